@@ -1,0 +1,48 @@
+"""Where compiled code is kept between runs.
+
+Numba notices an edit only in an entry point's own file, so each folder is named by a hash of all the sources.
+"""
+
+import hashlib
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+CACHE_VARIABLE = "BALANCE_CACHE_DIR"
+_KEEP_NEWEST = 12
+_KEEP_SECONDS = 24 * 60 * 60
+
+
+def sources_hash(folders: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for folder in folders:
+        for source in sorted(folder.glob("*.py")):
+            digest.update(source.name.encode() + b"\0" + source.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def cache_folder(key: str) -> Path | None:
+    """A writable folder for this version of the sources, or None if there can be none."""
+    try:
+        root = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("boardgame-balance")) / "kernels"
+        folder = root / key
+        folder.mkdir(parents=True, exist_ok=True)
+        # Proves that we can write here, and marks the folder as lately used.
+        tempfile.TemporaryFile(dir=folder).close()
+        os.utime(folder)
+        _prune(root)
+    except (OSError, RuntimeError):
+        return None
+    return folder
+
+
+def _prune(root: Path) -> None:
+    newest_first = sorted(root.iterdir(), key=lambda folder: -folder.stat().st_mtime)
+    for folder in newest_first[_KEEP_NEWEST:]:
+        if time.time() - folder.stat().st_mtime > _KEEP_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)

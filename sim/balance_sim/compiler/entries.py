@@ -1,0 +1,84 @@
+"""Compiles the functions that Python calls: the loop that plays games, and each strategy."""
+
+import inspect
+import threading
+import warnings
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba import types
+from numba.core import event
+from numba.core.errors import NumbaExperimentalFeatureWarning
+from numba.extending import register_jitable
+
+from balance_sim import kernel
+from balance_sim.compiler.cache import cache_folder, sources_hash
+from balance_sim.compiler.linking import EntryCompiler, KernelCompiler
+from balance_sim.compiler.record_types import record_type
+from balance_sim.play import MAX_SEATS
+
+# Without Numba's runtime nothing can be allocated, and no time goes on counting references.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_SHARED_SOURCES = (Path(__file__).parent, Path(__file__).parent.parent)
+_compiling = threading.RLock()
+
+# Strategies reach the engine as first-class functions, which Numba calls experimental.
+warnings.filterwarnings("ignore", "First-class function type", NumbaExperimentalFeatureWarning)
+
+OnCompile = Callable[[], None]
+
+
+def strategy_signature(game: type, pack: type, moves: type, mind: type) -> Any:
+    return types.int64(*map(record_type, (game, pack, moves, mind)))
+
+
+def play_signature(strategy: Any, state: type, chance: type, result: type) -> Any:
+    """The signature of the loop in `play.py`."""
+    _, pack, moves, mind = strategy.args
+    seats = types.UniTuple(types.FunctionType(strategy), MAX_SEATS)
+    scratch = (record_type(state), record_type(chance), moves)
+    results = record_type(result)[::1]
+    return types.int64(seats, mind[::1], pack, *scratch, types.uint64, types.int64, results, types.int64[::1])
+
+
+def compile_entry(
+    function: Callable[..., Any],
+    signature: Any,
+    sources: Iterable[Path] = (),
+    on_compile: OnCompile = lambda: None,
+) -> Callable[..., Any]:
+    """Compile a function that Python will call, or load it from the cache.
+
+    `sources` are the folders of the kernels that it calls, besides its own and the shared ones.
+    """
+    if numba.config.DISABLE_JIT:
+        return function
+    folders = dict.fromkeys([*_SHARED_SOURCES, Path(inspect.getfile(function)).parent, *sources])
+    checked = "-checked" if numba.config.BOUNDSCHECK else ""
+    folder = cache_folder(sources_hash(folders) + checked)
+    with _compiling, event.install_listener("numba:compile", _Announcer(on_compile)):
+        while kernel.unregistered:
+            register_jitable(pipeline_class=KernelCompiler, **_OPTIONS)(kernel.unregistered.pop())
+        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            options = {"nogil": True, "cache": folder is not None, "pipeline_class": EntryCompiler}
+            compiled: Callable[..., Any] = numba.njit(signature, **options, **_OPTIONS)(function)
+        finally:
+            numba.config.CACHE_DIR = before
+    return compiled
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Calls back once if Numba really compiles, and not when it loads from the cache."""
+
+    def __init__(self, on_compile: OnCompile) -> None:
+        self._waiting = [on_compile]
+
+    def on_start(self, _: object) -> None:
+        while self._waiting:
+            self._waiting.pop()()
+
+    def on_end(self, _: object) -> None:
+        """Numba requires this hook."""

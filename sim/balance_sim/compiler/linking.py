@@ -1,0 +1,73 @@
+"""Optimises an entry point and all its kernels once, as one program.
+
+Left alone, Numba optimises and emits every small function by itself, and again inside each of its callers.
+"""
+
+import copy
+from typing import Any
+
+from llvmlite.binding import Linkage
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+
+class _Part(JITCodeLibrary):  # type: ignore[misc]
+    """A kernel's code, kept as unoptimised IR until an entry point links it."""
+
+    @property
+    def codegen(self) -> Any:
+        """A part is never loaded, so it has no global into which Numba could write its environment."""
+        unloaded = copy.copy(self._codegen)
+        unloaded.set_env = lambda name, environment: None
+        return unloaded
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _get_module_for_linking(self) -> Any:
+        whole = self._final_module.clone()
+        for library in _callees(self, {}):
+            if isinstance(library, _Part):
+                whole.link_in(library._final_module, preserve=True)
+        for library in _callees(self, {}):
+            if not isinstance(library, _Part):
+                whole.link_in(library._get_module_for_linking(), preserve=True)
+        for function in whole.functions:
+            if not function.is_declaration and function.linkage == Linkage.external:
+                function.linkage = Linkage.linkonce_odr
+        return whole
+
+
+def _callees(library: Any, found: dict[Any, None]) -> dict[Any, None]:
+    for callee in library._linking_libraries:
+        if callee not in found:
+            found[callee] = None
+            if isinstance(callee, _Part):
+                _callees(callee, found)
+    return found
+
+
+class _Whole(JITCodeLibrary):  # type: ignore[misc]
+    """An entry point's code. Its kernels become private to it, which lets LLVM inline them freely."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.linkage == Linkage.linkonce_odr:
+                function.linkage = Linkage.internal
+        super()._optimize_final_module()
+
+
+class KernelCompiler(Compiler):  # type: ignore[misc]
+    library = _Part
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = self.library(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+class EntryCompiler(KernelCompiler):
+    library = _Whole

@@ -1,0 +1,126 @@
+"""Numba types for our records, in which a record and a fixed array are each just a pointer.
+
+Numba's own nested arrays build a whole array structure at every access and wrap negative indexes, which about
+doubles the time to compile. Here an index is never negative, and NUMBA_BOUNDSCHECK=1 proves it.
+"""
+
+import hashlib
+import operator
+from functools import cache
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.core.boxing import unbox_record
+from numba.core.datamodel import models
+from numba.core.pythonapi import unbox
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, register_model, type_callable
+
+from balance_sim.records import clear_record, copy_record, dtype_of
+
+
+class RecordType(types.Record):  # type: ignore[misc]
+    def __init__(self, fields: list[Any], size: int, label: str) -> None:
+        super().__init__(fields, size, aligned=True)
+        # Numba prints and hashes type names all the time, and its own spell out every nested field.
+        self.name = f"{label}_{hashlib.sha256(self.name.encode()).hexdigest()[:8]}"
+
+    def __repr__(self) -> str:
+        return self.name
+
+    @property
+    def mangling_args(self) -> tuple[str, tuple[()]]:
+        return self.name, ()
+
+    def can_convert_to(self, typingctx: Any, other: Any) -> None:
+        """No record stands in for another."""
+
+
+class FixedArrayType(RecordType):
+    def __init__(self, item: Any, length: int, size: int) -> None:
+        self.item, self.length = item, length
+        super().__init__([("first", {"type": item, "offset": 0})], size, f"Array{length}")
+
+
+for _type in (RecordType, FixedArrayType):
+    register_model(_type)(models.RecordModel)
+    unbox(_type)(unbox_record)
+
+
+@cache
+def record_type(record: type) -> Any:
+    return _numba_type(dtype_of(record))
+
+
+def _numba_type(dtype: np.dtype[Any]) -> Any:
+    if dtype.subdtype:
+        return FixedArrayType(_numba_type(dtype.base), dtype.shape[0], dtype.itemsize)
+    if not dtype.fields:
+        return numba.from_dtype(dtype)
+    fields = [(name, {"type": _numba_type(at[0]), "offset": at[1]}) for name, at in dtype.fields.items()]
+    return RecordType(fields, dtype.itemsize, (dtype.metadata or {})["name"])
+
+
+def _is_index(index: Any) -> bool:
+    return isinstance(index, types.Integer | types.IntEnumMember)
+
+
+@infer_global(operator.getitem)
+class _GetItem(AbstractTemplate):  # type: ignore[misc]
+    def generic(self, args: Any, _: Any) -> Any:
+        array, index = args
+        if isinstance(array, FixedArrayType) and _is_index(index):
+            return array.item(array, types.intp)
+        return None
+
+
+@infer_global(operator.setitem)
+class _SetItem(AbstractTemplate):  # type: ignore[misc]
+    def generic(self, args: Any, _: Any) -> Any:
+        array, index, _ = args
+        if isinstance(array, FixedArrayType) and _is_index(index) and not isinstance(array.item, RecordType):
+            return types.none(array, types.intp, array.item)
+        return None
+
+
+def _item_pointer(context: Any, builder: Any, array: FixedArrayType, args: Any) -> Any:
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, args[1], context.get_constant(types.intp, array.length))
+    items = builder.bitcast(args[0], context.get_data_type(array.item).as_pointer())
+    return builder.gep(items, [args[1]], inbounds=True)
+
+
+def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array = signature.args[0]
+    return context.unpack_value(builder, array.item, _item_pointer(context, builder, array, args))
+
+
+def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    array = signature.args[0]
+    context.pack_value(builder, array.item, args[2], _item_pointer(context, builder, array, args))
+
+
+def _length(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return context.get_constant(types.intp, signature.args[0].length)
+
+
+# Numba's own record assignment moves one byte at a time: 1 µs for a player, against 40 ns for memcpy.
+def _copy(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    cgutils.raw_memcpy(builder, args[0], args[1], context.get_constant(types.intp, signature.args[0].size), 1)
+
+
+def _clear(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    cgutils.memset(builder, args[0], context.get_constant(types.intp, signature.args[0].size), 0)
+
+
+type_callable(len)(lambda _: lambda array: types.intp if isinstance(array, FixedArrayType) else None)
+type_callable(copy_record)(lambda _: lambda target, source: types.none if target == source else None)
+type_callable(clear_record)(lambda _: lambda target: types.none)
+lower_builtin(operator.getitem, FixedArrayType, types.intp)(_get_item)
+lower_builtin(operator.setitem, FixedArrayType, types.intp, types.Any)(_set_item)
+lower_builtin(len, FixedArrayType)(_length)
+lower_builtin(copy_record, RecordType, RecordType)(_copy)
+lower_builtin(clear_record, RecordType)(_clear)

@@ -1,0 +1,37 @@
+"""The kinds of move, and what their target, option and via mean."""
+
+from enum import IntEnum
+
+
+class Move(IntEnum):
+    # Research. The option is the scientist's grade.
+    CLAIM_DIE = 0  # target: an index into the game's dice
+    COLD_STORAGE = 1
+    TAKE_RECIPE = 2  # target: the stack
+    PASS_SCIENTIST = 3
+    COPY_DIE = 4
+    DECLINE = 5  # not to copy a die, or not to use a worker as a scientist
+    # Market.
+    BUY = 6  # target: the deck; option: the row
+    BUY_FROM_STACK = 7  # target: the deck; option: the card
+    BUY_LEVEL_TWO = 8  # target: which of them
+    BUY_DNA = 9  # option: the row
+    PASS_MARKET = 10
+    FIRE = 11  # target: an index into the player's specialists
+    COVER = 12  # target: the lab space
+    DISCARD = 13  # target: the deck
+    # Workers. The option is the lab space that acts, and via the one that takes the workers.
+    REFINE = 14  # target: the advanced DNA
+    CREATE = 15  # target: the exhibit
+    SECURE = 16
+    ENLARGE = 17  # target: the exhibit
+    USE_TILE = 18
+    STOP = 19
+    # Park.
+    SERVE_FOOD = 20  # target and option: how many diners pay; see `park.paying_diners`
+    # One unit of something owed.
+    RAISE_STORAGE = 21  # target: the DNA
+    FREE_PADDOCK = 22  # target: the exhibit
+    TAKE_BONUS = 23  # target: the Effect
+    GAIN_DNA = 24  # target: the DNA
+    SPEND_DNA = 25  # target: the DNA

@@ -1,0 +1,272 @@
+"""The tables and settings of a Dinosaur Island pack, as a designer writes them."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from balance_sim.dinosaur_island import limits
+from balance_sim.dinosaur_island.vocabulary import (
+    GAINS,
+    LAB_EFFECTS,
+    PLAYER_PERKS,
+    TABLE_RULES,
+    Dna,
+    Effect,
+    Face,
+    Family,
+)
+from balance_sim.errors import suggestion
+from balance_sim.packs.model import Flag, Identifier, Model, Piece, Whole, from_text, split
+from balance_sim.tables import whole_number, word
+
+LENGTHS = ("short", "medium", "long")
+_SIGNED = (Effect.SPECIALIST_LIMIT, Effect.DICE, Effect.DISCARD_ROWS)
+
+Amount = Annotated[Whole, Field(ge=0, le=limits.MAX_AMOUNT)]
+Few = Annotated[Whole, Field(ge=0, le=limits.MAX_EFFECT_AMOUNT)]
+Stored = Annotated[Whole, Field(ge=0, le=limits.MAX_STORAGE)]
+Grade = Annotated[Whole, Field(ge=1, le=limits.MAX_GRADE)]
+MinPlayers = Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS)]
+_LIST = BeforeValidator(lambda v: split(v) if isinstance(v, str) else (v,) if isinstance(v, int) else v)
+
+
+def _named(text: str, words: Sequence[Any], what: str) -> Any:
+    by_name = {each.name.lower(): each for each in words}
+    if word(text) not in by_name:
+        raise ValueError(f"'{text}' is not {what}. {suggestion(word(text), by_name)}")
+    return by_name[word(text)]
+
+
+def _one_of(words: Sequence[Any], what: str) -> AfterValidator:
+    return AfterValidator(lambda text: _named(text, words, what).name.lower())
+
+
+def parse_effects(text: str, allowed: Sequence[Effect] = tuple(Effect)) -> list[tuple[Effect, int]]:
+    """`visitors 3 + send_back 2` as pairs. A word without a number means 1."""
+    effects = []
+    for part in filter(str.strip, re.split(r"\+(?!\s*\$?\d)|[;,](?!\d)", text)):
+        name, amount = re.split(r"(?=[-+$\d−])|$", part.strip(), maxsplit=1)
+        effect = _named(name.strip(" =:"), allowed, "an effect that can stand here")
+        number = whole_number(amount) if amount else 1
+        if abs(number) > limits.MAX_EFFECT_AMOUNT or (number < 0 and effect not in _SIGNED):
+            raise ValueError(f"'{part.strip()}' needs an amount from 0 to {limits.MAX_EFFECT_AMOUNT}")
+        effects.append((effect, number))
+    if len(effects) > limits.MAX_EFFECTS:
+        raise ValueError(f"at most {limits.MAX_EFFECTS} effects fit in one cell")
+    return effects
+
+
+def _effects(allowed: Sequence[Effect]) -> AfterValidator:
+    return AfterValidator(
+        lambda text: " + ".join(f"{effect.name.lower()} {n}" for effect, n in parse_effects(text, allowed))
+    )
+
+
+def parse_face(text: str) -> tuple[int, Dna | Face, int]:
+    """`2 pink / 1` as amount, kind and threat pips."""
+    match = re.fullmatch(r"(\d{0,2})\s*([^\d/]+)/\s*(\d{1,2})", text.strip())
+    if not match:
+        raise ValueError(f"'{text}' is not a face. Write the amount, the kind and the pips: 2 pink / 1")
+    return int(match[1] or 1), _named(match[2].strip(), [*Dna, *Face], "a kind of face"), int(match[3])
+
+
+def _face(text: str) -> str:
+    amount, kind, pips = parse_face(text)
+    return f"{amount} {kind.name.lower()} / {pips}"
+
+
+FaceText = Annotated[str, AfterValidator(_face)]
+Gains = Annotated[str, _effects(GAINS)]
+
+
+class DieRow(Piece):
+    face_1: FaceText
+    face_2: FaceText
+    face_3: FaceText
+    face_4: FaceText
+    face_5: FaceText
+    face_6: FaceText
+
+    @property
+    def faces(self) -> list[tuple[int, Dna | Face, int]]:
+        return [parse_face(getattr(self, f"face_{side + 1}")) for side in range(limits.DIE_FACES)]
+
+
+class RecipeRow(Piece):
+    kind: Annotated[Literal["starting", "herbivore", "small_carnivore", "large_carnivore"], from_text(word)]
+    grade: Annotated[Whole, Field(ge=0, le=limits.MAX_GRADE)]
+    excitement: Few
+    threat: Few
+    points: Amount
+    blue: Stored = 0
+    pink: Stored = 0
+    purple: Stored = 0
+    green: Stored = 0
+    red: Stored = 0
+    orange: Stored = 0
+    any_basic: Stored = 0
+    any_advanced: Stored = 0
+
+
+class AttractionRow(Piece):
+    kind: Annotated[Literal["ride", "food", "merchandise"], from_text(word)]
+    cost: Amount
+    seats: Annotated[Whole, Field(ge=0, le=20)]
+    points: Amount
+    min_players: MinPlayers = 1
+
+
+class TileRow(Piece):
+    slots: Annotated[
+        tuple[Annotated[Whole, Field(ge=1, le=limits.MAX_EFFECT_AMOUNT)], ...],
+        Field(min_length=1, max_length=limits.MAX_SLOTS),
+        _LIST,
+    ]
+    effect: Annotated[str, _one_of(LAB_EFFECTS, "an effect of a lab slot")]
+    amounts: Annotated[tuple[Few, ...], _LIST]
+    unlimited: Flag = False
+    once: Gains = ""
+
+    @model_validator(mode="after")
+    def _check_amounts(self) -> Self:
+        if len(self.amounts) not in (1, len(self.slots)):
+            raise ValueError(f"give one amount for all slots, or one for each of the {len(self.slots)}")
+        if self.effect in ("refine", "create", "repeat") and set(self.amounts) != {1}:
+            raise ValueError(f"a slot does '{self.effect}' once, so its amount is 1; add slots for more")
+        return self
+
+    @property
+    def slot_amounts(self) -> tuple[int, ...]:
+        return self.amounts if len(self.amounts) > 1 else self.amounts * len(self.slots)
+
+
+class UpgradeRow(TileRow):
+    min_players: MinPlayers = 1
+
+
+class BoardTileRow(TileRow):
+    """A tile printed on the lab, or with `covers`, a level II tile that is always on offer."""
+
+    unique: ClassVar[bool] = True
+
+    covers: Annotated[str, from_text(word)] = ""
+    price: Amount = 0
+
+
+class SpecialistRow(Piece):
+    workers: Few
+    once: Gains = ""
+    each_round: Gains = ""
+    ongoing: Annotated[str, _effects(PLAYER_PERKS)] = ""
+
+
+class TwistRow(Piece):
+    unique: ClassVar[bool] = True
+
+    copies: Annotated[Whole, Field(ge=0, le=1)] = 1
+    once: Gains = ""
+    each_round: Gains = ""
+    ongoing: Annotated[str, _effects(PLAYER_PERKS + TABLE_RULES)] = ""
+    conflicts: Annotated[tuple[Identifier, ...], _LIST] = ()
+
+    def conflicts_with(self, other: Self) -> bool:
+        return other.id in self.conflicts or self.id in other.conflicts
+
+
+class ObjectiveRow(Piece):
+    unique: ClassVar[bool] = True
+
+    copies: Annotated[Whole, Field(ge=0, le=1)] = 1
+    length: Annotated[Literal["short", "medium", "long"], from_text(word)]
+    family: Annotated[str, _one_of(list(Family), "a family of objectives")]
+    threshold: Annotated[Whole, Field(ge=1, le=limits.MAX_AMOUNT)]
+    paddock_size: Annotated[Whole, Field(ge=1, le=limits.MAX_PRICES)] = 1
+    points: Amount
+
+
+class Rules(Model):
+    """The settings that reach the kernels as they are. This class is also their record."""
+
+    start_points: Amount
+    start_workers: Few
+    max_workers: Few
+    start_security: Annotated[Whole, Field(ge=1, le=limits.MAX_AMOUNT)]
+    start_basic_dna: Stored
+    start_advanced_dna: Stored
+    start_basic_storage: Stored
+    start_advanced_storage: Stored
+    max_storage: Stored
+    park_spaces: Annotated[Whole, Field(ge=0, le=limits.MAX_PARK_SPACES)]
+    stall_seats: Few
+    empty_lab_spaces: Annotated[Whole, Field(ge=0, le=limits.MAX_LAB_SPACES)]
+    dice_per_player: Few
+    extra_dice: Few
+    extra_objectives: Annotated[Whole, Field(ge=0, le=limits.MAX_OBJECTIVES - limits.MAX_PLAYERS)]
+    twists_dealt: Annotated[Whole, Field(ge=0, le=limits.MAX_TWISTS)]
+    patrons: Amount
+    hooligans: Amount
+    box_dinosaurs: Amount
+    cold_storage_slots: Few
+    special_face_grade: Grade
+    recipe_spaces: Annotated[Whole, Field(ge=1, le=limits.MAX_PARK_SPACES)]
+    worker_scientist_grade: Grade
+    market_turns: Annotated[Whole, Field(ge=0, le=limits.MAX_MARKET_TURNS)]
+    dna_discards_lab_upgrades: Flag
+    pass_money: Amount
+    specialist_limit: Annotated[Whole, Field(ge=0, le=limits.MAX_SPECIALISTS)]
+    stack_purchase_price: Amount
+    max_excitement: Amount
+    gate_price: Few
+    dinosaur_seats: Few
+    patron_points: Few
+    food_price: Few
+    eaten_penalty: Few
+    reroll_threat_die: Flag
+    discard_rows: Annotated[Whole, Field(ge=0, le=limits.MAX_ROWS)]
+    bonus_dna: Stored
+    objectives_left: Annotated[Whole, Field(ge=0, le=limits.MAX_OBJECTIVES)]
+    empty_exhibit_penalty: Amount
+    dollars_per_point: Annotated[Whole, Field(ge=1, le=limits.MAX_AMOUNT)]
+    round_limit: Annotated[Whole, Field(ge=1, le=limits.MAX_ROUNDS)]
+
+
+ByRow = Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_ROWS), _LIST]
+Pair = Annotated[
+    tuple[Annotated[Literal["blue", "pink", "purple"], from_text(word)], ...],
+    Field(min_length=2, max_length=2),
+    _LIST,
+]
+
+
+class Settings(Rules):
+    # One amount is seat 1's, with the step added for each later seat; several are one for each seat.
+    start_money: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_PLAYERS), _LIST]
+    start_money_step: Annotated[Whole, Field(ge=-limits.MAX_AMOUNT, le=limits.MAX_AMOUNT)]
+    scientist_grades: Annotated[tuple[Grade, ...], Field(max_length=limits.MAX_SCIENTISTS), _LIST]
+    row_prices: ByRow
+    row_basic_dna: ByRow
+    row_advanced_dna: ByRow
+    refine_green: Pair
+    refine_red: Pair
+    refine_orange: Pair
+    paddock_prices: Annotated[tuple[Amount, ...], Field(max_length=limits.MAX_PRICES), _LIST]
+    security_prices: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_PRICES), _LIST]
+
+    def money_by_seat(self, players: int) -> list[int]:
+        if len(self.start_money) > 1:
+            return list(self.start_money[:players])
+        return [self.start_money[0] + seat * self.start_money_step for seat in range(players)]
+
+
+TABLES: dict[str, type[Piece]] = {
+    "dice": DieRow,
+    "recipes": RecipeRow,
+    "attractions": AttractionRow,
+    "lab_upgrades": UpgradeRow,
+    "lab_board": BoardTileRow,
+    "specialists": SpecialistRow,
+    "twists": TwistRow,
+    "objectives": ObjectiveRow,
+}

@@ -1,0 +1,53 @@
+"""A move is one integer: a kind, and up to three details whose meaning the kind gives."""
+
+from typing import Annotated
+
+from balance_sim.kernel import kernel
+from balance_sim.records import Array
+
+MAX_MOVES = 1024
+_BITS = 8
+_MASK = (1 << _BITS) - 1
+
+
+class Moves:
+    """The legal moves in a position."""
+
+    count: int
+    codes: Annotated[Array[int], MAX_MOVES]
+
+
+@kernel
+def encode(kind: int, target: int, option: int, via: int) -> int:
+    return kind + (target << _BITS) + (option << 2 * _BITS) + (via << 3 * _BITS)
+
+
+@kernel
+def kind_of(move: int) -> int:
+    return move & _MASK
+
+
+@kernel
+def target_of(move: int) -> int:
+    return (move >> _BITS) & _MASK
+
+
+@kernel
+def option_of(move: int) -> int:
+    return (move >> 2 * _BITS) & _MASK
+
+
+@kernel
+def via_of(move: int) -> int:
+    return move >> 3 * _BITS
+
+
+@kernel
+def add(moves: Moves, move: int) -> None:
+    moves.codes[moves.count] = move
+    moves.count += 1
+
+
+@kernel
+def offer(moves: Moves, kind: int, target: int, option: int) -> None:
+    add(moves, encode(kind, target, option, 0))

@@ -1,0 +1,155 @@
+"""What a pack is, whatever the game."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from balance_sim.errors import InputError, suggestion
+from balance_sim.tables import decimal_number, whole_number, word, yes_or_no
+
+PACK_FORMAT = 1
+SETTINGS_FILE = "settings.toml"
+MAX_COPIES = 100
+
+
+def from_text(parse: Callable[[str], Any]) -> BeforeValidator:
+    """Parse a value that came as text, and leave any other to the field's own checks."""
+    return BeforeValidator(lambda value: parse(value) if isinstance(value, str) else value)
+
+
+def _whole(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("a number is needed here, not true or false")
+    return whole_number(value) if isinstance(value, str) else value
+
+
+def split(text: str) -> list[str]:
+    """A list in one cell: `1, 2`, `1 2` and `1; 2` are the same."""
+    return text.strip("[]").replace(",", " ").replace(";", " ").replace("/", " ").split()
+
+
+def _identifier(text: str) -> str:
+    if not word(text).replace("_", "").isalnum():
+        raise ValueError(f"'{text}' cannot be an id: use letters, digits and underscores only")
+    return word(text)
+
+
+Whole = Annotated[int, BeforeValidator(_whole)]
+Number = Annotated[float, from_text(decimal_number), Field(allow_inf_nan=False)]
+Flag = Annotated[bool, from_text(yes_or_no)]
+Identifier = Annotated[str, from_text(_identifier)]
+Grade = Literal["rulebook", "published", "estimated", "user"]
+Source = Annotated[Grade, from_text(word)]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Piece(Model):
+    """A row of a table: one card, tile or die. Rows that share an id are copies."""
+
+    unique: ClassVar[bool] = False  # whether an id may stand on one row only
+
+    id: Identifier
+    name: str = ""
+    copies: Annotated[Whole, Field(ge=0, le=MAX_COPIES)] = 1
+    source: Source = "user"
+    estimated_columns: Annotated[tuple[str, ...], from_text(split)] = ()  # guesses on a published row
+
+    @property
+    def label(self) -> str:
+        return self.name or self.id.replace("_", " ").capitalize()
+
+    def values(self) -> dict[str, Any]:
+        """What the row does in play."""
+        return self.model_dump(mode="json", exclude={"name", "source", "estimated_columns"})
+
+
+class Setting(Model):
+    """One of the rules' numbers, with its grade and, for an estimate, its plausible range."""
+
+    value: Any
+    source: Source = "user"
+    low: Number | None = None
+    high: Number | None = None
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Pack:
+    """A valid pack. `entries` holds each setting's grade by dotted key; `settings` the typed values."""
+
+    entries: Mapping[str, Setting]
+    settings: Any
+    tables: Mapping[str, tuple[Any, ...]]
+
+    def deck(self, table: str) -> list[Any]:
+        """A table's pieces, one for each copy."""
+        return [row for row in self.tables[table] for _ in range(row.copies)]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": PACK_FORMAT,
+            "settings": {key: entry.model_dump(exclude_none=True) for key, entry in self.entries.items()},
+            "tables": {
+                name: [row.model_dump(mode="json") for row in rows] for name, rows in self.tables.items()
+            },
+        }
+
+    def fingerprint(self) -> str:
+        """A hash of everything that changes play; names and grades do not."""
+        tables = {name: [row.values() for row in rows] for name, rows in self.tables.items()}
+        content = json.dumps([self.settings.model_dump(mode="json"), tables], sort_keys=True)
+        return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class PackSchema:
+    """A game's kind of pack."""
+
+    shipped: Path
+    settings: type[Model]
+    tables: Mapping[str, type[Piece]]
+    check: Callable[[Pack], None]  # what no single row or setting can show
+
+
+def explain(error: ValidationError) -> tuple[str, str]:
+    """The field at fault and what is wrong with it, in plain words."""
+    # Of a union's complaints the deepest is the telling one.
+    problem = max(error.errors(), key=lambda each: len(each["loc"]))
+    field = ".".join(part for part in problem["loc"] if isinstance(part, str) and part.isidentifier())
+    value, context = problem["input"], problem.get("ctx", {})
+    match problem["type"]:
+        case "missing":
+            return field, "a value is needed"
+        case "value_error":
+            return field, str(context["error"]).rstrip(".")
+        case "literal_error":
+            valid = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
+            return field, f"'{value}' is not known. {suggestion(str(value), valid)}".rstrip(".")
+        case "greater_than_equal":
+            return field, f"{value} is too low: the least is {context['ge']}"
+        case "less_than_equal":
+            return field, f"{value} is too high: the most is {context['le']}"
+        case "too_long":
+            return field, f"at most {context['max_length']} entries fit here"
+        case "too_short":
+            return field, f"at least {context['min_length']} must be listed"
+        case "int_from_float" | "int_type":
+            return field, f"{value} is not a whole number"
+        case "tuple_type":
+            return field, f"{value} should be a list, such as [1, 2]"
+    return field, f"{value!r} does not fit: {problem['msg'].lower()}"
+
+
+def mistake(where: str, problem: str) -> InputError:
+    return InputError(f"{where}: {problem}" + ("" if problem.endswith("?") else "."))
+
+
+GRADES: tuple[str, ...] = get_args(Grade)

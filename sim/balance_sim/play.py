@@ -1,0 +1,97 @@
+"""The loop that plays games, written once over the verbs that every game has."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from balance_sim.chance import Luck, Stream, branch, game_stream
+from balance_sim.kernel import kernel
+from balance_sim.moves import Moves
+from balance_sim.records import Array, clear_record
+
+MAX_SEATS = 5
+SEAT_SOURCES = 100  # chance sources from here on are the seats' strategies'; a game's own lie below
+
+
+class IllegalMoveError(RuntimeError):
+    """A strategy returned a number that is not an index into the legal moves."""
+
+
+@dataclass(frozen=True)
+class Verbs:
+    """A game's kernels. `state.game` is all that a strategy sees, and has `seat` and `round_number`."""
+
+    new_game: Callable[[Any, Any, Any, Stream], None]  # state, pack, chance, the game's stream
+    legal_moves: Callable[[Any, Any, Moves], None]  # game, pack, moves to fill
+    apply: Callable[[Any, Any, Any, int], None]  # state, pack, chance, move
+    is_over: Callable[[Any], bool]  # game
+    result: Callable[[Any, Any, Any], None]  # state, pack, the record to fill
+
+
+class Sitting:
+    """The part of a strategy's memory that the loop keeps: its own luck, fresh each round."""
+
+    luck: Luck
+    round_number: int
+
+
+@kernel
+def _take_seat(sitting: Sitting, stream: Stream, seat: int, round_number: int) -> None:
+    if sitting.round_number != round_number:
+        sitting.round_number = round_number
+        sitting.luck.stream = branch(stream, SEAT_SOURCES + seat, round_number)
+        sitting.luck.draws = 0
+
+
+def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
+    """The entry point for one game. It fills `results`, and `trace` with as many moves as fit there."""
+    new_game, legal_moves, apply = verbs.new_game, verbs.legal_moves, verbs.apply
+    is_over, result = verbs.is_over, verbs.result
+
+    def play(
+        strategies: Any,
+        minds: Any,
+        pack: Any,
+        state: Any,
+        chance: Any,
+        moves: Moves,
+        seed: np.uint64,
+        first_game: int,
+        results: Any,
+        trace: Array[int],
+    ) -> int:
+        game = state.game
+        played = 0
+        for row in range(len(results)):
+            # 1. Set up, with no memory of the game before.
+            stream = game_stream(seed, first_game + row)
+            new_game(state, pack, chance, stream)
+            for seat in range(MAX_SEATS):
+                clear_record(minds[seat].sitting)
+            decisions = 0
+            while not is_over(game):
+                # 2. Ask the seat's strategy, unless the move is forced.
+                legal_moves(game, pack, moves)
+                index = 0
+                if moves.count > 1:
+                    mind = minds[game.seat]
+                    _take_seat(mind.sitting, stream, game.seat, game.round_number)
+                    index = strategies[game.seat](game, pack, moves, mind)
+                    decisions += 1
+                if not 0 <= index < moves.count:
+                    raise IllegalMoveError("a strategy chose a move that is not among the legal ones")
+                # 3. Make the move, and play on to the next choice.
+                if played < len(trace):
+                    trace[played] = moves.codes[index]
+                played += 1
+                apply(state, pack, chance, moves.codes[index])
+            # 4. Score.
+            result(state, pack, results[row])
+            results[row].decisions = decisions
+        return played
+
+    # Numba names its cache files and symbols after the function.
+    play.__qualname__ = f"play_{name.replace('-', '_')}"
+    return play

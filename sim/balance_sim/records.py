@@ -1,0 +1,69 @@
+"""Structured records, declared once as annotated classes.
+
+The class is what mypy checks a kernel against; the dtype derived from it is what NumPy and Numba hold.
+"""
+
+from functools import cache
+from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+
+
+class Array(Protocol[T]):
+    """A field of fixed length: `dna: Annotated[Array[int], 6]`."""
+
+    def __getitem__(self, index: int) -> T: ...
+    def __setitem__(self, index: int, value: T) -> None: ...
+    def __len__(self) -> int: ...
+
+
+# For long lists of small numbers only: arithmetic on narrow integers overflows differently compiled and not.
+Small = Annotated[int, np.int16]
+Medium = Annotated[int, np.int32]
+
+_SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, np.uint64: np.uint64}
+
+
+@cache
+def dtype_of(record: type) -> np.dtype[Any]:
+    fields = []
+    for name, hint in get_type_hints(record, include_extras=True).items():
+        if get_origin(hint) is ClassVar or name.startswith("__"):
+            continue
+        if hasattr(np.record, name) or hasattr(np.recarray, name):
+            raise TypeError(f"{record.__name__}.{name} would read NumPy's own '{name}' when not compiled")
+        fields.append((name, _field_dtype(hint)))
+    return np.dtype(fields, align=True, metadata={"name": record.__name__})
+
+
+def _field_dtype(hint: Any) -> np.dtype[Any]:
+    if get_origin(hint) is not Annotated:
+        return np.dtype(_SCALARS[hint]) if hint in _SCALARS else dtype_of(hint)
+    base, detail = get_args(hint)[:2]
+    if get_origin(base) is Array:
+        return np.dtype((_field_dtype(get_args(base)[0]), (detail,)))
+    return np.dtype(detail) if isinstance(detail, type) else _field_dtype(base)
+
+
+def new_records(record: type, count: int) -> NDArray[Any]:
+    """Zeroed records whose fields read as attributes, as they do in compiled code."""
+    return np.zeros(count, dtype_of(record)).view(np.recarray)
+
+
+def new_record(record: type[T]) -> T:
+    return cast(T, new_records(record, 1)[0])
+
+
+def copy_record(target: T, source: T) -> None:
+    """Overwrite a record with another. Compiled, this is one `memcpy`."""
+    for name in cast(np.record, target).dtype.names or ():
+        cast(np.record, target)[name] = cast(np.record, source)[name]
+
+
+def clear_record(target: object) -> None:
+    """Set every field of a record to zero. Compiled, this is one `memset`."""
+    record = cast(np.record, target)
+    copy_record(record, np.zeros(1, record.dtype)[0])

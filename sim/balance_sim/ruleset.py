@@ -1,0 +1,89 @@
+"""What the rest of the product needs from one game's rules."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance_sim.chance import Stream
+from balance_sim.packs.model import Pack, PackSchema
+from balance_sim.play import Verbs
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A table before the deal: who plays, with what, and the game's own options."""
+
+    players: int
+    pack: Pack
+    options: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A column of names held as indexes, with -1 for none. With `lengths`, each row holds a list of them."""
+
+    codes: NDArray[Any]
+    names: Sequence[str]
+    lengths: NDArray[Any] | None = None
+
+
+Columns = dict[str, NDArray[Any] | Labels]
+
+
+def seat_columns(numbers: NDArray[Any], seats: NDArray[Any]) -> Columns:
+    """A row for each seat of each game, from a game-by-seat array of records."""
+    players = seats.shape[1]
+    return {
+        "game": np.repeat(numbers, players),
+        "seat": np.tile(np.arange(1, players + 1), len(numbers)),
+        **{name: seats[name].ravel() for name in seats.dtype.names or ()},
+    }
+
+
+@dataclass
+class Passage:
+    """One stretch of a replay: what happened, and where it left each player."""
+
+    title: str
+    round: int
+    phase: str
+    events: list[dict[str, Any]] = field(
+        default_factory=list
+    )  # each has `text`; a move has `seat` and `move`
+    positions: list[dict[str, Any]] = field(default_factory=list)  # each has `seat` and `text`
+
+    def note(self, text: str, **details: Any) -> None:
+        self.events.append({**details, "text": text})
+
+
+@dataclass(frozen=True)
+class Records:
+    """The record classes that the verbs take."""
+
+    state: type
+    game: type
+    pack: type
+    chance: type
+    result: type
+
+
+@dataclass(frozen=True)
+class Ruleset:
+    name: str
+    title: str
+    version: int  # raised whenever the same seed and moves would tell a different game
+    players: range
+    options: Mapping[str, Any]  # the game's own options, with their defaults
+    schema: PackSchema
+    records: Records
+    verbs: Verbs
+    sources: Path  # the folder of its kernels
+    resolve: Callable[[Setup], Setup]  # checks the options and puts them in their one form
+    describe: Callable[[Setup], str]
+    pack_record: Callable[[Setup], Any]
+    rows: Callable[[Setup, NDArray[Any], int], dict[str, Columns]]  # results and the first game's number
+    narrate: Callable[[Setup, Stream, Sequence[int]], list[Passage]]

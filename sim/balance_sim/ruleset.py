@@ -24,7 +24,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class Labels:
-    """A column of names held as indexes, with -1 for none. With `lengths`, each row holds a list of them."""
+    """A column of names held as indexes. With `lengths`, each row is a list: the start of a row of `codes`."""
 
     codes: NDArray[Any]
     names: Sequence[str]
@@ -84,6 +84,7 @@ class Ruleset:
     sources: Path  # the folder of its kernels
     resolve: Callable[[Setup], Setup]  # checks the options and puts them in their one form
     describe: Callable[[Setup], str]
+    explain: Callable[[Any], str]  # what a piece does, in a few words
     pack_record: Callable[[Setup], Any]
     rows: Callable[[Setup, NDArray[Any], int], dict[str, Columns]]  # results and the first game's number
     narrate: Callable[[Setup, Stream, Sequence[int]], list[Passage]]

@@ -1,1 +1,1 @@
-"""How a seat picks a move. A strategy is a kernel: (game, pack, legal moves, mind) -> an index into the moves."""
+"""How a seat picks a move: a kernel from (game, pack, legal moves, mind) to an index into the moves."""

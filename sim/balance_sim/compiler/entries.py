@@ -70,6 +70,14 @@ def compile_entry(
     return compiled
 
 
+def callable_entry(compiled: Any) -> Callable[..., Any]:
+    """A compiled function as Python can call it. Its arguments' types are taken on trust, unchecked."""
+    entry: Callable[..., Any] = (
+        compiled if numba.config.DISABLE_JIT else compiled.get_overload(compiled.signatures[0])
+    )
+    return entry
+
+
 class _Announcer(event.Listener):  # type: ignore[misc]
     """Calls back once if Numba really compiles, and not when it loads from the cache."""
 

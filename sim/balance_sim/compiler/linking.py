@@ -6,9 +6,11 @@ Left alone, Numba optimises and emits every small function by itself, and again 
 import copy
 from typing import Any
 
-from llvmlite.binding import Linkage
+import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+
+_OPTIMISATION = 3
 
 
 class _Part(JITCodeLibrary):  # type: ignore[misc]
@@ -36,8 +38,8 @@ class _Part(JITCodeLibrary):  # type: ignore[misc]
             if not isinstance(library, _Part):
                 whole.link_in(library._get_module_for_linking(), preserve=True)
         for function in whole.functions:
-            if not function.is_declaration and function.linkage == Linkage.external:
-                function.linkage = Linkage.linkonce_odr
+            if not function.is_declaration and function.linkage == llvm.Linkage.external:
+                function.linkage = llvm.Linkage.linkonce_odr
         return whole
 
 
@@ -55,9 +57,13 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
 
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
-            if not function.is_declaration and function.linkage == Linkage.linkonce_odr:
-                function.linkage = Linkage.internal
-        super()._optimize_final_module()
+            if not function.is_declaration and function.linkage == llvm.Linkage.linkonce_odr:
+                function.linkage = llvm.Linkage.internal
+        # Our loops are a few steps long: vectorised, games ran 40% slower.
+        tuning = llvm.create_pipeline_tuning_options(speed_level=_OPTIMISATION)
+        tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
+        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
 
 
 class KernelCompiler(Compiler):  # type: ignore[misc]

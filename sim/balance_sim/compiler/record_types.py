@@ -23,6 +23,8 @@ from balance_sim.records import clear_record, copy_record, dtype_of
 
 
 class RecordType(types.Record):  # type: ignore[misc]
+    name: str
+
     def __init__(self, fields: list[Any], size: int, label: str) -> None:
         super().__init__(fields, size, aligned=True)
         # Numba prints and hashes type names all the time, and its own spell out every nested field.
@@ -61,7 +63,7 @@ def _numba_type(dtype: np.dtype[Any]) -> Any:
     if not dtype.fields:
         return numba.from_dtype(dtype)
     fields = [(name, {"type": _numba_type(at[0]), "offset": at[1]}) for name, at in dtype.fields.items()]
-    return RecordType(fields, dtype.itemsize, (dtype.metadata or {})["name"])
+    return RecordType(fields, dtype.itemsize, str((dtype.metadata or {"name": "Record"})["name"]))
 
 
 def _is_index(index: Any) -> bool:

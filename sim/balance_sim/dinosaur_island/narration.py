@@ -8,11 +8,12 @@ from balance_sim.dinosaur_island import scoring
 from balance_sim.dinosaur_island.limits import NONE
 from balance_sim.dinosaur_island.moves import Move
 from balance_sim.dinosaur_island.packing import pack_record
+from balance_sim.dinosaur_island.pieces import effects_text, explain, recipe_text
 from balance_sim.dinosaur_island.results import Result
 from balance_sim.dinosaur_island.setup import lay_out
 from balance_sim.dinosaur_island.state import OPENING, Chance, Phase, Player, Question, State
 from balance_sim.dinosaur_island.vocabulary import DECKS, MARKET_DECKS, Deck, Effect
-from balance_sim.dinosaur_island.wording import Wording, card_text, effects_text, marked, recipe_text
+from balance_sim.dinosaur_island.wording import Wording, marked
 from balance_sim.moves import kind_of
 from balance_sim.records import copy_record, new_record
 from balance_sim.ruleset import Passage, Setup
@@ -83,7 +84,7 @@ class _Narrator:
         game = self.game
         for index in range(game.twist_count):
             twist = self.twists[game.twists[index]]
-            self.say(f"Plot twist {marked(twist)}: {card_text(twist, 'as each round ends')}.")
+            self.say(f"Plot twist {marked(twist)}: {explain(twist)}.")
         for index in range(game.goal_count):
             self.say(
                 f"Objective: {self.words.goal(game, index)}, for {game.goals[index].objective.points} points."

@@ -30,7 +30,7 @@ def rows(setup: Setup, results: NDArray[Any], first_game: int) -> dict[str, Colu
         "twists": _listed(
             results["twists"], results["twist_count"], [t.id for t in setup.pack.deck("twists")]
         ),
-        "objectives": Labels(goals["card"].ravel(), objective_ids, np.full(len(results), goals.shape[1])),
+        "objectives": Labels(goals["card"], objective_ids, np.full(len(results), goals.shape[1])),
     }
     claims: Columns = {
         "game": np.repeat(numbers, goals.shape[1]),
@@ -61,9 +61,8 @@ def _outcome(results: NDArray[Any], seats: NDArray[Any]) -> Columns:
 
 
 def _listed(codes: NDArray[Any], lengths: NDArray[Any], names: list[str]) -> Labels:
-    width = int(lengths.max())
-    used = np.arange(width) < lengths[..., None]
-    return Labels(codes[..., :width][used], names, lengths.ravel())
+    width = max(1, int(lengths.max()))
+    return Labels(codes[..., :width].reshape(-1, width), names or [""], lengths.ravel())
 
 
 def _bought(setup: Setup, results: NDArray[Any]) -> Labels:

@@ -2,7 +2,17 @@
 
 from pathlib import Path
 
-from balance_sim.dinosaur_island import checks, game, limits, narration, packing, rows, schema, scoring
+from balance_sim.dinosaur_island import (
+    checks,
+    game,
+    limits,
+    narration,
+    packing,
+    pieces,
+    rows,
+    schema,
+    scoring,
+)
 from balance_sim.dinosaur_island.components import Components
 from balance_sim.dinosaur_island.results import Result
 from balance_sim.dinosaur_island.state import Chance, Game, State
@@ -24,6 +34,7 @@ RULESET = Ruleset(
     sources=_HERE,
     resolve=checks.resolve,
     describe=checks.describe,
+    explain=pieces.explain,
     pack_record=packing.pack_record,
     rows=rows.rows,
     narrate=narration.narrate,

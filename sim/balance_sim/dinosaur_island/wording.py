@@ -1,4 +1,4 @@
-"""Pieces, moves and positions in the rulebook's words."""
+"""Moves and positions in the rulebook's words."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,61 +9,11 @@ from balance_sim.dinosaur_island.components import Components, DieFace
 from balance_sim.dinosaur_island.limits import NONE
 from balance_sim.dinosaur_island.moves import Move
 from balance_sim.dinosaur_island.packing import deck_rows
-from balance_sim.dinosaur_island.schema import ObjectiveRow, RecipeRow, TileRow, parse_effects
+from balance_sim.dinosaur_island.pieces import objective_text
 from balance_sim.dinosaur_island.state import Game, Player, Question
 from balance_sim.dinosaur_island.vocabulary import BASIC_KINDS, MEANINGS, Deck, Dna, Effect, Face
 from balance_sim.moves import kind_of, option_of, target_of, via_of
 from balance_sim.packs.model import Pack, Piece
-
-_COUNTED = {
-    "excitement": "excitement {n}",
-    "dinosaurs": "{n} dinosaurs",
-    "dna": "{n} DNA in storage",
-    "gate_money": "${n} from patrons in a round",
-    "patron_points": "{n} points from patrons in a round",
-    "lab_upgrades": "{n} lab upgrades",
-    "attractions": "{n} attractions",
-    "species": "{n} species",
-    "rides": "{n} rides",
-    "food": "{n} food attractions",
-    "merchandise": "{n} merchandise attractions",
-    "large_carnivores": "{n} large carnivores",
-    "full_paddocks": "{n} full paddocks of size {size} or more",
-}
-
-
-def objective_text(row: ObjectiveRow) -> str:
-    text = _COUNTED[row.family].format(n=row.threshold, size=row.paddock_size)
-    return (
-        text.replace("attractions", "attraction").replace("paddocks", "paddock")
-        if row.threshold == 1
-        else text
-    )
-
-
-def effects_text(text: str) -> str:
-    return ", ".join(MEANINGS[effect].format(n=amount) for effect, amount in parse_effects(text))
-
-
-def card_text(row: Any, each_round: str) -> str:
-    """What a specialist or a plot twist does."""
-    parts = [f"workers +{row.workers}"] if getattr(row, "workers", 0) else []
-    parts += [f"once, {effects_text(row.once)}"] if row.once else []
-    parts += [f"{each_round}, {effects_text(row.each_round)}"] if row.each_round else []
-    return "; ".join([*parts, effects_text(row.ongoing)] if row.ongoing else parts)
-
-
-def tile_text(row: TileRow) -> str:
-    meaning = MEANINGS[Effect[row.effect.upper()]]
-    slots = (
-        f"[{n}] {meaning.format(n=amount)}" for n, amount in zip(row.slots, row.slot_amounts, strict=True)
-    )
-    return "; ".join([*slots, f"once, {effects_text(row.once)}"] if row.once else slots)
-
-
-def recipe_text(row: RecipeRow) -> str:
-    kinds = [*(kind.name.lower() for kind in Dna), "any_basic", "any_advanced"]
-    return ", ".join(f"{getattr(row, kind)} {kind.replace('_', ' ')}" for kind in kinds if getattr(row, kind))
 
 
 def face_kind(kind: int) -> str:

@@ -1,0 +1,40 @@
+"""What strategies of any game share: picking the best of scored moves, and picking at random."""
+
+from typing import Any
+
+from balance_sim.chance import Luck, next_below
+from balance_sim.kernel import kernel
+from balance_sim.moves import Moves
+from balance_sim.records import Array
+
+_TIE = 1e-9  # scores closer than this are equal
+
+
+@kernel
+def best_move(scores: Array[float], count: int, luck: Luck) -> int:
+    """The index of the highest score. Ties are broken at random, so the order of moves favours none."""
+    top = scores[0]
+    for index in range(1, count):
+        top = max(top, scores[index])
+    best = tied = 0
+    for index in range(count):
+        if scores[index] >= top - _TIE:
+            tied += 1
+            if tied == 1 or next_below(luck, tied) == 0:
+                best = index
+    return best
+
+
+@kernel
+def clamp(value: float, low: float, high: float) -> float:
+    return min(high, max(low, value))
+
+
+@kernel
+def ramp(lead: float, width: float) -> float:
+    """A chance that rises from 0 to 1 as `lead` goes from half the width below zero to half above."""
+    return clamp(0.5 + lead / width, 0.0, 1.0)
+
+
+def choose_at_random(game: Any, pack: Any, moves: Moves, mind: Any) -> int:
+    return next_below(mind.sitting.luck, moves.count)

@@ -1,0 +1,238 @@
+"""How `balanced` places workers: first whole chains that end in a dinosaur, then the best single tasks."""
+
+from balance_sim.dinosaur_island.components import Components, Recipe
+from balance_sim.dinosaur_island.limits import NONE
+from balance_sim.dinosaur_island.moves import Move
+from balance_sim.dinosaur_island.park import uncovered_threat
+from balance_sim.dinosaur_island.state import Game, Player
+from balance_sim.dinosaur_island.vocabulary import BASIC_KINDS, DNA_KINDS, Effect, Family
+from balance_sim.dinosaur_island.workers import (
+    open_slot,
+    paddock_price,
+    security_price,
+    slot_amount,
+    slot_workers,
+)
+from balance_sim.kernel import kernel
+from balance_sim.moves import Moves, kind_of, option_of, target_of, via_of
+from balance_sim.records import clear_record
+from balance_strategies.dinosaur_island.cards import gain_worth, park_perk_worth
+from balance_strategies.dinosaur_island.mind import Mind
+from balance_strategies.dinosaur_island.plan import unit_worth, wild_dna_worth
+from balance_strategies.dinosaur_island.prices import cash, seats_this_round, security_need
+
+_IN_CHAIN = 100.0  # points that put a step of the chosen chain ahead of any single task
+_IMPOSSIBLE = -1.0
+
+
+@kernel
+def score_work(game: Game, pack: Components, moves: Moves, mind: Mind) -> None:
+    player = game.players[game.seat]
+    chain = _best_chain(game, pack, player, mind)
+    for index in range(moves.count):
+        move = moves.codes[index]
+        if kind_of(move) == Move.STOP:
+            mind.scores[index] = 0.0
+            continue
+        hands = slot_workers(pack, player, via_of(move))
+        worth = _task_worth(game, pack, player, mind, move) / hands
+        if chain != NONE and _is_next_step(pack, player, mind, chain, move):
+            worth = _IN_CHAIN * (1 + 1 / hands) + worth
+        mind.scores[index] = worth
+
+
+@kernel
+def _survey(pack: Components, player: Player, mind: Mind) -> None:
+    lab = mind.lab
+    clear_record(lab)
+    for space in range(pack.lab_spaces):
+        if player.lab[space] == NONE:
+            continue
+        tile = pack.tiles[player.lab[space]]
+        slot = open_slot(tile, player.turns.slots_used[space])
+        if slot == NONE:
+            continue
+        hands, amount = tile.workers[slot], tile.amounts[slot]
+        if tile.effect == Effect.CREATE or tile.effect == Effect.REPEAT:
+            lab.create_workers = hands if lab.create_workers == 0 else min(hands, lab.create_workers)
+        elif tile.effect == Effect.REFINE:
+            lab.refinements += player.turns.workers_left if tile.unlimited else tile.slots - slot
+        elif tile.effect == Effect.MONEY:
+            lab.money = max(lab.money, amount)
+        elif tile.effect == Effect.TOOL_BENCH or tile.effect == Effect.PADDOCK:
+            discount = (
+                amount if tile.effect == Effect.TOOL_BENCH else pack.paddock_prices[0] * pack.max_paddock
+            )
+            if lab.enlarge_workers == 0 or (hands <= lab.enlarge_workers and discount > lab.enlarge_discount):
+                lab.enlarge_workers, lab.enlarge_discount = hands, discount
+
+
+@kernel
+def _best_chain(game: Game, pack: Components, player: Player, mind: Mind) -> int:
+    """The exhibit whose next dinosaur is most worth making this round, if any is."""
+    _survey(pack, player, mind)
+    best, best_worth = NONE, 0.0
+    for index in range(player.exhibit_count if mind.lab.create_workers > 0 else 0):
+        worth = _chain_worth(game, pack, player, mind, index)
+        if worth > best_worth:
+            best, best_worth = index, worth
+    return best
+
+
+@kernel
+def _refinements_for(pack: Components, player: Player, mind: Mind, recipe: Recipe) -> int:
+    """How many refinements a recipe takes, or NONE if it is out of reach. Leaves the DNA used in `taken`."""
+    taken, refinements = mind.taken, 0
+    for kind in range(DNA_KINDS):
+        taken[kind] = recipe.dna[kind]
+    for kind in range(BASIC_KINDS, DNA_KINDS):
+        short = max(0, taken[kind] - player.dna[kind])
+        if taken[kind] > player.storage[kind]:
+            return NONE
+        pair = pack.refinements[kind - BASIC_KINDS]
+        taken[kind] -= short
+        taken[pair.first] += short
+        taken[pair.second] += short
+        refinements += short
+    spare_basic = spare_advanced = 0
+    for kind in range(BASIC_KINDS):
+        if taken[kind] > player.dna[kind]:
+            return NONE
+        spare_basic += player.dna[kind] - taken[kind]
+        spare_advanced += player.dna[BASIC_KINDS + kind] - taken[BASIC_KINDS + kind]
+    enough = spare_basic >= recipe.any_basic and spare_advanced >= recipe.any_advanced
+    return refinements if enough and refinements <= mind.lab.refinements else NONE
+
+
+@kernel
+def _chain_worth(game: Game, pack: Components, player: Player, mind: Mind, index: int) -> float:
+    """Refine, enlarge, create and secure, against what the same workers and DNA would do otherwise."""
+    exhibit, lab, weights = player.exhibits[index], mind.lab, mind.weights
+    recipe = pack.recipes[exhibit.recipe]
+    refinements = _refinements_for(pack, player, mind, recipe)
+    if refinements == NONE or exhibit.dinosaurs >= pack.max_paddock:
+        return _IMPOSSIBLE
+    hands, worth = refinements + lab.create_workers, mind.plan.worth[index]
+    if exhibit.dinosaurs == exhibit.paddock:
+        price = paddock_price(pack, player, exhibit, lab.enlarge_discount)
+        if lab.enlarge_workers == 0 or price > player.money + lab.money:
+            return _IMPOSSIBLE
+        hands += lab.enlarge_workers + (price > player.money)
+        worth += cash(pack, player, mind, -price)
+    left = player.turns.workers_left
+    if hands > left:
+        return _IMPOSSIBLE
+    uncovered = uncovered_threat(game, player) - player.perks[Effect.RESCUES]
+    eaten_before = min(player.excitement, max(0, uncovered - left))
+    eaten_after = min(player.excitement + recipe.excitement, max(0, uncovered + recipe.threat - left + hands))
+    worth -= (eaten_after - eaten_before) * mind.prices.eaten * weights.unsecured
+    return worth - hands * weights.idle_worker - _spent_dna_worth(player, mind, recipe)
+
+
+@kernel
+def _spent_dna_worth(player: Player, mind: Mind, recipe: Recipe) -> float:
+    worth, units = 0.0, recipe.any_basic + recipe.any_advanced
+    least = unit_worth(mind, 0, max(0, player.dna[0] - 1))
+    for kind in range(DNA_KINDS):
+        units += mind.taken[kind]
+        for unit in range(mind.taken[kind]):
+            worth += unit_worth(mind, kind, player.dna[kind] - 1 - unit)
+        if kind < BASIC_KINDS and player.dna[kind] > 0:
+            least = min(least, unit_worth(mind, kind, player.dna[kind] - 1))
+    worth += (recipe.any_basic + recipe.any_advanced * mind.weights.advanced_ratio) * least
+    return (worth * mind.weights.keep_dna + units * mind.races[Family.DNA].step) * mind.goes_on
+
+
+@kernel
+def _is_next_step(pack: Components, player: Player, mind: Mind, chain: int, move: int) -> bool:
+    kind, target = kind_of(move), target_of(move)
+    exhibit = player.exhibits[chain]
+    if kind == Move.CREATE:
+        return target == chain
+    if kind == Move.REFINE:
+        return player.dna[target] < pack.recipes[exhibit.recipe].dna[target]
+    if exhibit.dinosaurs < exhibit.paddock:
+        return False
+    if kind == Move.USE_TILE:
+        effect = pack.tiles[player.lab[option_of(move)]].effect
+        poor = paddock_price(pack, player, exhibit, mind.lab.enlarge_discount) > player.money
+        return effect == Effect.PADDOCK or (effect == Effect.MONEY and poor)
+    return kind == Move.ENLARGE and target == chain
+
+
+@kernel
+def _task_worth(game: Game, pack: Components, player: Player, mind: Mind, move: int) -> float:
+    kind, target = kind_of(move), target_of(move)
+    amount = slot_amount(pack, player, option_of(move), via_of(move))
+    if kind == Move.SECURE:
+        price = security_price(pack, player, amount)
+        return security_worth(game, pack, player, mind) + cash(pack, player, mind, -price)
+    if kind == Move.ENLARGE:
+        price = paddock_price(pack, player, player.exhibits[target], amount)
+        return enlarging_worth(pack, player, mind, target) + cash(pack, player, mind, -price)
+    if kind == Move.REFINE:
+        pair = pack.refinements[target - BASIC_KINDS]
+        spent = unit_worth(mind, pair.first, player.dna[pair.first] - 1)
+        spent += unit_worth(mind, pair.second, player.dna[pair.second] - 1)
+        return (
+            unit_worth(mind, target, player.dna[target]) - spent - mind.races[Family.DNA].step
+        ) * mind.goes_on
+    if kind == Move.CREATE:
+        return _IMPOSSIBLE  # a dinosaur worth making is a chain
+    return _tile_use_worth(game, pack, player, mind, pack.tiles[player.lab[option_of(move)]].effect, amount)
+
+
+@kernel
+def _rescue_worth(game: Game, player: Player, mind: Mind, levels: int) -> float:
+    """The worth of covering that much more threat this round."""
+    uncovered = uncovered_threat(game, player) - player.perks[Effect.RESCUES]
+    if uncovered <= 0:
+        return 0.0
+    # With more threat than visitors, the first levels save nobody: spread the rescue over all of them.
+    saved = min(levels, uncovered) * min(1.0, player.excitement / uncovered)
+    return saved * (mind.prices.eaten + mind.races[Family.PATRON_POINTS].step)
+
+
+@kernel
+def security_worth(game: Game, pack: Components, player: Player, mind: Mind) -> float:
+    need = security_need(player, mind)
+    bought_later = security_price(pack, player, 0) * mind.prices.dollar + mind.weights.security_ahead
+    later = need * min(bought_later, mind.prices.eaten * mind.rounds_left)
+    return _rescue_worth(game, player, mind, 1) + later
+
+
+@kernel
+def enlarging_worth(pack: Components, player: Player, mind: Mind, index: int) -> float:
+    """The worth of a bigger paddock before its dinosaur is ready."""
+    exhibit = player.exhibits[index]
+    beyond = exhibit.dinosaurs + mind.plan.planned[index] - exhibit.paddock
+    if beyond <= 0:
+        return 0.0
+    return mind.goes_on * (
+        paddock_price(pack, player, exhibit, 0) * mind.prices.dollar + mind.weights.paddock_ahead
+    )
+
+
+@kernel
+def _tile_use_worth(
+    game: Game, pack: Components, player: Player, mind: Mind, effect: int, amount: int
+) -> float:
+    if effect == Effect.MONEY:
+        return cash(pack, player, mind, amount)
+    if effect == Effect.BASIC_DNA or effect == Effect.ADVANCED_DNA:
+        return wild_dna_worth(player, mind, 0 if effect == Effect.BASIC_DNA else BASIC_KINDS, amount)
+    if effect == Effect.SECURITY:
+        return amount * security_worth(game, pack, player, mind)
+    if effect == Effect.PADDOCK:
+        return gain_worth(pack, player, mind, effect, amount) * mind.goes_on
+    if effect <= Effect.BONUS:
+        return gain_worth(pack, player, mind, effect, amount)
+    if effect <= Effect.CHEF_SEATS:
+        return seats_this_round(pack, mind, amount + player.perks[effect]) - seats_this_round(
+            pack, mind, player.perks[effect]
+        )
+    if effect == Effect.GUARDS or effect == Effect.RESCUES:
+        return _rescue_worth(game, player, mind, amount)
+    if effect <= Effect.HOOLIGAN_FEE:
+        return park_perk_worth(pack, player, mind, effect, amount, float(player.excitement))
+    return amount * mind.prices.dollar * (player.turns.workers_left > 1)  # a discount for the other workers

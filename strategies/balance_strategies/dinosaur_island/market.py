@@ -1,0 +1,111 @@
+"""How `balanced` shops."""
+
+from balance_sim.dinosaur_island.components import Components
+from balance_sim.dinosaur_island.limits import NONE
+from balance_sim.dinosaur_island.market import empty_lab_space, price_of, specialist_limit
+from balance_sim.dinosaur_island.moves import Move
+from balance_sim.dinosaur_island.state import Game, Player
+from balance_sim.dinosaur_island.vocabulary import BASIC_KINDS, Deck, Family
+from balance_sim.kernel import kernel
+from balance_sim.moves import Moves, kind_of, option_of, target_of
+from balance_strategies.dinosaur_island.cards import (
+    attraction_worth,
+    effects_worth,
+    specialist_worth,
+    tile_worth,
+    workers_worth,
+)
+from balance_strategies.dinosaur_island.mind import Mind
+from balance_strategies.dinosaur_island.plan import wild_dna_worth
+from balance_strategies.dinosaur_island.prices import cash
+from balance_strategies.dinosaur_island.races import toward
+
+_DEAREST = 1e9
+
+
+@kernel
+def score_market(game: Game, pack: Components, moves: Moves, mind: Mind) -> None:
+    player = game.players[game.seat]
+    lab_room, staff_room = _lab_room_cost(pack, player, mind), _staff_room_cost(game, pack, player, mind)
+    for index in range(moves.count):
+        move = moves.codes[index]
+        kind, target, option = kind_of(move), target_of(move), option_of(move)
+        if kind == Move.BUY or kind == Move.BUY_FROM_STACK:
+            card = game.decks[target].showing[option] if kind == Move.BUY else option
+            row_price = pack.rows[option].price if kind == Move.BUY else pack.rules.stack_purchase_price
+            price = price_of(pack, player, target, card, row_price)
+            worth = _card_worth(pack, player, mind, target, card)
+            worth -= lab_room if target == Deck.LAB_UPGRADES else staff_room * (target == Deck.SPECIALISTS)
+            worth -= mind.weights.stack_purchase * mind.goes_on * (kind == Move.BUY_FROM_STACK)
+        elif kind == Move.BUY_LEVEL_TWO:
+            offer = pack.level_two[target]
+            price = offer.price
+            worth = _card_worth(pack, player, mind, Deck.LAB_UPGRADES.value, offer.tile)
+            worth -= tile_worth(pack, player, mind, player.lab[offer.space])
+        elif kind == Move.BUY_DNA:
+            row = pack.rows[option]
+            price = row.price
+            worth = wild_dna_worth(player, mind, 0, row.basic_dna)
+            worth += wild_dna_worth(player, mind, BASIC_KINDS, row.advanced_dna)
+            worth *= mind.weights.market_dna
+        else:
+            price, worth = -pack.rules.pass_money, 0.0
+        mind.scores[index] = worth + cash(pack, player, mind, -price)
+
+
+@kernel
+def score_losses(game: Game, pack: Components, moves: Moves, mind: Mind) -> None:
+    """Fire or cover what is worth least, and discard what a rival would most want."""
+    player = game.players[game.seat]
+    for index in range(moves.count):
+        kind, target = kind_of(moves.codes[index]), target_of(moves.codes[index])
+        if kind == Move.FIRE:
+            mind.scores[index] = -_kept_worth(pack, player, mind, player.specialists[target])
+        elif kind == Move.COVER:
+            mind.scores[index] = -tile_worth(pack, player, mind, player.lab[target])
+        else:
+            card = game.decks[target].showing[game.discard_row]
+            price = price_of(pack, player, target, card, pack.rows[game.discard_row].price)
+            mind.scores[index] = _card_worth(pack, player, mind, target, card) - price * mind.prices.dollar
+
+
+@kernel
+def _card_worth(pack: Components, player: Player, mind: Mind, deck: int, card: int) -> float:
+    if deck == Deck.ATTRACTIONS:
+        return attraction_worth(pack, player, mind, card)
+    if deck == Deck.LAB_UPGRADES:
+        once = effects_worth(pack, player, mind, pack.tiles[card].once)
+        return tile_worth(pack, player, mind, card) + once + toward(mind, Family.LAB_UPGRADES, 1.0)
+    specialist = pack.specialists[card]
+    worth = specialist_worth(pack, player, mind, card) + effects_worth(pack, player, mind, specialist.once)
+    return mind.weights.specialist * (worth + workers_worth(pack, player, mind, specialist.workers))
+
+
+@kernel
+def _kept_worth(pack: Components, player: Player, mind: Mind, card: int) -> float:
+    """What firing a specialist loses. Perks are judged on top of their own, so it is never called nothing."""
+    hands = pack.specialists[card].workers * mind.prices.worker * (1 + mind.rounds_left)
+    worth = mind.weights.specialist * (specialist_worth(pack, player, mind, card) + hands)
+    return max(worth, mind.weights.specialist_place * (1 + mind.rounds_left))
+
+
+@kernel
+def _staff_room_cost(game: Game, pack: Components, player: Player, mind: Mind) -> float:
+    limit = specialist_limit(game, pack)
+    if player.specialist_count < limit:
+        return mind.weights.specialist_place * mind.rounds_left / (limit - player.specialist_count)
+    least = _DEAREST
+    for index in range(player.specialist_count):
+        least = min(least, _kept_worth(pack, player, mind, player.specialists[index]))
+    return least if player.specialist_count > 0 else 0.0
+
+
+@kernel
+def _lab_room_cost(pack: Components, player: Player, mind: Mind) -> float:
+    if empty_lab_space(pack, player) != NONE:
+        return mind.weights.lab_place * mind.rounds_left
+    least = _DEAREST
+    for space in range(pack.lab_spaces):
+        if not pack.reserved[space]:
+            least = min(least, tile_worth(pack, player, mind, player.lab[space]))
+    return least

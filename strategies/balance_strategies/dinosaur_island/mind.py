@@ -1,0 +1,90 @@
+"""A seat's weights, and the notes that it keeps between decisions so as not to work them out again."""
+
+from typing import Annotated
+
+from balance_sim.chance import Stream
+from balance_sim.dinosaur_island import limits
+from balance_sim.dinosaur_island.vocabulary import DECKS, DNA_KINDS, FAMILIES, MARKET_DECKS
+from balance_sim.moves import MAX_MOVES
+from balance_sim.play import Sitting
+from balance_sim.records import Array
+from balance_strategies.dinosaur_island.weights import Weights
+
+PLANNED_UNITS = 12  # of each kind of DNA
+
+
+class Race:
+    """What a family of objectives is worth to this seat."""
+
+    missing: float
+    prize: float  # for getting there
+    step: float  # for each unit on the way
+
+
+class Prices:
+    """What things are worth to this seat now, in points."""
+
+    premium: float  # on a dollar, to a player with none
+    dollar: float  # received in a later round
+    worker: float  # for one round
+    crowd_now: float  # visitors beyond the seats, this round
+    crowd_later: float
+    seat: float  # for the rest of the game
+    excitement: float
+    visitor: float  # one more drawn, for one round
+    eaten: float
+    threat: float  # one more, as a cost
+    space: float
+
+
+class Demand:
+    """The units of one kind of DNA that the plan needs, in the order that it needs them."""
+
+    count: int
+    spare: float  # the worth of any unit beyond them
+    worth: Annotated[Array[float], PLANNED_UNITS]
+
+
+class Plan:
+    """The next few dinosaurs."""
+
+    worth: Annotated[Array[float], limits.MAX_EXHIBITS]  # of one more dinosaur in each exhibit
+    planned: Annotated[Array[int], limits.MAX_EXHIBITS]
+    stock: Annotated[Array[int], DNA_KINDS]  # DNA that the plan has not yet spoken for
+    demand: Annotated[Array[Demand], DNA_KINDS]
+
+
+class Lab:
+    """What the lab can still do this round."""
+
+    create_workers: int  # the fewest that a dinosaur takes, or 0 if no slot is left
+    refinements: int
+    enlarge_workers: int
+    enlarge_discount: int
+    money: int  # from the best slot
+
+
+class Mind:
+    sitting: Sitting
+    weights: Weights
+    # When the notes below were made. The stream differs in every round of every game.
+    seen_stream: Stream
+    seen_phase: int
+    seen_holdings: int
+    seen_dna: int
+    rounds_left: float  # after this one
+    goes_on: float  # the chance of another round
+    spaces_needed: int  # by the open objective that needs fewest
+    space_prize: float
+    paddock_size: int  # that an objective asks to fill
+    finish: Annotated[Array[float], limits.MAX_OBJECTIVES]  # rounds until each objective is claimed
+    rival_finish: Annotated[Array[float], limits.MAX_OBJECTIVES]
+    races: Annotated[Array[Race], FAMILIES]
+    prices: Prices
+    plan: Plan
+    lab: Lab
+    taken: Annotated[Array[int], DNA_KINDS]  # scratch
+    recipes: Annotated[Array[float], DECKS - MARKET_DECKS]  # scratch, by stack
+    best: Annotated[Array[float], limits.MAX_GRADE + 1]  # scratch, by grade
+    second: Annotated[Array[float], limits.MAX_GRADE + 1]
+    scores: Annotated[Array[float], MAX_MOVES]

@@ -1,0 +1,169 @@
+"""The race for objectives, and from it, how long the game has left."""
+
+from balance_sim.dinosaur_island.components import Components, Objective
+from balance_sim.dinosaur_island.objectives import progress
+from balance_sim.dinosaur_island.state import Game, Phase, Player
+from balance_sim.dinosaur_island.vocabulary import Effect, Family
+from balance_sim.kernel import kernel
+from balance_sim.records import clear_record
+from balance_strategies.choosing import clamp, ramp
+from balance_strategies.dinosaur_island.mind import Mind
+from balance_strategies.dinosaur_island.weights import Weights
+
+NEVER = 99.0  # rounds
+_LUCKY_DRAW = 0.5  # a claim that rests on the bag is never surer than this many visitors
+
+
+@kernel
+def hooligan_share(pack: Components) -> float:
+    return pack.rules.hooligans / max(1, pack.rules.patrons + pack.rules.hooligans)
+
+
+@kernel
+def missing(pack: Components, player: Player, objective: Objective) -> float:
+    """How far the player is from the objective. Takings and patrons' points are those to be expected."""
+    family = objective.family
+    if family == Family.GATE_MONEY or family == Family.PATRON_POINTS:
+        visitors = player.excitement + player.perks[Effect.VISITORS] - player.perks[Effect.SEND_BACK]
+        hooligans = visitors * hooligan_share(pack)
+        seats = player.seats + player.perks[Effect.SEATS] + player.perks[Effect.PATRON_SEATS]
+        seated = min(visitors, seats) - hooligans
+        expected = seated * pack.rules.patron_points
+        if family == Family.GATE_MONEY:
+            food = min(seated, player.food_seats) * pack.rules.food_price
+            expected = (visitors - hooligans) * pack.rules.gate_price + food
+        return max(_LUCKY_DRAW, objective.threshold - expected)
+    if family == Family.FULL_PADDOCKS:
+        return float(_dinosaurs_to_fill(player, objective))
+    return float(objective.threshold - progress(player, objective))
+
+
+@kernel
+def _dinosaurs_to_fill(player: Player, objective: Objective) -> int:
+    """Dinosaurs that the fullest paddocks still need."""
+    wanted, needed = objective.threshold, 0
+    for short in range(objective.paddock_size):
+        for index in range(player.exhibit_count):
+            exhibit = player.exhibits[index]
+            if wanted > 0 and max(objective.paddock_size, exhibit.paddock) - exhibit.dinosaurs == short:
+                wanted -= 1
+                needed += short
+    return needed + wanted * objective.paddock_size
+
+
+@kernel
+def _pace(weights: Weights, family: int) -> float:
+    if family == Family.DINOSAURS or family == Family.FULL_PADDOCKS:
+        return weights.dinosaur_pace
+    if family == Family.DNA:
+        return weights.dna_pace
+    if family == Family.LAB_UPGRADES:
+        return weights.upgrade_pace
+    if family == Family.ATTRACTIONS:
+        return weights.attraction_pace
+    if family == Family.SPECIES:
+        return weights.species_pace
+    if family == Family.LARGE_CARNIVORES:
+        return weights.carnivore_pace
+    return weights.kind_pace if _is_attraction(family) else weights.excitement_pace
+
+
+@kernel
+def _is_attraction(family: int) -> bool:
+    return family == Family.ATTRACTIONS or Family.RIDES <= family <= Family.MERCHANDISE
+
+
+@kernel
+def _spaces_needed(pack: Components, player: Player, objective: Objective, short: float) -> int:
+    family = objective.family
+    if _is_attraction(family):
+        return int(short)
+    exhibits = 0
+    if family == Family.SPECIES:
+        exhibits = objective.threshold + 1 - player.exhibit_count
+    elif family == Family.FULL_PADDOCKS:
+        exhibits = objective.threshold - player.exhibit_count
+    elif family == Family.DINOSAURS:
+        exhibits = (objective.threshold - 1) // pack.max_paddock + 1 - player.exhibit_count
+    elif family == Family.LARGE_CARNIVORES:
+        exhibits = int(player.large_carnivores == 0)
+    return max(0, exhibits) * pack.rules.recipe_spaces
+
+
+@kernel
+def _rounds_to(game: Game, pack: Components, player: Player, index: int, weights: Weights) -> float:
+    """Rounds after this one until the player claims the objective; below 0 if with time to spare."""
+    objective = game.goals[index].objective
+    if player.claimed[index]:
+        return -1.0
+    short = missing(pack, player, objective)
+    if _is_attraction(objective.family) and short > player.free_spaces:
+        return NEVER
+    bought = _is_attraction(objective.family) or objective.family == Family.LAB_UPGRADES
+    chance_this_round = game.phase <= (Phase.MARKET if bought else Phase.WORKERS)
+    return short / _pace(weights, objective.family) - chance_this_round
+
+
+@kernel
+def watch_rivals(game: Game, pack: Components, mind: Mind) -> None:
+    """Estimate when each open objective will fall, and so when the game will end."""
+    still_open = 0
+    for index in range(game.goal_count):
+        mind.finish[index] = mind.rival_finish[index] = NEVER
+        if game.goals[index].claimed_round == 0:
+            still_open += 1
+            for seat in range(pack.players):
+                rounds = _rounds_to(game, pack, game.players[seat], index, mind.weights)
+                mind.finish[index] = min(mind.finish[index], rounds)
+                if seat != game.seat:
+                    mind.rival_finish[index] = min(mind.rival_finish[index], rounds)
+    rounds = _nth_finish(game, mind, still_open - pack.rules.objectives_left)
+    if rounds > -1.0:
+        rounds = clamp(rounds, mind.weights.least_rounds_left, mind.weights.most_rounds_left)
+    mind.rounds_left = clamp(rounds, 0.0, float(pack.rules.round_limit - game.round_number))
+    mind.goes_on = min(1.0, mind.rounds_left)
+
+
+@kernel
+def _nth_finish(game: Game, mind: Mind, count: int) -> float:
+    """When `count` more objectives will have fallen."""
+    soonest = NEVER if count > 0 else -1.0
+    for index in range(game.goal_count):
+        fallen = 0
+        for other in range(game.goal_count):
+            fallen += mind.finish[other] <= mind.finish[index]
+        if fallen >= count:
+            soonest = min(soonest, mind.finish[index])
+    return soonest
+
+
+@kernel
+def weigh_objectives(game: Game, pack: Components, mind: Mind) -> None:
+    player, weights = game.players[game.seat], mind.weights
+    clear_record(mind.races)
+    mind.spaces_needed = mind.paddock_size = 0
+    for index in range(game.goal_count):
+        objective = game.goals[index].objective
+        if game.goals[index].claimed_round > 0 or player.claimed[index]:
+            continue
+        short = missing(pack, player, objective)
+        deadline = min(mind.rival_finish[index], mind.rounds_left)
+        rounds = short / _pace(weights, objective.family) - 1
+        odds = ramp(deadline - rounds + weights.race_optimism, weights.race_doubt)
+        pull = objective.points * (odds * weights.objective_progress + weights.impatience * game.round_number)
+        race = mind.races[objective.family]
+        if race.prize == 0 or short < race.missing:
+            race.missing, race.prize = short, objective.points * weights.objective_claim
+            race.step = min(pull, race.prize) / max(1.0, short)
+        if objective.family == Family.FULL_PADDOCKS:
+            mind.paddock_size = objective.paddock_size
+        spaces = _spaces_needed(pack, player, objective, short)
+        if 0 < spaces <= player.free_spaces and (mind.spaces_needed == 0 or spaces < mind.spaces_needed):
+            mind.spaces_needed, mind.space_prize = spaces, pull * weights.space_reserve
+
+
+@kernel
+def toward(mind: Mind, family: Family, amount: float) -> float:
+    """The worth of that much more of what a family of objectives counts."""
+    race = mind.races[family]
+    return race.prize if amount >= race.missing else race.step * amount

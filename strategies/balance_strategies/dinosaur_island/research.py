@@ -1,0 +1,167 @@
+"""How `balanced` uses its scientists."""
+
+from balance_sim.dinosaur_island.components import Components, Recipe
+from balance_sim.dinosaur_island.gains import can_enlarge
+from balance_sim.dinosaur_island.moves import Move
+from balance_sim.dinosaur_island.state import Game, Player, Question
+from balance_sim.dinosaur_island.vocabulary import (
+    BASIC_KINDS,
+    DNA_KINDS,
+    MARKET_DECKS,
+    Deck,
+    Effect,
+    Face,
+    Family,
+)
+from balance_sim.kernel import kernel
+from balance_sim.moves import Moves, kind_of, option_of, target_of
+from balance_sim.records import clear_record
+from balance_strategies.choosing import ramp
+from balance_strategies.dinosaur_island.cards import paddock_worth, workers_worth
+from balance_strategies.dinosaur_island.mind import Mind
+from balance_strategies.dinosaur_island.plan import (
+    dinosaur_worth,
+    dna_worth,
+    shortfall,
+    storage_worth,
+    wild_dna_worth,
+)
+from balance_strategies.dinosaur_island.prices import space_cost
+from balance_strategies.dinosaur_island.races import toward
+
+_SUPPLY_DOUBT = 6.0  # basic DNA between an exhibit surely filled and one surely empty
+_UNKNOWN = -1e9
+
+
+@kernel
+def score_research(game: Game, pack: Components, moves: Moves, mind: Mind) -> None:
+    player = game.players[game.seat]
+    storage = _best_storage(pack, player, mind)
+    for deck in range(len(mind.recipes)):
+        mind.recipes[deck] = _UNKNOWN
+    for index in range(moves.count):
+        move = moves.codes[index]
+        kind, target, grade = kind_of(move), target_of(move), option_of(move)
+        if kind == Move.CLAIM_DIE:
+            face = game.dice[target].face
+            worth = _face_worth(pack, player, mind, face.kind, face.amount, grade)
+            worth += player.perks[Effect.DIE_MONEY] * mind.prices.dollar
+        elif kind == Move.COLD_STORAGE:
+            first = player.turns.cold_storages == 0
+            worth = grade * storage + first * player.perks[Effect.STORAGE_EXCITEMENT] * mind.prices.excitement
+        elif kind == Move.TAKE_RECIPE:
+            if mind.recipes[target - MARKET_DECKS] == _UNKNOWN:
+                recipe = pack.recipes[game.decks[target].showing[0]]
+                mind.recipes[target - MARKET_DECKS] = _recipe_worth(pack, player, mind, recipe)
+            worth = mind.recipes[target - MARKET_DECKS]
+        else:
+            worth = mind.prices.worker * mind.weights.passed_scientist
+        mind.scores[index] = worth
+    if game.question == Question.SCIENTIST:
+        _charge_for_scientists(moves, mind)
+
+
+@kernel
+def score_copy(game: Game, pack: Components, moves: Moves, mind: Mind) -> None:
+    """Copy a die if it is as good as one that may yet come, and any die once few turns are left."""
+    worth = _face_worth(pack, game.players[game.seat], mind, game.claim.kind, game.claim.amount, 1)
+    turns_left = max(0, pack.players * (pack.scientist_count + 1) - game.turn)
+    waiting = mind.weights.die_copy * turns_left / (pack.players * max(1, pack.scientist_count))
+    for index in range(moves.count):
+        mind.scores[index] = worth if kind_of(moves.codes[index]) == Move.COPY_DIE else waiting
+
+
+@kernel
+def _charge_for_scientists(moves: Moves, mind: Mind) -> None:
+    """Every scientist is used in the end, so a task counts by how far it beats what that one would get."""
+    clear_record(mind.best)
+    clear_record(mind.second)
+    for index in range(moves.count):
+        grade, worth = option_of(moves.codes[index]), mind.scores[index]
+        mind.second[grade] = max(mind.second[grade], min(mind.best[grade], worth))
+        mind.best[grade] = max(mind.best[grade], worth)
+    weights = mind.weights
+    for index in range(moves.count):
+        grade = option_of(moves.codes[index])
+        mind.scores[index] -= (
+            weights.scientist_grade * grade + weights.scientist_fallback * mind.second[grade]
+        )
+
+
+@kernel
+def _face_worth(pack: Components, player: Player, mind: Mind, kind: int, amount: int, grade: int) -> float:
+    if kind < Face.BASIC:
+        return dna_worth(player, mind, kind, amount * grade)
+    if kind == Face.WORKER:
+        return workers_worth(pack, player, mind, amount)
+    if kind == Face.PADDOCK:
+        return amount * paddock_worth(pack, mind) * can_enlarge(pack, player)
+    return wild_dna_worth(player, mind, 0 if kind == Face.BASIC else BASIC_KINDS, amount * grade)
+
+
+@kernel
+def _best_storage(pack: Components, player: Player, mind: Mind) -> float:
+    best = 0.0
+    for kind in range(DNA_KINDS):
+        best = max(best, storage_worth(pack, player, mind, kind))
+    return best
+
+
+@kernel
+def _surplus(pack: Components, player: Player, mind: Mind, recipe: Recipe) -> float:
+    """A dinosaur's worth over that of its DNA."""
+    basic, advanced = recipe.any_basic, recipe.any_advanced
+    for kind in range(BASIC_KINDS):
+        basic += recipe.dna[kind]
+        advanced += recipe.dna[BASIC_KINDS + kind]
+    dna = basic + mind.weights.advanced_ratio * advanced
+    return dinosaur_worth(pack, player, recipe, mind) - mind.weights.recipe_dna * dna
+
+
+@kernel
+def _recipe_worth(pack: Components, player: Player, mind: Mind, recipe: Recipe) -> float:
+    """The dinosaurs that a new exhibit would add over the old ones, less the risk that it stays empty."""
+    weights = mind.weights
+    to_come = weights.dinosaur_pace * (1 + mind.rounds_left)
+    room, rival_surplus, empty = 0, 0.0, 0
+    short = shortfall(player.dna, recipe, weights.advanced_ratio)
+    for index in range(player.exhibit_count):
+        exhibit = player.exhibits[index]
+        other = pack.recipes[exhibit.recipe]
+        room += pack.max_paddock - exhibit.dinosaurs
+        rival_surplus += (pack.max_paddock - exhibit.dinosaurs) * _surplus(pack, player, mind, other)
+        if exhibit.dinosaurs == 0:
+            empty += 1
+            short += weights.plan_slack + shortfall(player.dna, other, weights.advanced_ratio)
+    gain = _surplus(pack, player, mind, recipe) - weights.recipe_rivalry * rival_surplus / max(to_come, room)
+    worth = gain * min(pack.max_paddock, max(1.0, weights.recipe_share * to_come))
+    race = _race_worth(player, mind, recipe)
+    turns = 0
+    for grade in range(pack.top_grade + 1):
+        turns += player.turns.scientists[grade]
+    supply = weights.dna_this_round * turns + weights.dna_each_round * mind.rounds_left
+    filled = ramp(supply - short, _SUPPLY_DOUBT) * _fits_storage(player, recipe)
+    worth = filled * (worth + race + weights.recipe * mind.goes_on) - empty * weights.recipe_backlog
+    worth -= (1 - filled) * weights.recipe_risk * pack.rules.empty_exhibit_penalty
+    advances = race > 0 or mind.races[Family.DINOSAURS].step > 0
+    return worth - space_cost(player, mind, pack.rules.recipe_spaces, advances)
+
+
+@kernel
+def _race_worth(player: Player, mind: Mind, recipe: Recipe) -> float:
+    worth = 0.0
+    if player.exhibit_count - 1 - player.species < mind.races[Family.SPECIES].missing:
+        worth += toward(mind, Family.SPECIES, 1.0)
+    if recipe.deck == Deck.LARGE_CARNIVORES and player.large_carnivores == 0:
+        worth += mind.races[Family.LARGE_CARNIVORES].step
+    return worth + mind.races[Family.FULL_PADDOCKS].step
+
+
+@kernel
+def _fits_storage(player: Player, recipe: Recipe) -> float:
+    """Halved for each kind that the stores cannot yet hold enough of."""
+    odds = 1.0
+    for kind in range(DNA_KINDS):
+        if recipe.dna[kind] > player.storage[kind]:
+            odds /= 2
+    return odds

@@ -1,0 +1,143 @@
+"""What `balanced` believes. A point is a point of the final score."""
+
+from balance_sim.packs.model import Model
+from balance_strategies.weights import weight
+
+
+class Weights(Model):
+    # Time
+    excitement_pace: float = weight(
+        "excitement a round", "How fast a park's excitement is expected to grow", 0.5, 8
+    )
+    dinosaur_pace: float = weight(
+        "dinosaurs a round", "How fast a park is expected to gain dinosaurs", 0.3, 4
+    )
+    dna_pace: float = weight(
+        "DNA a round", "How fast a player who wants to is expected to hoard DNA", 0.5, 12
+    )
+    upgrade_pace: float = weight(
+        "upgrades a round", "How fast a player is expected to buy lab upgrades", 0.1, 3
+    )
+    attraction_pace: float = weight(
+        "attractions a round", "How fast a player is expected to build attractions", 0.1, 3
+    )
+    kind_pace: float = weight("attractions a round", "The same for attractions of one kind", 0.1, 3)
+    species_pace: float = weight("species a round", "How fast a park is expected to gain species", 0.1, 3)
+    carnivore_pace: float = weight(
+        "dinosaurs a round", "How fast a park is expected to gain large carnivores", 0.1, 3
+    )
+    least_rounds_left: float = weight("rounds", "Rounds still expected while the end is not certain", 0, 1.5)
+    most_rounds_left: float = weight("rounds", "The furthest that the player looks ahead", 1, 10)
+    # Objectives
+    objective_claim: float = weight(
+        "points a point", "Worth of claiming an objective, for each point on it", 0.2, 4
+    )
+    objective_progress: float = weight(
+        "points a point", "Worth of the whole way to an objective in reach", 0, 4
+    )
+    race_optimism: float = weight(
+        "rounds", "How far behind a rival the player still gives a race even odds", -2, 4
+    )
+    race_doubt: float = weight("rounds", "The spread between a race surely lost and one surely won", 0.5, 12)
+    impatience: float = weight("share a round", "Extra pull of objectives for each round played", 0, 0.5)
+    space_reserve: float = weight(
+        "points a point", "Cost of building where an open objective will need the space", 0, 4
+    )
+    # Money and workers
+    dollar_now: float = weight(
+        "points a dollar", "A poor player's premium on a dollar in the last round", 0, 1.5
+    )
+    dollar_later: float = weight("points a dollar a round", "And its rise with each round left", 0, 0.6)
+    ample_money: float = weight("dollars", "Cash at which a dollar is worth only its final score", 5, 120)
+    future_dollar: float = weight("share", "The part of that premium that later income earns", 0, 1.5)
+    worker: float = weight("points a round", "Worth of a fifth worker", 0, 5)
+    worker_decline: float = weight("share a worker", "How much less each further worker is worth", 0, 0.3)
+    idle_worker: float = weight("points", "What a worker earns when taken off a dinosaur", 0, 4)
+    # The park
+    seat: float = weight("points a point", "Trust in the points that an extra seat should score", 0, 3)
+    excitement: float = weight("points a point", "Trust in what extra excitement should earn", 0, 3)
+    crowd_growth: float = weight("visitors a round", "How fast visitors are expected to outgrow seats", -2, 4)
+    crowd_now: float = weight(
+        "visitors", "Visitors expected this round beyond today's excitement, before the workers", -2, 6
+    )
+    crowd_doubt: float = weight(
+        "visitors", "The spread between a seat surely empty and one surely filled", 1, 25
+    )
+    food_seat: float = weight(
+        "points a round", "Worth of being able to take money for a patron's point", 0, 1
+    )
+    park_space: float = weight("points a round", "Cost of the last free space in the park", 0, 4)
+    eaten: float = weight("points a point", "Fear of the points that a visitor eaten costs", 0, 4)
+    threat: float = weight("points a point", "Fear of the security that a dinosaur's threat will need", 0, 3)
+    unsecured: float = weight("share", "Fear of a dinosaur that this round's workers cannot secure", 0, 2)
+    security_margin: float = weight("levels", "Security wanted above threat in later rounds", -6, 10)
+    security_ahead: float = weight("points", "Worth of buying now a level that would be bought later", -2, 4)
+    # Dinosaurs and DNA
+    herbivore: float = weight("points", "Liking for each herbivore, beyond its worth", -10, 10)
+    small_carnivore: float = weight("points", "Liking for each small carnivore", -10, 10)
+    large_carnivore: float = weight("points", "Liking for each large carnivore", -10, 10)
+    fill_exhibit: float = weight(
+        "share", "The part of an empty exhibit's penalty that is felt while the end is far", 0, 1.5
+    )
+    advanced_ratio: float = weight("basic DNA", "What one advanced DNA counts as", 1, 5)
+    wanted_dna: float = weight(
+        "share", "The part of a planned dinosaur's worth that its missing DNA takes", 0, 3
+    )
+    plan_slack: float = weight(
+        "basic DNA", "Effort that a planned dinosaur takes beyond its missing DNA", 0.3, 12
+    )
+    plan_decline: float = weight(
+        "share", "Worth of each later planned dinosaur against the one before", 0.1, 1
+    )
+    refining: float = weight(
+        "share", "Worth of the basic DNA for a refinement, against the advanced that it makes", 0, 1.5
+    )
+    spare_dna: float = weight("points", "Worth of a basic DNA that no plan needs", 0, 2)
+    keep_dna: float = weight("share", "Reluctance to spend DNA that the plan could use later", 0, 1.5)
+    storage: float = weight("points a round", "Worth of one more storage, at the starting limit", 0, 1.5)
+    storage_need: float = weight("share", "Worth of storage against the planned DNA that would not fit", 0, 2)
+    paddock_ahead: float = weight("points", "Worth of enlarging now a paddock that the plan will need", -2, 4)
+    # Research
+    scientist_grade: float = weight("points a grade", "What a scientist is expected to earn elsewhere", -1, 3)
+    scientist_fallback: float = weight(
+        "share", "Trust that a scientist's second-best task will still be there", 0, 1.5
+    )
+    passed_scientist: float = weight("workers", "What a passed scientist counts as", 0, 3)
+    recipe: float = weight("points", "Liking for a new exhibit while there is time to fill it", -10, 15)
+    recipe_share: float = weight(
+        "share", "The part of the dinosaurs to come that a new exhibit will hold", 0, 1.5
+    )
+    recipe_rivalry: float = weight(
+        "share", "The part of those that the park's other exhibits would have held as well", 0, 2
+    )
+    recipe_dna: float = weight("points", "Cost of each basic DNA in a recipe", 0, 2)
+    recipe_backlog: float = weight("points", "Cost of a new exhibit for each one still empty", 0, 12)
+    recipe_risk: float = weight(
+        "points a point", "Fear of the penalty for an exhibit that may stay empty", 0.5, 4
+    )
+    dna_this_round: float = weight(
+        "basic DNA", "Useful DNA expected from the market and each unused scientist", 0, 5
+    )
+    dna_each_round: float = weight("basic DNA", "Useful DNA expected in each later round", 0, 12)
+    # The market
+    attraction: float = weight("points", "Liking for an attraction, beyond its worth", -6, 10)
+    specialist: float = weight("points a point", "Trust in what a specialist should earn", 0, 3)
+    specialist_place: float = weight(
+        "points a round", "Cost of filling the last place for a specialist", 0, 3
+    )
+    lab_upgrade: float = weight("points a point", "Trust in what a lab upgrade should earn", 0, 3)
+    lab_place: float = weight("points a round", "Cost of filling an empty lab space", 0, 2)
+    market_dna: float = weight("points a point", "Trust in what bought DNA should earn", 0, 3)
+    regular_dna: float = weight(
+        "points", "Worth of one basic DNA of the player's choice, in a later round", 0, 3
+    )
+    refine_slot: float = weight("points", "Worth of a first refinement each round", 0, 6)
+    create_slot: float = weight("points", "Worth of a first dinosaur slot each round", 0, 12)
+    slot_decline: float = weight("share", "Worth of each further such slot against the one before", 0.1, 1)
+    repeat_slot: float = weight("points", "Worth of a slot that repeats another tile", 0, 8)
+    tool_bench: float = weight(
+        "points a round", "Worth of being able to buy security and paddocks at will", 0, 15
+    )
+    worker_scientist: float = weight("points a round", "Worth of using a worker as a scientist", 0, 6)
+    die_copy: float = weight("points a round", "Worth of copying a rival's die", 0, 8)
+    stack_purchase: float = weight("points", "Worth of a purchase from a face-down stack", 0, 8)

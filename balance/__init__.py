@@ -1,1 +1,33 @@
-"""x"""
+"""Monte Carlo balance and strategy analysis for board games.
+
+Each study is a function here, with the command's options as keywords. Nothing heavy loads until one is used.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from balance.replays import replay
+    from balance.result import Result
+    from balance.studies import report
+    from balance.studies.simulate import simulate
+    from balance_sim.errors import InputError
+
+__all__ = ["InputError", "Result", "replay", "report", "simulate"]
+
+_HOMES = {
+    "InputError": "balance_sim.errors",
+    "Result": "balance.result",
+    "replay": "balance.replays",
+    "report": "balance.studies",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'balance' has no attribute '{name}'")
+    return getattr(import_module(_HOMES.get(name, f"balance.studies.{name}")), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -52,6 +52,7 @@ def _outcome(results: NDArray[Any], seats: NDArray[Any]) -> Columns:
         "rounds": results["rounds"].copy(),
         "ending": Labels(results["reached_limit"].astype(np.int8), ENDINGS),
         "winning_score": scores[:, -1],
+        "lowest_score": scores[:, 0],
         "margin": scores[:, -1] - scores[:, -2],
         "mean_score": scores.mean(axis=1),
         "eaten": seats["eaten"].sum(axis=1),

@@ -1,0 +1,105 @@
+"""The commands. Each passes the options that were given to the Python function of the same name."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from inspect import Parameter, Signature
+from typing import Annotated, Any
+
+import typer
+
+from balance.cli import printing
+from balance.cli.options import OPTIONS, RUN, TABLE
+
+app = typer.Typer(pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]})
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"balance {version('boardgame-balance')}")
+        raise typer.Exit
+
+
+@app.callback(epilog="Example: balance simulate --players 3 --objectives long")
+def _root(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Play a board game many thousands of times, and report on its balance."""
+
+
+def _argument(name: str, shown: str, text: str, kind: Any = str, *, optional: bool = False) -> Parameter:
+    hint = Annotated[
+        kind | None if optional else kind, typer.Argument(metavar=shown, help=text, show_default=False)
+    ]
+    return Parameter(
+        name, Parameter.KEYWORD_ONLY, annotation=hint, default=None if optional else Parameter.empty
+    )
+
+
+def _command(
+    name: str,
+    question: str,
+    example: str,
+    parameters: Sequence[str | Parameter],
+    show: Callable[[Any, bool], None] = printing.show_result,
+    home: str = "",
+) -> None:
+    def call(**values: Any) -> None:
+        given = {key: value for key, value in values.items() if value is not None}
+        as_json = given.pop("json", False)
+        module, _, function = (home or f"balance:{name}").partition(":")
+        show(getattr(import_module(module), function)(**given), as_json)
+
+    declared = [
+        Parameter(each, Parameter.KEYWORD_ONLY, annotation=OPTIONS[each], default=None)
+        if isinstance(each, str)
+        else each
+        for each in parameters
+    ]
+    call.__signature__ = Signature(declared)  # type: ignore[attr-defined]
+    call.__annotations__ = {each.name: each.annotation for each in declared}
+    app.command(name, help=question, epilog=f"Example: balance {name} {example}")(call)
+
+
+_RUN_FOLDER = _argument("run", "RUN", "The run's folder.")
+
+_command(
+    "simulate",
+    "What happens in this set-up?",
+    "--players 3 --objectives long",
+    [*TABLE, "games", "margin", "keep_rows", *RUN],
+)
+_command(
+    "replay",
+    "What happened in game N of a run?",
+    "my-run 17",
+    [
+        _RUN_FOLDER,
+        _argument("game", "N", "The game's number, from 1.", optional=True),
+        "scenario",
+        "where",
+        "json",
+    ],
+    printing.show_replay,
+)
+_command(
+    "report",
+    "Build a run's report again, without playing.",
+    "my-run --png",
+    [_RUN_FOLDER, "json", "png", "open"],
+)
+_command(
+    "list",
+    "What can I name?",
+    "twists",
+    [
+        _argument("what", "KIND", "Such as strategies, settings or twists.", optional=True),
+        "game",
+        "pack",
+        "set",
+        "json",
+    ],
+    printing.show_listing,
+    "balance.listing:listing",
+)

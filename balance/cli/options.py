@@ -1,0 +1,55 @@
+"""Each option, declared once for every command that takes it. The defaults are the Python functions'."""
+
+from typing import Annotated, Any
+
+from typer import Option
+
+_TABLE, _SIZE, _OUTPUT = "The table", "The games", "Output"
+
+
+def _option(kind: Any, flag: str, value: str, panel: str, text: str) -> Any:
+    return Annotated[
+        kind | None, Option(flag, metavar=value, help=text, rich_help_panel=panel, show_default=False)
+    ]
+
+
+def _switch(flag: str, text: str) -> Any:
+    return Annotated[bool | None, Option(flag, help=text, rich_help_panel=_OUTPUT, show_default=False)]
+
+
+OPTIONS: dict[str, Any] = {
+    "game": _option(str, "--game", "NAME", _TABLE, "dinosaur-island (default)."),
+    "players": _option(int, "--players", "N", _TABLE, "How many play. Default: 3."),
+    "objectives": _option(str, "--objectives", "LENGTH", _TABLE, "short, medium (default) or long."),
+    "twists": _option(str, "--twists", "IDS", _TABLE, "random (default), none, or ids with commas."),
+    "hand": _option(str, "--hand", "N", _TABLE, "Rhino Hero's starting hand, or one a seat with commas."),
+    "strategy": _option(
+        str, "--strategy", "NAMES", _TABLE, "One for all seats, or one a seat with commas. Default: balanced."
+    ),
+    "pack": _option(
+        str, "--pack", "DIR", _TABLE, "A folder of your own tables and settings, laid over the shipped ones."
+    ),
+    "set": _option(list[str], "--set", "KEY=VALUE", _TABLE, "Change one value of the pack. May be repeated."),
+    "games": _option(str, "--games", "N", _SIZE, "Games for each scenario: 100000, 100k, 1e6 or 1,000,000."),
+    "margin": _option(
+        float, "--margin", "P", _SIZE, "The gap in win share that counts as unfair. Default: 2 points."
+    ),
+    "seed": _option(int, "--seed", "N", _SIZE, "The same seed plays the same games. Default: a fresh one."),
+    "threads": _option(int, "--threads", "N", _SIZE, "Default: every core."),
+    "scenario": _option(
+        str, "--scenario", "NAME", _SIZE, "Which of a study's scenarios. Default: its first."
+    ),
+    "where": _option(str, "--where", "CONDITION", _SIZE, "Find games by an SQL condition: 'rounds >= 12'."),
+    "out": _option(
+        str, "--out", "DIR", _OUTPUT, "A new or empty folder. Default: a new one under balance-runs/."
+    ),
+    "dry_run": _switch("--dry-run", "Only print the plan."),
+    "keep_rows": _switch("--keep-rows", "Keep the raw rows as Parquet. simulate always does."),
+    "json": _switch("--json", "Print JSON and nothing else."),
+    "png": _switch("--png", "Write each chart as PNG too."),
+    "open": _switch("--open", "Open the report in the browser."),
+    "quiet": _switch("--quiet", "Show no plan or progress."),
+}
+
+TABLE = ("game", "players", "objectives", "twists", "hand", "strategy", "pack", "set")
+RUN = ("seed", "threads", "out", "dry_run", "json", "png", "open", "quiet")

@@ -1,0 +1,34 @@
+"""Turns the engine's results into polars tables."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from balance.scenario import Scenario
+from balance_sim.ruleset import Labels
+
+
+def frames(
+    scenario: Scenario, results: NDArray[Any], first_game: int, only: Collection[str] | None = None
+) -> dict[str, pl.DataFrame]:
+    tables = scenario.game.rules.rows(scenario.setup, results, first_game)
+    return {
+        table: pl.DataFrame({name: _series(column) for name, column in columns.items()})
+        for table, columns in tables.items()
+        if only is None or table in only
+    }
+
+
+def _series(column: NDArray[Any] | Labels) -> pl.Series:
+    if not isinstance(column, Labels):
+        # Wide integers, so that a user's sums and differences cannot wrap. Parquet packs them anyway.
+        return pl.Series(np.ascontiguousarray(column, np.int64 if column.dtype.kind in "iu" else None))
+    names = pl.Series(column.names, dtype=pl.String).gather(column.codes.ravel().astype(np.uint32))
+    if column.lengths is None:
+        return names
+    lists = names.reshape(column.codes.shape).arr.to_list()
+    padded = pl.DataFrame({"names": lists, "length": np.ascontiguousarray(column.lengths)})
+    return padded.select(pl.col("names").list.head(pl.col("length"))).to_series()

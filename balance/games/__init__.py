@@ -1,0 +1,38 @@
+"""The games. Everything particular to one sits behind its `Game`, so shared code never asks which it has."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from balance_sim.errors import unknown
+from balance_sim.ruleset import Ruleset, Setup
+from balance_sim.tables import word
+from balance_strategies.roster import Roster
+
+if TYPE_CHECKING:
+    from balance_reports.document import GameReport
+
+GAMES = ("dinosaur-island",)
+
+
+@dataclass(frozen=True)
+class Game:
+    rules: Ruleset
+    roster: Roster
+    chunk_games: int  # about a second's play, so that Ctrl-C is noticed
+    seconds_a_game: Callable[[Setup], float]  # roughly, on one core, for the plan
+    reports_module: str  # imported late, since charts and statistics are slow to load
+
+    @property
+    def reports(self) -> "GameReport":
+        report: GameReport = import_module(self.reports_module).REPORT
+        return report
+
+
+def game_named(name: str) -> Game:
+    plain = word(name).replace("_", "-")
+    if plain not in GAMES:
+        raise unknown("game", name, GAMES)
+    game: Game = import_module(f"balance.games.{word(plain)}").GAME
+    return game

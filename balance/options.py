@@ -1,0 +1,93 @@
+"""Reads the options that every study shares, as typed on a command line or passed from Python."""
+
+import math
+import os
+import re
+import secrets
+import shlex
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from balance_sim.errors import InputError
+
+Count = int | float | str
+Changes = str | Sequence[str] | Mapping[str, Any]
+Names = str | Sequence[str]
+
+DEFAULT_GAME = "dinosaur-island"
+MAX_GAMES = 10**12
+_MAX_SEED = 2**63 - 1
+_FRESH_SEEDS = 10**9  # short enough to read out and retype
+_MAX_THREADS = 1024
+_SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+
+
+def game_count(count: Count, option: str = "--games") -> int:
+    """`100000`, `100k`, `1e6` and `1,000,000` all work."""
+    text = re.sub(r"(?<=\d)[,_ ](?=\d{3}(?!\d))", "", str(count).strip().lower())
+    match = re.fullmatch(r"(\d+(?:\.\d+)?(?:e\+?\d{1,2})?) ?([kmb]?)", text)
+    number = Decimal(match[1]) * _SUFFIXES[match[2]] if match else Decimal(0)
+    if not 1 <= number <= MAX_GAMES or number % 1:
+        raise InputError(
+            f"{option} needs a whole number from 1 to 1e12, such as 100000 or 100k, not '{count}'."
+        )
+    return int(number)
+
+
+def whole(value: Any, option: str, low: int, high: int) -> int:
+    if not re.fullmatch(r"-?\d+", str(value)) or not low <= int(value) <= high:
+        raise InputError(f"{option} needs a whole number from {low} to {high}, not {value}.")
+    return int(value)
+
+
+def seed_or_fresh(seed: int | None) -> int:
+    return secrets.randbelow(_FRESH_SEEDS) if seed is None else whole(seed, "--seed", 0, _MAX_SEED)
+
+
+def thread_count(threads: int | None) -> int:
+    if threads is not None:
+        return whole(threads, "--threads", 1, _MAX_THREADS)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def margin_share(points: float) -> float:
+    if not 0 < points < 100:
+        raise InputError(f"--margin is in points of win share, above 0 and below 100, not {points}.")
+    return points / 100
+
+
+def share_reach(share: float, games: int) -> str:
+    """How sharply that many games give a share, for a plan."""
+    return f"±{min(50, 200 * math.sqrt(share * (1 - share) / games)):.2g} points"
+
+
+def names(listed: Names) -> list[str]:
+    return [str(name).strip() for name in (listed.split(",") if isinstance(listed, str) else listed)]
+
+
+def change_list(changes: Changes) -> list[str]:
+    """Changes as `KEY=VALUE`, from one such text, several, or a dict."""
+    if isinstance(changes, Mapping):
+        return [f"{key}={_typed(value)}" for key, value in changes.items()]
+    return [changes] if isinstance(changes, str) else list(changes)
+
+
+def _typed(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(str, value))}]"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def command_line(study: str, *arguments: Any, **options: Any) -> str:
+    """The command that gives these options. A list repeats its option; None and False leave it out."""
+    words = ["balance", study, *map(str, arguments)]
+    for name, value in options.items():
+        flag = "--" + name.rstrip("_").replace("_", "-")
+        for each in value if isinstance(value, list) else [value]:
+            if each is True:
+                words.append(flag)
+            elif each is not None and each is not False:
+                words += [flag, each.as_posix() if isinstance(each, Path) else str(each)]
+    return shlex.join(words)

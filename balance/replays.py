@@ -1,0 +1,99 @@
+"""`replay`: tells one game of a run move by move, or finds the games worth telling."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from balance.engine import Engine
+from balance.options import command_line, game_count
+from balance.progress import Voice
+from balance.scenario import Scenario
+from balance.store import RunFolder
+from balance_sim.chance import game_stream
+from balance_sim.errors import InputError
+
+REPLAY_FORMAT = 1
+_MOST_LISTED = 20
+
+
+@dataclass(frozen=True, repr=False)
+class Replay:
+    text: str
+    data: dict[str, Any]  # what --json prints
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def replay(
+    run: str | Path,
+    game: int | str | None = None,
+    *,
+    scenario: str | None = None,
+    where: str | None = None,
+    quiet: bool = False,
+) -> Replay:
+    """Tell game number `game` of a run, or list the games that meet `where`, such as 'rounds >= 12'."""
+    folder = RunFolder.open(run)
+    if game is not None and where is None:
+        return _tell(folder, folder.stored(scenario), game, Voice(quiet))
+    if game is None and where is not None:
+        return _find(folder, scenario, where)
+    raise InputError("Give either a game's number, or --where to find games, such as --where 'game < 5'.")
+
+
+def _tell(folder: RunFolder, stored: dict[str, Any], asked: int | str, voice: Voice) -> Replay:
+    try:
+        number = game_count(asked)
+    except InputError:
+        number = 0
+    if not 1 <= number <= stored["games"]:
+        raise InputError(f"This run has games 1 to {stored['games']:,}, and no game {asked}.")
+    scenario, seed = folder.scenario(stored["name"]), stored["seed"]
+    engine = Engine(scenario, voice.compiling)
+    _require_same_game(folder, stored, scenario, engine, number)
+    stream = game_stream(np.uint64(seed), number)
+    passages = scenario.game.rules.narrate(scenario.setup, stream, engine.moves(seed, number))
+    strategies = [seat.name for seat in scenario.seats]
+    lines = [f"{scenario.headline()}.", f"Game {number:,} of seed {seed}. Seats: {', '.join(strategies)}."]
+    for passage in passages:
+        lines += ["", f"== {passage.title} ==", *(event["text"] for event in passage.events)]
+        lines += ["    " + position["text"].replace("\n", "\n      ") for position in passage.positions]
+    about = {"game": stored["game"], "scenario": stored["name"], "seed": seed, "number": number}
+    told = {"strategies": strategies, "passages": [asdict(passage) for passage in passages]}
+    return Replay("\n".join(lines), {"format": REPLAY_FORMAT, **about, **told})
+
+
+def _require_same_game(
+    folder: RunFolder, stored: dict[str, Any], scenario: Scenario, engine: Engine, number: int
+) -> None:
+    same_rules = stored["rules_version"] == scenario.game.rules.version
+    if not same_rules or engine.checksum(stored["seed"], stored["checked_games"]) != stored["check"]:
+        raise InputError(
+            f"This version would not tell game {number:,} as it was played: the rules, the strategies or the "
+            f"stored scenario have changed since version {folder.record.get('version')} made the run."
+        )
+
+
+def _find(folder: RunFolder, scenario: str | None, where: str) -> Replay:
+    import polars as pl
+
+    games = folder.rows(scenario).scan("games")
+    try:
+        matching = games.sql(f"SELECT * FROM self WHERE {where}")
+        count, first = matching.select(pl.len()).collect().item(), matching.head(_MOST_LISTED).collect()
+    except pl.exceptions.PolarsError as error:
+        cause = str(error).splitlines()[0].split(";")[0]
+        columns = ", ".join(games.collect_schema().names())
+        raise InputError(f"--where cannot use '{where}': {cause}.\nThe columns are {columns}.") from None
+    lines = [f"{count:,} of {folder.stored(scenario)['games']:,} games have {where}."]
+    if count:
+        shown = first.select(pl.exclude(pl.List(pl.String)))
+        style = {"tbl_hide_dataframe_shape": True, "tbl_hide_column_data_types": True, "float_precision": 1}
+        with pl.Config(tbl_formatting="NOTHING", tbl_rows=-1, tbl_cols=-1, tbl_width_chars=-1, **style):
+            lines.append(str(shown))
+        command = command_line("replay", folder.path.as_posix(), first["game"][0], scenario=scenario)
+        lines.append(f"To watch the first: {command}")
+    return Replay("\n".join(lines), {"format": REPLAY_FORMAT, "matches": count, "games": first.to_dicts()})

@@ -1,0 +1,158 @@
+"""A scenario: all that decides how a seed's games go. Checked once, and what a run records."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from balance.games import Game, game_named
+from balance.options import DEFAULT_GAME, Changes, Names, change_list, names, whole
+from balance_sim.errors import InputError
+from balance_sim.packs.loading import change_pack, load_pack, pack_from_json
+from balance_sim.packs.model import Pack
+from balance_sim.ruleset import Setup
+from balance_strategies.roster import Strategy
+
+if TYPE_CHECKING:
+    from balance_reports.document import Facts
+
+
+@dataclass(frozen=True)
+class Scenario:
+    game: Game
+    setup: Setup
+    seats: tuple[Strategy, ...]
+
+    @property
+    def players(self) -> int:
+        return self.setup.players
+
+    @property
+    def pack(self) -> Pack:
+        return self.setup.pack
+
+    @property
+    def seconds_a_game(self) -> float:
+        """Roughly, on one core."""
+        return self.game.seconds_a_game(self.setup)
+
+    @property
+    def chunk_games(self) -> int:
+        return self.game.chunk_games
+
+    def describe(self) -> str:
+        return self.game.rules.describe(self.setup)
+
+    def headline(self) -> str:
+        return f"{self.game.rules.title}: {self.describe()}"
+
+    def slug(self) -> str:
+        """For a folder's name."""
+        return "-".join([self.game.rules.name, *re.findall(r"\w+", self.describe())[:3]])
+
+    def facts(self) -> "Facts":
+        from balance_reports.document import Facts
+
+        rules = self.game.rules
+        settings = {key: entry.model_dump() for key, entry in self.pack.entries.items()}
+        pieces = {
+            table: [{**row.model_dump(), "label": row.label, "text": rules.explain(row)} for row in rows]
+            for table, rows in self.pack.tables.items()
+        }
+        strategies = [seat.name for seat in self.seats]
+        return Facts(rules.title, self.describe(), strategies, self.setup.options, settings, pieces)
+
+    def but(
+        self,
+        *,
+        players: int | None = None,
+        changes: Sequence[str] = (),
+        seats: Sequence[Strategy] | None = None,
+        **options: Any,
+    ) -> "Scenario":
+        """The same with something changed, checked again."""
+        pack = change_pack(self.game.rules.schema, self.pack, changes) if changes else self.pack
+        setup = _setup(self.game, players or self.players, pack, {**self.setup.options, **options})
+        kept = self.seats[:1] if len({seat.name for seat in self.seats}) == 1 and not seats else self.seats
+        return replace(self, setup=setup, seats=_seated(seats or kept, setup.players))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.game.rules.name,
+            "rules_version": self.game.rules.version,
+            "pack_hash": self.pack.fingerprint(),
+            "players": self.players,
+            "options": dict(self.setup.options),
+            "strategies": [seat.model_dump() for seat in self.seats],
+            "pack": self.pack.to_json(),
+        }
+
+    @staticmethod
+    def from_json(stored: Mapping[str, Any]) -> "Scenario":
+        game = game_named(stored["game"])
+        pack = pack_from_json(game.rules.schema, stored["pack"])
+        seats = [Strategy.model_validate(seat) for seat in stored["strategies"]]
+        setup = _setup(game, stored["players"], pack, stored["options"])
+        return Scenario(game, setup, _seated(seats, setup.players))
+
+
+@dataclass(frozen=True)
+class Table:
+    """The options that describe a table, as the user gave them."""
+
+    game: str
+    players: int
+    strategy: Names
+    pack: str | Path | None
+    set: Changes
+    options: Mapping[str, Any]  # each game's own; None where not given
+
+    def scenario(self) -> Scenario:
+        game = game_named(self.game)
+        pack = user_pack(game, self.pack, self.set)
+        given = {name: value for name, value in self.options.items() if value is not None}
+        setup = _setup(game, self.players, pack, given)
+        seats = [game.roster.strategy(name) for name in names(self.strategy)]
+        return Scenario(game, setup, _seated(seats, setup.players))
+
+    def flags(self) -> dict[str, Any]:
+        """The same as command-line options."""
+        options = {
+            name: ",".join(map(str, value)) or "none" if isinstance(value, list | tuple) else value
+            for name, value in self.options.items()
+        }
+        strategy = ",".join(names(self.strategy))
+        return {
+            "game": None if self.game == DEFAULT_GAME else self.game,
+            "players": self.players,
+            **options,
+            "strategy": strategy,
+            "pack": self.pack,
+            "set": change_list(self.set),
+        }
+
+
+def user_pack(game: Game, folder: str | Path | None, changes: Changes) -> Pack:
+    """The shipped pack, under `--pack` and `--set`."""
+    return load_pack(
+        game.rules.schema, None if folder is None else Path(folder).expanduser(), change_list(changes)
+    )
+
+
+def _setup(game: Game, players: int, pack: Pack, options: Mapping[str, Any]) -> Setup:
+    rules = game.rules
+    players = whole(players, f"--players for {rules.title}", rules.players[0], rules.players[-1])
+    for name in options:
+        if name not in rules.options:
+            raise InputError(f"--{name} does not apply to {rules.title}.")
+    return rules.resolve(Setup(players, pack, {**rules.options, **options}))
+
+
+def _seated(strategies: Sequence[Strategy], players: int) -> tuple[Strategy, ...]:
+    if len(strategies) not in (1, players):
+        raise InputError(
+            f"--strategy names {len(strategies)} strategies for {players} players. "
+            "Give one, or one for each seat."
+        )
+    return tuple(strategies) * (players // len(strategies))

@@ -1,0 +1,176 @@
+"""A run's folder: what was asked for, what was played, and what came of it."""
+
+import json
+import os
+import shutil
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from balance.batch import Batch, Chunk
+from balance.scenario import Scenario
+from balance_sim.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from balance_reports.rows import Rows
+
+RUN_FORMAT = 1
+RUNS_FOLDER = "balance-runs"
+_RECORD = "run.json"
+_RECORD_KEYS = ("study", "game", "seed", "command", "options", "packs", "scenarios")
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Yields a name to write to, which takes the file's place only once it is complete."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def json_text(content: Any) -> str:
+    return json.dumps(content, indent=1, allow_nan=False) + "\n"
+
+
+class RunFolder:
+    def __init__(self, path: Path, record: dict[str, Any]) -> None:
+        self.path, self.record = path, record
+
+    @staticmethod
+    def create(out: str | Path | None, name: str, **record: Any) -> "RunFolder":
+        """Claim a new or empty folder. Without `out`, one is named after the run."""
+        try:
+            path = _new_folder(name) if out is None else _empty_folder(Path(out).expanduser())
+            (path / _RECORD).touch(exist_ok=False)
+        except OSError as error:
+            raise InputError(
+                f"Cannot write to {out or RUNS_FOLDER}: {error.strerror}. Try another --out."
+            ) from None
+        folder = RunFolder(path, {"format": RUN_FORMAT, **record, "packs": [], "scenarios": []})
+        folder.save()
+        return folder
+
+    @staticmethod
+    def open(run: str | Path) -> "RunFolder":
+        path = Path(run).expanduser()
+        path = path.parent if path.is_file() and (path.parent / _RECORD).is_file() else path
+        if not (path / _RECORD).is_file():
+            cause = f"it has no {_RECORD}" if path.is_dir() else "there is no such folder"
+            raise InputError(
+                f"{path} is not a run: {cause}. Runs are kept under {RUNS_FOLDER}/ unless --out is given."
+            )
+        try:
+            record = json.loads((path / _RECORD).read_bytes())
+            version = record["format"]
+        except (OSError, ValueError, KeyError, TypeError):
+            raise InputError(f"{path / _RECORD} is damaged and cannot be read.") from None
+        if version != RUN_FORMAT:
+            raise InputError(f"{path} is in run format {version}; this version reads format {RUN_FORMAT}.")
+        if missing := [key for key in _RECORD_KEYS if key not in record]:
+            raise InputError(f"{path / _RECORD} is damaged: it has no '{missing[0]}'.")
+        return RunFolder(path, record)
+
+    def save(self) -> None:
+        self.write(_RECORD, json_text(self.record).encode())
+
+    def write(self, name: str, content: bytes) -> None:
+        with whole_file(self.path / name) as partial:
+            partial.write_bytes(content)
+
+    def abandon(self) -> None:
+        """Give back a folder in which nothing was played."""
+        if [each.name for each in self.path.iterdir()] == [_RECORD]:
+            (self.path / _RECORD).unlink()
+
+    # Scenarios.
+
+    def add(self, batch: Batch, check: str) -> None:
+        stored, packs = batch.scenario.to_json(), self.record["packs"]
+        if stored["pack"] not in packs:
+            packs.append(stored["pack"])
+        played = {"seed": batch.seed, "games": batch.games, "chunks": batch.chunk_count}
+        played |= {"checked_games": batch.checked_games, "check": check}
+        self.record["scenarios"].append(
+            {"name": batch.name, **played, **stored, "pack": packs.index(stored["pack"])}
+        )
+
+    @property
+    def scenario_names(self) -> list[str]:
+        return [stored["name"] for stored in self.record["scenarios"]]
+
+    def stored(self, name: str | None = None) -> dict[str, Any]:
+        """What the run records of a scenario; the first, unless one is named."""
+        if not self.scenario_names:
+            raise InputError(f"{self.path} holds no games.")
+        if name is not None and name not in self.scenario_names:
+            raise unknown("scenario", name, self.scenario_names)
+        stored: dict[str, Any] = self.record["scenarios"][self.scenario_names.index(name) if name else 0]
+        return stored
+
+    def scenario(self, name: str | None = None) -> Scenario:
+        stored = self.stored(name)
+        return Scenario.from_json({**stored, "pack": self.record["packs"][stored["pack"]]})
+
+    # Rows.
+
+    def _chunk_path(self, table: str, name: str, index: int) -> Path:
+        return self.path / table / f"{self.scenario_names.index(name):04}-{index:07}.parquet"
+
+    def write_chunk(self, chunk: Chunk, tables: Mapping[str, "pl.DataFrame"]) -> None:
+        for table, frame in tables.items():
+            with whole_file(self._chunk_path(table, chunk.batch.name, chunk.index)) as partial:
+                frame.write_parquet(partial)
+
+    def rows(self, name: str | None = None) -> "Rows":
+        from balance_reports.rows import Rows
+
+        stored = self.stored(name)
+        if not stored.get("tables"):
+            raise InputError(f"{self.path} kept no rows. Run the study again with --keep-rows.")
+        files = {
+            table: [self._chunk_path(table, stored["name"], index) for index in range(stored["chunks"])]
+            for table in stored["tables"]
+        }
+        for path in (path for paths in files.values() for path in paths if not path.is_file()):
+            raise InputError(
+                f"{path} is missing, so the run is not whole. Play it again with: {self.record['command']}"
+            )
+        return Rows(files)
+
+    def drop_rows(self) -> None:
+        for table in {table for stored in self.record["scenarios"] for table in stored.pop("tables", ())}:
+            shutil.rmtree(self.path / table)
+
+
+def _new_folder(name: str) -> Path:
+    stem = f"{time.strftime('%Y-%m-%d-%H%M')}-{name}"
+    Path(RUNS_FOLDER).mkdir(exist_ok=True)
+    for attempt in count(1):
+        path = Path(RUNS_FOLDER, stem if attempt == 1 else f"{stem}-{attempt}")
+        try:
+            path.mkdir()
+        except FileExistsError:
+            continue
+        break
+    return path
+
+
+def _empty_folder(path: Path) -> Path:
+    if path.exists() and not path.is_dir():
+        raise InputError(f"--out needs a folder, and {path} is a file.")
+    if path.is_dir() and any(path.iterdir()):
+        held = "a run" if (path / _RECORD).exists() else "other files"
+        raise InputError(
+            f"{path} already holds {held}, which will not be overwritten. Give --out a new folder."
+        )
+    path.mkdir(parents=True, exist_ok=True)
+    return path

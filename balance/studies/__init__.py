@@ -1,0 +1,70 @@
+"""The studies. Each is a module with a function of its own name that plays, and `present`, which does not."""
+
+import webbrowser
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from balance.options import command_line
+from balance.result import SUMMARY_FORMAT, Result
+from balance.store import RunFolder, json_text
+from balance_sim.errors import InputError
+
+if TYPE_CHECKING:
+    from balance_reports.document import Report
+
+STUDIES = ("simulate",)
+
+
+def report(run: str | Path, *, png: bool = False, open: bool = False) -> Result:
+    """Build a run's report again, without playing."""
+    folder = RunFolder.open(run)
+    if folder.record["study"] not in STUDIES:
+        raise InputError(
+            f"{folder.path} is a run of '{folder.record['study']}', which this version does not have."
+        )
+    if "timing" not in folder.record:
+        raise InputError(f"{folder.path} was never finished. Play it again with: {folder.record['command']}")
+    return publish(folder, png=png, show=open)
+
+
+def publish(folder: RunFolder, *, png: bool, show: bool) -> Result:
+    """Write the report, charts, tables and summary of a run that has been played."""
+    from polars.exceptions import PolarsError
+
+    from balance_reports.files import plain, report_files
+
+    record = folder.record
+    try:
+        document: Report = import_module(f"balance.studies.{record['study']}").present(folder)
+    except PolarsError as error:
+        cause = str(error).splitlines()[0]
+        raise InputError(
+            f"The rows in {folder.path} are damaged ({cause}). Play again with: {record['command']}"
+        ) from error
+    document.subtitle += f" · {record['games']:,} games · seed {record['seed']}"
+    replays = {
+        why: command_line("replay", folder.path.as_posix(), game)
+        for why, game in document.games_to_replay.items()
+    }
+    document.commands = {"Play this again": record["command"], **replays, **document.commands}
+    summary = plain(
+        {
+            "format": SUMMARY_FORMAT,
+            **{key: record[key] for key in ("study", "game", "seed", "games")},
+            "rules_version": folder.stored()["rules_version"],
+            "pack_hash": folder.stored()["pack_hash"],
+            "findings": document.findings,
+            **document.summary,
+            "timing": record["timing"],
+        }
+    )
+    for name, content in {
+        **report_files(document, png=png),
+        "summary.json": json_text(summary).encode(),
+    }.items():
+        folder.write(name, content)
+    if show:
+        webbrowser.open((folder.path / "report.html").resolve().as_uri())
+    tables = {section.name: section.frame() for section in document.sections}
+    return Result(document.title, summary, tables, folder.path.resolve())

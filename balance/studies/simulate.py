@@ -1,0 +1,57 @@
+"""`simulate`: what happens in this set-up?"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from balance.batch import Batch
+from balance.options import DEFAULT_GAME, Changes, Count, Names, game_count, margin_share, share_reach
+from balance.result import Result
+from balance.run import Run, RunOptions
+from balance.scenario import Table
+from balance.store import RunFolder
+
+if TYPE_CHECKING:
+    from balance_reports.document import Report
+
+
+def simulate(
+    *,
+    game: str = DEFAULT_GAME,
+    players: int = 3,
+    objectives: str | None = None,
+    twists: Names | None = None,
+    hand: int | None = None,
+    strategy: Names = "balanced",
+    pack: str | Path | None = None,
+    set: Changes = (),
+    games: Count = 100_000,
+    margin: float = 2,
+    keep_rows: bool = True,
+    **options: Unpack[RunOptions],
+) -> Result:
+    """Play one set-up many times. Its rows are always kept, since its report is built from them."""
+    table = Table(
+        game, players, strategy, pack, set, {"objectives": objectives, "twists": twists, "hand": hand}
+    )
+    scenario, limit = table.scenario(), margin_share(margin)
+    run = Run("simulate", scenario.game.rules.name, options, keep_rows=True)
+    batch = Batch("main", scenario, run.seed, game_count(games))
+    reach = share_reach(1 / scenario.players, batch.games)
+    plan = run.plan(scenario.headline(), [batch], f"That gives a seat's win share to about {reach}")
+    if run.dry_run:
+        return plan
+    flags = {**table.flags(), "games": batch.games, "margin": None if margin == 2 else margin}
+    with run.recording(scenario.slug(), flags, margin=limit):
+        run.play([batch])
+        return run.finish()
+
+
+def present(run: RunFolder) -> "Report":
+    from balance_reports.simulate import simulate_report
+
+    scenario = run.scenario()
+    report = simulate_report(
+        scenario.game.reports, run.rows(), scenario.facts(), run.record["options"]["margin"]
+    )
+    report.summary = {"players": scenario.players, "options": scenario.setup.options, **report.summary}
+    return report

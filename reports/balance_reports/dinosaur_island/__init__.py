@@ -1,0 +1,21 @@
+"""What the reports say about Dinosaur Island."""
+
+from balance_reports.dinosaur_island import course, objectives, outcome
+from balance_reports.dinosaur_island.basis import basis, stand_in_finding
+from balance_reports.document import Facts, GameReport, Report
+from balance_reports.rows import Rows
+
+
+def _simulate(report: Report, rows: Rows, facts: Facts) -> None:
+    outcome.add_length(report, rows, facts)
+    outcome.add_scores(report, rows)
+    outcome.add_point_sources(report, rows, facts)
+    course.add_round_by_round(report, rows, facts)
+    objectives.add_objectives(report, rows, facts)
+    course.add_lead(report, rows, facts)
+    outcome.add_eaten(report, rows, facts)
+    outcome.add_box(report, rows, facts)
+    report.findings += stand_in_finding(facts)
+
+
+REPORT = GameReport(simulate=_simulate, basis=basis)

@@ -1,0 +1,55 @@
+"""The stand-ins and rulings that a result of Dinosaur Island rests on."""
+
+from balance_reports.document import Facts, Row
+from balance_reports.prose import listed, stand_ins
+
+_DECKS = ("recipes", "attractions", "lab_upgrades", "specialists")
+
+
+def objectives_in_play(facts: Facts) -> list[Row]:
+    return [row for row in facts.pieces["objectives"] if row["length"] == facts.options["objectives"]]
+
+
+def _in_play(facts: Facts) -> dict[str, list[Row]]:
+    twists = facts.options["twists"]
+    return {
+        f"{facts.options['objectives']} objectives": objectives_in_play(facts),
+        **{
+            deck.replace("_", " "): [
+                row
+                for row in facts.pieces[deck]
+                if row.get("min_players", 1) <= facts.players and row.get("kind") != "starting"
+            ]
+            for deck in _DECKS
+        },
+        "plot twists": [row for row in facts.pieces["twists"] if twists == "random" or row["id"] in twists],
+    }
+
+
+def _counts(facts: Facts) -> list[str]:
+    counts = {name: stand_ins(pieces) for name, pieces in _in_play(facts).items()}
+    return [f"{guessed} of the {total} {name}" for name, (guessed, total) in counts.items() if guessed]
+
+
+def stand_in_finding(facts: Facts) -> list[str]:
+    if not (counts := _counts(facts)):
+        return []
+    return [
+        f"All of this rests on stand-ins for cards whose real values we do not have: {listed(counts)} in "
+        "play. The published game may differ."
+    ]
+
+
+def basis(facts: Facts) -> dict[str, str]:
+    counts = _counts(facts)
+    stand_in_text = (
+        f"{listed(counts)} in play are estimates, marked * where they are named. Whether the findings hold "
+        "when those values move was not tested here."
+    )
+    return {
+        "Stand-ins": stand_in_text if counts else "None of the pieces in play is a stand-in.",
+        "Rulings": "Where the rulebook is silent we ruled. The rulings that matter most: only the number of "
+        "free park spaces counts, not their shape; the box's dinosaurs and paddock tiles never run out; "
+        "covered and level II tiles count as lab upgrades; food money counts as money from patrons; and a "
+        f"game still going after round {facts.setting('round_limit')} is scored as it stands.",
+    }

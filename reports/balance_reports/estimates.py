@@ -1,0 +1,128 @@
+"""Estimates with 95% intervals, from the sums over independent games."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from scipy.special import ndtri, stdtrit
+from statsmodels.stats.proportion import proportion_confint
+
+ALPHA = 0.05
+Z = float(ndtri(1 - ALPHA / 2))
+_NO_SPREAD = 1e-12  # a variance this small is rounding error
+_MOST_DECIMALS = 2
+_LOPSIDED = 0.25  # an interval whose arms differ by more than this part is written as a range
+
+# A share is shown in per cent, and a gap between two shares in points. Both are stored from 0 to 1.
+Kind = Literal["amount", "share", "change", "share_change"]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+    kind: Kind = "amount"
+
+    @property
+    def half_width(self) -> float:
+        return (self.high - self.low) / 2
+
+    @property
+    def scale(self) -> int:
+        """What the stored figures are multiplied by to be shown."""
+        return 100 if self.kind.startswith("share") else 1
+
+    def excludes(self, value: float) -> bool:
+        return not self.low <= value <= self.high
+
+    def shifted(self, by: float, kind: Kind) -> "Estimate":
+        return replace(self, value=self.value + by, low=self.low + by, high=self.high + by, kind=kind)
+
+    @property
+    def plain(self) -> str:
+        """The value alone, with no more decimals than its interval supports."""
+        sign = "+" if self.kind.endswith("change") else ""
+        return self._figure(self.value, sign) + ("%" if self.kind == "share" else "")
+
+    @property
+    def doubt(self) -> str:
+        if not math.isfinite(self.half_width):
+            return "too few games for an interval"
+        if abs(self.high + self.low - 2 * self.value) > _LOPSIDED * self.half_width + _NO_SPREAD:
+            return f"{self._figure(self.low)} to {self._figure(self.high)}"
+        # Rounded up, so that some doubt never reads as none.
+        step = 10.0**-self._decimals / self.scale
+        return f"±{self._figure(math.ceil(self.half_width / step - _NO_SPREAD) * step)}"
+
+    def __str__(self) -> str:
+        return f"{self.plain} ({self.doubt})"
+
+    @property
+    def _decimals(self) -> int:
+        width = self.half_width * self.scale
+        if not 0 < width < math.inf:
+            return 0 if float(self.value * self.scale).is_integer() else 1
+        return min(_MOST_DECIMALS, max(0, math.ceil(-math.log10(width / 2))))
+
+    def _figure(self, number: float, sign: str = "") -> str:
+        return f"{number * self.scale:{sign}z,.{self._decimals}f}".replace("-", "−")
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One figure over independent games: how many there are, its sum, and the sum of its squares."""
+
+    count: int
+    total: float
+    squares: float
+
+    @staticmethod
+    def of_events(hits: float, count: int) -> "Sample":
+        return Sample(count, hits, hits)
+
+    def __add__(self, other: "Sample") -> "Sample":
+        return Sample(self.count + other.count, self.total + other.total, self.squares + other.squares)
+
+    @property
+    def average(self) -> float:
+        return self.total / self.count if self.count else math.nan
+
+    @property
+    def spread(self) -> float:
+        """The variance among these games."""
+        spread = self.squares / self.count - self.average**2 if self.count else 0.0
+        return spread if spread > _NO_SPREAD else 0.0
+
+    @property
+    def error(self) -> float:
+        return math.sqrt(self.spread / (self.count - 1)) if self.count > 1 else math.inf
+
+    @property
+    def trials(self) -> float:
+        """How many all-or-nothing games would be as telling. Split wins vary less, so they count for more."""
+        if not self.spread:
+            return self.count
+        # One imagined outright result keeps a few near-equal splits from passing for a large sample.
+        most = self.average * (1 - self.average)
+        return self.count * most * (self.count + 1) / (self.spread * self.count + most)
+
+    def mean(self, kind: Kind = "amount") -> Estimate:
+        """Student's interval. Over per-game differences it is the paired one."""
+        reach = float(stdtrit(self.count - 1, 1 - ALPHA / 2)) * self.error if self.count > 1 else math.inf
+        return Estimate(self.average, self.average - reach, self.average + reach, kind)
+
+    def share(self) -> Estimate:
+        """Wilson's interval, for a figure from 0 to 1."""
+        if not self.count:
+            return Estimate(math.nan, 0.0, 1.0, "share")
+        value = min(1.0, self.average)
+        low, high = proportion_confint(value * self.trials, self.trials, ALPHA, method="wilson")
+        return Estimate(value, min(value, float(low)), max(value, float(high)), "share")
+
+
+NO_GAMES = Sample(0, 0.0, 0.0)
+
+
+def share_of(hits: float, count: int) -> Estimate:
+    return Sample.of_events(hits, count).share()

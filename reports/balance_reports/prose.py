@@ -1,0 +1,49 @@
+"""Small pieces of the reports' sentences."""
+
+from collections.abc import Iterable, Sequence
+
+from balance_reports.document import Facts, Row
+
+
+def listed(items: Iterable[object], joiner: str = "and") -> str:
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def span(low: object, high: object) -> str:
+    return str(low) if low == high else f"{low} to {high}"
+
+
+def marked(piece: Row, text: str) -> str:
+    """A star marks a stand-in wherever one is named."""
+    return text + ("*" if piece["source"] == "estimated" else "")
+
+
+def stand_ins(pieces: Sequence[Row]) -> tuple[int, int]:
+    """How many of the pieces are stand-ins, and how many there are."""
+    estimated = sum(piece["copies"] for piece in pieces if piece["source"] == "estimated")
+    return estimated, sum(piece["copies"] for piece in pieces)
+
+
+def who_played(facts: Facts) -> str:
+    if facts.equal_players:
+        return f"Every seat was played by the strategy '{facts.strategies[0]}'."
+    return f"In seat order, the strategies were {listed(map(repr, facts.strategies))}."
+
+
+def own_values(facts: Facts) -> str:
+    """The settings and pieces that the user changed, if any."""
+    settings = [
+        f"{key} = {each['value']}" for key, each in facts.settings.items() if each["source"] == "user"
+    ]
+    pieces = [
+        piece["label"] + ("" if piece["copies"] else " (removed)")
+        for table in facts.pieces.values()
+        for piece in table
+        if piece["source"] == "user"
+    ]
+    return "; ".join(dict.fromkeys(settings + pieces))

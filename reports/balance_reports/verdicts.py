@@ -1,0 +1,53 @@
+"""Whether seats are level, judged against a margin: with enough games every difference is significant."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from scipy.special import ndtr
+from statsmodels.stats.multitest import multipletests
+
+from balance_reports.estimates import ALPHA, Sample
+
+_MOST_GAMES = 10**9
+
+
+@dataclass(frozen=True)
+class Verdict:
+    word: Literal["fair", "unfair", "undecided"]
+    games_needed: int | None = None  # that would probably decide it
+
+
+def seat_verdict(seats: Sequence[Sample], margin: float, fair: float | None = None) -> Verdict:
+    """Fair if every plain interval is inside the margin, unfair if a corrected one is wholly outside it."""
+    level = 1 / len(seats) if fair is None else fair
+    shares = [seat.share() for seat in seats]
+    if all(level - margin <= share.low and share.high <= level + margin for share in shares):
+        return Verdict("fair")
+    if any(holm([_beyond_margin(seat, level, margin) for seat in seats])):
+        return Verdict("unfair")
+    worst = max(shares, key=lambda share: abs(share.value - level))
+    room = abs(abs(worst.value - level) - margin)
+    # Twice the games at which the interval would just clear the margin: then it does so four times in five.
+    needed = 2 * seats[0].count * max(1.0, worst.half_width / room) ** 2 if room else math.inf
+    return Verdict("undecided", _round_up(min(needed, _MOST_GAMES)))
+
+
+def _beyond_margin(seat: Sample, level: float, margin: float) -> float:
+    """The p-value of the score test that Wilson's interval inverts, at the nearer edge of the margin."""
+    gap = seat.average - level
+    if abs(gap) <= margin:
+        return 1.0
+    edge = level + math.copysign(margin, gap)
+    return 2 * float(ndtr(-(abs(gap) - margin) / math.sqrt(edge * (1 - edge) / seat.trials)))
+
+
+def holm(p_values: Sequence[float]) -> list[bool]:
+    """Which of several verdicts stand."""
+    return [bool(each) for each in multipletests(p_values, ALPHA, "holm", is_sorted=False)[0]]
+
+
+def _round_up(games: float) -> int:
+    step = 10 ** int(math.log10(games))
+    return int(math.ceil(games / step) * step)

@@ -31,6 +31,7 @@ def check_pack(pack: Pack) -> None:
     _require(starting == 1, f"recipes.csv needs exactly one recipe of kind 'starting', and has {starting}.")
     _check_settings(pack.settings)
     _check_lab_board(pack)
+    _check_twists(pack)
 
 
 def _check_settings(settings: Settings) -> None:
@@ -71,9 +72,23 @@ def _check_lab_board(pack: Pack) -> None:
             raise InputError(f"lab_board.csv: {tile.id} covers nothing. {problem}")
 
 
+def _check_twists(pack: Pack) -> None:
+    ids = [row.id for row in pack.tables["twists"]]
+    for row in pack.tables["twists"]:
+        _require(
+            row.id not in ("random", "none"), f"twists.csv: '{row.id}' is a word of --twists, not an id."
+        )
+        # An untouched row may still name a twist that the user has deleted.
+        for name in row.conflicts if row.source == "user" else ():
+            if name not in ids:
+                raise InputError(f"twists.csv, conflicts of {row.id}: {unknown('plot twist', name, ids)}")
+
+
 def resolve(setup: Setup) -> Setup:
     """Check the options against the pack. Twists become "random", or a list of ids."""
     settings: Settings = setup.pack.settings
+    most = limits.MAX_PLAYERS
+    _require(2 <= setup.players <= most, f"Dinosaur Island takes 2 to {most} players, not {setup.players}.")
     money = settings.money_by_seat(setup.players)
     _require(len(money) == setup.players, f"start_money lists {len(money)} seats, but {setup.players} play.")
     _require(min(money) >= 0, f"start_money_step leaves seat {len(money)} with ${min(money)}.")
@@ -94,7 +109,8 @@ def _length(setup: Setup) -> str:
 
 
 def _twists(pack: Pack, asked: Any) -> str | list[str]:
-    ids = [word(name) for name in (asked.split(",") if isinstance(asked, str) else asked)]
+    names = asked if isinstance(asked, list | tuple | set | frozenset) else str(asked).strip(", ").split(",")
+    ids = [word(str(name)) for name in names]
     if ids == ["random"]:
         return "random"
     if ids == ["none"]:

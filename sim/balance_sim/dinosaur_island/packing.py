@@ -139,7 +139,7 @@ def _write_lab(record: Components, pack: Pack) -> None:
     record.lab_spaces = len(printed) + pack.settings.empty_lab_spaces
     _fill(record.printed_lab, printed + [NONE] * pack.settings.empty_lab_spaces)
     printed_ids = [rows[tile].id for tile in printed]
-    for tile in (tile for tile in board if rows[tile].covers in printed_ids):
+    for tile in (tile for tile in board if rows[tile].covers and rows[tile].copies):
         offer = record.level_two[record.level_two_count]
         offer.tile, offer.space = tile, printed_ids.index(rows[tile].covers)
         _copy(offer, rows[tile], "price", "copies")

@@ -23,13 +23,28 @@ from balance_sim.tables import whole_number, word
 
 LENGTHS = ("short", "medium", "long")
 _SIGNED = (Effect.SPECIALIST_LIMIT, Effect.DICE, Effect.DISCARD_ROWS)
+_HOMES = (
+    (GAINS, "under once or each_round"),
+    (PLAYER_PERKS, "under ongoing"),
+    (TABLE_RULES, "under a plot twist's ongoing"),
+    (LAB_EFFECTS, "under a lab tile's effect"),
+)
 
 Amount = Annotated[Whole, Field(ge=0, le=limits.MAX_AMOUNT)]
 Few = Annotated[Whole, Field(ge=0, le=limits.MAX_EFFECT_AMOUNT)]
 Stored = Annotated[Whole, Field(ge=0, le=limits.MAX_STORAGE)]
 Grade = Annotated[Whole, Field(ge=1, le=limits.MAX_GRADE)]
-MinPlayers = Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS)]
-_LIST = BeforeValidator(lambda v: split(v) if isinstance(v, str) else (v,) if isinstance(v, int) else v)
+# Tiles print it as `3+`.
+MinPlayers = Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS), from_text(lambda text: text.rstrip("+"))]
+
+
+def _as_list(value: Any) -> Any:
+    if isinstance(value, str):
+        return split(value)
+    return value if isinstance(value, list | tuple) else (value,)
+
+
+_LIST = BeforeValidator(_as_list)
 
 
 def _named(text: str, words: Sequence[Any], what: str) -> Any:
@@ -43,15 +58,31 @@ def _one_of(words: Sequence[Any], what: str) -> AfterValidator:
     return AfterValidator(lambda text: _named(text, words, what).name.lower())
 
 
+def _effect_named(text: str, allowed: Sequence[Effect]) -> Effect:
+    misplaced = {effect.name.lower(): effect for effect in Effect if effect not in allowed}.get(word(text))
+    if misplaced is not None:
+        home = next(home for effects, home in _HOMES if misplaced in effects)
+        raise ValueError(f"'{word(text)}' cannot stand here: it belongs {home}")
+    effect: Effect = _named(text, allowed, "an effect")
+    return effect
+
+
 def parse_effects(text: str, allowed: Sequence[Effect] = tuple(Effect)) -> list[tuple[Effect, int]]:
     """`visitors 3 + send_back 2` as pairs. A word without a number means 1."""
-    effects = []
-    for part in filter(str.strip, re.split(r"\+(?!\s*\$?\d)|[;,](?!\d)", text)):
-        name, amount = re.split(r"(?=[-+$\d−])|$", part.strip(), maxsplit=1)
-        effect = _named(name.strip(" =:"), allowed, "an effect that can stand here")
-        number = whole_number(amount) if amount else 1
-        if abs(number) > limits.MAX_EFFECT_AMOUNT or (number < 0 and effect not in _SIGNED):
-            raise ValueError(f"'{part.strip()}' needs an amount from 0 to {limits.MAX_EFFECT_AMOUNT}")
+    effects: list[tuple[Effect, int]] = []
+    if word(text) == "none":
+        return effects
+    for part in filter(None, map(str.strip, re.split(r"\+(?!\s*\$?\d)|[;,](?!\d)", text))):
+        match = re.fullmatch(r"([^\W\d]+(?:[ -]+[^\W\d]+)*)[ =:]*([-+−–$\d][-+$\d., ]*)?", part)
+        if not match:
+            raise ValueError(
+                f"'{part}' is not an effect. Write each word, then its amount: seats 1 + guards 2"
+            )
+        effect = _effect_named(match[1], allowed)
+        number = whole_number(re.sub(r"^(\D) ", r"\1", match[2])) if match[2] else 1
+        least = -limits.MAX_EFFECT_AMOUNT if effect in _SIGNED else 0
+        if not least <= number <= limits.MAX_EFFECT_AMOUNT:
+            raise ValueError(f"'{part}' needs an amount from {least} to {limits.MAX_EFFECT_AMOUNT}")
         effects.append((effect, number))
     if len(effects) > limits.MAX_EFFECTS:
         raise ValueError(f"at most {limits.MAX_EFFECTS} effects fit in one cell")
@@ -124,7 +155,7 @@ class TileRow(Piece):
         Field(min_length=1, max_length=limits.MAX_SLOTS),
         _LIST,
     ]
-    effect: Annotated[str, _one_of(LAB_EFFECTS, "an effect of a lab slot")]
+    effect: Annotated[str, AfterValidator(lambda text: _effect_named(text, LAB_EFFECTS).name.lower())]
     amounts: Annotated[tuple[Few, ...], _LIST]
     unlimited: Flag = False
     once: Gains = ""
@@ -132,7 +163,8 @@ class TileRow(Piece):
     @model_validator(mode="after")
     def _check_amounts(self) -> Self:
         if len(self.amounts) not in (1, len(self.slots)):
-            raise ValueError(f"give one amount for all slots, or one for each of the {len(self.slots)}")
+            counts = f"amounts lists {len(self.amounts)} and slots {len(self.slots)}"
+            raise ValueError(f"{counts}. Give one amount for all slots, or one for each")
         if self.effect in ("refine", "create", "repeat") and set(self.amounts) != {1}:
             raise ValueError(f"a slot does '{self.effect}' once, so its amount is 1; add slots for more")
         return self

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,12 +10,13 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from balance_sim.errors import InputError, suggestion
+from balance_sim.errors import InputError, shortened, suggestion
 from balance_sim.tables import decimal_number, whole_number, word, yes_or_no
 
 PACK_FORMAT = 1
 SETTINGS_FILE = "settings.toml"
 MAX_COPIES = 100
+_LONGEST_PROBLEM = 200  # characters
 
 
 def from_text(parse: Callable[[str], Any]) -> BeforeValidator:
@@ -22,15 +24,16 @@ def from_text(parse: Callable[[str], Any]) -> BeforeValidator:
     return BeforeValidator(lambda value: parse(value) if isinstance(value, str) else value)
 
 
-def _whole(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError("a number is needed here, not true or false")
-    return whole_number(value) if isinstance(value, str) else value
+def _as_text(parse: Callable[[str], Any]) -> BeforeValidator:
+    """Read a value as it is written, so that a cell, a TOML value and `--set` obey the same rules."""
+    return BeforeValidator(lambda value: parse(str(value).lower() if isinstance(value, bool) else str(value)))
 
 
 def split(text: str) -> list[str]:
     """A list in one cell: `1, 2`, `1 2` and `1; 2` are the same."""
-    return text.strip("[]").replace(",", " ").replace(";", " ").replace("/", " ").split()
+    if re.search(r"\d,00", text):
+        raise ValueError(f"'{text}' could be one number or two. Write a number without a comma")
+    return re.sub(r"""[\[\],;/"']""", " ", text).replace("$ ", "$").split()
 
 
 def _identifier(text: str) -> str:
@@ -39,9 +42,9 @@ def _identifier(text: str) -> str:
     return word(text)
 
 
-Whole = Annotated[int, BeforeValidator(_whole)]
-Number = Annotated[float, from_text(decimal_number), Field(allow_inf_nan=False)]
-Flag = Annotated[bool, from_text(yes_or_no)]
+Whole = Annotated[int, _as_text(whole_number)]
+Number = Annotated[float, _as_text(decimal_number)]
+Flag = Annotated[bool, _as_text(yes_or_no)]
 Identifier = Annotated[str, from_text(_identifier)]
 Grade = Literal["rulebook", "published", "estimated", "user"]
 Source = Annotated[Grade, from_text(word)]
@@ -141,14 +144,17 @@ def explain(error: ValidationError) -> tuple[str, str]:
             return field, f"at most {context['max_length']} entries fit here"
         case "too_short":
             return field, f"at least {context['min_length']} must be listed"
-        case "int_from_float" | "int_type":
-            return field, f"{value} is not a whole number"
+        case "extra_forbidden":
+            return field, "there is no such key"
+        case "string_type":
+            return field, f"{value} should be a word"
         case "tuple_type":
             return field, f"{value} should be a list, such as [1, 2]"
     return field, f"{value!r} does not fit: {problem['msg'].lower()}"
 
 
 def mistake(where: str, problem: str) -> InputError:
+    problem = shortened(problem, _LONGEST_PROBLEM)
     return InputError(f"{where}: {problem}" + ("" if problem.endswith("?") else "."))
 
 

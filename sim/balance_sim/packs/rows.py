@@ -1,0 +1,67 @@
+"""The rows of a pack's tables: reading them, and the grade that each may keep."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from balance_sim.errors import InputError
+from balance_sim.packs.model import Piece, explain, mistake
+from balance_sim.tables import read_table
+
+MAX_TABLE_ROWS = 1000
+_DASHES = ("-", "–", "—")  # how people mark a cell as empty
+_WORDS_FOR_COPIES = ("count", "quantity", "qty", "copy", "수량", "개수", "매수")
+
+
+def read_rows(path: Path, row: type[Piece]) -> tuple[Piece, ...]:
+    columns = row.model_fields
+    required = [name for name, column in columns.items() if column.is_required()]
+    table = read_table(path, required, optional=[name for name in columns if name not in required])
+    for name in table.columns:
+        if name in _WORDS_FOR_COPIES and name not in columns and "copies" not in table.columns:
+            raise InputError(f"{path}: unknown column '{name}'. Did you mean 'copies'?")
+    if len(table.rows) > MAX_TABLE_ROWS:
+        raise InputError(f"{path} has {len(table.rows)} rows; a table holds at most {MAX_TABLE_ROWS}.")
+    rows: list[Piece] = []
+    for found in table.rows:
+        where = f"{path}, line {found.line}"
+        # An empty `copies` is 1, which a dash there hardly means.
+        cells = {
+            name: cell
+            for name, cell in found.cells.items()
+            if name in columns and (cell not in _DASHES or name == "copies")
+        }
+        if not cells:  # only a note in the margin
+            continue
+        piece = validated(row, cells, where)
+        if row.unique and any(piece.id == other.id for other in rows):
+            raise mistake(where, f"the id '{piece.id}' is already in use")
+        rows.append(piece)
+    return tuple(rows)
+
+
+def validated(row: type[Piece], cells: Mapping[str, Any], where: str) -> Piece:
+    try:
+        return row.model_validate(cells)
+    except ValidationError as error:
+        column, problem = explain(error)
+        named = not column or where.startswith("--")  # an option shows its own column
+        raise mistake(where if named else f"{where}, column {column}", problem) from None
+
+
+def regraded(rows: Sequence[Piece], shipped: Sequence[Piece]) -> tuple[Piece, ...]:
+    """A row keeps a shipped grade only while it matches a shipped row, so no guess passes as published."""
+    unmatched = [(old, old.values()) for old in shipped]
+    graded = []
+    for row in rows:
+        stated, values = "source" in row.model_fields_set, row.values()
+        same = (old for old, old_values in unmatched if old_values == values)
+        twin = next((old for old in same if not stated or old.source == row.source), None)
+        if twin is None:
+            graded.append(row.model_copy(update={"source": "user", "estimated_columns": ()}))
+        else:
+            unmatched.remove((twin, values))
+            graded.append(twin.model_copy(update={"name": row.name or twin.name}))
+    return tuple(graded)

@@ -74,9 +74,7 @@ def step(state: State, pack: Components, chance: Chance) -> None:
         _open_phase(game, pack, chance)
         return
     player = game.players[game.seat]
-    # DNA that a dinosaur has yet to be paid with is not there to claim with, so claims wait for payment.
-    if player.owed.spend_basic + player.owed.spend_advanced == 0:
-        claim_objectives(game, player)
+    claim_objectives(game, player)
     game.question = gains.next_owed(pack, player)
     if game.question == Question.NOTHING and not _next_turn(state, pack, chance):
         _close_phase(game, pack)

@@ -55,7 +55,7 @@ def _has_room(game: Game, pack: Components, deck: int) -> bool:
     if deck == Deck.SPECIALISTS:
         return specialist_limit(game, pack) > 0
     for space in range(pack.lab_spaces):
-        if not pack.reserved[pack.lab_spaces - 1 - space]:
+        if not pack.reserved[space]:
             return True
     return False
 

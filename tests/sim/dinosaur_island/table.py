@@ -4,11 +4,13 @@ Play pauses at the end of each phase, so that a test can look before the next on
 """
 
 from functools import cache
+from unittest.mock import patch
 
 import numpy as np
 
 from balance_sim.chance import game_stream
 from balance_sim.dinosaur_island import game as verbs
+from balance_sim.dinosaur_island import park
 from balance_sim.dinosaur_island.limits import NONE
 from balance_sim.dinosaur_island.moves import Move
 from balance_sim.dinosaur_island.packing import deck_rows
@@ -114,11 +116,27 @@ class Table:
     def next_round(self):
         return self.begin(Phase.CLEAN_UP).begin(Phase.RESEARCH)
 
+    def work(self, *names):
+        """A worker phase in which seat 0 makes these moves, and then everyone stops."""
+        return self.begin(Phase.WORKERS).play(*names).finish()
+
     def park(self, patrons=0, hooligans=0, threat=0):
         """A park phase in which seat 0 draws the whole bag, with `threat` more than its security."""
         self.fill_bag(patrons, hooligans, draw=patrons + hooligans)
         self.me.threat = self.me.security + threat
         return self.begin(Phase.PARK)
+
+    def park_drawing(self, bag, excitement):
+        """A park phase in which seat 0 meets the patrons (P) and hooligans (H) of `bag` in that order."""
+        self.fill_bag(bag.count("P"), bag.count("H"), draw=excitement)
+        visitors = iter(bag)
+
+        def below(_stream, _index, bound):
+            """The bag's hooligans have the low numbers."""
+            return 0 if next(visitors) == "H" else bound - 1
+
+        with patch.object(park, "below", below):
+            return self.begin(Phase.PARK)
 
     def result(self):
         row = new_record(Result)
@@ -168,6 +186,22 @@ class Table:
         cards.showing[row], cards.place[card] = card, Place.SHOWING
         return self
 
+    def lay_out(self, *card_ids):
+        """Fill the market's rows of one kind, from the cheapest."""
+        for price, card_id in enumerate(card_ids, CHEAPEST_ROW):
+            self.show(card_id, price)
+        return self
+
+    def stack(self, card_id):
+        """See that a card is face down in its stack."""
+        deck, card = self._find(card_id)
+        cards = self.game.decks[deck]
+        cards.in_stack += cards.place[card] != Place.STACK
+        cards.showing[cards.showing == card] = NONE
+        cards.place[card] = Place.STACK
+        self.chance.stacks[deck].drawn = 0
+        return self
+
     def buy(self, card_id, price=CHEAPEST_ROW):
         return self.show(card_id, price).play(f"buy {card_id} ${price}")
 
@@ -187,7 +221,8 @@ class Table:
         player = self.players[seat]
         if recipe not in self.exhibits(seat):
             self.give(recipe, seat=seat)
-        index, space = list(self.exhibits(seat)).index(recipe), self.lab(seat).index("dino_research_1")
+        index = list(self.exhibits(seat)).index(recipe)
+        space = next(at for at, tile in enumerate(self.lab(seat)) if tile.startswith("dino_research"))
         exhibit = player.exhibits[index]
         exhibit.paddock = paddock or max(1, exhibit.dinosaurs + count)
         for _ in range(count):
@@ -238,6 +273,9 @@ class Table:
     def specialists(self, seat=0):
         player = self.players[seat]
         return self._named(Deck.SPECIALISTS, player.specialists[: player.specialist_count])
+
+    def attractions(self):
+        return self._named(Deck.ATTRACTIONS, self.me.attractions[: self.me.attraction_count])
 
     def exhibits(self, seat=0):
         """Dinosaurs and paddock size, by recipe."""
@@ -296,7 +334,7 @@ _NAMES = {
     Move.ENLARGE: lambda t, index, space: f"enlarge {_exhibit(t, index)} at {_tile(t, space)}",
     Move.USE_TILE: lambda t, _, space: f"use {_tile(t, space)}",
     Move.STOP: lambda *_: "stop",
-    Move.SERVE_FOOD: lambda t, paying, _: f"serve {paying}",
+    Move.SERVE_FOOD: lambda t, low, high: f"serve {park.paying_diners(encode(0, low, high, 0))}",
     Move.RAISE_STORAGE: lambda t, kind, _: f"raise {LETTERS[kind]}",
     Move.FREE_PADDOCK: lambda t, index, _: f"paddock {_exhibit(t, index)}",
     Move.TAKE_BONUS: lambda t, effect, _: f"bonus {Effect(effect).name.lower()}",

@@ -1,6 +1,6 @@
 """Plays the checked games and prints what it found, as JSON.
 
-It runs in a process of its own, since Numba keeps each kernel as first compiled, with or without bounds checks.
+It has a process of its own, since Numba keeps each kernel as first compiled, with or without bounds checks.
 """
 
 import json
@@ -77,21 +77,22 @@ PACKS = {
             "patrons=1000 dice_per_player=10 dice.die_1.copies=31 row_prices=[0,0,0,0,0,0,0,0] "
             "row_basic_dna=[1,1,1,1,1,1,1,1] row_advanced_dna=[1,1,1,1,1,1,1,1] "
             "attractions.restaurant.copies=99 attractions.restaurant.seats=20 "
-            "lab_upgrades.duplication_chamber.copies=105 specialists.insider.copies=107 "
-            "recipes.tyrannosaurus.copies=111 recipes.tyrannosaurus.excitement=100 "
-            "recipes.tyrannosaurus.threat=0"
+            "lab_upgrades.duplication_chamber.copies=55 lab_upgrades.better_tool_bench.copies=52 "
+            "specialists.insider.copies=100 specialists.jack_of_all_trades.copies=8 "
+            "recipes.allosaurus.copies=12 recipes.tyrannosaurus.copies=100 "
+            "recipes.tyrannosaurus.excitement=100 recipes.tyrannosaurus.threat=0"
         ),
     ),
 }
 
-SCENARIOS = {
-    **{
-        f"{players}-{length}-{twists}": (players, twists, length)
-        for players in PLAYERS
-        for length in LENGTHS
-        for twists in TWISTS
-    },
-    **{f"{players}-{name}": (players, "random", "long", PACKS[name]) for name in PACKS for players in (2, 4)},
+SHIPPED_SCENARIOS = {
+    f"{players}-{length}-{twists}": (players, twists, length)
+    for players in PLAYERS
+    for length in LENGTHS
+    for twists in TWISTS
+}
+SCENARIOS = SHIPPED_SCENARIOS | {
+    f"{players}-{name}": (players, "random", "long", PACKS[name]) for name in PACKS for players in (2, 4)
 }
 
 
@@ -119,12 +120,13 @@ def _spoilt_packs():
 def main():
     from numba import types
 
-    from balance_sim.compiler.entries import compile_entry
+    from balance_sim.compiler.entries import callable_entry, compile_entry
     from balance_sim.compiler.record_types import record_type
 
-    records = map(record_type, (State, Components, Chance, Moves, Result, Luck, Tally))
-    loop = compile_entry(play_checked, types.int64(*records, types.uint64, types.int64), [RULESET.sources])
     packs = {name: packed(*options)[1] for name, options in SCENARIOS.items()} | _spoilt_packs()
+    records = map(record_type, (State, Components, Chance, Moves, Result, Luck, Tally))
+    signature = types.int64(*records, types.uint64, types.int64)
+    loop = callable_entry(compile_entry(play_checked, signature, [RULESET.sources]))
     print(json.dumps({name: _play(loop, pack) for name, pack in packs.items()}))
 
 

@@ -69,7 +69,7 @@ class Engine:
         records = game.rules.records
         results = np.zeros(games, dtype_of(records.result))
         minds = game.roster.minds(self._scenario.seats)
-        scratch = (new_record(records.state), new_record(records.chance), new_record(Moves))
+        scratch: tuple[Any, ...] = (new_record(records.state), new_record(records.chance), new_record(Moves))
         rows = results.view(np.recarray)
         moves = self._play(
             self._choosers, minds, self._pack, *scratch, np.uint64(seed), first_game, rows, trace

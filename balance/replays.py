@@ -38,13 +38,13 @@ def replay(
     """Tell game number `game` of a run, or list the games that meet `where`, such as 'rounds >= 12'."""
     folder = RunFolder.open(run)
     if game is not None and where is None:
-        return _tell(folder, folder.stored(scenario), game, Voice(quiet))
+        return _stored_game(folder, folder.stored(scenario), game, Voice(quiet))
     if game is None and where is not None:
         return _find(folder, scenario, where)
     raise InputError("Give either a game's number, or --where to find games, such as --where 'game < 5'.")
 
 
-def _tell(folder: RunFolder, stored: dict[str, Any], asked: int | str, voice: Voice) -> Replay:
+def _stored_game(folder: RunFolder, stored: dict[str, Any], asked: int | str, voice: Voice) -> Replay:
     try:
         number = game_count(asked)
     except InputError:
@@ -54,6 +54,10 @@ def _tell(folder: RunFolder, stored: dict[str, Any], asked: int | str, voice: Vo
     scenario, seed = folder.scenario(stored["name"]), stored["seed"]
     engine = Engine(scenario, voice.compiling)
     _require_same_game(folder, stored, scenario, engine, number)
+    return tell(scenario, engine, seed, number)
+
+
+def tell(scenario: Scenario, engine: Engine, seed: int, number: int) -> Replay:
     stream = game_stream(np.uint64(seed), number)
     passages = scenario.game.rules.narrate(scenario.setup, stream, engine.moves(seed, number))
     strategies = [seat.name for seat in scenario.seats]
@@ -61,7 +65,7 @@ def _tell(folder: RunFolder, stored: dict[str, Any], asked: int | str, voice: Vo
     for passage in passages:
         lines += ["", f"== {passage.title} ==", *(event["text"] for event in passage.events)]
         lines += ["    " + position["text"].replace("\n", "\n      ") for position in passage.positions]
-    about = {"game": stored["game"], "scenario": stored["name"], "seed": seed, "number": number}
+    about = {"game": scenario.game.rules.name, "seed": seed, "number": number}
     told = {"strategies": strategies, "passages": [asdict(passage) for passage in passages]}
     return Replay("\n".join(lines), {"format": REPLAY_FORMAT, **about, **told})
 
@@ -91,7 +95,11 @@ def _find(folder: RunFolder, scenario: str | None, where: str) -> Replay:
     lines = [f"{count:,} of {folder.stored(scenario)['games']:,} games have {where}."]
     if count:
         shown = first.select(pl.exclude(pl.List(pl.String)))
-        style = {"tbl_hide_dataframe_shape": True, "tbl_hide_column_data_types": True, "float_precision": 1}
+        style: dict[str, Any] = {
+            "tbl_hide_dataframe_shape": True,
+            "tbl_hide_column_data_types": True,
+            "float_precision": 1,
+        }
         with pl.Config(tbl_formatting="NOTHING", tbl_rows=-1, tbl_cols=-1, tbl_width_chars=-1, **style):
             lines.append(str(shown))
         command = command_line("replay", folder.path.as_posix(), first["game"][0], scenario=scenario)

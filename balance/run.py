@@ -50,8 +50,9 @@ class Run:
         plan = {"scenarios": len(batches), "games": games, "seconds": round(work / self.threads, 1)}
         lines = [
             f"{what}.",
-            f"{games:,} games in {len(batches):,} scenario{'s' * (len(batches) != 1)} on seed {self.seed}: about "
-            f"{duration(work / self.threads)} on {self.threads} thread{'s' * (self.threads != 1)}.",
+            f"{games:,} games in {len(batches):,} scenario{'s' * (len(batches) != 1)} "
+            f"on seed {self.seed}: about {duration(work / self.threads)} on {self.threads} "
+            f"thread{'s' * (self.threads != 1)}.",
             f"{resolution}.",
         ]
         if not self.dry_run:

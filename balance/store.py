@@ -97,10 +97,17 @@ class RunFolder:
         stored, packs = batch.scenario.to_json(), self.record["packs"]
         if stored["pack"] not in packs:
             packs.append(stored["pack"])
-        played = {"seed": batch.seed, "games": batch.games, "chunks": batch.chunk_count}
-        played |= {"checked_games": batch.checked_games, "check": check}
         self.record["scenarios"].append(
-            {"name": batch.name, **played, **stored, "pack": packs.index(stored["pack"])}
+            {
+                "name": batch.name,
+                "seed": batch.seed,
+                "games": batch.games,
+                "chunks": batch.chunk_count,
+                "checked_games": batch.checked_games,
+                "check": check,
+                **stored,
+                "pack": packs.index(stored["pack"]),
+            }
         )
 
     @property

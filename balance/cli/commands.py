@@ -29,9 +29,7 @@ def _root(
 
 
 def _argument(name: str, shown: str, text: str, kind: Any = str, *, optional: bool = False) -> Parameter:
-    hint = Annotated[
-        kind | None if optional else kind, typer.Argument(metavar=shown, help=text, show_default=False)
-    ]
+    hint: Any = Annotated[kind, typer.Argument(metavar=shown, help=text, show_default=False)]
     return Parameter(
         name, Parameter.KEYWORD_ONLY, annotation=hint, default=None if optional else Parameter.empty
     )

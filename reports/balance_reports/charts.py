@@ -1,6 +1,7 @@
-"""The kinds of chart, and how one becomes SVG or PNG. They are drawn small, so as to stay legible on a phone."""
+"""The kinds of chart, and how one becomes SVG or PNG. They are small, to stay legible on a phone."""
 
 import io
+import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ INK, GREY = "#222222", "#767676"
 MARKERS = "osD^vPX"
 _WIDTH, _HEIGHT = 5.0, 3.3  # inches
 _ROW_HEIGHT, _FRAME_HEIGHT = 0.25, 1.0
+_MOST_TICKS = 10
 _LONGEST_LABEL = 34
 _KOREAN_FONTS = (
     "Noto Sans CJK KR",
@@ -190,7 +192,7 @@ def lines(
             bottom=min(0, *(each.value * each.scale for s in series.values() for each in s.values()))
         )
         if remaining:
-            ticks = list(remaining)[:: -(-len(remaining) // 10)]
+            ticks = list(remaining)[:: math.ceil(len(remaining) / _MOST_TICKS)]
             axes.set_xticks(ticks, [f"{tick}\n{remaining[tick]:.0%}" for tick in ticks], fontsize=8.5)
         legend(axes)
 

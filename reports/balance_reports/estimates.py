@@ -11,6 +11,7 @@ ALPHA = 0.05
 Z = float(ndtri(1 - ALPHA / 2))
 _NO_SPREAD = 1e-12  # a variance this small is rounding error
 _MOST_DECIMALS = 2
+_LARGE, _NEARLY_ALL = 10, 0.999
 _LOPSIDED = 0.25  # an interval whose arms differ by more than this part is written as a range
 
 # A share is shown in per cent, and a gap between two shares in points. Both are stored from 0 to 1.
@@ -63,7 +64,11 @@ class Estimate:
         width = self.half_width * self.scale
         if not 0 < width < math.inf:
             return 0 if float(self.value * self.scale).is_integer() else 1
-        return min(_MOST_DECIMALS, max(0, math.ceil(-math.log10(width / 2))))
+        # A second decimal is clutter on a large figure, unless it is what keeps a share from reading 100%.
+        large = abs(self.value * self.scale) >= _LARGE and not (
+            self.kind == "share" and self.value > _NEARLY_ALL
+        )
+        return min(_MOST_DECIMALS - large, max(0, math.ceil(-math.log10(width / 2))))
 
     def _figure(self, number: float, sign: str = "") -> str:
         return f"{number * self.scale:{sign}z,.{self._decimals}f}".replace("-", "−")

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from scipy.special import ndtr
-from statsmodels.stats.multitest import multipletests
 
 from balance_reports.estimates import ALPHA, Sample
 
@@ -25,7 +24,8 @@ def seat_verdict(seats: Sequence[Sample], margin: float, fair: float | None = No
     shares = [seat.share() for seat in seats]
     if all(level - margin <= share.low and share.high <= level + margin for share in shares):
         return Verdict("fair")
-    if any(holm([_beyond_margin(seat, level, margin) for seat in seats])):
+    # Holm's correction rejects something exactly if its first step does.
+    if min(_beyond_margin(seat, level, margin) for seat in seats) <= ALPHA / len(seats):
         return Verdict("unfair")
     worst = max(shares, key=lambda share: abs(share.value - level))
     room = abs(abs(worst.value - level) - margin)
@@ -41,11 +41,6 @@ def _beyond_margin(seat: Sample, level: float, margin: float) -> float:
         return 1.0
     edge = level + math.copysign(margin, gap)
     return 2 * float(ndtr(-(abs(gap) - margin) / math.sqrt(edge * (1 - edge) / seat.trials)))
-
-
-def holm(p_values: Sequence[float]) -> list[bool]:
-    """Which of several verdicts stand."""
-    return [bool(each) for each in multipletests(p_values, ALPHA, "holm", is_sorted=False)[0]]
 
 
 def _round_up(games: float) -> int:

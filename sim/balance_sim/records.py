@@ -58,12 +58,15 @@ def new_record(record: type[T]) -> T:
 
 
 def copy_record(target: T, source: T) -> None:
-    """Overwrite a record with another. Compiled, this is one `memcpy`."""
+    """Overwrite a record, or an array field, with another. Compiled, this is one `memcpy`."""
+    if isinstance(target, np.ndarray):
+        target[...] = source
+        return
     for name in cast(np.record, target).dtype.names or ():
         cast(np.record, target)[name] = cast(np.record, source)[name]
 
 
 def clear_record(target: object) -> None:
-    """Set every field of a record to zero. Compiled, this is one `memset`."""
+    """Set a record, or an array field, to zero. Compiled, this is one `memset`."""
     record = cast(np.record, target)
     copy_record(record, np.zeros(1, record.dtype)[0])

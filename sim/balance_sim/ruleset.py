@@ -24,7 +24,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class Labels:
-    """A column of names held as indexes. With `lengths`, each row is a list: the start of a row of `codes`."""
+    """A column of names held as indexes. With `lengths`, each is a list: the start of a row of `codes`."""
 
     codes: NDArray[Any]
     names: Sequence[str]
@@ -51,9 +51,7 @@ class Passage:
     title: str
     round: int
     phase: str
-    events: list[dict[str, Any]] = field(
-        default_factory=list
-    )  # each has `text`; a move has `seat` and `move`
+    events: list[dict[str, Any]] = field(default_factory=list)  # `text`, and for a move `seat` and `move`
     positions: list[dict[str, Any]] = field(default_factory=list)  # each has `seat` and `text`
 
     def note(self, text: str, **details: Any) -> None:

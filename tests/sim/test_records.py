@@ -105,3 +105,15 @@ def test_moves_are_listed_in_the_order_offered():
     offer(moves, 1, 2, 3)
     offer(moves, 4, 5, 6)
     assert list(moves.codes[: moves.count]) == [encode(1, 2, 3, 0), encode(4, 5, 6, 0)]
+
+
+def test_an_array_field_is_copied_and_cleared_uncompiled_too():
+    class Pair:
+        first: Annotated[Array[int], 2]
+        second: Annotated[Array[int], 2]
+
+    pair = new_record(Pair)
+    pair.first[:] = 3, 4
+    copy_record(pair.second, pair.first)
+    clear_record(pair.first)
+    assert (pair.first.tolist(), pair.second.tolist()) == ([0, 0], [3, 4])

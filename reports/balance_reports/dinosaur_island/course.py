@@ -46,7 +46,10 @@ def add_round_by_round(report: Report, rows: Rows, facts: Facts) -> None:
     add("money", f"A player holds ${typical['money'].value:.0f} {when}", note, "Dollars", {"": "money"})
     title = f"Excitement reaches {typical['excitement'].value:.0f} {when}"
     add("excitement", title, note, "Excitement", {"": "excitement"})
-    title = f"Security is {typical['security'].value:.1f} against a threat of {typical['danger'].value:.1f} {when}"
+    title = (
+        f"Security is {typical['security'].value:.1f} against a threat of {typical['danger'].value:.1f} "
+        f"{when}"
+    )
     curves = {"Security": "security", "Threat with the held die": "danger", "Threat of dinosaurs": "threat"}
     add("threat", title, f"{note} Security includes that round's bonuses.", "Level", curves)
 
@@ -84,7 +87,8 @@ def add_lead(report: Report, rows: Rows, facts: Facts) -> None:
     )
     note = (
         "The leader is whoever would win if the game were scored now, not whoever is ahead on the track. "
-        f"The lead changes {mean} times a game, and at most {quantile(changes, 0.9)} times in nine games of ten."
+        f"The lead changes {mean} times a game, and at most {quantile(changes, 0.9)} times in nine games of "
+        "ten."
     )
     report.sections.append(
         Section("lead", f"The half-time leader wins {half_time.plain} of games", note, table, chart)

@@ -1,5 +1,6 @@
 """How often each objective of Dinosaur Island is claimed, and when."""
 
+import math
 from collections import Counter, defaultdict
 
 from balance_reports import charts
@@ -38,9 +39,13 @@ def add_objectives(report: Report, rows: Rows, facts: Facts) -> None:
     ]
     table.sort(key=lambda row: -row["claimed"].value)
     report.summary["objectives"] = table
-    title = f"Objectives are claimed in {table[-1]['claimed'].plain} to {table[0]['claimed'].plain} of their games"
+    usual = sum(row["claimed"].value >= 0.5 for row in table)
+    title = f"{usual} of the {len(table)} objectives are claimed in most of their games"
     chart = charts.bars({"": {row["objective"]: row["claimed"] for row in table}}, "Claimed, when dealt (%)")
-    note = "A game ends with an objective still open, so the hardest one dealt often goes unclaimed. * is a stand-in."
+    note = (
+        "A game ends with an objective still open, so the hardest one dealt often goes unclaimed. * is a "
+        "stand-in."
+    )
     report.sections.append(Section("objectives", title, note, table, chart))
     _add_timing(report, rows, {row["objective"]: rounds[row["id"]] for row in table})
 
@@ -48,7 +53,7 @@ def add_objectives(report: Report, rows: Rows, facts: Facts) -> None:
 def _add_timing(report: Report, rows: Rows, rounds: dict[str, Counter[int]]) -> None:
     """Out of all games in which it was dealt, so that games which ended first do not make it look quick."""
     last = quantile(rows.counts("games", "rounds"), 0.98)
-    columns = sorted(range(last, 0, -(-(-last // _MOST_COLUMNS))))
+    columns = sorted(range(last, 0, -math.ceil(last / _MOST_COLUMNS)))
     shares = {
         name: {by: share_of(sum(games[n] for n in range(1, by + 1)), games.total()) for by in columns}
         for name, games in rounds.items()
@@ -62,5 +67,8 @@ def _add_timing(report: Report, rows: Rows, rounds: dict[str, Counter[int]]) -> 
     if any(halfway):
         title = f"The quickest objectives are usually gone by round {min(filter(None, halfway))}"
     widest = max(each.half_width for by in shares.values() for each in by.values())
-    note = f"Per cent of all the games in which the objective was dealt, each to within {100 * widest:.1f} points."
+    note = (
+        f"Per cent of all the games in which the objective was dealt, each to within {100 * widest:.1f} "
+        "points."
+    )
     report.sections.append(Section("claims", title, note, table, heat_map(shares, "Claimed by round (%)")))

@@ -75,7 +75,7 @@ def add_length(report: Report, rows: Rows, facts: Facts) -> None:
 def _bin_width(counts: Mapping[int, int]) -> int:
     reach = quantile(counts, 1 - _TAIL) - quantile(counts, _TAIL)
     widths = (step * 10**power for power in range(reach + 1) for step in _BIN_WIDTHS)
-    return next(width for width in widths if reach <= width * _MOST_BINS)
+    return int(next(width for width in widths if reach <= width * _MOST_BINS))
 
 
 def _binned(counts: Mapping[int, int], width: int) -> dict[int, Estimate]:
@@ -116,7 +116,10 @@ def add_scores(report: Report, rows: Rows) -> None:
         for name, label in (("winning_score", "Winner"), ("lowest_score", "Last place"))
     }
     usual = span(quantile(counts["winning_score"], 0.1), quantile(counts["winning_score"], 0.9))
-    note = f"The winner is {margin} points ahead of second place on average. The rarest scores are in the table only."
+    note = (
+        f"The winner is {margin} points ahead of second place on average. The rarest scores are in the "
+        "table only."
+    )
     chart = charts.histogram(
         series, "Final score (points)", "Share of games (%)", width=width, side_by_side=True
     )
@@ -153,7 +156,8 @@ def add_point_sources(report: Report, rows: Rows, facts: Facts) -> None:
     gain = means["gap"][edge]
     report.findings.append(
         f"The winner scores {report.summary['winning_score']} points, {report.summary['margin']} more than "
-        f"second place. The largest part, {means['winners'][most]}, comes from {most.lower()}, and the widest "
+        f"second place. The largest part, {means['winners'][most]}, comes from {most.lower()}, and the "
+        "widest "
         f"gap to the other players is in {edge.lower()}: {gain}."
     )
     chart = charts.bars({"Winners": means["winners"], "The rest": means["others"]}, "Points a player")
@@ -172,7 +176,8 @@ def add_eaten(report: Report, rows: Rows, facts: Facts) -> None:
     some = share_of(games - counts[0], games)
     report.summary["eaten"] = mean
     report.findings.append(
-        f"Dinosaurs eat {mean} visitors a game over all {facts.players} parks, and at least one in {some} of games."
+        f"Dinosaurs eat {mean} visitors a game over all {facts.players} parks, and at least one in {some} "
+        "of games."
     )
     width = _bin_width(counts)
     shares = _binned(counts, width)
@@ -181,7 +186,7 @@ def add_eaten(report: Report, rows: Rows, facts: Facts) -> None:
     chart = charts.histogram(
         series, "Visitors eaten in a game, all parks together", "Share of games (%)", width=width
     )
-    note = "Players accept some losses where a dinosaur is worth more than the visitors that it costs."
+    note = "One visitor is eaten for each point of threat that security does not cover."
     report.sections.append(
         Section("eaten", f"{mean.plain} visitors are eaten in an average game", note, table, chart)
     )

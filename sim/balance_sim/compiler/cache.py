@@ -9,6 +9,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -35,9 +36,10 @@ def cache_folder(key: str) -> Path | None:
         # Proves that we can write here, and marks the folder as lately used.
         tempfile.TemporaryFile(dir=folder).close()
         os.utime(folder)
-        _prune(root)
     except (OSError, RuntimeError):
         return None
+    with suppress(OSError):  # another run may be pruning too
+        _prune(root)
     return folder
 
 

@@ -49,6 +49,11 @@ def _check_settings(settings: Settings) -> None:
     ):
         least, most = getattr(settings, low), getattr(settings, high)
         _require(least <= most, f"{low} ({least}) cannot be above {high} ({most}).")
+    largest = len(settings.paddock_prices) + 1
+    _require(
+        settings.new_paddock_size <= largest,
+        f"new_paddock_size cannot be above {largest}, the largest size that paddock_prices allows.",
+    )
     exhibits = 1 + settings.park_spaces // settings.recipe_spaces
     _require(
         exhibits <= limits.MAX_EXHIBITS,

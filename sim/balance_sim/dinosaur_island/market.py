@@ -51,7 +51,7 @@ def empty_lab_space(pack: Components, player: Player) -> int:
 @kernel
 def _has_room(game: Game, pack: Components, deck: int) -> bool:
     if deck == Deck.ATTRACTIONS:
-        return game.players[game.seat].free_spaces > 0
+        return game.players[game.seat].free_spaces >= pack.rules.attraction_spaces
     if deck == Deck.SPECIALISTS:
         return specialist_limit(game, pack) > 0
     for space in range(pack.lab_spaces):
@@ -178,7 +178,7 @@ def _buy(state: State, pack: Components, deck: int, card: int, row_price: int) -
 @kernel
 def build(pack: Components, player: Player, card: int) -> None:
     attraction = pack.attractions[card]
-    player.free_spaces -= 1
+    player.free_spaces -= pack.rules.attraction_spaces
     player.attractions[player.attraction_count] = card
     player.attraction_count += 1
     player.attraction_kinds[attraction.kind] += 1

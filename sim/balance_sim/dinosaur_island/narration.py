@@ -8,7 +8,7 @@ from balance_sim.dinosaur_island import scoring
 from balance_sim.dinosaur_island.limits import NONE
 from balance_sim.dinosaur_island.moves import Move
 from balance_sim.dinosaur_island.packing import pack_record
-from balance_sim.dinosaur_island.pieces import effects_text, explain, recipe_text
+from balance_sim.dinosaur_island.pieces import effects_text, explain
 from balance_sim.dinosaur_island.results import Result
 from balance_sim.dinosaur_island.setup import lay_out
 from balance_sim.dinosaur_island.state import OPENING, Chance, Phase, Player, Question, State
@@ -102,17 +102,14 @@ class _Narrator:
             for deck in range(MARKET_DECKS, DECKS):
                 if (card := game.decks[deck].showing[0]) != NONE:
                     recipe = words.decks[deck][card]
-                    self.say(
-                        f"Recipe on offer: {marked(recipe)}, {recipe.kind.replace('_', ' ')} ({recipe_text(recipe)})."
-                    )
+                    self.say(f"Recipe on offer: {marked(recipe)}, {explain(recipe)}.")
         elif game.phase == Phase.MARKET:
             for row in range(self.pack.row_count):
                 items = (words.card(deck, game.decks[deck].showing[row]) for deck in range(MARKET_DECKS))
                 self.say(f"The ${self.pack.rows[row].price} row: {', '.join(items)}.")
         elif game.phase == Phase.CLEAN_UP:
-            self.say(
-                f"New turn order: seats {', '.join(str(game.order[i] + 1) for i in range(self.pack.players))}."
-            )
+            order = (str(game.order[place] + 1) for place in range(self.pack.players))
+            self.say(f"New turn order: seats {', '.join(order)}.")
 
     def _tell_closing(self) -> None:
         game = self.game
@@ -155,7 +152,8 @@ class _Narrator:
             player = game.players[seat]
             if eaten := player.visitors.eaten:
                 self.say(
-                    f"Dinosaurs escape from seat {seat + 1}'s park (threat {player.threat} + {game.threat_pips} "
+                    f"Dinosaurs escape from seat {seat + 1}'s park "
+                    f"(threat {player.threat} + {game.threat_pips} "
                     f"against security {player.security + player.perks[Effect.GUARDS]}) and eat {eaten}: "
                     f"points −{eaten * self.pack.rules.eaten_penalty}."
                 )

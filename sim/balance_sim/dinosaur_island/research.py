@@ -158,7 +158,7 @@ def make_move(state: State, pack: Components, move: int) -> None:
         card = take(game.decks[target], 0)
         note_purchase(state, target, card)
         player.free_spaces -= pack.rules.recipe_spaces
-        add_exhibit(player, card)
+        add_exhibit(pack, player, card)
     else:
         player.turns.extra_workers += 1
 
@@ -203,7 +203,7 @@ def _use_cold_storage(game: Game, pack: Components, grade: int) -> None:
 
 
 @kernel
-def add_exhibit(player: Player, recipe: int) -> None:
+def add_exhibit(pack: Components, player: Player, recipe: int) -> None:
     exhibit = player.exhibits[player.exhibit_count]
-    exhibit.recipe, exhibit.paddock, exhibit.dinosaurs = recipe, 1, 0
+    exhibit.recipe, exhibit.paddock, exhibit.dinosaurs = recipe, pack.rules.new_paddock_size, 0
     player.exhibit_count += 1

@@ -243,6 +243,8 @@ class Rules(Model):
     cold_storage_slots: Few
     special_face_grade: Grade
     recipe_spaces: Annotated[Whole, Field(ge=1, le=limits.MAX_PARK_SPACES)]
+    new_paddock_size: Annotated[Whole, Field(ge=1, le=limits.MAX_PRICES)]
+    attraction_spaces: Annotated[Whole, Field(ge=1, le=limits.MAX_PARK_SPACES)]
     worker_scientist_grade: Grade
     market_turns: Annotated[Whole, Field(ge=0, le=limits.MAX_MARKET_TURNS)]
     dna_discards_lab_upgrades: Flag

@@ -134,5 +134,5 @@ def _seat_player(player: Player, pack: Components, money: int) -> None:
         player.storage[kind] = rules.start_basic_storage if basic else rules.start_advanced_storage
     for space in range(pack.lab_spaces):
         player.lab[space] = pack.printed_lab[space]
-    add_exhibit(player, pack.starting_recipe)
+    add_exhibit(pack, player, pack.starting_recipe)
     add_dinosaur(pack, player, player.exhibits[0])

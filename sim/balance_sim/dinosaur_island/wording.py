@@ -101,20 +101,23 @@ class Wording:
                 row_price = record.rows[option].price if showing else record.rules.stack_purchase_price
                 price = market.price_of(record, player, target, card, row_price)
                 where = f"the ${row_price} row" if showing else "the face-down stack"
-                return f"{('builds', 'buys', 'hires')[target]} {self.card(target, card)} from {where}, for ${price}"
+                verb = ("builds", "buys", "hires")[target]
+                return f"{verb} {self.card(target, card)} from {where}, for ${price}"
             case Move.BUY_LEVEL_TWO:
                 tile = record.level_two[target]
                 return f"buys {self.card(Deck.LAB_UPGRADES, tile.tile)} for ${tile.price}"
             case Move.BUY_DNA:
                 row = record.rows[option]
                 amounts = {"basic": row.basic_dna, "advanced": row.advanced_dna}
-                return f"buys {' and '.join(f'{n} {name}' for name, n in amounts.items() if n)} DNA for ${row.price}"
+                bought = " and ".join(f"{n} {name}" for name, n in amounts.items() if n)
+                return f"buys {bought} DNA for ${row.price}"
             case Move.FIRE:
                 return f"fires {self.card(Deck.SPECIALISTS, player.specialists[target])}"
             case Move.COVER:
                 return f"covers {self.tile(player, target)}"
             case Move.DISCARD:
-                return f"discards {self.card(target, game.decks[target].showing[game.discard_row])} from that row"
+                card = game.decks[target].showing[game.discard_row]
+                return f"discards {self.card(target, card)} from that row"
         return f"passes, and takes ${record.rules.pass_money}"
 
     def _work(self, player: Player, move: int) -> str:
@@ -135,7 +138,8 @@ class Wording:
             case Move.CREATE:
                 what = f"creates a dinosaur for {self.exhibit(player, target)}"
             case Move.SECURE:
-                what = f"raises security to {player.security + 1} for ${workers.security_price(record, player, amount)}"
+                price = workers.security_price(record, player, amount)
+                what = f"raises security to {player.security + 1} for ${price}"
             case Move.ENLARGE:
                 price = workers.paddock_price(record, player, player.exhibits[target], amount)
                 what = f"{self._enlarges(player, target)} for ${price}"
@@ -206,7 +210,8 @@ class Wording:
         ]
         dna = ", ".join(f"{kind} {n}/{position['storage'][kind]}" for kind, n in position["dna"].items())
         return (
-            "Seat {seat}: {points} points ({score_if_ended} if scored now), ${money}, excitement {excitement}, "
-            "seats {seats}, threat {threat}, security {security}, workers {workers}".format(**position)
+            "Seat {seat}: {points} points ({score_if_ended} if scored now), ${money}, "
+            "excitement {excitement}, seats {seats}, threat {threat}, security {security}, "
+            "workers {workers}".format(**position)
             + f"\n{dna}\n{' | '.join(filter(None, holdings))}"
         )

@@ -159,4 +159,4 @@ def attraction_worth(pack: Components, player: Player, mind: Mind, card: int) ->
     if attraction.kind == AttractionKind.FOOD:
         takings = mind.races[Family.GATE_MONEY].step * pack.rules.food_price
         worth += attraction.seats * (mind.weights.food_seat * (1 + mind.rounds_left) + takings)
-    return worth - space_cost(player, mind, 1, race > 0)
+    return worth - space_cost(player, mind, pack.rules.attraction_spaces, Family.RIDES + attraction.kind)

@@ -21,6 +21,14 @@ class Race:
     step: float  # for each unit on the way
 
 
+class Reservation:
+    """Park spaces that an open objective still needs."""
+
+    family: int
+    spaces: int
+    worth: float  # of keeping them free
+
+
 class Prices:
     """What things are worth to this seat now, in points."""
 
@@ -74,8 +82,9 @@ class Mind:
     seen_dna: int
     rounds_left: float  # after this one
     goes_on: float  # the chance of another round
-    spaces_needed: int  # by the open objective that needs fewest
-    space_prize: float
+    must_build: bool  # the game cannot end until more attractions are built
+    reservation_count: int
+    reservations: Annotated[Array[Reservation], limits.MAX_OBJECTIVES]
     paddock_size: int  # that an objective asks to fill
     finish: Annotated[Array[float], limits.MAX_OBJECTIVES]  # rounds until each objective is claimed
     rival_finish: Annotated[Array[float], limits.MAX_OBJECTIVES]

@@ -9,7 +9,7 @@ from balance_sim.dinosaur_island.workers import security_price
 from balance_sim.kernel import kernel
 from balance_strategies.choosing import ramp
 from balance_strategies.dinosaur_island.mind import Mind
-from balance_strategies.dinosaur_island.races import hooligan_share
+from balance_strategies.dinosaur_island.races import hooligan_share, is_attraction
 
 _SECURITY_DOUBT = 4.0  # levels between security surely spare and surely needed
 _HALFWAY = 0.5  # later rounds are judged by the middle one
@@ -83,7 +83,22 @@ def cash(pack: Components, player: Player, mind: Mind, dollars: int) -> float:
 
 
 @kernel
-def space_cost(player: Player, mind: Mind, spaces: int, advances: bool) -> float:
-    """The cost of filling park spaces. A park must keep room for some objective, or the game cannot end."""
-    blocks = not advances and player.free_spaces - spaces < mind.spaces_needed
-    return spaces * mind.prices.space + (mind.space_prize if blocks else 0.0)
+def space_cost(player: Player, mind: Mind, spaces: int, builds: int) -> float:
+    """The cost of filling park spaces with an exhibit, or with an attraction of the family `builds`.
+
+    If every park fills up with too many objectives open, the game can never end.
+    """
+    cost, lost, left = spaces * mind.prices.space, 0, 0
+    for index in range(mind.reservation_count):
+        kept = mind.reservations[index]
+        building = is_attraction(kept.family)
+        if is_attraction(builds):
+            advances = kept.family == builds or kept.family == Family.ATTRACTIONS
+        else:
+            advances = not building
+        if advances or player.free_spaces - spaces >= kept.spaces:
+            left += building
+        else:
+            lost += building
+            cost += kept.worth
+    return cost + mind.weights.ending_reserve * (mind.must_build and lost > 0 and left == 0)

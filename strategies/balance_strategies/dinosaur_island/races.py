@@ -65,19 +65,19 @@ def _pace(weights: Weights, family: int) -> float:
         return weights.species_pace
     if family == Family.LARGE_CARNIVORES:
         return weights.carnivore_pace
-    return weights.kind_pace if _is_attraction(family) else weights.excitement_pace
+    return weights.kind_pace if is_attraction(family) else weights.excitement_pace
 
 
 @kernel
-def _is_attraction(family: int) -> bool:
+def is_attraction(family: int) -> bool:
     return family == Family.ATTRACTIONS or Family.RIDES <= family <= Family.MERCHANDISE
 
 
 @kernel
 def _spaces_needed(pack: Components, player: Player, objective: Objective, short: float) -> int:
     family = objective.family
-    if _is_attraction(family):
-        return int(short)
+    if is_attraction(family):
+        return int(short) * pack.rules.attraction_spaces
     exhibits = 0
     if family == Family.SPECIES:
         exhibits = objective.threshold + 1 - player.exhibit_count
@@ -97,9 +97,9 @@ def _rounds_to(game: Game, pack: Components, player: Player, index: int, weights
     if player.claimed[index]:
         return -1.0
     short = missing(pack, player, objective)
-    if _is_attraction(objective.family) and short > player.free_spaces:
+    if is_attraction(objective.family) and short * pack.rules.attraction_spaces > player.free_spaces:
         return NEVER
-    bought = _is_attraction(objective.family) or objective.family == Family.LAB_UPGRADES
+    bought = is_attraction(objective.family) or objective.family == Family.LAB_UPGRADES
     chance_this_round = game.phase <= (Phase.MARKET if bought else Phase.WORKERS)
     return short / _pace(weights, objective.family) - chance_this_round
 
@@ -141,7 +141,8 @@ def _nth_finish(game: Game, mind: Mind, count: int) -> float:
 def weigh_objectives(game: Game, pack: Components, mind: Mind) -> None:
     player, weights = game.players[game.seat], mind.weights
     clear_record(mind.races)
-    mind.spaces_needed = mind.paddock_size = 0
+    mind.reservation_count = mind.paddock_size = 0
+    mind.must_build = _building_objectives(game) > pack.rules.objectives_left
     for index in range(game.goal_count):
         objective = game.goals[index].objective
         if game.goals[index].claimed_round > 0 or player.claimed[index]:
@@ -158,8 +159,20 @@ def weigh_objectives(game: Game, pack: Components, mind: Mind) -> None:
         if objective.family == Family.FULL_PADDOCKS:
             mind.paddock_size = objective.paddock_size
         spaces = _spaces_needed(pack, player, objective, short)
-        if 0 < spaces <= player.free_spaces and (mind.spaces_needed == 0 or spaces < mind.spaces_needed):
-            mind.spaces_needed, mind.space_prize = spaces, pull * weights.space_reserve
+        if 0 < spaces <= player.free_spaces:
+            reservation = mind.reservations[mind.reservation_count]
+            reservation.family, reservation.spaces = objective.family, spaces
+            reservation.worth = pull * weights.space_reserve
+            mind.reservation_count += 1
+
+
+@kernel
+def _building_objectives(game: Game) -> int:
+    """Open objectives that a full park can never claim."""
+    count = 0
+    for index in range(game.goal_count):
+        count += game.goals[index].claimed_round == 0 and is_attraction(game.goals[index].objective.family)
+    return count
 
 
 @kernel

@@ -143,8 +143,7 @@ def _recipe_worth(pack: Components, player: Player, mind: Mind, recipe: Recipe) 
     filled = ramp(supply - short, _SUPPLY_DOUBT) * _fits_storage(player, recipe)
     worth = filled * (worth + race + weights.recipe * mind.goes_on) - empty * weights.recipe_backlog
     worth -= (1 - filled) * weights.recipe_risk * pack.rules.empty_exhibit_penalty
-    advances = race > 0 or mind.races[Family.DINOSAURS].step > 0
-    return worth - space_cost(player, mind, pack.rules.recipe_spaces, advances)
+    return worth - space_cost(player, mind, pack.rules.recipe_spaces, Family.SPECIES.value)
 
 
 @kernel

@@ -43,6 +43,9 @@ class Weights(Model):
     space_reserve: float = weight(
         "points a point", "Cost of building where an open objective will need the space", 0, 4
     )
+    ending_reserve: float = weight(
+        "points", "And its rise where the game cannot end without such objectives", 0, 80
+    )
     # Money and workers
     dollar_now: float = weight(
         "points a dollar", "A poor player's premium on a dollar in the last round", 0, 1.5

@@ -191,3 +191,9 @@ def test_ruling_dna_can_be_bought_with_no_room_for_it_and_still_discards():
     table = market().store("GGRROO").play("dna $5")
     assert table.moves() == {"discard attractions", "discard specialists"}
     assert (table.dna(), table.me.money) == ("GGRROO", 10)
+
+
+def test_the_room_for_an_attraction_and_a_new_paddocks_size_are_settings():
+    table = Table(changes=["attraction_spaces=6", "new_paddock_size=3"]).give("teacup_ride", "brontosaurus")
+    assert (table.me.free_spaces, table.exhibits()["brontosaurus"]) == (13 - 6 - 2, (0, 3))
+    assert not table.show("ice_cream").begin(Phase.MARKET).moves("buy ice_cream")

@@ -172,7 +172,8 @@ def _check_park(pack, player):
         return Fault.ATTRACTIONS
     if player.seats != seats or player.food_seats != food_seats:
         return Fault.SEATS
-    free = rules.park_spaces - player.attraction_count - (player.exhibit_count - 1) * rules.recipe_spaces
+    free = rules.park_spaces - player.attraction_count * rules.attraction_spaces
+    free -= (player.exhibit_count - 1) * rules.recipe_spaces
     return Fault.NOTHING if player.free_spaces == free >= 0 else Fault.SPACES
 
 

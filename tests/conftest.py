@@ -1,0 +1,83 @@
+import json
+import os
+import shutil
+from dataclasses import dataclass
+
+import pytest
+
+import balance
+from balance.cli import run
+
+QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-playthroughs", action="store_true", help="store the games as they now go")
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Runs a command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        capsys.readouterr()
+        code = run([str(each) for each in arguments])
+        return Outcome(code, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def island_run(tmp_path_factory):
+    """More than two chunks of the README's set-up."""
+    out = tmp_path_factory.mktemp("island")
+    return balance.simulate(players=3, objectives="long", games=6000, seed=7, out=out, quiet=True)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = shutil.which("chromium") or shutil.which("google-chrome")
+    if not path and not os.environ.get("CI"):
+        pytest.skip("Chromium is not on the PATH")
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path, args=QUIET_BROWSER)
+
+
+@pytest.fixture
+def open_report(browser):
+    """Opens a run's report at phone width, and checks what must hold of every report."""
+    page = browser.new_page(viewport={"width": 360, "height": 740})
+    errors, requests = [], []
+    page.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
+    page.on("pageerror", errors.append)
+    page.on("request", lambda request: requests.append(request.url))
+
+    def visit(folder):
+        report = folder / "report.html"
+        requests.clear()
+        page.goto(report.as_uri())
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        assert report.stat().st_size < 2_000_000
+        assert (errors, requests) == ([], [report.as_uri()])
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        assert 3 <= page.locator(".findings li").count() <= 6
+        assert not {"nan", "nan%", "inf", "None"} & set(page.inner_text("body").split())
+        return page
+
+    yield visit
+    page.close()

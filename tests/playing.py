@@ -1,0 +1,24 @@
+"""Scenarios and games for tests that need no run folder."""
+
+import subprocess
+import sys
+
+from balance.engine import Engine
+from balance.scenario import Table
+
+
+def scenario(players=3, strategy="balanced", changes=(), game="dinosaur-island", **options):
+    return Table(game, players, strategy, None, changes, options).scenario()
+
+
+def play(games, seed=1, **table):
+    return Engine(scenario(**table)).play(seed, 1, games)
+
+
+def python(*arguments, **options):
+    """Runs Python in a new process, and returns what it printed."""
+    done = subprocess.run(
+        [sys.executable, *map(str, arguments)], capture_output=True, encoding="utf-8", **options
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout

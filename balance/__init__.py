@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from balance.replays import replay
     from balance.result import Result
     from balance.studies import report
+    from balance.studies.calibrate import calibrate
+    from balance.studies.collapse import collapse
     from balance.studies.simulate import simulate
     from balance_sim.errors import InputError
 
-__all__ = ["InputError", "Result", "replay", "report", "simulate"]
+__all__ = ["InputError", "Result", "calibrate", "collapse", "replay", "report", "simulate"]
 
 _HOMES = {
     "InputError": "balance_sim.errors",

@@ -15,7 +15,7 @@ class Batch:
     scenario: Scenario
     seed: int
     games: int  # numbered from 1
-    tables: tuple[str, ...] | None = None  # the only ones that the study needs, unless the user keeps rows
+    tables: tuple[str, ...] = ()  # those that the study needs; by default, all that the game keeps
 
     @property
     def seconds(self) -> float:

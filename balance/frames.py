@@ -12,13 +12,13 @@ from balance_sim.ruleset import Labels
 
 
 def frames(
-    scenario: Scenario, results: NDArray[Any], first_game: int, only: Collection[str] | None = None
+    scenario: Scenario, results: NDArray[Any], first_game: int, wanted: Collection[str]
 ) -> dict[str, pl.DataFrame]:
-    tables = scenario.game.rules.rows(scenario.setup, results, first_game)
+    tables = scenario.game.rules.rows(scenario.setup, results, first_game, wanted)
     return {
         table: pl.DataFrame({name: _series(column) for name, column in columns.items()})
         for table, columns in tables.items()
-        if only is None or table in only
+        if table in wanted
     }
 
 

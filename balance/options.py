@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from balance_sim.errors import InputError
+from balance_sim.tables import decimal_number, word
 
 Count = int | float | str
 Changes = str | Sequence[str] | Mapping[str, Any]
@@ -56,6 +57,25 @@ def margin_share(points: float) -> float:
     if not 0 < points < 100:
         raise InputError(f"--margin is in points of win share, above 0 and below 100, not {points}.")
     return points / 100
+
+
+def percentage(value: float | str, option: str) -> float:
+    """`50%`, `50` and `0.5` are all a half."""
+    text = str(value).strip()
+    try:
+        number = decimal_number(text.removesuffix("%"))
+    except ValueError:
+        number = 0
+    share = number if number < 1 and not text.endswith("%") else number / 100
+    if not 0 < share < 1:
+        raise InputError(f"{option} needs a share above 0% and below 100%, such as 50%, not '{value}'.")
+    return share
+
+
+def only_game(asked: str, game: str, study: str) -> str:
+    if word(asked) != word(game):
+        raise InputError(f"{study} is a study of {game} only, not of '{asked}'.")
+    return game
 
 
 def share_reach(share: float, games: int) -> str:

@@ -17,6 +17,7 @@ from balance.studies import publish
 from balance_sim.errors import unknown
 
 if TYPE_CHECKING:
+    from balance_reports.evidence import Evidence
     from balance_reports.rows import Rows
 
 
@@ -87,26 +88,30 @@ class Run:
 
         engines = {batch: Engine(batch.scenario, self.voice.compiling) for batch in batches}
         for batch, engine in engines.items():
-            self.folder.add(batch, engine.checksum(batch.seed, batch.checked_games))
+            self.folder.add(batch, self._tables(batch), engine.checksum(batch.seed, batch.checked_games))
         self.folder.save()
 
-        def play_chunk(chunk: Chunk) -> tuple[Chunk, list[str]]:
+        def play_chunk(chunk: Chunk) -> Chunk:
             batch = chunk.batch
             results = engines[batch].play(batch.seed, chunk.first_game, chunk.games)
-            tables = frames(
-                batch.scenario, results, chunk.first_game, None if self.keep_rows else batch.tables
+            self.folder.write_chunk(
+                chunk, frames(batch.scenario, results, chunk.first_game, self._tables(batch))
             )
-            self.folder.write_chunk(chunk, tables)
-            return chunk, list(tables)
+            return chunk
 
         chunks = (chunk for batch in batches for chunk in batch.chunks())
         with self.voice.playing(), closing(in_order(play_chunk, chunks, self.threads)) as played:
-            for chunk, tables in played:
-                self.folder.stored(chunk.batch.name)["tables"] = tables
+            for chunk in played:
                 self.voice.played(chunk.games, chunk.games * chunk.batch.scenario.seconds_a_game)
         return [self.folder.rows(batch.name) for batch in batches]
 
-    def finish(self) -> Result:
+    def _tables(self, batch: Batch) -> list[str]:
+        usual = batch.scenario.game.rules.tables if self.keep_rows or not batch.tables else ()
+        return list(dict.fromkeys([*usual, *batch.tables]))
+
+    def finish(self, evidence: "Evidence | None" = None) -> Result:
+        if evidence is not None:
+            self.folder.keep_evidence(evidence)
         games, seconds = self.voice.games, self.voice.seconds
         if games:
             self.voice.say(

@@ -49,7 +49,7 @@ class Scenario:
 
     def slug(self) -> str:
         """For a folder's name."""
-        return "-".join([self.game.rules.name, *re.findall(r"\w+", self.describe())[:3]])
+        return "-".join([self.game.rules.name, *re.findall(r"\w+", ",".join(self.describe().split(",")[:2]))])
 
     def facts(self) -> "Facts":
         from balance_reports.document import Facts

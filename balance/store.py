@@ -17,11 +17,12 @@ from balance_sim.errors import InputError, unknown
 if TYPE_CHECKING:
     import polars as pl
 
+    from balance_reports.evidence import Evidence
     from balance_reports.rows import Rows
 
 RUN_FORMAT = 1
 RUNS_FOLDER = "balance-runs"
-_RECORD = "run.json"
+_RECORD, _EVIDENCE = "run.json", "evidence.json"
 _RECORD_KEYS = ("study", "game", "seed", "command", "options", "packs", "scenarios")
 
 
@@ -91,9 +92,24 @@ class RunFolder:
         if [each.name for each in self.path.iterdir()] == [_RECORD]:
             (self.path / _RECORD).unlink()
 
+    def keep_evidence(self, evidence: "Evidence") -> None:
+        from balance_reports.evidence import dumps
+
+        self.write(_EVIDENCE, dumps(evidence))
+
+    def evidence(self) -> "Evidence":
+        from balance_reports.evidence import loads
+
+        try:
+            return loads((self.path / _EVIDENCE).read_bytes())
+        except (OSError, ValueError, TypeError):
+            raise InputError(
+                f"{self.path / _EVIDENCE} is missing or damaged. Play again with: {self.record['command']}"
+            ) from None
+
     # Scenarios.
 
-    def add(self, batch: Batch, check: str) -> None:
+    def add(self, batch: Batch, tables: list[str], check: str) -> None:
         stored, packs = batch.scenario.to_json(), self.record["packs"]
         if stored["pack"] not in packs:
             packs.append(stored["pack"])
@@ -103,6 +119,7 @@ class RunFolder:
                 "seed": batch.seed,
                 "games": batch.games,
                 "chunks": batch.chunk_count,
+                "tables": tables,
                 "checked_games": batch.checked_games,
                 "check": check,
                 **stored,
@@ -135,7 +152,7 @@ class RunFolder:
     def write_chunk(self, chunk: Chunk, tables: Mapping[str, "pl.DataFrame"]) -> None:
         for table, frame in tables.items():
             with whole_file(self._chunk_path(table, chunk.batch.name, chunk.index)) as partial:
-                frame.write_parquet(partial)
+                frame.write_parquet(partial, compression="lz4")  # a third quicker than the default
 
     def rows(self, name: str | None = None) -> "Rows":
         from balance_reports.rows import Rows

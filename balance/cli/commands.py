@@ -69,6 +69,25 @@ _command(
     [*TABLE, "games", "margin", "keep_rows", *RUN],
 )
 _command(
+    "collapse",
+    "How likely is Rhino Hero's tower to fall, by hand size and player count?",
+    "--target 40%",
+    ["game", "players", "hand", "strategy", "pack", "set", "games", "target", "margin", "keep_rows", *RUN],
+)
+_command(
+    "calibrate",
+    "What do my own games of Rhino Hero say about the collapse model?",
+    "our-games.csv",
+    [
+        _argument("log", "LOG.csv", "Columns: players, hand, storeys, ending. Or a row a turn."),
+        "game",
+        "strategy",
+        "pack",
+        "set",
+        *RUN,
+    ],
+)
+_command(
     "replay",
     "What happened in game N of a run?",
     "my-run 17",

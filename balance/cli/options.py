@@ -18,7 +18,7 @@ def _switch(flag: str, text: str) -> Any:
 
 
 OPTIONS: dict[str, Any] = {
-    "game": _option(str, "--game", "NAME", _TABLE, "dinosaur-island (default)."),
+    "game": _option(str, "--game", "NAME", _TABLE, "dinosaur-island (default) or rhino-hero."),
     "players": _option(int, "--players", "N", _TABLE, "How many play. Default: 3."),
     "objectives": _option(str, "--objectives", "LENGTH", _TABLE, "short, medium (default) or long."),
     "twists": _option(str, "--twists", "IDS", _TABLE, "random (default), none, or ids with commas."),
@@ -34,6 +34,7 @@ OPTIONS: dict[str, Any] = {
     "margin": _option(
         float, "--margin", "P", _SIZE, "The gap in win share that counts as unfair. Default: 2 points."
     ),
+    "target": _option(str, "--target", "P%", _SIZE, "The collapse rate to find a hand for. Default: 50%."),
     "seed": _option(int, "--seed", "N", _SIZE, "The same seed plays the same games. Default: a fresh one."),
     "threads": _option(int, "--threads", "N", _SIZE, "Default: every core."),
     "scenario": _option(

@@ -13,7 +13,7 @@ from balance_strategies.roster import Roster
 if TYPE_CHECKING:
     from balance_reports.document import GameReport
 
-GAMES = ("dinosaur-island",)
+GAMES = ("dinosaur-island", "rhino-hero")
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from balance_sim.errors import InputError
 if TYPE_CHECKING:
     from balance_reports.document import Report
 
-STUDIES = ("simulate",)
+STUDIES = ("simulate", "collapse", "calibrate")
 
 
 def report(run: str | Path, *, png: bool = False, open: bool = False) -> Result:
@@ -42,7 +42,9 @@ def publish(folder: RunFolder, *, png: bool, show: bool) -> Result:
         raise InputError(
             f"The rows in {folder.path} are damaged ({cause}). Play again with: {record['command']}"
         ) from error
-    document.subtitle += f" · {record['games']:,} games · seed {record['seed']}"
+    document.subtitle += (
+        f" · {document.summary.get('games', record['games']):,} games · seed {record['seed']}"
+    )
     replays = {
         why: command_line("replay", folder.path.as_posix(), game)
         for why, game in document.games_to_replay.items()

@@ -118,12 +118,12 @@ class Sample:
         return Estimate(self.average, self.average - reach, self.average + reach, kind)
 
     def share(self) -> Estimate:
-        """Wilson's interval, for a figure from 0 to 1."""
-        if not self.count:
-            return Estimate(math.nan, 0.0, 1.0, "share")
-        value = min(1.0, self.average)
-        low, high = proportion_confint(value * self.trials, self.trials, ALPHA, method="wilson")
-        return Estimate(value, min(value, float(low)), max(value, float(high)), "share")
+        """For a figure from 0 to 1."""
+        return (
+            wilson(min(1.0, self.average), self.trials)
+            if self.count
+            else Estimate(math.nan, 0.0, 1.0, "share")
+        )
 
 
 NO_GAMES = Sample(0, 0.0, 0.0)
@@ -131,3 +131,8 @@ NO_GAMES = Sample(0, 0.0, 0.0)
 
 def share_of(hits: float, count: int) -> Estimate:
     return Sample.of_events(hits, count).share()
+
+
+def wilson(value: float, trials: float) -> Estimate:
+    low, high = proportion_confint(value * trials, trials, ALPHA, method="wilson")
+    return Estimate(value, min(value, float(low)), max(value, float(high)), "share")

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from balance_reports.document import Facts, Row
 
+_LONGEST_VALUE = 120  # a fitted covariance means nothing to a reader
+
 
 def listed(items: Iterable[object], joiner: str = "and") -> str:
     words = [str(item) for item in items]
@@ -38,7 +40,9 @@ def who_played(facts: Facts) -> str:
 def own_values(facts: Facts) -> str:
     """The settings and pieces that the user changed, if any."""
     settings = [
-        f"{key} = {each['value']}" for key, each in facts.settings.items() if each["source"] == "user"
+        f"{key} = {each['value']}"
+        for key, each in facts.settings.items()
+        if each["source"] == "user" and len(str(each["value"])) < _LONGEST_VALUE
     ]
     pieces = [
         piece["label"] + ("" if piece["copies"] else " (removed)")

@@ -18,15 +18,34 @@ class Verdict:
     games_needed: int | None = None  # that would probably decide it
 
 
-def seat_verdict(seats: Sequence[Sample], margin: float, fair: float | None = None) -> Verdict:
+def seat_verdict(seats: Sequence[Sample], margin: float) -> Verdict:
+    return seat_verdicts([seats], margin)[0]
+
+
+def seat_verdicts(tables: Sequence[Sequence[Sample]], margin: float) -> list[Verdict]:
     """Fair if every plain interval is inside the margin, unfair if a corrected one is wholly outside it."""
-    level = 1 / len(seats) if fair is None else fair
-    shares = [seat.share() for seat in seats]
+    beyond = iter(holm([_beyond_margin(seat, 1 / len(seats), margin) for seats in tables for seat in seats]))
+    unfair = [sum(next(beyond) for _ in seats) for seats in tables]
+    return [
+        Verdict("unfair") if out else _within(seats, margin)
+        for seats, out in zip(tables, unfair, strict=True)
+    ]
+
+
+def holm(p_values: Sequence[float]) -> list[bool]:
+    """Which of several verdicts stand. The library's version collects garbage at each call, which is slow."""
+    stands = [False] * len(p_values)
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        if p_values[index] > ALPHA / (len(p_values) - rank):
+            break
+        stands[index] = True
+    return stands
+
+
+def _within(seats: Sequence[Sample], margin: float) -> Verdict:
+    level, shares = 1 / len(seats), [seat.share() for seat in seats]
     if all(level - margin <= share.low and share.high <= level + margin for share in shares):
         return Verdict("fair")
-    # Holm's correction rejects something exactly if its first step does.
-    if min(_beyond_margin(seat, level, margin) for seat in seats) <= ALPHA / len(seats):
-        return Verdict("unfair")
     worst = max(shares, key=lambda share: abs(share.value - level))
     room = abs(abs(worst.value - level) - margin)
     # Twice the games at which the interval would just clear the margin: then it does so four times in five.

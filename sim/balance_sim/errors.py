@@ -31,3 +31,8 @@ def suggestion(name: str, valid: Iterable[str]) -> str:
 
 def unknown(what: str, name: str, valid: Iterable[str]) -> InputError:
     return InputError(f"Unknown {what} '{shortened(name)}'. {suggestion(name, valid)}")
+
+
+def require(holds: bool, problem: str) -> None:
+    if not holds:
+        raise InputError(problem)

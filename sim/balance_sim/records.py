@@ -21,6 +21,7 @@ class Array(Protocol[T]):
 
 
 # For long lists of small numbers only: arithmetic on narrow integers overflows differently compiled and not.
+Tiny = Annotated[int, np.int8]
 Small = Annotated[int, np.int16]
 Medium = Annotated[int, np.int32]
 

@@ -1,6 +1,6 @@
 """What the rest of the product needs from one game's rules."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -84,5 +84,7 @@ class Ruleset:
     describe: Callable[[Setup], str]
     explain: Callable[[Any], str]  # what a piece does, in a few words
     pack_record: Callable[[Setup], Any]
-    rows: Callable[[Setup, NDArray[Any], int], dict[str, Columns]]  # results and the first game's number
+    tables: tuple[str, ...]  # of rows, that a run keeps unless a study asks for others
+    # From results, the first game's number and the tables wanted. It may return more.
+    rows: Callable[[Setup, NDArray[Any], int, Collection[str]], dict[str, Columns]]
     narrate: Callable[[Setup, Stream, Sequence[int]], list[Passage]]

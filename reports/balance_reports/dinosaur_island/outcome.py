@@ -41,7 +41,11 @@ def add_length(report: Report, rows: Rows, facts: Facts) -> None:
         "sudden_end": sudden,
     }
     usual = span(quantile(lengths, 0.1), quantile(lengths, 0.9))
-    at_limit = f"; {limit} are stopped at the limit of {facts.setting('round_limit')}" if stopped else ""
+    at_limit = (
+        f"; the limit of {facts.setting('round_limit')} stopped {stopped:,} of the {games:,}"
+        if stopped
+        else ""
+    )
     report.findings.append(
         f"A game lasts {mean} rounds on average, and at least four in five last {usual}{at_limit}."
     )

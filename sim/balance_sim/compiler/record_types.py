@@ -34,6 +34,11 @@ class RecordType(types.Record):  # type: ignore[misc]
         return self.name
 
     @property
+    def dtype(self) -> np.dtype[Any]:
+        """Numba wants only its size, and could not spell out our arrays."""
+        return np.dtype((np.void, self.size))
+
+    @property
     def mangling_args(self) -> tuple[str, tuple[()]]:
         return self.name, ()
 
@@ -41,13 +46,19 @@ class RecordType(types.Record):  # type: ignore[misc]
         """No record stands in for another."""
 
 
-class FixedArrayType(RecordType):
+class FixedArrayType(types.Type):  # type: ignore[misc]
+    """Not a kind of Numba's Record, which would read a constant index as the number of a field."""
+
+    mutable = True
+    members = ()  # which the model that it shares with records asks for
+
     def __init__(self, item: Any, length: int, size: int) -> None:
-        self.item, self.length = item, length
-        super().__init__([("first", {"type": item, "offset": 0})], size, f"Array{length}")
+        self.item, self.length, self.size = item, length, size
+        super().__init__(f"Array{length}_of_{item}")
 
 
-for _type in (RecordType, FixedArrayType):
+_POINTERS = (RecordType, FixedArrayType)
+for _type in _POINTERS:
     register_model(_type)(models.RecordModel)
     unbox(_type)(unbox_record)
 
@@ -83,7 +94,7 @@ class _GetItem(AbstractTemplate):  # type: ignore[misc]
 class _SetItem(AbstractTemplate):  # type: ignore[misc]
     def generic(self, args: Any, _: Any) -> Any:
         array, index, _ = args
-        if isinstance(array, FixedArrayType) and _is_index(index) and not isinstance(array.item, RecordType):
+        if isinstance(array, FixedArrayType) and _is_index(index) and not isinstance(array.item, _POINTERS):
             return types.none(array, types.intp, array.item)
         return None
 
@@ -124,5 +135,6 @@ type_callable(clear_record)(lambda _: lambda target: types.none)
 lower_builtin(operator.getitem, FixedArrayType, types.intp)(_get_item)
 lower_builtin(operator.setitem, FixedArrayType, types.intp, types.Any)(_set_item)
 lower_builtin(len, FixedArrayType)(_length)
-lower_builtin(copy_record, RecordType, RecordType)(_copy)
-lower_builtin(clear_record, RecordType)(_clear)
+for _type in _POINTERS:
+    lower_builtin(copy_record, _type, _type)(_copy)
+    lower_builtin(clear_record, _type)(_clear)

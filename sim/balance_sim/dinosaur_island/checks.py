@@ -6,7 +6,7 @@ from typing import Any
 
 from balance_sim.dinosaur_island import limits
 from balance_sim.dinosaur_island.schema import LENGTHS, Settings
-from balance_sim.errors import InputError, unknown
+from balance_sim.errors import InputError, require, unknown
 from balance_sim.packs.model import Pack
 from balance_sim.ruleset import Setup
 from balance_sim.tables import word
@@ -15,20 +15,15 @@ BOUGHT_TABLES = ("recipes", "attractions", "lab_upgrades", "lab_board", "special
 _MOST_PIECES = {"dice": limits.MAX_DICE}
 
 
-def _require(holds: bool, problem: str) -> None:
-    if not holds:
-        raise InputError(problem)
-
-
 def check_pack(pack: Pack) -> None:
     for table, rows in pack.tables.items():
         most, count = _MOST_PIECES.get(table, limits.MAX_CARDS), sum(row.copies for row in rows)
-        _require(count <= most, f"{table}.csv has {count} pieces; the engine holds at most {most}.")
+        require(count <= most, f"{table}.csv has {count} pieces; the engine holds at most {most}.")
     for one, other in combinations(BOUGHT_TABLES, 2):
         shared = sorted({row.id for row in pack.tables[one]} & {row.id for row in pack.tables[other]})
-        _require(not shared, f"{one}.csv and {other}.csv both use the id {', '.join(shared)}.")
+        require(not shared, f"{one}.csv and {other}.csv both use the id {', '.join(shared)}.")
     starting = sum(row.kind == "starting" for row in pack.deck("recipes"))
-    _require(starting == 1, f"recipes.csv needs exactly one recipe of kind 'starting', and has {starting}.")
+    require(starting == 1, f"recipes.csv needs exactly one recipe of kind 'starting', and has {starting}.")
     _check_settings(pack.settings)
     _check_lab_board(pack)
     _check_twists(pack)
@@ -36,7 +31,7 @@ def check_pack(pack: Pack) -> None:
 
 def _check_settings(settings: Settings) -> None:
     rows = len(settings.row_prices)
-    _require(
+    require(
         len(settings.row_basic_dna) == len(settings.row_advanced_dna) == rows,
         f"row_basic_dna and row_advanced_dna each need {rows} entries, one for each of row_prices.",
     )
@@ -48,14 +43,14 @@ def _check_settings(settings: Settings) -> None:
         ("start_workers", "max_workers"),
     ):
         least, most = getattr(settings, low), getattr(settings, high)
-        _require(least <= most, f"{low} ({least}) cannot be above {high} ({most}).")
+        require(least <= most, f"{low} ({least}) cannot be above {high} ({most}).")
     largest = len(settings.paddock_prices) + 1
-    _require(
+    require(
         settings.new_paddock_size <= largest,
         f"new_paddock_size cannot be above {largest}, the largest size that paddock_prices allows.",
     )
     exhibits = 1 + settings.park_spaces // settings.recipe_spaces
-    _require(
+    require(
         exhibits <= limits.MAX_EXHIBITS,
         f"park_spaces and recipe_spaces allow {exhibits} exhibits; the engine holds {limits.MAX_EXHIBITS}.",
     )
@@ -64,10 +59,10 @@ def _check_settings(settings: Settings) -> None:
 def _check_lab_board(pack: Pack) -> None:
     tiles = pack.tables["lab_board"]
     most = limits.MAX_BOARD_TILES
-    _require(len(tiles) <= most, f"lab_board.csv has {len(tiles)} rows; the engine holds at most {most}.")
+    require(len(tiles) <= most, f"lab_board.csv has {len(tiles)} rows; the engine holds at most {most}.")
     printed = [tile.id for tile in pack.deck("lab_board") if not tile.covers]
     spaces = len(printed) + pack.settings.empty_lab_spaces
-    _require(
+    require(
         spaces <= limits.MAX_LAB_SPACES,
         f"lab_board.csv and empty_lab_spaces make {spaces} lab spaces; the most is {limits.MAX_LAB_SPACES}.",
     )
@@ -80,9 +75,7 @@ def _check_lab_board(pack: Pack) -> None:
 def _check_twists(pack: Pack) -> None:
     ids = [row.id for row in pack.tables["twists"]]
     for row in pack.tables["twists"]:
-        _require(
-            row.id not in ("random", "none"), f"twists.csv: '{row.id}' is a word of --twists, not an id."
-        )
+        require(row.id not in ("random", "none"), f"twists.csv: '{row.id}' is a word of --twists, not an id.")
         # An untouched row may still name a twist that the user has deleted.
         for name in row.conflicts if row.source == "user" else ():
             if name not in ids:
@@ -93,10 +86,10 @@ def resolve(setup: Setup) -> Setup:
     """Check the options against the pack. Twists become "random", or a list of ids."""
     settings: Settings = setup.pack.settings
     most = limits.MAX_PLAYERS
-    _require(2 <= setup.players <= most, f"Dinosaur Island takes 2 to {most} players, not {setup.players}.")
+    require(2 <= setup.players <= most, f"Dinosaur Island takes 2 to {most} players, not {setup.players}.")
     money = settings.money_by_seat(setup.players)
-    _require(len(money) == setup.players, f"start_money lists {len(money)} seats, but {setup.players} play.")
-    _require(min(money) >= 0, f"start_money_step leaves seat {len(money)} with ${min(money)}.")
+    require(len(money) == setup.players, f"start_money lists {len(money)} seats, but {setup.players} play.")
+    require(min(money) >= 0, f"start_money_step leaves seat {len(money)} with ${min(money)}.")
     options = {"objectives": _length(setup), "twists": _twists(setup.pack, setup.options["twists"])}
     return replace(setup, options=options)
 
@@ -107,7 +100,7 @@ def _length(setup: Setup) -> str:
         raise unknown("objective length", length, LENGTHS)
     needed = setup.players + setup.pack.settings.extra_objectives
     held = sum(row.length == length for row in setup.pack.deck("objectives"))
-    _require(
+    require(
         held >= needed, f"{setup.players} players need {needed} {length} objectives; the pack has {held}."
     )
     return length
@@ -125,11 +118,9 @@ def _twists(pack: Pack, asked: Any) -> str | list[str]:
         if name not in twists:
             raise unknown("plot twist", name, [*twists, "random", "none"] if len(ids) == 1 else twists)
     for one, other in combinations(ids, 2):
-        _require(one != other, f"The plot twist {one} is named twice.")
-        _require(
-            not twists[one].conflicts_with(twists[other]), f"The plot twists {one} and {other} conflict."
-        )
-    _require(len(ids) <= limits.MAX_TWISTS, f"At most {limits.MAX_TWISTS} plot twists fit in one game.")
+        require(one != other, f"The plot twist {one} is named twice.")
+        require(not twists[one].conflicts_with(twists[other]), f"The plot twists {one} and {other} conflict.")
+    require(len(ids) <= limits.MAX_TWISTS, f"At most {limits.MAX_TWISTS} plot twists fit in one game.")
     return [name for name in twists if name in ids]
 
 

@@ -1,5 +1,6 @@
 """Turns a chunk of results into the columns that are stored."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,12 @@ from balance_sim.dinosaur_island.packing import deck_rows
 from balance_sim.dinosaur_island.vocabulary import DECKS
 from balance_sim.ruleset import Columns, Labels, Setup, seat_columns
 
+TABLES = ("games", "seats", "rounds", "claims")
 ENDINGS = ("objectives", "round_limit")
 _ROUND_TOTALS = ("money", "excitement", "threat", "danger", "security", "eaten")
 
 
-def rows(setup: Setup, results: NDArray[Any], first_game: int) -> dict[str, Columns]:
+def rows(setup: Setup, results: NDArray[Any], first_game: int, _: Collection[str]) -> dict[str, Columns]:
     numbers = np.arange(first_game, first_game + len(results))
     seats = results["seats"][:, : setup.players]
     goals = results["goals"][:, : setup.players + setup.pack.settings.extra_objectives]

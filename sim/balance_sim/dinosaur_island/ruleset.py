@@ -36,6 +36,7 @@ RULESET = Ruleset(
     describe=checks.describe,
     explain=pieces.explain,
     pack_record=packing.pack_record,
+    tables=rows.TABLES,
     rows=rows.rows,
     narrate=narration.narrate,
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from balance_sim.dinosaur_island import limits
 from balance_sim.dinosaur_island.vocabulary import (
@@ -18,7 +18,7 @@ from balance_sim.dinosaur_island.vocabulary import (
     Family,
 )
 from balance_sim.errors import suggestion
-from balance_sim.packs.model import Flag, Identifier, Model, Piece, Whole, from_text, split
+from balance_sim.packs.model import LIST, Flag, Identifier, Model, Piece, Whole, from_text
 from balance_sim.tables import whole_number, word
 
 LENGTHS = ("short", "medium", "long")
@@ -36,15 +36,6 @@ Stored = Annotated[Whole, Field(ge=0, le=limits.MAX_STORAGE)]
 Grade = Annotated[Whole, Field(ge=1, le=limits.MAX_GRADE)]
 # Tiles print it as `3+`.
 MinPlayers = Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS), from_text(lambda text: text.rstrip("+"))]
-
-
-def _as_list(value: Any) -> Any:
-    if isinstance(value, str):
-        return split(value)
-    return value if isinstance(value, list | tuple) else (value,)
-
-
-_LIST = BeforeValidator(_as_list)
 
 
 def _named(text: str, words: Sequence[Any], what: str) -> Any:
@@ -153,10 +144,10 @@ class TileRow(Piece):
     slots: Annotated[
         tuple[Annotated[Whole, Field(ge=1, le=limits.MAX_EFFECT_AMOUNT)], ...],
         Field(min_length=1, max_length=limits.MAX_SLOTS),
-        _LIST,
+        LIST,
     ]
     effect: Annotated[str, AfterValidator(lambda text: _effect_named(text, LAB_EFFECTS).name.lower())]
-    amounts: Annotated[tuple[Few, ...], _LIST]
+    amounts: Annotated[tuple[Few, ...], LIST]
     unlimited: Flag = False
     once: Gains = ""
 
@@ -201,7 +192,7 @@ class TwistRow(Piece):
     once: Gains = ""
     each_round: Gains = ""
     ongoing: Annotated[str, _effects(PLAYER_PERKS + TABLE_RULES)] = ""
-    conflicts: Annotated[tuple[Identifier, ...], _LIST] = ()
+    conflicts: Annotated[tuple[Identifier, ...], LIST] = ()
 
     def conflicts_with(self, other: Self) -> bool:
         return other.id in self.conflicts or self.id in other.conflicts
@@ -266,27 +257,27 @@ class Rules(Model):
     round_limit: Annotated[Whole, Field(ge=1, le=limits.MAX_ROUNDS)]
 
 
-ByRow = Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_ROWS), _LIST]
+ByRow = Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_ROWS), LIST]
 Pair = Annotated[
     tuple[Annotated[Literal["blue", "pink", "purple"], from_text(word)], ...],
     Field(min_length=2, max_length=2),
-    _LIST,
+    LIST,
 ]
 
 
 class Settings(Rules):
     # One amount is seat 1's, with the step added for each later seat; several are one for each seat.
-    start_money: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_PLAYERS), _LIST]
+    start_money: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_PLAYERS), LIST]
     start_money_step: Annotated[Whole, Field(ge=-limits.MAX_AMOUNT, le=limits.MAX_AMOUNT)]
-    scientist_grades: Annotated[tuple[Grade, ...], Field(max_length=limits.MAX_SCIENTISTS), _LIST]
+    scientist_grades: Annotated[tuple[Grade, ...], Field(max_length=limits.MAX_SCIENTISTS), LIST]
     row_prices: ByRow
     row_basic_dna: ByRow
     row_advanced_dna: ByRow
     refine_green: Pair
     refine_red: Pair
     refine_orange: Pair
-    paddock_prices: Annotated[tuple[Amount, ...], Field(max_length=limits.MAX_PRICES), _LIST]
-    security_prices: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_PRICES), _LIST]
+    paddock_prices: Annotated[tuple[Amount, ...], Field(max_length=limits.MAX_PRICES), LIST]
+    security_prices: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_PRICES), LIST]
 
     def money_by_seat(self, players: int) -> list[int]:
         if len(self.start_money) > 1:

@@ -47,7 +47,7 @@ def final_score(game: Game, pack: Components, player: Player) -> int:
 
 @kernel
 def first_and_last(game: Game, pack: Components) -> tuple[int, int]:
-    """The seats that would come first and last if the game were scored now, a bit each. Money breaks a tie."""
+    """The seats that would be first and last if scored now, a bit each. Money breaks a tie."""
     first = last = 0
     best = worst = (0, 0)
     for seat in range(pack.players):

@@ -42,6 +42,13 @@ def _identifier(text: str) -> str:
     return word(text)
 
 
+def _as_list(value: Any) -> Any:
+    if isinstance(value, str):
+        return split(value)
+    return value if isinstance(value, list | tuple) else (value,)
+
+
+LIST = BeforeValidator(_as_list)
 Whole = Annotated[int, _as_text(whole_number)]
 Number = Annotated[float, _as_text(decimal_number)]
 Flag = Annotated[bool, _as_text(yes_or_no)]

@@ -1,0 +1,36 @@
+"""The model, stand-ins and rulings that a result of Rhino Hero rests on."""
+
+from balance_reports.document import Facts
+from balance_reports.prose import listed, stand_ins
+from balance_reports.rhino_hero.model import TERMS, is_calibrated
+
+
+def model_finding(facts: Facts) -> str:
+    guessed, roofs = stand_ins(facts.pieces["roofs"])
+    deck = f", and {guessed} of the {roofs} roofs are stand-ins" if guessed else ""
+    if is_calibrated(facts):
+        return f"When the tower falls comes from a model fitted to your logged games{deck}."
+    return (
+        f"When the tower falls is an assumed model, not fitted to your games{deck}; "
+        "'balance calibrate' fits it to a log of your own."
+    )
+
+
+def basis(facts: Facts) -> dict[str, str]:
+    guessed, roofs = stand_ins(facts.pieces["roofs"])
+    values = listed(f"{term} {facts.setting(f'collapse.{term}'):g}" for term in TERMS)
+    origin = "fitted to your log" if is_calibrated(facts) else "an assumption"
+    deck = (
+        f"No count of the real deck was found, so {guessed} of the {roofs} roofs are estimates. Whether the "
+        "findings hold for another deck was not tested here."
+    )
+    return {
+        "The collapse model": "No rulebook can say when a tower falls. Each action fails with a chance that "
+        "grows with the height, the one-wall storeys, the rhino and the builder's clumsiness. This is "
+        f"{origin}, with {values}.",
+        "Stand-ins": deck if guessed else "The deck is your own.",
+        "Rulings": "Where the rulebook is silent we ruled. The rulings that matter most: after a double, the "
+        "second roof gives the symbol and the walls; a neighbour who gives away their last roof wins; and "
+        "the "
+        "storey that falls does not count towards the height.",
+    }

@@ -1,0 +1,127 @@
+"""Reduces the games of the collapse study to what its report needs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from balance_reports.comparison import Figure, differences, measure
+from balance_reports.document import Facts, Row
+from balance_reports.estimates import Sample
+from balance_reports.evidence import Evidence
+from balance_reports.rhino_hero.model import Floats, Sequences, band, plausible_settings, with_clumsiness
+from balance_reports.rows import Rows, quantile
+from balance_reports.seats import win_shares
+
+COLLAPSE = Figure("Collapses", pl.col("ending") == "collapse", is_share=True)
+
+
+@dataclass(frozen=True)
+class Cell:
+    players: int
+    hand: int
+    rows: Rows
+    steady: Rows  # the turns of games in which the tower cannot fall
+    other_side: Rows | None = None  # on the other side of the foundation; for the marked hands only
+
+
+def gather(cells: Sequence[Cell], focus: Cell, facts: Facts, target: float) -> Evidence:
+    settings = plausible_settings(facts)
+    odds = [_doubted_odds(cell, facts, settings) for cell in cells]
+    table = [
+        {
+            "players": cell.players,
+            "hand": cell.hand,
+            "marked": cell.other_side is not None,
+            "collapse": measure(cell.rows, {"collapse": COLLAPSE})["collapse"],
+            "band": band(draws),
+            "seats": win_shares(cell.rows),
+        }
+        for cell, draws in zip(cells, odds, strict=True)
+    ]
+    counts = sorted({cell.players for cell in cells})
+    ends = focus.rows.counts("games", "storeys", COLLAPSE.value.alias("fell"))
+    return {
+        "cells": table,
+        "targets": [_target(table, odds, players, target) for players in counts],
+        "foundations": [_foundations(cell, cell.other_side, facts) for cell in cells if cell.other_side],
+        "ends": [[storeys, fell, count] for (storeys, fell), count in ends.items()],
+        "turns": _turns([cell for cell in cells if cell.players == focus.players], focus),
+        "highest": focus.rows.first_game(-pl.col("storeys")),
+        "lowest": focus.rows.first_game(pl.col("storeys")),
+        "typical": focus.rows.first_game((pl.col("storeys") - _middle_storey(focus)).abs()),
+    }
+
+
+def _doubted_odds(cell: Cell, facts: Facts, settings: Floats) -> Floats:
+    turns = with_clumsiness(cell.steady.scan("turns").collect(), facts.setting("clumsiness"))
+    return Sequences.of(turns).collapse_odds(settings) * bool(facts.setting("towers_fall"))
+
+
+def _target(table: list[Row], odds: list[Floats], players: int, target: float) -> Row:
+    """The hand nearest the target under the model as it stands, and under each plausible one."""
+    chosen = [index for index, row in enumerate(table) if row["players"] == players]
+    hands = np.array([table[index]["hand"] for index in chosen])
+    draws = np.array([odds[index] for index in chosen])
+    best = table[min(chosen, key=lambda index: abs(table[index]["collapse"].average - target))]
+    nearest = Counter(hands[np.abs(draws - target).argmin(axis=0)].tolist())
+    return {
+        "players": players,
+        "hand": best["hand"],
+        "collapse": best["collapse"],
+        "low": min(best["hand"], quantile(nearest, 0.025)),
+        "high": max(best["hand"], quantile(nearest, 0.975)),
+        "out_of_reach": float(((draws.max(axis=0) < target) | (draws.min(axis=0) > target)).mean()),
+    }
+
+
+def _foundations(cell: Cell, other_side: Rows, facts: Facts) -> Row:
+    easy, expert = (
+        (cell.rows, other_side) if facts.setting("foundation") == "easy" else (other_side, cell.rows)
+    )
+    figures = {"collapse": COLLAPSE}
+    return {
+        "players": cell.players,
+        "hand": cell.hand,
+        "easy": measure(easy, figures)["collapse"],
+        "expert": measure(expert, figures)["collapse"],
+        "change": differences(expert, easy, figures)["collapse"],
+    }
+
+
+def _middle_storey(focus: Cell) -> int:
+    return max(1, quantile(focus.rows.counts("games", "storeys"), 0.5))
+
+
+def _turns(cells: Sequence[Cell], focus: Cell) -> Evidence:
+    """Collapses by the builder's hand: over the focus's turns, and on one storey over all starting hands.
+
+    Each turn's outcome is a fresh trial given the game so far, so turns can be counted as they come.
+    """
+    storey, fell = _middle_storey(focus), (pl.col("failed") != "").alias("fell")
+
+    def at_storey(rhino: bool) -> list[Row]:
+        counts: Counter[Any] = Counter()
+        for cell in cells:
+            counts += cell.rows.counts(
+                lambda part: part.scan("turns").filter(storey=storey, rhino_moved=rhino), "hand", fell
+            )
+        return _by_hand(counts)
+
+    every = _by_hand(focus.rows.counts("turns", "hand", fell))
+    return {
+        "storey": storey,
+        "every": every,
+        "with_rhino": at_storey(True),
+        "without_rhino": at_storey(False),
+    }
+
+
+def _by_hand(counts: Counter[Any]) -> list[Row]:
+    return [
+        {"hand": hand, "fell": Sample.of_events(counts[hand, True], counts[hand, True] + counts[hand, False])}
+        for hand in sorted({hand for hand, _ in counts})
+    ]

@@ -1,0 +1,46 @@
+"""Writes a pack as the files that `--pack` reads."""
+
+import csv
+import io
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from balance_sim.packs.model import PACK_FORMAT, SETTINGS_FILE, Pack, Piece, Setting
+
+
+def changed_files(pack: Pack, shipped: Pack) -> dict[str, bytes]:
+    """Only what differs from the shipped pack."""
+    entries = {key: entry for key, entry in pack.entries.items() if entry != shipped.entries[key]}
+    tables = {name: rows for name, rows in pack.tables.items() if rows != shipped.tables[name]}
+    return {
+        SETTINGS_FILE: settings_file(entries),
+        **{f"{name}.csv": table_file(rows, type(shipped.tables[name][0])) for name, rows in tables.items()},
+    }
+
+
+def settings_file(entries: Mapping[str, Setting]) -> bytes:
+    lines = [f"format = {PACK_FORMAT}", ""]
+    for key, entry in entries.items():
+        fields = {name: value for name, value in entry.model_dump().items() if value not in (None, "")}
+        # JSON writes numbers, flags, lists and strings just as TOML does.
+        pairs = (f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items())
+        lines.append(f"{key} = {{ {', '.join(pairs)} }}")
+    return ("\n".join(lines) + "\n").encode()
+
+
+def table_file(rows: Sequence[Piece], kind: type[Piece]) -> bytes:
+    """With a byte-order mark, without which Excel misreads Korean names."""
+    last = ("copies", "source", "estimated_columns")
+    columns = [*(name for name in kind.model_fields if name not in last), *last]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows([_cell(getattr(row, name)) for name in columns] for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return " ".join(map(str, value)) if isinstance(value, tuple) else str(value)

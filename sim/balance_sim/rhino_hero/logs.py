@@ -1,0 +1,141 @@
+"""Reads a log of real games, a row a game or a row a turn, and refuses what cannot have happened."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import Field, ValidationError
+
+from balance_sim.errors import InputError
+from balance_sim.packs.model import Flag, Model, Number, Pack, Whole, explain, from_text, mistake
+from balance_sim.rhino_hero.schema import MAX_PLAYERS, MIN_PLAYERS, WALL_MARKS, Clumsiness, Foundation, Hands
+from balance_sim.tables import TableRow, read_table, word
+
+_GAME_COLUMNS = ("players", "hand", "storeys", "ending")
+_TURN_COLUMNS = ("game", "player", "walls", "rhino_moved", "roofs", "failed")
+_NOTHING = ("-", "–", "—")
+_NO_FAILURE = ("no", "n", "0", "none", "false", "ok")
+_MOST_ROOFS = 2  # in one turn
+
+
+class LoggedGame(Model):
+    players: Annotated[Whole, Field(ge=MIN_PLAYERS, le=MAX_PLAYERS)]
+    hand: Hands
+    storeys: Annotated[Whole, Field(ge=0)]
+    ending: Annotated[Literal["last_roof", "collapse", "walls_used"], from_text(word)]
+    foundation: Foundation
+    clumsiness: Clumsiness = (0.0,)
+
+
+class LoggedTurn(Model):
+    """What a turn asked for. After a failure, what it never came to may be 0 or empty."""
+
+    game: Annotated[str, from_text(word)]
+    player: Annotated[str, from_text(word)]
+    walls: Annotated[Whole, Field(ge=0, le=WALL_MARKS)] = 0
+    rhino_moved: Flag = False
+    roofs: Annotated[Whole, Field(ge=0, le=_MOST_ROOFS)] = 0
+    failed: Annotated[
+        Literal["", "rhino", "walls", "roof", "second_roof"],
+        from_text(lambda text: "" if word(text) in _NO_FAILURE else word(text)),
+    ] = ""
+    clumsiness: Annotated[Number, Field(ge=-10, le=10)] = 0.0
+
+
+@dataclass(frozen=True)
+class Log:
+    """One of the two lists is empty."""
+
+    games: list[LoggedGame]
+    turns: list[LoggedTurn]
+
+
+Entry = TypeVar("Entry", LoggedGame, LoggedTurn)
+
+
+def read_log(path: Path, pack: Pack) -> Log:
+    table = read_table(path, _GAME_COLUMNS, _TURN_COLUMNS, optional=("foundation", "clumsiness"))
+    if not table.rows:
+        raise InputError(f"{path} has no games yet. Add a row for each, those that did not collapse too.")
+    if set(_TURN_COLUMNS) <= set(table.columns):
+        return Log([], _turns(path, table.rows, pack))
+    games = []
+    for row in table.rows:
+        games.append(_entry(LoggedGame, path, row, foundation=pack.settings.foundation))
+        _refuse(path, row, _impossible_game(games[-1], pack))
+    return Log(games, [])
+
+
+def _entry(kind: type[Entry], path: Path, row: TableRow, **defaults: Any) -> Entry:
+    cells = {
+        name: cell for name, cell in row.cells.items() if name in kind.model_fields and cell not in _NOTHING
+    }
+    try:
+        return kind.model_validate(defaults | cells)
+    except ValidationError as error:
+        column, problem = explain(error)
+        raise mistake(f"{path}, line {row.line}, column {column}", problem) from None
+
+
+def _refuse(path: Path, row: TableRow, problem: str) -> None:
+    if problem:
+        raise mistake(f"{path}, line {row.line}", problem)
+
+
+def _impossible_game(game: LoggedGame, pack: Pack) -> str:
+    deck, walls = pack.deck("roofs"), pack.settings.walls
+    for name in ("hand", "clumsiness"):
+        if len(getattr(game, name)) not in (1, game.players):
+            return f"{name} lists {len(getattr(game, name))} seats, but {game.players} played"
+    dealt = sum(game.hand) * game.players // len(game.hand)
+    if dealt > len(deck):
+        return f"that deal needs {dealt} roofs, and the deck has {len(deck)}"
+    turns = game.storeys + (game.ending == "collapse")
+    drawn = min(len(deck) - dealt, pack.settings.draw_roofs * sum(roof.symbol == "draw" for roof in deck))
+    if turns > walls:
+        return f"storey {turns} cannot be built with {walls} walls"
+    if turns > (most := dealt + drawn - game.players + 1):
+        return (
+            f"with these hands someone's last roof is laid by storey {most}, so nobody builds storey "
+            f"{turns}. "
+            "If your box has more draw roofs than the shipped deck, give yours with --pack"
+        )
+    if game.ending == "last_roof" and _MOST_ROOFS * game.storeys < min(game.hand):
+        return f"nobody can lay {min(game.hand)} roofs by storey {game.storeys}"
+    if game.ending == "walls_used" and game.storeys < math.ceil((walls - 1) / WALL_MARKS):
+        return f"{walls} walls cannot run out by storey {game.storeys}"
+    return ""
+
+
+def _turns(path: Path, rows: list[TableRow], pack: Pack) -> list[LoggedTurn]:
+    games: dict[str, list[LoggedTurn]] = {}
+    for row in rows:
+        turn = _entry(LoggedTurn, path, row)
+        before = games.setdefault(turn.game.removesuffix(".0"), [])
+        _refuse(path, row, _impossible_turn(turn) or _impossible_after(before, turn, pack))
+        before.append(turn)
+    return [turn.model_copy(update={"game": game}) for game, turns in games.items() for turn in turns]
+
+
+def _impossible_turn(turn: LoggedTurn) -> str:
+    if turn.failed == "rhino":
+        return "" if turn.rhino_moved else "the rhino brought the tower down, so rhino_moved must be 1"
+    if not turn.walls:
+        return "walls must be 1 or 2"
+    if turn.failed == "second_roof" and turn.roofs != _MOST_ROOFS:
+        return "a second roof brought the tower down, so roofs must be 2"
+    return "" if turn.failed or turn.roofs else "the tower stood, so roofs must be 1 or 2"
+
+
+def _impossible_after(before: list[LoggedTurn], turn: LoggedTurn, pack: Pack) -> str:
+    game = [*before, turn]
+    if before and before[-1].failed:
+        return f"the tower of game {turn.game} has already fallen"
+    if not before and turn.rhino_moved:
+        return "the rhino cannot move on a game's first turn, when no roof is laid yet"
+    if sum(each.walls for each in game) > pack.settings.walls:
+        return f"game {turn.game} has now used more than the box's {pack.settings.walls} walls"
+    if sum(each.roofs for each in game) > len(pack.deck("roofs")):
+        return f"game {turn.game} has now used more than the deck's {len(pack.deck('roofs'))} roofs"
+    return ""

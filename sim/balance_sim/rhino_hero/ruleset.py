@@ -1,0 +1,30 @@
+"""Rhino Hero, as the rest of the product sees it."""
+
+from pathlib import Path
+
+from balance_sim.packs.model import PackSchema
+from balance_sim.play import Verbs
+from balance_sim.rhino_hero import game, narration, packing, rows, schema, scoring
+from balance_sim.rhino_hero.state import Chance, Components, Game, Result, State
+from balance_sim.ruleset import Records, Ruleset
+
+_HERE = Path(__file__).parent
+
+RULESET = Ruleset(
+    name="rhino-hero",
+    title="Rhino Hero",
+    version=1,
+    players=range(schema.MIN_PLAYERS, schema.MAX_PLAYERS + 1),
+    options={"hand": None},
+    schema=PackSchema(_HERE / "data", schema.Settings, schema.TABLES, packing.check_pack),
+    records=Records(State, Game, Components, Chance, Result),
+    verbs=Verbs(game.new_game, game.legal_moves, game.apply, game.is_over, scoring.result),
+    sources=_HERE,
+    resolve=packing.resolve,
+    describe=packing.describe,
+    explain=narration.explain,
+    pack_record=packing.pack_record,
+    tables=rows.TABLES,
+    rows=rows.rows,
+    narrate=narration.narrate,
+)

@@ -1,0 +1,1 @@
+"""The strategies of Rhino Hero. None sees another hand."""

@@ -1,0 +1,97 @@
+"""`balanced`: weighs the race to the last roof against who would win if the next builder failed."""
+
+from balance_sim.kernel import kernel
+from balance_sim.moves import Moves
+from balance_sim.rhino_hero.game import FIRST_DOUBLE, next_builder, seat_after
+from balance_sim.rhino_hero.schema import MAX_ROOFS, Symbol
+from balance_sim.rhino_hero.scoring import symbols_in
+from balance_sim.rhino_hero.state import Components, Game, symbol_of, walls_of
+from balance_strategies.choosing import best_move
+from balance_strategies.rhino_hero.weights import Mind, Weights
+
+_SURE_WIN = 10.0  # above any other score
+_EVEN = 0.5
+_ACTIONS_A_TURN = 2  # the walls and a roof
+
+
+def choose(game: Game, pack: Components, moves: Moves, mind: Mind) -> int:
+    score_moves(game, pack, moves, mind)
+    return best_move(mind.scores, moves.count, mind.sitting.luck)
+
+
+@kernel
+def score_moves(game: Game, pack: Components, moves: Moves, mind: Mind) -> None:
+    """Fill `mind.scores` with each legal move's worth in wins."""
+    last_symbol, worth, stake = -1, 0.0, 0.0
+    for index in range(moves.count):
+        roof = moves.codes[index]
+        if symbol_of(roof) != last_symbol:
+            last_symbol = symbol_of(roof)
+            worth, stake = _symbol_worth(game, pack, mind.weights, last_symbol)
+        mind.scores[index] = worth + (walls_of(roof) == 1) * mind.weights.one_wall * (stake - _EVEN)
+
+
+@kernel
+def _symbol_worth(game: Game, pack: Components, weights: Weights, symbol: int) -> tuple[float, float]:
+    """The worth of laying this symbol, and the share of the win if the next builder then fails."""
+    doubles = game.hand.roofs[FIRST_DOUBLE] + game.hand.roofs[FIRST_DOUBLE + 1]
+    left, worth = game.hand_sizes[game.seat] - 1, 0.0
+    if symbol == Symbol.DOUBLE:
+        doubles -= 1
+        if left == 1 and doubles == 0:
+            return _SURE_WIN, 1.0
+        left -= left > doubles
+        worth = weights.shed_double
+    turns = left - min(doubles, left // 2)
+    following, lead, fewest = _look_round(game, pack, symbol, turns)
+    # A seat that has the fewest roofs even without it loses nothing by saving its double for the last two.
+    if symbol == Symbol.DOUBLE and doubles == 0 and left + 1 < fewest:
+        worth -= weights.save_double
+    doubt = (weights.race_doubt + weights.doubt_growth * max(0, turns - 1)) * pack.players
+    prospects = _EVEN + _EVEN * lead / (abs(lead) + doubt)
+    stake = _stake(game, weights, symbol, left, fewest)
+    danger = game.strain * (_ACTIONS_A_TURN + (symbol == Symbol.RHINO) * pack.rhino_strain)
+    danger /= 1 + danger
+    if following == game.seat:
+        worth -= weights.own_danger * danger
+    else:
+        worth += weights.pass_danger * danger * (stake - prospects * _EVEN)
+    return worth + weights.race * prospects - _holding_worth(weights, symbol) * turns, stake
+
+
+@kernel
+def _look_round(game: Game, pack: Components, symbol: int, turns: int) -> tuple[int, int, int]:
+    """The next builder; by how many turns this seat would be out first; and the others' smallest hand."""
+    following, direction = next_builder(game.builder, game.direction, pack.players, symbol)
+    own_finish, rival_finish, fewest = 0, MAX_ROOFS * pack.players, MAX_ROOFS
+    seat = following
+    for wait in range(pack.players):
+        roofs = game.hand_sizes[seat]
+        if wait == 0 and symbol == Symbol.DRAW:
+            roofs += min(pack.draw_roofs, game.pile)
+        if seat == game.seat:
+            own_finish = (turns + (roofs - game.hand_sizes[seat])) * pack.players + wait
+        else:
+            rival_finish = min(rival_finish, roofs * pack.players + wait)
+            fewest = min(fewest, roofs) if wait > 0 else fewest
+        seat = seat_after(seat, direction, pack.players)
+    return following, rival_finish - own_finish, fewest
+
+
+@kernel
+def _stake(game: Game, weights: Weights, symbol: int, left: int, fewest: int) -> float:
+    if left != fewest:
+        return 1.0 if left < fewest else 0.0
+    symbols = symbols_in(game.hand, game.hand_sizes[game.seat]) - (symbol != Symbol.NONE)
+    return _EVEN + weights.keep_symbol * (min(symbols, left) / max(1, left) - _EVEN)
+
+
+@kernel
+def _holding_worth(weights: Weights, symbol: int) -> float:
+    if symbol == Symbol.RHINO:
+        return weights.hold_rhino
+    if symbol == Symbol.REVERSE:
+        return weights.hold_reverse
+    if symbol == Symbol.SKIP:
+        return weights.hold_skip
+    return weights.hold_draw if symbol == Symbol.DRAW else 0.0

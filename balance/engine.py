@@ -1,53 +1,80 @@
 """Plays a scenario's games in compiled code."""
 
+import copy
 import hashlib
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.games import game_named
+from balance.games import Game
+from balance.own_code import PlainCall, own_code
 from balance.scenario import Scenario
+from balance_sim.errors import InputError
 from balance_sim.moves import Moves
 from balance_sim.play import MAX_SEATS, play_loop
 from balance_sim.records import dtype_of, new_record
+from balance_strategies.own import NOT_A_NUMBER, RAISED
+from balance_strategies.roster import Strategy
+
+OnCompile = Callable[[], None]
 
 _NO_TRACE = np.zeros(0, np.int64)
-_compiled: dict[tuple[str, str], Callable[..., int]] = {}
+_MOVES_A_GAME = 2000  # a first guess, when they are traced
+_LOOP = ""
+_entries: dict[tuple[str, str], Callable[..., int]] = {}
 
 
-@cache
-def _signature(game_name: str) -> Any:
-    from balance_sim.compiler.entries import strategy_signature
+class StrategyError(InputError):
+    """A user's strategy raised, wrote to the position or chose no legal move."""
 
-    game = game_named(game_name)
-    return strategy_signature(game.rules.records.game, game.rules.records.pack, Moves, game.roster.mind)
+
+def _entry(game: Game, kernel: str, on_compile: OnCompile) -> Callable[..., int]:
+    """The game's loop or one of its strategies, compiled once a process and cached between them."""
+    from balance_sim.compiler.entries import callable_entry, compile_entry, play_signature, strategy_signature
+
+    rules, roster, records = game.rules, game.roster, game.rules.records
+    if (rules.name, kernel) not in _entries:
+        signature = strategy_signature(records.game, records.pack, Moves, roster.mind, roster.desk)
+        if kernel == _LOOP:
+            whole = play_signature(signature, records.state, records.chance, records.result)
+            loop = compile_entry(play_loop(rules.name, rules.verbs), whole, [rules.sources], on_compile)
+            _entries[rules.name, kernel] = callable_entry(loop)
+        else:
+            sources = [rules.sources, roster.sources, roster.sources.parent]
+            _entries[rules.name, kernel] = compile_entry(
+                roster.kernels[kernel], signature, sources, on_compile
+            )
+    return _entries[rules.name, kernel]
 
 
 class Engine:
     """A scenario made ready to play. Any number of threads may use one at once."""
 
-    def __init__(self, scenario: Scenario, on_compile: Callable[[], None] = lambda: None) -> None:
-        from balance_sim.compiler.entries import callable_entry, compile_entry, play_signature
+    def __init__(self, scenario: Scenario, on_compile: OnCompile = lambda: None) -> None:
+        self._game, self._on_compile = scenario.game, on_compile
+        self._pack = scenario.game.rules.pack_record(scenario.setup)
+        self._seat(scenario.seats)
+        self._play = _entry(self._game, _LOOP, on_compile)
 
-        self._scenario = scenario
-        rules, roster = scenario.game.rules, scenario.game.roster
-        self._pack = rules.pack_record(scenario.setup)
-        signature = _signature(rules.name)
-        if (rules.name, "") not in _compiled:
-            records = rules.records
-            whole = play_signature(signature, records.state, records.chance, records.result)
-            loop = compile_entry(play_loop(rules.name, rules.verbs), whole, [rules.sources], on_compile)
-            _compiled[rules.name, ""] = callable_entry(loop)
-        sources = [rules.sources, roster.sources, roster.sources.parent]
-        for base in {seat.base for seat in scenario.seats}:
-            if (rules.name, base) not in _compiled:
-                choose = roster.builtins[base].choose
-                _compiled[rules.name, base] = compile_entry(choose, signature, sources, on_compile)
-        self._play = _compiled[rules.name, ""]
-        choosers = [_compiled[rules.name, seat.base] for seat in scenario.seats]
+    def seated(self, seats: Sequence[Strategy]) -> "Engine":
+        """The same table with other players, without packing its cards again."""
+        other = copy.copy(self)
+        other._seat(seats)
+        return other
+
+    def _seat(self, seats: Sequence[Strategy]) -> None:
+        from balance_sim.compiler.entries import is_compiling
+
+        self._seats = seats
+        # Users' code first, so that a mistake in it is not kept waiting.
+        compiled = [seat.code and not seat.plain and is_compiling() for seat in seats]
+        self._addresses = [
+            own_code(self._game, seat).address() if yes else 0
+            for seat, yes in zip(seats, compiled, strict=True)
+        ]
+        choosers = [_entry(self._game, seat.kernel, self._on_compile) for seat in seats]
         self._choosers = (*choosers, *choosers[:1] * (MAX_SEATS - len(choosers)))
 
     def play(self, seed: int, first_game: int, games: int) -> NDArray[Any]:
@@ -56,22 +83,54 @@ class Engine:
 
     def moves(self, seed: int, first_game: int, games: int = 1) -> list[int]:
         """Every move of those games, forced ones included."""
-        trace = np.zeros(self._run(seed, first_game, games, _NO_TRACE)[1], np.int64)
-        self._run(seed, first_game, games, trace)
-        return [int(move) for move in trace]
+        trace, made = _NO_TRACE, games * _MOVES_A_GAME
+        while made > len(trace):
+            trace = np.zeros(made, np.int64)
+            made = self._run(seed, first_game, games, trace)[1]
+        return [int(move) for move in trace[:made]]
 
     def checksum(self, seed: int, games: int) -> str:
         """A hash of the first games' moves. It changes if a later version would play them differently."""
         return hashlib.sha256(np.array(self.moves(seed, 1, games), "<i8").tobytes()).hexdigest()[:16]
 
     def _run(self, seed: int, first_game: int, games: int, trace: NDArray[Any]) -> tuple[NDArray[Any], int]:
-        game = self._scenario.game
-        records = game.rules.records
-        results = np.zeros(games, dtype_of(records.result))
-        minds = game.roster.minds(self._scenario.seats)
-        scratch: tuple[Any, ...] = (new_record(records.state), new_record(records.chance), new_record(Moves))
+        records, roster = self._game.rules.records, self._game.roster
+        results, minds = np.zeros(games, dtype_of(records.result)), roster.minds(self._seats)
+        scratch: list[Any] = [
+            new_record(each) for each in (records.state, records.chance, Moves, roster.desk)
+        ]
+        state, _, moves, desk = scratch
+        plain = {
+            number: PlainCall(own_code(self._game, seat), state.game, self._pack, desk.choices)
+            for number, seat in enumerate(self._seats)
+            if seat.code
+        }
+        for number, call in plain.items():
+            desk.addresses[number] = self._addresses[number] or call.address
         rows = results.view(np.recarray)
-        moves = self._play(
+        made = self._play(
             self._choosers, minds, self._pack, *scratch, np.uint64(seed), first_game, rows, trace
         )
-        return results, moves
+        if made < 0:
+            seat, row = int(state.game.seat), -made - 1
+            problem = _problem(int(minds[seat].sitting.answer), int(moves.count), plain.get(seat))
+            raise StrategyError(
+                f"The strategy '{self._seats[seat].name}' in seat {seat + 1} stopped game "
+                f"{first_game + row:,} of "
+                f"seed {seed} at move {results['decisions'][row]}: it {problem}."
+            )
+        return results, made
+
+
+def _problem(answer: int, legal: int, call: PlainCall | None) -> str:
+    if answer == NOT_A_NUMBER:
+        return "gave a move a worth that is not a number"
+    if answer != RAISED or call is None:
+        return f"returned the illegal move {answer}, where the moves are numbered 0 to {legal - 1}"
+    if not call.problem:
+        # Compiled code keeps no traceback, so the same question is put again to plain Python.
+        call.ask(legal)
+    return (
+        call.problem
+        or "raised an error when compiled, most likely from a negative index or a division by zero"
+    )

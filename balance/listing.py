@@ -50,7 +50,7 @@ def _settings(_: Game, pack: Pack) -> Listing:
 
 
 def _strategies(game: Game, _: Pack) -> Listing:
-    return [{"id": name, "about": each.about} for name, each in game.roster.builtins.items()]
+    return [{"id": name, "about": about} for name, about in game.roster.about.items()]
 
 
 def _weights(game: Game, _: Pack) -> Listing:

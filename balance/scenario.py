@@ -17,6 +17,9 @@ from balance_strategies.roster import Strategy
 if TYPE_CHECKING:
     from balance_reports.document import Facts
 
+_CHUNK_SECONDS = 1.0
+_PLAIN_SECONDS = 300e-6  # for a decision in plain Python
+
 
 @dataclass(frozen=True)
 class Scenario:
@@ -35,11 +38,18 @@ class Scenario:
     @property
     def seconds_a_game(self) -> float:
         """Roughly, on one core."""
-        return self.game.seconds_a_game(self.setup)
+        usual = self.game.seconds_a_game(self.setup)
+        decisions = self.game.decisions_a_seat
+        # A rollout is half a game on average, and about half of the decisions need none.
+        searching = (
+            sum(seat.weights["rollouts"] for seat in self.seats if seat.kernel == "search") * decisions / 4
+        )
+        return usual * (1 + searching) + sum(seat.plain for seat in self.seats) * decisions * _PLAIN_SECONDS
 
     @property
     def chunk_games(self) -> int:
-        return self.game.chunk_games
+        """Few enough that Ctrl-C is noticed within about a second."""
+        return max(1, min(self.game.chunk_games, int(_CHUNK_SECONDS / self.seconds_a_game)))
 
     def describe(self) -> str:
         return self.game.rules.describe(self.setup)

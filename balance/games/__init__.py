@@ -20,7 +20,8 @@ GAMES = ("dinosaur-island", "rhino-hero")
 class Game:
     rules: Ruleset
     roster: Roster
-    chunk_games: int  # about a second's play, so that Ctrl-C is noticed
+    chunk_games: int  # at most
+    decisions_a_seat: int  # roughly
     seconds_a_game: Callable[[Setup], float]  # roughly, on one core, for the plan
     reports_module: str  # imported late, since charts and statistics are slow to load
 

@@ -12,4 +12,4 @@ def _seconds_a_game(setup: Setup) -> float:
     return setup.players * _SECONDS_A_SEAT[setup.options["objectives"]]
 
 
-GAME = Game(RULESET, ROSTER, 2_500, _seconds_a_game, "balance_reports.dinosaur_island")
+GAME = Game(RULESET, ROSTER, 2_500, 90, _seconds_a_game, "balance_reports.dinosaur_island")

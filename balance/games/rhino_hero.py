@@ -6,4 +6,4 @@ from balance_strategies.rhino_hero.roster import ROSTER
 
 _SECONDS_A_GAME = 1.5e-6
 
-GAME = Game(RULESET, ROSTER, 25_000, lambda _: _SECONDS_A_GAME, "balance_reports.rhino_hero")
+GAME = Game(RULESET, ROSTER, 25_000, 4, lambda _: _SECONDS_A_GAME, "balance_reports.rhino_hero")

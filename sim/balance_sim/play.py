@@ -15,10 +15,6 @@ MAX_SEATS = 5
 SEAT_SOURCES = 100  # chance sources from here on are the seats' strategies'; a game's own lie below
 
 
-class IllegalMoveError(RuntimeError):
-    """A strategy returned a number that is not an index into the legal moves."""
-
-
 @dataclass(frozen=True)
 class Verbs:
     """A game's kernels. `state.game` is all that a strategy sees, and has `seat` and `round_number`."""
@@ -28,6 +24,7 @@ class Verbs:
     apply: Callable[[Any, Any, Any, int], None]  # state, pack, chance, move
     is_over: Callable[[Any], bool]  # game
     result: Callable[[Any, Any, Any], None]  # state, pack, the record to fill
+    imagine: Callable[[Any, Any, Any, Any, Stream], None]  # state and chance to fill, from a game as seen
 
 
 class Sitting:
@@ -35,18 +32,26 @@ class Sitting:
 
     luck: Luck
     round_number: int
+    decisions: int  # this round
+    noted: int  # the strategy's own mark of how fresh its notes are; 0 as a round begins
+    answer: int  # its last
 
 
 @kernel
-def _take_seat(sitting: Sitting, stream: Stream, seat: int, round_number: int) -> None:
-    if sitting.round_number != round_number:
+def take_seat(sitting: Sitting, stream: Stream, seat: int, round_number: int) -> None:
+    if sitting.round_number != round_number or sitting.decisions == 0:
         sitting.round_number = round_number
         sitting.luck.stream = branch(stream, SEAT_SOURCES + seat, round_number)
-        sitting.luck.draws = 0
+        sitting.luck.draws = sitting.decisions = sitting.noted = 0
+    sitting.decisions += 1
 
 
 def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
-    """The entry point for one game. It fills `results`, and `trace` with as many moves as fit there."""
+    """The entry point for one game. It fills `results`, and `trace` with as many moves as fit there.
+
+    It returns how many moves were made. If a strategy's answer is no legal move, it stops there, and returns
+    minus the count of games begun.
+    """
     new_game, legal_moves, apply = verbs.new_game, verbs.legal_moves, verbs.apply
     is_over, result = verbs.is_over, verbs.result
 
@@ -57,6 +62,7 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         state: Any,
         chance: Any,
         moves: Moves,
+        desk: Any,
         seed: np.uint64,
         first_game: int,
         results: Any,
@@ -77,11 +83,12 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
                 index = 0
                 if moves.count > 1:
                     mind = minds[game.seat]
-                    _take_seat(mind.sitting, stream, game.seat, game.round_number)
-                    index = strategies[game.seat](game, pack, moves, mind)
+                    take_seat(mind.sitting, stream, game.seat, game.round_number)
+                    index = strategies[game.seat](game, pack, moves, mind, desk)
                     decisions += 1
-                if not 0 <= index < moves.count:
-                    raise IllegalMoveError("a strategy chose a move that is not among the legal ones")
+                    if not 0 <= index < moves.count:
+                        mind.sitting.answer, results[row].decisions = index, decisions
+                        return -(row + 1)
                 # 3. Make the move, and play on to the next choice.
                 if played < len(trace):
                     trace[played] = moves.codes[index]

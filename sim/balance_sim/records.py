@@ -3,6 +3,7 @@
 The class is what mypy checks a kernel against; the dtype derived from it is what NumPy and Numba hold.
 """
 
+import ctypes
 from functools import cache
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
 
@@ -71,3 +72,11 @@ def clear_record(target: object) -> None:
     """Set a record, or an array field, to zero. Compiled, this is one `memset`."""
     record = cast(np.record, target)
     copy_record(record, np.zeros(1, record.dtype)[0])
+
+
+FOREIGN_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 3, ctypes.c_int64)
+
+
+def call_address(address: int, game: object, pack: object, choices: object, count: int) -> int:
+    """Call a C function on three records. Uncompiled, it can only be a callback that knows them already."""
+    return int(FOREIGN_FUNCTION(int(address))(None, None, None, int(count)))

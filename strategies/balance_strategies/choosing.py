@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from balance_sim.chance import Luck, next_below
+from balance_sim.chance import Luck, fraction, next_below
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
 from balance_sim.records import Array
@@ -26,6 +26,18 @@ def best_move(scores: Array[float], count: int, luck: Luck) -> int:
 
 
 @kernel
+def best_with_slips(move_count: int, mind: Any) -> int:
+    """The best of `mind.scores`, as a player who misjudges each by up to `slip` sees them."""
+    luck, slip = mind.sitting.luck, mind.weights.slip
+    for index in range(move_count if slip > 0 else 0):
+        luck.draws += 2
+        mind.scores[index] += slip * (
+            fraction(luck.stream, luck.draws - 1) - fraction(luck.stream, luck.draws)
+        )
+    return best_move(mind.scores, move_count, luck)
+
+
+@kernel
 def clamp(value: float, low: float, high: float) -> float:
     return min(high, max(low, value))
 
@@ -36,5 +48,5 @@ def ramp(lead: float, width: float) -> float:
     return clamp(0.5 + lead / width, 0.0, 1.0)
 
 
-def choose_at_random(game: Any, pack: Any, moves: Moves, mind: Any) -> int:
+def choose_at_random(game: Any, pack: Any, moves: Moves, mind: Any, desk: Any) -> int:
     return next_below(mind.sitting.luck, moves.count)

@@ -1,46 +1,137 @@
-"""A game's built-in strategies, and a strategy as a run records it."""
+"""A game's strategies: the built-in ones, weights files and users' code, and each as a run records it."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
+from pydantic import ValidationError
 
-from balance_sim.errors import unknown
-from balance_sim.packs.model import Model
+from balance_sim.errors import InputError, require, shortened, suggestion, unknown
+from balance_sim.packs.model import Model, explain, mistake
 from balance_sim.packs.settings import read_toml
 from balance_sim.play import MAX_SEATS
 from balance_sim.records import new_records
-from balance_sim.tables import word
+from balance_sim.tables import decimal_number, read_text, word
+
+WEIGHTS_FORMAT = 1
+OWN = "own"  # the kernel of a user's code
+DEFAULT = "balanced"
+_UNWEIGHTED = ("random", "greedy")
+_HEADINGS = ("format", "game", "base", "about", "weights")
 
 
 class Strategy(Model):
-    """All that is needed to play a seat again: which kernel chooses, and with what weights."""
+    """All that is needed to play a seat again: which kernel chooses, with what weights, and whose code."""
 
     name: str
-    base: str
+    kernel: str
     weights: dict[str, float]
+    code: str = ""
+    plain: bool = False  # whether the code runs uncompiled
 
+    def named(self, name: str) -> "Strategy":
+        return self.model_copy(update={"name": name})
 
-@dataclass(frozen=True)
-class Builtin:
-    choose: Callable[..., int]
-    about: str
+    def with_weights(self, weights: Mapping[str, float]) -> "Strategy":
+        return self.model_copy(update={"weights": {**self.weights, **weights}})
 
 
 @dataclass(frozen=True)
 class Roster:
+    game: str
     mind: type  # the record of a seat's weights and notes
+    desk: type  # the record that search and users' code work in
+    choice: type  # the record of a move, spelt out
     weights: type[Model]
-    builtins: Mapping[str, Builtin]
-    sources: Path  # the folder of its kernels, with the shipped weights under `styles/`
+    kernels: Mapping[str, Callable[..., int]]
+    about: Mapping[str, str]  # each built-in strategy; those that are not kernels are files under `styles/`
+    ways_of_playing: tuple[str, ...]  # the built-in ones that make up a mixed table
+    sources: Path  # the folder of its kernels
 
-    def strategy(self, name: str) -> Strategy:
-        if word(name) not in self.builtins:
-            raise unknown("strategy", name, self.builtins)
-        weights = read_toml(self.sources / "styles" / "balanced.toml")["weights"]
-        return Strategy(name=word(name), base=word(name), weights=weights)
+    @cached_property
+    def _shipped(self) -> dict[str, Strategy]:
+        weights = read_toml(self.sources / "styles" / f"{DEFAULT}.toml")["weights"]
+        return {
+            name: Strategy(name=name, kernel=name, weights=weights) for name in self.kernels if name != OWN
+        }
+
+    def strategy(self, name: str, *, plain: bool = False) -> Strategy:
+        """A built-in one by name, or a user's by the path of its file."""
+        path = Path(name).expanduser()
+        if path.suffix.lower() == ".toml":
+            return self._from_file(path)
+        if path.suffix.lower() == ".py":
+            weights = self._shipped[DEFAULT].weights
+            code = read_text(path)
+            require(bool(code.strip()), f"{path} is empty. A strategy defines choose(game, pack, moves).")
+            return Strategy(name=path.stem, kernel=OWN, weights=weights, code=code, plain=plain)
+        return self._built_in(name)
+
+    def _built_in(self, name: str) -> Strategy:
+        if word(name) not in self.about:
+            raise unknown("strategy", name, self.about)
+        return self._shipped.get(word(name)) or self._from_file(
+            self.sources / "styles" / f"{word(name)}.toml"
+        )
+
+    def _from_file(self, path: Path) -> Strategy:
+        document = {word(key): value for key, value in read_toml(path).items()}
+        version, game = document.get("format", WEIGHTS_FORMAT), str(document.get("game", self.game))
+        require(
+            str(version).removesuffix(".0") == str(WEIGHTS_FORMAT),
+            f"{path} is in weights format {shortened(repr(version))}; this version reads format "
+            f"{WEIGHTS_FORMAT}.",
+        )
+        require(word(game) == word(self.game), f"{path} is for {shortened(game)}, not {self.game}.")
+        try:
+            base = self._built_in(str(document.get("base", DEFAULT)))
+        except InputError as error:
+            raise InputError(f"{path}, base: {error}") from None
+        changes = self._changes(path, document)
+        require(
+            not (changes and base.kernel in _UNWEIGHTED), f"{path}: {base.name} has no weights to change."
+        )
+        changed = base.with_weights(changes).named(path.stem)
+        try:
+            self.weights.model_validate(changed.weights)
+        except ValidationError as error:
+            name, problem = explain(error)
+            raise mistake(f"{path}, {name}", problem) from None
+        return changed
+
+    def _changes(self, path: Path, document: Mapping[str, Any]) -> dict[str, float]:
+        """The weights under `[weights]`, or at the top where that heading was left out."""
+        table = document.get("weights", {})
+        require(
+            isinstance(table, dict),
+            f"{path}: write [weights] as a heading, with a weight on each line below.",
+        )
+        changes = {}
+        for key, value in [
+            *((key, each) for key, each in document.items() if key not in _HEADINGS),
+            *table.items(),
+        ]:
+            name = word(key)
+            require(name not in _HEADINGS, f"{path}: move '{name}' above the [weights] heading.")
+            valid = [*self.weights.model_fields, *_HEADINGS]
+            require(name in valid, f"{path}: unknown weight '{shortened(key)}'. {suggestion(name, valid)}")
+            require(name not in changes, f"{path}: {name} is given twice.")
+            try:
+                changes[name] = decimal_number(str(value))
+            except ValueError as error:
+                raise mistake(f"{path}, {name}", str(error)) from None
+        return changes
+
+    def weights_file(self, weights: Mapping[str, float], about: str, base: str = DEFAULT) -> str:
+        headings = {"format": WEIGHTS_FORMAT, "game": self.game, "base": base, "about": about}
+        lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in headings.items()]
+        return "\n".join(
+            [*lines, "", "[weights]", *(f"{name} = {value!r}" for name, value in weights.items()), ""]
+        )
 
     def minds(self, seats: Sequence[Strategy]) -> NDArray[Any]:
         minds = new_records(self.mind, MAX_SEATS)

@@ -5,6 +5,10 @@ from typing import Any
 
 from pydantic import Field
 
+from balance_sim.packs.model import Model
+
+MOST_CANDIDATES = 12
+
 
 @dataclass(frozen=True)
 class Meaning:
@@ -12,17 +16,37 @@ class Meaning:
     text: str
     low: float  # with `high`, the range in which the weight makes sense
     high: float
+    tuned: bool  # False for one that says who is playing, and not how to play well
 
 
-def weight(unit: str, text: str, low: float, high: float) -> Any:
+def weight(unit: str, text: str, low: float, high: float, *, tuned: bool = True) -> Any:
     """A field of a game's weights."""
     field = Field(ge=low, le=high, allow_inf_nan=False)
-    field.metadata.append(Meaning(unit, text, low, high))
+    field.metadata.append(Meaning(unit, text, low, high, tuned))
     return field
 
 
-def meanings(weights: Any) -> dict[str, Meaning]:
+def meanings(weights: type[Model]) -> dict[str, Meaning]:
     return {
         name: next(each for each in field.metadata if isinstance(each, Meaning))
         for name, field in weights.model_fields.items()
     }
+
+
+class SharedWeights(Model):
+    """Those of every game. Worth is what `balanced` scores a move in: points, or wins where there are none."""
+
+    slip: float = weight("worth", "The most by which the player misjudges a move", 0, 100, tuned=False)
+    rollouts: float = weight("rollouts", "What search may spend on one decision", 2, 100_000, tuned=False)
+    candidates: float = weight(
+        "moves", "How many of the best-looking moves search tries", 2, MOST_CANDIDATES, tuned=False
+    )
+    reach: float = weight(
+        "worth", "How much worse than the best a move may look, and still be tried", 0, 1000, tuned=False
+    )
+    trust: float = weight(
+        "wins a unit of worth", "The head start in the rollouts for looking better", 0, 1000, tuned=False
+    )
+    loyalty: float = weight(
+        "wins", "And the further head start of the move that looks best", 0, 1000, tuned=False
+    )

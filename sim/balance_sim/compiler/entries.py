@@ -3,7 +3,8 @@
 import inspect
 import threading
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -30,17 +31,26 @@ warnings.filterwarnings("ignore", "First-class function type", NumbaExperimental
 OnCompile = Callable[[], None]
 
 
-def strategy_signature(game: type, pack: type, moves: type, mind: type) -> Any:
-    return types.int64(*map(record_type, (game, pack, moves, mind)))
+def strategy_signature(game: type, pack: type, moves: type, mind: type, desk: type) -> Any:
+    return types.int64(*map(record_type, (game, pack, moves, mind, desk)))
 
 
 def play_signature(strategy: Any, state: type, chance: type, result: type) -> Any:
     """The signature of the loop in `play.py`."""
-    _, pack, moves, mind = strategy.args
+    _, pack, moves, mind, desk = strategy.args
     seats = types.UniTuple(types.FunctionType(strategy), MAX_SEATS)
-    scratch = (record_type(state), record_type(chance), moves)
+    scratch = (record_type(state), record_type(chance), moves, desk)
     results = record_type(result)[::1]
     return types.int64(seats, mind[::1], pack, *scratch, types.uint64, types.int64, results, types.int64[::1])
+
+
+@contextmanager
+def compiling() -> Iterator[None]:
+    """One thread at a time, with every kernel imported so far made known to Numba."""
+    with _compiling:
+        while kernel.unregistered:
+            register_jitable(pipeline_class=KernelCompiler, **_OPTIONS)(kernel.unregistered.pop())
+        yield
 
 
 def compile_entry(
@@ -58,9 +68,7 @@ def compile_entry(
     folders = dict.fromkeys([*_SHARED_SOURCES, Path(inspect.getfile(function)).parent, *sources])
     checked = "-checked" if numba.config.BOUNDSCHECK else ""
     folder = cache_folder(sources_hash(folders) + checked)
-    with _compiling, event.install_listener("numba:compile", _Announcer(on_compile)):
-        while kernel.unregistered:
-            register_jitable(pipeline_class=KernelCompiler, **_OPTIONS)(kernel.unregistered.pop())
+    with compiling(), event.install_listener("numba:compile", _Announcer(on_compile)):
         before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
             options = {"nogil": True, "cache": folder is not None, "pipeline_class": EntryCompiler}
@@ -68,6 +76,10 @@ def compile_entry(
         finally:
             numba.config.CACHE_DIR = before
     return compiled
+
+
+def is_compiling() -> bool:
+    return not numba.config.DISABLE_JIT
 
 
 def callable_entry(compiled: Any) -> Callable[..., Any]:

@@ -59,9 +59,10 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
         for function in self._final_module.functions:
             if not function.is_declaration and function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = llvm.Linkage.internal
-        # Our loops are a few steps long: vectorised, games ran 40% slower.
+        # Our loops are a few steps long: vectorised, games ran 40% slower, and unrolled, 14%.
         tuning = llvm.create_pipeline_tuning_options(speed_level=_OPTIMISATION)
         tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
+        tuning.loop_unrolling = False
         builder = llvm.create_pass_builder(self._codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
 

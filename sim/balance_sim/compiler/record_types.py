@@ -11,15 +11,16 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.boxing import unbox_record
 from numba.core.datamodel import models
 from numba.core.pythonapi import unbox
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin, register_model, type_callable
+from numba.extending import lower_builtin, lower_setattr_generic, register_model, type_callable
 
-from balance_sim.records import clear_record, copy_record, dtype_of
+from balance_sim.records import call_address, clear_record, copy_record, dtype_of
 
 
 class RecordType(types.Record):  # type: ignore[misc]
@@ -46,35 +47,42 @@ class RecordType(types.Record):  # type: ignore[misc]
         """No record stands in for another."""
 
 
+class ReadOnlyRecordType(RecordType):
+    """The same record, as a user's strategy gets it."""
+
+
 class FixedArrayType(types.Type):  # type: ignore[misc]
     """Not a kind of Numba's Record, which would read a constant index as the number of a field."""
 
     mutable = True
     members = ()  # which the model that it shares with records asks for
 
-    def __init__(self, item: Any, length: int, size: int) -> None:
-        self.item, self.length, self.size = item, length, size
-        super().__init__(f"Array{length}_of_{item}")
+    def __init__(self, item: Any, length: int, size: int, read_only: bool) -> None:
+        self.item, self.length, self.size, self.read_only = item, length, size, read_only
+        super().__init__(f"{'ReadOnly' * read_only}Array{length}_of_{item}")
 
 
 _POINTERS = (RecordType, FixedArrayType)
-for _type in _POINTERS:
+for _type in (*_POINTERS, ReadOnlyRecordType):
     register_model(_type)(models.RecordModel)
     unbox(_type)(unbox_record)
 
 
 @cache
-def record_type(record: type) -> Any:
-    return _numba_type(dtype_of(record))
+def record_type(record: type, read_only: bool = False) -> Any:
+    return _numba_type(dtype_of(record), read_only)
 
 
-def _numba_type(dtype: np.dtype[Any]) -> Any:
+def _numba_type(dtype: np.dtype[Any], read_only: bool) -> Any:
     if dtype.subdtype:
-        return FixedArrayType(_numba_type(dtype.base), dtype.shape[0], dtype.itemsize)
+        return FixedArrayType(_numba_type(dtype.base, read_only), dtype.shape[0], dtype.itemsize, read_only)
     if not dtype.fields:
         return numba.from_dtype(dtype)
-    fields = [(name, {"type": _numba_type(at[0]), "offset": at[1]}) for name, at in dtype.fields.items()]
-    return RecordType(fields, dtype.itemsize, str((dtype.metadata or {"name": "Record"})["name"]))
+    fields = [
+        (name, {"type": _numba_type(at[0], read_only), "offset": at[1]}) for name, at in dtype.fields.items()
+    ]
+    label = "ReadOnly" * read_only + str((dtype.metadata or {"name": "Record"})["name"])
+    return (ReadOnlyRecordType if read_only else RecordType)(fields, dtype.itemsize, label)
 
 
 def _is_index(index: Any) -> bool:
@@ -113,7 +121,19 @@ def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
     array = signature.args[0]
+    if array.read_only:
+        return _refuse_write(context, builder)
     context.pack_value(builder, array.item, args[2], _item_pointer(context, builder, array, args))
+
+
+def _refuse_write(context: Any, builder: Any, *_: Any) -> None:
+    with builder.if_then(cgutils.true_bit):
+        context.call_conv.return_user_exc(builder, ValueError, ("the position is read-only",))
+
+
+def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind = ir.FunctionType(args[0].type, [each.type for each in args[1:]])
+    return builder.call(builder.inttoptr(args[0], kind.as_pointer()), args[1:])
 
 
 def _length(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -134,6 +154,9 @@ type_callable(copy_record)(lambda _: lambda target, source: types.none if target
 type_callable(clear_record)(lambda _: lambda target: types.none)
 lower_builtin(operator.getitem, FixedArrayType, types.intp)(_get_item)
 lower_builtin(operator.setitem, FixedArrayType, types.intp, types.Any)(_set_item)
+type_callable(call_address)(lambda _: lambda address, game, pack, choices, count: types.int64)
+lower_builtin(call_address, types.int64, RecordType, RecordType, FixedArrayType, types.int64)(_call)
+lower_setattr_generic(ReadOnlyRecordType)(_refuse_write)
 lower_builtin(len, FixedArrayType)(_length)
 for _type in _POINTERS:
     lower_builtin(copy_record, _type, _type)(_copy)

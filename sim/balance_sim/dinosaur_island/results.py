@@ -69,4 +69,5 @@ class Result:
     twists: Annotated[Array[Small], limits.MAX_TWISTS]
     goals: Annotated[Array[GoalResult], limits.MAX_OBJECTIVES]
     seats: Annotated[Array[SeatResult], limits.MAX_PLAYERS]
+    merits: Annotated[Array[float], limits.MAX_PLAYERS]  # a smooth stand-in for the win, to learn from
     history: History

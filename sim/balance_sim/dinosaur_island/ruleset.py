@@ -5,6 +5,7 @@ from pathlib import Path
 from balance_sim.dinosaur_island import (
     checks,
     game,
+    imagining,
     limits,
     narration,
     packing,
@@ -30,7 +31,7 @@ RULESET = Ruleset(
     options={"objectives": "medium", "twists": "random"},
     schema=PackSchema(_HERE / "data", schema.Settings, schema.TABLES, checks.check_pack),
     records=Records(State, Game, Components, Chance, Result),
-    verbs=Verbs(game.new_game, game.legal_moves, game.apply, game.is_over, scoring.result),
+    verbs=Verbs(game.new_game, game.legal_moves, game.apply, game.is_over, scoring.result, imagining.imagine),
     sources=_HERE,
     resolve=checks.resolve,
     describe=checks.describe,

@@ -1,5 +1,7 @@
 """Final scoring, which also says who leads a game in progress."""
 
+import math
+
 from balance_sim.dinosaur_island.components import Components
 from balance_sim.dinosaur_island.gains import workers
 from balance_sim.dinosaur_island.objectives import enough_claimed
@@ -7,6 +9,8 @@ from balance_sim.dinosaur_island.results import Result, SeatResult
 from balance_sim.dinosaur_island.state import Game, Player, State
 from balance_sim.kernel import kernel
 from balance_sim.records import copy_record
+
+_CLEAR_LEAD = 12.0  # points
 
 
 @kernel
@@ -91,7 +95,19 @@ def result(state: State, pack: Components, row: Result) -> None:
         row.seats[seat].win_share = win_share(winners, seat, pack.players)
         _note_points(game, pack, game.players[seat], row.seats[seat])
         _note_park(game, pack, game.players[seat], row.seats[seat])
+    for seat in range(pack.players):
+        row.merits[seat] = _merit(row, seat, pack.players)
     copy_record(row.history, state.history)
+
+
+@kernel
+def _merit(row: Result, seat: int, players: int) -> float:
+    """From 0 to 1 with the lead over the best rival. It says more of one game than a win or a loss does."""
+    lead = math.inf
+    for rival in range(players):
+        if rival != seat:
+            lead = min(lead, row.seats[seat].score - row.seats[rival].score)
+    return (1 + lead / math.sqrt(lead * lead + _CLEAR_LEAD * _CLEAR_LEAD)) / 2
 
 
 @kernel

@@ -213,6 +213,7 @@ class State:
     # The worker phase is simultaneous, so a seat's finished work waits here until every seat is done.
     sealed: Annotated[Array[Player], limits.MAX_PLAYERS]
     spare: Player
+    first_worker: int  # the place in the turn order from which that phase goes round
     history: History
 
 

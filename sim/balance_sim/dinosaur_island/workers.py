@@ -19,13 +19,15 @@ def next_turn(state: State, pack: Components) -> bool:
         game.question = Question.WORK
         return True
     if game.turn == pack.players:
-        for place in range(pack.players - 1):
-            copy_record(game.players[game.order[place]], state.sealed[game.order[place]])
+        for seat in range(pack.players):
+            if seat != game.seat:
+                copy_record(game.players[seat], state.sealed[seat])
+        state.first_worker = 0
         return False
     if game.turn > 0:
         copy_record(state.sealed[game.seat], player)
         copy_record(player, state.spare)
-    game.seat = game.order[game.turn]
+    game.seat = game.order[(state.first_worker + game.turn) % pack.players]
     game.turn += 1
     player = game.players[game.seat]
     copy_record(state.spare, player)

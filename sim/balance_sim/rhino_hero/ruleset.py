@@ -4,7 +4,7 @@ from pathlib import Path
 
 from balance_sim.packs.model import PackSchema
 from balance_sim.play import Verbs
-from balance_sim.rhino_hero import game, narration, packing, rows, schema, scoring
+from balance_sim.rhino_hero import game, imagining, narration, packing, rows, schema, scoring
 from balance_sim.rhino_hero.state import Chance, Components, Game, Result, State
 from balance_sim.ruleset import Records, Ruleset
 
@@ -18,7 +18,7 @@ RULESET = Ruleset(
     options={"hand": None},
     schema=PackSchema(_HERE / "data", schema.Settings, schema.TABLES, packing.check_pack),
     records=Records(State, Game, Components, Chance, Result),
-    verbs=Verbs(game.new_game, game.legal_moves, game.apply, game.is_over, scoring.result),
+    verbs=Verbs(game.new_game, game.legal_moves, game.apply, game.is_over, scoring.result, imagining.imagine),
     sources=_HERE,
     resolve=packing.resolve,
     describe=packing.describe,

@@ -47,7 +47,7 @@ def result(state: State, pack: Components, row: Result) -> None:
     row.one_wall_storeys = game.one_wall_storeys
     for seat in range(pack.players):
         own = row.seats[seat]
-        own.win_share = win_share(state, pack, seat)
+        own.win_share = row.merits[seat] = win_share(state, pack, seat)
         own.roofs_left = game.hand_sizes[seat]
         own.symbols_left = symbols_in(state.hands[seat], game.hand_sizes[seat])
         own.toppled = fell and seat == game.builder

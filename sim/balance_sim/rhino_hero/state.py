@@ -118,4 +118,5 @@ class Result:
     builder: Tiny
     one_wall_storeys: Tiny
     seats: Annotated[Array[SeatResult], MAX_PLAYERS]
+    merits: Annotated[Array[float], MAX_PLAYERS]  # with no score to go by, the win shares
     turns: Annotated[Array[Turn], MAX_WALLS]

@@ -6,7 +6,7 @@ from balance_sim.dinosaur_island.state import Game, Phase, Player, Question
 from balance_sim.dinosaur_island.vocabulary import Family
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
-from balance_strategies.choosing import best_move
+from balance_strategies.choosing import best_with_slips
 from balance_strategies.dinosaur_island.lab import score_work
 from balance_strategies.dinosaur_island.market import score_losses, score_market
 from balance_strategies.dinosaur_island.mind import Mind
@@ -17,9 +17,9 @@ from balance_strategies.dinosaur_island.research import score_copy, score_resear
 from balance_strategies.dinosaur_island.small_choices import score_diners, score_owed
 
 
-def choose(game: Game, pack: Components, moves: Moves, mind: Mind) -> int:
+def choose(game: Game, pack: Components, moves: Moves, mind: Mind, desk: object) -> int:
     score_moves(game, pack, moves, mind)
-    return best_move(mind.scores, moves.count, mind.sitting.luck)
+    return best_with_slips(moves.count, mind)
 
 
 @kernel
@@ -47,9 +47,9 @@ def score_moves(game: Game, pack: Components, moves: Moves, mind: Mind) -> None:
 def _take_stock(game: Game, pack: Components, mind: Mind) -> None:
     """Look at the rivals once a phase, and at one's own park whenever it has grown."""
     player = game.players[game.seat]
-    new_phase = mind.seen_stream != mind.sitting.luck.stream or mind.seen_phase != game.phase
+    new_phase = mind.sitting.noted != game.phase + 1
     if new_phase:
-        mind.seen_stream, mind.seen_phase = mind.sitting.luck.stream, game.phase
+        mind.sitting.noted = game.phase + 1
         watch_rivals(game, pack, mind)
     if new_phase or mind.seen_holdings != _holdings(player):
         mind.seen_holdings = _holdings(player)

@@ -22,7 +22,7 @@ def workers_worth(pack: Components, player: Player, mind: Mind, count: int) -> f
 
 @kernel
 def paddock_worth(pack: Components, mind: Mind) -> float:
-    return pack.paddock_prices[0] * mind.prices.dollar + mind.prices.worker
+    return pack.paddock_prices[0] * mind.prices.dollar + mind.weights.free_paddock
 
 
 @kernel
@@ -33,7 +33,7 @@ def gain_worth(pack: Components, player: Player, mind: Mind, effect: int, amount
     if effect == Effect.BASIC_DNA:
         return amount * weights.regular_dna
     if effect == Effect.ADVANCED_DNA:
-        return amount * weights.regular_dna * weights.advanced_ratio
+        return amount * weights.regular_advanced
     if effect == Effect.STORAGE:
         return amount * weights.storage * mind.rounds_left
     if effect == Effect.PADDOCK:
@@ -53,14 +53,24 @@ def perk_worth(pack: Components, player: Player, mind: Mind, effect: int, amount
     prices, weights, parks = mind.prices, mind.weights, 1 + mind.rounds_left
     if effect <= Effect.CHEF_SEATS:
         usable = effect != Effect.CHEF_SEATS or player.attraction_kinds[AttractionKind.FOOD] > 0
-        return seats_worth(pack, mind, amount) / parks * (1.0 if usable else _LIKELY * mind.goes_on)
+        return (
+            weights.perk_seats
+            * seats_worth(pack, mind, amount)
+            / parks
+            * (1.0 if usable else _LIKELY * mind.goes_on)
+        )
     if effect <= Effect.HOOLIGAN_FEE:
         visitors = player.excitement + weights.excitement_pace * mind.rounds_left * _LIKELY
-        return park_perk_worth(pack, player, mind, effect, amount, min(visitors, pack.rules.max_excitement))
+        worth = park_perk_worth(pack, player, mind, effect, amount, min(visitors, pack.rules.max_excitement))
+        if effect == Effect.DOUBLING:
+            return worth + amount * weights.doubling_ahead * mind.rounds_left / parks
+        if effect == Effect.GUARDS or effect == Effect.RESCUES:
+            return worth * weights.perk_guards
+        return worth * weights.perk_visitors
     if effect == Effect.SECURITY_DISCOUNT or effect == Effect.PADDOCK_DISCOUNT:
-        return min(amount, pack.paddock_prices[0] + 1) * weights.dinosaur_pace * prices.dollar
+        return min(amount, pack.paddock_prices[0] + 1) * weights.discounted_work * prices.dollar
     if effect == Effect.ATTRACTION_DISCOUNT:
-        return amount * weights.attraction_pace * prices.dollar * mind.rounds_left / parks
+        return amount * weights.discounted_attractions * prices.dollar * mind.rounds_left / parks
     if effect == Effect.STACK_PURCHASES:
         return amount * weights.stack_purchase * mind.goes_on / parks
     each = weights.worker_scientist
@@ -129,7 +139,7 @@ def _slot_worth(pack: Components, player: Player, mind: Mind, tile: Tile, slot: 
     if tile.effect == Effect.REPEAT:
         return weights.repeat_slot
     if tile.effect == Effect.TOOL_BENCH or tile.effect == Effect.BUY_SECURITY:
-        return tile.amounts[slot] * mind.prices.dollar + weights.idle_worker
+        return tile.amounts[slot] * mind.prices.dollar + weights.bench_slot
     return effect_worth(pack, player, mind, tile.effect, tile.amounts[slot])
 
 
@@ -139,10 +149,10 @@ def tile_worth(pack: Components, player: Player, mind: Mind, index: int) -> floa
     tile, weights = pack.tiles[index], mind.weights
     worth, used = weights.tool_bench if tile.unlimited else 0.0, 1.0
     for slot in range(tile.slots):
-        earned = _slot_worth(pack, player, mind, tile, slot) - tile.workers[slot] * weights.idle_worker
+        earned = _slot_worth(pack, player, mind, tile, slot) - tile.workers[slot] * weights.slot_worker
         worth += used * max(0.0, earned)
         used *= weights.slot_decline
-    return worth * (1 + mind.rounds_left) * weights.lab_upgrade
+    return worth * (weights.tile_now + mind.rounds_left) * weights.lab_upgrade
 
 
 @kernel
@@ -155,7 +165,8 @@ def attraction_worth(pack: Components, player: Player, mind: Mind, card: int) ->
     else:
         race = toward(mind, Family.MERCHANDISE, 1.0)
     race += toward(mind, Family.ATTRACTIONS, 1.0)
-    worth = attraction.points + seats_worth(pack, mind, attraction.seats) + race + mind.weights.attraction
+    worth = attraction.points + seats_worth(pack, mind, attraction.seats) + race
+    worth += mind.weights.attraction * mind.goes_on
     if attraction.kind == AttractionKind.FOOD:
         takings = mind.races[Family.GATE_MONEY].step * pack.rules.food_price
         worth += attraction.seats * (mind.weights.food_seat * (1 + mind.rounds_left) + takings)

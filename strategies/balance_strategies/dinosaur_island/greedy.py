@@ -15,7 +15,7 @@ from balance_strategies.dinosaur_island.mind import Mind
 from balance_strategies.dinosaur_island.small_choices import park_claims
 
 
-def choose(game: Game, pack: Components, moves: Moves, mind: Mind) -> int:
+def choose(game: Game, pack: Components, moves: Moves, mind: Mind, desk: object) -> int:
     player = game.players[game.seat]
     for index in range(moves.count):
         move = moves.codes[index]

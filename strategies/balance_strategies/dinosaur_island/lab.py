@@ -16,6 +16,7 @@ from balance_sim.dinosaur_island.workers import (
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves, kind_of, option_of, target_of, via_of
 from balance_sim.records import clear_record
+from balance_strategies.choosing import clamp
 from balance_strategies.dinosaur_island.cards import gain_worth, park_perk_worth
 from balance_strategies.dinosaur_island.mind import Mind
 from balance_strategies.dinosaur_island.plan import unit_worth, wild_dna_worth
@@ -113,20 +114,38 @@ def _chain_worth(game: Game, pack: Components, player: Player, mind: Mind, index
     if refinements == NONE or exhibit.dinosaurs >= pack.max_paddock:
         return _IMPOSSIBLE
     hands, worth = refinements + lab.create_workers, mind.plan.worth[index]
+    money = player.money
     if exhibit.dinosaurs == exhibit.paddock:
         price = paddock_price(pack, player, exhibit, lab.enlarge_discount)
         if lab.enlarge_workers == 0 or price > player.money + lab.money:
             return _IMPOSSIBLE
         hands += lab.enlarge_workers + (price > player.money)
         worth += cash(pack, player, mind, -price)
+        money = max(0, money - price)
     left = player.turns.workers_left
     if hands > left:
         return _IMPOSSIBLE
     uncovered = uncovered_threat(game, player) - player.perks[Effect.RESCUES]
-    eaten_before = min(player.excitement, max(0, uncovered - left))
-    eaten_after = min(player.excitement + recipe.excitement, max(0, uncovered + recipe.threat - left + hands))
+    price_each = security_price(pack, player, 0)
+    before, after = (
+        _levels(left, player.money, price_each, lab.money),
+        _levels(left - hands, money, price_each, lab.money),
+    )
+    eaten_before = clamp(uncovered - before, 0.0, 1.0 * player.excitement)
+    eaten_after = clamp(uncovered + recipe.threat - after, 0.0, 1.0 * (player.excitement + recipe.excitement))
     worth -= (eaten_after - eaten_before) * mind.prices.eaten * weights.unsecured
-    return worth - hands * weights.idle_worker - _spent_dna_worth(player, mind, recipe)
+    worth += weights.dinosaur_now * mind.goes_on
+    return (
+        worth
+        - hands * (weights.idle_worker * mind.goes_on + weights.last_idle_worker * (1 - mind.goes_on))
+        - _spent_dna_worth(player, mind, recipe)
+    )
+
+
+@kernel
+def _levels(hands: int, money: int, price: int, wage: int) -> float:
+    """The security that those workers could buy, with some of them fetching the money for it."""
+    return min(1.0 * hands, (money + hands * wage) / max(1, price + wage)) if price > 0 else 1.0 * hands
 
 
 @kernel
@@ -190,7 +209,7 @@ def _rescue_worth(game: Game, player: Player, mind: Mind, levels: int) -> float:
         return 0.0
     # With more threat than visitors, the first levels save nobody: spread the rescue over all of them.
     saved = min(levels, uncovered) * min(1.0, player.excitement / uncovered)
-    return saved * (mind.prices.eaten + mind.races[Family.PATRON_POINTS].step)
+    return saved * (mind.prices.eaten * mind.weights.rescue + mind.races[Family.PATRON_POINTS].step)
 
 
 @kernel
@@ -218,7 +237,12 @@ def _tile_use_worth(
     game: Game, pack: Components, player: Player, mind: Mind, effect: int, amount: int
 ) -> float:
     if effect == Effect.MONEY:
-        return cash(pack, player, mind, amount)
+        # A worker who fetches money lets another buy the security that is still missing.
+        stuck = player.turns.workers_left > 1 and player.money < security_price(pack, player, 0)
+        return (
+            cash(pack, player, mind, amount)
+            + stuck * _rescue_worth(game, player, mind, 1) * mind.weights.funding
+        )
     if effect == Effect.BASIC_DNA or effect == Effect.ADVANCED_DNA:
         return wild_dna_worth(player, mind, 0 if effect == Effect.BASIC_DNA else BASIC_KINDS, amount)
     if effect == Effect.SECURITY:

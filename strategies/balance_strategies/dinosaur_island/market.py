@@ -1,11 +1,12 @@
 """How `balanced` shops."""
 
 from balance_sim.dinosaur_island.components import Components
+from balance_sim.dinosaur_island.gains import workers
 from balance_sim.dinosaur_island.limits import NONE
 from balance_sim.dinosaur_island.market import empty_lab_space, price_of, specialist_limit
 from balance_sim.dinosaur_island.moves import Move
 from balance_sim.dinosaur_island.state import Game, Player
-from balance_sim.dinosaur_island.vocabulary import BASIC_KINDS, Deck, Family
+from balance_sim.dinosaur_island.vocabulary import BASIC_KINDS, Deck, Effect, Family
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves, kind_of, option_of, target_of
 from balance_strategies.dinosaur_island.cards import (
@@ -13,12 +14,18 @@ from balance_strategies.dinosaur_island.cards import (
     effects_worth,
     specialist_worth,
     tile_worth,
-    workers_worth,
 )
 from balance_strategies.dinosaur_island.mind import Mind
 from balance_strategies.dinosaur_island.plan import wild_dna_worth
 from balance_strategies.dinosaur_island.prices import cash
 from balance_strategies.dinosaur_island.races import toward
+from balance_strategies.dinosaur_island.readiness import (
+    makeable_worth,
+    refinement_slots,
+    spare_hands,
+    survey_gaps,
+    worker_now,
+)
 
 _DEAREST = 1e9
 
@@ -27,6 +34,10 @@ _DEAREST = 1e9
 def score_market(game: Game, pack: Components, moves: Moves, mind: Mind) -> None:
     player = game.players[game.seat]
     lab_room, staff_room = _lab_room_cost(pack, player, mind), _staff_room_cost(game, pack, player, mind)
+    survey_gaps(pack, player, mind)
+    slots, hands = refinement_slots(pack, player), spare_hands(game, pack, player)
+    makeable = makeable_worth(mind, 0, 0, slots, hands)
+    mind.prices.worker_now = worker_now(game, pack, player, mind)
     for index in range(moves.count):
         move = moves.codes[index]
         kind, target, option = kind_of(move), target_of(move), option_of(move)
@@ -42,15 +53,19 @@ def score_market(game: Game, pack: Components, moves: Moves, mind: Mind) -> None
             price = offer.price
             worth = _card_worth(pack, player, mind, Deck.LAB_UPGRADES.value, offer.tile)
             worth -= tile_worth(pack, player, mind, player.lab[offer.space])
+            if pack.tiles[offer.tile].effect == Effect.REFINE:
+                worth += makeable_worth(mind, 0, 0, pack.tiles[offer.tile].slots, hands) - makeable
         elif kind == Move.BUY_DNA:
             row = pack.rows[option]
             price = row.price
             worth = wild_dna_worth(player, mind, 0, row.basic_dna)
             worth += wild_dna_worth(player, mind, BASIC_KINDS, row.advanced_dna)
-            worth *= mind.weights.market_dna
+            worth *= mind.weights.market_dna + mind.weights.last_market_dna * (1 - mind.goes_on)
+            worth += makeable_worth(mind, row.basic_dna, row.advanced_dna, slots, hands) - makeable
         else:
             price, worth = -pack.rules.pass_money, 0.0
-        mind.scores[index] = worth + cash(pack, player, mind, -price)
+        short = max(0.0, mind.weights.cash_reserve - (player.money - price))
+        mind.scores[index] = worth + cash(pack, player, mind, -price) - short * mind.weights.reserve_dollar
 
 
 @kernel
@@ -78,7 +93,11 @@ def _card_worth(pack: Components, player: Player, mind: Mind, deck: int, card: i
         return tile_worth(pack, player, mind, card) + once + toward(mind, Family.LAB_UPGRADES, 1.0)
     specialist = pack.specialists[card]
     worth = specialist_worth(pack, player, mind, card) + effects_worth(pack, player, mind, specialist.once)
-    return mind.weights.specialist * (worth + workers_worth(pack, player, mind, specialist.workers))
+    hired = min(specialist.workers, pack.rules.max_workers - workers(pack, player))
+    worth += hired * (
+        mind.prices.worker_now + mind.prices.worker * mind.rounds_left * mind.weights.hired_worker
+    )
+    return mind.weights.specialist * worth
 
 
 @kernel

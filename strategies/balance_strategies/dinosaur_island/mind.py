@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from balance_sim.chance import Stream
 from balance_sim.dinosaur_island import limits
 from balance_sim.dinosaur_island.vocabulary import DECKS, DNA_KINDS, FAMILIES, MARKET_DECKS
 from balance_sim.moves import MAX_MOVES
@@ -10,6 +9,8 @@ from balance_sim.play import Sitting
 from balance_sim.records import Array
 from balance_strategies.dinosaur_island.weights import Weights
 
+PLANNED_DINOSAURS = 3
+WITHIN_A_ROUND = 2  # of them; the rest need the game to go on
 PLANNED_UNITS = 12  # of each kind of DNA
 
 
@@ -34,7 +35,8 @@ class Prices:
 
     premium: float  # on a dollar, to a player with none
     dollar: float  # received in a later round
-    worker: float  # for one round
+    worker: float  # for a later round
+    worker_now: float
     crowd_now: float  # visitors beyond the seats, this round
     crowd_later: float
     seat: float  # for the rest of the game
@@ -56,10 +58,30 @@ class Demand:
 class Plan:
     """The next few dinosaurs."""
 
+    count: int
+    exhibits: Annotated[Array[int], PLANNED_DINOSAURS]
     worth: Annotated[Array[float], limits.MAX_EXHIBITS]  # of one more dinosaur in each exhibit
     planned: Annotated[Array[int], limits.MAX_EXHIBITS]
     stock: Annotated[Array[int], DNA_KINDS]  # DNA that the plan has not yet spoken for
     demand: Annotated[Array[Demand], DNA_KINDS]
+
+
+class Gap:
+    """What the planned dinosaurs up to one of them still need."""
+
+    basic: int
+    advanced: int
+    spare: int  # basic DNA that they do not need
+    hands: int
+
+
+class Options:
+    """The worth of what one grade of scientist could do."""
+
+    sure: float  # passing or cold storage, which rivals cannot take away
+    best: float
+    best_task: int
+    second: float
 
 
 class Lab:
@@ -75,13 +97,12 @@ class Lab:
 class Mind:
     sitting: Sitting
     weights: Weights
-    # When the notes below were made. The stream differs in every round of every game.
-    seen_stream: Stream
-    seen_phase: int
+    # What the seat had when the notes below were made.
     seen_holdings: int
     seen_dna: int
     rounds_left: float  # after this one
     goes_on: float  # the chance of another round
+    lead: float  # in points, over the best rival
     must_build: bool  # the game cannot end until more attractions are built
     reservation_count: int
     reservations: Annotated[Array[Reservation], limits.MAX_OBJECTIVES]
@@ -94,6 +115,6 @@ class Mind:
     lab: Lab
     taken: Annotated[Array[int], DNA_KINDS]  # scratch
     recipes: Annotated[Array[float], DECKS - MARKET_DECKS]  # scratch, by stack
-    best: Annotated[Array[float], limits.MAX_GRADE + 1]  # scratch, by grade
-    second: Annotated[Array[float], limits.MAX_GRADE + 1]
+    options: Annotated[Array[Options], limits.MAX_GRADE + 1]  # scratch, by grade
+    gaps: Annotated[Array[Gap], WITHIN_A_ROUND]  # scratch
     scores: Annotated[Array[float], MAX_MOVES]

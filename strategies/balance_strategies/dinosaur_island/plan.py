@@ -6,11 +6,14 @@ from balance_sim.dinosaur_island.state import Exhibit, Game, Phase, Player
 from balance_sim.dinosaur_island.vocabulary import BASIC_KINDS, DNA_KINDS, Deck, Family
 from balance_sim.kernel import kernel
 from balance_sim.records import Array, clear_record
-from balance_strategies.dinosaur_island.mind import PLANNED_UNITS, Demand, Mind
+from balance_strategies.dinosaur_island.mind import (
+    PLANNED_DINOSAURS,
+    PLANNED_UNITS,
+    WITHIN_A_ROUND,
+    Demand,
+    Mind,
+)
 from balance_strategies.dinosaur_island.races import toward
-
-_PLANNED_DINOSAURS = 3
-_WITHIN_A_ROUND = 2  # of them; the rest need the game to go on
 
 
 @kernel
@@ -20,12 +23,15 @@ def dinosaur_worth(pack: Components, player: Player, recipe: Recipe, mind: Mind)
     excitement = float(min(recipe.excitement, pack.rules.max_excitement - player.excitement))
     worth = recipe.points + excitement * prices.excitement + pack.rules.dinosaur_seats * prices.seat
     worth += toward(mind, Family.DINOSAURS, 1.0) + toward(mind, Family.EXCITEMENT, excitement)
+    lasting = 1 - weights.liking_fades * (1 - mind.goes_on)
     if recipe.deck == Deck.HERBIVORES:
-        worth += weights.herbivore
+        worth += lasting * weights.herbivore
     elif recipe.deck == Deck.SMALL_CARNIVORES:
-        worth += weights.small_carnivore
+        worth += lasting * weights.small_carnivore
     elif recipe.deck == Deck.LARGE_CARNIVORES:
-        worth += weights.large_carnivore + toward(mind, Family.LARGE_CARNIVORES, 1.0)
+        worth += lasting * weights.large_carnivore + toward(mind, Family.LARGE_CARNIVORES, 1.0)
+    else:
+        worth += lasting * weights.starter
     return worth - recipe.threat * prices.threat
 
 
@@ -67,15 +73,17 @@ def make_plan(game: Game, pack: Components, mind: Mind) -> None:
     for kind in range(DNA_KINDS):
         plan.stock[kind] = player.dna[kind]
         plan.demand[kind].count = 0
-        rarity = 1.0 if kind < BASIC_KINDS else weights.advanced_ratio
-        plan.demand[kind].spare = weights.spare_dna * rarity * mind.goes_on
+        spare = weights.spare_dna if kind < BASIC_KINDS else weights.spare_advanced
+        plan.demand[kind].spare = spare * mind.goes_on
     share = weights.wanted_dna * (1.0 if game.phase <= Phase.WORKERS else mind.goes_on)
-    for place in range(_PLANNED_DINOSAURS):
+    plan.count = 0
+    for place in range(PLANNED_DINOSAURS):
         index, unit = _best_next(pack, player, mind)
         if index == NONE:
             return
         plan.planned[index] += 1
-        timely = 1.0 if place < _WITHIN_A_ROUND else mind.goes_on
+        plan.exhibits[place], plan.count = index, place + 1
+        timely = 1.0 if place < WITHIN_A_ROUND else mind.goes_on
         _reserve(pack, pack.recipes[player.exhibits[index].recipe], mind, unit * share * timely)
         share *= weights.plan_decline
 

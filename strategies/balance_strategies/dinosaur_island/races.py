@@ -1,7 +1,10 @@
 """The race for objectives, and from it, how long the game has left."""
 
+import math
+
 from balance_sim.dinosaur_island.components import Components, Objective
 from balance_sim.dinosaur_island.objectives import progress
+from balance_sim.dinosaur_island.scoring import empty_exhibits, final_score
 from balance_sim.dinosaur_island.state import Game, Phase, Player
 from balance_sim.dinosaur_island.vocabulary import Effect, Family
 from balance_sim.kernel import kernel
@@ -11,6 +14,9 @@ from balance_strategies.dinosaur_island.mind import Mind
 from balance_strategies.dinosaur_island.weights import Weights
 
 NEVER = 99.0  # rounds
+_NEAR_THE_END = 2  # objectives
+_CLEAR_LEAD = 12.0  # points
+_LEAST_PRIZE = 1.0  # points; a seat that is behind still lets the game end
 _LUCKY_DRAW = 0.5  # a claim that rests on the bag is never surer than this many visitors
 
 
@@ -53,8 +59,14 @@ def _dinosaurs_to_fill(player: Player, objective: Objective) -> int:
 
 @kernel
 def _pace(weights: Weights, family: int) -> float:
-    if family == Family.DINOSAURS or family == Family.FULL_PADDOCKS:
+    if family == Family.DINOSAURS:
         return weights.dinosaur_pace
+    if family == Family.FULL_PADDOCKS:
+        return weights.paddock_pace
+    if family == Family.GATE_MONEY:
+        return weights.takings_pace
+    if family == Family.PATRON_POINTS:
+        return weights.scoring_pace
     if family == Family.DNA:
         return weights.dna_pace
     if family == Family.LAB_UPGRADES:
@@ -119,9 +131,23 @@ def watch_rivals(game: Game, pack: Components, mind: Mind) -> None:
                     mind.rival_finish[index] = min(mind.rival_finish[index], rounds)
     rounds = _nth_finish(game, mind, still_open - pack.rules.objectives_left)
     if rounds > -1.0:
+        rounds += mind.weights.delay + mind.weights.slow_start / max(1, game.round_number)
         rounds = clamp(rounds, mind.weights.least_rounds_left, mind.weights.most_rounds_left)
     mind.rounds_left = clamp(rounds, 0.0, float(pack.rules.round_limit - game.round_number))
     mind.goes_on = min(1.0, mind.rounds_left)
+    mind.lead = _lead(game, pack, mind) if still_open <= pack.rules.objectives_left + _NEAR_THE_END else 0.0
+
+
+@kernel
+def _lead(game: Game, pack: Components, mind: Mind) -> float:
+    """How much better off the seat is if the game ends now than if it goes on."""
+    own, best = 0.0, -math.inf
+    for seat in range(pack.players):
+        player = game.players[seat]
+        standing = final_score(game, pack, player) + mind.weights.engine_lead * player.excitement
+        standing += empty_exhibits(player) * pack.rules.empty_exhibit_penalty
+        own, best = (standing, best) if seat == game.seat else (own, max(best, standing))
+    return clamp(own - best, -_CLEAR_LEAD, _CLEAR_LEAD)
 
 
 @kernel
@@ -154,8 +180,11 @@ def weigh_objectives(game: Game, pack: Components, mind: Mind) -> None:
         pull = objective.points * (odds * weights.objective_progress + weights.impatience * game.round_number)
         race = mind.races[objective.family]
         if race.prize == 0 or short < race.missing:
-            race.missing, race.prize = short, objective.points * weights.objective_claim
-            race.step = min(pull, race.prize) / max(1.0, short)
+            contested = ramp(weights.race_optimism - deadline, weights.race_doubt)
+            race.missing = short
+            race.prize = objective.points * (weights.objective_claim + weights.contested_claim * contested)
+            race.prize = max(_LEAST_PRIZE, race.prize + weights.ending_lead * mind.lead)
+            race.step = min(pull * _keenness(weights, objective.family), race.prize) / max(1.0, short)
         if objective.family == Family.FULL_PADDOCKS:
             mind.paddock_size = objective.paddock_size
         spaces = _spaces_needed(pack, player, objective, short)
@@ -164,6 +193,20 @@ def weigh_objectives(game: Game, pack: Components, mind: Mind) -> None:
             reservation.family, reservation.spaces = objective.family, spaces
             reservation.worth = pull * weights.space_reserve
             mind.reservation_count += 1
+
+
+@kernel
+def _keenness(weights: Weights, family: int) -> float:
+    """Some objectives come by themselves to a good park, and others need a detour."""
+    if family == Family.DNA:
+        return weights.dna_race
+    if family == Family.LAB_UPGRADES:
+        return weights.upgrade_race
+    if family == Family.SPECIES:
+        return weights.species_race
+    if family == Family.FULL_PADDOCKS:
+        return weights.paddock_race
+    return weights.attraction_race if is_attraction(family) else 1.0
 
 
 @kernel

@@ -14,7 +14,7 @@ from balance_sim.dinosaur_island.vocabulary import (
     Family,
 )
 from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, kind_of, option_of, target_of
+from balance_sim.moves import Moves, encode, kind_of, option_of, target_of
 from balance_sim.records import clear_record
 from balance_strategies.choosing import ramp
 from balance_strategies.dinosaur_island.cards import paddock_worth, workers_worth
@@ -28,6 +28,7 @@ from balance_strategies.dinosaur_island.plan import (
 )
 from balance_strategies.dinosaur_island.prices import space_cost
 from balance_strategies.dinosaur_island.races import toward
+from balance_strategies.dinosaur_island.readiness import worker_now
 
 _SUPPLY_DOUBT = 6.0  # basic DNA between an exhibit surely filled and one surely empty
 _UNKNOWN = -1e9
@@ -37,6 +38,7 @@ _UNKNOWN = -1e9
 def score_research(game: Game, pack: Components, moves: Moves, mind: Mind) -> None:
     player = game.players[game.seat]
     storage = _best_storage(pack, player, mind)
+    passing = worker_now(game, pack, player, mind)
     for deck in range(len(mind.recipes)):
         mind.recipes[deck] = _UNKNOWN
     for index in range(moves.count):
@@ -55,10 +57,10 @@ def score_research(game: Game, pack: Components, moves: Moves, mind: Mind) -> No
                 mind.recipes[target - MARKET_DECKS] = _recipe_worth(pack, player, mind, recipe)
             worth = mind.recipes[target - MARKET_DECKS]
         else:
-            worth = mind.prices.worker * mind.weights.passed_scientist
+            worth = passing
         mind.scores[index] = worth
     if game.question == Question.SCIENTIST:
-        _charge_for_scientists(moves, mind)
+        _add_later_scientists(pack, player, moves, mind)
 
 
 @kernel
@@ -72,20 +74,36 @@ def score_copy(game: Game, pack: Components, moves: Moves, mind: Mind) -> None:
 
 
 @kernel
-def _charge_for_scientists(moves: Moves, mind: Mind) -> None:
-    """Every scientist is used in the end, so a task counts by how far it beats what that one would get."""
-    clear_record(mind.best)
-    clear_record(mind.second)
+def _task_of(move: int) -> int:
+    """The die or recipe that a move takes, whichever scientist does it."""
+    return encode(kind_of(move), target_of(move), 0, 0)
+
+
+@kernel
+def _add_later_scientists(pack: Components, player: Player, moves: Moves, mind: Mind) -> None:
+    """Every scientist is used in the end, so a task counts with what it leaves for the others."""
+    clear_record(mind.options)
     for index in range(moves.count):
-        grade, worth = option_of(moves.codes[index]), mind.scores[index]
-        mind.second[grade] = max(mind.second[grade], min(mind.best[grade], worth))
-        mind.best[grade] = max(mind.best[grade], worth)
+        move, worth = moves.codes[index], mind.scores[index]
+        options = mind.options[option_of(move)]
+        if kind_of(move) == Move.PASS_SCIENTIST or kind_of(move) == Move.COLD_STORAGE:
+            options.sure = max(options.sure, worth)
+        else:
+            options.second = max(options.second, min(options.best, worth))
+            options.best_task = _task_of(move) if worth > options.best else options.best_task
+            options.best = max(options.best, worth)
     weights = mind.weights
+    still_there = weights.task_stays - weights.task_rivalry * (pack.players - 1)
     for index in range(moves.count):
-        grade = option_of(moves.codes[index])
-        mind.scores[index] -= (
-            weights.scientist_grade * grade + weights.scientist_fallback * mind.second[grade]
-        )
+        move = moves.codes[index]
+        for grade in range(1, pack.top_grade + 1):
+            options = mind.options[grade]
+            best = options.second if options.best_task == _task_of(move) else options.best
+            best -= weights.task_fallback * (best - options.second)
+            later = (
+                options.sure + still_there * max(0.0, best - options.sure) + weights.scientist_grade * grade
+            )
+            mind.scores[index] += later * (player.turns.scientists[grade] - (grade == option_of(move)))
 
 
 @kernel
@@ -141,9 +159,20 @@ def _recipe_worth(pack: Components, player: Player, mind: Mind, recipe: Recipe) 
         turns += player.turns.scientists[grade]
     supply = weights.dna_this_round * turns + weights.dna_each_round * mind.rounds_left
     filled = ramp(supply - short, _SUPPLY_DOUBT) * _fits_storage(player, recipe)
-    worth = filled * (worth + race + weights.recipe * mind.goes_on) - empty * weights.recipe_backlog
+    worth = (
+        filled * (worth + race + _liking(player, mind, recipe) * mind.goes_on)
+        - empty * weights.recipe_backlog
+    )
     worth -= (1 - filled) * weights.recipe_risk * pack.rules.empty_exhibit_penalty
+    worth -= weights.shun_herbivores if recipe.deck == Deck.HERBIVORES else weights.shun_carnivores
     return worth - space_cost(player, mind, pack.rules.recipe_spaces, Family.SPECIES.value)
+
+
+@kernel
+def _liking(player: Player, mind: Mind, recipe: Recipe) -> float:
+    weights = mind.weights
+    liking = weights.recipe + weights.recipe_time * mind.rounds_left + weights.recipe_points * recipe.points
+    return liking + weights.first_recipes / player.exhibit_count
 
 
 @kernel

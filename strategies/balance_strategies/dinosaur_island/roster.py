@@ -2,19 +2,48 @@
 
 from pathlib import Path
 
+from balance_sim.dinosaur_island.ruleset import RULESET
 from balance_strategies.choosing import choose_at_random
 from balance_strategies.dinosaur_island import balanced, greedy
+from balance_strategies.dinosaur_island.choices import Choice, describe
+from balance_strategies.dinosaur_island.desk import Desk
 from balance_strategies.dinosaur_island.mind import Mind
 from balance_strategies.dinosaur_island.weights import Weights
-from balance_strategies.roster import Builtin, Roster
+from balance_strategies.own import asker
+from balance_strategies.roster import OWN, Roster
+from balance_strategies.searching import searcher
+
+_STYLES = {
+    "herbivores": "Keeps no carnivores.",
+    "carnivores": "Takes no herbivore recipes.",
+    "attractions": "Fills its park with attractions.",
+    "workforce": "Hires workers early, and buys lab upgrades to keep them busy.",
+    "objective_rush": "Races for the objectives, and so ends the game early.",
+    "reckless": "Saves on security, and lets visitors be eaten.",
+    "safe": "Hardly ever loses a visitor.",
+}
 
 ROSTER = Roster(
+    game=RULESET.name,
     mind=Mind,
+    desk=Desk,
+    choice=Choice,
     weights=Weights,
-    builtins={
-        "random": Builtin(choose_at_random, "Picks evenly among the legal moves."),
-        "greedy": Builtin(greedy.choose, "Takes whatever would score most if the game ended this round."),
-        "balanced": Builtin(balanced.choose, "Values each move by what it should add to the final score."),
+    kernels={
+        "random": choose_at_random,
+        "greedy": greedy.choose,
+        "balanced": balanced.choose,
+        "search": searcher("dinosaur_island", RULESET.verbs, balanced.score_moves, fine_merits=True),
+        OWN: asker("dinosaur_island", balanced.score_moves, describe),
     },
+    about={
+        "random": "Picks evenly among the legal moves.",
+        "greedy": "Takes whatever would score most if the game ended this round.",
+        "novice": "Thinks as balanced does, but misjudges moves by a few points.",
+        "balanced": "Values each move by what it should add to the final score.",
+        "search": "Plays balanced's best moves out, 200 rollouts a decision. Thousands of times slower.",
+        **_STYLES,
+    },
+    ways_of_playing=tuple(_STYLES),
     sources=Path(__file__).parent,
 )

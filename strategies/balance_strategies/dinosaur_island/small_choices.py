@@ -75,4 +75,21 @@ def score_diners(game: Game, pack: Components, moves: Moves, mind: Mind) -> None
         paying = paying_diners(moves.codes[index])
         money = cash(pack, player, mind, paying * pack.rules.food_price)
         claims = park_claims(game, pack, player, paying) * mind.weights.objective_claim
-        mind.scores[index] = patrons_points(pack, player, paying) + money + claims
+        points = patrons_points(pack, player, paying)
+        earlier = _rivals_ahead(game, pack, player.points + points) * mind.weights.turn_order * mind.goes_on
+        mind.scores[index] = points + money + claims + earlier
+
+
+@kernel
+def _rivals_ahead(game: Game, pack: Components, points: int) -> int:
+    """How many rivals would move after this seat next round. Those yet to score are taken to score in full."""
+    ahead, scored = 0, True
+    for place in range(pack.players):
+        rival = game.players[game.order[place]]
+        if game.order[place] == game.seat:
+            scored = False
+        elif scored:
+            ahead += rival.points > points
+        else:
+            ahead += rival.points + rival.visitors.seated_patrons * pack.rules.patron_points >= points
+    return ahead

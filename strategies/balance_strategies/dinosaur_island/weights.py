@@ -1,10 +1,9 @@
 """What `balanced` believes. A point is a point of the final score."""
 
-from balance_sim.packs.model import Model
-from balance_strategies.weights import weight
+from balance_strategies.weights import SharedWeights, weight
 
 
-class Weights(Model):
+class Weights(SharedWeights):
     # Time
     excitement_pace: float = weight(
         "excitement a round", "How fast a park's excitement is expected to grow", 0.5, 8
@@ -26,15 +25,32 @@ class Weights(Model):
     carnivore_pace: float = weight(
         "dinosaurs a round", "How fast a park is expected to gain large carnivores", 0.1, 3
     )
+    paddock_pace: float = weight(
+        "dinosaurs a round", "How fast a park is expected to fill its paddocks", 0.3, 4
+    )
+    takings_pace: float = weight("dollars a round", "How fast a park's takings are expected to grow", 0.5, 8)
+    scoring_pace: float = weight(
+        "points a round", "How fast its patrons' points are expected to grow", 0.5, 8
+    )
+    delay: float = weight("rounds", "Added to the rounds that those paces leave", -2, 2)
+    slow_start: float = weight("rounds", "And added in round 1, half of it in round 2, and so on", -3, 4)
     least_rounds_left: float = weight("rounds", "Rounds still expected while the end is not certain", 0, 1.5)
     most_rounds_left: float = weight("rounds", "The furthest that the player looks ahead", 1, 10)
     # Objectives
     objective_claim: float = weight(
         "points a point", "Worth of claiming an objective, for each point on it", 0.2, 4
     )
+    contested_claim: float = weight("points a point", "And its rise when a rival or the end is near", 0, 3)
+    ending_lead: float = weight("points a point", "And its rise near the end, for each point of lead", 0, 1.2)
+    engine_lead: float = weight("points", "What each point of excitement adds to that lead", -1.5, 2)
     objective_progress: float = weight(
         "points a point", "Worth of the whole way to an objective in reach", 0, 4
     )
+    dna_race: float = weight("share", "Keenness for a DNA objective, against one that comes by itself", 0, 3)
+    upgrade_race: float = weight("share", "The same for lab upgrades", 0, 3)
+    species_race: float = weight("share", "The same for species", 0, 3)
+    paddock_race: float = weight("share", "The same for full paddocks", 0, 3)
+    attraction_race: float = weight("share", "The same for attractions", 0, 3)
     race_optimism: float = weight(
         "rounds", "How far behind a rival the player still gives a race even odds", -2, 4
     )
@@ -44,7 +60,7 @@ class Weights(Model):
         "points a point", "Cost of building where an open objective will need the space", 0, 4
     )
     ending_reserve: float = weight(
-        "points", "And its rise where the game cannot end without such objectives", 0, 80
+        "points", "And its rise where the game cannot end without such objectives", 0, 80, tuned=False
     )
     # Money and workers
     dollar_now: float = weight(
@@ -53,9 +69,19 @@ class Weights(Model):
     dollar_later: float = weight("points a dollar a round", "And its rise with each round left", 0, 0.6)
     ample_money: float = weight("dollars", "Cash at which a dollar is worth only its final score", 5, 120)
     future_dollar: float = weight("share", "The part of that premium that later income earns", 0, 1.5)
+    cash_reserve: float = weight("dollars", "Cash to keep from the market for the workers", 0, 20)
+    reserve_dollar: float = weight("points a dollar", "Cost of going below that", 0, 1)
     worker: float = weight("points a round", "Worth of a fifth worker", 0, 5)
     worker_decline: float = weight("share a worker", "How much less each further worker is worth", 0, 0.3)
     idle_worker: float = weight("points", "What a worker earns when taken off a dinosaur", 0, 4)
+    last_idle_worker: float = weight("points", "The same in the last round", 0, 4)
+    hired_worker: float = weight("share", "Worth of a specialist's worker, against one's own", 0, 2.5)
+    spare_worker: float = weight("points", "Worth of one more worker this round, with little to do", 0, 3)
+    needed_worker: float = weight("points", "And its rise with much to do", 0, 6)
+    work_a_round: float = weight("workers", "Expected to be needed beyond covering the threat", -2, 10)
+    work_a_dna: float = weight("workers", "And for each basic DNA in store", 0, 1.2)
+    work_doubt: float = weight("workers", "The spread between surely too few and surely enough", 1, 16)
+    work_optimism: float = weight("workers", "How many too few still give a dinosaur even odds", -2, 8)
     # The park
     seat: float = weight("points a point", "Trust in the points that an extra seat should score", 0, 3)
     excitement: float = weight("points a point", "Trust in what extra excitement should earn", 0, 3)
@@ -73,12 +99,17 @@ class Weights(Model):
     eaten: float = weight("points a point", "Fear of the points that a visitor eaten costs", 0, 4)
     threat: float = weight("points a point", "Fear of the security that a dinosaur's threat will need", 0, 3)
     unsecured: float = weight("share", "Fear of a dinosaur that this round's workers cannot secure", 0, 2)
+    rescue: float = weight("share", "Worth of saving a visitor this round, against that fear", 0, 2)
+    funding: float = weight("share", "The part of that which fetching the money for it earns", 0, 1.5)
     security_margin: float = weight("levels", "Security wanted above threat in later rounds", -6, 10)
     security_ahead: float = weight("points", "Worth of buying now a level that would be bought later", -2, 4)
     # Dinosaurs and DNA
     herbivore: float = weight("points", "Liking for each herbivore, beyond its worth", -10, 10)
     small_carnivore: float = weight("points", "Liking for each small carnivore", -10, 10)
     large_carnivore: float = weight("points", "Liking for each large carnivore", -10, 10)
+    starter: float = weight("points", "Liking for each dinosaur of the starting exhibit", -10, 10)
+    liking_fades: float = weight("share", "The part of those likings that is gone in the last round", 0, 1.2)
+    dinosaur_now: float = weight("points", "Worth of making a dinosaur now and not a round later", -8, 8)
     fill_exhibit: float = weight(
         "share", "The part of an empty exhibit's penalty that is felt while the end is far", 0, 1.5
     )
@@ -96,17 +127,31 @@ class Weights(Model):
         "share", "Worth of the basic DNA for a refinement, against the advanced that it makes", 0, 1.5
     )
     spare_dna: float = weight("points", "Worth of a basic DNA that no plan needs", 0, 2)
+    spare_advanced: float = weight("points", "The same for an advanced DNA", 0, 5)
     keep_dna: float = weight("share", "Reluctance to spend DNA that the plan could use later", 0, 1.5)
     storage: float = weight("points a round", "Worth of one more storage, at the starting limit", 0, 1.5)
     storage_need: float = weight("share", "Worth of storage against the planned DNA that would not fit", 0, 2)
     paddock_ahead: float = weight("points", "Worth of enlarging now a paddock that the plan will need", -2, 4)
+    free_paddock: float = weight("points", "Worth of a free enlargement, beyond its price", -1, 6)
     # Research
     scientist_grade: float = weight("points a grade", "What a scientist is expected to earn elsewhere", -1, 3)
-    scientist_fallback: float = weight(
-        "share", "Trust that a scientist's second-best task will still be there", 0, 1.5
-    )
-    passed_scientist: float = weight("workers", "What a passed scientist counts as", 0, 3)
+    task_stays: float = weight("share", "Trust that a die or recipe will wait for the next scientist", 0, 1.3)
+    task_rivalry: float = weight("share a rival", "And its fall with each rival", 0, 0.3)
+    task_fallback: float = weight("share", "How far to reckon on the second-best of them", 0, 1)
     recipe: float = weight("points", "Liking for a new exhibit while there is time to fill it", -10, 15)
+    recipe_time: float = weight("points a round", "And its rise with each round left", -2, 3)
+    recipe_points: float = weight(
+        "points a point", "And with the dinosaur's points, which a rival would otherwise get", -1, 2.5
+    )
+    first_recipes: float = weight(
+        "points", "And for the first one, half of it for the second, and so on", -8, 15
+    )
+    shun_herbivores: float = weight(
+        "points", "Dislike of taking a herbivore recipe at all", 0, 200, tuned=False
+    )
+    shun_carnivores: float = weight(
+        "points", "Dislike of taking a carnivore recipe at all", 0, 200, tuned=False
+    )
     recipe_share: float = weight(
         "share", "The part of the dinosaurs to come that a new exhibit will hold", 0, 1.5
     )
@@ -128,12 +173,32 @@ class Weights(Model):
     specialist_place: float = weight(
         "points a round", "Cost of filling the last place for a specialist", 0, 3
     )
+    perk_seats: float = weight("share", "Trust in a card's seats, against an attraction's", 0, 2.5)
+    perk_guards: float = weight("share", "Trust in a card's guards and rescues", 0, 4)
+    perk_visitors: float = weight("share", "Trust in a card's effect on the draw from the bag", 0, 3)
+    doubling_ahead: float = weight("points", "Worth of doubling at attractions not yet built", 0, 4)
+    discounted_work: float = weight(
+        "purchases a round", "Of security or paddocks, that a discount would cover", 0, 4
+    )
+    discounted_attractions: float = weight("purchases a round", "The same for attractions", 0, 2)
     lab_upgrade: float = weight("points a point", "Trust in what a lab upgrade should earn", 0, 3)
     lab_place: float = weight("points a round", "Cost of filling an empty lab space", 0, 2)
+    tile_now: float = weight("rounds", "What this round counts as, for a new lab tile", -1, 2.5)
+    slot_worker: float = weight("points", "What a slot's worker would earn elsewhere", 0, 4)
+    bench_slot: float = weight("points", "Worth of a discounted Tool Bench slot, beyond the discount", 0, 4)
     market_dna: float = weight("points a point", "Trust in what bought DNA should earn", 0, 3)
+    last_market_dna: float = weight("points a point", "And its change in the last round", -1.5, 1)
+    completion: float = weight(
+        "share", "The part of a dinosaur's worth that making it possible this round earns", 0, 1
+    )
+    last_completion: float = weight("share", "And its rise in the last round", 0, 1.5)
+    second_dinosaur: float = weight(
+        "share", "Worth of making a second one possible, against the first", 0, 1.5
+    )
     regular_dna: float = weight(
         "points", "Worth of one basic DNA of the player's choice, in a later round", 0, 3
     )
+    regular_advanced: float = weight("points", "The same for one advanced DNA", 0, 7)
     refine_slot: float = weight("points", "Worth of a first refinement each round", 0, 6)
     create_slot: float = weight("points", "Worth of a first dinosaur slot each round", 0, 12)
     slot_decline: float = weight("share", "Worth of each further such slot against the one before", 0.1, 1)
@@ -144,3 +209,4 @@ class Weights(Model):
     worker_scientist: float = weight("points a round", "Worth of using a worker as a scientist", 0, 6)
     die_copy: float = weight("points a round", "Worth of copying a rival's die", 0, 8)
     stack_purchase: float = weight("points", "Worth of a purchase from a face-down stack", 0, 8)
+    turn_order: float = weight("points a place", "Worth of moving earlier next round", 0, 5)

@@ -6,7 +6,7 @@ from balance_sim.rhino_hero.game import FIRST_DOUBLE, next_builder, seat_after
 from balance_sim.rhino_hero.schema import MAX_ROOFS, Symbol
 from balance_sim.rhino_hero.scoring import symbols_in
 from balance_sim.rhino_hero.state import Components, Game, symbol_of, walls_of
-from balance_strategies.choosing import best_move
+from balance_strategies.choosing import best_with_slips
 from balance_strategies.rhino_hero.weights import Mind, Weights
 
 _SURE_WIN = 10.0  # above any other score
@@ -14,9 +14,9 @@ _EVEN = 0.5
 _ACTIONS_A_TURN = 2  # the walls and a roof
 
 
-def choose(game: Game, pack: Components, moves: Moves, mind: Mind) -> int:
+def choose(game: Game, pack: Components, moves: Moves, mind: Mind, desk: object) -> int:
     score_moves(game, pack, moves, mind)
-    return best_move(mind.scores, moves.count, mind.sitting.luck)
+    return best_with_slips(moves.count, mind)
 
 
 @kernel

@@ -8,7 +8,7 @@ from balance_strategies.choosing import best_move
 from balance_strategies.rhino_hero.weights import Mind
 
 
-def choose(game: Game, pack: Components, moves: Moves, mind: Mind) -> int:
+def choose(game: Game, pack: Components, moves: Moves, mind: Mind, desk: object) -> int:
     """A double first, and otherwise the roof after which its own turn comes soonest."""
     for index in range(moves.count):
         symbol = symbol_of(moves.codes[index])

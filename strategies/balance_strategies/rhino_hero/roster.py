@@ -2,18 +2,35 @@
 
 from pathlib import Path
 
+from balance_sim.rhino_hero.ruleset import RULESET
 from balance_strategies.choosing import choose_at_random
+from balance_strategies.own import asker
 from balance_strategies.rhino_hero import balanced, greedy
+from balance_strategies.rhino_hero.desk import Choice, Desk, describe
 from balance_strategies.rhino_hero.weights import Mind, Weights
-from balance_strategies.roster import Builtin, Roster
+from balance_strategies.roster import OWN, Roster
+from balance_strategies.searching import searcher
 
 ROSTER = Roster(
+    game=RULESET.name,
     mind=Mind,
+    desk=Desk,
+    choice=Choice,
     weights=Weights,
-    builtins={
-        "random": Builtin(choose_at_random, "Picks evenly among the kinds of roof in its hand."),
-        "greedy": Builtin(greedy.choose, "Sheds roofs as fast as it can."),
-        "balanced": Builtin(balanced.choose, "Races too, but passes danger on and keeps symbols for ties."),
+    kernels={
+        "random": choose_at_random,
+        "greedy": greedy.choose,
+        "balanced": balanced.choose,
+        "search": searcher("rhino_hero", RULESET.verbs, balanced.score_moves, fine_merits=False),
+        OWN: asker("rhino_hero", balanced.score_moves, describe),
     },
+    about={
+        "random": "Picks evenly among the kinds of roof in its hand.",
+        "greedy": "Sheds roofs as fast as it can.",
+        "novice": "Thinks as balanced does, but misjudges moves.",
+        "balanced": "Races too, but passes danger on and keeps symbols for ties.",
+        "search": "Plays its moves out on deals of the unseen roofs, 200 rollouts a decision.",
+    },
+    ways_of_playing=("greedy", "novice", "balanced"),
     sources=Path(__file__).parent,
 )

@@ -2,14 +2,13 @@
 
 from typing import Annotated
 
-from balance_sim.packs.model import Model
 from balance_sim.play import Sitting
 from balance_sim.records import Array
 from balance_sim.rhino_hero.schema import KINDS
-from balance_strategies.weights import weight
+from balance_strategies.weights import SharedWeights, weight
 
 
-class Weights(Model):
+class Weights(SharedWeights):
     race: float = weight("wins", "Worth of being surely the first out of roofs, against surely not", 0, 3)
     race_doubt: float = weight(
         "rounds", "The lead at which that race is three parts won, with one roof to lay", 0.05, 3

@@ -1,0 +1,147 @@
+"""Optimises a strategy's weights with CMA-ES, against a pool that takes in its own earlier results."""
+
+import math
+import warnings
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.engine import Engine, OnCompile
+from balance.runner import in_order
+from balance.scenario import Scenario
+from balance_strategies.roster import Strategy
+from balance_strategies.weights import meanings
+
+Floats = NDArray[np.float64]
+Fitness = Callable[[NDArray[Any], int], float]  # of a candidate, from results and its seat
+
+POPULATION = 32
+_GENERATIONS = 100  # if the games allow
+_FEWEST_GAMES = 12  # for a candidate in one generation
+_STEPS = (0.07, 0.035)  # at the start and the end, as parts of each weight's range
+_LEARNING_RATE = 0.6  # below 1, so that the luck of one generation moves the weights less
+_AVERAGED = 0.25  # the last part of the run, whose mean is the result
+_JOINS_POOL_EVERY = 10  # generations
+_POOL_MEMORY = 3
+_OWN_KIND = 0.6  # the share of rivals drawn from its own earlier results
+_DIGITS = 4
+
+
+def merit(results: NDArray[Any], seat: int) -> float:
+    return float(results["merits"][:, seat].mean())
+
+
+@dataclass(frozen=True)
+class Generation:
+    number: int
+    games: int
+    seconds: float  # expected, for the progress bar
+    weights: dict[str, float]  # the result, if the run stopped here
+
+
+@dataclass(frozen=True)
+class Tuning:
+    scenarios: Sequence[Scenario]  # their seats are the first pool
+    start: Strategy
+    games: int
+    seed: int
+    keep: Collection[str] = ()  # weights to leave alone
+    fitness: Fitness = merit
+    self_play: bool = True
+    names: list[str] = field(init=False, default_factory=list)
+
+    def __post_init__(self) -> None:
+        guide = meanings(self.scenarios[0].game.roster.weights)
+        self.names.extend(name for name, each in guide.items() if each.tuned and name not in self.keep)
+
+    @property
+    def generations(self) -> int:
+        return max(1, min(_GENERATIONS, self.games // (POPULATION * max(_FEWEST_GAMES, len(self._tables)))))
+
+    @property
+    def _tables(self) -> list[tuple[int, int]]:
+        """Each scenario with the candidate in each seat."""
+        return [(index, seat) for index, each in enumerate(self.scenarios) for seat in range(each.players)]
+
+    def run(self, threads: int, on_compile: OnCompile = lambda: None) -> Iterator[Generation]:
+        engines = [Engine(scenario, on_compile) for scenario in self.scenarios]
+        random = np.random.default_rng(self.seed)
+        optimiser = _optimiser(self._position(self.start), random)
+        games = max(1, self.games // (self.generations * POPULATION * len(self._tables)))
+        means: list[Floats] = []
+        earlier: list[Strategy] = []
+        for number in range(self.generations):
+            optimiser.sigma = float(np.interp(number, [0, self.generations], _STEPS))
+            candidates = optimiser.ask()
+            tables = [
+                (engines[index], seat, self._rivals(index, earlier, random)) for index, seat in self._tables
+            ]
+            with closing(
+                in_order(_Trial(self, tables, number * games + 1, games), candidates, threads)
+            ) as found:
+                optimiser.tell(candidates, [-each for each in found])
+            means.append(optimiser.mean.copy())
+            result = self.strategy(np.mean(means[-math.ceil(_AVERAGED * len(means)) :], axis=0))
+            if self.self_play and (number + 1) % _JOINS_POOL_EVERY == 0:
+                earlier = [*earlier[1 - _POOL_MEMORY :], result]
+            played = POPULATION * games * len(tables)
+            yield Generation(number + 1, played, played * self.scenarios[0].seconds_a_game, result.weights)
+
+    def _rivals(self, index: int, earlier: Sequence[Strategy], random: np.random.Generator) -> list[Strategy]:
+        return [
+            earlier[random.integers(len(earlier))] if earlier and random.random() < _OWN_KIND else given
+            for given in self.scenarios[index].seats
+        ]
+
+    def _ranges(self) -> Floats:
+        guide = meanings(self.scenarios[0].game.roster.weights)
+        return np.array([(guide[name].low, guide[name].high) for name in self.names]).T
+
+    def _position(self, strategy: Strategy) -> Floats:
+        low, high = self._ranges()
+        return np.asarray((np.array([strategy.weights[name] for name in self.names]) - low) / (high - low))
+
+    def strategy(self, position: Floats) -> Strategy:
+        """A position outside the ranges is folded back in, so that no weight drifts off where it does nothing."""
+        low, high = self._ranges()
+        values = low + (high - low) * (1 - np.abs(np.abs(position) % 2 - 1))
+        return self.start.with_weights(
+            {name: float(f"{value:.{_DIGITS}g}") for name, value in zip(self.names, values, strict=True)}
+        )
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """One generation's games. Every candidate meets the same rivals and the same luck."""
+
+    tuning: Tuning
+    tables: Sequence[tuple[Engine, int, Sequence[Strategy]]]
+    first_game: int
+    games: int
+
+    def __call__(self, position: Floats) -> float:
+        candidate, total = self.tuning.strategy(position), 0.0
+        for table, (engine, seat, rivals) in enumerate(self.tables):
+            seats = [*rivals[:seat], candidate, *rivals[seat + 1 :]]
+            first = self.first_game * len(self.tables) + table * self.games
+            total += self.tuning.fitness(engine.seated(seats).play(self.tuning.seed, first, self.games), seat)
+        return total
+
+
+def _optimiser(start: Floats, random: np.random.Generator) -> Any:
+    with warnings.catch_warnings(action="ignore"):  # it complains if it has no screen to plot on
+        import cma
+
+    def mirrored(count: int, size: int) -> Floats:
+        """Each step beside its opposite, which cancels much of the noise."""
+        steps = random.standard_normal((math.ceil(count / 2), size))
+        return np.concatenate([steps, -steps])[:count]
+
+    # With results this noisy, the step size and the correlations would adapt to luck alone.
+    options = {"popsize": POPULATION, "CMA_diagonal": True, "AdaptSigma": False, "CMA_cmean": _LEARNING_RATE}
+    options |= {"CMA_on": 0.2, "CMA_mirrors": 0, "seed": math.nan, "verbose": -9}
+    return cma.CMAEvolutionStrategy(start, _STEPS[0], {**options, "randn": mirrored})

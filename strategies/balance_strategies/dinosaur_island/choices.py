@@ -1,0 +1,106 @@
+"""A move spelt out by name, for users' strategies."""
+
+from balance_sim.dinosaur_island.components import Components
+from balance_sim.dinosaur_island.limits import NONE
+from balance_sim.dinosaur_island.market import price_of
+from balance_sim.dinosaur_island.moves import Move
+from balance_sim.dinosaur_island.park import paying_diners
+from balance_sim.dinosaur_island.state import Game, Player
+from balance_sim.dinosaur_island.vocabulary import Deck, Face
+from balance_sim.dinosaur_island.workers import paddock_price, security_price, slot_amount, slot_workers
+from balance_sim.kernel import kernel
+from balance_sim.moves import kind_of, option_of, target_of, via_of
+from balance_strategies import own
+
+
+class Choice(own.Choice):
+    """What does not apply to a move is NONE, or for an amount, 0."""
+
+    kind: int  # a Move
+    deck: int  # with `card`, what is taken, bought, created, enlarged, fired, covered or discarded
+    card: int
+    dna: int  # a Dna, or for a die, perhaps a Face
+    exhibit: int
+    effect: int  # of a lab slot or a bonus
+    grade: int
+    amount: int  # of DNA, of an effect, or of diners who pay
+    price: int  # in dollars
+    workers: int
+
+
+@kernel
+def describe(game: Game, pack: Components, move: int, choice: Choice) -> None:
+    choice.kind = kind_of(move)
+    choice.deck = choice.card = choice.dna = choice.exhibit = choice.effect = NONE
+    choice.grade = choice.amount = choice.price = choice.workers = 0
+    player, target = game.players[game.seat], target_of(move)
+    if choice.kind <= Move.DECLINE:
+        _research(game, target, option_of(move), choice)
+    elif choice.kind <= Move.DISCARD:
+        _market(game, pack, target, option_of(move), choice)
+    elif choice.kind < Move.STOP:
+        _work(pack, player, move, choice)
+    elif choice.kind == Move.SERVE_FOOD:
+        choice.amount = paying_diners(move)
+    elif choice.kind == Move.FREE_PADDOCK:
+        _name_exhibit(pack, player, target, choice)
+    elif choice.kind == Move.TAKE_BONUS:
+        choice.effect = target
+    elif choice.kind != Move.STOP:
+        choice.dna, choice.amount = target, 1
+
+
+@kernel
+def _research(game: Game, target: int, grade: int, choice: Choice) -> None:
+    choice.grade = grade
+    if choice.kind == Move.CLAIM_DIE:
+        face = game.dice[target].face
+        choice.dna, choice.amount = face.kind, face.amount * (grade if face.kind < Face.WORKER else 1)
+    elif choice.kind == Move.COPY_DIE:
+        choice.dna, choice.amount = game.claim.kind, game.claim.amount
+    elif choice.kind == Move.TAKE_RECIPE:
+        choice.deck, choice.card = target, game.decks[target].showing[0]
+
+
+@kernel
+def _market(game: Game, pack: Components, target: int, option: int, choice: Choice) -> None:
+    player, kind = game.players[game.seat], choice.kind
+    if kind == Move.BUY or kind == Move.BUY_FROM_STACK:
+        choice.deck, choice.card = target, game.decks[target].showing[option] if kind == Move.BUY else option
+        row_price = pack.rows[option].price if kind == Move.BUY else pack.rules.stack_purchase_price
+        choice.price = price_of(pack, player, target, choice.card, row_price)
+    elif kind == Move.BUY_LEVEL_TWO:
+        offer = pack.level_two[target]
+        choice.deck, choice.card, choice.price = Deck.LAB_UPGRADES, offer.tile, offer.price
+    elif kind == Move.BUY_DNA:
+        row = pack.rows[option]
+        choice.dna = Face.ADVANCED if row.advanced_dna > 0 else Face.BASIC
+        choice.amount, choice.price = row.basic_dna + row.advanced_dna, row.price
+    elif kind == Move.FIRE:
+        choice.deck, choice.card = Deck.SPECIALISTS, player.specialists[target]
+    elif kind == Move.COVER:
+        choice.deck, choice.card = Deck.LAB_UPGRADES, player.lab[target]
+    elif kind == Move.DISCARD:
+        choice.deck, choice.card = target, game.decks[target].showing[game.discard_row]
+
+
+@kernel
+def _work(pack: Components, player: Player, move: int, choice: Choice) -> None:
+    target, space, via = target_of(move), option_of(move), via_of(move)
+    amount = slot_amount(pack, player, space, via)
+    choice.effect, choice.workers = pack.tiles[player.lab[space]].effect, slot_workers(pack, player, via)
+    choice.amount = amount if choice.kind == Move.USE_TILE else 1
+    if choice.kind == Move.REFINE:
+        choice.dna = target
+    elif choice.kind == Move.SECURE:
+        choice.price = security_price(pack, player, amount)
+    elif choice.kind != Move.USE_TILE:
+        _name_exhibit(pack, player, target, choice)
+        if choice.kind == Move.ENLARGE:
+            choice.price = paddock_price(pack, player, player.exhibits[target], amount)
+
+
+@kernel
+def _name_exhibit(pack: Components, player: Player, index: int, choice: Choice) -> None:
+    choice.exhibit, choice.card = index, player.exhibits[index].recipe
+    choice.deck = pack.recipes[choice.card].deck

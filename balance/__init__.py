@@ -13,9 +13,21 @@ if TYPE_CHECKING:
     from balance.studies.calibrate import calibrate
     from balance.studies.collapse import collapse
     from balance.studies.simulate import simulate
+    from balance.studies.tournament import tournament
+    from balance.studies.tune import tune
     from balance_sim.errors import InputError
 
-__all__ = ["InputError", "Result", "calibrate", "collapse", "replay", "report", "simulate"]
+__all__ = [
+    "InputError",
+    "Result",
+    "calibrate",
+    "collapse",
+    "replay",
+    "report",
+    "simulate",
+    "tournament",
+    "tune",
+]
 
 _HOMES = {
     "InputError": "balance_sim.errors",

@@ -1,6 +1,5 @@
-"""A batch: a run of one scenario's games on one seed, played a chunk at a time."""
+"""A batch: one scenario's games on one seed, played a chunk at a time."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -14,7 +13,7 @@ class Batch:
     name: str
     scenario: Scenario
     seed: int
-    games: int  # numbered from 1
+    games: int  # numbered from 1; fewer are played if they reach the precision asked for
     tables: tuple[str, ...] = ()  # those that the study needs; by default, all that the game keeps
 
     @property
@@ -23,18 +22,15 @@ class Batch:
         return self.games * self.scenario.seconds_a_game
 
     @property
-    def chunk_count(self) -> int:
-        return math.ceil(self.games / self.scenario.chunk_games)
-
-    @property
     def checked_games(self) -> int:
         """How many of the first games a replay plays again, to be sure that they still go the same way."""
-        return min(_MOST_CHECKED, math.ceil(self.scenario.chunk_games / _MOST_CHECKED))
+        return max(1, min(_MOST_CHECKED, min(self.games, self.scenario.chunk_games) // _MOST_CHECKED))
 
-    def chunks(self) -> Iterator["Chunk"]:
-        size = self.scenario.chunk_games
-        for index in range(self.chunk_count):
-            yield Chunk(self, index, 1 + index * size, min(size, self.games - index * size))
+    def chunks(self, size: int, played: int, up_to: int) -> Iterator["Chunk"]:
+        """`played` is a whole number of chunks."""
+        last = min(up_to, self.games)
+        for before in range(played, last, size):
+            yield Chunk(self, before // size, before + 1, min(size, last - before))
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,12 @@ def game_count(count: Count, option: str = "--games") -> int:
     return int(number)
 
 
+def round_down(count: float) -> int:
+    """To two figures, and no fewer than the two games that an interval needs."""
+    digits = str(max(2, int(count)))
+    return int(digits[:2].ljust(len(digits), "0"))
+
+
 def whole(value: Any, option: str, low: int, high: int) -> int:
     if not re.fullmatch(r"-?\d+", str(value)) or not low <= int(value) <= high:
         raise InputError(f"{option} needs a whole number from {low} to {high}, not {value}.")
@@ -51,6 +57,12 @@ def thread_count(threads: int | None) -> int:
     if threads is not None:
         return whole(threads, "--threads", 1, _MAX_THREADS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def positive(value: float, option: str) -> float:
+    if not 0 < value < math.inf:
+        raise InputError(f"{option} needs a number above 0, not {value}.")
+    return value
 
 
 def margin_share(points: float) -> float:

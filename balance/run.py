@@ -1,6 +1,8 @@
 """One run of a study: its plan, the games that it plays, and the folder that it fills."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import hashlib
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -8,17 +10,26 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 from balance.batch import Batch, Chunk
 from balance.engine import Engine
-from balance.options import command_line, seed_or_fresh, thread_count
+from balance.options import Count, command_line, game_count, positive, seed_or_fresh, thread_count
 from balance.progress import Voice, duration
 from balance.result import SUMMARY_FORMAT, Result
 from balance.runner import in_order
 from balance.store import RunFolder
 from balance.studies import publish
+from balance.tuning import Tuning
 from balance_sim.errors import unknown
+from balance_strategies.roster import Strategy
 
 if TYPE_CHECKING:
     from balance_reports.evidence import Evidence
     from balance_reports.rows import Rows
+
+Played = dict[Batch, "Rows"]
+
+_PRECISION_ROOM = 20  # times the usual games, that a precision may take unless --games says otherwise
+_PRECISION_STEPS = 200
+_FEWEST_FOR_PRECISION = 200  # games, since a few may show no spread by chance
+_LONGEST_STRIDE = 8  # times the games so far, before looking again
 
 
 class RunOptions(TypedDict, total=False):
@@ -34,7 +45,15 @@ class RunOptions(TypedDict, total=False):
 
 
 class Run:
-    def __init__(self, study: str, game: str, options: RunOptions, *, keep_rows: bool = False) -> None:
+    def __init__(
+        self,
+        study: str,
+        game: str,
+        options: RunOptions,
+        *,
+        keep_rows: bool = False,
+        precision: float | None = None,
+    ) -> None:
         for name in options.keys() - RunOptions.__annotations__.keys():
             raise unknown(f"option of {study}", name, RunOptions.__annotations__)
         self.study, self.game, self.options, self.keep_rows = study, game, options, keep_rows
@@ -42,19 +61,32 @@ class Run:
         self.threads = thread_count(options.get("threads"))
         self.dry_run = options.get("dry_run", False)
         self.voice = Voice(options.get("quiet", False))
+        self.precision = None if precision is None else positive(precision, "--precision")
         self.folder: RunFolder
 
-    def plan(self, what: str, batches: Sequence[Batch], resolution: str) -> Result:
+    def games(self, asked: Count | None, usual: int) -> int:
+        """The games for each scenario; with a precision to reach, the most that may be played."""
+        return game_count(asked) if asked is not None else usual * (_PRECISION_ROOM if self.precision else 1)
+
+    def fresh_seed(self, purpose: str) -> int:
+        """For games that share no luck with the run's own, and yet follow from its seed."""
+        return int(hashlib.sha256(f"{self.seed} {purpose}".encode()).hexdigest()[:12], 16)
+
+    def plan(
+        self, what: str, batches: Sequence[Batch], resolution: str, tunings: Sequence[Tuning] = ()
+    ) -> Result:
         """Say what will be played. The result is all that a dry run returns."""
-        games, work = sum(batch.games for batch in batches), sum(batch.seconds for batch in batches)
+        jobs: list[Batch | Tuning] = [*batches, *tunings]
+        games, work = sum(each.games for each in jobs), sum(each.seconds for each in jobs)
         self.voice.expect(work)
         plan = {"scenarios": len(batches), "games": games, "seconds": round(work / self.threads, 1)}
         lines = [
             f"{what}.",
-            f"{games:,} games in {len(batches):,} scenario{'s' * (len(batches) != 1)} "
+            f"{'At most ' * bool(self.precision)}{games:,} games in {len(batches):,} "
+            f"scenario{'s' * (len(batches) != 1)} "
             f"on seed {self.seed}: about {duration(work / self.threads)} on {self.threads} "
             f"thread{'s' * (self.threads != 1)}.",
-            f"{resolution}.",
+            f"It stops at a precision of ±{self.precision:g}." if self.precision else f"{resolution}.",
         ]
         if not self.dry_run:
             self.voice.say("\n".join(lines))
@@ -73,7 +105,7 @@ class Run:
             study=self.study,
             game=self.game,
             seed=self.seed,
-            command=command_line(self.study, *arguments, **flags, seed=self.seed),
+            command=command_line(self.study, *arguments, **flags, precision=self.precision, seed=self.seed),
             options=settings,
         )
         try:
@@ -82,14 +114,50 @@ class Run:
             self.folder.abandon()
             raise
 
-    def play(self, batches: Sequence[Batch]) -> list["Rows"]:
-        """Play the batches as one stream of chunks, and store their rows."""
-        from balance.frames import frames
+    def play(self, batches: Sequence[Batch], width: Callable[[Played], float] | None = None) -> Played:
+        """Play the batches as one stream of chunks, and store their rows.
 
-        engines = {batch: Engine(batch.scenario, self.voice.compiling) for batch in batches}
-        for batch, engine in engines.items():
-            self.folder.add(batch, self._tables(batch), engine.checksum(batch.seed, batch.checked_games))
+        `width` gives the headline figure's half-width. If a precision was asked for, play stops at it.
+        """
+        engines = self._begin(batches)
+        most = max(batch.games for batch in batches)
+        # One size for all, so that their chunks pair up game by game.
+        size = min(batch.scenario.chunk_games for batch in batches)
+        if not (self.precision and width):
+            return self._play(engines, size, 0, most)
+        size = min(size, math.ceil(most / _PRECISION_STEPS))
+        played, wanted = 0, float(_FEWEST_FOR_PRECISION)
+        while True:
+            up_to = min(most, size * math.ceil(min(wanted, most) / size))
+            rows, played = self._play(engines, size, played, up_to), up_to
+            reached = width(rows)
+            if reached <= self.precision or played == most:
+                break
+            wanted = max(played + 1, played * min(_LONGEST_STRIDE, (reached / self.precision) ** 2))
+        if reached > self.precision:
+            self.voice.say(
+                f"Stopped at ±{reached:.2g}, short of the precision asked for. Raise --games to go on."
+            )
+        return rows
+
+    def _begin(self, batches: Sequence[Batch]) -> dict[Batch, Engine]:
+        tables: dict[int, Engine] = {}
+        for scenario in (batch.scenario for batch in batches):
+            if id(scenario.setup) not in tables:
+                tables[id(scenario.setup)] = Engine(scenario, self.voice.compiling)
+        engines = {batch: tables[id(batch.scenario.setup)].seated(batch.scenario.seats) for batch in batches}
+        checks = list(
+            in_order(
+                lambda batch: engines[batch].checksum(batch.seed, batch.checked_games), batches, self.threads
+            )
+        )
+        for batch, check in zip(batches, checks, strict=True):
+            self.folder.add(batch, self._tables(batch), check)
         self.folder.save()
+        return engines
+
+    def _play(self, engines: Mapping[Batch, Engine], size: int, played: int, up_to: int) -> Played:
+        from balance.frames import frames
 
         def play_chunk(chunk: Chunk) -> Chunk:
             batch = chunk.batch
@@ -99,11 +167,21 @@ class Run:
             )
             return chunk
 
-        chunks = (chunk for batch in batches for chunk in batch.chunks())
-        with self.voice.playing(), closing(in_order(play_chunk, chunks, self.threads)) as played:
-            for chunk in played:
+        chunks = (chunk for batch in engines for chunk in batch.chunks(size, played, up_to))
+        with self.voice.playing(), closing(in_order(play_chunk, chunks, self.threads)) as done:
+            for chunk in done:
+                self.folder.note_played(chunk)
                 self.voice.played(chunk.games, chunk.games * chunk.batch.scenario.seconds_a_game)
-        return [self.folder.rows(batch.name) for batch in batches]
+        return {batch: self.folder.rows(batch.name) for batch in engines}
+
+    def tune(self, tuning: Tuning) -> list[Strategy]:
+        """The result as it stood after each generation."""
+        generations, history = tuning.run(self.threads, self.voice.compiling), []
+        with self.voice.playing():
+            for result in generations:
+                history.append(result)
+                self.voice.played(tuning.games_a_generation, tuning.seconds / tuning.generations)
+        return history
 
     def _tables(self, batch: Batch) -> list[str]:
         usual = batch.scenario.game.rules.tables if self.keep_rows or not batch.tables else ()

@@ -1,13 +1,14 @@
 """A scenario: all that decides how a seed's games go. Checked once, and what a run records."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from balance.games import Game, game_named
-from balance.options import DEFAULT_GAME, Changes, Names, change_list, names, whole
+from balance.options import DEFAULT_GAME, Changes, Names, change_list, names, round_down, whole
+from balance.seatings import told_apart
 from balance_sim.errors import InputError
 from balance_sim.packs.loading import change_pack, load_pack, pack_from_json
 from balance_sim.packs.model import Pack
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from balance_reports.document import Facts
 
 _CHUNK_SECONDS = 1.0
+_PATIENCE = 20  # how many times the usual wait a default may take
 _PLAIN_SECONDS = 300e-6  # for a decision in plain Python
 
 
@@ -50,6 +52,11 @@ class Scenario:
     def chunk_games(self) -> int:
         """Few enough that Ctrl-C is noticed within about a second."""
         return max(1, min(self.game.chunk_games, int(_CHUNK_SECONDS / self.seconds_a_game)))
+
+    def usual_games(self, games: int) -> int:
+        """A default number of games, cut down for players as slow as `search`."""
+        slower = self.seconds_a_game / self.game.seconds_a_game(self.setup)
+        return round_down(games * min(1, _PATIENCE / slower))
 
     def describe(self) -> str:
         return self.game.rules.describe(self.setup)
@@ -87,22 +94,26 @@ class Scenario:
         kept = self.seats[:1] if len({seat.name for seat in self.seats}) == 1 and not seats else self.seats
         return replace(self, setup=setup, seats=_seated(seats or kept, setup.players))
 
-    def to_json(self) -> dict[str, Any]:
+    def seated(self, seats: Sequence[Strategy]) -> "Scenario":
+        return replace(self, seats=_seated(seats, self.players))
+
+    def to_json(self, keep: Callable[[str, Any], int]) -> dict[str, Any]:
+        """`keep` stores a pack or a strategy in the list of that name, and returns its place."""
         return {
             "game": self.game.rules.name,
             "rules_version": self.game.rules.version,
             "pack_hash": self.pack.fingerprint(),
             "players": self.players,
             "options": dict(self.setup.options),
-            "strategies": [seat.model_dump() for seat in self.seats],
-            "pack": self.pack.to_json(),
+            "strategies": [keep("strategies", seat.model_dump()) for seat in self.seats],
+            "pack": keep("packs", self.pack.to_json()),
         }
 
     @staticmethod
-    def from_json(stored: Mapping[str, Any]) -> "Scenario":
+    def from_json(stored: Mapping[str, Any], kept: Mapping[str, Any]) -> "Scenario":
         game = game_named(stored["game"])
-        pack = pack_from_json(game.rules.schema, stored["pack"])
-        seats = [Strategy.model_validate(seat) for seat in stored["strategies"]]
+        pack = pack_from_json(game.rules.schema, kept["packs"][stored["pack"]])
+        seats = [Strategy.model_validate(kept["strategies"][seat]) for seat in stored["strategies"]]
         setup = _setup(game, stored["players"], pack, stored["options"])
         return Scenario(game, setup, _seated(seats, setup.players))
 
@@ -117,13 +128,14 @@ class Table:
     pack: str | Path | None
     set: Changes
     options: Mapping[str, Any]  # each game's own; None where not given
+    plain_python: bool = False
 
     def scenario(self) -> Scenario:
         game = game_named(self.game)
         pack = user_pack(game, self.pack, self.set)
         given = {name: value for name, value in self.options.items() if value is not None}
         setup = _setup(game, self.players, pack, given)
-        seats = [game.roster.strategy(name) for name in names(self.strategy)]
+        seats = _distinct([game.strategy(name, plain=self.plain_python) for name in names(self.strategy)])
         return Scenario(game, setup, _seated(seats, setup.players))
 
     def flags(self) -> dict[str, Any]:
@@ -140,6 +152,7 @@ class Table:
             "strategy": strategy,
             "pack": self.pack,
             "set": change_list(self.set),
+            "plain_python": self.plain_python,
         }
 
 
@@ -166,3 +179,10 @@ def _seated(strategies: Sequence[Strategy], players: int) -> tuple[Strategy, ...
             "Give one, or one for each seat."
         )
     return tuple(strategies) * (players // len(strategies))
+
+
+def _distinct(seats: list[Strategy]) -> list[Strategy]:
+    """Two different files of one name must not pass for one strategy."""
+    different = [seat for number, seat in enumerate(seats) if seat not in seats[:number]]
+    apart = told_apart(different)
+    return [apart[different.index(seat)] for seat in seats]

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 RUN_FORMAT = 1
 RUNS_FOLDER = "balance-runs"
 _RECORD, _EVIDENCE = "run.json", "evidence.json"
-_RECORD_KEYS = ("study", "game", "seed", "command", "options", "packs", "scenarios")
+_RECORD_KEYS = ("study", "game", "seed", "command", "options", "packs", "strategies", "scenarios")
 
 
 @contextmanager
@@ -45,6 +45,7 @@ def json_text(content: Any) -> str:
 class RunFolder:
     def __init__(self, path: Path, record: dict[str, Any]) -> None:
         self.path, self.record = path, record
+        self._numbers = {stored["name"]: number for number, stored in enumerate(record["scenarios"])}
 
     @staticmethod
     def create(out: str | Path | None, name: str, **record: Any) -> "RunFolder":
@@ -56,7 +57,9 @@ class RunFolder:
             raise InputError(
                 f"Cannot write to {out or RUNS_FOLDER}: {error.strerror}. Try another --out."
             ) from None
-        folder = RunFolder(path, {"format": RUN_FORMAT, **record, "packs": [], "scenarios": []})
+        folder = RunFolder(
+            path, {"format": RUN_FORMAT, **record, "packs": [], "strategies": [], "scenarios": []}
+        )
         folder.save()
         return folder
 
@@ -110,44 +113,38 @@ class RunFolder:
     # Scenarios.
 
     def add(self, batch: Batch, tables: list[str], check: str) -> None:
-        stored, packs = batch.scenario.to_json(), self.record["packs"]
-        if stored["pack"] not in packs:
-            packs.append(stored["pack"])
+        stored = batch.scenario.to_json(self._listed)
+        played = {"seed": batch.seed, "games": 0, "chunks": 0, "tables": tables}
+        self._numbers[batch.name] = len(self.record["scenarios"])
         self.record["scenarios"].append(
-            {
-                "name": batch.name,
-                "seed": batch.seed,
-                "games": batch.games,
-                "chunks": batch.chunk_count,
-                "tables": tables,
-                "checked_games": batch.checked_games,
-                "check": check,
-                **stored,
-                "pack": packs.index(stored["pack"]),
-            }
+            {"name": batch.name, **played, "checked_games": batch.checked_games, "check": check, **stored}
         )
 
-    @property
-    def scenario_names(self) -> list[str]:
-        return [stored["name"] for stored in self.record["scenarios"]]
+    def _listed(self, key: str, part: Any) -> int:
+        """Scenarios share their packs and strategies, so each is stored once."""
+        if part not in self.record[key]:
+            self.record[key].append(part)
+        return int(self.record[key].index(part))
+
+    def note_played(self, chunk: Chunk) -> None:
+        self.stored(chunk.batch.name).update(games=chunk.first_game + chunk.games - 1, chunks=chunk.index + 1)
 
     def stored(self, name: str | None = None) -> dict[str, Any]:
         """What the run records of a scenario; the first, unless one is named."""
-        if not self.scenario_names:
+        if not self._numbers:
             raise InputError(f"{self.path} holds no games.")
-        if name is not None and name not in self.scenario_names:
-            raise unknown("scenario", name, self.scenario_names)
-        stored: dict[str, Any] = self.record["scenarios"][self.scenario_names.index(name) if name else 0]
+        if name is not None and name not in self._numbers:
+            raise unknown("scenario", name, self._numbers)
+        stored: dict[str, Any] = self.record["scenarios"][0 if name is None else self._numbers[name]]
         return stored
 
     def scenario(self, name: str | None = None) -> Scenario:
-        stored = self.stored(name)
-        return Scenario.from_json({**stored, "pack": self.record["packs"][stored["pack"]]})
+        return Scenario.from_json(self.stored(name), self.record)
 
     # Rows.
 
     def _chunk_path(self, table: str, name: str, index: int) -> Path:
-        return self.path / table / f"{self.scenario_names.index(name):04}-{index:07}.parquet"
+        return self.path / table / f"{self._numbers[name]:04}-{index:07}.parquet"
 
     def write_chunk(self, chunk: Chunk, tables: Mapping[str, "pl.DataFrame"]) -> None:
         for table, frame in tables.items():

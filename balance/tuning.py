@@ -4,7 +4,8 @@ import math
 import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ Floats = NDArray[np.float64]
 Fitness = Callable[[NDArray[Any], int], float]  # of a candidate, from results and its seat
 
 POPULATION = 32
-_GENERATIONS = 100  # if the games allow
+_GENERATIONS = 200  # if the games allow
 _FEWEST_GAMES = 12  # for a candidate in one generation
 _STEPS = (0.07, 0.035)  # at the start and the end, as parts of each weight's range
 _LEARNING_RATE = 0.6  # below 1, so that the luck of one generation moves the weights less
@@ -36,14 +37,6 @@ def merit(results: NDArray[Any], seat: int) -> float:
 
 
 @dataclass(frozen=True)
-class Generation:
-    number: int
-    games: int
-    seconds: float  # expected, for the progress bar
-    weights: dict[str, float]  # the result, if the run stopped here
-
-
-@dataclass(frozen=True)
 class Tuning:
     scenarios: Sequence[Scenario]  # their seats are the first pool
     start: Strategy
@@ -52,11 +45,21 @@ class Tuning:
     keep: Collection[str] = ()  # weights to leave alone
     fitness: Fitness = merit
     self_play: bool = True
-    names: list[str] = field(init=False, default_factory=list)
 
-    def __post_init__(self) -> None:
+    @cached_property
+    def names(self) -> list[str]:
         guide = meanings(self.scenarios[0].game.roster.weights)
-        self.names.extend(name for name, each in guide.items() if each.tuned and name not in self.keep)
+        return [name for name, each in guide.items() if each.tuned and name not in self.keep]
+
+    @property
+    def seconds(self) -> float:
+        """Roughly, on one core."""
+        return self.games * float(np.mean([each.seconds_a_game for each in self.scenarios]))
+
+    @property
+    def games_a_generation(self) -> int:
+        sittings = POPULATION * len(self._tables)
+        return sittings * max(1, self.games // (self.generations * sittings))
 
     @property
     def generations(self) -> int:
@@ -67,11 +70,16 @@ class Tuning:
         """Each scenario with the candidate in each seat."""
         return [(index, seat) for index, each in enumerate(self.scenarios) for seat in range(each.players)]
 
-    def run(self, threads: int, on_compile: OnCompile = lambda: None) -> Iterator[Generation]:
-        engines = [Engine(scenario, on_compile) for scenario in self.scenarios]
+    def run(self, threads: int, on_compile: OnCompile = lambda: None) -> Iterator[Strategy]:
+        """Compiles at once, and then yields the result as it stands after each generation."""
+        engines = [Engine(each, on_compile) for each in self.scenarios]
+        engines[0].seated([self.start])
+        return self._generations(engines, threads)
+
+    def _generations(self, engines: Sequence[Engine], threads: int) -> Iterator[Strategy]:
         random = np.random.default_rng(self.seed)
         optimiser = _optimiser(self._position(self.start), random)
-        games = max(1, self.games // (self.generations * POPULATION * len(self._tables)))
+        games = self.games_a_generation // (POPULATION * len(self._tables))
         means: list[Floats] = []
         earlier: list[Strategy] = []
         for number in range(self.generations):
@@ -88,26 +96,26 @@ class Tuning:
             result = self.strategy(np.mean(means[-math.ceil(_AVERAGED * len(means)) :], axis=0))
             if self.self_play and (number + 1) % _JOINS_POOL_EVERY == 0:
                 earlier = [*earlier[1 - _POOL_MEMORY :], result]
-            played = POPULATION * games * len(tables)
-            yield Generation(number + 1, played, played * self.scenarios[0].seconds_a_game, result.weights)
+            yield result
 
     def _rivals(self, index: int, earlier: Sequence[Strategy], random: np.random.Generator) -> list[Strategy]:
         return [
-            earlier[random.integers(len(earlier))] if earlier and random.random() < _OWN_KIND else given
+            earlier[int(random.integers(len(earlier)))] if earlier and random.random() < _OWN_KIND else given
             for given in self.scenarios[index].seats
         ]
 
+    @cached_property
     def _ranges(self) -> Floats:
         guide = meanings(self.scenarios[0].game.roster.weights)
         return np.array([(guide[name].low, guide[name].high) for name in self.names]).T
 
     def _position(self, strategy: Strategy) -> Floats:
-        low, high = self._ranges()
+        low, high = self._ranges
         return np.asarray((np.array([strategy.weights[name] for name in self.names]) - low) / (high - low))
 
     def strategy(self, position: Floats) -> Strategy:
-        """A position outside the ranges is folded back in, so that no weight drifts off where it does nothing."""
-        low, high = self._ranges()
+        """A position outside the ranges is folded back in, so that no weight drifts off."""
+        low, high = self._ranges
         values = low + (high - low) * (1 - np.abs(np.abs(position) % 2 - 1))
         return self.start.with_weights(
             {name: float(f"{value:.{_DIGITS}g}") for name, value in zip(self.names, values, strict=True)}

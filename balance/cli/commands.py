@@ -47,7 +47,7 @@ def _command(
         given = {key: value for key, value in values.items() if value is not None}
         as_json = given.pop("json", False)
         module, _, function = (home or f"balance:{name}").partition(":")
-        show(getattr(import_module(module), function)(**given), as_json)
+        show(getattr(import_module(module), function)(*given.pop("listed", ()), **given), as_json)
 
     declared = [
         Parameter(each, Parameter.KEYWORD_ONLY, annotation=OPTIONS[each], default=None)
@@ -66,7 +66,7 @@ _command(
     "simulate",
     "What happens in this set-up?",
     "--players 3 --objectives long",
-    [*TABLE, "games", "margin", "keep_rows", *RUN],
+    [*TABLE, "games", "precision", "margin", "keep_rows", *RUN],
 )
 _command(
     "collapse",
@@ -86,6 +86,33 @@ _command(
         "set",
         *RUN,
     ],
+)
+_command(
+    "tournament",
+    "Which strategy wins?",
+    "balanced reckless mine.py --objectives long",
+    [
+        _argument(
+            "listed",
+            "STRATEGY",
+            "Built-in names, .toml or .py files. Default: the game's styles.",
+            list[str],
+            optional=True,
+        ),
+        "ladder",
+        *(name for name in TABLE if name != "strategy"),
+        "games",
+        "precision",
+        "margin",
+        "keep_rows",
+        *RUN,
+    ],
+)
+_command(
+    "tune",
+    "What is the strongest play for this pack?",
+    "--pack my-box --games 500k",
+    [*TABLE, "against", "keep", "games", "keep_rows", *RUN],
 )
 _command(
     "replay",

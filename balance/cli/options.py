@@ -13,8 +13,8 @@ def _option(kind: Any, flag: str, value: str, panel: str, text: str) -> Any:
     ]
 
 
-def _switch(flag: str, text: str) -> Any:
-    return Annotated[bool | None, Option(flag, help=text, rich_help_panel=_OUTPUT, show_default=False)]
+def _switch(flag: str, text: str, panel: str = _OUTPUT) -> Any:
+    return Annotated[bool | None, Option(flag, help=text, rich_help_panel=panel, show_default=False)]
 
 
 OPTIONS: dict[str, Any] = {
@@ -24,13 +24,26 @@ OPTIONS: dict[str, Any] = {
     "twists": _option(str, "--twists", "IDS", _TABLE, "random (default), none, or ids with commas."),
     "hand": _option(str, "--hand", "N", _TABLE, "Rhino Hero's starting hand, or one a seat with commas."),
     "strategy": _option(
-        str, "--strategy", "NAMES", _TABLE, "One for all seats, or one a seat with commas. Default: balanced."
+        str,
+        "--strategy",
+        "NAMES",
+        _TABLE,
+        "A built-in name, a .toml or a .py file; or one a seat with commas. Default: balanced.",
     ),
     "pack": _option(
         str, "--pack", "DIR", _TABLE, "A folder of your own tables and settings, laid over the shipped ones."
     ),
     "set": _option(list[str], "--set", "KEY=VALUE", _TABLE, "Change one value of the pack. May be repeated."),
     "games": _option(str, "--games", "N", _SIZE, "Games for each scenario: 100000, 100k, 1e6 or 1,000,000."),
+    "plain_python": _switch("--plain-python", "Run your .py strategy uncompiled.", _TABLE),
+    "ladder": _switch(
+        "--ladder", "Play each strategy against the next only. Default: random up to search.", _TABLE
+    ),
+    "against": _option(str, "--against", "NAME", _TABLE, "The rival to tune against. Default: balanced."),
+    "keep": _option(str, "--keep", "WEIGHTS", _TABLE, "Weights to leave as they are, with commas."),
+    "precision": _option(
+        float, "--precision", "P", _SIZE, "Play until the headline figure is within ±P; --games caps it."
+    ),
     "margin": _option(
         float, "--margin", "P", _SIZE, "The gap in win share that counts as unfair. Default: 2 points."
     ),
@@ -52,5 +65,5 @@ OPTIONS: dict[str, Any] = {
     "quiet": _switch("--quiet", "Show no plan or progress."),
 }
 
-TABLE = ("game", "players", "objectives", "twists", "hand", "strategy", "pack", "set")
+TABLE = ("game", "players", "objectives", "twists", "hand", "strategy", "pack", "set", "plain_python")
 RUN = ("seed", "threads", "out", "dry_run", "json", "png", "open", "quiet")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from balance_sim.errors import unknown
 from balance_sim.ruleset import Ruleset, Setup
 from balance_sim.tables import word
-from balance_strategies.roster import Roster
+from balance_strategies.roster import Roster, Strategy
 
 if TYPE_CHECKING:
     from balance_reports.document import GameReport
@@ -22,8 +22,18 @@ class Game:
     roster: Roster
     chunk_games: int  # at most
     decisions_a_seat: int  # roughly
+    tuning_games: int  # by default
     seconds_a_game: Callable[[Setup], float]  # roughly, on one core, for the plan
     reports_module: str  # imported late, since charts and statistics are slow to load
+
+    def strategy(self, name: str, *, plain: bool = False) -> Strategy:
+        """A user's code is loaded at once, so that a mistake in it shows before anything is compiled."""
+        from balance.own_code import own_code
+
+        strategy = self.roster.strategy(name, plain=plain)
+        if strategy.code:
+            own_code(self, strategy)
+        return strategy
 
     @property
     def reports(self) -> "GameReport":

@@ -1,1 +1,1 @@
-"""The names that a strategy of your own may use: `balance.kit.dinosaur_island` and `balance.kit.rhino_hero`."""
+"""The names that a strategy of your own may use, in a module for each game."""

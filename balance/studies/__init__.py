@@ -13,7 +13,7 @@ from balance_sim.errors import InputError
 if TYPE_CHECKING:
     from balance_reports.document import Report
 
-STUDIES = ("simulate", "collapse", "calibrate")
+STUDIES = ("simulate", "collapse", "calibrate", "tournament", "tune")
 
 
 def report(run: str | Path, *, png: bool = False, open: bool = False) -> Result:

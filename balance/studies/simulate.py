@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from balance.batch import Batch
-from balance.options import DEFAULT_GAME, Changes, Count, Names, game_count, margin_share, share_reach
+from balance.options import DEFAULT_GAME, Changes, Count, Names, margin_share, share_reach
 from balance.result import Result
 from balance.run import Run, RunOptions
 from balance.scenario import Table
@@ -12,6 +12,8 @@ from balance.store import RunFolder
 
 if TYPE_CHECKING:
     from balance_reports.document import Report
+
+_GAMES = 100_000
 
 
 def simulate(
@@ -24,25 +26,35 @@ def simulate(
     strategy: Names = "balanced",
     pack: str | Path | None = None,
     set: Changes = (),
-    games: Count = 100_000,
+    plain_python: bool = False,
+    games: Count | None = None,
+    precision: float | None = None,
     margin: float = 2,
     keep_rows: bool = True,
     **options: Unpack[RunOptions],
 ) -> Result:
     """Play one set-up many times. Its rows are always kept, since its report is built from them."""
     table = Table(
-        game, players, strategy, pack, set, {"objectives": objectives, "twists": twists, "hand": hand}
+        game,
+        players,
+        strategy,
+        pack,
+        set,
+        {"objectives": objectives, "twists": twists, "hand": hand},
+        plain_python,
     )
     scenario, limit = table.scenario(), margin_share(margin)
-    run = Run("simulate", scenario.game.rules.name, options, keep_rows=True)
-    batch = Batch("main", scenario, run.seed, game_count(games))
+    run = Run("simulate", scenario.game.rules.name, options, keep_rows=True, precision=precision)
+    batch = Batch("main", scenario, run.seed, run.games(games, scenario.usual_games(_GAMES)))
     reach = share_reach(1 / scenario.players, batch.games)
     plan = run.plan(scenario.headline(), [batch], f"That gives a seat's win share to about {reach}")
     if run.dry_run:
         return plan
     flags = {**table.flags(), "games": batch.games, "margin": None if margin == 2 else margin}
     with run.recording(scenario.slug(), flags, margin=limit):
-        run.play([batch])
+        from balance_reports.seats import widest_seat
+
+        run.play([batch], lambda played: widest_seat(played[batch]))
         return run.finish()
 
 

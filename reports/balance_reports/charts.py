@@ -129,7 +129,8 @@ def bars(series: Series, x_label: str, *, level: tuple[float, str] | None = None
             mark_level(axes, *level, margin, across=False)
         legend(axes)
 
-    rows = len(labels) * (1 + 0.6 * (len(series) - 1))
+    text_lines = max(str(label).count("\n") + 1 for label in labels)
+    rows = len(labels) * max(1 + 0.6 * (len(series) - 1), 0.8 * text_lines)
     return Chart(draw, max(2.3, _FRAME_HEIGHT + _ROW_HEIGHT * rows))
 
 
@@ -141,6 +142,8 @@ def _write_beside(axes: Axes, text: str, x: float, y: float) -> None:
 
 def shortened(label: Any) -> str:
     text = str(label)
+    if "\n" in text:
+        return "\n".join(map(shortened, text.split("\n")))
     if len(text) <= _LONGEST_LABEL:
         return text
     return text[: _LONGEST_LABEL - 2] + "…" + ("*" if text.endswith("*") else "")

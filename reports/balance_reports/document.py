@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
+import polars as pl
 
 from balance_reports.charts import Chart
 from balance_reports.estimates import Estimate
@@ -79,3 +80,6 @@ class GameReport:
 
     simulate: Callable[[Report, Rows, Facts], None]  # adds its findings, sections and summary keys
     basis: Callable[[Facts], dict[str, str]]
+    caveat: Callable[[Facts], list[str]]  # the closing finding, on what is estimated
+    profile: Mapping[str, pl.Expr]  # over the seats' rows: how a player earns their wins
+    profile_note: str

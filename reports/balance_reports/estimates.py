@@ -4,7 +4,9 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from scipy.special import ndtri, stdtrit
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtri, stdtr, stdtrit
 from statsmodels.stats.proportion import proportion_confint
 
 ALPHA = 0.05
@@ -86,6 +88,10 @@ class Sample:
     def of_events(hits: float, count: int) -> "Sample":
         return Sample(count, hits, hits)
 
+    @staticmethod
+    def of_values(values: NDArray[np.float64]) -> "Sample":
+        return Sample(len(values), float(values.sum()), float((values**2).sum()))
+
     def __add__(self, other: "Sample") -> "Sample":
         return Sample(self.count + other.count, self.total + other.total, self.squares + other.squares)
 
@@ -111,6 +117,18 @@ class Sample:
         # One imagined outright result keeps a few near-equal splits from passing for a large sample.
         most = self.average * (1 - self.average)
         return self.count * most * (self.count + 1) / (self.spread * self.count + most)
+
+    @property
+    def p_value(self) -> float:
+        """Of a mean as far from 0, were 0 the truth."""
+        if abs(self.average) < _NO_SPREAD or self.count < 2:
+            return 1.0
+        # Games that all agree are only as telling as so many coins that all fell alike.
+        return (
+            2 * float(stdtr(self.count - 1, -abs(self.average) / self.error))
+            if self.error
+            else 0.5 ** (self.count - 1)
+        )
 
     def mean(self, kind: Kind = "amount") -> Estimate:
         """Student's interval. Over per-game differences it is the paired one."""

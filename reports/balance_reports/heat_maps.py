@@ -1,17 +1,19 @@
 """A grid of estimates, each written in its cell."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from balance_reports.charts import COLOURS, INK, Chart, Series, shortened
+from balance_reports.charts import COLOURS, GREY, INK, Chart, Series, shortened
 
-_ROW_HEIGHT, _FRAME_HEIGHT = 0.27, 0.8  # inches
+_ROW_HEIGHT, _FRAME_HEIGHT, _SLANTED_HEIGHT = 0.27, 0.8, 0.8  # inches
 _DARK = 0.6  # of the colour scale, past which text is white
-_LEAST_REACH = 1e-9
+_LONGEST_UPRIGHT = 4  # characters in a column's label
+_UNDECIDED = "#eeeeee"
 
 Place = tuple[str, Any]  # a row and a column
 
@@ -19,41 +21,56 @@ Place = tuple[str, Any]  # a row and a column
 def heat_map(
     cells: Series,
     x_label: str,
-    y_label: str = "",
     *,
+    columns: Sequence[Any] = (),
     outlined: Collection[Place] = (),
+    greyed: Collection[Place] = (),
     marks: Mapping[Place, str] | None = None,
 ) -> Chart:
-    """Shares or changes, by row and then column. A missing cell is left blank."""
+    """Estimates by row and then column. A missing cell is blank, but for its mark."""
     names = list(cells)
-    columns = list(dict.fromkeys(column for row in cells.values() for column in row))
-    shown = np.array(
-        [[row[c].value * row[c].scale if c in row else np.nan for c in columns] for row in cells.values()]
-    )
-    changes = any(each.kind.endswith("change") for row in cells.values() for each in row.values())
+    columns = list(columns or dict.fromkeys(column for row in cells.values() for column in row))
+    shown = {(name, c): each.value * each.scale for name, row in cells.items() for c, each in row.items()}
+    shown = {place: value for place, value in shown.items() if np.isfinite(value)}
+    shares = all(each.kind == "share" for row in cells.values() for each in row.values())
+    signed = any(each.kind.endswith("change") for row in cells.values() for each in row.values())
     # One wild cell must not wash out the rest.
-    reach = max(_LEAST_REACH, float(np.nanquantile(np.abs(shown), 0.9))) if changes else 100
-    form = "+z.0f" if changes else ".0f"
+    reach = 100 if shares else float(np.quantile(np.abs([0, *shown.values()]), 0.95)) or 1.0
+    form = f"{'+' * signed}z.{0 if reach >= 8 else 1 if reach >= 0.5 else 2}f"
+    slanted = max(len(str(column)) for column in columns) > _LONGEST_UPRIGHT
 
     def draw(axes: Axes) -> None:
-        edges = np.arange(len(columns) + 1) - 0.5, np.arange(len(names) + 1) - 0.5
-        scale = {"cmap": "RdBu", "vmin": -reach} if changes else {"cmap": "Blues", "vmin": 0}
-        axes.pcolormesh(*edges, shown, vmax=reach, edgecolors="white", linewidth=0.5, **scale)
-        for (y, x), value in np.ndenumerate(shown):
-            if np.isfinite(value):
-                text = f"{value:{form}}".replace("-", "−") + (marks or {}).get((names[y], columns[x]), "")
-                ink = "white" if abs(value) > _DARK * reach else INK
-                axes.text(x, y, text, ha="center", va="center", color=ink, fontsize=8)
+        for y, name in enumerate(names):
+            for x, column in enumerate(columns):
+                place = (name, column)
+                text, face, ink = "", "white", INK
+                if place in shown:
+                    text = f"{shown[place]:{form}}".replace("-", "−")
+                    face, ink = (_UNDECIDED, GREY) if place in greyed else _colours(shown[place] / reach)
+                axes.add_artist(
+                    Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=face, edgecolor="white", in_layout=False)
+                )
+                text += (marks or {}).get(place, "")
+                size = 8 if len(columns) <= 10 else 7
+                axes.text(x, y, text, ha="center", va="center", color=ink, fontsize=size, in_layout=False)
         for name, column in outlined:
             corner = (columns.index(column) - 0.5, names.index(name) - 0.5)
-            axes.add_patch(
+            axes.add_artist(
                 Rectangle(corner, 1, 1, fill=False, color=COLOURS[1], linewidth=2.5, clip_on=False)
             )
-        axes.set_xticks(range(len(columns)), [str(column) for column in columns])
+        slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
+        axes.set_xticks(range(len(columns)), [shortened(column) for column in columns], **slant)
         axes.set_yticks(range(len(names)), [shortened(name) for name in names])
-        axes.set(xlabel=x_label, ylabel=y_label)
-        axes.invert_yaxis()
+        axes.set(xlabel=x_label, xlim=(-0.5, len(columns) - 0.5), ylim=(len(names) - 0.5, -0.5))
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
 
-    return Chart(draw, max(2.3, _FRAME_HEIGHT + _ROW_HEIGHT * len(names)))
+    return Chart(draw, max(2.3, _FRAME_HEIGHT + _SLANTED_HEIGHT * slanted + _ROW_HEIGHT * len(names)))
+
+
+def _colours(part: float) -> tuple[Any, str]:
+    """The cell's and its text's. Colour-blind readers can tell blue, above zero, from orange."""
+    strength = min(1.0, abs(part))
+    return colormaps["Blues" if part >= 0 else "Oranges"](
+        0.9 * strength
+    ), "white" if strength > _DARK else INK

@@ -16,6 +16,11 @@ def win_shares(rows: Rows) -> list[Sample]:
     return [seat["win"] for seat in rows.samples("seats", ["seat"], win=pl.col("win_share")).values()]
 
 
+def widest_seat(rows: Rows) -> float:
+    """The widest interval of any seat's win share, in points."""
+    return max(100 * seat.share().half_width for seat in win_shares(rows))
+
+
 def seat_rows(seats: Sequence[Sample], strategies: Sequence[str]) -> list[Row]:
     return [
         {"seat": number, "strategy": strategy, "win_share": seat.share()}

@@ -1,6 +1,6 @@
 """`search`: tries the best-looking moves by playing the game out, for any game.
 
-Each rollout starts from a copy of what the seat can see, with chance of its own, and `balanced` in every seat.
+Each rollout starts from a copy of what the seat can see, with its own chance, and `balanced` in every seat.
 The candidates meet the same luck, and the worse half is dropped after each stage.
 """
 

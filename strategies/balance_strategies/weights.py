@@ -34,7 +34,7 @@ def meanings(weights: type[Model]) -> dict[str, Meaning]:
 
 
 class SharedWeights(Model):
-    """Those of every game. Worth is what `balanced` scores a move in: points, or wins where there are none."""
+    """Those of every game. Worth is what `balanced` scores a move in: points, or else wins."""
 
     slip: float = weight("worth", "The most by which the player misjudges a move", 0, 100, tuned=False)
     rollouts: float = weight("rollouts", "What search may spend on one decision", 2, 100_000, tuned=False)

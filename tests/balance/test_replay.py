@@ -92,7 +92,7 @@ def test_a_moved_run_replays_with_its_own_pack(cli, tmp_path):
 
 def test_a_run_that_would_now_play_differently_is_not_told(island_run, cli, tmp_path):
     record = json.loads((island_run.folder / "run.json").read_text())
-    record["scenarios"][0]["strategies"][0]["base"] = "greedy"
+    record["strategies"][0]["kernel"] = "greedy"
     (tmp_path / "run.json").write_text(json.dumps(record))
     done = cli("replay", tmp_path, 5)
     assert (done.code, done.out) == (2, "")

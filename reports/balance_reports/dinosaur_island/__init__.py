@@ -1,5 +1,7 @@
 """What the reports say about Dinosaur Island."""
 
+import polars as pl
+
 from balance_reports.dinosaur_island import course, objectives, outcome
 from balance_reports.dinosaur_island.basis import basis, stand_in_finding
 from balance_reports.document import Facts, GameReport, Report
@@ -18,4 +20,14 @@ def _simulate(report: Report, rows: Rows, facts: Facts) -> None:
     report.findings += stand_in_finding(facts)
 
 
-REPORT = GameReport(simulate=_simulate, basis=basis)
+REPORT = GameReport(
+    simulate=_simulate,
+    basis=basis,
+    caveat=stand_in_finding,
+    profile={
+        label.lower().replace(" ", "_"): pl.col(source)
+        for source, label in outcome.POINT_SOURCES.items()
+        if source != "start_points"
+    },
+    profile_note="Points from each source, for an average seat of each strategy.",
+)

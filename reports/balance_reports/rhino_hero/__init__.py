@@ -1,9 +1,13 @@
 """What the reports say about Rhino Hero."""
 
+import polars as pl
+
 from balance_reports.document import Facts, GameReport, Report
 from balance_reports.rhino_hero import outcome
 from balance_reports.rhino_hero.basis import basis, model_finding
 from balance_reports.rows import Rows
+
+_WON = pl.col("win_share")
 
 
 def _simulate(report: Report, rows: Rows, facts: Facts) -> None:
@@ -13,4 +17,14 @@ def _simulate(report: Report, rows: Rows, facts: Facts) -> None:
     report.findings.append(model_finding(facts))
 
 
-REPORT = GameReport(simulate=_simulate, basis=basis)
+REPORT = GameReport(
+    simulate=_simulate,
+    basis=basis,
+    caveat=lambda facts: [model_finding(facts)],
+    profile={
+        "wins_by_last_roof": 100 * _WON * (pl.col("roofs_left") == 0),
+        "other_wins": 100 * _WON * (pl.col("roofs_left") > 0),
+        "collapses_caused": 100 * pl.col("toppled"),
+    },
+    profile_note="In a hundred games, for an average seat of each strategy. Other wins follow a rival's collapse, or rarely the walls running out.",
+)

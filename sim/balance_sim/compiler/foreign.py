@@ -21,7 +21,7 @@ def _as_index(answer: Any, nothing: int) -> int:
     raise NotImplementedError
 
 
-@overload(_as_index)  # type: ignore[untyped-decorator]
+@overload(_as_index)
 def _choose_as_index(answer, nothing):  # type: ignore[no-untyped-def]
     kind = answer.type if isinstance(answer, types.Optional) else answer
     if isinstance(kind, types.NoneType):

@@ -122,7 +122,7 @@ def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
     array = signature.args[0]
     if array.read_only:
-        return _refuse_write(context, builder)
+        _refuse_write(context, builder)
     context.pack_value(builder, array.item, args[2], _item_pointer(context, builder, array, args))
 
 

@@ -33,6 +33,8 @@ class Recipe:
     dna: Annotated[Array[int], DNA_KINDS]
     any_basic: int
     any_advanced: int
+    basic: int  # in all
+    advanced: int
 
 
 class Attraction:

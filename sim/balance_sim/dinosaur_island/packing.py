@@ -102,6 +102,8 @@ def _write_recipes(record: Components, rows: Sequence[Any]) -> None:
         recipe = record.recipes[card]
         _copy(recipe, row, "grade", "excitement", "threat", "points", "any_basic", "any_advanced")
         _fill(recipe.dna, (getattr(row, kind.name.lower()) for kind in Dna))
+        recipe.basic = row.any_basic + row.blue + row.pink + row.purple
+        recipe.advanced = row.any_advanced + row.green + row.red + row.orange
         recipe.deck = NONE if row.kind == "starting" else Deck[f"{row.kind.upper()}S"]
         if row.kind == "starting":
             record.starting_recipe = card

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
@@ -104,6 +105,14 @@ class Pack:
         return [row for row in self.tables[table] for _ in range(row.copies)]
 
     def to_json(self) -> dict[str, Any]:
+        return self._json
+
+    def fingerprint(self) -> str:
+        """A hash of everything that changes play; names and grades do not."""
+        return self._fingerprint
+
+    @cached_property
+    def _json(self) -> dict[str, Any]:
         return {
             "format": PACK_FORMAT,
             "settings": {key: entry.model_dump(exclude_none=True) for key, entry in self.entries.items()},
@@ -112,8 +121,8 @@ class Pack:
             },
         }
 
-    def fingerprint(self) -> str:
-        """A hash of everything that changes play; names and grades do not."""
+    @cached_property
+    def _fingerprint(self) -> str:
         tables = {name: [row.values() for row in rows] for name, rows in self.tables.items()}
         content = json.dumps([self.settings.model_dump(mode="json"), tables], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()[:16]

@@ -14,6 +14,7 @@ from balance_strategies.dinosaur_island.mind import (
     Mind,
 )
 from balance_strategies.dinosaur_island.races import toward
+from balance_strategies.dinosaur_island.weights import Weights
 
 
 @kernel
@@ -23,16 +24,18 @@ def dinosaur_worth(pack: Components, player: Player, recipe: Recipe, mind: Mind)
     excitement = float(min(recipe.excitement, pack.rules.max_excitement - player.excitement))
     worth = recipe.points + excitement * prices.excitement + pack.rules.dinosaur_seats * prices.seat
     worth += toward(mind, Family.DINOSAURS, 1.0) + toward(mind, Family.EXCITEMENT, excitement)
-    lasting = 1 - weights.liking_fades * (1 - mind.goes_on)
-    if recipe.deck == Deck.HERBIVORES:
-        worth += lasting * weights.herbivore
-    elif recipe.deck == Deck.SMALL_CARNIVORES:
-        worth += lasting * weights.small_carnivore
-    elif recipe.deck == Deck.LARGE_CARNIVORES:
-        worth += lasting * weights.large_carnivore + toward(mind, Family.LARGE_CARNIVORES, 1.0)
-    else:
-        worth += lasting * weights.starter
+    if recipe.deck == Deck.LARGE_CARNIVORES:
+        worth += toward(mind, Family.LARGE_CARNIVORES, 1.0)
+    worth += _liking(recipe, weights) * (1 - weights.liking_fades * (1 - mind.goes_on))
     return worth - recipe.threat * prices.threat
+
+
+@kernel
+def _liking(recipe: Recipe, weights: Weights) -> float:
+    """What the prices leave out. It goes by figures and not by class, to follow an edited card."""
+    liking = weights.dinosaur + weights.dinosaur_points * recipe.points
+    liking += weights.dinosaur_excitement * recipe.excitement - weights.dinosaur_threat * recipe.threat
+    return liking - weights.dinosaur_basic * recipe.basic - weights.dinosaur_advanced * recipe.advanced
 
 
 @kernel

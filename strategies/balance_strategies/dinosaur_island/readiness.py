@@ -66,7 +66,7 @@ def refinement_slots(pack: Components, player: Player) -> int:
 
 @kernel
 def makeable_worth(mind: Mind, basic: int, advanced: int, refinements: int, hands: int) -> float:
-    """The worth of the planned dinosaurs that could be made this round, given that much more DNA of choice."""
+    """The worth of the planned dinosaurs that could be made this round, with that much more wild DNA."""
     weights, worth = mind.weights, 0.0
     for place in range(min(WITHIN_A_ROUND, mind.plan.count)):
         gap = mind.gaps[place]

@@ -128,11 +128,7 @@ def _best_storage(pack: Components, player: Player, mind: Mind) -> float:
 @kernel
 def _surplus(pack: Components, player: Player, mind: Mind, recipe: Recipe) -> float:
     """A dinosaur's worth over that of its DNA."""
-    basic, advanced = recipe.any_basic, recipe.any_advanced
-    for kind in range(BASIC_KINDS):
-        basic += recipe.dna[kind]
-        advanced += recipe.dna[BASIC_KINDS + kind]
-    dna = basic + mind.weights.advanced_ratio * advanced
+    dna = recipe.basic + mind.weights.advanced_ratio * recipe.advanced
     return dinosaur_worth(pack, player, recipe, mind) - mind.weights.recipe_dna * dna
 
 

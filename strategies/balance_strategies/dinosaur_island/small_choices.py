@@ -82,7 +82,7 @@ def score_diners(game: Game, pack: Components, moves: Moves, mind: Mind) -> None
 
 @kernel
 def _rivals_ahead(game: Game, pack: Components, points: int) -> int:
-    """How many rivals would move after this seat next round. Those yet to score are taken to score in full."""
+    """How many rivals would move after this seat next round. Those yet to score take no money."""
     ahead, scored = 0, True
     for place in range(pack.players):
         rival = game.players[game.order[place]]

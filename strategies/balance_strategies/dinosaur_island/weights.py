@@ -9,7 +9,7 @@ class Weights(SharedWeights):
         "excitement a round", "How fast a park's excitement is expected to grow", 0.5, 8
     )
     dinosaur_pace: float = weight(
-        "dinosaurs a round", "How fast a park is expected to gain dinosaurs", 0.3, 4
+        "dinosaurs a round", "How fast a park is expected to gain dinosaurs", 0.2, 3
     )
     dna_pace: float = weight(
         "DNA a round", "How fast a player who wants to is expected to hoard DNA", 0.5, 12
@@ -66,7 +66,7 @@ class Weights(SharedWeights):
     dollar_now: float = weight(
         "points a dollar", "A poor player's premium on a dollar in the last round", 0, 1.5
     )
-    dollar_later: float = weight("points a dollar a round", "And its rise with each round left", 0, 0.6)
+    dollar_later: float = weight("points a dollar a round", "And its rise with each round left", 0, 0.5)
     ample_money: float = weight("dollars", "Cash at which a dollar is worth only its final score", 5, 120)
     future_dollar: float = weight("share", "The part of that premium that later income earns", 0, 1.5)
     cash_reserve: float = weight("dollars", "Cash to keep from the market for the workers", 0, 20)
@@ -74,14 +74,14 @@ class Weights(SharedWeights):
     worker: float = weight("points a round", "Worth of a fifth worker", 0, 5)
     worker_decline: float = weight("share a worker", "How much less each further worker is worth", 0, 0.3)
     idle_worker: float = weight("points", "What a worker earns when taken off a dinosaur", 0, 4)
-    last_idle_worker: float = weight("points", "The same in the last round", 0, 4)
+    last_idle_worker: float = weight("points", "The same in the last round", -1, 3)
     hired_worker: float = weight("share", "Worth of a specialist's worker, against one's own", 0, 2.5)
     spare_worker: float = weight("points", "Worth of one more worker this round, with little to do", 0, 3)
     needed_worker: float = weight("points", "And its rise with much to do", 0, 6)
-    work_a_round: float = weight("workers", "Expected to be needed beyond covering the threat", -2, 10)
+    work_a_round: float = weight("workers", "Expected to be needed beyond covering the threat", -5, 7)
     work_a_dna: float = weight("workers", "And for each basic DNA in store", 0, 1.2)
     work_doubt: float = weight("workers", "The spread between surely too few and surely enough", 1, 16)
-    work_optimism: float = weight("workers", "How many too few still give a dinosaur even odds", -2, 8)
+    work_optimism: float = weight("workers", "How many too few still give a dinosaur even odds", -5, 5)
     # The park
     seat: float = weight("points a point", "Trust in the points that an extra seat should score", 0, 3)
     excitement: float = weight("points a point", "Trust in what extra excitement should earn", 0, 3)
@@ -93,7 +93,7 @@ class Weights(SharedWeights):
         "visitors", "The spread between a seat surely empty and one surely filled", 1, 25
     )
     food_seat: float = weight(
-        "points a round", "Worth of being able to take money for a patron's point", 0, 1
+        "points a round", "Worth of being able to take money for a patron's point", 0, 2
     )
     park_space: float = weight("points a round", "Cost of the last free space in the park", 0, 4)
     eaten: float = weight("points a point", "Fear of the points that a visitor eaten costs", 0, 4)
@@ -104,10 +104,12 @@ class Weights(SharedWeights):
     security_margin: float = weight("levels", "Security wanted above threat in later rounds", -6, 10)
     security_ahead: float = weight("points", "Worth of buying now a level that would be bought later", -2, 4)
     # Dinosaurs and DNA
-    herbivore: float = weight("points", "Liking for each herbivore, beyond its worth", -10, 10)
-    small_carnivore: float = weight("points", "Liking for each small carnivore", -10, 10)
-    large_carnivore: float = weight("points", "Liking for each large carnivore", -10, 10)
-    starter: float = weight("points", "Liking for each dinosaur of the starting exhibit", -10, 10)
+    dinosaur: float = weight("points", "Liking for any dinosaur, beyond its worth", -6, 12)
+    dinosaur_points: float = weight("points a point", "And its rise with the dinosaur's points", -0.5, 1.5)
+    dinosaur_excitement: float = weight("points", "And with its excitement", -1, 6)
+    dinosaur_threat: float = weight("points", "And its fall with its threat", -1, 6)
+    dinosaur_basic: float = weight("points", "And with each basic DNA that it takes", -1, 4)
+    dinosaur_advanced: float = weight("points", "And with each advanced DNA", -2, 4)
     liking_fades: float = weight("share", "The part of those likings that is gone in the last round", 0, 1.2)
     dinosaur_now: float = weight("points", "Worth of making a dinosaur now and not a round later", -8, 8)
     fill_exhibit: float = weight(
@@ -129,12 +131,14 @@ class Weights(SharedWeights):
     spare_dna: float = weight("points", "Worth of a basic DNA that no plan needs", 0, 2)
     spare_advanced: float = weight("points", "The same for an advanced DNA", 0, 5)
     keep_dna: float = weight("share", "Reluctance to spend DNA that the plan could use later", 0, 1.5)
-    storage: float = weight("points a round", "Worth of one more storage, at the starting limit", 0, 1.5)
-    storage_need: float = weight("share", "Worth of storage against the planned DNA that would not fit", 0, 2)
-    paddock_ahead: float = weight("points", "Worth of enlarging now a paddock that the plan will need", -2, 4)
+    storage: float = weight("points a round", "Worth of one more storage, at the starting limit", 0, 0.3)
+    storage_need: float = weight(
+        "share", "Worth of storage against the planned DNA that would not fit", 0, 0.5
+    )
+    paddock_ahead: float = weight("points", "Worth of enlarging now a paddock that the plan will need", -4, 3)
     free_paddock: float = weight("points", "Worth of a free enlargement, beyond its price", -1, 6)
     # Research
-    scientist_grade: float = weight("points a grade", "What a scientist is expected to earn elsewhere", -1, 3)
+    scientist_grade: float = weight("points a grade", "What a scientist is expected to earn elsewhere", -1, 1)
     task_stays: float = weight("share", "Trust that a die or recipe will wait for the next scientist", 0, 1.3)
     task_rivalry: float = weight("share a rival", "And its fall with each rival", 0, 0.3)
     task_fallback: float = weight("share", "How far to reckon on the second-best of them", 0, 1)
@@ -159,7 +163,7 @@ class Weights(SharedWeights):
         "share", "The part of those that the park's other exhibits would have held as well", 0, 2
     )
     recipe_dna: float = weight("points", "Cost of each basic DNA in a recipe", 0, 2)
-    recipe_backlog: float = weight("points", "Cost of a new exhibit for each one still empty", 0, 12)
+    recipe_backlog: float = weight("points", "Cost of a new exhibit for each one still empty", -3, 8)
     recipe_risk: float = weight(
         "points a point", "Fear of the penalty for an exhibit that may stay empty", 0.5, 4
     )

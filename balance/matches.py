@@ -1,0 +1,51 @@
+"""A match: entrants at one table, with each seed played in each of a set of seating orders."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from balance.batch import Batch
+from balance.options import round_down
+from balance.scenario import Scenario
+from balance.seatings import Order
+from balance_strategies.roster import Strategy
+
+if TYPE_CHECKING:
+    from balance_reports.matches import Seatings
+    from balance_reports.rows import Rows
+
+
+@dataclass(frozen=True)
+class Match:
+    scenario: Scenario
+    entrants: Sequence[Strategy]
+    orders: Sequence[Order]
+    seed: int
+    seeds: int  # how many games each order plays
+    prefix: str = ""
+
+    @cached_property
+    def batches(self) -> list[Batch]:
+        tables = ([self.entrants[entrant] for entrant in order] for order in self.orders)
+        return [
+            Batch(
+                self.prefix + ",".join(each.name for each in seats),
+                self.scenario.seated(seats),
+                self.seed,
+                self.seeds,
+                ("games", "seats"),
+            )
+            for seats in tables
+        ]
+
+    def seatings(self, played: Mapping[Batch, "Rows"]) -> "Seatings":
+        return {order: played[batch] for order, batch in zip(self.orders, self.batches, strict=True)}
+
+
+def seeds_within(
+    seconds: float, most: int, scenario: Scenario, entrants: Sequence[Strategy], orders: Sequence[Order]
+) -> int:
+    """A round number of seeds that all the orders can play in about that time on one core."""
+    each = sum(scenario.seated([entrants[entrant] for entrant in order]).seconds_a_game for order in orders)
+    return round_down(min(most, seconds / each))

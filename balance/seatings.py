@@ -1,0 +1,55 @@
+"""The seating orders in which strategies meet, so that no seat or neighbour favours one."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations, combinations_with_replacement, permutations
+
+from balance_sim.errors import require
+from balance_strategies.roster import Strategy
+
+Order = tuple[int, ...]  # an entrant for each seat
+
+_EVERY_ORDER_UP_TO = 400
+_MOST_ORDERS = 2600
+
+
+def seating_orders(entrants: int, players: int) -> list[Order]:
+    """Every distinct order of every table that seats all entrants, or as many of them as fit."""
+    if entrants < players:
+        extras = combinations_with_replacement(range(entrants), players - entrants)
+        return [order for extra in extras for order in sorted(set(permutations([*range(entrants), *extra])))]
+    if math.perm(entrants, players) <= _EVERY_ORDER_UP_TO:
+        return list(permutations(range(entrants), players))
+    square = _williams_square(players)
+    count = math.comb(entrants, players) * len(square)
+    require(
+        count <= _MOST_ORDERS, f"{entrants} strategies at {players} seats need {count:,} tables. Enter fewer."
+    )
+    return [
+        tuple(table[place] for place in row)
+        for table in combinations(range(entrants), players)
+        for row in square
+    ]
+
+
+def _williams_square(size: int) -> list[Order]:
+    """Each sits in each seat, and follows each other, equally often."""
+    first = [(place + 1) // 2 * (1 if place % 2 else -1) % size for place in range(size)]
+    rows = [tuple((each + shift) % size for each in first) for shift in range(size)]
+    return rows + [row[::-1] for row in rows] * (size % 2)
+
+
+def lone_orders(players: int) -> list[Order]:
+    """Entrant 0 in each seat in turn, with entrant 1 in the others."""
+    return [tuple(int(seat != own) for seat in range(players)) for own in range(players)]
+
+
+def told_apart(strategies: Sequence[Strategy]) -> list[Strategy]:
+    """Entrants of one name are numbered."""
+    names, seen = Counter(each.name for each in strategies), Counter[str]()
+    entrants = []
+    for each in strategies:
+        seen[each.name] += 1
+        entrants.append(each.named(f"{each.name} #{seen[each.name]}") if names[each.name] > 1 else each)
+    return entrants

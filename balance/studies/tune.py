@@ -1,0 +1,124 @@
+"""`tune`: what is the strongest play for this pack?"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from balance.matches import Match
+from balance.options import DEFAULT_GAME, Changes, Count, Names, command_line, game_count, names, share_reach
+from balance.result import Result
+from balance.run import Run, RunOptions
+from balance.scenario import Scenario, Table
+from balance.seatings import lone_orders
+from balance.store import RunFolder
+from balance.tuning import Tuning
+from balance_sim.errors import require, unknown
+from balance_strategies.roster import DEFAULT, Strategy
+from balance_strategies.weights import meanings
+
+if TYPE_CHECKING:
+    from balance_reports.document import Report
+
+WEIGHTS_FILE = "tuned.toml"
+_STAGES = 4  # at which the result so far is measured
+_GAMES_A_CHECK = 150  # the games spent on tuning, for each seed of the check
+_CHECK_SEEDS = (300, 20_000)
+
+
+def tune(
+    *,
+    game: str = DEFAULT_GAME,
+    players: int = 3,
+    objectives: str | None = None,
+    twists: Names | None = None,
+    hand: int | None = None,
+    strategy: str = "balanced",
+    against: str = "balanced",
+    keep: Names = (),
+    pack: str | Path | None = None,
+    set: Changes = (),
+    plain_python: bool = False,
+    games: Count | None = None,
+    keep_rows: bool = False,
+    **options: Unpack[RunOptions],
+) -> Result:
+    """Tune `strategy` over `games` games in all, against `against` and its own earlier results."""
+    own = {"objectives": objectives, "twists": twists, "hand": hand}
+    table = Table(game, players, [against], pack, set, own, plain_python)
+    scenario = table.scenario()
+    start, kept = scenario.game.strategy(strategy), [name for name in names(keep) if name]
+    run = Run("tune", scenario.game.rules.name, options, keep_rows=keep_rows)
+    tuning = checked_tuning(
+        scenario, start, game_count(games or scenario.game.tuning_games), run.fresh_seed("tuning"), kept
+    )
+    seeds = min(_CHECK_SEEDS[1], max(_CHECK_SEEDS[0], tuning.games // _GAMES_A_CHECK))
+
+    def check(candidate: Strategy) -> Match:
+        return Match(scenario, [candidate, scenario.seats[0]], lone_orders(scenario.players), run.seed, seeds)
+
+    plan = run.plan(
+        f"{scenario.headline()}: {len(tuning.names)} weights of {start.name} over {tuning.generations} "
+        "generations",
+        check(start).batches * (_STAGES + 1),
+        f"Fresh seeds then give the result's win share to about {share_reach(0.5, seeds * scenario.players)}",
+        [tuning],
+    )
+    if run.dry_run:
+        return plan
+    flags = {
+        **table.flags(),
+        "strategy": strategy,
+        "against": against,
+        "keep": ",".join(kept) or None,
+        "games": tuning.games,
+    }
+    with run.recording(scenario.slug(), flags) as folder:
+        history = run.tune(tuning)
+        stages = {0: start.named("start")} | {
+            number: history[number - 1].named("tuned" if number == len(history) else f"generation {number}")
+            for number in (max(1, len(history) * stage // _STAGES) for stage in range(1, _STAGES + 1))
+        }
+        about = f"{start.name}, tuned for {scenario.describe()} against {scenario.seats[0].name}"
+        roster, usual = scenario.game.roster, scenario.game.strategy(DEFAULT).weights
+        weights = {
+            name: value
+            for name, value in history[-1].weights.items()
+            if name in tuning.names or value != usual[name]
+        }
+        folder.write(WEIGHTS_FILE, roster.weights_file(weights, about).encode())
+        matches = {number: check(stages[number]) for number in sorted(stages, reverse=True)}
+        played = run.play([batch for match in matches.values() for batch in match.batches])
+
+        from balance_reports.tuning import gather
+
+        evidence = gather({number: match.seatings(played) for number, match in matches.items()})
+        guide = meanings(roster.weights)
+        evidence["weights"] = [
+            {"weight": name, "before": start.weights[name], "after": weights[name], **vars(guide[name])}
+            for name in tuning.names
+        ]
+        return run.finish(evidence | {"start": start.name, "against": scenario.seats[0].name})
+
+
+def checked_tuning(scenario: Scenario, start: Strategy, games: int, seed: int, keep: list[str]) -> Tuning:
+    require(
+        start.kernel == DEFAULT,
+        f"Only {DEFAULT}, its styles and weights files can be tuned, and not {start.name}.",
+    )
+    for name in keep:
+        if name not in start.weights:
+            raise unknown("weight to keep", name, start.weights)
+    tuning = Tuning([scenario], start, games, seed, keep)
+    require(len(tuning.names) > 1, "--keep must leave at least two weights to tune.")
+    return tuning
+
+
+def present(run: RunFolder) -> "Report":
+    from balance_reports.tuning import tuning_report
+
+    scenario = run.scenario()
+    report = tuning_report(run.evidence(), scenario.game.reports, scenario.facts())
+    report.findings.append(f"The weights are in the run's folder as {WEIGHTS_FILE}: give that to --strategy.")
+    report.summary["weights_file"] = WEIGHTS_FILE
+    game = None if run.record["game"] == DEFAULT_GAME else run.record["game"]
+    report.commands["Use the result"] = command_line("simulate", game=game, strategy=run.path / WEIGHTS_FILE)
+    return report

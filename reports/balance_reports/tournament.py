@@ -1,0 +1,238 @@
+"""The reports on a tournament and on a ladder."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from balance_reports import charts
+from balance_reports.document import Facts, GameReport, Report, Row, Section
+from balance_reports.estimates import Estimate
+from balance_reports.evidence import Evidence
+from balance_reports.heat_maps import heat_map
+from balance_reports.prose import listed
+from balance_reports.simulate import basis
+from balance_reports.verdicts import holm
+
+_WIN_AXIS = "Wins for each seat held (%)"
+_MOST_NAMED = 5  # strategies in one sentence
+
+
+def _opened(title: str, game: GameReport, facts: Facts, unit: str) -> Report:
+    report = Report(f"{facts.title}: {title}", facts.description, basis=basis(game, facts))
+    report.basis["Players"] = (
+        f"{unit} One seed with all its orders is the unit of each interval. A strategy is one program's way "
+        "of "
+        "playing a style; a person might play that style better."
+    )
+    report.games_to_replay["The first game"] = 1
+    return report
+
+
+def tournament_report(match: Evidence, game: GameReport, facts: Facts, margin: float) -> Report:
+    report = _opened(
+        "which strategy wins?", game, facts, f"Each seed was played in {match['orders']} seating orders."
+    )
+    names = [entrant["name"] for entrant in match["entrants"]]
+    shares = {entrant["name"]: entrant["win_share"].share() for entrant in match["entrants"]}
+    report.summary["strategies"] = [{"name": name, "win_share": share} for name, share in shares.items()]
+    ranked = dict(sorted(shares.items(), key=lambda item: -item[1].value))
+    beats = _beats(match, names)
+    _add_win_shares(report, ranked, beats, 1 / facts.players, margin)
+    _add_tables(report, match, facts.players)
+    _add_match_ups(report, match, list(ranked), beats)
+    _add_profiles(report, match, list(ranked), game)
+    report.findings += game.caveat(facts)
+    return report
+
+
+def _beats(match: Evidence, names: Sequence[str]) -> dict[str, set[str]]:
+    """Whom each strategy beats, after correcting for the number of pairs."""
+    beats: dict[str, set[str]] = {name: set() for name in names}
+    for (one, other, edge), sure in zip(
+        match["duels"], holm([edge.p_value for *_, edge in match["duels"]]), strict=True
+    ):
+        winner, loser = (one, other) if edge.average > 0 else (other, one)
+        beats[names[winner]] |= {names[loser]} if sure else set()
+    return beats
+
+
+def _add_win_shares(
+    report: Report, ranked: Mapping[str, Estimate], beats: Mapping[str, set[str]], fair: float, margin: float
+) -> None:
+    best, *_, worst = ranked
+    named = list(ranked) if len(ranked) <= _MOST_NAMED else [*list(ranked)[: _MOST_NAMED - 1], worst]
+    shares = listed(
+        f"{name}{', the last,' * (len(named) < len(ranked) and name == worst)} {ranked[name]}"
+        for name in named
+    )
+    report.findings.append(f"For each seat held, where {fair:.1%} is level, the win shares are {shares}.")
+    peers = [name for name in ranked if name != best and name not in beats[best]]
+    dominates = not peers and ranked[best].low > fair + margin
+    report.summary["dominant"] = best if dominates else None
+    if dominates:
+        title = f"{best} dominates"
+        why = f"it beats every rival, and wins over {100 * margin:g} points more than an equal share"
+    elif peers:
+        title, why = "No strategy clearly dominates", f"{best} is not shown to beat {listed(peers, 'or')}"
+    else:
+        title, why = (
+            f"{best} is ahead, but narrowly",
+            f"its lead over an equal share may be under {100 * margin:g} points",
+        )
+    report.findings.append(f"{title}: {why}.")
+    chart = charts.bars({"": ranked}, _WIN_AXIS, level=(100 * fair, "Equal share"), margin=100 * margin)
+    table = [{"name": name, "win_share": share} for name, share in ranked.items()]
+    note = "Every strategy held every seat equally often, against the same rivals and the same luck."
+    report.sections.append(Section("strategies", title, note, table, chart))
+
+
+def _table_rows(match: Evidence) -> list[Row]:
+    names = [entrant["name"] for entrant in match["entrants"]]
+    return [
+        {
+            "table": " + ".join(f"{count} {names[each]}" for each, count in Counter(seats).items()),
+            "strategy": names[entrant],
+            "seats": seats.count(entrant),
+            "win_share": sample.share(),
+        }
+        for seats, entrant, sample in match["tables"]
+    ]
+
+
+def _add_tables(report: Report, match: Evidence, players: int) -> None:
+    if not (table := _table_rows(match)):
+        return
+    report.summary["tables"] = table
+    series: dict[str, dict[str, Estimate]] = {}
+    for row in table:
+        series.setdefault(row["strategy"], {})[row["table"].replace(" + ", "\n")] = row["win_share"]
+    title = "Each mix of seats, taken apart"
+    if len(series) == 2:
+        lone = [f"a lone {row['strategy']} wins {row['win_share']}" for row in table if row["seats"] == 1]
+        report.findings.append(f"Against a table of the other, {listed(lone)}.")
+        title = f"Against a table of the other, {lone[0]}"
+    chart = charts.bars(series, _WIN_AXIS, level=(100 / players, "Equal share"))
+    note = (
+        "There are more seats than strategies, so some strategy holds several. Each mix is played in every "
+        "order."
+    )
+    report.sections.append(Section("tables", title, note, table, chart))
+
+
+def find_cycle(beats: Mapping[str, set[str]]) -> list[str]:
+    """Strategies of which each beats the next, and the last the first; or none."""
+    try:
+        TopologicalSorter({name: sorted(beaten) for name, beaten in beats.items()}).prepare()
+    except CycleError as error:
+        return list(reversed(error.args[1][1:]))
+    return []
+
+
+def _add_match_ups(report: Report, match: Evidence, ranked: list[str], beats: Mapping[str, set[str]]) -> None:
+    names = [entrant["name"] for entrant in match["entrants"]]
+    edges = {}
+    for one, other, sample in match["duels"]:
+        edges[names[one], names[other]] = edge = sample.mean("share_change")
+        edges[names[other], names[one]] = Estimate(-edge.value, -edge.high, -edge.low, edge.kind)
+    table = [
+        {
+            "strategy": one,
+            "against": other,
+            "edge": edges[one, other],
+            "decided": other in beats[one] or one in beats[other],
+        }
+        for one in ranked
+        for other in ranked
+        if one != other
+    ]
+    cycle = find_cycle(beats)
+    report.summary |= {"match_ups": table, "cycle": cycle}
+    title = (
+        f"There is a cycle: {' beats '.join([*cycle, cycle[0]])}"
+        if cycle
+        else "The clear match-ups form no cycle"
+    )
+    if len(ranked) > 2:
+        report.findings.append(f"{title}.")
+    cells = {one: {other: edges[one, other] for other in ranked if other != one} for one in ranked}
+    undecided = {(row["strategy"], row["against"]) for row in table if not row["decided"]}
+    note = (
+        "Points of win share by which the row's strategy outdoes the column's at the tables that they share. "
+        "Grey is undecided, after correcting for the number of pairs."
+    )
+    chart = heat_map(cells, "Against", columns=ranked, greyed=undecided)
+    report.sections.append(Section("match_ups", title, note, table, chart))
+
+
+def _add_profiles(report: Report, match: Evidence, ranked: list[str], game: GameReport) -> None:
+    found = {
+        each["name"]: {key: one.mean() for key, one in each["profile"].items()} for each in match["entrants"]
+    }
+    profiles = {name: found[name] for name in ranked}
+    table = [{"strategy": name, **profile} for name, profile in profiles.items()]
+    report.summary["profiles"] = table
+    best, worst = profiles[ranked[0]], profiles[ranked[-1]]
+    key = max(best, key=lambda each: abs(best[each].value - worst[each].value))
+    title = (
+        f"The first and last differ most in {key.replace('_', ' ')}: {ranked[0]} has {best[key].plain}, and "
+        f"{ranked[-1]} {worst[key].plain}"
+    )
+    report.findings.append(f"{title}.")
+    cells = {
+        each.replace("_", " ").capitalize(): {name: profiles[name][each] for name in ranked} for each in best
+    }
+    report.sections.append(Section("profiles", title, game.profile_note, table, heat_map(cells, "")))
+
+
+def ladder_report(matches: Sequence[Evidence], game: GameReport, facts: Facts) -> Report:
+    report = _opened(
+        "how far does skill beat luck?", game, facts, "Each rung played each seed in every seating order."
+    )
+    table = [_rung(match) for match in matches]
+    fair = 1 / facts.players
+    overall = {
+        entrant["name"]: entrant["win_share"].share()
+        for match in matches[::-1]
+        for entrant in match["entrants"]
+    }
+    overall |= {match["entrants"][1]["name"]: match["entrants"][1]["win_share"].share() for match in matches}
+    order = [table[0]["below"], *(row["strategy"] for row in table)]
+    report.summary |= {
+        "strategies": [{"name": name, "win_share": overall[name]} for name in order],
+        "rungs": table,
+    }
+    steps = listed(f"{row['strategy']} wins {row['win_share']} against {row['below']}" for row in table)
+    clear = sum(row["win_share"].low > fair for row in table)
+    title = f"{clear} of the {len(table)} steps up in skill clearly pay"
+    closest = min(table, key=lambda row: row["win_share"].value)
+    report.findings += [
+        f"Alone at a table of the rung below, where {fair:.1%} is level, {steps}.",
+        f"{title}. On the closest rung, a lone {closest['below']} still wins {closest['weaker_alone']} "
+        f"against {closest['strategy']}: that is what luck gives the weaker player.",
+        *game.caveat(facts),
+    ]
+    series = {
+        label: {f"{row['strategy']}\nand {row['below']}": row[column] for row in table}
+        for column, label in (("win_share", "The stronger, alone"), ("weaker_alone", "The weaker, alone"))
+    }
+    chart = charts.bars(series, "Share of wins (%)", level=(100 * fair, "Equal share"))
+    note = (
+        "The further a pair of bars is from the equal share, the less luck can make up for that step in "
+        "skill."
+    )
+    report.sections.append(Section("ladder", title, note, table, chart))
+    return report
+
+
+def _rung(match: Evidence) -> Row:
+    below, above = match["entrants"]
+    alone = {row["strategy"]: row["win_share"] for row in _table_rows(match) if row["seats"] == 1}
+    lone = [alone.get(each["name"]) or each["win_share"].share() for each in (above, below)]
+    seeds = above["win_share"].count
+    return {
+        "strategy": above["name"],
+        "below": below["name"],
+        "seeds": seeds,
+        "win_share": lone[0],
+        "weaker_alone": lone[1],
+    }

@@ -22,6 +22,19 @@ PLAYTHROUGHS = {
         "twists": "free_bonus,late_hooligans",
         "changes": "round_limit=3",
     },
+    "rhino_greedy": {
+        "game": "rhino-hero",
+        "players": 2,
+        "strategy": "greedy",
+        "changes": "collapse.level=-6",
+    },
+    "rhino_random": {
+        "game": "rhino-hero",
+        "players": 4,
+        "strategy": "random",
+        "hand": "5,5,4,4",
+        "changes": ["foundation=expert", "clumsiness=[0,0,1,1]"],
+    },
 }
 
 

@@ -43,8 +43,9 @@ class _Narrator:
 
     def tell(self, moves: Sequence[int]) -> list[Passage]:
         self.say(f"The foundation asks for {_WALLS[walls_of(self.game.top)]}.")
+        model = "The chances of a collapse come from a model, not from the rules."
         self.say(
-            "A roof reads symbol/walls. The chances of a collapse come from a model, not from the rules."
+            f"A roof reads symbol/walls. {model if self.pack.towers_fall else 'This tower cannot fall.'}"
         )
         self._show_hands()
         for roof in moves:
@@ -84,10 +85,8 @@ class _Narrator:
         if symbol == Symbol.REVERSE and self.pack.players > 2:
             self.say("Play turns round.")
         elif symbol == Symbol.SKIP:
-            self.say(
-                f"Seat {verbs.seat_after(self.before.builder, game.direction, self.pack.players) + 1} is "
-                "skipped."
-            )
+            skipped = verbs.seat_after(self.before.builder, game.direction, self.pack.players)
+            self.say(f"Seat {skipped + 1} is skipped.")
         elif symbol == Symbol.DOUBLE:
             self.say("The builder and the left neighbour hold only doubles, so no second roof is laid.")
 
@@ -103,7 +102,8 @@ class _Narrator:
         self.say(f"Seat {seat} {text}{self._risk(game.strain)}", seat=seat, move=roof_text(roof))
 
     def _risk(self, strain: float) -> str:
-        risk = f" (risk {-math.expm1(-strain):.1%})" if self.pack.towers_fall else ""
+        chance = f"{-math.expm1(-strain):.1%}"
+        risk = f" (risk {'under 0.1%' if chance == '0.0%' else chance})" if self.pack.towers_fall else ""
         return risk + (", and the tower falls." if self.game.ending == Ending.COLLAPSE else ".")
 
     def _show_hands(self) -> None:

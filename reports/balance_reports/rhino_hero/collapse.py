@@ -45,8 +45,7 @@ def _band_text(facts: Facts) -> str:
     fixed = [term for term, low, high in zip(TERMS, *ranges_of(facts), strict=True) if low == high]
     text = (
         f"The band is the middle 95% of the odds when the model's settings are redrawn from {source}, with "
-        "the "
-        "players' choices held as they are. It does not cover the shape of the model itself."
+        "the players' choices held as they are. It does not cover the shape of the model itself."
     )
     return text + (
         f" Your own {listed(fixed)} came with no range, and adds no doubt."
@@ -92,6 +91,7 @@ def _add_odds(report: Report, cells: list[Row], focus: Row) -> None:
     )
     outlined = [(f"{cell['players']} players", cell["hand"]) for cell in marked]
     rates = [cell["collapse"].value for cell in marked]
+    hands = sorted({cell["hand"] for cell in cells})
     widest = max(cell["collapse"].half_width for cell in cells)
     report.sections += [
         Section(
@@ -115,7 +115,7 @@ def _add_odds(report: Report, cells: list[Row], focus: Row) -> None:
             f"At the marked hands, {span(f'{min(rates):.0%}', f'{max(rates):.0%}')} of towers fall",
             "Per cent of games, under the model as it stands. A blank needs more roofs than the deck has.",
             [
-                {"players": name, **{f"hand_{hand}": odds.get(hand) for hand in next(iter(series.values()))}}
+                {"players": name, **{f"hand_{hand}": odds.get(hand) for hand in hands}}
                 for name, odds in series.items()
             ],
             heat_map(series, _HAND_AXIS, outlined=outlined),
@@ -238,12 +238,13 @@ def _add_fairness(report: Report, cells: list[Row], facts: Facts, margin: float)
     title = f"The seats are unfair in {unfair} of the {len(cells)} set-ups"
     if not facts.equal_players:
         title = f"Seat and player together are uneven in {unfair} of the {len(cells)} set-ups"
+    if undecided := sum(verdict.word == "undecided" for verdict in verdicts):
+        title += f", with {undecided} undecided"
     report.findings.append(
         f"{title}; at the marked hands, seat 1's edge over an equal share is {span(*ends)} points."
     )
     note = (
         "Seat 1's win share less an equal share, in points. ! marks a set-up in which some seat is surely "
-        "more than "
-        f"{100 * margin:g} points from level, and ? one that is undecided."
+        f"more than {100 * margin:g} points from level, and ? one that is undecided."
     )
     report.sections.append(Section("fairness", title, note, table, heat_map(gaps, _HAND_AXIS, marks=marks)))

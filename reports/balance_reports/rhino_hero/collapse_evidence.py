@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from balance_reports.comparison import Figure, differences, measure
 from balance_reports.document import Facts, Row
-from balance_reports.estimates import Sample
+from balance_reports.estimates import wilson
 from balance_reports.evidence import Evidence
 from balance_reports.rhino_hero.model import Floats, Sequences, band, plausible_settings, with_clumsiness
 from balance_reports.rows import Rows, quantile
@@ -97,31 +96,42 @@ def _middle_storey(focus: Cell) -> int:
 
 
 def _turns(cells: Sequence[Cell], focus: Cell) -> Evidence:
-    """Collapses by the builder's hand: over the focus's turns, and on one storey over all starting hands.
+    """Collapses by the builder's hand: over the focus's turns, and on one storey over all starting hands."""
+    storey, fell = _middle_storey(focus), pl.col("failed") != ""
+    pooled = Rows({str(cell.hand): cell.rows.files["turns"] for cell in cells})
 
-    Each turn's outcome is a fresh trial given the game so far, so turns can be counted as they come.
-    """
-    storey, fell = _middle_storey(focus), (pl.col("failed") != "").alias("fell")
+    def on_storey(*keys: str) -> Counter[tuple[int, ...]]:
+        def by_game(part: Rows) -> pl.LazyFrame:
+            turns = pl.concat([part.scan(name).filter(storey=storey) for name in part.files])
+            return turns.group_by("game", *keys).agg(turns=pl.len(), falls=fell.sum())
 
-    def at_storey(rhino: bool) -> list[Row]:
-        counts: Counter[Any] = Counter()
-        for cell in cells:
-            counts += cell.rows.counts(
-                lambda part: part.scan("turns").filter(storey=storey, rhino_moved=rhino), "hand", fell
-            )
-        return _by_hand(counts)
+        return pooled.counts(by_game, *keys, "turns", "falls")
 
-    every = _by_hand(focus.rows.counts("turns", "hand", fell))
+    # Within one game each turn is a fresh trial given the turns so far, so it counts on its own.
+    every = focus.rows.counts("turns", "hand", pl.lit(1).alias("turns"), fell.alias("falls"))
     return {
         "storey": storey,
-        "every": every,
-        "with_rhino": at_storey(True),
-        "without_rhino": at_storey(False),
+        "every": _risks(every, "hand"),
+        "on_storey": _risks(on_storey("rhino_moved"), "rhino"),
+        "on_storey_by_hand": _risks(on_storey("rhino_moved", "hand"), "rhino", "hand"),
     }
 
 
-def _by_hand(counts: Counter[Any]) -> list[Row]:
-    return [
-        {"hand": hand, "fell": Sample.of_events(counts[hand, True], counts[hand, True] + counts[hand, False])}
-        for hand in sorted({hand for hand, _ in counts})
-    ]
+def _risks(counts: Counter[tuple[int, ...]], *keys: str) -> list[Row]:
+    groups: dict[tuple[int, ...], Counter[tuple[int, int]]] = {}
+    for (*key, turns, falls), count in counts.items():
+        groups.setdefault(tuple(key), Counter())[turns, falls] = count
+    return [dict(zip(keys, key, strict=True)) | risk_a_turn(group) for key, group in groups.items()]
+
+
+def risk_a_turn(games: Counter[tuple[int, int]]) -> Row:
+    """From how many games had each number of turns and of falls.
+
+    One game number meets the same luck at every starting hand, so its turns together are the unit.
+    """
+    turns, falls, count = np.array([(*key, count) for key, count in games.items()], float).T
+    total = turns @ count
+    risk = falls @ count / total
+    scatter = (falls - risk * turns) ** 2 @ count
+    trials = min(total, risk * (1 - risk) * total**2 / scatter) if scatter else count.sum()
+    return {"turns": int(total), "topples": wilson(float(risk), float(trials))}

@@ -4,7 +4,7 @@ from balance_reports import charts
 from balance_reports.document import Report, Row, Section
 from balance_reports.estimates import Estimate, share_of
 from balance_reports.evidence import Evidence
-from balance_reports.prose import counted, listed, span
+from balance_reports.prose import counted, listed
 from balance_reports.survival import kaplan_meier
 
 _FEWEST = 0.005  # of the best-seen point's games; rarer points are too vague to draw
@@ -15,41 +15,39 @@ def _table_name(focus: Row) -> str:
 
 
 def _well_seen(rows: list[Row]) -> dict[int, Estimate]:
-    most = max((row["fell"].count for row in rows), default=0)
-    return {row["hand"]: row["fell"].share() for row in rows if row["fell"].count >= _FEWEST * most}
+    most = max((row["turns"] for row in rows), default=0)
+    return {row["hand"]: row["topples"] for row in rows if row["turns"] >= _FEWEST * most}
 
 
 def add_turns(report: Report, turns: Evidence, focus: Row) -> None:
-    storey = turns["storey"]
+    storey, fixed = turns["storey"], turns["on_storey_by_hand"]
     readings = {
         "Over the whole game": turns["every"],
-        f"Storey {storey}, no rhino to move": turns["without_rhino"],
-        f"Storey {storey}, moving the rhino": turns["with_rhino"],
+        f"Storey {storey}, no rhino to move": [row for row in fixed if not row["rhino"]],
+        f"Storey {storey}, moving the rhino": [row for row in fixed if row["rhino"]],
     }
     series = {name: _well_seen(rows) for name, rows in readings.items()}
     table = [
         {
             "turns_counted": name,
             "roofs_in_hand": row["hand"],
-            "turns": row["fell"].count,
-            "topples": row["fell"].share(),
+            "turns": row["turns"],
+            "topples": row["topples"],
         }
         for name, rows in readings.items()
         for row in rows
     ]
     report.summary["turns"] = table
-    every, *fixed = series.values()
+    every = next(iter(series.values()))
     least, full = min(every), min(focus["hand"], max(every))
-    risks = (
-        f"{span(f'{min(values):.0%}', f'{max(values):.0%}')} {case}"
-        for curve, case in zip(fixed, ("with no rhino to move", "with one"), strict=True)
-        if (values := [each.value for each in curve.values()])
+    fuller = f", and one holding {full} on {every[full]}" if full > least else ""
+    risks = listed(
+        f"{row['topples']} with {'the' if row['rhino'] else 'no'} rhino to move" for row in turns["on_storey"]
     )
     report.findings.append(
-        f"A builder holding {counted(least, 'roof')} topples the tower on {every[least]} of turns, and one "
-        f"holding {full} on {every[full]}. Small hands come late, and hand size acts only through the "
-        "tower's "
-        f"height: on storey {storey}, whatever the hand, the risk is {listed(risks)}."
+        f"A builder holding {counted(least, 'roof')} topples the tower on {every[least]} of turns{fuller}. "
+        "Small hands come late, and hand size acts only through the tower's height: on storey "
+        f"{storey}, over all hands, the risk is {risks}."
     )
     note = (
         f"The whole game is for {_table_name(focus)}; the single storey pools every starting hand. The model "

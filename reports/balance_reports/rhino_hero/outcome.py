@@ -1,10 +1,13 @@
 """How games of Rhino Hero end: the endings, the height, and who and what brought the tower down."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import polars as pl
 
 from balance_reports import charts
 from balance_reports.document import Facts, Report, Row, Section
-from balance_reports.estimates import share_of
+from balance_reports.estimates import Estimate, share_of
 from balance_reports.prose import span
 from balance_reports.rows import Rows, quantile, sample_of
 
@@ -28,10 +31,11 @@ def add_endings(report: Report, rows: Rows) -> None:
         "endings": {name: each.value for name, each in shares.items()},
         "collapse": shares["collapse"],
     }
+    walls = f", and in {shares['walls_used']} the walls run out" if counts["walls_used"] else ""
     report.findings.append(
-        f"The tower falls in {shares['collapse']} of games, and in {shares['last_roof']} someone lays their "
-        "last roof first. That margin is sampling error alone; 'balance collapse' shows the far wider doubt "
-        "over the model."
+        f"The tower falls in {shares['collapse']} of games; in {shares['last_roof']} someone lays their "
+        f"last roof first{walls}. That margin is sampling error alone; 'balance collapse' shows the far "
+        "wider doubt over the model."
     )
     table = [{"ending": ending, "games": counts[ending], "share": share} for ending, share in shares.items()]
     chart = charts.bars({"": {ENDINGS[name]: each for name, each in shares.items()}}, "Share of games (%)")
@@ -67,6 +71,10 @@ def add_height(report: Report, rows: Rows) -> None:
     }
 
 
+def _stands_out(shares: Mapping[Any, Estimate], most: object) -> bool:
+    return all(share.high < shares[most].low for name, share in shares.items() if name != most)
+
+
 def add_collapses(report: Report, rows: Rows, facts: Facts) -> None:
     by_seat, by_action = rows.counts("games", "toppled_by"), rows.counts("games", "failed")
     falls = by_seat.total() - by_seat[0]
@@ -79,17 +87,20 @@ def add_collapses(report: Report, rows: Rows, facts: Facts) -> None:
     if not falls:
         return
     seat, action = max(seats, key=lambda n: seats[n].value), max(actions, key=lambda n: actions[n].value)
-    report.findings.append(
-        f"Seat {seat} caused the most collapses, {seats[seat]} where {1 / facts.players:.1%} is level, and "
-        "the "
-        f"most common cause was {_ACTIONS[action].lower()}, at {actions[action]}."
-    )
+    clumsiest, cause = "No one seat clearly causes the most collapses", "No one action is the clear cause"
+    if _stands_out(seats, seat):
+        clumsiest = (
+            f"Seat {seat} causes the most collapses, {seats[seat]} where {1 / facts.players:.1%} is level"
+        )
+    if _stands_out(actions, action):
+        cause = f"The most common cause is {_ACTIONS[action].lower()}, at {actions[action]}"
+    report.findings.append(f"{clumsiest}. {cause}.")
     note, axis = f"Out of the {falls:,} games in which the tower fell.", "Share of collapses (%)"
     level = (100 / facts.players, "Equal share")
     report.sections += [
         Section(
             "collapses_by_seat",
-            f"Seat {seat} caused {seats[seat].plain} of the collapses",
+            clumsiest,
             note,
             [{"seat": number, "collapse_share": share} for number, share in seats.items()],
             charts.bars(

@@ -26,6 +26,7 @@ from balance_reports.survival import kaplan_meier
 
 _DRAWS = 1000
 _FEW_GAMES = 100
+_NEARLY_SURE = 0.99
 _PINNED = 0.7  # of its default range, below which the log has said something about a setting
 
 
@@ -84,8 +85,8 @@ def calibration_report(evidence: Evidence, facts: Facts, log_name: str) -> Repor
     _add_parameters(report, parameters)
     report.basis = {
         "The log": f"{counted(games, 'game')}, of which {share_of(falls, games)} fell. Games that stood "
-        "count as "
-        "survivals; if some were left out, the fit is too gloomy. It describes the people who played them.",
+        "count as survivals; if some were left out, the fit is too gloomy. It describes the people who "
+        "played them.",
         "The fit": "Each interval is a 95% one. Every setting is pulled towards its default, level only "
         "weakly, so that a short log gives a wide answer and not a wild one. The shape of the model is an "
         "assumption.",
@@ -100,6 +101,8 @@ def calibration_report(evidence: Evidence, facts: Facts, log_name: str) -> Repor
 
 
 def _with_range(odds: Estimate) -> str:
+    if odds.low > _NEARLY_SURE:  # or it would round to a certainty
+        return f"over {_NEARLY_SURE:.0%}"
     return f"{odds.value:.0%} ({100 * odds.low:.0f} to {100 * odds.high:.0f})"
 
 
@@ -112,21 +115,16 @@ def _level_finding(level: Row, games: int, falls: int) -> str:
         games: " Every tower fell, so check that no game was left out.",
     }
     return (
-        (
-            f"Your {counted(games, 'game')} with {counted(falls, 'collapse')} put level at {fit.value:.2f} "
-            f"({fit.low:.2f} to "
-            f"{fit.high:.2f}): your table is {verdict} the default of {default:g}.{open_end.get(falls, '')}"
-        )
-        .replace(" -", " −")
-        .replace("(-", "(−")
-    )
+        f"Your {counted(games, 'game')} with {counted(falls, 'collapse')} put level at {fit.value:.2f} "
+        f"({fit.low:.2f} to {fit.high:.2f}): your table is {verdict} the default of {default:g}."
+    ).replace("-", "−") + open_end.get(falls, "")
 
 
 def _other_settings_finding(others: list[Row], games: int) -> str:
     if not others[0]["fitted"]:
         return (
-            "A row a game can fit only level, so the other five settings keep their defaults; a row a turn "
-            "fits all six."
+            "A row a game can fit only level, and its interval takes the other five settings as right; a "
+            "row a turn fits all six."
         )
     moved = [row["setting"] for row in others if row["estimate"].excludes(row["default"].value)]
     vague = [

@@ -56,7 +56,7 @@ class TurnFit:
         self._stood, self._fell = counted["stood"].to_numpy(), counted["fell"].to_numpy()
         self._prior, self._sequences = prior, Sequences.of(turns)
         self.settings = self._best(prior.centre, np.arange(len(TERMS)))
-        self.covariance: Floats = np.linalg.inv(self._curvature(self.settings))
+        self.covariance: Floats = np.asarray(np.linalg.inv(self._curvature(self.settings)), float)
 
     def _cost(self, settings: Floats) -> tuple[float, Floats]:
         strain, offset = strains(self._terms, settings), (settings - self._prior.centre) / self._prior.spread

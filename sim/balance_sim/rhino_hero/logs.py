@@ -1,6 +1,8 @@
 """Reads a log of real games, a row a game or a row a turn, and refuses what cannot have happened."""
 
 import math
+import re
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -37,7 +39,7 @@ class LoggedTurn(Model):
     rhino_moved: Flag = False
     roofs: Annotated[Whole, Field(ge=0, le=_MOST_ROOFS)] = 0
     failed: Annotated[
-        Literal["", "rhino", "walls", "roof", "second_roof"],
+        Literal["rhino", "walls", "roof", "second_roof"] | Literal[""],  # apart, so no hint offers ""
         from_text(lambda text: "" if word(text) in _NO_FAILURE else word(text)),
     ] = ""
     clumsiness: Annotated[Number, Field(ge=-10, le=10)] = 0.0
@@ -50,6 +52,14 @@ class Log:
     games: list[LoggedGame]
     turns: list[LoggedTurn]
 
+    def ends(self) -> list[tuple[int, bool]]:
+        """Each game's completed storeys, and whether its tower fell."""
+        if self.games:
+            return [(game.storeys, game.ending == "collapse") for game in self.games]
+        fallen = {turn.game for turn in self.turns if turn.failed}
+        started = Counter(turn.game for turn in self.turns)
+        return [(count - (game in fallen), game in fallen) for game, count in started.items()]
+
 
 Entry = TypeVar("Entry", LoggedGame, LoggedTurn)
 
@@ -60,9 +70,10 @@ def read_log(path: Path, pack: Pack) -> Log:
         raise InputError(f"{path} has no games yet. Add a row for each, those that did not collapse too.")
     if set(_TURN_COLUMNS) <= set(table.columns):
         return Log([], _turns(path, table.rows, pack))
-    games = []
+    games, defaults = [], pack.settings.model_dump(include={"foundation", "clumsiness"})
     for row in table.rows:
-        games.append(_entry(LoggedGame, path, row, foundation=pack.settings.foundation))
+        _refuse(path, row, _ambiguous_clumsiness(row.cells.get("clumsiness", "")))
+        games.append(_entry(LoggedGame, path, row, **defaults))
         _refuse(path, row, _impossible_game(games[-1], pack))
     return Log(games, [])
 
@@ -83,6 +94,14 @@ def _refuse(path: Path, row: TableRow, problem: str) -> None:
         raise mistake(f"{path}, line {row.line}", problem)
 
 
+def _ambiguous_clumsiness(cell: str) -> str:
+    """A decimal comma looks just like a list of two seats."""
+    if not re.fullmatch(r"[-+−]?\d+,\d+", cell) or cell == "0,0":
+        return ""
+    one, each = cell.replace(",", "."), cell.replace(",", " ")
+    return f"clumsiness '{cell}' could be one number or two. Write {one} for all seats, or {each} for two"
+
+
 def _impossible_game(game: LoggedGame, pack: Pack) -> str:
     deck, walls = pack.deck("roofs"), pack.settings.walls
     for name in ("hand", "clumsiness"):
@@ -98,8 +117,7 @@ def _impossible_game(game: LoggedGame, pack: Pack) -> str:
     if turns > (most := dealt + drawn - game.players + 1):
         return (
             f"with these hands someone's last roof is laid by storey {most}, so nobody builds storey "
-            f"{turns}. "
-            "If your box has more draw roofs than the shipped deck, give yours with --pack"
+            f"{turns}. If your box has more draw roofs than the shipped deck, give yours with --pack"
         )
     if game.ending == "last_roof" and _MOST_ROOFS * game.storeys < min(game.hand):
         return f"nobody can lay {min(game.hand)} roofs by storey {game.storeys}"
@@ -110,8 +128,12 @@ def _impossible_game(game: LoggedGame, pack: Pack) -> str:
 
 def _turns(path: Path, rows: list[TableRow], pack: Pack) -> list[LoggedTurn]:
     games: dict[str, list[LoggedTurn]] = {}
+    # A turn names a player and not a seat, so a clumsiness by seat cannot stand in for a missing one.
+    usual, *others = dict.fromkeys(pack.settings.clumsiness)
     for row in rows:
-        turn = _entry(LoggedTurn, path, row)
+        if others and "clumsiness" not in row.cells:
+            _refuse(path, row, "the pack's clumsiness differs by seat, so each turn needs its own")
+        turn = _entry(LoggedTurn, path, row, clumsiness=usual)
         before = games.setdefault(turn.game.removesuffix(".0"), [])
         _refuse(path, row, _impossible_turn(turn) or _impossible_after(before, turn, pack))
         before.append(turn)
@@ -132,6 +154,8 @@ def _impossible_after(before: list[LoggedTurn], turn: LoggedTurn, pack: Pack) ->
     game = [*before, turn]
     if before and before[-1].failed:
         return f"the tower of game {turn.game} has already fallen"
+    if len({each.player for each in game}) > MAX_PLAYERS:
+        return f"game {turn.game} now has more than {MAX_PLAYERS} players"
     if not before and turn.rhino_moved:
         return "the rhino cannot move on a game's first turn, when no roof is laid yet"
     if sum(each.walls for each in game) > pack.settings.walls:

@@ -12,9 +12,13 @@ if TYPE_CHECKING:
     from balance.studies import report
     from balance.studies.calibrate import calibrate
     from balance.studies.collapse import collapse
+    from balance.studies.compare import compare
+    from balance.studies.fairness import fairness
+    from balance.studies.length import length
     from balance.studies.simulate import simulate
     from balance.studies.tournament import tournament
     from balance.studies.tune import tune
+    from balance.studies.twists import twists
     from balance_sim.errors import InputError
 
 __all__ = [
@@ -22,11 +26,15 @@ __all__ = [
     "Result",
     "calibrate",
     "collapse",
+    "compare",
+    "fairness",
+    "length",
     "replay",
     "report",
     "simulate",
     "tournament",
     "tune",
+    "twists",
 ]
 
 _HOMES = {

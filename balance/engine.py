@@ -13,7 +13,7 @@ from balance.own_code import PlainCall, own_code
 from balance.scenario import Scenario
 from balance_sim.errors import InputError
 from balance_sim.moves import Moves
-from balance_sim.play import MAX_SEATS, play_loop
+from balance_sim.play import play_loop
 from balance_sim.records import dtype_of, new_record
 from balance_strategies.own import NOT_A_NUMBER, RAISED
 from balance_strategies.roster import Strategy
@@ -23,16 +23,22 @@ OnCompile = Callable[[], None]
 _NO_TRACE = np.zeros(0, np.int64)
 _MOVES_A_GAME = 2000  # a first guess, when they are traced
 _LOOP = ""
-_entries: dict[tuple[str, str], Callable[..., int]] = {}
+_entries: dict[tuple[str, str], tuple[Any, Any]] = {}
 
 
 class StrategyError(InputError):
     """A user's strategy raised, wrote to the position or chose no legal move."""
 
 
-def _entry(game: Game, kernel: str, on_compile: OnCompile) -> Callable[..., int]:
+def _entry(game: Game, kernel: str, on_compile: OnCompile) -> Any:
     """The game's loop or one of its strategies, compiled once a process and cached between them."""
-    from balance_sim.compiler.entries import callable_entry, compile_entry, play_signature, strategy_signature
+    from balance_sim.compiler.entries import (
+        callable_entry,
+        compile_entry,
+        play_signature,
+        strategy_handle,
+        strategy_signature,
+    )
 
     rules, roster, records = game.rules, game.roster, game.rules.records
     if (rules.name, kernel) not in _entries:
@@ -40,13 +46,12 @@ def _entry(game: Game, kernel: str, on_compile: OnCompile) -> Callable[..., int]
         if kernel == _LOOP:
             whole = play_signature(signature, records.state, records.chance, records.result)
             loop = compile_entry(play_loop(rules.name, rules.verbs), whole, [rules.sources], on_compile)
-            _entries[rules.name, kernel] = callable_entry(loop)
+            _entries[rules.name, kernel] = callable_entry(loop), loop
         else:
             sources = [rules.sources, roster.sources, roster.sources.parent]
-            _entries[rules.name, kernel] = compile_entry(
-                roster.kernels[kernel], signature, sources, on_compile
-            )
-    return _entries[rules.name, kernel]
+            chooser = compile_entry(roster.kernels[kernel], signature, sources, on_compile)
+            _entries[rules.name, kernel] = strategy_handle(chooser), chooser  # which keeps its code alive
+    return _entries[rules.name, kernel][0]
 
 
 class Engine:
@@ -74,8 +79,7 @@ class Engine:
             own_code(self._game, seat).address() if yes else 0
             for seat, yes in zip(seats, compiled, strict=True)
         ]
-        choosers = [_entry(self._game, seat.kernel, self._on_compile) for seat in seats]
-        self._choosers = (*choosers, *choosers[:1] * (MAX_SEATS - len(choosers)))
+        self._choosers = np.array([_entry(self._game, seat.kernel, self._on_compile) for seat in seats])
 
     def play(self, seed: int, first_game: int, games: int) -> NDArray[Any]:
         """The results of that many games, numbered from `first_game`."""

@@ -15,6 +15,9 @@ def frames(
     scenario: Scenario, results: NDArray[Any], first_game: int, wanted: Collection[str]
 ) -> dict[str, pl.DataFrame]:
     tables = scenario.game.rules.rows(scenario.setup, results, first_game, wanted)
+    if "seats" in tables and scenario.is_mixed:
+        entrants = results["entrants"][:, : scenario.players].ravel()
+        tables["seats"]["strategy"] = Labels(entrants, [seat.name for seat in scenario.seats])
     return {
         table: pl.DataFrame({name: _series(column) for name, column in columns.items()})
         for table, columns in tables.items()

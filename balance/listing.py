@@ -10,6 +10,7 @@ from balance.scenario import user_pack
 from balance_sim.errors import unknown
 from balance_sim.packs.model import Pack
 from balance_sim.tables import word
+from balance_strategies.roster import MIXED
 from balance_strategies.weights import meanings
 
 Listing = list[dict[str, Any]]
@@ -50,7 +51,8 @@ def _settings(_: Game, pack: Pack) -> Listing:
 
 
 def _strategies(game: Game, _: Pack) -> Listing:
-    return [{"id": name, "about": about} for name, about in game.roster.about.items()]
+    mixed = f"A whole table, drawn for each game from {', '.join(game.roster.ways_of_playing)}."
+    return [{"id": name, "about": about} for name, about in {**game.roster.about, MIXED: mixed}.items()]
 
 
 def _weights(game: Game, _: Pack) -> Listing:

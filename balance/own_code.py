@@ -98,7 +98,7 @@ class OwnCode:
         )
         where = f"{self._file}, line {places[0]}" if places else self._file
         return InputError(
-            f"{where} cannot be compiled: {reason.rstrip('.')}.\n"
+            f"{where} cannot be compiled: {reason}{'.' * reason[-1].isalnum()}\n"
             "Mend that, or add --plain-python to run it uncompiled, which is far slower."
         )
 

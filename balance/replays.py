@@ -60,7 +60,8 @@ def _stored_game(folder: RunFolder, stored: dict[str, Any], asked: int | str, vo
 def tell(scenario: Scenario, engine: Engine, seed: int, number: int) -> Replay:
     stream = game_stream(np.uint64(seed), number)
     passages = scenario.game.rules.narrate(scenario.setup, stream, engine.moves(seed, number))
-    strategies = [seat.name for seat in scenario.seats]
+    entrants = engine.play(seed, number, 1)["entrants"][0] if scenario.is_mixed else range(scenario.players)
+    strategies = [scenario.seats[entrant].name for entrant in entrants[: scenario.players]]
     lines = [f"{scenario.headline()}.", f"Game {number:,} of seed {seed}. Seats: {', '.join(strategies)}."]
     for passage in passages:
         lines += ["", f"== {passage.title} ==", *(event["text"] for event in passage.events)]

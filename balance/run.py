@@ -121,15 +121,15 @@ class Run:
         """
         engines = self._begin(batches)
         most = max(batch.games for batch in batches)
-        # One size for all, so that their chunks pair up game by game.
-        size = min(batch.scenario.chunk_games for batch in batches)
+        sizes = {batch: batch.scenario.chunk_games for batch in batches}
         if not (self.precision and width):
-            return self._play(engines, size, 0, most)
-        size = min(size, math.ceil(most / _PRECISION_STEPS))
+            return self._play(engines, sizes, 0, most)
+        # One size for all, so that they stop at the same game.
+        size = min(*sizes.values(), math.ceil(most / _PRECISION_STEPS))
         played, wanted = 0, float(_FEWEST_FOR_PRECISION)
         while True:
             up_to = min(most, size * math.ceil(min(wanted, most) / size))
-            rows, played = self._play(engines, size, played, up_to), up_to
+            rows, played = self._play(engines, dict.fromkeys(batches, size), played, up_to), up_to
             reached = width(rows)
             if reached <= self.precision or played == most:
                 break
@@ -156,7 +156,9 @@ class Run:
         self.folder.save()
         return engines
 
-    def _play(self, engines: Mapping[Batch, Engine], size: int, played: int, up_to: int) -> Played:
+    def _play(
+        self, engines: Mapping[Batch, Engine], sizes: Mapping[Batch, int], played: int, up_to: int
+    ) -> Played:
         from balance.frames import frames
 
         def play_chunk(chunk: Chunk) -> Chunk:
@@ -167,10 +169,10 @@ class Run:
             )
             return chunk
 
-        chunks = (chunk for batch in engines for chunk in batch.chunks(size, played, up_to))
+        chunks = (chunk for batch in engines for chunk in batch.chunks(sizes[batch], played, up_to))
         with self.voice.playing(), closing(in_order(play_chunk, chunks, self.threads)) as done:
             for chunk in done:
-                self.folder.note_played(chunk)
+                self.folder.note_played(chunk, sizes[chunk.batch])
                 self.voice.played(chunk.games, chunk.games * chunk.batch.scenario.seconds_a_game)
         return {batch: self.folder.rows(batch.name) for batch in engines}
 

@@ -12,8 +12,10 @@ from balance.seatings import told_apart
 from balance_sim.errors import InputError
 from balance_sim.packs.loading import change_pack, load_pack, pack_from_json
 from balance_sim.packs.model import Pack
+from balance_sim.play import MAX_POOL
 from balance_sim.ruleset import Setup
-from balance_strategies.roster import Strategy
+from balance_sim.tables import word
+from balance_strategies.roster import MIXED, Strategy
 
 if TYPE_CHECKING:
     from balance_reports.document import Facts
@@ -27,11 +29,19 @@ _PLAIN_SECONDS = 300e-6  # for a decision in plain Python
 class Scenario:
     game: Game
     setup: Setup
-    seats: tuple[Strategy, ...]
+    seats: tuple[Strategy, ...]  # with more of these than players, each game draws its own from them
 
     @property
     def players(self) -> int:
         return self.setup.players
+
+    @property
+    def is_mixed(self) -> bool:
+        return len(self.seats) > self.players
+
+    @property
+    def seat_names(self) -> list[str]:
+        return [MIXED] * self.players if self.is_mixed else [seat.name for seat in self.seats]
 
     @property
     def pack(self) -> Pack:
@@ -77,7 +87,7 @@ class Scenario:
             table: [{**row.model_dump(), "label": row.label, "text": rules.explain(row)} for row in rows]
             for table, rows in self.pack.tables.items()
         }
-        strategies = [seat.name for seat in self.seats]
+        strategies = self.seat_names
         return Facts(rules.title, self.describe(), strategies, self.setup.options, settings, pieces)
 
     def but(
@@ -85,14 +95,26 @@ class Scenario:
         *,
         players: int | None = None,
         changes: Sequence[str] = (),
-        seats: Sequence[Strategy] | None = None,
+        pack: Pack | None = None,
         **options: Any,
     ) -> "Scenario":
         """The same with something changed, checked again."""
-        pack = change_pack(self.game.rules.schema, self.pack, changes) if changes else self.pack
-        setup = _setup(self.game, players or self.players, pack, {**self.setup.options, **options})
-        kept = self.seats[:1] if len({seat.name for seat in self.seats}) == 1 and not seats else self.seats
-        return replace(self, setup=setup, seats=_seated(seats or kept, setup.players))
+        pack = pack or self.pack
+        pack = change_pack(self.game.rules.schema, pack, changes) if changes else pack
+        setup = _setup(
+            self.game, self.players if players is None else players, pack, {**self.setup.options, **options}
+        )
+        if self.is_mixed:
+            return replace(self, setup=setup)
+        alike = len(set(self.seat_names)) == 1
+        return replace(
+            self, setup=setup, seats=_seated(self.seats[:1] if alike else self.seats, setup.players)
+        )
+
+    def played_by(self, strategy: Names, *, plain: bool = False) -> "Scenario":
+        if [word(name) for name in names(strategy)] == [MIXED]:
+            return replace(self, seats=tuple(self.game.roster.pool()))
+        return self.seated(_distinct([self.game.strategy(name, plain=plain) for name in names(strategy)]))
 
     def seated(self, seats: Sequence[Strategy]) -> "Scenario":
         return replace(self, seats=_seated(seats, self.players))
@@ -115,7 +137,11 @@ class Scenario:
         pack = pack_from_json(game.rules.schema, kept["packs"][stored["pack"]])
         seats = [Strategy.model_validate(kept["strategies"][seat]) for seat in stored["strategies"]]
         setup = _setup(game, stored["players"], pack, stored["options"])
-        return Scenario(game, setup, _seated(seats, setup.players))
+        return Scenario(
+            game,
+            setup,
+            tuple(seats) if setup.players < len(seats) <= MAX_POOL else _seated(seats, setup.players),
+        )
 
 
 @dataclass(frozen=True)
@@ -135,8 +161,7 @@ class Table:
         pack = user_pack(game, self.pack, self.set)
         given = {name: value for name, value in self.options.items() if value is not None}
         setup = _setup(game, self.players, pack, given)
-        seats = _distinct([game.strategy(name, plain=self.plain_python) for name in names(self.strategy)])
-        return Scenario(game, setup, _seated(seats, setup.players))
+        return Scenario(game, setup, ()).played_by(self.strategy, plain=self.plain_python)
 
     def flags(self) -> dict[str, Any]:
         """The same as command-line options."""

@@ -1,6 +1,7 @@
 """A run's folder: what was asked for, what was played, and what came of it."""
 
 import json
+import math
 import os
 import shutil
 import time
@@ -83,6 +84,11 @@ class RunFolder:
             raise InputError(f"{path / _RECORD} is damaged: it has no '{missing[0]}'.")
         return RunFolder(path, record)
 
+    def finished(self) -> "RunFolder":
+        if "timing" not in self.record:
+            raise InputError(f"{self.path} was never finished. Play it again with: {self.record['command']}")
+        return self
+
     def save(self) -> None:
         self.write(_RECORD, json_text(self.record).encode())
 
@@ -114,11 +120,17 @@ class RunFolder:
 
     def add(self, batch: Batch, tables: list[str], check: str) -> None:
         stored = batch.scenario.to_json(self._listed)
-        played = {"seed": batch.seed, "games": 0, "chunks": 0, "tables": tables}
+        played = {"seed": batch.seed, "games": 0, "chunk_games": 1, "tables": tables}
         self._numbers[batch.name] = len(self.record["scenarios"])
         self.record["scenarios"].append(
             {"name": batch.name, **played, "checked_games": batch.checked_games, "check": check, **stored}
         )
+
+    def adopt(self, name: str, other: "RunFolder") -> None:
+        """Record another run's first scenario here, so that its games replay from this folder too."""
+        stored = {key: value for key, value in other.stored().items() if key != "tables"}
+        self._numbers[name] = len(self.record["scenarios"])
+        self.record["scenarios"].append({**stored, **other.scenario().to_json(self._listed), "name": name})
 
     def _listed(self, key: str, part: Any) -> int:
         """Scenarios share their packs and strategies, so each is stored once."""
@@ -126,8 +138,8 @@ class RunFolder:
             self.record[key].append(part)
         return int(self.record[key].index(part))
 
-    def note_played(self, chunk: Chunk) -> None:
-        self.stored(chunk.batch.name).update(games=chunk.first_game + chunk.games - 1, chunks=chunk.index + 1)
+    def note_played(self, chunk: Chunk, size: int) -> None:
+        self.stored(chunk.batch.name).update(games=chunk.first_game + chunk.games - 1, chunk_games=size)
 
     def stored(self, name: str | None = None) -> dict[str, Any]:
         """What the run records of a scenario; the first, unless one is named."""
@@ -157,15 +169,16 @@ class RunFolder:
         stored = self.stored(name)
         if not stored.get("tables"):
             raise InputError(f"{self.path} kept no rows. Run the study again with --keep-rows.")
+        chunks = math.ceil(stored["games"] / stored["chunk_games"])
         files = {
-            table: [self._chunk_path(table, stored["name"], index) for index in range(stored["chunks"])]
+            table: [self._chunk_path(table, stored["name"], index) for index in range(chunks)]
             for table in stored["tables"]
         }
         for path in (path for paths in files.values() for path in paths if not path.is_file()):
             raise InputError(
                 f"{path} is missing, so the run is not whole. Play it again with: {self.record['command']}"
             )
-        return Rows(files)
+        return Rows(files, stored["games"], stored["chunk_games"])
 
     def drop_rows(self) -> None:
         for table in {table for stored in self.record["scenarios"] for table in stored.pop("tables", ())}:

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from balance.engine import Engine, OnCompile
 from balance.runner import in_order
 from balance.scenario import Scenario
-from balance_strategies.roster import Strategy
+from balance_sim.errors import require, unknown
+from balance_strategies.roster import DEFAULT, Strategy
 from balance_strategies.weights import meanings
 
 Floats = NDArray[np.float64]
@@ -120,6 +121,19 @@ class Tuning:
         return self.start.with_weights(
             {name: float(f"{value:.{_DIGITS}g}") for name, value in zip(self.names, values, strict=True)}
         )
+
+
+def checked_tuning(scenario: Scenario, start: Strategy, games: int, seed: int, keep: list[str]) -> Tuning:
+    require(
+        start.kernel == DEFAULT,
+        f"Only {DEFAULT}, its styles and weights files can be tuned, and not {start.name}.",
+    )
+    for name in keep:
+        if name not in start.weights:
+            raise unknown("weight to keep", name, start.weights)
+    tuning = Tuning([scenario], start, games, seed, keep)
+    require(len(tuning.names) > 1, "--keep must leave at least two weights to tune.")
+    return tuning
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,8 @@ def _command(
 ) -> None:
     def call(**values: Any) -> None:
         given = {key: value for key, value in values.items() if value is not None}
+        if "combinations" in given:
+            given["twists"] = given.pop("combinations")
         as_json = given.pop("json", False)
         module, _, function = (home or f"balance:{name}").partition(":")
         show(getattr(import_module(module), function)(*given.pop("listed", ()), **given), as_json)
@@ -60,6 +62,10 @@ def _command(
     app.command(name, help=question, epilog=f"Example: balance {name} {example}")(call)
 
 
+def _but(*left_out: str) -> list[str]:
+    return [name for name in TABLE if name not in left_out]
+
+
 _RUN_FOLDER = _argument("run", "RUN", "The run's folder.")
 
 _command(
@@ -67,6 +73,39 @@ _command(
     "What happens in this set-up?",
     "--players 3 --objectives long",
     [*TABLE, "games", "precision", "margin", "keep_rows", *RUN],
+)
+_SIZE = ("games", "precision", "keep_rows")
+_command(
+    "fairness",
+    "Does the start money even out the seats, and what would?",
+    "--players 4 --objectives short",
+    ["all", *TABLE, *_SIZE, "margin", *RUN],
+)
+_command(
+    "length",
+    "How long do short, medium and long games run, and which objectives make them so?",
+    "--playtests our-games.csv",
+    [*_but("objectives", "hand"), "playtests", "pace", *_SIZE, *RUN],
+)
+_command(
+    "twists",
+    "What does each plot twist, and each pair, do to the game?",
+    "--twists paid_dice,free_bonus",
+    [*_but("twists", "hand"), "combinations", "published_only", *_SIZE, "margin", *RUN],
+)
+_command(
+    "compare",
+    "What does my change do?",
+    "--with start_money_step=0..4",
+    [
+        _argument("listed", "RUN", "Or two finished runs to compare.", list[str], optional=True),
+        "with_",
+        "retune",
+        "tune_games",
+        *TABLE,
+        *_SIZE,
+        *RUN,
+    ],
 )
 _command(
     "collapse",
@@ -100,7 +139,7 @@ _command(
             optional=True,
         ),
         "ladder",
-        *(name for name in TABLE if name != "strategy"),
+        *_but("strategy"),
         "games",
         "precision",
         "margin",

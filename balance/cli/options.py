@@ -39,6 +39,34 @@ OPTIONS: dict[str, Any] = {
     "ladder": _switch(
         "--ladder", "Play each strategy against the next only. Default: random up to search.", _TABLE
     ),
+    "all": _switch("--all", "Cover every player count and length.", _TABLE),
+    "published_only": _switch("--published-only", "Leave the stand-in twists out.", _TABLE),
+    "combinations": _option(
+        list[str], "--twists", "IDS", _TABLE, "A combination to study in depth, with commas. May be repeated."
+    ),
+    "with_": _option(
+        list[str],
+        "--with",
+        "CHANGE",
+        _TABLE,
+        "KEY=VALUE, 'a=1;b=2', or a sweep such as a=0..4. Repeat it for rivals.",
+    ),
+    "retune": _switch("--retune", "Also tune the players for each side, and compare again.", _TABLE),
+    "tune_games": _option(str, "--tune-games", "N", _SIZE, "Games that --retune spends on each side."),
+    "playtests": _option(
+        str,
+        "--playtests",
+        "LOG.csv",
+        _TABLE,
+        "Your real games: players, objectives, rounds, and perhaps winning_score and minutes.",
+    ),
+    "pace": _option(
+        float,
+        "--pace",
+        "MINUTES",
+        _TABLE,
+        "Minutes a player takes for a round. Default: your playtests', or else 6.",
+    ),
     "against": _option(str, "--against", "NAME", _TABLE, "The rival to tune against. Default: balanced."),
     "keep": _option(str, "--keep", "WEIGHTS", _TABLE, "Weights to leave as they are, with commas."),
     "precision": _option(

@@ -1,10 +1,11 @@
 """The games. Everything particular to one sits behind its `Game`, so shared code never asks which it has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from balance.levers import Lever
 from balance_sim.errors import unknown
 from balance_sim.ruleset import Ruleset, Setup
 from balance_sim.tables import word
@@ -23,6 +24,9 @@ class Game:
     chunk_games: int  # at most
     decisions_a_seat: int  # roughly
     tuning_games: int  # by default
+    cheapness: int  # how many times the games of Dinosaur Island a study may play by default
+    variants: Mapping[str, Sequence[str]]  # the options that `--all` runs through
+    lever: Lever
     seconds_a_game: Callable[[Setup], float]  # roughly, on one core, for the plan
     reports_module: str  # imported late, since charts and statistics are slow to load
 

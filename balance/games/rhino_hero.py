@@ -1,17 +1,49 @@
 """Rhino Hero: its rules, strategies and reports, tied together."""
 
+import numpy as np
+
 from balance.games import Game
+from balance.levers import Amounts, Lever
+from balance_sim.rhino_hero.packing import hands
 from balance_sim.rhino_hero.ruleset import RULESET
+from balance_sim.ruleset import Setup
 from balance_strategies.rhino_hero.roster import ROSTER
 
 _SECONDS_A_GAME = 2e-6
+
+
+def _extra_cards(setup: Setup) -> list[Amounts]:
+    """The deal as it is; one more for each number of early seats; and two more for seat 1 with that."""
+    dealt, spare = hands(setup), len(setup.pack.deck("roofs")) - setup.players * hands(setup)[0]
+    ones = [tuple(int(seat < early) for seat in range(setup.players)) for early in range(setup.players)]
+    rules = [*ones, *((2, *each[1:]) for each in ones[1:])]
+    return list(
+        dict.fromkeys(
+            [tuple(each - dealt[0] for each in dealt), *(each for each in rules if sum(each) <= spare)]
+        )
+    )
+
+
+_CARDS = Lever(
+    key="hand",
+    noun="starting hands",
+    form="{}",
+    searched="The early seats may get one more roof each, and seat 1 two, where the deck allows.",
+    amounts=hands,
+    change=lambda amounts: {"hand": list(amounts)},
+    first_tries=_extra_cards,
+    candidates=lambda setup: np.array(_extra_cards(setup)),
+)
 
 GAME = Game(
     RULESET,
     ROSTER,
     chunk_games=25_000,
     decisions_a_seat=4,
-    tuning_games=20_000_000,
+    tuning_games=12_000_000,
+    cheapness=10,
+    variants={},
+    lever=_CARDS,
     seconds_a_game=lambda _: _SECONDS_A_GAME,
     reports_module="balance_reports.rhino_hero",
 )

@@ -13,18 +13,26 @@ from balance_sim.errors import InputError
 if TYPE_CHECKING:
     from balance_reports.document import Report
 
-STUDIES = ("simulate", "collapse", "calibrate", "tournament", "tune")
+STUDIES = (
+    "simulate",
+    "collapse",
+    "calibrate",
+    "tournament",
+    "tune",
+    "fairness",
+    "length",
+    "twists",
+    "compare",
+)
 
 
 def report(run: str | Path, *, png: bool = False, open: bool = False) -> Result:
     """Build a run's report again, without playing."""
-    folder = RunFolder.open(run)
+    folder = RunFolder.open(run).finished()
     if folder.record["study"] not in STUDIES:
         raise InputError(
             f"{folder.path} is a run of '{folder.record['study']}', which this version does not have."
         )
-    if "timing" not in folder.record:
-        raise InputError(f"{folder.path} was never finished. Play it again with: {folder.record['command']}")
     return publish(folder, png=png, show=open)
 
 

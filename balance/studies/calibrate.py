@@ -130,7 +130,7 @@ def _sequence_batches(log: Log, usual: Scenario, seed: int, suffix: str = "") ->
 
 
 def _play(run: Run, batches: Sequence[Batch]) -> dict[str, "pl.DataFrame"]:
-    played = zip(batches, run.play(batches), strict=True)
+    played = run.play(batches).items()
     return {batch.name: rows.scan("turns").collect() for batch, rows in played}
 
 

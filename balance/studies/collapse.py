@@ -73,7 +73,7 @@ def collapse(
         "margin": margin,
     }
     with run.recording(GAME, flags, **settings):
-        played = dict(zip(batches, run.play(batches), strict=True))
+        played = run.play(batches)
 
         from balance_reports.rhino_hero.collapse_evidence import Cell, gather
 

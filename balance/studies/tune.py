@@ -7,11 +7,10 @@ from balance.matches import Match
 from balance.options import DEFAULT_GAME, Changes, Count, Names, command_line, game_count, names, share_reach
 from balance.result import Result
 from balance.run import Run, RunOptions
-from balance.scenario import Scenario, Table
+from balance.scenario import Table
 from balance.seatings import lone_orders
 from balance.store import RunFolder
-from balance.tuning import Tuning
-from balance_sim.errors import require, unknown
+from balance.tuning import checked_tuning
 from balance_strategies.roster import DEFAULT, Strategy
 from balance_strategies.weights import meanings
 
@@ -97,19 +96,6 @@ def tune(
             for name in tuning.names
         ]
         return run.finish(evidence | {"start": start.name, "against": scenario.seats[0].name})
-
-
-def checked_tuning(scenario: Scenario, start: Strategy, games: int, seed: int, keep: list[str]) -> Tuning:
-    require(
-        start.kernel == DEFAULT,
-        f"Only {DEFAULT}, its styles and weights files can be tuned, and not {start.name}.",
-    )
-    for name in keep:
-        if name not in start.weights:
-            raise unknown("weight to keep", name, start.weights)
-    tuning = Tuning([scenario], start, games, seed, keep)
-    require(len(tuning.names) > 1, "--keep must leave at least two weights to tune.")
-    return tuning
 
 
 def present(run: RunFolder) -> "Report":

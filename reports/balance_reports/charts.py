@@ -3,7 +3,7 @@
 import io
 import math
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -20,6 +20,7 @@ from balance_reports.estimates import Estimate
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
 INK, GREY = "#222222", "#767676"
+_UNDECIDED = "#b0b0b0"
 MARKERS = "osD^vPX"
 _WIDTH, _HEIGHT = 5.0, 3.3  # inches
 _ROW_HEIGHT, _FRAME_HEIGHT = 0.25, 1.0
@@ -120,18 +121,13 @@ def bars(series: Series, x_label: str, *, level: tuple[float, str] | None = None
             axes.errorbar(value, places, xerr=[value - low, high - value], fmt="none", color=INK, capsize=2)
             for place, end, each in zip(places, np.fmax(high, 0), estimates.values(), strict=True):
                 _write_beside(axes, each.plain if np.isfinite(each.value) else "", end, place)
-        axes.set_yticks(range(len(labels)), [shortened(label) for label in labels])
-        axes.set(xlabel=x_label, ylim=(len(labels) - 0.5, -0.5))
-        axes.tick_params(axis="y", length=0)
+        label_rows(axes, labels, x_label)
         axes.margins(x=0.18)
-        axes.grid(axis="x")
         if level:
             mark_level(axes, *level, margin, across=False)
         legend(axes)
 
-    text_lines = max(str(label).count("\n") + 1 for label in labels)
-    rows = len(labels) * max(1 + 0.6 * (len(series) - 1), 0.8 * text_lines)
-    return Chart(draw, max(2.3, _FRAME_HEIGHT + _ROW_HEIGHT * rows))
+    return Chart(draw, rows_height(labels, 1 + 0.6 * (len(series) - 1)))
 
 
 def _write_beside(axes: Axes, text: str, x: float, y: float) -> None:
@@ -183,20 +179,60 @@ def lines(
     *,
     level: tuple[float, str] | None = None,
     remaining: Mapping[int, float] | None = None,
+    from_zero: bool = True,
 ) -> Chart:
     """Curves with their intervals as bands. `remaining` is the share of games behind each point."""
 
     def draw(axes: Axes) -> None:
         draw_lines(axes, series)
         label_axes(axes, x_label, y_label)
+        if any(x % 1 for curve in series.values() for x in curve):
+            axes.xaxis.set_major_locator(MaxNLocator(6))
         if level:
             mark_level(axes, *level)
-        axes.set_ylim(
-            bottom=min(0, *(each.value * each.scale for s in series.values() for each in s.values()))
+        lowest = min(
+            (each.value * each.scale for curve in series.values() for each in curve.values()), default=0
         )
+        if from_zero and lowest >= 0:
+            axes.set_ylim(bottom=0)
         if remaining:
             ticks = list(remaining)[:: math.ceil(len(remaining) / _MOST_TICKS)]
             axes.set_xticks(ticks, [f"{tick}\n{remaining[tick]:.0%}" for tick in ticks], fontsize=8.5)
         legend(axes)
 
     return Chart(draw)
+
+
+def dots(
+    series: Series, x_label: str, *, level: tuple[float, str] | None = (0, ""), greyed: Collection[Any] = ()
+) -> Chart:
+    """Points with their intervals, a row for each label. Undecided rows are grey."""
+    labels = list(dict.fromkeys(label for each in series.values() for label in each))
+
+    def draw(axes: Axes) -> None:
+        for index, (name, estimates) in enumerate(series.items()):
+            value, low, high = figures(list(estimates.values()))
+            offset = (index - (len(series) - 1) / 2) * 0.7 / len(series)
+            places = np.array([labels.index(each) for each in estimates]) + offset
+            inks = [_UNDECIDED if label in greyed else colour(index) for label in estimates]
+            axes.hlines(places, low, high, colors=inks, linewidth=1.5)
+            axes.scatter(value, places, s=22, c=inks, marker=MARKERS[index % len(MARKERS)], zorder=4)
+            axes.plot([], [], color=colour(index), marker=MARKERS[index % len(MARKERS)], label=name)
+        label_rows(axes, labels, x_label)
+        if level:
+            mark_level(axes, *level, across=False)
+        legend(axes)
+
+    return Chart(draw, rows_height(labels, 1 + 0.35 * (len(series) - 1)))
+
+
+def label_rows(axes: Axes, labels: Sequence[Any], x_label: str) -> None:
+    axes.set_yticks(range(len(labels)), [shortened(label) for label in labels])
+    axes.set(xlabel=x_label, ylim=(len(labels) - 0.5, -0.5))
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x")
+
+
+def rows_height(labels: Sequence[Any], thickness: float = 1) -> float:
+    text_lines = max((str(label).count("\n") + 1 for label in labels), default=1)
+    return max(2.3, _FRAME_HEIGHT + _ROW_HEIGHT * len(labels) * max(thickness, 0.8 * text_lines))

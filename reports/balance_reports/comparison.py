@@ -1,11 +1,14 @@
 """The one way to compare two scenarios: game by game, on the same seed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
+import numpy as np
 import polars as pl
+from scipy.special import stdtrit
 
-from balance_reports.estimates import Estimate, Sample
+from balance_reports.estimates import ALPHA, NO_GAMES, Estimate, Kind, Sample
 from balance_reports.rows import Rows
 
 
@@ -26,16 +29,18 @@ class Figure:
 
 
 Figures = Mapping[str, Figure]
+K = TypeVar("K")
+C = TypeVar("C")
 
 
-def per_game(figures: Figures, prefix: str = "") -> Callable[[Rows], pl.LazyFrame]:
+def per_game(figures: Figures) -> Callable[[Rows], pl.LazyFrame]:
     """A query with a row a game, in the games' order, and a column a figure."""
 
     def query(part: Rows) -> pl.LazyFrame:
         columns = []
         for table in dict.fromkeys(figure.table for figure in figures.values()):
-            values = {prefix + name: each.value for name, each in figures.items() if each.table == table}
-            rows = part.scan(prefix + table)
+            values = {name: each.value for name, each in figures.items() if each.table == table}
+            rows = part.scan(table)
             grouped = rows if table == "games" else rows.group_by("game", maintain_order=True).agg(**values)
             columns.append(grouped.select(**values) if table == "games" else grouped.drop("game"))
         return pl.concat(columns, how="horizontal").cast(pl.Float64)
@@ -48,10 +53,50 @@ def measure(rows: Rows, figures: Figures) -> dict[str, Sample]:
 
 
 def differences(changed: Rows, baseline: Rows, figures: Figures) -> dict[str, Sample]:
-    """Each figure's change in each game. Both were played in one call, so their chunks line up."""
-    both = Rows({**baseline.files, **{f"changed {table}": files for table, files in changed.files.items()}})
-    queries = per_game(figures), per_game(figures, "changed ")
-    return both.overall(
-        lambda part: pl.concat([query(part) for query in queries], how="horizontal"),
-        **{name: pl.col(f"changed {name}") - pl.col(name) for name in figures},
-    )
+    """Each figure's change in each game that both played. They must share a seed."""
+    return contrasts({"after": changed, "before": baseline}, figures, {"": {"after": 1, "before": -1}})[""]
+
+
+def contrasts(
+    played: Mapping[K, Rows], figures: Figures, wanted: Mapping[C, Mapping[K, float]]
+) -> dict[C, dict[str, Sample]]:
+    """Each weighted sum of scenarios, taken game by game. A figure leaves out the games that lack it."""
+    games = min(rows.games for rows in played.values())
+    found = {name: dict.fromkeys(figures, NO_GAMES) for name in wanted}
+    for part in zip(*(rows.parts(per_game(figures), games) for rows in played.values()), strict=True):
+        values = {
+            key: each.select(*figures).collect().to_numpy() for key, each in zip(played, part, strict=True)
+        }
+        for name, weights in wanted.items():
+            total = np.asarray(sum(weight * values[key] for key, weight in weights.items()))
+            for figure, column in zip(figures, total.T, strict=True):
+                found[name][figure] += Sample.of_values(column[~np.isnan(column)])
+    return found
+
+
+def unpaired_change(after: Sample, before: Sample, figure: Figure) -> Estimate:
+    """Welch's interval, for games that share no luck."""
+    kind: Kind = "share_change" if figure.is_share else "change"
+    change, errors = after.average - before.average, np.array([after.error, before.error]) ** 2
+    if not 0 < errors.sum() < np.inf:
+        return Estimate(change, change - errors.sum(), change + errors.sum(), kind)
+    freedom = errors.sum() ** 2 / (errors**2 / [after.count - 1, before.count - 1]).sum()
+    reach = float(stdtrit(freedom, 1 - ALPHA / 2) * np.sqrt(errors.sum()))
+    return Estimate(change, change - reach, change + reach, kind)
+
+
+def seat_figures(players: int) -> dict[str, Figure]:
+    return {
+        f"seat_{seat}": Figure(
+            f"Seat {seat} wins", pl.col("win_share").filter(pl.col("seat") == seat).sum(), True, "seats"
+        )
+        for seat in range(1, players + 1)
+    }
+
+
+def style_figures(styles: Iterable[str]) -> dict[str, Figure]:
+    """For a mixed table: each style's win share a seat, in the games that it sat in."""
+    return {
+        style: Figure(style, pl.col("win_share").filter(pl.col("strategy") == style).mean(), True, "seats")
+        for style in styles
+    }

@@ -8,6 +8,7 @@ import pandas as pd
 import polars as pl
 
 from balance_reports.charts import Chart
+from balance_reports.comparison import Figures
 from balance_reports.estimates import Estimate
 from balance_reports.rows import Rows
 
@@ -83,3 +84,7 @@ class GameReport:
     caveat: Callable[[Facts], list[str]]  # the closing finding, on what is estimated
     profile: Mapping[str, pl.Expr]  # over the seats' rows: how a player earns their wins
     profile_note: str
+    figures: Figures  # the headline figures of a game
+    openings: Callable[
+        [Facts], Mapping[str, pl.Expr]
+    ]  # over the seats' rows: what a seat may get at the start

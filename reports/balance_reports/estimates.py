@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri, stdtr, stdtrit
+from scipy.special import ndtri, stdtrit
 from statsmodels.stats.proportion import proportion_confint
 
 ALPHA = 0.05
@@ -38,6 +38,17 @@ class Estimate:
 
     def excludes(self, value: float) -> bool:
         return not self.low <= value <= self.high
+
+    @property
+    def p_value(self) -> float:
+        """Of a change as far from 0, were 0 the truth. It reads the interval as a normal one."""
+        if abs(self.value) < _NO_SPREAD:
+            return 1.0
+        return math.erfc(abs(self.value) * Z / self.half_width / math.sqrt(2)) if self.half_width else 0.0
+
+    def times(self, factor: float) -> "Estimate":
+        low, high = sorted((self.low * factor, self.high * factor))
+        return replace(self, value=self.value * factor, low=low, high=high)
 
     def shifted(self, by: float, kind: Kind) -> "Estimate":
         return replace(self, value=self.value + by, low=self.low + by, high=self.high + by, kind=kind)
@@ -117,18 +128,6 @@ class Sample:
         # One imagined outright result keeps a few near-equal splits from passing for a large sample.
         most = self.average * (1 - self.average)
         return self.count * most * (self.count + 1) / (self.spread * self.count + most)
-
-    @property
-    def p_value(self) -> float:
-        """Of a mean as far from 0, were 0 the truth."""
-        if abs(self.average) < _NO_SPREAD or self.count < 2:
-            return 1.0
-        # Games that all agree are only as telling as so many coins that all fell alike.
-        return (
-            2 * float(stdtr(self.count - 1, -abs(self.average) / self.error))
-            if self.error
-            else 0.5 ** (self.count - 1)
-        )
 
     def mean(self, kind: Kind = "amount") -> Estimate:
         """Student's interval. Over per-game differences it is the paired one."""

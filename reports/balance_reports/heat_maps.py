@@ -65,7 +65,15 @@ def heat_map(
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
 
-    return Chart(draw, max(2.3, _FRAME_HEIGHT + _SLANTED_HEIGHT * slanted + _ROW_HEIGHT * len(names)))
+    return Chart(
+        draw,
+        max(
+            2.3,
+            _FRAME_HEIGHT
+            + _SLANTED_HEIGHT * slanted
+            + _ROW_HEIGHT * len(names) * (1 + 0.3 * any("\n" in name for name in names)),
+        ),
+    )
 
 
 def _colours(part: float) -> tuple[Any, str]:

@@ -32,6 +32,8 @@ def stand_ins(pieces: Sequence[Row]) -> tuple[int, int]:
 
 
 def who_played(facts: Facts) -> str:
+    if facts.strategies[0] == "mixed":
+        return "Each game drew its players by lot from the built-in ways of playing."
     if facts.equal_players:
         return f"Every seat was played by the strategy '{facts.strategies[0]}'."
     return f"In seat order, the strategies were {listed(map(repr, facts.strategies))}."

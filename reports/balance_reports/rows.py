@@ -1,5 +1,6 @@
 """A scenario's stored rows, reduced lazily a part at a time so that memory does not grow with the run."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ import polars as pl
 
 from balance_reports.estimates import NO_GAMES, Sample
 
-_CHUNKS_A_PART = 40
+_GAMES_A_PART = 100_000
 
 Query = str | Callable[["Rows"], pl.LazyFrame]  # a table, or what to make of a part's tables
 
@@ -20,13 +21,21 @@ class Rows:
     """Each table's Parquet files, a chunk of whole games to a file, in the games' order."""
 
     files: Mapping[str, Sequence[Path]]
+    games: int
+    chunk_games: int
 
     def scan(self, table: str) -> pl.LazyFrame:
         return pl.scan_parquet(list(self.files[table]), glob=False)
 
-    def parts(self, query: Query) -> Iterator[pl.LazyFrame]:
-        for first in range(0, max(map(len, self.files.values())), _CHUNKS_A_PART):
-            part = Rows({name: files[first : first + _CHUNKS_A_PART] for name, files in self.files.items()})
+    def parts(self, query: Query, games: int | None = None) -> Iterator[pl.LazyFrame]:
+        """The first `games` games, in parts that are the same for every scenario whatever its chunks."""
+        last = self.games if games is None else games
+        for before in range(0, last, _GAMES_A_PART):
+            end = min(last, before + _GAMES_A_PART)
+            chunks = slice(before // self.chunk_games, math.ceil(end / self.chunk_games))
+            part = _Part(
+                {name: files[chunks] for name, files in self.files.items()}, end, self.chunk_games, before + 1
+            )
             yield part.scan(query) if isinstance(query, str) else query(part)
 
     def counts(self, query: Query, *keys: str | pl.Expr) -> Counter[Any]:
@@ -57,6 +66,14 @@ class Rows:
         """The game that sorts first."""
         best = [part.sort(*order, "game").head(1).collect() for part in self.parts("games")]
         return int(pl.concat(best).sort(*order, "game")["game"][0])
+
+
+@dataclass(frozen=True)
+class _Part(Rows):
+    first: int
+
+    def scan(self, table: str) -> pl.LazyFrame:
+        return super().scan(table).filter(pl.col("game").is_between(self.first, self.games))
 
 
 def _key(values: list[Any]) -> Any:

@@ -6,14 +6,18 @@ from balance_reports.rows import Rows, sample_of
 from balance_reports.seats import add_seats
 
 
-def basis(game: GameReport, facts: Facts) -> dict[str, str]:
+def basis(game: GameReport, facts: Facts, *, checked: bool = False) -> dict[str, str]:
     """The three kinds of doubt, kept apart, with what the game itself must add."""
     changed = own_values(facts)
     return {
         "Sampling": "Figures in brackets, whiskers and bands are 95% intervals. They cover the luck of the "
         "games played and nothing else; the doubts below are usually larger.",
-        "Players": f"{who_played(facts)} These are programs, and people may play differently. Whether the "
-        "findings hold for weaker or stronger players was not tested here.",
+        "Players": f"{who_played(facts)} These are programs, and people may play differently. "
+        + (
+            "Only the headline finding was checked with other players."
+            if checked
+            else "Whether the findings hold for weaker or stronger players was not tested here."
+        ),
         **game.basis(facts),
         **({"Your changes": f"{changed}."} if changed else {}),
     }

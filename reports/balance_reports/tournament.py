@@ -49,7 +49,7 @@ def _beats(match: Evidence, names: Sequence[str]) -> dict[str, set[str]]:
     """Whom each strategy beats, after correcting for the number of pairs."""
     beats: dict[str, set[str]] = {name: set() for name in names}
     for (one, other, edge), sure in zip(
-        match["duels"], holm([edge.p_value for *_, edge in match["duels"]]), strict=True
+        match["duels"], holm([edge.mean().p_value for *_, edge in match["duels"]]), strict=True
     ):
         winner, loser = (one, other) if edge.average > 0 else (other, one)
         beats[names[winner]] |= {names[loser]} if sure else set()
@@ -133,7 +133,7 @@ def _add_match_ups(report: Report, match: Evidence, ranked: list[str], beats: Ma
     edges = {}
     for one, other, sample in match["duels"]:
         edges[names[one], names[other]] = edge = sample.mean("share_change")
-        edges[names[other], names[one]] = Estimate(-edge.value, -edge.high, -edge.low, edge.kind)
+        edges[names[other], names[one]] = edge.times(-1)
     table = [
         {
             "strategy": one,

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from scipy.special import ndtr
+from statsmodels.stats.multitest import fdrcorrection
 
-from balance_reports.estimates import ALPHA, Sample
+from balance_reports.estimates import ALPHA, Estimate, Sample, Z
 
 _MOST_GAMES = 10**9
+_PARTLY, _MOSTLY = 1 / 3, 2 / 3  # of a finding's size
+_VAGUER = 4  # times a finding's own doubt, beyond which a check says nothing
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,9 @@ def _within(seats: Sequence[Sample], margin: float) -> Verdict:
     room = abs(abs(worst.value - level) - margin)
     # Twice the games at which the interval would just clear the margin: then it does so four times in five.
     needed = 2 * seats[0].count * max(1.0, worst.half_width / room) ** 2 if room else math.inf
-    return Verdict("undecided", _round_up(min(needed, _MOST_GAMES)))
+    # A handful of games says nothing of where the truth lies, and no verdict is "fair" on fewer than these.
+    least = level * (1 - level) * (Z / margin) ** 2
+    return Verdict("undecided", _round_up(min(max(needed, least), _MOST_GAMES)))
 
 
 def _beyond_margin(seat: Sample, level: float, margin: float) -> float:
@@ -65,3 +70,25 @@ def _beyond_margin(seat: Sample, level: float, margin: float) -> float:
 def _round_up(games: float) -> int:
     step = 10 ** int(math.log10(games))
     return int(math.ceil(games / step) * step)
+
+
+def discoveries(p_values: Sequence[float]) -> list[bool]:
+    """Which of many screened effects to believe, by Benjamini and Hochberg's rule."""
+    return [bool(each) for each in fdrcorrection(p_values, ALPHA)[0]] if p_values else []
+
+
+Holding = Literal["holds", "shrinks", "reverses", "cannot tell"]
+
+
+def holding(found: Estimate, check: Estimate) -> Holding:
+    """What becomes of a finding at another table. To hold, it must surely keep a third of its size."""
+    if not found.excludes(0):
+        if check.excludes(0):
+            return "reverses"  # there is an effect where none was found
+        return "holds" if check.half_width <= _VAGUER * found.half_width else "cannot tell"
+    low, high = sorted(end / found.value for end in (check.low, check.high))
+    if high < 0:
+        return "reverses"
+    if high < _MOSTLY:
+        return "shrinks"
+    return "holds" if low > _PARTLY else "cannot tell"

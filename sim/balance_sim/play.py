@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
-from balance_sim.chance import Luck, Stream, branch, game_stream
+from balance_sim.chance import Luck, Stream, branch, game_stream, shuffle
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
-from balance_sim.records import Array, clear_record
+from balance_sim.records import Array, Tiny, clear_record
 
 MAX_SEATS = 5
+MAX_POOL = 8  # strategies from which a mixed table is drawn
 SEAT_SOURCES = 100  # chance sources from here on are the seats' strategies'; a game's own lie below
+_SEATING = SEAT_SOURCES - 1
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,14 @@ class Verbs:
     is_over: Callable[[Any], bool]  # game
     result: Callable[[Any, Any, Any], None]  # state, pack, the record to fill
     imagine: Callable[[Any, Any, Any, Any, Stream], None]  # state and chance to fill, from a game as seen
+
+
+class Outcome:
+    """What every game's result has."""
+
+    decisions: int
+    merits: Annotated[Array[float], MAX_SEATS]  # the win share, or a smoother stand-in, to learn from
+    entrants: Annotated[Array[Tiny], MAX_POOL]  # which strategy had each seat
 
 
 class Sitting:
@@ -44,6 +54,22 @@ def take_seat(sitting: Sitting, stream: Stream, seat: int, round_number: int) ->
         sitting.luck.stream = branch(stream, SEAT_SOURCES + seat, round_number)
         sitting.luck.draws = sitting.decisions = sitting.noted = 0
     sitting.decisions += 1
+
+
+def ask(strategy: Any, game: Any, pack: Any, moves: Moves, mind: Any, desk: Any) -> int:
+    """Call a strategy. In compiled code it is an address, so that each can be compiled by itself."""
+    answer: int = strategy(game, pack, moves, mind, desk)
+    return answer
+
+
+@kernel
+def _seat_players(outcome: Outcome, minds: Any, players: int, stream: Stream) -> None:
+    """In order; or where there are more strategies than seats, by lot."""
+    for entrant in range(len(minds)):
+        outcome.entrants[entrant] = entrant
+        clear_record(minds[entrant].sitting)
+    if len(minds) > players:
+        shuffle(outcome.entrants, len(minds), branch(stream, _SEATING, 0))
 
 
 def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
@@ -74,17 +100,17 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             # 1. Set up, with no memory of the game before.
             stream = game_stream(seed, first_game + row)
             new_game(state, pack, chance, stream)
-            for seat in range(MAX_SEATS):
-                clear_record(minds[seat].sitting)
+            _seat_players(results[row], minds, pack.players, stream)
             decisions = 0
             while not is_over(game):
                 # 2. Ask the seat's strategy, unless the move is forced.
                 legal_moves(game, pack, moves)
                 index = 0
                 if moves.count > 1:
-                    mind = minds[game.seat]
+                    entrant = results[row].entrants[game.seat]
+                    mind = minds[entrant]
                     take_seat(mind.sitting, stream, game.seat, game.round_number)
-                    index = strategies[game.seat](game, pack, moves, mind, desk)
+                    index = ask(strategies[entrant], game, pack, moves, mind, desk)
                     decisions += 1
                     if not 0 <= index < moves.count:
                         mind.sitting.answer, results[row].decisions = index, decisions

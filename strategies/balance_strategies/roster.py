@@ -20,6 +20,7 @@ from balance_sim.tables import decimal_number, read_text, word
 WEIGHTS_FORMAT = 1
 OWN = "own"  # the kernel of a user's code
 DEFAULT = "balanced"
+MIXED = "mixed"  # a table drawn afresh for each game
 _UNWEIGHTED = ("random", "greedy")
 _HEADINGS = ("format", "game", "base", "about", "weights")
 
@@ -71,9 +72,15 @@ class Roster:
             return Strategy(name=path.stem, kernel=OWN, weights=weights, code=code, plain=plain)
         return self._built_in(name)
 
+    def pool(self) -> list[Strategy]:
+        """What a mixed table is drawn from: more strategies than there are seats, some twice if need be."""
+        ways = [self._built_in(name) for name in self.ways_of_playing]
+        return ways * (MAX_SEATS // len(ways) + 1)
+
     def _built_in(self, name: str) -> Strategy:
+        require(word(name) != MIXED, f"'{MIXED}' is a whole table, and cannot take one seat.")
         if word(name) not in self.about:
-            raise unknown("strategy", name, self.about)
+            raise unknown("strategy", name, [*self.about, MIXED])
         return self._shipped.get(word(name)) or self._from_file(
             self.sources / "styles" / f"{word(name)}.toml"
         )
@@ -134,7 +141,7 @@ class Roster:
         )
 
     def minds(self, seats: Sequence[Strategy]) -> NDArray[Any]:
-        minds = new_records(self.mind, MAX_SEATS)
-        for seat, strategy in enumerate(seats):
-            minds["weights"][seat] = tuple(strategy.weights[name] for name in self.weights.model_fields)
+        minds = new_records(self.mind, len(seats))
+        names = list(self.weights.model_fields)
+        minds["weights"] = [tuple(strategy.weights[name] for name in names) for strategy in seats]
         return minds

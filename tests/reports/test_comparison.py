@@ -17,12 +17,12 @@ def stored(folder, values):
     """In chunks of three games."""
     folder.mkdir()
     files = {"games": [], "seats": []}
-    for index, games in enumerate(pl.DataFrame({"hours": values}).with_row_index("game").iter_slices(3)):
+    for index, games in enumerate(pl.DataFrame({"hours": values}).with_row_index("game", 1).iter_slices(3)):
         seats = games.join(pl.DataFrame({"seat": [1, 2]}), how="cross").sort("game")
         for table, rows in (("games", games), ("seats", seats.with_columns(half=pl.col("hours") / 2))):
             files[table].append(folder / f"{table}{index}.parquet")
             rows.write_parquet(files[table][-1])
-    return Rows(files)
+    return Rows(files, len(values), 3)
 
 
 @pytest.mark.parametrize("name", FIGURES)

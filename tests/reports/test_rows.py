@@ -6,12 +6,13 @@ from balance_reports.rows import Rows, quantile
 
 
 @pytest.fixture
-def rows(tmp_path):
+def rows(tmp_path, monkeypatch):
     """Games 1 to 100, each a chunk of its own, so that there are several parts."""
+    monkeypatch.setattr("balance_reports.rows._GAMES_A_PART", 40)
     paths = [tmp_path / f"[{game}].parquet" for game in range(1, 101)]
     for game, path in enumerate(paths, start=1):
         pl.DataFrame({"game": [game], "odd": [game % 2]}).write_parquet(path)
-    return Rows({"games": paths})
+    return Rows({"games": paths}, 100, 1)
 
 
 def test_parts_add_up_to_the_whole(rows):

@@ -4,6 +4,7 @@ import polars as pl
 
 from balance_reports.dinosaur_island import course, objectives, outcome
 from balance_reports.dinosaur_island.basis import basis, stand_in_finding
+from balance_reports.dinosaur_island.figures import FIGURES, openings
 from balance_reports.document import Facts, GameReport, Report
 from balance_reports.rows import Rows
 
@@ -29,5 +30,7 @@ REPORT = GameReport(
         for source, label in outcome.POINT_SOURCES.items()
         if source != "start_points"
     },
+    figures=FIGURES,
+    openings=openings,
     profile_note="Points from each source, for an average seat of each strategy.",
 )

@@ -7,13 +7,13 @@ _DECKS = ("recipes", "attractions", "lab_upgrades", "specialists")
 
 
 def objectives_in_play(facts: Facts) -> list[Row]:
-    return [row for row in facts.pieces["objectives"] if row["length"] == facts.options["objectives"]]
+    return [row for row in facts.pieces["objectives"] if facts.options["objectives"] in (None, row["length"])]
 
 
 def _in_play(facts: Facts) -> dict[str, list[Row]]:
     twists = facts.options["twists"]
     return {
-        f"{facts.options['objectives']} objectives": objectives_in_play(facts),
+        f"{facts.options['objectives'] or ''} objectives".lstrip(): objectives_in_play(facts),
         **{
             deck.replace("_", " "): [
                 row

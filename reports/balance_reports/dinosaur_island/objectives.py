@@ -22,11 +22,15 @@ def claim_rounds(rows: Rows) -> dict[str, Counter[int]]:
     return rounds
 
 
+def objective_names(cards: list[Row]) -> dict[str, str]:
+    names = {row["id"]: marked(row, row["name"] or row["text"]) for row in cards}
+    distinct = len(set(names.values())) == len(names)
+    return names if distinct else {objective: f"{objective}: {name}" for objective, name in names.items()}
+
+
 def add_objectives(report: Report, rows: Rows, facts: Facts) -> None:
     rounds = claim_rounds(rows)
-    names = {row["id"]: marked(row, row["name"] or row["text"]) for row in objectives_in_play(facts)}
-    if len(set(names.values())) < len(names):
-        names = {objective: f"{objective}: {name}" for objective, name in names.items()}
+    names = objective_names(objectives_in_play(facts))
     table: list[Row] = [
         {
             "id": objective,

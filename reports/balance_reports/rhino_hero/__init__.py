@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from balance_reports.comparison import Figure
 from balance_reports.document import Facts, GameReport, Report
 from balance_reports.rhino_hero import outcome
 from balance_reports.rhino_hero.basis import basis, model_finding
@@ -26,5 +27,10 @@ REPORT = GameReport(
         "other_wins": 100 * _WON * (pl.col("roofs_left") > 0),
         "collapses_caused": 100 * pl.col("toppled"),
     },
-    profile_note="In a hundred games, for an average seat of each strategy. Other wins follow a rival's collapse, or rarely the walls running out.",
+    figures={
+        "collapse": Figure("Collapses", pl.col("ending") == "collapse", is_share=True),
+        "storeys": Figure("Storeys", pl.col("storeys")),
+    },
+    openings=lambda _: {},
+    profile_note="In a hundred games, for an average seat. Other wins follow a rival's collapse.",
 )

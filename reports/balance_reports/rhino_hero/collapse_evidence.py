@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -98,7 +98,7 @@ def _middle_storey(focus: Cell) -> int:
 def _turns(cells: Sequence[Cell], focus: Cell) -> Evidence:
     """Collapses by the builder's hand: over the focus's turns, and on one storey over all starting hands."""
     storey, fell = _middle_storey(focus), pl.col("failed") != ""
-    pooled = Rows({str(cell.hand): cell.rows.files["turns"] for cell in cells})
+    pooled = replace(focus.rows, files={str(cell.hand): cell.rows.files["turns"] for cell in cells})
 
     def on_storey(*keys: str) -> Counter[tuple[int, ...]]:
         def by_game(part: Rows) -> pl.LazyFrame:

@@ -2,7 +2,6 @@
 
 import inspect
 import threading
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,22 +10,17 @@ from typing import Any
 import numba
 from numba import types
 from numba.core import event
-from numba.core.errors import NumbaExperimentalFeatureWarning
 from numba.extending import register_jitable
 
 from balance_sim import kernel
 from balance_sim.compiler.cache import cache_folder, sources_hash
 from balance_sim.compiler.linking import EntryCompiler, KernelCompiler
 from balance_sim.compiler.record_types import record_type
-from balance_sim.play import MAX_SEATS
 
 # Without Numba's runtime nothing can be allocated, and no time goes on counting references.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _SHARED_SOURCES = (Path(__file__).parent, Path(__file__).parent.parent)
 _compiling = threading.RLock()
-
-# Strategies reach the engine as first-class functions, which Numba calls experimental.
-warnings.filterwarnings("ignore", "First-class function type", NumbaExperimentalFeatureWarning)
 
 OnCompile = Callable[[], None]
 
@@ -38,10 +32,11 @@ def strategy_signature(game: type, pack: type, moves: type, mind: type, desk: ty
 def play_signature(strategy: Any, state: type, chance: type, result: type) -> Any:
     """The signature of the loop in `play.py`."""
     _, pack, moves, mind, desk = strategy.args
-    seats = types.UniTuple(types.FunctionType(strategy), MAX_SEATS)
     scratch = (record_type(state), record_type(chance), moves, desk)
     results = record_type(result)[::1]
-    return types.int64(seats, mind[::1], pack, *scratch, types.uint64, types.int64, results, types.int64[::1])
+    return types.int64(
+        types.int64[::1], mind[::1], pack, *scratch, types.uint64, types.int64, results, types.int64[::1]
+    )
 
 
 @contextmanager
@@ -76,6 +71,14 @@ def compile_entry(
         finally:
             numba.config.CACHE_DIR = before
     return compiled
+
+
+def strategy_handle(compiled: Any) -> Any:
+    """What `ask` takes: a compiled strategy's address, or with the JIT off, the function itself."""
+    if not is_compiling():
+        return compiled
+    (result,) = compiled.overloads.values()
+    return result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
 
 
 def is_compiling() -> bool:

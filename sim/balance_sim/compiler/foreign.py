@@ -62,6 +62,7 @@ def compile_foreign(
             register_jitable(boundscheck=True)(helper)
         # Compiled by itself first, so that an error points into the user's file.
         choose = numba.njit((game, pack, types.Array(choice, 1, "C")), boundscheck=True)(function)
+        _choose_as_index(choose.nopython_signatures[0].return_type, nothing)
 
         def guarded(game: Any, pack: Any, first: Any, count: int) -> int:
             try:

@@ -16,10 +16,13 @@ from numba import types
 from numba.core import cgutils
 from numba.core.boxing import unbox_record
 from numba.core.datamodel import models
+from numba.core.errors import TypingError
 from numba.core.pythonapi import unbox
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, lower_setattr_generic, register_model, type_callable
 
+from balance_sim.errors import suggestion
+from balance_sim.play import ask
 from balance_sim.records import call_address, clear_record, copy_record, dtype_of
 
 
@@ -33,6 +36,12 @@ class RecordType(types.Record):  # type: ignore[misc]
 
     def __repr__(self) -> str:
         return self.name
+
+    def typeof(self, key: str) -> Any:
+        """Numba's own KeyError would not say where the misspelt field is."""
+        if key not in self.fields:
+            raise TypingError(f"There is no field '{key}' here. {suggestion(key, self.fields)}")
+        return super().typeof(key)
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -136,6 +145,16 @@ def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.call(builder.inttoptr(args[0], kind.as_pointer()), args[1:])
 
 
+def _ask(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Numba's first-class functions would do, but cost half a millisecond at each call from Python."""
+    convention, kinds = context.call_conv, signature.args[1:]
+    function = builder.inttoptr(args[0], convention.get_function_type(types.int64, kinds).as_pointer())
+    status, answer = convention.call_function(builder, function, types.int64, kinds, args[1:])
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return answer
+
+
 def _length(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_constant(types.intp, signature.args[0].length)
 
@@ -156,6 +175,8 @@ lower_builtin(operator.getitem, FixedArrayType, types.intp)(_get_item)
 lower_builtin(operator.setitem, FixedArrayType, types.intp, types.Any)(_set_item)
 type_callable(call_address)(lambda _: lambda address, game, pack, choices, count: types.int64)
 lower_builtin(call_address, types.int64, RecordType, RecordType, FixedArrayType, types.int64)(_call)
+type_callable(ask)(lambda _: lambda strategy, game, pack, moves, mind, desk: types.int64)
+lower_builtin(ask, types.int64, *[RecordType] * 5)(_ask)
 lower_setattr_generic(ReadOnlyRecordType)(_refuse_write)
 lower_builtin(len, FixedArrayType)(_length)
 for _type in _POINTERS:

@@ -20,6 +20,7 @@ def note_purchase(state: State, deck: int, card: int) -> None:
     purchases = state.history.purchases[state.game.seat]
     purchases.cards[purchases.count] = purchase_code(deck, card)
     purchases.count += 1
+    purchases.in_round_1 += state.game.round_number == 1
 
 
 @kernel

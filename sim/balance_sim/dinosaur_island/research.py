@@ -167,6 +167,7 @@ def make_move(state: State, pack: Components, move: int) -> None:
 def _claim_die(game: Game, pack: Components, rolled: RolledDie, grade: int) -> None:
     player, face, claim = game.players[game.seat], rolled.face, game.claim
     rolled.claimed = True
+    player.dice_claimed += 1
     player.money += player.perks[Effect.DIE_MONEY]
     if face.kind == Face.WORKER:
         receive(pack, player, Effect.WORKERS.value, face.amount)
@@ -200,6 +201,7 @@ def _use_cold_storage(game: Game, pack: Components, grade: int) -> None:
     if player.turns.cold_storages == 0:
         receive(pack, player, Effect.EXCITEMENT.value, player.perks[Effect.STORAGE_EXCITEMENT])
     player.turns.cold_storages += 1
+    player.cold_storages += 1
 
 
 @kernel

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from balance_sim.dinosaur_island import limits
+from balance_sim.play import Outcome
 from balance_sim.records import Array, Medium, Small
 
 
@@ -21,6 +22,7 @@ class RoundSummary:
 
 class Purchases:
     count: int
+    in_round_1: int
     cards: Annotated[Array[Small], limits.MAX_PURCHASES]  # see `purchase_code`
 
 
@@ -53,6 +55,10 @@ class SeatResult:
     security: int
     eaten: int
     objectives: int
+    specialists: int
+    dice_claimed: int
+    cold_storages: int
+    bought_in_round_1: int
 
 
 class GoalResult:
@@ -61,13 +67,11 @@ class GoalResult:
     claimers: Small
 
 
-class Result:
-    decisions: int
+class Result(Outcome):
     rounds: int
     reached_limit: bool
     twist_count: int
     twists: Annotated[Array[Small], limits.MAX_TWISTS]
     goals: Annotated[Array[GoalResult], limits.MAX_OBJECTIVES]
     seats: Annotated[Array[SeatResult], limits.MAX_PLAYERS]
-    merits: Annotated[Array[float], limits.MAX_PLAYERS]  # a smooth stand-in for the win, to learn from
     history: History

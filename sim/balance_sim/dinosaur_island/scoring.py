@@ -93,6 +93,7 @@ def result(state: State, pack: Components, row: Result) -> None:
     winners, _ = first_and_last(game, pack)
     for seat in range(pack.players):
         row.seats[seat].win_share = win_share(winners, seat, pack.players)
+        row.seats[seat].bought_in_round_1 = state.history.purchases[seat].in_round_1
         _note_points(game, pack, game.players[seat], row.seats[seat])
         _note_park(game, pack, game.players[seat], row.seats[seat])
     for seat in range(pack.players):
@@ -138,6 +139,9 @@ def _note_park(game: Game, pack: Components, player: Player, row: SeatResult) ->
     row.threat = player.threat
     row.security = player.security
     row.eaten = player.eaten
+    row.specialists = player.specialist_count
+    row.dice_claimed = player.dice_claimed
+    row.cold_storages = player.cold_storages
     row.objectives = 0
     for index in range(game.goal_count):
         row.objectives += player.claimed[index]

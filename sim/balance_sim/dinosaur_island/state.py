@@ -133,7 +133,9 @@ class Player:
     extra_excitement: int  # from anything but dinosaurs
     free_hires: int
     stack_purchases: int
-    eaten: int  # in the whole game
+    eaten: int  # in the whole game, like the next two
+    dice_claimed: int
+    cold_storages: int
     claimed: Annotated[Array[bool], limits.MAX_OBJECTIVES]
     owed: Owed
     turns: Turns

@@ -23,7 +23,7 @@ def load_pack(schema: PackSchema, folder: Path | None = None, changes: Sequence[
     tables = {name: read_rows(schema.shipped / f"{name}.csv", row) for name, row in schema.tables.items()}
     pack = Pack(entries, typed_settings(schema.settings, entries, SETTINGS_FILE), tables)
     if folder is not None:
-        pack = _lay_over(schema, pack, folder)
+        pack = lay_over(schema, pack, folder)
     return change_pack(schema, pack, changes)
 
 
@@ -50,7 +50,7 @@ def pack_from_json(schema: PackSchema, stored: Mapping[str, Any]) -> Pack:
     return pack
 
 
-def _lay_over(schema: PackSchema, pack: Pack, folder: Path) -> Pack:
+def lay_over(schema: PackSchema, pack: Pack, folder: Path) -> Pack:
     """A table replaces the shipped one whole, so that deleting a row removes the card; settings merge."""
     tables = dict(pack.tables)
     for name, path in _pack_files(schema, folder).items():

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
 from balance_sim.errors import InputError
-from balance_sim.packs.model import Piece, explain, mistake
-from balance_sim.tables import read_table
+from balance_sim.packs.model import Model, Piece, explain, mistake
+from balance_sim.tables import TableRow, read_table
+
+M = TypeVar("M", bound=Model)
 
 MAX_TABLE_ROWS = 1000
 _DASHES = ("-", "–", "—")  # how people mark a cell as empty
@@ -42,7 +44,15 @@ def read_rows(path: Path, row: type[Piece]) -> tuple[Piece, ...]:
     return tuple(rows)
 
 
-def validated(row: type[Piece], cells: Mapping[str, Any], where: str) -> Piece:
+def log_entry(kind: type[M], path: Path, row: TableRow, **defaults: Any) -> M:
+    """A row of a log of real games."""
+    cells = {
+        name: cell for name, cell in row.cells.items() if name in kind.model_fields and cell not in _DASHES
+    }
+    return validated(kind, defaults | cells, f"{path}, line {row.line}")
+
+
+def validated(row: type[M], cells: Mapping[str, Any], where: str) -> M:
     try:
         return row.model_validate(cells)
     except ValidationError as error:

@@ -5,18 +5,18 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from balance_sim.errors import InputError
-from balance_sim.packs.model import Flag, Model, Number, Pack, Whole, explain, from_text, mistake
+from balance_sim.packs.model import Flag, Model, Number, Pack, Whole, from_text, mistake
+from balance_sim.packs.rows import log_entry
 from balance_sim.rhino_hero.schema import MAX_PLAYERS, MIN_PLAYERS, WALL_MARKS, Clumsiness, Foundation, Hands
 from balance_sim.tables import TableRow, read_table, word
 
 _GAME_COLUMNS = ("players", "hand", "storeys", "ending")
 _TURN_COLUMNS = ("game", "player", "walls", "rhino_moved", "roofs", "failed")
-_NOTHING = ("-", "–", "—")
 _NO_FAILURE = ("no", "n", "0", "none", "false", "ok")
 _MOST_ROOFS = 2  # in one turn
 
@@ -61,9 +61,6 @@ class Log:
         return [(count - (game in fallen), game in fallen) for game, count in started.items()]
 
 
-Entry = TypeVar("Entry", LoggedGame, LoggedTurn)
-
-
 def read_log(path: Path, pack: Pack) -> Log:
     table = read_table(path, _GAME_COLUMNS, _TURN_COLUMNS, optional=("foundation", "clumsiness"))
     if not table.rows:
@@ -73,20 +70,9 @@ def read_log(path: Path, pack: Pack) -> Log:
     games, defaults = [], pack.settings.model_dump(include={"foundation", "clumsiness"})
     for row in table.rows:
         _refuse(path, row, _ambiguous_clumsiness(row.cells.get("clumsiness", "")))
-        games.append(_entry(LoggedGame, path, row, **defaults))
+        games.append(log_entry(LoggedGame, path, row, **defaults))
         _refuse(path, row, _impossible_game(games[-1], pack))
     return Log(games, [])
-
-
-def _entry(kind: type[Entry], path: Path, row: TableRow, **defaults: Any) -> Entry:
-    cells = {
-        name: cell for name, cell in row.cells.items() if name in kind.model_fields and cell not in _NOTHING
-    }
-    try:
-        return kind.model_validate(defaults | cells)
-    except ValidationError as error:
-        column, problem = explain(error)
-        raise mistake(f"{path}, line {row.line}, column {column}", problem) from None
 
 
 def _refuse(path: Path, row: TableRow, problem: str) -> None:
@@ -133,7 +119,7 @@ def _turns(path: Path, rows: list[TableRow], pack: Pack) -> list[LoggedTurn]:
     for row in rows:
         if others and "clumsiness" not in row.cells:
             _refuse(path, row, "the pack's clumsiness differs by seat, so each turn needs its own")
-        turn = _entry(LoggedTurn, path, row, clumsiness=usual)
+        turn = log_entry(LoggedTurn, path, row, clumsiness=usual)
         before = games.setdefault(turn.game.removesuffix(".0"), [])
         _refuse(path, row, _impossible_turn(turn) or _impossible_after(before, turn, pack))
         before.append(turn)

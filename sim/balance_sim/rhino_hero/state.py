@@ -4,6 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from balance_sim.kernel import kernel
+from balance_sim.play import Outcome
 from balance_sim.records import Array, Tiny
 from balance_sim.rhino_hero.schema import KINDS, MAX_PLAYERS, MAX_ROOFS, MAX_WALLS, WALL_MARKS, Collapse
 
@@ -109,8 +110,7 @@ class SeatResult:
     toppled: bool
 
 
-class Result:
-    decisions: int
+class Result(Outcome):
     storeys: Tiny  # completed
     turn_count: Tiny
     ending: Tiny
@@ -118,5 +118,4 @@ class Result:
     builder: Tiny
     one_wall_storeys: Tiny
     seats: Annotated[Array[SeatResult], MAX_PLAYERS]
-    merits: Annotated[Array[float], MAX_PLAYERS]  # with no score to go by, the win shares
     turns: Annotated[Array[Turn], MAX_WALLS]

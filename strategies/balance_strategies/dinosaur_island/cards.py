@@ -66,7 +66,8 @@ def perk_worth(pack: Components, player: Player, mind: Mind, effect: int, amount
             return worth + amount * weights.doubling_ahead * mind.rounds_left / parks
         if effect == Effect.GUARDS or effect == Effect.RESCUES:
             return worth * weights.perk_guards
-        return worth * weights.perk_visitors
+        swaps = effect == Effect.REDRAWS or effect == Effect.SEND_BACK
+        return worth * (weights.perk_redraws if swaps else weights.perk_visitors)
     if effect == Effect.SECURITY_DISCOUNT or effect == Effect.PADDOCK_DISCOUNT:
         return min(amount, pack.paddock_prices[0] + 1) * weights.discounted_work * prices.dollar
     if effect == Effect.ATTRACTION_DISCOUNT:
@@ -140,7 +141,8 @@ def _slot_worth(pack: Components, player: Player, mind: Mind, tile: Tile, slot: 
         return weights.repeat_slot
     if tile.effect == Effect.TOOL_BENCH or tile.effect == Effect.BUY_SECURITY:
         return tile.amounts[slot] * mind.prices.dollar + weights.bench_slot
-    return effect_worth(pack, player, mind, tile.effect, tile.amounts[slot])
+    worth = effect_worth(pack, player, mind, tile.effect, tile.amounts[slot])
+    return worth * weights.money_slot if tile.effect == Effect.MONEY else worth
 
 
 @kernel
@@ -169,5 +171,5 @@ def attraction_worth(pack: Components, player: Player, mind: Mind, card: int) ->
     worth += mind.weights.attraction * mind.goes_on
     if attraction.kind == AttractionKind.FOOD:
         takings = mind.races[Family.GATE_MONEY].step * pack.rules.food_price
-        worth += attraction.seats * (mind.weights.food_seat * (1 + mind.rounds_left) + takings)
+        worth += attraction.seats * (mind.weights.food_seat * mind.rounds_left + takings)
     return worth - space_cost(player, mind, pack.rules.attraction_spaces, Family.RIDES + attraction.kind)

@@ -209,7 +209,8 @@ def _rescue_worth(game: Game, player: Player, mind: Mind, levels: int) -> float:
         return 0.0
     # With more threat than visitors, the first levels save nobody: spread the rescue over all of them.
     saved = min(levels, uncovered) * min(1.0, player.excitement / uncovered)
-    return saved * (mind.prices.eaten * mind.weights.rescue + mind.races[Family.PATRON_POINTS].step)
+    care = max(0.0, mind.weights.rescue - mind.weights.early_rescue * mind.rounds_left)
+    return saved * (mind.prices.eaten * care + mind.races[Family.PATRON_POINTS].step)
 
 
 @kernel

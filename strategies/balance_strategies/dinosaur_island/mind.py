@@ -69,7 +69,10 @@ class Plan:
 class Gap:
     """What the planned dinosaurs up to one of them still need."""
 
-    basic: int
+    dna: Annotated[Array[int], DNA_KINDS]  # below 0 where there is some over
+    wild_basic: int
+    wild_advanced: int
+    basic: int  # in all
     advanced: int
     spare: int  # basic DNA that they do not need
     hands: int
@@ -103,6 +106,8 @@ class Mind:
     rounds_left: float  # after this one
     goes_on: float  # the chance of another round
     lead: float  # in points, over the best rival
+    market_basic: int  # scratch
+    market_advanced: int
     must_build: bool  # the game cannot end until more attractions are built
     reservation_count: int
     reservations: Annotated[Array[Reservation], limits.MAX_OBJECTIVES]

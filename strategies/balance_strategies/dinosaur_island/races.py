@@ -119,7 +119,7 @@ def _rounds_to(game: Game, pack: Components, player: Player, index: int, weights
 @kernel
 def watch_rivals(game: Game, pack: Components, mind: Mind) -> None:
     """Estimate when each open objective will fall, and so when the game will end."""
-    still_open = 0
+    still_open, total = 0, 0.0
     for index in range(game.goal_count):
         mind.finish[index] = mind.rival_finish[index] = NEVER
         if game.goals[index].claimed_round == 0:
@@ -129,12 +129,17 @@ def watch_rivals(game: Game, pack: Components, mind: Mind) -> None:
                 mind.finish[index] = min(mind.finish[index], rounds)
                 if seat != game.seat:
                     mind.rival_finish[index] = min(mind.rival_finish[index], rounds)
+            total += min(mind.finish[index], mind.weights.most_rounds_left)
     rounds = _nth_finish(game, mind, still_open - pack.rules.objectives_left)
-    if rounds > -1.0:
-        rounds += mind.weights.delay + mind.weights.slow_start / max(1, game.round_number)
-        rounds = clamp(rounds, mind.weights.least_rounds_left, mind.weights.most_rounds_left)
-    mind.rounds_left = clamp(rounds, 0.0, float(pack.rules.round_limit - game.round_number))
-    mind.goes_on = min(1.0, mind.rounds_left)
+    weights, last = mind.weights, rounds <= -1.0 or game.round_number >= pack.rules.round_limit
+    if not last:
+        rounds += weights.end_smoothing * (total / still_open - min(rounds, weights.most_rounds_left))
+        rounds += weights.delay + weights.slow_start / max(1, game.round_number)
+        mind.goes_on = max(weights.least_rounds_left, ramp(rounds - weights.end_delay, weights.end_doubt))
+        rounds = clamp(rounds, mind.goes_on, weights.most_rounds_left)
+        mind.rounds_left = min(rounds, float(pack.rules.round_limit - game.round_number))
+    else:
+        mind.rounds_left = mind.goes_on = 0.0
     mind.lead = _lead(game, pack, mind) if still_open <= pack.rules.objectives_left + _NEAR_THE_END else 0.0
 
 

@@ -28,7 +28,14 @@ from balance_strategies.dinosaur_island.plan import (
 )
 from balance_strategies.dinosaur_island.prices import space_cost
 from balance_strategies.dinosaur_island.races import toward
-from balance_strategies.dinosaur_island.readiness import worker_now
+from balance_strategies.dinosaur_island.readiness import (
+    die_completion,
+    refinement_slots,
+    spare_hands,
+    survey_gaps,
+    survey_market,
+    worker_now,
+)
 
 _SUPPLY_DOUBT = 6.0  # basic DNA between an exhibit surely filled and one surely empty
 _UNKNOWN = -1e9
@@ -39,6 +46,10 @@ def score_research(game: Game, pack: Components, moves: Moves, mind: Mind) -> No
     player = game.players[game.seat]
     storage = _best_storage(pack, player, mind)
     passing = worker_now(game, pack, player, mind)
+    survey_gaps(pack, player, mind)
+    survey_market(pack, player, mind)
+    slots, hands = refinement_slots(pack, player), spare_hands(game, pack, player)
+    makeable = die_completion(mind, Face.BASIC.value, 0, slots, hands)
     for deck in range(len(mind.recipes)):
         mind.recipes[deck] = _UNKNOWN
     for index in range(moves.count):
@@ -47,6 +58,8 @@ def score_research(game: Game, pack: Components, moves: Moves, mind: Mind) -> No
         if kind == Move.CLAIM_DIE:
             face = game.dice[target].face
             worth = _face_worth(pack, player, mind, face.kind, face.amount, grade)
+            gained = die_completion(mind, face.kind, face.amount * grade, slots, hands) - makeable
+            worth += gained * mind.weights.die_completion
             worth += player.perks[Effect.DIE_MONEY] * mind.prices.dollar
         elif kind == Move.COLD_STORAGE:
             first = player.turns.cold_storages == 0
@@ -54,7 +67,9 @@ def score_research(game: Game, pack: Components, moves: Moves, mind: Mind) -> No
         elif kind == Move.TAKE_RECIPE:
             if mind.recipes[target - MARKET_DECKS] == _UNKNOWN:
                 recipe = pack.recipes[game.decks[target].showing[0]]
-                mind.recipes[target - MARKET_DECKS] = _recipe_worth(pack, player, mind, recipe)
+                mind.recipes[target - MARKET_DECKS] = _recipe_worth(pack, player, mind, recipe) + _fit(
+                    game, pack, player, mind, recipe
+                )
             worth = mind.recipes[target - MARKET_DECKS]
         else:
             worth = passing
@@ -162,6 +177,27 @@ def _recipe_worth(pack: Components, player: Player, mind: Mind, recipe: Recipe) 
     worth -= (1 - filled) * weights.recipe_risk * pack.rules.empty_exhibit_penalty
     worth -= weights.shun_herbivores if recipe.deck == Deck.HERBIVORES else weights.shun_carnivores
     return worth - space_cost(player, mind, pack.rules.recipe_spaces, Family.SPECIES.value)
+
+
+@kernel
+def _fit(game: Game, pack: Components, player: Player, mind: Mind, recipe: Recipe) -> float:
+    """How well a recipe suits the DNA in store and on the table, and the exhibits that the park has."""
+    weights, on_offer, places = mind.weights, 0, 0
+    for index in range(game.die_count):
+        rolled = game.dice[index]
+        if not rolled.claimed and rolled.face.kind < Face.BASIC:
+            on_offer |= int(recipe.dna[rolled.face.kind] > player.dna[rolled.face.kind]) << rolled.face.kind
+    worth = -weights.recipe_short * shortfall(player.dna, recipe, weights.advanced_ratio)
+    for kind in range(DNA_KINDS):
+        worth += (
+            (on_offer >> kind & 1)
+            * weights.recipe_supply
+            * (1.0 if kind < BASIC_KINDS else weights.advanced_ratio)
+        )
+    for index in range(player.exhibit_count):
+        exhibit = player.exhibits[index]
+        places += (pack.recipes[exhibit.recipe].deck == recipe.deck) * (pack.max_paddock - exhibit.dinosaurs)
+    return worth - weights.recipe_twin * places
 
 
 @kernel

@@ -42,6 +42,7 @@ ROSTER = Roster(
         "novice": "Thinks as balanced does, but misjudges moves by a few points.",
         "balanced": "Values each move by what it should add to the final score.",
         "search": "Plays balanced's best moves out, 200 rollouts a decision. Thousands of times slower.",
+        "patient": "Makes no detour for an objective until the game drags on.",
         **_STYLES,
     },
     ways_of_playing=tuple(_STYLES),

@@ -34,7 +34,14 @@ class Weights(SharedWeights):
     )
     delay: float = weight("rounds", "Added to the rounds that those paces leave", -2, 2)
     slow_start: float = weight("rounds", "And added in round 1, half of it in round 2, and so on", -3, 4)
-    least_rounds_left: float = weight("rounds", "Rounds still expected while the end is not certain", 0, 1.5)
+    least_rounds_left: float = weight("rounds", "Rounds still expected while the end is not certain", 0, 1)
+    end_doubt: float = weight(
+        "rounds", "The spread between a game that surely ends and one that surely goes on", 0.2, 4
+    )
+    end_delay: float = weight("rounds", "The estimate at which another round has even odds", -1, 1.5)
+    end_smoothing: float = weight(
+        "share", "How far the estimate leans on all open objectives, and not only the deciding one", 0, 1
+    )
     most_rounds_left: float = weight("rounds", "The furthest that the player looks ahead", 1, 10)
     # Objectives
     objective_claim: float = weight(
@@ -100,6 +107,9 @@ class Weights(SharedWeights):
     threat: float = weight("points a point", "Fear of the security that a dinosaur's threat will need", 0, 3)
     unsecured: float = weight("share", "Fear of a dinosaur that this round's workers cannot secure", 0, 2)
     rescue: float = weight("share", "Worth of saving a visitor this round, against that fear", 0, 2)
+    early_rescue: float = weight(
+        "share a round", "And its fall with each round left, since a low score moves first", -0.1, 0.4
+    )
     funding: float = weight("share", "The part of that which fetching the money for it earns", 0, 1.5)
     security_margin: float = weight("levels", "Security wanted above threat in later rounds", -6, 10)
     security_ahead: float = weight("points", "Worth of buying now a level that would be bought later", -2, 4)
@@ -163,6 +173,11 @@ class Weights(SharedWeights):
         "share", "The part of those that the park's other exhibits would have held as well", 0, 2
     )
     recipe_dna: float = weight("points", "Cost of each basic DNA in a recipe", 0, 2)
+    recipe_short: float = weight("points", "And of each that is not yet in store", -0.5, 3)
+    recipe_supply: float = weight("points", "Worth of each missing DNA that a die on the table shows", -1, 3)
+    recipe_twin: float = weight(
+        "points", "Cost of a new exhibit for each free place in the park's others of its class", -0.5, 3
+    )
     recipe_backlog: float = weight("points", "Cost of a new exhibit for each one still empty", -3, 8)
     recipe_risk: float = weight(
         "points a point", "Fear of the penalty for an exhibit that may stay empty", 0.5, 4
@@ -180,6 +195,7 @@ class Weights(SharedWeights):
     perk_seats: float = weight("share", "Trust in a card's seats, against an attraction's", 0, 2.5)
     perk_guards: float = weight("share", "Trust in a card's guards and rescues", 0, 4)
     perk_visitors: float = weight("share", "Trust in a card's effect on the draw from the bag", 0, 3)
+    perk_redraws: float = weight("share", "Trust in a card's riddance of hooligans", 0, 3)
     doubling_ahead: float = weight("points", "Worth of doubling at attractions not yet built", 0, 4)
     discounted_work: float = weight(
         "purchases a round", "Of security or paddocks, that a discount would cover", 0, 4
@@ -190,10 +206,14 @@ class Weights(SharedWeights):
     tile_now: float = weight("rounds", "What this round counts as, for a new lab tile", -1, 2.5)
     slot_worker: float = weight("points", "What a slot's worker would earn elsewhere", 0, 4)
     bench_slot: float = weight("points", "Worth of a discounted Tool Bench slot, beyond the discount", 0, 4)
+    money_slot: float = weight("share", "Trust in the dollars that a slot would bring", 0, 3)
     market_dna: float = weight("points a point", "Trust in what bought DNA should earn", 0, 3)
     last_market_dna: float = weight("points a point", "And its change in the last round", -1.5, 1)
     completion: float = weight(
         "share", "The part of a dinosaur's worth that making it possible this round earns", 0, 1
+    )
+    die_completion: float = weight(
+        "share", "The same for a die, with what the market should add, against that", 0, 2
     )
     last_completion: float = weight("share", "And its rise in the last round", 0, 1.5)
     second_dinosaur: float = weight(

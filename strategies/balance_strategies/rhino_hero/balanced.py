@@ -46,7 +46,7 @@ def _symbol_worth(game: Game, pack: Components, weights: Weights, symbol: int) -
     following, lead, fewest = _look_round(game, pack, symbol, turns)
     # A seat that has the fewest roofs even without it loses nothing by saving its double for the last two.
     if symbol == Symbol.DOUBLE and doubles == 0 and left + 1 < fewest:
-        worth -= weights.save_double
+        worth = -weights.save_double
     doubt = (weights.race_doubt + weights.doubt_growth * max(0, turns - 1)) * pack.players
     prospects = _EVEN + _EVEN * lead / (abs(lead) + doubt)
     stake = _stake(game, weights, symbol, left, fewest)

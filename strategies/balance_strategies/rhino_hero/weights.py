@@ -25,7 +25,7 @@ class Weights(SharedWeights):
         "wins", "Liking for a one-wall roof while ahead, and dislike while behind", -0.3, 0.3
     )
     save_double: float = weight("wins", "Worth of saving a double for the last two roofs, while ahead", 0, 1)
-    shed_double: float = weight("wins", "Worth of shedding two roofs now, beyond the race", 0, 0.5)
+    shed_double: float = weight("wins", "Worth of shedding two roofs now, beyond the race", 0, 1)
     hold_rhino: float = weight(
         "wins a roof", "Worth of keeping a rhino, for each turn still to come", -0.1, 0.2
     )

@@ -1,0 +1,122 @@
+"""`length`: how long do games of Dinosaur Island run, and which objectives make them so?"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from balance.batch import Batch
+from balance.options import DEFAULT_GAME, Changes, Count, Names, command_line, only_game, positive
+from balance.result import Result
+from balance.run import Run, RunOptions
+from balance.scenario import Scenario, Table
+from balance.store import RunFolder
+from balance_sim.dinosaur_island.logs import read_playtests
+from balance_sim.dinosaur_island.schema import LENGTHS
+from balance_sim.errors import require
+
+if TYPE_CHECKING:
+    from balance_reports.document import Report
+
+_GAMES = 40_000
+_USUAL_PLAYERS = 3
+# The other tables, with the part of the games that each plays.
+_TABLES = {
+    "patient": ("patient", 0.2),
+    "hurried": ("objective_rush", 0.2),
+    "novice": ("novice", 0.2),
+    "mixed": ("mixed", 0.5),
+}
+_ROUNDS_SPREAD = 1.2  # roughly, for the plan
+
+
+def length(
+    *,
+    game: str = DEFAULT_GAME,
+    players: int | None = None,
+    twists: Names | None = None,
+    strategy: Names = "balanced",
+    pack: str | Path | None = None,
+    set: Changes = (),
+    plain_python: bool = False,
+    playtests: str | Path | None = None,
+    pace: float | None = None,
+    games: Count | None = None,
+    precision: float | None = None,
+    keep_rows: bool = False,
+    **options: Unpack[RunOptions],
+) -> Result:
+    """Every length at every player count, or only at `players`. `pace` is minutes a player a round."""
+    seated = _USUAL_PLAYERS if players is None else players
+    table = Table(
+        only_game(game, DEFAULT_GAME, "length"), seated, strategy, pack, set, {"twists": twists}, plain_python
+    )
+    focus, pace = table.scenario(), None if pace is None else positive(pace, "--pace")
+    logged = [] if playtests is None else read_playtests(Path(playtests).expanduser())
+    counts = [
+        focus.players,
+        *(n for n in focus.game.rules.players if players is None and n not in (1, focus.players)),
+    ]
+    for each in logged:
+        require(
+            each.players in counts,
+            f"{playtests} has games of {each.players} players, so leave --players out.",
+        )
+    cells = {(n, name): focus.but(players=n, objectives=name) for n in counts for name in LENGTHS}
+    run = Run("length", DEFAULT_GAME, options, keep_rows=keep_rows, precision=precision)
+    usual = focus.usual_games(_GAMES)
+    count = run.games(games, usual)
+    size = min(count, usual) if precision else count
+    main = {
+        cell: Batch(_name(each), each, run.seed, count, ("games", "seats", "claims"))
+        for cell, each in cells.items()
+    }
+    others = {
+        (table_name, cell): Batch(
+            f"{_name(each)}@{table_name}",
+            each.played_by(who),
+            run.seed,
+            max(2, int(size * part)),
+            ("games", "seats"),
+        )
+        for table_name, (who, part) in _TABLES.items()
+        for cell, each in cells.items()
+    }
+    fresh = {
+        name: Batch(f"{_name(each)}@fresh", each, run.fresh_seed("objectives"), size, ("games", "claims"))
+        for (n, name), each in cells.items()
+        if n == focus.players
+    }
+    plan = run.plan(
+        f"Dinosaur Island: each length with {', '.join(map(str, sorted(counts)))} players",
+        [*main.values(), *others.values(), *fresh.values()],
+        f"That gives the average number of rounds to about ±{2 * _ROUNDS_SPREAD / count**0.5:.2g}",
+    )
+    if run.dry_run:
+        return plan
+    flags = {**table.flags(), "players": players, "playtests": playtests, "pace": pace, "games": count}
+    with run.recording(DEFAULT_GAME, flags, pace=pace):
+        from balance_reports.dinosaur_island.length_evidence import gather, widest
+
+        played = run.play(list(main.values()), lambda played: max(map(widest, played.values())))
+        played |= run.play([*others.values(), *fresh.values()])
+        evidence = gather(
+            {cell: played[batch] for cell, batch in main.items()},
+            {key: played[batch] for key, batch in others.items()},
+            {name: played[batch] for name, batch in fresh.items()},
+            focus.players,
+            focus.game.roster.ways_of_playing,
+        )
+        return run.finish(evidence | {"playtests": [each.model_dump() for each in logged]})
+
+
+def _name(scenario: Scenario) -> str:
+    return f"{scenario.players}p-{scenario.setup.options['objectives']}"
+
+
+def present(run: RunFolder) -> "Report":
+    from balance_reports.dinosaur_island.length import length_report
+
+    evidence = run.evidence()
+    report = length_report(evidence, run.scenario().facts(), run.record["options"]["pace"])
+    for purpose, (scenario, game) in evidence["replays"].items():
+        report.commands[purpose] = command_line("replay", run.path.as_posix(), game, scenario=scenario)
+    return report

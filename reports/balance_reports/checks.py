@@ -1,0 +1,41 @@
+"""Whether a study's headline finding holds for other players."""
+
+from collections.abc import Mapping
+
+from balance_reports import charts
+from balance_reports.document import Report, Section
+from balance_reports.estimates import Estimate
+from balance_reports.verdicts import holding
+
+OWN = "own"  # the study's own players, on fresh seeds
+_TABLES = {OWN: "These players", "novice": "Novices", "mixed": "Mixed styles"}
+_AT = {"novice": "at a table of novices", "mixed": "at a mixed table of styles"}
+
+
+def add_checks(report: Report, what: str, unit: str, found: Mapping[str, Estimate]) -> None:
+    """`what` names the finding, and `found` has its size at each table."""
+    words = {table: holding(found[OWN], found[table]) for table in _AT if table in found}
+    table = [{"table": name, "effect": each, "finding": words.get(name, "")} for name, each in found.items()]
+    report.summary["checks"] = {
+        "headline": what,
+        "effect": found[OWN],
+        **{name: {"effect": found[name], "finding": word} for name, word in words.items()},
+    }
+    phrases = [
+        f"{_AT[name]} {'we cannot tell' if word == 'cannot tell' else f'it {word}'}, at {found[name]}"
+        for name, word in words.items()
+    ]
+    nothing = "" if found[OWN].excludes(0) else ", which is no clear effect"
+    report.findings.append(
+        f"{what} is {found[OWN]} {unit}{nothing}; {'; '.join(phrases)}.".replace(" ;", ";")
+    )
+    title = "Other players: " + ", ".join(f"{_TABLES[name].lower()} – {word}" for name, word in words.items())
+    note = (
+        f"{what}, on fresh seeds. It holds if it surely keeps a third of its size, and shrinks if it surely "
+        "loses a "
+        "third. A mixed table draws its styles by lot for each game."
+    )
+    chart = charts.dots(
+        {"": {_TABLES[name]: each for name, each in found.items()}}, f"Effect ({unit})" if unit else "Effect"
+    )
+    report.sections.append(Section("checks", title, note, table, chart))

@@ -1,0 +1,276 @@
+"""The report on what changes do."""
+
+from collections.abc import Mapping, Sequence
+
+from balance_reports import charts
+from balance_reports.checks import add_checks
+from balance_reports.comparison import Figure, Figures, differences, measure, seat_figures, unpaired_change
+from balance_reports.document import Facts, GameReport, Report, Row, Section
+from balance_reports.estimates import Estimate, Sample
+from balance_reports.evidence import Evidence
+from balance_reports.heat_maps import heat_map
+from balance_reports.prose import counted, listed
+from balance_reports.rows import Rows
+from balance_reports.simulate import basis
+from balance_reports.verdicts import discoveries
+
+_MOST_TOLD = 3  # changes, and figures of one change
+_MOST_CHARTS = 6
+
+
+def figures_for(game: GameReport, players: int) -> dict[str, Figure]:
+    return {**seat_figures(players), **game.figures}
+
+
+def gather(changed: Rows, baseline: Rows, figures: Figures, *, paired: bool = True) -> Row:
+    """Each figure before and after, its change, and how large that is beside the spread between games."""
+    before, after = measure(baseline, figures), measure(changed, figures)
+    if paired:
+        changes = {
+            name: figures[name].change(each) for name, each in differences(changed, baseline, figures).items()
+        }
+    else:
+        changes = {name: unpaired_change(after[name], before[name], figures[name]) for name in figures}
+    return {
+        name: {
+            "before": before[name],
+            "after": after[name],
+            "change": changes[name],
+            "size": _size(changes[name], before[name], after[name]),
+        }
+        for name in figures
+    }
+
+
+def _size(change: Estimate, before: Sample, after: Sample) -> float:
+    """What is sure of the change, in standard deviations of a game."""
+    sure = 0.0 if not change.excludes(0) else min(abs(change.low), abs(change.high))
+    return float(sure / (max(before.spread, after.spread) ** 0.5 or 1.0))
+
+
+def headline(changes: Sequence[Row]) -> tuple[int, str]:
+    """The change and the figure that moved most."""
+    places = [(index, name) for index, change in enumerate(changes) for name in change["figures"]]
+    return max(places, key=lambda place: changes[place[0]]["figures"][place[1]]["size"])
+
+
+def _told(figure: Figure, change: Estimate) -> str:
+    return f"{figure.label.lower()} {change}{' points' * figure.is_share}"
+
+
+def compare_report(evidence: Evidence, game: GameReport, facts: Facts) -> Report:
+    changes, figures = evidence["changes"], figures_for(game, facts.players)
+    report = Report(
+        f"{facts.title}: what does the change do?",
+        f"against {facts.description}",
+        basis=basis(game, facts, checked=bool(evidence["checks"])),
+    )
+    report.basis["Pairing"] = (
+        "Both sides played the same seeds, and each interval is that of the difference game by game."
+        if evidence["paired"]
+        else "The runs have different seeds, so they are compared unpaired, with wider intervals."
+    ) + " A change is called clear only after correcting for the number of figures and changes."
+    cells = [cell for change in changes for cell in change["figures"].values()]
+    for cell, clear in zip(cells, discoveries([cell["change"].p_value for cell in cells]), strict=True):
+        cell["clear"] = clear
+    report.summary |= {
+        "paired": evidence["paired"],
+        "changes": [_summary(change, figures) for change in changes],
+    }
+    report.findings += _findings(changes, figures, 1 if "retuned" in changes[0] else _MOST_TOLD)
+    _add_charts(report, changes, figures, evidence["sweeps"])
+    if "retuned" in changes[0]:
+        _add_retuned(report, evidence, figures)
+    report.sections.append(_every_figure(changes, figures))
+    index, name = evidence["headline"]
+    if evidence["checks"]:
+        what = f"The change in {figures[name].label.lower()} with {changes[index]['with']}"
+        add_checks(report, what, "points" * figures[name].is_share, evidence["checks"])
+    else:
+        report.findings.append("The change is itself one of players, so it was not checked at other tables.")
+    report.findings += game.caveat(facts)
+    report.games_to_replay["A game before the change"] = 1
+    return report
+
+
+def _summary(change: Row, figures: Figures) -> Row:
+    def spelt_out(found: Mapping[str, Row]) -> Row:
+        seats = [
+            {
+                "seat": int(name.removeprefix("seat_")),
+                "win_share": cell["after"].share(),
+                "win_share_change": cell["change"],
+            }
+            for name, cell in found.items()
+            if name.startswith("seat_")
+        ]
+        others = {name: cell for name, cell in found.items() if not name.startswith("seat_")}
+        levels = {name: figures[name].estimate(cell["after"]) for name, cell in others.items()}
+        return {
+            "seats": seats,
+            **levels,
+            **{f"{name}_change": cell["change"] for name, cell in others.items()},
+        }
+
+    summary = {
+        "with": change["with"],
+        **spelt_out(change["figures"]),
+        "clear": [name for name, cell in change["figures"].items() if cell["clear"]],
+    }
+    if "retuned" in change:
+        summary |= {"retuned": spelt_out(change["retuned"]), "adapting_gains": change["exploit"]}
+    return summary
+
+
+def _findings(changes: Sequence[Row], figures: Figures, most: int) -> list[str]:
+    def largest(change: Row) -> float:
+        return float(max(cell["size"] for cell in change["figures"].values()))
+
+    moved = [change for change in changes if any(cell["clear"] for cell in change["figures"].values())]
+    told = changes if len(changes) <= most else sorted(changes, key=largest, reverse=True)[: max(1, most - 1)]
+    findings = [_finding(change, figures) for change in told]
+    if len(told) < len(changes):
+        findings.insert(
+            0,
+            f"{len(moved)} of the {len(changes)} changes clearly move some figure; the largest "
+            f"{'follow' if len(told) > 1 else 'follows'}.",
+        )
+    return findings
+
+
+def _finding(change: Row, figures: Figures) -> str:
+    found = change["figures"]
+    clear = sorted((name for name in found if found[name]["clear"]), key=lambda name: -found[name]["size"])
+    seats = [name for name in found if name.startswith("seat_")]
+    seat = max(seats, key=lambda name: abs(found[name]["change"].value))
+    if all(cell["change"].half_width == 0 == cell["change"].value for cell in found.values()):
+        return (
+            f"With {change['with']}, every game came out exactly the same: the change never came into play "
+            "for these players."
+        )
+    if not clear:
+        return (
+            f"With {change['with']}, no figure clearly moves; the largest shift among the seats is "
+            f"{_told(figures[seat], found[seat]['change'])}."
+        )
+    named = list(dict.fromkeys([*clear[:_MOST_TOLD], *[seat] * (seat in clear)]))
+    level = "" if seat in clear else " No seat's win share clearly moves."
+    return (
+        f"With {change['with']}, the largest changes are "
+        f"{listed(_told(figures[name], found[name]['change']) for name in named)}.{level}"
+    )
+
+
+def _add_charts(report: Report, changes: Sequence[Row], figures: Figures, sweeps: Sequence[str]) -> None:
+    shared = [name for name in figures if all(name in change["figures"] for change in changes)]
+    seats = [name for name in shared if name.startswith("seat_")]
+    others = sorted(
+        set(shared) - set(seats), key=lambda name: (-max(c["figures"][name]["size"] for c in changes), name)
+    )
+    groups = [[name] for name in seats] if len(sweeps) == 2 else [seats]
+    for group in [*groups, *([name] for name in others[: _MOST_CHARTS - 1])]:
+        cells = [(change, name, change["figures"][name]) for change in changes for name in group]
+        change, name, top = max(cells, key=lambda each: abs(each[2]["change"].value))
+        title = f"With {change['with']}: {_told(figures[name], top['change'])}"
+        if not any(cell["clear"] for *_, cell in cells):
+            title = f"No clear change in {'win shares' if len(group) > 1 else figures[name].label.lower()}"
+        table = [_row(each, figures[key], cell) for each, key, cell in cells]
+        note = (
+            "Before the change: "
+            + listed(
+                f"{figures[key].label.lower()} {figures[key].estimate(changes[0]['figures'][key]['before'])}"
+                for key in group
+            )
+            + "."
+        )
+        report.sections.append(
+            Section(
+                "seats" if len(group) > 1 else name,
+                title,
+                note,
+                table,
+                _chart(changes, {key: figures[key] for key in group}, sweeps),
+            )
+        )
+
+
+def _chart(changes: Sequence[Row], figures: Figures, sweeps: Sequence[str]) -> charts.Chart:
+    name, figure = next(iter(figures.items()))
+    what = "win share" if len(figures) > 1 else figure.label.lower()
+    axis = f"Change in {what}" + " (points)" * figure.is_share
+    if len(sweeps) == 2:
+        cells: dict[str, dict[str, Estimate]] = {}
+        for change in changes:
+            cells.setdefault(f"{sweeps[0]} = {change['at'][0]:g}", {})[f"{change['at'][1]:g}"] = change[
+                "figures"
+            ][name]["change"]
+        unclear = {
+            (f"{sweeps[0]} = {c['at'][0]:g}", f"{c['at'][1]:g}")
+            for c in changes
+            if not c["figures"][name]["clear"]
+        }
+        return heat_map(cells, f"{sweeps[1]}\n{axis}; grey is undecided", greyed=unclear)
+    labels = {key: each.label.removesuffix(" wins") * (len(figures) > 1) for key, each in figures.items()}
+    if sweeps:
+        curves = {labels[key]: {c["at"][0]: c["figures"][key]["change"] for c in changes} for key in figures}
+        return charts.lines(curves, sweeps[0], axis, level=(0, "No change"), from_zero=False)
+    series = {
+        labels[key]: {c["with"].replace(";", "\n"): c["figures"][key]["change"] for c in changes}
+        for key in figures
+    }
+    undecided = [
+        c["with"].replace(";", "\n")
+        for c in changes
+        if not any(c["figures"][key]["clear"] for key in figures)
+    ]
+    return charts.dots(series, axis, greyed=undecided)
+
+
+def _row(change: Row, figure: Figure, cell: Row) -> Row:
+    levels = {side: figure.estimate(cell[side]) for side in ("before", "after")}
+    return {
+        "with": change["with"],
+        "figure": figure.label,
+        **levels,
+        "change": cell["change"],
+        "clear": cell["clear"],
+    }
+
+
+def _every_figure(changes: Sequence[Row], figures: Figures) -> Section:
+    table = [
+        _row(change, figures[name], cell) for change in changes for name, cell in change["figures"].items()
+    ]
+    title = f"{sum(row['clear'] for row in table)} of {counted(len(table), 'figure')} clearly move"
+    return Section("changes", title, "A change in a share is in points.", table)
+
+
+def _add_retuned(report: Report, evidence: Evidence, figures: Figures) -> None:
+    changes, (index, name) = evidence["changes"], evidence["headline"]
+    top, figure = changes[index], figures[name]
+    report.findings.append(
+        f"With both sides retuned on {top['tuning_games']:,} games each, {top['with']} gives "
+        f"{_told(figure, top['retuned'][name]['change'])}, "
+        f"against {top['figures'][name]['change']} with frozen players. A lone retuned player gains "
+        f"{top['exploit']} points "
+        "more from adapting under the change than without it."
+    )
+    table = [
+        {
+            "with": change["with"],
+            "figure": figures[key].label,
+            "frozen": cell["change"],
+            "retuned": change["retuned"][key]["change"],
+        }
+        for change in changes
+        for key, cell in change["figures"].items()
+    ]
+    series = {
+        label: {c["with"]: c[key][name]["change"] for c in changes if name in c[key]}
+        for label, key in (("Frozen players", "figures"), ("Retuned players", "retuned"))
+    }
+    note = "The intervals leave out the luck of the tuning itself: run it with another --seed to see that."
+    title = f"With players who adapt: {_told(figure, top['retuned'][name]['change'])}"
+    report.sections.append(
+        Section("retuned", title, note, table, charts.dots(series, f"Change in {figure.label.lower()}"))
+    )

@@ -1,0 +1,164 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import balance
+from balance.engine import Engine
+from balance.games import GAMES
+from tests.playing import play, scenario
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+HEAD = "def choose(game, pack, moves):\n"
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(text, name="mine.py"):
+        (tmp_path / name).write_text(text, "utf-8")
+        return str(tmp_path / name)
+
+    return write
+
+
+def simulate(cli, strategy, *options):
+    return cli(
+        "simulate",
+        "--game",
+        "rhino-hero",
+        "--games",
+        200,
+        "--seed",
+        1,
+        "--quiet",
+        "--strategy",
+        strategy,
+        *options,
+    )
+
+
+@pytest.mark.parametrize(
+    "path", [*EXAMPLES.glob("*/*.py"), *EXAMPLES.glob("*/*.toml")], ids=lambda path: path.name
+)
+def test_each_example_plays_its_own_way(path):
+    game = path.parent.name
+    assert Engine(scenario(game=game, strategy=str(path))).checksum(1, 50) != Engine(
+        scenario(game=game)
+    ).checksum(1, 50)
+
+
+def test_the_foodie_builds_more_food(tmp_path):
+    strategy = [str(EXAMPLES / "dinosaur-island/foodie.py"), "balanced"]
+    result = balance.simulate(players=2, strategy=strategy, games=300, seed=1, out=tmp_path)
+    food = ["ice_cream", "rex_mex", "snack_stand", "lemonadasarus", "genesplice_dogs", "restaurant"]
+    bought = result.rows("seats").select("seat", "bought").explode("bought").collect()
+    seats = bought.filter(bought["bought"].is_in(food))["seat"]
+    assert (seats == 1).sum() > 1.5 * (seats == 2).sum()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_strategy_that_leaves_all_to_balanced_plays_as_balanced(written, game):
+    mine = Engine(scenario(game=game, strategy=written(HEAD + "    pass\n")))
+    assert mine.checksum(1, 30) == Engine(scenario(game=game)).checksum(1, 30)
+
+
+def test_an_edit_always_takes_effect(written):
+    first = play(50, game="rhino-hero", strategy=written(HEAD + "    return 0\n"))
+    last = play(50, game="rhino-hero", strategy=written(HEAD + "    return moves[-1]\n"))
+    assert (first["storeys"] != last["storeys"]).any()
+
+
+def test_plain_python_plays_the_same_games(cli, written):
+    mine = written(
+        HEAD + "    for move in moves:\n        move.worth += move.luck * (game.hand_sizes[0] > 2)\n"
+    )
+    assert (
+        simulate(cli, mine, "--json").json["seats"]
+        == simulate(cli, mine, "--json", "--plain-python").json["seats"]
+    )
+
+
+def test_a_run_replays_after_the_strategys_file_is_gone(cli, written):
+    mine = written(HEAD + "    return len(moves) - 1\n")
+    assert simulate(cli, mine, "--out", "run").code == 0
+    Path(mine).unlink()
+    assert "Seats: mine, mine, mine" in cli("replay", "run", 7).out
+
+
+def test_one_that_always_passes_still_ends(written):
+    games = play(20, strategy=written(HEAD + "    return len(moves) - 1\n"))
+    assert games["reached_limit"].all()
+
+
+FAULTS = {
+    "raise ValueError('no')": r"raised ValueError: no \(mine.py, line 3\)",
+    "return 99": "returned the illegal move 99",
+    "return -1": "returned the illegal move -1",
+    "return game.hand_sizes[pack.players + 20]": r"raised IndexError.*line 3",
+    "game.direction = -1": r"wrote to the position \(mine.py, line 3\)",
+    "game.hand_sizes[1] += 5": "wrote to the position",
+    "pack.collapse.level = 0.0": "wrote to the position",
+    "moves[0].worth = float('nan')": "not a number",
+}
+
+
+@pytest.mark.parametrize("options", [(), ("--plain-python",)], ids=["compiled", "plain"])
+@pytest.mark.parametrize(("line", "problem"), FAULTS.items())
+def test_a_faulty_strategy_stops_the_run_with_its_name_the_game_and_the_move(
+    cli, written, line, problem, options
+):
+    mine = written(f"{HEAD}    if game.round_number == 11:\n        {line}\n")
+    done = simulate(cli, f"balanced,{mine},balanced", *options)
+    assert (done.code, done.out) == (2, "")
+    assert re.fullmatch(
+        rf"The strategy 'mine' in seat 2 stopped game \d+ of seed 1 at move \d+: it .*{problem}.*\n", done.err
+    )
+
+
+UNCOMPILABLE = {
+    HEAD + "    x = 1\n    return game.hand_size[0]\n": "line 3 cannot be compiled: There is no field",
+    "def helper(game):\n    return game.storeys\n"
+    + HEAD
+    + "    return helper(game)\n": "line 2 cannot be compiled: There is no field 'storeys'",
+    "import json\n" + HEAD + "    json.dumps(1)\n": "line 3 cannot be compiled: Unknown attribute 'dumps'",
+    HEAD + "    import math\n": "line 2 cannot be compiled",
+    HEAD + "    return 0.5\n": "must return a move",
+}
+
+
+@pytest.mark.parametrize(("code", "problem"), UNCOMPILABLE.items())
+def test_what_cannot_be_compiled_gets_its_line_its_reason_and_a_way_on(cli, written, code, problem):
+    done = simulate(cli, written(code))
+    assert done.code == 2
+    assert problem in done.err
+    assert "--plain-python" in done.err
+    assert len(done.err.splitlines()) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "problem"),
+    [
+        ("mine.py", "def choose(:\n", "mine.py, line 1"),
+        ("mine.py", "x = 1\n", "must define"),
+        ("mine.py", "import nowhere\n", "No module named 'nowhere' (mine.py, line 1)"),
+        ("mine.py", "from balance.kit.dinosaur_island import Move\n", "another game's kit"),
+        ("mine.toml", "[weights]\nsave_dubble = 1", "Did you mean 'save_double'?"),
+        ("mine.toml", "[weights]\nsave_double = 7", "save_double: 7.0 is too high"),
+        ("mine.toml", "[weights]\nsave_double = 'lots'", "not a number"),
+        ("mine.toml", "base = 'balenced'", "Did you mean 'balanced'?"),
+        ("mine.toml", "base = 'random'\nrace = 1", "no weights"),
+        ("mine.toml", "game = 'dinosaur-island'", "is for dinosaur-island"),
+        ("mine.toml", "format = 2", "format 2"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(cli, written, name, text, problem):
+    done = simulate(cli, written(text, name))
+    assert done.code == 2
+    assert problem in done.err
+
+
+def test_a_weights_file_changes_only_what_it_names_however_it_is_typed(written):
+    usual = scenario(game="rhino-hero", strategy="novice").seats[0]
+    for text in ('base = "novice"\n[weights]\nrace = 0.5\n', "\ufeffBase = “Novice”\r\nRace = '0,5'\r\n"):
+        mine = scenario(game="rhino-hero", strategy=written(text, "mine.toml")).seats[0]
+        assert (mine.name, mine.weights) == ("mine", {**usual.weights, "race": 0.5})

@@ -59,7 +59,9 @@ class _Setup:
 
     def batch(self, handicap: Amounts, seed: int, games: float, purpose: str) -> Batch:
         amounts = self.with_handicap(handicap)
-        scenario = self.scenario.but(**self.scenario.game.lever.change(amounts))
+        scenario = self.scenario
+        if amounts != self.amounts:
+            scenario = scenario.but(**scenario.game.lever.change(amounts))
         name = (
             f"{self.name.replace(' players', 'p').replace(', ', '-')}-{purpose}-{'-'.join(map(str, amounts))}"
         )

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 LADDER = ("random", "greedy", "novice", "balanced", "search")
 _MOST_SEEDS = 20_000
-_SECONDS = 200  # of one core, for a match of default size
+_SECONDS = 100  # of one core, for a match of default size
 
 
 def tournament(

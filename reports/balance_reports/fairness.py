@@ -69,7 +69,7 @@ class _Writer:
 
     def _summary(self, setup: Row) -> Row:
         def seats(samples: Sequence[Sample]) -> list[Row]:
-            return seat_rows(samples, self.facts.strategies[:1] * len(samples))
+            return seat_rows(samples, [self.facts.strategies[0]] * len(samples))
 
         scored = [
             {**row, "score": score.mean()}
@@ -252,9 +252,8 @@ class _Writer:
         first = _gaps(self.focus["equal"])["Seat 1"]
         self.report.findings.append(
             f"With the same {self.lever['noun']} for all, going first is worth {first} points of win share. "
-            f"{unit} more is "
-            f"worth {worth['win_share']} points of win share to the last seat, and {worth['score']} on its "
-            "score."
+            f"{unit} more gives the last seat {worth['win_share']} points of win share, {worth['score']} on "
+            f"its score, and {worth['lead']} on its lead over the others."
         )
         table = [
             {"set_up": each["name"], "going_first": _gaps(each["equal"])["Seat 1"], **self._one_more(each)}
@@ -265,10 +264,16 @@ class _Writer:
         )
         note = (
             f"From giving the last seat {self.lever['form'].format(self.lever['gift'])} more on the same "
-            "seeds. Each further one is worth less."
+            "seeds."
         )
         self.report.sections.append(
-            Section("worth", f"{unit} is worth {worth['win_share']} points of win share", note, table, chart)
+            Section(
+                "worth",
+                f"{unit} is worth {worth['win_share']} points of win share",
+                note,
+                table,
+                chart if len(table) > 1 else None,
+            )
         )
 
     def _add_sources(self) -> None:

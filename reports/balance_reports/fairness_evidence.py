@@ -37,4 +37,7 @@ def gift(richer: Rows, usual: Rows, seat: int) -> dict[str, Sample]:
     figures |= {
         name: Figure(name, each.filter(own).sum(), table="seats") for name, each in _score(usual).items()
     }
+    if "score" in figures:
+        lead = pl.col("score").filter(own).sum() - pl.col("score").filter(~own).mean()
+        figures["lead"] = Figure("lead", lead, table="seats")
     return differences(richer, usual, figures)

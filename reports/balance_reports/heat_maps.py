@@ -12,7 +12,7 @@ from balance_reports.charts import COLOURS, GREY, INK, Chart, Series, shortened
 
 _ROW_HEIGHT, _FRAME_HEIGHT, _SLANTED_HEIGHT = 0.27, 0.8, 0.8  # inches
 _DARK = 0.6  # of the colour scale, past which text is white
-_LONGEST_UPRIGHT = 4  # characters in a column's label
+_UPRIGHT_ROOM = 36  # characters across all the columns' labels
 _UNDECIDED = "#eeeeee"
 
 Place = tuple[str, Any]  # a row and a column
@@ -37,7 +37,7 @@ def heat_map(
     # One wild cell must not wash out the rest.
     reach = 100 if shares else float(np.quantile(np.abs([0, *shown.values()]), 0.95)) or 1.0
     form = f"{'+' * signed}z.{0 if reach >= 8 else 1 if reach >= 0.5 else 2}f"
-    slanted = max(len(str(column)) for column in columns) > _LONGEST_UPRIGHT
+    slanted = max(len(str(column)) for column in columns) * len(columns) > _UPRIGHT_ROOM
 
     def draw(axes: Axes) -> None:
         for y, name in enumerate(names):
@@ -56,7 +56,9 @@ def heat_map(
         for name, column in outlined:
             corner = (columns.index(column) - 0.5, names.index(name) - 0.5)
             axes.add_artist(
-                Rectangle(corner, 1, 1, fill=False, color=COLOURS[1], linewidth=2.5, clip_on=False)
+                Rectangle(
+                    corner, 1, 1, fill=False, color=INK if signed else COLOURS[1], linewidth=2, clip_on=False
+                )
             )
         slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
         axes.set_xticks(range(len(columns)), [shortened(column) for column in columns], **slant)

@@ -24,9 +24,8 @@ _SAFETY = 0.6  # the part of the margin that a proposal may use, leaving the res
 
 
 def _terms(handicaps: NDArray[np.int64]) -> Floats:
-    return np.clip(handicaps[..., None], _KNOTS[:-1], _KNOTS[1:]).astype(float) - np.clip(
-        0, _KNOTS[:-1], _KNOTS[1:]
-    )
+    low, high = _KNOTS[:-1], _KNOTS[1:]
+    return np.asarray(np.clip(handicaps[..., None], low, high) - np.clip(0, low, high), float)
 
 
 def predicted(trials: Trials, candidates: NDArray[np.int64]) -> Floats:
@@ -66,7 +65,7 @@ def complexity(handicaps: NDArray[np.int64]) -> Floats:
 
 
 def propose(setups: Sequence[Trials], candidates: NDArray[np.int64], margin: float) -> Handicap:
-    """The simplest candidate that should be inside the margin in every set-up; failing that, the most level."""
+    """The simplest candidate that should be inside the margin in every set-up, or else the most level."""
     fair, listed = (
         1 / candidates.shape[1],
         [tuple(each) for each in candidates[: len(setups[0]) + 1].tolist()],

@@ -32,5 +32,5 @@ REPORT = GameReport(
     },
     figures=FIGURES,
     openings=openings,
-    profile_note="Points from each source, for an average seat of each strategy.",
+    profile_note="Points from each source, for an average seat.",
 )

@@ -26,6 +26,7 @@ def openings(facts: Facts) -> dict[str, pl.Expr]:
         ]
         for kind in ("large_carnivore", "small_carnivore", "herbivore")
     }
+    kinds = {"A recipe": [row["id"] for row in facts.pieces["recipes"]], **kinds}
     for label, tables in (
         ("A specialist", ["specialists"]),
         ("An attraction", ["attractions"]),

@@ -124,7 +124,8 @@ def _add_rounds(
         if real:
             sizes = [min(200, 22 * count) for count in real.values()]
             axes.scatter(
-                *zip(*real, strict=True),
+                [rounds for rounds, _ in real],
+                [place for _, place in real],
                 s=sizes,
                 c="white",
                 edgecolors=charts.INK,

@@ -56,7 +56,7 @@ def add_objectives(report: Report, evidence: Evidence, facts: Facts) -> None:
     first, again = _plays_like(evidence["objectives"]), _plays_like(evidence["fresh_objectives"])
     misfits = {name: like for name, like in first.items() if again.get(name) == like}
     cards = {row["id"]: row for row in facts.pieces["objectives"]}
-    report.summary["objectives"], labels = [], {}
+    report.summary["objectives"], labels = [], dict[str, str]()
     for length in LENGTHS:
         names = objective_names([row for row in cards.values() if row["length"] == length])
         labels |= names
@@ -134,10 +134,8 @@ def _add_length(
         for name, clear in zip(changes, discoveries([each.p_value for each in changes.values()]), strict=True)
         if not clear
     ]
-    title = (
-        f"{length.capitalize()}: being dealt changes the game by "
-        f"{listed((f'{each.value:+.1f}' for each in [*changes.values()][:: max(1, len(changes) - 1)]), 'to') or 0} rounds"
-    )
+    ends = [each.value for each in changes.values()] or [0]
+    title = f"{length.capitalize()}: an objective adds from {ends[0]:+.1f} to {ends[-1]:+.1f} rounds"
     note = (
         "Games with the objective against games without it. The table also gives how often a claim is "
         "shared, and what length it plays like."

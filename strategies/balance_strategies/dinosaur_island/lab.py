@@ -3,7 +3,6 @@
 from balance_sim.dinosaur_island.components import Components, Recipe
 from balance_sim.dinosaur_island.limits import NONE
 from balance_sim.dinosaur_island.moves import Move
-from balance_sim.dinosaur_island.park import uncovered_threat
 from balance_sim.dinosaur_island.state import Game, Player
 from balance_sim.dinosaur_island.vocabulary import BASIC_KINDS, DNA_KINDS, Effect, Family
 from balance_sim.dinosaur_island.workers import (
@@ -20,7 +19,7 @@ from balance_strategies.choosing import clamp
 from balance_strategies.dinosaur_island.cards import gain_worth, park_perk_worth
 from balance_strategies.dinosaur_island.mind import Mind
 from balance_strategies.dinosaur_island.plan import unit_worth, wild_dna_worth
-from balance_strategies.dinosaur_island.prices import cash, seats_this_round, security_need
+from balance_strategies.dinosaur_island.prices import cash, exposure, seats_this_round, security_need
 
 _IN_CHAIN = 100.0  # points that put a step of the chosen chain ahead of any single task
 _IMPOSSIBLE = -1.0
@@ -125,7 +124,7 @@ def _chain_worth(game: Game, pack: Components, player: Player, mind: Mind, index
     left = player.turns.workers_left
     if hands > left:
         return _IMPOSSIBLE
-    uncovered = uncovered_threat(game, player) - player.perks[Effect.RESCUES]
+    uncovered = exposure(game, player, mind)
     price_each = security_price(pack, player, 0)
     before, after = (
         _levels(left, player.money, price_each, lab.money),
@@ -204,7 +203,7 @@ def _task_worth(game: Game, pack: Components, player: Player, mind: Mind, move: 
 @kernel
 def _rescue_worth(game: Game, player: Player, mind: Mind, levels: int) -> float:
     """The worth of covering that much more threat this round."""
-    uncovered = uncovered_threat(game, player) - player.perks[Effect.RESCUES]
+    uncovered = exposure(game, player, mind)
     if uncovered <= 0:
         return 0.0
     # With more threat than visitors, the first levels save nobody: spread the rescue over all of them.

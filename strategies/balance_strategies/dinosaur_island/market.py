@@ -15,6 +15,7 @@ from balance_strategies.dinosaur_island.cards import (
     specialist_worth,
     tile_worth,
 )
+from balance_strategies.dinosaur_island.denial import attraction_denial
 from balance_strategies.dinosaur_island.mind import Mind
 from balance_strategies.dinosaur_island.plan import wild_dna_worth
 from balance_strategies.dinosaur_island.prices import cash
@@ -28,6 +29,7 @@ from balance_strategies.dinosaur_island.readiness import (
 )
 
 _DEAREST = 1e9
+_DENIAL_FIRST = 4.0  # in a discard, a rival's known need outweighs a guess from one's own
 
 
 @kernel
@@ -35,7 +37,7 @@ def score_market(game: Game, pack: Components, moves: Moves, mind: Mind) -> None
     player = game.players[game.seat]
     lab_room, staff_room = _lab_room_cost(pack, player, mind), _staff_room_cost(game, pack, player, mind)
     survey_gaps(pack, player, mind)
-    slots, hands = refinement_slots(pack, player), spare_hands(game, pack, player)
+    slots, hands = refinement_slots(pack, player), spare_hands(game, pack, player, mind)
     makeable = makeable_worth(mind, 0, 0, slots, hands)
     mind.prices.worker_now = worker_now(game, pack, player, mind)
     for index in range(moves.count):
@@ -46,6 +48,7 @@ def score_market(game: Game, pack: Components, moves: Moves, mind: Mind) -> None
             row_price = pack.rows[option].price if kind == Move.BUY else pack.rules.stack_purchase_price
             price = price_of(pack, player, target, card, row_price)
             worth = _card_worth(pack, player, mind, target, card)
+            worth += _denial(game, pack, mind, target, option) if kind == Move.BUY else 0.0
             worth -= lab_room if target == Deck.LAB_UPGRADES else staff_room * (target == Deck.SPECIALISTS)
             worth -= mind.weights.stack_purchase * mind.goes_on * (kind == Move.BUY_FROM_STACK)
         elif kind == Move.BUY_LEVEL_TWO:
@@ -62,6 +65,7 @@ def score_market(game: Game, pack: Components, moves: Moves, mind: Mind) -> None
             worth += wild_dna_worth(player, mind, BASIC_KINDS, row.advanced_dna)
             worth *= mind.weights.market_dna + mind.weights.last_market_dna * (1 - mind.goes_on)
             worth += makeable_worth(mind, row.basic_dna, row.advanced_dna, slots, hands) - makeable
+            worth += _denial(game, pack, mind, Deck.ATTRACTIONS.value, option)
         else:
             price, worth = -pack.rules.pass_money, 0.0
         short = max(0.0, mind.weights.cash_reserve - (player.money - price))
@@ -82,6 +86,13 @@ def score_losses(game: Game, pack: Components, moves: Moves, mind: Mind) -> None
             card = game.decks[target].showing[game.discard_row]
             price = price_of(pack, player, target, card, pack.rows[game.discard_row].price)
             mind.scores[index] = _card_worth(pack, player, mind, target, card) - price * mind.prices.dollar
+            mind.scores[index] += _DENIAL_FIRST * _denial(game, pack, mind, target, game.discard_row)
+
+
+@kernel
+def _denial(game: Game, pack: Components, mind: Mind, deck: int, row: int) -> float:
+    card = game.decks[deck].showing[row]
+    return attraction_denial(game, pack, mind, card) if deck == Deck.ATTRACTIONS and card != NONE else 0.0
 
 
 @kernel
@@ -97,7 +108,7 @@ def _card_worth(pack: Components, player: Player, mind: Mind, deck: int, card: i
     worth += hired * (
         mind.prices.worker_now + mind.prices.worker * mind.rounds_left * mind.weights.hired_worker
     )
-    return mind.weights.specialist * worth
+    return (mind.weights.specialist + mind.weights.last_specialist * (1 - mind.goes_on)) * worth
 
 
 @kernel

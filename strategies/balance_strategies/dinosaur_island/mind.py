@@ -45,6 +45,7 @@ class Prices:
     eaten: float
     threat: float  # one more, as a cost
     space: float
+    pips_to_come: int
 
 
 class Demand:
@@ -119,6 +120,7 @@ class Mind:
     plan: Plan
     lab: Lab
     taken: Annotated[Array[int], DNA_KINDS]  # scratch
+    rivals_want: Annotated[Array[float], DNA_KINDS]  # scratch
     recipes: Annotated[Array[float], DECKS - MARKET_DECKS]  # scratch, by stack
     options: Annotated[Array[Options], limits.MAX_GRADE + 1]  # scratch, by grade
     gaps: Annotated[Array[Gap], WITHIN_A_ROUND]  # scratch

@@ -2,7 +2,8 @@
 
 from balance_sim.dinosaur_island.components import Components
 from balance_sim.dinosaur_island.gains import workers
-from balance_sim.dinosaur_island.park import open_seats, patron_seats
+from balance_sim.dinosaur_island.limits import DIE_FACES, NONE
+from balance_sim.dinosaur_island.park import open_seats, patron_seats, uncovered_threat
 from balance_sim.dinosaur_island.state import Game, Phase, Player
 from balance_sim.dinosaur_island.vocabulary import Effect, Family
 from balance_sim.dinosaur_island.workers import security_price
@@ -12,6 +13,7 @@ from balance_strategies.dinosaur_island.mind import Mind
 from balance_strategies.dinosaur_island.races import hooligan_share, is_attraction
 
 _SECURITY_DOUBT = 4.0  # levels between security surely spare and surely needed
+_USUAL_PIPS = 2  # on the held die, before it is known
 _HALFWAY = 0.5  # later rounds are judged by the middle one
 
 
@@ -19,6 +21,7 @@ _HALFWAY = 0.5  # later rounds are judged by the middle one
 def set_prices(game: Game, pack: Components, mind: Mind) -> None:
     player, weights, prices, rules = game.players[game.seat], mind.weights, mind.prices, pack.rules
     later = mind.rounds_left
+    prices.pips_to_come = _pips_to_come(game, pack)
     can_spend = weights.dollar_now if game.phase < Phase.PARK else weights.dollar_now * mind.goes_on
     prices.premium = can_spend + weights.dollar_later * later
     wealth = player.money + player.excitement * rules.gate_price
@@ -31,6 +34,25 @@ def set_prices(game: Game, pack: Components, mind: Mind) -> None:
     secured = security_price(pack, player, 0) * prices.dollar + prices.worker
     prices.threat = weights.threat * min(secured, prices.eaten * (1 + later) * security_need(player, mind))
     prices.space = weights.park_space * later / max(1, player.free_spaces)
+
+
+@kernel
+def _pips_to_come(game: Game, pack: Components) -> int:
+    """How many more pips will count in the park than show now. Under chaos, the average counts."""
+    if game.phase == Phase.RESEARCH:
+        return _USUAL_PIPS
+    if not pack.rules.reroll_threat_die or game.held_die == NONE or game.phase > Phase.WORKERS:
+        return 0
+    pips = 0
+    for face in range(DIE_FACES):
+        pips += pack.dice[game.dice[game.held_die].die].faces[face].pips
+    return (pips + DIE_FACES // 2) // DIE_FACES - game.threat_pips
+
+
+@kernel
+def exposure(game: Game, player: Player, mind: Mind) -> int:
+    """The visitors that the seat expects to lose this round as things stand; below 0, its room to spare."""
+    return uncovered_threat(game, player) + mind.prices.pips_to_come - player.perks[Effect.RESCUES]
 
 
 @kernel

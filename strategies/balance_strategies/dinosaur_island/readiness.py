@@ -3,25 +3,21 @@
 from balance_sim.dinosaur_island.components import Components
 from balance_sim.dinosaur_island.gains import workers
 from balance_sim.dinosaur_island.limits import NONE
-from balance_sim.dinosaur_island.park import uncovered_threat
-from balance_sim.dinosaur_island.state import Game, Phase, Player
+from balance_sim.dinosaur_island.state import Game, Player
 from balance_sim.dinosaur_island.vocabulary import BASIC_KINDS, DNA_KINDS, Effect, Face
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record, copy_record
 from balance_strategies.choosing import ramp
 from balance_strategies.dinosaur_island.mind import WITHIN_A_ROUND, Mind
+from balance_strategies.dinosaur_island.prices import exposure
 
-_USUAL_PIPS = 2  # on the held die, before it is known
 _BASIC_A_REFINEMENT = 2
 
 
 @kernel
-def spare_hands(game: Game, pack: Components, player: Player) -> int:
+def spare_hands(game: Game, pack: Components, player: Player, mind: Mind) -> int:
     """Workers left once the threat as it stands is covered."""
-    uncovered = uncovered_threat(game, player) + _USUAL_PIPS * (game.phase == Phase.RESEARCH)
-    return (
-        workers(pack, player) + player.turns.extra_workers - max(0, uncovered - player.perks[Effect.RESCUES])
-    )
+    return workers(pack, player) + player.turns.extra_workers - max(0, exposure(game, player, mind))
 
 
 @kernel
@@ -32,7 +28,7 @@ def worker_now(game: Game, pack: Components, player: Player, mind: Mind) -> floa
         stock += player.dna[kind] + weights.advanced_ratio * player.dna[BASIC_KINDS + kind]
     wanted = weights.work_a_round + weights.work_a_dna * stock
     return weights.spare_worker + weights.needed_worker * ramp(
-        wanted - spare_hands(game, pack, player), weights.work_doubt
+        wanted - spare_hands(game, pack, player, mind), weights.work_doubt
     )
 
 
@@ -51,10 +47,16 @@ def survey_gaps(pack: Components, player: Player, mind: Mind) -> None:
         gap.basic, gap.advanced, gap.spare = 0, gap.wild_advanced, -gap.wild_basic
         for kind in range(DNA_KINDS):
             gap.dna[kind] += recipe.dna[kind] - (place == 0) * player.dna[kind]
+        inputs = 0  # spare basic DNA of the kinds that refine into what is missing
         for kind in range(BASIC_KINDS):
+            pair = pack.refinements[kind]
+            inputs += (gap.dna[BASIC_KINDS + kind] > 0) * (
+                int(gap.dna[pair.first] < 0) + int(gap.dna[pair.second] < 0)
+            )
             gap.basic += max(0, gap.dna[kind])
             gap.spare += max(0, -gap.dna[kind])
             gap.advanced += max(0, gap.dna[BASIC_KINDS + kind])
+        gap.spare = min(gap.spare, inputs)
 
 
 @kernel

@@ -18,6 +18,7 @@ from balance_sim.moves import Moves, encode, kind_of, option_of, target_of
 from balance_sim.records import clear_record
 from balance_strategies.choosing import ramp
 from balance_strategies.dinosaur_island.cards import paddock_worth, workers_worth
+from balance_strategies.dinosaur_island.denial import die_denial, survey_rivals_dna
 from balance_strategies.dinosaur_island.mind import Mind
 from balance_strategies.dinosaur_island.plan import (
     dinosaur_worth,
@@ -48,7 +49,8 @@ def score_research(game: Game, pack: Components, moves: Moves, mind: Mind) -> No
     passing = worker_now(game, pack, player, mind)
     survey_gaps(pack, player, mind)
     survey_market(pack, player, mind)
-    slots, hands = refinement_slots(pack, player), spare_hands(game, pack, player)
+    survey_rivals_dna(game, pack, mind)
+    slots, hands = refinement_slots(pack, player), spare_hands(game, pack, player, mind)
     makeable = die_completion(mind, Face.BASIC.value, 0, slots, hands)
     for deck in range(len(mind.recipes)):
         mind.recipes[deck] = _UNKNOWN
@@ -60,6 +62,7 @@ def score_research(game: Game, pack: Components, moves: Moves, mind: Mind) -> No
             worth = _face_worth(pack, player, mind, face.kind, face.amount, grade)
             gained = die_completion(mind, face.kind, face.amount * grade, slots, hands) - makeable
             worth += gained * mind.weights.die_completion
+            worth += die_denial(mind, face.kind) + mind.weights.die_pips * face.pips
             worth += player.perks[Effect.DIE_MONEY] * mind.prices.dollar
         elif kind == Move.COLD_STORAGE:
             first = player.turns.cold_storages == 0
@@ -70,7 +73,8 @@ def score_research(game: Game, pack: Components, moves: Moves, mind: Mind) -> No
                 mind.recipes[target - MARKET_DECKS] = _recipe_worth(pack, player, mind, recipe) + _fit(
                     game, pack, player, mind, recipe
                 )
-            worth = mind.recipes[target - MARKET_DECKS]
+            worth = mind.recipes[target - MARKET_DECKS] - mind.weights.recipe_crowding * makeable
+            worth -= mind.weights.last_recipe * (1 - mind.goes_on)
         else:
             worth = passing
         mind.scores[index] = worth

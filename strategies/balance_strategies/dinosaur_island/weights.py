@@ -100,10 +100,10 @@ class Weights(SharedWeights):
         "visitors", "The spread between a seat surely empty and one surely filled", 1, 25
     )
     food_seat: float = weight(
-        "points a round", "Worth of being able to take money for a patron's point", 0, 2
+        "points a round", "Worth of being able to take money for a patron's point", 0, 3
     )
     park_space: float = weight("points a round", "Cost of the last free space in the park", 0, 4)
-    eaten: float = weight("points a point", "Fear of the points that a visitor eaten costs", 0, 4)
+    eaten: float = weight("points a point", "Fear of the points that a visitor eaten costs", 0, 6)
     threat: float = weight("points a point", "Fear of the security that a dinosaur's threat will need", 0, 3)
     unsecured: float = weight("share", "Fear of a dinosaur that this round's workers cannot secure", 0, 2)
     rescue: float = weight("share", "Worth of saving a visitor this round, against that fear", 0, 2)
@@ -145,20 +145,29 @@ class Weights(SharedWeights):
     storage_need: float = weight(
         "share", "Worth of storage against the planned DNA that would not fit", 0, 0.5
     )
-    paddock_ahead: float = weight("points", "Worth of enlarging now a paddock that the plan will need", -4, 3)
+    paddock_ahead: float = weight("points", "Worth of enlarging now a paddock that the plan will need", -5, 3)
     free_paddock: float = weight("points", "Worth of a free enlargement, beyond its price", -1, 6)
     # Research
     scientist_grade: float = weight("points a grade", "What a scientist is expected to earn elsewhere", -1, 1)
     task_stays: float = weight("share", "Trust that a die or recipe will wait for the next scientist", 0, 1.3)
     task_rivalry: float = weight("share a rival", "And its fall with each rival", 0, 0.3)
     task_fallback: float = weight("share", "How far to reckon on the second-best of them", 0, 1)
+    deny_basic: float = weight(
+        "points a rival", "Worth of taking the only die with a basic DNA that a rival lacks", -1, 5
+    )
+    deny_advanced: float = weight("points a rival", "The same for an advanced DNA", -1, 5)
+    deny_wild: float = weight(
+        "points", "Worth of taking a wild, worker or paddock face before a rival does", -2, 6
+    )
+    scarce_die: float = weight("points", "The same for any advanced DNA", -2, 6)
+    die_pips: float = weight("points a pip", "Worth of keeping a die from being the one held", -1, 1)
     recipe: float = weight("points", "Liking for a new exhibit while there is time to fill it", -10, 15)
     recipe_time: float = weight("points a round", "And its rise with each round left", -2, 3)
     recipe_points: float = weight(
-        "points a point", "And with the dinosaur's points, which a rival would otherwise get", -1, 2.5
+        "points a point", "And with the dinosaur's points, which a rival would otherwise get", -1.5, 1.5
     )
     first_recipes: float = weight(
-        "points", "And for the first one, half of it for the second, and so on", -8, 15
+        "points", "And for the first one, half of it for the second, and so on", -12, 10
     )
     shun_herbivores: float = weight(
         "points", "Dislike of taking a herbivore recipe at all", 0, 200, tuned=False
@@ -179,16 +188,24 @@ class Weights(SharedWeights):
         "points", "Cost of a new exhibit for each free place in the park's others of its class", -0.5, 3
     )
     recipe_backlog: float = weight("points", "Cost of a new exhibit for each one still empty", -3, 8)
+    last_recipe: float = weight("points", "Cost of a new exhibit in the last round", -5, 25)
+    recipe_crowding: float = weight(
+        "share", "The part of this round's planned dinosaurs that a new exhibit displaces", -0.5, 2
+    )
     recipe_risk: float = weight(
         "points a point", "Fear of the penalty for an exhibit that may stay empty", 0.5, 4
     )
     dna_this_round: float = weight(
-        "basic DNA", "Useful DNA expected from the market and each unused scientist", 0, 5
+        "basic DNA", "Useful DNA expected from the market and each unused scientist", 0, 7
     )
-    dna_each_round: float = weight("basic DNA", "Useful DNA expected in each later round", 0, 12)
+    dna_each_round: float = weight("basic DNA", "Useful DNA expected in each later round", 0, 16)
     # The market
     attraction: float = weight("points", "Liking for an attraction, beyond its worth", -6, 10)
+    deny_attraction: float = weight(
+        "points a point", "Worth of removing the one attraction that would give a rival an objective", 0, 3
+    )
     specialist: float = weight("points a point", "Trust in what a specialist should earn", 0, 3)
+    last_specialist: float = weight("points a point", "And its change in the last round", -1.5, 0.5)
     specialist_place: float = weight(
         "points a round", "Cost of filling the last place for a specialist", 0, 3
     )

@@ -1,0 +1,67 @@
+"""What a move takes away from rivals."""
+
+from balance_sim.dinosaur_island.components import Components
+from balance_sim.dinosaur_island.limits import NONE
+from balance_sim.dinosaur_island.objectives import progress
+from balance_sim.dinosaur_island.state import Game
+from balance_sim.dinosaur_island.vocabulary import BASIC_KINDS, DNA_KINDS, Deck, Face, Family
+from balance_sim.kernel import kernel
+from balance_sim.records import clear_record
+from balance_strategies.dinosaur_island.mind import Mind
+
+
+@kernel
+def survey_rivals_dna(game: Game, pack: Components, mind: Mind) -> None:
+    """For each kind of DNA: how many rivals lack it for their newest exhibit, for each die that shows it."""
+    wanted, dice = mind.rivals_want, mind.taken
+    clear_record(wanted)
+    clear_record(dice)
+    for seat in range(pack.players):
+        rival = game.players[seat]
+        recipe = pack.recipes[rival.exhibits[rival.exhibit_count - 1].recipe]
+        for kind in range(DNA_KINDS if seat != game.seat else 0):
+            wanted[kind] += recipe.dna[kind] > rival.dna[kind]
+    for index in range(game.die_count):
+        rolled = game.dice[index]
+        if not rolled.claimed and rolled.face.kind < Face.BASIC:
+            dice[rolled.face.kind] += 1
+    for kind in range(DNA_KINDS):
+        wanted[kind] /= max(1, dice[kind])
+
+
+@kernel
+def die_denial(mind: Mind, kind: int) -> float:
+    """Wild and advanced faces are also those least likely to wait for the next scientist."""
+    weights = mind.weights
+    if kind < BASIC_KINDS:
+        return weights.deny_basic * mind.rivals_want[kind]
+    if kind < Face.BASIC:
+        return weights.deny_advanced * mind.rivals_want[kind] + weights.scarce_die
+    return weights.deny_wild
+
+
+@kernel
+def attraction_denial(game: Game, pack: Components, mind: Mind, card: int) -> float:
+    """The worth of keeping an attraction from a rival who needs it for an objective."""
+    family, worth = Family.RIDES + pack.attractions[card].kind, 0.0
+    for index in range(game.goal_count):
+        objective = game.goals[index].objective
+        counts = objective.family == family or objective.family == Family.ATTRACTIONS
+        if game.goals[index].claimed_round == 0 and counts:
+            nearest = objective.threshold
+            for seat in range(pack.players):
+                short = objective.threshold - progress(game.players[seat], objective)
+                nearest = min(nearest, short) if seat != game.seat and short > 0 else nearest
+            worth += objective.points / (nearest * nearest * _on_offer(game, pack, objective.family))
+    return worth * mind.weights.deny_attraction
+
+
+@kernel
+def _on_offer(game: Game, pack: Components, family: int) -> int:
+    count = 0
+    for row in range(pack.row_count):
+        card = game.decks[Deck.ATTRACTIONS].showing[row]
+        count += card != NONE and (
+            family == Family.ATTRACTIONS or family == Family.RIDES + pack.attractions[card].kind
+        )
+    return max(1, count)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from balance.studies.calibrate import calibrate
     from balance.studies.collapse import collapse
     from balance.studies.compare import compare
+    from balance.studies.components import components
     from balance.studies.fairness import fairness
     from balance.studies.length import length
     from balance.studies.simulate import simulate
@@ -27,6 +28,7 @@ __all__ = [
     "calibrate",
     "collapse",
     "compare",
+    "components",
     "fairness",
     "length",
     "replay",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from balance.scenario import Scenario
 
 _MOST_CHECKED = 50
+_PLAYS_A_TRIAL = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,11 +16,12 @@ class Batch:
     seed: int
     games: int  # numbered from 1; fewer are played if they reach the precision asked for
     tables: tuple[str, ...] = ()  # those that the study needs; by default, all that the game keeps
+    on_trial: tuple[str, ...] = ()  # ids of pieces; with any, each game is a trial of one of them
 
     @property
     def seconds(self) -> float:
         """Roughly, on one core."""
-        return self.games * self.scenario.seconds_a_game
+        return self.games * self.scenario.seconds_a_game * (_PLAYS_A_TRIAL if self.on_trial else 1)
 
     @property
     def checked_games(self) -> int:

@@ -3,7 +3,7 @@
 import copy
 import hashlib
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -100,30 +100,37 @@ class Engine:
     def _run(self, seed: int, first_game: int, games: int, trace: NDArray[Any]) -> tuple[NDArray[Any], int]:
         records, roster = self._game.rules.records, self._game.roster
         results, minds = np.zeros(games, dtype_of(records.result)), roster.minds(self._seats)
-        scratch: list[Any] = [
-            new_record(each) for each in (records.state, records.chance, Moves, roster.desk)
-        ]
-        state, _, moves, desk = scratch
-        plain = {
-            number: PlainCall(own_code(self._game, seat), state.game, self._pack, desk.choices)
-            for number, seat in enumerate(self._seats)
-            if seat.code
-        }
-        for number, call in plain.items():
-            desk.addresses[number] = self._addresses[number] or call.address
-        rows = results.view(np.recarray)
+        scratch: list[Any] = [new_record(each) for each in (records.state, records.chance, Moves)]
+        state, _, moves = scratch
+        desk, rows = self._desk(state), results.view(np.recarray)
         made = self._play(
-            self._choosers, minds, self._pack, *scratch, np.uint64(seed), first_game, rows, trace
+            self._choosers, minds, self._pack, *scratch, desk.record, np.uint64(seed), first_game, rows, trace
         )
         if made < 0:
             seat, row = int(state.game.seat), -made - 1
-            problem = _problem(int(minds[seat].sitting.answer), int(moves.count), plain.get(seat))
-            raise StrategyError(
-                f"The strategy '{self._seats[seat].name}' in seat {seat + 1} stopped game "
-                f"{first_game + row:,} of "
-                f"seed {seed} at move {results['decisions'][row]}: it {problem}."
-            )
+            problem = _problem(int(minds[seat].sitting.answer), int(moves.count), desk.calls.get(seat))
+            raise self._stopped(seat, seed, first_game + row, f"at move {results['decisions'][row]}", problem)
         return results, made
+
+    def _desk(self, state: Any) -> "_Desk":
+        record: Any = new_record(self._game.roster.desk)
+        calls = {
+            number: PlainCall(own_code(self._game, seat), state.game, self._pack, record.choices)
+            for number, seat in enumerate(self._seats)
+            if seat.code
+        }
+        for number, call in calls.items():
+            record.addresses[number] = self._addresses[number] or call.address
+        return _Desk(record, calls)
+
+    def _stopped(self, seat: int, seed: int, game: int, when: str, problem: str) -> StrategyError:
+        who = f"The strategy '{self._seats[seat].name}' in seat {seat + 1}"
+        return StrategyError(f"{who} stopped game {game:,} of seed {seed} {when}: it {problem}.")
+
+
+class _Desk(NamedTuple):
+    record: Any
+    calls: dict[int, PlainCall]  # by seat; compiled code holds their addresses, so they must outlive the run
 
 
 def _problem(answer: int, legal: int, call: PlainCall | None) -> str:

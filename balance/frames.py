@@ -1,6 +1,6 @@
 """Turns the engine's results into polars tables."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from balance.scenario import Scenario
-from balance_sim.ruleset import Labels
+from balance_sim.ruleset import Columns, Labels
 
 
 def frames(
@@ -18,6 +18,10 @@ def frames(
     if "seats" in tables and scenario.is_mixed:
         entrants = results["entrants"][:, : scenario.players].ravel()
         tables["seats"]["strategy"] = Labels(entrants, [seat.name for seat in scenario.seats])
+    return to_frames(tables, wanted)
+
+
+def to_frames(tables: Mapping[str, Columns], wanted: Collection[str]) -> dict[str, pl.DataFrame]:
     return {
         table: pl.DataFrame({name: _series(column) for name, column in columns.items()})
         for table, columns in tables.items()

@@ -4,17 +4,20 @@ import hashlib
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict
 
+from balance import doubt, trial_engine
 from balance.batch import Batch, Chunk
+from balance.doubt import Probe
 from balance.engine import Engine
-from balance.options import Count, command_line, game_count, positive, seed_or_fresh, thread_count
+from balance.options import Count, command_line, game_count, positive, seed_or_fresh, thread_count, whole
 from balance.progress import Voice, duration
 from balance.result import SUMMARY_FORMAT, Result
 from balance.runner import in_order
-from balance.store import RunFolder
+from balance.store import DOUBT, RunFolder
 from balance.studies import publish
 from balance.tuning import Tuning
 from balance_sim.errors import unknown
@@ -38,6 +41,7 @@ class RunOptions(TypedDict, total=False):
     seed: int | None
     threads: int | None
     out: str | Path | None
+    doubt: int | None
     dry_run: bool
     png: bool
     open: bool
@@ -62,6 +66,9 @@ class Run:
         self.dry_run = options.get("dry_run", False)
         self.voice = Voice(options.get("quiet", False))
         self.precision = None if precision is None else positive(precision, "--precision")
+        self.packs = (
+            0 if options.get("doubt") is None else whole(options.get("doubt"), "--doubt", 3, doubt.MOST_PACKS)
+        )
         self.folder: RunFolder
 
     def games(self, asked: Count | None, usual: int) -> int:
@@ -77,6 +84,13 @@ class Run:
     ) -> Result:
         """Say what will be played. The result is all that a dry run returns."""
         jobs: list[Batch | Tuning] = [*batches, *tunings]
+        if self.packs:
+            first = batches[0]
+            jobs.append(
+                replace(
+                    first, games=doubt.games_in_all(first.scenario, self.packs, first.games * len(batches))
+                )
+            )
         games, work = sum(each.games for each in jobs), sum(each.seconds for each in jobs)
         self.voice.expect(work)
         plan = {"scenarios": len(batches), "games": games, "seconds": round(work / self.threads, 1)}
@@ -105,7 +119,14 @@ class Run:
             study=self.study,
             game=self.game,
             seed=self.seed,
-            command=command_line(self.study, *arguments, **flags, precision=self.precision, seed=self.seed),
+            command=command_line(
+                self.study,
+                *arguments,
+                **flags,
+                precision=self.precision,
+                doubt=self.packs or None,
+                seed=self.seed,
+            ),
             options=settings,
         )
         try:
@@ -145,7 +166,12 @@ class Run:
         for scenario in (batch.scenario for batch in batches):
             if id(scenario.setup) not in tables:
                 tables[id(scenario.setup)] = Engine(scenario, self.voice.compiling)
-        engines = {batch: tables[id(batch.scenario.setup)].seated(batch.scenario.seats) for batch in batches}
+        engines = {
+            batch: trial_engine.TrialEngine(batch.scenario, batch.on_trial, self.voice.compiling)
+            if batch.on_trial
+            else tables[id(batch.scenario.setup)].seated(batch.scenario.seats)
+            for batch in batches
+        }
         checks = list(
             in_order(
                 lambda batch: engines[batch].checksum(batch.seed, batch.checked_games), batches, self.threads
@@ -159,21 +185,23 @@ class Run:
     def _play(
         self, engines: Mapping[Batch, Engine], sizes: Mapping[Batch, int], played: int, up_to: int
     ) -> Played:
-        from balance.frames import frames
+        from balance.frames import frames, to_frames
 
         def play_chunk(chunk: Chunk) -> Chunk:
             batch = chunk.batch
-            results = engines[batch].play(batch.seed, chunk.first_game, chunk.games)
-            self.folder.write_chunk(
-                chunk, frames(batch.scenario, results, chunk.first_game, self._tables(batch))
-            )
+            engine, games = engines[batch], (batch.seed, chunk.first_game, chunk.games)
+            if isinstance(engine, trial_engine.TrialEngine):
+                tables = to_frames(engine.trials(*games), self._tables(batch))
+            else:
+                tables = frames(batch.scenario, engine.play(*games), chunk.first_game, self._tables(batch))
+            self.folder.write_chunk(chunk, tables)
             return chunk
 
         chunks = (chunk for batch in engines for chunk in batch.chunks(sizes[batch], played, up_to))
         with self.voice.playing(), closing(in_order(play_chunk, chunks, self.threads)) as done:
             for chunk in done:
                 self.folder.note_played(chunk, sizes[chunk.batch])
-                self.voice.played(chunk.games, chunk.games * chunk.batch.scenario.seconds_a_game)
+                self.voice.played(chunk.games, chunk.batch.seconds * chunk.games / chunk.batch.games)
         return {batch: self.folder.rows(batch.name) for batch in engines}
 
     def tune(self, tuning: Tuning) -> list[Strategy]:
@@ -185,7 +213,31 @@ class Run:
                 self.voice.played(tuning.games_a_generation, tuning.seconds / tuning.generations)
         return history
 
+    def doubt(self, probe: Probe, played: Mapping[Batch, "Rows"]) -> None:
+        """If it was asked for, measure the headline again on plausible packs, each with a seed of its own."""
+        if not self.packs:
+            return
+        scenario, counts = probe.batches[0].scenario, doubt.pack_count(probe.batches[0].scenario, self.packs)
+        in_all = doubt.games_in_all(scenario, self.packs, sum(played[each].games for each in probe.batches))
+        games = max(2, in_all // (sum(counts.values()) * len(probe.batches)))
+        packs = {
+            (group, number): doubt.redrawn(
+                probe, group, number, self.fresh_seed(f"doubt {group} {number}"), games
+            )
+            for group, count in counts.items()
+            for number in range(count)
+        }
+        rows = self.play([batch for pack in packs.values() for batch in pack.values()])
+        found: dict[str, list[Any]] = {group: [] for group in counts}
+        for (group, _), pack in packs.items():
+            found[group].append(probe.measure({original: rows[batch] for original, batch in pack.items()}))
+        self.folder.forget([batch.name for batch in rows])
+        evidence = {"found": probe.measure(played), "packs": found.pop(doubt.EVERY_GROUP), "groups": found}
+        self.folder.keep_evidence(evidence | {"thresholds": probe.thresholds}, DOUBT)
+
     def _tables(self, batch: Batch) -> list[str]:
+        if batch.on_trial:
+            return list(trial_engine.TABLES)
         usual = batch.scenario.game.rules.tables if self.keep_rows or not batch.tables else ()
         return list(dict.fromkeys([*usual, *batch.tables]))
 

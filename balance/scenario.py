@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from balance.games import Game, game_named
 from balance.options import DEFAULT_GAME, Changes, Names, change_list, names, round_down, whole
 from balance.seatings import told_apart
-from balance_sim.errors import InputError
+from balance_sim.errors import InputError, require
+from balance_sim.packs.differences import describe_changes
 from balance_sim.packs.loading import change_pack, load_pack, pack_from_json
 from balance_sim.packs.model import Pack
 from balance_sim.play import MAX_POOL
@@ -88,7 +89,15 @@ class Scenario:
             for table, rows in self.pack.tables.items()
         }
         strategies = self.seat_names
-        return Facts(rules.title, self.describe(), strategies, self.setup.options, settings, pieces)
+        return Facts(
+            rules.title,
+            self.describe(),
+            strategies,
+            self.setup.options,
+            settings,
+            pieces,
+            describe_changes(load_pack(rules.schema), self.pack),
+        )
 
     def but(
         self,
@@ -99,6 +108,10 @@ class Scenario:
         **options: Any,
     ) -> "Scenario":
         """The same with something changed, checked again."""
+        alone = (self.players == 1, (self.players if players is None else players) == 1)
+        require(
+            alone[0] == alone[1], "A solo game has other rules, and cannot be set against one with rivals."
+        )
         pack = pack or self.pack
         pack = change_pack(self.game.rules.schema, pack, changes) if changes else pack
         setup = _setup(
@@ -111,10 +124,16 @@ class Scenario:
             self, setup=setup, seats=_seated(self.seats[:1] if alike else self.seats, setup.players)
         )
 
+    def strategy(self, name: str, *, plain: bool = False) -> Strategy:
+        return self.game.strategy(name, plain=plain, players=self.players)
+
+    def require_rivals(self, study: str, instead: str = "simulate and compare work for one player") -> None:
+        require(self.players > 1, f"{study} makes no sense for one player: {instead}.")
+
     def played_by(self, strategy: Names, *, plain: bool = False) -> "Scenario":
         if [word(name) for name in names(strategy)] == [MIXED]:
-            return replace(self, seats=tuple(self.game.roster.pool()))
-        return self.seated(_distinct([self.game.strategy(name, plain=plain) for name in names(strategy)]))
+            return replace(self, seats=tuple(self.game.roster.for_players(self.players).pool()))
+        return self.seated(_distinct([self.strategy(name, plain=plain) for name in names(strategy)]))
 
     def seated(self, seats: Sequence[Strategy]) -> "Scenario":
         return replace(self, seats=_seated(seats, self.players))

@@ -5,7 +5,7 @@ import math
 import os
 import shutil
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 RUN_FORMAT = 1
 RUNS_FOLDER = "balance-runs"
-_RECORD, _EVIDENCE = "run.json", "evidence.json"
+_RECORD, _EVIDENCE, DOUBT = "run.json", "evidence.json", "doubt.json"
 _RECORD_KEYS = ("study", "game", "seed", "command", "options", "packs", "strategies", "scenarios")
 
 
@@ -52,7 +52,11 @@ class RunFolder:
     def create(out: str | Path | None, name: str, **record: Any) -> "RunFolder":
         """Claim a new or empty folder. Without `out`, one is named after the run."""
         try:
-            path = _new_folder(name) if out is None else _empty_folder(Path(out).expanduser())
+            path = (
+                _new_folder(name)
+                if out is None
+                else empty_folder(Path(out).expanduser(), "Give --out a new folder.")
+            )
             (path / _RECORD).touch(exist_ok=False)
         except OSError as error:
             raise InputError(
@@ -101,19 +105,19 @@ class RunFolder:
         if [each.name for each in self.path.iterdir()] == [_RECORD]:
             (self.path / _RECORD).unlink()
 
-    def keep_evidence(self, evidence: "Evidence") -> None:
+    def keep_evidence(self, evidence: "Evidence", name: str = _EVIDENCE) -> None:
         from balance_reports.evidence import dumps
 
-        self.write(_EVIDENCE, dumps(evidence))
+        self.write(name, dumps(evidence))
 
-    def evidence(self) -> "Evidence":
+    def evidence(self, name: str = _EVIDENCE) -> "Evidence":
         from balance_reports.evidence import loads
 
         try:
-            return loads((self.path / _EVIDENCE).read_bytes())
+            return loads((self.path / name).read_bytes())
         except (OSError, ValueError, TypeError):
             raise InputError(
-                f"{self.path / _EVIDENCE} is missing or damaged. Play again with: {self.record['command']}"
+                f"{self.path / name} is missing or damaged. Play again with: {self.record['command']}"
             ) from None
 
     # Scenarios.
@@ -180,6 +184,14 @@ class RunFolder:
             )
         return Rows(files, stored["games"], stored["chunk_games"])
 
+    def forget(self, names: Sequence[str]) -> None:
+        """Take back the scenarios that were added last, with their rows and the packs that only they used."""
+        for name in reversed(names):
+            for path in (path for paths in self.rows(name).files.values() for path in paths):
+                path.unlink()
+            del self.record["scenarios"][self._numbers.pop(name)]
+        del self.record["packs"][max(stored["pack"] for stored in self.record["scenarios"]) + 1 :]
+
     def drop_rows(self) -> None:
         for table in {table for stored in self.record["scenarios"] for table in stored.pop("tables", ())}:
             shutil.rmtree(self.path / table)
@@ -198,13 +210,11 @@ def _new_folder(name: str) -> Path:
     return path
 
 
-def _empty_folder(path: Path) -> Path:
+def empty_folder(path: Path, advice: str) -> Path:
     if path.exists() and not path.is_dir():
-        raise InputError(f"--out needs a folder, and {path} is a file.")
+        raise InputError(f"{path} is a file. {advice}")
     if path.is_dir() and any(path.iterdir()):
         held = "a run" if (path / _RECORD).exists() else "other files"
-        raise InputError(
-            f"{path} already holds {held}, which will not be overwritten. Give --out a new folder."
-        )
+        raise InputError(f"{path} already holds {held}, which will not be overwritten. {advice}")
     path.mkdir(parents=True, exist_ok=True)
     return path

@@ -50,7 +50,9 @@ class Tuning:
     @cached_property
     def names(self) -> list[str]:
         guide = meanings(self.scenarios[0].game.roster.weights)
-        return [name for name, each in guide.items() if each.tuned and name not in self.keep]
+        alone = self.scenarios[0].players == 1
+        free = [name for name, each in guide.items() if each.tuned and (alone or not each.solo)]
+        return [name for name in free if name not in self.keep]
 
     @property
     def seconds(self) -> float:

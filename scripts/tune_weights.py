@@ -18,7 +18,7 @@ from balance.options import game_count, thread_count
 from balance.progress import Voice
 from balance.scenario import Table
 from balance.tuning import Tuning, merit
-from balance_strategies.roster import DEFAULT
+from balance_strategies.roster import DEFAULT, SOLO
 
 Seats = NDArray[Any]  # a row a game
 Trait = Callable[[Seats], NDArray[Any]]
@@ -98,7 +98,7 @@ def retune(game: str, name: str, games: int, seed: int) -> None:
     start = usual.with_weights(
         {key: usual.weights[key] + by for key, by in style.nudged.items()} | style.fixed
     )
-    tables = TABLES[game] if name == DEFAULT else STYLE_TABLES
+    tables = TABLES[game] if name == DEFAULT else [(1, {})] if name == SOLO else STYLE_TABLES
     scenarios = [Table(game, players, DEFAULT, None, (), options).scenario() for players, options in tables]
     tuning = Tuning(
         scenarios, start, games, seed, list(style.fixed), fitness(style), self_play=name == DEFAULT
@@ -115,7 +115,10 @@ def retune(game: str, name: str, games: int, seed: int) -> None:
     }
     ordered = {key: float(weights[key]) for key in roster.weights.model_fields if key in weights}
     path = roster.sources / "styles" / f"{name}.toml"
-    path.write_text(roster.weights_file(ordered, roster.about[name]), "utf-8")
+    path.write_text(
+        roster.weights_file(ordered, roster.about.get(name, "What balanced changes when it plays alone.")),
+        "utf-8",
+    )
     voice.say(f"Wrote {name}, after {voice.games:,} games.")
 
 

@@ -13,6 +13,12 @@ from balance.cli.options import OPTIONS, RUN, TABLE
 app = typer.Typer(pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]})
 
 
+_PACK = typer.Typer(
+    help="Let me edit the cards; are my edits valid?", epilog="Example: balance pack export my-box"
+)
+app.add_typer(_PACK, name="pack")
+
+
 def _show_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
@@ -59,7 +65,8 @@ def _command(
     ]
     call.__signature__ = Signature(declared)  # type: ignore[attr-defined]
     call.__annotations__ = {each.name: each.annotation for each in declared}
-    app.command(name, help=question, epilog=f"Example: balance {name} {example}")(call)
+    group, _, last = name.rpartition(" ")
+    (_PACK if group else app).command(last, help=question, epilog=f"Example: balance {name} {example}")(call)
 
 
 def _but(*left_out: str) -> list[str]:
@@ -108,10 +115,16 @@ _command(
     ],
 )
 _command(
+    "components",
+    "Which cards and tiles are worth more or less than they cost?",
+    "--price mascot",
+    [*TABLE, "price", *_SIZE, *RUN],
+)
+_command(
     "collapse",
     "How likely is Rhino Hero's tower to fall, by hand size and player count?",
     "--target 40%",
-    ["game", "players", "hand", "strategy", "pack", "set", "games", "target", "margin", "keep_rows", *RUN],
+    [*_but("objectives", "twists"), *_SIZE, "target", "margin", *RUN],
 )
 _command(
     "calibrate",
@@ -185,4 +198,20 @@ _command(
     ],
     printing.show_listing,
     "balance.listing:listing",
+)
+_command(
+    "pack export",
+    "Write the tables and settings, with a guide, for editing in a spreadsheet.",
+    "my-box",
+    [_argument("folder", "DIR", "A new or empty folder."), "game", "pack", "set"],
+    printing.show_lines,
+    "balance.packs:export_pack",
+)
+_command(
+    "pack check",
+    "List every problem in a pack, or else what it changes.",
+    "my-box",
+    [_argument("folder", "DIR", "The pack's folder."), "game"],
+    printing.show_lines,
+    "balance.packs:check_pack",
 )

@@ -20,7 +20,9 @@ def _switch(flag: str, text: str, panel: str = _OUTPUT) -> Any:
 OPTIONS: dict[str, Any] = {
     "game": _option(str, "--game", "NAME", _TABLE, "dinosaur-island (default) or rhino-hero."),
     "players": _option(int, "--players", "N", _TABLE, "How many play. Default: 3."),
-    "objectives": _option(str, "--objectives", "LENGTH", _TABLE, "short, medium (default) or long."),
+    "objectives": _option(
+        str, "--objectives", "LENGTH", _TABLE, "short, medium (default) or long; or ids with commas."
+    ),
     "twists": _option(str, "--twists", "IDS", _TABLE, "random (default), none, or ids with commas."),
     "hand": _option(str, "--hand", "N", _TABLE, "Rhino Hero's starting hand, or one a seat with commas."),
     "strategy": _option(
@@ -76,6 +78,10 @@ OPTIONS: dict[str, Any] = {
         float, "--margin", "P", _SIZE, "The gap in win share that counts as unfair. Default: 2 points."
     ),
     "target": _option(str, "--target", "P%", _SIZE, "The collapse rate to find a hand for. Default: 50%."),
+    "price": _option(
+        list[str], "--price", "ID", _SIZE, "Find the break-even price of this piece. May be repeated."
+    ),
+    "doubt": _option(int, "--doubt", "N", _SIZE, "Repeat the headline finding on N plausible packs."),
     "seed": _option(int, "--seed", "N", _SIZE, "The same seed plays the same games. Default: a fresh one."),
     "threads": _option(int, "--threads", "N", _SIZE, "Default: every core."),
     "scenario": _option(
@@ -94,4 +100,4 @@ OPTIONS: dict[str, Any] = {
 }
 
 TABLE = ("game", "players", "objectives", "twists", "hand", "strategy", "pack", "set", "plain_python")
-RUN = ("seed", "threads", "out", "dry_run", "json", "png", "open", "quiet")
+RUN = ("doubt", "seed", "threads", "out", "dry_run", "json", "png", "open", "quiet")

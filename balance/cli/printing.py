@@ -46,6 +46,10 @@ def show_result(result: "Result", as_json: bool) -> None:
         print(f"\nReport: {page}")
 
 
+def show_lines(lines: list[str], _: bool) -> None:
+    print(_safe("\n".join(lines)))
+
+
 def show_replay(replay: "Replay", as_json: bool) -> None:
     if as_json:
         _print_json(replay.data)

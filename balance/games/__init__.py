@@ -30,11 +30,11 @@ class Game:
     seconds_a_game: Callable[[Setup], float]  # roughly, on one core, for the plan
     reports_module: str  # imported late, since charts and statistics are slow to load
 
-    def strategy(self, name: str, *, plain: bool = False) -> Strategy:
+    def strategy(self, name: str, *, plain: bool = False, players: int = 0) -> Strategy:
         """A user's code is loaded at once, so that a mistake in it shows before anything is compiled."""
         from balance.own_code import own_code
 
-        strategy = self.roster.strategy(name, plain=plain)
+        strategy = self.roster.for_players(players).strategy(name, plain=plain)
         if strategy.code:
             own_code(self, strategy)
         return strategy

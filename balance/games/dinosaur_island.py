@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from balance.games import Game
 from balance.levers import Amounts, Lever
+from balance_sim.dinosaur_island.checks import SOLO, objective_choice
 from balance_sim.dinosaur_island.limits import MAX_AMOUNT
 from balance_sim.dinosaur_island.ruleset import RULESET
 from balance_sim.dinosaur_island.schema import LENGTHS
@@ -13,11 +14,11 @@ from balance_strategies.dinosaur_island.roster import ROSTER
 
 _STEPS = (2, 4, 7, 12, 30)  # dollars a seat
 _MOST_LESS, _MOST_EXTRA, _ODD_ONE = 15, 60, 10
-_SECONDS_A_SEAT = {"short": 40e-6, "medium": 55e-6, "long": 72e-6}
+_SECONDS_A_SEAT = {"short": 40e-6, "medium": 55e-6, "long": 76e-6, SOLO: 100e-6}
 
 
 def _seconds_a_game(setup: Setup) -> float:
-    return setup.players * _SECONDS_A_SEAT[setup.options["objectives"]]
+    return setup.players * _SECONDS_A_SEAT[objective_choice(setup)[0]]
 
 
 def _steps(setup: Setup) -> list[Amounts]:

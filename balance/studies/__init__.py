@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from balance.options import command_line
 from balance.result import SUMMARY_FORMAT, Result
-from balance.store import RunFolder, json_text
+from balance.store import DOUBT, RunFolder, json_text
 from balance_sim.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ STUDIES = (
     "length",
     "twists",
     "compare",
+    "components",
 )
 
 
@@ -40,6 +41,7 @@ def publish(folder: RunFolder, *, png: bool, show: bool) -> Result:
     """Write the report, charts, tables and summary of a run that has been played."""
     from polars.exceptions import PolarsError
 
+    from balance_reports.doubt import add_doubt, add_untested
     from balance_reports.files import plain, report_files
 
     record = folder.record
@@ -58,6 +60,10 @@ def publish(folder: RunFolder, *, png: bool, show: bool) -> Result:
         for why, game in document.games_to_replay.items()
     }
     document.commands = {"Play this again": record["command"], **replays, **document.commands}
+    if (folder.path / DOUBT).exists():
+        add_doubt(document, folder.evidence(DOUBT))
+    elif record["study"] != "calibrate":
+        add_untested(document, record["command"])
     summary = plain(
         {
             "format": SUMMARY_FORMAT,

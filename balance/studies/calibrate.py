@@ -13,6 +13,7 @@ from balance.result import Result
 from balance.run import Run, RunOptions
 from balance.scenario import Scenario, Table, user_pack
 from balance.store import RunFolder
+from balance_sim.errors import require
 from balance_sim.packs.loading import load_pack
 from balance_sim.packs.model import Pack, Setting
 from balance_sim.packs.settings import with_settings
@@ -50,6 +51,9 @@ def calibrate(
     logged = read_log(Path(log).expanduser(), start)
     run = Run(
         "calibrate", GAME, {**options, "seed": _SEED if options.get("seed") is None else options["seed"]}
+    )
+    require(
+        not run.packs, "--doubt does not apply to calibrate: fit the model, then give --doubt to collapse."
     )
     usual = _usual_table(logged, start, strategy)
     reference = Batch(_REFERENCE, usual.but(changes=["towers_fall=false"]), run.seed, _SEQUENCES, ("turns",))

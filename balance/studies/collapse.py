@@ -1,14 +1,15 @@
 """`collapse`: how likely is Rhino Hero's tower to fall, by hand size and player count?"""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from balance.batch import Batch
+from balance.doubt import Probe
 from balance.options import (
     Changes,
     Count,
     Names,
-    game_count,
     margin_share,
     only_game,
     percentage,
@@ -25,8 +26,11 @@ from balance_sim.rhino_hero.schema import MAX_ROOFS
 
 if TYPE_CHECKING:
     from balance_reports.document import Report
+    from balance_reports.estimates import Estimate
+    from balance_reports.rows import Rows
 
 GAME = "rhino-hero"
+_GAMES = 100_000
 _LARGEST_HAND = 10
 _USUAL_PLAYERS = 3
 _STEADY_GAMES = 2000  # these give the band to about half a point
@@ -40,7 +44,9 @@ def collapse(
     strategy: Names = "balanced",
     pack: str | Path | None = None,
     set: Changes = (),
-    games: Count = 100_000,
+    plain_python: bool = False,
+    games: Count | None = None,
+    precision: float | None = None,
     target: float | str = "50%",
     margin: float = 2,
     keep_rows: bool = False,
@@ -49,14 +55,17 @@ def collapse(
     """Every starting hand at every player count, or only at `players`. `hand` is marked as if official."""
     hand = None if hand is None else whole(hand, "--hand", 1, MAX_ROOFS)
     seated = _USUAL_PLAYERS if players is None else players
-    table = Table(only_game(game, GAME, "collapse"), seated, strategy, pack, set, {"hand": hand})
-    focus, count = table.scenario(), game_count(games)
+    table = Table(
+        only_game(game, GAME, "collapse"), seated, strategy, pack, set, {"hand": hand}, plain_python
+    )
+    focus = table.scenario()
     settings = {
         "hand": hands(focus.setup)[0],
         "target": percentage(target, "--target"),
         "margin": margin_share(margin),
     }
-    run = Run("collapse", GAME, options, keep_rows=keep_rows)
+    run = Run("collapse", GAME, options, keep_rows=keep_rows, precision=precision)
+    count = run.games(games, focus.usual_games(_GAMES))
     marked = [focus] if players is not None else _every_count(focus)
     cells = [each for scenario in marked for each in _cells(scenario, run.seed, count, scenario is focus)]
     batches = [batch for cell in cells for batch in cell]
@@ -73,10 +82,21 @@ def collapse(
         "margin": margin,
     }
     with run.recording(GAME, flags, **settings):
-        played = run.play(batches)
+        from balance_reports.rhino_hero.collapse_evidence import widest
 
-        from balance_reports.rhino_hero.collapse_evidence import Cell, gather
+        played = run.play(batches, lambda played: max(widest(played[own]) for own, *_ in cells))
 
+        from balance_reports.comparison import measure
+        from balance_reports.rhino_hero.collapse_evidence import COLLAPSE, Cell, gather
+
+        def rate(rows: Mapping[Batch, "Rows"]) -> dict[str, "Estimate"]:
+            return {
+                "The collapse rate at the marked hand": measure(rows[batches[0]], {"it": COLLAPSE})[
+                    "it"
+                ].share()
+            }
+
+        run.doubt(Probe(batches[:1], rate, ()), played)
         found = [
             Cell(
                 own.scenario.players,

@@ -1,9 +1,11 @@
 """`simulate`: what happens in this set-up?"""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from balance.batch import Batch
+from balance.doubt import Probe
 from balance.options import DEFAULT_GAME, Changes, Count, Names, margin_share, share_reach
 from balance.result import Result
 from balance.run import Run, RunOptions
@@ -12,8 +14,11 @@ from balance.store import RunFolder
 
 if TYPE_CHECKING:
     from balance_reports.document import Report
+    from balance_reports.estimates import Estimate
+    from balance_reports.rows import Rows
 
 _GAMES = 100_000
+_SCORE_SPREAD = 20  # roughly, for the plan
 
 
 def simulate(
@@ -47,14 +52,26 @@ def simulate(
     run = Run("simulate", scenario.game.rules.name, options, keep_rows=True, precision=precision)
     batch = Batch("main", scenario, run.seed, run.games(games, scenario.usual_games(_GAMES)))
     reach = share_reach(1 / scenario.players, batch.games)
-    plan = run.plan(scenario.headline(), [batch], f"That gives a seat's win share to about {reach}")
+    seen = (
+        f"a seat's win share to about {reach}"
+        if scenario.players > 1
+        else f"the average score to about ±{2 * _SCORE_SPREAD / batch.games**0.5:.2g}"
+    )
+    plan = run.plan(scenario.headline(), [batch], f"That gives {seen}")
     if run.dry_run:
         return plan
     flags = {**table.flags(), "games": batch.games, "margin": None if margin == 2 else margin}
     with run.recording(scenario.slug(), flags, margin=limit):
-        from balance_reports.seats import widest_seat
+        from balance_reports.simulate import headline_figures
 
-        run.play([batch], lambda played: widest_seat(played[batch]))
+        def headline(played: Mapping[Batch, "Rows"]) -> dict[str, "Estimate"]:
+            return headline_figures(scenario.game.reports, played[batch], scenario.players)
+
+        def width(played: Mapping[Batch, "Rows"]) -> float:
+            seats = list(headline(played).values())[: scenario.players + (scenario.players > 1)]
+            return max(each.half_width * each.scale for each in seats)
+
+        run.doubt(Probe([batch], headline, [limit] * (scenario.players > 1)), run.play([batch], width))
         return run.finish()
 
 

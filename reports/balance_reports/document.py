@@ -8,7 +8,7 @@ import pandas as pd
 import polars as pl
 
 from balance_reports.charts import Chart
-from balance_reports.comparison import Figures
+from balance_reports.comparison import Figure, Figures, seat_figures
 from balance_reports.estimates import Estimate
 from balance_reports.rows import Rows
 
@@ -62,6 +62,7 @@ class Facts:
     options: Mapping[str, Any]
     settings: Mapping[str, Mapping[str, Any]]  # by key: value, source, and perhaps low and high
     pieces: Mapping[str, Sequence[Row]]  # by table: the columns, with `label` and `text`
+    changes: Sequence[str] = ()  # from the shipped pack
 
     @property
     def players(self) -> int:
@@ -85,6 +86,13 @@ class GameReport:
     profile: Mapping[str, pl.Expr]  # over the seats' rows: how a player earns their wins
     profile_note: str
     figures: Figures  # the headline figures of a game
+    margin_unit: str  # of a seat's lead over its best rival
+    too_good: float  # the lead that a piece must add to be called so
     openings: Callable[
         [Facts], Mapping[str, pl.Expr]
     ]  # over the seats' rows: what a seat may get at the start
+    solo_figures: Figures = field(default_factory=dict)
+
+    def figures_at(self, players: int) -> dict[str, Figure]:
+        """Every headline figure of a table, with the one that matters most first."""
+        return dict(self.solo_figures) if players == 1 else {**seat_figures(players), **self.figures}

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from balance_reports.document import Facts, Row
 
-_LONGEST_VALUE = 120  # a fitted covariance means nothing to a reader
-
 
 def listed(items: Iterable[object], joiner: str = "and") -> str:
     words = [str(item) for item in items]
@@ -37,19 +35,3 @@ def who_played(facts: Facts) -> str:
     if facts.equal_players:
         return f"Every seat was played by the strategy '{facts.strategies[0]}'."
     return f"In seat order, the strategies were {listed(map(repr, facts.strategies))}."
-
-
-def own_values(facts: Facts) -> str:
-    """The settings and pieces that the user changed, if any."""
-    settings = [
-        f"{key} = {each['value']}"
-        for key, each in facts.settings.items()
-        if each["source"] == "user" and len(str(each["value"])) < _LONGEST_VALUE
-    ]
-    pieces = [
-        piece["label"] + ("" if piece["copies"] else " (removed)")
-        for table in facts.pieces.values()
-        for piece in table
-        if piece["source"] == "user"
-    ]
-    return "; ".join(dict.fromkeys(settings + pieces))

@@ -6,7 +6,7 @@ import polars as pl
 
 from balance_reports import charts
 from balance_reports.document import Facts, Report, Row, Section
-from balance_reports.estimates import Sample
+from balance_reports.estimates import Estimate, Sample
 from balance_reports.prose import listed
 from balance_reports.rows import Rows
 from balance_reports.verdicts import Verdict, seat_verdict
@@ -65,3 +65,10 @@ def add_seats(report: Report, rows: Rows, facts: Facts, margin: float) -> None:
     )
     note = "Seats count from 1, in the order of the first turn. A shared win is split among the winners."
     report.sections.append(Section("seats", title, note, table, chart))
+
+
+def widest_gap(seats: Sequence[Sample]) -> Estimate:
+    """The distance from an equal share of the seat that is furthest from it."""
+    gaps = [seat.share().shifted(-1 / len(seats), "share_change") for seat in seats]
+    gap = max(gaps, key=lambda each: abs(each.value))
+    return gap.times(-1 if gap.value < 0 else 1)

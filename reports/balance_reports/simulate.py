@@ -1,14 +1,16 @@
 """The report on one set-up of any game."""
 
+from balance_reports.comparison import measure
 from balance_reports.document import Facts, GameReport, Report
-from balance_reports.prose import own_values, who_played
+from balance_reports.estimates import Estimate
+from balance_reports.prose import who_played
 from balance_reports.rows import Rows, sample_of
-from balance_reports.seats import add_seats
+from balance_reports.seats import add_seats, seat_rows, widest_gap, win_shares
 
 
 def basis(game: GameReport, facts: Facts, *, checked: bool = False) -> dict[str, str]:
     """The three kinds of doubt, kept apart, with what the game itself must add."""
-    changed = own_values(facts)
+    changed = "; ".join(facts.changes)
     return {
         "Sampling": "Figures in brackets, whiskers and bands are 95% intervals. They cover the luck of the "
         "games played and nothing else; the doubts below are usually larger.",
@@ -23,11 +25,27 @@ def basis(game: GameReport, facts: Facts, *, checked: bool = False) -> dict[str,
     }
 
 
+def headline_figures(game: GameReport, rows: Rows, players: int) -> dict[str, Estimate]:
+    """By label, with the one that carries the verdict first."""
+    figures = game.figures_at(players)
+    found = {
+        figures[name].label: figures[name].estimate(each) for name, each in measure(rows, figures).items()
+    }
+    return (
+        found
+        if players == 1
+        else {"The widest gap from an equal share": widest_gap(win_shares(rows)), **found}
+    )
+
+
 def simulate_report(game: GameReport, rows: Rows, facts: Facts, margin: float) -> Report:
     report = Report(
         f"{facts.title}: what happens in this set-up", facts.description, basis=basis(game, facts)
     )
     report.summary["decisions"] = int(sample_of(rows.counts("games", "decisions")).total)
-    add_seats(report, rows, facts, margin)
+    if facts.players > 1:
+        add_seats(report, rows, facts, margin)
+    else:
+        report.summary["seats"] = seat_rows(win_shares(rows), facts.strategies)
     game.simulate(report, rows, facts)
     return report

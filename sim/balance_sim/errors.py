@@ -1,6 +1,7 @@
 """Mistakes in what a user typed or saved, told in their terms."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 _MOST_LISTED = 8
@@ -36,3 +37,35 @@ def unknown(what: str, name: str, valid: Iterable[str]) -> InputError:
 def require(holds: bool, problem: str) -> None:
     if not holds:
         raise InputError(problem)
+
+
+def unless(holds: bool, problem: str) -> list[str]:
+    """For a check that lists every problem, where `require` would stop at the first."""
+    return [] if holds else [problem]
+
+
+class PackError(InputError):
+    """Everything that is wrong with a pack. The message gives the first, and how many more there are."""
+
+    def __init__(self, problems: Iterable[str]) -> None:
+        self.problems = list(problems)
+        more = len(self.problems) - 1
+        super().__init__(
+            self.problems[0]
+            + f"\nThere {'is' if more == 1 else 'are'} {more} more: 'balance pack check' lists all."
+            * bool(more)
+        )
+
+
+@contextmanager
+def noting(problems: list[str]) -> Iterator[None]:
+    """Add what goes wrong to the list, and go on."""
+    try:
+        yield
+    except InputError as error:
+        problems += getattr(error, "problems", [str(error)])
+
+
+def refuse(problems: Iterable[str]) -> None:
+    if found := list(problems):
+        raise PackError(found)

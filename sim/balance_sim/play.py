@@ -27,6 +27,8 @@ class Verbs:
     is_over: Callable[[Any], bool]  # game
     result: Callable[[Any, Any, Any], None]  # state, pack, the record to fill
     imagine: Callable[[Any, Any, Any, Any, Stream], None]  # state and chance to fill, from a game as seen
+    piece_of: Callable[[Any, Any, int], int]  # game, pack, move: the number of the piece that it takes, or -1
+    on_show: Callable[[int], bool]  # whether such a move counts as an offer
 
 
 class Outcome:
@@ -34,6 +36,7 @@ class Outcome:
 
     decisions: int
     merits: Annotated[Array[float], MAX_SEATS]  # the win share, or a smoother stand-in, to learn from
+    scores: Annotated[Array[float], MAX_SEATS]  # more is better
     entrants: Annotated[Array[Tiny], MAX_POOL]  # which strategy had each seat
 
 
@@ -63,13 +66,13 @@ def ask(strategy: Any, game: Any, pack: Any, moves: Moves, mind: Any, desk: Any)
 
 
 @kernel
-def _seat_players(outcome: Outcome, minds: Any, players: int, stream: Stream) -> None:
+def seat_players(outcome: Outcome, minds: Any, entrants: int, players: int, stream: Stream) -> None:
     """In order; or where there are more strategies than seats, by lot."""
-    for entrant in range(len(minds)):
+    for entrant in range(entrants):
         outcome.entrants[entrant] = entrant
         clear_record(minds[entrant].sitting)
-    if len(minds) > players:
-        shuffle(outcome.entrants, len(minds), branch(stream, _SEATING, 0))
+    if entrants > players:
+        shuffle(outcome.entrants, entrants, branch(stream, _SEATING, 0))
 
 
 def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
@@ -100,7 +103,7 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             # 1. Set up, with no memory of the game before.
             stream = game_stream(seed, first_game + row)
             new_game(state, pack, chance, stream)
-            _seat_players(results[row], minds, pack.players, stream)
+            seat_players(results[row], minds, len(minds), pack.players, stream)
             decisions = 0
             while not is_over(game):
                 # 2. Ask the seat's strategy, unless the move is forced.

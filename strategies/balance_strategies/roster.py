@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from balance_sim.tables import decimal_number, read_text, word
 
 WEIGHTS_FORMAT = 1
 OWN = "own"  # the kernel of a user's code
-DEFAULT = "balanced"
+DEFAULT, SOLO = "balanced", "solo"
 MIXED = "mixed"  # a table drawn afresh for each game
 _UNWEIGHTED = ("random", "greedy")
 _HEADINGS = ("format", "game", "base", "about", "weights")
@@ -52,10 +52,16 @@ class Roster:
     about: Mapping[str, str]  # each built-in strategy; those that are not kernels are files under `styles/`
     ways_of_playing: tuple[str, ...]  # the built-in ones that make up a mixed table
     sources: Path  # the folder of its kernels
+    layers: tuple[str, ...] = (DEFAULT,)  # the files that make up the weights of `balanced`
+
+    def for_players(self, players: int) -> "Roster":
+        """Playing alone for a score calls for weights of its own."""
+        return replace(self, layers=(DEFAULT, SOLO)) if players == 1 else self
 
     @cached_property
     def _shipped(self) -> dict[str, Strategy]:
-        weights = read_toml(self.sources / "styles" / f"{DEFAULT}.toml")["weights"]
+        files = (read_toml(self.sources / "styles" / f"{layer}.toml")["weights"] for layer in self.layers)
+        weights = {name: value for each in files for name, value in each.items()}
         return {
             name: Strategy(name=name, kernel=name, weights=weights) for name in self.kernels if name != OWN
         }

@@ -17,12 +17,13 @@ class Meaning:
     low: float  # with `high`, the range in which the weight makes sense
     high: float
     tuned: bool  # False for one that says who is playing, and not how to play well
+    solo: bool  # whether it matters only to a player who is alone
 
 
-def weight(unit: str, text: str, low: float, high: float, *, tuned: bool = True) -> Any:
+def weight(unit: str, text: str, low: float, high: float, *, tuned: bool = True, solo: bool = False) -> Any:
     """A field of a game's weights."""
     field = Field(ge=low, le=high, allow_inf_nan=False)
-    field.metadata.append(Meaning(unit, text, low, high, tuned))
+    field.metadata.append(Meaning(unit, text, low, high, tuned, solo))
     return field
 
 

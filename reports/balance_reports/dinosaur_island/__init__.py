@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from balance_reports.dinosaur_island import course, objectives, outcome
+from balance_reports.dinosaur_island import course, objectives, outcome, solo
 from balance_reports.dinosaur_island.basis import basis, stand_in_finding
 from balance_reports.dinosaur_island.figures import FIGURES, openings
 from balance_reports.document import Facts, GameReport, Report
@@ -10,6 +10,10 @@ from balance_reports.rows import Rows
 
 
 def _simulate(report: Report, rows: Rows, facts: Facts) -> None:
+    if facts.players == 1:
+        solo.add_solo(report, rows, facts)
+        report.findings += stand_in_finding(facts)
+        return
     outcome.add_length(report, rows, facts)
     outcome.add_scores(report, rows)
     outcome.add_point_sources(report, rows, facts)
@@ -31,6 +35,9 @@ REPORT = GameReport(
         if source != "start_points"
     },
     figures=FIGURES,
+    margin_unit="points",
+    too_good=1.0,
+    solo_figures=solo.FIGURES,
     openings=openings,
     profile_note="Points from each source, for an average seat.",
 )

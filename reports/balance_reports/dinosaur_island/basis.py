@@ -6,19 +6,34 @@ from balance_reports.prose import listed, stand_ins
 _DECKS = ("recipes", "attractions", "lab_upgrades", "specialists")
 
 
+def _length(facts: Facts) -> str | None:
+    """That which objectives are dealt from, or None in a study of all three. The first chosen id sets it."""
+    first = (facts.options["objectives"] or "").partition(",")[0]
+    return next((row["length"] for row in facts.pieces["objectives"] if row["id"] == first), first) or None
+
+
 def objectives_in_play(facts: Facts) -> list[Row]:
-    return [row for row in facts.pieces["objectives"] if facts.options["objectives"] in (None, row["length"])]
+    if facts.players == 1:
+        return list(facts.pieces["solo_cards"])
+    chosen = (facts.options["objectives"] or "").split(",")
+    dealt_too = len(chosen) < facts.players + facts.setting("extra_objectives")
+    lengths = {row["length"] for row in facts.pieces["objectives"] if _length(facts) in (None, row["length"])}
+    return [
+        row
+        for row in facts.pieces["objectives"]
+        if row["id"] in chosen or (dealt_too and row["length"] in lengths)
+    ]
 
 
 def _in_play(facts: Facts) -> dict[str, list[Row]]:
     twists = facts.options["twists"]
     return {
-        f"{facts.options['objectives'] or ''} objectives".lstrip(): objectives_in_play(facts),
+        f"{_length(facts) or ''} objectives".lstrip(): objectives_in_play(facts),
         **{
             deck.replace("_", " "): [
                 row
                 for row in facts.pieces[deck]
-                if row.get("min_players", 1) <= facts.players and row.get("kind") != "starting"
+                if row.get("min_players", 1) <= max(2, facts.players) and row.get("kind") != "starting"
             ]
             for deck in _DECKS
         },
@@ -42,12 +57,18 @@ def stand_in_finding(facts: Facts) -> list[str]:
 
 def basis(facts: Facts) -> dict[str, str]:
     counts = _counts(facts)
-    stand_in_text = (
-        f"{listed(counts)} in play are estimates, marked * where they are named. Whether the findings hold "
-        "when those values move was not tested here."
-    )
+    stand_in_text = f"{listed(counts)} in play are estimates, marked * where they are named."
     return {
         "Stand-ins": stand_in_text if counts else "None of the pieces in play is a stand-in.",
+        **(
+            {
+                "The automaton": (
+                    "What each solo card removes is unknown, so every card's removals are stand-ins."
+                )
+            }
+            if facts.players == 1
+            else {}
+        ),
         "Rulings": "Where the rulebook is silent we ruled. The rulings that matter most: only the number of "
         "free park spaces counts, not their shape; the box's dinosaurs and paddock tiles never run out; "
         "covered and level II tiles count as lab upgrades; food money counts as money from patrons; and a "

@@ -97,6 +97,12 @@ def _without_tails(
     return {start + (width - 1) / 2: share for start, share in shares.items() if low - width < start <= high}
 
 
+def score_bins(counts: Mapping[int, int]) -> tuple[int, dict[float, Estimate]]:
+    """A histogram's bin width, and its shares by the middle of each bin."""
+    width = _bin_width(counts)
+    return width, _without_tails(_binned(counts, width), counts, width)
+
+
 def add_scores(report: Report, rows: Rows) -> None:
     counts = {name: rows.counts("games", name) for name in ("winning_score", "lowest_score")}
     winning, margin = (

@@ -31,6 +31,8 @@ REPORT = GameReport(
         "collapse": Figure("Collapses", pl.col("ending") == "collapse", is_share=True),
         "storeys": Figure("Storeys", pl.col("storeys")),
     },
+    margin_unit="roofs",
+    too_good=0.25,
     openings=lambda _: {},
     profile_note="In a hundred games, for an average seat. Other wins follow a rival's collapse.",
 )

@@ -26,10 +26,7 @@ def basis(facts: Facts) -> dict[str, str]:
     guessed, roofs = stand_ins(facts.pieces["roofs"])
     values = listed(f"{term} {facts.setting(f'collapse.{term}'):g}" for term in TERMS)
     origin = _fitted(facts) if is_calibrated(facts) else "an assumption"
-    deck = (
-        f"No count of the real deck was found, so {guessed} of the {roofs} roofs are estimates. Whether the "
-        "findings hold for another deck was not tested here."
-    )
+    deck = f"No count of the real deck was found, so {guessed} of the {roofs} roofs are estimates."
     return {
         "The collapse model": "No rulebook can say when a tower falls. Each action fails with a chance that "
         "grows with the height, the one-wall storeys, the rhino and the builder's clumsiness. This is "

@@ -27,6 +27,11 @@ class Cell:
     other_side: Rows | None = None  # on the other side of the foundation; for the marked hands only
 
 
+def widest(rows: Rows) -> float:
+    """The half-width of the collapse rate, in points."""
+    return 100 * measure(rows, {"collapse": COLLAPSE})["collapse"].share().half_width
+
+
 def gather(cells: Sequence[Cell], focus: Cell, facts: Facts, target: float) -> Evidence:
     settings = plausible_settings(facts)
     odds = [_doubted_odds(cell, facts, settings) for cell in cells]

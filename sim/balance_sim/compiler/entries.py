@@ -16,6 +16,8 @@ from balance_sim import kernel
 from balance_sim.compiler.cache import cache_folder, sources_hash
 from balance_sim.compiler.linking import EntryCompiler, KernelCompiler
 from balance_sim.compiler.record_types import record_type
+from balance_sim.moves import Moves
+from balance_sim.trials import Ledger, Tally, Trial
 
 # Without Numba's runtime nothing can be allocated, and no time goes on counting references.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
@@ -37,6 +39,13 @@ def play_signature(strategy: Any, state: type, chance: type, result: type) -> An
     return types.int64(
         types.int64[::1], mind[::1], pack, *scratch, types.uint64, types.int64, results, types.int64[::1]
     )
+
+
+def trial_signature(table: type, pack: type, desk: type) -> Any:
+    """The signature of the loop in `trials.py`."""
+    records = map(record_type, (table, table, pack, Moves, desk, Ledger))
+    found = (record_type(Trial)[::1], record_type(Tally)[::1])
+    return types.int64(types.int64[::1], *records, types.boolean[::1], types.uint64, types.int64, *found)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Phase 5: the new turn order, the market's refill, and the twists that act as a round ends."""
 
+from balance_sim.dinosaur_island import solo
 from balance_sim.dinosaur_island.components import Components
 from balance_sim.dinosaur_island.decks import discard, fill_gaps, slide_to_cheapest
 from balance_sim.dinosaur_island.gains import receive_all
@@ -13,6 +14,8 @@ from balance_sim.records import clear_record
 
 @kernel
 def begin(game: Game, pack: Components, chance: Chance) -> None:
+    if pack.solo_rounds:
+        solo.note_park(game)
     _reorder(game, pack)
     stale_rows = min(pack.row_count, pack.rules.discard_rows + game.perks[Effect.DISCARD_ROWS])
     for deck in range(MARKET_DECKS):
@@ -31,6 +34,10 @@ def begin(game: Game, pack: Components, chance: Chance) -> None:
 @kernel
 def next_turn(state: State, pack: Components) -> bool:
     game = state.game
+    if pack.solo_rounds and game.turn == pack.players:
+        game.turn += 1
+        solo.ask_to_score(game)
+        return True
     if game.turn >= pack.players:
         note_standings(state, pack)
         return False

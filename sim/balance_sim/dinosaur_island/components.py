@@ -45,6 +45,7 @@ class Attraction:
 
 
 class Tile:
+    cost: int  # on top of the row's price
     effect: int
     slots: int
     unlimited: bool  # the last slot can be filled again and again
@@ -61,6 +62,7 @@ class LevelTwo:
 
 
 class Specialist:
+    cost: int
     workers: int
     once: Effects
     each_round: Effects
@@ -86,6 +88,14 @@ class CardSet:
 
     count: int
     in_play: Annotated[Array[bool], limits.MAX_CARDS]
+    pieces: Annotated[Array[int], limits.MAX_CARDS + limits.MAX_BOARD_TILES]  # copies share a number
+
+
+class Removals:
+    """What a solo card takes away, as a bit for each die and for each row."""
+
+    dice: int
+    rows: Annotated[Array[int], DECKS]
 
 
 class MarketRow:
@@ -121,7 +131,13 @@ class Components:
     die_count: int
     twists_wanted: int
     twist_set: CardSet
-    objective_set: CardSet
+    objective_set: CardSet  # in a solo game, of the solo cards
+    objectives_wanted: int
+    fixed_objectives: Annotated[Array[bool], limits.MAX_CARDS]  # dealt before any other
+    dice_wanted: int
+    solo_rounds: int  # 0 with rivals
+    solo_points: Annotated[Array[int], limits.MAX_ROUNDS]
+    removals: Annotated[Array[Removals], limits.MAX_CARDS]
     decks: Annotated[Array[CardSet], DECKS]
     dice: Annotated[Array[Die], limits.MAX_DICE]
     recipes: Annotated[Array[Recipe], limits.MAX_CARDS]

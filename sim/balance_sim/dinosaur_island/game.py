@@ -1,7 +1,7 @@
 """The verbs of Dinosaur Island, and the order of its phases."""
 
 from balance_sim.chance import Stream
-from balance_sim.dinosaur_island import cleanup, gains, market, park, research, setup, workers
+from balance_sim.dinosaur_island import cleanup, gains, market, park, research, setup, solo, workers
 from balance_sim.dinosaur_island.components import Components
 from balance_sim.dinosaur_island.objectives import claim_objectives, close_objectives, enough_claimed
 from balance_sim.dinosaur_island.state import OPENING, Chance, Game, Phase, Question, State
@@ -25,6 +25,8 @@ def legal_moves(game: Game, pack: Components, moves: Moves) -> None:
     moves.count = 0
     if game.question >= Question.STORAGE:
         gains.offer_owed(pack, game.players[game.seat], game.question, moves)
+    elif game.question == Question.OBJECTIVE:
+        solo.offer_moves(game, moves)
     elif game.phase == Phase.RESEARCH:
         research.offer_moves(game, pack, moves)
     elif game.phase == Phase.MARKET:
@@ -48,6 +50,8 @@ def make_move(state: State, pack: Components, move: int) -> None:
     follow_up = Question.NOTHING
     if game.question >= Question.STORAGE:
         gains.settle_owed(pack, player, move)
+    elif game.question == Question.OBJECTIVE:
+        follow_up = solo.make_move(game, move)
     elif game.phase == Phase.RESEARCH:
         research.make_move(state, pack, move)
     elif game.phase == Phase.MARKET:
@@ -74,7 +78,8 @@ def step(state: State, pack: Components, chance: Chance) -> None:
         _open_phase(game, pack, chance)
         return
     player = game.players[game.seat]
-    claim_objectives(game, player)
+    if not pack.solo_rounds:
+        claim_objectives(game, player)
     game.question = gains.next_owed(pack, player)
     if game.question == Question.NOTHING and not _next_turn(state, pack, chance):
         _close_phase(game, pack)

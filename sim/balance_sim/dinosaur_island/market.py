@@ -32,7 +32,9 @@ def next_turn(game: Game, pack: Components) -> bool:
 def price_of(pack: Components, player: Player, deck: int, card: int, row_price: int) -> int:
     if deck == Deck.ATTRACTIONS:
         return max(0, row_price + pack.attractions[card].cost - player.perks[Effect.ATTRACTION_DISCOUNT])
-    return 0 if deck == Deck.SPECIALISTS and player.free_hires > 0 else row_price
+    if deck == Deck.LAB_UPGRADES:
+        return max(0, row_price + pack.tiles[card].cost)
+    return 0 if player.free_hires > 0 else max(0, row_price + pack.specialists[card].cost)
 
 
 @kernel

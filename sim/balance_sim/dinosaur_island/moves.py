@@ -35,3 +35,7 @@ class Move(IntEnum):
     TAKE_BONUS = 23  # target: the Effect
     GAIN_DNA = 24  # target: the DNA
     SPEND_DNA = 25  # target: the DNA
+    # Solo.
+    SCORE_OBJECTIVE = 26  # target: an index into the game's objectives
+    DROP_OBJECTIVE = 27  # the same: set aside at set-up, or discarded later
+    STOP_SCORING = 28

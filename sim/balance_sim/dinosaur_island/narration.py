@@ -39,7 +39,7 @@ class _Narrator:
         self.pack = pack_record(setup)
         self.state, self.chance = new_record(State), new_record(Chance)
         self.game = self.state.game
-        self.words = Wording(setup.pack, self.pack)
+        self.words = Wording(setup, self.pack)
         self.twists = setup.pack.deck("twists")
         self.before = new_record(State).game
         self.claims: set[tuple[int, int]] = set()
@@ -86,9 +86,8 @@ class _Narrator:
             twist = self.twists[game.twists[index]]
             self.say(f"Plot twist {marked(twist)}: {explain(twist)}.")
         for index in range(game.goal_count):
-            self.say(
-                f"Objective: {self.words.goal(game, index)}, for {game.goals[index].objective.points} points."
-            )
+            points = "" if self.pack.solo_rounds else f", for {game.goals[index].objective.points} points"
+            self.say(f"Objective: {self.words.goal(game, index)}{points}.")
         self.say(
             "A star marks a stand-in: an estimate, and not the published piece. A die reads face/threat pips."
         )
@@ -128,6 +127,7 @@ class _Narrator:
                     self.say(f"Seat {game.seat + 1} gains {effects_text(row.each_round)} from {marked(row)}.")
         elif game.phase == Phase.RESEARCH and turn == players:
             self.say(f"Rolled: {', '.join(self.words.die(game, i) for i in range(game.die_count))}.")
+            self._tell_automaton()
         elif game.phase == Phase.PARK and turn < players:
             self._tell_gate(player)
         elif game.phase == Phase.PARK:
@@ -135,6 +135,15 @@ class _Narrator:
                 self._tell_escapes()
             if game.question == Question.NOTHING:
                 self._tell_patrons()
+
+    def _tell_automaton(self) -> None:
+        game, words = self.game, self.words
+        gone = [words.die(game, index) for index in range(game.die_count) if game.dice[index].claimed]
+        for deck in range(DECKS):
+            was, now = self.before.decks[deck].showing, game.decks[deck].showing
+            gone += [words.card(deck, was[row]) for row in range(len(was)) if was[row] != now[row]]
+        if gone:
+            self.say(f"The automaton removes {', '.join(gone)}.")
 
     def _tell_gate(self, player: Player) -> None:
         visitors, seat = player.visitors, self.game.seat
@@ -167,7 +176,7 @@ class _Narrator:
     def _tell_claims(self) -> None:
         # In the worker phase the step that notices a claim may also seal the seat's work away.
         seat = self.before.seat
-        for index in range(self.game.goal_count):
+        for index in range(0 if self.pack.solo_rounds else self.game.goal_count):
             claimed = self.game.players[seat].claimed[index] or self.state.sealed[seat].claimed[index]
             if claimed and (seat, index) not in self.claims:
                 self.claims.add((seat, index))
@@ -178,6 +187,8 @@ class _Narrator:
         scoring.result(self.state, self.pack, result)
         self.passages.append(Passage("Final scoring", int(result.rounds), "scoring"))
         reason = "the round limit is reached" if result.reached_limit else "enough objectives are claimed"
+        if self.pack.solo_rounds:
+            reason = f"the bonus for never discarding is {'earned' if result.solo_bonus else 'lost'}"
         self.say(f"The game ends after round {result.rounds}: {reason}.")
         for seat in range(self.pack.players):
             row = result.seats[seat]
@@ -187,6 +198,7 @@ class _Narrator:
                 if getattr(row, name)
             )
             outcome = " and wins" if row.win_share == 1 else " and shares the win" if row.win_share else ""
+            outcome *= self.pack.players > 1
             self.passages[-1].note(
                 f"Seat {seat + 1} scores {row.score}{outcome}: {', '.join(parts)}; ${row.money} left.",
                 seat=seat + 1,

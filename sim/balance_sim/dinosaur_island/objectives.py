@@ -51,7 +51,18 @@ def progress(player: Player, objective: Objective) -> int:
         return player.attraction_kinds[AttractionKind.MERCHANDISE]
     if family == Family.LARGE_CARNIVORES:
         return player.large_carnivores
+    if family == Family.SAFE_ROUND:
+        return objective.threshold * player.visitors.unharmed
+    if family == Family.SPECIALISTS:
+        return player.specialist_count
+    if family == Family.SECURITY:
+        return player.security
     return full_paddocks(player, objective.paddock_size)
+
+
+@kernel
+def counts_one_round(family: int) -> bool:
+    return family == Family.GATE_MONEY or family == Family.PATRON_POINTS or family == Family.SAFE_ROUND
 
 
 @kernel
@@ -75,6 +86,8 @@ def close_objectives(game: Game, pack: Components) -> None:
 
 @kernel
 def enough_claimed(game: Game, pack: Components) -> bool:
+    if pack.solo_rounds:
+        return game.round_number >= pack.solo_rounds
     unclaimed = 0
     for index in range(game.goal_count):
         unclaimed += game.goals[index].claimed_round == 0

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from balance_sim.dinosaur_island import limits
+from balance_sim.dinosaur_island.checks import BOUGHT_TABLES, objective_choice
 from balance_sim.dinosaur_island.components import CardSet, Components, Effects, Tile
 from balance_sim.dinosaur_island.limits import NONE
 from balance_sim.dinosaur_island.schema import Rules, Settings, TileRow, parse_effects
@@ -20,6 +21,8 @@ from balance_sim.dinosaur_island.vocabulary import (
 from balance_sim.packs.model import Pack
 from balance_sim.records import Array, new_record
 from balance_sim.ruleset import Setup
+
+_FEWEST_FOR_TILES = 2  # a solo game uses the tiles of two players
 
 
 def tile_rows(pack: Pack) -> list[Any]:
@@ -39,11 +42,41 @@ def pack_record(setup: Setup) -> Components:
     _write_settings(record, setup.pack.settings, setup.players)
     _write_dice(record, setup.pack.deck("dice"))
     _write_recipes(record, setup.pack.deck("recipes"))
-    _write_market(record, setup.pack, setup.players)
+    _write_market(record, setup.pack, max(_FEWEST_FOR_TILES, setup.players))
     _write_lab(record, setup.pack)
     _write_twists(record, setup.pack.deck("twists"), setup.options["twists"])
-    _write_objectives(record, setup.pack.deck("objectives"), setup.options["objectives"])
+    _write_objectives(record, setup)
+    _number_pieces(record, setup.pack)
+    if setup.players == 1:
+        _write_solo(record, setup.pack)
     return record
+
+
+def goal_rows(setup: Setup) -> list[Any]:
+    """The cards that an objective's number indexes."""
+    return setup.pack.deck("solo_cards" if setup.players == 1 else "objectives")
+
+
+def goals_kept(setup: Setup) -> int:
+    settings: Settings = setup.pack.settings
+    return settings.solo_kept if setup.players == 1 else setup.players + settings.extra_objectives
+
+
+def pieces(pack: Pack) -> list[tuple[str, Any]]:
+    """One row for each id that a player can buy or take."""
+    found = {
+        row.id: (table, row)
+        for table in BOUGHT_TABLES
+        for row in reversed(pack.deck(table))
+        if getattr(row, "kind", "") != "starting" and getattr(row, "covers", True)
+    }
+    return [found[name] for name in sorted(found)]
+
+
+def _number_pieces(record: Components, pack: Pack) -> None:
+    numbers = {row.id: number for number, (_, row) in enumerate(pieces(pack))}
+    for deck, rows in enumerate(deck_rows(pack)):
+        _fill(record.decks[deck].pieces, (numbers.get(row.id, NONE) for row in rows))
 
 
 def _fill(array: Array[Any], values: Iterable[Any]) -> None:
@@ -76,6 +109,7 @@ def _write_card_effects(record: Any, row: Any) -> None:
 def _write_settings(record: Components, settings: Settings, players: int) -> None:
     _copy(record.rules, settings, *Rules.model_fields)
     _fill(record.start_money, settings.money_by_seat(players))
+    record.dice_wanted = settings.dice_per_player * players + settings.extra_dice
     record.scientist_count = len(settings.scientist_grades)
     record.top_grade = max(settings.scientist_grades, default=0)
     for grade in settings.scientist_grades:
@@ -116,7 +150,7 @@ def _write_market(record: Components, pack: Pack, players: int) -> None:
         _copy(record.attractions[card], row, "cost", "seats", "points")
         record.attractions[card].kind = AttractionKind[row.kind.upper()]
     for card, row in enumerate(pack.deck("specialists")):
-        record.specialists[card].workers = row.workers
+        _copy(record.specialists[card], row, "workers", "cost")
         _write_card_effects(record.specialists[card], row)
     for deck in list(Deck)[:MARKET_DECKS]:
         cards = pack.deck(deck.name.lower())
@@ -125,6 +159,7 @@ def _write_market(record: Components, pack: Pack, players: int) -> None:
 
 def _write_tile(tile: Tile, row: TileRow) -> None:
     tile.effect = Effect[row.effect.upper()]
+    tile.cost = getattr(row, "cost", 0)
     tile.slots = len(row.slots)
     tile.unlimited = row.unlimited
     _fill(tile.workers, row.slots)
@@ -158,8 +193,38 @@ def _write_twists(record: Components, rows: Sequence[Any], chosen: str | Sequenc
     _write_set(record.twist_set, [chosen == "random" or row.id in chosen for row in rows])
 
 
-def _write_objectives(record: Components, rows: Sequence[Any], length: str) -> None:
+def _write_objectives(record: Components, setup: Setup) -> None:
+    rows = goal_rows(setup)
     for card, row in enumerate(rows):
-        _copy(record.objectives[card], row, "threshold", "paddock_size", "points")
+        _copy(record.objectives[card], row, "threshold", "paddock_size")
         record.objectives[card].family = Family[row.family.upper()]
-    _write_set(record.objective_set, [row.length == length for row in rows])
+        record.objectives[card].points = getattr(row, "points", 0)
+    length, fixed = objective_choice(setup)
+    record.objectives_wanted = goals_kept(setup)
+    _fill(record.fixed_objectives, (row.id in fixed for row in rows))
+    _write_set(
+        record.objective_set,
+        [getattr(row, "length", length) == length and row.id not in fixed for row in rows],
+    )
+
+
+def _write_solo(record: Components, pack: Pack) -> None:
+    settings: Settings = pack.settings
+    for name, value in (
+        ("patrons", settings.solo_patrons),
+        ("hooligans", settings.solo_hooligans),
+        ("round_limit", len(settings.solo_points)),
+    ):
+        setattr(record.rules, name, value)
+    record.dice_wanted, record.objectives_wanted = settings.solo_dice, settings.solo_drawn
+    record.solo_rounds = len(settings.solo_points)
+    _fill(record.solo_points, settings.solo_points)
+    for card, row in enumerate(pack.deck("solo_cards")):
+        stacks = [(1,) * (deck.name.lower() == f"{row.recipe}s") for deck in list(Deck)[MARKET_DECKS:]]
+        dice, *rows = (row.dice, row.attraction_rows, row.lab_upgrade_rows, row.specialist_rows, *stacks)
+        record.removals[card].dice = _bits(dice)
+        _fill(record.removals[card].rows, map(_bits, rows))
+
+
+def _bits(places: Iterable[int]) -> int:
+    return sum(1 << place - 1 for place in set(places))

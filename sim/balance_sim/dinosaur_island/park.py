@@ -124,6 +124,10 @@ def escape(game: Game, pack: Components, player: Player) -> None:
     visitors.seated_hooligans -= seated_hooligans
     patrons = seated_patrons + queuing_patrons
     _return_to_bag(game, player, patrons, visitors.eaten - patrons)
+    visitors.unharmed = patrons == 0
+    if pack.solo_rounds:  # an eaten patron never comes back
+        game.bag_patrons -= patrons
+        game.lost_patrons += patrons
     player.eaten += visitors.eaten
     player.points -= visitors.eaten * pack.rules.eaten_penalty
 

@@ -5,7 +5,7 @@ from typing import Any
 from balance_sim.dinosaur_island.schema import (
     AttractionRow,
     DieRow,
-    ObjectiveRow,
+    GoalRow,
     RecipeRow,
     TileRow,
     TwistRow,
@@ -26,14 +26,19 @@ _COUNTED = {
     "food": "{n} food attractions",
     "merchandise": "{n} merchandise attractions",
     "large_carnivores": "{n} large carnivores",
+    "safe_round": "no patron eaten in a round",
+    "specialists": "{n} specialists",
+    "security": "security {n}",
     "full_paddocks": "{n} full paddocks of size {size} or more",
 }
 
 
-def objective_text(row: ObjectiveRow) -> str:
+def objective_text(row: GoalRow) -> str:
     text = _COUNTED[row.family].format(n=row.threshold, size=row.paddock_size)
     return (
-        text.replace("attractions", "attraction").replace("paddocks", "paddock")
+        text.replace("attractions", "attraction")
+        .replace("paddocks", "paddock")
+        .replace("carnivores", "carnivore")
         if row.threshold == 1
         else text
     )
@@ -43,9 +48,14 @@ def effects_text(text: str) -> str:
     return ", ".join(MEANINGS[effect].format(n=amount) for effect, amount in parse_effects(text))
 
 
+def _own_cost(row: Any) -> list[str]:
+    return [f"costs ${row.cost:+} on top of its row"] if getattr(row, "cost", 0) else []
+
+
 def card_text(row: Any, each_round: str) -> str:
     """What a specialist or a plot twist does."""
     parts = [f"workers +{row.workers}"] if getattr(row, "workers", 0) else []
+    parts += _own_cost(row)
     parts += [f"once, {effects_text(row.once)}"] if row.once else []
     parts += [f"{each_round}, {effects_text(row.each_round)}"] if row.each_round else []
     return "; ".join([*parts, effects_text(row.ongoing)] if row.ongoing else parts)
@@ -74,7 +84,7 @@ def explain(row: Any) -> str:
         case AttractionRow():
             return f"{row.kind}: ${row.cost}, seats {row.seats}, points {row.points}"
         case TileRow():
-            return tile_text(row)
-        case ObjectiveRow():
+            return "; ".join([tile_text(row), *_own_cost(row)])
+        case GoalRow():
             return objective_text(row)
     return card_text(row, "as each round ends" if isinstance(row, TwistRow) else "as each round begins")

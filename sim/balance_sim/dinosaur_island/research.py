@@ -1,6 +1,7 @@
 """Phase 1: scientists claim dice, raise storage and take recipes."""
 
 from balance_sim.chance import Stream, below, branch
+from balance_sim.dinosaur_island import solo
 from balance_sim.dinosaur_island.components import Components
 from balance_sim.dinosaur_island.decks import take
 from balance_sim.dinosaur_island.gains import gain_dna, receive, receive_all, workers
@@ -23,8 +24,10 @@ def begin(game: Game, pack: Components) -> None:
     game.held_die = NONE
     game.threat_pips = 0
     game.claim.amount = 0
-    game.bag_patrons = pack.rules.patrons
+    game.bag_patrons = pack.rules.patrons - game.lost_patrons
     game.bag_hooligans = hooligans_in_play(game, pack)
+    if pack.solo_rounds:
+        solo.price_objectives(game, pack)
 
 
 @kernel
@@ -43,6 +46,8 @@ def next_turn(game: Game, pack: Components, chance: Chance) -> bool:
     lap, place = game.turn // pack.players, game.turn % pack.players
     if lap == 1 and place == 0:
         _roll_dice(game, pack, chance)
+        if pack.solo_rounds:
+            solo.run_automaton(game, pack, chance)
     worker_lap = lap - pack.scientist_count
     if place == 0 and worker_lap > 0 and worker_lap > _most_worker_scientists(game, pack):
         _hold_threat_die(game)

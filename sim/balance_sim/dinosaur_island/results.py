@@ -70,6 +70,7 @@ class GoalResult:
 class Result(Outcome):
     rounds: int
     reached_limit: bool
+    solo_bonus: bool
     twist_count: int
     twists: Annotated[Array[Small], limits.MAX_TWISTS]
     goals: Annotated[Array[GoalResult], limits.MAX_OBJECTIVES]

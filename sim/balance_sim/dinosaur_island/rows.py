@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance_sim.dinosaur_island.history import CODES_PER_DECK, purchase_code
-from balance_sim.dinosaur_island.packing import deck_rows
+from balance_sim.dinosaur_island.packing import deck_rows, goal_rows, goals_kept
 from balance_sim.dinosaur_island.vocabulary import DECKS
 from balance_sim.ruleset import Columns, Labels, Setup, seat_columns
 
@@ -19,9 +19,9 @@ _ROUND_TOTALS = ("money", "excitement", "threat", "danger", "security", "eaten")
 def rows(setup: Setup, results: NDArray[Any], first_game: int, _: Collection[str]) -> dict[str, Columns]:
     numbers = np.arange(first_game, first_game + len(results))
     seats = results["seats"][:, : setup.players]
-    goals = results["goals"][:, : setup.players + setup.pack.settings.extra_objectives]
+    goals = results["goals"][:, : goals_kept(setup)]
     story = _Story(results, seats)
-    objective_ids = [row.id for row in setup.pack.deck("objectives")]
+    objective_ids = [row.id for row in goal_rows(setup)]
     games: Columns = {
         "game": numbers,
         **_outcome(results, seats),
@@ -32,7 +32,7 @@ def rows(setup: Setup, results: NDArray[Any], first_game: int, _: Collection[str
         "twists": _listed(
             results["twists"], results["twist_count"], [t.id for t in setup.pack.deck("twists")]
         ),
-        "objectives": Labels(goals["card"], objective_ids, np.full(len(results), goals.shape[1])),
+        "objectives": _listed(results["goals"]["card"], np.full(len(results), goals.shape[1]), objective_ids),
     }
     claims: Columns = {
         "game": np.repeat(numbers, goals.shape[1]),
@@ -49,13 +49,13 @@ def rows(setup: Setup, results: NDArray[Any], first_game: int, _: Collection[str
 
 
 def _outcome(results: NDArray[Any], seats: NDArray[Any]) -> Columns:
-    scores = np.sort(seats["score"], axis=1)
+    scores, solo = np.sort(seats["score"], axis=1), seats.shape[1] == 1
     return {
         "rounds": results["rounds"].copy(),
-        "ending": Labels(results["reached_limit"].astype(np.int8), ENDINGS),
+        "ending": Labels(results["reached_limit"].astype(np.int8), ("last_round",) if solo else ENDINGS),
         "winning_score": scores[:, -1],
         "lowest_score": scores[:, 0],
-        "margin": scores[:, -1] - scores[:, -2],
+        **({"bonus": results["solo_bonus"]} if solo else {"margin": scores[:, -1] - scores[:, -2]}),
         "mean_score": scores.mean(axis=1),
         "eaten": seats["eaten"].sum(axis=1),
         "dinosaurs": seats["dinosaurs"].sum(axis=1),

@@ -18,7 +18,7 @@ from balance_sim.dinosaur_island.vocabulary import (
     Family,
 )
 from balance_sim.errors import suggestion
-from balance_sim.packs.model import LIST, Flag, Identifier, Model, Piece, Whole, from_text
+from balance_sim.packs.model import LIST, Flag, Identifier, Model, Number, Piece, Whole, from_text
 from balance_sim.tables import whole_number, word
 
 LENGTHS = ("short", "medium", "long")
@@ -31,6 +31,7 @@ _HOMES = (
 )
 
 Amount = Annotated[Whole, Field(ge=0, le=limits.MAX_AMOUNT)]
+OwnCost = Annotated[Whole, Field(ge=-limits.MAX_AMOUNT, le=limits.MAX_AMOUNT)]  # on top of the market row's
 Few = Annotated[Whole, Field(ge=0, le=limits.MAX_EFFECT_AMOUNT)]
 Stored = Annotated[Whole, Field(ge=0, le=limits.MAX_STORAGE)]
 Grade = Annotated[Whole, Field(ge=1, le=limits.MAX_GRADE)]
@@ -133,6 +134,8 @@ class RecipeRow(Piece):
 
 
 class AttractionRow(Piece):
+    price_column: ClassVar[str] = "cost"
+
     kind: Annotated[Literal["ride", "food", "merchandise"], from_text(word)]
     cost: Amount
     seats: Annotated[Whole, Field(ge=0, le=20)]
@@ -166,6 +169,9 @@ class TileRow(Piece):
 
 
 class UpgradeRow(TileRow):
+    price_column: ClassVar[str] = "cost"
+
+    cost: OwnCost = 0
     min_players: MinPlayers = 1
 
 
@@ -173,13 +179,17 @@ class BoardTileRow(TileRow):
     """A tile printed on the lab, or with `covers`, a level II tile that is always on offer."""
 
     unique: ClassVar[bool] = True
+    price_column: ClassVar[str] = "price"
 
     covers: Annotated[str, from_text(word)] = ""
     price: Amount = 0
 
 
 class SpecialistRow(Piece):
+    price_column: ClassVar[str] = "cost"
+
     workers: Few
+    cost: OwnCost = 0
     once: Gains = ""
     each_round: Gains = ""
     ongoing: Annotated[str, _effects(PLAYER_PERKS)] = ""
@@ -198,15 +208,31 @@ class TwistRow(Piece):
         return other.id in self.conflicts or self.id in other.conflicts
 
 
-class ObjectiveRow(Piece):
+class GoalRow(Piece):
     unique: ClassVar[bool] = True
 
     copies: Annotated[Whole, Field(ge=0, le=1)] = 1
-    length: Annotated[Literal["short", "medium", "long"], from_text(word)]
     family: Annotated[str, _one_of(list(Family), "a family of objectives")]
     threshold: Annotated[Whole, Field(ge=1, le=limits.MAX_AMOUNT)]
     paddock_size: Annotated[Whole, Field(ge=1, le=limits.MAX_PRICES)] = 1
+
+
+class ObjectiveRow(GoalRow):
+    length: Annotated[Literal["short", "medium", "long"], from_text(word)]
     points: Amount
+
+
+Rows = Annotated[tuple[Annotated[Whole, Field(ge=1, le=limits.MAX_ROWS)], ...], LIST]
+
+
+class SoloCardRow(GoalRow):
+    """An objective if it is kept; otherwise the automaton's, with the places that it empties."""
+
+    dice: Annotated[tuple[Annotated[Whole, Field(ge=1, le=limits.MAX_DICE)], ...], LIST] = ()
+    attraction_rows: Rows = ()
+    lab_upgrade_rows: Rows = ()
+    specialist_rows: Rows = ()
+    recipe: Annotated[Literal["", "herbivore", "small_carnivore", "large_carnivore"], from_text(word)] = ""
 
 
 class Rules(Model):
@@ -254,6 +280,8 @@ class Rules(Model):
     objectives_left: Annotated[Whole, Field(ge=0, le=limits.MAX_OBJECTIVES)]
     empty_exhibit_penalty: Amount
     dollars_per_point: Annotated[Whole, Field(ge=1, le=limits.MAX_AMOUNT)]
+    solo_kept: Annotated[Whole, Field(ge=0, le=limits.MAX_OBJECTIVES)]
+    solo_bonus: Amount
     round_limit: Annotated[Whole, Field(ge=1, le=limits.MAX_ROUNDS)]
 
 
@@ -263,6 +291,18 @@ Pair = Annotated[
     Field(min_length=2, max_length=2),
     LIST,
 ]
+
+
+Part = Annotated[Number, Field(ge=0, le=1)]
+
+
+class Doubt(Model):
+    attraction_cost: Few
+    attraction_points: Few
+    objective_threshold: Part
+    recipe_colours: Flag
+    specialist_workers: Few
+    stand_in_swap: Part
 
 
 class Settings(Rules):
@@ -278,6 +318,12 @@ class Settings(Rules):
     refine_orange: Pair
     paddock_prices: Annotated[tuple[Amount, ...], Field(max_length=limits.MAX_PRICES), LIST]
     security_prices: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_PRICES), LIST]
+    solo_dice: Few
+    solo_patrons: Amount
+    solo_hooligans: Amount
+    solo_drawn: Annotated[Whole, Field(ge=0, le=limits.MAX_OBJECTIVES)]
+    solo_points: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_ROUNDS), LIST]
+    doubt: Doubt
 
     def money_by_seat(self, players: int) -> list[int]:
         if len(self.start_money) > 1:
@@ -294,4 +340,5 @@ TABLES: dict[str, type[Piece]] = {
     "specialists": SpecialistRow,
     "twists": TwistRow,
     "objectives": ObjectiveRow,
+    "solo_cards": SoloCardRow,
 }

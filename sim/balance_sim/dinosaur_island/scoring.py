@@ -6,11 +6,12 @@ from balance_sim.dinosaur_island.components import Components
 from balance_sim.dinosaur_island.gains import workers
 from balance_sim.dinosaur_island.objectives import enough_claimed
 from balance_sim.dinosaur_island.results import Result, SeatResult
-from balance_sim.dinosaur_island.state import Game, Player, State
+from balance_sim.dinosaur_island.state import Game, Phase, Player, State
 from balance_sim.kernel import kernel
 from balance_sim.records import copy_record
 
 _CLEAR_LEAD = 12.0  # points
+_SOLO_MERIT = 0.025  # a point: about what one is worth in a close game with rivals
 
 
 @kernel
@@ -38,13 +39,19 @@ def objective_points(game: Game, player: Player) -> int:
 
 
 @kernel
+def solo_bonus(game: Game, pack: Components) -> int:
+    """A solo game's objectives are on the track already. This is earned only as it ends."""
+    return pack.rules.solo_bonus * (game.phase == Phase.OVER and not game.bonus_lost)
+
+
+@kernel
 def final_score(game: Game, pack: Components, player: Player) -> int:
     return (
         player.points
         + player.attraction_points
         + exhibit_points(pack, player)
         - empty_exhibits(player) * pack.rules.empty_exhibit_penalty
-        + objective_points(game, player)
+        + (solo_bonus(game, pack) if pack.solo_rounds else objective_points(game, player))
         + player.money // pack.rules.dollars_per_point
     )
 
@@ -78,6 +85,7 @@ def result(state: State, pack: Components, row: Result) -> None:
     game = state.game
     row.rounds = game.round_number
     row.reached_limit = not enough_claimed(game, pack)
+    row.solo_bonus = pack.solo_rounds > 0 and not game.bonus_lost
     row.twist_count = game.twist_count
     for index in range(game.twist_count):
         row.twists[index] = game.twists[index]
@@ -97,7 +105,10 @@ def result(state: State, pack: Components, row: Result) -> None:
         _note_points(game, pack, game.players[seat], row.seats[seat])
         _note_park(game, pack, game.players[seat], row.seats[seat])
     for seat in range(pack.players):
-        row.merits[seat] = _merit(row, seat, pack.players)
+        row.scores[seat] = row.seats[seat].score
+        row.merits[seat] = (
+            row.scores[seat] * _SOLO_MERIT if pack.solo_rounds else _merit(row, seat, pack.players)
+        )
     copy_record(row.history, state.history)
 
 
@@ -122,6 +133,9 @@ def _note_points(game: Game, pack: Components, player: Player, row: SeatResult) 
     row.empty_exhibit_points = -empty_exhibits(player) * rules.empty_exhibit_penalty
     row.attraction_points = player.attraction_points
     row.objective_points = objective_points(game, player)
+    if pack.solo_rounds:
+        row.visitor_points -= row.objective_points
+        row.objective_points += solo_bonus(game, pack)
     row.money_points = player.money // rules.dollars_per_point
 
 

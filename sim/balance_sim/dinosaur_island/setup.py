@@ -1,14 +1,14 @@
 """Set-up."""
 
 from balance_sim.chance import Stream, branch, shuffle
-from balance_sim.dinosaur_island import limits
+from balance_sim.dinosaur_island import limits, solo
 from balance_sim.dinosaur_island.cleanup import ready_player
 from balance_sim.dinosaur_island.components import Components
 from balance_sim.dinosaur_island.decks import fill_gaps, shuffle_stack
 from balance_sim.dinosaur_island.gains import receive_all
 from balance_sim.dinosaur_island.limits import NONE
 from balance_sim.dinosaur_island.research import add_exhibit
-from balance_sim.dinosaur_island.state import Chance, Game, Place, Player, Source, State
+from balance_sim.dinosaur_island.state import Chance, Game, Place, Player, Question, Source, State
 from balance_sim.dinosaur_island.vocabulary import BASIC_KINDS, DECKS, DNA_KINDS, MARKET_DECKS, Deck, Effect
 from balance_sim.dinosaur_island.workers import add_dinosaur
 from balance_sim.kernel import kernel
@@ -21,7 +21,7 @@ def lay_out(state: State, pack: Components, chance: Chance, stream: Stream) -> N
     clear_record(game)
     clear_record(state.history)
     chance.stream = stream
-    game.card = game.discard_row = game.held_die = NONE
+    game.card = game.discard_row = game.held_die = game.automaton_card = NONE
     _deal_twists(game, pack, chance)
     _deal_objectives(game, pack, chance)
     _draw_dice(game, pack, chance)
@@ -39,6 +39,9 @@ def lay_out(state: State, pack: Components, chance: Chance, stream: Stream) -> N
 @kernel
 def next_turn(game: Game, pack: Components) -> bool:
     """Each player in turn takes what the twists give at the start."""
+    if pack.solo_rounds and game.goal_count > pack.rules.solo_kept:
+        game.question = Question.OBJECTIVE
+        return True
     if game.turn >= pack.players:
         return False
     game.seat = game.order[game.turn]
@@ -73,19 +76,28 @@ def _conflicts(game: Game, pack: Components, card: int) -> bool:
 @kernel
 def _deal_objectives(game: Game, pack: Components, chance: Chance) -> None:
     shuffle(chance.order, pack.objective_set.count, branch(chance.stream, Source.OBJECTIVES.value, 0))
+    for card in range(pack.objective_set.count):
+        if pack.fixed_objectives[card]:
+            _add_goal(game, pack, card)
     for place in range(pack.objective_set.count):
-        card = chance.order[place]
-        if game.goal_count < pack.players + pack.rules.extra_objectives and pack.objective_set.in_play[card]:
-            goal = game.goals[game.goal_count]
-            goal.card = card
-            copy_record(goal.objective, pack.objectives[card])
-            game.goal_count += 1
+        if game.goal_count < pack.objectives_wanted and pack.objective_set.in_play[chance.order[place]]:
+            _add_goal(game, pack, chance.order[place])
+    if pack.solo_rounds:
+        solo.price_objectives(game, pack)
+
+
+@kernel
+def _add_goal(game: Game, pack: Components, card: int) -> None:
+    goal = game.goals[game.goal_count]
+    goal.card = card
+    copy_record(goal.objective, pack.objectives[card])
+    game.goal_count += 1
 
 
 @kernel
 def _draw_dice(game: Game, pack: Components, chance: Chance) -> None:
     """The dice for the whole game, kept in the order of their numbers."""
-    wanted = pack.rules.dice_per_player * pack.players + pack.rules.extra_dice + game.perks[Effect.DICE]
+    wanted = pack.dice_wanted + game.perks[Effect.DICE]
     shuffle(chance.order, pack.die_count, branch(chance.stream, Source.DICE_DRAWN.value, 0))
     for die in range(pack.die_count):
         if chance.order[die] < wanted:

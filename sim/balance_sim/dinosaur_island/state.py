@@ -11,6 +11,7 @@ from balance_sim.dinosaur_island.vocabulary import DECKS, DNA_KINDS, PERKS, Attr
 from balance_sim.records import Array, Small
 
 OPENING = -1  # `Game.turn` before a phase's first turn
+DISCARDED = -1  # `Goal.claimed_round` of a solo objective that was given up
 
 
 class Phase(IntEnum):
@@ -36,13 +37,14 @@ class Question(IntEnum):
     DISCARD = 7
     WORK = 8
     DINERS = 9
-    STORAGE = 10
-    PADDOCK = 11
-    BONUS = 12
-    BASIC_DNA = 13
-    ADVANCED_DNA = 14
-    SPEND_BASIC = 15
-    SPEND_ADVANCED = 16
+    OBJECTIVE = 10  # solo
+    STORAGE = 11
+    PADDOCK = 12
+    BONUS = 13
+    BASIC_DNA = 14
+    ADVANCED_DNA = 15
+    SPEND_BASIC = 16
+    SPEND_ADVANCED = 17
 
 
 class Place(IntEnum):
@@ -63,6 +65,7 @@ class Source(IntEnum):
     TWISTS = 2
     ROLL = 3
     REROLL = 4
+    AUTOMATON = 5
     DECKS = 10  # one for each deck from here
     BAG = 20  # one for each seat from here
 
@@ -81,6 +84,7 @@ class Visitors:
     seated_patrons: int
     seated_hooligans: int
     eaten: int
+    unharmed: bool  # the dinosaurs have had their chance, and no patron was eaten
     doubled: int  # seated patrons at a doubled attraction
     diners: int  # seated patrons at a food attraction
     doubled_diners: int  # those who are both
@@ -172,6 +176,7 @@ class Goal:
     card: int
     objective: Objective
     claimed_round: int  # 0 while it is open
+    met_in_park: bool  # solo
 
 
 class Claim:
@@ -198,6 +203,12 @@ class Game:
     threat_pips: int
     cold_storage_used: int
     claim: Claim
+    # Solo.
+    automaton_card: int
+    lost_patrons: int
+    scored_this_round: int
+    bonus_lost: bool
+    # The cards.
     level_two_left: Annotated[Array[int], limits.MAX_BOARD_TILES]
     twist_count: int
     twists: Annotated[Array[int], limits.MAX_TWISTS]

@@ -61,6 +61,9 @@ class Family(IntEnum):
     MERCHANDISE = 10
     LARGE_CARNIVORES = 11
     FULL_PADDOCKS = 12
+    SAFE_ROUND = 13  # no patron eaten
+    SPECIALISTS = 14
+    SECURITY = 15
 
 
 FAMILIES = len(Family)

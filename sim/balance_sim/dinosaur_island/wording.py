@@ -8,12 +8,13 @@ from balance_sim.dinosaur_island import gains, market, park, scoring, workers
 from balance_sim.dinosaur_island.components import Components, DieFace
 from balance_sim.dinosaur_island.limits import NONE
 from balance_sim.dinosaur_island.moves import Move
-from balance_sim.dinosaur_island.packing import deck_rows
+from balance_sim.dinosaur_island.packing import deck_rows, goal_rows
 from balance_sim.dinosaur_island.pieces import objective_text
 from balance_sim.dinosaur_island.state import Game, Player, Question
 from balance_sim.dinosaur_island.vocabulary import BASIC_KINDS, MEANINGS, Deck, Dna, Effect, Face
 from balance_sim.moves import kind_of, option_of, target_of, via_of
-from balance_sim.packs.model import Pack, Piece
+from balance_sim.packs.model import Piece
+from balance_sim.ruleset import Setup
 
 
 def face_kind(kind: int) -> str:
@@ -36,10 +37,10 @@ def counted(names: Iterable[str]) -> str:
 
 
 class Wording:
-    def __init__(self, pack: Pack, record: Components) -> None:
-        self.pack, self.record = pack, record
+    def __init__(self, setup: Setup, record: Components) -> None:
+        pack, self.record = setup.pack, record
         self.decks = deck_rows(pack)
-        self.objectives = pack.deck("objectives")
+        self.objectives = goal_rows(setup)
         self.dice = pack.deck("dice")
 
     def card(self, deck: int, card: int) -> str:
@@ -61,6 +62,8 @@ class Wording:
     def move(self, game: Game, move: int) -> str:
         """What the seat to move does, told before the move is made."""
         kind = Move(kind_of(move))
+        if kind >= Move.SCORE_OBJECTIVE:
+            return self._solo(game, kind, target_of(move))
         if kind <= Move.DECLINE:
             return self._research(game, kind, target_of(move), option_of(move))
         if kind <= Move.DISCARD:
@@ -71,6 +74,14 @@ class Wording:
             diners, price = game.players[game.seat].visitors.diners, self.record.rules.food_price
             return f"has {park.paying_diners(move)} of {diners} diners pay ${price} in place of scoring"
         return self._owed(game.players[game.seat], kind, target_of(move))
+
+    def _solo(self, game: Game, kind: Move, index: int) -> str:
+        if kind == Move.SCORE_OBJECTIVE:
+            return f"scores {game.goals[index].objective.points} for the objective: {self.goal(game, index)}"
+        if kind == Move.DROP_OBJECTIVE:
+            verb = "discards" if game.round_number else "sets aside"
+            return f"{verb} the objective: {self.goal(game, index)}"
+        return "scores no further objective"
 
     def _research(self, game: Game, kind: Move, target: int, grade: int) -> str:
         who = f"grade {grade} scientist"

@@ -1,18 +1,19 @@
 """Builds a pack: the shipped one, a user's folder laid over it, then single values set."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from balance_sim.errors import InputError, suggestion
+from balance_sim.errors import InputError, noting, refuse, suggestion
 from balance_sim.packs.changes import with_change
 from balance_sim.packs.model import SETTINGS_FILE, Pack, PackSchema, Setting
 from balance_sim.packs.rows import read_rows, regraded, validated
 from balance_sim.packs.settings import check_format, read_settings, typed_settings, with_settings
-from balance_sim.tables import word
+from balance_sim.tables import read_text, word
 
 _TEXT_ENDINGS = (".csv", ".tsv", ".toml", ".txt")  # Notepad and Excel's "Unicode text" save as .txt
 _WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers", ".cell")
@@ -52,14 +53,33 @@ def pack_from_json(schema: PackSchema, stored: Mapping[str, Any]) -> Pack:
 
 def lay_over(schema: PackSchema, pack: Pack, folder: Path) -> Pack:
     """A table replaces the shipped one whole, so that deleting a row removes the card; settings merge."""
-    tables = dict(pack.tables)
+    tables, problems = dict(pack.tables), list[str]()
     for name, path in _pack_files(schema, folder).items():
-        if name == SETTINGS_FILE:
-            pack = with_settings(schema, pack, read_settings(path), str(path))
-        else:
-            table = name.removesuffix(".csv")
-            tables[table] = regraded(read_rows(path, schema.tables[table]), pack.tables[table])
-    return replace(pack, tables=tables)
+        with noting(problems):
+            if name == SETTINGS_FILE:
+                pack = _with_each_setting(schema, pack, path)
+            else:
+                table = name.removesuffix(".csv")
+                tables[table] = regraded(read_rows(path, schema.tables[table]), pack.tables[table])
+    pack = replace(pack, tables=tables)
+    # What was read well is checked as a whole too, with the shipped files in place of the others.
+    refuse([*problems, *schema.problems(pack)] if problems else [])
+    return pack
+
+
+def _with_each_setting(schema: PackSchema, pack: Pack, path: Path) -> Pack:
+    changes, problems = read_settings(path), list[str]()
+    with suppress(InputError):
+        return with_settings(schema, pack, changes, str(path))
+    lines = [word(line.partition("=")[0]) for line in read_text(path).split("\n")]
+    for key, change in changes.items():
+        line = next(
+            (f", line {n}" for n, name in enumerate(lines, 1) if name in (key, key.rpartition(".")[2])), ""
+        )
+        with noting(problems):
+            with_settings(schema, pack, {key: change}, f"{path}{line}")
+    refuse(problems)
+    return with_settings(schema, pack, changes, str(path))
 
 
 def _pack_files(schema: PackSchema, folder: Path) -> dict[str, Path]:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,12 +11,13 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from balance_sim.errors import InputError, shortened, suggestion
+from balance_sim.errors import InputError, refuse, shortened, suggestion
 from balance_sim.tables import decimal_number, whole_number, word, yes_or_no
 
 PACK_FORMAT = 1
 SETTINGS_FILE = "settings.toml"
 MAX_COPIES = 100
+FORMULA_MARKS = ("=", "+", "-", "@")  # a spreadsheet runs a cell that starts so, unless an apostrophe leads
 _LONGEST_PROBLEM = 200  # characters
 
 
@@ -35,6 +36,10 @@ def split(text: str) -> list[str]:
     if re.search(r"\d,00", text):
         raise ValueError(f"'{text}' could be one number or two. Write a number without a comma")
     return re.sub(r"""[\[\],;/"']""", " ", text).replace("$ ", "$").split()
+
+
+def _undefused(text: str) -> str:
+    return text[1:] if text.startswith(tuple(f"'{mark}" for mark in FORMULA_MARKS)) else text
 
 
 def _identifier(text: str) -> str:
@@ -66,9 +71,10 @@ class Piece(Model):
     """A row of a table: one card, tile or die. Rows that share an id are copies."""
 
     unique: ClassVar[bool] = False  # whether an id may stand on one row only
+    price_column: ClassVar[str] = ""  # the one that holds its own price, if it has one
 
     id: Identifier
-    name: str = ""
+    name: Annotated[str, from_text(_undefused)] = ""
     copies: Annotated[Whole, Field(ge=0, le=MAX_COPIES)] = 1
     source: Source = "user"
     estimated_columns: Annotated[tuple[str, ...], from_text(split)] = ()  # guesses on a published row
@@ -135,13 +141,26 @@ class PackSchema:
     shipped: Path
     settings: type[Model]
     tables: Mapping[str, type[Piece]]
-    check: Callable[[Pack], None]  # what no single row or setting can show
+    problems: Callable[[Pack], Iterable[str]]  # that no single row or setting can show
+
+    def check(self, pack: Pack) -> None:
+        refuse(self.problems(pack))
 
 
 def explain(error: ValidationError) -> tuple[str, str]:
     """The field at fault and what is wrong with it, in plain words."""
+    return explain_all(error)[0]
+
+
+def explain_all(error: ValidationError) -> list[tuple[str, str]]:
+    by_field: dict[str, list[Any]] = {}
+    for each in error.errors():
+        by_field.setdefault(_explained(each)[0], []).append(each)
     # Of a union's complaints the deepest is the telling one.
-    problem = max(error.errors(), key=lambda each: len(each["loc"]))
+    return [_explained(max(found, key=lambda each: len(each["loc"]))) for found in by_field.values()]
+
+
+def _explained(problem: Any) -> tuple[str, str]:
     field = ".".join(part for part in problem["loc"] if isinstance(part, str) and part.isidentifier())
     value, context = problem["input"], problem.get("ctx", {})
     match problem["type"]:

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from balance_sim.errors import InputError
-from balance_sim.packs.model import Model, Piece, explain, mistake
+from balance_sim.errors import InputError, PackError, noting, refuse
+from balance_sim.packs.model import Model, Piece, explain_all, mistake
 from balance_sim.tables import TableRow, read_table
 
 M = TypeVar("M", bound=Model)
@@ -27,6 +27,7 @@ def read_rows(path: Path, row: type[Piece]) -> tuple[Piece, ...]:
     if len(table.rows) > MAX_TABLE_ROWS:
         raise InputError(f"{path} has {len(table.rows)} rows; a table holds at most {MAX_TABLE_ROWS}.")
     rows: list[Piece] = []
+    problems: list[str] = []
     for found in table.rows:
         where = f"{path}, line {found.line}"
         # An empty `copies` is 1, which a dash there hardly means.
@@ -37,10 +38,12 @@ def read_rows(path: Path, row: type[Piece]) -> tuple[Piece, ...]:
         }
         if not cells:  # only a note in the margin
             continue
-        piece = validated(row, cells, where)
-        if row.unique and any(piece.id == other.id for other in rows):
-            raise mistake(where, f"the id '{piece.id}' is already in use")
-        rows.append(piece)
+        with noting(problems):
+            piece = validated(row, cells, where)
+            if row.unique and any(piece.id == other.id for other in rows):
+                raise mistake(where, f"the id '{piece.id}' is already in use")
+            rows.append(piece)
+    refuse(problems)
     return tuple(rows)
 
 
@@ -56,9 +59,11 @@ def validated(row: type[M], cells: Mapping[str, Any], where: str) -> M:
     try:
         return row.model_validate(cells)
     except ValidationError as error:
-        column, problem = explain(error)
-        named = not column or where.startswith("--")  # an option shows its own column
-        raise mistake(where if named else f"{where}, column {column}", problem) from None
+        named = where.startswith("--")  # an option shows its own column
+        raise PackError(
+            str(mistake(where if named or not column else f"{where}, column {column}", problem))
+            for column, problem in explain_all(error)
+        ) from None
 
 
 def regraded(rows: Sequence[Piece], shipped: Sequence[Piece]) -> tuple[Piece, ...]:

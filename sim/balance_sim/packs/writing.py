@@ -6,7 +6,20 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from balance_sim.packs.model import PACK_FORMAT, SETTINGS_FILE, Pack, Piece, Setting
+from balance_sim.packs.model import (
+    FORMULA_MARKS,
+    PACK_FORMAT,
+    SETTINGS_FILE,
+    Pack,
+    PackSchema,
+    Piece,
+    Setting,
+)
+
+
+def pack_files(pack: Pack, schema: PackSchema) -> dict[str, bytes]:
+    tables = {f"{name}.csv": table_file(rows, schema.tables[name]) for name, rows in pack.tables.items()}
+    return {SETTINGS_FILE: settings_file(pack.entries), **tables}
 
 
 def changed_files(pack: Pack, shipped: Pack) -> dict[str, bytes]:
@@ -43,4 +56,6 @@ def table_file(rows: Sequence[Piece], kind: type[Piece]) -> bytes:
 def _cell(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, str) and value.startswith(FORMULA_MARKS):
+        return f"'{value}"
     return " ".join(map(str, value)) if isinstance(value, tuple) else str(value)

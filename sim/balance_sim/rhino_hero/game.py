@@ -77,6 +77,16 @@ def apply(state: State, pack: Components, chance: Chance, move: int) -> None:
 
 
 @kernel
+def piece_of(game: Game, pack: Components, roof: int) -> int:
+    return pack.pieces[roof]
+
+
+@kernel
+def on_show(roof: int) -> bool:
+    return True
+
+
+@kernel
 def must_choose(game: Game) -> bool:
     return game.action == Action.ROOF or game.action == Action.SECOND_ROOF
 

@@ -1,14 +1,14 @@
 """Checks a pack and a table's options, and writes them into the record that the kernels read."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 from pydantic import ValidationError
 
-from balance_sim.errors import require
+from balance_sim.errors import require, unless
 from balance_sim.packs.model import Pack, explain, mistake
 from balance_sim.records import new_record
 from balance_sim.rhino_hero.schema import (
@@ -31,18 +31,20 @@ _FOUNDATION_WALLS = {"easy": 2, "expert": 1}
 _ROUNDING = 1e-4  # by which a written covariance may miss being one
 
 
-def check_pack(pack: Pack) -> None:
+def check_pack(pack: Pack) -> Iterator[str]:
     settings: Settings = pack.settings
     roofs, counts = len(pack.deck("roofs")), MAX_PLAYERS - MIN_PLAYERS + 1
-    require(roofs <= MAX_ROOFS, f"roofs.csv has {roofs} roofs; the engine holds at most {MAX_ROOFS}.")
-    require(
+    yield from unless(
+        roofs <= MAX_ROOFS, f"roofs.csv has {roofs} roofs; the engine holds at most {MAX_ROOFS}."
+    )
+    yield from unless(
         len(settings.hand_sizes) in (1, counts),
         f"hand_sizes needs one size, or one each for {MIN_PLAYERS} to {MAX_PLAYERS} players. "
         "For a hand a seat, use --hand 5,5,4.",
     )
     if covariance := settings.collapse.covariance:
         terms = len(Collapse.model_fields)
-        require(
+        yield from unless(
             len(covariance) == terms**2 and _is_covariance(np.reshape(covariance, (terms, terms))),
             f"collapse.covariance must be empty, or a {terms} by {terms} covariance as calibrate writes it.",
         )
@@ -98,6 +100,11 @@ def kind_of(row: RoofRow) -> int:
     return roof_kind(Symbol[row.symbol.upper()], row.walls)
 
 
+def pieces(pack: Pack) -> list[tuple[str, RoofRow]]:
+    """A row for each kind of roof in the deck."""
+    return [("roofs", row) for row in {kind_of(row): row for row in pack.deck("roofs")}.values()]
+
+
 def pack_record(setup: Setup) -> Components:
     settings: Settings = setup.pack.settings
     record = new_record(Components)
@@ -110,6 +117,8 @@ def pack_record(setup: Setup) -> Components:
     clumsiness = by_seat(settings.clumsiness, setup.players, "clumsiness")
     for seat, hand in enumerate(hands(setup)):
         record.hands[seat], record.clumsiness[seat] = hand, clumsiness[seat]
+    for number, (_, row) in enumerate(pieces(setup.pack)):
+        record.pieces[kind_of(row)] = number
     # Sorted, so that the order of a table's rows changes no game.
     for roof in sorted(map(kind_of, setup.pack.deck("roofs"))):
         record.roofs[record.roof_count] = roof

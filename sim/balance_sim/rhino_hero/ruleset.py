@@ -5,6 +5,7 @@ from pathlib import Path
 from balance_sim.packs.model import PackSchema
 from balance_sim.play import Verbs
 from balance_sim.rhino_hero import game, imagining, narration, packing, rows, schema, scoring
+from balance_sim.rhino_hero.doubt import DOUBTS
 from balance_sim.rhino_hero.state import Chance, Components, Game, Result, State
 from balance_sim.ruleset import Records, Ruleset
 
@@ -18,12 +19,23 @@ RULESET = Ruleset(
     options={"hand": None},
     schema=PackSchema(_HERE / "data", schema.Settings, schema.TABLES, packing.check_pack),
     records=Records(State, Game, Components, Chance, Result),
-    verbs=Verbs(game.new_game, game.legal_moves, game.apply, game.is_over, scoring.result, imagining.imagine),
+    verbs=Verbs(
+        game.new_game,
+        game.legal_moves,
+        game.apply,
+        game.is_over,
+        scoring.result,
+        imagining.imagine,
+        game.piece_of,
+        game.on_show,
+    ),
     sources=_HERE,
     resolve=packing.resolve,
     describe=packing.describe,
     explain=narration.explain,
     pack_record=packing.pack_record,
+    pieces=packing.pieces,
+    doubts=DOUBTS,
     tables=rows.TABLES,
     rows=rows.rows,
     narrate=narration.narrate,

@@ -55,6 +55,10 @@ class DoubtedCollapse(Collapse):
     covariance: Annotated[tuple[Term, ...], LIST]
 
 
+class Doubt(Model):
+    roofs_changed: Annotated[Number, Field(ge=0, le=1)]
+
+
 class Settings(Model):
     hand_sizes: Annotated[tuple[HandSize, ...], LIST]
     walls: Annotated[Whole, Field(ge=WALL_MARKS, le=MAX_WALLS)]
@@ -63,6 +67,7 @@ class Settings(Model):
     clumsiness: Clumsiness
     towers_fall: Flag
     collapse: DoubtedCollapse
+    doubt: Doubt
 
 
 class Options(Model):

@@ -50,6 +50,7 @@ def result(state: State, pack: Components, row: Result) -> None:
         own.win_share = row.merits[seat] = win_share(state, pack, seat)
         own.roofs_left = game.hand_sizes[seat]
         own.symbols_left = symbols_in(state.hands[seat], game.hand_sizes[seat])
+        row.scores[seat] = -game.hand_sizes[seat]
         own.toppled = fell and seat == game.builder
     for turn in range(game.round_number):
         copy_record(row.turns[turn], state.turns[turn])

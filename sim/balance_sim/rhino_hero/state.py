@@ -56,6 +56,7 @@ class Components:
     hands: Annotated[Array[int], MAX_PLAYERS]
     clumsiness: Annotated[Array[float], MAX_PLAYERS]
     copies: Annotated[Array[int], KINDS]
+    pieces: Annotated[Array[int], KINDS]  # each kind's place among those in the deck
     roof_count: int
     roofs: Annotated[Array[int], MAX_ROOFS]
     height_terms: Annotated[Array[float], MAX_WALLS + 2]  # by storey; logarithms are slow

@@ -15,6 +15,7 @@ from balance_strategies.dinosaur_island.prices import set_prices
 from balance_strategies.dinosaur_island.races import watch_rivals, weigh_objectives
 from balance_strategies.dinosaur_island.research import score_copy, score_research
 from balance_strategies.dinosaur_island.small_choices import score_diners, score_owed
+from balance_strategies.dinosaur_island.solo import score_objectives
 
 
 def choose(game: Game, pack: Components, moves: Moves, mind: Mind, desk: object) -> int:
@@ -29,6 +30,8 @@ def score_moves(game: Game, pack: Components, moves: Moves, mind: Mind) -> None:
     question = game.question
     if question >= Question.STORAGE:
         score_owed(game, pack, moves, mind)
+    elif question == Question.OBJECTIVE:
+        score_objectives(game, pack, moves, mind)
     elif question == Question.WORK:
         score_work(game, pack, moves, mind)
     elif question == Question.MARKET:
@@ -51,9 +54,9 @@ def _take_stock(game: Game, pack: Components, mind: Mind) -> None:
     if new_phase:
         mind.sitting.noted = game.phase + 1
         watch_rivals(game, pack, mind)
-    if new_phase or mind.seen_holdings != _holdings(player):
-        mind.seen_holdings = _holdings(player)
+    if new_phase or mind.seen_holdings != _holdings(player, mind):
         weigh_objectives(game, pack, mind)
+        mind.seen_holdings = _holdings(player, mind)
         set_prices(game, pack, mind)
         make_plan(game, pack, mind)
     else:
@@ -64,5 +67,7 @@ def _take_stock(game: Game, pack: Components, mind: Mind) -> None:
 
 
 @kernel
-def _holdings(player: Player) -> int:
-    return player.exhibit_count + player.dinosaurs + player.attraction_count + player.lab_upgrades
+def _holdings(player: Player, mind: Mind) -> int:
+    built = player.exhibit_count + player.dinosaurs + player.attraction_count + player.lab_upgrades
+    counted = mind.races[Family.SPECIALISTS].prize + mind.races[Family.SECURITY].prize > 0
+    return built + counted * (player.specialist_count + player.security)

@@ -46,7 +46,9 @@ def describe(game: Game, pack: Components, move: int, choice: Choice) -> None:
         _name_exhibit(pack, player, target, choice)
     elif choice.kind == Move.TAKE_BONUS:
         choice.effect = target
-    elif choice.kind != Move.STOP:
+    elif choice.kind == Move.SCORE_OBJECTIVE or choice.kind == Move.DROP_OBJECTIVE:
+        choice.card, choice.amount = target, game.goals[target].objective.points
+    elif choice.kind != Move.STOP and choice.kind != Move.STOP_SCORING:
         choice.dna, choice.amount = target, 1
 
 

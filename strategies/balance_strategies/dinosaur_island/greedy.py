@@ -52,6 +52,8 @@ def _park_points(game: Game, pack: Components, player: Player, visitors: int, se
 def _outcome(game: Game, pack: Components, player: Player, move: int) -> tuple[int, int]:
     """The points and the dollars that a move brings."""
     kind, target, option = kind_of(move), target_of(move), option_of(move)
+    if kind == Move.SCORE_OBJECTIVE:
+        return game.goals[target].objective.points, 0
     if kind == Move.TAKE_RECIPE:
         return -pack.rules.empty_exhibit_penalty, 0
     if kind == Move.CLAIM_DIE:

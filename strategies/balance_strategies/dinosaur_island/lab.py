@@ -20,6 +20,7 @@ from balance_strategies.dinosaur_island.cards import gain_worth, park_perk_worth
 from balance_strategies.dinosaur_island.mind import Mind
 from balance_strategies.dinosaur_island.plan import unit_worth, wild_dna_worth
 from balance_strategies.dinosaur_island.prices import cash, exposure, seats_this_round, security_need
+from balance_strategies.dinosaur_island.races import toward
 
 _IN_CHAIN = 100.0  # points that put a step of the chosen chain ahead of any single task
 _IMPOSSIBLE = -1.0
@@ -209,7 +210,8 @@ def _rescue_worth(game: Game, player: Player, mind: Mind, levels: int) -> float:
     # With more threat than visitors, the first levels save nobody: spread the rescue over all of them.
     saved = min(levels, uncovered) * min(1.0, player.excitement / uncovered)
     care = max(0.0, mind.weights.rescue - mind.weights.early_rescue * mind.rounds_left)
-    return saved * (mind.prices.eaten * care + mind.races[Family.PATRON_POINTS].step)
+    unharmed = mind.races[Family.SAFE_ROUND].prize * min(1.0, levels / uncovered)
+    return unharmed + saved * (mind.prices.eaten * care + mind.races[Family.PATRON_POINTS].step)
 
 
 @kernel
@@ -217,7 +219,7 @@ def security_worth(game: Game, pack: Components, player: Player, mind: Mind) -> 
     need = security_need(player, mind)
     bought_later = security_price(pack, player, 0) * mind.prices.dollar + mind.weights.security_ahead
     later = need * min(bought_later, mind.prices.eaten * mind.rounds_left)
-    return _rescue_worth(game, player, mind, 1) + later
+    return _rescue_worth(game, player, mind, 1) + later + toward(mind, Family.SECURITY, 1.0)
 
 
 @kernel

@@ -108,7 +108,8 @@ def _card_worth(pack: Components, player: Player, mind: Mind, deck: int, card: i
     worth += hired * (
         mind.prices.worker_now + mind.prices.worker * mind.rounds_left * mind.weights.hired_worker
     )
-    return (mind.weights.specialist + mind.weights.last_specialist * (1 - mind.goes_on)) * worth
+    trust = mind.weights.specialist + mind.weights.last_specialist * (1 - mind.goes_on)
+    return trust * worth + toward(mind, Family.SPECIALISTS, 1.0)
 
 
 @kernel

@@ -39,6 +39,8 @@ def missing(pack: Components, player: Player, objective: Objective) -> float:
             food = min(seated, player.food_seats) * pack.rules.food_price
             expected = (visitors - hooligans) * pack.rules.gate_price + food
         return max(_LUCKY_DRAW, objective.threshold - expected)
+    if family == Family.SAFE_ROUND:
+        return _LUCKY_DRAW
     if family == Family.FULL_PADDOCKS:
         return float(_dinosaurs_to_fill(player, objective))
     return float(objective.threshold - progress(player, objective))
@@ -69,7 +71,7 @@ def _pace(weights: Weights, family: int) -> float:
         return weights.scoring_pace
     if family == Family.DNA:
         return weights.dna_pace
-    if family == Family.LAB_UPGRADES:
+    if family == Family.LAB_UPGRADES or family == Family.SPECIALISTS:
         return weights.upgrade_pace
     if family == Family.ATTRACTIONS:
         return weights.attraction_pace
@@ -103,7 +105,7 @@ def _spaces_needed(pack: Components, player: Player, objective: Objective, short
 
 
 @kernel
-def _rounds_to(game: Game, pack: Components, player: Player, index: int, weights: Weights) -> float:
+def rounds_to(game: Game, pack: Components, player: Player, index: int, weights: Weights) -> float:
     """Rounds after this one until the player claims the objective; below 0 if with time to spare."""
     objective = game.goals[index].objective
     if player.claimed[index]:
@@ -125,13 +127,17 @@ def watch_rivals(game: Game, pack: Components, mind: Mind) -> None:
         if game.goals[index].claimed_round == 0:
             still_open += 1
             for seat in range(pack.players):
-                rounds = _rounds_to(game, pack, game.players[seat], index, mind.weights)
+                rounds = rounds_to(game, pack, game.players[seat], index, mind.weights)
                 mind.finish[index] = min(mind.finish[index], rounds)
                 if seat != game.seat:
                     mind.rival_finish[index] = min(mind.rival_finish[index], rounds)
             total += min(mind.finish[index], mind.weights.most_rounds_left)
     rounds = _nth_finish(game, mind, still_open - pack.rules.objectives_left)
     weights, last = mind.weights, rounds <= -1.0 or game.round_number >= pack.rules.round_limit
+    if pack.solo_rounds:
+        mind.rounds_left = weights.solo_horizon * (pack.solo_rounds - game.round_number)
+        mind.goes_on, mind.lead = 1.0 if game.round_number < pack.solo_rounds else 0.0, 0.0
+        return
     if not last:
         rounds += weights.end_smoothing * (total / still_open - min(rounds, weights.most_rounds_left))
         rounds += weights.delay + weights.slow_start / max(1, game.round_number)
@@ -173,12 +179,15 @@ def weigh_objectives(game: Game, pack: Components, mind: Mind) -> None:
     player, weights = game.players[game.seat], mind.weights
     clear_record(mind.races)
     mind.reservation_count = mind.paddock_size = 0
-    mind.must_build = _building_objectives(game) > pack.rules.objectives_left
+    one_in_hand = pack.solo_rounds > 0 and _meets_one(game, pack)
+    mind.must_build = not pack.solo_rounds and _building_objectives(game) > pack.rules.objectives_left
     for index in range(game.goal_count):
         objective = game.goals[index].objective
-        if game.goals[index].claimed_round > 0 or player.claimed[index]:
+        if game.goals[index].claimed_round != 0 or player.claimed[index]:
             continue
         short = missing(pack, player, objective)
+        if short <= 0:  # a solo card that waits to be scored
+            continue
         deadline = min(mind.rival_finish[index], mind.rounds_left)
         rounds = short / _pace(weights, objective.family) - 1
         odds = ramp(deadline - rounds + weights.race_optimism, weights.race_doubt)
@@ -189,6 +198,10 @@ def weigh_objectives(game: Game, pack: Components, mind: Mind) -> None:
             race.missing = short
             race.prize = objective.points * (weights.objective_claim + weights.contested_claim * contested)
             race.prize = max(_LEAST_PRIZE, race.prize + weights.ending_lead * mind.lead)
+            if pack.solo_rounds:
+                race.prize = (
+                    race.prize * weights.solo_spare if one_in_hand else race.prize + weights.solo_needed
+                )
             race.step = min(pull * _keenness(weights, objective.family), race.prize) / max(1.0, short)
         if objective.family == Family.FULL_PADDOCKS:
             mind.paddock_size = objective.paddock_size
@@ -198,6 +211,15 @@ def weigh_objectives(game: Game, pack: Components, mind: Mind) -> None:
             reservation.family, reservation.spaces = objective.family, spaces
             reservation.worth = pull * weights.space_reserve
             mind.reservation_count += 1
+
+
+@kernel
+def _meets_one(game: Game, pack: Components) -> bool:
+    for index in range(game.goal_count):
+        goal = game.goals[index]
+        if goal.claimed_round == 0 and missing(pack, game.players[0], goal.objective) <= 0:
+            return True
+    return False
 
 
 @kernel

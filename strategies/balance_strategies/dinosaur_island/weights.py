@@ -251,3 +251,19 @@ class Weights(SharedWeights):
     die_copy: float = weight("points a round", "Worth of copying a rival's die", 0, 8)
     stack_purchase: float = weight("points", "Worth of a purchase from a face-down stack", 0, 8)
     turn_order: float = weight("points a place", "Worth of moving earlier next round", 0, 5)
+    # Solo
+    solo_horizon: float = weight(
+        "rounds a round", "In a solo game: what each round still to come counts as", 0.1, 1.5, solo=True
+    )
+    solo_needed: float = weight(
+        "points", "Worth of meeting a card while none is met, beyond its points", 0, 20, solo=True
+    )
+    solo_spare: float = weight(
+        "share", "Worth of meeting a further card, against the first", 0, 1.5, solo=True
+    )
+    solo_hoard: float = weight(
+        "rounds", "Dislike of a DNA card, which needs the DNA left unspent", -2, 8, solo=True
+    )
+    solo_bonus_odds: float = weight(
+        "share", "Trust in earning the bonus, when deciding to score several cards", 0, 2, solo=True
+    )

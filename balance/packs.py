@@ -1,0 +1,83 @@
+"""`pack export` and `pack check`: let me edit the cards; are my edits valid?"""
+
+from pathlib import Path
+
+from balance.games import GAMES, Game, game_named
+from balance.options import DEFAULT_GAME, Changes
+from balance.scenario import Table, user_pack
+from balance.store import empty_folder, whole_file
+from balance_sim.errors import InputError, PackError
+from balance_sim.packs.differences import describe_changes
+from balance_sim.packs.loading import load_pack
+from balance_sim.packs.writing import pack_files
+
+GUIDE = "README.md"
+
+
+def export_pack(
+    folder: str | Path, *, game: str = DEFAULT_GAME, pack: str | Path | None = None, set: Changes = ()
+) -> list[str]:
+    """Write every table, the settings and a guide to them into a new folder. Returns what it has to say."""
+    chosen = game_named(game)
+    schema = chosen.rules.schema
+    files = {**pack_files(user_pack(chosen, pack, set), schema), GUIDE: (schema.shipped / GUIDE).read_bytes()}
+    try:
+        path = empty_folder(Path(folder).expanduser(), "Name a new folder.")
+        for name, content in files.items():
+            with whole_file(path / name) as partial:
+                partial.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
+    return [
+        f"Wrote {len(files)} files to {path}. {GUIDE} explains the columns.",
+        "Edit what you like, delete the rest, and give the folder to --pack.",
+    ]
+
+
+def check_pack(folder: str | Path, *, game: str | None = None) -> list[str]:
+    """What a valid pack changes, a line each. An invalid one raises, with a line for each problem."""
+    path = Path(folder).expanduser()
+    chosen = game_named(game) if game else _likely_game(path)
+    try:
+        pack = user_pack(chosen, path, ())
+    except PackError as error:
+        count = len(error.problems)
+        raise InputError("\n".join([*error.problems, f"{count} problem{'s' * (count > 1)}."])) from None
+    changes = describe_changes(load_pack(chosen.rules.schema), pack)
+    lines = [
+        f"{path} is a valid pack of {chosen.rules.title}. "
+        + ("It changes:" if changes else "It changes nothing.")
+    ]
+    return [*lines, *(f"- {each}" for each in changes), *_unplayable(chosen, path)]
+
+
+def _likely_game(folder: Path) -> Game:
+    """The one whose tables the folder holds, or failing that, whose settings it reads as."""
+    stems = {each.name.lower().partition(".")[0] for each in folder.glob("*")}
+    games = [game_named(name) for name in GAMES]
+    for game in games:
+        if stems & game.rules.schema.tables.keys():
+            return game
+    for game in games:
+        try:
+            user_pack(game, folder, ())
+        except InputError:
+            continue
+        return game
+    return games[0]
+
+
+def _unplayable(game: Game, folder: Path) -> list[str]:
+    """A valid pack may still be too small for some tables."""
+    notes = []
+    for players in game.rules.players:
+        for options in (
+            [{name: value} for name, values in game.variants.items() for value in values]
+            if players > 1
+            else []
+        ) or [{}]:
+            try:
+                Table(game.rules.name, players, "random", folder, (), options).scenario()
+            except InputError as error:
+                notes.append(f"Note: {error}")
+    return list(dict.fromkeys(notes))

@@ -1,0 +1,236 @@
+"""The report on which pieces are worth more or less than they cost."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from balance_reports import charts
+from balance_reports.checks import add_checks
+from balance_reports.document import Facts, GameReport, Report, Row, Section
+from balance_reports.estimates import Estimate
+from balance_reports.evidence import Evidence
+from balance_reports.prose import counted, listed, marked
+from balance_reports.simulate import basis
+from balance_reports.tiers import NEVER, SOUND, TOO_GOOD, UNDECIDED, UNTRIED, tiers
+
+_MOST_NAMED = 3
+_MOST_DRAWN = 40
+_CASES = ("early", "late", "chosen", "forced")
+
+
+def piece_names(facts: Facts) -> dict[str, str]:
+    """A star marks a piece none of whose copies is known."""
+    rows = sorted(
+        (row for table in facts.pieces.values() for row in table),
+        key=lambda row: row["source"] != "estimated",
+    )
+    return {row["id"]: marked(row, row["label"]) for row in rows}
+
+
+def piece_row(found: Row) -> Row:
+    return {
+        "margin_effect": found["margin"].mean("change"),
+        "win_share_effect": found["win_share"].mean("share_change"),
+        "score_effect": found["score"].mean("change"),
+        **{f"margin_{case}": found[case].mean("change") for case in _CASES},
+        "offered": found["offered"].share(),
+        "taken": found["taken"].share(),
+        "first_round": found["first_round"].mean(),
+        "owner_win_share": found["owners"].share(),
+        "trials": found["margin"].count,
+    }
+
+
+def ranked(pieces: Mapping[str, Row]) -> list[str]:
+    """Best first, with those never tried last."""
+    return sorted(
+        pieces, key=lambda name: -pieces[name]["margin"].average if pieces[name]["margin"].count else math.inf
+    )
+
+
+def components_report(evidence: Evidence, game: GameReport, facts: Facts) -> Report:
+    report = Report(
+        f"{facts.title}: what is each piece worth?",
+        facts.description,
+        basis=basis(game, facts, checked=bool(evidence["checks"])),
+    )
+    report.basis["The method"] = (
+        "At one random offer in each game, play goes on twice: with the piece taken, and with it barred to "
+        "that "
+        "seat alone. The difference is its surplus over the best other move, at the price paid, in "
+        f"{game.margin_unit} "
+        "of lead over the best rival. Most pieces lose a little when forced at a random moment. How often "
+        "owners "
+        "win is shown beside it, and is no measure of the piece: leaders can afford more."
+    )
+    names, pieces = piece_names(facts), evidence["pieces"]
+    tier = tiers(pieces, game.too_good)
+    table = [
+        {
+            "id": name,
+            "name": names[name],
+            "kind": evidence["kinds"][name],
+            "tier": tier[name],
+            **piece_row(pieces[name]),
+        }
+        for name in ranked(pieces)
+    ]
+    report.summary |= {"components": table, "last_early_round": evidence["early"]}
+    _add_tiers(report, table, evidence["fresh"], game, facts)
+    for kind in dict.fromkeys(evidence["kinds"].values()):
+        _add_kind(
+            report,
+            kind,
+            [row for row in table if row["kind"] == kind and row["trials"]],
+            game,
+            evidence["early"],
+        )
+    if evidence["prices"]:
+        _add_prices(report, evidence["prices"], names, game)
+    note = (
+        "Effects are on the lead over the best rival, unless named otherwise. 'Taken' is out of the games "
+        "that offered it. * is a stand-in."
+    )
+    report.sections.append(Section("components", f"All {len(table)} pieces, best first", note, table))
+    if evidence["checks"]:
+        add_checks(
+            report, f"The effect of {names[evidence['headline']]}", game.margin_unit, evidence["checks"]
+        )
+    report.findings += game.caveat(facts)
+    report.games_to_replay["The first game, as it came"] = 1
+    return report
+
+
+def _add_tiers(
+    report: Report, table: Sequence[Row], fresh: Mapping[str, Row], game: GameReport, facts: Facts
+) -> None:
+    counts = Counter(row["tier"] for row in table)
+    words = {
+        TOO_GOOD: "too good",
+        SOUND: "sound",
+        NEVER: "never worth taking",
+        UNDECIDED: "undecided",
+        UNTRIED: "never offered",
+    }
+    sorted_out = listed(f"{counts[tier]} {text}" for tier, text in words.items() if counts[tier])
+    report.findings.append(
+        f"Among {counted(len(table), 'piece')}, we find {sorted_out}. Too good means a gain in the lead of "
+        "over "
+        f"{game.too_good:g} (in {game.margin_unit}) even when taken at a random moment."
+    )
+    again = [row for row in table if row["id"] in fresh and fresh[row["id"]]["margin"].count]
+    for row in again:
+        row["fresh_margin_effect"] = fresh[row["id"]]["margin"].mean("change")
+    for row in table:
+        row.setdefault("fresh_margin_effect", None)
+
+    def told(rows: Sequence[Row]) -> str:
+        return listed(f"{row['name']} at {row['fresh_margin_effect']}" for row in rows)
+
+    best, worst = (
+        again[: min(_MOST_NAMED, (len(again) + 1) // 2)],
+        again[::-1][: min(_MOST_NAMED, len(again) // 2)],
+    )
+    if not best:
+        report.findings.append("No piece was offered often enough to rank.")
+        return
+    owners = (
+        f" Its owners win {best[0]['owner_win_share']} of their games, and taking it adds "
+        f"{fresh[best[0]['id']]['win_share'].mean('share_change')} points to that."
+    )
+    owners = owners.replace(" Its", f" {best[0]['name']}'s", 1) * (facts.players > 1)
+    report.findings.append(
+        f"On fresh seeds the best {'is' if len(best) == 1 else 'are'} {told(best)} "
+        f"{game.margin_unit}.{owners}"
+    )
+    if worst:
+        unused = [row["name"] for row in worst if not row["taken"].value > 0.01]
+        caveat = (
+            f" These players hardly ever take {listed(unused, 'or')}, and may not know how to use "
+            f"{'it' if len(unused) == 1 else 'them'}." * bool(unused)
+        )
+        report.findings.append(f"The worst {'is' if len(worst) == 1 else 'are'} {told(worst)}.{caveat}")
+
+
+def _add_kind(report: Report, kind: str, rows: Sequence[Row], game: GameReport, early: int) -> None:
+    if not rows:
+        return
+    drawn = [*rows[: _MOST_DRAWN // 2], *rows[_MOST_DRAWN // 2 :][-_MOST_DRAWN // 2 :]]
+    series = {
+        label: {row["name"]: row[column] for row in drawn if math.isfinite(row[column].half_width)}
+        for label, column in (
+            ("Any moment", "margin_effect"),
+            (f"By round {early}", "margin_early"),
+            ("When chosen", "margin_chosen"),
+        )
+    }
+    good = sum(row["tier"] == TOO_GOOD for row in rows)
+    never = sum(row["tier"] == NEVER for row in rows)
+    title = (
+        f"{kind.replace('_', ' ').capitalize()}: {good or 'none'} too good, {never or 'none'} never worth "
+        "taking"
+    )
+    note = (
+        "'When chosen' is only the offers that the players took of their own accord; the table has the "
+        "late and the forced ones too."
+    )
+    columns = (
+        "name",
+        "tier",
+        "margin_effect",
+        *(f"margin_{case}" for case in _CASES),
+        "taken",
+        "owner_win_share",
+    )
+    chart = charts.dots(
+        {label: each for label, each in series.items() if each}, f"Effect on the lead ({game.margin_unit})"
+    )
+    report.sections.append(
+        Section(kind, title, note, [{key: row[key] for key in columns} for row in rows], chart)
+    )
+
+
+def break_even(effects: Mapping[int, Estimate]) -> Estimate:
+    """The price at which the effect first falls through 0; infinite if that lies beyond the prices tried."""
+
+    def crossing(end: str) -> float:
+        points = [(price, getattr(each, end)) for price, each in effects.items()]
+        if not points or points[0][1] <= 0:
+            return -math.inf
+        for (cheaper, above), (dearer, below) in pairwise(points):
+            if below <= 0:
+                return float(cheaper + (dearer - cheaper) * above / (above - below))
+        return math.inf
+
+    return Estimate(crossing("value"), crossing("low"), crossing("high"))
+
+
+def _add_prices(report: Report, prices: Sequence[Row], names: Mapping[str, str], game: GameReport) -> None:
+    told, report.summary["prices"] = [], []
+    for each in prices:
+        effects = {price: sample.mean("change") for price, sample in each["effects"] if sample.count > 1}
+        even, name = break_even(effects), names[each["id"]]
+        where = f"at a {each['column']} of ${even.value:.1f} ({even.low:.1f} to {even.high:.1f})".replace(
+            "-inf", "less"
+        ).replace("inf", "more")
+        if not math.isfinite(even.value):
+            where = f"only above ${max(effects)}" if even.value > 0 else "at no price tried"
+        told.append(f"{name} breaks even {where}, against ${each['now']} now".replace("$-", "−$"))
+        report.summary["prices"].append(
+            {"id": each["id"], "column": each["column"], "now": each["now"], "break_even": even}
+        )
+        chart = charts.lines(
+            {"": effects},
+            f"Its {each['column']} ($)",
+            f"Effect on the lead ({game.margin_unit})",
+            level=(0, "Break-even"),
+            from_zero=False,
+        )
+        note = (
+            "Taken at a random moment when it can be afforded, against the best other move. A market row's "
+            "price comes on top."
+        )
+        table = [{"price": price, "margin_effect": effect} for price, effect in effects.items()]
+        report.sections.append(Section(f"price_{len(told)}", told[-1], note, table, chart))
+    report.findings.append(f"{'; '.join(told)}.")

@@ -1,0 +1,88 @@
+import math
+
+import polars as pl
+import pytest
+
+import balance
+from balance_reports.components import break_even
+from balance_reports.estimates import Estimate
+
+# The costly card does nothing, but only a player who is ahead has the money to be offered it.
+PLANTED = [
+    "specialists.mascot.each_round=money 40",
+    "specialists.intern.ongoing=",
+    "specialists.intern.cost=14",
+    "specialists.intern.copies=4",
+]
+BRAGGART = """from balance.kit.dinosaur_island import Deck, Move, final_score
+
+
+def choose(game, pack, moves):
+    mine = final_score(game, pack, game.players[game.seat])
+    ahead = game.round_number > 2
+    for seat in range(pack.players):
+        ahead = ahead and (seat == game.seat or mine > final_score(game, pack, game.players[seat]) + 10)
+    for move in moves:
+        if ahead and move.kind == Move.BUY and move.deck == Deck.SPECIALISTS and move.price >= 14:
+            return move
+"""
+
+
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("components")
+    (folder / "braggart.py").write_text(BRAGGART)
+    options = {"strategy": str(folder / "braggart.py"), "set": PLANTED, "price": "intern", "games": 9000}
+    return balance.components(seed=1, out=folder / "run", quiet=True, **options)
+
+
+def test_an_absurdly_strong_card_comes_first(planted):
+    best = planted.summary["components"][0]
+    assert (best["id"], best["kind"], best["tier"]) == ("mascot", "specialist", "too good")
+    assert best["fresh_margin_effect"]["low"] > 5
+
+
+def test_a_costly_card_that_does_nothing_hurts_though_its_owners_tend_to_win(planted):
+    (card,) = (row for row in planted.summary["components"] if row["id"] == "intern")
+    assert card["owner_win_share"]["low"] > 1 / 3
+    assert card["win_share_effect"]["high"] < 0
+    assert card["tier"] == "never worth buying"
+
+
+def test_a_card_that_does_nothing_breaks_even_at_no_price_near_its_own(planted):
+    (price,) = planted.summary["prices"]
+    assert (price["now"], price["break_even"]["value"]) == (14, None)
+
+
+def test_the_report_is_sound_and_lists_every_piece(planted, open_report):
+    assert (
+        open_report(planted.folder).locator("#components tbody tr").count()
+        == len(planted.summary["components"])
+        == 74
+    )
+
+
+def test_break_even_is_where_the_effect_crosses_zero():
+    effects = {price: Estimate(3 - price, 2.5 - price, 3.5 - price) for price in (0, 2, 5)}
+    assert break_even(effects) == Estimate(3, 2.5, 3.5)
+    assert break_even({0: Estimate(4, 3, 5), 2: Estimate(3, 2, 4)}).value == math.inf
+
+
+def test_trials_follow_the_games_as_simulate_plays_them(tmp_path, open_report):
+    options = {"game": "rhino-hero", "games": 20_000, "seed": 1}
+    result = balance.components(keep_rows=True, out=tmp_path / "trials", **options)
+    seats = balance.simulate(out=tmp_path / "plain", **options).rows("seats").collect()
+    chosen = result.rows("trials").filter("chosen").collect().join(seats, on=["game", "seat"])
+    assert chosen.height > 1000
+    assert (chosen["win_share_taken"] == chosen["win_share"]).all()
+    assert (chosen["score_taken"] == -chosen["roofs_left"]).all()
+    assert result.rows("trials").select(pl.col("game").is_unique().all()).collect().item()
+    assert result.summary["components"][0]["id"].startswith("double")
+    open_report(result.folder)
+
+
+@pytest.mark.parametrize(("piece", "hint"), [("mascott", "'mascot'"), ("troodon", "costs no money")])
+def test_only_a_piece_with_a_price_can_be_priced(cli, piece, hint):
+    done = cli("components", "--price", piece)
+    assert done.code == 2
+    assert hint in done.err

@@ -10,6 +10,13 @@ from balance_reports.verdicts import holding
 OWN = "own"  # the study's own players, on fresh seeds
 _TABLES = {OWN: "These players", "novice": "Novices", "mixed": "Mixed styles"}
 _AT = {"novice": "at a table of novices", "mixed": "at a mixed table of styles"}
+_OF_AN_EFFECT = {
+    "holds": "it holds",
+    "shrinks": "it shrinks",
+    "reverses": "it reverses",
+    "cannot tell": "we cannot tell",
+}
+_OF_NONE = {**_OF_AN_EFFECT, "holds": "none shows either", "reverses": "an effect appears"}
 
 
 def add_checks(report: Report, what: str, unit: str, found: Mapping[str, Estimate]) -> None:
@@ -21,19 +28,15 @@ def add_checks(report: Report, what: str, unit: str, found: Mapping[str, Estimat
         "effect": found[OWN],
         **{name: {"effect": found[name], "finding": word} for name, word in words.items()},
     }
-    phrases = [
-        f"{_AT[name]} {'we cannot tell' if word == 'cannot tell' else f'it {word}'}, at {found[name]}"
-        for name, word in words.items()
-    ]
-    nothing = "" if found[OWN].excludes(0) else ", which is no clear effect"
-    report.findings.append(
-        f"{what} is {found[OWN]} {unit}{nothing}; {'; '.join(phrases)}.".replace(" ;", ";")
-    )
-    title = "Other players: " + ", ".join(f"{_TABLES[name].lower()} – {word}" for name, word in words.items())
+    clear = found[OWN].excludes(0)
+    said = _OF_AN_EFFECT if clear else _OF_NONE
+    size = f"{found[OWN]} {unit}".rstrip() + ", which is no clear effect" * (not clear)
+    phrases = [f"{_AT[name]} {said[word]}, at {found[name]}" for name, word in words.items()]
+    report.findings.append(f"On fresh seeds, {what[0].lower()}{what[1:]} is {size}; {'; '.join(phrases)}.")
+    title = "; ".join(f"{_AT[name]} {said[word]}" for name, word in words.items()).capitalize()
     note = (
         f"{what}, on fresh seeds. It holds if it surely keeps a third of its size, and shrinks if it surely "
-        "loses a "
-        "third. A mixed table draws its styles by lot for each game."
+        "loses a third. A mixed table draws its styles by lot for each game."
     )
     chart = charts.dots(
         {"": {_TABLES[name]: each for name, each in found.items()}}, f"Effect ({unit})" if unit else "Effect"

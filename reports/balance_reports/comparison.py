@@ -1,7 +1,7 @@
 """The one way to compare two scenarios: game by game, on the same seed."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -10,6 +10,8 @@ from scipy.special import stdtrit
 
 from balance_reports.estimates import ALPHA, NO_GAMES, Estimate, Kind, Sample
 from balance_reports.rows import Rows
+
+_FEW_GAMES = 30
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Figure:
         return sample.share() if self.is_share else sample.mean()
 
     def change(self, differences: Sample) -> Estimate:
-        return differences.mean("share_change" if self.is_share else "change")
+        return paired_change(differences, is_share=self.is_share)
 
 
 Figures = Mapping[str, Figure]
@@ -74,10 +76,20 @@ def contrasts(
     return found
 
 
+def paired_change(differences: Sample, *, is_share: bool = False) -> Estimate:
+    """Student's interval; but a few games that happen to agree on a change do not make it certain."""
+    change = differences.mean("share_change" if is_share else "change")
+    if change.value and not change.half_width and differences.count < _FEW_GAMES:
+        return replace(change, low=-np.inf, high=np.inf)
+    return change
+
+
 def unpaired_change(after: Sample, before: Sample, figure: Figure) -> Estimate:
     """Welch's interval, for games that share no luck."""
     kind: Kind = "share_change" if figure.is_share else "change"
     change, errors = after.average - before.average, np.array([after.error, before.error]) ** 2
+    if change and not errors.sum() and min(after.count, before.count) < _FEW_GAMES:
+        errors += np.inf
     if not 0 < errors.sum() < np.inf:
         return Estimate(change, change - errors.sum(), change + errors.sum(), kind)
     freedom = errors.sum() ** 2 / (errors**2 / [after.count - 1, before.count - 1]).sum()
@@ -88,7 +100,7 @@ def unpaired_change(after: Sample, before: Sample, figure: Figure) -> Estimate:
 def seat_figures(players: int) -> dict[str, Figure]:
     return {
         f"seat_{seat}": Figure(
-            f"Seat {seat} wins", pl.col("win_share").filter(pl.col("seat") == seat).sum(), True, "seats"
+            f"Seat {seat}'s wins", pl.col("win_share").filter(pl.col("seat") == seat).sum(), True, "seats"
         )
         for seat in range(1, players + 1)
     }

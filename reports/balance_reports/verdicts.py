@@ -82,13 +82,19 @@ Holding = Literal["holds", "shrinks", "reverses", "cannot tell"]
 
 def holding(found: Estimate, check: Estimate) -> Holding:
     """What becomes of a finding at another table. To hold, it must surely keep a third of its size."""
+
+    def beyond(part: float) -> int:
+        """Whether the check is surely more (1) or less (-1) than that part of the finding. Both have luck."""
+        gap = (check.value - part * found.value) * math.copysign(1, found.value)
+        sure = abs(gap) > math.hypot(check.half_width, part and part * found.half_width)
+        return int(math.copysign(1, gap)) if sure else 0
+
     if not found.excludes(0):
         if check.excludes(0):
-            return "reverses"  # there is an effect where none was found
-        return "holds" if check.half_width <= _VAGUER * found.half_width else "cannot tell"
-    low, high = sorted(end / found.value for end in (check.low, check.high))
-    if high < 0:
+            return "reverses" if beyond(1) else "cannot tell"  # an effect where none was found
+        return "holds" if check.half_width <= _VAGUER * found.half_width < math.inf else "cannot tell"
+    if beyond(0) < 0:
         return "reverses"
-    if high < _MOSTLY:
+    if beyond(_MOSTLY) < 0:
         return "shrinks"
-    return "holds" if low > _PARTLY else "cannot tell"
+    return "holds" if beyond(_PARTLY) > 0 else "cannot tell"

@@ -1,7 +1,9 @@
+import numpy as np
 import polars as pl
 import pytest
 
-from balance_reports.comparison import Figure, differences, measure
+from balance_reports.comparison import Figure, differences, measure, paired_change, unpaired_change
+from balance_reports.estimates import Sample
 from balance_reports.rows import Rows
 
 # Student's sleep data.
@@ -38,3 +40,20 @@ def test_equal_scenarios_differ_by_exactly_nothing(tmp_path):
         "hours"
     ].mean()
     assert (change.value, change.low, change.high) == (0, 0, 0)
+
+
+def test_paired_and_unpaired_intervals_cover_a_known_change():
+    random, paired, unpaired = np.random.default_rng(1), [], []
+    for _ in range(600):
+        before, other = random.random((2, 400)) < 0.3
+        after = np.where(random.random(400) < 0.25, random.random(400) < 0.5, before)  # so 0.35 in truth
+        paired.append(paired_change(Sample.of_values(after * 1.0 - before)))
+        unpaired.append(unpaired_change(Sample.of_values(after), Sample.of_values(other), FIGURES["hours"]))
+    for changes in (paired, unpaired):
+        assert 0.92 <= np.mean([not each.excludes(0.05) for each in changes]) <= 0.98
+
+
+def test_a_few_games_that_agree_prove_no_change():
+    assert not paired_change(Sample.of_values(np.ones(2))).excludes(0)
+    assert not unpaired_change(Sample.of_events(2, 2), Sample.of_events(0, 2), FIGURES["hours"]).excludes(0)
+    assert paired_change(Sample.of_values(np.ones(100))).excludes(0)

@@ -68,6 +68,11 @@ def _expanded(text: str) -> list[Change]:
         f"--with {shortened(text)}: write it as KEY=VALUE.",
     )
     keys = [key.strip() for key, _, _ in parts]
+    for key in keys:
+        require(
+            sum(word(each) == word(key) for each in keys) == 1,
+            f"--with {shortened(text)}: {shortened(key)} is given twice. Repeat --with for rival changes.",
+        )
     values = [_values(text, value.strip()) for _, _, value in parts]
     swept = [index for index, (_, _, value) in enumerate(parts) if _SWEEP.fullmatch(value.strip())]
     require(len(swept) <= 2, f"--with {shortened(text)}: one change can sweep two values at most.")

@@ -73,6 +73,7 @@ def compare(
             with_
             or retune
             or games
+            or tune_games
             or precision
             or table != Table(DEFAULT_GAME, 3, "balanced", None, (), dict.fromkeys(table.options))
         )
@@ -94,7 +95,9 @@ def compare(
     )
     count = run.games(games, min(each.usual_games(usual) for each in scenarios.values()))
     batches = {name: Batch(name, each, run.seed, count, _TABLES) for name, each in scenarios.items()}
-    budget = game_count(tune_games or baseline.game.tuning_games // _TUNING_PART, "--tune-games")
+    budget = game_count(
+        baseline.game.tuning_games // _TUNING_PART if tune_games is None else tune_games, "--tune-games"
+    )
     tunings = {name: _tuning(each, budget, run) for name, each in scenarios.items() if retune}
     check_games = max(2, min(count, usual) // _CHECK_PART)
     later = (
@@ -163,6 +166,7 @@ def _changes(
                 rows[BASELINE],
                 figures_for(each.game.reports, min(each.players, baseline.players)),
                 paired=paired,
+                level_change=_level_change(each, baseline),
             ),
         }
         for name, each in scenarios.items()
@@ -170,15 +174,21 @@ def _changes(
     ]
 
 
+def _level_change(after: Scenario, before: Scenario) -> float:
+    """Of an equal share, which moves with the number of players."""
+    return 1 / after.players - 1 / before.players
+
+
 def _add_retuned(run: Run, found: Sequence["Row"], tunings: Mapping[str, Tuning], games: int) -> None:
     """Each side again with its own tuned players, and a lone tuned player among the frozen ones."""
     from balance_reports.matches import win_share_change
 
     adapted, lone = {}, {}
+    # As many on every side, or they could not be paired.
+    seeds = max(2, games // max(each.scenarios[0].players for each in tunings.values()))
     for name, tuning in tunings.items():
         scenario, tuned = tuning.scenarios[0], run.tune(tuning)[-1].named("retuned")
         adapted[name] = Batch(f"{name}@retuned", scenario.seated([tuned]), run.seed, games, _TABLES)
-        seeds = max(2, games // scenario.players)
         lone[name] = Match(
             scenario, [tuned, tuning.start], lone_orders(scenario.players), run.seed, seeds, f"{name}@"
         )
@@ -191,24 +201,23 @@ def _add_retuned(run: Run, found: Sequence["Row"], tunings: Mapping[str, Tuning]
         after, before = lone[row["with"]], lone[BASELINE]
         gain = win_share_change(after.seatings(played), before.seatings(played), 0).mean("share_change")
         row["retuned"] = retuned["figures"]
-        row["exploit"] = gain.shifted(
-            1 / before.scenario.players - 1 / after.scenario.players, "share_change"
-        )
-        row["tuning_games"] = tunings[BASELINE].games
+        row["exploit"] = gain.shifted(-_level_change(after.scenario, before.scenario), "share_change")
+        row["tuning_games"] = tunings[BASELINE].games_a_generation * tunings[BASELINE].generations
 
 
 def _evidence(run: Run, found: list["Row"], scenarios: Mapping[str, Scenario], games: int) -> "Evidence":
-    from balance_reports.compare import figures_for, headline
+    from balance_reports.compare import beyond_level, figures_for, headline
     from balance_reports.comparison import differences
 
     index, name = headline(found)
     before, after = scenarios[BASELINE], scenarios[found[index]["with"]]
     figure, checks = figures_for(before.game.reports, before.players)[name], {}
-    if {each.name for each in before.seats} == {each.name for each in after.seats}:
+    if all(one == other for one, other in zip(before.seats, after.seats, strict=False)):
         tables = check_batches(run, {BASELINE: before, found[index]["with"]: after}, games)
         played = run.play(flat(tables))
         for table, (usual, changed) in ((table, list(pair.values())) for table, pair in tables.items()):
-            checks[table] = figure.change(differences(played[changed], played[usual], {name: figure})[name])
+            change = figure.change(differences(played[changed], played[usual], {name: figure})[name])
+            checks[table] = beyond_level(name, change, _level_change(after, before))
     return {"changes": found, "headline": [index, name], "checks": checks}
 
 

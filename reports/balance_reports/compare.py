@@ -16,13 +16,22 @@ from balance_reports.verdicts import discoveries
 
 _MOST_TOLD = 3  # changes, and figures of one change
 _MOST_CHARTS = 6
+_FEWEST_FINDINGS = 3
+_OTHER_COUNT = "With another number of players, a seat's change is that of its gap from an equal share."
 
 
 def figures_for(game: GameReport, players: int) -> dict[str, Figure]:
     return {**seat_figures(players), **game.figures}
 
 
-def gather(changed: Rows, baseline: Rows, figures: Figures, *, paired: bool = True) -> Row:
+def beyond_level(name: str, change: Estimate, level_change: float) -> Estimate:
+    """Every seat wins less when a player joins. Only the change in its gap from an equal share is news."""
+    return change.shifted(-level_change, change.kind) if name.startswith("seat_") else change
+
+
+def gather(
+    changed: Rows, baseline: Rows, figures: Figures, *, paired: bool = True, level_change: float = 0
+) -> Row:
     """Each figure before and after, its change, and how large that is beside the spread between games."""
     before, after = measure(baseline, figures), measure(changed, figures)
     if paired:
@@ -31,12 +40,14 @@ def gather(changed: Rows, baseline: Rows, figures: Figures, *, paired: bool = Tr
         }
     else:
         changes = {name: unpaired_change(after[name], before[name], figures[name]) for name in figures}
+    told = {name: beyond_level(name, change, level_change) for name, change in changes.items()}
     return {
         name: {
             "before": before[name],
             "after": after[name],
-            "change": changes[name],
-            "size": _size(changes[name], before[name], after[name]),
+            "plain_change": changes[name],
+            "change": told[name],
+            "size": _size(told[name], before[name], after[name]),
         }
         for name in figures
     }
@@ -55,7 +66,13 @@ def headline(changes: Sequence[Row]) -> tuple[int, str]:
 
 
 def _told(figure: Figure, change: Estimate) -> str:
-    return f"{figure.label.lower()} {change}{' points' * figure.is_share}"
+    return f"{change}{' points' * figure.is_share} in {figure.label.lower()}"
+
+
+def _other_count(change: Row) -> bool:
+    """Whether it changes the number of players."""
+    seat = change["figures"]["seat_1"]
+    return bool(seat["change"].value != seat["plain_change"].value)
 
 
 def compare_report(evidence: Evidence, game: GameReport, facts: Facts) -> Report:
@@ -78,6 +95,9 @@ def compare_report(evidence: Evidence, game: GameReport, facts: Facts) -> Report
         "changes": [_summary(change, figures) for change in changes],
     }
     report.findings += _findings(changes, figures, 1 if "retuned" in changes[0] else _MOST_TOLD)
+    if any(map(_other_count, changes)):
+        report.findings[0] += f" {_OTHER_COUNT}"
+        report.basis["Seats"] = _OTHER_COUNT
     _add_charts(report, changes, figures, evidence["sweeps"])
     if "retuned" in changes[0]:
         _add_retuned(report, evidence, figures)
@@ -87,8 +107,12 @@ def compare_report(evidence: Evidence, game: GameReport, facts: Facts) -> Report
         what = f"The change in {figures[name].label.lower()} with {changes[index]['with']}"
         add_checks(report, what, "points" * figures[name].is_share, evidence["checks"])
     else:
-        report.findings.append("The change is itself one of players, so it was not checked at other tables.")
+        report.findings.append(
+            "The largest change is one of strategy, so it was not checked with other players."
+        )
     report.findings += game.caveat(facts)
+    if len(report.findings) < _FEWEST_FINDINGS:
+        report.findings.append(report.basis["Pairing"])
     report.games_to_replay["A game before the change"] = 1
     return report
 
@@ -99,7 +123,8 @@ def _summary(change: Row, figures: Figures) -> Row:
             {
                 "seat": int(name.removeprefix("seat_")),
                 "win_share": cell["after"].share(),
-                "win_share_change": cell["change"],
+                "win_share_change": cell["plain_change"],
+                "gap_change": cell["change"],
             }
             for name, cell in found.items()
             if name.startswith("seat_")
@@ -145,8 +170,8 @@ def _finding(change: Row, figures: Figures) -> str:
     seat = max(seats, key=lambda name: abs(found[name]["change"].value))
     if all(cell["change"].half_width == 0 == cell["change"].value for cell in found.values()):
         return (
-            f"With {change['with']}, every game came out exactly the same: the change never came into play "
-            "for these players."
+            f"With {change['with']}, no figure differs in any game. Either that changes nothing, or these "
+            "players never used it."
         )
     if not clear:
         return (
@@ -210,7 +235,7 @@ def _chart(changes: Sequence[Row], figures: Figures, sweeps: Sequence[str]) -> c
             if not c["figures"][name]["clear"]
         }
         return heat_map(cells, f"{sweeps[1]}\n{axis}; grey is undecided", greyed=unclear)
-    labels = {key: each.label.removesuffix(" wins") * (len(figures) > 1) for key, each in figures.items()}
+    labels = {key: each.label.removesuffix("'s wins") * (len(figures) > 1) for key, each in figures.items()}
     if sweeps:
         curves = {labels[key]: {c["at"][0]: c["figures"][key]["change"] for c in changes} for key in figures}
         return charts.lines(curves, sweeps[0], axis, level=(0, "No change"), from_zero=False)
@@ -251,9 +276,8 @@ def _add_retuned(report: Report, evidence: Evidence, figures: Figures) -> None:
     report.findings.append(
         f"With both sides retuned on {top['tuning_games']:,} games each, {top['with']} gives "
         f"{_told(figure, top['retuned'][name]['change'])}, "
-        f"against {top['figures'][name]['change']} with frozen players. A lone retuned player gains "
-        f"{top['exploit']} points "
-        "more from adapting under the change than without it."
+        f"against {top['figures'][name]['change']} with frozen players. Adapting alone is worth "
+        f"{top['exploit']} points of win share more under the change than without it."
     )
     table = [
         {
@@ -269,8 +293,7 @@ def _add_retuned(report: Report, evidence: Evidence, figures: Figures) -> None:
         label: {c["with"]: c[key][name]["change"] for c in changes if name in c[key]}
         for label, key in (("Frozen players", "figures"), ("Retuned players", "retuned"))
     }
+    axis = f"Change in {figure.label.lower()}" + " (points)" * figure.is_share
     note = "The intervals leave out the luck of the tuning itself: run it with another --seed to see that."
     title = f"With players who adapt: {_told(figure, top['retuned'][name]['change'])}"
-    report.sections.append(
-        Section("retuned", title, note, table, charts.dots(series, f"Change in {figure.label.lower()}"))
-    )
+    report.sections.append(Section("retuned", title, note, table, charts.dots(series, axis)))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from balance.batch import Batch
 from balance.options import round_down
 from balance.scenario import Scenario
-from balance.seatings import Order
+from balance.seatings import Order, told_apart
 from balance_strategies.roster import Strategy
 
 if TYPE_CHECKING:
@@ -27,7 +27,8 @@ class Match:
 
     @cached_property
     def batches(self) -> list[Batch]:
-        tables = ([self.entrants[entrant] for entrant in order] for order in self.orders)
+        entrants = told_apart(self.entrants)  # or two orders could share a name, and so their rows
+        tables = ([entrants[entrant] for entrant in order] for order in self.orders)
         return [
             Batch(
                 self.prefix + ",".join(each.name for each in seats),

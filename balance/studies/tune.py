@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from balance.matches import Match
-from balance.options import DEFAULT_GAME, Changes, Count, Names, command_line, game_count, names, share_reach
+from balance.options import DEFAULT_GAME, Changes, Count, Names, command_line, names, share_reach
 from balance.result import Result
 from balance.run import Run, RunOptions
 from balance.scenario import Table
 from balance.seatings import lone_orders
 from balance.store import RunFolder
 from balance.tuning import checked_tuning
+from balance_sim.errors import require
 from balance_strategies.roster import DEFAULT, Strategy
 from balance_strategies.weights import meanings
 
@@ -44,10 +45,11 @@ def tune(
     own = {"objectives": objectives, "twists": twists, "hand": hand}
     table = Table(game, players, [against], pack, set, own, plain_python)
     scenario = table.scenario()
+    require(not scenario.is_mixed, "--against takes one strategy, and not a mixed table.")
     start, kept = scenario.game.strategy(strategy), [name for name in names(keep) if name]
     run = Run("tune", scenario.game.rules.name, options, keep_rows=keep_rows)
     tuning = checked_tuning(
-        scenario, start, game_count(games or scenario.game.tuning_games), run.fresh_seed("tuning"), kept
+        scenario, start, run.games(games, scenario.game.tuning_games), run.fresh_seed("tuning"), kept
     )
     seeds = min(_CHECK_SEEDS[1], max(_CHECK_SEEDS[0], tuning.games // _GAMES_A_CHECK))
 
@@ -56,7 +58,7 @@ def tune(
 
     plan = run.plan(
         f"{scenario.headline()}: {len(tuning.names)} weights of {start.name} over {tuning.generations} "
-        "generations",
+        f"generation{'s' * (tuning.generations > 1)}",
         check(start).batches * (_STAGES + 1),
         f"Fresh seeds then give the result's win share to about {share_reach(0.5, seeds * scenario.players)}",
         [tuning],

@@ -1,6 +1,8 @@
 """The report on a tuning run."""
 
+import math
 from collections.abc import Mapping
+from dataclasses import replace
 
 import polars as pl
 
@@ -35,21 +37,27 @@ def tuning_report(evidence: Evidence, game: GameReport, facts: Facts) -> Report:
         "set-up alone. Tuning only reweighs what the strategy already looks at; it cannot find a new idea."
     )
     shares = {number: sample.share() for number, sample in evidence["stages"]}
+    if not evidence["stages"][0][1].spread and math.isclose(shares[0].value, 1 / facts.players):
+        # A player among its own copies wins exactly its share of every seed.
+        shares[0] = replace(shares[0], low=shares[0].value, high=shares[0].value)
     after, gain, fair = shares[max(shares)], evidence["gain"].mean("share_change"), 1 / facts.players
     verdict = "stronger" if gain.low > 0 else "weaker" if gain.high < 0 else "not clearly different"
     report.summary |= {"win_share": after, "start_win_share": shares[0], "gain": gain, "verdict": verdict}
     stalled = f" {evidence['stalled']:.1%} of its games hit the round limit." * (evidence["stalled"] >= 0.005)
+    before = f" and {evidence['start']} won {shares[0]}" * bool(shares[0].half_width)
     report.findings += [
         f"On fresh seeds, alone at a table of {evidence['against']}, the tuned player wins {after}, where "
-        f"{fair:.1%} is level and {evidence['start']} won {shares[0]}.{stalled}",
-        f"That is {gain} points, so the result is {verdict}"
+        f"{fair:.1%} is level{before}.{stalled}",
+        f"Tuning changed its win share by {gain} points, so the result is {verdict}"
         + ("." if gain.low > 0 else ": keep what you started with, or give tuning more --games."),
     ]
-    chart = charts.lines({"": shares}, "Generation", "Share of wins (%)", level=(100 * fair, "Equal share"))
+    chart = charts.lines(
+        {"": shares}, "Generation", "Share of wins (%)", level=(100 * fair, "Equal share"), from_zero=False
+    )
     table = [{"generation": number, "win_share": share} for number, share in shares.items()]
     note = (
-        "Measured afterwards, in every seat, on seeds that tuning never saw. The last is the result, "
-        "whichever is best."
+        "Measured afterwards, in every seat, on seeds that tuning never saw. The result is the last point, "
+        "even if luck makes an earlier one look better."
     )
     report.sections.append(
         Section("progress", f"Tuning changed the win share by {gain} points", note, table, chart)

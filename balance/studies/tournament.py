@@ -50,11 +50,7 @@ def tournament(
     given = [name for each in strategies for name in names(each)]
     entered = given or (LADDER if ladder else dict.fromkeys(["balanced", *roster.ways_of_playing]))
     entrants = told_apart([scenario.game.strategy(name, plain=plain_python) for name in entered])
-    require(
-        len(entrants) > 1,
-        f"A tournament needs two strategies or more. Try: balance tournament {given[0] if given else ''} "
-        "balanced",
-    )
+    require(len(entrants) > 1, "A tournament needs two strategies or more, such as: balanced greedy.")
     run = Run("tournament", scenario.game.rules.name, options, keep_rows=keep_rows, precision=precision)
     matches = []
     for group in pairwise(entrants) if ladder else [entrants]:
@@ -97,7 +93,8 @@ def tournament(
 
 
 def present(run: RunFolder) -> "Report":
-    from balance_reports.tournament import ladder_report, tournament_report
+    from balance_reports.ladder import ladder_report
+    from balance_reports.tournament import tournament_report
 
     scenario, options = run.scenario(), run.record["options"]
     matches, game, facts = run.evidence()["matches"], scenario.game.reports, scenario.facts()

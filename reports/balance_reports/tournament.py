@@ -1,10 +1,11 @@
-"""The reports on a tournament and on a ladder."""
+"""The report on a tournament."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from balance_reports import charts
+from balance_reports.comparison import paired_change
 from balance_reports.document import Facts, GameReport, Report, Row, Section
 from balance_reports.estimates import Estimate
 from balance_reports.evidence import Evidence
@@ -17,19 +18,18 @@ _WIN_AXIS = "Wins for each seat held (%)"
 _MOST_NAMED = 5  # strategies in one sentence
 
 
-def _opened(title: str, game: GameReport, facts: Facts, unit: str) -> Report:
+def opened(title: str, game: GameReport, facts: Facts, unit: str) -> Report:
     report = Report(f"{facts.title}: {title}", facts.description, basis=basis(game, facts))
     report.basis["Players"] = (
         f"{unit} One seed with all its orders is the unit of each interval. A strategy is one program's way "
-        "of "
-        "playing a style; a person might play that style better."
+        "of playing a style; a person might play that style better."
     )
     report.games_to_replay["The first game"] = 1
     return report
 
 
 def tournament_report(match: Evidence, game: GameReport, facts: Facts, margin: float) -> Report:
-    report = _opened(
+    report = opened(
         "which strategy wins?", game, facts, f"Each seed was played in {match['orders']} seating orders."
     )
     names = [entrant["name"] for entrant in match["entrants"]]
@@ -49,7 +49,7 @@ def _beats(match: Evidence, names: Sequence[str]) -> dict[str, set[str]]:
     """Whom each strategy beats, after correcting for the number of pairs."""
     beats: dict[str, set[str]] = {name: set() for name in names}
     for (one, other, edge), sure in zip(
-        match["duels"], holm([edge.mean().p_value for *_, edge in match["duels"]]), strict=True
+        match["duels"], holm([paired_change(edge).p_value for *_, edge in match["duels"]]), strict=True
     ):
         winner, loser = (one, other) if edge.average > 0 else (other, one)
         beats[names[winner]] |= {names[loser]} if sure else set()
@@ -86,7 +86,7 @@ def _add_win_shares(
     report.sections.append(Section("strategies", title, note, table, chart))
 
 
-def _table_rows(match: Evidence) -> list[Row]:
+def table_rows(match: Evidence) -> list[Row]:
     names = [entrant["name"] for entrant in match["entrants"]]
     return [
         {
@@ -100,7 +100,7 @@ def _table_rows(match: Evidence) -> list[Row]:
 
 
 def _add_tables(report: Report, match: Evidence, players: int) -> None:
-    if not (table := _table_rows(match)):
+    if not (table := table_rows(match)):
         return
     report.summary["tables"] = table
     series: dict[str, dict[str, Estimate]] = {}
@@ -132,9 +132,9 @@ def _add_match_ups(report: Report, match: Evidence, ranked: list[str], beats: Ma
     names = [entrant["name"] for entrant in match["entrants"]]
     edges = {}
     for one, other, sample in match["duels"]:
-        edges[names[one], names[other]] = edge = sample.mean("share_change")
+        edges[names[one], names[other]] = edge = paired_change(sample, is_share=True)
         edges[names[other], names[one]] = edge.times(-1)
-    table = [
+    table: list[Row] = [
         {
             "strategy": one,
             "against": other,
@@ -150,7 +150,9 @@ def _add_match_ups(report: Report, match: Evidence, ranked: list[str], beats: Ma
     title = (
         f"There is a cycle: {' beats '.join([*cycle, cycle[0]])}"
         if cycle
-        else "The clear match-ups form no cycle"
+        else "No cycle shows, in which strategies beat each other in a ring"
+        if any(beats.values())
+        else "No match-up is decided"
     )
     if len(ranked) > 2:
         report.findings.append(f"{title}.")
@@ -172,67 +174,17 @@ def _add_profiles(report: Report, match: Evidence, ranked: list[str], game: Game
     table = [{"strategy": name, **profile} for name, profile in profiles.items()]
     report.summary["profiles"] = table
     best, worst = profiles[ranked[0]], profiles[ranked[-1]]
-    key = max(best, key=lambda each: abs(best[each].value - worst[each].value))
-    title = (
-        f"The first and last differ most in {key.replace('_', ' ')}: {ranked[0]} has {best[key].plain}, and "
-        f"{ranked[-1]} {worst[key].plain}"
-    )
-    report.findings.append(f"{title}.")
+    gaps = {key: abs(best[key].value - worst[key].value) for key in best}
+    apart = [key for key in best if gaps[key] > best[key].half_width + worst[key].half_width]
+    title = "The first and last do not clearly differ in how they earn their wins"
+    if apart:
+        key = max(apart, key=gaps.__getitem__)
+        title = (
+            f"The first and last differ most in {key.replace('_', ' ')}: {ranked[0]} has {best[key]}, and "
+            f"{ranked[-1]} {worst[key]}"
+        )
+    report.findings.append(f"{title}. {game.profile_note}" if apart else f"{title}.")
     cells = {
         each.replace("_", " ").capitalize(): {name: profiles[name][each] for name in ranked} for each in best
     }
     report.sections.append(Section("profiles", title, game.profile_note, table, heat_map(cells, "")))
-
-
-def ladder_report(matches: Sequence[Evidence], game: GameReport, facts: Facts) -> Report:
-    report = _opened(
-        "how far does skill beat luck?", game, facts, "Each rung played each seed in every seating order."
-    )
-    table = [_rung(match) for match in matches]
-    fair = 1 / facts.players
-    overall = {
-        entrant["name"]: entrant["win_share"].share()
-        for match in matches[::-1]
-        for entrant in match["entrants"]
-    }
-    overall |= {match["entrants"][1]["name"]: match["entrants"][1]["win_share"].share() for match in matches}
-    order = [table[0]["below"], *(row["strategy"] for row in table)]
-    report.summary |= {
-        "strategies": [{"name": name, "win_share": overall[name]} for name in order],
-        "rungs": table,
-    }
-    steps = listed(f"{row['strategy']} wins {row['win_share']} against {row['below']}" for row in table)
-    clear = sum(row["win_share"].low > fair for row in table)
-    title = f"{clear} of the {len(table)} steps up in skill clearly pay"
-    closest = min(table, key=lambda row: row["win_share"].value)
-    report.findings += [
-        f"Alone at a table of the rung below, where {fair:.1%} is level, {steps}.",
-        f"{title}. On the closest rung, a lone {closest['below']} still wins {closest['weaker_alone']} "
-        f"against {closest['strategy']}: that is what luck gives the weaker player.",
-        *game.caveat(facts),
-    ]
-    series = {
-        label: {f"{row['strategy']}\nand {row['below']}": row[column] for row in table}
-        for column, label in (("win_share", "The stronger, alone"), ("weaker_alone", "The weaker, alone"))
-    }
-    chart = charts.bars(series, "Share of wins (%)", level=(100 * fair, "Equal share"))
-    note = (
-        "The further a pair of bars is from the equal share, the less luck can make up for that step in "
-        "skill."
-    )
-    report.sections.append(Section("ladder", title, note, table, chart))
-    return report
-
-
-def _rung(match: Evidence) -> Row:
-    below, above = match["entrants"]
-    alone = {row["strategy"]: row["win_share"] for row in _table_rows(match) if row["seats"] == 1}
-    lone = [alone.get(each["name"]) or each["win_share"].share() for each in (above, below)]
-    seeds = above["win_share"].count
-    return {
-        "strategy": above["name"],
-        "below": below["name"],
-        "seeds": seeds,
-        "win_share": lone[0],
-        "weaker_alone": lone[1],
-    }

@@ -1,0 +1,48 @@
+import balance
+
+RHINO = {"game": "rhino-hero", "seed": 1, "quiet": True}
+
+
+def gap(seats):
+    return max(abs(seat["win_share"]["value"] - 1 / len(seats)) for seat in seats)
+
+
+def test_a_seat_given_30_dollars_more_is_found_and_has_it_taken_back(tmp_path, open_report):
+    rich = {"players": 2, "objectives": "short", "set": {"start_money": [15, 45]}}
+    (setup,) = balance.fairness(**rich, games=1500, seed=1, out=tmp_path, quiet=True).summary["setups"]
+    first, second = setup["recommended"]["start_money"]
+    assert setup["verdict"] == "unfair"
+    assert setup["seats"][1]["win_share"]["low"] > 0.55
+    assert first == 15 and second < 35
+    assert gap(setup["recommended"]["seats"]) < gap(setup["seats"]) / 2
+    assert setup["one_more"]["score"]["low"] > 0
+    open_report(tmp_path)
+
+
+def test_seats_inside_the_margin_keep_their_rule(tmp_path):
+    found = balance.fairness(players=2, margin=20, games=2000, out=tmp_path, **RHINO)
+    (setup,) = found.summary["setups"]
+    assert (setup["verdict"], setup["recommended"]["hand"]) == ("fair", setup["hand"])
+    assert "keep the starting hands at 7, 7" in found.findings[1]
+
+
+def test_all_covers_every_player_count_and_the_report_can_be_built_again(tmp_path, open_report):
+    found = balance.fairness(all=True, games=4000, out=tmp_path, **RHINO)
+    setups = {each["players"]: each for each in found.summary["setups"]}
+    assert [each["hand"] for each in setups.values()] == [[7] * 2, [5] * 3, [5] * 4, [5] * 5]
+    assert (setups[3]["verdict"], setups[3]["recommended"]["hand"][0]) == ("unfair", 6)
+    assert found.summary["checks"]["novice"]["finding"] == "holds"
+    assert balance.report(tmp_path).summary == found.summary
+    open_report(tmp_path)
+
+
+def test_two_games_decide_nothing(tmp_path):
+    found = balance.fairness(games=2, out=tmp_path, **RHINO)
+    assert found.summary["setups"][0]["verdict"] == "undecided"
+    assert "not yet shown to be fair" in found.findings[1]
+
+
+def test_unequal_players_are_refused(cli):
+    refused = cli("fairness", "--strategy", "balanced,greedy,greedy")
+    assert refused.code == 2
+    assert "equal players" in refused.err

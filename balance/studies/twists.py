@@ -79,8 +79,8 @@ def twists(
     fresh_games, mixed_games = (size // 2, size // 2) if asked else (int(size * _FRESH), int(size * _MIXED))
     later = [Batch("", base, 0, part) for _ in closer for part in (fresh_games, mixed_games)]
     plan = run.plan(
-        f"Dinosaur Island, {base.players} players, {base.setup.options['objectives']} objectives: "
-        f"{len(singles)} twists and {len(every) - 1 - len(singles)} combinations",
+        f"Dinosaur Island, {base.players} players, {base.setup.options['objectives']} objectives: twists, "
+        f"{len(singles)} alone and {len(every) - 1 - len(singles)} in combination",
         [*screened.values(), *later, *[Batch("", base, 0, mixed_games)] * 2],
         f"That shows a change of about ±{2 * _ROUNDS_CHANGE_SPREAD / count**0.5:.2g} rounds",
     )

@@ -79,18 +79,18 @@ def _size(change: Sample, usual: Sample) -> float:
 
 
 def standouts(evidence: Evidence, count: int) -> list[Combination]:
-    """In turn, the pair that does most to each figure, and the one that departs most from its two cards."""
+    """The ends of the range in rounds and score, the two least like their cards, then other extremes."""
     pairs, usual = [row for row in evidence["screened"] if len(row["ids"]) == 2], evidence["none"]
     if not pairs:
         return []
-    picks = [
-        min(pairs, key=lambda row: row["change"]["rounds"].average),
-        max(pairs, key=lambda row: row["change"]["rounds"].average),
-        *sorted(pairs, key=lambda row: -max(_size(row["interaction"][name], usual[name]) for name in SHOWN))[
-            :2
-        ],
-        *(max(pairs, key=lambda row: abs(row["change"][name].average)) for name in list(SHOWN)[1:]),
+    ends = [
+        pick(pairs, key=lambda row: row["change"][name].average)
+        for name in ("rounds", "score")
+        for pick in (min, max)
     ]
+    odd = sorted(pairs, key=lambda row: -max(_size(row["interaction"][name], usual[name]) for name in SHOWN))
+    others = [max(pairs, key=lambda row: abs(row["change"][name].average)) for name in SHOWN]
+    picks = [*ends, *odd[:2], *others]
     return list(dict.fromkeys(row["ids"] for row in picks))[:count]
 
 

@@ -1,0 +1,103 @@
+"""What the twists do to a game's figures, alone and together."""
+
+from collections.abc import Sequence
+
+from balance_reports import charts
+from balance_reports.dinosaur_island.twists_evidence import SHOWN
+from balance_reports.dinosaur_island.twists_study import Study, columns, wrapped
+from balance_reports.document import Report, Row, Section
+from balance_reports.estimates import Estimate
+from balance_reports.heat_maps import heat_map
+from balance_reports.prose import counted
+
+
+def effects(study: Study, name: str, rows: Sequence[Row], figure: str, where: str) -> Section:
+    """`rows` must all have been played again, since the title's figure is from fresh seeds."""
+    top, label = max(rows, key=lambda row: abs(row["change"][figure].value)), SHOWN[figure].label.lower()
+    title = f"{where}, none clearly changes the {label}"
+    if top["change_clear"][figure]:
+        again = study.fresh(top)["change"][figure]
+        title = f"{where}, {study.name(top)} changes the {label} most: {again} on fresh seeds"
+    ranked = sorted(rows, key=lambda row: row["change"][figure].value)
+    table = [
+        {"twists": study.name(row), "change": row["change"][figure], **columns(row, ())} for row in ranked
+    ]
+    greyed = [wrapped(study.name(row)) for row in rows if not row["change_clear"][figure]]
+    changes = {wrapped(row["twists"]): row["change"] for row in table}
+    note = (
+        "Grey is undecided. A twist can lower scores just by ending the game sooner. 'Used' is the share of "
+        "seats that took up a twist that players may ignore."
+    )
+    chart = charts.dots({"": changes}, f"Change in {label}", greyed=greyed)
+    return Section(f"{name}_{figure}", title, note, table, chart)
+
+
+def pair_map(study: Study, figure: str) -> Section:
+    """The singles lie on the diagonal."""
+    names = {row["ids"][0]: study.name(row) for row in study.singles}
+    found = {frozenset(row["ids"]): row for row in study.screened}
+    places = {(names[a], names[b]): found.get(frozenset((a, b))) for a in names for b in names}
+    cells: dict[str, dict[str, Estimate]] = {name: {} for name in names.values()}
+    for (one, other), row in places.items():
+        cells[one] |= {other: row["change"][figure]} if row else {}
+    label = SHOWN[figure].label.lower()
+    chart = heat_map(
+        cells,
+        f"Change in {label}" + " (points)" * SHOWN[figure].is_share,
+        columns=list(cells),
+        greyed=[place for place, row in places.items() if row and not row["change_clear"][figure]],
+        marks={place: "×" for place, row in places.items() if row is None},
+        outlined=[(name, name) for name in cells],
+    )
+    table = [{"twist": name, **{column: row.get(column) for column in cells}} for name, row in cells.items()]
+    note = (
+        "Against no twist. The outlined diagonal is each twist alone, × is a conflict, * a stand-in, and "
+        "grey is undecided."
+    )
+    clear = sum(row["change_clear"][figure] for row in study.pairs)
+    title = f"Of the {counted(len(study.pairs), 'pair')}, {clear or 'none'} clearly change{'s' * (clear < 2)}"
+    return Section(f"map_{figure}", f"{title} the {label}", note, table, chart)
+
+
+def add_interactions(report: Report, study: Study) -> None:
+    clear = [(row, name) for row in study.pairs for name in SHOWN if row["interaction_clear"][name]]
+    report.summary["interactions"] = [
+        {"ids": row["ids"], "figure": name, "interaction": row["interaction"][name]} for row, name in clear
+    ]
+    if not study.pairs:
+        return
+    odd = len({tuple(row["ids"]) for row, _ in clear})
+    title = (
+        f"Of the {counted(len(study.pairs), 'combination')}, {odd or 'none'} clearly "
+        f"{'does' if odd < 2 else 'do'} more or less than the sum of the cards"
+    )
+    report.findings.append(f"{title}.{_largest_interaction(study, clear)}")
+    table = [
+        {
+            "twists": study.name(row),
+            "figure": SHOWN[name].label,
+            "beyond_the_sum": row["interaction"][name],
+            "on_fresh_seeds": study.fresh(row).get("interaction", {}).get(name),
+        }
+        for row, name in clear
+    ]
+    note = (
+        f"Corrected for the {len(study.pairs) * len(SHOWN)} comparisons, so that at most about one listed in "
+        "twenty is luck."
+    )
+    report.sections.append(Section("interactions", title, note, table))
+
+
+def _largest_interaction(study: Study, clear: Sequence[tuple[Row, str]]) -> str:
+    def size(place: tuple[Row, str]) -> float:
+        row, name = place
+        return float(abs(row["interaction"][name].value) / (study.usual[name].spread ** 0.5 or 1))
+
+    if not (again := [(row, name) for row, name in clear if study.fresh(row)]):
+        return ""
+    row, name = max(again, key=size)
+    measured = study.fresh(row)["interaction"][name]
+    return (
+        f" {study.name(row)} departs most: on fresh seeds, by {measured}{' points' * SHOWN[name].is_share} "
+        f"in {SHOWN[name].label.lower()}{', which does not confirm it' * (not measured.excludes(0))}."
+    )

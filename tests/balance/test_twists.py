@@ -1,0 +1,67 @@
+import pytest
+
+import balance
+
+SMALL = {"players": 2, "objectives": "short", "seed": 1, "quiet": True}
+HEADING = "id,name,once,each_round,ongoing,conflicts,source\n"
+WINDFALL = "windfall,Windfall,money 40,,,,published\n"
+CARDS = WINDFALL + "pocket,Pocket,money 1,,,windfall,published\nworker,Worker,workers 1,,,,published\n"
+
+
+def pack(folder, cards):
+    (folder / "pack").mkdir()
+    (folder / "pack" / "twists.csv").write_text(HEADING + cards)
+    return folder / "pack"
+
+
+@pytest.mark.parametrize(
+    ("options", "planned"),
+    [({}, "11 alone and 54 in combination"), ({"published_only": True}, "8 alone and 28 in combination")],
+)
+def test_the_plan_has_every_twist_and_legal_pair(options, planned):
+    assert planned in balance.twists(dry_run=True, **options).findings[0]
+
+
+def test_screening_finds_a_planted_twist_and_marks_conflicts(tmp_path, open_report):
+    found = balance.twists(pack=pack(tmp_path, CARDS), games=150, out=tmp_path / "run", **SMALL)
+    singles = {each["id"]: each for each in found.summary["twists"]}
+    assert [each["ids"] for each in found.summary["pairs"]] == [["windfall", "worker"], ["pocket", "worker"]]
+    assert (
+        singles["windfall"]["points_a_round_change"]["low"]
+        > singles["pocket"]["points_a_round_change"]["high"]
+    )
+    for pair in found.summary["pairs"]:
+        alone = sum(singles[name]["score_change"]["value"] for name in pair["ids"])
+        assert pair["score_interaction"]["value"] == pytest.approx(pair["score_change"]["value"] - alone)
+    assert sum(each["score_against_average"]["value"] for each in found.summary["pairs"]) == pytest.approx(0)
+    open_report(found.folder)
+    assert "×" in (found.folder / "charts" / "map_rounds.svg").read_text("utf-8")
+
+
+def test_a_pack_with_one_twist_has_no_pairs_to_map(tmp_path):
+    found = balance.twists(pack=pack(tmp_path, WINDFALL), games=2, out=tmp_path / "run", **SMALL)
+    assert (found.summary["pairs"], found.summary["interactions"]) == ([], [])
+    assert not [name for name in found.tables if name.startswith("map_")]
+
+
+def test_chosen_combinations_are_played_once_each_and_replay(tmp_path, open_report):
+    chosen = ["paid_dice,rich_start", "rich_start,paid_dice"]
+    found = balance.twists(twists=chosen, games=20, out=tmp_path, **SMALL)
+    assert [each["ids"] for each in found.summary["pairs"]] == [["paid_dice", "rich_start"]]
+    assert "Rich start" in balance.replay(tmp_path, 1, scenario="paid_dice,rich_start@fresh").text
+    assert "Rich start* is a stand-in" in open_report(tmp_path).inner_text(".findings")
+
+
+@pytest.mark.parametrize(
+    ("options", "problem"),
+    [
+        (["--twists", "fast_market,stale_market"], "conflict"),
+        (["--twists", "rich_start", "--published-only"], "stand-in"),
+        (["--twists", "random"], "takes ids"),
+        (["--game", "rhino-hero"], "dinosaur-island only"),
+    ],
+)
+def test_what_cannot_be_studied_is_refused(cli, options, problem):
+    refused = cli("twists", *options)
+    assert refused.code == 2
+    assert problem in refused.err

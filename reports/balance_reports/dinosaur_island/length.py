@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from balance_reports import charts
 from balance_reports.checks import add_checks
+from balance_reports.comparison import paired_change
 from balance_reports.dinosaur_island import REPORT
 from balance_reports.dinosaur_island.figures import FIGURES
 from balance_reports.dinosaur_island.length_evidence import LENGTHS
@@ -63,7 +64,7 @@ def length_report(evidence: Evidence, facts: Facts, pace: float | None) -> Repor
     _add_tables(report, cells, focus)
     _add_character(report, cells, focus, evidence)
     add_objectives(report, evidence, facts)
-    add_checks(report, f"With {facts.players} players, long less short", "rounds", evidence["checks"])
+    add_checks(report, "A long game's excess over a short one", "rounds", evidence["checks"])
     report.findings += REPORT.caveat(every_length)
     return report
 
@@ -90,12 +91,10 @@ def _add_rounds(
 ) -> None:
     rows = report.summary["lengths"]
     own = [row for row in rows if row["players"] == players]
-    told = listed(
-        f"{row['objectives']} {row['rounds']} (mostly {span(row['rounds_10th'], row['rounds_90th'])})"
-        for row in own
-    )
+    told = listed(f"{row['rounds']} {'rounds ' * (row is own[0])}if {row['objectives']}" for row in own)
+    usual = listed(span(row["rounds_10th"], row["rounds_90th"]) for row in own)
     report.findings.append(
-        f"With {players} players the rounds are {told}. That is about "
+        f"With {players} players a game averages {told}; four in five take {usual}. That is about "
         f"{listed(5 * round(row['minutes'].value / 5) for row in own)} minutes {pace}."
     )
     columns = (
@@ -140,7 +139,7 @@ def _add_rounds(
         f"Games run from {min(row['rounds'].value for row in rows):.1f} to "
         f"{max(row['rounds'].value for row in rows):.1f} rounds on average"
     )
-    note = "The spread within each set-up, from its first games to all but the rarest."
+    note = "How many games take each number of rounds, leaving out the rarest and longest."
     report.sections.append(
         Section("rounds", title, note, table, charts.Chart(draw, charts.rows_height(cells, 1.6)))
     )
@@ -166,12 +165,11 @@ def _add_tables(report: Report, cells: Sequence[Row], focus: Sequence[Row]) -> N
     ]
     long = {name: focus[-1]["tables"][name].mean() for name in _TABLES}
     report.findings.append(
-        f"Players choose when to end it: with {_name(focus[-1])}, a hurried table plays {long['hurried']} "
-        "rounds, a patient "
-        f"one {long['patient']} and novices {long['novice']}."
+        f"Players choose when to end it: in a long game, a hurried table plays {long['hurried']} rounds, "
+        f"a patient one {long['patient']} and novices {long['novice']}."
     )
     values = [each.value for each in long.values()]
-    title = f"Who plays moves a long game by {max(values) - min(values):.1f} rounds"
+    title = f"A long game varies by {max(values) - min(values):.1f} rounds with who is playing"
     note = (
         "A hurried table races for the objectives, a patient one makes no detour for them, and novices "
         "misjudge their moves."
@@ -184,7 +182,11 @@ def _add_tables(report: Report, cells: Sequence[Row], focus: Sequence[Row]) -> N
 def _add_character(report: Report, cells: Sequence[Row], focus: Sequence[Row], evidence: Evidence) -> None:
     rows = report.summary["lengths"]
     short, _, long = (row for row in rows if row["players"] == focus[0]["players"])
-    gains = {name: each.mean("share_change") for name, each in evidence["style_gains"].items() if each.count}
+    gains = {
+        name: paired_change(each, is_share=True)
+        for name, each in evidence["style_gains"].items()
+        if each.count
+    }
     clear = [
         name
         for name, yes in zip(gains, discoveries([each.p_value for each in gains.values()]), strict=True)
@@ -197,10 +199,10 @@ def _add_character(report: Report, cells: Sequence[Row], focus: Sequence[Row], e
         else "no style clearly gains from the longer game"
     )
     moves = listed(
-        f"{FIGURES[name].label.lower()} from {short[name].plain} to {long[name].plain}"
+        f"{FIGURES[name].label.lower()} from {short[name]} to {long[name]}"
         for name in ("winning_score", "margin", "comeback", "sudden_end")
     )
-    report.findings.append(f"Going from short to long takes the {moves}; {styles}.")
+    report.findings.append(f"Going from short to long moves the {moves}; {styles}.")
     for name, axis in (
         ("winning_score", "Points"),
         ("comeback", "Won by the seat that was last at half-time (%)"),

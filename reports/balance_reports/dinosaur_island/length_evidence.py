@@ -4,7 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from balance_reports.comparison import Figure, differences, measure, style_figures, unpaired_change
+from balance_reports.comparison import (
+    Figure,
+    differences,
+    measure,
+    paired_change,
+    style_figures,
+    unpaired_change,
+)
 from balance_reports.dinosaur_island import REPORT
 from balance_reports.dinosaur_island.figures import FIGURES
 from balance_reports.document import Row
@@ -59,7 +66,7 @@ def gather(
         "objectives": {length: _objectives(main[players, length]) for length in LENGTHS},
         "fresh_objectives": {length: _objectives(rows) for length, rows in fresh.items()},
         "checks": {
-            name: differences(*pair, _ROUNDS)["rounds"].mean("change") for name, pair in tables.items()
+            name: paired_change(differences(*pair, _ROUNDS)["rounds"]) for name, pair in tables.items()
         },
         "replays": {
             "A typical long game": [

@@ -74,7 +74,9 @@ def add_objectives(report: Report, evidence: Evidence, facts: Facts) -> None:
         for name in named[:_MOST_NAMED]
     )
     guessed = sum(cards[name]["source"] == "estimated" for name in misfits)
-    more = f"; {guessed} of them are stand-ins" * bool(guessed)
+    more = f"; {guessed} of the {len(misfits)} {'is a stand-in' if guessed == 1 else 'are stand-ins'}" * bool(
+        guessed
+    )
     report.findings.append(
         f"With {facts.players} players, {len(misfits)} of the {len(report.summary['objectives'])} "
         "objectives play like another length, "
@@ -136,6 +138,8 @@ def _add_length(
     ]
     ends = [each.value for each in changes.values()] or [0]
     title = f"{length.capitalize()}: an objective adds from {ends[0]:+.1f} to {ends[-1]:+.1f} rounds"
+    if len(unclear) == len(changes):
+        title = f"{length.capitalize()}: no objective clearly lengthens or shortens the game"
     note = (
         "Games with the objective against games without it. The table also gives how often a claim is "
         "shared, and what length it plays like."
@@ -146,6 +150,6 @@ def _add_length(
             title,
             note,
             table,
-            charts.dots({"": changes}, "Rounds added when it is dealt", greyed=unclear),
+            charts.dots({"": changes}, "Rounds added when it is dealt", greyed=unclear) if changes else None,
         )
     )

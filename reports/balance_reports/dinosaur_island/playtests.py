@@ -1,12 +1,14 @@
 """A designer's real games beside the simulated ones."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from balance_reports.document import Report, Row, Section
 from balance_reports.estimates import Estimate, Sample, Z
+from balance_reports.prose import counted
 
 _CLOSE = {"rounds": 1.0, "winning_score": 15.0}  # within which real and simulated games agree, for a designer
 
@@ -28,7 +30,9 @@ def _gap(playtests: Sequence[Row], cells: Sequence[Row], figure: str) -> Estimat
     if not pairs:
         return None
     gaps = Sample.of_values(np.array([real - ours.average for real, ours in pairs]))
-    reach = Z * math.sqrt(sum(ours.spread for _, ours in pairs)) / len(pairs)
+    # The simulated average has luck too, and all the real games of a set-up share it.
+    shared = sum((count * ours.error) ** 2 for ours, count in Counter(ours for _, ours in pairs).items())
+    reach = Z * math.sqrt(sum(ours.spread for _, ours in pairs) + shared) / len(pairs)
     reach = max(reach, gaps.mean().half_width) if len(pairs) > 2 else reach
     return Estimate(gaps.average, gaps.average - reach, gaps.average + reach, "change")
 
@@ -46,13 +50,10 @@ def add_playtests(report: Report, playtests: Sequence[Row], cells: Sequence[Row]
         "games": len(playtests),
         **{figure: {"gap": gap, "verdict": words[figure]} for figure, gap in gaps.items()},
     }
-    phrases = {
-        "agree": "agree with the simulated ones",
-        "disagree": "differ from the simulated ones",
-        "cannot tell": "are too few to tell from the simulated ones",
-    }
+    phrases = {"agree": "they agree", "disagree": "they disagree", "cannot tell": "we cannot yet tell"}
     told = [
-        f"{phrases[words[figure]]} in {figure.replace('_', ' ')}, at {gap}" for figure, gap in gaps.items()
+        f"by {gap} in {figure.replace('_', ' ')}, where {phrases[words[figure]]}"
+        for figure, gap in gaps.items()
     ]
     ours = {(cell["players"], cell["objectives"]): cell["figures"] for cell in cells}
     table = [
@@ -65,7 +66,7 @@ def add_playtests(report: Report, playtests: Sequence[Row], cells: Sequence[Row]
         }
         for game in playtests
     ]
-    text = f"Your {len(playtests)} playtests {', and '.join(told)}"
+    text = f"Over {counted(len(playtests), 'playtest')}, your games differ from ours {', and '.join(told)}"
     note = (
         f"They agree if the gap is surely within {_CLOSE['rounds']:g} round, or {_CLOSE['winning_score']:g} "
         "points."

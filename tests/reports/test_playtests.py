@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+
+from balance_reports.dinosaur_island.playtests import add_playtests
+from balance_reports.document import Report
+from balance_reports.estimates import Sample
+
+MANY = [4, 5, 6] * 1000
+
+
+@pytest.mark.parametrize(
+    ("real", "simulated", "word"),
+    [
+        ([4, 5, 6] * 5, MANY, "agree"),
+        ([7, 8, 9], MANY, "disagree"),
+        ([6], MANY, "cannot tell"),
+        ([6, 6], [5], "cannot tell"),
+    ],
+)
+def test_playtests_are_judged_within_their_evidence(real, simulated, word):
+    table, report = {"players": 3, "objectives": "long"}, Report("", "")
+    figures = dict.fromkeys(["rounds", "winning_score"], Sample.of_values(np.array(simulated)))
+    games = [{**table, "rounds": rounds, "winning_score": None} for rounds in real]
+    add_playtests(report, games, [{**table, "figures": figures}])
+    assert report.summary["playtests"]["rounds"]["verdict"] == word

@@ -93,6 +93,7 @@ class Roster:
 
     def _from_file(self, path: Path) -> Strategy:
         document = {word(key): value for key, value in read_toml(path).items()}
+        require(bool(document), f"{path} is empty. Give it a base, or a line such as: slip = 1")
         version, game = document.get("format", WEIGHTS_FORMAT), str(document.get("game", self.game))
         require(
             str(version).removesuffix(".0") == str(WEIGHTS_FORMAT),

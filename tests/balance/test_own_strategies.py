@@ -162,3 +162,9 @@ def test_a_weights_file_changes_only_what_it_names_however_it_is_typed(written):
     for text in ('base = "novice"\n[weights]\nrace = 0.5\n', "\ufeffBase = “Novice”\r\nRace = '0,5'\r\n"):
         mine = scenario(game="rhino-hero", strategy=written(text, "mine.toml")).seats[0]
         assert (mine.name, mine.weights) == ("mine", {**usual.weights, "race": 0.5})
+
+
+def test_an_empty_weights_file_does_not_pass_for_balanced(cli, written):
+    refused = simulate(cli, written("", "mine.toml"))
+    assert refused.code == 2
+    assert "mine.toml is empty" in refused.err

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from balance.batch import Batch
+from balance.doubt import Probe
 from balance.options import round_down
 from balance.scenario import Scenario
 from balance.seatings import Order, told_apart
@@ -42,6 +43,17 @@ class Match:
 
     def seatings(self, played: Mapping[Batch, "Rows"]) -> "Seatings":
         return {order: played[batch] for order, batch in zip(self.orders, self.batches, strict=True)}
+
+    def probe(self) -> Probe:
+        """For `--doubt`: whether the first of two entrants wins more than its share."""
+        from balance_reports.matches import win_share
+
+        label = f"The edge in win share of {self.entrants[0].name} against {self.entrants[1].name}"
+        level = 1 / self.scenario.players
+        return Probe(
+            self.batches,
+            lambda rows: {label: win_share(self.seatings(rows), 0).share().shifted(-level, "share_change")},
+        )
 
 
 def seeds_within(

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Unpack
 
 from balance.batch import Batch
 from balance.changes import parse_changes
-from balance.checks import check_batches, flat
+from balance.checks import OWN, check_batches, flat
+from balance.doubt import Probe
+from balance.edited_cards import EditedCards
 from balance.matches import Match
 from balance.options import (
     DEFAULT_GAME,
@@ -29,6 +31,7 @@ from balance_sim.errors import require
 
 if TYPE_CHECKING:
     from balance_reports.document import Report, Row
+    from balance_reports.estimates import Estimate
     from balance_reports.evidence import Evidence
     from balance_reports.rows import Rows
 
@@ -36,6 +39,7 @@ BASELINE = "baseline"
 _GAMES, _GAMES_IN_ALL = 100_000, 1_200_000
 _CHECK_PART = 4  # a check plays this part of the games
 _TUNING_PART = 4  # and a retuning, this part of what `tune` would
+_SCORE_CHANGE_SPREAD = 20  # of a solo game, roughly, for the plan
 _TABLES = ("games", "seats")
 
 
@@ -100,15 +104,19 @@ def compare(
     )
     tunings = {name: _tuning(each, budget, run) for name, each in scenarios.items() if retune}
     check_games = max(2, min(count, usual) // _CHECK_PART)
+    cards = _edited_cards(run, scenarios, min(count, usual))
     later = (
         flat(check_batches(run, dict(list(scenarios.items())[:2]), check_games))
         + list(batches.values()) * 2 * retune
+        + cards.batches
     )
     plan = run.plan(
         f"{baseline.headline()}, against {len(changes)} change{'s' * (len(changes) > 1)}",
         [*batches.values(), *later],
         "That shows a change in a seat's win share of about "
-        f"{share_reach(1 / baseline.players, count // 2 + 1)}",
+        f"{share_reach(1 / baseline.players, count // 2 + 1)}"
+        if baseline.players > 1
+        else f"That shows a change in the score of about ±{2 * _SCORE_CHANGE_SPREAD / count**0.5:.2g}",
         list(tunings.values()),
     )
     if run.dry_run:
@@ -128,7 +136,9 @@ def compare(
         if retune:
             _add_retuned(run, found, tunings, played[batches[BASELINE]].games)
         sweeps = changes[0].swept if len(texts) == 1 else ()
-        return run.finish(_evidence(run, found, scenarios, check_games) | {"sweeps": sweeps, "paired": True})
+        return run.finish(
+            _evidence(run, found, scenarios, cards, check_games) | {"sweeps": sweeps, "paired": True}
+        )
 
 
 def _tuning(scenario: Scenario, games: int, run: Run) -> Tuning:
@@ -136,26 +146,29 @@ def _tuning(scenario: Scenario, games: int, run: Run) -> Tuning:
     return checked_tuning(scenario, scenario.seats[0], games, run.fresh_seed("tuning"), [])
 
 
+def _edited_cards(run: Run, scenarios: Mapping[str, Scenario], games: int) -> EditedCards:
+    changed = {name: each for name, each in scenarios.items() if name != BASELINE}
+    return EditedCards(scenarios[BASELINE], changed, run.fresh_seed("cards"), games)
+
+
 def _widest(played: Played, batches: Mapping[str, Batch]) -> float:
-    """Of any change in a seat's win share, in points."""
-    from balance_reports.comparison import differences, seat_figures
+    """Of any change in a seat's win share, in points; for one player, in the score."""
+    from balance_reports.comparison import differences
 
     baseline, *changed = batches.values()
-    return max(
-        100 * sample.mean().half_width
-        for batch in changed
-        for sample in differences(
-            played[batch],
-            played[baseline],
-            seat_figures(min(batch.scenario.players, baseline.scenario.players)),
-        ).values()
-    )
+    widths = []
+    for batch in changed:
+        players = min(batch.scenario.players, baseline.scenario.players)
+        figures = dict(list(batch.scenario.game.reports.figures_at(players).items())[:players])
+        for sample in differences(played[batch], played[baseline], figures).values():
+            widths.append(sample.mean().half_width * (100 if players > 1 else 1))
+    return max(widths)
 
 
 def _changes(
     scenarios: Mapping[str, Scenario], rows: Mapping[str, "Rows"], *, paired: bool = True
 ) -> list["Row"]:
-    from balance_reports.compare import figures_for, gather
+    from balance_reports.compare import gather
 
     baseline = scenarios[BASELINE]
     return [
@@ -164,7 +177,7 @@ def _changes(
             "figures": gather(
                 rows[name],
                 rows[BASELINE],
-                figures_for(each.game.reports, min(each.players, baseline.players)),
+                each.game.reports.figures_at(min(each.players, baseline.players)),
                 paired=paired,
                 level_change=_level_change(each, baseline),
             ),
@@ -181,7 +194,7 @@ def _level_change(after: Scenario, before: Scenario) -> float:
 
 def _add_retuned(run: Run, found: Sequence["Row"], tunings: Mapping[str, Tuning], games: int) -> None:
     """Each side again with its own tuned players, and a lone tuned player among the frozen ones."""
-    from balance_reports.matches import win_share_change
+    from balance_reports.matches import entrant_change
 
     adapted, lone = {}, {}
     # As many on every side, or they could not be paired.
@@ -189,36 +202,53 @@ def _add_retuned(run: Run, found: Sequence["Row"], tunings: Mapping[str, Tuning]
     for name, tuning in tunings.items():
         scenario, tuned = tuning.scenarios[0], run.tune(tuning)[-1].named("retuned")
         adapted[name] = Batch(f"{name}@retuned", scenario.seated([tuned]), run.seed, games, _TABLES)
-        lone[name] = Match(
-            scenario, [tuned, tuning.start], lone_orders(scenario.players), run.seed, seeds, f"{name}@"
-        )
+        if scenario.players > 1:
+            lone[name] = Match(
+                scenario, [tuned, tuning.start], lone_orders(scenario.players), run.seed, seeds, f"{name}@"
+            )
     played = run.play([*adapted.values(), *(batch for match in lone.values() for batch in match.batches)])
     again = _changes(
         {name: each.scenario for name, each in adapted.items()},
         {name: played[each] for name, each in adapted.items()},
     )
     for row, retuned in zip(found, again, strict=True):
-        after, before = lone[row["with"]], lone[BASELINE]
-        gain = win_share_change(after.seatings(played), before.seatings(played), 0).mean("share_change")
-        row["retuned"] = retuned["figures"]
-        row["exploit"] = gain.shifted(-_level_change(after.scenario, before.scenario), "share_change")
+        row |= {"retuned": retuned["figures"], "exploit": None}
+        if lone:
+            after, before = lone[row["with"]], lone[BASELINE]
+            gain = entrant_change(after.seatings(played), before.seatings(played), 0).mean("share_change")
+            row["exploit"] = gain.shifted(-_level_change(after.scenario, before.scenario), "share_change")
         row["tuning_games"] = tunings[BASELINE].games_a_generation * tunings[BASELINE].generations
 
 
-def _evidence(run: Run, found: list["Row"], scenarios: Mapping[str, Scenario], games: int) -> "Evidence":
-    from balance_reports.compare import beyond_level, figures_for, headline
+def _evidence(
+    run: Run, found: list["Row"], scenarios: Mapping[str, Scenario], cards: EditedCards, games: int
+) -> "Evidence":
+    from balance_reports.compare import beyond_level, headline
     from balance_reports.comparison import differences
 
     index, name = headline(found)
     before, after = scenarios[BASELINE], scenarios[found[index]["with"]]
-    figure, checks = figures_for(before.game.reports, before.players)[name], {}
-    if all(one == other for one, other in zip(before.seats, after.seats, strict=False)):
-        tables = check_batches(run, {BASELINE: before, found[index]["with"]: after}, games)
-        played = run.play(flat(tables))
-        for table, (usual, changed) in ((table, list(pair.values())) for table, pair in tables.items()):
-            change = figure.change(differences(played[changed], played[usual], {name: figure})[name])
-            checks[table] = beyond_level(name, change, _level_change(after, before))
-    return {"changes": found, "headline": [index, name], "checks": checks}
+    figures = before.game.reports.figures_at(min(before.players, after.players))
+    tables = check_batches(run, {BASELINE: before, found[index]["with"]: after}, games)
+
+    def changes(played: Mapping[Batch, "Rows"], table: str = OWN) -> dict[str, "Estimate"]:
+        """By label, with the headline first."""
+        usual, changed = (played[each] for each in tables[table].values())
+        samples, level = differences(changed, usual, figures), _level_change(after, before)
+        return {
+            f"The change in {figures[key].label.lower()}": beyond_level(
+                key, figures[key].change(samples[key]), level
+            )
+            for key in dict.fromkeys([name, *figures])
+        }
+
+    same_players = all(one == other for one, other in zip(before.seats, after.seats, strict=False))
+    own = list(tables[OWN].values())
+    played = run.play(flat(tables) if same_players else own) if same_players or run.packs else {}
+    checks = {table: next(iter(changes(played, table).values())) for table in tables if same_players}
+    run.doubt(Probe(own, changes), played)
+    tried = cards.evidence(run.play(cards.batches)) if cards.batches else []
+    return {"changes": found, "headline": [index, name], "checks": checks, "cards": tried}
 
 
 def _compare_runs(paths: Sequence[str | Path], options: RunOptions, keep_rows: bool) -> Result:
@@ -237,8 +267,11 @@ def _compare_runs(paths: Sequence[str | Path], options: RunOptions, keep_rows: b
     games = max(2, min(games, *(each.games for each in rows.values())))
     paired = first.stored()["seed"] == second.stored()["seed"]
     what = f"{paths[0]} against {paths[1]}, {'paired' if paired else 'unpaired, since their seeds differ'}"
+    cards = _edited_cards(run, scenarios, games * _CHECK_PART)
     plan = run.plan(
-        what, flat(check_batches(run, scenarios, games)), "Those games only check the headline finding"
+        what,
+        flat(check_batches(run, scenarios, games)) + cards.batches,
+        "Those games only check the headline finding",
     )
     if run.dry_run:
         return plan
@@ -246,7 +279,7 @@ def _compare_runs(paths: Sequence[str | Path], options: RunOptions, keep_rows: b
         for name, each in folders.items():
             folder.adopt(name, each)
         found = _changes(scenarios, rows, paired=paired)
-        return run.finish(_evidence(run, found, scenarios, games) | {"sweeps": [], "paired": paired})
+        return run.finish(_evidence(run, found, scenarios, cards, games) | {"sweeps": [], "paired": paired})
 
 
 def present(run: RunFolder) -> "Report":

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from balance.batch import Batch
 from balance.checks import check_batches, flat
+from balance.doubt import Probe
 from balance.levers import Amounts
 from balance.options import DEFAULT_GAME, Changes, Count, Names, margin_share, share_reach
 from balance.result import Result
@@ -37,7 +38,7 @@ class _Effort:
     check: float = 0.2
 
 
-_ONE_SETUP, _EVERY_SETUP = _Effort(0.1, 0.25, 0.5, 1.0), _Effort(0.015, 0.03, 0.05, 0.3)
+_ONE_SETUP, _EVERY_SETUP = _Effort(0.1, 0.25, 0.5, 1.0), _Effort(0.015, 0.03, 0.05, 1.0)
 
 
 @dataclass
@@ -97,6 +98,7 @@ def fairness(
         plain_python,
     )
     scenario, limit = table.scenario(), margin_share(margin)
+    scenario.require_rivals("fairness")
     require(
         len({*scenario.seat_names}) == 1,
         "Seats can be judged only among equal players. Give one --strategy, or use tournament.",
@@ -130,6 +132,7 @@ def fairness(
     ):
         from balance_reports.fairness_evidence import sources
         from balance_reports.seats import widest_seat, win_shares
+        from balance_reports.simulate import headline_figures
 
         played = run.play(list(verdicts.values()), lambda played: max(map(widest_seat, played.values())))
         rows = {name: played[batch] for name, batch in verdicts.items()}
@@ -144,6 +147,11 @@ def fairness(
             _recommend(run, group, size, effort, limit)
         checks = check_batches(run, {"check": scenario}, max(2, int(size * effort.check)))
         checked = run.play(flat(checks))
+        now, game_report = verdicts[focus.name], scenario.game.reports
+        run.doubt(
+            Probe([now], lambda rows: headline_figures(game_report, rows[now], scenario.players), [limit]),
+            played,
+        )
         gaps = [abs(seat.average - 1 / scenario.players) for seat in focus.tried[focus.handicap]]
         lever = scenario.game.lever
         return run.finish(
@@ -160,20 +168,20 @@ def fairness(
 
 def _setups(scenario: Scenario, every: bool) -> list[_Setup]:
     rules, varied = scenario.game.rules, scenario.game.variants
-    tables = [(scenario.players, [scenario.setup.options[name] for name in varied])]
-    if every:
-        tables = [
-            (players, list(values))
-            for players in rules.players
-            if players > 1
-            for values in product(*varied.values())
-        ]
+    given = [scenario.setup.options[name] for name in varied]
+    usual = all(value in values for value, values in zip(given, varied.values(), strict=True))
+    require(usual or not every, f"--all covers every length, so leave --{', --'.join(varied)} out.")
+    if not every:
+        words = [value if isinstance(value, str) else "chosen" for value in given]
+        return [_Setup(scenario, ", ".join([f"{scenario.players} players", *words]))]
     return [
         _Setup(
-            scenario.but(players=players, **dict(zip(varied, values, strict=True))),
+            scenario.but(players=players, **dict[str, Any](zip(varied, values, strict=True))),
             ", ".join([f"{players} players", *values]),
         )
-        for players, values in tables
+        for players in rules.players
+        if players > 1
+        for values in product(*varied.values())
     ]
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from balance.batch import Batch
+from balance.doubt import Probe
 from balance.options import DEFAULT_GAME, Changes, Count, Names, command_line, only_game, positive
 from balance.result import Result
 from balance.run import Run, RunOptions
@@ -50,6 +51,7 @@ def length(
         only_game(game, DEFAULT_GAME, "length"), seated, strategy, pack, set, {"twists": twists}, plain_python
     )
     focus, pace = table.scenario(), None if pace is None else positive(pace, "--pace")
+    focus.require_rivals("length", "a solo game always has the same rounds")
     logged = [] if playtests is None else read_playtests(Path(playtests).expanduser())
     counts = [
         focus.players,
@@ -94,10 +96,16 @@ def length(
         return plan
     flags = {**table.flags(), "players": players, "playtests": playtests, "pace": pace, "games": count}
     with run.recording(DEFAULT_GAME, flags, pace=pace):
-        from balance_reports.dinosaur_island.length_evidence import gather, widest
+        from balance_reports.dinosaur_island.length_evidence import gather, headline_figures, widest
 
         played = run.play(list(main.values()), lambda played: max(map(widest, played.values())))
         played |= run.play([*others.values(), *fresh.values()])
+        lengths = {name: main[focus.players, name] for name in LENGTHS}
+        probe = Probe(
+            list(lengths.values()),
+            lambda rows: headline_figures({name: rows[batch] for name, batch in lengths.items()}),
+        )
+        run.doubt(probe, played)
         evidence = gather(
             {cell: played[batch] for cell, batch in main.items()},
             {key: played[batch] for key, batch in others.items()},

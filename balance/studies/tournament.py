@@ -1,5 +1,6 @@
 """`tournament`: which strategy wins?"""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
@@ -46,10 +47,11 @@ def tournament(
         game, players, "balanced", pack, set, {"objectives": objectives, "twists": twists, "hand": hand}
     )
     scenario, limit = table.scenario(), margin_share(margin)
+    scenario.require_rivals("tournament", "compare --with strategy=NAME sets two scores side by side")
     roster = scenario.game.roster
     given = [name for each in strategies for name in names(each)]
     entered = given or (LADDER if ladder else dict.fromkeys(["balanced", *roster.ways_of_playing]))
-    entrants = told_apart([scenario.game.strategy(name, plain=plain_python) for name in entered])
+    entrants = told_apart([scenario.strategy(name, plain=plain_python) for name in entered])
     require(len(entrants) > 1, "A tournament needs two strategies or more, such as: balanced greedy.")
     run = Run("tournament", scenario.game.rules.name, options, keep_rows=keep_rows, precision=precision)
     matches = []
@@ -89,7 +91,18 @@ def tournament(
                     scenario.game.reports.profile,
                 )
             )
+        if run.packs:
+            _doubt(run, matches[-1], [each["win_share"].average for each in found[-1]["entrants"]])
         return run.finish({"matches": found})
+
+
+def _doubt(run: Run, match: Match, shares: Sequence[float]) -> None:
+    """The winner against the runner-up, since every order on every pack would be too many."""
+    best = [match.entrants[place] for place in sorted(range(len(shares)), key=lambda each: -shares[each])[:2]]
+    orders = seating_orders(2, match.scenario.players)
+    seeds = min(_MOST_SEEDS, match.seeds * len(match.orders) // len(orders))
+    final = Match(match.scenario, best, orders, run.fresh_seed("final"), seeds, "final@")
+    run.doubt(final.probe(), run.play(final.batches))
 
 
 def present(run: RunFolder) -> "Report":

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
+from balance.doubt import Probe
 from balance.matches import Match
 from balance.options import DEFAULT_GAME, Changes, Count, Names, command_line, names, share_reach
 from balance.result import Result
@@ -46,7 +47,7 @@ def tune(
     table = Table(game, players, [against], pack, set, own, plain_python)
     scenario = table.scenario()
     require(not scenario.is_mixed, "--against takes one strategy, and not a mixed table.")
-    start, kept = scenario.game.strategy(strategy), [name for name in names(keep) if name]
+    start, kept = scenario.strategy(strategy), [name for name in names(keep) if name]
     run = Run("tune", scenario.game.rules.name, options, keep_rows=keep_rows)
     tuning = checked_tuning(
         scenario, start, run.games(games, scenario.game.tuning_games), run.fresh_seed("tuning"), kept
@@ -60,7 +61,9 @@ def tune(
         f"{scenario.headline()}: {len(tuning.names)} weights of {start.name} over {tuning.generations} "
         f"generation{'s' * (tuning.generations > 1)}",
         check(start).batches * (_STAGES + 1),
-        f"Fresh seeds then give the result's win share to about {share_reach(0.5, seeds * scenario.players)}",
+        f"Fresh seeds then give the result's win share to about {share_reach(0.5, seeds * scenario.players)}"
+        if scenario.players > 1
+        else f"The result is then measured on {seeds:,} fresh games",
         [tuning],
     )
     if run.dry_run:
@@ -79,7 +82,7 @@ def tune(
             for number in (max(1, len(history) * stage // _STAGES) for stage in range(1, _STAGES + 1))
         }
         about = f"{start.name}, tuned for {scenario.describe()} against {scenario.seats[0].name}"
-        roster, usual = scenario.game.roster, scenario.game.strategy(DEFAULT).weights
+        roster, usual = scenario.game.roster, scenario.strategy(DEFAULT).weights
         weights = {
             name: value
             for name, value in history[-1].weights.items()
@@ -92,12 +95,23 @@ def tune(
         from balance_reports.tuning import gather
 
         evidence = gather({number: match.seatings(played) for number, match in matches.items()})
+        run.doubt(_probe(matches[0], matches[len(history)]), played)
         guide = meanings(roster.weights)
         evidence["weights"] = [
             {"weight": name, "before": start.weights[name], "after": weights[name], **vars(guide[name])}
             for name in tuning.names
         ]
         return run.finish(evidence | {"start": start.name, "against": scenario.seats[0].name})
+
+
+def _probe(start: Match, tuned: Match) -> Probe:
+    from balance_reports.tuning import gain, measure_of
+
+    label = f"The gain in {measure_of(start.scenario.players).name} from tuning"
+    return Probe(
+        [*start.batches, *tuned.batches],
+        lambda rows: {label: gain(tuned.seatings(rows), start.seatings(rows))},
+    )
 
 
 def present(run: RunFolder) -> "Report":
@@ -108,5 +122,7 @@ def present(run: RunFolder) -> "Report":
     report.findings.append(f"The weights are in the run's folder as {WEIGHTS_FILE}: give that to --strategy.")
     report.summary["weights_file"] = WEIGHTS_FILE
     game = None if run.record["game"] == DEFAULT_GAME else run.record["game"]
-    report.commands["Use the result"] = command_line("simulate", game=game, strategy=run.path / WEIGHTS_FILE)
+    report.commands["Use the result"] = command_line(
+        "simulate", game=game, players=scenario.players, strategy=run.path / WEIGHTS_FILE
+    )
     return report

@@ -1,11 +1,12 @@
 """`twists`: what does each plot twist of Dinosaur Island, and each pair, do to the game?"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from balance.batch import Batch
+from balance.doubt import Probe
 from balance.options import (
     DEFAULT_GAME,
     Changes,
@@ -18,7 +19,7 @@ from balance.options import (
     round_down,
 )
 from balance.result import Result
-from balance.run import Played, Run, RunOptions
+from balance.run import Run, RunOptions
 from balance.scenario import Scenario, Table
 from balance.store import RunFolder
 from balance_sim.errors import require
@@ -63,6 +64,7 @@ def twists(
         {"objectives": objectives},
         plain_python,
     )
+    table.scenario().require_rivals("twists", "the solo game has no plot twists")
     base, limit = table.scenario().but(twists="none"), margin_share(margin)
     asked = [",".join(names(each)) for each in ([twists] if isinstance(twists, str) else twists)]
     chosen = _chosen(base, asked, published_only)
@@ -112,6 +114,11 @@ def twists(
         novice = _batches(base.played_by("novice"), [(), combination], seed, mixed_games, "@novice")
         played |= run.play(list(novice.values()))
         tables = {"own": _rows(played, fresh), "novice": _rows(played, novice), "mixed": _rows(played, mixed)}
+        pair = {each: fresh[each] for each in ((), combination)}
+        run.doubt(
+            Probe(list(pair.values()), lambda rows: reduce.headline_figures(_rows(rows, pair), figure)),
+            played,
+        )
         return run.finish(evidence | reduce.check(tables, combination, figure))
 
 
@@ -148,7 +155,7 @@ def _batches(
     }
 
 
-def _rows(played: Played, batches: dict[Combination, Batch]) -> dict[Combination, "Rows"]:
+def _rows(played: Mapping[Batch, "Rows"], batches: dict[Combination, Batch]) -> dict[Combination, "Rows"]:
     return {each: played[batch] for each, batch in batches.items()}
 
 

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from balance_reports import charts
 from balance_reports.checks import add_checks
-from balance_reports.comparison import Figure, Figures, differences, measure, seat_figures, unpaired_change
+from balance_reports.comparison import Figure, Figures, differences, measure, unpaired_change
 from balance_reports.document import Facts, GameReport, Report, Row, Section
+from balance_reports.edited_cards import add_edited_cards
 from balance_reports.estimates import Estimate, Sample
 from balance_reports.evidence import Evidence
 from balance_reports.heat_maps import heat_map
@@ -18,10 +19,6 @@ _MOST_TOLD = 3  # changes, and figures of one change
 _MOST_CHARTS = 6
 _FEWEST_FINDINGS = 3
 _OTHER_COUNT = "With another number of players, a seat's change is that of its gap from an equal share."
-
-
-def figures_for(game: GameReport, players: int) -> dict[str, Figure]:
-    return {**seat_figures(players), **game.figures}
 
 
 def beyond_level(name: str, change: Estimate, level_change: float) -> Estimate:
@@ -71,12 +68,13 @@ def _told(figure: Figure, change: Estimate) -> str:
 
 def _other_count(change: Row) -> bool:
     """Whether it changes the number of players."""
-    seat = change["figures"]["seat_1"]
-    return bool(seat["change"].value != seat["plain_change"].value)
+    seat = change["figures"].get("seat_1")
+    return bool(seat and seat["change"].value != seat["plain_change"].value)
 
 
 def compare_report(evidence: Evidence, game: GameReport, facts: Facts) -> Report:
-    changes, figures = evidence["changes"], figures_for(game, facts.players)
+    changes, figures = evidence["changes"], game.figures_at(facts.players)
+    cards = evidence["cards"]
     report = Report(
         f"{facts.title}: what does the change do?",
         f"against {facts.description}",
@@ -94,7 +92,7 @@ def compare_report(evidence: Evidence, game: GameReport, facts: Facts) -> Report
         "paired": evidence["paired"],
         "changes": [_summary(change, figures) for change in changes],
     }
-    report.findings += _findings(changes, figures, 1 if "retuned" in changes[0] else _MOST_TOLD)
+    report.findings += _findings(changes, figures, 1 if "retuned" in changes[0] or cards else _MOST_TOLD)
     if any(map(_other_count, changes)):
         report.findings[0] += f" {_OTHER_COUNT}"
         report.basis["Seats"] = _OTHER_COUNT
@@ -102,6 +100,8 @@ def compare_report(evidence: Evidence, game: GameReport, facts: Facts) -> Report
     if "retuned" in changes[0]:
         _add_retuned(report, evidence, figures)
     report.sections.append(_every_figure(changes, figures))
+    if cards:
+        add_edited_cards(report, cards, game)
     index, name = evidence["headline"]
     if evidence["checks"]:
         what = f"The change in {figures[name].label.lower()} with {changes[index]['with']}"
@@ -167,7 +167,7 @@ def _finding(change: Row, figures: Figures) -> str:
     found = change["figures"]
     clear = sorted((name for name in found if found[name]["clear"]), key=lambda name: -found[name]["size"])
     seats = [name for name in found if name.startswith("seat_")]
-    seat = max(seats, key=lambda name: abs(found[name]["change"].value))
+    seat = max(seats, key=lambda name: abs(found[name]["change"].value), default=next(iter(found)))
     if all(cell["change"].half_width == 0 == cell["change"].value for cell in found.values()):
         return (
             f"With {change['with']}, no figure differs in any game. Either that changes nothing, or these "
@@ -175,11 +175,12 @@ def _finding(change: Row, figures: Figures) -> str:
         )
     if not clear:
         return (
-            f"With {change['with']}, no figure clearly moves; the largest shift among the seats is "
+            f"With {change['with']}, no figure clearly moves; the "
+            f"{'largest ' * bool(seats)}shift{' among the seats' * bool(seats)} is "
             f"{_told(figures[seat], found[seat]['change'])}."
         )
     named = list(dict.fromkeys([*clear[:_MOST_TOLD], *[seat] * (seat in clear)]))
-    level = "" if seat in clear else " No seat's win share clearly moves."
+    level = "" if seat in clear or not seats else " No seat's win share clearly moves."
     return (
         f"With {change['with']}, the largest changes are "
         f"{listed(_told(figures[name], found[name]['change']) for name in named)}.{level}"
@@ -192,7 +193,7 @@ def _add_charts(report: Report, changes: Sequence[Row], figures: Figures, sweeps
     others = sorted(
         set(shared) - set(seats), key=lambda name: (-max(c["figures"][name]["size"] for c in changes), name)
     )
-    groups = [[name] for name in seats] if len(sweeps) == 2 else [seats]
+    groups = [[name] for name in seats] if len(sweeps) == 2 or not seats else [seats]
     for group in [*groups, *([name] for name in others[: _MOST_CHARTS - 1])]:
         cells = [(change, name, change["figures"][name]) for change in changes for name in group]
         change, name, top = max(cells, key=lambda each: abs(each[2]["change"].value))
@@ -273,11 +274,14 @@ def _every_figure(changes: Sequence[Row], figures: Figures) -> Section:
 def _add_retuned(report: Report, evidence: Evidence, figures: Figures) -> None:
     changes, (index, name) = evidence["changes"], evidence["headline"]
     top, figure = changes[index], figures[name]
+    adapting = (
+        f" Adapting alone is worth {top['exploit']} points of win share more under the change than without "
+        "it."
+    )
     report.findings.append(
         f"With both sides retuned on {top['tuning_games']:,} games each, {top['with']} gives "
         f"{_told(figure, top['retuned'][name]['change'])}, "
-        f"against {top['figures'][name]['change']} with frozen players. Adapting alone is worth "
-        f"{top['exploit']} points of win share more under the change than without it."
+        f"against {top['figures'][name]['change']} with frozen players.{adapting if top['exploit'] else ''}"
     )
     table = [
         {

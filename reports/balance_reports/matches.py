@@ -37,10 +37,10 @@ def _parts(
         )
 
 
-def by_seed(seatings: Seatings, entrant: int) -> Iterator[Floats]:
-    """An entrant's win share a seat, for each seed, a part at a time."""
+def by_seed(seatings: Seatings, entrant: int, column: str = "win_share") -> Iterator[Floats]:
+    """An entrant's average of a column of the seats' rows, for each seed, a part at a time."""
     held = sum(order.count(entrant) for order in seatings)
-    for part in _parts(seatings, WIN):
+    for part in _parts(seatings, {column: pl.col(column)}):
         yield (
             np.asarray(sum(found[:, np.equal(order, entrant), 0].sum(axis=1) for order, found in part)) / held
         )
@@ -50,8 +50,8 @@ def win_share(seatings: Seatings, entrant: int) -> Sample:
     return sum(map(Sample.of_values, by_seed(seatings, entrant)), NO_GAMES)
 
 
-def win_share_change(changed: Seatings, baseline: Seatings, entrant: int) -> Sample:
-    pairs = zip(by_seed(changed, entrant), by_seed(baseline, entrant), strict=True)
+def entrant_change(changed: Seatings, baseline: Seatings, entrant: int, column: str = "win_share") -> Sample:
+    pairs = zip(by_seed(changed, entrant, column), by_seed(baseline, entrant, column), strict=True)
     return sum((Sample.of_values(after - before) for after, before in pairs), NO_GAMES)
 
 

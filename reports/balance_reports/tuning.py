@@ -2,65 +2,105 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 from balance_reports import charts
 from balance_reports.document import Facts, GameReport, Report, Section
-from balance_reports.estimates import NO_GAMES
+from balance_reports.estimates import NO_GAMES, Estimate, Kind, Sample
 from balance_reports.evidence import Evidence
-from balance_reports.matches import Seatings, win_share, win_share_change
+from balance_reports.matches import Seatings, by_seed, entrant_change
 from balance_reports.prose import listed
 from balance_reports.simulate import basis
 
 _NAMED = 3
 
 
+@dataclass(frozen=True)
+class Measure:
+    """What a player is judged by."""
+
+    column: str
+    name: str
+    axis: str
+    change: Kind
+
+
+def measure_of(players: int) -> Measure:
+    if players == 1:
+        return Measure("score", "score", "Average score", "change")
+    return Measure("win_share", "win share", "Share of wins (%)", "share_change")
+
+
+def gain(tuned: Seatings, start: Seatings) -> Estimate:
+    judged = measure_of(len(next(iter(start))))
+    return entrant_change(tuned, start, 0, judged.column).mean(judged.change)
+
+
 def gather(stages: Mapping[int, Seatings]) -> Evidence:
     """By generation, with 0 for the start: the candidate, as entrant 0, in each seat."""
-    stalled = (
-        rows.overall("games", it=pl.col("ending") == "round_limit")["it"]
-        for rows in stages[max(stages)].values()
-    )
+    last, column = stages[max(stages)], measure_of(len(next(iter(stages[0])))).column
+    stalled = (rows.overall("games", it=pl.col("ending") == "round_limit")["it"] for rows in last.values())
     return {
-        "stages": [[number, win_share(stages[number], 0)] for number in sorted(stages)],
-        "gain": win_share_change(stages[max(stages)], stages[0], 0),
+        "stages": [
+            [number, sum(map(Sample.of_values, by_seed(stages[number], 0, column)), NO_GAMES)]
+            for number in sorted(stages)
+        ],
+        "gain": gain(last, stages[0]),
         "stalled": sum(stalled, NO_GAMES).average,
     }
 
 
+def _levels(evidence: Evidence, players: int) -> dict[int, Estimate]:
+    found = {number: each.share() if players > 1 else each.mean() for number, each in evidence["stages"]}
+    if not evidence["stages"][0][1].spread and math.isclose(found[0].value, 1 / players):
+        # A player among its own copies wins exactly its share of every seed.
+        found[0] = replace(found[0], low=found[0].value, high=found[0].value)
+    return found
+
+
+def _opening(evidence: Evidence, start: Estimate, tuned: Estimate, players: int) -> str:
+    if players == 1:
+        return f"On fresh seeds, the tuned player scores {tuned}, where {evidence['start']} scored {start}."
+    stalled = f" {evidence['stalled']:.1%} of its games hit the round limit." * (evidence["stalled"] >= 0.005)
+    before = f" and {evidence['start']} won {start}" * bool(start.half_width)
+    return (
+        f"On fresh seeds, alone at a table of {evidence['against']}, the tuned player wins {tuned}, where "
+        f"{1 / players:.1%} is level{before}.{stalled}"
+    )
+
+
 def tuning_report(evidence: Evidence, game: GameReport, facts: Facts) -> Report:
     report = Report(f"{facts.title}: the strongest play found", facts.description, basis=basis(game, facts))
+    rivals = f" against {evidence['against']} and its own earlier results," * (facts.players > 1)
     report.basis["Players"] = (
-        f"{evidence['start']} was tuned against {evidence['against']} and its own earlier results, for this "
+        f"{evidence['start']} was tuned{rivals} for this "
         "set-up alone. Tuning only reweighs what the strategy already looks at; it cannot find a new idea."
     )
-    shares = {number: sample.share() for number, sample in evidence["stages"]}
-    if not evidence["stages"][0][1].spread and math.isclose(shares[0].value, 1 / facts.players):
-        # A player among its own copies wins exactly its share of every seed.
-        shares[0] = replace(shares[0], low=shares[0].value, high=shares[0].value)
-    after, gain, fair = shares[max(shares)], evidence["gain"].mean("share_change"), 1 / facts.players
-    verdict = "stronger" if gain.low > 0 else "weaker" if gain.high < 0 else "not clearly different"
-    report.summary |= {"win_share": after, "start_win_share": shares[0], "gain": gain, "verdict": verdict}
-    stalled = f" {evidence['stalled']:.1%} of its games hit the round limit." * (evidence["stalled"] >= 0.005)
-    before = f" and {evidence['start']} won {shares[0]}" * bool(shares[0].half_width)
+    judged, levels, gained = measure_of(facts.players), _levels(evidence, facts.players), evidence["gain"]
+    after = levels[max(levels)]
+    verdict = "stronger" if gained.low > 0 else "weaker" if gained.high < 0 else "not clearly different"
+    report.summary |= {
+        judged.column: after,
+        f"start_{judged.column}": levels[0],
+        "gain": gained,
+        "verdict": verdict,
+    }
     report.findings += [
-        f"On fresh seeds, alone at a table of {evidence['against']}, the tuned player wins {after}, where "
-        f"{fair:.1%} is level{before}.{stalled}",
-        f"Tuning changed its win share by {gain} points, so the result is {verdict}"
-        + ("." if gain.low > 0 else ": keep what you started with, or give tuning more --games."),
+        _opening(evidence, levels[0], after, facts.players),
+        f"Tuning changed its {judged.name} by {gained} points, so the result is {verdict}"
+        + ("." if gained.low > 0 else ": keep what you started with, or give tuning more --games."),
     ]
-    chart = charts.lines(
-        {"": shares}, "Generation", "Share of wins (%)", level=(100 * fair, "Equal share"), from_zero=False
-    )
-    table = [{"generation": number, "win_share": share} for number, share in shares.items()]
+    level = (100 / facts.players, "Equal share") if facts.players > 1 else None
+    chart = charts.lines({"": levels}, "Generation", judged.axis, level=level, from_zero=False)
+    table = [{"generation": number, judged.column: each} for number, each in levels.items()]
     note = (
         "Measured afterwards, in every seat, on seeds that tuning never saw. The result is the last point, "
         "even if luck makes an earlier one look better."
     )
     report.sections.append(
-        Section("progress", f"Tuning changed the win share by {gain} points", note, table, chart)
+        Section("progress", f"Tuning changed the {judged.name} by {gained} points", note, table, chart)
     )
     moved = sorted(
         evidence["weights"], key=lambda row: -abs(row["after"] - row["before"]) / (row["high"] - row["low"])

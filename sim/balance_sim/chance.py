@@ -30,7 +30,7 @@ class Luck:
 @kernel
 def number(stream: Stream, index: int) -> np.uint64:
     """The stream's number at `index`, from 0. The ufuncs wrap without the warning that operators give."""
-    z = np.add(stream, np.multiply(np.uint64(index + 1), _GAMMA))
+    z = np.add(stream, np.multiply(np.uint64(np.int64(index + 1)), _GAMMA))
     z = np.multiply(z ^ (z >> _FIRST_SHIFT), _FIRST_MULTIPLIER)
     z = np.multiply(z ^ (z >> _SECOND_SHIFT), _SECOND_MULTIPLIER)
     return np.uint64(z ^ (z >> _LAST_SHIFT))

@@ -65,6 +65,8 @@ def test_every_kind_of_move_can_be_told():
         4, "random", ["start_money=200", "round_limit=9"], twists="free_bonus", objectives="long"
     )
     told = [tell(table, Engine(table), 1, game).data["passages"] for game in range(1, 5)]
+    solo = scenario(1)
+    told.append(tell(solo, Engine(solo), 1, 1).data["passages"])
     kinds = {event.get("move") for passages in told for each in passages for event in each["events"]}
     assert kinds >= {move.name.lower() for move in Move}
 

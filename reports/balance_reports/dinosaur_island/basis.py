@@ -59,7 +59,7 @@ def basis(facts: Facts) -> dict[str, str]:
     counts = _counts(facts)
     stand_in_text = f"{listed(counts)} in play are estimates, marked * where they are named."
     return {
-        "Stand-ins": stand_in_text if counts else "None of the pieces in play is a stand-in.",
+        "Stand-ins": stand_in_text if counts else "No piece in play is a stand-in.",
         **(
             {
                 "The automaton": (

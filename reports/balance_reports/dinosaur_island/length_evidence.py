@@ -1,6 +1,7 @@
 """Reduces the games of the length study."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import polars as pl
 
@@ -15,7 +16,7 @@ from balance_reports.comparison import (
 from balance_reports.dinosaur_island import REPORT
 from balance_reports.dinosaur_island.figures import FIGURES
 from balance_reports.document import Row
-from balance_reports.estimates import Sample
+from balance_reports.estimates import Estimate, Sample
 from balance_reports.evidence import Evidence
 from balance_reports.rows import Rows, quantile, sample_of
 
@@ -28,6 +29,22 @@ _SOURCES = {name: Figure(name, each.mean(), table="seats") for name, each in REP
 
 def widest(rows: Rows) -> float:
     return measure(rows, _ROUNDS)["rounds"].mean().half_width
+
+
+def headline_figures(lengths: Mapping[str, Rows]) -> dict[str, Estimate]:
+    """The verdict is that each length runs longer than the one before."""
+    steps = [
+        differences(longer, shorter, _ROUNDS)["rounds"] for shorter, longer in pairwise(lengths.values())
+    ]
+    return {
+        "The smallest step in rounds between lengths": min(steps, key=lambda each: each.average).mean(
+            "change"
+        ),
+        **{
+            f"Rounds with {name} objectives": measure(rows, _ROUNDS)["rounds"].mean()
+            for name, rows in lengths.items()
+        },
+    }
 
 
 def gather(

@@ -8,7 +8,7 @@ import polars as pl
 from balance_reports.comparison import contrasts, differences, measure, seat_figures, style_figures
 from balance_reports.dinosaur_island.figures import FIGURES
 from balance_reports.document import Facts, Row
-from balance_reports.estimates import Sample
+from balance_reports.estimates import Estimate, Sample
 from balance_reports.evidence import Evidence
 from balance_reports.rows import Rows
 from balance_reports.seats import win_shares
@@ -113,6 +113,18 @@ def headline(evidence: Evidence) -> tuple[Combination, str]:
     ]
     row, name = max(places, key=lambda place: _size(place[0]["change"][place[1]], evidence["none"][place[1]]))
     return row["ids"], name
+
+
+def headline_figures(played: Played, first: str) -> dict[str, Estimate]:
+    """What one combination changes, with the figure `first` first."""
+    combination = next(filter(None, played))
+    changes = differences(played[combination], played[NONE], SHOWN)
+    return {
+        f"The change in {SHOWN[name].label.lower()} with {','.join(combination)}": SHOWN[name].change(
+            changes[name]
+        )
+        for name in dict.fromkeys([first, *SHOWN])
+    }
 
 
 def check(tables: Mapping[str, Played], combination: Combination, figure: str) -> Evidence:

@@ -20,7 +20,9 @@ class Weights(SharedWeights):
     attraction_pace: float = weight(
         "attractions a round", "How fast a player is expected to build attractions", 0.1, 3
     )
-    kind_pace: float = weight("attractions a round", "The same for attractions of one kind", 0.1, 3)
+    kind_pace: float = weight(
+        "attractions a round", "How fast a player is expected to build one kind of attraction", 0.1, 3
+    )
     species_pace: float = weight("species a round", "How fast a park is expected to gain species", 0.1, 3)
     carnivore_pace: float = weight(
         "dinosaurs a round", "How fast a park is expected to gain large carnivores", 0.1, 3
@@ -54,10 +56,10 @@ class Weights(SharedWeights):
         "points a point", "Worth of the whole way to an objective in reach", 0, 4
     )
     dna_race: float = weight("share", "Keenness for a DNA objective, against one that comes by itself", 0, 3)
-    upgrade_race: float = weight("share", "The same for lab upgrades", 0, 3)
-    species_race: float = weight("share", "The same for species", 0, 3)
-    paddock_race: float = weight("share", "The same for full paddocks", 0, 3)
-    attraction_race: float = weight("share", "The same for attractions", 0, 3)
+    upgrade_race: float = weight("share", "Keenness for an objective of lab upgrades", 0, 3)
+    species_race: float = weight("share", "Keenness for an objective of species", 0, 3)
+    paddock_race: float = weight("share", "Keenness for an objective of full paddocks", 0, 3)
+    attraction_race: float = weight("share", "Keenness for an objective of attractions", 0, 3)
     race_optimism: float = weight(
         "rounds", "How far behind a rival the player still gives a race even odds", -2, 4
     )
@@ -81,7 +83,9 @@ class Weights(SharedWeights):
     worker: float = weight("points a round", "Worth of a fifth worker", 0, 5)
     worker_decline: float = weight("share a worker", "How much less each further worker is worth", 0, 0.3)
     idle_worker: float = weight("points", "What a worker earns when taken off a dinosaur", 0, 4)
-    last_idle_worker: float = weight("points", "The same in the last round", -1, 3)
+    last_idle_worker: float = weight(
+        "points", "What a worker earns when taken off a dinosaur in the last round", -1, 3
+    )
     hired_worker: float = weight("share", "Worth of a specialist's worker, against one's own", 0, 2.5)
     spare_worker: float = weight("points", "Worth of one more worker this round, with little to do", 0, 3)
     needed_worker: float = weight("points", "And its rise with much to do", 0, 6)
@@ -139,7 +143,7 @@ class Weights(SharedWeights):
         "share", "Worth of the basic DNA for a refinement, against the advanced that it makes", 0, 1.5
     )
     spare_dna: float = weight("points", "Worth of a basic DNA that no plan needs", 0, 2)
-    spare_advanced: float = weight("points", "The same for an advanced DNA", 0, 5)
+    spare_advanced: float = weight("points", "Worth of an advanced DNA that no plan needs", 0, 5)
     keep_dna: float = weight("share", "Reluctance to spend DNA that the plan could use later", 0, 1.5)
     storage: float = weight("points a round", "Worth of one more storage, at the starting limit", 0, 0.3)
     storage_need: float = weight(
@@ -155,11 +159,13 @@ class Weights(SharedWeights):
     deny_basic: float = weight(
         "points a rival", "Worth of taking the only die with a basic DNA that a rival lacks", -1, 5
     )
-    deny_advanced: float = weight("points a rival", "The same for an advanced DNA", -1, 5)
+    deny_advanced: float = weight(
+        "points a rival", "Worth of taking the only die with an advanced DNA that a rival lacks", -1, 5
+    )
     deny_wild: float = weight(
         "points", "Worth of taking a wild, worker or paddock face before a rival does", -2, 6
     )
-    scarce_die: float = weight("points", "The same for any advanced DNA", -2, 6)
+    scarce_die: float = weight("points", "Worth of taking any advanced DNA before a rival does", -2, 6)
     die_pips: float = weight("points a pip", "Worth of keeping a die from being the one held", -1, 1)
     recipe: float = weight("points", "Liking for a new exhibit while there is time to fill it", -10, 15)
     recipe_time: float = weight("points a round", "And its rise with each round left", -2, 3)
@@ -217,7 +223,9 @@ class Weights(SharedWeights):
     discounted_work: float = weight(
         "purchases a round", "Of security or paddocks, that a discount would cover", 0, 4
     )
-    discounted_attractions: float = weight("purchases a round", "The same for attractions", 0, 2)
+    discounted_attractions: float = weight(
+        "purchases a round", "Of attractions, that a discount would cover", 0, 2
+    )
     lab_upgrade: float = weight("points a point", "Trust in what a lab upgrade should earn", 0, 3)
     lab_place: float = weight("points a round", "Cost of filling an empty lab space", 0, 2)
     tile_now: float = weight("rounds", "What this round counts as, for a new lab tile", -1, 2.5)
@@ -230,7 +238,10 @@ class Weights(SharedWeights):
         "share", "The part of a dinosaur's worth that making it possible this round earns", 0, 1
     )
     die_completion: float = weight(
-        "share", "The same for a die, with what the market should add, against that", 0, 2
+        "share",
+        "Worth of a die that makes a dinosaur possible with the market's help, against one that needs none",
+        0,
+        2,
     )
     last_completion: float = weight("share", "And its rise in the last round", 0, 1.5)
     second_dinosaur: float = weight(
@@ -239,7 +250,9 @@ class Weights(SharedWeights):
     regular_dna: float = weight(
         "points", "Worth of one basic DNA of the player's choice, in a later round", 0, 3
     )
-    regular_advanced: float = weight("points", "The same for one advanced DNA", 0, 7)
+    regular_advanced: float = weight(
+        "points", "Worth of one advanced DNA of the player's choice, in a later round", 0, 7
+    )
     refine_slot: float = weight("points", "Worth of a first refinement each round", 0, 6)
     create_slot: float = weight("points", "Worth of a first dinosaur slot each round", 0, 12)
     slot_decline: float = weight("share", "Worth of each further such slot against the one before", 0.1, 1)

@@ -29,9 +29,15 @@ class Weights(SharedWeights):
     hold_rhino: float = weight(
         "wins a roof", "Worth of keeping a rhino, for each turn still to come", -0.1, 0.2
     )
-    hold_reverse: float = weight("wins a roof", "The same for a reverse", -0.1, 0.2)
-    hold_skip: float = weight("wins a roof", "The same for a skip", -0.1, 0.2)
-    hold_draw: float = weight("wins a roof", "The same for a draw", -0.1, 0.2)
+    hold_reverse: float = weight(
+        "wins a roof", "Worth of keeping a reverse, for each turn still to come", -0.1, 0.2
+    )
+    hold_skip: float = weight(
+        "wins a roof", "Worth of keeping a skip, for each turn still to come", -0.1, 0.2
+    )
+    hold_draw: float = weight(
+        "wins a roof", "Worth of keeping a draw, for each turn still to come", -0.1, 0.2
+    )
 
 
 class Mind:

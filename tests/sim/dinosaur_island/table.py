@@ -51,7 +51,8 @@ def stream(seed):
 @cache
 def packed(players, twists="none", length="long", changes=()):
     pack = change_pack(RULESET.schema, SHIPPED, changes)
-    setup = RULESET.resolve(Setup(players, pack, {"objectives": length, "twists": twists}))
+    options = {"objectives": length, "twists": twists} if players > 1 else RULESET.options
+    setup = RULESET.resolve(Setup(players, pack, options))
     return pack, RULESET.pack_record(setup)
 
 

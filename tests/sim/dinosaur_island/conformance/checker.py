@@ -213,7 +213,7 @@ def _visitors_hold(game, pack):
     expected, late = pack.rules.hooligans, game.perks[Effect.LATE_HOOLIGANS]
     if late > 0 and game.round_number <= 2:
         expected = min(expected, late * (game.round_number - 1))
-    return patrons == pack.rules.patrons and hooligans == expected
+    return patrons + game.lost_patrons == pack.rules.patrons and hooligans == expected
 
 
 @kernel

@@ -90,10 +90,11 @@ SHIPPED_SCENARIOS = {
     for players in PLAYERS
     for length in LENGTHS
     for twists in TWISTS
-}
+} | {"solo": (1, "none", None)}
 SCENARIOS = SHIPPED_SCENARIOS | {
     f"{players}-{name}": (players, "random", "long", PACKS[name]) for name in PACKS for players in (2, 4)
 }
+SCENARIOS |= {f"solo-{name}": (1, "none", None, PACKS[name]) for name in PACKS}
 
 
 def _play(loop, pack):

@@ -64,7 +64,7 @@ def twists(
         {"objectives": objectives},
         plain_python,
     )
-    table.scenario().require_rivals("twists", "the solo game has no plot twists")
+    table.scenario().require_rivals("twists", "compare --with twists=ID shows what one does to the score")
     base, limit = table.scenario().but(twists="none"), margin_share(margin)
     asked = [",".join(names(each)) for each in ([twists] if isinstance(twists, str) else twists)]
     chosen = _chosen(base, asked, published_only)

@@ -57,15 +57,20 @@ def components_report(evidence: Evidence, game: GameReport, facts: Facts) -> Rep
     )
     report.basis["The method"] = (
         "At one random offer in each game, play goes on twice: with the piece taken, and with it barred to "
-        "that "
-        "seat alone. The difference is its surplus over the best other move, at the price paid, in "
+        "that seat alone. The difference is its surplus over the best other move, at the price paid, in "
         f"{game.margin_unit} "
         "of lead over the best rival. Most pieces lose a little when forced at a random moment. How often "
         "owners "
         "win is shown beside it, and is no measure of the piece: leaders can afford more."
     )
     names, pieces = piece_names(facts), evidence["pieces"]
-    tier = tiers(pieces, game.too_good)
+    # A strong piece is snapped up, and so has few offers to try. Its second measurement has many more.
+    better = {
+        name: row
+        for name, row in evidence["fresh"].items()
+        if row["margin"].count > pieces[name]["margin"].count
+    }
+    tier = tiers(pieces | better, game.too_good)
     table = [
         {
             "id": name,

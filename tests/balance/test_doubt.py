@@ -61,11 +61,11 @@ def test_two_sides_are_redrawn_alike_but_for_the_users_change():
 def test_sampling_noise_is_taken_out_of_the_spread():
     random = np.random.default_rng(1)
     real = [
-        spread_of(measured(random.normal(0, 3, 30) + random.normal(0, 4, 30), 4)).deviation
+        spread_of(measured(random.normal(0, 4, 30) + random.normal(0, 3, 30), 3)).deviation
         for _ in range(200)
     ]
     luck = [spread_of(measured(random.normal(0, 4, 30), 4)).deviation for _ in range(200)]
-    assert 2.2 < np.mean(real) < 3.3  # and not the 5 that the packs show
+    assert 3.6 < np.mean(real) < 4.2  # and not the 5 that the packs show
     assert np.mean(np.array(luck) > 0) < 0.09
 
 
@@ -77,7 +77,7 @@ def test_the_verdict_holds_only_on_every_pack(values, word):
 
 
 def test_the_model_is_named_as_what_matters_to_the_collapse_rate(tmp_path, open_report, cli):
-    result = balance.collapse(players=3, doubt=12, out=tmp_path / "run", **RHINO)
+    result = balance.collapse(players=3, doubt=12, set="doubt.roofs_changed=0", out=tmp_path / "run", **RHINO)
     doubt = result.summary["doubt"]
     assert doubt["look_up_first"] == ["collapse model"]
     extent = doubt["figures"][0]["over_the_packs"]

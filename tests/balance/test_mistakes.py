@@ -11,7 +11,7 @@ MISTAKES = {
     "simulat": "simulate",
     "simulate --player 3": "--players",
     "simulate --players three": "--players",
-    "simulate --players 7": "2 to 4",
+    "simulate --players 7": "1 to 4",
     "simulate --game dinosaur": "dinosaur-island",
     "simulate --objectives lng": "'long'",
     "simulate --twists paid_dies": "'paid_dice'",

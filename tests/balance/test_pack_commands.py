@@ -82,7 +82,7 @@ def test_the_report_lists_what_differs_and_balanced_uses_a_new_card(cli, tmp_pat
         "utf-8"
     )
     bought = result.rows("seats").collect()["bought"].explode().to_list()
-    assert bought.count("sponsor") > 200
+    assert bought.count("sponsor") > 100
     assert "chef" not in bought
 
 

@@ -100,7 +100,7 @@ def test_a_game_that_is_not_there_is_a_mistake(island_run, cli, arguments, hint)
 def test_a_moved_run_replays_with_its_own_pack(cli, tmp_path):
     (tmp_path / "pack").mkdir()
     (tmp_path / "pack/settings.toml").write_text("start_money = 77")
-    cli("simulate", "--games", 2, "--pack", "pack", "--out", "run")
+    cli("simulate", "--games", 2, "--pack", "pack", "--twists", "none", "--out", "run")
     shutil.rmtree(tmp_path / "pack")
     assert "$79" in cli("replay", (tmp_path / "run").rename("moved"), 2).out
 

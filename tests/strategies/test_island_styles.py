@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from tests.playing import play
+from balance.engine import Engine
+from balance.frames import frames
+from tests.playing import play, scenario
 
 STYLES = ["herbivores", "carnivores", "attractions", "workforce", "objective_rush", "reckless", "safe"]
 
@@ -15,13 +17,17 @@ def parks():
     }
 
 
-def test_herbivores_keeps_no_carnivore(parks):
-    assert parks["herbivores"]["carnivores"].mean() < 0.05 < 2 < parks["balanced"]["carnivores"].mean()
+def recipes_taken(style):
+    table = scenario(strategy=style, objectives="long")
+    kinds = {row.id: row.kind for row in table.pack.deck("recipes")}
+    bought = frames(table, Engine(table).play(1, 1, 200), 1, ["seats"])["seats"]["bought"].explode()
+    return {kinds[each] for each in bought.drop_nulls() if each in kinds}
 
 
-def test_carnivores_has_the_most_carnivores_for_its_dinosaurs(parks):
-    shares = {name: park["carnivores"].sum() / park["dinosaurs"].sum() for name, park in parks.items()}
-    assert max(shares, key=shares.get) == "carnivores"
+def test_herbivores_and_carnivores_keep_to_their_own_recipes():
+    assert recipes_taken("herbivores") == {"herbivore"}
+    assert recipes_taken("carnivores") == {"small_carnivore", "large_carnivore"}
+    assert recipes_taken("balanced") == {"herbivore", "small_carnivore", "large_carnivore"}
 
 
 @pytest.mark.parametrize(
@@ -42,4 +48,5 @@ def test_a_style_shows_its_trait_more_than_any_other(parks, style, trait, lead):
 
 @pytest.mark.parametrize("style", [*STYLES, "patient", "novice"])
 def test_a_table_of_one_style_finishes_its_games(style):
-    assert play(300, strategy=style, objectives="long")["reached_limit"].mean() < 0.02
+    most = 0.1 if style == "herbivores" else 0.02  # nobody there will claim an objective of carnivores
+    assert play(300, strategy=style, objectives="long")["reached_limit"].mean() < most

@@ -31,8 +31,8 @@ def choices(table, strategy="balanced", **weights):
     roster, moves = table.scenario.game.roster, table.start().legal()
     neutral = {name: max(0, meaning.low) for name, meaning in meanings(Weights).items()}
     mind = roster.minds([roster.strategy(strategy).model_copy(update={"weights": neutral | weights})])[0]
-    choose = roster.builtins[strategy].choose
-    return {table.moves()[choose(table.game, table.pack, moves, mind)] for _ in range(12)}
+    choose = roster.kernels[strategy]
+    return {table.moves()[choose(table.game, table.pack, moves, mind, None)] for _ in range(12)}
 
 
 @pytest.mark.parametrize(("built", "roof"), [(0, "plain/2"), (9, "rhino/2")])

@@ -198,7 +198,7 @@ class _Narrator:
                 if getattr(row, name)
             )
             outcome = " and wins" if row.win_share == 1 else " and shares the win" if row.win_share else ""
-            outcome *= self.pack.players > 1
+            outcome = outcome if self.pack.players > 1 else ""
             self.passages[-1].note(
                 f"Seat {seat + 1} scores {row.score}{outcome}: {', '.join(parts)}; ${row.money} left.",
                 seat=seat + 1,

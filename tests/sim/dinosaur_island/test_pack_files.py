@@ -226,8 +226,9 @@ def test_no_copies_plays_like_a_deleted_row(tmp_path, table, piece):
     lines = (SCHEMA.shipped / f"{table}.csv").read_text("utf-8").splitlines()
     pack = laid_over(tmp_path, table, "\n".join(line for line in lines if not line.startswith(f"{piece},")))
     deleted, emptied = RULESET.pack_record(resolved(pack)), packed(f"{table}.{piece}.copies=0")
-    # A board tile with no copies is still described, though nothing points to it.
-    assert [name for name in deleted.dtype.names if (deleted[name] != emptied[name]).any()] in ([], ["tiles"])
+    # A board tile with no copies is still described and numbered, though nothing points to it.
+    differing = {name for name in deleted.dtype.names if (deleted[name] != emptied[name]).any()}
+    assert differing <= ({"tiles", "decks"} if table == "lab_board" else set())
     assert deleted != packed()
 
 
@@ -259,8 +260,8 @@ def test_options_are_put_in_one_form(asked, twists):
 @pytest.mark.parametrize(
     ("change", "options", "message"),
     [
-        (None, {"players": 5}, "takes 2 to 4 players, not 5"),
-        (None, {"players": 0}, "takes 2 to 4 players, not 0"),
+        (None, {"players": 5}, "takes 1 to 4 players, not 5"),
+        (None, {"players": 0}, "takes 1 to 4 players, not 0"),
         (None, {"objectives": "lnog"}, "Did you mean 'long'?"),
         (None, {"twists": "paid_die"}, "Did you mean 'paid_dice'?"),
         (None, {"twists": 2}, "Unknown plot twist '2'"),

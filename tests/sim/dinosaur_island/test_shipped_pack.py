@@ -82,6 +82,7 @@ OBJECTIVES = {
 }
 # What the rulebook's text leaves to its pictures and the boards.
 PUBLISHED_SETTINGS = """
+solo_points
 scientist_grades max_storage park_spaces stall_seats empty_lab_spaces patrons hooligans worker_scientist_grade
 row_prices row_basic_dna row_advanced_dna specialist_limit stack_purchase_price refine_green refine_red
 refine_orange security_prices bonus_dna
@@ -113,6 +114,7 @@ def test_each_deck_has_the_size_that_the_rulebook_gives():
         "specialists": 22,
         "twists": 11,
         "objectives": 39,
+        "solo_cards": 16,
     }
 
 
@@ -194,7 +196,7 @@ def test_full_paddocks_count_from_size_3():
 
 def test_settings_are_graded_by_where_they_come_from():
     assert graded("published") == set(PUBLISHED_SETTINGS.split())
-    assert graded("estimated") == {"round_limit"}
+    assert {name for name in graded("estimated") if not name.startswith("doubt.")} == {"round_limit"}
     assert graded("user") == set()
 
 

@@ -102,7 +102,7 @@ def test_an_eaten_patron_leaves_for_good_and_an_eaten_hooligan_does_not():
 
 @pytest.mark.parametrize(("security", "met"), [(9, True), (0, False)])
 def test_no_patron_eaten_is_judged_by_this_rounds_park(security, met):
-    safe = [change.replace("dinosaurs", "safe_round") for change in EASY]
+    safe = [change.replace("=dinosaurs", "=safe_round") for change in EASY]
     solo = Solo([*safe, "solo_hooligans=0"]).idle_until(Phase.WORKERS, 1)
     solo.me.security = security
     assert bool(solo.idle_until(Phase.CLEAN_UP, 1).moves(Move.SCORE_OBJECTIVE)) == met

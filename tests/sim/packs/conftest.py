@@ -48,7 +48,7 @@ class Settings(Model):
 
 def _check(pack):
     if any(card.cost > pack.settings.money for card in pack.deck("cards")):
-        raise InputError("Nobody can afford a card.")
+        yield "Nobody can afford a card."
 
 
 def _write(folder, files):

@@ -86,7 +86,7 @@ def test_reordering_unseen_roofs_never_changes_a_move(strategy):
     def choice(state, pack):
         verbs.legal_moves(state.game, pack, moves)
         mind = roster.minds(table.seats)[0]
-        return moves.codes[roster.builtins[strategy].choose(state.game, pack, moves, mind)]
+        return moves.codes[roster.kernels[strategy](state.game, pack, moves, mind, None)]
 
     for state, pack, chance, move in (each for number in (1, 2, 3) for each in positions(table, number)):
         if move is not None:

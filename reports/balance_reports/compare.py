@@ -16,7 +16,7 @@ from balance_reports.simulate import basis
 from balance_reports.verdicts import discoveries
 
 _MOST_TOLD = 3  # changes, and figures of one change
-_MOST_CHARTS = 6
+_MOST_CHARTS, _CHARTS_OF_ONE_CHANGE = 6, 4
 _FEWEST_FINDINGS = 3
 _OTHER_COUNT = "With another number of players, a seat's change is that of its gap from an equal share."
 
@@ -193,8 +193,9 @@ def _add_charts(report: Report, changes: Sequence[Row], figures: Figures, sweeps
     others = sorted(
         set(shared) - set(seats), key=lambda name: (-max(c["figures"][name]["size"] for c in changes), name)
     )
+    most = _MOST_CHARTS if len(changes) > 1 else _CHARTS_OF_ONE_CHANGE
     groups = [[name] for name in seats] if len(sweeps) == 2 or not seats else [seats]
-    for group in [*groups, *([name] for name in others[: _MOST_CHARTS - 1])]:
+    for group in [*groups, *([name] for name in others[: most - 1])]:
         cells = [(change, name, change["figures"][name]) for change in changes for name in group]
         change, name, top = max(cells, key=lambda each: abs(each[2]["change"].value))
         title = f"With {change['with']}: {_told(figures[name], top['change'])}"
@@ -240,15 +241,10 @@ def _chart(changes: Sequence[Row], figures: Figures, sweeps: Sequence[str]) -> c
     if sweeps:
         curves = {labels[key]: {c["at"][0]: c["figures"][key]["change"] for c in changes} for key in figures}
         return charts.lines(curves, sweeps[0], axis, level=(0, "No change"), from_zero=False)
-    series = {
-        labels[key]: {c["with"].replace(";", "\n"): c["figures"][key]["change"] for c in changes}
-        for key in figures
-    }
-    undecided = [
-        c["with"].replace(";", "\n")
-        for c in changes
-        if not any(c["figures"][key]["clear"] for key in figures)
-    ]
+    # A lone change is named in the title.
+    rows = {c["with"].replace(";", "\n") if len(changes) > 1 else "Change": c["figures"] for c in changes}
+    series = {labels[key]: {row: found[key]["change"] for row, found in rows.items()} for key in figures}
+    undecided = [row for row, found in rows.items() if not any(found[key]["clear"] for key in figures)]
     return charts.dots(series, axis, greyed=undecided)
 
 

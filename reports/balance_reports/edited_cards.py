@@ -80,7 +80,7 @@ def add_edited_cards(report: Report, cards: Sequence[Row], game: GameReport) -> 
         else f"{top['name']}, before and after"
     )
     warning = (
-        f" is too good with {top['with']}, however level the seats stay"
+        f" is too good with {top['with']}, whatever the seats show"
         if top["too_good"]
         else f" with {top['with']}"
     )

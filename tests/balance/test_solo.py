@@ -15,6 +15,7 @@ def test_the_report_gives_percentiles_the_bonus_and_each_cards_difficulty(solo_r
     assert summary["percentiles"]["90"]["value"] == games["winning_score"].sort()[1349]
     assert summary["bonus"]["value"] == pytest.approx(games["bonus"].mean())
     assert sum(card["kept"]["value"] for card in summary["solo_cards"]) == pytest.approx(7)
+    assert len(summary["solo_cards"]) + len(summary["never_kept"]) == 16
     earned = sum(card["kept"]["value"] * card["points"]["value"] for card in summary["solo_cards"])
     objectives = solo_run.rows("seats").select(pl.col("objective_points").mean()).collect().item()
     assert earned + 10 * summary["bonus"]["value"] == pytest.approx(objectives)

@@ -11,6 +11,7 @@ from balance_reports.dinosaur_island.objectives import claim_rounds, objective_n
 from balance_reports.dinosaur_island.outcome import POINT_SOURCES, score_bins
 from balance_reports.document import Facts, Report, Row, Section
 from balance_reports.estimates import Estimate, share_of
+from balance_reports.prose import listed
 from balance_reports.rows import Rows, quantile, sample_of
 
 FIGURES = {
@@ -106,17 +107,21 @@ def _add_cards(report: Report, rows: Rows, facts: Facts) -> None:
     table.sort(key=lambda row: -row["points"].value)
     report.summary["solo_cards"] = table
     easy, hard = table[0], table[-1]
+    unkept = report.summary["never_kept"] = sorted(names.keys() - {row["id"] for row in table})
+    shunned = f" Never kept, and so not measured: {listed(names[card] for card in unkept)}." if unkept else ""
     report.findings.append(
         f"When kept, '{easy['card']}' earns most, {easy['points']} points, and '{hard['card']}' least, "
         f"{hard['points']}; "
-        f"that one is scored in {hard['scored']} of the games that keep it."
+        f"that one is scored in {hard['scored']} of the games that keep it.{shunned}"
     )
     note = (
         "A card that is never scored earns 0. Players set the hardest cards aside when they can: the table "
         "shows how often each is kept. * is a stand-in."
     )
     chart = charts.bars({"": {row["card"]: row["points"] for row in table}}, "Points earned, when kept")
-    report.sections.append(Section("solo_cards", f"The hardest card is '{hard['card']}'", note, table, chart))
+    report.sections.append(
+        Section("solo_cards", f"The hardest card kept is '{hard['card']}'", note, table, chart)
+    )
 
 
 def _add_sources(report: Report, rows: Rows) -> None:

@@ -141,10 +141,9 @@ def _add_tiers(
         report.findings.append("No piece was offered often enough to rank.")
         return
     owners = (
-        f" Its owners win {best[0]['owner_win_share']} of their games, and taking it adds "
-        f"{fresh[best[0]['id']]['win_share'].mean('share_change')} points to that."
-    )
-    owners = owners.replace(" Its", f" {best[0]['name']}'s", 1) * (facts.players > 1)
+        f" The owners of {best[0]['name']} win {best[0]['owner_win_share']} of their games, and taking it "
+        f"changes a seat's win share by {fresh[best[0]['id']]['win_share'].mean('share_change')} points."
+    ) * (facts.players > 1)
     report.findings.append(
         f"On fresh seeds the best {'is' if len(best) == 1 else 'are'} {told(best)} "
         f"{game.margin_unit}.{owners}"
@@ -172,10 +171,10 @@ def _add_kind(report: Report, kind: str, rows: Sequence[Row], game: GameReport, 
     }
     good = sum(row["tier"] == TOO_GOOD for row in rows)
     never = sum(row["tier"] == NEVER for row in rows)
-    title = (
-        f"{kind.replace('_', ' ').capitalize()}: {good or 'none'} too good, {never or 'none'} never worth "
-        "taking"
-    )
+    flagged = [
+        f"{count} {words}" for count, words in ((good, "too good"), (never, "never worth taking")) if count
+    ]
+    title = f"{kind.replace('_', ' ').capitalize()}: {', '.join(flagged) or 'none shown to be mispriced'}"
     note = (
         "'When chosen' is only the offers that the players took of their own accord; the table has the "
         "late and the forced ones too."

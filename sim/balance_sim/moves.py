@@ -43,11 +43,17 @@ def via_of(move: int) -> int:
 
 
 @kernel
-def add(moves: Moves, move: int) -> None:
+def add_if(moves: Moves, legal: bool, move: int) -> None:
+    """With no branch, which the processor would often guess wrong. So join conditions with `&`."""
     moves.codes[moves.count] = move
-    moves.count += 1
+    moves.count += legal
+
+
+@kernel
+def offer_if(moves: Moves, legal: bool, kind: int, target: int, option: int) -> None:
+    add_if(moves, legal, encode(kind, target, option, 0))
 
 
 @kernel
 def offer(moves: Moves, kind: int, target: int, option: int) -> None:
-    add(moves, encode(kind, target, option, 0))
+    offer_if(moves, True, kind, target, option)

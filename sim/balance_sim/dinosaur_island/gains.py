@@ -5,7 +5,7 @@ from balance_sim.dinosaur_island.moves import Move
 from balance_sim.dinosaur_island.state import Player, Question
 from balance_sim.dinosaur_island.vocabulary import BASIC_KINDS, DNA_KINDS, Effect
 from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, kind_of, offer, target_of
+from balance_sim.moves import Moves, kind_of, offer, offer_if, target_of
 
 
 @kernel
@@ -106,16 +106,13 @@ def next_owed(pack: Components, player: Player) -> Question:
 def offer_owed(pack: Components, player: Player, question: int, moves: Moves) -> None:
     if question == Question.STORAGE:
         for kind in range(DNA_KINDS):
-            if player.storage[kind] < pack.rules.max_storage:
-                offer(moves, Move.RAISE_STORAGE, kind, 0)
+            offer_if(moves, player.storage[kind] < pack.rules.max_storage, Move.RAISE_STORAGE, kind, 0)
     elif question == Question.PADDOCK:
         for index in range(player.exhibit_count):
-            if player.exhibits[index].paddock < pack.max_paddock:
-                offer(moves, Move.FREE_PADDOCK, index, 0)
+            offer_if(moves, player.exhibits[index].paddock < pack.max_paddock, Move.FREE_PADDOCK, index, 0)
     elif question == Question.BONUS:
         offer(moves, Move.TAKE_BONUS, Effect.SECURITY.value, 0)
-        if can_enlarge(pack, player):
-            offer(moves, Move.TAKE_BONUS, Effect.PADDOCK.value, 0)
+        offer_if(moves, can_enlarge(pack, player), Move.TAKE_BONUS, Effect.PADDOCK.value, 0)
         offer(moves, Move.TAKE_BONUS, Effect.BASIC_DNA.value, 0)
     else:
         _offer_dna(player, question, moves)
@@ -126,10 +123,10 @@ def _offer_dna(player: Player, question: int, moves: Moves) -> None:
     basic = question == Question.BASIC_DNA or question == Question.SPEND_BASIC
     spending = question == Question.SPEND_BASIC or question == Question.SPEND_ADVANCED
     for kind in range(0 if basic else BASIC_KINDS, BASIC_KINDS if basic else DNA_KINDS):
-        if spending and player.dna[kind] > 0:
-            offer(moves, Move.SPEND_DNA, kind, 0)
-        elif not spending and player.dna[kind] < player.storage[kind]:
-            offer(moves, Move.GAIN_DNA, kind, 0)
+        if spending:
+            offer_if(moves, player.dna[kind] > 0, Move.SPEND_DNA, kind, 0)
+        else:
+            offer_if(moves, player.dna[kind] < player.storage[kind], Move.GAIN_DNA, kind, 0)
 
 
 @kernel

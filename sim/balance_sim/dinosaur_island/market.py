@@ -9,7 +9,7 @@ from balance_sim.dinosaur_island.moves import Move
 from balance_sim.dinosaur_island.state import Game, Place, Player, Question, State
 from balance_sim.dinosaur_island.vocabulary import MARKET_DECKS, AttractionKind, Deck, Effect
 from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, kind_of, offer, option_of, target_of
+from balance_sim.moves import Moves, kind_of, offer, offer_if, option_of, target_of
 
 
 @kernel
@@ -82,8 +82,7 @@ def offer_moves(game: Game, pack: Components, moves: Moves) -> None:
                 offer(moves, Move.COVER, space, 0)
     else:
         for deck in range(MARKET_DECKS):
-            if _can_discard(game, pack, deck):
-                offer(moves, Move.DISCARD, deck, 0)
+            offer_if(moves, _can_discard(game, pack, deck), Move.DISCARD, deck, 0)
 
 
 @kernel
@@ -94,12 +93,12 @@ def _offer_turn(game: Game, pack: Components, player: Player, moves: Moves) -> N
     for index in range(pack.level_two_count):
         tile = pack.level_two[index]
         uncovered = player.lab[tile.space] == pack.printed_lab[tile.space]
-        if uncovered and game.level_two_left[index] > 0 and tile.price <= player.money:
-            offer(moves, Move.BUY_LEVEL_TWO, index, 0)
+        for_sale = uncovered & (game.level_two_left[index] > 0)
+        offer_if(moves, for_sale & (tile.price <= player.money), Move.BUY_LEVEL_TWO, index, 0)
     for row in range(pack.row_count):
         terms = pack.rows[row]
-        if terms.price <= player.money and terms.basic_dna + terms.advanced_dna > 0:
-            offer(moves, Move.BUY_DNA, 0, row)
+        if terms.basic_dna + terms.advanced_dna > 0:
+            offer_if(moves, terms.price <= player.money, Move.BUY_DNA, 0, row)
     offer(moves, Move.PASS_MARKET, 0, 0)
 
 
@@ -108,13 +107,14 @@ def _offer_deck(game: Game, pack: Components, player: Player, deck: int, moves: 
     cards = game.decks[deck]
     for row in range(pack.row_count):
         card = cards.showing[row]
-        if card != NONE and price_of(pack, player, deck, card, pack.rows[row].price) <= player.money:
-            offer(moves, Move.BUY, deck, row)
+        if card != NONE:
+            price = price_of(pack, player, deck, card, pack.rows[row].price)
+            offer_if(moves, price <= player.money, Move.BUY, deck, row)
     if player.stack_purchases < player.perks[Effect.STACK_PURCHASES]:
         for card in range(pack.decks[deck].count):
             price = price_of(pack, player, deck, card, pack.rules.stack_purchase_price)
-            if cards.place[card] == Place.STACK and price <= player.money:
-                offer(moves, Move.BUY_FROM_STACK, deck, card)
+            in_stack = cards.place[card] == Place.STACK
+            offer_if(moves, in_stack & (price <= player.money), Move.BUY_FROM_STACK, deck, card)
 
 
 @kernel

@@ -19,7 +19,7 @@ def full_paddocks(player: Player, least_size: int) -> int:
     full = 0
     for index in range(player.exhibit_count):
         exhibit = player.exhibits[index]
-        full += exhibit.dinosaurs == exhibit.paddock and exhibit.paddock >= least_size
+        full += (exhibit.dinosaurs == exhibit.paddock) & (exhibit.paddock >= least_size)
     return full
 
 

@@ -44,12 +44,8 @@ def next_turn(state: State, pack: Components, chance: Chance) -> bool:
 @kernel
 def _draw(game: Game, player: Player, stream: Stream, first: int, count: int) -> None:
     for index in range(first, first + min(count, game.bag_patrons + game.bag_hooligans)):
-        if below(stream, index, game.bag_patrons + game.bag_hooligans) < game.bag_hooligans:
-            game.bag_hooligans -= 1
-            player.visitors.hooligans += 1
-        else:
-            game.bag_patrons -= 1
-            player.visitors.patrons += 1
+        hooligan = int(below(stream, index, game.bag_patrons + game.bag_hooligans) < game.bag_hooligans)
+        _take_from_bag(game, player, 1 - hooligan, hooligan)
 
 
 @kernel
@@ -67,11 +63,16 @@ def draw_visitors(game: Game, player: Player, stream: Stream) -> None:
 
 
 @kernel
+def _take_from_bag(game: Game, player: Player, patrons: int, hooligans: int) -> None:
+    player.visitors.patrons += patrons
+    player.visitors.hooligans += hooligans
+    game.bag_patrons -= patrons
+    game.bag_hooligans -= hooligans
+
+
+@kernel
 def _return_to_bag(game: Game, player: Player, patrons: int, hooligans: int) -> None:
-    player.visitors.patrons -= patrons
-    player.visitors.hooligans -= hooligans
-    game.bag_patrons += patrons
-    game.bag_hooligans += hooligans
+    _take_from_bag(game, player, -patrons, -hooligans)
 
 
 @kernel

@@ -11,7 +11,7 @@ from balance_sim.dinosaur_island.moves import Move
 from balance_sim.dinosaur_island.state import Chance, Game, Player, Question, RolledDie, Source, State
 from balance_sim.dinosaur_island.vocabulary import DECKS, MARKET_DECKS, Effect, Face
 from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, kind_of, offer, option_of, target_of
+from balance_sim.moves import Moves, kind_of, offer, offer_if, option_of, target_of
 from balance_sim.records import copy_record
 
 ROUNDS_BEFORE_LATE_HOOLIGANS = 1
@@ -129,15 +129,14 @@ def offer_moves(game: Game, pack: Components, moves: Moves) -> None:
 def _offer_tasks(game: Game, pack: Components, grade: int, moves: Moves) -> None:
     for index in range(game.die_count):
         rolled = game.dice[index]
-        if not rolled.claimed and (rolled.face.kind < Face.WORKER or grade >= pack.rules.special_face_grade):
-            offer(moves, Move.CLAIM_DIE, index, grade)
-    if game.cold_storage_used < pack.rules.cold_storage_slots:
-        offer(moves, Move.COLD_STORAGE, 0, grade)
+        qualified = (rolled.face.kind < Face.WORKER) | (grade >= pack.rules.special_face_grade)
+        offer_if(moves, qualified & (not rolled.claimed), Move.CLAIM_DIE, index, grade)
+    offer_if(moves, game.cold_storage_used < pack.rules.cold_storage_slots, Move.COLD_STORAGE, 0, grade)
     if game.players[game.seat].free_spaces >= pack.rules.recipe_spaces:
         for deck in range(MARKET_DECKS, DECKS):
             card = game.decks[deck].showing[0]
-            if card != NONE and grade >= pack.recipes[card].grade:
-                offer(moves, Move.TAKE_RECIPE, deck, grade)
+            if card != NONE:
+                offer_if(moves, grade >= pack.recipes[card].grade, Move.TAKE_RECIPE, deck, grade)
 
 
 @kernel

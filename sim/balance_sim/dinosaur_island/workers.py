@@ -7,7 +7,7 @@ from balance_sim.dinosaur_island.moves import Move
 from balance_sim.dinosaur_island.state import Exhibit, Game, Player, Question, State
 from balance_sim.dinosaur_island.vocabulary import BASIC_KINDS, DNA_KINDS, Deck, Effect
 from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, add, encode, kind_of, offer, option_of, target_of, via_of
+from balance_sim.moves import Moves, add_if, encode, kind_of, offer, option_of, target_of, via_of
 from balance_sim.records import copy_record
 
 
@@ -48,24 +48,21 @@ def paddock_price(pack: Components, player: Player, exhibit: Exhibit, discount: 
 
 @kernel
 def has_dna_for(player: Player, recipe: Recipe) -> bool:
-    spare_basic = spare_advanced = 0
-    for kind in range(DNA_KINDS):
-        spare = player.dna[kind] - recipe.dna[kind]
-        if spare < 0:
-            return False
-        if kind < BASIC_KINDS:
-            spare_basic += spare
-        else:
-            spare_advanced += spare
-    return spare_basic >= recipe.any_basic and spare_advanced >= recipe.any_advanced
+    spare_basic = spare_advanced = least = 0
+    for kind in range(BASIC_KINDS):
+        basic = player.dna[kind] - recipe.dna[kind]
+        advanced = player.dna[BASIC_KINDS + kind] - recipe.dna[BASIC_KINDS + kind]
+        spare_basic, spare_advanced = spare_basic + basic, spare_advanced + advanced
+        least = min(least, basic, advanced)
+    return (least == 0) & (spare_basic >= recipe.any_basic) & (spare_advanced >= recipe.any_advanced)
 
 
 @kernel
 def can_refine(pack: Components, player: Player, kind: int) -> bool:
     pair = pack.refinements[kind - BASIC_KINDS]
     needed = 2 if pair.first == pair.second else 1
-    enough = player.dna[pair.first] >= needed and player.dna[pair.second] >= needed
-    return enough and player.dna[kind] < player.storage[kind]
+    enough = min(player.dna[pair.first], player.dna[pair.second]) >= needed
+    return enough & (player.dna[kind] < player.storage[kind])
 
 
 @kernel
@@ -111,25 +108,24 @@ def _offer_work(pack: Components, player: Player, space: int, via: int, moves: M
     effect = pack.tiles[player.lab[space]].effect
     if effect == Effect.REFINE:
         for kind in range(BASIC_KINDS, DNA_KINDS):
-            if can_refine(pack, player, kind):
-                add(moves, encode(Move.REFINE, kind, space, via))
+            add_if(moves, can_refine(pack, player, kind), encode(Move.REFINE, kind, space, via))
     elif effect == Effect.CREATE:
         for index in range(player.exhibit_count):
             exhibit = player.exhibits[index]
-            if exhibit.dinosaurs < exhibit.paddock and has_dna_for(player, pack.recipes[exhibit.recipe]):
-                add(moves, encode(Move.CREATE, index, space, via))
+            ready = (exhibit.dinosaurs < exhibit.paddock) & has_dna_for(player, pack.recipes[exhibit.recipe])
+            add_if(moves, ready, encode(Move.CREATE, index, space, via))
     elif effect == Effect.TOOL_BENCH or effect == Effect.BUY_SECURITY:
         discount = slot_amount(pack, player, space, via)
-        if security_price(pack, player, discount) <= player.money:
-            add(moves, encode(Move.SECURE, 0, space, via))
+        affordable = security_price(pack, player, discount) <= player.money
+        add_if(moves, affordable, encode(Move.SECURE, 0, space, via))
         for index in range(player.exhibit_count if effect == Effect.TOOL_BENCH else 0):
             exhibit = player.exhibits[index]
-            if exhibit.paddock < pack.max_paddock and (
-                paddock_price(pack, player, exhibit, discount) <= player.money
-            ):
-                add(moves, encode(Move.ENLARGE, index, space, via))
-    elif effect != Effect.REPEAT and (effect != Effect.PADDOCK or can_enlarge(pack, player)):
-        add(moves, encode(Move.USE_TILE, 0, space, via))
+            if exhibit.paddock < pack.max_paddock:
+                affordable = paddock_price(pack, player, exhibit, discount) <= player.money
+                add_if(moves, affordable, encode(Move.ENLARGE, index, space, via))
+    elif effect != Effect.REPEAT:
+        useful = effect != Effect.PADDOCK or can_enlarge(pack, player)
+        add_if(moves, useful, encode(Move.USE_TILE, 0, space, via))
 
 
 @kernel

@@ -23,8 +23,8 @@ def survey_rivals_dna(game: Game, pack: Components, mind: Mind) -> None:
             wanted[kind] += recipe.dna[kind] > rival.dna[kind]
     for index in range(game.die_count):
         rolled = game.dice[index]
-        if not rolled.claimed and rolled.face.kind < Face.BASIC:
-            dice[rolled.face.kind] += 1
+        if rolled.face.kind < Face.BASIC:
+            dice[rolled.face.kind] += not rolled.claimed
     for kind in range(DNA_KINDS):
         wanted[kind] /= max(1, dice[kind])
 

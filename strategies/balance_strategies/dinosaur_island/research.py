@@ -19,7 +19,7 @@ from balance_sim.records import clear_record
 from balance_strategies.choosing import ramp
 from balance_strategies.dinosaur_island.cards import paddock_worth, workers_worth
 from balance_strategies.dinosaur_island.denial import die_denial, survey_rivals_dna
-from balance_strategies.dinosaur_island.mind import Mind
+from balance_strategies.dinosaur_island.mind import Mind, Options
 from balance_strategies.dinosaur_island.plan import (
     dinosaur_worth,
     dna_worth,
@@ -37,6 +37,7 @@ from balance_strategies.dinosaur_island.readiness import (
     survey_market,
     worker_now,
 )
+from balance_strategies.dinosaur_island.weights import Weights
 
 _SUPPLY_DOUBT = 6.0  # basic DNA between an exhibit surely filled and one surely empty
 _UNKNOWN = -1e9
@@ -113,16 +114,22 @@ def _add_later_scientists(pack: Components, player: Player, moves: Moves, mind: 
             options.best = max(options.best, worth)
     weights = mind.weights
     still_there = weights.task_stays - weights.task_rivalry * (pack.players - 1)
-    for index in range(moves.count):
-        move = moves.codes[index]
-        for grade in range(1, pack.top_grade + 1):
-            options = mind.options[grade]
-            best = options.second if options.best_task == _task_of(move) else options.best
-            best -= weights.task_fallback * (best - options.second)
-            later = (
-                options.sure + still_there * max(0.0, best - options.sure) + weights.scientist_grade * grade
-            )
-            mind.scores[index] += later * (player.turns.scientists[grade] - (grade == option_of(move)))
+    for grade in range(1, pack.top_grade + 1):
+        options, scientists = mind.options[grade], player.turns.scientists[grade]
+        if scientists == 0:
+            continue
+        usual = _later_worth(weights, options, options.best, still_there) + weights.scientist_grade * grade
+        robbed = _later_worth(weights, options, options.second, still_there) + weights.scientist_grade * grade
+        for index in range(moves.count):
+            move = moves.codes[index]
+            later = robbed if options.best_task == _task_of(move) else usual
+            mind.scores[index] += later * (scientists - (grade == option_of(move)))
+
+
+@kernel
+def _later_worth(weights: Weights, options: Options, best: float, still_there: float) -> float:
+    best -= weights.task_fallback * (best - options.second)
+    return options.sure + still_there * max(0.0, best - options.sure)
 
 
 @kernel

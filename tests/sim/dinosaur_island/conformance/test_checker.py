@@ -8,7 +8,7 @@ from balance_sim.dinosaur_island.limits import NONE
 from balance_sim.dinosaur_island.results import Result
 from balance_sim.dinosaur_island.state import Place
 from balance_sim.dinosaur_island.vocabulary import Deck, Effect
-from balance_sim.moves import Moves, add
+from balance_sim.moves import Moves, add_if
 from balance_sim.records import new_record
 from tests.sim.dinosaur_island.conformance import checker
 from tests.sim.dinosaur_island.conformance.checker import Fault, Tally
@@ -112,7 +112,7 @@ def test_a_spoilt_result_is_noticed(path, value, fault):
 def test_the_legal_moves_must_be_some_and_all_different(codes, fault):
     moves = new_record(Moves)
     for code in codes:
-        add(moves, code)
+        add_if(moves, True, code)
     assert checker.check_moves(moves) == fault
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from balance.replays import replay
     from balance.result import Result
+    from balance.resuming import resume
     from balance.studies import report
     from balance.studies.calibrate import calibrate
     from balance.studies.collapse import collapse
@@ -33,6 +34,7 @@ __all__ = [
     "length",
     "replay",
     "report",
+    "resume",
     "simulate",
     "tournament",
     "tune",
@@ -44,6 +46,7 @@ _HOMES = {
     "Result": "balance.result",
     "replay": "balance.replays",
     "report": "balance.studies",
+    "resume": "balance.resuming",
 }
 
 

@@ -41,3 +41,7 @@ class Chunk:
     index: int
     first_game: int
     games: int
+
+    @property
+    def seconds(self) -> float:
+        return self.batch.seconds * self.games / self.batch.games

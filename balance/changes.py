@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import product
-from pathlib import Path
 
+from balance.inputs import pack_folder
 from balance.options import whole
 from balance.scenario import Scenario
 from balance_sim.errors import InputError, require, shortened
@@ -38,7 +38,7 @@ class Change:
         schema = scenario.game.rules.schema
         try:
             pack = (
-                lay_over(schema, scenario.pack, Path(own["pack"]).expanduser())
+                lay_over(schema, scenario.pack, pack_folder(schema, own["pack"]))
                 if "pack" in own
                 else scenario.pack
             )

@@ -1,8 +1,8 @@
 """Plays a scenario's games in compiled code."""
 
-import copy
 import hashlib
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,15 +15,18 @@ from balance_sim.errors import InputError
 from balance_sim.moves import Moves
 from balance_sim.play import play_loop
 from balance_sim.records import dtype_of, new_record
+from balance_sim.ruleset import Setup
 from balance_strategies.own import NOT_A_NUMBER, RAISED
-from balance_strategies.roster import Strategy
 
 OnCompile = Callable[[], None]
 
 _NO_TRACE = np.zeros(0, np.int64)
 _MOVES_A_GAME = 2000  # a first guess, when they are traced
 _LOOP = ""
+_PACKS_KEPT = 64
 _entries: dict[tuple[str, str], tuple[Any, Any]] = {}
+_packs: dict[int, tuple[Setup, Any]] = {}
+preparing = threading.RLock()  # so that a process compiles each thing once, whatever its threads
 
 
 class StrategyError(InputError):
@@ -54,32 +57,32 @@ def _entry(game: Game, kernel: str, on_compile: OnCompile) -> Any:
     return _entries[rules.name, kernel][0]
 
 
+def _packed(scenario: Scenario) -> Any:
+    """Packing takes as long as forty games, and one table serves many chunks and seatings."""
+    setup = scenario.setup
+    if id(setup) not in _packs:
+        if len(_packs) >= _PACKS_KEPT:
+            _packs.clear()
+        _packs[id(setup)] = setup, scenario.game.rules.pack_record(setup)  # while it lives, so does its id
+    return _packs[id(setup)][1]
+
+
 class Engine:
     """A scenario made ready to play. Any number of threads may use one at once."""
 
     def __init__(self, scenario: Scenario, on_compile: OnCompile = lambda: None) -> None:
-        self._game, self._on_compile = scenario.game, on_compile
-        self._pack = scenario.game.rules.pack_record(scenario.setup)
-        self._seat(scenario.seats)
-        self._play = _entry(self._game, _LOOP, on_compile)
+        game, seats = self._game, self._seats = scenario.game, scenario.seats
+        with preparing:
+            from balance_sim.compiler.entries import is_compiling
 
-    def seated(self, seats: Sequence[Strategy]) -> "Engine":
-        """The same table with other players, without packing its cards again."""
-        other = copy.copy(self)
-        other._seat(seats)
-        return other
-
-    def _seat(self, seats: Sequence[Strategy]) -> None:
-        from balance_sim.compiler.entries import is_compiling
-
-        self._seats = seats
-        # Users' code first, so that a mistake in it is not kept waiting.
-        compiled = [seat.code and not seat.plain and is_compiling() for seat in seats]
-        self._addresses = [
-            own_code(self._game, seat).address() if yes else 0
-            for seat, yes in zip(seats, compiled, strict=True)
-        ]
-        self._choosers = np.array([_entry(self._game, seat.kernel, self._on_compile) for seat in seats])
+            self._pack = _packed(scenario)
+            # Users' code first, so that a mistake in it is not kept waiting.
+            self._addresses = [
+                own_code(game, seat).address() if seat.code and not seat.plain and is_compiling() else 0
+                for seat in seats
+            ]
+            self._choosers = np.array([_entry(game, seat.kernel, on_compile) for seat in seats])
+            self._play = _entry(game, _LOOP, on_compile)
 
     def play(self, seed: int, first_game: int, games: int) -> NDArray[Any]:
         """The results of that many games, numbered from `first_game`."""
@@ -94,8 +97,10 @@ class Engine:
         return [int(move) for move in trace[:made]]
 
     def checksum(self, seed: int, games: int) -> str:
-        """A hash of the first games' moves. It changes if a later version would play them differently."""
-        return hashlib.sha256(np.array(self.moves(seed, 1, games), "<i8").tobytes()).hexdigest()[:16]
+        """A hash of the first games' moves and scores. It changes if a later version would play otherwise."""
+        digest = hashlib.sha256(np.array(self.moves(seed, 1, games), "<i8").tobytes())
+        digest.update(self.play(seed, 1, games)["scores"].astype("<f8").tobytes())
+        return digest.hexdigest()[:16]
 
     def _run(self, seed: int, first_game: int, games: int, trace: NDArray[Any]) -> tuple[NDArray[Any], int]:
         records, roster = self._game.rules.records, self._game.roster

@@ -5,7 +5,7 @@ from pathlib import Path
 from balance.games import GAMES, Game, game_named
 from balance.options import DEFAULT_GAME, Changes
 from balance.scenario import Table, user_pack
-from balance.store import empty_folder, whole_file
+from balance.writing import empty_folder, write_whole
 from balance_sim.errors import InputError, PackError
 from balance_sim.packs.differences import describe_changes
 from balance_sim.packs.loading import load_pack
@@ -24,8 +24,7 @@ def export_pack(
     try:
         path = empty_folder(Path(folder).expanduser(), "Name a new folder.")
         for name, content in files.items():
-            with whole_file(path / name) as partial:
-                partial.write_bytes(content)
+            write_whole(path / name, content)
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
     return [

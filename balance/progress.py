@@ -29,7 +29,7 @@ class Voice:
         self._said_compiling = False
         self._expected = self._done = self._last_line = 0.0
         self._started = 0.0
-        self.games = 0
+        self.games = self.games_found = 0
         self.seconds = 0.0  # of play
 
     def say(self, text: str) -> None:
@@ -52,6 +52,11 @@ class Voice:
                 yield
         finally:
             self.seconds += time.perf_counter() - self._started
+
+    def found(self, games: int, work: float) -> None:
+        """Games that an earlier sitting played."""
+        self.games_found += games
+        self._expected -= work
 
     def played(self, games: int, work: float) -> None:
         self.games += games

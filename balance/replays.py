@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from balance.build import engine_build
 from balance.engine import Engine
 from balance.options import command_line, game_count
 from balance.progress import Voice
@@ -36,7 +37,7 @@ def replay(
     quiet: bool = False,
 ) -> Replay:
     """Tell game number `game` of a run, or list the games that meet `where`, such as 'rounds >= 12'."""
-    folder = RunFolder.open(run)
+    folder = RunFolder.open(run).finished()
     if game is not None and where is None:
         return _stored_game(folder, folder.stored(scenario), game, Voice(quiet))
     if game is None and where is not None:
@@ -51,10 +52,18 @@ def _stored_game(folder: RunFolder, stored: dict[str, Any], asked: int | str, vo
         number = 0
     if not 1 <= number <= stored["games"]:
         raise InputError(f"This run has games 1 to {stored['games']:,}, and no game {asked}.")
-    scenario, seed = folder.scenario(stored["name"]), stored["seed"]
-    engine = Engine(scenario, voice.compiling)
-    _require_same_game(folder, stored, scenario, engine, number)
-    return tell(scenario, engine, seed, number)
+    scenario = folder.scenario(stored["name"])
+    engine, doing = Engine(scenario, voice.compiling), f"tell game {number:,} as it was played"
+    require_same_play(folder, stored, doing)
+    if folder.record["build"] != engine_build():
+        if "games" not in stored.get("tables", ()):
+            voice.say(
+                "Another version played this run, and kept no rows to check this game against. "
+                f"Its first {stored['checked_games']} still go the same way."
+            )
+        elif not _ends_as_stored(folder, stored, engine, number):
+            raise _changed(folder, doing)
+    return tell(scenario, engine, stored["seed"], number)
 
 
 def tell(scenario: Scenario, engine: Engine, seed: int, number: int) -> Replay:
@@ -71,15 +80,30 @@ def tell(scenario: Scenario, engine: Engine, seed: int, number: int) -> Replay:
     return Replay("\n".join(lines), {"format": REPLAY_FORMAT, **about, **told})
 
 
-def _require_same_game(
-    folder: RunFolder, stored: dict[str, Any], scenario: Scenario, engine: Engine, number: int
-) -> None:
-    same_rules = stored["rules_version"] == scenario.game.rules.version
-    if not same_rules or engine.checksum(stored["seed"], stored["checked_games"]) != stored["check"]:
-        raise InputError(
-            f"This version would not tell game {number:,} as it was played: the rules, the strategies or the "
-            f"stored scenario have changed since version {folder.record.get('version')} made the run."
-        )
+def require_same_play(folder: RunFolder, stored: dict[str, Any], doing: str) -> None:
+    """The scenario's first games must still go as they did."""
+    scenario = folder.scenario(stored["name"])
+    if stored["rules_version"] != scenario.game.rules.version:
+        raise _changed(folder, doing)
+    if Engine(scenario).checksum(stored["seed"], stored["checked_games"]) != stored["check"]:
+        raise _changed(folder, doing)
+
+
+def _ends_as_stored(folder: RunFolder, stored: dict[str, Any], engine: Engine, number: int) -> bool:
+    """A change to a rare card may leave the first games alone, and not this one."""
+    from balance.frames import frames
+
+    scenario = folder.scenario(stored["name"])
+    now = frames(scenario, engine.play(stored["seed"], number, 1), number, ["games"])["games"].to_dicts()[0]
+    then = folder.rows(stored["name"]).scan("games").filter(game=number).collect().to_dicts()[0]
+    return all(now[column] == then[column] for column in now.keys() & then.keys())
+
+
+def _changed(folder: RunFolder, doing: str) -> InputError:
+    return InputError(
+        f"This version cannot {doing}: the rules, the strategies or the stored scenario have changed since "
+        f"version {folder.record.get('version')} made {folder.path}."
+    )
 
 
 def _find(folder: RunFolder, scenario: str | None, where: str) -> Replay:

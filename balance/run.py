@@ -1,26 +1,30 @@
 """One run of a study: its plan, the games that it plays, and the folder that it fills."""
 
 import hashlib
+import json
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict
 
-from balance import doubt, trial_engine
+from balance import doubt
 from balance.batch import Batch, Chunk
+from balance.build import engine_build
+from balance.crew import Cores, Crew
 from balance.doubt import Probe
-from balance.engine import Engine
+from balance.inputs import INPUTS, this_call
+from balance.jobs import Check, PlayChunk
 from balance.options import Count, command_line, game_count, positive, seed_or_fresh, thread_count, whole
+from balance.plan import Plan, disk_size
 from balance.progress import Voice, duration
 from balance.result import SUMMARY_FORMAT, Result
-from balance.runner import in_order
-from balance.store import DOUBT, RunFolder
+from balance.store import DOUBT, RUNS_FOLDER, RunFolder, locked, new_folder
 from balance.studies import publish
-from balance.tuning import Tuning
-from balance_sim.errors import unknown
+from balance.tuning import Candidate, Tuning
+from balance_sim.errors import InputError, require, unknown
 from balance_strategies.roster import Strategy
 
 if TYPE_CHECKING:
@@ -33,6 +37,7 @@ _PRECISION_ROOM = 20  # times the usual games, that a precision may take unless 
 _PRECISION_STEPS = 200
 _FEWEST_FOR_PRECISION = 200  # games, since a few may show no spread by chance
 _LONGEST_STRIDE = 8  # times the games so far, before looking again
+_LARGE = 10**9  # bytes, from which a plan speaks of the disk
 
 
 class RunOptions(TypedDict, total=False):
@@ -40,6 +45,7 @@ class RunOptions(TypedDict, total=False):
 
     seed: int | None
     threads: int | None
+    cluster: str | None
     out: str | Path | None
     doubt: int | None
     dry_run: bool
@@ -69,6 +75,13 @@ class Run:
         self.packs = (
             0 if options.get("doubt") is None else whole(options.get("doubt"), "--doubt", 3, doubt.MOST_PACKS)
         )
+        require(
+            options.get("cluster") is None or options.get("threads") is None,
+            "--threads does not go with --cluster, whose workers have their own --nthreads.",
+        )
+        self._call, self._tunings = this_call(), 0
+        self._plan: Plan
+        self._crew: Crew
         self.folder: RunFolder
 
     def games(self, asked: Count | None, usual: int) -> int:
@@ -83,74 +96,121 @@ class Run:
         self, what: str, batches: Sequence[Batch], resolution: str, tunings: Sequence[Tuning] = ()
     ) -> Result:
         """Say what will be played. The result is all that a dry run returns."""
-        jobs: list[Batch | Tuning] = [*batches, *tunings]
+        planned = list(batches)
         if self.packs:
-            first = batches[0]
-            jobs.append(
-                replace(
-                    first, games=doubt.games_in_all(first.scenario, self.packs, first.games * len(batches))
-                )
-            )
-        games, work = sum(each.games for each in jobs), sum(each.seconds for each in jobs)
-        self.voice.expect(work)
-        plan = {"scenarios": len(batches), "games": games, "seconds": round(work / self.threads, 1)}
+            games = doubt.games_in_all(batches[0].scenario, self.packs, batches[0].games * len(batches))
+            planned.append(replace(batches[0], games=games))
+        plan = self._plan = Plan(planned, tunings, self.keep_rows)
+        with closing(self._new_crew()) as crew:
+            self.threads = crew.threads
+        if not (self.dry_run or self.precision):
+            resumed = self._call.resumed
+            folder = resumed.path if resumed else Path(self.options.get("out") or RUNS_FOLDER)
+            plan.require_room(folder, resumed=bool(resumed))
+        self.voice.expect(plan.seconds)
+        seconds = plan.seconds / self.threads
         lines = [
             f"{what}.",
-            f"{'At most ' * bool(self.precision)}{games:,} games in {len(batches):,} "
-            f"scenario{'s' * (len(batches) != 1)} "
-            f"on seed {self.seed}: about {duration(work / self.threads)} on {self.threads} "
-            f"thread{'s' * (self.threads != 1)}.",
+            f"{'At most ' * bool(self.precision)}{plan.games:,} games in {len(batches):,} "
+            f"scenario{'s' * (len(batches) != 1)} on seed {self.seed}: about {duration(seconds)} on "
+            f"{self.threads} thread{'s' * (self.threads != 1)}"
+            f"{f', and {disk_size(plan.disk_bytes)} of disk' * (plan.disk_bytes >= _LARGE)}.",
             f"It stops at a precision of ±{self.precision:g}." if self.precision else f"{resolution}.",
         ]
         if not self.dry_run:
             self.voice.say("\n".join(lines))
         about = {"format": SUMMARY_FORMAT, "study": self.study, "game": self.game, "seed": self.seed}
-        return Result("The plan", {**about, "games": 0, "findings": lines, "plan": plan})
+        needs = {"scenarios": len(batches), "games": plan.games, "seconds": round(seconds, 1)}
+        return Result(
+            "The plan", {**about, "games": 0, "findings": lines, "plan": {**needs, "bytes": plan.disk_bytes}}
+        )
+
+    def _new_crew(self) -> Crew:
+        if (address := self.options.get("cluster")) is None:
+            return Cores(self.threads, self.voice.compiling)
+        from balance.cluster import Cluster
+
+        return Cluster(address)
 
     @contextmanager
     def recording(
         self, name: str, flags: Mapping[str, Any], *arguments: Any, **settings: Any
     ) -> Iterator[RunFolder]:
-        """Open the run's folder. `flags` reproduce the run, and `settings` are what its report will need."""
-        self.folder = RunFolder.create(
-            self.options.get("out"),
-            f"{self.study}-{name}",
-            version=version("boardgame-balance"),
-            study=self.study,
-            game=self.game,
-            seed=self.seed,
-            command=command_line(
-                self.study,
-                *arguments,
-                **flags,
-                precision=self.precision,
-                doubt=self.packs or None,
-                seed=self.seed,
-            ),
-            options=settings,
-        )
+        """Open the run's folder, and call up its crew.
+
+        The study plays the same again from `flags` and `arguments`. `settings` are for its report.
+        """
+        flags = {**flags, "precision": self.precision, "doubt": self.packs or None, "seed": self.seed}
+        with ExitStack() as stack:
+            self._crew = stack.enter_context(closing(self._new_crew()))
+            self._open_folder(stack, name, flags, arguments, settings)
+            try:
+                yield self.folder
+            except InputError:
+                if not self._call.resumed:
+                    self.folder.abandon()
+                raise
+            except (KeyboardInterrupt, OSError, MemoryError) as error:
+                command = command_line(
+                    "resume", self.folder.path.as_posix(), cluster=self.options.get("cluster")
+                )
+                error.add_note(f"The finished games are kept. To go on: {command}")
+                raise
+
+    def _open_folder(
+        self,
+        stack: ExitStack,
+        name: str,
+        flags: Mapping[str, Any],
+        arguments: Sequence[Any],
+        settings: Mapping[str, Any],
+    ) -> None:
+        resumed, out = self._call.resumed, self.options.get("out")
+        kept = {"keep_rows": self.keep_rows or None, "png": self.options.get("png") or None}
+        request = {
+            "arguments": arguments,
+            "keywords": {**flags, **kept},
+            INPUTS: resumed.record["request"][INPUTS] if resumed else self._call.copies,
+        }
         try:
-            yield self.folder
-        except BaseException:
-            self.folder.abandon()
-            raise
+            path = resumed.path if resumed else new_folder(out, f"{self.study}-{name}")
+            stack.enter_context(locked(path))
+            self.folder = RunFolder.at(
+                path,
+                version=version("boardgame-balance"),
+                build=engine_build(),
+                study=self.study,
+                game=self.game,
+                seed=self.seed,
+                command=command_line(self.study, *arguments, **flags),
+                request=json.loads(json.dumps(request, default=_as_json)),
+                options=settings,
+            )
+            for place, original in self._call.files.items():
+                self.folder.write(place, original.read_bytes())
+            self.folder.save()
+        except OSError as error:
+            where = resumed.path if resumed else out or RUNS_FOLDER
+            raise InputError(
+                f"Cannot write to {where}: {error.strerror}.{' Try another --out.' * (not resumed)}"
+            ) from None
 
     def play(self, batches: Sequence[Batch], width: Callable[[Played], float] | None = None) -> Played:
         """Play the batches as one stream of chunks, and store their rows.
 
         `width` gives the headline figure's half-width. If a precision was asked for, play stops at it.
         """
-        engines = self._begin(batches)
+        self._begin(batches)
         most = max(batch.games for batch in batches)
         sizes = {batch: batch.scenario.chunk_games for batch in batches}
         if not (self.precision and width):
-            return self._play(engines, sizes, 0, most)
+            return self._play(sizes, 0, most)
         # One size for all, so that they stop at the same game.
-        size = min(*sizes.values(), math.ceil(most / _PRECISION_STEPS))
+        step = min(*sizes.values(), math.ceil(most / _PRECISION_STEPS))
         played, wanted = 0, float(_FEWEST_FOR_PRECISION)
         while True:
-            up_to = min(most, size * math.ceil(min(wanted, most) / size))
-            rows, played = self._play(engines, dict.fromkeys(batches, size), played, up_to), up_to
+            up_to = min(most, step * math.ceil(min(wanted, most) / step))
+            rows, played = self._play(dict.fromkeys(batches, step), played, up_to), up_to
             reached = width(rows)
             if reached <= self.precision or played == most:
                 break
@@ -161,60 +221,52 @@ class Run:
             )
         return rows
 
-    def _begin(self, batches: Sequence[Batch]) -> dict[Batch, Engine]:
-        tables: dict[int, Engine] = {}
-        for scenario in (batch.scenario for batch in batches):
-            if id(scenario.setup) not in tables:
-                tables[id(scenario.setup)] = Engine(scenario, self.voice.compiling)
-        engines = {
-            batch: trial_engine.TrialEngine(batch.scenario, batch.on_trial, self.voice.compiling)
-            if batch.on_trial
-            else tables[id(batch.scenario.setup)].seated(batch.scenario.seats)
-            for batch in batches
-        }
-        checks = list(
-            in_order(
-                lambda batch: engines[batch].checksum(batch.seed, batch.checked_games), batches, self.threads
-            )
-        )
-        for batch, check in zip(batches, checks, strict=True):
-            self.folder.add(batch, self._tables(batch), check)
+    def _begin(self, batches: Sequence[Batch]) -> None:
+        for batch, check in zip(batches, self._crew.results(map(Check, batches)), strict=True):
+            self.folder.add(batch, self._plan.tables(batch), check)
         self.folder.save()
-        return engines
 
-    def _play(
-        self, engines: Mapping[Batch, Engine], sizes: Mapping[Batch, int], played: int, up_to: int
-    ) -> Played:
-        from balance.frames import frames, to_frames
+    def _play(self, sizes: Mapping[Batch, int], played: int, up_to: int) -> Played:
+        chunks = (chunk for batch, size in sizes.items() for chunk in batch.chunks(size, played, up_to))
+        with self.voice.playing(), closing(self._crew.in_order(self._unplayed(chunks))) as done:
+            for job, tables in done:
+                self.folder.write_chunk(job.chunk, tables)
+                self.voice.played(job.chunk.games, job.chunk.seconds)
+        for batch, size in sizes.items():
+            self.folder.stored(batch.name).update(games=min(up_to, batch.games), chunk_games=size)
+        return {batch: self.folder.rows(batch.name, fresh=True) for batch in sizes}
 
-        def play_chunk(chunk: Chunk) -> Chunk:
-            batch = chunk.batch
-            engine, games = engines[batch], (batch.seed, chunk.first_game, chunk.games)
-            if isinstance(engine, trial_engine.TrialEngine):
-                tables = to_frames(engine.trials(*games), self._tables(batch))
+    def _unplayed(self, chunks: Iterator[Chunk]) -> Iterator[PlayChunk]:
+        for chunk in chunks:
+            if self.folder.holds(chunk):
+                self.voice.found(chunk.games, chunk.seconds)
             else:
-                tables = frames(batch.scenario, engine.play(*games), chunk.first_game, self._tables(batch))
-            self.folder.write_chunk(chunk, tables)
-            return chunk
-
-        chunks = (chunk for batch in engines for chunk in batch.chunks(sizes[batch], played, up_to))
-        with self.voice.playing(), closing(in_order(play_chunk, chunks, self.threads)) as done:
-            for chunk in done:
-                self.folder.note_played(chunk, sizes[chunk.batch])
-                self.voice.played(chunk.games, chunk.batch.seconds * chunk.games / chunk.batch.games)
-        return {batch: self.folder.rows(batch.name) for batch in engines}
+                yield PlayChunk(chunk, self._plan.tables(chunk.batch))
 
     def tune(self, tuning: Tuning) -> list[Strategy]:
-        """The result as it stood after each generation."""
-        generations, history = tuning.run(self.threads, self.voice.compiling), []
+        """The result as it stood after each generation. A stopped run is retraced from its marks."""
+        self._tunings += 1
+        work = tuning.games_a_generation, tuning.seconds / tuning.generations
+
+        def judge(generation: int, candidates: Sequence[Candidate]) -> list[float]:
+            address = (self._tunings, generation), f"{engine_build()} {tuning.scenarios[0].text} {candidates}"
+            if kept := self.folder.generations.read(*address):
+                self.voice.found(*work)
+                return list(json.loads(kept))
+            marks = self._crew.results(candidates)
+            self.folder.generations.write(*address, json.dumps(marks).encode())
+            self.voice.played(*work)
+            return marks
+
+        self._crew.results(map(Check, tuning.warm_up))
         with self.voice.playing():
-            for result in generations:
-                history.append(result)
-                self.voice.played(tuning.games_a_generation, tuning.seconds / tuning.generations)
-        return history
+            return list(tuning.run(judge))
 
     def doubt(self, probe: Probe, played: Mapping[Batch, "Rows"]) -> None:
-        """If it was asked for, measure the headline again on plausible packs, each with a seed of its own."""
+        """If it was asked for, measure the headline again on plausible packs, each with a seed of its own.
+
+        It is the last that a study plays, since its scenarios are not kept.
+        """
         if not self.packs:
             return
         scenario, counts = probe.batches[0].scenario, doubt.pack_count(probe.batches[0].scenario, self.packs)
@@ -235,23 +287,21 @@ class Run:
         evidence = {"found": probe.measure(played), "packs": found.pop(doubt.EVERY_GROUP), "groups": found}
         self.folder.keep_evidence(evidence | {"thresholds": probe.thresholds}, DOUBT)
 
-    def _tables(self, batch: Batch) -> list[str]:
-        if batch.on_trial:
-            return list(trial_engine.TABLES)
-        usual = batch.scenario.game.rules.tables if self.keep_rows or not batch.tables else ()
-        return list(dict.fromkeys([*usual, *batch.tables]))
-
     def finish(self, evidence: "Evidence | None" = None) -> Result:
         if evidence is not None:
             self.folder.keep_evidence(evidence)
         games, seconds = self.voice.games, self.voice.seconds
+        if self.voice.games_found:
+            self.voice.say(f"Kept {self.voice.games_found:,} games that were played before.")
         if games:
             self.voice.say(
                 f"Played {games:,} games in {seconds:.1f} s, {games / seconds:,.0f} games a second."
             )
-        if not self.keep_rows:
-            self.folder.drop_rows()
-        timing = {"play_seconds": round(seconds, 4), "threads": self.threads}
-        self.folder.record |= {"games": games, "timing": timing}
-        self.folder.save()
+        timing = {"play_seconds": round(seconds, 4), "games_played": games, "threads": self.threads}
+        self.folder.finish(keep_rows=self.keep_rows, games=games + self.voice.games_found, timing=timing)
         return publish(self.folder, png=self.options.get("png", False), show=self.options.get("open", False))
+
+
+def _as_json(value: Any) -> Any:
+    """A path, or a NumPy number."""
+    return value.as_posix() if isinstance(value, Path) else value.item()

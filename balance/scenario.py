@@ -1,12 +1,15 @@
 """A scenario: all that decides how a seed's games go. Checked once, and what a run records."""
 
+import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from balance.games import Game, game_named
+from balance.inputs import pack_folder
 from balance.options import DEFAULT_GAME, Changes, Names, change_list, names, round_down, whole
 from balance.seatings import told_apart
 from balance_sim.errors import InputError, require
@@ -138,7 +141,7 @@ class Scenario:
     def seated(self, seats: Sequence[Strategy]) -> "Scenario":
         return replace(self, seats=_seated(seats, self.players))
 
-    def to_json(self, keep: Callable[[str, Any], int]) -> dict[str, Any]:
+    def to_json(self, keep: Callable[[str, Any], Any]) -> dict[str, Any]:
         """`keep` stores a pack or a strategy in the list of that name, and returns its place."""
         return {
             "game": self.game.rules.name,
@@ -149,6 +152,15 @@ class Scenario:
             "strategies": [keep("strategies", seat.model_dump()) for seat in self.seats],
             "pack": keep("packs", self.pack.to_json()),
         }
+
+    @cached_property
+    def text(self) -> str:
+        """All of it, as JSON."""
+        return json.dumps(self.to_json(lambda _, part: part))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It travels to a cluster in the form in which it is stored."""
+        return _from_text, (self.text,)
 
     @staticmethod
     def from_json(stored: Mapping[str, Any], kept: Mapping[str, Any]) -> "Scenario":
@@ -161,6 +173,13 @@ class Scenario:
             setup,
             tuple(seats) if setup.players < len(seats) <= MAX_POOL else _seated(seats, setup.players),
         )
+
+
+@lru_cache
+def _from_text(text: str) -> Scenario:
+    stored = json.loads(text)
+    kept = {"packs": [stored["pack"]], "strategies": stored["strategies"]}
+    return Scenario.from_json(stored | {"pack": 0, "strategies": range(len(kept["strategies"]))}, kept)
 
 
 @dataclass(frozen=True)
@@ -202,9 +221,8 @@ class Table:
 
 def user_pack(game: Game, folder: str | Path | None, changes: Changes) -> Pack:
     """The shipped pack, under `--pack` and `--set`."""
-    return load_pack(
-        game.rules.schema, None if folder is None else Path(folder).expanduser(), change_list(changes)
-    )
+    schema = game.rules.schema
+    return load_pack(schema, None if folder is None else pack_folder(schema, folder), change_list(changes))
 
 
 def _setup(game: Game, players: int, pack: Pack, options: Mapping[str, Any]) -> Setup:

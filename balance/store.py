@@ -1,72 +1,55 @@
 """A run's folder: what was asked for, what was played, and what came of it."""
 
+import hashlib
 import json
 import math
-import os
 import shutil
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from balance.batch import Batch, Chunk
+from balance.inputs import INPUTS
+from balance.options import command_line
 from balance.scenario import Scenario
-from balance_sim.errors import InputError, unknown
+from balance.seals import Place, SealedFiles
+from balance.writing import empty_folder, json_bytes, remove_partial_files, write_whole
+from balance_sim.errors import InputError, require, unknown
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from balance_reports.evidence import Evidence
     from balance_reports.rows import Rows
 
 RUN_FORMAT = 1
 RUNS_FOLDER = "balance-runs"
-_RECORD, _EVIDENCE, DOUBT = "run.json", "evidence.json", "doubt.json"
-_RECORD_KEYS = ("study", "game", "seed", "command", "options", "packs", "strategies", "scenarios")
+_RECORD, _EVIDENCE, DOUBT, _LOCK = "run.json", "evidence.json", "doubt.json", ".lock"
+_RECORD_KEYS = (
+    *("build", "study", "game", "seed", "command", "request", "options"),
+    *("packs", "strategies", "scenarios"),
+)
 
 
-@contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Yields a name to write to, which takes the file's place only once it is complete."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        yield partial
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def json_text(content: Any) -> str:
-    return json.dumps(content, indent=1, allow_nan=False) + "\n"
+class DamageError(InputError):
+    """Part of a finished run is missing or damaged, and can be played again."""
 
 
 class RunFolder:
     def __init__(self, path: Path, record: dict[str, Any]) -> None:
         self.path, self.record = path, record
         self._numbers = {stored["name"]: number for number, stored in enumerate(record["scenarios"])}
+        self._tables: dict[str, SealedFiles] = {}
+        self.generations = SealedFiles(path / "tuning", ".json")
 
     @staticmethod
-    def create(out: str | Path | None, name: str, **record: Any) -> "RunFolder":
-        """Claim a new or empty folder. Without `out`, one is named after the run."""
-        try:
-            path = (
-                _new_folder(name)
-                if out is None
-                else empty_folder(Path(out).expanduser(), "Give --out a new folder.")
-            )
-            (path / _RECORD).touch(exist_ok=False)
-        except OSError as error:
-            raise InputError(
-                f"Cannot write to {out or RUNS_FOLDER}: {error.strerror}. Try another --out."
-            ) from None
-        folder = RunFolder(
+    def at(path: Path, **record: Any) -> "RunFolder":
+        """With a new record, which is not yet saved."""
+        return RunFolder(
             path, {"format": RUN_FORMAT, **record, "packs": [], "strategies": [], "scenarios": []}
         )
-        folder.save()
-        return folder
 
     @staticmethod
     def open(run: str | Path) -> "RunFolder":
@@ -88,43 +71,55 @@ class RunFolder:
             raise InputError(f"{path / _RECORD} is damaged: it has no '{missing[0]}'.")
         return RunFolder(path, record)
 
+    @property
+    def resume_command(self) -> str:
+        return command_line("resume", self.path.as_posix())
+
+    @property
+    def is_finished(self) -> bool:
+        return "timing" in self.record
+
     def finished(self) -> "RunFolder":
-        if "timing" not in self.record:
-            raise InputError(f"{self.path} was never finished. Play it again with: {self.record['command']}")
+        require(self.is_finished, f"{self.path} is not finished. To go on: {self.resume_command}")
         return self
 
+    def damaged(self, what: str) -> DamageError:
+        return DamageError(f"{what} is missing or damaged. To play it again: {self.resume_command}")
+
     def save(self) -> None:
-        self.write(_RECORD, json_text(self.record).encode())
+        write_whole(self.path / _RECORD, json_bytes(self.record), durable=True)
 
     def write(self, name: str, content: bytes) -> None:
-        with whole_file(self.path / name) as partial:
-            partial.write_bytes(content)
+        write_whole(self.path / name, content)
 
     def abandon(self) -> None:
         """Give back a folder in which nothing was played."""
-        if [each.name for each in self.path.iterdir()] == [_RECORD]:
+        if {each.name for each in self.path.iterdir()} <= {_RECORD, INPUTS, _LOCK}:
             (self.path / _RECORD).unlink()
+            shutil.rmtree(self.path / INPUTS, ignore_errors=True)
 
     def keep_evidence(self, evidence: "Evidence", name: str = _EVIDENCE) -> None:
         from balance_reports.evidence import dumps
 
-        self.write(name, dumps(evidence))
+        content = dumps(evidence)
+        self.write(name, content)
+        self.record.setdefault("evidence", {})[name] = _digest(content)
 
     def evidence(self, name: str = _EVIDENCE) -> "Evidence":
         from balance_reports.evidence import loads
 
-        try:
-            return loads((self.path / name).read_bytes())
-        except (OSError, ValueError, TypeError):
-            raise InputError(
-                f"{self.path / name} is missing or damaged. Play again with: {self.record['command']}"
-            ) from None
+        with suppress(OSError, KeyError):
+            content = (self.path / name).read_bytes()
+            if _digest(content) == self.record["evidence"][name]:
+                return loads(content)
+        raise self.damaged(str(self.path / name))
 
     # Scenarios.
 
-    def add(self, batch: Batch, tables: list[str], check: str) -> None:
+    def add(self, batch: Batch, tables: Sequence[str], check: str) -> None:
         stored = batch.scenario.to_json(self._listed)
-        played = {"seed": batch.seed, "games": 0, "chunk_games": 1, "tables": tables}
+        key = _digest(f"{self.record['build']} {batch.scenario.text} {batch.seed} {batch.on_trial}".encode())
+        played = {"seed": batch.seed, "games": 0, "chunk_games": 1, "tables": tables, "key": key}
         self._numbers[batch.name] = len(self.record["scenarios"])
         self.record["scenarios"].append(
             {"name": batch.name, **played, "checked_games": batch.checked_games, "check": check, **stored}
@@ -142,9 +137,6 @@ class RunFolder:
             self.record[key].append(part)
         return int(self.record[key].index(part))
 
-    def note_played(self, chunk: Chunk, size: int) -> None:
-        self.stored(chunk.batch.name).update(games=chunk.first_game + chunk.games - 1, chunk_games=size)
-
     def stored(self, name: str | None = None) -> dict[str, Any]:
         """What the run records of a scenario; the first, unless one is named."""
         if not self._numbers:
@@ -157,64 +149,110 @@ class RunFolder:
     def scenario(self, name: str | None = None) -> Scenario:
         return Scenario.from_json(self.stored(name), self.record)
 
-    # Rows.
-
-    def _chunk_path(self, table: str, name: str, index: int) -> Path:
-        return self.path / table / f"{self._numbers[name]:04}-{index:07}.parquet"
-
-    def write_chunk(self, chunk: Chunk, tables: Mapping[str, "pl.DataFrame"]) -> None:
-        for table, frame in tables.items():
-            with whole_file(self._chunk_path(table, chunk.batch.name, chunk.index)) as partial:
-                frame.write_parquet(partial, compression="lz4")  # a third quicker than the default
-
-    def rows(self, name: str | None = None) -> "Rows":
-        from balance_reports.rows import Rows
-
-        stored = self.stored(name)
-        if not stored.get("tables"):
-            raise InputError(f"{self.path} kept no rows. Run the study again with --keep-rows.")
-        chunks = math.ceil(stored["games"] / stored["chunk_games"])
-        files = {
-            table: [self._chunk_path(table, stored["name"], index) for index in range(chunks)]
-            for table in stored["tables"]
-        }
-        for path in (path for paths in files.values() for path in paths if not path.is_file()):
-            raise InputError(
-                f"{path} is missing, so the run is not whole. Play it again with: {self.record['command']}"
-            )
-        return Rows(files, stored["games"], stored["chunk_games"])
-
     def forget(self, names: Sequence[str]) -> None:
-        """Take back the scenarios that were added last, with their rows and the packs that only they used."""
+        """Take back the scenarios that were added last, with the packs that only they used."""
         for name in reversed(names):
-            for path in (path for paths in self.rows(name).files.values() for path in paths):
-                path.unlink()
             del self.record["scenarios"][self._numbers.pop(name)]
         del self.record["packs"][max(stored["pack"] for stored in self.record["scenarios"]) + 1 :]
 
-    def drop_rows(self) -> None:
-        for table in {table for stored in self.record["scenarios"] for table in stored.pop("tables", ())}:
-            shutil.rmtree(self.path / table)
+    # Rows.
+
+    def _files(self, table: str) -> SealedFiles:
+        if table not in self._tables:
+            self._tables[table] = SealedFiles(self.path / table)
+        return self._tables[table]
+
+    def _address(self, name: str, index: int, first_game: int, games: int) -> tuple[Place, str]:
+        return (self._numbers[name], index), f"{self.stored(name)['key']} {first_game} {games}"
+
+    def write_chunk(self, chunk: Chunk, tables: Mapping[str, bytes]) -> None:
+        address = self._address(chunk.batch.name, chunk.index, chunk.first_game, chunk.games)
+        for table, content in tables.items():
+            self._files(table).write(*address, content)
+
+    def holds(self, chunk: Chunk) -> bool:
+        address = self._address(chunk.batch.name, chunk.index, chunk.first_game, chunk.games)
+        return all(self._files(table).read(*address) for table in self.stored(chunk.batch.name)["tables"])
+
+    def rows(self, name: str | None = None, *, fresh: bool = False) -> "Rows":
+        """Each file is checked first, unless it is `fresh`: written or checked by this very run."""
+        from balance_reports.rows import Rows
+
+        stored = self.stored(name)
+        require(
+            bool(stored.get("tables")), f"{self.path} kept no rows. Run the study again with --keep-rows."
+        )
+        games, size = stored["games"], stored["chunk_games"]
+        files: dict[str, list[Path]] = {table: [] for table in stored["tables"]}
+        for before in range(0, games, size):
+            last = min(games, before + size)
+            place, purpose = self._address(stored["name"], before // size, before + 1, last - before)
+            for table, paths in files.items():
+                if not fresh and not self._files(table).read(place, purpose):
+                    raise self.damaged(
+                        f"In {self.path / table}, the file of games {before + 1:,} to {last:,}"
+                    )
+                paths.append(self._files(table).path(place))
+        return Rows(files, games, size)
+
+    def finish(self, *, keep_rows: bool, **facts: Any) -> None:
+        """Rows go only after the record says that it is finished without them."""
+        for stored in self.record["scenarios"] * (not keep_rows):
+            stored.pop("tables", None)
+        self.record |= facts
+        self.save()
+        self.tidy()
+
+    def tidy(self) -> None:
+        """Remove the work that a finished run has no more use for."""
+        wanted: dict[str, set[Place]] = defaultdict(set)
+        for number, stored in enumerate(self.record["scenarios"]):
+            chunks = range(math.ceil(stored["games"] / stored["chunk_games"]))
+            for table in stored.get("tables", ()):
+                wanted[table] |= {(number, index) for index in chunks}
+        remove_partial_files(self.path)
+        for folder in {path.parent for path in self.path.glob("*/*.parquet")}:
+            self._files(folder.name).keep_only(wanted[folder.name])
+        self.generations.keep_only(())
 
 
-def _new_folder(name: str) -> Path:
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def new_folder(out: str | Path | None, name: str) -> Path:
+    """A new or empty folder. Without `out`, one is named after the run."""
+    if out is not None:
+        path = Path(out).expanduser()
+        require(
+            not (path / _RECORD).exists(),
+            f"{path} already holds a run, which will not be overwritten. Give --out a new folder, "
+            f"or go on with: {command_line('resume', path.as_posix())}",
+        )
+        return empty_folder(path, "Give --out a new folder.")
     stem = f"{time.strftime('%Y-%m-%d-%H%M')}-{name}"
     Path(RUNS_FOLDER).mkdir(exist_ok=True)
     for attempt in count(1):
         path = Path(RUNS_FOLDER, stem if attempt == 1 else f"{stem}-{attempt}")
-        try:
+        with suppress(FileExistsError):
             path.mkdir()
-        except FileExistsError:
-            continue
-        break
+            break
     return path
 
 
-def empty_folder(path: Path, advice: str) -> Path:
-    if path.exists() and not path.is_dir():
-        raise InputError(f"{path} is a file. {advice}")
-    if path.is_dir() and any(path.iterdir()):
-        held = "a run" if (path / _RECORD).exists() else "other files"
-        raise InputError(f"{path} already holds {held}, which will not be overwritten. {advice}")
-    path.mkdir(parents=True, exist_ok=True)
-    return path
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """One process at a time plays in a folder. The system lets go of the lock if that process is killed."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(path / _LOCK)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"Another process is playing in {path}. Wait for it, or stop it.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+        with suppress(OSError):
+            (path / _LOCK).unlink()

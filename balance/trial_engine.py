@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from balance.engine import Engine, OnCompile
+from balance.engine import Engine, OnCompile, preparing
 from balance.games import Game, game_named
 from balance.scenario import Scenario
 from balance_sim.moves import Moves
@@ -45,7 +45,8 @@ class TrialEngine(Engine):
         super().__init__(scenario, on_compile)
         self._ids = [row.id for _, row in scenario.game.rules.pieces(scenario.pack)]
         self._wanted = np.array([name in pieces for name in self._ids], bool)
-        self._trials = _loop(scenario.game, on_compile)
+        with preparing:
+            self._trials = _loop(scenario.game, on_compile)
 
     def trials(self, seed: int, first_game: int, games: int) -> dict[str, Columns]:
         """A row for each game that offered a wanted piece, and one for each piece over all these games."""

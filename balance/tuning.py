@@ -3,16 +3,15 @@
 import math
 import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.batch import Batch
 from balance.engine import Engine, OnCompile
-from balance.runner import in_order
 from balance.scenario import Scenario
 from balance_sim.errors import require, unknown
 from balance_strategies.roster import DEFAULT, Strategy
@@ -20,6 +19,7 @@ from balance_strategies.weights import meanings
 
 Floats = NDArray[np.float64]
 Fitness = Callable[[NDArray[Any], int], float]  # of a candidate, from results and its seat
+Judge = Callable[[int, Sequence["Candidate"]], list[float]]  # the marks of that generation's candidates
 
 POPULATION = 32
 _GENERATIONS = 200  # if the games allow
@@ -73,13 +73,14 @@ class Tuning:
         """Each scenario with the candidate in each seat."""
         return [(index, seat) for index, each in enumerate(self.scenarios) for seat in range(each.players)]
 
-    def run(self, threads: int, on_compile: OnCompile = lambda: None) -> Iterator[Strategy]:
-        """Compiles at once, and then yields the result as it stands after each generation."""
-        engines = [Engine(each, on_compile) for each in self.scenarios]
-        engines[0].seated([self.start])
-        return self._generations(engines, threads)
+    @property
+    def warm_up(self) -> list[Batch]:
+        """Between them, these compile all that the tuning needs."""
+        first = self.scenarios[0]
+        return [Batch("", each, self.seed, 1) for each in (*self.scenarios, first.seated([self.start]))]
 
-    def _generations(self, engines: Sequence[Engine], threads: int) -> Iterator[Strategy]:
+    def run(self, judge: Judge) -> Iterator[Strategy]:
+        """Yields the result as it stands after each generation."""
         random = np.random.default_rng(self.seed)
         optimiser = _optimiser(self._position(self.start), random)
         games = self.games_a_generation // (POPULATION * len(self._tables))
@@ -87,14 +88,17 @@ class Tuning:
         earlier: list[Strategy] = []
         for number in range(self.generations):
             optimiser.sigma = float(np.interp(number, [0, self.generations], _STEPS))
-            candidates = optimiser.ask()
+            positions = optimiser.ask()
             tables = [
-                (engines[index], seat, self._rivals(index, earlier, random)) for index, seat in self._tables
+                (self.scenarios[index], seat, self._rivals(index, earlier, random))
+                for index, seat in self._tables
             ]
-            with closing(
-                in_order(_Trial(self, tables, number * games + 1, games), candidates, threads)
-            ) as found:
-                optimiser.tell(candidates, [-each for each in found])
+            first_game = (number * games + 1) * len(tables)
+            candidates = [
+                Candidate(self.strategy(each), self.seed, first_game, games, tables, self.fitness)
+                for each in positions
+            ]
+            optimiser.tell(positions, [-mark for mark in judge(number, candidates)])
             means.append(optimiser.mean.copy())
             result = self.strategy(np.mean(means[-math.ceil(_AVERAGED * len(means)) :], axis=0))
             if self.self_play and (number + 1) % _JOINS_POOL_EVERY == 0:
@@ -139,20 +143,23 @@ def checked_tuning(scenario: Scenario, start: Strategy, games: int, seed: int, k
 
 
 @dataclass(frozen=True)
-class _Trial:
-    """One generation's games. Every candidate meets the same rivals and the same luck."""
+class Candidate:
+    """The job of marking one set of weights. All of a generation meet the same rivals and the same luck."""
 
-    tuning: Tuning
-    tables: Sequence[tuple[Engine, int, Sequence[Strategy]]]
+    strategy: Strategy
+    seed: int
     first_game: int
-    games: int
+    games: int  # at each table
+    tables: Sequence[tuple[Scenario, int, Sequence[Strategy]]] = field(repr=False)  # its seat, and the rivals
+    fitness: Fitness = field(repr=False)
 
-    def __call__(self, position: Floats) -> float:
-        candidate, total = self.tuning.strategy(position), 0.0
-        for table, (engine, seat, rivals) in enumerate(self.tables):
-            seats = [*rivals[:seat], candidate, *rivals[seat + 1 :]]
-            first = self.first_game * len(self.tables) + table * self.games
-            total += self.tuning.fitness(engine.seated(seats).play(self.tuning.seed, first, self.games), seat)
+    def __call__(self, on_compile: OnCompile) -> float:
+        total = 0.0
+        for table, (scenario, seat, rivals) in enumerate(self.tables):
+            engine = Engine(scenario.seated([*rivals[:seat], self.strategy, *rivals[seat + 1 :]]), on_compile)
+            total += self.fitness(
+                engine.play(self.seed, self.first_game + table * self.games, self.games), seat
+            )
         return total
 
 

@@ -7,12 +7,14 @@ Tune `balanced` first: the styles start from it, and are tuned against it.
 """
 
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
 import typer
 from numpy.typing import NDArray
 
+from balance.crew import Cores
 from balance.games import game_named
 from balance.options import game_count, thread_count
 from balance.progress import Voice
@@ -106,9 +108,8 @@ def retune(game: str, name: str, games: int, seed: int) -> None:
     voice = Voice()
     voice.expect(tuning.generations)
     tuned = start
-    generations = tuning.run(thread_count(None), voice.compiling)
-    with voice.playing():
-        for tuned in generations:  # noqa: B007
+    with closing(Cores(thread_count(None), voice.compiling)) as cores, voice.playing():
+        for tuned in tuning.run(lambda _, candidates: cores.results(candidates)):  # noqa: B007
             voice.played(tuning.games_a_generation, 1)
     weights = {
         key: value for key, value in tuned.weights.items() if name == DEFAULT or value != usual.weights[key]

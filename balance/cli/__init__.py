@@ -1,5 +1,6 @@
 """The `balance` command. Nothing heavy is imported until a command runs, so that `--help` is quick."""
 
+import errno
 import os
 import sys
 from contextlib import suppress
@@ -7,13 +8,16 @@ from contextlib import suppress
 import typer
 
 from balance.cli.commands import app
-from balance.cli.printing import complain
-
-_MISTAKE, _FAILURE, _INTERRUPTED = 2, 1, 130
+from balance.cli.printing import FAILURE, INTERRUPTED, MISTAKE, complain
 
 
 def main() -> None:
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    if code == INTERRUPTED:
+        # A usual exit would wait for threads that cannot be stopped in compiled code. They write nothing.
+        sys.stderr.flush()
+        os._exit(code)
+    sys.exit(code)
 
 
 def run(arguments: list[str]) -> int:
@@ -27,12 +31,22 @@ def run(arguments: list[str]) -> int:
     try:
         code = app(arguments or ["--help"], "balance", standalone_mode=False)
     except InputError as error:
-        return complain(str(error), _MISTAKE)
+        return complain(str(error), MISTAKE)
     except typer.TyperException as error:
-        return complain(error.format_message(), _MISTAKE)
+        return complain(error.format_message(), MISTAKE)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _FAILURE
+        return FAILURE
     except OSError as error:
-        return complain(f"{error}.", _FAILURE)
-    return complain("Stopped.", code) if code == _INTERRUPTED else code or 0
+        return complain(_cause(error), FAILURE, error)
+    except MemoryError as error:
+        return complain("The memory is full. Try fewer --threads.", FAILURE, error)
+    return code or 0
+
+
+def _cause(error: OSError) -> str:
+    if error.errno == errno.ENOSPC:
+        return "The disk is full. Make some room."
+    return (
+        f"{error.strerror}{f': {error.filename}' * bool(error.filename)}." if error.strerror else str(error)
+    )

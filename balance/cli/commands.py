@@ -55,7 +55,10 @@ def _command(
             given["twists"] = given.pop("combinations")
         as_json = given.pop("json", False)
         module, _, function = (home or f"balance:{name}").partition(":")
-        show(getattr(import_module(module), function)(*given.pop("listed", ()), **given), as_json)
+        try:
+            show(getattr(import_module(module), function)(*given.pop("listed", ()), **given), as_json)
+        except KeyboardInterrupt as stop:  # which Typer would swallow, with what it has to say
+            raise typer.Exit(printing.complain("Stopped.", printing.INTERRUPTED, stop)) from None
 
     declared = [
         Parameter(each, Parameter.KEYWORD_ONLY, annotation=OPTIONS[each], default=None)
@@ -178,6 +181,12 @@ _command(
         "json",
     ],
     printing.show_replay,
+)
+_command(
+    "resume",
+    "Finish a run that was stopped; or with --games, extend it to that total.",
+    "my-run --games 1M",
+    [_RUN_FOLDER, "games", "threads", "cluster", "json", "png", "open", "quiet"],
 )
 _command(
     "report",

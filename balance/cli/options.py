@@ -84,6 +84,7 @@ OPTIONS: dict[str, Any] = {
     "doubt": _option(int, "--doubt", "N", _SIZE, "Repeat the headline finding on N plausible packs."),
     "seed": _option(int, "--seed", "N", _SIZE, "The same seed plays the same games. Default: a fresh one."),
     "threads": _option(int, "--threads", "N", _SIZE, "Default: every core."),
+    "cluster": _option(str, "--cluster", "ADDRESS", _SIZE, "Play on the Dask cluster with this scheduler."),
     "scenario": _option(
         str, "--scenario", "NAME", _SIZE, "Which of a study's scenarios. Default: its first."
     ),
@@ -100,4 +101,4 @@ OPTIONS: dict[str, Any] = {
 }
 
 TABLE = ("game", "players", "objectives", "twists", "hand", "strategy", "pack", "set", "plain_python")
-RUN = ("doubt", "seed", "threads", "out", "dry_run", "json", "png", "open", "quiet")
+RUN = ("doubt", "seed", "threads", "cluster", "out", "dry_run", "json", "png", "open", "quiet")

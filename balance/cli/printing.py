@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from balance.replays import Replay
     from balance.result import Result
 
+MISTAKE, FAILURE, INTERRUPTED = 2, 1, 130  # exit codes
 _WIDEST = 110
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
@@ -21,8 +22,8 @@ def _safe(text: str) -> str:
     return _CONTROL.sub("?", text)
 
 
-def complain(message: str, code: int) -> int:
-    print(_safe(message), file=sys.stderr)
+def complain(message: str, code: int, error: BaseException | None = None) -> int:
+    print(_safe("\n".join([message, *getattr(error, "__notes__", ())])), file=sys.stderr)
     return code
 
 

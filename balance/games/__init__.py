@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from balance.inputs import user_file
 from balance.levers import Lever
 from balance_sim.errors import unknown
 from balance_sim.ruleset import Ruleset, Setup
 from balance_sim.tables import word
-from balance_strategies.roster import Roster, Strategy
+from balance_strategies.roster import FILE_KINDS, Roster, Strategy
 
 if TYPE_CHECKING:
     from balance_reports.document import GameReport
@@ -22,6 +23,7 @@ class Game:
     rules: Ruleset
     roster: Roster
     chunk_games: int  # at most
+    bytes_a_seat: Mapping[str, int]  # roughly, that a game adds to each table
     decisions_a_seat: int  # roughly
     tuning_games: int  # by default
     cheapness: int  # how many times the games of Dinosaur Island a study may play by default
@@ -34,6 +36,8 @@ class Game:
         """A user's code is loaded at once, so that a mistake in it shows before anything is compiled."""
         from balance.own_code import own_code
 
+        if name.lower().endswith(FILE_KINDS):
+            name = str(user_file(name))
         strategy = self.roster.for_players(players).strategy(name, plain=plain)
         if strategy.code:
             own_code(self, strategy)

@@ -51,6 +51,7 @@ GAME = Game(
     RULESET,
     ROSTER,
     chunk_games=2_500,
+    bytes_a_seat={"games": 13, "seats": 56, "rounds": 17, "claims": 5},
     decisions_a_seat=90,
     tuning_games=1_400_000,
     cheapness=1,

@@ -3,12 +3,14 @@
 import webbrowser
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from balance.options import command_line
 from balance.result import SUMMARY_FORMAT, Result
-from balance.store import DOUBT, RunFolder, json_text
-from balance_sim.errors import InputError
+from balance.store import DOUBT, RunFolder
+from balance.writing import json_bytes
+from balance_sim.errors import require
 
 if TYPE_CHECKING:
     from balance_reports.document import Report
@@ -29,29 +31,22 @@ STUDIES = (
 
 def report(run: str | Path, *, png: bool = False, open: bool = False) -> Result:
     """Build a run's report again, without playing."""
-    folder = RunFolder.open(run).finished()
-    if folder.record["study"] not in STUDIES:
-        raise InputError(
-            f"{folder.path} is a run of '{folder.record['study']}', which this version does not have."
-        )
-    return publish(folder, png=png, show=open)
+    return publish(RunFolder.open(run).finished(), png=png, show=open)
+
+
+def study_module(folder: RunFolder) -> ModuleType:
+    study = folder.record["study"]
+    require(study in STUDIES, f"{folder.path} is a run of '{study}', which this version does not have.")
+    return import_module(f"balance.studies.{study}")
 
 
 def publish(folder: RunFolder, *, png: bool, show: bool) -> Result:
     """Write the report, charts, tables and summary of a run that has been played."""
-    from polars.exceptions import PolarsError
-
     from balance_reports.doubt import add_doubt, add_untested
     from balance_reports.files import plain, report_files
 
     record = folder.record
-    try:
-        document: Report = import_module(f"balance.studies.{record['study']}").present(folder)
-    except PolarsError as error:
-        cause = str(error).splitlines()[0]
-        raise InputError(
-            f"The rows in {folder.path} are damaged ({cause}). Play again with: {record['command']}"
-        ) from error
+    document: Report = study_module(folder).present(folder)
     document.subtitle += (
         f" · {document.summary.get('games', record['games']):,} games · seed {record['seed']}"
     )
@@ -60,7 +55,7 @@ def publish(folder: RunFolder, *, png: bool, show: bool) -> Result:
         for why, game in document.games_to_replay.items()
     }
     document.commands = {"Play this again": record["command"], **replays, **document.commands}
-    if (folder.path / DOUBT).exists():
+    if DOUBT in record.get("evidence", ()):
         add_doubt(document, folder.evidence(DOUBT))
     elif record["study"] != "calibrate":
         add_untested(document, record["command"])
@@ -77,7 +72,7 @@ def publish(folder: RunFolder, *, png: bool, show: bool) -> Result:
     )
     for name, content in {
         **report_files(document, png=png),
-        "summary.json": json_text(summary).encode(),
+        "summary.json": json_bytes(summary),
     }.items():
         folder.write(name, content)
     if show:

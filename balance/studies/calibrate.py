@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from balance.batch import Batch
 from balance.games import game_named
+from balance.inputs import resumable, user_file
 from balance.options import Changes, only_game
 from balance.result import Result
 from balance.run import Run, RunOptions
@@ -37,6 +38,7 @@ _DECIMALS = 3
 _SEED = 0  # unless told: one log should give one fit
 
 
+@resumable
 def calibrate(
     log: str | Path,
     *,
@@ -48,7 +50,7 @@ def calibrate(
 ) -> Result:
     """Fit the model to a log, and write the result as a pack in the run's folder."""
     start = _starting_pack(user_pack(game_named(only_game(game, GAME, "calibrate")), pack, set))
-    logged = read_log(Path(log).expanduser(), start)
+    logged = read_log(user_file(log), start)
     run = Run(
         "calibrate", GAME, {**options, "seed": _SEED if options.get("seed") is None else options["seed"]}
     )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from balance.batch import Batch
 from balance.doubt import Probe
+from balance.inputs import resumable
 from balance.options import (
     Changes,
     Count,
@@ -36,6 +37,7 @@ _USUAL_PLAYERS = 3
 _STEADY_GAMES = 2000  # these give the band to about half a point
 
 
+@resumable
 def collapse(
     *,
     game: str = GAME,

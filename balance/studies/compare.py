@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from balance.batch import Batch
+from balance.build import engine_build
 from balance.changes import parse_changes
 from balance.checks import OWN, check_batches, flat
 from balance.doubt import Probe
 from balance.edited_cards import EditedCards
+from balance.inputs import resumable
 from balance.matches import Match
 from balance.options import (
     DEFAULT_GAME,
@@ -21,6 +23,7 @@ from balance.options import (
     round_down,
     share_reach,
 )
+from balance.replays import require_same_play
 from balance.result import Result
 from balance.run import Played, Run, RunOptions
 from balance.scenario import Scenario, Table
@@ -43,6 +46,7 @@ _SCORE_CHANGE_SPREAD = 20  # of a solo game, roughly, for the plan
 _TABLES = ("games", "seats")
 
 
+@resumable
 def compare(
     *runs: str | Path,
     with_: Changes = (),
@@ -123,7 +127,7 @@ def compare(
         return plan
     flags = {
         **table.flags(),
-        "with": texts,
+        "with_": texts,
         "retune": retune,
         "tune_games": budget if retune else None,
         "games": count,
@@ -246,8 +250,8 @@ def _evidence(
     own = list(tables[OWN].values())
     played = run.play(flat(tables) if same_players else own) if same_players or run.packs else {}
     checks = {table: next(iter(changes(played, table).values())) for table in tables if same_players}
-    run.doubt(Probe(own, changes), played)
     tried = cards.evidence(run.play(cards.batches)) if cards.batches else []
+    run.doubt(Probe(own, changes), played)
     return {"changes": found, "headline": [index, name], "checks": checks, "cards": tried}
 
 
@@ -257,6 +261,9 @@ def _compare_runs(paths: Sequence[str | Path], options: RunOptions, keep_rows: b
         first.record["game"] == second.record["game"],
         f"{paths[0]} and {paths[1]} are runs of different games.",
     )
+    for folder in (first, second):
+        if folder.record["build"] != engine_build():
+            require_same_play(folder, folder.stored(), "compare that run fairly")
     folders = {BASELINE: first, f"the run {second.path.resolve().name}": second}
     scenarios, rows = (
         {name: each.scenario() for name, each in folders.items()},

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from balance.batch import Batch
 from balance.checks import OWN, check_batches
 from balance.doubt import Probe
+from balance.inputs import resumable
 from balance.options import DEFAULT_GAME, Changes, Count, Names, names
 from balance.result import Result
 from balance.run import Run, RunOptions
@@ -26,6 +27,7 @@ _FRESH_PART, _CHECK_PART, _PRICE_PART = 7, 35, 35  # of the games
 _PRICE_STEPS = (-8, -5, -3, -1, 0, 2, 5, 9, 14)  # dollars from the price as it is
 
 
+@resumable
 def components(
     *,
     game: str = DEFAULT_GAME,

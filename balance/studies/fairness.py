@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from balance.batch import Batch
 from balance.checks import check_batches, flat
 from balance.doubt import Probe
+from balance.inputs import resumable
 from balance.levers import Amounts
 from balance.options import DEFAULT_GAME, Changes, Count, Names, margin_share, share_reach
 from balance.result import Result
@@ -69,6 +70,7 @@ class _Setup:
         return Batch(name, scenario, seed, max(2, int(games)), _TABLES)
 
 
+@resumable
 def fairness(
     *,
     all: bool = False,

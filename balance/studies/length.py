@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from balance.batch import Batch
 from balance.doubt import Probe
+from balance.inputs import resumable, user_file
 from balance.options import DEFAULT_GAME, Changes, Count, Names, command_line, only_game, positive
 from balance.result import Result
 from balance.run import Run, RunOptions
@@ -29,6 +30,7 @@ _TABLES = {
 _ROUNDS_SPREAD = 1.2  # roughly, for the plan
 
 
+@resumable
 def length(
     *,
     game: str = DEFAULT_GAME,
@@ -52,7 +54,7 @@ def length(
     )
     focus, pace = table.scenario(), None if pace is None else positive(pace, "--pace")
     focus.require_rivals("length", "a solo game always has the same rounds")
-    logged = [] if playtests is None else read_playtests(Path(playtests).expanduser())
+    logged = [] if playtests is None else read_playtests(user_file(playtests))
     counts = [
         focus.players,
         *(n for n in focus.game.rules.players if players is None and n not in (1, focus.players)),

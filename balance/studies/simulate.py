@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from balance.batch import Batch
 from balance.doubt import Probe
+from balance.inputs import resumable
 from balance.options import DEFAULT_GAME, Changes, Count, Names, margin_share, share_reach
 from balance.result import Result
 from balance.run import Run, RunOptions
@@ -21,6 +22,7 @@ _GAMES = 100_000
 _SCORE_SPREAD = 20  # roughly, for the plan
 
 
+@resumable
 def simulate(
     *,
     game: str = DEFAULT_GAME,

@@ -5,6 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
+from balance.inputs import resumable
 from balance.matches import Match, seeds_within
 from balance.options import DEFAULT_GAME, Changes, Count, Names, game_count, margin_share, names, share_reach
 from balance.result import Result
@@ -22,6 +23,7 @@ _MOST_SEEDS = 20_000
 _SECONDS = 100  # of one core, for a match of default size
 
 
+@resumable
 def tournament(
     *strategies: Names,
     ladder: bool = False,

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from balance.doubt import Probe
+from balance.inputs import resumable
 from balance.matches import Match
 from balance.options import DEFAULT_GAME, Changes, Count, Names, command_line, names, share_reach
 from balance.result import Result
@@ -25,6 +26,7 @@ _GAMES_A_CHECK = 150  # the games spent on tuning, for each seed of the check
 _CHECK_SEEDS = (300, 20_000)
 
 
+@resumable
 def tune(
     *,
     game: str = DEFAULT_GAME,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from balance.batch import Batch
 from balance.doubt import Probe
+from balance.inputs import resumable
 from balance.options import (
     DEFAULT_GAME,
     Changes,
@@ -37,6 +38,7 @@ _FRESH, _MIXED = 2.5, 1.5  # the games that those get, against a screened one's
 _ROUNDS_CHANGE_SPREAD = 1.1  # roughly, for the plan
 
 
+@resumable
 def twists(
     *,
     game: str = DEFAULT_GAME,

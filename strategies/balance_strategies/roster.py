@@ -21,6 +21,7 @@ WEIGHTS_FORMAT = 1
 OWN = "own"  # the kernel of a user's code
 DEFAULT, SOLO = "balanced", "solo"
 MIXED = "mixed"  # a table drawn afresh for each game
+FILE_KINDS = (".toml", ".py")
 _UNWEIGHTED = ("random", "greedy")
 _HEADINGS = ("format", "game", "base", "about", "weights")
 

@@ -3,13 +3,15 @@
 import inspect
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import numba
+from llvmlite.binding import get_host_cpu_name
 from numba import types
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 from balance_sim import kernel
@@ -70,16 +72,41 @@ def compile_entry(
     if numba.config.DISABLE_JIT:
         return function
     folders = dict.fromkeys([*_SHARED_SOURCES, Path(inspect.getfile(function)).parent, *sources])
-    checked = "-checked" if numba.config.BOUNDSCHECK else ""
-    folder = cache_folder(sources_hash(folders) + checked)
+    # Machines of several kinds may share one home folder.
+    flavour = f"-{numba.config.CPU_NAME or get_host_cpu_name()}{'-checked' * bool(numba.config.BOUNDSCHECK)}"
+    folder = cache_folder(sources_hash(folders) + flavour)
     with compiling(), event.install_listener("numba:compile", _Announcer(on_compile)):
-        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        compiled = numba.njit(nogil=True, pipeline_class=EntryCompiler, **_OPTIONS)(function)
+        if folder is not None:
+            compiled._cache = _forgiving_cache(function, folder)
+        compiled.compile(signature)
+    compiled.disable_compile()
+    entry: Callable[..., Any] = compiled
+    return entry
+
+
+def _forgiving_cache(function: Callable[..., Any], folder: Path) -> Any:
+    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        return _ForgivingCache(function)
+    finally:
+        numba.config.CACHE_DIR = before
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """Numba's own raises on a damaged file or a full disk. Either should only cost a compile."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            options = {"nogil": True, "cache": folder is not None, "pipeline_class": EntryCompiler}
-            compiled: Callable[..., Any] = numba.njit(signature, **options, **_OPTIONS)(function)
-        finally:
-            numba.config.CACHE_DIR = before
-    return compiled
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, compiled)
 
 
 def strategy_handle(compiled: Any) -> Any:

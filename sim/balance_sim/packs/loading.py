@@ -54,7 +54,7 @@ def pack_from_json(schema: PackSchema, stored: Mapping[str, Any]) -> Pack:
 def lay_over(schema: PackSchema, pack: Pack, folder: Path) -> Pack:
     """A table replaces the shipped one whole, so that deleting a row removes the card; settings merge."""
     tables, problems = dict(pack.tables), list[str]()
-    for name, path in _pack_files(schema, folder).items():
+    for name, path in files_of_pack(schema, folder).items():
         with noting(problems):
             if name == SETTINGS_FILE:
                 pack = _with_each_setting(schema, pack, path)
@@ -82,7 +82,7 @@ def _with_each_setting(schema: PackSchema, pack: Pack, path: Path) -> Pack:
     return with_settings(schema, pack, changes, str(path))
 
 
-def _pack_files(schema: PackSchema, folder: Path) -> dict[str, Path]:
+def files_of_pack(schema: PackSchema, folder: Path) -> dict[str, Path]:
     """The folder's files, by the name that the shipped pack has for each."""
     valid = {Path(name).stem: name for name in (SETTINGS_FILE, *(f"{table}.csv" for table in schema.tables))}
     files: dict[str, Path] = {}

@@ -1,0 +1,45 @@
+"""Writing files so that none is left half-written, and none of the user's is overwritten."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from balance_sim.errors import InputError, require
+
+_PARTIAL = ".part"
+
+
+def write_whole(path: Path, content: bytes, *, durable: bool = False) -> None:
+    """The file takes its name only once it is complete. `durable` holds that through a power cut."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}{_PARTIAL}")
+    try:
+        with partial.open("wb") as file:
+            file.write(content)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def remove_partial_files(folder: Path) -> None:
+    """Those that a killed process left."""
+    for path in folder.rglob(f".*.[0-9]*{_PARTIAL}"):
+        path.unlink(missing_ok=True)
+
+
+def json_bytes(content: Any) -> bytes:
+    return (json.dumps(content, indent=1, allow_nan=False) + "\n").encode()
+
+
+def empty_folder(path: Path, advice: str) -> Path:
+    require(path.is_dir() or not path.exists(), f"{path} is a file. {advice}")
+    if path.is_dir() and any(path.iterdir()):
+        raise InputError(f"{path} already holds other files, which will not be overwritten. {advice}")
+    path.mkdir(parents=True, exist_ok=True)
+    return path

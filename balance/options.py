@@ -15,7 +15,7 @@ from balance_sim.tables import decimal_number, word
 
 Count = int | float | str
 Changes = str | Sequence[str] | Mapping[str, Any]
-Names = str | Sequence[str]
+Names = str | Path | Sequence[str | Path]
 
 DEFAULT_GAME = "dinosaur-island"
 MAX_GAMES = 10**12
@@ -96,7 +96,8 @@ def share_reach(share: float, games: int) -> str:
 
 
 def names(listed: Names) -> list[str]:
-    return [str(name).strip() for name in (listed.split(",") if isinstance(listed, str) else listed)]
+    each = listed.split(",") if isinstance(listed, str) else [listed] if isinstance(listed, Path) else listed
+    return [name.as_posix() if isinstance(name, Path) else str(name).strip() for name in each]
 
 
 def change_list(changes: Changes) -> list[str]:

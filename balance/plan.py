@@ -8,10 +8,12 @@ from pathlib import Path
 
 from balance import trial_engine
 from balance.batch import Batch
+from balance.progress import duration
 from balance.tuning import Tuning
 from balance_sim.errors import require
 
 _TRIAL_BYTES = 30  # a game
+_LARGE = 10**9  # bytes, from which a plan speaks of the disk
 _FILE_BYTES = 4096  # that even a tiny one takes
 
 
@@ -34,6 +36,13 @@ class Plan:
     def disk_bytes(self) -> int:
         """Roughly, while it plays. Rows that are not kept go only at the end."""
         return sum(map(self._bytes, self.batches))
+
+    def outline(self, scenarios: int, seed: int, threads: int) -> str:
+        disk = f", and {_size(self.disk_bytes)} of disk" * (self.disk_bytes >= _LARGE)
+        return (
+            f"{self.games:,} games in {scenarios:,} scenario{'s' * (scenarios != 1)} on seed {seed}: "
+            f"about {duration(self.seconds / threads)} on {threads} thread{'s' * (threads != 1)}{disk}"
+        )
 
     def tables(self, batch: Batch) -> tuple[str, ...]:
         if batch.on_trial:
@@ -59,12 +68,12 @@ class Plan:
             room += sum(each.stat().st_size for each in path.glob("*/*.parquet"))
         require(
             self.disk_bytes <= room,
-            f"This needs about {disk_size(self.disk_bytes)} of disk, and {folder} has room for "
-            f"{disk_size(room)}. Ask for fewer --games, or use another disk.",
+            f"This needs about {_size(self.disk_bytes)} of disk, and {folder} has room for "
+            f"{_size(room)}. Ask for fewer --games, or use another disk.",
         )
 
 
-def disk_size(count: float) -> str:
+def _size(count: float) -> str:
     for unit in ("kB", "MB", "GB", "TB"):
         count /= 1000
         if count < 1000 or unit == "TB":

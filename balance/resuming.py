@@ -42,7 +42,7 @@ def resume(
         voice.say("This run kept no rows, so all its games are played again. --keep-rows avoids that.")
     keywords |= {"threads": threads, "cluster": cluster, "png": png, "open": open, "quiet": quiet}
     with calling(Call(resumed=folder)):
-        given = {name: value for name, value in keywords.items() if value is not None}
+        given = {name: value for name, value in keywords.items() if value is not None and value is not False}
         result: Result = study(*request["arguments"], **given)
     return result
 

@@ -18,8 +18,8 @@ from balance.doubt import Probe
 from balance.inputs import INPUTS, this_call
 from balance.jobs import Check, PlayChunk
 from balance.options import Count, command_line, game_count, positive, seed_or_fresh, thread_count, whole
-from balance.plan import Plan, disk_size
-from balance.progress import Voice, duration
+from balance.plan import Plan
+from balance.progress import Voice
 from balance.result import SUMMARY_FORMAT, Result
 from balance.store import DOUBT, RUNS_FOLDER, RunFolder, locked, new_folder
 from balance.studies import publish
@@ -37,7 +37,6 @@ _PRECISION_ROOM = 20  # times the usual games, that a precision may take unless 
 _PRECISION_STEPS = 200
 _FEWEST_FOR_PRECISION = 200  # games, since a few may show no spread by chance
 _LONGEST_STRIDE = 8  # times the games so far, before looking again
-_LARGE = 10**9  # bytes, from which a plan speaks of the disk
 
 
 class RunOptions(TypedDict, total=False):
@@ -108,19 +107,19 @@ class Run:
             folder = resumed.path if resumed else Path(self.options.get("out") or RUNS_FOLDER)
             plan.require_room(folder, resumed=bool(resumed))
         self.voice.expect(plan.seconds)
-        seconds = plan.seconds / self.threads
         lines = [
             f"{what}.",
-            f"{'At most ' * bool(self.precision)}{plan.games:,} games in {len(batches):,} "
-            f"scenario{'s' * (len(batches) != 1)} on seed {self.seed}: about {duration(seconds)} on "
-            f"{self.threads} thread{'s' * (self.threads != 1)}"
-            f"{f', and {disk_size(plan.disk_bytes)} of disk' * (plan.disk_bytes >= _LARGE)}.",
+            f"{'At most ' * bool(self.precision)}{plan.outline(len(batches), self.seed, self.threads)}.",
             f"It stops at a precision of ±{self.precision:g}." if self.precision else f"{resolution}.",
         ]
         if not self.dry_run:
             self.voice.say("\n".join(lines))
         about = {"format": SUMMARY_FORMAT, "study": self.study, "game": self.game, "seed": self.seed}
-        needs = {"scenarios": len(batches), "games": plan.games, "seconds": round(seconds, 1)}
+        needs = {
+            "scenarios": len(batches),
+            "games": plan.games,
+            "seconds": round(plan.seconds / self.threads, 1),
+        }
         return Result(
             "The plan", {**about, "games": 0, "findings": lines, "plan": {**needs, "bytes": plan.disk_bytes}}
         )
@@ -267,25 +266,12 @@ class Run:
 
         It is the last that a study plays, since its scenarios are not kept.
         """
-        if not self.packs:
-            return
-        scenario, counts = probe.batches[0].scenario, doubt.pack_count(probe.batches[0].scenario, self.packs)
-        in_all = doubt.games_in_all(scenario, self.packs, sum(played[each].games for each in probe.batches))
-        games = max(2, in_all // (sum(counts.values()) * len(probe.batches)))
-        packs = {
-            (group, number): doubt.redrawn(
-                probe, group, number, self.fresh_seed(f"doubt {group} {number}"), games
-            )
-            for group, count in counts.items()
-            for number in range(count)
-        }
-        rows = self.play([batch for pack in packs.values() for batch in pack.values()])
-        found: dict[str, list[Any]] = {group: [] for group in counts}
-        for (group, _), pack in packs.items():
-            found[group].append(probe.measure({original: rows[batch] for original, batch in pack.items()}))
-        self.folder.forget([batch.name for batch in rows])
-        evidence = {"found": probe.measure(played), "packs": found.pop(doubt.EVERY_GROUP), "groups": found}
-        self.folder.keep_evidence(evidence | {"thresholds": probe.thresholds}, DOUBT)
+        if self.packs:
+            packs = doubt.plausible_packs(probe, played, self.packs, self.fresh_seed)
+            rows = self.play([batch for pack in packs.values() for batch in pack.values()])
+            evidence = doubt.evidence(probe, played, packs, rows)
+            self.folder.forget([batch.name for batch in rows])
+            self.folder.keep_evidence(evidence, DOUBT)
 
     def finish(self, evidence: "Evidence | None" = None) -> Result:
         if evidence is not None:

@@ -64,7 +64,7 @@ class Scenario:
 
     @property
     def chunk_games(self) -> int:
-        """Few enough that Ctrl-C is noticed within about a second."""
+        """Few enough that a stop loses about a second of play."""
         return max(1, min(self.game.chunk_games, int(_CHUNK_SECONDS / self.seconds_a_game)))
 
     def usual_games(self, games: int) -> int:

@@ -42,8 +42,8 @@ ENTRIES = {
         "fairness",
         {"all": True},
         "setups",
-        "Only one recipe of each class shows in a round. These players want the herbivore or the large carnivore, so "
-        "the late seats often start a round behind, and lose the race for objectives.",
+        "Only one recipe of each class shows in a round. These players want the herbivore or the large "
+        "carnivore, so the late seats often start a round behind, and lose the race for objectives.",
     ),
     "length": Entry("How long does a game run?", "length"),
     "twists": Entry("What do the plot twists do?", "twists"),

@@ -40,6 +40,12 @@ def cli(capsys, tmp_path, monkeypatch):
     return call
 
 
+@pytest.fixture
+def undrawn(monkeypatch):
+    """For tests that make many reports and look at none: the charts take most of the time."""
+    monkeypatch.setattr("balance_reports.charts.Chart.render", lambda *_: b'<svg viewBox="0 0 1 1"></svg>')
+
+
 @pytest.fixture(scope="session")
 def island_run(tmp_path_factory):
     """More than two chunks of the README's set-up."""

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 
 from balance.engine import Engine
 from balance.scenario import Table
@@ -22,3 +23,11 @@ def python(*arguments, **options):
     )
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def until(condition):
+    """Waits for another process. The limit only keeps a broken test from hanging."""
+    deadline = time.monotonic() + 300
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)

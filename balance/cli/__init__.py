@@ -1,6 +1,7 @@
 """The `balance` command. Nothing heavy is imported until a command runs, so that `--help` is quick."""
 
 import errno
+import logging
 import os
 import sys
 from contextlib import suppress
@@ -28,6 +29,7 @@ def run(arguments: list[str]) -> int:
         # A Korean card name must not stop a run whose output goes to a Western code page.
         with suppress(AttributeError):
             stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # with no home it complains, and then copes
     try:
         code = app(arguments or ["--help"], "balance", standalone_mode=False)
     except InputError as error:

@@ -139,7 +139,7 @@ _command(
         "strategy",
         "pack",
         "set",
-        *RUN,
+        *(name for name in RUN if name != "doubt"),
     ],
 )
 _command(

@@ -5,12 +5,14 @@ from typing import Annotated, Any
 from typer import Option
 
 _TABLE, _SIZE, _OUTPUT = "The table", "The games", "Output"
+# What the shell offers. Written out, since the games take too long to load between two keys.
+_USUAL_VALUES = {"--game": ["dinosaur-island", "rhino-hero"], "--objectives": ["short", "medium", "long"]}
 
 
 def _option(kind: Any, flag: str, value: str, panel: str, text: str) -> Any:
-    return Annotated[
-        kind | None, Option(flag, metavar=value, help=text, rich_help_panel=panel, show_default=False)
-    ]
+    usual = (lambda: _USUAL_VALUES[flag]) if flag in _USUAL_VALUES else None
+    shown: dict[str, Any] = {"metavar": value, "help": text, "rich_help_panel": panel, "show_default": False}
+    return Annotated[kind | None, Option(flag, autocompletion=usual, **shown)]
 
 
 def _switch(flag: str, text: str, panel: str = _OUTPUT) -> Any:

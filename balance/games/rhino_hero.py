@@ -39,7 +39,7 @@ GAME = Game(
     RULESET,
     ROSTER,
     chunk_games=25_000,
-    bytes_a_seat={"games": 2, "seats": 5, "turns": 7},
+    bytes_a_seat={"games": 3, "seats": 6, "turns": 7},
     decisions_a_seat=4,
     tuning_games=12_000_000,
     cheapness=10,

@@ -43,7 +43,7 @@ def calibrate(
     log: str | Path,
     *,
     game: str = GAME,
-    strategy: str = "balanced",
+    strategy: str | Path = "balanced",
     pack: str | Path | None = None,
     set: Changes = (),
     **options: Unpack[RunOptions],
@@ -99,7 +99,7 @@ def _starting_pack(pack: Pack) -> Pack:
     return Pack({**pack.entries, **entries}, typed, pack.tables)
 
 
-def _usual_table(log: Log, pack: Pack, strategy: str) -> Scenario:
+def _usual_table(log: Log, pack: Pack, strategy: str | Path) -> Scenario:
     """The set-up that the log has most of, for which the report gives the odds."""
     if log.games:
         setups = Counter((game.players, game.hand, game.foundation, game.clumsiness) for game in log.games)

@@ -63,7 +63,9 @@ def components(
     count = run.games(games, usual)
     size = min(count, usual) if precision else count
     main = Batch("trials", scenario, run.seed, count, on_trial=tuple(pieces))
-    priced = [word(name) for each in ([price] if isinstance(price, str) else price) for name in names(each)]
+    priced = [
+        word(name) for each in ([price] if isinstance(price, str | Path) else price) for name in names(each)
+    ]
     sweeps = {name: _prices(main, pieces, name, max(2, size // _PRICE_PART)) for name in priced}
     fresh = replace(
         main, name="standouts", seed=run.fresh_seed("standouts"), games=max(2, size // _FRESH_PART)

@@ -79,7 +79,7 @@ def fairness(
     objectives: str | None = None,
     twists: Names | None = None,
     hand: int | None = None,
-    strategy: str = "balanced",
+    strategy: str | Path = "balanced",
     pack: str | Path | None = None,
     set: Changes = (),
     plain_python: bool = False,

@@ -34,8 +34,8 @@ def tune(
     objectives: str | None = None,
     twists: Names | None = None,
     hand: int | None = None,
-    strategy: str = "balanced",
-    against: str = "balanced",
+    strategy: str | Path = "balanced",
+    against: str | Path = "balanced",
     keep: Names = (),
     pack: str | Path | None = None,
     set: Changes = (),
@@ -49,7 +49,7 @@ def tune(
     table = Table(game, players, [against], pack, set, own, plain_python)
     scenario = table.scenario()
     require(not scenario.is_mixed, "--against takes one strategy, and not a mixed table.")
-    start, kept = scenario.strategy(strategy), [name for name in names(keep) if name]
+    start, kept = scenario.strategy(str(strategy)), [name for name in names(keep) if name]
     run = Run("tune", scenario.game.rules.name, options, keep_rows=keep_rows)
     tuning = checked_tuning(
         scenario, start, run.games(games, scenario.game.tuning_games), run.fresh_seed("tuning"), kept

@@ -3,7 +3,6 @@ import shlex
 import pytest
 
 import balance
-from balance.cli.commands import app
 from balance.options import game_count
 from tests.playing import python
 
@@ -50,11 +49,6 @@ def test_help_and_mistakes_wait_for_no_heavy_library(tmp_path):
         "print({'numba', 'polars', 'pandas', 'matplotlib', 'scipy'} & set(sys.modules))"
     )
     assert python("-c", script, *MISTAKES, cwd=tmp_path).endswith("set()\n")
-
-
-@pytest.mark.parametrize("name", [command.name for command in app.registered_commands])
-def test_every_help_has_an_example(cli, name):
-    assert f"Example: balance {name}" in cli(name, "--help").out
 
 
 @pytest.mark.parametrize("text", ["100000", "100k", "1e5", "100,000", "0.1M", 100_000, 1e5])

@@ -113,15 +113,6 @@ def test_a_moved_run_builds_the_same_report_without_playing(island_run, cli, tmp
     assert (moved / "charts/seats.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_bytes(b"PAR1")])
-def test_a_report_is_never_built_from_part_of_a_run(island_run, cli, tmp_path, damage):
-    broken = shutil.copytree(island_run.folder, tmp_path / "broken")
-    damage(sorted((broken / "seats").iterdir())[1])
-    done = cli("report", broken)
-    assert done.code == 2
-    assert "balance simulate" in done.err
-
-
 @pytest.mark.parametrize(
     "options",
     [

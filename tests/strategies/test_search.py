@@ -138,4 +138,4 @@ def test_a_compiled_island_game_with_four_rollouts_ends_and_repeats():
     hasty = table.seats[0].with_weights({"rollouts": 4, "trust": 0, "loyalty": 0})
     engine = Engine(table.seated([hasty, table.seats[1]]))
     assert engine.moves(1, 1) == engine.moves(1, 1)
-    assert engine.moves(1, 1) != engine.seated([table.seats[1]] * 2).moves(1, 1)
+    assert engine.moves(1, 1) != Engine(table.seated([table.seats[1]] * 2)).moves(1, 1)

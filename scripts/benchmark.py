@@ -1,0 +1,194 @@
+"""Times the engines beside their peers, and whole commands. Run it on an idle machine.
+
+pip install open-spiel catanatron
+python scripts/benchmark.py engines
+python scripts/benchmark.py commands
+"""
+
+import hashlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+import typer
+
+from balance.engine import Engine
+from balance.scenario import Table
+
+app = typer.Typer(add_completion=False)
+
+_SEED = 1
+_ISLAND = ["--players", "3", "--objectives", "long"]
+_RHINO = ["--game", "rhino-hero", "--players", "5"]
+
+
+class Work(NamedTuple):
+    games: int
+    moves: int
+    checksum: str = ""
+
+
+class Lap(NamedTuple):
+    work: Work
+    seconds: float
+
+    def rate(self, unit: str) -> float:
+        return float(getattr(self.work, unit) / self.seconds)
+
+
+def ours(table: Table, games: int, chunks: int, threads: int = 1) -> Callable[[], Work]:
+    """A move counts only if its seat had a real choice."""
+    engine = Engine(table.scenario())
+
+    def chunk(number: int) -> tuple[int, bytes]:
+        results = engine.play(_SEED, 1 + number * games, games)
+        return int(results["decisions"].sum()), hashlib.sha256(results["scores"].tobytes()).digest()
+
+    def play() -> Work:
+        with ThreadPoolExecutor(threads) as pool:
+            moves, digests = zip(*pool.map(chunk, range(chunks)), strict=True)
+        return Work(games * chunks, sum(moves), hashlib.sha256(b"".join(digests)).hexdigest()[:12])
+
+    return play
+
+
+def open_spiel(name: str, games: int) -> Callable[[], Work]:
+    """Its C++ random bots, with no Python in the move loop. Deals and forced moves count for it."""
+    import pyspiel
+
+    game = pyspiel.load_game(name)
+    bots = [pyspiel.make_uniform_random_bot(seat, _SEED + seat) for seat in range(game.num_players())]
+
+    def play() -> Work:
+        moves = 0
+        for seed in range(games):
+            state = game.new_initial_state()
+            pyspiel.evaluate_bots(state, bots, seed)
+            moves += state.move_number()
+        return Work(games, moves)
+
+    return play
+
+
+def catanatron(games: int) -> Callable[[], Work]:
+    from catanatron import Color, Game, RandomPlayer
+
+    def play() -> Work:
+        moves = 0
+        for seed in range(games):
+            game = Game([RandomPlayer(color) for color in Color], seed=_SEED + seed)
+            game.play()
+            moves += len(game.state.actions)
+        return Work(games, moves)
+
+    return play
+
+
+def timed(play: Callable[[], Work]) -> Lap:
+    start = time.perf_counter()
+    return Lap(play(), time.perf_counter() - start)
+
+
+_RATIOS = (
+    ("Dinosaur Island, random", "OpenSpiel hearts", "moves", 4),
+    ("Dinosaur Island, balanced", "OpenSpiel hearts", "moves", 1.5),
+    ("Rhino Hero, balanced", "OpenSpiel crazy_eights", "games", 60),
+    ("Dinosaur Island, two threads", "Dinosaur Island, balanced", "games", 1.8),
+    ("Dinosaur Island, random", "Catanatron", "moves", None),
+)
+
+
+@app.command()
+def engines(laps: int = 9) -> None:
+    """Each engine in turn, lap after lap, so that a change in the machine's speed hits all alike."""
+
+    def island(strategy: str) -> Table:
+        return Table("dinosaur-island", 3, strategy, None, (), {"objectives": "long"})
+
+    runners = {
+        "Dinosaur Island, random": ours(island("random"), 2000, 4),
+        "OpenSpiel hearts": open_spiel("hearts", 15_000),
+        "Dinosaur Island, balanced": ours(island("balanced"), 1000, 4),
+        "Dinosaur Island, two threads": ours(island("balanced"), 1000, 4, threads=2),
+        "Rhino Hero, balanced": ours(Table("rhino-hero", 5, "balanced", None, (), {}), 5000, 80),
+        "OpenSpiel crazy_eights": open_spiel("crazy_eights(players=5)", 12_000),
+        "Catanatron": catanatron(10),
+    }
+    rounds = [{name: timed(play) for name, play in runners.items()} for _ in range(laps)]
+    print(f"{'':30}{'games/s':>12}{'moves/s':>12}{'moves/game':>12}  checksum")
+    for name in runners:
+        games, moves = (median(each[name].rate(unit) for each in rounds) for unit in ("games", "moves"))
+        print(f"{name:30}{games:12,.0f}{moves:12,.0f}{moves / games:12.1f}  {rounds[0][name].work.checksum}")
+    print()
+    for name, peer, unit, target in _RATIOS:
+        ratios = [each[name].rate(unit) / each[peer].rate(unit) for each in rounds]
+        spread = f"{median(ratios):.2f} times ({min(ratios):.2f} to {max(ratios):.2f})"
+        print(f"{name} against {peer}, in {unit}: {spread}{f'; target {target}' * bool(target)}")
+    print("\nThe peers play other games, whose moves do other amounts of work. See docs/performance.md.")
+
+
+@contextmanager
+def simulating(*arguments: str, **variables: str) -> Iterator[tuple["subprocess.Popen[bytes]", Path]]:
+    with tempfile.TemporaryDirectory() as out:
+        command = [sys.executable, "-m", "balance", "simulate", "--seed", str(_SEED), "--quiet", "--out", out]
+        silent: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen([*command, *arguments], env=os.environ | variables, **silent) as process:
+            yield process, Path(out)
+
+
+def first_chunk(process: "subprocess.Popen[bytes]", out: Path) -> float:
+    """Seconds until it is stored."""
+    start = time.perf_counter()
+    while not any(out.glob("games/*.parquet")):
+        if process.poll() is not None:
+            raise RuntimeError(f"{process.args!r} played no game.")
+        time.sleep(0.01)
+    return time.perf_counter() - start
+
+
+def whole_run(*arguments: str) -> str:
+    start = time.perf_counter()
+    with simulating(*arguments) as (process, out):
+        usage = os.wait4(process.pid, 0)[2]
+        seconds = time.perf_counter() - start
+        play = json.loads((out / "summary.json").read_bytes())["timing"]["play_seconds"]
+        disk = sum(path.stat().st_size for path in out.rglob("*.parquet"))
+    memory = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return (
+        f"{seconds:.1f} s, {1 - play / seconds:.0%} outside play, "
+        f"{memory / 1e6:,.0f} MB of memory, {disk / 1e6:,.0f} MB of disk"
+    )
+
+
+@app.command()
+def commands(sizes: str = "100k,1M") -> None:
+    """From command to report, on every core. Needs Linux or macOS."""
+    with tempfile.TemporaryDirectory() as cache:
+        for name in ("first compile", "warm start"):
+            with simulating(*_ISLAND, "--games", "1", BALANCE_CACHE_DIR=cache) as running:
+                print(f"{name}, to the first game stored: {first_chunk(*running):.1f} s", flush=True)
+    with simulating(*_ISLAND, "--games", "1M") as (process, out):
+        first_chunk(process, out)
+        start = time.perf_counter()
+        process.send_signal(signal.SIGINT)
+        process.wait()
+        print(f"Ctrl-C: {time.perf_counter() - start:.2f} s")
+    for name, table in (("Rhino Hero", _RHINO), ("Dinosaur Island", _ISLAND)):
+        with simulating(*table, "--games", "1"):  # so that nothing is compiled on the clock
+            pass
+        for games in sizes.split(","):
+            print(f"{name}, {games} games: {whole_run(*table, '--games', games)}", flush=True)
+
+
+if __name__ == "__main__":
+    app()

@@ -1,0 +1,151 @@
+"""A real scheduler and workers on loopback. Each has a folder of its own, as if on another machine."""
+
+import json
+import os
+import shutil
+import socket
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from subprocess import STDOUT, Popen
+
+import pytest
+from distributed import Client
+
+import balance
+import balance_strategies
+from tests.playing import until
+from tests.studies import EXAMPLES, outcome, small_run
+
+pytestmark = pytest.mark.usefixtures("undrawn")
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+class Dask:
+    def __init__(self, folder):
+        self.folder, self.processes = folder, {}
+        card = folder / "scheduler.json"
+        self.start("scheduler", "scheduler", "--port", "0", "--scheduler-file", card)
+        until(lambda: card.exists() and card.read_text().rstrip().endswith("}"))
+        self.address = json.loads(card.read_text())["address"]
+        self.client = Client(self.address, set_as_default=False)
+
+    def start(self, name, *arguments, **variables):
+        (self.folder / name).mkdir()
+        with (self.folder / name / "log").open("w") as log:
+            self.processes[name] = Popen(
+                [sys.executable, "-m", "dask", *map(str, arguments), *LOOPBACK],
+                cwd=self.folder / name,
+                env={**os.environ, **variables},
+                stdout=log,
+                stderr=STDOUT,
+            )
+
+    def workers(self):
+        return set(self.client.run(lambda dask_worker: dask_worker.name, on_error="ignore").values())
+
+    def add_worker(self, name, **variables):
+        self.start(name, "worker", self.address, "--name", name, "--nthreads", 2, "--no-nanny", **variables)
+        until(lambda: name in self.workers())
+
+    def kill(self, name):
+        process = self.processes.pop(name)
+        process.kill()
+        process.wait()
+
+    def close(self):
+        self.client.close()
+        for name in list(self.processes):
+            self.kill(name)
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    cluster = Dask(tmp_path_factory.mktemp("dask"))
+    try:
+        cluster.add_worker("first", BALANCE_CACHE_DIR=str(cluster.folder / "empty cache"))
+        yield cluster
+    finally:
+        cluster.close()
+
+
+@pytest.fixture
+def empty(tmp_path):
+    cluster = Dask(tmp_path)
+    yield cluster
+    cluster.close()
+
+
+def test_a_worker_killed_mid_run_changes_no_row(dask, tmp_path):
+    dask.add_worker("second")
+    size = {"games": "1M"}
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(small_run, "simulate", tmp_path / "far", cluster=dask.address, **size)
+        until(lambda: running.done() or list(tmp_path.glob("far/games/*.parquet")))
+        dask.kill("second")
+        assert len(list(tmp_path.glob("far/games/*.parquet"))) < 20
+    far, near = running.result(), small_run("simulate", tmp_path / "near", **size)
+    assert far.summary["timing"]["threads"] == 4
+    for table in ("games", "seats"):
+        assert far.rows(table).collect().equals(near.rows(table).collect())
+
+
+@pytest.mark.parametrize("name", ["tune", "fairness", "collapse"])
+def test_a_study_finds_on_a_cluster_what_it_finds_at_home(dask, name, tmp_path):
+    far = small_run(name, tmp_path / "far", cluster=dask.address)
+    assert outcome(far) == outcome(small_run(name, tmp_path / "near"))
+
+
+def test_a_worker_compiles_the_loop_and_a_strategy_once_each(dask, tmp_path):
+    for out in ("once", "again"):
+        small_run("simulate", tmp_path / out, cluster=dask.address)
+    compiled = list((dask.folder / "empty cache").rglob("*.nbc"))
+    assert (dask.folder / "first/log").read_text().count("Compiling.") == len(compiled) >= 2
+
+
+def test_a_pack_and_a_strategy_travel_with_the_work(dask, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(EXAMPLES / "rhino-hero/bully.py", tmp_path)
+    Path("pack").mkdir()
+    Path("pack/settings.toml").write_text("[collapse]\nlevel = -5\n")
+    own = {"pack": "pack", "strategy": "bully.py,balanced,balanced", "games": 2000}
+    far = small_run("simulate", "far", cluster=dask.address, **own)
+    assert outcome(far) == outcome(small_run("simulate", "near", **own))
+
+
+def test_a_mistake_in_a_strategy_comes_home_as_a_mistake(dask, cli):
+    Path("wrong.py").write_text("def choose(game, pack, moves):\n    return 1 / 0\n")
+    command = ["simulate", "--game", "rhino-hero", "--strategy", "wrong.py", "--plain-python"]
+    refusal = cli(*command, "--cluster", dask.address)
+    assert (refusal.code, "ZeroDivisionError" in refusal.err) == (2, True)
+
+
+def test_no_worker_or_one_of_another_version_is_refused(empty, tmp_path, cli, monkeypatch):
+    monkeypatch.setattr("balance.cluster._FIRST_WORKER", 0.1)
+    assert "The cluster has no worker" in cli("simulate", "--cluster", empty.address).err
+    copy = shutil.copytree(Path(balance_strategies.__file__).parent, tmp_path / "older/balance_strategies")
+    (copy / "choosing.py").write_text((copy / "choosing.py").read_text() + "OLDER = True\n")
+    empty.add_worker("laggard", PYTHONPATH=str(copy.parent))
+    refusal = cli("simulate", "--cluster", empty.address)
+    assert (refusal.code, "The worker 'laggard' has build" in refusal.err) == (2, True)
+    assert not Path("balance-runs").exists()
+
+
+def test_a_run_that_loses_its_scheduler_is_finished_at_home(empty, tmp_path):
+    empty.add_worker("only")
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(small_run, "simulate", tmp_path / "far", cluster=empty.address, games="1M")
+        until(lambda: running.done() or list(tmp_path.glob("far/games/*.parquet")))
+        empty.kill("scheduler")
+    with pytest.raises(ConnectionError, match="the scheduler is gone"):
+        running.result()
+    assert balance.resume(tmp_path / "far", quiet=True).summary["games"] == 1_000_000
+
+
+def test_an_unreachable_scheduler_is_named(cli, monkeypatch):
+    monkeypatch.setattr("balance.cluster._CONNECTING", 0.3)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        refusal = cli("simulate", "--cluster", address)
+    assert (refusal.code, f"No Dask scheduler answers at {address}" in refusal.err) == (2, True)

@@ -1,0 +1,189 @@
+import errno
+import json
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+
+import balance
+from balance.seals import SealedFiles
+from balance.store import locked
+from balance.studies import STUDIES
+from tests.studies import EXAMPLES, RHINO, SMALL, outcome, small_run
+
+pytestmark = pytest.mark.usefixtures("undrawn")
+
+
+@contextmanager
+def writes(stop_after=None):
+    """Lists the pieces of work that are stored, and presses Ctrl-C after some."""
+    made, write = [], SealedFiles.write
+
+    def counted(*arguments):
+        if len(made) == stop_after:
+            raise KeyboardInterrupt
+        write(*arguments)
+        made.append(arguments)
+
+    with patch.object(SealedFiles, "write", counted):
+        yield made
+
+
+def stopped(name, out, after=1, **options):
+    with writes(after), pytest.raises(KeyboardInterrupt):
+        small_run(name, out, **options)
+    return out
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    return small_run("simulate", tmp_path_factory.mktemp("unbroken"))
+
+
+@pytest.fixture
+def finished(unbroken, tmp_path):
+    return shutil.copytree(unbroken.folder, tmp_path / "run")
+
+
+def test_every_study_is_tried():
+    assert {study for study, *_ in SMALL.values()} == set(STUDIES)
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_a_stopped_study_ends_as_an_unbroken_one_does(name, tmp_path):
+    with writes() as in_all:
+        whole = small_run(name, tmp_path / "whole")
+    stopped(name, tmp_path / "broken", len(in_all) * 2 // 3)
+    with writes() as the_rest:
+        resumed = balance.resume(tmp_path / "broken", threads=1, quiet=True)
+    assert outcome(resumed) == outcome(whole)
+    assert 0 < len(the_rest) < len(in_all)
+    assert outcome(balance.report(resumed.folder)) == outcome(whole)
+
+
+@pytest.mark.parametrize(("name", "games"), [("simulate", 70_001), ("fairness", 1500), ("tune", 4000)])
+def test_an_extended_run_is_the_longer_run(name, games, tmp_path):
+    extended = balance.resume(small_run(name, tmp_path / "short").folder, games=games, quiet=True)
+    assert outcome(extended) == outcome(small_run(name, tmp_path / "long", games=games))
+
+
+def test_extending_keeps_the_whole_chunks(finished, cli):
+    summary = cli("resume", finished, "--games", "100k", "--json").json
+    assert summary["games"] == 100_000
+    assert 40_000 <= summary["timing"]["games_played"] < 100_000
+
+
+def test_games_is_the_new_total(finished, cli):
+    refusal = cli("resume", finished, "--games", 500)
+    assert (refusal.code, "more than this run's 60,000" in refusal.err) == (2, True)
+    assert cli("report", finished).code == 0
+
+
+def test_a_whole_run_plays_nothing(finished, cli):
+    with writes() as made:
+        assert "finished and whole" in cli("resume", finished).err
+    assert made == []
+
+
+def flip_a_bit(path):
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 1
+    path.write_bytes(content)
+
+
+def swap_with_its_neighbour(path):
+    path.write_bytes(max(path.parent.iterdir()).read_bytes())
+
+
+@pytest.mark.parametrize(
+    "damage", [Path.unlink, lambda path: os.truncate(path, 100), flip_a_bit, swap_with_its_neighbour]
+)
+def test_a_damaged_chunk_is_noticed_and_played_again(unbroken, finished, cli, damage):
+    damage(min((finished / "seats").iterdir()))
+    refusal = cli("report", finished)
+    assert (refusal.code, "missing or damaged. To play it again: balance resume" in refusal.err) == (2, True)
+    mended = balance.resume(finished, quiet=True)
+    assert outcome(mended) == outcome(unbroken)
+    assert 0 < mended.summary["timing"]["games_played"] < 60_000
+
+
+def test_damaged_sums_are_played_again(tmp_path):
+    before = outcome(small_run("fairness", tmp_path))
+    flip_a_bit(tmp_path / "evidence.json")
+    with pytest.raises(balance.InputError, match="missing or damaged"):
+        balance.report(tmp_path)
+    assert outcome(balance.resume(tmp_path, quiet=True)) == before
+
+
+def test_a_chunk_of_other_games_is_not_taken_for_its_own(unbroken, finished, tmp_path):
+    other = small_run("simulate", tmp_path / "other", seed=4).folder
+    shutil.rmtree(finished / "games")
+    shutil.copytree(other / "games", finished / "games")
+    assert outcome(balance.resume(finished, quiet=True)) == outcome(unbroken)
+
+
+def test_a_run_of_another_build_is_reported_but_never_added_to(finished, cli):
+    with patch("balance.resuming.engine_build", lambda: "another"):
+        refusal = cli("resume", finished, "--games", "70k")
+        assert (refusal.code, "other rules or strategies" in refusal.err) == (2, True)
+        assert cli("resume", finished).code == 0
+
+
+def test_a_run_resumes_elsewhere_after_its_inputs_have_changed(tmp_path, monkeypatch):
+    home = tmp_path / "home"
+    (home / "pack").mkdir(parents=True)
+    monkeypatch.chdir(home)
+    (home / "pack/settings.toml").write_text("[collapse]\nlevel = -5\n")
+    shutil.copy(EXAMPLES / "rhino-hero/hoarder.toml", home)
+    own = {"pack": "pack", "strategy": "hoarder.toml,balanced,greedy"}
+    whole = small_run("simulate", tmp_path / "whole", **own)
+    moved = stopped("simulate", home / "run", **own).rename(tmp_path / "moved")
+    (home / "pack/settings.toml").write_text("[collapse]\nlevel = -2\n")
+    (home / "hoarder.toml").unlink()
+    assert outcome(balance.resume(moved, quiet=True)) == outcome(whole)
+
+
+def test_a_stopped_run_has_no_report_and_says_how_to_go_on(tmp_path, cli):
+    stopped("simulate", tmp_path / "run")
+    for command in (["report", "run"], ["simulate", "--out", "run"]):
+        refusal = cli(*command)
+        assert (refusal.code, "balance resume run" in refusal.err) == (2, True)
+
+
+@pytest.mark.parametrize("full_at", [".parquet", "report.html", "summary.json"])
+def test_a_full_disk_loses_nothing_and_leaves_no_half_file(unbroken, tmp_path, cli, full_at):
+    replace = Path.replace
+
+    def unless_full(partial, path):
+        if path.name.endswith(full_at):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return replace(partial, path)
+
+    with patch.object(Path, "replace", unless_full):
+        full = cli("simulate", "--game", "rhino-hero", "--games", "60k", "--seed", 3, "--out", "run")
+    assert (full.code, "The disk is full" in full.err, "balance resume run" in full.err) == (1, True, True)
+    assert not list(tmp_path.rglob("*.part"))
+    assert outcome(balance.resume("run", quiet=True)) == outcome(unbroken)
+
+
+def test_two_processes_never_play_in_one_folder(finished, cli):
+    with locked(finished):
+        assert "Another process is playing" in cli("resume", finished, "--games", "70k").err
+    assert json.loads((finished / "run.json").read_bytes())["games"] == 60_000
+
+
+def test_a_request_too_large_for_the_disk_is_refused_before_it_starts(cli, tmp_path):
+    usage = shutil.disk_usage(tmp_path)._replace(free=10**9)
+    with patch("shutil.disk_usage", lambda _: usage):
+        refusal = cli("simulate", "--games", "100M")
+    assert (refusal.code, "has room for 1.0 GB" in refusal.err) == (2, True)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_plan_knows_how_much_disk_a_run_takes(unbroken, island_run):
+    for run, table in ((unbroken, RHINO), (island_run, {"objectives": "long"})):
+        planned = balance.simulate(games=run.summary["games"], dry_run=True, **table).summary["plan"]["bytes"]
+        assert 1 <= planned / sum(path.stat().st_size for path in run.folder.rglob("*.parquet")) < 2

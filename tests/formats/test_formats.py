@@ -1,0 +1,91 @@
+"""What users have stored, and the programs they have written, must work in every later version.
+
+The files under `1/` were written by the first release. Never write them again. Its cards and strategies have names
+that a careless report would run or garble.
+"""
+
+import json
+import tomllib
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+import balance
+from balance.store import RunFolder
+from balance.studies import STUDIES
+from tests.playing import scenario
+
+STORED = Path(__file__).parent / "1"
+ODD_NAME = "<script>$x_1$공룡"
+with ZipFile(STORED / "runs.zip") as archive:
+    RUNS = sorted({name.split("/")[0] for name in archive.namelist()})
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stored")
+    with ZipFile(STORED / "runs.zip") as archive:
+        archive.extractall(folder)
+    return folder
+
+
+def assert_holds(now, then, place="summary"):
+    """Keys may be added, and sentences reworded."""
+    if isinstance(then, dict):
+        for key in then.keys() - {"findings"}:
+            assert_holds(now[key], then[key], f"{place}.{key}")
+    elif isinstance(then, list):
+        for index, pair in enumerate(zip(now, then, strict=True)):
+            assert_holds(*pair, f"{place}[{index}]")
+    else:
+        assert now == (pytest.approx(then, rel=1e-4, abs=1e-7) if isinstance(then, float) else then), place
+
+
+def test_every_study_has_a_stored_run():
+    assert set(STUDIES) <= set(RUNS)
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_stored_run_gives_its_figures_and_a_sound_page(name, runs, open_report):
+    then = json.loads((runs / name / "summary.json").read_bytes())
+    assert_holds(balance.report(runs / name).summary, then)
+    folder = RunFolder.open(runs / name)
+    for stored in folder.record["scenarios"]:
+        assert folder.scenario(stored["name"]).pack.fingerprint() == stored["pack_hash"]
+
+    page = open_report(runs / name)
+    assert ODD_NAME in page.inner_text("body")
+    assert page.locator("script").count() == 1
+    for table in page.locator("table").all():
+        cells = table.locator("tbody tr > :last-child")
+        read = "cells => cells.map(cell => cell.dataset.sort ? +cell.dataset.sort : cell.textContent.trim())"
+        table.locator("thead th").last.click()
+        up = cells.evaluate_all(read)
+        table.locator("thead th").last.click()
+        assert cells.evaluate_all(read) == up[::-1]
+        if not any(isinstance(each, str) for each in up):
+            assert up == sorted(up)
+
+
+def test_stored_rows_open(runs, undrawn):
+    seats = balance.report(runs / "simulate").rows("seats").collect()
+    assert (seats.height, seats["win_share"].sum()) == (80, 40)
+    assert balance.replay(runs / "simulate", where="game <= 3").data["matches"] == 3
+
+
+@pytest.mark.parametrize(
+    ("game", "strategy"),
+    [("dinosaur-island", "cautious.toml"), ("dinosaur-island", "foodie.py"), ("rhino-hero", "tuned.toml")],
+)
+def test_stored_packs_and_strategies_play(game, strategy, tmp_path, undrawn):
+    own = {"game": game, "pack": STORED / game, "strategy": STORED / strategy}
+    assert balance.simulate(**own, games=5, out=tmp_path, quiet=True).summary["games"] == 5
+
+
+def test_stored_weights_keep_their_values():
+    weights = tomllib.loads((STORED / "tuned.toml").read_text("utf-8"))["weights"]
+    assert (
+        weights.items()
+        <= dict(scenario(game="rhino-hero", strategy=STORED / "tuned.toml").seats[0].weights).items()
+    )

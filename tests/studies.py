@@ -1,0 +1,35 @@
+"""A small run of every study, for what must hold of them all."""
+
+from pathlib import Path
+
+import balance
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+RHINO = {"game": "rhino-hero"}
+SHORT = {"players": 2, "objectives": "short"}
+SMALL = {
+    "simulate": ("simulate", [], {**RHINO, "games": "60k"}),
+    "precision": ("simulate", [], {**RHINO, "precision": 0.7}),
+    "doubt": ("simulate", [], {**RHINO, "games": 2000, "doubt": 3}),
+    "collapse": ("collapse", [], {"players": 3, "games": 300}),
+    "calibrate": ("calibrate", [EXAMPLES / "rhino-hero/simulated-games.csv"], {}),
+    "tournament": ("tournament", ["greedy", EXAMPLES / "rhino-hero/hoarder.toml"], {**RHINO, "games": 600}),
+    "tune": ("tune", [], {**RHINO, "strategy": EXAMPLES / "rhino-hero/hoarder.toml", "games": 3000}),
+    "fairness": ("fairness", [], {**RHINO, "games": 1000}),
+    "length": ("length", [], {"players": 2, "games": 20}),
+    "twists": ("twists", [], {**SHORT, "twists": "paid_dice,free_bonus", "games": 40}),
+    "compare": ("compare", [], {**RHINO, "with_": "hand=4", "retune": True, "tune_games": 900, "games": 300}),
+    "components": ("components", [], {**SHORT, "games": 200}),
+}
+
+
+def small_run(name, out, **options):
+    study, arguments, usual = SMALL[name]
+    return getattr(balance, study)(*arguments, **{**usual, "seed": 3, "quiet": True, "out": out, **options})
+
+
+def outcome(result):
+    """All that a run found, without what differs from one time to the next."""
+    summary = {key: value for key, value in result.summary.items() if key != "timing"}
+    tables = {path.name: path.read_text("utf-8") for path in result.folder.glob("tables/*")}
+    return repr([summary, sorted(tables.items())]).replace(result.folder.as_posix(), "RUN")

@@ -129,6 +129,11 @@ def test_a_covered_tile_stops_working_and_never_reaches_the_discards():
     assert table.begin(Phase.WORKERS).moves("use") == {"use venture_capital", "use better_investors"}
 
 
+def test_a_tile_that_covers_another_still_gives_its_gift_on_purchase():
+    table = market("advertising", "guard_post").buy("groundskeeper_shack").play("cover advertising")
+    assert table.me.security == 2
+
+
 @pytest.mark.parametrize(
     ("tile", "spaces"),
     [

@@ -118,6 +118,17 @@ def test_ruling_a_gain_with_nowhere_to_go_may_be_taken_and_is_lost():
     assert (table.exhibits(), table.game.seat) == ({START: (1, 4)}, 1)
 
 
+def test_a_lost_enlargement_is_not_saved_for_a_later_paddock():
+    table = Table().breed(START, 0, paddock=4).show("ankylosaurus").roll("paddock/2")
+    table.play("die 0 by 3", "pass by 1", "recipe ankylosaurus by 1")
+    assert (table.moves("paddock"), table.game.seat) == (set(), 1)
+
+
+def test_lost_advanced_dna_is_not_saved_for_later_room():
+    table = Table().store("GGRROO").roll("1a/0").play("die 0 by 3", "pass by 1", "storage by 1", "raise G")
+    assert (table.moves("gain"), table.game.seat) == (set(), 1)
+
+
 def test_cold_storage_raises_limits_by_the_grade_split_at_will():
     table = Table().play("storage by 3", "raise B", "raise G", "raise G")
     assert list(table.me.storage) == [5, 4, 4, 4, 2, 2]

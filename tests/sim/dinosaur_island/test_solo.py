@@ -9,24 +9,30 @@ from balance_sim.dinosaur_island.moves import Move
 from balance_sim.dinosaur_island.results import Result
 from balance_sim.dinosaur_island.ruleset import RULESET
 from balance_sim.dinosaur_island.state import DISCARDED, Chance, Phase, Place, Question, State
-from balance_sim.dinosaur_island.vocabulary import Deck
+from balance_sim.dinosaur_island.vocabulary import Deck, Effect
 from balance_sim.moves import Moves, encode, kind_of, target_of
 from balance_sim.records import new_record
 from tests.playing import scenario
 from tests.sim.dinosaur_island.table import stream
 
 IDLE = (Move.PASS_SCIENTIST, Move.PASS_MARKET, Move.STOP, Move.STOP_SCORING, Move.DROP_OBJECTIVE)
+
+
+def every_card(family, threshold):
+    return [
+        f"solo_cards.{row.id}.{change}"
+        for row in scenario(1).pack.deck("solo_cards")
+        for change in (f"family={family}", f"threshold={threshold}")
+    ]
+
+
 # Met from the first round on by a player who does nothing.
-EASY = [
-    f"solo_cards.{row.id}.{change}"
-    for row in scenario(1).pack.deck("solo_cards")
-    for change in ("family=dinosaurs", "threshold=1")
-]
+EASY = every_card("dinosaurs", 1)
 
 
 class Solo:
-    def __init__(self, changes=(), seed=1):
-        self.setup = scenario(1, changes=changes).setup
+    def __init__(self, changes=(), seed=1, **options):
+        self.setup = scenario(1, changes=changes, **options).setup
         self.pack, self.cards = RULESET.pack_record(self.setup), self.setup.pack.deck("solo_cards")
         self.state, self.chance = new_record(State), new_record(Chance)
         self.game, self.me = self.state.game, self.state.game.players[0]
@@ -81,6 +87,12 @@ def test_the_automaton_plays_a_different_card_each_round_and_never_a_kept_one():
     assert len(set(played) - set(solo.game.goals["card"][:7])) == 7
 
 
+def test_the_automatons_deck_is_shuffled():
+    solo = Solo()
+    played = [int(solo.idle_until(Phase.RESEARCH, number).game.automaton_card) for number in range(1, 8)]
+    assert played != sorted(played)
+
+
 @pytest.mark.parametrize("seed", range(1, 5))
 def test_the_automaton_removes_what_its_card_shows(seed):
     solo = Solo(seed=seed).idle_until(Phase.RESEARCH, 1)
@@ -93,11 +105,26 @@ def test_the_automaton_removes_what_its_card_shows(seed):
     assert solo.idle_until(Phase.MARKET, 1).game.held_die + 1 not in card.dice
 
 
+def test_ruling_what_the_automaton_removes_goes_to_the_discards():
+    cards = scenario(1).pack.deck("solo_cards")
+    game = Solo([f"solo_cards.{row.id}.recipe=herbivore" for row in cards]).idle_until(Phase.RESEARCH, 1).game
+    discards = [np.count_nonzero(game.decks[deck].place == Place.DISCARDS) for deck in Deck]
+    assert (sum(discards[: Deck.HERBIVORES]), discards[Deck.HERBIVORES]) == (2, 1)
+
+
 def test_an_eaten_patron_leaves_for_good_and_an_eaten_hooligan_does_not():
     solo = Solo().idle_until(Phase.WORKERS, 1)
     solo.me.excitement, solo.me.threat = 25, 99
     solo.idle_until(Phase.RESEARCH, 2)
     assert (solo.game.bag_patrons, solo.game.bag_hooligans) == (0, 3)
+
+
+def test_patrons_eaten_in_different_rounds_all_stay_out_of_the_bag():
+    solo = Solo(["solo_hooligans=0"])
+    for number in (1, 2, 3):
+        solo.idle_until(Phase.WORKERS, number)
+        solo.me.excitement, solo.me.threat = 2, 99
+    assert solo.idle_until(Phase.RESEARCH, 4).game.bag_patrons == 22 - 3 * 2
 
 
 @pytest.mark.parametrize(("security", "met"), [(9, True), (0, False)])
@@ -106,6 +133,36 @@ def test_no_patron_eaten_is_judged_by_this_rounds_park(security, met):
     solo = Solo([*safe, "solo_hooligans=0"]).idle_until(Phase.WORKERS, 1)
     solo.me.security = security
     assert bool(solo.idle_until(Phase.CLEAN_UP, 1).moves(Move.SCORE_OBJECTIVE)) == met
+
+
+def test_no_patron_eaten_is_met_when_only_a_hooligan_is():
+    solo = Solo(every_card("safe_round", 1)).idle_until(Phase.WORKERS, 1)
+    solo.game.bag_patrons, solo.me.threat = 0, 99
+    assert solo.idle_until(Phase.CLEAN_UP, 1).me.eaten == 1
+    assert solo.moves(Move.SCORE_OBJECTIVE)
+
+
+@pytest.mark.parametrize("family", ["gate_money", "patron_points"])
+def test_ruling_an_objective_that_counts_one_round_is_met_in_that_round_only(family):
+    solo, met = Solo([*every_card(family, 2), "solo_hooligans=0", "start_security=9"]), []
+    for number, excitement in enumerate((1, 2, 1), 1):
+        solo.idle_until(Phase.WORKERS, number).me.excitement = excitement
+        met.append(bool(solo.idle_until(Phase.CLEAN_UP, number).moves(Move.SCORE_OBJECTIVE)))
+    assert met == [False, True, False]
+
+
+@pytest.mark.parametrize(("family", "count"), [("specialists", "specialist_count"), ("security", "security")])
+@pytest.mark.parametrize(("held", "met"), [(2, False), (3, True)])
+def test_specialists_and_security_count_what_the_player_holds(family, count, held, met):
+    solo = Solo(every_card(family, 3)).idle_until(Phase.WORKERS, 1)
+    solo.me[count] = held
+    assert bool(solo.idle_until(Phase.CLEAN_UP, 1).moves(Move.SCORE_OBJECTIVE)) == met
+
+
+def test_objectives_are_checked_after_the_twists_that_end_a_round():
+    solo = Solo(every_card("security", 2), twists="free_bonus").idle_until(Phase.CLEAN_UP, 1)
+    verbs.apply(solo.state, solo.pack, solo.chance, encode(Move.TAKE_BONUS, Effect.SECURITY, 0, 0))
+    assert solo.moves(Move.SCORE_OBJECTIVE)
 
 
 def test_one_card_a_round_earns_10_10_7_5_3_2_1_and_the_bonus():
@@ -129,6 +186,12 @@ def test_a_player_who_scores_none_discards_one_and_loses_the_bonus():
     row = solo.score_each_round([0, 1, 1, 1, 1, 1, 1])
     assert solo.game.goals["claimed_round"][:7].tolist().count(DISCARDED) == 1
     assert row.seats[0].objective_points == 10 + 7 + 5 + 3 + 2 + 1
+
+
+def test_only_a_card_still_in_play_can_be_discarded():
+    solo = Solo(EASY).idle_until(Phase.CLEAN_UP, 1)
+    solo.play(Move.SCORE_OBJECTIVE)
+    assert len(solo.idle_until(Phase.CLEAN_UP, 3).moves(Move.DROP_OBJECTIVE)) == 7 - 2
 
 
 def test_running_out_of_cards_early_forfeits_the_bonus():

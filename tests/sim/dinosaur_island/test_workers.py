@@ -123,6 +123,12 @@ def test_excitement_stops_at_20_and_threat_has_no_top():
     assert (table.me.excitement, table.me.threat) == (20, 21)
 
 
+def test_a_dinosaur_adds_its_threat_when_excitement_is_already_20():
+    table = lab().give("saurophaganax").store("UUGRO")
+    table.me.excitement = 20
+    assert table.play("create saurophaganax").me.threat == 1 + 2
+
+
 def test_dino_research_1_has_a_slot_for_one_worker_and_a_slot_for_two():
     table = lab().breed("ankylosaurus", 0, paddock=4).store("BUG" * 3, limit=4)
     table.me.turns.workers_left = 8
@@ -161,6 +167,12 @@ def test_security_costs_by_the_level_reached_with_no_top(level, price):
     table.me.money = price
     table.play("secure at tool_bench")
     assert (table.me.security, table.me.money) == (level, 0)
+
+
+def test_every_security_level_past_10_costs_5():
+    table = lab()
+    table.me.security, table.me.money = 10, 20
+    assert [int(table.play("secure at tool_bench").me.money) for _ in range(3)] == [15, 10, 5]
 
 
 @pytest.mark.parametrize("size", [2, 3, 4])

@@ -36,6 +36,10 @@ def test_each_gets_five_roofs_or_seven_with_two_players(players, hand, pile):
     assert (state.game.pile, state.game.seat, state.game.direction) == (pile, 0, 1)
 
 
+def test_the_roofs_are_shuffled():
+    assert len({dealt(3, stream).hands["roofs"].tobytes() for stream in range(1, 7)}) == 6
+
+
 def test_hands_may_differ_by_seat():
     assert dealt(3, hand="6,5,1").hands["roofs"].sum(axis=1).tolist() == [6, 5, 1, 0, 0]
 
@@ -96,6 +100,13 @@ def test_draw_makes_the_next_player_take_a_roof_that_they_may_lay_at_once():
     table = Table("draw/1 plain/1", "plain/2", SPARE, pile="skip/2 rhino/1").lay("draw/1")
     assert (table.to_move, table.moves(), table.game.pile) == (2, ["plain/2", "skip/2"], 1)
     assert table.lay("skip/2").game.hand_sizes[:3].tolist() == [1, 1, 3]
+
+
+@pytest.mark.parametrize("built", [1, 2, 9])
+def test_draw_acts_on_any_storey(built):
+    assert (
+        Table("plain/2", SPARE, top="draw/1", pile="skip/2", built=built).start().hand(1) == "plain/2 skip/2"
+    )
 
 
 def test_an_empty_pile_gives_nothing():

@@ -132,8 +132,9 @@ class Roster:
         ]:
             name = word(key)
             require(name not in _HEADINGS, f"{path}: move '{name}' above the [weights] heading.")
-            valid = [*self.weights.model_fields, *_HEADINGS]
-            require(name in valid, f"{path}: unknown weight '{shortened(key)}'. {suggestion(name, valid)}")
+            if name not in self.weights.model_fields:
+                nearest = suggestion(name, [*self.weights.model_fields, *_HEADINGS])
+                raise InputError(f"{path}: unknown weight '{shortened(key)}'. {nearest}")
             require(name not in changes, f"{path}: {name} is given twice.")
             try:
                 changes[name] = decimal_number(str(value))

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -69,6 +70,29 @@ def test_every_kind_of_move_can_be_told():
     told.append(tell(solo, Engine(solo), 1, 1).data["passages"])
     kinds = {event.get("move") for passages in told for each in passages for event in each["events"]}
     assert kinds >= {move.name.lower() for move in Move}
+
+
+def test_a_replay_gives_the_reason_wherever_the_plain_sum_is_off():
+    table = scenario(4, "random", ["start_money=100", "round_limit=5"], twists="paid_dice", objectives="long")
+    text = "\n".join(tell(table, Engine(table), 1, game).text for game in range(1, 5))
+    escapes = re.findall(r"threat (\d+) \+ (\d+) against security (\d+)\) and eat (\d+)(.*)", text)
+    off = [
+        rest
+        for threat, pips, guard, eaten, rest in escapes
+        if int(threat) + int(pips) - int(guard) != int(eaten)
+    ]
+    assert off
+    assert all("In force" in rest or "no more are there" in rest for rest in off)
+    assert all(line.endswith(", and $2.") for line in re.findall(r"claims .* scientist, for .*", text))
+    assert "(room for 0)" in text
+
+
+def test_a_solo_replay_says_why_the_bonus_was_lost():
+    table = scenario(1)
+    told = [tell(table, Engine(table), 1, game).text for game in range(1, 5)]
+    assert any("ran out early" in text for text in told)
+    for text in told:
+        assert ("discards the objective" in text) == ("since an objective was discarded" in text)
 
 
 def test_where_finds_games(island_run, cli):

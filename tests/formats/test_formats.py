@@ -1,7 +1,7 @@
 """What users have stored, and the programs they have written, must work in every later version.
 
-The files under `1/` were written by the first release. Never write them again. Its cards and strategies have names
-that a careless report would run or garble.
+The files under `1/` were written by the first release. Never write them again. Its cards and strategies have
+names that a careless report would run or garble.
 """
 
 import json

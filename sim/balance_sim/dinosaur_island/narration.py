@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from balance_sim.chance import Stream
 from balance_sim.dinosaur_island import game as verbs
-from balance_sim.dinosaur_island import scoring
+from balance_sim.dinosaur_island import park, scoring
 from balance_sim.dinosaur_island.limits import NONE
 from balance_sim.dinosaur_island.moves import Move
 from balance_sim.dinosaur_island.packing import pack_record
 from balance_sim.dinosaur_island.pieces import effects_text, explain
 from balance_sim.dinosaur_island.results import Result
 from balance_sim.dinosaur_island.setup import lay_out
-from balance_sim.dinosaur_island.state import OPENING, Chance, Phase, Player, Question, State
-from balance_sim.dinosaur_island.vocabulary import DECKS, MARKET_DECKS, Deck, Effect
+from balance_sim.dinosaur_island.state import DISCARDED, OPENING, Chance, Phase, Player, Question, State
+from balance_sim.dinosaur_island.vocabulary import DECKS, MARKET_DECKS, MEANINGS, Deck, Effect
 from balance_sim.dinosaur_island.wording import Wording, marked
 from balance_sim.moves import kind_of
 from balance_sim.records import copy_record, new_record
@@ -28,6 +28,16 @@ _POINT_SOURCES = {
     "objective_points": "from objectives",
     "money_points": "from money",
 }
+_AT_THE_GATE = (
+    *(Effect.VISITORS, Effect.SEND_BACK, Effect.REDRAWS, Effect.HOOLIGAN_FEE),
+    *(Effect.SEATS, Effect.PATRON_SEATS, Effect.CHEF_SEATS),
+)
+
+
+def _thanks_to(player: Player, *effects: Effect) -> str:
+    """The perks without which a sum would look wrong."""
+    held = [MEANINGS[each].format(n=player.perks[each]) for each in effects if player.perks[each]]
+    return f" In force: {'; '.join(held)}." if held else ""
 
 
 def narrate(setup: Setup, stream: Stream, moves: Sequence[int]) -> list[Passage]:
@@ -106,7 +116,7 @@ class _Narrator:
             for row in range(self.pack.row_count):
                 items = (words.card(deck, game.decks[deck].showing[row]) for deck in range(MARKET_DECKS))
                 self.say(f"The ${self.pack.rows[row].price} row: {', '.join(items)}.")
-        elif game.phase == Phase.CLEAN_UP:
+        elif game.phase == Phase.CLEAN_UP and self.pack.players > 1:
             order = (str(game.order[place] + 1) for place in range(self.pack.players))
             self.say(f"New turn order: seats {', '.join(order)}.")
 
@@ -150,7 +160,7 @@ class _Narrator:
         self.say(
             f"Seat {seat + 1} admits visitors (patrons {visitors.patrons}, hooligans {visitors.hooligans}), "
             f"takes ${player.money - self.before.players[seat].money}, and has seats for "
-            f"{visitors.seated_patrons} of the patrons."
+            f"{visitors.seated_patrons} of the patrons.{_thanks_to(player, *_AT_THE_GATE)}"
         )
 
     def _tell_escapes(self) -> None:
@@ -159,19 +169,22 @@ class _Narrator:
             self.say(f"The held die is rolled again: threat +{game.threat_pips}.")
         for seat in range(self.pack.players):
             player = game.players[seat]
-            if eaten := player.visitors.eaten:
+            eaten, uncovered = player.visitors.eaten, park.uncovered_threat(game, player)
+            if uncovered > 0:
+                all_there = ", as no more are there" * bool(eaten + player.perks[Effect.RESCUES] < uncovered)
                 self.say(
                     f"Dinosaurs escape from seat {seat + 1}'s park "
                     f"(threat {player.threat} + {game.threat_pips} "
-                    f"against security {player.security + player.perks[Effect.GUARDS]}) and eat {eaten}: "
-                    f"points −{eaten * self.pack.rules.eaten_penalty}."
+                    f"against security {player.security + player.perks[Effect.GUARDS]}) "
+                    f"and eat {eaten}{all_there}: points −{eaten * self.pack.rules.eaten_penalty}."
+                    f"{_thanks_to(player, Effect.GUARDS, Effect.RESCUES)}"
                 )
 
     def _tell_patrons(self) -> None:
         seat, penalty = self.game.seat, self.pack.rules.eaten_penalty
         now, then = self.game.players[seat], self.before.players[seat]
         points = now.points - then.points + (now.eaten - then.eaten) * penalty
-        self.say(f"Seat {seat + 1} scores {points} from seated patrons.")
+        self.say(f"Seat {seat + 1} scores {points} from seated patrons.{_thanks_to(then, Effect.DOUBLING)}")
 
     def _tell_claims(self) -> None:
         # In the worker phase the step that notices a claim may also seal the seat's work away.
@@ -188,7 +201,10 @@ class _Narrator:
         self.passages.append(Passage("Final scoring", int(result.rounds), "scoring"))
         reason = "the round limit is reached" if result.reached_limit else "enough objectives are claimed"
         if self.pack.solo_rounds:
-            reason = f"the bonus for never discarding is {'earned' if result.solo_bonus else 'lost'}"
+            goals = (self.game.goals[index] for index in range(self.game.goal_count))
+            discarded = any(goal.claimed_round == DISCARDED for goal in goals)
+            cause = "an objective was discarded" if discarded else "the objectives ran out early"
+            reason = f"the bonus is lost, since {cause}" if self.game.bonus_lost else "the bonus is earned"
         self.say(f"The game ends after round {result.rounds}: {reason}.")
         for seat in range(self.pack.players):
             row = result.seats[seat]

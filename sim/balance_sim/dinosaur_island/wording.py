@@ -27,6 +27,11 @@ def face_text(face: DieFace) -> str:
     return f"{face.amount} {face_kind(face.kind)}/{face.pips}"
 
 
+def _gain(player: Player, kind: int, amount: int) -> str:
+    room = player.storage[kind] - player.dna[kind] if kind < Face.BASIC else amount
+    return f"{amount} {face_kind(kind)}" + (f" (room for {room})" if room < amount else "")
+
+
 def marked(row: Piece, text: str = "") -> str:
     """A piece's name, with a star if it is a stand-in."""
     return (text or row.label) + ("*" if row.source == "estimated" else "")
@@ -84,21 +89,24 @@ class Wording:
         return "scores no further objective"
 
     def _research(self, game: Game, kind: Move, target: int, grade: int) -> str:
-        who = f"grade {grade} scientist"
+        player, who = game.players[game.seat], f"grade {grade} scientist"
         who = f"a worker as a {who}" if game.question == Question.WORKER_SCIENTIST else f"the {who}"
         match kind:
             case Move.CLAIM_DIE:
                 face = game.dice[target].face
                 amount = face.amount * (grade if face.kind < Face.WORKER else 1)
-                return f"claims {self.die(game, target)} with {who}, for {amount} {face_kind(face.kind)}"
+                money = player.perks[Effect.DIE_MONEY]
+                gain = _gain(player, face.kind, amount) + (f", and ${money}" if money else "")
+                return f"claims {self.die(game, target)} with {who}, for {gain}"
             case Move.COLD_STORAGE:
-                return f"sends {who} to cold storage"
+                thrill = 0 if player.turns.cold_storages else player.perks[Effect.STORAGE_EXCITEMENT]
+                return f"sends {who} to cold storage" + (f", for excitement +{thrill}" if thrill else "")
             case Move.TAKE_RECIPE:
                 return f"takes the {self.card(target, game.decks[target].showing[0])} recipe with {who}"
             case Move.PASS_SCIENTIST:
                 return f"passes with {who}, who will be a worker this round"
             case Move.COPY_DIE:
-                return f"copies the die, for {game.claim.amount} {face_kind(game.claim.kind)}"
+                return f"copies the die, for {_gain(player, game.claim.kind, game.claim.amount)}"
         return (
             "does not copy the die" if game.question == Question.COPY_DIE else "sends no worker to research"
         )

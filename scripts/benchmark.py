@@ -103,6 +103,7 @@ _RATIOS = (
     ("Dinosaur Island, random", "OpenSpiel hearts", "moves", 4),
     ("Dinosaur Island, balanced", "OpenSpiel hearts", "moves", 1.5),
     ("Rhino Hero, balanced", "OpenSpiel crazy_eights", "games", 60),
+    ("Rhino Hero, random", "OpenSpiel crazy_eights", "games", None),
     ("Dinosaur Island, two threads", "Dinosaur Island, balanced", "games", 1.8),
     ("Dinosaur Island, random", "Catanatron", "moves", None),
 )
@@ -121,6 +122,7 @@ def engines(laps: int = 9) -> None:
         "Dinosaur Island, balanced": ours(island("balanced"), 1000, 4),
         "Dinosaur Island, two threads": ours(island("balanced"), 1000, 4, threads=2),
         "Rhino Hero, balanced": ours(Table("rhino-hero", 5, "balanced", None, (), {}), 5000, 80),
+        "Rhino Hero, random": ours(Table("rhino-hero", 5, "random", None, (), {}), 5000, 80),
         "OpenSpiel crazy_eights": open_spiel("crazy_eights(players=5)", 12_000),
         "Catanatron": catanatron(10),
     }

@@ -19,6 +19,7 @@ from balance.options import command_line
 DOCS = Path(__file__).parent.parent / "docs"
 _SEED = 2026
 _WIDTH = 116
+_SAID_IN_THE_OPENING = "All of this rests on stand-ins"
 _OPENING = """# Findings
 
 What the studies show with the shipped packs, in the reports' own words. Brackets are 95% intervals, and cover
@@ -47,9 +48,13 @@ ENTRIES = {
     ),
     "length": Entry("How long does a game run?", "length"),
     "twists": Entry("What do the plot twists do?", "twists"),
-    "components": Entry("Which cards are mispriced?", "components"),
+    "components": Entry(
+        "Which cards are mispriced?",
+        "components",
+        note="A piece that is never worth taking is so for these players. A person may use it better.",
+    ),
     "styles": Entry("Which way of playing wins?", "tournament", {"objectives": "long"}),
-    "collapse": Entry("How often does Rhino Hero's tower fall?", "collapse"),
+    "collapse": Entry("How often does Rhino Hero's tower fall?", "collapse", chart="doubt"),
 }
 
 
@@ -58,7 +63,8 @@ def section(name: str, entry: Entry, runs: Path) -> str:
     result = (
         balance.report(folder) if folder.exists() else getattr(balance, entry.study)(**options, out=folder)
     )
-    findings = (textwrap.fill(f"- {each}", _WIDTH, subsequent_indent="  ") for each in result.findings)
+    said = (each.partition(_SAID_IN_THE_OPENING)[0].strip() for each in result.findings)
+    findings = (textwrap.fill(f"- {each}", _WIDTH, subsequent_indent="  ") for each in said if each)
     parts = [
         f"## {entry.heading}",
         f"`{command_line(entry.study, **options)}`",

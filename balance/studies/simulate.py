@@ -64,9 +64,10 @@ def simulate(
         return plan
     flags = {**table.flags(), "games": batch.games, "margin": None if margin == 2 else margin}
     with run.recording(scenario.slug(), flags, margin=limit):
-        from balance_reports.simulate import headline_figures
 
         def headline(played: Mapping[Batch, "Rows"]) -> dict[str, "Estimate"]:
+            from balance_reports.simulate import headline_figures  # late: it would hold up the first game
+
             return headline_figures(scenario.game.reports, played[batch], scenario.players)
 
         def width(played: Mapping[Batch, "Rows"]) -> float:

@@ -54,7 +54,7 @@ ENTRIES = {
         note="A piece that is never worth taking is so for these players. A person may use it better.",
     ),
     "styles": Entry("Which way of playing wins?", "tournament", {"objectives": "long"}),
-    "collapse": Entry("How often does Rhino Hero's tower fall?", "collapse", chart="doubt"),
+    "collapse": Entry("How often does Rhino Hero's tower fall?", "collapse", chart="odds"),
 }
 
 

@@ -96,4 +96,5 @@ def _values(text: str, value: str) -> list[str]:
         count <= MOST_CHANGES,
         f"--with {shortened(text)}: that sweeps {count:,} values; the most is {MOST_CHANGES}.",
     )
-    return [f"{(min(first, last) + index * step).normalize():f}" for index in range(count)]
+    values = sorted(first + index * step.copy_sign(last - first) for index in range(count))
+    return [f"{value.normalize():f}" for value in values]

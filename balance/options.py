@@ -123,4 +123,10 @@ def command_line(study: str, *arguments: Any, **options: Any) -> str:
                 words.append(flag)
             elif each is not None and each is not False:
                 words += [flag, each.as_posix() if isinstance(each, Path) else str(each)]
-    return shlex.join(words)
+    return " ".join(map(_quoted, words))
+
+
+def _quoted(word: str) -> str:
+    """Windows' prompt knows only double quotes."""
+    quoted = shlex.quote(word)
+    return f'"{word}"' if os.name == "nt" and quoted != word else quoted

@@ -30,17 +30,17 @@ class Replay:
 
 def replay(
     run: str | Path,
-    game: int | str | None = None,
+    number: int | str | None = None,
     *,
     scenario: str | None = None,
     where: str | None = None,
     quiet: bool = False,
 ) -> Replay:
-    """Tell game number `game` of a run, or list the games that meet `where`, such as 'rounds >= 12'."""
+    """Tell one game of a run, or list the games that meet `where`, such as 'rounds >= 12'."""
     folder = RunFolder.open(run).finished()
-    if game is not None and where is None:
-        return _stored_game(folder, folder.stored(scenario), game, Voice(quiet))
-    if game is None and where is not None:
+    if number is not None and where is None:
+        return _stored_game(folder, folder.stored(scenario), number, Voice(quiet))
+    if number is None and where is not None:
         return _find(folder, scenario, where)
     raise InputError("Give either a game's number, or --where to find games, such as --where 'game < 5'.")
 
@@ -109,7 +109,7 @@ def _changed(folder: RunFolder, doing: str) -> InputError:
 def _find(folder: RunFolder, scenario: str | None, where: str) -> Replay:
     import polars as pl
 
-    games = folder.rows(scenario).scan("games")
+    games = folder.game_rows(scenario).scan("games")
     try:
         matching = games.sql(f"SELECT * FROM self WHERE {where}")
         count, first = matching.select(pl.len()).collect().item(), matching.head(_MOST_LISTED).collect()

@@ -27,7 +27,7 @@ def resume(
     open: bool = False,
     quiet: bool = False,
 ) -> Result:
-    """Finish a run that was stopped, with the result of an unbroken one. `games` is a new, larger total."""
+    """Finish a run that was stopped, with the result of an unbroken one. `games` is a new total."""
     folder, voice = RunFolder.open(run), Voice(quiet)
     study, request = getattr(study_module(folder), folder.record["study"]), folder.record["request"]
     keywords = dict(request["keywords"])
@@ -61,18 +61,18 @@ def _as_it_is(folder: RunFolder, voice: Voice, *, png: bool, show: bool) -> Resu
 def _extended(folder: RunFolder, games: int) -> dict[str, Any]:
     keywords = folder.record["request"]["keywords"]
     require("games" in keywords, f"{folder.path} has no number of games of its own to raise.")
-    # A precision or a default decided the number, so it is what was played.
-    open_ended = keywords["games"] is None or keywords.get("precision")
-    scenarios = folder.record["scenarios"]
-    before = (scenarios[0]["games"] if scenarios else 0) if open_ended else keywords["games"]
-    require(games >= before, f"--games is the new total, so it must be more than this run's {before:,}.")
+    if folder.is_finished:  # an unfinished one may also settle for fewer
+        # A precision or a default decided the number, so it is what was played.
+        open_ended = keywords["games"] is None or keywords.get("precision")
+        before = folder.stored()["games"] if open_ended else keywords["games"]
+        require(games >= before, f"--games is the new total, so it must be more than this run's {before:,}.")
     return {"games": games, "precision": None}
 
 
 def _require_same_build(folder: RunFolder) -> None:
     record = folder.record
-    if record["build"] != engine_build() or any(
-        stored["rules_version"] != folder.scenario().game.rules.version for stored in record["scenarios"][:1]
+    if record["build"] != engine_build() or (
+        record["scenarios"] and folder.stored()["rules_version"] != folder.scenario().game.rules.version
     ):
         raise InputError(
             f"{folder.path} was played by other rules or strategies (version {record.get('version')}, build "

@@ -195,6 +195,13 @@ class RunFolder:
                 paths.append(self._files(table).path(place))
         return Rows(files, games, size)
 
+    def game_rows(self, name: str | None = None) -> "Rows":
+        rows = self.rows(name)
+        require(
+            "games" in rows.files, f"{self.path} has rows of trials, and not of whole games. Use simulate."
+        )
+        return rows
+
     def finish(self, *, keep_rows: bool, **facts: Any) -> None:
         """Rows go only after the record says that it is finished without them."""
         for stored in self.record["scenarios"] * (not keep_rows):
@@ -229,7 +236,7 @@ def new_folder(out: str | Path | None, name: str) -> Path:
             f"{path} already holds a run, which will not be overwritten. Give --out a new folder, "
             f"or go on with: {command_line('resume', path.as_posix())}",
         )
-        return empty_folder(path, "Give --out a new folder.")
+        return empty_folder(path, "Give --out a new folder.", but_for=_LOCK)
     stem = f"{time.strftime('%Y-%m-%d-%H%M')}-{name}"
     Path(RUNS_FOLDER).mkdir(exist_ok=True)
     for attempt in count(1):
@@ -253,6 +260,4 @@ def locked(path: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        lock.release()
-        with suppress(OSError):
-            (path / _LOCK).unlink()
+        lock.release()  # the file stays: were it removed, two later processes could each lock their own

@@ -9,11 +9,12 @@ import numpy as np
 from balance.engine import Engine, OnCompile, preparing
 from balance.games import Game, game_named
 from balance.scenario import Scenario
+from balance_sim.errors import require
 from balance_sim.moves import Moves
 from balance_sim.play import MAX_POOL
 from balance_sim.records import Array, dtype_of, new_record, new_records
 from balance_sim.ruleset import Columns, Labels
-from balance_sim.trials import NO_PIECE, Arm, Ledger, Tally, Trial, trial_loop
+from balance_sim.trials import MAX_PIECES, NO_PIECE, Arm, Ledger, Tally, Trial, trial_loop
 
 TABLES = ("trials", "offers")
 _loops: dict[str, Any] = {}
@@ -44,6 +45,9 @@ class TrialEngine(Engine):
     def __init__(self, scenario: Scenario, pieces: Collection[str], on_compile: OnCompile) -> None:
         super().__init__(scenario, on_compile)
         self._ids = [row.id for _, row in scenario.game.rules.pieces(scenario.pack)]
+        require(
+            len(self._ids) <= MAX_PIECES, f"A pack on trial may have {MAX_PIECES} different pieces at most."
+        )
         self._wanted = np.array([name in pieces for name in self._ids], bool)
         with preparing:
             self._trials = _loop(scenario.game, on_compile)

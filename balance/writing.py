@@ -22,6 +22,8 @@ def write_whole(path: Path, content: bytes, *, durable: bool = False) -> None:
                 file.flush()
                 os.fsync(file.fileno())
         partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         with suppress(OSError):
             partial.unlink()
@@ -37,9 +39,9 @@ def json_bytes(content: Any) -> bytes:
     return (json.dumps(content, indent=1, allow_nan=False) + "\n").encode()
 
 
-def empty_folder(path: Path, advice: str) -> Path:
+def empty_folder(path: Path, advice: str, *, but_for: str = "") -> Path:
     require(path.is_dir() or not path.exists(), f"{path} is a file. {advice}")
-    if path.is_dir() and any(path.iterdir()):
+    if path.is_dir() and any(each.name != but_for for each in path.iterdir()):
         raise InputError(f"{path} already holds other files, which will not be overwritten. {advice}")
     path.mkdir(parents=True, exist_ok=True)
     return path

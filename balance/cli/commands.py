@@ -175,7 +175,7 @@ _command(
     "my-run 17",
     [
         _RUN_FOLDER,
-        _argument("game", "N", "The game's number, from 1.", optional=True),
+        _argument("number", "N", "The game's number, from 1.", optional=True),
         "scenario",
         "where",
         "json",

@@ -1,7 +1,7 @@
 """The games. Everything particular to one sits behind its `Game`, so shared code never asks which it has."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -31,6 +31,10 @@ class Game:
     lever: Lever
     seconds_a_game: Callable[[Setup], float]  # roughly, on one core, for the plan
     reports_module: str  # imported late, since charts and statistics are slow to load
+    kinds: Mapping[str, str] = field(default_factory=dict)  # of piece, for tables that are not named after it
+
+    def kind_in(self, table: str) -> str:
+        return self.kinds.get(table, table.removesuffix("s"))
 
     def strategy(self, name: str, *, plain: bool = False, players: int = 0) -> Strategy:
         """A user's code is loaded at once, so that a mistake in it shows before anything is compiled."""

@@ -59,4 +59,5 @@ GAME = Game(
     lever=_MONEY,
     seconds_a_game=_seconds_a_game,
     reports_module="balance_reports.dinosaur_island",
+    kinds={"lab_board": "lab_upgrade"},
 )

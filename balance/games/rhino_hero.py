@@ -4,7 +4,7 @@ import numpy as np
 
 from balance.games import Game
 from balance.levers import Amounts, Lever
-from balance_sim.rhino_hero.packing import hands
+from balance_sim.rhino_hero.checks import hands
 from balance_sim.rhino_hero.ruleset import RULESET
 from balance_sim.ruleset import Setup
 from balance_strategies.rhino_hero.roster import ROSTER

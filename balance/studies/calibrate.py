@@ -19,8 +19,8 @@ from balance_sim.packs.loading import load_pack
 from balance_sim.packs.model import Pack, Setting
 from balance_sim.packs.settings import with_settings
 from balance_sim.packs.writing import changed_files
+from balance_sim.rhino_hero.checks import official_hand
 from balance_sim.rhino_hero.logs import Log, LoggedGame, read_log
-from balance_sim.rhino_hero.packing import official_hand
 from balance_sim.rhino_hero.ruleset import RULESET
 from balance_sim.rhino_hero.schema import MIN_PLAYERS, Collapse
 

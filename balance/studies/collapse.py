@@ -22,7 +22,7 @@ from balance.run import Run, RunOptions
 from balance.scenario import Scenario, Table
 from balance.store import RunFolder
 from balance_sim.errors import InputError
-from balance_sim.rhino_hero.packing import hands
+from balance_sim.rhino_hero.checks import hands
 from balance_sim.rhino_hero.schema import MAX_ROOFS
 
 if TYPE_CHECKING:

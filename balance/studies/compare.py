@@ -267,7 +267,7 @@ def _compare_runs(paths: Sequence[str | Path], options: RunOptions, keep_rows: b
     folders = {BASELINE: first, f"the run {second.path.resolve().name}": second}
     scenarios, rows = (
         {name: each.scenario() for name, each in folders.items()},
-        {name: each.rows() for name, each in folders.items()},
+        {name: each.game_rows() for name, each in folders.items()},
     )
     run = Run("compare", first.record["game"], options, keep_rows=keep_rows)
     games = min(each.usual_games(_GAMES // _CHECK_PART) for each in scenarios.values())

@@ -115,7 +115,7 @@ def components(
         return run.finish(
             {
                 "pieces": found,
-                "kinds": {name: _kind(kind) for name, (kind, _) in pieces.items()},
+                "kinds": {name: scenario.game.kind_in(place) for name, (place, _) in pieces.items()},
                 "early": early,
                 "fresh": effects(played, fresh),
                 "headline": order[0],
@@ -123,11 +123,6 @@ def components(
                 "prices": prices,
             }
         )
-
-
-def _kind(table: str) -> str:
-    """A level II tile is a lab upgrade to a player, whichever table holds it."""
-    return "lab_upgrade" if table == "lab_board" else table.removesuffix("s")
 
 
 def _widest(found: dict[str, "Row"]) -> float:

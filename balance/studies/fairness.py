@@ -110,7 +110,7 @@ def fairness(
     focus = next(each for each in setups if each.scenario.setup == scenario.setup)
     usual = scenario.usual_games(_GAMES)
     count = run.games(games, usual)
-    effort = _EVERY_SETUP if all and scenario.game.cheapness == 1 else _ONE_SETUP
+    effort = _EVERY_SETUP if len(setups) > scenario.game.cheapness else _ONE_SETUP
     verdicts = {each.name: each.batch(each.handicap, run.seed, count, "now") for each in [focus, *setups]}
     size = min(count, usual) if precision else count
     stages = [

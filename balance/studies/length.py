@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Unpack
 from balance.batch import Batch
 from balance.doubt import Probe
 from balance.inputs import resumable, user_file
-from balance.options import DEFAULT_GAME, Changes, Count, Names, command_line, only_game, positive
+from balance.options import Changes, Count, Names, command_line, only_game, positive
 from balance.result import Result
 from balance.run import Run, RunOptions
 from balance.scenario import Scenario, Table
@@ -18,6 +18,7 @@ from balance_sim.errors import require
 if TYPE_CHECKING:
     from balance_reports.document import Report
 
+GAME = "dinosaur-island"
 _GAMES = 40_000
 _USUAL_PLAYERS = 3
 # The other tables, with the part of the games that each plays.
@@ -33,7 +34,7 @@ _ROUNDS_SPREAD = 1.2  # roughly, for the plan
 @resumable
 def length(
     *,
-    game: str = DEFAULT_GAME,
+    game: str = GAME,
     players: int | None = None,
     twists: Names | None = None,
     strategy: Names = "balanced",
@@ -50,7 +51,7 @@ def length(
     """Every length at every player count, or only at `players`. `pace` is minutes a player a round."""
     seated = _USUAL_PLAYERS if players is None else players
     table = Table(
-        only_game(game, DEFAULT_GAME, "length"), seated, strategy, pack, set, {"twists": twists}, plain_python
+        only_game(game, GAME, "length"), seated, strategy, pack, set, {"twists": twists}, plain_python
     )
     focus, pace = table.scenario(), None if pace is None else positive(pace, "--pace")
     focus.require_rivals("length", "a solo game always has the same rounds")
@@ -65,7 +66,7 @@ def length(
             f"{playtests} has games of {each.players} players, so leave --players out.",
         )
     cells = {(n, name): focus.but(players=n, objectives=name) for n in counts for name in LENGTHS}
-    run = Run("length", DEFAULT_GAME, options, keep_rows=keep_rows, precision=precision)
+    run = Run("length", GAME, options, keep_rows=keep_rows, precision=precision)
     usual = focus.usual_games(_GAMES)
     count = run.games(games, usual)
     size = min(count, usual) if precision else count
@@ -97,7 +98,7 @@ def length(
     if run.dry_run:
         return plan
     flags = {**table.flags(), "players": players, "playtests": playtests, "pace": pace, "games": count}
-    with run.recording(DEFAULT_GAME, flags, pace=pace):
+    with run.recording(GAME, flags, pace=pace):
         from balance_reports.dinosaur_island.length_evidence import gather, headline_figures, widest
 
         played = run.play(list(main.values()), lambda played: max(map(widest, played.values())))

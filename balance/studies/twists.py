@@ -9,7 +9,6 @@ from balance.batch import Batch
 from balance.doubt import Probe
 from balance.inputs import resumable
 from balance.options import (
-    DEFAULT_GAME,
     Changes,
     Count,
     Names,
@@ -31,6 +30,7 @@ if TYPE_CHECKING:
 
 Combination = tuple[str, ...]  # of twists' ids; the empty one is the game with none
 
+GAME = "dinosaur-island"
 _SCREENING_GAMES, _DEEP_GAMES = 660_000, 600_000  # in all
 _MOST_GAMES = 100_000  # for one combination
 _STANDOUTS = 6
@@ -41,7 +41,7 @@ _ROUNDS_CHANGE_SPREAD = 1.1  # roughly, for the plan
 @resumable
 def twists(
     *,
-    game: str = DEFAULT_GAME,
+    game: str = GAME,
     players: int = 3,
     objectives: str | None = None,
     twists: str | Sequence[Names] = (),
@@ -58,7 +58,7 @@ def twists(
 ) -> Result:
     """Screen every twist and pair, and look again at those that stand out; or only `twists`, in depth."""
     table = Table(
-        only_game(game, DEFAULT_GAME, "twists"),
+        only_game(game, GAME, "twists"),
         players,
         strategy,
         pack,
@@ -72,7 +72,7 @@ def twists(
     chosen = _chosen(base, asked, published_only)
     singles = [(each,) for each in dict.fromkeys(name for combination in chosen for name in combination)]
     every = list(dict.fromkeys([(), *singles, *chosen]))
-    run = Run("twists", DEFAULT_GAME, options, keep_rows=keep_rows, precision=precision)
+    run = Run("twists", GAME, options, keep_rows=keep_rows, precision=precision)
     usual = base.usual_games(
         round_down(min(_MOST_GAMES, (_DEEP_GAMES if asked else _SCREENING_GAMES) / len(every)))
     )

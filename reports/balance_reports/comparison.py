@@ -94,7 +94,7 @@ def unpaired_change(after: Sample, before: Sample, figure: Figure) -> Estimate:
         return Estimate(change, change - errors.sum(), change + errors.sum(), kind)
     freedom = errors.sum() ** 2 / (errors**2 / [after.count - 1, before.count - 1]).sum()
     reach = float(stdtrit(freedom, 1 - ALPHA / 2) * np.sqrt(errors.sum()))
-    return Estimate(change, change - reach, change + reach, kind)
+    return Estimate(change, change - reach, change + reach, kind, float(freedom))
 
 
 def seat_figures(players: int) -> dict[str, Figure]:

@@ -111,14 +111,8 @@ def _add_tiers(
     report: Report, table: Sequence[Row], fresh: Mapping[str, Row], game: GameReport, facts: Facts
 ) -> None:
     counts = Counter(row["tier"] for row in table)
-    words = {
-        TOO_GOOD: "too good",
-        SOUND: "sound",
-        NEVER: "never worth taking",
-        UNDECIDED: "undecided",
-        UNTRIED: "never offered",
-    }
-    sorted_out = listed(f"{counts[tier]} {text}" for tier, text in words.items() if counts[tier])
+    in_order = (TOO_GOOD, SOUND, NEVER, UNDECIDED, UNTRIED)
+    sorted_out = listed(f"{counts[tier]} {tier}" for tier in in_order if counts[tier])
     report.findings.append(
         f"Among {counted(len(table), 'piece')}, we find {sorted_out}. Too good means a gain in the lead of "
         "over "
@@ -171,9 +165,7 @@ def _add_kind(report: Report, kind: str, rows: Sequence[Row], game: GameReport, 
     }
     good = sum(row["tier"] == TOO_GOOD for row in rows)
     never = sum(row["tier"] == NEVER for row in rows)
-    flagged = [
-        f"{count} {words}" for count, words in ((good, "too good"), (never, "never worth taking")) if count
-    ]
+    flagged = [f"{count} {words}" for count, words in ((good, TOO_GOOD), (never, NEVER)) if count]
     title = f"{kind.replace('_', ' ').capitalize()}: {', '.join(flagged) or 'none shown to be mispriced'}"
     note = (
         "'When chosen' is only the offers that the players took of their own accord; the table has the "

@@ -1,12 +1,12 @@
 """Estimates with 95% intervals, from the sums over independent games."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri, stdtr, stdtrit
 from statsmodels.stats.proportion import proportion_confint
 
 ALPHA = 0.05
@@ -26,6 +26,7 @@ class Estimate:
     low: float
     high: float
     kind: Kind = "amount"
+    freedom: float = field(default=math.inf, compare=False)  # the degrees of it, in Student's interval
 
     @property
     def half_width(self) -> float:
@@ -37,14 +38,17 @@ class Estimate:
         return 100 if self.kind.startswith("share") else 1
 
     def excludes(self, value: float) -> bool:
-        return not self.low <= value <= self.high
+        return value < self.low or value > self.high
 
     @property
     def p_value(self) -> float:
-        """Of a change as far from 0, were 0 the truth. It reads the interval as a normal one."""
-        if abs(self.value) < _NO_SPREAD:
+        """Of a change as far from 0, were 0 the truth."""
+        if not (abs(self.value) >= _NO_SPREAD and self.half_width < math.inf):
             return 1.0
-        return math.erfc(abs(self.value) * Z / self.half_width / math.sqrt(2)) if self.half_width else 0.0
+        if not self.half_width:
+            return 0.0
+        error = self.half_width / stdtrit(self.freedom, 1 - ALPHA / 2)
+        return 2 * float(stdtr(self.freedom, -abs(self.value) / error))
 
     def times(self, factor: float) -> "Estimate":
         low, high = sorted((self.low * factor, self.high * factor))
@@ -56,6 +60,8 @@ class Estimate:
     @property
     def plain(self) -> str:
         """The value alone, with no more decimals than its interval supports."""
+        if math.isnan(self.value):
+            return "–"
         sign = "+" if self.kind.endswith("change") else ""
         return self._figure(self.value, sign) + ("%" if self.kind == "share" else "")
 
@@ -132,7 +138,9 @@ class Sample:
     def mean(self, kind: Kind = "amount") -> Estimate:
         """Student's interval. Over per-game differences it is the paired one."""
         reach = float(stdtrit(self.count - 1, 1 - ALPHA / 2)) * self.error if self.count > 1 else math.inf
-        return Estimate(self.average, self.average - reach, self.average + reach, kind)
+        return Estimate(
+            self.average, self.average - reach, self.average + reach, kind, max(1, self.count - 1)
+        )
 
     def share(self) -> Estimate:
         """For a figure from 0 to 1."""

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from balance_reports.document import Report, Row, Section
-from balance_reports.fairness_study import Study, gap_map, seat_columns, widest
+from balance_reports.fairness_study import Study, gap_map, widest
+from balance_reports.seats import seat_columns
 
 
 def add_rule(report: Report, study: Study) -> None:

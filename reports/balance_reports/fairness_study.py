@@ -7,7 +7,7 @@ from balance_reports.document import Row, Section
 from balance_reports.estimates import Estimate, Sample
 from balance_reports.evidence import Evidence
 from balance_reports.heat_maps import heat_map
-from balance_reports.seats import seat_rows
+from balance_reports.seats import seat_columns, seat_rows
 from balance_reports.verdicts import seat_verdicts
 
 Seats = Sequence[Sample]  # each one's wins
@@ -26,10 +26,6 @@ def widest(tables: Iterable[Seats]) -> tuple[str, Estimate]:
     return max(
         (each for seats in tables for each in gaps(seats).items()), key=lambda each: abs(each[1].value)
     )
-
-
-def seat_columns(seats: Seats, count: int) -> Row:
-    return {f"seat_{n + 1}": seats[n].share() if n < len(seats) else None for n in range(count)}
 
 
 def gap_map(tables: Mapping[str, Seats]) -> charts.Chart:

@@ -72,3 +72,7 @@ def widest_gap(seats: Sequence[Sample]) -> Estimate:
     gaps = [seat.share().shifted(-1 / len(seats), "share_change") for seat in seats]
     gap = max(gaps, key=lambda each: abs(each.value))
     return gap.times(-1 if gap.value < 0 else 1)
+
+
+def seat_columns(seats: Sequence[Sample], count: int) -> Row:
+    return {f"seat_{n + 1}": seats[n].share() if n < len(seats) else None for n in range(count)}

@@ -8,9 +8,9 @@ from balance_reports.verdicts import holm
 TOO_GOOD, SOUND, NEVER, UNDECIDED, UNTRIED = (
     "too good",
     "sound",
-    "never worth buying",
+    "never worth taking",
     "undecided",
-    "not offered",
+    "never offered",
 )
 _SELDOM = 0.02  # of its trials; a piece chosen less often than this has no moment of its own
 
@@ -18,7 +18,7 @@ _SELDOM = 0.02  # of its trials; a piece chosen less often than this has no mome
 def tiers(pieces: Mapping[str, Row], bar: float) -> dict[str, str]:
     """Too good surely gains more than `bar` even when forced at a random moment.
 
-    Never worth buying surely loses, early and late, and gains nothing when the players themselves want it.
+    Never worth taking surely loses, early and late, and gains nothing when the players themselves want it.
     """
     margins = {name: row["margin"].mean("change") for name, row in pieces.items()}
     above = holm(

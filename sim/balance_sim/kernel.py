@@ -1,10 +1,12 @@
 """The mark on a function that compiled code may call."""
 
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+IMPORTED_AT = time.time()  # before any kernel was
 unregistered: list[Callable[..., Any]] = []
 
 

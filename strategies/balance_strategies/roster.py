@@ -142,8 +142,8 @@ class Roster:
                 raise mistake(f"{path}, {name}", str(error)) from None
         return changes
 
-    def weights_file(self, weights: Mapping[str, float], about: str, base: str = DEFAULT) -> str:
-        headings = {"format": WEIGHTS_FORMAT, "game": self.game, "base": base, "about": about}
+    def weights_file(self, weights: Mapping[str, float], about: str) -> str:
+        headings = {"format": WEIGHTS_FORMAT, "game": self.game, "base": DEFAULT, "about": about}
         lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in headings.items()]
         return "\n".join(
             [*lines, "", "[weights]", *(f"{name} = {value!r}" for name, value in weights.items()), ""]

@@ -75,6 +75,7 @@ def test_two_runs_are_paired_only_if_they_share_a_seed(tmp_path):
 
 def test_a_sweep_keeps_its_decimals_and_its_ends():
     assert [str(each) for each in parse_changes(["a=-0.1..0.2:0.1"])] == ["a=-0.1", "a=0", "a=0.1", "a=0.2"]
+    assert [str(each) for each in parse_changes(["a=5..1:3"])] == ["a=2", "a=5"]
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def test_a_costly_card_that_does_nothing_hurts_though_its_owners_tend_to_win(pla
     (card,) = (row for row in planted.summary["components"] if row["id"] == "intern")
     assert card["owner_win_share"]["low"] > 1 / 3
     assert card["win_share_effect"]["high"] < 0
-    assert card["tier"] == "never worth buying"
+    assert card["tier"] == "never worth taking"
 
 
 def test_a_card_that_does_nothing_breaks_even_at_no_price_near_its_own(planted):
@@ -86,3 +86,9 @@ def test_only_a_piece_with_a_price_can_be_priced(cli, piece, hint):
     done = cli("components", "--price", piece)
     assert done.code == 2
     assert hint in done.err
+
+
+def test_more_pieces_than_a_trial_can_hold_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("balance.trial_engine.MAX_PIECES", 5)
+    with pytest.raises(balance.InputError, match="5 different pieces at most"):
+        balance.components(game="rhino-hero", games=10, out=tmp_path, quiet=True)

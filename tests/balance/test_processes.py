@@ -47,7 +47,7 @@ def test_ctrl_c_and_a_kill_lose_no_finished_chunk(tmp_path):
         resumed = balance.resume(run, quiet=True)
         assert outcome(resumed) == outcome(whole)
         assert 0 < resumed.summary["timing"]["games_played"] < GAMES
-        assert not list(run.rglob(".*"))
+        assert not list(run.rglob("*.part"))
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")

@@ -82,6 +82,13 @@ def test_games_is_the_new_total(finished, cli):
     assert cli("report", finished).code == 0
 
 
+def test_a_stopped_extension_can_be_taken_back(unbroken, finished):
+    with writes(4), pytest.raises(KeyboardInterrupt):
+        balance.resume(finished, games="5M", quiet=True)
+    assert outcome(balance.resume(finished, games="60k", quiet=True)) == outcome(unbroken)
+    assert len(list(finished.glob("games/*"))) == len(list(unbroken.folder.glob("games/*")))
+
+
 def test_a_whole_run_plays_nothing(finished, cli):
     with writes() as made:
         assert "finished and whole" in cli("resume", finished).err
@@ -187,3 +194,16 @@ def test_the_plan_knows_how_much_disk_a_run_takes(unbroken, island_run):
     for run, table in ((unbroken, RHINO), (island_run, {"objectives": "long"})):
         planned = balance.simulate(games=run.summary["games"], dry_run=True, **table).summary["plan"]["bytes"]
         assert 1 <= planned / sum(path.stat().st_size for path in run.folder.rglob("*.parquet")) < 2
+
+
+def test_a_file_that_cannot_be_replaced_is_named(finished, cli):
+    (finished / "tables/seats.csv").unlink()
+    (finished / "tables/seats.csv").mkdir()
+    assert cli("report", finished).err.endswith("seats.csv.\n")
+
+
+def test_a_run_of_trials_has_no_games_to_search_or_compare(tmp_path, cli):
+    run = balance.components(**RHINO, games=50, keep_rows=True, out=tmp_path / "run", quiet=True).folder
+    for command in (["replay", run, "--where", "game < 5"], ["compare", run, run]):
+        refusal = cli(*command)
+        assert (refusal.code, "trials, and not of whole games" in refusal.err) == (2, True)

@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from balance_reports.estimates import NO_GAMES, Estimate, Sample, share_of
 from balance_reports.files import plain
@@ -65,3 +66,19 @@ def test_no_games_give_no_estimate():
 )
 def test_an_estimate_is_written_no_surer_than_it_is(estimate, text):
     assert str(estimate) == text
+
+
+@pytest.mark.parametrize("values", [[1, 1.2, 1.5], [-3, 0.5, -2, -1, -4], list(range(-90, 110))])
+def test_a_p_value_is_students_however_few_the_games(values):
+    change = Sample.of_values(np.array(values, float)).mean("change")
+    assert change.p_value == pytest.approx(stats.ttest_1samp(values, 0).pvalue)
+    assert change.shifted(-1, "change").p_value == pytest.approx(stats.ttest_1samp(values, 1).pvalue)
+
+
+def test_an_estimate_with_no_freedom_given_is_normal():
+    assert Estimate(2, 0, 4).p_value == pytest.approx(0.05)
+
+
+def test_no_games_show_no_effect():
+    nothing = Sample(0, 0.0, 0.0).mean("change")
+    assert (nothing.excludes(0), nothing.p_value, nothing.plain) == (False, 1, "–")

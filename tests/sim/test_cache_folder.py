@@ -7,6 +7,7 @@ import pytest
 
 from balance_sim.compiler import cache
 from balance_sim.compiler.cache import CACHE_VARIABLE, cache_folder, sources_hash
+from tests.playing import python
 
 HOUR = 60 * 60
 
@@ -71,7 +72,7 @@ def test_there_is_no_folder_where_nothing_can_be_written(root, monkeypatch):
         raise PermissionError
 
     leave(root, "key", 1)
-    monkeypatch.setattr(cache.tempfile, "TemporaryFile", refuse)
+    monkeypatch.setattr(cache.Path, "touch", refuse)
     assert cache_folder("key") is None
 
 
@@ -94,3 +95,18 @@ def test_the_hash_follows_the_sources_and_nothing_else(tmp_path):
     edited = sources_hash([tmp_path])
     source.rename(tmp_path / "market.py")
     assert len({first, edited, sources_hash([tmp_path])}) == 3
+
+
+def test_code_edited_after_its_import_is_not_cached_as_the_new_code(tmp_path):
+    (tmp_path / "entry.py").write_text("from rule import points\ndef entry(): return points()")
+    (tmp_path / "rule.py").write_text(
+        "from balance_sim.kernel import kernel\n@kernel\ndef points(): return 1"
+    )
+    script = (
+        "import pathlib, entry; from balance_sim.compiler.entries import compile_entry\n"
+        "rule = pathlib.Path('rule.py'); rule.write_text(rule.read_text().replace('1', '22'))\n"
+        "print(compile_entry(entry.entry, 'int64()')())"
+    )
+    elsewhere = {"cwd": tmp_path, "env": {**os.environ, "BALANCE_CACHE_DIR": str(tmp_path / "cache")}}
+    assert python("-c", script, **elsewhere) == "1\n"
+    assert python("-c", script.replace("rule.write_text", "len"), **elsewhere) == "22\n"

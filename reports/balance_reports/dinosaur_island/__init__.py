@@ -3,7 +3,7 @@
 import polars as pl
 
 from balance_reports.dinosaur_island import course, objectives, outcome, solo
-from balance_reports.dinosaur_island.basis import basis, stand_in_finding
+from balance_reports.dinosaur_island.basis import basis, caveat
 from balance_reports.dinosaur_island.figures import FIGURES, openings
 from balance_reports.document import Facts, GameReport, Report
 from balance_reports.rows import Rows
@@ -12,7 +12,7 @@ from balance_reports.rows import Rows
 def _simulate(report: Report, rows: Rows, facts: Facts) -> None:
     if facts.players == 1:
         solo.add_solo(report, rows, facts)
-        report.findings += stand_in_finding(facts)
+        report.findings += caveat(facts)
         return
     outcome.add_length(report, rows, facts)
     outcome.add_scores(report, rows)
@@ -22,13 +22,13 @@ def _simulate(report: Report, rows: Rows, facts: Facts) -> None:
     course.add_lead(report, rows, facts)
     outcome.add_eaten(report, rows, facts)
     outcome.add_box(report, rows, facts)
-    report.findings += stand_in_finding(facts)
+    report.findings += caveat(facts)
 
 
 REPORT = GameReport(
     simulate=_simulate,
     basis=basis,
-    caveat=stand_in_finding,
+    caveat=caveat,
     profile={
         label.lower().replace(" ", "_"): pl.col(source)
         for source, label in outcome.POINT_SOURCES.items()

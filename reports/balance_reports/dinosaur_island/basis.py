@@ -46,7 +46,7 @@ def _counts(facts: Facts) -> list[str]:
     return [f"{guessed} of the {total} {name}" for name, (guessed, total) in counts.items() if guessed]
 
 
-def stand_in_finding(facts: Facts) -> list[str]:
+def caveat(facts: Facts) -> list[str]:
     if not (counts := _counts(facts)):
         return []
     return [

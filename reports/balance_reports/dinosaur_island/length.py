@@ -62,7 +62,7 @@ def length_report(evidence: Evidence, facts: Facts, pace: float | None) -> Repor
     if playtests:
         report.findings[0] += f" {add_playtests(report, playtests, cells)}."
     _add_tables(report, cells, focus)
-    _add_character(report, cells, focus, evidence)
+    _add_character(report, focus, evidence)
     add_objectives(report, evidence, facts)
     add_checks(report, "A long game's excess over a short one", "rounds", evidence["checks"])
     report.findings += REPORT.caveat(every_length)
@@ -179,7 +179,7 @@ def _add_tables(report: Report, cells: Sequence[Row], focus: Sequence[Row]) -> N
     )
 
 
-def _add_character(report: Report, cells: Sequence[Row], focus: Sequence[Row], evidence: Evidence) -> None:
+def _add_character(report: Report, focus: Sequence[Row], evidence: Evidence) -> None:
     rows = report.summary["lengths"]
     short, _, long = (row for row in rows if row["players"] == focus[0]["players"])
     gains = {

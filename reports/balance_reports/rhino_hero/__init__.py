@@ -5,7 +5,7 @@ import polars as pl
 from balance_reports.comparison import Figure
 from balance_reports.document import Facts, GameReport, Report
 from balance_reports.rhino_hero import outcome
-from balance_reports.rhino_hero.basis import basis, model_finding
+from balance_reports.rhino_hero.basis import basis, caveat
 from balance_reports.rows import Rows
 
 _WON = pl.col("win_share")
@@ -15,13 +15,13 @@ def _simulate(report: Report, rows: Rows, facts: Facts) -> None:
     outcome.add_endings(report, rows)
     outcome.add_height(report, rows)
     outcome.add_collapses(report, rows, facts)
-    report.findings.append(model_finding(facts))
+    report.findings += caveat(facts)
 
 
 REPORT = GameReport(
     simulate=_simulate,
     basis=basis,
-    caveat=lambda facts: [model_finding(facts)],
+    caveat=caveat,
     profile={
         "wins_by_last_roof": 100 * _WON * (pl.col("roofs_left") == 0),
         "other_wins": 100 * _WON * (pl.col("roofs_left") > 0),

@@ -11,15 +11,15 @@ def _fitted(facts: Facts) -> str:
     return "fitted to your logged games" + (f" but for your own {listed(own)}" if own else "")
 
 
-def model_finding(facts: Facts) -> str:
+def caveat(facts: Facts) -> list[str]:
     guessed, roofs = stand_ins(facts.pieces["roofs"])
     deck = f", and {guessed} of the {roofs} roofs are stand-ins" if guessed else ""
     if is_calibrated(facts):
-        return f"When the tower falls comes from a model {_fitted(facts)}{deck}."
-    return (
+        return [f"When the tower falls comes from a model {_fitted(facts)}{deck}."]
+    return [
         f"When the tower falls is an assumed model, not fitted to your games{deck}; "
         "'balance calibrate' fits it to a log of your own."
-    )
+    ]
 
 
 def basis(facts: Facts) -> dict[str, str]:

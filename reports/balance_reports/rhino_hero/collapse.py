@@ -11,8 +11,9 @@ from balance_reports.evidence import Evidence
 from balance_reports.heat_maps import heat_map
 from balance_reports.prose import listed, span
 from balance_reports.rhino_hero import REPORT, heights
-from balance_reports.rhino_hero.basis import model_finding
+from balance_reports.rhino_hero.basis import caveat
 from balance_reports.rhino_hero.model import TERMS, is_calibrated, ranges_of
+from balance_reports.seats import seat_columns
 from balance_reports.simulate import basis
 from balance_reports.verdicts import seat_verdicts
 
@@ -34,7 +35,7 @@ def collapse_report(evidence: Evidence, facts: Facts, hand: int, target: float, 
     heights.add_survival(report, evidence["ends"], focus)
     _add_foundations(report, evidence["foundations"], focus)
     _add_fairness(report, evidence["cells"], facts, margin)
-    report.findings.append(model_finding(facts))
+    report.findings += caveat(facts)
     names = {"typical": "A typical game", "lowest": "The lowest tower", "highest": "The highest"}
     report.games_to_replay = {label: evidence[key] for key, label in names.items()}
     return report
@@ -226,7 +227,7 @@ def _add_fairness(report: Report, cells: list[Row], facts: Facts, margin: float)
     table, gaps, marks = [], dict[str, dict[int, Estimate]](), {}
     for cell, verdict in zip(cells, verdicts, strict=True):
         shares = [seat.share() for seat in cell["seats"]]
-        seats = {f"seat_{n + 1}": shares[n] if n < len(shares) else None for n in range(most)}
+        seats = seat_columns(cell["seats"], most)
         table.append({"players": cell["players"], "hand": cell["hand"], "verdict": verdict.word, **seats})
         name = f"{cell['players']} players"
         gaps.setdefault(name, {})[cell["hand"]] = shares[0].shifted(-1 / cell["players"], "share_change")

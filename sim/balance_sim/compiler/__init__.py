@@ -1,1 +1,1 @@
-"""Turns kernels into machine code. Only this package imports Numba, and only when games are to be played."""
+"""Turns kernels into machine code. It is imported, and Numba with it, only when games are to be played."""

@@ -6,11 +6,11 @@ Numba notices an edit only in an entry point's own file, so each folder is named
 import hashlib
 import os
 import shutil
-import tempfile
 import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from uuid import uuid4
 
 from platformdirs import user_cache_path
 
@@ -27,6 +27,12 @@ def sources_hash(folders: Iterable[Path]) -> str:
     return digest.hexdigest()[:16]
 
 
+def edited_since(moment: float, folders: Iterable[Path]) -> bool:
+    """Then the code in memory may not be the code that is hashed, and must stay out of the cache."""
+    sources = (source for folder in folders for source in folder.glob("*.py"))
+    return any(moment < source.stat().st_mtime <= time.time() for source in sources)
+
+
 def cache_folder(key: str) -> Path | None:
     """A writable folder for this version of the sources, or None if there can be none."""
     try:
@@ -34,8 +40,9 @@ def cache_folder(key: str) -> Path | None:
         folder = root / key
         folder.mkdir(parents=True, exist_ok=True)
         # Proves that we can write here, and marks the folder as lately used.
-        tempfile.TemporaryFile(dir=folder).close()
-        os.utime(folder)
+        probe = folder / uuid4().hex
+        probe.touch()
+        probe.unlink()
     except (OSError, RuntimeError):
         return None
     with suppress(OSError):  # another run may be pruning too

@@ -15,7 +15,7 @@ from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 from balance_sim import kernel
-from balance_sim.compiler.cache import cache_folder, sources_hash
+from balance_sim.compiler.cache import cache_folder, edited_since, sources_hash
 from balance_sim.compiler.linking import EntryCompiler, KernelCompiler
 from balance_sim.compiler.record_types import record_type
 from balance_sim.moves import Moves
@@ -77,7 +77,7 @@ def compile_entry(
     folder = cache_folder(sources_hash(folders) + flavour)
     with compiling(), event.install_listener("numba:compile", _Announcer(on_compile)):
         compiled = numba.njit(nogil=True, pipeline_class=EntryCompiler, **_OPTIONS)(function)
-        if folder is not None:
+        if folder is not None and not edited_since(kernel.IMPORTED_AT, folders):
             compiled._cache = _forgiving_cache(function, folder)
         compiled.compile(signature)
     compiled.disable_compile()

@@ -38,6 +38,15 @@ def price_of(pack: Components, player: Player, deck: int, card: int, row_price: 
 
 
 @kernel
+def card_and_price(game: Game, pack: Components, kind: int, deck: int, option: int) -> tuple[int, int]:
+    """Of a move that buys from a row or from the stack."""
+    card, row_price = option, pack.rules.stack_purchase_price
+    if kind == Move.BUY:
+        card, row_price = game.decks[deck].showing[option], pack.rows[option].price
+    return card, price_of(pack, game.players[game.seat], deck, card, row_price)
+
+
+@kernel
 def specialist_limit(game: Game, pack: Components) -> int:
     return min(MAX_SPECIALISTS, pack.rules.specialist_limit + game.perks[Effect.SPECIALIST_LIMIT])
 

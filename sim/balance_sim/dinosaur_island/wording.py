@@ -115,11 +115,8 @@ class Wording:
         player, record = game.players[game.seat], self.record
         match kind:
             case Move.BUY | Move.BUY_FROM_STACK:
-                showing = kind == Move.BUY
-                card = game.decks[target].showing[option] if showing else option
-                row_price = record.rows[option].price if showing else record.rules.stack_purchase_price
-                price = market.price_of(record, player, target, card, row_price)
-                where = f"the ${row_price} row" if showing else "the face-down stack"
+                card, price = market.card_and_price(game, record, kind, target, option)
+                where = f"the ${record.rows[option].price} row" if kind == Move.BUY else "the face-down stack"
                 verb = ("builds", "buys", "hires")[target]
                 return f"{verb} {self.card(target, card)} from {where}, for ${price}"
             case Move.BUY_LEVEL_TWO:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, get_args
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -191,6 +191,3 @@ def _explained(problem: Any) -> tuple[str, str]:
 def mistake(where: str, problem: str) -> InputError:
     problem = shortened(problem, _LONGEST_PROBLEM)
     return InputError(f"{where}: {problem}" + ("" if problem.endswith("?") else "."))
-
-
-GRADES: tuple[str, ...] = get_args(Grade)

@@ -8,7 +8,7 @@ from balance_sim.chance import Stream
 from balance_sim.records import copy_record, new_record
 from balance_sim.rhino_hero import game as verbs
 from balance_sim.rhino_hero import scoring, tower
-from balance_sim.rhino_hero.packing import kind_of, pack_record
+from balance_sim.rhino_hero.packing import kind_in, pack_record
 from balance_sim.rhino_hero.schema import KINDS, RoofRow, Symbol
 from balance_sim.rhino_hero.state import Action, Chance, Ending, Game, State, symbol_of, walls_of
 from balance_sim.ruleset import Passage, Setup
@@ -23,7 +23,7 @@ def roof_text(roof: int) -> str:
 
 def explain(row: RoofRow) -> str:
     symbol = "no symbol" if row.symbol == "none" else row.symbol
-    return f"{symbol}, {_WALLS[walls_of(kind_of(row))]}"
+    return f"{symbol}, {_WALLS[walls_of(kind_in(row))]}"
 
 
 def narrate(setup: Setup, stream: Stream, moves: Sequence[int]) -> list[Passage]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from balance_sim.packs.model import PackSchema
 from balance_sim.play import Verbs
-from balance_sim.rhino_hero import game, imagining, narration, packing, rows, schema, scoring
+from balance_sim.rhino_hero import checks, game, imagining, narration, packing, rows, schema, scoring
 from balance_sim.rhino_hero.doubt import DOUBTS
 from balance_sim.rhino_hero.state import Chance, Components, Game, Result, State
 from balance_sim.ruleset import Records, Ruleset
@@ -17,7 +17,7 @@ RULESET = Ruleset(
     version=1,
     players=range(schema.MIN_PLAYERS, schema.MAX_PLAYERS + 1),
     options={"hand": None},
-    schema=PackSchema(_HERE / "data", schema.Settings, schema.TABLES, packing.check_pack),
+    schema=PackSchema(_HERE / "data", schema.Settings, schema.TABLES, checks.check_pack),
     records=Records(State, Game, Components, Chance, Result),
     verbs=Verbs(
         game.new_game,
@@ -30,8 +30,8 @@ RULESET = Ruleset(
         game.on_show,
     ),
     sources=_HERE,
-    resolve=packing.resolve,
-    describe=packing.describe,
+    resolve=checks.resolve,
+    describe=checks.describe,
     explain=narration.explain,
     pack_record=packing.pack_record,
     pieces=packing.pieces,

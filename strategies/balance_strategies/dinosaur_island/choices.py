@@ -2,7 +2,7 @@
 
 from balance_sim.dinosaur_island.components import Components
 from balance_sim.dinosaur_island.limits import NONE
-from balance_sim.dinosaur_island.market import price_of
+from balance_sim.dinosaur_island.market import card_and_price
 from balance_sim.dinosaur_island.moves import Move
 from balance_sim.dinosaur_island.park import paying_diners
 from balance_sim.dinosaur_island.state import Game, Player
@@ -68,9 +68,8 @@ def _research(game: Game, target: int, grade: int, choice: Choice) -> None:
 def _market(game: Game, pack: Components, target: int, option: int, choice: Choice) -> None:
     player, kind = game.players[game.seat], choice.kind
     if kind == Move.BUY or kind == Move.BUY_FROM_STACK:
-        choice.deck, choice.card = target, game.decks[target].showing[option] if kind == Move.BUY else option
-        row_price = pack.rows[option].price if kind == Move.BUY else pack.rules.stack_purchase_price
-        choice.price = price_of(pack, player, target, choice.card, row_price)
+        choice.deck = target
+        choice.card, choice.price = card_and_price(game, pack, kind, target, option)
     elif kind == Move.BUY_LEVEL_TWO:
         offer = pack.level_two[target]
         choice.deck, choice.card, choice.price = Deck.LAB_UPGRADES, offer.tile, offer.price

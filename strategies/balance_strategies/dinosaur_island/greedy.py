@@ -1,7 +1,7 @@
 """`greedy`: takes whatever would score most if the game ended with this round's park phase."""
 
 from balance_sim.dinosaur_island.components import Components
-from balance_sim.dinosaur_island.market import price_of
+from balance_sim.dinosaur_island.market import card_and_price
 from balance_sim.dinosaur_island.moves import Move
 from balance_sim.dinosaur_island.objectives import progress
 from balance_sim.dinosaur_island.park import open_seats, patrons_points, paying_diners, uncovered_threat
@@ -83,9 +83,7 @@ def _market_outcome(game: Game, pack: Components, player: Player, move: int) -> 
     upgrade = _claims(game, player, Family.LAB_UPGRADES.value, 1)
     if kind == Move.BUY_LEVEL_TWO:
         return upgrade, -pack.level_two[target].price
-    card = game.decks[target].showing[option] if kind == Move.BUY else option
-    row_price = pack.rows[option].price if kind == Move.BUY else pack.rules.stack_purchase_price
-    price = price_of(pack, player, target, card, row_price)
+    card, price = card_and_price(game, pack, kind, target, option)
     if target != Deck.ATTRACTIONS:
         return upgrade * (target == Deck.LAB_UPGRADES), -price
     attraction = pack.attractions[card]

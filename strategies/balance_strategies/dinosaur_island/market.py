@@ -3,7 +3,7 @@
 from balance_sim.dinosaur_island.components import Components
 from balance_sim.dinosaur_island.gains import workers
 from balance_sim.dinosaur_island.limits import NONE
-from balance_sim.dinosaur_island.market import empty_lab_space, price_of, specialist_limit
+from balance_sim.dinosaur_island.market import card_and_price, empty_lab_space, price_of, specialist_limit
 from balance_sim.dinosaur_island.moves import Move
 from balance_sim.dinosaur_island.state import Game, Player
 from balance_sim.dinosaur_island.vocabulary import BASIC_KINDS, Deck, Effect, Family
@@ -44,9 +44,7 @@ def score_market(game: Game, pack: Components, moves: Moves, mind: Mind) -> None
         move = moves.codes[index]
         kind, target, option = kind_of(move), target_of(move), option_of(move)
         if kind == Move.BUY or kind == Move.BUY_FROM_STACK:
-            card = game.decks[target].showing[option] if kind == Move.BUY else option
-            row_price = pack.rows[option].price if kind == Move.BUY else pack.rules.stack_purchase_price
-            price = price_of(pack, player, target, card, row_price)
+            card, price = card_and_price(game, pack, kind, target, option)
             worth = _card_worth(pack, player, mind, target, card)
             worth += _denial(game, pack, mind, target, option) if kind == Move.BUY else 0.0
             worth -= lab_room if target == Deck.LAB_UPGRADES else staff_room * (target == Deck.SPECIALISTS)

@@ -1,10 +1,11 @@
 """The user's files that a study reads. The run keeps copies, so it can be resumed when they have changed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import wraps
+from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
@@ -25,6 +26,7 @@ class Call:
     """One call of a study."""
 
     resumed: "RunFolder | None" = None
+    keywords: Sequence[str] = ()  # the study's own
     copies: dict[str, str] = field(default_factory=dict)  # for each path as given, its place in the run
     files: dict[str, Path] = field(default_factory=dict)  # for each file in those places, the original
 
@@ -50,7 +52,7 @@ def resumable(study: Callable[Options, Found]) -> Callable[Options, Found]:
 
     @wraps(study)
     def noted(*arguments: Options.args, **keywords: Options.kwargs) -> Found:
-        with calling(this_call()):
+        with calling(replace(this_call(), keywords=list(signature(study).parameters))):
             return study(*arguments, **keywords)
 
     return noted

@@ -8,6 +8,7 @@ import re
 import traceback
 import warnings
 from collections.abc import Callable
+from difflib import get_close_matches
 from functools import cache
 from numbers import Integral
 from typing import Any
@@ -96,6 +97,12 @@ class OwnCode:
             r"\1",
             re.sub(r"Function\(<[\w -]* '?(\w+)'?[^>]*>\)", r"\1", reason),
         )
+        if missing := re.search(r"Unknown attribute '(\w+)' of type IntEnum class<\w+>\((\w+)\)", reason):
+            members = getattr(self.choose.__globals__.get(missing[2]), "__members__", ())
+            nearest = get_close_matches(missing[1], members, n=1, cutoff=0)
+            reason = f"{missing[2]} has no {missing[1]}" + "".join(
+                f". The nearest is {each}" for each in nearest
+            )
         where = f"{self._file}, line {places[0]}" if places else self._file
         return InputError(
             f"{where} cannot be compiled: {reason}{'.' * reason[-1].isalnum()}\n"

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from balance.games import GAMES, Game, game_named
+from balance.games import Game, game_named
 from balance.options import DEFAULT_GAME, Changes
-from balance.scenario import Table, user_pack
+from balance.scenario import Table, likely_game, user_pack
 from balance.writing import empty_folder, write_whole
 from balance_sim.errors import InputError, PackError
 from balance_sim.packs.differences import describe_changes
@@ -36,7 +36,7 @@ def export_pack(
 def check_pack(folder: str | Path, *, game: str | None = None) -> list[str]:
     """What a valid pack changes, a line each. An invalid one raises, with a line for each problem."""
     path = Path(folder).expanduser()
-    chosen = game_named(game) if game else _likely_game(path)
+    chosen = game_named(game) if game else likely_game(path) or game_named(DEFAULT_GAME)
     try:
         pack = user_pack(chosen, path, ())
     except PackError as error:
@@ -48,22 +48,6 @@ def check_pack(folder: str | Path, *, game: str | None = None) -> list[str]:
         + ("It changes:" if changes else "It changes nothing.")
     ]
     return [*lines, *(f"- {each}" for each in changes), *_unplayable(chosen, path)]
-
-
-def _likely_game(folder: Path) -> Game:
-    """The one whose tables the folder holds, or failing that, whose settings it reads as."""
-    stems = {each.name.lower().partition(".")[0] for each in folder.glob("*")}
-    games = [game_named(name) for name in GAMES]
-    for game in games:
-        if stems & game.rules.schema.tables.keys():
-            return game
-    for game in games:
-        try:
-            user_pack(game, folder, ())
-        except InputError:
-            continue
-        return game
-    return games[0]
 
 
 def _unplayable(game: Game, folder: Path) -> list[str]:

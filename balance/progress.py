@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from importlib.util import find_spec
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
@@ -22,9 +23,11 @@ class Voice:
 
     def __init__(self, quiet: bool = False) -> None:
         self._console = Console(stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False)
-        self._live = not quiet and (self._console.is_terminal or self._console.is_jupyter)
+        # In a notebook, rich draws its bar with ipywidgets, and warns if that is missing.
+        drawable = bool(find_spec("ipywidgets")) if self._console.is_jupyter else self._console.is_terminal
+        self._live = drawable and not quiet
         columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False))
-        self._bar = Progress(*columns, console=self._console, transient=True, disable=not self._live)
+        self._bar = Progress(*columns, console=self._console, transient=True)
         self._task = self._bar.add_task("", total=1)
         self._said_compiling = False
         self._expected = self._done = self._last_line = 0.0
@@ -48,7 +51,7 @@ class Voice:
     def playing(self) -> Iterator[None]:
         self._started = time.perf_counter()
         try:
-            with self._bar:
+            with self._bar if self._live else nullcontext():
                 yield
         finally:
             self.seconds += time.perf_counter() - self._started

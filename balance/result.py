@@ -40,4 +40,8 @@ class Result:
     def _repr_html_(self) -> str:
         from balance_reports.page import card
 
-        return card(self.title, self.findings)
+        if self.folder is None:
+            return card(self.title, self.findings)
+        charts = (self.folder / "charts" / f"{name}.svg" for name in self.tables)
+        first = next((path.read_bytes() for path in charts if path.exists()), b"")
+        return card(self.title, self.findings, first, str(self.folder / "report.html"))

@@ -21,7 +21,7 @@ from balance.options import Count, command_line, game_count, positive, seed_or_f
 from balance.plan import Plan
 from balance.progress import Voice
 from balance.result import SUMMARY_FORMAT, Result
-from balance.store import DOUBT, RUNS_FOLDER, RunFolder, locked, new_folder
+from balance.store import DOUBT, RUNS_FOLDER, RunFolder, locked, new_folder, remove_if_unused
 from balance.studies import publish
 from balance.tuning import Candidate, Tuning
 from balance_sim.errors import InputError, require, unknown
@@ -64,7 +64,7 @@ class Run:
         precision: float | None = None,
     ) -> None:
         for name in options.keys() - RunOptions.__annotations__.keys():
-            raise unknown(f"option of {study}", name, RunOptions.__annotations__)
+            raise unknown(f"option of {study}", name, [*this_call().keywords, *RunOptions.__annotations__])
         self.study, self.game, self.options, self.keep_rows = study, game, options, keep_rows
         self.seed = seed_or_fresh(options.get("seed"))
         self.threads = thread_count(options.get("threads"))
@@ -173,6 +173,8 @@ class Run:
         }
         try:
             path = resumed.path if resumed else new_folder(out, f"{self.study}-{name}")
+            if not resumed and out is None:
+                stack.callback(remove_if_unused, path)
             stack.enter_context(locked(path))
             self.folder = RunFolder.at(
                 path,

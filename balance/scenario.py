@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from balance.games import Game, game_named
+from balance.games import GAMES, Game, game_named
 from balance.inputs import pack_folder
 from balance.options import DEFAULT_GAME, Changes, Names, change_list, names, round_down, whole
 from balance.seatings import told_apart
@@ -196,7 +197,15 @@ class Table:
 
     def scenario(self) -> Scenario:
         game = game_named(self.game)
-        pack = user_pack(game, self.pack, self.set)
+        try:
+            pack = user_pack(game, self.pack, self.set)
+        except InputError:
+            other = likely_game(Path(self.pack).expanduser()) if self.pack else None
+            if other and other is not game:
+                raise InputError(
+                    f"{self.pack} is a pack of {other.rules.title}. Use it with --game {other.rules.name}."
+                ) from None
+            raise
         given = {name: value for name, value in self.options.items() if value is not None}
         setup = _setup(game, self.players, pack, given)
         return Scenario(game, setup, ()).played_by(self.strategy, plain=self.plain_python)
@@ -223,6 +232,20 @@ def user_pack(game: Game, folder: str | Path | None, changes: Changes) -> Pack:
     """The shipped pack, under `--pack` and `--set`."""
     schema = game.rules.schema
     return load_pack(schema, None if folder is None else pack_folder(schema, folder), change_list(changes))
+
+
+def likely_game(folder: Path) -> Game | None:
+    """The one whose tables the folder holds, or failing that, whose settings it reads as."""
+    stems = {each.name.lower().partition(".")[0] for each in folder.glob("*")}
+    games = [game_named(name) for name in GAMES]
+    for game in games:
+        if stems & game.rules.schema.tables.keys():
+            return game
+    for game in games:
+        with suppress(InputError):
+            user_pack(game, folder, ())
+            return game
+    return None
 
 
 def _setup(game: Game, players: int, pack: Pack, options: Mapping[str, Any]) -> Setup:

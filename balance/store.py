@@ -247,6 +247,11 @@ def new_folder(out: str | Path | None, name: str) -> Path:
     return path
 
 
+def remove_if_unused(path: Path) -> None:
+    if [each.name for each in path.glob("*")] == [_LOCK]:
+        shutil.rmtree(path, ignore_errors=True)
+
+
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """One process at a time plays in a folder. The system lets go of the lock if that process is killed."""

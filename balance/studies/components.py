@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from balance_reports.rows import Rows
 
 _GAMES = 280_000
-_STANDOUTS = 3  # at each end
 _FRESH_PART, _CHECK_PART, _PRICE_PART = 7, 35, 35  # of the games
 _PRICE_STEPS = (-8, -5, -3, -1, 0, 2, 5, 9, 14)  # dollars from the price as it is
 
@@ -63,9 +62,8 @@ def components(
     count = run.games(games, usual)
     size = min(count, usual) if precision else count
     main = Batch("trials", scenario, run.seed, count, on_trial=tuple(pieces))
-    priced = [
-        word(name) for each in ([price] if isinstance(price, str | Path) else price) for name in names(each)
-    ]
+    ids = {word(row.label): name for name, (_, row) in pieces.items()} | {name: name for name in pieces}
+    priced = [ids.get(word(name), name) for each in names(price) for name in names(each)]
     sweeps = {name: _prices(main, pieces, name, max(2, size // _PRICE_PART)) for name in priced}
     fresh = replace(
         main, name="standouts", seed=run.fresh_seed("standouts"), games=max(2, size // _FRESH_PART)
@@ -83,7 +81,7 @@ def components(
     if run.dry_run:
         return plan
     with run.recording(scenario.slug(), {**table.flags(), "price": priced, "games": count}):
-        from balance_reports.components import ranked
+        from balance_reports.components import ranked, standouts
         from balance_reports.trials import last_early_round, reduce_trials
 
         def effects(played: Mapping[Batch, "Rows"], batch: Batch) -> dict[str, "Row"]:
@@ -93,14 +91,15 @@ def components(
         played = run.play([main], lambda played: _widest(effects(played, main)))
         early = last_early_round(played[main])
         found = effects(played, main)
-        order = [name for name in ranked(found) if found[name]["margin"].count > 1] or list(pieces)
-        fresh = replace(fresh, on_trial=(*order[:_STANDOUTS], *order[_STANDOUTS:][-_STANDOUTS:]))
-        checks = {name: replace(each, on_trial=(order[0],)) for name, each in checks.items()}
-        played = run.play([fresh, *checks.values(), *swept])
-        label = f"The effect of {pieces[order[0]][1].label}"
+        fresh = replace(fresh, on_trial=tuple(dict.fromkeys([*standouts(found), *priced])))
+        again = effects(run.play([fresh]), fresh)
+        first = ranked(again)[0]
+        checks = {name: replace(each, on_trial=(first,)) for name, each in checks.items()}
+        played = run.play([*checks.values(), *swept])
+        label = f"The effect of {pieces[first][1].label}"
 
         def best(rows: Mapping[Batch, "Rows"], batch: Batch = checks[OWN]) -> dict[str, Any]:
-            return {label: effects(rows, batch)[order[0]]["margin"].mean("change")}
+            return {label: effects(rows, batch)[first]["margin"].mean("change")}
 
         run.doubt(Probe([checks[OWN]], best, (0.0,)), played)
         prices = [
@@ -117,8 +116,8 @@ def components(
                 "pieces": found,
                 "kinds": {name: scenario.game.kind_in(place) for name, (place, _) in pieces.items()},
                 "early": early,
-                "fresh": effects(played, fresh),
-                "headline": order[0],
+                "fresh": again,
+                "headline": first,
                 "checks": {name: best(played, batch)[label] for name, batch in checks.items()},
                 "prices": prices,
             }

@@ -67,7 +67,7 @@ def tournament(
     plan = run.plan(
         f"{scenario.headline()}: {', '.join(each.name for each in entrants)}",
         [batch for match in matches for batch in match.batches],
-        f"That gives each win share to about {share_reach(1 / scenario.players, least)} or better",
+        f"That gives each win share to about {share_reach(1 / scenario.players, least)}",
     )
     if run.dry_run:
         return plan

@@ -32,8 +32,10 @@ def add_checks(report: Report, what: str, unit: str, found: Mapping[str, Estimat
     said = _OF_AN_EFFECT if clear else _OF_NONE
     size = f"{found[OWN]} {unit}".rstrip() + ", which is no clear effect" * (not clear)
     phrases = [f"{_AT[name]} {said[word]}, at {found[name]}" for name, word in words.items()]
-    report.findings.append(f"On fresh seeds, {what[0].lower()}{what[1:]} is {size}; {'; '.join(phrases)}.")
-    title = "; ".join(f"{_AT[name]} {said[word]}" for name, word in words.items()).capitalize()
+    report.findings.append(
+        f"In a separate check on fresh seeds, {what[0].lower()}{what[1:]} is {size}; {'; '.join(phrases)}."
+    )
+    title = f"{what}: " + "; ".join(f"{_AT[name]} {said[word]}" for name, word in words.items())
     note = (
         f"{what}, on fresh seeds. It holds if it surely keeps a third of its size, and shrinks if it surely "
         "loses a third. A mixed table draws its styles by lot for each game."

@@ -3,12 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
+from statistics import median
 
 from balance_reports import charts
 from balance_reports.checks import add_checks
 from balance_reports.document import Facts, GameReport, Report, Row, Section
-from balance_reports.estimates import Estimate
+from balance_reports.estimates import Estimate, Kind, Sample
 from balance_reports.evidence import Evidence
 from balance_reports.prose import counted, listed, marked
 from balance_reports.simulate import basis
@@ -16,6 +18,9 @@ from balance_reports.tiers import NEVER, SOUND, TOO_GOOD, UNDECIDED, UNTRIED, ti
 
 _MOST_NAMED = 3
 _MOST_DRAWN = 40
+_FEW_TRIALS = 30
+_VAGUEST_DRAWN = 10  # times the usual interval; a wider one would squash the rest of its chart
+_IN_PLAY = ("offered", "taken", "first_round", "owners")
 _CASES = ("early", "late", "chosen", "forced")
 
 
@@ -28,12 +33,22 @@ def piece_names(facts: Facts) -> dict[str, str]:
     return {row["id"]: marked(row, row["label"]) for row in rows}
 
 
+def effect(trials: Sample, kind: Kind = "change") -> Estimate:
+    """A few trials that happen to agree prove nothing, even if they agree on no change."""
+    found = trials.mean(kind)
+    return (
+        found
+        if trials.spread or trials.count >= _FEW_TRIALS
+        else replace(found, low=-math.inf, high=math.inf)
+    )
+
+
 def piece_row(found: Row) -> Row:
     return {
-        "margin_effect": found["margin"].mean("change"),
-        "win_share_effect": found["win_share"].mean("share_change"),
-        "score_effect": found["score"].mean("change"),
-        **{f"margin_{case}": found[case].mean("change") for case in _CASES},
+        "lead_effect": effect(found["margin"]),
+        "win_share_effect": effect(found["win_share"], "share_change"),
+        "score_effect": effect(found["score"]),
+        **{f"lead_{case}": effect(found[case]) for case in _CASES},
         "offered": found["offered"].share(),
         "taken": found["taken"].share(),
         "first_round": found["first_round"].mean(),
@@ -46,6 +61,17 @@ def ranked(pieces: Mapping[str, Row]) -> list[str]:
     """Best first, with those never tried last."""
     return sorted(
         pieces, key=lambda name: -pieces[name]["margin"].average if pieces[name]["margin"].count else math.inf
+    )
+
+
+def standouts(pieces: Mapping[str, Row]) -> list[str]:
+    """To measure again: those that look best, perhaps on few trials, and the surest at each end."""
+    order = ranked(pieces)
+    found = {name: effect(pieces[name]["margin"]) for name in order}
+    surely_good = sorted(order, key=lambda name: -found[name].low)
+    surely_bad = sorted(order, key=lambda name: found[name].high)
+    return list(
+        dict.fromkeys(name for each in (order, surely_good, surely_bad) for name in each[:_MOST_NAMED])
     )
 
 
@@ -65,12 +91,12 @@ def components_report(evidence: Evidence, game: GameReport, facts: Facts) -> Rep
     )
     names, pieces = piece_names(facts), evidence["pieces"]
     # A strong piece is snapped up, and so has few offers to try. Its second measurement has many more.
-    better = {
-        name: row
+    pieces = pieces | {
+        name: row | {key: pieces[name][key] for key in _IN_PLAY}
         for name, row in evidence["fresh"].items()
         if row["margin"].count > pieces[name]["margin"].count
     }
-    tier = tiers(pieces | better, game.too_good)
+    tier = tiers(pieces, game.too_good)
     table = [
         {
             "id": name,
@@ -92,7 +118,7 @@ def components_report(evidence: Evidence, game: GameReport, facts: Facts) -> Rep
             evidence["early"],
         )
     if evidence["prices"]:
-        _add_prices(report, evidence["prices"], names, game)
+        _add_prices(report, evidence["prices"], names, tier, game)
     note = (
         "Effects are on the lead over the best rival, unless named otherwise. 'Taken' is out of the games "
         "that offered it. * is a stand-in."
@@ -107,6 +133,12 @@ def components_report(evidence: Evidence, game: GameReport, facts: Facts) -> Rep
     return report
 
 
+def _named(table: Sequence[Row], tier: str) -> str:
+    names = [row["name"] for row in table if row["tier"] == tier]
+    more = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
+    return f" {tier.capitalize()}: {listed(names[:_MOST_NAMED] + more)}." * bool(names)
+
+
 def _add_tiers(
     report: Report, table: Sequence[Row], fresh: Mapping[str, Row], game: GameReport, facts: Facts
 ) -> None:
@@ -114,18 +146,19 @@ def _add_tiers(
     in_order = (TOO_GOOD, SOUND, NEVER, UNDECIDED, UNTRIED)
     sorted_out = listed(f"{counts[tier]} {tier}" for tier in in_order if counts[tier])
     report.findings.append(
-        f"Among {counted(len(table), 'piece')}, we find {sorted_out}. Too good means a gain in the lead of "
-        "over "
-        f"{game.too_good:g} (in {game.margin_unit}) even when taken at a random moment."
+        f"Among {counted(len(table), 'piece')}, we find {sorted_out}. A piece is too good if it adds "
+        f"more than {game.too_good:g} to a seat's lead, in {game.margin_unit}, even at a random moment."
+        f"{_named(table, TOO_GOOD)}{_named(table[::-1], NEVER)}"
     )
     again = [row for row in table if row["id"] in fresh and fresh[row["id"]]["margin"].count]
     for row in again:
-        row["fresh_margin_effect"] = fresh[row["id"]]["margin"].mean("change")
+        row["fresh_lead_effect"] = effect(fresh[row["id"]]["margin"])
+    again.sort(key=lambda row: -row["fresh_lead_effect"].value)
     for row in table:
-        row.setdefault("fresh_margin_effect", None)
+        row.setdefault("fresh_lead_effect", None)
 
     def told(rows: Sequence[Row]) -> str:
-        return listed(f"{row['name']} at {row['fresh_margin_effect']}" for row in rows)
+        return listed(f"{row['name']} at {row['fresh_lead_effect']}" for row in rows)
 
     best, worst = (
         again[: min(_MOST_NAMED, (len(again) + 1) // 2)],
@@ -136,7 +169,7 @@ def _add_tiers(
         return
     owners = (
         f" The owners of {best[0]['name']} win {best[0]['owner_win_share']} of their games, and taking it "
-        f"changes a seat's win share by {fresh[best[0]['id']]['win_share'].mean('share_change')} points."
+        f"changes a seat's win share by {effect(fresh[best[0]['id']]['win_share'], 'share_change')} points."
     ) * (facts.players > 1)
     report.findings.append(
         f"On fresh seeds the best {'is' if len(best) == 1 else 'are'} {told(best)} "
@@ -155,12 +188,14 @@ def _add_kind(report: Report, kind: str, rows: Sequence[Row], game: GameReport, 
     if not rows:
         return
     drawn = [*rows[: _MOST_DRAWN // 2], *rows[_MOST_DRAWN // 2 :][-_MOST_DRAWN // 2 :]]
+    widths = [width for row in drawn if 0 < (width := row["lead_effect"].half_width) < math.inf]
+    vaguest = _VAGUEST_DRAWN * median(widths or [0])
     series = {
-        label: {row["name"]: row[column] for row in drawn if math.isfinite(row[column].half_width)}
+        label: {row["name"]: row[column] for row in drawn if row[column].half_width <= vaguest}
         for label, column in (
-            ("Any moment", "margin_effect"),
-            (f"By round {early}", "margin_early"),
-            ("When chosen", "margin_chosen"),
+            ("Any moment", "lead_effect"),
+            (f"By round {early}", "lead_early"),
+            ("When chosen", "lead_chosen"),
         )
     }
     good = sum(row["tier"] == TOO_GOOD for row in rows)
@@ -169,13 +204,13 @@ def _add_kind(report: Report, kind: str, rows: Sequence[Row], game: GameReport, 
     title = f"{kind.replace('_', ' ').capitalize()}: {', '.join(flagged) or 'none shown to be mispriced'}"
     note = (
         "'When chosen' is only the offers that the players took of their own accord; the table has the "
-        "late and the forced ones too."
+        "late and the forced ones too, and any that are too vague to draw."
     )
     columns = (
         "name",
         "tier",
-        "margin_effect",
-        *(f"margin_{case}" for case in _CASES),
+        "lead_effect",
+        *(f"lead_{case}" for case in _CASES),
         "taken",
         "owner_win_share",
     )
@@ -202,17 +237,24 @@ def break_even(effects: Mapping[int, Estimate]) -> Estimate:
     return Estimate(crossing("value"), crossing("low"), crossing("high"))
 
 
-def _add_prices(report: Report, prices: Sequence[Row], names: Mapping[str, str], game: GameReport) -> None:
+def _with_range(price: Estimate) -> str:
+    ends = {"at least": price.low, "at most": price.high}
+    known = [f"{word} ${end:.2f}" for word, end in ends.items() if math.isfinite(end)]
+    return f"${price.value:.2f} ({', '.join(known) or 'too few trials for a range'})"
+
+
+def _add_prices(
+    report: Report, prices: Sequence[Row], names: Mapping[str, str], tier: Mapping[str, str], game: GameReport
+) -> None:
     told, report.summary["prices"] = [], []
     for each in prices:
         effects = {price: sample.mean("change") for price, sample in each["effects"] if sample.count > 1}
         even, name = break_even(effects), names[each["id"]]
-        where = f"at a {each['column']} of ${even.value:.1f} ({even.low:.1f} to {even.high:.1f})".replace(
-            "-inf", "less"
-        ).replace("inf", "more")
+        where = f"at {_with_range(even)}"
         if not math.isfinite(even.value):
             where = f"only above ${max(effects)}" if even.value > 0 else "at no price tried"
-        told.append(f"{name} breaks even {where}, against ${each['now']} now".replace("$-", "−$"))
+        now = f"{name} is {tier[each['id']]} at its {each['column']} of ${each['now']}"
+        told.append(f"{now}, and breaks even {where}".replace("$-", "−$"))
         report.summary["prices"].append(
             {"id": each["id"], "column": each["column"], "now": each["now"], "break_even": even}
         )
@@ -227,6 +269,6 @@ def _add_prices(report: Report, prices: Sequence[Row], names: Mapping[str, str],
             "Taken at a random moment when it can be afforded, against the best other move. A market row's "
             "price comes on top."
         )
-        table = [{"price": price, "margin_effect": effect} for price, effect in effects.items()]
+        table = [{"price": price, "lead_effect": effect} for price, effect in effects.items()]
         report.sections.append(Section(f"price_{len(told)}", told[-1], note, table, chart))
     report.findings.append(f"{'; '.join(told)}.")

@@ -85,6 +85,7 @@ class GameReport:
     caveat: Callable[[Facts], list[str]]  # the closing finding, on what is estimated
     profile: Mapping[str, pl.Expr]  # over the seats' rows: how a player earns their wins
     profile_note: str
+    profile_unit: str
     figures: Figures  # the headline figures of a game
     margin_unit: str  # of a seat's lead over its best rival
     too_good: float  # the lead that a piece must add to be called so

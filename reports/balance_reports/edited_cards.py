@@ -1,5 +1,6 @@
 """The cards that a change touches, before and after."""
 
+import math
 from collections.abc import Sequence
 
 from balance_reports import charts
@@ -9,7 +10,7 @@ from balance_reports.estimates import Estimate
 from balance_reports.tiers import TOO_GOOD, tiers
 from balance_reports.verdicts import discoveries
 
-_SHOWN = ("offered", "taken", "first_round", "margin_effect", "win_share_effect")
+_SHOWN = ("offered", "taken", "first_round", "lead_effect", "win_share_effect")
 _MOST_DRAWN = 20
 
 
@@ -24,7 +25,7 @@ def _told(side: Row, game: GameReport) -> str:
     when = f", first in round {side['first_round'].value:.1f}" if side["taken"].value else ""
     return (
         f"it is taken in {side['taken']} of the games that offer it{when}, and is worth "
-        f"{side['margin_effect']} {game.margin_unit} of lead"
+        f"{side['lead_effect']} {game.margin_unit} of lead"
     )
 
 
@@ -65,8 +66,8 @@ def add_edited_cards(report: Report, cards: Sequence[Row], game: GameReport) -> 
 
     def moved(row: Row) -> tuple[bool, float]:
         before, after = (
-            side["margin_effect"].value
-            if side["margin_effect"] and side["margin_effect"].value == side["margin_effect"].value
+            side["lead_effect"].value
+            if side["lead_effect"] and not math.isnan(side["lead_effect"].value)
             else 0
             for side in (row["before"], row["after"])
         )
@@ -103,9 +104,9 @@ def add_edited_cards(report: Report, cards: Sequence[Row], game: GameReport) -> 
     ]
     series = {
         side.capitalize(): {
-            label: row[side]["margin_effect"]
+            label: row[side]["lead_effect"]
             for label, row in zip(labels, rows, strict=False)
-            if row[side]["margin_effect"]
+            if row[side]["lead_effect"]
         }
         for side in ("before", "after")
     }

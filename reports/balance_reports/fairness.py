@@ -24,7 +24,7 @@ def fairness_report(evidence: Evidence, game: GameReport, facts: Facts, margin: 
     add_rule(report, study)
     if study.focus["gift"]:
         add_worth(report, study)
-    add_sources(report, study, evidence["sources"], game.profile_note)
+    add_sources(report, study, evidence["sources"], game)
     seat = f"Seat {evidence['checked_seat']}"
     checks = {table: gaps(seats)[seat] for table, seats in evidence["checks"].items()}
     add_checks(report, f"{seat}'s gap from an equal share", "points", checks)

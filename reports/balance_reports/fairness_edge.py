@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from balance_reports import charts
 from balance_reports.comparison import paired_change
-from balance_reports.document import Report, Row, Section
+from balance_reports.document import GameReport, Report, Row, Section
 from balance_reports.estimates import Estimate
 from balance_reports.fairness_study import Seats, Study, gaps, shares, widest
 from balance_reports.heat_maps import heat_map
@@ -40,14 +40,14 @@ def add_worth(report: Report, study: Study) -> None:
     report.sections.append(Section("worth", title, note, table, chart))
 
 
-def add_sources(report: Report, study: Study, found: Row, profile_note: str) -> None:
+def add_sources(report: Report, study: Study, found: Row, game: GameReport) -> None:
     sections = [_openings(found["openings"])] if found["openings"] else []
-    sections.append(_profile(found["profile"], widest([study.focus["seats"]])[0], profile_note))
+    sections.append(_profile(found["profile"], widest([study.focus["seats"]])[0], game))
     report.sections += sections
     report.findings.append(" ".join(f"{section.title}." for section in sections))
 
 
-def _profile(found: Mapping[str, Seats], seat: str, note: str) -> Section:
+def _profile(found: Mapping[str, Seats], seat: str, game: GameReport) -> Section:
     cells = {
         name.replace("_", " ").capitalize(): {
             f"Seat {number}": paired_change(each) for number, each in enumerate(seats, 1)
@@ -59,10 +59,13 @@ def _profile(found: Mapping[str, Seats], seat: str, note: str) -> Section:
     title = f"No one source clearly sets {seat.lower()} apart from the table"
     if clear:
         source = max(clear, key=lambda name: abs(cells[name][seat].value))
-        title = f"{seat} differs from the table most in {source.lower()}, by {cells[source][seat]}"
+        gap = f"{cells[source][seat]} {game.profile_unit}"
+        title = f"{seat} differs from the table most in {source.lower()}, by {gap}"
     table = [{"source": name, **each} for name, each in cells.items()]
     chart = heat_map(cells, "Difference from the table")
-    return Section("sources", title, f"Each seat against its table's average. {note}", table, chart)
+    return Section(
+        "sources", title, f"Each seat against its table's average. {game.profile_note}", table, chart
+    )
 
 
 def _openings(found: Mapping[str, Seats]) -> Section:

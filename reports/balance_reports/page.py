@@ -1,5 +1,6 @@
 """A report as one HTML file that asks for nothing else."""
 
+import base64
 import math
 import re
 from collections.abc import Mapping
@@ -25,9 +26,10 @@ def page(report: Report, charts: Mapping[str, bytes]) -> str:
     return _TEMPLATES.get_template("report.html").render(report=report, charts=inline, cell=cell)
 
 
-def card(title: str, findings: list[str]) -> str:
-    """The findings alone, for a notebook."""
-    return _TEMPLATES.get_template("card.html").render(title=title, findings=findings)
+def card(title: str, findings: list[str], svg: bytes = b"", path: str = "") -> str:
+    """The findings and one chart, for a notebook."""
+    chart = base64.b64encode(svg).decode()
+    return _TEMPLATES.get_template("card.html").render(title=title, findings=findings, chart=chart, path=path)
 
 
 def _inline(svg: str) -> Markup:

@@ -150,7 +150,7 @@ def _add_match_ups(report: Report, match: Evidence, ranked: list[str], beats: Ma
     title = (
         f"There is a cycle: {' beats '.join([*cycle, cycle[0]])}"
         if cycle
-        else "No cycle shows, in which strategies beat each other in a ring"
+        else "No strategies beat each other in a ring, as rock, paper and scissors do"
         if any(beats.values())
         else "No match-up is decided"
     )
@@ -180,10 +180,10 @@ def _add_profiles(report: Report, match: Evidence, ranked: list[str], game: Game
     if apart:
         key = max(apart, key=gaps.__getitem__)
         title = (
-            f"The first and last differ most in {key.replace('_', ' ')}: {ranked[0]} has {best[key]}, and "
-            f"{ranked[-1]} {worst[key]}"
+            f"The first and last differ most in {key.replace('_', ' ')}: counted in {game.profile_unit}, "
+            f"{best[key]} for {ranked[0]} and {worst[key]} for {ranked[-1]}"
         )
-    report.findings.append(f"{title}. {game.profile_note}" if apart else f"{title}.")
+    report.findings.append(f"{title}.")
     cells = {
         each.replace("_", " ").capitalize(): {name: profiles[name][each] for name in ranked} for each in best
     }

@@ -23,6 +23,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\xad\x1a"))
 _NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})([eE][+-]?\d{1,2})?")
 _COMMENT = re.compile(r"#(?!\d|N/A$|[A-Z/0]+[!?]$)")  # but not `#1`, nor a spreadsheet's `#REF!`
 _SUMS = {"total", "totals", "subtotal", "grand_total", "sum", "average", "합계", "총계", "평균"}
+_SPELLINGS = {"stories": "storeys"}
 # No "x": it is a tick in some countries and a no in Korea.
 _YES = {"1", "yes", "y", "true", "t", "on", "✓", "✔", "예", "네", "참"}
 _NO = {"0", "no", "n", "false", "f", "off", "아니오", "아니요", "거짓"}
@@ -157,6 +158,7 @@ def _names(header: list[str], known: Collection[str]) -> list[str]:
     """`MinPlayers` is `min_players`, and `Cost ($)` is `cost` unless another column is."""
     names = [word(cell.lstrip("#")) for cell in header]
     absent = {name.replace("_", ""): name for name in known if name not in names}
+    absent |= {other: name for other, name in _SPELLINGS.items() if name in absent}
     return [absent.get(re.sub(r"[(\[].*[)\]]$|[_.:?*]", "", name), name) for name in names]
 
 

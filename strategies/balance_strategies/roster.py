@@ -87,7 +87,8 @@ class Roster:
     def _built_in(self, name: str) -> Strategy:
         require(word(name) != MIXED, f"'{MIXED}' is a whole table, and cannot take one seat.")
         if word(name) not in self.about:
-            raise unknown("strategy", name, [*self.about, MIXED])
+            problem = unknown("strategy", name, [*self.about, MIXED])
+            raise InputError(f"{problem} For a file of your own, give its path, with .py or .toml.")
         return self._shipped.get(word(name)) or self._from_file(
             self.sources / "styles" / f"{word(name)}.toml"
         )

@@ -114,7 +114,7 @@ def test_a_tower_taller_than_any_simulated_one_is_fitted(fit):
 
 def test_the_odds_are_for_the_table_that_the_log_has_most_of_even_with_a_tiny_deck(fit):
     log = GAMES + "3,2,2,collapse\n" + "2,4,7,last_roof\n" * 2
-    assert "For 2 players, hands of 4," in fit(log, set=only(plain_2=5, rhino_1=3)).findings[1]
+    assert "For 2 players, hands of 4," in fit(log, set=only(plain_2=5, rhino_1=3)).findings[0]
 
 
 def test_a_setting_of_ones_own_is_where_the_fit_starts(fit):
@@ -186,3 +186,14 @@ def test_a_blank_log_asks_to_be_filled_in(cli, blank):
     done = cli("calibrate", EXAMPLES / blank)
     assert done.code == 2
     assert "no games yet" in done.err
+
+
+def test_a_log_may_use_plain_words_and_hears_of_every_bad_line(tmp_path):
+    log = tmp_path / "log.csv"
+    log.write_text(
+        "Players,Hand,Stories,Ending\n3,5,8,Fell over\n3,5,9 floors,fell\n3,5,7,collapsed\n9,5,7,fell\n"
+    )
+    with pytest.raises(
+        balance.InputError, match=r"line 3, column storeys.*\nOther lines with a mistake: 5\.$"
+    ):
+        balance.calibrate(log)

@@ -1,11 +1,12 @@
 import math
 
+import numpy as np
 import polars as pl
 import pytest
 
 import balance
-from balance_reports.components import break_even
-from balance_reports.estimates import Estimate
+from balance_reports.components import break_even, effect, standouts
+from balance_reports.estimates import Estimate, Sample
 
 # The costly card does nothing, but only a player who is ahead has the money to be offered it.
 PLANTED = [
@@ -39,7 +40,7 @@ def planted(tmp_path_factory):
 def test_an_absurdly_strong_card_comes_first(planted):
     best = planted.summary["components"][0]
     assert (best["id"], best["kind"], best["tier"]) == ("mascot", "specialist", "too good")
-    assert best["fresh_margin_effect"]["low"] > 5
+    assert best["fresh_lead_effect"]["low"] > 5
 
 
 def test_a_costly_card_that_does_nothing_hurts_though_its_owners_tend_to_win(planted):
@@ -92,3 +93,18 @@ def test_more_pieces_than_a_trial_can_hold_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr("balance.trial_engine.MAX_PIECES", 5)
     with pytest.raises(balance.InputError, match="5 different pieces at most"):
         balance.components(game="rhino-hero", games=10, out=tmp_path, quiet=True)
+
+
+def test_standouts_include_the_surest_and_a_few_equal_trials_prove_nothing():
+    trials = {
+        "lucky": [30, -10, 40],
+        "same": [0, 0, 0],
+        **{str(n): [n - 1, n + 1] * 50 for n in range(-3, 4)},
+    }
+    pieces = {name: {"margin": Sample.of_values(np.array(each, float))} for name, each in trials.items()}
+    assert standouts(pieces) == ["lucky", "3", "2", "1", "-3", "-2", "-1"]
+    assert "too few" in str(effect(pieces["same"]["margin"]))
+
+
+def test_a_piece_is_priced_by_its_name_too():
+    assert balance.components(price="PR Guy", dry_run=True).summary["plan"]["scenarios"] > 5

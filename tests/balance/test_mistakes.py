@@ -68,3 +68,17 @@ def test_a_run_or_a_strangers_files_are_never_overwritten(cli, tmp_path, island_
 def test_a_misspelt_keyword_is_not_ignored():
     with pytest.raises(balance.InputError, match="'seed'"):
         balance.simulate(sed=1)
+
+
+def test_a_hint_points_at_the_real_cause(cli, tmp_path):
+    with pytest.raises(balance.InputError, match="Did you mean 'players'"):
+        balance.simulate(player=3)
+    (tmp_path / "fit").mkdir()
+    (tmp_path / "fit/settings.toml").write_text("[collapse]\nlevel = -4")
+    assert "Use it with --game rhino-hero" in cli("simulate", "--pack", "fit").err
+    (tmp_path / "slip.py").write_text(
+        "from balance.kit.dinosaur_island import Move\n"
+        "def choose(game, pack, moves):\n    return int(moves[0].kind == Move.SECURITY)"
+    )
+    assert "Move has no SECURITY. The nearest is SECURE" in cli("simulate", "--strategy", "slip.py").err
+    assert not list(tmp_path.glob("balance-runs/*"))

@@ -136,7 +136,7 @@ def test_compare_leads_with_an_edited_card_and_flags_it_though_the_seats_stay_le
     (card,) = result.summary["cards"]
     assert (card["id"], card["too_good"]) == ("teacup_ride", True)
     assert card["after"]["taken"]["low"] > card["before"]["taken"]["high"]
-    assert card["after"]["margin_effect"]["low"] > 15 > card["before"]["margin_effect"]["high"]
+    assert card["after"]["lead_effect"]["low"] > 15 > card["before"]["lead_effect"]["high"]
     assert result.findings[0].startswith("Teacup Ride is too good")
     assert open_report(tmp_path).locator("section").first.get_attribute("id") == "cards"
 

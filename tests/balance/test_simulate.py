@@ -124,3 +124,12 @@ def test_a_moved_run_builds_the_same_report_without_playing(island_run, cli, tmp
 def test_odd_runs_still_make_a_sound_report(options, tmp_path, open_report):
     result = balance.simulate(seed=1, out=tmp_path, **options)
     assert open_report(tmp_path).locator(".findings li").all_inner_texts() == result.findings
+
+
+def test_a_notebook_shows_a_chart_and_no_warning(tmp_path, monkeypatch, recwarn):
+    shown = []
+    monkeypatch.setattr("rich.console._is_jupyter", lambda: True)
+    monkeypatch.setattr("rich.jupyter.display", lambda segments, text: shown.append(text))
+    card = balance.simulate(game="rhino-hero", games=50, out=tmp_path)._repr_html_()
+    assert ("data:image/svg+xml" in card, "report.html" in card) == (True, True)
+    assert (len(shown), [str(each.message) for each in recwarn if "rich" in each.filename]) == (2, [])

@@ -68,7 +68,7 @@ def test_there_is_no_folder_where_none_can_be_made(root):
 
 def test_there_is_no_folder_where_nothing_can_be_written(root, monkeypatch):
     # Permission bits would not stop an administrator, who may be running the tests.
-    def refuse(**_):
+    def refuse(*_):
         raise PermissionError
 
     leave(root, "key", 1)

@@ -122,7 +122,7 @@ def test_a_column_with_a_remark_does_not_displace_the_plain_one(save):
     [
         ("", "is empty. Its columns should include players, hand, storeys, ending"),
         (BODY, "has no header row"),
-        ("players,hand,stories,ending\n", "line 1: no column named storeys. Is 'stories' misspelt?"),
+        ("players,hand,storys,ending\n", "line 1: no column named storeys. Is 'storys' misspelt?"),
         ("players,hand,storeys,ending,Hand\n", "two columns named 'hand'"),
         ("players,hand,storeys,ending,clumsyness\n", "'clumsyness'. Did you mean 'clumsiness'?"),
         (HEADER + "3,5,8,it fell, sadly\n", "line 2: 5 cells under 4 columns"),

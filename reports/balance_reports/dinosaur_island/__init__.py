@@ -39,5 +39,6 @@ REPORT = GameReport(
     too_good=1.0,
     solo_figures=solo.FIGURES,
     openings=openings,
+    profile_unit="points of score",
     profile_note="Points from each source, for an average seat.",
 )

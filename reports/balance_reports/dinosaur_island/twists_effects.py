@@ -25,8 +25,8 @@ def effects(study: Study, name: str, rows: Sequence[Row], figure: str, where: st
     greyed = [wrapped(study.name(row)) for row in rows if not row["change_clear"][figure]]
     changes = {wrapped(row["twists"]): row["change"] for row in table}
     note = (
-        "Grey is undecided. A twist can lower scores just by ending the game sooner. 'Used' is the share of "
-        "seats that took up a twist that players may ignore."
+        "The chart is the first pass, and grey is undecided. A twist can lower scores just by ending the "
+        "game sooner. In the table, 'used' is the share of seats that took up an optional twist."
     )
     chart = charts.dots({"": changes}, f"Change in {label}", greyed=greyed)
     return Section(f"{name}_{figure}", title, note, table, chart)
@@ -71,6 +71,9 @@ def add_interactions(report: Report, study: Study) -> None:
         f"Of the {counted(len(study.pairs), 'combination')}, {odd or 'none'} clearly "
         f"{'does' if odd < 2 else 'do'} more or less than the sum of the cards"
     )
+    if len(study.pairs) == 1:
+        differs = "clearly differs" if odd else "does not clearly differ"
+        title = f"The combination {differs} from the sum of its cards"
     report.findings.append(f"{title}.{_largest_interaction(study, clear)}")
     table = [
         {
@@ -96,8 +99,10 @@ def _largest_interaction(study: Study, clear: Sequence[tuple[Row, str]]) -> str:
     if not (again := [(row, name) for row, name in clear if study.fresh(row)]):
         return ""
     row, name = max(again, key=size)
-    measured = study.fresh(row)["interaction"][name]
+    together, beyond = (study.fresh(row)[kind][name] for kind in ("change", "interaction"))
+    summed = together.shifted(-beyond.value, together.kind).plain
     return (
-        f" {study.name(row)} departs most: on fresh seeds, by {measured}{' points' * SHOWN[name].is_share} "
-        f"in {SHOWN[name].label.lower()}{', which does not confirm it' * (not measured.excludes(0))}."
+        f" {study.name(row)} departs most: on fresh seeds it changes the {SHOWN[name].label.lower()} by "
+        f"{together.plain}{' points' * SHOWN[name].is_share}, where its cards alone add up to {summed}. "
+        f"The gap is {beyond}{', which does not confirm it' * (not beyond.excludes(0))}."
     )

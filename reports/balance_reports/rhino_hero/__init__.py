@@ -34,5 +34,6 @@ REPORT = GameReport(
     margin_unit="roofs",
     too_good=0.25,
     openings=lambda _: {},
+    profile_unit="games in a hundred",
     profile_note="In a hundred games, for an average seat. Other wins follow a rival's collapse.",
 )

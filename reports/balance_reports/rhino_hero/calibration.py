@@ -76,9 +76,9 @@ def calibration_report(evidence: Evidence, facts: Facts, log_name: str) -> Repor
         "collapse": odds["after"],
     }
     report.findings += [
-        _level_finding(parameters[0], games, falls),
-        f"For {facts.description}, that makes a collapse {_with_range(odds['after'])} likely, where the "
+        f"For {facts.description}, your games make a collapse {_with_range(odds['after'])} likely, where the "
         f"uncalibrated model said {_with_range(odds['before'])}.",
+        _level_finding(parameters[0], games, falls),
         _other_settings_finding(parameters[1:], games),
     ]
     _add_heights(report, evidence)
@@ -115,8 +115,9 @@ def _level_finding(level: Row, games: int, falls: int) -> str:
         games: " Every tower fell, so check that no game was left out.",
     }
     return (
-        f"Your {counted(games, 'game')} with {counted(falls, 'collapse')} put level at {fit.value:.2f} "
-        f"({fit.low:.2f} to {fit.high:.2f}): your table is {verdict} the default of {default:g}."
+        f"With {counted(falls, 'collapse')} in {counted(games, 'game')}, your table is {verdict} the "
+        f"default: the model's level is {fit.value:.2f} ({fit.low:.2f} to {fit.high:.2f}), "
+        f"against {default:g}."
     ).replace("-", "−") + open_end.get(falls, "")
 
 

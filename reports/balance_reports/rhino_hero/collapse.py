@@ -81,14 +81,14 @@ def _add_odds(report: Report, cells: list[Row], focus: Row) -> None:
         f"With {focus['players']} players and hands of {focus['hand']}, the tower falls in "
         f"{focus['collapse']} of "
         f"games, but anywhere from {_range(focus['model_band'])} given the doubt over the model"
-        + (f". The model's middle figures at the other marked hands are {others}." if others else ".")
+        + (f". At the other official hands, the model's best guess is {others}." if others else ".")
     )
     series: dict[str, dict[int, Estimate]] = {}
     for cell in cells:
         series.setdefault(f"{cell['players']} players", {})[cell["hand"]] = cell["collapse"]
     rise = (
         f"{own[0]['collapse'].value:.0%} at a hand of {own[0]['hand']} to {own[-1]['collapse'].value:.0%} "
-        f"at {own[-1]['hand']}"
+        f"at a hand of {own[-1]['hand']}"
     )
     outlined = [(f"{cell['players']} players", cell["hand"]) for cell in marked]
     rates = [cell["collapse"].value for cell in marked]
@@ -113,7 +113,7 @@ def _add_odds(report: Report, cells: list[Row], focus: Row) -> None:
         ),
         Section(
             "odds_map",
-            f"At the marked hands, {span(f'{min(rates):.0%}', f'{max(rates):.0%}')} of towers fall",
+            f"At the outlined hands, {span(f'{min(rates):.0%}', f'{max(rates):.0%}')} of towers fall",
             "Per cent of games, under the model as it stands. A blank needs more roofs than the deck has.",
             [
                 {"players": name, **{f"hand_{hand}": odds.get(hand) for hand in hands}}
@@ -242,7 +242,7 @@ def _add_fairness(report: Report, cells: list[Row], facts: Facts, margin: float)
     if undecided := sum(verdict.word == "undecided" for verdict in verdicts):
         title += f", with {undecided} undecided"
     report.findings.append(
-        f"{title}; at the marked hands, seat 1's edge over an equal share is {span(*ends)} points."
+        f"{title}; at the hands in use, seat 1's edge over an equal share is {span(*ends)} points."
     )
     note = (
         "Seat 1's win share less an equal share, in points. ! marks a set-up in which some seat is surely "

@@ -8,7 +8,7 @@ from pydantic import Field
 from balance_sim.dinosaur_island.limits import MAX_PLAYERS, MAX_ROUNDS
 from balance_sim.errors import require
 from balance_sim.packs.model import Model, Number, Whole, from_text
-from balance_sim.packs.rows import log_entry
+from balance_sim.packs.rows import every_row, log_entry
 from balance_sim.tables import read_table, word
 
 _A_DAY = 24 * 60
@@ -25,4 +25,4 @@ class Playtest(Model):
 def read_playtests(path: Path) -> list[Playtest]:
     table = read_table(path, ("players", "objectives", "rounds"), optional=("winning_score", "minutes"))
     require(bool(table.rows), f"{path} has no games yet. Add a row for each.")
-    return [log_entry(Playtest, path, row) for row in table.rows]
+    return every_row(table.rows, lambda row: log_entry(Playtest, path, row))

@@ -1,12 +1,12 @@
 """The rows of a pack's tables: reading them, and the grade that each may keep."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from balance_sim.errors import InputError, PackError, noting, refuse
+from balance_sim.errors import InputError, PackError, noting, refuse, shortened
 from balance_sim.packs.model import Model, Piece, explain_all, mistake
 from balance_sim.tables import TableRow, read_table
 
@@ -53,6 +53,21 @@ def log_entry(kind: type[M], path: Path, row: TableRow, **defaults: Any) -> M:
         name: cell for name, cell in row.cells.items() if name in kind.model_fields and cell not in _DASHES
     }
     return validated(kind, defaults | cells, f"{path}, line {row.line}")
+
+
+def every_row(rows: Iterable[TableRow], read: Callable[[TableRow], M]) -> list[M]:
+    """Each row of a log. The first mistake is told in full, with the lines of any others."""
+    entries, mistakes = [], {}
+    for row in rows:
+        try:
+            entries.append(read(row))
+        except InputError as error:
+            mistakes[row.line] = str(error).partition("\n")[0]
+    if mistakes:
+        first, *others = mistakes
+        more = f"\nOther lines with a mistake: {shortened(', '.join(map(str, others)))}." * bool(others)
+        raise InputError(mistakes[first] + more)
+    return entries
 
 
 def validated(row: type[M], cells: Mapping[str, Any], where: str) -> M:

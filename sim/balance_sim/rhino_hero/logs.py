@@ -11,13 +11,14 @@ from pydantic import Field
 
 from balance_sim.errors import InputError
 from balance_sim.packs.model import Flag, Model, Number, Pack, Whole, from_text, mistake
-from balance_sim.packs.rows import log_entry
+from balance_sim.packs.rows import every_row, log_entry
 from balance_sim.rhino_hero.schema import MAX_PLAYERS, MIN_PLAYERS, WALL_MARKS, Clumsiness, Foundation, Hands
 from balance_sim.tables import TableRow, read_table, word
 
 _GAME_COLUMNS = ("players", "hand", "storeys", "ending")
 _TURN_COLUMNS = ("game", "player", "walls", "rhino_moved", "roofs", "failed")
 _NO_FAILURE = ("no", "n", "0", "none", "false", "ok")
+_FALLS = ("collapsed", "fell", "fell_over", "fell_down", "toppled")
 _MOST_ROOFS = 2  # in one turn
 
 
@@ -25,7 +26,10 @@ class LoggedGame(Model):
     players: Annotated[Whole, Field(ge=MIN_PLAYERS, le=MAX_PLAYERS)]
     hand: Hands
     storeys: Annotated[Whole, Field(ge=0)]
-    ending: Annotated[Literal["last_roof", "collapse", "walls_used"], from_text(word)]
+    ending: Annotated[
+        Literal["last_roof", "collapse", "walls_used"],
+        from_text(lambda text: "collapse" if word(text) in _FALLS else word(text)),
+    ]
     foundation: Foundation
     clumsiness: Clumsiness = (0.0,)
 
@@ -67,12 +71,14 @@ def read_log(path: Path, pack: Pack) -> Log:
         raise InputError(f"{path} has no games yet. Add a row for each, those that did not collapse too.")
     if set(_TURN_COLUMNS) <= set(table.columns):
         return Log([], _turns(path, table.rows, pack))
-    games, defaults = [], pack.settings.model_dump(include={"foundation", "clumsiness"})
-    for row in table.rows:
-        _refuse(path, row, _ambiguous_clumsiness(row.cells.get("clumsiness", "")))
-        games.append(log_entry(LoggedGame, path, row, **defaults))
-        _refuse(path, row, _impossible_game(games[-1], pack))
-    return Log(games, [])
+    return Log(every_row(table.rows, lambda row: _game(path, row, pack)), [])
+
+
+def _game(path: Path, row: TableRow, pack: Pack) -> LoggedGame:
+    _refuse(path, row, _ambiguous_clumsiness(row.cells.get("clumsiness", "")))
+    game = log_entry(LoggedGame, path, row, **pack.settings.model_dump(include={"foundation", "clumsiness"}))
+    _refuse(path, row, _impossible_game(game, pack))
+    return game
 
 
 def _refuse(path: Path, row: TableRow, problem: str) -> None:
@@ -116,6 +122,9 @@ def _turns(path: Path, rows: list[TableRow], pack: Pack) -> list[LoggedTurn]:
     games: dict[str, list[LoggedTurn]] = {}
     # A turn names a player and not a seat, so a clumsiness by seat cannot stand in for a missing one.
     usual, *others = dict.fromkeys(pack.settings.clumsiness)
+    every_row(
+        rows, lambda row: log_entry(LoggedTurn, path, row)
+    )  # slips first, before they upset a game's story
     for row in rows:
         if others and "clumsiness" not in row.cells:
             _refuse(path, row, "the pack's clumsiness differs by seat, so each turn needs its own")

@@ -91,8 +91,14 @@ def components(
         played = run.play([main], lambda played: _widest(effects(played, main)))
         early = last_early_round(played[main])
         found = effects(played, main)
-        fresh = replace(fresh, on_trial=tuple(dict.fromkeys([*standouts(found), *priced])))
-        again = effects(run.play([fresh]), fresh)
+        # A batch each, or a piece that is snapped up would be crowded out by those that linger on offer.
+        chosen = dict.fromkeys([*standouts(found), *priced])
+        each_games = max(2, fresh.games // len(chosen))
+        alone = {
+            name: replace(fresh, name=f"again-{name}", games=each_games, on_trial=(name,)) for name in chosen
+        }
+        played = run.play(list(alone.values()))
+        again = {name: effects(played, batch)[name] for name, batch in alone.items()}
         first = ranked(again)[0]
         checks = {name: replace(each, on_trial=(first,)) for name, each in checks.items()}
         played = run.play([*checks.values(), *swept])

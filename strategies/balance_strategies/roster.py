@@ -87,7 +87,8 @@ class Roster:
     def _built_in(self, name: str) -> Strategy:
         require(word(name) != MIXED, f"'{MIXED}' is a whole table, and cannot take one seat.")
         if word(name) not in self.about:
-            raise unknown("strategy", name, [*self.about, MIXED])
+            problem = unknown("strategy", name, [*self.about, MIXED])
+            raise InputError(f"{problem} For a file of your own, give its path, with .py or .toml.")
         return self._shipped.get(word(name)) or self._from_file(
             self.sources / "styles" / f"{word(name)}.toml"
         )
@@ -142,8 +143,8 @@ class Roster:
                 raise mistake(f"{path}, {name}", str(error)) from None
         return changes
 
-    def weights_file(self, weights: Mapping[str, float], about: str, base: str = DEFAULT) -> str:
-        headings = {"format": WEIGHTS_FORMAT, "game": self.game, "base": base, "about": about}
+    def weights_file(self, weights: Mapping[str, float], about: str) -> str:
+        headings = {"format": WEIGHTS_FORMAT, "game": self.game, "base": DEFAULT, "about": about}
         lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in headings.items()]
         return "\n".join(
             [*lines, "", "[weights]", *(f"{name} = {value!r}" for name, value in weights.items()), ""]

@@ -79,6 +79,8 @@ def _add_verdict(report: Report, study: Study) -> None:
             f"{count} {'is' if count == 1 else 'are'} {word}" for word, count in words.most_common()
         )
         opening = f"Of the {len(study.setups)} set-ups, {told}"
+        if len(words) == 1:
+            opening = f"All {len(study.setups)} set-ups are {next(iter(words))}"
         report.sections.append(study.grid("setups", opening, "amounts", "seats", "verdict"))
     games = focus["seats"][0].count
     where = ", ".join([f"{focus['players']} players", *(f"{v} {k}" for k, v in focus["options"].items())])

@@ -29,6 +29,8 @@ def ladder_report(matches: Sequence[Evidence], game: GameReport, facts: Facts) -
     steps = listed(f"{row['strategy']} wins {row['win_share']} against {row['below']}" for row in table)
     clear = sum(row["win_share"].low > fair for row in table)
     title = f"Of the {counted(len(table), 'step')} up, {clear or 'none'} clearly pay{'s' * (clear < 2)}"
+    if len(table) == 1:
+        title = f"The step up {'clearly pays' if clear else 'does not clearly pay'}"
     closest = min(table, key=lambda row: row["win_share"].value)
     report.findings += [
         f"Alone at a table of the rung below, where {fair:.1%} is level, {steps}.",

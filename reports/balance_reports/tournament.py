@@ -150,7 +150,7 @@ def _add_match_ups(report: Report, match: Evidence, ranked: list[str], beats: Ma
     title = (
         f"There is a cycle: {' beats '.join([*cycle, cycle[0]])}"
         if cycle
-        else "No strategies beat each other in a ring, as rock, paper and scissors do"
+        else "No strategies are seen to beat each other in a ring, like rock, paper and scissors"
         if any(beats.values())
         else "No match-up is decided"
     )

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Packs = dict[tuple[str, int], dict[Batch, Batch]]  # by group and number: each of a probe's batches, redrawn
 
 MOST_PACKS = 500
-_EVERY_GROUP = ""
+EVERY_GROUP = ""
 _GAMES_IN_ALL = 500_000  # of Dinosaur Island, unless that leaves a pack too few
 _FEWEST_GAMES = 1000
 _GROUP_PART = 2  # each group by itself gets this part of the packs
@@ -35,7 +35,7 @@ class Probe:
 
 def _pack_count(scenario: Scenario, packs: int) -> dict[str, int]:
     """How many packs redraw every group, and how many each group alone."""
-    return {_EVERY_GROUP: packs} | dict.fromkeys(scenario.game.rules.doubts, max(3, packs // _GROUP_PART))
+    return {EVERY_GROUP: packs} | dict.fromkeys(scenario.game.rules.doubts, max(3, packs // _GROUP_PART))
 
 
 def games_in_all(scenario: Scenario, packs: int, most: int) -> int:
@@ -53,7 +53,7 @@ def plausible_packs(
     in_all = games_in_all(scenario, packs, sum(played[each].games for each in probe.batches))
     games = max(2, in_all // (sum(counts.values()) * len(probe.batches)))
     return {
-        (group, number): _redrawn(probe, group, number, fresh_seed(f"doubt {group} {number}"), games)
+        (group, number): redrawn(probe, group, number, fresh_seed(f"doubt {group} {number}"), games)
         for group, count in counts.items()
         for number in range(count)
     }
@@ -67,11 +67,11 @@ def evidence(
     for (group, _), pack in packs.items():
         figures = probe.measure({original: rows[batch] for original, batch in pack.items()})
         groups.setdefault(group, []).append(figures)
-    whole = groups.pop(_EVERY_GROUP)
+    whole = groups.pop(EVERY_GROUP)
     return {"found": probe.measure(played), "packs": whole, "groups": groups, "thresholds": probe.thresholds}
 
 
-def _redrawn(probe: Probe, group: str, number: int, seed: int, games: int) -> dict[Batch, Batch]:
+def redrawn(probe: Probe, group: str, number: int, seed: int, games: int) -> dict[Batch, Batch]:
     """The probe's batches on one plausible pack. What differs between them is the user's, and is spared."""
     first = probe.batches[0].scenario.pack
     spared = {each for batch in probe.batches for each in changed_pieces(first, batch.scenario.pack)}
@@ -88,7 +88,7 @@ def _redrawn(probe: Probe, group: str, number: int, seed: int, games: int) -> di
             pack = scenario.pack
             for name, redraw in scenario.game.rules.doubts.items():
                 pack = (
-                    redraw(pack, Redraw(f"{seed} {name}", spared)) if group in (name, _EVERY_GROUP) else pack
+                    redraw(pack, Redraw(f"{seed} {name}", spared)) if group in (name, EVERY_GROUP) else pack
                 )
             tables[id(scenario.setup)] = scenario.but(pack=pack).setup
         name = f"doubt-{group.replace(' ', '_') or 'all'}-{number}-{index}"

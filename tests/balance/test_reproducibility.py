@@ -67,8 +67,8 @@ def test_editing_a_kernel_file_with_a_warm_cache_changes_the_result(tmp_path):
     environment = {**os.environ, "PYTHONPATH": str(tmp_path), "BALANCE_CACHE_DIR": str(tmp_path / "cache")}
     script = (
         "from tests.playing import *\n"
-        "engine = Engine(scenario(strategy='random'), lambda: print('compiling'))\n"
-        "print(engine.play(1, 1, 1)['seats']['score'][0, 0])"
+        "engine = Engine(scenario(game='rhino-hero', strategy='random'), lambda: print('compiling'))\n"
+        "print(engine.play(1, 1, 1)['seats']['roofs_left'][0, 0])"
     )
 
     def run():
@@ -77,10 +77,8 @@ def test_editing_a_kernel_file_with_a_warm_cache_changes_the_result(tmp_path):
 
     (cold, before), warm = run(), run()
     assert (cold, warm) == (True, (False, before))
-    scoring = copy / "dinosaur_island/scoring.py"
-    scoring.write_text(
-        scoring.read_text().replace("+ player.attraction_points", "+ player.attraction_points + 100")
-    )
+    scoring = copy / "rhino_hero/scoring.py"
+    scoring.write_text(scoring.read_text().replace("own.roofs_left = ", "own.roofs_left = 100 + "))
     assert run() == (True, before + 100)
 
 

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 Combination = tuple[str, ...]  # of twists' ids; the empty one is the game with none
 
 GAME = "dinosaur-island"
-_SCREENING_GAMES, _DEEP_GAMES = 660_000, 600_000  # in all
+_SCREENING_GAMES, _DEEP_GAMES = 600_000, 500_000  # in all
 _MOST_GAMES = 100_000  # for one combination
 _STANDOUTS = 6
 _FRESH, _MIXED = 2.5, 1.5  # the games that those get, against a screened one's

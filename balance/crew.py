@@ -58,7 +58,7 @@ class Cores(Crew):
     They compile too. The main thread only waits, so it hears Ctrl-C whatever a strategy is doing.
     """
 
-    def __init__(self, threads: int, on_compile: OnCompile = lambda: None) -> None:
+    def __init__(self, threads: int, on_compile: OnCompile) -> None:
         self.threads, self._on_compile = threads, on_compile
         self._pool = ThreadPoolExecutor(threads, "balance")
 

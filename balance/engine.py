@@ -90,17 +90,22 @@ class Engine:
 
     def moves(self, seed: int, first_game: int, games: int = 1) -> list[int]:
         """Every move of those games, forced ones included."""
-        trace, made = _NO_TRACE, games * _MOVES_A_GAME
-        while made > len(trace):
-            trace = np.zeros(made, np.int64)
-            made = self._run(seed, first_game, games, trace)[1]
-        return [int(move) for move in trace[:made]]
+        return [int(move) for move in self._traced(seed, first_game, games)[1]]
 
     def checksum(self, seed: int, games: int) -> str:
         """A hash of the first games' moves and scores. It changes if a later version would play otherwise."""
-        digest = hashlib.sha256(np.array(self.moves(seed, 1, games), "<i8").tobytes())
-        digest.update(self.play(seed, 1, games)["scores"].astype("<f8").tobytes())
-        return digest.hexdigest()[:16]
+        results, moves = self._traced(seed, 1, games)
+        played = moves.astype("<i8").tobytes() + results["scores"].astype("<f8").tobytes()
+        return hashlib.sha256(played).hexdigest()[:16]
+
+    def _traced(self, seed: int, first_game: int, games: int) -> tuple[NDArray[Any], NDArray[Any]]:
+        room = games * _MOVES_A_GAME
+        while True:
+            trace = np.zeros(room, np.int64)
+            results, made = self._run(seed, first_game, games, trace)
+            if made <= room:
+                return results, trace[:made]
+            room = made
 
     def _run(self, seed: int, first_game: int, games: int, trace: NDArray[Any]) -> tuple[NDArray[Any], int]:
         records, roster = self._game.rules.records, self._game.roster

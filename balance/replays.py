@@ -54,14 +54,14 @@ def _stored_game(folder: RunFolder, stored: dict[str, Any], asked: int | str, vo
         raise InputError(f"This run has games 1 to {stored['games']:,}, and no game {asked}.")
     scenario = folder.scenario(stored["name"])
     engine, doing = Engine(scenario, voice.compiling), f"tell game {number:,} as it was played"
-    require_same_play(folder, stored, doing)
+    require_same_play(folder, stored, scenario, doing)
     if folder.record["build"] != engine_build():
         if "games" not in stored.get("tables", ()):
             voice.say(
                 "Another version played this run, and kept no rows to check this game against. "
                 f"Its first {stored['checked_games']} still go the same way."
             )
-        elif not _ends_as_stored(folder, stored, engine, number):
+        elif not _ends_as_stored(folder, stored, scenario, number):
             raise _changed(folder, doing)
     return tell(scenario, engine, stored["seed"], number)
 
@@ -80,21 +80,20 @@ def tell(scenario: Scenario, engine: Engine, seed: int, number: int) -> Replay:
     return Replay("\n".join(lines), {"format": REPLAY_FORMAT, **about, **told})
 
 
-def require_same_play(folder: RunFolder, stored: dict[str, Any], doing: str) -> None:
+def require_same_play(folder: RunFolder, stored: dict[str, Any], scenario: Scenario, doing: str) -> None:
     """The scenario's first games must still go as they did."""
-    scenario = folder.scenario(stored["name"])
     if stored["rules_version"] != scenario.game.rules.version:
         raise _changed(folder, doing)
     if Engine(scenario).checksum(stored["seed"], stored["checked_games"]) != stored["check"]:
         raise _changed(folder, doing)
 
 
-def _ends_as_stored(folder: RunFolder, stored: dict[str, Any], engine: Engine, number: int) -> bool:
+def _ends_as_stored(folder: RunFolder, stored: dict[str, Any], scenario: Scenario, number: int) -> bool:
     """A change to a rare card may leave the first games alone, and not this one."""
     from balance.frames import frames
 
-    scenario = folder.scenario(stored["name"])
-    now = frames(scenario, engine.play(stored["seed"], number, 1), number, ["games"])["games"].to_dicts()[0]
+    results = Engine(scenario).play(stored["seed"], number, 1)
+    now = frames(scenario, results, number, ["games"])["games"].to_dicts()[0]
     then = folder.rows(stored["name"]).scan("games").filter(game=number).collect().to_dicts()[0]
     return all(now[column] == then[column] for column in now.keys() & then.keys())
 

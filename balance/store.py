@@ -204,8 +204,9 @@ class RunFolder:
 
     def finish(self, *, keep_rows: bool, **facts: Any) -> None:
         """Rows go only after the record says that it is finished without them."""
-        for stored in self.record["scenarios"] * (not keep_rows):
-            stored.pop("tables", None)
+        if not keep_rows:
+            for stored in self.record["scenarios"]:
+                stored.pop("tables", None)
         self.record |= facts
         self.save()
         self.tidy()

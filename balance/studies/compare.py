@@ -261,14 +261,12 @@ def _compare_runs(paths: Sequence[str | Path], options: RunOptions, keep_rows: b
         first.record["game"] == second.record["game"],
         f"{paths[0]} and {paths[1]} are runs of different games.",
     )
-    for folder in (first, second):
-        if folder.record["build"] != engine_build():
-            require_same_play(folder, folder.stored(), "compare that run fairly")
     folders = {BASELINE: first, f"the run {second.path.resolve().name}": second}
-    scenarios, rows = (
-        {name: each.scenario() for name, each in folders.items()},
-        {name: each.game_rows() for name, each in folders.items()},
-    )
+    scenarios = {name: each.scenario() for name, each in folders.items()}
+    for name, each in folders.items():
+        if each.record["build"] != engine_build():
+            require_same_play(each, each.stored(), scenarios[name], "compare that run fairly")
+    rows = {name: each.game_rows() for name, each in folders.items()}
     run = Run("compare", first.record["game"], options, keep_rows=keep_rows)
     games = min(each.usual_games(_GAMES // _CHECK_PART) for each in scenarios.values())
     games = max(2, min(games, *(each.games for each in rows.values())))

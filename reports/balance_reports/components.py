@@ -269,6 +269,6 @@ def _add_prices(
             "Taken at a random moment when it can be afforded, against the best other move. A market row's "
             "price comes on top."
         )
-        table = [{"price": price, "lead_effect": effect} for price, effect in effects.items()]
+        table = [{"price": price, "lead_effect": found} for price, found in effects.items()]
         report.sections.append(Section(f"price_{len(told)}", told[-1], note, table, chart))
     report.findings.append(f"{'; '.join(told)}.")

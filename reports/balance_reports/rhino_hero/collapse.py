@@ -226,11 +226,12 @@ def _add_fairness(report: Report, cells: list[Row], facts: Facts, margin: float)
     most = max(cell["players"] for cell in cells)
     table, gaps, marks = [], dict[str, dict[int, Estimate]](), {}
     for cell, verdict in zip(cells, verdicts, strict=True):
-        shares = [seat.share() for seat in cell["seats"]]
         seats = seat_columns(cell["seats"], most)
         table.append({"players": cell["players"], "hand": cell["hand"], "verdict": verdict.word, **seats})
         name = f"{cell['players']} players"
-        gaps.setdefault(name, {})[cell["hand"]] = shares[0].shifted(-1 / cell["players"], "share_change")
+        gaps.setdefault(name, {})[cell["hand"]] = seats["seat_1"].shifted(
+            -1 / cell["players"], "share_change"
+        )
         marks[name, cell["hand"]] = _VERDICT_MARKS[verdict.word]
     report.summary["fairness"] = table
     unfair = sum(verdict.word == "unfair" for verdict in verdicts)

@@ -78,23 +78,22 @@ def compile_entry(
     with compiling(), event.install_listener("numba:compile", _Announcer(on_compile)):
         compiled = numba.njit(nogil=True, pipeline_class=EntryCompiler, **_OPTIONS)(function)
         if folder is not None and not edited_since(kernel.IMPORTED_AT, folders):
-            compiled._cache = _forgiving_cache(function, folder)
+            compiled._cache = _ForgivingCache(function, folder)
         compiled.compile(signature)
     compiled.disable_compile()
     entry: Callable[..., Any] = compiled
     return entry
 
 
-def _forgiving_cache(function: Callable[..., Any], folder: Path) -> Any:
-    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        return _ForgivingCache(function)
-    finally:
-        numba.config.CACHE_DIR = before
-
-
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     """Numba's own raises on a damaged file or a full disk. Either should only cost a compile."""
+
+    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_DIR = before
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

@@ -122,13 +122,10 @@ def _turns(path: Path, rows: list[TableRow], pack: Pack) -> list[LoggedTurn]:
     games: dict[str, list[LoggedTurn]] = {}
     # A turn names a player and not a seat, so a clumsiness by seat cannot stand in for a missing one.
     usual, *others = dict.fromkeys(pack.settings.clumsiness)
-    every_row(
-        rows, lambda row: log_entry(LoggedTurn, path, row)
-    )  # slips first, before they upset a game's story
-    for row in rows:
+    turns = every_row(rows, lambda row: log_entry(LoggedTurn, path, row, clumsiness=usual))
+    for row, turn in zip(rows, turns, strict=True):
         if others and "clumsiness" not in row.cells:
             _refuse(path, row, "the pack's clumsiness differs by seat, so each turn needs its own")
-        turn = log_entry(LoggedTurn, path, row, clumsiness=usual)
         before = games.setdefault(turn.game.removesuffix(".0"), [])
         _refuse(path, row, _impossible_turn(turn) or _impossible_after(before, turn, pack))
         before.append(turn)

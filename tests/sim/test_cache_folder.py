@@ -110,3 +110,15 @@ def test_code_edited_after_its_import_is_not_cached_as_the_new_code(tmp_path):
     elsewhere = {"cwd": tmp_path, "env": {**os.environ, "BALANCE_CACHE_DIR": str(tmp_path / "cache")}}
     assert python("-c", script, **elsewhere) == "1\n"
     assert python("-c", script.replace("rule.write_text", "len"), **elsewhere) == "22\n"
+
+
+def test_an_edit_or_a_move_in_a_subfolder_changes_the_hash(tmp_path):
+    kernel = tmp_path / "rules/scoring.py"
+    kernel.parent.mkdir()
+    kernel.write_text("points = 1")
+    hashes = [sources_hash([tmp_path])]
+    kernel.write_text("points = 2")
+    hashes.append(sources_hash([tmp_path]))
+    assert cache.edited_since(time.time() - HOUR, [tmp_path])
+    kernel.rename(tmp_path / kernel.name)
+    assert len({*hashes, sources_hash([tmp_path])}) == 3

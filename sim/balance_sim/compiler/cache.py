@@ -19,17 +19,22 @@ _KEEP_NEWEST = 12
 _KEEP_SECONDS = 24 * 60 * 60
 
 
+def _sources(folder: Path) -> list[Path]:
+    """With those of its subfolders, and without the hidden files that editors leave."""
+    return sorted(path for path in folder.rglob("*.py") if not path.name.startswith("."))
+
+
 def sources_hash(folders: Iterable[Path]) -> str:
     digest = hashlib.sha256()
     for folder in folders:
-        for source in sorted(folder.glob("*.py")):
-            digest.update(source.name.encode() + b"\0" + source.read_bytes())
+        for source in _sources(folder):
+            digest.update(source.relative_to(folder).as_posix().encode() + b"\0" + source.read_bytes())
     return digest.hexdigest()[:16]
 
 
 def edited_since(moment: float, folders: Iterable[Path]) -> bool:
     """Then the code in memory may not be the code that is hashed, and must stay out of the cache."""
-    sources = (source for folder in folders for source in folder.glob("*.py"))
+    sources = (source for folder in folders for source in _sources(folder))
     return any(moment < source.stat().st_mtime <= time.time() for source in sources)
 
 

@@ -7,20 +7,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from balance.replays import replay
-    from balance.result import Result
-    from balance.resuming import resume
+    from balance.runs.result import Result
     from balance.studies import report
-    from balance.studies.calibrate import calibrate
-    from balance.studies.collapse import collapse
     from balance.studies.compare import compare
     from balance.studies.components import components
+    from balance.studies.dinosaur_island.length import length
+    from balance.studies.dinosaur_island.twists import twists
     from balance.studies.fairness import fairness
-    from balance.studies.length import length
+    from balance.studies.rhino_hero.calibrate import calibrate
+    from balance.studies.rhino_hero.collapse import collapse
     from balance.studies.simulate import simulate
     from balance.studies.tournament import tournament
     from balance.studies.tune import tune
-    from balance.studies.twists import twists
+    from balance.tools.replay import replay
+    from balance.tools.resume import resume
     from balance_sim.errors import InputError
 
 __all__ = [
@@ -43,10 +43,14 @@ __all__ = [
 
 _HOMES = {
     "InputError": "balance_sim.errors",
-    "Result": "balance.result",
-    "replay": "balance.replays",
+    "Result": "balance.runs.result",
+    "replay": "balance.tools.replay",
     "report": "balance.studies",
-    "resume": "balance.resuming",
+    "resume": "balance.tools.resume",
+    "length": "balance.studies.dinosaur_island.length",
+    "twists": "balance.studies.dinosaur_island.twists",
+    "collapse": "balance.studies.rhino_hero.collapse",
+    "calibrate": "balance.studies.rhino_hero.calibrate",
 }
 
 

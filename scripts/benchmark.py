@@ -22,8 +22,8 @@ from typing import Any, NamedTuple
 
 import typer
 
-from balance.engine import Engine
-from balance.scenario import Table
+from balance.engine.games import Engine
+from balance.scenarios.scenario import Table
 
 app = typer.Typer(add_completion=False)
 

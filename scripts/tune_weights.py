@@ -14,12 +14,12 @@ from typing import Any
 import typer
 from numpy.typing import NDArray
 
-from balance.crew import Cores
-from balance.games import game_named
-from balance.options import game_count, thread_count
-from balance.progress import Voice
-from balance.scenario import Table
-from balance.tuning import Tuning, merit
+from balance.base.options import game_count, thread_count
+from balance.base.progress import Progress
+from balance.engine.executor import ThreadExecutor
+from balance.experiments.tuning import Tuning, reward
+from balance.games.registry import game_named
+from balance.scenarios.scenario import Table
 from balance_strategies.roster import DEFAULT, SOLO
 
 Seats = NDArray[Any]  # a row a game
@@ -81,7 +81,7 @@ STYLES = {
 
 def fitness(style: Style) -> Callable[[NDArray[Any], int], float]:
     def judge(results: NDArray[Any], seat: int) -> float:
-        worth = merit(results, seat)
+        worth = reward(results, seat)
         if "reached_limit" in (results.dtype.names or ()):
             worth -= _STALLING * results["reached_limit"].mean()
             worth -= _EMPTY_EXHIBIT * (results["seats"]["empty_exhibits"][:, seat] > 0).mean()
@@ -105,12 +105,12 @@ def retune(game: str, name: str, games: int, seed: int) -> None:
     tuning = Tuning(
         scenarios, start, games, seed, list(style.fixed), fitness(style), self_play=name == DEFAULT
     )
-    voice = Voice()
-    voice.expect(tuning.generations)
+    progress = Progress()
+    progress.expect(tuning.generations)
     tuned = start
-    with closing(Cores(thread_count(None), voice.compiling)) as cores, voice.playing():
+    with closing(ThreadExecutor(thread_count(None), progress.compiling)) as cores, progress.playing():
         for tuned in tuning.run(lambda _, candidates: cores.results(candidates)):  # noqa: B007
-            voice.played(tuning.games_a_generation, 1)
+            progress.played(tuning.games_a_generation, 1)
     weights = {
         key: value for key, value in tuned.weights.items() if name == DEFAULT or value != usual.weights[key]
     }
@@ -120,7 +120,7 @@ def retune(game: str, name: str, games: int, seed: int) -> None:
         roster.weights_file(ordered, roster.about.get(name, "What balanced changes when it plays alone.")),
         "utf-8",
     )
-    voice.say(f"Wrote {name}, after {voice.games:,} games.")
+    progress.say(f"Wrote {name}, after {progress.games:,} games.")
 
 
 def main(game: str, names: list[str], games: str = "1M", seed: int = 1) -> None:

@@ -43,7 +43,9 @@ def cli(capsys, tmp_path, monkeypatch):
 @pytest.fixture
 def undrawn(monkeypatch):
     """For tests that make many reports and look at none: the charts take most of the time."""
-    monkeypatch.setattr("balance_reports.charts.Chart.render", lambda *_: b'<svg viewBox="0 0 1 1"></svg>')
+    monkeypatch.setattr(
+        "balance_reports.document.charts.Chart.render", lambda *_: b'<svg viewBox="0 0 1 1"></svg>'
+    )
 
 
 @pytest.fixture(scope="session")

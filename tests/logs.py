@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from balance.engine import Engine
-from balance.frames import frames
+from balance.engine.frames import frames
+from balance.engine.games import Engine
 from tests.playing import scenario
 
 

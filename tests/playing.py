@@ -4,8 +4,8 @@ import subprocess
 import sys
 import time
 
-from balance.engine import Engine
-from balance.scenario import Table
+from balance.engine.games import Engine
+from balance.scenarios.scenario import Table
 
 
 def scenario(players=3, strategy="balanced", changes=(), game="dinosaur-island", **options):

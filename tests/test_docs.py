@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.run import Run
+from balance.runs.run import Run
 
 ROOT = Path(__file__).parent.parent
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

@@ -206,7 +206,7 @@ _command(
         "json",
     ],
     printing.show_listing,
-    "balance.listing:listing",
+    "balance.tools.listing:listing",
 )
 _command(
     "pack export",
@@ -214,7 +214,7 @@ _command(
     "my-box",
     [_argument("folder", "DIR", "A new or empty folder."), "game", "pack", "set"],
     printing.show_lines,
-    "balance.packs:export_pack",
+    "balance.tools.packs:export_pack",
 )
 _command(
     "pack check",
@@ -222,5 +222,5 @@ _command(
     "my-box",
     [_argument("folder", "DIR", "The pack's folder."), "game"],
     printing.show_lines,
-    "balance.packs:check_pack",
+    "balance.tools.packs:check_pack",
 )

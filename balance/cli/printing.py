@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from balance.replays import Replay
-    from balance.result import Result
+    from balance.runs.result import Result
+    from balance.tools.replay import Replay
 
 MISTAKE, FAILURE, INTERRUPTED = 2, 1, 130  # exit codes
 _WIDEST = 110

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.games import Game
-from balance.levers import Amounts, Lever
-from balance_sim.dinosaur_island.checks import SOLO, objective_choice
-from balance_sim.dinosaur_island.limits import MAX_AMOUNT
+from balance.games.handicap import Amounts, Handicap
+from balance.games.registry import Game
+from balance_sim.dinosaur_island.pack.schema import LENGTHS
+from balance_sim.dinosaur_island.pack.validation import SOLO, objective_choice
+from balance_sim.dinosaur_island.rules.limits import MAX_AMOUNT
 from balance_sim.dinosaur_island.ruleset import RULESET
-from balance_sim.dinosaur_island.schema import LENGTHS
 from balance_sim.ruleset import Setup
 from balance_strategies.dinosaur_island.roster import ROSTER
 
@@ -35,7 +35,7 @@ def _every_rule(setup: Setup) -> NDArray[np.int64]:
     return np.stack([each.ravel() for each in grid], axis=1)
 
 
-_MONEY = Lever(
+_MONEY = Handicap(
     key="start_money",
     noun="start money",
     form="${}",
@@ -58,6 +58,6 @@ GAME = Game(
     variants={"objectives": LENGTHS},
     lever=_MONEY,
     seconds_a_game=_seconds_a_game,
-    reports_module="balance_reports.dinosaur_island",
+    reports_module="balance_reports.studies.dinosaur_island.game",
     kinds={"lab_board": "lab_upgrade"},
 )

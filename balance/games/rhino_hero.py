@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from balance.games import Game
-from balance.levers import Amounts, Lever
-from balance_sim.rhino_hero.checks import hands
+from balance.games.handicap import Amounts, Handicap
+from balance.games.registry import Game
+from balance_sim.rhino_hero.pack.validation import hands
 from balance_sim.rhino_hero.ruleset import RULESET
 from balance_sim.ruleset import Setup
 from balance_strategies.rhino_hero.roster import ROSTER
@@ -24,7 +24,7 @@ def _extra_cards(setup: Setup) -> list[Amounts]:
     )
 
 
-_CARDS = Lever(
+_CARDS = Handicap(
     key="hand",
     noun="starting hands",
     form="{}",
@@ -46,5 +46,5 @@ GAME = Game(
     variants={},
     lever=_CARDS,
     seconds_a_game=lambda _: _SECONDS_A_GAME,
-    reports_module="balance_reports.rhino_hero",
+    reports_module="balance_reports.studies.rhino_hero.game",
 )

@@ -1,11 +1,11 @@
 """For writing a Dinosaur Island strategy. `docs/own-strategies.md` lists the fields that it may read."""
 
-from balance_sim.dinosaur_island.limits import NONE
-from balance_sim.dinosaur_island.moves import Move
-from balance_sim.dinosaur_island.park import uncovered_threat
-from balance_sim.dinosaur_island.scoring import final_score
-from balance_sim.dinosaur_island.state import Phase
-from balance_sim.dinosaur_island.vocabulary import AttractionKind, Deck, Dna, Effect, Face, Family
+from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.park import uncovered_threat
+from balance_sim.dinosaur_island.rules.scoring import final_score
+from balance_sim.dinosaur_island.rules.state import Phase
+from balance_sim.dinosaur_island.rules.vocabulary import AttractionKind, Deck, Dna, Effect, Face, Family
 
 __all__ = [
     "NONE",

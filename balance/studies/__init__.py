@@ -6,14 +6,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from balance.options import command_line
-from balance.result import SUMMARY_FORMAT, Result
-from balance.store import DOUBT, RunFolder
-from balance.writing import json_bytes
+from balance.base.files import json_bytes
+from balance.base.options import command_line
+from balance.runs.result import SUMMARY_FORMAT, Result
+from balance.store.folder import DOUBT, RunFolder
 from balance_sim.errors import require
 
 if TYPE_CHECKING:
-    from balance_reports.document import Report
+    from balance_reports.document.report import Report
 
 STUDIES = (
     "simulate",
@@ -37,13 +37,13 @@ def report(run: str | Path, *, png: bool = False, open: bool = False) -> Result:
 def study_module(folder: RunFolder) -> ModuleType:
     study = folder.record["study"]
     require(study in STUDIES, f"{folder.path} is a run of '{study}', which this version does not have.")
-    return import_module(f"balance.studies.{study}")
+    return import_module(getattr(import_module("balance"), study).__module__)
 
 
 def publish(folder: RunFolder, *, png: bool, show: bool) -> Result:
     """Write the report, charts, tables and summary of a run that has been played."""
-    from balance_reports.doubt import add_doubt, add_untested
-    from balance_reports.files import plain, report_files
+    from balance_reports.output.files import plain, report_files
+    from balance_reports.studies.sections.sensitivity import add_doubt, add_untested
 
     record = folder.record
     document: Report = study_module(folder).present(folder)

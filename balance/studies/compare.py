@@ -4,15 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from balance.batch import Batch
-from balance.build import engine_build
-from balance.changes import parse_changes
-from balance.checks import OWN, check_batches, flat
-from balance.doubt import Probe
-from balance.edited_cards import EditedCards
-from balance.inputs import resumable
-from balance.matches import Match
-from balance.options import (
+from balance.base.inputs import resumable
+from balance.base.options import (
     DEFAULT_GAME,
     Changes,
     Count,
@@ -23,20 +16,27 @@ from balance.options import (
     round_down,
     share_reach,
 )
-from balance.replays import require_same_play
-from balance.result import Result
-from balance.run import Played, Run, RunOptions
-from balance.scenario import Scenario, Table
-from balance.seatings import lone_orders
-from balance.store import RunFolder
-from balance.tuning import Tuning, checked_tuning
+from balance.engine.fingerprint import engine_build
+from balance.experiments.edited_cards import EditedCards
+from balance.experiments.matches import Match
+from balance.experiments.robustness import OWN, check_batches, flat
+from balance.experiments.sensitivity import Probe
+from balance.experiments.tuning import Tuning, checked_tuning
+from balance.runs.result import Result
+from balance.runs.run import Played, Run, RunOptions
+from balance.scenarios.batch import Batch
+from balance.scenarios.changes import parse_changes
+from balance.scenarios.scenario import Scenario, Table
+from balance.scenarios.seatings import lone_orders
+from balance.store.folder import RunFolder
+from balance.tools.replay import require_same_play
 from balance_sim.errors import require
 
 if TYPE_CHECKING:
-    from balance_reports.document import Report, Row
-    from balance_reports.estimates import Estimate
-    from balance_reports.evidence import Evidence
-    from balance_reports.rows import Rows
+    from balance_reports.document.report import Report, Row
+    from balance_reports.measure.evidence import Evidence
+    from balance_reports.measure.rows import Rows
+    from balance_reports.stats.estimates import Estimate
 
 BASELINE = "baseline"
 _GAMES, _GAMES_IN_ALL = 100_000, 1_200_000
@@ -157,7 +157,7 @@ def _edited_cards(run: Run, scenarios: Mapping[str, Scenario], games: int) -> Ed
 
 def _widest(played: Played, batches: Mapping[str, Batch]) -> float:
     """Of any change in a seat's win share, in points; for one player, in the score."""
-    from balance_reports.comparison import differences
+    from balance_reports.measure.figures import differences
 
     baseline, *changed = batches.values()
     widths = []
@@ -172,7 +172,7 @@ def _widest(played: Played, batches: Mapping[str, Batch]) -> float:
 def _changes(
     scenarios: Mapping[str, Scenario], rows: Mapping[str, "Rows"], *, paired: bool = True
 ) -> list["Row"]:
-    from balance_reports.compare import gather
+    from balance_reports.studies.compare import gather
 
     baseline = scenarios[BASELINE]
     return [
@@ -198,7 +198,7 @@ def _level_change(after: Scenario, before: Scenario) -> float:
 
 def _add_retuned(run: Run, found: Sequence["Row"], tunings: Mapping[str, Tuning], games: int) -> None:
     """Each side again with its own tuned players, and a lone tuned player among the frozen ones."""
-    from balance_reports.matches import entrant_change
+    from balance_reports.measure.matches import entrant_change
 
     adapted, lone = {}, {}
     # As many on every side, or they could not be paired.
@@ -227,8 +227,8 @@ def _add_retuned(run: Run, found: Sequence["Row"], tunings: Mapping[str, Tuning]
 def _evidence(
     run: Run, found: list["Row"], scenarios: Mapping[str, Scenario], cards: EditedCards, games: int
 ) -> "Evidence":
-    from balance_reports.compare import beyond_level, headline
-    from balance_reports.comparison import differences
+    from balance_reports.measure.figures import differences
+    from balance_reports.studies.compare import beyond_level, headline
 
     index, name = headline(found)
     before, after = scenarios[BASELINE], scenarios[found[index]["with"]]
@@ -288,7 +288,7 @@ def _compare_runs(paths: Sequence[str | Path], options: RunOptions, keep_rows: b
 
 
 def present(run: RunFolder) -> "Report":
-    from balance_reports.compare import compare_report
+    from balance_reports.studies.compare import compare_report
 
     scenario, evidence = run.scenario(), run.evidence()
     report = compare_report(evidence, scenario.game.reports, scenario.facts())

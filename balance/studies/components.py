@@ -5,21 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from balance.batch import Batch
-from balance.checks import OWN, check_batches
-from balance.doubt import Probe
-from balance.inputs import resumable
-from balance.options import DEFAULT_GAME, Changes, Count, Names, names
-from balance.result import Result
-from balance.run import Run, RunOptions
-from balance.scenario import Table
-from balance.store import RunFolder
+from balance.base.inputs import resumable
+from balance.base.options import DEFAULT_GAME, Changes, Count, Names, names
+from balance.experiments.robustness import OWN, check_batches
+from balance.experiments.sensitivity import Probe
+from balance.runs.result import Result
+from balance.runs.run import Run, RunOptions
+from balance.scenarios.batch import Batch
+from balance.scenarios.scenario import Table
+from balance.store.folder import RunFolder
 from balance_sim.errors import InputError, require, unknown
 from balance_sim.tables import word
 
 if TYPE_CHECKING:
-    from balance_reports.document import Report, Row
-    from balance_reports.rows import Rows
+    from balance_reports.document.report import Report, Row
+    from balance_reports.measure.rows import Rows
 
 _GAMES = 280_000
 _FRESH_PART, _CHECK_PART, _PRICE_PART = 7, 35, 35  # of the games
@@ -81,8 +81,8 @@ def components(
     if run.dry_run:
         return plan
     with run.recording(scenario.slug(), {**table.flags(), "price": priced, "games": count}):
-        from balance_reports.components import ranked, standouts
-        from balance_reports.trials import last_early_round, reduce_trials
+        from balance_reports.measure.trials import last_early_round, reduce_trials
+        from balance_reports.studies.components import ranked, standouts
 
         def effects(played: Mapping[Batch, "Rows"], batch: Batch) -> dict[str, "Row"]:
             return reduce_trials(played[batch], batch.on_trial, early)
@@ -157,7 +157,7 @@ def _prices(main: Batch, pieces: dict[str, tuple[str, Any]], name: str, games: i
 
 
 def present(run: RunFolder) -> "Report":
-    from balance_reports.components import components_report
+    from balance_reports.studies.components import components_report
 
     scenario = run.scenario()
     return components_report(run.evidence(), scenario.game.reports, scenario.facts())

@@ -6,22 +6,22 @@ from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from balance.batch import Batch
-from balance.checks import check_batches, flat
-from balance.doubt import Probe
-from balance.inputs import resumable
-from balance.levers import Amounts
-from balance.options import DEFAULT_GAME, Changes, Count, Names, margin_share, share_reach
-from balance.result import Result
-from balance.run import Run, RunOptions
-from balance.scenario import Scenario, Table
-from balance.store import RunFolder
+from balance.base.inputs import resumable
+from balance.base.options import DEFAULT_GAME, Changes, Count, Names, margin_share, share_reach
+from balance.experiments.robustness import check_batches, flat
+from balance.experiments.sensitivity import Probe
+from balance.games.handicap import Amounts
+from balance.runs.result import Result
+from balance.runs.run import Run, RunOptions
+from balance.scenarios.batch import Batch
+from balance.scenarios.scenario import Scenario, Table
+from balance.store.folder import RunFolder
 from balance_sim.errors import require
 
 if TYPE_CHECKING:
-    from balance_reports.document import Report, Row
-    from balance_reports.estimates import Sample
-    from balance_reports.rows import Rows
+    from balance_reports.document.report import Report, Row
+    from balance_reports.measure.rows import Rows
+    from balance_reports.stats.estimates import Sample
 
 _GAMES = 100_000
 _REFINEMENTS = 4
@@ -132,9 +132,9 @@ def fairness(
     with run.recording(
         scenario.slug(), {"all": all, **table.flags(), "games": count, "margin": margin}, margin=limit
     ):
-        from balance_reports.fairness_evidence import sources
-        from balance_reports.seats import widest_seat, win_shares
-        from balance_reports.simulate import headline_figures
+        from balance_reports.measure.fairness import sources
+        from balance_reports.studies.sections.seats import widest_seat, win_shares
+        from balance_reports.studies.simulate import headline_figures
 
         played = run.play(list(verdicts.values()), lambda played: max(map(widest_seat, played.values())))
         rows = {name: played[batch] for name, batch in verdicts.items()}
@@ -189,8 +189,8 @@ def _setups(scenario: Scenario, every: bool) -> list[_Setup]:
 
 def _measure(run: Run, setup: _Setup, rows: "Rows", games: float) -> "Row":
     """The set-up as it stands; and where the lever can be priced, with equal amounts and with a gift."""
-    from balance_reports.fairness_evidence import gift, scores
-    from balance_reports.seats import win_shares
+    from balance_reports.measure.fairness import gift, scores
+    from balance_reports.studies.sections.seats import win_shares
 
     scenario, handicap = setup.scenario, setup.handicap
     setup.tried[handicap] = win_shares(rows)
@@ -215,7 +215,7 @@ def _measure(run: Run, setup: _Setup, rows: "Rows", games: float) -> "Row":
 
 
 def _try(run: Run, setups: Sequence[_Setup], handicaps: Sequence[Amounts], games: float) -> None:
-    from balance_reports.seats import win_shares
+    from balance_reports.studies.sections.seats import win_shares
 
     new = [(each, one) for each in setups for one in dict.fromkeys(handicaps) if one not in each.tried]
     if new:
@@ -228,9 +228,9 @@ def _recommend(
     run: Run, group: Sequence[tuple[_Setup, "Row"]], games: int, effort: _Effort, margin: float
 ) -> None:
     """One rule for all the set-ups of one player count, measured again on fresh seeds."""
-    from balance_reports.levelling import propose
-    from balance_reports.seats import win_shares
-    from balance_reports.verdicts import seat_verdicts
+    from balance_reports.stats.levelling import propose
+    from balance_reports.stats.verdicts import seat_verdicts
+    from balance_reports.studies.sections.seats import win_shares
 
     setups = [setup for setup, _ in group]
     first, lever = setups[0], setups[0].scenario.game.lever
@@ -256,7 +256,7 @@ def _recommend(
 
 
 def present(run: RunFolder) -> "Report":
-    from balance_reports.fairness import fairness_report
+    from balance_reports.studies.fairness.report import fairness_report
 
     scenario = run.scenario()
     return fairness_report(

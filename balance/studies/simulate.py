@@ -4,19 +4,19 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from balance.batch import Batch
-from balance.doubt import Probe
-from balance.inputs import resumable
-from balance.options import DEFAULT_GAME, Changes, Count, Names, margin_share, share_reach
-from balance.result import Result
-from balance.run import Run, RunOptions
-from balance.scenario import Table
-from balance.store import RunFolder
+from balance.base.inputs import resumable
+from balance.base.options import DEFAULT_GAME, Changes, Count, Names, margin_share, share_reach
+from balance.experiments.sensitivity import Probe
+from balance.runs.result import Result
+from balance.runs.run import Run, RunOptions
+from balance.scenarios.batch import Batch
+from balance.scenarios.scenario import Table
+from balance.store.folder import RunFolder
 
 if TYPE_CHECKING:
-    from balance_reports.document import Report
-    from balance_reports.estimates import Estimate
-    from balance_reports.rows import Rows
+    from balance_reports.document.report import Report
+    from balance_reports.measure.rows import Rows
+    from balance_reports.stats.estimates import Estimate
 
 _GAMES = 100_000
 _SCORE_SPREAD = 20  # roughly, for the plan
@@ -66,7 +66,7 @@ def simulate(
     with run.recording(scenario.slug(), flags, margin=limit):
 
         def headline(played: Mapping[Batch, "Rows"]) -> dict[str, "Estimate"]:
-            from balance_reports.simulate import headline_figures  # late: it would hold up the first game
+            from balance_reports.studies.simulate import headline_figures
 
             return headline_figures(scenario.game.reports, played[batch], scenario.players)
 
@@ -79,7 +79,7 @@ def simulate(
 
 
 def present(run: RunFolder) -> "Report":
-    from balance_reports.simulate import simulate_report
+    from balance_reports.studies.simulate import simulate_report
 
     scenario = run.scenario()
     report = simulate_report(

@@ -5,18 +5,27 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from balance.inputs import resumable
-from balance.matches import Match, seeds_within
-from balance.options import DEFAULT_GAME, Changes, Count, Names, game_count, margin_share, names, share_reach
-from balance.result import Result
-from balance.run import Run, RunOptions
-from balance.scenario import Table
-from balance.seatings import seating_orders, told_apart
-from balance.store import RunFolder
+from balance.base.inputs import resumable
+from balance.base.options import (
+    DEFAULT_GAME,
+    Changes,
+    Count,
+    Names,
+    game_count,
+    margin_share,
+    names,
+    share_reach,
+)
+from balance.experiments.matches import Match, seeds_within
+from balance.runs.result import Result
+from balance.runs.run import Run, RunOptions
+from balance.scenarios.scenario import Table
+from balance.scenarios.seatings import seating_orders, told_apart
+from balance.store.folder import RunFolder
 from balance_sim.errors import require
 
 if TYPE_CHECKING:
-    from balance_reports.document import Report
+    from balance_reports.document.report import Report
 
 LADDER = ("random", "greedy", "novice", "balanced", "search")
 _MOST_SEEDS = 20_000
@@ -81,7 +90,7 @@ def tournament(
     with run.recording(
         scenario.slug(), {**flags, "games": games and game_count(games)}, *given, margin=limit, ladder=ladder
     ):
-        from balance_reports.matches import gather, widest
+        from balance_reports.measure.matches import gather, widest
 
         found = []
         for match in matches:
@@ -108,8 +117,8 @@ def _doubt(run: Run, match: Match, shares: Sequence[float]) -> None:
 
 
 def present(run: RunFolder) -> "Report":
-    from balance_reports.ladder import ladder_report
-    from balance_reports.tournament import tournament_report
+    from balance_reports.studies.tournament.ladder import ladder_report
+    from balance_reports.studies.tournament.round_robin import tournament_report
 
     scenario, options = run.scenario(), run.record["options"]
     matches, game, facts = run.evidence()["matches"], scenario.game.reports, scenario.facts()

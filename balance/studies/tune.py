@@ -3,22 +3,22 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from balance.doubt import Probe
-from balance.inputs import resumable
-from balance.matches import Match
-from balance.options import DEFAULT_GAME, Changes, Count, Names, command_line, names, share_reach
-from balance.result import Result
-from balance.run import Run, RunOptions
-from balance.scenario import Table
-from balance.seatings import lone_orders
-from balance.store import RunFolder
-from balance.tuning import checked_tuning
+from balance.base.inputs import resumable
+from balance.base.options import DEFAULT_GAME, Changes, Count, Names, command_line, names, share_reach
+from balance.experiments.matches import Match
+from balance.experiments.sensitivity import Probe
+from balance.experiments.tuning import checked_tuning
+from balance.runs.result import Result
+from balance.runs.run import Run, RunOptions
+from balance.scenarios.scenario import Table
+from balance.scenarios.seatings import lone_orders
+from balance.store.folder import RunFolder
 from balance_sim.errors import require
 from balance_strategies.roster import DEFAULT, Strategy
 from balance_strategies.weights import meanings
 
 if TYPE_CHECKING:
-    from balance_reports.document import Report
+    from balance_reports.document.report import Report
 
 WEIGHTS_FILE = "tuned.toml"
 _STAGES = 4  # at which the result so far is measured
@@ -94,7 +94,7 @@ def tune(
         matches = {number: check(stages[number]) for number in sorted(stages, reverse=True)}
         played = run.play([batch for match in matches.values() for batch in match.batches])
 
-        from balance_reports.tuning import gather
+        from balance_reports.studies.tune import gather
 
         evidence = gather({number: match.seatings(played) for number, match in matches.items()})
         run.doubt(_probe(matches[0], matches[len(history)]), played)
@@ -107,7 +107,7 @@ def tune(
 
 
 def _probe(start: Match, tuned: Match) -> Probe:
-    from balance_reports.tuning import gain, measure_of
+    from balance_reports.studies.tune import gain, measure_of
 
     label = f"The gain in {measure_of(start.scenario.players).name} from tuning"
     return Probe(
@@ -117,7 +117,7 @@ def _probe(start: Match, tuned: Match) -> Probe:
 
 
 def present(run: RunFolder) -> "Report":
-    from balance_reports.tuning import tuning_report
+    from balance_reports.studies.tune import tuning_report
 
     scenario = run.scenario()
     report = tuning_report(run.evidence(), scenario.game.reports, scenario.facts())

@@ -20,7 +20,7 @@ _SPARE_BITS = np.uint64(11)  # a double holds 53 of the 64
 _UNIT = 2.0**-53
 
 
-class Luck:
+class Rng:
     """A stream, and how far it has been read."""
 
     stream: Stream
@@ -60,9 +60,9 @@ def fraction(stream: Stream, index: int) -> float:
 
 
 @kernel
-def next_below(luck: Luck, bound: int) -> int:
-    luck.draws += 1
-    return below(luck.stream, luck.draws, bound)
+def next_below(rng: Rng, bound: int) -> int:
+    rng.draws += 1
+    return below(rng.stream, rng.draws, bound)
 
 
 @kernel

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from balance_sim.chance import Luck, Stream, branch, game_stream, shuffle
+from balance_sim.chance import Rng, Stream, branch, game_stream, shuffle
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
 from balance_sim.records import Array, Tiny, clear_record
@@ -26,7 +26,7 @@ class Verbs:
     apply: Callable[[Any, Any, Any, int], None]  # state, pack, chance, move
     is_over: Callable[[Any], bool]  # game
     result: Callable[[Any, Any, Any], None]  # state, pack, the record to fill
-    imagine: Callable[[Any, Any, Any, Any, Stream], None]  # state and chance to fill, from a game as seen
+    determinize: Callable[[Any, Any, Any, Any, Stream], None]  # state and chance to fill, from a game as seen
     piece_of: Callable[[Any, Any, int], int]  # game, pack, move: the number of the piece that it takes, or -1
     on_show: Callable[[int], bool]  # whether such a move counts as an offer
 
@@ -35,15 +35,15 @@ class Outcome:
     """What every game's result has."""
 
     decisions: int
-    merits: Annotated[Array[float], MAX_SEATS]  # the win share, or a smoother stand-in, to learn from
+    rewards: Annotated[Array[float], MAX_SEATS]  # the win share, or a smoother stand-in, to learn from
     scores: Annotated[Array[float], MAX_SEATS]  # more is better
     entrants: Annotated[Array[Tiny], MAX_POOL]  # which strategy had each seat
 
 
-class Sitting:
+class SeatContext:
     """The part of a strategy's memory that the loop keeps: its own luck, fresh each round."""
 
-    luck: Luck
+    rng: Rng
     round_number: int
     decisions: int  # this round
     noted: int  # the strategy's own mark of how fresh its notes are; 0 as a round begins
@@ -51,26 +51,26 @@ class Sitting:
 
 
 @kernel
-def take_seat(sitting: Sitting, stream: Stream, seat: int, round_number: int) -> None:
-    if sitting.round_number != round_number or sitting.decisions == 0:
-        sitting.round_number = round_number
-        sitting.luck.stream = branch(stream, SEAT_SOURCES + seat, round_number)
-        sitting.luck.draws = sitting.decisions = sitting.noted = 0
-    sitting.decisions += 1
+def take_seat(context: SeatContext, stream: Stream, seat: int, round_number: int) -> None:
+    if context.round_number != round_number or context.decisions == 0:
+        context.round_number = round_number
+        context.rng.stream = branch(stream, SEAT_SOURCES + seat, round_number)
+        context.rng.draws = context.decisions = context.noted = 0
+    context.decisions += 1
 
 
-def ask(strategy: Any, game: Any, pack: Any, moves: Moves, mind: Any, desk: Any) -> int:
+def ask(strategy: Any, game: Any, pack: Any, moves: Moves, agent: Any, workspace: Any) -> int:
     """Call a strategy. In compiled code it is an address, so that each can be compiled by itself."""
-    answer: int = strategy(game, pack, moves, mind, desk)
+    answer: int = strategy(game, pack, moves, agent, workspace)
     return answer
 
 
 @kernel
-def seat_players(outcome: Outcome, minds: Any, entrants: int, players: int, stream: Stream) -> None:
+def seat_players(outcome: Outcome, agents: Any, entrants: int, players: int, stream: Stream) -> None:
     """In order; or where there are more strategies than seats, by lot."""
     for entrant in range(entrants):
         outcome.entrants[entrant] = entrant
-        clear_record(minds[entrant].sitting)
+        clear_record(agents[entrant].context)
     if entrants > players:
         shuffle(outcome.entrants, entrants, branch(stream, _SEATING, 0))
 
@@ -86,12 +86,12 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
 
     def play(
         strategies: Any,
-        minds: Any,
+        agents: Any,
         pack: Any,
         state: Any,
         chance: Any,
         moves: Moves,
-        desk: Any,
+        workspace: Any,
         seed: np.uint64,
         first_game: int,
         results: Any,
@@ -103,7 +103,7 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             # 1. Set up, with no memory of the game before.
             stream = game_stream(seed, first_game + row)
             new_game(state, pack, chance, stream)
-            seat_players(results[row], minds, len(minds), pack.players, stream)
+            seat_players(results[row], agents, len(agents), pack.players, stream)
             decisions = 0
             while not is_over(game):
                 # 2. Ask the seat's strategy, unless the move is forced.
@@ -111,12 +111,12 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
                 index = 0
                 if moves.count > 1:
                     entrant = results[row].entrants[game.seat]
-                    mind = minds[entrant]
-                    take_seat(mind.sitting, stream, game.seat, game.round_number)
-                    index = ask(strategies[entrant], game, pack, moves, mind, desk)
+                    agent = agents[entrant]
+                    take_seat(agent.context, stream, game.seat, game.round_number)
+                    index = ask(strategies[entrant], game, pack, moves, agent, workspace)
                     decisions += 1
                     if not 0 <= index < moves.count:
-                        mind.sitting.answer, results[row].decisions = index, decisions
+                        agent.context.answer, results[row].decisions = index, decisions
                         return -(row + 1)
                 # 3. Make the move, and play on to the next choice.
                 if played < len(trace):

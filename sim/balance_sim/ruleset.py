@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance_sim.chance import Stream
-from balance_sim.packs.doubt import Doubts
 from balance_sim.packs.model import Pack, PackSchema
+from balance_sim.packs.redrawing import Ranges
 from balance_sim.play import Verbs
 
 
@@ -86,7 +86,7 @@ class Ruleset:
     explain: Callable[[Any], str]  # what a piece does, in a few words
     pack_record: Callable[[Setup], Any]
     pieces: Callable[[Pack], Sequence[tuple[str, Any]]]  # that can be taken, by number: the table and a row
-    doubts: Doubts
+    ranges: Ranges
     tables: tuple[str, ...]  # of rows, that a run keeps unless a study asks for others
     # From results, the first game's number and the tables wanted. It may return more.
     rows: Callable[[Setup, NDArray[Any], int, Collection[str]], dict[str, Columns]]

@@ -88,7 +88,7 @@ def _add_up(tallies: Any, ledger: Ledger, result: Any, players: int) -> None:
 def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
     """The entry point for one game. Play goes on at `table`, and `saved` keeps the offer.
 
-    Each of the two has a `state`, `chance`, `result` and `minds`. It returns 0, or if a strategy gave no
+    Each of the two has a `state`, `chance`, `result` and `agents`. It returns 0, or if a strategy gave no
     legal move, minus the count of games begun.
     """
     new_game, legal_moves, apply = verbs.new_game, verbs.legal_moves, verbs.apply
@@ -105,12 +105,12 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         moves.count = count if count > 0 else moves.count
 
     @kernel
-    def choose(strategies: Any, table: Any, pack: Any, moves: Moves, desk: Any, stream: Stream) -> int:
+    def choose(strategies: Any, table: Any, pack: Any, moves: Moves, workspace: Any, stream: Stream) -> int:
         game, index = table.state.game, 0
         if moves.count > 1:
             entrant = table.result.entrants[game.seat]
-            take_seat(table.minds[entrant].sitting, stream, game.seat, game.round_number)
-            index = ask(strategies[entrant], game, pack, moves, table.minds[entrant], desk)
+            take_seat(table.agents[entrant].context, stream, game.seat, game.round_number)
+            index = ask(strategies[entrant], game, pack, moves, table.agents[entrant], workspace)
         return moves.codes[index] if 0 <= index < moves.count else -1
 
     @kernel
@@ -135,7 +135,7 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         saved: Any,
         pack: Any,
         moves: Moves,
-        desk: Any,
+        workspace: Any,
         ledger: Ledger,
         wanted: Any,
         trial: Trial,
@@ -148,7 +148,7 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             picked = pick_offer(game, pack, moves, ledger, wanted, decision, sampling)
             if picked != NO_PIECE:
                 copy_record(saved, table)
-            move = choose(strategies, table, pack, moves, desk, stream)
+            move = choose(strategies, table, pack, moves, workspace, stream)
             if move < 0:
                 return False
             piece = piece_of(game, pack, move)
@@ -174,7 +174,7 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         table: Any,
         pack: Any,
         moves: Moves,
-        desk: Any,
+        workspace: Any,
         trial: Trial,
         take: bool,
         stream: Stream,
@@ -184,7 +184,7 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             legal_moves(game, pack, moves)
             if game.seat == trial.seat and (first or not take):
                 narrow(game, pack, moves, trial.piece, take)
-            move, first = choose(strategies, table, pack, moves, desk, stream), False
+            move, first = choose(strategies, table, pack, moves, workspace, stream), False
             if move < 0:
                 return False
             apply(table.state, pack, table.chance, move)
@@ -198,7 +198,7 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         saved: Any,
         pack: Any,
         moves: Moves,
-        desk: Any,
+        workspace: Any,
         ledger: Ledger,
         wanted: Any,
         seed: np.uint64,
@@ -209,11 +209,11 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         for row in range(len(trials)):
             stream, trial = game_stream(seed, first_game + row), trials[row]
             new_game(table.state, pack, table.chance, stream)
-            seat_players(table.result, table.minds, len(strategies), pack.players, stream)
+            seat_players(table.result, table.agents, len(strategies), pack.players, stream)
             clear_record(ledger)
             trial.piece = NO_PIECE
             if not play_as_it_comes(
-                strategies, table, saved, pack, moves, desk, ledger, wanted, trial, stream
+                strategies, table, saved, pack, moves, workspace, ledger, wanted, trial, stream
             ):
                 return -(row + 1)
             _add_up(tallies, ledger, table.result, pack.players)
@@ -221,7 +221,7 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
                 _note_arm(trial.taken, table.result, trial.seat, pack.players)
                 for arm in range(1 if trial.chosen else 2):
                     copy_record(table, saved)
-                    if not play_arm(strategies, table, pack, moves, desk, trial, arm == 1, stream):
+                    if not play_arm(strategies, table, pack, moves, workspace, trial, arm == 1, stream):
                         return -(row + 1)
         return 0
 

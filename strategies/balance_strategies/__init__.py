@@ -1,1 +1,1 @@
-"""How a seat picks a move: a kernel from (game, pack, legal moves, mind) to an index into the moves."""
+"""How a seat picks a move: a kernel from the position and its legal moves to an index into them."""

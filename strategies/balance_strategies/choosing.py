@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from balance_sim.chance import Luck, fraction, next_below
+from balance_sim.chance import Rng, fraction, next_below
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
 from balance_sim.records import Array
@@ -11,7 +11,7 @@ _TIE = 1e-9  # scores closer than this are equal
 
 
 @kernel
-def best_move(scores: Array[float], count: int, luck: Luck) -> int:
+def best_move(scores: Array[float], count: int, rng: Rng) -> int:
     """The index of the highest score. Ties are broken at random, so the order of moves favours none."""
     top = scores[0]
     for index in range(1, count):
@@ -20,21 +20,19 @@ def best_move(scores: Array[float], count: int, luck: Luck) -> int:
     for index in range(count):
         if scores[index] >= top - _TIE:
             tied += 1
-            if tied == 1 or next_below(luck, tied) == 0:
+            if tied == 1 or next_below(rng, tied) == 0:
                 best = index
     return best
 
 
 @kernel
-def best_with_slips(move_count: int, mind: Any) -> int:
-    """The best of `mind.scores`, as a player who misjudges each by up to `slip` sees them."""
-    luck, slip = mind.sitting.luck, mind.weights.slip
+def best_with_slips(move_count: int, agent: Any) -> int:
+    """The best of `agent.scores`, as a player who misjudges each by up to `slip` sees them."""
+    rng, slip = agent.context.rng, agent.weights.slip
     for index in range(move_count if slip > 0 else 0):
-        luck.draws += 2
-        mind.scores[index] += slip * (
-            fraction(luck.stream, luck.draws - 1) - fraction(luck.stream, luck.draws)
-        )
-    return best_move(mind.scores, move_count, luck)
+        rng.draws += 2
+        agent.scores[index] += slip * (fraction(rng.stream, rng.draws - 1) - fraction(rng.stream, rng.draws))
+    return best_move(agent.scores, move_count, rng)
 
 
 @kernel
@@ -48,5 +46,5 @@ def ramp(lead: float, width: float) -> float:
     return clamp(0.5 + lead / width, 0.0, 1.0)
 
 
-def choose_at_random(game: Any, pack: Any, moves: Moves, mind: Any, desk: Any) -> int:
-    return next_below(mind.sitting.luck, moves.count)
+def choose_at_random(game: Any, pack: Any, moves: Moves, agent: Any, workspace: Any) -> int:
+    return next_below(agent.context.rng, moves.count)

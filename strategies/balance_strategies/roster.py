@@ -45,8 +45,8 @@ class Strategy(Model):
 @dataclass(frozen=True)
 class Roster:
     game: str
-    mind: type  # the record of a seat's weights and notes
-    desk: type  # the record that search and users' code work in
+    agent: type  # the record of a seat's weights and notes
+    workspace: type  # the record that search and users' code work in
     choice: type  # the record of a move, spelt out
     weights: type[Model]
     kernels: Mapping[str, Callable[..., int]]
@@ -150,8 +150,8 @@ class Roster:
             [*lines, "", "[weights]", *(f"{name} = {value!r}" for name, value in weights.items()), ""]
         )
 
-    def minds(self, seats: Sequence[Strategy]) -> NDArray[Any]:
-        minds = new_records(self.mind, len(seats))
+    def agents(self, seats: Sequence[Strategy]) -> NDArray[Any]:
+        agents = new_records(self.agent, len(seats))
         names = list(self.weights.model_fields)
-        minds["weights"] = [tuple(strategy.weights[name] for name in names) for strategy in seats]
-        return minds
+        agents["weights"] = [tuple(strategy.weights[name] for name in names) for strategy in seats]
+        return agents

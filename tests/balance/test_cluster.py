@@ -121,7 +121,7 @@ def test_a_mistake_in_a_strategy_comes_home_as_a_mistake(dask, cli):
 
 
 def test_no_worker_or_one_of_another_version_is_refused(empty, tmp_path, cli, monkeypatch):
-    monkeypatch.setattr("balance.cluster._FIRST_WORKER", 0.1)
+    monkeypatch.setattr("balance.engine.dask._FIRST_WORKER", 0.1)
     assert "The cluster has no worker" in cli("simulate", "--cluster", empty.address).err
     copy = shutil.copytree(Path(balance_strategies.__file__).parent, tmp_path / "older/balance_strategies")
     (copy / "choosing.py").write_text((copy / "choosing.py").read_text() + "OLDER = True\n")
@@ -143,7 +143,7 @@ def test_a_run_that_loses_its_scheduler_is_finished_at_home(empty, tmp_path):
 
 
 def test_an_unreachable_scheduler_is_named(cli, monkeypatch):
-    monkeypatch.setattr("balance.cluster._CONNECTING", 0.3)
+    monkeypatch.setattr("balance.engine.dask._CONNECTING", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"

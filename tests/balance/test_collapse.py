@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 
 import balance
-from balance_reports.estimates import share_of
-from balance_reports.rhino_hero.collapse_evidence import risk_a_turn
+from balance_reports.measure.rhino_hero.collapse import risk_a_turn
+from balance_reports.stats.estimates import share_of
 from tests.sim.rhino_hero.table import only
 
 OTHER_TERMS = ("height", "one_wall", "rhino_move", "rhino_height", "clumsy")

@@ -1,7 +1,7 @@
 import pytest
 
 import balance
-from balance.changes import parse_changes
+from balance.scenarios.changes import parse_changes
 
 RHINO = {"game": "rhino-hero", "seed": 1, "quiet": True}
 NOTHING = {"value": 0, "low": 0, "high": 0}

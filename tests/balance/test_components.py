@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 import balance
-from balance_reports.components import break_even, effect, standouts
-from balance_reports.estimates import Estimate, Sample
+from balance_reports.stats.estimates import Estimate, Sample
+from balance_reports.studies.components import break_even, effect, standouts
 
 # The costly card does nothing, but only a player who is ahead has the money to be offered it.
 PLANTED = [
@@ -90,7 +90,7 @@ def test_only_a_piece_with_a_price_can_be_priced(cli, piece, hint):
 
 
 def test_more_pieces_than_a_trial_can_hold_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("balance.trial_engine.MAX_PIECES", 5)
+    monkeypatch.setattr("balance.engine.trials.MAX_PIECES", 5)
     with pytest.raises(balance.InputError, match="5 different pieces at most"):
         balance.components(game="rhino-hero", games=10, out=tmp_path, quiet=True)
 

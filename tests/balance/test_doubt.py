@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import balance
-from balance.batch import Batch
-from balance.doubt import EVERY_GROUP, Probe, redrawn
-from balance_reports.doubt import spread_of, survives
-from balance_reports.estimates import Estimate, Z
+from balance.experiments.sensitivity import EVERY_GROUP, Probe, redrawn
+from balance.scenarios.batch import Batch
+from balance_reports.stats.estimates import Estimate, Z
+from balance_reports.studies.sections.sensitivity import spread_of, survives
 from tests.playing import scenario
 
 RHINO = {"game": "rhino-hero", "games": 4000, "seed": 1, "quiet": True}

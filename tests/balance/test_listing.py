@@ -1,6 +1,6 @@
 import pytest
 
-from balance.games import GAMES
+from balance.games.registry import GAMES
 
 
 @pytest.mark.parametrize("game", GAMES)

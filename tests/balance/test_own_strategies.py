@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.engine import Engine
-from balance.games import GAMES
+from balance.engine.games import Engine
+from balance.games.registry import GAMES
 from tests.playing import play, scenario
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 import balance
-from balance.engine import Engine
-from balance.games import GAMES, game_named
-from balance.scenario import Table, user_pack
-from balance_sim.dinosaur_island.vocabulary import Effect, Family
+from balance.engine.games import Engine
+from balance.games.registry import GAMES, game_named
+from balance.scenarios.scenario import Table, user_pack
+from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
 from tests.playing import play, python, scenario
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.engine import Engine
-from balance.replays import tell
-from balance_sim.dinosaur_island.moves import Move
+from balance.engine.games import Engine
+from balance.tools.replay import tell
+from balance_sim.dinosaur_island.rules.moves import Move
 from tests.playing import scenario
 
 PLAYTHROUGHS = {

@@ -9,8 +9,8 @@ import pytest
 
 import balance
 import balance_sim
-from balance.engine import Engine
-from balance.replays import tell
+from balance.engine.games import Engine
+from balance.tools.replay import tell
 from tests.playing import play, python, scenario
 
 ROOT = Path(__file__).parents[2]
@@ -77,7 +77,7 @@ def test_editing_a_kernel_file_with_a_warm_cache_changes_the_result(tmp_path):
 
     (cold, before), warm = run(), run()
     assert (cold, warm) == (True, (False, before))
-    scoring = copy / "rhino_hero/scoring.py"
+    scoring = copy / "rhino_hero/rules/scoring.py"
     scoring.write_text(scoring.read_text().replace("own.roofs_left = ", "own.roofs_left = 100 + "))
     assert run() == (True, before + 100)
 

@@ -9,8 +9,8 @@ from unittest.mock import patch
 import pytest
 
 import balance
-from balance.seals import SealedFiles
-from balance.store import locked
+from balance.store.checksummed import ChecksummedFiles
+from balance.store.folder import locked
 from balance.studies import STUDIES
 from tests.studies import EXAMPLES, RHINO, SMALL, outcome, small_run
 
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("undrawn")
 @contextmanager
 def writes(stop_after=None):
     """Lists the pieces of work that are stored, and presses Ctrl-C after some."""
-    made, write = [], SealedFiles.write
+    made, write = [], ChecksummedFiles.write
 
     def counted(*arguments):
         if len(made) == stop_after:
@@ -28,7 +28,7 @@ def writes(stop_after=None):
         write(*arguments)
         made.append(arguments)
 
-    with patch.object(SealedFiles, "write", counted):
+    with patch.object(ChecksummedFiles, "write", counted):
         yield made
 
 
@@ -133,7 +133,7 @@ def test_a_chunk_of_other_games_is_not_taken_for_its_own(unbroken, finished, tmp
 
 
 def test_a_run_of_another_build_is_reported_but_never_added_to(finished, cli):
-    with patch("balance.resuming.engine_build", lambda: "another"):
+    with patch("balance.tools.resume.engine_build", lambda: "another"):
         refusal = cli("resume", finished, "--games", "70k")
         assert (refusal.code, "other rules or strategies" in refusal.err) == (2, True)
         assert cli("resume", finished).code == 0

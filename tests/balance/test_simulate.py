@@ -107,7 +107,7 @@ def test_a_dry_run_prints_the_plan_and_writes_nothing(cli, tmp_path):
 def test_a_moved_run_builds_the_same_report_without_playing(island_run, cli, tmp_path, monkeypatch):
     moved = shutil.copytree(island_run.folder, tmp_path / "moved [1]")
     (moved / "report.html").unlink()
-    monkeypatch.delattr("balance.engine.Engine.play")
+    monkeypatch.delattr("balance.engine.games.Engine.play")
     assert cli("report", moved, "--json", "--png").json == island_run.summary
     assert (moved / "report.html").exists()
     assert (moved / "charts/seats.png").read_bytes().startswith(b"\x89PNG")

@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 import balance
-from balance.seatings import seating_orders
+from balance.scenarios.seatings import seating_orders
 
 RHINO = {"game": "rhino-hero", "seed": 1, "quiet": True}
 

@@ -12,7 +12,7 @@ from zipfile import ZipFile
 import pytest
 
 import balance
-from balance.store import RunFolder
+from balance.store.folder import RunFolder
 from balance.studies import STUDIES
 from tests.playing import scenario
 

@@ -10,7 +10,7 @@ import typer
 
 import balance
 from balance.cli.commands import app
-from balance.run import RunOptions
+from balance.runs.run import RunOptions
 
 
 def command_names(command, name):

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from balance.engine import Engine
-from balance.frames import frames
-from balance.scenario import Table
+from balance.engine.frames import frames
+from balance.engine.games import Engine
+from balance.scenarios.scenario import Table
 
 PINNED = json.loads(Path(__file__).with_name("checksums.json").read_bytes())
 PACKS = Path(__file__).parents[1] / "formats/1"

@@ -2,9 +2,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from balance_reports.comparison import Figure, differences, measure, paired_change, unpaired_change
-from balance_reports.estimates import Sample
-from balance_reports.rows import Rows
+from balance_reports.measure.figures import Figure, differences, measure, paired_change, unpaired_change
+from balance_reports.measure.rows import Rows
+from balance_reports.stats.estimates import Sample
 
 # Student's sleep data.
 BEFORE = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0]

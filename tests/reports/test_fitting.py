@@ -6,9 +6,9 @@ import pytest
 from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 
-from balance_reports.estimates import Z
-from balance_reports.rhino_hero.fitting import GameFit, LoggedEnd, Prior, TurnFit
-from balance_reports.rhino_hero.model import TERMS, Sequences, trials
+from balance_reports.measure.rhino_hero.fitting import GameFit, LoggedEnd, Prior, TurnFit
+from balance_reports.measure.rhino_hero.model import TERMS, Sequences, trials
+from balance_reports.stats.estimates import Z
 from tests.logs import simulated
 
 PRIOR = Prior.of(

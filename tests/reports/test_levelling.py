@@ -1,8 +1,8 @@
 import numpy as np
 from scipy.special import softmax
 
-from balance_reports.estimates import Sample
-from balance_reports.levelling import propose
+from balance_reports.stats.estimates import Sample
+from balance_reports.stats.levelling import propose
 
 CANDIDATES = np.array([(0, second, third) for second in range(-5, 31) for third in range(-5, 31)])
 TRIED = [(0, 1, 2), (0, 0, 0), (0, 4, 8), (0, 12, 24), (0, 10, 10), (0, 0, 10)]

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from balance_reports.dinosaur_island.playtests import add_playtests
-from balance_reports.document import Report
-from balance_reports.estimates import Sample
+from balance_reports.document.report import Report
+from balance_reports.stats.estimates import Sample
+from balance_reports.studies.dinosaur_island.length.playtests import add_playtests
 
 MANY = [4, 5, 6] * 1000
 

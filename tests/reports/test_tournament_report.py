@@ -1,8 +1,8 @@
 import numpy as np
 
-from balance_reports.estimates import Sample
-from balance_reports.rhino_hero import REPORT
-from balance_reports.tournament import tournament_report
+from balance_reports.stats.estimates import Sample
+from balance_reports.studies.rhino_hero.game import REPORT
+from balance_reports.studies.tournament.round_robin import tournament_report
 from tests.playing import scenario
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from balance_reports.estimates import Estimate, Sample
-from balance_reports.verdicts import discoveries, holding, holm, seat_verdict
+from balance_reports.stats.estimates import Estimate, Sample
+from balance_reports.stats.verdicts import discoveries, holding, holm, seat_verdict
 
 
 def verdict(wins, margin=0.02):

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from balance_sim.chance import Luck, below, branch, fraction, game_stream, next_below, number, shuffle
+from balance_sim.chance import Rng, below, branch, fraction, game_stream, next_below, number, shuffle
 from balance_sim.records import new_record
 
 STREAM = game_stream(np.uint64(1), 0)
@@ -92,10 +92,10 @@ def test_each_source_and_occasion_has_its_own_stream():
 
 
 def test_luck_reads_its_stream_in_order():
-    luck = new_record(Luck)
-    luck.stream = STREAM
-    assert [next_below(luck, 1000) for _ in range(5)] == [below(STREAM, n, 1000) for n in range(1, 6)]
-    assert luck.draws == 5
+    rng = new_record(Rng)
+    rng.stream = STREAM
+    assert [next_below(rng, 1000) for _ in range(5)] == [below(STREAM, n, 1000) for n in range(1, 6)]
+    assert rng.draws == 5
 
 
 @seeded

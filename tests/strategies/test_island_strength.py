@@ -1,6 +1,6 @@
 import pytest
 
-from balance_strategies.dinosaur_island.weights import Weights
+from balance_strategies.dinosaur_island.balanced.weights import Weights
 from balance_strategies.weights import meanings
 from tests.playing import play, scenario
 

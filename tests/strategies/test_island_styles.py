@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from balance.engine import Engine
-from balance.frames import frames
+from balance.engine.frames import frames
+from balance.engine.games import Engine
 from tests.playing import play, scenario
 
 STYLES = ["herbivores", "carnivores", "attractions", "workforce", "objective_rush", "reckless", "safe"]

@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from balance_reports.estimates import Sample
+from balance_reports.stats.estimates import Sample
 from balance_strategies.rhino_hero.weights import Weights
 from balance_strategies.weights import meanings
 from tests.playing import play, scenario
@@ -30,9 +30,9 @@ def choices(table, strategy="balanced", **weights):
     """What the strategy lays over many tie-breaks, with every weight but these at its least effect."""
     roster, moves = table.scenario.game.roster, table.start().legal()
     neutral = {name: max(0, meaning.low) for name, meaning in meanings(Weights).items()}
-    mind = roster.minds([roster.strategy(strategy).model_copy(update={"weights": neutral | weights})])[0]
+    agent = roster.agents([roster.strategy(strategy).model_copy(update={"weights": neutral | weights})])[0]
     choose = roster.kernels[strategy]
-    return {table.moves()[choose(table.game, table.pack, moves, mind, None)] for _ in range(12)}
+    return {table.moves()[choose(table.game, table.pack, moves, agent, None)] for _ in range(12)}
 
 
 @pytest.mark.parametrize(("built", "roof"), [(0, "plain/2"), (9, "rhino/2")])

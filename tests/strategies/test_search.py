@@ -3,10 +3,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from balance.engine import Engine
+from balance.engine.games import Engine
 from balance_sim.chance import game_stream
 from balance_sim.compiler.entries import callable_entry, compile_entry, strategy_signature
-from balance_sim.dinosaur_island.state import Phase, Question
+from balance_sim.dinosaur_island.rules.state import Phase, Question
 from balance_sim.moves import Moves
 from balance_sim.play import take_seat
 from balance_sim.records import copy_record, new_record
@@ -37,18 +37,18 @@ class Position:
             move = self.moves.codes[self.random.integers(self.moves.count)]
             self.verbs.apply(self.state, self.pack, self.chance, int(move))
 
-    def imagined(self, seed):
+    def determinized(self, seed):
         other = Position(self.rules.name, seed + 1000)  # whose leftovers must not matter
-        self.verbs.imagine(other.state, self.pack, other.chance, self.game, stream(seed))
+        self.verbs.determinize(other.state, self.pack, other.chance, self.game, stream(seed))
         return other
 
-    def search(self, desk=None, **weights):
+    def search(self, workspace=None, **weights):
         """The move, and the rollouts spent on it."""
         roster = self.table.game.roster
-        mind = roster.minds([self.table.seats[0].with_weights(weights)]).view(np.recarray)[0]
-        desk = new_record(roster.desk) if desk is None else desk
-        take_seat(mind.sitting, stream(0), self.game.seat, self.game.round_number)
-        return compiled_search()(self.game, self.pack, self.moves, mind, desk), desk.rollouts
+        agent = roster.agents([self.table.seats[0].with_weights(weights)]).view(np.recarray)[0]
+        workspace = new_record(roster.workspace) if workspace is None else workspace
+        take_seat(agent.context, stream(0), self.game.seat, self.game.round_number)
+        return compiled_search()(self.game, self.pack, self.moves, agent, workspace), workspace.rollouts
 
 
 @cache
@@ -56,7 +56,9 @@ def compiled_search():
     """Rhino Hero's, as the engine compiles it."""
     game = scenario(game="rhino-hero").game
     rules, roster = game.rules, game.roster
-    signature = strategy_signature(rules.records.game, rules.records.pack, Moves, roster.mind, roster.desk)
+    signature = strategy_signature(
+        rules.records.game, rules.records.pack, Moves, roster.agent, roster.workspace
+    )
     sources = [rules.sources, roster.sources, roster.sources.parent]
     return callable_entry(compile_entry(roster.kernels["search"], signature, sources, lambda: None))
 
@@ -85,16 +87,18 @@ def test_it_never_spends_more_than_its_rollouts(rollouts):
 def test_its_move_depends_on_no_hidden_card_and_not_on_the_games_own_chance():
     position, differed = Position("rhino-hero", 1), 0
     for _ in position.choices():
-        twin = position.imagined(5)  # the same to the eye, with other hands, pile and tower
+        twin = position.determinized(5)  # the same to the eye, with other hands, pile and tower
         copy_record(twin.moves, position.moves)
         differed += twin.state.hands.tobytes() != position.state.hands.tobytes()
         found = []
         for each in (position, twin):
             # Even with the truth left lying on its desk.
-            desk = new_record(each.table.game.roster.desk)
-            copy_record(desk.state, each.state)
-            copy_record(desk.chance, each.chance)
-            found.append((each.search(desk, rollouts=10, trust=0, loyalty=0), desk.shortlist.wins.tolist()))
+            workspace = new_record(each.table.game.roster.workspace)
+            copy_record(workspace.state, each.state)
+            copy_record(workspace.chance, each.chance)
+            found.append(
+                (each.search(workspace, rollouts=10, trust=0, loyalty=0), workspace.shortlist.wins.tolist())
+            )
         assert found[0] == found[1]
     assert differed
 
@@ -102,7 +106,7 @@ def test_its_move_depends_on_no_hidden_card_and_not_on_the_games_own_chance():
 def test_an_imagined_deal_has_the_right_hands_and_no_roof_twice():
     position, deals = Position("rhino-hero", 2), set()
     for _ in position.choices():
-        other, game = position.imagined(3), position.game
+        other, game = position.determinized(3), position.game
         hands = other.state.hands["roofs"]
         pile = np.bincount(position.pack.roofs[other.chance.order[: game.pile]], minlength=len(game.laid))
         assert hands.sum(axis=1).tolist() == game.hand_sizes.tolist()
@@ -115,7 +119,7 @@ def test_an_imagined_deal_has_the_right_hands_and_no_roof_twice():
 def test_an_imagined_island_looks_the_same_and_has_its_own_stacks():
     position = Position("dinosaur-island", 1)
     next(_ for _ in position.choices() if position.game.phase == Phase.MARKET)
-    one, other = position.imagined(2), position.imagined(3)
+    one, other = position.determinized(2), position.determinized(3)
     assert one.game.tobytes() == other.game.tobytes() == position.game.tobytes()
     assert len({each.chance.stacks["order"].tobytes() for each in (position, one, other)}) == 3
 
@@ -125,7 +129,7 @@ def test_in_an_imagined_worker_phase_every_rival_has_yet_to_work(place):
     position = Position("dinosaur-island", 1)
     game = position.game
     next(_ for _ in position.choices() if game.question == Question.WORK and game.seat == game.order[place])
-    other, working = position.imagined(2), []
+    other, working = position.determinized(2), []
     for _ in other.choices():
         if other.game.phase != Phase.WORKERS:
             break

@@ -29,23 +29,23 @@ _compiling = threading.RLock()
 OnCompile = Callable[[], None]
 
 
-def strategy_signature(game: type, pack: type, moves: type, mind: type, desk: type) -> Any:
-    return types.int64(*map(record_type, (game, pack, moves, mind, desk)))
+def strategy_signature(game: type, pack: type, moves: type, agent: type, workspace: type) -> Any:
+    return types.int64(*map(record_type, (game, pack, moves, agent, workspace)))
 
 
 def play_signature(strategy: Any, state: type, chance: type, result: type) -> Any:
     """The signature of the loop in `play.py`."""
-    _, pack, moves, mind, desk = strategy.args
-    scratch = (record_type(state), record_type(chance), moves, desk)
+    _, pack, moves, agent, workspace = strategy.args
+    scratch = (record_type(state), record_type(chance), moves, workspace)
     results = record_type(result)[::1]
     return types.int64(
-        types.int64[::1], mind[::1], pack, *scratch, types.uint64, types.int64, results, types.int64[::1]
+        types.int64[::1], agent[::1], pack, *scratch, types.uint64, types.int64, results, types.int64[::1]
     )
 
 
-def trial_signature(table: type, pack: type, desk: type) -> Any:
+def trial_signature(table: type, pack: type, workspace: type) -> Any:
     """The signature of the loop in `trials.py`."""
-    records = map(record_type, (table, table, pack, Moves, desk, Ledger))
+    records = map(record_type, (table, table, pack, Moves, workspace, Ledger))
     found = (record_type(Trial)[::1], record_type(Tally)[::1])
     return types.int64(types.int64[::1], *records, types.boolean[::1], types.uint64, types.int64, *found)
 

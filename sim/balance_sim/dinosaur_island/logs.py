@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from balance_sim.dinosaur_island.limits import MAX_PLAYERS, MAX_ROUNDS
+from balance_sim.dinosaur_island.rules.limits import MAX_PLAYERS, MAX_ROUNDS
 from balance_sim.errors import require
 from balance_sim.packs.model import Model, Number, Whole, from_text
 from balance_sim.packs.rows import every_row, log_entry

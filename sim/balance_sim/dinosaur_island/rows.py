@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance_sim.dinosaur_island.history import CODES_PER_DECK, purchase_code
-from balance_sim.dinosaur_island.packing import deck_rows, goal_rows, goals_kept
-from balance_sim.dinosaur_island.vocabulary import DECKS
+from balance_sim.dinosaur_island.pack.packing import deck_rows, goal_rows, goals_kept
+from balance_sim.dinosaur_island.rules.history import CODES_PER_DECK, purchase_code
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS
 from balance_sim.ruleset import Columns, Labels, Setup, seat_columns
 
 TABLES = ("games", "seats", "rounds", "claims")

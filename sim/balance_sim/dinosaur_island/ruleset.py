@@ -2,23 +2,14 @@
 
 from pathlib import Path
 
-from balance_sim.dinosaur_island import (
-    checks,
-    game,
-    imagining,
-    limits,
-    narration,
-    packing,
-    pieces,
-    purchases,
-    rows,
-    schema,
-    scoring,
-)
-from balance_sim.dinosaur_island.components import Components
-from balance_sim.dinosaur_island.doubt import DOUBTS
-from balance_sim.dinosaur_island.results import Result
-from balance_sim.dinosaur_island.state import Chance, Game, State
+from balance_sim.dinosaur_island import rows
+from balance_sim.dinosaur_island.pack import packing, schema, validation
+from balance_sim.dinosaur_island.pack.ranges import RANGES
+from balance_sim.dinosaur_island.rules import determinization, game, limits, purchases, scoring
+from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.results import Result
+from balance_sim.dinosaur_island.rules.state import Chance, Game, State
+from balance_sim.dinosaur_island.text import narration, pieces
 from balance_sim.packs.model import PackSchema
 from balance_sim.play import Verbs
 from balance_sim.ruleset import Records, Ruleset
@@ -31,7 +22,7 @@ RULESET = Ruleset(
     version=1,
     players=range(1, limits.MAX_PLAYERS + 1),
     options={"objectives": None, "twists": None},
-    schema=PackSchema(_HERE / "data", schema.Settings, schema.TABLES, checks.check_pack),
+    schema=PackSchema(_HERE / "pack" / "data", schema.Settings, schema.TABLES, validation.problems_of),
     records=Records(State, Game, Components, Chance, Result),
     verbs=Verbs(
         game.new_game,
@@ -39,17 +30,17 @@ RULESET = Ruleset(
         game.apply,
         game.is_over,
         scoring.result,
-        imagining.imagine,
+        determinization.determinize,
         purchases.piece_of,
         purchases.on_show,
     ),
     sources=_HERE,
-    resolve=checks.resolve,
-    describe=checks.describe,
+    resolve=validation.resolve,
+    describe=validation.describe,
     explain=pieces.explain,
     pack_record=packing.pack_record,
     pieces=packing.pieces,
-    doubts=DOUBTS,
+    ranges=RANGES,
     tables=rows.TABLES,
     rows=rows.rows,
     narrate=narration.narrate,

@@ -32,7 +32,7 @@ def change_pack(schema: PackSchema, pack: Pack, changes: Sequence[str]) -> Pack:
     """Apply `KEY=VALUE` changes, and check the pack as a whole once all are in."""
     for change in changes:
         pack = with_change(schema, pack, change)
-    schema.check(pack)
+    schema.validate(pack)
     return pack
 
 
@@ -47,7 +47,7 @@ def pack_from_json(schema: PackSchema, stored: Mapping[str, Any]) -> Pack:
         pack = Pack(entries, typed_settings(schema.settings, entries, "The run's settings"), tables)
     except (KeyError, TypeError, AttributeError, ValidationError):
         raise InputError("The run's pack is damaged: a part is missing or has the wrong form.") from None
-    schema.check(pack)
+    schema.validate(pack)
     return pack
 
 

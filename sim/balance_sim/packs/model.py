@@ -143,7 +143,7 @@ class PackSchema:
     tables: Mapping[str, type[Piece]]
     problems: Callable[[Pack], Iterable[str]]  # that no single row or setting can show
 
-    def check(self, pack: Pack) -> None:
+    def validate(self, pack: Pack) -> None:
         refuse(self.problems(pack))
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from balance_sim.chance import Stream
 from balance_sim.records import copy_record, new_record
-from balance_sim.rhino_hero import game as verbs
-from balance_sim.rhino_hero import scoring, tower
-from balance_sim.rhino_hero.packing import kind_in, pack_record
-from balance_sim.rhino_hero.schema import KINDS, RoofRow, Symbol
-from balance_sim.rhino_hero.state import Action, Chance, Ending, Game, State, symbol_of, walls_of
+from balance_sim.rhino_hero.pack.packing import kind_in, pack_record
+from balance_sim.rhino_hero.pack.schema import KINDS, RoofRow, Symbol
+from balance_sim.rhino_hero.rules import game as verbs
+from balance_sim.rhino_hero.rules import scoring, tower
+from balance_sim.rhino_hero.rules.state import Action, Chance, Ending, Game, State, symbol_of, walls_of
 from balance_sim.ruleset import Passage, Setup
 
 _WALLS = {1: "one wall", 2: "two walls"}

@@ -4,9 +4,11 @@ from pathlib import Path
 
 from balance_sim.packs.model import PackSchema
 from balance_sim.play import Verbs
-from balance_sim.rhino_hero import checks, game, imagining, narration, packing, rows, schema, scoring
-from balance_sim.rhino_hero.doubt import DOUBTS
-from balance_sim.rhino_hero.state import Chance, Components, Game, Result, State
+from balance_sim.rhino_hero import narration, rows
+from balance_sim.rhino_hero.pack import packing, schema, validation
+from balance_sim.rhino_hero.pack.ranges import RANGES
+from balance_sim.rhino_hero.rules import determinization, game, scoring
+from balance_sim.rhino_hero.rules.state import Chance, Components, Game, Result, State
 from balance_sim.ruleset import Records, Ruleset
 
 _HERE = Path(__file__).parent
@@ -17,7 +19,7 @@ RULESET = Ruleset(
     version=1,
     players=range(schema.MIN_PLAYERS, schema.MAX_PLAYERS + 1),
     options={"hand": None},
-    schema=PackSchema(_HERE / "data", schema.Settings, schema.TABLES, checks.check_pack),
+    schema=PackSchema(_HERE / "pack" / "data", schema.Settings, schema.TABLES, validation.problems_of),
     records=Records(State, Game, Components, Chance, Result),
     verbs=Verbs(
         game.new_game,
@@ -25,17 +27,17 @@ RULESET = Ruleset(
         game.apply,
         game.is_over,
         scoring.result,
-        imagining.imagine,
+        determinization.determinize,
         game.piece_of,
         game.on_show,
     ),
     sources=_HERE,
-    resolve=checks.resolve,
-    describe=checks.describe,
+    resolve=validation.resolve,
+    describe=validation.describe,
     explain=narration.explain,
     pack_record=packing.pack_record,
     pieces=packing.pieces,
-    doubts=DOUBTS,
+    ranges=RANGES,
     tables=rows.TABLES,
     rows=rows.rows,
     narrate=narration.narrate,

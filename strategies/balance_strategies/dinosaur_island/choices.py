@@ -1,19 +1,19 @@
 """A move spelt out by name, for users' strategies."""
 
-from balance_sim.dinosaur_island.components import Components
-from balance_sim.dinosaur_island.limits import NONE
-from balance_sim.dinosaur_island.market import card_and_price
-from balance_sim.dinosaur_island.moves import Move
-from balance_sim.dinosaur_island.park import paying_diners
-from balance_sim.dinosaur_island.state import Game, Player
-from balance_sim.dinosaur_island.vocabulary import Deck, Face
-from balance_sim.dinosaur_island.workers import paddock_price, security_price, slot_amount, slot_workers
+from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.market import card_and_price
+from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.park import paying_diners
+from balance_sim.dinosaur_island.rules.state import Game, Player
+from balance_sim.dinosaur_island.rules.vocabulary import Deck, Face
+from balance_sim.dinosaur_island.rules.workers import paddock_price, security_price, slot_amount, slot_workers
 from balance_sim.kernel import kernel
 from balance_sim.moves import kind_of, option_of, target_of, via_of
-from balance_strategies import own
+from balance_strategies import user_code
 
 
-class Choice(own.Choice):
+class Choice(user_code.Choice):
     """What does not apply to a move is NONE, or for an amount, 0."""
 
     kind: int  # a Move

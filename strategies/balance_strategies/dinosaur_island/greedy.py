@@ -1,28 +1,28 @@
 """`greedy`: takes whatever would score most if the game ended with this round's park phase."""
 
-from balance_sim.dinosaur_island.components import Components
-from balance_sim.dinosaur_island.market import card_and_price
-from balance_sim.dinosaur_island.moves import Move
-from balance_sim.dinosaur_island.objectives import progress
-from balance_sim.dinosaur_island.park import open_seats, patrons_points, paying_diners, uncovered_threat
-from balance_sim.dinosaur_island.state import Game, Player
-from balance_sim.dinosaur_island.vocabulary import Deck, Effect, Face, Family
-from balance_sim.dinosaur_island.workers import paddock_price, security_price, slot_amount
+from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.market import card_and_price
+from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.objectives import progress
+from balance_sim.dinosaur_island.rules.park import open_seats, patrons_points, paying_diners, uncovered_threat
+from balance_sim.dinosaur_island.rules.state import Game, Player
+from balance_sim.dinosaur_island.rules.vocabulary import Deck, Effect, Face, Family
+from balance_sim.dinosaur_island.rules.workers import paddock_price, security_price, slot_amount
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves, kind_of, option_of, target_of, via_of
 from balance_strategies.choosing import best_move
-from balance_strategies.dinosaur_island.mind import Mind
-from balance_strategies.dinosaur_island.small_choices import park_claims
+from balance_strategies.dinosaur_island.balanced.agent import AgentState
+from balance_strategies.dinosaur_island.balanced.small_choices import park_claims
 
 
-def choose(game: Game, pack: Components, moves: Moves, mind: Mind, desk: object) -> int:
+def choose(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: object) -> int:
     player = game.players[game.seat]
     for index in range(moves.count):
         move = moves.codes[index]
         points, dollars = _outcome(game, pack, player, move)
         whole_points = (player.money + dollars) // pack.rules.dollars_per_point
-        mind.scores[index] = points + whole_points
-    return best_move(mind.scores, moves.count, mind.sitting.luck)
+        agent.scores[index] = points + whole_points
+    return best_move(agent.scores, moves.count, agent.context.rng)
 
 
 @kernel

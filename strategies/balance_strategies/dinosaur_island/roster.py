@@ -4,14 +4,15 @@ from pathlib import Path
 
 from balance_sim.dinosaur_island.ruleset import RULESET
 from balance_strategies.choosing import choose_at_random
-from balance_strategies.dinosaur_island import balanced, greedy
+from balance_strategies.dinosaur_island import greedy
+from balance_strategies.dinosaur_island.balanced import player as balanced
+from balance_strategies.dinosaur_island.balanced.agent import AgentState
+from balance_strategies.dinosaur_island.balanced.weights import Weights
 from balance_strategies.dinosaur_island.choices import Choice, describe
-from balance_strategies.dinosaur_island.desk import Desk
-from balance_strategies.dinosaur_island.mind import Mind
-from balance_strategies.dinosaur_island.weights import Weights
-from balance_strategies.own import asker
+from balance_strategies.dinosaur_island.workspace import Workspace
 from balance_strategies.roster import OWN, Roster
-from balance_strategies.searching import searcher
+from balance_strategies.search import searcher
+from balance_strategies.user_code import asker
 
 _STYLES = {
     "herbivores": "Keeps no carnivores.",
@@ -25,15 +26,15 @@ _STYLES = {
 
 ROSTER = Roster(
     game=RULESET.name,
-    mind=Mind,
-    desk=Desk,
+    agent=AgentState,
+    workspace=Workspace,
     choice=Choice,
     weights=Weights,
     kernels={
         "random": choose_at_random,
         "greedy": greedy.choose,
         "balanced": balanced.choose,
-        "search": searcher("dinosaur_island", RULESET.verbs, balanced.score_moves, fine_merits=True),
+        "search": searcher("dinosaur_island", RULESET.verbs, balanced.score_moves, fine_rewards=True),
         OWN: asker("dinosaur_island", balanced.score_moves, describe),
     },
     about={

@@ -2,33 +2,33 @@
 
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
-from balance_sim.rhino_hero.game import FIRST_DOUBLE, next_builder, seat_after
-from balance_sim.rhino_hero.schema import MAX_ROOFS, Symbol
-from balance_sim.rhino_hero.scoring import symbols_in
-from balance_sim.rhino_hero.state import Components, Game, symbol_of, walls_of
+from balance_sim.rhino_hero.pack.schema import MAX_ROOFS, Symbol
+from balance_sim.rhino_hero.rules.game import FIRST_DOUBLE, next_builder, seat_after
+from balance_sim.rhino_hero.rules.scoring import symbols_in
+from balance_sim.rhino_hero.rules.state import Components, Game, symbol_of, walls_of
 from balance_strategies.choosing import best_with_slips
-from balance_strategies.rhino_hero.weights import Mind, Weights
+from balance_strategies.rhino_hero.weights import AgentState, Weights
 
 _SURE_WIN = 10.0  # above any other score
 _EVEN = 0.5
 _ACTIONS_A_TURN = 2  # the walls and a roof
 
 
-def choose(game: Game, pack: Components, moves: Moves, mind: Mind, desk: object) -> int:
-    score_moves(game, pack, moves, mind)
-    return best_with_slips(moves.count, mind)
+def choose(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: object) -> int:
+    score_moves(game, pack, moves, agent)
+    return best_with_slips(moves.count, agent)
 
 
 @kernel
-def score_moves(game: Game, pack: Components, moves: Moves, mind: Mind) -> None:
-    """Fill `mind.scores` with each legal move's worth in wins."""
+def score_moves(game: Game, pack: Components, moves: Moves, agent: AgentState) -> None:
+    """Fill `agent.scores` with each legal move's worth in wins."""
     last_symbol, worth, stake = -1, 0.0, 0.0
     for index in range(moves.count):
         roof = moves.codes[index]
         if symbol_of(roof) != last_symbol:
             last_symbol = symbol_of(roof)
-            worth, stake = _symbol_worth(game, pack, mind.weights, last_symbol)
-        mind.scores[index] = worth + (walls_of(roof) == 1) * mind.weights.one_wall * (stake - _EVEN)
+            worth, stake = _symbol_worth(game, pack, agent.weights, last_symbol)
+        agent.scores[index] = worth + (walls_of(roof) == 1) * agent.weights.one_wall * (stake - _EVEN)
 
 
 @kernel

@@ -4,24 +4,24 @@ from pathlib import Path
 
 from balance_sim.rhino_hero.ruleset import RULESET
 from balance_strategies.choosing import choose_at_random
-from balance_strategies.own import asker
 from balance_strategies.rhino_hero import balanced, greedy
-from balance_strategies.rhino_hero.desk import Choice, Desk, describe
-from balance_strategies.rhino_hero.weights import Mind, Weights
+from balance_strategies.rhino_hero.weights import AgentState, Weights
+from balance_strategies.rhino_hero.workspace import Choice, Workspace, describe
 from balance_strategies.roster import OWN, Roster
-from balance_strategies.searching import searcher
+from balance_strategies.search import searcher
+from balance_strategies.user_code import asker
 
 ROSTER = Roster(
     game=RULESET.name,
-    mind=Mind,
-    desk=Desk,
+    agent=AgentState,
+    workspace=Workspace,
     choice=Choice,
     weights=Weights,
     kernels={
         "random": choose_at_random,
         "greedy": greedy.choose,
         "balanced": balanced.choose,
-        "search": searcher("rhino_hero", RULESET.verbs, balanced.score_moves, fine_merits=False),
+        "search": searcher("rhino_hero", RULESET.verbs, balanced.score_moves, fine_rewards=False),
         OWN: asker("rhino_hero", balanced.score_moves, describe),
     },
     about={

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from balance_sim.play import Sitting
+from balance_sim.play import SeatContext
 from balance_sim.records import Array
-from balance_sim.rhino_hero.schema import KINDS
+from balance_sim.rhino_hero.pack.schema import KINDS
 from balance_strategies.weights import SharedWeights, weight
 
 
@@ -40,7 +40,7 @@ class Weights(SharedWeights):
     )
 
 
-class Mind:
-    sitting: Sitting
+class AgentState:
+    context: SeatContext
     weights: Weights
     scores: Annotated[Array[float], KINDS]

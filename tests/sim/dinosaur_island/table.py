@@ -9,15 +9,15 @@ from unittest.mock import patch
 import numpy as np
 
 from balance_sim.chance import game_stream
-from balance_sim.dinosaur_island import game as verbs
-from balance_sim.dinosaur_island import park
-from balance_sim.dinosaur_island.limits import NONE
-from balance_sim.dinosaur_island.moves import Move
-from balance_sim.dinosaur_island.packing import deck_rows
-from balance_sim.dinosaur_island.results import Result
+from balance_sim.dinosaur_island.pack.packing import deck_rows
+from balance_sim.dinosaur_island.rules import game as verbs
+from balance_sim.dinosaur_island.rules import park
+from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.results import Result
+from balance_sim.dinosaur_island.rules.state import OPENING, Chance, Phase, Place, Question, State
+from balance_sim.dinosaur_island.rules.vocabulary import MARKET_DECKS, Deck, Dna, Effect, Face
 from balance_sim.dinosaur_island.ruleset import RULESET
-from balance_sim.dinosaur_island.state import OPENING, Chance, Phase, Place, Question, State
-from balance_sim.dinosaur_island.vocabulary import MARKET_DECKS, Deck, Dna, Effect, Face
 from balance_sim.moves import Moves, encode, kind_of, option_of, target_of, via_of
 from balance_sim.packs.loading import change_pack, load_pack
 from balance_sim.records import copy_record, new_record

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from balance_sim.dinosaur_island import limits
+from balance_sim.dinosaur_island.pack.schema import TABLES, parse_effects, parse_face
+from balance_sim.dinosaur_island.rules import limits
+from balance_sim.dinosaur_island.rules.vocabulary import AttractionKind, Deck, Dna, Effect, Face
 from balance_sim.dinosaur_island.ruleset import RULESET
-from balance_sim.dinosaur_island.schema import TABLES, parse_effects, parse_face
-from balance_sim.dinosaur_island.vocabulary import AttractionKind, Deck, Dna, Effect, Face
 from balance_sim.errors import InputError
 from balance_sim.packs.loading import change_pack, load_pack, pack_from_json
 from balance_sim.ruleset import Setup

@@ -2,9 +2,9 @@
 
 import pytest
 
-from balance_sim.dinosaur_island.limits import NONE
-from balance_sim.dinosaur_island.state import Phase
-from balance_sim.dinosaur_island.vocabulary import Deck
+from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.state import Phase
+from balance_sim.dinosaur_island.rules.vocabulary import Deck
 from tests.sim.dinosaur_island.table import START, Table
 
 

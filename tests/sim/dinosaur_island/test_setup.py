@@ -2,8 +2,8 @@
 
 import pytest
 
-from balance_sim.dinosaur_island.state import Phase, Place, Question
-from balance_sim.dinosaur_island.vocabulary import Deck
+from balance_sim.dinosaur_island.rules.state import Phase, Place, Question
+from balance_sim.dinosaur_island.rules.vocabulary import Deck
 from tests.sim.dinosaur_island.table import START, Table
 
 SEEDS = range(1, 7)

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from balance_sim.dinosaur_island.vocabulary import Dna
+from balance_sim.dinosaur_island.rules.vocabulary import Dna
 from tests.sim.dinosaur_island.table import LETTERS, SHIPPED, face
 
 DICE = """

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from balance_sim.dinosaur_island import game as verbs
-from balance_sim.dinosaur_island.limits import NONE
-from balance_sim.dinosaur_island.moves import Move
-from balance_sim.dinosaur_island.results import Result
+from balance_sim.dinosaur_island.rules import game as verbs
+from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.results import Result
+from balance_sim.dinosaur_island.rules.state import DISCARDED, Chance, Phase, Place, Question, State
+from balance_sim.dinosaur_island.rules.vocabulary import Deck, Effect
 from balance_sim.dinosaur_island.ruleset import RULESET
-from balance_sim.dinosaur_island.state import DISCARDED, Chance, Phase, Place, Question, State
-from balance_sim.dinosaur_island.vocabulary import Deck, Effect
 from balance_sim.moves import Moves, encode, kind_of, target_of
 from balance_sim.records import new_record
 from tests.playing import scenario

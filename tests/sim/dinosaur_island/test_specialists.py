@@ -2,8 +2,8 @@
 
 import pytest
 
-from balance_sim.dinosaur_island.state import Phase, Place
-from balance_sim.dinosaur_island.vocabulary import Deck
+from balance_sim.dinosaur_island.rules.state import Phase, Place
+from balance_sim.dinosaur_island.rules.vocabulary import Deck
 from tests.sim.dinosaur_island.table import SHIPPED, START, Table, face, stream
 
 ONE_WORKER = "union_boss dino_hunter chef insider tour_guide ticket_taker park_ranger foreman lab_technician"

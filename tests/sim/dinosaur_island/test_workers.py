@@ -2,7 +2,7 @@
 
 import pytest
 
-from balance_sim.dinosaur_island.state import Phase
+from balance_sim.dinosaur_island.rules.state import Phase
 from tests.sim.dinosaur_island.table import START, Table
 
 

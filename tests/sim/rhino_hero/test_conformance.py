@@ -4,14 +4,14 @@ import os
 import numpy as np
 import pytest
 
-from balance.engine import Engine
+from balance.engine.games import Engine
 from balance_sim.chance import game_stream
 from balance_sim.moves import Moves
 from balance_sim.records import copy_record, new_record
-from balance_sim.rhino_hero import game as verbs
-from balance_sim.rhino_hero.packing import pack_record
-from balance_sim.rhino_hero.schema import KINDS
-from balance_sim.rhino_hero.state import Chance, Ending, State
+from balance_sim.rhino_hero.pack.packing import pack_record
+from balance_sim.rhino_hero.pack.schema import KINDS
+from balance_sim.rhino_hero.rules import game as verbs
+from balance_sim.rhino_hero.rules.state import Chance, Ending, State
 from tests.playing import python, scenario
 from tests.sim.rhino_hero import random_games
 
@@ -61,9 +61,9 @@ def test_games_go_the_same_way_with_bounds_checks_and_uncompiled(switch, games, 
 
 def reordered(state, pack, chance, random):
     """The same position to the seat to move, with the other hands and the pile dealt again."""
-    other, luck, game = new_record(State), new_record(Chance), state.game
+    other, rng, game = new_record(State), new_record(Chance), state.game
     copy_record(other, state)
-    copy_record(luck, chance)
+    copy_record(rng, chance)
     rivals = [seat for seat in range(pack.players) if seat != game.seat]
     unseen = [
         *np.repeat(range(KINDS), state.hands["roofs"][rivals].sum(axis=0)),
@@ -72,9 +72,9 @@ def reordered(state, pack, chance, random):
     *hands, pile = np.split(random.permutation(unseen), np.cumsum(game.hand_sizes[rivals]))
     for seat, hand in zip(rivals, hands, strict=True):
         other.hands[seat].roofs = np.bincount(hand, minlength=KINDS)
-    luck.order[: game.pile] = np.searchsorted(pack.roofs[: pack.roof_count], pile)
-    luck.endurance = random.exponential()
-    verbs.play_on(other, pack, luck)
+    rng.order[: game.pile] = np.searchsorted(pack.roofs[: pack.roof_count], pile)
+    rng.endurance = random.exponential()
+    verbs.play_on(other, pack, rng)
     return other
 
 
@@ -85,8 +85,8 @@ def test_reordering_unseen_roofs_never_changes_a_move(strategy):
 
     def choice(state, pack):
         verbs.legal_moves(state.game, pack, moves)
-        mind = roster.minds(table.seats)[0]
-        return moves.codes[roster.kernels[strategy](state.game, pack, moves, mind, None)]
+        agent = roster.agents(table.seats)[0]
+        return moves.codes[roster.kernels[strategy](state.game, pack, moves, agent, None)]
 
     for state, pack, chance, move in (each for number in (1, 2, 3) for each in positions(table, number)):
         if move is not None:

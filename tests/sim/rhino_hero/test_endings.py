@@ -1,6 +1,6 @@
 import pytest
 
-from balance_sim.rhino_hero.state import Action
+from balance_sim.rhino_hero.rules.state import Action
 from tests.sim.rhino_hero.table import ROOFS, SPARE, Table
 
 

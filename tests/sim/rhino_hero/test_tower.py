@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from balance_sim.rhino_hero.state import Action, Ending
+from balance_sim.rhino_hero.rules.state import Action, Ending
 from tests.playing import play
 from tests.sim.rhino_hero.table import SPARE, Table, only
 

@@ -7,9 +7,9 @@ import pytest
 
 from balance_sim.errors import InputError
 from balance_sim.records import new_record
-from balance_sim.rhino_hero import game as verbs
-from balance_sim.rhino_hero.packing import pack_record
-from balance_sim.rhino_hero.state import Action, Chance, State
+from balance_sim.rhino_hero.pack.packing import pack_record
+from balance_sim.rhino_hero.rules import game as verbs
+from balance_sim.rhino_hero.rules.state import Action, Chance, State
 from tests.playing import scenario
 from tests.sim.rhino_hero.table import SPARE, Table
 

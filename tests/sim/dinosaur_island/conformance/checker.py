@@ -6,11 +6,11 @@ These are kernels, so that they compile with the engine: no allocation, and no a
 from enum import IntEnum
 
 from balance_sim.chance import branch, game_stream, next_below
-from balance_sim.dinosaur_island.game import is_over, legal_moves, make_move, new_game, step
-from balance_sim.dinosaur_island.limits import NONE
-from balance_sim.dinosaur_island.scoring import result
-from balance_sim.dinosaur_island.state import OPENING, Phase, Place, Question
-from balance_sim.dinosaur_island.vocabulary import (
+from balance_sim.dinosaur_island.rules.game import is_over, legal_moves, make_move, new_game, step
+from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.scoring import result
+from balance_sim.dinosaur_island.rules.state import OPENING, Phase, Place, Question
+from balance_sim.dinosaur_island.rules.vocabulary import (
     DECKS,
     DNA_KINDS,
     MARKET_DECKS,
@@ -57,12 +57,12 @@ class Tally:
     kinds: int  # a bit for each kind of move made
 
 
-def play_checked(state, pack, chance, moves, row, luck, tally, seed, games):
+def play_checked(state, pack, chance, moves, row, rng, tally, seed, games):
     """Random games, checked after each move and each step between moves. Returns the first fault."""
     game = state.game
     for number in range(games):
         stream = game_stream(seed, number)
-        luck.stream, luck.draws = branch(stream, SEAT_SOURCES, 0), 0
+        rng.stream, rng.draws = branch(stream, SEAT_SOURCES, 0), 0
         new_game(state, pack, chance, stream)
         for steps in range(MOST_STEPS + 1):
             fault = Fault.ENDLESS if steps == MOST_STEPS else check_position(game, pack)
@@ -78,7 +78,7 @@ def play_checked(state, pack, chance, moves, row, luck, tally, seed, games):
             if fault != Fault.NOTHING:
                 return fault.value
             # Passing and stopping come last. Every other game shuns them, to reach fuller parks.
-            move = moves.codes[next_below(luck, max(1, moves.count - number % 2))]
+            move = moves.codes[next_below(rng, max(1, moves.count - number % 2))]
             make_move(state, pack, move)
             tally.moves += 1
             tally.kinds |= 1 << kind_of(move)

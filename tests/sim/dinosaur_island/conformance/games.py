@@ -7,12 +7,12 @@ import json
 
 import numpy as np
 
-from balance_sim.chance import Luck
-from balance_sim.dinosaur_island.components import Components
-from balance_sim.dinosaur_island.limits import MAX_CARDS
-from balance_sim.dinosaur_island.results import Result
+from balance_sim.chance import Rng
+from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.limits import MAX_CARDS
+from balance_sim.dinosaur_island.rules.results import Result
+from balance_sim.dinosaur_island.rules.state import Chance, State
 from balance_sim.dinosaur_island.ruleset import RULESET
-from balance_sim.dinosaur_island.state import Chance, State
 from balance_sim.moves import Moves
 from balance_sim.records import copy_record, new_record
 from tests.sim.dinosaur_island.conformance.checker import Fault, Tally, play_checked
@@ -99,9 +99,9 @@ SCENARIOS |= {f"solo-{name}": (1, "none", None, PACKS[name]) for name in PACKS}
 
 def _play(loop, pack):
     tally = new_record(Tally)
-    state, chance, moves, row, luck = map(new_record, (State, Chance, Moves, Result, Luck))
+    state, chance, moves, row, rng = map(new_record, (State, Chance, Moves, Result, Rng))
     try:
-        fault = Fault(loop(state, pack, chance, moves, row, luck, tally, SEED, GAMES)).name
+        fault = Fault(loop(state, pack, chance, moves, row, rng, tally, SEED, GAMES)).name
     except IndexError:
         fault = "OUT_OF_BOUNDS"
     where = f"game {tally.games}, round {state.game.round_number}, phase {state.game.phase}"
@@ -125,7 +125,7 @@ def main():
     from balance_sim.compiler.record_types import record_type
 
     packs = {name: packed(*options)[1] for name, options in SCENARIOS.items()} | _spoilt_packs()
-    records = map(record_type, (State, Components, Chance, Moves, Result, Luck, Tally))
+    records = map(record_type, (State, Components, Chance, Moves, Result, Rng, Tally))
     signature = types.int64(*records, types.uint64, types.int64)
     loop = callable_entry(compile_entry(play_checked, signature, [RULESET.sources]))
     print(json.dumps({name: _play(loop, pack) for name, pack in packs.items()}))

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from balance_sim.chance import Luck
-from balance_sim.dinosaur_island.limits import NONE
-from balance_sim.dinosaur_island.results import Result
-from balance_sim.dinosaur_island.state import Place
-from balance_sim.dinosaur_island.vocabulary import Deck, Effect
+from balance_sim.chance import Rng
+from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.results import Result
+from balance_sim.dinosaur_island.rules.state import Place
+from balance_sim.dinosaur_island.rules.vocabulary import Deck, Effect
 from balance_sim.moves import Moves, add_if
 from balance_sim.records import new_record
 from tests.sim.dinosaur_island.conformance import checker
@@ -118,7 +118,7 @@ def test_the_legal_moves_must_be_some_and_all_different(codes, fault):
 
 def test_a_game_that_outlasts_the_steps_allowed_is_noticed(monkeypatch):
     monkeypatch.setattr(checker, "MOST_STEPS", 3)
-    table, scratch = Table(), map(new_record, (Moves, Result, Luck, Tally))
+    table, scratch = Table(), map(new_record, (Moves, Result, Rng, Tally))
     assert (
         checker.play_checked(table.state, table.pack, table.chance, *scratch, np.uint64(1), 1)
         == Fault.ENDLESS

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from balance_sim.dinosaur_island.moves import Move
+from balance_sim.dinosaur_island.rules.moves import Move
 from tests.sim.dinosaur_island.conformance import games
 
 

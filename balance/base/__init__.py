@@ -1,0 +1,1 @@
+"""Options, the user's files and progress: what every layer uses."""

@@ -1,0 +1,74 @@
+"""What a run says while it works. All of it goes to standard error."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from importlib.util import find_spec
+
+from rich.console import Console
+from rich.progress import BarColumn, TaskProgressColumn, TextColumn
+from rich.progress import Progress as Bar
+
+_LINE_EVERY = 15.0  # seconds, where there is no terminal to draw a bar on
+
+
+def duration(seconds: float) -> str:
+    for unit, size, below in (("s", 1, 100), ("min", 60, 100), ("hours", 3600, 48)):
+        if seconds / size < below:
+            return f"{max(1, round(seconds / size))} {unit}"
+    return f"{seconds / 86400:,.0f} days"
+
+
+class Progress:
+    """Messages, and one bar for a whole study."""
+
+    def __init__(self, quiet: bool = False) -> None:
+        self._console = Console(stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False)
+        # In a notebook, rich draws its bar with ipywidgets, and warns if that is missing.
+        drawable = bool(find_spec("ipywidgets")) if self._console.is_jupyter else self._console.is_terminal
+        self._live = drawable and not quiet
+        columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False))
+        self._bar = Bar(*columns, console=self._console, transient=True)
+        self._task = self._bar.add_task("", total=1)
+        self._said_compiling = False
+        self._expected = self._done = self._last_line = 0.0
+        self._started = 0.0
+        self.games = self.games_found = 0
+        self.seconds = 0.0  # of play
+
+    def say(self, text: str) -> None:
+        self._console.print(text, soft_wrap=True)
+
+    def compiling(self) -> None:
+        if not self._said_compiling:
+            self._said_compiling = True
+            self.say("Compiling. This takes up to a minute, and is kept for later runs.")
+
+    def expect(self, work: float) -> None:
+        """How much there is to do in all, in the unit that `played` counts in."""
+        self._expected = work
+
+    @contextmanager
+    def playing(self) -> Iterator[None]:
+        self._started = time.perf_counter()
+        try:
+            with self._bar if self._live else nullcontext():
+                yield
+        finally:
+            self.seconds += time.perf_counter() - self._started
+
+    def found(self, games: int, work: float) -> None:
+        """Games that an earlier, stopped call played."""
+        self.games_found += games
+        self._expected -= work
+
+    def played(self, games: int, work: float) -> None:
+        self.games += games
+        self._done += work
+        seconds = self.seconds + time.perf_counter() - self._started
+        part = min(1.0, self._done / max(self._expected, self._done))
+        text = f"{self.games / seconds:,.0f} games a second, {duration(seconds * (1 - part) / part)} left"
+        self._bar.update(self._task, completed=part, description=text)
+        if not self._live and seconds - self._last_line >= _LINE_EVERY and part < 1:
+            self._last_line = seconds
+            self.say(f"{part:.0%} played, {text}")

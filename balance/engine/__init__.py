@@ -1,0 +1,1 @@
+"""Plays games in compiled code, on threads or on a cluster."""

@@ -1,0 +1,165 @@
+"""Plays a scenario's games in compiled code."""
+
+import hashlib
+import threading
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.games.registry import Game
+from balance.games.user_code import PlainCall, user_code
+from balance.scenarios.scenario import Scenario
+from balance_sim.errors import InputError
+from balance_sim.moves import Moves
+from balance_sim.play import play_loop
+from balance_sim.records import dtype_of, new_record
+from balance_sim.ruleset import Setup
+from balance_strategies.user_code import NOT_A_NUMBER, RAISED
+
+OnCompile = Callable[[], None]
+
+_NO_TRACE = np.zeros(0, np.int64)
+_MOVES_A_GAME = 2000  # a first guess, when they are traced
+_LOOP = ""
+_PACKS_KEPT = 64
+_entries: dict[tuple[str, str], tuple[Any, Any]] = {}
+_packs: dict[int, tuple[Setup, Any]] = {}
+preparing = threading.RLock()  # so that a process compiles each thing once, whatever its threads
+
+
+class StrategyError(InputError):
+    """A user's strategy raised, wrote to the position or chose no legal move."""
+
+
+def _entry(game: Game, kernel: str, on_compile: OnCompile) -> Any:
+    """The game's loop or one of its strategies, compiled once a process and cached between them."""
+    from balance_sim.compiler.entries import (
+        callable_entry,
+        compile_entry,
+        play_signature,
+        strategy_handle,
+        strategy_signature,
+    )
+
+    rules, roster, records = game.rules, game.roster, game.rules.records
+    if (rules.name, kernel) not in _entries:
+        signature = strategy_signature(records.game, records.pack, Moves, roster.agent, roster.workspace)
+        if kernel == _LOOP:
+            whole = play_signature(signature, records.state, records.chance, records.result)
+            loop = compile_entry(play_loop(rules.name, rules.verbs), whole, [rules.sources], on_compile)
+            _entries[rules.name, kernel] = callable_entry(loop), loop
+        else:
+            sources = [rules.sources, roster.sources, roster.sources.parent]
+            chooser = compile_entry(roster.kernels[kernel], signature, sources, on_compile)
+            _entries[rules.name, kernel] = strategy_handle(chooser), chooser  # which keeps its code alive
+    return _entries[rules.name, kernel][0]
+
+
+def _packed(scenario: Scenario) -> Any:
+    """Packing takes as long as forty games, and one table serves many chunks and seatings."""
+    setup = scenario.setup
+    if id(setup) not in _packs:
+        if len(_packs) >= _PACKS_KEPT:
+            _packs.clear()
+        _packs[id(setup)] = setup, scenario.game.rules.pack_record(setup)  # while it lives, so does its id
+    return _packs[id(setup)][1]
+
+
+class Engine:
+    """A scenario made ready to play. Any number of threads may use one at once."""
+
+    def __init__(self, scenario: Scenario, on_compile: OnCompile = lambda: None) -> None:
+        game, seats = self._game, self._seats = scenario.game, scenario.seats
+        with preparing:
+            from balance_sim.compiler.entries import is_compiling
+
+            self._pack = _packed(scenario)
+            # Users' code first, so that a mistake in it is not kept waiting.
+            self._addresses = [
+                user_code(game, seat).address() if seat.code and not seat.plain and is_compiling() else 0
+                for seat in seats
+            ]
+            self._choosers = np.array([_entry(game, seat.kernel, on_compile) for seat in seats])
+            self._play = _entry(game, _LOOP, on_compile)
+
+    def play(self, seed: int, first_game: int, games: int) -> NDArray[Any]:
+        """The results of that many games, numbered from `first_game`."""
+        return self._run(seed, first_game, games, _NO_TRACE)[0]
+
+    def moves(self, seed: int, first_game: int, games: int = 1) -> list[int]:
+        """Every move of those games, forced ones included."""
+        return [int(move) for move in self._traced(seed, first_game, games)[1]]
+
+    def checksum(self, seed: int, games: int) -> str:
+        """A hash of the first games' moves and scores. It changes if a later version would play otherwise."""
+        results, moves = self._traced(seed, 1, games)
+        played = moves.astype("<i8").tobytes() + results["scores"].astype("<f8").tobytes()
+        return hashlib.sha256(played).hexdigest()[:16]
+
+    def _traced(self, seed: int, first_game: int, games: int) -> tuple[NDArray[Any], NDArray[Any]]:
+        room = games * _MOVES_A_GAME
+        while True:
+            trace = np.zeros(room, np.int64)
+            results, made = self._run(seed, first_game, games, trace)
+            if made <= room:
+                return results, trace[:made]
+            room = made
+
+    def _run(self, seed: int, first_game: int, games: int, trace: NDArray[Any]) -> tuple[NDArray[Any], int]:
+        records, roster = self._game.rules.records, self._game.roster
+        results, agents = np.zeros(games, dtype_of(records.result)), roster.agents(self._seats)
+        scratch: list[Any] = [new_record(each) for each in (records.state, records.chance, Moves)]
+        state, _, moves = scratch
+        workspace, rows = self._workspace(state), results.view(np.recarray)
+        made = self._play(
+            self._choosers,
+            agents,
+            self._pack,
+            *scratch,
+            workspace.record,
+            np.uint64(seed),
+            first_game,
+            rows,
+            trace,
+        )
+        if made < 0:
+            seat, row = int(state.game.seat), -made - 1
+            problem = _problem(int(agents[seat].context.answer), int(moves.count), workspace.calls.get(seat))
+            raise self._stopped(seat, seed, first_game + row, f"at move {results['decisions'][row]}", problem)
+        return results, made
+
+    def _workspace(self, state: Any) -> "_Workspace":
+        record: Any = new_record(self._game.roster.workspace)
+        calls = {
+            number: PlainCall(user_code(self._game, seat), state.game, self._pack, record.choices)
+            for number, seat in enumerate(self._seats)
+            if seat.code
+        }
+        for number, call in calls.items():
+            record.addresses[number] = self._addresses[number] or call.address
+        return _Workspace(record, calls)
+
+    def _stopped(self, seat: int, seed: int, game: int, when: str, problem: str) -> StrategyError:
+        who = f"The strategy '{self._seats[seat].name}' in seat {seat + 1}"
+        return StrategyError(f"{who} stopped game {game:,} of seed {seed} {when}: it {problem}.")
+
+
+class _Workspace(NamedTuple):
+    record: Any
+    calls: dict[int, PlainCall]  # by seat; compiled code holds their addresses, so they must outlive the run
+
+
+def _problem(answer: int, legal: int, call: PlainCall | None) -> str:
+    if answer == NOT_A_NUMBER:
+        return "gave a move a worth that is not a number"
+    if answer != RAISED or call is None:
+        return f"returned the illegal move {answer}, where the moves are numbered 0 to {legal - 1}"
+    if not call.problem:
+        # Compiled code keeps no traceback, so the same question is put again to plain Python.
+        call.ask(legal)
+    return (
+        call.problem
+        or "raised an error when compiled, most likely from a negative index or a division by zero"
+    )

@@ -1,0 +1,48 @@
+"""The jobs that a crew does for a batch."""
+
+import io
+from dataclasses import dataclass
+
+from balance.engine.games import Engine, OnCompile
+from balance.engine.trials import TrialEngine
+from balance.scenarios.batch import Batch, Chunk
+
+
+@dataclass(frozen=True)
+class Check:
+    """Compiles what the batch needs, and gives the checksum of its first games."""
+
+    batch: Batch
+
+    def __call__(self, on_compile: OnCompile) -> str:
+        return _engine(self.batch, on_compile).checksum(self.batch.seed, self.batch.checked_games)
+
+
+@dataclass(frozen=True)
+class PlayChunk:
+    """Gives each table of a chunk's rows, as Parquet."""
+
+    chunk: Chunk
+    tables: tuple[str, ...]
+
+    def __call__(self, on_compile: OnCompile) -> dict[str, bytes]:
+        from balance.engine.frames import frames, to_frames
+
+        batch, first = self.chunk.batch, self.chunk.first_game
+        engine = _engine(batch, on_compile)
+        if isinstance(engine, TrialEngine):
+            tables = to_frames(engine.trials(batch.seed, first, self.chunk.games), self.tables)
+        else:
+            tables = frames(
+                batch.scenario, engine.play(batch.seed, first, self.chunk.games), first, self.tables
+            )
+        files = {table: io.BytesIO() for table in tables}
+        for table, frame in tables.items():
+            frame.write_parquet(files[table], compression="lz4")  # a third quicker than the default
+        return {table: file.getvalue() for table, file in files.items()}
+
+
+def _engine(batch: Batch, on_compile: OnCompile) -> Engine:
+    if batch.on_trial:
+        return TrialEngine(batch.scenario, batch.on_trial, on_compile)
+    return Engine(batch.scenario, on_compile)

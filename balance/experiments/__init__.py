@@ -1,0 +1,1 @@
+"""Ways of playing games that several studies share."""

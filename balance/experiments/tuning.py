@@ -1,0 +1,178 @@
+"""Optimises a strategy's weights with CMA-ES, against a pool that takes in its own earlier results."""
+
+import math
+import warnings
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.engine.games import Engine, OnCompile
+from balance.scenarios.batch import Batch
+from balance.scenarios.scenario import Scenario
+from balance_sim.errors import require, unknown
+from balance_strategies.roster import DEFAULT, Strategy
+from balance_strategies.weights import meanings
+
+Floats = NDArray[np.float64]
+Fitness = Callable[[NDArray[Any], int], float]  # of a candidate, from results and its seat
+Judge = Callable[[int, Sequence["Candidate"]], list[float]]  # the marks of that generation's candidates
+
+POPULATION = 32
+_GENERATIONS = 200  # if the games allow
+_FEWEST_GAMES = 12  # for a candidate in one generation
+_STEPS = (0.07, 0.035)  # at the start and the end, as parts of each weight's range
+_LEARNING_RATE = 0.6  # below 1, so that the luck of one generation moves the weights less
+_AVERAGED = 0.25  # the last part of the run, whose mean is the result
+_JOINS_POOL_EVERY = 10  # generations
+_POOL_MEMORY = 3
+_OWN_KIND = 0.6  # the share of rivals drawn from its own earlier results
+_DIGITS = 4
+
+
+def reward(results: NDArray[Any], seat: int) -> float:
+    return float(results["rewards"][:, seat].mean())
+
+
+@dataclass(frozen=True)
+class Tuning:
+    scenarios: Sequence[Scenario]  # their seats are the first pool
+    start: Strategy
+    games: int
+    seed: int
+    keep: Collection[str] = ()  # weights to leave alone
+    fitness: Fitness = reward
+    self_play: bool = True
+
+    @cached_property
+    def names(self) -> list[str]:
+        guide = meanings(self.scenarios[0].game.roster.weights)
+        alone = self.scenarios[0].players == 1
+        free = [name for name, each in guide.items() if each.tuned and (alone or not each.solo)]
+        return [name for name in free if name not in self.keep]
+
+    @property
+    def seconds(self) -> float:
+        """Roughly, on one core."""
+        return self.games * float(np.mean([each.seconds_a_game for each in self.scenarios]))
+
+    @property
+    def games_a_generation(self) -> int:
+        sittings = POPULATION * len(self._tables)
+        return sittings * max(1, self.games // (self.generations * sittings))
+
+    @property
+    def generations(self) -> int:
+        return max(1, min(_GENERATIONS, self.games // (POPULATION * max(_FEWEST_GAMES, len(self._tables)))))
+
+    @property
+    def _tables(self) -> list[tuple[int, int]]:
+        """Each scenario with the candidate in each seat."""
+        return [(index, seat) for index, each in enumerate(self.scenarios) for seat in range(each.players)]
+
+    @property
+    def warm_up(self) -> list[Batch]:
+        """Between them, these compile all that the tuning needs."""
+        first = self.scenarios[0]
+        return [Batch("", each, self.seed, 1) for each in (*self.scenarios, first.seated([self.start]))]
+
+    def run(self, judge: Judge) -> Iterator[Strategy]:
+        """Yields the result as it stands after each generation."""
+        random = np.random.default_rng(self.seed)
+        optimiser = _optimiser(self._position(self.start), random)
+        games = self.games_a_generation // (POPULATION * len(self._tables))
+        means: list[Floats] = []
+        earlier: list[Strategy] = []
+        for number in range(self.generations):
+            optimiser.sigma = float(np.interp(number, [0, self.generations], _STEPS))
+            positions = optimiser.ask()
+            tables = [
+                (self.scenarios[index], seat, self._rivals(index, earlier, random))
+                for index, seat in self._tables
+            ]
+            first_game = (number * games + 1) * len(tables)
+            candidates = [
+                Candidate(self.strategy(each), self.seed, first_game, games, tables, self.fitness)
+                for each in positions
+            ]
+            optimiser.tell(positions, [-mark for mark in judge(number, candidates)])
+            means.append(optimiser.mean.copy())
+            result = self.strategy(np.mean(means[-math.ceil(_AVERAGED * len(means)) :], axis=0))
+            if self.self_play and (number + 1) % _JOINS_POOL_EVERY == 0:
+                earlier = [*earlier[1 - _POOL_MEMORY :], result]
+            yield result
+
+    def _rivals(self, index: int, earlier: Sequence[Strategy], random: np.random.Generator) -> list[Strategy]:
+        return [
+            earlier[int(random.integers(len(earlier)))] if earlier and random.random() < _OWN_KIND else given
+            for given in self.scenarios[index].seats
+        ]
+
+    @cached_property
+    def _ranges(self) -> Floats:
+        guide = meanings(self.scenarios[0].game.roster.weights)
+        return np.array([(guide[name].low, guide[name].high) for name in self.names]).T
+
+    def _position(self, strategy: Strategy) -> Floats:
+        low, high = self._ranges
+        return np.asarray((np.array([strategy.weights[name] for name in self.names]) - low) / (high - low))
+
+    def strategy(self, position: Floats) -> Strategy:
+        """A position outside the ranges is folded back in, so that no weight drifts off."""
+        low, high = self._ranges
+        values = low + (high - low) * (1 - np.abs(np.abs(position) % 2 - 1))
+        return self.start.with_weights(
+            {name: float(f"{value:.{_DIGITS}g}") for name, value in zip(self.names, values, strict=True)}
+        )
+
+
+def checked_tuning(scenario: Scenario, start: Strategy, games: int, seed: int, keep: list[str]) -> Tuning:
+    require(
+        start.kernel == DEFAULT,
+        f"Only {DEFAULT}, its styles and weights files can be tuned, and not {start.name}.",
+    )
+    for name in keep:
+        if name not in start.weights:
+            raise unknown("weight to keep", name, start.weights)
+    tuning = Tuning([scenario], start, games, seed, keep)
+    require(len(tuning.names) > 1, "--keep must leave at least two weights to tune.")
+    return tuning
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """The job of marking one set of weights. All of a generation meet the same rivals and the same luck."""
+
+    strategy: Strategy
+    seed: int
+    first_game: int
+    games: int  # at each table
+    tables: Sequence[tuple[Scenario, int, Sequence[Strategy]]] = field(repr=False)  # its seat, and the rivals
+    fitness: Fitness = field(repr=False)
+
+    def __call__(self, on_compile: OnCompile) -> float:
+        total = 0.0
+        for table, (scenario, seat, rivals) in enumerate(self.tables):
+            engine = Engine(scenario.seated([*rivals[:seat], self.strategy, *rivals[seat + 1 :]]), on_compile)
+            total += self.fitness(
+                engine.play(self.seed, self.first_game + table * self.games, self.games), seat
+            )
+        return total
+
+
+def _optimiser(start: Floats, random: np.random.Generator) -> Any:
+    with warnings.catch_warnings(action="ignore"):  # it complains if it has no screen to plot on
+        import cma
+
+    def mirrored(count: int, size: int) -> Floats:
+        """Each step beside its opposite, which cancels much of the noise."""
+        steps = random.standard_normal((math.ceil(count / 2), size))
+        return np.concatenate([steps, -steps])[:count]
+
+    # With results this noisy, the step size and the correlations would adapt to luck alone.
+    options = {"popsize": POPULATION, "CMA_diagonal": True, "AdaptSigma": False, "CMA_cmean": _LEARNING_RATE}
+    options |= {"CMA_on": 0.2, "CMA_mirrors": 0, "seed": math.nan, "verbose": -9}
+    return cma.CMAEvolutionStrategy(start, _STEPS[0], {**options, "randn": mirrored})

@@ -1,0 +1,160 @@
+"""A user's strategy file: loading it, compiling it, and saying plainly what went wrong in it."""
+
+import ast
+import ctypes
+import inspect
+import linecache
+import re
+import traceback
+import warnings
+from collections.abc import Callable
+from difflib import get_close_matches
+from functools import cache
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from balance.games.registry import Game, game_named
+from balance_sim.errors import InputError, require
+from balance_sim.records import FOREIGN_FUNCTION
+from balance_sim.tables import word
+from balance_strategies.roster import Strategy
+from balance_strategies.user_code import BY_WORTH, NOT_A_NUMBER, RAISED
+
+_ARGUMENTS = 3
+_NOISE = ("Failed in ", "During:", "raised from", "File ", "<source elided>", "^")
+
+
+class UserCode:
+    def __init__(self, game: Game, name: str, code: str) -> None:
+        self._game, self._file = game, f"{name}.py"
+        # Tracebacks and Numba's messages quote the stored text, and not whatever file now has this name.
+        linecache.cache[self._file] = (len(code), None, code.splitlines(keepends=True), self._file)
+        names = self._load(code)
+        self._functions = [
+            each for each in names.values() if inspect.isfunction(each) and each.__globals__ is names
+        ]
+        self.choose: Callable[..., Any] = names.get("choose")  # type: ignore[assignment]
+        require(
+            self.choose in self._functions and self.choose.__code__.co_argcount == _ARGUMENTS,
+            f"{self._file} must define a plain function choose(game, pack, moves).",
+        )
+        self._compiled: Any = None
+
+    def _load(self, code: str) -> dict[str, Any]:
+        names: dict[str, Any] = {"__name__": "<dynamic>"}
+        try:
+            tree = ast.parse(code, self._file)
+            exec(compile(tree, self._file, "exec"), names)
+        except SyntaxError as error:
+            raise InputError(f"{self._file}, line {error.lineno}: {error.msg}.") from None
+        except (Exception, SystemExit) as error:
+            raise InputError(f"Loading it {self.explain(error)}.") from None
+        for node in ast.walk(tree):
+            kit = isinstance(node, ast.ImportFrom) and (node.module or "").startswith("balance.kit.")
+            if kit and node.module != f"balance.kit.{word(self._game.rules.name)}":  # type: ignore[attr-defined]
+                raise InputError(
+                    f"{self._file} uses another game's kit, and this is {self._game.rules.name}. See --game."
+                )
+        return names
+
+    def address(self) -> int:
+        from numba.core.errors import NumbaWarning
+
+        from balance_sim.compiler.foreign import compile_foreign
+
+        if self._compiled is None:
+            records = (self._game.rules.records.game, self._game.rules.records.pack, self._game.roster.choice)
+            try:
+                with warnings.catch_warnings(action="ignore", category=NumbaWarning):
+                    self._compiled = compile_foreign(
+                        self.choose, self._functions, records, (BY_WORTH, RAISED)
+                    )
+            except Exception as error:  # Numba lets errors of many kinds out
+                raise self._uncompilable(error) from None
+        return int(self._compiled.address)
+
+    def _uncompilable(self, error: Exception) -> InputError:
+        text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+        places = re.findall(rf'{re.escape(self._file)}(?:", line | \()(\d+)', text)
+        # A helper's error is nested in its caller's, and is the one to show.
+        innermost = (
+            text.rpartition("Failed in nopython mode pipeline")[2].partition("\n")[2]
+            if "Failed in" in text
+            else text
+        )
+        lines = [
+            line.strip()
+            for line in innermost.splitlines()
+            if line.strip() and not line.strip().startswith(_NOISE)
+        ]
+        reason = (
+            " ".join(lines[:2] if lines and lines[0].endswith(":") else lines[:1]) or type(error).__name__
+        )
+        reason = re.sub(
+            r"(?:ReadOnly)?([A-Z]\w*?)_[0-9a-f]{8}",
+            r"\1",
+            re.sub(r"Function\(<[\w -]* '?(\w+)'?[^>]*>\)", r"\1", reason),
+        )
+        if missing := re.search(r"Unknown attribute '(\w+)' of type IntEnum class<\w+>\((\w+)\)", reason):
+            members = getattr(self.choose.__globals__.get(missing[2]), "__members__", ())
+            nearest = get_close_matches(missing[1], members, n=1, cutoff=0)
+            reason = f"{missing[2]} has no {missing[1]}" + "".join(
+                f". The nearest is {each}" for each in nearest
+            )
+        where = f"{self._file}, line {places[0]}" if places else self._file
+        return InputError(
+            f"{where} cannot be compiled: {reason}{'.' * reason[-1].isalnum()}\n"
+            "Mend that, or add --plain-python to run it uncompiled, which is far slower."
+        )
+
+    def explain(self, error: BaseException) -> str:
+        lines = [
+            frame.lineno
+            for frame in traceback.extract_tb(error.__traceback__)
+            if frame.filename == self._file
+        ]
+        where = f"{self._file}, line {lines[-1]}" if lines else self._file
+        if "read-only" in str(error):
+            return f"wrote to the position ({where})"
+        return f"raised {type(error).__name__}{f': {error}' * bool(str(error))} ({where})"
+
+
+@cache
+def _user_code(game: str, name: str, code: str) -> UserCode:
+    return UserCode(game_named(game), name, code)
+
+
+def user_code(game: Game, strategy: Strategy) -> UserCode:
+    """Keyed on the text itself, so an edit always takes effect."""
+    return _user_code(game.rules.name, strategy.name.partition(" #")[0], strategy.code)
+
+
+class PlainCall:
+    """Calls a user's function uncompiled, on the buffers of one run of the engine."""
+
+    def __init__(self, code: UserCode, game: Any, pack: Any, choices: Any) -> None:
+        self._code, self._choices = code, choices.view(np.recarray)
+        self._views = [_read_only(each) for each in (game, pack)]
+        self.problem = ""
+        self._callback = FOREIGN_FUNCTION(lambda *arguments: self.ask(arguments[-1]))
+        self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+
+    def ask(self, count: int) -> int:
+        try:
+            answer = self._code.choose(*self._views, self._choices[:count])
+        except BaseException as error:  # nothing may pass through the compiled caller
+            self.problem = self._code.explain(error)
+            return RAISED
+        answer = getattr(answer, "number", answer)
+        if answer is None:
+            return BY_WORTH
+        if isinstance(answer, Integral) and not isinstance(answer, bool) and abs(int(answer)) < -NOT_A_NUMBER:
+            return int(answer)
+        self.problem = f"returned {answer!r}, which is no move"
+        return RAISED
+
+
+def _read_only(record: Any) -> Any:
+    return np.frombuffer(memoryview(record).toreadonly().cast("B"), record.dtype).view(np.recarray)[0]

@@ -1,0 +1,81 @@
+"""What a study is about to play, and what that will take."""
+
+import math
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from balance.base.progress import duration
+from balance.engine import trials
+from balance.experiments.tuning import Tuning
+from balance.scenarios.batch import Batch
+from balance_sim.errors import require
+
+_TRIAL_BYTES = 30  # a game
+_LARGE = 10**9  # bytes, from which a plan speaks of the disk
+_FILE_BYTES = 4096  # that even a tiny one takes
+
+
+@dataclass(frozen=True)
+class Plan:
+    batches: Sequence[Batch]
+    tunings: Sequence[Tuning]
+    keep_rows: bool
+
+    @property
+    def games(self) -> int:
+        return sum(each.games for each in self.batches) + sum(each.games for each in self.tunings)
+
+    @property
+    def seconds(self) -> float:
+        """Roughly, on one core."""
+        return sum(each.seconds for each in self.batches) + sum(each.seconds for each in self.tunings)
+
+    @property
+    def disk_bytes(self) -> int:
+        """Roughly, while it plays. Rows that are not kept go only at the end."""
+        return sum(map(self._bytes, self.batches))
+
+    def outline(self, scenarios: int, seed: int, threads: int) -> str:
+        disk = f", and {_size(self.disk_bytes)} of disk" * (self.disk_bytes >= _LARGE)
+        return (
+            f"{self.games:,} games in {scenarios:,} scenario{'s' * (scenarios != 1)} on seed {seed}: "
+            f"about {duration(self.seconds / threads)} on {threads} thread{'s' * (threads != 1)}{disk}"
+        )
+
+    def tables(self, batch: Batch) -> tuple[str, ...]:
+        if batch.on_trial:
+            return trials.TABLES
+        usual = batch.scenario.game.rules.tables if self.keep_rows or not batch.tables else ()
+        return tuple(dict.fromkeys([*usual, *batch.tables]))
+
+    def _bytes(self, batch: Batch) -> int:
+        scenario, tables = batch.scenario, self.tables(batch)
+        a_game = (
+            _TRIAL_BYTES
+            if batch.on_trial
+            else scenario.players * sum(scenario.game.bytes_a_seat[table] for table in tables)
+        )
+        return (
+            batch.games * a_game + math.ceil(batch.games / scenario.chunk_games) * len(tables) * _FILE_BYTES
+        )
+
+    def require_room(self, folder: Path, *, resumed: bool) -> None:
+        path = folder.expanduser().resolve()
+        room = shutil.disk_usage(next(each for each in (path, *path.parents) if each.exists())).free
+        if resumed and room < self.disk_bytes:
+            room += sum(each.stat().st_size for each in path.glob("*/*.parquet"))
+        require(
+            self.disk_bytes <= room,
+            f"This needs about {_size(self.disk_bytes)} of disk, and {folder} has room for "
+            f"{_size(room)}. Ask for fewer --games, or use another disk.",
+        )
+
+
+def _size(count: float) -> str:
+    for unit in ("kB", "MB", "GB", "TB"):
+        count /= 1000
+        if count < 1000 or unit == "TB":
+            break
+    return f"{count:,.{int(count < 10)}f} {unit}"

@@ -1,0 +1,47 @@
+"""What a study returns."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from balance.store.folder import RunFolder
+from balance_sim.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
+
+SUMMARY_FORMAT = 1
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Result:
+    title: str
+    summary: dict[str, Any]  # as in summary.json
+    tables: dict[str, "pd.DataFrame"] = field(default_factory=dict)  # as under tables/
+    folder: Path | None = None  # a dry run has none
+
+    @property
+    def findings(self) -> list[str]:
+        return list(self.summary["findings"])
+
+    def rows(self, table: str = "games", scenario: str | None = None) -> "pl.LazyFrame":
+        """The raw rows of one scenario, unread until they are collected."""
+        if self.folder is None:
+            raise InputError("A dry run plays no games.")
+        rows = RunFolder.open(self.folder).rows(scenario)
+        if table not in rows.files:
+            raise unknown("table", table, rows.files)
+        return rows.scan(table)
+
+    def __repr__(self) -> str:
+        return "\n".join([self.title, *(f"- {finding}" for finding in self.findings)])
+
+    def _repr_html_(self) -> str:
+        from balance_reports.output.page import card
+
+        if self.folder is None:
+            return card(self.title, self.findings)
+        charts = (self.folder / "charts" / f"{name}.svg" for name in self.tables)
+        first = next((path.read_bytes() for path in charts if path.exists()), b"")
+        return card(self.title, self.findings, first, str(self.folder / "report.html"))

@@ -1,0 +1,1 @@
+"""What is to be played: set-ups, changes to them, and batches of their games."""

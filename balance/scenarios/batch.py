@@ -1,0 +1,47 @@
+"""A batch: one scenario's games on one seed, played a chunk at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from balance.scenarios.scenario import Scenario
+
+_MOST_CHECKED = 50
+_PLAYS_A_TRIAL = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    name: str
+    scenario: Scenario
+    seed: int
+    games: int  # numbered from 1; fewer are played if they reach the precision asked for
+    tables: tuple[str, ...] = ()  # those that the study needs; by default, all that the game keeps
+    on_trial: tuple[str, ...] = ()  # ids of pieces; with any, each game is a trial of one of them
+
+    @property
+    def seconds(self) -> float:
+        """Roughly, on one core."""
+        return self.games * self.scenario.seconds_a_game * (_PLAYS_A_TRIAL if self.on_trial else 1)
+
+    @property
+    def checked_games(self) -> int:
+        """How many of the first games a replay plays again, to be sure that they still go the same way."""
+        return max(1, min(_MOST_CHECKED, min(self.games, self.scenario.chunk_games) // _MOST_CHECKED))
+
+    def chunks(self, size: int, played: int, up_to: int) -> Iterator["Chunk"]:
+        """`played` is a whole number of chunks."""
+        last = min(up_to, self.games)
+        for before in range(played, last, size):
+            yield Chunk(self, before // size, before + 1, min(size, last - before))
+
+
+@dataclass(frozen=True)
+class Chunk:
+    batch: Batch
+    index: int
+    first_game: int
+    games: int
+
+    @property
+    def seconds(self) -> float:
+        return self.batch.seconds * self.games / self.batch.games

@@ -1,0 +1,100 @@
+"""Reads `--with`: changes to a scenario, and sweeps of them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import product
+
+from balance.base.inputs import pack_folder
+from balance.base.options import whole
+from balance.scenarios.scenario import Scenario
+from balance_sim.errors import InputError, require, shortened
+from balance_sim.packs.loading import lay_over
+from balance_sim.tables import word
+
+MOST_CHANGES = 200
+_NUMBER = r"[+-]?\d{1,9}(?:\.\d{1,6})?"
+_SWEEP = re.compile(rf"({_NUMBER}) ?\.\. ?({_NUMBER})(?: ?: ?({_NUMBER}))?")
+_TABLE_OPTIONS = ("objectives", "twists", "hand")
+
+
+@dataclass(frozen=True)
+class Change:
+    parts: tuple[tuple[str, str], ...]  # keys and values
+    swept: tuple[str, ...] = ()
+    at: tuple[float, ...] = ()  # the values of the swept keys
+
+    def __str__(self) -> str:
+        return ";".join(f"{key}={value}" for key, value in self.parts)
+
+    def applied(self, scenario: Scenario, *, plain: bool = False) -> Scenario:
+        own = {
+            word(key): value
+            for key, value in self.parts
+            if word(key) in ("players", "strategy", "pack", *_TABLE_OPTIONS)
+        }
+        settings = [f"{key}={value}" for key, value in self.parts if word(key) not in own]
+        schema = scenario.game.rules.schema
+        try:
+            pack = (
+                lay_over(schema, scenario.pack, pack_folder(schema, own["pack"]))
+                if "pack" in own
+                else scenario.pack
+            )
+            schema.validate(pack)
+            changed = (scenario.played_by("balanced") if "strategy" in own else scenario).but(
+                players=whole(own["players"], "players", 1, 99) if "players" in own else None,
+                changes=settings,
+                pack=pack,
+                **{name: own[name] for name in _TABLE_OPTIONS if name in own},
+            )
+            return changed.played_by(own["strategy"], plain=plain) if "strategy" in own else changed
+        except InputError as error:
+            problem = re.sub(r"^--set [^:]*: ", "", str(error))
+            raise InputError(f"--with {shortened(str(self))}: {problem}") from None
+
+
+def parse_changes(texts: Sequence[str]) -> list[Change]:
+    changes = [change for text in texts for change in _expanded(text)]
+    require(len(changes) <= MOST_CHANGES, f"--with gives {len(changes)} changes; the most is {MOST_CHANGES}.")
+    return list({str(change): change for change in changes}.values())
+
+
+def _expanded(text: str) -> list[Change]:
+    parts = [part.partition("=") for part in text.split(";") if part.strip()]
+    require(
+        bool(parts) and all(key.strip() and equals for key, equals, _ in parts),
+        f"--with {shortened(text)}: write it as KEY=VALUE.",
+    )
+    keys = [key.strip() for key, _, _ in parts]
+    for key in keys:
+        require(
+            sum(word(each) == word(key) for each in keys) == 1,
+            f"--with {shortened(text)}: {shortened(key)} is given twice. Repeat --with for rival changes.",
+        )
+    values = [_values(text, value.strip()) for _, _, value in parts]
+    swept = [index for index, (_, _, value) in enumerate(parts) if _SWEEP.fullmatch(value.strip())]
+    require(len(swept) <= 2, f"--with {shortened(text)}: one change can sweep two values at most.")
+    return [
+        Change(
+            tuple(zip(keys, chosen, strict=True)),
+            tuple(keys[i] for i in swept),
+            tuple(float(chosen[i]) for i in swept),
+        )
+        for chosen in product(*values)
+    ]
+
+
+def _values(text: str, value: str) -> list[str]:
+    if not (sweep := _SWEEP.fullmatch(value)):
+        return [value]
+    first, last, step = Decimal(sweep[1]), Decimal(sweep[2]), abs(Decimal(sweep[3] or 1))
+    require(step > 0, f"--with {shortened(text)}: a sweep's step cannot be 0.")
+    count = int(abs(last - first) / step) + 1
+    require(
+        count <= MOST_CHANGES,
+        f"--with {shortened(text)}: that sweeps {count:,} values; the most is {MOST_CHANGES}.",
+    )
+    values = sorted(first + index * step.copy_sign(last - first) for index in range(count))
+    return [f"{value.normalize():f}" for value in values]

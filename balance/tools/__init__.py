@@ -1,0 +1,1 @@
+"""The commands that are not studies: they read a run or a pack."""

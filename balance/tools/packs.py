@@ -1,0 +1,66 @@
+"""`pack export` and `pack check`: let me edit the cards; are my edits valid?"""
+
+from pathlib import Path
+
+from balance.base.files import empty_folder, write_whole
+from balance.base.options import DEFAULT_GAME, Changes
+from balance.games.registry import Game, game_named
+from balance.scenarios.scenario import Table, likely_game, user_pack
+from balance_sim.errors import InputError, PackError
+from balance_sim.packs.differences import describe_changes
+from balance_sim.packs.loading import load_pack
+from balance_sim.packs.writing import pack_files
+
+GUIDE = "README.md"
+
+
+def export_pack(
+    folder: str | Path, *, game: str = DEFAULT_GAME, pack: str | Path | None = None, set: Changes = ()
+) -> list[str]:
+    """Write every table, the settings and a guide to them into a new folder. Returns what it has to say."""
+    chosen = game_named(game)
+    schema = chosen.rules.schema
+    files = {**pack_files(user_pack(chosen, pack, set), schema), GUIDE: (schema.shipped / GUIDE).read_bytes()}
+    try:
+        path = empty_folder(Path(folder).expanduser(), "Name a new folder.")
+        for name, content in files.items():
+            write_whole(path / name, content)
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
+    return [
+        f"Wrote {len(files)} files to {path}. {GUIDE} explains the columns.",
+        "Edit what you like, delete the rest, and give the folder to --pack.",
+    ]
+
+
+def check_pack(folder: str | Path, *, game: str | None = None) -> list[str]:
+    """What a valid pack changes, a line each. An invalid one raises, with a line for each problem."""
+    path = Path(folder).expanduser()
+    chosen = game_named(game) if game else likely_game(path) or game_named(DEFAULT_GAME)
+    try:
+        pack = user_pack(chosen, path, ())
+    except PackError as error:
+        count = len(error.problems)
+        raise InputError("\n".join([*error.problems, f"{count} problem{'s' * (count > 1)}."])) from None
+    changes = describe_changes(load_pack(chosen.rules.schema), pack)
+    lines = [
+        f"{path} is a valid pack of {chosen.rules.title}. "
+        + ("It changes:" if changes else "It changes nothing.")
+    ]
+    return [*lines, *(f"- {each}" for each in changes), *_unplayable(chosen, path)]
+
+
+def _unplayable(game: Game, folder: Path) -> list[str]:
+    """A valid pack may still be too small for some tables."""
+    notes = []
+    for players in game.rules.players:
+        for options in (
+            [{name: value} for name, values in game.variants.items() for value in values]
+            if players > 1
+            else []
+        ) or [{}]:
+            try:
+                Table(game.rules.name, players, "random", folder, (), options).scenario()
+            except InputError as error:
+                notes.append(f"Note: {error}")
+    return list(dict.fromkeys(notes))

@@ -1,0 +1,131 @@
+"""`replay`: tells one game of a run move by move, or finds the games worth telling."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from balance.base.options import command_line, game_count
+from balance.base.progress import Progress
+from balance.engine.fingerprint import engine_build
+from balance.engine.games import Engine
+from balance.scenarios.scenario import Scenario
+from balance.store.folder import RunFolder
+from balance_sim.chance import game_stream
+from balance_sim.errors import InputError
+
+REPLAY_FORMAT = 1
+_MOST_LISTED = 20
+
+
+@dataclass(frozen=True, repr=False)
+class Replay:
+    text: str
+    data: dict[str, Any]  # what --json prints
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def replay(
+    run: str | Path,
+    number: int | str | None = None,
+    *,
+    scenario: str | None = None,
+    where: str | None = None,
+    quiet: bool = False,
+) -> Replay:
+    """Tell one game of a run, or list the games that meet `where`, such as 'rounds >= 12'."""
+    folder = RunFolder.open(run).finished()
+    if number is not None and where is None:
+        return _stored_game(folder, folder.stored(scenario), number, Progress(quiet))
+    if number is None and where is not None:
+        return _find(folder, scenario, where)
+    raise InputError("Give either a game's number, or --where to find games, such as --where 'game < 5'.")
+
+
+def _stored_game(folder: RunFolder, stored: dict[str, Any], asked: int | str, progress: Progress) -> Replay:
+    try:
+        number = game_count(asked)
+    except InputError:
+        number = 0
+    if not 1 <= number <= stored["games"]:
+        raise InputError(f"This run has games 1 to {stored['games']:,}, and no game {asked}.")
+    scenario = folder.scenario(stored["name"])
+    engine, doing = Engine(scenario, progress.compiling), f"tell game {number:,} as it was played"
+    require_same_play(folder, stored, scenario, doing)
+    if folder.record["build"] != engine_build():
+        if "games" not in stored.get("tables", ()):
+            progress.say(
+                "Another version played this run, and kept no rows to check this game against. "
+                f"Its first {stored['checked_games']} still go the same way."
+            )
+        elif not _ends_as_stored(folder, stored, scenario, number):
+            raise _changed(folder, doing)
+    return tell(scenario, engine, stored["seed"], number)
+
+
+def tell(scenario: Scenario, engine: Engine, seed: int, number: int) -> Replay:
+    stream = game_stream(np.uint64(seed), number)
+    passages = scenario.game.rules.narrate(scenario.setup, stream, engine.moves(seed, number))
+    entrants = engine.play(seed, number, 1)["entrants"][0] if scenario.is_mixed else range(scenario.players)
+    strategies = [scenario.seats[entrant].name for entrant in entrants[: scenario.players]]
+    lines = [f"{scenario.headline()}.", f"Game {number:,} of seed {seed}. Seats: {', '.join(strategies)}."]
+    for passage in passages:
+        lines += ["", f"== {passage.title} ==", *(event["text"] for event in passage.events)]
+        lines += ["    " + position["text"].replace("\n", "\n      ") for position in passage.positions]
+    about = {"game": scenario.game.rules.name, "seed": seed, "number": number}
+    told = {"strategies": strategies, "passages": [asdict(passage) for passage in passages]}
+    return Replay("\n".join(lines), {"format": REPLAY_FORMAT, **about, **told})
+
+
+def require_same_play(folder: RunFolder, stored: dict[str, Any], scenario: Scenario, doing: str) -> None:
+    """The scenario's first games must still go as they did."""
+    if stored["rules_version"] != scenario.game.rules.version:
+        raise _changed(folder, doing)
+    if Engine(scenario).checksum(stored["seed"], stored["checked_games"]) != stored["check"]:
+        raise _changed(folder, doing)
+
+
+def _ends_as_stored(folder: RunFolder, stored: dict[str, Any], scenario: Scenario, number: int) -> bool:
+    """A change to a rare card may leave the first games alone, and not this one."""
+    from balance.engine.frames import frames
+
+    results = Engine(scenario).play(stored["seed"], number, 1)
+    now = frames(scenario, results, number, ["games"])["games"].to_dicts()[0]
+    then = folder.rows(stored["name"]).scan("games").filter(game=number).collect().to_dicts()[0]
+    return all(now[column] == then[column] for column in now.keys() & then.keys())
+
+
+def _changed(folder: RunFolder, doing: str) -> InputError:
+    return InputError(
+        f"This version cannot {doing}: the rules, the strategies or the stored scenario have changed since "
+        f"version {folder.record.get('version')} made {folder.path}."
+    )
+
+
+def _find(folder: RunFolder, scenario: str | None, where: str) -> Replay:
+    import polars as pl
+
+    games = folder.game_rows(scenario).scan("games")
+    try:
+        matching = games.sql(f"SELECT * FROM self WHERE {where}")
+        count, first = matching.select(pl.len()).collect().item(), matching.head(_MOST_LISTED).collect()
+    except pl.exceptions.PolarsError as error:
+        cause = str(error).splitlines()[0].split(";")[0]
+        columns = ", ".join(games.collect_schema().names())
+        raise InputError(f"--where cannot use '{where}': {cause}.\nThe columns are {columns}.") from None
+    lines = [f"{count:,} of {folder.stored(scenario)['games']:,} games have {where}."]
+    if count:
+        shown = first.select(pl.exclude(pl.List(pl.String)))
+        style: dict[str, Any] = {
+            "tbl_hide_dataframe_shape": True,
+            "tbl_hide_column_data_types": True,
+            "float_precision": 1,
+        }
+        with pl.Config(tbl_formatting="NOTHING", tbl_rows=-1, tbl_cols=-1, tbl_width_chars=-1, **style):
+            lines.append(str(shown))
+        command = command_line("replay", folder.path.as_posix(), first["game"][0], scenario=scenario)
+        lines.append(f"To watch the first: {command}")
+    return Replay("\n".join(lines), {"format": REPLAY_FORMAT, "matches": count, "games": first.to_dicts()})

@@ -1,0 +1,1 @@
+"""Reduces rows to each study's evidence. No sentence or chart is made here."""

@@ -1,0 +1,40 @@
+"""The figures by which set-ups of Dinosaur Island are compared."""
+
+import polars as pl
+
+from balance_reports.document.report import ScenarioInfo
+from balance_reports.measure.figures import Figure
+
+FIGURES = {
+    "rounds": Figure("Rounds", pl.col("rounds")),
+    "score": Figure("Average score", pl.col("mean_score")),
+    "winning_score": Figure("Winning score", pl.col("winning_score")),
+    "points_a_round": Figure("Points a round", pl.col("mean_score") / pl.col("rounds")),
+    "margin": Figure("Winning margin", pl.col("margin")),
+    "comeback": Figure("Comebacks", pl.col("comeback"), is_share=True),
+    "sudden_end": Figure("Sudden ends", pl.col("sudden_end"), is_share=True),
+    "eaten": Figure("Visitors eaten", pl.col("eaten")),
+    "round_limit": Figure("Games at the round limit", pl.col("ending") == "round_limit", is_share=True),
+}
+
+
+def openings(facts: ScenarioInfo) -> dict[str, pl.Expr]:
+    """Whether a seat took each kind of thing in round 1."""
+    kinds = {
+        f"A {kind.replace('_', ' ')} recipe": [
+            row["id"] for row in facts.pieces["recipes"] if row["kind"] == kind
+        ]
+        for kind in ("large_carnivore", "small_carnivore", "herbivore")
+    }
+    kinds = {"A recipe": [row["id"] for row in facts.pieces["recipes"]], **kinds}
+    for label, tables in (
+        ("A specialist", ["specialists"]),
+        ("An attraction", ["attractions"]),
+        ("A lab upgrade", ["lab_upgrades", "lab_board"]),
+    ):
+        kinds[label] = [row["id"] for table in tables for row in facts.pieces[table]]
+    first = pl.col("bought").list.head(pl.col("bought_in_round_1"))
+    return {
+        label: first.list.eval(pl.element().is_in(pl.Series(ids, dtype=pl.String).implode())).list.any()
+        for label, ids in kinds.items()
+    }

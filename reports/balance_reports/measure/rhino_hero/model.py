@@ -1,0 +1,142 @@
+"""The collapse model over tables of turns, so that any settings can be tried on the same games."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+
+from balance_reports.document.report import ScenarioInfo
+from balance_reports.stats.estimates import ALPHA, Z
+
+TERMS = ("level", "height", "one_wall", "rhino_move", "rhino_height", "clumsy")
+_REFERENCE_STOREY = 10
+_SURE_TO_FALL = 50.0
+_DRAWS = 1000
+_SHUFFLES = 300
+
+Floats = NDArray[np.float64]
+
+
+def settings_of(facts: ScenarioInfo) -> Floats:
+    return np.array([facts.setting(f"collapse.{term}") for term in TERMS], float)
+
+
+def is_calibrated(facts: ScenarioInfo) -> bool:
+    return bool(facts.setting("collapse.covariance"))
+
+
+def ranges_of(facts: ScenarioInfo) -> tuple[Floats, Floats]:
+    """Each setting's plausible range. One that has none is taken as certain."""
+    entries = [facts.settings[f"collapse.{term}"] for term in TERMS]
+    low, high = (
+        [each["value"] if each[end] is None else each[end] for each in entries] for end in ("low", "high")
+    )
+    return np.array(low, float), np.array(high, float)
+
+
+def plausible_settings(facts: ScenarioInfo) -> Floats:
+    """A row for each draw. A range is read as a 95% interval, and the same draws serve every run."""
+    random, centre = np.random.default_rng(0), settings_of(facts)
+    if is_calibrated(facts):
+        covariance = np.reshape(facts.setting("collapse.covariance"), (len(TERMS), len(TERMS)))
+        return random.multivariate_normal(centre, covariance, _DRAWS, check_valid="ignore", method="eigh")
+    low, high = ranges_of(facts)
+    steps = random.standard_normal((_DRAWS, len(TERMS))) / Z
+    return centre + steps * np.where(steps < 0, centre - low, high - centre)
+
+
+def band(draws: Floats) -> Floats:
+    """The middle 95% along the last axis."""
+    return np.moveaxis(np.quantile(draws, [ALPHA / 2, 1 - ALPHA / 2], axis=-1), 0, -1)
+
+
+def trials(turns: pl.DataFrame) -> pl.DataFrame:
+    """A row for each rhino move, and one for each storey's walls and roofs, which share their terms.
+
+    `turns` has game, storey, walls, rhino_moved, roofs, failed and clumsiness, in the order of play.
+    """
+    storey, failed, one_wall = pl.col("storey"), pl.col("failed"), (pl.col("walls") == 1).cast(pl.Int64)
+    under_rhino = pl.when("rhino_moved").then(storey - 1).otherwise(0).cum_max().over("game")
+    terms = turns.with_columns(
+        level=1.0,
+        height=(storey / _REFERENCE_STOREY).log(),
+        one_wall=one_wall.cum_sum().over("game"),
+        rhino_height=under_rhino / storey,
+        clumsy="clumsiness",
+    )
+    rhino = terms.filter("rhino_moved").with_columns(
+        one_wall=pl.col("one_wall") - one_wall,
+        rhino_move=1,
+        asked=1,
+        stood=failed != "rhino",
+        fell=failed == "rhino",
+    )
+    building = terms.with_columns(
+        rhino_move=0,
+        asked=1 + pl.col("roofs").clip(1),
+        stood=failed.replace_strict(
+            {"rhino": 0, "walls": 0, "roof": 1, "second_roof": 2}, default=1 + pl.col("roofs")
+        ),
+        fell=~failed.is_in(["", "rhino"]),
+    )
+    figures = pl.col(*TERMS, "asked", "stood", "fell").cast(pl.Float64)
+    return pl.concat([each.select("game", "storey", figures) for each in (rhino, building)])
+
+
+def strains(terms: Floats, settings: Floats) -> Floats:
+    """L for each row of terms; with several settings, a column for each."""
+    return np.exp(np.clip(terms @ settings.T, -_SURE_TO_FALL, _SURE_TO_FALL))
+
+
+@dataclass(frozen=True)
+class Sequences:
+    """The turns of games, as the strain that each would put on a tower."""
+
+    terms: Floats  # each distinct row once
+    kinds: NDArray[Any]  # for each trial, its row of `terms`
+    games: NDArray[Any]  # from 0
+    storeys: NDArray[Any]
+    actions: Floats
+
+    @staticmethod
+    def of(turns: pl.DataFrame) -> "Sequences":
+        found = trials(turns).with_columns(
+            pl.col("game").rank("dense") - 1, kind=pl.struct(TERMS).rank("dense") - 1
+        )
+        terms = found.unique("kind").sort("kind").select(TERMS).to_numpy()
+        return Sequences(terms, *(found[name].to_numpy() for name in ("kind", "game", "storey", "asked")))
+
+    def collapse_odds(self, settings: Floats) -> Floats:
+        """The share of these games in which the tower would fall, for each row of settings."""
+        counts = sparse.csr_array((self.actions, (self.games, self.kinds)))
+        return np.asarray(-np.expm1(-(counts @ strains(self.terms, settings))).mean(axis=0))
+
+    def by_storey(self, settings: Floats) -> Floats:
+        """The strain of each game's each storey, which is 0 past the game's end."""
+        strain = self.actions * strains(self.terms, settings)[self.kinds]
+        return np.asarray(sparse.coo_array((strain, (self.games, self.storeys - 1))).toarray())
+
+
+def with_clumsiness(turns: pl.DataFrame, by_seat: list[float]) -> pl.DataFrame:
+    seats = (turns["seat"] - 1) % len(by_seat)
+    return turns.with_columns(clumsiness=pl.Series(by_seat, dtype=pl.Float64).gather(seats))
+
+
+def unending_turns(deck: list[tuple[bool, int]], players: int) -> pl.DataFrame:
+    """Shuffles of a deck of (rhino, walls), built on in order: for heights that hands seldom reach."""
+    shuffles = np.random.default_rng(0).permuted(np.tile(np.arange(len(deck)), (_SHUFFLES, 1)), axis=1)
+    roofs = np.array(deck)[shuffles]
+    roofs[:, 0] = False, 2  # the foundation
+    game, turn = np.indices(shuffles.shape).reshape(2, -1)
+    rhino, walls = roofs.reshape(-1, 2).T
+    columns = {
+        "game": game,
+        "storey": turn + 1,
+        "seat": turn % players + 1,
+        "walls": walls,
+        "rhino_moved": rhino > 0,
+    }
+    return pl.DataFrame(columns).with_columns(roofs=1, failed=pl.lit(""))

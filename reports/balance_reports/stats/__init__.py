@@ -1,0 +1,1 @@
+"""Intervals, tests and verdicts, from NumPy and SciPy alone."""

@@ -1,0 +1,33 @@
+"""How many last how long, when some were stopped before they could fail."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from balance_reports.stats.estimates import Estimate, share_of, wilson
+
+
+@dataclass(frozen=True)
+class Step:
+    at_risk: int
+    hazard: Estimate  # of failing here, having come this far
+    survival: Estimate  # past here
+
+
+def kaplan_meier(failed: Mapping[int, int], stopped: Mapping[int, int]) -> dict[int, Step]:
+    """A step for each time from 1. Those stopped at a time came through it.
+
+    The interval is Wilson's on the sample size that Greenwood's variance implies, so it is never empty.
+    """
+    at_risk = sum(failed.values()) + sum(count for time, count in stopped.items() if time > 0)
+    steps, survival, greenwood = {}, 1.0, 0.0
+    for time in range(1, max([0, *failed, *stopped]) + 1):
+        failures = failed.get(time, 0)
+        size = at_risk / survival
+        survival *= 1 - failures / at_risk
+        if 0 < survival < 1:
+            greenwood += failures / (at_risk * (at_risk - failures))
+            # Greenwood's variance ignores those stopped since the last failure, and would be too sure.
+            size = min(size, (1 - survival) / (survival * greenwood))
+        steps[time] = Step(at_risk, share_of(failures, at_risk), wilson(survival, size))
+        at_risk -= failures + stopped.get(time, 0)
+    return steps

@@ -1,0 +1,100 @@
+"""Whether seats are level, judged against a margin: with enough games every difference is significant."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from scipy.special import ndtr
+from statsmodels.stats.multitest import fdrcorrection
+
+from balance_reports.stats.estimates import ALPHA, Estimate, Sample, Z
+
+_MOST_GAMES = 10**9
+_PARTLY, _MOSTLY = 1 / 3, 2 / 3  # of a finding's size
+_VAGUER = 4  # times a finding's own doubt, beyond which a check says nothing
+
+
+@dataclass(frozen=True)
+class Verdict:
+    word: Literal["fair", "unfair", "undecided"]
+    games_needed: int | None = None  # that would probably decide it
+
+
+def seat_verdict(seats: Sequence[Sample], margin: float) -> Verdict:
+    return seat_verdicts([seats], margin)[0]
+
+
+def seat_verdicts(tables: Sequence[Sequence[Sample]], margin: float) -> list[Verdict]:
+    """Fair if every plain interval is inside the margin, unfair if a corrected one is wholly outside it."""
+    beyond = iter(holm([_beyond_margin(seat, 1 / len(seats), margin) for seats in tables for seat in seats]))
+    unfair = [sum(next(beyond) for _ in seats) for seats in tables]
+    return [
+        Verdict("unfair") if out else _within(seats, margin)
+        for seats, out in zip(tables, unfair, strict=True)
+    ]
+
+
+def holm(p_values: Sequence[float]) -> list[bool]:
+    """Which of several verdicts stand. The library's version collects garbage at each call, which is slow."""
+    stands = [False] * len(p_values)
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        if p_values[index] > ALPHA / (len(p_values) - rank):
+            break
+        stands[index] = True
+    return stands
+
+
+def _within(seats: Sequence[Sample], margin: float) -> Verdict:
+    level, shares = 1 / len(seats), [seat.share() for seat in seats]
+    if all(level - margin <= share.low and share.high <= level + margin for share in shares):
+        return Verdict("fair")
+    worst = max(shares, key=lambda share: abs(share.value - level))
+    room = abs(abs(worst.value - level) - margin)
+    # Twice the games at which the interval would just clear the margin: then it does so four times in five.
+    needed = 2 * seats[0].count * max(1.0, worst.half_width / room) ** 2 if room else math.inf
+    # A handful of games says nothing of where the truth lies, and no verdict is "fair" on fewer than these.
+    least = level * (1 - level) * (Z / margin) ** 2
+    return Verdict("undecided", _round_up(min(max(needed, least), _MOST_GAMES)))
+
+
+def _beyond_margin(seat: Sample, level: float, margin: float) -> float:
+    """The p-value of the score test that Wilson's interval inverts, at the nearer edge of the margin."""
+    gap = seat.average - level
+    if abs(gap) <= margin:
+        return 1.0
+    edge = level + math.copysign(margin, gap)
+    return 2 * float(ndtr(-(abs(gap) - margin) / math.sqrt(edge * (1 - edge) / seat.trials)))
+
+
+def _round_up(games: float) -> int:
+    step = 10 ** int(math.log10(games))
+    return int(math.ceil(games / step) * step)
+
+
+def discoveries(p_values: Sequence[float]) -> list[bool]:
+    """Which of many screened effects to believe, by Benjamini and Hochberg's rule."""
+    return [bool(each) for each in fdrcorrection(p_values, ALPHA)[0]] if p_values else []
+
+
+Holding = Literal["holds", "shrinks", "reverses", "cannot tell"]
+
+
+def holding(found: Estimate, check: Estimate) -> Holding:
+    """What becomes of a finding at another table. To hold, it must surely keep a third of its size."""
+
+    def beyond(part: float) -> int:
+        """Whether the check is surely more (1) or less (-1) than that part of the finding. Both have luck."""
+        gap = (check.value - part * found.value) * math.copysign(1, found.value)
+        sure = abs(gap) > math.hypot(check.half_width, part and part * found.half_width)
+        return int(math.copysign(1, gap)) if sure else 0
+
+    if not found.excludes(0):
+        if check.excludes(0):
+            return "reverses" if beyond(1) else "cannot tell"  # an effect where none was found
+        return "holds" if check.half_width <= _VAGUER * found.half_width < math.inf else "cannot tell"
+    if beyond(0) < 0:
+        return "reverses"
+    if beyond(_MOSTLY) < 0:
+        return "shrinks"
+    return "holds" if beyond(_PARTLY) > 0 else "cannot tell"

@@ -1,0 +1,1 @@
+"""What each study's report says, from its evidence."""

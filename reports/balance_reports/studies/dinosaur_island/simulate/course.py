@@ -1,0 +1,95 @@
+"""How games of Dinosaur Island unfold, round by round."""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from balance_reports.document import charts
+from balance_reports.document.report import Report, Row, ScenarioInfo, Section
+from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.stats.estimates import Estimate
+
+_FIGURES = ("money", "excitement", "threat", "danger", "security", "eaten")
+_FEWEST = 0.02  # rounds that fewer games reach are odd ones, and stay off the charts
+_ROUND_AXIS = "Round, and the share of games that reach it"
+
+
+def _curve(table: list[Row], figure: str) -> dict[int, Estimate]:
+    return {row["round"]: row[figure] for row in table}
+
+
+def _common(table: list[Row], games: int) -> tuple[list[Row], Mapping[int, float]]:
+    common = [row for row in table if row["games"] >= _FEWEST * games] or table
+    return common, {row["round"]: row["games"] / games for row in common}
+
+
+def add_round_by_round(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+    found = rows.samples(
+        "rounds", ["round"], **{name: pl.col(f"total_{name}") / facts.players for name in _FIGURES}
+    )
+    table = [
+        {"round": number, "games": each["money"].count, **{name: each[name].mean() for name in _FIGURES}}
+        for number, each in found.items()
+    ]
+    common, remaining = _common(table, table[0]["games"])
+    # The last round that most games reach: later ones describe the slow games only.
+    typical = [row for row in table if 2 * row["games"] >= table[0]["games"]][-1]
+    when = f"in round {typical['round']}"
+
+    def add(name: str, title: str, note: str, unit: str, curves: Mapping[str, str]) -> None:
+        series = {label: _curve(common, figure) for label, figure in curves.items()}
+        shown = [{key: row[key] for key in ("round", "games", *curves.values())} for row in table]
+        chart = charts.lines(series, _ROUND_AXIS, unit, remaining=remaining)
+        report.sections.append(Section(name, title, note, shown, chart))
+
+    note = "An average player after the park phase. Late rounds show only the games that last that long."
+    add("money", f"A player holds ${typical['money'].value:.0f} {when}", note, "Dollars", {"": "money"})
+    title = f"Excitement reaches {typical['excitement'].value:.0f} {when}"
+    add("excitement", title, note, "Excitement", {"": "excitement"})
+    title = (
+        f"Security is {typical['security'].value:.1f} against a threat of {typical['danger'].value:.1f} "
+        f"{when}"
+    )
+    curves = {"Security": "security", "Threat with the held die": "danger", "Threat of dinosaurs": "threat"}
+    add("threat", title, f"{note} Security includes that round's bonuses.", "Level", curves)
+
+
+def add_lead(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+    changes = rows.counts("games", "lead_changes")
+    mean = sample_of(changes).mean()
+    comeback = rows.overall("games", comeback=pl.col("comeback"))["comeback"].share()
+    win = pl.col("leader_win_share")
+    half_time = rows.overall(
+        lambda part: part.scan("rounds").filter(pl.col("round") == (pl.col("rounds") // 2).clip(1)), win=win
+    )["win"].share()
+    report.summary |= {"lead_changes": mean, "comeback": comeback, "half_time_leader_wins": half_time}
+    report.findings.append(
+        f"The lead changes {mean} times a game. The half-time leader wins {half_time} of games, and the "
+        f"player who was last then comes back to win {comeback}."
+    )
+    # After a game's last round the leader has won, so that round would only flatter the curve.
+    found = rows.samples(
+        lambda part: part.scan("rounds").filter(pl.col("round") < pl.col("rounds")), ["round"], win=win
+    )
+    table = [
+        {"round": number, "games": each["win"].count, "leader_wins": each["win"].share()}
+        for number, each in found.items()
+    ]
+    if not table:
+        return
+    common, remaining = _common(table, changes.total())
+    chart = charts.lines(
+        {"The leader after this round": _curve(common, "leader_wins")},
+        "Round, and the share of games that go on after it",
+        "Goes on to win (%)",
+        level=(100 / facts.players, "Equal share"),
+        remaining=remaining,
+    )
+    note = (
+        "The leader is whoever would win if the game were scored now, not whoever is ahead on the track. "
+        f"The lead changes {mean} times a game, and at most {quantile(changes, 0.9)} times in nine games of "
+        "ten."
+    )
+    report.sections.append(
+        Section("lead", f"The half-time leader wins {half_time.plain} of games", note, table, chart)
+    )

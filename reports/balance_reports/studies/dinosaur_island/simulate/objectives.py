@@ -1,0 +1,78 @@
+"""How often each objective of Dinosaur Island is claimed, and when."""
+
+import math
+from collections import Counter, defaultdict
+
+from balance_reports.document import charts
+from balance_reports.document.heat_maps import heat_map
+from balance_reports.document.prose import marked
+from balance_reports.document.report import Report, Row, ScenarioInfo, Section
+from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.stats.estimates import share_of
+from balance_reports.studies.dinosaur_island.basis import objectives_in_play
+
+_MOST_COLUMNS = 10
+
+
+def claim_rounds(rows: Rows) -> dict[str, Counter[int]]:
+    """For each objective, the games by the round of its claim, which is 0 if it was never claimed."""
+    rounds: dict[str, Counter[int]] = defaultdict(Counter)
+    for (objective, number), games in rows.counts("claims", "objective", "claimed_round").items():
+        rounds[objective][number] = games
+    return rounds
+
+
+def objective_names(cards: list[Row]) -> dict[str, str]:
+    names = {row["id"]: marked(row, row["name"] or row["text"]) for row in cards}
+    distinct = len(set(names.values())) == len(names)
+    return names if distinct else {objective: f"{objective}: {name}" for objective, name in names.items()}
+
+
+def add_objectives(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+    rounds = claim_rounds(rows)
+    names = objective_names(objectives_in_play(facts))
+    table: list[Row] = [
+        {
+            "id": objective,
+            "objective": names[objective],
+            "dealt": games.total(),
+            "claimed": share_of(games.total() - games[0], games.total()),
+            "round_if_claimed": sample_of({n: count for n, count in games.items() if n}).mean(),
+        }
+        for objective, games in rounds.items()
+    ]
+    table.sort(key=lambda row: -row["claimed"].value)
+    report.summary["objectives"] = table
+    usual = sum(row["claimed"].value >= 0.5 for row in table)
+    title = f"{usual} of the {len(table)} objectives are claimed in most of their games"
+    chart = charts.bars({"": {row["objective"]: row["claimed"] for row in table}}, "Claimed, when dealt (%)")
+    note = (
+        "A game ends with an objective still open, so the hardest one dealt often goes unclaimed. * is a "
+        "stand-in."
+    )
+    report.sections.append(Section("objectives", title, note, table, chart))
+    _add_timing(report, rows, {row["objective"]: rounds[row["id"]] for row in table})
+
+
+def _add_timing(report: Report, rows: Rows, rounds: dict[str, Counter[int]]) -> None:
+    """Out of all games in which it was dealt, so that games which ended first do not make it look quick."""
+    last = quantile(rows.counts("games", "rounds"), 0.98)
+    columns = sorted(range(last, 0, -math.ceil(last / _MOST_COLUMNS)))
+    shares = {
+        name: {by: share_of(sum(games[n] for n in range(1, by + 1)), games.total()) for by in columns}
+        for name, games in rounds.items()
+    }
+    shares = dict(sorted(shares.items(), key=lambda item: -sum(each.value for each in item[1].values())))
+    table = [
+        {"objective": name, **{f"by_round_{n}": s for n, s in by.items()}} for name, by in shares.items()
+    ]
+    halfway = [next((n for n, share in by.items() if share.value >= 0.5), 0) for by in shares.values()]
+    title = "No objective is claimed in even half of its games"
+    if any(halfway):
+        title = f"The quickest objectives are usually gone by round {min(filter(None, halfway))}"
+    widest = max(each.half_width for by in shares.values() for each in by.values())
+    note = (
+        f"Per cent of all the games in which the objective was dealt, each to within {100 * widest:.1f} "
+        "points."
+    )
+    report.sections.append(Section("claims", title, note, table, heat_map(shares, "Claimed by round (%)")))

@@ -1,0 +1,220 @@
+"""How games of Dinosaur Island end: their length, the scores, and the visitors eaten."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import polars as pl
+
+from balance_reports.document import charts
+from balance_reports.document.prose import counted, span
+from balance_reports.document.report import Report, ScenarioInfo, Section
+from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.stats.estimates import Estimate, share_of
+
+POINT_SOURCES = {
+    "exhibit_points": "Dinosaurs",
+    "visitor_points": "Patrons",
+    "objective_points": "Objectives",
+    "start_points": "Starting points",
+    "attraction_points": "Attractions",
+    "money_points": "Money",
+    "eaten_points": "Visitors eaten",
+    "empty_exhibit_points": "Empty exhibits",
+}
+_MOST_BINS = 30
+_BIN_WIDTHS = (1, 2, 5)
+_TAIL = 0.001  # of games, left off each end of a histogram's chart
+
+
+def add_length(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+    by_ending = rows.counts("games", "ending", "rounds")
+    games = by_ending.total()
+    finished = {rounds: count for (ending, rounds), count in by_ending.items() if ending == "objectives"}
+    stopped = games - sum(finished.values())
+    lengths = rows.counts("games", "rounds")
+    mean, limit = sample_of(lengths).mean(), share_of(stopped, games)
+    sudden = rows.overall("games", sudden=pl.col("sudden_end"))["sudden"].share()
+    report.summary |= {
+        "rounds": mean,
+        "endings": {"objectives": 1 - limit.value, "round_limit": limit.value},
+        "reached_round_limit": limit,
+        "sudden_end": sudden,
+    }
+    usual = span(quantile(lengths, 0.1), quantile(lengths, 0.9))
+    at_limit = (
+        f"; the limit of {facts.setting('round_limit')} stopped {stopped:,} of the {games:,}"
+        if stopped
+        else ""
+    )
+    report.findings.append(
+        f"A game lasts {mean} rounds on average, and at least four in five last {usual}{at_limit}."
+    )
+    table = [
+        {"rounds": rounds, "ending": ending, "games": count, "share": share_of(count, games)}
+        for (ending, rounds), count in by_ending.items()
+    ]
+    names = {"objectives": "Ended by objectives", "round_limit": "Stopped at the round limit"}
+    series = {
+        name: shares
+        for ending, name in names.items()
+        if (shares := {row["rounds"]: row["share"] for row in table if row["ending"] == ending})
+    }
+    note = (
+        f"In {sudden} of games the end is sudden: the last round claims two or more objectives. "
+        f"{counted(stopped, 'game')} reached the round limit; any that do are scored as they stand."
+    )
+    chart = charts.histogram(series, "Rounds played", "Share of games (%)")
+    report.sections.append(Section("rounds", f"Most games last {usual} rounds", note, table, chart))
+    report.games_to_replay |= {
+        "A typical game": rows.first_game(
+            (pl.col("rounds") - quantile(lengths, 0.5)).abs(),
+            (pl.col("winning_score") - quantile(rows.counts("games", "winning_score"), 0.5)).abs(),
+        ),
+        "The shortest": rows.first_game(pl.col("rounds")),
+        "The longest": rows.first_game(-pl.col("rounds")),
+        "The widest win": rows.first_game(-pl.col("margin")),
+    }
+
+
+def _bin_width(counts: Mapping[int, int]) -> int:
+    reach = quantile(counts, 1 - _TAIL) - quantile(counts, _TAIL)
+    widths = (step * 10**power for power in range(reach + 1) for step in _BIN_WIDTHS)
+    return int(next(width for width in widths if reach <= width * _MOST_BINS))
+
+
+def _binned(counts: Mapping[int, int], width: int) -> dict[int, Estimate]:
+    """The share of games in each bin, by its lowest value."""
+    bins: Counter[int] = Counter()
+    for value, count in counts.items():
+        bins[value // width * width] += count
+    return {start: share_of(bins[start], bins.total()) for start in sorted(bins)}
+
+
+def _without_tails(
+    shares: Mapping[int, Estimate], counts: Mapping[int, int], width: int
+) -> dict[float, Estimate]:
+    low, high = quantile(counts, _TAIL), quantile(counts, 1 - _TAIL)
+    return {start + (width - 1) / 2: share for start, share in shares.items() if low - width < start <= high}
+
+
+def score_bins(counts: Mapping[int, int]) -> tuple[int, dict[float, Estimate]]:
+    """A histogram's bin width, and its shares by the middle of each bin."""
+    width = _bin_width(counts)
+    return width, _without_tails(_binned(counts, width), counts, width)
+
+
+def add_scores(report: Report, rows: Rows) -> None:
+    counts = {name: rows.counts("games", name) for name in ("winning_score", "lowest_score")}
+    winning, margin = (
+        sample_of(counts["winning_score"]).mean(),
+        sample_of(rows.counts("games", "margin")).mean(),
+    )
+    report.summary |= {"winning_score": winning, "margin": margin}
+    width = _bin_width(counts["winning_score"] + counts["lowest_score"])
+    shares = {name: _binned(each, width) for name, each in counts.items()}
+    nobody = share_of(0, counts["winning_score"].total())
+    table = [
+        {
+            "from": start,
+            "to": start + width - 1,
+            **{f"{n}_share": s.get(start, nobody) for n, s in shares.items()},
+        }
+        for start in sorted({*shares["winning_score"], *shares["lowest_score"]})
+    ]
+    series = {
+        label: _without_tails(shares[name], counts[name], width)
+        for name, label in (("winning_score", "Winner"), ("lowest_score", "Last place"))
+    }
+    usual = span(quantile(counts["winning_score"], 0.1), quantile(counts["winning_score"], 0.9))
+    note = (
+        f"The winner is {margin} points ahead of second place on average. The rarest scores are in the "
+        "table only."
+    )
+    chart = charts.histogram(
+        series, "Final score (points)", "Share of games (%)", width=width, side_by_side=True
+    )
+    report.sections.append(Section("scores", f"Most games are won with {usual} points", note, table, chart))
+
+
+def add_point_sources(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+    """Each game gives one winner's and one other seat's average, since its seats are not independent."""
+    won = pl.col("win_share")
+    weights = {
+        "winners": won,
+        "others": (1 - won) / (facts.players - 1),
+        "gap": won - (1 - won) / (facts.players - 1),
+    }
+    columns = {
+        f"{side} {source}": (weight * pl.col(source)).sum()
+        for side, weight in weights.items()
+        for source in POINT_SOURCES
+    }
+    found = rows.overall(
+        lambda part: part.scan("seats").group_by("game").agg(**columns), **{n: pl.col(n) for n in columns}
+    )
+    means = {
+        side: {
+            label: found[f"{side} {source}"].mean("change" if side == "gap" else "amount")
+            for source, label in POINT_SOURCES.items()
+        }
+        for side in weights
+    }
+    table = [{"source": label, **{s: means[s][label] for s in weights}} for label in POINT_SOURCES.values()]
+    report.summary["points"] = table
+    most = max(means["winners"], key=lambda label: means["winners"][label].value)
+    edge = max(means["gap"], key=lambda label: means["gap"][label].value)
+    gain = means["gap"][edge]
+    report.findings.append(
+        f"The winner scores {report.summary['winning_score']} points, {report.summary['margin']} more than "
+        f"second place. The largest part, {means['winners'][most]}, comes from {most.lower()}, and the "
+        "widest "
+        f"gap to the other players is in {edge.lower()}: {gain}."
+    )
+    chart = charts.bars({"Winners": means["winners"], "The rest": means["others"]}, "Points a player")
+    title = (
+        f"Winners pull ahead most on {edge.lower()}"
+        if gain.low > 0
+        else "No source clearly sets winners apart"
+    )
+    note = "This shows what winners have, not what made them win."
+    report.sections.append(Section("points", title, note, table, chart))
+
+
+def add_eaten(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+    counts = rows.counts("games", "eaten")
+    games, mean = counts.total(), sample_of(counts).mean()
+    some = share_of(games - counts[0], games)
+    report.summary["eaten"] = mean
+    report.findings.append(
+        f"Dinosaurs eat {mean} visitors a game over all {facts.players} parks, and at least one in {some} "
+        "of games."
+    )
+    width = _bin_width(counts)
+    shares = _binned(counts, width)
+    table = [{"from": start, "to": start + width - 1, "share": share} for start, share in shares.items()]
+    series = {"": _without_tails(shares, counts, width)}
+    chart = charts.histogram(
+        series, "Visitors eaten in a game, all parks together", "Share of games (%)", width=width
+    )
+    note = "One visitor is eaten for each point of threat that security does not cover."
+    report.sections.append(
+        Section("eaten", f"{mean.plain} visitors are eaten in an average game", note, table, chart)
+    )
+
+
+def add_box(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+    tokens = facts.setting("box_dinosaurs")
+    found = rows.overall(
+        lambda part: (
+            part.scan("seats")
+            .group_by("game")
+            .agg(pl.col("dinosaurs").sum(), empty=(pl.col("empty_exhibits") > 0).mean())
+        ),
+        short=pl.col("dinosaurs") > tokens,
+        empty=pl.col("empty"),
+    )
+    report.summary |= {"box_ran_out": found["short"].share(), "empty_exhibit": found["empty"].share()}
+    report.basis["The box"] = (
+        f"Its {tokens} dinosaurs would have run out in {found['short'].share()} of games."
+    )
+    report.basis["Players"] += f" They ended {found['empty'].share()} of their parks with an empty exhibit."

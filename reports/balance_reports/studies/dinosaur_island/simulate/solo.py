@@ -1,0 +1,143 @@
+"""The report on solo games of Dinosaur Island, where there is a score and no winner."""
+
+from collections import Counter
+
+import polars as pl
+
+from balance_reports.document import charts
+from balance_reports.document.prose import listed
+from balance_reports.document.report import Report, Row, ScenarioInfo, Section
+from balance_reports.measure.figures import Figure, measure
+from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.stats.estimates import Estimate, share_of
+from balance_reports.studies.dinosaur_island.simulate import course
+from balance_reports.studies.dinosaur_island.simulate.objectives import claim_rounds, objective_names
+from balance_reports.studies.dinosaur_island.simulate.outcome import POINT_SOURCES, score_bins
+
+FIGURES = {
+    "score": Figure("The score", pl.col("winning_score")),
+    "bonus": Figure("The bonus", pl.col("bonus"), is_share=True),
+    "eaten": Figure("Visitors eaten", pl.col("eaten")),
+}
+_PERCENTILES = (1, 10, 25, 50, 75, 90, 99)
+
+
+def add_solo(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+    found = {name: FIGURES[name].estimate(each) for name, each in measure(rows, FIGURES).items()}
+    rounds = sample_of(rows.counts("games", "rounds")).mean()
+    report.summary |= {
+        **found,
+        "winning_score": found["score"],
+        "rounds": rounds,
+        "endings": {"last_round": 1.0},
+    }
+    _add_scores(report, rows)
+    report.findings.append(
+        f"The {facts.setting('solo_bonus')}-point bonus for never discarding is earned in {found['bonus']} "
+        "of games. "
+        "Scoring several cards early can be worth giving it up."
+    )
+    _add_cards(report, rows, facts)
+    _add_sources(report, rows)
+    course.add_round_by_round(report, rows, facts)
+
+
+def _percentile(scores: Counter[int], part: float) -> Estimate:
+    """Its interval is between the scores whose ranks the luck of the games could have put there."""
+    ranks = share_of(part * scores.total(), scores.total())
+    return Estimate(quantile(scores, part), quantile(scores, ranks.low), quantile(scores, ranks.high))
+
+
+def _add_scores(report: Report, rows: Rows) -> None:
+    scores = rows.counts("games", "winning_score")
+    marks = {each: _percentile(scores, each / 100) for each in _PERCENTILES}
+    report.summary["percentiles"] = marks
+    report.findings.append(
+        f"These players score {report.summary['score']} on average. Half of their games are above "
+        f"{marks[50].value:g}, "
+        f"one in four above {marks[75].value:g}, one in ten above {marks[90].value:g}, and one in ten below "
+        f"{marks[10].value:g}."
+    )
+    width, shares = score_bins(scores)
+    table = [
+        {
+            "score": score,
+            "beats": share_of(sum(count for each, count in scores.items() if each < score), scores.total()),
+        }
+        for score in range(min(scores) // width * width, max(scores) + width, width)
+    ]
+    chart = charts.histogram({"": shares}, "Final score (points)", "Share of games (%)", width=width)
+    note = "Is your score good? The table gives the share of these games that each score beats."
+    report.sections.append(
+        Section(
+            "scores",
+            f"A middling score is {marks[50].value:g}, and a fine one {marks[90].value:g}",
+            note,
+            table,
+            chart,
+        )
+    )
+    report.games_to_replay |= {
+        "A typical game": rows.first_game((pl.col("winning_score") - marks[50].value).abs()),
+        "The best": rows.first_game(-pl.col("winning_score")),
+        "The worst": rows.first_game(pl.col("winning_score")),
+    }
+
+
+def _add_cards(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+    names, points = objective_names(list(facts.pieces["solo_cards"])), facts.setting("solo_points")
+    table: list[Row] = []
+    for card, games in claim_rounds(rows).items():
+        earned: Counter[int] = Counter()
+        for number, count in games.items():
+            earned[points[number - 1] if number > 0 else 0] += count
+        scored = {number: count for number, count in games.items() if number > 0}
+        table.append(
+            {
+                "id": card,
+                "card": names[card],
+                "kept": share_of(games.total(), rows.games),
+                "scored": share_of(sum(scored.values()), games.total()),
+                "round_if_scored": sample_of(scored).mean(),
+                "points": sample_of(earned).mean(),
+            }
+        )
+    if not table:
+        return
+    table.sort(key=lambda row: -row["points"].value)
+    report.summary["solo_cards"] = table
+    easy, hard = table[0], table[-1]
+    unkept = report.summary["never_kept"] = sorted(names.keys() - {row["id"] for row in table})
+    shunned = f" Never kept, and so not measured: {listed(names[card] for card in unkept)}." if unkept else ""
+    report.findings.append(
+        f"When kept, '{easy['card']}' earns most, {easy['points']} points, and '{hard['card']}' least, "
+        f"{hard['points']}; "
+        f"that one is scored in {hard['scored']} of the games that keep it.{shunned}"
+    )
+    note = (
+        "A card that is never scored earns 0. Players set the hardest cards aside when they can: the table "
+        "shows how often each is kept. * is a stand-in."
+    )
+    chart = charts.bars({"": {row["card"]: row["points"] for row in table}}, "Points earned, when kept")
+    report.sections.append(
+        Section("solo_cards", f"The hardest card kept is '{hard['card']}'", note, table, chart)
+    )
+
+
+def _add_sources(report: Report, rows: Rows) -> None:
+    found = rows.overall("seats", **{label: pl.col(source) for source, label in POINT_SOURCES.items()})
+    means = {label: each.mean() for label, each in found.items()}
+    most = max(means, key=lambda label: means[label].value)
+    table = [{"source": label, "points": each} for label, each in means.items()]
+    report.summary["points"] = table
+    report.findings.append(f"The largest part of the score, {means[most]}, comes from {most.lower()}.")
+    chart = charts.bars({"": means}, "Points")
+    report.sections.append(
+        Section(
+            "points",
+            f"Most points come from {most.lower()}",
+            "The bonus counts with the objectives.",
+            table,
+            chart,
+        )
+    )

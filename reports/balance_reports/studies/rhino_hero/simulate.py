@@ -1,0 +1,117 @@
+"""How games of Rhino Hero end: the endings, the height, and who and what brought the tower down."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+
+from balance_reports.document import charts
+from balance_reports.document.prose import span
+from balance_reports.document.report import Report, Row, ScenarioInfo, Section
+from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.stats.estimates import Estimate, share_of
+
+ENDINGS = {
+    "collapse": "The tower falls",
+    "last_roof": "A last roof is laid",
+    "walls_used": "The walls run out",
+}
+_ACTIONS = {
+    "rhino": "Moving the rhino",
+    "walls": "Standing the walls",
+    "roof": "Laying a roof",
+    "second_roof": "Laying a second roof",
+}
+
+
+def add_endings(report: Report, rows: Rows) -> None:
+    counts = rows.counts("games", "ending")
+    shares = {ending: share_of(counts[ending], counts.total()) for ending in ENDINGS}
+    report.summary |= {
+        "endings": {name: each.value for name, each in shares.items()},
+        "collapse": shares["collapse"],
+    }
+    walls = f", and in {shares['walls_used']} the walls run out" if counts["walls_used"] else ""
+    report.findings.append(
+        f"The tower falls in {shares['collapse']} of games; in {shares['last_roof']} someone lays their "
+        f"last roof first{walls}. That margin is sampling error alone; 'balance collapse' shows the far "
+        "wider doubt over the model."
+    )
+    table = [{"ending": ending, "games": counts[ending], "share": share} for ending, share in shares.items()]
+    chart = charts.bars({"": {ENDINGS[name]: each for name, each in shares.items()}}, "Share of games (%)")
+    title = f"The tower falls in {shares['collapse'].plain} of games"
+    note = "When the walls run out, everyone shares the win."
+    report.sections.append(Section("endings", title, note, table, chart))
+
+
+def add_height(report: Report, rows: Rows) -> None:
+    heights = rows.counts("games", "storeys")
+    mean, games = sample_of(heights).mean(), heights.total()
+    report.summary["storeys"] = mean
+    usual = span(quantile(heights, 0.1), quantile(heights, 0.9))
+    report.findings.append(
+        f"The tower reaches {mean} storeys on average, and {usual} in at least four games of five."
+    )
+    fell = rows.counts("games", "storeys", (pl.col("ending") == "collapse").alias("fell"))
+    table: list[Row] = [
+        {"storeys": n, "fell": share_of(fell[n, True], games), "stood": share_of(fell[n, False], games)}
+        for n in heights
+    ]
+    series = {
+        label: {row["storeys"]: row[column] for row in table}
+        for column, label in (("stood", "Still standing at the end"), ("fell", "Fell on the next storey"))
+    }
+    chart = charts.histogram(series, "Storeys completed", "Share of games (%)", side_by_side=True)
+    note = "A tower that still stands when the game ends might have gone higher."
+    report.sections.append(Section("storeys", f"Most towers reach {usual} storeys", note, table, chart))
+    report.games_to_replay |= {
+        "A typical game": rows.first_game((pl.col("storeys") - quantile(heights, 0.5)).abs()),
+        "The lowest tower": rows.first_game(pl.col("storeys")),
+        "The highest": rows.first_game(-pl.col("storeys")),
+    }
+
+
+def _stands_out(shares: Mapping[Any, Estimate], most: object) -> bool:
+    return all(share.high < shares[most].low for name, share in shares.items() if name != most)
+
+
+def add_collapses(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+    by_seat, by_action = rows.counts("games", "toppled_by"), rows.counts("games", "failed")
+    falls = by_seat.total() - by_seat[0]
+    seats = {seat: share_of(by_seat[seat], falls) for seat in range(1, facts.players + 1)}
+    actions = {action: share_of(by_action[action], falls) for action in _ACTIONS}
+    report.summary["seats"] = [
+        {**row, "collapse_share": seats[row["seat"]]} for row in report.summary["seats"]
+    ]
+    report.summary["failed_actions"] = actions
+    if not falls:
+        return
+    seat, action = max(seats, key=lambda n: seats[n].value), max(actions, key=lambda n: actions[n].value)
+    clumsiest, cause = "No one seat clearly causes the most collapses", "No one action is the clear cause"
+    if _stands_out(seats, seat):
+        clumsiest = (
+            f"Seat {seat} causes the most collapses, {seats[seat]} where {1 / facts.players:.1%} is level"
+        )
+    if _stands_out(actions, action):
+        cause = f"The most common cause is {_ACTIONS[action].lower()}, at {actions[action]}"
+    report.findings.append(f"{clumsiest}. {cause}.")
+    note, axis = f"Out of the {falls:,} games in which the tower fell.", "Share of collapses (%)"
+    level = (100 / facts.players, "Equal share")
+    report.sections += [
+        Section(
+            "collapses_by_seat",
+            clumsiest,
+            note,
+            [{"seat": number, "collapse_share": share} for number, share in seats.items()],
+            charts.bars(
+                {"": {f"Seat {number}": share for number, share in seats.items()}}, axis, level=level
+            ),
+        ),
+        Section(
+            "collapses_by_action",
+            f"{_ACTIONS[action]} caused {actions[action].plain} of the collapses",
+            f"{note} The model makes walls and roofs equally risky, and the walls come first.",
+            [{"action": name, "collapse_share": share} for name, share in actions.items()],
+            charts.bars({"": {_ACTIONS[name]: share for name, share in actions.items()}}, axis),
+        ),
+    ]

@@ -1,0 +1,190 @@
+"""The report on a tournament."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+
+from balance_reports.document import charts
+from balance_reports.document.heat_maps import heat_map
+from balance_reports.document.prose import listed
+from balance_reports.document.report import GameReport, Report, Row, ScenarioInfo, Section
+from balance_reports.measure.evidence import Evidence
+from balance_reports.measure.figures import paired_change
+from balance_reports.stats.estimates import Estimate
+from balance_reports.stats.verdicts import holm
+from balance_reports.studies.simulate import basis
+
+_WIN_AXIS = "Wins for each seat held (%)"
+_MOST_NAMED = 5  # strategies in one sentence
+
+
+def opened(title: str, game: GameReport, facts: ScenarioInfo, unit: str) -> Report:
+    report = Report(f"{facts.title}: {title}", facts.description, basis=basis(game, facts))
+    report.basis["Players"] = (
+        f"{unit} One seed with all its orders is the unit of each interval. A strategy is one program's way "
+        "of playing a style; a person might play that style better."
+    )
+    report.games_to_replay["The first game"] = 1
+    return report
+
+
+def tournament_report(match: Evidence, game: GameReport, facts: ScenarioInfo, margin: float) -> Report:
+    report = opened(
+        "which strategy wins?", game, facts, f"Each seed was played in {match['orders']} seating orders."
+    )
+    names = [entrant["name"] for entrant in match["entrants"]]
+    shares = {entrant["name"]: entrant["win_share"].share() for entrant in match["entrants"]}
+    report.summary["strategies"] = [{"name": name, "win_share": share} for name, share in shares.items()]
+    ranked = dict(sorted(shares.items(), key=lambda item: -item[1].value))
+    beats = _beats(match, names)
+    _add_win_shares(report, ranked, beats, 1 / facts.players, margin)
+    _add_tables(report, match, facts.players)
+    _add_match_ups(report, match, list(ranked), beats)
+    _add_profiles(report, match, list(ranked), game)
+    report.findings += game.caveat(facts)
+    return report
+
+
+def _beats(match: Evidence, names: Sequence[str]) -> dict[str, set[str]]:
+    """Whom each strategy beats, after correcting for the number of pairs."""
+    beats: dict[str, set[str]] = {name: set() for name in names}
+    for (one, other, edge), sure in zip(
+        match["duels"], holm([paired_change(edge).p_value for *_, edge in match["duels"]]), strict=True
+    ):
+        winner, loser = (one, other) if edge.average > 0 else (other, one)
+        beats[names[winner]] |= {names[loser]} if sure else set()
+    return beats
+
+
+def _add_win_shares(
+    report: Report, ranked: Mapping[str, Estimate], beats: Mapping[str, set[str]], fair: float, margin: float
+) -> None:
+    best, *_, worst = ranked
+    named = list(ranked) if len(ranked) <= _MOST_NAMED else [*list(ranked)[: _MOST_NAMED - 1], worst]
+    shares = listed(
+        f"{name}{', the last,' * (len(named) < len(ranked) and name == worst)} {ranked[name]}"
+        for name in named
+    )
+    report.findings.append(f"For each seat held, where {fair:.1%} is level, the win shares are {shares}.")
+    peers = [name for name in ranked if name != best and name not in beats[best]]
+    dominates = not peers and ranked[best].low > fair + margin
+    report.summary["dominant"] = best if dominates else None
+    if dominates:
+        title = f"{best} dominates"
+        why = f"it beats every rival, and wins over {100 * margin:g} points more than an equal share"
+    elif peers:
+        title, why = "No strategy clearly dominates", f"{best} is not shown to beat {listed(peers, 'or')}"
+    else:
+        title, why = (
+            f"{best} is ahead, but narrowly",
+            f"its lead over an equal share may be under {100 * margin:g} points",
+        )
+    report.findings.append(f"{title}: {why}.")
+    chart = charts.bars({"": ranked}, _WIN_AXIS, level=(100 * fair, "Equal share"), margin=100 * margin)
+    table = [{"name": name, "win_share": share} for name, share in ranked.items()]
+    note = "Every strategy held every seat equally often, against the same rivals and the same luck."
+    report.sections.append(Section("strategies", title, note, table, chart))
+
+
+def table_rows(match: Evidence) -> list[Row]:
+    names = [entrant["name"] for entrant in match["entrants"]]
+    return [
+        {
+            "table": " + ".join(f"{count} {names[each]}" for each, count in Counter(seats).items()),
+            "strategy": names[entrant],
+            "seats": seats.count(entrant),
+            "win_share": sample.share(),
+        }
+        for seats, entrant, sample in match["tables"]
+    ]
+
+
+def _add_tables(report: Report, match: Evidence, players: int) -> None:
+    if not (table := table_rows(match)):
+        return
+    report.summary["tables"] = table
+    series: dict[str, dict[str, Estimate]] = {}
+    for row in table:
+        series.setdefault(row["strategy"], {})[row["table"].replace(" + ", "\n")] = row["win_share"]
+    title = "Each mix of seats, taken apart"
+    if len(series) == 2:
+        lone = [f"a lone {row['strategy']} wins {row['win_share']}" for row in table if row["seats"] == 1]
+        report.findings.append(f"Against a table of the other, {listed(lone)}.")
+        title = f"Against a table of the other, {lone[0]}"
+    chart = charts.bars(series, _WIN_AXIS, level=(100 / players, "Equal share"))
+    note = (
+        "There are more seats than strategies, so some strategy holds several. Each mix is played in every "
+        "order."
+    )
+    report.sections.append(Section("tables", title, note, table, chart))
+
+
+def find_cycle(beats: Mapping[str, set[str]]) -> list[str]:
+    """Strategies of which each beats the next, and the last the first; or none."""
+    try:
+        TopologicalSorter({name: sorted(beaten) for name, beaten in beats.items()}).prepare()
+    except CycleError as error:
+        return list(reversed(error.args[1][1:]))
+    return []
+
+
+def _add_match_ups(report: Report, match: Evidence, ranked: list[str], beats: Mapping[str, set[str]]) -> None:
+    names = [entrant["name"] for entrant in match["entrants"]]
+    edges = {}
+    for one, other, sample in match["duels"]:
+        edges[names[one], names[other]] = edge = paired_change(sample, is_share=True)
+        edges[names[other], names[one]] = edge.times(-1)
+    table: list[Row] = [
+        {
+            "strategy": one,
+            "against": other,
+            "edge": edges[one, other],
+            "decided": other in beats[one] or one in beats[other],
+        }
+        for one in ranked
+        for other in ranked
+        if one != other
+    ]
+    cycle = find_cycle(beats)
+    report.summary |= {"match_ups": table, "cycle": cycle}
+    title = (
+        f"There is a cycle: {' beats '.join([*cycle, cycle[0]])}"
+        if cycle
+        else "No strategies are seen to beat each other in a ring, like rock, paper and scissors"
+        if any(beats.values())
+        else "No match-up is decided"
+    )
+    if len(ranked) > 2:
+        report.findings.append(f"{title}.")
+    cells = {one: {other: edges[one, other] for other in ranked if other != one} for one in ranked}
+    undecided = {(row["strategy"], row["against"]) for row in table if not row["decided"]}
+    note = (
+        "Points of win share by which the row's strategy outdoes the column's at the tables that they share. "
+        "Grey is undecided, after correcting for the number of pairs."
+    )
+    chart = heat_map(cells, "Against", columns=ranked, greyed=undecided)
+    report.sections.append(Section("match_ups", title, note, table, chart))
+
+
+def _add_profiles(report: Report, match: Evidence, ranked: list[str], game: GameReport) -> None:
+    found = {
+        each["name"]: {key: one.mean() for key, one in each["profile"].items()} for each in match["entrants"]
+    }
+    profiles = {name: found[name] for name in ranked}
+    table = [{"strategy": name, **profile} for name, profile in profiles.items()]
+    report.summary["profiles"] = table
+    best, worst = profiles[ranked[0]], profiles[ranked[-1]]
+    gaps = {key: abs(best[key].value - worst[key].value) for key in best}
+    apart = [key for key in best if gaps[key] > best[key].half_width + worst[key].half_width]
+    title = "The first and last do not clearly differ in how they earn their wins"
+    if apart:
+        key = max(apart, key=gaps.__getitem__)
+        title = (
+            f"The first and last differ most in {key.replace('_', ' ')}: counted in {game.profile_unit}, "
+            f"{best[key]} for {ranked[0]} and {worst[key]} for {ranked[-1]}"
+        )
+    report.findings.append(f"{title}.")
+    cells = {
+        each.replace("_", " ").capitalize(): {name: profiles[name][each] for name in ranked} for each in best
+    }
+    report.sections.append(Section("profiles", title, game.profile_note, table, heat_map(cells, "")))

@@ -1,0 +1,81 @@
+"""How each group of Dinosaur Island's estimated values is redrawn."""
+
+from collections import Counter
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from balance_sim.dinosaur_island.rules.limits import MAX_AMOUNT, MAX_EFFECT_AMOUNT
+from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, Dna
+from balance_sim.packs.model import Pack
+from balance_sim.packs.redrawing import Ranges, Redraw, nudged
+
+_COLOURS = [kind.name.lower() for kind in Dna]
+Change = Callable[[Pack, Any, Random], Any]
+
+
+def _cards(table: str, change: Change) -> Callable[[Pack, Redraw], Pack]:
+    """A stand-in may give way to a copy of a published card of its kind; otherwise its values move."""
+
+    def redraw(pack: Pack, draw: Redraw) -> Pack:
+        def one(row: Any, rng: Random) -> Any:
+            kind = getattr(row, "kind", None)
+            real = [
+                each
+                for each in pack.deck(table)
+                if each.source == "published"
+                and getattr(each, "kind", None) == kind
+                and (table, each.id) not in draw.spared
+            ]
+            if row.source == "estimated" and rng.random() < pack.settings.doubt.stand_in_swap and real:
+                kept = {
+                    name: getattr(row, name)
+                    for name in ("id", "name", "copies", "source", "min_players")
+                    if hasattr(row, name)
+                }
+                return rng.choice(real).model_copy(update=kept)
+            return change(pack, row, rng)
+
+        return draw.table(pack, table, one)
+
+    return redraw
+
+
+def _attraction(pack: Pack, row: Any, rng: Random) -> Any:
+    row = nudged(row, "cost", pack.settings.doubt.attraction_cost, rng, 0, MAX_AMOUNT)
+    return nudged(row, "points", pack.settings.doubt.attraction_points, rng, 0, MAX_AMOUNT)
+
+
+def _recipe(pack: Pack, row: Any, rng: Random) -> Any:
+    if not pack.settings.doubt.recipe_colours:
+        return row
+    drawn: Counter[str] = Counter()
+    for colours in (_COLOURS[:BASIC_KINDS], _COLOURS[BASIC_KINDS:]):
+        drawn.update(rng.choices(colours, k=sum(getattr(row, colour) for colour in colours)))
+    return row.model_copy(
+        update={colour: min(drawn[colour], pack.settings.max_storage) for colour in _COLOURS}
+    )
+
+
+def _specialist(pack: Pack, row: Any, rng: Random) -> Any:
+    return nudged(row, "workers", pack.settings.doubt.specialist_workers, rng, 0, MAX_EFFECT_AMOUNT)
+
+
+def _objectives(pack: Pack, draw: Redraw) -> Pack:
+    def one(row: Any, rng: Random) -> Any:
+        part = pack.settings.doubt.objective_threshold
+        # A card that could never be claimed is not a plausible one.
+        most = pack.settings.max_excitement if row.family == "excitement" else MAX_AMOUNT
+        reach = max(1, round(part * row.threshold)) if part else 0
+        return nudged(row, "threshold", reach, rng, 1, max(most, row.threshold))
+
+    return draw.table(draw.table(pack, "objectives", one), "solo_cards", one)
+
+
+RANGES: Ranges = {
+    "attractions": _cards("attractions", _attraction),
+    "objectives": _objectives,
+    "recipes": _cards("recipes", _recipe),
+    "specialists": _cards("specialists", _specialist),
+    "lab upgrades": _cards("lab_upgrades", lambda pack, row, rng: row),
+}

@@ -1,0 +1,122 @@
+"""The verbs of Dinosaur Island, and the order of its phases."""
+
+from balance_sim.chance import Stream
+from balance_sim.dinosaur_island.rules import cleanup, gains, market, park, research, setup, solo, workers
+from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.objectives import claim_objectives, close_objectives, enough_claimed
+from balance_sim.dinosaur_island.rules.state import OPENING, Chance, Game, Phase, Question, State
+from balance_sim.kernel import kernel
+from balance_sim.moves import Moves
+
+
+@kernel
+def new_game(state: State, pack: Components, chance: Chance, stream: Stream) -> None:
+    setup.lay_out(state, pack, chance, stream)
+    play_on(state, pack, chance)
+
+
+@kernel
+def is_over(game: Game) -> bool:
+    return game.phase == Phase.OVER
+
+
+@kernel
+def legal_moves(game: Game, pack: Components, moves: Moves) -> None:
+    moves.count = 0
+    if game.question >= Question.STORAGE:
+        gains.offer_owed(pack, game.players[game.seat], game.question, moves)
+    elif game.question == Question.OBJECTIVE:
+        solo.offer_moves(game, moves)
+    elif game.phase == Phase.RESEARCH:
+        research.offer_moves(game, pack, moves)
+    elif game.phase == Phase.MARKET:
+        market.offer_moves(game, pack, moves)
+    elif game.phase == Phase.WORKERS:
+        workers.offer_moves(game, pack, moves)
+    elif game.phase == Phase.PARK:
+        park.offer_moves(game.players[game.seat], moves)
+
+
+@kernel
+def apply(state: State, pack: Components, chance: Chance, move: int) -> None:
+    make_move(state, pack, move)
+    play_on(state, pack, chance)
+
+
+@kernel
+def make_move(state: State, pack: Components, move: int) -> None:
+    game = state.game
+    player = game.players[game.seat]
+    follow_up = Question.NOTHING
+    if game.question >= Question.STORAGE:
+        gains.settle_owed(pack, player, move)
+    elif game.question == Question.OBJECTIVE:
+        follow_up = solo.make_move(game, move)
+    elif game.phase == Phase.RESEARCH:
+        research.make_move(state, pack, move)
+    elif game.phase == Phase.MARKET:
+        follow_up = market.make_move(state, pack, move)
+    elif game.phase == Phase.WORKERS:
+        workers.make_move(pack, player, move)
+    else:
+        park.score_patrons(pack, player, park.paying_diners(move))
+    game.question = follow_up
+
+
+@kernel
+def play_on(state: State, pack: Components, chance: Chance) -> None:
+    """Play up to the next choice, or the end."""
+    while state.game.question == Question.NOTHING and not is_over(state.game):
+        step(state, pack, chance)
+
+
+@kernel
+def step(state: State, pack: Components, chance: Chance) -> None:
+    """One step that needs no choice: open a phase, finish a turn and begin the next, or close the phase."""
+    game = state.game
+    if game.turn == OPENING:
+        _open_phase(game, pack, chance)
+        return
+    player = game.players[game.seat]
+    if not pack.solo_rounds:
+        claim_objectives(game, player)
+    game.question = gains.next_owed(pack, player)
+    if game.question == Question.NOTHING and not _next_turn(state, pack, chance):
+        _close_phase(game, pack)
+
+
+@kernel
+def _open_phase(game: Game, pack: Components, chance: Chance) -> None:
+    game.turn = 0
+    if game.phase == Phase.RESEARCH:
+        research.begin(game, pack)
+    elif game.phase == Phase.CLEAN_UP:
+        cleanup.begin(game, pack, chance)
+
+
+@kernel
+def _next_turn(state: State, pack: Components, chance: Chance) -> bool:
+    game = state.game
+    if game.phase == Phase.WORKERS:
+        return workers.next_turn(state, pack)
+    if game.phase == Phase.RESEARCH:
+        return research.next_turn(game, pack, chance)
+    if game.phase == Phase.MARKET:
+        return market.next_turn(game, pack)
+    if game.phase == Phase.PARK:
+        return park.next_turn(state, pack, chance)
+    if game.phase == Phase.CLEAN_UP:
+        return cleanup.next_turn(state, pack)
+    return setup.next_turn(game, pack)
+
+
+@kernel
+def _close_phase(game: Game, pack: Components) -> None:
+    close_objectives(game, pack)
+    game.turn = OPENING
+    if game.phase != Phase.CLEAN_UP:
+        game.phase += 1
+    elif enough_claimed(game, pack) or game.round_number >= pack.rules.round_limit:
+        game.phase = Phase.OVER
+    else:
+        game.phase = Phase.RESEARCH

@@ -1,0 +1,94 @@
+"""Claiming objectives, and the end of the game."""
+
+from balance_sim.dinosaur_island.rules.components import Components, Objective
+from balance_sim.dinosaur_island.rules.state import Game, Player
+from balance_sim.dinosaur_island.rules.vocabulary import DNA_KINDS, AttractionKind, Family
+from balance_sim.kernel import kernel
+
+
+@kernel
+def stored_dna(player: Player) -> int:
+    total = 0
+    for kind in range(DNA_KINDS):
+        total += player.dna[kind]
+    return total
+
+
+@kernel
+def full_paddocks(player: Player, least_size: int) -> int:
+    full = 0
+    for index in range(player.exhibit_count):
+        exhibit = player.exhibits[index]
+        full += (exhibit.dinosaurs == exhibit.paddock) & (exhibit.paddock >= least_size)
+    return full
+
+
+@kernel
+def progress(player: Player, objective: Objective) -> int:
+    """How much the player has of what the objective counts."""
+    family = objective.family
+    if family == Family.EXCITEMENT:
+        return player.excitement
+    if family == Family.DINOSAURS:
+        return player.dinosaurs
+    if family == Family.DNA:
+        return stored_dna(player)
+    if family == Family.GATE_MONEY:
+        return player.visitors.money
+    if family == Family.PATRON_POINTS:
+        return player.visitors.scoring
+    if family == Family.LAB_UPGRADES:
+        return player.lab_upgrades
+    if family == Family.ATTRACTIONS:
+        return player.attraction_count
+    if family == Family.SPECIES:
+        return player.species
+    if family == Family.RIDES:
+        return player.attraction_kinds[AttractionKind.RIDE]
+    if family == Family.FOOD:
+        return player.attraction_kinds[AttractionKind.FOOD]
+    if family == Family.MERCHANDISE:
+        return player.attraction_kinds[AttractionKind.MERCHANDISE]
+    if family == Family.LARGE_CARNIVORES:
+        return player.large_carnivores
+    if family == Family.SAFE_ROUND:
+        return objective.threshold * player.visitors.unharmed
+    if family == Family.SPECIALISTS:
+        return player.specialist_count
+    if family == Family.SECURITY:
+        return player.security
+    return full_paddocks(player, objective.paddock_size)
+
+
+@kernel
+def counts_one_round(family: int) -> bool:
+    return family == Family.GATE_MONEY or family == Family.PATRON_POINTS or family == Family.SAFE_ROUND
+
+
+@kernel
+def claim_objectives(game: Game, player: Player) -> None:
+    """A player claims an open objective the moment they meet it."""
+    for index in range(game.goal_count):
+        goal = game.goals[index]
+        if goal.claimed_round == 0 and progress(player, goal.objective) >= goal.objective.threshold:
+            player.claimed[index] = True
+
+
+@kernel
+def close_objectives(game: Game, pack: Components) -> None:
+    """As a phase ends, those that anyone claimed in it are closed. Set-up counts as round 1."""
+    for index in range(game.goal_count):
+        goal = game.goals[index]
+        for seat in range(pack.players):
+            if goal.claimed_round == 0 and game.players[seat].claimed[index]:
+                goal.claimed_round = max(1, game.round_number)
+
+
+@kernel
+def enough_claimed(game: Game, pack: Components) -> bool:
+    if pack.solo_rounds:
+        return game.round_number >= pack.solo_rounds
+    unclaimed = 0
+    for index in range(game.goal_count):
+        unclaimed += game.goals[index].claimed_round == 0
+    return unclaimed <= pack.rules.objectives_left

@@ -1,0 +1,161 @@
+"""Final scoring, which also says who leads a game in progress."""
+
+import math
+
+from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.gains import workers
+from balance_sim.dinosaur_island.rules.objectives import enough_claimed
+from balance_sim.dinosaur_island.rules.results import Result, SeatResult
+from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, State
+from balance_sim.kernel import kernel
+from balance_sim.records import copy_record
+
+_CLEAR_LEAD = 12.0  # points
+_SOLO_MERIT = 0.025  # a point: about what one is worth in a close game with rivals
+
+
+@kernel
+def exhibit_points(pack: Components, player: Player) -> int:
+    points = 0
+    for index in range(player.exhibit_count):
+        exhibit = player.exhibits[index]
+        points += pack.recipes[exhibit.recipe].points * exhibit.dinosaurs
+    return points
+
+
+@kernel
+def empty_exhibits(player: Player) -> int:
+    starting_exhibit = 1
+    return player.exhibit_count - starting_exhibit - player.species
+
+
+@kernel
+def objective_points(game: Game, player: Player) -> int:
+    points = 0
+    for index in range(game.goal_count):
+        if player.claimed[index]:
+            points += game.goals[index].objective.points
+    return points
+
+
+@kernel
+def solo_bonus(game: Game, pack: Components) -> int:
+    """A solo game's objectives are on the track already. This is earned only as it ends."""
+    return pack.rules.solo_bonus * (game.phase == Phase.OVER and not game.bonus_lost)
+
+
+@kernel
+def final_score(game: Game, pack: Components, player: Player) -> int:
+    return (
+        player.points
+        + player.attraction_points
+        + exhibit_points(pack, player)
+        - empty_exhibits(player) * pack.rules.empty_exhibit_penalty
+        + (solo_bonus(game, pack) if pack.solo_rounds else objective_points(game, player))
+        + player.money // pack.rules.dollars_per_point
+    )
+
+
+@kernel
+def first_and_last(game: Game, pack: Components) -> tuple[int, int]:
+    """The seats that would be first and last if scored now, a bit each. Money breaks a tie."""
+    first = last = 0
+    best = worst = (0, 0)
+    for seat in range(pack.players):
+        standing = (final_score(game, pack, game.players[seat]), game.players[seat].money)
+        if seat == 0 or standing > best:
+            best, first = standing, 0
+        if seat == 0 or standing < worst:
+            worst, last = standing, 0
+        first |= int(standing == best) << seat
+        last |= int(standing == worst) << seat
+    return first, last
+
+
+@kernel
+def win_share(winners: int, seat: int, players: int) -> float:
+    count = 0
+    for each in range(players):
+        count += winners >> each & 1
+    return (winners >> seat & 1) / count
+
+
+@kernel
+def result(state: State, pack: Components, row: Result) -> None:
+    game = state.game
+    row.rounds = game.round_number
+    row.reached_limit = not enough_claimed(game, pack)
+    row.solo_bonus = pack.solo_rounds > 0 and not game.bonus_lost
+    row.twist_count = game.twist_count
+    for index in range(game.twist_count):
+        row.twists[index] = game.twists[index]
+    for index in range(game.goal_count):
+        goal = row.goals[index]
+        goal.card, goal.claimed_round, goal.claimers = (
+            game.goals[index].card,
+            game.goals[index].claimed_round,
+            0,
+        )
+        for seat in range(pack.players):
+            goal.claimers += game.players[seat].claimed[index]
+    winners, _ = first_and_last(game, pack)
+    for seat in range(pack.players):
+        row.seats[seat].win_share = win_share(winners, seat, pack.players)
+        row.seats[seat].bought_in_round_1 = state.history.purchases[seat].in_round_1
+        _note_points(game, pack, game.players[seat], row.seats[seat])
+        _note_park(game, pack, game.players[seat], row.seats[seat])
+    for seat in range(pack.players):
+        row.scores[seat] = row.seats[seat].score
+        row.rewards[seat] = (
+            row.scores[seat] * _SOLO_MERIT if pack.solo_rounds else _merit(row, seat, pack.players)
+        )
+    copy_record(row.history, state.history)
+
+
+@kernel
+def _merit(row: Result, seat: int, players: int) -> float:
+    """From 0 to 1 with the lead over the best rival. It says more of one game than a win or a loss does."""
+    lead = math.inf
+    for rival in range(players):
+        if rival != seat:
+            lead = min(lead, row.seats[seat].score - row.seats[rival].score)
+    return (1 + lead / math.sqrt(lead * lead + _CLEAR_LEAD * _CLEAR_LEAD)) / 2
+
+
+@kernel
+def _note_points(game: Game, pack: Components, player: Player, row: SeatResult) -> None:
+    rules = pack.rules
+    row.score = final_score(game, pack, player)
+    row.start_points = rules.start_points
+    row.eaten_points = -player.eaten * rules.eaten_penalty
+    row.visitor_points = player.points - row.start_points - row.eaten_points
+    row.exhibit_points = exhibit_points(pack, player)
+    row.empty_exhibit_points = -empty_exhibits(player) * rules.empty_exhibit_penalty
+    row.attraction_points = player.attraction_points
+    row.objective_points = objective_points(game, player)
+    if pack.solo_rounds:
+        row.visitor_points -= row.objective_points
+        row.objective_points += solo_bonus(game, pack)
+    row.money_points = player.money // rules.dollars_per_point
+
+
+@kernel
+def _note_park(game: Game, pack: Components, player: Player, row: SeatResult) -> None:
+    row.money = player.money
+    row.dinosaurs = player.dinosaurs
+    row.large_carnivores = player.large_carnivores
+    row.exhibits = player.exhibit_count
+    row.empty_exhibits = empty_exhibits(player)
+    row.attractions = player.attraction_count
+    row.lab_upgrades = player.lab_upgrades
+    row.workers = workers(pack, player)
+    row.excitement = player.excitement
+    row.threat = player.threat
+    row.security = player.security
+    row.eaten = player.eaten
+    row.specialists = player.specialist_count
+    row.dice_claimed = player.dice_claimed
+    row.cold_storages = player.cold_storages
+    row.objectives = 0
+    for index in range(game.goal_count):
+        row.objectives += player.claimed[index]

@@ -1,0 +1,157 @@
+"""Set-up."""
+
+from balance_sim.chance import Stream, branch, shuffle
+from balance_sim.dinosaur_island.rules import limits, solo
+from balance_sim.dinosaur_island.rules.cleanup import ready_player
+from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.decks import fill_gaps, shuffle_stack
+from balance_sim.dinosaur_island.rules.gains import receive_all
+from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.research import add_exhibit
+from balance_sim.dinosaur_island.rules.state import Chance, Game, Place, Player, Question, Source, State
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    BASIC_KINDS,
+    DECKS,
+    DNA_KINDS,
+    MARKET_DECKS,
+    Deck,
+    Effect,
+)
+from balance_sim.dinosaur_island.rules.workers import add_dinosaur
+from balance_sim.kernel import kernel
+from balance_sim.records import clear_record, copy_record
+
+
+@kernel
+def lay_out(state: State, pack: Components, chance: Chance, stream: Stream) -> None:
+    game = state.game
+    clear_record(game)
+    clear_record(state.history)
+    chance.stream = stream
+    game.card = game.discard_row = game.held_die = game.automaton_card = NONE
+    _deal_twists(game, pack, chance)
+    _deal_objectives(game, pack, chance)
+    _draw_dice(game, pack, chance)
+    for deck in range(DECKS):
+        _lay_out_deck(game, pack, chance, deck)
+    _sort_attractions(game, pack)
+    for index in range(pack.level_two_count):
+        game.level_two_left[index] = pack.level_two[index].copies
+    for seat in range(pack.players):
+        game.order[seat] = seat
+        _seat_player(game.players[seat], pack, pack.start_money[seat])
+        ready_player(game, pack, game.players[seat])
+
+
+@kernel
+def next_turn(game: Game, pack: Components) -> bool:
+    """Each player in turn takes what the twists give at the start."""
+    if pack.solo_rounds and game.goal_count > pack.rules.solo_kept:
+        game.question = Question.OBJECTIVE
+        return True
+    if game.turn >= pack.players:
+        return False
+    game.seat = game.order[game.turn]
+    game.turn += 1
+    for index in range(game.twist_count):
+        receive_all(pack, game.players[game.seat], pack.twists[game.twists[index]].once)
+    return True
+
+
+@kernel
+def _deal_twists(game: Game, pack: Components, chance: Chance) -> None:
+    shuffle(chance.order, pack.twist_set.count, branch(chance.stream, Source.TWISTS.value, 0))
+    for place in range(pack.twist_set.count):
+        card = chance.order[place]
+        wanted = game.twist_count < pack.twists_wanted and pack.twist_set.in_play[card]
+        if wanted and not _conflicts(game, pack, card):
+            game.twists[game.twist_count] = card
+            game.twist_count += 1
+            ongoing = pack.twists[card].ongoing
+            for index in range(ongoing.count):
+                game.perks[ongoing.effect[index]] += ongoing.amount[index]
+
+
+@kernel
+def _conflicts(game: Game, pack: Components, card: int) -> bool:
+    for index in range(game.twist_count):
+        if pack.twists[card].conflicts[game.twists[index]]:
+            return True
+    return False
+
+
+@kernel
+def _deal_objectives(game: Game, pack: Components, chance: Chance) -> None:
+    shuffle(chance.order, pack.objective_set.count, branch(chance.stream, Source.OBJECTIVES.value, 0))
+    for card in range(pack.objective_set.count):
+        if pack.fixed_objectives[card]:
+            _add_goal(game, pack, card)
+    for place in range(pack.objective_set.count):
+        if game.goal_count < pack.objectives_wanted and pack.objective_set.in_play[chance.order[place]]:
+            _add_goal(game, pack, chance.order[place])
+    if pack.solo_rounds:
+        solo.price_objectives(game, pack)
+
+
+@kernel
+def _add_goal(game: Game, pack: Components, card: int) -> None:
+    goal = game.goals[game.goal_count]
+    goal.card = card
+    copy_record(goal.objective, pack.objectives[card])
+    game.goal_count += 1
+
+
+@kernel
+def _draw_dice(game: Game, pack: Components, chance: Chance) -> None:
+    """The dice for the whole game, kept in the order of their numbers."""
+    wanted = pack.dice_wanted + game.perks[Effect.DICE]
+    shuffle(chance.order, pack.die_count, branch(chance.stream, Source.DICE_DRAWN.value, 0))
+    for die in range(pack.die_count):
+        if chance.order[die] < wanted:
+            game.dice[game.die_count].die = die
+            game.die_count += 1
+
+
+@kernel
+def _lay_out_deck(game: Game, pack: Components, chance: Chance, deck: int) -> None:
+    cards = game.decks[deck]
+    for card in range(pack.decks[deck].count):
+        if pack.decks[deck].in_play[card]:
+            cards.place[card] = Place.STACK
+            cards.in_stack += 1
+    for row in range(limits.MAX_ROWS):
+        cards.showing[row] = NONE
+    shuffle_stack(game, pack, chance, deck)
+    fill_gaps(game, pack, chance, deck, pack.row_count if deck < MARKET_DECKS else 1)
+
+
+@kernel
+def _sort_attractions(game: Game, pack: Components) -> None:
+    showing = game.decks[Deck.ATTRACTIONS].showing
+    for unsorted in range(1, pack.row_count):
+        card, row = showing[unsorted], unsorted
+        if card == NONE:
+            return
+        while row > 0 and pack.attractions[showing[row - 1]].cost > pack.attractions[card].cost:
+            showing[row] = showing[row - 1]
+            row -= 1
+        showing[row] = card
+
+
+@kernel
+def _seat_player(player: Player, pack: Components, money: int) -> None:
+    rules = pack.rules
+    player.money = money
+    player.points = rules.start_points
+    player.own_workers = rules.start_workers
+    player.security = rules.start_security
+    player.free_spaces = rules.park_spaces
+    player.seats = rules.stall_seats
+    for kind in range(DNA_KINDS):
+        basic = kind < BASIC_KINDS
+        player.dna[kind] = rules.start_basic_dna if basic else rules.start_advanced_dna
+        player.storage[kind] = rules.start_basic_storage if basic else rules.start_advanced_storage
+    for space in range(pack.lab_spaces):
+        player.lab[space] = pack.printed_lab[space]
+    add_exhibit(pack, player, pack.starting_recipe)
+    add_dinosaur(pack, player, player.exhibits[0])

@@ -1,0 +1,241 @@
+"""A game in progress. `Game` is what every player can see, and all that a strategy is given."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from balance_sim.chance import Stream
+from balance_sim.dinosaur_island.rules import limits
+from balance_sim.dinosaur_island.rules.components import DieFace, Objective
+from balance_sim.dinosaur_island.rules.results import History
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS, DNA_KINDS, PERKS, AttractionKind
+from balance_sim.records import Array, Small
+
+OPENING = -1  # `Game.turn` before a phase's first turn
+DISCARDED = -1  # `Goal.claimed_round` of a solo objective that was given up
+
+
+class Phase(IntEnum):
+    SET_UP = 0
+    RESEARCH = 1
+    MARKET = 2
+    WORKERS = 3
+    PARK = 4
+    CLEAN_UP = 5
+    OVER = 6
+
+
+class Question(IntEnum):
+    """What the seat to move must decide."""
+
+    NOTHING = 0  # the engine plays on
+    SCIENTIST = 1
+    WORKER_SCIENTIST = 2
+    COPY_DIE = 3
+    MARKET = 4
+    FIRE = 5
+    COVER = 6
+    DISCARD = 7
+    WORK = 8
+    DINERS = 9
+    OBJECTIVE = 10  # solo
+    STORAGE = 11
+    PADDOCK = 12
+    BONUS = 13
+    BASIC_DNA = 14
+    ADVANCED_DNA = 15
+    SPEND_BASIC = 16
+    SPEND_ADVANCED = 17
+
+
+class Place(IntEnum):
+    """Where a card is."""
+
+    BOX = 0
+    STACK = 1
+    SHOWING = 2
+    TAKEN = 3
+    DISCARDS = 4
+
+
+class Source(IntEnum):
+    """The streams of chance."""
+
+    DICE_DRAWN = 0
+    OBJECTIVES = 1
+    TWISTS = 2
+    ROLL = 3
+    REROLL = 4
+    AUTOMATON = 5
+    DECKS = 10  # one for each deck from here
+    BAG = 20  # one for each seat from here
+
+
+class Exhibit:
+    recipe: int
+    paddock: int
+    dinosaurs: int
+
+
+class Visitors:
+    """One park's visitors this round."""
+
+    patrons: int
+    hooligans: int
+    seated_patrons: int
+    seated_hooligans: int
+    eaten: int
+    unharmed: bool  # the dinosaurs have had their chance, and no patron was eaten
+    doubled: int  # seated patrons at a doubled attraction
+    diners: int  # seated patrons at a food attraction
+    doubled_diners: int  # those who are both
+    money: int  # paid by patrons
+    scoring: int  # patrons' points, before doubling
+
+
+class Owed:
+    """Choices that the player has yet to make, one unit at a time."""
+
+    storage: int
+    paddocks: int
+    bonuses: int
+    basic_dna: int
+    advanced_dna: int
+    spend_basic: int
+    spend_advanced: int
+
+
+class Turns:
+    """What the player has used or has left this round."""
+
+    scientists: Annotated[Array[int], limits.MAX_GRADE + 1]  # unused, by grade
+    extra_workers: int  # passed scientists, less workers who acted as scientists
+    dice_copied: int
+    cold_storages: int
+    workers_left: int
+    stopped: bool
+    slots_used: Annotated[Array[int], limits.MAX_LAB_SPACES]
+
+
+class Player:
+    money: int
+    points: int
+    excitement: int
+    threat: int
+    security: int
+    dna: Annotated[Array[int], DNA_KINDS]
+    storage: Annotated[Array[int], DNA_KINDS]
+    own_workers: int
+    hired_workers: int
+    free_spaces: int
+    seats: int  # of dinosaurs, attractions and the hat stall
+    food_seats: int
+    dinosaurs: int
+    species: int
+    large_carnivores: int
+    lab_upgrades: int
+    attraction_points: int
+    extra_excitement: int  # from anything but dinosaurs
+    free_hires: int
+    stack_purchases: int
+    eaten: int  # in the whole game, like the next two
+    dice_claimed: int
+    cold_storages: int
+    claimed: Annotated[Array[bool], limits.MAX_OBJECTIVES]
+    owed: Owed
+    turns: Turns
+    visitors: Visitors
+    perks: Annotated[Array[int], PERKS]  # by Effect: the twists', the specialists' and this round's
+    lab: Annotated[Array[int], limits.MAX_LAB_SPACES]
+    specialist_count: int
+    specialists: Annotated[Array[Small], limits.MAX_SPECIALISTS]
+    attraction_count: int
+    attraction_kinds: Annotated[Array[int], len(AttractionKind)]
+    attractions: Annotated[Array[Small], limits.MAX_PARK_SPACES]
+    exhibit_count: int
+    exhibits: Annotated[Array[Exhibit], limits.MAX_EXHIBITS]
+
+
+class Cards:
+    """A deck. Its order is not here: that is chance."""
+
+    showing: Annotated[Array[int], limits.MAX_ROWS]  # by market row; a stack of recipes shows one
+    in_stack: int
+    shuffles: int
+    place: Annotated[Array[Small], limits.MAX_CARDS]
+
+
+class RolledDie:
+    die: int
+    claimed: bool
+    face: DieFace
+
+
+class Goal:
+    """An objective in this game."""
+
+    card: int
+    objective: Objective
+    claimed_round: int  # 0 while it is open
+    met_in_park: bool  # solo
+
+
+class Claim:
+    """The DNA die just claimed, while rivals may copy it."""
+
+    kind: int
+    amount: int
+    seat: int
+    rivals_asked: int
+
+
+class Game:
+    round_number: int
+    phase: int
+    turn: int
+    seat: int
+    question: int
+    card: int  # just bought, and waiting for a specialist to be fired or a tile covered
+    discard_row: int  # where the buyer of DNA has yet to discard
+    order: Annotated[Array[int], limits.MAX_PLAYERS]
+    bag_patrons: int
+    bag_hooligans: int
+    held_die: int  # an index into `dice`
+    threat_pips: int
+    cold_storage_used: int
+    claim: Claim
+    # Solo.
+    automaton_card: int
+    lost_patrons: int
+    scored_this_round: int
+    bonus_lost: bool
+    # The cards.
+    level_two_left: Annotated[Array[int], limits.MAX_BOARD_TILES]
+    twist_count: int
+    twists: Annotated[Array[int], limits.MAX_TWISTS]
+    perks: Annotated[Array[int], PERKS]  # the twists'
+    goal_count: int
+    goals: Annotated[Array[Goal], limits.MAX_OBJECTIVES]
+    die_count: int
+    dice: Annotated[Array[RolledDie], limits.MAX_DICE]
+    decks: Annotated[Array[Cards], DECKS]
+    players: Annotated[Array[Player], limits.MAX_PLAYERS]
+
+
+class State:
+    game: Game
+    # The worker phase is simultaneous, so a seat's finished work waits here until every seat is done.
+    sealed: Annotated[Array[Player], limits.MAX_PLAYERS]
+    spare: Player
+    first_worker: int  # the place in the turn order from which that phase goes round
+    history: History
+
+
+class Shuffled:
+    drawn: int
+    order: Annotated[Array[int], limits.MAX_CARDS]
+
+
+class Chance:
+    stream: Stream
+    order: Annotated[Array[int], limits.MAX_CARDS]  # scratch, for set-up
+    stacks: Annotated[Array[Shuffled], DECKS]

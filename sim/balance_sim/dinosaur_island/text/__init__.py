@@ -1,0 +1,1 @@
+"""Pieces, moves and whole games in plain English."""

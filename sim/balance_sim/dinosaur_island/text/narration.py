@@ -1,0 +1,223 @@
+"""Tells a game again from its moves, by running the same rules one step at a time."""
+
+from collections.abc import Sequence
+
+from balance_sim.chance import Stream
+from balance_sim.dinosaur_island.pack.packing import pack_record
+from balance_sim.dinosaur_island.rules import game as verbs
+from balance_sim.dinosaur_island.rules import park, scoring
+from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.results import Result
+from balance_sim.dinosaur_island.rules.setup import lay_out
+from balance_sim.dinosaur_island.rules.state import DISCARDED, OPENING, Chance, Phase, Player, Question, State
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, MEANINGS, Deck, Effect
+from balance_sim.dinosaur_island.text.pieces import effects_text, explain
+from balance_sim.dinosaur_island.text.wording import Wording, marked
+from balance_sim.moves import kind_of
+from balance_sim.records import copy_record, new_record
+from balance_sim.ruleset import Passage, Setup
+
+_POINT_SOURCES = {
+    "start_points": "at the start",
+    "visitor_points": "from patrons",
+    "eaten_points": "for visitors eaten",
+    "exhibit_points": "from exhibits",
+    "empty_exhibit_points": "for empty exhibits",
+    "attraction_points": "from attractions",
+    "objective_points": "from objectives",
+    "money_points": "from money",
+}
+_AT_THE_GATE = (
+    *(Effect.VISITORS, Effect.SEND_BACK, Effect.REDRAWS, Effect.HOOLIGAN_FEE),
+    *(Effect.SEATS, Effect.PATRON_SEATS, Effect.CHEF_SEATS),
+)
+
+
+def _thanks_to(player: Player, *effects: Effect) -> str:
+    """The perks without which a sum would look wrong."""
+    held = [MEANINGS[each].format(n=player.perks[each]) for each in effects if player.perks[each]]
+    return f" In force: {'; '.join(held)}." if held else ""
+
+
+def narrate(setup: Setup, stream: Stream, moves: Sequence[int]) -> list[Passage]:
+    return _Narrator(setup, stream).tell(moves)
+
+
+class _Narrator:
+    def __init__(self, setup: Setup, stream: Stream) -> None:
+        self.pack = pack_record(setup)
+        self.state, self.chance = new_record(State), new_record(Chance)
+        self.game = self.state.game
+        self.words = Wording(setup, self.pack)
+        self.twists = setup.pack.deck("twists")
+        self.before = new_record(State).game
+        self.claims: set[tuple[int, int]] = set()
+        self.passages = [Passage("Set-up", 0, "set_up")]
+        lay_out(self.state, self.pack, self.chance, stream)
+
+    def say(self, text: str) -> None:
+        self.passages[-1].note(text)
+
+    def tell(self, moves: Sequence[int]) -> list[Passage]:
+        self._tell_set_up()
+        for move in moves:
+            self._play_on()
+            self._make_move(move)
+        self._play_on()
+        self._tell_scores()
+        return self.passages
+
+    def _make_move(self, move: int) -> None:
+        seat = int(self.game.seat)
+        text = f"Seat {seat + 1} {self.words.move(self.game, move)}."
+        self.passages[-1].note(text, seat=seat + 1, move=Move(kind_of(move)).name.lower())
+        copy_record(self.before, self.game)
+        verbs.make_move(self.state, self.pack, move)
+        if kind_of(move) == Move.SERVE_FOOD:
+            self._tell_patrons()
+
+    def _play_on(self) -> None:
+        game, before = self.game, self.before
+        while game.question == Question.NOTHING and not verbs.is_over(game):
+            copy_record(before, game)
+            verbs.step(self.state, self.pack, self.chance)
+            self._tell_claims()
+            if before.turn == OPENING:
+                self._tell_opening()
+            elif game.turn == OPENING:
+                self._tell_closing()
+            elif game.turn > before.turn:
+                self._tell_turn(before.turn)
+
+    def _tell_set_up(self) -> None:
+        game = self.game
+        for index in range(game.twist_count):
+            twist = self.twists[game.twists[index]]
+            self.say(f"Plot twist {marked(twist)}: {explain(twist)}.")
+        for index in range(game.goal_count):
+            points = "" if self.pack.solo_rounds else f", for {game.goals[index].objective.points} points"
+            self.say(f"Objective: {self.words.goal(game, index)}{points}.")
+        self.say(
+            "A star marks a stand-in: an estimate, and not the published piece. A die reads face/threat pips."
+        )
+
+    def _tell_opening(self) -> None:
+        game, words = self.game, self.words
+        phase = Phase(game.phase).name.lower()
+        title = f"Round {game.round_number}: {phase.replace('_', '-')}"
+        self.passages.append(Passage(title, int(game.round_number), phase))
+        if game.phase == Phase.RESEARCH:
+            for deck in range(MARKET_DECKS, DECKS):
+                if (card := game.decks[deck].showing[0]) != NONE:
+                    recipe = words.decks[deck][card]
+                    self.say(f"Recipe on offer: {marked(recipe)}, {explain(recipe)}.")
+        elif game.phase == Phase.MARKET:
+            for row in range(self.pack.row_count):
+                items = (words.card(deck, game.decks[deck].showing[row]) for deck in range(MARKET_DECKS))
+                self.say(f"The ${self.pack.rows[row].price} row: {', '.join(items)}.")
+        elif game.phase == Phase.CLEAN_UP and self.pack.players > 1:
+            order = (str(game.order[place] + 1) for place in range(self.pack.players))
+            self.say(f"New turn order: seats {', '.join(order)}.")
+
+    def _tell_closing(self) -> None:
+        game = self.game
+        if self.before.phase == Phase.RESEARCH:
+            held = "No die" if game.held_die == NONE else self.words.die(game, game.held_die)
+            self.say(f"{held} is held: threat +{game.threat_pips} in the park phase.")
+        self.passages[-1].positions = [self.words.position(game, seat) for seat in range(self.pack.players)]
+
+    def _tell_turn(self, turn: int) -> None:
+        game, players = self.game, self.pack.players
+        player = game.players[game.seat]
+        if game.phase == Phase.RESEARCH and turn < players:
+            for index in range(player.specialist_count):
+                row = self.words.decks[Deck.SPECIALISTS][player.specialists[index]]
+                if row.each_round:
+                    self.say(f"Seat {game.seat + 1} gains {effects_text(row.each_round)} from {marked(row)}.")
+        elif game.phase == Phase.RESEARCH and turn == players:
+            self.say(f"Rolled: {', '.join(self.words.die(game, i) for i in range(game.die_count))}.")
+            self._tell_automaton()
+        elif game.phase == Phase.PARK and turn < players:
+            self._tell_gate(player)
+        elif game.phase == Phase.PARK:
+            if turn == players:
+                self._tell_escapes()
+            if game.question == Question.NOTHING:
+                self._tell_patrons()
+
+    def _tell_automaton(self) -> None:
+        game, words = self.game, self.words
+        gone = [words.die(game, index) for index in range(game.die_count) if game.dice[index].claimed]
+        for deck in range(DECKS):
+            was, now = self.before.decks[deck].showing, game.decks[deck].showing
+            gone += [words.card(deck, was[row]) for row in range(len(was)) if was[row] != now[row]]
+        if gone:
+            self.say(f"The automaton removes {', '.join(gone)}.")
+
+    def _tell_gate(self, player: Player) -> None:
+        visitors, seat = player.visitors, self.game.seat
+        self.say(
+            f"Seat {seat + 1} admits visitors (patrons {visitors.patrons}, hooligans {visitors.hooligans}), "
+            f"takes ${player.money - self.before.players[seat].money}, and has seats for "
+            f"{visitors.seated_patrons} of the patrons.{_thanks_to(player, *_AT_THE_GATE)}"
+        )
+
+    def _tell_escapes(self) -> None:
+        game = self.game
+        if self.pack.rules.reroll_threat_die and game.held_die != NONE:
+            self.say(f"The held die is rolled again: threat +{game.threat_pips}.")
+        for seat in range(self.pack.players):
+            player = game.players[seat]
+            eaten, uncovered = player.visitors.eaten, park.uncovered_threat(game, player)
+            if uncovered > 0:
+                all_there = ", as no more are there" * bool(eaten + player.perks[Effect.RESCUES] < uncovered)
+                self.say(
+                    f"Dinosaurs escape from seat {seat + 1}'s park "
+                    f"(threat {player.threat} + {game.threat_pips} "
+                    f"against security {player.security + player.perks[Effect.GUARDS]}) "
+                    f"and eat {eaten}{all_there}: points −{eaten * self.pack.rules.eaten_penalty}."
+                    f"{_thanks_to(player, Effect.GUARDS, Effect.RESCUES)}"
+                )
+
+    def _tell_patrons(self) -> None:
+        seat, penalty = self.game.seat, self.pack.rules.eaten_penalty
+        now, then = self.game.players[seat], self.before.players[seat]
+        points = now.points - then.points + (now.eaten - then.eaten) * penalty
+        self.say(f"Seat {seat + 1} scores {points} from seated patrons.{_thanks_to(then, Effect.DOUBLING)}")
+
+    def _tell_claims(self) -> None:
+        # In the worker phase the step that notices a claim may also seal the seat's work away.
+        seat = self.before.seat
+        for index in range(0 if self.pack.solo_rounds else self.game.goal_count):
+            claimed = self.game.players[seat].claimed[index] or self.state.sealed[seat].claimed[index]
+            if claimed and (seat, index) not in self.claims:
+                self.claims.add((seat, index))
+                self.say(f"Seat {seat + 1} claims the objective: {self.words.goal(self.game, index)}.")
+
+    def _tell_scores(self) -> None:
+        result = new_record(Result)
+        scoring.result(self.state, self.pack, result)
+        self.passages.append(Passage("Final scoring", int(result.rounds), "scoring"))
+        reason = "the round limit is reached" if result.reached_limit else "enough objectives are claimed"
+        if self.pack.solo_rounds:
+            goals = (self.game.goals[index] for index in range(self.game.goal_count))
+            discarded = any(goal.claimed_round == DISCARDED for goal in goals)
+            cause = "an objective was discarded" if discarded else "the objectives ran out early"
+            reason = f"the bonus is lost, since {cause}" if self.game.bonus_lost else "the bonus is earned"
+        self.say(f"The game ends after round {result.rounds}: {reason}.")
+        for seat in range(self.pack.players):
+            row = result.seats[seat]
+            parts = (
+                f"{getattr(row, name)} {label}"
+                for name, label in _POINT_SOURCES.items()
+                if getattr(row, name)
+            )
+            outcome = " and wins" if row.win_share == 1 else " and shares the win" if row.win_share else ""
+            outcome = outcome if self.pack.players > 1 else ""
+            self.passages[-1].note(
+                f"Seat {seat + 1} scores {row.score}{outcome}: {', '.join(parts)}; ${row.money} left.",
+                seat=seat + 1,
+                score=int(row.score),
+                win_share=float(row.win_share),
+            )

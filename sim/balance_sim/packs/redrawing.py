@@ -1,0 +1,48 @@
+"""Plausible packs: the estimated values, redrawn within the ranges that the pack states."""
+
+import random
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+
+from balance_sim.packs.model import Pack, Piece
+
+
+@dataclass(frozen=True)
+class Redraw:
+    """One plausible pack's luck. It goes by name, so that two packs under comparison are redrawn alike."""
+
+    key: str
+    spared: Collection[tuple[str, str]] = ()  # by table and id
+
+    def rng(self, name: str) -> random.Random:
+        return random.Random(f"{self.key} {name}")
+
+    def table(self, pack: Pack, table: str, redrawn: Callable[[Piece, random.Random], Piece]) -> Pack:
+        """Each copy by itself: the real deck need not hold the twins that its stand-ins do."""
+        rows, seen = [], dict[str, int]()
+        for row in pack.tables[table]:
+            if (table, row.id) in self.spared or not (row.source == "estimated" or row.estimated_columns):
+                rows.append(row)
+                continue
+            for _ in range(row.copies):
+                seen[row.id] = seen.get(row.id, 0) + 1
+                rows.append(
+                    redrawn(
+                        row.model_copy(update={"copies": 1}), self.rng(f"{table} {row.id} {seen[row.id]}")
+                    )
+                )
+        return replace(pack, tables={**pack.tables, table: tuple(rows)})
+
+
+Ranges = Mapping[str, Callable[[Pack, Redraw], Pack]]  # by group of estimated values
+
+
+def is_guess(row: Piece, column: str) -> bool:
+    return row.source == "estimated" or column in row.estimated_columns
+
+
+def nudged(row: Piece, column: str, reach: int, rng: random.Random, low: int, high: int) -> Piece:
+    if not is_guess(row, column):
+        return row
+    value = getattr(row, column)
+    return row.model_copy(update={column: rng.randint(max(low, value - reach), min(high, value + reach))})

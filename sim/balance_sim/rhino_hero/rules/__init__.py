@@ -1,0 +1,1 @@
+"""The rules as kernels, and the records that they work on."""

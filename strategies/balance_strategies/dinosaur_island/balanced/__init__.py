@@ -1,0 +1,1 @@
+"""`balanced`, the heuristic player that the styles reweigh. `player.py` is the way in."""

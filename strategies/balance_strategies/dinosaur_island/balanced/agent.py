@@ -1,0 +1,127 @@
+"""A seat's weights, and the notes that it keeps between decisions so as not to work them out again."""
+
+from typing import Annotated
+
+from balance_sim.dinosaur_island.rules import limits
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS, DNA_KINDS, FAMILIES, MARKET_DECKS
+from balance_sim.moves import MAX_MOVES
+from balance_sim.play import SeatContext
+from balance_sim.records import Array
+from balance_strategies.dinosaur_island.balanced.weights import Weights
+
+PLANNED_DINOSAURS = 3
+WITHIN_A_ROUND = 2  # of them; the rest need the game to go on
+PLANNED_UNITS = 12  # of each kind of DNA
+
+
+class Race:
+    """What a family of objectives is worth to this seat."""
+
+    missing: float
+    prize: float  # for getting there
+    step: float  # for each unit on the way
+
+
+class Reservation:
+    """Park spaces that an open objective still needs."""
+
+    family: int
+    spaces: int
+    worth: float  # of keeping them free
+
+
+class Prices:
+    """What things are worth to this seat now, in points."""
+
+    premium: float  # on a dollar, to a player with none
+    dollar: float  # received in a later round
+    worker: float  # for a later round
+    worker_now: float
+    crowd_now: float  # visitors beyond the seats, this round
+    crowd_later: float
+    seat: float  # for the rest of the game
+    excitement: float
+    visitor: float  # one more drawn, for one round
+    eaten: float
+    threat: float  # one more, as a cost
+    space: float
+    pips_to_come: int
+
+
+class Demand:
+    """The units of one kind of DNA that the plan needs, in the order that it needs them."""
+
+    count: int
+    spare: float  # the worth of any unit beyond them
+    worth: Annotated[Array[float], PLANNED_UNITS]
+
+
+class Plan:
+    """The next few dinosaurs."""
+
+    count: int
+    exhibits: Annotated[Array[int], PLANNED_DINOSAURS]
+    worth: Annotated[Array[float], limits.MAX_EXHIBITS]  # of one more dinosaur in each exhibit
+    planned: Annotated[Array[int], limits.MAX_EXHIBITS]
+    stock: Annotated[Array[int], DNA_KINDS]  # DNA that the plan has not yet spoken for
+    demand: Annotated[Array[Demand], DNA_KINDS]
+
+
+class Gap:
+    """What the planned dinosaurs up to one of them still need."""
+
+    dna: Annotated[Array[int], DNA_KINDS]  # below 0 where there is some over
+    wild_basic: int
+    wild_advanced: int
+    basic: int  # in all
+    advanced: int
+    spare: int  # basic DNA that they do not need
+    hands: int
+
+
+class Options:
+    """The worth of what one grade of scientist could do."""
+
+    sure: float  # passing or cold storage, which rivals cannot take away
+    best: float
+    best_task: int
+    second: float
+
+
+class Lab:
+    """What the lab can still do this round."""
+
+    create_workers: int  # the fewest that a dinosaur takes, or 0 if no slot is left
+    refinements: int
+    enlarge_workers: int
+    enlarge_discount: int
+    money: int  # from the best slot
+
+
+class AgentState:
+    context: SeatContext
+    weights: Weights
+    # What the seat had when the notes below were made.
+    seen_holdings: int
+    seen_dna: int
+    rounds_left: float  # after this one
+    goes_on: float  # the chance of another round
+    lead: float  # in points, over the best rival
+    market_basic: int  # scratch
+    market_advanced: int
+    must_build: bool  # the game cannot end until more attractions are built
+    reservation_count: int
+    reservations: Annotated[Array[Reservation], limits.MAX_OBJECTIVES]
+    paddock_size: int  # that an objective asks to fill
+    finish: Annotated[Array[float], limits.MAX_OBJECTIVES]  # rounds until each objective is claimed
+    rival_finish: Annotated[Array[float], limits.MAX_OBJECTIVES]
+    races: Annotated[Array[Race], FAMILIES]
+    prices: Prices
+    plan: Plan
+    lab: Lab
+    taken: Annotated[Array[int], DNA_KINDS]  # scratch
+    rivals_want: Annotated[Array[float], DNA_KINDS]  # scratch
+    recipes: Annotated[Array[float], DECKS - MARKET_DECKS]  # scratch, by stack
+    options: Annotated[Array[Options], limits.MAX_GRADE + 1]  # scratch, by grade
+    gaps: Annotated[Array[Gap], WITHIN_A_ROUND]  # scratch
+    scores: Annotated[Array[float], MAX_MOVES]

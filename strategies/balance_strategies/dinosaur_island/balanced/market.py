@@ -1,0 +1,145 @@
+"""How `balanced` shops."""
+
+from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.gains import workers
+from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.market import (
+    card_and_price,
+    empty_lab_space,
+    price_of,
+    specialist_limit,
+)
+from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.state import Game, Player
+from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, Deck, Effect, Family
+from balance_sim.kernel import kernel
+from balance_sim.moves import Moves, kind_of, option_of, target_of
+from balance_strategies.dinosaur_island.balanced.agent import AgentState
+from balance_strategies.dinosaur_island.balanced.cards import (
+    attraction_worth,
+    effects_worth,
+    specialist_worth,
+    tile_worth,
+)
+from balance_strategies.dinosaur_island.balanced.denial import attraction_denial
+from balance_strategies.dinosaur_island.balanced.plan import wild_dna_worth
+from balance_strategies.dinosaur_island.balanced.prices import cash
+from balance_strategies.dinosaur_island.balanced.races import toward
+from balance_strategies.dinosaur_island.balanced.readiness import (
+    makeable_worth,
+    refinement_slots,
+    spare_hands,
+    survey_gaps,
+    worker_now,
+)
+
+_DEAREST = 1e9
+_DENIAL_FIRST = 4.0  # in a discard, a rival's known need outweighs a guess from one's own
+
+
+@kernel
+def score_market(game: Game, pack: Components, moves: Moves, agent: AgentState) -> None:
+    player = game.players[game.seat]
+    lab_room, staff_room = _lab_room_cost(pack, player, agent), _staff_room_cost(game, pack, player, agent)
+    survey_gaps(pack, player, agent)
+    slots, hands = refinement_slots(pack, player), spare_hands(game, pack, player, agent)
+    makeable = makeable_worth(agent, 0, 0, slots, hands)
+    agent.prices.worker_now = worker_now(game, pack, player, agent)
+    for index in range(moves.count):
+        move = moves.codes[index]
+        kind, target, option = kind_of(move), target_of(move), option_of(move)
+        if kind == Move.BUY or kind == Move.BUY_FROM_STACK:
+            card, price = card_and_price(game, pack, kind, target, option)
+            worth = _card_worth(pack, player, agent, target, card)
+            worth += _denial(game, pack, agent, target, option) if kind == Move.BUY else 0.0
+            worth -= lab_room if target == Deck.LAB_UPGRADES else staff_room * (target == Deck.SPECIALISTS)
+            worth -= agent.weights.stack_purchase * agent.goes_on * (kind == Move.BUY_FROM_STACK)
+        elif kind == Move.BUY_LEVEL_TWO:
+            offer = pack.level_two[target]
+            price = offer.price
+            worth = _card_worth(pack, player, agent, Deck.LAB_UPGRADES.value, offer.tile)
+            worth -= tile_worth(pack, player, agent, player.lab[offer.space])
+            if pack.tiles[offer.tile].effect == Effect.REFINE:
+                worth += makeable_worth(agent, 0, 0, pack.tiles[offer.tile].slots, hands) - makeable
+        elif kind == Move.BUY_DNA:
+            row = pack.rows[option]
+            price = row.price
+            worth = wild_dna_worth(player, agent, 0, row.basic_dna)
+            worth += wild_dna_worth(player, agent, BASIC_KINDS, row.advanced_dna)
+            worth *= agent.weights.market_dna + agent.weights.last_market_dna * (1 - agent.goes_on)
+            worth += makeable_worth(agent, row.basic_dna, row.advanced_dna, slots, hands) - makeable
+            worth += _denial(game, pack, agent, Deck.ATTRACTIONS.value, option)
+        else:
+            price, worth = -pack.rules.pass_money, 0.0
+        short = max(0.0, agent.weights.cash_reserve - (player.money - price))
+        agent.scores[index] = worth + cash(pack, player, agent, -price) - short * agent.weights.reserve_dollar
+
+
+@kernel
+def score_losses(game: Game, pack: Components, moves: Moves, agent: AgentState) -> None:
+    """Fire or cover what is worth least, and discard what a rival would most want."""
+    player = game.players[game.seat]
+    for index in range(moves.count):
+        kind, target = kind_of(moves.codes[index]), target_of(moves.codes[index])
+        if kind == Move.FIRE:
+            agent.scores[index] = -_kept_worth(pack, player, agent, player.specialists[target])
+        elif kind == Move.COVER:
+            agent.scores[index] = -tile_worth(pack, player, agent, player.lab[target])
+        else:
+            card = game.decks[target].showing[game.discard_row]
+            price = price_of(pack, player, target, card, pack.rows[game.discard_row].price)
+            agent.scores[index] = _card_worth(pack, player, agent, target, card) - price * agent.prices.dollar
+            agent.scores[index] += _DENIAL_FIRST * _denial(game, pack, agent, target, game.discard_row)
+
+
+@kernel
+def _denial(game: Game, pack: Components, agent: AgentState, deck: int, row: int) -> float:
+    card = game.decks[deck].showing[row]
+    return attraction_denial(game, pack, agent, card) if deck == Deck.ATTRACTIONS and card != NONE else 0.0
+
+
+@kernel
+def _card_worth(pack: Components, player: Player, agent: AgentState, deck: int, card: int) -> float:
+    if deck == Deck.ATTRACTIONS:
+        return attraction_worth(pack, player, agent, card)
+    if deck == Deck.LAB_UPGRADES:
+        once = effects_worth(pack, player, agent, pack.tiles[card].once)
+        return tile_worth(pack, player, agent, card) + once + toward(agent, Family.LAB_UPGRADES, 1.0)
+    specialist = pack.specialists[card]
+    worth = specialist_worth(pack, player, agent, card) + effects_worth(pack, player, agent, specialist.once)
+    hired = min(specialist.workers, pack.rules.max_workers - workers(pack, player))
+    worth += hired * (
+        agent.prices.worker_now + agent.prices.worker * agent.rounds_left * agent.weights.hired_worker
+    )
+    trust = agent.weights.specialist + agent.weights.last_specialist * (1 - agent.goes_on)
+    return trust * worth + toward(agent, Family.SPECIALISTS, 1.0)
+
+
+@kernel
+def _kept_worth(pack: Components, player: Player, agent: AgentState, card: int) -> float:
+    """What firing a specialist loses. Perks are judged on top of their own, so it is never called nothing."""
+    hands = pack.specialists[card].workers * agent.prices.worker * (1 + agent.rounds_left)
+    worth = agent.weights.specialist * (specialist_worth(pack, player, agent, card) + hands)
+    return max(worth, agent.weights.specialist_place * (1 + agent.rounds_left))
+
+
+@kernel
+def _staff_room_cost(game: Game, pack: Components, player: Player, agent: AgentState) -> float:
+    limit = specialist_limit(game, pack)
+    if player.specialist_count < limit:
+        return agent.weights.specialist_place * agent.rounds_left / (limit - player.specialist_count)
+    least = _DEAREST
+    for index in range(player.specialist_count):
+        least = min(least, _kept_worth(pack, player, agent, player.specialists[index]))
+    return least if player.specialist_count > 0 else 0.0
+
+
+@kernel
+def _lab_room_cost(pack: Components, player: Player, agent: AgentState) -> float:
+    if empty_lab_space(pack, player) != NONE:
+        return agent.weights.lab_place * agent.rounds_left
+    least = _DEAREST
+    for space in range(pack.lab_spaces):
+        if not pack.reserved[space]:
+            least = min(least, tile_worth(pack, player, agent, player.lab[space]))
+    return least

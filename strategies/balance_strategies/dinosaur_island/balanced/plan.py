@@ -1,0 +1,198 @@
+"""The next few dinosaurs that a seat means to create, and so what each DNA is worth to it."""
+
+from balance_sim.dinosaur_island.rules.components import Components, Recipe
+from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.state import Exhibit, Game, Phase, Player
+from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Deck, Family
+from balance_sim.kernel import kernel
+from balance_sim.records import Array, clear_record
+from balance_strategies.dinosaur_island.balanced.agent import (
+    PLANNED_DINOSAURS,
+    PLANNED_UNITS,
+    WITHIN_A_ROUND,
+    AgentState,
+    Demand,
+)
+from balance_strategies.dinosaur_island.balanced.races import toward
+from balance_strategies.dinosaur_island.balanced.weights import Weights
+
+
+@kernel
+def dinosaur_worth(pack: Components, player: Player, recipe: Recipe, agent: AgentState) -> float:
+    """What one more dinosaur of a recipe adds to the final score, before its DNA, paddock and workers."""
+    prices, weights = agent.prices, agent.weights
+    excitement = float(min(recipe.excitement, pack.rules.max_excitement - player.excitement))
+    worth = recipe.points + excitement * prices.excitement + pack.rules.dinosaur_seats * prices.seat
+    worth += toward(agent, Family.DINOSAURS, 1.0) + toward(agent, Family.EXCITEMENT, excitement)
+    if recipe.deck == Deck.LARGE_CARNIVORES:
+        worth += toward(agent, Family.LARGE_CARNIVORES, 1.0)
+    worth += _liking(recipe, weights) * (1 - weights.liking_fades * (1 - agent.goes_on))
+    return worth - recipe.threat * prices.threat
+
+
+@kernel
+def _liking(recipe: Recipe, weights: Weights) -> float:
+    """What the prices leave out. It goes by figures and not by class, to follow an edited card."""
+    liking = weights.dinosaur + weights.dinosaur_points * recipe.points
+    liking += weights.dinosaur_excitement * recipe.excitement - weights.dinosaur_threat * recipe.threat
+    return liking - weights.dinosaur_basic * recipe.basic - weights.dinosaur_advanced * recipe.advanced
+
+
+@kernel
+def _exhibit_bonus(pack: Components, exhibit: Exhibit, agent: AgentState) -> float:
+    """What a dinosaur adds by being this exhibit's next."""
+    bonus = 0.0
+    if exhibit.dinosaurs == 0:
+        urgency = 1 - (1 - agent.weights.fill_exhibit) * agent.goes_on
+        bonus = pack.rules.empty_exhibit_penalty * urgency + toward(agent, Family.SPECIES, 1.0)
+    size = max(agent.paddock_size, exhibit.paddock)
+    if agent.paddock_size > 0 and exhibit.dinosaurs < size:
+        bonus += toward(agent, Family.FULL_PADDOCKS, (exhibit.dinosaurs + 1) / size)
+    return bonus
+
+
+@kernel
+def shortfall(stock: Array[int], recipe: Recipe, advanced_ratio: float) -> float:
+    """The DNA that a recipe needs beyond a stock, counted in basic DNA."""
+    short_basic = short_advanced = spare_basic = spare_advanced = 0
+    for kind in range(BASIC_KINDS):
+        short_basic += max(0, recipe.dna[kind] - stock[kind])
+        spare_basic += max(0, stock[kind] - recipe.dna[kind])
+    for kind in range(BASIC_KINDS, DNA_KINDS):
+        short_advanced += max(0, recipe.dna[kind] - stock[kind])
+        spare_advanced += max(0, stock[kind] - recipe.dna[kind])
+    short_basic += max(0, recipe.any_basic - spare_basic)
+    return short_basic + advanced_ratio * (short_advanced + max(0, recipe.any_advanced - spare_advanced))
+
+
+@kernel
+def make_plan(game: Game, pack: Components, agent: AgentState) -> None:
+    player, plan, weights = game.players[game.seat], agent.plan, agent.weights
+    for index in range(player.exhibit_count):
+        exhibit = player.exhibits[index]
+        worth = dinosaur_worth(pack, player, pack.recipes[exhibit.recipe], agent)
+        plan.worth[index] = worth + _exhibit_bonus(pack, exhibit, agent)
+        plan.planned[index] = 0
+    for kind in range(DNA_KINDS):
+        plan.stock[kind] = player.dna[kind]
+        plan.demand[kind].count = 0
+        spare = weights.spare_dna if kind < BASIC_KINDS else weights.spare_advanced
+        plan.demand[kind].spare = spare * agent.goes_on
+    share = weights.wanted_dna * (1.0 if game.phase <= Phase.WORKERS else agent.goes_on)
+    plan.count = 0
+    for place in range(PLANNED_DINOSAURS):
+        index, unit = _best_next(pack, player, agent)
+        if index == NONE:
+            return
+        plan.planned[index] += 1
+        plan.exhibits[place], plan.count = index, place + 1
+        timely = 1.0 if place < WITHIN_A_ROUND else agent.goes_on
+        _reserve(pack, pack.recipes[player.exhibits[index].recipe], agent, unit * share * timely)
+        share *= weights.plan_decline
+
+
+@kernel
+def _best_next(pack: Components, player: Player, agent: AgentState) -> tuple[int, float]:
+    """The exhibit whose next dinosaur gives most for each DNA still to find, and how much that is."""
+    plan, prices = agent.plan, agent.prices
+    best, best_unit = NONE, 0.0
+    for index in range(player.exhibit_count):
+        exhibit = player.exhibits[index]
+        count = exhibit.dinosaurs + plan.planned[index]
+        if count >= pack.max_paddock:
+            continue
+        worth = plan.worth[index]
+        if plan.planned[index] > 0 and exhibit.dinosaurs == 0:
+            worth -= _exhibit_bonus(pack, exhibit, agent)
+        if count >= exhibit.paddock:
+            worth -= pack.paddock_prices[count - 1] * prices.dollar + agent.weights.idle_worker
+        short = shortfall(plan.stock, pack.recipes[exhibit.recipe], agent.weights.advanced_ratio)
+        unit = worth / (short + agent.weights.plan_slack)
+        if unit > best_unit:
+            best, best_unit = index, unit
+    return best, best_unit
+
+
+@kernel
+def _want(demand: Demand, worth: float) -> None:
+    if demand.count < PLANNED_UNITS:
+        demand.worth[demand.count] = max(worth, demand.spare)
+        demand.count += 1
+
+
+@kernel
+def _reserve(pack: Components, recipe: Recipe, agent: AgentState, unit: float) -> None:
+    """Add a recipe's DNA to the demand, and the basic DNA that would refine into what is missing."""
+    plan, weights = agent.plan, agent.weights
+    for kind in range(DNA_KINDS):
+        worth = unit if kind < BASIC_KINDS else unit * weights.advanced_ratio
+        for _ in range(recipe.dna[kind]):
+            _want(plan.demand[kind], worth)
+            if plan.stock[kind] > 0:
+                plan.stock[kind] -= 1
+            elif kind >= BASIC_KINDS:
+                pair = pack.refinements[kind - BASIC_KINDS]
+                _want(plan.demand[pair.first], unit * weights.refining)
+                _want(plan.demand[pair.second], unit * weights.refining)
+    for index in range(recipe.any_basic + recipe.any_advanced):
+        basic = index < recipe.any_basic
+        kind = _most_spare(plan.stock, 0 if basic else BASIC_KINDS)
+        _want(plan.demand[kind], unit if basic else unit * weights.advanced_ratio)
+        plan.stock[kind] = max(0, plan.stock[kind] - 1)
+
+
+@kernel
+def _most_spare(stock: Array[int], first: int) -> int:
+    most = first
+    for kind in range(first + 1, first + BASIC_KINDS):
+        if stock[kind] > stock[most]:
+            most = kind
+    return most
+
+
+@kernel
+def unit_worth(agent: AgentState, kind: int, held: int) -> float:
+    """The worth of one more DNA of a kind, to a player who holds that many."""
+    demand = agent.plan.demand[kind]
+    return demand.worth[held] if held < demand.count else demand.spare
+
+
+@kernel
+def dna_worth(player: Player, agent: AgentState, kind: int, amount: int) -> float:
+    held, worth = player.dna[kind], 0.0
+    fits = min(amount, player.storage[kind] - held)
+    for unit in range(fits):
+        worth += unit_worth(agent, kind, held + unit)
+    return worth + toward(agent, Family.DNA, float(fits))
+
+
+@kernel
+def wild_dna_worth(player: Player, agent: AgentState, first: int, amount: int) -> float:
+    """The worth of DNA of the player's choice, among the three kinds from `first`."""
+    clear_record(agent.taken)
+    worth, fits = 0.0, 0
+    for _ in range(amount):
+        best, best_worth = NONE, -1.0
+        for kind in range(first, first + BASIC_KINDS):
+            held = player.dna[kind] + agent.taken[kind]
+            if held < player.storage[kind] and unit_worth(agent, kind, held) > best_worth:
+                best, best_worth = kind, unit_worth(agent, kind, held)
+        if best == NONE:
+            break
+        agent.taken[best] += 1
+        worth += best_worth
+        fits += 1
+    return worth + toward(agent, Family.DNA, float(fits))
+
+
+@kernel
+def storage_worth(pack: Components, player: Player, agent: AgentState, kind: int) -> float:
+    """The worth of raising one limit by one: more for a low limit, a full store or a plan that needs it."""
+    limit, weights = player.storage[kind], agent.weights
+    if limit >= pack.rules.max_storage:
+        return 0.0
+    start = pack.rules.start_basic_storage if kind < BASIC_KINDS else pack.rules.start_advanced_storage
+    room = limit - player.dna[kind]
+    lasting = weights.storage * agent.rounds_left * (start + 1) / (limit + 1)
+    wanted = weights.storage_need * unit_worth(agent, kind, limit) + agent.races[Family.DNA].step
+    return lasting + wanted / (1 + room)

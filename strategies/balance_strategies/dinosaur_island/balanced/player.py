@@ -1,0 +1,73 @@
+"""`balanced`: values each move by what it should add to the final score."""
+
+from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.objectives import stored_dna
+from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, Question
+from balance_sim.dinosaur_island.rules.vocabulary import Family
+from balance_sim.kernel import kernel
+from balance_sim.moves import Moves
+from balance_strategies.choosing import best_with_slips
+from balance_strategies.dinosaur_island.balanced.agent import AgentState
+from balance_strategies.dinosaur_island.balanced.lab import score_work
+from balance_strategies.dinosaur_island.balanced.market import score_losses, score_market
+from balance_strategies.dinosaur_island.balanced.plan import make_plan
+from balance_strategies.dinosaur_island.balanced.prices import set_prices
+from balance_strategies.dinosaur_island.balanced.races import watch_rivals, weigh_objectives
+from balance_strategies.dinosaur_island.balanced.research import score_copy, score_research
+from balance_strategies.dinosaur_island.balanced.small_choices import score_diners, score_owed
+from balance_strategies.dinosaur_island.balanced.solo import score_objectives
+
+
+def choose(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: object) -> int:
+    score_moves(game, pack, moves, agent)
+    return best_with_slips(moves.count, agent)
+
+
+@kernel
+def score_moves(game: Game, pack: Components, moves: Moves, agent: AgentState) -> None:
+    """Fill `agent.scores` with each legal move's worth in points."""
+    _take_stock(game, pack, agent)
+    question = game.question
+    if question >= Question.STORAGE:
+        score_owed(game, pack, moves, agent)
+    elif question == Question.OBJECTIVE:
+        score_objectives(game, pack, moves, agent)
+    elif question == Question.WORK:
+        score_work(game, pack, moves, agent)
+    elif question == Question.MARKET:
+        score_market(game, pack, moves, agent)
+    elif question == Question.COPY_DIE:
+        score_copy(game, pack, moves, agent)
+    elif question == Question.DINERS:
+        score_diners(game, pack, moves, agent)
+    elif game.phase == Phase.RESEARCH:
+        score_research(game, pack, moves, agent)
+    else:
+        score_losses(game, pack, moves, agent)
+
+
+@kernel
+def _take_stock(game: Game, pack: Components, agent: AgentState) -> None:
+    """Look at the rivals once a phase, and at one's own park whenever it has grown."""
+    player = game.players[game.seat]
+    new_phase = agent.context.noted != game.phase + 1
+    if new_phase:
+        agent.context.noted = game.phase + 1
+        watch_rivals(game, pack, agent)
+    if new_phase or agent.seen_holdings != _holdings(player, agent):
+        weigh_objectives(game, pack, agent)
+        agent.seen_holdings = _holdings(player, agent)
+        set_prices(game, pack, agent)
+        make_plan(game, pack, agent)
+    else:
+        agent.races[Family.DNA].missing -= stored_dna(player) - agent.seen_dna
+    agent.seen_dna = stored_dna(player)
+    if agent.races[Family.DNA].missing <= 0:
+        agent.races[Family.DNA].prize = agent.races[Family.DNA].step = 0.0
+
+
+@kernel
+def _holdings(player: Player, agent: AgentState) -> int:
+    built = player.exhibit_count + player.dinosaurs + player.attraction_count + player.lab_upgrades
+    counted = agent.races[Family.SPECIALISTS].prize + agent.races[Family.SECURITY].prize > 0
+    return built + counted * (player.specialist_count + player.security)

@@ -1,0 +1,126 @@
+"""What money, workers, seats, excitement and security are worth to a seat, given the time left."""
+
+from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.gains import workers
+from balance_sim.dinosaur_island.rules.limits import DIE_FACES, NONE
+from balance_sim.dinosaur_island.rules.park import open_seats, patron_seats, uncovered_threat
+from balance_sim.dinosaur_island.rules.state import Game, Phase, Player
+from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
+from balance_sim.dinosaur_island.rules.workers import security_price
+from balance_sim.kernel import kernel
+from balance_strategies.choosing import ramp
+from balance_strategies.dinosaur_island.balanced.agent import AgentState
+from balance_strategies.dinosaur_island.balanced.races import hooligan_share, is_attraction
+
+_SECURITY_DOUBT = 4.0  # levels between security surely spare and surely needed
+_USUAL_PIPS = 2  # on the held die, before it is known
+_HALFWAY = 0.5  # later rounds are judged by the middle one
+
+
+@kernel
+def set_prices(game: Game, pack: Components, agent: AgentState) -> None:
+    player, weights, prices, rules = game.players[game.seat], agent.weights, agent.prices, pack.rules
+    later = agent.rounds_left
+    prices.pips_to_come = _pips_to_come(game, pack)
+    can_spend = weights.dollar_now if game.phase < Phase.PARK else weights.dollar_now * agent.goes_on
+    prices.premium = can_spend + weights.dollar_later * later
+    wealth = player.money + player.excitement * rules.gate_price
+    scarcity = max(0.0, 1 - wealth / weights.ample_money)
+    prices.dollar = 1 / rules.dollars_per_point + weights.future_dollar * prices.premium * scarcity
+    extra_workers = workers(pack, player) - rules.start_workers
+    prices.worker = weights.worker * max(0.0, 1 - weights.worker_decline * extra_workers)
+    _price_visitors(game, pack, player, agent)
+    prices.eaten = weights.eaten * (rules.eaten_penalty + rules.patron_points)
+    secured = security_price(pack, player, 0) * prices.dollar + prices.worker
+    prices.threat = weights.threat * min(secured, prices.eaten * (1 + later) * security_need(player, agent))
+    prices.space = weights.park_space * later / max(1, player.free_spaces)
+
+
+@kernel
+def _pips_to_come(game: Game, pack: Components) -> int:
+    """How many more pips will count in the park than show now. Under chaos, the average counts."""
+    if game.phase == Phase.RESEARCH:
+        return _USUAL_PIPS
+    if not pack.rules.reroll_threat_die or game.held_die == NONE or game.phase > Phase.WORKERS:
+        return 0
+    pips = 0
+    for face in range(DIE_FACES):
+        pips += pack.dice[game.dice[game.held_die].die].faces[face].pips
+    return (pips + DIE_FACES // 2) // DIE_FACES - game.threat_pips
+
+
+@kernel
+def exposure(game: Game, player: Player, agent: AgentState) -> int:
+    """The visitors that the seat expects to lose this round as things stand; below 0, its room to spare."""
+    return uncovered_threat(game, player) + agent.prices.pips_to_come - player.perks[Effect.RESCUES]
+
+
+@kernel
+def _price_visitors(game: Game, pack: Components, player: Player, agent: AgentState) -> None:
+    weights, prices, rules, later = agent.weights, agent.prices, pack.rules, agent.rounds_left
+    visitors = player.excitement + player.perks[Effect.VISITORS] - player.perks[Effect.SEND_BACK]
+    crowd = float(visitors - open_seats(player) - patron_seats(player))
+    headroom = float(rules.max_excitement - player.excitement)
+    prices.crowd_now = crowd + (min(headroom, weights.crowd_now) if game.phase < Phase.WORKERS else 0.0)
+    prices.crowd_later = crowd + min(headroom, weights.crowd_growth * (1 + later))
+    prices.seat = seats_worth(pack, agent, 1)
+    hooligans = hooligan_share(pack)
+    gate = (1 - hooligans) * rules.gate_price * prices.dollar
+    spare_now = ramp(-prices.crowd_now, weights.crowd_doubt)
+    spare_later = ramp(-prices.crowd_later, weights.crowd_doubt)
+    prices.visitor = gate + (spare_now - hooligans) * rules.patron_points
+    # Excitement that would reach the top of the track anyway earns only until then.
+    lasting = min(later, headroom / weights.excitement_pace)
+    each_later = gate + (spare_later - hooligans) * rules.patron_points
+    takings = agent.races[Family.GATE_MONEY].step + agent.races[Family.PATRON_POINTS].step * spare_now
+    prices.excitement = weights.excitement * (prices.visitor + lasting * each_later) + takings
+
+
+@kernel
+def seats_this_round(pack: Components, agent: AgentState, seats: int) -> float:
+    filled = seats * ramp(agent.prices.crowd_now - seats * _HALFWAY, agent.weights.crowd_doubt)
+    return filled * (agent.weights.seat * pack.rules.patron_points + agent.races[Family.PATRON_POINTS].step)
+
+
+@kernel
+def seats_worth(pack: Components, agent: AgentState, seats: int) -> float:
+    """The worth of more seats, from now to the end."""
+    filled = seats * ramp(agent.prices.crowd_later - seats * _HALFWAY, agent.weights.crowd_doubt)
+    later = agent.rounds_left * filled * agent.weights.seat * pack.rules.patron_points
+    return seats_this_round(pack, agent, seats) + later
+
+
+@kernel
+def security_need(player: Player, agent: AgentState) -> float:
+    """The chance that one more level of security will save a visitor in a later round."""
+    cover = player.security + player.perks[Effect.GUARDS] + player.perks[Effect.RESCUES]
+    return ramp(player.threat + agent.weights.security_margin - cover, _SECURITY_DOUBT)
+
+
+@kernel
+def cash(pack: Components, player: Player, agent: AgentState, dollars: int) -> float:
+    """The worth of gaining dollars now, or below zero, of paying them. They matter more to the poor."""
+    scarcity = max(0.0, 1 - (player.money + dollars * _HALFWAY) / agent.weights.ample_money)
+    return dollars * (1 / pack.rules.dollars_per_point + agent.prices.premium * scarcity)
+
+
+@kernel
+def space_cost(player: Player, agent: AgentState, spaces: int, builds: int) -> float:
+    """The cost of filling park spaces with an exhibit, or with an attraction of the family `builds`.
+
+    If every park fills up with too many objectives open, the game can never end.
+    """
+    cost, lost, left = spaces * agent.prices.space, 0, 0
+    for index in range(agent.reservation_count):
+        kept = agent.reservations[index]
+        building = is_attraction(kept.family)
+        if is_attraction(builds):
+            advances = kept.family == builds or kept.family == Family.ATTRACTIONS
+        else:
+            advances = not building
+        if advances or player.free_spaces - spaces >= kept.spaces:
+            left += building
+        else:
+            lost += building
+            cost += kept.worth
+    return cost + agent.weights.ending_reserve * (agent.must_build and lost > 0 and left == 0)

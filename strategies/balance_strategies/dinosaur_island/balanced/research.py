@@ -1,0 +1,242 @@
+"""How `balanced` uses its scientists."""
+
+from balance_sim.dinosaur_island.rules.components import Components, Recipe
+from balance_sim.dinosaur_island.rules.gains import can_enlarge
+from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.state import Game, Player, Question
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    BASIC_KINDS,
+    DNA_KINDS,
+    MARKET_DECKS,
+    Deck,
+    Effect,
+    Face,
+    Family,
+)
+from balance_sim.kernel import kernel
+from balance_sim.moves import Moves, encode, kind_of, option_of, target_of
+from balance_sim.records import clear_record
+from balance_strategies.choosing import ramp
+from balance_strategies.dinosaur_island.balanced.agent import AgentState, Options
+from balance_strategies.dinosaur_island.balanced.cards import paddock_worth, workers_worth
+from balance_strategies.dinosaur_island.balanced.denial import die_denial, survey_rivals_dna
+from balance_strategies.dinosaur_island.balanced.plan import (
+    dinosaur_worth,
+    dna_worth,
+    shortfall,
+    storage_worth,
+    wild_dna_worth,
+)
+from balance_strategies.dinosaur_island.balanced.prices import space_cost
+from balance_strategies.dinosaur_island.balanced.races import toward
+from balance_strategies.dinosaur_island.balanced.readiness import (
+    die_completion,
+    refinement_slots,
+    spare_hands,
+    survey_gaps,
+    survey_market,
+    worker_now,
+)
+from balance_strategies.dinosaur_island.balanced.weights import Weights
+
+_SUPPLY_DOUBT = 6.0  # basic DNA between an exhibit surely filled and one surely empty
+_UNKNOWN = -1e9
+
+
+@kernel
+def score_research(game: Game, pack: Components, moves: Moves, agent: AgentState) -> None:
+    player = game.players[game.seat]
+    storage = _best_storage(pack, player, agent)
+    passing = worker_now(game, pack, player, agent)
+    survey_gaps(pack, player, agent)
+    survey_market(pack, player, agent)
+    survey_rivals_dna(game, pack, agent)
+    slots, hands = refinement_slots(pack, player), spare_hands(game, pack, player, agent)
+    makeable = die_completion(agent, Face.BASIC.value, 0, slots, hands)
+    for deck in range(len(agent.recipes)):
+        agent.recipes[deck] = _UNKNOWN
+    for index in range(moves.count):
+        move = moves.codes[index]
+        kind, target, grade = kind_of(move), target_of(move), option_of(move)
+        if kind == Move.CLAIM_DIE:
+            face = game.dice[target].face
+            worth = _face_worth(pack, player, agent, face.kind, face.amount, grade)
+            gained = die_completion(agent, face.kind, face.amount * grade, slots, hands) - makeable
+            worth += gained * agent.weights.die_completion
+            worth += die_denial(agent, face.kind) + agent.weights.die_pips * face.pips
+            worth += player.perks[Effect.DIE_MONEY] * agent.prices.dollar
+        elif kind == Move.COLD_STORAGE:
+            first = player.turns.cold_storages == 0
+            worth = (
+                grade * storage + first * player.perks[Effect.STORAGE_EXCITEMENT] * agent.prices.excitement
+            )
+        elif kind == Move.TAKE_RECIPE:
+            if agent.recipes[target - MARKET_DECKS] == _UNKNOWN:
+                recipe = pack.recipes[game.decks[target].showing[0]]
+                agent.recipes[target - MARKET_DECKS] = _recipe_worth(pack, player, agent, recipe) + _fit(
+                    game, pack, player, agent, recipe
+                )
+            worth = agent.recipes[target - MARKET_DECKS] - agent.weights.recipe_crowding * makeable
+            worth -= agent.weights.last_recipe * (1 - agent.goes_on)
+        else:
+            worth = passing
+        agent.scores[index] = worth
+    if game.question == Question.SCIENTIST:
+        _add_later_scientists(pack, player, moves, agent)
+
+
+@kernel
+def score_copy(game: Game, pack: Components, moves: Moves, agent: AgentState) -> None:
+    """Copy a die if it is as good as one that may yet come, and any die once few turns are left."""
+    worth = _face_worth(pack, game.players[game.seat], agent, game.claim.kind, game.claim.amount, 1)
+    turns_left = max(0, pack.players * (pack.scientist_count + 1) - game.turn)
+    waiting = agent.weights.die_copy * turns_left / (pack.players * max(1, pack.scientist_count))
+    for index in range(moves.count):
+        agent.scores[index] = worth if kind_of(moves.codes[index]) == Move.COPY_DIE else waiting
+
+
+@kernel
+def _task_of(move: int) -> int:
+    """The die or recipe that a move takes, whichever scientist does it."""
+    return encode(kind_of(move), target_of(move), 0, 0)
+
+
+@kernel
+def _add_later_scientists(pack: Components, player: Player, moves: Moves, agent: AgentState) -> None:
+    """Every scientist is used in the end, so a task counts with what it leaves for the others."""
+    clear_record(agent.options)
+    for index in range(moves.count):
+        move, worth = moves.codes[index], agent.scores[index]
+        options = agent.options[option_of(move)]
+        if kind_of(move) == Move.PASS_SCIENTIST or kind_of(move) == Move.COLD_STORAGE:
+            options.sure = max(options.sure, worth)
+        else:
+            options.second = max(options.second, min(options.best, worth))
+            options.best_task = _task_of(move) if worth > options.best else options.best_task
+            options.best = max(options.best, worth)
+    weights = agent.weights
+    still_there = weights.task_stays - weights.task_rivalry * (pack.players - 1)
+    for grade in range(1, pack.top_grade + 1):
+        options, scientists = agent.options[grade], player.turns.scientists[grade]
+        if scientists == 0:
+            continue
+        usual = _later_worth(weights, options, options.best, still_there) + weights.scientist_grade * grade
+        robbed = _later_worth(weights, options, options.second, still_there) + weights.scientist_grade * grade
+        for index in range(moves.count):
+            move = moves.codes[index]
+            later = robbed if options.best_task == _task_of(move) else usual
+            agent.scores[index] += later * (scientists - (grade == option_of(move)))
+
+
+@kernel
+def _later_worth(weights: Weights, options: Options, best: float, still_there: float) -> float:
+    best -= weights.task_fallback * (best - options.second)
+    return options.sure + still_there * max(0.0, best - options.sure)
+
+
+@kernel
+def _face_worth(
+    pack: Components, player: Player, agent: AgentState, kind: int, amount: int, grade: int
+) -> float:
+    if kind < Face.BASIC:
+        return dna_worth(player, agent, kind, amount * grade)
+    if kind == Face.WORKER:
+        return workers_worth(pack, player, agent, amount)
+    if kind == Face.PADDOCK:
+        return amount * paddock_worth(pack, agent) * can_enlarge(pack, player)
+    return wild_dna_worth(player, agent, 0 if kind == Face.BASIC else BASIC_KINDS, amount * grade)
+
+
+@kernel
+def _best_storage(pack: Components, player: Player, agent: AgentState) -> float:
+    best = 0.0
+    for kind in range(DNA_KINDS):
+        best = max(best, storage_worth(pack, player, agent, kind))
+    return best
+
+
+@kernel
+def _surplus(pack: Components, player: Player, agent: AgentState, recipe: Recipe) -> float:
+    """A dinosaur's worth over that of its DNA."""
+    dna = recipe.basic + agent.weights.advanced_ratio * recipe.advanced
+    return dinosaur_worth(pack, player, recipe, agent) - agent.weights.recipe_dna * dna
+
+
+@kernel
+def _recipe_worth(pack: Components, player: Player, agent: AgentState, recipe: Recipe) -> float:
+    """The dinosaurs that a new exhibit would add over the old ones, less the risk that it stays empty."""
+    weights = agent.weights
+    to_come = weights.dinosaur_pace * (1 + agent.rounds_left)
+    room, rival_surplus, empty = 0, 0.0, 0
+    short = shortfall(player.dna, recipe, weights.advanced_ratio)
+    for index in range(player.exhibit_count):
+        exhibit = player.exhibits[index]
+        other = pack.recipes[exhibit.recipe]
+        room += pack.max_paddock - exhibit.dinosaurs
+        rival_surplus += (pack.max_paddock - exhibit.dinosaurs) * _surplus(pack, player, agent, other)
+        if exhibit.dinosaurs == 0:
+            empty += 1
+            short += weights.plan_slack + shortfall(player.dna, other, weights.advanced_ratio)
+    gain = _surplus(pack, player, agent, recipe) - weights.recipe_rivalry * rival_surplus / max(to_come, room)
+    worth = gain * min(pack.max_paddock, max(1.0, weights.recipe_share * to_come))
+    race = _race_worth(player, agent, recipe)
+    turns = 0
+    for grade in range(pack.top_grade + 1):
+        turns += player.turns.scientists[grade]
+    supply = weights.dna_this_round * turns + weights.dna_each_round * agent.rounds_left
+    filled = ramp(supply - short, _SUPPLY_DOUBT) * _fits_storage(player, recipe)
+    worth = (
+        filled * (worth + race + _liking(player, agent, recipe) * agent.goes_on)
+        - empty * weights.recipe_backlog
+    )
+    worth -= (1 - filled) * weights.recipe_risk * pack.rules.empty_exhibit_penalty
+    worth -= weights.shun_herbivores if recipe.deck == Deck.HERBIVORES else weights.shun_carnivores
+    return worth - space_cost(player, agent, pack.rules.recipe_spaces, Family.SPECIES.value)
+
+
+@kernel
+def _fit(game: Game, pack: Components, player: Player, agent: AgentState, recipe: Recipe) -> float:
+    """How well a recipe suits the DNA in store and on the table, and the exhibits that the park has."""
+    weights, on_offer, places = agent.weights, 0, 0
+    for index in range(game.die_count):
+        rolled = game.dice[index]
+        if not rolled.claimed and rolled.face.kind < Face.BASIC:
+            on_offer |= int(recipe.dna[rolled.face.kind] > player.dna[rolled.face.kind]) << rolled.face.kind
+    worth = -weights.recipe_short * shortfall(player.dna, recipe, weights.advanced_ratio)
+    for kind in range(DNA_KINDS):
+        worth += (
+            (on_offer >> kind & 1)
+            * weights.recipe_supply
+            * (1.0 if kind < BASIC_KINDS else weights.advanced_ratio)
+        )
+    for index in range(player.exhibit_count):
+        exhibit = player.exhibits[index]
+        places += (pack.recipes[exhibit.recipe].deck == recipe.deck) * (pack.max_paddock - exhibit.dinosaurs)
+    return worth - weights.recipe_twin * places
+
+
+@kernel
+def _liking(player: Player, agent: AgentState, recipe: Recipe) -> float:
+    weights = agent.weights
+    liking = weights.recipe + weights.recipe_time * agent.rounds_left + weights.recipe_points * recipe.points
+    return liking + weights.first_recipes / player.exhibit_count
+
+
+@kernel
+def _race_worth(player: Player, agent: AgentState, recipe: Recipe) -> float:
+    worth = 0.0
+    if player.exhibit_count - 1 - player.species < agent.races[Family.SPECIES].missing:
+        worth += toward(agent, Family.SPECIES, 1.0)
+    if recipe.deck == Deck.LARGE_CARNIVORES and player.large_carnivores == 0:
+        worth += agent.races[Family.LARGE_CARNIVORES].step
+    return worth + agent.races[Family.FULL_PADDOCKS].step
+
+
+@kernel
+def _fits_storage(player: Player, recipe: Recipe) -> float:
+    """Halved for each kind that the stores cannot yet hold enough of."""
+    odds = 1.0
+    for kind in range(DNA_KINDS):
+        if recipe.dna[kind] > player.storage[kind]:
+            odds /= 2
+    return odds

@@ -1,0 +1,132 @@
+"""`search`: tries the best-looking moves by playing the game out, for any game.
+
+Each rollout starts from a copy of what the seat can see, with its own chance, and `balanced` in every seat.
+The candidates meet the same luck, and the worse half is dropped after each stage.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from balance_sim.chance import Stream, branch
+from balance_sim.kernel import kernel
+from balance_sim.moves import Moves
+from balance_sim.play import MAX_SEATS, Verbs, take_seat
+from balance_sim.records import Array, clear_record, copy_record
+from balance_strategies.choosing import best_move
+from balance_strategies.weights import MOST_CANDIDATES
+
+_DETERMINIZATION = -2  # a source within the seat's own stream, apart from its tie-breaks
+_TRIED = -1e18  # the worth of a move that is already a candidate
+_FIRST_LOOK = 3  # rollouts after which moves that always came to the same are taken to be the same
+
+
+class Shortlist:
+    """The candidates, best first."""
+
+    count: int
+    moves: Annotated[Array[int], MOST_CANDIDATES]  # indexes into the legal moves
+    wins: Annotated[Array[float], MOST_CANDIDATES]  # over the rollouts so far, less the handicap
+
+
+@kernel
+def draw_up(shortlist: Shortlist, move_count: int, agent: Any) -> None:
+    weights, scores = agent.weights, agent.scores
+    best = scores[best_move(scores, move_count, agent.context.rng)]
+    shortlist.count = 0
+    for place in range(min(move_count, int(weights.candidates), int(weights.rollouts))):
+        index = best_move(scores, move_count, agent.context.rng)
+        if best - scores[index] > weights.reach:
+            return
+        shortlist.moves[place] = index
+        shortlist.wins[place] = -weights.trust * (best - scores[index]) - weights.loyalty * (place > 0)
+        shortlist.count += 1
+        scores[index] = _TRIED
+
+
+@kernel
+def drop_worse_half(shortlist: Shortlist) -> None:
+    for unsorted in range(1, shortlist.count):
+        move, wins, place = shortlist.moves[unsorted], shortlist.wins[unsorted], unsorted
+        while place > 0 and shortlist.wins[place - 1] < wins:
+            shortlist.moves[place], shortlist.wins[place] = (
+                shortlist.moves[place - 1],
+                shortlist.wins[place - 1],
+            )
+            place -= 1
+        shortlist.moves[place], shortlist.wins[place] = move, wins
+    shortlist.count = (shortlist.count + 1) // 2
+
+
+@kernel
+def stages_left(candidates: int) -> int:
+    stages = 0
+    while candidates > 1:
+        candidates, stages = (candidates + 1) // 2, stages + 1
+    return stages
+
+
+def searcher(
+    name: str, verbs: Verbs, score_moves: Callable[..., None], *, fine_rewards: bool
+) -> Callable[..., int]:
+    """The strategy for one game. Its workspace holds the determinized game that a rollout plays.
+
+    With `fine_rewards`, different games seldom have equal rewards, so equal ones betray moves that transpose.
+    """
+    determinize, legal_moves, apply = verbs.determinize, verbs.legal_moves, verbs.apply
+    is_over, result = verbs.is_over, verbs.result
+
+    @kernel
+    def rollout(seen: Any, pack: Any, move: int, workspace: Any, stream: Stream) -> float:
+        game, moves = workspace.state.game, workspace.moves
+        determinize(workspace.state, pack, workspace.chance, seen, stream)
+        for seat in range(MAX_SEATS):
+            clear_record(workspace.agents[seat].context)
+        apply(workspace.state, pack, workspace.chance, move)
+        while not is_over(game):
+            legal_moves(game, pack, moves)
+            index = 0
+            if moves.count > 1:
+                agent = workspace.agents[game.seat]
+                take_seat(agent.context, stream, game.seat, game.round_number)
+                score_moves(game, pack, moves, agent)
+                index = best_move(agent.scores, moves.count, agent.context.rng)
+            apply(workspace.state, pack, workspace.chance, moves.codes[index])
+        result(workspace.state, pack, workspace.result)
+        reward: float = workspace.result.rewards[seen.seat]
+        return reward
+
+    @kernel
+    def try_each(game: Any, pack: Any, moves: Moves, workspace: Any, stream: Stream) -> bool:
+        """One rollout of each candidate. Returns whether it told any two apart."""
+        shortlist, first, differed = workspace.shortlist, 0.0, False
+        for place in range(shortlist.count):
+            reward = rollout(game, pack, moves.codes[shortlist.moves[place]], workspace, stream)
+            shortlist.wins[place] += reward
+            first = reward if place == 0 else first
+            differed |= reward != first
+        workspace.rollouts += shortlist.count
+        return differed
+
+    def search(game: Any, pack: Any, moves: Moves, agent: Any, workspace: Any) -> int:
+        shortlist = workspace.shortlist
+        score_moves(game, pack, moves, agent)
+        draw_up(shortlist, moves.count, agent)
+        for seat in range(MAX_SEATS):
+            copy_record(workspace.agents[seat].weights, agent.weights)
+        stream = branch(agent.context.rng.stream, _DETERMINIZATION, agent.context.decisions)
+        workspace.rollouts = tries = 0
+        differed = not fine_rewards
+        while shortlist.count > 1:
+            budget = (int(agent.weights.rollouts) - workspace.rollouts) // stages_left(shortlist.count)
+            for _ in range(budget // shortlist.count):
+                differed |= try_each(game, pack, moves, workspace, branch(stream, 0, tries))
+                tries += 1
+                if tries == _FIRST_LOOK and not differed:
+                    break
+            drop_worse_half(shortlist)
+            shortlist.count = shortlist.count if differed else 1
+        best: int = shortlist.moves[0]
+        return best
+
+    search.__qualname__ = f"search_{name}"  # Numba names its cache files after it
+    return search

@@ -57,5 +57,5 @@ def game_named(name: str) -> Game:
     plain = word(name).replace("_", "-")
     if plain not in GAMES:
         raise unknown("game", name, GAMES)
-    game: Game = import_module(f"balance.games.registry.{word(plain)}").GAME
+    game: Game = import_module(f"balance.games.{word(plain)}").GAME
     return game

@@ -7,21 +7,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from balance.runs.result import Result
-    from balance.studies import report
-    from balance.studies.compare import compare
-    from balance.studies.components import components
-    from balance.studies.dinosaur_island.length import length
-    from balance.studies.dinosaur_island.twists import twists
-    from balance.studies.fairness import fairness
-    from balance.studies.rhino_hero.calibrate import calibrate
-    from balance.studies.rhino_hero.collapse import collapse
-    from balance.studies.simulate import simulate
-    from balance.studies.tournament import tournament
-    from balance.studies.tune import tune
     from balance.tools.replay import replay
+    from balance.tools.report import report
     from balance.tools.resume import resume
     from balance_sim.errors import InputError
+
+    calibrate: Callable[..., Result]
+    collapse: Callable[..., Result]
+    compare: Callable[..., Result]
+    components: Callable[..., Result]
+    fairness: Callable[..., Result]
+    length: Callable[..., Result]
+    simulate: Callable[..., Result]
+    tournament: Callable[..., Result]
+    tune: Callable[..., Result]
+    twists: Callable[..., Result]
 
 __all__ = [
     "InputError",
@@ -41,23 +44,21 @@ __all__ = [
     "twists",
 ]
 
-_HOMES = {
+_HOMES = {  # of the names that are not studies
     "InputError": "balance_sim.errors",
     "Result": "balance.runs.result",
     "replay": "balance.tools.replay",
-    "report": "balance.studies",
+    "report": "balance.tools.report",
     "resume": "balance.tools.resume",
-    "length": "balance.studies.dinosaur_island.length",
-    "twists": "balance.studies.dinosaur_island.twists",
-    "collapse": "balance.studies.rhino_hero.collapse",
-    "calibrate": "balance.studies.rhino_hero.calibrate",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'balance' has no attribute '{name}'")
-    return getattr(import_module(_HOMES.get(name, f"balance.studies.{name}")), name)
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name]), name)
+    return import_module("balance.studies.calls").public_function(name)
 
 
 def __dir__() -> list[str]:

@@ -23,7 +23,7 @@ from typing import Any, NamedTuple
 import typer
 
 from balance.engine.games import Engine
-from balance.scenarios.scenario import Table
+from balance.scenarios.options import ScenarioOptions
 
 app = typer.Typer(add_completion=False)
 
@@ -46,7 +46,7 @@ class Lap(NamedTuple):
         return float(getattr(self.work, unit) / self.seconds)
 
 
-def ours(table: Table, games: int, chunks: int, threads: int = 1) -> Callable[[], Work]:
+def ours(table: ScenarioOptions, games: int, chunks: int, threads: int = 1) -> Callable[[], Work]:
     """A move counts only if its seat had a real choice."""
     engine = Engine(table.scenario())
 
@@ -113,16 +113,16 @@ _RATIOS = (
 def engines(laps: int = 9) -> None:
     """Each engine in turn, lap after lap, so that a change in the machine's speed hits all alike."""
 
-    def island(strategy: str) -> Table:
-        return Table("dinosaur-island", 3, strategy, None, (), {"objectives": "long"})
+    def island(strategy: str) -> ScenarioOptions:
+        return ScenarioOptions("dinosaur-island", 3, strategy, None, (), {"objectives": "long"})
 
     runners = {
         "Dinosaur Island, random": ours(island("random"), 2000, 4),
         "OpenSpiel hearts": open_spiel("hearts", 15_000),
         "Dinosaur Island, balanced": ours(island("balanced"), 1000, 4),
         "Dinosaur Island, two threads": ours(island("balanced"), 1000, 4, threads=2),
-        "Rhino Hero, balanced": ours(Table("rhino-hero", 5, "balanced", None, (), {}), 5000, 80),
-        "Rhino Hero, random": ours(Table("rhino-hero", 5, "random", None, (), {}), 5000, 80),
+        "Rhino Hero, balanced": ours(ScenarioOptions("rhino-hero", 5, "balanced", None, (), {}), 5000, 80),
+        "Rhino Hero, random": ours(ScenarioOptions("rhino-hero", 5, "random", None, (), {}), 5000, 80),
         "OpenSpiel crazy_eights": open_spiel("crazy_eights(players=5)", 12_000),
         "Catanatron": catanatron(10),
     }

@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import typer
 
 import balance
-from balance.base.options import command_line
+from balance.base.flags import command_line
 
 DOCS = Path(__file__).parent.parent / "docs"
 _SEED = 2026

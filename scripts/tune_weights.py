@@ -19,7 +19,7 @@ from balance.base.progress import Progress
 from balance.engine.executor import ThreadExecutor
 from balance.experiments.tuning import Tuning, reward
 from balance.games.registry import game_named
-from balance.scenarios.scenario import Table
+from balance.scenarios.options import ScenarioOptions
 from balance_strategies.roster import DEFAULT, SOLO
 
 Seats = NDArray[Any]  # a row a game
@@ -101,7 +101,9 @@ def retune(game: str, name: str, games: int, seed: int) -> None:
         {key: usual.weights[key] + by for key, by in style.nudged.items()} | style.fixed
     )
     tables = TABLES[game] if name == DEFAULT else [(1, {})] if name == SOLO else STYLE_TABLES
-    scenarios = [Table(game, players, DEFAULT, None, (), options).scenario() for players, options in tables]
+    scenarios = [
+        ScenarioOptions(game, players, DEFAULT, None, (), options).scenario() for players, options in tables
+    ]
     tuning = Tuning(
         scenarios, start, games, seed, list(style.fixed), fitness(style), self_play=name == DEFAULT
     )

@@ -5,11 +5,11 @@ import sys
 import time
 
 from balance.engine.games import Engine
-from balance.scenarios.scenario import Table
+from balance.scenarios.options import ScenarioOptions
 
 
 def scenario(players=3, strategy="balanced", changes=(), game="dinosaur-island", **options):
-    return Table(game, players, strategy, None, changes, options).scenario()
+    return ScenarioOptions(game, players, strategy, None, changes, options).scenario()
 
 
 def play(games, seed=1, **table):

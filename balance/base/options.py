@@ -1,23 +1,22 @@
-"""Reads the options that every study shares, as typed on a command line or passed from Python."""
+"""Reads the values of options, as typed on a command line or passed from Python."""
 
 import math
 import os
 import re
 import secrets
-import shlex
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from balance_sim.errors import InputError
-from balance_sim.tables import decimal_number, word
+from balance_sim.tables import decimal_number
 
 Count = int | float | str
 Changes = str | Sequence[str] | Mapping[str, Any]
 Names = str | Path | Sequence[str | Path]
 
-DEFAULT_GAME = "dinosaur-island"
+USUAL_MARGIN = 2  # points of win share
 MAX_GAMES = 10**12
 _MAX_SEED = 2**63 - 1
 _FRESH_SEEDS = 10**9  # short enough to read out and retype
@@ -84,12 +83,6 @@ def percentage(value: float | str, option: str) -> float:
     return share
 
 
-def only_game(asked: str, game: str, study: str) -> str:
-    if word(asked) != word(game):
-        raise InputError(f"{study} is a study of {game} only, not of '{asked}'.")
-    return game
-
-
 def share_reach(share: float, games: int) -> str:
     """How sharply that many games give a share, for a plan."""
     return f"±{min(50, 200 * math.sqrt(share * (1 - share) / games)):.2g} points"
@@ -111,22 +104,3 @@ def _typed(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"[{','.join(map(str, value))}]"
     return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def command_line(study: str, *arguments: Any, **options: Any) -> str:
-    """The command that gives these options. A list repeats its option; None and False leave it out."""
-    words = ["balance", study, *map(str, arguments)]
-    for name, value in options.items():
-        flag = "--" + name.rstrip("_").replace("_", "-")
-        for each in value if isinstance(value, list) else [value]:
-            if each is True:
-                words.append(flag)
-            elif each is not None and each is not False:
-                words += [flag, each.as_posix() if isinstance(each, Path) else str(each)]
-    return " ".join(map(_quoted, words))
-
-
-def _quoted(word: str) -> str:
-    """Windows' prompt knows only double quotes."""
-    quoted = shlex.quote(word)
-    return f'"{word}"' if os.name == "nt" and quoted != word else quoted

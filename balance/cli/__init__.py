@@ -8,8 +8,9 @@ from contextlib import suppress
 
 import typer
 
-from balance.cli.commands import app
+from balance.cli.commands import build_app
 from balance.cli.printing import FAILURE, INTERRUPTED, MISTAKE, complain
+from balance_sim.errors import InputError
 
 
 def main() -> None:
@@ -23,15 +24,13 @@ def main() -> None:
 
 def run(arguments: list[str]) -> int:
     """Run a command, and return its exit code."""
-    from balance_sim.errors import InputError
-
     for stream in (sys.stdout, sys.stderr):
         # A Korean card name must not stop a run whose output goes to a Western code page.
         with suppress(AttributeError):
             stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # with no home it complains, and then copes
     try:
-        code = app(arguments or ["--help"], "balance", standalone_mode=False)
+        code = build_app()(arguments or ["--help"], "balance", standalone_mode=False)
     except InputError as error:
         return complain(str(error), MISTAKE)
     except typer.TyperException as error:
@@ -49,6 +48,6 @@ def run(arguments: list[str]) -> int:
 def _cause(error: OSError) -> str:
     if error.errno == errno.ENOSPC:
         return "The disk is full. Make some room."
-    return (
-        f"{error.strerror}{f': {error.filename}' * bool(error.filename)}." if error.strerror else str(error)
-    )
+    if not error.strerror:
+        return str(error)
+    return f"{error.strerror}: {error.filename}." if error.filename else f"{error.strerror}."

@@ -1,226 +1,173 @@
-"""The commands. Each passes the options that were given to the Python function of the same name."""
+"""The commands. Each passes the options that were given to a Python function."""
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
+from dataclasses import dataclass
 from inspect import Parameter, Signature
+from pkgutil import resolve_name
 from typing import Annotated, Any
 
 import typer
 
+from balance.base.flags import Argument, Flag, flag_name, flags
 from balance.cli import printing
-from balance.cli.options import OPTIONS, RUN, TABLE
+from balance.games.registry import game_flag
+from balance.studies.catalogue import STUDIES
 
-app = typer.Typer(pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]})
+_RUN_FOLDER = Argument("run", "RUN", "The run's folder.")
 
 
-_PACK = typer.Typer(
-    help="Let me edit the cards; are my edits valid?", epilog="Example: balance pack export my-box"
-)
-app.add_typer(_PACK, name="pack")
+@dataclass(frozen=True)
+class _Command:
+    name: str
+    question: str
+    example: str
+    parameters: Sequence[Argument | Flag]
+    function_at: str  # as "module:name"; it is imported only when the command runs
+    show: Callable[[Any, bool], None] = printing.show_result  # takes the result, and whether as JSON
+
+    def __call__(self, **values: Any) -> None:
+        given = {keyword: value for keyword, value in values.items() if value is not None}
+        as_json = given.pop("json", False)
+        many = [each.keyword for each in self.parameters if isinstance(each, Argument) and each.many]
+        arguments = [value for keyword in many for value in given.pop(keyword, ())]
+        try:
+            self.show(resolve_name(self.function_at)(*arguments, **given), as_json)
+        except KeyboardInterrupt as stop:  # which Typer would swallow, with what it has to say
+            raise typer.Exit(printing.complain("Stopped.", printing.INTERRUPTED, stop)) from None
+
+
+def _studies() -> list[_Command]:
+    return [
+        _Command(
+            study.name,
+            study.question,
+            study.example,
+            [*filter(None, [study.argument]), *study.command_flags()],
+            f"balance:{study.name}",
+        )
+        for study in STUDIES.values()
+    ]
+
+
+def _tools() -> list[_Command]:
+    number = Argument("number", "N", "The game's number, from 1.", optional=True)
+    kind = Argument(
+        "what", "KIND", "Such as games, strategies, settings, or a table of the pack.", optional=True
+    )
+    return [
+        _Command(
+            "replay",
+            "What happened in game N of a run?",
+            "my-run 17",
+            [_RUN_FOLDER, number, *flags("scenario", "where", "json")],
+            "balance:replay",
+            printing.show_replay,
+        ),
+        _Command(
+            "resume",
+            "Finish a run that was stopped; or with --games, extend it to that total.",
+            "my-run --games 1M",
+            [_RUN_FOLDER, *flags("games", "threads", "cluster", "json", "png", "open", "quiet")],
+            "balance:resume",
+        ),
+        _Command(
+            "report",
+            "Build a run's report again, without playing.",
+            "my-run --png",
+            [_RUN_FOLDER, *flags("json", "png", "open")],
+            "balance:report",
+        ),
+        _Command(
+            "list",
+            "What can I name?",
+            "strategies",
+            [kind, game_flag(), *flags("pack", "set", "json")],
+            "balance.tools.listing:listing",
+            printing.show_listing,
+        ),
+        _Command(
+            "pack export",
+            "Write the tables and settings, with a guide, for editing in a spreadsheet.",
+            "my-box",
+            [Argument("folder", "DIR", "A new or empty folder."), game_flag(), *flags("pack", "set")],
+            "balance.tools.packs:export_pack",
+            printing.show_lines,
+        ),
+        _Command(
+            "pack check",
+            "List every problem in a pack, or else what it changes.",
+            "my-box",
+            [Argument("folder", "DIR", "The pack's folder."), game_flag()],
+            "balance.tools.packs:check_pack",
+            printing.show_lines,
+        ),
+    ]
+
+
+def build_app() -> typer.Typer:
+    """The whole command line, with the flags of the games that are registered now."""
+    app = typer.Typer(
+        pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+    )
+    app.callback(epilog=f"Example: balance simulate {STUDIES['simulate'].example}")(_root)
+    pack = typer.Typer(
+        help="Let me edit the cards; are my edits valid?", epilog="Example: balance pack export my-box"
+    )
+    app.add_typer(pack, name="pack")
+    for command in (*_studies(), *_tools()):
+        group, _, name = command.name.rpartition(" ")
+        epilog = f"Example: balance {command.name} {command.example}"
+        (pack if group else app).command(name, help=command.question, epilog=epilog)(_declared(command))
+    return app
+
+
+def _declared(command: _Command) -> Callable[..., None]:
+    """The command as a function, from whose signature Typer reads the parameters."""
+
+    def call(**values: Any) -> None:
+        command(**values)
+
+    parameters = [
+        _argument(each) if isinstance(each, Argument) else _option(each) for each in command.parameters
+    ]
+    call.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    call.__annotations__ = {each.name: each.annotation for each in parameters}
+    return call
+
+
+def _argument(argument: Argument) -> Parameter:
+    kind: Any = list[str] if argument.many else str
+    hint: Any = Annotated[
+        kind, typer.Argument(metavar=argument.value, help=argument.help, show_default=False)
+    ]
+    default = None if argument.optional or argument.many else Parameter.empty
+    return Parameter(argument.keyword, Parameter.KEYWORD_ONLY, annotation=hint, default=default)
+
+
+def _option(flag: Flag) -> Parameter:
+    option = typer.Option(
+        flag_name(flag.keyword),
+        metavar=flag.value or None,
+        help=flag.help,
+        rich_help_panel=flag.panel.value,
+        show_default=False,
+        autocompletion=(lambda: list(flag.usual)) if flag.usual else None,
+    )
+    kind: Any = flag.kind if flag.value else bool
+    return Parameter(
+        flag.keyword, Parameter.KEYWORD_ONLY, annotation=Annotated[kind | None, option], default=None
+    )
 
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
+        from importlib.metadata import version  # slow to import
 
         print(f"balance {version('boardgame-balance')}")
         raise typer.Exit
 
 
-@app.callback(epilog="Example: balance simulate --players 3 --objectives long")
 def _root(
     _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """Play a board game many thousands of times, and report on its balance."""
-
-
-def _argument(name: str, shown: str, text: str, kind: Any = str, *, optional: bool = False) -> Parameter:
-    hint: Any = Annotated[kind, typer.Argument(metavar=shown, help=text, show_default=False)]
-    return Parameter(
-        name, Parameter.KEYWORD_ONLY, annotation=hint, default=None if optional else Parameter.empty
-    )
-
-
-def _command(
-    name: str,
-    question: str,
-    example: str,
-    parameters: Sequence[str | Parameter],
-    show: Callable[[Any, bool], None] = printing.show_result,
-    home: str = "",
-) -> None:
-    def call(**values: Any) -> None:
-        given = {key: value for key, value in values.items() if value is not None}
-        if "combinations" in given:
-            given["twists"] = given.pop("combinations")
-        as_json = given.pop("json", False)
-        module, _, function = (home or f"balance:{name}").partition(":")
-        try:
-            show(getattr(import_module(module), function)(*given.pop("listed", ()), **given), as_json)
-        except KeyboardInterrupt as stop:  # which Typer would swallow, with what it has to say
-            raise typer.Exit(printing.complain("Stopped.", printing.INTERRUPTED, stop)) from None
-
-    declared = [
-        Parameter(each, Parameter.KEYWORD_ONLY, annotation=OPTIONS[each], default=None)
-        if isinstance(each, str)
-        else each
-        for each in parameters
-    ]
-    call.__signature__ = Signature(declared)  # type: ignore[attr-defined]
-    call.__annotations__ = {each.name: each.annotation for each in declared}
-    group, _, last = name.rpartition(" ")
-    (_PACK if group else app).command(last, help=question, epilog=f"Example: balance {name} {example}")(call)
-
-
-def _but(*left_out: str) -> list[str]:
-    return [name for name in TABLE if name not in left_out]
-
-
-_RUN_FOLDER = _argument("run", "RUN", "The run's folder.")
-
-_command(
-    "simulate",
-    "What happens in this set-up?",
-    "--players 3 --objectives long",
-    [*TABLE, "games", "precision", "margin", "keep_rows", *RUN],
-)
-_SIZE = ("games", "precision", "keep_rows")
-_command(
-    "fairness",
-    "Does the start money even out the seats, and what would?",
-    "--players 4 --objectives short",
-    ["all", *TABLE, *_SIZE, "margin", *RUN],
-)
-_command(
-    "length",
-    "How long do short, medium and long games run, and which objectives make them so?",
-    "--playtests our-games.csv",
-    [*_but("objectives", "hand"), "playtests", "pace", *_SIZE, *RUN],
-)
-_command(
-    "twists",
-    "What does each plot twist, and each pair, do to the game?",
-    "--twists paid_dice,free_bonus",
-    [*_but("twists", "hand"), "combinations", "published_only", *_SIZE, "margin", *RUN],
-)
-_command(
-    "compare",
-    "What does my change do?",
-    "--with start_money_step=0..4",
-    [
-        _argument("listed", "RUN", "Or two finished runs to compare.", list[str], optional=True),
-        "with_",
-        "retune",
-        "tune_games",
-        *TABLE,
-        *_SIZE,
-        *RUN,
-    ],
-)
-_command(
-    "components",
-    "Which cards and tiles are worth more or less than they cost?",
-    "--price mascot",
-    [*TABLE, "price", *_SIZE, *RUN],
-)
-_command(
-    "collapse",
-    "How likely is Rhino Hero's tower to fall, by hand size and player count?",
-    "--target 40%",
-    [*_but("objectives", "twists"), *_SIZE, "target", "margin", *RUN],
-)
-_command(
-    "calibrate",
-    "What do my own games of Rhino Hero say about the collapse model?",
-    "our-games.csv",
-    [
-        _argument("log", "LOG.csv", "Columns: players, hand, storeys, ending. Or a row a turn."),
-        "game",
-        "strategy",
-        "pack",
-        "set",
-        *(name for name in RUN if name != "doubt"),
-    ],
-)
-_command(
-    "tournament",
-    "Which strategy wins?",
-    "balanced reckless mine.py --objectives long",
-    [
-        _argument(
-            "listed",
-            "STRATEGY",
-            "Built-in names, .toml or .py files. Default: the game's styles.",
-            list[str],
-            optional=True,
-        ),
-        "ladder",
-        *_but("strategy"),
-        "games",
-        "precision",
-        "margin",
-        "keep_rows",
-        *RUN,
-    ],
-)
-_command(
-    "tune",
-    "What is the strongest play for this pack?",
-    "--pack my-box --games 500k",
-    [*TABLE, "against", "keep", "games", "keep_rows", *RUN],
-)
-_command(
-    "replay",
-    "What happened in game N of a run?",
-    "my-run 17",
-    [
-        _RUN_FOLDER,
-        _argument("number", "N", "The game's number, from 1.", optional=True),
-        "scenario",
-        "where",
-        "json",
-    ],
-    printing.show_replay,
-)
-_command(
-    "resume",
-    "Finish a run that was stopped; or with --games, extend it to that total.",
-    "my-run --games 1M",
-    [_RUN_FOLDER, "games", "threads", "cluster", "json", "png", "open", "quiet"],
-)
-_command(
-    "report",
-    "Build a run's report again, without playing.",
-    "my-run --png",
-    [_RUN_FOLDER, "json", "png", "open"],
-)
-_command(
-    "list",
-    "What can I name?",
-    "twists",
-    [
-        _argument("what", "KIND", "Such as strategies, settings or twists.", optional=True),
-        "game",
-        "pack",
-        "set",
-        "json",
-    ],
-    printing.show_listing,
-    "balance.tools.listing:listing",
-)
-_command(
-    "pack export",
-    "Write the tables and settings, with a guide, for editing in a spreadsheet.",
-    "my-box",
-    [_argument("folder", "DIR", "A new or empty folder."), "game", "pack", "set"],
-    printing.show_lines,
-    "balance.tools.packs:export_pack",
-)
-_command(
-    "pack check",
-    "List every problem in a pack, or else what it changes.",
-    "my-box",
-    [_argument("folder", "DIR", "The pack's folder."), "game"],
-    printing.show_lines,
-    "balance.tools.packs:check_pack",
-)

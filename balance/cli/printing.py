@@ -59,7 +59,7 @@ def show_replay(replay: "Replay", as_json: bool) -> None:
 
 
 def show_listing(rows: list[dict[str, Any]], as_json: bool) -> None:
-    from rich.console import Console
+    from rich.console import Console  # slow to import
     from rich.table import Column, Table
 
     if as_json:

@@ -1,4 +1,4 @@
-"""A crew on a Dask cluster. Jobs carry all that they need, so no disk is shared."""
+"""An executor on a Dask cluster. Jobs carry all that they need, so no disk is shared."""
 
 import pickle
 import time
@@ -52,14 +52,14 @@ class DaskExecutor(Executor):
         """Dask gives a lost worker's jobs to the others by itself."""
         from distributed import KilledWorker
 
-        last_manned = time.monotonic()
-        while time.monotonic() - last_manned < _NO_WORKER:
+        last_worker_seen = time.monotonic()
+        while time.monotonic() - last_worker_seen < _NO_WORKER:
             try:
                 with suppress(TimeoutError):
                     refusal, result = future.result(_LOOK_EVERY)
                     break
                 if self._client.status == "running" and self._client.nthreads():
-                    last_manned = time.monotonic()
+                    last_worker_seen = time.monotonic()
             except KilledWorker as error:
                 raise self._lost("one job has brought down several workers in turn") from error
             except (CancelledError, OSError) as error:

@@ -1,4 +1,4 @@
-"""Names this build of the engine, so that games played by two builds are never mixed."""
+"""Names this build of the engine, so that a cluster's workers can be told to have the same one."""
 
 import hashlib
 from functools import cache
@@ -8,16 +8,18 @@ import balance_sim
 import balance_strategies
 
 _KINDS = (".py", ".csv", ".toml")
-# Those of our own modules that decide which games are played, and what their rows hold.
-_OWN = ("games.py", "trials.py", "frames.py", "jobs.py")
+# Those of our own folders that decide which games a job plays, and what their rows hold.
+_OWN = ("games", "scenarios", "engine", "experiments")
 
 
 @cache
 def engine_build() -> str:
     """A hash of the rules, the strategies and the shipped packs. A version number could be forgotten."""
-    files = [Path(__file__).with_name(name) for name in _OWN]
-    for package in (balance_sim, balance_strategies):
-        found = (path for path in Path(package.__path__[0]).rglob("*") if path.suffix in _KINDS)
+    folders = [Path(__file__).parents[1] / name for name in _OWN]
+    folders += [Path(package.__path__[0]) for package in (balance_sim, balance_strategies)]
+    files = []
+    for folder in folders:
+        found = (path for path in folder.rglob("*") if path.suffix in _KINDS)
         files += sorted((path for path in found if not path.name.startswith(".")), key=Path.as_posix)
     digest = hashlib.sha256()
     for path in files:

@@ -1,14 +1,18 @@
 """Turns the engine's results into polars tables."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from balance.scenarios.scenario import Scenario
 from balance_sim.ruleset import Columns, Labels
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 def frames(
@@ -22,6 +26,8 @@ def frames(
 
 
 def to_frames(tables: Mapping[str, Columns], wanted: Collection[str]) -> dict[str, pl.DataFrame]:
+    import polars as pl  # slow to import
+
     return {
         table: pl.DataFrame({name: _series(column) for name, column in columns.items()})
         for table, columns in tables.items()
@@ -30,6 +36,8 @@ def to_frames(tables: Mapping[str, Columns], wanted: Collection[str]) -> dict[st
 
 
 def _series(column: NDArray[Any] | Labels) -> pl.Series:
+    import polars as pl  # slow to import
+
     if not isinstance(column, Labels):
         # Wide integers, so that a user's sums and differences cannot wrap. Parquet packs them anyway.
         return pl.Series(np.ascontiguousarray(column, np.int64 if column.dtype.kind in "iu" else None))

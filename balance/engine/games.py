@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.games.registry import Game
+from balance.games.spec import GameSpec
 from balance.games.user_code import PlainCall, user_code
 from balance.scenarios.scenario import Scenario
 from balance_sim.errors import InputError
@@ -33,7 +33,7 @@ class StrategyError(InputError):
     """A user's strategy raised, wrote to the position or chose no legal move."""
 
 
-def _entry(game: Game, kernel: str, on_compile: OnCompile) -> Any:
+def _entry(game: GameSpec, kernel: str, on_compile: OnCompile) -> Any:
     """The game's loop or one of its strategies, compiled once a process and cached between them."""
     from balance_sim.compiler.entries import (
         callable_entry,

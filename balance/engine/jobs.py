@@ -1,15 +1,16 @@
-"""The jobs that a crew does for a batch."""
+"""The jobs that an executor does for a batch."""
 
 import io
 from dataclasses import dataclass
 
+from balance.engine.frames import frames, to_frames
 from balance.engine.games import Engine, OnCompile
 from balance.engine.trials import TrialEngine
 from balance.scenarios.batch import Batch, Chunk
 
 
 @dataclass(frozen=True)
-class Check:
+class Checksum:
     """Compiles what the batch needs, and gives the checksum of its first games."""
 
     batch: Batch
@@ -26,8 +27,6 @@ class PlayChunk:
     tables: tuple[str, ...]
 
     def __call__(self, on_compile: OnCompile) -> dict[str, bytes]:
-        from balance.engine.frames import frames, to_frames
-
         batch, first = self.chunk.batch, self.chunk.first_game
         engine = _engine(batch, on_compile)
         if isinstance(engine, TrialEngine):

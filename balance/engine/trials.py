@@ -7,7 +7,8 @@ from typing import Annotated, Any
 import numpy as np
 
 from balance.engine.games import Engine, OnCompile, preparing
-from balance.games.registry import Game, game_named
+from balance.games.registry import game_named
+from balance.games.spec import GameSpec
 from balance.scenarios.scenario import Scenario
 from balance_sim.errors import require
 from balance_sim.moves import Moves
@@ -29,7 +30,7 @@ def _table_record(game_name: str) -> type:
     return type("Table", (), {"__annotations__": fields})
 
 
-def _loop(game: Game, on_compile: OnCompile) -> Any:
+def _loop(game: GameSpec, on_compile: OnCompile) -> Any:
     from balance_sim.compiler.entries import callable_entry, compile_entry, trial_signature
 
     rules = game.rules

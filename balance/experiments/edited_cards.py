@@ -1,67 +1,69 @@
 """For `compare`: trials of the cards that a change touches, before and after."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from balance.runs.run import Played
-from balance.scenarios.batch import Batch
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played
 from balance.scenarios.scenario import Scenario
+from balance_reports import measure
 from balance_sim.packs.differences import changed_pieces
 from balance_strategies.roster import MIXED
 
 if TYPE_CHECKING:
-    from balance_reports.document.report import Row
+    from balance_reports.measure.compare import EditedCard
 
 _TRIAL_PART, _STYLE_PART = 6, 4  # of a comparison's games
+_BASELINE = ""  # in place of a change's name
 
 
 class EditedCards:
     def __init__(self, baseline: Scenario, changed: Mapping[str, Scenario], seed: int, games: int) -> None:
-        self._baseline = baseline
+        self._styles = baseline.game.roster.styles
         self._cards = {name: cards for name, each in changed.items() if (cards := _touched(baseline, each))}
         self._trials: dict[str, Batch] = {}
         self._mixed: dict[str, Batch] = {}
         every = {card: label for cards in self._cards.values() for card, label in cards.items()}
-        for name, cards in ({"": every, **self._cards} if every else {}).items():
+        for name, cards in ({_BASELINE: every, **self._cards} if every else {}).items():
             scenario, prefix = changed.get(name, baseline), name or "baseline"
             self._trials[name] = Batch(
                 f"{prefix}@cards", scenario, seed, max(2, games // _TRIAL_PART), on_trial=tuple(cards)
             )
-            if scenario.players > 1:
+            if scenario.players > 1 and self._styles:
                 mixed = scenario.played_by(MIXED)
                 self._mixed[name] = Batch(
-                    f"{prefix}@styles", mixed, seed, max(2, games // _STYLE_PART), ("games", "seats")
+                    f"{prefix}@styles", mixed, seed, max(2, games // _STYLE_PART), GAMES_AND_SEATS
                 )
 
     @property
     def batches(self) -> list[Batch]:
         return [*self._trials.values(), *self._mixed.values()]
 
-    def evidence(self, played: Played) -> list["Row"]:
-        from balance_reports.measure.figures import differences, style_figures
-        from balance_reports.measure.trials import reduce_trials
-
-        found = {
-            name: reduce_trials(played[batch], batch.on_trial, 1) for name, batch in self._trials.items()
+    def evidence(self, played: Played) -> list[EditedCard]:
+        trials = {
+            name: measure.trials.reduce_trials(played[batch], batch.on_trial, 1)
+            for name, batch in self._trials.items()
         }
-        figures = style_figures(self._baseline.game.roster.ways_of_playing)
-        return [
-            {
-                "with": name,
-                "id": card,
-                "name": label,
-                "before": found[""][card],
-                "after": found[name][card],
-                "styles": styles,
-            }
-            for name, cards in self._cards.items()
-            for styles in [
-                differences(played[self._mixed[name]], played[self._mixed[""]], figures)
-                if self._mixed
-                else {}
+        mixed, figures = (
+            {name: played[batch] for name, batch in self._mixed.items()},
+            measure.figures.style_figures(self._styles),
+        )
+        found = []
+        for name, cards in self._cards.items():
+            styles = measure.figures.differences(mixed[name], mixed[_BASELINE], figures) if mixed else {}
+            found += [
+                measure.compare.EditedCard(
+                    change=name,
+                    id=card,
+                    name=label,
+                    before=trials[_BASELINE][card],
+                    after=trials[name][card],
+                    styles=styles,
+                )
+                for card, label in cards.items()
             ]
-            for card, label in cards.items()
-        ]
+        return found
 
 
 def _touched(before: Scenario, after: Scenario) -> dict[str, str]:

@@ -1,34 +1,34 @@
-"""The other tables at which a study checks its headline finding."""
+"""The other lineups of players with which a study checks its headline finding."""
 
 from collections.abc import Mapping
 
-from balance.runs.run import Run
-from balance.scenarios.batch import Batch
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.scenario import Scenario
-from balance_strategies.roster import MIXED
+from balance_strategies.roster import MIXED, NOVICE
 
-OWN = "own"
+OWN = "own"  # the study's own players
 
-Checks = dict[str, dict[str, Batch]]  # by table, then by scenario
+Checks = dict[str, dict[str, Batch]]  # by lineup, then by scenario
 
 
-def check_batches(run: Run, scenarios: Mapping[str, Scenario], games: int) -> Checks:
-    """On fresh seeds, since a headline is picked as the largest of many."""
-    seed = run.fresh_seed("checks")
+def check_batches(scenarios: Mapping[str, Scenario], seed: int, games: int) -> Checks:
+    """The seed must be a fresh one, since a headline is picked as the largest of many."""
+    roster = next(iter(scenarios.values())).game.roster
+    lineups = [OWN, *(name for name in (NOVICE, MIXED) if roster.has(name))]
     return {
-        table: {
+        lineup: {
             name: Batch(
-                f"{name}@{table}",
-                each if table == OWN else each.played_by(table),
+                f"{name}@{lineup}",
+                each if lineup == OWN else each.played_by(lineup),
                 seed,
                 games,
-                ("games", "seats"),
+                GAMES_AND_SEATS,
             )
             for name, each in scenarios.items()
         }
-        for table in (OWN, "novice", MIXED)
+        for lineup in lineups
     }
 
 
 def flat(checks: Checks) -> list[Batch]:
-    return [batch for table in checks.values() for batch in table.values()]
+    return [batch for lineup in checks.values() for batch in lineup.values()]

@@ -1,24 +1,25 @@
-"""`--doubt`: a study's headline figures again, on plausible packs."""
+"""Sensitivity analysis, for `--doubt`: a study's headline figures again, on plausible packs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from balance.scenarios.batch import Batch
+from balance.scenarios.batch import Batch, Played
 from balance.scenarios.scenario import Scenario
+from balance_reports import measure
 from balance_sim.packs.differences import changed_pieces
 from balance_sim.packs.redrawing import Redraw
 
 if TYPE_CHECKING:
-    from balance_reports.measure.evidence import Evidence
-    from balance_reports.measure.rows import Rows
-    from balance_reports.stats.estimates import Estimate
+    from balance_reports.measure.sensitivity import Headline, SensitivityEvidence
 
 Packs = dict[tuple[str, int], dict[Batch, Batch]]  # by group and number: each of a probe's batches, redrawn
 
-MOST_PACKS = 500
+FEWEST_PACKS, MOST_PACKS = 3, 500
 EVERY_GROUP = ""
-_GAMES_IN_ALL = 500_000  # of Dinosaur Island, unless that leaves a pack too few
+_GAMES_IN_ALL = 500_000  # unless that leaves a pack too few
 _FEWEST_GAMES = 1000
 _GROUP_PART = 2  # each group by itself gets this part of the packs
 
@@ -28,7 +29,7 @@ class Probe:
     """How to measure a study's headline figures. The first of them carries the verdict."""
 
     batches: Sequence[Batch]
-    measure: Callable[[Mapping[Batch, "Rows"]], Mapping[str, "Estimate"]]  # by label
+    measure: Callable[[Played], Headline]
     # The verdict changes as the first figure crosses one of these. With none, there is only a range.
     thresholds: Sequence[float] = (0.0,)
 
@@ -39,15 +40,13 @@ def _pack_count(scenario: Scenario, packs: int) -> dict[str, int]:
 
 
 def games_in_all(scenario: Scenario, packs: int, most: int) -> int:
-    """`most` is what the study itself plays for a figure, which no pack needs to pass."""
+    """The games of all the packs. `most` is what the study itself plays for a figure, which no pack needs to pass."""
     count = sum(_pack_count(scenario, packs).values())
-    usual = scenario.usual_games(max(_GAMES_IN_ALL * scenario.game.cheapness, count * _FEWEST_GAMES))
+    usual = scenario.usual_games(max(_GAMES_IN_ALL * scenario.game.costs.games_factor, count * _FEWEST_GAMES))
     return min(usual, count * most)
 
 
-def plausible_packs(
-    probe: Probe, played: Mapping[Batch, "Rows"], packs: int, fresh_seed: Callable[[str], int]
-) -> Packs:
+def plausible_packs(probe: Probe, played: Played, packs: int, fresh_seed: Callable[[str], int]) -> Packs:
     scenario = probe.batches[0].scenario
     counts = _pack_count(scenario, packs)
     in_all = games_in_all(scenario, packs, sum(played[each].games for each in probe.batches))
@@ -59,16 +58,16 @@ def plausible_packs(
     }
 
 
-def evidence(
-    probe: Probe, played: Mapping[Batch, "Rows"], packs: Packs, rows: Mapping[Batch, "Rows"]
-) -> "Evidence":
+def evidence(probe: Probe, played: Played, packs: Packs, rows: Played) -> SensitivityEvidence:
     """The figures as the study found them, and on each of the packs."""
-    groups: dict[str, list[Mapping[str, Estimate]]] = {}
+    groups: dict[str, list[Headline]] = {}
     for (group, _), pack in packs.items():
         figures = probe.measure({original: rows[batch] for original, batch in pack.items()})
         groups.setdefault(group, []).append(figures)
     whole = groups.pop(EVERY_GROUP)
-    return {"found": probe.measure(played), "packs": whole, "groups": groups, "thresholds": probe.thresholds}
+    return measure.sensitivity.SensitivityEvidence(
+        found=probe.measure(played), packs=whole, groups=groups, thresholds=list(probe.thresholds)
+    )
 
 
 def redrawn(probe: Probe, group: str, number: int, seed: int, games: int) -> dict[Batch, Batch]:
@@ -81,17 +80,16 @@ def redrawn(probe: Probe, group: str, number: int, seed: int, games: int) -> dic
         for key, entry in batch.scenario.pack.entries.items()
         if entry.value != first.entries[key].value
     }
-    found, tables = {}, {}
+    found, setups = {}, {}
     for index, batch in enumerate(probe.batches):
         scenario = batch.scenario
-        if id(scenario.setup) not in tables:
+        if id(scenario.setup) not in setups:
             pack = scenario.pack
             for name, redraw in scenario.game.rules.ranges.items():
-                pack = (
-                    redraw(pack, Redraw(f"{seed} {name}", spared)) if group in (name, EVERY_GROUP) else pack
-                )
-            tables[id(scenario.setup)] = scenario.but(pack=pack).setup
+                if group in (name, EVERY_GROUP):
+                    pack = redraw(pack, Redraw(f"{seed} {name}", spared))
+            setups[id(scenario.setup)] = scenario.but(pack=pack).setup
         name = f"doubt-{group.replace(' ', '_') or 'all'}-{number}-{index}"
-        changed = replace(scenario, setup=tables[id(scenario.setup)])
+        changed = replace(scenario, setup=setups[id(scenario.setup)])
         found[batch] = replace(batch, name=name, scenario=changed, seed=seed, games=games)
     return found

@@ -19,7 +19,9 @@ from balance_strategies.weights import meanings
 
 Floats = NDArray[np.float64]
 Fitness = Callable[[NDArray[Any], int], float]  # of a candidate, from results and its seat
-Judge = Callable[[int, Sequence["Candidate"]], list[float]]  # the marks of that generation's candidates
+Evaluate = Callable[
+    [int, Sequence["Candidate"]], list[float]
+]  # the fitnesses of that generation's candidates
 
 POPULATION = 32
 _GENERATIONS = 200  # if the games allow
@@ -56,49 +58,49 @@ class Tuning:
 
     @property
     def seconds(self) -> float:
-        """Roughly, on one core."""
+        """Roughly how long it takes on one core."""
         return self.games * float(np.mean([each.seconds_a_game for each in self.scenarios]))
 
     @property
     def games_a_generation(self) -> int:
-        sittings = POPULATION * len(self._tables)
-        return sittings * max(1, self.games // (self.generations * sittings))
+        evaluations = POPULATION * len(self._seatings)
+        return evaluations * max(1, self.games // (self.generations * evaluations))
 
     @property
     def generations(self) -> int:
-        return max(1, min(_GENERATIONS, self.games // (POPULATION * max(_FEWEST_GAMES, len(self._tables)))))
+        return max(1, min(_GENERATIONS, self.games // (POPULATION * max(_FEWEST_GAMES, len(self._seatings)))))
 
     @property
-    def _tables(self) -> list[tuple[int, int]]:
+    def _seatings(self) -> list[tuple[int, int]]:
         """Each scenario with the candidate in each seat."""
         return [(index, seat) for index, each in enumerate(self.scenarios) for seat in range(each.players)]
 
     @property
     def warm_up(self) -> list[Batch]:
-        """Between them, these compile all that the tuning needs."""
+        """Batches that, between them, compile all that the tuning needs."""
         first = self.scenarios[0]
         return [Batch("", each, self.seed, 1) for each in (*self.scenarios, first.seated([self.start]))]
 
-    def run(self, judge: Judge) -> Iterator[Strategy]:
+    def run(self, evaluate: Evaluate) -> Iterator[Strategy]:
         """Yields the result as it stands after each generation."""
         random = np.random.default_rng(self.seed)
         optimiser = _optimiser(self._position(self.start), random)
-        games = self.games_a_generation // (POPULATION * len(self._tables))
+        games = self.games_a_generation // (POPULATION * len(self._seatings))
         means: list[Floats] = []
         earlier: list[Strategy] = []
         for number in range(self.generations):
             optimiser.sigma = float(np.interp(number, [0, self.generations], _STEPS))
             positions = optimiser.ask()
-            tables = [
+            seatings = [
                 (self.scenarios[index], seat, self._rivals(index, earlier, random))
-                for index, seat in self._tables
+                for index, seat in self._seatings
             ]
-            first_game = (number * games + 1) * len(tables)
+            first_game = (number * games + 1) * len(seatings)
             candidates = [
-                Candidate(self.strategy(each), self.seed, first_game, games, tables, self.fitness)
+                Candidate(self.strategy(each), self.seed, first_game, games, seatings, self.fitness)
                 for each in positions
             ]
-            optimiser.tell(positions, [-mark for mark in judge(number, candidates)])
+            optimiser.tell(positions, [-fitness for fitness in evaluate(number, candidates)])
             means.append(optimiser.mean.copy())
             result = self.strategy(np.mean(means[-math.ceil(_AVERAGED * len(means)) :], axis=0))
             if self.self_play and (number + 1) % _JOINS_POOL_EVERY == 0:
@@ -129,7 +131,7 @@ class Tuning:
         )
 
 
-def checked_tuning(scenario: Scenario, start: Strategy, games: int, seed: int, keep: list[str]) -> Tuning:
+def valid_tuning(scenario: Scenario, start: Strategy, games: int, seed: int, keep: list[str]) -> Tuning:
     require(
         start.kernel == DEFAULT,
         f"Only {DEFAULT}, its styles and weights files can be tuned, and not {start.name}.",
@@ -144,28 +146,30 @@ def checked_tuning(scenario: Scenario, start: Strategy, games: int, seed: int, k
 
 @dataclass(frozen=True)
 class Candidate:
-    """The job of marking one set of weights. All of a generation meet the same rivals and the same luck."""
+    """The job of evaluating one set of weights. All of a generation meet the same rivals and the same luck."""
 
     strategy: Strategy
     seed: int
     first_game: int
-    games: int  # at each table
-    tables: Sequence[tuple[Scenario, int, Sequence[Strategy]]] = field(repr=False)  # its seat, and the rivals
+    games: int  # at each seating
+    seatings: Sequence[tuple[Scenario, int, Sequence[Strategy]]] = field(
+        repr=False
+    )  # its seat, and the rivals
     fitness: Fitness = field(repr=False)
 
     def __call__(self, on_compile: OnCompile) -> float:
         total = 0.0
-        for table, (scenario, seat, rivals) in enumerate(self.tables):
+        for seating, (scenario, seat, rivals) in enumerate(self.seatings):
             engine = Engine(scenario.seated([*rivals[:seat], self.strategy, *rivals[seat + 1 :]]), on_compile)
             total += self.fitness(
-                engine.play(self.seed, self.first_game + table * self.games, self.games), seat
+                engine.play(self.seed, self.first_game + seating * self.games, self.games), seat
             )
         return total
 
 
 def _optimiser(start: Floats, random: np.random.Generator) -> Any:
     with warnings.catch_warnings(action="ignore"):  # it complains if it has no screen to plot on
-        import cma
+        import cma  # slow to import
 
     def mirrored(count: int, size: int) -> Floats:
         """Each step beside its opposite, which cancels much of the noise."""

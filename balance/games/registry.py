@@ -1,61 +1,72 @@
-"""The games. Everything particular to one sits behind its `Game`, so shared code never asks which it has."""
+"""The games that can be played. The studies' keywords, flags and help all follow from what is here."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from importlib import import_module
+from dataclasses import replace
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from balance.base.inputs import user_file
-from balance.games.handicap import Handicap
-from balance_sim.errors import unknown
-from balance_sim.ruleset import Ruleset, Setup
+from balance.base.flags import FLAGS, Flag, flag_name
+from balance.games import dinosaur_island, rhino_hero
+from balance.games.entry import GameEntry
+from balance_sim.errors import require, unknown
 from balance_sim.tables import word
-from balance_strategies.roster import FILE_KINDS, Roster, Strategy
 
 if TYPE_CHECKING:
-    from balance_reports.document.report import GameReport
+    from balance.games.spec import GameSpec
 
-GAMES = ("dinosaur-island", "rhino-hero")
-
-
-@dataclass(frozen=True)
-class Game:
-    rules: Ruleset
-    roster: Roster
-    chunk_games: int  # at most
-    bytes_a_seat: Mapping[str, int]  # roughly, that a game adds to each table
-    decisions_a_seat: int  # roughly
-    tuning_games: int  # by default
-    cheapness: int  # how many times the games of Dinosaur Island a study may play by default
-    variants: Mapping[str, Sequence[str]]  # the options that `--all` runs through
-    lever: Handicap
-    seconds_a_game: Callable[[Setup], float]  # roughly, on one core, for the plan
-    reports_module: str  # imported late, since charts and statistics are slow to load
-    kinds: Mapping[str, str] = field(default_factory=dict)  # of piece, for tables that are not named after it
-
-    def kind_in(self, table: str) -> str:
-        return self.kinds.get(table, table.removesuffix("s"))
-
-    def strategy(self, name: str, *, plain: bool = False, players: int = 0) -> Strategy:
-        """A user's code is loaded at once, so that a mistake in it shows before anything is compiled."""
-        from balance.games.user_code import user_code
-
-        if name.lower().endswith(FILE_KINDS):
-            name = str(user_file(name))
-        strategy = self.roster.for_players(players).strategy(name, plain=plain)
-        if strategy.code:
-            user_code(self, strategy)
-        return strategy
-
-    @property
-    def reports(self) -> "GameReport":
-        report: GameReport = import_module(self.reports_module).REPORT
-        return report
+DEFAULT_GAME = dinosaur_island.ENTRY.name
+GAMES: dict[str, GameEntry] = {}
 
 
-def game_named(name: str) -> Game:
-    plain = word(name).replace("_", "-")
-    if plain not in GAMES:
+def register(entry: GameEntry) -> None:
+    require(
+        entry.name == _plain(entry.name), f"Write the game's name '{entry.name}' as '{_plain(entry.name)}'."
+    )
+    require(entry.name not in GAMES, f"There is already a game named {entry.name}.")
+    for option in entry.options:
+        flag = flag_name(option.keyword)
+        require(
+            flag not in map(flag_name, FLAGS),
+            f"{entry.name} cannot have an option {flag}, which the studies have.",
+        )
+    GAMES[entry.name] = entry
+
+
+def _plain(name: str) -> str:
+    return word(name).replace("_", "-")
+
+
+def entry_named(name: str) -> GameEntry:
+    if _plain(name) not in GAMES:
         raise unknown("game", name, GAMES)
-    game: Game = import_module(f"balance.games.{word(plain)}").GAME
-    return game
+    return GAMES[_plain(name)]
+
+
+def game_named(name: str) -> "GameSpec":
+    spec: GameSpec = resolve_name(entry_named(name).spec_at)
+    return spec
+
+
+def game_flag(only: str | None = None) -> Flag:
+    """`--game`, for a command of any game or of only one."""
+    names = (only,) if only else tuple(GAMES)
+    listed = ", ".join(f"{name} (default)" if name == (only or DEFAULT_GAME) else name for name in names)
+    return replace(FLAGS["game"], help=f"{listed}.", usual=names)
+
+
+def game_options(only: str | None = None) -> tuple[Flag, ...]:
+    """The options of every game, or of only one. Games that have an option of one name share its flag."""
+    found: dict[str, Flag] = {}
+    for entry in [entry_named(only)] if only else GAMES.values():
+        for option in entry.options:
+            text = option.help if only else f"In {entry.name}: {option.help[:1].lower()}{option.help[1:]}"
+            if other := found.get(option.keyword):
+                found[option.keyword] = replace(
+                    other, help=f"{other.help} {text}", usual=other.usual + option.usual
+                )
+            else:
+                found[option.keyword] = replace(option, help=text)
+    return tuple(found.values())
+
+
+register(dinosaur_island.ENTRY)
+register(rhino_hero.ENTRY)

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.games.registry import Game, game_named
+from balance.games.spec import GameSpec
 from balance_sim.errors import InputError, require
 from balance_sim.records import FOREIGN_FUNCTION
 from balance_sim.tables import word
@@ -27,8 +27,9 @@ _NOISE = ("Failed in ", "During:", "raised from", "File ", "<source elided>", "^
 
 
 class UserCode:
-    def __init__(self, game: Game, name: str, code: str) -> None:
-        self._game, self._file = game, f"{name}.py"
+    def __init__(self, game: str, records: tuple[type, type, type], name: str, code: str) -> None:
+        """`records` are the classes of the position, the pack and a move."""
+        self._game, self._records, self._file = game, records, f"{name}.py"
         # Tracebacks and Numba's messages quote the stored text, and not whatever file now has this name.
         linecache.cache[self._file] = (len(code), None, code.splitlines(keepends=True), self._file)
         names = self._load(code)
@@ -53,9 +54,9 @@ class UserCode:
             raise InputError(f"Loading it {self.explain(error)}.") from None
         for node in ast.walk(tree):
             kit = isinstance(node, ast.ImportFrom) and (node.module or "").startswith("balance.kit.")
-            if kit and node.module != f"balance.kit.{word(self._game.rules.name)}":  # type: ignore[attr-defined]
+            if kit and node.module != f"balance.kit.{word(self._game)}":  # type: ignore[attr-defined]
                 raise InputError(
-                    f"{self._file} uses another game's kit, and this is {self._game.rules.name}. See --game."
+                    f"{self._file} uses another game's kit, and this is {self._game}. See --game."
                 )
         return names
 
@@ -65,11 +66,10 @@ class UserCode:
         from balance_sim.compiler.foreign import compile_foreign
 
         if self._compiled is None:
-            records = (self._game.rules.records.game, self._game.rules.records.pack, self._game.roster.choice)
             try:
                 with warnings.catch_warnings(action="ignore", category=NumbaWarning):
                     self._compiled = compile_foreign(
-                        self.choose, self._functions, records, (BY_WORTH, RAISED)
+                        self.choose, self._functions, self._records, (BY_WORTH, RAISED)
                     )
             except Exception as error:  # Numba lets errors of many kinds out
                 raise self._uncompilable(error) from None
@@ -105,7 +105,7 @@ class UserCode:
             )
         where = f"{self._file}, line {places[0]}" if places else self._file
         return InputError(
-            f"{where} cannot be compiled: {reason}{'.' * reason[-1].isalnum()}\n"
+            f"{where} cannot be compiled: {reason}{'.' if reason[-1].isalnum() else ''}\n"
             "Mend that, or add --plain-python to run it uncompiled, which is far slower."
         )
 
@@ -118,17 +118,17 @@ class UserCode:
         where = f"{self._file}, line {lines[-1]}" if lines else self._file
         if "read-only" in str(error):
             return f"wrote to the position ({where})"
-        return f"raised {type(error).__name__}{f': {error}' * bool(str(error))} ({where})"
+        message = f": {error}" if str(error) else ""
+        return f"raised {type(error).__name__}{message} ({where})"
 
 
-@cache
-def _user_code(game: str, name: str, code: str) -> UserCode:
-    return UserCode(game_named(game), name, code)
+_loaded = cache(UserCode)
 
 
-def user_code(game: Game, strategy: Strategy) -> UserCode:
-    """Keyed on the text itself, so an edit always takes effect."""
-    return _user_code(game.rules.name, strategy.name.partition(" #")[0], strategy.code)
+def user_code(game: GameSpec, strategy: Strategy) -> UserCode:
+    """A strategy's code, loaded once for each text of it, so that an edit always takes effect."""
+    records = (game.rules.records.game, game.rules.records.pack, game.roster.choice)
+    return _loaded(game.name, records, strategy.name.partition(" #")[0], strategy.code)
 
 
 class PlainCall:

@@ -13,6 +13,7 @@ from balance.scenarios.batch import Batch
 from balance_sim.errors import require
 
 _TRIAL_BYTES = 30  # a game
+_SEAT_BYTES = 10  # a game and a table, for a game that does not say
 _LARGE = 10**9  # bytes, from which a plan speaks of the disk
 _FILE_BYTES = 4096  # that even a tiny one takes
 
@@ -25,23 +26,25 @@ class Plan:
 
     @property
     def games(self) -> int:
-        return sum(each.games for each in self.batches) + sum(each.games for each in self.tunings)
+        return sum(each.games for each in self.batches) + sum(
+            each.games_a_generation * each.generations for each in self.tunings
+        )
 
     @property
     def seconds(self) -> float:
-        """Roughly, on one core."""
+        """Roughly how long it takes on one core."""
         return sum(each.seconds for each in self.batches) + sum(each.seconds for each in self.tunings)
 
     @property
     def disk_bytes(self) -> int:
-        """Roughly, while it plays. Rows that are not kept go only at the end."""
+        """Roughly what it needs while it plays. Rows that are not kept go only at the end."""
         return sum(map(self._bytes, self.batches))
 
     def outline(self, scenarios: int, seed: int, threads: int) -> str:
-        disk = f", and {_size(self.disk_bytes)} of disk" * (self.disk_bytes >= _LARGE)
+        disk = f", and {_size(self.disk_bytes)} of disk" if self.disk_bytes >= _LARGE else ""
         return (
-            f"{self.games:,} games in {scenarios:,} scenario{'s' * (scenarios != 1)} on seed {seed}: "
-            f"about {duration(self.seconds / threads)} on {threads} thread{'s' * (threads != 1)}{disk}"
+            f"{self.games:,} games in {_counted(scenarios, 'scenario')} on seed {seed}: "
+            f"about {duration(self.seconds / threads)} on {_counted(threads, 'thread')}{disk}"
         )
 
     def tables(self, batch: Batch) -> tuple[str, ...]:
@@ -55,7 +58,8 @@ class Plan:
         a_game = (
             _TRIAL_BYTES
             if batch.on_trial
-            else scenario.players * sum(scenario.game.bytes_a_seat[table] for table in tables)
+            else scenario.players
+            * sum(scenario.game.costs.bytes_a_seat.get(table, _SEAT_BYTES) for table in tables)
         )
         return (
             batch.games * a_game + math.ceil(batch.games / scenario.chunk_games) * len(tables) * _FILE_BYTES
@@ -71,6 +75,10 @@ class Plan:
             f"This needs about {_size(self.disk_bytes)} of disk, and {folder} has room for "
             f"{_size(room)}. Ask for fewer --games, or use another disk.",
         )
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else f'{noun}s'}"
 
 
 def _size(count: float) -> str:

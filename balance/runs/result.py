@@ -38,7 +38,7 @@ class Result:
         return "\n".join([self.title, *(f"- {finding}" for finding in self.findings)])
 
     def _repr_html_(self) -> str:
-        from balance_reports.output.page import card
+        from balance_reports.output.page import card  # slow to import
 
         if self.folder is None:
             return card(self.title, self.findings)

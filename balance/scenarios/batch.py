@@ -1,10 +1,15 @@
 """A batch: one scenario's games on one seed, played a chunk at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
 
 from balance.scenarios.scenario import Scenario
 
+if TYPE_CHECKING:
+    from balance_reports.measure.rows import Rows
+
+GAMES_AND_SEATS = ("games", "seats")  # the tables of rows that most studies need
 _MOST_CHECKED = 50
 _PLAYS_A_TRIAL = 2
 
@@ -20,7 +25,7 @@ class Batch:
 
     @property
     def seconds(self) -> float:
-        """Roughly, on one core."""
+        """Roughly how long it takes on one core."""
         return self.games * self.scenario.seconds_a_game * (_PLAYS_A_TRIAL if self.on_trial else 1)
 
     @property
@@ -29,7 +34,7 @@ class Batch:
         return max(1, min(_MOST_CHECKED, min(self.games, self.scenario.chunk_games) // _MOST_CHECKED))
 
     def chunks(self, size: int, played: int, up_to: int) -> Iterator["Chunk"]:
-        """`played` is a whole number of chunks."""
+        """The chunks from after game `played`, which ends a chunk, to game `up_to`."""
         last = min(up_to, self.games)
         for before in range(played, last, size):
             yield Chunk(self, before // size, before + 1, min(size, last - before))
@@ -45,3 +50,11 @@ class Chunk:
     @property
     def seconds(self) -> float:
         return self.batch.seconds * self.games / self.batch.games
+
+
+Played = dict[Batch, "Rows"]
+Key = TypeVar("Key")
+
+
+def rows_of(batches: Mapping[Key, Batch], played: Played) -> dict[Key, "Rows"]:
+    return {key: played[batch] for key, batch in batches.items()}

@@ -6,17 +6,18 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import product
 
-from balance.base.inputs import pack_folder
 from balance.base.options import whole
+from balance.games.registry import game_options
+from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.scenario import Scenario
 from balance_sim.errors import InputError, require, shortened
 from balance_sim.packs.loading import lay_over
 from balance_sim.tables import word
+from balance_strategies.roster import DEFAULT
 
 MOST_CHANGES = 200
 _NUMBER = r"[+-]?\d{1,9}(?:\.\d{1,6})?"
 _SWEEP = re.compile(rf"({_NUMBER}) ?\.\. ?({_NUMBER})(?: ?: ?({_NUMBER}))?")
-_TABLE_OPTIONS = ("objectives", "twists", "hand")
 
 
 @dataclass(frozen=True)
@@ -28,28 +29,31 @@ class Change:
     def __str__(self) -> str:
         return ";".join(f"{key}={value}" for key, value in self.parts)
 
-    def applied(self, scenario: Scenario, *, plain: bool = False) -> Scenario:
+    def applied(self, scenario: Scenario, given: ScenarioOptions) -> Scenario:
+        """The scenario with this change. `given` says how to read any files that the change names."""
+        # Another game's option is refused as such, unless this game has a setting of that name.
+        own_keys = {option.keyword for option in game_options(scenario.game.name)}
+        game_keys = own_keys | ({option.keyword for option in game_options()} - scenario.pack.entries.keys())
         own = {
             word(key): value
             for key, value in self.parts
-            if word(key) in ("players", "strategy", "pack", *_TABLE_OPTIONS)
+            if word(key) in ("players", "strategy", "pack", *game_keys)
         }
         settings = [f"{key}={value}" for key, value in self.parts if word(key) not in own]
-        schema = scenario.game.rules.schema
+        schema, pack = scenario.game.rules.schema, scenario.pack
         try:
-            pack = (
-                lay_over(schema, scenario.pack, pack_folder(schema, own["pack"]))
-                if "pack" in own
-                else scenario.pack
-            )
+            if "pack" in own:
+                pack = lay_over(schema, pack, given.inputs.pack_folder(schema, own["pack"]))
             schema.validate(pack)
-            changed = (scenario.played_by("balanced") if "strategy" in own else scenario).but(
+            changed = (scenario.played_by(DEFAULT) if "strategy" in own else scenario).but(
                 players=whole(own["players"], "players", 1, 99) if "players" in own else None,
                 changes=settings,
                 pack=pack,
-                **{name: own[name] for name in _TABLE_OPTIONS if name in own},
+                **{name: value for name, value in own.items() if name in game_keys},
             )
-            return changed.played_by(own["strategy"], plain=plain) if "strategy" in own else changed
+            if "strategy" in own:
+                return changed.played_by(own["strategy"], given.inputs, plain=given.plain_python)
+            return changed
         except InputError as error:
             problem = re.sub(r"^--set [^:]*: ", "", str(error))
             raise InputError(f"--with {shortened(str(self))}: {problem}") from None

@@ -15,7 +15,7 @@ _MOST_ORDERS = 2600
 
 
 def seating_orders(entrants: int, players: int) -> list[Order]:
-    """Every distinct order of every table that seats all entrants, or as many of them as fit."""
+    """Every distinct order of every lineup that seats all entrants, or as many of them as fit."""
     if entrants < players:
         extras = combinations_with_replacement(range(entrants), players - entrants)
         return [order for extra in extras for order in sorted(set(permutations([*range(entrants), *extra])))]
@@ -24,20 +24,21 @@ def seating_orders(entrants: int, players: int) -> list[Order]:
     square = _williams_square(players)
     count = math.comb(entrants, players) * len(square)
     require(
-        count <= _MOST_ORDERS, f"{entrants} strategies at {players} seats need {count:,} tables. Enter fewer."
+        count <= _MOST_ORDERS,
+        f"{entrants} strategies at {players} seats need {count:,} seating orders. Enter fewer.",
     )
     return [
-        tuple(table[place] for place in row)
-        for table in combinations(range(entrants), players)
+        tuple(lineup[place] for place in row)
+        for lineup in combinations(range(entrants), players)
         for row in square
     ]
 
 
 def _williams_square(size: int) -> list[Order]:
-    """Each sits in each seat, and follows each other, equally often."""
+    """A Williams design: each sits in each seat, and follows each other, equally often."""
     first = [(place + 1) // 2 * (1 if place % 2 else -1) % size for place in range(size)]
     rows = [tuple((each + shift) % size for each in first) for shift in range(size)]
-    return rows + [row[::-1] for row in rows] * (size % 2)
+    return rows + [row[::-1] for row in rows] if size % 2 else rows
 
 
 def lone_orders(players: int) -> list[Order]:
@@ -46,7 +47,7 @@ def lone_orders(players: int) -> list[Order]:
 
 
 def told_apart(strategies: Sequence[Strategy]) -> list[Strategy]:
-    """Entrants of one name are numbered."""
+    """The strategies, with those of one name numbered."""
     names, seen = Counter(each.name for each in strategies), Counter[str]()
     entrants = []
     for each in strategies:

@@ -18,7 +18,7 @@ Place = tuple[int, int]  # a scenario's number and a chunk's; or a tuning's and 
 
 
 class ChecksummedFiles:
-    """Those in one folder."""
+    """The files of one folder."""
 
     def __init__(self, folder: Path, suffix: str = ".parquet") -> None:
         self.folder, self._suffix = folder, suffix
@@ -49,8 +49,9 @@ class ChecksummedFiles:
                 return content
         return None
 
-    def path(self, place: Place) -> Path:
-        return self._paths[place]
+    def find(self, place: Place) -> Path | None:
+        """The file at that place, whole or not."""
+        return self._paths.get(place)
 
     def keep_only(self, places: Collection[Place]) -> None:
         for place, path in self._listing():

@@ -1,36 +1,35 @@
 """A run's folder: what was asked for, what was played, and what came of it."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 import math
 import shutil
-import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from itertools import count
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from balance.base.files import empty_folder, json_bytes, remove_partial_files, write_whole
+from pydantic import BaseModel
+
+from balance.base.files import json_bytes, remove_partial_files, write_whole
+from balance.base.flags import command_line
 from balance.base.inputs import INPUTS
-from balance.base.options import command_line
 from balance.scenarios.batch import Batch, Chunk
-from balance.scenarios.scenario import Scenario
+from balance.scenarios.scenario import Scenario, ScenarioRecord
+from balance.store import format1
 from balance.store.checksummed import ChecksummedFiles, Place
+from balance.store.locations import LOCK, RUNS_FOLDER
+from balance.store.manifest import MANIFEST, Kind, Manifest, StoredScenario, Timing, parsed, read_manifest
+from balance_reports import measure
 from balance_sim.errors import InputError, require, unknown
 
 if TYPE_CHECKING:
-    from balance_reports.measure.evidence import Evidence
     from balance_reports.measure.rows import Rows
 
-RUN_FORMAT = 1
-RUNS_FOLDER = "balance-runs"
-_RECORD, _EVIDENCE, DOUBT, _LOCK = "run.json", "evidence.json", "doubt.json", ".lock"
-_RECORD_KEYS = (
-    *("build", "study", "game", "seed", "command", "request", "options"),
-    *("packs", "strategies", "scenarios"),
-)
+EVIDENCE, SENSITIVITY = "evidence.json", "doubt.json"
 
 
 class DamageError(InputError):
@@ -38,38 +37,27 @@ class DamageError(InputError):
 
 
 class RunFolder:
-    def __init__(self, path: Path, record: dict[str, Any]) -> None:
-        self.path, self.record = path, record
-        self._numbers = {stored["name"]: number for number, stored in enumerate(record["scenarios"])}
-        self._tables: dict[str, ChecksummedFiles] = {}
+    """A folder to read, or to fill. One that is resumed is filled again from its first scenario on."""
+
+    def __init__(self, path: Path, manifest: Manifest) -> None:
+        self.path, self.manifest = path, manifest
         self.generations = ChecksummedFiles(path / "tuning", ".json")
+        self._places: dict[str, int] = {}  # of the scenarios in the manifest, by name
+        self._tables: dict[str, ChecksummedFiles] = {}
 
     @staticmethod
-    def at(path: Path, **record: Any) -> "RunFolder":
-        """With a new record, which is not yet saved."""
-        return RunFolder(
-            path, {"format": RUN_FORMAT, **record, "packs": [], "strategies": [], "scenarios": []}
-        )
-
-    @staticmethod
-    def open(run: str | Path) -> "RunFolder":
+    def open(run: str | Path) -> RunFolder:
         path = Path(run).expanduser()
-        path = path.parent if path.is_file() and (path.parent / _RECORD).is_file() else path
-        if not (path / _RECORD).is_file():
-            cause = f"it has no {_RECORD}" if path.is_dir() else "there is no such folder"
+        path = path.parent if path.is_file() and (path.parent / MANIFEST).is_file() else path
+        if not (path / MANIFEST).is_file():
+            cause = f"it has no {MANIFEST}" if path.is_dir() else "there is no such folder"
             raise InputError(
                 f"{path} is not a run: {cause}. Runs are kept under {RUNS_FOLDER}/ unless --out is given."
             )
-        try:
-            record = json.loads((path / _RECORD).read_bytes())
-            version = record["format"]
-        except (OSError, ValueError, KeyError, TypeError):
-            raise InputError(f"{path / _RECORD} is damaged and cannot be read.") from None
-        if version != RUN_FORMAT:
-            raise InputError(f"{path} is in run format {version}; this version reads format {RUN_FORMAT}.")
-        if missing := [key for key in _RECORD_KEYS if key not in record]:
-            raise InputError(f"{path / _RECORD} is damaged: it has no '{missing[0]}'.")
-        return RunFolder(path, record)
+        folder = RunFolder(path, read_manifest(path))
+        for place, stored in enumerate(folder.manifest.scenarios):
+            folder._places.setdefault(stored.name, place)
+        return folder
 
     @property
     def resume_command(self) -> str:
@@ -77,83 +65,103 @@ class RunFolder:
 
     @property
     def is_finished(self) -> bool:
-        return "timing" in self.record
+        return self.manifest.timing is not None
 
-    def finished(self) -> "RunFolder":
+    def finished(self) -> RunFolder:
         require(self.is_finished, f"{self.path} is not finished. To go on: {self.resume_command}")
         return self
 
-    def damaged(self, what: str) -> DamageError:
+    def _damaged(self, what: str) -> DamageError:
         return DamageError(f"{what} is missing or damaged. To play it again: {self.resume_command}")
 
     def save(self) -> None:
-        write_whole(self.path / _RECORD, json_bytes(self.record), durable=True)
+        write_whole(self.path / MANIFEST, json_bytes(self.manifest.model_dump()), durable=True)
 
     def write(self, name: str, content: bytes) -> None:
         write_whole(self.path / name, content)
 
     def abandon(self) -> None:
         """Give back a folder in which nothing was played."""
-        if {each.name for each in self.path.iterdir()} <= {_RECORD, INPUTS, _LOCK}:
-            (self.path / _RECORD).unlink()
+        if {each.name for each in self.path.iterdir()} <= {MANIFEST, INPUTS, LOCK}:
+            (self.path / MANIFEST).unlink()
             shutil.rmtree(self.path / INPUTS, ignore_errors=True)
 
-    def keep_evidence(self, evidence: "Evidence", name: str = _EVIDENCE) -> None:
-        from balance_reports.measure.evidence import dumps
+    # What a report is built from.
 
-        content = dumps(evidence)
+    def options(self, kind: type[Kind]) -> Kind:
+        return parsed(kind, self.manifest.options, self.path / MANIFEST)
+
+    def keep_evidence(self, evidence: BaseModel, name: str = EVIDENCE) -> None:
+        content = evidence.model_dump_json().encode()
         self.write(name, content)
-        self.record.setdefault("evidence", {})[name] = _digest(content)
+        self.manifest = self.manifest.but(evidence=self.manifest.evidence | {name: _digest(content)})
 
-    def evidence(self, name: str = _EVIDENCE) -> "Evidence":
-        from balance_reports.measure.evidence import loads
-
-        with suppress(OSError, KeyError):
+    def evidence(self, kind: type[Kind], name: str = EVIDENCE) -> Kind:
+        with suppress(OSError, LookupError, ValueError, TypeError):
             content = (self.path / name).read_bytes()
-            if _digest(content) == self.record["evidence"][name]:
-                return loads(content)
-        raise self.damaged(str(self.path / name))
+            if _digest(content) == self.manifest.evidence[name]:
+                if self.manifest.format != format1.FORMAT:
+                    return kind.model_validate(json.loads(content))
+                study = self.manifest.study if name == EVIDENCE else None
+                return kind.model_validate(format1.read_evidence(content, study))
+        raise self._damaged(str(self.path / name))
 
     # Scenarios.
 
-    def add(self, batch: Batch, tables: Sequence[str], check: str) -> None:
-        stored = batch.scenario.to_json(self._listed)
-        key = _digest(f"{self.record['build']} {batch.scenario.text} {batch.seed} {batch.on_trial}".encode())
+    def add(self, batch: Batch, tables: Sequence[str], checksum: str) -> None:
+        record = self._record_of(batch.scenario)
+        key = _digest(f"{self.manifest.build} {record.text()} {batch.seed} {batch.on_trial}".encode())
         played = {"seed": batch.seed, "games": 0, "chunk_games": 1, "tables": tables, "key": key}
-        self._numbers[batch.name] = len(self.record["scenarios"])
-        self.record["scenarios"].append(
-            {"name": batch.name, **played, "checked_games": batch.checked_games, "check": check, **stored}
-        )
+        self._put(batch.name, record, **played, checked_games=batch.checked_games, check=checksum)
 
-    def adopt(self, name: str, other: "RunFolder") -> None:
+    def _record_of(self, scenario: Scenario) -> ScenarioRecord:
+        """A resumed run keeps the form in which it stored a scenario, and so the key of its chunks."""
+        record = scenario.record()
+        for earlier in self.manifest.scenarios[len(self._places) :][:1]:
+            kept = self.manifest.record_of(earlier)
+            if kept.pack_hash == record.pack_hash and Scenario.from_record(kept).plays_like(scenario):
+                return kept
+        return record
+
+    def adopt(self, name: str, other: RunFolder) -> None:
         """Record another run's first scenario here, so that its games replay from this folder too."""
-        stored = {key: value for key, value in other.stored().items() if key != "tables"}
-        self._numbers[name] = len(self.record["scenarios"])
-        self.record["scenarios"].append({**stored, **other.scenario().to_json(self._listed), "name": name})
+        stored = other.stored()
+        played = stored.model_dump(include={"seed", "games", "chunk_games", "key", "checked_games", "check"})
+        self._put(name, other.manifest.record_of(stored), **played)
 
-    def _listed(self, key: str, part: Any) -> int:
-        """Scenarios share their packs and strategies, so each is stored once."""
-        if part not in self.record[key]:
-            self.record[key].append(part)
-        return int(self.record[key].index(part))
+    def _put(self, name: str, record: ScenarioRecord, **played: Any) -> None:
+        place = self._places.setdefault(name, len(self._places))
+        self.manifest = self.manifest.with_scenario(place, record, name=name, **played)
 
-    def stored(self, name: str | None = None) -> dict[str, Any]:
+    def note_played(self, name: str, games: int, chunk_games: int) -> None:
+        scenarios = list(self.manifest.scenarios)
+        played = {"games": games, "chunk_games": chunk_games}
+        scenarios[self._places[name]] = self.stored(name).model_copy(update=played)
+        self.manifest = self.manifest.but(scenarios=scenarios)
+
+    def forget(self, names: Iterable[str]) -> None:
+        """Take back the scenarios that were added last."""
+        for name in names:
+            del self._places[name]
+
+    def stored(self, name: str | None = None) -> StoredScenario:
         """What the run records of a scenario; the first, unless one is named."""
-        if not self._numbers:
+        if not self._places:
             raise InputError(f"{self.path} holds no games.")
-        if name is not None and name not in self._numbers:
-            raise unknown("scenario", name, self._numbers)
-        stored: dict[str, Any] = self.record["scenarios"][0 if name is None else self._numbers[name]]
-        return stored
+        if name is not None and name not in self._places:
+            raise unknown("scenario", name, self._places)
+        return self.manifest.scenarios[0 if name is None else self._places[name]]
 
     def scenario(self, name: str | None = None) -> Scenario:
-        return Scenario.from_json(self.stored(name), self.record)
+        return self.scenario_of(self.stored(name))
 
-    def forget(self, names: Sequence[str]) -> None:
-        """Take back the scenarios that were added last, with the packs that only they used."""
-        for name in reversed(names):
-            del self.record["scenarios"][self._numbers.pop(name)]
-        del self.record["packs"][max(stored["pack"] for stored in self.record["scenarios"]) + 1 :]
+    def scenario_of(self, stored: StoredScenario) -> Scenario:
+        try:
+            return Scenario.from_record(self.manifest.record_of(stored))
+        except InputError as error:
+            raise InputError(
+                f"{self.path / MANIFEST} is damaged, or is from a later version: {error}"
+            ) from None
 
     # Rows.
 
@@ -163,7 +171,7 @@ class RunFolder:
         return self._tables[table]
 
     def _address(self, name: str, index: int, first_game: int, games: int) -> tuple[Place, str]:
-        return (self._numbers[name], index), f"{self.stored(name)['key']} {first_game} {games}"
+        return (self._places[name], index), f"{self.stored(name).key} {first_game} {games}"
 
     def write_chunk(self, chunk: Chunk, tables: Mapping[str, bytes]) -> None:
         address = self._address(chunk.batch.name, chunk.index, chunk.first_game, chunk.games)
@@ -172,52 +180,61 @@ class RunFolder:
 
     def holds(self, chunk: Chunk) -> bool:
         address = self._address(chunk.batch.name, chunk.index, chunk.first_game, chunk.games)
-        return all(self._files(table).read(*address) for table in self.stored(chunk.batch.name)["tables"])
+        return all(self._files(table).read(*address) for table in self.stored(chunk.batch.name).tables)
 
-    def rows(self, name: str | None = None, *, fresh: bool = False) -> "Rows":
-        """Each file is checked first, unless it is `fresh`: written or checked by this very run."""
-        from balance_reports.measure.rows import Rows
+    def first_chunk(self) -> Rows | None:
+        """The first chunk of the first scenario's games, if it is there and whole, in any run."""
+        stored = self.stored()
+        path = self._files("games").find((0, 0))
+        # An unfinished run has not yet recorded the size of its chunks.
+        games = measure.rows.row_count(path) if path and "games" in stored.tables else 0
+        with suppress(DamageError):
+            return self._rows(stored, games, games, fresh=False) if games else None
+        return None
 
+    def rows(self, name: str | None = None, *, fresh: bool = False) -> Rows:
+        """Each file is verified first, unless it is `fresh`: written or verified by this very run."""
         stored = self.stored(name)
-        require(
-            bool(stored.get("tables")), f"{self.path} kept no rows. Run the study again with --keep-rows."
-        )
-        games, size = stored["games"], stored["chunk_games"]
-        files: dict[str, list[Path]] = {table: [] for table in stored["tables"]}
+        require(bool(stored.tables), f"{self.path} kept no rows. Run the study again with --keep-rows.")
+        return self._rows(stored, stored.games, stored.chunk_games, fresh=fresh)
+
+    def _rows(self, stored: StoredScenario, games: int, size: int, *, fresh: bool) -> Rows:
+        files: dict[str, list[Path]] = {table: [] for table in stored.tables}
         for before in range(0, games, size):
             last = min(games, before + size)
-            place, purpose = self._address(stored["name"], before // size, before + 1, last - before)
+            place, purpose = self._address(stored.name, before // size, before + 1, last - before)
             for table, paths in files.items():
-                if not fresh and not self._files(table).read(place, purpose):
-                    raise self.damaged(
+                path = self._files(table).find(place)
+                if not path or not (fresh or self._files(table).read(place, purpose)):
+                    raise self._damaged(
                         f"In {self.path / table}, the file of games {before + 1:,} to {last:,}"
                     )
-                paths.append(self._files(table).path(place))
-        return Rows(files, games, size)
+                paths.append(path)
+        return measure.rows.Rows(files, games, size)
 
-    def game_rows(self, name: str | None = None) -> "Rows":
+    def game_rows(self, name: str | None = None) -> Rows:
         rows = self.rows(name)
         require(
             "games" in rows.files, f"{self.path} has rows of trials, and not of whole games. Use simulate."
         )
         return rows
 
-    def finish(self, *, keep_rows: bool, **facts: Any) -> None:
-        """Rows go only after the record says that it is finished without them."""
+    def finish(self, games: int, timing: Timing, *, keep_rows: bool) -> None:
+        """Rows go only after the manifest says that the run is finished without them."""
+        scenarios = self.manifest.scenarios[: len(self._places)]
         if not keep_rows:
-            for stored in self.record["scenarios"]:
-                stored.pop("tables", None)
-        self.record |= facts
+            scenarios = [stored.model_copy(update={"tables": ()}) for stored in scenarios]
+        self.manifest = self.manifest.with_only(scenarios).but(games=games, timing=timing)
         self.save()
         self.tidy()
 
     def tidy(self) -> None:
         """Remove the work that a finished run has no more use for."""
         wanted: dict[str, set[Place]] = defaultdict(set)
-        for number, stored in enumerate(self.record["scenarios"]):
-            chunks = range(math.ceil(stored["games"] / stored["chunk_games"]))
-            for table in stored.get("tables", ()):
-                wanted[table] |= {(number, index) for index in chunks}
+        for place, stored in enumerate(self.manifest.scenarios):
+            chunks = range(math.ceil(stored.games / stored.chunk_games))
+            for table in stored.tables:
+                wanted[table] |= {(place, index) for index in chunks}
         remove_partial_files(self.path)
         for folder in {path.parent for path in self.path.glob("*/*.parquet")}:
             self._files(folder.name).keep_only(wanted[folder.name])
@@ -226,44 +243,3 @@ class RunFolder:
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
-
-
-def new_folder(out: str | Path | None, name: str) -> Path:
-    """A new or empty folder. Without `out`, one is named after the run."""
-    if out is not None:
-        path = Path(out).expanduser()
-        require(
-            not (path / _RECORD).exists(),
-            f"{path} already holds a run, which will not be overwritten. Give --out a new folder, "
-            f"or go on with: {command_line('resume', path.as_posix())}",
-        )
-        return empty_folder(path, "Give --out a new folder.", but_for=_LOCK)
-    stem = f"{time.strftime('%Y-%m-%d-%H%M')}-{name}"
-    Path(RUNS_FOLDER).mkdir(exist_ok=True)
-    for attempt in count(1):
-        path = Path(RUNS_FOLDER, stem if attempt == 1 else f"{stem}-{attempt}")
-        with suppress(FileExistsError):
-            path.mkdir()
-            break
-    return path
-
-
-def remove_if_unused(path: Path) -> None:
-    if [each.name for each in path.glob("*")] == [_LOCK]:
-        shutil.rmtree(path, ignore_errors=True)
-
-
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """One process at a time plays in a folder. The system lets go of the lock if that process is killed."""
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(path / _LOCK)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"Another process is playing in {path}. Wait for it, or stop it.") from None
-    try:
-        yield
-    finally:
-        lock.release()  # the file stays: were it removed, two later processes could each lock their own

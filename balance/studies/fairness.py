@@ -1,38 +1,47 @@
 """`fairness`: are the seats level, and what would level them?"""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
-from balance.base.inputs import resumable
-from balance.base.options import DEFAULT_GAME, Changes, Count, Names, margin_share, share_reach
+from balance.base.flags import flag_name
+from balance.base.options import USUAL_MARGIN, Count, margin_share, share_reach
 from balance.experiments.robustness import check_batches, flat
 from balance.experiments.sensitivity import Probe
-from balance.games.handicap import Amounts
+from balance.games.handicap import Amounts, Handicap
+from balance.games.spec import Part
+from balance.runs.request import Request
 from balance.runs.result import Result
-from balance.runs.run import Run, RunOptions
-from balance.scenarios.batch import Batch
-from balance.scenarios.scenario import Scenario, Table
+from balance.runs.run import Run
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.scenario import Scenario
 from balance.store.folder import RunFolder
+from balance_reports import measure, stats
 from balance_sim.errors import require
+from balance_sim.packs.model import Model
 
 if TYPE_CHECKING:
-    from balance_reports.document.report import Report, Row
+    from balance_reports.document.report import Report
+    from balance_reports.measure.fairness import FairnessEvidence, SetupEvidence, Worth
     from balance_reports.measure.rows import Rows
     from balance_reports.stats.estimates import Sample
 
 _GAMES = 100_000
 _REFINEMENTS = 4
-_TABLES = ("games", "seats")
+
+
+class _Options(Model):
+    margin: float
 
 
 @dataclass(frozen=True)
 class _Effort:
     """The games of each stage, as parts of the verdict's."""
 
-    trial: float
+    first_try: float
     refinement: float
     worth: float
     confirmation: float
@@ -42,223 +51,205 @@ class _Effort:
 _ONE_SETUP, _EVERY_SETUP = _Effort(0.1, 0.25, 0.5, 1.0), _Effort(0.015, 0.03, 0.05, 1.0)
 
 
-@dataclass
-class _Setup:
+@dataclass(eq=False)
+class _Search:
+    """The search for a rule in one set-up. A rule is given as each seat's extra over seat 1's amount."""
+
     scenario: Scenario
-    name: str
-    tried: dict[Amounts, list["Sample"]] = field(default_factory=dict)  # each seat's wins, by handicap
+    handicap: Handicap
+    variant: tuple[str, ...]  # a word for each of the options that `--all` runs through
+    tried: dict[Amounts, list[Sample]] = field(default_factory=dict)  # each seat's wins, by rule
 
     @property
     def amounts(self) -> Amounts:
-        return tuple(self.scenario.game.lever.amounts(self.scenario.setup))
+        return tuple(self.handicap.amounts(self.scenario.setup))
 
     @property
-    def handicap(self) -> Amounts:
+    def present_rule(self) -> Amounts:
         return tuple(each - self.amounts[0] for each in self.amounts)
 
-    def with_handicap(self, handicap: Amounts) -> Amounts:
-        return tuple(self.amounts[0] + each for each in handicap)
+    def amounts_under(self, rule: Amounts) -> Amounts:
+        return tuple(self.amounts[0] + extra for extra in rule)
 
-    def batch(self, handicap: Amounts, seed: int, games: float, purpose: str) -> Batch:
-        amounts = self.with_handicap(handicap)
-        scenario = self.scenario
+    def batch(self, rule: Amounts, seed: int, games: float, purpose: str) -> Batch:
+        amounts, scenario = self.amounts_under(rule), self.scenario
         if amounts != self.amounts:
-            scenario = scenario.but(**scenario.game.lever.change(amounts))
-        name = (
-            f"{self.name.replace(' players', 'p').replace(', ', '-')}-{purpose}-{'-'.join(map(str, amounts))}"
-        )
-        return Batch(name, scenario, seed, max(2, int(games)), _TABLES)
+            scenario = scenario.but(**self.handicap.change(amounts))
+        name = "-".join([f"{scenario.players}p", *self.variant, purpose, *map(str, amounts)])
+        return Batch(name, scenario, seed, max(2, int(games)), GAMES_AND_SEATS)
 
 
-@resumable
 def fairness(
+    request: Request,
     *,
     all: bool = False,
-    game: str = DEFAULT_GAME,
-    players: int = 3,
-    objectives: str | None = None,
-    twists: Names | None = None,
-    hand: int | None = None,
-    strategy: str | Path = "balanced",
-    pack: str | Path | None = None,
-    set: Changes = (),
-    plain_python: bool = False,
     games: Count | None = None,
     precision: float | None = None,
-    margin: float = 2,
+    margin: float = USUAL_MARGIN,
     keep_rows: bool = False,
-    **options: Unpack[RunOptions],
 ) -> Result:
-    """`games` is for each verdict; the search plays parts of that. `all` covers every table."""
-    table = Table(
-        game,
-        players,
-        strategy,
-        pack,
-        set,
-        {"objectives": objectives, "twists": twists, "hand": hand},
-        plain_python,
-    )
-    scenario, limit = table.scenario(), margin_share(margin)
+    """`games` is for each verdict; the search plays parts of that. `all` covers every set-up."""
+    scenario, options = request.setup.scenario(), _Options(margin=margin_share(margin))
+    game = scenario.game
+    if game.handicap is None:
+        raise game.lacks(Part.HANDICAP, "fairness")
     scenario.require_rivals("fairness")
     require(
         len({*scenario.seat_names}) == 1,
         "Seats can be judged only among equal players. Give one --strategy, or use tournament.",
     )
-    run = Run("fairness", scenario.game.rules.name, options, keep_rows=keep_rows, precision=precision)
-    setups = _setups(scenario, all)
-    focus = next(each for each in setups if each.scenario.setup == scenario.setup)
+    run = Run(request, game, keep_rows=keep_rows, precision=precision)
+    searches = _searches(scenario, game.handicap, every=all)
+    focus = next(each for each in searches if each.scenario.setup == scenario.setup)
     usual = scenario.usual_games(_GAMES)
     count = run.games(games, usual)
-    effort = _EVERY_SETUP if len(setups) > scenario.game.cheapness else _ONE_SETUP
-    verdicts = {each.name: each.batch(each.handicap, run.seed, count, "now") for each in [focus, *setups]}
+    effort = _EVERY_SETUP if len(searches) > game.costs.games_factor else _ONE_SETUP
+    verdicts = {each: each.batch(each.present_rule, run.seed, count, "now") for each in [focus, *searches]}
     size = min(count, usual) if precision else count
-    stages = [
-        *(effort.trial for _ in scenario.game.lever.first_tries(scenario.setup)),
-        *[effort.refinement] * _REFINEMENTS,
-        effort.worth,
-        effort.worth,
-        effort.confirmation,
+    later = [
+        Batch("", each.scenario, 0, max(2, int(size * part)))
+        for each in searches
+        for part in _stages(each, effort)
     ]
-    later = [Batch("", each.scenario, 0, int(size * part)) for each in setups for part in stages]
     plan = run.plan(
-        f"{scenario.game.rules.title}: the seats with "
-        + (f"each of {len(setups)} set-ups" if all else scenario.describe()),
-        [*verdicts.values(), *later, *flat(check_batches(run, {"": scenario}, int(size * effort.check)))],
+        f"{game.rules.title}: the seats with {f'each of {len(searches)} set-ups' if all else scenario.describe()}",
+        [*verdicts.values(), *later, *flat(check_batches({"": scenario}, 0, int(size * effort.check)))],
         f"That gives a seat's win share to about {share_reach(1 / scenario.players, count)}",
     )
     if run.dry_run:
         return plan
-    with run.recording(
-        scenario.slug(), {"all": all, **table.flags(), "games": count, "margin": margin}, margin=limit
-    ):
-        from balance_reports.measure.fairness import sources
-        from balance_reports.studies.sections.seats import widest_seat, win_shares
-        from balance_reports.studies.simulate import headline_figures
-
-        played = run.play(list(verdicts.values()), lambda played: max(map(widest_seat, played.values())))
-        rows = {name: played[batch] for name, batch in verdicts.items()}
-        size = rows[focus.name].games
-        found = [_measure(run, each, rows[each.name], size * effort.worth) for each in setups]
-        for count_of_players in dict.fromkeys(each.scenario.players for each in setups):
-            group = [
-                (each, row)
-                for each, row in zip(setups, found, strict=True)
-                if each.scenario.players == count_of_players
-            ]
-            _recommend(run, group, size, effort, limit)
-        checks = check_batches(run, {"check": scenario}, max(2, int(size * effort.check)))
-        checked = run.play(flat(checks))
-        now, game_report = verdicts[focus.name], scenario.game.reports
-        run.doubt(
-            Probe([now], lambda rows: headline_figures(game_report, rows[now], scenario.players), [limit]),
-            played,
-        )
-        gaps = [abs(seat.average - 1 / scenario.players) for seat in focus.tried[focus.handicap]]
-        lever = scenario.game.lever
-        return run.finish(
-            {
-                "setups": found,
-                "focus": setups.index(focus),
-                "lever": {name: getattr(lever, name) for name in ("key", "noun", "form", "searched", "gift")},
-                "sources": sources(rows[focus.name], scenario.game.reports, scenario.facts()),
-                "checked_seat": gaps.index(max(gaps)) + 1,
-                "checks": {name: win_shares(checked[each["check"]]) for name, each in checks.items()},
-            }
-        )
+    flags = {"all": all, **request.setup.flags(), "games": count, "margin": margin}
+    with run.recording(scenario.slug(), flags, options=options):
+        return run.finish(present, _play(run, searches, verdicts, effort, options.margin))
 
 
-def _setups(scenario: Scenario, every: bool) -> list[_Setup]:
-    rules, varied = scenario.game.rules, scenario.game.variants
+def _searches(scenario: Scenario, handicap: Handicap, *, every: bool) -> list[_Search]:
+    varied = scenario.game.variants
     given = [scenario.setup.options[name] for name in varied]
-    usual = all(value in values for value, values in zip(given, varied.values(), strict=True))
-    require(usual or not every, f"--all covers every length, so leave --{', --'.join(varied)} out.")
     if not every:
-        words = [value if isinstance(value, str) else "chosen" for value in given]
-        return [_Setup(scenario, ", ".join([f"{scenario.players} players", *words]))]
+        return [
+            _Search(scenario, handicap, tuple(each if isinstance(each, str) else "chosen" for each in given))
+        ]
+    for (name, values), value in zip(varied.items(), given, strict=True):
+        require(value in values, f"--all covers {', '.join(values)}, so leave {flag_name(name)} out.")
     return [
-        _Setup(
+        _Search(
             scenario.but(players=players, **dict[str, Any](zip(varied, values, strict=True))),
-            ", ".join([f"{players} players", *values]),
+            handicap,
+            values,
         )
-        for players in rules.players
+        for players in scenario.game.rules.players
         if players > 1
         for values in product(*varied.values())
     ]
 
 
-def _measure(run: Run, setup: _Setup, rows: "Rows", games: float) -> "Row":
-    """The set-up as it stands; and where the lever can be priced, with equal amounts and with a gift."""
-    from balance_reports.measure.fairness import gift, scores
-    from balance_reports.studies.sections.seats import win_shares
+def _stages(search: _Search, effort: _Effort) -> list[float]:
+    """The most that a set-up plays after its verdict, for the plan. A search stops early if it can."""
+    first_tries = [effort.first_try for _ in search.handicap.first_tries(search.scenario.setup)]
+    worth = [effort.worth, effort.worth] if search.handicap.gift else []
+    return [*worth, *first_tries, *[effort.refinement] * _REFINEMENTS, effort.confirmation]
 
-    scenario, handicap = setup.scenario, setup.handicap
-    setup.tried[handicap] = win_shares(rows)
-    found = {
-        "name": setup.name,
-        "players": scenario.players,
-        "options": {name: scenario.setup.options[name] for name in scenario.game.variants},
-        "amounts": setup.amounts,
-        "seats": setup.tried[handicap],
-        "scores": scores(rows),
-        "gift": {},
-    }
-    if scenario.game.lever.gift:
-        equal, richer = (0,) * scenario.players, (*handicap[:-1], handicap[-1] + scenario.game.lever.gift)
-        played = run.play(
-            [setup.batch(equal, run.seed, games, "equal"), setup.batch(richer, run.seed, games, "gift")]
+
+def _play(
+    run: Run, searches: Sequence[_Search], verdicts: Mapping[_Search, Batch], effort: _Effort, margin: float
+) -> FairnessEvidence:
+    """The first of `verdicts` is the set-up that the user named."""
+    played = run.play(
+        list(verdicts.values()), lambda rows: max(map(measure.seats.widest_seat, rows.values()))
+    )
+    rows = {search: played[batch] for search, batch in verdicts.items()}
+    focus, now = next(iter(verdicts.items()))
+    scenario, size = focus.scenario, rows[focus].games
+    worth: dict[_Search, Worth | None] = {}
+    advised: dict[_Search, tuple[Amounts, Rows]] = {}
+    for search in searches:
+        search.tried[search.present_rule] = measure.seats.win_shares(rows[search])
+        worth[search] = _worth(run, search, rows[search], size * effort.worth)
+    for players in dict.fromkeys(each.scenario.players for each in searches):
+        group = [each for each in searches if each.scenario.players == players]
+        rule = _best_rule(run, group, size, effort, margin)
+        fresh = run.play(
+            [each.batch(rule, run.fresh_seed("rule"), size * effort.confirmation, "rule") for each in group]
         )
-        for key, each in zip((equal, richer), played.values(), strict=True):
-            setup.tried.setdefault(key, win_shares(each))
-        found |= {"equal": setup.tried[equal], "gift": gift(list(played.values())[1], rows, scenario.players)}
-    return found
+        advised |= {search: (rule, each) for search, each in zip(group, fresh.values(), strict=True)}
+    checks = check_batches({"check": scenario}, run.fresh_seed("checks"), max(2, int(size * effort.check)))
+    checked, measures = run.play(flat(checks)), run.game.measures
+    probe = Probe(
+        [now], lambda rows: measure.simulate.headline_figures(measures, rows[now], scenario.players), [margin]
+    )
+    run.test_sensitivity(probe, played)
+    return measure.fairness.FairnessEvidence(
+        setups=[_setup_evidence(each, rows[each], worth[each], *advised[each]) for each in searches],
+        focus=searches.index(focus),
+        handicap=measure.fairness.HandicapInfo.model_validate(focus.handicap, from_attributes=True),
+        sources=measure.fairness.sources(rows[focus], measures, scenario.info()),
+        checked_seat=measure.seats.furthest_seat([focus.tried[focus.present_rule]])[0],
+        checks={lineup: measure.seats.win_shares(checked[each["check"]]) for lineup, each in checks.items()},
+    )
 
 
-def _try(run: Run, setups: Sequence[_Setup], handicaps: Sequence[Amounts], games: float) -> None:
-    from balance_reports.studies.sections.seats import win_shares
+def _worth(run: Run, search: _Search, usual: Rows, games: float) -> Worth | None:
+    """Where the handicap can be priced: the set-up with equal amounts, and with a gift to the last seat."""
+    if not search.handicap.gift:
+        return None
+    players, (*others, last) = search.scenario.players, search.present_rule
+    equal, richer = (0,) * players, (*others, last + search.handicap.gift)
+    played = run.play(
+        [search.batch(equal, run.seed, games, "equal"), search.batch(richer, run.seed, games, "gift")]
+    )
+    rows = dict(zip((equal, richer), played.values(), strict=True))
+    for rule, each in rows.items():
+        search.tried.setdefault(rule, measure.seats.win_shares(each))
+    return measure.fairness.Worth(
+        equal=search.tried[equal], gift=measure.fairness.gift(rows[richer], usual, players)
+    )
 
-    new = [(each, one) for each in setups for one in dict.fromkeys(handicaps) if one not in each.tried]
+
+def _best_rule(run: Run, group: Sequence[_Search], games: int, effort: _Effort, margin: float) -> Amounts:
+    """One rule for all the set-ups of one player count."""
+    first, tried = group[0], [each.tried for each in group]
+    verdicts = stats.verdicts.seat_verdicts([each.tried[each.present_rule] for each in group], margin)
+    if all(each.word == "fair" for each in verdicts):
+        return first.present_rule
+    candidates = first.handicap.candidates(first.scenario.setup)
+    _try(run, group, first.handicap.first_tries(first.scenario.setup), games * effort.first_try)
+    for _ in range(_REFINEMENTS):
+        _try(run, group, [stats.levelling.propose(tried, candidates, margin)], games * effort.refinement)
+    return stats.levelling.propose(tried, candidates, margin)
+
+
+def _try(run: Run, group: Sequence[_Search], rules: Sequence[Amounts], games: float) -> None:
+    new = [(search, rule) for search in group for rule in dict.fromkeys(rules) if rule not in search.tried]
     if new:
-        played = run.play([each.batch(one, run.seed, games, "try") for each, one in new])
-        for (each, one), rows in zip(new, played.values(), strict=True):
-            each.tried[one] = win_shares(rows)
+        played = run.play([search.batch(rule, run.seed, games, "try") for search, rule in new])
+        for (search, rule), rows in zip(new, played.values(), strict=True):
+            search.tried[rule] = measure.seats.win_shares(rows)
 
 
-def _recommend(
-    run: Run, group: Sequence[tuple[_Setup, "Row"]], games: int, effort: _Effort, margin: float
-) -> None:
-    """One rule for all the set-ups of one player count, measured again on fresh seeds."""
-    from balance_reports.stats.levelling import propose
-    from balance_reports.stats.verdicts import seat_verdicts
-    from balance_reports.studies.sections.seats import win_shares
-
-    setups = [setup for setup, _ in group]
-    first, lever = setups[0], setups[0].scenario.game.lever
-    rule = first.handicap
-    if any(each.word != "fair" for each in seat_verdicts([row["seats"] for _, row in group], margin)):
-        candidates = lever.candidates(first.scenario.setup)
-        _try(run, setups, lever.first_tries(first.scenario.setup), games * effort.trial)
-        for _ in range(_REFINEMENTS):
-            _try(
-                run,
-                setups,
-                [propose([each.tried for each in setups], candidates, margin)],
-                games * effort.refinement,
-            )
-        rule = propose([each.tried for each in setups], candidates, margin)
-    fresh = [each.batch(rule, run.fresh_seed("rule"), games * effort.confirmation, "rule") for each in setups]
-    for (setup, row), rows in zip(group, run.play(fresh).values(), strict=True):
-        tried = [
-            [setup.with_handicap(one), seats]
-            for one, seats in sorted(setup.tried.items(), key=lambda item: sum(item[0]))
-        ]
-        row |= {"rule": setup.with_handicap(rule), "rule_seats": win_shares(rows), "tried": tried}
+def _setup_evidence(
+    search: _Search, rows: Rows, worth: Worth | None, rule: Amounts, fresh: Rows
+) -> SetupEvidence:
+    scenario = search.scenario
+    return measure.fairness.SetupEvidence(
+        name=", ".join([f"{scenario.players} players", *search.variant]),
+        players=scenario.players,
+        options={name: scenario.setup.options[name] for name in scenario.game.variants},
+        amounts=search.amounts,
+        seats=search.tried[search.present_rule],
+        scores=measure.fairness.scores(rows),
+        worth=worth,
+        rule=search.amounts_under(rule),
+        rule_seats=measure.seats.win_shares(fresh),
+        tried=[
+            measure.fairness.Tried(amounts=search.amounts_under(each), seats=search.tried[each])
+            for each in sorted(search.tried, key=sum)
+        ],
+    )
 
 
-def present(run: RunFolder) -> "Report":
+def present(folder: RunFolder) -> Report:
     from balance_reports.studies.fairness.report import fairness_report
 
-    scenario = run.scenario()
-    return fairness_report(
-        run.evidence(), scenario.game.reports, scenario.facts(), run.record["options"]["margin"]
-    )
+    scenario, evidence = folder.scenario(), folder.evidence(measure.fairness.FairnessEvidence)
+    return fairness_report(evidence, scenario.game.report, scenario.info(), folder.options(_Options).margin)

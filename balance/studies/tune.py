@@ -1,68 +1,62 @@
 """`tune`: what is the strongest play for this pack?"""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from __future__ import annotations
 
-from balance.base.inputs import resumable
-from balance.base.options import DEFAULT_GAME, Changes, Count, Names, command_line, names, share_reach
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from balance.base.flags import command_line
+from balance.base.options import Count, Names, names, share_reach
 from balance.experiments.matches import Match
 from balance.experiments.sensitivity import Probe
-from balance.experiments.tuning import checked_tuning
+from balance.experiments.tuning import Tuning, valid_tuning
+from balance.games.registry import DEFAULT_GAME
+from balance.runs.request import Request
 from balance.runs.result import Result
-from balance.runs.run import Run, RunOptions
-from balance.scenarios.scenario import Table
+from balance.runs.run import Run
 from balance.scenarios.seatings import lone_orders
 from balance.store.folder import RunFolder
+from balance_reports import measure
 from balance_sim.errors import require
 from balance_strategies.roster import DEFAULT, Strategy
 from balance_strategies.weights import meanings
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
+    from balance_reports.measure.tune import TunedWeight
 
 WEIGHTS_FILE = "tuned.toml"
 _STAGES = 4  # at which the result so far is measured
-_GAMES_A_CHECK = 150  # the games spent on tuning, for each seed of the check
-_CHECK_SEEDS = (300, 20_000)
+_GAMES_A_SEED = 150  # the games spent on tuning, for each seed on which the result is measured
+_FEWEST_SEEDS, _MOST_SEEDS = 300, 20_000
 
 
-@resumable
 def tune(
+    request: Request,
     *,
-    game: str = DEFAULT_GAME,
-    players: int = 3,
-    objectives: str | None = None,
-    twists: Names | None = None,
-    hand: int | None = None,
-    strategy: str | Path = "balanced",
-    against: str | Path = "balanced",
+    against: str | Path = DEFAULT,
     keep: Names = (),
-    pack: str | Path | None = None,
-    set: Changes = (),
-    plain_python: bool = False,
     games: Count | None = None,
     keep_rows: bool = False,
-    **options: Unpack[RunOptions],
 ) -> Result:
     """Tune `strategy` over `games` games in all, against `against` and its own earlier results."""
-    own = {"objectives": objectives, "twists": twists, "hand": hand}
-    table = Table(game, players, [against], pack, set, own, plain_python)
-    scenario = table.scenario()
+    setup = request.setup
+    scenario = replace(setup, strategy=[against]).scenario()
     require(not scenario.is_mixed, "--against takes one strategy, and not a mixed table.")
-    start, kept = scenario.strategy(str(strategy)), [name for name in names(keep) if name]
-    run = Run("tune", scenario.game.rules.name, options, keep_rows=keep_rows)
-    tuning = checked_tuning(
-        scenario, start, run.games(games, scenario.game.tuning_games), run.fresh_seed("tuning"), kept
-    )
-    seeds = min(_CHECK_SEEDS[1], max(_CHECK_SEEDS[0], tuning.games // _GAMES_A_CHECK))
+    start, kept = scenario.strategy(str(setup.strategy), setup.inputs), [name for name in names(keep) if name]
+    run = Run(request, scenario.game, keep_rows=keep_rows)
+    budget = run.games(games, scenario.game.costs.tuning_games)
+    tuning = valid_tuning(scenario, start, budget, run.fresh_seed("tuning"), kept)
+    seeds = min(_MOST_SEEDS, max(_FEWEST_SEEDS, tuning.games // _GAMES_A_SEED))
 
-    def check(candidate: Strategy) -> Match:
+    def match_of(candidate: Strategy) -> Match:
         return Match(scenario, [candidate, scenario.seats[0]], lone_orders(scenario.players), run.seed, seeds)
 
+    generations = f"{tuning.generations} {'generations' if tuning.generations > 1 else 'generation'}"
     plan = run.plan(
-        f"{scenario.headline()}: {len(tuning.names)} weights of {start.name} over {tuning.generations} "
-        f"generation{'s' * (tuning.generations > 1)}",
-        check(start).batches * (_STAGES + 1),
+        f"{scenario.headline()}: {len(tuning.names)} weights of {start.name} over {generations}",
+        match_of(start).batches * (len(_stages(tuning.generations)) + 1),
         f"Fresh seeds then give the result's win share to about {share_reach(0.5, seeds * scenario.players)}"
         if scenario.players > 1
         else f"The result is then measured on {seeds:,} fresh games",
@@ -71,60 +65,82 @@ def tune(
     if run.dry_run:
         return plan
     flags = {
-        **table.flags(),
-        "strategy": strategy,
+        **setup.flags(),
+        "strategy": setup.strategy,
         "against": against,
         "keep": ",".join(kept) or None,
         "games": tuning.games,
     }
     with run.recording(scenario.slug(), flags) as folder:
         history = run.tune(tuning)
-        stages = {0: start.named("start")} | {
-            number: history[number - 1].named("tuned" if number == len(history) else f"generation {number}")
-            for number in (max(1, len(history) * stage // _STAGES) for stage in range(1, _STAGES + 1))
+        folder.write(WEIGHTS_FILE, _weights_file(tuning, history[-1]).encode())
+        matches = {
+            number: match_of(
+                history[number - 1].named("tuned" if number == len(history) else f"generation {number}")
+            )
+            for number in reversed(_stages(len(history)))
         }
-        about = f"{start.name}, tuned for {scenario.describe()} against {scenario.seats[0].name}"
-        roster, usual = scenario.game.roster, scenario.strategy(DEFAULT).weights
-        weights = {
-            name: value
-            for name, value in history[-1].weights.items()
-            if name in tuning.names or value != usual[name]
-        }
-        folder.write(WEIGHTS_FILE, roster.weights_file(weights, about).encode())
-        matches = {number: check(stages[number]) for number in sorted(stages, reverse=True)}
+        matches[0] = match_of(start.named("start"))
         played = run.play([batch for match in matches.values() for batch in match.batches])
+        stages = {number: match.seatings(played) for number, match in matches.items()}
+        evidence = measure.tune.TuneEvidence(
+            start=start.name,
+            against=scenario.seats[0].name,
+            stages=measure.tune.stage_results(stages, scenario.players),
+            gain=measure.tune.gain(stages[len(history)], stages[0], scenario.players),
+            stalled=measure.tune.stalled_share(stages[len(history)], scenario.game.measures),
+            weights=_tuned_weights(tuning, history[-1]),
+        )
+        run.test_sensitivity(_probe(matches[0], matches[len(history)]), played)
+        return run.finish(present, evidence)
 
-        from balance_reports.studies.tune import gather
 
-        evidence = gather({number: match.seatings(played) for number, match in matches.items()})
-        run.doubt(_probe(matches[0], matches[len(history)]), played)
-        guide = meanings(roster.weights)
-        evidence["weights"] = [
-            {"weight": name, "before": start.weights[name], "after": weights[name], **vars(guide[name])}
-            for name in tuning.names
-        ]
-        return run.finish(evidence | {"start": start.name, "against": scenario.seats[0].name})
+def _stages(generations: int) -> list[int]:
+    """The generations after which the result is measured, ending with the last."""
+    return sorted({max(1, generations * stage // _STAGES) for stage in range(1, _STAGES + 1)})
+
+
+def _weights_file(tuning: Tuning, tuned: Strategy) -> str:
+    scenario = tuning.scenarios[0]
+    usual = scenario.strategy(DEFAULT).weights
+    weights = {
+        name: value for name, value in tuned.weights.items() if name in tuning.names or value != usual[name]
+    }
+    about = f"{tuning.start.name}, tuned for {scenario.describe()} against {scenario.seats[0].name}"
+    return scenario.game.roster.weights_file(weights, about)
+
+
+def _tuned_weights(tuning: Tuning, tuned: Strategy) -> list[TunedWeight]:
+    return [
+        measure.tune.TunedWeight(
+            weight=name,
+            before=tuning.start.weights[name],
+            after=tuned.weights[name],
+            unit=meaning.unit,
+            text=meaning.text,
+            low=meaning.low,
+            high=meaning.high,
+        )
+        for name, meaning in meanings(tuning.scenarios[0].game.roster.weights).items()
+        if name in tuning.names
+    ]
 
 
 def _probe(start: Match, tuned: Match) -> Probe:
-    from balance_reports.studies.tune import gain, measure_of
-
-    label = f"The gain in {measure_of(start.scenario.players).name} from tuning"
+    players = start.scenario.players
     return Probe(
         [*start.batches, *tuned.batches],
-        lambda rows: {label: gain(tuned.seatings(rows), start.seatings(rows))},
+        lambda rows: measure.tune.headline_figures(tuned.seatings(rows), start.seatings(rows), players),
     )
 
 
-def present(run: RunFolder) -> "Report":
-    from balance_reports.studies.tune import tuning_report
+def present(folder: RunFolder) -> Report:
+    from balance_reports.studies.tune import tune_report
 
-    scenario = run.scenario()
-    report = tuning_report(run.evidence(), scenario.game.reports, scenario.facts())
-    report.findings.append(f"The weights are in the run's folder as {WEIGHTS_FILE}: give that to --strategy.")
-    report.summary["weights_file"] = WEIGHTS_FILE
-    game = None if run.record["game"] == DEFAULT_GAME else run.record["game"]
+    scenario, evidence = folder.scenario(), folder.evidence(measure.tune.TuneEvidence)
+    report = tune_report(evidence, scenario.game.report, scenario.info(), WEIGHTS_FILE)
+    game = None if scenario.game.name == DEFAULT_GAME else scenario.game.name
     report.commands["Use the result"] = command_line(
-        "simulate", game=game, players=scenario.players, strategy=run.path / WEIGHTS_FILE
+        "simulate", game=game, players=scenario.players, strategy=folder.path / WEIGHTS_FILE
     )
     return report

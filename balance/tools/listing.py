@@ -4,9 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from balance.base.options import DEFAULT_GAME, Changes
-from balance.games.registry import GAMES, Game, game_named
-from balance.scenarios.scenario import user_pack
+from balance.base.flags import flag_name
+from balance.base.options import Changes
+from balance.games.registry import DEFAULT_GAME, GAMES, game_named, game_options
+from balance.games.spec import GameSpec
+from balance.scenarios.options import ScenarioOptions
 from balance_sim.errors import unknown
 from balance_sim.packs.model import Pack
 from balance_sim.tables import word
@@ -21,7 +23,7 @@ def listing(
 ) -> Listing:
     """The things of one kind, or with no kind, the kinds."""
     chosen = game_named(game)
-    loaded = user_pack(chosen, pack, set)
+    loaded = ScenarioOptions(game, pack=pack, set=set).user_pack()
     if what is None:
         return [{"id": kind} for kind in (*_KINDS, *loaded.tables)]
     if word(what) in loaded.tables:
@@ -31,7 +33,7 @@ def listing(
     return _KINDS[word(what)](chosen, loaded)
 
 
-def _pieces(game: Game, pack: Pack, table: str) -> Listing:
+def _pieces(game: GameSpec, pack: Pack, table: str) -> Listing:
     found: dict[tuple[str, str, str], int] = {}
     for row in pack.tables[table]:
         key = (row.id, row.source, game.rules.explain(row))
@@ -43,19 +45,21 @@ def _pieces(game: Game, pack: Pack, table: str) -> Listing:
     ]
 
 
-def _settings(_: Game, pack: Pack) -> Listing:
+def _settings(_: GameSpec, pack: Pack) -> Listing:
     return [
         {"id": key, "value": entry.value, "source": entry.source, "about": entry.about}
         for key, entry in pack.entries.items()
     ]
 
 
-def _strategies(game: Game, _: Pack) -> Listing:
-    mixed = f"A whole table, drawn for each game from {', '.join(game.roster.ways_of_playing)}."
-    return [{"id": name, "about": about} for name, about in {**game.roster.about, MIXED: mixed}.items()]
+def _strategies(game: GameSpec, _: Pack) -> Listing:
+    about = dict(game.roster.about)
+    if game.roster.styles:
+        about[MIXED] = f"A whole table, drawn for each game from {', '.join(game.roster.styles)}."
+    return [{"id": name, "about": text} for name, text in about.items()]
 
 
-def _weights(game: Game, _: Pack) -> Listing:
+def _weights(game: GameSpec, _: Pack) -> Listing:
     values = game.roster.strategy("balanced").weights
     return [
         {
@@ -71,14 +75,18 @@ def _weights(game: Game, _: Pack) -> Listing:
 
 
 def _games(*_: object) -> Listing:
-    rules = [game_named(name).rules for name in GAMES]
     return [
-        {"id": each.name, "about": f"{each.title}, {each.players[0]} to {each.players[-1]} players"}
-        for each in rules
+        {
+            "id": game.name,
+            "about": f"{game.rules.title}, {game.rules.players[0]} to {game.rules.players[-1]} players",
+            "options": ", ".join(flag_name(option.keyword) for option in game_options(game.name)),
+            "parts": ", ".join(game.parts),
+        }
+        for game in map(game_named, GAMES)
     ]
 
 
-_KINDS: dict[str, Callable[[Game, Pack], Listing]] = {
+_KINDS: dict[str, Callable[[GameSpec, Pack], Listing]] = {
     "games": _games,
     "strategies": _strategies,
     "weights": _weights,

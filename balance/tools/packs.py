@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from balance.base.files import empty_folder, write_whole
-from balance.base.options import DEFAULT_GAME, Changes
-from balance.games.registry import Game, game_named
-from balance.scenarios.scenario import Table, likely_game, user_pack
+from balance.base.options import Changes
+from balance.games.registry import DEFAULT_GAME, game_named
+from balance.games.spec import GameSpec
+from balance.scenarios.options import ScenarioOptions, likely_game
 from balance_sim.errors import InputError, PackError
 from balance_sim.packs.differences import describe_changes
 from balance_sim.packs.loading import load_pack
@@ -20,7 +21,10 @@ def export_pack(
     """Write every table, the settings and a guide to them into a new folder. Returns what it has to say."""
     chosen = game_named(game)
     schema = chosen.rules.schema
-    files = {**pack_files(user_pack(chosen, pack, set), schema), GUIDE: (schema.shipped / GUIDE).read_bytes()}
+    files = {
+        **pack_files(ScenarioOptions(game, pack=pack, set=set).user_pack(), schema),
+        GUIDE: (schema.shipped / GUIDE).read_bytes(),
+    }
     try:
         path = empty_folder(Path(folder).expanduser(), "Name a new folder.")
         for name, content in files.items():
@@ -38,10 +42,12 @@ def check_pack(folder: str | Path, *, game: str | None = None) -> list[str]:
     path = Path(folder).expanduser()
     chosen = game_named(game) if game else likely_game(path) or game_named(DEFAULT_GAME)
     try:
-        pack = user_pack(chosen, path, ())
+        pack = load_pack(chosen.rules.schema, path)
     except PackError as error:
         count = len(error.problems)
-        raise InputError("\n".join([*error.problems, f"{count} problem{'s' * (count > 1)}."])) from None
+        raise InputError(
+            "\n".join([*error.problems, f"{count} {'problems' if count > 1 else 'problem'}."])
+        ) from None
     changes = describe_changes(load_pack(chosen.rules.schema), pack)
     lines = [
         f"{path} is a valid pack of {chosen.rules.title}. "
@@ -50,17 +56,14 @@ def check_pack(folder: str | Path, *, game: str | None = None) -> list[str]:
     return [*lines, *(f"- {each}" for each in changes), *_unplayable(chosen, path)]
 
 
-def _unplayable(game: Game, folder: Path) -> list[str]:
-    """A valid pack may still be too small for some tables."""
+def _unplayable(game: GameSpec, folder: Path) -> list[str]:
+    """A valid pack may still be too small for some set-ups."""
     notes = []
+    variants = [{name: value} for name, values in game.variants.items() for value in values]
     for players in game.rules.players:
-        for options in (
-            [{name: value} for name, values in game.variants.items() for value in values]
-            if players > 1
-            else []
-        ) or [{}]:
+        for options in variants if variants and players > 1 else [{}]:
             try:
-                Table(game.rules.name, players, "random", folder, (), options).scenario()
+                ScenarioOptions(game.name, players, "random", folder, (), options).scenario()
             except InputError as error:
                 notes.append(f"Note: {error}")
     return list(dict.fromkeys(notes))

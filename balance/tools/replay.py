@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from balance.base.options import command_line, game_count
+from balance.base.flags import command_line
+from balance.base.options import game_count
 from balance.base.progress import Progress
 from balance.engine.fingerprint import engine_build
 from balance.engine.games import Engine
+from balance.runs.same_play import SameMoves, SameRows, played_otherwise
 from balance.scenarios.scenario import Scenario
 from balance.store.folder import RunFolder
+from balance.store.manifest import StoredScenario
 from balance_sim.chance import game_stream
 from balance_sim.errors import InputError
 
@@ -45,25 +48,28 @@ def replay(
     raise InputError("Give either a game's number, or --where to find games, such as --where 'game < 5'.")
 
 
-def _stored_game(folder: RunFolder, stored: dict[str, Any], asked: int | str, progress: Progress) -> Replay:
+def _stored_game(folder: RunFolder, stored: StoredScenario, asked: int | str, progress: Progress) -> Replay:
     try:
         number = game_count(asked)
     except InputError:
         number = 0
-    if not 1 <= number <= stored["games"]:
-        raise InputError(f"This run has games 1 to {stored['games']:,}, and no game {asked}.")
-    scenario = folder.scenario(stored["name"])
-    engine, doing = Engine(scenario, progress.compiling), f"tell game {number:,} as it was played"
-    require_same_play(folder, stored, scenario, doing)
-    if folder.record["build"] != engine_build():
-        if "games" not in stored.get("tables", ()):
+    if not 1 <= number <= stored.games:
+        raise InputError(f"This run has games 1 to {stored.games:,}, and no game {asked}.")
+    scenario = folder.scenario_of(stored)
+    same = SameMoves(stored, scenario)(progress.compiling)
+    if same and folder.manifest.build != engine_build():
+        if "games" in stored.tables:
+            same = SameRows(stored, scenario, folder.rows(stored.name), range(number, number + 1))(
+                progress.compiling
+            )
+        else:
             progress.say(
                 "Another version played this run, and kept no rows to check this game against. "
-                f"Its first {stored['checked_games']} still go the same way."
+                f"Its first {stored.checked_games} still go the same way."
             )
-        elif not _ends_as_stored(folder, stored, scenario, number):
-            raise _changed(folder, doing)
-    return tell(scenario, engine, stored["seed"], number)
+    if not same:
+        raise played_otherwise(folder, f"tell game {number:,} as it was played")
+    return tell(scenario, Engine(scenario), stored.seed, number)
 
 
 def tell(scenario: Scenario, engine: Engine, seed: int, number: int) -> Replay:
@@ -80,33 +86,8 @@ def tell(scenario: Scenario, engine: Engine, seed: int, number: int) -> Replay:
     return Replay("\n".join(lines), {"format": REPLAY_FORMAT, **about, **told})
 
 
-def require_same_play(folder: RunFolder, stored: dict[str, Any], scenario: Scenario, doing: str) -> None:
-    """The scenario's first games must still go as they did."""
-    if stored["rules_version"] != scenario.game.rules.version:
-        raise _changed(folder, doing)
-    if Engine(scenario).checksum(stored["seed"], stored["checked_games"]) != stored["check"]:
-        raise _changed(folder, doing)
-
-
-def _ends_as_stored(folder: RunFolder, stored: dict[str, Any], scenario: Scenario, number: int) -> bool:
-    """A change to a rare card may leave the first games alone, and not this one."""
-    from balance.engine.frames import frames
-
-    results = Engine(scenario).play(stored["seed"], number, 1)
-    now = frames(scenario, results, number, ["games"])["games"].to_dicts()[0]
-    then = folder.rows(stored["name"]).scan("games").filter(game=number).collect().to_dicts()[0]
-    return all(now[column] == then[column] for column in now.keys() & then.keys())
-
-
-def _changed(folder: RunFolder, doing: str) -> InputError:
-    return InputError(
-        f"This version cannot {doing}: the rules, the strategies or the stored scenario have changed since "
-        f"version {folder.record.get('version')} made {folder.path}."
-    )
-
-
 def _find(folder: RunFolder, scenario: str | None, where: str) -> Replay:
-    import polars as pl
+    import polars as pl  # slow to import
 
     games = folder.game_rows(scenario).scan("games")
     try:
@@ -116,7 +97,7 @@ def _find(folder: RunFolder, scenario: str | None, where: str) -> Replay:
         cause = str(error).splitlines()[0].split(";")[0]
         columns = ", ".join(games.collect_schema().names())
         raise InputError(f"--where cannot use '{where}': {cause}.\nThe columns are {columns}.") from None
-    lines = [f"{count:,} of {folder.stored(scenario)['games']:,} games have {where}."]
+    lines = [f"{count:,} of {folder.stored(scenario).games:,} games have {where}."]
     if count:
         shown = first.select(pl.exclude(pl.List(pl.String)))
         style: dict[str, Any] = {

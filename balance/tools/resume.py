@@ -3,18 +3,20 @@
 The study is called again as it was first, and finds the chunks that it asks for already in the folder.
 """
 
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from balance.base.inputs import Call, calling
-from balance.base.options import Count, game_count
+from balance.base.options import Count, game_count, thread_count
 from balance.base.progress import Progress
-from balance.engine.fingerprint import engine_build
+from balance.engine.executor import ThreadExecutor
+from balance.runs.publish import publish
 from balance.runs.result import Result
-from balance.store.folder import DamageError, RunFolder, locked
-from balance.studies import publish, study_module
-from balance_sim.errors import InputError, require
+from balance.runs.same_play import require_same_play
+from balance.store.folder import DamageError, RunFolder
+from balance.store.locations import locked
+from balance.studies.calls import call_study, present_of, study_of
+from balance_sim.errors import require
 
 
 def resume(
@@ -29,53 +31,40 @@ def resume(
 ) -> Result:
     """Finish a run that was stopped, with the result of an unbroken one. `games` is a new total."""
     folder, progress = RunFolder.open(run), Progress(quiet)
-    study, request = getattr(study_module(folder), folder.record["study"]), folder.record["request"]
-    keywords = dict(request["keywords"])
+    study, request = study_of(folder), folder.manifest.request
+    keywords = dict(request.keywords)
     png = bool(keywords.pop("png", False)) or png
     if games is not None:
         keywords |= _extended(folder, game_count(games))
     elif folder.is_finished:
         with suppress(DamageError):
             return _as_it_is(folder, progress, png=png, show=open)
-    _require_same_build(folder)
-    if folder.is_finished and not folder.stored().get("tables"):
+    with closing(ThreadExecutor(thread_count(threads), progress.compiling)) as executor:
+        require_same_play(folder, executor)
+    if folder.is_finished and not folder.stored().tables:
         progress.say("This run kept no rows, so all its games are played again. --keep-rows avoids that.")
     keywords |= {"threads": threads, "cluster": cluster, "png": png, "open": open, "quiet": quiet}
-    with calling(Call(resumed=folder)):
-        given = {name: value for name, value in keywords.items() if value is not None and value is not False}
-        result: Result = study(*request["arguments"], **given)
-    return result
+    given = {name: value for name, value in keywords.items() if value is not None and value is not False}
+    return call_study(study, request.arguments, given, resumed=folder)
 
 
 def _as_it_is(folder: RunFolder, progress: Progress, *, png: bool, show: bool) -> Result:
     with locked(folder.path):
-        for stored in folder.record["scenarios"]:
-            if stored.get("tables"):
-                folder.rows(stored["name"])
+        for stored in folder.manifest.scenarios:
+            if stored.tables:
+                folder.rows(stored.name)
         folder.tidy()
-        result = publish(folder, png=png, show=show)
+        result = publish(folder, present_of(study_of(folder)), png=png, show=show)
     progress.say("The run is finished and whole, so nothing was played.")
     return result
 
 
 def _extended(folder: RunFolder, games: int) -> dict[str, Any]:
-    keywords = folder.record["request"]["keywords"]
+    keywords = folder.manifest.request.keywords
     require("games" in keywords, f"{folder.path} has no number of games of its own to raise.")
     if folder.is_finished:  # an unfinished one may also settle for fewer
         # A precision or a default decided the number, so it is what was played.
         open_ended = keywords["games"] is None or keywords.get("precision")
-        before = folder.stored()["games"] if open_ended else keywords["games"]
+        before = folder.stored().games if open_ended else keywords["games"]
         require(games >= before, f"--games is the new total, so it must be more than this run's {before:,}.")
     return {"games": games, "precision": None}
-
-
-def _require_same_build(folder: RunFolder) -> None:
-    record = folder.record
-    if record["build"] != engine_build() or (
-        record["scenarios"] and folder.stored()["rules_version"] != folder.scenario().game.rules.version
-    ):
-        raise InputError(
-            f"{folder.path} was played by other rules or strategies (version {record.get('version')}, build "
-            f"{record['build']}), so its games cannot be mixed with new ones.\n"
-            f"Resume it with that version, or play it afresh: {record['command']}"
-        )

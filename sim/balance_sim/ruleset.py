@@ -16,7 +16,7 @@ from balance_sim.play import Verbs
 
 @dataclass(frozen=True)
 class Setup:
-    """A table before the deal: who plays, with what, and the game's own options."""
+    """A game before the deal: who plays, with what, and the game's own options."""
 
     players: int
     pack: Pack
@@ -76,18 +76,19 @@ class Ruleset:
     title: str
     version: int  # raised whenever the same seed and moves would tell a different game
     players: range
-    options: Mapping[str, Any]  # the game's own options, with their defaults
     schema: PackSchema
     records: Records
     verbs: Verbs
     sources: Path  # the folder of its kernels
-    resolve: Callable[[Setup], Setup]  # checks the options and puts them in their one form
-    describe: Callable[[Setup], str]
-    explain: Callable[[Any], str]  # what a piece does, in a few words
     pack_record: Callable[[Setup], Any]
-    pieces: Callable[[Pack], Sequence[tuple[str, Any]]]  # that can be taken, by number: the table and a row
-    ranges: Ranges
     tables: tuple[str, ...]  # of rows, that a run keeps unless a study asks for others
     # From results, the first game's number and the tables wanted. It may return more.
     rows: Callable[[Setup, NDArray[Any], int, Collection[str]], dict[str, Columns]]
     narrate: Callable[[Setup, Stream, Sequence[int]], list[Passage]]
+    resolve: Callable[[Setup], Setup] = lambda setup: setup  # validates the options, and gives them one form
+    # Phrases by topic, the most telling first.
+    describe: Callable[[Setup], dict[str, str]] = lambda setup: {"players": f"{setup.players} players"}
+    explain: Callable[[Any], str] = lambda _: ""  # what a piece does, in a few words
+    # Those that can be taken, as the verb `piece_of` numbers them: the table, and a row.
+    pieces: Callable[[Pack], Sequence[tuple[str, Any]]] = lambda _: ()
+    ranges: Ranges = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,14 +13,14 @@ from pydantic import ValidationError
 from balance_sim.errors import InputError, require, shortened, suggestion, unknown
 from balance_sim.packs.model import Model, explain, mistake
 from balance_sim.packs.settings import read_toml
-from balance_sim.play import MAX_SEATS
+from balance_sim.play import MAX_POOL, MAX_SEATS
 from balance_sim.records import new_records
 from balance_sim.tables import decimal_number, read_text, word
 
 WEIGHTS_FORMAT = 1
-OWN = "own"  # the kernel of a user's code
-DEFAULT, SOLO = "balanced", "solo"
-MIXED = "mixed"  # a table drawn afresh for each game
+USER_KERNEL = "own"  # the kernel of a user's code
+DEFAULT, SOLO, NOVICE = "balanced", "solo", "novice"
+MIXED = "mixed"  # a lineup of styles, drawn afresh for each game
 FILE_KINDS = (".toml", ".py")
 _UNWEIGHTED = ("random", "greedy")
 _HEADINGS = ("format", "game", "base", "about", "weights")
@@ -51,20 +51,59 @@ class Roster:
     weights: type[Model]
     kernels: Mapping[str, Callable[..., int]]
     about: Mapping[str, str]  # each built-in strategy; those that are not kernels are files under `styles/`
-    ways_of_playing: tuple[str, ...]  # the built-in ones that make up a mixed table
     sources: Path  # the folder of its kernels
+    styles: tuple[str, ...] = ()  # the built-in strategies from which a mixed lineup is drawn
     layers: tuple[str, ...] = (DEFAULT,)  # the files that make up the weights of `balanced`
+    # For a resumed run: what `style_weights` gave when it began, which stands in for the files.
+    kept_styles: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        require(
+            len(self.styles) <= MAX_POOL,
+            f"{self.game} has {len(self.styles)} styles; the most is {MAX_POOL}.",
+        )
+
+    def has(self, name: str) -> bool:
+        return bool(self.styles) if name == MIXED else name in self.about
 
     def for_players(self, players: int) -> "Roster":
         """Playing alone for a score calls for weights of its own."""
-        return replace(self, layers=(DEFAULT, SOLO)) if players == 1 else self
+        return replace(self, layers=(DEFAULT, SOLO)) if players == 1 and self._file(SOLO).exists() else self
+
+    def _file(self, name: str) -> Path:
+        return self.sources / "styles" / f"{name}.toml"
+
+    def style_weights(self) -> dict[str, dict[str, float]]:
+        """For each built-in strategy that is a file, the weights in which it differs from `balanced`."""
+        files = {name: self._file(name) for name in self.about if name not in self.kernels}
+        shipped = {name: self._changes(path, read_toml(path)) for name, path in files.items()}
+        return shipped | {name: dict(weights) for name, weights in self.kept_styles.items()}
+
+    def validate(self, strategy: Strategy) -> None:
+        """Refuse a stored strategy that this game cannot play."""
+        if strategy.kernel not in self.kernels:
+            raise unknown("kernel", strategy.kernel, self.kernels)
+        require(
+            bool(strategy.code) == (strategy.kernel == USER_KERNEL),
+            f"The strategy '{shortened(strategy.name)}' has no code, or has no use for it.",
+        )
+        self._validate_weights(strategy, f"The strategy '{shortened(strategy.name)}'")
+
+    def _validate_weights(self, strategy: Strategy, where: str) -> None:
+        try:
+            self.weights.model_validate(strategy.weights)
+        except ValidationError as error:
+            name, problem = explain(error)
+            raise mistake(f"{where}, {name}", problem) from None
 
     @cached_property
     def _shipped(self) -> dict[str, Strategy]:
-        files = (read_toml(self.sources / "styles" / f"{layer}.toml")["weights"] for layer in self.layers)
+        files = (read_toml(self._file(layer))["weights"] for layer in self.layers)
         weights = {name: value for each in files for name, value in each.items()}
         return {
-            name: Strategy(name=name, kernel=name, weights=weights) for name in self.kernels if name != OWN
+            name: Strategy(name=name, kernel=name, weights=weights)
+            for name in self.kernels
+            if name != USER_KERNEL
         }
 
     def strategy(self, name: str, *, plain: bool = False) -> Strategy:
@@ -73,25 +112,29 @@ class Roster:
         if path.suffix.lower() == ".toml":
             return self._from_file(path)
         if path.suffix.lower() == ".py":
+            require(USER_KERNEL in self.kernels, f"{self.game} takes no strategy written in Python.")
             weights = self._shipped[DEFAULT].weights
             code = read_text(path)
             require(bool(code.strip()), f"{path} is empty. A strategy defines choose(game, pack, moves).")
-            return Strategy(name=path.stem, kernel=OWN, weights=weights, code=code, plain=plain)
+            return Strategy(name=path.stem, kernel=USER_KERNEL, weights=weights, code=code, plain=plain)
         return self._built_in(name)
 
     def pool(self) -> list[Strategy]:
-        """What a mixed table is drawn from: more strategies than there are seats, some twice if need be."""
-        ways = [self._built_in(name) for name in self.ways_of_playing]
-        return ways * (MAX_SEATS // len(ways) + 1)
+        """What a mixed lineup is drawn from: each style equally often, and more in all than any seats."""
+        styles = [self._built_in(name) for name in self.styles]
+        return styles * (MAX_SEATS // len(styles) + 1)
 
     def _built_in(self, name: str) -> Strategy:
         require(word(name) != MIXED, f"'{MIXED}' is a whole table, and cannot take one seat.")
         if word(name) not in self.about:
-            problem = unknown("strategy", name, [*self.about, MIXED])
+            problem = unknown("strategy", name, filter(self.has, [*self.about, MIXED]))
             raise InputError(f"{problem} For a file of your own, give its path, with .py or .toml.")
-        return self._shipped.get(word(name)) or self._from_file(
-            self.sources / "styles" / f"{word(name)}.toml"
-        )
+        name = word(name)
+        if name in self.kept_styles:
+            kept = self._shipped[DEFAULT].with_weights(self.kept_styles[name]).named(name)
+            self._validate_weights(kept, f"The run's style '{name}'")
+            return kept
+        return self._shipped.get(name) or self._from_file(self._file(name))
 
     def _from_file(self, path: Path) -> Strategy:
         document = {word(key): value for key, value in read_toml(path).items()}
@@ -112,11 +155,7 @@ class Roster:
             not (changes and base.kernel in _UNWEIGHTED), f"{path}: {base.name} has no weights to change."
         )
         changed = base.with_weights(changes).named(path.stem)
-        try:
-            self.weights.model_validate(changed.weights)
-        except ValidationError as error:
-            name, problem = explain(error)
-            raise mistake(f"{path}, {name}", problem) from None
+        self._validate_weights(changed, str(path))
         return changed
 
     def _changes(self, path: Path, document: Mapping[str, Any]) -> dict[str, float]:

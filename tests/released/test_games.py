@@ -11,7 +11,7 @@ import pytest
 
 from balance.engine.frames import frames
 from balance.engine.games import Engine
-from balance.scenarios.scenario import Table
+from balance.scenarios.options import ScenarioOptions
 
 PINNED = json.loads(Path(__file__).with_name("checksums.json").read_bytes())
 PACKS = Path(__file__).parents[1] / "formats/1"
@@ -29,7 +29,7 @@ def digest(frame):
 @pytest.mark.parametrize("case", PINNED["cases"], ids=name)
 def test_the_moves_and_rows_are_the_released_ones(case):
     pack = PACKS / case["pack"] if "pack" in case else None
-    scenario = Table(
+    scenario = ScenarioOptions(
         case["game"], case["players"], case["strategy"], pack, case.get("set", ()), case["options"]
     ).scenario()
     engine = Engine(scenario)

@@ -2,7 +2,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from balance_reports.measure.figures import Figure, differences, measure, paired_change, unpaired_change
+from balance_reports.measure.figures import Figure, differences, samples_of, paired_change, unpaired_change
 from balance_reports.measure.rows import Rows
 from balance_reports.stats.estimates import Sample
 
@@ -32,7 +32,7 @@ def test_a_change_has_the_published_paired_interval(tmp_path, name):
     before, after = stored(tmp_path / "a", BEFORE), stored(tmp_path / "b", AFTER)
     change = FIGURES[name].change(differences(after, before, FIGURES)[name])
     assert [round(each, 4) for each in (change.value, change.low, change.high)] == [1.58, 0.7001, 2.4599]
-    assert measure(after, FIGURES)[name].average == pytest.approx(2.33)
+    assert samples_of(after, FIGURES)[name].average == pytest.approx(2.33)
 
 
 def test_equal_scenarios_differ_by_exactly_nothing(tmp_path):

@@ -65,7 +65,7 @@ def test_intervals_from_turns_cover_tables_drawn_from_the_prior():
     """A log checks one setting's profile interval, which is slow, and all six in the pack's covariance."""
     random, profiled, by_covariance = np.random.default_rng(1), [], []
     for log in range(150):
-        truth = random.normal(PRIOR.centre, [0.5, *PRIOR.spread[1:]])
+        truth = random.normal(PRIOR.centre, [0.5, *PRIOR.deviation[1:]])
         fit = TurnFit(simulated(40, log, changes(truth))[1], PRIOR)
         profiled.append(not fit.estimate(TERMS[log % 6]).excludes(truth[log % 6]))
         by_covariance.append(abs(fit.settings - truth) < Z * np.sqrt(fit.covariance.diagonal()))

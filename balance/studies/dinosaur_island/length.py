@@ -1,133 +1,134 @@
 """`length`: how long do games of Dinosaur Island run, and which objectives make them so?"""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from __future__ import annotations
 
-from balance.base.inputs import resumable, user_file
-from balance.base.options import Changes, Count, Names, command_line, only_game, positive
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from balance.base.flags import command_line
+from balance.base.options import Count, positive
 from balance.experiments.sensitivity import Probe
+from balance.runs.request import Request
 from balance.runs.result import Result
-from balance.runs.run import Run, RunOptions
-from balance.scenarios.batch import Batch
-from balance.scenarios.scenario import Scenario, Table
+from balance.runs.run import Run
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch, rows_of
 from balance.store.folder import RunFolder
+from balance_reports.measure import dinosaur_island as measure
 from balance_sim.dinosaur_island.logs import read_playtests
 from balance_sim.dinosaur_island.pack.schema import LENGTHS
 from balance_sim.errors import require
+from balance_sim.packs.model import Model
+from balance_strategies.roster import MIXED, NOVICE
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
 
-GAME = "dinosaur-island"
 _GAMES = 40_000
-_USUAL_PLAYERS = 3
-# The other tables, with the part of the games that each plays.
-_TABLES = {
+# The other lineups: who plays, and what part of the games.
+_LINEUPS = {
     "patient": ("patient", 0.2),
     "hurried": ("objective_rush", 0.2),
-    "novice": ("novice", 0.2),
-    "mixed": ("mixed", 0.5),
+    "novice": (NOVICE, 0.2),
+    "mixed": (MIXED, 0.5),
 }
-_ROUNDS_SPREAD = 1.2  # roughly, for the plan
+_ROUNDS_DEVIATION = 1.2  # roughly, for the plan
 
 
-@resumable
+class _Options(Model):
+    pace: float | None
+
+
 def length(
+    request: Request,
     *,
-    game: str = GAME,
     players: int | None = None,
-    twists: Names | None = None,
-    strategy: Names = "balanced",
-    pack: str | Path | None = None,
-    set: Changes = (),
-    plain_python: bool = False,
     playtests: str | Path | None = None,
     pace: float | None = None,
     games: Count | None = None,
     precision: float | None = None,
     keep_rows: bool = False,
-    **options: Unpack[RunOptions],
 ) -> Result:
     """Every length at every player count, or only at `players`. `pace` is minutes a player a round."""
-    seated = _USUAL_PLAYERS if players is None else players
-    table = Table(
-        only_game(game, GAME, "length"), seated, strategy, pack, set, {"twists": twists}, plain_python
-    )
-    focus, pace = table.scenario(), None if pace is None else positive(pace, "--pace")
+    setup = replace(request.setup, players=players)
+    focus, pace = setup.scenario(), None if pace is None else positive(pace, "--pace")
     focus.require_rivals("length", "a solo game always has the same rounds")
-    logged = [] if playtests is None else read_playtests(user_file(playtests))
-    counts = [
-        focus.players,
-        *(n for n in focus.game.rules.players if players is None and n not in (1, focus.players)),
-    ]
+    logged = [] if playtests is None else read_playtests(setup.inputs.file(playtests))
+    counts = [focus.players]
+    if players is None:
+        counts += [each for each in focus.game.rules.players if each not in (1, focus.players)]
     for each in logged:
         require(
             each.players in counts,
             f"{playtests} has games of {each.players} players, so leave --players out.",
         )
-    cells = {(n, name): focus.but(players=n, objectives=name) for n in counts for name in LENGTHS}
-    run = Run("length", GAME, options, keep_rows=keep_rows, precision=precision)
+    cells = {(count, name): focus.but(players=count, objectives=name) for count in counts for name in LENGTHS}
+    named = {(count, name): f"{count}p-{name}" for count, name in cells}
+    run = Run(request, focus.game, keep_rows=keep_rows, precision=precision)
     usual = focus.usual_games(_GAMES)
-    count = run.games(games, usual)
-    size = min(count, usual) if precision else count
+    most = run.games(games, usual)
+    size = min(most, usual) if precision else most
     main = {
-        cell: Batch(_name(each), each, run.seed, count, ("games", "seats", "claims"))
+        cell: Batch(named[cell], each, run.seed, most, ("games", "seats", "claims"))
         for cell, each in cells.items()
     }
     others = {
-        (table_name, cell): Batch(
-            f"{_name(each)}@{table_name}",
+        (lineup, cell): Batch(
+            f"{named[cell]}@{lineup}",
             each.played_by(who),
             run.seed,
             max(2, int(size * part)),
-            ("games", "seats"),
+            GAMES_AND_SEATS,
         )
-        for table_name, (who, part) in _TABLES.items()
+        for lineup, (who, part) in _LINEUPS.items()
         for cell, each in cells.items()
     }
+    lengths = {name: main[focus.players, name] for name in LENGTHS}
     fresh = {
-        name: Batch(f"{_name(each)}@fresh", each, run.fresh_seed("objectives"), size, ("games", "claims"))
-        for (n, name), each in cells.items()
-        if n == focus.players
+        name: Batch(
+            f"{batch.name}@fresh", batch.scenario, run.fresh_seed("objectives"), size, ("games", "claims")
+        )
+        for name, batch in lengths.items()
     }
     plan = run.plan(
         f"Dinosaur Island: each length with {', '.join(map(str, sorted(counts)))} players",
         [*main.values(), *others.values(), *fresh.values()],
-        f"That gives the average number of rounds to about ±{2 * _ROUNDS_SPREAD / count**0.5:.2g}",
+        f"That gives the average number of rounds to about ±{2 * _ROUNDS_DEVIATION / most**0.5:.2g}",
     )
     if run.dry_run:
         return plan
-    flags = {**table.flags(), "players": players, "playtests": playtests, "pace": pace, "games": count}
-    with run.recording(GAME, flags, pace=pace):
-        from balance_reports.measure.dinosaur_island.length import gather, headline_figures, widest
-
-        played = run.play(list(main.values()), lambda played: max(map(widest, played.values())))
+    flags = {**setup.flags(), "players": players, "playtests": playtests, "pace": pace, "games": most}
+    with run.recording(focus.game.name, flags, options=_Options(pace=pace)):
+        played = run.play(list(main.values()), lambda rows: max(map(measure.length.widest, rows.values())))
         played |= run.play([*others.values(), *fresh.values()])
-        lengths = {name: main[focus.players, name] for name in LENGTHS}
         probe = Probe(
-            list(lengths.values()),
-            lambda rows: headline_figures({name: rows[batch] for name, batch in lengths.items()}),
+            list(lengths.values()), lambda rows: measure.length.headline_figures(rows_of(lengths, rows))
         )
-        run.doubt(probe, played)
-        evidence = gather(
-            {cell: played[batch] for cell, batch in main.items()},
-            {key: played[batch] for key, batch in others.items()},
-            {name: played[batch] for name, batch in fresh.items()},
+        run.test_sensitivity(probe, played)
+        evidence = measure.length.gather(
+            rows_of(main, played),
+            rows_of(others, played),
+            rows_of(fresh, played),
+            named,
             focus.players,
-            focus.game.roster.ways_of_playing,
+            focus.game.roster.styles,
+            [measure.length.LoggedPlaytest(**each.model_dump()) for each in logged],
         )
-        return run.finish(evidence | {"playtests": [each.model_dump() for each in logged]})
+        return run.finish(present, evidence)
 
 
-def _name(scenario: Scenario) -> str:
-    return f"{scenario.players}p-{scenario.setup.options['objectives']}"
-
-
-def present(run: RunFolder) -> "Report":
+def present(folder: RunFolder) -> Report:
     from balance_reports.studies.dinosaur_island.length.report import length_report
 
-    evidence = run.evidence()
-    report = length_report(evidence, run.scenario().facts(), run.record["options"]["pace"])
-    for purpose, (scenario, game) in evidence["replays"].items():
-        report.commands[purpose] = command_line("replay", run.path.as_posix(), game, scenario=scenario)
+    evidence = folder.evidence(measure.length.LengthEvidence)
+    report = length_report(evidence, folder.scenario().info(), folder.options(_Options).pace)
+    games = {
+        "A typical long game": evidence.typical,
+        "The longest": evidence.longest,
+        "The shortest": evidence.shortest,
+    }
+    for why, game in games.items():
+        report.commands[why] = command_line(
+            "replay", folder.path.as_posix(), game.number, scenario=game.scenario
+        )
     return report

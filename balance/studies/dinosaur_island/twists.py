@@ -1,127 +1,142 @@
 """`twists`: what does each plot twist of Dinosaur Island, and each pair, do to the game?"""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
-from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from __future__ import annotations
 
-from balance.base.inputs import resumable
-from balance.base.options import (
-    Changes,
-    Count,
-    Names,
-    command_line,
-    margin_share,
-    names,
-    only_game,
-    round_down,
-)
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from balance.base.flags import command_line
+from balance.base.options import USUAL_MARGIN, Count, Names, margin_share, names, round_down
+from balance.experiments.robustness import OWN
 from balance.experiments.sensitivity import Probe
+from balance.runs.request import Request
 from balance.runs.result import Result
-from balance.runs.run import Run, RunOptions
-from balance.scenarios.batch import Batch
-from balance.scenarios.scenario import Scenario, Table
+from balance.runs.run import Run
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch, rows_of
+from balance.scenarios.scenario import Scenario
 from balance.store.folder import RunFolder
+from balance_reports.measure import dinosaur_island as measure
 from balance_sim.errors import require
+from balance_sim.packs.model import Model
+from balance_strategies.roster import MIXED, NOVICE
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
-    from balance_reports.measure.rows import Rows
+    from balance_reports.measure.dinosaur_island.twists import TwistsEvidence
 
 Combination = tuple[str, ...]  # of twists' ids; the empty one is the game with none
 
-GAME = "dinosaur-island"
 _SCREENING_GAMES, _DEEP_GAMES = 600_000, 500_000  # in all
 _MOST_GAMES = 100_000  # for one combination
 _STANDOUTS = 6
 _FRESH, _MIXED = 2.5, 1.5  # the games that those get, against a screened one's
-_ROUNDS_CHANGE_SPREAD = 1.1  # roughly, for the plan
+_ROUNDS_CHANGE_DEVIATION = 1.1  # roughly, for the plan
 
 
-@resumable
+class _Options(Model):
+    margin: float
+    in_depth: bool
+
+
+@dataclass(frozen=True)
+class _Design:
+    base: Scenario  # with no twist
+    screened: Mapping[Combination, Batch]
+    singles: Sequence[Combination]
+    asked: Sequence[Combination] | None  # the larger combinations to play again; None for the standouts
+    fresh_games: int
+    mixed_games: int
+
+
 def twists(
+    request: Request,
     *,
-    game: str = GAME,
-    players: int = 3,
-    objectives: str | None = None,
     twists: str | Sequence[Names] = (),
     published_only: bool = False,
-    strategy: Names = "balanced",
-    pack: str | Path | None = None,
-    set: Changes = (),
-    plain_python: bool = False,
     games: Count | None = None,
     precision: float | None = None,
-    margin: float = 2,
+    margin: float = USUAL_MARGIN,
     keep_rows: bool = False,
-    **options: Unpack[RunOptions],
 ) -> Result:
     """Screen every twist and pair, and look again at those that stand out; or only `twists`, in depth."""
-    table = Table(
-        only_game(game, GAME, "twists"),
-        players,
-        strategy,
-        pack,
-        set,
-        {"objectives": objectives},
-        plain_python,
-    )
-    table.scenario().require_rivals("twists", "compare --with twists=ID shows what one does to the score")
-    base, limit = table.scenario().but(twists="none"), margin_share(margin)
+    scenario = request.setup.scenario()
+    scenario.require_rivals("twists", "compare --with twists=ID shows what one does to the score")
     asked = [",".join(names(each)) for each in ([twists] if isinstance(twists, str) else twists)]
+    base, options = scenario.but(twists="none"), _Options(margin=margin_share(margin), in_depth=bool(asked))
     chosen = _chosen(base, asked, published_only)
     singles = [(each,) for each in dict.fromkeys(name for combination in chosen for name in combination)]
     every = list(dict.fromkeys([(), *singles, *chosen]))
-    run = Run("twists", GAME, options, keep_rows=keep_rows, precision=precision)
+    run = Run(request, base.game, keep_rows=keep_rows, precision=precision)
     usual = base.usual_games(
         round_down(min(_MOST_GAMES, (_DEEP_GAMES if asked else _SCREENING_GAMES) / len(every)))
     )
     count = run.games(games, usual)
     size = min(count, usual) if precision else count
-    screened = _batches(base, every, run.seed, count, "")
+    design = _Design(
+        base,
+        _batches(base, every, run.seed, count, ""),
+        singles,
+        asked=[each for each in chosen if len(each) > 1] if asked else None,
+        fresh_games=size // 2 if asked else int(size * _FRESH),
+        mixed_games=size // 2 if asked else int(size * _MIXED),
+    )
     closer = every if asked else every[: 1 + len(singles) + _STANDOUTS]
-    fresh_games, mixed_games = (size // 2, size // 2) if asked else (int(size * _FRESH), int(size * _MIXED))
-    later = [Batch("", base, 0, part) for _ in closer for part in (fresh_games, mixed_games)]
+    later = [design.fresh_games, design.mixed_games] * len(closer) + [design.mixed_games] * 2
     plan = run.plan(
         f"Dinosaur Island, {base.players} players, {base.setup.options['objectives']} objectives: twists, "
         f"{len(singles)} alone and {len(every) - 1 - len(singles)} in combination",
-        [*screened.values(), *later, *[Batch("", base, 0, mixed_games)] * 2],
-        f"That shows a change of about ±{2 * _ROUNDS_CHANGE_SPREAD / count**0.5:.2g} rounds",
+        [*design.screened.values(), *(Batch("", base, 0, each) for each in later)],
+        f"That shows a change of about ±{2 * _ROUNDS_CHANGE_DEVIATION / count**0.5:.2g} rounds",
     )
     if run.dry_run:
         return plan
     flags = {
-        **table.flags(),
+        **request.setup.flags(),
         "twists": asked,
         "published_only": published_only,
         "games": count,
         "margin": margin,
     }
-    with run.recording(base.slug(), flags, margin=limit, in_depth=bool(asked)):
-        from balance_reports.measure.dinosaur_island import twists as reduce
+    with run.recording(base.slug(), flags, options=options):
+        return run.finish(present, _play(run, design))
 
-        played = run.play(list(screened.values()), lambda played: reduce.widest(_rows(played, screened)))
-        evidence = reduce.screen(_rows(played, screened), base.facts())
-        standouts = (
-            [each for each in chosen if len(each) > 1] if asked else reduce.standouts(evidence, _STANDOUTS)
-        )
-        closer, seed = [(), *singles, *standouts], run.fresh_seed("standouts")
-        fresh = _batches(base, closer, seed, fresh_games, "@fresh")
-        mixed = _batches(base.played_by("mixed"), closer, seed, mixed_games, "@mixed")
-        played = run.play([*fresh.values(), *mixed.values()])
-        evidence |= reduce.look_closer(
-            _rows(played, fresh), _rows(played, mixed), base.game.roster.ways_of_playing
-        )
-        combination, figure = reduce.headline(evidence)
-        novice = _batches(base.played_by("novice"), [(), combination], seed, mixed_games, "@novice")
-        played |= run.play(list(novice.values()))
-        tables = {"own": _rows(played, fresh), "novice": _rows(played, novice), "mixed": _rows(played, mixed)}
-        pair = {each: fresh[each] for each in ((), combination)}
-        run.doubt(
-            Probe(list(pair.values()), lambda rows: reduce.headline_figures(_rows(rows, pair), figure)),
-            played,
-        )
-        return run.finish(evidence | reduce.check(tables, combination, figure))
+
+def _play(run: Run, design: _Design) -> TwistsEvidence:
+    base, first = design.base, design.screened
+    played = run.play(list(first.values()), lambda rows: measure.twists.widest(rows_of(first, rows)))
+    usual = measure.twists.usual_figures(rows_of(first, played))
+    screened = measure.twists.screen(rows_of(first, played), base.info())
+    standouts = (
+        measure.twists.standouts(screened, usual, _STANDOUTS) if design.asked is None else design.asked
+    )
+    closer, seed = [(), *design.singles, *standouts], run.fresh_seed("standouts")
+    fresh = _batches(base, closer, seed, design.fresh_games, "@fresh")
+    mixed = _batches(base.played_by(MIXED), closer, seed, design.mixed_games, "@mixed")
+    played = run.play([*fresh.values(), *mixed.values()])
+    combination, figure = measure.twists.headline(screened, usual, closer)
+    novice = _batches(base.played_by(NOVICE), [(), combination], seed, design.mixed_games, "@novice")
+    played |= run.play(list(novice.values()))
+    lineups = {OWN: rows_of(fresh, played), NOVICE: rows_of(novice, played), MIXED: rows_of(mixed, played)}
+    pair = {each: fresh[each] for each in ((), combination)}
+    probe = Probe(
+        list(pair.values()), lambda rows: measure.twists.headline_figures(rows_of(pair, rows), figure)
+    )
+    run.test_sensitivity(probe, played)
+    return measure.twists.TwistsEvidence(
+        no_twist=usual,
+        usual_seats=measure.twists.usual_seats(lineups[OWN]),
+        screened=screened,
+        closer=measure.twists.look_closer(
+            lineups[OWN], lineups[MIXED], base.game.roster.styles, base.players
+        ),
+        headline_ids=combination,
+        headline_figure=figure,
+        checks={
+            lineup: measure.twists.change_in(rows, combination, figure) for lineup, rows in lineups.items()
+        },
+    )
 
 
 def _chosen(base: Scenario, asked: Sequence[str], published_only: bool) -> list[Combination]:
@@ -151,24 +166,18 @@ def _batches(
             base.but(twists=list(each)),
             seed,
             max(2, games),
-            ("games", "seats"),
+            GAMES_AND_SEATS,
         )
         for each in every
     }
 
 
-def _rows(played: Mapping[Batch, "Rows"], batches: dict[Combination, Batch]) -> dict[Combination, "Rows"]:
-    return {each: played[batch] for each, batch in batches.items()}
-
-
-def present(run: RunFolder) -> "Report":
+def present(folder: RunFolder) -> Report:
     from balance_reports.studies.dinosaur_island.twists.report import twists_report
 
-    evidence = run.evidence()
-    report = twists_report(evidence, run.scenario().facts(), **run.record["options"])
-    report.games_to_replay["A game with no twist"] = 1
-    scenario = ",".join(evidence["headline"][0])
+    evidence, options = folder.evidence(measure.twists.TwistsEvidence), folder.options(_Options)
+    report = twists_report(evidence, folder.scenario().info(), options.margin, in_depth=options.in_depth)
     report.commands["The same deal with the strongest"] = command_line(
-        "replay", run.path.as_posix(), 1, scenario=scenario
+        "replay", folder.path.as_posix(), 1, scenario=",".join(evidence.headline_ids)
     )
     return report

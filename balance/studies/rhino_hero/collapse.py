@@ -1,72 +1,64 @@
 """`collapse`: how likely is Rhino Hero's tower to fall, by hand size and player count?"""
 
-from collections.abc import Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from __future__ import annotations
 
-from balance.base.inputs import resumable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 from balance.base.options import (
-    Changes,
+    USUAL_MARGIN,
     Count,
-    Names,
     margin_share,
-    only_game,
     percentage,
     share_reach,
     whole,
 )
 from balance.experiments.sensitivity import Probe
+from balance.runs.request import Request
 from balance.runs.result import Result
-from balance.runs.run import Run, RunOptions
-from balance.scenarios.batch import Batch
-from balance.scenarios.scenario import Scenario, Table
+from balance.runs.run import Run
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.scenario import Scenario
 from balance.store.folder import RunFolder
+from balance_reports.measure import rhino_hero as measure
 from balance_sim.errors import InputError
+from balance_sim.packs.model import Model
 from balance_sim.rhino_hero.pack.schema import MAX_ROOFS
 from balance_sim.rhino_hero.pack.validation import hands
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
-    from balance_reports.measure.rows import Rows
-    from balance_reports.stats.estimates import Estimate
 
-GAME = "rhino-hero"
 _GAMES = 100_000
 _LARGEST_HAND = 10
-_USUAL_PLAYERS = 3
 _STEADY_GAMES = 2000  # these give the band to about half a point
 
 
-@resumable
+class _Options(Model):
+    hand: int
+    target: float
+    margin: float
+
+
 def collapse(
+    request: Request,
     *,
-    game: str = GAME,
     players: int | None = None,
     hand: int | None = None,
-    strategy: Names = "balanced",
-    pack: str | Path | None = None,
-    set: Changes = (),
-    plain_python: bool = False,
     games: Count | None = None,
     precision: float | None = None,
     target: float | str = "50%",
-    margin: float = 2,
+    margin: float = USUAL_MARGIN,
     keep_rows: bool = False,
-    **options: Unpack[RunOptions],
 ) -> Result:
     """Every starting hand at every player count, or only at `players`. `hand` is marked as if official."""
-    hand = None if hand is None else whole(hand, "--hand", 1, MAX_ROOFS)
-    seated = _USUAL_PLAYERS if players is None else players
-    table = Table(
-        only_game(game, GAME, "collapse"), seated, strategy, pack, set, {"hand": hand}, plain_python
+    marked_hand = {} if hand is None else {"hand": whole(hand, "--hand", 1, MAX_ROOFS)}
+    setup = replace(request.setup, players=players, game_options=marked_hand)
+    focus = setup.scenario()
+    options = _Options(
+        hand=hands(focus.setup)[0], target=percentage(target, "--target"), margin=margin_share(margin)
     )
-    focus = table.scenario()
-    settings = {
-        "hand": hands(focus.setup)[0],
-        "target": percentage(target, "--target"),
-        "margin": margin_share(margin),
-    }
-    run = Run("collapse", GAME, options, keep_rows=keep_rows, precision=precision)
+    run = Run(request, focus.game, keep_rows=keep_rows, precision=precision)
     count = run.games(games, focus.usual_games(_GAMES))
     marked = [focus] if players is not None else _every_count(focus)
     cells = [each for scenario in marked for each in _cells(scenario, run.seed, count, scenario is focus)]
@@ -76,41 +68,25 @@ def collapse(
     if run.dry_run:
         return plan
     flags = {
-        **table.flags(),
+        **setup.flags(),
         "game": None,
         "players": players,
         "games": count,
         "target": target,
         "margin": margin,
     }
-    with run.recording(GAME, flags, **settings):
-        from balance_reports.measure.rhino_hero.collapse import widest
-
-        played = run.play(batches, lambda played: max(widest(played[own]) for own, *_ in cells))
-
-        from balance_reports.measure.figures import measure
-        from balance_reports.measure.rhino_hero.collapse import COLLAPSE, Cell, gather
-
-        def rate(rows: Mapping[Batch, "Rows"]) -> dict[str, "Estimate"]:
-            return {
-                "The collapse rate at the marked hand": measure(rows[batches[0]], {"it": COLLAPSE})[
-                    "it"
-                ].share()
-            }
-
-        run.doubt(Probe(batches[:1], rate, ()), played)
+    with run.recording(focus.game.name, flags, options=options):
+        played = run.play(batches, lambda rows: max(measure.collapse.widest(rows[own]) for own, *_ in cells))
+        probe = Probe(batches[:1], lambda rows: measure.collapse.headline_figures(rows[batches[0]]), ())
+        run.test_sensitivity(probe, played)
         found = [
-            Cell(
-                own.scenario.players,
-                hands(own.scenario.setup)[0],
-                played[own],
-                played[steady],
-                *(played[each] for each in other),
+            measure.collapse.CellRows(
+                own.scenario.players, hands(own.scenario.setup)[0], *(played[each] for each in (own, *others))
             )
-            for own, steady, *other in cells
+            for own, *others in cells
         ]
         ordered = sorted(found, key=lambda cell: (cell.players, cell.hand))
-        return run.finish(gather(ordered, found[0], focus.facts(), settings["target"]))
+        return run.finish(present, measure.collapse.gather(ordered, found[0], focus.info(), options.target))
 
 
 def _every_count(focus: Scenario) -> list[Scenario]:
@@ -126,7 +102,7 @@ def _cells(marked: Scenario, seed: int, games: int, with_turns: bool) -> list[li
     own = hands(marked.setup)[0]
     largest = min(_LARGEST_HAND, len(marked.pack.deck("roofs")) // marked.players)
     steady = marked.but(changes=["towers_fall=false"])
-    tables = ("games", "seats", "turns") if with_turns else ("games", "seats")
+    tables = ("games", "seats", "turns") if with_turns else GAMES_AND_SEATS
     cells = []
     for hand in dict.fromkeys([own, *range(1, largest + 1)]):
         name = f"{marked.players}p-hand{hand}"
@@ -145,7 +121,8 @@ def _cells(marked: Scenario, seed: int, games: int, with_turns: bool) -> list[li
     return cells
 
 
-def present(run: RunFolder) -> "Report":
+def present(folder: RunFolder) -> Report:
     from balance_reports.studies.rhino_hero.collapse import collapse_report
 
-    return collapse_report(run.evidence(), run.scenario().facts(), **run.record["options"])
+    evidence, options = folder.evidence(measure.collapse.CollapseEvidence), folder.options(_Options)
+    return collapse_report(evidence, folder.scenario().info(), options.hand, options.target, options.margin)

@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.ticker import MaxNLocator
 
+from balance_reports.document.numbers import rounded
 from balance_reports.stats.estimates import Estimate
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
@@ -120,7 +121,7 @@ def bars(series: Series, x_label: str, *, level: tuple[float, str] | None = None
             axes.barh(places, value, thickness, color=colour(index), label=name)
             axes.errorbar(value, places, xerr=[value - low, high - value], fmt="none", color=INK, capsize=2)
             for place, end, each in zip(places, np.fmax(high, 0), estimates.values(), strict=True):
-                _write_beside(axes, each.plain if np.isfinite(each.value) else "", end, place)
+                _write_beside(axes, rounded(each) if np.isfinite(each.value) else "", end, place)
         label_rows(axes, labels, x_label)
         axes.margins(x=0.18)
         if level:

@@ -36,7 +36,8 @@ def heat_map(
     signed = any(each.kind.endswith("change") for row in cells.values() for each in row.values())
     # One wild cell must not wash out the rest.
     reach = 100 if shares else float(np.quantile(np.abs([0, *shown.values()]), 0.95)) or 1.0
-    form = f"{'+' * signed}z.{0 if reach >= 8 else 1 if reach >= 0.5 else 2}f"
+    decimals = 0 if reach >= 8 else 1 if reach >= 0.5 else 2
+    form = f"{'+' if signed else ''}z.{decimals}f"
     slanted = max(len(str(column)) for column in columns) * len(columns) > _UPRIGHT_ROOM
 
     def draw(axes: Axes) -> None:
@@ -67,15 +68,9 @@ def heat_map(
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
 
-    return Chart(
-        draw,
-        max(
-            2.3,
-            _FRAME_HEIGHT
-            + _SLANTED_HEIGHT * slanted
-            + _ROW_HEIGHT * len(names) * (1 + 0.3 * any("\n" in name for name in names)),
-        ),
-    )
+    frame = _FRAME_HEIGHT + (_SLANTED_HEIGHT if slanted else 0)
+    row_height = _ROW_HEIGHT * len(names) * (1.3 if any("\n" in name for name in names) else 1)
+    return Chart(draw, max(2.3, frame + row_height))
 
 
 def _colours(part: float) -> tuple[Any, str]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from balance_reports.document.report import Row, ScenarioInfo
+from balance_reports.measure.figures import Figure
+from balance_reports.measure.scenario_info import PieceInfo, ScenarioInfo
 
 
-def listed(items: Iterable[object], joiner: str = "and") -> str:
+def listed(items: Iterable[str | int], joiner: str = "and") -> str:
     words = [str(item) for item in items]
     return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
 
@@ -14,24 +15,38 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def span(low: object, high: object) -> str:
+def span(low: str | int, high: str | int) -> str:
     return str(low) if low == high else f"{low} to {high}"
 
 
-def marked(piece: Row, text: str) -> str:
+def marked(piece: PieceInfo, text: str) -> str:
     """A star marks a stand-in wherever one is named."""
     return text + ("*" if piece["source"] == "estimated" else "")
 
 
-def stand_ins(pieces: Sequence[Row]) -> tuple[int, int]:
+def stand_ins(pieces: Sequence[PieceInfo]) -> tuple[int, int]:
     """How many of the pieces are stand-ins, and how many there are."""
     estimated = sum(piece["copies"] for piece in pieces if piece["source"] == "estimated")
     return estimated, sum(piece["copies"] for piece in pieces)
 
 
-def who_played(facts: ScenarioInfo) -> str:
-    if facts.strategies[0] == "mixed":
+def who_played(info: ScenarioInfo) -> str:
+    if info.is_mixed:
         return "Each game drew its players by lot from the built-in ways of playing."
-    if facts.equal_players:
-        return f"Every seat was played by the strategy '{facts.strategies[0]}'."
-    return f"In seat order, the strategies were {listed(map(repr, facts.strategies))}."
+    if info.equal_players:
+        return f"Every seat was played by the strategy '{info.strategies[0]}'."
+    return f"In seat order, the strategies were {listed(map(repr, info.strategies))}."
+
+
+def lower_first(text: str) -> str:
+    return text[0].lower() + text[1:]
+
+
+def heading(name: str) -> str:
+    """A column's or a kind's name, such as `lab_upgrade`, as it opens a line."""
+    return name.replace("_", " ").capitalize()
+
+
+def change_axis(figure: Figure) -> str:
+    """The label of an axis that shows changes in the figure."""
+    return f"Change in {figure.label.lower()}{' (points)' if figure.is_share else ''}"

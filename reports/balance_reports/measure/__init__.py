@@ -1,1 +1,44 @@
-"""Reduces rows to each study's evidence. No sentence or chart is made here."""
+"""Reduces rows to each study's evidence. No sentence or chart is made here.
+
+A study writes `measure.compare.gather(...)`. The module loads only then, so a mistake is refused, and the
+first games begin, without waiting for polars.
+"""
+
+from typing import TYPE_CHECKING
+
+from balance_reports.lazy import submodule
+
+__all__ = [
+    "compare",
+    "components",
+    "fairness",
+    "figures",
+    "matches",
+    "rows",
+    "seats",
+    "sensitivity",
+    "simulate",
+    "tournament",
+    "trials",
+    "tune",
+]
+
+if TYPE_CHECKING:
+    from balance_reports.measure import (
+        compare,
+        components,
+        fairness,
+        figures,
+        matches,
+        rows,
+        seats,
+        sensitivity,
+        simulate,
+        tournament,
+        trials,
+        tune,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        return submodule(__name__, name, __all__)

@@ -1,33 +1,10 @@
 """What a study keeps of its games, so that its report can be built again once the rows are gone."""
 
-import json
-from typing import Any
-
-from balance_reports.stats.estimates import Estimate, Sample
-
-Evidence = dict[str, Any]  # what JSON can hold, and Samples and Estimates
-
-_KINDS = {"$sample": Sample, "$estimate": Estimate}
+from pydantic import BaseModel, ConfigDict
 
 
-def dumps(evidence: Evidence) -> bytes:
-    return json.dumps(evidence, default=_tagged).encode()
+class Evidence(BaseModel):
+    """A study's evidence, or a part of it. It is built once, and stored as JSON by its fields' names."""
 
-
-def loads(stored: bytes) -> Evidence:
-    evidence: Evidence = json.loads(stored, object_hook=_untagged)
-    return evidence
-
-
-def _tagged(value: Any) -> Any:
-    for tag, kind in _KINDS.items():
-        if type(value) is kind:
-            return {tag: list(vars(value).values())}
-    return value.tolist()  # NumPy's numbers and arrays
-
-
-def _untagged(value: dict[str, Any]) -> Any:
-    for tag, kind in _KINDS.items():
-        if tag in value:
-            return kind(*value[tag])
-    return value
+    # JSON has no infinity, which is where an interval from too few games ends.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, ser_json_inf_nan="strings")

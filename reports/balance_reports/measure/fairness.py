@@ -1,43 +1,91 @@
-"""Reduces the games of the fairness study."""
+"""The evidence of `fairness`."""
 
-from collections.abc import Mapping
+from typing import Any
 
 import polars as pl
 
-from balance_reports.document.report import GameReport, Row, ScenarioInfo
+from balance_reports.measure.evidence import Evidence
 from balance_reports.measure.figures import Figure, differences, seat_figures
+from balance_reports.measure.game import GameMeasures, SeatFigures
 from balance_reports.measure.rows import Rows
+from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Sample
 
 
-def by_seat(rows: Rows, figures: Mapping[str, pl.Expr]) -> dict[str, list[Sample]]:
+class HandicapInfo(Evidence):
+    """What the game gives each seat in order to level them."""
+
+    key: str  # in summary.json
+    noun: str
+    form: str  # of one amount
+    searched: str  # a sentence on what was tried
+    gift: int  # how much a seat was given in order to price one unit
+
+
+class Worth(Evidence):
+    equal: list[Sample]  # each seat's wins, with the same amount for all
+    gift: dict[str, Sample]  # what the gift changed for the last seat
+
+
+class Tried(Evidence):
+    amounts: tuple[int, ...]
+    seats: list[Sample]
+
+
+class SetupEvidence(Evidence):
+    name: str
+    players: int
+    options: dict[str, Any]  # those that `--all` runs through
+    amounts: tuple[int, ...]  # as they stand
+    seats: list[Sample]
+    scores: list[Sample]  # empty in a game without
+    worth: Worth | None  # None where the handicap is not priced
+    rule: tuple[int, ...]  # the amounts that are recommended
+    rule_seats: list[Sample]  # on fresh seeds
+    tried: list[Tried]
+
+
+class Sources(Evidence):
+    """Each figure has a sample for each seat."""
+
+    openings: dict[str, list[Sample]]  # what it gets at the start
+    profile: dict[str, list[Sample]]  # how it earns its wins, less the average of the game's seats
+
+
+class FairnessEvidence(Evidence):
+    setups: list[SetupEvidence]
+    focus: int  # the place of the set-up that the user named
+    handicap: HandicapInfo
+    sources: Sources
+    checked_seat: int  # from 1
+    checks: dict[str, list[Sample]]  # by lineup
+
+
+def _by_seat(rows: Rows, figures: SeatFigures) -> dict[str, list[Sample]]:
     found = rows.samples("seats", ["seat"], **figures) if figures else {}
     return {name: [seat[name] for seat in found.values()] for name in figures}
 
 
-def _score(rows: Rows) -> dict[str, pl.Expr]:
-    return {"score": pl.col("score")} if "score" in rows.scan("seats").collect_schema() else {}
+def _has_scores(rows: Rows) -> bool:
+    return "score" in rows.scan("seats").collect_schema()
 
 
 def scores(rows: Rows) -> list[Sample]:
-    """Each seat's, in a game that has scores."""
-    return by_seat(rows, _score(rows)).get("score", [])
+    """Each seat's scores, in a game that has any."""
+    return _by_seat(rows, {"score": pl.col("score")})["score"] if _has_scores(rows) else []
 
 
-def sources(rows: Rows, game: GameReport, facts: ScenarioInfo) -> Row:
-    """What each seat gets at the start, and by how much its points differ from the table's."""
+def sources(rows: Rows, game: GameMeasures, info: ScenarioInfo) -> Sources:
     edges = {name: each - each.mean().over("game") for name, each in game.profile.items()}
-    return {"openings": by_seat(rows, game.openings(facts)), "profile": by_seat(rows, edges)}
+    return Sources(openings=_by_seat(rows, game.openings(info)), profile=_by_seat(rows, edges))
 
 
 def gift(richer: Rows, usual: Rows, seat: int) -> dict[str, Sample]:
-    """What giving one seat more does to its wins and its score."""
-    own = pl.col("seat") == seat
+    """What giving one seat more does to its wins, its score and its lead."""
     figures = {"win_share": seat_figures(seat)[f"seat_{seat}"]}
-    figures |= {
-        name: Figure(name, each.filter(own).sum(), table="seats") for name, each in _score(usual).items()
-    }
-    if "score" in figures:
-        lead = pl.col("score").filter(own).sum() - pl.col("score").filter(~own).mean()
-        figures["lead"] = Figure("lead", lead, table="seats")
+    if _has_scores(usual):
+        own = pl.col("seat") == seat
+        score = pl.col("score").filter(own).sum()
+        figures["score"] = Figure("Score", score, table="seats")
+        figures["lead"] = Figure("Lead", score - pl.col("score").filter(~own).mean(), table="seats")
     return differences(richer, usual, figures)

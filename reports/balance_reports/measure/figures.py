@@ -1,17 +1,15 @@
-"""The one way to compare two scenarios: game by game, on the same seed."""
+"""The figures of a game, and the one way to compare two scenarios by them: game by game, on one seed."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 import polars as pl
-from scipy.special import stdtrit
 
 from balance_reports.measure.rows import Rows
-from balance_reports.stats.estimates import ALPHA, NO_GAMES, Estimate, Kind, Sample
-
-_FEW_GAMES = 30
+from balance_reports.stats.changes import paired_change
+from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample
 
 
 @dataclass(frozen=True)
@@ -22,6 +20,7 @@ class Figure:
     value: pl.Expr  # over one game's rows of the table
     is_share: bool = False
     table: str = "games"
+    seat: int | None = None  # from 1, if it is that seat's win share
 
     def estimate(self, sample: Sample) -> Estimate:
         return sample.share() if self.is_share else sample.mean()
@@ -50,7 +49,7 @@ def per_game(figures: Figures) -> Callable[[Rows], pl.LazyFrame]:
     return query
 
 
-def measure(rows: Rows, figures: Figures) -> dict[str, Sample]:
+def samples_of(rows: Rows, figures: Figures) -> dict[str, Sample]:
     return rows.overall(per_game(figures), **{name: pl.col(name) for name in figures})
 
 
@@ -76,38 +75,21 @@ def contrasts(
     return found
 
 
-def paired_change(differences: Sample, *, is_share: bool = False) -> Estimate:
-    """Student's interval; but a few games that happen to agree on a change do not make it certain."""
-    change = differences.mean("share_change" if is_share else "change")
-    if change.value and not change.half_width and differences.count < _FEW_GAMES:
-        return replace(change, low=-np.inf, high=np.inf)
-    return change
-
-
-def unpaired_change(after: Sample, before: Sample, figure: Figure) -> Estimate:
-    """Welch's interval, for games that share no luck."""
-    kind: Kind = "share_change" if figure.is_share else "change"
-    change, errors = after.average - before.average, np.array([after.error, before.error]) ** 2
-    if change and not errors.sum() and min(after.count, before.count) < _FEW_GAMES:
-        errors += np.inf
-    if not 0 < errors.sum() < np.inf:
-        return Estimate(change, change - errors.sum(), change + errors.sum(), kind)
-    df = errors.sum() ** 2 / (errors**2 / [after.count - 1, before.count - 1]).sum()
-    reach = float(stdtrit(df, 1 - ALPHA / 2) * np.sqrt(errors.sum()))
-    return Estimate(change, change - reach, change + reach, kind, float(df))
-
-
 def seat_figures(players: int) -> dict[str, Figure]:
     return {
         f"seat_{seat}": Figure(
-            f"Seat {seat}'s wins", pl.col("win_share").filter(pl.col("seat") == seat).sum(), True, "seats"
+            f"Seat {seat}'s wins",
+            pl.col("win_share").filter(pl.col("seat") == seat).sum(),
+            True,
+            "seats",
+            seat,
         )
         for seat in range(1, players + 1)
     }
 
 
 def style_figures(styles: Iterable[str]) -> dict[str, Figure]:
-    """For a mixed table: each style's win share a seat, in the games that it sat in."""
+    """For a mixed lineup: each style's win share a seat, in the games that it sat in."""
     return {
         style: Figure(style, pl.col("win_share").filter(pl.col("strategy") == style).mean(), True, "seats")
         for style in styles

@@ -11,12 +11,41 @@ from numpy.typing import NDArray
 
 from balance_reports.measure.evidence import Evidence
 from balance_reports.measure.rows import Rows
-from balance_reports.stats.estimates import NO_GAMES, Sample
+from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample
 
 Seatings = Mapping[tuple[int, ...], Rows]  # by the entrant in each seat
 Floats = NDArray[np.float64]
 
 WIN = {"win_share": pl.col("win_share")}
+
+
+class Entrant(Evidence):
+    name: str
+    win_share: Sample  # for each seat held
+    profile: dict[str, Sample]
+
+
+class Duel(Evidence):
+    """Two entrants, by their places, in the games that they share."""
+
+    one: int
+    other: int
+    edge: Sample  # the win share of `one`, less that of `other`
+
+
+class LineupShare(Evidence):
+    """An entrant's wins in one mix of players, where there are more seats than entrants."""
+
+    lineup: tuple[int, ...]  # the entrants that play, sorted
+    entrant: int
+    win_share: Sample
+
+
+class MatchEvidence(Evidence):
+    entrants: list[Entrant]
+    duels: list[Duel]
+    lineups: list[LineupShare]
+    orders: int  # of seating
 
 
 def _parts(
@@ -50,13 +79,20 @@ def win_share(seatings: Seatings, entrant: int) -> Sample:
     return sum(map(Sample.of_values, by_seed(seatings, entrant)), NO_GAMES)
 
 
+def headline_figures(seatings: Seatings, names: Sequence[str]) -> dict[str, Estimate]:
+    """How much more than an equal share the first of two entrants wins."""
+    level = 1 / len(next(iter(seatings)))
+    edge = win_share(seatings, 0).share().shifted(-level, "share_change")
+    return {f"The edge in win share of {names[0]} against {names[1]}": edge}
+
+
 def entrant_change(changed: Seatings, baseline: Seatings, entrant: int, column: str = "win_share") -> Sample:
     pairs = zip(by_seed(changed, entrant, column), by_seed(baseline, entrant, column), strict=True)
     return sum((Sample.of_values(after - before) for after, before in pairs), NO_GAMES)
 
 
 def widest(seatings: Seatings) -> float:
-    """The widest interval of any entrant's win share, in points."""
+    """The largest half-width of any entrant's win share, in points."""
     samples = _reduce(seatings, WIN)
     return max(100 * sample.share().half_width for key, sample in samples.items() if key[0] == "entrant")
 
@@ -84,24 +120,31 @@ def _terms(
         for index, figure in enumerate(figures):
             yield ("entrant", entrant, figure), mean[:, index], order.count(entrant)
         if len(means) < len(order):
-            yield ("table", tuple(sorted(order)), entrant), mean[:, 0], 1
+            yield ("lineup", tuple(sorted(order)), entrant), mean[:, 0], 1
     for one, other in combinations(means, 2):
         yield ("duel", one, other), means[one][:, 0] - means[other][:, 0], 1
 
 
-def gather(seatings: Seatings, names: Sequence[str], profile: Mapping[str, pl.Expr]) -> Evidence:
-    samples = sorted(_reduce(seatings, {**WIN, **profile}).items(), key=lambda item: item[0])
-    found = dict(samples)
-    return {
-        "entrants": [
-            {
-                "name": name,
-                "win_share": found["entrant", entrant, "win_share"],
-                "profile": {figure: found["entrant", entrant, figure] for figure in profile},
-            }
+def gather(seatings: Seatings, names: Sequence[str], profile: Mapping[str, pl.Expr]) -> MatchEvidence:
+    found = dict(sorted(_reduce(seatings, {**WIN, **profile}).items(), key=lambda item: item[0]))
+    return MatchEvidence(
+        entrants=[
+            Entrant(
+                name=name,
+                win_share=found["entrant", entrant, "win_share"],
+                profile={figure: found["entrant", entrant, figure] for figure in profile},
+            )
             for entrant, name in enumerate(names)
         ],
-        "duels": [[*key[1:], sample] for key, sample in samples if key[0] == "duel"],
-        "tables": [[*key[1:], sample] for key, sample in samples if key[0] == "table"],
-        "orders": len(seatings),
-    }
+        duels=[
+            Duel(one=one, other=other, edge=each)
+            for (kind, one, other), each in found.items()
+            if kind == "duel"
+        ],
+        lineups=[
+            LineupShare(lineup=lineup, entrant=entrant, win_share=each)
+            for (kind, lineup, entrant), each in found.items()
+            if kind == "lineup"
+        ],
+        orders=len(seatings),
+    )

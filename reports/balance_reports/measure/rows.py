@@ -27,6 +27,12 @@ class Rows:
     def scan(self, table: str) -> pl.LazyFrame:
         return pl.scan_parquet(list(self.files[table]), glob=False)
 
+    def agree_with(self, table: str, played: pl.DataFrame, games: range) -> bool:
+        """Whether these games' stored rows are the ones given, in the columns that both have."""
+        stored = self.scan(table).filter(pl.col("game").is_between(games[0], games[-1])).collect()
+        columns = [name for name in stored.columns if name in played.columns]
+        return stored.select(columns).equals(played.select(columns))
+
     def parts(self, query: Query, games: int | None = None) -> Iterator[pl.LazyFrame]:
         """The first `games` games, in parts that are the same for every scenario whatever its chunks."""
         last = self.games if games is None else games
@@ -74,6 +80,14 @@ class _Part(Rows):
 
     def scan(self, table: str) -> pl.LazyFrame:
         return super().scan(table).filter(pl.col("game").is_between(self.first, self.games))
+
+
+def row_count(path: Path) -> int:
+    """The rows of one Parquet file; 0 if it cannot be read."""
+    try:
+        return int(pl.scan_parquet(path, glob=False).select(pl.len()).collect().item())
+    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        return 0
 
 
 def _key(values: list[Any]) -> Any:

@@ -9,6 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from balance_reports.document.numbers import interval, rounded
 from balance_reports.document.report import Report
 from balance_reports.stats.estimates import Estimate
 
@@ -39,15 +40,15 @@ def _inline(svg: str) -> Markup:
 
 
 def cell(value: Any) -> dict[str, Any]:
-    """A table's cell: its text, its doubt, and the number that it sorts by."""
+    """A table's cell: its text, its interval, and the number that it sorts by."""
     number = value.value if isinstance(value, Estimate) else value
     if number is None or (isinstance(number, float) and not math.isfinite(number)):
-        return {"text": "–", "doubt": "", "number": "-Infinity"}
+        return {"text": "–", "interval": "", "number": "-Infinity"}
     if isinstance(value, Estimate):
-        return {"text": value.plain, "doubt": value.doubt, "number": f"{number:.6g}"}
+        return {"text": rounded(value), "interval": interval(value), "number": f"{number:.6g}"}
     if isinstance(value, bool):
-        return {"text": "yes" if value else "no", "doubt": "", "number": None}
+        return {"text": "yes" if value else "no", "interval": "", "number": None}
     if isinstance(value, int | float):
         text = f"{value:,}" if isinstance(value, int) else f"{value:,.4g}"
-        return {"text": text, "doubt": "", "number": value}
-    return {"text": value, "doubt": "", "number": None}
+        return {"text": text, "interval": "", "number": value}
+    return {"text": value, "interval": "", "number": None}

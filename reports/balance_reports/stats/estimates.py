@@ -7,14 +7,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri, stdtr, stdtrit
-from statsmodels.stats.proportion import proportion_confint
 
 ALPHA = 0.05
 Z = float(ndtri(1 - ALPHA / 2))
-_NO_SPREAD = 1e-12  # a variance this small is rounding error
-_MOST_DECIMALS = 2
-_LARGE, _NEARLY_ALL = 10, 0.999
-_LOPSIDED = 0.25  # an interval whose arms differ by more than this part is written as a range
+ROUNDING_ERROR = 1e-12  # a variance or a change this small is none
 
 # A share is shown in per cent, and a gap between two shares in points. Both are stored from 0 to 1.
 Kind = Literal["amount", "share", "change", "share_change"]
@@ -42,8 +38,8 @@ class Estimate:
 
     @property
     def p_value(self) -> float:
-        """Of a change as far from 0, were 0 the truth."""
-        if not (abs(self.value) >= _NO_SPREAD and self.half_width < math.inf):
+        """The chance of a change as far from 0, were 0 the truth."""
+        if not (abs(self.value) >= ROUNDING_ERROR and self.half_width < math.inf):
             return 1.0
         if not self.half_width:
             return 0.0
@@ -56,41 +52,6 @@ class Estimate:
 
     def shifted(self, by: float, kind: Kind) -> "Estimate":
         return replace(self, value=self.value + by, low=self.low + by, high=self.high + by, kind=kind)
-
-    @property
-    def plain(self) -> str:
-        """The value alone, with no more decimals than its interval supports."""
-        if math.isnan(self.value):
-            return "–"
-        sign = "+" if self.kind.endswith("change") else ""
-        return self._figure(self.value, sign) + ("%" if self.kind == "share" else "")
-
-    @property
-    def doubt(self) -> str:
-        if not math.isfinite(self.half_width):
-            return "too few games for an interval"
-        if abs(self.high + self.low - 2 * self.value) > _LOPSIDED * self.half_width + _NO_SPREAD:
-            return f"{self._figure(self.low)} to {self._figure(self.high)}"
-        # Rounded up, so that some doubt never reads as none.
-        step = 10.0**-self._decimals / self.scale
-        return f"±{self._figure(math.ceil(self.half_width / step - _NO_SPREAD) * step)}"
-
-    def __str__(self) -> str:
-        return f"{self.plain} ({self.doubt})"
-
-    @property
-    def _decimals(self) -> int:
-        width = self.half_width * self.scale
-        if not 0 < width < math.inf:
-            return 0 if float(self.value * self.scale).is_integer() else 1
-        # A second decimal is clutter on a large figure, unless it is what keeps a share from reading 100%.
-        large = abs(self.value * self.scale) >= _LARGE and not (
-            self.kind == "share" and self.value > _NEARLY_ALL
-        )
-        return min(_MOST_DECIMALS - large, max(0, math.ceil(-math.log10(width / 2))))
-
-    def _figure(self, number: float, sign: str = "") -> str:
-        return f"{number * self.scale:{sign}z,.{self._decimals}f}".replace("-", "−")
 
 
 @dataclass(frozen=True)
@@ -119,7 +80,7 @@ class Sample:
     @property
     def variance(self) -> float:
         variance = self.squares / self.count - self.average**2 if self.count else 0.0
-        return variance if variance > _NO_SPREAD else 0.0
+        return variance if variance > ROUNDING_ERROR else 0.0
 
     @property
     def error(self) -> float:
@@ -142,7 +103,7 @@ class Sample:
         )
 
     def share(self) -> Estimate:
-        """For a figure from 0 to 1."""
+        """Wilson's interval, for a figure from 0 to 1."""
         return (
             wilson(min(1.0, self.average), self.trials)
             if self.count
@@ -158,5 +119,10 @@ def share_of(hits: float, count: int) -> Estimate:
 
 
 def wilson(value: float, trials: float) -> Estimate:
-    low, high = proportion_confint(value * trials, trials, ALPHA, method="wilson")
-    return Estimate(value, min(value, float(low)), max(value, float(high)), "share")
+    """Wilson's score interval. SciPy's takes whole numbers only, and split wins give others."""
+    prior = Z**2 / trials
+    centre = (value + prior / 2) / (1 + prior)
+    reach = Z * math.sqrt(max(0.0, value * (1 - value) + prior / 4) / trials) / (1 + prior)
+    return Estimate(
+        value, min(value, max(0.0, centre - reach)), max(value, min(1.0, centre + reach)), "share"
+    )

@@ -13,8 +13,8 @@ from scipy.special import log_softmax, softmax
 
 from balance_reports.stats.estimates import Sample
 
-Handicap = tuple[int, ...]  # what each seat gets over seat 1's usual amount
-Trials = Mapping[Handicap, Sequence[Sample]]  # each seat's wins
+Extras = tuple[int, ...]  # what each seat gets over seat 1's usual amount
+Trials = Mapping[Extras, Sequence[Sample]]  # each seat's wins
 Floats = NDArray[np.float64]
 
 _KNOTS = np.array([-1000, -8, -3, 0, 3, 7, 12, 20, 30, 1000])
@@ -64,7 +64,7 @@ def complexity(handicaps: NDArray[np.int64]) -> Floats:
     return np.asarray(words * 1e6 + np.abs(handicaps).sum(axis=1))
 
 
-def propose(setups: Sequence[Trials], candidates: NDArray[np.int64], margin: float) -> Handicap:
+def propose(setups: Sequence[Trials], candidates: NDArray[np.int64], margin: float) -> Extras:
     """The simplest candidate that should be inside the margin in every set-up, or else the most level."""
     fair, listed = (
         1 / candidates.shape[1],

@@ -1,18 +1,17 @@
 """Whether seats are level, judged against a margin: with enough games every difference is significant."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 from scipy.special import ndtr
-from statsmodels.stats.multitest import fdrcorrection
 
 from balance_reports.stats.estimates import ALPHA, Estimate, Sample, Z
 
 _MOST_GAMES = 10**9
 _PARTLY, _MOSTLY = 1 / 3, 2 / 3  # of a finding's size
-_VAGUER = 4  # times a finding's own doubt, beyond which a check says nothing
+_VAGUER = 4  # times the width of a finding's own interval, beyond which a check says nothing
 
 
 @dataclass(frozen=True)
@@ -25,18 +24,18 @@ def seat_verdict(seats: Sequence[Sample], margin: float) -> Verdict:
     return seat_verdicts([seats], margin)[0]
 
 
-def seat_verdicts(tables: Sequence[Sequence[Sample]], margin: float) -> list[Verdict]:
+def seat_verdicts(setups: Sequence[Sequence[Sample]], margin: float) -> list[Verdict]:
     """Fair if every plain interval is inside the margin, unfair if a corrected one is wholly outside it."""
-    beyond = iter(holm([_beyond_margin(seat, 1 / len(seats), margin) for seats in tables for seat in seats]))
-    unfair = [sum(next(beyond) for _ in seats) for seats in tables]
+    beyond = iter(holm([_beyond_margin(seat, 1 / len(seats), margin) for seats in setups for seat in seats]))
+    unfair = [sum(next(beyond) for _ in seats) for seats in setups]
     return [
         Verdict("unfair") if out else _within(seats, margin)
-        for seats, out in zip(tables, unfair, strict=True)
+        for seats, out in zip(setups, unfair, strict=True)
     ]
 
 
 def holm(p_values: Sequence[float]) -> list[bool]:
-    """Which of several verdicts stand. The library's version collects garbage at each call, which is slow."""
+    """Which of several verdicts stand, by Holm's step-down rule."""
     stands = [False] * len(p_values)
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         if p_values[index] > ALPHA / (len(p_values) - rank):
@@ -74,14 +73,25 @@ def _round_up(games: float) -> int:
 
 def discoveries(p_values: Sequence[float]) -> list[bool]:
     """Which of many screened effects to believe, by Benjamini and Hochberg's rule."""
-    return [bool(each) for each in fdrcorrection(p_values, ALPHA)[0]] if p_values else []
+    ranked = enumerate(sorted(p_values), start=1)
+    largest = max((p for rank, p in ranked if p <= ALPHA * rank / len(p_values)), default=-1.0)
+    return [bool(each <= largest) for each in p_values]
+
+
+Key = TypeVar("Key")
+
+
+def clear_changes(changes: Mapping[Key, Estimate]) -> list[Key]:
+    """Those of the changes that are discoveries, in their order."""
+    found = discoveries([each.p_value for each in changes.values()])
+    return [key for key, clear in zip(changes, found, strict=True) if clear]
 
 
 Holding = Literal["holds", "shrinks", "reverses", "cannot tell"]
 
 
 def holding(found: Estimate, check: Estimate) -> Holding:
-    """What becomes of a finding at another table. To hold, it must surely keep a third of its size."""
+    """What becomes of a finding with other players. To hold, it must surely keep a third of its size."""
 
     def beyond(part: float) -> int:
         """Whether the check is surely more (1) or less (-1) than that part of the finding. Both have luck."""

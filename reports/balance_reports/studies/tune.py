@@ -1,120 +1,98 @@
 """The report on a tuning run."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-
-import polars as pl
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from balance_reports.document import charts
+from balance_reports.document.game import GameReport
+from balance_reports.document.numbers import shown
 from balance_reports.document.prose import listed
-from balance_reports.document.report import GameReport, Report, ScenarioInfo, Section
-from balance_reports.measure.evidence import Evidence
-from balance_reports.measure.matches import Seatings, by_seed, entrant_change
-from balance_reports.stats.estimates import NO_GAMES, Estimate, Kind, Sample
-from balance_reports.studies.simulate import basis
+from balance_reports.document.report import Report, Section
+from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.tune import TunedWeight, TuneEvidence, judged_by
+from balance_reports.stats.estimates import Estimate, Sample
+from balance_reports.studies.sections.basis import basis
 
 _NAMED = 3
+_OFTEN_STALLED = 0.005  # of games
 
 
-@dataclass(frozen=True)
-class Measure:
-    """What a player is judged by."""
-
-    column: str
-    name: str
-    axis: str
-    change: Kind
-
-
-def measure_of(players: int) -> Measure:
-    if players == 1:
-        return Measure("score", "score", "Average score", "change")
-    return Measure("win_share", "win share", "Share of wins (%)", "share_change")
-
-
-def gain(tuned: Seatings, start: Seatings) -> Estimate:
-    judged = measure_of(len(next(iter(start))))
-    return entrant_change(tuned, start, 0, judged.column).mean(judged.change)
+def tune_report(evidence: TuneEvidence, game: GameReport, info: ScenarioInfo, weights_file: str) -> Report:
+    report = Report(f"{info.title}: the strongest play found", info.description, basis=basis(game, info))
+    rivals = f" against {evidence.against} and its own earlier results," if info.players > 1 else ""
+    report.basis["Players"] = (
+        f"{evidence.start} was tuned{rivals} for this set-up alone. Tuning only reweighs what the strategy "
+        "already looks at; it cannot find a new idea."
+    )
+    _add_progress(report, evidence, info.players)
+    _add_weights(report, evidence.weights)
+    report.findings += game.caveat(info)
+    report.findings.append(f"The weights are in the run's folder as {weights_file}: give that to --strategy.")
+    report.summary["weights_file"] = weights_file
+    return report
 
 
-def gather(stages: Mapping[int, Seatings]) -> Evidence:
-    """By generation, with 0 for the start: the candidate, as entrant 0, in each seat."""
-    last, column = stages[max(stages)], measure_of(len(next(iter(stages[0])))).column
-    stalled = (rows.overall("games", it=pl.col("ending") == "round_limit")["it"] for rows in last.values())
-    return {
-        "stages": [
-            [number, sum(map(Sample.of_values, by_seed(stages[number], 0, column)), NO_GAMES)]
-            for number in sorted(stages)
-        ],
-        "gain": gain(last, stages[0]),
-        "stalled": sum(stalled, NO_GAMES).average,
-    }
-
-
-def _levels(evidence: Evidence, players: int) -> dict[int, Estimate]:
-    found = {number: each.share() if players > 1 else each.mean() for number, each in evidence["stages"]}
-    if not evidence["stages"][0][1].variance and math.isclose(found[0].value, 1 / players):
+def _levels(stages: Mapping[int, Sample], players: int) -> dict[int, Estimate]:
+    found = {number: each.share() if players > 1 else each.mean() for number, each in stages.items()}
+    if not stages[0].variance and math.isclose(found[0].value, 1 / players):
         # A player among its own copies wins exactly its share of every seed.
         found[0] = replace(found[0], low=found[0].value, high=found[0].value)
     return found
 
 
-def _opening(evidence: Evidence, start: Estimate, tuned: Estimate, players: int) -> str:
+def _opening(evidence: TuneEvidence, start: Estimate, tuned: Estimate, players: int) -> str:
     if players == 1:
-        return f"On fresh seeds, the tuned player scores {tuned}, where {evidence['start']} scored {start}."
-    stalled = f" {evidence['stalled']:.1%} of its games hit the round limit." * (evidence["stalled"] >= 0.005)
-    before = f" and {evidence['start']} won {start}" * bool(start.half_width)
-    return (
-        f"On fresh seeds, alone at a table of {evidence['against']}, the tuned player wins {tuned}, where "
-        f"{1 / players:.1%} is level{before}.{stalled}"
+        return f"On fresh seeds, the tuned player scores {shown(tuned)}, where {evidence.start} scored {shown(start)}."
+    before = f" and {evidence.start} won {shown(start)}" if start.half_width else ""
+    opening = (
+        f"On fresh seeds, alone at a table of {evidence.against}, the tuned player wins {shown(tuned)}, where "
+        f"{1 / players:.1%} is level{before}."
     )
+    if evidence.stalled >= _OFTEN_STALLED:
+        opening += f" {evidence.stalled:.1%} of its games hit the round limit."
+    return opening
 
 
-def tuning_report(evidence: Evidence, game: GameReport, facts: ScenarioInfo) -> Report:
-    report = Report(f"{facts.title}: the strongest play found", facts.description, basis=basis(game, facts))
-    rivals = f" against {evidence['against']} and its own earlier results," * (facts.players > 1)
-    report.basis["Players"] = (
-        f"{evidence['start']} was tuned{rivals} for this "
-        "set-up alone. Tuning only reweighs what the strategy already looks at; it cannot find a new idea."
-    )
-    judged, levels, gained = measure_of(facts.players), _levels(evidence, facts.players), evidence["gain"]
+def _add_progress(report: Report, evidence: TuneEvidence, players: int) -> None:
+    column, levels, gain = judged_by(players), _levels(evidence.stages, players), evidence.gain
+    name, axis = ("win share", "Share of wins (%)") if players > 1 else ("score", "Average score")
     after = levels[max(levels)]
-    verdict = "stronger" if gained.low > 0 else "weaker" if gained.high < 0 else "not clearly different"
-    report.summary |= {
-        judged.column: after,
-        f"start_{judged.column}": levels[0],
-        "gain": gained,
-        "verdict": verdict,
-    }
+    verdict = "stronger" if gain.low > 0 else "weaker" if gain.high < 0 else "not clearly different"
+    report.summary |= {column: after, f"start_{column}": levels[0], "gain": gain, "verdict": verdict}
+    advice = "" if gain.low > 0 else ": keep what you started with, or give tuning more --games"
     report.findings += [
-        _opening(evidence, levels[0], after, facts.players),
-        f"Tuning changed its {judged.name} by {gained} points, so the result is {verdict}"
-        + ("." if gained.low > 0 else ": keep what you started with, or give tuning more --games."),
+        _opening(evidence, levels[0], after, players),
+        f"Tuning changed its {name} by {shown(gain)} points, so the result is {verdict}{advice}.",
     ]
-    level = (100 / facts.players, "Equal share") if facts.players > 1 else None
-    chart = charts.lines({"": levels}, "Generation", judged.axis, level=level, from_zero=False)
-    table = [{"generation": number, judged.column: each} for number, each in levels.items()]
+    level = (100 / players, "Equal share") if players > 1 else None
+    chart = charts.lines({"": levels}, "Generation", axis, level=level, from_zero=False)
+    table = [{"generation": number, column: each} for number, each in levels.items()]
     note = (
         "Measured afterwards, in every seat, on seeds that tuning never saw. The result is the last point, "
         "even if luck makes an earlier one look better."
     )
     report.sections.append(
-        Section("progress", f"Tuning changed the {judged.name} by {gained} points", note, table, chart)
+        Section("progress", f"Tuning changed the {name} by {shown(gain)} points", note, table, chart)
     )
-    moved = sorted(
-        evidence["weights"], key=lambda row: -abs(row["after"] - row["before"]) / (row["high"] - row["low"])
-    )
-    report.summary["weights"] = {row["weight"]: row["after"] for row in evidence["weights"]}
-    title = f"The weights that moved most are {listed(row['weight'] for row in moved[:_NAMED])}"
-    rows = [
-        {**{key: row[key] for key in ("weight", "before", "after", "unit")}, "meaning": row["text"]}
-        for row in moved
+
+
+def _add_weights(report: Report, weights: Sequence[TunedWeight]) -> None:
+    report.summary["weights"] = {each.weight: each.after for each in weights}
+    moved = sorted(weights, key=lambda each: -abs(each.after - each.before) / (each.high - each.low))
+    title = f"The weights that moved most are {listed(each.weight for each in moved[:_NAMED])}"
+    table = [
+        {
+            "weight": each.weight,
+            "before": each.before,
+            "after": each.after,
+            "unit": each.unit,
+            "meaning": each.text,
+        }
+        for each in moved
     ]
     note = (
         "Sorted by the part of its range that each moved. A weight that matters little may move far by "
         "chance."
     )
-    report.sections.append(Section("weights", title, note, rows))
-    report.findings += game.caveat(facts)
-    return report
+    report.sections.append(Section("weights", title, note, table))

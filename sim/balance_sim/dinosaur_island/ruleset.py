@@ -21,7 +21,6 @@ RULESET = Ruleset(
     title="Dinosaur Island",
     version=1,
     players=range(1, limits.MAX_PLAYERS + 1),
-    options={"objectives": None, "twists": None},
     schema=PackSchema(_HERE / "pack" / "data", schema.Settings, schema.TABLES, validation.problems_of),
     records=Records(State, Game, Components, Chance, Result),
     verbs=Verbs(

@@ -18,7 +18,6 @@ RULESET = Ruleset(
     title="Rhino Hero",
     version=1,
     players=range(schema.MIN_PLAYERS, schema.MAX_PLAYERS + 1),
-    options={"hand": None},
     schema=PackSchema(_HERE / "pack" / "data", schema.Settings, schema.TABLES, validation.problems_of),
     records=Records(State, Game, Components, Chance, Result),
     verbs=Verbs(

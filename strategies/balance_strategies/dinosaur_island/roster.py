@@ -10,7 +10,7 @@ from balance_strategies.dinosaur_island.balanced.agent import AgentState
 from balance_strategies.dinosaur_island.balanced.weights import Weights
 from balance_strategies.dinosaur_island.choices import Choice, describe
 from balance_strategies.dinosaur_island.workspace import Workspace
-from balance_strategies.roster import OWN, Roster
+from balance_strategies.roster import USER_KERNEL, Roster
 from balance_strategies.search import searcher
 from balance_strategies.user_code import asker
 
@@ -35,7 +35,7 @@ ROSTER = Roster(
         "greedy": greedy.choose,
         "balanced": balanced.choose,
         "search": searcher("dinosaur_island", RULESET.verbs, balanced.score_moves, fine_rewards=True),
-        OWN: asker("dinosaur_island", balanced.score_moves, describe),
+        USER_KERNEL: asker("dinosaur_island", balanced.score_moves, describe),
     },
     about={
         "random": "Picks evenly among the legal moves.",
@@ -46,6 +46,6 @@ ROSTER = Roster(
         "patient": "Makes no detour for an objective until the game drags on.",
         **_STYLES,
     },
-    ways_of_playing=tuple(_STYLES),
+    styles=tuple(_STYLES),
     sources=Path(__file__).parent,
 )

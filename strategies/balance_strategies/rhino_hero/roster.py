@@ -7,7 +7,7 @@ from balance_strategies.choosing import choose_at_random
 from balance_strategies.rhino_hero import balanced, greedy
 from balance_strategies.rhino_hero.weights import AgentState, Weights
 from balance_strategies.rhino_hero.workspace import Choice, Workspace, describe
-from balance_strategies.roster import OWN, Roster
+from balance_strategies.roster import USER_KERNEL, Roster
 from balance_strategies.search import searcher
 from balance_strategies.user_code import asker
 
@@ -22,7 +22,7 @@ ROSTER = Roster(
         "greedy": greedy.choose,
         "balanced": balanced.choose,
         "search": searcher("rhino_hero", RULESET.verbs, balanced.score_moves, fine_rewards=False),
-        OWN: asker("rhino_hero", balanced.score_moves, describe),
+        USER_KERNEL: asker("rhino_hero", balanced.score_moves, describe),
     },
     about={
         "random": "Picks evenly among the kinds of roof in its hand.",
@@ -31,6 +31,6 @@ ROSTER = Roster(
         "balanced": "Races too, but passes danger on and keeps symbols for ties.",
         "search": "Plays its moves out on deals of the unseen roofs, 200 rollouts a decision.",
     },
-    ways_of_playing=("greedy", "novice", "balanced"),
+    styles=("greedy", "novice", "balanced"),
     sources=Path(__file__).parent,
 )

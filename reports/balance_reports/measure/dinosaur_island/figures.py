@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from balance_reports.document.report import ScenarioInfo
 from balance_reports.measure.figures import Figure
+from balance_reports.measure.game import GameMeasures
+from balance_reports.measure.scenario_info import ScenarioInfo
 
 FIGURES = {
     "rounds": Figure("Rounds", pl.col("rounds")),
@@ -16,25 +17,47 @@ FIGURES = {
     "eaten": Figure("Visitors eaten", pl.col("eaten")),
     "round_limit": Figure("Games at the round limit", pl.col("ending") == "round_limit", is_share=True),
 }
+SOLO_FIGURES = {
+    "score": Figure("The score", pl.col("winning_score")),
+    "bonus": Figure("The bonus", pl.col("bonus"), is_share=True),
+    "eaten": Figure("Visitors eaten", pl.col("eaten")),
+}
 
 
-def openings(facts: ScenarioInfo) -> dict[str, pl.Expr]:
+def openings(info: ScenarioInfo) -> dict[str, pl.Expr]:
     """Whether a seat took each kind of thing in round 1."""
     kinds = {
         f"A {kind.replace('_', ' ')} recipe": [
-            row["id"] for row in facts.pieces["recipes"] if row["kind"] == kind
+            row["id"] for row in info.pieces["recipes"] if row["kind"] == kind
         ]
         for kind in ("large_carnivore", "small_carnivore", "herbivore")
     }
-    kinds = {"A recipe": [row["id"] for row in facts.pieces["recipes"]], **kinds}
+    kinds = {"A recipe": [row["id"] for row in info.pieces["recipes"]], **kinds}
     for label, tables in (
         ("A specialist", ["specialists"]),
         ("An attraction", ["attractions"]),
         ("A lab upgrade", ["lab_upgrades", "lab_board"]),
     ):
-        kinds[label] = [row["id"] for table in tables for row in facts.pieces[table]]
+        kinds[label] = [row["id"] for table in tables for row in info.pieces[table]]
     first = pl.col("bought").list.head(pl.col("bought_in_round_1"))
     return {
         label: first.list.eval(pl.element().is_in(pl.Series(ids, dtype=pl.String).implode())).list.any()
         for label, ids in kinds.items()
     }
+
+
+MEASURES = GameMeasures(
+    figures=FIGURES,
+    solo_figures=SOLO_FIGURES,
+    profile={
+        "dinosaurs": pl.col("exhibit_points"),
+        "patrons": pl.col("visitor_points"),
+        "objectives": pl.col("objective_points"),
+        "attractions": pl.col("attraction_points"),
+        "money": pl.col("money_points"),
+        "visitors_eaten": pl.col("eaten_points"),
+        "empty_exhibits": pl.col("empty_exhibit_points"),
+    },
+    openings=openings,
+    stalled=FIGURES["round_limit"].value,
+)

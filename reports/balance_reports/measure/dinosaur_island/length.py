@@ -1,49 +1,93 @@
-"""Reduces the games of the length study."""
+"""The evidence of `length`."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import polars as pl
 
-from balance_reports.document.report import Row
-from balance_reports.measure.dinosaur_island.figures import FIGURES
+from balance_reports.measure.dinosaur_island.figures import FIGURES, MEASURES
 from balance_reports.measure.evidence import Evidence
-from balance_reports.measure.figures import (
-    Figure,
-    differences,
-    measure,
-    paired_change,
-    style_figures,
-    unpaired_change,
-)
+from balance_reports.measure.figures import Figure, differences, samples_of, style_figures
 from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.stats.changes import paired_change, unpaired_change
 from balance_reports.stats.estimates import Estimate, Sample
-from balance_reports.studies.dinosaur_island.game import REPORT
 
 Cell = tuple[int, str]  # players and length
 
 LENGTHS = ("short", "medium", "long")
 _ROUNDS = {"rounds": FIGURES["rounds"]}
-_SOURCES = {name: Figure(name, each.mean(), table="seats") for name, each in REPORT.profile.items()}
+_SOURCES = {name: Figure(name, each.mean(), table="seats") for name, each in MEASURES.profile.items()}
+
+
+class CellEvidence(Evidence):
+    players: int
+    objectives: str  # the length
+    rounds: dict[int, int]  # how many games took each number
+    figures: dict[str, Sample]
+    sources: dict[str, Sample]  # of points; only for the player count that is studied in detail
+    lineups: dict[str, Sample]  # the rounds with other players
+
+
+class ObjectiveEvidence(Evidence):
+    claimed: dict[int, int]  # games, by the round of the claim
+    unclaimed: dict[int, int]  # games, by their last round
+    shared: Sample
+    lengthens: Estimate  # the rounds with it, less those without
+
+    @property
+    def dealt(self) -> int:
+        return sum(self.claimed.values()) + sum(self.unclaimed.values())
+
+
+class LoggedPlaytest(Evidence):
+    players: int
+    objectives: str
+    rounds: int
+    winning_score: int | None
+    minutes: float | None
+
+
+class StoredGame(Evidence):
+    scenario: str
+    number: int
+
+
+Objectives = dict[str, dict[str, ObjectiveEvidence]]  # by length, then by id
+
+
+class LengthEvidence(Evidence):
+    cells: list[CellEvidence]
+    styles: dict[str, dict[str, Sample]]  # win shares by length, then by style
+    style_gains: dict[str, Sample]  # from short to long
+    objectives: Objectives
+    fresh_objectives: Objectives
+    checks: dict[str, Estimate]  # by lineup: a long game's rounds less a short one's
+    typical: StoredGame  # of the long ones
+    longest: StoredGame
+    shortest: StoredGame
+    playtests: list[LoggedPlaytest]
+
+
+def _rounds(rows: Rows) -> Sample:
+    return samples_of(rows, _ROUNDS)["rounds"]
+
+
+def _more_rounds(longer: Rows, shorter: Rows) -> Sample:
+    return differences(longer, shorter, _ROUNDS)["rounds"]
 
 
 def widest(rows: Rows) -> float:
-    return measure(rows, _ROUNDS)["rounds"].mean().half_width
+    """The half-width of the average number of rounds."""
+    return _rounds(rows).mean().half_width
 
 
 def headline_figures(lengths: Mapping[str, Rows]) -> dict[str, Estimate]:
     """The verdict is that each length runs longer than the one before."""
-    steps = [
-        differences(longer, shorter, _ROUNDS)["rounds"] for shorter, longer in pairwise(lengths.values())
-    ]
+    steps = [_more_rounds(longer, shorter) for shorter, longer in pairwise(lengths.values())]
+    smallest = min(steps, key=lambda each: each.average)
     return {
-        "The smallest step in rounds between lengths": min(steps, key=lambda each: each.average).mean(
-            "change"
-        ),
-        **{
-            f"Rounds with {name} objectives": measure(rows, _ROUNDS)["rounds"].mean()
-            for name, rows in lengths.items()
-        },
+        "The smallest step in rounds between lengths": smallest.mean("change"),
+        **{f"Rounds with {name} objectives": _rounds(rows).mean() for name, rows in lengths.items()},
     }
 
 
@@ -51,52 +95,52 @@ def gather(
     main: Mapping[Cell, Rows],
     others: Mapping[tuple[str, Cell], Rows],
     fresh: Mapping[str, Rows],
+    names: Mapping[Cell, str],
     players: int,
     styles: Sequence[str],
-) -> Evidence:
+    playtests: list[LoggedPlaytest],
+) -> LengthEvidence:
+    """`others` is by lineup and cell, and `fresh` by length. `names` has the name of each main scenario."""
     short, long = (players, "short"), (players, "long")
-    cells = [
-        {
-            "players": cell[0],
-            "objectives": cell[1],
-            "rounds": list(rows.counts("games", "rounds").items()),
-            "figures": measure(rows, FIGURES),
-            "sources": measure(rows, _SOURCES) if cell[0] == players else {},
-            "tables": {
-                name: measure(each, _ROUNDS)["rounds"]
-                for (name, where), each in others.items()
-                if where == cell
-            },
-        }
-        for cell, rows in sorted(main.items(), key=lambda item: (item[0][0], LENGTHS.index(item[0][1])))
-    ]
-    tables = {"own": (fresh["long"], fresh["short"])} | {
-        name: (others[name, long], others[name, short]) for name in ("novice", "mixed")
-    }
+    checked = {"own": (fresh["long"], fresh["short"])}
+    checked |= {lineup: (others[lineup, long], others[lineup, short]) for lineup in ("novice", "mixed")}
+    by_style, rounds = style_figures(styles), pl.col("rounds")
     typical = quantile(main[long].counts("games", "rounds"), 0.5)
-    return {
-        "cells": cells,
-        "styles": {
-            length: measure(others["mixed", (players, length)], style_figures(styles)) for length in LENGTHS
-        },
-        "style_gains": differences(*tables["mixed"], style_figures(styles)),
-        "objectives": {length: _objectives(main[players, length]) for length in LENGTHS},
-        "fresh_objectives": {length: _objectives(rows) for length, rows in fresh.items()},
-        "checks": {
-            name: paired_change(differences(*pair, _ROUNDS)["rounds"]) for name, pair in tables.items()
-        },
-        "replays": {
-            "A typical long game": [
-                f"{players}p-long",
-                main[long].first_game((pl.col("rounds") - typical).abs()),
-            ],
-            "The longest": [f"{players}p-long", main[long].first_game(-pl.col("rounds"))],
-            "The shortest": [f"{players}p-short", main[short].first_game(pl.col("rounds"))],
-        },
-    }
+
+    def first(cell: Cell, order: pl.Expr) -> StoredGame:
+        return StoredGame(scenario=names[cell], number=main[cell].first_game(order))
+
+    return LengthEvidence(
+        cells=[
+            _cell(cell, main[cell], others, in_detail=cell[0] == players)
+            for cell in sorted(main, key=lambda cell: (cell[0], LENGTHS.index(cell[1])))
+        ],
+        styles={length: samples_of(others["mixed", (players, length)], by_style) for length in LENGTHS},
+        style_gains=differences(*checked["mixed"], by_style),
+        objectives={length: _objectives(main[players, length]) for length in LENGTHS},
+        fresh_objectives={length: _objectives(rows) for length, rows in fresh.items()},
+        checks={lineup: paired_change(_more_rounds(*pair)) for lineup, pair in checked.items()},
+        typical=first(long, (rounds - typical).abs()),
+        longest=first(long, -rounds),
+        shortest=first(short, rounds),
+        playtests=playtests,
+    )
 
 
-def _objectives(rows: Rows) -> dict[str, Row]:
+def _cell(
+    cell: Cell, rows: Rows, others: Mapping[tuple[str, Cell], Rows], *, in_detail: bool
+) -> CellEvidence:
+    return CellEvidence(
+        players=cell[0],
+        objectives=cell[1],
+        rounds=rows.counts("games", "rounds"),
+        figures=samples_of(rows, FIGURES),
+        sources=samples_of(rows, _SOURCES) if in_detail else {},
+        lineups={lineup: _rounds(each) for (lineup, where), each in others.items() if where == cell},
+    )
+
+
+def _objectives(rows: Rows) -> dict[str, ObjectiveEvidence]:
     """Objectives are dealt at random, so games with one against games without it is a fair trial."""
 
     def with_rounds(part: Rows) -> pl.LazyFrame:
@@ -104,30 +148,19 @@ def _objectives(rows: Rows) -> dict[str, Row]:
 
     every = sample_of(rows.counts("games", "rounds"))
     claimed = pl.col("claimed_round") > 0
-    found = rows.samples(
-        with_rounds,
-        ["objective"],
-        rounds=pl.col("rounds"),
-        shared=pl.when(claimed).then(pl.col("claimers") > 1),
-    )
-    ends = rows.counts(
-        with_rounds,
-        "objective",
-        claimed.alias("claimed"),
-        pl.when(claimed).then("claimed_round").otherwise("rounds").alias("at"),
-    )
+    shared = pl.when(claimed).then(pl.col("claimers") > 1)
+    found = rows.samples(with_rounds, ["objective"], rounds=pl.col("rounds"), shared=shared)
+    at = pl.when(claimed).then("claimed_round").otherwise("rounds").alias("at")
+    ends = rows.counts(with_rounds, "objective", claimed.alias("claimed"), at)
     objectives = {}
     for name, each in found.items():
         dealt = each["rounds"]
         absent = Sample(every.count - dealt.count, every.total - dealt.total, every.squares - dealt.squares)
-        objectives[name] = {
-            "claimed": [
-                [at, count] for (objective, yes, at), count in ends.items() if objective == name and yes
-            ],
-            "unclaimed": [
-                [at, count] for (objective, yes, at), count in ends.items() if objective == name and not yes
-            ],
-            "shared": each["shared"],
-            "lengthens": unpaired_change(dealt, absent, FIGURES["rounds"]),
-        }
+        own = [(was_claimed, at, count) for (other, was_claimed, at), count in ends.items() if other == name]
+        objectives[name] = ObjectiveEvidence(
+            claimed={at: count for was_claimed, at, count in own if was_claimed},
+            unclaimed={at: count for was_claimed, at, count in own if not was_claimed},
+            shared=each["shared"],
+            lengthens=unpaired_change(dealt, absent),
+        )
     return objectives

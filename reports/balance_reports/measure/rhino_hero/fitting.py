@@ -12,7 +12,7 @@ from balance_reports.measure.rhino_hero.model import TERMS, Floats, Sequences, s
 from balance_reports.stats.estimates import Estimate, Z
 
 # Weak on purpose: three times what the default range implies. It keeps a log with no collapse finite.
-LEVEL_DOUBT = 1.5
+LEVEL_DEVIATION = 1.5
 _FURTHEST = 12  # prior standard deviations, within which any fit lies
 _ENOUGH_SEQUENCES = 20
 
@@ -20,11 +20,11 @@ _ENOUGH_SEQUENCES = 20
 @dataclass(frozen=True)
 class Prior:
     centre: Floats
-    spread: Floats  # standard deviations
+    deviation: Floats
 
     @staticmethod
     def of(centre: Floats, low: Floats, high: Floats) -> "Prior":
-        return Prior(centre, np.concatenate([[LEVEL_DOUBT], ((high - low) / (2 * Z))[1:]]))
+        return Prior(centre, np.concatenate([[LEVEL_DEVIATION], ((high - low) / (2 * Z))[1:]]))
 
 
 class Fit(Protocol):
@@ -59,17 +59,20 @@ class TurnFit:
         self.covariance: Floats = np.asarray(np.linalg.inv(self._curvature(self.settings)), float)
 
     def _cost(self, settings: Floats) -> tuple[float, Floats]:
-        strain, offset = strains(self._terms, settings), (settings - self._prior.centre) / self._prior.spread
+        strain, offset = (
+            strains(self._terms, settings),
+            (settings - self._prior.centre) / self._prior.deviation,
+        )
         falls = -np.expm1(-strain)
         cost = self._stood @ strain - self._fell @ np.log(falls) + offset @ offset / 2
         slope = strain * (self._stood - self._fell * np.exp(-strain) / falls)
-        return float(cost), slope @ self._terms + offset / self._prior.spread
+        return float(cost), slope @ self._terms + offset / self._prior.deviation
 
     def _curvature(self, settings: Floats) -> Floats:
         """Fisher's information, with the prior's."""
         strain = strains(self._terms, settings)
         weight = (self._stood + self._fell) * strain**2 * np.exp(-strain) / -np.expm1(-strain)
-        return np.asarray((self._terms.T * weight) @ self._terms + np.diag(self._prior.spread**-2))
+        return np.asarray((self._terms.T * weight) @ self._terms + np.diag(self._prior.deviation**-2))
 
     def _best(self, start: Floats, free: np.ndarray) -> Floats:
         settings = start.copy()
@@ -92,7 +95,7 @@ class TurnFit:
             return self._cost(self._best(start, others))[0]
 
         # The cost curves at least as much as the prior's does, which bounds the interval.
-        return _profile_interval(cost, float(self.settings[index]), 1.01 * Z * self._prior.spread[index])
+        return _profile_interval(cost, float(self.settings[index]), 1.01 * Z * self._prior.deviation[index])
 
     def hazards(self, settings: Floats) -> Floats:
         strain = self._sequences.by_storey(settings)
@@ -119,11 +122,11 @@ class GameFit:
         self._at_level_0 = np.concatenate([[0], prior.centre[1:]])
         self._strains = {id(each): each.by_storey(self._at_level_0) for end in ends for each in end.sequences}
         self._chosen = [self._matching(end) for end in ends]
-        bounds = prior.centre[0] + _FURTHEST * LEVEL_DOUBT * np.array([-1, 1])
+        bounds = prior.centre[0] + _FURTHEST * LEVEL_DEVIATION * np.array([-1, 1])
         level = float(minimize_scalar(self._cost, bounds=bounds, method="bounded").x)
         self.settings = np.concatenate([[level], prior.centre[1:]])
-        self._level = _profile_interval(self._cost, level, _FURTHEST * LEVEL_DOUBT)
-        self.covariance = self._joint_doubt()
+        self._level = _profile_interval(self._cost, level, _FURTHEST * LEVEL_DEVIATION)
+        self.covariance = self._joint_covariance()
 
     def _matching(self, end: LoggedEnd) -> tuple[Sequences, Floats, Floats]:
         """The strain that each matching sequence bore, and that of its last storey."""
@@ -138,13 +141,13 @@ class GameFit:
         raise ValueError(f"no sequence reaches storey {turns}")
 
     def _cost(self, level: float) -> float:
-        cost = ((level - self._prior.centre[0]) / LEVEL_DOUBT) ** 2 / 2
+        cost = ((level - self._prior.centre[0]) / LEVEL_DEVIATION) ** 2 / 2
         for end, (_, borne, last) in zip(self._ends, self._chosen, strict=True):
             chance = -np.exp(level) * borne + (np.log(-np.expm1(-np.exp(level) * last)) if end.fell else 0)
             cost -= end.games * (chance.max() + np.log(np.exp(chance - chance.max()).mean()))
         return float(cost)
 
-    def _joint_doubt(self) -> Floats:
+    def _joint_covariance(self) -> Floats:
         """The log pins the total strain. If another setting were higher, `level` would be that much lower."""
         total = np.zeros(len(TERMS))
         for end, (sequences, _, _) in zip(self._ends, self._chosen, strict=True):
@@ -153,10 +156,10 @@ class GameFit:
             total += (
                 end.games * strain @ sequences.terms[sequences.kinds[built]] / (sequences.games.max() + 1)
             )
-        level_spread = self._level.half_width / Z
-        pinned = max(0.0, 1 - (level_spread / LEVEL_DOUBT) ** 2)
-        mixing = np.diag(np.concatenate([[level_spread], self._prior.spread[1:]]))
-        mixing[0, 1:] = -pinned * total[1:] / total[0] * self._prior.spread[1:]
+        level_deviation = self._level.half_width / Z
+        pinned = max(0.0, 1 - (level_deviation / LEVEL_DEVIATION) ** 2)
+        mixing = np.diag(np.concatenate([[level_deviation], self._prior.deviation[1:]]))
+        mixing[0, 1:] = -pinned * total[1:] / total[0] * self._prior.deviation[1:]
         return np.asarray(mixing @ mixing.T)
 
     def estimate(self, term: str) -> Estimate:

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
-from balance_reports.document.report import ScenarioInfo
+from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import ALPHA, Z
 
 TERMS = ("level", "height", "one_wall", "rhino_move", "rhino_height", "clumsy")
@@ -20,30 +20,29 @@ _SHUFFLES = 300
 Floats = NDArray[np.float64]
 
 
-def settings_of(facts: ScenarioInfo) -> Floats:
-    return np.array([facts.setting(f"collapse.{term}") for term in TERMS], float)
+def settings_of(info: ScenarioInfo) -> Floats:
+    return np.array([info.setting(f"collapse.{term}") for term in TERMS], float)
 
 
-def is_calibrated(facts: ScenarioInfo) -> bool:
-    return bool(facts.setting("collapse.covariance"))
+def is_calibrated(info: ScenarioInfo) -> bool:
+    return bool(info.setting("collapse.covariance"))
 
 
-def ranges_of(facts: ScenarioInfo) -> tuple[Floats, Floats]:
+def ranges_of(info: ScenarioInfo) -> tuple[Floats, Floats]:
     """Each setting's plausible range. One that has none is taken as certain."""
-    entries = [facts.settings[f"collapse.{term}"] for term in TERMS]
-    low, high = (
-        [each["value"] if each[end] is None else each[end] for each in entries] for end in ("low", "high")
-    )
+    entries = [info.settings[f"collapse.{term}"] for term in TERMS]
+    low = [each.value if each.low is None else each.low for each in entries]
+    high = [each.value if each.high is None else each.high for each in entries]
     return np.array(low, float), np.array(high, float)
 
 
-def plausible_settings(facts: ScenarioInfo) -> Floats:
+def plausible_settings(info: ScenarioInfo) -> Floats:
     """A row for each draw. A range is read as a 95% interval, and the same draws serve every run."""
-    random, centre = np.random.default_rng(0), settings_of(facts)
-    if is_calibrated(facts):
-        covariance = np.reshape(facts.setting("collapse.covariance"), (len(TERMS), len(TERMS)))
+    random, centre = np.random.default_rng(0), settings_of(info)
+    if is_calibrated(info):
+        covariance = np.reshape(info.setting("collapse.covariance"), (len(TERMS), len(TERMS)))
         return random.multivariate_normal(centre, covariance, _DRAWS, check_valid="ignore", method="eigh")
-    low, high = ranges_of(facts)
+    low, high = ranges_of(info)
     steps = random.standard_normal((_DRAWS, len(TERMS))) / Z
     return centre + steps * np.where(steps < 0, centre - low, high - centre)
 

@@ -3,76 +3,82 @@
 from collections.abc import Mapping
 
 from balance_reports.document import charts
+from balance_reports.document.game import GameReport
 from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.prose import listed
-from balance_reports.document.report import GameReport, Report, Row, Section
-from balance_reports.measure.figures import paired_change
+from balance_reports.document.numbers import shown
+from balance_reports.document.prose import heading, listed
+from balance_reports.document.report import Report, Row, Section
+from balance_reports.measure.fairness import Sources, Worth
+from balance_reports.measure.seats import Seats, furthest_seat, seat_gaps
+from balance_reports.stats.changes import paired_change
 from balance_reports.stats.estimates import Estimate
-from balance_reports.stats.verdicts import discoveries
-from balance_reports.studies.fairness.setups import Seats, Study, gaps, shares, widest
+from balance_reports.stats.verdicts import clear_changes
+from balance_reports.studies.fairness.setups import Setups, by_seat, shares
 
 
-def one_more(study: Study, setup: Row) -> dict[str, Estimate]:
-    """What one more unit of the lever gives a seat."""
+def one_more(setups: Setups, worth: Worth) -> dict[str, Estimate]:
+    """What one more unit of the handicap gives a seat."""
     return {
-        name: paired_change(sample, is_share=name == "win_share").times(1 / study.lever["gift"])
-        for name, sample in setup["gift"].items()
+        name: paired_change(sample, is_share=name == "win_share").times(1 / setups.handicap.gift)
+        for name, sample in worth.gift.items()
     }
 
 
-def add_worth(report: Report, study: Study) -> None:
-    form = study.lever["form"]
-    worth, unit = one_more(study, study.focus), form.format(1)
+def add_worth(report: Report, setups: Setups, focus: Worth) -> None:
+    handicap, gains = setups.handicap, one_more(setups, focus)
+    unit, wins = handicap.form.format(1), f"{shown(gains['win_share'])} points of win share"
+    scores = ""
+    if "score" in gains:
+        scores = (
+            f", {shown(gains['score'])} on its score, and {shown(gains['lead'])} on its lead over the others"
+        )
     report.findings.append(
-        f"With the same {study.lever['noun']} for all, going first is worth "
-        f"{gaps(study.focus['equal'])['Seat 1']} points of win share. {unit} more gives the last seat "
-        f"{worth['win_share']} points of win share, {worth['score']} on its score, and {worth['lead']} on "
-        "its lead over the others."
+        f"With the same {handicap.noun} for all, going first is worth {shown(seat_gaps(focus.equal)[0])} "
+        f"points of win share. {unit} more gives the last seat {wins}{scores}."
     )
-    table = [
-        {"set_up": each["name"], "going_first": gaps(each["equal"])["Seat 1"], **one_more(study, each)}
-        for each in study.setups
+    table: list[Row] = [
+        {"set_up": each.name, "going_first": seat_gaps(each.worth.equal)[0], **one_more(setups, each.worth)}
+        for each in setups.each
+        if each.worth
     ]
     series = {"": {row["set_up"]: row["win_share"] for row in table}}
     chart = charts.dots(series, f"Points of win share for {unit}") if len(table) > 1 else None
-    title = f"{unit} is worth {worth['win_share']} points of win share"
-    note = f"From giving the last seat {form.format(study.lever['gift'])} more on the same seeds."
-    report.sections.append(Section("worth", title, note, table, chart))
+    note = f"From giving the last seat {handicap.form.format(handicap.gift)} more on the same seeds."
+    report.sections.append(Section("worth", f"{unit} is worth {wins}", note, table, chart))
 
 
-def add_sources(report: Report, study: Study, found: Row, game: GameReport) -> None:
-    sections = [_openings(found["openings"])] if found["openings"] else []
-    sections.append(_profile(found["profile"], widest([study.focus["seats"]])[0], game))
-    report.sections += sections
-    report.findings.append(" ".join(f"{section.title}." for section in sections))
+def add_sources(report: Report, setups: Setups, sources: Sources, game: GameReport) -> None:
+    sections = []
+    if sources.openings:
+        sections.append(_openings(sources.openings))
+    if sources.profile:
+        sections.append(_profile(sources.profile, furthest_seat([setups.focus.seats])[0], game))
+    if sections:
+        report.sections += sections
+        report.findings.append(" ".join(f"{section.title}." for section in sections))
 
 
-def _profile(found: Mapping[str, Seats], seat: str, game: GameReport) -> Section:
-    cells = {
-        name.replace("_", " ").capitalize(): {
-            f"Seat {number}": paired_change(each) for number, each in enumerate(seats, 1)
-        }
-        for name, seats in found.items()
-    }
-    sure = discoveries([each[seat].p_value for each in cells.values()])
-    clear = [name for name, yes in zip(cells, sure, strict=True) if yes]
-    title = f"No one source clearly sets {seat.lower()} apart from the table"
-    if clear:
-        source = max(clear, key=lambda name: abs(cells[name][seat].value))
-        gap = f"{cells[source][seat]} {game.profile_unit}"
-        title = f"{seat} differs from the table most in {source.lower()}, by {gap}"
+def _profile(profile: Mapping[str, Seats], seat: int, game: GameReport) -> Section:
+    edges = {heading(name): [paired_change(each) for each in seats] for name, seats in profile.items()}
+    own = {name: each[seat - 1] for name, each in edges.items()}
+    title = f"No one source clearly sets seat {seat} apart from the table"
+    if clear := clear_changes(own):
+        source = max(clear, key=lambda name: abs(own[name].value))
+        gap = f"{shown(own[source])} {game.profile_unit}"
+        title = f"Seat {seat} differs from the table most in {source.lower()}, by {gap}"
+    cells = {name: by_seat(each) for name, each in edges.items()}
     table = [{"source": name, **each} for name, each in cells.items()]
-    chart = heat_map(cells, "Difference from the table")
-    return Section(
-        "sources", title, f"Each seat against its table's average. {game.profile_note}", table, chart
-    )
+    note = f"Each seat against its table's average. {game.profile_note}"
+    return Section("sources", title, note, table, heat_map(cells, "Difference from the table"))
 
 
-def _openings(found: Mapping[str, Seats]) -> Section:
-    cells = {name: shares(seats) for name, seats in found.items()}
+def _openings(openings: Mapping[str, Seats]) -> Section:
+    cells = {name: shares(seats) for name, seats in openings.items()}
     values = {name: [share.value for share in each.values()] for name, each in cells.items()}
     name = max(values, key=lambda each: max(values[each]) - min(values[each]))
-    title = f"In round 1, the seats take {name.lower()} in {listed(cells[name].values())} of games"
+    title = (
+        f"In round 1, the seats take {name.lower()} in {listed(map(shown, cells[name].values()))} of games"
+    )
     table = [{"takes": label, **each} for label, each in cells.items()]
     note = "Per cent of games in which the seat takes one in the first round."
     return Section("openings", title, note, table, heat_map(cells, "Games (%)"))

@@ -1,92 +1,108 @@
 """The report on whether the seats are level, and on what would level them."""
 
 from collections import Counter
+from collections.abc import Sequence
 
+from balance_reports.document.game import GameReport
+from balance_reports.document.numbers import shown
 from balance_reports.document.prose import listed
-from balance_reports.document.report import GameReport, Report, Row, ScenarioInfo, Section
-from balance_reports.measure.evidence import Evidence
+from balance_reports.document.report import Report, Row, Section
+from balance_reports.measure.fairness import FairnessEvidence, SetupEvidence
+from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.seats import furthest_seat, seat_gaps
 from balance_reports.studies.fairness.edge import add_sources, add_worth, one_more
 from balance_reports.studies.fairness.rule import add_rule
-from balance_reports.studies.fairness.setups import Study, gaps, shares, widest
-from balance_reports.studies.sections.robustness import add_checks
+from balance_reports.studies.fairness.setups import Judged, Setups
+from balance_reports.studies.sections.basis import basis
+from balance_reports.studies.sections.robustness import add_checks, has_other_players
 from balance_reports.studies.sections.seats import verdict_text
-from balance_reports.studies.simulate import basis
 
 _FULL_SAMPLE = 100_000  # games that a verdict should rest on
 
 
-def fairness_report(evidence: Evidence, game: GameReport, facts: ScenarioInfo, margin: float) -> Report:
-    study = Study(evidence, facts.strategies[0], margin)
-    subtitle = f"{len(study.setups)} set-ups; in detail, " * (len(study.setups) > 1) + facts.description
-    report = Report(f"{facts.title}: are the seats fair?", subtitle, basis=basis(game, facts, checked=True))
-    report.summary["setups"] = [_summary(study, setup) for setup in study.setups]
-    _add_verdict(report, study)
-    add_rule(report, study)
-    if study.focus["gift"]:
-        add_worth(report, study)
-    add_sources(report, study, evidence["sources"], game)
-    seat = f"Seat {evidence['checked_seat']}"
-    checks = {table: gaps(seats)[seat] for table, seats in evidence["checks"].items()}
-    add_checks(report, f"{seat}'s gap from an equal share", "points", checks)
-    report.findings += game.caveat(facts)
+def fairness_report(
+    evidence: FairnessEvidence, game: GameReport, info: ScenarioInfo, margin: float
+) -> Report:
+    setups, subtitle = Setups(evidence, info.strategies[0], margin), info.description
+    if len(setups.each) > 1:
+        subtitle = f"{len(setups.each)} set-ups; in detail, {subtitle}"
+    checked = has_other_players(evidence.checks)
+    report = Report(f"{info.title}: are the seats fair?", subtitle, basis=basis(game, info, checked=checked))
+    report.summary["setups"] = [
+        _summary(setups, *pair) for pair in zip(setups.now, setups.advised, strict=True)
+    ]
+    _add_verdict(report, setups)
+    add_rule(report, setups)
+    if setups.focus.worth:
+        add_worth(report, setups, setups.focus.worth)
+    add_sources(report, setups, evidence.sources, game)
+    checks = {
+        lineup: seat_gaps(seats)[evidence.checked_seat - 1] for lineup, seats in evidence.checks.items()
+    }
+    add_checks(report, f"Seat {evidence.checked_seat}'s gap from an equal share", "points", checks)
+    report.findings += game.caveat(info)
     report.games_to_replay["The first game"] = 1
     return report
 
 
-def _scored_seats(study: Study, setup: Row) -> list[Row]:
-    rows = study.rows(setup["seats"])
-    for row, score in zip(rows, setup["scores"], strict=False):  # a game may have no scores
+def _scored_seats(setups: Setups, setup: SetupEvidence) -> list[Row]:
+    rows = setups.rows(setup.seats)
+    for row, score in zip(rows, setup.scores, strict=False):  # a game may have no scores
         row["score"] = score.mean()
     return rows
 
 
-def _summary(study: Study, setup: Row) -> Row:
-    key = study.lever["key"]
+def _summary(setups: Setups, now: Judged, advised: Judged) -> Row:
+    setup, key = now.setup, setups.handicap.key
     summary = {
-        "players": setup["players"],
-        **setup["options"],
-        key: setup["amounts"],
-        "verdict": setup["verdict"].word,
-        "games_needed": setup["verdict"].games_needed,
-        "seats": _scored_seats(study, setup),
+        "players": setup.players,
+        **setup.options,
+        key: now.amounts,
+        "verdict": now.verdict.word,
+        "games_needed": now.verdict.games_needed,
+        "seats": _scored_seats(setups, setup),
         "recommended": {
-            key: setup["rule"],
-            "verdict": setup["rule_verdict"].word,
-            "seats": study.rows(setup["rule_seats"]),
+            key: advised.amounts,
+            "verdict": advised.verdict.word,
+            "seats": setups.rows(advised.seats),
         },
     }
-    if setup["gift"]:
-        summary |= {"equal": study.rows(setup["equal"]), "one_more": one_more(study, setup)}
+    if setup.worth:
+        summary |= {"equal": setups.rows(setup.worth.equal), "one_more": one_more(setups, setup.worth)}
     return summary
 
 
-def _add_verdict(report: Report, study: Study) -> None:
-    focus = study.focus
-    amounts, table = study.amounts(focus["amounts"]), _scored_seats(study, focus)
-    tables = {amounts: focus["seats"]}
-    if focus["gift"]:
-        tables["All the same"] = focus["equal"]
-        for row, seat in zip(table, focus["equal"], strict=True):
-            row["with_all_the_same"] = seat.share()
-    seat, gap = widest([focus["seats"]])
-    title = f"{focus['verdict'].word.capitalize()}: {seat.lower()} is {gap} points from level"
-    note = f"For {focus['name']}. Seats count from 1, in the order of the first turn."
-    report.sections.append(Section("seats", title, note, table, study.bars(tables)))
-    opening = verdict_text(focus["verdict"], study.margin)
-    if len(study.setups) > 1:
-        words = Counter(setup["verdict"].word for setup in study.setups)
-        told = listed(
-            f"{count} {'is' if count == 1 else 'are'} {word}" for word, count in words.most_common()
-        )
-        opening = f"Of the {len(study.setups)} set-ups, {told}"
-        if len(words) == 1:
-            opening = f"All {len(study.setups)} set-ups are {next(iter(words))}"
-        report.sections.append(study.grid("setups", opening, "amounts", "seats", "verdict"))
-    games = focus["seats"][0].count
-    where = ", ".join([f"{focus['players']} players", *(f"{v} {k}" for k, v in focus["options"].items())])
-    report.findings.append(
-        f"{opening}. With {where} and {study.lever['noun']} {amounts}, the seats win "
-        f"{listed(shares(focus['seats']).values())}, where {1 / focus['players']:.1%} is level."
-        + f" That is from only {games:,} games."
-        * (games < _FULL_SAMPLE)
+def _add_verdict(report: Report, setups: Setups) -> None:
+    focus, verdict = setups.focus, setups.focus_now.verdict
+    amounts, table = setups.amounts(focus.amounts), _scored_seats(setups, focus)
+    rules = {amounts: focus.seats}
+    if focus.worth:
+        rules["All the same"] = focus.worth.equal
+        for row, wins in zip(table, focus.worth.equal, strict=True):
+            row["with_all_the_same"] = wins.share()
+    seat, gap = furthest_seat([focus.seats])
+    title = f"{verdict.word.capitalize()}: seat {seat} is {shown(gap)} points from level"
+    note = f"For {focus.name}. Seats count from 1, in the order of the first turn."
+    report.sections.append(Section("seats", title, note, table, setups.bars(rules)))
+    opening = verdict_text(verdict, setups.margin)
+    if len(setups.each) > 1:
+        opening = _every_verdict(setups.now)
+        report.sections.append(setups.grid("setups", opening, setups.now))
+    where = ", ".join(
+        [f"{focus.players} players", *(f"{value} {name}" for name, value in focus.options.items())]
     )
+    finding = (
+        f"{opening}. With {where} and {setups.handicap.noun} {amounts}, the seats win "
+        f"{listed(shown(each.share()) for each in focus.seats)}, where {1 / focus.players:.1%} is level."
+    )
+    if (games := focus.seats[0].count) < _FULL_SAMPLE:
+        finding += f" That is from only {games:,} games."
+    report.findings.append(finding)
+
+
+def _every_verdict(judged: Sequence[Judged]) -> str:
+    words = Counter(each.verdict.word for each in judged)
+    if len(words) == 1:
+        return f"All {len(judged)} set-ups are {next(iter(words))}"
+    told = listed(f"{count} {'is' if count == 1 else 'are'} {word}" for word, count in words.most_common())
+    return f"Of the {len(judged)} set-ups, {told}"

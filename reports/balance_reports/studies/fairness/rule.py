@@ -1,54 +1,57 @@
-"""The rule that the fairness study recommends, and how far the others got."""
+"""The rule that the study recommends, and how far the others got."""
 
 from collections.abc import Sequence
 
-from balance_reports.document.report import Report, Row, Section
-from balance_reports.studies.fairness.setups import Study, gap_map, widest
+from balance_reports.document.numbers import shown
+from balance_reports.document.report import Report, Section
+from balance_reports.measure.seats import furthest_seat
+from balance_reports.studies.fairness.setups import Judged, Setups, gap_map
 from balance_reports.studies.sections.seats import seat_columns
 
 
-def add_rule(report: Report, study: Study) -> None:
-    counts = dict.fromkeys(setup["players"] for setup in study.setups)
-    told = (_advice(study, [each for each in study.setups if each["players"] == count]) for count in counts)
-    report.findings.append(f"{' '.join(told)} These figures are from fresh seeds.")
-    focus = study.focus
-    now, rule = study.amounts(focus["amounts"]), study.amounts(focus["rule"])
-    chart = study.bars({f"Now: {now}": focus["seats"], f"Best: {rule}": focus["rule_seats"]})
-    title = f"With {rule} on fresh seeds, the verdict is {focus['rule_verdict'].word}"
-    note = f"{study.lever['searched']} The simplest rule inside the margin wins."
-    report.sections.append(Section("rule", title, note, study.rows(focus["rule_seats"]), chart))
-    if len(study.setups) > 1:
-        fair = sum(setup["rule_verdict"].word == "fair" for setup in study.setups)
-        title = f"One rule for each player count makes {fair} of the {len(study.setups)} set-ups fair"
-        report.sections.append(study.grid("rules", title, "rule", "rule_seats", "rule_verdict"))
-    report.sections.append(_tried(study))
+def add_rule(report: Report, setups: Setups) -> None:
+    counts = dict.fromkeys(setup.players for setup in setups.each)
+    groups = ([each for each in setups.advised if each.setup.players == count] for count in counts)
+    advice = " ".join(_advice(setups, group) for group in groups)
+    report.findings.append(f"{advice} These figures are from fresh seeds.")
+    focus = setups.focus
+    now, rule = setups.amounts(focus.amounts), setups.amounts(focus.rule)
+    chart = setups.bars({f"Now: {now}": focus.seats, f"Best: {rule}": focus.rule_seats})
+    title = f"With {rule} on fresh seeds, the verdict is {setups.focus_advised.verdict.word}"
+    note = f"{setups.handicap.searched} The simplest rule inside the margin wins."
+    report.sections.append(Section("rule", title, note, setups.rows(focus.rule_seats), chart))
+    if len(setups.each) > 1:
+        fair = sum(each.verdict.word == "fair" for each in setups.advised)
+        title = f"One rule for each player count makes {fair} of the {len(setups.each)} set-ups fair"
+        report.sections.append(setups.grid("rules", title, setups.advised))
+    report.sections.append(_tried(setups))
 
 
-def _advice(study: Study, setups: Sequence[Row]) -> str:
-    """For the set-ups of one player count."""
-    first, verdicts = setups[0], {setup["rule_verdict"].word for setup in setups}
-    seat, gap = widest(setup["rule_seats"] for setup in setups)
-    rule, noun = study.amounts(first["rule"]), study.lever["noun"]
-    unchanged = first["rule"] == first["amounts"]
+def _advice(setups: Setups, group: Sequence[Judged]) -> str:
+    """The advice for the set-ups of one player count."""
+    first, verdicts = group[0].setup, {each.verdict.word for each in group}
+    seat, gap = furthest_seat(each.seats for each in group)
+    rule, noun = setups.amounts(first.rule), setups.handicap.noun
+    unchanged = first.rule == first.amounts
     if verdicts == {"fair"}:
         advice = f"keep the {noun} at {rule}" if unchanged else f"make the {noun} {rule}"
     elif "unfair" in verdicts:
         best = "none betters the present" if unchanged else "the best is"
         advice = f"no rule tried for the {noun} levels the seats, and {best} {rule}"
     else:
-        best = "still the present" if unchanged else ""
-        advice = f"the best rule found for the {noun} is {f'{best} {rule}'.strip()}, not yet shown to be fair"
+        best = f"still the present {rule}" if unchanged else rule
+        advice = f"the best rule found for the {noun} is {best}, not yet shown to be fair"
     return (
-        f"For {first['players']} players, {advice}: the widest gap is then {gap} points, at {seat.lower()}."
+        f"For {first.players} players, {advice}: the widest gap is then {shown(gap)} points, at seat {seat}."
     )
 
 
-def _tried(study: Study) -> Section:
-    tried = {study.amounts(amounts): seats for amounts, seats in study.focus["tried"]}
+def _tried(setups: Setups) -> Section:
+    tried = {setups.amounts(each.amounts): each.seats for each in setups.focus.tried}
     table = [
-        {study.lever["key"]: name, "games": seats[0].count, **seat_columns(seats, len(seats))}
+        {setups.handicap.key: name, "games": seats[0].count, **seat_columns(seats, len(seats))}
         for name, seats in tried.items()
     ]
     title = f"How far {len(tried)} rules got" if len(tried) > 1 else "No other rule was tried"
-    note = f"For {study.focus['name']}. These guided the search, so the best of them looks better than it is."
+    note = f"For {setups.focus.name}. These guided the search, so the best of them looks better than it is."
     return Section("tried", title, note, table, gap_map(tried))

@@ -1,31 +1,31 @@
 """The model, stand-ins and rulings that a result of Rhino Hero rests on."""
 
 from balance_reports.document.prose import listed, stand_ins
-from balance_reports.document.report import ScenarioInfo
 from balance_reports.measure.rhino_hero.model import TERMS, is_calibrated
+from balance_reports.measure.scenario_info import ScenarioInfo
 
 
-def _fitted(facts: ScenarioInfo) -> str:
+def _fitted(info: ScenarioInfo) -> str:
     """A fit gives each setting a range, so one without was set afterwards."""
-    own = [term for term in TERMS if facts.settings[f"collapse.{term}"]["low"] is None]
+    own = [term for term in TERMS if info.settings[f"collapse.{term}"].low is None]
     return "fitted to your logged games" + (f" but for your own {listed(own)}" if own else "")
 
 
-def caveat(facts: ScenarioInfo) -> list[str]:
-    guessed, roofs = stand_ins(facts.pieces["roofs"])
+def caveat(info: ScenarioInfo) -> list[str]:
+    guessed, roofs = stand_ins(info.pieces["roofs"])
     deck = f", and {guessed} of the {roofs} roofs are stand-ins" if guessed else ""
-    if is_calibrated(facts):
-        return [f"When the tower falls comes from a model {_fitted(facts)}{deck}."]
+    if is_calibrated(info):
+        return [f"When the tower falls comes from a model {_fitted(info)}{deck}."]
     return [
         f"When the tower falls is an assumed model, not fitted to your games{deck}; "
         "'balance calibrate' fits it to a log of your own."
     ]
 
 
-def basis(facts: ScenarioInfo) -> dict[str, str]:
-    guessed, roofs = stand_ins(facts.pieces["roofs"])
-    values = listed(f"{term} {facts.setting(f'collapse.{term}'):g}" for term in TERMS)
-    origin = _fitted(facts) if is_calibrated(facts) else "an assumption"
+def basis(info: ScenarioInfo) -> dict[str, str]:
+    guessed, roofs = stand_ins(info.pieces["roofs"])
+    values = listed(f"{term} {info.setting(f'collapse.{term}'):g}" for term in TERMS)
+    origin = _fitted(info) if is_calibrated(info) else "an assumption"
     deck = f"No count of the real deck was found, so {guessed} of the {roofs} roofs are estimates."
     return {
         "The collapse model": "No rulebook can say when a tower falls. Each action fails with a chance that "

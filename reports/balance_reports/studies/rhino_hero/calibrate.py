@@ -1,6 +1,5 @@
 """The report on a fit of the collapse model to a log of real games."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,81 +7,41 @@ from matplotlib.axes import Axes
 
 from balance_reports.document import charts
 from balance_reports.document.prose import counted, listed
-from balance_reports.document.report import Report, Row, ScenarioInfo, Section
-from balance_reports.measure.evidence import Evidence
-from balance_reports.measure.rhino_hero.fitting import Fit
-from balance_reports.measure.rhino_hero.model import (
-    TERMS,
-    Floats,
-    Sequences,
-    band,
-    plausible_settings,
-    ranges_of,
-    settings_of,
-)
+from balance_reports.document.report import Report, Row, Section
+from balance_reports.measure.rhino_hero.calibrate import CalibrateEvidence, Parameter
+from balance_reports.measure.rhino_hero.towers import tower_survival
+from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate, share_of
-from balance_reports.stats.survival import kaplan_meier
 from balance_reports.studies.rhino_hero.basis import basis
 
-_DRAWS = 1000
 _FEW_GAMES = 100
 _NEARLY_SURE = 0.99
 _PINNED = 0.7  # of its default range, below which the log has said something about a setting
 
 
-def gather(fit: Fit, ends: Sequence[tuple[int, bool]], facts: ScenarioInfo, reference: Sequences) -> Evidence:
-    """`ends` has each logged game's storeys and whether it fell; `facts` is the pack before the fit."""
-    defaults = [Estimate(*each) for each in zip(settings_of(facts), *ranges_of(facts), strict=True)]
-    draws = np.random.default_rng(0).multivariate_normal(fit.settings, fit.covariance, _DRAWS, method="eigh")
-    odds = {
-        "before": _odds(reference, settings_of(facts), plausible_settings(facts)),
-        "after": _odds(reference, fit.settings, draws),
-    }
-    return {
-        "parameters": [
-            {
-                "setting": term,
-                "estimate": fit.estimate(term) if term in fit.fitted else default,
-                "default": default,
-                "fitted": term in fit.fitted,
-            }
-            for term, default in zip(TERMS, defaults, strict=True)
-        ],
-        "covariance": fit.covariance,
-        "ends": [[storeys, fell, count] for (storeys, fell), count in sorted(Counter(ends).items())],
-        "fitted_survival": np.cumprod(1 - fit.hazards(fit.settings)),
-        "default_survival": np.cumprod(1 - fit.hazards(settings_of(facts))),
-        "odds": odds,
-    }
-
-
-def _odds(games: Sequences, settings: Floats, draws: Floats) -> Estimate:
-    low, high = band(games.collapse_odds(draws))
-    return Estimate(games.collapse_odds(settings[None])[0], low, high, "share")
-
-
-def calibration_report(evidence: Evidence, facts: ScenarioInfo, log_name: str) -> Report:
-    games = sum(count for _, _, count in evidence["ends"])
-    falls = sum(count for _, fell, count in evidence["ends"] if fell)
-    parameters, odds = evidence["parameters"], evidence["odds"]
-    by_turn = all(row["fitted"] for row in parameters)
-    report = Report("Rhino Hero: what your games say about the collapse model", log_name)
+def calibrate_report(evidence: CalibrateEvidence, info: ScenarioInfo, log_name: str) -> Report:
+    games = sum(end.games for end in evidence.ends)
+    falls = sum(end.games for end in evidence.ends if end.fell)
+    parameters = evidence.parameters
+    by_turn = all(row.fitted for row in parameters)
+    report = Report("Rhino Hero: what your games say about the collapse model", log_name, offers_doubt=False)
     report.summary = {
         "games": games,
         "log": "turns" if by_turn else "games",
         "collapses": falls,
-        "parameters": {row["setting"]: row["estimate"] for row in parameters},
-        "fitted": [row["setting"] for row in parameters if row["fitted"]],
-        "collapse": odds["after"],
+        "parameters": {row.setting: row.estimate for row in parameters},
+        "fitted": [row.setting for row in parameters if row.fitted],
+        "collapse": evidence.odds_after,
     }
     report.findings += [
-        f"For {facts.description}, your games make a collapse {_with_range(odds['after'])} likely, where the "
-        f"uncalibrated model said {_with_range(odds['before'])}.",
+        f"For {info.description}, your games make a collapse {_with_range(evidence.odds_after)} likely, where the "
+        f"uncalibrated model said {_with_range(evidence.odds_before)}.",
         _level_finding(parameters[0], games, falls),
         _other_settings_finding(parameters[1:], games),
     ]
     _add_heights(report, evidence)
     _add_parameters(report, parameters)
+    report.findings.append("The fitted model is in the run's 'pack' folder: give that to --pack.")
     report.basis = {
         "The log": f"{counted(games, 'game')}, of which {share_of(falls, games)} fell. Games that stood "
         "count as survivals; if some were left out, the fit is too gloomy. It describes the people who "
@@ -90,12 +49,12 @@ def calibration_report(evidence: Evidence, facts: ScenarioInfo, log_name: str) -
         "The fit": "Each interval is a 95% one. Every setting is pulled towards its default, level only "
         "weakly, so that a short log gives a wide answer and not a wild one. The shape of the model is an "
         "assumption.",
-        "Stand-ins": basis(facts)["Stand-ins"],
+        "Stand-ins": basis(info)["Stand-ins"],
     }
     if not by_turn:
         report.basis["Players"] = (
             f"A row a game does not say which roofs were laid, so the fit averages over those that "
-            f"'{facts.strategies[0]}' players lay."
+            f"'{info.strategies[0]}' players lay."
         )
     return report
 
@@ -106,8 +65,8 @@ def _with_range(odds: Estimate) -> str:
     return f"{odds.value:.0%} ({100 * odds.low:.0f} to {100 * odds.high:.0f})"
 
 
-def _level_finding(level: Row, games: int, falls: int) -> str:
-    fit, default = level["estimate"], level["default"].value
+def _level_finding(level: Parameter, games: int, falls: int) -> str:
+    fit, default = level.estimate, level.default.value
     side = "shakier" if fit.value > default else "steadier"
     verdict = f"{side} than" if fit.excludes(default) else "not clearly different from"
     open_end = {
@@ -121,16 +80,14 @@ def _level_finding(level: Row, games: int, falls: int) -> str:
     ).replace("-", "−") + open_end.get(falls, "")
 
 
-def _other_settings_finding(others: list[Row], games: int) -> str:
-    if not others[0]["fitted"]:
+def _other_settings_finding(others: Sequence[Parameter], games: int) -> str:
+    if not others[0].fitted:
         return (
             "A row a game can fit only level, and its interval takes the other five settings as right; a "
             "row a turn fits all six."
         )
-    moved = [row["setting"] for row in others if row["estimate"].excludes(row["default"].value)]
-    vague = [
-        row["setting"] for row in others if row["estimate"].half_width > _PINNED * row["default"].half_width
-    ]
+    moved = [row.setting for row in others if row.estimate.excludes(row.default.value)]
+    vague = [row.setting for row in others if row.estimate.half_width > _PINNED * row.default.half_width]
     parts = [
         f"The log moves {listed(moved)} clearly off the default"
         if moved
@@ -144,11 +101,10 @@ def _other_settings_finding(others: list[Row], games: int) -> str:
     return "; ".join(parts) + "."
 
 
-def _add_heights(report: Report, evidence: Evidence) -> None:
-    failed = {storeys + 1: count for storeys, fell, count in evidence["ends"] if fell}
-    steps = kaplan_meier(failed, {storeys: count for storeys, fell, count in evidence["ends"] if not fell})
-    curves = zip(steps.items(), evidence["fitted_survival"], evidence["default_survival"], strict=True)
-    table = [
+def _add_heights(report: Report, evidence: CalibrateEvidence) -> None:
+    steps = tower_survival(evidence.ends)
+    curves = zip(steps.items(), evidence.fitted_survival, evidence.default_survival, strict=True)
+    table: list[Row] = [
         {
             "storey": storey,
             "games": step.at_risk,
@@ -178,10 +134,10 @@ def _add_heights(report: Report, evidence: Evidence) -> None:
     report.sections.append(Section("heights", title, note, table, charts.Chart(draw)))
 
 
-def _add_parameters(report: Report, parameters: list[Row]) -> None:
+def _add_parameters(report: Report, parameters: Sequence[Parameter]) -> None:
     def draw(axes: Axes) -> None:
         for index, (column, label) in enumerate((("estimate", "With your log"), ("default", "Default"))):
-            value, low, high = charts.figures([row[column] for row in parameters])
+            value, low, high = charts.figures([getattr(row, column) for row in parameters])
             places = np.arange(len(parameters)) + 0.3 * index - 0.15
             ink = charts.GREY if index else charts.colour(0)
             axes.errorbar(
@@ -189,13 +145,15 @@ def _add_parameters(report: Report, parameters: list[Row]) -> None:
             )
         axes.set_yticks(
             range(len(parameters)),
-            [row["setting"] + " (not fitted)" * (not row["fitted"]) for row in parameters],
+            [row.setting if row.fitted else f"{row.setting} (not fitted)" for row in parameters],
         )
         axes.set(xlabel="Value, in natural logarithms of risk", ylim=(len(parameters) - 0.5, -0.5))
         axes.grid(axis="x")
         charts.legend(axes)
 
-    factor = np.exp(parameters[0]["estimate"].value - parameters[0]["default"].value)
+    factor = np.exp(parameters[0].estimate.value - parameters[0].default.value)
     title = f"A plain action is about {factor:.2g} times as risky as the default says"
     note = "'balance list settings --game rhino-hero' says what each setting means."
-    report.sections.append(Section("parameters", title, note, parameters, charts.Chart(draw)))
+    report.sections.append(
+        Section("parameters", title, note, list(map(dict, parameters)), charts.Chart(draw))
+    )

@@ -6,67 +6,76 @@ from matplotlib.axes import Axes
 
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
+from balance_reports.document.numbers import shown
 from balance_reports.document.prose import listed, span
-from balance_reports.document.report import Report, Row, ScenarioInfo, Section
-from balance_reports.measure.evidence import Evidence
+from balance_reports.document.report import Report, Row, Section
+from balance_reports.measure.rhino_hero.collapse import CellEvidence, CollapseEvidence, Foundations, Target
 from balance_reports.measure.rhino_hero.model import TERMS, is_calibrated, ranges_of
+from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.seats import seat_gaps
 from balance_reports.stats.estimates import Estimate
 from balance_reports.stats.verdicts import seat_verdicts
 from balance_reports.studies.rhino_hero import heights
 from balance_reports.studies.rhino_hero.basis import caveat
 from balance_reports.studies.rhino_hero.game import REPORT
+from balance_reports.studies.sections.basis import basis
 from balance_reports.studies.sections.seats import seat_columns
-from balance_reports.studies.simulate import basis
 
 _HAND_AXIS, _ODDS_AXIS = "Starting hand (roofs)", "Games in which the tower falls (%)"
 _VERDICT_MARKS = {"fair": "", "undecided": "?", "unfair": "!"}
 
 
 def collapse_report(
-    evidence: Evidence, facts: ScenarioInfo, hand: int, target: float, margin: float
+    evidence: CollapseEvidence, info: ScenarioInfo, hand: int, target: float, margin: float
 ) -> Report:
     report = Report(
-        "Rhino Hero: how likely is the tower to fall?", f"{facts.setting('foundation')} foundation"
+        "Rhino Hero: how likely is the tower to fall?", f"{info.setting('foundation')} foundation"
     )
-    report.basis = basis(REPORT, facts) | {"The model's band": _band_text(facts)}
-    cells = [_cell(row) for row in evidence["cells"]]
-    focus = next(cell for cell in cells if (cell["players"], cell["hand"]) == (facts.players, hand))
-    report.summary |= {"calibrated": is_calibrated(facts), "cells": cells}
+    report.basis = basis(REPORT, info) | {"The model's band": _band_text(info)}
+    cells = evidence.cells
+    focus = next(cell for cell in cells if (cell.players, cell.hand) == (info.players, hand))
+    report.summary |= {"calibrated": is_calibrated(info), "cells": list(map(_row, cells))}
     _add_odds(report, cells, focus)
-    _add_targets(report, evidence["targets"], target)
-    heights.add_turns(report, evidence["turns"], focus)
-    heights.add_survival(report, evidence["ends"], focus)
-    _add_foundations(report, evidence["foundations"], focus)
-    _add_fairness(report, evidence["cells"], facts, margin)
-    report.findings += caveat(facts)
-    names = {"typical": "A typical game", "lowest": "The lowest tower", "highest": "The highest"}
-    report.games_to_replay = {label: evidence[key] for key, label in names.items()}
+    _add_targets(report, evidence.targets, target)
+    heights.add_turns(report, evidence.turns, focus)
+    heights.add_survival(report, evidence.ends, focus)
+    _add_foundations(report, evidence.foundations, focus)
+    _add_fairness(report, evidence.cells, info, margin)
+    report.findings += caveat(info)
+    report.games_to_replay = {
+        "A typical game": evidence.typical,
+        "The lowest tower": evidence.lowest,
+        "The highest": evidence.highest,
+    }
     return report
 
 
-def _band_text(facts: ScenarioInfo) -> str:
-    source = "the fit to your log" if is_calibrated(facts) else "their plausible ranges"
-    fixed = [term for term, low, high in zip(TERMS, *ranges_of(facts), strict=True) if low == high]
+def _band_text(info: ScenarioInfo) -> str:
+    source = "the fit to your log" if is_calibrated(info) else "their plausible ranges"
+    fixed = [term for term, low, high in zip(TERMS, *ranges_of(info), strict=True) if low == high]
     text = (
         f"The band is the middle 95% of the odds when the model's settings are redrawn from {source}, with "
         "the players' choices held as they are. It does not cover the shape of the model itself."
     )
     return text + (
         f" Your own {listed(fixed)} came with no range, and adds no doubt."
-        if fixed and not is_calibrated(facts)
+        if fixed and not is_calibrated(info)
         else ""
     )
 
 
-def _cell(row: Row) -> Row:
-    odds = row["collapse"].share()
-    doubted = Estimate(odds.value, min(odds.low, row["band"][0]), max(odds.high, row["band"][1]), "share")
+def _model_band(cell: CellEvidence) -> Estimate:
+    odds, (low, high) = cell.collapse.share(), cell.band
+    return Estimate(odds.value, min(odds.low, low), max(odds.high, high), "share")
+
+
+def _row(cell: CellEvidence) -> Row:
     return {
-        "players": row["players"],
-        "hand": row["hand"],
-        "marked": row["marked"],
-        "collapse": odds,
-        "model_band": doubted,
+        "players": cell.players,
+        "hand": cell.hand,
+        "marked": cell.marked,
+        "collapse": cell.collapse.share(),
+        "model_band": _model_band(cell),
     }
 
 
@@ -74,45 +83,47 @@ def _range(estimate: Estimate) -> str:
     return f"{100 * estimate.low:.0f}% to {100 * estimate.high:.0f}%"
 
 
-def _add_odds(report: Report, cells: list[Row], focus: Row) -> None:
-    own = [cell for cell in cells if cell["players"] == focus["players"]]
-    marked = [cell for cell in cells if cell["marked"]]
+def _add_odds(report: Report, cells: Sequence[CellEvidence], focus: CellEvidence) -> None:
+    own = [cell for cell in cells if cell.players == focus.players]
+    marked = [cell for cell in cells if cell.marked]
     others = listed(
-        f"{cell['collapse'].value:.0%} for {cell['players']} players" for cell in marked if cell is not focus
+        f"{cell.collapse.share().value:.0%} for {cell.players} players"
+        for cell in marked
+        if cell is not focus
     )
     report.findings.append(
-        f"With {focus['players']} players and hands of {focus['hand']}, the tower falls in "
-        f"{focus['collapse']} of "
-        f"games, but anywhere from {_range(focus['model_band'])} given the doubt over the model"
+        f"With {focus.players} players and hands of {focus.hand}, the tower falls in "
+        f"{shown(focus.collapse.share())} of "
+        f"games, but anywhere from {_range(_model_band(focus))} given the doubt over the model"
         + (f". At the other official hands, the model's best guess is {others}." if others else ".")
     )
     series: dict[str, dict[int, Estimate]] = {}
     for cell in cells:
-        series.setdefault(f"{cell['players']} players", {})[cell["hand"]] = cell["collapse"]
+        series.setdefault(f"{cell.players} players", {})[cell.hand] = cell.collapse.share()
     rise = (
-        f"{own[0]['collapse'].value:.0%} at a hand of {own[0]['hand']} to {own[-1]['collapse'].value:.0%} "
-        f"at a hand of {own[-1]['hand']}"
+        f"{own[0].collapse.share().value:.0%} at a hand of {own[0].hand} to {own[-1].collapse.share().value:.0%} "
+        f"at a hand of {own[-1].hand}"
     )
-    outlined = [(f"{cell['players']} players", cell["hand"]) for cell in marked]
-    rates = [cell["collapse"].value for cell in marked]
-    hands = sorted({cell["hand"] for cell in cells})
-    widest = max(cell["collapse"].half_width for cell in cells)
+    outlined = [(f"{cell.players} players", cell.hand) for cell in marked]
+    rates = [cell.collapse.share().value for cell in marked]
+    hands = sorted({cell.hand for cell in cells})
+    widest = max(cell.collapse.share().half_width for cell in cells)
     report.sections += [
         Section(
             "odds",
-            f"With {focus['players']} players the odds run from {rise}",
+            f"With {focus.players} players the odds run from {rise}",
             "Rings mark the official hands, or the one that you gave. Sampling error is drawn, and is "
             f"at most ±{100 * widest:.1f} points.",
-            cells,
+            list(map(_row, cells)),
             _curves(series, marked),
         ),
         Section(
             "doubt",
-            f"The doubt over the model spans {_range(focus['model_band'])} at a hand of {focus['hand']}",
-            f"For {focus['players']} players; the first table has the band for every cell. More games would "
+            f"The doubt over the model spans {_range(_model_band(focus))} at a hand of {focus.hand}",
+            f"For {focus.players} players; the first table has the band for every cell. More games would "
             "not narrow it.",
-            own,
-            _curves({"The model as it stands": series[f"{focus['players']} players"]}, [focus], own),
+            list(map(_row, own)),
+            _curves({"The model as it stands": series[f"{focus.players} players"]}, [focus], own),
         ),
         Section(
             "odds_map",
@@ -127,16 +138,18 @@ def _add_odds(report: Report, cells: list[Row], focus: Row) -> None:
     ]
 
 
-def _curves(series: charts.Series, marked: Sequence[Row], banded: Sequence[Row] = ()) -> charts.Chart:
+def _curves(
+    series: charts.Series, marked: Sequence[CellEvidence], banded: Sequence[CellEvidence] = ()
+) -> charts.Chart:
     def draw(axes: Axes) -> None:
         charts.draw_lines(axes, series)
         if banded:
-            _, low, high = charts.figures([cell["model_band"] for cell in banded])
-            hands = [cell["hand"] for cell in banded]
+            _, low, high = charts.figures([_model_band(cell) for cell in banded])
+            hands = [cell.hand for cell in banded]
             axes.fill_between(
                 hands, low, high, color=charts.GREY, alpha=0.25, linewidth=0, label="Doubt over the model"
             )
-        points = [cell["hand"] for cell in marked], [100 * cell["collapse"].value for cell in marked]
+        points = [cell.hand for cell in marked], [100 * cell.collapse.share().value for cell in marked]
         axes.scatter(*points, s=130, facecolors="none", edgecolors=charts.INK, zorder=3, clip_on=False)
         charts.label_axes(axes, _HAND_AXIS, _ODDS_AXIS)
         axes.set_ylim(-2, 102)
@@ -145,29 +158,29 @@ def _curves(series: charts.Series, marked: Sequence[Row], banded: Sequence[Row] 
     return charts.Chart(draw)
 
 
-def _add_targets(report: Report, targets: list[Row], target: float) -> None:
+def _add_targets(report: Report, targets: Sequence[Target], target: float) -> None:
     table = [
         {
-            "players": row["players"],
-            "smallest_hand": row["low"],
-            "largest_hand": row["high"],
-            "hand": row["hand"],
-            "collapse": row["collapse"].share(),
-            "out_of_reach": row["out_of_reach"],
+            "players": each.players,
+            "smallest_hand": each.low,
+            "largest_hand": each.high,
+            "hand": each.hand,
+            "collapse": each.collapse.share(),
+            "out_of_reach": each.out_of_reach,
         }
-        for row in targets
+        for each in targets
     ]
     report.summary |= {"target": target, "targets": table}
-    hands = listed(f"{span(row['low'], row['high'])} for {row['players']} players" for row in targets)
-    unreachable = [row["players"] for row in targets if row["out_of_reach"] > 0.5]
+    hands = listed(f"{span(each.low, each.high)} for {each.players} players" for each in targets)
+    unreachable = [each.players for each in targets if each.out_of_reach > 0.5]
     caveat = f"; for {listed(unreachable)} players probably no hand gets there" if unreachable else ""
     report.findings.append(
         f"The hand that comes nearest to a {100 * target:g}% collapse rate is {hands}{caveat}."
     )
 
     def draw(axes: Axes) -> None:
-        places = [f"{row['players']} players" for row in targets]
-        low, high = ([row[end] for row in targets] for end in ("low", "high"))
+        places = [f"{each.players} players" for each in targets]
+        low, high = [each.low for each in targets], [each.high for each in targets]
         axes.hlines(
             places,
             low,
@@ -179,7 +192,7 @@ def _add_targets(report: Report, targets: list[Row], target: float) -> None:
             label="Doubt over the model",
         )
         axes.plot(
-            [row["hand"] for row in targets],
+            [each.hand for each in targets],
             places,
             "o",
             markersize=7,
@@ -192,7 +205,7 @@ def _add_targets(report: Report, targets: list[Row], target: float) -> None:
 
     title = (
         f"A {100 * target:g}% collapse rate takes a hand of "
-        f"{span(min(r['low'] for r in targets), max(r['high'] for r in targets))}"
+        f"{span(min(each.low for each in targets), max(each.high for each in targets))}"
     )
     note = (
         "'Out of reach' is the share of plausible models under which the target lies beyond every hand tried."
@@ -200,23 +213,24 @@ def _add_targets(report: Report, targets: list[Row], target: float) -> None:
     report.sections.append(Section("target", title, note, table, charts.Chart(draw, 2.5)))
 
 
-def _add_foundations(report: Report, rows: list[Row], focus: Row) -> None:
-    table = [
+def _add_foundations(report: Report, foundations: Sequence[Foundations], focus: CellEvidence) -> None:
+    table: list[Row] = [
         {
-            **row,
-            "easy": row["easy"].share(),
-            "expert": row["expert"].share(),
-            "change": row["change"].mean("share_change"),
+            "players": each.players,
+            "hand": each.hand,
+            "easy": each.easy.share(),
+            "expert": each.expert.share(),
+            "change": each.change.mean("share_change"),
         }
-        for row in rows
+        for each in foundations
     ]
     report.summary["foundations"] = table
-    change = next(row["change"] for row in table if row["players"] == focus["players"])
+    change = next(row["change"] for row in table if row["players"] == focus.players)
     series = {
         side.capitalize(): {f"{row['players']} players, hand {row['hand']}": row[side] for row in table}
         for side in ("easy", "expert")
     }
-    title = f"The expert foundation changes the odds by {change} points for {focus['players']} players"
+    title = f"The expert foundation changes the odds by {shown(change)} points for {focus.players} players"
     note = (
         "Both sides met the same deals and the same luck. The model counts the expert side as one more "
         "one-wall storey."
@@ -224,29 +238,27 @@ def _add_foundations(report: Report, rows: list[Row], focus: Row) -> None:
     report.sections.append(Section("foundation", title, note, table, charts.bars(series, _ODDS_AXIS)))
 
 
-def _add_fairness(report: Report, cells: list[Row], facts: ScenarioInfo, margin: float) -> None:
-    verdicts = seat_verdicts([cell["seats"] for cell in cells], margin)
-    most = max(cell["players"] for cell in cells)
+def _add_fairness(report: Report, cells: Sequence[CellEvidence], info: ScenarioInfo, margin: float) -> None:
+    verdicts = seat_verdicts([cell.seats for cell in cells], margin)
+    most = max(cell.players for cell in cells)
     table, gaps, marks = [], dict[str, dict[int, Estimate]](), {}
     for cell, verdict in zip(cells, verdicts, strict=True):
-        seats = seat_columns(cell["seats"], most)
-        table.append({"players": cell["players"], "hand": cell["hand"], "verdict": verdict.word, **seats})
-        name = f"{cell['players']} players"
-        gaps.setdefault(name, {})[cell["hand"]] = seats["seat_1"].shifted(
-            -1 / cell["players"], "share_change"
-        )
-        marks[name, cell["hand"]] = _VERDICT_MARKS[verdict.word]
+        seats = seat_columns(cell.seats, most)
+        table.append({"players": cell.players, "hand": cell.hand, "verdict": verdict.word, **seats})
+        name = f"{cell.players} players"
+        gaps.setdefault(name, {})[cell.hand] = seat_gaps(cell.seats)[0]
+        marks[name, cell.hand] = _VERDICT_MARKS[verdict.word]
     report.summary["fairness"] = table
     unfair = sum(verdict.word == "unfair" for verdict in verdicts)
-    edges = [gaps[f"{cell['players']} players"][cell["hand"]] for cell in cells if cell["marked"]]
+    edges = [seat_gaps(cell.seats)[0] for cell in cells if cell.marked]
     ends = (min(edges, key=lambda edge: edge.value), max(edges, key=lambda edge: edge.value))
     title = f"The seats are unfair in {unfair} of the {len(cells)} set-ups"
-    if not facts.equal_players:
+    if not info.equal_players:
         title = f"Seat and player together are uneven in {unfair} of the {len(cells)} set-ups"
     if undecided := sum(verdict.word == "undecided" for verdict in verdicts):
         title += f", with {undecided} undecided"
     report.findings.append(
-        f"{title}; at the hands in use, seat 1's edge over an equal share is {span(*ends)} points."
+        f"{title}; at the hands in use, seat 1's edge over an equal share is {span(*map(shown, ends))} points."
     )
     note = (
         "Seat 1's win share less an equal share, in points. ! marks a set-up in which some seat is surely "

@@ -6,9 +6,11 @@ from typing import Any
 import polars as pl
 
 from balance_reports.document import charts
+from balance_reports.document.numbers import rounded, shown
 from balance_reports.document.prose import span
-from balance_reports.document.report import Report, Row, ScenarioInfo, Section
+from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate, share_of
 
 ENDINGS = {
@@ -31,15 +33,15 @@ def add_endings(report: Report, rows: Rows) -> None:
         "endings": {name: each.value for name, each in shares.items()},
         "collapse": shares["collapse"],
     }
-    walls = f", and in {shares['walls_used']} the walls run out" if counts["walls_used"] else ""
+    walls = f", and in {shown(shares['walls_used'])} the walls run out" if counts["walls_used"] else ""
     report.findings.append(
-        f"The tower falls in {shares['collapse']} of games; in {shares['last_roof']} someone lays their "
+        f"The tower falls in {shown(shares['collapse'])} of games; in {shown(shares['last_roof'])} someone lays their "
         f"last roof first{walls}. That margin is sampling error alone; 'balance collapse' shows the far "
         "wider doubt over the model."
     )
     table = [{"ending": ending, "games": counts[ending], "share": share} for ending, share in shares.items()]
     chart = charts.bars({"": {ENDINGS[name]: each for name, each in shares.items()}}, "Share of games (%)")
-    title = f"The tower falls in {shares['collapse'].plain} of games"
+    title = f"The tower falls in {rounded(shares['collapse'])} of games"
     note = "When the walls run out, everyone shares the win."
     report.sections.append(Section("endings", title, note, table, chart))
 
@@ -50,7 +52,7 @@ def add_height(report: Report, rows: Rows) -> None:
     report.summary["storeys"] = mean
     usual = span(quantile(heights, 0.1), quantile(heights, 0.9))
     report.findings.append(
-        f"The tower reaches {mean} storeys on average, and {usual} in at least four games of five."
+        f"The tower reaches {shown(mean)} storeys on average, and {usual} in at least four games of five."
     )
     fell = rows.counts("games", "storeys", (pl.col("ending") == "collapse").alias("fell"))
     table: list[Row] = [
@@ -75,10 +77,10 @@ def _stands_out(shares: Mapping[Any, Estimate], most: object) -> bool:
     return all(share.high < shares[most].low for name, share in shares.items() if name != most)
 
 
-def add_collapses(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+def add_collapses(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     by_seat, by_action = rows.counts("games", "toppled_by"), rows.counts("games", "failed")
     falls = by_seat.total() - by_seat[0]
-    seats = {seat: share_of(by_seat[seat], falls) for seat in range(1, facts.players + 1)}
+    seats = {seat: share_of(by_seat[seat], falls) for seat in range(1, info.players + 1)}
     actions = {action: share_of(by_action[action], falls) for action in _ACTIONS}
     report.summary["seats"] = [
         {**row, "collapse_share": seats[row["seat"]]} for row in report.summary["seats"]
@@ -89,14 +91,12 @@ def add_collapses(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
     seat, action = max(seats, key=lambda n: seats[n].value), max(actions, key=lambda n: actions[n].value)
     clumsiest, cause = "No one seat clearly causes the most collapses", "No one action is the clear cause"
     if _stands_out(seats, seat):
-        clumsiest = (
-            f"Seat {seat} causes the most collapses, {seats[seat]} where {1 / facts.players:.1%} is level"
-        )
+        clumsiest = f"Seat {seat} causes the most collapses, {shown(seats[seat])} where {1 / info.players:.1%} is level"
     if _stands_out(actions, action):
-        cause = f"The most common cause is {_ACTIONS[action].lower()}, at {actions[action]}"
+        cause = f"The most common cause is {_ACTIONS[action].lower()}, at {shown(actions[action])}"
     report.findings.append(f"{clumsiest}. {cause}.")
     note, axis = f"Out of the {falls:,} games in which the tower fell.", "Share of collapses (%)"
-    level = (100 / facts.players, "Equal share")
+    level = (100 / info.players, "Equal share")
     report.sections += [
         Section(
             "collapses_by_seat",
@@ -109,7 +109,7 @@ def add_collapses(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
         ),
         Section(
             "collapses_by_action",
-            f"{_ACTIONS[action]} caused {actions[action].plain} of the collapses",
+            f"{_ACTIONS[action]} caused {rounded(actions[action])} of the collapses",
             f"{note} The model makes walls and roofs equally risky, and the walls come first.",
             [{"action": name, "collapse_share": share} for name, share in actions.items()],
             charts.bars({"": {_ACTIONS[name]: share for name, share in actions.items()}}, axis),

@@ -1,14 +1,16 @@
 """Whether a study's headline finding holds for other players."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from balance_reports.document import charts
+from balance_reports.document.numbers import shown
+from balance_reports.document.prose import lower_first
 from balance_reports.document.report import Report, Section
 from balance_reports.stats.estimates import Estimate
 from balance_reports.stats.verdicts import holding
 
-OWN = "own"  # the study's own players, on fresh seeds
-_TABLES = {OWN: "These players", "novice": "Novices", "mixed": "Mixed styles"}
+_OWN = "own"  # the study's own players, on fresh seeds
+_LINEUPS = {_OWN: "These players", "novice": "Novices", "mixed": "Mixed styles"}
 _AT = {"novice": "at a table of novices", "mixed": "at a mixed table of styles"}
 _OF_AN_EFFECT = {
     "holds": "it holds",
@@ -19,28 +21,35 @@ _OF_AN_EFFECT = {
 _OF_NONE = {**_OF_AN_EFFECT, "holds": "none shows either", "reverses": "an effect appears"}
 
 
+def has_other_players(checks: Collection[str]) -> bool:
+    """Whether the lineups that were checked include any but the study's own."""
+    return any(lineup != _OWN for lineup in checks)
+
+
 def add_checks(report: Report, what: str, unit: str, found: Mapping[str, Estimate]) -> None:
-    """`what` names the finding, and `found` has its size at each table."""
-    words = {table: holding(found[OWN], found[table]) for table in _AT if table in found}
-    table = [{"table": name, "effect": each, "finding": words.get(name, "")} for name, each in found.items()]
+    """`what` names the finding, and `found` has its size with each lineup."""
+    own = found[_OWN]
+    words = {lineup: holding(own, found[lineup]) for lineup in _AT if lineup in found}
     report.summary["checks"] = {
         "headline": what,
-        "effect": found[OWN],
-        **{name: {"effect": found[name], "finding": word} for name, word in words.items()},
+        "effect": own,
+        **{lineup: {"effect": found[lineup], "finding": word} for lineup, word in words.items()},
     }
-    clear = found[OWN].excludes(0)
-    said = _OF_AN_EFFECT if clear else _OF_NONE
-    size = f"{found[OWN]} {unit}".rstrip() + ", which is no clear effect" * (not clear)
-    phrases = [f"{_AT[name]} {said[word]}, at {found[name]}" for name, word in words.items()]
+    size, said = f"{shown(own)} {unit}".rstrip(), _OF_AN_EFFECT
+    if not own.excludes(0):
+        size, said = f"{size}, which is no clear effect", _OF_NONE
+    others = {lineup: f"{_AT[lineup]} {said[word]}" for lineup, word in words.items()}
+    phrases = [size, *(f"{phrase}, at {shown(found[lineup])}" for lineup, phrase in others.items())]
     report.findings.append(
-        f"In a separate check on fresh seeds, {what[0].lower()}{what[1:]} is {size}; {'; '.join(phrases)}."
+        f"In a separate check on fresh seeds, {lower_first(what)} is {'; '.join(phrases)}."
     )
-    title = f"{what}: " + "; ".join(f"{_AT[name]} {said[word]}" for name, word in words.items())
+    if not others:
+        return
     note = (
         f"{what}, on fresh seeds. It holds if it surely keeps a third of its size, and shrinks if it surely "
         "loses a third. A mixed table draws its styles by lot for each game."
     )
-    chart = charts.dots(
-        {"": {_TABLES[name]: each for name, each in found.items()}}, f"Effect ({unit})" if unit else "Effect"
-    )
-    report.sections.append(Section("checks", title, note, table, chart))
+    table = [{"table": name, "effect": each, "finding": words.get(name, "")} for name, each in found.items()]
+    series = {"": {_LINEUPS[lineup]: each for lineup, each in found.items()}}
+    chart = charts.dots(series, f"Effect ({unit})" if unit else "Effect")
+    report.sections.append(Section("checks", f"{what}: {'; '.join(others.values())}", note, table, chart))

@@ -2,23 +2,14 @@
 
 from collections.abc import Sequence
 
-import polars as pl
-
 from balance_reports.document import charts
-from balance_reports.document.prose import listed
-from balance_reports.document.report import Report, Row, ScenarioInfo, Section
-from balance_reports.measure.rows import Rows
-from balance_reports.stats.estimates import Estimate, Sample
+from balance_reports.document.numbers import rounded, shown
+from balance_reports.document.prose import listed, lower_first
+from balance_reports.document.report import Report, Row, Section
+from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.seats import Seats
+from balance_reports.stats.estimates import Sample
 from balance_reports.stats.verdicts import Verdict, seat_verdict
-
-
-def win_shares(rows: Rows) -> list[Sample]:
-    return [seat["win"] for seat in rows.samples("seats", ["seat"], win=pl.col("win_share")).values()]
-
-
-def widest_seat(rows: Rows) -> float:
-    """The widest interval of any seat's win share, in points."""
-    return max(100 * seat.share().half_width for seat in win_shares(rows))
 
 
 def seat_rows(seats: Sequence[Sample], strategies: Sequence[str]) -> list[Row]:
@@ -40,19 +31,16 @@ def verdict_text(verdict: Verdict, margin: float) -> str:
     )
 
 
-def add_seats(report: Report, rows: Rows, facts: ScenarioInfo, margin: float) -> None:
-    seats = win_shares(rows)
-    table = report.summary["seats"] = seat_rows(seats, facts.strategies)
-    fair = 1 / facts.players
-    names = [
-        f"Seat {row['seat']}" + ("" if facts.equal_players else f" ({row['strategy']})") for row in table
-    ]
+def add_seats(report: Report, seats: Seats, info: ScenarioInfo, margin: float) -> None:
+    table = report.summary["seats"] = seat_rows(seats, info.strategies)
+    fair = 1 / info.players
+    names = [f"Seat {row['seat']}" + ("" if info.equal_players else f" ({row['strategy']})") for row in table]
     shares = {name: row["win_share"] for name, row in zip(names, table, strict=True)}
-    wins = listed(f"{name[0].lower()}{name[1:]} wins {share}" for name, share in shares.items())
+    wins = listed(f"{lower_first(name)} wins {shown(share)}" for name, share in shares.items())
     best = max(shares, key=lambda name: shares[name].value)
     clear = all(share.high < shares[best].low for name, share in shares.items() if name != best)
-    title = f"{best} wins most: {shares[best].plain} of games" if clear else "No one seat is clearly ahead"
-    if facts.equal_players:
+    title = f"{best} wins most: {rounded(shares[best])} of games" if clear else "No one seat is clearly ahead"
+    if info.equal_players:
         verdict = seat_verdict(seats, margin)
         report.summary["verdict"] = verdict.word
         opening = verdict_text(verdict, margin)
@@ -65,13 +53,6 @@ def add_seats(report: Report, rows: Rows, facts: ScenarioInfo, margin: float) ->
     )
     note = "Seats count from 1, in the order of the first turn. A shared win is split among the winners."
     report.sections.append(Section("seats", title, note, table, chart))
-
-
-def widest_gap(seats: Sequence[Sample]) -> Estimate:
-    """The distance from an equal share of the seat that is furthest from it."""
-    gaps = [seat.share().shifted(-1 / len(seats), "share_change") for seat in seats]
-    gap = max(gaps, key=lambda each: abs(each.value))
-    return gap.times(-1 if gap.value < 0 else 1)
 
 
 def seat_columns(seats: Sequence[Sample], count: int) -> Row:

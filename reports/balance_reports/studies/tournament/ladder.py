@@ -1,47 +1,60 @@
 """The report on a ladder: each strategy against the next."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from balance_reports.document import charts
+from balance_reports.document.game import GameReport
+from balance_reports.document.numbers import shown
 from balance_reports.document.prose import counted, listed
-from balance_reports.document.report import GameReport, Report, Row, ScenarioInfo, Section
-from balance_reports.measure.evidence import Evidence
-from balance_reports.studies.tournament.round_robin import opened, table_rows
+from balance_reports.document.report import Report, Section
+from balance_reports.measure.matches import MatchEvidence
+from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.stats.estimates import Estimate
+from balance_reports.studies.tournament.round_robin import opened
 
 
-def ladder_report(matches: Sequence[Evidence], game: GameReport, facts: ScenarioInfo) -> Report:
+@dataclass(frozen=True)
+class _Rung:
+    """Its fields are the keys of `summary.json`."""
+
+    strategy: str
+    below: str
+    seeds: int
+    win_share: Estimate  # of the strategy, alone among those below it
+    weaker_alone: Estimate
+
+
+def ladder_report(matches: Sequence[MatchEvidence], game: GameReport, info: ScenarioInfo) -> Report:
     report = opened(
-        "how far does skill beat luck?", game, facts, "Each rung played each seed in every seating order."
+        "how far does skill beat luck?", game, info, "Each rung played each seed in every seating order."
     )
-    table = [_rung(match) for match in matches]
-    fair = 1 / facts.players
-    overall = {
-        entrant["name"]: entrant["win_share"].share()
-        for match in matches[::-1]
-        for entrant in match["entrants"]
-    }
-    overall |= {match["entrants"][1]["name"]: match["entrants"][1]["win_share"].share() for match in matches}
-    order = [table[0]["below"], *(row["strategy"] for row in table)]
+    rungs, fair = [_rung(match) for match in matches], 1 / info.players
+    table = [vars(rung) for rung in rungs]
+    climbers = [matches[0].entrants[0], *(match.entrants[1] for match in matches)]
     report.summary |= {
-        "strategies": [{"name": name, "win_share": overall[name]} for name in order],
+        "strategies": [{"name": each.name, "win_share": each.win_share.share()} for each in climbers],
         "rungs": table,
     }
-    steps = listed(f"{row['strategy']} wins {row['win_share']} against {row['below']}" for row in table)
-    clear = sum(row["win_share"].low > fair for row in table)
-    title = f"Of the {counted(len(table), 'step')} up, {clear or 'none'} clearly pay{'s' * (clear < 2)}"
-    if len(table) == 1:
+    steps = listed(f"{rung.strategy} wins {shown(rung.win_share)} against {rung.below}" for rung in rungs)
+    clear = sum(rung.win_share.low > fair for rung in rungs)
+    title = (
+        f"Of the {counted(len(rungs), 'step')} up, {clear or 'none'} clearly {'pays' if clear < 2 else 'pay'}"
+    )
+    if len(rungs) == 1:
         title = f"The step up {'clearly pays' if clear else 'does not clearly pay'}"
-    closest = min(table, key=lambda row: row["win_share"].value)
+    closest = min(rungs, key=lambda rung: rung.win_share.value)
     report.findings += [
         f"Alone at a table of the rung below, where {fair:.1%} is level, {steps}.",
         f"{title}.",
-        f"On the closest rung, a lone {closest['below']} still wins {closest['weaker_alone']} against "
-        f"{closest['strategy']}. The nearer that is to level, the more luck decides between them.",
-        *game.caveat(facts),
+        f"On the closest rung, a lone {closest.below} still wins {shown(closest.weaker_alone)} against "
+        f"{closest.strategy}. The nearer that is to level, the more luck decides between them.",
+        *game.caveat(info),
     ]
+    labelled = {f"{rung.strategy}\nand {rung.below}": rung for rung in rungs}
     series = {
-        label: {f"{row['strategy']}\nand {row['below']}": row[column] for row in table}
-        for column, label in (("win_share", "The stronger, alone"), ("weaker_alone", "The weaker, alone"))
+        "The stronger, alone": {label: rung.win_share for label, rung in labelled.items()},
+        "The weaker, alone": {label: rung.weaker_alone for label, rung in labelled.items()},
     }
     chart = charts.bars(series, "Share of wins (%)", level=(100 * fair, "Equal share"))
     note = (
@@ -52,15 +65,8 @@ def ladder_report(matches: Sequence[Evidence], game: GameReport, facts: Scenario
     return report
 
 
-def _rung(match: Evidence) -> Row:
-    below, above = match["entrants"]
-    alone = {row["strategy"]: row["win_share"] for row in table_rows(match) if row["seats"] == 1}
-    lone = [alone.get(each["name"]) or each["win_share"].share() for each in (above, below)]
-    seeds = above["win_share"].count
-    return {
-        "strategy": above["name"],
-        "below": below["name"],
-        "seeds": seeds,
-        "win_share": lone[0],
-        "weaker_alone": lone[1],
-    }
+def _rung(match: MatchEvidence) -> _Rung:
+    below, above = match.entrants
+    alone = {each.entrant: each.win_share for each in match.lineups if each.lineup.count(each.entrant) == 1}
+    weaker, stronger = (alone.get(place, each.win_share).share() for place, each in enumerate(match.entrants))
+    return _Rung(above.name, below.name, above.win_share.count, stronger, weaker)

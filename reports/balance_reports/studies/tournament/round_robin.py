@@ -5,21 +5,24 @@ from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from balance_reports.document import charts
+from balance_reports.document.game import GameReport
 from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.prose import listed
-from balance_reports.document.report import GameReport, Report, Row, ScenarioInfo, Section
-from balance_reports.measure.evidence import Evidence
-from balance_reports.measure.figures import paired_change
+from balance_reports.document.numbers import shown
+from balance_reports.document.prose import heading, listed
+from balance_reports.document.report import Report, Row, Section
+from balance_reports.measure.matches import MatchEvidence
+from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.stats.changes import paired_change
 from balance_reports.stats.estimates import Estimate
 from balance_reports.stats.verdicts import holm
-from balance_reports.studies.simulate import basis
+from balance_reports.studies.sections.basis import basis
 
 _WIN_AXIS = "Wins for each seat held (%)"
 _MOST_NAMED = 5  # strategies in one sentence
 
 
-def opened(title: str, game: GameReport, facts: ScenarioInfo, unit: str) -> Report:
-    report = Report(f"{facts.title}: {title}", facts.description, basis=basis(game, facts))
+def opened(title: str, game: GameReport, info: ScenarioInfo, unit: str) -> Report:
+    report = Report(f"{info.title}: {title}", info.description, basis=basis(game, info))
     report.basis["Players"] = (
         f"{unit} One seed with all its orders is the unit of each interval. A strategy is one program's way "
         "of playing a style; a person might play that style better."
@@ -28,31 +31,32 @@ def opened(title: str, game: GameReport, facts: ScenarioInfo, unit: str) -> Repo
     return report
 
 
-def tournament_report(match: Evidence, game: GameReport, facts: ScenarioInfo, margin: float) -> Report:
+def tournament_report(match: MatchEvidence, game: GameReport, info: ScenarioInfo, margin: float) -> Report:
     report = opened(
-        "which strategy wins?", game, facts, f"Each seed was played in {match['orders']} seating orders."
+        "which strategy wins?", game, info, f"Each seed was played in {match.orders} seating orders."
     )
-    names = [entrant["name"] for entrant in match["entrants"]]
-    shares = {entrant["name"]: entrant["win_share"].share() for entrant in match["entrants"]}
+    names = [entrant.name for entrant in match.entrants]
+    shares = {entrant.name: entrant.win_share.share() for entrant in match.entrants}
     report.summary["strategies"] = [{"name": name, "win_share": share} for name, share in shares.items()]
     ranked = dict(sorted(shares.items(), key=lambda item: -item[1].value))
     beats = _beats(match, names)
-    _add_win_shares(report, ranked, beats, 1 / facts.players, margin)
-    _add_tables(report, match, facts.players)
+    _add_win_shares(report, ranked, beats, 1 / info.players, margin)
+    _add_lineups(report, match, info.players)
     _add_match_ups(report, match, list(ranked), beats)
-    _add_profiles(report, match, list(ranked), game)
-    report.findings += game.caveat(facts)
+    if match.entrants[0].profile:
+        _add_profiles(report, match, list(ranked), game)
+    report.findings += game.caveat(info)
     return report
 
 
-def _beats(match: Evidence, names: Sequence[str]) -> dict[str, set[str]]:
+def _beats(match: MatchEvidence, names: Sequence[str]) -> dict[str, set[str]]:
     """Whom each strategy beats, after correcting for the number of pairs."""
     beats: dict[str, set[str]] = {name: set() for name in names}
-    for (one, other, edge), sure in zip(
-        match["duels"], holm([paired_change(edge).p_value for *_, edge in match["duels"]]), strict=True
-    ):
-        winner, loser = (one, other) if edge.average > 0 else (other, one)
-        beats[names[winner]] |= {names[loser]} if sure else set()
+    decided = holm([paired_change(duel.edge).p_value for duel in match.duels])
+    for duel, sure in zip(match.duels, decided, strict=True):
+        if sure:
+            winner, loser = (duel.one, duel.other) if duel.edge.average > 0 else (duel.other, duel.one)
+            beats[names[winner]].add(names[loser])
     return beats
 
 
@@ -62,7 +66,7 @@ def _add_win_shares(
     best, *_, worst = ranked
     named = list(ranked) if len(ranked) <= _MOST_NAMED else [*list(ranked)[: _MOST_NAMED - 1], worst]
     shares = listed(
-        f"{name}{', the last,' * (len(named) < len(ranked) and name == worst)} {ranked[name]}"
+        f"{name}{', the last,' if len(named) < len(ranked) and name == worst else ''} {shown(ranked[name])}"
         for name in named
     )
     report.findings.append(f"For each seat held, where {fair:.1%} is level, the win shares are {shares}.")
@@ -86,21 +90,23 @@ def _add_win_shares(
     report.sections.append(Section("strategies", title, note, table, chart))
 
 
-def table_rows(match: Evidence) -> list[Row]:
-    names = [entrant["name"] for entrant in match["entrants"]]
+def _lineup_rows(match: MatchEvidence) -> list[Row]:
+    names = [entrant.name for entrant in match.entrants]
     return [
         {
-            "table": " + ".join(f"{count} {names[each]}" for each, count in Counter(seats).items()),
-            "strategy": names[entrant],
-            "seats": seats.count(entrant),
-            "win_share": sample.share(),
+            "table": " + ".join(
+                f"{count} {names[entrant]}" for entrant, count in Counter(each.lineup).items()
+            ),
+            "strategy": names[each.entrant],
+            "seats": each.lineup.count(each.entrant),
+            "win_share": each.win_share.share(),
         }
-        for seats, entrant, sample in match["tables"]
+        for each in match.lineups
     ]
 
 
-def _add_tables(report: Report, match: Evidence, players: int) -> None:
-    if not (table := table_rows(match)):
+def _add_lineups(report: Report, match: MatchEvidence, players: int) -> None:
+    if not (table := _lineup_rows(match)):
         return
     report.summary["tables"] = table
     series: dict[str, dict[str, Estimate]] = {}
@@ -108,7 +114,9 @@ def _add_tables(report: Report, match: Evidence, players: int) -> None:
         series.setdefault(row["strategy"], {})[row["table"].replace(" + ", "\n")] = row["win_share"]
     title = "Each mix of seats, taken apart"
     if len(series) == 2:
-        lone = [f"a lone {row['strategy']} wins {row['win_share']}" for row in table if row["seats"] == 1]
+        lone = [
+            f"a lone {row['strategy']} wins {shown(row['win_share'])}" for row in table if row["seats"] == 1
+        ]
         report.findings.append(f"Against a table of the other, {listed(lone)}.")
         title = f"Against a table of the other, {lone[0]}"
     chart = charts.bars(series, _WIN_AXIS, level=(100 / players, "Equal share"))
@@ -128,12 +136,14 @@ def find_cycle(beats: Mapping[str, set[str]]) -> list[str]:
     return []
 
 
-def _add_match_ups(report: Report, match: Evidence, ranked: list[str], beats: Mapping[str, set[str]]) -> None:
-    names = [entrant["name"] for entrant in match["entrants"]]
+def _add_match_ups(
+    report: Report, match: MatchEvidence, ranked: list[str], beats: Mapping[str, set[str]]
+) -> None:
+    names = [entrant.name for entrant in match.entrants]
     edges = {}
-    for one, other, sample in match["duels"]:
-        edges[names[one], names[other]] = edge = paired_change(sample, is_share=True)
-        edges[names[other], names[one]] = edge.times(-1)
+    for duel in match.duels:
+        edges[names[duel.one], names[duel.other]] = edge = paired_change(duel.edge, is_share=True)
+        edges[names[duel.other], names[duel.one]] = edge.times(-1)
     table: list[Row] = [
         {
             "strategy": one,
@@ -147,13 +157,11 @@ def _add_match_ups(report: Report, match: Evidence, ranked: list[str], beats: Ma
     ]
     cycle = find_cycle(beats)
     report.summary |= {"match_ups": table, "cycle": cycle}
-    title = (
-        f"There is a cycle: {' beats '.join([*cycle, cycle[0]])}"
-        if cycle
-        else "No strategies are seen to beat each other in a ring, like rock, paper and scissors"
-        if any(beats.values())
-        else "No match-up is decided"
-    )
+    title = "No match-up is decided"
+    if cycle:
+        title = f"There is a cycle: {' beats '.join([*cycle, cycle[0]])}"
+    elif any(beats.values()):
+        title = "No strategies are seen to beat each other in a ring, like rock, paper and scissors"
     if len(ranked) > 2:
         report.findings.append(f"{title}.")
     cells = {one: {other: edges[one, other] for other in ranked if other != one} for one in ranked}
@@ -166,10 +174,8 @@ def _add_match_ups(report: Report, match: Evidence, ranked: list[str], beats: Ma
     report.sections.append(Section("match_ups", title, note, table, chart))
 
 
-def _add_profiles(report: Report, match: Evidence, ranked: list[str], game: GameReport) -> None:
-    found = {
-        each["name"]: {key: one.mean() for key, one in each["profile"].items()} for each in match["entrants"]
-    }
+def _add_profiles(report: Report, match: MatchEvidence, ranked: list[str], game: GameReport) -> None:
+    found = {each.name: {key: one.mean() for key, one in each.profile.items()} for each in match.entrants}
     profiles = {name: found[name] for name in ranked}
     table = [{"strategy": name, **profile} for name, profile in profiles.items()]
     report.summary["profiles"] = table
@@ -181,10 +187,8 @@ def _add_profiles(report: Report, match: Evidence, ranked: list[str], game: Game
         key = max(apart, key=gaps.__getitem__)
         title = (
             f"The first and last differ most in {key.replace('_', ' ')}: counted in {game.profile_unit}, "
-            f"{best[key]} for {ranked[0]} and {worst[key]} for {ranked[-1]}"
+            f"{shown(best[key])} for {ranked[0]} and {shown(worst[key])} for {ranked[-1]}"
         )
     report.findings.append(f"{title}.")
-    cells = {
-        each.replace("_", " ").capitalize(): {name: profiles[name][each] for name in ranked} for each in best
-    }
+    cells = {heading(each): {name: profiles[name][each] for name in ranked} for each in best}
     report.sections.append(Section("profiles", title, game.profile_note, table, heat_map(cells, "")))

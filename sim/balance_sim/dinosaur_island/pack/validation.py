@@ -170,11 +170,11 @@ def _twists(pack: Pack, asked: Any) -> str | list[str]:
     return [name for name in twists if name in ids]
 
 
-def describe(setup: Setup) -> str:
+def describe(setup: Setup) -> dict[str, str]:
     twists = setup.options["twists"]
     named = "random twists" if twists == "random" else " and ".join(twists) or "no twists"
     if setup.players == 1:
-        return f"1 player, solo objectives, {named}"
+        return {"players": "1 player", "objectives": "solo objectives", "twists": named}
     length, fixed = objective_choice(setup)
-    chosen = f" with {' and '.join(fixed)}" * bool(fixed)
-    return f"{setup.players} players, {length} objectives{chosen}, {named}"
+    chosen = f" with {' and '.join(fixed)}" if fixed else ""
+    return {"players": f"{setup.players} players", "objectives": f"{length} objectives{chosen}", "twists": named}

@@ -80,10 +80,13 @@ def resolve(setup: Setup) -> Setup:
     return setup
 
 
-def describe(setup: Setup) -> str:
+def describe(setup: Setup) -> dict[str, str]:
     settings, dealt = setup.pack.settings, hands(setup)
-    hand = ", ".join(map(str, dealt if len(set(dealt)) > 1 else dealt[:1]))
-    clumsy = f", clumsiness {', '.join(f'{each:g}' for each in settings.clumsiness)}" * any(
-        settings.clumsiness
-    )
-    return f"{setup.players} players, hands of {hand}, {settings.foundation} foundation{clumsy}"
+    phrases = {
+        "players": f"{setup.players} players",
+        "hand": f"hands of {', '.join(map(str, dealt if len(set(dealt)) > 1 else dealt[:1]))}",
+        "foundation": f"{settings.foundation} foundation",
+    }
+    if any(settings.clumsiness):
+        phrases["clumsiness"] = f"clumsiness {', '.join(f'{each:g}' for each in settings.clumsiness)}"
+    return phrases

@@ -1,155 +1,115 @@
 """Each objective's pace, and those that play like another length."""
 
 import math
-from collections.abc import Mapping
-from statistics import median
+from collections.abc import Mapping, Sequence
 
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
 from balance_reports.document.prose import listed
-from balance_reports.document.report import Report, Row, ScenarioInfo, Section
-from balance_reports.measure.dinosaur_island.length import LENGTHS
-from balance_reports.measure.evidence import Evidence
-from balance_reports.stats.estimates import Estimate, share_of
-from balance_reports.stats.survival import kaplan_meier
-from balance_reports.stats.verdicts import discoveries
+from balance_reports.document.report import Report, Row, Section
+from balance_reports.measure.dinosaur_island.length import LENGTHS, LengthEvidence, ObjectiveEvidence
+from balance_reports.measure.dinosaur_island.pace import half_claimed, plays_like
+from balance_reports.measure.scenario_info import PieceInfo, ScenarioInfo
+from balance_reports.stats.estimates import share_of
+from balance_reports.stats.verdicts import clear_changes
 from balance_reports.studies.dinosaur_island.simulate.objectives import objective_names
 
 _MOST_NAMED = 4
 _MOST_ROUNDS = 10  # columns
 
 
-def half_claimed(objective: Row) -> Estimate:
-    """The round by which it is claimed in half of games, allowing for those that end first."""
-    steps = kaplan_meier(dict(objective["claimed"]), dict(objective["unclaimed"]))
-
-    def crossing(end: str) -> float:
-        before = 1.0
-        for number, step in steps.items():
-            if (now := getattr(step.survival, end)) <= 0.5:
-                return float(number - (0.5 - now) / (before - now))
-            before = now
-        return math.inf
-
-    return Estimate(crossing("value"), crossing("low"), crossing("high"))
-
-
-def _plays_like(found: Mapping[str, Mapping[str, Row]]) -> dict[str, str]:
-    """The length whose middle objective is nearest in pace, where the whole interval agrees."""
-    paces = {
-        length: {name: half_claimed(each) for name, each in rows.items()} for length, rows in found.items()
-    }
-    usual = {length: median(each.value for each in pace.values()) for length, pace in paces.items()}
-
-    def nearest(rounds: float) -> str:
-        return min(LENGTHS[::-1], key=lambda length: abs(usual[length] - min(rounds, 1e6)))
-
-    return {
-        name: nearest(pace.low)
-        for length in LENGTHS
-        for name, pace in paces[length].items()
-        if nearest(pace.low) == nearest(pace.high) != length
-    }
-
-
-def add_objectives(report: Report, evidence: Evidence, facts: ScenarioInfo) -> None:
-    first, again = _plays_like(evidence["objectives"]), _plays_like(evidence["fresh_objectives"])
+def add_objectives(report: Report, evidence: LengthEvidence, info: ScenarioInfo) -> None:
+    first, again = plays_like(evidence.objectives), plays_like(evidence.fresh_objectives)
     misfits = {name: like for name, like in first.items() if again.get(name) == like}
-    cards = {row["id"]: row for row in facts.pieces["objectives"]}
+    cards = {row["id"]: row for row in info.pieces["objectives"]}
     report.summary["objectives"], labels = [], dict[str, str]()
     for length in LENGTHS:
-        names = objective_names([row for row in cards.values() if row["length"] == length])
-        labels |= names
+        labels |= objective_names([row for row in cards.values() if row["length"] == length])
+        found = dict(
+            sorted(evidence.objectives[length].items(), key=lambda item: half_claimed(item[1]).value)
+        )
         table = [
-            _row(name, names[name], length, each, misfits.get(name, length))
-            for name, each in evidence["objectives"][length].items()
+            _row(name, labels[name], length, each, misfits.get(name, length)) for name, each in found.items()
         ]
-        table.sort(key=lambda row: row["half_claimed_by"].value)
         report.summary["objectives"] += table
-        _add_length(report, length, table, evidence["objectives"][length], facts.players)
+        labelled = {labels[name]: each for name, each in found.items()}
+        report.sections += [
+            _claims_section(length, labelled, info.players),
+            _lengthening_section(length, labelled, table),
+        ]
+    if misfits:
+        told = _misfits(misfits, cards, labels, len(report.summary["objectives"]))
+        report.findings.append(f"With {info.players} players, {told}.")
+    else:
+        report.findings.append(
+            f"With {info.players} players, no objective clearly plays like another length."
+        )
+
+
+def _misfits(
+    misfits: Mapping[str, str], cards: Mapping[str, PieceInfo], labels: Mapping[str, str], total: int
+) -> str:
     # Published cards first: a stand-in's pace says nothing about the game in the box.
     named = sorted(misfits, key=lambda name: (cards[name]["source"] == "estimated", name))
-    told = listed(
+    likes = listed(
         f"'{labels[name]}' ({cards[name]['length']}) like a {misfits[name]} one"
         for name in named[:_MOST_NAMED]
     )
-    guessed = sum(cards[name]["source"] == "estimated" for name in misfits)
-    more = f"; {guessed} of the {len(misfits)} {'is a stand-in' if guessed == 1 else 'are stand-ins'}" * bool(
-        guessed
+    told = (
+        f"{len(misfits)} of the {total} objectives play like another length, "
+        f"on fresh seeds too{', among them' if len(named) > _MOST_NAMED else ':'} {likes}"
     )
-    report.findings.append(
-        f"With {facts.players} players, {len(misfits)} of the {len(report.summary['objectives'])} "
-        "objectives play like another length, "
-        f"on fresh seeds too{', among them' if len(named) > _MOST_NAMED else ':'} {told}{more}."
-        if misfits
-        else f"With {facts.players} players, no objective clearly plays like another length."
-    )
+    if guessed := sum(cards[name]["source"] == "estimated" for name in misfits):
+        told += f"; {guessed} of the {len(misfits)} {'is a stand-in' if guessed == 1 else 'are stand-ins'}"
+    return told
 
 
-def _row(name: str, label: str, length: str, found: Row, like: str) -> Row:
-    claimed, unclaimed = (sum(count for _, count in found[key]) for key in ("claimed", "unclaimed"))
+def _row(name: str, label: str, length: str, found: ObjectiveEvidence, like: str) -> Row:
     return {
         "id": name,
         "objective": label,
         "length": length,
-        "claimed": share_of(claimed, claimed + unclaimed),
-        "shared": found["shared"].share(),
+        "claimed": share_of(sum(found.claimed.values()), found.dealt),
+        "shared": found.shared.share(),
         "half_claimed_by": half_claimed(found),
-        "lengthens": found["lengthens"],
+        "lengthens": found.lengthens,
         "plays_like": like,
     }
 
 
-def _add_length(
-    report: Report, length: str, table: list[Row], found: Mapping[str, Row], players: int
-) -> None:
-    last = min(
-        _MOST_ROUNDS, max(at for each in found.values() for at, count in each["claimed"] + each["unclaimed"])
-    )
-    cells = {}
-    for row in table:
-        claims, dealt = (
-            found[row["id"]]["claimed"],
-            sum(count for key in ("claimed", "unclaimed") for _, count in found[row["id"]][key]),
-        )
-        cells[row["objective"]] = {
-            by: share_of(sum(count for at, count in claims if at <= by), dealt) for by in range(1, last + 1)
+def _claims_section(length: str, found: Mapping[str, ObjectiveEvidence], players: int) -> Section:
+    """`found` is by label, the quickest first."""
+    last = min(_MOST_ROUNDS, max(at for each in found.values() for at in (*each.claimed, *each.unclaimed)))
+    cells = {
+        label: {
+            by: share_of(sum(count for at, count in each.claimed.items() if at <= by), each.dealt)
+            for by in range(1, last + 1)
         }
-    rows = [
-        {"objective": name, **{f"by_round_{by}": share for by, share in each.items()}}
-        for name, each in cells.items()
-    ]
-    title = (
-        f"{length.capitalize()}: '{table[0]['objective']}' goes first, and '{table[-1]['objective']}' last"
-    )
-    note = f"With {players} players: per cent of all the games in which it was dealt. * is a stand-in."
-    report.sections.append(
-        Section(f"claims_{length}", title, note, rows, heat_map(cells, "Claimed by round (%)"))
-    )
-    changes = {
-        row["objective"]: row["lengthens"]
-        for row in sorted(table, key=lambda row: row["lengthens"].value)
-        if math.isfinite(row["lengthens"].value)
+        for label, each in found.items()
     }
-    unclear = [
-        name
-        for name, clear in zip(changes, discoveries([each.p_value for each in changes.values()]), strict=True)
-        if not clear
+    table = [
+        {"objective": label, **{f"by_round_{by}": share for by, share in each.items()}}
+        for label, each in cells.items()
     ]
-    ends = [each.value for each in changes.values()] or [0]
-    title = f"{length.capitalize()}: an objective adds from {ends[0]:+.1f} to {ends[-1]:+.1f} rounds"
-    if len(unclear) == len(changes):
-        title = f"{length.capitalize()}: no objective clearly lengthens or shortens the game"
+    labels = list(found)
+    title = f"{length.capitalize()}: '{labels[0]}' goes first, and '{labels[-1]}' last"
+    note = f"With {players} players: per cent of all the games in which it was dealt. * is a stand-in."
+    return Section(f"claims_{length}", title, note, table, heat_map(cells, "Claimed by round (%)"))
+
+
+def _lengthening_section(
+    length: str, found: Mapping[str, ObjectiveEvidence], table: Sequence[Row]
+) -> Section:
+    ranked = sorted(found.items(), key=lambda item: item[1].lengthens.value)
+    changes = {label: each.lengthens for label, each in ranked if math.isfinite(each.lengthens.value)}
+    clear = clear_changes(changes)
+    title = f"{length.capitalize()}: no objective clearly lengthens or shortens the game"
+    if clear:
+        ends = [each.value for each in changes.values()]
+        title = f"{length.capitalize()}: an objective adds from {ends[0]:+.1f} to {ends[-1]:+.1f} rounds"
     note = (
         "Games with the objective against games without it. The table also gives how often a claim is "
         "shared, and what length it plays like."
     )
-    report.sections.append(
-        Section(
-            f"objectives_{length}",
-            title,
-            note,
-            table,
-            charts.dots({"": changes}, "Rounds added when it is dealt", greyed=unclear) if changes else None,
-        )
-    )
+    chart = charts.dots({"": changes}, "Rounds added when it is dealt", greyed=changes.keys() - clear)
+    return Section(f"objectives_{length}", title, note, table, chart if changes else None)

@@ -2,171 +2,151 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from matplotlib.axes import Axes
 
 from balance_reports.document import charts
-from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.prose import listed, span
-from balance_reports.document.report import Report, Row, ScenarioInfo, Section
-from balance_reports.measure.dinosaur_island.figures import FIGURES
-from balance_reports.measure.dinosaur_island.length import LENGTHS
-from balance_reports.measure.evidence import Evidence
-from balance_reports.measure.figures import paired_change
+from balance_reports.document.numbers import interval, shown
+from balance_reports.document.prose import heading, listed, span
+from balance_reports.document.report import Report, Row, Section
+from balance_reports.measure.dinosaur_island.length import LENGTHS, CellEvidence, LengthEvidence
+from balance_reports.measure.dinosaur_island.pace import pace_of
 from balance_reports.measure.rows import quantile
-from balance_reports.stats.estimates import share_of
-from balance_reports.stats.verdicts import discoveries
+from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.stats.estimates import Estimate, share_of
 from balance_reports.studies.dinosaur_island.game import REPORT
+from balance_reports.studies.dinosaur_island.length.cells import cell_name, estimate_of
+from balance_reports.studies.dinosaur_island.length.character import add_character
 from balance_reports.studies.dinosaur_island.length.objectives import add_objectives
-from balance_reports.studies.dinosaur_island.length.playtests import add_playtests, pace_of
+from balance_reports.studies.dinosaur_island.length.playtests import add_playtests
+from balance_reports.studies.sections.basis import basis
 from balance_reports.studies.sections.robustness import add_checks
-from balance_reports.studies.simulate import basis
 
 ASSUMED_PACE = 6.0  # minutes a player a round: it puts a three-player medium game near the box's 90 minutes
-_TABLES = ("patient", "hurried", "novice")
+_LINEUPS = ("patient", "hurried", "novice")
+_DRAWN = 0.998  # of the games; the rest are the longest
+_ROUNDS_COLUMNS = (
+    *("players", "objectives", "rounds", "rounds_10th", "rounds_median", "rounds_90th"),
+    *("minutes", "round_limit"),
+)
 
 
-def _name(cell: Row) -> str:
-    return f"{cell['players']} players, {cell['objectives']}"
-
-
-def length_report(evidence: Evidence, facts: ScenarioInfo, pace: float | None) -> Report:
-    every_length = ScenarioInfo(**{**vars(facts), "options": {**facts.options, "objectives": None}})
+def length_report(evidence: LengthEvidence, info: ScenarioInfo, pace: float | None) -> Report:
+    every_length = replace(info, options={**info.options, "objectives": None})
     report = Report(
         "Dinosaur Island: how long does a game run?",
-        facts.description.rpartition(", ")[2],
+        info.phrases["twists"],
         basis=basis(REPORT, every_length, checked=True),
     )
-    cells, playtests = evidence["cells"], evidence["playtests"]
-    measured = pace_of(playtests)
-    minutes = pace or (measured.value if measured else ASSUMED_PACE)
-    source = (
-        "as you set it"
-        if pace
-        else f"as in your playtests ({measured.doubt})"
-        if measured
-        else "which is an assumption"
-    )
-    report.summary |= {
-        "lengths": [_summary(cell, minutes) for cell in cells],
-        "pace": minutes,
-        "pace_assumed": pace is not None or not measured,
-    }
+    cells, measured = evidence.cells, pace_of(evidence.playtests)
+    minutes, source = ASSUMED_PACE, "which is an assumption"
+    if pace:
+        minutes, source = pace, "as you set it"
+    elif measured:
+        minutes, source = measured.value, f"as in your playtests ({interval(measured)})"
+    lengths = [_summary(cell, minutes) for cell in cells]
+    report.summary |= {"lengths": lengths, "pace": minutes, "pace_assumed": pace is not None or not measured}
     report.basis["Pace"] = (
         f"Minutes are rounds times players times {minutes:.3g} minutes, {source}. --pace sets it."
     )
-    focus = [cell for cell in cells if cell["players"] == facts.players]
-    _add_rounds(
-        report, cells, playtests, facts.players, f"at {minutes:.3g} minutes a player a round, {source}"
-    )
-    if playtests:
-        report.findings[0] += f" {add_playtests(report, playtests, cells)}."
-    _add_tables(report, cells, focus)
-    _add_character(report, focus, evidence)
-    add_objectives(report, evidence, facts)
-    add_checks(report, "A long game's excess over a short one", "rounds", evidence["checks"])
+    focus = [cell for cell in cells if cell.players == info.players]
+    report.findings.append(_opening(focus, minutes, source))
+    _add_rounds(report, evidence, lengths)
+    if evidence.playtests:
+        report.findings[0] += f" {add_playtests(report, evidence.playtests, cells)}."
+    _add_lineups(report, cells, focus[-1])
+    add_character(report, evidence, focus)
+    add_objectives(report, evidence, info)
+    add_checks(report, "A long game's excess over a short one", "rounds", evidence.checks)
     report.findings += REPORT.caveat(every_length)
     return report
 
 
-def _summary(cell: Row, pace: float) -> Row:
-    counts, figures = (
-        dict(cell["rounds"]),
-        {name: FIGURES[name].estimate(each) for name, each in cell["figures"].items()},
-    )
+def _minutes(cell: CellEvidence, pace: float) -> Estimate:
+    return estimate_of(cell, "rounds").times(pace * cell.players)
+
+
+def _summary(cell: CellEvidence, pace: float) -> Row:
     return {
-        "players": cell["players"],
-        "objectives": cell["objectives"],
-        **figures,
-        "rounds_10th": quantile(counts, 0.1),
-        "rounds_median": quantile(counts, 0.5),
-        "rounds_90th": quantile(counts, 0.9),
-        "minutes": figures["rounds"].times(pace * cell["players"]),
-        **{f"rounds_{table}": each.mean() for table, each in cell["tables"].items()},
+        "players": cell.players,
+        "objectives": cell.objectives,
+        **{name: estimate_of(cell, name) for name in cell.figures},
+        "rounds_10th": quantile(cell.rounds, 0.1),
+        "rounds_median": quantile(cell.rounds, 0.5),
+        "rounds_90th": quantile(cell.rounds, 0.9),
+        "minutes": _minutes(cell, pace),
+        **{f"rounds_{lineup}": each.mean() for lineup, each in cell.lineups.items()},
     }
 
 
-def _add_rounds(
-    report: Report, cells: Sequence[Row], playtests: Sequence[Row], players: int, pace: str
-) -> None:
-    rows = report.summary["lengths"]
-    own = [row for row in rows if row["players"] == players]
-    told = listed(f"{row['rounds']} {'rounds ' * (row is own[0])}if {row['objectives']}" for row in own)
-    usual = listed(span(row["rounds_10th"], row["rounds_90th"]) for row in own)
-    report.findings.append(
-        f"With {players} players a game averages {told}; four in five take {usual}. That is about "
-        f"{listed(5 * round(row['minutes'].value / 5) for row in own)} minutes {pace}."
+def _opening(focus: Sequence[CellEvidence], pace: float, source: str) -> str:
+    averages = listed(
+        f"{shown(estimate_of(cell, 'rounds'))} {'rounds if' if cell is focus[0] else 'if'} {cell.objectives}"
+        for cell in focus
     )
-    columns = (
-        "players",
-        "objectives",
-        "rounds",
-        "rounds_10th",
-        "rounds_median",
-        "rounds_90th",
-        "minutes",
-        "round_limit",
+    usual = listed(span(quantile(cell.rounds, 0.1), quantile(cell.rounds, 0.9)) for cell in focus)
+    minutes = listed(5 * round(_minutes(cell, pace).value / 5) for cell in focus)
+    return (
+        f"With {focus[0].players} players a game averages {averages}; four in five take {usual}. That is "
+        f"about {minutes} minutes at {pace:.3g} minutes a player a round, {source}."
     )
-    table = [{key: row[key] for key in columns} for row in rows]
+
+
+def _add_rounds(report: Report, evidence: LengthEvidence, lengths: Sequence[Row]) -> None:
+    averages = [cell.figures["rounds"].average for cell in evidence.cells]
+    title = f"Games run from {min(averages):.1f} to {max(averages):.1f} rounds on average"
+    note = "How many games take each number of rounds, leaving out the rarest and longest."
+    table = [{key: row[key] for key in _ROUNDS_COLUMNS} for row in lengths]
+    report.sections.append(Section("rounds", title, note, table, _rounds_chart(evidence)))
+    report.summary["spread"] = [
+        {"set_up": cell_name(cell), "rounds": rounds, "share": share_of(games, sum(cell.rounds.values()))}
+        for cell in evidence.cells
+        for rounds, games in cell.rounds.items()
+    ]
+
+
+def _rounds_chart(evidence: LengthEvidence) -> charts.Chart:
+    places = {(cell.players, cell.objectives): place for place, cell in enumerate(evidence.cells)}
+    real = Counter((game.rounds, places[game.players, game.objectives]) for game in evidence.playtests)
 
     def draw(axes: Axes) -> None:
-        for place, cell in enumerate(cells):
-            counts = dict(cell["rounds"])
-            shown = {
-                n: count / sum(counts.values()) for n, count in counts.items() if n <= quantile(counts, 0.998)
-            }
-            ink = charts.colour(LENGTHS.index(cell["objectives"]))
-            axes.bar(list(shown), [-1.3 * share for share in shown.values()], 0.8, place + 0.42, color=ink)
-        real = Counter(
-            (game["rounds"], [_name(cell) for cell in cells].index(_name(game))) for game in playtests
-        )
+        for place, cell in enumerate(evidence.cells):
+            games, longest = sum(cell.rounds.values()), quantile(cell.rounds, _DRAWN)
+            shares = {rounds: count / games for rounds, count in cell.rounds.items() if rounds <= longest}
+            ink = charts.colour(LENGTHS.index(cell.objectives))
+            axes.bar(list(shares), [-1.3 * share for share in shares.values()], 0.8, place + 0.42, color=ink)
         if real:
-            sizes = [min(200, 22 * count) for count in real.values()]
             axes.scatter(
                 [rounds for rounds, _ in real],
                 [place for _, place in real],
-                s=sizes,
+                s=[min(200, 22 * count) for count in real.values()],
                 c="white",
                 edgecolors=charts.INK,
                 zorder=4,
                 label="Your playtests",
             )
         charts.label_axes(axes, "", "")
-        charts.label_rows(axes, [_name(cell) for cell in cells], "Rounds played; a taller bar is more games")
+        charts.label_rows(
+            axes, list(map(cell_name, evidence.cells)), "Rounds played; a taller bar is more games"
+        )
         charts.legend(axes)
 
-    title = (
-        f"Games run from {min(row['rounds'].value for row in rows):.1f} to "
-        f"{max(row['rounds'].value for row in rows):.1f} rounds on average"
-    )
-    note = "How many games take each number of rounds, leaving out the rarest and longest."
-    report.sections.append(
-        Section("rounds", title, note, table, charts.Chart(draw, charts.rows_height(cells, 1.6)))
-    )
-    spread = [
-        {"set_up": _name(cell), "rounds": n, "share": share_of(count, sum(c for _, c in cell["rounds"]))}
-        for cell in cells
-        for n, count in cell["rounds"]
-    ]
-    report.summary["spread"] = spread
+    return charts.Chart(draw, charts.rows_height(list(map(cell_name, evidence.cells)), 1.6))
 
 
-def _add_tables(report: Report, cells: Sequence[Row], focus: Sequence[Row]) -> None:
-    series = {"These players": {_name(cell): cell["figures"]["rounds"].mean() for cell in cells}}
-    series |= {
-        table.capitalize(): {_name(cell): cell["tables"][table].mean() for cell in cells} for table in _TABLES
-    }
-    table = [
-        {
-            "set_up": _name(cell),
-            **{name.lower().replace(" ", "_"): each[_name(cell)] for name, each in series.items()},
+def _add_lineups(report: Report, cells: Sequence[CellEvidence], long_game: CellEvidence) -> None:
+    rounds = {
+        cell_name(cell): {
+            "these_players": cell.figures["rounds"].mean(),
+            **{lineup: cell.lineups[lineup].mean() for lineup in _LINEUPS},
         }
         for cell in cells
-    ]
-    long = {name: focus[-1]["tables"][name].mean() for name in _TABLES}
+    }
+    long = {lineup: long_game.lineups[lineup].mean() for lineup in _LINEUPS}
     report.findings.append(
-        f"Players choose when to end it: in a long game, a hurried table plays {long['hurried']} rounds, "
-        f"a patient one {long['patient']} and novices {long['novice']}."
+        f"Players choose when to end it: in a long game, a hurried table plays {shown(long['hurried'])} "
+        f"rounds, a patient one {shown(long['patient'])} and novices {shown(long['novice'])}."
     )
     values = [each.value for each in long.values()]
     title = f"A long game varies by {max(values) - min(values):.1f} rounds with who is playing"
@@ -174,99 +154,11 @@ def _add_tables(report: Report, cells: Sequence[Row], focus: Sequence[Row]) -> N
         "A hurried table races for the objectives, a patient one makes no detour for them, and novices "
         "misjudge their moves."
     )
+    table = [{"set_up": name, **each} for name, each in rounds.items()]
+    series = {
+        heading(lineup): {name: each[lineup] for name, each in rounds.items()}
+        for lineup in ("these_players", *_LINEUPS)
+    }
     report.sections.append(
         Section("tables", title, note, table, charts.dots(series, "Average rounds", level=None))
-    )
-
-
-def _add_character(report: Report, focus: Sequence[Row], evidence: Evidence) -> None:
-    rows = report.summary["lengths"]
-    short, _, long = (row for row in rows if row["players"] == focus[0]["players"])
-    gains = {
-        name: paired_change(each, is_share=True)
-        for name, each in evidence["style_gains"].items()
-        if each.count
-    }
-    clear = [
-        name
-        for name, yes in zip(gains, discoveries([each.p_value for each in gains.values()]), strict=True)
-        if yes
-    ]
-    best = max(clear, key=lambda name: gains[name].value, default=None)
-    styles = (
-        f"{best} gains most from the longer game, {gains[best]} points of win share"
-        if best and gains[best].value > 0
-        else "no style clearly gains from the longer game"
-    )
-    moves = listed(
-        f"{FIGURES[name].label.lower()} from {short[name]} to {long[name]}"
-        for name in ("winning_score", "margin", "comeback", "sudden_end")
-    )
-    report.findings.append(f"Going from short to long moves the {moves}; {styles}.")
-    for name, axis in (
-        ("winning_score", "Points"),
-        ("comeback", "Won by the seat that was last at half-time (%)"),
-        ("sudden_end", "Last round claims two or more objectives (%)"),
-    ):
-        series = {
-            length.capitalize(): {
-                f"{row['players']} players": row[name] for row in rows if row["objectives"] == length
-            }
-            for length in LENGTHS
-        }
-        columns = (
-            "players",
-            "objectives",
-            *(("winning_score", "margin", "points_a_round") if name == "winning_score" else (name,)),
-        )
-        title = (
-            f"{FIGURES[name].label}: {short[name].plain} in a short game, {long[name].plain} in a long one"
-        )
-        report.sections.append(
-            Section(
-                name,
-                title,
-                f"The title is for {short['players']} players.",
-                [{key: row[key] for key in columns} for row in rows],
-                charts.bars(series, axis),
-            )
-        )
-    sources = {
-        name.replace("_", " ").capitalize(): {
-            cell["objectives"]: cell["sources"][name].mean() for cell in focus
-        }
-        for name in focus[0]["sources"]
-    }
-    grows = max(sources, key=lambda name: sources[name]["long"].value - sources[name]["short"].value)
-    table = [{"source": name, **each} for name, each in sources.items()]
-    note = f"For an average seat among {short['players']} players."
-    report.sections.append(
-        Section(
-            "sources",
-            f"A longer game adds most to the points from {grows.lower()}",
-            note,
-            table,
-            heat_map(sources, "Points"),
-        )
-    )
-    shares = {
-        length.capitalize(): {
-            name: each.share() for name, each in evidence["styles"][length].items() if each.count
-        }
-        for length in LENGTHS
-    }
-    table = [
-        {
-            "style": name,
-            **{length.lower(): each.get(name) for length, each in shares.items()},
-            "long_less_short": gain,
-        }
-        for name, gain in gains.items()
-    ]
-    report.summary["styles"] = table
-    chart = charts.dots(shares, "Wins for each seat held (%)", level=(100 / short["players"], "Equal share"))
-    report.sections.append(
-        Section(
-            "styles", styles[0].upper() + styles[1:], "At tables drawn by lot from the styles.", table, chart
-        )
     )

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 import polars as pl
 
 from balance_reports.document import charts
-from balance_reports.document.report import Report, Row, ScenarioInfo, Section
+from balance_reports.document.numbers import rounded, shown
+from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate
 
 _FIGURES = ("money", "excitement", "threat", "danger", "security", "eaten")
@@ -23,9 +25,9 @@ def _common(table: list[Row], games: int) -> tuple[list[Row], Mapping[int, float
     return common, {row["round"]: row["games"] / games for row in common}
 
 
-def add_round_by_round(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+def add_round_by_round(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     found = rows.samples(
-        "rounds", ["round"], **{name: pl.col(f"total_{name}") / facts.players for name in _FIGURES}
+        "rounds", ["round"], **{name: pl.col(f"total_{name}") / info.players for name in _FIGURES}
     )
     table = [
         {"round": number, "games": each["money"].count, **{name: each[name].mean() for name in _FIGURES}}
@@ -38,9 +40,9 @@ def add_round_by_round(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
 
     def add(name: str, title: str, note: str, unit: str, curves: Mapping[str, str]) -> None:
         series = {label: _curve(common, figure) for label, figure in curves.items()}
-        shown = [{key: row[key] for key in ("round", "games", *curves.values())} for row in table]
+        columns = [{key: row[key] for key in ("round", "games", *curves.values())} for row in table]
         chart = charts.lines(series, _ROUND_AXIS, unit, remaining=remaining)
-        report.sections.append(Section(name, title, note, shown, chart))
+        report.sections.append(Section(name, title, note, columns, chart))
 
     note = "An average player after the park phase. Late rounds show only the games that last that long."
     add("money", f"A player holds ${typical['money'].value:.0f} {when}", note, "Dollars", {"": "money"})
@@ -54,7 +56,7 @@ def add_round_by_round(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
     add("threat", title, f"{note} Security includes that round's bonuses.", "Level", curves)
 
 
-def add_lead(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+def add_lead(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     changes = rows.counts("games", "lead_changes")
     mean = sample_of(changes).mean()
     comeback = rows.overall("games", comeback=pl.col("comeback"))["comeback"].share()
@@ -64,8 +66,8 @@ def add_lead(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
     )["win"].share()
     report.summary |= {"lead_changes": mean, "comeback": comeback, "half_time_leader_wins": half_time}
     report.findings.append(
-        f"The lead changes {mean} times a game. The half-time leader wins {half_time} of games, and the "
-        f"player who was last then comes back to win {comeback}."
+        f"The lead changes {shown(mean)} times a game. The half-time leader wins {shown(half_time)} of games, and the "
+        f"player who was last then comes back to win {shown(comeback)}."
     )
     # After a game's last round the leader has won, so that round would only flatter the curve.
     found = rows.samples(
@@ -82,14 +84,14 @@ def add_lead(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
         {"The leader after this round": _curve(common, "leader_wins")},
         "Round, and the share of games that go on after it",
         "Goes on to win (%)",
-        level=(100 / facts.players, "Equal share"),
+        level=(100 / info.players, "Equal share"),
         remaining=remaining,
     )
     note = (
         "The leader is whoever would win if the game were scored now, not whoever is ahead on the track. "
-        f"The lead changes {mean} times a game, and at most {quantile(changes, 0.9)} times in nine games of "
+        f"The lead changes {shown(mean)} times a game, and at most {quantile(changes, 0.9)} times in nine games of "
         "ten."
     )
     report.sections.append(
-        Section("lead", f"The half-time leader wins {half_time.plain} of games", note, table, chart)
+        Section("lead", f"The half-time leader wins {rounded(half_time)} of games", note, table, chart)
     )

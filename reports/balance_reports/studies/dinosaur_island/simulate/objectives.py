@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
 from balance_reports.document.prose import marked
-from balance_reports.document.report import Report, Row, ScenarioInfo, Section
+from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.measure.scenario_info import PieceInfo, ScenarioInfo
 from balance_reports.stats.estimates import share_of
 from balance_reports.studies.dinosaur_island.basis import objectives_in_play
 
@@ -22,15 +24,15 @@ def claim_rounds(rows: Rows) -> dict[str, Counter[int]]:
     return rounds
 
 
-def objective_names(cards: list[Row]) -> dict[str, str]:
+def objective_names(cards: Sequence[PieceInfo]) -> dict[str, str]:
     names = {row["id"]: marked(row, row["name"] or row["text"]) for row in cards}
     distinct = len(set(names.values())) == len(names)
     return names if distinct else {objective: f"{objective}: {name}" for objective, name in names.items()}
 
 
-def add_objectives(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+def add_objectives(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     rounds = claim_rounds(rows)
-    names = objective_names(objectives_in_play(facts))
+    names = objective_names(objectives_in_play(info))
     table: list[Row] = [
         {
             "id": objective,

@@ -6,9 +6,11 @@ from collections.abc import Mapping
 import polars as pl
 
 from balance_reports.document import charts
+from balance_reports.document.numbers import rounded, shown
 from balance_reports.document.prose import counted, span
-from balance_reports.document.report import Report, ScenarioInfo, Section
+from balance_reports.document.report import Report, Section
 from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate, share_of
 
 POINT_SOURCES = {
@@ -26,7 +28,7 @@ _BIN_WIDTHS = (1, 2, 5)
 _TAIL = 0.001  # of games, left off each end of a histogram's chart
 
 
-def add_length(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+def add_length(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     by_ending = rows.counts("games", "ending", "rounds")
     games = by_ending.total()
     finished = {rounds: count for (ending, rounds), count in by_ending.items() if ending == "objectives"}
@@ -42,12 +44,12 @@ def add_length(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
     }
     usual = span(quantile(lengths, 0.1), quantile(lengths, 0.9))
     at_limit = (
-        f"; the limit of {facts.setting('round_limit')} stopped {stopped:,} of the {games:,}"
+        f"; the limit of {info.setting('round_limit')} stopped {stopped:,} of the {games:,}"
         if stopped
         else ""
     )
     report.findings.append(
-        f"A game lasts {mean} rounds on average, and at least four in five last {usual}{at_limit}."
+        f"A game lasts {shown(mean)} rounds on average, and at least four in five last {usual}{at_limit}."
     )
     table = [
         {"rounds": rounds, "ending": ending, "games": count, "share": share_of(count, games)}
@@ -60,7 +62,7 @@ def add_length(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
         if (shares := {row["rounds"]: row["share"] for row in table if row["ending"] == ending})
     }
     note = (
-        f"In {sudden} of games the end is sudden: the last round claims two or more objectives. "
+        f"In {shown(sudden)} of games the end is sudden: the last round claims two or more objectives. "
         f"{counted(stopped, 'game')} reached the round limit; any that do are scored as they stand."
     )
     chart = charts.histogram(series, "Rounds played", "Share of games (%)")
@@ -127,7 +129,7 @@ def add_scores(report: Report, rows: Rows) -> None:
     }
     usual = span(quantile(counts["winning_score"], 0.1), quantile(counts["winning_score"], 0.9))
     note = (
-        f"The winner is {margin} points ahead of second place on average. The rarest scores are in the "
+        f"The winner is {shown(margin)} points ahead of second place on average. The rarest scores are in the "
         "table only."
     )
     chart = charts.histogram(
@@ -136,13 +138,13 @@ def add_scores(report: Report, rows: Rows) -> None:
     report.sections.append(Section("scores", f"Most games are won with {usual} points", note, table, chart))
 
 
-def add_point_sources(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+def add_point_sources(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     """Each game gives one winner's and one other seat's average, since its seats are not independent."""
     won = pl.col("win_share")
     weights = {
         "winners": won,
-        "others": (1 - won) / (facts.players - 1),
-        "gap": won - (1 - won) / (facts.players - 1),
+        "others": (1 - won) / (info.players - 1),
+        "gap": won - (1 - won) / (info.players - 1),
     }
     columns = {
         f"{side} {source}": (weight * pl.col(source)).sum()
@@ -165,10 +167,10 @@ def add_point_sources(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
     edge = max(means["gap"], key=lambda label: means["gap"][label].value)
     gain = means["gap"][edge]
     report.findings.append(
-        f"The winner scores {report.summary['winning_score']} points, {report.summary['margin']} more than "
-        f"second place. The largest part, {means['winners'][most]}, comes from {most.lower()}, and the "
+        f"The winner scores {shown(report.summary['winning_score'])} points, {shown(report.summary['margin'])} more than "
+        f"second place. The largest part, {shown(means['winners'][most])}, comes from {most.lower()}, and the "
         "widest "
-        f"gap to the other players is in {edge.lower()}: {gain}."
+        f"gap to the other players is in {edge.lower()}: {shown(gain)}."
     )
     chart = charts.bars({"Winners": means["winners"], "The rest": means["others"]}, "Points a player")
     title = (
@@ -180,13 +182,13 @@ def add_point_sources(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
     report.sections.append(Section("points", title, note, table, chart))
 
 
-def add_eaten(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
+def add_eaten(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     counts = rows.counts("games", "eaten")
     games, mean = counts.total(), sample_of(counts).mean()
     some = share_of(games - counts[0], games)
     report.summary["eaten"] = mean
     report.findings.append(
-        f"Dinosaurs eat {mean} visitors a game over all {facts.players} parks, and at least one in {some} "
+        f"Dinosaurs eat {shown(mean)} visitors a game over all {info.players} parks, and at least one in {shown(some)} "
         "of games."
     )
     width = _bin_width(counts)
@@ -198,12 +200,12 @@ def add_eaten(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
     )
     note = "One visitor is eaten for each point of threat that security does not cover."
     report.sections.append(
-        Section("eaten", f"{mean.plain} visitors are eaten in an average game", note, table, chart)
+        Section("eaten", f"{rounded(mean)} visitors are eaten in an average game", note, table, chart)
     )
 
 
-def add_box(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
-    tokens = facts.setting("box_dinosaurs")
+def add_box(report: Report, rows: Rows, info: ScenarioInfo) -> None:
+    tokens = info.setting("box_dinosaurs")
     found = rows.overall(
         lambda part: (
             part.scan("seats")
@@ -215,6 +217,8 @@ def add_box(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
     )
     report.summary |= {"box_ran_out": found["short"].share(), "empty_exhibit": found["empty"].share()}
     report.basis["The box"] = (
-        f"Its {tokens} dinosaurs would have run out in {found['short'].share()} of games."
+        f"Its {tokens} dinosaurs would have run out in {shown(found['short'].share())} of games."
     )
-    report.basis["Players"] += f" They ended {found['empty'].share()} of their parks with an empty exhibit."
+    report.basis["Players"] += (
+        f" They ended {shown(found['empty'].share())} of their parks with an empty exhibit."
+    )

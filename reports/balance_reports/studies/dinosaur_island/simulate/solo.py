@@ -5,25 +5,23 @@ from collections import Counter
 import polars as pl
 
 from balance_reports.document import charts
+from balance_reports.document.numbers import shown
 from balance_reports.document.prose import listed
-from balance_reports.document.report import Report, Row, ScenarioInfo, Section
-from balance_reports.measure.figures import Figure, measure
+from balance_reports.document.report import Report, Row, Section
+from balance_reports.measure.dinosaur_island.figures import SOLO_FIGURES
+from balance_reports.measure.figures import samples_of
 from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate, share_of
 from balance_reports.studies.dinosaur_island.simulate import course
 from balance_reports.studies.dinosaur_island.simulate.objectives import claim_rounds, objective_names
 from balance_reports.studies.dinosaur_island.simulate.outcome import POINT_SOURCES, score_bins
 
-FIGURES = {
-    "score": Figure("The score", pl.col("winning_score")),
-    "bonus": Figure("The bonus", pl.col("bonus"), is_share=True),
-    "eaten": Figure("Visitors eaten", pl.col("eaten")),
-}
 _PERCENTILES = (1, 10, 25, 50, 75, 90, 99)
 
 
-def add_solo(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
-    found = {name: FIGURES[name].estimate(each) for name, each in measure(rows, FIGURES).items()}
+def add_solo(report: Report, rows: Rows, info: ScenarioInfo) -> None:
+    found = {name: SOLO_FIGURES[name].estimate(each) for name, each in samples_of(rows, SOLO_FIGURES).items()}
     rounds = sample_of(rows.counts("games", "rounds")).mean()
     report.summary |= {
         **found,
@@ -33,13 +31,13 @@ def add_solo(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
     }
     _add_scores(report, rows)
     report.findings.append(
-        f"The {facts.setting('solo_bonus')}-point bonus for never discarding is earned in {found['bonus']} "
+        f"The {info.setting('solo_bonus')}-point bonus for never discarding is earned in {shown(found['bonus'])} "
         "of games. "
         "Scoring several cards early can be worth giving it up."
     )
-    _add_cards(report, rows, facts)
+    _add_cards(report, rows, info)
     _add_sources(report, rows)
-    course.add_round_by_round(report, rows, facts)
+    course.add_round_by_round(report, rows, info)
 
 
 def _percentile(scores: Counter[int], part: float) -> Estimate:
@@ -53,7 +51,7 @@ def _add_scores(report: Report, rows: Rows) -> None:
     marks = {each: _percentile(scores, each / 100) for each in _PERCENTILES}
     report.summary["percentiles"] = marks
     report.findings.append(
-        f"These players score {report.summary['score']} on average. Half of their games are above "
+        f"These players score {shown(report.summary['score'])} on average. Half of their games are above "
         f"{marks[50].value:g}, "
         f"one in four above {marks[75].value:g}, one in ten above {marks[90].value:g}, and one in ten below "
         f"{marks[10].value:g}."
@@ -84,8 +82,8 @@ def _add_scores(report: Report, rows: Rows) -> None:
     }
 
 
-def _add_cards(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
-    names, points = objective_names(list(facts.pieces["solo_cards"])), facts.setting("solo_points")
+def _add_cards(report: Report, rows: Rows, info: ScenarioInfo) -> None:
+    names, points = objective_names(list(info.pieces["solo_cards"])), info.setting("solo_points")
     table: list[Row] = []
     for card, games in claim_rounds(rows).items():
         earned: Counter[int] = Counter()
@@ -110,9 +108,9 @@ def _add_cards(report: Report, rows: Rows, facts: ScenarioInfo) -> None:
     unkept = report.summary["never_kept"] = sorted(names.keys() - {row["id"] for row in table})
     shunned = f" Never kept, and so not measured: {listed(names[card] for card in unkept)}." if unkept else ""
     report.findings.append(
-        f"When kept, '{easy['card']}' earns most, {easy['points']} points, and '{hard['card']}' least, "
-        f"{hard['points']}; "
-        f"that one is scored in {hard['scored']} of the games that keep it.{shunned}"
+        f"When kept, '{easy['card']}' earns most, {shown(easy['points'])} points, and '{hard['card']}' least, "
+        f"{shown(hard['points'])}; "
+        f"that one is scored in {shown(hard['scored'])} of the games that keep it.{shunned}"
     )
     note = (
         "A card that is never scored earns 0. Players set the hardest cards aside when they can: the table "
@@ -130,7 +128,7 @@ def _add_sources(report: Report, rows: Rows) -> None:
     most = max(means, key=lambda label: means[label].value)
     table = [{"source": label, "points": each} for label, each in means.items()]
     report.summary["points"] = table
-    report.findings.append(f"The largest part of the score, {means[most]}, comes from {most.lower()}.")
+    report.findings.append(f"The largest part of the score, {shown(means[most])}, comes from {most.lower()}.")
     chart = charts.bars({"": means}, "Points")
     report.sections.append(
         Section(

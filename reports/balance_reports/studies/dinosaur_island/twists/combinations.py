@@ -1,51 +1,74 @@
-"""What the parts of the twists report share: each combination's effects, and which of them are clear."""
+"""What the parts of the report share: each combination's effects, and which of them are clear."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 from balance_reports.document.prose import marked
-from balance_reports.document.report import Row, ScenarioInfo
-from balance_reports.measure.dinosaur_island.twists import SHOWN
-from balance_reports.measure.evidence import Evidence
-from balance_reports.stats.estimates import Sample
-from balance_reports.stats.verdicts import discoveries
-
-KINDS = ("change", "against_average", "interaction")
+from balance_reports.document.report import Row
+from balance_reports.measure.dinosaur_island.twists import SHOWN, Combination, Effects, TwistsEvidence
+from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.stats.estimates import Estimate, Sample
+from balance_reports.stats.verdicts import clear_changes
 
 
-class Study:
-    def __init__(self, evidence: Evidence, facts: ScenarioInfo) -> None:
-        self.cards = {row["id"]: row for row in facts.pieces["twists"]}
-        self.usual: dict[str, Sample] = evidence["none"]
-        self.screened: list[Row] = evidence["screened"]
-        self.closer: list[Row] = evidence["closer"]
-        for kind in KINDS:
-            _estimate(self.screened, kind)
-            _estimate(self.closer, kind)
-        self.singles = [row for row in self.screened if len(row["ids"]) == 1]
-        self.pairs = [row for row in self.screened if len(row["ids"]) > 1]
+@dataclass(frozen=True)
+class Contrast:
+    """One kind of effect of one combination, on each figure."""
 
-    def name(self, row: Row) -> str:
-        return " + ".join(marked(self.cards[each], self.cards[each]["label"]) for each in row["ids"])
+    of: Mapping[str, Estimate]  # empty if the combination has no such effect
+    clear: Collection[str]  # the figures, after correcting for all the combinations
 
-    def fresh(self, row: Row) -> Row:
-        """The same combination on fresh seeds; empty if it was not played again."""
-        return next((each for each in self.closer if each["ids"] == row["ids"]), {})
+
+@dataclass(frozen=True)
+class Measured:
+    """A combination's effects, on one set of seeds."""
+
+    ids: Combination
+    name: str
+    change: Contrast
+    against_average: Contrast
+    interaction: Contrast
+    used: Estimate | None
+
+    def columns(self, *kinds: str) -> Row:
+        """The effects of these kinds, which are the names of the fields, as cells of a table."""
+        found = {f"{name}_{kind}": each for kind in kinds for name, each in getattr(self, kind).of.items()}
+        return found | {"used": self.used}
+
+
+class Combinations:
+    def __init__(self, evidence: TwistsEvidence, info: ScenarioInfo) -> None:
+        self.cards = {row["id"]: row for row in info.pieces["twists"]}
+        self.usual = evidence.no_twist
+        used = {each.ids: each.used.share() for each in evidence.screened if each.used}
+        self.screened = self._measured(evidence.screened, used)
+        self.fresh = {each.ids: each for each in self._measured(evidence.closer, {})}  # those played again
+        self.singles = [each for each in self.screened if len(each.ids) == 1]
+        self.pairs = [each for each in self.screened if len(each.ids) > 1]
+
+    def name(self, ids: Combination) -> str:
+        return " + ".join(marked(self.cards[each], self.cards[each]["label"]) for each in ids)
+
+    def _measured(self, effects: Sequence[Effects], used: Mapping[Combination, Estimate]) -> list[Measured]:
+        contrasts = zip(
+            _contrasts([each.change for each in effects]),
+            _contrasts([each.against_average for each in effects]),
+            _contrasts([each.interaction for each in effects]),
+            strict=True,
+        )
+        return [
+            Measured(each.ids, self.name(each.ids), *own, used.get(each.ids))
+            for each, own in zip(effects, contrasts, strict=True)
+        ]
+
+
+def _contrasts(samples: Sequence[Mapping[str, Sample]]) -> list[Contrast]:
+    estimates = [{name: SHOWN[name].change(each) for name, each in own.items()} for own in samples]
+    clear = clear_changes(
+        {(place, name): each for place, own in enumerate(estimates) for name, each in own.items()}
+    )
+    return [Contrast(own, [name for at, name in clear if at == place]) for place, own in enumerate(estimates)]
 
 
 def wrapped(name: str) -> str:
     return name.replace(" + ", " +\n")
-
-
-def columns(row: Row, kinds: Sequence[str] = KINDS) -> Row:
-    found = {f"{name}_{kind}": row[kind][name] for kind in kinds if kind in row for name in SHOWN}
-    return found | {"used": row["used"] and row["used"].share()}
-
-
-def _estimate(rows: Sequence[Row], kind: str) -> None:
-    """Turn samples into estimates, and mark those that survive the correction for their number."""
-    cells = [(row, name) for row in rows if kind in row for name in SHOWN]
-    for row, name in cells:
-        row[kind][name] = SHOWN[name].change(row[kind][name])
-    sure = discoveries([row[kind][name].p_value for row, name in cells])
-    for (row, name), clear in zip(cells, sure, strict=True):
-        row.setdefault(f"{kind}_clear", {})[name] = clear

@@ -4,26 +4,25 @@ from collections.abc import Sequence
 
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.prose import counted
-from balance_reports.document.report import Report, Row, Section
-from balance_reports.measure.dinosaur_island.twists import SHOWN
+from balance_reports.document.numbers import rounded, shown
+from balance_reports.document.prose import change_axis, counted
+from balance_reports.document.report import Report, Section
+from balance_reports.measure.dinosaur_island.twists import SHOWN, size_of
 from balance_reports.stats.estimates import Estimate
-from balance_reports.studies.dinosaur_island.twists.combinations import Study, columns, wrapped
+from balance_reports.studies.dinosaur_island.twists.combinations import Combinations, Measured, wrapped
 
 
-def effects(study: Study, name: str, rows: Sequence[Row], figure: str, where: str) -> Section:
-    """`rows` must all have been played again, since the title's figure is from fresh seeds."""
-    top, label = max(rows, key=lambda row: abs(row["change"][figure].value)), SHOWN[figure].label.lower()
+def effects(found: Combinations, name: str, some: Sequence[Measured], figure: str, where: str) -> Section:
+    """`some` must all have been played again, since the title's figure is from fresh seeds."""
+    top, label = max(some, key=lambda each: abs(each.change.of[figure].value)), SHOWN[figure].label.lower()
     title = f"{where}, none clearly changes the {label}"
-    if top["change_clear"][figure]:
-        again = study.fresh(top)["change"][figure]
-        title = f"{where}, {study.name(top)} changes the {label} most: {again} on fresh seeds"
-    ranked = sorted(rows, key=lambda row: row["change"][figure].value)
-    table = [
-        {"twists": study.name(row), "change": row["change"][figure], **columns(row, ())} for row in ranked
-    ]
-    greyed = [wrapped(study.name(row)) for row in rows if not row["change_clear"][figure]]
-    changes = {wrapped(row["twists"]): row["change"] for row in table}
+    if figure in top.change.clear:
+        again = found.fresh[top.ids].change.of[figure]
+        title = f"{where}, {top.name} changes the {label} most: {shown(again)} on fresh seeds"
+    ranked = sorted(some, key=lambda each: each.change.of[figure].value)
+    table = [{"twists": each.name, "change": each.change.of[figure], "used": each.used} for each in ranked]
+    greyed = [wrapped(each.name) for each in some if figure not in each.change.clear]
+    changes = {wrapped(each.name): each.change.of[figure] for each in ranked}
     note = (
         "The chart is the first pass, and grey is undecided. A twist can lower scores just by ending the "
         "game sooner. In the table, 'used' is the share of seats that took up an optional twist."
@@ -32,21 +31,21 @@ def effects(study: Study, name: str, rows: Sequence[Row], figure: str, where: st
     return Section(f"{name}_{figure}", title, note, table, chart)
 
 
-def pair_map(study: Study, figure: str) -> Section:
-    """The singles lie on the diagonal."""
-    names = {row["ids"][0]: study.name(row) for row in study.singles}
-    found = {frozenset(row["ids"]): row for row in study.screened}
-    places = {(names[a], names[b]): found.get(frozenset((a, b))) for a in names for b in names}
+def pair_map(found: Combinations, figure: str) -> Section:
+    """A matrix of the pairs, with the singles on its diagonal."""
+    names = {each.ids[0]: each.name for each in found.singles}
+    played = {frozenset(each.ids): each for each in found.screened}
+    places = {(names[a], names[b]): played.get(frozenset((a, b))) for a in names for b in names}
     cells: dict[str, dict[str, Estimate]] = {name: {} for name in names.values()}
-    for (one, other), row in places.items():
-        cells[one] |= {other: row["change"][figure]} if row else {}
-    label = SHOWN[figure].label.lower()
+    for (one, other), each in places.items():
+        if each:
+            cells[one][other] = each.change.of[figure]
     chart = heat_map(
         cells,
-        f"Change in {label}" + " (points)" * SHOWN[figure].is_share,
+        change_axis(SHOWN[figure]),
         columns=list(cells),
-        greyed=[place for place, row in places.items() if row and not row["change_clear"][figure]],
-        marks={place: "×" for place, row in places.items() if row is None},
+        greyed=[place for place, each in places.items() if each and figure not in each.change.clear],
+        marks={place: "×" for place, each in places.items() if each is None},
         outlined=[(name, name) for name in cells],
     )
     table = [{"twist": name, **{column: row.get(column) for column in cells}} for name, row in cells.items()]
@@ -54,55 +53,58 @@ def pair_map(study: Study, figure: str) -> Section:
         "Against no twist. The outlined diagonal is each twist alone, × is a conflict, * a stand-in, and "
         "grey is undecided."
     )
-    clear = sum(row["change_clear"][figure] for row in study.pairs)
-    title = f"Of the {counted(len(study.pairs), 'pair')}, {clear or 'none'} clearly change{'s' * (clear < 2)}"
-    return Section(f"map_{figure}", f"{title} the {label}", note, table, chart)
-
-
-def add_interactions(report: Report, study: Study) -> None:
-    clear = [(row, name) for row in study.pairs for name in SHOWN if row["interaction_clear"][name]]
-    report.summary["interactions"] = [
-        {"ids": row["ids"], "figure": name, "interaction": row["interaction"][name]} for row, name in clear
-    ]
-    if not study.pairs:
-        return
-    odd = len({tuple(row["ids"]) for row, _ in clear})
+    clear = sum(figure in each.change.clear for each in found.pairs)
     title = (
-        f"Of the {counted(len(study.pairs), 'combination')}, {odd or 'none'} clearly "
+        f"Of the {counted(len(found.pairs), 'pair')}, {clear or 'none'} clearly "
+        f"{'changes' if clear < 2 else 'change'} the {SHOWN[figure].label.lower()}"
+    )
+    return Section(f"map_{figure}", title, note, table, chart)
+
+
+def add_interactions(report: Report, found: Combinations) -> None:
+    clear = [(each, name) for each in found.pairs for name in each.interaction.clear]
+    report.summary["interactions"] = [
+        {"ids": each.ids, "figure": name, "interaction": each.interaction.of[name]} for each, name in clear
+    ]
+    if not found.pairs:
+        return
+    odd = len({each.ids for each, _ in clear})
+    title = (
+        f"Of the {counted(len(found.pairs), 'combination')}, {odd or 'none'} clearly "
         f"{'does' if odd < 2 else 'do'} more or less than the sum of the cards"
     )
-    if len(study.pairs) == 1:
+    if len(found.pairs) == 1:
         differs = "clearly differs" if odd else "does not clearly differ"
         title = f"The combination {differs} from the sum of its cards"
-    report.findings.append(f"{title}.{_largest_interaction(study, clear)}")
+    report.findings.append(f"{title}.{_largest_interaction(found, clear)}")
     table = [
         {
-            "twists": study.name(row),
+            "twists": each.name,
             "figure": SHOWN[name].label,
-            "beyond_the_sum": row["interaction"][name],
-            "on_fresh_seeds": study.fresh(row).get("interaction", {}).get(name),
+            "beyond_the_sum": each.interaction.of[name],
+            "on_fresh_seeds": found.fresh[each.ids].interaction.of[name] if each.ids in found.fresh else None,
         }
-        for row, name in clear
+        for each, name in clear
     ]
     note = (
-        f"Corrected for the {len(study.pairs) * len(SHOWN)} comparisons, so that at most about one listed in "
+        f"Corrected for the {len(found.pairs) * len(SHOWN)} comparisons, so that at most about one listed in "
         "twenty is luck."
     )
     report.sections.append(Section("interactions", title, note, table))
 
 
-def _largest_interaction(study: Study, clear: Sequence[tuple[Row, str]]) -> str:
-    def size(place: tuple[Row, str]) -> float:
-        row, name = place
-        return float(abs(row["interaction"][name].value) / (study.usual[name].variance ** 0.5 or 1))
+def _largest_interaction(found: Combinations, clear: Sequence[tuple[Measured, str]]) -> str:
+    def size(place: tuple[Measured, str]) -> float:
+        each, name = place
+        return size_of(each.interaction.of[name].value, found.usual[name])
 
-    if not (again := [(row, name) for row, name in clear if study.fresh(row)]):
+    if not (again := [(each, name) for each, name in clear if each.ids in found.fresh]):
         return ""
-    row, name = max(again, key=size)
-    together, beyond = (study.fresh(row)[kind][name] for kind in ("change", "interaction"))
-    summed = together.shifted(-beyond.value, together.kind).plain
+    top, name = max(again, key=size)
+    together, beyond = found.fresh[top.ids].change.of[name], found.fresh[top.ids].interaction.of[name]
+    summed = rounded(together.shifted(-beyond.value, together.kind))
     return (
-        f" {study.name(row)} departs most: on fresh seeds it changes the {SHOWN[name].label.lower()} by "
-        f"{together.plain}{' points' * SHOWN[name].is_share}, where its cards alone add up to {summed}. "
-        f"The gap is {beyond}{', which does not confirm it' * (not beyond.excludes(0))}."
+        f" {top.name} departs most: on fresh seeds it changes the {SHOWN[name].label.lower()} by "
+        f"{rounded(together)}{' points' if SHOWN[name].is_share else ''}, where its cards alone add up to "
+        f"{summed}. The gap is {shown(beyond)}{'' if beyond.excludes(0) else ', which does not confirm it'}."
     )

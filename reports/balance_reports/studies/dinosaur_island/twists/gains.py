@@ -4,44 +4,59 @@ import math
 
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
+from balance_reports.document.numbers import shown
 from balance_reports.document.report import Report, Row, Section
-from balance_reports.measure.figures import paired_change
-from balance_reports.stats.estimates import Sample
-from balance_reports.stats.verdicts import discoveries, seat_verdicts
-from balance_reports.studies.dinosaur_island.twists.combinations import Study, wrapped
+from balance_reports.measure.dinosaur_island.twists import Closer, TwistsEvidence
+from balance_reports.stats.changes import paired_change
+from balance_reports.stats.estimates import Estimate
+from balance_reports.stats.verdicts import Verdict, clear_changes, seat_verdicts
+from balance_reports.studies.dinosaur_island.twists.combinations import Combinations, Measured, wrapped
 
 
-def add_gains(report: Report, study: Study, usual_seats: list[Sample], margin: float) -> None:
-    usual, *verdicts = seat_verdicts([usual_seats, *(row["seats"] for row in study.closer)], margin)
-    standouts = {
-        study.name(row): _summary(row, verdict.word)
-        for row, verdict in zip(study.closer, verdicts, strict=True)
-    }
-    report.summary["standouts"] = list(standouts.values())
+def add_gains(report: Report, found: Combinations, evidence: TwistsEvidence, margin: float) -> None:
+    usual, *verdicts = seat_verdicts(
+        [evidence.usual_seats, *(each.seats for each in evidence.closer)], margin
+    )
+    report.summary["standouts"] = [
+        _summary(each, found.fresh[each.ids], verdict)
+        for each, verdict in zip(evidence.closer, verdicts, strict=True)
+    ]
+    closer = {found.name(each.ids): each for each in evidence.closer}
     by_seat = {
-        name: {f"Seat {seat['seat']}": seat["win_share_change"] for seat in row["seats"]}
-        for name, row in standouts.items()
+        name: {f"Seat {seat}": change for seat, change in enumerate(_seat_changes(each), start=1)}
+        for name, each in closer.items()
     }
     seats = _section("seat", by_seat, f"With no twist, the verdict on the seats is {usual.word}.")
-    for row in seats.rows:
-        row["verdict"] = standouts[row["twists"]]["verdict"]
-    by_style = {name: row["styles"] for name, row in standouts.items()}
+    words = {
+        found.name(each.ids): verdict.word for each, verdict in zip(evidence.closer, verdicts, strict=True)
+    }
+    for row, name in zip(seats.rows, by_seat, strict=True):
+        row["verdict"] = words[name]
+    by_style = {name: _style_changes(each) for name, each in closer.items()}
     styles = _section("style", by_style, "At tables drawn by lot from the styles.")
     report.sections += [seats, styles]
     report.findings.append(f"{seats.title}. {styles.title}.")
 
 
-def _summary(row: Row, verdict: str) -> Row:
-    seats = enumerate(zip(row["seats"], row["seat_changes"], strict=True), 1)
+def _seat_changes(closer: Closer) -> list[Estimate]:
+    return [paired_change(each, is_share=True) for each in closer.seat_changes]
+
+
+def _style_changes(closer: Closer) -> dict[str, Estimate]:
+    return {name: paired_change(each, is_share=True) for name, each in closer.styles.items()}
+
+
+def _summary(closer: Closer, measured: Measured, verdict: Verdict) -> Row:
+    seats = enumerate(zip(closer.seats, _seat_changes(closer), strict=True), start=1)
     return {
-        "ids": row["ids"],
-        **{f"{name}_change": each for name, each in row["change"].items()},
-        "verdict": verdict,
+        "ids": closer.ids,
+        **{f"{name}_change": each for name, each in measured.change.of.items()},
+        "verdict": verdict.word,
         "seats": [
-            {"seat": n, "win_share": wins.share(), "win_share_change": paired_change(change, is_share=True)}
-            for n, (wins, change) in seats
+            {"seat": seat, "win_share": wins.share(), "win_share_change": change}
+            for seat, (wins, change) in seats
         ],
-        "styles": {name: paired_change(each, is_share=True) for name, each in row["styles"].items()},
+        "styles": _style_changes(closer),
     }
 
 
@@ -52,18 +67,17 @@ def _section(noun: str, cells: charts.Series, note: str) -> Section:
         for column, change in each.items()
         if not math.isnan(change.value)  # a style may have sat in no game
     }
-    sure = dict(zip(changes, discoveries([each.p_value for each in changes.values()]), strict=True))
     title = f"No {noun}'s win share clearly moves"
-    if any(sure.values()):
-        row, column = max(filter(sure.get, changes), key=lambda place: abs(changes[place].value))
+    if clear := clear_changes(changes):
+        row, column = max(clear, key=lambda place: abs(changes[place].value))
         title = (
-            f"Among the {noun}s, the largest shift in win share is {changes[row, column]} points, for "
+            f"Among the {noun}s, the largest shift in win share is {shown(changes[row, column])} points, for "
             f"{column.lower()} with {row}"
         )
     chart = heat_map(
         {wrapped(row): each for row, each in cells.items()},
         "Change in win share (points)",
-        greyed=[(wrapped(row), column) for (row, column), clear in sure.items() if not clear],
+        greyed=[(wrapped(row), column) for row, column in changes.keys() - clear],
     )
     table = [{"twists": row, **each} for row, each in cells.items()]
     return Section(f"{noun}s", title, f"On fresh seeds; grey is undecided. {note}", table, chart)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.games.handicap import Amounts, Handicap
-from balance.games.registry import Game
+from balance.games.spec import Costs, GameSpec
 from balance_sim.dinosaur_island.pack.schema import LENGTHS
 from balance_sim.dinosaur_island.pack.validation import SOLO, objective_choice
 from balance_sim.dinosaur_island.rules.limits import MAX_AMOUNT
@@ -47,17 +47,19 @@ _MONEY = Handicap(
     gift=4,
 )
 
-GAME = Game(
+SPEC = GameSpec(
     RULESET,
     ROSTER,
-    chunk_games=2_500,
-    bytes_a_seat={"games": 13, "seats": 56, "rounds": 17, "claims": 5},
-    decisions_a_seat=90,
-    tuning_games=1_400_000,
-    cheapness=1,
+    Costs(
+        chunk_games=2_500,
+        bytes_a_seat={"games": 13, "seats": 56, "rounds": 17, "claims": 5},
+        decisions_a_seat=90,
+        tuning_games=1_400_000,
+        seconds_a_game=_seconds_a_game,
+    ),
     variants={"objectives": LENGTHS},
-    lever=_MONEY,
-    seconds_a_game=_seconds_a_game,
-    reports_module="balance_reports.studies.dinosaur_island.game",
+    handicap=_MONEY,
     kinds={"lab_board": "lab_upgrade"},
+    measures_at="balance_reports.measure.dinosaur_island.figures:MEASURES",
+    report_at="balance_reports.studies.dinosaur_island.game:REPORT",
 )

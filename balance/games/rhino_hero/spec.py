@@ -3,7 +3,7 @@
 import numpy as np
 
 from balance.games.handicap import Amounts, Handicap
-from balance.games.registry import Game
+from balance.games.spec import Costs, GameSpec
 from balance_sim.rhino_hero.pack.validation import hands
 from balance_sim.rhino_hero.ruleset import RULESET
 from balance_sim.ruleset import Setup
@@ -35,16 +35,18 @@ _CARDS = Handicap(
     candidates=lambda setup: np.array(_extra_cards(setup)),
 )
 
-GAME = Game(
+SPEC = GameSpec(
     RULESET,
     ROSTER,
-    chunk_games=25_000,
-    bytes_a_seat={"games": 3, "seats": 6, "turns": 7},
-    decisions_a_seat=4,
-    tuning_games=12_000_000,
-    cheapness=10,
-    variants={},
-    lever=_CARDS,
-    seconds_a_game=lambda _: _SECONDS_A_GAME,
-    reports_module="balance_reports.studies.rhino_hero.game",
+    Costs(
+        chunk_games=25_000,
+        bytes_a_seat={"games": 3, "seats": 6, "turns": 7},
+        decisions_a_seat=4,
+        tuning_games=12_000_000,
+        games_factor=10,
+        seconds_a_game=lambda _: _SECONDS_A_GAME,
+    ),
+    handicap=_CARDS,
+    measures_at="balance_reports.measure.rhino_hero.figures:MEASURES",
+    report_at="balance_reports.studies.rhino_hero.game:REPORT",
 )

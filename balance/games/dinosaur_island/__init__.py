@@ -1,0 +1,18 @@
+"""Dinosaur Island's name and options."""
+
+from balance.base.flags import Flag
+from balance.games.entry import GameEntry
+
+ENTRY = GameEntry(
+    "dinosaur-island",
+    "balance.games.dinosaur_island.spec:SPEC",
+    (
+        Flag(
+            "objectives",
+            "LENGTH",
+            "short, medium (default) or long; or ids with commas.",
+            usual=("short", "medium", "long"),
+        ),
+        Flag("twists", "IDS", "random (default), none, or ids with commas."),
+    ),
+)

@@ -1,0 +1,82 @@
+"""Opens the folder that a run fills: a new one, or that of the run which it resumes."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from balance.base.flags import command_line
+from balance.engine.fingerprint import engine_build
+from balance.games.spec import GameSpec
+from balance.runs.request import Request
+from balance.store.folder import RunFolder
+from balance.store.locations import RUNS_FOLDER, locked, new_folder, remove_if_unused
+from balance.store.manifest import Manifest, StoredRequest
+from balance_sim.errors import InputError
+
+
+def open_folder(stack: ExitStack, request: Request, name: str, manifest: Manifest) -> RunFolder:
+    """The folder stays locked until the stack is closed."""
+    resumed, out = request.resumed, request.run.out
+    try:
+        path = resumed.path if resumed else new_folder(out, f"{request.study}-{name}")
+        if not resumed and out is None:
+            stack.callback(remove_if_unused, path)
+        stack.enter_context(locked(path))
+        folder = RunFolder(path, _carried_over(manifest, resumed.manifest) if resumed else manifest)
+        for place, original in request.setup.inputs.originals.items():
+            folder.write(place, original.read_bytes())
+        folder.save()
+    except OSError as error:
+        if resumed:
+            raise InputError(f"Cannot write to {resumed.path}: {error.strerror}.") from None
+        raise InputError(
+            f"Cannot write to {out or RUNS_FOLDER}: {error.strerror}. Try another --out."
+        ) from None
+    return folder
+
+
+def new_manifest(
+    request: Request,
+    game: GameSpec,
+    flags: Mapping[str, Any],
+    arguments: Sequence[str],
+    options: BaseModel | None,
+    *,
+    keep_rows: bool,
+) -> Manifest:
+    """`flags` and `arguments` play the same study again, and `options` are for its report."""
+    keywords = {**flags, "keep_rows": keep_rows or None, "png": request.run.png or None}
+    return Manifest(
+        version=version("boardgame-balance"),
+        build=engine_build(),
+        study=request.study,
+        game=game.name,
+        seed=flags["seed"],
+        command=command_line(request.study, *arguments, **flags),
+        request=StoredRequest(
+            arguments=list(arguments),
+            keywords=json.loads(json.dumps(keywords, default=_as_json)),
+            inputs=request.setup.inputs.places,
+        ),
+        options=options.model_dump() if options else {},
+        styles=game.roster.style_weights(),
+        packs=[],
+        strategies=[],
+        scenarios=[],
+    )
+
+
+def _carried_over(manifest: Manifest, earlier: Manifest) -> Manifest:
+    """The earlier scenarios stay until they are played again, so that a second stop loses none of them."""
+    kept = ("version", "build", "packs", "strategies", "scenarios")
+    return manifest.but(**{name: getattr(earlier, name) for name in kept})
+
+
+def _as_json(value: Any) -> Any:
+    """A path, or a NumPy number, as JSON can hold it."""
+    return value.as_posix() if isinstance(value, Path) else value.item()

@@ -1,0 +1,91 @@
+"""From the options that the user gave to a scenario."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from balance.base.inputs import Inputs
+from balance.base.options import Changes, Names, change_list, names
+from balance.games.registry import DEFAULT_GAME, GAMES, game_named
+from balance.games.spec import GameSpec
+from balance.scenarios.scenario import Scenario, valid_setup
+from balance_sim.errors import InputError
+from balance_sim.packs.loading import load_pack
+from balance_sim.packs.model import Pack
+from balance_strategies.roster import DEFAULT
+
+_USUAL_PLAYERS = 3
+
+
+@dataclass(frozen=True)
+class ScenarioOptions:
+    game: str = DEFAULT_GAME
+    players: int | None = None
+    strategy: Names = DEFAULT
+    pack: str | Path | None = None
+    set: Changes = ()
+    game_options: Mapping[str, Any] = field(default_factory=dict)  # those that were given
+    plain_python: bool = False
+    inputs: Inputs = field(default_factory=Inputs, compare=False)
+
+    @property
+    def player_count(self) -> int:
+        allowed = game_named(self.game).rules.players
+        return min(max(_USUAL_PLAYERS, allowed[0]), allowed[-1]) if self.players is None else self.players
+
+    def spec(self) -> GameSpec:
+        """The game; in a resumed run, with the styles that the run began with."""
+        game = game_named(self.game)
+        return replace(game, roster=replace(game.roster, kept_styles=self.inputs.styles))
+
+    def user_pack(self) -> Pack:
+        """The shipped pack, under `--pack` and `--set`."""
+        schema = game_named(self.game).rules.schema
+        folder = None if self.pack is None else self.inputs.pack_folder(schema, self.pack)
+        return load_pack(schema, folder, change_list(self.set))
+
+    def scenario(self) -> Scenario:
+        game = self.spec()
+        try:
+            pack = self.user_pack()
+        except InputError:
+            other = likely_game(Path(self.pack).expanduser()) if self.pack else None
+            if other and other.name != game.name:
+                raise InputError(
+                    f"{self.pack} is a pack of {other.rules.title}. Use it with --game {other.name}."
+                ) from None
+            raise
+        setup = valid_setup(game, self.player_count, pack, self.game_options)
+        return Scenario(game, setup, ()).played_by(self.strategy, self.inputs, plain=self.plain_python)
+
+    def flags(self) -> dict[str, Any]:
+        """The same, as keywords for `command_line`."""
+        game_options = {
+            name: ",".join(map(str, value)) or "none" if isinstance(value, list | tuple) else value
+            for name, value in self.game_options.items()
+        }
+        return {
+            "game": None if self.game == DEFAULT_GAME else self.game,
+            "players": self.player_count,
+            **game_options,
+            "strategy": ",".join(names(self.strategy)),
+            "pack": self.pack,
+            "set": change_list(self.set),
+            "plain_python": self.plain_python,
+        }
+
+
+def likely_game(folder: Path) -> GameSpec | None:
+    """The game whose tables the folder holds, or failing that, whose settings it reads as."""
+    stems = {each.name.lower().partition(".")[0] for each in folder.glob("*")}
+    games = [game_named(name) for name in GAMES]
+    for game in games:
+        if stems & game.rules.schema.tables.keys():
+            return game
+    for game in games:
+        with suppress(InputError):
+            load_pack(game.rules.schema, folder)
+            return game
+    return None

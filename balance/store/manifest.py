@@ -1,0 +1,163 @@
+"""`run.json`: what a run was asked for, and each scenario that it played."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
+
+from balance.scenarios.scenario import ScenarioRecord
+from balance.store import format1
+from balance_sim.errors import InputError, shortened
+from balance_sim.packs.model import Model
+from balance_strategies.roster import Strategy
+
+RUN_FORMAT = 2
+MANIFEST = "run.json"
+
+TableName = Annotated[str, Field(pattern=r"^\w+$")]  # it names a folder
+
+
+class StoredRequest(Model):
+    """How to call the study again."""
+
+    arguments: list[str]
+    keywords: dict[str, Any]
+    inputs: dict[str, str]  # for each of the user's paths as given, the place of its copy
+
+
+class StoredScenario(Model):
+    name: str
+    seed: NonNegativeInt
+    games: NonNegativeInt  # that have been played
+    chunk_games: PositiveInt
+    tables: tuple[TableName, ...] = ()  # of rows, that are kept
+    key: str  # a hash of what is played, to which each chunk's checksum is tied
+    checked_games: PositiveInt
+    check: str  # the checksum of the moves and scores of that many games
+    game: str
+    rules_version: int
+    pack_hash: str
+    players: PositiveInt
+    options: dict[str, Any]
+    strategies: Annotated[list[NonNegativeInt], Field(min_length=1)]  # places in the manifest's list
+    pack: NonNegativeInt  # likewise
+
+
+class Timing(Model):
+    play_seconds: float
+    games_played: NonNegativeInt
+    threads: PositiveInt
+
+
+class Manifest(Model):
+    format: int = RUN_FORMAT
+    version: str  # of the product that began the run
+    build: str  # likewise. It stays when another build goes on, since the keys depend on it
+    study: str
+    game: str
+    seed: NonNegativeInt
+    command: str
+    request: StoredRequest
+    options: dict[str, Any]  # of its report; each study has a model of them
+    styles: dict[str, dict[str, float]]  # the built-in ones, as they were when the run began
+    packs: list[dict[str, Any]]  # each once, since scenarios share them
+    strategies: list[Strategy]
+    scenarios: list[StoredScenario]
+    evidence: dict[str, str] = Field(default_factory=dict)  # each file's hash
+    games: NonNegativeInt | None = None  # in all; with `timing`, only once it is finished
+    timing: Timing | None = None
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        for each in self.scenarios:
+            if each.pack >= len(self.packs) or max(each.strategies) >= len(self.strategies):
+                raise ValueError(f"the scenario '{each.name}' names a pack or a strategy that is not there")
+        if self.timing and (self.games is None or not self.scenarios):
+            raise ValueError("it says that the run is finished, and lists no games")
+        return self
+
+    def record_of(self, stored: StoredScenario) -> ScenarioRecord:
+        return ScenarioRecord(
+            game=stored.game,
+            rules_version=stored.rules_version,
+            pack_hash=stored.pack_hash,
+            players=stored.players,
+            options=stored.options,
+            strategies=[self.strategies[place] for place in stored.strategies],
+            pack=self.packs[stored.pack],
+        )
+
+    def but(self, **changes: Any) -> "Manifest":
+        return self.model_copy(update=changes)
+
+    def with_scenario(self, place: int, record: ScenarioRecord, **played: Any) -> "Manifest":
+        """The same with a scenario at that place in the list, instead of any that was there."""
+        packs, strategies = list(self.packs), list(self.strategies)
+        places = {
+            "pack": _place_in(packs, record.pack),
+            "strategies": [_place_in(strategies, each) for each in record.strategies],
+        }
+        stored = StoredScenario.model_validate(played | dict(record) | places)
+        scenarios = [*self.scenarios[:place], stored, *self.scenarios[place + 1 :]]
+        return self.but(packs=packs, strategies=strategies, scenarios=scenarios)
+
+    def with_only(self, scenarios: Sequence[StoredScenario]) -> "Manifest":
+        """The same with these scenarios, and no pack or strategy that they do not use."""
+        packs = list(dict.fromkeys(each.pack for each in scenarios))
+        strategies = list(dict.fromkeys(place for each in scenarios for place in each.strategies))
+        renumbered = [
+            each.model_copy(
+                update={
+                    "pack": packs.index(each.pack),
+                    "strategies": list(map(strategies.index, each.strategies)),
+                }
+            )
+            for each in scenarios
+        ]
+        return self.but(
+            packs=[self.packs[place] for place in packs],
+            strategies=[self.strategies[place] for place in strategies],
+            scenarios=renumbered,
+        )
+
+
+def _place_in(shared: list[Any], part: Any) -> int:
+    if part not in shared:
+        shared.append(part)
+    return shared.index(part)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    try:
+        content = json.loads(path.read_bytes())
+        version = content["format"]
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        raise InputError(f"{path} is damaged and cannot be read.") from None
+    if version not in (format1.FORMAT, RUN_FORMAT):
+        raise InputError(
+            f"{folder} is in run format {version}; this version reads formats up to {RUN_FORMAT}."
+        )
+    return parsed(
+        Manifest, format1.upgraded_manifest(content) if version == format1.FORMAT else content, path
+    )
+
+
+Kind = TypeVar("Kind", bound=BaseModel)
+
+
+def parsed(kind: type[Kind], content: Any, path: Path) -> Kind:
+    """The content of one of a run's files as its model, or a plain error."""
+    try:
+        return kind.model_validate(content)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = shortened(".".join(map(str, first["loc"])))
+        problem = f"its '{place}' is not as it should be"
+        if first["type"] == "missing":
+            problem = f"it has no '{place}'"
+        elif not place and first["type"] == "value_error":
+            problem = shortened(str(first["ctx"]["error"]), 200)
+        raise InputError(f"{path} is damaged: {problem}.") from None

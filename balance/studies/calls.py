@@ -1,0 +1,106 @@
+"""Calls a study: sorts its keywords into the shared options and its own, and builds its public function."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import fields
+from functools import cache
+from importlib import import_module
+from inspect import Parameter, Signature, signature
+from typing import Any
+
+from balance.base.inputs import Inputs
+from balance.games.registry import DEFAULT_GAME
+from balance.runs.publish import Present
+from balance.runs.request import Request, RunOptions
+from balance.runs.result import Result
+from balance.scenarios.options import ScenarioOptions
+from balance.store.folder import RunFolder
+from balance.studies.catalogue import STUDIES, Study
+from balance_sim.errors import require, unknown
+from balance_sim.tables import word
+
+_RUN_KEYWORDS = tuple(each.name for each in fields(RunOptions))
+_SHARED_KEYWORDS = tuple(each.name for each in fields(ScenarioOptions))
+
+
+def study_of(folder: RunFolder) -> Study:
+    name = folder.manifest.study
+    require(name in STUDIES, f"{folder.path} is a run of '{name}', which this version does not have.")
+    return STUDIES[name]
+
+
+def present_of(study: Study) -> Present:
+    present: Present = import_module(study.module).present
+    return present
+
+
+def _function_of(study: Study) -> Callable[..., Result]:
+    function: Callable[..., Result] = getattr(import_module(study.module), study.name)
+    return function
+
+
+def _own_parameters(study: Study) -> list[Parameter]:
+    """The parameters of the study's function, after the request."""
+    return list(signature(_function_of(study)).parameters.values())[1:]
+
+
+def call_study(
+    study: Study, arguments: Sequence[Any], keywords: Mapping[str, Any], resumed: RunFolder | None = None
+) -> Result:
+    own = [each.name for each in _own_parameters(study) if each.kind != Parameter.VAR_POSITIONAL]
+    setup = [flag.keyword for flag in study.setup_flags()]
+    for name in keywords:
+        if name not in (*own, *setup, *_RUN_KEYWORDS):
+            raise unknown(f"option of {study.name}", name, [*setup, *own, *_RUN_KEYWORDS])
+
+    def given(names: Iterable[str]) -> dict[str, Any]:
+        return {name: keywords[name] for name in names if name in keywords}
+
+    request = Request(
+        study.name,
+        _scenario_options(study, given(setup), resumed),
+        RunOptions(**given(_RUN_KEYWORDS)),
+        resumed,
+    )
+    return _function_of(study)(request, *arguments, **given(own))
+
+
+def _scenario_options(study: Study, given: Mapping[str, Any], resumed: RunFolder | None) -> ScenarioOptions:
+    shared = {name: value for name, value in given.items() if name in _SHARED_KEYWORDS}
+    game_options = {name: value for name, value in given.items() if name not in shared and value is not None}
+    if study.game:
+        asked = shared.get("game", study.game)
+        require(
+            word(asked) == word(study.game),
+            f"{study.name} is a study of {study.game} only, not of '{asked}'.",
+        )
+        shared["game"] = study.game
+    inputs = Inputs()
+    if resumed:
+        inputs = Inputs(resumed.path, resumed.manifest.request.inputs, styles=resumed.manifest.styles)
+    return ScenarioOptions(**shared, game_options=game_options, inputs=inputs)
+
+
+def public_function(name: str) -> Callable[..., Result]:
+    """`balance.NAME`. Its signature lists the options of the games that are registered now."""
+    return _public_function(name, tuple(flag.keyword for flag in STUDIES[name].setup_flags()))
+
+
+@cache
+def _public_function(name: str, setup: tuple[str, ...]) -> Callable[..., Result]:
+    study = STUDIES[name]
+
+    def function(*arguments: Any, **keywords: Any) -> Result:
+        return call_study(study, arguments, keywords)
+
+    defaults = vars(ScenarioOptions(study.game or DEFAULT_GAME)) | vars(RunOptions())
+    shared = [
+        Parameter(each, Parameter.KEYWORD_ONLY, default=defaults.get(each))
+        for each in (*setup, *_RUN_KEYWORDS)
+    ]
+    parameters = sorted(
+        [*shared[: len(setup)], *_own_parameters(study), *shared[len(setup) :]], key=lambda each: each.kind
+    )
+    function.__signature__ = Signature(parameters, return_annotation=Result)  # type: ignore[attr-defined]
+    function.__module__, function.__name__, function.__qualname__ = "balance", name, name
+    function.__doc__ = _function_of(study).__doc__
+    return function

@@ -1,0 +1,14 @@
+"""`report`: builds a run's report again, without playing."""
+
+from pathlib import Path
+
+from balance.runs.publish import publish
+from balance.runs.result import Result
+from balance.store.folder import RunFolder
+from balance.studies.calls import present_of, study_of
+
+
+def report(run: str | Path, *, png: bool = False, open: bool = False) -> Result:
+    """Build a run's report again, without playing."""
+    folder = RunFolder.open(run).finished()
+    return publish(folder, present_of(study_of(folder)), png=png, show=open)

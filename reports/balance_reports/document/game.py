@@ -1,0 +1,25 @@
+"""What the general reports say of one game, beyond the seats' wins. All of it is optional."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from balance_reports.document.report import Report
+from balance_reports.measure.game import WINS_ONLY, GameMeasures
+from balance_reports.measure.rows import Rows
+from balance_reports.measure.scenario_info import ScenarioInfo
+
+
+@dataclass(frozen=True)
+class GameReport:
+    measures: GameMeasures = WINS_ONLY
+    # Adds the game's own findings, sections and summary keys to the report of `simulate`.
+    simulate: Callable[[Report, Rows, ScenarioInfo], None] = lambda report, rows, info: None
+    basis: Callable[[ScenarioInfo], dict[str, str]] = lambda _: {}  # stand-ins and rulings, by heading
+    caveat: Callable[[ScenarioInfo], list[str]] = lambda _: []  # the closing finding, on what is estimated
+    profile_note: str = "For an average seat."
+    profile_unit: str = "points"
+    margin_unit: str = "points"  # of a seat's lead over its best rival
+    too_good: float = 1.0  # the lead that a piece must add to be called so
+
+
+PLAIN_REPORT = GameReport()

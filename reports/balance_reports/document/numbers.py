@@ -1,0 +1,47 @@
+"""Estimates as they are written, with no more decimals than their intervals support."""
+
+import math
+
+from balance_reports.stats.estimates import ROUNDING_ERROR, Estimate
+
+_MOST_DECIMALS = 2
+_LARGE, _NEARLY_ALL = 10, 0.999
+_LOPSIDED = 0.25  # an interval whose arms differ by more than this part is written as a range
+
+
+def shown(estimate: Estimate) -> str:
+    """The value, and its interval in brackets."""
+    return f"{rounded(estimate)} ({interval(estimate)})"
+
+
+def rounded(estimate: Estimate) -> str:
+    """The value alone."""
+    if math.isnan(estimate.value):
+        return "–"
+    number = _number(estimate, estimate.value, "+" if estimate.kind.endswith("change") else "")
+    return f"{number}%" if estimate.kind == "share" else number
+
+
+def interval(estimate: Estimate) -> str:
+    if not math.isfinite(estimate.half_width):
+        return "too few games for an interval"
+    lean = abs(estimate.high + estimate.low - 2 * estimate.value)
+    if lean > _LOPSIDED * estimate.half_width + ROUNDING_ERROR:
+        return f"{_number(estimate, estimate.low)} to {_number(estimate, estimate.high)}"
+    # Rounded up, so that a narrow interval never reads as none.
+    step = 10.0 ** -_decimals(estimate) / estimate.scale
+    return f"±{_number(estimate, math.ceil(estimate.half_width / step - ROUNDING_ERROR) * step)}"
+
+
+def _decimals(estimate: Estimate) -> int:
+    value, width = estimate.value * estimate.scale, estimate.half_width * estimate.scale
+    if not 0 < width < math.inf:
+        return 0 if float(value).is_integer() else 1
+    # A second decimal is clutter on a large figure, unless it is what keeps a share from reading 100%.
+    nearly_all = estimate.kind == "share" and estimate.value > _NEARLY_ALL
+    most = _MOST_DECIMALS - 1 if abs(value) >= _LARGE and not nearly_all else _MOST_DECIMALS
+    return min(most, max(0, math.ceil(-math.log10(width / 2))))
+
+
+def _number(estimate: Estimate, number: float, sign: str = "") -> str:
+    return f"{number * estimate.scale:{sign}z,.{_decimals(estimate)}f}".replace("-", "−")

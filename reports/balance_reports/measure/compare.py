@@ -1,0 +1,109 @@
+"""The evidence of `compare`."""
+
+from collections.abc import Sequence
+
+from balance_reports.measure.evidence import Evidence
+from balance_reports.measure.figures import Figure, Figures, differences, samples_of
+from balance_reports.measure.game import GameMeasures
+from balance_reports.measure.rows import Rows
+from balance_reports.measure.trials import PieceTrials
+from balance_reports.stats.changes import unpaired_change
+from balance_reports.stats.estimates import Estimate, Sample
+
+
+class FigureChange(Evidence):
+    before: Sample
+    after: Sample
+    plain_change: Estimate
+    change: Estimate  # for a seat, beyond the change in an equal share
+    size: float  # what is sure of the change, in standard deviations of a game
+
+
+class Retuned(Evidence):
+    figures: dict[str, FigureChange]  # with each side played by its own tuned players
+    adapting_gains: Estimate | None  # a lone tuned player's wins under the change, less those without it
+    tuning_games: int  # for each side
+
+
+class ChangeEvidence(Evidence):
+    name: str
+    figures: dict[str, FigureChange]
+    at: tuple[float, ...] = ()  # the values of the swept keys
+    retuned: Retuned | None = None
+
+
+class EditedCard(Evidence):
+    change: str  # its name
+    id: str
+    name: str
+    before: PieceTrials
+    after: PieceTrials
+    styles: dict[str, Sample]  # the change in each one's win share
+
+
+class CompareEvidence(Evidence):
+    changes: list[ChangeEvidence]
+    sweeps: tuple[str, ...]  # the keys that were swept
+    paired: bool
+    headline_change: int  # its place in `changes`
+    headline_figure: str
+    checks: dict[str, Estimate]  # by lineup; empty if the change is one of strategy
+    cards: list[EditedCard]
+
+
+def beyond_level(figure: Figure, change: Estimate, level_change: float) -> Estimate:
+    """Every seat wins less when a player joins. Only the change in its gap from an equal share is news."""
+    return change.shifted(-level_change, change.kind) if figure.seat else change
+
+
+def gather(
+    changed: Rows, baseline: Rows, figures: Figures, *, paired: bool, level_change: float
+) -> dict[str, FigureChange]:
+    before, after = samples_of(baseline, figures), samples_of(changed, figures)
+    by_game = differences(changed, baseline, figures) if paired else {}
+    found = {}
+    for name, figure in figures.items():
+        if paired:
+            plain = figure.change(by_game[name])
+        else:
+            plain = unpaired_change(after[name], before[name], is_share=figure.is_share)
+        change = beyond_level(figure, plain, level_change)
+        found[name] = FigureChange(
+            before=before[name],
+            after=after[name],
+            plain_change=plain,
+            change=change,
+            size=_size(change, before[name], after[name]),
+        )
+    return found
+
+
+def _size(change: Estimate, before: Sample, after: Sample) -> float:
+    sure = min(abs(change.low), abs(change.high)) if change.excludes(0) else 0.0
+    return float(sure / (max(before.variance, after.variance) ** 0.5 or 1.0))
+
+
+def headline(changes: Sequence[ChangeEvidence]) -> tuple[int, str]:
+    """The place of the change, and the name of the figure, that moved most."""
+    places = [(index, name) for index, change in enumerate(changes) for name in change.figures]
+    return max(places, key=lambda place: changes[place[0]].figures[place[1]].size)
+
+
+def headline_figures(
+    changed: Rows, baseline: Rows, figures: Figures, first: str, level_change: float
+) -> dict[str, Estimate]:
+    """Each figure's change by its label, with that of the figure `first` first."""
+    by_game = differences(changed, baseline, figures)
+    return {
+        f"The change in {figures[name].label.lower()}": beyond_level(
+            figures[name], figures[name].change(by_game[name]), level_change
+        )
+        for name in dict.fromkeys([first, *figures])
+    }
+
+
+def widest(changed: Rows, baseline: Rows, game: GameMeasures, players: int) -> float:
+    """The largest half-width of a change in a seat's win share, in points; for one player, in the score."""
+    figures = dict(list(game.figures_at(players).items())[:players])
+    changes = differences(changed, baseline, figures).values()
+    return max(each.mean().half_width for each in changes) * (100 if players > 1 else 1)

@@ -1,0 +1,29 @@
+"""What the general studies measure of one game, beyond the seats' wins. All of it is optional."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from balance_reports.measure.figures import Figure, Figures, seat_figures
+from balance_reports.measure.scenario_info import ScenarioInfo
+
+SeatFigures = Mapping[str, pl.Expr]  # by name, over the `seats` rows
+
+
+@dataclass(frozen=True)
+class GameMeasures:
+    figures: Figures = field(default_factory=dict)  # the headline ones
+    solo_figures: Figures = field(default_factory=dict)
+    profile: SeatFigures = field(default_factory=dict)  # how a player earns their wins
+    openings: Callable[[ScenarioInfo], SeatFigures] = lambda _: {}  # what a seat may get at the start
+    stalled: pl.Expr | None = None  # over the `games` rows: whether a limit cut the game short
+
+    def figures_at(self, players: int) -> dict[str, Figure]:
+        """Every headline figure for that many players, with the one that matters most first."""
+        if players == 1 and self.solo_figures:
+            return dict(self.solo_figures)
+        return {**seat_figures(players), **self.figures}
+
+
+WINS_ONLY = GameMeasures()

@@ -1,0 +1,41 @@
+"""A scenario as plain values, since this package knows no rules."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+PieceInfo = Mapping[str, Any]  # a row of one of the pack's tables, with its `label` and `text`
+
+
+@dataclass(frozen=True)
+class SettingInfo:
+    value: Any
+    low: float | None  # with `high`, the plausible range of an estimate
+    high: float | None
+
+
+@dataclass(frozen=True)
+class ScenarioInfo:
+    title: str  # the game's
+    phrases: Mapping[str, str]  # that describe the set-up, by topic: "players", and the game's own
+    strategies: Sequence[str]  # by seat
+    is_mixed: bool  # whether each game draws its players by lot
+    options: Mapping[str, Any]
+    settings: Mapping[str, SettingInfo]  # by dotted key
+    pieces: Mapping[str, Sequence[PieceInfo]]  # by table
+    changes: Sequence[str] = ()  # from the shipped pack
+
+    @property
+    def description(self) -> str:
+        return ", ".join(self.phrases.values())
+
+    @property
+    def players(self) -> int:
+        return len(self.strategies)
+
+    @property
+    def equal_players(self) -> bool:
+        return len(set(self.strategies)) == 1
+
+    def setting(self, key: str) -> Any:
+        return self.settings[key].value

@@ -1,0 +1,54 @@
+"""How a figure varies between plausible packs, and whether a verdict survives that."""
+
+import math
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import chdtrc
+
+from balance_reports.stats.estimates import ALPHA, Estimate, Z
+from balance_reports.stats.verdicts import holm
+
+
+@dataclass(frozen=True)
+class Spread:
+    """How a figure varies between packs, with the luck of their games taken out."""
+
+    deviation: float
+    p_value: float  # of packs that differ by luck alone
+    extent: Estimate  # the mean, with the lowest and highest pack
+
+
+def spread_of(packs: Sequence[Estimate]) -> Spread:
+    """Each pack had its own seed, so the variance between them is theirs plus that of sampling."""
+    known = [each for each in packs if math.isfinite(each.half_width) and math.isfinite(each.value)]
+    if len(known) < 2:
+        return Spread(0.0, 1.0, replace(packs[0], low=-math.inf, high=math.inf))
+    values = np.array([each.value for each in known])
+    noise, seen = float(np.mean([(each.half_width / Z) ** 2 for each in known])), float(values.var(ddof=1))
+    p_value = float(chdtrc(len(values) - 1, (len(values) - 1) * seen / noise)) if noise else float(seen == 0)
+    real = max(0.0, seen - noise) if p_value < ALPHA else 0.0
+    shrunk = values.mean() + (values - values.mean()) * math.sqrt(real / seen if real else 0)
+    extent = Estimate(float(values.mean()), float(shrunk.min()), float(shrunk.max()), packs[0].kind)
+    return Spread(math.sqrt(real), p_value, extent)
+
+
+def survives(found: Estimate, packs: Sequence[Estimate], thresholds: Sequence[float]) -> tuple[str, int]:
+    """The word, and how many packs clearly agree. One that clearly disagrees, after correction, breaks it."""
+    side = bisect(thresholds, found.value)
+    if bisect(thresholds, found.low) != bisect(thresholds, found.high):
+        return "cannot tell", 0
+    agree = sum(bisect(thresholds, each.low) == bisect(thresholds, each.high) == side for each in packs)
+    beyond = [
+        min(
+            each.shifted(-edge, "change").p_value
+            for edge in thresholds
+            if min(found.value, each.value) <= edge <= max(found.value, each.value)
+        )
+        if bisect(thresholds, each.value) != side
+        else 1.0
+        for each in packs
+    ]
+    return "does not hold" if any(holm(beyond)) else "holds" if agree == len(packs) else "cannot tell", agree

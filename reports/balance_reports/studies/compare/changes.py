@@ -1,0 +1,43 @@
+"""What the parts of the report share: which changes are clear, and how one is written."""
+
+from collections.abc import Iterable
+
+from balance_reports.document.numbers import shown
+from balance_reports.document.report import Row
+from balance_reports.measure.compare import ChangeEvidence, CompareEvidence
+from balance_reports.measure.figures import Figure, Figures
+from balance_reports.stats.estimates import Estimate
+from balance_reports.stats.verdicts import clear_changes
+
+
+class Changes:
+    """The evidence, with the correction for the number of figures and changes made once."""
+
+    def __init__(self, evidence: CompareEvidence, figures: Figures) -> None:
+        self.each, self.figures, self.sweeps = evidence.changes, figures, evidence.sweeps
+        found = {(each.name, name): cell.change for each in self.each for name, cell in each.figures.items()}
+        self._clear = set(clear_changes(found))
+
+    def is_clear(self, change: ChangeEvidence, figure: str) -> bool:
+        return (change.name, figure) in self._clear
+
+    def clear_figures(self, change: ChangeEvidence) -> list[str]:
+        return [name for name in change.figures if self.is_clear(change, name)]
+
+    def seats_among(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if self.figures[name].seat]
+
+    def row(self, change: ChangeEvidence, name: str) -> Row:
+        figure, cell = self.figures[name], change.figures[name]
+        return {
+            "with": change.name,
+            "figure": figure.label,
+            "before": figure.estimate(cell.before),
+            "after": figure.estimate(cell.after),
+            "change": cell.change,
+            "clear": self.is_clear(change, name),
+        }
+
+
+def told(figure: Figure, change: Estimate) -> str:
+    return f"{shown(change)}{' points' if figure.is_share else ''} in {figure.label.lower()}"

@@ -1,0 +1,174 @@
+"""The report on what changes do."""
+
+from collections.abc import Mapping
+
+from balance_reports.document import charts
+from balance_reports.document.game import GameReport
+from balance_reports.document.numbers import shown
+from balance_reports.document.prose import change_axis, counted, listed
+from balance_reports.document.report import Report, Row, Section
+from balance_reports.measure.compare import ChangeEvidence, CompareEvidence, FigureChange, Retuned
+from balance_reports.measure.figures import Figures
+from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.studies.compare.cards import add_edited_cards
+from balance_reports.studies.compare.changes import Changes, told
+from balance_reports.studies.compare.figures import figure_sections
+from balance_reports.studies.sections.basis import basis
+from balance_reports.studies.sections.robustness import add_checks, has_other_players
+
+_MOST_TOLD = 3  # changes, and figures of one change
+_FEWEST_FINDINGS = 3
+_OTHER_COUNT = "With another number of players, a seat's change is that of its gap from an equal share."
+
+
+def compare_report(evidence: CompareEvidence, game: GameReport, info: ScenarioInfo) -> Report:
+    changes = Changes(evidence, game.measures.figures_at(info.players))
+    top, figure = changes.each[evidence.headline_change], changes.figures[evidence.headline_figure]
+    report = Report(
+        f"{info.title}: what does the change do?",
+        f"against {info.description}",
+        basis=basis(game, info, checked=has_other_players(evidence.checks)),
+    )
+    report.basis["Pairing"] = (
+        "Both sides played the same seeds, and each interval is that of the difference game by game."
+        if evidence.paired
+        else "The runs have different seeds, so they are compared unpaired, with wider intervals."
+    ) + " A change is called clear only after correcting for the number of figures and changes."
+    report.summary |= {
+        "paired": evidence.paired,
+        "changes": [_summary(changes, each) for each in changes.each],
+    }
+    report.findings += _findings(changes, 1 if top.retuned or evidence.cards else _MOST_TOLD)
+    if any(map(_changes_player_count, changes.each)):
+        report.findings[0] += f" {_OTHER_COUNT}"
+        report.basis["Seats"] = _OTHER_COUNT
+    report.sections += figure_sections(changes)
+    if top.retuned:
+        _add_retuned(report, changes, top, top.retuned, evidence.headline_figure)
+    report.sections.append(_every_figure(changes))
+    if evidence.cards:
+        add_edited_cards(report, evidence.cards, game)
+    if evidence.checks:
+        what = f"The change in {figure.label.lower()} with {top.name}"
+        add_checks(report, what, "points" if figure.is_share else "", evidence.checks)
+    else:
+        report.findings.append(
+            "The largest change is one of strategy, so it was not checked with other players."
+        )
+    report.findings += game.caveat(info)
+    if len(report.findings) < _FEWEST_FINDINGS:
+        report.findings.append(report.basis["Pairing"])
+    report.games_to_replay["A game before the change"] = 1
+    return report
+
+
+def _changes_player_count(change: ChangeEvidence) -> bool:
+    seat = change.figures.get("seat_1")
+    return seat is not None and seat.change.value != seat.plain_change.value
+
+
+def _summary(changes: Changes, change: ChangeEvidence) -> Row:
+    summary = {
+        "with": change.name,
+        **_spelt_out(change.figures, changes.figures),
+        "clear": changes.clear_figures(change),
+    }
+    if change.retuned:
+        summary["retuned"] = _spelt_out(change.retuned.figures, changes.figures)
+        summary["adapting_gains"] = change.retuned.adapting_gains
+    return summary
+
+
+def _spelt_out(found: Mapping[str, FigureChange], figures: Figures) -> Row:
+    seats = [
+        {
+            "seat": figures[name].seat,
+            "win_share": cell.after.share(),
+            "win_share_change": cell.plain_change,
+            "gap_change": cell.change,
+        }
+        for name, cell in found.items()
+        if figures[name].seat
+    ]
+    others = {name: cell for name, cell in found.items() if not figures[name].seat}
+    return {
+        "seats": seats,
+        **{name: figures[name].estimate(cell.after) for name, cell in others.items()},
+        **{f"{name}_change": cell.change for name, cell in others.items()},
+    }
+
+
+def _findings(changes: Changes, most: int) -> list[str]:
+    if len(changes.each) <= most:
+        return [_finding(changes, each) for each in changes.each]
+    ranked = sorted(
+        changes.each, key=lambda each: max(cell.size for cell in each.figures.values()), reverse=True
+    )
+    largest = ranked[: max(1, most - 1)]
+    moved = sum(bool(changes.clear_figures(each)) for each in changes.each)
+    opening = (
+        f"{moved} of the {len(changes.each)} changes clearly move some figure; the largest "
+        f"{'follow' if len(largest) > 1 else 'follows'}."
+    )
+    return [opening, *(_finding(changes, each) for each in largest)]
+
+
+def _finding(changes: Changes, change: ChangeEvidence) -> str:
+    found, figures = change.figures, changes.figures
+    if all(cell.change.half_width == 0 == cell.change.value for cell in found.values()):
+        return (
+            f"With {change.name}, no figure differs in any game. Either that changes nothing, or these "
+            "players never used it."
+        )
+    clear = sorted(changes.clear_figures(change), key=lambda name: -found[name].size)
+    seats = changes.seats_among(found)
+    seat = max(seats, key=lambda name: abs(found[name].change.value), default=next(iter(found)))
+    if not clear:
+        shift = "largest shift among the seats" if seats else "shift"
+        return f"With {change.name}, no figure clearly moves; the {shift} is {told(figures[seat], found[seat].change)}."
+    named = clear[:_MOST_TOLD]
+    if seat in clear and seat not in named:
+        named.append(seat)
+    largest = listed(told(figures[name], found[name].change) for name in named)
+    level = "" if seat in clear or not seats else " No seat's win share clearly moves."
+    return f"With {change.name}, the largest changes are {largest}.{level}"
+
+
+def _every_figure(changes: Changes) -> Section:
+    table = [changes.row(each, name) for each in changes.each for name in each.figures]
+    title = f"{sum(row['clear'] for row in table)} of {counted(len(table), 'figure')} clearly move"
+    return Section("changes", title, "A change in a share is in points.", table)
+
+
+def _add_retuned(report: Report, changes: Changes, top: ChangeEvidence, retuned: Retuned, name: str) -> None:
+    figure = changes.figures[name]
+    adapted = told(figure, retuned.figures[name].change)
+    finding = (
+        f"With both sides retuned on {retuned.tuning_games:,} games each, {top.name} gives {adapted}, "
+        f"against {shown(top.figures[name].change)} with frozen players."
+    )
+    if retuned.adapting_gains:
+        finding += (
+            f" Adapting alone is worth {shown(retuned.adapting_gains)} points of win share more under the "
+            "change than without it."
+        )
+    report.findings.append(finding)
+    frozen = {each.name: each.figures for each in changes.each}
+    tuned = {each.name: each.retuned.figures for each in changes.each if each.retuned}
+    table = [
+        {
+            "with": change,
+            "figure": changes.figures[key].label,
+            "frozen": cell.change,
+            "retuned": tuned[change][key].change,
+        }
+        for change, found in frozen.items()
+        for key, cell in found.items()
+    ]
+    series = {
+        label: {change: found[name].change for change, found in side.items() if name in found}
+        for label, side in (("Frozen players", frozen), ("Retuned players", tuned))
+    }
+    note = "The intervals leave out the luck of the tuning itself: run it with another --seed to see that."
+    chart = charts.dots(series, change_axis(figure))
+    report.sections.append(Section("retuned", f"With players who adapt: {adapted}", note, table, chart))

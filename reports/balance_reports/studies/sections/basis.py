@@ -1,0 +1,23 @@
+"""What a result rests on."""
+
+from balance_reports.document.game import GameReport
+from balance_reports.document.prose import who_played
+from balance_reports.measure.scenario_info import ScenarioInfo
+
+
+def basis(game: GameReport, info: ScenarioInfo, *, checked: bool = False) -> dict[str, str]:
+    """By heading: sampling error, the players and the data, kept apart."""
+    other_players = (
+        "Only the headline finding was checked with other players."
+        if checked
+        else "Whether the findings hold for weaker or stronger players was not tested here."
+    )
+    found = {
+        "Sampling": "Figures in brackets, whiskers and bands are 95% intervals. They cover the luck of the "
+        "games played and nothing else; the doubts below are usually larger.",
+        "Players": f"{who_played(info)} These are programs, and people may play differently. {other_players}",
+        **game.basis(info),
+    }
+    if info.changes:
+        found["Your changes"] = f"{'; '.join(info.changes)}."
+    return found

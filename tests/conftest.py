@@ -1,5 +1,7 @@
+import html
 import json
 import os
+import re
 import shutil
 from dataclasses import dataclass
 
@@ -9,10 +11,22 @@ import balance
 from balance.cli import run
 
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PAGE_TEST = "test_page_"
+NOT_NUMBERS = {"nan", "nan%", "inf", "None"}
 
 
 def pytest_addoption(parser):
     parser.addoption("--update-playthroughs", action="store_true", help="store the games as they now go")
+
+
+def pytest_runtest_setup(item):
+    """Tests that need Chromium are skipped without it, so they must hold no check of the numbers."""
+    if "browser" in item.fixturenames and not item.name.startswith(PAGE_TEST):
+        pytest.fail(
+            f"A test that needs the browser is named {PAGE_TEST}... and checks only the rendered page. "
+            "Check figures, findings and files in another test, sharing the run through a fixture.",
+            pytrace=False,
+        )
 
 
 @dataclass
@@ -55,6 +69,22 @@ def island_run(tmp_path_factory):
     return balance.simulate(players=3, objectives="long", games=6000, seed=7, out=out, quiet=True)
 
 
+@pytest.fixture
+def read_report():
+    """Gives the text of a run's report with no browser, and checks what must hold of every report's files."""
+
+    def read(folder):
+        report = folder / "report.html"
+        assert report.stat().st_size < 2_000_000
+        assert 3 <= len(json.loads((folder / "summary.json").read_bytes())["findings"]) <= 6
+        markup = re.sub(r"(?s)<(style|script)\b.*?</\1>|</?span>", "", report.read_text("utf-8"))
+        text = html.unescape(re.sub(r"<[^>]*>", "\n", markup))
+        assert not NOT_NUMBERS & set(text.split())
+        return text
+
+    return read
+
+
 @pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import sync_playwright
@@ -68,7 +98,7 @@ def browser():
 
 @pytest.fixture
 def open_report(browser):
-    """Opens a run's report at phone width, and checks what must hold of every report."""
+    """Opens a run's report at phone width, and checks what must hold of every rendered page."""
     page = browser.new_page(viewport={"width": 360, "height": 740})
     errors, requests = [], []
     page.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
@@ -80,11 +110,10 @@ def open_report(browser):
         requests.clear()
         page.goto(report.as_uri())
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-        assert report.stat().st_size < 2_000_000
         assert (errors, requests) == ([], [report.as_uri()])
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         assert 3 <= page.locator(".findings li").count() <= 6
-        assert not {"nan", "nan%", "inf", "None"} & set(page.inner_text("body").split())
+        assert not NOT_NUMBERS & set(page.inner_text("body").split())
         return page
 
     yield visit

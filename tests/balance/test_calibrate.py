@@ -46,13 +46,17 @@ def width(estimate):
     return estimate["high"] - estimate["low"]
 
 
-def test_the_example_gives_back_the_level_that_it_was_simulated_with(example, open_report):
+def test_page_of_the_example_has_two_charts(example, open_report):
+    assert open_report(example.folder).locator("section svg").count() == 2
+
+
+def test_the_example_gives_back_the_level_that_it_was_simulated_with(example, read_report):
     assert (
         (EXAMPLES / "simulated-games.csv").read_text().startswith("# SIMULATED with collapse.level = -3.8.")
     )
     assert level(example)["low"] < -3.8 < level(example)["high"] < -3
     assert [example.summary[key] for key in ("games", "collapses", "fitted")] == [30, 18, ["level"]]
-    assert open_report(example.folder).locator("section svg").count() == 2
+    read_report(example.folder)
     assert balance.report(example.folder).summary == example.summary
 
 
@@ -81,13 +85,24 @@ def test_a_long_log_of_games_recovers_a_level_far_from_the_default(fit, truth):
     assert width(found) < 0.12
 
 
-def test_a_log_of_turns_fits_all_six_settings(fit, open_report):
+@pytest.fixture(scope="module")
+def turns_fit(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("turns")
     changes = ["collapse.level=-4", "collapse.clumsy=1.3", "clumsiness=[0,1,-1]"]
-    result = fit(turn_log(simulated(600, 1, changes)[1]).write_csv())
-    found = result.summary["parameters"]
-    assert (result.summary["games"], len(result.summary["fitted"])) == (600, 6)
+    (folder / "log.csv").write_text(turn_log(simulated(600, 1, changes)[1]).write_csv(), "utf-8")
+    return balance.calibrate(folder / "log.csv", out=folder / "run", quiet=True)
+
+
+def test_a_log_of_turns_fits_all_six_settings(turns_fit, read_report):
+    found = turns_fit.summary["parameters"]
+    assert (turns_fit.summary["games"], len(turns_fit.summary["fitted"])) == (600, 6)
     assert (found["level"]["value"], found["clumsy"]["value"]) == pytest.approx((-4, 1.3), abs=0.35)
-    assert "clumsy clearly off the default" in open_report(result.folder).inner_text(".findings")
+    assert any("clumsy clearly off the default" in each for each in turns_fit.findings)
+    read_report(turns_fit.folder)
+
+
+def test_page_names_the_setting_that_is_off_the_default(turns_fit, open_report):
+    assert "clumsy clearly off the default" in open_report(turns_fit.folder).inner_text(".findings")
 
 
 @pytest.mark.parametrize("by_turn", [False, True])

@@ -1,9 +1,13 @@
+import io
+import json
 import math
 from collections import Counter
+from contextlib import redirect_stdout
 
 import pytest
 
 import balance
+from balance.cli import run
 from balance_reports.measure.rhino_hero.collapse import risk_a_turn
 from balance_reports.stats.estimates import share_of
 from tests.sim.rhino_hero.table import only
@@ -64,8 +68,12 @@ def test_the_expert_foundation_is_riskier(study):
         assert row["change"]["value"] == pytest.approx(row["expert"]["value"] - row["easy"]["value"])
 
 
-def test_the_report_opens_is_built_again_and_replays(study, open_report):
+def test_page_has_nine_charts(study, open_report):
     assert open_report(study.folder).locator("section svg").count() == 9
+
+
+def test_the_report_is_sound_is_built_again_and_replays(study, read_report):
+    read_report(study.folder)
     assert balance.report(study.folder).summary == study.summary
     assert "4 players, hands of 2" in balance.replay(study.folder, 9, scenario="4p-hand2").text
 
@@ -106,17 +114,32 @@ def test_with_no_doubt_the_band_closes_on_the_simulated_rate(tmp_path):
     )
 
 
-@pytest.mark.parametrize(
-    ("change", "games", "rate"), [("collapse.level=100", 1, 1), ("towers_fall=false", 50, 0)]
+@pytest.fixture(
+    scope="module",
+    params=[("collapse.level=100", 1, 1), ("towers_fall=false", 50, 0)],
+    ids=["always", "never"],
 )
-def test_towers_that_always_or_never_fall_put_the_target_out_of_reach(
-    cli, tmp_path, open_report, change, games, rate
-):
-    options = ("--players", 5, "--games", games, "--set", change, "--seed", 1, "--out", "run", "--json")
-    summary = cli("collapse", *options).json
+def certain(request, tmp_path_factory):
+    """The folder, the printed summary and the true rate, for towers that always or never fall."""
+    change, games, rate = request.param
+    folder = tmp_path_factory.mktemp("certain")
+    options = ("--players", 5, "--games", games, "--set", change, "--seed", 1, "--out", folder, "--json")
+    with redirect_stdout(io.StringIO()) as printed:
+        assert run(["collapse", *map(str, options)]) == 0
+    return folder, json.loads(printed.getvalue()), rate
+
+
+def test_towers_that_always_or_never_fall_put_the_target_out_of_reach(certain, read_report):
+    folder, summary, rate = certain
     assert {cell["collapse"]["value"] for cell in summary["cells"]} == {rate}
-    assert "probably no hand gets there" in open_report(tmp_path / "run").inner_text(".findings")
+    assert any("probably no hand gets there" in each for each in summary["findings"])
     assert ("and one holding" in summary["findings"][2]) == (not rate)
+    read_report(folder)
+
+
+def test_page_says_when_the_target_is_out_of_reach(certain, open_report):
+    folder, _, _ = certain
+    assert "probably no hand gets there" in open_report(folder).inner_text(".findings")
 
 
 @pytest.mark.parametrize(

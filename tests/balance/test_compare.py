@@ -17,31 +17,59 @@ def test_two_equal_scenarios_differ_by_exactly_nothing(tmp_path):
     assert (change["collapse_change"], change["storeys_change"]) == (NOTHING, NOTHING)
 
 
-def test_a_sweep_over_a_setting_that_does_nothing_finds_nothing(tmp_path, open_report):
+@pytest.fixture(scope="module")
+def sweep(tmp_path_factory):
     # The tower always stands, and greedy players do not think about it.
     idle = {"set": "towers_fall=false", "strategy": "greedy", "with_": "collapse.level=-4..-2:0.5"}
-    changes = balance.compare(**idle, games=500, out=tmp_path, **RHINO).summary["changes"]
+    return balance.compare(**idle, games=500, out=tmp_path_factory.mktemp("sweep"), **RHINO)
+
+
+def test_a_sweep_over_a_setting_that_does_nothing_finds_nothing(sweep, read_report):
+    changes = sweep.summary["changes"]
     assert [each["clear"] for each in changes] == [[]] * 5
-    open_report(tmp_path)
+    read_report(sweep.folder)
 
 
-def test_a_grid_finds_what_matters_and_each_cell_replays(tmp_path, open_report):
-    found = balance.compare(with_="hand=4..5;collapse.level=-4..-3", games=1000, out=tmp_path, **RHINO)
-    changes = {each["with"]: each for each in found.summary["changes"]}
+def test_page_of_a_sweep_is_sound(sweep, open_report):
+    open_report(sweep.folder)
+
+
+@pytest.fixture(scope="module")
+def grid(tmp_path_factory):
+    out = tmp_path_factory.mktemp("grid")
+    return balance.compare(with_="hand=4..5;collapse.level=-4..-3", games=1000, out=out, **RHINO)
+
+
+def test_a_grid_finds_what_matters_and_each_cell_replays(grid, read_report):
+    changes = {each["with"]: each for each in grid.summary["changes"]}
     assert changes["hand=5;collapse.level=-4"]["collapse_change"]["high"] < 0
     assert changes["hand=5;collapse.level=-3"]["clear"] == []
-    assert "hands of 4" in balance.replay(tmp_path, 7, scenario="hand=4;collapse.level=-3").text
-    assert balance.report(tmp_path).summary == found.summary
-    open_report(tmp_path)
+    assert "hands of 4" in balance.replay(grid.folder, 7, scenario="hand=4;collapse.level=-3").text
+    assert balance.report(grid.folder).summary == grid.summary
+    read_report(grid.folder)
 
 
-def test_with_another_player_a_seat_is_judged_by_its_gap_and_can_be_retuned(tmp_path, open_report):
-    found = balance.compare(with_="players=4", retune=True, tune_games=1000, games=600, out=tmp_path, **RHINO)
-    (change,) = found.summary["changes"]
+def test_page_of_a_grid_is_sound(grid, open_report):
+    open_report(grid.folder)
+
+
+@pytest.fixture(scope="module")
+def retuned(tmp_path_factory):
+    out = tmp_path_factory.mktemp("retuned")
+    return balance.compare(with_="players=4", retune=True, tune_games=1000, games=600, out=out, **RHINO)
+
+
+def test_with_another_player_a_seat_is_judged_by_its_gap_and_can_be_retuned(retuned, read_report):
+    (change,) = retuned.summary["changes"]
     for seat in [*change["seats"], *change["retuned"]["seats"]]:
         assert seat["gap_change"]["value"] == pytest.approx(seat["win_share_change"]["value"] + 1 / 3 - 1 / 4)
     assert abs(change["adapting_gains"]["value"]) < 0.04
-    assert "gap from an equal share" in open_report(tmp_path).inner_text(".findings")
+    assert any("gap from an equal share" in each for each in retuned.findings)
+    read_report(retuned.folder)
+
+
+def test_page_says_that_a_seat_is_judged_by_its_gap(retuned, open_report):
+    assert "gap from an equal share" in open_report(retuned.folder).inner_text(".findings")
 
 
 def test_strategies_that_swap_seats_are_not_checked_with_other_players(tmp_path):

@@ -15,6 +15,7 @@ PLANTED = [
     "specialists.intern.cost=14",
     "specialists.intern.copies=4",
 ]
+RHINO = {"game": "rhino-hero", "games": 20_000, "seed": 1}
 BRAGGART = """from balance.kit.dinosaur_island import Deck, Move, final_score
 
 
@@ -55,12 +56,14 @@ def test_a_card_that_does_nothing_breaks_even_at_no_price_near_its_own(planted):
     assert (price["now"], price["break_even"]["value"]) == (14, None)
 
 
-def test_the_report_is_sound_and_lists_every_piece(planted, open_report):
-    assert (
-        open_report(planted.folder).locator("#components tbody tr").count()
-        == len(planted.summary["components"])
-        == 74
-    )
+def test_the_report_is_sound_and_lists_every_piece(planted, read_report):
+    assert len(planted.summary["components"]) == 74
+    read_report(planted.folder)
+
+
+def test_page_has_a_row_for_every_piece(planted, open_report):
+    rows = open_report(planted.folder).locator("#components tbody tr")
+    assert rows.count() == len(planted.summary["components"])
 
 
 def test_break_even_is_where_the_effect_crosses_zero():
@@ -69,17 +72,24 @@ def test_break_even_is_where_the_effect_crosses_zero():
     assert break_even({0: Estimate(4, 3, 5), 2: Estimate(3, 2, 4)}).value == math.inf
 
 
-def test_trials_follow_the_games_as_simulate_plays_them(tmp_path, open_report):
-    options = {"game": "rhino-hero", "games": 20_000, "seed": 1}
-    result = balance.components(keep_rows=True, out=tmp_path / "trials", **options)
-    seats = balance.simulate(out=tmp_path / "plain", **options).rows("seats").collect()
-    chosen = result.rows("trials").filter("chosen").collect().join(seats, on=["game", "seat"])
+@pytest.fixture(scope="module")
+def tried(tmp_path_factory):
+    return balance.components(keep_rows=True, out=tmp_path_factory.mktemp("trials"), **RHINO)
+
+
+def test_trials_follow_the_games_as_simulate_plays_them(tried, read_report, tmp_path):
+    seats = balance.simulate(out=tmp_path / "plain", **RHINO).rows("seats").collect()
+    chosen = tried.rows("trials").filter("chosen").collect().join(seats, on=["game", "seat"])
     assert chosen.height > 1000
     assert (chosen["win_share_taken"] == chosen["win_share"]).all()
     assert (chosen["score_taken"] == -chosen["roofs_left"]).all()
-    assert result.rows("trials").select(pl.col("game").is_unique().all()).collect().item()
-    assert result.summary["components"][0]["id"].startswith("double")
-    open_report(result.folder)
+    assert tried.rows("trials").select(pl.col("game").is_unique().all()).collect().item()
+    assert tried.summary["components"][0]["id"].startswith("double")
+    read_report(tried.folder)
+
+
+def test_page_of_rhino_heros_pieces_is_sound(tried, open_report):
+    open_report(tried.folder)
 
 
 @pytest.mark.parametrize(("piece", "hint"), [("mascott", "'mascot'"), ("troodon", "costs no money")])

@@ -76,14 +76,24 @@ def test_the_verdict_holds_only_on_every_pack(values, word):
     assert survives(Estimate(6, 5, 7), measured(values, 1), [0])[0] == word
 
 
-def test_the_model_is_named_as_what_matters_to_the_collapse_rate(tmp_path, open_report, cli):
-    result = balance.collapse(players=3, doubt=12, set="doubt.roofs_changed=0", out=tmp_path / "run", **RHINO)
-    doubt = result.summary["doubt"]
+@pytest.fixture(scope="module")
+def doubted(tmp_path_factory):
+    out = tmp_path_factory.mktemp("doubted")
+    return balance.collapse(players=3, doubt=12, set="doubt.roofs_changed=0", out=out, **RHINO)
+
+
+def test_page_says_how_many_packs_were_tried(doubted, open_report):
+    assert "12 plausible packs" in open_report(doubted.folder).inner_text(".findings")
+
+
+def test_the_model_is_named_as_what_matters_to_the_collapse_rate(doubted, read_report, cli):
+    doubt = doubted.summary["doubt"]
     assert doubt["look_up_first"] == ["collapse model"]
     extent = doubt["figures"][0]["over_the_packs"]
     assert extent["high"] - extent["low"] > 0.2
-    assert "12 plausible packs" in open_report(result.folder).inner_text(".findings")
-    assert cli("report", result.folder, "--json").json == result.summary
+    assert any("12 plausible packs" in each for each in doubted.findings)
+    read_report(doubted.folder)
+    assert cli("report", doubted.folder, "--json").json == doubted.summary
 
 
 def test_redrawing_what_does_nothing_adds_no_doubt(tmp_path):
@@ -96,7 +106,13 @@ def test_redrawing_what_does_nothing_adds_no_doubt(tmp_path):
     assert len(list((tmp_path / "games").iterdir())) == 1
 
 
-def test_without_it_the_report_says_so_and_gives_the_command(island_run, open_report):
+def test_without_it_the_report_says_so_and_gives_the_command(island_run, read_report):
+    text = read_report(island_run.folder)
+    assert "was not tested" in text
+    assert "--seed 7 --doubt 20" in text
+
+
+def test_page_without_it_says_so_and_gives_the_command(island_run, open_report):
     page = open_report(island_run.folder)
     assert "was not tested" in page.inner_text("aside")
     assert "--seed 7 --doubt 20" in page.inner_text("footer")

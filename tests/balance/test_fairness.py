@@ -1,3 +1,5 @@
+import pytest
+
 import balance
 
 RHINO = {"game": "rhino-hero", "seed": 1, "quiet": True}
@@ -7,16 +9,25 @@ def gap(seats):
     return max(abs(seat["win_share"]["value"] - 1 / len(seats)) for seat in seats)
 
 
-def test_a_seat_given_30_dollars_more_is_found_and_has_it_taken_back(tmp_path, open_report):
+@pytest.fixture(scope="module")
+def rich_seat(tmp_path_factory):
     rich = {"players": 2, "objectives": "short", "set": {"start_money": [15, 45]}}
-    (setup,) = balance.fairness(**rich, games=1500, seed=1, out=tmp_path, quiet=True).summary["setups"]
+    return balance.fairness(**rich, games=1500, seed=1, out=tmp_path_factory.mktemp("rich"), quiet=True)
+
+
+def test_a_seat_given_30_dollars_more_is_found_and_has_it_taken_back(rich_seat, read_report):
+    (setup,) = rich_seat.summary["setups"]
     first, second = setup["recommended"]["start_money"]
     assert setup["verdict"] == "unfair"
     assert setup["seats"][1]["win_share"]["low"] > 0.55
     assert first == 15 and second < 35
     assert gap(setup["recommended"]["seats"]) < gap(setup["seats"]) / 2
     assert setup["one_more"]["score"]["low"] > 0
-    open_report(tmp_path)
+    read_report(rich_seat.folder)
+
+
+def test_page_of_an_unfair_set_up_is_sound(rich_seat, open_report):
+    open_report(rich_seat.folder)
 
 
 def test_seats_inside_the_margin_keep_their_rule(tmp_path):
@@ -26,14 +37,22 @@ def test_seats_inside_the_margin_keep_their_rule(tmp_path):
     assert "keep the starting hands at 7, 7" in found.findings[1]
 
 
-def test_all_covers_every_player_count_and_the_report_can_be_built_again(tmp_path, open_report):
-    found = balance.fairness(all=True, games=4000, out=tmp_path, **RHINO)
-    setups = {each["players"]: each for each in found.summary["setups"]}
+@pytest.fixture(scope="module")
+def every_count(tmp_path_factory):
+    return balance.fairness(all=True, games=4000, out=tmp_path_factory.mktemp("all"), **RHINO)
+
+
+def test_all_covers_every_player_count_and_the_report_can_be_built_again(every_count, read_report):
+    setups = {each["players"]: each for each in every_count.summary["setups"]}
     assert [each["hand"] for each in setups.values()] == [[7] * 2, [5] * 3, [5] * 4, [5] * 5]
     assert (setups[3]["verdict"], setups[3]["recommended"]["hand"][0]) == ("unfair", 6)
-    assert found.summary["checks"]["novice"]["finding"] == "holds"
-    assert balance.report(tmp_path).summary == found.summary
-    open_report(tmp_path)
+    assert every_count.summary["checks"]["novice"]["finding"] == "holds"
+    assert balance.report(every_count.folder).summary == every_count.summary
+    read_report(every_count.folder)
+
+
+def test_page_of_every_player_count_is_sound(every_count, open_report):
+    open_report(every_count.folder)
 
 
 def test_two_games_decide_nothing(tmp_path):

@@ -20,11 +20,11 @@ def study(tmp_path_factory):
     )
 
 
-def test_longer_objectives_make_longer_games(study, open_report):
+def test_longer_objectives_make_longer_games(study, read_report):
     short, medium, long = (each["rounds"] for each in study.summary["lengths"])
     assert short["high"] < medium["low"] and medium["high"] < long["low"]
     assert len(study.summary["objectives"]) == 39
-    open_report(study.folder)
+    read_report(study.folder)
 
 
 def test_playtests_set_the_pace_and_are_judged(study):
@@ -35,12 +35,21 @@ def test_playtests_set_the_pace_and_are_judged(study):
     assert "winning_score" not in summary["playtests"]
 
 
-def test_the_longest_game_replays_to_its_last_round(study, open_report, cli):
-    row = open_report(study.folder).get_by_text("--scenario 2p-long").last
-    told = cli(*shlex.split(row.inner_text())[1:])
+@pytest.fixture
+def longest_replay(study, read_report):
+    """The report's command for the longest game."""
+    return [line for line in read_report(study.folder).splitlines() if "--scenario 2p-long" in line][-1]
+
+
+def test_the_longest_game_replays_to_its_last_round(study, longest_replay, cli):
+    told = cli(*shlex.split(longest_replay)[1:])
     most = max(each["rounds"] for each in study.summary["spread"] if each["set_up"] == "2 players, long")
     assert f"Round {most}" in told.out
     assert f"Round {most + 1}" not in told.out
+
+
+def test_page_shows_the_command_that_replays_the_longest_game(study, longest_replay, open_report):
+    assert open_report(study.folder).get_by_text("--scenario 2p-long").last.inner_text() == longest_replay
 
 
 @pytest.mark.filterwarnings("error::UserWarning")

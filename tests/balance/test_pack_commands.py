@@ -130,15 +130,23 @@ def test_a_wrong_objective_is_a_mistake(cli, chosen, hint):
     assert hint in cli("simulate", "--objectives", chosen).err
 
 
-def test_compare_leads_with_an_edited_card_and_flags_it_though_the_seats_stay_level(tmp_path, open_report):
+@pytest.fixture(scope="module")
+def edited_card(tmp_path_factory):
     change = "attractions.teacup_ride.points=30"
-    result = balance.compare(with_=change, games=1800, seed=1, out=tmp_path)
-    (card,) = result.summary["cards"]
+    return balance.compare(with_=change, games=1800, seed=1, out=tmp_path_factory.mktemp("edited"))
+
+
+def test_compare_leads_with_an_edited_card_and_flags_it_though_the_seats_stay_level(edited_card, read_report):
+    (card,) = edited_card.summary["cards"]
     assert (card["id"], card["too_good"]) == ("teacup_ride", True)
     assert card["after"]["taken"]["low"] > card["before"]["taken"]["high"]
     assert card["after"]["lead_effect"]["low"] > 15 > card["before"]["lead_effect"]["high"]
-    assert result.findings[0].startswith("Teacup Ride is too good")
-    assert open_report(tmp_path).locator("section").first.get_attribute("id") == "cards"
+    assert edited_card.findings[0].startswith("Teacup Ride is too good")
+    read_report(edited_card.folder)
+
+
+def test_page_of_a_comparison_leads_with_the_edited_card(edited_card, open_report):
+    assert open_report(edited_card.folder).locator("section").first.get_attribute("id") == "cards"
 
 
 def test_balanced_stays_in_bounds_and_ends_on_absurd_packs():

@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 
 import balance
 from balance_sim.dinosaur_island.ruleset import RULESET
@@ -6,7 +7,7 @@ from balance_sim.dinosaur_island.ruleset import RULESET
 NAMES = {"rides_long": "<script>alert(1)</script>", "food_long": "$x_1$ [b]", "dna_long": "=공룡+1"}
 
 
-def test_every_section_has_a_chart_and_a_table_that_sorts(island_run, open_report):
+def test_page_has_a_chart_and_a_table_that_sorts_in_every_section(island_run, open_report):
     page = open_report(island_run.folder)
     assert page.locator("section svg").count() == page.locator("section table").count() == 11
     page.locator("#seats th", has_text="win share").click()
@@ -16,18 +17,27 @@ def test_every_section_has_a_chart_and_a_table_that_sorts(island_run, open_repor
     assert page.locator("footer code", has_text="balance replay").count() == 4
 
 
-def test_a_users_names_show_as_typed_and_run_nowhere(tmp_path, open_report, cli):
+@pytest.fixture(scope="module")
+def renamed(tmp_path_factory):
+    """Its pack is beside its folder."""
+    folder = tmp_path_factory.mktemp("renamed")
     table = pd.read_csv(RULESET.schema.shipped / "objectives.csv", dtype=str)
-    (tmp_path / "pack").mkdir()
-    table.assign(name=table["id"].map(NAMES)).to_csv(tmp_path / "pack/objectives.csv", index=False)
-    result = balance.simulate(
-        objectives="long", games=100, seed=1, pack=tmp_path / "pack", out=tmp_path / "run"
-    )
-    page = open_report(result.folder)
+    (folder / "pack").mkdir()
+    table.assign(name=table["id"].map(NAMES)).to_csv(folder / "pack/objectives.csv", index=False)
+    return balance.simulate(objectives="long", games=100, seed=1, pack=folder / "pack", out=folder / "run")
+
+
+def test_a_users_names_are_listed_as_typed_and_exported_harmless(renamed, read_report, cli):
+    listed = cli("list", "objectives", "--pack", renamed.folder.parent / "pack").out
+    for name in NAMES.values():
+        assert name in listed
+    assert "'=공룡+1" in (renamed.folder / "tables/objectives.csv").read_text("utf-8-sig")
+    read_report(renamed.folder)
+
+
+def test_page_shows_a_users_names_as_typed_and_runs_none(renamed, open_report):
+    page = open_report(renamed.folder)
     chart, cells = page.text_content("#objectives svg"), page.inner_text("#objectives table")
-    listed = cli("list", "objectives", "--pack", "pack").out
     for name in NAMES.values():
         assert name in chart
         assert name in cells
-        assert name in listed
-    assert "'=공룡+1" in (result.folder / "tables/objectives.csv").read_text("utf-8-sig")

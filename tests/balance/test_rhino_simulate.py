@@ -37,7 +37,12 @@ def test_the_steady_parent_topples_least_and_wins_most(family):
         assert parent["win_share"]["low"] > child["win_share"]["high"]
 
 
-def test_the_report_says_that_the_model_is_assumed(family, open_report):
+def test_the_report_says_that_the_model_is_assumed(family, read_report):
+    assert any("assumed model" in each for each in family.findings)
+    read_report(family.folder)
+
+
+def test_page_says_that_the_model_is_assumed_and_has_five_charts(family, open_report):
     page = open_report(family.folder)
     assert "assumed model" in page.inner_text(".findings")
     assert page.locator("section svg").count() == 5

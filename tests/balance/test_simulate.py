@@ -113,17 +113,25 @@ def test_a_moved_run_builds_the_same_report_without_playing(island_run, cli, tmp
     assert (moved / "charts/seats.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize(
-    "options",
-    [
+@pytest.fixture(
+    scope="module",
+    params=[
         {"games": 1},
         {"games": 30, "players": 4, "strategy": "random", "twists": "none"},
         {"games": 30, "players": 2, "set": "round_limit=1"},
     ],
 )
-def test_odd_runs_still_make_a_sound_report(options, tmp_path, open_report):
-    result = balance.simulate(seed=1, out=tmp_path, **options)
-    assert open_report(tmp_path).locator(".findings li").all_inner_texts() == result.findings
+def odd_run(request, tmp_path_factory):
+    return balance.simulate(seed=1, out=tmp_path_factory.mktemp("odd"), **request.param)
+
+
+def test_odd_runs_still_make_a_sound_report(odd_run, read_report):
+    text = read_report(odd_run.folder)
+    assert [each for each in odd_run.findings if each not in text] == []
+
+
+def test_page_of_an_odd_run_lists_its_findings(odd_run, open_report):
+    assert open_report(odd_run.folder).locator(".findings li").all_inner_texts() == odd_run.findings
 
 
 def test_a_notebook_shows_a_chart_and_no_warning(tmp_path, monkeypatch, recwarn):

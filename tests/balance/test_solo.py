@@ -10,7 +10,7 @@ def solo_run(tmp_path_factory):
     return balance.simulate(players=1, games=1500, seed=1, out=tmp_path_factory.mktemp("solo"), quiet=True)
 
 
-def test_the_report_gives_percentiles_the_bonus_and_each_cards_difficulty(solo_run, open_report):
+def test_the_report_gives_percentiles_the_bonus_and_each_cards_difficulty(solo_run, read_report):
     summary, games = solo_run.summary, solo_run.rows().collect()
     assert summary["percentiles"]["90"]["value"] == games["winning_score"].sort()[1349]
     assert summary["bonus"]["value"] == pytest.approx(games["bonus"].mean())
@@ -19,6 +19,10 @@ def test_the_report_gives_percentiles_the_bonus_and_each_cards_difficulty(solo_r
     earned = sum(card["kept"]["value"] * card["points"]["value"] for card in summary["solo_cards"])
     objectives = solo_run.rows("seats").select(pl.col("objective_points").mean()).collect().item()
     assert earned + 10 * summary["bonus"]["value"] == pytest.approx(objectives)
+    assert "hardest card" in read_report(solo_run.folder)
+
+
+def test_page_names_the_hardest_card(solo_run, open_report):
     assert "hardest card" in open_report(solo_run.folder).inner_text("#solo_cards")
 
 
@@ -45,24 +49,40 @@ def test_search_plays_for_the_score(tmp_path):
     assert searching.mean() > usual.mean()
 
 
-def test_compare_works_on_the_score(tmp_path, open_report):
-    result = balance.compare(
-        players=1, with_="solo_points=[20,20,14,10,6,4,2]", games=300, seed=1, out=tmp_path
-    )
-    (change,) = result.summary["changes"]
+@pytest.fixture(scope="module")
+def compared(tmp_path_factory):
+    out = tmp_path_factory.mktemp("compared")
+    return balance.compare(players=1, with_="solo_points=[20,20,14,10,6,4,2]", games=300, seed=1, out=out)
+
+
+def test_compare_works_on_the_score(compared, read_report):
+    (change,) = compared.summary["changes"]
     assert change["seats"] == []
     assert change["score_change"]["low"] > 30
-    open_report(tmp_path)
+    read_report(compared.folder)
 
 
-def test_tune_works_on_the_score(tmp_path, open_report):
-    (tmp_path / "spoilt.toml").write_text("dollar_now = 1.5\neaten = 0")
+def test_page_of_a_solo_comparison_is_sound(compared, open_report):
+    open_report(compared.folder)
+
+
+@pytest.fixture(scope="module")
+def tuned(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tuned")
+    (folder / "spoilt.toml").write_text("dollar_now = 1.5\neaten = 0")
     keep = [name for name in scenario(1).seats[0].weights if name not in ("dollar_now", "eaten")]
-    result = balance.tune(
-        players=1, strategy=str(tmp_path / "spoilt.toml"), keep=keep, games=6000, seed=1, out=tmp_path / "run"
+    return balance.tune(
+        players=1, strategy=str(folder / "spoilt.toml"), keep=keep, games=6000, seed=1, out=folder / "run"
     )
-    assert result.summary["score"]["low"] > result.summary["start_score"]["high"]
-    open_report(result.folder)
+
+
+def test_tune_works_on_the_score(tuned, read_report):
+    assert tuned.summary["score"]["low"] > tuned.summary["start_score"]["high"]
+    read_report(tuned.folder)
+
+
+def test_page_of_a_solo_tuning_is_sound(tuned, open_report):
+    open_report(tuned.folder)
 
 
 @pytest.mark.parametrize(

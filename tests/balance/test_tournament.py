@@ -29,19 +29,39 @@ def test_four_copies_of_one_strategy_come_out_level(tmp_path):
     assert any("do not clearly differ" in each for each in summary["findings"])
 
 
-def test_the_stronger_of_two_dominates_and_each_mix_is_told_apart(tmp_path, open_report):
-    summary = balance.tournament("random", "balanced", games=2000, out=tmp_path, **RHINO).summary
+@pytest.fixture(scope="module")
+def duel(tmp_path_factory):
+    return balance.tournament("random", "balanced", games=2000, out=tmp_path_factory.mktemp("duel"), **RHINO)
+
+
+def test_the_stronger_of_two_dominates_and_each_mix_is_told_apart(duel, read_report):
+    summary = duel.summary
     assert (summary["dominant"], summary["games"]) == ("balanced", 6 * 2000)
     assert {each["table"] for each in summary["tables"]} == {"2 random + 1 balanced", "1 random + 2 balanced"}
-    assert "balanced dominates" in open_report(tmp_path).inner_text(".findings")
+    assert any("balanced dominates" in each for each in duel.findings)
+    read_report(duel.folder)
 
 
-def test_a_ladder_plays_neighbours_only(tmp_path, open_report):
-    summary = balance.tournament(ladder=True, players=2, games=300, out=tmp_path, **RHINO).summary
+def test_page_names_the_dominant_strategy(duel, open_report):
+    assert "balanced dominates" in open_report(duel.folder).inner_text(".findings")
+
+
+@pytest.fixture(scope="module")
+def ladder(tmp_path_factory):
+    out = tmp_path_factory.mktemp("ladder")
+    return balance.tournament(ladder=True, players=2, games=300, out=out, **RHINO)
+
+
+def test_a_ladder_plays_neighbours_only(ladder, read_report):
+    summary = ladder.summary
     names = ["random", "greedy", "novice", "balanced", "search"]
     assert [(each["below"], each["strategy"]) for each in summary["rungs"]] == list(pairwise(names))
     assert summary["games"] == 4 * 2 * 300
-    open_report(tmp_path)
+    read_report(ladder.folder)
+
+
+def test_page_of_a_ladder_is_sound(ladder, open_report):
+    open_report(ladder.folder)
 
 
 def test_one_strategy_is_no_tournament(cli):

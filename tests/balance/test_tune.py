@@ -8,12 +8,21 @@ RHINO = {"game": "rhino-hero", "seed": 1, "quiet": True}
 SPOILED = "race = 0.1\npass_danger = 0\nkeep_symbol = 0\nshed_double = 0\nsave_double = 1\nhold_rhino = 0.2\n"
 
 
-def test_tuning_gets_spoiled_weights_back_to_level(tmp_path, open_report):
-    (tmp_path / "spoiled.toml").write_text(SPOILED)
-    tuned = balance.tune(strategy=str(tmp_path / "spoiled.toml"), games="3m", out=tmp_path / "run", **RHINO)
+@pytest.fixture(scope="module")
+def tuned(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tuned")
+    (folder / "spoiled.toml").write_text(SPOILED)
+    return balance.tune(strategy=str(folder / "spoiled.toml"), games="3m", out=folder / "run", **RHINO)
+
+
+def test_tuning_gets_spoiled_weights_back_to_level(tuned, read_report):
     assert tuned.summary["start_win_share"]["high"] < 0.31
     assert tuned.summary["win_share"]["value"] > 1 / 3 - 0.01
     assert tuned.summary["verdict"] == "stronger"
+    read_report(tuned.folder)
+
+
+def test_page_of_a_tuning_is_sound(tuned, open_report):
     open_report(tuned.folder)
 
 

@@ -22,20 +22,34 @@ def test_the_plan_has_every_twist_and_legal_pair(options, planned):
     assert planned in balance.twists(dry_run=True, **options).findings[0]
 
 
-def test_screening_finds_a_planted_twist_and_marks_conflicts(tmp_path, open_report):
-    found = balance.twists(pack=pack(tmp_path, CARDS), games=150, out=tmp_path / "run", **SMALL)
-    singles = {each["id"]: each for each in found.summary["twists"]}
-    assert [each["ids"] for each in found.summary["pairs"]] == [["windfall", "worker"], ["pocket", "worker"]]
+@pytest.fixture(scope="module")
+def screened(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("screened")
+    return balance.twists(pack=pack(folder, CARDS), games=150, out=folder / "run", **SMALL)
+
+
+def test_screening_finds_a_planted_twist_and_marks_conflicts(screened, read_report):
+    singles = {each["id"]: each for each in screened.summary["twists"]}
+    assert [each["ids"] for each in screened.summary["pairs"]] == [
+        ["windfall", "worker"],
+        ["pocket", "worker"],
+    ]
     assert (
         singles["windfall"]["points_a_round_change"]["low"]
         > singles["pocket"]["points_a_round_change"]["high"]
     )
-    for pair in found.summary["pairs"]:
+    for pair in screened.summary["pairs"]:
         alone = sum(singles[name]["score_change"]["value"] for name in pair["ids"])
         assert pair["score_interaction"]["value"] == pytest.approx(pair["score_change"]["value"] - alone)
-    assert sum(each["score_against_average"]["value"] for each in found.summary["pairs"]) == pytest.approx(0)
-    open_report(found.folder)
-    assert "×" in (found.folder / "charts" / "map_rounds.svg").read_text("utf-8")
+    assert sum(each["score_against_average"]["value"] for each in screened.summary["pairs"]) == pytest.approx(
+        0
+    )
+    assert "×" in (screened.folder / "charts" / "map_rounds.svg").read_text("utf-8")
+    read_report(screened.folder)
+
+
+def test_page_of_a_screening_is_sound(screened, open_report):
+    open_report(screened.folder)
 
 
 def test_a_pack_with_one_twist_has_no_pairs_to_map(tmp_path):
@@ -44,12 +58,21 @@ def test_a_pack_with_one_twist_has_no_pairs_to_map(tmp_path):
     assert not [name for name in found.tables if name.startswith("map_")]
 
 
-def test_chosen_combinations_are_played_once_each_and_replay(tmp_path, open_report):
+@pytest.fixture(scope="module")
+def combined(tmp_path_factory):
     chosen = ["paid_dice,rich_start", "rich_start,paid_dice"]
-    found = balance.twists(twists=chosen, games=20, out=tmp_path, **SMALL)
-    assert [each["ids"] for each in found.summary["pairs"]] == [["paid_dice", "rich_start"]]
-    assert "Rich start" in balance.replay(tmp_path, 1, scenario="paid_dice,rich_start@fresh").text
-    assert "Rich start* is a stand-in" in open_report(tmp_path).inner_text(".findings")
+    return balance.twists(twists=chosen, games=20, out=tmp_path_factory.mktemp("combined"), **SMALL)
+
+
+def test_chosen_combinations_are_played_once_each_and_replay(combined, read_report):
+    assert [each["ids"] for each in combined.summary["pairs"]] == [["paid_dice", "rich_start"]]
+    assert "Rich start" in balance.replay(combined.folder, 1, scenario="paid_dice,rich_start@fresh").text
+    assert any("Rich start* is a stand-in" in each for each in combined.findings)
+    read_report(combined.folder)
+
+
+def test_page_owns_up_to_a_stand_in_twist(combined, open_report):
+    assert "Rich start* is a stand-in" in open_report(combined.folder).inner_text(".findings")
 
 
 @pytest.mark.parametrize(

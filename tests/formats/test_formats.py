@@ -46,15 +46,25 @@ def test_every_study_has_a_stored_run():
     assert set(STUDIES) <= set(RUNS)
 
 
-@pytest.mark.parametrize("name", RUNS)
-def test_a_stored_run_gives_its_figures_and_a_sound_page(name, runs, open_report):
-    then = json.loads((runs / name / "summary.json").read_bytes())
-    assert_holds(balance.report(runs / name).summary, then)
-    folder = RunFolder.open(runs / name)
+@pytest.fixture(scope="module", params=RUNS)
+def rebuilt(request, runs):
+    """A stored run with its report built again, and the summary that it had before."""
+    then = json.loads((runs / request.param / "summary.json").read_bytes())
+    return balance.report(runs / request.param), then
+
+
+def test_a_stored_run_gives_its_figures_and_a_sound_report(rebuilt, read_report):
+    result, then = rebuilt
+    assert_holds(result.summary, then)
+    folder = RunFolder.open(result.folder)
     for stored in folder.record["scenarios"]:
         assert folder.scenario(stored["name"]).pack.fingerprint() == stored["pack_hash"]
+    assert ODD_NAME in read_report(result.folder)
 
-    page = open_report(runs / name)
+
+def test_page_of_a_stored_run_shows_odd_names_and_sorts_its_tables(rebuilt, open_report):
+    result, _ = rebuilt
+    page = open_report(result.folder)
     assert ODD_NAME in page.inner_text("body")
     assert page.locator("script").count() == 1
     for table in page.locator("table").all():

@@ -3,14 +3,17 @@
 import hashlib
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+import balance_strategies
 from balance.games.registry import Game
 from balance.games.user_code import PlainCall, user_code
 from balance.scenarios.scenario import Scenario
+from balance_sim.compiler.cache import modules_in
 from balance_sim.errors import InputError
 from balance_sim.moves import Moves
 from balance_sim.play import play_loop
@@ -33,32 +36,32 @@ class StrategyError(InputError):
     """A user's strategy raised, wrote to the position or chose no legal move."""
 
 
+def strategy_sources(game: Game) -> list[Path]:
+    """Where a strategy's kernels may be: in its game's two folders, and in the modules that games share."""
+    return [game.rules.sources, game.roster.sources, *modules_in(Path(balance_strategies.__file__).parent)]
+
+
 def _entry(game: Game, kernel: str, on_compile: OnCompile) -> Any:
     """The game's loop or one of its strategies, compiled once a process and cached between them."""
-    from balance_sim.compiler.entries import (
-        callable_entry,
-        compile_entry,
-        play_signature,
-        strategy_handle,
-        strategy_signature,
-    )
+    # Numba is slow to import, and many commands play no game.
+    from balance.engine.signatures import play_signature, strategy_signature
+    from balance_sim.compiler.entries import callable_entry, compile_entry, strategy_handle
 
-    rules, roster, records = game.rules, game.roster, game.rules.records
+    rules, roster = game.rules, game.roster
     if (rules.name, kernel) not in _entries:
-        signature = strategy_signature(records.game, records.pack, Moves, roster.agent, roster.workspace)
         if kernel == _LOOP:
-            whole = play_signature(signature, records.state, records.chance, records.result)
-            loop = compile_entry(play_loop(rules.name, rules.verbs), whole, [rules.sources], on_compile)
+            signature = play_signature(rules.records, roster.agent, roster.workspace)
+            loop = compile_entry(play_loop(rules.name, rules.verbs), signature, [rules.sources], on_compile)
             _entries[rules.name, kernel] = callable_entry(loop), loop
         else:
-            sources = [rules.sources, roster.sources, roster.sources.parent]
-            chooser = compile_entry(roster.kernels[kernel], signature, sources, on_compile)
+            signature = strategy_signature(rules.records, roster.agent, roster.workspace)
+            chooser = compile_entry(roster.kernels[kernel], signature, strategy_sources(game), on_compile)
             _entries[rules.name, kernel] = strategy_handle(chooser), chooser  # which keeps its code alive
     return _entries[rules.name, kernel][0]
 
 
 def _packed(scenario: Scenario) -> Any:
-    """Packing takes as long as forty games, and one table serves many chunks and seatings."""
+    """The scenario's pack record. It is kept, since packing takes as long as forty games."""
     setup = scenario.setup
     if id(setup) not in _packs:
         if len(_packs) >= _PACKS_KEPT:

@@ -7,63 +7,74 @@ from typing import Annotated, Any
 import numpy as np
 
 from balance.engine.games import Engine, OnCompile, preparing
-from balance.games.registry import Game, game_named
+from balance.games.registry import Game
 from balance.scenarios.scenario import Scenario
 from balance_sim.errors import require
 from balance_sim.moves import Moves
-from balance_sim.play import MAX_POOL
 from balance_sim.records import Array, dtype_of, new_record, new_records
-from balance_sim.ruleset import Columns, Labels
+from balance_sim.ruleset import Columns, Labels, Records
 from balance_sim.trials import MAX_PIECES, NO_PIECE, Arm, Ledger, Tally, Trial, trial_loop
 
 TABLES = ("trials", "offers")
-_loops: dict[str, Any] = {}
+_pool_sizes: dict[str, int] = {}
+_loops: dict[tuple[str, type], Any] = {}
 
 
 @cache
-def _table_record(game_name: str) -> type:
-    """All that must be saved in order to play on from a position again."""
-    game = game_named(game_name)
-    records, agents = game.rules.records, Annotated[Array[game.roster.agent], MAX_POOL]  # type: ignore[name-defined]
+def _position_record(records: Records, agent: type, count: int) -> type:
+    """One game's record for a `Position`, with room for `count` agents."""
+    agents = Annotated[Array[agent], count]  # type: ignore[valid-type]
     fields = {"state": records.state, "chance": records.chance, "result": records.result, "agents": agents}
-    return type("Table", (), {"__annotations__": fields})
+    return type("Position", (), {"__annotations__": fields})
 
 
-def _loop(game: Game, on_compile: OnCompile) -> Any:
-    from balance_sim.compiler.entries import callable_entry, compile_entry, trial_signature
+def _agent_count(scenario: Scenario) -> int:
+    """How many agents a position holds. Room for the roster's pool lets one compile serve every scenario."""
+    game = scenario.game
+    if game.rules.name not in _pool_sizes:
+        _pool_sizes[game.rules.name] = len(game.roster.pool())
+    return max(_pool_sizes[game.rules.name], len(scenario.seats))
+
+
+def _loop(game: Game, position: type, on_compile: OnCompile) -> Any:
+    # Numba is slow to import, and many commands play no game.
+    from balance.engine.signatures import trial_signature
+    from balance_sim.compiler.entries import callable_entry, compile_entry
 
     rules = game.rules
-    if rules.name not in _loops:
-        signature = trial_signature(_table_record(rules.name), rules.records.pack, game.roster.workspace)
-        _loops[rules.name] = compile_entry(
-            trial_loop(rules.name, rules.verbs), signature, [rules.sources], on_compile
-        )
-    return callable_entry(_loops[rules.name])
+    if (rules.name, position) not in _loops:
+        signature = trial_signature(rules.records, position, game.roster.workspace)
+        loop = trial_loop(rules.name, rules.verbs)
+        _loops[rules.name, position] = compile_entry(loop, signature, [rules.sources], on_compile)
+    return callable_entry(_loops[rules.name, position])
 
 
 class TrialEngine(Engine):
     def __init__(self, scenario: Scenario, pieces: Collection[str], on_compile: OnCompile) -> None:
+        rules, roster = scenario.game.rules, scenario.game.roster
+        require(rules.verbs.piece_of is not None, f"{rules.title} has no pieces to put on trial.")
         super().__init__(scenario, on_compile)
-        self._ids = [row.id for _, row in scenario.game.rules.pieces(scenario.pack)]
+        self._ids = [row.id for _, row in rules.pieces(scenario.pack)]
         require(
             len(self._ids) <= MAX_PIECES, f"A pack on trial may have {MAX_PIECES} different pieces at most."
         )
         self._wanted = np.array([name in pieces for name in self._ids], bool)
         with preparing:
-            self._trials = _loop(scenario.game, on_compile)
+            self._position = _position_record(rules.records, roster.agent, _agent_count(scenario))
+            self._trials = _loop(scenario.game, self._position, on_compile)
 
     def trials(self, seed: int, first_game: int, games: int) -> dict[str, Columns]:
         """A row for each game that offered a wanted piece, and one for each piece over all these games."""
-        table, saved = new_records(_table_record(self._game.rules.name), 2)
-        workspace = self._workspace(table.state)
-        table.agents[: len(self._seats)] = self._game.roster.agents(self._seats)
+        position, saved = new_records(self._position, 2)
+        workspace = self._workspace(position.state)
+        position.agents[: len(self._seats)] = self._game.roster.agents(self._seats)
         trials, tallies = new_records(Trial, games), new_records(Tally, len(self._ids))
-        scratch = (table, saved, self._pack, new_record(Moves), workspace.record, new_record(Ledger))
+        scratch = (position, saved, self._pack, new_record(Moves), workspace.record, new_record(Ledger))
         failed = self._trials(
             self._choosers, *scratch, self._wanted, np.uint64(seed), first_game, trials, tallies
         )
         if failed:
-            seat = int(table.state.game.seat)
+            seat = int(position.state.game.seat)
             problem = "raised, wrote to the position or chose no legal move; simulate will say which"
             raise self._stopped(seat, seed, first_game - failed - 1, "while a card was on trial", problem)
         made = trials["piece"] != NO_PIECE

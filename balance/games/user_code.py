@@ -16,8 +16,8 @@ from typing import Any
 import numpy as np
 
 from balance.games.registry import Game, game_named
+from balance_sim.calls import FOREIGN_FUNCTION
 from balance_sim.errors import InputError, require
-from balance_sim.records import FOREIGN_FUNCTION
 from balance_sim.tables import word
 from balance_strategies.roster import Strategy
 from balance_strategies.user_code import BY_WORTH, NOT_A_NUMBER, RAISED

@@ -1,7 +1,7 @@
 """Counter-based randomness: SplitMix64, with a stream for each source of chance.
 
 A stream is a 64-bit key, and its nth number depends on nothing else. So a game can be replayed alone, and two
-scenarios on one seed meet the same luck.
+scenarios on one seed get the same dice and shuffles: the method of common random numbers.
 """
 
 import numpy as np
@@ -67,7 +67,7 @@ def next_below(rng: Rng, bound: int) -> int:
 
 @kernel
 def shuffle(order: Array[int], count: int, stream: Stream) -> None:
-    """Fill `order` with 0 to count - 1 at random. Inside out, so one more card barely changes the rest."""
+    """Fill `order` with 0 to count - 1 by inside-out Fisher-Yates, so that one more card moves few."""
     for card in range(count):
         place = below(stream, card, card + 1)
         order[card] = order[place]

@@ -2,24 +2,26 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Protocol
 
 import numpy as np
 
+from balance_sim.calls import ask
 from balance_sim.chance import Rng, Stream, branch, game_stream, shuffle
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
-from balance_sim.records import Array, Tiny, clear_record
+from balance_sim.protocols import PackRecord, SeatRecord, StateRecord
+from balance_sim.records import Array, Items, Tiny, clear_record
 
 MAX_SEATS = 5
-MAX_POOL = 8  # strategies from which a mixed table is drawn
+MAX_POOL = 2 * MAX_SEATS  # strategies from which the seats of a mixed game are drawn
 SEAT_SOURCES = 100  # chance sources from here on are the seats' strategies'; a game's own lie below
 _SEATING = SEAT_SOURCES - 1
 
 
 @dataclass(frozen=True)
 class Verbs:
-    """A game's kernels. `state.game` is all that a strategy sees, and has `seat` and `round_number`."""
+    """A game's kernels. Each takes that game's own records, which have the fields of `protocols.py`."""
 
     new_game: Callable[[Any, Any, Any, Stream], None]  # state, pack, chance, the game's stream
     legal_moves: Callable[[Any, Any, Moves], None]  # game, pack, moves to fill
@@ -27,27 +29,39 @@ class Verbs:
     is_over: Callable[[Any], bool]  # game
     result: Callable[[Any, Any, Any], None]  # state, pack, the record to fill
     determinize: Callable[[Any, Any, Any, Any, Stream], None]  # state and chance to fill, from a game as seen
-    piece_of: Callable[[Any, Any, int], int]  # game, pack, move: the number of the piece that it takes, or -1
-    on_show: Callable[[int], bool]  # whether such a move counts as an offer
+    # For trials, and None in a game with no pieces to put on trial.
+    piece_of: Callable[[Any, Any, int], int] | None = None  # game, pack, move: the piece that it takes, or -1
+    on_show: Callable[[int], bool] | None = None  # whether such a move counts as an offer; if None, all do
 
 
 class Outcome:
-    """What every game's result has."""
+    """The base of every game's result."""
 
     decisions: int
     rewards: Annotated[Array[float], MAX_SEATS]  # the win share, or a smoother stand-in, to learn from
     scores: Annotated[Array[float], MAX_SEATS]  # more is better
     entrants: Annotated[Array[Tiny], MAX_POOL]  # which strategy had each seat
 
+    @property
+    def seats(self) -> Items[SeatRecord]:
+        """A field that each game declares, as an array of its own record for a seat."""
+        raise NotImplementedError
+
 
 class SeatContext:
-    """The part of a strategy's memory that the loop keeps: its own luck, fresh each round."""
+    """The part of an agent's state that the loop keeps, and starts afresh each round."""
 
     rng: Rng
     round_number: int
     decisions: int  # this round
     noted: int  # the strategy's own mark of how fresh its notes are; 0 as a round begins
-    answer: int  # its last
+    answer: int  # kept only when it was no legal move
+
+
+class Seated(Protocol):
+    """An agent's state, as far as the loops read it."""
+
+    context: SeatContext
 
 
 @kernel
@@ -59,15 +73,11 @@ def take_seat(context: SeatContext, stream: Stream, seat: int, round_number: int
     context.decisions += 1
 
 
-def ask(strategy: Any, game: Any, pack: Any, moves: Moves, agent: Any, workspace: Any) -> int:
-    """Call a strategy. In compiled code it is an address, so that each can be compiled by itself."""
-    answer: int = strategy(game, pack, moves, agent, workspace)
-    return answer
-
-
 @kernel
-def seat_players(outcome: Outcome, agents: Any, entrants: int, players: int, stream: Stream) -> None:
-    """In order; or where there are more strategies than seats, by lot."""
+def seat_players(
+    outcome: Outcome, agents: Items[Seated], entrants: int, players: int, stream: Stream
+) -> None:
+    """Give each seat a strategy: in order, or by lot where there are more strategies than seats."""
     for entrant in range(entrants):
         outcome.entrants[entrant] = entrant
         clear_record(agents[entrant].context)
@@ -76,7 +86,7 @@ def seat_players(outcome: Outcome, agents: Any, entrants: int, players: int, str
 
 
 def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
-    """The entry point for one game. It fills `results`, and `trace` with as many moves as fit there.
+    """Build one game's entry point, which fills `results`, and `trace` with as many moves as fit.
 
     It returns how many moves were made. If a strategy's answer is no legal move, it stops there, and returns
     minus the count of games begun.
@@ -85,16 +95,16 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
     is_over, result = verbs.is_over, verbs.result
 
     def play(
-        strategies: Any,
-        agents: Any,
-        pack: Any,
-        state: Any,
-        chance: Any,
+        strategies: Items[object],
+        agents: Items[Seated],
+        pack: PackRecord,
+        state: StateRecord,
+        chance: object,
         moves: Moves,
-        workspace: Any,
+        workspace: object,
         seed: np.uint64,
         first_game: int,
-        results: Any,
+        results: Items[Outcome],
         trace: Array[int],
     ) -> int:
         game = state.game

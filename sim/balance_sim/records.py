@@ -3,7 +3,6 @@
 The class is what mypy checks a kernel against; the dtype derived from it is what NumPy and Numba hold.
 """
 
-import ctypes
 from functools import cache
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
 
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 
 
 class Array(Protocol[T]):
@@ -18,6 +18,13 @@ class Array(Protocol[T]):
 
     def __getitem__(self, index: int) -> T: ...
     def __setitem__(self, index: int, value: T) -> None: ...
+    def __len__(self) -> int: ...
+
+
+class Items(Protocol[T_co]):
+    """An array of records as shared code reads it, where each game has its own kind of record."""
+
+    def __getitem__(self, index: int) -> T_co: ...
     def __len__(self) -> int: ...
 
 
@@ -72,11 +79,3 @@ def clear_record(target: object) -> None:
     """Set a record, or an array field, to zero. Compiled, this is one `memset`."""
     record = cast(np.record, target)
     copy_record(record, np.zeros(1, record.dtype)[0])
-
-
-FOREIGN_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 3, ctypes.c_int64)
-
-
-def call_address(address: int, game: object, pack: object, choices: object, count: int) -> int:
-    """Call a C function on three records. Uncompiled, it can only be a callback that knows them already."""
-    return int(FOREIGN_FUNCTION(int(address))(None, None, None, int(count)))

@@ -1,23 +1,34 @@
 """What a card is worth, by intervention, for any game.
 
 Each game is played once as it comes. One of its offers is picked at random, and it is played on from there
-twice more: with the card taken, and with it barred to that seat alone. All three meet the same luck.
+twice more: with the card taken, and with it barred to that seat alone. All three use common random numbers.
 """
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Protocol
 
 import numpy as np
 
+from balance_sim.calls import ask
 from balance_sim.chance import Stream, below, branch, game_stream
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
-from balance_sim.play import SEAT_SOURCES, Verbs, ask, seat_players, take_seat
-from balance_sim.records import Array, clear_record, copy_record
+from balance_sim.play import SEAT_SOURCES, Outcome, Seated, Verbs, seat_players, take_seat
+from balance_sim.protocols import GameRecord, PackRecord, StateRecord
+from balance_sim.records import Array, Items, clear_record, copy_record
 
 MAX_PIECES = 512
 NO_PIECE = -1
 _SAMPLING = SEAT_SOURCES - 2  # a source of chance
+
+
+class Position(Protocol):
+    """All that must be saved in order to play on from a decision again."""
+
+    state: StateRecord
+    chance: object
+    result: Outcome
+    agents: Items[Seated]
 
 
 class Arm:
@@ -58,7 +69,7 @@ class Ledger:
 
 
 @kernel
-def _note_arm(arm: Arm, result: Any, seat: int, players: int) -> None:
+def _note_arm(arm: Arm, result: Outcome, seat: int, players: int) -> None:
     best = 0.0 if players == 1 else -np.inf
     for rival in range(players):
         best = best if rival == seat else max(best, result.scores[rival])
@@ -70,7 +81,7 @@ def _note_arm(arm: Arm, result: Any, seat: int, players: int) -> None:
 
 
 @kernel
-def _add_up(tallies: Any, ledger: Ledger, result: Any, players: int) -> None:
+def _add_up(tallies: Items[Tally], ledger: Ledger, result: Outcome, players: int) -> None:
     for piece in range(len(tallies)):
         tally, won, owners = tallies[piece], 0.0, 0
         tally.offered += ledger.offered[piece] > 0
@@ -85,18 +96,25 @@ def _add_up(tallies: Any, ledger: Ledger, result: Any, players: int) -> None:
             tally.owners_won_squares += (won / owners) ** 2
 
 
-def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
-    """The entry point for one game. Play goes on at `table`, and `saved` keeps the offer.
+@kernel
+def _always_on_show(move: int) -> bool:
+    return True
 
-    Each of the two has a `state`, `chance`, `result` and `agents`. It returns 0, or if a strategy gave no
-    legal move, minus the count of games begun.
+
+def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
+    """Build one game's entry point for trials. Play goes on in `position`, and `saved` keeps the offer.
+
+    It returns 0, or if a strategy gave no legal move, minus the count of games begun.
     """
     new_game, legal_moves, apply = verbs.new_game, verbs.legal_moves, verbs.apply
-    is_over, result, piece_of, on_show = verbs.is_over, verbs.result, verbs.piece_of, verbs.on_show
+    is_over, result = verbs.is_over, verbs.result
+    piece_of, on_show = verbs.piece_of, verbs.on_show or _always_on_show
+    if piece_of is None:
+        raise ValueError(f"{name} has no pieces to put on trial")
 
     @kernel
-    def narrow(game: Any, pack: Any, moves: Moves, piece: int, keep: bool) -> None:
-        """To the moves that take the piece, or to those that do not, if there are any."""
+    def narrow(game: GameRecord, pack: PackRecord, moves: Moves, piece: int, keep: bool) -> None:
+        """Keep only the moves that take the piece, or only those that do not, unless none would be left."""
         count = 0
         for index in range(moves.count):
             if (piece_of(game, pack, moves.codes[index]) == piece) == keep:
@@ -105,17 +123,30 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         moves.count = count if count > 0 else moves.count
 
     @kernel
-    def choose(strategies: Any, table: Any, pack: Any, moves: Moves, workspace: Any, stream: Stream) -> int:
-        game, index = table.state.game, 0
+    def choose(
+        strategies: Items[object],
+        position: Position,
+        pack: PackRecord,
+        moves: Moves,
+        workspace: object,
+        stream: Stream,
+    ) -> int:
+        game, index = position.state.game, 0
         if moves.count > 1:
-            entrant = table.result.entrants[game.seat]
-            take_seat(table.agents[entrant].context, stream, game.seat, game.round_number)
-            index = ask(strategies[entrant], game, pack, moves, table.agents[entrant], workspace)
+            entrant = position.result.entrants[game.seat]
+            take_seat(position.agents[entrant].context, stream, game.seat, game.round_number)
+            index = ask(strategies[entrant], game, pack, moves, position.agents[entrant], workspace)
         return moves.codes[index] if 0 <= index < moves.count else -1
 
     @kernel
     def pick_offer(
-        game: Any, pack: Any, moves: Moves, ledger: Ledger, wanted: Any, decision: int, stream: Stream
+        game: GameRecord,
+        pack: PackRecord,
+        moves: Moves,
+        ledger: Ledger,
+        wanted: Items[bool],
+        decision: int,
+        stream: Stream,
     ) -> int:
         """Reservoir sampling: the piece that now takes the place of the offer picked so far, if any."""
         picked = NO_PIECE
@@ -130,25 +161,25 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
 
     @kernel
     def play_as_it_comes(
-        strategies: Any,
-        table: Any,
-        saved: Any,
-        pack: Any,
+        strategies: Items[object],
+        position: Position,
+        saved: Position,
+        pack: PackRecord,
         moves: Moves,
-        workspace: Any,
+        workspace: object,
         ledger: Ledger,
-        wanted: Any,
+        wanted: Items[bool],
         trial: Trial,
         stream: Stream,
     ) -> bool:
-        game, sampling, decision = table.state.game, branch(stream, _SAMPLING, 0), 0
+        game, sampling, decision = position.state.game, branch(stream, _SAMPLING, 0), 0
         while not is_over(game):
             legal_moves(game, pack, moves)
             decision += 1
             picked = pick_offer(game, pack, moves, ledger, wanted, decision, sampling)
             if picked != NO_PIECE:
-                copy_record(saved, table)
-            move = choose(strategies, table, pack, moves, workspace, stream)
+                copy_record(saved, position)
+            move = choose(strategies, position, pack, moves, workspace, stream)
             if move < 0:
                 return False
             piece = piece_of(game, pack, move)
@@ -164,64 +195,64 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
                     ledger.first_round[piece] if ledger.owners[piece] else game.round_number
                 )
                 ledger.owners[piece] |= 1 << game.seat
-            apply(table.state, pack, table.chance, move)
-        result(table.state, pack, table.result)
+            apply(position.state, pack, position.chance, move)
+        result(position.state, pack, position.result)
         return True
 
     @kernel
     def play_arm(
-        strategies: Any,
-        table: Any,
-        pack: Any,
+        strategies: Items[object],
+        position: Position,
+        pack: PackRecord,
         moves: Moves,
-        workspace: Any,
+        workspace: object,
         trial: Trial,
         take: bool,
         stream: Stream,
     ) -> bool:
-        game, first = table.state.game, True
+        game, first = position.state.game, True
         while not is_over(game):
             legal_moves(game, pack, moves)
             if game.seat == trial.seat and (first or not take):
                 narrow(game, pack, moves, trial.piece, take)
-            move, first = choose(strategies, table, pack, moves, workspace, stream), False
+            move, first = choose(strategies, position, pack, moves, workspace, stream), False
             if move < 0:
                 return False
-            apply(table.state, pack, table.chance, move)
-        result(table.state, pack, table.result)
-        _note_arm(trial.taken if take else trial.barred, table.result, trial.seat, pack.players)
+            apply(position.state, pack, position.chance, move)
+        result(position.state, pack, position.result)
+        _note_arm(trial.taken if take else trial.barred, position.result, trial.seat, pack.players)
         return True
 
     def run(
-        strategies: Any,
-        table: Any,
-        saved: Any,
-        pack: Any,
+        strategies: Items[object],
+        position: Position,
+        saved: Position,
+        pack: PackRecord,
         moves: Moves,
-        workspace: Any,
+        workspace: object,
         ledger: Ledger,
-        wanted: Any,
+        wanted: Items[bool],
         seed: np.uint64,
         first_game: int,
-        trials: Any,
-        tallies: Any,
+        trials: Items[Trial],
+        tallies: Items[Tally],
     ) -> int:
         for row in range(len(trials)):
             stream, trial = game_stream(seed, first_game + row), trials[row]
-            new_game(table.state, pack, table.chance, stream)
-            seat_players(table.result, table.agents, len(strategies), pack.players, stream)
+            new_game(position.state, pack, position.chance, stream)
+            seat_players(position.result, position.agents, len(strategies), pack.players, stream)
             clear_record(ledger)
             trial.piece = NO_PIECE
             if not play_as_it_comes(
-                strategies, table, saved, pack, moves, workspace, ledger, wanted, trial, stream
+                strategies, position, saved, pack, moves, workspace, ledger, wanted, trial, stream
             ):
                 return -(row + 1)
-            _add_up(tallies, ledger, table.result, pack.players)
+            _add_up(tallies, ledger, position.result, pack.players)
             if trial.piece != NO_PIECE:
-                _note_arm(trial.taken, table.result, trial.seat, pack.players)
+                _note_arm(trial.taken, position.result, trial.seat, pack.players)
                 for arm in range(1 if trial.chosen else 2):
-                    copy_record(table, saved)
-                    if not play_arm(strategies, table, pack, moves, workspace, trial, arm == 1, stream):
+                    copy_record(position, saved)
+                    if not play_arm(strategies, position, pack, moves, workspace, trial, arm == 1, stream):
                         return -(row + 1)
         return 0
 

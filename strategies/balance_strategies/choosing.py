@@ -1,18 +1,30 @@
 """What strategies of any game share: picking the best of scored moves, and picking at random."""
 
-from typing import Any
+from typing import Protocol
 
 from balance_sim.chance import Rng, fraction, next_below
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
+from balance_sim.play import Seated
+from balance_sim.protocols import GameRecord, PackRecord
 from balance_sim.records import Array
+from balance_strategies.weights import SharedWeights
 
 _TIE = 1e-9  # scores closer than this are equal
 
 
+class AgentRecord(Seated, Protocol):
+    """The fields that shared strategies read from any game's agent state."""
+
+    scores: Array[float]  # by legal move
+
+    @property
+    def weights(self) -> SharedWeights: ...
+
+
 @kernel
 def best_move(scores: Array[float], count: int, rng: Rng) -> int:
-    """The index of the highest score. Ties are broken at random, so the order of moves favours none."""
+    """The index of the highest score. Reservoir sampling breaks ties, so that no place is favoured."""
     top = scores[0]
     for index in range(1, count):
         top = max(top, scores[index])
@@ -26,7 +38,7 @@ def best_move(scores: Array[float], count: int, rng: Rng) -> int:
 
 
 @kernel
-def best_with_slips(move_count: int, agent: Any) -> int:
+def best_with_slips(move_count: int, agent: AgentRecord) -> int:
     """The best of `agent.scores`, as a player who misjudges each by up to `slip` sees them."""
     rng, slip = agent.context.rng, agent.weights.slip
     for index in range(move_count if slip > 0 else 0):
@@ -46,5 +58,7 @@ def ramp(lead: float, width: float) -> float:
     return clamp(0.5 + lead / width, 0.0, 1.0)
 
 
-def choose_at_random(game: Any, pack: Any, moves: Moves, agent: Any, workspace: Any) -> int:
+def choose_at_random(
+    game: GameRecord, pack: PackRecord, moves: Moves, agent: AgentRecord, workspace: object
+) -> int:
     return next_below(agent.context.rng, moves.count)

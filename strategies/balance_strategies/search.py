@@ -1,18 +1,20 @@
 """`search`: tries the best-looking moves by playing the game out, for any game.
 
-Each rollout starts from a copy of what the seat can see, with its own chance, and `balanced` in every seat.
-The candidates meet the same luck, and the worse half is dropped after each stage.
+Each rollout starts from a determinization of what the seat can see, and has `balanced` in every seat. The
+candidates get common random numbers, and share the rollouts by sequential halving: the worse half is dropped
+after each stage.
 """
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Protocol
 
 from balance_sim.chance import Stream, branch
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
-from balance_sim.play import MAX_SEATS, Verbs, take_seat
-from balance_sim.records import Array, clear_record, copy_record
-from balance_strategies.choosing import best_move
+from balance_sim.play import MAX_SEATS, Outcome, Verbs, take_seat
+from balance_sim.protocols import GameRecord, PackRecord, StateRecord
+from balance_sim.records import Array, Items, clear_record, copy_record
+from balance_strategies.choosing import AgentRecord, best_move
 from balance_strategies.weights import MOST_CANDIDATES
 
 _DETERMINIZATION = -2  # a source within the seat's own stream, apart from its tie-breaks
@@ -28,8 +30,25 @@ class Shortlist:
     wins: Annotated[Array[float], MOST_CANDIDATES]  # over the rollouts so far, less the handicap
 
 
+class SearchWorkspace(Protocol):
+    """The fields of a game's workspace in which `search` plays its rollouts."""
+
+    shortlist: Shortlist
+    rollouts: int
+    moves: Moves
+
+    @property
+    def state(self) -> StateRecord: ...
+    @property
+    def chance(self) -> object: ...
+    @property
+    def result(self) -> Outcome: ...
+    @property
+    def agents(self) -> Items[AgentRecord]: ...
+
+
 @kernel
-def draw_up(shortlist: Shortlist, move_count: int, agent: Any) -> None:
+def draw_up(shortlist: Shortlist, move_count: int, agent: AgentRecord) -> None:
     weights, scores = agent.weights, agent.scores
     best = scores[best_move(scores, move_count, agent.context.rng)]
     shortlist.count = 0
@@ -68,7 +87,7 @@ def stages_left(candidates: int) -> int:
 def searcher(
     name: str, verbs: Verbs, score_moves: Callable[..., None], *, fine_rewards: bool
 ) -> Callable[..., int]:
-    """The strategy for one game. Its workspace holds the determinized game that a rollout plays.
+    """Build `search` for one game, from its verbs and the kernel with which `balanced` scores moves.
 
     With `fine_rewards`, different games seldom have equal rewards, so equal ones betray moves that transpose.
     """
@@ -76,7 +95,9 @@ def searcher(
     is_over, result = verbs.is_over, verbs.result
 
     @kernel
-    def rollout(seen: Any, pack: Any, move: int, workspace: Any, stream: Stream) -> float:
+    def rollout(
+        seen: GameRecord, pack: PackRecord, move: int, workspace: SearchWorkspace, stream: Stream
+    ) -> float:
         game, moves = workspace.state.game, workspace.moves
         determinize(workspace.state, pack, workspace.chance, seen, stream)
         for seat in range(MAX_SEATS):
@@ -92,11 +113,12 @@ def searcher(
                 index = best_move(agent.scores, moves.count, agent.context.rng)
             apply(workspace.state, pack, workspace.chance, moves.codes[index])
         result(workspace.state, pack, workspace.result)
-        reward: float = workspace.result.rewards[seen.seat]
-        return reward
+        return workspace.result.rewards[seen.seat]
 
     @kernel
-    def try_each(game: Any, pack: Any, moves: Moves, workspace: Any, stream: Stream) -> bool:
+    def try_each(
+        game: GameRecord, pack: PackRecord, moves: Moves, workspace: SearchWorkspace, stream: Stream
+    ) -> bool:
         """One rollout of each candidate. Returns whether it told any two apart."""
         shortlist, first, differed = workspace.shortlist, 0.0, False
         for place in range(shortlist.count):
@@ -107,7 +129,9 @@ def searcher(
         workspace.rollouts += shortlist.count
         return differed
 
-    def search(game: Any, pack: Any, moves: Moves, agent: Any, workspace: Any) -> int:
+    def search(
+        game: GameRecord, pack: PackRecord, moves: Moves, agent: AgentRecord, workspace: SearchWorkspace
+    ) -> int:
         shortlist = workspace.shortlist
         score_moves(game, pack, moves, agent)
         draw_up(shortlist, moves.count, agent)
@@ -125,8 +149,7 @@ def searcher(
                     break
             drop_worse_half(shortlist)
             shortlist.count = shortlist.count if differed else 1
-        best: int = shortlist.moves[0]
-        return best
+        return shortlist.moves[0]
 
     search.__qualname__ = f"search_{name}"  # Numba names its cache files after it
     return search

@@ -1,16 +1,18 @@
 """A user's strategy, as compiled code meets it: a C function, called with the moves spelt out."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Protocol
 
+from balance_sim.calls import call_address
 from balance_sim.chance import branch, fraction
 from balance_sim.moves import Moves
-from balance_sim.records import call_address
-from balance_strategies.choosing import best_move
+from balance_sim.protocols import GameRecord, PackRecord
+from balance_sim.records import Array, Items
+from balance_strategies.choosing import AgentRecord, best_move
 
 # What the function answers in place of an index. None is near anything that a user would return by mistake.
 BY_WORTH, RAISED, NOT_A_NUMBER = -(2**62), -(2**62) + 1, -(2**62) + 2
-_USERS_LUCK = -3  # a source within the seat's own stream
+_USERS_DRAWS = -3  # the source of `Choice.luck`, within the seat's own stream
 
 
 class Choice:
@@ -21,12 +23,23 @@ class Choice:
     luck: float  # from 0 to 1
 
 
+class UserWorkspace(Protocol):
+    """The fields of a game's workspace through which a user's function is called."""
+
+    addresses: Array[int]
+
+    @property
+    def choices(self) -> Items[Choice]: ...
+
+
 def asker(name: str, score_moves: Callable[..., None], describe: Callable[..., None]) -> Callable[..., int]:
     """The strategy that hands one game's decisions to a user's function."""
 
-    def ask(game: Any, pack: Any, moves: Moves, agent: Any, workspace: Any) -> int:
+    def ask(
+        game: GameRecord, pack: PackRecord, moves: Moves, agent: AgentRecord, workspace: UserWorkspace
+    ) -> int:
         score_moves(game, pack, moves, agent)
-        stream = branch(agent.context.rng.stream, _USERS_LUCK, agent.context.decisions)
+        stream = branch(agent.context.rng.stream, _USERS_DRAWS, agent.context.decisions)
         for index in range(moves.count):
             choice = workspace.choices[index]
             describe(game, pack, moves.codes[index], choice)

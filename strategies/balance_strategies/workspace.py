@@ -9,7 +9,7 @@ from balance_strategies.search import Shortlist
 
 
 class SharedWorkspace:
-    """Each game adds its own `choices`, and a determinized `state`, `chance`, `result` and `agents`."""
+    """The base of a game's workspace. The game adds the rest of `SearchWorkspace` and `UserWorkspace`."""
 
     addresses: Annotated[Array[int], MAX_SEATS]  # of each seat's own function, where a user wrote one
     shortlist: Shortlist

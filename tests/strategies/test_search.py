@@ -3,9 +3,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from balance.engine.games import Engine
+from balance.engine.games import Engine, strategy_sources
+from balance.engine.signatures import strategy_signature
 from balance_sim.chance import game_stream
-from balance_sim.compiler.entries import callable_entry, compile_entry, strategy_signature
+from balance_sim.compiler.entries import callable_entry, compile_entry
 from balance_sim.dinosaur_island.rules.state import Phase, Question
 from balance_sim.moves import Moves
 from balance_sim.play import take_seat
@@ -17,9 +18,9 @@ class Position:
     """A game played at random, uncompiled."""
 
     def __init__(self, game, seed):
-        self.table = scenario(game=game, strategy="search")
-        self.rules = self.table.game.rules
-        self.verbs, self.pack = self.rules.verbs, self.rules.pack_record(self.table.setup)
+        self.scenario = scenario(game=game, strategy="search")
+        self.rules = self.scenario.game.rules
+        self.verbs, self.pack = self.rules.verbs, self.rules.pack_record(self.scenario.setup)
         self.state, self.chance = self.blank()
         self.game, self.moves = self.state.game, new_record(Moves)
         self.random = np.random.default_rng(seed)
@@ -44,8 +45,8 @@ class Position:
 
     def search(self, workspace=None, **weights):
         """The move, and the rollouts spent on it."""
-        roster = self.table.game.roster
-        agent = roster.agents([self.table.seats[0].with_weights(weights)]).view(np.recarray)[0]
+        roster = self.scenario.game.roster
+        agent = roster.agents([self.scenario.seats[0].with_weights(weights)]).view(np.recarray)[0]
         workspace = new_record(roster.workspace) if workspace is None else workspace
         take_seat(agent.context, stream(0), self.game.seat, self.game.round_number)
         return compiled_search()(self.game, self.pack, self.moves, agent, workspace), workspace.rollouts
@@ -56,11 +57,8 @@ def compiled_search():
     """Rhino Hero's, as the engine compiles it."""
     game = scenario(game="rhino-hero").game
     rules, roster = game.rules, game.roster
-    signature = strategy_signature(
-        rules.records.game, rules.records.pack, Moves, roster.agent, roster.workspace
-    )
-    sources = [rules.sources, roster.sources, roster.sources.parent]
-    return callable_entry(compile_entry(roster.kernels["search"], signature, sources, lambda: None))
+    signature = strategy_signature(rules.records, roster.agent, roster.workspace)
+    return callable_entry(compile_entry(roster.kernels["search"], signature, strategy_sources(game)))
 
 
 def stream(seed):
@@ -92,8 +90,8 @@ def test_its_move_depends_on_no_hidden_card_and_not_on_the_games_own_chance():
         differed += twin.state.hands.tobytes() != position.state.hands.tobytes()
         found = []
         for each in (position, twin):
-            # Even with the truth left lying on its desk.
-            workspace = new_record(each.table.game.roster.workspace)
+            # Even with the truth left lying in its workspace.
+            workspace = new_record(each.scenario.game.roster.workspace)
             copy_record(workspace.state, each.state)
             copy_record(workspace.chance, each.chance)
             found.append(
@@ -103,7 +101,7 @@ def test_its_move_depends_on_no_hidden_card_and_not_on_the_games_own_chance():
     assert differed
 
 
-def test_an_imagined_deal_has_the_right_hands_and_no_roof_twice():
+def test_a_determinized_deal_has_the_right_hands_and_no_roof_twice():
     position, deals = Position("rhino-hero", 2), set()
     for _ in position.choices():
         other, game = position.determinized(3), position.game
@@ -116,7 +114,7 @@ def test_an_imagined_deal_has_the_right_hands_and_no_roof_twice():
     assert len(deals) > 1
 
 
-def test_an_imagined_island_looks_the_same_and_has_its_own_stacks():
+def test_a_determinized_island_looks_the_same_and_has_its_own_stacks():
     position = Position("dinosaur-island", 1)
     next(_ for _ in position.choices() if position.game.phase == Phase.MARKET)
     one, other = position.determinized(2), position.determinized(3)
@@ -125,7 +123,7 @@ def test_an_imagined_island_looks_the_same_and_has_its_own_stacks():
 
 
 @pytest.mark.parametrize("place", range(3))
-def test_in_an_imagined_worker_phase_every_rival_has_yet_to_work(place):
+def test_in_a_determinized_worker_phase_every_rival_has_yet_to_work(place):
     position = Position("dinosaur-island", 1)
     game = position.game
     next(_ for _ in position.choices() if game.question == Question.WORK and game.seat == game.order[place])
@@ -138,8 +136,8 @@ def test_in_an_imagined_worker_phase_every_rival_has_yet_to_work(place):
 
 
 def test_a_compiled_island_game_with_four_rollouts_ends_and_repeats():
-    table = scenario(players=2, objectives="short", strategy=["search", "balanced"])
-    hasty = table.seats[0].with_weights({"rollouts": 4, "trust": 0, "loyalty": 0})
-    engine = Engine(table.seated([hasty, table.seats[1]]))
+    island = scenario(players=2, objectives="short", strategy=["search", "balanced"])
+    hasty = island.seats[0].with_weights({"rollouts": 4, "trust": 0, "loyalty": 0})
+    engine = Engine(island.seated([hasty, island.seats[1]]))
     assert engine.moves(1, 1) == engine.moves(1, 1)
-    assert engine.moves(1, 1) != Engine(table.seated([table.seats[1]] * 2)).moves(1, 1)
+    assert engine.moves(1, 1) != Engine(island.seated([island.seats[1]] * 2)).moves(1, 1)

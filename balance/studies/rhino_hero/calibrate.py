@@ -20,8 +20,9 @@ from balance_sim.packs.model import Pack, Setting
 from balance_sim.packs.settings import with_settings
 from balance_sim.packs.writing import changed_files
 from balance_sim.rhino_hero.logs import Log, LoggedGame, read_log
-from balance_sim.rhino_hero.pack.schema import MIN_PLAYERS, Collapse
 from balance_sim.rhino_hero.pack.validation import official_hand
+from balance_sim.rhino_hero.rules.limits import MIN_PLAYERS
+from balance_sim.rhino_hero.rules.settings import Collapse
 from balance_sim.rhino_hero.ruleset import RULESET
 
 if TYPE_CHECKING:

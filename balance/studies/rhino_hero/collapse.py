@@ -22,8 +22,8 @@ from balance.scenarios.batch import Batch
 from balance.scenarios.scenario import Scenario, Table
 from balance.store.folder import RunFolder
 from balance_sim.errors import InputError
-from balance_sim.rhino_hero.pack.schema import MAX_ROOFS
 from balance_sim.rhino_hero.pack.validation import hands
+from balance_sim.rhino_hero.rules.limits import MAX_ROOFS
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report

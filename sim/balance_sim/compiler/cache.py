@@ -1,6 +1,6 @@
 """Where compiled code is kept between runs.
 
-Numba notices an edit only in an entry point's own file, so each folder is named by a hash of all the sources.
+Numba notices an edit only in an entry point's own file, so each folder is named by a hash of its sources.
 """
 
 import hashlib
@@ -19,23 +19,39 @@ _KEEP_NEWEST = 12
 _KEEP_SECONDS = 24 * 60 * 60
 
 
-def _sources(folder: Path) -> list[Path]:
-    """With those of its subfolders, and without the hidden files that editors leave."""
-    return sorted(path for path in folder.rglob("*.py") if not path.name.startswith("."))
+def modules_in(folder: Path) -> list[Path]:
+    """A folder's own modules, without those of its subfolders."""
+    return _visible(folder.glob("*.py"))
 
 
-def sources_hash(folders: Iterable[Path]) -> str:
+def _visible(files: Iterable[Path]) -> list[Path]:
+    """The files in order, without the hidden ones that editors leave."""
+    return sorted(path for path in files if not path.name.startswith("."))
+
+
+def _files(sources: Iterable[Path]) -> dict[Path, str]:
+    """Each module once, with a name that does not depend on where it is installed."""
+    files: dict[Path, str] = {}
+    for source in sources:
+        if source.is_dir():
+            for path in _visible(source.rglob("*.py")):
+                files.setdefault(path, path.relative_to(source).as_posix())
+        else:
+            files.setdefault(source, source.name)
+    return files
+
+
+def sources_hash(sources: Iterable[Path]) -> str:
+    """A hash of modules, and of folders of them with their subfolders."""
     digest = hashlib.sha256()
-    for folder in folders:
-        for source in _sources(folder):
-            digest.update(source.relative_to(folder).as_posix().encode() + b"\0" + source.read_bytes())
+    for path, name in _files(sources).items():
+        digest.update(name.encode() + b"\0" + path.read_bytes())
     return digest.hexdigest()[:16]
 
 
-def edited_since(moment: float, folders: Iterable[Path]) -> bool:
-    """Then the code in memory may not be the code that is hashed, and must stay out of the cache."""
-    sources = (source for folder in folders for source in _sources(folder))
-    return any(moment < source.stat().st_mtime <= time.time() for source in sources)
+def edited_since(moment: float, sources: Iterable[Path]) -> bool:
+    """Whether the code in memory may differ from the code that is hashed, and must stay out of the cache."""
+    return any(moment < path.stat().st_mtime <= time.time() for path in _files(sources))
 
 
 def cache_folder(key: str) -> Path | None:

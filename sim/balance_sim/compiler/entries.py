@@ -9,53 +9,34 @@ from typing import Any
 
 import numba
 from llvmlite.binding import get_host_cpu_name
-from numba import types
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 from balance_sim import kernel
-from balance_sim.compiler.cache import cache_folder, edited_since, sources_hash
+from balance_sim.compiler import hooks, record_types  # noqa: F401  (it teaches Numba our records and calls)
+from balance_sim.compiler.cache import cache_folder, edited_since, modules_in, sources_hash
 from balance_sim.compiler.linking import EntryCompiler, KernelCompiler
-from balance_sim.compiler.record_types import record_type
-from balance_sim.moves import Moves
-from balance_sim.trials import Ledger, Tally, Trial
 
 # Without Numba's runtime nothing can be allocated, and no time goes on counting references.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
-_SHARED_SOURCES = (Path(__file__).parent, Path(__file__).parent.parent)
+_PACKAGE = Path(__file__).parents[1]
 _compiling = threading.RLock()
 
 OnCompile = Callable[[], None]
 
 
-def strategy_signature(game: type, pack: type, moves: type, agent: type, workspace: type) -> Any:
-    return types.int64(*map(record_type, (game, pack, moves, agent, workspace)))
-
-
-def play_signature(strategy: Any, state: type, chance: type, result: type) -> Any:
-    """The signature of the loop in `play.py`."""
-    _, pack, moves, agent, workspace = strategy.args
-    scratch = (record_type(state), record_type(chance), moves, workspace)
-    results = record_type(result)[::1]
-    return types.int64(
-        types.int64[::1], agent[::1], pack, *scratch, types.uint64, types.int64, results, types.int64[::1]
-    )
-
-
-def trial_signature(table: type, pack: type, workspace: type) -> Any:
-    """The signature of the loop in `trials.py`."""
-    records = map(record_type, (table, table, pack, Moves, workspace, Ledger))
-    found = (record_type(Trial)[::1], record_type(Tally)[::1])
-    return types.int64(types.int64[::1], *records, types.boolean[::1], types.uint64, types.int64, *found)
+def _options(pipeline: type) -> dict[str, Any]:
+    """Numba's options for our code. Its stock pipeline plays the same games, more slowly."""
+    return {**_OPTIONS, "pipeline_class": pipeline} if hooks.can_link() else _OPTIONS
 
 
 @contextmanager
 def compiling() -> Iterator[None]:
-    """One thread at a time, with every kernel imported so far made known to Numba."""
+    """Hold the compiler for this thread, with every kernel imported so far made known to Numba."""
     with _compiling:
         while kernel.unregistered:
-            register_jitable(pipeline_class=KernelCompiler, **_OPTIONS)(kernel.unregistered.pop())
+            register_jitable(**_options(KernelCompiler))(kernel.unregistered.pop())
         yield
 
 
@@ -67,33 +48,51 @@ def compile_entry(
 ) -> Callable[..., Any]:
     """Compile a function that Python will call, or load it from the cache.
 
-    `sources` are the folders of the kernels that it calls, besides its own and the shared ones.
+    `sources` are the modules and folders of the kernels that it calls, besides those of `entry_sources`.
     """
     if numba.config.DISABLE_JIT:
         return function
-    folders = dict.fromkeys([*_SHARED_SOURCES, Path(inspect.getfile(function)).parent, *sources])
-    # Machines of several kinds may share one home folder.
-    flavour = f"-{numba.config.CPU_NAME or get_host_cpu_name()}{'-checked' * bool(numba.config.BOUNDSCHECK)}"
-    folder = cache_folder(sources_hash(folders) + flavour)
+    sources = entry_sources(function, sources)
     with compiling(), event.install_listener("numba:compile", _Announcer(on_compile)):
-        compiled = numba.njit(nogil=True, pipeline_class=EntryCompiler, **_OPTIONS)(function)
-        if folder is not None and not edited_since(kernel.IMPORTED_AT, folders):
-            compiled._cache = _ForgivingCache(function, folder)
+        folder = cache_folder(f"{sources_hash(sources)}-{_flavour()}")
+        compiled = numba.njit(nogil=True, **_options(EntryCompiler))(function)
+        if folder is not None and not edited_since(kernel.IMPORTED_AT, sources):
+            _cache_in(folder, compiled)
         compiled.compile(signature)
     compiled.disable_compile()
     entry: Callable[..., Any] = compiled
     return entry
 
 
-class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """Numba's own raises on a damaged file or a full disk. Either should only cost a compile."""
+def entry_sources(function: Callable[..., Any], sources: Iterable[Path]) -> list[Path]:
+    """What an entry's cache key covers: the modules that all games share, `sources`, and those beside it."""
+    shared = [*modules_in(_PACKAGE), _PACKAGE / "compiler", _PACKAGE / "packs"]
+    return [*shared, *sources, *modules_in(Path(inspect.getfile(function)).parent)]
 
-    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
-        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            super().__init__(function)
-        finally:
-            numba.config.CACHE_DIR = before
+
+def _flavour() -> str:
+    """What else decides the machine code. Machines of several kinds may share one home folder."""
+    parts = [numba.config.CPU_NAME or get_host_cpu_name()]
+    if numba.config.BOUNDSCHECK:
+        parts.append("checked")
+    if not hooks.can_link():
+        parts.append("stock")
+    return "-".join(parts)
+
+
+def _cache_in(folder: Path, compiled: Any) -> None:
+    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        if hooks.can_replace_cache():
+            compiled._cache = _ForgivingCache(compiled.py_func)
+        else:
+            compiled.enable_caching()
+    finally:
+        numba.config.CACHE_DIR = before
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """A cache in which a damaged file or a full disk only costs a compile. Numba's own raises."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

@@ -54,7 +54,10 @@ def compile_foreign(
     records: tuple[type, type, type],
     answers: tuple[int, int],
 ) -> Any:
-    """`records` are the game, the pack and a move. `answers` stand for returning nothing, and for raising."""
+    """Compile a user's function, and the helpers that it calls, to a C function.
+
+    `records` are the game, the pack and a move. `answers` stand for returning nothing, and for raising.
+    """
     game, pack, choice = record_type(records[0], True), record_type(records[1], True), record_type(records[2])
     nothing, raised = answers
     with compiling():

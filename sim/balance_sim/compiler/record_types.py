@@ -21,9 +21,9 @@ from numba.core.pythonapi import unbox
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, lower_setattr_generic, register_model, type_callable
 
+from balance_sim.calls import ask, call_address
 from balance_sim.errors import suggestion
-from balance_sim.play import ask
-from balance_sim.records import call_address, clear_record, copy_record, dtype_of
+from balance_sim.records import clear_record, copy_record, dtype_of
 
 
 class RecordType(types.Record):  # type: ignore[misc]
@@ -38,14 +38,14 @@ class RecordType(types.Record):  # type: ignore[misc]
         return self.name
 
     def typeof(self, key: str) -> Any:
-        """Numba's own KeyError would not say where the misspelt field is."""
+        """A field's type. Numba's own KeyError would not say where a misspelt field is."""
         if key not in self.fields:
             raise TypingError(f"There is no field '{key}' here. {suggestion(key, self.fields)}")
         return super().typeof(key)
 
     @property
     def dtype(self) -> np.dtype[Any]:
-        """Numba wants only its size, and could not spell out our arrays."""
+        """A dtype of the record's size, which is all that Numba wants. It could not spell out our arrays."""
         return np.dtype((np.void, self.size))
 
     @property
@@ -61,14 +61,18 @@ class ReadOnlyRecordType(RecordType):
 
 
 class FixedArrayType(types.Type):  # type: ignore[misc]
-    """Not a kind of Numba's Record, which would read a constant index as the number of a field."""
+    """An array field. It is no Numba Record, which would read a constant index as the number of a field."""
 
     mutable = True
     members = ()  # which the model that it shares with records asks for
 
     def __init__(self, item: Any, length: int, size: int, read_only: bool) -> None:
         self.item, self.length, self.size, self.read_only = item, length, size, read_only
-        super().__init__(f"{'ReadOnly' * read_only}Array{length}_of_{item}")
+        super().__init__(_type_name(f"Array{length}_of_{item}", read_only))
+
+
+def _type_name(name: str, read_only: bool) -> str:
+    return f"ReadOnly{name}" if read_only else name
 
 
 _POINTERS = (RecordType, FixedArrayType)
@@ -90,7 +94,7 @@ def _numba_type(dtype: np.dtype[Any], read_only: bool) -> Any:
     fields = [
         (name, {"type": _numba_type(at[0], read_only), "offset": at[1]}) for name, at in dtype.fields.items()
     ]
-    label = "ReadOnly" * read_only + str((dtype.metadata or {"name": "Record"})["name"])
+    label = _type_name((dtype.metadata or {"name": "Record"})["name"], read_only)
     return (ReadOnlyRecordType if read_only else RecordType)(fields, dtype.itemsize, label)
 
 
@@ -146,7 +150,7 @@ def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def _ask(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """Numba's first-class functions would do, but cost half a millisecond at each call from Python."""
+    """Call a strategy by address. Numba's first-class functions cost 0.5 ms at each call from Python."""
     convention, kinds = context.call_conv, signature.args[1:]
     function = builder.inttoptr(args[0], convention.get_function_type(types.int64, kinds).as_pointer())
     status, answer = convention.call_function(builder, function, types.int64, kinds, args[1:])

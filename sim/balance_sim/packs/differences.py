@@ -39,12 +39,11 @@ def _piece_change(before: Pack, after: Pack, table: str, piece: str) -> str:
     label = next(row.label for row in (*after.tables[table], *before.tables[table]) if row.id == piece)
     if not old or not new:
         return f"{label} is {'added' if new else 'removed'}"
-    parts = [f"copies {len(old)} → {len(new)}"] * (len(old) != len(new))
+    parts = [f"copies {len(old)} → {len(new)}"] if len(old) != len(new) else []
     for column in old[0]:
         was, now = (
             ", ".join(dict.fromkeys(str(each[column]) for each in rows)) or "none" for rows in (old, new)
         )
-        parts += [f"{column} {was} → {now}"] * (
-            was != now and (len(old) == len(new) or column != "min_players")
-        )
+        if was != now and (len(old) == len(new) or column != "min_players"):
+            parts.append(f"{column} {was} → {now}")
     return f"{label}: {', '.join(parts) or 'its copies differ'}"

@@ -65,7 +65,7 @@ def every_row(rows: Iterable[TableRow], read: Callable[[TableRow], M]) -> list[M
             mistakes[row.line] = str(error).partition("\n")[0]
     if mistakes:
         first, *others = mistakes
-        more = f"\nOther lines with a mistake: {shortened(', '.join(map(str, others)))}." * bool(others)
+        more = f"\nOther lines with a mistake: {shortened(', '.join(map(str, others)))}." if others else ""
         raise InputError(mistakes[first] + more)
     return entries
 

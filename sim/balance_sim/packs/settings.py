@@ -55,7 +55,7 @@ def _not_toml(path: Path, text: str, error: str) -> InputError:
 
 
 def read_settings(path: Path) -> dict[str, Setting]:
-    """Settings by dotted key. Each is a bare value, or a table with `value` and its grade."""
+    """Settings by dotted key. Each is a bare value, or a TOML table with `value` and its grade."""
     flat = list(_flatten(read_toml(path), ""))
     check_format(dict(flat).get("format", {}).get("value", PACK_FORMAT), str(path))
     entries = {}

@@ -12,14 +12,9 @@ from pydantic import Field
 from balance_sim.errors import InputError
 from balance_sim.packs.model import Flag, Model, Number, Pack, Whole, from_text, mistake
 from balance_sim.packs.rows import every_row, log_entry
-from balance_sim.rhino_hero.pack.schema import (
-    MAX_PLAYERS,
-    MIN_PLAYERS,
-    WALL_MARKS,
-    Clumsiness,
-    Foundation,
-    Hands,
-)
+from balance_sim.rhino_hero.pack.schema import Clumsiness, Foundation, Hands
+from balance_sim.rhino_hero.rules.limits import MAX_PLAYERS, MIN_PLAYERS
+from balance_sim.rhino_hero.rules.vocabulary import WALL_MARKS
 from balance_sim.tables import TableRow, read_table, word
 
 _GAME_COLUMNS = ("players", "hand", "storeys", "ending")

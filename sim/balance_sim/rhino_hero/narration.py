@@ -7,10 +7,11 @@ from typing import Any
 from balance_sim.chance import Stream
 from balance_sim.records import copy_record, new_record
 from balance_sim.rhino_hero.pack.packing import kind_in, pack_record
-from balance_sim.rhino_hero.pack.schema import KINDS, RoofRow, Symbol
+from balance_sim.rhino_hero.pack.schema import RoofRow
 from balance_sim.rhino_hero.rules import game as verbs
 from balance_sim.rhino_hero.rules import scoring, tower
 from balance_sim.rhino_hero.rules.state import Action, Chance, Ending, Game, State, symbol_of, walls_of
+from balance_sim.rhino_hero.rules.vocabulary import KINDS, Symbol
 from balance_sim.ruleset import Passage, Setup
 
 _WALLS = {1: "one wall", 2: "two walls"}
@@ -94,7 +95,7 @@ class _Narrator:
         game = self.game
         seat, builder, second = int(game.seat) + 1, int(game.builder) + 1, game.action == Action.SECOND_ROOF
         verbs.lay_roof(self.state, self.pack, self.chance, roof)
-        text = f"lays {roof_text(roof)}" + " as a second roof" * bool(second)
+        text = f"lays {roof_text(roof)}" + (" as a second roof" if second else "")
         if seat != builder:
             text = (
                 f"gives {roof_text(roof)} to seat {builder}, who holds only doubles, to lay as a second roof"
@@ -110,7 +111,7 @@ class _Narrator:
         for seat in range(self.pack.players):
             held = self.state.hands[seat].roofs
             hand = [roof_text(roof) for roof in range(KINDS) for _ in range(held[roof])]
-            text = f"Seat {seat + 1} holds {len(hand)}" + f": {', '.join(hand)}" * bool(hand)
+            text = f"Seat {seat + 1} holds {len(hand)}" + (f": {', '.join(hand)}" if hand else "")
             self.passages[-1].positions.append({"seat": seat + 1, "hand": hand, "text": text})
 
     def _tell_ending(self) -> None:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance_sim.rhino_hero.pack.schema import WALL_MARKS, Symbol
 from balance_sim.rhino_hero.rules.state import Action, Ending
+from balance_sim.rhino_hero.rules.vocabulary import WALL_MARKS, Symbol
 from balance_sim.ruleset import Columns, Labels, Setup, seat_columns
 
 TABLES = ("games", "seats")  # and on request, "turns"

@@ -7,7 +7,7 @@ from balance_sim.play import Verbs
 from balance_sim.rhino_hero import narration, rows
 from balance_sim.rhino_hero.pack import packing, schema, validation
 from balance_sim.rhino_hero.pack.ranges import RANGES
-from balance_sim.rhino_hero.rules import determinization, game, scoring
+from balance_sim.rhino_hero.rules import determinization, game, limits, scoring
 from balance_sim.rhino_hero.rules.state import Chance, Components, Game, Result, State
 from balance_sim.ruleset import Records, Ruleset
 
@@ -17,7 +17,7 @@ RULESET = Ruleset(
     name="rhino-hero",
     title="Rhino Hero",
     version=1,
-    players=range(schema.MIN_PLAYERS, schema.MAX_PLAYERS + 1),
+    players=range(limits.MIN_PLAYERS, limits.MAX_PLAYERS + 1),
     options={"hand": None},
     schema=PackSchema(_HERE / "pack" / "data", schema.Settings, schema.TABLES, validation.problems_of),
     records=Records(State, Game, Components, Chance, Result),

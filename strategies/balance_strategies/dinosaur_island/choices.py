@@ -3,10 +3,10 @@
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.market import card_and_price
-from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.moves import Move, is_market_move, is_research_move, is_work_move
 from balance_sim.dinosaur_island.rules.park import paying_diners
 from balance_sim.dinosaur_island.rules.state import Game, Player
-from balance_sim.dinosaur_island.rules.vocabulary import Deck, Face
+from balance_sim.dinosaur_island.rules.vocabulary import Deck, Face, gives_dna
 from balance_sim.dinosaur_island.rules.workers import paddock_price, security_price, slot_amount, slot_workers
 from balance_sim.kernel import kernel
 from balance_sim.moves import kind_of, option_of, target_of, via_of
@@ -34,11 +34,11 @@ def describe(game: Game, pack: Components, move: int, choice: Choice) -> None:
     choice.deck = choice.card = choice.dna = choice.exhibit = choice.effect = NONE
     choice.grade = choice.amount = choice.price = choice.workers = 0
     player, target = game.players[game.seat], target_of(move)
-    if choice.kind <= Move.DECLINE:
+    if is_research_move(choice.kind):
         _research(game, target, option_of(move), choice)
-    elif choice.kind <= Move.DISCARD:
+    elif is_market_move(choice.kind):
         _market(game, pack, target, option_of(move), choice)
-    elif choice.kind < Move.STOP:
+    elif is_work_move(choice.kind):
         _work(pack, player, move, choice)
     elif choice.kind == Move.SERVE_FOOD:
         choice.amount = paying_diners(move)
@@ -48,7 +48,7 @@ def describe(game: Game, pack: Components, move: int, choice: Choice) -> None:
         choice.effect = target
     elif choice.kind == Move.SCORE_OBJECTIVE or choice.kind == Move.DROP_OBJECTIVE:
         choice.card, choice.amount = target, game.goals[target].objective.points
-    elif choice.kind != Move.STOP and choice.kind != Move.STOP_SCORING:
+    elif choice.kind == Move.RAISE_STORAGE or choice.kind == Move.GAIN_DNA or choice.kind == Move.SPEND_DNA:
         choice.dna, choice.amount = target, 1
 
 
@@ -57,7 +57,7 @@ def _research(game: Game, target: int, grade: int, choice: Choice) -> None:
     choice.grade = grade
     if choice.kind == Move.CLAIM_DIE:
         face = game.dice[target].face
-        choice.dna, choice.amount = face.kind, face.amount * (grade if face.kind < Face.WORKER else 1)
+        choice.dna, choice.amount = face.kind, face.amount * (grade if gives_dna(face.kind) else 1)
     elif choice.kind == Move.COPY_DIE:
         choice.dna, choice.amount = game.claim.kind, game.claim.amount
     elif choice.kind == Move.TAKE_RECIPE:

@@ -2,11 +2,17 @@
 
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.market import card_and_price
-from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.moves import Move, is_market_turn, is_work_move
 from balance_sim.dinosaur_island.rules.objectives import progress
 from balance_sim.dinosaur_island.rules.park import open_seats, patrons_points, paying_diners, uncovered_threat
 from balance_sim.dinosaur_island.rules.state import Game, Player
-from balance_sim.dinosaur_island.rules.vocabulary import Deck, Effect, Face, Family
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    Deck,
+    Effect,
+    Family,
+    attraction_family,
+    is_colour,
+)
 from balance_sim.dinosaur_island.rules.workers import paddock_price, security_price, slot_amount
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves, kind_of, option_of, target_of, via_of
@@ -58,7 +64,7 @@ def _outcome(game: Game, pack: Components, player: Player, move: int) -> tuple[i
         return -pack.rules.empty_exhibit_penalty, 0
     if kind == Move.CLAIM_DIE:
         face = game.dice[target].face
-        room = player.storage[face.kind] - player.dna[face.kind] if face.kind < Face.BASIC else 0
+        room = player.storage[face.kind] - player.dna[face.kind] if is_colour(face.kind) else 0
         return _claims(game, player, Family.DNA.value, min(room, face.amount * option)), player.perks[
             Effect.DIE_MONEY
         ]
@@ -66,9 +72,9 @@ def _outcome(game: Game, pack: Components, player: Player, move: int) -> tuple[i
         paying = paying_diners(move)
         points = patrons_points(pack, player, paying) + park_claims(game, pack, player, paying)
         return points, paying * pack.rules.food_price
-    if Move.BUY <= kind <= Move.PASS_MARKET:
+    if is_market_turn(kind):
         return _market_outcome(game, pack, player, move)
-    if Move.CREATE <= kind <= Move.USE_TILE:
+    if is_work_move(kind) and kind != Move.REFINE:
         return _work_outcome(game, pack, player, move)
     return 0, 0
 
@@ -89,7 +95,7 @@ def _market_outcome(game: Game, pack: Components, player: Player, move: int) -> 
     attraction = pack.attractions[card]
     points = attraction.points + _park_points(game, pack, player, 0, attraction.seats, 0)
     points += _claims(game, player, Family.ATTRACTIONS.value, 1)
-    return points + _claims(game, player, Family.RIDES + attraction.kind, 1), -price
+    return points + _claims(game, player, attraction_family(attraction.kind), 1), -price
 
 
 @kernel

@@ -2,10 +2,11 @@
 
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
-from balance_sim.rhino_hero.pack.schema import MAX_ROOFS, Symbol
 from balance_sim.rhino_hero.rules.game import FIRST_DOUBLE, next_builder, seat_after
+from balance_sim.rhino_hero.rules.limits import MAX_ROOFS
 from balance_sim.rhino_hero.rules.scoring import symbols_in
 from balance_sim.rhino_hero.rules.state import Components, Game, symbol_of, walls_of
+from balance_sim.rhino_hero.rules.vocabulary import Symbol
 from balance_strategies.choosing import best_with_slips
 from balance_strategies.rhino_hero.weights import AgentState, Weights
 

@@ -1,9 +1,9 @@
 """`greedy`: sheds roofs as fast as it can."""
 
 from balance_sim.moves import Moves
-from balance_sim.rhino_hero.pack.schema import Symbol
 from balance_sim.rhino_hero.rules.game import next_builder
 from balance_sim.rhino_hero.rules.state import Components, Game, symbol_of
+from balance_sim.rhino_hero.rules.vocabulary import Symbol
 from balance_strategies.choosing import best_move
 from balance_strategies.rhino_hero.weights import AgentState
 

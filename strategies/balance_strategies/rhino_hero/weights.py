@@ -4,7 +4,7 @@ from typing import Annotated
 
 from balance_sim.play import SeatContext
 from balance_sim.records import Array
-from balance_sim.rhino_hero.pack.schema import KINDS
+from balance_sim.rhino_hero.rules.vocabulary import KINDS
 from balance_strategies.weights import SharedWeights, weight
 
 

@@ -5,9 +5,9 @@ from typing import Annotated
 from balance_sim.kernel import kernel
 from balance_sim.play import MAX_SEATS
 from balance_sim.records import Array
-from balance_sim.rhino_hero.pack.schema import KINDS
 from balance_sim.rhino_hero.rules.game import next_builder
 from balance_sim.rhino_hero.rules.state import Chance, Components, Game, Result, State, symbol_of, walls_of
+from balance_sim.rhino_hero.rules.vocabulary import KINDS
 from balance_strategies import user_code
 from balance_strategies.rhino_hero.weights import AgentState
 from balance_strategies.workspace import SharedWorkspace

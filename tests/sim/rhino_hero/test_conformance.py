@@ -9,9 +9,9 @@ from balance_sim.chance import game_stream
 from balance_sim.moves import Moves
 from balance_sim.records import copy_record, new_record
 from balance_sim.rhino_hero.pack.packing import pack_record
-from balance_sim.rhino_hero.pack.schema import KINDS
 from balance_sim.rhino_hero.rules import game as verbs
 from balance_sim.rhino_hero.rules.state import Chance, Ending, State
+from balance_sim.rhino_hero.rules.vocabulary import KINDS
 from tests.playing import python, scenario
 from tests.sim.rhino_hero import random_games
 

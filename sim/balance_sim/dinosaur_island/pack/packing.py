@@ -1,13 +1,14 @@
-"""Writes a checked pack and a table's options into the record that the kernels read."""
+"""Writes a checked pack and a game's options into the record that the kernels read."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from balance_sim.dinosaur_island.pack.schema import Rules, Settings, TileRow, parse_effects
+from balance_sim.dinosaur_island.pack.schema import Settings, TileRow, parse_effects
 from balance_sim.dinosaur_island.pack.validation import BOUGHT_TABLES, objective_choice
 from balance_sim.dinosaur_island.rules import limits
 from balance_sim.dinosaur_island.rules.components import CardSet, Components, Effects, Tile
 from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.settings import Rules
 from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,
     DECKS,
@@ -220,7 +221,7 @@ def _write_solo(record: Components, pack: Pack) -> None:
     record.solo_rounds = len(settings.solo_points)
     _fill(record.solo_points, settings.solo_points)
     for card, row in enumerate(pack.deck("solo_cards")):
-        stacks = [(1,) * (deck.name.lower() == f"{row.recipe}s") for deck in list(Deck)[MARKET_DECKS:]]
+        stacks = [(1,) if deck.name.lower() == f"{row.recipe}s" else () for deck in list(Deck)[MARKET_DECKS:]]
         dice, *rows = (row.dice, row.attraction_rows, row.lab_upgrade_rows, row.specialist_rows, *stacks)
         record.removals[card].dice = _bits(dice)
         _fill(record.removals[card].rows, map(_bits, rows))

@@ -7,11 +7,12 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from balance_sim.dinosaur_island.rules import limits
+from balance_sim.dinosaur_island.rules.settings import Amount, Few, Grade, Rules, Stored
 from balance_sim.dinosaur_island.rules.vocabulary import (
     GAINS,
     LAB_EFFECTS,
     PLAYER_PERKS,
-    TABLE_RULES,
+    TWIST_RULES,
     Dna,
     Effect,
     Face,
@@ -26,15 +27,11 @@ _SIGNED = (Effect.SPECIALIST_LIMIT, Effect.DICE, Effect.DISCARD_ROWS)
 _HOMES = (
     (GAINS, "under once or each_round"),
     (PLAYER_PERKS, "under ongoing"),
-    (TABLE_RULES, "under a plot twist's ongoing"),
+    (TWIST_RULES, "under a plot twist's ongoing"),
     (LAB_EFFECTS, "under a lab tile's effect"),
 )
 
-Amount = Annotated[Whole, Field(ge=0, le=limits.MAX_AMOUNT)]
 OwnCost = Annotated[Whole, Field(ge=-limits.MAX_AMOUNT, le=limits.MAX_AMOUNT)]  # on top of the market row's
-Few = Annotated[Whole, Field(ge=0, le=limits.MAX_EFFECT_AMOUNT)]
-Stored = Annotated[Whole, Field(ge=0, le=limits.MAX_STORAGE)]
-Grade = Annotated[Whole, Field(ge=1, le=limits.MAX_GRADE)]
 # Tiles print it as `3+`.
 MinPlayers = Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS), from_text(lambda text: text.rstrip("+"))]
 
@@ -201,7 +198,7 @@ class TwistRow(Piece):
     copies: Annotated[Whole, Field(ge=0, le=1)] = 1
     once: Gains = ""
     each_round: Gains = ""
-    ongoing: Annotated[str, _effects(PLAYER_PERKS + TABLE_RULES)] = ""
+    ongoing: Annotated[str, _effects(PLAYER_PERKS + TWIST_RULES)] = ""
     conflicts: Annotated[tuple[Identifier, ...], LIST] = ()
 
     def conflicts_with(self, other: Self) -> bool:
@@ -233,56 +230,6 @@ class SoloCardRow(GoalRow):
     lab_upgrade_rows: Rows = ()
     specialist_rows: Rows = ()
     recipe: Annotated[Literal["", "herbivore", "small_carnivore", "large_carnivore"], from_text(word)] = ""
-
-
-class Rules(Model):
-    """The settings that reach the kernels as they are. This class is also their record."""
-
-    start_points: Amount
-    start_workers: Few
-    max_workers: Few
-    start_security: Annotated[Whole, Field(ge=1, le=limits.MAX_AMOUNT)]
-    start_basic_dna: Stored
-    start_advanced_dna: Stored
-    start_basic_storage: Stored
-    start_advanced_storage: Stored
-    max_storage: Stored
-    park_spaces: Annotated[Whole, Field(ge=0, le=limits.MAX_PARK_SPACES)]
-    stall_seats: Few
-    empty_lab_spaces: Annotated[Whole, Field(ge=0, le=limits.MAX_LAB_SPACES)]
-    dice_per_player: Few
-    extra_dice: Few
-    extra_objectives: Annotated[Whole, Field(ge=0, le=limits.MAX_OBJECTIVES - limits.MAX_PLAYERS)]
-    twists_dealt: Annotated[Whole, Field(ge=0, le=limits.MAX_TWISTS)]
-    patrons: Amount
-    hooligans: Amount
-    box_dinosaurs: Amount
-    cold_storage_slots: Few
-    special_face_grade: Grade
-    recipe_spaces: Annotated[Whole, Field(ge=1, le=limits.MAX_PARK_SPACES)]
-    new_paddock_size: Annotated[Whole, Field(ge=1, le=limits.MAX_PRICES)]
-    attraction_spaces: Annotated[Whole, Field(ge=1, le=limits.MAX_PARK_SPACES)]
-    worker_scientist_grade: Grade
-    market_turns: Annotated[Whole, Field(ge=0, le=limits.MAX_MARKET_TURNS)]
-    dna_discards_lab_upgrades: Flag
-    pass_money: Amount
-    specialist_limit: Annotated[Whole, Field(ge=0, le=limits.MAX_SPECIALISTS)]
-    stack_purchase_price: Amount
-    max_excitement: Amount
-    gate_price: Few
-    dinosaur_seats: Few
-    patron_points: Few
-    food_price: Few
-    eaten_penalty: Few
-    reroll_threat_die: Flag
-    discard_rows: Annotated[Whole, Field(ge=0, le=limits.MAX_ROWS)]
-    bonus_dna: Stored
-    objectives_left: Annotated[Whole, Field(ge=0, le=limits.MAX_OBJECTIVES)]
-    empty_exhibit_penalty: Amount
-    dollars_per_point: Annotated[Whole, Field(ge=1, le=limits.MAX_AMOUNT)]
-    solo_kept: Annotated[Whole, Field(ge=0, le=limits.MAX_OBJECTIVES)]
-    solo_bonus: Amount
-    round_limit: Annotated[Whole, Field(ge=1, le=limits.MAX_ROUNDS)]
 
 
 ByRow = Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_ROWS), LIST]

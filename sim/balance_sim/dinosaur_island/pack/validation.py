@@ -1,4 +1,4 @@
-"""What must hold across a pack's rows and settings, and between a pack and a table's options."""
+"""What must hold across a pack's rows and settings, and between a pack and a game's options."""
 
 from collections.abc import Iterator
 from dataclasses import replace

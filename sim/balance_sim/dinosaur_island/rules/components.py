@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from balance_sim.dinosaur_island.pack.schema import Rules
 from balance_sim.dinosaur_island.rules import limits
+from balance_sim.dinosaur_island.rules.settings import Rules
 from balance_sim.dinosaur_island.rules.vocabulary import ADVANCED_KINDS, DECKS, DNA_KINDS
 from balance_sim.records import Array
 
@@ -84,7 +84,7 @@ class Objective:
 
 
 class CardSet:
-    """Which of a table's cards this game may use."""
+    """Which of the pack's cards of one kind this game may use."""
 
     count: int
     in_play: Annotated[Array[bool], limits.MAX_CARDS]

@@ -1,7 +1,7 @@
 """Stacks, discards and the market's rows.
 
-A shuffle orders every card of the table, and a draw skips those that are not in the stack. So the order never
-depends on what the players took.
+A shuffle orders every card of its kind in the pack, and a draw skips those that are not in the stack. So the
+order never depends on what the players took.
 """
 
 from balance_sim.chance import branch, shuffle

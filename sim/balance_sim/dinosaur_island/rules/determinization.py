@@ -1,4 +1,4 @@
-"""A whole game made up from what one seat can see, for playing ahead."""
+"""Determinization: a whole game drawn at random to fit what one seat can see, for playing ahead."""
 
 from balance_sim.chance import Stream
 from balance_sim.dinosaur_island.rules.components import Components

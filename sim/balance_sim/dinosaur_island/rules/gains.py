@@ -3,7 +3,7 @@
 from balance_sim.dinosaur_island.rules.components import Components, Effects
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.state import Player, Question
-from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Effect
+from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Effect, is_ongoing
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves, kind_of, offer, offer_if, target_of
 
@@ -47,7 +47,7 @@ def receive(pack: Components, player: Player, effect: int, amount: int) -> None:
         player.free_hires += amount
     elif effect == Effect.BONUS:
         player.owed.bonuses += amount
-    else:
+    elif is_ongoing(effect):
         player.perks[effect] += amount
 
 

@@ -4,7 +4,7 @@ from balance_sim.chance import Stream
 from balance_sim.dinosaur_island.rules import cleanup, gains, market, park, research, setup, solo, workers
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.objectives import claim_objectives, close_objectives, enough_claimed
-from balance_sim.dinosaur_island.rules.state import OPENING, Chance, Game, Phase, Question, State
+from balance_sim.dinosaur_island.rules.state import OPENING, Chance, Game, Phase, Question, State, is_owed
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
 
@@ -23,7 +23,7 @@ def is_over(game: Game) -> bool:
 @kernel
 def legal_moves(game: Game, pack: Components, moves: Moves) -> None:
     moves.count = 0
-    if game.question >= Question.STORAGE:
+    if is_owed(game.question):
         gains.offer_owed(pack, game.players[game.seat], game.question, moves)
     elif game.question == Question.OBJECTIVE:
         solo.offer_moves(game, moves)
@@ -48,7 +48,7 @@ def make_move(state: State, pack: Components, move: int) -> None:
     game = state.game
     player = game.players[game.seat]
     follow_up = Question.NOTHING
-    if game.question >= Question.STORAGE:
+    if is_owed(game.question):
         gains.settle_owed(pack, player, move)
     elif game.question == Question.OBJECTIVE:
         follow_up = solo.make_move(game, move)
@@ -114,8 +114,16 @@ def _next_turn(state: State, pack: Components, chance: Chance) -> bool:
 def _close_phase(game: Game, pack: Components) -> None:
     close_objectives(game, pack)
     game.turn = OPENING
-    if game.phase != Phase.CLEAN_UP:
-        game.phase += 1
+    if game.phase == Phase.SET_UP:
+        game.phase = Phase.RESEARCH
+    elif game.phase == Phase.RESEARCH:
+        game.phase = Phase.MARKET
+    elif game.phase == Phase.MARKET:
+        game.phase = Phase.WORKERS
+    elif game.phase == Phase.WORKERS:
+        game.phase = Phase.PARK
+    elif game.phase == Phase.PARK:
+        game.phase = Phase.CLEAN_UP
     elif enough_claimed(game, pack) or game.round_number >= pack.rules.round_limit:
         game.phase = Phase.OVER
     else:

@@ -2,6 +2,9 @@
 
 from enum import IntEnum
 
+from balance_sim.enum_sets import enum_set, is_in
+from balance_sim.kernel import kernel
+
 
 class Move(IntEnum):
     # Research. The option is the scientist's grade.
@@ -39,3 +42,40 @@ class Move(IntEnum):
     SCORE_OBJECTIVE = 26  # target: an index into the game's objectives
     DROP_OBJECTIVE = 27  # the same: set aside at set-up, or discarded later
     STOP_SCORING = 28
+
+
+_RESEARCH = enum_set(
+    (Move.CLAIM_DIE, Move.COLD_STORAGE, Move.TAKE_RECIPE, Move.PASS_SCIENTIST, Move.COPY_DIE, Move.DECLINE)
+)
+_MARKET_TURNS = enum_set((Move.BUY, Move.BUY_FROM_STACK, Move.BUY_LEVEL_TWO, Move.BUY_DNA, Move.PASS_MARKET))
+_MARKET = _MARKET_TURNS | enum_set((Move.FIRE, Move.COVER, Move.DISCARD))
+_WORK = enum_set((Move.REFINE, Move.CREATE, Move.SECURE, Move.ENLARGE, Move.USE_TILE))
+_SOLO = enum_set((Move.SCORE_OBJECTIVE, Move.DROP_OBJECTIVE, Move.STOP_SCORING))
+
+
+@kernel
+def is_research_move(kind: int) -> bool:
+    return is_in(kind, _RESEARCH)
+
+
+@kernel
+def is_market_turn(kind: int) -> bool:
+    """Whether a move buys or passes."""
+    return is_in(kind, _MARKET_TURNS)
+
+
+@kernel
+def is_market_move(kind: int) -> bool:
+    """Whether a move buys, passes, or gives up a card after a purchase."""
+    return is_in(kind, _MARKET)
+
+
+@kernel
+def is_work_move(kind: int) -> bool:
+    """Whether a move places workers in the lab."""
+    return is_in(kind, _WORK)
+
+
+@kernel
+def is_solo_move(kind: int) -> bool:
+    return is_in(kind, _SOLO)

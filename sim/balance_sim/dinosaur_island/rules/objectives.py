@@ -57,7 +57,9 @@ def progress(player: Player, objective: Objective) -> int:
         return player.specialist_count
     if family == Family.SECURITY:
         return player.security
-    return full_paddocks(player, objective.paddock_size)
+    if family == Family.FULL_PADDOCKS:
+        return full_paddocks(player, objective.paddock_size)
+    return 0
 
 
 @kernel

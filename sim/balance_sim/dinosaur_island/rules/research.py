@@ -9,7 +9,7 @@ from balance_sim.dinosaur_island.rules.history import note_purchase
 from balance_sim.dinosaur_island.rules.limits import DIE_FACES, NONE
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.state import Chance, Game, Player, Question, RolledDie, Source, State
-from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, Effect, Face
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, Effect, Face, gives_dna
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves, kind_of, offer, offer_if, option_of, target_of
 from balance_sim.records import copy_record
@@ -129,7 +129,7 @@ def offer_moves(game: Game, pack: Components, moves: Moves) -> None:
 def _offer_tasks(game: Game, pack: Components, grade: int, moves: Moves) -> None:
     for index in range(game.die_count):
         rolled = game.dice[index]
-        qualified = (rolled.face.kind < Face.WORKER) | (grade >= pack.rules.special_face_grade)
+        qualified = gives_dna(rolled.face.kind) | (grade >= pack.rules.special_face_grade)
         offer_if(moves, qualified & (not rolled.claimed), Move.CLAIM_DIE, index, grade)
     offer_if(moves, game.cold_storage_used < pack.rules.cold_storage_slots, Move.COLD_STORAGE, 0, grade)
     if game.players[game.seat].free_spaces >= pack.rules.recipe_spaces:

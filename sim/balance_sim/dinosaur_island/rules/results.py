@@ -8,7 +8,7 @@ from balance_sim.records import Array, Medium, Small
 
 
 class RoundSummary:
-    """The table as a round ends. Amounts are summed over the seats."""
+    """The parks as a round ends. Amounts are summed over the seats."""
 
     money: Medium
     excitement: Medium

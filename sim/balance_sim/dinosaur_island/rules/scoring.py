@@ -11,7 +11,7 @@ from balance_sim.kernel import kernel
 from balance_sim.records import copy_record
 
 _CLEAR_LEAD = 12.0  # points
-_SOLO_MERIT = 0.025  # a point: about what one is worth in a close game with rivals
+_SOLO_REWARD = 0.025  # for a point: about what one is worth in a close game with rivals
 
 
 @kernel
@@ -107,14 +107,14 @@ def result(state: State, pack: Components, row: Result) -> None:
     for seat in range(pack.players):
         row.scores[seat] = row.seats[seat].score
         row.rewards[seat] = (
-            row.scores[seat] * _SOLO_MERIT if pack.solo_rounds else _merit(row, seat, pack.players)
+            row.scores[seat] * _SOLO_REWARD if pack.solo_rounds else _reward(row, seat, pack.players)
         )
     copy_record(row.history, state.history)
 
 
 @kernel
-def _merit(row: Result, seat: int, players: int) -> float:
-    """From 0 to 1 with the lead over the best rival. It says more of one game than a win or a loss does."""
+def _reward(row: Result, seat: int, players: int) -> float:
+    """Rises from 0 to 1 with the lead over the best rival, which says more than a win or a loss does."""
     lead = math.inf
     for rival in range(players):
         if rival != seat:

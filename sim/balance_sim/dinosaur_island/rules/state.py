@@ -8,6 +8,8 @@ from balance_sim.dinosaur_island.rules import limits
 from balance_sim.dinosaur_island.rules.components import DieFace, Objective
 from balance_sim.dinosaur_island.rules.results import History
 from balance_sim.dinosaur_island.rules.vocabulary import DECKS, DNA_KINDS, PERKS, AttractionKind
+from balance_sim.enum_sets import enum_set, is_in
+from balance_sim.kernel import kernel
 from balance_sim.records import Array, Small
 
 OPENING = -1  # `Game.turn` before a phase's first turn
@@ -22,6 +24,22 @@ class Phase(IntEnum):
     PARK = 4
     CLEAN_UP = 5
     OVER = 6
+
+
+_BEFORE_WORK = enum_set((Phase.SET_UP, Phase.RESEARCH, Phase.MARKET))
+_BEFORE_PARK = _BEFORE_WORK | enum_set([Phase.WORKERS])
+
+
+@kernel
+def before_work(phase: int) -> bool:
+    """Whether this round's worker phase has yet to begin."""
+    return is_in(phase, _BEFORE_WORK)
+
+
+@kernel
+def before_park(phase: int) -> bool:
+    """Whether this round's park phase has yet to begin."""
+    return is_in(phase, _BEFORE_PARK)
 
 
 class Question(IntEnum):
@@ -45,6 +63,25 @@ class Question(IntEnum):
     ADVANCED_DNA = 15
     SPEND_BASIC = 16
     SPEND_ADVANCED = 17
+
+
+_OWED = enum_set(
+    (
+        Question.STORAGE,
+        Question.PADDOCK,
+        Question.BONUS,
+        Question.BASIC_DNA,
+        Question.ADVANCED_DNA,
+        Question.SPEND_BASIC,
+        Question.SPEND_ADVANCED,
+    )
+)
+
+
+@kernel
+def is_owed(question: int) -> bool:
+    """Whether a question settles one unit of a player's `Owed`."""
+    return is_in(question, _OWED)
 
 
 class Place(IntEnum):

@@ -2,6 +2,9 @@
 
 from enum import IntEnum
 
+from balance_sim.enum_sets import enum_set, is_in
+from balance_sim.kernel import kernel
+
 
 class Dna(IntEnum):
     BLUE = 0
@@ -24,6 +27,22 @@ class Face(IntEnum):
     ADVANCED = 7
     WORKER = 8
     PADDOCK = 9
+
+
+_COLOURS = enum_set(Dna)
+_DNA_FACES = enum_set((*Dna, Face.BASIC, Face.ADVANCED))
+
+
+@kernel
+def is_colour(kind: int) -> bool:
+    """Whether a die's face shows one kind of DNA, and so is a `Dna`."""
+    return is_in(kind, _COLOURS)
+
+
+@kernel
+def gives_dna(kind: int) -> bool:
+    """Whether a die's face shows DNA, of one kind or wild."""
+    return is_in(kind, _DNA_FACES)
 
 
 class Deck(IntEnum):
@@ -69,8 +88,21 @@ class Family(IntEnum):
 FAMILIES = len(Family)
 
 
+@kernel
+def attraction_family(kind: int) -> int:
+    """The family of objectives that counts one kind of attraction."""
+    if kind == AttractionKind.RIDE:
+        return Family.RIDES.value
+    if kind == AttractionKind.FOOD:
+        return Family.FOOD.value
+    if kind == AttractionKind.MERCHANDISE:
+        return Family.MERCHANDISE.value
+    return Family.ATTRACTIONS.value
+
+
 class Effect(IntEnum):
-    # Gains: received at once, and kept.
+    """The numbers are public. A new member takes the next one, and joins one of the groups below."""
+
     MONEY = 0
     BASIC_DNA = 1
     ADVANCED_DNA = 2
@@ -81,7 +113,6 @@ class Effect(IntEnum):
     WORKERS = 7
     FREE_HIRE = 8
     BONUS = 9
-    # Perks: in force while the card is, or for the round when a lab slot gives them.
     SEATS = 10
     PATRON_SEATS = 11
     CHEF_SEATS = 12
@@ -94,19 +125,16 @@ class Effect(IntEnum):
     HOOLIGAN_FEE = 19
     SECURITY_DISCOUNT = 20
     PADDOCK_DISCOUNT = 21
-    # Perks that act before the worker phase, and so cannot come from a lab slot.
     ATTRACTION_DISCOUNT = 22
     DIE_MONEY = 23
     STORAGE_EXCITEMENT = 24
     DIE_COPIES = 25
     WORKER_SCIENTISTS = 26
     STACK_PURCHASES = 27
-    # Rules of the whole table, for plot twists.
     SPECIALIST_LIMIT = 28
     DICE = 29
     DISCARD_ROWS = 30
     LATE_HOOLIGANS = 31
-    # Work, for lab slots.
     REFINE = 32
     CREATE = 33
     TOOL_BENCH = 34
@@ -114,20 +142,82 @@ class Effect(IntEnum):
     REPEAT = 36
 
 
-PERKS = int(Effect.REFINE)  # the length of an array that any gain, perk or rule can index
-
-
-def effects_between(first: Effect, last: Effect) -> tuple[Effect, ...]:
-    return tuple(effect for effect in Effect if first <= effect <= last)
-
-
-GAINS = effects_between(Effect.MONEY, Effect.BONUS)
-PLAYER_PERKS = effects_between(Effect.SEATS, Effect.STACK_PURCHASES)
-TABLE_RULES = effects_between(Effect.SPECIALIST_LIMIT, Effect.LATE_HOOLIGANS)
-LAB_EFFECTS = (
-    *effects_between(Effect.MONEY, Effect.PADDOCK_DISCOUNT),
-    *effects_between(Effect.REFINE, Effect.REPEAT),
+# Gains: received at once, and kept.
+GAINS = (
+    Effect.MONEY,
+    Effect.BASIC_DNA,
+    Effect.ADVANCED_DNA,
+    Effect.STORAGE,
+    Effect.SECURITY,
+    Effect.PADDOCK,
+    Effect.EXCITEMENT,
+    Effect.WORKERS,
+    Effect.FREE_HIRE,
+    Effect.BONUS,
 )
+# Perks: in force while the card is, or for the round when a lab slot gives them.
+SEAT_PERKS = (Effect.SEATS, Effect.PATRON_SEATS, Effect.CHEF_SEATS)
+VISITOR_PERKS = (
+    Effect.VISITORS,
+    Effect.SEND_BACK,
+    Effect.REDRAWS,
+    Effect.DOUBLING,
+    Effect.GUARDS,
+    Effect.RESCUES,
+    Effect.HOOLIGAN_FEE,
+)
+WORK_DISCOUNTS = (Effect.SECURITY_DISCOUNT, Effect.PADDOCK_DISCOUNT)
+# Perks that act before the worker phase, and so cannot come from a lab slot.
+EARLY_PERKS = (
+    Effect.ATTRACTION_DISCOUNT,
+    Effect.DIE_MONEY,
+    Effect.STORAGE_EXCITEMENT,
+    Effect.DIE_COPIES,
+    Effect.WORKER_SCIENTISTS,
+    Effect.STACK_PURCHASES,
+)
+# Changes to the whole game, which only a plot twist makes.
+TWIST_RULES = (Effect.SPECIALIST_LIMIT, Effect.DICE, Effect.DISCARD_ROWS, Effect.LATE_HOOLIGANS)
+# What only a lab slot does.
+WORK = (Effect.REFINE, Effect.CREATE, Effect.TOOL_BENCH, Effect.BUY_SECURITY, Effect.REPEAT)
+
+PLAYER_PERKS = (*SEAT_PERKS, *VISITOR_PERKS, *WORK_DISCOUNTS, *EARLY_PERKS)
+LAB_GIFTS = (*GAINS, *SEAT_PERKS, *VISITOR_PERKS, *WORK_DISCOUNTS)  # a slot simply gives its amount of these
+LAB_EFFECTS = (*LAB_GIFTS, *WORK)
+PERKS = max(PLAYER_PERKS + TWIST_RULES) + 1  # the length of an array that any perk or rule can index
+
+_GAINS = enum_set(GAINS)
+_SEAT_PERKS = enum_set(SEAT_PERKS)
+_VISITOR_PERKS = enum_set(VISITOR_PERKS)
+_ONGOING = enum_set(PLAYER_PERKS + TWIST_RULES)
+_LAB_GIFTS = enum_set(LAB_GIFTS)
+
+
+@kernel
+def is_gain(effect: int) -> bool:
+    return is_in(effect, _GAINS)
+
+
+@kernel
+def is_seat_perk(effect: int) -> bool:
+    return is_in(effect, _SEAT_PERKS)
+
+
+@kernel
+def is_visitor_perk(effect: int) -> bool:
+    return is_in(effect, _VISITOR_PERKS)
+
+
+@kernel
+def is_ongoing(effect: int) -> bool:
+    """Whether an effect is a perk or a twist's rule, and so has a place in `perks`."""
+    return is_in(effect, _ONGOING)
+
+
+@kernel
+def is_lab_gift(effect: int) -> bool:
+    return is_in(effect, _LAB_GIFTS)
+
 
 # What each word does, with {n} for its amount.
 MEANINGS = {

@@ -5,7 +5,7 @@ from balance_sim.dinosaur_island.rules.gains import can_enlarge, excite, gain_dn
 from balance_sim.dinosaur_island.rules.limits import MAX_PRICES, NONE
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.state import Exhibit, Game, Player, Question, State
-from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Deck, Effect
+from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Deck, Effect, is_lab_gift
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves, add_if, encode, kind_of, offer, option_of, target_of, via_of
 from balance_sim.records import copy_record
@@ -123,7 +123,7 @@ def _offer_work(pack: Components, player: Player, space: int, via: int, moves: M
             if exhibit.paddock < pack.max_paddock:
                 affordable = paddock_price(pack, player, exhibit, discount) <= player.money
                 add_if(moves, affordable, encode(Move.ENLARGE, index, space, via))
-    elif effect != Effect.REPEAT:
+    elif is_lab_gift(effect):
         useful = effect != Effect.PADDOCK or can_enlarge(pack, player)
         add_if(moves, useful, encode(Move.USE_TILE, 0, space, via))
 

@@ -171,7 +171,8 @@ class _Narrator:
             player = game.players[seat]
             eaten, uncovered = player.visitors.eaten, park.uncovered_threat(game, player)
             if uncovered > 0:
-                all_there = ", as no more are there" * bool(eaten + player.perks[Effect.RESCUES] < uncovered)
+                too_few = eaten + player.perks[Effect.RESCUES] < uncovered
+                all_there = ", as no more are there" if too_few else ""
                 self.say(
                     f"Dinosaurs escape from seat {seat + 1}'s park "
                     f"(threat {player.threat} + {game.threat_pips} "

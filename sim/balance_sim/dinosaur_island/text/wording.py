@@ -8,9 +8,24 @@ from balance_sim.dinosaur_island.pack.packing import deck_rows, goal_rows
 from balance_sim.dinosaur_island.rules import gains, market, park, scoring, workers
 from balance_sim.dinosaur_island.rules.components import Components, DieFace
 from balance_sim.dinosaur_island.rules.limits import NONE
-from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.moves import (
+    Move,
+    is_market_move,
+    is_research_move,
+    is_solo_move,
+    is_work_move,
+)
 from balance_sim.dinosaur_island.rules.state import Game, Player, Question
-from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, MEANINGS, Deck, Dna, Effect, Face
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    BASIC_KINDS,
+    MEANINGS,
+    Deck,
+    Dna,
+    Effect,
+    Face,
+    gives_dna,
+    is_colour,
+)
 from balance_sim.dinosaur_island.text.pieces import objective_text
 from balance_sim.moves import kind_of, option_of, target_of, via_of
 from balance_sim.packs.model import Piece
@@ -18,9 +33,9 @@ from balance_sim.ruleset import Setup
 
 
 def face_kind(kind: int) -> str:
-    if kind < Face.BASIC:
+    if is_colour(kind):
         return Dna(kind).name.lower()
-    return ("wild " if kind < Face.WORKER else "") + Face(kind).name.lower()
+    return ("wild " if gives_dna(kind) else "") + Face(kind).name.lower()
 
 
 def face_text(face: DieFace) -> str:
@@ -28,7 +43,7 @@ def face_text(face: DieFace) -> str:
 
 
 def _gain(player: Player, kind: int, amount: int) -> str:
-    room = player.storage[kind] - player.dna[kind] if kind < Face.BASIC else amount
+    room = player.storage[kind] - player.dna[kind] if is_colour(kind) else amount
     return f"{amount} {face_kind(kind)}" + (f" (room for {room})" if room < amount else "")
 
 
@@ -67,13 +82,13 @@ class Wording:
     def move(self, game: Game, move: int) -> str:
         """What the seat to move does, told before the move is made."""
         kind = Move(kind_of(move))
-        if kind >= Move.SCORE_OBJECTIVE:
+        if is_solo_move(kind):
             return self._solo(game, kind, target_of(move))
-        if kind <= Move.DECLINE:
+        if is_research_move(kind):
             return self._research(game, kind, target_of(move), option_of(move))
-        if kind <= Move.DISCARD:
+        if is_market_move(kind):
             return self._market(game, kind, target_of(move), option_of(move))
-        if kind <= Move.STOP:
+        if is_work_move(kind) or kind == Move.STOP:
             return self._work(game.players[game.seat], move)
         if kind == Move.SERVE_FOOD:
             diners, price = game.players[game.seat].visitors.diners, self.record.rules.food_price
@@ -94,7 +109,7 @@ class Wording:
         match kind:
             case Move.CLAIM_DIE:
                 face = game.dice[target].face
-                amount = face.amount * (grade if face.kind < Face.WORKER else 1)
+                amount = face.amount * (grade if gives_dna(face.kind) else 1)
                 money = player.perks[Effect.DIE_MONEY]
                 gain = _gain(player, face.kind, amount) + (f", and ${money}" if money else "")
                 return f"claims {self.die(game, target)} with {who}, for {gain}"

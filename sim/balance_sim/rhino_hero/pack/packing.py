@@ -1,13 +1,15 @@
-"""Writes a pack and a table's options into the record that the kernels read."""
+"""Writes a pack and a game's options into the record that the kernels read."""
 
 import math
 
 from balance_sim.packs.model import Pack
 from balance_sim.records import new_record
-from balance_sim.rhino_hero.pack.schema import Collapse, RoofRow, Settings, Symbol
+from balance_sim.rhino_hero.pack.schema import RoofRow, Settings
 from balance_sim.rhino_hero.pack.validation import by_seat, hands
+from balance_sim.rhino_hero.rules.settings import Collapse
 from balance_sim.rhino_hero.rules.state import Components, roof_kind
 from balance_sim.rhino_hero.rules.tower import REFERENCE_STOREY
+from balance_sim.rhino_hero.rules.vocabulary import Symbol
 from balance_sim.ruleset import Setup
 
 _FOUNDATION_WALLS = {"easy": 2, "expert": 1}

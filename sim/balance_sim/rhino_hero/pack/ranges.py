@@ -8,7 +8,7 @@ import numpy as np
 
 from balance_sim.packs.model import Pack
 from balance_sim.packs.redrawing import Ranges, Redraw
-from balance_sim.rhino_hero.pack.schema import Collapse
+from balance_sim.rhino_hero.rules.settings import Collapse
 
 _RANGE = 1.96  # standard deviations from a value to either end of its range
 

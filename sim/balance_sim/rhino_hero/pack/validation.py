@@ -1,4 +1,4 @@
-"""Checks a pack, and a table's options against it."""
+"""Checks a pack, and a game's options against it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,14 +9,9 @@ from pydantic import ValidationError
 
 from balance_sim.errors import require, unless
 from balance_sim.packs.model import Pack, explain, mistake
-from balance_sim.rhino_hero.pack.schema import (
-    MAX_PLAYERS,
-    MAX_ROOFS,
-    MIN_PLAYERS,
-    Collapse,
-    Options,
-    Settings,
-)
+from balance_sim.rhino_hero.pack.schema import Options, Settings
+from balance_sim.rhino_hero.rules.limits import MAX_PLAYERS, MAX_ROOFS, MIN_PLAYERS
+from balance_sim.rhino_hero.rules.settings import Collapse
 from balance_sim.ruleset import Setup
 
 T = TypeVar("T")

@@ -1,12 +1,12 @@
-"""A whole game made up from what one seat can see, for playing ahead."""
+"""Determinization: a whole game drawn at random to fit what one seat can see, for playing ahead."""
 
 from balance_sim.chance import Stream, below, branch
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record, copy_record
-from balance_sim.rhino_hero.pack.schema import KINDS
 from balance_sim.rhino_hero.rules import tower
 from balance_sim.rhino_hero.rules.game import DECK, FIRST_DOUBLE, SHAKY_HAND
 from balance_sim.rhino_hero.rules.state import Chance, Components, Game, State
+from balance_sim.rhino_hero.rules.vocabulary import KINDS
 
 
 @kernel

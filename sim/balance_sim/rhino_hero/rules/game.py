@@ -4,7 +4,6 @@ from balance_sim.chance import Stream, branch, shuffle
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
 from balance_sim.records import clear_record, copy_record
-from balance_sim.rhino_hero.pack.schema import KINDS, Symbol
 from balance_sim.rhino_hero.rules import tower
 from balance_sim.rhino_hero.rules.state import (
     Action,
@@ -17,6 +16,7 @@ from balance_sim.rhino_hero.rules.state import (
     symbol_of,
     walls_of,
 )
+from balance_sim.rhino_hero.rules.vocabulary import KINDS, Symbol
 
 DECK, SHAKY_HAND = 0, 1  # the sources of chance
 FIRST_DOUBLE = roof_kind(Symbol.DOUBLE.value, 1)  # the doubles are the last kinds
@@ -38,7 +38,7 @@ def deal(state: State, pack: Components, chance: Chance, stream: Stream) -> None
     game.top, game.walls_left, game.pile = pack.foundation, pack.walls, pack.roof_count
     shuffle(chance.order, pack.roof_count, branch(stream, DECK, 0))
     tower.draw_endurance(pack, chance, branch(stream, SHAKY_HAND, 0))
-    # One at a time round the table, so that a larger hand on the same seed holds the smaller one.
+    # One to each seat in turn, so that a larger hand on the same seed holds the smaller one.
     dealing = True
     while dealing:
         dealing = False

@@ -2,8 +2,9 @@
 
 from balance_sim.kernel import kernel
 from balance_sim.records import copy_record
-from balance_sim.rhino_hero.pack.schema import MAX_ROOFS, WALL_MARKS
+from balance_sim.rhino_hero.rules.limits import MAX_ROOFS
 from balance_sim.rhino_hero.rules.state import Components, Ending, Hand, Result, State
+from balance_sim.rhino_hero.rules.vocabulary import WALL_MARKS
 
 _TOPPLER = -MAX_ROOFS * (MAX_ROOFS + 1) - 1  # below any other standing
 

@@ -6,7 +6,9 @@ from typing import Annotated
 from balance_sim.kernel import kernel
 from balance_sim.play import Outcome
 from balance_sim.records import Array, Tiny
-from balance_sim.rhino_hero.pack.schema import KINDS, MAX_PLAYERS, MAX_ROOFS, MAX_WALLS, WALL_MARKS, Collapse
+from balance_sim.rhino_hero.rules.limits import MAX_PLAYERS, MAX_ROOFS, MAX_WALLS
+from balance_sim.rhino_hero.rules.settings import Collapse
+from balance_sim.rhino_hero.rules.vocabulary import KINDS, WALL_MARKS
 
 
 class Action(IntEnum):

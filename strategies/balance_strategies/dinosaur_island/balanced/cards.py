@@ -1,15 +1,26 @@
 """What a card is worth, from its effects alone, so that a designer's new card is judged like any other."""
 
+import math
+
 from balance_sim.dinosaur_island.rules.components import Components, Effects, Tile
 from balance_sim.dinosaur_island.rules.gains import workers
 from balance_sim.dinosaur_island.rules.park import doubled_seats
 from balance_sim.dinosaur_island.rules.state import Player
-from balance_sim.dinosaur_island.rules.vocabulary import AttractionKind, Effect, Family
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    AttractionKind,
+    Effect,
+    Family,
+    attraction_family,
+    is_gain,
+    is_seat_perk,
+    is_visitor_perk,
+)
 from balance_sim.kernel import kernel
 from balance_strategies.dinosaur_island.balanced.agent import AgentState
 from balance_strategies.dinosaur_island.balanced.prices import seats_worth, space_cost
 from balance_strategies.dinosaur_island.balanced.races import hooligan_share, toward
 
+UNVALUED = math.nan  # for an effect that no branch names, so that it cannot pass for another
 _LIKELY = 0.5  # the chance of getting what a perk needs, such as the chef's food attraction
 _DICE_A_ROUND = 2.0  # that a player claims
 
@@ -44,14 +55,16 @@ def gain_worth(pack: Components, player: Player, agent: AgentState, effect: int,
         return workers_worth(pack, player, agent, amount)
     if effect == Effect.FREE_HIRE:
         return amount * pack.rows[0].price * prices.dollar * agent.goes_on
-    return amount * prices.threat  # security, or a bonus that could be
+    if effect == Effect.SECURITY or effect == Effect.BONUS:  # a bonus could be security
+        return amount * prices.threat
+    return UNVALUED
 
 
 @kernel
 def perk_worth(pack: Components, player: Player, agent: AgentState, effect: int, amount: int) -> float:
     """The worth of a perk in an average round from now on."""
     prices, weights, parks = agent.prices, agent.weights, 1 + agent.rounds_left
-    if effect <= Effect.CHEF_SEATS:
+    if is_seat_perk(effect):
         usable = effect != Effect.CHEF_SEATS or player.attraction_kinds[AttractionKind.FOOD] > 0
         return (
             weights.perk_seats
@@ -59,23 +72,27 @@ def perk_worth(pack: Components, player: Player, agent: AgentState, effect: int,
             / parks
             * (1.0 if usable else _LIKELY * agent.goes_on)
         )
-    if effect <= Effect.HOOLIGAN_FEE:
+    if is_visitor_perk(effect):
         visitors = player.excitement + weights.excitement_pace * agent.rounds_left * _LIKELY
         worth = park_perk_worth(pack, player, agent, effect, amount, min(visitors, pack.rules.max_excitement))
         if effect == Effect.DOUBLING:
             return worth + amount * weights.doubling_ahead * agent.rounds_left / parks
         if effect == Effect.GUARDS or effect == Effect.RESCUES:
             return worth * weights.perk_guards
-        swaps = effect == Effect.REDRAWS or effect == Effect.SEND_BACK
-        return worth * (weights.perk_redraws if swaps else weights.perk_visitors)
+        if effect == Effect.REDRAWS or effect == Effect.SEND_BACK:
+            return worth * weights.perk_redraws
+        if effect == Effect.VISITORS or effect == Effect.HOOLIGAN_FEE:
+            return worth * weights.perk_visitors
     if effect == Effect.SECURITY_DISCOUNT or effect == Effect.PADDOCK_DISCOUNT:
         return min(amount, pack.paddock_prices[0] + 1) * weights.discounted_work * prices.dollar
     if effect == Effect.ATTRACTION_DISCOUNT:
         return amount * weights.discounted_attractions * prices.dollar * agent.rounds_left / parks
     if effect == Effect.STACK_PURCHASES:
         return amount * weights.stack_purchase * agent.goes_on / parks
-    each = weights.worker_scientist
-    if effect == Effect.DIE_MONEY:
+    each = UNVALUED
+    if effect == Effect.WORKER_SCIENTISTS:
+        each = weights.worker_scientist
+    elif effect == Effect.DIE_MONEY:
         each = _DICE_A_ROUND * prices.dollar
     elif effect == Effect.STORAGE_EXCITEMENT:
         each = _LIKELY * prices.excitement
@@ -104,12 +121,16 @@ def park_perk_worth(
         return max(0.0, min(after, visitors - hooligans) - before) * pack.rules.patron_points
     left = max(0.0, hooligans - player.perks[Effect.REDRAWS] - player.perks[Effect.SEND_BACK])
     swapped = min(left, amount) * patron
-    return swapped - amount * prices.visitor if effect == Effect.SEND_BACK else swapped
+    if effect == Effect.SEND_BACK:
+        return swapped - amount * prices.visitor
+    if effect == Effect.REDRAWS:
+        return swapped
+    return UNVALUED
 
 
 @kernel
 def effect_worth(pack: Components, player: Player, agent: AgentState, effect: int, amount: int) -> float:
-    if effect <= Effect.BONUS:
+    if is_gain(effect):
         return gain_worth(pack, player, agent, effect, amount)
     return perk_worth(pack, player, agent, effect, amount)
 
@@ -131,7 +152,7 @@ def specialist_worth(pack: Components, player: Player, agent: AgentState, card: 
 
 
 @kernel
-def _slot_worth(pack: Components, player: Player, agent: AgentState, tile: Tile, slot: int) -> float:
+def slot_worth(pack: Components, player: Player, agent: AgentState, tile: Tile, slot: int) -> float:
     weights = agent.weights
     if tile.effect == Effect.REFINE:
         return weights.refine_slot
@@ -151,7 +172,7 @@ def tile_worth(pack: Components, player: Player, agent: AgentState, index: int) 
     tile, weights = pack.tiles[index], agent.weights
     worth, used = weights.tool_bench if tile.unlimited else 0.0, 1.0
     for slot in range(tile.slots):
-        earned = _slot_worth(pack, player, agent, tile, slot) - tile.workers[slot] * weights.slot_worker
+        earned = slot_worth(pack, player, agent, tile, slot) - tile.workers[slot] * weights.slot_worker
         worth += used * max(0.0, earned)
         used *= weights.slot_decline
     return worth * (weights.tile_now + agent.rounds_left) * weights.lab_upgrade
@@ -160,16 +181,11 @@ def tile_worth(pack: Components, player: Player, agent: AgentState, index: int) 
 @kernel
 def attraction_worth(pack: Components, player: Player, agent: AgentState, card: int) -> float:
     attraction = pack.attractions[card]
-    if attraction.kind == AttractionKind.RIDE:
-        race = toward(agent, Family.RIDES, 1.0)
-    elif attraction.kind == AttractionKind.FOOD:
-        race = toward(agent, Family.FOOD, 1.0)
-    else:
-        race = toward(agent, Family.MERCHANDISE, 1.0)
-    race += toward(agent, Family.ATTRACTIONS, 1.0)
+    family = attraction_family(attraction.kind)
+    race = toward(agent, family, 1.0) + toward(agent, Family.ATTRACTIONS, 1.0)
     worth = attraction.points + seats_worth(pack, agent, attraction.seats) + race
     worth += agent.weights.attraction * agent.goes_on
     if attraction.kind == AttractionKind.FOOD:
         takings = agent.races[Family.GATE_MONEY].step * pack.rules.food_price
         worth += attraction.seats * (agent.weights.food_seat * agent.rounds_left + takings)
-    return worth - space_cost(player, agent, pack.rules.attraction_spaces, Family.RIDES + attraction.kind)
+    return worth - space_cost(player, agent, pack.rules.attraction_spaces, family)

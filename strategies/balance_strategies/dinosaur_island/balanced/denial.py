@@ -4,7 +4,14 @@ from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.objectives import progress
 from balance_sim.dinosaur_island.rules.state import Game
-from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Deck, Face, Family
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    BASIC_KINDS,
+    DNA_KINDS,
+    Deck,
+    Family,
+    attraction_family,
+    is_colour,
+)
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record
 from balance_strategies.dinosaur_island.balanced.agent import AgentState
@@ -23,7 +30,7 @@ def survey_rivals_dna(game: Game, pack: Components, agent: AgentState) -> None:
             wanted[kind] += recipe.dna[kind] > rival.dna[kind]
     for index in range(game.die_count):
         rolled = game.dice[index]
-        if rolled.face.kind < Face.BASIC:
+        if is_colour(rolled.face.kind):
             dice[rolled.face.kind] += not rolled.claimed
     for kind in range(DNA_KINDS):
         wanted[kind] /= max(1, dice[kind])
@@ -35,7 +42,7 @@ def die_denial(agent: AgentState, kind: int) -> float:
     weights = agent.weights
     if kind < BASIC_KINDS:
         return weights.deny_basic * agent.rivals_want[kind]
-    if kind < Face.BASIC:
+    if is_colour(kind):
         return weights.deny_advanced * agent.rivals_want[kind] + weights.scarce_die
     return weights.deny_wild
 
@@ -43,7 +50,7 @@ def die_denial(agent: AgentState, kind: int) -> float:
 @kernel
 def attraction_denial(game: Game, pack: Components, agent: AgentState, card: int) -> float:
     """The worth of keeping an attraction from a rival who needs it for an objective."""
-    family, worth = Family.RIDES + pack.attractions[card].kind, 0.0
+    family, worth = attraction_family(pack.attractions[card].kind), 0.0
     for index in range(game.goal_count):
         objective = game.goals[index].objective
         counts = objective.family == family or objective.family == Family.ATTRACTIONS
@@ -62,6 +69,6 @@ def _on_offer(game: Game, pack: Components, family: int) -> int:
     for row in range(pack.row_count):
         card = game.decks[Deck.ATTRACTIONS].showing[row]
         count += card != NONE and (
-            family == Family.ATTRACTIONS or family == Family.RIDES + pack.attractions[card].kind
+            family == Family.ATTRACTIONS or family == attraction_family(pack.attractions[card].kind)
         )
     return max(1, count)

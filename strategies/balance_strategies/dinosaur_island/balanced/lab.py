@@ -4,7 +4,15 @@ from balance_sim.dinosaur_island.rules.components import Components, Recipe
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.state import Game, Player
-from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Effect, Family
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    BASIC_KINDS,
+    DNA_KINDS,
+    Effect,
+    Family,
+    is_gain,
+    is_seat_perk,
+    is_visitor_perk,
+)
 from balance_sim.dinosaur_island.rules.workers import (
     open_slot,
     paddock_price,
@@ -17,7 +25,7 @@ from balance_sim.moves import Moves, kind_of, option_of, target_of, via_of
 from balance_sim.records import clear_record
 from balance_strategies.choosing import clamp
 from balance_strategies.dinosaur_island.balanced.agent import AgentState
-from balance_strategies.dinosaur_island.balanced.cards import gain_worth, park_perk_worth
+from balance_strategies.dinosaur_island.balanced.cards import UNVALUED, gain_worth, park_perk_worth
 from balance_strategies.dinosaur_island.balanced.plan import unit_worth, wild_dna_worth
 from balance_strategies.dinosaur_island.balanced.prices import cash, exposure, seats_this_round, security_need
 from balance_strategies.dinosaur_island.balanced.races import toward
@@ -198,7 +206,7 @@ def _task_worth(game: Game, pack: Components, player: Player, agent: AgentState,
         ) * agent.goes_on
     if kind == Move.CREATE:
         return _IMPOSSIBLE  # a dinosaur worth making is a chain
-    return _tile_use_worth(game, pack, player, agent, pack.tiles[player.lab[option_of(move)]].effect, amount)
+    return tile_use_worth(game, pack, player, agent, pack.tiles[player.lab[option_of(move)]].effect, amount)
 
 
 @kernel
@@ -235,7 +243,7 @@ def enlarging_worth(pack: Components, player: Player, agent: AgentState, index: 
 
 
 @kernel
-def _tile_use_worth(
+def tile_use_worth(
     game: Game, pack: Components, player: Player, agent: AgentState, effect: int, amount: int
 ) -> float:
     if effect == Effect.MONEY:
@@ -251,14 +259,16 @@ def _tile_use_worth(
         return amount * security_worth(game, pack, player, agent)
     if effect == Effect.PADDOCK:
         return gain_worth(pack, player, agent, effect, amount) * agent.goes_on
-    if effect <= Effect.BONUS:
+    if is_gain(effect):
         return gain_worth(pack, player, agent, effect, amount)
-    if effect <= Effect.CHEF_SEATS:
+    if is_seat_perk(effect):
         return seats_this_round(pack, agent, amount + player.perks[effect]) - seats_this_round(
             pack, agent, player.perks[effect]
         )
     if effect == Effect.GUARDS or effect == Effect.RESCUES:
         return _rescue_worth(game, player, agent, amount)
-    if effect <= Effect.HOOLIGAN_FEE:
+    if is_visitor_perk(effect):
         return park_perk_worth(pack, player, agent, effect, amount, float(player.excitement))
-    return amount * agent.prices.dollar * (player.turns.workers_left > 1)  # a discount for the other workers
+    if effect == Effect.SECURITY_DISCOUNT or effect == Effect.PADDOCK_DISCOUNT:
+        return amount * agent.prices.dollar * (player.turns.workers_left > 1)  # for the other workers
+    return UNVALUED

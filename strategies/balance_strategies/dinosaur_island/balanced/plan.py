@@ -2,7 +2,7 @@
 
 from balance_sim.dinosaur_island.rules.components import Components, Recipe
 from balance_sim.dinosaur_island.rules.limits import NONE
-from balance_sim.dinosaur_island.rules.state import Exhibit, Game, Phase, Player
+from balance_sim.dinosaur_island.rules.state import Exhibit, Game, Player, before_park
 from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Deck, Family
 from balance_sim.kernel import kernel
 from balance_sim.records import Array, clear_record
@@ -78,7 +78,7 @@ def make_plan(game: Game, pack: Components, agent: AgentState) -> None:
         plan.demand[kind].count = 0
         spare = weights.spare_dna if kind < BASIC_KINDS else weights.spare_advanced
         plan.demand[kind].spare = spare * agent.goes_on
-    share = weights.wanted_dna * (1.0 if game.phase <= Phase.WORKERS else agent.goes_on)
+    share = weights.wanted_dna * (1.0 if before_park(game.phase) else agent.goes_on)
     plan.count = 0
     for place in range(PLANNED_DINOSAURS):
         index, unit = _best_next(pack, player, agent)

@@ -2,7 +2,7 @@
 
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.objectives import stored_dna
-from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, Question
+from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, Question, is_owed
 from balance_sim.dinosaur_island.rules.vocabulary import Family
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
@@ -28,7 +28,7 @@ def score_moves(game: Game, pack: Components, moves: Moves, agent: AgentState) -
     """Fill `agent.scores` with each legal move's worth in points."""
     _take_stock(game, pack, agent)
     question = game.question
-    if question >= Question.STORAGE:
+    if is_owed(question):
         score_owed(game, pack, moves, agent)
     elif question == Question.OBJECTIVE:
         score_objectives(game, pack, moves, agent)

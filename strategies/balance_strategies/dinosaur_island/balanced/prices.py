@@ -4,7 +4,7 @@ from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.gains import workers
 from balance_sim.dinosaur_island.rules.limits import DIE_FACES, NONE
 from balance_sim.dinosaur_island.rules.park import open_seats, patron_seats, uncovered_threat
-from balance_sim.dinosaur_island.rules.state import Game, Phase, Player
+from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, before_park, before_work
 from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
 from balance_sim.dinosaur_island.rules.workers import security_price
 from balance_sim.kernel import kernel
@@ -22,7 +22,7 @@ def set_prices(game: Game, pack: Components, agent: AgentState) -> None:
     player, weights, prices, rules = game.players[game.seat], agent.weights, agent.prices, pack.rules
     later = agent.rounds_left
     prices.pips_to_come = _pips_to_come(game, pack)
-    can_spend = weights.dollar_now if game.phase < Phase.PARK else weights.dollar_now * agent.goes_on
+    can_spend = weights.dollar_now if before_park(game.phase) else weights.dollar_now * agent.goes_on
     prices.premium = can_spend + weights.dollar_later * later
     wealth = player.money + player.excitement * rules.gate_price
     scarcity = max(0.0, 1 - wealth / weights.ample_money)
@@ -41,7 +41,7 @@ def _pips_to_come(game: Game, pack: Components) -> int:
     """How many more pips will count in the park than show now. Under chaos, the average counts."""
     if game.phase == Phase.RESEARCH:
         return _USUAL_PIPS
-    if not pack.rules.reroll_threat_die or game.held_die == NONE or game.phase > Phase.WORKERS:
+    if not pack.rules.reroll_threat_die or game.held_die == NONE or not before_park(game.phase):
         return 0
     pips = 0
     for face in range(DIE_FACES):
@@ -61,7 +61,7 @@ def _price_visitors(game: Game, pack: Components, player: Player, agent: AgentSt
     visitors = player.excitement + player.perks[Effect.VISITORS] - player.perks[Effect.SEND_BACK]
     crowd = float(visitors - open_seats(player) - patron_seats(player))
     headroom = float(rules.max_excitement - player.excitement)
-    prices.crowd_now = crowd + (min(headroom, weights.crowd_now) if game.phase < Phase.WORKERS else 0.0)
+    prices.crowd_now = crowd + (min(headroom, weights.crowd_now) if before_work(game.phase) else 0.0)
     prices.crowd_later = crowd + min(headroom, weights.crowd_growth * (1 + later))
     prices.seat = seats_worth(pack, agent, 1)
     hooligans = hooligan_share(pack)

@@ -5,8 +5,9 @@ import math
 from balance_sim.dinosaur_island.rules.components import Components, Objective
 from balance_sim.dinosaur_island.rules.objectives import progress
 from balance_sim.dinosaur_island.rules.scoring import empty_exhibits, final_score
-from balance_sim.dinosaur_island.rules.state import Game, Phase, Player
+from balance_sim.dinosaur_island.rules.state import Game, Player, before_park, before_work
 from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
+from balance_sim.enum_sets import enum_set, is_in
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record
 from balance_strategies.choosing import clamp, ramp
@@ -17,6 +18,7 @@ NEVER = 99.0  # rounds
 _NEAR_THE_END = 2  # objectives
 _CLEAR_LEAD = 12.0  # points
 _LEAST_PRIZE = 1.0  # points; a seat that is behind still lets the game end
+_ATTRACTION_FAMILIES = enum_set((Family.ATTRACTIONS, Family.RIDES, Family.FOOD, Family.MERCHANDISE))
 _LUCKY_DRAW = 0.5  # a claim that rests on the bag is never surer than this many visitors
 
 
@@ -84,7 +86,7 @@ def _pace(weights: Weights, family: int) -> float:
 
 @kernel
 def is_attraction(family: int) -> bool:
-    return family == Family.ATTRACTIONS or Family.RIDES <= family <= Family.MERCHANDISE
+    return is_in(family, _ATTRACTION_FAMILIES)
 
 
 @kernel
@@ -114,7 +116,7 @@ def rounds_to(game: Game, pack: Components, player: Player, index: int, weights:
     if is_attraction(objective.family) and short * pack.rules.attraction_spaces > player.free_spaces:
         return NEVER
     bought = is_attraction(objective.family) or objective.family == Family.LAB_UPGRADES
-    chance_this_round = game.phase <= (Phase.MARKET if bought else Phase.WORKERS)
+    chance_this_round = before_work(game.phase) if bought else before_park(game.phase)
     return short / _pace(weights, objective.family) - chance_this_round
 
 
@@ -246,7 +248,7 @@ def _building_objectives(game: Game) -> int:
 
 
 @kernel
-def toward(agent: AgentState, family: Family, amount: float) -> float:
+def toward(agent: AgentState, family: int, amount: float) -> float:
     """The worth of that much more of what a family of objectives counts."""
     race = agent.races[family]
     return race.prize if amount >= race.missing else race.step * amount

@@ -4,7 +4,7 @@ from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.gains import workers
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.state import Game, Player
-from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Effect, Face
+from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Effect, Face, is_colour
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record, copy_record
 from balance_strategies.choosing import ramp
@@ -78,7 +78,7 @@ def makeable_worth(agent: AgentState, basic: int, advanced: int, refinements: in
 def die_completion(agent: AgentState, kind: int, amount: int, refinements: int, hands: int) -> float:
     """The same with a die's DNA, and one market turn's: whichever of basic and advanced serves better."""
     basic, advanced = amount * (kind == Face.BASIC), amount * (kind == Face.ADVANCED)
-    colour = kind if kind < Face.BASIC else NONE
+    colour = kind if is_colour(kind) else NONE
     return max(
         _makeable(agent, basic + agent.market_basic, advanced, refinements, hands, colour, amount),
         _makeable(agent, basic, advanced + agent.market_advanced, refinements, hands, colour, amount),

@@ -12,6 +12,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     Effect,
     Face,
     Family,
+    is_colour,
 )
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves, encode, kind_of, option_of, target_of
@@ -138,7 +139,7 @@ def _later_worth(weights: Weights, options: Options, best: float, still_there: f
 def _face_worth(
     pack: Components, player: Player, agent: AgentState, kind: int, amount: int, grade: int
 ) -> float:
-    if kind < Face.BASIC:
+    if is_colour(kind):
         return dna_worth(player, agent, kind, amount * grade)
     if kind == Face.WORKER:
         return workers_worth(pack, player, agent, amount)
@@ -196,11 +197,11 @@ def _recipe_worth(pack: Components, player: Player, agent: AgentState, recipe: R
 
 @kernel
 def _fit(game: Game, pack: Components, player: Player, agent: AgentState, recipe: Recipe) -> float:
-    """How well a recipe suits the DNA in store and on the table, and the exhibits that the park has."""
+    """How well a recipe suits the DNA in store and on the dice, and the exhibits that the park has."""
     weights, on_offer, places = agent.weights, 0, 0
     for index in range(game.die_count):
         rolled = game.dice[index]
-        if not rolled.claimed and rolled.face.kind < Face.BASIC:
+        if not rolled.claimed and is_colour(rolled.face.kind):
             on_offer |= int(recipe.dna[rolled.face.kind] > player.dna[rolled.face.kind]) << rolled.face.kind
     worth = -weights.recipe_short * shortfall(player.dna, recipe, weights.advanced_ratio)
     for kind in range(DNA_KINDS):

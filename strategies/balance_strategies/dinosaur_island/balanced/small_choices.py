@@ -8,6 +8,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves, kind_of, target_of
 from balance_strategies.dinosaur_island.balanced.agent import AgentState
+from balance_strategies.dinosaur_island.balanced.cards import UNVALUED
 from balance_strategies.dinosaur_island.balanced.lab import enlarging_worth, security_worth
 from balance_strategies.dinosaur_island.balanced.plan import storage_worth, unit_worth, wild_dna_worth
 from balance_strategies.dinosaur_island.balanced.prices import cash
@@ -46,6 +47,8 @@ def _bonus_worth(game: Game, pack: Components, player: Player, agent: AgentState
         return security_worth(game, pack, player, agent)
     if effect == Effect.BASIC_DNA:
         return wild_dna_worth(player, agent, 0, pack.rules.bonus_dna)
+    if effect != Effect.PADDOCK:
+        return UNVALUED
     best = 0.0
     for index in range(player.exhibit_count):
         if player.exhibits[index].paddock < pack.max_paddock:

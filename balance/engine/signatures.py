@@ -1,0 +1,32 @@
+"""The Numba signatures of a game's entry points. Importing this module imports Numba."""
+
+from typing import Any
+
+from numba import types
+
+from balance_sim.compiler.record_types import record_type
+from balance_sim.moves import Moves
+from balance_sim.ruleset import Records
+from balance_sim.trials import Ledger, Tally, Trial
+
+_ADDRESSES = types.int64[::1]  # of the strategies
+_SEED, _FIRST_GAME = types.uint64, types.int64
+
+
+def strategy_signature(records: Records, agent: type, workspace: type) -> Any:
+    """The signature of every strategy of one game."""
+    return types.int64(*map(record_type, (records.game, records.pack, Moves, agent, workspace)))
+
+
+def play_signature(records: Records, agent: type, workspace: type) -> Any:
+    """The signature of the loop that `play_loop` builds."""
+    agents, results, trace = record_type(agent)[::1], record_type(records.result)[::1], types.int64[::1]
+    single = map(record_type, (records.pack, records.state, records.chance, Moves, workspace))
+    return types.int64(_ADDRESSES, agents, *single, _SEED, _FIRST_GAME, results, trace)
+
+
+def trial_signature(records: Records, position: type, workspace: type) -> Any:
+    """The signature of the loop that `trial_loop` builds."""
+    wanted, trials, tallies = types.boolean[::1], record_type(Trial)[::1], record_type(Tally)[::1]
+    single = map(record_type, (position, position, records.pack, Moves, workspace, Ledger))
+    return types.int64(_ADDRESSES, *single, wanted, _SEED, _FIRST_GAME, trials, tallies)

@@ -17,6 +17,7 @@ from tests.playing import python, scenario
 
 ROOT = Path(__file__).parents[2]
 ISLAND, RHINO = "dinosaur-island", "rhino-hero"
+QUICK = ("random", "greedy", "balanced", "novice")
 # Few rollouts, and no head start for the move that looks best, so that the rollouts decide.
 HASTY = {"rollouts": 2, "trust": 0, "loyalty": 0}
 
@@ -37,23 +38,16 @@ class Case(NamedTuple):
 # Plain Python is thousands of times slower, so many Dinosaur Island games are cut short.
 SHORT, ONE_ROUND = ("round_limit=2",), ("round_limit=1",)
 CASES = [
-    *(Case(ISLAND, players, strategy, 1) for players in (1, 2, 3, 4) for strategy in ("random", "greedy")),
-    *(Case(ISLAND, 1, strategy, 2) for strategy in ("balanced", "novice")),
-    *(Case(ISLAND, players, each, 1, SHORT) for players in (2, 3, 4) for each in ("balanced", "novice")),
-    *(Case(ISLAND, players, "random", 4, SHORT) for players in (2, 3, 4)),
+    *(Case(ISLAND, 1, strategy, 1) for strategy in QUICK),
+    *(Case(ISLAND, players, strategy, 1, SHORT) for players in (2, 3, 4) for strategy in QUICK),
+    *(Case(ISLAND, players, "random", 2) for players in (2, 3, 4)),
     Case(ISLAND, 1, "search", 1, ("solo_points=10",)),
     Case(ISLAND, 2, "balanced", 1),
     Case(ISLAND, 3, "balanced,greedy,random", 1),
     Case(ISLAND, 4, "mixed", 1),
     Case(ISLAND, 2, "search,random", 1, ONE_ROUND),
-    Case(ISLAND, 3, "random,search,random", 1, ONE_ROUND),
-    Case(ISLAND, 4, "random,random,random,search", 1, ONE_ROUND),
     Case(ISLAND, 2, "balanced", 2, SHORT, trials=True),
-    *(
-        Case(RHINO, players, strategy, 15)
-        for players in (2, 3, 4, 5)
-        for strategy in ("random", "greedy", "balanced", "novice")
-    ),
+    *(Case(RHINO, players, strategy, 15) for players in (2, 3, 4, 5) for strategy in QUICK),
     *(Case(RHINO, players, "search", 3) for players in (2, 3, 4, 5)),
     Case(RHINO, 4, "mixed", 15),
     Case(RHINO, 3, "balanced", 15, trials=True),

@@ -9,7 +9,7 @@ from balance_sim.packs.model import Pack, Piece
 
 @dataclass(frozen=True)
 class Redraw:
-    """One plausible pack's luck. It goes by name, so that two packs under comparison are redrawn alike."""
+    """The random draws for one plausible pack. They go by name, so two compared packs are redrawn alike."""
 
     key: str
     spared: Collection[tuple[str, str]] = ()  # by table and id

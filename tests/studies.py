@@ -1,8 +1,13 @@
 """A small run of every study, for what must hold of them all."""
 
+from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
+
+import pytest
 
 import balance
+from balance.store.checksummed import ChecksummedFiles
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 RHINO = {"game": "rhino-hero"}
@@ -33,3 +38,30 @@ def outcome(result):
     summary = {key: value for key, value in result.summary.items() if key != "timing"}
     tables = {path.name: path.read_text("utf-8") for path in result.folder.glob("tables/*")}
     return repr([summary, sorted(tables.items())]).replace(result.folder.as_posix(), "RUN")
+
+
+@contextmanager
+def writes(stop_after=None):
+    """Lists the pieces of work that are stored, and presses Ctrl-C after some."""
+    made, write = [], ChecksummedFiles.write
+
+    def counted(*arguments):
+        if len(made) == stop_after:
+            raise KeyboardInterrupt
+        write(*arguments)
+        made.append(arguments)
+
+    with patch.object(ChecksummedFiles, "write", counted):
+        yield made
+
+
+def assert_holds(now, then, place="summary"):
+    """Keys may be added, and sentences reworded."""
+    if isinstance(then, dict):
+        for key in then.keys() - {"findings"}:
+            assert_holds(now[key], then[key], f"{place}.{key}")
+    elif isinstance(then, list):
+        for index, pair in enumerate(zip(now, then, strict=True)):
+            assert_holds(*pair, f"{place}[{index}]")
+    else:
+        assert now == (pytest.approx(then, rel=1e-4, abs=1e-7) if isinstance(then, float) else then), place

@@ -35,16 +35,16 @@ def commands(page):
 
 
 @pytest.fixture
-def desk(cli, undrawn, tmp_path, monkeypatch):
+def folder(cli, undrawn, tmp_path, monkeypatch):
     """A folder with the examples, and the files that the manual supposes its reader to have."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     shutil.copy(ROOT / "examples/dinosaur-island/foodie.py", "mine.py")
     Path("our-games.csv").write_text("players,objectives,rounds\n3,short,4\n3,long,7\n")
-    monkeypatch.setattr(Run, "games", lambda run, asked, usual: 600 if run.study == "tune" else FEW)
+    monkeypatch.setattr(Run, "games", lambda run, asked, usual: 600 if run.request.study == "tune" else FEW)
 
 
 @pytest.mark.parametrize("name", [name for name, page in PAGES.items() if commands(page)])
-def test_the_commands_of_a_page_run_in_order(name, desk, cli):
+def test_the_commands_of_a_page_run_in_order(name, folder, cli):
     if not any("pack export" in line for line in commands(PAGES[name])):
         assert cli("pack", "export", "my-box").code == 0
     for line in commands(PAGES[name]):
@@ -63,13 +63,13 @@ def test_no_command_hides_from_that_test():
     assert len(commands(PAGES["README.md"])) == 8
 
 
-def test_the_python_of_the_manual_runs(desk, capsys):
+def test_the_python_of_the_manual_runs(folder, capsys):
     (code,) = blocks(PAGES["commands.md"], "python")
     exec(code.replace("17", "2"), {})
     assert "Game 2 of seed" in capsys.readouterr().out
 
 
-def test_the_example_notebook_runs(desk, capsys):
+def test_the_example_notebook_runs(folder, capsys):
     assert isinstance(runpy.run_path("examples/notebook.py")["sweep"], balance.Result)
     assert "start_money_step=6 [" in capsys.readouterr().out
 

@@ -1,4 +1,4 @@
-"""What a study reads besides its options. The run keeps a copy, so it can be resumed when that has changed."""
+"""What a study reads besides its options. A run keeps copies, so it can be resumed when they change."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field

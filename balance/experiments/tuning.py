@@ -146,7 +146,7 @@ def valid_tuning(scenario: Scenario, start: Strategy, games: int, seed: int, kee
 
 @dataclass(frozen=True)
 class Candidate:
-    """The job of evaluating one set of weights. All of a generation meet the same rivals and the same luck."""
+    """The job of evaluating one set of weights. All of a generation meet the same rivals and luck."""
 
     strategy: Strategy
     seed: int

@@ -76,7 +76,7 @@ class Run:
     def plan(
         self, what: str, batches: Sequence[Batch], resolution: str, tunings: Sequence[Tuning] = ()
     ) -> Result:
-        """Say what will be played, starting with the first batch. The result is all that a dry run returns."""
+        """Say what will be played, with the main batch first. The result is all that a dry run returns."""
         self._require_same_subject(batches[0].scenario, tuned=bool(tunings))
         planned = list(batches)
         if self.packs:
@@ -204,7 +204,7 @@ class Run:
                 yield PlayChunk(chunk, self._plan.tables(chunk.batch))
 
     def tune(self, tuning: Tuning) -> list[Strategy]:
-        """The result as it stood after each generation. A stopped run is retraced from its stored fitnesses."""
+        """The result as it stood after each generation. A stopped run is retraced from stored fitnesses."""
         self._tunings += 1
         work = tuning.games_a_generation, tuning.seconds / tuning.generations
 

@@ -82,7 +82,8 @@ def compare(
     plan = run.plan(
         f"{baseline.headline()}, against {len(changes)} {'changes' if len(changes) > 1 else 'change'}",
         [*list(batches.values()) * batches_a_side, *checks, *cards.batches],
-        f"That shows a change in a seat's win share of about {share_reach(1 / baseline.players, count // 2 + 1)}"
+        "That shows a change in a seat's win share of about "
+        f"{share_reach(1 / baseline.players, count // 2 + 1)}"
         if baseline.players > 1
         else f"That shows a change in the score of about ±{2 * _SCORE_CHANGE_DEVIATION / count**0.5:.2g}",
         list(tunings.values()),

@@ -112,7 +112,8 @@ def fairness(
         for part in _stages(each, effort)
     ]
     plan = run.plan(
-        f"{game.rules.title}: the seats with {f'each of {len(searches)} set-ups' if all else scenario.describe()}",
+        f"{game.rules.title}: the seats with "
+        f"{f'each of {len(searches)} set-ups' if all else scenario.describe()}",
         [*verdicts.values(), *later, *flat(check_batches({"": scenario}, 0, int(size * effort.check)))],
         f"That gives a seat's win share to about {share_reach(1 / scenario.players, count)}",
     )

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from balance_sim.chance import Stream
 from balance_sim.packs.model import Pack, PackSchema
 from balance_sim.packs.redrawing import Ranges
-from balance_sim.play import Verbs
+from balance_sim.play import Outcome, Verbs
+from balance_sim.protocols import GameRecord, PackRecord, StateRecord
 
 
 @dataclass(frozen=True)
@@ -63,11 +64,11 @@ class Passage:
 class Records:
     """The record classes that the verbs take."""
 
-    state: type
-    game: type
-    pack: type
+    state: type[StateRecord]
+    game: type[GameRecord]
+    pack: type[PackRecord]
     chance: type
-    result: type
+    result: type[Outcome]
 
 
 @dataclass(frozen=True)

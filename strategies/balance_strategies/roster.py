@@ -16,6 +16,8 @@ from balance_sim.packs.settings import read_toml
 from balance_sim.play import MAX_POOL, MAX_SEATS
 from balance_sim.records import new_records
 from balance_sim.tables import decimal_number, read_text, word
+from balance_strategies.choosing import AgentRecord
+from balance_strategies.user_code import Choice
 
 WEIGHTS_FORMAT = 1
 USER_KERNEL = "own"  # the kernel of a user's code
@@ -45,13 +47,13 @@ class Strategy(Model):
 @dataclass(frozen=True)
 class Roster:
     game: str
-    agent: type  # the record of a seat's weights and notes
+    agent: type[AgentRecord]  # the record of a seat's weights and notes
     workspace: type  # the record that search and users' code work in
-    choice: type  # the record of a move, spelt out
     weights: type[Model]
     kernels: Mapping[str, Callable[..., int]]
     about: Mapping[str, str]  # each built-in strategy; those that are not kernels are files under `styles/`
     sources: Path  # the folder of its kernels
+    choice: type[Choice] = Choice  # the record of a move as a user's strategy sees it
     styles: tuple[str, ...] = ()  # the built-in strategies from which a mixed lineup is drawn
     layers: tuple[str, ...] = (DEFAULT,)  # the files that make up the weights of `balanced`
     # For a resumed run: what `style_weights` gave when it began, which stands in for the files.

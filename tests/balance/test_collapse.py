@@ -58,8 +58,8 @@ def test_turns_that_share_their_luck_count_as_one():
         risk_a_turn(Counter({(1, 0): 70, (1, 1): 30})),
         risk_a_turn(Counter({(3, 0): 70, (3, 3): 30})),
     )
-    assert (alone["turns"], tripled["turns"]) == (100, 300)
-    assert [alone["topples"].low, tripled["topples"].low] == pytest.approx([share_of(30, 100).low] * 2)
+    assert (alone.turns, tripled.turns) == (100, 300)
+    assert [alone.topples.low, tripled.topples.low] == pytest.approx([share_of(30, 100).low] * 2)
 
 
 def test_the_expert_foundation_is_riskier(study):

@@ -1,12 +1,16 @@
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
 import pytest
 
 import balance
+from balance_reports.document.numbers import shown
+from balance_reports.measure.components import standouts
+from balance_reports.stats.break_even import break_even
+from balance_reports.stats.changes import trial_effect
 from balance_reports.stats.estimates import Estimate, Sample
-from balance_reports.studies.components import break_even, effect, standouts
 
 # The costly card does nothing, but only a player who is ahead has the money to be offered it.
 PLANTED = [
@@ -111,9 +115,11 @@ def test_standouts_include_the_surest_and_a_few_equal_trials_prove_nothing():
         "same": [0, 0, 0],
         **{str(n): [n - 1, n + 1] * 50 for n in range(-3, 4)},
     }
-    pieces = {name: {"margin": Sample.of_values(np.array(each, float))} for name, each in trials.items()}
+    pieces = {
+        name: SimpleNamespace(margin=Sample.of_values(np.array(each, float))) for name, each in trials.items()
+    }
     assert standouts(pieces) == ["lucky", "3", "2", "1", "-3", "-2", "-1"]
-    assert "too few" in str(effect(pieces["same"]["margin"]))
+    assert "too few" in shown(trial_effect(pieces["same"].margin))
 
 
 def test_a_piece_is_priced_by_its_name_too():

@@ -7,7 +7,7 @@ import pytest
 import balance
 from balance.engine.games import Engine
 from balance.games.registry import GAMES, game_named
-from balance.scenarios.options import ScenarioOptions, user_pack
+from balance.scenarios.options import ScenarioOptions
 from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
 from tests.playing import play, python, scenario
 
@@ -20,8 +20,8 @@ def edit(path, change):
 def test_an_exported_pack_is_the_shipped_one_grades_and_all(cli, tmp_path, game):
     assert cli("pack", "export", "box", "--game", game).code == 0
     assert (
-        user_pack(game_named(game), tmp_path / "box", ()).to_json()
-        == user_pack(game_named(game), None, ()).to_json()
+        ScenarioOptions(game, pack=tmp_path / "box").user_pack().to_json()
+        == ScenarioOptions(game).user_pack().to_json()
     )
     assert "changes nothing" in cli("pack", "check", "box").out
     assert cli("pack", "export", "box", "--game", game).code == 2
@@ -42,7 +42,7 @@ def test_the_guide_has_every_word_of_the_vocabulary():
 def test_a_name_that_looks_like_a_formula_is_exported_harmless_and_read_back_whole(cli, tmp_path):
     cli("pack", "export", "box", "--set", "specialists.chef.name==1+1")
     assert "'=1+1" in (tmp_path / "box/specialists.csv").read_text("utf-8")
-    assert "=1+1" in [row.name for row in user_pack(game_named(GAMES[0]), "box", ()).deck("specialists")]
+    assert "=1+1" in [row.name for row in ScenarioOptions(pack="box").user_pack().deck("specialists")]
 
 
 def test_check_lists_every_problem_with_its_place_and_the_nearest_value(cli, tmp_path):

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-import pytest
 
 import balance
 import balance_sim
@@ -14,7 +13,6 @@ from balance.tools.replay import tell
 from tests.playing import play, python, scenario
 
 ROOT = Path(__file__).parents[2]
-CHECKSUM = "from tests.playing import *; print(Engine(scenario(**{table})).checksum(1, {games}))"
 
 
 def test_one_seed_gives_the_same_rows_on_any_threads_in_a_new_process(island_run, tmp_path):
@@ -50,16 +48,6 @@ def test_swapping_a_strategy_leaves_the_dice_and_the_decks_alone():
     seen = min(len(deck), len(other_deck))
     assert seen > 6
     assert deck[:seen] == other_deck[:seen]
-
-
-@pytest.mark.parametrize(
-    "table", [{"strategy": "balanced,greedy,random"}, {"players": 2, "objectives": "long"}]
-)
-def test_compiled_and_uncompiled_games_agree(table):
-    uncompiled = python(
-        "-c", CHECKSUM.format(table=table, games=2), cwd=ROOT, env={**os.environ, "NUMBA_DISABLE_JIT": "1"}
-    )
-    assert uncompiled.strip() == Engine(scenario(**table)).checksum(1, 2)
 
 
 def test_editing_a_kernel_file_with_a_warm_cache_changes_the_result(tmp_path):

@@ -6,10 +6,10 @@ import shlex
 import pytest
 import typer
 
-from balance.cli.commands import app
+from balance.cli.commands import build_app
 from tests.playing import python
 
-ROOT = typer.main.get_command(app)
+ROOT = typer.main.get_command(build_app())
 COMMANDS = [*ROOT.commands, *(f"pack {name}" for name in ROOT.commands["pack"].commands)]
 
 

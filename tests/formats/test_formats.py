@@ -13,8 +13,9 @@ import pytest
 
 import balance
 from balance.store.folder import RunFolder
-from balance.studies import STUDIES
+from balance.studies.catalogue import STUDIES
 from tests.playing import scenario
+from tests.studies import assert_holds
 
 STORED = Path(__file__).parent / "1"
 ODD_NAME = "<script>$x_1$공룡"
@@ -28,18 +29,6 @@ def runs(tmp_path_factory):
     with ZipFile(STORED / "runs.zip") as archive:
         archive.extractall(folder)
     return folder
-
-
-def assert_holds(now, then, place="summary"):
-    """Keys may be added, and sentences reworded."""
-    if isinstance(then, dict):
-        for key in then.keys() - {"findings"}:
-            assert_holds(now[key], then[key], f"{place}.{key}")
-    elif isinstance(then, list):
-        for index, pair in enumerate(zip(now, then, strict=True)):
-            assert_holds(*pair, f"{place}[{index}]")
-    else:
-        assert now == (pytest.approx(then, rel=1e-4, abs=1e-7) if isinstance(then, float) else then), place
 
 
 def test_every_study_has_a_stored_run():
@@ -57,8 +46,8 @@ def test_a_stored_run_gives_its_figures_and_a_sound_report(rebuilt, read_report)
     result, then = rebuilt
     assert_holds(result.summary, then)
     folder = RunFolder.open(result.folder)
-    for stored in folder.record["scenarios"]:
-        assert folder.scenario(stored["name"]).pack.fingerprint() == stored["pack_hash"]
+    for stored in folder.manifest.scenarios:
+        assert folder.scenario(stored.name).pack.fingerprint() == stored.pack_hash
     assert ODD_NAME in read_report(result.folder)
 
 

@@ -9,8 +9,9 @@ from pathlib import Path
 import typer
 
 import balance
-from balance.cli.commands import app
-from balance.runs.run import RunOptions
+from balance.cli.commands import build_app
+from balance.runs.request import RunOptions
+from balance.studies.catalogue import STUDIES
 
 
 def command_names(command, name):
@@ -27,7 +28,11 @@ def python_names():
             yield place
             if inspect.isfunction(thing):
                 taken = inspect.signature(thing).parameters
-                yield from (f"{place} {each}" for each in taken if each != "options")
+                yield from (
+                    f"{place} {each}"
+                    for each in taken
+                    if each not in RunOptions.__annotations__ or name not in STUDIES
+                )
             elif inspect.isclass(thing) and issubclass(thing, Enum):
                 yield from (f"{place} {each.name}" for each in thing)
     yield from (f"study {each}" for each in RunOptions.__annotations__)
@@ -36,7 +41,7 @@ def python_names():
 
 
 def surface():
-    return {*command_names(typer.main.get_command(app), "balance"), *python_names()}
+    return {*command_names(typer.main.get_command(build_app()), "balance"), *python_names()}
 
 
 def test_the_public_names_are_those_promised():

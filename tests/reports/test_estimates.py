@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from balance_reports.document.numbers import rounded, shown
 from balance_reports.output.files import plain
 from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample, share_of
 
@@ -45,7 +46,7 @@ def test_a_few_equal_splits_do_not_pass_for_a_large_sample():
 def test_one_game_gives_a_mean_no_interval():
     mean = sample([7]).mean()
     assert plain(mean) == {"value": 7, "low": None, "high": None}
-    assert str(mean) == "7 (too few games for an interval)"
+    assert shown(mean) == "7 (too few games for an interval)"
 
 
 def test_no_games_give_no_estimate():
@@ -65,7 +66,7 @@ def test_no_games_give_no_estimate():
     ],
 )
 def test_an_estimate_is_written_no_surer_than_it_is(estimate, text):
-    assert str(estimate) == text
+    assert shown(estimate) == text
 
 
 @pytest.mark.parametrize("values", [[1, 1.2, 1.5], [-3, 0.5, -2, -1, -4], list(range(-90, 110))])
@@ -81,4 +82,4 @@ def test_an_estimate_with_no_freedom_given_is_normal():
 
 def test_no_games_show_no_effect():
     nothing = Sample(0, 0.0, 0.0).mean("change")
-    assert (nothing.excludes(0), nothing.p_value, nothing.plain) == (False, 1, "–")
+    assert (nothing.excludes(0), nothing.p_value, rounded(nothing)) == (False, 1, "–")

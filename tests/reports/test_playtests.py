@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from balance_reports.document.report import Report
+from balance_reports.measure.dinosaur_island.length import CellEvidence, LoggedPlaytest
 from balance_reports.stats.estimates import Sample
 from balance_reports.studies.dinosaur_island.length.playtests import add_playtests
 
@@ -18,8 +19,8 @@ MANY = [4, 5, 6] * 1000
     ],
 )
 def test_playtests_are_judged_within_their_evidence(real, simulated, word):
-    table, report = {"players": 3, "objectives": "long"}, Report("", "")
+    setup, report = {"players": 3, "objectives": "long"}, Report("", "")
     figures = dict.fromkeys(["rounds", "winning_score"], Sample.of_values(np.array(simulated)))
-    games = [{**table, "rounds": rounds, "winning_score": None} for rounds in real]
-    add_playtests(report, games, [{**table, "figures": figures}])
+    games = [LoggedPlaytest(**setup, rounds=rounds, winning_score=None, minutes=None) for rounds in real]
+    add_playtests(report, games, [CellEvidence(**setup, rounds={}, figures=figures, sources={}, lineups={})])
     assert report.summary["playtests"]["rounds"]["verdict"] == word

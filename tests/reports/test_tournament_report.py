@@ -1,5 +1,6 @@
 import numpy as np
 
+from balance_reports.measure.matches import Duel, Entrant, MatchEvidence
 from balance_reports.stats.estimates import Sample
 from balance_reports.studies.rhino_hero.game import REPORT
 from balance_reports.studies.tournament.round_robin import tournament_report
@@ -10,19 +11,19 @@ def summary(*edges):
     """Of rock over paper, rock over scissors, and paper over scissors."""
     noise = np.tile([-0.3, 0.3], 500)
     level = Sample.of_values(1 / 3 + noise)
-    match = {
-        "entrants": [
-            {"name": name, "win_share": level, "profile": {"points": level}}
+    match = MatchEvidence(
+        entrants=[
+            Entrant(name=name, win_share=level, profile={"points": level})
             for name in ("rock", "paper", "scissors")
         ],
-        "duels": [
-            [*pair, Sample.of_values(edge + noise)]
-            for pair, edge in zip([(0, 1), (0, 2), (1, 2)], edges, strict=True)
+        duels=[
+            Duel(one=one, other=other, edge=Sample.of_values(edge + noise))
+            for (one, other), edge in zip([(0, 1), (0, 2), (1, 2)], edges, strict=True)
         ],
-        "tables": [],
-        "orders": 6,
-    }
-    return tournament_report(match, REPORT, scenario(game="rhino-hero").facts(), 0.02).summary
+        lineups=[],
+        orders=6,
+    )
+    return tournament_report(match, REPORT, scenario(game="rhino-hero").info(), 0.02).summary
 
 
 def test_a_planted_cycle_is_found_the_right_way_round():

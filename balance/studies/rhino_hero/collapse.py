@@ -23,8 +23,8 @@ from balance.store.folder import RunFolder
 from balance_reports.measure import rhino_hero as measure
 from balance_sim.errors import InputError
 from balance_sim.packs.model import Model
-from balance_sim.rhino_hero.pack.schema import MAX_ROOFS
 from balance_sim.rhino_hero.pack.validation import hands
+from balance_sim.rhino_hero.rules.limits import MAX_ROOFS
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report

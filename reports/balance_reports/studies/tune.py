@@ -43,11 +43,14 @@ def _levels(stages: Mapping[int, Sample], players: int) -> dict[int, Estimate]:
 
 def _opening(evidence: TuneEvidence, start: Estimate, tuned: Estimate, players: int) -> str:
     if players == 1:
-        return f"On fresh seeds, the tuned player scores {shown(tuned)}, where {evidence.start} scored {shown(start)}."
+        return (
+            f"On fresh seeds, the tuned player scores {shown(tuned)}, where {evidence.start} scored "
+            f"{shown(start)}."
+        )
     before = f" and {evidence.start} won {shown(start)}" if start.half_width else ""
     opening = (
-        f"On fresh seeds, alone at a table of {evidence.against}, the tuned player wins {shown(tuned)}, where "
-        f"{1 / players:.1%} is level{before}."
+        f"On fresh seeds, alone at a table of {evidence.against}, the tuned player wins {shown(tuned)}, "
+        f"where {1 / players:.1%} is level{before}."
     )
     if evidence.stalled >= _OFTEN_STALLED:
         opening += f" {evidence.stalled:.1%} of its games hit the round limit."

@@ -125,7 +125,10 @@ def _finding(changes: Changes, change: ChangeEvidence) -> str:
     seat = max(seats, key=lambda name: abs(found[name].change.value), default=next(iter(found)))
     if not clear:
         shift = "largest shift among the seats" if seats else "shift"
-        return f"With {change.name}, no figure clearly moves; the {shift} is {told(figures[seat], found[seat].change)}."
+        return (
+            f"With {change.name}, no figure clearly moves; the {shift} is "
+            f"{told(figures[seat], found[seat].change)}."
+        )
     named = clear[:_MOST_TOLD]
     if seat in clear and seat not in named:
         named.append(seat)

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from balance_reports.document import charts
+from balance_reports.document.numbers import shown
 from balance_reports.document.prose import counted, listed
 from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.rhino_hero.calibrate import CalibrateEvidence, Parameter
@@ -34,8 +35,8 @@ def calibrate_report(evidence: CalibrateEvidence, info: ScenarioInfo, log_name: 
         "collapse": evidence.odds_after,
     }
     report.findings += [
-        f"For {info.description}, your games make a collapse {_with_range(evidence.odds_after)} likely, where the "
-        f"uncalibrated model said {_with_range(evidence.odds_before)}.",
+        f"For {info.description}, your games make a collapse {_with_range(evidence.odds_after)} likely, "
+        f"where the uncalibrated model said {_with_range(evidence.odds_before)}.",
         _level_finding(parameters[0], games, falls),
         _other_settings_finding(parameters[1:], games),
     ]
@@ -43,7 +44,7 @@ def calibrate_report(evidence: CalibrateEvidence, info: ScenarioInfo, log_name: 
     _add_parameters(report, parameters)
     report.findings.append("The fitted model is in the run's 'pack' folder: give that to --pack.")
     report.basis = {
-        "The log": f"{counted(games, 'game')}, of which {share_of(falls, games)} fell. Games that stood "
+        "The log": f"{counted(games, 'game')}, of which {shown(share_of(falls, games))} fell. Games that stood "
         "count as survivals; if some were left out, the fit is too gloomy. It describes the people who "
         "played them.",
         "The fit": "Each interval is a 95% one. Every setting is pulled towards its default, level only "

@@ -101,8 +101,8 @@ def _add_odds(report: Report, cells: Sequence[CellEvidence], focus: CellEvidence
     for cell in cells:
         series.setdefault(f"{cell.players} players", {})[cell.hand] = cell.collapse.share()
     rise = (
-        f"{own[0].collapse.share().value:.0%} at a hand of {own[0].hand} to {own[-1].collapse.share().value:.0%} "
-        f"at a hand of {own[-1].hand}"
+        f"{own[0].collapse.share().value:.0%} at a hand of {own[0].hand} to "
+        f"{own[-1].collapse.share().value:.0%} at a hand of {own[-1].hand}"
     )
     outlined = [(f"{cell.players} players", cell.hand) for cell in marked]
     rates = [cell.collapse.share().value for cell in marked]
@@ -258,7 +258,8 @@ def _add_fairness(report: Report, cells: Sequence[CellEvidence], info: ScenarioI
     if undecided := sum(verdict.word == "undecided" for verdict in verdicts):
         title += f", with {undecided} undecided"
     report.findings.append(
-        f"{title}; at the hands in use, seat 1's edge over an equal share is {span(*map(shown, ends))} points."
+        f"{title}; at the hands in use, seat 1's edge over an equal share is {span(*map(shown, ends))} "
+        "points."
     )
     note = (
         "Seat 1's win share less an equal share, in points. ! marks a set-up in which some seat is surely "

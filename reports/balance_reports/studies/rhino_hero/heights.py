@@ -49,9 +49,9 @@ def add_turns(report: Report, turns: TurnRisks, focus: CellEvidence) -> None:
         for risk in turns.on_storey
     )
     report.findings.append(
-        f"A builder holding {counted(least, 'roof')} topples the tower on {shown(every[least])} of turns{fuller}. "
-        "Small hands come late, and hand size acts only through the tower's height: on storey "
-        f"{storey}, over all hands, the risk is {by_rhino}."
+        f"A builder holding {counted(least, 'roof')} topples the tower on {shown(every[least])} of "
+        f"turns{fuller}. Small hands come late, and hand size acts only through the tower's height: on "
+        f"storey {storey}, over all hands, the risk is {by_rhino}."
     )
     note = (
         f"The whole game is for {_setup_name(focus)}; the single storey pools every starting hand. The model "

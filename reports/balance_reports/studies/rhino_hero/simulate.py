@@ -35,9 +35,9 @@ def add_endings(report: Report, rows: Rows) -> None:
     }
     walls = f", and in {shown(shares['walls_used'])} the walls run out" if counts["walls_used"] else ""
     report.findings.append(
-        f"The tower falls in {shown(shares['collapse'])} of games; in {shown(shares['last_roof'])} someone lays their "
-        f"last roof first{walls}. That margin is sampling error alone; 'balance collapse' shows the far "
-        "wider doubt over the model."
+        f"The tower falls in {shown(shares['collapse'])} of games; in {shown(shares['last_roof'])} someone "
+        f"lays their last roof first{walls}. That margin is sampling error alone; 'balance collapse' shows "
+        "the far wider doubt over the model."
     )
     table = [{"ending": ending, "games": counts[ending], "share": share} for ending, share in shares.items()]
     chart = charts.bars({"": {ENDINGS[name]: each for name, each in shares.items()}}, "Share of games (%)")
@@ -91,7 +91,10 @@ def add_collapses(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     seat, action = max(seats, key=lambda n: seats[n].value), max(actions, key=lambda n: actions[n].value)
     clumsiest, cause = "No one seat clearly causes the most collapses", "No one action is the clear cause"
     if _stands_out(seats, seat):
-        clumsiest = f"Seat {seat} causes the most collapses, {shown(seats[seat])} where {1 / info.players:.1%} is level"
+        clumsiest = (
+            f"Seat {seat} causes the most collapses, {shown(seats[seat])} where {1 / info.players:.1%} is "
+            "level"
+        )
     if _stands_out(actions, action):
         cause = f"The most common cause is {_ACTIONS[action].lower()}, at {shown(actions[action])}"
     report.findings.append(f"{clumsiest}. {cause}.")

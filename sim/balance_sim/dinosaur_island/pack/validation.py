@@ -1,4 +1,4 @@
-"""What must hold across a pack's rows and settings, and between a pack and a table's options."""
+"""What must hold across a pack's rows and settings, and between a pack and a game's options."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -177,4 +177,8 @@ def describe(setup: Setup) -> dict[str, str]:
         return {"players": "1 player", "objectives": "solo objectives", "twists": named}
     length, fixed = objective_choice(setup)
     chosen = f" with {' and '.join(fixed)}" if fixed else ""
-    return {"players": f"{setup.players} players", "objectives": f"{length} objectives{chosen}", "twists": named}
+    return {
+        "players": f"{setup.players} players",
+        "objectives": f"{length} objectives{chosen}",
+        "twists": named,
+    }

@@ -32,7 +32,8 @@ def add_character(report: Report, evidence: LengthEvidence, focus: Sequence[Cell
     if best and gains[best].value > 0:
         styles = f"{best} gains most from the longer game, {shown(gains[best])} points of win share"
     moves = listed(
-        f"{FIGURES[name].label.lower()} from {shown(estimate_of(short, name))} to {shown(estimate_of(long, name))}"
+        f"{FIGURES[name].label.lower()} from {shown(estimate_of(short, name))} to "
+        f"{shown(estimate_of(long, name))}"
         for name in _MOVES
     )
     report.findings.append(f"Going from short to long moves the {moves}; {styles}.")

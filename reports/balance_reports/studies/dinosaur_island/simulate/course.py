@@ -66,8 +66,8 @@ def add_lead(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     )["win"].share()
     report.summary |= {"lead_changes": mean, "comeback": comeback, "half_time_leader_wins": half_time}
     report.findings.append(
-        f"The lead changes {shown(mean)} times a game. The half-time leader wins {shown(half_time)} of games, and the "
-        f"player who was last then comes back to win {shown(comeback)}."
+        f"The lead changes {shown(mean)} times a game. The half-time leader wins {shown(half_time)} of "
+        f"games, and the player who was last then comes back to win {shown(comeback)}."
     )
     # After a game's last round the leader has won, so that round would only flatter the curve.
     found = rows.samples(
@@ -89,8 +89,8 @@ def add_lead(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     )
     note = (
         "The leader is whoever would win if the game were scored now, not whoever is ahead on the track. "
-        f"The lead changes {shown(mean)} times a game, and at most {quantile(changes, 0.9)} times in nine games of "
-        "ten."
+        f"The lead changes {shown(mean)} times a game, and at most {quantile(changes, 0.9)} times in nine "
+        "games of ten."
     )
     report.sections.append(
         Section("lead", f"The half-time leader wins {rounded(half_time)} of games", note, table, chart)

@@ -129,8 +129,8 @@ def add_scores(report: Report, rows: Rows) -> None:
     }
     usual = span(quantile(counts["winning_score"], 0.1), quantile(counts["winning_score"], 0.9))
     note = (
-        f"The winner is {shown(margin)} points ahead of second place on average. The rarest scores are in the "
-        "table only."
+        f"The winner is {shown(margin)} points ahead of second place on average. The rarest scores are in "
+        "the table only."
     )
     chart = charts.histogram(
         series, "Final score (points)", "Share of games (%)", width=width, side_by_side=True
@@ -167,10 +167,10 @@ def add_point_sources(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     edge = max(means["gap"], key=lambda label: means["gap"][label].value)
     gain = means["gap"][edge]
     report.findings.append(
-        f"The winner scores {shown(report.summary['winning_score'])} points, {shown(report.summary['margin'])} more than "
-        f"second place. The largest part, {shown(means['winners'][most])}, comes from {most.lower()}, and the "
-        "widest "
-        f"gap to the other players is in {edge.lower()}: {shown(gain)}."
+        f"The winner scores {shown(report.summary['winning_score'])} points, "
+        f"{shown(report.summary['margin'])} more than second place. The largest part, "
+        f"{shown(means['winners'][most])}, comes from {most.lower()}, and the widest gap to the other "
+        f"players is in {edge.lower()}: {shown(gain)}."
     )
     chart = charts.bars({"Winners": means["winners"], "The rest": means["others"]}, "Points a player")
     title = (
@@ -188,8 +188,8 @@ def add_eaten(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     some = share_of(games - counts[0], games)
     report.summary["eaten"] = mean
     report.findings.append(
-        f"Dinosaurs eat {shown(mean)} visitors a game over all {info.players} parks, and at least one in {shown(some)} "
-        "of games."
+        f"Dinosaurs eat {shown(mean)} visitors a game over all {info.players} parks, and at least one in "
+        f"{shown(some)} of games."
     )
     width = _bin_width(counts)
     shares = _binned(counts, width)

@@ -31,9 +31,8 @@ def add_solo(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     }
     _add_scores(report, rows)
     report.findings.append(
-        f"The {info.setting('solo_bonus')}-point bonus for never discarding is earned in {shown(found['bonus'])} "
-        "of games. "
-        "Scoring several cards early can be worth giving it up."
+        f"The {info.setting('solo_bonus')}-point bonus for never discarding is earned in "
+        f"{shown(found['bonus'])} of games. Scoring several cards early can be worth giving it up."
     )
     _add_cards(report, rows, info)
     _add_sources(report, rows)
@@ -108,9 +107,9 @@ def _add_cards(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     unkept = report.summary["never_kept"] = sorted(names.keys() - {row["id"] for row in table})
     shunned = f" Never kept, and so not measured: {listed(names[card] for card in unkept)}." if unkept else ""
     report.findings.append(
-        f"When kept, '{easy['card']}' earns most, {shown(easy['points'])} points, and '{hard['card']}' least, "
-        f"{shown(hard['points'])}; "
-        f"that one is scored in {shown(hard['scored'])} of the games that keep it.{shunned}"
+        f"When kept, '{easy['card']}' earns most, {shown(easy['points'])} points, and '{hard['card']}' "
+        f"least, {shown(hard['points'])}; that one is scored in {shown(hard['scored'])} of the games that "
+        f"keep it.{shunned}"
     )
     note = (
         "A card that is never scored earns 0. Players set the hardest cards aside when they can: the table "

@@ -1,0 +1,79 @@
+"""What import-linter cannot see of the layout."""
+
+import ast
+import inspect
+import re
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+import typer
+
+import balance
+from balance.cli.commands import build_app
+from balance.studies.catalogue import STUDIES
+
+ROOT = Path(__file__).parent.parent
+SOURCES = [
+    path for folder in ("balance", "sim", "strategies", "reports") for path in (ROOT / folder).rglob("*.py")
+]
+SLOW_TO_IMPORT = (
+    *("numba", "polars", "distributed", "cma", "filelock", "rich", "importlib"),
+    *(
+        "balance.engine.signatures",
+        "balance_sim.compiler",
+        "balance_reports.studies",
+        "balance_reports.output",
+    ),
+)
+GAME_WORDS = re.compile(r"dinosaur|rhino|\b(objectives?|twists?|roofs?)\b", re.IGNORECASE)
+# The lists of what exists, and the reader of old runs.
+MAY_NAME_GAMES = {
+    "balance/__init__.py",
+    "balance/games/registry.py",
+    "balance/studies/catalogue.py",
+    "balance/store/format1.py",
+}
+
+
+def late_imports(path):
+    """Each module that a function imports, with the function's name."""
+    for function in ast.walk(ast.parse(path.read_bytes())):
+        for node in ast.walk(function) if isinstance(function, ast.FunctionDef) else ():
+            if isinstance(node, ast.ImportFrom):
+                yield function.name, node.module
+            elif isinstance(node, ast.Import):
+                yield from ((function.name, alias.name) for alias in node.names)
+
+
+def test_a_function_imports_only_what_would_slow_the_start():
+    found = [(path.name, module) for path in SOURCES for _, module in late_imports(path)]
+    assert found
+    assert [(file, module) for file, module in found if not module.startswith(SLOW_TO_IMPORT)] == []
+
+
+def test_a_study_imports_report_code_only_to_present():
+    functions = {
+        function for path in (ROOT / "balance/studies").rglob("*.py") for function, _ in late_imports(path)
+    }
+    assert functions == {"present"}
+
+
+def test_shared_code_names_no_game():
+    names = [path.relative_to(ROOT).as_posix() for path in SOURCES]
+    shared = [name for name in names if not GAME_WORDS.search(name) and name not in MAY_NAME_GAMES]
+    assert len(shared) > 100
+    assert [name for name in shared if GAME_WORDS.search((ROOT / name).read_text("utf-8"))] == []
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_a_study_takes_the_same_options_as_a_command_and_as_a_function(name):
+    study = STUDIES[name]
+    own = inspect.signature(getattr(import_module(study.module), name)).parameters.values()
+    assert {each.name for each in own if each.kind == each.KEYWORD_ONLY} == {
+        flag.keyword for flag in study.own
+    }
+    command = typer.main.get_command(build_app()).commands[name]
+    flags = {each.name for each in command.params if each.opts[0].startswith("--")}
+    public = inspect.signature(getattr(balance, name)).parameters.values()
+    assert {each.name for each in public if each.kind == each.KEYWORD_ONLY} - set(study.without) == flags - {"json"}

@@ -1,131 +1,219 @@
-"""Retunes the shipped weights, and writes them back under `styles/`.
+"""Finds the few weights that help a Dinosaur Island style, and writes its file under `styles/`.
 
-    python scripts/tune_weights.py dinosaur-island balanced --games 3M
-    python scripts/tune_weights.py dinosaur-island herbivores carnivores --games 500k
+    python scripts/tune_weights.py herbivores safe
+    python scripts/tune_weights.py --measure
 
-Tune `balanced` first: the styles start from it, and are tuned against it.
+A style starts as `balanced` with the weights that define it, and plays two `balanced` from every seat.
+Every other weight is screened, and the most promising are tried one by one at round values. One is kept
+if it wins clearly more on fresh seeds, and leaves the style in character and its games lifelike.
+The seeds are fixed, so a second run writes the same file. With no names, it does every style.
 """
 
-from collections.abc import Callable
-from contextlib import closing
-from dataclasses import dataclass, field
-from typing import Any
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any
 
+import numpy as np
 import typer
 from numpy.typing import NDArray
 
-from balance.base.options import game_count, thread_count
-from balance.base.progress import Progress
-from balance.engine.executor import ThreadExecutor
-from balance.experiments.tuning import Tuning, reward
-from balance.games.registry import game_named
+from balance.engine.games import Engine
 from balance.scenarios.scenario import Table
-from balance_strategies.roster import DEFAULT, SOLO
+from balance_reports.stats.estimates import Estimate, Sample
+from balance_strategies.roster import DEFAULT, Strategy
+from balance_strategies.weights import meanings
 
-Seats = NDArray[Any]  # a row a game
-Trait = Callable[[Seats], NDArray[Any]]
+Floats = NDArray[np.float64]
+Changes = Mapping[str, float]  # to the weights of `balanced`
 
-TABLES: dict[str, list[tuple[int, dict[str, str]]]] = {
-    "dinosaur-island": [
-        (players, {"objectives": length})
-        for players, length in (
-            (2, "short"),
-            (2, "long"),
-            (3, "medium"),
-            (3, "long"),
-            (3, "long"),
-            (4, "medium"),
-        )
-    ],
-    "rhino-hero": [(players, {}) for players in range(2, 6)],
-}
-_STYLE_PLAYERS = 3
-STYLE_TABLES = [(_STYLE_PLAYERS, {"objectives": length}) for length in ("medium", "long")]
-_OUT_OF_CHARACTER = 0.6  # the cost, in wins, of showing none of a style's trait
-_EMPTY_EXHIBIT = 1.5  # of ending with one: the gamble can pay, but people who know the game seldom take it
-_STALLING = 1.0  # the cost of a game that reaches the round limit: people would not sit through one
+MOST_WEIGHTS = 8
+_PLAYERS = 3
+_SCREEN_SEED, _CHOICE_SEED, _PROOF_SEED, _MEASURE_SEED = 101, 102, 103, 104
+_PROBES = 2000  # each played with its opposite
+_PROBE_GAMES, _CHOICE_GAMES, _PROOF_GAMES, _MEASURE_GAMES = 24, 3600, 18_000, 12_000
+_OWN_TABLE_GAMES = 1000
+_PROBE_STEP = 0.07  # of a weight's range
+_STEPS = (0.12, 0.25, 0.4)  # likewise
+_CLEAR_GAIN = 2.5  # standard errors; more than the usual two, since many weights are tried
+_TRAIT_KEPT = 0.9  # so that no weight helps by undoing the style
+_EMPTY_EXHIBITS = 0.02  # of games: the gamble can pay, but people who know the game seldom take it
+_MORE_STALLS = 0.01  # of games at a whole table of the style
 
 
 @dataclass(frozen=True)
 class Style:
-    """What makes a style itself. Tuning may change anything else."""
-
-    fixed: dict[str, float] = field(default_factory=dict)
-    nudged: dict[str, float] = field(default_factory=dict)  # added to balanced's weights, as a start
-    trait: Trait | None = None
-    lead: float = 1.0  # in that trait, over the average rival
+    defining: Changes
+    trait: Callable[[NDArray[Any]], NDArray[Any]] | None = None  # none if no other weight could undo it
+    tries: int = 12  # of the screened weights; more for a style that is far from balanced
 
 
+# Only these can be written. The other files under `styles/` are frozen.
 STYLES = {
-    ("dinosaur-island", "herbivores"): Style(fixed={"shun_carnivores": 200}),
-    ("dinosaur-island", "carnivores"): Style(fixed={"shun_herbivores": 200}),
-    ("dinosaur-island", "attractions"): Style(
-        nudged={"attraction": 3}, trait=lambda s: s["attractions"], lead=1.3
+    "herbivores": Style({"shun_carnivores": 200}, tries=48),
+    "carnivores": Style({"shun_herbivores": 200}),
+    "attractions": Style({"attraction": 6}, lambda parks: parks["attractions"]),
+    "workforce": Style(
+        {"worker": 2.5, "lab_upgrade": 1.6}, lambda parks: parks["workers"] + parks["lab_upgrades"]
     ),
-    ("dinosaur-island", "workforce"): Style(
-        nudged={"worker": 0.6, "lab_upgrade": 0.2}, trait=lambda s: s["workers"] + s["lab_upgrades"], lead=1.5
+    "objective_rush": Style(
+        {"objective_claim": 3, "objective_progress": 3}, lambda parks: parks["objectives"]
     ),
-    ("dinosaur-island", "objective_rush"): Style(
-        nudged={"objective_progress": 0.8}, trait=lambda s: s["objectives"], lead=0.5
+    "reckless": Style({"eaten": 1}, lambda parks: parks["eaten"]),
+    "safe": Style(
+        {"eaten": 6, "unsecured": 2, "early_rescue": 0}, lambda parks: parks["eaten"] == 0, tries=48
     ),
-    ("dinosaur-island", "reckless"): Style(
-        nudged={"eaten": -1, "threat": -0.3}, trait=lambda s: s["eaten"], lead=6
-    ),
-    ("dinosaur-island", "safe"): Style(
-        nudged={"eaten": 1.5, "unsecured": 0.5}, trait=lambda s: -1 * (s["eaten"] > 0), lead=0.4
-    ),
-    # The rulebook advises saving a double. Tuning would give that up, for under a point of win share.
-    ("rhino-hero", DEFAULT): Style(fixed={"save_double": 0.15}),
 }
 
+TABLE = Table("dinosaur-island", _PLAYERS, DEFAULT, None, (), {"objectives": "long"}).scenario()
+ROSTER = TABLE.game.roster
+BALANCED = TABLE.strategy(DEFAULT)
+MEANINGS = meanings(ROSTER.weights)
 
-def fitness(style: Style) -> Callable[[NDArray[Any], int], float]:
-    def judge(results: NDArray[Any], seat: int) -> float:
-        worth = reward(results, seat)
-        if "reached_limit" in (results.dtype.names or ()):
-            worth -= _STALLING * results["reached_limit"].mean()
-            worth -= _EMPTY_EXHIBIT * (results["seats"]["empty_exhibits"][:, seat] > 0).mean()
+
+@dataclass(frozen=True)
+class Trial:
+    """One strategy's games against `balanced`. Two trials on the same seed pair up game by game."""
+
+    parks: NDArray[Any]
+    rewards: Floats  # these follow the margin, and so say more of a few games than wins do
+
+    @property
+    def wins(self) -> Floats:
+        return np.asarray(self.parks["win_share"], np.float64)
+
+
+def trial(strategy: Strategy, seed: int, games: int, first_game: int = 1) -> Trial:
+    parks, rewards, each = [], [], games // _PLAYERS
+    for seat in range(_PLAYERS):
+        seats = [strategy if other == seat else BALANCED for other in range(_PLAYERS)]
+        results = Engine(TABLE.seated(seats)).play(seed, first_game + seat * each, each)
+        parks.append(results["seats"][:, seat])
+        rewards.append(results["rewards"][:, seat])
+    return Trial(np.concatenate(parks), np.concatenate(rewards))
+
+
+def moved(name: str, step: float) -> float:
+    """The weight of `balanced`, moved by that part of its range."""
+    low, high = MEANINGS[name].low, MEANINGS[name].high
+    return min(high, max(low, BALANCED.weights[name] + step * (high - low)))
+
+
+def round_values(name: str, direction: float) -> list[float]:
+    low, high = MEANINGS[name].low, MEANINGS[name].high
+    digits = -math.floor(math.log10((high - low) / 10))
+    values = {min(high, max(low, round(moved(name, direction * step), digits))) for step in _STEPS}
+    least_move = _PROBE_STEP * (high - low)
+    return sorted(value for value in values if direction * (value - BALANCED.weights[name]) >= least_move)
+
+
+def shortlist(style: Style) -> list[tuple[str, list[float]]]:
+    """The most promising weights, with values to try. A probe moves them all, so each game informs each."""
+    names = [name for name, each in MEANINGS.items() if each.tuned and not each.solo]
+    names = [name for name in names if name not in style.defining]
+    start, random = BALANCED.with_weights(style.defining), np.random.default_rng(_SCREEN_SEED)
+    slopes = np.zeros(len(names))
+    for probe in range(_PROBES):
+        signs = random.choice([-1.0, 1.0], len(names))
+        for side in (signs, -signs):
+            changes = {name: moved(name, sign * _PROBE_STEP) for name, sign in zip(names, side, strict=True)}
+            played = trial(start.with_weights(changes), _SCREEN_SEED, _PROBE_GAMES, 1 + probe * _PROBE_GAMES)
+            slopes += side * played.rewards.mean()
+    steepest = sorted(zip(names, slopes, strict=True), key=lambda pair: -abs(pair[1]))
+    tries = [(name, round_values(name, math.copysign(1, slope))) for name, slope in steepest]
+    return [(name, values) for name, values in tries if values][: style.tries]
+
+
+def stalls(strategy: Strategy) -> float:
+    games = Engine(TABLE.seated([strategy])).play(_PROOF_SEED, 1, _OWN_TABLE_GAMES)
+    return float(games["reached_limit"].mean())
+
+
+class Search:
+    """Adds weights to a style, one at a time."""
+
+    def __init__(self, style: Style) -> None:
+        self.style = style
+        self.helping: dict[str, float] = {}
+        self._strategy = BALANCED.with_weights(style.defining)
+        self._choice = trial(self._strategy, _CHOICE_SEED, _CHOICE_GAMES)
+        self._proof = trial(self._strategy, _PROOF_SEED, _PROOF_GAMES)
+        self._most_stalls = stalls(self._strategy) + _MORE_STALLS
+        self._least_trait = 0.0
         if style.trait:
-            shown = style.trait(results["seats"][:, :_STYLE_PLAYERS]).mean(axis=0)
-            lead = shown[seat] - (shown.sum() - shown[seat]) / (len(shown) - 1)
-            worth -= _OUT_OF_CHARACTER * max(0.0, 1 - lead / style.lead)
-        return worth
+            usual = style.trait(trial(BALANCED, _PROOF_SEED, _PROOF_GAMES).parks).mean()
+            self._least_trait = usual + _TRAIT_KEPT * (style.trait(self._proof.parks).mean() - usual)
 
-    return judge
+    @property
+    def is_full(self) -> bool:
+        return len(self.style.defining) + len(self.helping) >= MOST_WEIGHTS
+
+    def attempt(self, name: str, values: list[float]) -> str:
+        """Keeps the best of the values if it helps, and says what came of it."""
+        choices = {
+            value: trial(self._strategy.with_weights({name: value}), _CHOICE_SEED, _CHOICE_GAMES)
+            for value in values
+        }
+        fitting = [value for value in values if self._is_in_character(choices[value])]
+        if not fitting:
+            return f"{name}: out of character"
+        value = max(fitting, key=lambda each: choices[each].rewards.mean())
+        if choices[value].rewards.mean() <= self._choice.rewards.mean():
+            return f"{name}: no better"
+        strategy = self._strategy.with_weights({name: value})
+        proof = trial(strategy, _PROOF_SEED, _PROOF_GAMES)
+        gain = Sample.of_values(proof.wins - self._proof.wins)
+        tried = f"{name} = {value:g} gains {in_points(gain.mean())} points"
+        if gain.average <= _CLEAR_GAIN * gain.error:
+            return f"{tried}: not clear"
+        if not self._is_in_character(proof) or stalls(strategy) > self._most_stalls:
+            return f"{tried}: out of character, or stalls"
+        self.helping[name] = value
+        self._strategy, self._choice, self._proof = strategy, choices[value], proof
+        return f"{tried}: kept"
+
+    def _is_in_character(self, played: Trial) -> bool:
+        if (played.parks["empty_exhibits"] > 0).mean() > _EMPTY_EXHIBITS:
+            return False
+        return self.style.trait is None or bool(self.style.trait(played.parks).mean() >= self._least_trait)
 
 
-def retune(game: str, name: str, games: int, seed: int) -> None:
-    roster, style = game_named(game).roster, STYLES.get((game, name), Style())
-    usual = roster.strategy(DEFAULT)
-    start = usual.with_weights(
-        {key: usual.weights[key] + by for key, by in style.nudged.items()} | style.fixed
-    )
-    tables = TABLES[game] if name == DEFAULT else [(1, {})] if name == SOLO else STYLE_TABLES
-    scenarios = [Table(game, players, DEFAULT, None, (), options).scenario() for players, options in tables]
-    tuning = Tuning(
-        scenarios, start, games, seed, list(style.fixed), fitness(style), self_play=name == DEFAULT
-    )
-    progress = Progress()
-    progress.expect(tuning.generations)
-    tuned = start
-    with closing(ThreadExecutor(thread_count(None), progress.compiling)) as cores, progress.playing():
-        for tuned in tuning.run(lambda _, candidates: cores.results(candidates)):  # noqa: B007
-            progress.played(tuning.games_a_generation, 1)
-    weights = {
-        key: value for key, value in tuned.weights.items() if name == DEFAULT or value != usual.weights[key]
-    }
-    ordered = {key: float(weights[key]) for key in roster.weights.model_fields if key in weights}
-    path = roster.sources / "styles" / f"{name}.toml"
-    path.write_text(
-        roster.weights_file(ordered, roster.about.get(name, "What balanced changes when it plays alone.")),
-        "utf-8",
-    )
-    progress.say(f"Wrote {name}, after {progress.games:,} games.")
+def in_points(share: Estimate) -> str:
+    return f"{100 * share.value:.1f} (±{100 * share.half_width:.1f})"
 
 
-def main(game: str, names: list[str], games: str = "1M", seed: int = 1) -> None:
-    for name in names:
-        retune(game, name, game_count(games), seed)
+def style_file(name: str, helping: Changes) -> str:
+    def lines(changes: Changes) -> str:
+        return "".join(f"{weight} = {value:g}\n" for weight, value in changes.items())
+
+    text = ROSTER.weights_file({}, ROSTER.about[name])
+    text += "# What defines the style.\n" + lines(STYLES[name].defining)
+    if helping:
+        text += "\n# Kept because each wins clearly more games.\n" + lines(helping)
+    return text
+
+
+def tune(name: str) -> None:
+    search = Search(STYLES[name])
+    for weight, values in shortlist(search.style):
+        if search.is_full:
+            break
+        typer.echo(f"{name}: {search.attempt(weight, values)}")
+    (ROSTER.sources / "styles" / f"{name}.toml").write_text(style_file(name, search.helping), "utf-8")
+
+
+def main(
+    names: Annotated[list[str] | None, typer.Argument(help="The styles. By default, all.")] = None,
+    measure: Annotated[bool, typer.Option("--measure", help="Only measure the files as they are.")] = False,
+) -> None:
+    for name in names or ():
+        if name not in STYLES:
+            raise typer.BadParameter(f"'{name}' is not a style that may be tuned: {', '.join(STYLES)}.")
+    for name in names or STYLES:
+        if not measure:
+            tune(name)
+        wins = trial(TABLE.strategy(name), _MEASURE_SEED, _MEASURE_GAMES).wins
+        typer.echo(f"{name} wins {in_points(Sample.of_values(wins).mean())} games in 100.")
 
 
 if __name__ == "__main__":

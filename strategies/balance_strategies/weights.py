@@ -43,11 +43,19 @@ class SharedWeights(Model):
         "moves", "How many of the best-looking moves search tries", 2, MOST_CANDIDATES, tuned=False
     )
     reach: float = weight(
-        "worth", "How much worse than the best a move may look, and still be tried", 0, 1000, tuned=False
+        "worth",
+        "How much worse than the best a move may look, and still be tried by search",
+        0,
+        1000,
+        tuned=False,
     )
     trust: float = weight(
-        "wins a unit of worth", "The head start in the rollouts for looking better", 0, 1000, tuned=False
+        "wins a unit of worth",
+        "The head start that search gives a move in the rollouts for looking better",
+        0,
+        1000,
+        tuned=False,
     )
     loyalty: float = weight(
-        "wins", "And the further head start of the move that looks best", 0, 1000, tuned=False
+        "wins", "The extra head start that search gives the move that looks best", 0, 1000, tuned=False
     )

@@ -1,15 +1,56 @@
+import re
+
+import numpy as np
 import pytest
 
+from balance.engine.games import Engine
+from balance.games.registry import GAMES, game_named
 from balance_strategies.dinosaur_island.balanced.weights import Weights
 from balance_strategies.weights import meanings
 from tests.playing import play, scenario
 
+# Against two `balanced`, as docs/strategies.md gives them.
+STYLE_SHARES = {
+    "herbivores": 0.198,
+    "carnivores": 0.280,
+    "attractions": 0.267,
+    "workforce": 0.279,
+    "objective_rush": 0.213,
+    "reckless": 0.230,
+    "safe": 0.247,
+}
+LUCK = 0.02  # three standard errors of 4,500 games
+LEANING = re.compile(
+    r"^(and|or|but|also|of|its?|the same)\b"
+    r"|\b(those|these|such|them|likewise|ditto)\b"
+    r"|\b(of|to|against|below|above|beyond|than|with|for) (that|this(?! round))\b",
+    re.IGNORECASE,
+)
 
-@pytest.mark.parametrize("seat", range(3))
-@pytest.mark.parametrize(("rival", "least"), [("random", 0.99), ("greedy", 0.8)])
-def test_balanced_beats_two_weak_rivals_from_any_seat(rival, least, seat):
-    seats = ["balanced" if each == seat else rival for each in range(3)]
-    assert play(600, strategy=seats, objectives="long")["seats"]["win_share"][:, seat].mean() >= least
+
+def share_against_balanced(name, seeds, **weights):
+    """Each seed is played from every seat, so `balanced` itself wins a third."""
+    table = scenario(objectives="long")
+    player, shares = table.strategy(name).with_weights(weights), []
+    for seat in range(3):
+        seats = list(table.seats)
+        seats[seat] = player
+        shares.append(Engine(table.seated(seats)).play(1, 1, seeds)["seats"]["win_share"][:, seat])
+    return np.mean(shares)
+
+
+def test_untuned_weights_clearly_lose_to_balanced():
+    midpoints = {name: (each.low + each.high) / 2 for name, each in meanings(Weights).items() if each.tuned}
+    assert share_against_balanced("balanced", 500, **midpoints) < 0.05
+
+
+def test_novice_clearly_loses_to_balanced_but_wins_some_games():
+    assert 0.06 < share_against_balanced("novice", 1000) < 0.11
+
+
+@pytest.mark.parametrize("style", scenario().game.roster.ways_of_playing)
+def test_a_style_keeps_its_share_against_balanced(style):
+    assert share_against_balanced(style, 1500) > STYLE_SHARES[style] - LUCK
 
 
 def test_greedy_beats_random():
@@ -35,3 +76,24 @@ def test_the_shipped_weights_lie_in_their_ranges_and_have_units():
     weights = scenario().seats[0].weights
     assert Weights.model_validate(weights).model_dump() == weights
     assert all(each.unit and each.text for each in meanings(Weights).values())
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_no_description_of_a_weight_leans_on_its_neighbour(game):
+    """Reports show a few weights, in any order."""
+    texts = [each.text for each in meanings(game_named(game).roster.weights).values()]
+    assert [text for text in texts if LEANING.search(text)] == []
+
+
+@pytest.mark.parametrize(
+    ("game", "players"), [("dinosaur-island", 1), ("dinosaur-island", 3), ("rhino-hero", 3)]
+)
+def test_no_description_of_a_weight_is_belied_by_its_shipped_value(game, players):
+    roster = game_named(game).roster
+    values = roster.for_players(players).strategy("balanced").weights
+    for name, meaning in meanings(roster.weights).items():
+        if values[name] < 0:
+            assert "below 0" in meaning.text, name
+        if values[name] > 1:
+            assert "share" not in meaning.unit, name
+            assert "part of" not in meaning.text, name

@@ -1,8 +1,12 @@
+import tomllib
+
 import numpy as np
 import pytest
+import typer
 
 from balance.engine.frames import frames
 from balance.engine.games import Engine
+from scripts import tune_weights
 from tests.playing import play, scenario
 
 STYLES = ["herbivores", "carnivores", "attractions", "workforce", "objective_rush", "reckless", "safe"]
@@ -50,3 +54,20 @@ def test_a_style_shows_its_trait_more_than_any_other(parks, style, trait, lead):
 def test_a_table_of_one_style_finishes_its_games(style):
     most = 0.1 if style == "herbivores" else 0.02  # nobody there will claim an objective of carnivores
     assert play(300, strategy=style, objectives="long")["reached_limit"].mean() < most
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_style_file_is_short_and_as_the_script_writes_it(style):
+    text = (tune_weights.ROSTER.sources / "styles" / f"{style}.toml").read_text("utf-8")
+    weights = tomllib.loads(text)["weights"]
+    assert len(weights) <= 8
+    assert all(value == round(value, 2) for value in weights.values())
+    defining = tune_weights.STYLES[style].defining
+    helping = {name: value for name, value in weights.items() if name not in defining}
+    assert text == tune_weights.style_file(style, helping)
+
+
+@pytest.mark.parametrize("frozen", ["balanced", "solo", "novice", "patient"])
+def test_the_script_refuses_a_frozen_file(frozen):
+    with pytest.raises(typer.BadParameter, match="not a style that may be tuned"):
+        tune_weights.main([frozen])

@@ -26,6 +26,16 @@ def test_balanced_beats_each_rival_over_all_seating_orders(rival, players):
     assert Sample(seeds, edge.sum(), edge @ edge).mean().low > 0
 
 
+@pytest.mark.parametrize(("rival", "share"), [("random", 0.251), ("greedy", 0.279), ("novice", 0.306)])
+def test_a_weaker_player_wins_its_usual_share_against_balanced(rival, share):
+    """Each seed is played from every seat, so an equal would win a third."""
+    shares = []
+    for seat in range(3):
+        seats = [rival if each == seat else "balanced" for each in range(3)]
+        shares.append(play(40_000, game="rhino-hero", strategy=seats)["seats"]["win_share"][:, seat])
+    assert np.mean(shares) == pytest.approx(share, abs=0.005)
+
+
 def choices(table, strategy="balanced", **weights):
     """What the strategy lays over many tie-breaks, with every weight but these at its least effect."""
     roster, moves = table.scenario.game.roster, table.start().legal()

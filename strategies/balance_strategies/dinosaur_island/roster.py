@@ -21,7 +21,7 @@ _STYLES = {
     "workforce": "Hires workers early, and buys lab upgrades to keep them busy.",
     "objective_rush": "Races for the objectives, and so ends the game early.",
     "reckless": "Saves on security, and lets visitors be eaten.",
-    "safe": "Hardly ever loses a visitor.",
+    "safe": "Pays for security early, and loses few visitors.",
 }
 
 ROSTER = Roster(

@@ -11,21 +11,28 @@ from balance_strategies.weights import SharedWeights, weight
 class Weights(SharedWeights):
     race: float = weight("wins", "Worth of being surely the first out of roofs, against surely not", 0, 3)
     race_doubt: float = weight(
-        "rounds", "The lead at which that race is three parts won, with one roof to lay", 0.05, 3
+        "rounds",
+        "The lead at which the race to run out of roofs is three parts won, with one roof to lay",
+        0.05,
+        3,
     )
-    doubt_growth: float = weight("rounds a roof", "And its rise with each further roof in hand", 0, 2)
+    doubt_growth: float = weight(
+        "rounds a roof", "Added to race_doubt for each further turn that the hand will take", 0, 2
+    )
     pass_danger: float = weight("wins a win", "Trust in what a collapse on the next turn would bring", 0, 4)
     own_danger: float = weight(
         "wins", "Fear of toppling the tower oneself, when a skip gives the turn back", 0, 3
     )
     keep_symbol: float = weight(
-        "share", "What holding only symbols adds to the chance of winning a tie-break", 0, 2
+        "factor", "Multiplies what the symbols in hand add to the chance of winning a tie-break", 0, 2
     )
     one_wall: float = weight(
         "wins", "Liking for a one-wall roof while ahead, and dislike while behind", -0.3, 0.3
     )
     save_double: float = weight("wins", "Worth of saving a double for the last two roofs, while ahead", 0, 1)
-    shed_double: float = weight("wins", "Worth of shedding two roofs now, beyond the race", 0, 1)
+    shed_double: float = weight(
+        "wins", "Worth of shedding two roofs at once, beyond the gain in the race to run out", 0, 1
+    )
     hold_rhino: float = weight(
         "wins a roof", "Worth of keeping a rhino, for each turn still to come", -0.1, 0.2
     )

@@ -76,4 +76,6 @@ def test_a_study_takes_the_same_options_as_a_command_and_as_a_function(name):
     command = typer.main.get_command(build_app()).commands[name]
     flags = {each.name for each in command.params if each.opts[0].startswith("--")}
     public = inspect.signature(getattr(balance, name)).parameters.values()
-    assert {each.name for each in public if each.kind == each.KEYWORD_ONLY} - set(study.without) == flags - {"json"}
+    assert {each.name for each in public if each.kind == each.KEYWORD_ONLY} - set(study.without) == flags - {
+        "json"
+    }

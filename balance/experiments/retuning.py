@@ -20,7 +20,7 @@ class RetunedSide:
     """One scenario played by its tuned players, and by a lone tuned player among the frozen ones."""
 
     def __init__(self, name: str, tuning: Tuning, tuned: Strategy, seed: int, games: int, seeds: int) -> None:
-        scenario, tuned = tuning.scenarios[0], tuned.named("retuned")
+        scenario, tuned = tuning.scenario, tuned.named("retuned")
         self.adapted = Batch(f"{name}@retuned", scenario.seated([tuned]), seed, games, GAMES_AND_SEATS)
         self._lone = Match(
             scenario, [tuned, tuning.start], lone_orders(scenario.players), seed, seeds, f"{name}@"

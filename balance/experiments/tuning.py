@@ -18,7 +18,6 @@ from balance_strategies.roster import DEFAULT, Strategy
 from balance_strategies.weights import meanings
 
 Floats = NDArray[np.float64]
-Fitness = Callable[[NDArray[Any], int], float]  # of a candidate, from results and its seat
 Evaluate = Callable[
     [int, Sequence["Candidate"]], list[float]
 ]  # the fitnesses of that generation's candidates
@@ -35,87 +34,75 @@ _OWN_KIND = 0.6  # the share of rivals drawn from its own earlier results
 _DIGITS = 4
 
 
-def reward(results: NDArray[Any], seat: int) -> float:
-    return float(results["rewards"][:, seat].mean())
-
-
 @dataclass(frozen=True)
 class Tuning:
-    scenarios: Sequence[Scenario]  # their seats are the first pool
+    scenario: Scenario  # its seats are the first rivals
     start: Strategy
     games: int
     seed: int
     keep: Collection[str] = ()  # weights to leave alone
-    fitness: Fitness = reward
-    self_play: bool = True
 
     @cached_property
     def names(self) -> list[str]:
-        guide = meanings(self.scenarios[0].game.roster.weights)
-        alone = self.scenarios[0].players == 1
+        """The weights that are tuned."""
+        guide, alone = meanings(self.scenario.game.roster.weights), self.scenario.players == 1
         free = [name for name, each in guide.items() if each.tuned and (alone or not each.solo)]
         return [name for name in free if name not in self.keep]
 
     @property
     def seconds(self) -> float:
         """Roughly how long it takes on one core."""
-        return self.games * float(np.mean([each.seconds_a_game for each in self.scenarios]))
+        return self.games * self.scenario.seconds_a_game
 
     @property
     def games_a_generation(self) -> int:
-        evaluations = POPULATION * len(self._seatings)
-        return evaluations * max(1, self.games // (self.generations * evaluations))
+        seatings = POPULATION * self.scenario.players
+        return seatings * max(1, self.games // (self.generations * seatings))
 
     @property
     def generations(self) -> int:
-        return max(1, min(_GENERATIONS, self.games // (POPULATION * max(_FEWEST_GAMES, len(self._seatings)))))
-
-    @property
-    def _seatings(self) -> list[tuple[int, int]]:
-        """Each scenario with the candidate in each seat."""
-        return [(index, seat) for index, each in enumerate(self.scenarios) for seat in range(each.players)]
+        return max(
+            1, min(_GENERATIONS, self.games // (POPULATION * max(_FEWEST_GAMES, self.scenario.players)))
+        )
 
     @property
     def warm_up(self) -> list[Batch]:
         """Batches that, between them, compile all that the tuning needs."""
-        first = self.scenarios[0]
-        return [Batch("", each, self.seed, 1) for each in (*self.scenarios, first.seated([self.start]))]
+        return [Batch("", each, self.seed, 1) for each in (self.scenario, self.scenario.seated([self.start]))]
 
     def run(self, evaluate: Evaluate) -> Iterator[Strategy]:
         """Yields the result as it stands after each generation."""
         random = np.random.default_rng(self.seed)
         optimiser = _optimiser(self._position(self.start), random)
-        games = self.games_a_generation // (POPULATION * len(self._seatings))
+        players = self.scenario.players
+        games = self.games_a_generation // (POPULATION * players)
         means: list[Floats] = []
         earlier: list[Strategy] = []
         for number in range(self.generations):
             optimiser.sigma = float(np.interp(number, [0, self.generations], _STEPS))
             positions = optimiser.ask()
-            seatings = [
-                (self.scenarios[index], seat, self._rivals(index, earlier, random))
-                for index, seat in self._seatings
-            ]
-            first_game = (number * games + 1) * len(seatings)
+            rivals = [self._rivals(earlier, random) for _ in range(players)]
+            first_game = (number * games + 1) * players
             candidates = [
-                Candidate(self.strategy(each), self.seed, first_game, games, seatings, self.fitness)
+                Candidate(self.strategy(each), self.seed, first_game, games, self.scenario, rivals)
                 for each in positions
             ]
             optimiser.tell(positions, [-fitness for fitness in evaluate(number, candidates)])
             means.append(optimiser.mean.copy())
             result = self.strategy(np.mean(means[-math.ceil(_AVERAGED * len(means)) :], axis=0))
-            if self.self_play and (number + 1) % _JOINS_POOL_EVERY == 0:
+            if (number + 1) % _JOINS_POOL_EVERY == 0:
                 earlier = [*earlier[1 - _POOL_MEMORY :], result]
             yield result
 
-    def _rivals(self, index: int, earlier: Sequence[Strategy], random: np.random.Generator) -> list[Strategy]:
+    def _rivals(self, earlier: Sequence[Strategy], random: np.random.Generator) -> list[Strategy]:
         return [
             earlier[int(random.integers(len(earlier)))] if earlier and random.random() < _OWN_KIND else given
-            for given in self.scenarios[index].seats
+            for given in self.scenario.seats
         ]
 
     @cached_property
     def _ranges(self) -> Floats:
-        guide = meanings(self.scenarios[0].game.roster.weights)
+        guide = meanings(self.scenario.game.roster.weights)
         return np.array([(guide[name].low, guide[name].high) for name in self.names]).T
 
     def _position(self, strategy: Strategy) -> Floats:
@@ -139,7 +126,7 @@ def valid_tuning(scenario: Scenario, start: Strategy, games: int, seed: int, kee
     for name in keep:
         if name not in start.weights:
             raise unknown("weight to keep", name, start.weights)
-    tuning = Tuning([scenario], start, games, seed, keep)
+    tuning = Tuning(scenario, start, games, seed, keep)
     require(len(tuning.names) > 1, "--keep must leave at least two weights to tune.")
     return tuning
 
@@ -151,19 +138,19 @@ class Candidate:
     strategy: Strategy
     seed: int
     first_game: int
-    games: int  # at each seating
-    seatings: Sequence[tuple[Scenario, int, Sequence[Strategy]]] = field(
-        repr=False
-    )  # its seat, and the rivals
-    fitness: Fitness = field(repr=False)
+    games: int  # in each seat
+    # Stored fitnesses are found by the text of the fields above.
+    scenario: Scenario = field(repr=False)
+    rivals: Sequence[Sequence[Strategy]] = field(repr=False)  # for each seat that the candidate takes
 
     def __call__(self, on_compile: OnCompile) -> float:
         total = 0.0
-        for seating, (scenario, seat, rivals) in enumerate(self.seatings):
-            engine = Engine(scenario.seated([*rivals[:seat], self.strategy, *rivals[seat + 1 :]]), on_compile)
-            total += self.fitness(
-                engine.play(self.seed, self.first_game + seating * self.games, self.games), seat
+        for seat, rivals in enumerate(self.rivals):
+            engine = Engine(
+                self.scenario.seated([*rivals[:seat], self.strategy, *rivals[seat + 1 :]]), on_compile
             )
+            results = engine.play(self.seed, self.first_game + seat * self.games, self.games)
+            total += float(results["rewards"][:, seat].mean())
         return total
 
 

@@ -209,7 +209,7 @@ class Run:
         work = tuning.games_a_generation, tuning.seconds / tuning.generations
 
         def evaluate(generation: int, candidates: Sequence[Candidate]) -> list[float]:
-            purpose = f"{self.folder.manifest.build} {tuning.scenarios[0].text} {candidates}"
+            purpose = f"{self.folder.manifest.build} {tuning.scenario.text} {candidates}"
             address = (self._tunings, generation), purpose
             if kept := self.folder.generations.read(*address):
                 fitnesses: list[float] = json.loads(kept)

@@ -192,7 +192,7 @@ def _figures(
 
 def _retuned(run: Run, tunings: Mapping[str, Tuning], games: int) -> dict[str, Retuned]:
     # As many on every side, or they could not be paired.
-    seeds = max(2, games // max(each.scenarios[0].players for each in tunings.values()))
+    seeds = max(2, games // max(each.scenario.players for each in tunings.values()))
     sides = {
         name: RetunedSide(name, tuning, run.tune(tuning)[-1], run.seed, games, seeds)
         for name, tuning in tunings.items()

@@ -101,7 +101,7 @@ def _stages(generations: int) -> list[int]:
 
 
 def _weights_file(tuning: Tuning, tuned: Strategy) -> str:
-    scenario = tuning.scenarios[0]
+    scenario = tuning.scenario
     usual = scenario.strategy(DEFAULT).weights
     weights = {
         name: value for name, value in tuned.weights.items() if name in tuning.names or value != usual[name]
@@ -121,7 +121,7 @@ def _tuned_weights(tuning: Tuning, tuned: Strategy) -> list[TunedWeight]:
             low=meaning.low,
             high=meaning.high,
         )
-        for name, meaning in meanings(tuning.scenarios[0].game.roster.weights).items()
+        for name, meaning in meanings(tuning.scenario.game.roster.weights).items()
         if name in tuning.names
     ]
 

@@ -7,7 +7,7 @@ import linecache
 import re
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from difflib import get_close_matches
 from functools import cache
 from numbers import Integral
@@ -127,7 +127,8 @@ _loaded = cache(UserCode)
 
 def user_code(game: GameSpec, strategy: Strategy) -> UserCode:
     """A strategy's code, loaded once for each text of it, so that an edit always takes effect."""
-    records = (game.rules.records.game, game.rules.records.pack, game.roster.choice)
+    rules = game.rules
+    records: tuple[Hashable, ...] = (rules.records.game, rules.records.pack, game.roster.choice)
     return _loaded(game.name, records, strategy.name.partition(" #")[0], strategy.code)
 
 

@@ -93,7 +93,7 @@ def test_a_table_as_a_spreadsheet_saves_it_plays_the_same_games(cli, tmp_path):
         cost=lambda t: "$" + t["cost"], seats=lambda t: t["seats"] + ".0", name="놀이기구"
     )
     table[table.columns[::-1]].to_csv(path, index=False, sep=";", encoding="cp949", lineterminator="\r\n")
-    saved = ScenarioOptions(GAMES[0], 3, "balanced", "box", (), {}).scenario()
+    saved = ScenarioOptions("dinosaur-island", 3, "balanced", "box", (), {}).scenario()
     assert Engine(saved).checksum(1, 20) == Engine(scenario()).checksum(1, 20)
 
 

@@ -44,6 +44,9 @@ def face(text):
     return FACES[shown.lstrip("123")], int(shown[0]) if shown[0].isdigit() else 1, int(pips)
 
 
+DEFAULTS = {"objectives": None, "twists": None}
+
+
 def stream(seed):
     return game_stream(np.uint64(seed), 1)
 
@@ -51,7 +54,7 @@ def stream(seed):
 @cache
 def packed(players, twists="none", length="long", changes=()):
     pack = change_pack(RULESET.schema, SHIPPED, changes)
-    options = {"objectives": length, "twists": twists} if players > 1 else RULESET.options
+    options = {"objectives": length, "twists": twists} if players > 1 else DEFAULTS
     setup = RULESET.resolve(Setup(players, pack, options))
     return pack, RULESET.pack_record(setup)
 

@@ -25,7 +25,7 @@ def changed(*changes):
 
 
 def resolved(pack=SHIPPED, players=3, **options):
-    return RULESET.resolve(Setup(players, pack, {**RULESET.options, **options}))
+    return RULESET.resolve(Setup(players, pack, {"objectives": None, "twists": None, **options}))
 
 
 def packed(*changes, **options):

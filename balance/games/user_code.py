@@ -7,7 +7,7 @@ import linecache
 import re
 import traceback
 import warnings
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from difflib import get_close_matches
 from functools import cache
 from numbers import Integral
@@ -128,7 +128,7 @@ _loaded = cache(UserCode)
 def user_code(game: GameSpec, strategy: Strategy) -> UserCode:
     """A strategy's code, loaded once for each text of it, so that an edit always takes effect."""
     rules = game.rules
-    records: tuple[Hashable, ...] = (rules.records.game, rules.records.pack, game.roster.choice)
+    records: tuple[type, type, type] = (rules.records.game, rules.records.pack, game.roster.choice)
     return _loaded(game.name, records, strategy.name.partition(" #")[0], strategy.code)
 
 

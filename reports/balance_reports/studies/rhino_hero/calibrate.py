@@ -44,9 +44,9 @@ def calibrate_report(evidence: CalibrateEvidence, info: ScenarioInfo, log_name: 
     _add_parameters(report, parameters)
     report.findings.append("The fitted model is in the run's 'pack' folder: give that to --pack.")
     report.basis = {
-        "The log": f"{counted(games, 'game')}, of which {shown(share_of(falls, games))} fell. Games that stood "
-        "count as survivals; if some were left out, the fit is too gloomy. It describes the people who "
-        "played them.",
+        "The log": f"{counted(games, 'game')}, of which {shown(share_of(falls, games))} fell. "
+        "Games that stood count as survivals; if some were left out, the fit is too gloomy. "
+        "It describes the people who played them.",
         "The fit": "Each interval is a 95% one. Every setting is pulled towards its default, level only "
         "weakly, so that a short log gives a wide answer and not a wild one. The shape of the model is an "
         "assumption.",

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from balance_sim.errors import InputError, noting, refuse, suggestion
 from balance_sim.packs.changes import with_change
-from balance_sim.packs.model import SETTINGS_FILE, Pack, PackSchema, Setting
+from balance_sim.packs.model import PACK_FORMAT, SETTINGS_FILE, Pack, PackSchema, Setting
 from balance_sim.packs.rows import read_rows, regraded, validated
 from balance_sim.packs.settings import check_format, read_settings, typed_settings, with_settings
 from balance_sim.tables import read_text, word
@@ -40,6 +40,9 @@ def pack_from_json(schema: PackSchema, stored: Mapping[str, Any]) -> Pack:
     try:
         check_format(stored["format"], "The run's pack")
         entries = {key: Setting.model_validate(entry) for key, entry in stored["settings"].items()}
+        if stored["format"] != PACK_FORMAT:
+            shipped = read_settings(schema.shipped / SETTINGS_FILE)
+            entries |= {key: shipped[key] for key in schema.settings.since_format_2 if key not in entries}
         tables = {
             name: tuple(validated(row, cells, f"The run's {name}") for cells in stored["tables"][name])
             for name, row in schema.tables.items()

@@ -14,7 +14,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from balance_sim.errors import InputError, refuse, shortened, suggestion
 from balance_sim.tables import decimal_number, whole_number, word, yes_or_no
 
-PACK_FORMAT = 1
+PACK_FORMAT = 2
+PACK_FORMATS = (1, 2)  # that are read: 2 only adds settings and columns, each with a default
 SETTINGS_FILE = "settings.toml"
 MAX_COPIES = 100
 FORMULA_MARKS = ("=", "+", "-", "@")  # a spreadsheet runs a cell that starts so, unless an apostrophe leads
@@ -65,6 +66,13 @@ Source = Annotated[Grade, from_text(word)]
 
 class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    # Fields that format 1 lacks. At their defaults they stay out of a fingerprint, so stored ones hold.
+    since_format_2: ClassVar[tuple[str, ...]] = ()
+
+    def unused_fields(self) -> set[str]:
+        fields = type(self).model_fields
+        return {name for name in self.since_format_2 if getattr(self, name) == fields[name].default}
 
 
 class Piece(Model):
@@ -129,9 +137,17 @@ class Pack:
 
     @cached_property
     def _fingerprint(self) -> str:
-        tables = {name: [row.values() for row in rows] for name, rows in self.tables.items()}
-        content = json.dumps([self.settings.model_dump(mode="json"), tables], sort_keys=True)
+        tables = {
+            name: [_without(row.values(), row.unused_fields()) for row in rows]
+            for name, rows in self.tables.items()
+        }
+        settings = _without(self.settings.model_dump(mode="json"), self.settings.unused_fields())
+        content = json.dumps([settings, tables], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
+def _without(values: Mapping[str, Any], names: set[str]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if name not in names}
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,16 @@ from typing import Any
 from pydantic import ValidationError
 
 from balance_sim.errors import InputError, shortened, suggestion
-from balance_sim.packs.model import PACK_FORMAT, Model, Pack, PackSchema, Setting, explain, mistake
+from balance_sim.packs.model import (
+    PACK_FORMAT,
+    PACK_FORMATS,
+    Model,
+    Pack,
+    PackSchema,
+    Setting,
+    explain,
+    mistake,
+)
 from balance_sim.tables import read_text, word
 
 # A string or a comment, to be left alone; or a value that TOML wants quoted, such as `Yes` or `$20`.
@@ -77,9 +86,9 @@ def read_settings(path: Path) -> dict[str, Setting]:
 
 
 def check_format(version: Any, where: str) -> None:
-    if str(version).strip().removesuffix(".0") != str(PACK_FORMAT):
+    if str(version).strip().removesuffix(".0") not in map(str, PACK_FORMATS):
         found = shortened(repr(version))
-        raise InputError(f"{where} is in pack format {found}; this version reads format {PACK_FORMAT}.")
+        raise InputError(f"{where} is in pack format {found}; this version reads up to {PACK_FORMAT}.")
 
 
 def _flatten(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -1,5 +1,8 @@
 """For writing a Dinosaur Island strategy. `docs/own-strategies.md` lists the fields that it may read."""
 
+from balance_sim.dinosaur_island.rules.clauses import CardClass, Condition, Count, When, concerns
+from balance_sim.dinosaur_island.rules.components import ability_of
+from balance_sim.dinosaur_island.rules.counts import count_of
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.park import uncovered_threat
@@ -10,6 +13,9 @@ from balance_sim.dinosaur_island.rules.vocabulary import AttractionKind, Deck, D
 __all__ = [
     "NONE",
     "AttractionKind",
+    "CardClass",
+    "Condition",
+    "Count",
     "Deck",
     "Dna",
     "Effect",
@@ -17,6 +23,10 @@ __all__ = [
     "Family",
     "Move",
     "Phase",
+    "When",
+    "ability_of",
+    "concerns",
+    "count_of",
     "final_score",
     "uncovered_threat",
 ]

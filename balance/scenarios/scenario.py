@@ -16,7 +16,7 @@ from balance.games.user_code import user_code
 from balance.scenarios.seatings import told_apart
 from balance_reports.measure.scenario_info import ScenarioInfo, SettingInfo
 from balance_sim.errors import InputError, require
-from balance_sim.packs.differences import describe_changes
+from balance_sim.packs.differences import describe_changes, reworded_pieces
 from balance_sim.packs.loading import change_pack, load_pack, pack_from_json
 from balance_sim.packs.model import Model, Pack
 from balance_sim.play import MAX_POOL
@@ -113,6 +113,7 @@ class Scenario:
 
     def info(self) -> ScenarioInfo:
         rules = self.game.rules
+        shipped = load_pack(rules.schema)
         return ScenarioInfo(
             title=rules.title,
             phrases=rules.describe(self.setup),
@@ -126,7 +127,8 @@ class Scenario:
                 table: [{**row.model_dump(), "label": row.label, "text": rules.explain(row)} for row in rows]
                 for table, rows in self.pack.tables.items()
             },
-            changes=describe_changes(load_pack(rules.schema), self.pack),
+            changes=describe_changes(shipped, self.pack),
+            reworded=reworded_pieces(shipped, self.pack, rules.explain),
         )
 
     # Others made from it.

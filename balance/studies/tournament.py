@@ -86,7 +86,8 @@ def tournament(
 def _play(run: Run, match: Match) -> MatchEvidence:
     played = run.play(match.batches, lambda rows: measure.matches.widest(match.seatings(rows)))
     entrants = [each.name for each in match.entrants]
-    return measure.matches.gather(match.seatings(played), entrants, run.game.measures.profile)
+    profile = run.game.measures.profile_in(played[0])
+    return measure.matches.gather(match.seatings(played), entrants, profile)
 
 
 def _test_sensitivity(run: Run, match: Match, found: MatchEvidence) -> None:

@@ -8,7 +8,7 @@ from balance.games.registry import DEFAULT_GAME, game_named
 from balance.games.spec import GameSpec
 from balance.scenarios.options import ScenarioOptions, likely_game
 from balance_sim.errors import InputError, PackError
-from balance_sim.packs.differences import describe_changes
+from balance_sim.packs.differences import describe_changes, reworded_pieces
 from balance_sim.packs.loading import load_pack
 from balance_sim.packs.writing import pack_files
 
@@ -48,12 +48,20 @@ def check_pack(folder: str | Path, *, game: str | None = None) -> list[str]:
         raise InputError(
             "\n".join([*error.problems, f"{count} {'problems' if count > 1 else 'problem'}."])
         ) from None
-    changes = describe_changes(load_pack(chosen.rules.schema), pack)
+    shipped = load_pack(chosen.rules.schema)
+    changes = describe_changes(shipped, pack)
+    reworded = reworded_pieces(shipped, pack, chosen.rules.explain)
     lines = [
         f"{path} is a valid pack of {chosen.rules.title}. "
         + ("It changes:" if changes else "It changes nothing.")
     ]
-    return [*lines, *(f"- {each}" for each in changes), *_unplayable(chosen, path)]
+    lines += [f"- {each}" for each in changes]
+    if reworded:
+        lines += [
+            "The new and rewritten pieces read:",
+            *(f"- {label}: {text}" for label, text in reworded.items()),
+        ]
+    return [*lines, *_unplayable(chosen, path)]
 
 
 def _unplayable(game: GameSpec, folder: Path) -> list[str]:

@@ -3,6 +3,7 @@
 The class is what mypy checks a kernel against; the dtype derived from it is what NumPy and Numba hold.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
 
@@ -79,3 +80,9 @@ def clear_record(target: object) -> None:
     """Set a record, or an array field, to zero. Compiled, this is one `memset`."""
     record = cast(np.record, target)
     copy_record(record, np.zeros(1, record.dtype)[0])
+
+
+def fill(array: Array[Any], values: Iterable[Any]) -> None:
+    """Write values into the start of an array field. Not for kernels."""
+    for index, value in enumerate(values):
+        array[index] = value

@@ -40,7 +40,7 @@ _MONEY = Handicap(
     noun="start money",
     form="${}",
     searched=f"Seat 1 keeps its money; a later seat may get from ${_MOST_LESS} less to ${_MOST_EXTRA} more.",
-    amounts=lambda setup: setup.pack.settings.money_by_seat(setup.players),
+    amounts=lambda setup: setup.pack.settings.by_seat("start_money", setup.players),
     change=lambda amounts: {"changes": [f"start_money={[min(each, MAX_AMOUNT) for each in amounts]}"]},
     first_tries=_steps,
     candidates=_every_rule,

@@ -76,7 +76,7 @@ def scores(rows: Rows) -> list[Sample]:
 
 
 def sources(rows: Rows, game: GameMeasures, info: ScenarioInfo) -> Sources:
-    edges = {name: each - each.mean().over("game") for name, each in game.profile.items()}
+    edges = {name: each - each.mean().over("game") for name, each in game.profile_in(rows).items()}
     return Sources(openings=_by_seat(rows, game.openings(info)), profile=_by_seat(rows, edges))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from balance_reports.measure.figures import Figure, Figures, seat_figures
+from balance_reports.measure.rows import Rows
 from balance_reports.measure.scenario_info import ScenarioInfo
 
 SeatFigures = Mapping[str, pl.Expr]  # by name, over the `seats` rows
@@ -18,6 +19,11 @@ class GameMeasures:
     profile: SeatFigures = field(default_factory=dict)  # how a player earns their wins
     openings: Callable[[ScenarioInfo], SeatFigures] = lambda _: {}  # what a seat may get at the start
     stalled: pl.Expr | None = None  # over the `games` rows: whether a limit cut the game short
+
+    def profile_in(self, rows: Rows) -> SeatFigures:
+        """The profile without any source of points that the scenario's pack lacks."""
+        stored = set(rows.scan("seats").collect_schema())
+        return {name: each for name, each in self.profile.items() if set(each.meta.root_names()) <= stored}
 
     def figures_at(self, players: int) -> dict[str, Figure]:
         """Every headline figure for that many players, with the one that matters most first."""

@@ -1,7 +1,7 @@
 """A scenario as plain values, since this package knows no rules."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 PieceInfo = Mapping[str, Any]  # a row of one of the pack's tables, with its `label` and `text`
@@ -24,6 +24,9 @@ class ScenarioInfo:
     settings: Mapping[str, SettingInfo]  # by dotted key
     pieces: Mapping[str, Sequence[PieceInfo]]  # by table
     changes: Sequence[str] = ()  # from the shipped pack
+    reworded: Mapping[str, str] = field(
+        default_factory=dict
+    )  # what each new or rewritten piece does, by label
 
     @property
     def description(self) -> str:

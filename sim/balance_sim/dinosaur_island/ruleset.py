@@ -5,6 +5,7 @@ from pathlib import Path
 from balance_sim.dinosaur_island import rows
 from balance_sim.dinosaur_island.pack import packing, schema, validation
 from balance_sim.dinosaur_island.pack.ranges import RANGES
+from balance_sim.dinosaur_island.pack.settings import Settings
 from balance_sim.dinosaur_island.rules import determinization, game, limits, purchases, scoring
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.results import Result
@@ -21,7 +22,7 @@ RULESET = Ruleset(
     title="Dinosaur Island",
     version=1,
     players=range(1, limits.MAX_PLAYERS + 1),
-    schema=PackSchema(_HERE / "pack" / "data", schema.Settings, schema.TABLES, validation.problems_of),
+    schema=PackSchema(_HERE / "pack" / "data", Settings, schema.TABLES, validation.problems_of),
     records=Records(State, Game, Components, Chance, Result),
     verbs=Verbs(
         game.new_game,

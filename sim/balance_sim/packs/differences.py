@@ -1,6 +1,6 @@
 """What differs between two packs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from balance_sim.packs.model import Pack, Piece
@@ -32,6 +32,21 @@ def describe_changes(before: Pack, after: Pack) -> list[str]:
     return settings + [
         _piece_change(before, after, table, piece) for table, piece in changed_pieces(before, after)
     ]
+
+
+def reworded_pieces(before: Pack, after: Pack, explain: Callable[[Any], str]) -> dict[str, str]:
+    """By label, what each piece does that is new, or in which words have changed and not only numbers."""
+    found: dict[str, list[str]] = {}
+    for table, piece in changed_pieces(before, after):
+        old = [_words(row) for row in before.tables[table] if row.id == piece]
+        for row in after.deck(table):
+            if row.id == piece and _words(row) not in old:
+                found.setdefault(row.label, []).append(explain(row) or "does nothing")
+    return {label: ". Or: ".join(dict.fromkeys(texts)) for label, texts in found.items()}
+
+
+def _words(row: Piece) -> dict[str, str]:
+    return {column: value for column, value in row.values().items() if isinstance(value, str)}
 
 
 def _piece_change(before: Pack, after: Pack, table: str, piece: str) -> str:

@@ -44,7 +44,7 @@ def settings_file(entries: Mapping[str, Setting]) -> bytes:
 
 def table_file(rows: Sequence[Piece], kind: type[Piece]) -> bytes:
     """With a byte-order mark, without which Excel misreads Korean names."""
-    last = ("copies", "source", "estimated_columns")
+    last = (*kind.since_format_2, "copies", "source", "estimated_columns")
     columns = [*(name for name in kind.model_fields if name not in last), *last]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")

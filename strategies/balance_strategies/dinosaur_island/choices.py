@@ -35,11 +35,11 @@ def describe(game: Game, pack: Components, move: int, choice: Choice) -> None:
     choice.grade = choice.amount = choice.price = choice.workers = 0
     player, target = game.players[game.seat], target_of(move)
     if is_research_move(choice.kind):
-        _research(game, target, option_of(move), choice)
+        _research(game, move, choice)
     elif is_market_move(choice.kind):
         _market(game, pack, target, option_of(move), choice)
     elif is_work_move(choice.kind):
-        _work(pack, player, move, choice)
+        _work(game, pack, move, choice)
     elif choice.kind == Move.SERVE_FOOD:
         choice.amount = paying_diners(move)
     elif choice.kind == Move.FREE_PADDOCK:
@@ -53,7 +53,8 @@ def describe(game: Game, pack: Components, move: int, choice: Choice) -> None:
 
 
 @kernel
-def _research(game: Game, target: int, grade: int, choice: Choice) -> None:
+def _research(game: Game, move: int, choice: Choice) -> None:
+    target, grade = target_of(move), option_of(move)
     choice.grade = grade
     if choice.kind == Move.CLAIM_DIE:
         face = game.dice[target].face
@@ -61,7 +62,7 @@ def _research(game: Game, target: int, grade: int, choice: Choice) -> None:
     elif choice.kind == Move.COPY_DIE:
         choice.dna, choice.amount = game.claim.kind, game.claim.amount
     elif choice.kind == Move.TAKE_RECIPE:
-        choice.deck, choice.card = target, game.decks[target].showing[0]
+        choice.deck, choice.card = target, game.decks[target].showing[via_of(move)]
 
 
 @kernel
@@ -76,7 +77,7 @@ def _market(game: Game, pack: Components, target: int, option: int, choice: Choi
     elif kind == Move.BUY_DNA:
         row = pack.rows[option]
         choice.dna = Face.ADVANCED if row.advanced_dna > 0 else Face.BASIC
-        choice.amount, choice.price = row.basic_dna + row.advanced_dna, row.price
+        choice.amount, choice.price = row.basic_dna + row.advanced_dna, game.settings.row_prices[option]
     elif kind == Move.FIRE:
         choice.deck, choice.card = Deck.SPECIALISTS, player.specialists[target]
     elif kind == Move.COVER:
@@ -86,7 +87,8 @@ def _market(game: Game, pack: Components, target: int, option: int, choice: Choi
 
 
 @kernel
-def _work(pack: Components, player: Player, move: int, choice: Choice) -> None:
+def _work(game: Game, pack: Components, move: int, choice: Choice) -> None:
+    player = game.players[game.seat]
     target, space, via = target_of(move), option_of(move), via_of(move)
     amount = slot_amount(pack, player, space, via)
     choice.effect, choice.workers = pack.tiles[player.lab[space]].effect, slot_workers(pack, player, via)
@@ -94,11 +96,11 @@ def _work(pack: Components, player: Player, move: int, choice: Choice) -> None:
     if choice.kind == Move.REFINE:
         choice.dna = target
     elif choice.kind == Move.SECURE:
-        choice.price = security_price(pack, player, amount)
+        choice.price = security_price(game.settings, player, amount)
     elif choice.kind != Move.USE_TILE:
         _name_exhibit(pack, player, target, choice)
         if choice.kind == Move.ENLARGE:
-            choice.price = paddock_price(pack, player, player.exhibits[target], amount)
+            choice.price = paddock_price(game.settings, player, player.exhibits[target], amount)
 
 
 @kernel

@@ -71,7 +71,7 @@ def _outcome(game: Game, pack: Components, player: Player, move: int) -> tuple[i
     if kind == Move.SERVE_FOOD:
         paying = paying_diners(move)
         points = patrons_points(pack, player, paying) + park_claims(game, pack, player, paying)
-        return points, paying * pack.rules.food_price
+        return points, paying * game.settings.food_price
     if is_market_turn(kind):
         return _market_outcome(game, pack, player, move)
     if is_work_move(kind) and kind != Move.REFINE:
@@ -83,9 +83,9 @@ def _outcome(game: Game, pack: Components, player: Player, move: int) -> tuple[i
 def _market_outcome(game: Game, pack: Components, player: Player, move: int) -> tuple[int, int]:
     kind, target, option = kind_of(move), target_of(move), option_of(move)
     if kind == Move.PASS_MARKET:
-        return 0, pack.rules.pass_money
+        return 0, game.settings.pass_money
     if kind == Move.BUY_DNA:
-        return 0, -pack.rows[option].price
+        return 0, -game.settings.row_prices[option]
     upgrade = _claims(game, player, Family.LAB_UPGRADES.value, 1)
     if kind == Move.BUY_LEVEL_TWO:
         return upgrade, -pack.level_two[target].price
@@ -103,9 +103,9 @@ def _work_outcome(game: Game, pack: Components, player: Player, move: int) -> tu
     kind, target = kind_of(move), target_of(move)
     amount = slot_amount(pack, player, option_of(move), via_of(move))
     if kind == Move.SECURE:
-        return _park_points(game, pack, player, 0, 0, -1), -security_price(pack, player, amount)
+        return _park_points(game, pack, player, 0, 0, -1), -security_price(game.settings, player, amount)
     if kind == Move.ENLARGE:
-        return 0, -paddock_price(pack, player, player.exhibits[target], amount)
+        return 0, -paddock_price(game.settings, player, player.exhibits[target], amount)
     if kind == Move.USE_TILE:
         effect = pack.tiles[player.lab[option_of(move)]].effect
         visitors, seats = amount * (effect == Effect.VISITORS), amount * (effect == Effect.SEATS)

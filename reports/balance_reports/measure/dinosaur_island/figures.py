@@ -57,6 +57,8 @@ MEASURES = GameMeasures(
         "money": pl.col("money_points"),
         "visitors_eaten": pl.col("eaten_points"),
         "empty_exhibits": pl.col("empty_exhibit_points"),
+        "abilities": pl.col("ability_points"),
+        "handicap": pl.col("final_points"),
     },
     openings=openings,
     stalled=FIGURES["round_limit"].value,

@@ -20,4 +20,4 @@ def basis(game: GameReport, info: ScenarioInfo, *, checked: bool = False) -> dic
     }
     if info.changes:
         found["Your changes"] = f"{'; '.join(info.changes)}."
-    return found
+    return found | {f"Your {label}": f"{text[0].upper()}{text[1:]}." for label, text in info.reworded.items()}

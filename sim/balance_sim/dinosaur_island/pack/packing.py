@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from balance_sim.dinosaur_island.pack.schema import Settings, TileRow, parse_effects
+from balance_sim.dinosaur_island.pack.abilities.packing import AbilityWriter
+from balance_sim.dinosaur_island.pack.schema import TileRow
+from balance_sim.dinosaur_island.pack.setting_packing import write_settings
+from balance_sim.dinosaur_island.pack.settings import Settings
 from balance_sim.dinosaur_island.pack.validation import BOUGHT_TABLES, objective_choice
-from balance_sim.dinosaur_island.rules import limits
-from balance_sim.dinosaur_island.rules.components import CardSet, Components, Effects, Tile
+from balance_sim.dinosaur_island.rules.components import CardSet, Components, Tile
 from balance_sim.dinosaur_island.rules.limits import NONE
-from balance_sim.dinosaur_island.rules.settings import Rules
 from balance_sim.dinosaur_island.rules.vocabulary import (
-    BASIC_KINDS,
     DECKS,
     MARKET_DECKS,
     AttractionKind,
@@ -20,7 +20,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     Family,
 )
 from balance_sim.packs.model import Pack
-from balance_sim.records import Array, new_record
+from balance_sim.records import fill, new_record
 from balance_sim.ruleset import Setup
 
 _FEWEST_FOR_TILES = 2  # a solo game uses the tiles of two players
@@ -40,13 +40,14 @@ def deck_rows(pack: Pack) -> list[list[Any]]:
 def pack_record(setup: Setup) -> Components:
     record = new_record(Components)
     record.players = setup.players
-    _write_settings(record, setup.pack.settings, setup.players)
+    write_settings(record, setup.pack.settings, setup.players)
     _write_dice(record, setup.pack.deck("dice"))
     _write_recipes(record, setup.pack.deck("recipes"))
     _write_market(record, setup.pack, max(_FEWEST_FOR_TILES, setup.players))
     _write_lab(record, setup.pack)
     _write_twists(record, setup.pack.deck("twists"), setup.options["twists"])
     _write_objectives(record, setup)
+    _write_abilities(record, setup.pack)
     _number_pieces(record, setup.pack)
     if setup.players == 1:
         _write_solo(record, setup.pack)
@@ -77,12 +78,7 @@ def pieces(pack: Pack) -> list[tuple[str, Any]]:
 def _number_pieces(record: Components, pack: Pack) -> None:
     numbers = {row.id: number for number, (_, row) in enumerate(pieces(pack))}
     for deck, rows in enumerate(deck_rows(pack)):
-        _fill(record.decks[deck].pieces, (numbers.get(row.id, NONE) for row in rows))
-
-
-def _fill(array: Array[Any], values: Iterable[Any]) -> None:
-    for index, value in enumerate(values):
-        array[index] = value
+        fill(record.decks[deck].pieces, (numbers.get(row.id, NONE) for row in rows))
 
 
 def _copy(record: Any, row: Any, *names: str) -> None:
@@ -92,51 +88,34 @@ def _copy(record: Any, row: Any, *names: str) -> None:
 
 def _write_set(cards: CardSet, in_play: Sequence[bool]) -> None:
     cards.count = len(in_play)
-    _fill(cards.in_play, in_play)
+    fill(cards.in_play, in_play)
 
 
-def _write_effects(record: Effects, text: str) -> None:
-    effects = parse_effects(text)
-    record.count = len(effects)
-    _fill(record.effect, (effect for effect, _ in effects))
-    _fill(record.amount, (amount for _, amount in effects))
-
-
-def _write_card_effects(record: Any, row: Any) -> None:
-    for timing in ("once", "each_round", "ongoing"):
-        _write_effects(getattr(record, timing), getattr(row, timing))
-
-
-def _write_settings(record: Components, settings: Settings, players: int) -> None:
-    _copy(record.rules, settings, *Rules.model_fields)
-    _fill(record.start_money, settings.money_by_seat(players))
-    record.dice_wanted = settings.dice_per_player * players + settings.extra_dice
-    record.scientist_count = len(settings.scientist_grades)
-    record.top_grade = max(settings.scientist_grades, default=0)
-    for grade in settings.scientist_grades:
-        record.scientists[grade] += 1
-    record.row_count = len(settings.row_prices)
-    rows = zip(settings.row_prices, settings.row_basic_dna, settings.row_advanced_dna, strict=True)
-    _fill(record.rows, rows)
-    pairs = (getattr(settings, f"refine_{kind.name.lower()}") for kind in list(Dna)[BASIC_KINDS:])
-    _fill(record.refinements, ((Dna[first.upper()], Dna[second.upper()]) for first, second in pairs))
-    record.max_paddock = len(settings.paddock_prices) + 1
-    _fill(record.paddock_prices, settings.paddock_prices)
-    _fill(record.security_prices, [settings.security_prices[-1]] * limits.MAX_PRICES)
-    _fill(record.security_prices, settings.security_prices)
+def _write_abilities(record: Components, pack: Pack) -> None:
+    abilities = AbilityWriter(record, pack)
+    tables: list[tuple[Any, list[Any]]] = [
+        (record.attractions, pack.deck("attractions")),
+        (record.tiles, tile_rows(pack)),
+        (record.specialists, pack.deck("specialists")),
+        (record.recipes, pack.deck("recipes")),
+        (record.twists, pack.deck("twists")),
+    ]
+    for cards, rows in tables:
+        for card, row in enumerate(rows):
+            cards[card].ability = abilities.number_of(row)
 
 
 def _write_dice(record: Components, dice: Sequence[Any]) -> None:
     record.die_count = len(dice)
     for die, row in enumerate(dice):
-        _fill(record.dice[die].faces, ((kind, amount, pips) for amount, kind, pips in row.faces))
+        fill(record.dice[die].faces, ((kind, amount, pips) for amount, kind, pips in row.faces))
 
 
 def _write_recipes(record: Components, rows: Sequence[Any]) -> None:
     for card, row in enumerate(rows):
         recipe = record.recipes[card]
         _copy(recipe, row, "grade", "excitement", "threat", "points", "any_basic", "any_advanced")
-        _fill(recipe.dna, (getattr(row, kind.name.lower()) for kind in Dna))
+        fill(recipe.dna, (getattr(row, kind.name.lower()) for kind in Dna))
         recipe.basic = row.any_basic + row.blue + row.pink + row.purple
         recipe.advanced = row.any_advanced + row.green + row.red + row.orange
         recipe.deck = NONE if row.kind == "starting" else Deck[f"{row.kind.upper()}S"]
@@ -152,7 +131,6 @@ def _write_market(record: Components, pack: Pack, players: int) -> None:
         record.attractions[card].kind = AttractionKind[row.kind.upper()]
     for card, row in enumerate(pack.deck("specialists")):
         _copy(record.specialists[card], row, "workers", "cost")
-        _write_card_effects(record.specialists[card], row)
     for deck in list(Deck)[:MARKET_DECKS]:
         cards = pack.deck(deck.name.lower())
         _write_set(record.decks[deck], [getattr(row, "min_players", 1) <= players for row in cards])
@@ -163,9 +141,8 @@ def _write_tile(tile: Tile, row: TileRow) -> None:
     tile.cost = getattr(row, "cost", 0)
     tile.slots = len(row.slots)
     tile.unlimited = row.unlimited
-    _fill(tile.workers, row.slots)
-    _fill(tile.amounts, row.slot_amounts)
-    _write_effects(tile.once, row.once)
+    fill(tile.workers, row.slots)
+    fill(tile.amounts, row.slot_amounts)
 
 
 def _write_lab(record: Components, pack: Pack) -> None:
@@ -175,7 +152,7 @@ def _write_lab(record: Components, pack: Pack) -> None:
     board = range(len(pack.deck("lab_upgrades")), len(rows))
     printed = [tile for tile in board if not rows[tile].covers for _ in range(rows[tile].copies)]
     record.lab_spaces = len(printed) + pack.settings.empty_lab_spaces
-    _fill(record.printed_lab, printed + [NONE] * pack.settings.empty_lab_spaces)
+    fill(record.printed_lab, printed + [NONE] * pack.settings.empty_lab_spaces)
     printed_ids = [rows[tile].id for tile in printed]
     for tile in (tile for tile in board if rows[tile].covers and rows[tile].copies):
         offer = record.level_two[record.level_two_count]
@@ -187,8 +164,7 @@ def _write_lab(record: Components, pack: Pack) -> None:
 
 def _write_twists(record: Components, rows: Sequence[Any], chosen: str | Sequence[str]) -> None:
     for card, row in enumerate(rows):
-        _write_card_effects(record.twists[card], row)
-        _fill(record.twists[card].conflicts, (row.conflicts_with(other) for other in rows))
+        fill(record.twists[card].conflicts, (row.conflicts_with(other) for other in rows))
     # Chosen twists are dealt like random ones, from a deck that holds nothing else.
     record.twists_wanted = record.rules.twists_dealt if chosen == "random" else len(chosen)
     _write_set(record.twist_set, [chosen == "random" or row.id in chosen for row in rows])
@@ -202,7 +178,7 @@ def _write_objectives(record: Components, setup: Setup) -> None:
         record.objectives[card].points = getattr(row, "points", 0)
     length, fixed = objective_choice(setup)
     record.objectives_wanted = goals_kept(setup)
-    _fill(record.fixed_objectives, (row.id in fixed for row in rows))
+    fill(record.fixed_objectives, (row.id in fixed for row in rows))
     _write_set(
         record.objective_set,
         [getattr(row, "length", length) == length and row.id not in fixed for row in rows],
@@ -211,20 +187,17 @@ def _write_objectives(record: Components, setup: Setup) -> None:
 
 def _write_solo(record: Components, pack: Pack) -> None:
     settings: Settings = pack.settings
-    for name, value in (
-        ("patrons", settings.solo_patrons),
-        ("hooligans", settings.solo_hooligans),
-        ("round_limit", len(settings.solo_points)),
-    ):
-        setattr(record.rules, name, value)
+    record.first_settings.patrons = settings.solo_patrons
+    record.first_settings.hooligans = settings.solo_hooligans
+    setattr(record.rules, "round_limit", len(settings.solo_points))  # noqa: B010 (frozen only to mypy)
     record.dice_wanted, record.objectives_wanted = settings.solo_dice, settings.solo_drawn
     record.solo_rounds = len(settings.solo_points)
-    _fill(record.solo_points, settings.solo_points)
+    fill(record.solo_points, settings.solo_points)
     for card, row in enumerate(pack.deck("solo_cards")):
         stacks = [(1,) if deck.name.lower() == f"{row.recipe}s" else () for deck in list(Deck)[MARKET_DECKS:]]
         dice, *rows = (row.dice, row.attraction_rows, row.lab_upgrade_rows, row.specialist_rows, *stacks)
         record.removals[card].dice = _bits(dice)
-        _fill(record.removals[card].rows, map(_bits, rows))
+        fill(record.removals[card].rows, map(_bits, rows))
 
 
 def _bits(places: Iterable[int]) -> int:

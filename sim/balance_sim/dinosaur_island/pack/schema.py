@@ -1,35 +1,28 @@
-"""The tables and settings of a Dinosaur Island pack, as a designer writes them."""
+"""The tables of a Dinosaur Island pack, as a designer writes them."""
 
 import re
 from collections.abc import Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
+from balance_sim.dinosaur_island.pack.abilities.model import ParsedClause, ability_cell, effects_cell
+from balance_sim.dinosaur_island.pack.abilities.parsing import parse_ability, parse_column
 from balance_sim.dinosaur_island.rules import limits
-from balance_sim.dinosaur_island.rules.settings import Amount, Few, Grade, Rules, Stored
+from balance_sim.dinosaur_island.rules.settings import Amount, Few, Stored
 from balance_sim.dinosaur_island.rules.vocabulary import (
-    GAINS,
     LAB_EFFECTS,
-    PLAYER_PERKS,
-    TWIST_RULES,
     Dna,
     Effect,
     Face,
     Family,
 )
 from balance_sim.errors import suggestion
-from balance_sim.packs.model import LIST, Flag, Identifier, Model, Number, Piece, Whole, from_text
-from balance_sim.tables import whole_number, word
+from balance_sim.packs.model import LIST, Flag, Identifier, Piece, Whole, from_text
+from balance_sim.tables import word
 
 LENGTHS = ("short", "medium", "long")
-_SIGNED = (Effect.SPECIALIST_LIMIT, Effect.DICE, Effect.DISCARD_ROWS)
-_HOMES = (
-    (GAINS, "under once or each_round"),
-    (PLAYER_PERKS, "under ongoing"),
-    (TWIST_RULES, "under a plot twist's ongoing"),
-    (LAB_EFFECTS, "under a lab tile's effect"),
-)
+_CLAUSE_COLUMNS = ("once", "each_round", "ongoing")
 
 OwnCost = Annotated[Whole, Field(ge=-limits.MAX_AMOUNT, le=limits.MAX_AMOUNT)]  # on top of the market row's
 # Tiles print it as `3+`.
@@ -47,41 +40,10 @@ def _one_of(words: Sequence[Any], what: str) -> AfterValidator:
     return AfterValidator(lambda text: _named(text, words, what).name.lower())
 
 
-def _effect_named(text: str, allowed: Sequence[Effect]) -> Effect:
-    misplaced = {effect.name.lower(): effect for effect in Effect if effect not in allowed}.get(word(text))
-    if misplaced is not None:
-        home = next(home for effects, home in _HOMES if misplaced in effects)
-        raise ValueError(f"'{word(text)}' cannot stand here: it belongs {home}")
-    effect: Effect = _named(text, allowed, "an effect")
-    return effect
-
-
-def parse_effects(text: str, allowed: Sequence[Effect] = tuple(Effect)) -> list[tuple[Effect, int]]:
-    """`visitors 3 + send_back 2` as pairs. A word without a number means 1."""
-    effects: list[tuple[Effect, int]] = []
-    if word(text) == "none":
-        return effects
-    for part in filter(None, map(str.strip, re.split(r"\+(?!\s*\$?\d)|[;,](?!\d)", text))):
-        match = re.fullmatch(r"([^\W\d]+(?:[ -]+[^\W\d]+)*)[ =:]*([-+−–$\d][-+$\d., ]*)?", part)
-        if not match:
-            raise ValueError(
-                f"'{part}' is not an effect. Write each word, then its amount: seats 1 + guards 2"
-            )
-        effect = _effect_named(match[1], allowed)
-        number = whole_number(re.sub(r"^(\D) ", r"\1", match[2])) if match[2] else 1
-        least = -limits.MAX_EFFECT_AMOUNT if effect in _SIGNED else 0
-        if not least <= number <= limits.MAX_EFFECT_AMOUNT:
-            raise ValueError(f"'{part}' needs an amount from {least} to {limits.MAX_EFFECT_AMOUNT}")
-        effects.append((effect, number))
-    if len(effects) > limits.MAX_EFFECTS:
-        raise ValueError(f"at most {limits.MAX_EFFECTS} effects fit in one cell")
-    return effects
-
-
-def _effects(allowed: Sequence[Effect]) -> AfterValidator:
-    return AfterValidator(
-        lambda text: " + ".join(f"{effect.name.lower()} {n}" for effect, n in parse_effects(text, allowed))
-    )
+def _slot_effect(text: str) -> str:
+    if word(text) in (effect.name.lower() for effect in Effect if effect not in LAB_EFFECTS):
+        raise ValueError(f"'{word(text)}' cannot stand here: it belongs in an ability, and not in a slot")
+    return str(_named(text, LAB_EFFECTS, "an effect").name.lower())
 
 
 def parse_face(text: str) -> tuple[int, Dna | Face, int]:
@@ -98,7 +60,32 @@ def _face(text: str) -> str:
 
 
 FaceText = Annotated[str, AfterValidator(_face)]
-Gains = Annotated[str, _effects(GAINS)]
+
+
+class AbilityRow(Piece):
+    """A piece that can have an ability. Some tables also have a column for a common kind of clause."""
+
+    since_format_2: ClassVar[tuple[str, ...]] = ("ability",)
+    is_twist: ClassVar[bool] = False
+
+    ability: str = ""
+
+    @field_validator("ability")
+    @classmethod
+    def _read_ability(cls, text: str) -> str:
+        return ability_cell(parse_ability(text, on_twist=cls.is_twist))
+
+    @field_validator(*_CLAUSE_COLUMNS, check_fields=False)
+    @classmethod
+    def _read_clause(cls, text: str, info: ValidationInfo) -> str:
+        return effects_cell(parse_column(text, info.field_name, on_twist=cls.is_twist).effects)
+
+    @property
+    def clauses(self) -> tuple[ParsedClause, ...]:
+        """Those of the short columns, then the ability's."""
+        cells = ((getattr(self, column, ""), column) for column in _CLAUSE_COLUMNS)
+        short = (parse_column(text, column, on_twist=self.is_twist) for text, column in cells if text)
+        return (*short, *parse_ability(self.ability, on_twist=self.is_twist))
 
 
 class DieRow(Piece):
@@ -114,7 +101,7 @@ class DieRow(Piece):
         return [parse_face(getattr(self, f"face_{side + 1}")) for side in range(limits.DIE_FACES)]
 
 
-class RecipeRow(Piece):
+class RecipeRow(AbilityRow):
     kind: Annotated[Literal["starting", "herbivore", "small_carnivore", "large_carnivore"], from_text(word)]
     grade: Annotated[Whole, Field(ge=0, le=limits.MAX_GRADE)]
     excitement: Few
@@ -130,7 +117,7 @@ class RecipeRow(Piece):
     any_advanced: Stored = 0
 
 
-class AttractionRow(Piece):
+class AttractionRow(AbilityRow):
     price_column: ClassVar[str] = "cost"
 
     kind: Annotated[Literal["ride", "food", "merchandise"], from_text(word)]
@@ -140,16 +127,16 @@ class AttractionRow(Piece):
     min_players: MinPlayers = 1
 
 
-class TileRow(Piece):
+class TileRow(AbilityRow):
     slots: Annotated[
         tuple[Annotated[Whole, Field(ge=1, le=limits.MAX_EFFECT_AMOUNT)], ...],
         Field(min_length=1, max_length=limits.MAX_SLOTS),
         LIST,
     ]
-    effect: Annotated[str, AfterValidator(lambda text: _effect_named(text, LAB_EFFECTS).name.lower())]
+    effect: Annotated[str, AfterValidator(_slot_effect)]
     amounts: Annotated[tuple[Few, ...], LIST]
     unlimited: Flag = False
-    once: Gains = ""
+    once: str = ""
 
     @model_validator(mode="after")
     def _check_amounts(self) -> Self:
@@ -182,23 +169,24 @@ class BoardTileRow(TileRow):
     price: Amount = 0
 
 
-class SpecialistRow(Piece):
+class SpecialistRow(AbilityRow):
     price_column: ClassVar[str] = "cost"
 
     workers: Few
     cost: OwnCost = 0
-    once: Gains = ""
-    each_round: Gains = ""
-    ongoing: Annotated[str, _effects(PLAYER_PERKS)] = ""
+    once: str = ""
+    each_round: str = ""
+    ongoing: str = ""
 
 
-class TwistRow(Piece):
+class TwistRow(AbilityRow):
+    is_twist: ClassVar[bool] = True
     unique: ClassVar[bool] = True
 
     copies: Annotated[Whole, Field(ge=0, le=1)] = 1
-    once: Gains = ""
-    each_round: Gains = ""
-    ongoing: Annotated[str, _effects(PLAYER_PERKS + TWIST_RULES)] = ""
+    once: str = ""
+    each_round: str = ""
+    ongoing: str = ""
     conflicts: Annotated[tuple[Identifier, ...], LIST] = ()
 
     def conflicts_with(self, other: Self) -> bool:
@@ -230,52 +218,6 @@ class SoloCardRow(GoalRow):
     lab_upgrade_rows: Rows = ()
     specialist_rows: Rows = ()
     recipe: Annotated[Literal["", "herbivore", "small_carnivore", "large_carnivore"], from_text(word)] = ""
-
-
-ByRow = Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_ROWS), LIST]
-Pair = Annotated[
-    tuple[Annotated[Literal["blue", "pink", "purple"], from_text(word)], ...],
-    Field(min_length=2, max_length=2),
-    LIST,
-]
-
-
-Part = Annotated[Number, Field(ge=0, le=1)]
-
-
-class Doubt(Model):
-    attraction_cost: Few
-    attraction_points: Few
-    objective_threshold: Part
-    recipe_colours: Flag
-    specialist_workers: Few
-    stand_in_swap: Part
-
-
-class Settings(Rules):
-    # One amount is seat 1's, with the step added for each later seat; several are one for each seat.
-    start_money: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_PLAYERS), LIST]
-    start_money_step: Annotated[Whole, Field(ge=-limits.MAX_AMOUNT, le=limits.MAX_AMOUNT)]
-    scientist_grades: Annotated[tuple[Grade, ...], Field(max_length=limits.MAX_SCIENTISTS), LIST]
-    row_prices: ByRow
-    row_basic_dna: ByRow
-    row_advanced_dna: ByRow
-    refine_green: Pair
-    refine_red: Pair
-    refine_orange: Pair
-    paddock_prices: Annotated[tuple[Amount, ...], Field(max_length=limits.MAX_PRICES), LIST]
-    security_prices: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_PRICES), LIST]
-    solo_dice: Few
-    solo_patrons: Amount
-    solo_hooligans: Amount
-    solo_drawn: Annotated[Whole, Field(ge=0, le=limits.MAX_OBJECTIVES)]
-    solo_points: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_ROUNDS), LIST]
-    doubt: Doubt
-
-    def money_by_seat(self, players: int) -> list[int]:
-        if len(self.start_money) > 1:
-            return list(self.start_money[:players])
-        return [self.start_money[0] + seat * self.start_money_step for seat in range(players)]
 
 
 TABLES: dict[str, type[Piece]] = {

@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from balance_sim.dinosaur_island.pack.schema import LENGTHS, Settings
+from balance_sim.dinosaur_island.pack.schema import LENGTHS
+from balance_sim.dinosaur_island.pack.settings import NO_RECIPE, SEAT_SETTINGS, Settings
 from balance_sim.dinosaur_island.rules import limits
+from balance_sim.dinosaur_island.rules.vocabulary import Effect
 from balance_sim.errors import require, unknown, unless
 from balance_sim.packs.model import Pack
 from balance_sim.ruleset import Setup
@@ -31,6 +33,7 @@ def problems_of(pack: Pack) -> Iterator[str]:
     yield from _settings_problems(pack.settings)
     yield from _lab_board_problems(pack)
     yield from _twists_problems(pack)
+    yield from _setting_change_problems(pack)
 
 
 def _settings_problems(settings: Settings) -> Iterator[str]:
@@ -47,8 +50,13 @@ def _settings_problems(settings: Settings) -> Iterator[str]:
         ("start_workers", "max_workers"),
         ("solo_kept", "solo_drawn"),
     ):
-        least, most = getattr(settings, low), getattr(settings, high)
-        yield from unless(least <= most, f"{low} ({least}) cannot be above {high} ({most}).")
+        yield from _not_above(settings, low, high)
+    if settings.start_excitement != (1,):
+        yield from _not_above(settings, "start_excitement", "max_excitement")
+    yield from unless(
+        set(settings.start_recipe) == {NO_RECIPE} or settings.park_spaces >= settings.recipe_spaces,
+        "start_recipe needs room in the park: park_spaces is below recipe_spaces.",
+    )
     largest = len(settings.paddock_prices) + 1
     yield from unless(
         settings.new_paddock_size <= largest,
@@ -59,6 +67,42 @@ def _settings_problems(settings: Settings) -> Iterator[str]:
         exhibits <= limits.MAX_EXHIBITS,
         f"park_spaces and recipe_spaces allow {exhibits} exhibits; the engine holds {limits.MAX_EXHIBITS}.",
     )
+
+
+def _not_above(settings: Settings, low: str, high: str) -> list[str]:
+    lows, highs = (
+        settings.by_seat(name, limits.MAX_PLAYERS)
+        if name in SEAT_SETTINGS
+        else [getattr(settings, name)] * limits.MAX_PLAYERS
+        for name in (low, high)
+    )
+    pairs = list(zip(lows, highs, strict=False))
+    for seat, (least, most) in enumerate(pairs, 1):
+        if least > most:
+            whose = f" for seat {seat}" if len(set(pairs)) > 1 else ""
+            return [f"{low} ({least}) cannot be above {high} ({most}){whose}."]
+    return []
+
+
+def _setting_change_problems(pack: Pack) -> Iterator[str]:
+    changes = [
+        (row, effect)
+        for row in pack.deck("twists")
+        for clause in row.clauses
+        for effect in clause.effects
+        if effect.effect == Effect.SET
+    ]
+    most = limits.MAX_SETTING_CHANGES
+    yield from unless(
+        len(changes) <= most, f"twists.csv uses 'set' {len(changes)} times; the most is {most}."
+    )
+    for row, effect in changes:
+        if effect.setting in ("row_prices", "paddock_prices"):
+            needed = len(getattr(pack.settings, effect.setting))
+            yield from unless(
+                len(effect.value) == needed,
+                f"twists.csv, {row.id}: '{effect}' needs {needed} prices, as many as the setting has.",
+            )
 
 
 def _lab_board_problems(pack: Pack) -> Iterator[str]:
@@ -93,16 +137,29 @@ def _twists_problems(pack: Pack) -> Iterator[str]:
 
 def resolve(setup: Setup) -> Setup:
     """Check the options against the pack. Twists become "random", or a list of ids."""
-    settings: Settings = setup.pack.settings
     most = limits.MAX_PLAYERS
     require(1 <= setup.players <= most, f"Dinosaur Island takes 1 to {most} players, not {setup.players}.")
-    money = settings.money_by_seat(setup.players)
-    require(len(money) == setup.players, f"start_money lists {len(money)} seats, but {setup.players} play.")
-    require(min(money) >= 0, f"start_money_step leaves seat {len(money)} with ${min(money)}.")
+    _check_seats(setup)
     twists = setup.options["twists"]
     twists = ("none" if setup.players == 1 else "random") if twists is None else twists
     objectives = _solo(setup) if setup.players == 1 else _objectives(setup)
     return replace(setup, options={"objectives": objectives, "twists": _twists(setup.pack, twists)})
+
+
+def _check_seats(setup: Setup) -> None:
+    settings: Settings = setup.pack.settings
+    for name in SEAT_SETTINGS:
+        listed = len(settings.by_seat(name, setup.players))
+        require(listed == setup.players, f"{name} lists {listed} seats, but {setup.players} play.")
+    money = settings.by_seat("start_money", setup.players)
+    require(min(money) >= 0, f"start_money_step leaves seat {len(money)} with ${min(money)}.")
+    dealt = settings.by_seat("start_recipe", setup.players)
+    for kind in sorted(set(dealt) - {NO_RECIPE}):
+        held = sum(row.kind == kind for row in setup.pack.deck("recipes"))
+        require(
+            held >= dealt.count(kind),
+            f"start_recipe deals {dealt.count(kind)} of the kind {kind}; the pack has {held}.",
+        )
 
 
 def _solo(setup: Setup) -> str:

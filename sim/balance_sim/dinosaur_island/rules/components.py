@@ -3,15 +3,12 @@
 from typing import Annotated
 
 from balance_sim.dinosaur_island.rules import limits
+from balance_sim.dinosaur_island.rules.clauses import Ability
+from balance_sim.dinosaur_island.rules.setting_changes import GameSettings, SettingChange
 from balance_sim.dinosaur_island.rules.settings import Rules
-from balance_sim.dinosaur_island.rules.vocabulary import ADVANCED_KINDS, DECKS, DNA_KINDS
+from balance_sim.dinosaur_island.rules.vocabulary import ADVANCED_KINDS, DECKS, DNA_KINDS, MARKET_DECKS, Deck
+from balance_sim.kernel import kernel
 from balance_sim.records import Array
-
-
-class Effects:
-    count: int
-    effect: Annotated[Array[int], limits.MAX_EFFECTS]
-    amount: Annotated[Array[int], limits.MAX_EFFECTS]
 
 
 class DieFace:
@@ -35,6 +32,7 @@ class Recipe:
     any_advanced: int
     basic: int  # in all
     advanced: int
+    ability: int  # an index into `Components.abilities`, as on every card
 
 
 class Attraction:
@@ -42,6 +40,7 @@ class Attraction:
     cost: int
     seats: int
     points: int
+    ability: int
 
 
 class Tile:
@@ -51,7 +50,7 @@ class Tile:
     unlimited: bool  # the last slot can be filled again and again
     workers: Annotated[Array[int], limits.MAX_SLOTS]
     amounts: Annotated[Array[int], limits.MAX_SLOTS]
-    once: Effects
+    ability: int
 
 
 class LevelTwo:
@@ -64,15 +63,11 @@ class LevelTwo:
 class Specialist:
     cost: int
     workers: int
-    once: Effects
-    each_round: Effects
-    ongoing: Effects
+    ability: int
 
 
 class Twist:
-    once: Effects
-    each_round: Effects
-    ongoing: Effects
+    ability: int
     conflicts: Annotated[Array[bool], limits.MAX_CARDS]
 
 
@@ -99,7 +94,6 @@ class Removals:
 
 
 class MarketRow:
-    price: int
     basic_dna: int
     advanced_dna: int
 
@@ -109,10 +103,30 @@ class Refinement:
     second: int
 
 
+class Start:
+    """What one seat begins with."""
+
+    money: int
+    points: int
+    workers: int
+    security: int
+    excitement: int
+    basic_dna: int
+    advanced_dna: int
+    basic_storage: int
+    advanced_storage: int
+    recipe: int  # the stack that it is dealt from, or NONE
+    final_points: int
+
+
 class Components:
     players: int
     rules: Rules
-    start_money: Annotated[Array[int], limits.MAX_PLAYERS]
+    first_settings: GameSettings  # play goes by `Game.settings`
+    starts: Annotated[Array[Start], limits.MAX_PLAYERS]
+    least_start: Start  # of each amount, the least that a seat has
+    counts: int  # a bit for each Count that some ability reads
+    interacting: bool  # some ability has an event, a condition, a count or a discount on DNA
     scientist_count: int
     scientists: Annotated[Array[int], limits.MAX_GRADE + 1]  # how many of each grade
     top_grade: int
@@ -120,8 +134,6 @@ class Components:
     rows: Annotated[Array[MarketRow], limits.MAX_ROWS]
     refinements: Annotated[Array[Refinement], ADVANCED_KINDS]
     max_paddock: int
-    paddock_prices: Annotated[Array[int], limits.MAX_PRICES]  # from size 1
-    security_prices: Annotated[Array[int], limits.MAX_PRICES]  # from level 1, the last one repeated
     lab_spaces: int
     printed_lab: Annotated[Array[int], limits.MAX_LAB_SPACES]
     reserved: Annotated[Array[bool], limits.MAX_LAB_SPACES]  # only its level II tile may cover the space
@@ -146,3 +158,23 @@ class Components:
     specialists: Annotated[Array[Specialist], limits.MAX_CARDS]
     objectives: Annotated[Array[Objective], limits.MAX_CARDS]
     twists: Annotated[Array[Twist], limits.MAX_CARDS]
+    setting_changes: Annotated[Array[SettingChange], limits.MAX_SETTING_CHANGES]
+    abilities: Annotated[Array[Ability], limits.MAX_ABILITIES]
+
+
+@kernel
+def face_up(pack: Components, deck: int) -> int:
+    """How many cards a deck shows."""
+    return pack.row_count if deck < MARKET_DECKS else pack.rules.face_up_recipes
+
+
+@kernel
+def ability_of(pack: Components, deck: int, card: int) -> int:
+    """A card's index into `pack.abilities`."""
+    if deck == Deck.ATTRACTIONS:
+        return pack.attractions[card].ability
+    if deck == Deck.LAB_UPGRADES:
+        return pack.tiles[card].ability
+    if deck == Deck.SPECIALISTS:
+        return pack.specialists[card].ability
+    return pack.recipes[card].ability

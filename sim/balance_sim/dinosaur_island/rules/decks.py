@@ -5,7 +5,7 @@ order never depends on what the players took.
 """
 
 from balance_sim.chance import branch, shuffle
-from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.components import Components, face_up
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.state import Cards, Chance, Game, Place, Source
 from balance_sim.kernel import kernel
@@ -41,9 +41,9 @@ def draw(game: Game, pack: Components, chance: Chance, deck: int) -> int:
 
 
 @kernel
-def fill_gaps(game: Game, pack: Components, chance: Chance, deck: int, rows: int) -> None:
+def fill_gaps(game: Game, pack: Components, chance: Chance, deck: int) -> None:
     showing = game.decks[deck].showing
-    for row in range(rows):
+    for row in range(face_up(pack, deck)):
         if showing[row] == NONE:
             showing[row] = draw(game, pack, chance, deck)
 

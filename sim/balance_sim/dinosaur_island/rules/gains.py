@@ -1,11 +1,24 @@
-"""What cards and dice give a player, and the choices that some gains leave open."""
+"""What cards and dice give a player, or take. What cannot be paid is paid as far as it can be."""
 
-from balance_sim.dinosaur_island.rules.components import Components, Effects
-from balance_sim.dinosaur_island.rules.moves import Move
-from balance_sim.dinosaur_island.rules.state import Player, Question
-from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Effect, is_ongoing
+from balance_sim.dinosaur_island.rules.clauses import CLASSES, ClauseEffect
+from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.losses import lower_storage, shrink_paddocks
+from balance_sim.dinosaur_island.rules.state import Discounts, Player
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    BASIC_KINDS,
+    DNA_KINDS,
+    Effect,
+    colour_of,
+    is_colour_gain,
+    is_ongoing,
+)
+from balance_sim.enum_sets import enum_set, is_in
 from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, kind_of, offer, offer_if, target_of
+from balance_sim.records import Array
+
+LEAST_SECURITY = 1
+# Gains that leave the player a choice.
+_CHOSEN = enum_set((Effect.BASIC_DNA, Effect.ADVANCED_DNA, Effect.STORAGE, Effect.PADDOCK, Effect.BONUS))
 
 
 @kernel
@@ -14,142 +27,123 @@ def workers(pack: Components, player: Player) -> int:
 
 
 @kernel
-def gain_dna(player: Player, kind: int, amount: int) -> None:
+def within(held: int, amount: int, least: int, most: int) -> int:
+    """As much of a gain or a loss as keeps what is held between its limits."""
+    return max(least, min(most, held + amount)) - held
+
+
+@kernel
+def gain_dna(player: Player, kind: int, amount: int) -> int:
     """DNA over the storage limit is lost."""
-    player.dna[kind] = min(player.storage[kind], player.dna[kind] + amount)
+    given = within(player.dna[kind], amount, 0, player.storage[kind])
+    player.dna[kind] += given
+    return given
 
 
 @kernel
-def excite(pack: Components, player: Player, amount: int) -> None:
-    player.excitement = min(pack.rules.max_excitement, player.excitement + amount)
+def gain_money(player: Player, amount: int) -> int:
+    given = max(amount, -player.money)
+    player.money += given
+    return given
 
 
 @kernel
-def receive(pack: Components, player: Player, effect: int, amount: int) -> None:
+def excite(pack: Components, player: Player, amount: int) -> int:
+    given = within(player.excitement, amount, 0, pack.rules.max_excitement)
+    player.excitement += given
+    return given
+
+
+@kernel
+def receive(pack: Components, player: Player, effect: int, amount: int) -> int:
+    """Returns how much was given, or below 0, paid. A perk lasts until the round's clean-up."""
     if effect == Effect.MONEY:
-        player.money += amount
-    elif effect == Effect.BASIC_DNA:
+        return gain_money(player, amount)
+    if is_colour_gain(effect):
+        return gain_dna(player, colour_of(effect), amount)
+    if is_ongoing(effect):
+        player.perks[effect] += amount
+        player.round_perks[effect] += amount
+        return amount
+    if is_in(effect, _CHOSEN):
+        return _owe(player, effect, amount) if amount >= 0 else -_take_back(player, effect, -amount)
+    return _move_track(pack, player, effect, amount)
+
+
+@kernel
+def _move_track(pack: Components, player: Player, effect: int, amount: int) -> int:
+    given = amount
+    if effect == Effect.SECURITY:
+        given = max(amount, LEAST_SECURITY - player.security)
+        player.security += given
+    elif effect == Effect.EXCITEMENT:
+        given = excite(pack, player, amount)
+        player.extra_excitement += given
+    elif effect == Effect.THREAT:
+        given = max(amount, -player.threat)
+        player.threat += given
+        player.extra_threat += given
+    elif effect == Effect.WORKERS:
+        given = within(player.own_workers, amount, 0, pack.rules.max_workers)
+        player.own_workers += given
+    elif effect == Effect.FREE_HIRE:
+        given = max(amount, -player.free_hires)
+        player.free_hires += given
+    elif effect == Effect.POINTS:
+        player.points += given
+        player.ability_points += given
+    return given
+
+
+@kernel
+def _owe(player: Player, effect: int, amount: int) -> int:
+    if effect == Effect.BASIC_DNA:
         player.owed.basic_dna += amount
     elif effect == Effect.ADVANCED_DNA:
         player.owed.advanced_dna += amount
     elif effect == Effect.STORAGE:
         player.owed.storage += amount
-    elif effect == Effect.SECURITY:
-        player.security += amount
     elif effect == Effect.PADDOCK:
         player.owed.paddocks += amount
-    elif effect == Effect.EXCITEMENT:
-        player.extra_excitement += amount
-        excite(pack, player, amount)
-    elif effect == Effect.WORKERS:
-        player.own_workers = min(pack.rules.max_workers, player.own_workers + amount)
-    elif effect == Effect.FREE_HIRE:
-        player.free_hires += amount
-    elif effect == Effect.BONUS:
+    else:
         player.owed.bonuses += amount
-    elif is_ongoing(effect):
-        player.perks[effect] += amount
+    return amount
 
 
 @kernel
-def receive_all(pack: Components, player: Player, effects: Effects) -> None:
-    for index in range(effects.count):
-        receive(pack, player, effects.effect[index], effects.amount[index])
-
-
-@kernel
-def storage_room(player: Player, first: int, end: int) -> int:
-    """How much more DNA of the kinds from `first` up to `end` would fit."""
-    room = 0
-    for kind in range(first, end):
-        room += player.storage[kind] - player.dna[kind]
-    return room
-
-
-@kernel
-def can_raise_storage(pack: Components, player: Player) -> bool:
-    for kind in range(DNA_KINDS):
-        if player.storage[kind] < pack.rules.max_storage:
-            return True
-    return False
-
-
-@kernel
-def can_enlarge(pack: Components, player: Player) -> bool:
-    for index in range(player.exhibit_count):
-        if player.exhibits[index].paddock < pack.max_paddock:
-            return True
-    return False
-
-
-@kernel
-def next_owed(pack: Components, player: Player) -> Question:
-    """The next choice that the player owes. A gain with nowhere to go is lost."""
+def _take_back(player: Player, effect: int, amount: int) -> int:
     owed = player.owed
-    if owed.spend_basic > 0:
-        return Question.SPEND_BASIC
-    if owed.spend_advanced > 0:
-        return Question.SPEND_ADVANCED
-    if owed.storage > 0 and can_raise_storage(pack, player):
-        return Question.STORAGE
-    if owed.paddocks > 0 and can_enlarge(pack, player):
-        return Question.PADDOCK
-    if owed.basic_dna > 0 and storage_room(player, 0, BASIC_KINDS) > 0:
-        return Question.BASIC_DNA
-    if owed.advanced_dna > 0 and storage_room(player, BASIC_KINDS, DNA_KINDS) > 0:
-        return Question.ADVANCED_DNA
-    owed.storage = owed.paddocks = owed.basic_dna = owed.advanced_dna = 0
-    return Question.BONUS if owed.bonuses > 0 else Question.NOTHING
-
-
-@kernel
-def offer_owed(pack: Components, player: Player, question: int, moves: Moves) -> None:
-    if question == Question.STORAGE:
-        for kind in range(DNA_KINDS):
-            offer_if(moves, player.storage[kind] < pack.rules.max_storage, Move.RAISE_STORAGE, kind, 0)
-    elif question == Question.PADDOCK:
-        for index in range(player.exhibit_count):
-            offer_if(moves, player.exhibits[index].paddock < pack.max_paddock, Move.FREE_PADDOCK, index, 0)
-    elif question == Question.BONUS:
-        offer(moves, Move.TAKE_BONUS, Effect.SECURITY.value, 0)
-        offer_if(moves, can_enlarge(pack, player), Move.TAKE_BONUS, Effect.PADDOCK.value, 0)
-        offer(moves, Move.TAKE_BONUS, Effect.BASIC_DNA.value, 0)
+    if effect == Effect.BASIC_DNA:
+        amount = min(amount, max(0, dna_held(player, 0, BASIC_KINDS) - owed.spend_basic))
+        owed.spend_basic += amount
+    elif effect == Effect.ADVANCED_DNA:
+        amount = min(amount, max(0, dna_held(player, BASIC_KINDS, DNA_KINDS) - owed.spend_advanced))
+        owed.spend_advanced += amount
+    elif effect == Effect.STORAGE:
+        amount = lower_storage(player, amount)
+    elif effect == Effect.PADDOCK:
+        amount = shrink_paddocks(player, amount)
     else:
-        _offer_dna(player, question, moves)
+        owed.bonuses -= amount  # the next ones are forfeit
+    return amount
 
 
 @kernel
-def _offer_dna(player: Player, question: int, moves: Moves) -> None:
-    basic = question == Question.BASIC_DNA or question == Question.SPEND_BASIC
-    spending = question == Question.SPEND_BASIC or question == Question.SPEND_ADVANCED
-    for kind in range(0 if basic else BASIC_KINDS, BASIC_KINDS if basic else DNA_KINDS):
-        if spending:
-            offer_if(moves, player.dna[kind] > 0, Move.SPEND_DNA, kind, 0)
+def add_class_discount(discounts: Array[Discounts], effect: ClauseEffect, amount: int) -> None:
+    for card_class in range(CLASSES):
+        if not is_in(card_class, effect.classes):
+            continue
+        if effect.effect == Effect.BASIC_DISCOUNT:
+            discounts[card_class].basic += amount
+        elif effect.effect == Effect.ADVANCED_DISCOUNT:
+            discounts[card_class].advanced += amount
         else:
-            offer_if(moves, player.dna[kind] < player.storage[kind], Move.GAIN_DNA, kind, 0)
+            discounts[card_class].dollars += amount
 
 
 @kernel
-def settle_owed(pack: Components, player: Player, move: int) -> None:
-    kind, target, owed = kind_of(move), target_of(move), player.owed
-    if kind == Move.RAISE_STORAGE:
-        owed.storage -= 1
-        player.storage[target] += 1
-    elif kind == Move.FREE_PADDOCK:
-        owed.paddocks -= 1
-        player.exhibits[target].paddock += 1
-    elif kind == Move.TAKE_BONUS:
-        owed.bonuses -= 1
-        receive(pack, player, target, pack.rules.bonus_dna if target == Effect.BASIC_DNA else 1)
-    elif kind == Move.GAIN_DNA:
-        player.dna[target] += 1
-        if target < BASIC_KINDS:
-            owed.basic_dna -= 1
-        else:
-            owed.advanced_dna -= 1
-    else:
-        player.dna[target] -= 1
-        if target < BASIC_KINDS:
-            owed.spend_basic -= 1
-        else:
-            owed.spend_advanced -= 1
+def dna_held(player: Player, first: int, end: int) -> int:
+    held = 0
+    for kind in range(first, end):
+        held += player.dna[kind]
+    return held

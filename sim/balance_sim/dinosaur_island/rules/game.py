@@ -1,9 +1,11 @@
 """The verbs of Dinosaur Island, and the order of its phases."""
 
 from balance_sim.chance import Stream
-from balance_sim.dinosaur_island.rules import cleanup, gains, market, park, research, setup, solo, workers
+from balance_sim.dinosaur_island.rules import cleanup, market, owed, park, research, setup, solo, workers
+from balance_sim.dinosaur_island.rules.abilities import react
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.objectives import claim_objectives, close_objectives, enough_claimed
+from balance_sim.dinosaur_island.rules.perks import keep_up, refresh_perks
 from balance_sim.dinosaur_island.rules.state import OPENING, Chance, Game, Phase, Question, State, is_owed
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
@@ -24,7 +26,7 @@ def is_over(game: Game) -> bool:
 def legal_moves(game: Game, pack: Components, moves: Moves) -> None:
     moves.count = 0
     if is_owed(game.question):
-        gains.offer_owed(pack, game.players[game.seat], game.question, moves)
+        owed.offer_owed(pack, game.players[game.seat], game.question, moves)
     elif game.question == Question.OBJECTIVE:
         solo.offer_moves(game, moves)
     elif game.phase == Phase.RESEARCH:
@@ -49,7 +51,7 @@ def make_move(state: State, pack: Components, move: int) -> None:
     player = game.players[game.seat]
     follow_up = Question.NOTHING
     if is_owed(game.question):
-        gains.settle_owed(pack, player, move)
+        owed.settle_owed(pack, player, move)
     elif game.question == Question.OBJECTIVE:
         follow_up = solo.make_move(game, move)
     elif game.phase == Phase.RESEARCH:
@@ -57,9 +59,9 @@ def make_move(state: State, pack: Components, move: int) -> None:
     elif game.phase == Phase.MARKET:
         follow_up = market.make_move(state, pack, move)
     elif game.phase == Phase.WORKERS:
-        workers.make_move(pack, player, move)
+        workers.make_move(state, pack, move)
     else:
-        park.score_patrons(pack, player, park.paying_diners(move))
+        park.score_patrons(game, pack, player, park.paying_diners(move))
     game.question = follow_up
 
 
@@ -78,10 +80,13 @@ def step(state: State, pack: Components, chance: Chance) -> None:
         _open_phase(game, pack, chance)
         return
     player = game.players[game.seat]
+    keep_up(game, pack, player)
     if not pack.solo_rounds:
         claim_objectives(game, player)
-    game.question = gains.next_owed(pack, player)
-    if game.question == Question.NOTHING and not _next_turn(state, pack, chance):
+    game.question = owed.next_owed(pack, player)
+    if game.question != Question.NOTHING or (pack.interacting and react(state, pack)):
+        return
+    if not _next_turn(state, pack, chance):
         _close_phase(game, pack)
 
 
@@ -92,6 +97,9 @@ def _open_phase(game: Game, pack: Components, chance: Chance) -> None:
         research.begin(game, pack)
     elif game.phase == Phase.CLEAN_UP:
         cleanup.begin(game, pack, chance)
+    for seat in range(pack.players):
+        if game.players[seat].varies:
+            refresh_perks(game, pack, game.players[seat])
 
 
 @kernel
@@ -100,14 +108,14 @@ def _next_turn(state: State, pack: Components, chance: Chance) -> bool:
     if game.phase == Phase.WORKERS:
         return workers.next_turn(state, pack)
     if game.phase == Phase.RESEARCH:
-        return research.next_turn(game, pack, chance)
+        return research.next_turn(state, pack, chance)
     if game.phase == Phase.MARKET:
         return market.next_turn(game, pack)
     if game.phase == Phase.PARK:
         return park.next_turn(state, pack, chance)
     if game.phase == Phase.CLEAN_UP:
         return cleanup.next_turn(state, pack)
-    return setup.next_turn(game, pack)
+    return setup.next_turn(state, pack)
 
 
 @kernel

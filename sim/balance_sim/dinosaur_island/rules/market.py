@@ -1,11 +1,13 @@
 """Phase 2: attractions, lab upgrades, specialists and DNA."""
 
+from balance_sim.dinosaur_island.rules.abilities import gain_ability, lose_ability, note_event
+from balance_sim.dinosaur_island.rules.clauses import NO_ABILITY, When
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.decks import discard, take, take_from_stack
-from balance_sim.dinosaur_island.rules.gains import receive_all
 from balance_sim.dinosaur_island.rules.history import note_purchase
 from balance_sim.dinosaur_island.rules.limits import MAX_SPECIALISTS, NONE
 from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.order import seat_at
 from balance_sim.dinosaur_island.rules.state import Game, Place, Player, Question, State
 from balance_sim.dinosaur_island.rules.vocabulary import MARKET_DECKS, AttractionKind, Deck, Effect
 from balance_sim.kernel import kernel
@@ -22,7 +24,8 @@ def next_turn(game: Game, pack: Components) -> bool:
         game.discard_row = NONE
     if game.turn >= pack.rules.market_turns * pack.players:
         return False
-    game.seat = game.order[game.turn % pack.players]
+    lap, place = game.turn // pack.players, game.turn % pack.players
+    game.seat = seat_at(game, pack, game.settings.market_order, lap, place)
     game.turn += 1
     game.question = Question.MARKET
     return True
@@ -31,7 +34,9 @@ def next_turn(game: Game, pack: Components) -> bool:
 @kernel
 def price_of(pack: Components, player: Player, deck: int, card: int, row_price: int) -> int:
     if deck == Deck.ATTRACTIONS:
-        return max(0, row_price + pack.attractions[card].cost - player.perks[Effect.ATTRACTION_DISCOUNT])
+        attraction = pack.attractions[card]
+        discount = player.perks[Effect.ATTRACTION_DISCOUNT] + player.discounts[attraction.kind].dollars
+        return max(0, row_price + attraction.cost - discount)
     if deck == Deck.LAB_UPGRADES:
         return max(0, row_price + pack.tiles[card].cost)
     return 0 if player.free_hires > 0 else max(0, row_price + pack.specialists[card].cost)
@@ -40,9 +45,9 @@ def price_of(pack: Components, player: Player, deck: int, card: int, row_price: 
 @kernel
 def card_and_price(game: Game, pack: Components, kind: int, deck: int, option: int) -> tuple[int, int]:
     """Of a move that buys from a row or from the stack."""
-    card, row_price = option, pack.rules.stack_purchase_price
+    card, row_price = option, game.settings.stack_purchase_price
     if kind == Move.BUY:
-        card, row_price = game.decks[deck].showing[option], pack.rows[option].price
+        card, row_price = game.decks[deck].showing[option], game.settings.row_prices[option]
     return card, price_of(pack, game.players[game.seat], deck, card, row_price)
 
 
@@ -107,7 +112,7 @@ def _offer_turn(game: Game, pack: Components, player: Player, moves: Moves) -> N
     for row in range(pack.row_count):
         terms = pack.rows[row]
         if terms.basic_dna + terms.advanced_dna > 0:
-            offer_if(moves, terms.price <= player.money, Move.BUY_DNA, 0, row)
+            offer_if(moves, game.settings.row_prices[row] <= player.money, Move.BUY_DNA, 0, row)
     offer(moves, Move.PASS_MARKET, 0, 0)
 
 
@@ -117,11 +122,11 @@ def _offer_deck(game: Game, pack: Components, player: Player, deck: int, moves: 
     for row in range(pack.row_count):
         card = cards.showing[row]
         if card != NONE:
-            price = price_of(pack, player, deck, card, pack.rows[row].price)
+            price = price_of(pack, player, deck, card, game.settings.row_prices[row])
             offer_if(moves, price <= player.money, Move.BUY, deck, row)
     if player.stack_purchases < player.perks[Effect.STACK_PURCHASES]:
         for card in range(pack.decks[deck].count):
-            price = price_of(pack, player, deck, card, pack.rules.stack_purchase_price)
+            price = price_of(pack, player, deck, card, game.settings.stack_purchase_price)
             in_stack = cards.place[card] == Place.STACK
             offer_if(moves, in_stack & (price <= player.money), Move.BUY_FROM_STACK, deck, card)
 
@@ -133,29 +138,30 @@ def make_move(state: State, pack: Components, move: int) -> Question:
     player = game.players[game.seat]
     kind, target, option = kind_of(move), target_of(move), option_of(move)
     if kind == Move.BUY:
-        return _buy(state, pack, target, take(game.decks[target], option), pack.rows[option].price)
+        return _buy(state, pack, target, take(game.decks[target], option), game.settings.row_prices[option])
     if kind == Move.BUY_FROM_STACK:
         player.stack_purchases += 1
         take_from_stack(game.decks[target], option)
-        return _buy(state, pack, target, option, pack.rules.stack_purchase_price)
+        return _buy(state, pack, target, option, game.settings.stack_purchase_price)
     if kind == Move.BUY_LEVEL_TWO:
         tile = pack.level_two[target]
         player.money -= tile.price
         game.level_two_left[target] -= 1
         note_purchase(state, Deck.LAB_UPGRADES.value, tile.tile)
-        install(pack, player, tile.tile, tile.space)
+        install(state, pack, player, tile.tile, tile.space)
     elif kind == Move.BUY_DNA:
-        player.money -= pack.rows[option].price
+        player.money -= game.settings.row_prices[option]
         player.owed.basic_dna += pack.rows[option].basic_dna
         player.owed.advanced_dna += pack.rows[option].advanced_dna
         game.discard_row = option
     elif kind == Move.PASS_MARKET:
-        player.money += pack.rules.pass_money
+        player.money += game.settings.pass_money
+        note_event(game, pack, When.PASS.value, NONE, NO_ABILITY)
     elif kind == Move.FIRE:
         _fire(game, pack, player, target)
-        employ(pack, player, game.card)
+        employ(state, pack, player, game.card)
     elif kind == Move.COVER:
-        install(pack, player, game.card, target)
+        install(state, pack, player, game.card, target)
     else:
         discard(game.decks[target], game.discard_row)
         game.discard_row = NONE
@@ -170,24 +176,24 @@ def _buy(state: State, pack: Components, deck: int, card: int, row_price: int) -
     player.money -= price_of(pack, player, deck, card, row_price)
     note_purchase(state, deck, card)
     if deck == Deck.ATTRACTIONS:
-        build(pack, player, card)
+        build(state, pack, player, card)
     elif deck == Deck.LAB_UPGRADES:
         space = empty_lab_space(pack, player)
         if space == NONE:
             game.card = card
             return Question.COVER
-        install(pack, player, card, space)
+        install(state, pack, player, card, space)
     else:
         player.free_hires = max(0, player.free_hires - 1)
         if player.specialist_count >= specialist_limit(game, pack):
             game.card = card
             return Question.FIRE
-        employ(pack, player, card)
+        employ(state, pack, player, card)
     return Question.NOTHING
 
 
 @kernel
-def build(pack: Components, player: Player, card: int) -> None:
+def build(state: State, pack: Components, player: Player, card: int) -> None:
     attraction = pack.attractions[card]
     player.free_spaces -= pack.rules.attraction_spaces
     player.attractions[player.attraction_count] = card
@@ -197,32 +203,35 @@ def build(pack: Components, player: Player, card: int) -> None:
     player.seats += attraction.seats
     if attraction.kind == AttractionKind.FOOD:
         player.food_seats += attraction.seats
+    gain_ability(state, pack, player, attraction.ability)
+    note_event(state.game, pack, When.BUILD.value, attraction.kind, attraction.ability)
 
 
 @kernel
-def install(pack: Components, player: Player, tile: int, space: int) -> None:
+def install(state: State, pack: Components, player: Player, tile: int, space: int) -> None:
+    if player.lab[space] != NONE:
+        lose_ability(state.game, pack, player, pack.tiles[player.lab[space]].ability)
     player.lab[space] = tile
     player.lab_upgrades += 1
-    receive_all(pack, player, pack.tiles[tile].once)
+    gain_ability(state, pack, player, pack.tiles[tile].ability)
+    note_event(state.game, pack, When.UPGRADE.value, NONE, pack.tiles[tile].ability)
 
 
 @kernel
-def employ(pack: Components, player: Player, card: int) -> None:
+def employ(state: State, pack: Components, player: Player, card: int) -> None:
     specialist = pack.specialists[card]
     player.specialists[player.specialist_count] = card
     player.specialist_count += 1
     player.hired_workers += specialist.workers
-    receive_all(pack, player, specialist.ongoing)
-    receive_all(pack, player, specialist.once)
+    gain_ability(state, pack, player, specialist.ability)
+    note_event(state.game, pack, When.HIRE.value, NONE, specialist.ability)
 
 
 @kernel
 def _fire(game: Game, pack: Components, player: Player, index: int) -> None:
     card = player.specialists[index]
-    specialist = pack.specialists[card]
     game.decks[Deck.SPECIALISTS].place[card] = Place.DISCARDS
-    player.hired_workers -= specialist.workers
-    for each in range(specialist.ongoing.count):
-        player.perks[specialist.ongoing.effect[each]] -= specialist.ongoing.amount[each]
+    player.hired_workers -= pack.specialists[card].workers
     player.specialist_count -= 1
     player.specialists[index] = player.specialists[player.specialist_count]
+    lose_ability(game, pack, player, pack.specialists[card].ability)

@@ -10,7 +10,7 @@ class Move(IntEnum):
     # Research. The option is the scientist's grade.
     CLAIM_DIE = 0  # target: an index into the game's dice
     COLD_STORAGE = 1
-    TAKE_RECIPE = 2  # target: the stack
+    TAKE_RECIPE = 2  # target: the stack; via: the place beside it
     PASS_SCIENTIST = 3
     COPY_DIE = 4
     DECLINE = 5  # not to copy a die, or not to use a worker as a scientist

@@ -26,7 +26,12 @@ def full_paddocks(player: Player, least_size: int) -> int:
 @kernel
 def progress(player: Player, objective: Objective) -> int:
     """How much the player has of what the objective counts."""
-    family = objective.family
+    count = family_count(player, objective.family, objective.paddock_size)
+    return objective.threshold * count if objective.family == Family.SAFE_ROUND else count
+
+
+@kernel
+def family_count(player: Player, family: int, paddock_size: int) -> int:
     if family == Family.EXCITEMENT:
         return player.excitement
     if family == Family.DINOSAURS:
@@ -52,13 +57,13 @@ def progress(player: Player, objective: Objective) -> int:
     if family == Family.LARGE_CARNIVORES:
         return player.large_carnivores
     if family == Family.SAFE_ROUND:
-        return objective.threshold * player.visitors.unharmed
+        return int(player.visitors.unharmed)
     if family == Family.SPECIALISTS:
         return player.specialist_count
     if family == Family.SECURITY:
         return player.security
     if family == Family.FULL_PADDOCKS:
-        return full_paddocks(player, objective.paddock_size)
+        return full_paddocks(player, paddock_size)
     return 0
 
 
@@ -73,6 +78,7 @@ def claim_objectives(game: Game, player: Player) -> None:
     for index in range(game.goal_count):
         goal = game.goals[index]
         if goal.claimed_round == 0 and progress(player, goal.objective) >= goal.objective.threshold:
+            player.new_claims += not player.claimed[index]
             player.claimed[index] = True
 
 

@@ -1,13 +1,17 @@
 """Phase 4: visitors pay, take seats, are eaten, and score."""
 
 from balance_sim.chance import Stream, below, branch
+from balance_sim.dinosaur_island.rules.abilities import note_event
+from balance_sim.dinosaur_island.rules.clauses import NO_ABILITY, When
 from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.gains import gain_money
 from balance_sim.dinosaur_island.rules.history import note_park
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.research import roll
 from balance_sim.dinosaur_island.rules.state import Chance, Game, Player, Question, Source, State
 from balance_sim.dinosaur_island.rules.vocabulary import AttractionKind, Effect
+from balance_sim.enum_sets import is_in
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves, offer, option_of, target_of
 
@@ -31,14 +35,23 @@ def next_turn(state: State, pack: Components, chance: Chance) -> bool:
     player = game.players[game.seat]
     if not scoring:
         draw_visitors(game, player, branch(chance.stream, Source.BAG + game.seat, game.round_number))
-        admit(pack, player)
+        admit(game, player)
         return True
     place_survivors(pack, player)
+    _note_eaten(game, pack, player)
     if player.visitors.diners > 0:
         game.question = Question.DINERS
     else:
-        score_patrons(pack, player, 0)
+        score_patrons(game, pack, player, 0)
     return True
+
+
+@kernel
+def _note_eaten(game: Game, pack: Components, player: Player) -> None:
+    """Each visitor is an event. Abilities react once the patrons have scored."""
+    if is_in(When.EATEN.value, player.whens):
+        note_event(game, pack, When.EATEN.value, NONE, NO_ABILITY)
+        game.event.times = player.visitors.eaten
 
 
 @kernel
@@ -51,13 +64,14 @@ def _draw(game: Game, player: Player, stream: Stream, first: int, count: int) ->
 @kernel
 def draw_visitors(game: Game, player: Player, stream: Stream) -> None:
     visitors = player.visitors
-    count = player.excitement + player.perks[Effect.VISITORS]
+    count = max(0, player.excitement + player.perks[Effect.VISITORS])
     _draw(game, player, stream, 0, count)
-    hooligans = min(player.perks[Effect.SEND_BACK], visitors.hooligans)
-    patrons = min(player.perks[Effect.SEND_BACK] - hooligans, visitors.patrons)
+    send_back, redraws = max(0, player.perks[Effect.SEND_BACK]), max(0, player.perks[Effect.REDRAWS])
+    hooligans = min(send_back, visitors.hooligans)
+    patrons = min(send_back - hooligans, visitors.patrons)
     _return_to_bag(game, player, patrons, hooligans)
     # Those set aside go back only afterwards, so they cannot be their own replacements.
-    aside = min(player.perks[Effect.REDRAWS], visitors.hooligans, game.bag_patrons + game.bag_hooligans)
+    aside = min(redraws, visitors.hooligans, game.bag_patrons + game.bag_hooligans)
     _draw(game, player, stream, count, aside)
     _return_to_bag(game, player, 0, aside)
 
@@ -78,7 +92,7 @@ def _return_to_bag(game: Game, player: Player, patrons: int, hooligans: int) -> 
 @kernel
 def open_seats(player: Player) -> int:
     """Seats that any visitor may take."""
-    return player.seats + player.perks[Effect.SEATS]
+    return max(0, player.seats + player.perks[Effect.SEATS])
 
 
 @kernel
@@ -88,14 +102,14 @@ def patron_seats(player: Player) -> int:
 
 
 @kernel
-def admit(pack: Components, player: Player) -> None:
+def admit(game: Game, player: Player) -> None:
     """Every patron pays, seated or not. Hooligans take seats first."""
     visitors = player.visitors
-    visitors.money = visitors.patrons * pack.rules.gate_price
-    player.money += visitors.money + visitors.hooligans * player.perks[Effect.HOOLIGAN_FEE]
+    visitors.money = visitors.patrons * game.settings.gate_price
+    gain_money(player, visitors.money + visitors.hooligans * player.perks[Effect.HOOLIGAN_FEE])
     visitors.seated_hooligans = min(visitors.hooligans, open_seats(player))
     left = open_seats(player) - visitors.seated_hooligans + patron_seats(player)
-    visitors.seated_patrons = min(visitors.patrons, left)
+    visitors.seated_patrons = min(visitors.patrons, max(0, left))
 
 
 @kernel
@@ -115,8 +129,9 @@ def uncovered_threat(game: Game, player: Player) -> int:
 def escape(game: Game, pack: Components, player: Player) -> None:
     """One visitor is eaten for each point of threat that security does not cover."""
     visitors = player.visitors
-    in_danger = min(uncovered_threat(game, player), visitors.patrons + visitors.hooligans)
-    visitors.eaten = max(0, in_danger - player.perks[Effect.RESCUES])
+    present = visitors.patrons + visitors.hooligans
+    in_danger = min(uncovered_threat(game, player), present)
+    visitors.eaten = max(0, min(present, in_danger - player.perks[Effect.RESCUES])) if in_danger > 0 else 0
     seated_patrons = min(visitors.eaten, visitors.seated_patrons)
     seated_hooligans = min(visitors.eaten - seated_patrons, visitors.seated_hooligans)
     queuing = visitors.eaten - seated_patrons - seated_hooligans
@@ -185,9 +200,9 @@ def patrons_points(pack: Components, player: Player, paying: int) -> int:
 
 
 @kernel
-def score_patrons(pack: Components, player: Player, paying: int) -> None:
+def score_patrons(game: Game, pack: Components, player: Player, paying: int) -> None:
     visitors = player.visitors
     visitors.scoring = (visitors.seated_patrons - paying) * pack.rules.patron_points
-    visitors.money += paying * pack.rules.food_price
-    player.money += paying * pack.rules.food_price
+    visitors.money += paying * game.settings.food_price
+    player.money += paying * game.settings.food_price
     player.points += patrons_points(pack, player, paying)

@@ -2,16 +2,19 @@
 
 from balance_sim.chance import Stream, below, branch
 from balance_sim.dinosaur_island.rules import solo
+from balance_sim.dinosaur_island.rules.abilities import fire, note_event
+from balance_sim.dinosaur_island.rules.clauses import NO_ABILITY, When
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.decks import take
-from balance_sim.dinosaur_island.rules.gains import gain_dna, receive, receive_all, workers
+from balance_sim.dinosaur_island.rules.gains import gain_dna, gain_money, receive, workers
 from balance_sim.dinosaur_island.rules.history import note_purchase
 from balance_sim.dinosaur_island.rules.limits import DIE_FACES, NONE
 from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.order import note_places, seat_at
 from balance_sim.dinosaur_island.rules.state import Chance, Game, Player, Question, RolledDie, Source, State
 from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, Effect, Face, gives_dna
 from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, kind_of, offer, offer_if, option_of, target_of
+from balance_sim.moves import Moves, add_if, encode, kind_of, offer, offer_if, option_of, target_of, via_of
 from balance_sim.records import copy_record
 
 ROUNDS_BEFORE_LATE_HOOLIGANS = 1
@@ -24,23 +27,27 @@ def begin(game: Game, pack: Components) -> None:
     game.held_die = NONE
     game.threat_pips = 0
     game.claim.amount = 0
-    game.bag_patrons = pack.rules.patrons - game.lost_patrons
-    game.bag_hooligans = hooligans_in_play(game, pack)
+    game.bag_patrons = max(0, game.settings.patrons - game.lost_patrons)
+    game.bag_hooligans = hooligans_in_play(game)
+    note_places(game, pack)
     if pack.solo_rounds:
         solo.price_objectives(game, pack)
 
 
 @kernel
-def hooligans_in_play(game: Game, pack: Components) -> int:
+def hooligans_in_play(game: Game) -> int:
     first_batch = game.perks[Effect.LATE_HOOLIGANS]
-    if first_batch == 0 or game.round_number > ROUNDS_BEFORE_LATE_HOOLIGANS + 1:
-        return pack.rules.hooligans
-    return 0 if game.round_number <= ROUNDS_BEFORE_LATE_HOOLIGANS else min(first_batch, pack.rules.hooligans)
+    if first_batch <= 0 or game.round_number > ROUNDS_BEFORE_LATE_HOOLIGANS + 1:
+        return game.settings.hooligans
+    return (
+        0 if game.round_number <= ROUNDS_BEFORE_LATE_HOOLIGANS else min(first_batch, game.settings.hooligans)
+    )
 
 
 @kernel
-def next_turn(game: Game, pack: Components, chance: Chance) -> bool:
-    """One lap for the specialists' gifts, then the roll, a lap for each scientist, and laps for workers."""
+def next_turn(state: State, pack: Components, chance: Chance) -> bool:
+    """One lap for `each_round` clauses, then the roll, a lap for each scientist, and laps for workers."""
+    game = state.game
     if _ask_copier(game, pack):
         return True
     lap, place = game.turn // pack.players, game.turn % pack.players
@@ -52,12 +59,13 @@ def next_turn(game: Game, pack: Components, chance: Chance) -> bool:
     if place == 0 and worker_lap > 0 and worker_lap > _most_worker_scientists(game, pack):
         _hold_threat_die(game)
         return False
-    game.seat = game.order[place]
+    game.seat = (
+        game.order[place] if lap == 0 else seat_at(game, pack, game.settings.research_order, lap - 1, place)
+    )
     game.turn += 1
     player = game.players[game.seat]
     if lap == 0:
-        for index in range(player.specialist_count):
-            receive_all(pack, player, pack.specialists[player.specialists[index]].each_round)
+        fire(state, pack, player, When.EACH_ROUND.value)
     elif worker_lap <= 0:
         game.question = Question.SCIENTIST
     elif worker_lap <= min(player.perks[Effect.WORKER_SCIENTISTS], workers(pack, player)):
@@ -134,9 +142,15 @@ def _offer_tasks(game: Game, pack: Components, grade: int, moves: Moves) -> None
     offer_if(moves, game.cold_storage_used < pack.rules.cold_storage_slots, Move.COLD_STORAGE, 0, grade)
     if game.players[game.seat].free_spaces >= pack.rules.recipe_spaces:
         for deck in range(MARKET_DECKS, DECKS):
-            card = game.decks[deck].showing[0]
-            if card != NONE:
-                offer_if(moves, grade >= pack.recipes[card].grade, Move.TAKE_RECIPE, deck, grade)
+            _offer_recipes(game, pack, deck, grade, moves)
+
+
+@kernel
+def _offer_recipes(game: Game, pack: Components, deck: int, grade: int, moves: Moves) -> None:
+    for place in range(pack.rules.face_up_recipes):
+        card = game.decks[deck].showing[place]
+        if card != NONE:
+            add_if(moves, grade >= pack.recipes[card].grade, encode(Move.TAKE_RECIPE, deck, grade, place))
 
 
 @kernel
@@ -159,10 +173,11 @@ def make_move(state: State, pack: Components, move: int) -> None:
     elif kind == Move.COLD_STORAGE:
         _use_cold_storage(game, pack, grade)
     elif kind == Move.TAKE_RECIPE:
-        card = take(game.decks[target], 0)
+        card = take(game.decks[target], via_of(move))
         note_purchase(state, target, card)
         player.free_spaces -= pack.rules.recipe_spaces
         add_exhibit(pack, player, card)
+        note_event(game, pack, When.RECIPE.value, target, NO_ABILITY)
     else:
         player.turns.extra_workers += 1
 
@@ -172,7 +187,8 @@ def _claim_die(game: Game, pack: Components, rolled: RolledDie, grade: int) -> N
     player, face, claim = game.players[game.seat], rolled.face, game.claim
     rolled.claimed = True
     player.dice_claimed += 1
-    player.money += player.perks[Effect.DIE_MONEY]
+    gain_money(player, player.perks[Effect.DIE_MONEY])
+    note_event(game, pack, When.DIE.value, NONE, NO_ABILITY)
     if face.kind == Face.WORKER:
         receive(pack, player, Effect.WORKERS.value, face.amount)
     elif face.kind == Face.PADDOCK:
@@ -212,4 +228,5 @@ def _use_cold_storage(game: Game, pack: Components, grade: int) -> None:
 def add_exhibit(pack: Components, player: Player, recipe: int) -> None:
     exhibit = player.exhibits[player.exhibit_count]
     exhibit.recipe, exhibit.paddock, exhibit.dinosaurs = recipe, pack.rules.new_paddock_size, 0
+    exhibit.deck = pack.recipes[recipe].deck
     player.exhibit_count += 1

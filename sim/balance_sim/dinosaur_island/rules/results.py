@@ -43,6 +43,8 @@ class SeatResult:
     attraction_points: int
     objective_points: int
     money_points: int
+    ability_points: int
+    final_points: int
     dinosaurs: int
     large_carnivores: int
     exhibits: int

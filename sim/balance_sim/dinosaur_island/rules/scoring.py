@@ -2,6 +2,7 @@
 
 import math
 
+from balance_sim.dinosaur_island.rules.abilities import end_points
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.gains import workers
 from balance_sim.dinosaur_island.rules.objectives import enough_claimed
@@ -53,6 +54,8 @@ def final_score(game: Game, pack: Components, player: Player) -> int:
         - empty_exhibits(player) * pack.rules.empty_exhibit_penalty
         + (solo_bonus(game, pack) if pack.solo_rounds else objective_points(game, player))
         + player.money // pack.rules.dollars_per_point
+        + end_points(game, pack, player)
+        + pack.starts[player.seat].final_points
     )
 
 
@@ -126,9 +129,11 @@ def _reward(row: Result, seat: int, players: int) -> float:
 def _note_points(game: Game, pack: Components, player: Player, row: SeatResult) -> None:
     rules = pack.rules
     row.score = final_score(game, pack, player)
-    row.start_points = rules.start_points
+    row.start_points = pack.starts[player.seat].points
+    row.final_points = pack.starts[player.seat].final_points
+    row.ability_points = player.ability_points + end_points(game, pack, player)
     row.eaten_points = -player.eaten * rules.eaten_penalty
-    row.visitor_points = player.points - row.start_points - row.eaten_points
+    row.visitor_points = player.points - row.start_points - row.eaten_points - player.ability_points
     row.exhibit_points = exhibit_points(pack, player)
     row.empty_exhibit_points = -empty_exhibits(player) * rules.empty_exhibit_penalty
     row.attraction_points = player.attraction_points

@@ -16,14 +16,7 @@ Grade = Annotated[Whole, Field(ge=1, le=limits.MAX_GRADE)]
 class Rules(Model):
     """The settings that reach the kernels as they are. This class is also their record."""
 
-    start_points: Amount
-    start_workers: Few
     max_workers: Few
-    start_security: Annotated[Whole, Field(ge=1, le=limits.MAX_AMOUNT)]
-    start_basic_dna: Stored
-    start_advanced_dna: Stored
-    start_basic_storage: Stored
-    start_advanced_storage: Stored
     max_storage: Stored
     park_spaces: Annotated[Whole, Field(ge=0, le=limits.MAX_PARK_SPACES)]
     stall_seats: Few
@@ -32,25 +25,20 @@ class Rules(Model):
     extra_dice: Few
     extra_objectives: Annotated[Whole, Field(ge=0, le=limits.MAX_OBJECTIVES - limits.MAX_PLAYERS)]
     twists_dealt: Annotated[Whole, Field(ge=0, le=limits.MAX_TWISTS)]
-    patrons: Amount
-    hooligans: Amount
     box_dinosaurs: Amount
     cold_storage_slots: Few
     special_face_grade: Grade
+    face_up_recipes: Annotated[Whole, Field(ge=1, le=limits.MAX_ROWS)] = 1
     recipe_spaces: Annotated[Whole, Field(ge=1, le=limits.MAX_PARK_SPACES)]
     new_paddock_size: Annotated[Whole, Field(ge=1, le=limits.MAX_PRICES)]
     attraction_spaces: Annotated[Whole, Field(ge=1, le=limits.MAX_PARK_SPACES)]
     worker_scientist_grade: Grade
     market_turns: Annotated[Whole, Field(ge=0, le=limits.MAX_MARKET_TURNS)]
     dna_discards_lab_upgrades: Flag
-    pass_money: Amount
     specialist_limit: Annotated[Whole, Field(ge=0, le=limits.MAX_SPECIALISTS)]
-    stack_purchase_price: Amount
     max_excitement: Amount
-    gate_price: Few
     dinosaur_seats: Few
     patron_points: Few
-    food_price: Few
     eaten_penalty: Few
     reroll_threat_die: Flag
     discard_rows: Annotated[Whole, Field(ge=0, le=limits.MAX_ROWS)]

@@ -2,10 +2,12 @@
 
 from balance_sim.chance import Stream, branch, shuffle
 from balance_sim.dinosaur_island.rules import limits, solo
+from balance_sim.dinosaur_island.rules.abilities import fire, hold_ability
+from balance_sim.dinosaur_island.rules.clauses import Ability, When
 from balance_sim.dinosaur_island.rules.cleanup import ready_player
 from balance_sim.dinosaur_island.rules.components import Components
-from balance_sim.dinosaur_island.rules.decks import fill_gaps, shuffle_stack
-from balance_sim.dinosaur_island.rules.gains import receive_all
+from balance_sim.dinosaur_island.rules.decks import draw, fill_gaps, shuffle_stack
+from balance_sim.dinosaur_island.rules.gains import receive
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.research import add_exhibit
 from balance_sim.dinosaur_island.rules.state import Chance, Game, Place, Player, Question, Source, State
@@ -13,13 +15,16 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,
     DECKS,
     DNA_KINDS,
-    MARKET_DECKS,
     Deck,
     Effect,
+    is_twist_rule,
 )
 from balance_sim.dinosaur_island.rules.workers import add_dinosaur
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record, copy_record
+
+# What the published starting dinosaur gives. One that a pack has changed adds its difference.
+PRINTED_EXCITEMENT = 1
 
 
 @kernel
@@ -28,24 +33,27 @@ def lay_out(state: State, pack: Components, chance: Chance, stream: Stream) -> N
     clear_record(game)
     clear_record(state.history)
     chance.stream = stream
+    copy_record(game.settings, pack.first_settings)
     game.card = game.discard_row = game.held_die = game.automaton_card = NONE
     _deal_twists(game, pack, chance)
     _deal_objectives(game, pack, chance)
     _draw_dice(game, pack, chance)
     for deck in range(DECKS):
-        _lay_out_deck(game, pack, chance, deck)
+        _stack_deck(game, pack, chance, deck)
+    for seat in range(pack.players):
+        _seat_player(game, pack, seat)
+        _deal_start_recipe(game, pack, chance, seat)
+    for deck in range(DECKS):
+        fill_gaps(game, pack, chance, deck)
     _sort_attractions(game, pack)
     for index in range(pack.level_two_count):
         game.level_two_left[index] = pack.level_two[index].copies
-    for seat in range(pack.players):
-        game.order[seat] = seat
-        _seat_player(game.players[seat], pack, pack.start_money[seat])
-        ready_player(game, pack, game.players[seat])
 
 
 @kernel
-def next_turn(game: Game, pack: Components) -> bool:
-    """Each player in turn takes what the twists give at the start."""
+def next_turn(state: State, pack: Components) -> bool:
+    """Each player in turn takes what the twists and the boards give at the start."""
+    game = state.game
     if pack.solo_rounds and game.goal_count > pack.rules.solo_kept:
         game.question = Question.OBJECTIVE
         return True
@@ -53,8 +61,7 @@ def next_turn(game: Game, pack: Components) -> bool:
         return False
     game.seat = game.order[game.turn]
     game.turn += 1
-    for index in range(game.twist_count):
-        receive_all(pack, game.players[game.seat], pack.twists[game.twists[index]].once)
+    fire(state, pack, game.players[game.seat], When.ONCE.value)
     return True
 
 
@@ -67,9 +74,16 @@ def _deal_twists(game: Game, pack: Components, chance: Chance) -> None:
         if wanted and not _conflicts(game, pack, card):
             game.twists[game.twist_count] = card
             game.twist_count += 1
-            ongoing = pack.twists[card].ongoing
-            for index in range(ongoing.count):
-                game.perks[ongoing.effect[index]] += ongoing.amount[index]
+            _change_the_game(game, pack.abilities[pack.twists[card].ability])
+
+
+@kernel
+def _change_the_game(game: Game, ability: Ability) -> None:
+    for number in range(ability.clause_count):
+        clause = ability.clauses[number]
+        for index in range(clause.effect_count):
+            if is_twist_rule(clause.effects[index].effect):
+                game.perks[clause.effects[index].effect] += clause.effects[index].amount
 
 
 @kernel
@@ -113,7 +127,7 @@ def _draw_dice(game: Game, pack: Components, chance: Chance) -> None:
 
 
 @kernel
-def _lay_out_deck(game: Game, pack: Components, chance: Chance, deck: int) -> None:
+def _stack_deck(game: Game, pack: Components, chance: Chance, deck: int) -> None:
     cards = game.decks[deck]
     for card in range(pack.decks[deck].count):
         if pack.decks[deck].in_play[card]:
@@ -122,7 +136,6 @@ def _lay_out_deck(game: Game, pack: Components, chance: Chance, deck: int) -> No
     for row in range(limits.MAX_ROWS):
         cards.showing[row] = NONE
     shuffle_stack(game, pack, chance, deck)
-    fill_gaps(game, pack, chance, deck, pack.row_count if deck < MARKET_DECKS else 1)
 
 
 @kernel
@@ -139,19 +152,43 @@ def _sort_attractions(game: Game, pack: Components) -> None:
 
 
 @kernel
-def _seat_player(player: Player, pack: Components, money: int) -> None:
-    rules = pack.rules
-    player.money = money
-    player.points = rules.start_points
-    player.own_workers = rules.start_workers
-    player.security = rules.start_security
-    player.free_spaces = rules.park_spaces
-    player.seats = rules.stall_seats
+def _seat_player(game: Game, pack: Components, seat: int) -> None:
+    player, start = game.players[seat], pack.starts[seat]
+    game.order[seat] = player.seat = player.place = seat
+    player.money = start.money
+    player.points = start.points
+    player.own_workers = start.workers
+    player.security = start.security
+    player.free_spaces = pack.rules.park_spaces
+    player.seats = pack.rules.stall_seats
     for kind in range(DNA_KINDS):
         basic = kind < BASIC_KINDS
-        player.dna[kind] = rules.start_basic_dna if basic else rules.start_advanced_dna
-        player.storage[kind] = rules.start_basic_storage if basic else rules.start_advanced_storage
+        player.dna[kind] = start.basic_dna if basic else start.advanced_dna
+        player.storage[kind] = start.basic_storage if basic else start.advanced_storage
     for space in range(pack.lab_spaces):
         player.lab[space] = pack.printed_lab[space]
     add_exhibit(pack, player, pack.starting_recipe)
     add_dinosaur(pack, player, player.exhibits[0])
+    receive(pack, player, Effect.EXCITEMENT.value, start.excitement - PRINTED_EXCITEMENT)
+    _hold_first_abilities(game, pack, player)
+    ready_player(game, pack, player)
+
+
+@kernel
+def _hold_first_abilities(game: Game, pack: Components, player: Player) -> None:
+    for index in range(game.twist_count):
+        hold_ability(player, pack.twists[game.twists[index]].ability)
+    for space in range(pack.lab_spaces):
+        if player.lab[space] != NONE:
+            hold_ability(player, pack.tiles[player.lab[space]].ability)
+    hold_ability(player, pack.recipes[pack.starting_recipe].ability)
+
+
+@kernel
+def _deal_start_recipe(game: Game, pack: Components, chance: Chance, seat: int) -> None:
+    deck, player = pack.starts[seat].recipe, game.players[seat]
+    if deck != NONE:
+        card = draw(game, pack, chance, deck)
+        game.decks[deck].place[card] = Place.TAKEN
+        player.free_spaces -= pack.rules.recipe_spaces
+        add_exhibit(pack, player, card)

@@ -1,13 +1,13 @@
 """Solo play: the objectives that the player keeps, scores and discards, and the automaton."""
 
 from balance_sim.chance import branch, shuffle
-from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.components import Components, face_up
 from balance_sim.dinosaur_island.rules.decks import discard
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.objectives import counts_one_round, progress
 from balance_sim.dinosaur_island.rules.state import DISCARDED, Chance, Game, Goal, Phase, Question, Source
-from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves, kind_of, offer, target_of
 from balance_sim.records import copy_record
@@ -41,7 +41,7 @@ def _remove_items(game: Game, pack: Components, card: int) -> None:
     for index in range(game.die_count):
         game.dice[index].claimed = removals.dice >> index & 1 == 1
     for deck in range(DECKS):
-        for row in range(pack.row_count if deck < MARKET_DECKS else 1):
+        for row in range(face_up(pack, deck)):
             if removals.rows[deck] >> row & 1:
                 discard(game.decks[deck], row)
 
@@ -102,6 +102,7 @@ def make_move(game: Game, move: int) -> Question:
     if kind == Move.SCORE_OBJECTIVE:
         goal.claimed_round, player.claimed[index] = game.round_number, True
         player.points += goal.objective.points
+        player.new_claims += 1
         game.scored_this_round += 1
         return Question.OBJECTIVE
     if game.phase == Phase.SET_UP:

@@ -5,8 +5,11 @@ from typing import Annotated
 
 from balance_sim.chance import Stream
 from balance_sim.dinosaur_island.rules import limits
-from balance_sim.dinosaur_island.rules.components import DieFace, Objective
+from balance_sim.dinosaur_island.rules.clauses import CLASSES
+from balance_sim.dinosaur_island.rules.components import DieFace, Objective, Recipe
+from balance_sim.dinosaur_island.rules.journal import Journal
 from balance_sim.dinosaur_island.rules.results import History
+from balance_sim.dinosaur_island.rules.setting_changes import GameSettings
 from balance_sim.dinosaur_island.rules.vocabulary import DECKS, DNA_KINDS, PERKS, AttractionKind
 from balance_sim.enum_sets import enum_set, is_in
 from balance_sim.kernel import kernel
@@ -109,6 +112,7 @@ class Source(IntEnum):
 
 class Exhibit:
     recipe: int
+    deck: int  # the recipe's
     paddock: int
     dinosaurs: int
 
@@ -153,7 +157,17 @@ class Turns:
     slots_used: Annotated[Array[int], limits.MAX_LAB_SPACES]
 
 
+class Discounts:
+    """For one class of card, on top of the perks for all."""
+
+    basic: int
+    advanced: int
+    dollars: int  # off an attraction or a paddock
+
+
 class Player:
+    seat: int
+    place: int  # in this round's turn order
     money: int
     points: int
     excitement: int
@@ -171,7 +185,10 @@ class Player:
     large_carnivores: int
     lab_upgrades: int
     attraction_points: int
-    extra_excitement: int  # from anything but dinosaurs
+    extra_excitement: int  # over what the dinosaurs show, like the next
+    extra_threat: int
+    ability_points: int  # those on the track that abilities and lab slots gave
+    new_claims: int  # of objectives, to which abilities have yet to react
     free_hires: int
     stack_purchases: int
     eaten: int  # in the whole game, like the next two
@@ -181,7 +198,16 @@ class Player:
     owed: Owed
     turns: Turns
     visitors: Visitors
-    perks: Annotated[Array[int], PERKS]  # by Effect: the twists', the specialists' and this round's
+    last_park: Visitors  # as the last park phase ended
+    perks: Annotated[Array[int], PERKS]  # by Effect: the ongoing clauses' and this round's
+    round_perks: Annotated[Array[int], PERKS]
+    discounts: Annotated[Array[Discounts], CLASSES]
+    round_discounts: Annotated[Array[Discounts], CLASSES]
+    whens: int  # of all the abilities held, like the next two
+    rival_whens: int
+    varies: bool
+    ability_count: int
+    abilities: Annotated[Array[Small], limits.MAX_HELD_ABILITIES]  # in the order in which they came
     lab: Annotated[Array[int], limits.MAX_LAB_SPACES]
     specialist_count: int
     specialists: Annotated[Array[Small], limits.MAX_SPECIALISTS]
@@ -195,7 +221,7 @@ class Player:
 class Cards:
     """A deck. Its order is not here: that is chance."""
 
-    showing: Annotated[Array[int], limits.MAX_ROWS]  # by market row; a stack of recipes shows one
+    showing: Annotated[Array[int], limits.MAX_ROWS]  # by market row, or by place beside a stack
     in_stack: int
     shuffles: int
     place: Annotated[Array[Small], limits.MAX_CARDS]
@@ -225,6 +251,15 @@ class Claim:
     rivals_asked: int
 
 
+class Event:
+    """What the seat to move has just done or suffered, until abilities have reacted to it."""
+
+    when: int
+    card_class: int
+    times: int
+    witnesses: int  # how many of that seat's abilities were in play before it
+
+
 class Game:
     round_number: int
     phase: int
@@ -240,6 +275,9 @@ class Game:
     threat_pips: int
     cold_storage_used: int
     claim: Claim
+    event: Event
+    rivals_to_settle: int  # a bit for each place in the turn order
+    settings: GameSettings
     # Solo.
     automaton_card: int
     lost_patrons: int
@@ -249,7 +287,7 @@ class Game:
     level_two_left: Annotated[Array[int], limits.MAX_BOARD_TILES]
     twist_count: int
     twists: Annotated[Array[int], limits.MAX_TWISTS]
-    perks: Annotated[Array[int], PERKS]  # the twists'
+    perks: Annotated[Array[int], PERKS]  # the twists' changes to the whole game
     goal_count: int
     goals: Annotated[Array[Goal], limits.MAX_OBJECTIVES]
     die_count: int
@@ -265,6 +303,8 @@ class State:
     spare: Player
     first_worker: int  # the place in the turn order from which that phase goes round
     history: History
+    cost: Recipe  # scratch
+    journal: Journal
 
 
 class Shuffled:

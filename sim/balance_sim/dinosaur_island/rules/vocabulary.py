@@ -140,8 +140,20 @@ class Effect(IntEnum):
     TOOL_BENCH = 34
     BUY_SECURITY = 35
     REPEAT = 36
+    POINTS = 37
+    THREAT = 38
+    BLUE = 39  # the colours are in the order of `Dna`
+    PINK = 40
+    PURPLE = 41
+    GREEN = 42
+    RED = 43
+    ORANGE = 44
+    BASIC_DISCOUNT = 45
+    ADVANCED_DISCOUNT = 46
+    SET = 47
 
 
+COLOUR_GAINS = tuple(Effect[kind.name] for kind in Dna)
 # Gains: received at once, and kept.
 GAINS = (
     Effect.MONEY,
@@ -154,6 +166,9 @@ GAINS = (
     Effect.WORKERS,
     Effect.FREE_HIRE,
     Effect.BONUS,
+    Effect.POINTS,
+    Effect.THREAT,
+    *COLOUR_GAINS,
 )
 # Perks: in force while the card is, or for the round when a lab slot gives them.
 SEAT_PERKS = (Effect.SEATS, Effect.PATRON_SEATS, Effect.CHEF_SEATS)
@@ -167,6 +182,7 @@ VISITOR_PERKS = (
     Effect.HOOLIGAN_FEE,
 )
 WORK_DISCOUNTS = (Effect.SECURITY_DISCOUNT, Effect.PADDOCK_DISCOUNT)
+DNA_DISCOUNTS = (Effect.BASIC_DISCOUNT, Effect.ADVANCED_DISCOUNT)
 # Perks that act before the worker phase, and so cannot come from a lab slot.
 EARLY_PERKS = (
     Effect.ATTRACTION_DISCOUNT,
@@ -181,21 +197,34 @@ TWIST_RULES = (Effect.SPECIALIST_LIMIT, Effect.DICE, Effect.DISCARD_ROWS, Effect
 # What only a lab slot does.
 WORK = (Effect.REFINE, Effect.CREATE, Effect.TOOL_BENCH, Effect.BUY_SECURITY, Effect.REPEAT)
 
-PLAYER_PERKS = (*SEAT_PERKS, *VISITOR_PERKS, *WORK_DISCOUNTS, *EARLY_PERKS)
+PLAYER_PERKS = (*SEAT_PERKS, *VISITOR_PERKS, *WORK_DISCOUNTS, *DNA_DISCOUNTS, *EARLY_PERKS)
 LAB_GIFTS = (*GAINS, *SEAT_PERKS, *VISITOR_PERKS, *WORK_DISCOUNTS)  # a slot simply gives its amount of these
 LAB_EFFECTS = (*LAB_GIFTS, *WORK)
 PERKS = max(PLAYER_PERKS + TWIST_RULES) + 1  # the length of an array that any perk or rule can index
 
 _GAINS = enum_set(GAINS)
+_COLOUR_GAINS = enum_set(COLOUR_GAINS)
 _SEAT_PERKS = enum_set(SEAT_PERKS)
 _VISITOR_PERKS = enum_set(VISITOR_PERKS)
 _ONGOING = enum_set(PLAYER_PERKS + TWIST_RULES)
+_TWIST_RULES = enum_set(TWIST_RULES)
 _LAB_GIFTS = enum_set(LAB_GIFTS)
 
 
 @kernel
 def is_gain(effect: int) -> bool:
     return is_in(effect, _GAINS)
+
+
+@kernel
+def is_colour_gain(effect: int) -> bool:
+    return is_in(effect, _COLOUR_GAINS)
+
+
+@kernel
+def colour_of(effect: int) -> int:
+    """The `Dna` that a colour's effect gives."""
+    return effect - Effect.BLUE.value
 
 
 @kernel
@@ -215,47 +244,10 @@ def is_ongoing(effect: int) -> bool:
 
 
 @kernel
+def is_twist_rule(effect: int) -> bool:
+    return is_in(effect, _TWIST_RULES)
+
+
+@kernel
 def is_lab_gift(effect: int) -> bool:
     return is_in(effect, _LAB_GIFTS)
-
-
-# What each word does, with {n} for its amount.
-MEANINGS = {
-    Effect.MONEY: "${n}",
-    Effect.BASIC_DNA: "any {n} basic DNA",
-    Effect.ADVANCED_DNA: "any {n} advanced DNA",
-    Effect.STORAGE: "storage +{n}",
-    Effect.SECURITY: "security +{n}, free",
-    Effect.PADDOCK: "paddock +{n}, free",
-    Effect.EXCITEMENT: "excitement +{n}",
-    Effect.WORKERS: "workers +{n}",
-    Effect.FREE_HIRE: "the next {n} hired free",
-    Effect.BONUS: "{n} free bonus (security, a paddock or basic DNA)",
-    Effect.SEATS: "seats +{n}",
-    Effect.PATRON_SEATS: "seats for patrons only +{n}",
-    Effect.CHEF_SEATS: "with a food attraction, seats for patrons only +{n}",
-    Effect.VISITORS: "visitors drawn +{n}",
-    Effect.SEND_BACK: "return {n} of the visitors drawn, hooligans first",
-    Effect.REDRAWS: "redraw up to {n} hooligans",
-    Effect.DOUBLING: "patrons score double at {n} attraction",
-    Effect.GUARDS: "security +{n} in the park phase",
-    Effect.RESCUES: "{n} fewer eaten",
-    Effect.HOOLIGAN_FEE: "hooligans pay ${n}",
-    Effect.SECURITY_DISCOUNT: "security costs ${n} less",
-    Effect.PADDOCK_DISCOUNT: "paddocks cost ${n} less",
-    Effect.ATTRACTION_DISCOUNT: "attractions cost ${n} less",
-    Effect.DIE_MONEY: "claiming a die pays ${n}",
-    Effect.STORAGE_EXCITEMENT: "the round's first cold storage gives excitement +{n}",
-    Effect.DIE_COPIES: "copy {n} rival's DNA die a round",
-    Effect.WORKER_SCIENTISTS: "{n} worker a round may act as a scientist",
-    Effect.STACK_PURCHASES: "{n} purchase a game from a face-down stack",
-    Effect.SPECIALIST_LIMIT: "specialist limit changes by {n}",
-    Effect.DICE: "dice in the game change by {n}",
-    Effect.DISCARD_ROWS: "rows discarded at clean-up change by {n}",
-    Effect.LATE_HOOLIGANS: "no hooligans in round 1, and at most {n} in round 2",
-    Effect.REFINE: "refine two basic DNA into one advanced",
-    Effect.CREATE: "create a dinosaur",
-    Effect.TOOL_BENCH: "buy security +1 or a paddock +1, ${n} off",
-    Effect.BUY_SECURITY: "buy security +1, ${n} off",
-    Effect.REPEAT: "repeat the first slot of another tile",
-}

@@ -1,9 +1,14 @@
 """Phase 3: workers in the lab. Seats move one after another, but none sees a rival's work until the end."""
 
-from balance_sim.dinosaur_island.rules.components import Components, Recipe, Tile
-from balance_sim.dinosaur_island.rules.gains import can_enlarge, excite, gain_dna, receive, workers
+from balance_sim.dinosaur_island.rules.abilities import gain_ability, note_event
+from balance_sim.dinosaur_island.rules.clauses import NO_ABILITY, When
+from balance_sim.dinosaur_island.rules.components import Components, Tile
+from balance_sim.dinosaur_island.rules.dna_costs import apply_discounts, has_dna_for, pay_dna
+from balance_sim.dinosaur_island.rules.gains import excite, gain_dna, receive, workers
 from balance_sim.dinosaur_island.rules.limits import MAX_PRICES, NONE
 from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.owed import can_enlarge
+from balance_sim.dinosaur_island.rules.setting_changes import GameSettings
 from balance_sim.dinosaur_island.rules.state import Exhibit, Game, Player, Question, State
 from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Deck, Effect, is_lab_gift
 from balance_sim.kernel import kernel
@@ -36,25 +41,17 @@ def next_turn(state: State, pack: Components) -> bool:
 
 
 @kernel
-def security_price(pack: Components, player: Player, discount: int) -> int:
-    price = pack.security_prices[min(player.security, MAX_PRICES) - 1]
+def security_price(settings: GameSettings, player: Player, discount: int) -> int:
+    price = settings.security_prices[min(player.security, MAX_PRICES) - 1]
     return max(0, price - discount - player.perks[Effect.SECURITY_DISCOUNT])
 
 
 @kernel
-def paddock_price(pack: Components, player: Player, exhibit: Exhibit, discount: int) -> int:
-    return max(0, pack.paddock_prices[exhibit.paddock - 1] - discount - player.perks[Effect.PADDOCK_DISCOUNT])
-
-
-@kernel
-def has_dna_for(player: Player, recipe: Recipe) -> bool:
-    spare_basic = spare_advanced = least = 0
-    for kind in range(BASIC_KINDS):
-        basic = player.dna[kind] - recipe.dna[kind]
-        advanced = player.dna[BASIC_KINDS + kind] - recipe.dna[BASIC_KINDS + kind]
-        spare_basic, spare_advanced = spare_basic + basic, spare_advanced + advanced
-        least = min(least, basic, advanced)
-    return (least == 0) & (spare_basic >= recipe.any_basic) & (spare_advanced >= recipe.any_advanced)
+def paddock_price(settings: GameSettings, player: Player, exhibit: Exhibit, discount: int) -> int:
+    discount += player.perks[Effect.PADDOCK_DISCOUNT]
+    if exhibit.deck != NONE:
+        discount += player.discounts[exhibit.deck].dollars
+    return max(0, settings.paddock_prices[exhibit.paddock - 1] - discount)
 
 
 @kernel
@@ -99,12 +96,13 @@ def offer_moves(game: Game, pack: Components, moves: Moves) -> None:
         repeats = tile.effect == Effect.REPEAT
         for space in range(0 if repeats else via, pack.lab_spaces if repeats else via + 1):
             if player.lab[space] != NONE:
-                _offer_work(pack, player, space, via, moves)
+                _offer_work(game, pack, space, via, moves)
     offer(moves, Move.STOP, 0, 0)
 
 
 @kernel
-def _offer_work(pack: Components, player: Player, space: int, via: int, moves: Moves) -> None:
+def _offer_work(game: Game, pack: Components, space: int, via: int, moves: Moves) -> None:
+    player = game.players[game.seat]
     effect = pack.tiles[player.lab[space]].effect
     if effect == Effect.REFINE:
         for kind in range(BASIC_KINDS, DNA_KINDS):
@@ -116,12 +114,12 @@ def _offer_work(pack: Components, player: Player, space: int, via: int, moves: M
             add_if(moves, ready, encode(Move.CREATE, index, space, via))
     elif effect == Effect.TOOL_BENCH or effect == Effect.BUY_SECURITY:
         discount = slot_amount(pack, player, space, via)
-        affordable = security_price(pack, player, discount) <= player.money
+        affordable = security_price(game.settings, player, discount) <= player.money
         add_if(moves, affordable, encode(Move.SECURE, 0, space, via))
         for index in range(player.exhibit_count if effect == Effect.TOOL_BENCH else 0):
             exhibit = player.exhibits[index]
             if exhibit.paddock < pack.max_paddock:
-                affordable = paddock_price(pack, player, exhibit, discount) <= player.money
+                affordable = paddock_price(game.settings, player, exhibit, discount) <= player.money
                 add_if(moves, affordable, encode(Move.ENLARGE, index, space, via))
     elif is_lab_gift(effect):
         useful = effect != Effect.PADDOCK or can_enlarge(pack, player)
@@ -129,7 +127,9 @@ def _offer_work(pack: Components, player: Player, space: int, via: int, moves: M
 
 
 @kernel
-def make_move(pack: Components, player: Player, move: int) -> None:
+def make_move(state: State, pack: Components, move: int) -> None:
+    game = state.game
+    player = game.players[game.seat]
     kind, target, space, via = kind_of(move), target_of(move), option_of(move), via_of(move)
     if kind == Move.STOP:
         player.turns.stopped = True
@@ -142,25 +142,31 @@ def make_move(pack: Components, player: Player, move: int) -> None:
         player.dna[pair.first] -= 1
         player.dna[pair.second] -= 1
         gain_dna(player, target, 1)
+        note_event(game, pack, When.REFINE.value, NONE, NO_ABILITY)
     elif kind == Move.CREATE:
-        _pay_dna(player, pack.recipes[player.exhibits[target].recipe])
-        add_dinosaur(pack, player, player.exhibits[target])
+        _create(state, pack, player, player.exhibits[target])
     elif kind == Move.SECURE:
-        player.money -= security_price(pack, player, amount)
+        player.money -= security_price(game.settings, player, amount)
         player.security += 1
+        note_event(game, pack, When.SECURE.value, NONE, NO_ABILITY)
     elif kind == Move.ENLARGE:
-        player.money -= paddock_price(pack, player, player.exhibits[target], amount)
+        player.money -= paddock_price(game.settings, player, player.exhibits[target], amount)
         player.exhibits[target].paddock += 1
+        note_event(game, pack, When.ENLARGE.value, NONE, NO_ABILITY)
     else:
         receive(pack, player, pack.tiles[player.lab[space]].effect, amount)
 
 
 @kernel
-def _pay_dna(player: Player, recipe: Recipe) -> None:
-    for kind in range(DNA_KINDS):
-        player.dna[kind] -= recipe.dna[kind]
-    player.owed.spend_basic += recipe.any_basic
-    player.owed.spend_advanced += recipe.any_advanced
+def _create(state: State, pack: Components, player: Player, exhibit: Exhibit) -> None:
+    recipe = pack.recipes[exhibit.recipe]
+    copy_record(state.cost, recipe)
+    apply_discounts(player, state.cost)
+    pay_dna(player, state.cost)
+    add_dinosaur(pack, player, exhibit)
+    new_ability = recipe.ability if exhibit.dinosaurs == 1 else NO_ABILITY
+    gain_ability(state, pack, player, new_ability)
+    note_event(state.game, pack, When.CREATE.value, recipe.deck, new_ability)
 
 
 @kernel
@@ -174,4 +180,4 @@ def add_dinosaur(pack: Components, player: Player, exhibit: Exhibit) -> None:
     player.dinosaurs += 1
     player.seats += pack.rules.dinosaur_seats
     player.threat += recipe.threat
-    excite(pack, player, recipe.excitement)
+    player.extra_excitement += excite(pack, player, recipe.excitement) - recipe.excitement

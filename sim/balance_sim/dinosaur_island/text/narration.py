@@ -8,11 +8,15 @@ from balance_sim.dinosaur_island.rules import game as verbs
 from balance_sim.dinosaur_island.rules import park, scoring
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.order import order_in_round
 from balance_sim.dinosaur_island.rules.results import Result
+from balance_sim.dinosaur_island.rules.setting_changes import PhaseOrder
 from balance_sim.dinosaur_island.rules.setup import lay_out
 from balance_sim.dinosaur_island.rules.state import DISCARDED, OPENING, Chance, Phase, Player, Question, State
-from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, MEANINGS, Deck, Effect
-from balance_sim.dinosaur_island.text.pieces import effects_text, explain
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, Effect
+from balance_sim.dinosaur_island.text.ability_narration import AbilityNarrator
+from balance_sim.dinosaur_island.text.effects import meaning
+from balance_sim.dinosaur_island.text.pieces import explain
 from balance_sim.dinosaur_island.text.wording import Wording, marked
 from balance_sim.moves import kind_of
 from balance_sim.records import copy_record, new_record
@@ -27,6 +31,8 @@ _POINT_SOURCES = {
     "attraction_points": "from attractions",
     "objective_points": "from objectives",
     "money_points": "from money",
+    "ability_points": "from abilities",
+    "final_points": "as a handicap",
 }
 _AT_THE_GATE = (
     *(Effect.VISITORS, Effect.SEND_BACK, Effect.REDRAWS, Effect.HOOLIGAN_FEE),
@@ -36,7 +42,7 @@ _AT_THE_GATE = (
 
 def _thanks_to(player: Player, *effects: Effect) -> str:
     """The perks without which a sum would look wrong."""
-    held = [MEANINGS[each].format(n=player.perks[each]) for each in effects if player.perks[each]]
+    held = [meaning(each, player.perks[each]) for each in effects if player.perks[each]]
     return f" In force: {'; '.join(held)}." if held else ""
 
 
@@ -54,6 +60,7 @@ class _Narrator:
         self.before = new_record(State).game
         self.claims: set[tuple[int, int]] = set()
         self.passages = [Passage("Set-up", 0, "set_up")]
+        self.abilities = AbilityNarrator(setup, self.state, self.pack)
         lay_out(self.state, self.pack, self.chance, stream)
 
     def say(self, text: str) -> None:
@@ -76,6 +83,18 @@ class _Narrator:
         verbs.make_move(self.state, self.pack, move)
         if kind_of(move) == Move.SERVE_FOOD:
             self._tell_patrons()
+        self._tell_abilities()
+
+    def _tell_abilities(self) -> None:
+        game = self.game
+        for line in self.abilities.acts():
+            self.say(line)
+        # The park keeps the perks that it opens with, and rivals' work is sealed until its phase ends.
+        opened = self.before.turn == OPENING
+        if opened or (game.phase != Phase.PARK and game.turn != OPENING):
+            for seat in range(self.pack.players) if opened else [game.seat]:
+                for line in self.abilities.changes_in_force(game.players[seat]):
+                    self.say(line)
 
     def _play_on(self) -> None:
         game, before = self.game, self.before
@@ -89,6 +108,7 @@ class _Narrator:
                 self._tell_closing()
             elif game.turn > before.turn:
                 self._tell_turn(before.turn)
+            self._tell_abilities()
 
     def _tell_set_up(self) -> None:
         game = self.game
@@ -98,6 +118,10 @@ class _Narrator:
         for index in range(game.goal_count):
             points = "" if self.pack.solo_rounds else f", for {game.goals[index].objective.points} points"
             self.say(f"Objective: {self.words.goal(game, index)}{points}.")
+        for seat in range(self.pack.players):
+            if self.pack.starts[seat].recipe != NONE:
+                recipe = self.words.exhibit(game.players[seat], 1)
+                self.say(f"Seat {seat + 1} is dealt the {recipe} recipe.")
         self.say(
             "A star marks a stand-in: an estimate, and not the published piece. A die reads face/threat pips."
         )
@@ -109,16 +133,23 @@ class _Narrator:
         self.passages.append(Passage(title, int(game.round_number), phase))
         if game.phase == Phase.RESEARCH:
             for deck in range(MARKET_DECKS, DECKS):
-                if (card := game.decks[deck].showing[0]) != NONE:
-                    recipe = words.decks[deck][card]
+                cards = (game.decks[deck].showing[place] for place in range(self.pack.rules.face_up_recipes))
+                for recipe in (words.decks[deck][card] for card in cards if card != NONE):
                     self.say(f"Recipe on offer: {marked(recipe)}, {explain(recipe)}.")
+            self._tell_order("Research", game.settings.research_order)
         elif game.phase == Phase.MARKET:
             for row in range(self.pack.row_count):
                 items = (words.card(deck, game.decks[deck].showing[row]) for deck in range(MARKET_DECKS))
-                self.say(f"The ${self.pack.rows[row].price} row: {', '.join(items)}.")
+                self.say(f"The ${game.settings.row_prices[row]} row: {', '.join(items)}.")
+            self._tell_order("The market", game.settings.market_order)
         elif game.phase == Phase.CLEAN_UP and self.pack.players > 1:
             order = (str(game.order[place] + 1) for place in range(self.pack.players))
             self.say(f"New turn order: seats {', '.join(order)}.")
+
+    def _tell_order(self, phase: str, order: int) -> None:
+        order = order_in_round(self.game.settings, order, self.game.round_number)
+        if order != PhaseOrder.FORWARD:
+            self.say(f"{phase} goes in {PhaseOrder(order).name.lower()} order.")
 
     def _tell_closing(self) -> None:
         game = self.game
@@ -130,12 +161,7 @@ class _Narrator:
     def _tell_turn(self, turn: int) -> None:
         game, players = self.game, self.pack.players
         player = game.players[game.seat]
-        if game.phase == Phase.RESEARCH and turn < players:
-            for index in range(player.specialist_count):
-                row = self.words.decks[Deck.SPECIALISTS][player.specialists[index]]
-                if row.each_round:
-                    self.say(f"Seat {game.seat + 1} gains {effects_text(row.each_round)} from {marked(row)}.")
-        elif game.phase == Phase.RESEARCH and turn == players:
+        if game.phase == Phase.RESEARCH and turn == players:
             self.say(f"Rolled: {', '.join(self.words.die(game, i) for i in range(game.die_count))}.")
             self._tell_automaton()
         elif game.phase == Phase.PARK and turn < players:
@@ -207,6 +233,9 @@ class _Narrator:
             cause = "an objective was discarded" if discarded else "the objectives ran out early"
             reason = f"the bonus is lost, since {cause}" if self.game.bonus_lost else "the bonus is earned"
         self.say(f"The game ends after round {result.rounds}: {reason}.")
+        for seat in range(self.pack.players):
+            for line in self.abilities.final_scoring(self.game.players[seat]):
+                self.say(line)
         for seat in range(self.pack.players):
             row = result.seats[seat]
             parts = (

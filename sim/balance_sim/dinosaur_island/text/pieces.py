@@ -3,15 +3,18 @@
 from typing import Any
 
 from balance_sim.dinosaur_island.pack.schema import (
+    AbilityRow,
     AttractionRow,
     DieRow,
     GoalRow,
     RecipeRow,
+    SpecialistRow,
     TileRow,
-    TwistRow,
-    parse_effects,
+    UpgradeRow,
 )
-from balance_sim.dinosaur_island.rules.vocabulary import MEANINGS, Dna, Effect
+from balance_sim.dinosaur_island.rules.vocabulary import Dna, Effect
+from balance_sim.dinosaur_island.text.abilities import clause_text
+from balance_sim.dinosaur_island.text.effects import meaning
 
 _COUNTED = {
     "excitement": "excitement {n}",
@@ -44,29 +47,14 @@ def objective_text(row: GoalRow) -> str:
     )
 
 
-def effects_text(text: str) -> str:
-    return ", ".join(MEANINGS[effect].format(n=amount) for effect, amount in parse_effects(text))
-
-
 def _own_cost(row: Any) -> list[str]:
-    return [f"costs ${row.cost:+} on top of its row"] if getattr(row, "cost", 0) else []
-
-
-def card_text(row: Any, each_round: str) -> str:
-    """What a specialist or a plot twist does."""
-    parts = [f"workers +{row.workers}"] if getattr(row, "workers", 0) else []
-    parts += _own_cost(row)
-    parts += [f"once, {effects_text(row.once)}"] if row.once else []
-    parts += [f"{each_round}, {effects_text(row.each_round)}"] if row.each_round else []
-    return "; ".join([*parts, effects_text(row.ongoing)] if row.ongoing else parts)
+    cost = row.cost if isinstance(row, SpecialistRow | UpgradeRow) else 0
+    return [f"costs ${cost:+} on top of its row"] if cost else []
 
 
 def tile_text(row: TileRow) -> str:
-    meaning = MEANINGS[Effect[row.effect.upper()]]
-    slots = (
-        f"[{n}] {meaning.format(n=amount)}" for n, amount in zip(row.slots, row.slot_amounts, strict=True)
-    )
-    return "; ".join([*slots, f"once, {effects_text(row.once)}"] if row.once else slots)
+    effect, slots = Effect[row.effect.upper()], zip(row.slots, row.slot_amounts, strict=True)
+    return "; ".join(f"[{workers}] {meaning(effect, amount)}" for workers, amount in slots)
 
 
 def recipe_text(row: RecipeRow) -> str:
@@ -78,13 +66,21 @@ def explain(row: Any) -> str:
     match row:
         case DieRow():
             return ", ".join(f"{amount} {kind.name.lower()}/{pips}" for amount, kind, pips in row.faces)
-        case RecipeRow():
-            figures = f"excitement {row.excitement}, threat {row.threat}, points {row.points}"
-            return f"{row.kind.replace('_', ' ')}: {recipe_text(row)}; {figures}"
-        case AttractionRow():
-            return f"{row.kind}: ${row.cost}, seats {row.seats}, points {row.points}"
-        case TileRow():
-            return "; ".join([tile_text(row), *_own_cost(row)])
         case GoalRow():
             return objective_text(row)
-    return card_text(row, "as each round ends" if isinstance(row, TwistRow) else "as each round begins")
+    return "; ".join([*_printed(row), *_own_cost(row), *map(clause_text, row.clauses)])
+
+
+def _printed(row: AbilityRow) -> list[str]:
+    """What a card is, apart from its ability."""
+    match row:
+        case RecipeRow():
+            figures = f"excitement {row.excitement}, threat {row.threat}, points {row.points}"
+            return [f"{row.kind.replace('_', ' ')}: {recipe_text(row)}", figures]
+        case AttractionRow():
+            return [f"{row.kind}: ${row.cost}, seats {row.seats}, points {row.points}"]
+        case TileRow():
+            return [tile_text(row)]
+        case SpecialistRow() if row.workers:
+            return [f"workers +{row.workers}"]
+    return []

@@ -7,6 +7,7 @@ from typing import Any
 from balance_sim.dinosaur_island.pack.packing import deck_rows, goal_rows
 from balance_sim.dinosaur_island.rules import gains, market, park, scoring, workers
 from balance_sim.dinosaur_island.rules.components import Components, DieFace
+from balance_sim.dinosaur_island.rules.dna_costs import dna_discounts
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import (
     Move,
@@ -18,7 +19,6 @@ from balance_sim.dinosaur_island.rules.moves import (
 from balance_sim.dinosaur_island.rules.state import Game, Player, Question
 from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,
-    MEANINGS,
     Deck,
     Dna,
     Effect,
@@ -26,6 +26,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     gives_dna,
     is_colour,
 )
+from balance_sim.dinosaur_island.text.effects import meaning
 from balance_sim.dinosaur_island.text.pieces import objective_text
 from balance_sim.moves import kind_of, option_of, target_of, via_of
 from balance_sim.packs.model import Piece
@@ -45,6 +46,11 @@ def face_text(face: DieFace) -> str:
 def _gain(player: Player, kind: int, amount: int) -> str:
     room = player.storage[kind] - player.dna[kind] if is_colour(kind) else amount
     return f"{amount} {face_kind(kind)}" + (f" (room for {room})" if room < amount else "")
+
+
+def _discount_text(player: Player, deck: int) -> str:
+    discounts = zip(("basic", "advanced"), dna_discounts(player, deck), strict=True)
+    return "".join(f", with {abs(n)} {name} DNA {'less' if n > 0 else 'more'}" for name, n in discounts if n)
 
 
 def marked(row: Piece, text: str = "") -> str:
@@ -85,13 +91,13 @@ class Wording:
         if is_solo_move(kind):
             return self._solo(game, kind, target_of(move))
         if is_research_move(kind):
-            return self._research(game, kind, target_of(move), option_of(move))
+            return self._research(game, move)
         if is_market_move(kind):
             return self._market(game, kind, target_of(move), option_of(move))
         if is_work_move(kind) or kind == Move.STOP:
-            return self._work(game.players[game.seat], move)
+            return self._work(game, move)
         if kind == Move.SERVE_FOOD:
-            diners, price = game.players[game.seat].visitors.diners, self.record.rules.food_price
+            diners, price = game.players[game.seat].visitors.diners, game.settings.food_price
             return f"has {park.paying_diners(move)} of {diners} diners pay ${price} in place of scoring"
         return self._owed(game.players[game.seat], kind, target_of(move))
 
@@ -103,7 +109,8 @@ class Wording:
             return f"{verb} the objective: {self.goal(game, index)}"
         return "scores no further objective"
 
-    def _research(self, game: Game, kind: Move, target: int, grade: int) -> str:
+    def _research(self, game: Game, move: int) -> str:
+        kind, target, grade = kind_of(move), target_of(move), option_of(move)
         player, who = game.players[game.seat], f"grade {grade} scientist"
         who = f"a worker as a {who}" if game.question == Question.WORKER_SCIENTIST else f"the {who}"
         match kind:
@@ -111,13 +118,17 @@ class Wording:
                 face = game.dice[target].face
                 amount = face.amount * (grade if gives_dna(face.kind) else 1)
                 money = player.perks[Effect.DIE_MONEY]
-                gain = _gain(player, face.kind, amount) + (f", and ${money}" if money else "")
+                gain = _gain(player, face.kind, amount) + (
+                    f", and {meaning(Effect.MONEY, money)}" if money else ""
+                )
                 return f"claims {self.die(game, target)} with {who}, for {gain}"
             case Move.COLD_STORAGE:
                 thrill = 0 if player.turns.cold_storages else player.perks[Effect.STORAGE_EXCITEMENT]
-                return f"sends {who} to cold storage" + (f", for excitement +{thrill}" if thrill else "")
+                return f"sends {who} to cold storage" + (
+                    f", for {meaning(Effect.EXCITEMENT, thrill)}" if thrill else ""
+                )
             case Move.TAKE_RECIPE:
-                return f"takes the {self.card(target, game.decks[target].showing[0])} recipe with {who}"
+                return f"takes the {self.card(target, game.decks[target].showing[via_of(move)])} recipe with {who}"
             case Move.PASS_SCIENTIST:
                 return f"passes with {who}, who will be a worker this round"
             case Move.COPY_DIE:
@@ -131,7 +142,11 @@ class Wording:
         match kind:
             case Move.BUY | Move.BUY_FROM_STACK:
                 card, price = market.card_and_price(game, record, kind, target, option)
-                where = f"the ${record.rows[option].price} row" if kind == Move.BUY else "the face-down stack"
+                where = (
+                    f"the ${game.settings.row_prices[option]} row"
+                    if kind == Move.BUY
+                    else "the face-down stack"
+                )
                 verb = ("builds", "buys", "hires")[target]
                 return f"{verb} {self.card(target, card)} from {where}, for ${price}"
             case Move.BUY_LEVEL_TWO:
@@ -141,7 +156,7 @@ class Wording:
                 row = record.rows[option]
                 amounts = {"basic": row.basic_dna, "advanced": row.advanced_dna}
                 bought = " and ".join(f"{n} {name}" for name, n in amounts.items() if n)
-                return f"buys {bought} DNA for ${row.price}"
+                return f"buys {bought} DNA for ${game.settings.row_prices[option]}"
             case Move.FIRE:
                 return f"fires {self.card(Deck.SPECIALISTS, player.specialists[target])}"
             case Move.COVER:
@@ -149,9 +164,10 @@ class Wording:
             case Move.DISCARD:
                 card = game.decks[target].showing[game.discard_row]
                 return f"discards {self.card(target, card)} from that row"
-        return f"passes, and takes ${record.rules.pass_money}"
+        return f"passes, and takes ${game.settings.pass_money}"
 
-    def _work(self, player: Player, move: int) -> str:
+    def _work(self, game: Game, move: int) -> str:
+        player = game.players[game.seat]
         kind, target, space, via = kind_of(move), target_of(move), option_of(move), via_of(move)
         if kind == Move.STOP:
             return f"stops, leaving {player.turns.workers_left} idle"
@@ -168,14 +184,15 @@ class Wording:
                 )
             case Move.CREATE:
                 what = f"creates a dinosaur for {self.exhibit(player, target)}"
+                what += _discount_text(player, player.exhibits[target].deck)
             case Move.SECURE:
-                price = workers.security_price(record, player, amount)
+                price = workers.security_price(game.settings, player, amount)
                 what = f"raises security to {player.security + 1} for ${price}"
             case Move.ENLARGE:
-                price = workers.paddock_price(record, player, player.exhibits[target], amount)
+                price = workers.paddock_price(game.settings, player, player.exhibits[target], amount)
                 what = f"{self._enlarges(player, target)} for ${price}"
             case _:
-                what = "gains " + MEANINGS[Effect(record.tiles[player.lab[space]].effect)].format(n=amount)
+                what = "gains " + meaning(Effect(record.tiles[player.lab[space]].effect), amount)
         where = self.tile(player, via) + ("" if space == via else f", repeating {self.tile(player, space)}")
         return f"{what} ({hands} worker{'s' if hands > 1 else ''} at {where})"
 
@@ -190,7 +207,7 @@ class Wording:
                 return f"{self._enlarges(player, target)}, free"
             case Move.TAKE_BONUS:
                 amount = self.record.rules.bonus_dna if target == Effect.BASIC_DNA else 1
-                return "takes as a bonus " + MEANINGS[Effect(target)].format(n=amount)
+                return "takes as a bonus " + meaning(Effect(target), amount)
         return f"{'stores' if kind == Move.GAIN_DNA else 'pays'} 1 {face_kind(target)} DNA"
 
     def position(self, game: Game, seat: int) -> dict[str, Any]:

@@ -3,7 +3,12 @@
 from typing import Annotated
 
 from balance_sim.dinosaur_island.rules import limits
+from balance_sim.dinosaur_island.rules.clauses import CLASSES, COUNTS, WHENS
+from balance_sim.dinosaur_island.rules.components import Recipe
+from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.setting_changes import GameSettings
 from balance_sim.dinosaur_island.rules.vocabulary import DECKS, DNA_KINDS, FAMILIES, MARKET_DECKS
+from balance_sim.kernel import kernel
 from balance_sim.moves import MAX_MOVES
 from balance_sim.play import SeatContext
 from balance_sim.records import Array
@@ -98,9 +103,22 @@ class Lab:
     money: int  # from the best slot
 
 
+class EventWorth:
+    any_class: float
+    by_class: Annotated[Array[float], CLASSES]  # on top
+
+
+class Synergy:
+    """What the seat's abilities add to the worth of one more of a count, and of one event."""
+
+    counts: Annotated[Array[float], COUNTS]
+    events: Annotated[Array[EventWorth], WHENS]
+
+
 class AgentState:
     context: SeatContext
     weights: Weights
+    settings: GameSettings  # the game's
     # What the seat had when the notes below were made.
     seen_holdings: int
     seen_dna: int
@@ -117,11 +135,22 @@ class AgentState:
     rival_finish: Annotated[Array[float], limits.MAX_OBJECTIVES]
     races: Annotated[Array[Race], FAMILIES]
     prices: Prices
+    counts: Annotated[Array[float], COUNTS]  # of what the pack's abilities read
+    synergy: Synergy
+    costs: Annotated[Array[Recipe], limits.MAX_EXHIBITS]  # each exhibit's recipe, after discounts
     plan: Plan
     lab: Lab
     taken: Annotated[Array[int], DNA_KINDS]  # scratch
     rivals_want: Annotated[Array[float], DNA_KINDS]  # scratch
-    recipes: Annotated[Array[float], DECKS - MARKET_DECKS]  # scratch, by stack
+    recipe: Recipe  # scratch
+    recipes: Annotated[Array[float], (DECKS - MARKET_DECKS) * limits.MAX_ROWS]  # scratch, by stack and place
     options: Annotated[Array[Options], limits.MAX_GRADE + 1]  # scratch, by grade
     gaps: Annotated[Array[Gap], WITHIN_A_ROUND]  # scratch
     scores: Annotated[Array[float], MAX_MOVES]
+
+
+@kernel
+def event_worth(agent: AgentState, when: int, card_class: int) -> float:
+    """What the seat's abilities give it for an event that concerns a card of that class, or NONE."""
+    event = agent.synergy.events[when]
+    return event.any_class + (0.0 if card_class == NONE else event.by_class[card_class])

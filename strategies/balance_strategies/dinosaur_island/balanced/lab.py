@@ -1,5 +1,6 @@
 """How `balanced` places workers: first whole chains that end in a dinosaur, then the best single tasks."""
 
+from balance_sim.dinosaur_island.rules.clauses import When
 from balance_sim.dinosaur_island.rules.components import Components, Recipe
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
@@ -24,8 +25,8 @@ from balance_sim.kernel import kernel
 from balance_sim.moves import Moves, kind_of, option_of, target_of, via_of
 from balance_sim.records import clear_record
 from balance_strategies.choosing import clamp
-from balance_strategies.dinosaur_island.balanced.agent import AgentState
-from balance_strategies.dinosaur_island.balanced.cards import UNVALUED, gain_worth, park_perk_worth
+from balance_strategies.dinosaur_island.balanced.agent import AgentState, event_worth
+from balance_strategies.dinosaur_island.balanced.effects import UNVALUED, gain_worth, park_perk_worth
 from balance_strategies.dinosaur_island.balanced.plan import unit_worth, wild_dna_worth
 from balance_strategies.dinosaur_island.balanced.prices import cash, exposure, seats_this_round, security_need
 from balance_strategies.dinosaur_island.balanced.races import toward
@@ -44,10 +45,19 @@ def score_work(game: Game, pack: Components, moves: Moves, agent: AgentState) ->
             agent.scores[index] = 0.0
             continue
         hands = slot_workers(pack, player, via_of(move))
-        worth = _task_worth(game, pack, player, agent, move) / hands
+        worth = (_task_worth(game, pack, player, agent, move) + _work_synergy(agent, kind_of(move))) / hands
         if chain != NONE and _is_next_step(pack, player, agent, chain, move):
             worth = _IN_CHAIN * (1 + 1 / hands) + worth
         agent.scores[index] = worth
+
+
+@kernel
+def _work_synergy(agent: AgentState, kind: int) -> float:
+    if kind == Move.SECURE:
+        return event_worth(agent, When.SECURE.value, NONE)
+    if kind == Move.ENLARGE:
+        return event_worth(agent, When.ENLARGE.value, NONE)
+    return event_worth(agent, When.REFINE.value, NONE) if kind == Move.REFINE else 0.0
 
 
 @kernel
@@ -70,7 +80,9 @@ def _survey(pack: Components, player: Player, agent: AgentState) -> None:
             lab.money = max(lab.money, amount)
         elif tile.effect == Effect.TOOL_BENCH or tile.effect == Effect.PADDOCK:
             discount = (
-                amount if tile.effect == Effect.TOOL_BENCH else pack.paddock_prices[0] * pack.max_paddock
+                amount
+                if tile.effect == Effect.TOOL_BENCH
+                else agent.settings.paddock_prices[0] * pack.max_paddock
             )
             if lab.enlarge_workers == 0 or (hands <= lab.enlarge_workers and discount > lab.enlarge_discount):
                 lab.enlarge_workers, lab.enlarge_discount = hands, discount
@@ -117,14 +129,14 @@ def _refinements_for(pack: Components, player: Player, agent: AgentState, recipe
 def _chain_worth(game: Game, pack: Components, player: Player, agent: AgentState, index: int) -> float:
     """Refine, enlarge, create and secure, against what the same workers and DNA would do otherwise."""
     exhibit, lab, weights = player.exhibits[index], agent.lab, agent.weights
-    recipe = pack.recipes[exhibit.recipe]
+    recipe = agent.costs[index]
     refinements = _refinements_for(pack, player, agent, recipe)
     if refinements == NONE or exhibit.dinosaurs >= pack.max_paddock:
         return _IMPOSSIBLE
     hands, worth = refinements + lab.create_workers, agent.plan.worth[index]
     money = player.money
     if exhibit.dinosaurs == exhibit.paddock:
-        price = paddock_price(pack, player, exhibit, lab.enlarge_discount)
+        price = paddock_price(agent.settings, player, exhibit, lab.enlarge_discount)
         if lab.enlarge_workers == 0 or price > player.money + lab.money:
             return _IMPOSSIBLE
         hands += lab.enlarge_workers + (price > player.money)
@@ -134,7 +146,7 @@ def _chain_worth(game: Game, pack: Components, player: Player, agent: AgentState
     if hands > left:
         return _IMPOSSIBLE
     uncovered = exposure(game, player, agent)
-    price_each = security_price(pack, player, 0)
+    price_each = security_price(agent.settings, player, 0)
     before, after = (
         _levels(left, player.money, price_each, lab.money),
         _levels(left - hands, money, price_each, lab.money),
@@ -177,12 +189,12 @@ def _is_next_step(pack: Components, player: Player, agent: AgentState, chain: in
     if kind == Move.CREATE:
         return target == chain
     if kind == Move.REFINE:
-        return player.dna[target] < pack.recipes[exhibit.recipe].dna[target]
+        return player.dna[target] < agent.costs[chain].dna[target]
     if exhibit.dinosaurs < exhibit.paddock:
         return False
     if kind == Move.USE_TILE:
         effect = pack.tiles[player.lab[option_of(move)]].effect
-        poor = paddock_price(pack, player, exhibit, agent.lab.enlarge_discount) > player.money
+        poor = paddock_price(agent.settings, player, exhibit, agent.lab.enlarge_discount) > player.money
         return effect == Effect.PADDOCK or (effect == Effect.MONEY and poor)
     return kind == Move.ENLARGE and target == chain
 
@@ -192,10 +204,10 @@ def _task_worth(game: Game, pack: Components, player: Player, agent: AgentState,
     kind, target = kind_of(move), target_of(move)
     amount = slot_amount(pack, player, option_of(move), via_of(move))
     if kind == Move.SECURE:
-        price = security_price(pack, player, amount)
+        price = security_price(agent.settings, player, amount)
         return security_worth(game, pack, player, agent) + cash(pack, player, agent, -price)
     if kind == Move.ENLARGE:
-        price = paddock_price(pack, player, player.exhibits[target], amount)
+        price = paddock_price(agent.settings, player, player.exhibits[target], amount)
         return enlarging_worth(pack, player, agent, target) + cash(pack, player, agent, -price)
     if kind == Move.REFINE:
         pair = pack.refinements[target - BASIC_KINDS]
@@ -224,8 +236,10 @@ def _rescue_worth(game: Game, player: Player, agent: AgentState, levels: int) ->
 
 @kernel
 def security_worth(game: Game, pack: Components, player: Player, agent: AgentState) -> float:
-    need = security_need(player, agent)
-    bought_later = security_price(pack, player, 0) * agent.prices.dollar + agent.weights.security_ahead
+    need = security_need(player, agent, 0.0)
+    bought_later = (
+        security_price(agent.settings, player, 0) * agent.prices.dollar + agent.weights.security_ahead
+    )
     later = need * min(bought_later, agent.prices.eaten * agent.rounds_left)
     return _rescue_worth(game, player, agent, 1) + later + toward(agent, Family.SECURITY, 1.0)
 
@@ -238,7 +252,7 @@ def enlarging_worth(pack: Components, player: Player, agent: AgentState, index: 
     if beyond <= 0:
         return 0.0
     return agent.goes_on * (
-        paddock_price(pack, player, exhibit, 0) * agent.prices.dollar + agent.weights.paddock_ahead
+        paddock_price(agent.settings, player, exhibit, 0) * agent.prices.dollar + agent.weights.paddock_ahead
     )
 
 
@@ -248,7 +262,7 @@ def tile_use_worth(
 ) -> float:
     if effect == Effect.MONEY:
         # A worker who fetches money lets another buy the security that is still missing.
-        stuck = player.turns.workers_left > 1 and player.money < security_price(pack, player, 0)
+        stuck = player.turns.workers_left > 1 and player.money < security_price(agent.settings, player, 0)
         return (
             cash(pack, player, agent, amount)
             + stuck * _rescue_worth(game, player, agent, 1) * agent.weights.funding
@@ -258,9 +272,9 @@ def tile_use_worth(
     if effect == Effect.SECURITY:
         return amount * security_worth(game, pack, player, agent)
     if effect == Effect.PADDOCK:
-        return gain_worth(pack, player, agent, effect, amount) * agent.goes_on
+        return gain_worth(pack, player, agent, effect, float(amount)) * agent.goes_on
     if is_gain(effect):
-        return gain_worth(pack, player, agent, effect, amount)
+        return gain_worth(pack, player, agent, effect, float(amount))
     if is_seat_perk(effect):
         return seats_this_round(pack, agent, amount + player.perks[effect]) - seats_this_round(
             pack, agent, player.perks[effect]
@@ -268,7 +282,7 @@ def tile_use_worth(
     if effect == Effect.GUARDS or effect == Effect.RESCUES:
         return _rescue_worth(game, player, agent, amount)
     if is_visitor_perk(effect):
-        return park_perk_worth(pack, player, agent, effect, amount, float(player.excitement))
+        return park_perk_worth(pack, player, agent, effect, float(amount), float(player.excitement))
     if effect == Effect.SECURITY_DISCOUNT or effect == Effect.PADDOCK_DISCOUNT:
         return amount * agent.prices.dollar * (player.turns.workers_left > 1)  # for the other workers
     return UNVALUED

@@ -1,5 +1,6 @@
 """How `balanced` shops."""
 
+from balance_sim.dinosaur_island.rules.clauses import Count, When
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.gains import workers
 from balance_sim.dinosaur_island.rules.limits import NONE
@@ -14,11 +15,10 @@ from balance_sim.dinosaur_island.rules.state import Game, Player
 from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, Deck, Effect, Family
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves, kind_of, option_of, target_of
-from balance_strategies.dinosaur_island.balanced.agent import AgentState
+from balance_strategies.dinosaur_island.balanced.abilities import ability_worth, lasting_worth, once_worth
+from balance_strategies.dinosaur_island.balanced.agent import AgentState, event_worth
 from balance_strategies.dinosaur_island.balanced.cards import (
     attraction_worth,
-    effects_worth,
-    specialist_worth,
     tile_worth,
 )
 from balance_strategies.dinosaur_island.balanced.denial import attraction_denial
@@ -63,14 +63,14 @@ def score_market(game: Game, pack: Components, moves: Moves, agent: AgentState) 
                 worth += makeable_worth(agent, 0, 0, pack.tiles[offer.tile].slots, hands) - makeable
         elif kind == Move.BUY_DNA:
             row = pack.rows[option]
-            price = row.price
+            price = game.settings.row_prices[option]
             worth = wild_dna_worth(player, agent, 0, row.basic_dna)
             worth += wild_dna_worth(player, agent, BASIC_KINDS, row.advanced_dna)
             worth *= agent.weights.market_dna + agent.weights.last_market_dna * (1 - agent.goes_on)
             worth += makeable_worth(agent, row.basic_dna, row.advanced_dna, slots, hands) - makeable
             worth += _denial(game, pack, agent, Deck.ATTRACTIONS.value, option)
         else:
-            price, worth = -pack.rules.pass_money, 0.0
+            price, worth = -game.settings.pass_money, event_worth(agent, When.PASS.value, NONE)
         short = max(0.0, agent.weights.cash_reserve - (player.money - price))
         agent.scores[index] = worth + cash(pack, player, agent, -price) - short * agent.weights.reserve_dollar
 
@@ -87,7 +87,7 @@ def score_losses(game: Game, pack: Components, moves: Moves, agent: AgentState) 
             agent.scores[index] = -tile_worth(pack, player, agent, player.lab[target])
         else:
             card = game.decks[target].showing[game.discard_row]
-            price = price_of(pack, player, target, card, pack.rows[game.discard_row].price)
+            price = price_of(pack, player, target, card, agent.settings.row_prices[game.discard_row])
             agent.scores[index] = _card_worth(pack, player, agent, target, card) - price * agent.prices.dollar
             agent.scores[index] += _DENIAL_FIRST * _denial(game, pack, agent, target, game.discard_row)
 
@@ -103,23 +103,28 @@ def _card_worth(pack: Components, player: Player, agent: AgentState, deck: int, 
     if deck == Deck.ATTRACTIONS:
         return attraction_worth(pack, player, agent, card)
     if deck == Deck.LAB_UPGRADES:
-        once = effects_worth(pack, player, agent, pack.tiles[card].once)
-        return tile_worth(pack, player, agent, card) + once + toward(agent, Family.LAB_UPGRADES, 1.0)
+        once = once_worth(pack, player, agent, pack.abilities[pack.tiles[card].ability])
+        worth = tile_worth(pack, player, agent, card) + once + toward(agent, Family.LAB_UPGRADES, 1.0)
+        return worth + event_worth(agent, When.UPGRADE.value, NONE)
     specialist = pack.specialists[card]
-    worth = specialist_worth(pack, player, agent, card) + effects_worth(pack, player, agent, specialist.once)
+    worth = ability_worth(pack, player, agent, pack.abilities[specialist.ability])
     hired = min(specialist.workers, pack.rules.max_workers - workers(pack, player))
     worth += hired * (
         agent.prices.worker_now + agent.prices.worker * agent.rounds_left * agent.weights.hired_worker
     )
     trust = agent.weights.specialist + agent.weights.last_specialist * (1 - agent.goes_on)
-    return trust * worth + toward(agent, Family.SPECIALISTS, 1.0)
+    synergy = event_worth(agent, When.HIRE.value, NONE) + hired * agent.synergy.counts[Count.WORKERS]
+    return trust * worth + toward(agent, Family.SPECIALISTS, 1.0) + synergy
 
 
 @kernel
 def _kept_worth(pack: Components, player: Player, agent: AgentState, card: int) -> float:
-    """What firing a specialist loses. Perks are judged on top of their own, so it is never called nothing."""
+    """What firing a specialist loses. Perks are judged on top of their own, so only a drawback makes it nothing."""
+    ability = pack.abilities[pack.specialists[card].ability]
     hands = pack.specialists[card].workers * agent.prices.worker * (1 + agent.rounds_left)
-    worth = agent.weights.specialist * (specialist_worth(pack, player, agent, card) + hands)
+    worth = agent.weights.specialist * (lasting_worth(pack, player, agent, ability) + hands)
+    if ability.has_drawback:
+        return worth
     return max(worth, agent.weights.specialist_place * (1 + agent.rounds_left))
 
 

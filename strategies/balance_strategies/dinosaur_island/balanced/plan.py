@@ -1,17 +1,21 @@
 """The next few dinosaurs that a seat means to create, and so what each DNA is worth to it."""
 
+from balance_sim.dinosaur_island.rules.clauses import Count, When
 from balance_sim.dinosaur_island.rules.components import Components, Recipe
+from balance_sim.dinosaur_island.rules.dna_costs import apply_discounts
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.state import Exhibit, Game, Player, before_park
 from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Deck, Family
 from balance_sim.kernel import kernel
-from balance_sim.records import Array, clear_record
+from balance_sim.records import Array, clear_record, copy_record
+from balance_strategies.dinosaur_island.balanced.abilities import ability_worth
 from balance_strategies.dinosaur_island.balanced.agent import (
     PLANNED_DINOSAURS,
     PLANNED_UNITS,
     WITHIN_A_ROUND,
     AgentState,
     Demand,
+    event_worth,
 )
 from balance_strategies.dinosaur_island.balanced.races import toward
 from balance_strategies.dinosaur_island.balanced.weights import Weights
@@ -26,8 +30,26 @@ def dinosaur_worth(pack: Components, player: Player, recipe: Recipe, agent: Agen
     worth += toward(agent, Family.DINOSAURS, 1.0) + toward(agent, Family.EXCITEMENT, excitement)
     if recipe.deck == Deck.LARGE_CARNIVORES:
         worth += toward(agent, Family.LARGE_CARNIVORES, 1.0)
+    worth += _class_synergy(agent, recipe.deck)
     worth += _liking(recipe, weights) * (1 - weights.liking_fades * (1 - agent.goes_on))
     return worth - recipe.threat * prices.threat
+
+
+@kernel
+def _class_synergy(agent: AgentState, deck: int) -> float:
+    counts, worth = agent.synergy.counts, event_worth(agent, When.CREATE.value, deck)
+    if deck == Deck.HERBIVORES:
+        return worth + counts[Count.HERBIVORES]
+    if deck == Deck.SMALL_CARNIVORES:
+        return worth + counts[Count.SMALL_CARNIVORES] + counts[Count.CARNIVORES]
+    return worth + counts[Count.CARNIVORES] if deck == Deck.LARGE_CARNIVORES else worth
+
+
+@kernel
+def note_costs(pack: Components, player: Player, agent: AgentState) -> None:
+    for index in range(player.exhibit_count):
+        copy_record(agent.costs[index], pack.recipes[player.exhibits[index].recipe])
+        apply_discounts(player, agent.costs[index])
 
 
 @kernel
@@ -39,15 +61,18 @@ def _liking(recipe: Recipe, weights: Weights) -> float:
 
 
 @kernel
-def _exhibit_bonus(pack: Components, exhibit: Exhibit, agent: AgentState) -> float:
+def _exhibit_bonus(pack: Components, player: Player, exhibit: Exhibit, agent: AgentState) -> float:
     """What a dinosaur adds by being this exhibit's next."""
     bonus = 0.0
     if exhibit.dinosaurs == 0:
         urgency = 1 - (1 - agent.weights.fill_exhibit) * agent.goes_on
         bonus = pack.rules.empty_exhibit_penalty * urgency + toward(agent, Family.SPECIES, 1.0)
+        bonus += ability_worth(pack, player, agent, pack.abilities[pack.recipes[exhibit.recipe].ability])
     size = max(agent.paddock_size, exhibit.paddock)
     if agent.paddock_size > 0 and exhibit.dinosaurs < size:
         bonus += toward(agent, Family.FULL_PADDOCKS, (exhibit.dinosaurs + 1) / size)
+    elif exhibit.dinosaurs + 1 == exhibit.paddock:
+        bonus += agent.synergy.counts[Count.FULL_PADDOCKS]
     return bonus
 
 
@@ -70,8 +95,8 @@ def make_plan(game: Game, pack: Components, agent: AgentState) -> None:
     player, plan, weights = game.players[game.seat], agent.plan, agent.weights
     for index in range(player.exhibit_count):
         exhibit = player.exhibits[index]
-        worth = dinosaur_worth(pack, player, pack.recipes[exhibit.recipe], agent)
-        plan.worth[index] = worth + _exhibit_bonus(pack, exhibit, agent)
+        worth = dinosaur_worth(pack, player, agent.costs[index], agent)
+        plan.worth[index] = worth + _exhibit_bonus(pack, player, exhibit, agent)
         plan.planned[index] = 0
     for kind in range(DNA_KINDS):
         plan.stock[kind] = player.dna[kind]
@@ -87,7 +112,7 @@ def make_plan(game: Game, pack: Components, agent: AgentState) -> None:
         plan.planned[index] += 1
         plan.exhibits[place], plan.count = index, place + 1
         timely = 1.0 if place < WITHIN_A_ROUND else agent.goes_on
-        _reserve(pack, pack.recipes[player.exhibits[index].recipe], agent, unit * share * timely)
+        _reserve(pack, agent.costs[index], agent, unit * share * timely)
         share *= weights.plan_decline
 
 
@@ -103,10 +128,10 @@ def _best_next(pack: Components, player: Player, agent: AgentState) -> tuple[int
             continue
         worth = plan.worth[index]
         if plan.planned[index] > 0 and exhibit.dinosaurs == 0:
-            worth -= _exhibit_bonus(pack, exhibit, agent)
+            worth -= _exhibit_bonus(pack, player, exhibit, agent)
         if count >= exhibit.paddock:
-            worth -= pack.paddock_prices[count - 1] * prices.dollar + agent.weights.idle_worker
-        short = shortfall(plan.stock, pack.recipes[exhibit.recipe], agent.weights.advanced_ratio)
+            worth -= agent.settings.paddock_prices[count - 1] * prices.dollar + agent.weights.idle_worker
+        short = shortfall(plan.stock, agent.costs[index], agent.weights.advanced_ratio)
         unit = worth / (short + agent.weights.plan_slack)
         if unit > best_unit:
             best, best_unit = index, unit
@@ -191,7 +216,7 @@ def storage_worth(pack: Components, player: Player, agent: AgentState, kind: int
     limit, weights = player.storage[kind], agent.weights
     if limit >= pack.rules.max_storage:
         return 0.0
-    start = pack.rules.start_basic_storage if kind < BASIC_KINDS else pack.rules.start_advanced_storage
+    start = pack.least_start.basic_storage if kind < BASIC_KINDS else pack.least_start.advanced_storage
     room = limit - player.dna[kind]
     lasting = weights.storage * agent.rounds_left * (start + 1) / (limit + 1)
     wanted = weights.storage_need * unit_worth(agent, kind, limit) + agent.races[Family.DNA].step

@@ -1,5 +1,6 @@
 """What money, workers, seats, excitement and security are worth to a seat, given the time left."""
 
+from balance_sim.dinosaur_island.rules.clauses import Count, When
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.gains import workers
 from balance_sim.dinosaur_island.rules.limits import DIE_FACES, NONE
@@ -9,7 +10,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
 from balance_sim.dinosaur_island.rules.workers import security_price
 from balance_sim.kernel import kernel
 from balance_strategies.choosing import ramp
-from balance_strategies.dinosaur_island.balanced.agent import AgentState
+from balance_strategies.dinosaur_island.balanced.agent import AgentState, event_worth
 from balance_strategies.dinosaur_island.balanced.races import hooligan_share, is_attraction
 
 _SECURITY_DOUBT = 4.0  # levels between security surely spare and surely needed
@@ -24,16 +25,25 @@ def set_prices(game: Game, pack: Components, agent: AgentState) -> None:
     prices.pips_to_come = _pips_to_come(game, pack)
     can_spend = weights.dollar_now if before_park(game.phase) else weights.dollar_now * agent.goes_on
     prices.premium = can_spend + weights.dollar_later * later
-    wealth = player.money + player.excitement * rules.gate_price
+    wealth = player.money + player.excitement * agent.settings.gate_price
     scarcity = max(0.0, 1 - wealth / weights.ample_money)
     prices.dollar = 1 / rules.dollars_per_point + weights.future_dollar * prices.premium * scarcity
-    extra_workers = workers(pack, player) - rules.start_workers
+    extra_workers = workers(pack, player) - pack.least_start.workers
     prices.worker = weights.worker * max(0.0, 1 - weights.worker_decline * extra_workers)
     _price_visitors(game, pack, player, agent)
     prices.eaten = weights.eaten * (rules.eaten_penalty + rules.patron_points)
-    secured = security_price(pack, player, 0) * prices.dollar + prices.worker
-    prices.threat = weights.threat * min(secured, prices.eaten * (1 + later) * security_need(player, agent))
+    prices.eaten -= event_worth(agent, When.EATEN.value, NONE)
+    prices.threat = threat_price(player, agent, 0.0)
     prices.space = weights.park_space * later / max(1, player.free_spaces)
+
+
+@kernel
+def threat_price(player: Player, agent: AgentState, more_threat: float) -> float:
+    """What a level of threat costs, on top of that much more: security to cover it, or visitors eaten."""
+    prices = agent.prices
+    secured = security_price(agent.settings, player, 0) * prices.dollar + prices.worker
+    eaten = prices.eaten * (1 + agent.rounds_left) * security_need(player, agent, more_threat)
+    return agent.weights.threat * min(secured, eaten) - agent.synergy.counts[Count.THREAT]
 
 
 @kernel
@@ -63,9 +73,9 @@ def _price_visitors(game: Game, pack: Components, player: Player, agent: AgentSt
     headroom = float(rules.max_excitement - player.excitement)
     prices.crowd_now = crowd + (min(headroom, weights.crowd_now) if before_work(game.phase) else 0.0)
     prices.crowd_later = crowd + min(headroom, weights.crowd_growth * (1 + later))
-    prices.seat = seats_worth(pack, agent, 1)
-    hooligans = hooligan_share(pack)
-    gate = (1 - hooligans) * rules.gate_price * prices.dollar
+    prices.seat = seats_worth(pack, agent, 1.0)
+    hooligans = hooligan_share(agent.settings)
+    gate = (1 - hooligans) * agent.settings.gate_price * prices.dollar
     spare_now = ramp(-prices.crowd_now, weights.crowd_doubt)
     spare_later = ramp(-prices.crowd_later, weights.crowd_doubt)
     prices.visitor = gate + (spare_now - hooligans) * rules.patron_points
@@ -73,17 +83,18 @@ def _price_visitors(game: Game, pack: Components, player: Player, agent: AgentSt
     lasting = min(later, headroom / weights.excitement_pace)
     each_later = gate + (spare_later - hooligans) * rules.patron_points
     takings = agent.races[Family.GATE_MONEY].step + agent.races[Family.PATRON_POINTS].step * spare_now
+    takings += agent.synergy.counts[Count.GATE_MONEY] + agent.synergy.counts[Count.PATRON_POINTS] * spare_now
     prices.excitement = weights.excitement * (prices.visitor + lasting * each_later) + takings
 
 
 @kernel
-def seats_this_round(pack: Components, agent: AgentState, seats: int) -> float:
+def seats_this_round(pack: Components, agent: AgentState, seats: float) -> float:
     filled = seats * ramp(agent.prices.crowd_now - seats * _HALFWAY, agent.weights.crowd_doubt)
     return filled * (agent.weights.seat * pack.rules.patron_points + agent.races[Family.PATRON_POINTS].step)
 
 
 @kernel
-def seats_worth(pack: Components, agent: AgentState, seats: int) -> float:
+def seats_worth(pack: Components, agent: AgentState, seats: float) -> float:
     """The worth of more seats, from now to the end."""
     filled = seats * ramp(agent.prices.crowd_later - seats * _HALFWAY, agent.weights.crowd_doubt)
     later = agent.rounds_left * filled * agent.weights.seat * pack.rules.patron_points
@@ -91,17 +102,18 @@ def seats_worth(pack: Components, agent: AgentState, seats: int) -> float:
 
 
 @kernel
-def security_need(player: Player, agent: AgentState) -> float:
+def security_need(player: Player, agent: AgentState, more_threat: float) -> float:
     """The chance that one more level of security will save a visitor in a later round."""
     cover = player.security + player.perks[Effect.GUARDS] + player.perks[Effect.RESCUES]
-    return ramp(player.threat + agent.weights.security_margin - cover, _SECURITY_DOUBT)
+    return ramp(player.threat + more_threat + agent.weights.security_margin - cover, _SECURITY_DOUBT)
 
 
 @kernel
 def cash(pack: Components, player: Player, agent: AgentState, dollars: int) -> float:
     """The worth of gaining dollars now, or below zero, of paying them. They matter more to the poor."""
     scarcity = max(0.0, 1 - (player.money + dollars * _HALFWAY) / agent.weights.ample_money)
-    return dollars * (1 / pack.rules.dollars_per_point + agent.prices.premium * scarcity)
+    kept = 1 / pack.rules.dollars_per_point + agent.synergy.counts[Count.MONEY]
+    return dollars * (kept + agent.prices.premium * scarcity)
 
 
 @kernel

@@ -2,16 +2,19 @@
 
 import math
 
+from balance_sim.dinosaur_island.rules.clauses import When
 from balance_sim.dinosaur_island.rules.components import Components, Objective
+from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.objectives import progress
 from balance_sim.dinosaur_island.rules.scoring import empty_exhibits, final_score
+from balance_sim.dinosaur_island.rules.setting_changes import GameSettings
 from balance_sim.dinosaur_island.rules.state import Game, Player, before_park, before_work
 from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
 from balance_sim.enum_sets import enum_set, is_in
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record
 from balance_strategies.choosing import clamp, ramp
-from balance_strategies.dinosaur_island.balanced.agent import AgentState
+from balance_strategies.dinosaur_island.balanced.agent import AgentState, event_worth
 from balance_strategies.dinosaur_island.balanced.weights import Weights
 
 NEVER = 99.0  # rounds
@@ -23,23 +26,23 @@ _LUCKY_DRAW = 0.5  # a claim that rests on the bag is never surer than this many
 
 
 @kernel
-def hooligan_share(pack: Components) -> float:
-    return pack.rules.hooligans / max(1, pack.rules.patrons + pack.rules.hooligans)
+def hooligan_share(settings: GameSettings) -> float:
+    return settings.hooligans / max(1, settings.patrons + settings.hooligans)
 
 
 @kernel
-def missing(pack: Components, player: Player, objective: Objective) -> float:
+def missing(game: Game, pack: Components, player: Player, objective: Objective) -> float:
     """How far the player is from the objective. Takings and patrons' points are those to be expected."""
     family = objective.family
     if family == Family.GATE_MONEY or family == Family.PATRON_POINTS:
         visitors = player.excitement + player.perks[Effect.VISITORS] - player.perks[Effect.SEND_BACK]
-        hooligans = visitors * hooligan_share(pack)
+        hooligans = visitors * hooligan_share(game.settings)
         seats = player.seats + player.perks[Effect.SEATS] + player.perks[Effect.PATRON_SEATS]
         seated = min(visitors, seats) - hooligans
         expected = seated * pack.rules.patron_points
         if family == Family.GATE_MONEY:
-            food = min(seated, player.food_seats) * pack.rules.food_price
-            expected = (visitors - hooligans) * pack.rules.gate_price + food
+            food = min(seated, player.food_seats) * game.settings.food_price
+            expected = (visitors - hooligans) * game.settings.gate_price + food
         return max(_LUCKY_DRAW, objective.threshold - expected)
     if family == Family.SAFE_ROUND:
         return _LUCKY_DRAW
@@ -112,7 +115,7 @@ def rounds_to(game: Game, pack: Components, player: Player, index: int, weights:
     objective = game.goals[index].objective
     if player.claimed[index]:
         return -1.0
-    short = missing(pack, player, objective)
+    short = missing(game, pack, player, objective)
     if is_attraction(objective.family) and short * pack.rules.attraction_spaces > player.free_spaces:
         return NEVER
     bought = is_attraction(objective.family) or objective.family == Family.LAB_UPGRADES
@@ -187,7 +190,7 @@ def weigh_objectives(game: Game, pack: Components, agent: AgentState) -> None:
         objective = game.goals[index].objective
         if game.goals[index].claimed_round != 0 or player.claimed[index]:
             continue
-        short = missing(pack, player, objective)
+        short = missing(game, pack, player, objective)
         if short <= 0:  # a solo card that waits to be scored
             continue
         deadline = min(agent.rival_finish[index], agent.rounds_left)
@@ -199,6 +202,7 @@ def weigh_objectives(game: Game, pack: Components, agent: AgentState) -> None:
             contested = ramp(weights.race_optimism - deadline, weights.race_doubt)
             race.missing = short
             race.prize = objective.points * (weights.objective_claim + weights.contested_claim * contested)
+            race.prize += event_worth(agent, When.OBJECTIVE.value, NONE)
             race.prize = max(_LEAST_PRIZE, race.prize + weights.ending_lead * agent.lead)
             if pack.solo_rounds:
                 race.prize = (
@@ -219,7 +223,7 @@ def weigh_objectives(game: Game, pack: Components, agent: AgentState) -> None:
 def _meets_one(game: Game, pack: Components) -> bool:
     for index in range(game.goal_count):
         goal = game.goals[index]
-        if goal.claimed_round == 0 and missing(pack, game.players[0], goal.objective) <= 0:
+        if goal.claimed_round == 0 and missing(game, pack, game.players[0], goal.objective) <= 0:
             return True
     return False
 
@@ -249,6 +253,8 @@ def _building_objectives(game: Game) -> int:
 
 @kernel
 def toward(agent: AgentState, family: int, amount: float) -> float:
-    """The worth of that much more of what a family of objectives counts."""
+    """The worth of that much more of what a family of objectives counts, to the races and to abilities."""
     race = agent.races[family]
-    return race.prize if amount >= race.missing else race.step * amount
+    return (race.prize if amount >= race.missing else race.step * amount) + amount * agent.synergy.counts[
+        family
+    ]

@@ -38,7 +38,7 @@ def survey_gaps(pack: Components, player: Player, agent: AgentState) -> None:
     clear_record(agent.gaps)
     for place in range(min(WITHIN_A_ROUND, agent.plan.count)):
         exhibit, gap = player.exhibits[agent.plan.exhibits[place]], agent.gaps[place]
-        recipe = pack.recipes[exhibit.recipe]
+        recipe = agent.costs[agent.plan.exhibits[place]]
         if place > 0:
             copy_record(gap, agent.gaps[place - 1])
         gap.hands += 1 + recipe.threat + (exhibit.dinosaurs + place >= exhibit.paddock)
@@ -115,6 +115,6 @@ def survey_market(pack: Components, player: Player, agent: AgentState) -> None:
     """The most DNA of each rarity that one market turn could buy."""
     agent.market_basic = agent.market_advanced = 0
     for row in range(pack.row_count):
-        if pack.rows[row].price <= player.money:
+        if agent.settings.row_prices[row] <= player.money:
             agent.market_basic = max(agent.market_basic, pack.rows[row].basic_dna)
             agent.market_advanced = max(agent.market_advanced, pack.rows[row].advanced_dna)

@@ -1,11 +1,15 @@
 """How `balanced` uses its scientists."""
 
+from balance_sim.dinosaur_island.rules.clauses import Count, When
 from balance_sim.dinosaur_island.rules.components import Components, Recipe
-from balance_sim.dinosaur_island.rules.gains import can_enlarge
+from balance_sim.dinosaur_island.rules.dna_costs import apply_discounts
+from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.owed import can_enlarge
 from balance_sim.dinosaur_island.rules.state import Game, Player, Question
 from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,
+    DECKS,
     DNA_KINDS,
     MARKET_DECKS,
     Deck,
@@ -15,12 +19,14 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     is_colour,
 )
 from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, encode, kind_of, option_of, target_of
-from balance_sim.records import clear_record
+from balance_sim.moves import Moves, encode, kind_of, option_of, target_of, via_of
+from balance_sim.records import clear_record, copy_record
 from balance_strategies.choosing import ramp
-from balance_strategies.dinosaur_island.balanced.agent import AgentState, Options
-from balance_strategies.dinosaur_island.balanced.cards import paddock_worth, workers_worth
+from balance_strategies.dinosaur_island.balanced.abilities import ability_worth
+from balance_strategies.dinosaur_island.balanced.agent import AgentState, Options, event_worth
 from balance_strategies.dinosaur_island.balanced.denial import die_denial, survey_rivals_dna
+from balance_strategies.dinosaur_island.balanced.effects import paddock_worth, workers_worth
+from balance_strategies.dinosaur_island.balanced.order import rivals_turns_between
 from balance_strategies.dinosaur_island.balanced.plan import (
     dinosaur_worth,
     dna_worth,
@@ -54,8 +60,8 @@ def score_research(game: Game, pack: Components, moves: Moves, agent: AgentState
     survey_rivals_dna(game, pack, agent)
     slots, hands = refinement_slots(pack, player), spare_hands(game, pack, player, agent)
     makeable = die_completion(agent, Face.BASIC.value, 0, slots, hands)
-    for deck in range(len(agent.recipes)):
-        agent.recipes[deck] = _UNKNOWN
+    for offer in range((DECKS - MARKET_DECKS) * pack.rules.face_up_recipes):
+        agent.recipes[offer] = _UNKNOWN
     for index in range(moves.count):
         move = moves.codes[index]
         kind, target, grade = kind_of(move), target_of(move), option_of(move)
@@ -66,24 +72,37 @@ def score_research(game: Game, pack: Components, moves: Moves, agent: AgentState
             worth += gained * agent.weights.die_completion
             worth += die_denial(agent, face.kind) + agent.weights.die_pips * face.pips
             worth += player.perks[Effect.DIE_MONEY] * agent.prices.dollar
+            worth += event_worth(agent, When.DIE.value, NONE)
         elif kind == Move.COLD_STORAGE:
             first = player.turns.cold_storages == 0
             worth = (
                 grade * storage + first * player.perks[Effect.STORAGE_EXCITEMENT] * agent.prices.excitement
             )
         elif kind == Move.TAKE_RECIPE:
-            if agent.recipes[target - MARKET_DECKS] == _UNKNOWN:
-                recipe = pack.recipes[game.decks[target].showing[0]]
-                agent.recipes[target - MARKET_DECKS] = _recipe_worth(pack, player, agent, recipe) + _fit(
-                    game, pack, player, agent, recipe
-                )
-            worth = agent.recipes[target - MARKET_DECKS] - agent.weights.recipe_crowding * makeable
+            worth = (
+                _offer_worth(game, pack, agent, target, via_of(move))
+                - agent.weights.recipe_crowding * makeable
+            )
             worth -= agent.weights.last_recipe * (1 - agent.goes_on)
         else:
             worth = passing
         agent.scores[index] = worth
     if game.question == Question.SCIENTIST:
-        _add_later_scientists(pack, player, moves, agent)
+        _add_later_scientists(game, pack, moves, agent)
+
+
+@kernel
+def _offer_worth(game: Game, pack: Components, agent: AgentState, deck: int, place: int) -> float:
+    """Of a recipe on show. It is worked out once, whichever scientists could take it."""
+    player, offer = game.players[game.seat], (deck - MARKET_DECKS) * pack.rules.face_up_recipes + place
+    if agent.recipes[offer] == _UNKNOWN:
+        recipe = agent.recipe
+        copy_record(recipe, pack.recipes[game.decks[deck].showing[place]])
+        apply_discounts(player, recipe)
+        worth = _recipe_worth(pack, player, agent, recipe) + _fit(game, pack, player, agent, recipe)
+        synergy = event_worth(agent, When.RECIPE.value, deck) + agent.synergy.counts[Count.EXHIBITS]
+        agent.recipes[offer] = worth + synergy
+    return agent.recipes[offer]
 
 
 @kernel
@@ -99,11 +118,11 @@ def score_copy(game: Game, pack: Components, moves: Moves, agent: AgentState) ->
 @kernel
 def _task_of(move: int) -> int:
     """The die or recipe that a move takes, whichever scientist does it."""
-    return encode(kind_of(move), target_of(move), 0, 0)
+    return encode(kind_of(move), target_of(move), 0, via_of(move))
 
 
 @kernel
-def _add_later_scientists(pack: Components, player: Player, moves: Moves, agent: AgentState) -> None:
+def _add_later_scientists(game: Game, pack: Components, moves: Moves, agent: AgentState) -> None:
     """Every scientist is used in the end, so a task counts with what it leaves for the others."""
     clear_record(agent.options)
     for index in range(moves.count):
@@ -115,8 +134,8 @@ def _add_later_scientists(pack: Components, player: Player, moves: Moves, agent:
             options.second = max(options.second, min(options.best, worth))
             options.best_task = _task_of(move) if worth > options.best else options.best_task
             options.best = max(options.best, worth)
-    weights = agent.weights
-    still_there = weights.task_stays - weights.task_rivalry * (pack.players - 1)
+    player, weights = game.players[game.seat], agent.weights
+    still_there = weights.task_stays - weights.task_rivalry * rivals_turns_between(game, pack)
     for grade in range(1, pack.top_grade + 1):
         options, scientists = agent.options[grade], player.turns.scientists[grade]
         if scientists == 0:
@@ -142,9 +161,9 @@ def _face_worth(
     if is_colour(kind):
         return dna_worth(player, agent, kind, amount * grade)
     if kind == Face.WORKER:
-        return workers_worth(pack, player, agent, amount)
+        return workers_worth(pack, player, agent, float(amount))
     if kind == Face.PADDOCK:
-        return amount * paddock_worth(pack, agent) * can_enlarge(pack, player)
+        return amount * paddock_worth(agent) * can_enlarge(pack, player)
     return wild_dna_worth(player, agent, 0 if kind == Face.BASIC else BASIC_KINDS, amount * grade)
 
 
@@ -172,7 +191,7 @@ def _recipe_worth(pack: Components, player: Player, agent: AgentState, recipe: R
     short = shortfall(player.dna, recipe, weights.advanced_ratio)
     for index in range(player.exhibit_count):
         exhibit = player.exhibits[index]
-        other = pack.recipes[exhibit.recipe]
+        other = agent.costs[index]
         room += pack.max_paddock - exhibit.dinosaurs
         rival_surplus += (pack.max_paddock - exhibit.dinosaurs) * _surplus(pack, player, agent, other)
         if exhibit.dinosaurs == 0:
@@ -180,7 +199,9 @@ def _recipe_worth(pack: Components, player: Player, agent: AgentState, recipe: R
             short += weights.plan_slack + shortfall(player.dna, other, weights.advanced_ratio)
     gain = _surplus(pack, player, agent, recipe) - weights.recipe_rivalry * rival_surplus / max(to_come, room)
     worth = gain * min(pack.max_paddock, max(1.0, weights.recipe_share * to_come))
-    race = _race_worth(player, agent, recipe)
+    race = _race_worth(player, agent, recipe) + ability_worth(
+        pack, player, agent, pack.abilities[recipe.ability]
+    )
     turns = 0
     for grade in range(pack.top_grade + 1):
         turns += player.turns.scientists[grade]
@@ -228,6 +249,8 @@ def _race_worth(player: Player, agent: AgentState, recipe: Recipe) -> float:
     worth = 0.0
     if player.exhibit_count - 1 - player.species < agent.races[Family.SPECIES].missing:
         worth += toward(agent, Family.SPECIES, 1.0)
+    else:
+        worth += agent.synergy.counts[Count.SPECIES]
     if recipe.deck == Deck.LARGE_CARNIVORES and player.large_carnivores == 0:
         worth += agent.races[Family.LARGE_CARNIVORES].step
     return worth + agent.races[Family.FULL_PADDOCKS].step

@@ -8,8 +8,9 @@ from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves, kind_of, target_of
 from balance_strategies.dinosaur_island.balanced.agent import AgentState
-from balance_strategies.dinosaur_island.balanced.cards import UNVALUED
+from balance_strategies.dinosaur_island.balanced.effects import UNVALUED
 from balance_strategies.dinosaur_island.balanced.lab import enlarging_worth, security_worth
+from balance_strategies.dinosaur_island.balanced.order import low_score_advantage
 from balance_strategies.dinosaur_island.balanced.plan import storage_worth, unit_worth, wild_dna_worth
 from balance_strategies.dinosaur_island.balanced.prices import cash
 
@@ -59,7 +60,7 @@ def _bonus_worth(game: Game, pack: Components, player: Player, agent: AgentState
 @kernel
 def park_claims(game: Game, pack: Components, player: Player, paying: int) -> int:
     """The points of the objectives that the patrons would claim if that many diners paid."""
-    takings = player.visitors.money + paying * pack.rules.food_price
+    takings = player.visitors.money + paying * game.settings.food_price
     scoring = (player.visitors.seated_patrons - paying) * pack.rules.patron_points
     points = 0
     for index in range(game.goal_count):
@@ -73,14 +74,14 @@ def park_claims(game: Game, pack: Components, player: Player, paying: int) -> in
 
 @kernel
 def score_diners(game: Game, pack: Components, moves: Moves, agent: AgentState) -> None:
-    player = game.players[game.seat]
+    player, advantage = game.players[game.seat], low_score_advantage(game, pack)
     for index in range(moves.count):
         paying = paying_diners(moves.codes[index])
-        money = cash(pack, player, agent, paying * pack.rules.food_price)
+        money = cash(pack, player, agent, paying * game.settings.food_price)
         claims = park_claims(game, pack, player, paying) * agent.weights.objective_claim
         points = patrons_points(pack, player, paying)
         earlier = _rivals_ahead(game, pack, player.points + points) * agent.weights.turn_order * agent.goes_on
-        agent.scores[index] = points + money + claims + earlier
+        agent.scores[index] = points + money + claims + earlier * advantage
 
 
 @kernel

@@ -13,7 +13,7 @@ from balance_reports.measure.rows import Rows, quantile, sample_of
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate, share_of
 
-POINT_SOURCES = {
+_POINT_SOURCES = {
     "exhibit_points": "Dinosaurs",
     "visitor_points": "Patrons",
     "objective_points": "Objectives",
@@ -22,6 +22,8 @@ POINT_SOURCES = {
     "money_points": "Money",
     "eaten_points": "Visitors eaten",
     "empty_exhibit_points": "Empty exhibits",
+    "ability_points": "Abilities",
+    "final_points": "The handicap",
 }
 _MOST_BINS = 30
 _BIN_WIDTHS = (1, 2, 5)
@@ -138,9 +140,15 @@ def add_scores(report: Report, rows: Rows) -> None:
     report.sections.append(Section("scores", f"Most games are won with {usual} points", note, table, chart))
 
 
+def point_sources(rows: Rows) -> dict[str, str]:
+    """Labels by column. Only a pack that has them stores the last two."""
+    stored = rows.scan("seats").collect_schema()
+    return {column: label for column, label in _POINT_SOURCES.items() if column in stored}
+
+
 def add_point_sources(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     """Each game gives one winner's and one other seat's average, since its seats are not independent."""
-    won = pl.col("win_share")
+    won, sources = pl.col("win_share"), point_sources(rows)
     weights = {
         "winners": won,
         "others": (1 - won) / (info.players - 1),
@@ -149,7 +157,7 @@ def add_point_sources(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     columns = {
         f"{side} {source}": (weight * pl.col(source)).sum()
         for side, weight in weights.items()
-        for source in POINT_SOURCES
+        for source in sources
     }
     found = rows.overall(
         lambda part: part.scan("seats").group_by("game").agg(**columns), **{n: pl.col(n) for n in columns}
@@ -157,11 +165,11 @@ def add_point_sources(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     means = {
         side: {
             label: found[f"{side} {source}"].mean("change" if side == "gap" else "amount")
-            for source, label in POINT_SOURCES.items()
+            for source, label in sources.items()
         }
         for side in weights
     }
-    table = [{"source": label, **{s: means[s][label] for s in weights}} for label in POINT_SOURCES.values()]
+    table = [{"source": label, **{s: means[s][label] for s in weights}} for label in sources.values()]
     report.summary["points"] = table
     most = max(means["winners"], key=lambda label: means["winners"][label].value)
     edge = max(means["gap"], key=lambda label: means["gap"][label].value)

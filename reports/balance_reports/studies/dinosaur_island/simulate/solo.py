@@ -15,7 +15,7 @@ from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate, share_of
 from balance_reports.studies.dinosaur_island.simulate import course
 from balance_reports.studies.dinosaur_island.simulate.objectives import claim_rounds, objective_names
-from balance_reports.studies.dinosaur_island.simulate.outcome import POINT_SOURCES, score_bins
+from balance_reports.studies.dinosaur_island.simulate.outcome import point_sources, score_bins
 
 _PERCENTILES = (1, 10, 25, 50, 75, 90, 99)
 
@@ -122,7 +122,7 @@ def _add_cards(report: Report, rows: Rows, info: ScenarioInfo) -> None:
 
 
 def _add_sources(report: Report, rows: Rows) -> None:
-    found = rows.overall("seats", **{label: pl.col(source) for source, label in POINT_SOURCES.items()})
+    found = rows.overall("seats", **{label: pl.col(source) for source, label in point_sources(rows).items()})
     means = {label: each.mean() for label, each in found.items()}
     most = max(means, key=lambda label: means[label].value)
     table = [{"source": label, "points": each} for label, each in means.items()]

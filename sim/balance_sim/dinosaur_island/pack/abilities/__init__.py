@@ -1,0 +1,1 @@
+"""The language of abilities. `parsing.py` is the way in."""

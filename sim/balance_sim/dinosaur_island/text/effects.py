@@ -1,0 +1,82 @@
+"""Each effect in a few words."""
+
+from balance_sim.dinosaur_island.rules.vocabulary import COLOUR_GAINS, Effect
+
+# What each word does, with {n} for its amount, or {signed} for that with its sign.
+_MEANINGS = {
+    Effect.MONEY: "${n}",
+    Effect.BASIC_DNA: "any {n} basic DNA",
+    Effect.ADVANCED_DNA: "any {n} advanced DNA",
+    Effect.STORAGE: "storage {signed}",
+    Effect.SECURITY: "security {signed}, free",
+    Effect.PADDOCK: "paddock {signed}, free",
+    Effect.EXCITEMENT: "excitement {signed}",
+    Effect.WORKERS: "workers {signed}",
+    Effect.FREE_HIRE: "the next {n} hired free",
+    Effect.BONUS: "{n} free bonus (security, a paddock or basic DNA)",
+    Effect.SEATS: "seats {signed}",
+    Effect.PATRON_SEATS: "seats for patrons only {signed}",
+    Effect.CHEF_SEATS: "with a food attraction, seats for patrons only {signed}",
+    Effect.VISITORS: "visitors drawn {signed}",
+    Effect.SEND_BACK: "return {n} of the visitors drawn, hooligans first",
+    Effect.REDRAWS: "redraw up to {n} hooligans",
+    Effect.DOUBLING: "patrons score double at {n} attraction",
+    Effect.GUARDS: "security {signed} in the park phase",
+    Effect.RESCUES: "{n} fewer eaten",
+    Effect.HOOLIGAN_FEE: "hooligans pay ${n}",
+    Effect.SECURITY_DISCOUNT: "security costs ${n} less",
+    Effect.PADDOCK_DISCOUNT: "paddocks cost ${n} less",
+    Effect.ATTRACTION_DISCOUNT: "attractions cost ${n} less",
+    Effect.DIE_MONEY: "claiming a die pays ${n}",
+    Effect.STORAGE_EXCITEMENT: "the round's first cold storage gives excitement {signed}",
+    Effect.DIE_COPIES: "copy {n} rival's DNA die a round",
+    Effect.WORKER_SCIENTISTS: "{n} worker a round may act as a scientist",
+    Effect.STACK_PURCHASES: "{n} purchase a game from a face-down stack",
+    Effect.SPECIALIST_LIMIT: "specialist limit changes by {n}",
+    Effect.DICE: "dice in the game change by {n}",
+    Effect.DISCARD_ROWS: "rows discarded at clean-up change by {n}",
+    Effect.LATE_HOOLIGANS: "no hooligans in round 1, and at most {n} in round 2",
+    Effect.REFINE: "refine two basic DNA into one advanced",
+    Effect.CREATE: "create a dinosaur",
+    Effect.TOOL_BENCH: "buy security +1 or a paddock +1, ${n} off",
+    Effect.BUY_SECURITY: "buy security +1, ${n} off",
+    Effect.REPEAT: "repeat the first slot of another tile",
+    Effect.POINTS: "points {signed}",
+    Effect.THREAT: "threat {signed}",
+    **{colour: f"{{n}} {colour.name.lower()} DNA" for colour in COLOUR_GAINS},
+    Effect.BASIC_DISCOUNT: "dinosaurs take {n} basic DNA less",
+    Effect.ADVANCED_DISCOUNT: "dinosaurs take {n} advanced DNA less",
+}
+# For an amount below 0, with {n} for its size, where the sign alone would not read.
+_DRAWBACKS = {
+    Effect.MONEY: "pay ${n}",
+    Effect.BASIC_DNA: "lose any {n} basic DNA",
+    Effect.ADVANCED_DNA: "lose any {n} advanced DNA",
+    Effect.SECURITY: "security {signed}",
+    Effect.PADDOCK: "paddock {signed}",
+    Effect.FREE_HIRE: "lose {n} free hire",
+    Effect.BONUS: "forfeit the next {n} free bonus",
+    Effect.SEND_BACK: "return {n} fewer of the visitors drawn",
+    Effect.REDRAWS: "redraw {n} fewer hooligans",
+    Effect.DOUBLING: "patrons score double at {n} attraction fewer",
+    Effect.RESCUES: "{n} more eaten in an escape",
+    Effect.HOOLIGAN_FEE: "each hooligan costs you ${n}",
+    Effect.SECURITY_DISCOUNT: "security costs ${n} more",
+    Effect.PADDOCK_DISCOUNT: "paddocks cost ${n} more",
+    Effect.ATTRACTION_DISCOUNT: "attractions cost ${n} more",
+    Effect.DIE_MONEY: "claiming a die costs ${n}",
+    Effect.DIE_COPIES: "copy {n} fewer of the rivals' DNA dice a round",
+    Effect.WORKER_SCIENTISTS: "{n} worker fewer a round may act as a scientist",
+    Effect.STACK_PURCHASES: "{n} purchase fewer from a face-down stack",
+    Effect.SPECIALIST_LIMIT: "specialist limit changes by {signed}",
+    Effect.DICE: "dice in the game change by {signed}",
+    Effect.DISCARD_ROWS: "rows discarded at clean-up change by {signed}",
+    **{colour: f"lose {{n}} {colour.name.lower()} DNA" for colour in COLOUR_GAINS},
+    Effect.BASIC_DISCOUNT: "dinosaurs take any {n} basic DNA more",
+    Effect.ADVANCED_DISCOUNT: "dinosaurs take any {n} advanced DNA more",
+}
+
+
+def meaning(effect: Effect, amount: int) -> str:
+    text = _DRAWBACKS[effect] if amount < 0 and effect in _DRAWBACKS else _MEANINGS[effect]
+    return text.format(n=abs(amount), signed=f"{amount:+}".replace("-", "−"))

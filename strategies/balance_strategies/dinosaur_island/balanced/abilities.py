@@ -1,0 +1,105 @@
+"""What an ability is worth, from its parts: how often a clause acts, how likely its condition, and its effects."""
+
+from balance_sim.dinosaur_island.rules.clauses import Ability, Clause, ClauseEffect, Condition, When
+from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.setting_changes import TurnOrder
+from balance_sim.dinosaur_island.rules.state import Player
+from balance_sim.kernel import kernel
+from balance_strategies.choosing import ramp
+from balance_strategies.dinosaur_island.balanced.agent import AgentState
+from balance_strategies.dinosaur_island.balanced.effects import effect_worth
+from balance_strategies.dinosaur_island.balanced.outlook import (
+    class_share,
+    events_to_come,
+    growth,
+    own_class_share,
+)
+
+_HALFWAY = 0.5  # a clause that acts all game is judged by the middle of what is left
+_BETWEEN_COUNTS = 0.5  # so that a count which is sure gives a chance of exactly 0 or 1
+
+
+@kernel
+def once_worth(pack: Components, player: Player, agent: AgentState, ability: Ability) -> float:
+    """Of what acts as the card comes into play."""
+    worth = 0.0
+    for number in range(ability.clause_count):
+        if ability.clauses[number].when == When.ONCE:
+            worth += act_worth(pack, player, agent, ability.clauses[number], 0.0, 0.0)
+    return worth
+
+
+@kernel
+def lasting_worth(pack: Components, player: Player, agent: AgentState, ability: Ability) -> float:
+    """Of keeping the card from now to the end."""
+    worth = 0.0
+    for number in range(ability.clause_count):
+        clause = ability.clauses[number]
+        if clause.when != When.ONCE:
+            progress = 1.0 if clause.when == When.AT_END else _HALFWAY
+            each = act_worth(pack, player, agent, clause, agent.rounds_left + _HALFWAY, progress)
+            worth += each * _times(pack, player, agent, clause)
+    return worth
+
+
+@kernel
+def ability_worth(pack: Components, player: Player, agent: AgentState, ability: Ability) -> float:
+    return lasting_worth(pack, player, agent, ability) + once_worth(pack, player, agent, ability)
+
+
+@kernel
+def _times(pack: Components, player: Player, agent: AgentState, clause: Clause) -> float:
+    if clause.when == When.EACH_ROUND:
+        return agent.rounds_left
+    if clause.when == When.ONGOING or clause.when == When.ROUND_END:
+        return 1 + agent.rounds_left
+    if clause.when == When.AT_END:
+        return 1.0
+    events = events_to_come(agent, clause.when)
+    if clause.rival:
+        return events * class_share(clause.classes) * (pack.players - 1)
+    return events * own_class_share(pack, player, clause.classes)
+
+
+@kernel
+def act_worth(
+    pack: Components, player: Player, agent: AgentState, clause: Clause, rounds: float, progress: float
+) -> float:
+    """Of one occasion for a clause to act, when the part `progress` of the next `rounds` has gone by."""
+    worth = 0.0
+    for index in range(clause.effect_count):
+        effect = clause.effects[index]
+        amount = _amount(pack, agent, effect, rounds, progress)
+        share = own_class_share(pack, player, effect.classes)
+        worth += share * effect_worth(pack, player, agent, effect.effect, amount)
+    return worth * _chance(pack, player, agent, clause, rounds, progress)
+
+
+@kernel
+def _amount(
+    pack: Components, agent: AgentState, effect: ClauseEffect, rounds: float, progress: float
+) -> float:
+    if effect.count == NONE:
+        return float(effect.amount)
+    count = agent.counts[effect.count] + progress * growth(pack, agent, effect.count, rounds)
+    if rounds == 0:
+        return effect.amount * (count // effect.per)
+    remainder = (effect.per - 1) * _HALFWAY  # on average, and it earns nothing
+    return effect.amount * max(0.0, count - remainder) / effect.per
+
+
+@kernel
+def _chance(
+    pack: Components, player: Player, agent: AgentState, clause: Clause, rounds: float, progress: float
+) -> float:
+    if clause.condition == Condition.ALWAYS:
+        return 1.0
+    if clause.count == NONE:
+        wanted = 0 if clause.condition == Condition.FIRST else pack.players - 1
+        # How long the present order should hold: an order by score drifts, and a rotating one is soon even.
+        kept = 1.0 if agent.settings.turn_order == TurnOrder.FIXED else 1 / (1 + rounds * progress)
+        return kept * (player.place == wanted) + (1 - kept) / pack.players
+    rise = growth(pack, agent, clause.count, rounds)
+    over = agent.counts[clause.count] + progress * rise - clause.threshold
+    return ramp((over if clause.condition == Condition.AT_LEAST else -over) + _BETWEEN_COUNTS, 1 + rise)

@@ -86,7 +86,7 @@ def tournament(
 def _play(run: Run, match: Match) -> MatchEvidence:
     played = run.play(match.batches, lambda rows: measure.matches.widest(match.seatings(rows)))
     entrants = [each.name for each in match.entrants]
-    profile = run.game.measures.profile_in(played[0])
+    profile = run.game.measures.profile_in(played[match.batches[0]])
     return measure.matches.gather(match.seatings(played), entrants, profile)
 
 

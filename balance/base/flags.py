@@ -60,11 +60,20 @@ _FLAGS = (
         "A built-in name, a .toml or a .py file; or one a seat with commas. Default: balanced.",
     ),
     Flag("pack", "DIR", "A folder of your own tables and settings, laid over the shipped ones."),
-    Flag("set", "KEY=VALUE", "Change one value of the pack. May be repeated.", list[str]),
+    Flag(
+        "set",
+        "KEY=VALUE",
+        "Change a setting or TABLE.ID.COLUMN; ID may be * or a kind, and += or -= takes a step. "
+        "May be repeated.",
+        list[str],
+    ),
     Flag("plain_python", "", "Run your .py strategy uncompiled."),
     Flag("all", "", "Cover every player count, and every usual value of the game's options."),
     Flag(
-        "with_", "CHANGE", "KEY=VALUE, 'a=1;b=2', or a sweep such as a=0..4. Repeat it for rivals.", list[str]
+        "with_",
+        "CHANGE",
+        "What --set takes, 'a=1;b+=2', or a sweep: a=0..4, a+=-1..1, 'a=[5..9,5,5]'. Repeat it for rivals.",
+        list[str],
     ),
     Flag("retune", "", "Also tune the players for each side, and compare again."),
     Flag("ladder", "", "Play each strategy against the next only. Default: random up to search."),

@@ -94,9 +94,9 @@ def names(listed: Names) -> list[str]:
 
 
 def change_list(changes: Changes) -> list[str]:
-    """Changes as `KEY=VALUE`, from one such text, several, or a dict."""
+    """Changes as `KEY=VALUE`, from one such text, several, or a dict, whose keys may end in `+=` or `-=`."""
     if isinstance(changes, Mapping):
-        return [f"{key}={_typed(value)}" for key, value in changes.items()]
+        return [f"{str(key).removesuffix('=')}={_typed(value)}" for key, value in changes.items()]
     return [changes] if isinstance(changes, str) else list(changes)
 
 

@@ -16,9 +16,9 @@ from balance.games.user_code import user_code
 from balance.scenarios.seatings import told_apart
 from balance_reports.measure.scenario_info import ScenarioInfo, SettingInfo
 from balance_sim.errors import InputError, require
-from balance_sim.packs.differences import describe_changes
 from balance_sim.packs.loading import change_pack, load_pack, pack_from_json
 from balance_sim.packs.model import Model, Pack
+from balance_sim.packs.overview import brief_changes
 from balance_sim.play import MAX_POOL
 from balance_sim.ruleset import Setup
 from balance_sim.tables import word
@@ -126,7 +126,7 @@ class Scenario:
                 table: [{**row.model_dump(), "label": row.label, "text": rules.explain(row)} for row in rows]
                 for table, rows in self.pack.tables.items()
             },
-            changes=describe_changes(load_pack(rules.schema), self.pack),
+            changes=brief_changes(load_pack(rules.schema), self.pack),
         )
 
     # Others made from it.

@@ -16,6 +16,7 @@ class GameReport:
     simulate: Callable[[Report, Rows, ScenarioInfo], None] = lambda report, rows, info: None
     basis: Callable[[ScenarioInfo], dict[str, str]] = lambda _: {}  # stand-ins and rulings, by heading
     caveat: Callable[[ScenarioInfo], list[str]] = lambda _: []  # the closing finding, on what is estimated
+    starts_by_lot: Callable[[ScenarioInfo], bool] = lambda _: False  # so that a seat is a person, not a turn
     profile_note: str = "For an average seat."
     profile_unit: str = "points"
     margin_unit: str = "points"  # of a seat's lead over its best rival

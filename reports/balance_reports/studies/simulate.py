@@ -14,7 +14,7 @@ def simulate_report(game: GameReport, rows: Rows, info: ScenarioInfo, margin: fl
     decisions = int(sample_of(rows.counts("games", "decisions")).total)
     report.summary |= {"players": info.players, "options": info.options, "decisions": decisions}
     if info.players > 1:
-        add_seats(report, win_shares(rows), info, margin)
+        add_seats(report, win_shares(rows), info, margin, by_lot=game.starts_by_lot(info))
     else:
         report.summary["seats"] = seat_rows(win_shares(rows), info.strategies)
     game.simulate(report, rows, info)

@@ -1,36 +1,48 @@
-"""One `KEY=VALUE` change to a pack."""
+"""One change to a pack: `KEY=VALUE`, `KEY+=STEP` or `KEY-=STEP`."""
 
 import re
 import tomllib
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
-from balance_sim.errors import InputError, shortened, suggestion
-from balance_sim.packs.model import Pack, PackSchema, Piece, Setting, mistake
-from balance_sim.packs.rows import regraded, validated
-from balance_sim.packs.settings import with_settings
+from balance_sim.errors import InputError, shortened
+from balance_sim.packs.cells import KEY_PARTS, with_cells
+from balance_sim.packs.model import SETTINGS_FILE, Pack, PackSchema, Setting, mistake
+from balance_sim.packs.settings import read_settings, typed_settings, with_settings
+from balance_sim.packs.steps import Step, entries_of, key_and_sign, read_step
 from balance_sim.tables import word
 
-_PIECE_KEY_PARTS = 3  # table.id.column
-_FIXED_COLUMNS = ("id", "estimated_columns")
+_RISE = "_step"  # a setting KEY_step is what each later seat gets on top of a single KEY
+_SWEPT = re.compile(r"[-+\d., \[]*\d ?\.\.[-+\d.,: \]]+")
+
+
+def place_of(change: str) -> str:
+    """How a message about this change begins."""
+    return f"--set {shortened(change)}"
 
 
 def with_change(schema: PackSchema, pack: Pack, change: str) -> Pack:
-    where = f"--set {shortened(change)}"
-    key, equals, text = unicodedata.normalize("NFC", " ".join(change.split())).partition("=")
+    where = place_of(change)
+    left, equals, text = unicodedata.normalize("NFC", " ".join(change.split())).partition("=")
+    key, sign = key_and_sign(left)
     if not equals or not key:
         raise mistake(where, "write it as KEY=VALUE")
     parts = [word(part) for part in key.split(".")]
-    key = ".".join(parts)
+    if parts[-1] != "name" and _SWEPT.fullmatch(text):
+        raise mistake(where, "only 'balance compare --with' can sweep")
+    key, step = ".".join(parts), read_step(sign, text, where) if sign else None
     if key not in pack.entries:
-        if len(parts) >= _PIECE_KEY_PARTS or parts[0] in schema.tables:
-            return _with_cell(schema, pack, parts, re.sub(r"""^(["'])(.*)\1$""", r"\2", text.strip()), where)
+        if len(parts) >= KEY_PARTS or parts[0] in schema.tables:
+            return with_cells(schema, pack, parts, step or _unquoted(text), where)
         for table, rows in pack.tables.items():
             if len(parts) > 1 and any(row.id == parts[0] for row in rows):
                 raise mistake(where, f"name the table too. Did you mean '{table}.{key}'?")
-    return with_settings(schema, pack, {key: Setting(value=_toml_value(text))}, where)
+    value = _stepped(schema, pack, key, step, where) if step and key in pack.entries else _toml_value(text)
+    return with_settings(schema, pack, {key: Setting(value=value)}, where)
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r"""^(["'])(.*)\1$""", r"\2", text.strip())
 
 
 def _toml_value(text: str) -> Any:
@@ -40,43 +52,20 @@ def _toml_value(text: str) -> Any:
         return text.strip()
 
 
-def _with_cell(schema: PackSchema, pack: Pack, parts: list[str], text: str, where: str) -> Pack:
-    if len(parts) != _PIECE_KEY_PARTS:
-        raise mistake(where, "a piece's value is named TABLE.ID.COLUMN")
-    table, piece, column = parts
-    _require("table", table, list(schema.tables), where)
-    _require("id", piece, [row.id for row in pack.tables[table]], where)
-    if column in _FIXED_COLUMNS:
-        raise mistake(where, f"{column} can be changed only in {table}.csv")
-    columns = [name for name in schema.tables[table].model_fields if name not in _FIXED_COLUMNS]
-    _require("column", column, columns, where)
-    if column == "source" and word(text) != "user":
-        raise mistake(where, "the only grade that you can give is 'user'")
-    rows = _set_column(pack.tables[table], piece, column, text, where)
-    return replace(pack, tables={**pack.tables, table: rows})
+def _stepped(schema: PackSchema, pack: Pack, key: str, step: Step, where: str) -> Any:
+    value = pack.entries[key].value
+    if step.widens(value) and _is_by_seat(schema, pack, key):
+        # Each seat steps from what it gets now, so that a list of noughts changes no game.
+        (first,), rise = entries_of(value), pack.entries.get(key + _RISE)
+        value = [first + seat * rise.value if rise else first for seat in range(len(step.amounts))]
+    return step.taken(value, where)
 
 
-def _require(what: str, name: str, valid: list[str], where: str) -> None:
-    if name not in valid:
-        raise InputError(f"{where}: unknown {what} '{shortened(name)}'. {suggestion(name, valid)}")
-
-
-def _set_column(rows: Sequence[Piece], piece: str, column: str, text: str, where: str) -> tuple[Piece, ...]:
-    edited = {
-        index: validated(type(row), {**row.model_dump(mode="json"), column: text}, where)
-        for index, row in enumerate(rows)
-        if row.id == piece
-    }
-    if column == "copies":
-        # The number is for the whole id: rows keep their copies while it lasts, and the first takes more.
-        first = min(edited)
-        left = edited[first].copies
-        more = max(0, left - sum(rows[index].copies for index in edited))
-        for index in edited:
-            copies = min(left, rows[index].copies + (more if index == first else 0))
-            edited[index] = rows[index].model_copy(update={"copies": copies})
-            left -= copies
-    graded = (
-        regraded([edited[index]], [row])[0] if index in edited else row for index, row in enumerate(rows)
-    )
-    return tuple(graded)
+def _is_by_seat(schema: PackSchema, pack: Pack, key: str) -> bool:
+    """A setting that ships with one value and takes several: there, one value stands for every seat."""
+    shipped = entries_of(read_settings(schema.shipped / SETTINGS_FILE)[key].value)
+    try:
+        typed_settings(schema.settings, {**pack.entries, key: Setting(value=shipped * 2)}, key)
+    except InputError:
+        return False
+    return len(shipped) == 1

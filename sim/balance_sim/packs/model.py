@@ -80,6 +80,7 @@ class Piece(Model):
 
     unique: ClassVar[bool] = False  # whether an id may stand on one row only
     price_column: ClassVar[str] = ""  # the one that holds its own price, if it has one
+    kind_column: ClassVar[str] = "kind"  # the one that classes the rows, if the table has it
 
     id: Identifier
     name: Annotated[str, from_text(_undefused)] = ""

@@ -48,6 +48,8 @@ class _Narrator:
         self.say(
             f"A roof reads symbol/walls. {model if self.pack.towers_fall else 'This tower cannot fall.'}"
         )
+        if self.pack.start_by_lot:
+            self.say(f"The lot falls on seat {self.game.builder + 1}, who starts.")
         self._show_hands()
         for roof in moves:
             self._play_on()

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from balance_sim.rhino_hero.pack.validation import starts_by_lot
 from balance_sim.rhino_hero.rules.state import Action, Ending
 from balance_sim.rhino_hero.rules.vocabulary import WALL_MARKS, Symbol
 from balance_sim.ruleset import Columns, Labels, Setup, seat_columns
@@ -31,6 +32,9 @@ def rows(setup: Setup, results: NDArray[Any], first_game: int, wanted: Collectio
     tables = {"games": games}
     if "seats" in wanted:
         tables["seats"] = seat_columns(numbers, results["seats"][:, : setup.players])
+        if starts_by_lot(setup):
+            starters = results["turns"]["seat"][:, :1]
+            tables["seats"]["started"] = (starters == np.arange(setup.players)).ravel()
     if "turns" in wanted:
         tables["turns"] = _turns(results, numbers, failed)
     return tables

@@ -20,6 +20,7 @@ _ABSURD = {
         "changes": [*only(plain_1=100, reverse_1=25), "walls=100", "foundation=expert", STEADY],
         "hand": 25,
     },
+    "a start by lot": {"changes": ["start_player=lot"]},
     "two walls": {"changes": ["walls=2"]},
     "five roofs": {"changes": only(rhino_2=2, double_1=3), "hand": 1},
     "an overflowing model": {"changes": ["collapse.height=-100", "collapse.clumsy=100", "clumsiness=10"]},

@@ -15,7 +15,7 @@ from balance_reports.studies.fairness.rule import add_rule
 from balance_reports.studies.fairness.setups import Judged, Setups
 from balance_reports.studies.sections.basis import basis
 from balance_reports.studies.sections.robustness import add_checks, has_other_players
-from balance_reports.studies.sections.seats import verdict_text
+from balance_reports.studies.sections.seats import BY_LOT, seats_note, verdict_text
 
 _FULL_SAMPLE = 100_000  # games that a verdict should rest on
 
@@ -31,7 +31,7 @@ def fairness_report(
     report.summary["setups"] = [
         _summary(setups, *pair) for pair in zip(setups.now, setups.advised, strict=True)
     ]
-    _add_verdict(report, setups)
+    _add_verdict(report, setups, by_lot=game.starts_by_lot(info))
     add_rule(report, setups)
     if setups.focus.worth:
         add_worth(report, setups, setups.focus.worth)
@@ -72,7 +72,7 @@ def _summary(setups: Setups, now: Judged, advised: Judged) -> Row:
     return summary
 
 
-def _add_verdict(report: Report, setups: Setups) -> None:
+def _add_verdict(report: Report, setups: Setups, *, by_lot: bool) -> None:
     focus, verdict = setups.focus, setups.focus_now.verdict
     amounts, table = setups.amounts(focus.amounts), _scored_seats(setups, focus)
     rules = {amounts: focus.seats}
@@ -82,7 +82,7 @@ def _add_verdict(report: Report, setups: Setups) -> None:
             row["with_all_the_same"] = wins.share()
     seat, gap = furthest_seat([focus.seats])
     title = f"{verdict.word.capitalize()}: seat {seat} is {shown(gap)} points from level"
-    note = f"For {focus.name}. Seats count from 1, in the order of the first turn."
+    note = f"For {focus.name}. {seats_note(by_lot=by_lot)}"
     report.sections.append(Section("seats", title, note, table, setups.bars(rules)))
     opening = verdict_text(verdict, setups.margin)
     if len(setups.each) > 1:
@@ -97,7 +97,7 @@ def _add_verdict(report: Report, setups: Setups) -> None:
     )
     if (games := focus.seats[0].count) < _FULL_SAMPLE:
         finding += f" That is from only {games:,} games."
-    report.findings.append(finding)
+    report.findings.append(f"{finding} {BY_LOT}" if by_lot else finding)
 
 
 def _every_verdict(judged: Sequence[Judged]) -> str:

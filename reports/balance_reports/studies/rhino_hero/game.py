@@ -7,9 +7,12 @@ from balance_reports.measure.rows import Rows
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.studies.rhino_hero import simulate
 from balance_reports.studies.rhino_hero.basis import basis, caveat
+from balance_reports.studies.rhino_hero.people import add_people, starts_by_lot
 
 
 def _simulate(report: Report, rows: Rows, info: ScenarioInfo) -> None:
+    if starts_by_lot(info):
+        add_people(report, rows, info)
     simulate.add_endings(report, rows)
     simulate.add_height(report, rows)
     simulate.add_collapses(report, rows, info)
@@ -20,6 +23,7 @@ REPORT = GameReport(
     simulate=_simulate,
     basis=basis,
     caveat=caveat,
+    starts_by_lot=starts_by_lot,
     margin_unit="roofs",
     too_good=0.25,
     profile_unit="games in a hundred",

@@ -3,6 +3,7 @@
 from balance_reports.document.game import GameReport
 from balance_reports.document.prose import who_played
 from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.studies.sections.seats import BY_LOT
 
 
 def basis(game: GameReport, info: ScenarioInfo, *, checked: bool = False) -> dict[str, str]:
@@ -18,6 +19,8 @@ def basis(game: GameReport, info: ScenarioInfo, *, checked: bool = False) -> dic
         "Players": f"{who_played(info)} These are programs, and people may play differently. {other_players}",
         **game.basis(info),
     }
+    if game.starts_by_lot(info):
+        found["Who starts"] = BY_LOT
     if info.changes:
         found["Your changes"] = f"{'; '.join(info.changes)}."
     return found

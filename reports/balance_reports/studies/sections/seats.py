@@ -11,6 +11,12 @@ from balance_reports.measure.seats import Seats
 from balance_reports.stats.estimates import Sample
 from balance_reports.stats.verdicts import Verdict, seat_verdict
 
+BY_LOT = "The start player is drawn by lot, so a seat stands for a person and not for a place in the order."
+
+
+def seats_note(*, by_lot: bool) -> str:
+    return BY_LOT if by_lot else "Seats count from 1, in the order of the first turn."
+
 
 def seat_rows(seats: Sequence[Sample], strategies: Sequence[str]) -> list[Row]:
     return [
@@ -31,7 +37,7 @@ def verdict_text(verdict: Verdict, margin: float) -> str:
     )
 
 
-def add_seats(report: Report, seats: Seats, info: ScenarioInfo, margin: float) -> None:
+def add_seats(report: Report, seats: Seats, info: ScenarioInfo, margin: float, *, by_lot: bool) -> None:
     table = report.summary["seats"] = seat_rows(seats, info.strategies)
     fair = 1 / info.players
     names = [f"Seat {row['seat']}" + ("" if info.equal_players else f" ({row['strategy']})") for row in table]
@@ -45,13 +51,17 @@ def add_seats(report: Report, seats: Seats, info: ScenarioInfo, margin: float) -
         report.summary["verdict"] = verdict.word
         opening = verdict_text(verdict, margin)
         title = "The seats are level" if verdict.word == "fair" else title
+    elif by_lot:
+        opening = "The players differ"
     else:
         opening = "The players differ, so this measures seat and player together"
     report.findings.append(f"{opening}; {wins}, where {fair:.1%} is level.")
+    if by_lot:
+        report.findings[-1] += f" {BY_LOT}"
     chart = charts.bars(
         {"": shares}, "Share of wins (%)", level=(100 * fair, "Equal share"), margin=100 * margin
     )
-    note = "Seats count from 1, in the order of the first turn. A shared win is split among the winners."
+    note = f"{seats_note(by_lot=by_lot)} A shared win is split among the winners."
     report.sections.append(Section("seats", title, note, table, chart))
 
 

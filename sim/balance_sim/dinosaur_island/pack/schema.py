@@ -215,6 +215,8 @@ class GoalRow(Piece):
 
 
 class ObjectiveRow(GoalRow):
+    kind_column: ClassVar[str] = "length"
+
     length: Annotated[Literal["short", "medium", "long"], from_text(word)]
     points: Amount
 

@@ -5,7 +5,7 @@ import math
 from balance_sim.packs.model import Pack
 from balance_sim.records import new_record
 from balance_sim.rhino_hero.pack.schema import RoofRow, Settings
-from balance_sim.rhino_hero.pack.validation import by_seat, hands
+from balance_sim.rhino_hero.pack.validation import by_seat, hands, starts_by_lot
 from balance_sim.rhino_hero.rules.settings import Collapse
 from balance_sim.rhino_hero.rules.state import Components, roof_kind
 from balance_sim.rhino_hero.rules.tower import REFERENCE_STOREY
@@ -30,6 +30,7 @@ def pack_record(setup: Setup) -> Components:
     record.players, record.walls, record.draw_roofs = setup.players, settings.walls, settings.draw_roofs
     record.foundation = roof_kind(Symbol.NONE, _FOUNDATION_WALLS[settings.foundation])
     record.towers_fall = settings.towers_fall
+    record.start_by_lot = starts_by_lot(setup)
     for name in Collapse.model_fields:
         setattr(record.collapse, name, getattr(settings.collapse, name))
     record.rhino_strain = math.exp(settings.collapse.rhino_move)

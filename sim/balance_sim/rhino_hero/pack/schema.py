@@ -1,6 +1,6 @@
 """The roofs and settings of a Rhino Hero pack, as a designer writes them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -12,6 +12,8 @@ from balance_sim.tables import word
 
 
 class RoofRow(Piece):
+    kind_column: ClassVar[str] = "symbol"
+
     symbol: Annotated[Literal["none", "rhino", "reverse", "skip", "draw", "double"], from_text(word)]
     walls: Annotated[Whole, Field(ge=1, le=WALL_MARKS)]
 
@@ -33,9 +35,12 @@ class Doubt(Model):
 
 
 class Settings(Model):
+    since_format_2: ClassVar[tuple[str, ...]] = ("start_player",)
+
     hand_sizes: Annotated[tuple[HandSize, ...], LIST]
     walls: Annotated[Whole, Field(ge=WALL_MARKS, le=MAX_WALLS)]
     foundation: Foundation
+    start_player: Annotated[Literal["first", "lot"], from_text(word)] = "first"
     draw_roofs: Annotated[Whole, Field(ge=0, le=MAX_ROOFS)]
     clumsiness: Clumsiness
     towers_fall: Flag

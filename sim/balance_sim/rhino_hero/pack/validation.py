@@ -58,6 +58,10 @@ def hands(setup: Setup) -> list[int]:
     )
 
 
+def starts_by_lot(setup: Setup) -> bool:
+    return bool(setup.pack.settings.start_player == "lot")
+
+
 def resolve(setup: Setup) -> Setup:
     """Check the options against the pack. The hand becomes a list, or stays None for the official one."""
     if setup.options["hand"] is not None:
@@ -84,4 +88,6 @@ def describe(setup: Setup) -> dict[str, str]:
     }
     if any(settings.clumsiness):
         phrases["clumsiness"] = f"clumsiness {', '.join(f'{each:g}' for each in settings.clumsiness)}"
+    if starts_by_lot(setup):
+        phrases["start"] = "start player by lot"
     return phrases

@@ -1,6 +1,6 @@
 """The verbs of Rhino Hero: the deal, and the steps of a turn."""
 
-from balance_sim.chance import Stream, branch, shuffle
+from balance_sim.chance import Stream, below, branch, shuffle
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
 from balance_sim.records import clear_record, copy_record
@@ -18,7 +18,7 @@ from balance_sim.rhino_hero.rules.state import (
 )
 from balance_sim.rhino_hero.rules.vocabulary import KINDS, Symbol
 
-DECK, SHAKY_HAND = 0, 1  # the sources of chance
+DECK, SHAKY_HAND, LOT = 0, 1, 2  # the sources of chance
 FIRST_DOUBLE = roof_kind(Symbol.DOUBLE.value, 1)  # the doubles are the last kinds
 
 
@@ -38,6 +38,9 @@ def deal(state: State, pack: Components, chance: Chance, stream: Stream) -> None
     game.top, game.walls_left, game.pile = pack.foundation, pack.walls, pack.roof_count
     shuffle(chance.order, pack.roof_count, branch(stream, DECK, 0))
     tower.draw_endurance(pack, chance, branch(stream, SHAKY_HAND, 0))
+    if pack.start_by_lot:
+        game.seat = game.builder = below(branch(stream, LOT, 0), 0, pack.players)
+    # From seat 1 whoever starts, so that a lot changes no hand.
     # One to each seat in turn, so that a larger hand on the same seed holds the smaller one.
     dealing = True
     while dealing:

@@ -53,6 +53,7 @@ class Components:
     foundation: int  # as the plain roof that asks for the same walls
     draw_roofs: int
     towers_fall: bool
+    start_by_lot: bool
     collapse: Collapse
     rhino_strain: float  # of moving the rhino, against that of another action
     hands: Annotated[Array[int], MAX_PLAYERS]

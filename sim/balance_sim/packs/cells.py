@@ -1,0 +1,86 @@
+"""A change to one column of a table: for an id, a kind of piece, or every row."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from balance_sim.errors import InputError, shortened, suggestion
+from balance_sim.packs.model import Pack, PackSchema, Piece, mistake
+from balance_sim.packs.rows import regraded, validated
+from balance_sim.packs.steps import Step
+from balance_sim.tables import word
+
+KEY_PARTS = 3  # table.id.column
+_EVERY_ROW = "*"
+_FIXED_COLUMNS = ("id", "estimated_columns")
+
+_Rows = Mapping[int, Piece]  # by place in the table
+
+
+def with_cells(schema: PackSchema, pack: Pack, key: Sequence[str], value: str | Step, where: str) -> Pack:
+    if len(key) != KEY_PARTS:
+        raise mistake(where, "a piece's value is named TABLE.ID.COLUMN")
+    table, which, column = key
+    _require("table", table, list(schema.tables), where)
+    rows = pack.tables[table]
+    chosen = _chosen(schema.tables[table], rows, which, where)
+    _check_column(schema.tables[table], table, column, value, where)
+    if isinstance(value, Step):
+        # An empty list has nothing to move, and should not stop a step for the rest of its table.
+        chosen = {place: row for place, row in chosen.items() if getattr(row, column) != ()} or chosen
+    edited: dict[int, Piece] = {}
+    for piece in dict.fromkeys(row.id for row in chosen.values()):
+        own = {place: row for place, row in chosen.items() if row.id == piece}
+        named = where if piece == which and isinstance(value, str) else f"{where}: {piece}"
+        if column == "copies":
+            edited |= _with_copies(own, value, named)
+        else:
+            edited |= {place: _with_cell(row, column, value, named) for place, row in own.items()}
+    graded = (
+        regraded([edited[place]], [row])[0] if place in edited else row for place, row in enumerate(rows)
+    )
+    return replace(pack, tables={**pack.tables, table: tuple(graded)})
+
+
+def _require(what: str, name: str, valid: list[str], where: str) -> None:
+    if name not in valid:
+        raise InputError(f"{where}: unknown {what} '{shortened(name)}'. {suggestion(name, valid)}")
+
+
+def _chosen(model: type[Piece], rows: Sequence[Piece], which: str, where: str) -> _Rows:
+    """The rows of an id; failing that, all of them or those of a kind."""
+    if which == _EVERY_ROW:
+        if not rows:
+            raise mistake(where, "that table has no rows")
+        return dict(enumerate(rows))
+    columns = [name for name in ("id", model.kind_column) if name in model.model_fields]
+    names = {column: [word(str(getattr(row, column))) for row in rows] for column in columns}
+    _require(" or ".join(columns), which, [name for each in names.values() for name in each], where)
+    matched = next(each for each in names.values() if which in each)
+    return {place: rows[place] for place, name in enumerate(matched) if name == which}
+
+
+def _check_column(model: type[Piece], table: str, column: str, value: str | Step, where: str) -> None:
+    if column in _FIXED_COLUMNS:
+        raise mistake(where, f"{column} can be changed only in {table}.csv")
+    _require("column", column, [name for name in model.model_fields if name not in _FIXED_COLUMNS], where)
+    if column == "source" and (isinstance(value, Step) or word(value) != "user"):
+        raise mistake(where, "the only grade that you can give is 'user'")
+
+
+def _with_cell(row: Piece, column: str, value: str | Step, where: str) -> Piece:
+    cells: dict[str, Any] = row.model_dump(mode="json")
+    cells[column] = value.taken(cells[column], where) if isinstance(value, Step) else value
+    return validated(type(row), cells, where)
+
+
+def _with_copies(rows: _Rows, value: str | Step, where: str) -> _Rows:
+    """The number is for the whole id: rows keep their copies while it lasts, and the first takes more."""
+    first, held = min(rows), sum(row.copies for row in rows.values())
+    left = _with_cell(rows[first].model_copy(update={"copies": held}), "copies", value, where).copies
+    more, edited = max(0, left - held), {}
+    for place, row in rows.items():
+        copies = min(left, row.copies + (more if place == first else 0))
+        edited[place] = row.model_copy(update={"copies": copies})
+        left -= copies
+    return edited

@@ -23,4 +23,3 @@ class Handicap:
     first_tries: Callable[[Setup], list[Amounts]]  # each as what every seat gets over seat 1's present amount
     candidates: Callable[[Setup], NDArray[np.int64]]  # likewise
     gift: int = 0  # how much to give a seat in order to price one unit; 0 for not at all
-    is_burden: bool = False  # whether more of it makes a seat win less

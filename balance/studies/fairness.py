@@ -24,9 +24,6 @@ from balance_sim.errors import require
 from balance_sim.packs.model import Model
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
     from balance_reports.document.report import Report
     from balance_reports.measure.fairness import FairnessEvidence, SetupEvidence, Worth
     from balance_reports.measure.rows import Rows
@@ -212,26 +209,15 @@ def _worth(run: Run, search: _Search, usual: Rows, games: float) -> Worth | None
 
 def _best_rule(run: Run, group: Sequence[_Search], games: int, effort: _Effort, margin: float) -> Amounts:
     """One rule for all the set-ups of one player count."""
-    first = group[0]
+    first, tried = group[0], [each.tried for each in group]
     verdicts = stats.verdicts.seat_verdicts([each.tried[each.present_rule] for each in group], margin)
     if all(each.word == "fair" for each in verdicts):
         return first.present_rule
     candidates = first.handicap.candidates(first.scenario.setup)
     _try(run, group, first.handicap.first_tries(first.scenario.setup), games * effort.first_try)
     for _ in range(_REFINEMENTS):
-        _try(run, group, [_proposed(group, candidates, margin)], games * effort.refinement)
-    return _proposed(group, candidates, margin)
-
-
-def _proposed(group: Sequence[_Search], candidates: NDArray[np.int64], margin: float) -> Amounts:
-    """The fit takes more to be better, so a burden goes through it with its sign turned."""
-    sign = -1 if group[0].handicap.is_burden else 1
-
-    def turned(rule: Amounts) -> Amounts:
-        return tuple(sign * each for each in rule)
-
-    tried = [{turned(rule): seats for rule, seats in each.tried.items()} for each in group]
-    return turned(stats.levelling.propose(tried, sign * candidates, margin))
+        _try(run, group, [stats.levelling.propose(tried, candidates, margin)], games * effort.refinement)
+    return stats.levelling.propose(tried, candidates, margin)
 
 
 def _try(run: Run, group: Sequence[_Search], rules: Sequence[Amounts], games: float) -> None:

@@ -72,14 +72,13 @@ def test_a_replay_says_who_starts(family):
     assert first_turn.startswith("Seat 3 stands two walls")
 
 
-def test_fairness_burdens_the_steady_person_wherever_they_sit(tmp_path, undrawn, read_report):
-    found = balance.fairness(set=[LOT, "clumsiness=[2,2,-2]"], games=20_000, out=tmp_path, **RHINO)
+def test_fairness_lightens_a_childs_hand_wherever_they_sit(tmp_path, undrawn, read_report):
+    found = balance.fairness(set=[LOT, "clumsiness=[2,0]"], players=2, games=20_000, out=tmp_path, **RHINO)
     (setup,) = found.summary["setups"]
-    *children, adult = setup["recommended"]["hand"]
-
-    def widest_gap(seats):
-        return max(abs(seat["win_share"]["value"] - 1 / 3) for seat in seats)
-
-    assert (setup["verdict"], adult > max(children)) == ("unfair", True)
-    assert widest_gap(setup["recommended"]["seats"]) < widest_gap(setup["seats"]) / 2
-    assert "order of the first turn" not in read_report(tmp_path)
+    child, adult = setup["recommended"]["hand"]
+    assert (setup["verdict"], child < adult) == ("unfair", True)
+    now, then = (abs(each["seats"][0]["win_share"]["value"] - 0.5) for each in (setup, setup["recommended"]))
+    assert then < now / 2
+    text = read_report(tmp_path)
+    assert "The chart has the 20 most level." in text
+    assert "order of the first turn" not in text

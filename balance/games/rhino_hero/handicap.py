@@ -3,13 +3,14 @@
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from balance.games.handicap import Amounts, Handicap
 from balance_sim.rhino_hero.pack.validation import hands, starts_by_lot
 from balance_sim.ruleset import Setup
 
-_REACH = 3  # roofs more or fewer for a person, under a lot
+# Roofs added and taken in all, under a lot. These keep the deals to about two hundred at most.
+_REACH, _REACH_AT_A_LARGE_TABLE = 4, 3
+_SMALL_TABLE = 3  # players
 
 
 def _for_early_seats(setup: Setup) -> list[Amounts]:
@@ -24,26 +25,21 @@ def _for_early_seats(setup: Setup) -> list[Amounts]:
     )
 
 
-def _for_anyone(setup: Setup, most_moved: int) -> list[Amounts]:
-    """Under a lot no seat is early, so any hand may grow or shrink, by `most_moved` roofs in all."""
+def _for_anyone(setup: Setup) -> list[Amounts]:
+    """Under a lot no seat is early, so any hand may grow or shrink."""
     dealt, roofs = hands(setup), len(setup.pack.deck("roofs"))
-    deals = product(*(range(max(1, hand - _REACH), hand + _REACH + 1) for hand in dealt))
+    reach = _REACH if setup.players <= _SMALL_TABLE else _REACH_AT_A_LARGE_TABLE
+    deals = product(*(range(max(1, hand - reach), hand + reach + 1) for hand in dealt))
     return [
         tuple(hand - dealt[0] for hand in deal)
         for deal in deals
-        if sum(deal) <= roofs
-        and sum(abs(new - old) for new, old in zip(deal, dealt, strict=True)) <= most_moved
+        if sum(deal) <= roofs and sum(abs(new - old) for new, old in zip(deal, dealt, strict=True)) <= reach
     ]
 
 
-def _first_tries(setup: Setup) -> list[Amounts]:
-    return _for_anyone(setup, 1) if starts_by_lot(setup) else _for_early_seats(setup)
-
-
-def _candidates(setup: Setup) -> NDArray[np.int64]:
-    return np.array(
-        _for_anyone(setup, _REACH * setup.players) if starts_by_lot(setup) else _for_early_seats(setup)
-    )
+def _rules(setup: Setup) -> list[Amounts]:
+    """All are played: a roof's worth depends on the other hands, so no fitted curve would do."""
+    return _for_anyone(setup) if starts_by_lot(setup) else _for_early_seats(setup)
 
 
 HANDS = Handicap(
@@ -51,10 +47,9 @@ HANDS = Handicap(
     noun="starting hands",
     form="{}",
     searched="The early seats may get one more roof each, and seat 1 two, where the deck allows. "
-    f"If the start is by lot, anyone may instead get up to {_REACH} more or fewer.",
+    "If the start is by lot, anyone may instead get a few more or fewer.",
     amounts=hands,
     change=lambda amounts: {"hand": list(amounts)},
-    first_tries=_first_tries,
-    candidates=_candidates,
-    is_burden=True,
+    first_tries=_rules,
+    candidates=lambda setup: np.array(_rules(setup)),
 )

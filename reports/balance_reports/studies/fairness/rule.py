@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from balance_reports.document.numbers import shown
 from balance_reports.document.report import Report, Section
-from balance_reports.measure.seats import furthest_seat
+from balance_reports.measure.seats import furthest_seat, widest_gap
 from balance_reports.studies.fairness.setups import Judged, Setups, gap_map
 from balance_reports.studies.sections.seats import seat_columns
+
+_MOST_DRAWN = 20  # of the rules tried
 
 
 def add_rule(report: Report, setups: Setups) -> None:
@@ -54,4 +56,8 @@ def _tried(setups: Setups) -> Section:
     ]
     title = f"How far {len(tried)} rules got" if len(tried) > 1 else "No other rule was tried"
     note = f"For {setups.focus.name}. These guided the search, so the best of them looks better than it is."
-    return Section("tried", title, note, table, gap_map(tried))
+    drawn = sorted(tried, key=lambda name: widest_gap(tried[name]).value)[:_MOST_DRAWN]
+    if len(drawn) < len(tried):
+        note += f" The chart has the {len(drawn)} most level."
+    chart = gap_map({name: seats for name, seats in tried.items() if name in drawn})
+    return Section("tried", title, note, table, chart)

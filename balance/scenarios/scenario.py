@@ -16,9 +16,10 @@ from balance.games.user_code import user_code
 from balance.scenarios.seatings import told_apart
 from balance_reports.measure.scenario_info import ScenarioInfo, SettingInfo
 from balance_sim.errors import InputError, require
-from balance_sim.packs.differences import describe_changes, reworded_pieces
+from balance_sim.packs.differences import reworded_pieces
 from balance_sim.packs.loading import change_pack, load_pack, pack_from_json
 from balance_sim.packs.model import Model, Pack
+from balance_sim.packs.overview import brief_changes
 from balance_sim.play import MAX_POOL
 from balance_sim.ruleset import Setup
 from balance_sim.tables import word
@@ -127,7 +128,7 @@ class Scenario:
                 table: [{**row.model_dump(), "label": row.label, "text": rules.explain(row)} for row in rows]
                 for table, rows in self.pack.tables.items()
             },
-            changes=describe_changes(shipped, self.pack),
+            changes=brief_changes(shipped, self.pack),
             reworded=reworded_pieces(shipped, self.pack, rules.explain),
         )
 
@@ -194,6 +195,11 @@ class Scenario:
     @cached_property
     def text(self) -> str:
         return self.record().text()
+
+    @cached_property
+    def address(self) -> str:
+        """What a tuning's stored work is found by. Fields that later formats add leave it as it was."""
+        return self.record().model_copy(update={"pack": self.pack.without_unused_fields()}).text()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _from_text, (self.text,)

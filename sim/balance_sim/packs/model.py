@@ -80,6 +80,7 @@ class Piece(Model):
 
     unique: ClassVar[bool] = False  # whether an id may stand on one row only
     price_column: ClassVar[str] = ""  # the one that holds its own price, if it has one
+    kind_column: ClassVar[str] = "kind"  # the one that classes the rows, if the table has it
 
     id: Identifier
     name: Annotated[str, from_text(_undefused)] = ""
@@ -124,6 +125,15 @@ class Pack:
     def fingerprint(self) -> str:
         """A hash of everything that changes play; names and grades do not."""
         return self._fingerprint
+
+    def without_unused_fields(self) -> dict[str, Any]:
+        """Its JSON as format 1 wrote it, with only those later fields that are in use. For keys, not storage."""
+        tables = {
+            name: [_without(row.model_dump(mode="json"), row.unused_fields()) for row in rows]
+            for name, rows in self.tables.items()
+        }
+        settings = _without(self._json["settings"], self.settings.unused_fields())
+        return {"format": PACK_FORMATS[0], "settings": settings, "tables": tables}
 
     @cached_property
     def _json(self) -> dict[str, Any]:

@@ -62,7 +62,7 @@ def test_valid_toml_keeps_its_curly_quotes(tmp_path):
         ("money = 3\nMoney = 4", "money: the key is given twice."),
         ("money = " + "9" * 5000, "far too large"),
         ("money = [1", "is not valid TOML"),
-        ("format = 2", "is in pack format 2; this version reads format 1."),
+        ("format = 3", "is in pack format 3; this version reads up to 2."),
         ('money = { value = 3, sorce = "user" }', "money: unknown key 'sorce'. Did you mean 'source'?"),
         ('money = { source = "user" }', "money.value: a value is needed."),
         ("money = { value = 15, high = 20 }", "money: a range needs both low and high"),

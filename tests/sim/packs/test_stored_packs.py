@@ -16,7 +16,7 @@ def test_a_stored_pack_comes_back_with_its_values_and_grades(toy_schema, load):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda stored: stored.update(format=2), "is in pack format 2"),
+        (lambda stored: stored.update(format=3), "is in pack format 3"),
         (lambda stored: stored.update(settings=[]), "is damaged"),
         (lambda stored: stored["tables"].pop("cards"), "is damaged"),
         (lambda stored: stored["settings"]["money"].pop("value"), "is damaged"),

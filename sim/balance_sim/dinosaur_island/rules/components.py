@@ -126,7 +126,7 @@ class Components:
     starts: Annotated[Array[Start], limits.MAX_PLAYERS]
     least_start: Start  # of each amount, the least that a seat has
     counts: int  # a bit for each Count that some ability reads
-    interacting: bool  # some ability has an event, a condition, a count or a discount on DNA
+    interacting: bool  # some ability has an event, a condition, a count, a class, a DNA discount or `set`
     scientist_count: int
     scientists: Annotated[Array[int], limits.MAX_GRADE + 1]  # how many of each grade
     top_grade: int

@@ -1,6 +1,14 @@
 """What an ability is worth, from its parts: how often a clause acts, how likely its condition, and its effects."""
 
-from balance_sim.dinosaur_island.rules.clauses import Ability, Clause, ClauseEffect, Condition, When
+from balance_sim.dinosaur_island.rules.clauses import (
+    EVERY_CLASS,
+    NO_ABILITY,
+    Ability,
+    Clause,
+    ClauseEffect,
+    Condition,
+    When,
+)
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.setting_changes import TurnOrder
@@ -44,7 +52,10 @@ def lasting_worth(pack: Components, player: Player, agent: AgentState, ability: 
 
 
 @kernel
-def ability_worth(pack: Components, player: Player, agent: AgentState, ability: Ability) -> float:
+def ability_worth(pack: Components, player: Player, agent: AgentState, number: int) -> float:
+    if number == NO_ABILITY:
+        return 0.0
+    ability = pack.abilities[number]
     return lasting_worth(pack, player, agent, ability) + once_worth(pack, player, agent, ability)
 
 
@@ -71,8 +82,10 @@ def act_worth(
     for index in range(clause.effect_count):
         effect = clause.effects[index]
         amount = _amount(pack, agent, effect, rounds, progress)
-        share = own_class_share(pack, player, effect.classes)
+        share = 1.0 if effect.classes == EVERY_CLASS else own_class_share(pack, player, effect.classes)
         worth += share * effect_worth(pack, player, agent, effect.effect, amount)
+    if clause.condition == Condition.ALWAYS:
+        return worth
     return worth * _chance(pack, player, agent, clause, rounds, progress)
 
 
@@ -93,8 +106,6 @@ def _amount(
 def _chance(
     pack: Components, player: Player, agent: AgentState, clause: Clause, rounds: float, progress: float
 ) -> float:
-    if clause.condition == Condition.ALWAYS:
-        return 1.0
     if clause.count == NONE:
         wanted = 0 if clause.condition == Condition.FIRST else pack.players - 1
         # How long the present order should hold: an order by score drifts, and a rotating one is soon even.

@@ -41,8 +41,10 @@ def tile_worth(pack: Components, player: Player, agent: AgentState, index: int) 
         earned = slot_worth(pack, player, agent, tile, slot) - tile.workers[slot] * weights.slot_worker
         worth += used * max(0.0, earned)
         used *= weights.slot_decline
-    kept = lasting_worth(pack, player, agent, pack.abilities[tile.ability])
-    return worth * (weights.tile_now + agent.rounds_left) * weights.lab_upgrade + kept
+    worth = worth * (weights.tile_now + agent.rounds_left) * weights.lab_upgrade
+    if tile.ability == NO_ABILITY:
+        return worth
+    return worth + lasting_worth(pack, player, agent, pack.abilities[tile.ability])
 
 
 @kernel
@@ -68,7 +70,7 @@ def _built_ability_worth(
     """An attraction that counts attractions counts itself."""
     agent.counts[family] += 1
     agent.counts[Count.ATTRACTIONS] += 1
-    worth = ability_worth(pack, player, agent, pack.abilities[ability])
+    worth = ability_worth(pack, player, agent, ability)
     agent.counts[family] -= 1
     agent.counts[Count.ATTRACTIONS] -= 1
     return worth

@@ -107,7 +107,7 @@ def _card_worth(pack: Components, player: Player, agent: AgentState, deck: int, 
         worth = tile_worth(pack, player, agent, card) + once + toward(agent, Family.LAB_UPGRADES, 1.0)
         return worth + event_worth(agent, When.UPGRADE.value, NONE)
     specialist = pack.specialists[card]
-    worth = ability_worth(pack, player, agent, pack.abilities[specialist.ability])
+    worth = ability_worth(pack, player, agent, specialist.ability)
     hired = min(specialist.workers, pack.rules.max_workers - workers(pack, player))
     worth += hired * (
         agent.prices.worker_now + agent.prices.worker * agent.rounds_left * agent.weights.hired_worker

@@ -30,7 +30,8 @@ def dinosaur_worth(pack: Components, player: Player, recipe: Recipe, agent: Agen
     worth += toward(agent, Family.DINOSAURS, 1.0) + toward(agent, Family.EXCITEMENT, excitement)
     if recipe.deck == Deck.LARGE_CARNIVORES:
         worth += toward(agent, Family.LARGE_CARNIVORES, 1.0)
-    worth += _class_synergy(agent, recipe.deck)
+    if pack.interacting:
+        worth += _class_synergy(agent, recipe.deck)
     worth += _liking(recipe, weights) * (1 - weights.liking_fades * (1 - agent.goes_on))
     return worth - recipe.threat * prices.threat
 
@@ -49,7 +50,8 @@ def _class_synergy(agent: AgentState, deck: int) -> float:
 def note_costs(pack: Components, player: Player, agent: AgentState) -> None:
     for index in range(player.exhibit_count):
         copy_record(agent.costs[index], pack.recipes[player.exhibits[index].recipe])
-        apply_discounts(player, agent.costs[index])
+        if pack.interacting:
+            apply_discounts(player, agent.costs[index])
 
 
 @kernel
@@ -67,7 +69,7 @@ def _exhibit_bonus(pack: Components, player: Player, exhibit: Exhibit, agent: Ag
     if exhibit.dinosaurs == 0:
         urgency = 1 - (1 - agent.weights.fill_exhibit) * agent.goes_on
         bonus = pack.rules.empty_exhibit_penalty * urgency + toward(agent, Family.SPECIES, 1.0)
-        bonus += ability_worth(pack, player, agent, pack.abilities[pack.recipes[exhibit.recipe].ability])
+        bonus += ability_worth(pack, player, agent, pack.recipes[exhibit.recipe].ability)
     size = max(agent.paddock_size, exhibit.paddock)
     if agent.paddock_size > 0 and exhibit.dinosaurs < size:
         bonus += toward(agent, Family.FULL_PADDOCKS, (exhibit.dinosaurs + 1) / size)

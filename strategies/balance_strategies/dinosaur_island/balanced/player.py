@@ -56,8 +56,9 @@ def _take_stock(game: Game, pack: Components, agent: AgentState) -> None:
     player = game.players[game.seat]
     new_phase = agent.context.noted != game.phase + 1
     if new_phase:
+        if pack.interacting or agent.context.noted == 0:  # only an ability changes them in a game
+            copy_record(agent.settings, game.settings)
         agent.context.noted = game.phase + 1
-        copy_record(agent.settings, game.settings)
         watch_rivals(game, pack, agent)
     if new_phase or agent.seen_holdings != _holdings(pack, player, agent):
         _replan(game, pack, agent)

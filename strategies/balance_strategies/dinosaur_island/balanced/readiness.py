@@ -4,7 +4,14 @@ from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.gains import workers
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.state import Game, Player
-from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Effect, Face, is_colour
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    BASIC_KINDS,
+    DNA_KINDS,
+    Effect,
+    Face,
+    gives_dna,
+    is_colour,
+)
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record, copy_record
 from balance_strategies.choosing import ramp
@@ -72,6 +79,15 @@ def refinement_slots(pack: Components, player: Player) -> int:
 def makeable_worth(agent: AgentState, basic: int, advanced: int, refinements: int, hands: int) -> float:
     """The worth of the planned dinosaurs that could be made this round, with that much more wild DNA."""
     return _makeable(agent, basic, advanced, refinements, hands, NONE, 0)
+
+
+@kernel
+def could_complete(agent: AgentState, kind: int) -> bool:
+    """Whether a face can bring a planned dinosaur nearer. Spare basic DNA can still be refined."""
+    if agent.plan.count == 0 or not gives_dna(kind):
+        return False
+    last = min(WITHIN_A_ROUND, agent.plan.count) - 1
+    return kind < BASIC_KINDS or not is_colour(kind) or agent.gaps[last].dna[kind] > 0
 
 
 @kernel

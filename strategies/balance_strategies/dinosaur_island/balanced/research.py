@@ -37,6 +37,7 @@ from balance_strategies.dinosaur_island.balanced.plan import (
 from balance_strategies.dinosaur_island.balanced.prices import space_cost
 from balance_strategies.dinosaur_island.balanced.races import toward
 from balance_strategies.dinosaur_island.balanced.readiness import (
+    could_complete,
     die_completion,
     refinement_slots,
     spare_hands,
@@ -68,8 +69,9 @@ def score_research(game: Game, pack: Components, moves: Moves, agent: AgentState
         if kind == Move.CLAIM_DIE:
             face = game.dice[target].face
             worth = _face_worth(pack, player, agent, face.kind, face.amount, grade)
-            gained = die_completion(agent, face.kind, face.amount * grade, slots, hands) - makeable
-            worth += gained * agent.weights.die_completion
+            if could_complete(agent, face.kind):
+                gained = die_completion(agent, face.kind, face.amount * grade, slots, hands) - makeable
+                worth += gained * agent.weights.die_completion
             worth += die_denial(agent, face.kind) + agent.weights.die_pips * face.pips
             worth += player.perks[Effect.DIE_MONEY] * agent.prices.dollar
             worth += event_worth(agent, When.DIE.value, NONE)
@@ -98,7 +100,8 @@ def _offer_worth(game: Game, pack: Components, agent: AgentState, deck: int, pla
     if agent.recipes[offer] == _UNKNOWN:
         recipe = agent.recipe
         copy_record(recipe, pack.recipes[game.decks[deck].showing[place]])
-        apply_discounts(player, recipe)
+        if pack.interacting:
+            apply_discounts(player, recipe)
         worth = _recipe_worth(pack, player, agent, recipe) + _fit(game, pack, player, agent, recipe)
         synergy = event_worth(agent, When.RECIPE.value, deck) + agent.synergy.counts[Count.EXHIBITS]
         agent.recipes[offer] = worth + synergy
@@ -199,9 +202,7 @@ def _recipe_worth(pack: Components, player: Player, agent: AgentState, recipe: R
             short += weights.plan_slack + shortfall(player.dna, other, weights.advanced_ratio)
     gain = _surplus(pack, player, agent, recipe) - weights.recipe_rivalry * rival_surplus / max(to_come, room)
     worth = gain * min(pack.max_paddock, max(1.0, weights.recipe_share * to_come))
-    race = _race_worth(player, agent, recipe) + ability_worth(
-        pack, player, agent, pack.abilities[recipe.ability]
-    )
+    race = _race_worth(player, agent, recipe) + ability_worth(pack, player, agent, recipe.ability)
     turns = 0
     for grade in range(pack.top_grade + 1):
         turns += player.turns.scientists[grade]

@@ -60,6 +60,7 @@ class AbilityWriter:
         record.effect, record.amount, record.classes = effect.effect, effect.amount, enum_set(effect.classes)
         record.count, record.per = NONE if effect.count is None else effect.count, effect.per
         if effect.effect == Effect.SET:
+            self._record.interacting = True
             record.amount = self._setting_changes
             change = self._record.setting_changes[self._setting_changes]
             change.setting = Changeable[effect.setting.upper()]

@@ -19,18 +19,15 @@ def dna_discounts(player: Player, deck: int) -> tuple[int, int]:
 @kernel
 def has_dna_for(player: Player, recipe: Recipe) -> bool:
     basic, advanced = dna_discounts(player, recipe.deck)
-    enough_basic = _has_enough(player, recipe, 0, recipe.any_basic, basic)
-    return enough_basic & _has_enough(player, recipe, BASIC_KINDS, recipe.any_advanced, advanced)
-
-
-@kernel
-def _has_enough(player: Player, recipe: Recipe, first: int, wild: int, discount: int) -> bool:
-    """Of the three kinds from `first`."""
-    short = spare = 0
-    for kind in range(first, first + BASIC_KINDS):
-        over = player.dna[kind] - recipe.dna[kind]
-        short, spare = short + max(0, -over), spare + over
-    return (short <= max(0, discount)) & (spare + discount >= wild)
+    short_basic = short_advanced = 0
+    spare_basic, spare_advanced = basic - recipe.any_basic, advanced - recipe.any_advanced
+    for kind in range(BASIC_KINDS):
+        over_basic = player.dna[kind] - recipe.dna[kind]
+        over_advanced = player.dna[BASIC_KINDS + kind] - recipe.dna[BASIC_KINDS + kind]
+        short_basic, short_advanced = short_basic - min(0, over_basic), short_advanced - min(0, over_advanced)
+        spare_basic, spare_advanced = spare_basic + over_basic, spare_advanced + over_advanced
+    colours = (short_basic <= max(0, basic)) & (short_advanced <= max(0, advanced))
+    return colours & (spare_basic >= 0) & (spare_advanced >= 0)
 
 
 @kernel

@@ -35,7 +35,8 @@ def next_turn(state: State, pack: Components) -> bool:
     game.seat = game.order[(state.first_worker + game.turn) % pack.players]
     game.turn += 1
     player = game.players[game.seat]
-    copy_record(state.spare, player)
+    if game.turn < pack.players:  # the last seat's work is never hidden
+        copy_record(state.spare, player)
     player.turns.workers_left = max(0, workers(pack, player) + player.turns.extra_workers)
     return True
 

@@ -39,6 +39,7 @@ class Prices:
     """What things are worth to this seat now, in points."""
 
     premium: float  # on a dollar, to a player with none
+    kept_dollar: float  # at final scoring, and to abilities
     dollar: float  # received in a later round
     worker: float  # for a later round
     worker_now: float

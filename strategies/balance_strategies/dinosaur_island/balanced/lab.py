@@ -45,7 +45,10 @@ def score_work(game: Game, pack: Components, moves: Moves, agent: AgentState) ->
             agent.scores[index] = 0.0
             continue
         hands = slot_workers(pack, player, via_of(move))
-        worth = (_task_worth(game, pack, player, agent, move) + _work_synergy(agent, kind_of(move))) / hands
+        worth = _task_worth(game, pack, player, agent, move)
+        if pack.interacting:
+            worth += _work_synergy(agent, kind_of(move))
+        worth /= hands
         if chain != NONE and _is_next_step(pack, player, agent, chain, move):
             worth = _IN_CHAIN * (1 + 1 / hands) + worth
         agent.scores[index] = worth
@@ -140,7 +143,7 @@ def _chain_worth(game: Game, pack: Components, player: Player, agent: AgentState
         if lab.enlarge_workers == 0 or price > player.money + lab.money:
             return _IMPOSSIBLE
         hands += lab.enlarge_workers + (price > player.money)
-        worth += cash(pack, player, agent, -price)
+        worth += cash(player, agent, -price)
         money = max(0, money - price)
     left = player.turns.workers_left
     if hands > left:
@@ -205,10 +208,10 @@ def _task_worth(game: Game, pack: Components, player: Player, agent: AgentState,
     amount = slot_amount(pack, player, option_of(move), via_of(move))
     if kind == Move.SECURE:
         price = security_price(agent.settings, player, amount)
-        return security_worth(game, pack, player, agent) + cash(pack, player, agent, -price)
+        return security_worth(game, pack, player, agent) + cash(player, agent, -price)
     if kind == Move.ENLARGE:
         price = paddock_price(agent.settings, player, player.exhibits[target], amount)
-        return enlarging_worth(pack, player, agent, target) + cash(pack, player, agent, -price)
+        return enlarging_worth(pack, player, agent, target) + cash(player, agent, -price)
     if kind == Move.REFINE:
         pair = pack.refinements[target - BASIC_KINDS]
         spent = unit_worth(agent, pair.first, player.dna[pair.first] - 1)
@@ -264,7 +267,7 @@ def tile_use_worth(
         # A worker who fetches money lets another buy the security that is still missing.
         stuck = player.turns.workers_left > 1 and player.money < security_price(agent.settings, player, 0)
         return (
-            cash(pack, player, agent, amount)
+            cash(player, agent, amount)
             + stuck * _rescue_worth(game, player, agent, 1) * agent.weights.funding
         )
     if effect == Effect.BASIC_DNA or effect == Effect.ADVANCED_DNA:

@@ -72,7 +72,7 @@ def score_market(game: Game, pack: Components, moves: Moves, agent: AgentState) 
         else:
             price, worth = -game.settings.pass_money, event_worth(agent, When.PASS.value, NONE)
         short = max(0.0, agent.weights.cash_reserve - (player.money - price))
-        agent.scores[index] = worth + cash(pack, player, agent, -price) - short * agent.weights.reserve_dollar
+        agent.scores[index] = worth + cash(player, agent, -price) - short * agent.weights.reserve_dollar
 
 
 @kernel

@@ -93,7 +93,9 @@ def _replan(game: Game, pack: Components, agent: AgentState) -> None:
 def _changes_prices(agent: AgentState) -> bool:
     """Synergy is judged at the prices, and these parts of it are in the prices too."""
     counts = agent.synergy.counts
-    if counts[Count.THREAT] != 0 or counts[Count.GATE_MONEY] != 0 or counts[Count.PATRON_POINTS] != 0:
+    if counts[Count.MONEY] != 0 or counts[Count.THREAT] != 0:
+        return True
+    if counts[Count.GATE_MONEY] != 0 or counts[Count.PATRON_POINTS] != 0:
         return True
     return (
         event_worth(agent, When.EATEN.value, NONE) != 0 or event_worth(agent, When.OBJECTIVE.value, NONE) != 0

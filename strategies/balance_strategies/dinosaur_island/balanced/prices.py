@@ -27,7 +27,8 @@ def set_prices(game: Game, pack: Components, agent: AgentState) -> None:
     prices.premium = can_spend + weights.dollar_later * later
     wealth = player.money + player.excitement * agent.settings.gate_price
     scarcity = max(0.0, 1 - wealth / weights.ample_money)
-    prices.dollar = 1 / rules.dollars_per_point + weights.future_dollar * prices.premium * scarcity
+    prices.kept_dollar = 1 / rules.dollars_per_point + agent.synergy.counts[Count.MONEY]
+    prices.dollar = prices.kept_dollar + weights.future_dollar * prices.premium * scarcity
     extra_workers = workers(pack, player) - pack.least_start.workers
     prices.worker = weights.worker * max(0.0, 1 - weights.worker_decline * extra_workers)
     _price_visitors(game, pack, player, agent)
@@ -109,11 +110,10 @@ def security_need(player: Player, agent: AgentState, more_threat: float) -> floa
 
 
 @kernel
-def cash(pack: Components, player: Player, agent: AgentState, dollars: int) -> float:
+def cash(player: Player, agent: AgentState, dollars: int) -> float:
     """The worth of gaining dollars now, or below zero, of paying them. They matter more to the poor."""
     scarcity = max(0.0, 1 - (player.money + dollars * _HALFWAY) / agent.weights.ample_money)
-    kept = 1 / pack.rules.dollars_per_point + agent.synergy.counts[Count.MONEY]
-    return dollars * (kept + agent.prices.premium * scarcity)
+    return dollars * (agent.prices.kept_dollar + agent.prices.premium * scarcity)
 
 
 @kernel

@@ -77,7 +77,7 @@ def score_diners(game: Game, pack: Components, moves: Moves, agent: AgentState) 
     player, advantage = game.players[game.seat], low_score_advantage(game, pack)
     for index in range(moves.count):
         paying = paying_diners(moves.codes[index])
-        money = cash(pack, player, agent, paying * game.settings.food_price)
+        money = cash(player, agent, paying * game.settings.food_price)
         claims = park_claims(game, pack, player, paying) * agent.weights.objective_claim
         points = patrons_points(pack, player, paying)
         earlier = _rivals_ahead(game, pack, player.points + points) * agent.weights.turn_order * agent.goes_on

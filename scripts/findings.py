@@ -34,7 +34,8 @@ class Entry:
     study: str
     options: dict[str, Any] = field(default_factory=dict)
     chart: str = ""
-    note: str = ""  # what the replays show; no figures, which would go stale
+    note: str = ""  # what the figures mean; none of its own, which would go stale
+    seats_table: bool = False  # of a comparison, in place of its findings
 
 
 ENTRIES = {
@@ -43,8 +44,24 @@ ENTRIES = {
         "fairness",
         {"all": True},
         "setups",
-        "Only one recipe of each class shows in a round. These players want the herbivore or the large "
-        "carnivore, so the late seats often start a round behind, and lose the race for objectives.",
+    ),
+    "edge": Entry(
+        "Where does seat 1's edge come from?",
+        "compare",
+        {
+            "with_": [
+                "face_up_recipes=2..5",
+                "research_order=snake",
+                "market_order=reverse;order_rounds=1",
+                "turn_order=rotate",
+                "final_points=[0,3,5]",
+            ],
+            "games": 20_000,
+        },
+        note="The single face-up recipe of each class is only a part of it: however many are on show, more than "
+        "half of the edge remains. Seat 1 also has the first pick of the dice and of the market, and "
+        "changing either order takes away at least as much.",
+        seats_table=True,
     ),
     "length": Entry("How long does a game run?", "length"),
     "twists": Entry("What do the plot twists do?", "twists"),
@@ -58,6 +75,23 @@ ENTRIES = {
 }
 
 
+def seats_table(summary: dict[str, Any]) -> str:
+    """Each seat's win share with each change."""
+    changes = summary["changes"]
+    seats = [f"seat {each['seat']}" for each in changes[0]["seats"]]
+    lines = [f"| with | {' | '.join(seats)} | seat 1's change |", "|---|" + "--:|" * (len(seats) + 1)]
+    for change in changes:
+        shares = " | ".join(_percent(each["win_share"], ".1f", "%") for each in change["seats"])
+        moved = _percent(change["seats"][0]["win_share_change"], "+.1f", "")
+        lines.append(f"| `{change['with']}` | {shares} | {moved} |")
+    return "\n".join(lines)
+
+
+def _percent(estimate: dict[str, float], form: str, unit: str) -> str:
+    half_width = (estimate["high"] - estimate["low"]) / 2
+    return f"{100 * estimate['value']:{form}}{unit} (±{100 * half_width:.1f})".replace("-", "−")
+
+
 def section(name: str, entry: Entry, runs: Path) -> str:
     folder, options = runs / name, {**entry.options, "seed": _SEED}
     result = (
@@ -68,7 +102,7 @@ def section(name: str, entry: Entry, runs: Path) -> str:
     parts = [
         f"## {entry.heading}",
         f"`{command_line(entry.study, **options)}`",
-        "\n".join(findings).replace("*", r"\*"),
+        seats_table(result.summary) if entry.seats_table else "\n".join(findings).replace("*", r"\*"),
     ]
     if entry.chart:
         (DOCS / "charts").mkdir(exist_ok=True)

@@ -1,6 +1,7 @@
 """How often events happen and how fast counts grow, for judging an ability before it acts.
 
-The rates are a seat's average for a round in games of `balanced` with the shipped pack, to one figure.
+The rates are a seat's average for a round, in three-player games of `balanced` with the shipped pack, to a
+tenth and at least that. They are a first guess for any other pack.
 """
 
 from balance_sim.dinosaur_island.rules.clauses import CLASSES, EVERY_CLASS, CardClass, Count, When, concerns
@@ -12,39 +13,40 @@ from balance_strategies.dinosaur_island.balanced.agent import AgentState
 
 _EVENTS_A_ROUND = {
     When.BUILD: 0.5,
-    When.HIRE: 0.3,
-    When.UPGRADE: 0.3,
-    When.RECIPE: 0.4,
-    When.CREATE: 1.0,
-    When.DIE: 2.0,
-    When.REFINE: 0.5,
-    When.SECURE: 1.0,
+    When.HIRE: 0.4,
+    When.UPGRADE: 0.2,
+    When.RECIPE: 0.5,
+    When.CREATE: 1.1,
+    When.DIE: 1.7,
+    When.REFINE: 0.6,
+    When.SECURE: 1.7,
     When.ENLARGE: 0.5,
-    When.PASS: 0.3,
-    When.EATEN: 0.2,
-    When.OBJECTIVE: 0.3,
+    When.PASS: 0.4,
+    When.EATEN: 0.8,
+    When.OBJECTIVE: 0.4,
 }
 _GROWTH_A_ROUND = {
-    Count.EXCITEMENT: 2.0,
-    Count.DINOSAURS: 1.0,
-    Count.GATE_MONEY: 2.0,
-    Count.PATRON_POINTS: 1.0,
-    Count.LAB_UPGRADES: 0.3,
+    Count.EXCITEMENT: 2.6,
+    Count.DINOSAURS: 1.1,
+    Count.DNA: 0.7,
+    Count.GATE_MONEY: 2.6,
+    Count.PATRON_POINTS: 1.8,
+    Count.LAB_UPGRADES: 0.2,
     Count.ATTRACTIONS: 0.5,
-    Count.SPECIES: 0.4,
+    Count.SPECIES: 0.5,
     Count.RIDES: 0.2,
     Count.FOOD: 0.2,
-    Count.MERCHANDISE: 0.2,
-    Count.LARGE_CARNIVORES: 0.3,
-    Count.FULL_PADDOCKS: 0.4,
-    Count.SPECIALISTS: 0.3,
-    Count.SECURITY: 1.0,
-    Count.HERBIVORES: 0.3,
-    Count.SMALL_CARNIVORES: 0.3,
+    Count.MERCHANDISE: 0.1,
+    Count.LARGE_CARNIVORES: 0.5,
+    Count.FULL_PADDOCKS: 0.5,
+    Count.SPECIALISTS: 0.4,
+    Count.SECURITY: 1.8,
+    Count.HERBIVORES: 0.4,
+    Count.SMALL_CARNIVORES: 0.1,
     Count.CARNIVORES: 0.6,
-    Count.EXHIBITS: 0.4,
+    Count.EXHIBITS: 0.5,
     Count.WORKERS: 0.3,
-    Count.THREAT: 1.0,
+    Count.THREAT: 1.6,
     Count.ROUND: 1.0,
 }
 # A kernel can index a tuple, and not a dictionary.

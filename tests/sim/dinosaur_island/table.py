@@ -12,6 +12,7 @@ from balance_sim.chance import game_stream
 from balance_sim.dinosaur_island.pack.packing import deck_rows
 from balance_sim.dinosaur_island.rules import game as verbs
 from balance_sim.dinosaur_island.rules import park
+from balance_sim.dinosaur_island.rules.components import face_up
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.results import Result
@@ -54,7 +55,7 @@ def stream(seed):
 @cache
 def packed(players, twists="none", length="long", changes=()):
     pack = change_pack(RULESET.schema, SHIPPED, changes)
-    options = {"objectives": length, "twists": twists} if players > 1 else DEFAULTS
+    options = {"objectives": length, "twists": twists} if players > 1 else DEFAULTS | {"twists": twists}
     setup = RULESET.resolve(Setup(players, pack, options))
     return pack, RULESET.pack_record(setup)
 
@@ -77,7 +78,7 @@ class Table:
             copy_record(own, dealt)
         self.game = self.state.game
         self.players = [self.game.players[seat] for seat in range(players)]
-        self.me, self.rival = self.players[:2]
+        self.me, self.rival = self.game.players[0], self.game.players[1]
         self.ids = [[row.id for row in rows] for rows in deck_rows(self.rows)]
         if goals:
             self._set_goals(goals)
@@ -242,6 +243,7 @@ class Table:
         verbs.make_move(self.state, self.pack, move)
         assert not self.asking, "the gift needs a choice; buy it in the market"
         game.phase, game.seat, game.question = where
+        game.event.times = 0  # a gift is no event
         player.money, player.dna, player.turns = kept
 
     def _find(self, card_id):
@@ -266,7 +268,7 @@ class Table:
         return "".join(letter * held for letter, held in zip(LETTERS, self.players[seat].dna, strict=True))
 
     def showing(self, deck):
-        return self._named(deck, self.game.decks[deck].showing[: 4 if deck < MARKET_DECKS else 1])
+        return self._named(deck, self.game.decks[deck].showing[: face_up(self.pack, deck)])
 
     def cards_in(self, deck, place):
         return self._named(deck, np.flatnonzero(self.game.decks[deck].place == place))
@@ -299,6 +301,8 @@ class Table:
 
     def _name(self, move):
         kind, target, option, via = Move(kind_of(move)), target_of(move), option_of(move), via_of(move)
+        if kind == Move.TAKE_RECIPE:
+            return f"recipe {_shown(self, target, via)} by {option}"
         name = _NAMES[kind](self, target, option)
         if Move.REFINE <= kind <= Move.USE_TILE and via != option:
             name += f" via {_tile(self, via)}"
@@ -320,7 +324,6 @@ def _shown(table, deck, row):
 _NAMES = {
     Move.CLAIM_DIE: lambda t, die, grade: f"die {die} by {grade}",
     Move.COLD_STORAGE: lambda t, _, grade: f"storage by {grade}",
-    Move.TAKE_RECIPE: lambda t, deck, grade: f"recipe {_shown(t, deck, 0)} by {grade}",
     Move.PASS_SCIENTIST: lambda t, _, grade: f"pass by {grade}",
     Move.COPY_DIE: lambda *_: "copy",
     Move.DECLINE: lambda *_: "decline",
@@ -344,4 +347,7 @@ _NAMES = {
     Move.TAKE_BONUS: lambda t, effect, _: f"bonus {Effect(effect).name.lower()}",
     Move.GAIN_DNA: lambda t, kind, _: f"gain {LETTERS[kind]}",
     Move.SPEND_DNA: lambda t, kind, _: f"spend {LETTERS[kind]}",
+    Move.SCORE_OBJECTIVE: lambda t, index, _: f"score {index}",
+    Move.DROP_OBJECTIVE: lambda t, index, _: f"drop {index}",
+    Move.STOP_SCORING: lambda *_: "stop scoring",
 }

@@ -15,7 +15,6 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     GAINS,
     LAB_EFFECTS,
     LAB_GIFTS,
-    MEANINGS,
     PLAYER_PERKS,
     TWIST_RULES,
     WORK,
@@ -26,18 +25,19 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     Face,
     Family,
 )
+from balance_sim.dinosaur_island.text.effects import meaning
 from balance_sim.enum_sets import enum_set, is_in
 from balance_sim.moves import Moves
 from balance_sim.records import new_record
-from balance_strategies.dinosaur_island.balanced import cards, lab, player
+from balance_strategies.dinosaur_island.balanced import cards, effects, lab, player
 from tests.playing import scenario
 
 GAMES = 200
 UNKNOWN = max(Effect) + 1
 
 
-def each(effects):
-    return pytest.mark.parametrize("effect", effects, ids=lambda effect: effect.name.lower())
+def each(group):
+    return pytest.mark.parametrize("effect", group, ids=lambda effect: effect.name.lower())
 
 
 def random_games(*changes):
@@ -46,7 +46,9 @@ def random_games(*changes):
 
 
 def test_every_effect_is_in_one_group_and_has_its_wording():
-    assert sorted(GAINS + PLAYER_PERKS + TWIST_RULES + WORK) == sorted(MEANINGS) == sorted(Effect)
+    worded = GAINS + PLAYER_PERKS + TWIST_RULES + WORK
+    assert sorted([*worded, Effect.SET]) == sorted(Effect)
+    assert len({meaning(effect, 1) for effect in worded}) == len(worded)
 
 
 @each(GAINS + PLAYER_PERKS + TWIST_RULES)
@@ -75,7 +77,7 @@ def seat():
 
 
 def worth_on_a_card(seat, effect):
-    return cards.effect_worth(*seat[1:], effect, 1)
+    return effects.effect_worth(*seat[1:], effect, 1)
 
 
 def worth_on_a_tile(seat, effect):
@@ -88,11 +90,11 @@ def worth_of_a_use(seat, effect):
     return lab.tile_use_worth(*seat, effect, 1)
 
 
-# A twist's rule has no worth, since no player chooses it.
-@each([effect for effect in Effect if effect not in TWIST_RULES])
+# A twist's rule or setting has no worth, since no player chooses it.
+@each([effect for effect in Effect if effect not in (*TWIST_RULES, Effect.SET)])
 def test_balanced_values_each_effect_wherever_a_pack_may_put_it(seat, effect):
     places = {worth_on_a_card: GAINS + PLAYER_PERKS, worth_on_a_tile: LAB_EFFECTS, worth_of_a_use: LAB_GIFTS}
-    worths = [worth(seat, effect) for worth, effects in places.items() if effect in effects]
+    worths = [worth(seat, effect) for worth, group in places.items() if effect in group]
     assert worths
     assert all(map(math.isfinite, worths))
 

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from balance_sim.dinosaur_island.pack.schema import TABLES, parse_effects, parse_face
+from balance_sim.dinosaur_island.pack.abilities.parsing import parse_column
+from balance_sim.dinosaur_island.pack.schema import TABLES, parse_face
 from balance_sim.dinosaur_island.rules import limits
 from balance_sim.dinosaur_island.rules.vocabulary import AttractionKind, Deck, Dna, Effect, Face
 from balance_sim.dinosaur_island.ruleset import RULESET
@@ -96,7 +97,7 @@ def test_a_changed_pack_is_stored_and_read_back():
     ],
 )
 def test_start_money_is_a_step_or_a_list(change, money):
-    assert list(packed(change).start_money[:3]) == money
+    assert list(packed(change).starts["money"][:3]) == money
 
 
 @pytest.mark.parametrize(
@@ -119,7 +120,8 @@ def test_another_spelling_of_the_shipped_value_keeps_its_grade(change):
 
 
 def test_effects_and_faces_are_read_into_the_vocabulary():
-    assert parse_effects("seats + guards 2") == [(Effect.SEATS, 1), (Effect.GUARDS, 2)]
+    effects = parse_column("seats + guards 2", "ongoing").effects
+    assert [(each.effect, each.amount) for each in effects] == [(Effect.SEATS, 1), (Effect.GUARDS, 2)]
     assert parse_face("2 pink / 1") == (2, Dna.PINK, 1)
     assert parse_face("Worker/0") == (1, Face.WORKER, 0)
 
@@ -136,11 +138,11 @@ def test_effects_and_faces_are_read_into_the_vocabulary():
         ("dice.die_1.face_1=2 pnk/1", "Did you mean 'pink'?"),
         ("specialists.chef.ongoing=seets 1", "Did you mean 'seats'?"),
         ("specialists.chef.ongoing=2 seats", "Write each word, then its amount"),
-        ("specialists.chef.ongoing=seats -1", "needs an amount from 0 to 100"),
+        ("specialists.chef.ongoing=seats -101", "an amount from -100 to 100"),
         ("specialists.chef.ongoing=money 2", "it belongs under once or each_round"),
         ("specialists.chef.ongoing=dice 1", "it belongs under a plot twist's ongoing"),
         ("specialists.chef.once=create", "it belongs under a lab tile's effect"),
-        ("lab_upgrades.freezer.effect=die_money", "it belongs under ongoing"),
+        ("lab_upgrades.freezer.effect=die_money", "it belongs in an ability"),
         ("lab_upgrades.freezer.slots=0", "the least is 1"),
         ("lab_upgrades.freezer.amounts=1 2", "amounts lists 2 and slots 1"),
         ("lab_board.dna_refinement_1.amounts=2", "so its amount is 1"),

@@ -9,7 +9,7 @@ from balance_sim.dinosaur_island.rules.history import note_standings
 from balance_sim.dinosaur_island.rules.limits import MAX_GRADE
 from balance_sim.dinosaur_island.rules.order import reorder
 from balance_sim.dinosaur_island.rules.perks import end_round_perks
-from balance_sim.dinosaur_island.rules.state import Chance, Game, Player, State
+from balance_sim.dinosaur_island.rules.state import Chance, Game, Player, Question, State
 from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, Effect
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record, copy_record
@@ -38,6 +38,9 @@ def begin(game: Game, pack: Components, chance: Chance) -> None:
 @kernel
 def next_turn(state: State, pack: Components) -> bool:
     game = state.game
+    if game.just_scored:
+        game.just_scored, game.question = False, Question.OBJECTIVE
+        return True
     if pack.solo_rounds and game.turn == pack.players:
         game.turn += 1
         solo.ask_to_score(game)

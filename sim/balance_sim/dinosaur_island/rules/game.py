@@ -53,7 +53,7 @@ def make_move(state: State, pack: Components, move: int) -> None:
     if is_owed(game.question):
         owed.settle_owed(pack, player, move)
     elif game.question == Question.OBJECTIVE:
-        follow_up = solo.make_move(game, move)
+        solo.make_move(game, move)
     elif game.phase == Phase.RESEARCH:
         research.make_move(state, pack, move)
     elif game.phase == Phase.MARKET:

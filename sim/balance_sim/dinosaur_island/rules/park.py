@@ -98,7 +98,7 @@ def open_seats(player: Player) -> int:
 @kernel
 def patron_seats(player: Player) -> int:
     has_food = player.attraction_kinds[AttractionKind.FOOD] > 0
-    return player.perks[Effect.PATRON_SEATS] + (player.perks[Effect.CHEF_SEATS] if has_food else 0)
+    return max(0, player.perks[Effect.PATRON_SEATS] + (player.perks[Effect.CHEF_SEATS] if has_food else 0))
 
 
 @kernel
@@ -109,7 +109,7 @@ def admit(game: Game, player: Player) -> None:
     gain_money(player, visitors.money + visitors.hooligans * player.perks[Effect.HOOLIGAN_FEE])
     visitors.seated_hooligans = min(visitors.hooligans, open_seats(player))
     left = open_seats(player) - visitors.seated_hooligans + patron_seats(player)
-    visitors.seated_patrons = min(visitors.patrons, max(0, left))
+    visitors.seated_patrons = min(visitors.patrons, left)
 
 
 @kernel

@@ -95,8 +95,7 @@ def offer_moves(game: Game, moves: Moves) -> None:
 
 
 @kernel
-def make_move(game: Game, move: int) -> Question:
-    """Returns the question that the move itself raises, if any."""
+def make_move(game: Game, move: int) -> None:
     kind, index, player = kind_of(move), target_of(move), game.players[0]
     goal = game.goals[index]
     if kind == Move.SCORE_OBJECTIVE:
@@ -104,11 +103,10 @@ def make_move(game: Game, move: int) -> Question:
         player.points += goal.objective.points
         player.new_claims += 1
         game.scored_this_round += 1
-        return Question.OBJECTIVE
-    if game.phase == Phase.SET_UP:
+        game.just_scored = True
+    elif game.phase == Phase.SET_UP:
         game.goal_count -= 1
         if index < game.goal_count:
             copy_record(goal, game.goals[game.goal_count])
     elif kind == Move.DROP_OBJECTIVE:
         goal.claimed_round, game.bonus_lost = DISCARDED, True
-    return Question.NOTHING

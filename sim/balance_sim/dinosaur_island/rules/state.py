@@ -282,6 +282,7 @@ class Game:
     automaton_card: int
     lost_patrons: int
     scored_this_round: int
+    just_scored: bool  # and is asked again once abilities have reacted
     bonus_lost: bool
     # The cards.
     level_two_left: Annotated[Array[int], limits.MAX_BOARD_TILES]

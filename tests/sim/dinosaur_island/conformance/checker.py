@@ -6,15 +6,14 @@ These are kernels, so that they compile with the engine: no allocation, and no a
 from enum import IntEnum
 
 from balance_sim.chance import branch, game_stream, next_below
+from balance_sim.dinosaur_island.rules.components import face_up
 from balance_sim.dinosaur_island.rules.game import is_over, legal_moves, make_move, new_game, step
-from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.limits import MAX_ROWS, NONE
 from balance_sim.dinosaur_island.rules.scoring import result
 from balance_sim.dinosaur_island.rules.state import OPENING, Phase, Place, Question
 from balance_sim.dinosaur_island.rules.vocabulary import (
     DECKS,
     DNA_KINDS,
-    MARKET_DECKS,
-    PERKS,
     AttractionKind,
     Deck,
     Effect,
@@ -22,6 +21,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
 from balance_sim.kernel import kernel
 from balance_sim.moves import kind_of
 from balance_sim.play import SEAT_SOURCES
+from tests.sim.dinosaur_island.conformance.ability_checks import abilities_hold, all_is_settled, perks_hold
 
 MOST_STEPS = 1_000_000
 ATTRACTION_KINDS = len(AttractionKind)
@@ -49,6 +49,10 @@ class Fault(IntEnum):
     ORDER = 18
     SCORE = 19
     WIN_SHARES = 20
+    ABILITIES = 21
+    SECURITY = 22
+    FACE_UP = 23
+    UNSETTLED = 24
 
 
 class Tally:
@@ -114,6 +118,10 @@ def check_position(game, pack):
     for deck in range(DECKS):
         if not _cards_hold(game, pack, deck):
             return Fault.CARDS
+        if not _face_up_holds(game, pack, deck):
+            return Fault.FACE_UP
+    if game.turn == OPENING and not all_is_settled(game, pack):
+        return Fault.UNSETTLED
     return Fault.NOTHING if _tiles_hold(game, pack) else Fault.TILES
 
 
@@ -121,6 +129,8 @@ def check_position(game, pack):
 def _check_player(game, pack, player):
     if player.money < 0:
         return Fault.MONEY
+    if player.security < 1:
+        return Fault.SECURITY
     for kind in range(DNA_KINDS):
         if not 0 <= player.dna[kind] <= player.storage[kind] <= pack.rules.max_storage:
             return Fault.DNA
@@ -131,9 +141,14 @@ def _check_player(game, pack, player):
     kept = max(0, pack.rules.specialist_limit + game.perks[Effect.SPECIALIST_LIMIT])
     if hired != player.hired_workers or player.specialist_count > kept:
         return Fault.WORKERS
-    if not 0 <= player.turns.workers_left <= most:
+    if not (0 <= player.turns.workers_left <= most and 0 <= player.own_workers <= pack.rules.max_workers):
         return Fault.WORKERS
-    return _check_park(pack, player) if _perks_hold(game, pack, player) else Fault.PERKS
+    fault = _check_park(pack, player)
+    if fault != Fault.NOTHING:
+        return fault
+    if not abilities_hold(game, pack, player):
+        return Fault.ABILITIES
+    return Fault.NOTHING if perks_hold(game, pack, player) else Fault.PERKS
 
 
 @kernel
@@ -143,16 +158,16 @@ def _check_park(pack, player):
     for index in range(player.exhibit_count):
         exhibit = player.exhibits[index]
         recipe = pack.recipes[exhibit.recipe]
-        if not 0 <= exhibit.dinosaurs <= exhibit.paddock <= pack.max_paddock:
+        if not 0 <= exhibit.dinosaurs <= exhibit.paddock <= pack.max_paddock or exhibit.paddock < 1:
             return Fault.PADDOCKS
         dinosaurs += exhibit.dinosaurs
         excitement += exhibit.dinosaurs * recipe.excitement
         threat += exhibit.dinosaurs * recipe.threat
         species += int(index > 0 and exhibit.dinosaurs > 0)
         large += exhibit.dinosaurs if recipe.deck == Deck.LARGE_CARNIVORES else 0
-    if player.excitement != min(rules.max_excitement, excitement + player.extra_excitement):
+    if not 0 <= player.excitement == excitement + player.extra_excitement <= rules.max_excitement:
         return Fault.EXCITEMENT
-    if player.threat != threat:
+    if not 0 <= player.threat == threat + player.extra_threat:
         return Fault.THREAT
     if player.dinosaurs != dinosaurs or player.species != species or player.large_carnivores != large:
         return Fault.DINOSAURS
@@ -178,22 +193,6 @@ def _check_park(pack, player):
 
 
 @kernel
-def _perks_hold(game, pack, player):
-    # Lab slots add to the cards' perks, from the worker phase until clean-up begins.
-    unswept = game.phase == Phase.CLEAN_UP and game.turn == OPENING
-    worked = game.phase == Phase.WORKERS or game.phase == Phase.PARK or unswept
-    for effect in range(PERKS):
-        amount = game.perks[effect]
-        for index in range(player.specialist_count):
-            ongoing = pack.specialists[player.specialists[index]].ongoing
-            for each in range(ongoing.count):
-                amount += ongoing.amount[each] if ongoing.effect[each] == effect else 0
-        if player.perks[effect] < amount or (player.perks[effect] > amount and not worked):
-            return False
-    return True
-
-
-@kernel
 def _visitors_hold(game, pack):
     if game.round_number == 0:
         return True
@@ -210,10 +209,20 @@ def _visitors_hold(game, pack):
             return False
         if not 0 <= visitors.seated_hooligans <= visitors.hooligans:
             return False
-    expected, late = pack.rules.hooligans, game.perks[Effect.LATE_HOOLIGANS]
+    if _between_rounds(game):
+        return True
+    expected, late = game.settings.hooligans, game.perks[Effect.LATE_HOOLIGANS]
     if late > 0 and game.round_number <= 2:
         expected = min(expected, late * (game.round_number - 1))
-    return patrons + game.lost_patrons == pack.rules.patrons and hooligans == expected
+    return patrons == max(0, game.settings.patrons - game.lost_patrons) and hooligans == expected
+
+
+@kernel
+def _between_rounds(game):
+    """A twist may have changed the bag's settings, and the bag follows as the next round begins."""
+    if game.phase == Phase.CLEAN_UP:
+        return game.turn > 0
+    return game.phase == Phase.OVER or (game.phase == Phase.RESEARCH and game.turn == OPENING)
 
 
 @kernel
@@ -247,7 +256,7 @@ def _cards_hold(game, pack, deck):
         if (place != Place.BOX) != pack.decks[deck].in_play[card]:
             return False
         shown = 0
-        for row in range(pack.row_count if deck < MARKET_DECKS else 1):
+        for row in range(face_up(pack, deck)):
             shown += cards.showing[row] == card
         if shown != int(place == Place.SHOWING):
             return False
@@ -258,6 +267,20 @@ def _cards_hold(game, pack, deck):
             if holders != taken and not covered:
                 return False
     return in_stack == cards.in_stack
+
+
+@kernel
+def _face_up_holds(game, pack, deck):
+    """No more cards show than there are places, and a round begins with no gap that could be filled."""
+    cards = game.decks[deck]
+    refilled = game.phase == Phase.RESEARCH and game.turn == OPENING and cards.in_stack > 0
+    for row in range(MAX_ROWS):
+        if row >= face_up(pack, deck):
+            if cards.showing[row] != NONE:
+                return False
+        elif refilled and cards.showing[row] == NONE:
+            return False
+    return True
 
 
 @kernel
@@ -287,7 +310,10 @@ def check_result(row, pack):
         own = row.seats[seat]
         track = own.start_points + own.visitor_points + own.eaten_points
         park = own.exhibit_points + own.empty_exhibit_points + own.attraction_points
-        if own.score != track + park + own.objective_points + own.money_points or own.visitor_points < 0:
+        rest = own.objective_points + own.money_points + own.ability_points + own.final_points
+        if own.score != track + park + rest or own.visitor_points < 0:
+            return Fault.SCORE
+        if own.final_points != pack.starts[seat].final_points:
             return Fault.SCORE
         beaten = False
         for other in range(pack.players):

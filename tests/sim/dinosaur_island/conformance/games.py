@@ -4,6 +4,7 @@ It has a process of its own, since Numba keeps each kernel as first compiled, wi
 """
 
 import json
+from random import Random
 
 import numpy as np
 
@@ -15,10 +16,12 @@ from balance_sim.dinosaur_island.rules.state import Chance, State
 from balance_sim.dinosaur_island.ruleset import RULESET
 from balance_sim.moves import Moves
 from balance_sim.records import copy_record, new_record
+from tests.sim.dinosaur_island import random_packs
 from tests.sim.dinosaur_island.conformance.checker import Fault, Tally, play_checked
 from tests.sim.dinosaur_island.table import SHIPPED, packed
 
 GAMES = 20
+RANDOM_PACKS = 24
 SEED = np.uint64(1)
 PLAYERS = (2, 3, 4)
 LENGTHS = ("short", "medium", "long")
@@ -97,6 +100,42 @@ SCENARIOS = SHIPPED_SCENARIOS | {
 SCENARIOS |= {f"solo-{name}": (1, "none", None, PACKS[name]) for name in PACKS}
 
 
+def _everywhere(ability):
+    return (*(f"{card}.ability={ability}" for card in random_packs.CARDS), "round_limit=6")
+
+
+def _in_fours(when, words, amount):
+    groups = (words[start : start + 4] for start in range(0, len(words), 4))
+    return "; ".join(f"{when}: {' + '.join(f'{word} {amount}' for word in group)}" for group in groups)
+
+
+_EASY_GOALS = (*_each("objectives", "threshold=3"), "extra_objectives=6", "objectives_left=0")
+NASTY_PACKS = {
+    "compound_interest": _everywhere(
+        "; ".join(f"{when}: money 100 per money + points 100 per money" for when in ("once", "each_round", "on die"))
+        + "; at_end: points 100 per money"
+    ),
+    "every_loss": _everywhere(_in_fours("each_round", random_packs.GAINS, -100)),
+    "every_loss_by_a_rival": _everywhere(_in_fours("on rival die", random_packs.GAINS, -1)),
+    "every_drawback": _everywhere(_in_fours("ongoing", random_packs.PERKS, -100)),
+    "every_perk": _everywhere(_in_fours("ongoing", random_packs.PERKS, "1 per round")),
+    "objective_chains": (
+        *_everywhere("on objective: excitement 3 + basic_dna 2 + security 1 + paddock 1"),
+        *_EASY_GOALS,
+    ),
+    "six_clauses": (*random_packs.abilities(Random(0), clauses=6), "round_limit=4"),
+}
+SCENARIOS |= {
+    f"{players}-{name}": (players, "random", "long", changes)
+    for name, changes in NASTY_PACKS.items()
+    for players in (1, 3)
+}
+SCENARIOS |= {
+    f"random-{seed}": (1 + seed % 4, "random", "short", random_packs.pack(Random(seed)))
+    for seed in range(RANDOM_PACKS)
+}
+
+
 def _play(loop, pack):
     tally = new_record(Tally)
     state, chance, moves, row, rng = map(new_record, (State, Chance, Moves, Result, Rng))
@@ -113,7 +152,7 @@ def _spoilt_packs():
     debt, overrun = new_record(Components), new_record(Components)
     for pack in (debt, overrun):
         copy_record(pack, packed(2)[1])
-    debt.rules.pass_money = -1000
+    debt.first_settings.pass_money = -1000
     overrun.objective_set.count = MAX_CARDS + 1
     return {"debt": debt, "overrun": overrun}
 

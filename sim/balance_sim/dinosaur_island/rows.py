@@ -50,7 +50,7 @@ def rows(setup: Setup, results: NDArray[Any], first_game: int, _: Collection[str
 
 
 def _seat_columns(setup: Setup, numbers: NDArray[Any], seats: NDArray[Any]) -> Columns:
-    """A source of points that the pack lacks has no column, so a run of format 1 resumes with those it had."""
+    """A source of points that the pack lacks has no column, so a format 1 run resumes with those it had."""
     rows = ability_rows(setup.pack)[1:]
     effects = {effect.effect for row in rows for clause in row.clauses for effect in clause.effects}
     effects |= {Effect[row.effect.upper()] for row in tile_rows(setup.pack)}

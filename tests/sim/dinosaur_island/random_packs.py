@@ -9,13 +9,29 @@ GAINS = (
 )
 LATE_PERKS = (
     *("seats", "patron_seats", "chef_seats", "visitors", "send_back", "redraws", "doubling", "guards"),
-    *("rescues", "hooligan_fee", "security_discount", "paddock_discount", "basic_discount", "advanced_discount"),
+    *(
+        "rescues",
+        "hooligan_fee",
+        "security_discount",
+        "paddock_discount",
+        "basic_discount",
+        "advanced_discount",
+    ),
 )
 MARKET_PERKS = (*LATE_PERKS, "attraction_discount", "stack_purchases")
 PERKS = (*MARKET_PERKS, "die_money", "storage_excitement", "die_copies", "worker_scientists")
 TABLE_RULES = ("specialist_limit", "dice", "discard_rows", "late_hooligans")
 COUNTS = (
-    *("excitement", "dinosaurs", "dna", "gate_money", "patron_points", "lab_upgrades", "attractions", "species"),
+    *(
+        "excitement",
+        "dinosaurs",
+        "dna",
+        "gate_money",
+        "patron_points",
+        "lab_upgrades",
+        "attractions",
+        "species",
+    ),
     *("rides", "food", "merchandise", "large_carnivores", "full_paddocks", "specialists", "security"),
     *("safe_round", "herbivores", "small_carnivores", "carnivores", "exhibits", "workers", "money", "threat"),
     "round",
@@ -57,7 +73,10 @@ def changeable_settings(rng):
     return {
         "patrons": rng.randint(0, 90),
         "hooligans": rng.randint(0, 30),
-        **{name: rng.randint(0, 5) for name in ("gate_price", "food_price", "pass_money", "stack_purchase_price")},
+        **{
+            name: rng.randint(0, 5)
+            for name in ("gate_price", "food_price", "pass_money", "stack_purchase_price")
+        },
         "row_prices": _numbers(rng, 4, 0, 5),
         "paddock_prices": _numbers(rng, 3, 0, 5),
         "security_prices": _numbers(rng, rng.randint(1, 9), 0, 5),

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, Ty
 
 from balance_sim.dinosaur_island.rules import limits
 from balance_sim.dinosaur_island.rules.settings import Amount, Few, Grade, Rules, Stored
+from balance_sim.errors import shortened
 from balance_sim.packs.model import LIST, Flag, Model, Number, Whole, explain, from_text
 from balance_sim.tables import whole_number, word
 
@@ -21,9 +22,8 @@ def _order_rounds(value: Any) -> int | str:
     if text == ALL_ROUNDS:
         return text
     if not re.fullmatch(r"\d[\d.,]*", text) or whole_number(text) > limits.MAX_ROUNDS:
-        raise ValueError(
-            f"'{value}' should be '{ALL_ROUNDS}', or a number of rounds up to {limits.MAX_ROUNDS}"
-        )
+        valid = f"'{ALL_ROUNDS}', or a number of rounds up to {limits.MAX_ROUNDS}"
+        raise ValueError(f"'{shortened(str(value))}' should be {valid}")
     return whole_number(text)
 
 

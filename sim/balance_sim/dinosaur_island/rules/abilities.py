@@ -1,6 +1,6 @@
 """Abilities coming into play, leaving it, and acting.
 
-Only a move, an escape or a claim is an event, and never what an ability gives. So no ability sets off another,
+Only a move, an escape or a claim is an event, never what an ability gives. So no ability sets off another,
 but for the claim of an objective, which each player can make once.
 """
 

@@ -1,4 +1,4 @@
-"""An ability as the kernels read it: clauses that say when they act, on what condition, and to what effect."""
+"""An ability as the kernels read it: clauses that say when they act, on what test, and to what effect."""
 
 from enum import IntEnum
 from typing import Annotated

@@ -1,5 +1,6 @@
 """Tells, in a replay, each time that an ability acts."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
@@ -11,6 +12,7 @@ from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.counts import amount_of, holds
 from balance_sim.dinosaur_island.rules.journal import JOURNAL_LENGTH, JournalEntry
 from balance_sim.dinosaur_island.rules.state import Player, State
+from balance_sim.dinosaur_island.rules.vocabulary import Effect
 from balance_sim.dinosaur_island.text.abilities import clause_text, effect_text
 from balance_sim.dinosaur_island.text.wording import marked
 from balance_sim.ruleset import Setup
@@ -19,7 +21,8 @@ from balance_sim.ruleset import Setup
 class AbilityNarrator:
     def __init__(self, setup: Setup, state: State, pack: Components) -> None:
         self._state, self._pack, self._rows = state, pack, ability_rows(setup.pack)
-        self._in_force: dict[tuple[int, int, int], str] = {}  # by seat, ability and clause
+        self._in_force: dict[int, dict[tuple[int, int, int], str]] = {}  # by seat; ability, clause and copy
+        self._settings: dict[str, Any] = {}  # as last told
         state.journal.is_kept = True
 
     def acts(self) -> Iterator[str]:
@@ -29,27 +32,41 @@ class AbilityNarrator:
         entries = [journal.entries[index] for index in range(min(count, JOURNAL_LENGTH))]
         for (seat, ability), acted in groupby(entries, lambda entry: (int(entry.seat), int(entry.ability))):
             row = self._rows[ability]
-            effects = ", ".join(self._effect_text(row, entry) for entry in acted)
-            yield f"{marked(row)} acts for seat {seat + 1}: {effects}."
+            if effects := [self._effect_text(row, entry) for entry in acted if self._is_news(row, entry)]:
+                yield f"{marked(row)} acts for seat {seat + 1}: {', '.join(effects)}."
         if count > JOURNAL_LENGTH:
             yield f"{count - JOURNAL_LENGTH} more effects act."
 
+    def _is_news(self, row: Any, entry: JournalEntry) -> bool:
+        """A twist sets a setting for every seat, and perhaps every round. Only a change is told."""
+        effect = row.clauses[entry.clause].effects[entry.effect]
+        if effect.effect != Effect.SET:
+            return True
+        told, self._settings[effect.setting] = self._settings.get(effect.setting), effect.value
+        return bool(told != effect.value)
+
     def _effect_text(self, row: Any, entry: JournalEntry) -> str:
         clause = row.clauses[entry.clause]
-        text = effect_text(clause.effects[entry.effect], clause, int(entry.amount))
+        effect = clause.effects[entry.effect]
+        text = effect_text(effect, clause, int(entry.amount))
         if entry.given == entry.amount:
             return text
+        if effect.effect == Effect.MONEY:
+            return f"{text} (has ${abs(entry.given)})"
         return f"{text} ({'room for' if entry.amount > 0 else 'can lose'} {abs(entry.given)})"
 
     def changes_in_force(self, player: Player) -> Iterator[str]:
         """The ongoing clauses with a condition or a count that now give a seat something else."""
+        told = self._in_force.get(int(player.seat), {})
+        now = self._in_force[int(player.seat)] = {}
+        copies: Counter[tuple[int, int]] = Counter()
         for ability, number in self._clauses(player, When.ONGOING):
-            row, key = self._rows[ability], (int(player.seat), ability, number)
+            copies[ability, number] += 1
+            row, key = self._rows[ability], (ability, number, copies[ability, number])
             if not row.clauses[number].varies:
                 continue
-            text = self._now_in_force(player, ability, number)
-            if text != self._in_force.get(key, ""):
-                self._in_force[key] = text
+            text = now[key] = self._now_in_force(player, ability, number)
+            if text != told.get(key, ""):
                 yield f"{marked(row)} now gives seat {player.seat + 1}: {text or 'nothing'}."
 
     def _now_in_force(self, player: Player, ability: int, number: int) -> str:
@@ -67,7 +84,8 @@ class AbilityNarrator:
         for ability, number in self._clauses(player, When.AT_END):
             row, record = self._rows[ability], self._pack.abilities[ability].clauses[number]
             points = clause_end_points(self._state.game, self._pack, player, record)
-            yield f"{marked(row)} scores {points} for seat {player.seat + 1} ({clause_text(row.clauses[number])})."
+            reason = clause_text(row.clauses[number])
+            yield f"{marked(row)} scores {points} for seat {player.seat + 1} ({reason})."
 
     def _clauses(self, player: Player, when: When) -> Iterator[tuple[int, int]]:
         for ability in (int(player.abilities[index]) for index in range(player.ability_count)):

@@ -183,9 +183,10 @@ class _Narrator:
 
     def _tell_gate(self, player: Player) -> None:
         visitors, seat = player.visitors, self.game.seat
+        takings = player.money - self.before.players[seat].money
         self.say(
             f"Seat {seat + 1} admits visitors (patrons {visitors.patrons}, hooligans {visitors.hooligans}), "
-            f"takes ${player.money - self.before.players[seat].money}, and has seats for "
+            f"{'loses' if takings < 0 else 'takes'} ${abs(takings)}, and has seats for "
             f"{visitors.seated_patrons} of the patrons.{_thanks_to(player, *_AT_THE_GATE)}"
         )
 

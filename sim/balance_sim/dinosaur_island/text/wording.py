@@ -128,7 +128,8 @@ class Wording:
                     f", for {meaning(Effect.EXCITEMENT, thrill)}" if thrill else ""
                 )
             case Move.TAKE_RECIPE:
-                return f"takes the {self.card(target, game.decks[target].showing[via_of(move)])} recipe with {who}"
+                recipe = self.card(target, game.decks[target].showing[via_of(move)])
+                return f"takes the {recipe} recipe with {who}"
             case Move.PASS_SCIENTIST:
                 return f"passes with {who}, who will be a worker this round"
             case Move.COPY_DIE:

@@ -36,7 +36,9 @@ def test_2_twists_act_before_the_printed_tiles():
 
 
 def test_2_the_short_columns_act_first_and_then_left_to_right():
-    table = hiring("once: money 5 + money -1; once: points 1 per money", f"specialists.{HELD}.once=money -100")
+    table = hiring(
+        "once: money 5 + money -1; once: points 1 per money", f"specialists.{HELD}.once=money -100"
+    )
     assert gained(table.buy(HELD)) == 4
 
 
@@ -139,7 +141,9 @@ def test_two_points_for_each_food_attraction():
 
 
 def test_carnivores_cost_one_advanced_dna_less():
-    table = holding("ongoing: advanced_discount 1 for carnivores").give("ankylosaurus", "troodon", "allosaurus")
+    table = holding("ongoing: advanced_discount 1 for carnivores").give(
+        "ankylosaurus", "troodon", "allosaurus"
+    )
     table.store("BPPURO").begin(Phase.WORKERS)
     assert table.moves("create") == {"create troodon", "create allosaurus"}
 
@@ -148,7 +152,9 @@ def test_carnivores_cost_one_advanced_dna_less():
 def test_the_last_player_draws_two_more_visitors(order, visitors):
     table = holding("ongoing if last: visitors 2")
     table.game.order[:2] = order
-    assert table.begin(Phase.RESEARCH).fill_bag(9, 0, draw=1).begin(Phase.PARK).me.visitors.patrons == visitors
+    assert (
+        table.begin(Phase.RESEARCH).fill_bag(9, 0, draw=1).begin(Phase.PARK).me.visitors.patrons == visitors
+    )
 
 
 def test_excitement_with_upkeep():

@@ -33,7 +33,11 @@ CHANGES = {
     "gate_price": ("3", lambda t: t.park(2).me.money, 21),
     "food_price": ("7", lambda t: t.give("ice_cream").park(1).play("serve 1").me.money, 23),
     "pass_money": ("5", lambda t: market(t).play("pass").me.money, 20),
-    "stack_purchase_price": ("1", lambda t: market(t.give("insider").stack("chef")).play("stack chef").me.money, 14),
+    "stack_purchase_price": (
+        "1",
+        lambda t: market(t.give("insider").stack("chef")).play("stack chef").me.money,
+        14,
+    ),
     "row_prices": ("[9, 8, 7, 6]", lambda t: market(t).buy("chef").me.money, 6),
     "paddock_prices": ("[7, 8, 9]", lambda t: t.work(f"enlarge {START} at tool_bench").me.money, 8),
     "security_prices": ("[0, 4]", lambda t: t.work(*["secure at tool_bench"] * 3).me.money, 7),

@@ -123,7 +123,7 @@ def test_each_visitor_eaten_is_an_event_once_the_patrons_have_scored():
 
 
 def test_a_solo_card_is_reacted_to_before_the_next_is_scored():
-    table = holding("on objective: excitement 5", players=1, goals=())
+    table = holding("on objective: excitement 5", players=1, goals=()).begin(Phase.RESEARCH)
     for index, threshold in enumerate((1, 6)):
         objective = table.game.goals[index].objective
         objective.family, objective.threshold = Count.EXCITEMENT, threshold
@@ -241,8 +241,14 @@ def test_a_park_phase_is_counted_once_it_is_finished(count, before):
 
 @pytest.mark.parametrize(
     ("effect", "points"),
-    [("2 per 4 money", 6), ("-2 per 4 money", -6), ("1 per 14 money", 0), ("per money", 13)]
-    + [("100 per money", 1000), ("-100 per money", -1000)],
+    [
+        ("2 per 4 money", 6),
+        ("-2 per 4 money", -6),
+        ("1 per 14 money", 0),
+        ("per money", 13),
+        ("100 per money", 1000),
+        ("-100 per money", -1000),
+    ],
 )
 def test_per_rounds_down_and_has_a_limit(effect, points):
     assert gained(hiring(f"once: points {effect}").buy(HELD)) == points

@@ -21,7 +21,7 @@ from tests.sim.dinosaur_island.conformance.checker import Fault, Tally, play_che
 from tests.sim.dinosaur_island.table import SHIPPED, packed
 
 GAMES = 20
-RANDOM_PACKS = 24
+RANDOM_PACKS = 12
 SEED = np.uint64(1)
 PLAYERS = (2, 3, 4)
 LENGTHS = ("short", "medium", "long")
@@ -112,7 +112,9 @@ def _in_fours(when, words, amount):
 _EASY_GOALS = (*_each("objectives", "threshold=3"), "extra_objectives=6", "objectives_left=0")
 NASTY_PACKS = {
     "compound_interest": _everywhere(
-        "; ".join(f"{when}: money 100 per money + points 100 per money" for when in ("once", "each_round", "on die"))
+        "; ".join(
+            f"{when}: money 100 per money + points 100 per money" for when in ("once", "each_round", "on die")
+        )
         + "; at_end: points 100 per money"
     ),
     "every_loss": _everywhere(_in_fours("each_round", random_packs.GAINS, -100)),

@@ -30,6 +30,8 @@ _MOMENTS = {each.name.lower(): each for each in (When.ONCE, When.EACH_ROUND, Whe
 _EVENTS = {each.name.lower(): each for each in PHASE_OF_EVENT}
 _EFFECTS = {each.name.lower(): each for each in Effect if each != Effect.SET}
 _COUNTS = {each.name.lower(): each for each in Count}
+_SETTINGS = {name: name for name in ChangeableSettings.model_fields}
+_MOST_SETTING_WORDS = max(len(name.split("_")) for name in _SETTINGS)
 _PLACES = {"first": Condition.FIRST, "last": Condition.LAST}
 
 
@@ -165,9 +167,9 @@ def _effect(name: Any, amount: Token | None, per: Any, only_for: Any) -> ParsedE
 def _setting(tokens: list[Token]) -> ParsedEffect:
     """`set`, the setting's name in one word or several, and its value."""
     _, *rest = tokens
-    names = {name: name for name in ChangeableSettings.model_fields}
-    length = next((n for n in range(len(rest), 0, -1) if word(" ".join(rest[:n])) in names), 1)
-    name = _named(rest[:length] or tokens, names, "a setting of the bag, the prices or the order")
+    lengths = range(min(len(rest), _MOST_SETTING_WORDS), 0, -1)
+    length = next((n for n in lengths if word(" ".join(rest[:n])) in _SETTINGS), 1)
+    name = _named(rest[:length] or tokens, _SETTINGS, "a setting of the bag, the prices or the order")
     if length == len(rest):
         raise mistake_at(rest[-1], "expected a value after it")
     try:

@@ -127,7 +127,7 @@ class Pack:
         return self._fingerprint
 
     def without_unused_fields(self) -> dict[str, Any]:
-        """Its JSON as format 1 wrote it, with only those later fields that are in use. For keys, not storage."""
+        """Its JSON as format 1 wrote it, with the later fields that are in use. Only for making keys."""
         tables = {
             name: [_without(row.model_dump(mode="json"), row.unused_fields()) for row in rows]
             for name, rows in self.tables.items()

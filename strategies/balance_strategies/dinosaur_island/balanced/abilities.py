@@ -1,4 +1,4 @@
-"""What an ability is worth, from its parts: how often a clause acts, how likely its condition, and its effects."""
+"""What an ability is worth: how often each clause acts, how likely its condition is, and its effects."""
 
 from balance_sim.dinosaur_island.rules.clauses import (
     EVERY_CLASS,

@@ -137,13 +137,14 @@ def _chain_worth(game: Game, pack: Components, player: Player, agent: AgentState
     if refinements == NONE or exhibit.dinosaurs >= pack.max_paddock:
         return _IMPOSSIBLE
     hands, worth = refinements + lab.create_workers, agent.plan.worth[index]
+    worth += refinements * event_worth(agent, When.REFINE.value, NONE)
     money = player.money
     if exhibit.dinosaurs == exhibit.paddock:
         price = paddock_price(agent.settings, player, exhibit, lab.enlarge_discount)
         if lab.enlarge_workers == 0 or price > player.money + lab.money:
             return _IMPOSSIBLE
         hands += lab.enlarge_workers + (price > player.money)
-        worth += cash(player, agent, -price)
+        worth += cash(player, agent, -price) + event_worth(agent, When.ENLARGE.value, NONE)
         money = max(0, money - price)
     left = player.turns.workers_left
     if hands > left:

@@ -119,7 +119,7 @@ def _card_worth(pack: Components, player: Player, agent: AgentState, deck: int, 
 
 @kernel
 def _kept_worth(pack: Components, player: Player, agent: AgentState, card: int) -> float:
-    """What firing a specialist loses. Perks are judged on top of their own, so only a drawback makes it nothing."""
+    """What firing a specialist loses. Perks are judged on top of their own, so it has a floor."""
     ability = pack.abilities[pack.specialists[card].ability]
     hands = pack.specialists[card].workers * agent.prices.worker * (1 + agent.rounds_left)
     worth = agent.weights.specialist * (lasting_worth(pack, player, agent, ability) + hands)

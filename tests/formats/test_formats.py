@@ -14,6 +14,9 @@ import pytest
 import balance
 from balance.store.folder import RunFolder
 from balance.studies.catalogue import STUDIES
+from balance_sim.dinosaur_island.ruleset import RULESET
+from balance_sim.errors import InputError
+from balance_sim.packs.loading import load_pack
 from tests.playing import scenario
 from tests.studies import assert_holds
 
@@ -88,3 +91,18 @@ def test_stored_weights_keep_their_values():
         weights.items()
         <= dict(scenario(game="rhino-hero", strategy=STORED / "tuned.toml").seats[0].weights).items()
     )
+
+
+@pytest.mark.parametrize(
+    ("stated", "cell", "played"),
+    [(1, "Cooks well", ""), (1, "once: money 2", "once: money 2"), (2, "Cooks well", None)],
+)
+def test_notes_that_format_1_kept_under_ability_stay_notes(tmp_path, caplog, stated, cell, played):
+    (tmp_path / "settings.toml").write_text(f"format = {stated}")
+    (tmp_path / "specialists.csv").write_text(f"id,workers,ability\nchef,1,{cell}\n")
+    if played is None:
+        with pytest.raises(InputError, match="line 2, column ability"):
+            load_pack(RULESET.schema, tmp_path)
+    else:
+        assert load_pack(RULESET.schema, tmp_path).tables["specialists"][0].ability == played
+        assert ("is read as notes" in caplog.text) == (not played)

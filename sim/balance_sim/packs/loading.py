@@ -12,7 +12,13 @@ from balance_sim.errors import InputError, noting, refuse, suggestion
 from balance_sim.packs.changes import with_change
 from balance_sim.packs.model import PACK_FORMAT, SETTINGS_FILE, Pack, PackSchema, Setting
 from balance_sim.packs.rows import read_rows, regraded, validated
-from balance_sim.packs.settings import check_format, read_settings, typed_settings, with_settings
+from balance_sim.packs.settings import (
+    check_format,
+    read_settings,
+    stated_format,
+    typed_settings,
+    with_settings,
+)
 from balance_sim.tables import read_text, word
 
 _TEXT_ENDINGS = (".csv", ".tsv", ".toml", ".txt")  # Notepad and Excel's "Unicode text" save as .txt
@@ -57,13 +63,19 @@ def pack_from_json(schema: PackSchema, stored: Mapping[str, Any]) -> Pack:
 def lay_over(schema: PackSchema, pack: Pack, folder: Path) -> Pack:
     """A table replaces the shipped one whole, so that deleting a row removes the card; settings merge."""
     tables, problems = dict(pack.tables), list[str]()
-    for name, path in files_of_pack(schema, folder).items():
+    files, pack_format = files_of_pack(schema, folder), PACK_FORMAT
+    if SETTINGS_FILE in files:
+        with suppress(InputError, ValueError, TypeError, OverflowError):  # told below
+            pack_format = stated_format(files[SETTINGS_FILE])
+    for name, path in files.items():
         with noting(problems):
             if name == SETTINGS_FILE:
                 pack = _with_each_setting(schema, pack, path)
             else:
                 table = name.removesuffix(".csv")
-                tables[table] = regraded(read_rows(path, schema.tables[table]), pack.tables[table])
+                tables[table] = regraded(
+                    read_rows(path, schema.tables[table], pack_format), pack.tables[table]
+                )
     pack = replace(pack, tables=tables)
     # What was read well is checked as a whole too, with the shipped files in place of the others.
     refuse([*problems, *schema.problems(pack)] if problems else [])

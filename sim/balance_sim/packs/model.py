@@ -92,6 +92,11 @@ class Piece(Model):
     def label(self) -> str:
         return self.name or self.id.replace("_", " ").capitalize()
 
+    @classmethod
+    def holds_notes(cls, cells: Iterable[str]) -> bool:
+        """Whether the cells of a column that format 1 lacks are plainly their writer's notes."""
+        return False
+
     def values(self) -> dict[str, Any]:
         """What the row does in play."""
         return self.model_dump(mode="json", exclude={"name", "source", "estimated_columns"})

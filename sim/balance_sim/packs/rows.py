@@ -1,14 +1,16 @@
 """The rows of a pack's tables: reading them, and the grade that each may keep."""
 
+import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
 from balance_sim.errors import InputError, PackError, noting, refuse, shortened
-from balance_sim.packs.model import Model, Piece, explain_all, mistake
-from balance_sim.tables import TableRow, read_table
+from balance_sim.packs.model import PACK_FORMAT, SETTINGS_FILE, Model, Piece, explain_all, mistake
+from balance_sim.tables import Table, TableRow, read_table
 
 M = TypeVar("M", bound=Model)
 
@@ -17,7 +19,7 @@ _DASHES = ("-", "–", "—")  # how people mark a cell as empty
 _WORDS_FOR_COPIES = ("count", "quantity", "qty", "copy", "수량", "개수", "매수")
 
 
-def read_rows(path: Path, row: type[Piece]) -> tuple[Piece, ...]:
+def read_rows(path: Path, row: type[Piece], pack_format: int = PACK_FORMAT) -> tuple[Piece, ...]:
     columns = row.model_fields
     required = [name for name, column in columns.items() if column.is_required()]
     table = read_table(path, required, optional=[name for name in columns if name not in required])
@@ -26,6 +28,7 @@ def read_rows(path: Path, row: type[Piece]) -> tuple[Piece, ...]:
             raise InputError(f"{path}: unknown column '{name}'. Did you mean 'copies'?")
     if len(table.rows) > MAX_TABLE_ROWS:
         raise InputError(f"{path} has {len(table.rows)} rows; a table holds at most {MAX_TABLE_ROWS}.")
+    notes = _columns_of_notes(path, table, row) if pack_format < PACK_FORMAT else []
     rows: list[Piece] = []
     problems: list[str] = []
     for found in table.rows:
@@ -34,7 +37,7 @@ def read_rows(path: Path, row: type[Piece]) -> tuple[Piece, ...]:
         cells = {
             name: cell
             for name, cell in found.cells.items()
-            if name in columns and (cell not in _DASHES or name == "copies")
+            if name in columns and name not in notes and (cell not in _DASHES or name == "copies")
         }
         if not cells:  # only a note in the margin
             continue
@@ -45,6 +48,25 @@ def read_rows(path: Path, row: type[Piece]) -> tuple[Piece, ...]:
             rows.append(piece)
     refuse(problems)
     return tuple(rows)
+
+
+def _columns_of_notes(path: Path, table: Table, row: type[Piece]) -> list[str]:
+    """Format 1 let a user keep notes under a name that a column has since been given."""
+    notes = []
+    for name in row.since_format_2:
+        cells = [found.cells[name] for found in table.rows if name in found.cells]
+        if cells and row.holds_notes(cells):
+            _tell_once(
+                f"{path}: the column '{name}' is read as notes, since the pack says format = 1. "
+                f"To have it played, write format = {PACK_FORMAT} in {SETTINGS_FILE}."
+            )
+            notes.append(name)
+    return notes
+
+
+@cache
+def _tell_once(message: str) -> None:
+    logging.getLogger(__name__).warning(message)
 
 
 def log_entry(kind: type[M], path: Path, row: TableRow, **defaults: Any) -> M:

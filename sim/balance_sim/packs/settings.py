@@ -85,6 +85,11 @@ def read_settings(path: Path) -> dict[str, Setting]:
     return entries
 
 
+def stated_format(path: Path) -> int:
+    """The format that a valid settings file says that its pack has; by default, the latest."""
+    return int(float(dict(_flatten(read_toml(path), "")).get("format", {}).get("value", PACK_FORMAT)))
+
+
 def check_format(version: Any, where: str) -> None:
     if str(version).strip().removesuffix(".0") not in map(str, PACK_FORMATS):
         found = shortened(repr(version))

@@ -1,7 +1,7 @@
 """The tables of a Dinosaur Island pack, as a designer writes them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
@@ -69,6 +69,10 @@ class AbilityRow(Piece):
     is_twist: ClassVar[bool] = False
 
     ability: str = ""
+
+    @classmethod
+    def holds_notes(cls, cells: Iterable[str]) -> bool:
+        return not any(":" in cell for cell in cells)
 
     @field_validator("ability")
     @classmethod

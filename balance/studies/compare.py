@@ -26,6 +26,7 @@ from balance.scenarios.scenario import Scenario
 from balance.store.folder import RunFolder
 from balance_reports import measure
 from balance_sim.errors import require
+from balance_sim.packs.differences import reworded_pieces
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
@@ -103,7 +104,11 @@ def compare(
         retuned = _retuned(run, tunings, played[batches[BASELINE]].games) if retune else {}
         found = [
             measure.compare.ChangeEvidence(
-                name=name, figures=figures[name], at=change.at, retuned=retuned.get(name)
+                name=name,
+                figures=figures[name],
+                at=change.at,
+                retuned=retuned.get(name),
+                reworded=_reworded(scenarios, name),
             )
             for name, change in zip(figures, changes, strict=True)
         ]
@@ -145,10 +150,15 @@ def _compare_runs(request: Request, paths: Sequence[str | Path], keep_rows: bool
         for name, each in folders.items():
             folder.adopt(name, each)
         found = [
-            measure.compare.ChangeEvidence(name=name, figures=figures)
+            measure.compare.ChangeEvidence(name=name, figures=figures, reworded=_reworded(scenarios, name))
             for name, figures in _figures(scenarios, rows, paired=paired).items()
         ]
         return run.finish(present, _checked(run, found, scenarios, cards, games, sweeps=(), paired=paired))
+
+
+def _reworded(scenarios: Mapping[str, Scenario], name: str) -> dict[str, str]:
+    baseline = scenarios[BASELINE]
+    return reworded_pieces(baseline.pack, scenarios[name].pack, baseline.game.rules.explain)
 
 
 def _tuning(scenario: Scenario, games: int, run: Run) -> Tuning:

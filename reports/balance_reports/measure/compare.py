@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from pydantic import Field
+
 from balance_reports.measure.evidence import Evidence
 from balance_reports.measure.figures import Figure, Figures, differences, samples_of
 from balance_reports.measure.game import GameMeasures
@@ -30,6 +32,7 @@ class ChangeEvidence(Evidence):
     figures: dict[str, FigureChange]
     at: tuple[float, ...] = ()  # the values of the swept keys
     retuned: Retuned | None = None
+    reworded: dict[str, str] = Field(default_factory=dict)  # what each new or rewritten piece does
 
 
 class EditedCard(Evidence):

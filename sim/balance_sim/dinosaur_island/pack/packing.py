@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from balance_sim.dinosaur_island.pack.abilities.packing import AbilityWriter
+from balance_sim.dinosaur_island.pack.ability_packing import AbilityWriter
 from balance_sim.dinosaur_island.pack.schema import TileRow
 from balance_sim.dinosaur_island.pack.setting_packing import write_settings
 from balance_sim.dinosaur_island.pack.settings import Settings

@@ -8,7 +8,7 @@ from balance_sim.dinosaur_island.pack.abilities.model import (
     class_name,
 )
 from balance_sim.dinosaur_island.rules.clauses import Condition, Count, When
-from balance_sim.dinosaur_island.rules.vocabulary import PLAYER_PERKS, Effect
+from balance_sim.dinosaur_island.rules.vocabulary import COLOUR_GAINS, PLAYER_PERKS, Effect
 from balance_sim.dinosaur_island.text.effects import meaning
 
 _MOMENTS = {
@@ -63,6 +63,8 @@ _UNITS = {
     Count.THREAT: ("level of threat", "{n} threat"),
     Count.ROUND: ("round so far", "{n} rounds so far"),
 }
+# Effects whose wording is a noun, and so needs a verb.
+_THINGS = (Effect.MONEY, Effect.BASIC_DNA, Effect.ADVANCED_DNA, Effect.BONUS, *COLOUR_GAINS)
 _SAFE_ROUND_TESTS = {
     (Condition.AT_LEAST, 1): "no patron was eaten in your last park phase",
     (Condition.AT_MOST, 0): "a patron was eaten in your last park phase, or you have had none",
@@ -109,7 +111,8 @@ def effect_text(effect: ParsedEffect, clause: ParsedClause, amount: int | None =
     if effect.effect == Effect.SET:
         value = ", ".join(map(str, effect.value)) if isinstance(effect.value, tuple) else effect.value
         return f"the setting {effect.setting} becomes {value} for everyone"
-    text = meaning(effect.effect, effect.amount if amount is None else amount)
+    shown = effect.amount if amount is None else amount
+    text = ("gain " if effect.effect in _THINGS and shown >= 0 else "") + meaning(effect.effect, shown)
     if effect.classes:
         text += f" ({_class_text(effect.classes)}s only)"
     if effect.count is not None and amount is None:

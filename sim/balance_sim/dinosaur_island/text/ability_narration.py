@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from balance_sim.dinosaur_island.pack.abilities.packing import ability_rows
+from balance_sim.dinosaur_island.pack.ability_packing import ability_rows
 from balance_sim.dinosaur_island.rules.abilities import clause_end_points
 from balance_sim.dinosaur_island.rules.clauses import When
 from balance_sim.dinosaur_island.rules.components import Components

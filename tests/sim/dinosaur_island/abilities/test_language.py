@@ -73,7 +73,7 @@ def test_a_word_stands_only_where_the_manual_says(when):
 @pytest.mark.parametrize(
     ("text", "english"),
     [
-        ("on build ride: money 1", "whenever you build a ride, $1"),
+        ("on build ride: money 1", "whenever you build a ride, gain $1"),
         ("at_end: points 2 per food", "at final scoring, points +2 for each food attraction"),
         (
             "ongoing: advanced_discount 1 for carnivores",
@@ -81,7 +81,7 @@ def test_a_word_stands_only_where_the_manual_says(when):
         ),
         ("ongoing if last: visitors 2", "while you are last in the round's turn order, visitors drawn +2"),
         ("each_round: money -2", "as each round begins, pay $2"),
-        ("on rival hire: green 1", "whenever a rival hires a specialist, 1 green DNA"),
+        ("on rival hire: green 1", "whenever a rival hires a specialist, gain 1 green DNA"),
         (
             "on die if money <= 3: seats 1",
             "whenever you claim a die, if you have at most $3, seats +1 for the round",

@@ -36,7 +36,8 @@ def test_each_act_follows_its_move_and_says_what_could_not_be_paid_or_stored():
     lines = told(twist("on pass: money -99 + green 3 + security -1; on rival pass: points 1 per 2 dna"))
     at = lines.index("Seat 1 passes, and takes $2.")
     assert lines[at + 1 : at + 3] == [
-        "Paid dice acts for seat 1: pay $99 (has $17), 3 green DNA (room for 2), security −1 (can lose 0).",
+        "Paid dice acts for seat 1: pay $99 (has $17), gain 3 green DNA (room for 2), "
+        "security −1 (can lose 0).",
         "Paid dice acts for seat 2: points +1.",
     ]
 

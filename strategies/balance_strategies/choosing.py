@@ -29,6 +29,15 @@ def best_move(scores: Array[float], count: int, rng: Rng) -> int:
     for index in range(1, count):
         top = max(top, scores[index])
     best = tied = 0
+    for index in range(count):  # with no branch, since there is seldom a tie
+        is_top = int(scores[index] >= top - _TIE)
+        best, tied = best + index * is_top, tied + is_top
+    return best if tied == 1 else _among_tied(scores, count, top, rng)
+
+
+@kernel
+def _among_tied(scores: Array[float], count: int, top: float, rng: Rng) -> int:
+    best = tied = 0
     for index in range(count):
         if scores[index] >= top - _TIE:
             tied += 1

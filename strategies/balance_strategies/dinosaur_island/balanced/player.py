@@ -54,6 +54,7 @@ def score_moves(game: Game, pack: Components, moves: Moves, agent: AgentState) -
 def _take_stock(game: Game, pack: Components, agent: AgentState) -> None:
     """Look at the rivals once a phase, and at one's own park whenever it has grown."""
     player = game.players[game.seat]
+    dna = stored_dna(player)
     new_phase = agent.context.noted != game.phase + 1
     if new_phase:
         if pack.interacting or agent.context.noted == 0:  # only an ability changes them in a game
@@ -65,8 +66,8 @@ def _take_stock(game: Game, pack: Components, agent: AgentState) -> None:
     else:
         if pack.interacting:  # what a discount waives depends on the DNA held
             note_costs(pack, player, agent)
-        agent.races[Family.DNA].missing -= stored_dna(player) - agent.seen_dna
-    agent.seen_dna = stored_dna(player)
+        agent.races[Family.DNA].missing -= dna - agent.seen_dna
+    agent.seen_dna = dna
     if agent.races[Family.DNA].missing <= 0:
         agent.races[Family.DNA].prize = agent.races[Family.DNA].step = 0.0
 
@@ -85,8 +86,10 @@ def _replan(game: Game, pack: Components, agent: AgentState) -> None:
             weigh_objectives(game, pack, agent)
             set_prices(game, pack, agent)
     agent.seen_holdings = _holdings(pack, player, agent)
-    note_costs(pack, player, agent)
-    make_plan(game, pack, agent)
+    # Diners need no plan, and only an ability can raise another question in their phase.
+    if game.question != Question.DINERS or pack.interacting:
+        note_costs(pack, player, agent)
+        make_plan(game, pack, agent)
 
 
 @kernel

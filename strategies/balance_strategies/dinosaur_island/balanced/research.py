@@ -89,7 +89,7 @@ def score_research(game: Game, pack: Components, moves: Moves, agent: AgentState
         else:
             worth = passing
         agent.scores[index] = worth
-    if game.question == Question.SCIENTIST:
+    if game.question == Question.SCIENTIST and _scientists_left(pack, player) > 1:
         _add_later_scientists(game, pack, moves, agent)
 
 
@@ -116,6 +116,14 @@ def score_copy(game: Game, pack: Components, moves: Moves, agent: AgentState) ->
     waiting = agent.weights.die_copy * turns_left / (pack.players * max(1, pack.scientist_count))
     for index in range(moves.count):
         agent.scores[index] = worth if kind_of(moves.codes[index]) == Move.COPY_DIE else waiting
+
+
+@kernel
+def _scientists_left(pack: Components, player: Player) -> int:
+    left = 0
+    for grade in range(pack.top_grade + 1):
+        left += player.turns.scientists[grade]
+    return left
 
 
 @kernel
@@ -203,9 +211,7 @@ def _recipe_worth(pack: Components, player: Player, agent: AgentState, recipe: R
     gain = _surplus(pack, player, agent, recipe) - weights.recipe_rivalry * rival_surplus / max(to_come, room)
     worth = gain * min(pack.max_paddock, max(1.0, weights.recipe_share * to_come))
     race = _race_worth(player, agent, recipe) + ability_worth(pack, player, agent, recipe.ability)
-    turns = 0
-    for grade in range(pack.top_grade + 1):
-        turns += player.turns.scientists[grade]
+    turns = _scientists_left(pack, player)
     supply = weights.dna_this_round * turns + weights.dna_each_round * agent.rounds_left
     filled = ramp(supply - short, _SUPPLY_DOUBT) * _fits_storage(player, recipe)
     worth = (

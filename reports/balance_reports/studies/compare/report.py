@@ -34,10 +34,13 @@ def compare_report(evidence: CompareEvidence, game: GameReport, info: ScenarioIn
         if evidence.paired
         else "The runs have different seeds, so they are compared unpaired, with wider intervals."
     ) + " A change is called clear only after correcting for the number of figures and changes."
-    for change in changes.each:
-        if change.reworded:
-            told_pieces = (f"{label}: {text}." for label, text in change.reworded.items())
-            report.basis[f"With {change.name}"] = " ".join(told_pieces)
+    reworded = [
+        f"With {change.name}, {label} reads: {text}."
+        for change in changes.each
+        for label, text in change.reworded.items()
+    ]
+    if reworded:
+        report.basis["Rewritten pieces"] = " ".join(reworded)
     report.summary |= {
         "paired": evidence.paired,
         "changes": [_summary(changes, each) for each in changes.each],

@@ -27,7 +27,7 @@ _VAGUEST_DRAWN = 10  # times the usual interval; a wider one would squash the re
 _HARDLY_EVER = 0.01  # of the games that offer a piece
 _KIND_COLUMNS = (
     *("name", "tier", "lead_effect", "lead_early", "lead_late", "lead_chosen", "lead_forced"),
-    *("taken", "owner_win_share", "does"),
+    *("taken", "owner_win_share"),
 )
 
 
@@ -35,7 +35,6 @@ _KIND_COLUMNS = (
 class _Piece:
     id: str
     name: str
-    does: str
     kind: str
     tier: Tier
     trials: PieceTrials
@@ -49,7 +48,6 @@ class _Piece:
             "tier": self.tier.value,
             **piece_row(self.trials),
             "fresh_lead_effect": trial_effect(self.fresh.margin) if self.fresh else None,
-            "does": self.does,
         }
 
 
@@ -67,13 +65,10 @@ def components_report(evidence: ComponentsEvidence, game: GameReport, info: Scen
         "more."
     )
     names, trials = _piece_names(info), evidence.best_measured()
-    texts = {row["id"]: row["text"] for table in info.pieces.values() for row in table}
     tier = tiers(trials, game.too_good)
     fresh = {name: each for name, each in evidence.fresh.items() if each.margin.count}
     pieces = [
-        _Piece(
-            name, names[name], texts[name], evidence.kinds[name], tier[name], trials[name], fresh.get(name)
-        )
+        _Piece(name, names[name], evidence.kinds[name], tier[name], trials[name], fresh.get(name))
         for name in ranked(trials)
     ]
     table = [piece.row() for piece in pieces]
@@ -88,12 +83,18 @@ def components_report(evidence: ComponentsEvidence, game: GameReport, info: Scen
         "Effects are on the lead over the best rival, unless named otherwise. 'Taken' is out of the games "
         "that offered it. * is a stand-in."
     )
-    figures = [{key: cell for key, cell in row.items() if key != "does"} for row in table]
-    report.sections.append(Section("components", f"All {len(table)} pieces, best first", note, figures))
+    report.sections.append(Section("components", f"All {len(table)} pieces, best first", note, table))
+    report.sections.append(_texts_section(pieces, info))
     add_checks(report, f"The effect of {names[evidence.headline]}", game.margin_unit, evidence.checks)
     report.findings += game.caveat(info)
     report.games_to_replay["The first game, as it came"] = 1
     return report
+
+
+def _texts_section(pieces: Sequence[_Piece], info: ScenarioInfo) -> Section:
+    texts = {row["id"]: row["text"] for table in info.pieces.values() for row in table}
+    table: list[Row] = [{"name": piece.name, "does": texts[piece.id]} for piece in pieces]
+    return Section("texts", "What each piece does", "In the same order.", table)
 
 
 def _piece_names(info: ScenarioInfo) -> dict[str, str]:

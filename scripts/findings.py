@@ -59,8 +59,8 @@ ENTRIES = {
             "games": 20_000,
         },
         note="The single face-up recipe of each class is only a part of it: however many are on show, "
-        "more than half of the edge remains. Seat 1 also has the first pick of the dice and of the market, "
-        "and changing either order takes away at least as much.",
+        "about half of the edge remains, or more. Seat 1 also has the first pick of the dice and of the "
+        "market, and a change to either order takes away about as much, or more.",
         seats_table=True,
     ),
     "length": Entry("How long does a game run?", "length"),

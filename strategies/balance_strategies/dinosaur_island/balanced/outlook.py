@@ -4,7 +4,15 @@ The rates are a seat's average for a round, in three-player games of `balanced` 
 tenth and at least that. They are a first guess for any other pack.
 """
 
-from balance_sim.dinosaur_island.rules.clauses import CLASSES, EVERY_CLASS, CardClass, Count, When, concerns
+from balance_sim.dinosaur_island.rules.clauses import (
+    CLASSES,
+    COUNTS,
+    EVERY_CLASS,
+    CardClass,
+    Count,
+    When,
+    concerns,
+)
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.state import Player
 from balance_sim.enum_sets import enum_set, is_in
@@ -25,7 +33,7 @@ _EVENTS_A_ROUND = {
     When.EATEN: 0.8,
     When.OBJECTIVE: 0.4,
 }
-_GROWTH_A_ROUND = {
+_GROWTH_A_ROUND: dict[int, float] = {
     Count.EXCITEMENT: 2.6,
     Count.DINOSAURS: 1.1,
     Count.DNA: 0.7,
@@ -51,9 +59,7 @@ _GROWTH_A_ROUND = {
 }
 # A kernel can index a tuple, and not a dictionary.
 _EVENT_RATES = tuple(_EVENTS_A_ROUND.get(when, 0.0) for when in When)
-_GROWTH_RATES = tuple(
-    {int(k): v for k, v in _GROWTH_A_ROUND.items()}.get(n, 0.0) for n in range(max(Count) + 1)
-)
+_GROWTH_RATES = tuple(_GROWTH_A_ROUND.get(count, 0.0) for count in range(COUNTS))
 
 _AFTER_THE_MARKET = enum_set(
     (When.CREATE, When.REFINE, When.SECURE, When.ENLARGE, When.EATEN, When.OBJECTIVE)

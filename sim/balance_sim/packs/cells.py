@@ -36,10 +36,17 @@ def with_cells(schema: PackSchema, pack: Pack, key: Sequence[str], value: str | 
             edited |= _with_copies(own, value, named)
         else:
             edited |= {place: _with_cell(row, column, value, named) for place, row in own.items()}
+    # Neither a step nor a change to a whole group says what the real piece is.
+    names_a_value = isinstance(value, str) and (column == "source" or any(row.id == which for row in rows))
     graded = (
-        regraded([edited[place]], [row])[0] if place in edited else row for place, row in enumerate(rows)
+        _graded(edited[place], row, stays_a_guess=not names_a_value) if place in edited else row
+        for place, row in enumerate(rows)
     )
     return replace(pack, tables={**pack.tables, table: tuple(graded)})
+
+
+def _graded(edited: Piece, before: Piece, *, stays_a_guess: bool) -> Piece:
+    return edited if stays_a_guess and before.source == "estimated" else regraded([edited], [before])[0]
 
 
 def _require(what: str, name: str, valid: list[str], where: str) -> None:

@@ -145,3 +145,8 @@ def test_an_edit_of_many_pieces_is_told_once(changes, told):
 
 def test_a_piece_that_differs_from_the_rest_is_told_by_itself(load):
     assert brief_changes(load(), load("cards.*.cost+=1")) == ["Coaster: cost 7 → 8", "Stall: cost 3 → 4"]
+
+
+@pytest.mark.parametrize("change", ["cards.*.cost+=1", "cards.*.cost=9"])
+def test_a_change_to_every_row_leaves_a_stand_in_a_stand_in(load, change):
+    assert column(load(change), "cards", "source") == ["user", "user", "estimated"]

@@ -89,7 +89,7 @@ def test_a_table_of_lists_steps_past_the_empty_ones():
     ],
 )
 def test_each_seat_steps_from_the_money_that_it_gets(changes, money):
-    assert island(*changes).settings.money_by_seat(3) == money
+    assert island(*changes).settings.by_seat("start_money", 3) == money
 
 
 @pytest.mark.parametrize(

@@ -42,9 +42,10 @@ def simulate(cli, strategy, *options):
 )
 def test_each_example_plays_its_own_way(path):
     game = path.parent.name
-    assert Engine(scenario(game=game, strategy=str(path))).checksum(1, 50) != Engine(
-        scenario(game=game)
-    ).checksum(1, 50)
+    # No shipped card scores at the end, which is all that the collector looks for.
+    changes = ["specialists.*.ability=at_end: points 1 per dinosaurs"] if path.stem == "collector" else []
+    own, usual = (scenario(game=game, strategy=each, changes=changes) for each in (str(path), "balanced"))
+    assert Engine(own).checksum(1, 50) != Engine(usual).checksum(1, 50)
 
 
 def test_the_foodie_builds_more_food(tmp_path):

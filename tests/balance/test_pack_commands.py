@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -36,7 +37,7 @@ def test_an_exported_pack_is_the_shipped_one_grades_and_all(cli, tmp_path, game)
 
 def test_the_guide_has_every_word_of_the_vocabulary():
     guide = (game_named("dinosaur-island").rules.schema.shipped / "README.md").read_text("utf-8")
-    assert [word for word in (*Effect, *Family) if f"`{word.name.lower()}`" not in guide] == []
+    assert [word for word in (*Effect, *Family) if not re.search(f"`{word.name.lower()}[` ]", guide)] == []
 
 
 def test_a_name_that_looks_like_a_formula_is_exported_harmless_and_read_back_whole(cli, tmp_path):

@@ -44,7 +44,8 @@ def settings_file(entries: Mapping[str, Setting]) -> bytes:
 
 def table_file(rows: Sequence[Piece], kind: type[Piece]) -> bytes:
     """With a byte-order mark, without which Excel misreads Korean names."""
-    last = (*kind.since_format_2, "copies", "source", "estimated_columns")
+    # Later columns go after all that format 1 had, so a script that adds rows by position still works.
+    last = ("copies", "source", "estimated_columns", *kind.since_format_2)
     columns = [*(name for name in kind.model_fields if name not in last), *last]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")

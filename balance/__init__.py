@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     length: Callable[..., Result]
     simulate: Callable[..., Result]
     tournament: Callable[..., Result]
+    train: Callable[..., Result]
     tune: Callable[..., Result]
     twists: Callable[..., Result]
 
@@ -40,6 +41,7 @@ __all__ = [
     "resume",
     "simulate",
     "tournament",
+    "train",
     "tune",
     "twists",
 ]

@@ -24,8 +24,8 @@ _OPENING = """# Findings
 
 What the studies show with the shipped packs, in the reports' own words. Brackets are 95% intervals, and cover
 only the luck of the games. **These describe programs playing a deck that is mostly stand-ins**, and a
-[much stronger player](strategies.md#how-strong) exists. Take them as questions for a playtest, and not as
-facts about the published games. `python scripts/findings.py` writes this page."""
+[much stronger player](learning.md#how-strong) checks only the headlines. Take them as questions for a
+playtest, and not as facts about the published games. `python scripts/findings.py` writes this page."""
 
 
 @dataclass(frozen=True)

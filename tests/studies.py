@@ -20,6 +20,7 @@ SMALL = {
     "calibrate": ("calibrate", [EXAMPLES / "rhino-hero/simulated-games.csv"], {}),
     "tournament": ("tournament", ["greedy", EXAMPLES / "rhino-hero/hoarder.toml"], {**RHINO, "games": 600}),
     "tune": ("tune", [], {**RHINO, "strategy": EXAMPLES / "rhino-hero/hoarder.toml", "games": 3000}),
+    "train": ("train", [], {**RHINO, "games": 3000}),
     "fairness": ("fairness", [], {**RHINO, "games": 1000}),
     "length": ("length", [], {"players": 2, "games": 20}),
     "twists": ("twists", [], {**SHORT, "twists": "paid_dice,free_bonus", "games": 40}),

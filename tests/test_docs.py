@@ -60,7 +60,7 @@ def test_no_command_hides_from_that_test():
     for page in PAGES.values():
         fences = re.findall(r"^ *```(\w*)$", page.read_text("utf-8"), re.M)
         assert all(fences[::2]), f"{page.name} has a block with no language"
-    assert len(commands(PAGES["README.md"])) == 9
+    assert len(commands(PAGES["README.md"])) == 10
 
 
 def test_the_python_of_the_manual_runs(folder, capsys):

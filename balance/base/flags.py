@@ -57,7 +57,7 @@ _FLAGS = (
     Flag(
         "strategy",
         "NAMES",
-        "A built-in name, a .toml or a .py file; or one a seat with commas. Default: balanced.",
+        "A built-in name, or a .toml, .py or .npz file; or one a seat with commas. Default: balanced.",
     ),
     Flag("pack", "DIR", "A folder of your own tables and settings, laid over the shipped ones."),
     Flag(
@@ -75,7 +75,7 @@ _FLAGS = (
         "What --set takes, 'a=1;b+=2', or a sweep: a=0..4, a+=-1..1, 'a=[5..9,5,5]'. Repeat it for rivals.",
         list[str],
     ),
-    Flag("retune", "", "Also tune the players for each side, and compare again."),
+    Flag("retune", "", "Also tune the players and train the network for each side, and compare again."),
     Flag("ladder", "", "Play each strategy against the next only. Default: random up to search."),
     Flag("against", "NAME", "The rival to tune against. Default: balanced."),
     Flag("keep", "WEIGHTS", "Weights to leave as they are, with commas."),

@@ -20,6 +20,7 @@ class Inputs:
     places: dict[str, str] = field(default_factory=dict)  # for each path as given, its place in the run
     originals: dict[str, Path] = field(default_factory=dict)  # of the files to copy, by their places
     styles: StyleWeights = field(default_factory=dict)  # the built-in ones, as they were when the run began
+    network: bytes | None = None  # likewise; None for the shipped one, and empty if there was none
 
     def file(self, given: str | Path) -> Path:
         """The path at which to read a file that the user named."""

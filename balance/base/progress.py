@@ -42,7 +42,7 @@ class Progress:
     def compiling(self) -> None:
         if not self._said_compiling:
             self._said_compiling = True
-            self.say("Compiling. This takes up to a minute, and is kept for later runs.")
+            self.say("Compiling. This takes a minute or two, and is kept for later runs.")
 
     def expect(self, work: float) -> None:
         """How much there is to do in all, in the unit that `played` counts in."""

@@ -23,11 +23,11 @@ from balance_strategies.user_code import NOT_A_NUMBER, RAISED
 
 OnCompile = Callable[[], None]
 
-_NO_TRACE = np.zeros(0, np.int64)
+NO_TRACE = np.zeros(0, np.int64)
 _MOVES_A_GAME = 2000  # a first guess, when they are traced
 _LOOP = ""
 _PACKS_KEPT = 64
-_entries: dict[tuple[str, str], tuple[Any, Any]] = {}
+_entries: dict[tuple[str, object], tuple[Any, Any]] = {}
 _packs: dict[int, tuple[Setup, Any]] = {}
 preparing = threading.RLock()  # so that a process compiles each thing once, whatever its threads
 
@@ -38,7 +38,8 @@ class StrategyError(InputError):
 
 def strategy_sources(game: GameSpec) -> list[Path]:
     """Where a strategy's kernels may be: in its game's two folders, and in the modules that games share."""
-    return [game.rules.sources, game.roster.sources, *modules_in(Path(balance_strategies.__file__).parent)]
+    shared = Path(balance_strategies.__file__).parent
+    return [game.rules.sources, game.roster.sources, shared / "network", *modules_in(shared)]
 
 
 def _entry(game: GameSpec, kernel: str, on_compile: OnCompile) -> Any:
@@ -48,16 +49,17 @@ def _entry(game: GameSpec, kernel: str, on_compile: OnCompile) -> Any:
     from balance_sim.compiler.entries import callable_entry, compile_entry, strategy_handle
 
     rules, roster = game.rules, game.roster
-    if (rules.name, kernel) not in _entries:
+    key = rules.name, roster.kernels.get(kernel)  # two strategies may share their code
+    if key not in _entries:
         if kernel == _LOOP:
             signature = play_signature(rules.records, roster.agent, roster.workspace)
             loop = compile_entry(play_loop(rules.name, rules.verbs), signature, [rules.sources], on_compile)
-            _entries[rules.name, kernel] = callable_entry(loop), loop
+            _entries[key] = callable_entry(loop), loop
         else:
             signature = strategy_signature(rules.records, roster.agent, roster.workspace)
             chooser = compile_entry(roster.kernels[kernel], signature, strategy_sources(game), on_compile)
-            _entries[rules.name, kernel] = strategy_handle(chooser), chooser  # which keeps its code alive
-    return _entries[rules.name, kernel][0]
+            _entries[key] = strategy_handle(chooser), chooser  # which keeps its code alive
+    return _entries[key][0]
 
 
 def _packed(scenario: Scenario) -> Any:
@@ -89,7 +91,7 @@ class Engine:
 
     def play(self, seed: int, first_game: int, games: int) -> NDArray[Any]:
         """The results of that many games, numbered from `first_game`."""
-        return self._run(seed, first_game, games, _NO_TRACE)[0]
+        return self.run(seed, first_game, games, NO_TRACE, self.scratch())[0]
 
     def moves(self, seed: int, first_game: int, games: int = 1) -> list[int]:
         """Every move of those games, forced ones included."""
@@ -105,53 +107,53 @@ class Engine:
         room = games * _MOVES_A_GAME
         while True:
             trace = np.zeros(room, np.int64)
-            results, made = self._run(seed, first_game, games, trace)
+            results, made = self.run(seed, first_game, games, trace, self.scratch())
             if made <= room:
                 return results, trace[:made]
             room = made
 
-    def _run(self, seed: int, first_game: int, games: int, trace: NDArray[Any]) -> tuple[NDArray[Any], int]:
+    def run(
+        self, seed: int, first_game: int, games: int, trace: NDArray[Any], scratch: "Scratch"
+    ) -> tuple[NDArray[Any], int]:
+        """The results, and how many moves were made."""
         records, roster = self._game.rules.records, self._game.roster
         result: type = records.result
         results, agents = np.zeros(games, dtype_of(result)), roster.agents(self._seats)
-        scratch: list[Any] = [new_record(each) for each in (records.state, records.chance, Moves)]
-        state, _, moves = scratch
-        workspace, rows = self._workspace(state), results.view(np.recarray)
+        moves, rows = new_record(Moves), results.view(np.recarray)
+        chance: object = new_record(records.chance)
+        working = scratch.state, chance, moves, scratch.workspace
         made = self._play(
-            self._choosers,
-            agents,
-            self._pack,
-            *scratch,
-            workspace.record,
-            np.uint64(seed),
-            first_game,
-            rows,
-            trace,
+            self._choosers, agents, self._pack, *working, np.uint64(seed), first_game, rows, trace
         )
         if made < 0:
-            seat, row = int(state.game.seat), -made - 1
-            problem = _problem(int(agents[seat].context.answer), int(moves.count), workspace.calls.get(seat))
+            seat, row = int(scratch.state.game.seat), -made - 1
+            problem = _problem(int(agents[seat].context.answer), int(moves.count), scratch.calls.get(seat))
             raise self._stopped(seat, seed, first_game + row, f"at move {results['decisions'][row]}", problem)
         return results, made
 
-    def _workspace(self, state: Any) -> "_Workspace":
-        record: Any = new_record(self._game.roster.workspace)
+    def scratch(self, state: Any = None) -> "Scratch":
+        """What one thread plays in: the state given or a new one, and a workspace ready for the seats."""
+        roster = self._game.roster
+        state = new_record(self._game.rules.records.state) if state is None else state
+        workspace: Any = new_record(roster.workspace)
         calls = {
-            number: PlainCall(user_code(self._game, seat), state.game, self._pack, record.choices)
+            number: PlainCall(user_code(self._game, seat), state.game, self._pack, workspace.choices)
             for number, seat in enumerate(self._seats)
             if seat.code
         }
         for number, call in calls.items():
-            record.addresses[number] = self._addresses[number] or call.address
-        return _Workspace(record, calls)
+            workspace.addresses[number] = self._addresses[number] or call.address
+        roster.seat_networks(workspace, self._seats)
+        return Scratch(state, workspace, calls)
 
     def _stopped(self, seat: int, seed: int, game: int, when: str, problem: str) -> StrategyError:
         who = f"The strategy '{self._seats[seat].name}' in seat {seat + 1}"
         return StrategyError(f"{who} stopped game {game:,} of seed {seed} {when}: it {problem}.")
 
 
-class _Workspace(NamedTuple):
-    record: Any
+class Scratch(NamedTuple):
+    state: Any
+    workspace: Any
     calls: dict[int, PlainCall]  # by seat; compiled code holds their addresses, so they must outlive the run
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from balance.engine.frames import frames, to_frames
 from balance.engine.games import Engine, OnCompile
 from balance.engine.trials import TrialEngine
-from balance.scenarios.batch import Batch, Chunk
+from balance.scenarios.batch import TAKINGS, Batch, Chunk
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,8 @@ class PlayChunk:
         batch, first = self.chunk.batch, self.chunk.first_game
         engine = _engine(batch, on_compile)
         if isinstance(engine, TrialEngine):
-            tables = to_frames(engine.trials(batch.seed, first, self.chunk.games), self.tables)
+            play = engine.trials if batch.on_trial else engine.takings
+            tables = to_frames(play(batch.seed, first, self.chunk.games), self.tables)
         else:
             tables = frames(
                 batch.scenario, engine.play(batch.seed, first, self.chunk.games), first, self.tables
@@ -42,6 +43,6 @@ class PlayChunk:
 
 
 def _engine(batch: Batch, on_compile: OnCompile) -> Engine:
-    if batch.on_trial:
+    if batch.on_trial or TAKINGS in batch.tables:
         return TrialEngine(batch.scenario, batch.on_trial, on_compile)
     return Engine(batch.scenario, on_compile)

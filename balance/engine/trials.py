@@ -1,6 +1,6 @@
 """Plays a scenario's games as trials of the pieces on offer."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import Annotated, Any
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from balance.engine.games import Engine, OnCompile, preparing
 from balance.games.spec import GameSpec
+from balance.scenarios.batch import TAKINGS
 from balance.scenarios.scenario import Scenario
 from balance_sim.errors import require
 from balance_sim.moves import Moves
@@ -64,20 +65,46 @@ class TrialEngine(Engine):
             self._position = _position_record(rules.records, roster.agent, _agent_count(scenario))
             self._trials = _loop(scenario.game, self._position, on_compile)
 
+    def takings(self, seed: int, first_game: int, games: int) -> dict[str, Columns]:
+        """A row for each piece that a seat took in a game."""
+        play, ledger = self._trial_player(seed)
+        owners = np.zeros((games, len(self._ids)), np.int64)
+        trials, tallies = new_records(Trial, 1), new_records(Tally, len(self._ids))
+        for row in range(games):  # one at a time, since the ledger holds only the last
+            play(first_game + row, trials, tallies)
+            owners[row] = ledger["owners"][: len(self._ids)]
+        rows, pieces, seats = np.nonzero(owners[..., None] >> np.arange(MAX_SEATS) & 1)
+        return {
+            TAKINGS: {
+                "game": rows + first_game,
+                "seat": seats + 1,
+                "piece": Labels(pieces, self._ids or [""]),
+            }
+        }
+
+    def _trial_player(self, seed: int) -> tuple[Callable[[int, Any, Any], None], Any]:
+        """A function that fills trials and tallies from a first game on, and the ledger that it keeps."""
+        position, saved = new_records(self._position, 2)
+        scratch, ledger = self.scratch(position.state), new_record(Ledger)
+        position.agents[: len(self._seats)] = self._game.roster.agents(self._seats)
+        working = (position, saved, self._pack, new_record(Moves), scratch.workspace, ledger)
+
+        def play(first_game: int, trials: Any, tallies: Any) -> None:
+            failed = self._trials(
+                self._choosers, *working, self._wanted, np.uint64(seed), first_game, trials, tallies
+            )
+            if failed:
+                seat = int(position.state.game.seat)
+                problem = "raised, wrote to the position or chose no legal move; simulate will say which"
+                raise self._stopped(seat, seed, first_game - failed - 1, "while a card was on trial", problem)
+
+        return play, ledger
+
     def trials(self, seed: int, first_game: int, games: int) -> dict[str, Columns]:
         """A row for each game that offered a wanted piece, and one for each piece over all these games."""
-        position, saved = new_records(self._position, 2)
-        workspace = self._workspace(position.state)
-        position.agents[: len(self._seats)] = self._game.roster.agents(self._seats)
+        play, _ = self._trial_player(seed)
         trials, tallies = new_records(Trial, games), new_records(Tally, len(self._ids))
-        scratch = (position, saved, self._pack, new_record(Moves), workspace.record, new_record(Ledger))
-        failed = self._trials(
-            self._choosers, *scratch, self._wanted, np.uint64(seed), first_game, trials, tallies
-        )
-        if failed:
-            seat = int(position.state.game.seat)
-            problem = "raised, wrote to the position or chose no legal move; simulate will say which"
-            raise self._stopped(seat, seed, first_game - failed - 1, "while a card was on trial", problem)
+        play(first_game, trials, tallies)
         made = trials["piece"] != NO_PIECE
         trials = trials[made]
         arms = {

@@ -1,29 +1,62 @@
-"""For `compare --retune`: each side again, played by players who were tuned for it."""
+"""For `compare --retune`: each side again, played by players who were tuned or trained for it."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from balance.experiments.matches import Match
-from balance.experiments.tuning import Tuning
+from balance.experiments.training import Training
+from balance.experiments.tuning import Tuning, valid_tuning
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.seatings import lone_orders
 from balance_reports import measure
-from balance_strategies.roster import Strategy
+from balance_sim.errors import require
+from balance_strategies.roster import LEARNED, Strategy
 
 if TYPE_CHECKING:
     from balance_reports.stats.estimates import Estimate
 
 
+def tunings_for(scenarios: Mapping[str, Scenario], games: int, seed: int) -> dict[str, Tuning]:
+    """None where the players have a network, and so no weights."""
+    for each in scenarios.values():
+        require(len({seat.name for seat in each.seats}) == 1, "--retune needs one strategy for all seats.")
+    if all(each.seats[0].network for each in scenarios.values()):
+        return {}
+    return {name: valid_tuning(each, each.seats[0], games, seed, []) for name, each in scenarios.items()}
+
+
+def trainings_for(scenarios: Mapping[str, Scenario], tuning_games: int, seed: int) -> dict[str, Training]:
+    """Of the players' own network, or else that of `learned`. Each takes about as long as a tuning."""
+    game = next(iter(scenarios.values())).game
+    if not game.roster.has(LEARNED):
+        return {}
+    games = max(1, round(tuning_games / game.costs.training_factor))
+    return {
+        name: Training(each, each.seats[0] if each.seats[0].network else each.strategy(LEARNED), games, seed)
+        for name, each in scenarios.items()
+    }
+
+
+def games_after(work: Tuning | Training, games: int) -> int:
+    """How many games the adapted players play, where the study's own play `games`."""
+    slower = work.scenario.seated([work.start]).seconds_a_game / work.scenario.seconds_a_game
+    return max(2, int(games / max(1, slower)))
+
+
 class RetunedSide:
     """One scenario played by its tuned players, and by a lone tuned player among the frozen ones."""
 
-    def __init__(self, name: str, tuning: Tuning, tuned: Strategy, seed: int, games: int, seeds: int) -> None:
-        scenario, tuned = tuning.scenario, tuned.named("retuned")
-        self.adapted = Batch(f"{name}@retuned", scenario.seated([tuned]), seed, games, GAMES_AND_SEATS)
+    def __init__(
+        self, name: str, work: Tuning | Training, tuned: Strategy, seed: int, games: int, seeds: int
+    ) -> None:
+        label = "retrained" if isinstance(work, Training) else "retuned"
+        scenario, tuned = work.scenario, tuned.named(label)
+        self.adapted = Batch(f"{name}@{label}", scenario.seated([tuned]), seed, games, GAMES_AND_SEATS)
         self._lone = Match(
-            scenario, [tuned, tuning.start], lone_orders(scenario.players), seed, seeds, f"{name}@"
+            scenario, [tuned, work.start], lone_orders(scenario.players), seed, seeds, f"{name}@"
         )
 
     @property

@@ -60,6 +60,10 @@ class Tuning:
         return seatings * max(1, self.games // (self.generations * seatings))
 
     @property
+    def games_played(self) -> int:
+        return self.games_a_generation * self.generations
+
+    @property
     def generations(self) -> int:
         return max(
             1, min(_GENERATIONS, self.games // (POPULATION * max(_FEWEST_GAMES, self.scenario.players)))

@@ -22,6 +22,7 @@ class Part(StrEnum):
     PIECES = "pieces"  # that players take, to be put on trial
     HANDICAP = "handicap"
     STYLES = "styles"
+    NETWORK = "network"  # inputs for one, so that it can be trained
     RANGES = "ranges"  # for its estimated values
 
 
@@ -29,6 +30,7 @@ _MISSING = {
     Part.PIECES: "no pieces to take",
     Part.HANDICAP: "no handicap by which to level the seats",
     Part.STYLES: "no styles of play",
+    Part.NETWORK: "no inputs for a network",
     Part.RANGES: "no ranges for estimated values",
 }
 
@@ -42,6 +44,10 @@ class Costs:
     bytes_a_seat: Mapping[str, int] = field(default_factory=dict)  # that a game adds to each table of rows
     chunk_games: int = 25_000  # at most
     tuning_games: int = 1_000_000  # by default
+    # How many times as long a game takes with `learned`, with `expert`, and in training.
+    learned_factor: float = 5
+    expert_factor: float = 25
+    training_factor: float = 35
     games_factor: int = 1  # by which a quick game multiplies the games that a study may play by default
 
 
@@ -67,6 +73,7 @@ class GameSpec:
             Part.PIECES: self.rules.verbs.piece_of,
             Part.HANDICAP: self.handicap,
             Part.STYLES: self.roster.styles,
+            Part.NETWORK: self.roster.observer,
             Part.RANGES: self.rules.ranges,
         }
         return [part for part, has in present.items() if has]

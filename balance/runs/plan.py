@@ -8,8 +8,9 @@ from pathlib import Path
 
 from balance.base.progress import duration
 from balance.engine import trials
+from balance.experiments.training import Training
 from balance.experiments.tuning import Tuning
-from balance.scenarios.batch import Batch
+from balance.scenarios.batch import TAKINGS, Batch
 from balance_sim.errors import require
 
 _TRIAL_BYTES = 30  # a game
@@ -21,14 +22,12 @@ _FILE_BYTES = 4096  # that even a tiny one takes
 @dataclass(frozen=True)
 class Plan:
     batches: Sequence[Batch]
-    tunings: Sequence[Tuning]
+    tunings: Sequence[Tuning | Training]
     keep_rows: bool
 
     @property
     def games(self) -> int:
-        return sum(each.games for each in self.batches) + sum(
-            each.games_a_generation * each.generations for each in self.tunings
-        )
+        return sum(each.games for each in self.batches) + sum(each.games_played for each in self.tunings)
 
     @property
     def seconds(self) -> float:
@@ -50,6 +49,8 @@ class Plan:
     def tables(self, batch: Batch) -> tuple[str, ...]:
         if batch.on_trial:
             return trials.TABLES
+        if TAKINGS in batch.tables:
+            return (TAKINGS,)
         usual = batch.scenario.game.rules.tables if self.keep_rows or not batch.tables else ()
         return tuple(dict.fromkeys([*usual, *batch.tables]))
 

@@ -17,6 +17,7 @@ from balance.store.folder import RunFolder
 from balance.store.locations import RUNS_FOLDER, locked, new_folder, remove_if_unused
 from balance.store.manifest import Manifest, StoredRequest
 from balance_sim.errors import InputError
+from balance_strategies.network.files import digest_of
 
 
 def open_folder(stack: ExitStack, request: Request, name: str, manifest: Manifest) -> RunFolder:
@@ -65,6 +66,7 @@ def new_manifest(
         ),
         options=options.model_dump() if options else {},
         styles=game.roster.style_weights(),
+        network=digest_of(game.roster.network) if game.roster.network else "",
         packs=[],
         strategies=[],
         scenarios=[],

@@ -21,6 +21,7 @@ from balance.engine.executor import Executor, ThreadExecutor
 from balance.engine.jobs import Checksum, PlayChunk
 from balance.experiments import sensitivity
 from balance.experiments.sensitivity import Probe
+from balance.experiments.training import Training
 from balance.experiments.tuning import Candidate, Tuning
 from balance.games.spec import GameSpec, Part
 from balance.runs.plan import Plan
@@ -29,6 +30,7 @@ from balance.runs.recording import new_manifest, open_folder
 from balance.runs.request import Request
 from balance.runs.result import SUMMARY_FORMAT, Result
 from balance.runs.same_play import cannot_go_on
+from balance.runs.training import train_in
 from balance.scenarios.batch import Batch, Chunk, Played
 from balance.scenarios.scenario import Scenario
 from balance.store.folder import SENSITIVITY, RunFolder
@@ -60,7 +62,7 @@ class Run:
             options.cluster is None or options.threads is None,
             "--threads does not go with --cluster, whose workers have their own --nthreads.",
         )
-        self._tunings = 0
+        self._tunings = self._trainings = 0
         self._plan: Plan
         self._executor: Executor
         self.folder: RunFolder
@@ -74,7 +76,7 @@ class Run:
         return int(hashlib.sha256(f"{self.seed} {purpose}".encode()).hexdigest()[:12], 16)
 
     def plan(
-        self, what: str, batches: Sequence[Batch], resolution: str, tunings: Sequence[Tuning] = ()
+        self, what: str, batches: Sequence[Batch], resolution: str, tunings: Sequence[Tuning | Training] = ()
     ) -> Result:
         """Say what will be played, with the main batch first. The result is all that a dry run returns."""
         self._require_same_subject(batches[0].scenario, tuned=bool(tunings))
@@ -228,6 +230,11 @@ class Run:
         self._executor.results(map(Checksum, tuning.warm_up))
         with self.progress.playing():
             return list(tuning.run(evaluate))
+
+    def train(self, training: Training) -> dict[int, Strategy]:
+        """The player as it stood at each stage, by the games played."""
+        self._trainings += 1
+        return train_in(self.folder, self._trainings, training, self._executor, self.progress)
 
     def test_sensitivity(self, probe: Probe, played: Played) -> None:
         """With --doubt, measure the headline again on plausible packs, each with a seed of its own.

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from balance_reports.measure.rows import Rows
 
 GAMES_AND_SEATS = ("games", "seats")  # the tables of rows that most studies need
+TAKINGS = "takings"  # the table of who took which piece. A batch that asks for it gets no other
 _MOST_CHECKED = 50
 _PLAYS_A_TRIAL = 2
 

@@ -36,9 +36,10 @@ class ScenarioOptions:
         return min(max(_USUAL_PLAYERS, allowed[0]), allowed[-1]) if self.players is None else self.players
 
     def spec(self) -> GameSpec:
-        """The game; in a resumed run, with the styles that the run began with."""
+        """The game; in a resumed run, with the styles and the network that the run began with."""
         game = game_named(self.game)
-        return replace(game, roster=replace(game.roster, kept_styles=self.inputs.styles))
+        roster = replace(game.roster, kept_styles=self.inputs.styles, kept_network=self.inputs.network)
+        return replace(game, roster=roster)
 
     def user_pack(self) -> Pack:
         """The shipped pack, under `--pack` and `--set`."""

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -23,7 +23,8 @@ from balance_sim.packs.overview import brief_changes
 from balance_sim.play import MAX_POOL
 from balance_sim.ruleset import Setup
 from balance_sim.tables import word
-from balance_strategies.roster import FILE_KINDS, MIXED, Strategy
+from balance_strategies.network.files import digest_of
+from balance_strategies.roster import EXPERT, FILE_KINDS, LEARNED, MIXED, WITH_LOOK_AHEAD, Strategy
 
 _CHUNK_SECONDS = 1.0
 _PATIENCE = 20  # how many times the usual wait a default may take
@@ -87,7 +88,12 @@ class Scenario:
         searching = (
             sum(seat.weights["rollouts"] for seat in self.seats if seat.kernel == "search") * decisions / 4
         )
-        return usual * (1 + searching) + sum(seat.plain for seat in self.seats) * decisions * _PLAIN_SECONDS
+        factors = {LEARNED: self.game.costs.learned_factor, EXPERT: self.game.costs.expert_factor}
+        thinking = sum(factors.get(seat.kernel, 1) for seat in self.seats) / max(1, len(self.seats))
+        return (
+            usual * (max(1, thinking) + searching)
+            + sum(seat.plain for seat in self.seats) * decisions * _PLAIN_SECONDS
+        )
 
     @property
     def chunk_games(self) -> int:
@@ -163,6 +169,10 @@ class Scenario:
 
     def strategy(self, name: str, inputs: Inputs | None = None, *, plain: bool = False) -> Strategy:
         """A strategy by its name, or by its file's path, which `inputs` then notes."""
+        if name.lower().startswith(WITH_LOOK_AHEAD):
+            learned = self.strategy(name[len(WITH_LOOK_AHEAD) :].strip(), inputs)
+            require(learned.kernel == LEARNED, f"After '{WITH_LOOK_AHEAD}', give a file that train wrote.")
+            return learned.looking_ahead()
         if inputs and name.lower().endswith(FILE_KINDS):
             name = str(inputs.file(name))
         strategy = self.game.roster.for_players(self.players).strategy(name, plain=plain)
@@ -188,7 +198,7 @@ class Scenario:
             pack_hash=self.pack.fingerprint(),
             players=self.players,
             options=dict(self.setup.options),
-            strategies=list(self.seats),
+            strategies=[seat.without_file() for seat in self.seats],
             pack=self.pack.to_json(),
         )
 
@@ -202,23 +212,30 @@ class Scenario:
         return self.record().model_copy(update={"pack": self.pack.without_unused_fields()}).text()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _from_text, (self.text,)
+        return _from_text, (
+            self.text,
+            *dict.fromkeys(seat.network_file for seat in self.seats if seat.network),
+        )
 
     @staticmethod
-    def from_record(record: ScenarioRecord) -> "Scenario":
-        game, seats = game_named(record.game), record.strategies
+    def from_record(record: ScenarioRecord, network_named: Callable[[str], bytes]) -> "Scenario":
+        """`network_named` gives the file that has a hash."""
+        game = game_named(record.game)
+        seats = [
+            each.with_network(network_named(each.network)) if each.network else each
+            for each in record.strategies
+        ]
         setup = valid_setup(
             game, record.players, pack_from_json(game.rules.schema, record.pack), record.options
         )
-        for seat in seats:
-            game.roster.validate(seat)
         is_mixed = setup.players < len(seats) <= MAX_POOL
         return Scenario(game, setup, tuple(seats) if is_mixed else _seated(seats, setup.players))
 
 
 @lru_cache
-def _from_text(text: str) -> Scenario:
-    return Scenario.from_record(ScenarioRecord.model_validate(json.loads(text)))
+def _from_text(text: str, *networks: bytes) -> Scenario:
+    by_hash = {digest_of(each): each for each in networks}
+    return Scenario.from_record(ScenarioRecord.model_validate(json.loads(text)), by_hash.__getitem__)
 
 
 def valid_setup(game: GameSpec, players: int, pack: Pack, options: Mapping[str, Any]) -> Setup:

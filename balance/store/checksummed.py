@@ -12,9 +12,9 @@ from pathlib import Path
 
 from balance.base.files import write_whole
 
-_NAME = re.compile(r"(\d{4,})-(\d{7,})-[0-9a-f]{8}\.(?:parquet|json)")
+_NAME = re.compile(r"(\d{4,})-(\d{7,})-[0-9a-f]{8}\.(?:parquet|json|npz)")
 
-Place = tuple[int, int]  # a scenario's number and a chunk's; or a tuning's and a generation's
+Place = tuple[int, int]  # a scenario's number and a chunk's; or a tuning's or training's, and a step's
 
 
 class ChecksummedFiles:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import math
 import shutil
@@ -17,6 +16,7 @@ from pydantic import BaseModel
 from balance.base.files import json_bytes, remove_partial_files, write_whole
 from balance.base.flags import command_line
 from balance.base.inputs import INPUTS
+from balance.games.registry import game_named
 from balance.scenarios.batch import Batch, Chunk
 from balance.scenarios.scenario import Scenario, ScenarioRecord
 from balance.store import format1
@@ -25,15 +25,22 @@ from balance.store.locations import LOCK, RUNS_FOLDER
 from balance.store.manifest import MANIFEST, Kind, Manifest, StoredScenario, Timing, parsed, read_manifest
 from balance_reports import measure
 from balance_sim.errors import InputError, require, unknown
+from balance_strategies.network.files import NETWORK_SUFFIX, digest_of
+from balance_strategies.roster import Strategy
 
 if TYPE_CHECKING:
     from balance_reports.measure.rows import Rows
 
 EVIDENCE, SENSITIVITY = "evidence.json", "doubt.json"
+NETWORKS = "networks"
 
 
 class DamageError(InputError):
     """Part of a finished run is missing or damaged, and can be played again."""
+
+
+class MissingNetworkError(InputError):
+    """It cannot be made again, since training does not give the same bits on every processor."""
 
 
 class RunFolder:
@@ -42,6 +49,8 @@ class RunFolder:
     def __init__(self, path: Path, manifest: Manifest) -> None:
         self.path, self.manifest = path, manifest
         self.generations = ChecksummedFiles(path / "tuning", ".json")
+        self.stages = ChecksummedFiles(path / "stages", NETWORK_SUFFIX)  # of a training, like the next
+        self.checkpoints = ChecksummedFiles(path / "checkpoints", NETWORK_SUFFIX)
         self._places: dict[str, int] = {}  # of the scenarios in the manifest, by name
         self._tables: dict[str, ChecksummedFiles] = {}
 
@@ -82,9 +91,10 @@ class RunFolder:
 
     def abandon(self) -> None:
         """Give back a folder in which nothing was played."""
-        if {each.name for each in self.path.iterdir()} <= {MANIFEST, INPUTS, LOCK}:
+        if {each.name for each in self.path.iterdir()} <= {MANIFEST, INPUTS, NETWORKS, LOCK}:
             (self.path / MANIFEST).unlink()
-            shutil.rmtree(self.path / INPUTS, ignore_errors=True)
+            for copies in (INPUTS, NETWORKS):
+                shutil.rmtree(self.path / copies, ignore_errors=True)
 
     # What a report is built from.
 
@@ -94,23 +104,52 @@ class RunFolder:
     def keep_evidence(self, evidence: BaseModel, name: str = EVIDENCE) -> None:
         content = evidence.model_dump_json().encode()
         self.write(name, content)
-        self.manifest = self.manifest.but(evidence=self.manifest.evidence | {name: _digest(content)})
+        self.manifest = self.manifest.but(evidence=self.manifest.evidence | {name: digest_of(content)})
 
     def evidence(self, kind: type[Kind], name: str = EVIDENCE) -> Kind:
         with suppress(OSError, LookupError, ValueError, TypeError):
             content = (self.path / name).read_bytes()
-            if _digest(content) == self.manifest.evidence[name]:
+            if digest_of(content) == self.manifest.evidence[name]:
                 if self.manifest.format != format1.FORMAT:
                     return kind.model_validate(json.loads(content))
                 study = self.manifest.study if name == EVIDENCE else None
                 return kind.model_validate(format1.read_evidence(content, study))
         raise self._damaged(str(self.path / name))
 
+    # Networks, each in a file named after its hash.
+
+    def keep_network(self, strategy: Strategy) -> None:
+        if strategy.network and self._whole_network(strategy.network) is None:
+            self.write(f"{NETWORKS}/{strategy.network}{NETWORK_SUFFIX}", strategy.network_file)
+
+    def _whole_network(self, digest: str) -> bytes | None:
+        with suppress(OSError):
+            content = (self.path / NETWORKS / f"{digest}{NETWORK_SUFFIX}").read_bytes()
+            if digest_of(content) == digest:
+                return content
+        return None
+
+    def network(self, digest: str) -> bytes:
+        """The run's copy; or if that is lost, the shipped one, while it is the same."""
+        content = self._whole_network(digest) or game_named(self.manifest.game).roster.network
+        if digest_of(content) != digest:
+            raise MissingNetworkError(
+                f"{self.path / NETWORKS / digest}{NETWORK_SUFFIX}, a network that this run played by, "
+                f"is missing or damaged. Put it back, or play the run afresh: {self.manifest.command}"
+            )
+        return content
+
+    def first_network(self) -> bytes | None:
+        """What was shipped when the run began: empty if nothing was, and None if it has yet to play by it."""
+        return self._whole_network(self.manifest.network) if self.manifest.network else b""
+
     # Scenarios.
 
     def add(self, batch: Batch, tables: Sequence[str], checksum: str) -> None:
+        for seat in batch.scenario.seats:
+            self.keep_network(seat)
         record = self._record_of(batch.scenario)
-        key = _digest(f"{self.manifest.build} {record.text()} {batch.seed} {batch.on_trial}".encode())
+        key = digest_of(f"{self.manifest.build} {record.text()} {batch.seed} {batch.on_trial}".encode())
         played = {"seed": batch.seed, "games": 0, "chunk_games": 1, "tables": tables, "key": key}
         self._put(batch.name, record, **played, checked_games=batch.checked_games, check=checksum)
 
@@ -119,13 +158,17 @@ class RunFolder:
         record = scenario.record()
         for earlier in self.manifest.scenarios[len(self._places) :][:1]:
             kept = self.manifest.record_of(earlier)
-            if kept.pack_hash == record.pack_hash and Scenario.from_record(kept).plays_like(scenario):
+            if kept.pack_hash == record.pack_hash and Scenario.from_record(kept, self.network).plays_like(
+                scenario
+            ):
                 return kept
         return record
 
     def adopt(self, name: str, other: RunFolder) -> None:
         """Record another run's first scenario here, so that its games replay from this folder too."""
         stored = other.stored()
+        for seat in other.scenario().seats:
+            self.keep_network(seat)
         played = stored.model_dump(include={"seed", "games", "chunk_games", "key", "checked_games", "check"})
         self._put(name, other.manifest.record_of(stored), **played)
 
@@ -157,7 +200,12 @@ class RunFolder:
 
     def scenario_of(self, stored: StoredScenario) -> Scenario:
         try:
-            return Scenario.from_record(self.manifest.record_of(stored))
+            scenario = Scenario.from_record(self.manifest.record_of(stored), self.network)
+            for seat in scenario.seats:
+                scenario.game.roster.validate(seat)
+            return scenario
+        except MissingNetworkError:
+            raise
         except InputError as error:
             raise InputError(
                 f"{self.path / MANIFEST} is damaged, or is from a later version: {error}"
@@ -238,8 +286,5 @@ class RunFolder:
         remove_partial_files(self.path)
         for folder in {path.parent for path in self.path.glob("*/*.parquet")}:
             self._files(folder.name).keep_only(wanted[folder.name])
-        self.generations.keep_only(())
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+        for work in (self.generations, self.stages, self.checkpoints):
+            work.keep_only(())

@@ -11,9 +11,9 @@ from balance.scenarios.scenario import ScenarioRecord
 from balance.store import format1
 from balance_sim.errors import InputError, shortened
 from balance_sim.packs.model import Model
-from balance_strategies.roster import Strategy
+from balance_strategies.roster import DIGEST, Strategy
 
-RUN_FORMAT = 2
+RUN_FORMAT = 3  # 2 is the same with no networks
 MANIFEST = "run.json"
 
 TableName = Annotated[str, Field(pattern=r"^\w+$")]  # it names a folder
@@ -62,6 +62,7 @@ class Manifest(Model):
     request: StoredRequest
     options: dict[str, Any]  # of its report; each study has a model of them
     styles: dict[str, dict[str, float]]  # the built-in ones, as they were when the run began
+    network: str = Field(default="", pattern=DIGEST)  # likewise, by its hash; empty if there was none
     packs: list[dict[str, Any]]  # each once, since scenarios share them
     strategies: list[Strategy]
     scenarios: list[StoredScenario]
@@ -136,7 +137,7 @@ def read_manifest(folder: Path) -> Manifest:
         version = content["format"]
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
         raise InputError(f"{path} is damaged and cannot be read.") from None
-    if version not in (format1.FORMAT, RUN_FORMAT):
+    if version not in range(format1.FORMAT, RUN_FORMAT + 1):
         raise InputError(
             f"{folder} is in run format {version}; this version reads formats up to {RUN_FORMAT}."
         )

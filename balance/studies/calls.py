@@ -76,7 +76,10 @@ def _scenario_options(study: Study, given: Mapping[str, Any], resumed: RunFolder
         shared["game"] = study.game
     inputs = Inputs()
     if resumed:
-        inputs = Inputs(resumed.path, resumed.manifest.request.inputs, styles=resumed.manifest.styles)
+        manifest = resumed.manifest
+        inputs = Inputs(
+            resumed.path, manifest.request.inputs, styles=manifest.styles, network=resumed.first_network()
+        )
     return ScenarioOptions(**shared, game_options=game_options, inputs=inputs)
 
 

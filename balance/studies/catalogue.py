@@ -69,15 +69,34 @@ _GENERAL = (
         "balanced reckless mine.py --objectives long",
         flags("ladder", *_SIZE, "margin"),
         Argument(
-            "listed", "STRATEGY", "Built-in names, .toml or .py files. Default: the game's styles.", many=True
+            "listed",
+            "STRATEGY",
+            "Built-in names, or .toml, .py or .npz files. Default: the game's styles.",
+            many=True,
         ),
         without=("strategy",),
     ),
     Study(
         "tune",
-        "What is the strongest play for this pack?",
+        "Which weights play this pack best?",
         "--pack my-box --games 500k",
         flags("against", "keep", "games", "keep_rows"),
+    ),
+    Study(
+        "train",
+        "What is strong play for this pack, or this game?",
+        "--pack my-box --objectives long",
+        (
+            Flag("strategy", "NAME", "Start from a .npz file that train wrote. Default: learned."),
+            Flag(
+                "games",
+                "N",
+                "Games of self-play. Default: about three minutes on two cores.",
+                panel=Panel.GAMES,
+            ),
+            *flags("keep_rows"),
+        ),
+        without=("plain_python", "doubt"),
     ),
 )
 

@@ -11,10 +11,11 @@ from balance.base.flags import command_line
 from balance.base.options import Changes, Count, change_list, game_count, round_down, share_reach
 from balance.engine.fingerprint import engine_build
 from balance.experiments.edited_cards import EditedCards
-from balance.experiments.retuning import RetunedSide, level_change
+from balance.experiments.retuning import RetunedSide, games_after, level_change, trainings_for, tunings_for
 from balance.experiments.robustness import OWN, check_batches, flat
 from balance.experiments.sensitivity import Probe
-from balance.experiments.tuning import Tuning, valid_tuning
+from balance.experiments.training import Training
+from balance.experiments.tuning import Tuning
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -27,6 +28,7 @@ from balance.store.folder import RunFolder
 from balance_reports import measure
 from balance_sim.errors import require
 from balance_sim.packs.differences import reworded_pieces
+from balance_strategies.roster import Strategy
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
@@ -74,7 +76,15 @@ def compare(
     budget = game_count(
         costs.tuning_games // _TUNING_PART if tune_games is None else tune_games, "--tune-games"
     )
-    tunings = {name: _tuning(each, budget, run) for name, each in scenarios.items() if retune}
+    tunings = tunings_for(scenarios, budget, run.fresh_seed("tuning")) if retune else {}
+    trainings = trainings_for(scenarios, budget, run.fresh_seed("training")) if retune else {}
+    adapted = [
+        Batch(
+            "", work.scenario.seated([work.start]), 0, games_after(works[BASELINE], count) * _RETUNED_BATCHES
+        )
+        for works in (tunings, trainings)
+        for work in works.values()
+    ]
     check_games, cards = (
         max(2, min(count, usual) // _CHECK_PART),
         _edited_cards(run, scenarios, min(count, usual)),
@@ -82,12 +92,12 @@ def compare(
     checks = flat(check_batches(dict(list(scenarios.items())[:2]), run.seed, check_games))
     plan = run.plan(
         f"{baseline.headline()}, against {len(changes)} {'changes' if len(changes) > 1 else 'change'}",
-        [*list(batches.values()) * batches_a_side, *checks, *cards.batches],
+        [*batches.values(), *adapted, *checks, *cards.batches],
         "That shows a change in a seat's win share of about "
         f"{share_reach(1 / baseline.players, count // 2 + 1)}"
         if baseline.players > 1
         else f"That shows a change in the score of about ±{2 * _SCORE_CHANGE_DEVIATION / count**0.5:.2g}",
-        list(tunings.values()),
+        [*tunings.values(), *trainings.values()],
     )
     if run.dry_run:
         return plan
@@ -101,13 +111,16 @@ def compare(
     with run.recording(baseline.slug(), flags):
         played = run.play(list(batches.values()), lambda rows: _widest(rows, list(batches.values())))
         figures = _figures(scenarios, {name: played[batch] for name, batch in batches.items()})
-        retuned = _retuned(run, tunings, played[batches[BASELINE]].games) if retune else {}
+        retuned, retrained = (
+            _retuned(run, each, played[batches[BASELINE]].games) for each in (tunings, trainings)
+        )
         found = [
             measure.compare.ChangeEvidence(
                 name=name,
                 figures=figures[name],
                 at=change.at,
                 retuned=retuned.get(name),
+                retrained=retrained.get(name),
                 reworded=_reworded(scenarios, name),
             )
             for name, change in zip(figures, changes, strict=True)
@@ -161,11 +174,6 @@ def _reworded(scenarios: Mapping[str, Scenario], name: str) -> dict[str, str]:
     return reworded_pieces(baseline.pack, scenarios[name].pack, baseline.game.rules.explain)
 
 
-def _tuning(scenario: Scenario, games: int, run: Run) -> Tuning:
-    require(len({each.name for each in scenario.seats}) == 1, "--retune needs one strategy for all seats.")
-    return valid_tuning(scenario, scenario.seats[0], games, run.fresh_seed("tuning"), [])
-
-
 def _edited_cards(run: Run, scenarios: Mapping[str, Scenario], games: int) -> EditedCards:
     changed = {name: each for name, each in scenarios.items() if name != BASELINE}
     return EditedCards(scenarios[BASELINE], changed, run.fresh_seed("cards"), games)
@@ -200,12 +208,15 @@ def _figures(
     }
 
 
-def _retuned(run: Run, tunings: Mapping[str, Tuning], games: int) -> dict[str, Retuned]:
+def _retuned(run: Run, tunings: Mapping[str, Tuning | Training], games: int) -> dict[str, Retuned]:
+    if not tunings:
+        return {}
     # As many on every side, or they could not be paired.
+    games = games_after(tunings[BASELINE], games)
     seeds = max(2, games // max(each.scenario.players for each in tunings.values()))
     sides = {
-        name: RetunedSide(name, tuning, run.tune(tuning)[-1], run.seed, games, seeds)
-        for name, tuning in tunings.items()
+        name: RetunedSide(name, each, _adapted(run, each), run.seed, games, seeds)
+        for name, each in tunings.items()
     }
     lone = [batch for side in sides.values() for batch in side.lone_batches]
     played = run.play([*(side.adapted for side in sides.values()), *lone])
@@ -213,15 +224,18 @@ def _retuned(run: Run, tunings: Mapping[str, Tuning], games: int) -> dict[str, R
         {name: side.adapted.scenario for name, side in sides.items()},
         {name: played[side.adapted] for name, side in sides.items()},
     )
-    spent = tunings[BASELINE].games_a_generation * tunings[BASELINE].generations
     return {
         name: measure.compare.Retuned(
             figures=each,
             adapting_gains=sides[name].adapting_gains(sides[BASELINE], played),
-            tuning_games=spent,
+            tuning_games=tunings[BASELINE].games_played,
         )
         for name, each in figures.items()
     }
+
+
+def _adapted(run: Run, work: Tuning | Training) -> Strategy:
+    return run.train(work)[work.games_played] if isinstance(work, Training) else run.tune(work)[-1]
 
 
 def _checked(

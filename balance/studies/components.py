@@ -19,6 +19,7 @@ from balance_reports import measure
 from balance_sim.errors import InputError, require, unknown
 from balance_sim.packs.model import Piece
 from balance_sim.tables import word
+from balance_strategies.roster import LEARNED
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
@@ -27,17 +28,19 @@ if TYPE_CHECKING:
 
 _GAMES = 280_000
 _FRESH_PART, _CHECK_PART, _PRICE_PART = 7, 35, 35  # of the games
+_SECOND_OPINION_PART = 14
 _PRICE_STEPS = (-8, -5, -3, -1, 0, 2, 5, 9, 14)  # from the price as it is
 
 
 @dataclass(frozen=True)
 class _Design:
-    """The batches of the study. Which pieces `fresh` and `checks` try is settled by the main games."""
+    """The batches of the study. Which pieces the later ones try is settled by the main games."""
 
     pieces: Mapping[str, tuple[str, Piece]]  # by id: the table, and a row
     main: Batch
     fresh: Batch
     checks: Mapping[str, Batch]  # by lineup
+    second_opinion: Sequence[Batch]  # one, or none where there is no other player to ask
     sweeps: Mapping[str, Mapping[int, Batch]]  # by id, then by price
 
     @property
@@ -65,25 +68,36 @@ def components(
     main = Batch("trials", scenario, run.seed, count, on_trial=tuple(pieces))
     ids = {word(row.label): name for name, (_, row) in pieces.items()} | {name: name for name in pieces}
     priced = [ids.get(word(name), name) for each in names(price) for name in names(each)]
-    checks = check_batches({"best": scenario}, run.fresh_seed("checks"), max(2, size // _CHECK_PART))
+    checks = check_batches(
+        {"best": scenario}, run.fresh_seed("checks"), max(2, size // _CHECK_PART), main.on_trial
+    )
     design = _Design(
         pieces,
         main,
         fresh=replace(
             main, name="standouts", seed=run.fresh_seed("standouts"), games=max(2, size // _FRESH_PART)
         ),
-        checks={lineup: replace(each["best"], on_trial=main.on_trial) for lineup, each in checks.items()},
+        checks={lineup: each["best"] for lineup, each in checks.items()},
+        second_opinion=_second_opinion(main, run.fresh_seed("second opinion"), size),
         sweeps={name: _prices(main, pieces, name, max(2, size // _PRICE_PART)) for name in priced},
     )
     plan = run.plan(
         f"{scenario.headline()}: {len(pieces)} pieces, each game played on two or three times",
-        [main, design.fresh, *design.checks.values(), *design.swept],
+        [main, design.fresh, *design.checks.values(), *design.second_opinion, *design.swept],
         f"That is about {count // len(pieces):,} trials of an average piece",
     )
     if run.dry_run:
         return plan
     with run.recording(scenario.slug(), {**request.setup.flags(), "price": priced, "games": count}):
         return run.finish(present, _play(run, design))
+
+
+def _second_opinion(main: Batch, seed: int, games: int) -> list[Batch]:
+    scenario = main.scenario
+    if not scenario.game.roster.has(LEARNED) or all(seat.network for seat in scenario.seats):
+        return []
+    table, games = scenario.played_by(LEARNED), max(2, games // _SECOND_OPINION_PART)
+    return [replace(main, name=f"seldom-taken@{LEARNED}", scenario=table, seed=seed, games=games)]
 
 
 def _prices(main: Batch, pieces: Mapping[str, tuple[str, Piece]], name: str, games: int) -> dict[int, Batch]:
@@ -118,7 +132,9 @@ def _play(run: Run, design: _Design) -> ComponentsEvidence:
     again = _try_again(run, design, [*measure.components.standouts(found), *design.sweeps], early)
     best = measure.components.ranked(again)[0]
     checks = {lineup: replace(batch, on_trial=(best,)) for lineup, batch in design.checks.items()}
-    played = run.play([*checks.values(), *design.swept])
+    seldom = measure.components.seldom_taken(found)
+    second = [replace(batch, on_trial=seldom) for batch in design.second_opinion if seldom]
+    played = run.play([*checks.values(), *second, *design.swept])
     name = design.pieces[best][1].label
     probe = Probe(
         [checks[OWN]],
@@ -143,6 +159,7 @@ def _play(run: Run, design: _Design) -> ComponentsEvidence:
             lineup: _trials(played, batch)[best].margin.mean("change") for lineup, batch in checks.items()
         },
         prices=prices,
+        second_opinion=_trials(played, second[0], early) if second else {},
     )
 
 

@@ -34,6 +34,7 @@ Tiny = Annotated[int, np.int8]
 Small = Annotated[int, np.int16]
 Medium = Annotated[int, np.int32]
 
+_CACHE_LINE = 64  # bytes; a vector that lies across two lines takes twice as long to load
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, np.uint64: np.uint64}
 
 
@@ -60,7 +61,10 @@ def _field_dtype(hint: Any) -> np.dtype[Any]:
 
 def new_records(record: type, count: int) -> NDArray[Any]:
     """Zeroed records whose fields read as attributes, as they do in compiled code."""
-    return np.zeros(count, dtype_of(record)).view(np.recarray)
+    dtype = dtype_of(record)
+    memory = np.zeros(count * dtype.itemsize + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + count * dtype.itemsize].view(dtype).view(np.recarray)
 
 
 def new_record(record: type[T]) -> T:

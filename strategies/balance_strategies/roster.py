@@ -3,12 +3,12 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from balance_sim.errors import InputError, require, shortened, suggestion, unknown
 from balance_sim.packs.model import Model, explain, mistake
@@ -17,14 +17,24 @@ from balance_sim.play import MAX_POOL, MAX_SEATS
 from balance_sim.records import new_records
 from balance_sim.tables import decimal_number, read_text, word
 from balance_strategies.choosing import AgentRecord
+from balance_strategies.network import weights as network_weights
+from balance_strategies.network.files import NETWORK_SUFFIX, digest_of, load_network, read_network
+from balance_strategies.network.observer import Observer
 from balance_strategies.user_code import Choice
 
 WEIGHTS_FORMAT = 1
 USER_KERNEL = "own"  # the kernel of a user's code
 DEFAULT, SOLO, NOVICE = "balanced", "solo", "novice"
+LEARNED, EXPERT = "learned", "expert"  # the kernels that take a network
+NETWORK_PLAYERS = {
+    LEARNED: "Chooses by a network that taught itself, and shares no judgement with balanced.",
+    EXPERT: "The same network, with more thought for each move. The strongest that studies can afford.",
+}
 MIXED = "mixed"  # a lineup of styles, drawn afresh for each game
-FILE_KINDS = (".toml", ".py")
-_UNWEIGHTED = ("random", "greedy")
+FILE_KINDS = (".toml", ".py", NETWORK_SUFFIX)
+WITH_LOOK_AHEAD = f"{EXPERT}:"  # before a network's path
+DIGEST = r"^([0-9a-f]{16})?$"  # of a network, or none
+_UNWEIGHTED = ("random", "greedy", LEARNED, EXPERT)
 _HEADINGS = ("format", "game", "base", "about", "weights")
 
 
@@ -36,12 +46,30 @@ class Strategy(Model):
     weights: dict[str, float]
     code: str = ""
     plain: bool = False  # whether the code runs uncompiled
+    # The hash of a network's file. Stored games are found by this record, so it is left out if empty.
+    network: str = Field(default="", pattern=DIGEST, exclude_if=lambda digest: not digest)
+    network_file: bytes = Field(default=b"", exclude=True, repr=False)  # which a run keeps beside its record
+
+    def looking_ahead(self) -> "Strategy":
+        """`expert`, with this strategy's network."""
+        return self.model_copy(update={"kernel": EXPERT, "name": WITH_LOOK_AHEAD + self.name})
+
+    def without_file(self) -> "Strategy":
+        return self.model_copy(update={"network_file": b""}) if self.network_file else self
+
+    def with_network(self, content: bytes) -> "Strategy":
+        return self.model_copy(update={"network": digest_of(content), "network_file": content})
 
     def named(self, name: str) -> "Strategy":
         return self.model_copy(update={"name": name})
 
     def with_weights(self, weights: Mapping[str, float]) -> "Strategy":
         return self.model_copy(update={"weights": {**self.weights, **weights}})
+
+
+@cache
+def _shipped_network(sources: Path) -> bytes:
+    return (sources / f"network{NETWORK_SUFFIX}").read_bytes()
 
 
 @dataclass(frozen=True)
@@ -54,10 +82,12 @@ class Roster:
     about: Mapping[str, str]  # each built-in strategy; those that are not kernels are files under `styles/`
     sources: Path  # the folder of its kernels
     choice: type[Choice] = Choice  # the record of a move as a user's strategy sees it
+    observer: Observer | None = None  # without one, the game has no network and cannot be trained
     styles: tuple[str, ...] = ()  # the built-in strategies from which a mixed lineup is drawn
     layers: tuple[str, ...] = (DEFAULT,)  # the files that make up the weights of `balanced`
     # For a resumed run: what `style_weights` gave when it began, which stands in for the files.
     kept_styles: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    kept_network: bytes | None = None  # likewise; empty if the run began before there was one
 
     def __post_init__(self) -> None:
         require(
@@ -66,7 +96,16 @@ class Roster:
         )
 
     def has(self, name: str) -> bool:
+        if name in (LEARNED, EXPERT):
+            return name in self.about and bool(self.network)
         return bool(self.styles) if name == MIXED else name in self.about
+
+    @property
+    def network(self) -> bytes:
+        """The file of the network by which `learned` and `expert` play."""
+        if self.kept_network is not None:
+            return self.kept_network
+        return _shipped_network(self.sources) if self.observer else b""
 
     def for_players(self, players: int) -> "Roster":
         """Playing alone for a score calls for weights of its own."""
@@ -88,6 +127,10 @@ class Roster:
         require(
             bool(strategy.code) == (strategy.kernel == USER_KERNEL),
             f"The strategy '{shortened(strategy.name)}' has no code, or has no use for it.",
+        )
+        require(
+            bool(strategy.network) == (strategy.kernel in (LEARNED, EXPERT)),
+            f"The strategy '{shortened(strategy.name)}' has no network, or has no use for one.",
         )
         self._validate_weights(strategy, f"The strategy '{shortened(strategy.name)}'")
 
@@ -113,6 +156,9 @@ class Roster:
         path = Path(name).expanduser()
         if path.suffix.lower() == ".toml":
             return self._from_file(path)
+        if path.suffix.lower() == NETWORK_SUFFIX:
+            content = load_network(path, self.game, self.require_observer())
+            return self._shipped[LEARNED].with_network(content).named(path.stem)
         if path.suffix.lower() == ".py":
             require(USER_KERNEL in self.kernels, f"{self.game} takes no strategy written in Python.")
             weights = self._shipped[DEFAULT].weights
@@ -128,10 +174,12 @@ class Roster:
 
     def _built_in(self, name: str) -> Strategy:
         require(word(name) != MIXED, f"'{MIXED}' is a whole table, and cannot take one seat.")
-        if word(name) not in self.about:
+        if not self.has(word(name)):
             problem = unknown("strategy", name, filter(self.has, [*self.about, MIXED]))
-            raise InputError(f"{problem} For a file of your own, give its path, with .py or .toml.")
+            raise InputError(f"{problem} For a file of your own, give its path, with .py, .toml or .npz.")
         name = word(name)
+        if name in (LEARNED, EXPERT):
+            return self._shipped[name].with_network(self.network)
         if name in self.kept_styles:
             kept = self._shipped[DEFAULT].with_weights(self.kept_styles[name]).named(name)
             self._validate_weights(kept, f"The run's style '{name}'")
@@ -196,3 +244,24 @@ class Roster:
         names = list(self.weights.model_fields)
         agents["weights"] = [tuple(strategy.weights[name] for name in names) for strategy in seats]
         return agents
+
+    def require_observer(self) -> Observer:
+        if self.observer is None:
+            raise InputError(f"{self.game} declares no inputs for a network.")
+        return self.observer
+
+    def for_self_play(self) -> Strategy:
+        """`learned` with no network, which training supplies."""
+        return self._shipped[LEARNED]
+
+    def seat_networks(self, workspace: Any, seats: Sequence[Strategy]) -> None:
+        if not any(seat.network for seat in seats):
+            return
+        networks = [
+            read_network(seat.network_file, self.game, self.require_observer()) if seat.network else None
+            for seat in seats
+        ]
+        network_weights.seat_networks(workspace["thinking"], networks)
+        for number, seat in enumerate(seats):
+            if seat.kernel == EXPERT:
+                workspace["thinking"]["looks_ahead"][number] = True

@@ -35,7 +35,8 @@ def runs(tmp_path_factory):
 
 
 def test_every_study_has_a_stored_run():
-    assert set(STUDIES) <= set(RUNS)
+    with ZipFile(STORED.with_name("3") / "runs.zip") as later:
+        assert set(STUDIES) <= {*RUNS, *(name.split("/")[0] for name in later.namelist())}
 
 
 @pytest.fixture(scope="module", params=RUNS)

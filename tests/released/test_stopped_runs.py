@@ -47,8 +47,8 @@ def contents(run):
     return {path: path.read_bytes() for path in run.rglob("*") if path.is_file()}
 
 
-def test_every_study_has_a_stopped_run():
-    assert set(STUDIES) <= set(RUNS)
+def test_every_study_of_that_release_has_a_stopped_run():
+    assert set(STUDIES) - set(RUNS) == {"train"}
 
 
 @pytest.mark.parametrize("name", RUNS)

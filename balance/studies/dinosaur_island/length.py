@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from balance.base.flags import command_line
 from balance.base.options import Count, positive
+from balance.experiments.robustness import expert_batches
 from balance.experiments.sensitivity import Probe
 from balance.runs.request import Request
 from balance.runs.result import Result
@@ -19,7 +20,7 @@ from balance_sim.dinosaur_island.logs import read_playtests
 from balance_sim.dinosaur_island.pack.schema import LENGTHS
 from balance_sim.errors import require
 from balance_sim.packs.model import Model
-from balance_strategies.roster import MIXED, NOVICE
+from balance_strategies.roster import EXPERT, MIXED, NOVICE
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
@@ -90,6 +91,8 @@ def length(
         )
         for name, batch in lengths.items()
     }
+    ends = {(focus.players, name): others[NOVICE, (focus.players, name)] for name in ("short", "long")}
+    others |= {(EXPERT, cell): batch for cell, batch in expert_batches(ends).items()}
     plan = run.plan(
         f"Dinosaur Island: each length with {', '.join(map(str, sorted(counts)))} players",
         [*main.values(), *others.values(), *fresh.values()],

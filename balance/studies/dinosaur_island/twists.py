@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from balance.base.flags import command_line
 from balance.base.options import USUAL_MARGIN, Count, Names, margin_share, names, round_down
-from balance.experiments.robustness import OWN
+from balance.experiments.robustness import OWN, expert_batches
 from balance.experiments.sensitivity import Probe
 from balance.runs.request import Request
 from balance.runs.result import Result
@@ -20,7 +20,7 @@ from balance.store.folder import RunFolder
 from balance_reports.measure import dinosaur_island as measure
 from balance_sim.errors import require
 from balance_sim.packs.model import Model
-from balance_strategies.roster import MIXED, NOVICE
+from balance_strategies.roster import EXPERT, MIXED, NOVICE
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
@@ -84,10 +84,11 @@ def twists(
     )
     closer = every if asked else every[: 1 + len(singles) + _STANDOUTS]
     later = [design.fresh_games, design.mixed_games] * len(closer) + [design.mixed_games] * 2
+    experts = expert_batches(_batches(base, every[:2], 0, design.mixed_games, ""))
     plan = run.plan(
         f"Dinosaur Island, {base.players} players, {base.setup.options['objectives']} objectives: twists, "
         f"{len(singles)} alone and {len(every) - 1 - len(singles)} in combination",
-        [*design.screened.values(), *(Batch("", base, 0, each) for each in later)],
+        [*design.screened.values(), *(Batch("", base, 0, each) for each in later), *experts.values()],
         f"That shows a change of about ±{2 * _ROUNDS_CHANGE_DEVIATION / count**0.5:.2g} rounds",
     )
     if run.dry_run:
@@ -117,8 +118,11 @@ def _play(run: Run, design: _Design) -> TwistsEvidence:
     played = run.play([*fresh.values(), *mixed.values()])
     combination, figure = measure.twists.headline(screened, usual, closer)
     novice = _batches(base.played_by(NOVICE), [(), combination], seed, design.mixed_games, "@novice")
-    played |= run.play(list(novice.values()))
+    experts = expert_batches(novice)
+    played |= run.play([*novice.values(), *experts.values()])
     lineups = {OWN: rows_of(fresh, played), NOVICE: rows_of(novice, played), MIXED: rows_of(mixed, played)}
+    if experts:
+        lineups[EXPERT] = rows_of(experts, played)
     pair = {each: fresh[each] for each in ((), combination)}
     probe = Probe(
         list(pair.values()), lambda rows: measure.twists.headline_figures(rows_of(pair, rows), figure)

@@ -13,11 +13,12 @@ from balance.base.options import (
     share_reach,
     whole,
 )
+from balance.experiments.robustness import OWN, expert_batches
 from balance.experiments.sensitivity import Probe
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch, rows_of
 from balance.scenarios.scenario import Scenario
 from balance.store.folder import RunFolder
 from balance_reports.measure import rhino_hero as measure
@@ -25,6 +26,7 @@ from balance_sim.errors import InputError
 from balance_sim.packs.model import Model
 from balance_sim.rhino_hero.pack.validation import hands
 from balance_sim.rhino_hero.rules.limits import MAX_ROOFS
+from balance_strategies.roster import EXPERT
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
@@ -64,7 +66,12 @@ def collapse(
     cells = [each for scenario in marked for each in _cells(scenario, run.seed, count, scenario is focus)]
     batches = [batch for cell in cells for batch in cell]
     what = f"Rhino Hero: {len(cells)} pairings of player count and starting hand"
-    plan = run.plan(what, batches, f"That gives each collapse rate to about {share_reach(0.5, count)}")
+    checks = _checks(batches[0], run.fresh_seed("checks"))
+    plan = run.plan(
+        what,
+        [*batches, *checks.values()],
+        f"That gives each collapse rate to about {share_reach(0.5, count)}",
+    )
     if run.dry_run:
         return plan
     flags = {
@@ -77,6 +84,7 @@ def collapse(
     }
     with run.recording(focus.game.name, flags, options=options):
         played = run.play(batches, lambda rows: max(measure.collapse.widest(rows[own]) for own, *_ in cells))
+        checked = rows_of(checks, run.play(list(checks.values()))) if checks else {}
         probe = Probe(batches[:1], lambda rows: measure.collapse.headline_figures(rows[batches[0]]), ())
         run.test_sensitivity(probe, played)
         found = [
@@ -86,7 +94,16 @@ def collapse(
             for own, *others in cells
         ]
         ordered = sorted(found, key=lambda cell: (cell.players, cell.hand))
-        return run.finish(present, measure.collapse.gather(ordered, found[0], focus.info(), options.target))
+        return run.finish(
+            present, measure.collapse.gather(ordered, found[0], focus.info(), options.target, checked)
+        )
+
+
+def _checks(marked: Batch, seed: int) -> dict[str, Batch]:
+    """By lineup: the marked hand again, with the study's own players and with experts."""
+    own = {OWN: replace(marked, name=f"{marked.name}@{OWN}", seed=seed, tables=("games",))}
+    experts = expert_batches(own)
+    return own | {EXPERT: experts[OWN]} if experts else {}
 
 
 def _every_count(focus: Scenario) -> list[Scenario]:

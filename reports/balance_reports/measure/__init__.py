@@ -19,6 +19,7 @@ __all__ = [
     "sensitivity",
     "simulate",
     "tournament",
+    "train",
     "trials",
     "tune",
 ]
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
         sensitivity,
         simulate,
         tournament,
+        train,
         trials,
         tune,
     )

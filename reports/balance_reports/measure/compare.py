@@ -32,6 +32,7 @@ class ChangeEvidence(Evidence):
     figures: dict[str, FigureChange]
     at: tuple[float, ...] = ()  # the values of the swept keys
     retuned: Retuned | None = None
+    retrained: Retuned | None = None  # the same, for a network
     reworded: dict[str, str] = Field(default_factory=dict)  # what each new or rewritten piece does
 
 

@@ -3,11 +3,14 @@
 import math
 from collections.abc import Mapping
 
+from pydantic import Field
+
 from balance_reports.measure.evidence import Evidence
 from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats.changes import trial_effect
 from balance_reports.stats.estimates import Estimate, Sample
 
+SELDOM = 0.05  # of the games that offer a piece
 _STANDOUTS = 3  # of each kind
 
 
@@ -26,6 +29,7 @@ class ComponentsEvidence(Evidence):
     headline: str  # the piece that was checked with other players
     checks: dict[str, Estimate]  # by lineup
     prices: list[PriceSweep]
+    second_opinion: dict[str, PieceTrials] = Field(default_factory=dict)  # the seldom taken, by `learned`
 
     def best_measured(self) -> dict[str, PieceTrials]:
         """A strong piece is snapped up, and so has few offers to try. Its second measurement has more."""
@@ -52,6 +56,10 @@ def standouts(pieces: Mapping[str, PieceTrials]) -> list[str]:
     return list(
         dict.fromkeys(name for each in (order, surely_good, surely_bad) for name in each[:_STANDOUTS])
     )
+
+
+def seldom_taken(pieces: Mapping[str, PieceTrials]) -> tuple[str, ...]:
+    return tuple(name for name, each in pieces.items() if each.taken.average < SELDOM)
 
 
 def median_width(pieces: Mapping[str, PieceTrials]) -> float:

@@ -11,6 +11,7 @@ from balance_reports.stats.estimates import ALPHA, Estimate, Sample, Z
 
 _MOST_GAMES = 10**9
 _PARTLY, _MOSTLY = 1 / 3, 2 / 3  # of a finding's size
+_SLIGHT = 1 / 20  # likewise
 _VAGUER = 4  # times the width of a finding's own interval, beyond which a check says nothing
 
 
@@ -108,3 +109,10 @@ def holding(found: Estimate, check: Estimate) -> Holding:
     if beyond(_MOSTLY) < 0:
         return "shrinks"
     return "holds" if beyond(_PARTLY) > 0 else "cannot tell"
+
+
+def differs(found: Estimate, check: Estimate) -> bool:
+    """Whether other players surely change a finding by more than a twentieth of its size."""
+    return abs(check.value - found.value) - math.hypot(check.half_width, found.half_width) > _SLIGHT * abs(
+        found.value
+    )

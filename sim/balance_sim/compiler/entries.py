@@ -1,5 +1,6 @@
 """Compiles the functions that Python calls: the loop that plays games, and each strategy."""
 
+import gc
 import inspect
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -14,12 +15,13 @@ from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 
 from balance_sim import kernel
-from balance_sim.compiler import hooks, record_types  # noqa: F401  (it teaches Numba our records and calls)
+from balance_sim.compiler import hooks, record_types, vector_code  # noqa: F401  (these two teach Numba)
 from balance_sim.compiler.cache import cache_folder, edited_since, modules_in, sources_hash
 from balance_sim.compiler.linking import EntryCompiler, KernelCompiler
 
 # Without Numba's runtime nothing can be allocated, and no time goes on counting references.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_SELDOM = (50_000, 20, 100)  # thresholds of the garbage collector
 _PACKAGE = Path(__file__).parents[1]
 _compiling = threading.RLock()
 
@@ -34,10 +36,21 @@ def _options(pipeline: type) -> dict[str, Any]:
 @contextmanager
 def compiling() -> Iterator[None]:
     """Hold the compiler for this thread, with every kernel imported so far made known to Numba."""
-    with _compiling:
+    with _compiling, _collecting_seldom():
         while kernel.unregistered:
             register_jitable(**_options(KernelCompiler))(kernel.unregistered.pop())
         yield
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Compiling makes millions of objects, and searching them for cycles again and again is slow."""
+    usual = gc.get_threshold()
+    gc.set_threshold(*_SELDOM)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def compile_entry(
@@ -93,6 +106,10 @@ def _cache_in(folder: Path, compiled: Any) -> None:
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     """A cache in which a damaged file or a full disk only costs a compile. Numba's own raises."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """The folder's name covers the code. Numba adds the closure's pickle, which varies by run."""
+        return signature, codegen.magic_tuple()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

@@ -18,6 +18,7 @@ def changed_pieces(before: Pack, after: Pack) -> list[tuple[str, str]]:
     return [
         (table, piece)
         for table, rows in after.tables.items()
+        if rows != before.tables[table]  # which is quick to tell, and seldom so
         for piece in dict.fromkeys(row.id for row in (*before.tables[table], *rows))
         if _copies(before.tables[table], piece) != _copies(rows, piece)
     ]

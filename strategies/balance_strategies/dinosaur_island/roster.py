@@ -9,8 +9,10 @@ from balance_strategies.dinosaur_island.balanced import player as balanced
 from balance_strategies.dinosaur_island.balanced.agent import AgentState
 from balance_strategies.dinosaur_island.balanced.weights import Weights
 from balance_strategies.dinosaur_island.choices import Choice, describe
+from balance_strategies.dinosaur_island.learned.observer import OBSERVER
 from balance_strategies.dinosaur_island.workspace import Workspace
-from balance_strategies.roster import USER_KERNEL, Roster
+from balance_strategies.network.player import network_player
+from balance_strategies.roster import EXPERT, LEARNED, NETWORK_PLAYERS, USER_KERNEL, Roster
 from balance_strategies.search import searcher
 from balance_strategies.user_code import asker
 
@@ -35,6 +37,7 @@ ROSTER = Roster(
         "greedy": greedy.choose,
         "balanced": balanced.choose,
         "search": searcher("dinosaur_island", RULESET.verbs, balanced.score_moves, fine_rewards=True),
+        **dict.fromkeys((LEARNED, EXPERT), network_player("dinosaur_island", RULESET.verbs, OBSERVER)),
         USER_KERNEL: asker("dinosaur_island", balanced.score_moves, describe),
     },
     about={
@@ -42,10 +45,12 @@ ROSTER = Roster(
         "greedy": "Takes whatever would score most if the game ended this round.",
         "novice": "Thinks as balanced does, but misjudges moves by a few points.",
         "balanced": "Values each move by what it should add to the final score.",
+        **NETWORK_PLAYERS,
         "search": "Plays balanced's best moves out, 200 rollouts a decision. Thousands of times slower.",
         "patient": "Makes no detour for an objective until the game drags on.",
         **_STYLES,
     },
+    observer=OBSERVER,
     styles=tuple(_STYLES),
     sources=Path(__file__).parent,
 )

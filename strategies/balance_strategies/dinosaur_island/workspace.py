@@ -9,6 +9,9 @@ from balance_sim.play import MAX_SEATS
 from balance_sim.records import Array
 from balance_strategies.dinosaur_island.balanced.agent import AgentState
 from balance_strategies.dinosaur_island.choices import Choice
+from balance_strategies.dinosaur_island.learned.inputs import Inputs
+from balance_strategies.dinosaur_island.learned.moves import MoveInputs
+from balance_strategies.dinosaur_island.learned.scratch import Scratch
 from balance_strategies.workspace import SharedWorkspace
 
 
@@ -18,3 +21,7 @@ class Workspace(SharedWorkspace):
     chance: Chance
     result: Result
     agents: Annotated[Array[AgentState], MAX_SEATS]
+    scratch: Scratch
+    before: Inputs
+    after: Inputs
+    move_inputs: MoveInputs

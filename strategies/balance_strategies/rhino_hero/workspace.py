@@ -9,6 +9,8 @@ from balance_sim.rhino_hero.rules.game import next_builder
 from balance_sim.rhino_hero.rules.state import Chance, Components, Game, Result, State, symbol_of, walls_of
 from balance_sim.rhino_hero.rules.vocabulary import KINDS
 from balance_strategies import user_code
+from balance_strategies.network.observer import NoMoveInputs
+from balance_strategies.rhino_hero.learned import Inputs, Scratch
 from balance_strategies.rhino_hero.weights import AgentState
 from balance_strategies.workspace import SharedWorkspace
 
@@ -25,6 +27,10 @@ class Workspace(SharedWorkspace):
     chance: Chance
     result: Result
     agents: Annotated[Array[AgentState], MAX_SEATS]
+    scratch: Scratch
+    before: Inputs
+    after: Inputs
+    move_inputs: NoMoveInputs
 
 
 @kernel

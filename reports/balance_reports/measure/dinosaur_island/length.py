@@ -102,7 +102,8 @@ def gather(
     """`others` is by lineup and cell, and `fresh` by length. `names` has the name of each main scenario."""
     short, long = (players, "short"), (players, "long")
     checked = {"own": (fresh["long"], fresh["short"])}
-    checked |= {lineup: (others[lineup, long], others[lineup, short]) for lineup in ("novice", "mixed")}
+    lineups = [lineup for lineup in ("novice", "mixed", "expert") if (lineup, long) in others]
+    checked |= {lineup: (others[lineup, long], others[lineup, short]) for lineup in lineups}
     by_style, rounds = style_figures(styles), pl.col("rounds")
     typical = quantile(main[long].counts("games", "rounds"), 0.5)
 

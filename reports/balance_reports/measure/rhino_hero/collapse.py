@@ -1,11 +1,12 @@
 """The evidence of `collapse`."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
+from pydantic import Field
 
 from balance_reports.measure.evidence import Evidence
 from balance_reports.measure.figures import differences, samples_of
@@ -90,6 +91,7 @@ class CollapseEvidence(Evidence):
     highest: int  # the numbers of games to replay
     lowest: int
     typical: int
+    checks: dict[str, Sample] = Field(default_factory=dict)  # the marked hand's collapses, by lineup
 
 
 def collapses(rows: Rows) -> Sample:
@@ -106,7 +108,7 @@ def headline_figures(rows: Rows) -> dict[str, Estimate]:
 
 
 def gather(
-    played: Sequence[CellRows], focus: CellRows, info: ScenarioInfo, target: float
+    played: Sequence[CellRows], focus: CellRows, info: ScenarioInfo, target: float, checks: Mapping[str, Rows]
 ) -> CollapseEvidence:
     settings = plausible_settings(info)
     odds = [_plausible_odds(each, info, settings) for each in played]
@@ -123,6 +125,7 @@ def gather(
     ]
     storeys, middle = pl.col("storeys"), max(1, quantile(focus.rows.counts("games", "storeys"), 0.5))
     return CollapseEvidence(
+        checks={lineup: collapses(rows) for lineup, rows in checks.items()},
         cells=cells,
         targets=[
             _target(cells, odds, players, target) for players in sorted({each.players for each in cells})

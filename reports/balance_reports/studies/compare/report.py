@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping
 
-from balance_reports.document import charts
 from balance_reports.document.game import GameReport
-from balance_reports.document.numbers import shown
-from balance_reports.document.prose import change_axis, counted, listed
+from balance_reports.document.prose import counted, listed
 from balance_reports.document.report import Report, Row, Section
-from balance_reports.measure.compare import ChangeEvidence, CompareEvidence, FigureChange, Retuned
+from balance_reports.measure.compare import ChangeEvidence, CompareEvidence, FigureChange
 from balance_reports.measure.figures import Figures
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.studies.compare.cards import add_edited_cards
 from balance_reports.studies.compare.changes import Changes, told
 from balance_reports.studies.compare.figures import figure_sections
+from balance_reports.studies.compare.retuned import add_retuned
 from balance_reports.studies.sections.basis import basis
 from balance_reports.studies.sections.robustness import add_checks, has_other_players
 
@@ -45,13 +44,14 @@ def compare_report(evidence: CompareEvidence, game: GameReport, info: ScenarioIn
         "paired": evidence.paired,
         "changes": [_summary(changes, each) for each in changes.each],
     }
-    report.findings += _findings(changes, 1 if top.retuned or evidence.cards else _MOST_TOLD)
+    is_adapted = top.retuned or top.retrained
+    report.findings += _findings(changes, 1 if is_adapted or evidence.cards else _MOST_TOLD)
     if any(map(_changes_player_count, changes.each)):
         report.findings[0] += f" {_OTHER_COUNT}"
         report.basis["Seats"] = _OTHER_COUNT
     report.sections += figure_sections(changes)
-    if top.retuned:
-        _add_retuned(report, changes, top, top.retuned, evidence.headline_figure)
+    if is_adapted:
+        add_retuned(report, changes, top, evidence.headline_figure)
     report.sections.append(_every_figure(changes))
     if evidence.cards:
         add_edited_cards(report, evidence.cards, game)
@@ -83,6 +83,9 @@ def _summary(changes: Changes, change: ChangeEvidence) -> Row:
     if change.retuned:
         summary["retuned"] = _spelt_out(change.retuned.figures, changes.figures)
         summary["adapting_gains"] = change.retuned.adapting_gains
+    if change.retrained:
+        summary["retrained"] = _spelt_out(change.retrained.figures, changes.figures)
+        summary["retraining_gains"] = change.retrained.adapting_gains
     return summary
 
 
@@ -148,37 +151,3 @@ def _every_figure(changes: Changes) -> Section:
     table = [changes.row(each, name) for each in changes.each for name in each.figures]
     title = f"{sum(row['clear'] for row in table)} of {counted(len(table), 'figure')} clearly move"
     return Section("changes", title, "A change in a share is in points.", table)
-
-
-def _add_retuned(report: Report, changes: Changes, top: ChangeEvidence, retuned: Retuned, name: str) -> None:
-    figure = changes.figures[name]
-    adapted = told(figure, retuned.figures[name].change)
-    finding = (
-        f"With both sides retuned on {retuned.tuning_games:,} games each, {top.name} gives {adapted}, "
-        f"against {shown(top.figures[name].change)} with frozen players."
-    )
-    if retuned.adapting_gains:
-        finding += (
-            f" Adapting alone is worth {shown(retuned.adapting_gains)} points of win share more under the "
-            "change than without it."
-        )
-    report.findings.append(finding)
-    frozen = {each.name: each.figures for each in changes.each}
-    tuned = {each.name: each.retuned.figures for each in changes.each if each.retuned}
-    table = [
-        {
-            "with": change,
-            "figure": changes.figures[key].label,
-            "frozen": cell.change,
-            "retuned": tuned[change][key].change,
-        }
-        for change, found in frozen.items()
-        for key, cell in found.items()
-    ]
-    series = {
-        label: {change: found[name].change for change, found in side.items() if name in found}
-        for label, side in (("Frozen players", frozen), ("Retuned players", tuned))
-    }
-    note = "The intervals leave out the luck of the tuning itself: run it with another --seed to see that."
-    chart = charts.dots(series, change_axis(figure))
-    report.sections.append(Section("retuned", f"With players who adapt: {adapted}", note, table, chart))

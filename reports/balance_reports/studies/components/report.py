@@ -9,7 +9,7 @@ from statistics import median
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
 from balance_reports.document.numbers import shown
-from balance_reports.document.prose import counted, heading, listed, marked
+from balance_reports.document.prose import counted, heading, listed
 from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.components import ComponentsEvidence, ranked
 from balance_reports.measure.scenario_info import ScenarioInfo
@@ -17,8 +17,9 @@ from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats.changes import trial_effect
 from balance_reports.stats.tiers import Tier, tiers
 from balance_reports.studies.components.prices import add_prices
+from balance_reports.studies.components.second_opinion import add_second_opinion
 from balance_reports.studies.sections.basis import basis
-from balance_reports.studies.sections.pieces import piece_row
+from balance_reports.studies.sections.pieces import piece_names, piece_row
 from balance_reports.studies.sections.robustness import add_checks, has_other_players
 
 _MOST_NAMED = 3
@@ -64,7 +65,7 @@ def components_report(evidence: ComponentsEvidence, game: GameReport, info: Scen
         "moment. How often owners win is shown beside it, and is no measure of the piece: leaders can afford "
         "more."
     )
-    names, trials = _piece_names(info), evidence.best_measured()
+    names, trials = piece_names(info), evidence.best_measured()
     tier = tiers(trials, game.too_good)
     fresh = {name: each for name, each in evidence.fresh.items() if each.margin.count}
     pieces = [
@@ -77,6 +78,8 @@ def components_report(evidence: ComponentsEvidence, game: GameReport, info: Scen
     for kind in dict.fromkeys(evidence.kinds.values()):
         if tried := [piece for piece in pieces if piece.kind == kind and piece.trials.margin.count]:
             report.sections.append(_kind_section(kind, tried, game, evidence.early))
+    if evidence.second_opinion:
+        report.findings[-1] += f" {add_second_opinion(report, evidence, names, game)}"
     if evidence.prices:
         add_prices(report, evidence.prices, names, tier, game.margin_unit)
     note = (
@@ -95,13 +98,6 @@ def _texts_section(pieces: Sequence[_Piece], info: ScenarioInfo) -> Section:
     texts = {row["id"]: row["text"] for table in info.pieces.values() for row in table}
     table: list[Row] = [{"name": piece.name, "does": texts[piece.id]} for piece in pieces]
     return Section("texts", "What each piece does", "In the same order.", table)
-
-
-def _piece_names(info: ScenarioInfo) -> dict[str, str]:
-    """Each piece's name by its id. A star marks a piece none of whose copies is known."""
-    rows = [row for table in info.pieces.values() for row in table]
-    rows.sort(key=lambda row: row["source"] != "estimated")
-    return {row["id"]: marked(row, row["label"]) for row in rows}
 
 
 def _tiers_finding(pieces: Sequence[_Piece], game: GameReport) -> str:

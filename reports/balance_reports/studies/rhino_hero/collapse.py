@@ -19,6 +19,7 @@ from balance_reports.studies.rhino_hero import heights
 from balance_reports.studies.rhino_hero.basis import caveat
 from balance_reports.studies.rhino_hero.game import REPORT
 from balance_reports.studies.sections.basis import basis
+from balance_reports.studies.sections.robustness import add_checks
 from balance_reports.studies.sections.seats import seat_columns
 
 _HAND_AXIS, _ODDS_AXIS = "Starting hand (roofs)", "Games in which the tower falls (%)"
@@ -31,7 +32,7 @@ def collapse_report(
     report = Report(
         "Rhino Hero: how likely is the tower to fall?", f"{info.setting('foundation')} foundation"
     )
-    report.basis = basis(REPORT, info) | {"The model's band": _band_text(info)}
+    report.basis = basis(REPORT, info, checked=bool(evidence.checks)) | {"The model's band": _band_text(info)}
     cells = evidence.cells
     focus = next(cell for cell in cells if (cell.players, cell.hand) == (info.players, hand))
     report.summary |= {"calibrated": is_calibrated(info), "cells": list(map(_row, cells))}
@@ -41,6 +42,10 @@ def collapse_report(
     heights.add_survival(report, evidence.ends, focus)
     _add_foundations(report, evidence.foundations, focus)
     _add_fairness(report, evidence.cells, info, margin)
+    if evidence.checks:
+        rates = {lineup: each.share() for lineup, each in evidence.checks.items()}
+        add_checks(report, "The collapse rate at the marked hand", "", rates)
+        report.findings[0] += f" {report.findings.pop()}"  # there is no room for another
     report.findings += caveat(info)
     report.games_to_replay = {
         "A typical game": evidence.typical,

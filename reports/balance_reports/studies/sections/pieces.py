@@ -1,6 +1,8 @@
-"""A piece's trials, as the cells of a table."""
+"""Pieces' names, and a piece's trials as the cells of a table."""
 
+from balance_reports.document.prose import marked
 from balance_reports.document.report import Row
+from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats.changes import trial_effect
 
@@ -20,3 +22,10 @@ def piece_row(piece: PieceTrials) -> Row:
         "owner_win_share": piece.owners.share(),
         "trials": piece.margin.count,
     }
+
+
+def piece_names(info: ScenarioInfo) -> dict[str, str]:
+    """Each piece's name by its id. A star marks a piece none of whose copies is known."""
+    rows = [row for table in info.pieces.values() for row in table]
+    rows.sort(key=lambda row: row["source"] != "estimated")
+    return {row["id"]: marked(row, row["label"]) for row in rows}

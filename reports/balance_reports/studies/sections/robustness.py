@@ -4,14 +4,19 @@ from collections.abc import Collection, Mapping
 
 from balance_reports.document import charts
 from balance_reports.document.numbers import shown
-from balance_reports.document.prose import lower_first
+from balance_reports.document.prose import listed, lower_first
 from balance_reports.document.report import Report, Section
 from balance_reports.stats.estimates import Estimate
-from balance_reports.stats.verdicts import holding
+from balance_reports.stats.verdicts import differs, holding
 
 _OWN = "own"  # the study's own players, on fresh seeds
-_LINEUPS = {_OWN: "These players", "novice": "Novices", "mixed": "Mixed styles"}
-_AT = {"novice": "at a table of novices", "mixed": "at a mixed table of styles"}
+_LINEUPS = {_OWN: "These players", "novice": "Novices", "mixed": "Mixed styles", "expert": "Experts"}
+_AT = {
+    "novice": "at a table of novices",
+    "mixed": "at a mixed table of styles",
+    "expert": "at a table of experts",
+}
+_SKILLS = {"novice": "novices", "expert": "experts"}
 _OF_AN_EFFECT = {
     "holds": "it holds",
     "shrinks": "it shrinks",
@@ -40,15 +45,22 @@ def add_checks(report: Report, what: str, unit: str, found: Mapping[str, Estimat
         size, said = f"{size}, which is no clear effect", _OF_NONE
     others = {lineup: f"{_AT[lineup]} {said[word]}" for lineup, word in words.items()}
     phrases = [size, *(f"{phrase}, at {shown(found[lineup])}" for lineup, phrase in others.items())]
-    report.findings.append(
-        f"In a separate check on fresh seeds, {lower_first(what)} is {'; '.join(phrases)}."
-    )
+    finding = f"In a separate check on fresh seeds, {lower_first(what)} is {'; '.join(phrases)}."
+    if "expert" in found:
+        apart = [who for lineup, who in _SKILLS.items() if lineup in found and differs(own, found[lineup])]
+        report.summary["checks"]["depends_on_skill"] = bool(apart)
+        finding += f" So its size depends on skill: {listed(apart)} clearly get another." if apart else ""
+    report.findings.append(finding)
     if not others:
         return
     note = (
         f"{what}, on fresh seeds. It holds if it surely keeps a third of its size, and shrinks if it surely "
-        "loses a third. A mixed table draws its styles by lot for each game."
+        "loses a third."
     )
+    if "mixed" in found:
+        note += " A mixed table draws its styles by lot for each game."
+    if "expert" in found:
+        note += " Experts think for longer, so they play fewer games."
     table = [{"table": name, "effect": each, "finding": words.get(name, "")} for name, each in found.items()]
     series = {"": {_LINEUPS[lineup]: each for lineup, each in found.items()}}
     chart = charts.dots(series, f"Effect ({unit})" if unit else "Effect")

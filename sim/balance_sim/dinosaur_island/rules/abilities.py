@@ -90,11 +90,17 @@ def react(state: State, pack: Components) -> bool:
 
 
 @kernel
-def _react_to_event(state: State, pack: Components, player: Player) -> None:
-    game, event = state.game, state.game.event
+def react_to_own_event(state: State, pack: Components, player: Player) -> None:
+    event = state.game.event
     if is_in(event.when, player.whens):
         for index in range(event.witnesses):
             _act(state, pack, player, player.abilities[index], event.when, event.card_class, False)
+
+
+@kernel
+def _react_to_event(state: State, pack: Components, player: Player) -> None:
+    game, event = state.game, state.game.event
+    react_to_own_event(state, pack, player)
     for place in range(pack.players):
         rival = game.players[game.order[place]]
         if rival.seat != player.seat and is_in(event.when, rival.rival_whens):

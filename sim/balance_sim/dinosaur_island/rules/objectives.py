@@ -1,6 +1,7 @@
 """Claiming objectives, and the end of the game."""
 
 from balance_sim.dinosaur_island.rules.components import Components, Objective
+from balance_sim.dinosaur_island.rules.gains import dna_held
 from balance_sim.dinosaur_island.rules.state import Game, Player
 from balance_sim.dinosaur_island.rules.vocabulary import DNA_KINDS, AttractionKind, Family
 from balance_sim.kernel import kernel
@@ -8,10 +9,7 @@ from balance_sim.kernel import kernel
 
 @kernel
 def stored_dna(player: Player) -> int:
-    total = 0
-    for kind in range(DNA_KINDS):
-        total += player.dna[kind]
-    return total
+    return dna_held(player, 0, DNA_KINDS)
 
 
 @kernel

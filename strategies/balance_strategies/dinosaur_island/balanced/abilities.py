@@ -23,8 +23,8 @@ from balance_strategies.dinosaur_island.balanced.outlook import (
     growth,
     own_class_share,
 )
+from balance_strategies.dinosaur_island.balanced.prices import HALFWAY
 
-_HALFWAY = 0.5  # a clause that acts all game is judged by the middle of what is left
 _BETWEEN_COUNTS = 0.5  # so that a count which is sure gives a chance of exactly 0 or 1
 
 
@@ -45,8 +45,8 @@ def lasting_worth(pack: Components, player: Player, agent: AgentState, ability: 
     for number in range(ability.clause_count):
         clause = ability.clauses[number]
         if clause.when != When.ONCE:
-            progress = 1.0 if clause.when == When.AT_END else _HALFWAY
-            each = act_worth(pack, player, agent, clause, agent.rounds_left + _HALFWAY, progress)
+            progress = 1.0 if clause.when == When.AT_END else HALFWAY
+            each = act_worth(pack, player, agent, clause, agent.rounds_left + HALFWAY, progress)
             worth += each * _times(pack, player, agent, clause)
     return worth
 
@@ -98,7 +98,7 @@ def _amount(
     count = agent.counts[effect.count] + progress * growth(pack, agent, effect.count, rounds)
     if rounds == 0:
         return effect.amount * (count // effect.per)
-    remainder = (effect.per - 1) * _HALFWAY  # on average, and it earns nothing
+    remainder = (effect.per - 1) * HALFWAY  # on average, and it earns nothing
     return effect.amount * max(0.0, count - remainder) / effect.per
 
 

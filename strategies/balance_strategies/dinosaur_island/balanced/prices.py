@@ -15,7 +15,7 @@ from balance_strategies.dinosaur_island.balanced.races import hooligan_share, is
 
 _SECURITY_DOUBT = 4.0  # levels between security surely spare and surely needed
 _USUAL_PIPS = 2  # on the held die, before it is known
-_HALFWAY = 0.5  # later rounds are judged by the middle one
+HALFWAY = 0.5  # what lasts for a span of rounds or amounts is judged by its middle
 
 
 @kernel
@@ -90,14 +90,14 @@ def _price_visitors(game: Game, pack: Components, player: Player, agent: AgentSt
 
 @kernel
 def seats_this_round(pack: Components, agent: AgentState, seats: float) -> float:
-    filled = seats * ramp(agent.prices.crowd_now - seats * _HALFWAY, agent.weights.crowd_doubt)
+    filled = seats * ramp(agent.prices.crowd_now - seats * HALFWAY, agent.weights.crowd_doubt)
     return filled * (agent.weights.seat * pack.rules.patron_points + agent.races[Family.PATRON_POINTS].step)
 
 
 @kernel
 def seats_worth(pack: Components, agent: AgentState, seats: float) -> float:
     """The worth of more seats, from now to the end."""
-    filled = seats * ramp(agent.prices.crowd_later - seats * _HALFWAY, agent.weights.crowd_doubt)
+    filled = seats * ramp(agent.prices.crowd_later - seats * HALFWAY, agent.weights.crowd_doubt)
     later = agent.rounds_left * filled * agent.weights.seat * pack.rules.patron_points
     return seats_this_round(pack, agent, seats) + later
 
@@ -112,7 +112,7 @@ def security_need(player: Player, agent: AgentState, more_threat: float) -> floa
 @kernel
 def cash(player: Player, agent: AgentState, dollars: int) -> float:
     """The worth of gaining dollars now, or below zero, of paying them. They matter more to the poor."""
-    scarcity = max(0.0, 1 - (player.money + dollars * _HALFWAY) / agent.weights.ample_money)
+    scarcity = max(0.0, 1 - (player.money + dollars * HALFWAY) / agent.weights.ample_money)
     return dollars * (agent.prices.kept_dollar + agent.prices.premium * scarcity)
 
 

@@ -1,0 +1,131 @@
+"""Training a network: steps of self-play, each followed by one step of the optimiser."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+from threadpoolctl import threadpool_limits
+
+from balance.engine.executor import Executor
+from balance.engine.self_play import SelfPlay
+from balance.scenarios.scenario import Scenario
+from balance_strategies.learning.gradient import Gradient
+from balance_strategies.learning.learner import Learner
+from balance_strategies.network.files import network_file, read_network
+from balance_strategies.roster import Strategy
+
+_ADAPTING_RATE = 4e-4
+_DECISIONS_A_JOB = 2200
+_FEWEST_JOBS = 4  # in a step
+_MOST_STEPS = 2000  # roughly
+_STAGES = 4
+_STEPS_A_CHECKPOINT = 100
+_WARM_UP_STEPS = 20
+_DECAYING_SHARE = 0.7  # of the steps, at the end, over which the rate falls
+_LAST_RATE = 0.03  # as a share of the highest
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """None of it depends on the threads, so neither does the result."""
+
+    steps: int
+    jobs: int  # in a step
+    games_a_job: int
+    rate: float  # the highest
+    seed: int
+
+    @property
+    def games_a_step(self) -> int:
+        return self.jobs * self.games_a_job
+
+    def rate_at(self, step: int) -> float:
+        left = min(1, (1 - step / self.steps) / _DECAYING_SHARE)
+        return self.rate * min(1, (step + 1) / _WARM_UP_STEPS) * (_LAST_RATE + (1 - _LAST_RATE) * left)
+
+
+@dataclass(frozen=True)
+class Training:
+    """Adapts a strategy's network to one scenario."""
+
+    scenario: Scenario
+    start: Strategy
+    games: int  # that were asked for
+    seed: int
+
+    @cached_property
+    def schedule(self) -> Schedule:
+        """A long training has larger steps and not ever more of them, so that it can fill a cluster."""
+        decisions = self.scenario.players * self.scenario.game.costs.decisions_a_seat
+        games_a_job = max(1, min(_DECISIONS_A_JOB // decisions, self.games // _FEWEST_JOBS))
+        jobs = max(_FEWEST_JOBS, self.games // (games_a_job * _MOST_STEPS))
+        steps = max(1, self.games // (jobs * games_a_job))
+        return Schedule(steps, jobs, games_a_job, _ADAPTING_RATE, self.seed)
+
+    @property
+    def games_played(self) -> int:
+        return self.schedule.steps * self.schedule.games_a_step
+
+    @property
+    def seconds_a_game(self) -> float:
+        costs = self.scenario.game.costs
+        return costs.seconds_a_game(self.scenario.setup) * costs.training_factor
+
+    @property
+    def seconds(self) -> float:
+        """Roughly how long it takes on one core."""
+        return self.games_played * self.seconds_a_game
+
+    @property
+    def stages(self) -> list[int]:
+        """The steps after which the network is kept and measured, ending with the last."""
+        return sorted({max(1, self.schedule.steps * stage // _STAGES) for stage in range(1, _STAGES + 1)})
+
+    @property
+    def stops(self) -> list[int]:
+        """The steps after which there is a checkpoint."""
+        return sorted({*self.stages, *range(_STEPS_A_CHECKPOINT, self.schedule.steps, _STEPS_A_CHECKPOINT)})
+
+    @cached_property
+    def self_play(self) -> Scenario:
+        return self.scenario.seated([self.scenario.game.roster.for_self_play()])
+
+    def new_learner(self) -> Learner:
+        game = self.scenario.game
+        return Learner.starting_from(
+            read_network(self.start.network_file, game.name, game.roster.require_observer())
+        )
+
+    def network_file(self, learner: Learner) -> bytes:
+        game, played = self.scenario.game, learner.steps * self.schedule.games_a_step
+        about = f"{self.start.name}, trained on {played:,} games with {self.scenario.describe()}"
+        return network_file(game.name, game.roster.require_observer(), learner.average.quantized(), about)
+
+
+def train_until(
+    learner: Learner,
+    last_step: int,
+    schedule: Schedule,
+    scenario_of: Callable[[int], Scenario],
+    executor: Executor,
+    on_step: Callable[[Gradient], None] = lambda _: None,
+) -> None:
+    """`scenario_of` gives each job's, by its number.
+
+    A step's games begin before the step before it is taken, so that no core waits for the optimiser.
+    """
+
+    def jobs_of(step: int) -> list[SelfPlay]:
+        player, games = learner.average.quantized(), schedule.games_a_job
+        numbers = range(step * schedule.jobs, (step + 1) * schedule.jobs)
+        return [
+            SelfPlay(scenario_of(each), player, learner.weights, schedule.seed, 1 + each * games, games)
+            for each in numbers
+        ]
+
+    # The jobs fill the cores already, and a product's last bits depend on how many threads share it.
+    with threadpool_limits(1):
+        for gradients in executor.in_waves(map(jobs_of, range(learner.steps, last_step))):
+            total = reduce(Gradient.plus, gradients)
+            learner.step(total, schedule.rate_at(learner.steps))
+            on_step(total)

@@ -1,0 +1,106 @@
+"""The report on a network's training."""
+
+from collections.abc import Mapping, Sequence
+
+from balance_reports.document import charts
+from balance_reports.document.game import GameReport
+from balance_reports.document.numbers import rounded
+from balance_reports.document.prose import listed
+from balance_reports.document.report import Report, Row, Section
+from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.train import Taken, Takings, TrainEvidence
+from balance_reports.stats.changes import trial_effect
+from balance_reports.stats.estimates import Estimate
+from balance_reports.stats.verdicts import discoveries
+from balance_reports.studies.sections.basis import basis
+from balance_reports.studies.sections.pieces import piece_names
+from balance_reports.studies.sections.progress import Wording, add_progress
+
+_WORDING = Wording("training", "trained", "games", "Games of training")
+_NAMED = 3
+_DRAWN = 8  # at each end
+
+
+def train_report(evidence: TrainEvidence, game: GameReport, info: ScenarioInfo, network_file: str) -> Report:
+    report = Report(
+        f"{info.title}: what did training find?",
+        info.description,
+        basis=basis(game, info),
+        offers_doubt=False,
+    )
+    report.basis["Players"] = (
+        f"The network of '{evidence.start}' played this pack and set-up against itself, and learnt from how "
+        "the games went. It may now be weaker at others. The intervals leave out the luck of the training "
+        "itself: run it with another --seed to see that."
+    )
+    add_progress(report, evidence, evidence.start, info.players, _WORDING)
+    if evidence.takings:
+        _add_takings(report, evidence.takings, piece_names(info))
+    report.findings += game.caveat(info)
+    report.findings.append(
+        f"The network is in the run's folder as {network_file}. Give its path to --strategy, with 'expert:' "
+        "before it for the look-ahead too."
+    )
+    report.summary["network_file"] = network_file
+    return report
+
+
+def _change(taken: Taken) -> Estimate:
+    return trial_effect(taken.change, "share_change")
+
+
+def _rows(found: Sequence[Taken], names: Mapping[str, str]) -> list[Row]:
+    clear = discoveries([_change(each).p_value for each in found])
+    return [
+        {
+            "id": ",".join(each.ids),
+            "name": " with ".join(names[name] for name in each.ids),
+            "before": each.before.share(),
+            "after": each.after.share(),
+            "change": _change(each),
+            "clear": is_clear,
+        }
+        for each, is_clear in zip(found, clear, strict=True)
+    ]
+
+
+def _told(rows: Sequence[Row]) -> str:
+    return listed(f"{row['name']} ({rounded(row['before'])} to {rounded(row['after'])})" for row in rows)
+
+
+def _add_takings(report: Report, takings: Takings, names: Mapping[str, str]) -> None:
+    pieces, pairs = _rows(takings.pieces, names), _rows(takings.pairs, names)
+    report.summary |= {"pieces": pieces, "pairs": pairs}
+    more = [row for row in pieces if row["clear"] and row["change"].value > 0]
+    less = [row for row in pieces[::-1] if row["clear"] and row["change"].value < 0]
+    together = [row for row in pairs if row["clear"] and row["change"].value > 0]
+    sentences = [
+        f"It now takes {_told(rows[:_NAMED])} in {word} games."
+        for word, rows in (("more", more), ("fewer", less))
+        if rows
+    ]
+    if together:
+        sentences.append(f"Of pairs held by one seat, the one that rose most is {_told(together[:1])}.")
+    report.findings.append(" ".join(sentences) or "No piece is clearly taken more or less often than before.")
+    note = (
+        "The share of games in which some seat takes the piece, at a table of each network on the same "
+        "seeds. Half of the games put the rows in order, and the other half give the figures. "
+        "* is a stand-in."
+    )
+    drawn = [*pieces[:_DRAWN], *pieces[_DRAWN:][-_DRAWN:]]
+    unclear = [row["name"] for row in drawn if not row["clear"]]
+    changes = {"": {row["name"]: row["change"] for row in drawn}}
+    chart = charts.dots(changes, "Change in games that take it (points)", greyed=unclear) if drawn else None
+    title = f"Of {len(pieces)} pieces, it clearly takes {len(more)} more often and {len(less)} less"
+    report.sections.append(Section("takings", title, note, _without_ids(pieces), chart))
+    if pairs:
+        note = (
+            "The share of games in which one seat takes both. These are the pairs that rose most beyond what "
+            "their two pieces would explain alone, measured again on other games."
+        )
+        title = f"{together[0]['name']} is taken together more often" if together else "No pair clearly rose"
+        report.sections.append(Section("pairs", title, note, _without_ids(pairs)))
+
+
+def _without_ids(rows: Sequence[Row]) -> list[Row]:
+    return [{key: cell for key, cell in row.items() if key != "id"} for row in rows]

@@ -1,0 +1,109 @@
+"""Measures how well `learned` and `expert` play, and what they cost, for docs/learning.md.
+
+python scripts/strength.py wins     # about ten minutes on two cores
+python scripts/strength.py search   # about a quarter of an hour
+python scripts/strength.py cost     # on an idle machine
+"""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import numpy as np
+import typer
+
+from balance.base.options import thread_count
+from balance.engine.games import Engine
+from balance.scenarios.options import ScenarioOptions
+from balance.scenarios.scenario import Scenario
+from balance_reports.document.numbers import shown
+from balance_reports.stats.estimates import Sample
+from balance_strategies.roster import DEFAULT, EXPERT, LEARNED
+
+app = typer.Typer(add_completion=False)
+
+_SEED = 20_261_225  # which no training uses
+_CHUNKS = 20
+_EXPANSION = Path(__file__).parents[1] / "examples/dinosaur-island/night-safari"
+
+
+def island(players: int = 3, objectives: str | None = "long", **options: Any) -> Scenario:
+    chosen = {"objectives": objectives} if objectives else {}
+    return ScenarioOptions(players=players, game_options=chosen, **options).scenario()
+
+
+def play(scenario: Scenario, seeds: int) -> Any:
+    engine, size = Engine(scenario), -(-seeds // _CHUNKS)
+    with ThreadPoolExecutor(thread_count(None)) as pool:
+        firsts = range(1, seeds + 1, size)
+        return np.concatenate(
+            [*pool.map(lambda first: engine.play(_SEED, first, min(size, seeds + 1 - first)), firsts)]
+        )
+
+
+def alone(scenario: Scenario, strategy: str, rival: str, seeds: int) -> str:
+    """Its wins over every seat. The unit of the interval is the seed."""
+    seats = range(scenario.players)
+    tables = (scenario.played_by([strategy if each == seat else rival for each in seats]) for seat in seats)
+    shares = [play(table, seeds)["seats"]["win_share"][:, seat] for seat, table in enumerate(tables)]
+    return shown(Sample.of_values(np.mean(shares, axis=0)).share())
+
+
+@app.command()
+def wins(seeds: int = 3000) -> None:
+    setups = {
+        f"{players} players, {length}": island(players, length)
+        for players in (2, 3, 4)
+        for length in ("short", "medium", "long")
+    }
+    setups["3 players, long, Night Safari"] = island(pack=_EXPANSION)
+    setups["3 players, long, snake order"] = island(set=["research_order=snake", "market_order=snake"])
+    for name, scenario in setups.items():
+        found = (alone(scenario, each, DEFAULT, seeds) for each in (LEARNED, EXPERT))
+        tables = (play(scenario.played_by(each), seeds // 3) for each in (LEARNED, EXPERT))
+        stalled = (f"{each['reached_limit'].mean():.1%}" for each in tables)
+        print(
+            f"| {name} | {1 / scenario.players:.1%} | {' | '.join(found)} | {', '.join(stalled)} |",
+            flush=True,
+        )
+    print("expert among learned:", alone(island(), EXPERT, LEARNED, seeds // 3), flush=True)
+    for strategy in (DEFAULT, LEARNED, EXPERT):
+        scores = play(island(1, None).played_by(strategy), seeds)["scores"][:, 0]
+        print(f"solo, {strategy}:", shown(Sample.of_values(scores).mean()), flush=True)
+    for players in (2, 3, 4, 5):
+        scenario = ScenarioOptions("rhino-hero", players).scenario()
+        found = (alone(scenario, each, DEFAULT, 20 * seeds) for each in (LEARNED, EXPERT))
+        print(f"| Rhino Hero, {players} players | {1 / players:.1%} | {' | '.join(found)} |", flush=True)
+
+
+@app.command()
+def search(seeds: int = 200) -> None:
+    print("search among expert:", alone(island(), "search", EXPERT, seeds))
+
+
+@app.command()
+def cost(laps: int = 9) -> None:
+    """Of a whole table, on one thread. They are timed in turn, so a change in the machine hits all."""
+    for name, scenario, games in (
+        ("Dinosaur Island, 3 players, long", island(), 3000),
+        ("Rhino Hero, 3 players", ScenarioOptions("rhino-hero").scenario(), 300_000),
+    ):
+        counts = {DEFAULT: games, LEARNED: games // 5, EXPERT: games // 25}
+        engines = {each: Engine(scenario.played_by(each)) for each in counts}
+        times: dict[str, list[float]] = {each: [] for each in counts}
+        for lap in range(laps):
+            for each, count in counts.items():
+                start = time.perf_counter()
+                engines[each].play(_SEED, 1 + lap * count, count)
+                times[each].append((time.perf_counter() - start) / count)
+        for each in counts:
+            ratio = median(np.divide(times[each], times[DEFAULT]))
+            print(
+                f"{name}, {each}: {1 / median(times[each]):,.0f} games a second, {ratio:.1f} times {DEFAULT}"
+            )
+
+
+if __name__ == "__main__":
+    app()

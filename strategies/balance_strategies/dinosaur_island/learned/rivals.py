@@ -1,0 +1,217 @@
+"""The inputs for the rivals, with what each could add to its park this round."""
+
+from balance_sim.dinosaur_island.rules.components import Components, Objective
+from balance_sim.dinosaur_island.rules.gains import dna_held, workers
+from balance_sim.dinosaur_island.rules.limits import MAX_GRADE, NONE
+from balance_sim.dinosaur_island.rules.objectives import progress
+from balance_sim.dinosaur_island.rules.park import open_seats, patron_seats
+from balance_sim.dinosaur_island.rules.scoring import empty_exhibits, final_score
+from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, before_park
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    BASIC_KINDS,
+    DNA_KINDS,
+    Deck,
+    Effect,
+    Face,
+    Family,
+    gives_dna,
+    is_colour,
+)
+from balance_sim.kernel import kernel
+from balance_sim.records import Array, clear_record
+from balance_strategies.dinosaur_island.learned.breeding import observe_breeding
+from balance_strategies.dinosaur_island.learned.dice import top_scientist
+from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, RivalInputs, capped, signed
+from balance_strategies.dinosaur_island.learned.park import HALVES, expected_visitors, uncovered
+from balance_strategies.dinosaur_island.learned.plan import planned_progress
+from balance_strategies.dinosaur_island.learned.scratch import Breeding, Plan, Rival, Scratch
+from balance_strategies.dinosaur_island.learned.shopping import market_turns_left
+from balance_strategies.dinosaur_island.learned.stock import REFINED_FROM
+
+_WORKERS_A_DINOSAUR = 2  # with its refining or its paddock
+
+
+@kernel
+def standing(game: Game, pack: Components, player: Player) -> int:
+    """The score now, without the penalty for empty exhibits, which there may be time to fill."""
+    return final_score(game, pack, player) + empty_exhibits(player) * pack.rules.empty_exhibit_penalty
+
+
+@kernel
+def observe_rivals(scratch: Scratch, game: Game, pack: Components, inputs: Array[RivalInputs]) -> None:
+    clear_record(inputs)
+    clear_record(scratch.rival_wants)
+    scratch.market_turns = market_turns_left(game, pack, game.seat)
+    own = standing(game, pack, game.players[game.seat])
+    for seat in range(pack.players):
+        if seat != game.seat:
+            _survey(scratch, game, pack, game.players[seat], scratch.rivals[seat])
+    total = scratch.best_rival = 0
+    for seat in range(pack.players):
+        if seat != game.seat:
+            rival, rank = scratch.rivals[seat], _rank(scratch, game, pack, seat)
+            _describe(game, pack, game.players[seat], inputs[rank])
+            _prospects(rival, own, inputs[rank])
+            total += rival.prospect
+            if rank == 0:
+                scratch.best_rival = rival.prospect
+    scratch.rival_score = (scratch.best_rival + total / max(1, pack.players - 1)) / 2
+    _note_progress(scratch, game, pack)
+
+
+@kernel
+def _survey(scratch: Scratch, game: Game, pack: Components, player: Player, rival: Rival) -> None:
+    clear_record(rival)
+    rival.score, rival.track = standing(game, pack, player), HALVES * player.points
+    if before_park(game.phase):
+        _plan(scratch, game, pack, player, rival)
+        _expect_park(scratch, game, pack, player, rival)
+    elif game.phase == Phase.PARK and player.place >= game.turn - pack.players:
+        rival.seated = HALVES * player.visitors.seated_patrons
+        rival.diners = min(player.food_seats, player.visitors.seated_patrons)
+    gain = rival.seated * pack.rules.patron_points - HALVES * rival.eaten * pack.rules.eaten_penalty
+    rival.track, rival.prospect = rival.track + gain, rival.score + rival.plan.points + gain // HALVES
+
+
+@kernel
+def _plan(scratch: Scratch, game: Game, pack: Components, player: Player, rival: Rival) -> None:
+    refines = creates = 0
+    for space in range(pack.lab_spaces):
+        if player.lab[space] != NONE:
+            tile = pack.tiles[player.lab[space]]
+            refines += tile.slots * (tile.effect == Effect.REFINE)
+            creates += tile.slots * (tile.effect == Effect.CREATE)
+    breeding = scratch.breeding
+    observe_breeding(breeding, pack, player, refines, scratch.rival_breeding, False)
+    for index in range(min(breeding.count, creates)):
+        dinosaur = breeding.dinosaurs[index]
+        _add_dinosaur(pack, player.exhibits[dinosaur.exhibit].recipe, dinosaur.others == 0, rival.plan)
+    rival.next_points, rival.next_nearness = (
+        scratch.rival_breeding.next_points,
+        scratch.rival_breeding.next_nearness,
+    )
+    if game.phase == Phase.RESEARCH and breeding.next_exhibit != NONE:
+        _note_wants(scratch, breeding, game, pack, player)
+
+
+@kernel
+def _add_dinosaur(pack: Components, card: int, is_first: bool, plan: Plan) -> None:
+    recipe = pack.recipes[card]
+    plan.dinosaurs, plan.filled = plan.dinosaurs + 1, plan.filled + is_first
+    plan.large_carnivores += recipe.deck == Deck.LARGE_CARNIVORES
+    plan.points, plan.excitement = plan.points + recipe.points, plan.excitement + recipe.excitement
+    plan.threat += recipe.threat
+
+
+@kernel
+def _note_wants(scratch: Scratch, breeding: Breeding, game: Game, pack: Components, player: Player) -> None:
+    """How much of what the rival's next dinosaur lacks each die would give it, in basic DNA."""
+    recipe, grade = pack.recipes[player.exhibits[breeding.next_exhibit].recipe], top_scientist(player)
+    for index in range(game.die_count if grade > 0 else 0):
+        kind, amount = game.dice[index].face.kind, game.dice[index].face.amount
+        if is_colour(kind):
+            short = recipe.dna[kind] - breeding.stock.dna[kind]
+        else:
+            short = (
+                breeding.nearest.missing_basic if kind == Face.BASIC else breeding.nearest.missing_advanced
+            )
+        size = 1 if kind < BASIC_KINDS or kind == Face.BASIC else REFINED_FROM
+        scratch.rival_wants[index] += capped(short, amount * grade) * size * gives_dna(kind)
+
+
+@kernel
+def _expect_park(scratch: Scratch, game: Game, pack: Components, player: Player, rival: Rival) -> None:
+    plan = rival.plan
+    excitement = min(pack.rules.max_excitement, player.excitement + plan.excitement)
+    seats = open_seats(player) + plan.dinosaurs * pack.rules.dinosaur_seats
+    rival.visitors, seated, _ = expected_visitors(scratch, player, excitement, seats)
+    spare = workers(pack, player) + player.turns.extra_workers - _WORKERS_A_DINOSAUR * plan.dinosaurs
+    secured = capped(spare, (player.money + spare) // 2)
+    rival.eaten = capped(
+        uncovered(player, game.threat_pips) + plan.threat - secured, rival.visitors // HALVES
+    )
+    rival.seated = max(0, seated - HALVES * rival.eaten)
+    rival.diners = min(player.food_seats, rival.seated // HALVES)
+
+
+@kernel
+def _rank(scratch: Scratch, game: Game, pack: Components, seat: int) -> int:
+    own, rank = scratch.rivals[seat].prospect, 0
+    for other in range(pack.players):
+        theirs = scratch.rivals[other].prospect
+        rank += other != game.seat and (theirs > own or (theirs == own and other < seat))
+    return rank
+
+
+@kernel
+def _prospects(rival: Rival, own_score: int, inputs: RivalInputs) -> None:
+    inputs.lead = signed((rival.score - own_score) // 2, 20)
+    inputs.coming, inputs.eaten = capped(rival.seated // HALVES, MOST), min(FEW, rival.eaten)
+    inputs.creatable, inputs.points = rival.plan.dinosaurs, capped(rival.plan.points // 2, FEW)
+    inputs.next_points, inputs.next_nearness = rival.next_points, rival.next_nearness
+
+
+@kernel
+def _describe(game: Game, pack: Components, rival: Player, inputs: RivalInputs) -> None:
+    inputs.is_there, inputs.money = 1, capped(rival.money // 2, 20)
+    inputs.excitement = capped(rival.excitement + rival.perks[Effect.VISITORS], MOST)
+    inputs.seats = capped(open_seats(rival) + patron_seats(rival), MOST)
+    inputs.place = rival.place
+    inputs.uncovered = signed(rival.threat - rival.security - rival.perks[Effect.GUARDS], 10)
+    inputs.basic_dna = capped(dna_held(rival, 0, BASIC_KINDS), 20)
+    inputs.advanced_dna = capped(dna_held(rival, BASIC_KINDS, DNA_KINDS), FEW)
+    inputs.workers = capped(workers(pack, rival), FEW)
+    room = 0
+    for index in range(1, rival.exhibit_count):
+        exhibit = rival.exhibits[index]
+        room += (exhibit.paddock - exhibit.dinosaurs) * pack.recipes[exhibit.recipe].points
+    inputs.room, inputs.empty = capped(room // 2, FEW), capped(empty_exhibits(rival), 4)
+    inputs.exhibits, inputs.lab_upgrades = capped(rival.exhibit_count, 8), capped(rival.lab_upgrades, 8)
+    inputs.specialists, inputs.free_spaces = rival.specialist_count, capped(rival.free_spaces, 16)
+    inputs.track_lead = signed(rival.points - game.players[game.seat].points, 8)
+    if game.phase == Phase.RESEARCH:
+        inputs.turns_left, inputs.top_scientist = capped(_grades_left(rival), FEW), top_scientist(rival)
+
+
+@kernel
+def _grades_left(player: Player) -> int:
+    grades = 0
+    for grade in range(1, MAX_GRADE + 1):
+        grades += grade * player.turns.scientists[grade]
+    return grades
+
+
+@kernel
+def _note_progress(scratch: Scratch, game: Game, pack: Components) -> None:
+    """The best rival's, towards each open objective."""
+    for index in range(game.goal_count):
+        goal, race = game.goals[index], scratch.races[index]
+        clear_record(race)
+        race.seat = game.seat
+        for seat in range(pack.players if goal.claimed_round == 0 else 0):
+            if seat != game.seat:
+                player = game.players[seat]
+                now, planned = _progress(game, pack, player, scratch.rivals[seat], goal.objective)
+                if race.seat == game.seat or (now, player.money) > (
+                    race.progress,
+                    game.players[race.seat].money,
+                ):
+                    race.seat, race.turns = seat, market_turns_left(game, pack, seat)
+                race.progress, race.planned = max(race.progress, now), max(race.planned, planned)
+                race.is_claimed |= player.claimed[index]
+
+
+@kernel
+def _progress(
+    game: Game, pack: Components, player: Player, rival: Rival, objective: Objective
+) -> tuple[int, int]:
+    """As it stands, and with the plan."""
+    if objective.family == Family.GATE_MONEY:
+        food = rival.diners * game.settings.food_price
+        taken = rival.visitors * game.settings.gate_price // HALVES + player.visitors.money
+        return player.excitement * game.settings.gate_price, taken + food
+    if objective.family == Family.PATRON_POINTS:
+        each = pack.rules.patron_points
+        return min(player.excitement, open_seats(player)) * each, rival.seated * each // HALVES
+    now = progress(player, objective)
+    return now, now + planned_progress(rival.plan, objective.family)

@@ -1,0 +1,115 @@
+"""Where a move is tried, and what one group of inputs notes for the next."""
+
+from typing import Annotated
+
+from balance_sim.dinosaur_island.rules import limits
+from balance_sim.dinosaur_island.rules.state import State
+from balance_sim.dinosaur_island.rules.vocabulary import DNA_KINDS
+from balance_sim.records import Array
+from balance_strategies.dinosaur_island.choices import Choice
+from balance_strategies.dinosaur_island.learned.inputs import BreedingInputs
+
+MOST_PLANNED = 5  # dinosaurs
+
+
+class Stock:
+    """DNA. After a recipe is taken from it, a colour that is short is below 0."""
+
+    dna: Annotated[Array[int], DNA_KINDS]
+    wild_basic: int
+    wild_advanced: int
+    refines: int  # that the lab still allows
+    missing_basic: int  # before refining, like the next
+    missing_advanced: int
+    gap: int  # after refining, in basic DNA
+
+
+class Dinosaur:
+    exhibit: int
+    others: int  # there before it
+    refines: int
+
+
+class Breeding:
+    """The dinosaurs that the DNA pays for."""
+
+    count: int
+    dinosaurs: Annotated[Array[Dinosaur], MOST_PLANNED]
+    planned: Annotated[Array[int], limits.MAX_EXHIBITS]  # how many of them are for each exhibit
+    stock: Stock  # that they leave
+    next_exhibit: int  # or NONE
+    nearest: Stock  # after the next one too
+    paid: Stock  # scratch, like the next
+    bought: Stock
+    wanted: Annotated[Array[int], DNA_KINDS]  # for one more dinosaur in each exhibit
+
+
+class Plan:
+    """What the dinosaurs that could be created this round would add."""
+
+    dinosaurs: int
+    large_carnivores: int
+    points: int
+    excitement: int
+    threat: int
+    filled: int
+    enlargements: int
+    paddock_cost: int
+    workers: int
+
+
+class Slots:
+    """Those that are open for making dinosaurs."""
+
+    refine: int
+    create: int
+    create_workers: Annotated[Array[int], MOST_PLANNED]
+
+
+class Rival:
+    score: int
+    prospect: int  # the score once this round's plan and park are in
+    track: int  # likewise, in halves
+    plan: Plan
+    next_points: int
+    next_nearness: int
+    visitors: int  # still to come this round, in halves, like the next
+    seated: int
+    eaten: int
+    diners: int
+
+
+class Race:
+    """How far the rivals are with one objective."""
+
+    seat: int  # the furthest, or the richest of those
+    turns: int  # that it has left in the market
+    progress: int
+    planned: int
+    is_claimed: bool
+
+
+class Scratch:
+    state: State
+    has_copy: bool  # of this decision's game, which is made only if a move is tried
+    choice: Choice
+    # Of the position.
+    rival_score: float  # halfway between the best rival's prospect and the mean
+    best_rival: int  # its prospect
+    rivals: Annotated[Array[Rival], limits.MAX_PLAYERS]  # by seat
+    races: Annotated[Array[Race], limits.MAX_OBJECTIVES]
+    rival_wants: Annotated[Array[int], limits.MAX_DICE]
+    rival_breeding: BreedingInputs  # scratch
+    market_turns: int  # that the seat has left
+    hooligan_share: int  # in 32 visitors
+    slots_before: Slots
+    breeding_before: Breeding
+    # Of the move.
+    slots: Slots
+    breeding: Breeding
+    on_dice: Annotated[Array[int], DNA_KINDS + 2]  # the most on one die, by colour or wild face
+    plan: Plan
+    visitors: int  # in halves, with the plan, like the next
+    seated: int
+    eaten: int
+    track_gain: int  # in halves

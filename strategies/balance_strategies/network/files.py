@@ -1,0 +1,132 @@
+"""A network's file: NumPy's `.npz`, with a JSON header and arrays of integers. It holds no pickle."""
+
+import hashlib
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import ValidationError
+
+from balance_sim.errors import InputError, require, shortened
+from balance_sim.packs.model import Model
+from balance_strategies.network.observer import Observer
+from balance_strategies.network.weights import Matrices, shapes
+
+NETWORK_FORMAT = 1
+NETWORK_SUFFIX = ".npz"
+_HEADER = "header"
+_BIAS = ""  # in place of an input's name
+_MOST_BYTES = 1 << 24  # once unzipped; far more than any network
+
+
+class Header(Model):
+    format: int
+    game: str
+    about: str
+    inputs: tuple[str, ...]  # the rows of the first layer, before its bias
+    move_inputs: tuple[str, ...]
+    stages: tuple[str, ...]
+    checksum: str  # of the weights
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _checksum(weights: Matrices) -> str:
+    return digest_of(b"".join(each.astype("<i2").tobytes() for each in weights))
+
+
+def network_file(game: str, observer: Observer, weights: Matrices, about: str) -> bytes:
+    """The same quantized weights always give the same bytes."""
+    header = Header(
+        format=NETWORK_FORMAT,
+        game=game,
+        about=about,
+        inputs=observer.input_names,
+        move_inputs=observer.move_input_names,
+        stages=observer.stages,
+        checksum=_checksum(weights),
+    )
+    arrays: dict[str, Any] = {name: each.astype("<i2") for name, each in weights._asdict().items()}
+    arrays[_HEADER] = np.frombuffer(header.model_dump_json().encode(), np.uint8)
+    file = io.BytesIO()
+    np.savez(file, **arrays)
+    return file.getvalue()
+
+
+def load_network(path: Path, game: str, observer: Observer) -> bytes:
+    """The content of a user's file, once it is known to be sound."""
+    try:
+        require(path.stat().st_size <= _MOST_BYTES, f"{path} is too large to be a network.")
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    read_network(content, game, observer, str(path))
+    return content
+
+
+@lru_cache(16)
+def read_network(content: bytes, game: str, observer: Observer, where: str = "The network") -> Matrices:
+    """The quantized weights, with a row for each of the observer's inputs: of zeros, if the file has none."""
+    arrays = _arrays(content, where)
+    header = _header(arrays, where)
+    require(header.game == game, f"{where} is a network for {shortened(header.game)}, not {game}.")
+    weights = Matrices(*(arrays[name] for name in Matrices._fields))
+    stated = shapes(len(header.inputs), len(header.move_inputs), len(header.stages))
+    fits = [(each.dtype, each.shape) for each in weights] == [(np.dtype("<i2"), each) for each in stated]
+    require(fits and _checksum(weights) == header.checksum, f"{where} is damaged: its weights have changed.")
+    known = set(header.inputs) <= set(observer.input_names) and header.stages == observer.stages
+    require(
+        known and set(header.move_inputs) <= set(observer.move_input_names),
+        f"{where} has inputs that this version does not know. It may be from a later one.",
+    )
+    return weights._replace(
+        first=_rows_for((*observer.input_names, _BIAS), (*header.inputs, _BIAS), weights.first),
+        moves=_rows_for(observer.move_input_names, header.move_inputs, weights.moves),
+    )
+
+
+def _rows_for(wanted: Sequence[str], stored: Sequence[str], rows: NDArray[Any]) -> NDArray[Any]:
+    places = {name: place for place, name in enumerate(wanted)}
+    fitted = np.zeros((len(wanted), rows.shape[1]), np.int16)
+    fitted[[places[name] for name in stored]] = rows
+    return fitted
+
+
+def _arrays(content: bytes, where: str) -> dict[str, Any]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(each.file_size for each in archive.infolist()) > _MOST_BYTES:
+                raise ValueError
+        with np.load(io.BytesIO(content), allow_pickle=False) as stored:
+            arrays = {name: np.asarray(stored[name]) for name in stored.files}
+    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, OSError, RuntimeError, MemoryError):
+        raise InputError(f"{where} is damaged, or is no network that 'balance train' wrote.") from None
+    require(_HEADER in arrays, f"{where} is no network that 'balance train' wrote.")
+    return arrays
+
+
+def _header(arrays: dict[str, Any], where: str) -> Header:
+    try:
+        stated = json.loads(arrays[_HEADER].tobytes())
+        version = stated["format"]
+        header = Header.model_validate(stated) if version == NETWORK_FORMAT else None
+    except (ValueError, KeyError, TypeError, ValidationError):
+        raise InputError(f"{where} is damaged: its header cannot be read.") from None
+    if header is None:
+        raise InputError(
+            f"{where} is in network format {shortened(repr(version))}; this version reads format "
+            f"{NETWORK_FORMAT}."
+        )
+    require(
+        arrays.keys() == {_HEADER, *Matrices._fields}, f"{where} is damaged: a layer is missing or extra."
+    )
+    return header

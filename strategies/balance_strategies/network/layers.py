@@ -1,0 +1,118 @@
+"""The network as compiled code holds it, and its forward pass.
+
+The inputs feed one layer of gated units (ReGLU), whose sums are updated by the inputs that differ, as in
+chess engines' NNUE. Each stage of the game then has a small head for the value, and one for the policy, to
+which a move's own inputs are added. All of it is in fixed point.
+"""
+
+from typing import Annotated
+
+from balance_sim.kernel import kernel
+from balance_sim.play import MAX_SEATS
+from balance_sim.records import Array, Medium, Small
+from balance_sim.vectors import (
+    GATE_SHIFT,
+    HALF_BITS,
+    add_rows,
+    copy_lanes,
+    find_changes,
+    gate,
+    multiply,
+    narrow,
+    rectified_dot,
+)
+
+MAX_INPUTS = 704
+MAX_MOVE_INPUTS = 192
+MAX_STAGES = 16
+GATES = 128
+SUMS = 2 * GATES
+HIDDEN = 32
+POLICY_UNITS = 64
+
+WEIGHT_BITS = 11  # after the binary point, in every weight, in the first layer's sums and in the hidden units
+GATE_BITS = 2 * (WEIGHT_BITS + GATE_SHIFT) - HALF_BITS
+_OUTPUT_UNIT = 2.0 ** (-2 * WEIGHT_BITS)
+
+
+class InputWeights:
+    cells: Annotated[Array[Small], SUMS]
+
+
+class MoveWeights:
+    cells: Annotated[Array[Small], POLICY_UNITS]
+
+
+class Head:
+    policy: Annotated[Array[Small], GATES * POLICY_UNITS]
+    policy_bias: Annotated[Array[Medium], POLICY_UNITS]
+    hidden: Annotated[Array[Small], GATES * HIDDEN]
+    hidden_bias: Annotated[Array[Medium], HIDDEN]
+    output: Annotated[Array[Small], HIDDEN]
+    output_bias: Annotated[Array[int], 8]  # only the first is used; the rest keep the next head aligned
+
+
+class Accumulator:
+    """The first layer's sums, and the inputs that they are for."""
+
+    sums: Annotated[Array[Small], SUMS]
+    inputs: Annotated[Array[Small], MAX_INPUTS]
+
+
+class Layers:
+    first: Annotated[Array[InputWeights], MAX_INPUTS]
+    moves: Annotated[Array[MoveWeights], MAX_MOVE_INPUTS]
+    logit: Annotated[Array[Small], POLICY_UNITS]
+    heads: Annotated[Array[Head], MAX_STAGES]
+    accumulators: Annotated[Array[Accumulator], MAX_SEATS]  # a seat's next position is most like its last
+
+
+class Activations:
+    """Working space for one pass."""
+
+    sums: Annotated[Array[Small], SUMS]
+    gates: Annotated[Array[Small], GATES]
+    hidden_sums: Annotated[Array[Medium], HIDDEN]
+    hidden: Annotated[Array[Small], HIDDEN]
+    policy_sums: Annotated[Array[Medium], POLICY_UNITS]
+    position: Annotated[Array[Small], POLICY_UNITS]  # those sums, shifted down
+    with_move: Annotated[Array[Small], POLICY_UNITS]
+    zeros: Annotated[Array[Small], MAX_MOVE_INPUTS]
+    places: Annotated[Array[Small], MAX_INPUTS]
+    amounts: Annotated[Array[Small], MAX_INPUTS]
+
+
+@kernel
+def accumulate(layers: Layers, accumulator: Accumulator, inputs: object, work: Activations) -> None:
+    """Bring the accumulator up to these inputs."""
+    count = find_changes(work.places, work.amounts, accumulator.inputs, inputs)
+    add_rows(accumulator.sums, accumulator.sums, layers.first, work.places, work.amounts, count)
+    copy_lanes(accumulator.inputs, inputs)
+
+
+@kernel
+def evaluate(layers: Layers, near: Accumulator, inputs: object, stage: int, work: Activations) -> float:
+    """The network's output. It is quick if the inputs are near the accumulator's, and the same if not."""
+    head = layers.heads[stage]
+    count = find_changes(work.places, work.amounts, near.inputs, inputs)
+    add_rows(work.sums, near.sums, layers.first, work.places, work.amounts, count)
+    gate(work.gates, work.sums)
+    multiply(work.hidden_sums, head.hidden_bias, head.hidden, work.gates)
+    narrow(work.hidden, work.hidden_sums, GATE_BITS)
+    return (rectified_dot(work.hidden, head.output) + head.output_bias[0]) * _OUTPUT_UNIT
+
+
+@kernel
+def prepare_policy(layers: Layers, position: Accumulator, stage: int, work: Activations) -> None:
+    head = layers.heads[stage]
+    gate(work.gates, position.sums)
+    multiply(work.policy_sums, head.policy_bias, head.policy, work.gates)
+    narrow(work.position, work.policy_sums, GATE_BITS)
+
+
+@kernel
+def logit_of(layers: Layers, move_inputs: object, work: Activations) -> float:
+    """Of a move in the position that was last prepared."""
+    count = find_changes(work.places, work.amounts, work.zeros, move_inputs)
+    add_rows(work.with_move, work.position, layers.moves, work.places, work.amounts, count)
+    return rectified_dot(work.with_move, layers.logit) * _OUTPUT_UNIT

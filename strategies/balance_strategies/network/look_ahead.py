@@ -1,0 +1,108 @@
+"""`expert`: plays the network's best moves on a little way, and values where each leads.
+
+The copy is a determinization of what the seat can see. The network plays every seat in it, whoever really
+sits there, and each candidate meets the same luck.
+"""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from balance_sim.chance import Stream, branch
+from balance_sim.kernel import kernel
+from balance_sim.moves import Moves
+from balance_sim.play import Verbs
+from balance_sim.protocols import GameRecord, PackRecord, StateRecord
+from balance_sim.records import Array
+from balance_strategies.choosing import AgentRecord, best_move
+from balance_strategies.network.layers import Layers
+from balance_strategies.network.observer import Horizon, Turn
+from balance_strategies.network.valuing import UNTRIED, NetworkWorkspace, first_best
+
+_DETERMINIZATION = -4  # a source within the seat's own stream
+_MARGIN = 1.5  # units of value by which a move may look worse than the best, and still be played on
+_REACH = 0.6  # of the players in a rollout
+_TRUST = 0.7  # the weight of a rollout's value, against that of the move's own
+
+
+class LookAheadWorkspace(NetworkWorkspace, Protocol):
+    moves: Moves
+
+    @property
+    def state(self) -> StateRecord: ...
+    @property
+    def chance(self) -> object: ...
+
+
+@kernel
+def _take_best(scores: Array[float], count: int) -> tuple[int, float]:
+    """The index and the score of the best move that is left."""
+    index = first_best(scores, count)
+    score, scores[index] = scores[index], UNTRIED
+    return index, score
+
+
+def look_ahead(
+    verbs: Verbs, horizon: Horizon, unit: float, value_moves: Callable[..., None]
+) -> Callable[..., int]:
+    """Build the kernel that chooses among moves whose values are in `agent.scores`."""
+    determinize, legal_moves, apply, is_over = (
+        verbs.determinize,
+        verbs.legal_moves,
+        verbs.apply,
+        verbs.is_over,
+    )
+    candidates, turn_in = horizon.candidates, horizon.turn
+
+    @kernel
+    def rollout(
+        seen: GameRecord,
+        pack: PackRecord,
+        move: int,
+        value: float,
+        layers: Layers,
+        workspace: LookAheadWorkspace,
+        stream: Stream,
+    ) -> float:
+        """The move's own value, moved towards that of the seat's last move within the horizon."""
+        game, moves, values = workspace.state.game, workspace.moves, workspace.thinking.values
+        determinize(workspace.state, pack, workspace.chance, seen, stream)
+        apply(workspace.state, pack, workspace.chance, move)
+        last = value
+        while not is_over(game):
+            turn = turn_in(seen, game)
+            if turn == Turn.BEYOND:
+                break
+            legal_moves(game, pack, moves)
+            index, is_own = moves.count - 1, game.seat == seen.seat
+            if moves.count > 1 and turn != Turn.SKIPPED:
+                value_moves(game, pack, moves, layers, workspace, _REACH, is_own)
+                index = first_best(values, moves.count)
+                last = values[index] if is_own else last
+            apply(workspace.state, pack, workspace.chance, moves.codes[index])
+        return value + _TRUST * (last - value)
+
+    @kernel
+    def choose(
+        game: GameRecord,
+        pack: PackRecord,
+        moves: Moves,
+        agent: AgentRecord,
+        layers: Layers,
+        workspace: LookAheadWorkspace,
+    ) -> int:
+        scores, rng = agent.scores, agent.context.rng
+        stream = branch(rng.stream, _DETERMINIZATION, agent.context.decisions)
+        best = best_move(scores, moves.count, rng)
+        top, best_value, scores[best] = scores[best], UNTRIED, UNTRIED
+        for _ in range(min(moves.count, candidates(game)) - 1):
+            index, value = _take_best(scores, moves.count)
+            if value < top - _MARGIN * unit:
+                break
+            if best_value == UNTRIED:  # the favourite needs a rollout only once it has a rival
+                best_value = rollout(game, pack, moves.codes[best], top, layers, workspace, stream)
+            value = rollout(game, pack, moves.codes[index], value, layers, workspace, stream)
+            if value > best_value:
+                best, best_value = index, value
+        return best
+
+    return choose

@@ -1,0 +1,113 @@
+"""How the network sees Rhino Hero. Rivals are counted from the seat to move, in the direction of play."""
+
+from typing import Annotated
+
+from balance_sim.kernel import kernel
+from balance_sim.records import Array, Small, clear_record
+from balance_sim.rhino_hero.rules.game import FIRST_DOUBLE, next_builder, seat_after
+from balance_sim.rhino_hero.rules.limits import MAX_PLAYERS, MIN_PLAYERS
+from balance_sim.rhino_hero.rules.state import Action, Components, Game, symbol_of, walls_of
+from balance_sim.rhino_hero.rules.vocabulary import KINDS, WALL_MARKS, Symbol
+from balance_strategies.network.observer import Observer
+
+_SYMBOLS = len(Symbol)
+_FEW_ROOFS = 4
+_MOST = 12
+# Strains are compared with these, since a logarithm's last bit depends on the processor.
+_STRAINS = (0.004, 0.008, 0.016, 0.03, 0.05, 0.08, 0.12, 0.2, 0.35, 0.6, 1.0)
+_STRAIN_STEPS = len(_STRAINS)
+
+
+class SeatInputs:
+    is_there: Small
+    roofs: Small
+    few_roofs: Annotated[Array[Small], _FEW_ROOFS]  # whether it holds at most 1, 2 and so on
+    has_fewer: Small  # than the seat to move
+    has_as_many: Small
+    clumsiness: Small  # in halves
+    builds_next: Small
+    is_builder: Small
+
+
+class Inputs:
+    """The position once a roof is laid, if the tower stands."""
+
+    symbol: Annotated[Array[Small], _SYMBOLS]
+    one_wall: Small
+    lays_second_roof: Small
+    hand: Annotated[Array[Small], _SYMBOLS]
+    holds: Annotated[Array[Small], _SYMBOLS]
+    one_wall_roofs: Small
+    symbols: Small
+    unseen: Annotated[Array[Small], _SYMBOLS]
+    storey: Small
+    strain: Annotated[Array[Small], _STRAIN_STEPS]
+    walls_left: Small
+    walls_run_out: Small
+    drawn: Small  # by the next builder
+    seats: Annotated[Array[SeatInputs], MAX_PLAYERS]
+
+
+class Scratch:
+    unused: int  # a roof's effect is worked out without making the move
+
+
+@kernel
+def observe(scratch: Scratch, game: Game, pack: Components, inputs: Inputs) -> int:
+    clear_record(inputs)
+    inputs.storey = min(2 * _MOST, game.round_number)
+    for step in range(_STRAIN_STEPS):
+        inputs.strain[step] = game.strain > _STRAINS[step]
+    for roof in range(KINDS):
+        unseen = pack.copies[roof] - game.laid[roof] - game.hand.roofs[roof]
+        inputs.unseen[symbol_of(roof)] = min(_MOST, inputs.unseen[symbol_of(roof)] + unseen)
+    return pack.players - MIN_PLAYERS
+
+
+@kernel
+def observe_move(
+    scratch: Scratch, game: Game, pack: Components, inputs: Inputs, roof: int
+) -> tuple[int, float]:
+    symbol = symbol_of(roof)
+    inputs.symbol[symbol], inputs.one_wall = 1, walls_of(roof) == 1
+    inputs.lays_second_roof = game.action == Action.SECOND_ROOF
+    inputs.walls_left = max(0, min(_MOST, game.walls_left - walls_of(roof)))
+    inputs.walls_run_out = game.walls_left < walls_of(roof) and roof < FIRST_DOUBLE
+    inputs.drawn = min(_FEW_ROOFS, pack.draw_roofs, game.pile) if symbol == Symbol.DRAW else 0
+    _hand(game, roof, inputs)
+    following, direction = next_builder(game.builder, game.direction, pack.players, symbol)
+    seat, own = game.seat, game.hand_sizes[game.seat] - 1
+    for place in range(pack.players):
+        described = inputs.seats[place]
+        _seat(own if place == 0 else game.hand_sizes[seat], own, pack.clumsiness[seat], described)
+        described.builds_next, described.is_builder = seat == following, seat == game.builder
+        seat = seat_after(seat, direction, pack.players)
+    return pack.players - MIN_PLAYERS, 1 / pack.players
+
+
+@kernel
+def _hand(game: Game, laid: int, inputs: Inputs) -> None:
+    for roof in range(KINDS):
+        held, symbol = game.hand.roofs[roof] - (roof == laid), symbol_of(roof)
+        inputs.hand[symbol] = min(_MOST, inputs.hand[symbol] + held)
+        inputs.holds[symbol] = inputs.hand[symbol] > 0
+        inputs.one_wall_roofs = min(_MOST, inputs.one_wall_roofs + held * (walls_of(roof) == 1))
+        inputs.symbols = min(_MOST, inputs.symbols + held * (roof >= WALL_MARKS))
+
+
+@kernel
+def _seat(roofs: int, own: int, clumsiness: float, inputs: SeatInputs) -> None:
+    inputs.is_there, inputs.roofs = 1, min(2 * _MOST, roofs)
+    for index in range(_FEW_ROOFS):
+        inputs.few_roofs[index] = roofs <= index + 1
+    inputs.has_fewer, inputs.has_as_many = roofs < own, roofs == own
+    inputs.clumsiness = int(max(-_MOST, min(_MOST, 2 * clumsiness)))
+
+
+OBSERVER = Observer(
+    inputs=Inputs,
+    stages=tuple(f"{players} players" for players in range(MIN_PLAYERS, MAX_PLAYERS + 1)),
+    observe=observe,
+    observe_move=observe_move,
+    unit=0.05,
+)

@@ -1,0 +1,84 @@
+import io
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from balance_sim.errors import InputError
+from balance_sim.records import Small
+from balance_strategies.dinosaur_island.roster import ROSTER as ISLAND
+from balance_strategies.network.files import network_file, read_network
+from balance_strategies.rhino_hero.learned import OBSERVER, Inputs
+from balance_strategies.rhino_hero.roster import ROSTER
+
+WEIGHTS = read_network(ROSTER.network, ROSTER.game, OBSERVER)
+
+
+def edited(header=None, **arrays):
+    with np.load(io.BytesIO(ROSTER.network)) as stored:
+        parts = dict(stored)
+    text = json.dumps(json.loads(parts["header"].tobytes()) | (header or {}))
+    parts |= {"header": np.frombuffer(text.encode(), np.uint8), **arrays}
+    file = io.BytesIO()
+    np.savez(file, **{name: each for name, each in parts.items() if each is not None})
+    return file.getvalue()
+
+
+class Explodes:
+    def __reduce__(self):
+        return pytest.fail, ("A pickle was loaded",)
+
+
+@pytest.mark.parametrize("roster", [ISLAND, ROSTER], ids=lambda roster: roster.game)
+def test_a_shipped_network_is_small_and_is_written_again_byte_for_byte(roster):
+    about = json.loads(np.load(io.BytesIO(roster.network))["header"].tobytes())["about"]
+    weights = read_network(roster.network, roster.game, roster.observer)
+    assert network_file(roster.game, roster.observer, weights, about) == roster.network
+    assert len(roster.network) < 2_000_000
+
+
+SPOILT = {
+    "empty": (b"", "is damaged, or is no network"),
+    "cut short": (ROSTER.network[:-500], "is damaged, or is no network"),
+    "a flipped bit": (ROSTER.network[:9000] + b"\xaa\x55" + ROSTER.network[9002:], "is damaged"),
+    "a pickle": (edited(first=np.array([Explodes()])), "is damaged, or is no network"),
+    "edited weights": (edited(first=WEIGHTS.first + np.int16(1)), "its weights have changed"),
+    "real numbers": (edited(first=WEIGHTS.first.astype(float)), "its weights have changed"),
+    "a lost layer": (edited(policy=None), "a layer is missing"),
+    "a later format": (edited({"format": 2}), "is in network format 2; this version reads format 1"),
+    "no game": (edited({"game": None}), "its header cannot be read"),
+    "an unknown input": (edited({"inputs": ["new", *OBSERVER.input_names[1:]]}), "inputs that this version"),
+    "another game": (ISLAND.network, "is a network for dinosaur-island, not rhino-hero"),
+}
+
+
+@pytest.mark.parametrize("name", SPOILT)
+def test_a_bad_file_is_refused_by_name(name, tmp_path):
+    content, said = SPOILT[name]
+    (tmp_path / "mine.npz").write_bytes(content)
+    with pytest.raises(InputError, match=f"mine.npz .*{said}"):
+        ROSTER.strategy(str(tmp_path / "mine.npz"))
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"Cannot read .*gone.npz: No such file"):
+        ROSTER.strategy(str(tmp_path / "gone.npz"))
+
+
+def test_a_file_from_before_an_input_was_added_ignores_that_input():
+    class Added:
+        added: Small
+
+    class Later(Inputs, Added):
+        pass
+
+    first = read_network(ROSTER.network, ROSTER.game, replace(OBSERVER, inputs=Later)).first
+    assert not first[0].any()
+    assert np.array_equal(first[1:], WEIGHTS.first)
+
+
+def test_a_network_has_no_weights_to_change(tmp_path):
+    (tmp_path / "mine.toml").write_text('base = "expert"\nslip = 1')
+    with pytest.raises(InputError, match="expert has no weights to change"):
+        ROSTER.strategy(str(tmp_path / "mine.toml"))

@@ -28,7 +28,7 @@ DEFAULT, SOLO, NOVICE = "balanced", "solo", "novice"
 LEARNED, EXPERT = "learned", "expert"  # the kernels that take a network
 NETWORK_PLAYERS = {
     LEARNED: "Chooses by a network that taught itself, and shares no judgement with balanced.",
-    EXPERT: "The same network, with more thought for each move. The strongest that studies can afford.",
+    EXPERT: "The same network, looking ahead where that pays. The strongest that studies can afford.",
 }
 MIXED = "mixed"  # a lineup of styles, drawn afresh for each game
 FILE_KINDS = (".toml", ".py", NETWORK_SUFFIX)

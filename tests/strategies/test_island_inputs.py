@@ -30,11 +30,9 @@ CRAMPED = (
 def positions(players, pack):
     """The choices of a game of `balanced`, with the move that it made."""
     scenario = ScenarioOptions(players=players, pack=pack, set=CRAMPED).scenario()
-    record, state, chance = (
-        scenario.game.rules.pack_record(scenario.setup),
-        new_record(State),
-        new_record(Chance),
-    )
+    record = scenario.game.rules.pack_record(scenario.setup)
+    state = new_record(State)
+    chance = new_record(Chance)
     moves = new_record(Moves)
     new_game(state, record, chance, game_stream(np.uint64(players), 1))
     for move in Engine(scenario).moves(players, 1):

@@ -88,10 +88,8 @@ def loss(weights, inputs, examples, surveys):
     cases = zip(inputs, examples.stages, examples.targets, strict=True)
     total = sum((value_of(weights, row[:-1], stage) - target) ** 2 / 2 for row, stage, target in cases)
     for gates, stage, own in zip(surveys.gates, surveys.stages, (slice(0, 3), slice(3, 5)), strict=True):
-        logits, odds = (
-            logits_of(weights, gates[:-1], stage, surveys.inputs[own]),
-            np.exp(2 * surveys.values[own]),
-        )
+        logits = logits_of(weights, gates[:-1], stage, surveys.inputs[own])
+        odds = np.exp(2 * surveys.values[own])
         total -= odds / odds.sum() @ (logits - np.log(np.exp(logits).sum()))
     return total
 

@@ -25,8 +25,6 @@ from balance_sim.calls import ask, call_address
 from balance_sim.errors import suggestion
 from balance_sim.records import clear_record, copy_record, dtype_of
 
-_BLOCK, _LONG_COPY = 256, 1024  # bytes
-
 
 class RecordType(types.Record):  # type: ignore[misc]
     name: str
@@ -167,19 +165,7 @@ def _length(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 # Numba's own record assignment moves one byte at a time: 1 µs for a player, against 40 ns for memcpy.
 def _copy(context: Any, builder: Any, signature: Any, args: Any) -> None:
-    size = signature.args[0].size
-    blocks = size // _BLOCK if size >= _LONG_COPY else 0
-    target, source = (
-        builder.bitcast(each, ir.ArrayType(ir.IntType(8), _BLOCK).as_pointer()) for each in args
-    )
-    count = context.get_constant(types.intp, blocks)
-    if blocks:
-        block = ir.VectorType(ir.IntType(8), _BLOCK).as_pointer()
-        with cgutils.for_range(builder, count) as loop:
-            to, of = (builder.bitcast(builder.gep(each, [loop.index]), block) for each in (target, source))
-            builder.store(builder.load(of, align=1), to, align=1)
-    rest = (builder.bitcast(builder.gep(each, [count]), cgutils.voidptr_t) for each in (target, source))
-    cgutils.raw_memcpy(builder, *rest, context.get_constant(types.intp, size - blocks * _BLOCK), 1)
+    cgutils.raw_memcpy(builder, args[0], args[1], context.get_constant(types.intp, signature.args[0].size), 1)
 
 
 def _clear(context: Any, builder: Any, signature: Any, args: Any) -> None:

@@ -45,13 +45,8 @@ def look_ahead(
     verbs: Verbs, horizon: Horizon, unit: float, value_moves: Callable[..., None]
 ) -> Callable[..., int]:
     """Build the kernel that chooses among moves whose values are in `agent.scores`."""
-    determinize, legal_moves, apply, is_over = (
-        verbs.determinize,
-        verbs.legal_moves,
-        verbs.apply,
-        verbs.is_over,
-    )
-    candidates, turn_in = horizon.candidates, horizon.turn
+    determinize, legal_moves, apply = verbs.determinize, verbs.legal_moves, verbs.apply
+    is_over, candidates, turn_in = verbs.is_over, horizon.candidates, horizon.turn
 
     @kernel
     def rollout(

@@ -36,15 +36,7 @@ def network_player(name: str, verbs: Verbs, observer: Observer) -> Callable[...,
         layers, is_expert = thinking.networks[thinking.network_of[game.seat]], thinking.looks_ahead[game.seat]
         if thinking.log.is_kept:
             return explore(game, pack, moves, agent, layers, workspace)
-        value_moves(
-            game,
-            pack,
-            moves,
-            layers,
-            workspace,
-            _EXPERT_REACH if is_expert else _REACH,
-            False,
-        )
+        value_moves(game, pack, moves, layers, workspace, _EXPERT_REACH if is_expert else _REACH, False)
         if not is_expert:
             return best_move(thinking.values, moves.count, agent.context.rng)
         for index in range(moves.count):  # the look-ahead writes over the values

@@ -1,4 +1,7 @@
-"""How the network sees Rhino Hero. Rivals are counted from the seat to move, in the direction of play."""
+"""How the network sees Rhino Hero. Rivals are counted from the seat to move, in the direction of play.
+
+There is no look-ahead. A few samples of the rivals' hands and the tower's luck say less than it does.
+"""
 
 from typing import Annotated
 

@@ -3,20 +3,10 @@
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.state import Exhibit, Player
-from balance_sim.dinosaur_island.rules.vocabulary import (
-    BASIC_KINDS,
-    DNA_KINDS,
-    MARKET_DECKS,
-)
+from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, MARKET_DECKS
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record, copy_record
-from balance_strategies.dinosaur_island.learned.inputs import (
-    FEW,
-    MOST,
-    BreedingInputs,
-    ClassInputs,
-    capped,
-)
+from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, BreedingInputs, ClassInputs, capped
 from balance_strategies.dinosaur_island.learned.scratch import MOST_PLANNED, Breeding, Stock
 from balance_strategies.dinosaur_island.learned.stock import pay, settle_debts, take_stock
 
@@ -38,10 +28,8 @@ def observe_breeding(
     while index != NONE and breeding.nearest.gap == 0 and breeding.count < MOST_PLANNED:
         _add_dinosaur(breeding, player, index)
         points = pack.recipes[player.exhibits[index].recipe].points
-        inputs.affordable, inputs.affordable_points = (
-            breeding.count,
-            capped(inputs.affordable_points + points, MOST),
-        )
+        inputs.affordable = breeding.count
+        inputs.affordable_points = capped(inputs.affordable_points + points, MOST)
         index = _nearest_exhibit(breeding, pack, player)
     breeding.next_exhibit = index
     if index != NONE:

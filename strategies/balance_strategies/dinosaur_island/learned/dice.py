@@ -3,19 +3,10 @@
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.limits import MAX_GRADE
 from balance_sim.dinosaur_island.rules.state import Game, Phase, Player
-from balance_sim.dinosaur_island.rules.vocabulary import (
-    BASIC_KINDS,
-    Face,
-    gives_dna,
-    is_colour,
-)
+from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, Face, gives_dna, is_colour
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record
-from balance_strategies.dinosaur_island.learned.inputs import (
-    FEW,
-    DiceInputs,
-    capped,
-)
+from balance_strategies.dinosaur_island.learned.inputs import FEW, DiceInputs, capped
 from balance_strategies.dinosaur_island.learned.scratch import Scratch
 from balance_strategies.dinosaur_island.learned.stock import REFINED_FROM
 
@@ -44,10 +35,8 @@ def observe_dice(scratch: Scratch, game: Game, pack: Components, inputs: DiceInp
         if not game.dice[index].claimed:
             count, top, second = count + 1, max(top, face.pips), max(second, min(top, face.pips))
             wanted = min(FEW, scratch.rival_wants[index])
-            inputs.rivals_want, inputs.rivals_want_most = (
-                min(20, inputs.rivals_want + wanted),
-                max(inputs.rivals_want_most, wanted),
-            )
+            inputs.rivals_want = min(20, inputs.rivals_want + wanted)
+            inputs.rivals_want_most = max(inputs.rivals_want_most, wanted)
             if grade > 0:
                 _die(scratch, player, face.kind, face.amount, grade, inputs)
     inputs.count, inputs.top_pips, inputs.second_pips = min(FEW, count), capped(top, 6), capped(second, 6)

@@ -1,6 +1,8 @@
 """The network's inputs, in groups that a move changes together.
 
 All are small whole numbers. An amount in steps is split over several inputs, so that its worth can bend.
+Where an input is worked out, it is capped at about the most that play reaches, so that an absurd pack shows
+the network nothing far from what it has learnt.
 """
 
 from typing import Annotated
@@ -59,7 +61,7 @@ RECIPE_CLASSES = 4  # the starting exhibit, then the three stacks
 KINDS = len(AttractionKind)
 RIVALS = limits.MAX_PLAYERS - 1
 FEW = 12
-MOST = 30  # that an input holds unless it says otherwise; far more would overflow the first layer's sums
+MOST = 30  # far more would overflow the first layer's sums
 
 
 @kernel

@@ -175,10 +175,8 @@ def _dna(
         inputs.worker_face, inputs.paddock_face = kind == Face.WORKER, kind == Face.PADDOCK
         return
     is_advanced, has_next = kind >= BASIC_KINDS and kind != Face.BASIC, breeding.next_exhibit != NONE
-    gained, short = (
-        choice.amount,
-        (nearest.missing_advanced if is_advanced else nearest.missing_basic) * has_next,
-    )
+    gained = choice.amount
+    short = (nearest.missing_advanced if is_advanced else nearest.missing_basic) * has_next
     if is_colour(kind):
         gained = min(gained, player.storage[kind] - player.dna[kind])
         short = _colour(breeding, pack, player, kind, dna)
@@ -274,10 +272,8 @@ def _new_recipe(
     paid = breeding.paid
     _recipe(recipe, inputs)
     pay(paid, breeding.stock, pack, player, recipe)
-    inputs.missing_basic, inputs.missing_advanced = (
-        min(_SOME, paid.missing_basic),
-        min(_SOME, paid.missing_advanced),
-    )
+    inputs.missing_basic = min(_SOME, paid.missing_basic)
+    inputs.missing_advanced = min(_SOME, paid.missing_advanced)
     inputs.gap, inputs.is_ready = min(FEW, paid.gap), paid.gap == 0
 
 

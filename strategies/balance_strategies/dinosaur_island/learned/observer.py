@@ -161,7 +161,8 @@ def _observe_prospects(
     """The groups that any move may change. Returns the stage and the baseline."""
     player = game.players[game.seat]
     observe_plan(scratch, breeding, game, pack, workers_now(game, pack, player), inputs.plan)
-    pips = inputs.dice.second_pips + 0 if game.phase == Phase.RESEARCH else game.threat_pips
+    # In research the held die is still to be settled, and someone will probably claim the worst.
+    pips = inputs.dice.second_pips if game.phase == Phase.RESEARCH else game.threat_pips
     observe_park(scratch, game, pack, pips, inputs.park)
     score = standing(game, pack, player)
     observe_lead(scratch, game, pack, score, inputs.park)

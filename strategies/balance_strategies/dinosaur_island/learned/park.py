@@ -40,7 +40,7 @@ def observe_park(scratch: Scratch, game: Game, pack: Components, pips: int, inpu
         )
     _tracks(scratch, game, pack, player, inputs)
     _turns(game, pack, player, inputs)
-    scratch.visitors = scratch.seated = scratch.eaten = scratch.track_gain = 0
+    scratch.visitors = scratch.seated = scratch.track_gain = 0
     if before_park(game.phase):
         _visitors(scratch, pack, player, pips, inputs)
         _with_plan(scratch, game, pack, pips, inputs)
@@ -119,12 +119,12 @@ def _with_plan(scratch: Scratch, game: Game, pack: Components, pips: int, inputs
     excitement = min(pack.rules.max_excitement, player.excitement + plan.excitement)
     seats = open_seats(player) + plan.dinosaurs * pack.rules.dinosaur_seats
     scratch.visitors, scratch.seated, _ = expected_visitors(scratch, player, excitement, seats)
-    scratch.eaten = capped(uncovered(player, pips) + plan.threat, FEW)
-    inputs.planned_seated, inputs.planned_eaten = capped(scratch.seated, _MOST_HALVES), scratch.eaten
-    spare = inputs.workers_now - plan.workers - scratch.eaten
+    exposed = capped(uncovered(player, pips) + plan.threat, FEW)
+    inputs.planned_seated, inputs.planned_eaten = capped(scratch.seated, _MOST_HALVES), exposed
+    spare = inputs.workers_now - plan.workers - exposed
     inputs.spare_workers, inputs.missing_workers = capped(spare, 6), capped(-spare, 6)
-    secured = capped(inputs.workers_now - plan.workers, scratch.eaten)
-    lost = min(scratch.eaten - secured, scratch.visitors // HALVES)
+    secured = capped(inputs.workers_now - plan.workers, exposed)
+    lost = min(exposed - secured, scratch.visitors // HALVES)
     scratch.seated = max(0, scratch.seated - HALVES * lost)
     scratch.track_gain = scratch.seated * pack.rules.patron_points - HALVES * lost * pack.rules.eaten_penalty
     cost = plan.paddock_cost + secured * inputs.security_price

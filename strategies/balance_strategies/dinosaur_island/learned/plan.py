@@ -3,23 +3,12 @@
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.state import Game, Player
-from balance_sim.dinosaur_island.rules.vocabulary import (
-    BASIC_KINDS,
-    DNA_KINDS,
-    Deck,
-    Face,
-    Family,
-)
+from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Deck, Face, Family
 from balance_sim.dinosaur_island.rules.workers import paddock_price
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record
 from balance_strategies.dinosaur_island.learned.breeding import NEAR
-from balance_strategies.dinosaur_island.learned.inputs import (
-    FEW,
-    MOST,
-    PlanInputs,
-    capped,
-)
+from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, PlanInputs, capped
 from balance_strategies.dinosaur_island.learned.scratch import Breeding, Plan, Scratch, Slots
 from balance_strategies.dinosaur_island.learned.stock import REFINED_FROM
 

@@ -41,10 +41,8 @@ def observe_races(scratch: Scratch, game: Game, pack: Components, inputs: RaceIn
         _stakes(capped(objective.points, _WHOLE), missing, is_threatened, race.is_claimed, inputs)
         if not race.is_claimed:
             unclaimed, planned = unclaimed + 1, planned + (missing <= 0)
-            rivals_plan, anyone_plans = (
-                rivals_plan + is_threatened,
-                anyone_plans + (is_threatened or missing <= 0),
-            )
+            rivals_plan = rivals_plan + is_threatened
+            anyone_plans = anyone_plans + (is_threatened or missing <= 0)
             part = capped(_WHOLE * max(with_plan, race.planned) // max(1, objective.threshold), _WHOLE)
             least, next_least = min(least, part), min(next_least, max(least, part))
     inputs.open_count = unclaimed
@@ -126,10 +124,8 @@ def _family(objective: Objective, own: int, rival: int, has_rivals: bool, inputs
         inputs.missing[family], inputs.nearness[family] = missing, capped(_NEAR - missing, _NEAR)
         if has_rivals:
             missing = capped(objective.threshold - rival, _FAR)
-            inputs.rival_missing[family], inputs.rival_nearness[family] = (
-                missing,
-                capped(_NEAR - missing, _NEAR),
-            )
+            inputs.rival_missing[family] = missing
+            inputs.rival_nearness[family] = capped(_NEAR - missing, _NEAR)
     inputs.points[family] = capped(inputs.points[family] + objective.points, _FAR)
 
 

@@ -86,10 +86,8 @@ def _plan(scratch: Scratch, game: Game, pack: Components, player: Player, rival:
     for index in range(min(breeding.count, creates)):
         dinosaur = breeding.dinosaurs[index]
         _add_dinosaur(pack, player.exhibits[dinosaur.exhibit].recipe, dinosaur.others == 0, rival.plan)
-    rival.next_points, rival.next_nearness = (
-        scratch.rival_breeding.next_points,
-        scratch.rival_breeding.next_nearness,
-    )
+    rival.next_points = scratch.rival_breeding.next_points
+    rival.next_nearness = scratch.rival_breeding.next_nearness
     if game.phase == Phase.RESEARCH and breeding.next_exhibit != NONE:
         _note_wants(scratch, breeding, game, pack, player)
 

@@ -111,5 +111,4 @@ class Scratch:
     plan: Plan
     visitors: int  # in halves, with the plan, like the next
     seated: int
-    eaten: int
     track_gain: int  # in halves

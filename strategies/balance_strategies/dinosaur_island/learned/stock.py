@@ -4,16 +4,10 @@ from balance_sim.dinosaur_island.rules.components import Components, Recipe
 from balance_sim.dinosaur_island.rules.dna_costs import dna_discounts
 from balance_sim.dinosaur_island.rules.owed import storage_room
 from balance_sim.dinosaur_island.rules.state import Player
-from balance_sim.dinosaur_island.rules.vocabulary import (
-    ADVANCED_KINDS,
-    BASIC_KINDS,
-    DNA_KINDS,
-)
+from balance_sim.dinosaur_island.rules.vocabulary import ADVANCED_KINDS, BASIC_KINDS, DNA_KINDS
 from balance_sim.kernel import kernel
 from balance_sim.records import copy_record
-from balance_strategies.dinosaur_island.learned.scratch import (
-    Stock,
-)
+from balance_strategies.dinosaur_island.learned.scratch import Stock
 
 REFINED_FROM = 2  # basic DNA
 

@@ -8,13 +8,7 @@ from balance_sim.dinosaur_island.rules.state import Game, Phase
 from balance_sim.dinosaur_island.rules.vocabulary import MARKET_DECKS, Effect
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record
-from balance_strategies.dinosaur_island.learned.inputs import (
-    FEW,
-    MOST,
-    TableInputs,
-    capped,
-    signed,
-)
+from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, TableInputs, capped, signed
 from balance_strategies.dinosaur_island.learned.scratch import Scratch
 
 SHARE_OF = 32  # visitors, among whom the hooligans are counted
@@ -83,10 +77,8 @@ def _settings(game: Game, pack: Components, inputs: TableInputs) -> None:
     for size in range(_PADDOCK_SIZES):
         prices += settings.paddock_prices[size]
     inputs.paddock_prices = capped(prices, 20)
-    inputs.patron_points, inputs.eaten_penalty = (
-        capped(rules.patron_points, 3),
-        capped(rules.eaten_penalty, 4),
-    )
+    inputs.patron_points = capped(rules.patron_points, 3)
+    inputs.eaten_penalty = capped(rules.eaten_penalty, 4)
     inputs.dollar_points = min(15, MOST // rules.dollars_per_point)
     inputs.dice = signed(game.die_count - 2 * pack.players, 5)
     inputs.discard_rows = capped(rules.discard_rows + game.perks[Effect.DISCARD_ROWS], 4)

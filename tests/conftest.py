@@ -1,3 +1,4 @@
+import gc
 import html
 import json
 import os
@@ -13,6 +14,12 @@ from balance.cli import run
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PAGE_TEST = "test_page_"
 NOT_NUMBERS = {"nan", "nan%", "inf", "None"}
+
+
+def pytest_collection_finish():
+    """What is loaded by now stays, so the garbage collector need not go through it again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_addoption(parser):

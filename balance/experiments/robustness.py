@@ -44,7 +44,7 @@ def expert_batches(own: Mapping[Key, Batch]) -> dict[Key, Batch]:
     if not all(batch.scenario.game.roster.has(EXPERT) for batch in own.values()):
         return {}
     tables = {key: replace(batch, scenario=batch.scenario.played_by(EXPERT)) for key, batch in own.items()}
-    affordable = _EXPERT_SECONDS / sum(each.seconds / each.games for each in tables.values())
+    affordable = _EXPERT_SECONDS / sum(replace(each, games=1).seconds for each in tables.values())
     games = round_down(min(affordable, *(each.games / _EXPERT_PART for each in own.values())))
     return {
         key: replace(batch, name=f"{batch.name.partition('@')[0]}@{EXPERT}", games=games)

@@ -14,10 +14,10 @@ from balance_strategies.learning.learner import Learner
 from balance_strategies.network.files import network_file, read_network
 from balance_strategies.roster import Strategy
 
-_ADAPTING_RATE = 4e-4
-_DECISIONS_A_JOB = 2200
+_ADAPTING_RATE = 1e-3
+_DECISIONS_A_JOB = 400, 2200  # the least and the most
 _FEWEST_JOBS = 4  # in a step
-_MOST_STEPS = 2000  # roughly
+_FEWEST_STEPS, _MOST_STEPS = 400, 2000  # as far as the size of a job allows
 _STAGES = 4
 _STEPS_A_CHECKPOINT = 100
 _WARM_UP_STEPS = 20
@@ -55,9 +55,10 @@ class Training:
 
     @cached_property
     def schedule(self) -> Schedule:
-        """A long training has larger steps and not ever more of them, so that it can fill a cluster."""
+        """A short training has small steps, so as to have enough. A long one's can fill a cluster."""
         decisions = self.scenario.players * self.scenario.game.costs.decisions_a_seat
-        games_a_job = max(1, min(_DECISIONS_A_JOB // decisions, self.games // _FEWEST_JOBS))
+        least, most = (max(1, each // decisions) for each in _DECISIONS_A_JOB)
+        games_a_job = min(most, max(least, self.games // (_FEWEST_JOBS * _FEWEST_STEPS)))
         jobs = max(_FEWEST_JOBS, self.games // (games_a_job * _MOST_STEPS))
         steps = max(1, self.games // (jobs * games_a_job))
         return Schedule(steps, jobs, games_a_job, _ADAPTING_RATE, self.seed)

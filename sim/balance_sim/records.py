@@ -3,6 +3,7 @@
 The class is what mypy checks a kernel against; the dtype derived from it is what NumPy and Numba hold.
 """
 
+import mmap
 from collections.abc import Iterable
 from functools import cache
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
@@ -34,7 +35,7 @@ Tiny = Annotated[int, np.int8]
 Small = Annotated[int, np.int16]
 Medium = Annotated[int, np.int32]
 
-_CACHE_LINE = 64  # bytes; a vector that lies across two lines takes twice as long to load
+_LARGE = 1 << 22  # bytes; a workspace is, and most strategies use little of it
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, np.uint64: np.uint64}
 
 
@@ -62,9 +63,12 @@ def _field_dtype(hint: Any) -> np.dtype[Any]:
 def new_records(record: type, count: int) -> NDArray[Any]:
     """Zeroed records whose fields read as attributes, as they do in compiled code."""
     dtype = dtype_of(record)
-    memory = np.zeros(count * dtype.itemsize + _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE
-    return memory[start : start + count * dtype.itemsize].view(dtype).view(np.recarray)
+    if count * dtype.itemsize < _LARGE:
+        return np.zeros(count, dtype).view(np.recarray)
+    # Fresh pages cost nothing until they are touched, and are aligned for vector code.
+    return np.frombuffer(mmap.mmap(-1, count * dtype.itemsize, access=mmap.ACCESS_COPY), dtype).view(
+        np.recarray
+    )
 
 
 def new_record(record: type[T]) -> T:

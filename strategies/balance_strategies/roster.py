@@ -46,8 +46,8 @@ class Strategy(Model):
     weights: dict[str, float]
     code: str = ""
     plain: bool = False  # whether the code runs uncompiled
-    # The hash of a network's file. Stored games are found by this record, so it is left out if empty.
-    network: str = Field(default="", pattern=DIGEST, exclude_if=lambda digest: not digest)
+    # The hash of a network's file. Stored work is found by this record, so it is left out if empty.
+    network: str = Field(default="", pattern=DIGEST, repr=False, exclude_if=lambda digest: not digest)
     network_file: bytes = Field(default=b"", exclude=True, repr=False)  # which a run keeps beside its record
 
     def looking_ahead(self) -> "Strategy":

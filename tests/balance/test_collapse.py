@@ -68,8 +68,8 @@ def test_the_expert_foundation_is_riskier(study):
         assert row["change"]["value"] == pytest.approx(row["expert"]["value"] - row["easy"]["value"])
 
 
-def test_page_has_nine_charts(study, open_report):
-    assert open_report(study.folder).locator("section svg").count() == 9
+def test_page_has_ten_charts(study, open_report):
+    assert open_report(study.folder).locator("section svg").count() == 10
 
 
 def test_the_report_is_sound_is_built_again_and_replays(study, read_report):

@@ -1,6 +1,4 @@
-import os
 import re
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -10,7 +8,7 @@ from balance.engine.games import Engine
 from balance.games.registry import GAMES, game_named
 from balance.scenarios.options import ScenarioOptions
 from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
-from tests.playing import play, python, scenario
+from tests.playing import play, scenario
 
 
 def edit(path, change):
@@ -148,18 +146,3 @@ def test_compare_leads_with_an_edited_card_and_flags_it_though_the_seats_stay_le
 
 def test_page_of_a_comparison_leads_with_the_edited_card(edited_card, open_report):
     assert open_report(edited_card.folder).locator("section").first.get_attribute("id") == "cards"
-
-
-def test_balanced_stays_in_bounds_and_ends_on_absurd_packs():
-    script = (
-        "from tests.playing import play\n"
-        "from tests.sim.dinosaur_island.conformance.games import PACKS\n"
-        "for changes in PACKS.values():\n"
-        "    for players in (1, 4):\n"
-        "        print(play(3, players=players, changes=changes)['rounds'].max())"
-    )
-    rounds = python(
-        "-c", script, cwd=Path(__file__).parents[2], env={**os.environ, "NUMBA_BOUNDSCHECK": "1"}
-    ).split()
-    assert len(rounds) == 26
-    assert max(map(int, rounds)) <= 40

@@ -54,9 +54,9 @@ def ladder(tmp_path_factory):
 
 def test_a_ladder_plays_neighbours_only(ladder, read_report):
     summary = ladder.summary
-    names = ["random", "greedy", "novice", "balanced", "search"]
+    names = ["random", "greedy", "novice", "balanced", "learned", "expert", "search"]
     assert [(each["below"], each["strategy"]) for each in summary["rungs"]] == list(pairwise(names))
-    assert summary["games"] == 4 * 2 * 300
+    assert summary["games"] == 6 * 2 * 300
     read_report(ladder.folder)
 
 

@@ -25,7 +25,7 @@ def untaught(tmp_path_factory):
 @pytest.fixture(scope="module")
 def trained(untaught, tmp_path_factory):
     out = tmp_path_factory.mktemp("trained")
-    return balance.train(**RHINO, strategy=untaught, games=40_000, seed=1, out=out, quiet=True)
+    return balance.train(**RHINO, strategy=untaught, games=30_000, seed=1, out=out, quiet=True)
 
 
 def test_a_network_that_knows_nothing_learns_to_beat_itself(trained, read_report):

@@ -20,7 +20,8 @@ from balance_sim.compiler.cache import cache_folder, edited_since, modules_in, s
 from balance_sim.compiler.linking import EntryCompiler, KernelCompiler
 
 # Without Numba's runtime nothing can be allocated, and no time goes on counting references.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+# Nothing calls our code as a C function, and building a wrapper for each kernel is slow.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _SELDOM = (50_000, 20, 100)  # thresholds of the garbage collector
 _PACKAGE = Path(__file__).parents[1]
 _compiling = threading.RLock()

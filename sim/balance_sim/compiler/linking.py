@@ -7,10 +7,12 @@ import copy
 from typing import Any
 
 import llvmlite.binding as llvm
+import numba
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 _OPTIMISATION = 3
+_CHECKED_OPTIMISATION = 1  # with bounds checks, which are for tests that spend longer compiling than playing
 
 
 class _Part(JITCodeLibrary):  # type: ignore[misc]
@@ -59,8 +61,9 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
         for function in self._final_module.functions:
             if not function.is_declaration and function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = llvm.Linkage.internal
+        level = _CHECKED_OPTIMISATION if numba.config.BOUNDSCHECK else _OPTIMISATION
         # Our loops are a few steps long: vectorised, games ran 40% slower, and unrolled, 14%.
-        tuning = llvm.create_pipeline_tuning_options(speed_level=_OPTIMISATION)
+        tuning = llvm.create_pipeline_tuning_options(speed_level=level)
         tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
         tuning.loop_unrolling = False
         builder = llvm.create_pass_builder(self._codegen._tm, tuning)

@@ -79,7 +79,10 @@ def test_without_its_hooks_numbas_own_cache_is_used_in_our_folder(cache, monkeyp
 def test_an_edit_recompiles_only_the_entries_that_can_reach_it(tmp_path):
     for package in (balance_sim, balance_strategies):
         shutil.copytree(package.__path__[0], tmp_path / package.__name__)
-    strategies, loops = ("random", "greedy", "balanced", "search", "own"), ("loop", "trials")
+    strategies, loops = (
+        ("random", "greedy", "balanced", "learned", "expert", "search", "own"),
+        ("loop", "trials"),
+    )
 
     def entries(kernels, *games):
         return {f"{game}:{kernel}" for game in games for kernel in kernels}
@@ -92,6 +95,8 @@ def test_an_edit_recompiles_only_the_entries_that_can_reach_it(tmp_path):
         "balance_sim/compiler/linking.py": entries(strategies + loops, island, rhino),
         "balance_strategies/dinosaur_island/balanced/lab.py": entries(strategies, island),
         "balance_strategies/rhino_hero/balanced.py": entries(strategies, rhino),
+        "balance_strategies/network/layers.py": entries(strategies, island, rhino),
+        "balance_strategies/learning/soap.py": set(),
         "balance_strategies/choosing.py": entries(strategies, island, rhino),
     }
     path = os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])

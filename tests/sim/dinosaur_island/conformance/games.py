@@ -16,6 +16,7 @@ from balance_sim.dinosaur_island.rules.state import Chance, State
 from balance_sim.dinosaur_island.ruleset import RULESET
 from balance_sim.moves import Moves
 from balance_sim.records import copy_record, new_record
+from tests.playing import play
 from tests.sim.dinosaur_island import random_packs
 from tests.sim.dinosaur_island.conformance.checker import Fault, Tally, play_checked
 from tests.sim.dinosaur_island.table import SHIPPED, packed
@@ -169,7 +170,10 @@ def main():
     records = map(record_type, (State, Components, Chance, Moves, Result, Rng, Tally))
     signature = types.int64(*records, types.uint64, types.int64)
     loop = callable_entry(compile_entry(play_checked, signature, [RULESET.sources]))
-    print(json.dumps({name: _play(loop, pack) for name, pack in packs.items()}))
+    found = {name: _play(loop, pack) for name, pack in packs.items()}
+    # In this process too, since it has compiled the rules with bounds checks already.
+    tables = [{"players": players, "changes": changes} for changes in PACKS.values() for players in (1, 4)]
+    print(json.dumps(found | {"balanced": [int(play(3, **each)["rounds"].max()) for each in tables]}))
 
 
 if __name__ == "__main__":

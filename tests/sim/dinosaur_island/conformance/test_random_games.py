@@ -43,3 +43,8 @@ def test_the_compiled_checker_notices_a_broken_invariant(found):
 
 def test_an_index_out_of_bounds_is_noticed(found):
     assert found["overrun"]["fault"] == "OUT_OF_BOUNDS"
+
+
+def test_balanced_stays_in_bounds_and_ends_on_absurd_packs(found):
+    assert len(found["balanced"]) == 26
+    assert max(found["balanced"]) <= 40

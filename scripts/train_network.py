@@ -44,7 +44,7 @@ class Recipe:
 
 RECIPES = {
     "dinosaur-island": Recipe(
-        Schedule(steps=20_000, jobs=4, games_a_job=8, rate=2e-3, seed=1),
+        Schedule(steps=10_000, jobs=4, games_a_job=8, rate=2e-3, seed=1),
         [
             {"players": 1},
             *(

@@ -14,7 +14,7 @@ from balance_strategies.learning.learner import Learner
 from balance_strategies.network.files import network_file, read_network
 from balance_strategies.roster import Strategy
 
-_ADAPTING_RATE = 1e-3
+_ADAPTING_RATE = 6e-4
 _DECISIONS_A_JOB = 400, 2200  # the least and the most
 _FEWEST_JOBS = 4  # in a step
 _FEWEST_STEPS, _MOST_STEPS = 400, 2000  # as far as the size of a job allows

@@ -61,7 +61,7 @@ def retuned(tmp_path_factory):
 
 def test_with_another_player_a_seat_is_judged_by_its_gap_and_can_be_retuned(retuned, read_report):
     (change,) = retuned.summary["changes"]
-    for seat in [*change["seats"], *change["retuned"]["seats"]]:
+    for seat in [*change["seats"], *change["retuned"]["seats"], *change["retrained"]["seats"]]:
         assert seat["gap_change"]["value"] == pytest.approx(seat["win_share_change"]["value"] + 1 / 3 - 1 / 4)
     assert abs(change["adapting_gains"]["value"]) < 0.04
     assert any("gap from an equal share" in each for each in retuned.findings)
@@ -70,6 +70,14 @@ def test_with_another_player_a_seat_is_judged_by_its_gap_and_can_be_retuned(retu
 
 def test_page_says_that_a_seat_is_judged_by_its_gap(retuned, open_report):
     assert "gap from an equal share" in open_report(retuned.folder).inner_text(".findings")
+
+
+def test_players_with_a_network_have_only_that_retrained(tmp_path, undrawn):
+    options = {"strategy": "learned", "retune": True, "tune_games": 20_000, "games": 300}
+    found = balance.compare(with_="hand=4", **options, out=tmp_path, **RHINO)
+    (change,) = found.summary["changes"]
+    assert ("retrained" in change, "retuned" in change) == (True, False)
+    assert "a network retrained for each side" in " ".join(found.findings)
 
 
 def test_strategies_that_swap_seats_are_not_checked_with_other_players(tmp_path):

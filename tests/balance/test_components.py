@@ -42,6 +42,15 @@ def planted(tmp_path_factory):
     return balance.components(seed=1, out=folder / "run", quiet=True, **options)
 
 
+def test_learned_gives_a_second_opinion_on_the_pieces_seldom_taken(planted):
+    summary = planted.summary
+    seldom = {each["id"] for each in summary["components"] if (each["taken"]["value"] or 0) < 0.05}
+    opinions = {each["id"]: each["opinion"] for each in summary["second_opinion"]}
+    assert opinions.keys() <= seldom - {"mascot"}
+    assert "learned uses it" in opinions.values()
+    assert summary["checks"]["expert"]["effect"]["value"] > 0
+
+
 def test_an_absurdly_strong_card_comes_first(planted):
     best = planted.summary["components"][0]
     assert (best["id"], best["kind"], best["tier"]) == ("mascot", "specialist", "too good")

@@ -47,6 +47,7 @@ def test_all_covers_every_player_count_and_the_report_can_be_built_again(every_c
     assert [each["hand"] for each in setups.values()] == [[7] * 2, [5] * 3, [5] * 4, [5] * 5]
     assert (setups[3]["verdict"], setups[3]["recommended"]["hand"][0]) == ("unfair", 6)
     assert every_count.summary["checks"]["novice"]["finding"] == "holds"
+    assert every_count.summary["checks"]["expert"]["finding"] == "holds"
     assert balance.report(every_count.folder).summary == every_count.summary
     read_report(every_count.folder)
 

@@ -1,6 +1,6 @@
 """How the network sees Rhino Hero. Rivals are counted from the seat to move, in the direction of play.
 
-There is no look-ahead. A few samples of the rivals' hands and the tower's luck say less than it does.
+Skill counts for little here, so there is no look-ahead.
 """
 
 from typing import Annotated

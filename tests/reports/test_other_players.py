@@ -21,7 +21,7 @@ def test_a_finding_that_holds_may_still_depend_on_skill(expert, reach, depends):
         report, "The gap", "points", {"own": own, "expert": Estimate(expert, expert - reach, expert + reach)}
     )
     assert report.summary["checks"]["depends_on_skill"] == depends
-    assert ("depends on skill: experts" in report.findings[0]) == depends
+    assert ("depends on skill: it clearly differs for experts" in report.findings[0]) == depends
 
 
 def effect(average, trials=400):

@@ -49,7 +49,8 @@ def add_checks(report: Report, what: str, unit: str, found: Mapping[str, Estimat
     if "expert" in found:
         apart = [who for lineup, who in _SKILLS.items() if lineup in found and differs(own, found[lineup])]
         report.summary["checks"]["depends_on_skill"] = bool(apart)
-        finding += f" So its size depends on skill: {listed(apart)} clearly get another." if apart else ""
+        if apart:
+            finding += f" Its size depends on skill: it clearly differs for {listed(apart, 'and for')}."
     report.findings.append(finding)
     if not others:
         return

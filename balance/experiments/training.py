@@ -109,7 +109,7 @@ def train_until(
     schedule: Schedule,
     scenario_of: Callable[[int], Scenario],
     executor: Executor,
-    on_step: Callable[[Gradient], None] = lambda _: None,
+    on_step: Callable[[], None] = lambda: None,
 ) -> None:
     """`scenario_of` gives each job's, by its number.
 
@@ -127,6 +127,5 @@ def train_until(
     # The jobs fill the cores already, and a product's last bits depend on how many threads share it.
     with threadpool_limits(1):
         for gradients in executor.in_waves(map(jobs_of, range(learner.steps, last_step))):
-            total = reduce(Gradient.plus, gradients)
-            learner.step(total, schedule.rate_at(learner.steps))
-            on_step(total)
+            learner.step(reduce(Gradient.plus, gradients), schedule.rate_at(learner.steps))
+            on_step()

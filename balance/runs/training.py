@@ -27,7 +27,7 @@ def train_in(
         with progress.playing():
             for stop in (each for each in training.stops if each > done):
                 train_until(
-                    learner, stop, schedule, lambda _: scenario, executor, lambda _: progress.played(*work)
+                    learner, stop, schedule, lambda _: scenario, executor, lambda: progress.played(*work)
                 )
                 if stop in stages:
                     stages[stop] = content = training.network_file(learner)

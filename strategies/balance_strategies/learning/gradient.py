@@ -21,14 +21,12 @@ class Gradient(NamedTuple):
 
     weights: Matrices
     examples: int
-    squared_error: float
     input_sizes: NDArray[Any]  # the sums of each input's size, and of its square
 
     def plus(self, other: "Gradient") -> "Gradient":
         return Gradient(
             Matrices(*map(np.add, self.weights, other.weights)),
             self.examples + other.examples,
-            self.squared_error + other.squared_error,
             self.input_sizes + other.input_sizes,
         )
 
@@ -40,13 +38,12 @@ def gradient_of(weights: Matrices, examples: Examples, surveys: Surveys) -> Grad
     passing = (inputs @ first[:, GATES:]).clip(-_GATE_LIMIT, _GATE_LIMIT)
     gates = opening * passing
     hidden, output = np.zeros_like(weights.hidden), np.zeros_like(weights.output)
-    by_gate, squared_error = np.empty_like(gates), 0.0
+    by_gate = np.empty_like(gates)
     starts = np.searchsorted(stages, np.arange(len(hidden) + 1))
     for stage in np.flatnonzero(np.diff(starts)):
         rows = slice(starts[stage], starts[stage + 1])
         head = weights.hidden[stage], weights.output[stage]
-        errors, hidden[stage], output[stage], by_gate[rows] = _head(*head, gates[rows], targets[rows])
-        squared_error += float(errors @ errors)
+        hidden[stage], output[stage], by_gate[rows] = _head(*head, gates[rows], targets[rows])
     by_sum = np.empty((len(inputs), 2 * GATES), np.float32)
     # A sum beyond its upper limit keeps its gradient. If it did not, it could drift on until it overflowed.
     np.multiply(by_gate * passing, opening > 0, out=by_sum[:, :GATES])
@@ -56,17 +53,17 @@ def gradient_of(weights: Matrices, examples: Examples, surveys: Surveys) -> Grad
     sizes = np.abs(inputs[::_SIZED_FROM])
     input_sizes[:, columns] = sizes.sum(axis=0), (sizes * sizes).sum(axis=0)
     layers = Matrices(of_first, hidden, output, *policy_gradient(weights, surveys))
-    return Gradient(layers, len(inputs), squared_error, input_sizes)
+    return Gradient(layers, len(inputs), input_sizes)
 
 
 def _head(
     hidden: NDArray[Any], output: NDArray[Any], gates: NDArray[Any], targets: NDArray[Any]
 ) -> tuple[NDArray[Any], ...]:
-    """The errors, and the gradients of the head's two layers and of its gates."""
+    """The gradients of the head's two layers and of its gates."""
     units = (gates @ hidden[:-1] + hidden[-1]).clip(0, _HIDDEN_LIMIT)
     errors = units @ output[:-1, 0] + output[-1, 0] - targets
     pull = errors.clip(-_LARGEST_ERROR, _LARGEST_ERROR)[:, None]
     by_unit = pull * output[:-1, 0] * (units > 0)
     of_hidden = np.vstack([gates.T @ by_unit, by_unit.sum(axis=0)])
     of_output = np.vstack([units.T @ pull, pull.sum(axis=0)])
-    return errors, of_hidden, of_output, by_unit @ hidden[:-1].T
+    return of_hidden, of_output, by_unit @ hidden[:-1].T

@@ -9,7 +9,7 @@ from statistics import median
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
 from balance_reports.document.numbers import shown
-from balance_reports.document.prose import counted, heading, listed
+from balance_reports.document.prose import counted, first_few, heading, listed
 from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.components import ComponentsEvidence, ranked
 from balance_reports.measure.scenario_info import ScenarioInfo
@@ -109,10 +109,8 @@ def _tiers_finding(pieces: Sequence[_Piece], game: GameReport) -> str:
     ]
     for tier, extreme_first in ((Tier.TOO_GOOD, pieces), (Tier.NEVER, pieces[::-1])):
         names = [piece.name for piece in extreme_first if piece.tier == tier]
-        if len(names) > _MOST_NAMED:
-            names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
         if names:
-            sentences.append(f"{tier.capitalize()}: {listed(names)}.")
+            sentences.append(f"{tier.capitalize()}: {first_few(names, _MOST_NAMED)}.")
     return " ".join(sentences)
 
 

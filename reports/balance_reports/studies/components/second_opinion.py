@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
-from balance_reports.document.prose import counted, listed
+from balance_reports.document.prose import counted, first_few
 from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.components import SELDOM, ComponentsEvidence
 from balance_reports.measure.trials import PieceTrials
@@ -71,12 +71,7 @@ def add_second_opinion(
     report.sections.append(Section("second_opinion", title, note, list(rows.values()), chart))
     sentences = [f"{title}."]
     if used:
-        sentences.append(f"Do not change {_some(used)} on these players' word alone.")
+        sentences.append(f"Do not change {first_few(used, _MOST_NAMED)} on these players' word alone.")
     if weak:
-        sentences.append(f"Both pass over {_some(weak)}.")
+        sentences.append(f"Both pass over {first_few(weak, _MOST_NAMED)}.")
     return " ".join(sentences)
-
-
-def _some(names: list[str]) -> str:
-    rest = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
-    return listed([*names[:_MOST_NAMED], *rest])

@@ -5,7 +5,7 @@ from balance_sim.dinosaur_island.rules.limits import MAX_GRADE
 from balance_sim.dinosaur_island.rules.state import Game, Phase, Player
 from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, Face, gives_dna, is_colour
 from balance_sim.kernel import kernel
-from balance_sim.records import clear_record
+from balance_sim.records import Array, clear_record
 from balance_strategies.dinosaur_island.learned.inputs import FEW, DiceInputs, capped
 from balance_strategies.dinosaur_island.learned.scratch import Scratch
 from balance_strategies.dinosaur_island.learned.stock import REFINED_FROM
@@ -17,6 +17,15 @@ def top_scientist(player: Player) -> int:
     for grade in range(1, MAX_GRADE + 1):
         top = grade if player.turns.scientists[grade] > 0 else top
     return top
+
+
+@kernel
+def total_grades(by_grade: Array[int]) -> int:
+    """Of scientists, from how many there are of each grade."""
+    total = 0
+    for grade in range(1, MAX_GRADE + 1):
+        total += grade * by_grade[grade]
+    return total
 
 
 @kernel

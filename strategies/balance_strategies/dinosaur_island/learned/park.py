@@ -11,7 +11,7 @@ from balance_sim.dinosaur_island.rules.workers import security_price
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record
 from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, ParkInputs, capped, signed
-from balance_strategies.dinosaur_island.learned.scratch import Scratch
+from balance_strategies.dinosaur_island.learned.scratch import Plan, Scratch
 from balance_strategies.dinosaur_island.learned.stock import wild_dna
 from balance_strategies.dinosaur_island.learned.table import SHARE_OF
 
@@ -84,7 +84,7 @@ def _turns(game: Game, pack: Components, player: Player, inputs: ParkInputs) -> 
 
 
 @kernel
-def expected_visitors(scratch: Scratch, player: Player, excitement: int, seats: int) -> tuple[int, int, int]:
+def _expected_visitors(scratch: Scratch, player: Player, excitement: int, seats: int) -> tuple[int, int, int]:
     """In halves: the patrons drawn, those of them seated, and the seats that they leave."""
     perks = player.perks
     drawn = HALVES * max(0, excitement + perks[Effect.VISITORS])
@@ -97,13 +97,22 @@ def expected_visitors(scratch: Scratch, player: Player, excitement: int, seats: 
 
 
 @kernel
+def planned_visitors(scratch: Scratch, pack: Components, player: Player, plan: Plan) -> tuple[int, int]:
+    """In halves: the patrons drawn and those seated, once the plan's dinosaurs are there."""
+    excitement = min(pack.rules.max_excitement, player.excitement + plan.excitement)
+    seats = open_seats(player) + plan.dinosaurs * pack.rules.dinosaur_seats
+    patrons, seated, _ = _expected_visitors(scratch, player, excitement, seats)
+    return patrons, seated
+
+
+@kernel
 def uncovered(player: Player, pips: int) -> int:
     return player.threat + pips - player.security - player.perks[Effect.GUARDS] - player.perks[Effect.RESCUES]
 
 
 @kernel
 def _visitors(scratch: Scratch, pack: Components, player: Player, pips: int, inputs: ParkInputs) -> None:
-    patrons, seated, spare = expected_visitors(scratch, player, player.excitement, open_seats(player))
+    patrons, seated, spare = _expected_visitors(scratch, player, player.excitement, open_seats(player))
     inputs.visitors, inputs.seated = capped(patrons, _MOST_HALVES), capped(seated, _MOST_HALVES)
     inputs.spare_seats = min(FEW, spare)
     if player.perks[Effect.DOUBLING] > 0:
@@ -116,9 +125,7 @@ def _visitors(scratch: Scratch, pack: Components, player: Player, pips: int, inp
 @kernel
 def _with_plan(scratch: Scratch, game: Game, pack: Components, pips: int, inputs: ParkInputs) -> None:
     player, plan = game.players[game.seat], scratch.plan
-    excitement = min(pack.rules.max_excitement, player.excitement + plan.excitement)
-    seats = open_seats(player) + plan.dinosaurs * pack.rules.dinosaur_seats
-    scratch.visitors, scratch.seated, _ = expected_visitors(scratch, player, excitement, seats)
+    scratch.visitors, scratch.seated = planned_visitors(scratch, pack, player, plan)
     exposed = capped(uncovered(player, pips) + plan.threat, FEW)
     inputs.planned_seated, inputs.planned_eaten = capped(scratch.seated, _MOST_HALVES), exposed
     spare = inputs.workers_now - plan.workers - exposed

@@ -1,6 +1,6 @@
 """The inputs for what could be done this round about the dinosaurs that the DNA pays for, and the next."""
 
-from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.components import Components, Recipe
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.state import Game, Player
 from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Deck, Face, Family
@@ -45,12 +45,18 @@ def _make_plan(
         needed = slots.create_workers[index] + dinosaur.refines + enlarges
         if plan.workers + needed > workers:
             return
-        plan.dinosaurs, plan.workers = plan.dinosaurs + 1, plan.workers + needed
-        plan.large_carnivores += recipe.deck == Deck.LARGE_CARNIVORES
-        plan.points, plan.excitement = plan.points + recipe.points, plan.excitement + recipe.excitement
-        plan.threat, plan.filled = plan.threat + recipe.threat, plan.filled + (dinosaur.others == 0)
+        add_to_plan(plan, recipe, dinosaur.others == 0)
+        plan.workers += needed
         plan.enlargements += is_full
         plan.paddock_cost += paddock_price(game.settings, player, exhibit, 0) if enlarges else 0
+
+
+@kernel
+def add_to_plan(plan: Plan, recipe: Recipe, is_first: bool) -> None:
+    plan.dinosaurs, plan.filled = plan.dinosaurs + 1, plan.filled + is_first
+    plan.large_carnivores += recipe.deck == Deck.LARGE_CARNIVORES
+    plan.points, plan.excitement = plan.points + recipe.points, plan.excitement + recipe.excitement
+    plan.threat += recipe.threat
 
 
 @kernel

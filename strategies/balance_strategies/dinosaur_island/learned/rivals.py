@@ -2,7 +2,7 @@
 
 from balance_sim.dinosaur_island.rules.components import Components, Objective
 from balance_sim.dinosaur_island.rules.gains import dna_held, workers
-from balance_sim.dinosaur_island.rules.limits import MAX_GRADE, NONE
+from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.objectives import progress
 from balance_sim.dinosaur_island.rules.park import open_seats, patron_seats
 from balance_sim.dinosaur_island.rules.scoring import empty_exhibits, final_score
@@ -10,7 +10,6 @@ from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, before_
 from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,
     DNA_KINDS,
-    Deck,
     Effect,
     Face,
     Family,
@@ -20,11 +19,11 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
 from balance_sim.kernel import kernel
 from balance_sim.records import Array, clear_record
 from balance_strategies.dinosaur_island.learned.breeding import observe_breeding
-from balance_strategies.dinosaur_island.learned.dice import top_scientist
+from balance_strategies.dinosaur_island.learned.dice import top_scientist, total_grades
 from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, RivalInputs, capped, signed
-from balance_strategies.dinosaur_island.learned.park import HALVES, expected_visitors, uncovered
-from balance_strategies.dinosaur_island.learned.plan import planned_progress
-from balance_strategies.dinosaur_island.learned.scratch import Breeding, Plan, Rival, Scratch
+from balance_strategies.dinosaur_island.learned.park import HALVES, planned_visitors, uncovered
+from balance_strategies.dinosaur_island.learned.plan import add_to_plan, planned_progress
+from balance_strategies.dinosaur_island.learned.scratch import Breeding, Rival, Scratch
 from balance_strategies.dinosaur_island.learned.shopping import market_turns_left
 from balance_strategies.dinosaur_island.learned.stock import REFINED_FROM
 
@@ -85,20 +84,11 @@ def _plan(scratch: Scratch, game: Game, pack: Components, player: Player, rival:
     observe_breeding(breeding, pack, player, refines, scratch.rival_breeding, False)
     for index in range(min(breeding.count, creates)):
         dinosaur = breeding.dinosaurs[index]
-        _add_dinosaur(pack, player.exhibits[dinosaur.exhibit].recipe, dinosaur.others == 0, rival.plan)
+        add_to_plan(rival.plan, pack.recipes[player.exhibits[dinosaur.exhibit].recipe], dinosaur.others == 0)
     rival.next_points = scratch.rival_breeding.next_points
     rival.next_nearness = scratch.rival_breeding.next_nearness
     if game.phase == Phase.RESEARCH and breeding.next_exhibit != NONE:
         _note_wants(scratch, breeding, game, pack, player)
-
-
-@kernel
-def _add_dinosaur(pack: Components, card: int, is_first: bool, plan: Plan) -> None:
-    recipe = pack.recipes[card]
-    plan.dinosaurs, plan.filled = plan.dinosaurs + 1, plan.filled + is_first
-    plan.large_carnivores += recipe.deck == Deck.LARGE_CARNIVORES
-    plan.points, plan.excitement = plan.points + recipe.points, plan.excitement + recipe.excitement
-    plan.threat += recipe.threat
 
 
 @kernel
@@ -120,9 +110,7 @@ def _note_wants(scratch: Scratch, breeding: Breeding, game: Game, pack: Componen
 @kernel
 def _expect_park(scratch: Scratch, game: Game, pack: Components, player: Player, rival: Rival) -> None:
     plan = rival.plan
-    excitement = min(pack.rules.max_excitement, player.excitement + plan.excitement)
-    seats = open_seats(player) + plan.dinosaurs * pack.rules.dinosaur_seats
-    rival.visitors, seated, _ = expected_visitors(scratch, player, excitement, seats)
+    rival.visitors, seated = planned_visitors(scratch, pack, player, plan)
     spare = workers(pack, player) + player.turns.extra_workers - _WORKERS_A_DINOSAUR * plan.dinosaurs
     secured = capped(spare, (player.money + spare) // 2)
     rival.eaten = capped(
@@ -168,15 +156,8 @@ def _describe(game: Game, pack: Components, rival: Player, inputs: RivalInputs) 
     inputs.specialists, inputs.free_spaces = rival.specialist_count, capped(rival.free_spaces, 16)
     inputs.track_lead = signed(rival.points - game.players[game.seat].points, 8)
     if game.phase == Phase.RESEARCH:
-        inputs.turns_left, inputs.top_scientist = capped(_grades_left(rival), FEW), top_scientist(rival)
-
-
-@kernel
-def _grades_left(player: Player) -> int:
-    grades = 0
-    for grade in range(1, MAX_GRADE + 1):
-        grades += grade * player.turns.scientists[grade]
-    return grades
+        inputs.turns_left = capped(total_grades(rival.turns.scientists), FEW)
+        inputs.top_scientist = top_scientist(rival)
 
 
 @kernel

@@ -1,13 +1,13 @@
 """The inputs that the seat's move does not change: the moment and the settings."""
 
 from balance_sim.dinosaur_island.rules.components import Components
-from balance_sim.dinosaur_island.rules.limits import MAX_GRADE
 from balance_sim.dinosaur_island.rules.order import order_in_round
 from balance_sim.dinosaur_island.rules.setting_changes import PhaseOrder, TurnOrder
 from balance_sim.dinosaur_island.rules.state import Game, Phase
 from balance_sim.dinosaur_island.rules.vocabulary import MARKET_DECKS, Effect
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record
+from balance_strategies.dinosaur_island.learned.dice import total_grades
 from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, TableInputs, capped, signed
 from balance_strategies.dinosaur_island.learned.scratch import Scratch
 
@@ -82,10 +82,7 @@ def _settings(game: Game, pack: Components, inputs: TableInputs) -> None:
     inputs.dollar_points = min(15, MOST // rules.dollars_per_point)
     inputs.dice = signed(game.die_count - 2 * pack.players, 5)
     inputs.discard_rows = capped(rules.discard_rows + game.perks[Effect.DISCARD_ROWS], 4)
-    grades = 0
-    for grade in range(MAX_GRADE + 1):
-        grades += grade * pack.scientists[grade]
-    inputs.scientist_grades, inputs.top_grade = capped(grades, FEW), pack.top_grade
+    inputs.scientist_grades, inputs.top_grade = capped(total_grades(pack.scientists), FEW), pack.top_grade
     inputs.market_length = rules.market_turns
     for stack in range(len(inputs.stacked_recipes)):
         inputs.stacked_recipes[stack] = min(4, game.decks[MARKET_DECKS + stack].in_stack)

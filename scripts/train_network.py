@@ -27,6 +27,7 @@ from balance_sim.errors import InputError
 from balance_sim.packs.model import Pack
 from balance_strategies.learning.learner import Learner, random_weights
 from balance_strategies.network.files import network_file
+from balance_strategies.roster import DEFAULT
 
 _STEPS_A_CHECKPOINT = 200
 _VARIED_SHARE = 0.5  # of the games
@@ -40,13 +41,14 @@ class Recipe:
     setups: list[dict[str, Any]]  # drawn evenly
     edits: Callable[[Random, Pack], list[str]]
     first_changes: tuple[str, ...] = ()  # for the steps before the first checkpoint
+    sparring_share: float = 0  # of the games, in which the network sits alone among heuristics
 
 
 RECIPES = {
     "dinosaur-island": Recipe(
-        Schedule(steps=10_000, jobs=4, games_a_job=8, rate=2e-3, seed=1),
+        Schedule(steps=40_000, jobs=6, games_a_job=14, rate=1.5e-3, seed=1),
         [
-            {"players": 1},
+            *[{"players": 1}] * 2,
             *(
                 {"players": players, "objectives": length}
                 for players in (2, 3, 3, 4)
@@ -56,6 +58,7 @@ RECIPES = {
         ],
         dinosaur_island_edits,
         ("round_limit=7",),  # or a network that has learnt nothing would play 20 rounds
+        sparring_share=0.5,
     ),
     "rhino-hero": Recipe(
         Schedule(steps=1_600, jobs=4, games_a_job=200, rate=1e-3, seed=1),
@@ -73,7 +76,18 @@ class Scenarios:
         self._made = lru_cache(4 * _PACKS_IN_USE)(self._make)
 
     def __call__(self, job: int) -> Scenario:
-        rng, recipe = Random(job), self._recipe
+        rng = Random(job)
+        scenario = self._scenario(job, rng)
+        roster, seats = scenario.game.roster, scenario.players
+        table = [roster.for_self_play()] * seats
+        if rng.random() < self._recipe.sparring_share:
+            rivals = [roster.strategy(DEFAULT), roster.strategy(rng.choice(roster.styles))]
+            table[1:] = rng.choices(rivals, (2, 1), k=seats - 1)
+            rng.shuffle(table)
+        return scenario.seated(table)
+
+    def _scenario(self, job: int, rng: Random) -> Scenario:
+        recipe = self._recipe
         is_first = job < _STEPS_A_CHECKPOINT * recipe.schedule.jobs
         if is_first or rng.random() >= _VARIED_SHARE:
             return self._made(
@@ -88,10 +102,9 @@ class Scenarios:
         while True:
             edits = changes if pack is None else self._recipe.edits(rng, self._base.pack)
             with suppress(*([] if pack is None else [InputError])):  # some edits do not go together
-                scenario = ScenarioOptions(
+                return ScenarioOptions(
                     self._base.game.name, players, set=edits, game_options=options
                 ).scenario()
-                return scenario.seated([scenario.game.roster.for_self_play()])
 
 
 def main(game: str, folder: Path, steps: int | None = None, threads: int | None = None) -> None:

@@ -12,7 +12,7 @@ from balance_strategies.network.weights import Matrices, seat_networks
 
 @dataclass(frozen=True)
 class SelfPlay:
-    scenario: Scenario  # with `learned` in every seat, and no network
+    scenario: Scenario  # with `learned`, and no network, in each seat that learns
     player: Matrices  # quantized
     learner: Matrices  # whose gradient is wanted
     seed: int
@@ -28,7 +28,7 @@ class SelfPlay:
         log["is_kept"] = True
         results, _ = engine.run(self.seed, self.first_game, self.games, NO_TRACE, scratch)
         rewards = observer.rewards(results, self.scenario.players)
-        examples = examples_from(log, results["decisions"], rewards, len(observer.input_names))
+        examples = examples_from(log, rewards, len(observer.input_names))
         return gradient_of(
             self.learner, examples, surveys_from(log, len(observer.move_input_names), observer.unit)
         )

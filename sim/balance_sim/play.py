@@ -55,6 +55,7 @@ class SeatContext:
     round_number: int
     decisions: int  # this round
     noted: int  # the strategy's own mark of how fresh its notes are; 0 as a round begins
+    row: int  # of the game, in the results that are being filled
     answer: int  # kept only when it was no legal move
 
 
@@ -123,6 +124,7 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
                     entrant = results[row].entrants[game.seat]
                     agent = agents[entrant]
                     take_seat(agent.context, stream, game.seat, game.round_number)
+                    agent.context.row = row
                     index = ask(strategies[entrant], game, pack, moves, agent, workspace)
                     decisions += 1
                     if not 0 <= index < moves.count:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from balance_strategies.network.records import MAX_LOGGED, NO_EXAMPLE
 
-_TRACE_DECAY = 0.8  # λ
+_TRACE_DECAY = 0.7  # λ
 
 
 class Examples(NamedTuple):
@@ -19,13 +19,12 @@ class Examples(NamedTuple):
     targets: NDArray[np.float32]
 
 
-def examples_from(log: Any, decisions: NDArray[Any], rewards: NDArray[Any], inputs: int) -> Examples:
-    """`decisions` counts each game's. A game that did not fit in the log is left out."""
-    ends = np.cumsum(decisions)
-    decisions = decisions[ends <= MAX_LOGGED]
-    made = np.asarray(log["decisions"][: decisions.sum()])
-    games = np.repeat(np.arange(len(decisions)), decisions)
-    targets = lambda_returns(games, made["seat"], made["best"], made["chosen"], rewards, _TRACE_DECAY)
+def examples_from(log: Any, rewards: NDArray[Any], inputs: int) -> Examples:
+    """A game that did not fit in the log is left out."""
+    made = np.asarray(log["decisions"][: log["count"]])
+    if log["count"] > MAX_LOGGED:
+        made = made[made["game"] < made["game"][-1]]
+    targets = lambda_returns(made["game"], made["seat"], made["best"], made["chosen"], rewards, _TRACE_DECAY)
     kept = np.flatnonzero(made["example"] != NO_EXAMPLE)
     kept = kept[np.argsort(made["stage"][kept], kind="stable")]
     rows = np.asarray(log["examples"])["inputs"][made["example"][kept], :inputs]

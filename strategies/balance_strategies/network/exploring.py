@@ -87,7 +87,7 @@ def explorer(observer: Observer, value_moves: Callable[..., None]) -> Callable[.
         log.count += 1
         if log.count <= MAX_LOGGED:
             decision = log.decisions[log.count - 1]
-            decision.seat, decision.example = game.seat, NO_EXAMPLE
+            decision.game, decision.seat, decision.example = agent.context.row, game.seat, NO_EXAMPLE
             decision.best, decision.chosen = values[first_best(values, moves.count)], values[index]
             if is_surveyed:
                 note_options(game, pack, moves, layers, workspace)

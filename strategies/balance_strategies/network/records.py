@@ -13,6 +13,7 @@ NO_EXAMPLE = -1
 
 
 class Decision:
+    game: int  # its row in the results
     seat: int
     best: float  # the value of the best move
     chosen: float  # and of the one that was made

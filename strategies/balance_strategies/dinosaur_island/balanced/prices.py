@@ -11,7 +11,8 @@ from balance_sim.dinosaur_island.rules.workers import security_price
 from balance_sim.kernel import kernel
 from balance_strategies.choosing import ramp
 from balance_strategies.dinosaur_island.balanced.agent import AgentState, event_worth
-from balance_strategies.dinosaur_island.balanced.races import hooligan_share, is_attraction
+from balance_strategies.dinosaur_island.balanced.races import hooligan_share
+from balance_strategies.dinosaur_island.park_room import is_attraction
 
 _SECURITY_DOUBT = 4.0  # levels between security surely spare and surely needed
 _USUAL_PIPS = 2  # on the held die, before it is known

@@ -10,18 +10,17 @@ from balance_sim.dinosaur_island.rules.scoring import empty_exhibits, final_scor
 from balance_sim.dinosaur_island.rules.setting_changes import GameSettings
 from balance_sim.dinosaur_island.rules.state import Game, Player, before_park, before_work
 from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
-from balance_sim.enum_sets import enum_set, is_in
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record
 from balance_strategies.choosing import clamp, ramp
 from balance_strategies.dinosaur_island.balanced.agent import AgentState, event_worth
 from balance_strategies.dinosaur_island.balanced.weights import Weights
+from balance_strategies.dinosaur_island.park_room import is_attraction, spaces_needed
 
 NEVER = 99.0  # rounds
 _NEAR_THE_END = 2  # objectives
 _CLEAR_LEAD = 12.0  # points
 _LEAST_PRIZE = 1.0  # points; a seat that is behind still lets the game end
-_ATTRACTION_FAMILIES = enum_set((Family.ATTRACTIONS, Family.RIDES, Family.FOOD, Family.MERCHANDISE))
 _LUCKY_DRAW = 0.5  # a claim that rests on the bag is never surer than this many visitors
 
 
@@ -85,28 +84,6 @@ def _pace(weights: Weights, family: int) -> float:
     if family == Family.LARGE_CARNIVORES:
         return weights.carnivore_pace
     return weights.kind_pace if is_attraction(family) else weights.excitement_pace
-
-
-@kernel
-def is_attraction(family: int) -> bool:
-    return is_in(family, _ATTRACTION_FAMILIES)
-
-
-@kernel
-def _spaces_needed(pack: Components, player: Player, objective: Objective, short: float) -> int:
-    family = objective.family
-    if is_attraction(family):
-        return int(short) * pack.rules.attraction_spaces
-    exhibits = 0
-    if family == Family.SPECIES:
-        exhibits = objective.threshold + 1 - player.exhibit_count
-    elif family == Family.FULL_PADDOCKS:
-        exhibits = objective.threshold - player.exhibit_count
-    elif family == Family.DINOSAURS:
-        exhibits = (objective.threshold - 1) // pack.max_paddock + 1 - player.exhibit_count
-    elif family == Family.LARGE_CARNIVORES:
-        exhibits = int(player.large_carnivores == 0)
-    return max(0, exhibits) * pack.rules.recipe_spaces
 
 
 @kernel
@@ -211,7 +188,7 @@ def weigh_objectives(game: Game, pack: Components, agent: AgentState) -> None:
             race.step = min(pull * _keenness(weights, objective.family), race.prize) / max(1.0, short)
         if objective.family == Family.FULL_PADDOCKS:
             agent.paddock_size = objective.paddock_size
-        spaces = _spaces_needed(pack, player, objective, short)
+        spaces = spaces_needed(pack, player, objective, int(short))
         if 0 < spaces <= player.free_spaces:
             reservation = agent.reservations[agent.reservation_count]
             reservation.family, reservation.spaces = objective.family, spaces

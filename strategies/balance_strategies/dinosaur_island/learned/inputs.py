@@ -382,6 +382,24 @@ class RaceInputs:
     bonus: Small
 
 
+class WayInputs:
+    """The open objectives that are come by in one way."""
+
+    own_points: Small  # that the seat can expect, like the next two
+    rival_points: Small
+    contested_points: Small
+    nearness: Annotated[Array[Small], 3]  # in time: how far within one, two and three rounds
+    rival_nearness: Annotated[Array[Small], 3]
+    lead: Annotated[Array[Small], 3]
+
+
+class TimingInputs:
+    ways: Annotated[Array[WayInputs], 3]
+    own_points: Annotated[Array[Small], FAMILIES]
+    leader_points: Small
+    time_left: Annotated[Array[Small], 5]  # in steps of a round
+
+
 class Inputs:
     table: TableInputs
     rivals: Annotated[Array[RivalInputs], RIVALS]  # the leader first
@@ -396,3 +414,4 @@ class Inputs:
     park: ParkInputs
     order: OrderInputs
     races: RaceInputs
+    timing: TimingInputs

@@ -36,10 +36,13 @@ from balance_strategies.dinosaur_island.learned.scratch import Breeding, Scratch
 from balance_strategies.dinosaur_island.learned.stock import wild_dna
 from balance_strategies.dinosaur_island.learned.store import observe_store
 from balance_strategies.dinosaur_island.learned.table import observe_table, rounds_to_limit
+from balance_strategies.dinosaur_island.learned.timing import observe_timing
 from balance_strategies.network.observer import Observer
 
 POINT = 1 / 16  # as a reward
 _WIN = 8  # points, on top of the lead
+# Or a leader whose lead grows would never end the game.
+_LAST_FREE_ROUND, _ROUND_COST = 9, 3  # and the points that each later round costs every seat
 _PHASES = ("research", "market", "workers", "park")
 _PHASE_COUNT = len(_PHASES)
 _LAST_ROUND, _SOLO = 1, 2  # the second and third set of stages
@@ -167,10 +170,13 @@ def _observe_prospects(
     score = standing(game, pack, player)
     observe_lead(scratch, game, pack, score, inputs.park)
     observe_order(scratch, game, pack, inputs.order)
-    is_last = observe_races(scratch, game, pack, inputs.races) or rounds_to_limit(game, pack) <= 0
+    scratch.outlook.next_nearness = inputs.breeding.next_nearness
+    needed = observe_races(scratch, game, pack, inputs.races)
+    observe_timing(scratch, game, pack, needed, inputs.timing)
+    is_last = needed == 0 or rounds_to_limit(game, pack) <= 0
     # Money by the dollar, and what this round should still bring, leave the network few steps to smooth out.
     odd_dollars = player.money % pack.rules.dollars_per_point / pack.rules.dollars_per_point
-    prospect = score + odd_dollars + scratch.plan.points + scratch.track_gain / HALVES
+    prospect = score + odd_dollars + scratch.outlook.plan.points + scratch.track_gain / HALVES
     return _stage(game, pack, is_last), (prospect - scratch.rival_score) * POINT
 
 
@@ -199,7 +205,9 @@ def rewards(results: NDArray[Any], players: int) -> NDArray[Any]:
         return np.asarray(scores * POINT)
     rivals = np.stack([np.delete(scores, seat, axis=1) for seat in range(players)], axis=1)
     lead = scores - (rivals.max(axis=2) + rivals.mean(axis=2)) / 2
-    return np.asarray((lead + _WIN * (results["seats"]["win_share"][:, :players] - 1 / players)) * POINT)
+    win = _WIN * (results["seats"]["win_share"][:, :players] - 1 / players)
+    delay = _ROUND_COST * np.maximum(0, results["rounds"] - _LAST_FREE_ROUND)
+    return np.asarray((lead + win - delay[:, None]) * POINT)
 
 
 OBSERVER = Observer(

@@ -10,6 +10,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import Effect
 from balance_sim.dinosaur_island.rules.workers import security_price
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record
+from balance_strategies.dinosaur_island.learned.dice import top_scientist, total_grades
 from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, ParkInputs, capped, signed
 from balance_strategies.dinosaur_island.learned.scratch import Plan, Scratch
 from balance_strategies.dinosaur_island.learned.stock import wild_dna
@@ -57,7 +58,7 @@ def _tracks(scratch: Scratch, game: Game, pack: Components, player: Player, inpu
     inputs.free_spaces, inputs.few_spaces = capped(player.free_spaces, 16), capped(4 - player.free_spaces, 4)
     empty, penalty = empty_exhibits(player), pack.rules.empty_exhibit_penalty
     inputs.empty_penalty = capped(empty * penalty // 2, MOST)
-    inputs.unfilled_penalty = capped((empty - scratch.plan.filled) * penalty // 2, MOST)
+    inputs.unfilled_penalty = capped((empty - scratch.outlook.plan.filled) * penalty // 2, MOST)
     inputs.security = capped(player.security, 20)
     inputs.security_price = capped(security_price(game.settings, player, 0), 8)
     beyond = player.threat - player.security
@@ -68,11 +69,10 @@ def _tracks(scratch: Scratch, game: Game, pack: Components, player: Player, inpu
 @kernel
 def _turns(game: Game, pack: Components, player: Player, inputs: ParkInputs) -> None:
     if game.phase == Phase.RESEARCH:
-        count = grades = top = 0
         for grade in range(1, MAX_GRADE + 1):
-            left = player.turns.scientists[grade]
-            count, grades, top = count + left, grades + grade * left, grade if left > 0 else top
-        inputs.scientists, inputs.scientist_grades, inputs.top_scientist = count, min(FEW, grades), top
+            inputs.scientists += player.turns.scientists[grade]
+        inputs.scientist_grades = min(FEW, total_grades(player.turns.scientists))
+        inputs.top_scientist = top_scientist(player)
     left, owed = workers_now(game, pack, player), player.owed
     inputs.workers_now, inputs.few_workers = min(FEW, left), capped(3 - left, 3)
     inputs.is_done = left == 0
@@ -124,7 +124,7 @@ def _visitors(scratch: Scratch, pack: Components, player: Player, pips: int, inp
 
 @kernel
 def _with_plan(scratch: Scratch, game: Game, pack: Components, pips: int, inputs: ParkInputs) -> None:
-    player, plan = game.players[game.seat], scratch.plan
+    player, plan = game.players[game.seat], scratch.outlook.plan
     scratch.visitors, scratch.seated = planned_visitors(scratch, pack, player, plan)
     exposed = capped(uncovered(player, pips) + plan.threat, FEW)
     inputs.planned_seated, inputs.planned_eaten = capped(scratch.seated, _MOST_HALVES), exposed
@@ -144,5 +144,5 @@ def observe_lead(scratch: Scratch, game: Game, pack: Components, score: int, inp
         return
     inputs.lead = signed((score - scratch.best_rival) // 2, 20)
     inputs.close_lead = signed(
-        score + scratch.track_gain // HALVES + scratch.plan.points - scratch.best_rival, 10
+        score + scratch.track_gain // HALVES + scratch.outlook.plan.points - scratch.best_rival, 10
     )

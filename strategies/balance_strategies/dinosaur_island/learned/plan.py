@@ -18,8 +18,8 @@ def observe_plan(
     scratch: Scratch, breeding: Breeding, game: Game, pack: Components, workers: int, inputs: PlanInputs
 ) -> None:
     clear_record(inputs)
-    clear_record(scratch.plan)
-    plan = scratch.plan
+    clear_record(scratch.outlook.plan)
+    plan = scratch.outlook.plan
     if breeding.count > 0:
         _make_plan(plan, breeding, scratch.slots, game, pack, workers)
         inputs.creatable, inputs.points = plan.dinosaurs, capped(plan.points, MOST)
@@ -28,7 +28,7 @@ def observe_plan(
         inputs.workers_used = capped(plan.workers, FEW)
     if breeding.next_exhibit != NONE:
         _next_dinosaur(scratch, breeding, pack, game.players[game.seat], inputs)
-        if scratch.market_turns > 0:
+        if scratch.outlook.market_turns > 0:
             _buying_dna(scratch, breeding, game, pack, inputs)
 
 
@@ -90,7 +90,11 @@ def _buying_dna(
         other = _dna_cost(game, pack, nearest.gap - REFINED_FROM * advanced, advanced)
         turns, price = _lesser(other, (turns, price))
     inputs.next_turns, inputs.next_price = min(NEAR, turns), min(20, price)
-    if turns <= scratch.market_turns and price <= player.money and breeding.count < scratch.slots.create:
+    if (
+        turns <= scratch.outlook.market_turns
+        and price <= player.money
+        and breeding.count < scratch.slots.create
+    ):
         inputs.next_can_be_bought = 1
         inputs.next_bought_points = capped(
             pack.recipes[player.exhibits[breeding.next_exhibit].recipe].points, FEW

@@ -8,6 +8,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import Family
 from balance_sim.kernel import kernel
 from balance_sim.records import clear_record
 from balance_strategies.dinosaur_island.learned.inputs import MOST, RaceInputs, capped
+from balance_strategies.dinosaur_island.learned.pace import dinosaurs_lacking, time_to_claim
 from balance_strategies.dinosaur_island.learned.park import HALVES
 from balance_strategies.dinosaur_island.learned.plan import planned_progress
 from balance_strategies.dinosaur_island.learned.scratch import Scratch
@@ -18,24 +19,26 @@ _WHOLE = 12  # parts, in which progress is compared between families
 
 
 @kernel
-def observe_races(scratch: Scratch, game: Game, pack: Components, inputs: RaceInputs) -> bool:
-    """Returns whether enough objectives are claimed for this round to be the last."""
+def observe_races(scratch: Scratch, game: Game, pack: Components, inputs: RaceInputs) -> int:
+    """Returns how many more claims would end the game. It also notes the seat's time for each race."""
     clear_record(inputs)
     player = game.players[game.seat]
     unclaimed = planned = rivals_plan = anyone_plans = 0
     least = next_least = _WHOLE  # the progress of the two that are furthest from being claimed
     for index in range(game.goal_count):
         objective, race = game.goals[index].objective, scratch.races[index]
-        if game.goals[index].claimed_round != 0 or player.claimed[index]:
+        race.is_open = game.goals[index].claimed_round == 0 and not player.claimed[index]
+        if not race.is_open:
             continue
         own, with_plan = _progress(scratch, game, pack, player, objective)
         if objective.family == Family.FULL_PADDOCKS:
-            inputs.paddock_dinosaurs = capped(_dinosaurs_lacking(player, objective), _WHOLE)
+            inputs.paddock_dinosaurs = capped(dinosaurs_lacking(player, objective), _WHOLE)
             inputs.rival_paddock_dinosaurs = capped(
-                _dinosaurs_lacking(game.players[race.seat], objective), _WHOLE
+                dinosaurs_lacking(game.players[race.seat], objective), _WHOLE
             )
         _family(objective, own, race.progress, pack.players > 1, inputs)
         missing, is_threatened = objective.threshold - with_plan, race.planned >= objective.threshold
+        race.own_time = time_to_claim(game, pack, player, scratch.outlook, objective, missing)
         if before_work(game.phase):
             missing, is_threatened = _with_shopping(scratch, game, pack, index, missing, inputs)
         _stakes(capped(objective.points, _WHOLE), missing, is_threatened, race.is_claimed, inputs)
@@ -48,14 +51,14 @@ def observe_races(scratch: Scratch, game: Game, pack: Components, inputs: RaceIn
     inputs.open_count = unclaimed
     if pack.solo_rounds:
         _solo(game, inputs)
-        return False
+        return unclaimed + 1
     needed = max(0, unclaimed - pack.rules.objectives_left)
     if needed < len(inputs.claims_to_end):
         inputs.claims_to_end[needed] = 1
     inputs.ending = least if pack.rules.objectives_left == 0 else next_least
     inputs.planned_end = planned >= needed
     inputs.rival_planned_end, inputs.all_planned_end = rivals_plan >= needed, anyone_plans >= needed
-    return needed == 0
+    return needed
 
 
 @kernel
@@ -70,7 +73,9 @@ def _with_shopping(
         lacks = objective.threshold - race.progress
         is_threatened = can_buy(game, pack, game.players[race.seat], family, lacks, race.turns)
         inputs.rival_buys_points = min(MOST, inputs.rival_buys_points + points * is_threatened)
-    if missing > 0 and can_buy(game, pack, game.players[game.seat], family, missing, scratch.market_turns):
+    if missing > 0 and can_buy(
+        game, pack, game.players[game.seat], family, missing, scratch.outlook.market_turns
+    ):
         inputs.buys_points = min(MOST, inputs.buys_points + points)
         return 0, is_threatened
     return missing, is_threatened
@@ -101,19 +106,7 @@ def _progress(
         if before_park(game.phase):
             later = now = scratch.seated * pack.rules.patron_points // HALVES
         return later, now
-    return now, now + planned_progress(scratch.plan, family)
-
-
-@kernel
-def _dinosaurs_lacking(player: Player, objective: Objective) -> int:
-    """To fill enough paddocks of the size asked for, starting with the fullest."""
-    size, lacking = min(_WHOLE, max(1, objective.paddock_size)), 0
-    for least in range(1, size + 1):
-        exhibits = 0
-        for index in range(player.exhibit_count):
-            exhibits += player.exhibits[index].dinosaurs >= least
-        lacking += max(0, objective.threshold - exhibits)
-    return lacking
+    return now, now + planned_progress(scratch.outlook.plan, family)
 
 
 @kernel

@@ -21,9 +21,10 @@ from balance_sim.records import Array, clear_record
 from balance_strategies.dinosaur_island.learned.breeding import observe_breeding
 from balance_strategies.dinosaur_island.learned.dice import top_scientist, total_grades
 from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, RivalInputs, capped, signed
+from balance_strategies.dinosaur_island.learned.pace import NEVER, time_to_claim
 from balance_strategies.dinosaur_island.learned.park import HALVES, planned_visitors, uncovered
 from balance_strategies.dinosaur_island.learned.plan import add_to_plan, planned_progress
-from balance_strategies.dinosaur_island.learned.scratch import Breeding, Rival, Scratch
+from balance_strategies.dinosaur_island.learned.scratch import Breeding, Race, Rival, Scratch
 from balance_strategies.dinosaur_island.learned.shopping import market_turns_left
 from balance_strategies.dinosaur_island.learned.stock import REFINED_FROM
 
@@ -40,7 +41,7 @@ def standing(game: Game, pack: Components, player: Player) -> int:
 def observe_rivals(scratch: Scratch, game: Game, pack: Components, inputs: Array[RivalInputs]) -> None:
     clear_record(inputs)
     clear_record(scratch.rival_wants)
-    scratch.market_turns = market_turns_left(game, pack, game.seat)
+    scratch.outlook.market_turns = market_turns_left(game, pack, game.seat)
     own = standing(game, pack, game.players[game.seat])
     for seat in range(pack.players):
         if seat != game.seat:
@@ -53,7 +54,7 @@ def observe_rivals(scratch: Scratch, game: Game, pack: Components, inputs: Array
             _prospects(rival, own, inputs[rank])
             total += rival.prospect
             if rank == 0:
-                scratch.best_rival = rival.prospect
+                scratch.best_rival, scratch.leader = rival.prospect, seat
     scratch.rival_score = (scratch.best_rival + total / max(1, pack.players - 1)) / 2
     _note_progress(scratch, game, pack)
 
@@ -61,6 +62,7 @@ def observe_rivals(scratch: Scratch, game: Game, pack: Components, inputs: Array
 @kernel
 def _survey(scratch: Scratch, game: Game, pack: Components, player: Player, rival: Rival) -> None:
     clear_record(rival)
+    rival.outlook.market_turns = market_turns_left(game, pack, player.seat)
     rival.score, rival.track = standing(game, pack, player), HALVES * player.points
     if before_park(game.phase):
         _plan(scratch, game, pack, player, rival)
@@ -69,7 +71,7 @@ def _survey(scratch: Scratch, game: Game, pack: Components, player: Player, riva
         rival.seated = HALVES * player.visitors.seated_patrons
         rival.diners = min(player.food_seats, player.visitors.seated_patrons)
     gain = rival.seated * pack.rules.patron_points - HALVES * rival.eaten * pack.rules.eaten_penalty
-    rival.track, rival.prospect = rival.track + gain, rival.score + rival.plan.points + gain // HALVES
+    rival.track, rival.prospect = rival.track + gain, rival.score + rival.outlook.plan.points + gain // HALVES
 
 
 @kernel
@@ -84,9 +86,11 @@ def _plan(scratch: Scratch, game: Game, pack: Components, player: Player, rival:
     observe_breeding(breeding, pack, player, refines, scratch.rival_breeding, False)
     for index in range(min(breeding.count, creates)):
         dinosaur = breeding.dinosaurs[index]
-        add_to_plan(rival.plan, pack.recipes[player.exhibits[dinosaur.exhibit].recipe], dinosaur.others == 0)
+        add_to_plan(
+            rival.outlook.plan, pack.recipes[player.exhibits[dinosaur.exhibit].recipe], dinosaur.others == 0
+        )
     rival.next_points = scratch.rival_breeding.next_points
-    rival.next_nearness = scratch.rival_breeding.next_nearness
+    rival.outlook.next_nearness = scratch.rival_breeding.next_nearness
     if game.phase == Phase.RESEARCH and breeding.next_exhibit != NONE:
         _note_wants(scratch, breeding, game, pack, player)
 
@@ -109,7 +113,7 @@ def _note_wants(scratch: Scratch, breeding: Breeding, game: Game, pack: Componen
 
 @kernel
 def _expect_park(scratch: Scratch, game: Game, pack: Components, player: Player, rival: Rival) -> None:
-    plan = rival.plan
+    plan = rival.outlook.plan
     rival.visitors, seated = planned_visitors(scratch, pack, player, plan)
     spare = workers(pack, player) + player.turns.extra_workers - _WORKERS_A_DINOSAUR * plan.dinosaurs
     secured = capped(spare, (player.money + spare) // 2)
@@ -133,8 +137,11 @@ def _rank(scratch: Scratch, game: Game, pack: Components, seat: int) -> int:
 def _prospects(rival: Rival, own_score: int, inputs: RivalInputs) -> None:
     inputs.lead = signed((rival.score - own_score) // 2, 20)
     inputs.coming, inputs.eaten = capped(rival.seated // HALVES, MOST), min(FEW, rival.eaten)
-    inputs.creatable, inputs.points = rival.plan.dinosaurs, capped(rival.plan.points // 2, FEW)
-    inputs.next_points, inputs.next_nearness = rival.next_points, rival.next_nearness
+    inputs.creatable, inputs.points = (
+        rival.outlook.plan.dinosaurs,
+        capped(rival.outlook.plan.points // 2, FEW),
+    )
+    inputs.next_points, inputs.next_nearness = rival.next_points, rival.outlook.next_nearness
 
 
 @kernel
@@ -166,18 +173,25 @@ def _note_progress(scratch: Scratch, game: Game, pack: Components) -> None:
     for index in range(game.goal_count):
         goal, race = game.goals[index], scratch.races[index]
         clear_record(race)
-        race.seat = game.seat
+        race.seat, race.time = game.seat, NEVER
         for seat in range(pack.players if goal.claimed_round == 0 else 0):
             if seat != game.seat:
-                player = game.players[seat]
-                now, planned = _progress(game, pack, player, scratch.rivals[seat], goal.objective)
-                if race.seat == game.seat or (now, player.money) > (
-                    race.progress,
-                    game.players[race.seat].money,
-                ):
-                    race.seat, race.turns = seat, market_turns_left(game, pack, seat)
-                race.progress, race.planned = max(race.progress, now), max(race.planned, planned)
-                race.is_claimed |= player.claimed[index]
+                _enter_race(scratch, game, pack, game.players[seat], goal.objective, race)
+                race.is_claimed |= game.players[seat].claimed[index]
+
+
+@kernel
+def _enter_race(
+    scratch: Scratch, game: Game, pack: Components, player: Player, objective: Objective, race: Race
+) -> None:
+    rival = scratch.rivals[player.seat]
+    now, planned = _progress(game, pack, player, rival, objective)
+    if race.seat == game.seat or (now, player.money) > (race.progress, game.players[race.seat].money):
+        race.seat, race.turns = player.seat, rival.outlook.market_turns
+    race.progress, race.planned = max(race.progress, now), max(race.planned, planned)
+    time = time_to_claim(game, pack, player, rival.outlook, objective, objective.threshold - planned)
+    if time < race.time + (player.seat == scratch.leader):
+        race.time, race.is_leader = time, player.seat == scratch.leader
 
 
 @kernel
@@ -193,4 +207,4 @@ def _progress(
         each = pack.rules.patron_points
         return min(player.excitement, open_seats(player)) * each, rival.seated * each // HALVES
     now = progress(player, objective)
-    return now, now + planned_progress(rival.plan, objective.family)
+    return now, now + planned_progress(rival.outlook.plan, objective.family)

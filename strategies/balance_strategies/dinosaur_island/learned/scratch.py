@@ -66,13 +66,20 @@ class Slots:
     create_workers: Annotated[Array[int], MOST_PLANNED]
 
 
+class Outlook:
+    """What a player can still do this round."""
+
+    plan: Plan
+    next_nearness: int  # of the dinosaur after those
+    market_turns: int
+
+
 class Rival:
     score: int
     prospect: int  # the score once this round's plan and park are in
     track: int  # likewise, in halves
-    plan: Plan
+    outlook: Outlook
     next_points: int
-    next_nearness: int
     visitors: int  # still to come this round, in halves, like the next
     seated: int
     eaten: int
@@ -80,13 +87,18 @@ class Rival:
 
 
 class Race:
-    """How far the rivals are with one objective."""
+    """How far the rivals are with one objective, and the seat itself."""
 
-    seat: int  # the furthest, or the richest of those
+    seat: int  # the furthest rival, or the richest of those
     turns: int  # that it has left in the market
     progress: int
     planned: int
     is_claimed: bool
+    time: int  # that the quickest rival would need
+    is_leader: bool  # whether that one leads the rivals
+    # Of the move.
+    is_open: bool  # to the seat
+    own_time: int
 
 
 class Scratch:
@@ -96,11 +108,11 @@ class Scratch:
     # Of the position.
     rival_score: float  # halfway between the best rival's prospect and the mean
     best_rival: int  # its prospect
+    leader: int  # and its seat
     rivals: Annotated[Array[Rival], limits.MAX_PLAYERS]  # by seat
     races: Annotated[Array[Race], limits.MAX_OBJECTIVES]
     rival_wants: Annotated[Array[int], limits.MAX_DICE]
     rival_breeding: BreedingInputs  # scratch
-    market_turns: int  # that the seat has left
     hooligan_share: int  # in 32 visitors
     slots_before: Slots
     breeding_before: Breeding
@@ -108,7 +120,7 @@ class Scratch:
     slots: Slots
     breeding: Breeding
     on_dice: Annotated[Array[int], DNA_KINDS + 2]  # the most on one die, by colour or wild face
-    plan: Plan
+    outlook: Outlook
     visitors: int  # in halves, with the plan, like the next
     seated: int
     track_gain: int  # in halves

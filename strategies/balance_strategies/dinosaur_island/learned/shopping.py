@@ -7,10 +7,9 @@ from balance_sim.dinosaur_island.rules.order import seat_at
 from balance_sim.dinosaur_island.rules.owed import storage_room
 from balance_sim.dinosaur_island.rules.state import Game, Phase, Player
 from balance_sim.dinosaur_island.rules.vocabulary import DNA_KINDS, Deck, Family, attraction_family
-from balance_sim.enum_sets import enum_set, is_in
 from balance_sim.kernel import kernel
+from balance_strategies.dinosaur_island.park_room import is_attraction
 
-_ATTRACTIONS = enum_set((Family.ATTRACTIONS, Family.RIDES, Family.FOOD, Family.MERCHANDISE))
 _NO_PRICE = 10 * MAX_AMOUNT
 
 
@@ -69,7 +68,7 @@ def _price(game: Game, pack: Components, player: Player, family: int, offer: int
 
 @kernel
 def _deck_of(family: int) -> int:
-    if is_in(family, _ATTRACTIONS):
+    if is_attraction(family):
         return Deck.ATTRACTIONS.value
     if family == Family.LAB_UPGRADES:
         return Deck.LAB_UPGRADES.value

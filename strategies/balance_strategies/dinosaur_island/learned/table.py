@@ -10,6 +10,7 @@ from balance_sim.records import clear_record
 from balance_strategies.dinosaur_island.learned.dice import total_grades
 from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, TableInputs, capped, signed
 from balance_strategies.dinosaur_island.learned.scratch import Scratch
+from balance_strategies.dinosaur_island.learned.shopping import market_turns_left
 
 SHARE_OF = 32  # visitors, among whom the hooligans are counted
 _PADDOCK_SIZES = 3  # whose prices are summed
@@ -44,7 +45,7 @@ def _moment(game: Game, pack: Components, inputs: TableInputs) -> None:
     inputs.in_work, inputs.in_park = game.phase == Phase.WORKERS, game.phase == Phase.PARK
     inputs.in_clean_up = game.phase == Phase.CLEAN_UP
     if game.phase == Phase.MARKET:
-        inputs.market_turns = pack.rules.market_turns - 1 - (game.turn - 1) // pack.players
+        inputs.market_turns = market_turns_left(game, pack, game.seat)
     if game.phase == Phase.MARKET or game.phase == Phase.WORKERS:
         inputs.pips = capped(game.threat_pips, FEW)
 

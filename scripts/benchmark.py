@@ -3,11 +3,13 @@
 pip install open-spiel catanatron
 python scripts/benchmark.py engines
 python scripts/benchmark.py commands
+python scripts/benchmark.py edit
 """
 
 import hashlib
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -24,10 +26,12 @@ import typer
 
 from balance.engine.games import Engine
 from balance.scenarios.options import ScenarioOptions
+from balance.tools.new_game import new_game
 
 app = typer.Typer(add_completion=False)
 
 _SEED = 1
+_GAMES = Path(__file__).parents[1] / "examples/games"
 _ISLAND = ["--players", "3", "--objectives", "long"]
 _RHINO = ["--game", "rhino-hero", "--players", "5"]
 
@@ -104,6 +108,8 @@ _RATIOS = (
     ("Dinosaur Island, balanced", "OpenSpiel hearts", "moves", 1.5),
     ("Rhino Hero, balanced", "OpenSpiel crazy_eights", "games", 60),
     ("Rhino Hero, random", "OpenSpiel crazy_eights", "games", None),
+    ("Pig, random", "OpenSpiel pig", "games", 12),
+    ("Connect Four, random", "OpenSpiel connect_four", "games", 12),
     ("Dinosaur Island, two threads", "Dinosaur Island, balanced", "games", 1.8),
     ("Dinosaur Island, random", "Catanatron", "moves", None),
 )
@@ -124,6 +130,12 @@ def engines(laps: int = 9) -> None:
         "Rhino Hero, balanced": ours(ScenarioOptions("rhino-hero", 5, "balanced", None, (), {}), 5000, 80),
         "Rhino Hero, random": ours(ScenarioOptions("rhino-hero", 5, "random", None, (), {}), 5000, 80),
         "OpenSpiel crazy_eights": open_spiel("crazy_eights(players=5)", 12_000),
+        "Pig, random": ours(ScenarioOptions(_GAMES / "pig.py", strategy="random"), 25_000, 8),
+        "OpenSpiel pig": open_spiel("pig", 20_000),
+        "Connect Four, random": ours(
+            ScenarioOptions(_GAMES / "connect_four.py", strategy="random"), 25_000, 12
+        ),
+        "OpenSpiel connect_four": open_spiel("connect_four", 30_000),
         "Catanatron": catanatron(10),
     }
     rounds = [{name: timed(play) for name, play in runners.items()} for _ in range(laps)]
@@ -136,7 +148,7 @@ def engines(laps: int = 9) -> None:
         ratios = [each[name].rate(unit) / each[peer].rate(unit) for each in rounds]
         spread = f"{median(ratios):.2f} times ({min(ratios):.2f} to {max(ratios):.2f})"
         print(f"{name} against {peer}, in {unit}: {spread}{f'; target {target}' * bool(target)}")
-    print("\nThe peers play other games, whose moves do other amounts of work. See docs/performance.md.")
+    print("\nMost peers play other games, whose moves do other amounts of work. See docs/performance.md.")
 
 
 @contextmanager
@@ -170,6 +182,24 @@ def whole_run(*arguments: str) -> str:
         f"{seconds:.1f} s, {1 - play / seconds:.0%} outside play, "
         f"{memory / 1e6:,.0f} MB of memory, {disk / 1e6:,.0f} MB of disk"
     )
+
+
+@app.command()
+def edit(laps: int = 3) -> None:
+    """From an edit of a small game's rules to its report, with the default players and number of games."""
+    with tempfile.TemporaryDirectory() as folder:
+        new_game(Path(folder, "new"))
+        shutil.copytree(_GAMES, folder, dirs_exist_ok=True)
+        for path in sorted(Path(folder).rglob("*.py")):
+            seconds = []
+            for _ in range(laps + 1):  # the first may compile the engine too
+                path.write_text(f"{path.read_text()}# {time.time_ns()}\n")
+                start = time.perf_counter()
+                with simulating("--game", str(path)) as (process, _out):
+                    if process.wait():
+                        raise RuntimeError(f"{path.name} failed.")
+                seconds.append(time.perf_counter() - start)
+            print(f"{path.name}: {median(seconds[1:]):.1f} s", flush=True)
 
 
 @app.command()

@@ -46,7 +46,7 @@ class Recipe:
 
 RECIPES = {
     "dinosaur-island": Recipe(
-        Schedule(steps=40_000, jobs=6, games_a_job=14, rate=1.5e-3, seed=1),
+        Schedule(steps=38_000, jobs=6, games_a_job=14, rate=1.5e-3, seed=1),
         [
             *[{"players": 1}] * 2,
             *(

@@ -17,6 +17,7 @@ PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("doc
 FEW = 6
 # Slow however few the games, so only planned. Their own tests play them.
 ONLY_PLANNED = re.compile(r"--ladder|--all|--doubt|^balance twists$")
+SHELL = ("echo", "cp")
 NEEDS_A_CLUSTER = "--cluster"
 
 
@@ -31,7 +32,7 @@ def commands(page):
         )
     else:
         shown = [line.strip() for block in blocks(page, "sh") for line in block.splitlines()]
-    return [line for line in shown if line.startswith(("balance", "echo")) and NEEDS_A_CLUSTER not in line]
+    return [line for line in shown if line.startswith(("balance", *SHELL)) and NEEDS_A_CLUSTER not in line]
 
 
 @pytest.fixture
@@ -48,7 +49,7 @@ def test_the_commands_of_a_page_run_in_order(name, folder, cli):
     if not any("pack export" in line for line in commands(PAGES[name])):
         assert cli("pack", "export", "my-box").code == 0
     for line in commands(PAGES[name]):
-        if line.startswith("echo"):
+        if line.startswith(SHELL):
             subprocess.run(line, shell=True, check=True)
             continue
         planned = name == "findings.md" or ONLY_PLANNED.search(line)

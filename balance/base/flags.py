@@ -67,7 +67,7 @@ _FLAGS = (
         "May be repeated.",
         list[str],
     ),
-    Flag("plain_python", "", "Run your .py strategy uncompiled."),
+    Flag("plain_python", "", "Run your .py game or strategy uncompiled."),
     Flag("all", "", "Cover every player count, and every usual value of the game's options."),
     Flag(
         "with_",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from balance_sim.packs.loading import files_of_pack
 from balance_sim.packs.model import PackSchema
@@ -21,6 +22,7 @@ class Inputs:
     originals: dict[str, Path] = field(default_factory=dict)  # of the files to copy, by their places
     styles: StyleWeights = field(default_factory=dict)  # the built-in ones, as they were when the run began
     network: bytes | None = None  # likewise; None for the shipped one, and empty if there was none
+    game: Any = None  # the `GameSource` of a user's game, which is read only once
 
     def file(self, given: str | Path) -> Path:
         """The path at which to read a file that the user named."""

@@ -5,11 +5,15 @@ import logging
 import os
 import sys
 from contextlib import suppress
+from itertools import pairwise
 
 import typer
 
+from balance.base.flags import Flag
 from balance.cli.commands import build_app
 from balance.cli.printing import FAILURE, INTERRUPTED, MISTAKE, complain
+from balance.games.registry import game_named, is_registered
+from balance.studies.catalogue import STUDIES
 from balance_sim.errors import InputError
 
 
@@ -30,7 +34,7 @@ def run(arguments: list[str]) -> int:
             stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # with no home it complains, and then copes
     try:
-        code = build_app()(arguments or ["--help"], "balance", standalone_mode=False)
+        code = build_app(_own_options(arguments))(arguments or ["--help"], "balance", standalone_mode=False)
     except InputError as error:
         return complain(str(error), MISTAKE)
     except typer.TyperException as error:
@@ -43,6 +47,16 @@ def run(arguments: list[str]) -> int:
     except MemoryError as error:
         return complain("The memory is full. Try fewer --threads.", FAILURE, error)
     return code or 0
+
+
+def _own_options(arguments: list[str]) -> tuple[Flag, ...]:
+    """Those of a user's game, which must be read before the rest of the command can be."""
+    words = [
+        part for each in arguments for part in (each.split("=", 1) if each.startswith("--game=") else [each])
+    ]
+    named = [value for flag, value in pairwise(words) if flag == "--game"]
+    is_general = bool(named) and arguments[0] in STUDIES and not STUDIES[arguments[0]].game
+    return game_named(named[-1]).options if is_general and not is_registered(named[-1]) else ()
 
 
 def _cause(error: OSError) -> str:

@@ -14,6 +14,10 @@ from balance.games.registry import game_flag
 from balance.studies.catalogue import STUDIES
 
 _RUN_FOLDER = Argument("run", "RUN", "The run's folder.")
+_GROUPS = {
+    "pack": ("Let me edit the cards; are my edits valid?", "export my-box"),
+    "game": ("Start me a game of my own; is it sound?", "new my-game"),
+}
 
 
 @dataclass(frozen=True)
@@ -36,13 +40,13 @@ class _Command:
             raise typer.Exit(printing.complain("Stopped.", printing.INTERRUPTED, stop)) from None
 
 
-def _studies() -> list[_Command]:
+def _studies(own_game: Sequence[Flag]) -> list[_Command]:
     return [
         _Command(
             study.name,
             study.question,
             study.example,
-            [*filter(None, [study.argument]), *study.command_flags()],
+            [*filter(None, [study.argument]), *study.command_flags(own_game)],
             f"balance:{study.name}",
         )
         for study in STUDIES.values()
@@ -101,23 +105,41 @@ def _tools() -> list[_Command]:
             "balance.tools.packs:check_pack",
             printing.show_lines,
         ),
+        _Command(
+            "game new",
+            "Write a small card game, to edit into your own.",
+            "my-game",
+            [Argument("name", "NAME", "Of the game, and of a new or empty folder for it.")],
+            "balance.tools.new_game:new_game",
+            printing.show_lines,
+        ),
+        _Command(
+            "game check",
+            "Test that a game ends, repeats, compiles to the same games, and shows no hidden card.",
+            "my-game/my-game.py",
+            [Argument("game", "FILE", "The game's .py file."), *flags("pack", "set", "plain_python")],
+            "balance.tools.check_game:check_game",
+            printing.show_lines,
+        ),
     ]
 
 
-def build_app() -> typer.Typer:
-    """The whole command line, with the flags of the games that are registered now."""
+def build_app(own_game: Sequence[Flag] = ()) -> typer.Typer:
+    """The whole command line, with the flags of the games that are registered now, and of a user's."""
     app = typer.Typer(
         pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
     )
     app.callback(epilog=f"Example: balance simulate {STUDIES['simulate'].example}")(_root)
-    pack = typer.Typer(
-        help="Let me edit the cards; are my edits valid?", epilog="Example: balance pack export my-box"
-    )
-    app.add_typer(pack, name="pack")
-    for command in (*_studies(), *_tools()):
+    groups = {
+        name: typer.Typer(help=question, epilog=f"Example: balance {name} {example}")
+        for name, (question, example) in _GROUPS.items()
+    }
+    for name, each in groups.items():
+        app.add_typer(each, name=name)
+    for command in (*_studies(own_game), *_tools()):
         group, _, name = command.name.rpartition(" ")
         epilog = f"Example: balance {command.name} {command.example}"
-        (pack if group else app).command(name, help=command.question, epilog=epilog)(_declared(command))
+        groups.get(group, app).command(name, help=command.question, epilog=epilog)(_declared(command))
     return app
 
 

@@ -13,12 +13,14 @@ import balance_strategies
 from balance.games.spec import GameSpec
 from balance.games.user_code import PlainCall, user_code
 from balance.scenarios.scenario import Scenario
+from balance_sim.calls import RuleError
 from balance_sim.compiler.cache import modules_in
 from balance_sim.errors import InputError
 from balance_sim.moves import Moves
-from balance_sim.play import play_loop
+from balance_sim.play import AT_RANDOM, Verbs, play_loop
 from balance_sim.records import dtype_of, new_record
-from balance_sim.ruleset import Setup
+from balance_sim.ruleset import Fault, Setup
+from balance_strategies.choosing import choose_at_random
 from balance_strategies.user_code import NOT_A_NUMBER, RAISED
 
 OnCompile = Callable[[], None]
@@ -26,8 +28,9 @@ OnCompile = Callable[[], None]
 NO_TRACE = np.zeros(0, np.int64)
 _MOVES_A_GAME = 2000  # a first guess, when they are traced
 _LOOP = ""
+_HASHED_SEATS = 5  # at least, as in the checksums that runs have stored
 _PACKS_KEPT = 64
-_entries: dict[tuple[str, object], tuple[Any, Any]] = {}
+_entries: dict[tuple[Verbs, object], tuple[Any, Any]] = {}
 _packs: dict[int, tuple[Setup, Any]] = {}
 preparing = threading.RLock()  # so that a process compiles each thing once, whatever its threads
 
@@ -49,17 +52,26 @@ def _entry(game: GameSpec, kernel: str, on_compile: OnCompile) -> Any:
     from balance_sim.compiler.entries import callable_entry, compile_entry, strategy_handle
 
     rules, roster = game.rules, game.roster
-    key = rules.name, roster.kernels.get(kernel)  # two strategies may share their code
+    if kernel != _LOOP and _uncompiled(game, kernel) == AT_RANDOM:
+        return AT_RANDOM
+    key = rules.verbs, roster.kernels.get(kernel)  # two games or two strategies may share their code
     if key not in _entries:
         if kernel == _LOOP:
             signature = play_signature(rules.records, roster.agent, roster.workspace)
-            loop = compile_entry(play_loop(rules.name, rules.verbs), signature, [rules.sources], on_compile)
+            loop = compile_entry(
+                play_loop(rules.sources.name, rules.verbs), signature, [rules.sources], on_compile
+            )
             _entries[key] = callable_entry(loop), loop
         else:
             signature = strategy_signature(rules.records, roster.agent, roster.workspace)
             chooser = compile_entry(roster.kernels[kernel], signature, strategy_sources(game), on_compile)
             _entries[key] = strategy_handle(chooser), chooser  # which keeps its code alive
     return _entries[key][0]
+
+
+def _uncompiled(game: GameSpec, kernel: str) -> Any:
+    function = game.roster.kernels[kernel]
+    return AT_RANDOM if function is choose_at_random else function
 
 
 def _packed(scenario: Scenario) -> Any:
@@ -75,8 +87,11 @@ def _packed(scenario: Scenario) -> Any:
 class Engine:
     """A scenario made ready to play. Any number of threads may use one at once."""
 
-    def __init__(self, scenario: Scenario, on_compile: OnCompile = lambda: None) -> None:
+    def __init__(
+        self, scenario: Scenario, on_compile: OnCompile = lambda: None, *, compiled: bool = True
+    ) -> None:
         game, seats = self._game, self._seats = scenario.game, scenario.seats
+        self._setup = scenario.setup
         with preparing:
             from balance_sim.compiler.entries import is_compiling
 
@@ -86,8 +101,12 @@ class Engine:
                 user_code(game, seat).address() if seat.code and not seat.plain and is_compiling() else 0
                 for seat in seats
             ]
-            self._choosers = np.array([_entry(game, seat.kernel, on_compile) for seat in seats])
-            self._play = _entry(game, _LOOP, on_compile)
+            if compiled:
+                self._choosers = np.array([_entry(game, seat.kernel, on_compile) for seat in seats])
+                self._play = _entry(game, _LOOP, on_compile)
+            else:
+                self._choosers = np.array([_uncompiled(game, seat.kernel) for seat in seats])
+                self._play = play_loop(game.name, game.rules.verbs)
 
     def play(self, seed: int, first_game: int, games: int) -> NDArray[Any]:
         """The results of that many games, numbered from `first_game`."""
@@ -95,15 +114,19 @@ class Engine:
 
     def moves(self, seed: int, first_game: int, games: int = 1) -> list[int]:
         """Every move of those games, forced ones included."""
-        return [int(move) for move in self._traced(seed, first_game, games)[1]]
+        return [int(move) for move in self.traced(seed, first_game, games)[1]]
 
     def checksum(self, seed: int, games: int) -> str:
         """A hash of the first games' moves and scores. It changes if a later version would play otherwise."""
-        results, moves = self._traced(seed, 1, games)
-        played = moves.astype("<i8").tobytes() + results["scores"].astype("<f8").tobytes()
+        results, moves = self.traced(seed, 1, games)
+        played = (
+            moves.astype("<i8").tobytes()
+            + results["scores"][:, : max(_HASHED_SEATS, self._setup.players)].astype("<f8").tobytes()
+        )
         return hashlib.sha256(played).hexdigest()[:16]
 
-    def _traced(self, seed: int, first_game: int, games: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    def traced(self, seed: int, first_game: int, games: int) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The results, and every move."""
         room = games * _MOVES_A_GAME
         while True:
             trace = np.zeros(room, np.int64)
@@ -122,14 +145,37 @@ class Engine:
         moves, rows = new_record(Moves), results.view(np.recarray)
         chance: object = new_record(records.chance)
         working = scratch.state, chance, moves, scratch.workspace
-        made = self._play(
-            self._choosers, agents, self._pack, *working, np.uint64(seed), first_game, rows, trace
-        )
+
+        def play(pack: Any, first: int, games: int) -> int:
+            return int(
+                self._play(
+                    self._choosers, agents, pack, *working, np.uint64(seed), first, rows[:games], trace
+                )
+            )
+
+        made = self._diagnosed(play, seed, first_game, games, scratch.state)
         if made < 0:
             seat, row = int(scratch.state.game.seat), -made - 1
             problem = _problem(int(agents[seat].context.answer), int(moves.count), scratch.calls.get(seat))
             raise self._stopped(seat, seed, first_game + row, f"at move {results['decisions'][row]}", problem)
         return results, made
+
+    def _diagnosed(
+        self, play: Callable[[Any, int, int], int], seed: int, first: int, games: int, state: Any
+    ) -> int:
+        """Call `play` with the pack and those games. If a user's rules fail in one, say how."""
+        try:
+            return play(self._pack, first, games)
+        except RuleError:
+            if self._game.rules.diagnose is None:
+                raise
+        for number in range(first, first + games):
+            try:
+                play(self._pack, number, 1)
+            except RuleError:
+                break
+        fault = Fault(self._setup, seed, number, state, lambda pack: play(pack, number, 1))
+        raise self._game.rules.diagnose(fault)
 
     def scratch(self, state: Any = None) -> "Scratch":
         """What one thread plays in: the state given or a new one, and a workspace ready for the seats."""

@@ -28,7 +28,7 @@ class SelfPlay:
         log["is_kept"] = True
         results, _ = engine.run(self.seed, self.first_game, self.games, NO_TRACE, scratch)
         rewards = observer.rewards(results, self.scenario.players)
-        examples = examples_from(log, rewards, len(observer.input_names))
+        examples = examples_from(log, rewards, len(observer.input_names), observer.trace_decay)
         return gradient_of(
             self.learner, examples, surveys_from(log, len(observer.move_input_names), observer.unit)
         )

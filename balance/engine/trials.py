@@ -12,14 +12,14 @@ from balance.scenarios.batch import TAKINGS
 from balance.scenarios.scenario import Scenario
 from balance_sim.errors import require
 from balance_sim.moves import Moves
-from balance_sim.play import MAX_SEATS
+from balance_sim.play import MAX_POOL, MAX_SEATS, Verbs
 from balance_sim.records import Array, dtype_of, new_record, new_records
 from balance_sim.ruleset import Columns, Labels, Records
 from balance_sim.trials import MAX_PIECES, NO_PIECE, Arm, Ledger, Tally, Trial, trial_loop
 
 TABLES = ("trials", "offers")
 _pool_sizes: dict[str, int] = {}
-_loops: dict[tuple[str, type], Any] = {}
+_loops: dict[tuple[Verbs, type], Any] = {}
 
 
 @cache
@@ -32,10 +32,12 @@ def _position_record(records: Records, agent: type, count: int) -> type:
 
 def _agent_count(scenario: Scenario) -> int:
     """How many agents a position holds. Room for the roster's pool lets one compile serve every scenario."""
-    game = scenario.game
-    if game.rules.name not in _pool_sizes:
-        _pool_sizes[game.rules.name] = len(game.roster.pool()) if game.roster.styles else MAX_SEATS
-    return max(_pool_sizes[game.rules.name], len(scenario.seats))
+    roster = scenario.game.roster
+    if scenario.game.source:  # all such games share their code
+        return MAX_SEATS if len(scenario.seats) <= MAX_SEATS else MAX_POOL
+    if roster.game not in _pool_sizes:
+        _pool_sizes[roster.game] = len(roster.pool()) if roster.styles else roster.most_players
+    return max(_pool_sizes[roster.game], len(scenario.seats))
 
 
 def _loop(game: GameSpec, position: type, on_compile: OnCompile) -> Any:
@@ -44,19 +46,19 @@ def _loop(game: GameSpec, position: type, on_compile: OnCompile) -> Any:
     from balance_sim.compiler.entries import callable_entry, compile_entry
 
     rules = game.rules
-    if (rules.name, position) not in _loops:
+    if (rules.verbs, position) not in _loops:
         signature = trial_signature(rules.records, position, game.roster.workspace)
-        loop = trial_loop(rules.name, rules.verbs)
-        _loops[rules.name, position] = compile_entry(loop, signature, [rules.sources], on_compile)
-    return callable_entry(_loops[rules.name, position])
+        loop = trial_loop(rules.sources.name, rules.verbs)
+        _loops[rules.verbs, position] = compile_entry(loop, signature, [rules.sources], on_compile)
+    return callable_entry(_loops[rules.verbs, position])
 
 
 class TrialEngine(Engine):
     def __init__(self, scenario: Scenario, pieces: Collection[str], on_compile: OnCompile) -> None:
         rules, roster = scenario.game.rules, scenario.game.roster
-        require(rules.verbs.piece_of is not None, f"{rules.title} has no pieces to put on trial.")
+        require(bool(rules.pieces and rules.verbs.piece_of), f"{rules.title} has no pieces to put on trial.")
         super().__init__(scenario, on_compile)
-        self._ids = [row.id for _, row in rules.pieces(scenario.pack)]
+        self._ids = [row.id for _, row in rules.pieces_in(scenario.pack)]
         require(
             len(self._ids) <= MAX_PIECES, f"A pack on trial may have {MAX_PIECES} different pieces at most."
         )
@@ -87,12 +89,17 @@ class TrialEngine(Engine):
         position, saved = new_records(self._position, 2)
         scratch, ledger = self.scratch(position.state), new_record(Ledger)
         position.agents[: len(self._seats)] = self._game.roster.agents(self._seats)
-        working = (position, saved, self._pack, new_record(Moves), scratch.workspace, ledger)
+        working = (new_record(Moves), scratch.workspace, ledger, self._wanted, np.uint64(seed))
 
         def play(first_game: int, trials: Any, tallies: Any) -> None:
-            failed = self._trials(
-                self._choosers, *working, self._wanted, np.uint64(seed), first_game, trials, tallies
-            )
+            def run(pack: Any, first: int, games: int) -> int:
+                return int(
+                    self._trials(
+                        self._choosers, position, saved, pack, *working, first, trials[:games], tallies
+                    )
+                )
+
+            failed = self._diagnosed(run, seed, first_game, len(trials), position.state)
             if failed:
                 seat = int(position.state.game.seat)
                 problem = "raised, wrote to the position or chose no legal move; simulate will say which"

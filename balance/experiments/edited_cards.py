@@ -68,6 +68,6 @@ class EditedCards:
 
 def _touched(before: Scenario, after: Scenario) -> dict[str, str]:
     """The name of each changed piece that a player can take, by id."""
-    pieces = before.game.rules.pieces
+    pieces = before.game.rules.pieces_in
     known = {(table, row.id): row.label for each in (before, after) for table, row in pieces(each.pack)}
     return {key[1]: known[key] for key in changed_pieces(before.pack, after.pack) if key in known}

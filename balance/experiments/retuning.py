@@ -30,10 +30,10 @@ def tunings_for(scenarios: Mapping[str, Scenario], games: int, seed: int) -> dic
 
 def trainings_for(scenarios: Mapping[str, Scenario], tuning_games: int, seed: int) -> dict[str, Training]:
     """Of the players' own network, or else that of `learned`. Each takes about as long as a tuning."""
-    game = next(iter(scenarios.values())).game
-    if not game.roster.has(LEARNED):
+    first = next(iter(scenarios.values()))
+    if not (first.game.roster.has(LEARNED) or all(each.seats[0].network for each in scenarios.values())):
         return {}
-    games = max(1, round(tuning_games / game.costs.training_factor))
+    games = max(1, round(tuning_games / first.costs.training_factor))
     return {
         name: Training(each, each.seats[0] if each.seats[0].network else each.strategy(LEARNED), games, seed)
         for name, each in scenarios.items()

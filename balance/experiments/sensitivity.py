@@ -42,7 +42,7 @@ def _pack_count(scenario: Scenario, packs: int) -> dict[str, int]:
 def games_in_all(scenario: Scenario, packs: int, most: int) -> int:
     """The games of all the packs. No pack gets more than `most`, which the study itself plays."""
     count = sum(_pack_count(scenario, packs).values())
-    usual = scenario.usual_games(max(_GAMES_IN_ALL * scenario.game.costs.games_factor, count * _FEWEST_GAMES))
+    usual = scenario.usual_games(max(_GAMES_IN_ALL * scenario.costs.games_factor, count * _FEWEST_GAMES))
     return min(usual, count * most)
 
 

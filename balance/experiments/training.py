@@ -10,11 +10,11 @@ from balance.engine.executor import Executor
 from balance.engine.self_play import SelfPlay
 from balance.scenarios.scenario import Scenario
 from balance_strategies.learning.gradient import Gradient
-from balance_strategies.learning.learner import Learner
+from balance_strategies.learning.learner import Learner, random_weights
 from balance_strategies.network.files import network_file, read_network
 from balance_strategies.roster import Strategy
 
-_ADAPTING_RATE = 6e-4
+_ADAPTING_RATE, _STARTING_RATE = 6e-4, 4e-3
 _DECISIONS_A_JOB = 400, 2200  # the least and the most
 _FEWEST_JOBS = 4  # in a step
 _FEWEST_STEPS, _MOST_STEPS = 400, 2000  # as far as the size of a job allows
@@ -46,7 +46,7 @@ class Schedule:
 
 @dataclass(frozen=True)
 class Training:
-    """Adapts a strategy's network to one scenario."""
+    """Adapts a strategy's network to one scenario. With none, it starts from random weights."""
 
     scenario: Scenario
     start: Strategy
@@ -56,12 +56,14 @@ class Training:
     @cached_property
     def schedule(self) -> Schedule:
         """A short training has small steps, so as to have enough. A long one's can fill a cluster."""
-        decisions = self.scenario.players * self.scenario.game.costs.decisions_a_seat
+        decisions = self.scenario.players * self.scenario.costs.decisions_a_seat
         least, most = (max(1, each // decisions) for each in _DECISIONS_A_JOB)
         games_a_job = min(most, max(least, self.games // (_FEWEST_JOBS * _FEWEST_STEPS)))
         jobs = max(_FEWEST_JOBS, self.games // (games_a_job * _MOST_STEPS))
         steps = max(1, self.games // (jobs * games_a_job))
-        return Schedule(steps, jobs, games_a_job, _ADAPTING_RATE, self.seed)
+        return Schedule(
+            steps, jobs, games_a_job, _ADAPTING_RATE if self.start.network else _STARTING_RATE, self.seed
+        )
 
     @property
     def games_played(self) -> int:
@@ -69,7 +71,7 @@ class Training:
 
     @property
     def seconds_a_game(self) -> float:
-        costs = self.scenario.game.costs
+        costs = self.scenario.costs
         return costs.seconds_a_game(self.scenario.setup) * costs.training_factor
 
     @property
@@ -92,10 +94,10 @@ class Training:
         return self.scenario.seated([self.scenario.game.roster.for_self_play()])
 
     def new_learner(self) -> Learner:
-        game = self.scenario.game
-        return Learner.starting_from(
-            read_network(self.start.network_file, game.name, game.roster.require_observer())
-        )
+        game, observer = self.scenario.game, self.scenario.game.roster.require_observer()
+        if not self.start.network:
+            return Learner.starting_from(random_weights(observer, self.seed))
+        return Learner.starting_from(read_network(self.start.network_file, game.name, observer))
 
     def network_file(self, learner: Learner) -> bytes:
         game, played = self.scenario.game, learner.steps * self.schedule.games_a_step

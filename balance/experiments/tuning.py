@@ -14,7 +14,7 @@ from balance.engine.games import Engine, OnCompile
 from balance.scenarios.batch import Batch
 from balance.scenarios.scenario import Scenario
 from balance_sim.errors import require, unknown
-from balance_strategies.roster import DEFAULT, Strategy
+from balance_strategies.roster import Strategy
 from balance_strategies.weights import meanings
 
 Floats = NDArray[np.float64]
@@ -123,10 +123,7 @@ class Tuning:
 
 
 def valid_tuning(scenario: Scenario, start: Strategy, games: int, seed: int, keep: list[str]) -> Tuning:
-    require(
-        start.kernel == DEFAULT,
-        f"Only {DEFAULT}, its styles and weights files can be tuned, and not {start.name}.",
-    )
+    scenario.game.roster.require_tunable(start)
     for name in keep:
         if name not in start.weights:
             raise unknown("weight to keep", name, start.weights)

@@ -1,20 +1,24 @@
 """The games that can be played. The studies' keywords, flags and help all follow from what is here."""
 
 from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from balance.base.flags import FLAGS, Flag, flag_name
 from balance.games import dinosaur_island, rhino_hero
 from balance.games.entry import GameEntry
-from balance_sim.errors import require, unknown
+from balance_sim.errors import InputError, require, unknown
 from balance_sim.tables import word
 
 if TYPE_CHECKING:
+    from balance.games.source import GameSource
     from balance.games.spec import GameSpec
 
 DEFAULT_GAME = dinosaur_island.ENTRY.name
 GAMES: dict[str, GameEntry] = {}
+_FINDING = "balance.games.own_game.finding"  # which is slow to import
 
 
 def register(entry: GameEntry) -> None:
@@ -41,16 +45,46 @@ def entry_named(name: str) -> GameEntry:
     return GAMES[_plain(name)]
 
 
-def game_named(name: str) -> "GameSpec":
-    spec: GameSpec = resolve_name(entry_named(name).spec_at)
+def game_named(name: str | Path, *, plain: bool = False) -> "GameSpec":
+    """A registered game, one that a package has installed, or a user's by the path of its file."""
+    if is_registered(name):
+        spec: GameSpec = resolve_name(entry_named(str(name)).spec_at)
+        return spec
+    finding, name = import_module(_FINDING), str(name)
+    if name.lower().endswith(".py"):
+        source = finding.source_at(Path(name).expanduser())
+    elif _plain(name) in installed_games():
+        source = finding.installed_source(_plain(name))
+    else:
+        problem = unknown("game", name, [*GAMES, *installed_games()])
+        raise InputError(f"{problem} For a game of your own, give the path of its .py file.")
+    return game_of(source.model_copy(update={"plain": plain}))
+
+
+def is_registered(name: str | Path) -> bool:
+    return _plain(str(name)) in GAMES
+
+
+def installed_games() -> list[str]:
+    return [name for name in import_module(_FINDING).installed_games() if name not in GAMES]
+
+
+def game_of(source: "GameSource") -> "GameSpec":
+    spec: GameSpec = resolve_name("balance.games.own_game.spec:spec_of")(source)
     return spec
+
+
+def options_of(game: "GameSpec") -> tuple[Flag, ...]:
+    return game.options if game.source else entry_named(game.name).options
 
 
 def game_flag(only: str | None = None) -> Flag:
     """`--game`, for a command of any game or of only one."""
     names = (only,) if only else tuple(GAMES)
     listed = ", ".join(f"{name} (default)" if name == (only or DEFAULT_GAME) else name for name in names)
-    return replace(FLAGS["game"], help=f"{listed}.", usual=names)
+    return replace(
+        FLAGS["game"], help=f"{listed}." if only else f"{listed}, or your own game's .py file.", usual=names
+    )
 
 
 def game_options(only: str | None = None) -> tuple[Flag, ...]:

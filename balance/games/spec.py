@@ -1,12 +1,15 @@
 """All that the shared code knows of a game, so that it never has to ask which one it has."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
+from balance.base.flags import Flag
 from balance.games.handicap import Handicap
+from balance.games.source import GameSource
 from balance_sim.errors import InputError
 from balance_sim.ruleset import Ruleset, Setup
 from balance_strategies.roster import Roster
@@ -41,6 +44,9 @@ class Costs:
 
     seconds_a_game: Callable[[Setup], float] = lambda _: 10e-6  # on one core
     decisions_a_seat: int = 10
+    searched_share: float = 0.5  # of those, that a search spends its rollouts on
+    patience: float = 20  # how many times the usual wait a default may take
+    simulate_seconds: float = math.inf  # the most that `simulate` plays for by default, on one core
     bytes_a_seat: Mapping[str, int] = field(default_factory=dict)  # that a game adds to each table of rows
     chunk_games: int = 25_000  # at most
     tuning_games: int = 1_000_000  # by default
@@ -62,6 +68,10 @@ class GameSpec:
     # These two are named as "module:name" and loaded late, since polars and the charts are slow to import.
     measures_at: str = "balance_reports.measure.game:WINS_ONLY"
     report_at: str = "balance_reports.document.game:PLAIN_REPORT"
+    # Of a game that a user wrote.
+    source: GameSource | None = None
+    options: tuple[Flag, ...] = ()  # a registered game's are in its entry
+    guide: str = ""  # to its pack
 
     @property
     def name(self) -> str:
@@ -70,7 +80,7 @@ class GameSpec:
     @property
     def parts(self) -> list[Part]:
         present = {
-            Part.PIECES: self.rules.verbs.piece_of,
+            Part.PIECES: self.rules.pieces,
             Part.HANDICAP: self.handicap,
             Part.STYLES: self.roster.styles,
             Part.NETWORK: self.roster.observer,
@@ -85,6 +95,9 @@ class GameSpec:
     def require(self, part: Part, user: str) -> None:
         if part not in self.parts:
             raise self.lacks(part, user)
+
+    def costs_at(self, setup: Setup) -> Costs:
+        return self.costs
 
     def kind_in(self, table: str) -> str:
         return self.kinds.get(table, table.removesuffix("s"))

@@ -17,13 +17,13 @@ import numpy as np
 
 from balance.games.spec import GameSpec
 from balance_sim.calls import FOREIGN_FUNCTION
+from balance_sim.compile_errors import lines_and_reason
 from balance_sim.errors import InputError, require
 from balance_sim.tables import word
 from balance_strategies.roster import Strategy
 from balance_strategies.user_code import BY_WORTH, NOT_A_NUMBER, RAISED
 
 _ARGUMENTS = 3
-_NOISE = ("Failed in ", "During:", "raised from", "File ", "<source elided>", "^")
 
 
 class UserCode:
@@ -76,27 +76,7 @@ class UserCode:
         return int(self._compiled.address)
 
     def _uncompilable(self, error: Exception) -> InputError:
-        text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-        places = re.findall(rf'{re.escape(self._file)}(?:", line | \()(\d+)', text)
-        # A helper's error is nested in its caller's, and is the one to show.
-        innermost = (
-            text.rpartition("Failed in nopython mode pipeline")[2].partition("\n")[2]
-            if "Failed in" in text
-            else text
-        )
-        lines = [
-            line.strip()
-            for line in innermost.splitlines()
-            if line.strip() and not line.strip().startswith(_NOISE)
-        ]
-        reason = (
-            " ".join(lines[:2] if lines and lines[0].endswith(":") else lines[:1]) or type(error).__name__
-        )
-        reason = re.sub(
-            r"(?:ReadOnly)?([A-Z]\w*?)_[0-9a-f]{8}",
-            r"\1",
-            re.sub(r"Function\(<[\w -]* '?(\w+)'?[^>]*>\)", r"\1", reason),
-        )
+        places, reason = lines_and_reason(error, self._file)
         if missing := re.search(r"Unknown attribute '(\w+)' of type IntEnum class<\w+>\((\w+)\)", reason):
             members = getattr(self.choose.__globals__.get(missing[2]), "__members__", ())
             nearest = get_close_matches(missing[1], members, n=1, cutoff=0)

@@ -60,7 +60,7 @@ class Plan:
             _TRIAL_BYTES
             if batch.on_trial
             else scenario.players
-            * sum(scenario.game.costs.bytes_a_seat.get(table, _SEAT_BYTES) for table in tables)
+            * sum(scenario.costs.bytes_a_seat.get(table, _SEAT_BYTES) for table in tables)
         )
         return (
             batch.games * a_game + math.ceil(batch.games / scenario.chunk_games) * len(tables) * _FILE_BYTES

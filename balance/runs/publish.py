@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 
 from balance.base.files import json_bytes
 from balance.base.flags import command_line
-from balance.games.registry import game_named
 from balance.games.spec import Part
 from balance.runs.result import SUMMARY_FORMAT, Result
-from balance.store.folder import SENSITIVITY, RunFolder
+from balance.store.folder import SENSITIVITY, SKILL, RunFolder
 from balance_reports import measure
 
 if TYPE_CHECKING:
@@ -32,6 +31,7 @@ def publish(folder: RunFolder, present: Present, *, png: bool, show: bool) -> Re
     }
     report.commands = {"Play this again": manifest.command, **replays, **report.commands}
     _add_sensitivity(report, folder)
+    _add_skill(report, folder)
     summary = plain(
         {
             "format": SUMMARY_FORMAT,
@@ -56,5 +56,12 @@ def _add_sensitivity(report: Report, folder: RunFolder) -> None:
 
     if SENSITIVITY in folder.manifest.evidence:
         add_sensitivity(report, folder.evidence(measure.sensitivity.SensitivityEvidence, SENSITIVITY))
-    elif report.offers_doubt and Part.RANGES in game_named(folder.manifest.game).parts:
+    elif report.offers_doubt and Part.RANGES in folder.game.parts:
         add_untested(report, folder.manifest.command)
+
+
+def _add_skill(report: Report, folder: RunFolder) -> None:
+    from balance_reports.studies.sections.skill import add_skill  # slow to import
+
+    if SKILL in folder.manifest.evidence:
+        add_skill(report, folder.evidence(measure.skill.SkillEvidence, SKILL))

@@ -69,13 +69,14 @@ def new_manifest(
         network=digest_of(game.roster.network) if game.roster.network else "",
         packs=[],
         strategies=[],
+        sources=[game.source] if game.source else [],
         scenarios=[],
     )
 
 
 def _carried_over(manifest: Manifest, earlier: Manifest) -> Manifest:
     """The earlier scenarios stay until they are played again, so that a second stop loses none of them."""
-    kept = ("version", "build", "packs", "strategies", "scenarios")
+    kept = ("version", "build", "packs", "strategies", "sources", "scenarios")
     return manifest.but(**{name: getattr(earlier, name) for name in kept})
 
 

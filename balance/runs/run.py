@@ -20,7 +20,9 @@ from balance.engine.dask import DaskExecutor
 from balance.engine.executor import Executor, ThreadExecutor
 from balance.engine.jobs import Checksum, PlayChunk
 from balance.experiments import sensitivity
+from balance.experiments.matches import Match
 from balance.experiments.sensitivity import Probe
+from balance.experiments.skill import skill_evidence, skill_matches
 from balance.experiments.training import Training
 from balance.experiments.tuning import Candidate, Tuning
 from balance.games.spec import GameSpec, Part
@@ -33,7 +35,7 @@ from balance.runs.same_play import cannot_go_on
 from balance.runs.training import train_in
 from balance.scenarios.batch import Batch, Chunk, Played
 from balance.scenarios.scenario import Scenario
-from balance.store.folder import SENSITIVITY, RunFolder
+from balance.store.folder import SENSITIVITY, SKILL, RunFolder
 from balance.store.locations import RUNS_FOLDER
 from balance.store.manifest import Timing
 from balance_sim.errors import InputError, require
@@ -63,6 +65,7 @@ class Run:
             "--threads does not go with --cluster, whose workers have their own --nthreads.",
         )
         self._tunings = self._trainings = 0
+        self._skill: list[Match] = []
         self._plan: Plan
         self._executor: Executor
         self.folder: RunFolder
@@ -76,11 +79,22 @@ class Run:
         return int(hashlib.sha256(f"{self.seed} {purpose}".encode()).hexdigest()[:12], 16)
 
     def plan(
-        self, what: str, batches: Sequence[Batch], resolution: str, tunings: Sequence[Tuning | Training] = ()
+        self,
+        what: str,
+        batches: Sequence[Batch],
+        resolution: str,
+        tunings: Sequence[Tuning | Training] = (),
+        *,
+        judges_players: bool = False,
     ) -> Result:
-        """Say what will be played, with the main batch first. The result is all that a dry run returns."""
+        """Say what will be played, with the main batch first. The result is all that a dry run returns.
+
+        Unless the study judges its players itself, those of a user's game are also tried against chance.
+        """
         self._require_same_subject(batches[0].scenario, tuned=bool(tunings))
-        planned = list(batches)
+        if self.game.source and not judges_players:
+            self._skill = skill_matches(batches[0].scenario, self.fresh_seed("skill"), batches[0].games)
+        planned = [*batches, *(batch for match in self._skill for batch in match.batches)]
         if self.packs:
             games = sensitivity.games_in_all(batches[0].scenario, self.packs, batches[0].games * len(batches))
             planned.append(replace(batches[0], games=games))
@@ -250,6 +264,10 @@ class Run:
     def finish(self, present: Present, evidence: BaseModel | None = None) -> Result:
         if evidence is not None:
             self.folder.keep_evidence(evidence)
+        if self._skill:
+            played = self.play([batch for match in self._skill for batch in match.batches])
+            self.folder.keep_evidence(skill_evidence(self._skill, played), SKILL)
+            self.folder.forget(batch.name for batch in played)
         games, found, seconds = self.progress.games, self.progress.games_found, self.progress.seconds
         if found:
             self.progress.say(f"Kept {found:,} games that were played before.")

@@ -22,7 +22,8 @@ def train_in(
     done = schedule.steps if learner is None else learner.steps
     progress.found(done * schedule.games_a_step, training.seconds * done / schedule.steps)
     if learner is not None:
-        executor.results([Checksum(Batch("", training.scenario.seated([training.start]), schedule.seed, 1))])
+        player = training.start.with_network(training.network_file(learner))
+        executor.results([Checksum(Batch("", training.scenario.seated([player]), schedule.seed, 1))])
         work = schedule.games_a_step, training.seconds / schedule.steps
         with progress.playing():
             for stop in (each for each in training.stops if each > done):

@@ -7,7 +7,7 @@ from itertools import chain, product
 from typing import Any, NamedTuple
 
 from balance.base.options import whole
-from balance.games.registry import game_options
+from balance.games.registry import game_options, options_of
 from balance.games.spec import GameSpec
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.scenario import Scenario
@@ -57,7 +57,7 @@ class Change:
 
     def _applied(self, scenario: Scenario, given: ScenarioOptions) -> Scenario:
         # Another game's option is refused as such, unless this game has a setting of that name.
-        own_keys = {option.keyword for option in game_options(scenario.game.name)}
+        own_keys = {option.keyword for option in options_of(scenario.game)}
         game_keys = own_keys | ({option.keyword for option in game_options()} - scenario.pack.entries.keys())
         keys = ("players", "strategy", "pack", *game_keys)
         own = {word(part.key): part for part in self.parts if word(part.key) in keys}

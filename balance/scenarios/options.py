@@ -8,7 +8,7 @@ from typing import Any
 
 from balance.base.inputs import Inputs
 from balance.base.options import Changes, Names, change_list, names
-from balance.games.registry import DEFAULT_GAME, GAMES, game_named
+from balance.games.registry import DEFAULT_GAME, GAMES, game_named, game_of
 from balance.games.spec import GameSpec
 from balance.scenarios.scenario import Scenario, valid_setup
 from balance_sim.errors import InputError
@@ -21,7 +21,7 @@ _USUAL_PLAYERS = 3
 
 @dataclass(frozen=True)
 class ScenarioOptions:
-    game: str = DEFAULT_GAME
+    game: str | Path = DEFAULT_GAME
     players: int | None = None
     strategy: Names = DEFAULT
     pack: str | Path | None = None
@@ -32,18 +32,25 @@ class ScenarioOptions:
 
     @property
     def player_count(self) -> int:
-        allowed = game_named(self.game).rules.players
+        allowed = self._game().rules.players
         return min(max(_USUAL_PLAYERS, allowed[0]), allowed[-1]) if self.players is None else self.players
+
+    def _game(self) -> GameSpec:
+        if self.inputs.game:
+            return game_of(self.inputs.game)
+        game = game_named(self.game, plain=self.plain_python)
+        self.inputs.game = game.source
+        return game
 
     def spec(self) -> GameSpec:
         """The game; in a resumed run, with the styles and the network that the run began with."""
-        game = game_named(self.game)
+        game = self._game()
         roster = replace(game.roster, kept_styles=self.inputs.styles, kept_network=self.inputs.network)
         return replace(game, roster=roster)
 
     def user_pack(self) -> Pack:
         """The shipped pack, under `--pack` and `--set`."""
-        schema = game_named(self.game).rules.schema
+        schema = self._game().rules.schema
         folder = None if self.pack is None else self.inputs.pack_folder(schema, self.pack)
         return load_pack(schema, folder, change_list(self.set))
 
@@ -52,7 +59,7 @@ class ScenarioOptions:
         try:
             pack = self.user_pack()
         except InputError:
-            other = likely_game(Path(self.pack).expanduser()) if self.pack else None
+            other = likely_game(Path(self.pack).expanduser()) if self.pack and not game.source else None
             if other and other.name != game.name:
                 raise InputError(
                     f"{self.pack} is a pack of {other.rules.title}. Use it with --game {other.name}."

@@ -7,11 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
+from pydantic import Field
+
 from balance.base.flags import flag_name
 from balance.base.inputs import Inputs
 from balance.base.options import Names, names, round_down, whole
-from balance.games.registry import entry_named, game_named
-from balance.games.spec import GameSpec, Part
+from balance.games.registry import game_named, game_of, options_of
+from balance.games.source import GameSource
+from balance.games.spec import Costs, GameSpec, Part
 from balance.games.user_code import user_code
 from balance.scenarios.seatings import told_apart
 from balance_reports.measure.scenario_info import ScenarioInfo, SettingInfo
@@ -27,7 +30,6 @@ from balance_strategies.network.files import digest_of
 from balance_strategies.roster import EXPERT, FILE_KINDS, LEARNED, MIXED, WITH_LOOK_AHEAD, Strategy
 
 _CHUNK_SECONDS = 1.0
-_PATIENCE = 20  # how many times the usual wait a default may take
 _PLAIN_SECONDS = 300e-6  # for a decision in plain Python
 _NAMING_PHRASES = 2  # of a description, that go into a folder's name
 
@@ -42,6 +44,7 @@ class ScenarioRecord(Model):
     options: dict[str, Any]
     strategies: list[Strategy]
     pack: dict[str, Any]
+    source: GameSource | None = Field(default=None, exclude_if=lambda source: source is None)
 
     def text(self) -> str:
         """Stored chunks are found by a hash of this, so the fields keep their names and their order."""
@@ -73,22 +76,33 @@ class Scenario:
     def plays_like(self, other: "Scenario") -> bool:
         """Whether the two differ in nothing but names of pieces, grades and notes."""
         mine, theirs = (
-            (each.game.name, each.players, each.setup.options, each.seats, each.pack.fingerprint())
+            (
+                each.game.name,
+                each.game.source,
+                each.players,
+                each.setup.options,
+                each.seats,
+                each.pack.fingerprint(),
+            )
             for each in (self, other)
         )
         return mine == theirs
 
     # What it costs.
 
+    @cached_property
+    def costs(self) -> Costs:
+        return self.game.costs_at(self.setup)
+
     @property
     def seconds_a_game(self) -> float:
         """Roughly how long a game takes on one core."""
-        usual, decisions = self.game.costs.seconds_a_game(self.setup), self.game.costs.decisions_a_seat
-        # A rollout is half a game on average, and about half of the decisions need none.
+        usual, decisions = self.costs.seconds_a_game(self.setup), self.costs.decisions_a_seat
+        rollouts = sum(seat.weights["rollouts"] for seat in self.seats if seat.kernel == "search")
         searching = (
-            sum(seat.weights["rollouts"] for seat in self.seats if seat.kernel == "search") * decisions / 4
-        )
-        factors = {LEARNED: self.game.costs.learned_factor, EXPERT: self.game.costs.expert_factor}
+            rollouts * decisions * self.costs.searched_share / 2
+        )  # a rollout is half a game on average
+        factors = {LEARNED: self.costs.learned_factor, EXPERT: self.costs.expert_factor}
         thinking = sum(factors.get(seat.kernel, 1) for seat in self.seats) / max(1, len(self.seats))
         return (
             usual * (max(1, thinking) + searching)
@@ -98,12 +112,12 @@ class Scenario:
     @property
     def chunk_games(self) -> int:
         """Few enough games that a stop loses about a second of play."""
-        return max(1, min(self.game.costs.chunk_games, int(_CHUNK_SECONDS / self.seconds_a_game)))
+        return max(1, min(self.costs.chunk_games, int(_CHUNK_SECONDS / self.seconds_a_game)))
 
     def usual_games(self, games: int) -> int:
         """A default number of games, cut down for players as slow as `search`."""
-        slower = self.seconds_a_game / self.game.costs.seconds_a_game(self.setup)
-        return round_down(games * min(1, _PATIENCE / slower))
+        slower = self.seconds_a_game / self.costs.seconds_a_game(self.setup)
+        return round_down(games * min(1, self.costs.patience / slower))
 
     # How it is told.
 
@@ -200,6 +214,7 @@ class Scenario:
             options=dict(self.setup.options),
             strategies=[seat.without_file() for seat in self.seats],
             pack=self.pack.to_json(),
+            source=self.game.source,
         )
 
     @cached_property
@@ -220,7 +235,7 @@ class Scenario:
     @staticmethod
     def from_record(record: ScenarioRecord, network_named: Callable[[str], bytes]) -> "Scenario":
         """`network_named` gives the file that has a hash."""
-        game = game_named(record.game)
+        game = game_of(record.source) if record.source else game_named(record.game)
         seats = [
             each.with_network(network_named(each.network)) if each.network else each
             for each in record.strategies
@@ -239,7 +254,7 @@ def _from_text(text: str, *networks: bytes) -> Scenario:
 
 
 def valid_setup(game: GameSpec, players: int, pack: Pack, options: Mapping[str, Any]) -> Setup:
-    rules, not_given = game.rules, dict.fromkeys(option.keyword for option in entry_named(game.name).options)
+    rules, not_given = game.rules, dict.fromkeys(option.keyword for option in options_of(game))
     players = whole(players, f"--players for {rules.title}", rules.players[0], rules.players[-1])
     for name in options:
         require(name in not_given, f"{flag_name(name)} does not apply to {rules.title}.")

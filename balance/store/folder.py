@@ -16,7 +16,8 @@ from pydantic import BaseModel
 from balance.base.files import json_bytes, remove_partial_files, write_whole
 from balance.base.flags import command_line
 from balance.base.inputs import INPUTS
-from balance.games.registry import game_named
+from balance.games.registry import game_named, game_of
+from balance.games.spec import GameSpec
 from balance.scenarios.batch import Batch, Chunk
 from balance.scenarios.scenario import Scenario, ScenarioRecord
 from balance.store import format1
@@ -31,7 +32,7 @@ from balance_strategies.roster import Strategy
 if TYPE_CHECKING:
     from balance_reports.measure.rows import Rows
 
-EVIDENCE, SENSITIVITY = "evidence.json", "doubt.json"
+EVIDENCE, SENSITIVITY, SKILL = "evidence.json", "doubt.json", "skill.json"
 NETWORKS = "networks"
 
 
@@ -67,6 +68,10 @@ class RunFolder:
         for place, stored in enumerate(folder.manifest.scenarios):
             folder._places.setdefault(stored.name, place)
         return folder
+
+    @property
+    def game(self) -> GameSpec:
+        return game_of(self.manifest.source) if self.manifest.source else game_named(self.manifest.game)
 
     @property
     def resume_command(self) -> str:
@@ -131,7 +136,7 @@ class RunFolder:
 
     def network(self, digest: str) -> bytes:
         """The run's copy; or if that is lost, the shipped one, while it is the same."""
-        content = self._whole_network(digest) or game_named(self.manifest.game).roster.network
+        content = self._whole_network(digest) or self.game.roster.network
         if digest_of(content) != digest:
             raise MissingNetworkError(
                 f"{self.path / NETWORKS / digest}{NETWORK_SUFFIX}, a network that this run played by, "

@@ -7,13 +7,14 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
 
+from balance.games.source import GameSource
 from balance.scenarios.scenario import ScenarioRecord
 from balance.store import format1
 from balance_sim.errors import InputError, shortened
 from balance_sim.packs.model import Model
 from balance_strategies.roster import DIGEST, Strategy
 
-RUN_FORMAT = 3  # 2 is the same with no networks
+RUN_FORMAT = 4  # 3 is the same with no games of a user's, and 2 with no networks either
 MANIFEST = "run.json"
 
 TableName = Annotated[str, Field(pattern=r"^\w+$")]  # it names a folder
@@ -43,6 +44,7 @@ class StoredScenario(Model):
     options: dict[str, Any]
     strategies: Annotated[list[NonNegativeInt], Field(min_length=1)]  # places in the manifest's list
     pack: NonNegativeInt  # likewise
+    source: NonNegativeInt | None = None  # likewise, for a user's game
 
 
 class Timing(Model):
@@ -65,6 +67,7 @@ class Manifest(Model):
     network: str = Field(default="", pattern=DIGEST)  # likewise, by its hash; empty if there was none
     packs: list[dict[str, Any]]  # each once, since scenarios share them
     strategies: list[Strategy]
+    sources: list[GameSource] = Field(default_factory=list)  # of a user's game: the run's own, then any other
     scenarios: list[StoredScenario]
     evidence: dict[str, str] = Field(default_factory=dict)  # each file's hash
     games: NonNegativeInt | None = None  # in all; with `timing`, only once it is finished
@@ -75,9 +78,15 @@ class Manifest(Model):
         for each in self.scenarios:
             if each.pack >= len(self.packs) or max(each.strategies) >= len(self.strategies):
                 raise ValueError(f"the scenario '{each.name}' names a pack or a strategy that is not there")
+            if each.source is not None and each.source >= len(self.sources):
+                raise ValueError(f"the scenario '{each.name}' names a game's file that is not there")
         if self.timing and (self.games is None or not self.scenarios):
             raise ValueError("it says that the run is finished, and lists no games")
         return self
+
+    @property
+    def source(self) -> GameSource | None:
+        return self.sources[0] if self.sources else None
 
     def record_of(self, stored: StoredScenario) -> ScenarioRecord:
         return ScenarioRecord(
@@ -88,6 +97,7 @@ class Manifest(Model):
             options=stored.options,
             strategies=[self.strategies[place] for place in stored.strategies],
             pack=self.packs[stored.pack],
+            source=None if stored.source is None else self.sources[stored.source],
         )
 
     def but(self, **changes: Any) -> "Manifest":
@@ -95,14 +105,15 @@ class Manifest(Model):
 
     def with_scenario(self, place: int, record: ScenarioRecord, **played: Any) -> "Manifest":
         """The same with a scenario at that place in the list, instead of any that was there."""
-        packs, strategies = list(self.packs), list(self.strategies)
+        packs, strategies, sources = list(self.packs), list(self.strategies), list(self.sources)
         places = {
             "pack": _place_in(packs, record.pack),
             "strategies": [_place_in(strategies, each) for each in record.strategies],
+            "source": record.source and _place_in(sources, record.source),
         }
         stored = StoredScenario.model_validate(played | dict(record) | places)
         scenarios = [*self.scenarios[:place], stored, *self.scenarios[place + 1 :]]
-        return self.but(packs=packs, strategies=strategies, scenarios=scenarios)
+        return self.but(packs=packs, strategies=strategies, sources=sources, scenarios=scenarios)
 
     def with_only(self, scenarios: Sequence[StoredScenario]) -> "Manifest":
         """The same with these scenarios, and no pack or strategy that they do not use."""

@@ -7,8 +7,9 @@ from importlib import import_module
 from inspect import Parameter, Signature, signature
 from typing import Any
 
+from balance.base.flags import Flag
 from balance.base.inputs import Inputs
-from balance.games.registry import DEFAULT_GAME
+from balance.games.registry import DEFAULT_GAME, is_registered
 from balance.runs.publish import Present
 from balance.runs.request import Request, RunOptions
 from balance.runs.result import Result
@@ -47,7 +48,8 @@ def call_study(
     study: Study, arguments: Sequence[Any], keywords: Mapping[str, Any], resumed: RunFolder | None = None
 ) -> Result:
     own = [each.name for each in _own_parameters(study) if each.kind != Parameter.VAR_POSITIONAL]
-    setup = [flag.keyword for flag in study.setup_flags()]
+    inputs = _inputs(resumed)
+    setup = [flag.keyword for flag in study.setup_flags(_own_options(study, keywords, inputs))]
     for name in keywords:
         if name not in (*own, *setup, *_RUN_KEYWORDS):
             raise unknown(f"option of {study.name}", name, [*setup, *own, *_RUN_KEYWORDS])
@@ -57,29 +59,41 @@ def call_study(
 
     request = Request(
         study.name,
-        _scenario_options(study, given(setup), resumed),
+        _scenario_options(study, given(setup), inputs),
         RunOptions(**given(_RUN_KEYWORDS)),
         resumed,
     )
     return _function_of(study)(request, *arguments, **given(own))
 
 
-def _scenario_options(study: Study, given: Mapping[str, Any], resumed: RunFolder | None) -> ScenarioOptions:
+def _inputs(resumed: RunFolder | None) -> Inputs:
+    if not resumed:
+        return Inputs()
+    manifest, network = resumed.manifest, resumed.first_network()
+    return Inputs(
+        resumed.path, manifest.request.inputs, styles=manifest.styles, network=network, game=manifest.source
+    )
+
+
+def _own_options(study: Study, keywords: Mapping[str, Any], inputs: Inputs) -> tuple[Flag, ...]:
+    game = keywords.get("game", DEFAULT_GAME)
+    if study.game or is_registered(game):
+        return ()
+    return (
+        ScenarioOptions(game, plain_python=bool(keywords.get("plain_python")), inputs=inputs).spec().options
+    )
+
+
+def _scenario_options(study: Study, given: Mapping[str, Any], inputs: Inputs) -> ScenarioOptions:
     shared = {name: value for name, value in given.items() if name in _SHARED_KEYWORDS}
     game_options = {name: value for name, value in given.items() if name not in shared and value is not None}
     if study.game:
         asked = shared.get("game", study.game)
         require(
-            word(asked) == word(study.game),
+            word(str(asked)) == word(study.game),
             f"{study.name} is a study of {study.game} only, not of '{asked}'.",
         )
         shared["game"] = study.game
-    inputs = Inputs()
-    if resumed:
-        manifest = resumed.manifest
-        inputs = Inputs(
-            resumed.path, manifest.request.inputs, styles=manifest.styles, network=resumed.first_network()
-        )
     return ScenarioOptions(**shared, game_options=game_options, inputs=inputs)
 
 

@@ -1,5 +1,6 @@
 """Every study, with the options that it takes. Its command and its Python function both follow from this."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from balance.base.flags import FLAGS, Argument, Flag, Panel, flags
@@ -25,19 +26,29 @@ class Study:
         """The name of its module, which is slow to import."""
         return ".".join(filter(None, ["balance.studies", word(self.game or ""), self.name]))
 
-    def setup_flags(self) -> list[Flag]:
-        """The options that describe its scenario. One of its own takes the place of any of the same name."""
+    def setup_flags(self, own_game: Sequence[Flag] = ()) -> list[Flag]:
+        """The options that describe its scenario. One of its own takes the place of any of the same name.
+
+        `own_game` has the options of a user's game, if one is named.
+        """
+        options = {
+            flag.keyword: flag for flag in (*game_options(self.game), *(() if self.game else own_game))
+        }
         shared = (
             game_flag(self.game),
             FLAGS["players"],
-            *game_options(self.game),
+            *options.values(),
             *flags("strategy", "pack", "set", "plain_python"),
         )
         left_out = {*self.without, *(flag.keyword for flag in self.own)}
         return [flag for flag in shared if flag.keyword not in left_out]
 
-    def command_flags(self) -> list[Flag]:
-        return [*self.setup_flags(), *self.own, *flags(*(each for each in _RUN if each not in self.without))]
+    def command_flags(self, own_game: Sequence[Flag] = ()) -> list[Flag]:
+        return [
+            *self.setup_flags(own_game),
+            *self.own,
+            *flags(*(each for each in _RUN if each not in self.without)),
+        ]
 
 
 _GENERAL = (
@@ -96,7 +107,7 @@ _GENERAL = (
             ),
             *flags("keep_rows"),
         ),
-        without=("plain_python", "doubt"),
+        without=("doubt",),
     ),
 )
 

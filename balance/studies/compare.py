@@ -69,7 +69,7 @@ def compare(
     baseline, changes = setup.scenario(), parse_changes(texts)
     scenarios = {BASELINE: baseline} | {str(each): each.applied(baseline, setup) for each in changes}
     run = Run(request, baseline.game, keep_rows=keep_rows, precision=precision)
-    costs, batches_a_side = baseline.game.costs, 1 + (_RETUNED_BATCHES if retune else 0)
+    costs, batches_a_side = baseline.costs, 1 + (_RETUNED_BATCHES if retune else 0)
     usual = round_down(min(_GAMES, _GAMES_IN_ALL * costs.games_factor / (len(scenarios) * batches_a_side)))
     count = run.games(games, min(each.usual_games(usual) for each in scenarios.values()))
     batches = {name: Batch(name, each, run.seed, count, GAMES_AND_SEATS) for name, each in scenarios.items()}
@@ -136,9 +136,17 @@ def _compare_runs(request: Request, paths: Sequence[str | Path], keep_rows: bool
     require(
         first.manifest.game == second.manifest.game, f"{paths[0]} and {paths[1]} are runs of different games."
     )
-    game = replace(request.setup, game=first.manifest.game).spec()
+    inputs = replace(request.setup.inputs, game=first.manifest.source)
+    game = replace(request.setup, game=first.manifest.game, inputs=inputs).spec()
     folders = {BASELINE: first, f"the run {second.path.resolve().name}": second}
-    scenarios = {name: replace(each.scenario(), game=game) for name, each in folders.items()}
+    scenarios = {
+        name: each.scenario() if each.manifest.source else replace(each.scenario(), game=game)
+        for name, each in folders.items()
+    }
+    require(
+        len({(*each.game.measures.figures, *each.pack.tables) for each in scenarios.values()}) == 1,
+        f"The games of {paths[0]} and {paths[1]} differ in their figures or tables, so cannot be compared.",
+    )
     run = Run(request, game, keep_rows=keep_rows)
     for name, each in folders.items():
         if each.manifest.build != engine_build() and not SameMoves(each.stored(), scenarios[name])(

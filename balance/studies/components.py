@@ -59,7 +59,7 @@ def components(
     """One trial a game, of a random offer. For each piece in `price`, also its break-even price."""
     scenario = request.setup.scenario()
     scenario.game.require(Part.PIECES, "components")
-    pieces = {row.id: (table, row) for table, row in scenario.game.rules.pieces(scenario.pack)}
+    pieces = {row.id: (table, row) for table, row in scenario.game.rules.pieces_in(scenario.pack)}
     require(bool(pieces), "The pack has nothing to buy.")
     run = Run(request, scenario.game, keep_rows=keep_rows, precision=precision)
     usual = scenario.usual_games(_GAMES)

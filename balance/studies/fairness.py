@@ -103,7 +103,7 @@ def fairness(
     focus = next(each for each in searches if each.scenario.setup == scenario.setup)
     usual = scenario.usual_games(_GAMES)
     count = run.games(games, usual)
-    effort = _EVERY_SETUP if len(searches) > game.costs.games_factor else _ONE_SETUP
+    effort = _EVERY_SETUP if len(searches) > scenario.costs.games_factor else _ONE_SETUP
     verdicts = {each: each.batch(each.present_rule, run.seed, count, "now") for each in [focus, *searches]}
     size = min(count, usual) if precision else count
     later = [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from balance.base.options import USUAL_MARGIN, Count, margin_share, share_reach
+from balance.base.options import USUAL_MARGIN, Count, margin_share, round_down, share_reach
 from balance.experiments.sensitivity import Probe
 from balance.runs.request import Request
 from balance.runs.result import Result
@@ -37,7 +37,9 @@ def simulate(
     scenario, options = request.setup.scenario(), _Options(margin=margin_share(margin))
     game, players = scenario.game, scenario.players
     run = Run(request, game, keep_rows=True, precision=precision)
-    batch = Batch("main", scenario, run.seed, run.games(games, scenario.usual_games(_GAMES)))
+    affordable = scenario.costs.simulate_seconds / scenario.seconds_a_game
+    usual = round_down(min(scenario.usual_games(_GAMES), affordable))
+    batch = Batch("main", scenario, run.seed, run.games(games, usual))
     seen = (
         f"a seat's win share to about {share_reach(1 / players, batch.games)}"
         if players > 1

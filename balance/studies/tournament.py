@@ -48,7 +48,11 @@ def tournament(
     scenario, options = setup.scenario(), _Options(margin=margin_share(margin), ladder=ladder)
     scenario.require_rivals("tournament", "compare --with strategy=NAME sets two scores side by side")
     roster, given = scenario.game.roster, [name for each in strategies for name in names(each)]
-    usual = filter(roster.has, _LADDER) if ladder else dict.fromkeys([DEFAULT, *roster.styles])
+    usual = (
+        filter(roster.has, _LADDER)
+        if ladder or not roster.styles
+        else dict.fromkeys([DEFAULT, *roster.styles])
+    )
     entrants = told_apart(
         [scenario.strategy(name, setup.inputs, plain=setup.plain_python) for name in given or usual]
     )
@@ -66,6 +70,7 @@ def tournament(
         f"{scenario.headline()}: {', '.join(each.name for each in entrants)}",
         [batch for match in matches for batch in match.batches],
         f"That gives each win share to about {share_reach(1 / scenario.players, least)}",
+        judges_players=True,
     )
     if run.dry_run:
         return plan

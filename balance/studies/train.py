@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 from balance.base.flags import command_line
 from balance.base.options import Count, names, round_down, share_reach
-from balance.experiments.matches import Match
+from balance.experiments.matches import Match, seeds_within
 from balance.experiments.training import Training
-from balance.games.registry import DEFAULT_GAME
 from balance.games.spec import Part
 from balance.runs.request import Request
 from balance.runs.result import Result
@@ -20,7 +19,7 @@ from balance.scenarios.seatings import lone_orders
 from balance.store.folder import RunFolder
 from balance_reports import measure
 from balance_sim.errors import require
-from balance_strategies.roster import LEARNED, Strategy
+from balance_strategies.roster import DEFAULT, LEARNED, Strategy
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
@@ -29,6 +28,7 @@ NETWORK_FILE = "trained.npz"
 _SECONDS = 230  # of one core, that the default trains for
 _GAMES_A_SEED = 16  # the games spent on training, for each seed on which the result is measured
 _FEWEST_SEEDS, _MOST_SEEDS = 30, 20_000
+_MATCH_SECONDS = 8  # of one core, where the rival may be a search
 _TAKINGS_A_SEED = 4  # games in which to count what is taken
 
 
@@ -37,17 +37,26 @@ def train(
 ) -> Result:
     """Adapt the network of `strategy` to the pack and set-up, over `games` games of self-play."""
     setup = replace(request.setup, strategy=strategy)
-    setup.spec().require(Part.NETWORK, "train")
-    scenario = setup.scenario()
-    start, game = scenario.seats[0], scenario.game
+    game = setup.spec()
+    game.require(Part.NETWORK, "train")
+    # A game with no network yet starts from nothing, and is measured against its usual player.
+    is_first = names(strategy) == [LEARNED] and not game.roster.has(LEARNED)
+    scenario = (replace(setup, strategy=DEFAULT) if is_first else setup).scenario()
+    start = scenario.seats[0]
+    pupil = game.roster.for_self_play() if is_first else start
     require(
-        len(names(strategy)) == 1 and start.kernel == LEARNED,
+        len(names(strategy)) == 1 and pupil.kernel == LEARNED,
         f"Training starts from '{LEARNED}', or from one file that train wrote. For weights, use tune.",
     )
     run = Run(request, game, keep_rows=keep_rows)
-    usual = round_down(_SECONDS / Training(scenario, start, 1, 0).seconds_a_game)
-    training = Training(scenario, start, run.games(games, usual), run.fresh_seed("training"))
+    usual = round_down(_SECONDS / Training(scenario, pupil, 1, 0).seconds_a_game)
+    training = Training(scenario, pupil, run.games(games, usual), run.fresh_seed("training"))
     seeds = min(_MOST_SEEDS, max(_FEWEST_SEEDS, training.games // _GAMES_A_SEED))
+    if is_first:
+        seeds = max(
+            _FEWEST_SEEDS,
+            seeds_within(_MATCH_SECONDS, seeds, scenario, [start, start], lone_orders(scenario.players)),
+        )
 
     def match_of(candidate: Strategy) -> Match:
         return Match(scenario, [candidate, start], lone_orders(scenario.players), run.seed, seeds)
@@ -58,12 +67,14 @@ def train(
         return [batch] if Part.PIECES in game.parts else []
 
     plan = run.plan(
-        f"{scenario.headline()}: {training.games_played:,} games of self-play, starting from {start.name}",
+        f"{scenario.headline()}: {training.games_played:,} games of self-play, "
+        f"starting from {'nothing' if is_first else start.name}",
         match_of(start).batches * (len(training.stages) + 1) + takings_of(start) * 2,
         f"Fresh seeds then give the result's win share to about {share_reach(0.5, seeds * scenario.players)}"
         if scenario.players > 1
         else f"The result is then measured on {seeds:,} fresh games",
         [training],
+        judges_players=True,
     )
     if run.dry_run:
         return plan
@@ -82,6 +93,7 @@ def train(
         last = stages[training.games_played]
         evidence = measure.train.TrainEvidence(
             start=start.name,
+            from_nothing=is_first,
             stages=measure.tune.stage_results(stages, scenario.players),
             gain=measure.tune.gain(last, stages[0], scenario.players),
             stalled=measure.tune.stalled_share(last, game.measures),
@@ -99,7 +111,6 @@ def present(folder: RunFolder) -> Report:
     setup = {
         name: value for name, value in asked.items() if name not in ("games", "seed", "keep_rows", "png")
     }
-    setup |= {"game": None if scenario.game.name == DEFAULT_GAME else scenario.game.name}
     report.commands["Use the result"] = command_line(
         "simulate", **setup | {"strategy": folder.path / NETWORK_FILE}
     )

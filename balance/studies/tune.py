@@ -11,7 +11,6 @@ from balance.base.options import Count, Names, names, share_reach
 from balance.experiments.matches import Match
 from balance.experiments.sensitivity import Probe
 from balance.experiments.tuning import Tuning, valid_tuning
-from balance.games.registry import DEFAULT_GAME
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -46,7 +45,7 @@ def tune(
     require(not scenario.is_mixed, "--against takes one strategy, and not a mixed table.")
     start, kept = scenario.strategy(str(setup.strategy), setup.inputs), [name for name in names(keep) if name]
     run = Run(request, scenario.game, keep_rows=keep_rows)
-    budget = run.games(games, scenario.game.costs.tuning_games)
+    budget = run.games(games, scenario.costs.tuning_games)
     tuning = valid_tuning(scenario, start, budget, run.fresh_seed("tuning"), kept)
     seeds = min(_MOST_SEEDS, max(_FEWEST_SEEDS, tuning.games // _GAMES_A_SEED))
 
@@ -61,6 +60,7 @@ def tune(
         if scenario.players > 1
         else f"The result is then measured on {seeds:,} fresh games",
         [tuning],
+        judges_players=True,
     )
     if run.dry_run:
         return plan
@@ -107,7 +107,7 @@ def _weights_file(tuning: Tuning, tuned: Strategy) -> str:
         name: value for name, value in tuned.weights.items() if name in tuning.names or value != usual[name]
     }
     about = f"{tuning.start.name}, tuned for {scenario.describe()} against {scenario.seats[0].name}"
-    return scenario.game.roster.weights_file(weights, about)
+    return scenario.game.roster.weights_file(weights, about, tuned.kernel)
 
 
 def _tuned_weights(tuning: Tuning, tuned: Strategy) -> list[TunedWeight]:
@@ -139,7 +139,7 @@ def present(folder: RunFolder) -> Report:
 
     scenario, evidence = folder.scenario(), folder.evidence(measure.tune.TuneEvidence)
     report = tune_report(evidence, scenario.game.report, scenario.info(), WEIGHTS_FILE)
-    game = None if scenario.game.name == DEFAULT_GAME else scenario.game.name
+    game = folder.manifest.request.keywords.get("game")
     report.commands["Use the result"] = command_line(
         "simulate", game=game, players=scenario.players, strategy=folder.path / WEIGHTS_FILE
     )

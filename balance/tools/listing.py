@@ -6,7 +6,7 @@ from typing import Any
 
 from balance.base.flags import flag_name
 from balance.base.options import Changes
-from balance.games.registry import DEFAULT_GAME, GAMES, game_named, game_options
+from balance.games.registry import DEFAULT_GAME, GAMES, game_named, installed_games, options_of
 from balance.games.spec import GameSpec
 from balance.scenarios.options import ScenarioOptions
 from balance_sim.errors import unknown
@@ -22,8 +22,8 @@ def listing(
     what: str | None = None, *, game: str = DEFAULT_GAME, pack: str | Path | None = None, set: Changes = ()
 ) -> Listing:
     """The things of one kind, or with no kind, the kinds."""
-    chosen = game_named(game)
-    loaded = ScenarioOptions(game, pack=pack, set=set).user_pack()
+    options = ScenarioOptions(game, pack=pack, set=set)
+    chosen, loaded = options.spec(), options.user_pack()
     if what is None:
         return [{"id": kind} for kind in (*_KINDS, *loaded.tables)]
     if word(what) in loaded.tables:
@@ -79,10 +79,10 @@ def _games(*_: object) -> Listing:
         {
             "id": game.name,
             "about": f"{game.rules.title}, {game.rules.players[0]} to {game.rules.players[-1]} players",
-            "options": ", ".join(flag_name(option.keyword) for option in game_options(game.name)),
+            "options": ", ".join(flag_name(option.keyword) for option in options_of(game)),
             "parts": ", ".join(game.parts),
         }
-        for game in map(game_named, GAMES)
+        for game in map(game_named, [*GAMES, *installed_games()])
     ]
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from balance.base.files import empty_folder, write_whole
+from balance.base.inputs import Inputs
 from balance.base.options import Changes
 from balance.games.registry import DEFAULT_GAME, game_named
 from balance.games.spec import GameSpec
@@ -23,7 +24,9 @@ def export_pack(
     schema = chosen.rules.schema
     files = {
         **pack_files(ScenarioOptions(game, pack=pack, set=set).user_pack(), schema),
-        GUIDE: (schema.shipped / GUIDE).read_bytes(),
+        GUIDE: (schema.shipped / GUIDE).read_bytes()
+        if isinstance(schema.shipped, Path)
+        else chosen.guide.encode(),
     }
     try:
         path = empty_folder(Path(folder).expanduser(), "Name a new folder.")
@@ -71,7 +74,9 @@ def _unplayable(game: GameSpec, folder: Path) -> list[str]:
     for players in game.rules.players:
         for options in variants if variants and players > 1 else [{}]:
             try:
-                ScenarioOptions(game.name, players, "random", folder, (), options).scenario()
+                ScenarioOptions(
+                    game.name, players, "random", folder, (), options, inputs=Inputs(game=game.source)
+                ).scenario()
             except InputError as error:
                 notes.append(f"Note: {error}")
     return list(dict.fromkeys(notes))

@@ -3,7 +3,25 @@
 import ctypes
 from typing import Any
 
+from balance_sim.records import address_of
+
 FOREIGN_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 3, ctypes.c_int64)
+# As Numba calls: a status is returned, and the first two arguments are for the answer and for an exception.
+RULE_FUNCTION = ctypes.CFUNCTYPE(
+    ctypes.c_int32, ctypes.POINTER(ctypes.c_double), ctypes.c_void_p, *[ctypes.c_int64] * 5
+)
+
+
+class RuleError(Exception):
+    """A user's rules raised, or broke one of the engine's."""
+
+
+def call_rule(address: int, game: object, pack: object, other: object, rule: int, argument: int) -> float:
+    """Call a user's rules on the addresses of three records."""
+    answer, records = ctypes.c_double(), map(address_of, (game, pack, other))
+    if RULE_FUNCTION(int(address))(answer, None, *records, int(rule), int(argument)):
+        raise RuleError
+    return answer.value
 
 
 def call_address(address: int, game: object, pack: object, choices: object, count: int) -> int:

@@ -7,16 +7,17 @@ from typing import Annotated, Any, Protocol
 import numpy as np
 
 from balance_sim.calls import ask
-from balance_sim.chance import Rng, Stream, branch, game_stream, shuffle
+from balance_sim.chance import Rng, Stream, branch, game_stream, next_below, shuffle
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
 from balance_sim.protocols import PackRecord, SeatRecord, StateRecord
 from balance_sim.records import Array, Items, Tiny, clear_record
 
-MAX_SEATS = 5
+MAX_SEATS = 8
 MAX_POOL = 2 * MAX_SEATS  # strategies from which the seats of a mixed game are drawn
 SEAT_SOURCES = 100  # chance sources from here on are the seats' strategies'; a game's own lie below
 _SEATING = SEAT_SOURCES - 1
+AT_RANDOM = 0  # in place of a strategy's address
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Verbs:
     # For trials, and None in a game with no pieces to put on trial.
     piece_of: Callable[[Any, Any, int], int] | None = None  # game, pack, move: the piece that it takes, or -1
     on_show: Callable[[int], bool] | None = None  # whether such a move counts as an offer; if None, all do
+    # For speed, and optional. The first stands in for `random`, from the game, the moves and the agent. The
+    # second makes the same choices for as long as it can, from the state and the pack.
+    at_random: Callable[[Any, Moves, Any], int] | None = None
+    play_out: Callable[[Any, Any], int] | None = None  # it returns the count of decisions
 
 
 class Outcome:
@@ -74,6 +79,40 @@ def take_seat(context: SeatContext, stream: Stream, seat: int, round_number: int
     context.decisions += 1
 
 
+def chooser(verbs: Verbs) -> Callable[..., int]:
+    """Build the kernel that gets a seat's choice."""
+    at_random = verbs.at_random or _from_own_stream
+
+    @kernel
+    def choice_of(
+        strategy: object, game: object, pack: object, moves: Moves, agent: Seated, workspace: object
+    ) -> int:
+        if strategy == AT_RANDOM:  # which costs less than a call by address
+            return at_random(game, moves, agent)
+        return ask(strategy, game, pack, moves, agent, workspace)
+
+    return choice_of
+
+
+@kernel
+def _from_own_stream(game: object, moves: Moves, agent: Seated) -> int:
+    return next_below(agent.context.rng, moves.count)
+
+
+@kernel
+def play_none(state: object, pack: object) -> int:
+    """In place of `play_out`."""
+    return 0
+
+
+@kernel
+def _all_at_random(strategies: Items[object]) -> bool:
+    for entrant in range(len(strategies)):
+        if strategies[entrant] != AT_RANDOM:
+            return False
+    return True
+
+
 @kernel
 def seat_players(
     outcome: Outcome, agents: Items[Seated], entrants: int, players: int, stream: Stream
@@ -89,11 +128,12 @@ def seat_players(
 def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
     """Build one game's entry point, which fills `results`, and `trace` with as many moves as fit.
 
-    It returns how many moves were made. If a strategy's answer is no legal move, it stops there, and returns
-    minus the count of games begun.
+    With a trace, it returns how many moves were made. If a strategy's answer is no legal move, it stops
+    there, and returns minus the count of games begun.
     """
     new_game, legal_moves, apply = verbs.new_game, verbs.legal_moves, verbs.apply
-    is_over, result = verbs.is_over, verbs.result
+    is_over, result, choice_of = verbs.is_over, verbs.result, chooser(verbs)
+    play_out = verbs.play_out or play_none
 
     def play(
         strategies: Items[object],
@@ -109,13 +149,13 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         trace: Array[int],
     ) -> int:
         game = state.game
-        played = 0
+        played, plays_out = 0, len(trace) == 0 and _all_at_random(strategies)
         for row in range(len(results)):
             # 1. Set up, with no memory of the game before.
             stream = game_stream(seed, first_game + row)
             new_game(state, pack, chance, stream)
             seat_players(results[row], agents, len(agents), pack.players, stream)
-            decisions = 0
+            decisions = play_out(state, pack) if plays_out else 0
             while not is_over(game):
                 # 2. Ask the seat's strategy, unless the move is forced.
                 legal_moves(game, pack, moves)
@@ -125,7 +165,7 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
                     agent = agents[entrant]
                     take_seat(agent.context, stream, game.seat, game.round_number)
                     agent.context.row = row
-                    index = ask(strategies[entrant], game, pack, moves, agent, workspace)
+                    index = choice_of(strategies[entrant], game, pack, moves, agent, workspace)
                     decisions += 1
                     if not 0 <= index < moves.count:
                         agent.context.answer, results[row].decisions = index, decisions

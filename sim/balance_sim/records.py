@@ -3,8 +3,9 @@
 The class is what mypy checks a kernel against; the dtype derived from it is what NumPy and Numba hold.
 """
 
+import ctypes
 import mmap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
 
@@ -32,11 +33,14 @@ class Items(Protocol[T_co]):
 
 # For long lists of small numbers only: arithmetic on narrow integers overflows differently compiled and not.
 Tiny = Annotated[int, np.int8]
+Byte = Annotated[int, np.uint8]
 Small = Annotated[int, np.int16]
 Medium = Annotated[int, np.int32]
+Single = Annotated[float, np.float32]
 
 _LARGE = 1 << 22  # bytes; a workspace is, and most strategies use little of it
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, np.uint64: np.uint64}
+untaught_readers: list[tuple[Callable[..., Any], type]] = []  # which the compiler has yet to hear of
 
 
 @cache
@@ -82,6 +86,27 @@ def copy_record(target: T, source: T) -> None:
         return
     for name in cast(np.record, target).dtype.names or ():
         cast(np.record, target)[name] = cast(np.record, source)[name]
+
+
+def copy_start(target: object, source: object, size: int) -> None:
+    """Overwrite a record's first bytes with another's."""
+    ctypes.memmove(address_of(target), address_of(source), int(size))
+
+
+def address_of(record: object) -> int:
+    return int(np.frombuffer(cast(bytes, record), np.uint8).ctypes.data)
+
+
+def reader_of(record: type[T]) -> Callable[[object, int], T]:
+    """A kernel that gives the record of this class which lies so many bytes into another."""
+
+    def read(within: object, offset: int) -> T:
+        dtype = dtype_of(cast(type, record))
+        memory = (ctypes.c_char * dtype.itemsize).from_address(address_of(within) + int(offset))
+        return cast(T, np.frombuffer(memoryview(memory), dtype).view(np.recarray)[0])
+
+    untaught_readers.append((read, record))
+    return read
 
 
 def clear_record(target: object) -> None:

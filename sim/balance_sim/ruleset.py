@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance_sim.chance import Stream
+from balance_sim.errors import InputError
 from balance_sim.packs.model import Pack, PackSchema
 from balance_sim.packs.redrawing import Ranges
 from balance_sim.play import Outcome, Verbs
@@ -72,6 +73,17 @@ class Records:
 
 
 @dataclass(frozen=True)
+class Fault:
+    """A game in which the rules failed."""
+
+    setup: Setup
+    seed: int
+    game: int
+    state: Any  # in which it is played
+    play_again: Callable[[Any], object]  # with another pack record
+
+
+@dataclass(frozen=True)
 class Ruleset:
     name: str
     title: str
@@ -91,5 +103,9 @@ class Ruleset:
     describe: Callable[[Setup], dict[str, str]] = lambda setup: {"players": f"{setup.players} players"}
     explain: Callable[[Any], str] = lambda _: ""  # what a piece does, in a few words
     # Those that can be taken, as the verb `piece_of` numbers them: the table, and a row.
-    pieces: Callable[[Pack], Sequence[tuple[str, Any]]] = lambda _: ()
+    pieces: Callable[[Pack], Sequence[tuple[str, Any]]] | None = None
     ranges: Ranges = field(default_factory=dict)
+    diagnose: Callable[[Fault], InputError] | None = None  # for rules that may raise a `RuleError`
+
+    def pieces_in(self, pack: Pack) -> Sequence[tuple[str, Any]]:
+        return self.pieces(pack) if self.pieces else ()

@@ -9,11 +9,10 @@ from typing import Annotated, Protocol
 
 import numpy as np
 
-from balance_sim.calls import ask
 from balance_sim.chance import Stream, below, branch, game_stream
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
-from balance_sim.play import SEAT_SOURCES, Outcome, Seated, Verbs, seat_players, take_seat
+from balance_sim.play import SEAT_SOURCES, Outcome, Seated, Verbs, chooser, seat_players, take_seat
 from balance_sim.protocols import GameRecord, PackRecord, StateRecord
 from balance_sim.records import Array, Items, clear_record, copy_record
 
@@ -107,7 +106,7 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
     It returns 0, or if a strategy gave no legal move, minus the count of games begun.
     """
     new_game, legal_moves, apply = verbs.new_game, verbs.legal_moves, verbs.apply
-    is_over, result = verbs.is_over, verbs.result
+    is_over, result, choice_of = verbs.is_over, verbs.result, chooser(verbs)
     piece_of, on_show = verbs.piece_of, verbs.on_show or _always_on_show
     if piece_of is None:
         raise ValueError(f"{name} has no pieces to put on trial")
@@ -135,7 +134,7 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         if moves.count > 1:
             entrant = position.result.entrants[game.seat]
             take_seat(position.agents[entrant].context, stream, game.seat, game.round_number)
-            index = ask(strategies[entrant], game, pack, moves, position.agents[entrant], workspace)
+            index = choice_of(strategies[entrant], game, pack, moves, position.agents[entrant], workspace)
         return moves.codes[index] if 0 <= index < moves.count else -1
 
     @kernel

@@ -13,7 +13,7 @@ from pydantic import Field, ValidationError
 from balance_sim.errors import InputError, require, shortened, suggestion, unknown
 from balance_sim.packs.model import Model, explain, mistake
 from balance_sim.packs.settings import read_toml
-from balance_sim.play import MAX_POOL, MAX_SEATS
+from balance_sim.play import MAX_POOL
 from balance_sim.records import new_records
 from balance_sim.tables import decimal_number, read_text, word
 from balance_strategies.choosing import AgentRecord
@@ -84,6 +84,7 @@ class Roster:
     choice: type[Choice] = Choice  # the record of a move as a user's strategy sees it
     observer: Observer | None = None  # without one, the game has no network and cannot be trained
     styles: tuple[str, ...] = ()  # the built-in strategies from which a mixed lineup is drawn
+    most_players: int = 5  # a mixed lineup's pool is larger. It decides which styles a seed draws
     layers: tuple[str, ...] = (DEFAULT,)  # the files that make up the weights of `balanced`
     # For a resumed run: what `style_weights` gave when it began, which stands in for the files.
     kept_styles: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
@@ -170,7 +171,7 @@ class Roster:
     def pool(self) -> list[Strategy]:
         """What a mixed lineup is drawn from: each style equally often, and more in all than any seats."""
         styles = [self._built_in(name) for name in self.styles]
-        return styles * (MAX_SEATS // len(styles) + 1)
+        return styles * (self.most_players // len(styles) + 1)
 
     def _built_in(self, name: str) -> Strategy:
         require(word(name) != MIXED, f"'{MIXED}' is a whole table, and cannot take one seat.")
@@ -232,8 +233,8 @@ class Roster:
                 raise mistake(f"{path}, {name}", str(error)) from None
         return changes
 
-    def weights_file(self, weights: Mapping[str, float], about: str) -> str:
-        headings = {"format": WEIGHTS_FORMAT, "game": self.game, "base": DEFAULT, "about": about}
+    def weights_file(self, weights: Mapping[str, float], about: str, base: str = DEFAULT) -> str:
+        headings = {"format": WEIGHTS_FORMAT, "game": self.game, "base": base, "about": about}
         lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in headings.items()]
         return "\n".join(
             [*lines, "", "[weights]", *(f"{name} = {value!r}" for name, value in weights.items()), ""]
@@ -244,6 +245,12 @@ class Roster:
         names = list(self.weights.model_fields)
         agents["weights"] = [tuple(strategy.weights[name] for name in names) for strategy in seats]
         return agents
+
+    def require_tunable(self, strategy: Strategy) -> None:
+        require(
+            strategy.kernel == DEFAULT,
+            f"Only {DEFAULT}, its styles and weights files can be tuned, and not {strategy.name}.",
+        )
 
     def require_observer(self) -> Observer:
         if self.observer is None:

@@ -11,7 +11,7 @@ from typing import Annotated, Protocol
 from balance_sim.chance import Stream, branch
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
-from balance_sim.play import MAX_SEATS, Outcome, Verbs, take_seat
+from balance_sim.play import Outcome, Verbs, play_none, take_seat
 from balance_sim.protocols import GameRecord, PackRecord, StateRecord
 from balance_sim.records import Array, Items, clear_record, copy_record
 from balance_strategies.choosing import AgentRecord, best_move
@@ -85,14 +85,31 @@ def stages_left(candidates: int) -> int:
 
 
 def searcher(
-    name: str, verbs: Verbs, score_moves: Callable[..., None], *, fine_rewards: bool
+    name: str,
+    verbs: Verbs,
+    score_moves: Callable[..., None],
+    *,
+    fine_rewards: bool,
+    play_on: Callable[..., int] | None = None,
+    play_out: Callable[..., int] = play_none,
+    fewest_tries: int = 0,
 ) -> Callable[..., int]:
     """Build `search` for one game, from its verbs and the kernel with which `balanced` scores moves.
 
     With `fine_rewards`, different games seldom have equal rewards, so equal ones betray moves that transpose.
+    `play_on` chooses in a rollout, if the best score is not to, and `play_out` may do so in bulk.
+    Each stage has `fewest_tries` of every
+    candidate, even beyond the budget.
     """
     determinize, legal_moves, apply = verbs.determinize, verbs.legal_moves, verbs.apply
     is_over, result = verbs.is_over, verbs.result
+
+    @kernel
+    def best_scored(game: GameRecord, pack: PackRecord, moves: Moves, agent: AgentRecord) -> int:
+        score_moves(game, pack, moves, agent)
+        return best_move(agent.scores, moves.count, agent.context.rng)
+
+    choose = play_on or best_scored
 
     @kernel
     def rollout(
@@ -100,17 +117,17 @@ def searcher(
     ) -> float:
         game, moves = workspace.state.game, workspace.moves
         determinize(workspace.state, pack, workspace.chance, seen, stream)
-        for seat in range(MAX_SEATS):
+        for seat in range(pack.players):
             clear_record(workspace.agents[seat].context)
         apply(workspace.state, pack, workspace.chance, move)
+        play_out(workspace.state, pack)
         while not is_over(game):
             legal_moves(game, pack, moves)
             index = 0
             if moves.count > 1:
                 agent = workspace.agents[game.seat]
                 take_seat(agent.context, stream, game.seat, game.round_number)
-                score_moves(game, pack, moves, agent)
-                index = best_move(agent.scores, moves.count, agent.context.rng)
+                index = choose(game, pack, moves, agent)
             apply(workspace.state, pack, workspace.chance, moves.codes[index])
         result(workspace.state, pack, workspace.result)
         return workspace.result.rewards[seen.seat]
@@ -135,14 +152,14 @@ def searcher(
         shortlist = workspace.shortlist
         score_moves(game, pack, moves, agent)
         draw_up(shortlist, moves.count, agent)
-        for seat in range(MAX_SEATS):
+        for seat in range(pack.players):
             copy_record(workspace.agents[seat].weights, agent.weights)
         stream = branch(agent.context.rng.stream, _DETERMINIZATION, agent.context.decisions)
         workspace.rollouts = tries = 0
         differed = not fine_rewards
         while shortlist.count > 1:
             budget = (int(agent.weights.rollouts) - workspace.rollouts) // stages_left(shortlist.count)
-            for _ in range(budget // shortlist.count):
+            for _ in range(max(fewest_tries, budget // shortlist.count)):
                 differed |= try_each(game, pack, moves, workspace, branch(stream, 0, tries))
                 tries += 1
                 if tries == _FIRST_LOOK and not differed:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from balance_sim.packs.model import Model
 
-MOST_CANDIDATES = 12
+MOST_CANDIDATES = 64
 
 
 @dataclass(frozen=True)

@@ -103,6 +103,13 @@ def test_a_worker_compiles_the_loop_and_a_strategy_once_each(dask, tmp_path):
     assert (dask.folder / "first/log").read_text().count("Compiling.") == len(compiled) >= 2
 
 
+def test_a_game_of_ones_own_travels_with_the_work(dask, tmp_path):
+    shutil.copytree(EXAMPLES / "games/harbour", tmp_path / "harbour")
+    options = {"game": tmp_path / "harbour/harbour.py", "games": 500}
+    far = small_run("simulate", tmp_path / "far", cluster=dask.address, **options)
+    assert outcome(far) == outcome(small_run("simulate", tmp_path / "near", **options))
+
+
 def test_a_pack_and_a_strategy_travel_with_the_work(dask, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(EXAMPLES / "rhino-hero/bully.py", tmp_path)

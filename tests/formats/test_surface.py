@@ -22,7 +22,10 @@ def command_names(command, name):
 
 
 def python_names():
-    for module in map(import_module, ("balance", "balance.kit.dinosaur_island", "balance.kit.rhino_hero")):
+    for module in map(
+        import_module,
+        ("balance", "balance.kit.dinosaur_island", "balance.kit.game", "balance.kit.rhino_hero"),
+    ):
         for name in module.__all__:
             thing, place = getattr(module, name), f"{module.__name__}.{name}"
             yield place

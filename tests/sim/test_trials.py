@@ -17,7 +17,7 @@ def rhino_hero_without(verb):
 
 
 def pieces_tried(rhino):
-    pieces = [row.id for _, row in rhino.game.rules.pieces(rhino.pack)]
+    pieces = [row.id for _, row in rhino.game.rules.pieces_in(rhino.pack)]
     return TrialEngine(rhino, pieces, lambda: None).trials(1, 1, 50)["trials"]["piece"].codes.tolist()
 
 

@@ -74,7 +74,7 @@ def played(case):
         chosen = chosen.seated([seat.with_weights(HASTY) for seat in chosen.seats])
     if not case.trials:
         return fields("result", Engine(chosen).play(seed, 1, case.games))
-    pieces = [row.id for _, row in chosen.game.rules.pieces(chosen.pack)]
+    pieces = [row.id for _, row in chosen.game.rules.pieces_in(chosen.pack)]
     tables = TrialEngine(chosen, pieces, lambda: None).trials(seed, 1, case.games)
     assert len(tables["trials"]["game"]) == case.games
     return {

@@ -66,7 +66,7 @@ def test_a_game_goes_the_same_whatever_was_played_before(players):
 
 def test_a_trial_that_takes_what_was_chosen_goes_as_the_game_did():
     table = scenario(2, "expert", objectives="short")
-    pieces = [row.id for _, row in table.game.rules.pieces(table.pack)]
+    pieces = [row.id for _, row in table.game.rules.pieces_in(table.pack)]
     trials = TrialEngine(table, pieces, lambda: None).trials(1, 1, 60)["trials"]
     scores = Engine(table).play(1, 1, 60)["scores"][trials["game"] - 1, trials["seat"] - 1]
     assert trials["chosen"].any()

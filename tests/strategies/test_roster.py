@@ -5,7 +5,7 @@ import pytest
 
 from balance.engine.games import Engine
 from balance_sim.errors import InputError
-from balance_sim.play import MAX_POOL, MAX_SEATS
+from balance_sim.play import MAX_POOL
 from tests.playing import scenario
 
 
@@ -22,7 +22,7 @@ def with_styles(count):
 @pytest.mark.parametrize("count", range(1, MAX_POOL + 1))
 def test_any_number_of_styles_fits_the_pool_and_is_drawn_evenly(count):
     mixed = with_styles(count).played_by("mixed")
-    assert MAX_SEATS < len(mixed.seats) <= MAX_POOL
+    assert mixed.game.roster.most_players < len(mixed.seats) <= MAX_POOL
     entrants = Engine(mixed).play(1, 1, 4000)["entrants"][:, :5].ravel()
     seated = Counter(mixed.seats[entrant].name for entrant in entrants)
     assert list(seated.values()) == pytest.approx([20_000 / count] * count, rel=0.06)

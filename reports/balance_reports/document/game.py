@@ -20,6 +20,9 @@ class GameReport:
     profile_note: str = "For an average seat."
     profile_unit: str = "points"
     margin_unit: str = "points"  # of a seat's lead over its best rival
+    looks_ahead: bool = False  # whether `expert` does
+    currency: str = "$"  # before a price
+    price_note: str = " A market row's price comes on top."
     too_good: float = 1.0  # the lead that a piece must add to be called so
 
 

@@ -31,6 +31,7 @@ class TrainEvidence(Evidence):
     gain: Estimate
     stalled: float  # the share of the trained player's games that a limit cut short
     takings: Takings | None  # None for a game with no pieces
+    from_nothing: bool = False  # then `start` has no network, and is only what the result is measured against
 
 
 def takings(before: Rows, after: Rows) -> Takings:

@@ -28,18 +28,22 @@ def train_report(evidence: TrainEvidence, game: GameReport, info: ScenarioInfo, 
         basis=basis(game, info),
         offers_doubt=False,
     )
+    who = "A new network" if evidence.from_nothing else f"The network of '{evidence.start}'"
+    before = (
+        f" It is compared with '{evidence.start}', which is 'before' here." if evidence.from_nothing else ""
+    )
     report.basis["Players"] = (
-        f"The network of '{evidence.start}' played this pack and set-up against itself, and learnt from how "
-        "the games went. It may now be weaker at others. The intervals leave out the luck of the training "
-        "itself: run it with another --seed to see that."
+        f"{who} played this pack and set-up against itself, and learnt from how "
+        f"the games went. It may be weaker at others.{before} The intervals leave out the luck of the "
+        "training itself: run it with another --seed to see that."
     )
     add_progress(report, evidence, evidence.start, info.players, _WORDING)
     if evidence.takings:
         _add_takings(report, evidence.takings, piece_names(info))
     report.findings += game.caveat(info)
+    ahead = ", with 'expert:' before it for the look-ahead too" if game.looks_ahead else ""
     report.findings.append(
-        f"The network is in the run's folder as {network_file}. Give its path to --strategy, with 'expert:' "
-        "before it for the look-ahead too."
+        f"The network is in the run's folder as {network_file}. Give its path to --strategy{ahead}."
     )
     report.summary["network_file"] = network_file
     return report

@@ -12,12 +12,14 @@ import numba
 from llvmlite.binding import get_host_cpu_name
 from numba.core import event
 from numba.core.caching import FunctionCache
-from numba.extending import register_jitable
+from numba.core.errors import TypingError
+from numba.extending import overload, register_jitable
 
-from balance_sim import kernel
-from balance_sim.compiler import hooks, record_types, vector_code  # noqa: F401  (these two teach Numba)
+from balance_sim import kernel, records
+from balance_sim.compiler import hooks, record_types, vector_code  # noqa: F401  (the last teaches Numba)
 from balance_sim.compiler.cache import cache_folder, edited_since, modules_in, sources_hash
-from balance_sim.compiler.linking import EntryCompiler, KernelCompiler
+from balance_sim.compiler.linking import EntryCompiler, KernelCompiler, UnrollingCompiler
+from balance_sim.errors import suggestion
 
 # Without Numba's runtime nothing can be allocated, and no time goes on counting references.
 # Nothing calls our code as a C function, and building a wrapper for each kernel is slow.
@@ -40,7 +42,34 @@ def compiling() -> Iterator[None]:
     with _compiling, _collecting_seldom():
         while kernel.unregistered:
             register_jitable(**_options(KernelCompiler))(kernel.unregistered.pop())
+        while records.untaught_readers:
+            record_types.teach_reader(*records.untaught_readers.pop())
         yield
+
+
+def _checked_options() -> dict[str, Any]:
+    """For a user's code, in which a division by zero must raise."""
+    return _options(KernelCompiler) | {"error_model": "python", "forceinline": True}
+
+
+def checked_kernel(function: Callable[..., Any]) -> None:
+    register_jitable(**_checked_options())(function)
+
+
+def checked_method(name: str, compiled_form: Callable[[Any], Any]) -> Callable[..., Any]:
+    """A kernel that calls the method of this name of a structure, which is its first argument."""
+
+    def call(*_: Any) -> Any:
+        raise NotImplementedError("only compiled code calls this")
+
+    def choose(owner: Any, *_: Any, **__: Any) -> Any:
+        methods = getattr(getattr(owner, "struct", None), "methods__", {})
+        if name not in methods:
+            raise TypingError(f"{owner} has no method '{name}'. {suggestion(name, methods)}")
+        return compiled_form(methods[name])
+
+    overload(call, jit_options=_checked_options(), strict=False)(choose)
+    return call
 
 
 @contextmanager
@@ -59,6 +88,8 @@ def compile_entry(
     signature: Any,
     sources: Iterable[Path] = (),
     on_compile: OnCompile = lambda: None,
+    *,
+    unrolled: bool = False,
 ) -> Callable[..., Any]:
     """Compile a function that Python will call, or load it from the cache.
 
@@ -69,7 +100,9 @@ def compile_entry(
     sources = entry_sources(function, sources)
     with compiling(), event.install_listener("numba:compile", _Announcer(on_compile)):
         folder = cache_folder(f"{sources_hash(sources)}-{_flavour()}")
-        compiled = numba.njit(nogil=True, **_options(EntryCompiler))(function)
+        compiled = numba.njit(nogil=True, **_options(UnrollingCompiler if unrolled else EntryCompiler))(
+            function
+        )
         if folder is not None and not edited_since(kernel.IMPORTED_AT, sources):
             _cache_in(folder, compiled)
         compiled.compile(signature)

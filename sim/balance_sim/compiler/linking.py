@@ -57,6 +57,8 @@ def _callees(library: Any, found: dict[Any, None]) -> dict[Any, None]:
 class _Whole(JITCodeLibrary):  # type: ignore[misc]
     """An entry point's code. Its kernels become private to it, which lets LLVM inline them freely."""
 
+    unrolls = False
+
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if not function.is_declaration and function.linkage == llvm.Linkage.linkonce_odr:
@@ -65,7 +67,7 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
         # Our loops are a few steps long: vectorised, games ran 40% slower, and unrolled, 14%.
         tuning = llvm.create_pipeline_tuning_options(speed_level=level)
         tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
-        tuning.loop_unrolling = False
+        tuning.loop_unrolling = self.unrolls
         builder = llvm.create_pass_builder(self._codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
 
@@ -81,3 +83,13 @@ class KernelCompiler(Compiler):  # type: ignore[misc]
 
 class EntryCompiler(KernelCompiler):
     library = _Whole
+
+
+class _Unrolled(_Whole):
+    unrolls = True
+
+
+class UnrollingCompiler(KernelCompiler):
+    """For a user's rules, which are small, and loop over arrays of a known length."""
+
+    library = _Unrolled

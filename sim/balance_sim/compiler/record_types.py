@@ -21,9 +21,9 @@ from numba.core.pythonapi import unbox
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, lower_setattr_generic, register_model, type_callable
 
-from balance_sim.calls import ask, call_address
+from balance_sim.calls import RuleError, ask, call_address, call_rule
 from balance_sim.errors import suggestion
-from balance_sim.records import clear_record, copy_record, dtype_of
+from balance_sim.records import clear_record, copy_record, copy_start, dtype_of
 
 
 class RecordType(types.Record):  # type: ignore[misc]
@@ -159,6 +159,27 @@ def _ask(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return answer
 
 
+def _call_rule(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    convention, kinds = context.call_conv, [types.int64] * (len(args) - 1)
+    function = builder.inttoptr(args[0], convention.get_function_type(types.float64, kinds).as_pointer())
+    numbers = [*(builder.ptrtoint(each, args[0].type) for each in args[1:4]), *args[4:]]
+    status, answer = convention.call_function(builder, function, types.float64, kinds, numbers)
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_user_exc(builder, RuleError, ())
+    return answer
+
+
+def teach_reader(read: Any, record: type) -> None:
+    """Compile a function that `reader_of` made."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        at = builder.gep(builder.bitcast(args[0], cgutils.voidptr_t), [args[1]], inbounds=True)
+        return builder.bitcast(at, context.get_value_type(signature.return_type))
+
+    type_callable(read)(lambda _: lambda within, offset: record_type(record)(within, types.int64))
+    lower_builtin(read, RecordType, types.int64)(build)
+
+
 def _length(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_constant(types.intp, signature.args[0].length)
 
@@ -166,6 +187,10 @@ def _length(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 # Numba's own record assignment moves one byte at a time: 1 µs for a player, against 40 ns for memcpy.
 def _copy(context: Any, builder: Any, signature: Any, args: Any) -> None:
     cgutils.raw_memcpy(builder, args[0], args[1], context.get_constant(types.intp, signature.args[0].size), 1)
+
+
+def _copy_start(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    cgutils.raw_memcpy(builder, *(builder.bitcast(each, cgutils.voidptr_t) for each in args[:2]), args[2], 1)
 
 
 def _clear(context: Any, builder: Any, signature: Any, args: Any) -> None:
@@ -181,6 +206,16 @@ type_callable(call_address)(lambda _: lambda address, game, pack, choices, count
 lower_builtin(call_address, types.int64, RecordType, RecordType, FixedArrayType, types.int64)(_call)
 type_callable(ask)(lambda _: lambda strategy, game, pack, moves, agent, workspace: types.int64)
 lower_builtin(ask, types.int64, *[RecordType] * 5)(_ask)
+type_callable(call_rule)(
+    lambda _: (
+        lambda address, game, pack, other, rule, argument: types.float64(
+            types.int64, game, pack, other, types.int64, types.int64
+        )
+    )
+)
+lower_builtin(call_rule, types.int64, *[RecordType] * 3, types.int64, types.int64)(_call_rule)
+type_callable(copy_start)(lambda _: lambda target, source, size: types.none(target, source, types.int64))
+lower_builtin(copy_start, RecordType, RecordType, types.int64)(_copy_start)
 lower_setattr_generic(ReadOnlyRecordType)(_refuse_write)
 lower_builtin(len, FixedArrayType)(_length)
 for _type in _POINTERS:

@@ -7,8 +7,8 @@ from typing import Any
 
 from balance_sim.errors import InputError, shortened
 from balance_sim.packs.cells import KEY_PARTS, with_cells
-from balance_sim.packs.model import SETTINGS_FILE, Pack, PackSchema, Setting, mistake
-from balance_sim.packs.settings import read_settings, typed_settings, with_settings
+from balance_sim.packs.model import Pack, PackSchema, Setting, mistake
+from balance_sim.packs.settings import shipped_settings, typed_settings, with_settings
 from balance_sim.packs.steps import Step, entries_of, key_and_sign, read_step
 from balance_sim.tables import word
 
@@ -63,7 +63,7 @@ def _stepped(schema: PackSchema, pack: Pack, key: str, step: Step, where: str) -
 
 def _is_by_seat(schema: PackSchema, pack: Pack, key: str) -> bool:
     """A setting that ships with one value and takes several: there, one value stands for every seat."""
-    shipped = entries_of(read_settings(schema.shipped / SETTINGS_FILE)[key].value)
+    shipped = entries_of(shipped_settings(schema)[key].value)
     try:
         typed_settings(schema.settings, {**pack.entries, key: Setting(value=shipped * 2)}, key)
     except InputError:

@@ -15,6 +15,7 @@ from balance_sim.packs.rows import read_rows, regraded, validated
 from balance_sim.packs.settings import (
     check_format,
     read_settings,
+    shipped_settings,
     stated_format,
     typed_settings,
     with_settings,
@@ -25,10 +26,16 @@ _TEXT_ENDINGS = (".csv", ".tsv", ".toml", ".txt")  # Notepad and Excel's "Unicod
 _WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers", ".cell")
 
 
-def load_pack(schema: PackSchema, folder: Path | None = None, changes: Sequence[str] = ()) -> Pack:
-    entries = read_settings(schema.shipped / SETTINGS_FILE)
+def shipped_pack(schema: PackSchema) -> Pack:
+    if isinstance(schema.shipped, Pack):
+        return schema.shipped
+    entries = shipped_settings(schema)
     tables = {name: read_rows(schema.shipped / f"{name}.csv", row) for name, row in schema.tables.items()}
-    pack = Pack(entries, typed_settings(schema.settings, entries, SETTINGS_FILE), tables)
+    return Pack(entries, typed_settings(schema.settings, entries, SETTINGS_FILE), tables)
+
+
+def load_pack(schema: PackSchema, folder: Path | None = None, changes: Sequence[str] = ()) -> Pack:
+    pack = shipped_pack(schema)
     if folder is not None:
         pack = lay_over(schema, pack, folder)
     return change_pack(schema, pack, changes)
@@ -47,7 +54,7 @@ def pack_from_json(schema: PackSchema, stored: Mapping[str, Any]) -> Pack:
         check_format(stored["format"], "The run's pack")
         entries = {key: Setting.model_validate(entry) for key, entry in stored["settings"].items()}
         if stored["format"] != PACK_FORMAT:
-            shipped = read_settings(schema.shipped / SETTINGS_FILE)
+            shipped = shipped_settings(schema)
             entries |= {key: shipped[key] for key in schema.settings.since_format_2 if key not in entries}
         tables = {
             name: tuple(validated(row, cells, f"The run's {name}") for cells in stored["tables"][name])

@@ -169,7 +169,7 @@ def _without(values: Mapping[str, Any], names: set[str]) -> dict[str, Any]:
 class PackSchema:
     """A game's kind of pack."""
 
-    shipped: Path
+    shipped: Path | Pack  # its folder, or the pack itself
     settings: type[Model]
     tables: Mapping[str, type[Piece]]
     problems: Callable[[Pack], Iterable[str]]  # that no single row or setting can show

@@ -13,6 +13,7 @@ from balance_sim.errors import InputError, shortened, suggestion
 from balance_sim.packs.model import (
     PACK_FORMAT,
     PACK_FORMATS,
+    SETTINGS_FILE,
     Model,
     Pack,
     PackSchema,
@@ -83,6 +84,11 @@ def read_settings(path: Path) -> dict[str, Setting]:
             raise mistake(f"{where}.{field}", problem) from None
     entries.pop("format", None)
     return entries
+
+
+def shipped_settings(schema: PackSchema) -> Mapping[str, Setting]:
+    shipped = schema.shipped
+    return shipped.entries if isinstance(shipped, Pack) else read_settings(shipped / SETTINGS_FILE)
 
 
 def stated_format(path: Path) -> int:

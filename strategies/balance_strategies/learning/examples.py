@@ -7,8 +7,6 @@ from numpy.typing import NDArray
 
 from balance_strategies.network.records import MAX_LOGGED, NO_EXAMPLE
 
-_TRACE_DECAY = 0.7  # λ
-
 
 class Examples(NamedTuple):
     """In the order of their stages."""
@@ -19,12 +17,12 @@ class Examples(NamedTuple):
     targets: NDArray[np.float32]
 
 
-def examples_from(log: Any, rewards: NDArray[Any], inputs: int) -> Examples:
+def examples_from(log: Any, rewards: NDArray[Any], inputs: int, trace_decay: float) -> Examples:
     """A game that did not fit in the log is left out."""
     made = np.asarray(log["decisions"][: log["count"]])
     if log["count"] > MAX_LOGGED:
         made = made[made["game"] < made["game"][-1]]
-    targets = lambda_returns(made["game"], made["seat"], made["best"], made["chosen"], rewards, _TRACE_DECAY)
+    targets = lambda_returns(made["game"], made["seat"], made["best"], made["chosen"], rewards, trace_decay)
     kept = np.flatnonzero(made["example"] != NO_EXAMPLE)
     kept = kept[np.argsort(made["stage"][kept], kind="stable")]
     rows = np.asarray(log["examples"])["inputs"][made["example"][kept], :inputs]

@@ -66,10 +66,12 @@ class Observer:
     describe_move: Callable[[Any, Any, Any, Any, int, Any], bool] = _describe_no_move
     rewards: Callable[[NDArray[Any], int], NDArray[Any]] = _stated_rewards  # by game and seat
     horizon: Horizon | None = None  # without one, `expert` does not look ahead
+    trace_decay: float = 0.8  # λ. Less gives steadier targets, and takes longer to reach the early moves
+    names: tuple[str, ...] = ()  # of the inputs, if they are not those of the record's fields
 
     @cached_property
     def input_names(self) -> tuple[str, ...]:
-        return tuple(_names(dtype_of(self.inputs), ""))
+        return self.names or tuple(_names(dtype_of(self.inputs), ""))
 
     @cached_property
     def move_input_names(self) -> tuple[str, ...]:

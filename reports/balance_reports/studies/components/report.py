@@ -81,7 +81,7 @@ def components_report(evidence: ComponentsEvidence, game: GameReport, info: Scen
     if evidence.second_opinion:
         report.findings[-1] += f" {add_second_opinion(report, evidence, names, game)}"
     if evidence.prices:
-        add_prices(report, evidence.prices, names, tier, game.margin_unit)
+        add_prices(report, evidence.prices, names, tier, game)
     note = (
         "Effects are on the lead over the best rival, unless named otherwise. 'Taken' is out of the games "
         "that offered it. * is a stand-in."

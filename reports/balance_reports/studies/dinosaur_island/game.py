@@ -25,6 +25,7 @@ def _simulate(report: Report, rows: Rows, info: ScenarioInfo) -> None:
 
 REPORT = GameReport(
     MEASURES,
+    looks_ahead=True,
     simulate=_simulate,
     basis=basis,
     caveat=caveat,

@@ -64,7 +64,7 @@ def _profile(profile: Mapping[str, Seats], seat: int, game: GameReport) -> Secti
     title = f"No one source clearly sets seat {seat} apart from the table"
     if clear := clear_changes(own):
         source = max(clear, key=lambda name: abs(own[name].value))
-        gap = f"{shown(own[source])} {game.profile_unit}"
+        gap = f"{shown(own[source])} {game.profile_unit}".rstrip()
         title = f"Seat {seat} differs from the table most in {source.lower()}, by {gap}"
     cells = {name: by_seat(each) for name, each in edges.items()}
     table = [{"source": name, **each} for name, each in cells.items()]

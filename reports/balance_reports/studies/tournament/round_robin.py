@@ -185,8 +185,9 @@ def _add_profiles(report: Report, match: MatchEvidence, ranked: list[str], game:
     title = "The first and last do not clearly differ in how they earn their wins"
     if apart:
         key = max(apart, key=gaps.__getitem__)
+        unit = f"counted in {game.profile_unit}, " if game.profile_unit else ""
         title = (
-            f"The first and last differ most in {key.replace('_', ' ')}: counted in {game.profile_unit}, "
+            f"The first and last differ most in {key.replace('_', ' ')}: {unit}"
             f"{shown(best[key])} for {ranked[0]} and {shown(worst[key])} for {ranked[-1]}"
         )
     report.findings.append(f"{title}.")

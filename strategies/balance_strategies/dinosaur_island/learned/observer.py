@@ -220,4 +220,5 @@ OBSERVER = Observer(
     rewards=rewards,
     horizon=HORIZON,
     unit=POINT,
+    trace_decay=0.7,
 )

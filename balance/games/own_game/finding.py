@@ -1,0 +1,44 @@
+"""Reads a user's game from its file, or from the package that registers it."""
+
+from importlib.metadata import entry_points
+from importlib.util import find_spec
+from pathlib import Path
+
+from balance.games.source import GameSource
+from balance_sim.errors import InputError, require
+from balance_sim.own_game.reading.definition import definition_of
+from balance_sim.own_game.schema import row_models
+from balance_sim.packs.rows import read_rows
+from balance_sim.tables import read_text, word
+
+ENTRY_POINTS = "balance.games"
+
+
+def source_at(path: Path) -> GameSource:
+    require(path.is_file(), f"There is no game at {path}. To start one: balance game new {path.stem}")
+    code = read_text(path)
+    game, tables = definition_of(path.name, code), {}
+    for name, model in row_models(game).items():
+        table = path.with_name(f"{name}.csv")
+        if not table.is_file():
+            columns = ",".join(column for column, each in model.model_fields.items() if each.is_required())
+            problem = f"there is no {table.name} beside it. That needs a row for each card, under {columns}"
+            raise game.script.mistake(game.settings.fields[name].line, problem)
+        tables[name] = [row.model_dump(mode="json") for row in read_rows(table, model)]
+    return GameSource(file=path.name, code=code, tables=tables)
+
+
+def installed_games() -> dict[str, str]:
+    """The module of each game that a package registers, by its name."""
+    return {word(each.name).replace("_", "-"): each.module for each in entry_points(group=ENTRY_POINTS)}
+
+
+def installed_source(name: str) -> GameSource:
+    module = installed_games()[name]
+    try:
+        found = find_spec(module)
+    except ImportError:
+        found = None
+    if not found or not found.origin:
+        raise InputError(f"A package registers the game {name} as {module}, and there is no such module.")
+    return source_at(Path(found.origin)).model_copy(update={"file": f"{word(name)}.py"})

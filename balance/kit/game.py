@@ -1,0 +1,23 @@
+"""For writing a game of your own. `docs/own-games.md` explains each name."""
+
+from balance_sim.own_game.kit.cards import Deck, Hand, Pile
+from balance_sim.own_game.kit.fields import NONE, Array, PerSeat, Players, Seat, Table
+from balance_sim.own_game.kit.marks import between, figure, strategy, takes
+from balance_sim.own_game.kit.position import Position
+
+__all__ = [
+    "NONE",
+    "Array",
+    "Deck",
+    "Hand",
+    "PerSeat",
+    "Pile",
+    "Players",
+    "Position",
+    "Seat",
+    "Table",
+    "between",
+    "figure",
+    "strategy",
+    "takes",
+]

@@ -1,0 +1,134 @@
+"""Harbour: build from your hand or the market, for income or for points. The most points win."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from balance.kit.game import (
+    NONE,
+    Deck,
+    Hand,
+    PerSeat,
+    Pile,
+    Players,
+    Position,
+    Table,
+    between,
+    figure,
+    strategy,
+    takes,
+)
+
+PLAYERS = 2, 5
+HANDICAP = "start_coins"  # what 'balance fairness' may change
+
+
+class Card:  # the columns of cards.csv
+    cost: int
+    income: int
+    points: int
+
+
+class Settings:
+    rounds: int = 9
+    hand_size: int = 3
+    market_size: int = 3
+    wage: int = 2  # coins for a turn of work
+    coins_a_point: int = 3  # at the end
+    start_coins: PerSeat = 4
+    cards: Table[Card]
+
+
+class Player:
+    coins: int
+    hand: Hand[Card]
+    built: Pile[Card]
+
+
+class Game(Position):
+    players: Players[Player]
+    deck: Deck[Card]
+    market: Pile[Card]
+
+
+class Action(IntEnum):
+    WORK = 0
+    BUILD = 1
+    BUY = 2
+
+
+class Move(NamedTuple):
+    action: Action
+    card: Card = NONE
+
+
+def set_up(game, pack):
+    game.deck.fill(pack.cards)
+    game.deck.deal(game.market, pack.market_size)
+    for seat, player in enumerate(game.players):
+        player.coins = pack.start_coins[seat]
+        game.deck.deal(player.hand, pack.hand_size)
+
+
+def list_moves(game, pack):
+    player = game.players[game.seat]
+    yield Move(Action.WORK)
+    for card in player.hand:
+        if pack.cards[card].cost <= player.coins:
+            yield Move(Action.BUILD, card)
+    for card in game.market:
+        if pack.cards[card].cost <= player.coins:
+            yield Move(Action.BUY, card)
+
+
+def make_move(game, pack, move):
+    player = game.players[game.seat]
+    if move.action == Action.WORK:
+        player.coins += pack.wage
+    elif move.action == Action.BUY:
+        game.market.remove(move.card)
+        game.deck.deal(game.market)
+    else:
+        player.hand.remove(move.card)
+        game.deck.deal(player.hand)
+    if move.card != NONE:
+        player.coins -= pack.cards[move.card].cost
+        player.built.add(move.card)
+    player.coins += income(game, pack, game.seat)
+    game.next_seat()
+
+
+def is_over(game, pack):
+    return game.round_number > pack.rounds
+
+
+def score(game, pack, seat):
+    player = game.players[seat]
+    return sum(pack.cards[card].points for card in player.built) + player.coins // pack.coins_a_point
+
+
+@takes(Card)
+def card_built(game, pack, move):
+    return move.card
+
+
+@figure
+def income(game, pack, seat):
+    """Income a turn"""
+    return sum(pack.cards[card].income for card in game.players[seat].built)
+
+
+class Weights:
+    coin: float = between(1.1, 0, 2)  # points that a coin is worth at the start
+    market: float = between(0.3, -2, 2)  # for taking a card from the market, and keeping one's hand
+
+
+@strategy
+def balanced(game, pack, move, weights):
+    """Counts points, and coins as worth less towards the end."""
+    turns_left = pack.rounds - game.round_number
+    coin = 1 / pack.coins_a_point + (weights.coin - 1 / pack.coins_a_point) * turns_left / pack.rounds
+    if move.action == Action.WORK:
+        return coin * pack.wage
+    card = pack.cards[move.card]
+    coins = card.income * (turns_left + 1) - card.cost
+    return card.points + coin * coins + weights.market * (move.action == Action.BUY)

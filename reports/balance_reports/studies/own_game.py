@@ -1,0 +1,91 @@
+"""What the general reports say about a game that a user wrote."""
+
+from functools import partial
+
+import polars as pl
+
+from balance_reports.document import charts
+from balance_reports.document.game import GameReport
+from balance_reports.document.numbers import shown
+from balance_reports.document.prose import listed, lower_first, span
+from balance_reports.document.report import Report, Row, Section
+from balance_reports.measure.figures import samples_of
+from balance_reports.measure.game import GameMeasures
+from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.stats.estimates import Estimate, share_of
+
+_USUAL = ("rounds", "score", "lead")  # the figures that every such game has
+_TOLD = 4  # of its own, in the findings
+
+
+def report_of(measures: GameMeasures, file: str) -> GameReport:
+    return GameReport(
+        measures,
+        simulate=partial(_simulate, measures),
+        basis=partial(_basis, file),
+        profile_unit="",
+        currency="",
+        price_note="",
+        profile_note="For an average seat, at the end of a game.",
+    )
+
+
+def _basis(file: str, info: ScenarioInfo) -> dict[str, str]:
+    estimates = [key for key, each in info.settings.items() if each.low is not None]
+    marked = f" It gives only an estimate for {listed(estimates)}." if estimates else ""
+    return {"Rules": f"Those of {file}, of which the run keeps a copy.{marked}"}
+
+
+def _simulate(measures: GameMeasures, report: Report, rows: Rows, info: ScenarioInfo) -> None:
+    figures = measures.figures if info.players > 1 else measures.solo_figures
+    found = {name: figures[name].estimate(each) for name, each in samples_of(rows, figures).items()}
+    report.summary["figures"] = found
+    _add_length(report, rows, found["rounds"])
+    if info.players > 1:
+        report.findings.append(
+            f"On average the highest score is {shown(found['score'])}, "
+            f"and {shown(found['lead'])} above the next."
+        )
+    else:
+        report.findings.insert(0, f"The average score is {shown(found['score'])}.")
+    own = [name for name in found if name not in _USUAL]
+    if own:
+        told = (f"{lower_first(figures[name].label)}, {shown(found[name])}" for name in own[:_TOLD])
+        report.findings.append(f"Your own figures average: {'; '.join(told)}.")
+    _add_figures(report, rows, measures, {figures[name].label: each for name, each in found.items()})
+
+
+def _add_length(report: Report, rows: Rows, mean: Estimate) -> None:
+    rounds, moves = rows.counts("games", "rounds"), sample_of(rows.counts("games", "moves")).mean()
+    usual = span(quantile(rounds, 0.1), quantile(rounds, 0.9))
+    report.summary["figures"] = report.summary["figures"] | {"moves": moves}
+    report.findings.append(
+        f"A game lasts {shown(mean)} rounds and {shown(moves)} moves on average, and {usual} rounds in at "
+        "least four games of five."
+    )
+    shares = {count: share_of(games, rounds.total()) for count, games in rounds.items()}
+    table = [{"rounds": count, "share": share} for count, share in shares.items()]
+    chart = charts.histogram({"": shares}, "Rounds", "Share of games (%)")
+    note = "The round in which the game ended."
+    report.sections.append(Section("rounds", f"Most games last {usual} rounds", note, table, chart))
+    report.games_to_replay |= {
+        "A typical game": rows.first_game((pl.col("rounds") - quantile(rounds, 0.5)).abs()),
+        "The shortest": rows.first_game(pl.col("moves")),
+        "The longest": rows.first_game(-pl.col("moves")),
+    }
+
+
+def _add_figures(report: Report, rows: Rows, measures: GameMeasures, found: dict[str, Estimate]) -> None:
+    table: list[Row] = [{"figure": label, "average": each} for label, each in found.items()]
+    note = "A figure that each seat has is averaged over the seats."
+    report.sections.append(Section("figures", "The figures of an average game", note, table))
+    by_seat = rows.samples("seats", ["seat"], **measures.profile)
+    if len(by_seat) > 1:
+        table = [
+            {"seat": seat, **{name: each.mean() for name, each in own.items()}}
+            for seat, own in by_seat.items()
+        ]
+        scores = {f"Seat {row['seat']}": row["score"] for row in table}
+        chart = charts.dots({"": scores}, "Average score", level=None)
+        report.sections.append(Section("by_seat", "What each seat ends with", "Averages.", table, chart))

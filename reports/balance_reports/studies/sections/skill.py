@@ -1,0 +1,32 @@
+"""Says how much better than chance a study's players are, and warns if it is little."""
+
+from balance_reports.document.numbers import shown
+from balance_reports.document.prose import listed
+from balance_reports.document.report import Report
+from balance_reports.measure.skill import SkillEvidence
+
+_BARELY = 0.15  # of the way from an equal share to winning every game
+
+
+def add_skill(report: Report, evidence: SkillEvidence) -> None:
+    level = 1 / evidence.players
+    bar = level + _BARELY * (1 - level) if evidence.players > 1 else 0
+    doubtful = {name: each for name, each in evidence.results.items() if not each.low > bar}
+    report.summary["skill"] = [
+        {"strategy": name, "against_random": each, "barely_better": name in doubtful}
+        for name, each in evidence.results.items()
+    ]
+    if evidence.players > 1:
+        wins = listed(f"'{name}' wins {shown(each)}" for name, each in evidence.results.items())
+        found = f"Alone among random players, {wins}, where {level:.1%} is chance."
+    else:
+        gains = listed(f"'{name}' scores {shown(each)}" for name, each in evidence.results.items())
+        found = f"Beside a random player on the same luck, {gains}."
+    report.basis["Players"] += f" {found}"
+    if doubtful:
+        verb = "are" if any(each.high <= bar for each in doubtful.values()) else "may be"
+        report.findings.insert(
+            0,
+            f"Warning: these players {verb} barely better than chance. {found} Either the choices matter "
+            "little, or the players miss what does: try --strategy search, or 'balance train'.",
+        )

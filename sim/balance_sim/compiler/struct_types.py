@@ -1,0 +1,300 @@
+"""Numba types for `ctypes` structures and arrays, which act compiled as they do in plain Python.
+
+Each is a pointer, and every index is checked. A structure with the fields `length` and `cells` is a list.
+"""
+
+import ctypes
+import operator
+from collections.abc import Callable
+from functools import cache
+from itertools import count
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.datamodel import models
+from numba.core.errors import TypingError
+from numba.core.imputils import RefType, iternext_impl
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    overload,
+    register_model,
+)
+
+from balance_sim.errors import suggestion
+
+_BYTE, _I64 = ir.IntType(8), ir.IntType(64)
+_STORED = {
+    ctypes.c_int64: types.int64,
+    ctypes.c_uint64: types.uint64,
+    ctypes.c_uint8: types.uint8,
+    ctypes.c_double: types.float64,
+    ctypes.c_bool: types.boolean,
+}
+_numbers = count()
+
+
+class StructType(types.Type):  # type: ignore[misc]
+    mutable = True
+
+    def __init__(self, struct: Any) -> None:
+        self.struct, self.fields = struct, dict(getattr(struct, "_fields_", ()))
+        super().__init__(f"{struct.__name__}_{next(_numbers):08x}")
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it refuses to be written to."""
+        return "__setattr__" in vars(self.struct)
+
+
+class ListType(StructType, types.IterableType):  # type: ignore[misc]
+    @property
+    def cells(self) -> Any:
+        return self.fields.get("cells", self.struct)
+
+    @property
+    def item(self) -> Any:
+        return type_of(self.cells._type_)
+
+    @property
+    def iterator_type(self) -> Any:
+        return ListIterator(self)
+
+
+class LocalListType(ListType):
+    """It lies on the stack, so it must not outlive its function."""
+
+
+class ListIterator(types.SimpleIteratorType):  # type: ignore[misc]
+    def __init__(self, over: ListType) -> None:
+        self.over = over
+        super().__init__(f"iterator over {over}", over.item)
+
+
+@cache
+def type_of(struct: Any) -> Any:
+    """A byte is read as a wide number, whose sums do not wrap."""
+    if struct in _STORED:
+        return types.int64 if struct is ctypes.c_uint8 else _STORED[struct]
+    return ListType(struct) if hasattr(struct, "__len__") else StructType(struct)
+
+
+class _PointerModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _BYTE.as_pointer())
+
+
+for _type in (StructType, ListType, LocalListType):
+    register_model(_type)(_PointerModel)
+
+
+@register_model(ListIterator)
+class _IteratorModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, [("over", kind.over), ("index", types.EphemeralPointer(types.intp))])
+
+
+def _raise_if(context: Any, builder: Any, test: Any, error: type) -> None:
+    with cgutils.if_unlikely(builder, test):
+        context.call_conv.return_user_exc(builder, error, ())
+
+
+def _at(context: Any, builder: Any, base: Any, offset: Any) -> Any:
+    # A variable that was never assigned holds a null pointer.
+    _raise_if(context, builder, cgutils.is_null(builder, base), UnboundLocalError)
+    return builder.gep(base, [offset], inbounds=True)
+
+
+def _read(context: Any, builder: Any, struct: Any, at: Any) -> Any:
+    if struct not in _STORED:
+        return at
+    stored = _STORED[struct]
+    value = context.unpack_value(
+        builder, stored, builder.bitcast(at, context.get_data_type(stored).as_pointer())
+    )
+    return context.cast(builder, value, stored, type_of(struct))
+
+
+def _write(context: Any, builder: Any, struct: Any, at: Any, value: Any) -> None:
+    if struct not in _STORED:
+        cgutils.raw_memmove(
+            builder, at, _at(context, builder, value, _I64(0)), _I64(ctypes.sizeof(struct)), 1
+        )
+        return
+    stored = _STORED[struct]
+    pointer = builder.bitcast(at, context.get_data_type(stored).as_pointer())
+    context.pack_value(builder, stored, context.cast(builder, value, type_of(struct), stored), pointer)
+
+
+@infer_getattr
+class _Fields(AttributeTemplate):  # type: ignore[misc]
+    key = StructType
+
+    def generic_resolve(self, kind: StructType, name: str) -> Any:
+        if name not in kind.fields:
+            raise TypingError(
+                f"{kind} has no field '{name}' in compiled code. {suggestion(name, kind.fields)}"
+            )
+        return type_of(kind.fields[name])
+
+
+@lower_getattr_generic(StructType)
+def _get_field(context: Any, builder: Any, kind: StructType, base: Any, name: str) -> Any:
+    at = _at(context, builder, base, _I64(getattr(kind.struct, name).offset))
+    return _read(context, builder, kind.fields[name], at)
+
+
+@lower_setattr_generic(StructType)
+def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
+    kind = signature.args[0]
+    at = _at(context, builder, args[0], _I64(getattr(kind.struct, name).offset))
+    _write(context, builder, kind.fields[name], at, args[1])
+
+
+def _length(context: Any, builder: Any, kind: ListType, base: Any) -> Any:
+    if not kind.fields or getattr(kind.struct, "is_full__", False):
+        return _I64(kind.cells._length_)
+    return _get_field(context, builder, kind, base, "length")
+
+
+def _cell(context: Any, builder: Any, kind: ListType, base: Any, place: Any) -> Any:
+    first = _I64(kind.struct.cells.offset if kind.fields else 0)
+    return _at(
+        context, builder, base, builder.add(first, builder.mul(place, _I64(ctypes.sizeof(kind.cells._type_))))
+    )
+
+
+def _checked_cell(context: Any, builder: Any, kind: ListType, base: Any, index: Any) -> Any:
+    length = _length(context, builder, kind, base)
+    place = cgutils.alloca_once_value(builder, index)
+    with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
+        wrapped = builder.add(index, length) if getattr(kind.struct, "counts_back__", True) else length
+        is_outside = builder.or_(
+            builder.icmp_signed(">=", index, _I64(0)), builder.icmp_unsigned(">=", wrapped, length)
+        )
+        _raise_if(context, builder, is_outside, IndexError)
+        builder.store(wrapped, place)
+    return _cell(context, builder, kind, base, builder.load(place))
+
+
+def _signature_for(function: Any, signature: Callable[..., Any], arguments: int) -> None:
+    """For calls whose first argument is a list."""
+
+    @infer_global(function)
+    class Template(AbstractTemplate):  # type: ignore[misc]
+        def generic(self, args: Any, _: Any) -> Any:
+            return signature(*args) if len(args) == arguments and isinstance(args[0], ListType) else None
+
+
+def _index_type(index: Any) -> Any:
+    index = index.type if isinstance(index, types.Optional) else index
+    if not isinstance(index, types.Integer | types.Boolean):
+        raise TypingError("an index must be one whole number. Write grid[a][b], and divide with //")
+    return types.int64
+
+
+_signature_for(len, lambda kind: types.int64(kind), 1)
+_signature_for(operator.getitem, lambda kind, index: kind.item(kind, _index_type(index)), 2)
+_signature_for(operator.setitem, lambda kind, index, _: types.none(kind, _index_type(index), kind.item), 3)
+
+
+@lower_builtin(len, ListType)
+def _len(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _length(context, builder, signature.args[0], args[0])
+
+
+@lower_builtin(operator.getitem, ListType, types.int64)
+def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind = signature.args[0]
+    return _read(context, builder, kind.cells._type_, _checked_cell(context, builder, kind, *args))
+
+
+@lower_builtin(operator.setitem, ListType, types.int64, types.Any)
+def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    kind, (base, index, value) = signature.args[0], args
+    if kind.fields and kind.cells._type_ is ctypes.c_uint8:
+        _raise_if(context, builder, builder.icmp_unsigned(">=", value, _I64(kind.cells._length_)), ValueError)
+    _write(context, builder, kind.cells._type_, _checked_cell(context, builder, kind, base, index), value)
+
+
+@lower_builtin("getiter", ListType)
+def _begin(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    iterator = context.make_helper(builder, signature.return_type)
+    iterator.over, iterator.index = args[0], cgutils.alloca_once_value(builder, _I64(0))
+    return iterator._getvalue()
+
+
+@lower_builtin("iternext", ListIterator)
+@iternext_impl(RefType.UNTRACKED)
+def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    iterator, kind = context.make_helper(builder, signature.args[0], args[0]), signature.args[0].over
+    index = builder.load(iterator.index)
+    has_more = builder.icmp_signed("<", index, _length(context, builder, kind, iterator.over))
+    result.set_valid(has_more)
+    with builder.if_then(has_more):
+        cell = _cell(context, builder, kind, iterator.over, index)
+        result.yield_(_read(context, builder, kind.cells._type_, cell))
+        builder.store(builder.add(index, _I64(1)), iterator.index)
+
+
+@intrinsic
+def _address(_: Any, thing: Any) -> Any:
+    return types.int64(thing), lambda context, builder, signature, args: builder.ptrtoint(args[0], _I64)
+
+
+def _holds(items: Any, wanted: Any) -> bool:
+    for item in items:
+        if item == wanted:
+            return True
+    return False
+
+
+def _for(kind: type, function: Any, implementation: Callable[..., Any]) -> None:
+    def choose(*args: Any) -> Any:
+        return implementation if args and isinstance(args[0], kind) else None
+
+    overload(function, strict=False)(choose)
+
+
+_for(ListType, operator.contains, _holds)
+_for(ListType, bool, lambda items: len(items) > 0)
+_for(ListType, operator.not_, lambda items: len(items) == 0)
+_for(StructType, operator.eq, lambda one, other: _address(one) == _address(other))
+_for(StructType, operator.ne, lambda one, other: _address(one) != _address(other))
+
+
+@cache
+def struct_at(struct: Any) -> Any:
+    """The compiled form of `struct.from_address`."""
+
+    def typer(_: Any, address: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            builder.assume(builder.icmp_signed("!=", args[0], _I64(0)))
+            return builder.inttoptr(args[0], _BYTE.as_pointer())
+
+        return type_of(struct)(types.int64), build
+
+    return intrinsic(typer)
+
+
+@cache
+def on_stack(struct: Any, *, cleared: bool = True) -> Any:
+    """The compiled form of `struct()`, which must not outlive its function."""
+
+    def typer(_: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            with builder.goto_entry_block():
+                cells = builder.alloca(ir.ArrayType(_I64, -(-ctypes.sizeof(struct) // 8)))
+            if cleared:
+                cgutils.memset(builder, cells, _I64(ctypes.sizeof(struct)), 0)
+            return builder.bitcast(cells, _BYTE.as_pointer())
+
+        return kind(), build
+
+    kind = LocalListType(struct) if hasattr(struct, "__len__") else type_of(struct)
+    return intrinsic(typer)

@@ -1,0 +1,138 @@
+"""Tells a game of a user's from its moves, by what each changes in the position."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+from unittest.mock import patch
+
+from balance_sim.chance import Stream
+from balance_sim.own_game.kit.cards import Deck
+from balance_sim.own_game.kit.fields import NONE, Players
+from balance_sim.own_game.kit.position import Position
+from balance_sim.own_game.reading.definition import Definition
+from balance_sim.own_game.reading.leaves import Leaf
+from balance_sim.own_game.reading.script import told
+from balance_sim.own_game.stepping import Stepper
+from balance_sim.own_game.wording import move_text, spaced, value_text
+from balance_sim.ruleset import Passage, Setup
+
+_MOST_CHANGES = 12  # that are told of one move
+
+
+def narrate(game: Definition, setup: Setup, stream: Stream, moves: Sequence[int]) -> list[Passage]:
+    narrator = _Narrator(game, setup)
+    with patch.object(game.position_struct, "roll", narrator.noting_rolls()):
+        return narrator.tell(stream, moves)
+
+
+class _Narrator:
+    def __init__(self, game: Definition, setup: Setup) -> None:
+        self.game, self.setup, self.stepper = game, setup, Stepper(game, setup)
+        self.position = self.stepper.position
+        self.leaves = [
+            each for each in game.leaves if each.seat < setup.players and each.shape.kind is not Players
+        ]
+        self.passages, self.rolls = [Passage("Set-up", 0, "set_up")], list[int]()
+
+    def noting_rolls(self) -> Any:
+        def roll(position: Any, sides: int = 6) -> int:
+            face = Position.roll(position, sides)
+            if position == self.position:  # and not another thread's
+                self.rolls.append(face)
+            return face
+
+        return roll
+
+    def tell(self, stream: Stream, moves: Sequence[int]) -> list[Passage]:
+        self.stepper.begin(stream)
+        self.rolls.clear()
+        for move in moves:
+            number = self.position.round_number
+            if len(self.passages) == 1 or number != self.passages[-1].round:
+                self._show_position()
+                self.passages.append(Passage(f"Round {number}", number, "play"))
+            self._make(move)
+        self._show_position()
+        self._tell_ending()
+        return self.passages
+
+    def _values(self) -> list[Any]:
+        return [leaf.value_in(self.position) for leaf in self.leaves]
+
+    def _make(self, move: int) -> None:
+        seat, before, text = (
+            self.position.seat,
+            self._values(),
+            move_text(self.game.moves, move, self.setup.pack),
+        )
+        self.stepper.make(move)
+        told = [f"rolls {', '.join(map(str, self.rolls))}"] if self.rolls else []
+        for leaf, old, new in zip(self.leaves, before, self._values(), strict=True):
+            if change := self._change(leaf, old, new):
+                owner = "" if leaf.seat in (NONE, seat) else f"seat {leaf.seat + 1}'s "
+                told.append(f"{owner}{_name(leaf)} {change}")
+        if len(told) > _MOST_CHANGES:
+            told[_MOST_CHANGES:] = [f"and {len(told) - _MOST_CHANGES} more changes"]
+        outcome = f" ({'; '.join(told)})" if told else ""
+        self.passages[-1].note(f"Seat {seat + 1}: {text}{outcome}.", seat=seat + 1, move=text)
+        self.rolls.clear()
+
+    def _text(self, leaf: Leaf, value: Any) -> str:
+        return (
+            f"{len(value)} cards"
+            if leaf.shape.kind is Deck
+            else value_text(leaf.shape, value, self.setup.pack)
+        )
+
+    def _change(self, leaf: Leaf, old: Any, new: Any) -> str:
+        if not isinstance(old, list):
+            return f"{self._text(leaf, old)} → {self._text(leaf, new)}" if old != new else ""
+        if leaf.shape.kind is Deck:
+            return f"now has {len(new)} cards" if len(new) > len(old) else ""
+        moved = {"gains": Counter(new) - Counter(old), "loses": Counter(old) - Counter(new)}
+        if len(old) > 1 and not new:
+            return "is emptied"
+        return " and ".join(
+            f"{verb} {self._text(leaf, [*cards.elements()])}" for verb, cards in moved.items() if cards
+        )
+
+    def _show_position(self) -> None:
+        positions = self.passages[-1].positions
+        if "describe" in self.game.functions.optional:
+            positions.append({"seat": None, "text": self._described()})
+            return
+        for seat in range(NONE, self.setup.players):
+            fields: dict[str, list[str]] = {}
+            for leaf, value in zip(self.leaves, self._values(), strict=True):
+                if leaf.seat == seat:
+                    is_cell = isinstance(leaf.path[-1], int) and not isinstance(value, list)
+                    name = _name(leaf).rpartition("[")[0] if is_cell else _name(leaf)
+                    fields.setdefault(name, []).append(self._text(leaf, value))
+            if fields:
+                text = "; ".join(f"{name} {', '.join(values)}" for name, values in fields.items())
+                owner = None if seat == NONE else seat + 1
+                positions.append({"seat": owner, "text": f"{f'Seat {owner}' if owner else 'Table'}: {text}"})
+
+    def _described(self) -> str:
+        script = self.game.script
+        copy = self.game.position_struct.from_buffer_copy(self.position)
+        try:
+            return str(script.names["describe"](copy, self.stepper.own_pack))
+        except Exception as error:  # of the game's own code
+            raise script.mistake(script.line_of_error(error), told(error)) from None
+
+    def _tell_ending(self) -> None:
+        row, players = self.stepper.result(), self.setup.players
+        self.passages.append(Passage("The end", int(row.rounds), "scoring"))
+        for seat in range(players):
+            score, share = float(row.scores[seat]), float(row.seats[seat].win_share)
+            outcome = (
+                "" if players == 1 or not share else ", and wins" if share == 1 else ", and shares the win"
+            )
+            text = f"Seat {seat + 1} scores {score:g}{outcome}."
+            self.passages[-1].note(text, seat=seat + 1, score=score, win_share=share)
+
+
+def _name(leaf: Leaf) -> str:
+    """A player's field goes without the name of the list of players."""
+    return spaced(leaf.name.removeprefix("players.").replace(".", " "))

@@ -1,0 +1,60 @@
+"""Two changes to a game's code that hold whether it is compiled or not."""
+
+import ast
+import copy
+from typing import Any
+
+MOST_LAPS = 1_000_000
+_LAPS = "laps__"
+_COUNT_A_LAP = f"""
+{_LAPS} += 1
+if {_LAPS} > {MOST_LAPS}:
+    raise RuntimeError("this loop went round {MOST_LAPS:,} times, and seems never to end")
+"""
+
+
+def statements(code: str, like: ast.AST) -> list[ast.stmt]:
+    """Parsed code, all of which counts as being on the line of `like`."""
+    body = ast.parse(code).body
+    for node in (each for statement in body for each in ast.walk(statement)):
+        ast.copy_location(node, like)
+    return body
+
+
+def guarded(tree: ast.Module, *, every_loop: bool) -> ast.Module:
+    """A copy in which no loop is endless. Compiled, a `for` always ends, so only a `while` needs counting."""
+    changed: ast.Module = _Guards(every_loop).visit(copy.deepcopy(tree))
+    return ast.fix_missing_locations(changed)
+
+
+class _Guards(ast.NodeTransformer):
+    def __init__(self, every_loop: bool) -> None:
+        self._loops = (ast.While, ast.For) if every_loop else (ast.While,)
+        self._has_loop = False
+
+    def generic_visit(self, node: Any) -> Any:
+        is_scope = isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef)
+        outer, self._has_loop = self._has_loop, self._has_loop and not is_scope
+        super().generic_visit(node)
+        if isinstance(node, self._loops):
+            node.body[:0], self._has_loop = statements(_COUNT_A_LAP, node), True
+        elif is_scope:
+            if self._has_loop:
+                first = next(place for place, each in enumerate(node.body) if not _must_lead(each))
+                node.body[first:first] = statements(f"{_LAPS} = 0", node.body[first])
+            self._has_loop = outer
+        elif isinstance(node, ast.Compare):
+            node.ops = list(map(_by_value, node.ops, node.comparators))
+        return node
+
+
+def _must_lead(node: ast.stmt) -> bool:
+    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return is_docstring or (isinstance(node, ast.ImportFrom) and node.module == "__future__")
+
+
+def _by_value(operator: ast.cmpop, other: ast.expr) -> ast.cmpop:
+    """A field gives a new object each time that it is read, so `is` must mean `==`."""
+    if isinstance(other, ast.Constant) and other.value is None:
+        return operator
+    return {ast.Is: ast.Eq(), ast.IsNot: ast.NotEq()}.get(type(operator), operator)

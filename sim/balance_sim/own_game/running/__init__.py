@@ -1,0 +1,1 @@
+"""The game's own functions, behind the one address that the engine calls."""

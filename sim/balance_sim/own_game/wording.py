@@ -1,0 +1,66 @@
+"""A user's game in words, from the names in its file."""
+
+from collections.abc import Mapping
+from enum import IntEnum
+from typing import Any
+
+from balance_sim.own_game.kit.fields import NONE, Seat
+from balance_sim.own_game.reading.moves import MoveForm
+from balance_sim.own_game.reading.shapes import CARD, Shape
+from balance_sim.packs.model import Pack, Piece
+from balance_sim.ruleset import Setup
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ").lower()
+
+
+def value_text(shape: Shape, value: Any, pack: Pack) -> str:
+    if isinstance(value, list):
+        return ", ".join(_card_text(shape, card, pack) for card in value) or "none"
+    if shape.kind is IntEnum:
+        return next((spaced(each.name) for each in shape.cls if each == value), str(value))
+    if shape.kind is Seat:
+        return "nobody" if value == NONE else f"seat {value + 1}"
+    if shape.kind == CARD:
+        return "none" if value == NONE else _card_text(shape, value, pack)
+    return _plain(bool(value) if shape.kind is bool else value)
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple | list):
+        return " ".join(map(_plain, value))
+    return f"{value:g}" if isinstance(value, float) else str(value).replace("_", " ")
+
+
+def _card_text(shape: Shape, card: int, pack: Pack) -> str:
+    rows = pack.tables[shape.table]
+    return str(rows[card].label) if 0 <= card < len(rows) else f"the unknown card {card}"
+
+
+def move_text(form: MoveForm, code: int, pack: Pack) -> str:
+    """Without details that are NONE, or at their defaults. An early enum or card needs no label."""
+    words: list[str] = []
+    for (name, detail), value in zip(form.details.items(), form.values_of(code), strict=True):
+        text = value_text(detail.shape, value, pack)
+        if (words and value == detail.default) or (value == NONE and detail.shape.kind in (CARD, Seat)):
+            continue
+        is_clear = detail.shape.kind in (IntEnum, CARD) and len(words) <= 1
+        words.append(text if is_clear else f"{spaced(name)} {text}")
+    return ", ".join([" ".join(words[:2]), *words[2:]]) or "none"
+
+
+def explain(row: Piece) -> str:
+    """Its columns, without those that are 0 or empty."""
+    own: Mapping[str, Any] = row.model_dump(exclude=set(Piece.model_fields))
+    return ", ".join(f"{spaced(name)} {_plain(value)}" for name, value in own.items() if value) or "nothing"
+
+
+def describe(setup: Setup) -> dict[str, str]:
+    players = "solo" if setup.players == 1 else f"{setup.players} players"
+    return {
+        "players": players,
+        **{name: f"{spaced(name)} {_plain(each)}" for name, each in setup.options.items()},
+    }

@@ -1,0 +1,65 @@
+"""`game new` and `game check`."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.own_game.games import CONNECT_FOUR, HARBOUR, PIG, WITH_CARDS
+
+
+@pytest.mark.parametrize("game", [PIG, CONNECT_FOUR, HARBOUR, "rhino-hero"])
+def test_our_own_games_pass(cli, game):
+    done = cli("game", "check", game)
+    assert (done.code, done.err) == (0, "")
+    assert "is sound" in done.out
+    assert "every seat can see" not in done.out
+
+
+def test_a_new_game_passes_and_is_never_written_over(cli):
+    assert cli("game", "new", "my-game").code == 0
+    path = Path("my-game/my-game.py")
+    assert "Note" not in cli("game", "check", path, "--plain-python").out
+    path.write_text("mine")
+    assert (cli("game", "new", "my-game").code, path.read_text()) == (2, "mine")
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("def list_moves(game, pack):\n    yield game.roll(2) - 1", "list_moves changes the position"),
+        (
+            "def score(game, pack, seat):\n    return 1 // (game.round_number - 1)",
+            "must work in any position",
+        ),
+        (
+            WITH_CARDS
+            + "def list_moves(game, pack):\n    yield int(game.players[1 - game.seat].hand[0] == 0)",
+            "cannot see",
+        ),
+        (
+            "seen = []\ndef set_up(game, pack):\n    seen.append(0)\n    game.points[0] = len(seen) % 7",
+            "one seed gave two different games",
+        ),
+    ],
+)
+def test_an_unsound_game_fails(cli, game_file, code, cause):
+    done = cli("game", "check", game_file(code + "\n"), "--plain-python")
+    assert (done.code, cause in done.err) == (2, True), done.err
+
+
+def test_a_game_that_compiles_to_another_fails(cli, game_file):
+    code = "def score(game, pack, seat):\n    return (game.points[seat] + 5) * (1 << 62) % 1001\n"
+    assert "go otherwise uncompiled" in cli("game", "check", game_file(code)).err
+
+
+def test_it_notes_a_field_that_tells_of_hidden_cards_and_a_function_that_nothing_calls(cli, game_file):
+    code = """
+def make_move(game, pack, move):
+    game.shown = sum(game.players[game.seat].hand)
+    game.next_seat()
+def bonus(game):
+    return 1
+"""
+    notes = cli("game", "check", game_file(WITH_CARDS + code), "--plain-python").out
+    for words in ("shown depends on hidden cards", "nothing uses bonus", "'fairness' cannot run yet"):
+        assert words in notes

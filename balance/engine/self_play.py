@@ -18,6 +18,7 @@ class SelfPlay:
     seed: int
     first_game: int
     games: int
+    trace_decay: float
 
     def __call__(self, on_compile: OnCompile) -> Gradient:
         engine, observer = Engine(self.scenario, on_compile), self.scenario.game.roster.require_observer()
@@ -28,7 +29,7 @@ class SelfPlay:
         log["is_kept"] = True
         results, _ = engine.run(self.seed, self.first_game, self.games, NO_TRACE, scratch)
         rewards = observer.rewards(results, self.scenario.players)
-        examples = examples_from(log, rewards, len(observer.input_names), observer.trace_decay)
+        examples = examples_from(log, rewards, len(observer.input_names), self.trace_decay)
         return gradient_of(
             self.learner, examples, surveys_from(log, len(observer.move_input_names), observer.unit)
         )

@@ -19,11 +19,11 @@ _FEWEST_SEEDS, _MOST_SEEDS = 40, 2000
 
 
 def skill_matches(scenario: Scenario, seed: int, games: int) -> list[Match]:
-    """Each player alone among `random`, on no more seeds than the study's `games`. Solo, `random` is last."""
+    """Each player alone among `random`, in no more games than the study's own. Solo, `random` is last."""
     random, orders = scenario.strategy("random"), lone_orders(scenario.players)
     players = list({each.name: each for each in scenario.seats}.values())
     seeds = min(seeds_within(_SECONDS, _MOST_SEEDS, scenario, [each, random], orders) for each in players)
-    seeds = max(2, min(games, max(_FEWEST_SEEDS, seeds)))
+    seeds = max(2, min(games // scenario.players, max(_FEWEST_SEEDS, seeds)))
     players += [random] if scenario.players == 1 else []
     return [
         Match(scenario, [each, random], orders, seed, seeds, f"skill-{number}@")

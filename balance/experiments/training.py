@@ -15,6 +15,7 @@ from balance_strategies.network.files import network_file, read_network
 from balance_strategies.roster import Strategy
 
 _ADAPTING_RATE, _STARTING_RATE = 6e-4, 4e-3
+_STARTING_TRACE_DECAYS = 0.85, 0.1
 _DECISIONS_A_JOB = 400, 2200  # the least and the most
 _FEWEST_JOBS = 4  # in a step
 _FEWEST_STEPS, _MOST_STEPS = 400, 2000  # as far as the size of a job allows
@@ -34,10 +35,16 @@ class Schedule:
     games_a_job: int
     rate: float  # the highest
     seed: int
+    # λ, at the first step and at the last. More reaches the early moves sooner, and less is steadier.
+    trace_decays: tuple[float, float] = (0.8, 0.8)
 
     @property
     def games_a_step(self) -> int:
         return self.jobs * self.games_a_job
+
+    def trace_decay_at(self, step: int) -> float:
+        first, last = self.trace_decays
+        return first + (last - first) * step / self.steps
 
     def rate_at(self, step: int) -> float:
         left = min(1, (1 - step / self.steps) / _DECAYING_SHARE)
@@ -61,9 +68,9 @@ class Training:
         games_a_job = min(most, max(least, self.games // (_FEWEST_JOBS * _FEWEST_STEPS)))
         jobs = max(_FEWEST_JOBS, self.games // (games_a_job * _MOST_STEPS))
         steps = max(1, self.games // (jobs * games_a_job))
-        return Schedule(
-            steps, jobs, games_a_job, _ADAPTING_RATE if self.start.network else _STARTING_RATE, self.seed
-        )
+        if not self.start.network:
+            return Schedule(steps, jobs, games_a_job, _STARTING_RATE, self.seed, _STARTING_TRACE_DECAYS)
+        return Schedule(steps, jobs, games_a_job, _ADAPTING_RATE, self.seed)
 
     @property
     def games_played(self) -> int:
@@ -120,9 +127,12 @@ def train_until(
 
     def jobs_of(step: int) -> list[SelfPlay]:
         player, games = learner.average.quantized(), schedule.games_a_job
+        decay = schedule.trace_decay_at(step)
         numbers = range(step * schedule.jobs, (step + 1) * schedule.jobs)
         return [
-            SelfPlay(scenario_of(each), player, learner.weights, schedule.seed, 1 + each * games, games)
+            SelfPlay(
+                scenario_of(each), player, learner.weights, schedule.seed, 1 + each * games, games, decay
+            )
             for each in numbers
         ]
 

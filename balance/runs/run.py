@@ -110,6 +110,8 @@ class Run:
         lines = [f"{what}.", f"{outline}.", f"{resolution}."]
         if self.precision:
             lines[1:] = [f"At most {outline}.", f"It stops at a precision of ±{self.precision:g}."]
+        if self._skill:
+            lines.append(f"Of those games, {self._skill_games:,} test the players against random ones.")
         if not self.dry_run:
             self.progress.say("\n".join(lines))
         about = {
@@ -125,6 +127,10 @@ class Run:
             "bytes": plan.disk_bytes,
         }
         return Result("The plan", {**about, "games": 0, "findings": lines, "plan": needs})
+
+    @property
+    def _skill_games(self) -> int:
+        return sum(batch.games for match in self._skill for batch in match.batches)
 
     def _require_same_subject(self, first: Scenario, *, tuned: bool) -> None:
         """A resumed study reads its pack and strategies again, and they must be those that it began with."""
@@ -276,5 +282,5 @@ class Run:
                 f"Played {games:,} games in {seconds:.1f} s, {games / seconds:,.0f} games a second."
             )
         timing = Timing(play_seconds=round(seconds, 4), games_played=games, threads=self.threads)
-        self.folder.finish(games + found, timing, keep_rows=self.keep_rows)
+        self.folder.finish(games + found - self._skill_games, timing, keep_rows=self.keep_rows)
         return publish(self.folder, present, png=self.request.run.png, show=self.request.run.open)

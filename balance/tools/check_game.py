@@ -26,11 +26,12 @@ def check_game(
     """What holds of a sound game, a line each. An unsound one raises."""
     first = ScenarioOptions(game, None, "random", pack, set, plain_python=plain_python).scenario()
     spec, scenarios = first.game, _scenarios(game, first, pack, set, plain_python)
-    notes = []
-    if isinstance(spec, OwnSpec):  # first, since it compiles nothing
-        notes = [note for each in scenarios for note in inspecting.notes_on(spec.definition, each.setup)]
+    ends, notes = [scenarios[0], scenarios[-1]][: len(scenarios)], []
+    if isinstance(spec, OwnSpec):
+        spec.costs_at(first.setup)  # these two find most mistakes within seconds
+        spec.rules.pack_record(first.setup)
+        notes = [note for each in ends for note in inspecting.notes_on(spec.definition, each.setup)]
     games = sum(map(conformance.require_ending_and_repeating, scenarios))
-    ends = [scenarios[0], scenarios[-1]][: len(scenarios)]
     compared = 0 if plain_python else sum(map(conformance.require_same_uncompiled, ends))
     positions = sum(map(conformance.require_no_leak, ends))
     counts = sorted({each.players for each in scenarios})

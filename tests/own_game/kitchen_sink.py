@@ -83,7 +83,7 @@ class Player:
         return len([card for card in self.hand if pack.cards[card].suit is suit])
 
     def plays(self):
-        for card in self.hand:
+        for card in set(self.hand):
             yield Move(Action.PLAY, card=card, twice=card > 0)
 
 
@@ -182,6 +182,15 @@ def rest(game, pack, me):
         game.dice[place] = game.roll()
     if (alike := most_of_a_kind(game.dice)) > 1:
         me.coins += alike
+    rolls = [game.roll() for _ in range(2)]
+    rolls.append(len(set(game.dice)) + len({face // 2 for face in game.dice}))
+    order = sorted(range(pack.players), key=lambda seat: (game.players[seat].coins, -seat), reverse=True)
+    poorest = min(game.players, key=lambda each: (each.coins, each.mood))
+    poorest.coins += (
+        order[0] + sorted(set(rolls))[-1] + sum(n * each for n, each in enumerate(reversed(rolls[1:])))
+    )
+    if rolls and (first := rolls.pop(0)) > 3:
+        me.coins += first + order.index(game.seat)
     left: int = me.coins
     while left > 1:
         left //= 2

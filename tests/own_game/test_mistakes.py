@@ -81,9 +81,15 @@ def test_a_mistake_that_shows_without_playing(game_file, code, cause):
             moving("game.points[2] = 1  # here"),
             ["trial game 1", "at move 1 (seat 1: ", "2 entries, and none at 2"],
         ),
-        (moving("pack.cards[NONE].cost  # here"), ["none at -1"]),
+        (moving("pack.cards[NONE].cost  # here"), ["none at -1, which is NONE"]),
+        (
+            moving("mark(game)", before=field("row: Array[int, 4]").removesuffix("  # here"))
+            + "def mark(game):\n    game.row[game.seat + 4] = 1  # here",
+            ["game.row has 4 entries, and none at 4", "called from line"],
+        ),
+        (moving("game.pionts[0] = 1  # here"), ["Did you mean 'points'"]),
         (moving("game.pionts = 1  # here"), ["pionts"]),
-        (moving("game.points[0] = 3 / 2  # here"), ["float"]),
+        (moving("game.points[0] = 3 / 2  # here"), ["Divide with //"]),
         (moving("pack.goal = 1  # here"), ["pack cannot be changed"]),
         (moving("while True:  # here", "    pass"), ["never to end"]),
         (moving("make_move(game, pack, move)  # here"), ["RecursionError"]),
@@ -149,10 +155,10 @@ def test_a_rare_mistake_stops_compiled_play_with_its_game_move_and_line(
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
-        (moving("seen = [each for each in game.points]  # here"), "sum, any, all"),
+        (moving("seen = set(game.points)  # here"), "sorted(set("),
         (moving("seen = {}  # here"), "a dict"),
         (moving("print(move)  # here"), "balance replay"),
-        (moving("best = sorted(game.points)  # here"), "min or max"),
+        (moving("x = [0] * 2", "x[0] += 0.5  # here"), "Begin it with 0.0"),
         (moving("if move == 'step':  # here", "    pass"), "IntEnum"),
         (moving("fall(3)", before="def fall(n):\n    return n and fall(n - 1)  # here"), "calls itself"),
         (moving("game.points[0] += PRICES[1]  # here", before="PRICES = {1: 0}"), "PRICES cannot be used"),
@@ -161,10 +167,7 @@ def test_a_rare_mistake_stops_compiled_play_with_its_game_move_and_line(
         (moving("if game.seat > 5:", "    game.points[0] = move.cost  # here"), "pack.cards[card].cost"),
         (moving("if game.seat > 5:", "    pack.goal = 1  # here"), "pack cannot be changed"),
         (moving("if game.seat > 5:", "    game.points.add(1)  # here"), "no method 'add'"),
-        (
-            moving("zeros()", before="def zeros():\n    x = [0] * 3\n    return x  # here"),
-            "cannot be returned",
-        ),
+        (moving("zeros()", before="def zeros():\n    x = [0] * 3\n    return x  # here"),),
         (moving("x = 0", "if game.seat:", "    x = game.points", "y = x  # here"), "x holds both"),
     ],
 )
@@ -194,3 +197,9 @@ def test_a_line_that_will_not_compile_is_shown_and_runs_in_plain_python(game_fil
 def test_a_study_that_lacks_its_part_says_which_to_add(game_file, cli, command, advice):
     done = cli(*command.split(), "--game", game_file())
     assert (done.code, advice in done.err) == (2, True), done.err
+
+
+def test_every_line_that_is_sure_not_to_compile_is_shown_at_once(game_file):
+    path = game_file(moving("seen = {}  # here", "print(move)"))
+    message = refusal(path, lambda: Engine(table(path)))
+    assert f"line {marked_line(path) + 1}: print()" in message

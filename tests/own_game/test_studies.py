@@ -83,7 +83,8 @@ def test_a_report_warns_only_of_players_who_are_barely_better_than_chance(study,
 def test_the_plan_counts_the_games_against_chance(tmp_path):
     options = {"game": HARBOUR, "games": 500, "seed": 1, "quiet": True}
     planned = balance.simulate(**options, dry_run=True).summary["plan"]["games"]
-    assert planned == balance.simulate(**options, out=tmp_path).summary["timing"]["games_played"] > 500
+    summary = balance.simulate(**options, out=tmp_path).summary
+    assert planned == summary["timing"]["games_played"] > summary["games"] == 500
 
 
 def test_a_run_keeps_its_game_and_so_resumes_replays_and_compares_after_an_edit(tmp_path):

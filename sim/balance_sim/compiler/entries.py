@@ -48,8 +48,8 @@ def compiling() -> Iterator[None]:
 
 
 def _checked_options() -> dict[str, Any]:
-    """For a user's code, in which a division by zero must raise."""
-    return _options(KernelCompiler) | {"error_model": "python", "forceinline": True}
+    """For a user's code, which may make lists, and in which a division by zero must raise."""
+    return _options(KernelCompiler) | {"error_model": "python", "forceinline": True, "_nrt": True}
 
 
 def checked_kernel(function: Callable[..., Any]) -> None:
@@ -63,7 +63,9 @@ def checked_method(name: str, compiled_form: Callable[[Any], Any]) -> Callable[.
         raise NotImplementedError("only compiled code calls this")
 
     def choose(owner: Any, *_: Any, **__: Any) -> Any:
-        methods = getattr(getattr(owner, "struct", None), "methods__", {})
+        if not hasattr(owner, "struct"):  # such as a list, with a method of Numba's
+            return eval(f"lambda owner, *arguments: owner.{name}(*arguments)")
+        methods = getattr(owner.struct, "methods__", {})
         if name not in methods:
             raise TypingError(f"{owner} has no method '{name}'. {suggestion(name, methods)}")
         return compiled_form(methods[name])
@@ -89,7 +91,7 @@ def compile_entry(
     sources: Iterable[Path] = (),
     on_compile: OnCompile = lambda: None,
     *,
-    unrolled: bool = False,
+    is_users: bool = False,
 ) -> Callable[..., Any]:
     """Compile a function that Python will call, or load it from the cache.
 
@@ -98,11 +100,10 @@ def compile_entry(
     if numba.config.DISABLE_JIT:
         return function
     sources = entry_sources(function, sources)
+    options = _options(UnrollingCompiler) | {"_nrt": True} if is_users else _options(EntryCompiler)
     with compiling(), event.install_listener("numba:compile", _Announcer(on_compile)):
         folder = cache_folder(f"{sources_hash(sources)}-{_flavour()}")
-        compiled = numba.njit(nogil=True, **_options(UnrollingCompiler if unrolled else EntryCompiler))(
-            function
-        )
+        compiled = numba.njit(nogil=True, **options)(function)
         if folder is not None and not edited_since(kernel.IMPORTED_AT, sources):
             _cache_in(folder, compiled)
         compiled.compile(signature)

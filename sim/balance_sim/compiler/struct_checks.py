@@ -7,7 +7,7 @@ from numba.core import ir
 from numba.core.errors import TypingError
 from numba.core.rewrites import Rewrite, register_rewrite
 
-from balance_sim.compiler.struct_types import ListType, LocalListType, StructType, type_of
+from balance_sim.compiler.struct_types import ListType, StructType, type_of
 
 
 @register_rewrite("after-inference")
@@ -20,11 +20,12 @@ class _Checks(Rewrite):  # type: ignore[misc]
 
 
 def _problem(statement: Any, kinds: Any) -> str:
-    if isinstance(statement, ir.Return) and _holds_local(kinds[statement.value.name]):
-        return "a list cannot be returned. Make it in the caller, and pass it in to be filled"
     if not isinstance(statement, ir.SetAttr | ir.SetItem | ir.StaticSetItem):
         return ""
     target, value = kinds[statement.target.name], kinds[statement.value.name]
+    if isinstance(target, types.List):
+        is_cut = isinstance(value, types.Float) and isinstance(target.dtype, types.Integer)
+        return "this list holds whole numbers, and is given a float. Begin it with 0.0" if is_cut else ""
     if not isinstance(target, StructType):
         return ""
     if target.is_fixed:
@@ -34,14 +35,3 @@ def _problem(statement: Any, kinds: Any) -> str:
     if isinstance(value, types.Float) and isinstance(wanted, types.Integer):
         return "this holds whole numbers, and is given a float. Divide with //, or use int() or round()"
     return ""
-
-
-def _holds_local(kind: Any) -> bool:
-    parts = (
-        kind.types
-        if isinstance(kind, types.BaseTuple)
-        else [kind.type]
-        if isinstance(kind, types.Optional)
-        else []
-    )
-    return isinstance(kind, LocalListType) or any(map(_holds_local, parts))

@@ -66,10 +66,6 @@ class ListType(StructType, types.IterableType):  # type: ignore[misc]
         return ListIterator(self)
 
 
-class LocalListType(ListType):
-    """It lies on the stack, so it must not outlive its function."""
-
-
 class ListIterator(types.SimpleIteratorType):  # type: ignore[misc]
     def __init__(self, over: ListType) -> None:
         self.over = over
@@ -89,7 +85,7 @@ class _PointerModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, kind, _BYTE.as_pointer())
 
 
-for _type in (StructType, ListType, LocalListType):
+for _type in (StructType, ListType):
     register_model(_type)(_PointerModel)
 
 
@@ -194,7 +190,9 @@ def _signature_for(function: Any, signature: Callable[..., Any], arguments: int)
 def _index_type(index: Any) -> Any:
     index = index.type if isinstance(index, types.Optional) else index
     if not isinstance(index, types.Integer | types.Boolean):
-        raise TypingError("an index must be one whole number. Write grid[a][b], and divide with //")
+        raise TypingError(
+            "an index must be one whole number. Write grid[a][b], or list(pile)[1:], and divide with //"
+        )
     return types.int64
 
 
@@ -283,18 +281,17 @@ def struct_at(struct: Any) -> Any:
 
 
 @cache
-def on_stack(struct: Any, *, cleared: bool = True) -> Any:
-    """The compiled form of `struct()`, which must not outlive its function."""
+def on_stack(struct: Any) -> Any:
+    """Room for a structure, in compiled code. It is not cleared, and must not outlive its function."""
 
     def typer(_: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             with builder.goto_entry_block():
-                cells = builder.alloca(ir.ArrayType(_I64, -(-ctypes.sizeof(struct) // 8)))
-            if cleared:
-                cgutils.memset(builder, cells, _I64(ctypes.sizeof(struct)), 0)
-            return builder.bitcast(cells, _BYTE.as_pointer())
+                words = builder.alloca(
+                    ir.ArrayType(_I64, -(-ctypes.sizeof(struct) // ctypes.sizeof(ctypes.c_int64)))
+                )
+            return builder.bitcast(words, _BYTE.as_pointer())
 
-        return kind(), build
+        return type_of(struct)(), build
 
-    kind = LocalListType(struct) if hasattr(struct, "__len__") else type_of(struct)
     return intrinsic(typer)

@@ -6,7 +6,6 @@ from typing import Any
 from balance_sim.calls import RuleError
 from balance_sim.errors import InputError
 from balance_sim.own_game.reading.definition import Definition
-from balance_sim.own_game.reading.script import told
 from balance_sim.own_game.running.dispatch import Rule, rule_names
 from balance_sim.own_game.running.plain import Failure, plain_rules
 from balance_sim.own_game.verbs import NO_END, NO_MOVE, NO_SEAT
@@ -31,7 +30,7 @@ def explained(game: Definition, error: RuleError, scene: Scene) -> InputError:
         if isinstance(failure.error, KeyboardInterrupt):
             raise failure.error
         line = script.line_of_error(failure.error) or script.line_of(rule_names(game)[failure.rule])
-        when, problem = _when(game, failure, scene, when), told(failure.error)
+        when, problem = _when(game, failure, scene, when), script.told(failure.error)
     elif said == NO_MOVE:
         line = script.line_of("list_moves")
         problem = "list_moves gave no move, though the game is not over. Add a move to pass, or end the game"

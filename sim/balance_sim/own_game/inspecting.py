@@ -12,14 +12,14 @@ from balance_sim.own_game import verbs
 from balance_sim.own_game.kit.cards import Deck, Hand
 from balance_sim.own_game.reading.definition import Definition
 from balance_sim.own_game.reading.leaves import Leaf
-from balance_sim.own_game.reading.script import told
 from balance_sim.own_game.reading.shapes import CARD, PILES
 from balance_sim.own_game.running.plain import plain_rules
 from balance_sim.own_game.stepping import Stepper
 from balance_sim.records import copy_start
 from balance_sim.ruleset import Setup
 
-_MOST_GAMES, _ENOUGH_POSITIONS = 5, 150
+_MOST_GAMES, _ENOUGH_POSITIONS = 5, 80
+_IF_MEANT = "If the rules reveal that, all is well."
 
 
 def notes_on(game: Definition, setup: Setup) -> list[str]:
@@ -48,7 +48,7 @@ def _require_only_reading(real: Stepper, moves: list[int], other: Stepper) -> No
             list(answer if name == "list_moves" else ())
         except Exception as error:  # of the game's own code
             when = f"at move {real.position.kit.moves_made + 1} of a random game"
-            problem = f"{name} must work in any position, and {when} it raised {told(error)}"
+            problem = f"{name} must work in any position, and {when} it raised {script.told(error)}"
             raise script.mistake(script.line_of_error(error), problem) from None
         if bytes(other.position) != bytes(real.position):
             problem = f"{name} changes the position, or rolls a die. Only set_up and make_move may"
@@ -98,7 +98,7 @@ def _telling_fields(real: Stepper, move: int, other: Stepper, number: int) -> It
                     "holds a card that was hidden" if leaf.shape.kind == CARD else "depends on hidden cards"
                 )
                 name = next(each for each in reversed(leaf.path) if isinstance(each, str))
-                yield f"{script.place(leaf.line)}: {name} {what}, and every seat can see it."
+                yield f"{script.place(leaf.line)}: {name} {what}, and every seat can see it. {_IF_MEANT}"
 
 
 def _after(stepper: Stepper, move: int, seat: int) -> list[tuple[Leaf, Any]]:

@@ -11,12 +11,11 @@ from balance_sim.own_game.kit.fields import NONE, Players
 from balance_sim.own_game.kit.position import Position
 from balance_sim.own_game.reading.definition import Definition
 from balance_sim.own_game.reading.leaves import Leaf
-from balance_sim.own_game.reading.script import told
 from balance_sim.own_game.stepping import Stepper
 from balance_sim.own_game.wording import move_text, spaced, value_text
 from balance_sim.ruleset import Passage, Setup
 
-_MOST_CHANGES = 12  # that are told of one move
+_MOST_CHANGES = 30  # that are told of one move
 
 
 def narrate(game: Definition, setup: Setup, stream: Stream, moves: Sequence[int]) -> list[Passage]:
@@ -119,7 +118,7 @@ class _Narrator:
         try:
             return str(script.names["describe"](copy, self.stepper.own_pack))
         except Exception as error:  # of the game's own code
-            raise script.mistake(script.line_of_error(error), told(error)) from None
+            raise script.mistake(script.line_of_error(error), script.told(error)) from None
 
     def _tell_ending(self) -> None:
         row, players = self.stepper.result(), self.setup.players
@@ -135,4 +134,5 @@ class _Narrator:
 
 def _name(leaf: Leaf) -> str:
     """A player's field goes without the name of the list of players."""
-    return spaced(leaf.name.removeprefix("players.").replace(".", " "))
+    is_players = leaf.seat != NONE and "." in leaf.name
+    return spaced((leaf.name.partition(".")[2] if is_players else leaf.name).replace(".", " "))

@@ -66,7 +66,6 @@ class Observer:
     describe_move: Callable[[Any, Any, Any, Any, int, Any], bool] = _describe_no_move
     rewards: Callable[[NDArray[Any], int], NDArray[Any]] = _stated_rewards  # by game and seat
     horizon: Horizon | None = None  # without one, `expert` does not look ahead
-    trace_decay: float = 0.8  # λ. Less gives steadier targets, and takes longer to reach the early moves
     names: tuple[str, ...] = ()  # of the inputs, if they are not those of the record's fields
 
     @cached_property

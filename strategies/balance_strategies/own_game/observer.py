@@ -5,10 +5,8 @@ did, they are of the position before, with what that one outcome changed beside 
 """
 
 import math
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from balance_sim.kernel import kernel
 from balance_sim.own_game.kit.cards import MAX_CARDS
@@ -24,7 +22,7 @@ from balance_strategies.own_game.records import Inputs, Reading, Scratch, Source
 
 STAGES = ("own turn next", "a rival's turn next", "over", "luck")
 _OWN_TURN, _RIVALS_TURN, _OVER, _LUCK = range(len(STAGES))
-_FIXED_LUCK = np.uint64(1)
+_FIXED_LUCK = np.uint64(687)  # whose first rolls are middling
 _FIXED_ROLLS = 1 << 56  # beyond any round's, so that a die shows the same in every position
 _PARTS = 8  # of 1, in which a real number is read
 _LARGE = 1e9
@@ -149,8 +147,4 @@ def _met_luck(before: Copy, after: Copy, pack: Components) -> bool:
     return False
 
 
-def wins(results: NDArray[Any], players: int) -> NDArray[Any]:
-    return results["seats"]["win_share"]
-
-
-OBSERVER = Observer(Inputs, STAGES, unit=0.05, observe=observe, observe_move=observe_move, rewards=wins)
+OBSERVER = Observer(Inputs, STAGES, unit=0.03, observe=observe, observe_move=observe_move)

@@ -20,7 +20,7 @@ from balance_sim.records import new_records
 from balance_sim.tables import word
 from balance_strategies.choosing import choose_at_random
 from balance_strategies.own_game.inputs import Layout, layout_of
-from balance_strategies.own_game.observer import OBSERVER, wins
+from balance_strategies.own_game.observer import OBSERVER
 from balance_strategies.own_game.players import by_network, by_search, by_strategy
 from balance_strategies.own_game.records import MAX_OWN_WEIGHTS, AgentState, Weights, Workspace
 from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE, Roster, Strategy
@@ -39,6 +39,8 @@ _USUAL = {
     "loyalty": 0,
     "lapses": 0,
 }
+# Of a search's reward, in a network's. For wins alone, a player who is far ahead would dawdle.
+_LEAD_SHARE = 0.3
 _MOST_STRATEGIES = 12
 
 
@@ -121,7 +123,10 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
     model, values = _weights(game)
 
     def rewards(results: NDArray[Any], players: int) -> NDArray[Any]:
-        return wins(results, players) if players > 1 else np.asarray(results["scores"] / solo_score())
+        if players == 1:
+            return np.asarray(results["scores"] / solo_score())
+        wins = results["seats"]["win_share"]
+        return np.asarray(wins + _LEAD_SHARE * (results["rewards"] - wins))
 
     return OwnRoster(
         game=game.name,

@@ -30,12 +30,19 @@ def add_progress(
     after = levels[max(levels)]
     verdict = "stronger" if gain.low > 0 else "weaker" if gain.high < 0 else "not clearly different"
     report.summary |= {column: after, f"start_{column}": levels[0], "gain": gain, "verdict": verdict}
-    advice = "" if gain.low > 0 else f": keep what you started with, or give {words.doing} more --games"
+    is_first = isinstance(evidence, TrainEvidence) and evidence.from_nothing
+    kept = against if is_first else "what you started with"
+    advice = "" if gain.low > 0 else f": keep {kept}, or give {words.doing} more --games"
     doing = words.doing.capitalize()
+    title = f"{doing} changed its {name} by {shown(gain)} points"
+    if is_first:
+        title = f"Its {name} differs from that of {against} by {shown(gain)} points"
     report.findings += [
         _opening(evidence, against, levels, players, words),
-        f"{doing} changed its {name} by {shown(gain)} points, so the result is {verdict}{advice}.",
+        f"{title}, so the result is {verdict}{advice}.",
     ]
+    if is_first:  # the first stage is the other player's, and no part of the curve
+        del levels[0]
     level = (100 / players, "Equal share") if players > 1 else None
     chart = charts.lines({"": levels}, words.stage_axis, axis, level=level, from_zero=False)
     table = [{words.stage: number, column: each} for number, each in levels.items()]
@@ -43,7 +50,6 @@ def add_progress(
         f"Measured afterwards, in every seat, on seeds that {words.doing} never saw. The result is the last "
         "point, even if luck makes an earlier one look better."
     )
-    title = f"{doing} changed the {name} by {shown(gain)} points"
     report.sections.append(Section("progress", title, note, table, chart))
 
 

@@ -23,7 +23,9 @@ def add_skill(report: Report, evidence: SkillEvidence) -> None:
         gains = listed(f"'{name}' scores {shown(each)}" for name, each in evidence.results.items())
         found = f"Beside a random player on the same luck, {gains}."
     report.basis["Players"] += f" {found}"
-    if doubtful:
+    if evidence.results.keys() == {"random"}:
+        report.findings.insert(0, "Warning: these players move at random, so this says little of real play.")
+    elif doubtful:
         verb = "are" if any(each.high <= bar for each in doubtful.values()) else "may be"
         report.findings.insert(
             0,

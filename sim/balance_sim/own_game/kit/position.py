@@ -37,9 +37,11 @@ class Position:
         """
         if not 1 <= sides <= MOST_SIDES:
             raise ValueError("a die needs from 1 to 2,147,483,648 sides")
-        rolls = max(self.kit.rolls[self.seat], self.round_number * _ROLLS_A_ROUND) + 1
+        rolls = (
+            max(self.kit.rolls[self.seat], (self.round_number * MAX_SEATS + self.seat) * _ROLLS_A_ROUND) + 1
+        )
         self.kit.rolls[self.seat] = rolls
-        return 1 + below(self.kit.dice, rolls * MAX_SEATS + self.seat, sides)
+        return 1 + below(self.kit.dice, rolls, sides)
 
     def next_seat(self) -> None:
         """Pass the turn on. After the last seat's, a new round begins."""

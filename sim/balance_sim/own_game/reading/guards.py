@@ -1,4 +1,4 @@
-"""Two changes to a game's code that hold whether it is compiled or not."""
+"""Changes to a game's code that hold whether it is compiled or not."""
 
 import ast
 import copy
@@ -36,6 +36,8 @@ class _Guards(ast.NodeTransformer):
         is_scope = isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef)
         outer, self._has_loop = self._has_loop, self._has_loop and not is_scope
         super().generic_visit(node)
+        if isinstance(node, ast.For | ast.comprehension):
+            node.iter = _in_order(node.iter)
         if isinstance(node, self._loops):
             node.body[:0], self._has_loop = statements(_COUNT_A_LAP, node), True
         elif is_scope:
@@ -51,6 +53,14 @@ class _Guards(ast.NodeTransformer):
 def _must_lead(node: ast.stmt) -> bool:
     is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     return is_docstring or (isinstance(node, ast.ImportFrom) and node.module == "__future__")
+
+
+def _in_order(items: ast.expr) -> ast.expr:
+    """A set's own order may differ from one Python to the next."""
+    is_set = isinstance(items, ast.SetComp) or getattr(getattr(items, "func", None), "id", "") == "set"
+    return (
+        ast.copy_location(ast.Call(ast.Name("sorted", ast.Load()), [items], []), items) if is_set else items
+    )
 
 
 def _by_value(operator: ast.cmpop, other: ast.expr) -> ast.cmpop:

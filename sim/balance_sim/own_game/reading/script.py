@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from balance_sim.errors import InputError, shortened
+from balance_sim.own_game.reading.errors import told
 from balance_sim.own_game.reading.guards import guarded
 
 _OTHER_LUCK = ("random", "secrets", "numpy.random")
@@ -33,7 +34,7 @@ class Script:
         try:
             exec(program, vars(module))
         except (Exception, SystemExit) as error:
-            raise self.mistake(self.line_of_error(error), told(error)) from None
+            raise self.mistake(self.line_of_error(error), self.told(error)) from None
         finally:
             sys.modules.pop(module.__name__, None)
         return vars(module)
@@ -58,6 +59,9 @@ class Script:
         """The line's text, on a line of its own."""
         lines = self.code.split("\n")
         return f"\n    {shortened(lines[line - 1].strip(), 110)}" if line and line <= len(lines) else ""
+
+    def told(self, error: BaseException) -> str:
+        return told(error, self.file, self.tree)
 
     def comment_on(self, line: int | None) -> str:
         """At the end of a field's line, where it says what the field is."""
@@ -88,8 +92,3 @@ def defined_by(node: ast.stmt) -> list[str]:
         return [node.name]
     targets = getattr(node, "targets", [getattr(node, "target", None)])
     return [each.id for each in targets if isinstance(each, ast.Name)]
-
-
-def told(error: BaseException) -> str:
-    message = shortened(str(error), 200).rstrip(".")
-    return f"{type(error).__name__}: {message}" if message else type(error).__name__

@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, get_args, get_origin
 from balance_sim.own_game.kit.cards import Deck, Hand, Pile
 from balance_sim.own_game.kit.fields import NONE, Array, Of, PerSeat, Players, Seat, Table
 from balance_sim.own_game.kit.position import Position
-from balance_sim.own_game.reading.script import Script, told
+from balance_sim.own_game.reading.script import Script
 
 NO_DEFAULT = object()
 _INSTEAD = {
@@ -69,7 +69,9 @@ class ShapeReader:
                 hints = inspect.get_annotations(each, globals=self._script.names)
                 hints = {name: self._evaluated(hint) for name, hint in hints.items()}
             except Exception as error:  # an annotation may be any expression
-                raise self._script.mistake(self._script.line_of(each.__name__), told(error)) from None
+                raise self._script.mistake(
+                    self._script.line_of(each.__name__), self._script.told(error)
+                ) from None
             self._refuse_bare_numbers(each, hints)
             defaults = getattr(each, "_field_defaults", vars(each))
             for name, hint in hints.items():

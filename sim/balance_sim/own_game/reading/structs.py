@@ -14,7 +14,7 @@ from typing import Any, ClassVar, get_type_hints
 import numpy as np
 
 from balance_sim.own_game.kit.cards import MAX_CARDS, Cards
-from balance_sim.own_game.kit.fields import Array, PerSeat, Players, Seat, Table
+from balance_sim.own_game.kit.fields import NONE, Array, PerSeat, Players, Seat, Table
 from balance_sim.own_game.kit.position import Position
 from balance_sim.own_game.reading.shapes import CARD, OBJECT, PILES, Shape
 from balance_sim.records import dtype_of
@@ -52,7 +52,8 @@ class List(Struct):
     def _place(self, index: int) -> int:
         place = operator.index(index) + self.length * (index < 0 and self.counts_back__)
         if not 0 <= place < self.length:
-            raise IndexError(f"{type(self).__name__} has {self.length} entries, and none at {index}")
+            note = ", which is NONE" if index == NONE and not self.counts_back__ else ""
+            raise IndexError(f"{type(self).__name__} has {self.length} entries, and none at {index}{note}")
         return int(place)
 
     def __getitem__(self, index: int) -> Any:

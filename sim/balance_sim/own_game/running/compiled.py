@@ -1,7 +1,6 @@
 """Compiles a game's functions into one entry point. Importing this module imports Numba."""
 
 import ast
-import ctypes
 import hashlib
 import inspect
 import re
@@ -25,8 +24,8 @@ from balance_sim.moves import Moves
 from balance_sim.own_game.reading.definition import Definition
 from balance_sim.own_game.reading.structs import kit_struct
 from balance_sim.own_game.running.dispatch import DISPATCH, HELPERS, dispatch_code, rule_names
-from balance_sim.own_game.running.limits import in_plain_words, reached, uncompilable
-from balance_sim.own_game.running.simplifying import METHOD, Simplified, flat_name
+from balance_sim.own_game.running.limits import in_plain_words, reached_from, uncompilable
+from balance_sim.own_game.running.simplifying import ALWAYS, METHOD, Simplified, flat_name
 
 _SIGNATURE = types.float64(*[types.int64] * 5)
 
@@ -47,7 +46,7 @@ def _entry(game: Definition) -> Any:
     rules.__qualname__ = f"rules_{digest}"  # Numba names its cache files and symbols after it
     try:
         with warnings.catch_warnings(action="ignore", category=NumbaWarning):
-            return compile_entry(rules, _SIGNATURE, [Path(__file__).parents[1]], unrolled=True)
+            return compile_entry(rules, _SIGNATURE, [Path(__file__).parents[1]], is_users=True)
     except Exception as error:  # Numba lets errors of many kinds out
         raise _explained(game, error) from None
 
@@ -57,15 +56,13 @@ def _explained(game: Definition, error: Exception) -> InputError:
     if not lines:  # then the fault is in what a function returned
         called = re.findall(r"\b(\w+)\(game, pack", str(error))
         lines = [game.script.line_of(name) or 0 for name in called[:1]]
-    return uncompilable(game.script, lines[0] if lines else None, in_plain_words(reason))
+    return uncompilable(game.script, {lines[0] if lines else None: in_plain_words(reason)})
 
 
 def _compilable(game: Definition) -> Callable[..., float]:
-    whole, script, functions = Simplified(game), game.script, dict[str, ast.FunctionDef]()
-    for name in ("is_over", *rule_names(game), *game.functions.takers.values()):
-        if name in whole.functions:
-            reached(whole, (name,), functions)
-    names = _namespace(game, whole)
+    whole, script = Simplified(game), game.script
+    functions = reached_from(whole, ["is_over", *rule_names(game), *game.functions.takers.values()])
+    names = _namespace(game)
     exec(compile(ast.Module(list(functions.values()), []), script.file, "exec"), names)
     exec(dispatch_code(game, "list_moves(game, moves__, pack)") + _move_code(game), names)
 
@@ -80,7 +77,7 @@ def _compilable(game: Definition) -> Callable[..., float]:
     return dispatch
 
 
-def _namespace(game: Definition, whole: Simplified) -> dict[str, Any]:
+def _namespace(game: Definition) -> dict[str, Any]:
     form = game.moves
     move: Any = None if form.is_enum else namedtuple("Move", form.details)
 
@@ -91,17 +88,13 @@ def _namespace(game: Definition, whole: Simplified) -> dict[str, Any]:
             return move(*map(int, items)) if move and isinstance(value, form.cls) else items
         return int(value) if isinstance(value, IntEnum) else value
 
-    lists = {
-        name: on_stack((ctypes.c_double if item is float else ctypes.c_int64) * length)
-        for name, (length, item) in whole.local_lists.items()
-    }
     return {
         **{name: move if each is form.cls else frozen(each) for name, each in game.script.names.items()},
         **HELPERS,
-        **lists,
+        ALWAYS: True,
         "__name__": __name__,
         "moves_at__": struct_at(kit_struct(Moves)),
-        "new_moves__": on_stack(kit_struct(Moves), cleared=False),
+        "new_moves__": on_stack(kit_struct(Moves)),
         "weights_at__": struct_at(game.weights_struct),
     }
 

@@ -2,43 +2,35 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from balance_sim.errors import InputError
 from balance_sim.own_game.reading.script import Script
+from balance_sim.own_game.running.folds import assigned_in
 from balance_sim.own_game.running.simplifying import METHOD, Simplified
 
-_LIST = "Loop over the items, or use sum, any, all, min or max. For counts, begin a function with x = [0] * 6"
 _TEXT = "Use an IntEnum in its place"
+_SET = ("a set, whose order may differ,", "Write sorted(set(...)) or len(set(...))")
 _SYNTAX: dict[type, tuple[str, str]] = {
-    **dict.fromkeys((ast.List, ast.ListComp), ("a list that is made during play", _LIST)),
-    **dict.fromkeys((ast.Dict, ast.DictComp), ("a dict", "Use a tuple; or for counts, x = [0] * 6")),
-    **dict.fromkeys((ast.Set, ast.SetComp), ("a set", "Begin with seen = [0] * 6, and mark each item in it")),
+    **dict.fromkeys((ast.Dict, ast.DictComp), ("a dict", "Use a list, such as counts = [0] * 6")),
+    **dict.fromkeys((ast.Set, ast.SetComp), _SET),
     **dict.fromkeys((ast.Import, ast.ImportFrom), ("an import here", "Move it to the top of the file")),
-    **dict.fromkeys(
-        (ast.Yield, ast.YieldFrom), ("a yield of anything but moves", "Write the loop where it is used")
-    ),
-    ast.GeneratorExp: ("a generator outside sum, any, all, min and max", "Write a for loop"),
-    ast.NamedExpr: (":= in this place", "Set the variable on a line of its own"),
-    ast.Slice: ("a slice", "Loop over a range of places"),
+    **dict.fromkeys((ast.Yield, ast.YieldFrom), ("a yield of anything but moves", "Return a list")),
     ast.JoinedStr: ("text", _TEXT),
     ast.Try: ("try", "Test with an if first"),
     ast.With: ("with", "Leave it out"),
     ast.Global: ("a global variable", "Make it a field of Game"),
-    ast.Delete: ("del", "Use pop(place) on a pile"),
+    ast.Lambda: ("a lambda here", "Write x = sorted(x, key=...), or define a function at the top level"),
 }
 _CALLS = {
-    "print": "To see what happens, use 'balance replay'",
-    "sorted": "Use min or max, with a key if need be",
-    "reversed": "Loop over range(len(x) - 1, -1, -1)",
-    "str": _TEXT,
-    **dict.fromkeys(("list", "tuple", "set", "dict", "map", "filter", "Counter"), _LIST),
+    "print": ("print()", "To see what happens, use 'balance replay'"),
+    "str": ("text", _TEXT),
+    "set": _SET,
+    "tuple": ("tuple()", "Use list()"),
+    **{name: (f"{name}()", "Use a comprehension") for name in ("map", "filter")},
+    **{name: (f"{name}()", "Use a list, such as counts = [0] * 6") for name in ("dict", "Counter")},
 }
 _NUMBA_SAYS = (  # and what that means
-    (
-        r"Cannot unify .* for '(best|top)__",
-        "min and max compare numbers only. Use a key, on a range of places",
-    ),
     (r"Cannot unify (.*) and (.*) for '(\w+)", r"\3 holds both \1 and \2. Use a variable for each type"),
     (
         r"Can't unify return type from the following types: (.*)",
@@ -46,7 +38,7 @@ _NUMBA_SAYS = (  # and what that means
     ),
     (
         r"Untyped global name '(\w+)'",
-        r"\1 cannot be used in play. Use numbers, tuples, math and own functions",
+        r"\1 cannot be used in play. Use numbers, lists, math and own functions",
     ),
     (r"NameError: name '(\w+)' is not defined", r"there is no '\1'"),
     (
@@ -54,17 +46,22 @@ _NUMBA_SAYS = (  # and what that means
         r"a number has no '\1'. For a card, write pack.cards[card].\1",
     ),
     (r"Unknown attribute '(\w+)' of type (.*)", r"\2 has no '\1'"),
-    (r"NRT required", f"a list or a text cannot be made during play. {_LIST}"),
+    (
+        r"imprecise type|Cannot infer the type",
+        "an empty list must be appended to in the function that makes it",
+    ),
     (r"No implementation of function \w+ found for signature:\s*(?:>>> )?(.*)", r"there is no \1"),
 )
 _TYPE_NAMES = {r"Literal\[(\w+)\]\(-?\w*\)": r"\1", r"\bint64\b": "int", r"\bfloat64\b": "float"}
 
 
-def uncompilable(script: Script, line: int | None, reason: str) -> InputError:
-    problem = script.mistake(line, reason)
-    return InputError(
-        f"{problem}\nMend that, or add --plain-python to run the same games uncompiled, far more slowly."
+def uncompilable(script: Script, reasons: Mapping[int | None, str]) -> InputError:
+    """`reasons` is by line."""
+    problems = (
+        str(script.mistake(line, reasons[line])) for line in sorted(reasons, key=lambda line: line or 0)
     )
+    advice = "Mend that, or add --plain-python to run the same games uncompiled, far more slowly."
+    return InputError("\n".join([*problems, advice]))
 
 
 def in_plain_words(reason: str) -> str:
@@ -77,24 +74,26 @@ def in_plain_words(reason: str) -> str:
     return f"this cannot be compiled: {reason}"
 
 
-def reached(whole: Simplified, callers: tuple[str, ...], found: dict[str, ast.FunctionDef]) -> None:
-    """Add the last of the callers to `found`, with all that it calls. Refuses what is sure not to compile."""
-    script, function = whole.game.script, whole.functions[callers[-1]]
-    found[callers[-1]] = function
-    for line, reason in _refusals(function, script):
-        raise uncompilable(script, line, reason)
-    for node in (each for each in ast.walk(function) if isinstance(each, ast.Name)):
-        is_method = node.id.startswith(METHOD)
-        called = (
-            whole.methods[node.id.removeprefix(METHOD)] if is_method else {node.id} & whole.functions.keys()
-        )
-        for name in called:
-            if name in callers and not is_method:
-                raise uncompilable(
-                    script, node.lineno, "a function that calls itself cannot be compiled. Use a loop"
-                )
-            if name not in found:
-                reached(whole, (*callers, name), found)
+def reached_from(whole: Simplified, names: Iterable[str]) -> dict[str, ast.FunctionDef]:
+    """Those functions, and all that they call. Refuses every line of them that is sure not to compile."""
+    script, found, reasons = whole.game.script, dict[str, ast.FunctionDef](), dict[int | None, str]()
+
+    def visit(*callers: str) -> None:
+        function = found[callers[-1]] = whole.functions[callers[-1]]
+        reasons.update(_refusals(function, script))
+        for node in (each for each in ast.walk(function) if isinstance(each, ast.Name)):
+            is_method = node.id.startswith(METHOD)
+            if node.id in callers and node.id not in assigned_in([function]):
+                reasons[node.lineno] = "a function that calls itself cannot be compiled. Use a loop"
+            for name in whole.methods[node.id.removeprefix(METHOD)] if is_method else [node.id]:
+                if name in whole.functions and name not in found:
+                    visit(*callers, name)
+
+    for name in set(names) & whole.functions.keys():
+        visit(name)
+    if reasons:
+        raise uncompilable(script, reasons)
+    return found
 
 
 def _refusals(function: ast.FunctionDef, script: Script) -> Iterator[tuple[int, str]]:
@@ -103,6 +102,6 @@ def _refusals(function: ast.FunctionDef, script: Script) -> Iterator[tuple[int, 
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             what, instead = "text", _TEXT
         elif isinstance(node, ast.Call) and (name := getattr(node.func, "id", "")) in _CALLS:
-            what, instead = "" if script.is_own(script.names.get(name)) else f"{name}()", _CALLS[name]
+            what, instead = ("", "") if script.is_own(script.names.get(name)) else _CALLS[name]
         if what:
             yield getattr(node, "lineno", function.lineno), f"{what} cannot be compiled. {instead}"

@@ -1,6 +1,7 @@
 """Rewrites a game's functions in the part of Python that Numba compiles. Every line keeps its number."""
 
 import ast
+import copy
 import inspect
 from enum import IntEnum
 from typing import Any
@@ -10,11 +11,12 @@ from balance_sim.own_game.kit.position import Position
 from balance_sim.own_game.reading.definition import Definition
 from balance_sim.own_game.reading.guards import guarded, statements
 from balance_sim.own_game.reading.shapes import NO_DEFAULT
-from balance_sim.own_game.running.folds import COMPREHENSIONS, assigned_in, fold_function, is_fold, looped
+from balance_sim.own_game.running.folds import assigned_in, fold_function, fold_of, looped
 
 METHOD = "method__"  # before a name: the function that calls any object's method of that name
 _MOVES = "moves__"
-_LONGEST_LOCAL_LIST = 4096
+ALWAYS = "always__"  # True
+_TAKE_SETS = ("sorted", "sum", "any", "all", "min", "max")  # since the order cannot matter to them
 
 
 def flat_name(qualified: str) -> str:
@@ -27,7 +29,6 @@ class Simplified:
     def __init__(self, game: Definition) -> None:
         tree, self.game = guarded(game.script.tree, every_loop=False), game
         self.functions: dict[str, ast.FunctionDef] = {}
-        self.local_lists: dict[str, tuple[int, type]] = {}  # by the function that makes one
         self.methods = {name: list[str]() for cls in (Position, Pile, Deck) for name in _methods(cls)}
         self.properties: set[str] = set()
         found = {each.name: each for each in tree.body if isinstance(each, ast.FunctionDef)}
@@ -42,7 +43,7 @@ class Simplified:
         for name, function in found.items():
             self.add(name, function)
 
-    def add(self, name: str, function: ast.FunctionDef) -> None:
+    def add(self, name: str, function: ast.FunctionDef, *, takes_sets: bool = False) -> None:
         self.functions[name] = function
         lists_moves, function.name = function.name in self.listers, name
         function.decorator_list, function.returns = [], None
@@ -51,7 +52,8 @@ class Simplified:
         if lists_moves:
             function.args.args.insert(1, ast.arg(_MOVES))
         simplifier = _Simplifier(self, set(assigned_in([function])), lists_moves)
-        function.body = [simplifier.with_local_list(each) for each in function.body]
+        if takes_sets:
+            simplifier.unordered += [each.iter for each in ast.walk(function) if isinstance(each, ast.For)]
         ast.fix_missing_locations(simplifier.generic_visit(function))
 
 
@@ -85,6 +87,7 @@ class _Simplifier(ast.NodeTransformer):
     def __init__(self, whole: Simplified, variables: set[str], lists_moves: bool) -> None:
         self._whole, self._variables, self._lists_moves = whole, variables, lists_moves
         self._names, self._moves = whole.game.script.names, whole.game.moves
+        self.unordered: list[ast.expr] = []  # where a set may stand, since its order cannot show
 
     def _global(self, node: ast.expr) -> Any:
         return (
@@ -96,18 +99,6 @@ class _Simplifier(ast.NodeTransformer):
     def _enum(self, node: ast.expr) -> Any:
         found = self._global(node)
         return found if inspect.isclass(found) and issubclass(found, IntEnum) else None
-
-    def with_local_list(self, statement: Any) -> Any:
-        """`x = [0] * 6`. It is for statements outside any loop, since each has one place in memory."""
-        match statement:
-            case ast.Assign(value=ast.BinOp(ast.List([ast.Constant(0 as zero)]), ast.Mult(), size)):
-                if not any(getattr(each, "id", "") in self._variables for each in ast.walk(size)):
-                    length = eval(ast.unparse(size), self._names)
-                    if isinstance(length, int) and 0 < length <= _LONGEST_LOCAL_LIST:
-                        name = f"list_of_{length}_{type(zero).__name__}__"
-                        self._whole.local_lists[name] = length, type(zero)
-                        statement.value = _call(name, [], statement)
-        return statement
 
     def visit_Name(self, node: ast.Name) -> Any:
         members = self._enum(node)
@@ -125,11 +116,11 @@ class _Simplifier(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> Any:
         function = node.func
-        if is_fold(node, {*self._names, *self._variables}):
-            helper = fold_function(node, f"fold_{len(self._whole.functions)}__", self._variables)
-            arguments = [ast.Name(each.arg, ast.Load()) for each in helper.args.args]
-            self._whole.add(helper.name, helper)
-            return _call(helper.name, arguments, node)
+        fold = fold_of(node, {*self._names, *self._variables})
+        if fold and (fold != "set" or node in self.unordered):
+            return self._folded(fold, node.args[0], node.keywords)
+        if getattr(function, "id", "") == "len":
+            self.unordered += node.args
         if self._enum(function) and len(node.args) == 1:
             return self.visit(node.args[0])
         if self._global(function) is self._moves.cls:
@@ -158,15 +149,27 @@ class _Simplifier(ast.NodeTransformer):
             raise script.mistake(call.lineno, f"a Move takes {', '.join(details)}, each written out")
         return [_as_int((defaults | given)[name]) for name in details]
 
-    def visit_If(self, node: ast.If) -> Any:
-        """Numba miscompiles `:=`, so one that begins the test becomes a statement before it."""
-        holder, field = (node.test, "left") if isinstance(node.test, ast.Compare) else (node, "test")
-        first = getattr(holder, field)
-        if not isinstance(first, ast.NamedExpr):
-            return self.generic_visit(node)
-        setattr(holder, field, ast.Name(first.target.id, ast.Load()))
-        assignment = ast.copy_location(ast.Assign([first.target], first.value), first)
-        return [self.generic_visit(assignment), self.generic_visit(node)]
+    def _folded(self, fold: str, items: ast.expr, keywords: list[ast.keyword]) -> ast.Call:
+        helper = fold_function(fold, items, keywords, f"fold_{len(self._whole.functions)}__", self._variables)
+        arguments = [ast.Name(each.arg, ast.Load()) for each in helper.args.args]
+        self._whole.add(helper.name, helper, takes_sets=fold in _TAKE_SETS and not keywords)
+        return _call(helper.name, arguments, items)
+
+    def visit_ListComp(self, node: ast.ListComp | ast.GeneratorExp) -> Any:
+        return self._folded("list", node, [])
+
+    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> Any:
+        return self.visit_ListComp(node)
+
+    def visit_SetComp(self, node: ast.SetComp) -> Any:
+        items = ast.copy_location(ast.ListComp(node.elt, node.generators), node)
+        return self._folded("set", items, []) if node in self.unordered else node
+
+    def visit_NamedExpr(self, node: ast.NamedExpr) -> Any:
+        """Numba miscompiles `:=`, unless its value comes out of a branch."""
+        value = self.visit(node.value)
+        node.value = ast.IfExp(ast.Name(ALWAYS, ast.Load()), value, copy.deepcopy(value))
+        return node
 
     def visit_For(self, node: ast.For) -> Any:
         node.iter = _as_tuple(node.iter)
@@ -213,7 +216,7 @@ class _Simplifier(ast.NodeTransformer):
     def _offers(self, moves: Any) -> list[ast.stmt]:
         if isinstance(moves, ast.List | ast.Tuple):
             return list(map(self._offer, moves.elts))
-        if isinstance(moves, COMPREHENSIONS):
+        if isinstance(moves, ast.GeneratorExp | ast.ListComp):
             loops = looped(moves, [self._offer(moves.elt)])
             self._variables |= set(assigned_in(loops))
             return loops

@@ -220,5 +220,4 @@ OBSERVER = Observer(
     rewards=rewards,
     horizon=HORIZON,
     unit=POINT,
-    trace_decay=0.7,
 )

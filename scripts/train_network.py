@@ -46,7 +46,7 @@ class Recipe:
 
 RECIPES = {
     "dinosaur-island": Recipe(
-        Schedule(steps=34_000, jobs=6, games_a_job=14, rate=1.5e-3, seed=1, trace_decays=(0.7, 0.7)),
+        Schedule(steps=32_400, jobs=6, games_a_job=14, rate=1.5e-3, seed=1, trace_decays=(0.7, 0.7)),
         [
             *[{"players": 1}] * 2,
             *(

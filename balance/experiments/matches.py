@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from balance.base.options import round_down
+from balance.base.options import round_down, share_reach
 from balance.experiments.sensitivity import Probe
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played
 from balance.scenarios.scenario import Scenario
@@ -50,6 +50,13 @@ class Match:
         """For `--doubt`: whether the first of two entrants wins more than its share."""
         names = [each.name for each in self.entrants]
         return Probe(self.batches, lambda rows: measure.matches.headline_figures(self.seatings(rows), names))
+
+
+def resolution_of(players: int, seeds: int) -> str:
+    """For the plan of a tuning or a training: how sharply its result will be measured."""
+    if players == 1:
+        return f"The result is then measured on {seeds:,} fresh games"
+    return f"Fresh seeds then give the result's win share to about {share_reach(0.5, seeds * players)}"
 
 
 def seeds_within(

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from balance.base.flags import command_line
-from balance.base.options import Count, names, round_down, share_reach
-from balance.experiments.matches import Match, seeds_within
+from balance.base.options import Count, names, round_down
+from balance.experiments.matches import Match, resolution_of, seeds_within
 from balance.experiments.training import Training
 from balance.games.spec import Part
 from balance.runs.request import Request
@@ -70,9 +70,7 @@ def train(
         f"{scenario.headline()}: {training.games_played:,} games of self-play, "
         f"starting from {'nothing' if is_first else start.name}",
         match_of(start).batches * (len(training.stages) + 1) + takings_of(start) * 2,
-        f"Fresh seeds then give the result's win share to about {share_reach(0.5, seeds * scenario.players)}"
-        if scenario.players > 1
-        else f"The result is then measured on {seeds:,} fresh games",
+        resolution_of(scenario.players, seeds),
         [training],
         judges_players=True,
     )

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from balance.base.flags import command_line
-from balance.base.options import Count, Names, names, share_reach
-from balance.experiments.matches import Match
+from balance.base.options import Count, Names, names
+from balance.experiments.matches import Match, resolution_of
 from balance.experiments.sensitivity import Probe
 from balance.experiments.tuning import Tuning, valid_tuning
 from balance.runs.request import Request
@@ -56,9 +56,7 @@ def tune(
     plan = run.plan(
         f"{scenario.headline()}: {len(tuning.names)} weights of {start.name} over {generations}",
         match_of(start).batches * (len(_stages(tuning.generations)) + 1),
-        f"Fresh seeds then give the result's win share to about {share_reach(0.5, seeds * scenario.players)}"
-        if scenario.players > 1
-        else f"The result is then measured on {seeds:,} fresh games",
+        resolution_of(scenario.players, seeds),
         [tuning],
         judges_players=True,
     )

@@ -80,10 +80,15 @@ def tell(scenario: Scenario, engine: Engine, seed: int, number: int) -> Replay:
     lines = [f"{scenario.headline()}.", f"Game {number:,} of seed {seed}. Seats: {', '.join(strategies)}."]
     for passage in passages:
         lines += ["", f"== {passage.title} ==", *(event["text"] for event in passage.events)]
-        lines += ["    " + position["text"].replace("\n", "\n      ") for position in passage.positions]
+        lines += map(_indented, passage.positions)
     about = {"game": scenario.game.rules.name, "seed": seed, "number": number}
     told = {"strategies": strategies, "passages": [asdict(passage) for passage in passages]}
     return Replay("\n".join(lines), {"format": REPLAY_FORMAT, **about, **told})
+
+
+def _indented(position: dict[str, Any]) -> str:
+    """A seat's later lines hang under its first. What is no seat's may be a picture, and keeps its shape."""
+    return "    " + str(position["text"]).replace("\n", "\n      " if position["seat"] else "\n    ")
 
 
 def _find(folder: RunFolder, scenario: str | None, where: str) -> Replay:

@@ -88,6 +88,11 @@ def copy_record(target: T, source: T) -> None:
         cast(np.record, target)[name] = cast(np.record, source)[name]
 
 
+def same_record(one: T, other: T) -> bool:
+    """Whether two records hold the same. Compiled, this is one `memcmp`."""
+    return bool(one == other)
+
+
 def copy_start(target: object, source: object, size: int) -> None:
     """Overwrite a record's first bytes with another's."""
     ctypes.memmove(address_of(target), address_of(source), int(size))

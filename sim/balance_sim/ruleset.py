@@ -55,7 +55,7 @@ class Passage:
     round: int
     phase: str
     events: list[dict[str, Any]] = field(default_factory=list)  # `text`, and for a move `seat` and `move`
-    positions: list[dict[str, Any]] = field(default_factory=list)  # each has `seat` and `text`
+    positions: list[dict[str, Any]] = field(default_factory=list)  # each has `text`, and `seat` or None
 
     def note(self, text: str, **details: Any) -> None:
         self.events.append({**details, "text": text})

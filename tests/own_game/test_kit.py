@@ -12,7 +12,7 @@ from balance_sim.chance import game_stream
 from balance_sim.own_game import verbs
 from balance_sim.own_game.stepping import Stepper
 from balance_strategies.own_game.inputs import layout_of
-from tests.own_game.games import HARBOUR, PIG, WITH_CARDS, play, table
+from tests.own_game.games import CONNECT_FOUR, HARBOUR, PIG, WITH_CARDS, play, table
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 SINK = Path(__file__).with_name("kitchen_sink.py")
@@ -144,3 +144,8 @@ def test_a_replay_tells_rolls_details_and_changes(tmp_path):
         each["score"] for each in balance.replay(run.folder, 1, quiet=True).data["passages"][-1]["events"]
     ]
     assert scores == run.rows("seats").head(2).collect()["score"].to_list()
+
+
+def test_a_description_keeps_its_shape_in_a_replay(tmp_path):
+    run = balance.simulate(game=CONNECT_FOUR, strategy="random", games=2, out=tmp_path, quiet=True)
+    assert "\n    . . . . . . ." * 6 in balance.replay(run.folder, 1, quiet=True).text

@@ -203,3 +203,10 @@ def test_every_line_that_is_sure_not_to_compile_is_shown_at_once(game_file):
     path = game_file(moving("seen = {}  # here", "print(move)"))
     message = refusal(path, lambda: Engine(table(path)))
     assert f"line {marked_line(path) + 1}: print()" in message
+
+
+def test_every_mistake_in_a_table_is_shown_at_once(game_file):
+    path = game_file()
+    path.with_name("cards.csv").write_text("id,cost\nant,some\nbee,2\ncat,\n")
+    with pytest.raises(balance.InputError, match=r"(?s)line 2, column cost.*line 4, column cost"):
+        table(path)

@@ -49,6 +49,8 @@ def test_inputs_after_a_move_are_those_of_the_position_that_it_leaves(players, p
     for game, record, moves in positions(players, pack):
         seen = game.tobytes()
         observer.observe(scratch, game, record, before)
+        observer.observe(new_record(Scratch), game, record, wanted)
+        assert before == wanted  # whatever was kept from the last position
         for move in {kind_of(move): move for move in moves}.values():
             copy_record(after, before)
             observer.observe_move(scratch, game, record, after, move)

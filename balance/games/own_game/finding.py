@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from balance.games.source import GameSource
-from balance_sim.errors import InputError, require
+from balance_sim.errors import InputError, PackError, require
 from balance_sim.own_game.reading.definition import definition_of
 from balance_sim.own_game.schema import row_models
 from balance_sim.packs.rows import read_rows
@@ -24,7 +24,10 @@ def source_at(path: Path) -> GameSource:
             columns = ",".join(column for column, each in model.model_fields.items() if each.is_required())
             problem = f"there is no {table.name} beside it. That needs a row for each card, under {columns}"
             raise game.script.mistake(game.settings.fields[name].line, problem)
-        tables[name] = [row.model_dump(mode="json") for row in read_rows(table, model)]
+        try:
+            tables[name] = [row.model_dump(mode="json") for row in read_rows(table, model)]
+        except PackError as error:  # which would send the user to 'pack check', for a table that is no pack
+            raise InputError("\n".join(error.problems)) from None
     return GameSource(file=path.name, code=code, tables=tables)
 
 

@@ -88,4 +88,8 @@ def _add_figures(report: Report, rows: Rows, measures: GameMeasures, found: dict
         ]
         scores = {f"Seat {row['seat']}": row["score"] for row in table}
         chart = charts.dots({"": scores}, "Average score", level=None)
-        report.sections.append(Section("by_seat", "What each seat ends with", "Averages.", table, chart))
+        report.sections.append(
+            Section(
+                "by_seat", "What each seat ends with", "The table has your own figures too.", table, chart
+            )
+        )

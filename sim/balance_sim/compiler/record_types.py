@@ -23,7 +23,7 @@ from numba.extending import lower_builtin, lower_setattr_generic, register_model
 
 from balance_sim.calls import RuleError, ask, call_address, call_rule
 from balance_sim.errors import suggestion
-from balance_sim.records import clear_record, copy_record, copy_start, dtype_of
+from balance_sim.records import clear_record, copy_record, copy_start, dtype_of, same_record
 
 
 class RecordType(types.Record):  # type: ignore[misc]
@@ -189,6 +189,14 @@ def _copy(context: Any, builder: Any, signature: Any, args: Any) -> None:
     cgutils.raw_memcpy(builder, args[0], args[1], context.get_constant(types.intp, signature.args[0].size), 1)
 
 
+def _same(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    size, status = context.get_constant(types.intp, signature.args[0].size), ir.IntType(32)
+    kind = ir.FunctionType(status, [cgutils.voidptr_t, cgutils.voidptr_t, size.type])
+    compare = cgutils.get_or_insert_function(builder.module, kind, "memcmp")
+    pointers = [builder.bitcast(each, cgutils.voidptr_t) for each in args]
+    return builder.icmp_signed("==", builder.call(compare, [*pointers, size]), status(0))
+
+
 def _copy_start(context: Any, builder: Any, signature: Any, args: Any) -> None:
     cgutils.raw_memcpy(builder, *(builder.bitcast(each, cgutils.voidptr_t) for each in args[:2]), args[2], 1)
 
@@ -199,6 +207,8 @@ def _clear(context: Any, builder: Any, signature: Any, args: Any) -> None:
 
 type_callable(len)(lambda _: lambda array: types.intp if isinstance(array, FixedArrayType) else None)
 type_callable(copy_record)(lambda _: lambda target, source: types.none if target == source else None)
+type_callable(same_record)(lambda _: lambda one, other: types.boolean if one == other else None)
+lower_builtin(same_record, RecordType, RecordType)(_same)
 type_callable(clear_record)(lambda _: lambda target: types.none)
 lower_builtin(operator.getitem, FixedArrayType, types.intp)(_get_item)
 lower_builtin(operator.setitem, FixedArrayType, types.intp, types.Any)(_set_item)

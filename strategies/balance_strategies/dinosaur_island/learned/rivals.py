@@ -17,14 +17,14 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     is_colour,
 )
 from balance_sim.kernel import kernel
-from balance_sim.records import Array, clear_record
+from balance_sim.records import Array, clear_record, copy_record, same_record
 from balance_strategies.dinosaur_island.learned.breeding import observe_breeding
 from balance_strategies.dinosaur_island.learned.dice import top_scientist, total_grades
 from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, RivalInputs, capped, signed
 from balance_strategies.dinosaur_island.learned.pace import NEVER, time_to_claim
 from balance_strategies.dinosaur_island.learned.park import HALVES, planned_visitors, uncovered
 from balance_strategies.dinosaur_island.learned.plan import add_to_plan, planned_progress
-from balance_strategies.dinosaur_island.learned.scratch import Breeding, Race, Rival, Scratch
+from balance_strategies.dinosaur_island.learned.scratch import Breeding, Race, Rival, Scratch, Surveyed
 from balance_strategies.dinosaur_island.learned.shopping import market_turns_left
 from balance_strategies.dinosaur_island.learned.stock import REFINED_FROM
 
@@ -39,21 +39,54 @@ def standing(game: Game, pack: Components, player: Player) -> int:
 
 @kernel
 def observe_rivals(scratch: Scratch, game: Game, pack: Components, inputs: Array[RivalInputs]) -> None:
+    player = game.players[game.seat]
+    scratch.outlook.market_turns = market_turns_left(game, pack, game.seat)
+    if _has_changed(scratch.surveyed, game, pack):
+        _survey_all(scratch, game, pack, scratch.surveyed.inputs)
+    copy_record(inputs, scratch.surveyed.inputs)
+    own = standing(game, pack, player)
+    for seat in range(pack.players):
+        if seat != game.seat:
+            rival = scratch.rivals[seat]
+            inputs[rival.rank].lead = signed((rival.score - own) // 2, 20)
+            inputs[rival.rank].track_lead = signed(game.players[seat].points - player.points, 8)
+
+
+@kernel
+def _has_changed(surveyed: Surveyed, game: Game, pack: Components) -> bool:
+    """Since it was last asked. Before the market it always has, so nothing outlasts a game."""
+    closed = 0
+    for index in range(game.goal_count):
+        closed |= int(game.goals[index].claimed_round != 0) << index
+    moment = game.round_number, game.phase, game.turn, game.seat, game.threat_pips, closed
+    has_changed = game.phase != Phase.MARKET and game.phase != Phase.WORKERS
+    is_kept = not has_changed
+    for index in range(len(moment)):
+        has_changed |= surveyed.moment[index] != moment[index]
+        surveyed.moment[index] = moment[index]
+    for seat in range(pack.players if is_kept else 0):
+        if seat != game.seat and (has_changed or not same_record(surveyed.players[seat], game.players[seat])):
+            copy_record(surveyed.players[seat], game.players[seat])
+            has_changed = True
+    return has_changed
+
+
+@kernel
+def _survey_all(scratch: Scratch, game: Game, pack: Components, inputs: Array[RivalInputs]) -> None:
     clear_record(inputs)
     clear_record(scratch.rival_wants)
-    scratch.outlook.market_turns = market_turns_left(game, pack, game.seat)
-    own = standing(game, pack, game.players[game.seat])
     for seat in range(pack.players):
         if seat != game.seat:
             _survey(scratch, game, pack, game.players[seat], scratch.rivals[seat])
     total = scratch.best_rival = 0
     for seat in range(pack.players):
         if seat != game.seat:
-            rival, rank = scratch.rivals[seat], _rank(scratch, game, pack, seat)
-            _describe(game, pack, game.players[seat], inputs[rank])
-            _prospects(rival, own, inputs[rank])
+            rival = scratch.rivals[seat]
+            rival.rank = _rank(scratch, game, pack, seat)
+            _describe(game, pack, game.players[seat], inputs[rival.rank])
+            _prospects(rival, inputs[rival.rank])
             total += rival.prospect
-            if rank == 0:
+            if rival.rank == 0:
                 scratch.best_rival, scratch.leader = rival.prospect, seat
     scratch.rival_score = (scratch.best_rival + total / max(1, pack.players - 1)) / 2
     _note_progress(scratch, game, pack)
@@ -134,8 +167,7 @@ def _rank(scratch: Scratch, game: Game, pack: Components, seat: int) -> int:
 
 
 @kernel
-def _prospects(rival: Rival, own_score: int, inputs: RivalInputs) -> None:
-    inputs.lead = signed((rival.score - own_score) // 2, 20)
+def _prospects(rival: Rival, inputs: RivalInputs) -> None:
     inputs.coming, inputs.eaten = capped(rival.seated // HALVES, MOST), min(FEW, rival.eaten)
     inputs.creatable, inputs.points = (
         rival.outlook.plan.dinosaurs,
@@ -161,7 +193,6 @@ def _describe(game: Game, pack: Components, rival: Player, inputs: RivalInputs) 
     inputs.room, inputs.empty = capped(room // 2, FEW), capped(empty_exhibits(rival), 4)
     inputs.exhibits, inputs.lab_upgrades = capped(rival.exhibit_count, 8), capped(rival.lab_upgrades, 8)
     inputs.specialists, inputs.free_spaces = rival.specialist_count, capped(rival.free_spaces, 16)
-    inputs.track_lead = signed(rival.points - game.players[game.seat].points, 8)
     if game.phase == Phase.RESEARCH:
         inputs.turns_left = capped(total_grades(rival.turns.scientists), FEW)
         inputs.top_scientist = top_scientist(rival)

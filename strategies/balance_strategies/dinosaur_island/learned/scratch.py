@@ -3,11 +3,11 @@
 from typing import Annotated
 
 from balance_sim.dinosaur_island.rules import limits
-from balance_sim.dinosaur_island.rules.state import State
+from balance_sim.dinosaur_island.rules.state import Player, State
 from balance_sim.dinosaur_island.rules.vocabulary import DNA_KINDS
 from balance_sim.records import Array
 from balance_strategies.dinosaur_island.choices import Choice
-from balance_strategies.dinosaur_island.learned.inputs import BreedingInputs
+from balance_strategies.dinosaur_island.learned.inputs import RIVALS, BreedingInputs, RivalInputs
 
 MOST_PLANNED = 5  # dinosaurs
 
@@ -75,6 +75,7 @@ class Outlook:
 
 
 class Rival:
+    rank: int  # among the rivals, by prospect
     score: int
     prospect: int  # the score once this round's plan and park are in
     track: int  # likewise, in halves
@@ -101,6 +102,14 @@ class Race:
     own_time: int
 
 
+class Surveyed:
+    """What the rivals were last worked out from. Through one seat's turn it seldom changes."""
+
+    moment: Annotated[Array[int], 6]
+    players: Annotated[Array[Player], limits.MAX_PLAYERS]
+    inputs: Annotated[Array[RivalInputs], RIVALS]
+
+
 class Scratch:
     state: State
     has_copy: bool  # of this decision's game, which is made only if a move is tried
@@ -112,6 +121,7 @@ class Scratch:
     rivals: Annotated[Array[Rival], limits.MAX_PLAYERS]  # by seat
     races: Annotated[Array[Race], limits.MAX_OBJECTIVES]
     rival_wants: Annotated[Array[int], limits.MAX_DICE]
+    surveyed: Surveyed
     rival_breeding: BreedingInputs  # scratch
     hooligan_share: int  # in 32 visitors
     slots_before: Slots

@@ -20,7 +20,7 @@ from balance_strategies.network.valuing import UNTRIED, NetworkWorkspace, first_
 
 _DETERMINIZATION = -4  # a source within the seat's own stream
 _MARGIN = 1.5  # units of value by which a move may look worse than the best, and still be played on
-_REACH = 0.6  # of the players in a rollout
+_OWN_REACH = 1.4  # of the seat in a rollout. Its rivals go by the policy alone
 _TRUST = 0.7  # the weight of a rollout's value, against that of the move's own
 
 
@@ -70,7 +70,7 @@ def look_ahead(
             legal_moves(game, pack, moves)
             index, is_own = moves.count - 1, game.seat == seen.seat
             if moves.count > 1 and turn != Turn.SKIPPED:
-                value_moves(game, pack, moves, layers, workspace, _REACH, is_own)
+                value_moves(game, pack, moves, layers, workspace, _OWN_REACH if is_own else 0.0, is_own)
                 index = first_best(values, moves.count)
                 last = values[index] if is_own else last
             apply(workspace.state, pack, workspace.chance, moves.codes[index])

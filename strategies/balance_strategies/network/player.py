@@ -14,7 +14,7 @@ from balance_strategies.network.observer import Observer
 from balance_strategies.network.valuing import NetworkWorkspace, valuer
 
 # How far below the highest a move's logit may be, for it to be valued. More is stronger, and slower.
-_REACH, _EXPERT_REACH = 0.6, 2.5
+_REACH, _EXPERT_REACH = 0.35, 2.5
 
 
 @kernel

@@ -7,7 +7,7 @@ from balance_sim.dinosaur_island.rules.state import Game, Phase, Question, befor
 from balance_sim.kernel import kernel
 from balance_strategies.network.observer import Horizon, Turn
 
-_MARKET_CANDIDATES = 3
+_MARKET_CANDIDATES = 2
 
 
 @kernel

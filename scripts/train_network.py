@@ -46,7 +46,7 @@ class Recipe:
 
 RECIPES = {
     "dinosaur-island": Recipe(
-        Schedule(steps=32_400, jobs=6, games_a_job=14, rate=1.5e-3, seed=1, trace_decays=(0.7, 0.7)),
+        Schedule(steps=26_000, jobs=6, games_a_job=14, rate=1.5e-3, seed=1, trace_decays=(0.7, 0.7)),
         [
             *[{"players": 1}] * 2,
             *(
@@ -121,7 +121,7 @@ def main(game: str, folder: Path, steps: int | None = None, threads: int | None 
         while learner.steps < schedule.steps:
             last_step = min(schedule.steps, learner.steps + _STEPS_A_CHECKPOINT)
             train_until(learner, last_step, schedule, scenarios, executor)
-            about = f"{learner.steps * schedule.games_a_step:,} games of self-play, on varied packs"
+            about = f"{learner.steps * schedule.games_a_step:,} games of training, on varied packs"
             write_whole(checkpoint, learner.checkpoint())
             write_whole(
                 folder / "network.npz", network_file(game, observer, learner.average.quantized(), about)

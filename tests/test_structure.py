@@ -22,6 +22,7 @@ SLOW_TO_IMPORT = (
     *(
         "balance.engine.signatures",
         "balance_sim.compiler",
+        "balance_sim.own_game.running.compiled",
         "balance_reports.studies",
         "balance_reports.output",
     ),

@@ -19,7 +19,7 @@ from balance_sim.errors import InputError
 from balance_sim.moves import Moves
 from balance_sim.play import AT_RANDOM, Verbs, play_loop
 from balance_sim.records import dtype_of, new_record
-from balance_sim.ruleset import Fault, Setup
+from balance_sim.ruleset import Fault, Ruleset, Setup
 from balance_strategies.choosing import choose_at_random
 from balance_strategies.user_code import NOT_A_NUMBER, RAISED
 
@@ -31,7 +31,7 @@ _LOOP = ""
 _HASHED_SEATS = 5  # at least, as in the checksums that runs have stored
 _PACKS_KEPT = 64
 _entries: dict[tuple[Verbs, object], tuple[Any, Any]] = {}
-_packs: dict[int, tuple[Setup, Any]] = {}
+_packs: dict[tuple[int, int], tuple[Setup, Ruleset, Any]] = {}
 preparing = threading.RLock()  # so that a process compiles each thing once, whatever its threads
 
 
@@ -76,12 +76,13 @@ def _uncompiled(game: GameSpec, kernel: str) -> Any:
 
 def _packed(scenario: Scenario) -> Any:
     """The scenario's pack record. It is kept, since packing takes as long as forty games."""
-    setup = scenario.setup
-    if id(setup) not in _packs:
+    setup, rules = scenario.setup, scenario.game.rules
+    key = id(setup), id(rules)  # a user's rules pack one set-up differently compiled and not
+    if key not in _packs:
         if len(_packs) >= _PACKS_KEPT:
             _packs.clear()
-        _packs[id(setup)] = setup, scenario.game.rules.pack_record(setup)  # while it lives, so does its id
-    return _packs[id(setup)][1]
+        _packs[key] = setup, rules, rules.pack_record(setup)  # while they live, so do their ids
+    return _packs[key][-1]
 
 
 class Engine:

@@ -14,7 +14,7 @@ from balance_strategies.learning.learner import Learner, random_weights
 from balance_strategies.network.files import network_file, read_network
 from balance_strategies.roster import Strategy
 
-_ADAPTING_RATE, _STARTING_RATE = 6e-4, 4e-3
+_ADAPTING_RATE, _STARTING_RATE = 1.2e-3, 4e-3
 _STARTING_TRACE_DECAYS = 0.85, 0.1
 _DECISIONS_A_JOB = 400, 2200  # the least and the most
 _FEWEST_JOBS = 4  # in a step

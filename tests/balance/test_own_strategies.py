@@ -38,7 +38,14 @@ def simulate(cli, strategy, *options):
 
 
 @pytest.mark.parametrize(
-    "path", [*EXAMPLES.glob("*/*.py"), *EXAMPLES.glob("*/*.toml")], ids=lambda path: path.name
+    "path",
+    [
+        each
+        for game in GAMES
+        for each in sorted((EXAMPLES / game).iterdir())
+        if each.suffix in (".py", ".toml")
+    ],
+    ids=lambda path: path.name,
 )
 def test_each_example_plays_its_own_way(path):
     game = path.parent.name

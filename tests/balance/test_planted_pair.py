@@ -5,8 +5,8 @@ from tests.studies import SHORT
 
 # Each costs points, and a short game's dinosaurs alone do not reach that threat.
 ABILITIES = {
-    "intern": "once: threat 12 + security 12 + points -2",
-    "mascot": "once: points -2; at_end if threat >= 13: points 30",
+    "intern": "once: threat 16 + security 16 + points -2",
+    "mascot": "once: points -2; at_end if threat >= 17: points 30",
 }
 PLANTED = [
     f"specialists.{card}.{change}"

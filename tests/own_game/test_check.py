@@ -4,21 +4,21 @@ from pathlib import Path
 
 import pytest
 
-from tests.own_game.games import CONNECT_FOUR, HARBOUR, PIG, WITH_CARDS
+from tests.own_game.games import CONNECT_FOUR, PIG, WITH_CARDS
 
 
-@pytest.mark.parametrize("game", [PIG, CONNECT_FOUR, HARBOUR, "rhino-hero"])
+@pytest.mark.parametrize("game", [PIG, CONNECT_FOUR, "rhino-hero"])
 def test_our_own_games_pass(cli, game):
+    """The manual's test checks Harbour, and a new game."""
     done = cli("game", "check", game)
     assert (done.code, done.err) == (0, "")
     assert "is sound" in done.out
     assert "every seat can see" not in done.out
 
 
-def test_a_new_game_passes_and_is_never_written_over(cli):
+def test_a_new_game_is_never_written_over(cli):
     assert cli("game", "new", "my-game").code == 0
     path = Path("my-game/my-game.py")
-    assert "Note" not in cli("game", "check", path, "--plain-python").out
     path.write_text("mine")
     assert (cli("game", "new", "my-game").code, path.read_text()) == (2, "mine")
 

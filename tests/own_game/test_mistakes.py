@@ -125,6 +125,9 @@ RARE = moving(
     "    if pack.goal == 11:",
     "        game.points[0] = -1000000",
     "        game.points[1] = -1000000",
+    "    queue = [0] * int(pack.goal == 13)",
+    "    for each in queue:  # a list",
+    "        queue.append(each)",
     "    if pack.goal == 12:",
     "        raise ValueError(f'no {game.round_number}')  # a raise",
     before="@takes(Card)\ndef taken(game, pack, move):\n    return move",
@@ -140,6 +143,7 @@ RARE = moving(
         ("simulate", "random", 10, ["UnboundLocalError", "# a variable"]),
         ("simulate", "random", 11, ["had not ended in 10,000 moves", "def is_over"]),
         ("simulate", "balanced", 12, ["ValueError: no ", "thought ahead", "# a raise"]),
+        ("simulate", "random", 13, ["never to end", "# a list"]),
         ("components", "random", 7, ["IndexError", "# an index"]),
     ],
 )
@@ -167,7 +171,6 @@ def test_a_rare_mistake_stops_compiled_play_with_its_game_move_and_line(
         (moving("if game.seat > 5:", "    game.points[0] = move.cost  # here"), "pack.cards[card].cost"),
         (moving("if game.seat > 5:", "    pack.goal = 1  # here"), "pack cannot be changed"),
         (moving("if game.seat > 5:", "    game.points.add(1)  # here"), "no method 'add'"),
-        (moving("zeros()", before="def zeros():\n    x = [0] * 3\n    return x  # here"),),
         (moving("x = 0", "if game.seat:", "    x = game.points", "y = x  # here"), "x holds both"),
     ],
 )

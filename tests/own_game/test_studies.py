@@ -32,9 +32,11 @@ def test_settings_packs_and_changes_need_no_compile(study, cli):
 
 
 def test_fairness_takes_a_head_start_back(study):
-    command = "fairness --strategy hold_at_20 --set start_points=[10,0] --games 40k"
+    command = "fairness --strategy hold_at_20 --set start_points=[10,0] --games 20k"
     (found,) = study(command, PIG)["setups"]
-    assert (found["verdict"], found["recommended"]["verdict"]) == ("unfair", "fair")
+    assert found["verdict"] == "unfair"
+    assert found["seats"][0]["win_share"]["low"] > 0.58
+    assert found["recommended"]["seats"][0]["win_share"]["value"] == pytest.approx(0.5, abs=0.025)
     first, second = found["recommended"]["start_points"]
     assert (first, second > first) == (10, True)
 

@@ -26,7 +26,7 @@ def least(wins):
     return wins.mean() - 2 * wins.std() / len(wins) ** 0.5
 
 
-@pytest.mark.parametrize(("name", "share"), [("learned", 0.48), ("expert", 0.6)])
+@pytest.mark.parametrize(("name", "share"), [("learned", 0.48), ("expert", 0.66)])
 def test_it_beats_balanced_at_dinosaur_island(name, share):
     assert least(alone(name, "balanced", 200, objectives="long")) > share
 
@@ -36,11 +36,11 @@ def test_it_plays_other_counts_lengths_and_orders_without_retraining():
     assert least(alone("expert", "balanced", 150, players=4, objectives="short", changes=changes)) > 0.3
 
 
-def test_alone_it_scores_about_what_balanced_does():
+def test_alone_it_outscores_balanced():
     expert, balanced = (
         play(300, players=1, strategy=each)["scores"][:, 0] for each in ("expert", "balanced")
     )
-    assert least(expert - 0.98 * balanced) > 0
+    assert least(expert - balanced) > 0
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

@@ -23,9 +23,9 @@ def with_styles(count):
 def test_any_number_of_styles_fits_the_pool_and_is_drawn_evenly(count):
     mixed = with_styles(count).played_by("mixed")
     assert mixed.game.roster.most_players < len(mixed.seats) <= MAX_POOL
-    entrants = Engine(mixed).play(1, 1, 4000)["entrants"][:, :5].ravel()
+    entrants = Engine(mixed).play(1, 1, 12_000)["entrants"][:, :5].ravel()
     seated = Counter(mixed.seats[entrant].name for entrant in entrants)
-    assert list(seated.values()) == pytest.approx([20_000 / count] * count, rel=0.06)
+    assert list(seated.values()) == pytest.approx([60_000 / count] * count, rel=0.06)
 
 
 def test_more_styles_than_the_pool_holds_are_refused():

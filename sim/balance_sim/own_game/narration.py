@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
-from unittest.mock import patch
 
 from balance_sim.chance import Stream
 from balance_sim.own_game.kit.cards import Deck
@@ -11,6 +10,7 @@ from balance_sim.own_game.kit.fields import NONE, Players
 from balance_sim.own_game.kit.position import Position
 from balance_sim.own_game.reading.definition import Definition
 from balance_sim.own_game.reading.leaves import Leaf
+from balance_sim.own_game.running.plain import PlainRules
 from balance_sim.own_game.stepping import Stepper
 from balance_sim.own_game.wording import move_text, spaced, value_text
 from balance_sim.ruleset import Passage, Setup
@@ -19,28 +19,27 @@ _MOST_CHANGES = 30  # that are told of one move
 
 
 def narrate(game: Definition, setup: Setup, stream: Stream, moves: Sequence[int]) -> list[Passage]:
-    narrator = _Narrator(game, setup)
-    with patch.object(game.position_struct, "roll", narrator.noting_rolls()):
-        return narrator.tell(stream, moves)
+    return _Narrator(game, setup).tell(stream, moves)
 
 
 class _Narrator:
     def __init__(self, game: Definition, setup: Setup) -> None:
-        self.game, self.setup, self.stepper = game, setup, Stepper(game, setup)
+        self.game, self.setup = game, setup
+        self.stepper = Stepper(game, setup, self._noting_rolls())
         self.position = self.stepper.position
         self.leaves = [
             each for each in game.leaves if each.seat < setup.players and each.shape.kind is not Players
         ]
         self.passages, self.rolls = [Passage("Set-up", 0, "set_up")], list[int]()
 
-    def noting_rolls(self) -> Any:
+    def _noting_rolls(self) -> PlainRules:
         def roll(position: Any, sides: int = 6) -> int:
-            face = Position.roll(position, sides)
-            if position == self.position:  # and not another thread's
-                self.rolls.append(face)
-            return face
+            self.rolls.append(Position.roll(position, sides))
+            return self.rolls[-1]
 
-        return roll
+        return PlainRules(
+            self.game, type("Game", (self.game.position_struct,), {"__slots__": (), "roll": roll})
+        )
 
     def tell(self, stream: Stream, moves: Sequence[int]) -> list[Passage]:
         self.stepper.begin(stream)

@@ -13,16 +13,16 @@ from balance_sim.own_game.faults import Scene, explained
 from balance_sim.own_game.packing import pack_record
 from balance_sim.own_game.reading.definition import Definition
 from balance_sim.own_game.records import Chance, Result, State
-from balance_sim.own_game.running.plain import plain_rules
+from balance_sim.own_game.running.plain import PlainRules, plain_rules
 from balance_sim.play import SEAT_SOURCES
 from balance_sim.records import address_of, new_record
 from balance_sim.ruleset import Setup
 
 
 class Stepper:
-    def __init__(self, game: Definition, setup: Setup) -> None:
-        self.game, self.setup = game, setup
-        self.pack = pack_record(game, setup, plain_rules(game).address)
+    def __init__(self, game: Definition, setup: Setup, rules: PlainRules | None = None) -> None:
+        self.game, self.setup, self._rules = game, setup, rules or plain_rules(game)
+        self.pack = pack_record(game, setup, self._rules.address)
         self.state, self.chance, self._moves = new_record(State), new_record(Chance), new_record(Moves)
         # The same memory, as the game's own code sees it.
         self.position: Any = game.position_struct.from_address(address_of(self.state))

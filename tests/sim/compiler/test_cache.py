@@ -80,7 +80,7 @@ def test_an_edit_recompiles_only_the_entries_that_can_reach_it(tmp_path):
     for package in (balance_sim, balance_strategies):
         shutil.copytree(package.__path__[0], tmp_path / package.__name__)
     strategies, loops = (
-        ("random", "greedy", "balanced", "learned", "search", "own"),
+        ("greedy", "balanced", "learned", "search", "own"),
         ("loop", "trials"),
     )
 

@@ -5,6 +5,7 @@ import copy
 from typing import Any
 
 MOST_LAPS = 1_000_000
+_LENGTHEN = ("append", "extend", "insert")
 _LAPS = "laps__"
 _COUNT_A_LAP = f"""
 {_LAPS} += 1
@@ -22,15 +23,19 @@ def statements(code: str, like: ast.AST) -> list[ast.stmt]:
 
 
 def guarded(tree: ast.Module, *, every_loop: bool) -> ast.Module:
-    """A copy in which no loop is endless. Compiled, a `for` always ends, so only a `while` needs counting."""
+    """A copy in which no loop is endless. Compiled, a `for` ends unless it lengthens a list."""
     changed: ast.Module = _Guards(every_loop).visit(copy.deepcopy(tree))
     return ast.fix_missing_locations(changed)
 
 
 class _Guards(ast.NodeTransformer):
     def __init__(self, every_loop: bool) -> None:
-        self._loops = (ast.While, ast.For) if every_loop else (ast.While,)
-        self._has_loop = False
+        self._every_loop, self._has_loop = every_loop, False
+
+    def _may_not_end(self, node: ast.AST) -> bool:
+        if isinstance(node, ast.For):
+            return self._every_loop or any(getattr(each, "attr", "") in _LENGTHEN for each in ast.walk(node))
+        return isinstance(node, ast.While)
 
     def generic_visit(self, node: Any) -> Any:
         is_scope = isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef)
@@ -38,7 +43,7 @@ class _Guards(ast.NodeTransformer):
         super().generic_visit(node)
         if isinstance(node, ast.For | ast.comprehension):
             node.iter = _in_order(node.iter)
-        if isinstance(node, self._loops):
+        if self._may_not_end(node):
             node.body[:0], self._has_loop = statements(_COUNT_A_LAP, node), True
         elif is_scope:
             if self._has_loop:

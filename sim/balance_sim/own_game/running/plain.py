@@ -25,8 +25,10 @@ class Failure:
 
 
 class PlainRules:
-    def __init__(self, game: Definition) -> None:
+    def __init__(self, game: Definition, position_struct: Any = None) -> None:
+        """`position_struct` is a subclass of the game's own, to use in its place."""
         self._game, self._thread = game, threading.local()
+        self._position_struct = position_struct or game.position_struct
         names = {
             **game.script.names,
             **HELPERS,
@@ -48,7 +50,7 @@ class PlainRules:
     def _call(
         self, answer: Any, _: int, position: int, pack: int, other: int, rule: int, argument: int
     ) -> int:
-        game = self._game.position_struct.from_address(position)
+        game = self._position_struct.from_address(position)
         seat = game.seat
         try:
             answer[0] = self.dispatch(game, self._game.pack_struct.from_address(pack), other, rule, argument)

@@ -1,13 +1,11 @@
-"""Compiles every entry point into the cache. In one process, shared kernels are compiled only once."""
+"""Compiles every entry point of the games named into the cache."""
 
-from pathlib import Path
+import sys
 
 from balance.engine.trials import TrialEngine
-from balance.games.registry import GAMES
 from balance.scenarios.options import ScenarioOptions
 
-# All games of users share their entry points, so any one with pieces and a strategy compiles them.
-for game in (*GAMES, Path(__file__).parents[1] / "examples/games/harbour/harbour.py"):
+for game in sys.argv[1:]:
     scenario = ScenarioOptions(game).scenario()
     for kernel in scenario.game.roster.kernels:
         TrialEngine(

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     components: Callable[..., Result]
     fairness: Callable[..., Result]
     length: Callable[..., Result]
+    rebalance: Callable[..., Result]
     simulate: Callable[..., Result]
     tournament: Callable[..., Result]
     train: Callable[..., Result]
@@ -36,6 +37,7 @@ __all__ = [
     "components",
     "fairness",
     "length",
+    "rebalance",
     "replay",
     "report",
     "resume",

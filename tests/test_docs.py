@@ -61,7 +61,7 @@ def test_no_command_hides_from_that_test():
     for page in PAGES.values():
         fences = re.findall(r"^ *```(\w*)$", page.read_text("utf-8"), re.M)
         assert all(fences[::2]), f"{page.name} has a block with no language"
-    assert len(commands(PAGES["README.md"])) == 10
+    assert len(commands(PAGES["README.md"])) == 11
 
 
 def test_the_python_of_the_manual_runs(folder, capsys):

@@ -72,7 +72,27 @@ _FLAGS = (
     Flag(
         "with_",
         "CHANGE",
-        "What --set takes, 'a=1;b+=2', or a sweep: a=0..4, a+=-1..1, 'a=[5..9,5,5]'. Repeat it for rivals.",
+        "What --set takes, 'a=1;b+=2', or a sweep: a=0..4, a+=-1..1, 'a=[5..9,5,5]'. "
+        "Name it as 'NAME: a=1'. Repeat it for rivals.",
+        list[str],
+    ),
+    Flag(
+        "goal",
+        "GOAL",
+        "seats, cards, styles, or a figure with a range or a direction: rounds=5..6, comeback=high. "
+        "May be repeated.",
+        list[str],
+    ),
+    Flag(
+        "lever",
+        "NAMES",
+        "What may change, with commas, such as money,order. Default: every lever.",
+        list[str],
+    ),
+    Flag(
+        "vary",
+        "KEYS",
+        "What may change, as --set names it: 'attractions.*.cost'. May be repeated. Default: the prices.",
         list[str],
     ),
     Flag("retune", "", "Also tune the players and train the network for each side, and compare again."),

@@ -8,7 +8,7 @@ import numpy as np
 
 from balance.engine.games import Engine, OnCompile, preparing
 from balance.games.spec import GameSpec
-from balance.scenarios.batch import TAKINGS
+from balance.scenarios.batch import TAKINGS, WEIGHTS
 from balance.scenarios.scenario import Scenario
 from balance_sim.errors import require
 from balance_sim.moves import Moves
@@ -128,6 +128,7 @@ class TrialEngine(Engine):
                 "chosen": trials["chosen"],
                 **arms,
             },
+            WEIGHTS: {"game": np.flatnonzero(made) + first_game, "weight": trials["weight"]},
             "offers": {
                 "game": np.full(len(tallies), first_game),
                 "piece": Labels(np.arange(len(tallies)), self._ids or [""]),

@@ -13,7 +13,7 @@ from balance_sim.chance import branch, game_stream
 from balance_sim.errors import require
 from balance_sim.moves import Moves
 from balance_sim.records import new_record
-from balance_strategies.roster import DEFAULT
+from balance_strategies.roster import DEFAULT, SEARCH
 
 _SEED = 1
 _SECONDS, _MOST_GAMES = 0.1, 2000  # for each strategy in each set-up
@@ -25,7 +25,7 @@ def _tables(scenario: Scenario, *, searching: bool) -> list[Scenario]:
     roster = scenario.game.roster
     names = ["random", DEFAULT, *(roster.styles if scenario.game.source else ())]
     tables = [scenario.played_by(name) for name in dict.fromkeys(names)]
-    return [each for each in tables if searching or each.seats[0].kernel != "search"]
+    return [each for each in tables if searching or each.seats[0].kernel != SEARCH]
 
 
 def _uncompiled(scenario: Scenario) -> Scenario:
@@ -41,7 +41,7 @@ def require_ending_and_repeating(scenario: Scenario) -> int:
     played = 0
     for table in _tables(scenario, searching=True):
         games = min(_MOST_GAMES, int(_SECONDS / table.seconds_a_game))
-        if games < 2 and table.seats[0].kernel == "search":
+        if games < 2 and table.seats[0].kernel == SEARCH:
             continue
         engine, games = Engine(table), max(2, games)
         whole, later = engine.play(_SEED, 1, games), engine.play(_SEED, 1 + games // 2, games - games // 2)

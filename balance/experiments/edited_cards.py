@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from balance.experiments.appraisal import trial_batch, trials_in
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played
 from balance.scenarios.scenario import Scenario
 from balance_reports import measure
@@ -27,9 +28,7 @@ class EditedCards:
         every = {card: label for cards in self._cards.values() for card, label in cards.items()}
         for name, cards in ({_BASELINE: every, **self._cards} if every else {}).items():
             scenario, prefix = changed.get(name, baseline), name or "baseline"
-            self._trials[name] = Batch(
-                f"{prefix}@cards", scenario, seed, max(2, games // _TRIAL_PART), on_trial=tuple(cards)
-            )
+            self._trials[name] = trial_batch(f"{prefix}@cards", scenario, seed, games // _TRIAL_PART, cards)
             if scenario.players > 1 and self._styles:
                 mixed = scenario.played_by(MIXED)
                 self._mixed[name] = Batch(
@@ -41,10 +40,7 @@ class EditedCards:
         return [*self._trials.values(), *self._mixed.values()]
 
     def evidence(self, played: Played) -> list[EditedCard]:
-        trials = {
-            name: measure.trials.reduce_trials(played[batch], batch.on_trial, 1)
-            for name, batch in self._trials.items()
-        }
+        trials = {name: trials_in(played, batch) for name, batch in self._trials.items()}
         mixed, figures = (
             {name: played[batch] for name, batch in self._mixed.items()},
             measure.figures.style_figures(self._styles),
@@ -68,6 +64,9 @@ class EditedCards:
 
 def _touched(before: Scenario, after: Scenario) -> dict[str, str]:
     """The name of each changed piece that a player can take, by id."""
-    pieces = before.game.rules.pieces_in
-    known = {(table, row.id): row.label for each in (before, after) for table, row in pieces(each.pack)}
+    known = {
+        (each.pieces.tables[name], name): row.label
+        for each in (before, after)
+        for name, row in each.pieces.rows.items()
+    }
     return {key[1]: known[key] for key in changed_pieces(before.pack, after.pack) if key in known}

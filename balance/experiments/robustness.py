@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from balance.base.options import round_down
-from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Key
+from balance.scenarios.batch import GAMES_AND_SEATS, WEIGHTS, Batch, Key
 from balance.scenarios.scenario import Scenario
 from balance_strategies.roster import EXPERT, MIXED, NOVICE
 
@@ -28,7 +28,7 @@ def check_batches(
                 each if lineup == OWN else each.played_by(lineup),
                 seed,
                 games,
-                GAMES_AND_SEATS,
+                (WEIGHTS,) if on_trial else GAMES_AND_SEATS,
                 on_trial,
             )
             for name, each in scenarios.items()
@@ -39,7 +39,7 @@ def check_batches(
     return checks | {EXPERT: experts} if experts else checks
 
 
-def expert_batches(own: Mapping[Key, Batch]) -> dict[Key, Batch]:
+def expert_batches(own: Mapping[Key, Batch], suffix: str = "") -> dict[Key, Batch]:
     """The same check at a table of experts, on fewer games; none if the game has no such player."""
     if not all(batch.scenario.game.roster.has(EXPERT) for batch in own.values()):
         return {}
@@ -47,7 +47,7 @@ def expert_batches(own: Mapping[Key, Batch]) -> dict[Key, Batch]:
     affordable = _EXPERT_SECONDS / sum(replace(each, games=1).seconds for each in tables.values())
     games = round_down(min(affordable, *(each.games / _EXPERT_PART for each in own.values())))
     return {
-        key: replace(batch, name=f"{batch.name.partition('@')[0]}@{EXPERT}", games=games)
+        key: replace(batch, name=f"{batch.name.rpartition('@')[0]}@{EXPERT}{suffix}", games=games)
         for key, batch in tables.items()
     }
 

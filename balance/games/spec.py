@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from balance.base.flags import Flag
-from balance.games.handicap import Handicap
+from balance.games.handicap import Handicap, HouseRule
 from balance.games.source import GameSource
 from balance_sim.errors import InputError
 from balance_sim.ruleset import Ruleset, Setup
@@ -62,9 +62,13 @@ class GameSpec:
     rules: Ruleset
     roster: Roster
     costs: Costs = field(default_factory=Costs)
-    handicap: Handicap | None = None
+    handicaps: tuple[Handicap, ...] = ()  # the usual one first
+    house_rules: Callable[[Setup], Sequence[HouseRule]] = lambda _: ()  # that may level the seats too
+    # From a goal's figure: what `rebalance` may change for it by default, as --vary takes it.
+    usual_variables: Callable[[str, Setup], Sequence[str]] = lambda goal, setup: ()
     variants: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the options that --all runs through
     kinds: Mapping[str, str] = field(default_factory=dict)  # of piece, for tables that are not named after it
+    has_round_limit: bool = False  # at which its measures count a game as stalled
     # These two are named as "module:name" and loaded late, since polars and the charts are slow to import.
     measures_at: str = "balance_reports.measure.game:WINS_ONLY"
     report_at: str = "balance_reports.document.game:PLAIN_REPORT"
@@ -76,6 +80,10 @@ class GameSpec:
     @property
     def name(self) -> str:
         return self.rules.name
+
+    @property
+    def handicap(self) -> Handicap | None:
+        return self.handicaps[0] if self.handicaps else None
 
     @property
     def parts(self) -> list[Part]:

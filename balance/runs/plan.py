@@ -48,7 +48,7 @@ class Plan:
 
     def tables(self, batch: Batch) -> tuple[str, ...]:
         if batch.on_trial:
-            return trials.TABLES
+            return (*trials.TABLES, *batch.tables)
         if TAKINGS in batch.tables:
             return (TAKINGS,)
         usual = batch.scenario.game.rules.tables if self.keep_rows or not batch.tables else ()

@@ -10,7 +10,7 @@ from balance.base.files import json_bytes
 from balance.base.flags import command_line
 from balance.games.spec import Part
 from balance.runs.result import SUMMARY_FORMAT, Result
-from balance.store.folder import SENSITIVITY, SKILL, RunFolder
+from balance.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
 from balance_reports import measure
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ def publish(folder: RunFolder, present: Present, *, png: bool, show: bool) -> Re
     report.commands = {"Play this again": manifest.command, **replays, **report.commands}
     _add_sensitivity(report, folder)
     _add_skill(report, folder)
+    _add_stalling(report, folder)
     summary = plain(
         {
             "format": SUMMARY_FORMAT,
@@ -65,3 +66,10 @@ def _add_skill(report: Report, folder: RunFolder) -> None:
 
     if SKILL in folder.manifest.evidence:
         add_skill(report, folder.evidence(measure.skill.SkillEvidence, SKILL))
+
+
+def _add_stalling(report: Report, folder: RunFolder) -> None:
+    from balance_reports.studies.sections.stalling import add_stalling  # slow to import
+
+    if STALLING in folder.manifest.evidence:
+        add_stalling(report, folder.evidence(measure.stalling.StallingEvidence, STALLING))

@@ -23,6 +23,7 @@ from balance.experiments import sensitivity
 from balance.experiments.matches import Match
 from balance.experiments.sensitivity import Probe
 from balance.experiments.skill import skill_evidence, skill_matches
+from balance.experiments.stalling import stalling_evidence, whole_games
 from balance.experiments.training import Training
 from balance.experiments.tuning import Candidate, Tuning
 from balance.games.spec import GameSpec, Part
@@ -35,7 +36,7 @@ from balance.runs.same_play import cannot_go_on
 from balance.runs.training import train_in
 from balance.scenarios.batch import Batch, Chunk, Played
 from balance.scenarios.scenario import Scenario
-from balance.store.folder import SENSITIVITY, SKILL, RunFolder
+from balance.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
 from balance.store.locations import RUNS_FOLDER
 from balance.store.manifest import Timing
 from balance_sim.errors import InputError, require
@@ -66,6 +67,8 @@ class Run:
         )
         self._tunings = self._trainings = 0
         self._skill: list[Match] = []
+        self._endings: list[Batch] = []
+        self._played: Played = {}  # by the study itself
         self._plan: Plan
         self._executor: Executor
         self.folder: RunFolder
@@ -94,7 +97,8 @@ class Run:
         self._require_same_subject(batches[0].scenario, tuned=bool(tunings))
         if self.game.source and not judges_players:
             self._skill = skill_matches(batches[0].scenario, self.fresh_seed("skill"), batches[0].games)
-        planned = [*batches, *(batch for match in self._skill for batch in match.batches)]
+        self._endings = whole_games(batches[0])
+        planned = [*batches, *self._endings, *(batch for match in self._skill for batch in match.batches)]
         if self.packs:
             games = sensitivity.games_in_all(batches[0].scenario, self.packs, batches[0].games * len(batches))
             planned.append(replace(batches[0], games=games))
@@ -184,9 +188,19 @@ class Run:
             self.folder.add(batch, self._plan.tables(batch), checksum)
         self.folder.save()
         if self.precision and width:
-            return self._play_to_precision(batches, width, self.precision)
-        sizes = {batch: batch.scenario.chunk_games for batch in batches}
-        return self._play(sizes, 0, max(batch.games for batch in batches))
+            played = self._play_to_precision(batches, width, self.precision)
+        else:
+            sizes = {batch: batch.scenario.chunk_games for batch in batches}
+            played = self._play(sizes, 0, max((batch.games for batch in batches), default=0))
+        self._played |= played
+        return played
+
+    def _play_aside(self, batches: Sequence[Batch]) -> Played:
+        """For games that are no part of the study, and that the run does not keep. They must come last."""
+        played = self.play(batches)
+        self.folder.forget(batch.name for batch in batches)
+        self._played = {batch: rows for batch, rows in self._played.items() if batch not in played}
+        return played
 
     def _play_to_precision(
         self, batches: Sequence[Batch], width: Callable[[Played], float], precision: float
@@ -263,17 +277,19 @@ class Run:
         """
         if self.packs:
             packs = sensitivity.plausible_packs(probe, played, self.packs, self.fresh_seed)
-            rows = self.play([batch for pack in packs.values() for batch in pack.values()])
+            rows = self._play_aside([batch for pack in packs.values() for batch in pack.values()])
             self.folder.keep_evidence(sensitivity.evidence(probe, played, packs, rows), SENSITIVITY)
-            self.folder.forget(batch.name for batch in rows)
 
     def finish(self, present: Present, evidence: BaseModel | None = None) -> Result:
         if evidence is not None:
             self.folder.keep_evidence(evidence)
         if self._skill:
-            played = self.play([batch for match in self._skill for batch in match.batches])
+            played = self._play_aside([batch for match in self._skill for batch in match.batches])
             self.folder.keep_evidence(skill_evidence(self._skill, played), SKILL)
-            self.folder.forget(batch.name for batch in played)
+        if self.game.has_round_limit:
+            self.folder.keep_evidence(
+                stalling_evidence(self._play_aside(self._endings) | self._played), STALLING
+            )
         games, found, seconds = self.progress.games, self.progress.games_found, self.progress.seconds
         if found:
             self.progress.say(f"Kept {found:,} games that were played before.")
@@ -282,5 +298,6 @@ class Run:
                 f"Played {games:,} games in {seconds:.1f} s, {games / seconds:,.0f} games a second."
             )
         timing = Timing(play_seconds=round(seconds, 4), games_played=games, threads=self.threads)
-        self.folder.finish(games + found - self._skill_games, timing, keep_rows=self.keep_rows)
+        aside = self._skill_games + sum(batch.games for batch in self._endings)
+        self.folder.finish(games + found - aside, timing, keep_rows=self.keep_rows)
         return publish(self.folder, present, png=self.request.run.png, show=self.request.run.open)

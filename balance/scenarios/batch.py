@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 GAMES_AND_SEATS = ("games", "seats")  # the tables of rows that most studies need
 TAKINGS = "takings"  # the table of who took which piece. A batch that asks for it gets no other
+WEIGHTS = "weights"  # the table that makes trials of some pieces count as they would among all
 _MOST_CHECKED = 50
 _PLAYS_A_TRIAL = 2
 

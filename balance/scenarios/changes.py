@@ -20,10 +20,13 @@ from balance_sim.ruleset import Setup
 from balance_sim.tables import word
 from balance_strategies.roster import DEFAULT
 
+BASELINE = "baseline"  # the name of the side with no change
 _MOST_SWEPT = 2
+_LONGEST_NAME = 60
 _MOST_PLAYERS = 99  # of any game; each has its own limit too
 # No key has a colon or a comparison, so `if money >= 6` and `once: a=1` carry on a value.
 _STARTS_PART = re.compile(r"[^=:<>!]*=")
+_NAMED = re.compile(r"([^=]*):([^=:<>!]*=.*)", re.DOTALL)
 _AXES = {"": "{}", "+": "added to {}", "-": "taken from {}"}
 
 
@@ -41,6 +44,14 @@ class Change:
     parts: tuple[Part, ...]
     swept: tuple[str, ...] = ()  # what each sweep moves, as a chart's axis names it
     at: tuple[float, ...] = ()  # the values of the sweeps
+    given_name: str = ""
+
+    @property
+    def name(self) -> str:
+        """The user's, with the values of any sweeps; or else the change as it is written."""
+        if self.given_name and self.at:
+            return f"{self.given_name} ({', '.join(f'{each:g}' for each in self.at)})"
+        return self.given_name or str(self)
 
     def __str__(self) -> str:
         return ";".join(map(str, self.parts))
@@ -99,7 +110,23 @@ def _option(game: GameSpec, setup: Setup, part: Part) -> Any:
 def parse_changes(texts: Sequence[str]) -> list[Change]:
     changes = [change for text in texts for change in _expanded(text)]
     require(len(changes) <= MOST_CHANGES, f"--with gives {len(changes)} changes; the most is {MOST_CHANGES}.")
-    return list({str(change): change for change in changes}.values())
+    by_name = {change.name: change for change in changes}
+    for change in changes:
+        require(
+            str(by_name[change.name]) == str(change),
+            f"--with: two different changes are named '{change.name}'. Give each its own name.",
+        )
+    return list(by_name.values())
+
+
+def _name_and_rest(text: str, where: str) -> tuple[str, str]:
+    named = _NAMED.fullmatch(text)
+    if not named:
+        return "", text
+    name = " ".join(named[1].split())
+    require(0 < len(name) <= _LONGEST_NAME, f"{where}: a name has from 1 to {_LONGEST_NAME} characters.")
+    require(name.lower() != BASELINE, f"{where}: '{BASELINE}' names the side with no change. Choose another.")
+    return name, named[2]
 
 
 def _parts(text: str, where: str) -> list[Part]:
@@ -119,7 +146,8 @@ def _parts(text: str, where: str) -> list[Part]:
 
 def _expanded(text: str) -> list[Change]:
     where = f"--with {shortened(text)}"
-    parts = _parts(text, where)
+    name, rest = _name_and_rest(text, where)
+    parts = _parts(rest, where)
     for part in parts:
         require(
             sum(word(each.key) == word(part.key) for each in parts) == 1,
@@ -137,6 +165,7 @@ def _expanded(text: str) -> list[Change]:
             ),
             axes,
             tuple(map(float, chain(*chosen))),
+            name,
         )
         for chosen in product(*choices)
     ]

@@ -10,7 +10,7 @@ from balance.base.inputs import Inputs
 from balance.base.options import Changes, Names, change_list, names
 from balance.games.registry import DEFAULT_GAME, GAMES, game_named, game_of
 from balance.games.spec import GameSpec
-from balance.scenarios.scenario import Scenario, valid_setup
+from balance.scenarios.scenario import Scenario, options_among, valid_setup
 from balance_sim.errors import InputError
 from balance_sim.packs.loading import load_pack
 from balance_sim.packs.model import Pack
@@ -56,8 +56,9 @@ class ScenarioOptions:
 
     def scenario(self) -> Scenario:
         game = self.spec()
+        changes, options = options_among(game, change_list(self.set))
         try:
-            pack = self.user_pack()
+            pack = replace(self, set=changes).user_pack()
         except InputError:
             other = likely_game(Path(self.pack).expanduser()) if self.pack and not game.source else None
             if other and other.name != game.name:
@@ -65,7 +66,7 @@ class ScenarioOptions:
                     f"{self.pack} is a pack of {other.rules.title}. Use it with --game {other.name}."
                 ) from None
             raise
-        setup = valid_setup(game, self.player_count, pack, self.game_options)
+        setup = valid_setup(game, self.player_count, pack, {**self.game_options, **options})
         return Scenario(game, setup, ()).played_by(self.strategy, self.inputs, plain=self.plain_python)
 
     def flags(self) -> dict[str, Any]:

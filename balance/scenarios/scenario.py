@@ -16,6 +16,7 @@ from balance.games.registry import game_named, game_of, options_of
 from balance.games.source import GameSource
 from balance.games.spec import Costs, GameSpec, Part
 from balance.games.user_code import user_code
+from balance.scenarios.pieces import Pieces
 from balance.scenarios.seatings import told_apart
 from balance_reports.measure.scenario_info import ScenarioInfo, SettingInfo
 from balance_sim.errors import InputError, require
@@ -27,7 +28,7 @@ from balance_sim.play import MAX_POOL
 from balance_sim.ruleset import Setup
 from balance_sim.tables import word
 from balance_strategies.network.files import digest_of
-from balance_strategies.roster import EXPERT, FILE_KINDS, LEARNED, MIXED, WITH_LOOK_AHEAD, Strategy
+from balance_strategies.roster import EXPERT, FILE_KINDS, LEARNED, MIXED, SEARCH, WITH_LOOK_AHEAD, Strategy
 
 _CHUNK_SECONDS = 1.0
 _PLAIN_SECONDS = 300e-6  # for a decision in plain Python
@@ -73,6 +74,23 @@ class Scenario:
     def pack(self) -> Pack:
         return self.setup.pack
 
+    @cached_property
+    def pieces(self) -> Pieces:
+        return Pieces.of(self.game, self.pack)
+
+    def has_players_of(self, other: "Scenario") -> bool:
+        """In the seats that both have."""
+        return all(mine == theirs for mine, theirs in zip(self.seats, other.seats, strict=False))
+
+    def is_same_game(self, other: "Scenario") -> bool:
+        """Whether every seed must go the same way in both, even if they were asked for in other words."""
+        if self.plays_like(other):
+            return True
+        if self.game.source or (self.game.name, self.seats) != (other.game.name, other.seats):
+            return False
+        mine, theirs = (each.game.rules.pack_record(each.setup) for each in (self, other))
+        return bool(mine.tobytes() == theirs.tobytes())
+
     def plays_like(self, other: "Scenario") -> bool:
         """Whether the two differ in nothing but names of pieces, grades and notes."""
         mine, theirs = (
@@ -98,7 +116,7 @@ class Scenario:
     def seconds_a_game(self) -> float:
         """Roughly how long a game takes on one core."""
         usual, decisions = self.costs.seconds_a_game(self.setup), self.costs.decisions_a_seat
-        rollouts = sum(seat.weights["rollouts"] for seat in self.seats if seat.kernel == "search")
+        rollouts = sum(seat.weights["rollouts"] for seat in self.seats if seat.kernel == SEARCH)
         searching = (
             rollouts * decisions * self.costs.searched_share / 2
         )  # a rollout is half a game on average
@@ -123,6 +141,15 @@ class Scenario:
 
     def describe(self) -> str:
         return ", ".join(self.game.rules.describe(self.setup).values())
+
+    def differences_from(self, other: "Scenario") -> list[str]:
+        mine, theirs = (each.game.rules.describe(each.setup) for each in (self, other))
+        found = [phrase for topic, phrase in mine.items() if phrase != theirs.get(topic)]
+        if not self.has_players_of(other):
+            found.append(f"played by {', '.join(dict.fromkeys(self.seat_names))}")
+        if self.game.source != other.game.source:
+            found.append("other rules")
+        return found + brief_changes(other.pack, self.pack)
 
     def headline(self) -> str:
         return f"{self.game.rules.title}: {self.describe()}"
@@ -149,6 +176,7 @@ class Scenario:
                 for table, rows in self.pack.tables.items()
             },
             changes=brief_changes(shipped, self.pack),
+            strictly_better=self.pieces.strictly_better,
             reworded=reworded_pieces(shipped, self.pack, rules.explain),
         )
 
@@ -168,7 +196,8 @@ class Scenario:
             (self.players == 1) == (players == 1),
             "A solo game has other rules, and cannot be set against one with rivals.",
         )
-        pack = pack or self.pack
+        changes, given = options_among(self.game, changes)
+        pack, options = pack or self.pack, options | given
         pack = change_pack(self.game.rules.schema, pack, changes) if changes else pack
         setup = valid_setup(self.game, players, pack, {**self.setup.options, **options})
         if self.is_mixed:
@@ -251,6 +280,16 @@ class Scenario:
 def _from_text(text: str, *networks: bytes) -> Scenario:
     by_hash = {digest_of(each): each for each in networks}
     return Scenario.from_record(ScenarioRecord.model_validate(json.loads(text)), by_hash.__getitem__)
+
+
+def options_among(game: GameSpec, changes: Sequence[str]) -> tuple[list[str], dict[str, str]]:
+    """The changes to the pack, apart from those that give one of the game's options a value."""
+    keywords = {
+        option.keyword for option in options_of(game)
+    } - game.rules.schema.settings.model_fields.keys()
+    parts = {change: change.partition("=") for change in changes}
+    given = {word(key): value.strip() for key, _, value in parts.values() if word(key) in keywords and value}
+    return [change for change in changes if word(parts[change][0]) not in given], given
 
 
 def valid_setup(game: GameSpec, players: int, pack: Pack, options: Mapping[str, Any]) -> Setup:

@@ -32,7 +32,7 @@ from balance_strategies.roster import Strategy
 if TYPE_CHECKING:
     from balance_reports.measure.rows import Rows
 
-EVIDENCE, SENSITIVITY, SKILL = "evidence.json", "doubt.json", "skill.json"
+EVIDENCE, SENSITIVITY, SKILL, STALLING = "evidence.json", "doubt.json", "skill.json", "stalled.json"
 NETWORKS = "networks"
 
 
@@ -76,6 +76,11 @@ class RunFolder:
     @property
     def resume_command(self) -> str:
         return command_line("resume", self.path.as_posix())
+
+    def setup_flags(self, *own: str) -> dict[str, Any]:
+        """The options that gave the run its set-up, without `own`, for a command that goes on from it."""
+        left_out = (*own, "games", "precision", "doubt", "seed", "keep_rows", "png")
+        return {name: value for name, value in self.manifest.request.keywords.items() if name not in left_out}
 
     @property
     def is_finished(self) -> bool:

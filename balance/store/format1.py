@@ -108,13 +108,14 @@ def _length(evidence: Json) -> Json:
         }
 
     typical, longest, shortest = _named(evidence["replays"].values(), "scenario", "number")
-    return _without(evidence, "replays") | {
+    return _without(evidence, "replays", "fresh_objectives") | {
         "cells": [
             _renamed(each, {"tables": "lineups"}) | {"rounds": dict(each["rounds"])}
             for each in evidence["cells"]
         ],
         "objectives": objectives(evidence["objectives"]),
-        "fresh_objectives": objectives(evidence["fresh_objectives"]),
+        "paces": [objectives(evidence[key]) for key in ("objectives", "fresh_objectives")],
+        "played_on": False,
         "typical": typical,
         "longest": longest,
         "shortest": shortest,

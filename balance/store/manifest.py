@@ -14,7 +14,7 @@ from balance_sim.errors import InputError, shortened
 from balance_sim.packs.model import Model
 from balance_strategies.roster import DIGEST, Strategy
 
-RUN_FORMAT = 4  # 3 is the same with no games of a user's, and 2 with no networks either
+RUN_FORMAT = 5  # 4 is the same with no advice in its evidence, 3 with no user's game, and 2 with no networks
 MANIFEST = "run.json"
 
 TableName = Annotated[str, Field(pattern=r"^\w+$")]  # it names a folder

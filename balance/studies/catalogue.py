@@ -59,13 +59,13 @@ _GENERAL = (
         "fairness",
         "Are the seats level, and what would level them?",
         "--players 4 --objectives short",
-        flags("all", *_SIZE, "margin"),
+        flags("all", "lever", *_SIZE, "margin"),
     ),
     Study(
         "compare",
         "What does my change do?",
         "--with start_money_step=0..4",
-        flags("with_", "retune", "tune_games", *_SIZE),
+        flags("with_", "goal", "retune", "tune_games", *_SIZE),
         Argument("listed", "RUN", "Or two finished runs to compare.", many=True),
     ),
     Study(
@@ -73,6 +73,13 @@ _GENERAL = (
         "Which cards and tiles are worth more or less than they cost?",
         "--price mascot",
         flags("price", *_SIZE),
+    ),
+    Study(
+        "rebalance",
+        "Which numbers should I change, and to what?",
+        "--goal cards --vary 'attractions.*.cost'",
+        flags("goal", "vary", "games", "keep_rows", "margin"),
+        without=("doubt",),
     ),
     Study(
         "tournament",
@@ -144,7 +151,7 @@ _OF_ONE_GAME = (
                 "twists", "IDS", "A combination to study in depth, with commas. May be repeated.", list[str]
             ),
             Flag("published_only", "", "Leave the stand-in twists out."),
-            *flags(*_SIZE, "margin"),
+            *flags("goal", *_SIZE, "margin"),
         ),
         game="dinosaur-island",
     ),

@@ -8,9 +8,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from balance.base.flags import command_line
-from balance.base.options import Changes, Count, change_list, game_count, round_down, share_reach
+from balance.base.options import (
+    USUAL_MARGIN,
+    Changes,
+    Count,
+    Names,
+    change_list,
+    game_count,
+    margin_share,
+    round_down,
+    share_reach,
+)
 from balance.engine.fingerprint import engine_build
 from balance.experiments.edited_cards import EditedCards
+from balance.experiments.ranking import Contest
 from balance.experiments.retuning import RetunedSide, games_after, level_change, trainings_for, tunings_for
 from balance.experiments.robustness import OWN, check_batches, flat
 from balance.experiments.sensitivity import Probe
@@ -20,8 +31,9 @@ from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.same_play import SameMoves, played_otherwise
-from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played
-from balance.scenarios.changes import parse_changes
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played, rows_of
+from balance.scenarios.changes import BASELINE, parse_changes
+from balance.scenarios.goals import goal_texts, parse_goals
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.scenario import Scenario
 from balance.store.folder import RunFolder
@@ -36,7 +48,6 @@ if TYPE_CHECKING:
     from balance_reports.measure.rows import Rows
     from balance_reports.stats.estimates import Estimate
 
-BASELINE = "baseline"
 _GAMES, _GAMES_IN_ALL = 100_000, 1_200_000
 _CHECK_PART = 4  # a check plays this part of the games
 _TUNING_PART = 4  # and a retuning, this part of what `tune` would
@@ -48,6 +59,7 @@ def compare(
     request: Request,
     *runs: str | Path,
     with_: Changes = (),
+    goal: Names = (),
     retune: bool = False,
     tune_games: Count | None = None,
     games: Count | None = None,
@@ -62,12 +74,12 @@ def compare(
             len(runs) == 2 and not any([with_, retune, games, tune_games, precision, own_setup]),
             "Give compare two runs and no set-up of its own, or else changes with --with.",
         )
-        return _compare_runs(request, runs, keep_rows)
+        return _compare_runs(request, runs, goal, keep_rows)
     texts = change_list(with_)
     require(bool(texts), "Say what to change, such as --with players=4; or name two finished runs.")
     require(retune or tune_games is None, "--tune-games goes with --retune.")
     baseline, changes = setup.scenario(), parse_changes(texts)
-    scenarios = {BASELINE: baseline} | {str(each): each.applied(baseline, setup) for each in changes}
+    scenarios = {BASELINE: baseline} | {each.name: each.applied(baseline, setup) for each in changes}
     run = Run(request, baseline.game, keep_rows=keep_rows, precision=precision)
     costs, batches_a_side = baseline.costs, 1 + (_RETUNED_BATCHES if retune else 0)
     usual = round_down(min(_GAMES, _GAMES_IN_ALL * costs.games_factor / (len(scenarios) * batches_a_side)))
@@ -90,9 +102,10 @@ def compare(
         _edited_cards(run, scenarios, min(count, usual)),
     )
     checks = flat(check_batches(dict(list(scenarios.items())[:2]), run.seed, check_games))
+    contest = _contest(run, scenarios, goal, check_games)
     plan = run.plan(
         f"{baseline.headline()}, against {len(changes)} {'changes' if len(changes) > 1 else 'change'}",
-        [*batches.values(), *adapted, *checks, *cards.batches],
+        [*batches.values(), *adapted, *checks, *cards.batches, *contest.planned],
         "That shows a change in a seat's win share of about "
         f"{share_reach(1 / baseline.players, count // 2 + 1)}"
         if baseline.players > 1
@@ -104,19 +117,23 @@ def compare(
     flags = {
         **setup.flags(),
         "with_": texts,
+        "goal": goal_texts(goal),
         "retune": retune,
         "tune_games": budget if retune else None,
         "games": count,
     }
     with run.recording(baseline.slug(), flags):
         played = run.play(list(batches.values()), lambda rows: _widest(rows, list(batches.values())))
-        figures = _figures(scenarios, {name: played[batch] for name, batch in batches.items()})
+        rows = rows_of(batches, played)
+        figures = _figures(scenarios, rows)
         retuned, retrained = (
             _retuned(run, each, played[batches[BASELINE]].games) for each in (tunings, trainings)
         )
         found = [
             measure.compare.ChangeEvidence(
                 name=name,
+                text=str(change) if change.given_name else "",
+                is_same_game=scenarios[name].is_same_game(baseline),
                 figures=figures[name],
                 at=change.at,
                 retuned=retuned.get(name),
@@ -126,12 +143,10 @@ def compare(
             for name, change in zip(figures, changes, strict=True)
         ]
         sweeps = changes[0].swept if len(texts) == 1 else ()
-        return run.finish(
-            present, _checked(run, found, scenarios, cards, check_games, sweeps=sweeps, paired=True)
-        )
+        return run.finish(present, _checked(run, found, contest, rows, cards, sweeps=sweeps, paired=True))
 
 
-def _compare_runs(request: Request, paths: Sequence[str | Path], keep_rows: bool) -> Result:
+def _compare_runs(request: Request, paths: Sequence[str | Path], goal: Names, keep_rows: bool) -> Result:
     first, second = (RunFolder.open(path).finished() for path in paths)
     require(
         first.manifest.game == second.manifest.game, f"{paths[0]} and {paths[1]} are runs of different games."
@@ -160,21 +175,31 @@ def _compare_runs(request: Request, paths: Sequence[str | Path], keep_rows: bool
         first.stored().seed == second.stored().seed,
         _edited_cards(run, scenarios, games * _CHECK_PART),
     )
+    contest = _contest(run, scenarios, goal, games)
     plan = run.plan(
         f"{paths[0]} against {paths[1]}, {'paired' if paired else 'unpaired, since their seeds differ'}",
-        flat(check_batches(scenarios, run.seed, games)) + cards.batches,
+        flat(check_batches(scenarios, run.seed, games)) + cards.batches + contest.planned,
         "Those games only check the headline finding",
     )
     if run.dry_run:
         return plan
-    with run.recording("runs", {}, *(Path(path).as_posix() for path in paths)) as folder:
+    with run.recording(
+        "runs", {"goal": goal_texts(goal)}, *(Path(path).as_posix() for path in paths)
+    ) as folder:
         for name, each in folders.items():
             folder.adopt(name, each)
         found = [
             measure.compare.ChangeEvidence(name=name, figures=figures, reworded=_reworded(scenarios, name))
             for name, figures in _figures(scenarios, rows, paired=paired).items()
         ]
-        return run.finish(present, _checked(run, found, scenarios, cards, games, sweeps=(), paired=paired))
+        return run.finish(present, _checked(run, found, contest, rows, cards, sweeps=(), paired=paired))
+
+
+def _contest(run: Run, scenarios: Mapping[str, Scenario], goal: Names, games: int) -> Contest:
+    baseline = scenarios[BASELINE]
+    usual = ["seats"] if baseline.players > 1 else []
+    goals = parse_goals(goal_texts(goal) or usual, baseline, margin_share(USUAL_MARGIN))
+    return Contest(scenarios, goals, not goal_texts(goal), run.seed, games)
 
 
 def _reworded(scenarios: Mapping[str, Scenario], name: str) -> dict[str, str]:
@@ -190,12 +215,14 @@ def _edited_cards(run: Run, scenarios: Mapping[str, Scenario], games: int) -> Ed
 def _widest(played: Played, batches: Sequence[Batch]) -> float:
     baseline, *changed = batches
     measures, players = baseline.scenario.game.measures, baseline.scenario.players
-    return max(
+    changed = [batch for batch in changed if not batch.scenario.is_same_game(baseline.scenario)]
+    widths = (
         measure.compare.widest(
             played[batch], played[baseline], measures, min(batch.scenario.players, players)
         )
         for batch in changed
     )
+    return max(widths, default=0.0)
 
 
 def _figures(
@@ -210,6 +237,7 @@ def _figures(
             each.game.measures.figures_at(min(each.players, baseline.players)),
             paired=paired,
             level_change=level_change(each, baseline),
+            is_same=each.is_same_game(baseline),
         )
         for name, each in scenarios.items()
         if name != BASELINE
@@ -249,14 +277,15 @@ def _adapted(run: Run, work: Tuning | Training) -> Strategy:
 def _checked(
     run: Run,
     found: list[ChangeEvidence],
-    scenarios: Mapping[str, Scenario],
+    contest: Contest,
+    rows: Mapping[str, Rows],
     cards: EditedCards,
-    games: int,
     *,
     sweeps: tuple[str, ...],
     paired: bool,
 ) -> CompareEvidence:
-    """Check the largest change with other players and on plausible packs, and try the edited cards."""
+    """Check the largest change with other players and on plausible packs, try the edited cards, and rank."""
+    scenarios, games = contest.scenarios, contest.games
     place, figure = measure.compare.headline(found)
     before, after = scenarios[BASELINE], scenarios[found[place].name]
     figures = before.game.measures.figures_at(min(before.players, after.players))
@@ -267,12 +296,13 @@ def _checked(
         return measure.compare.headline_figures(changed, usual, figures, figure, level_change(after, before))
 
     own, played, checks = list(lineups[OWN].values()), {}, {}
-    if all(one == other for one, other in zip(before.seats, after.seats, strict=False)):
+    if after.has_players_of(before):
         played = run.play(flat(lineups))
         checks = {lineup: next(iter(headline(played, lineup).values())) for lineup in lineups}
     elif run.packs:  # other players would undo a change of strategy
         played = run.play(own)
     tried = cards.evidence(run.play(cards.batches)) if cards.batches else []
+    ranking = contest.ranking(run, rows, lineups if checks else {}, played)
     run.test_sensitivity(Probe(own, headline), played)
     return measure.compare.CompareEvidence(
         changes=found,
@@ -282,6 +312,7 @@ def _checked(
         headline_figure=figure,
         checks=checks,
         cards=tried,
+        ranking=ranking,
     )
 
 
@@ -289,9 +320,13 @@ def present(folder: RunFolder) -> Report:
     from balance_reports.studies.compare.report import compare_report
 
     scenario, evidence = folder.scenario(), folder.evidence(measure.compare.CompareEvidence)
-    report = compare_report(evidence, scenario.game.report, scenario.info())
-    changed = evidence.changes[evidence.headline_change].name
-    report.commands["The same game after it"] = command_line(
-        "replay", folder.path.as_posix(), 1, scenario=changed
-    )
+    differences = {
+        each.name: folder.scenario(each.name).differences_from(scenario) for each in evidence.changes
+    }
+    report = compare_report(evidence, scenario.game.report, scenario.info(), differences)
+    if evidence.paired:
+        changed = evidence.changes[evidence.headline_change].name
+        report.commands["The same game after it"] = command_line(
+            "replay", folder.path.as_posix(), 1, scenario=changed
+        )
     return report

@@ -2,50 +2,60 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from balance.base.flags import command_line
 from balance.base.options import Count, Names, names
+from balance.experiments.appraisal import appraisal_in, look_closer, slopes_of, trial_batch, trials_in
 from balance.experiments.robustness import OWN, check_batches
 from balance.experiments.sensitivity import Probe
 from balance.games.spec import Part
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.scenarios.batch import Batch, Played
+from balance.scenarios.batch import Batch
+from balance.scenarios.scenario import Scenario
+from balance.scenarios.variables import Variable, changes_for, price_variables
 from balance.store.folder import RunFolder
 from balance_reports import measure
 from balance_sim.errors import InputError, require, unknown
-from balance_sim.packs.model import Piece
 from balance_sim.tables import word
 from balance_strategies.roster import LEARNED
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
-    from balance_reports.measure.components import ComponentsEvidence
-    from balance_reports.measure.trials import PieceTrials
+    from balance_reports.measure.appraisal import Appraisal
+    from balance_reports.measure.components import ComponentsEvidence, Price, PriceSweep
 
-_GAMES = 280_000
-_FRESH_PART, _CHECK_PART, _PRICE_PART = 7, 35, 35  # of the games
-_SECOND_OPINION_PART = 14
+_GAMES = 130_000  # in the survey
+# The games of the later stages, as parts of those.
+_CLOSER, _SLOPES, _REPRICED, _CHECK, _SWEEP, _SECOND_OPINION = 2.5, 0.4, 0.3, 0.05, 0.06, 0.1
 _PRICE_STEPS = (-8, -5, -3, -1, 0, 2, 5, 9, 14)  # from the price as it is
 
 
 @dataclass(frozen=True)
 class _Design:
-    """The batches of the study. Which pieces the later ones try is settled by the main games."""
+    """The batches of the study. Which pieces the later ones try is settled by the survey."""
 
-    pieces: Mapping[str, tuple[str, Piece]]  # by id: the table, and a row
-    main: Batch
-    fresh: Batch
+    survey: Batch
+    size: int  # the games of which the later stages play parts
     checks: Mapping[str, Batch]  # by lineup
     second_opinion: Sequence[Batch]  # one, or none where there is no other player to ask
     sweeps: Mapping[str, Mapping[int, Batch]]  # by id, then by price
+    prices: Sequence[Variable]
 
     @property
     def swept(self) -> list[Batch]:
         return [batch for sweep in self.sweeps.values() for batch in sweep.values()]
+
+    @property
+    def planned(self) -> list[Batch]:
+        parts = [_CLOSER, *([_SLOPES, _REPRICED, _REPRICED] if self.prices else [])]
+        later = [replace(self.survey, games=max(2, int(self.size * part))) for part in parts]
+        return [self.survey, *later, *self.checks.values(), *self.second_opinion, *self.swept]
 
 
 def components(
@@ -56,35 +66,33 @@ def components(
     precision: float | None = None,
     keep_rows: bool = False,
 ) -> Result:
-    """One trial a game, of a random offer. For each piece in `price`, also its break-even price."""
+    """One trial a game, of a random offer. Each piece in `price` is also played at a range of prices."""
     scenario = request.setup.scenario()
     scenario.game.require(Part.PIECES, "components")
-    pieces = {row.id: (table, row) for table, row in scenario.game.rules.pieces_in(scenario.pack)}
-    require(bool(pieces), "The pack has nothing to buy.")
+    rows = scenario.pieces.rows
+    require(bool(rows), "The pack has nothing to buy.")
     run = Run(request, scenario.game, keep_rows=keep_rows, precision=precision)
     usual = scenario.usual_games(_GAMES)
     count = run.games(games, usual)
     size = min(count, usual) if precision else count
-    main = Batch("trials", scenario, run.seed, count, on_trial=tuple(pieces))
-    ids = {word(row.label): name for name, (_, row) in pieces.items()} | {name: name for name in pieces}
+    survey = replace(trial_batch("trials", scenario, run.seed, count), games=count)
+    ids = {word(row.label): name for name, row in rows.items()} | {name: name for name in rows}
     priced = [ids.get(word(name), name) for each in names(price) for name in names(each)]
     checks = check_batches(
-        {"best": scenario}, run.fresh_seed("checks"), max(2, size // _CHECK_PART), main.on_trial
+        {"best": scenario}, run.fresh_seed("checks"), max(2, int(size * _CHECK)), survey.on_trial
     )
     design = _Design(
-        pieces,
-        main,
-        fresh=replace(
-            main, name="standouts", seed=run.fresh_seed("standouts"), games=max(2, size // _FRESH_PART)
-        ),
+        survey,
+        size,
         checks={lineup: each["best"] for lineup, each in checks.items()},
-        second_opinion=_second_opinion(main, run.fresh_seed("second opinion"), size),
-        sweeps={name: _prices(main, pieces, name, max(2, size // _PRICE_PART)) for name in priced},
+        second_opinion=_second_opinion(scenario, run.fresh_seed("second opinion"), size),
+        sweeps={name: _sweep(scenario, name, run.fresh_seed("prices"), size * _SWEEP) for name in priced},
+        prices=price_variables(scenario),
     )
     plan = run.plan(
-        f"{scenario.headline()}: {len(pieces)} pieces, each game played on two or three times",
-        [main, design.fresh, *design.checks.values(), *design.second_opinion, *design.swept],
-        f"That is about {count // len(pieces):,} trials of an average piece",
+        f"{scenario.headline()}: {len(rows)} pieces, each game played on two or three times",
+        design.planned,
+        f"That is about {count // len(rows):,} trials of an average piece, and more for those in doubt",
     )
     if run.dry_run:
         return plan
@@ -92,18 +100,16 @@ def components(
         return run.finish(present, _play(run, design))
 
 
-def _second_opinion(main: Batch, seed: int, games: int) -> list[Batch]:
-    scenario = main.scenario
+def _second_opinion(scenario: Scenario, seed: int, size: int) -> list[Batch]:
     if not scenario.game.roster.has(LEARNED) or all(seat.network for seat in scenario.seats):
         return []
-    table, games = scenario.played_by(LEARNED), max(2, games // _SECOND_OPINION_PART)
-    return [replace(main, name=f"seldom-taken@{LEARNED}", scenario=table, seed=seed, games=games)]
+    return [trial_batch(f"seldom-taken@{LEARNED}", scenario.played_by(LEARNED), seed, size * _SECOND_OPINION)]
 
 
-def _prices(main: Batch, pieces: Mapping[str, tuple[str, Piece]], name: str, games: int) -> dict[int, Batch]:
-    if name not in pieces:
-        raise unknown("piece to price", name, pieces)
-    table, row = pieces[name]
+def _sweep(scenario: Scenario, name: str, seed: int, games: float) -> dict[int, Batch]:
+    if name not in scenario.pieces.rows:
+        raise unknown("piece to price", name, scenario.pieces.rows)
+    table, row = scenario.pieces.tables[name], scenario.pieces.rows[name]
     require(
         bool(row.price_column),
         f"{name} costs no money, so it has no price to vary. Try compare --with {table}.{name}.…",
@@ -111,70 +117,100 @@ def _prices(main: Batch, pieces: Mapping[str, tuple[str, Piece]], name: str, gam
     batches = {}
     for cost in (getattr(row, row.price_column) + step for step in _PRICE_STEPS):
         try:
-            changed = main.scenario.but(changes=[f"{table}.{name}.{row.price_column}={cost}"])
+            changed = scenario.but(changes=[f"{table}.{name}.{row.price_column}={cost}"])
         except InputError:  # below the least that the column allows
             continue
-        batches[cost] = replace(
-            main, name=f"{name}-at-{cost}", scenario=changed, games=games, on_trial=(name,)
-        )
+        batches[cost] = trial_batch(f"{name}-at-{cost}", changed, seed, games, [name])
     return batches
 
 
-def _trials(played: Played, batch: Batch, early: int = 1) -> dict[str, PieceTrials]:
-    return measure.trials.reduce_trials(played[batch], batch.on_trial, early)
+def _only(batch: Batch, pieces: Sequence[str]) -> Batch:
+    return trial_batch(batch.name, batch.scenario, batch.seed, batch.games, pieces)
 
 
 def _play(run: Run, design: _Design) -> ComponentsEvidence:
-    main = design.main
-    played = run.play([main], lambda rows: measure.components.median_width(_trials(rows, main)))
-    early = measure.trials.last_early_round(played[main])
-    found = _trials(played, main, early)
-    again = _try_again(run, design, [*measure.components.standouts(found), *design.sweeps], early)
-    best = measure.components.ranked(again)[0]
-    checks = {lineup: replace(batch, on_trial=(best,)) for lineup, batch in design.checks.items()}
+    survey, pieces = design.survey, design.survey.scenario.pieces
+    played = run.play([survey], lambda rows: measure.components.median_width(trials_in(rows, survey)))
+    early = measure.trials.last_early_round(played[survey])
+    found, first = trials_in(played, survey, early), appraisal_in(played, survey)
+    also = dict.fromkeys([*measure.components.standouts(found), *design.sweeps])
+    fresh = look_closer(run, survey, first, max(2, int(design.size * _CLOSER)), also=also, early=early)
+    appraisal, best = first.with_trials(fresh), measure.components.ranked(fresh)[0]
+    checks = {lineup: _only(batch, [best]) for lineup, batch in design.checks.items()}
     seldom = measure.components.seldom_taken(found)
-    second = [replace(batch, on_trial=seldom) for batch in design.second_opinion if seldom]
+    second = [_only(batch, seldom) for batch in design.second_opinion if seldom]
     played = run.play([*checks.values(), *second, *design.swept])
-    name = design.pieces[best][1].label
+    sweeps = {}
+    for name, sweep in design.sweeps.items():
+        row = pieces.rows[name]
+        effects = {cost: trials_in(played, batch)[name].margin for cost, batch in sweep.items()}
+        sweeps[name] = measure.components.PriceSweep(
+            id=name, column=row.price_column, now=getattr(row, row.price_column), effects=effects
+        )
+    suggestions = _suggestions(run, design, appraisal, sweeps)
+    repriced = _repriced(run, design, suggestions, appraisal.tolerance)
+    label = pieces.rows[best].label
     probe = Probe(
         [checks[OWN]],
-        lambda rows: measure.components.headline_figures(name, _trials(rows, checks[OWN])[best]),
+        lambda rows: measure.components.headline_figures(label, trials_in(rows, checks[OWN])[best]),
     )
     run.test_sensitivity(probe, played)
-    prices = []
-    for piece, sweep in design.sweeps.items():
-        _, row = design.pieces[piece]
-        effects = {cost: _trials(played, batch)[piece].margin for cost, batch in sweep.items()}
-        now = getattr(row, row.price_column)
-        prices.append(
-            measure.components.PriceSweep(id=piece, column=row.price_column, now=now, effects=effects)
-        )
     return measure.components.ComponentsEvidence(
         pieces=found,
-        kinds={piece: run.game.kind_in(table) for piece, (table, _) in design.pieces.items()},
+        kinds=pieces.decks,
         early=early,
-        fresh=again,
+        fresh=fresh,
         headline=best,
-        checks={
-            lineup: _trials(played, batch)[best].margin.mean("change") for lineup, batch in checks.items()
-        },
-        prices=prices,
-        second_opinion=_trials(played, second[0], early) if second else {},
+        checks={lineup: trials_in(played, batch)[best].effect for lineup, batch in checks.items()},
+        prices=list(sweeps.values()),
+        second_opinion=trials_in(played, second[0], early) if second else {},
+        appraisal=appraisal,
+        suggestions=suggestions,
+        repriced=repriced,
     )
 
 
-def _try_again(run: Run, design: _Design, pieces: Sequence[str], early: int) -> dict[str, PieceTrials]:
-    """Each has a batch, or a piece that is snapped up would be crowded out by those that linger on offer."""
-    games = max(2, design.fresh.games // len(set(pieces)))
-    alone = {
-        name: replace(design.fresh, name=f"again-{name}", games=games, on_trial=(name,)) for name in pieces
-    }
-    played = run.play(list(alone.values()))
-    return {name: _trials(played, batch, early)[name] for name, batch in alone.items()}
+def _suggestions(
+    run: Run, design: _Design, appraisal: Appraisal, sweeps: Mapping[str, PriceSweep]
+) -> dict[str, Price]:
+    slopes = slopes_of(run, design.survey.scenario, design.prices, int(design.size * _SLOPES))
+    found: dict[str, Price] = {}
+    for each in design.prices:
+        sweep = next((sweeps[name] for name in each.pieces if name in sweeps), None)
+        even = measure.components.break_even(appraisal, each.pieces[0], each.value, slopes.get(each), sweep)
+        is_mended = each.pieces[0] in appraisal.out_of_line and math.isfinite(even.value)
+        price = measure.components.Price(
+            column=each.column.partition(".")[2],
+            now=each.value,
+            break_even=even,
+            suggested=each.value + (each.within(even.value - each.value) if is_mended else 0),
+        )
+        found |= dict.fromkeys(each.pieces, price)
+    return found
+
+
+def _repriced(
+    run: Run, design: _Design, suggestions: Mapping[str, Price], tolerance: float
+) -> Appraisal | None:
+    """All the suggested prices at once, on fresh seeds, with half the trials for the pieces that changed."""
+    steps = {each: suggestions[each.pieces[0]].suggested - each.value for each in design.prices}
+    changed = [name for each, step in steps.items() if step for name in each.pieces]
+    if not changed:
+        return None
+    scenario, games = design.survey.scenario.but(changes=changes_for(steps)), design.size * _REPRICED
+    every = trial_batch("repriced", scenario, run.fresh_seed("repriced"), games)
+    own = trial_batch("repriced-only", scenario, run.fresh_seed("repriced only"), games, changed)
+    played = run.play([every, own])
+    return appraisal_in(played, every, tolerance).with_trials(trials_in(played, own))
 
 
 def present(folder: RunFolder) -> Report:
     from balance_reports.studies.components.report import components_report
 
     scenario, evidence = folder.scenario(), folder.evidence(measure.components.ComponentsEvidence)
-    return components_report(evidence, scenario.game.report, scenario.info())
+    report = components_report(evidence, scenario.game.report, scenario.info())
+    if evidence.repriced:
+        report.commands["Settle the prices, as a pack"] = command_line(
+            "rebalance", **folder.setup_flags("price")
+        )
+    return report

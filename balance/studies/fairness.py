@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from balance.base.flags import flag_name
-from balance.base.options import USUAL_MARGIN, Count, margin_share, share_reach
-from balance.experiments.robustness import check_batches, flat
+from balance.base.flags import command_line, flag_name
+from balance.base.options import USUAL_MARGIN, Count, Names, margin_share, names, share_reach
+from balance.experiments.fixes import FixSearch, chosen_levers, groups_of
+from balance.experiments.robustness import OWN, Checks, check_batches, flat
 from balance.experiments.sensitivity import Probe
 from balance.games.handicap import Amounts, Handicap
 from balance.games.spec import Part
@@ -53,7 +54,10 @@ _ONE_SETUP, _EVERY_SETUP = _Effort(0.1, 0.25, 0.5, 1.0), _Effort(0.015, 0.03, 0.
 
 @dataclass(eq=False)
 class _Search:
-    """The search for a rule in one set-up. A rule is given as each seat's extra over seat 1's amount."""
+    """The search for the usual handicap alone, for the study's own players in one set-up.
+
+    A rule is given as each seat's extra over seat 1's amount.
+    """
 
     scenario: Scenario
     handicap: Handicap
@@ -66,15 +70,19 @@ class _Search:
 
     @property
     def present_rule(self) -> Amounts:
-        return tuple(each - self.amounts[0] for each in self.amounts)
+        return self.handicap.present_rule(self.scenario.setup)
+
+    @property
+    def first_tries(self) -> list[Amounts]:
+        return self.handicap.first_tries(self.scenario.setup, groups_of(self.scenario))
 
     def amounts_under(self, rule: Amounts) -> Amounts:
-        return tuple(self.amounts[0] + extra for extra in rule)
+        return self.handicap.amounts_under(self.scenario.setup, rule)
 
     def batch(self, rule: Amounts, seed: int, games: float, purpose: str) -> Batch:
         amounts, scenario = self.amounts_under(rule), self.scenario
         if amounts != self.amounts:
-            scenario = scenario.but(**self.handicap.change(amounts))
+            scenario = scenario.but(changes=[self.handicap.change(amounts)])
         name = "-".join([f"{scenario.players}p", *self.variant, purpose, *map(str, amounts)])
         return Batch(name, scenario, seed, max(2, int(games)), GAMES_AND_SEATS)
 
@@ -83,6 +91,7 @@ def fairness(
     request: Request,
     *,
     all: bool = False,
+    lever: Names = (),
     games: Count | None = None,
     precision: float | None = None,
     margin: float = USUAL_MARGIN,
@@ -94,9 +103,11 @@ def fairness(
     if game.handicap is None:
         raise game.lacks(Part.HANDICAP, "fairness")
     scenario.require_rivals("fairness")
+    levers = [name for each in names(lever) for name in names(each)]
+    handicaps, rules = chosen_levers(scenario, levers)
     require(
-        len({*scenario.seat_names}) == 1,
-        "Seats can be judged only among equal players. Give one --strategy, or use tournament.",
+        not (all and any(groups_of(scenario))),
+        "--all covers every player count, so it needs like players in all seats.",
     )
     run = Run(request, game, keep_rows=keep_rows, precision=precision)
     searches = _searches(scenario, game.handicap, every=all)
@@ -106,22 +117,27 @@ def fairness(
     effort = _EVERY_SETUP if len(searches) > scenario.costs.games_factor else _ONE_SETUP
     verdicts = {each: each.batch(each.present_rule, run.seed, count, "now") for each in [focus, *searches]}
     size = min(count, usual) if precision else count
+    fixes = FixSearch(scenario, handicaps, rules, size, options.margin)
+    if game.handicap not in handicaps:
+        effort = replace(effort, first_try=0, refinement=0, confirmation=0)
     later = [
         Batch("", each.scenario, 0, max(2, int(size * part)))
         for each in searches
         for part in _stages(each, effort)
+        if part
     ]
+    later += fixes.planned if _is_wanted(fixes) else []
     plan = run.plan(
         f"{game.rules.title}: the seats with "
         f"{f'each of {len(searches)} set-ups' if all else scenario.describe()}",
-        [*verdicts.values(), *later, *flat(check_batches({"": scenario}, 0, int(size * effort.check)))],
+        [*verdicts.values(), *later, *flat(_checks(scenario, 0, size * effort.check))],
         f"That gives a seat's win share to about {share_reach(1 / scenario.players, count)}",
     )
     if run.dry_run:
         return plan
-    flags = {"all": all, **request.setup.flags(), "games": count, "margin": margin}
+    flags = {"all": all, **request.setup.flags(), "lever": levers, "games": count, "margin": margin}
     with run.recording(scenario.slug(), flags, options=options):
-        return run.finish(present, _play(run, searches, verdicts, effort, options.margin))
+        return run.finish(present, _play(run, searches, verdicts, effort, fixes))
 
 
 def _searches(scenario: Scenario, handicap: Handicap, *, every: bool) -> list[_Search]:
@@ -147,13 +163,17 @@ def _searches(scenario: Scenario, handicap: Handicap, *, every: bool) -> list[_S
 
 def _stages(search: _Search, effort: _Effort) -> list[float]:
     """The most that a set-up plays after its verdict, for the plan. A search stops early if it can."""
-    first_tries = [effort.first_try for _ in search.handicap.first_tries(search.scenario.setup)]
+    first_tries = [effort.first_try for _ in search.first_tries]
     worth = [effort.worth, effort.worth] if search.handicap.gift else []
     return [*worth, *first_tries, *[effort.refinement] * _REFINEMENTS, effort.confirmation]
 
 
 def _play(
-    run: Run, searches: Sequence[_Search], verdicts: Mapping[_Search, Batch], effort: _Effort, margin: float
+    run: Run,
+    searches: Sequence[_Search],
+    verdicts: Mapping[_Search, Batch],
+    effort: _Effort,
+    fixes: FixSearch,
 ) -> FairnessEvidence:
     """The first of `verdicts` is the set-up that the user named."""
     played = run.play(
@@ -161,7 +181,7 @@ def _play(
     )
     rows = {search: played[batch] for search, batch in verdicts.items()}
     focus, now = next(iter(verdicts.items()))
-    scenario, size = focus.scenario, rows[focus].games
+    scenario, size, margin = focus.scenario, rows[focus].games, fixes.margin
     worth: dict[_Search, Worth | None] = {}
     advised: dict[_Search, tuple[Amounts, Rows]] = {}
     for search in searches:
@@ -169,13 +189,18 @@ def _play(
         worth[search] = _worth(run, search, rows[search], size * effort.worth)
     for players in dict.fromkeys(each.scenario.players for each in searches):
         group = [each for each in searches if each.scenario.players == players]
+        if not effort.confirmation:
+            advised |= {each: (each.present_rule, rows[each]) for each in group}
+            continue
         rule = _best_rule(run, group, size, effort, margin)
         fresh = run.play(
             [each.batch(rule, run.fresh_seed("rule"), size * effort.confirmation, "rule") for each in group]
         )
         advised |= {search: (rule, each) for search, each in zip(group, fresh.values(), strict=True)}
-    checks = check_batches({"check": scenario}, run.fresh_seed("checks"), max(2, int(size * effort.check)))
+    checks = _checks(scenario, run.fresh_seed("checks"), size * effort.check)
     checked, measures = run.play(flat(checks)), run.game.measures
+    hints = {focus.handicap.key: advised[focus][0]}
+    found = fixes.run(run, focus.tried[focus.present_rule], hints) if _is_wanted(fixes) else []
     probe = Probe(
         [now], lambda rows: measure.simulate.headline_figures(measures, rows[now], scenario.players), [margin]
     )
@@ -187,6 +212,21 @@ def _play(
         sources=measure.fairness.sources(rows[focus], measures, scenario.info()),
         checked_seat=measure.seats.furthest_seat([focus.tried[focus.present_rule]])[0],
         checks={lineup: measure.seats.win_shares(checked[each["check"]]) for lineup, each in checks.items()},
+        fixes=found,
+        tries_handicap=bool(effort.confirmation),
+    )
+
+
+def _checks(scenario: Scenario, seed: int, games: float) -> Checks:
+    """Other players would undo what sets unequal ones apart."""
+    checks = check_batches({"check": scenario}, seed, max(2, int(games)))
+    return {OWN: checks[OWN]} if any(groups_of(scenario)) else checks
+
+
+def _is_wanted(fixes: FixSearch) -> bool:
+    """With one table and only the usual handicap, the first search has said all."""
+    return (
+        len(fixes.tables) > 1 or bool(fixes.rules) or list(fixes.handicaps) != [fixes.scenario.game.handicap]
     )
 
 
@@ -213,8 +253,8 @@ def _best_rule(run: Run, group: Sequence[_Search], games: int, effort: _Effort, 
     verdicts = stats.verdicts.seat_verdicts([each.tried[each.present_rule] for each in group], margin)
     if all(each.word == "fair" for each in verdicts):
         return first.present_rule
-    candidates = first.handicap.candidates(first.scenario.setup)
-    _try(run, group, first.handicap.first_tries(first.scenario.setup), games * effort.first_try)
+    candidates = first.handicap.candidates(first.scenario.setup, groups_of(first.scenario))
+    _try(run, group, first.first_tries, games * effort.first_try)
     for _ in range(_REFINEMENTS):
         _try(run, group, [stats.levelling.propose(tried, candidates, margin)], games * effort.refinement)
     return stats.levelling.propose(tried, candidates, margin)
@@ -253,4 +293,10 @@ def present(folder: RunFolder) -> Report:
     from balance_reports.studies.fairness.report import fairness_report
 
     scenario, evidence = folder.scenario(), folder.evidence(measure.fairness.FairnessEvidence)
-    return fairness_report(evidence, scenario.game.report, scenario.info(), folder.options(_Options).margin)
+    report = fairness_report(evidence, scenario.game.report, scenario.info(), folder.options(_Options).margin)
+    if changes := report.summary["setups"][evidence.focus]["fixes"][0]["set"]:
+        setup = folder.setup_flags("all", "lever", "margin")
+        report.commands["Play with the best fix"] = command_line(
+            "simulate", **setup | {"set": [*setup["set"], *changes]}
+        )
+    return report

@@ -15,13 +15,13 @@ from balance.store.folder import RunFolder
 from balance_reports import measure
 from balance_sim.errors import require
 from balance_sim.packs.model import Model
-from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE
+from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE, SEARCH
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
     from balance_reports.measure.matches import MatchEvidence
 
-_LADDER = ("random", "greedy", NOVICE, DEFAULT, LEARNED, EXPERT, "search")
+_LADDER = ("random", "greedy", NOVICE, DEFAULT, LEARNED, EXPERT, SEARCH)
 _MOST_SEEDS = 20_000
 _SECONDS = 100  # of one core, for a match of default size
 

@@ -105,10 +105,7 @@ def present(folder: RunFolder) -> Report:
 
     scenario, evidence = folder.scenario(), folder.evidence(measure.train.TrainEvidence)
     report = train_report(evidence, scenario.game.report, scenario.info(), NETWORK_FILE)
-    asked = folder.manifest.request.keywords
-    setup = {
-        name: value for name, value in asked.items() if name not in ("games", "seed", "keep_rows", "png")
-    }
+    setup = folder.setup_flags()
     report.commands["Use the result"] = command_line(
         "simulate", **setup | {"strategy": folder.path / NETWORK_FILE}
     )

@@ -104,6 +104,8 @@ class Ruleset:
     explain: Callable[[Any], str] = lambda _: ""  # what a piece does, in a few words
     # Those that can be taken, as the verb `piece_of` numbers them: the table, and a row.
     pieces: Callable[[Pack], Sequence[tuple[str, Any]]] | None = None
+    # For each id that the rules cannot tell from one of those pieces: that piece's id.
+    tried_as: Callable[[Pack], Mapping[str, str]] = lambda _: {}
     ranges: Ranges = field(default_factory=dict)
     diagnose: Callable[[Fault], InputError] | None = None  # for rules that may raise a `RuleError`
 

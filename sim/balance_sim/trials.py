@@ -43,6 +43,7 @@ class Trial:
     seat: int
     round_number: int
     chosen: bool  # whether the strategy took it of its own accord
+    weight: float  # the wanted share of the game's offers, which undoes the choice of wanted pieces
     taken: Arm
     barred: Arm
 
@@ -62,6 +63,7 @@ class Ledger:
     """What one game did with each piece."""
 
     offers: int  # of wanted pieces, so far
+    all_offers: int
     offered: Annotated[Array[int], MAX_PIECES]  # the last decision at which it was
     owners: Annotated[Array[int], MAX_PIECES]  # a bit for each seat
     first_round: Annotated[Array[int], MAX_PIECES]
@@ -153,6 +155,7 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             piece = piece_of(game, pack, moves.codes[index])
             if piece != NO_PIECE and on_show(moves.codes[index]) and ledger.offered[piece] != decision:
                 ledger.offered[piece] = decision
+                ledger.all_offers += moves.count > 1
                 if wanted[piece] and moves.count > 1:
                     ledger.offers += 1
                     picked = piece if below(stream, ledger.offers, ledger.offers) == 0 else picked
@@ -248,6 +251,7 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
                 return -(row + 1)
             _add_up(tallies, ledger, position.result, pack.players)
             if trial.piece != NO_PIECE:
+                trial.weight = ledger.offers / ledger.all_offers
                 _note_arm(trial.taken, position.result, trial.seat, pack.players)
                 for arm in range(1 if trial.chosen else 2):
                     copy_record(position, saved)

@@ -30,6 +30,7 @@ NETWORK_PLAYERS = {
     LEARNED: "Chooses by a network that taught itself, and shares no judgement with balanced.",
     EXPERT: "The same network, looking ahead where that pays. The strongest that studies can afford.",
 }
+SEARCH = "search"
 MIXED = "mixed"  # a lineup of styles, drawn afresh for each game
 FILE_KINDS = (".toml", ".py", NETWORK_SUFFIX)
 WITH_LOOK_AHEAD = f"{EXPERT}:"  # before a network's path

@@ -76,7 +76,7 @@ def _spec(text: str) -> OwnSpec:
     return OwnSpec(
         rules,
         roster_of(game, solo_score),
-        handicap=handicap_of(game.handicap) if game.handicap else None,
+        handicaps=(handicap_of(game.handicap),) if game.handicap else (),
         variants={name: words for name, words in choices.items() if words},
         measures_at="balance_reports.measure.own_game:measures_of",
         report_at="balance_reports.studies.own_game:report_of",

@@ -1,16 +1,18 @@
-"""The starting hands that `fairness` tries."""
+"""The starting hands that `fairness` tries, and the lot for who starts."""
 
+import math
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
 
-from balance.games.handicap import Amounts, Handicap
-from balance_sim.rhino_hero.pack.validation import hands, starts_by_lot
+from balance.games.handicap import Amounts, Groups, Handicap, HouseRule
+from balance_sim.rhino_hero.pack.validation import by_seat, hands, starts_by_lot
 from balance_sim.ruleset import Setup
 
-# Roofs added and taken in all, under a lot. These keep the deals to about two hundred at most.
-_REACH, _REACH_AT_A_LARGE_TABLE = 4, 3
-_SMALL_TABLE = 3  # players
+_MOST_DEALS, _MOST_REACH = 150, 6  # for unequal players; the reach is in roofs, either way
+# Of the roofs dealt now, and of each hand. With tiny hands the seats are level only because nothing happens.
+_LEAST_DEAL, _LEAST_HAND = 0.7, 0.5
 
 
 def _for_early_seats(setup: Setup) -> list[Amounts]:
@@ -25,31 +27,45 @@ def _for_early_seats(setup: Setup) -> list[Amounts]:
     )
 
 
-def _for_anyone(setup: Setup) -> list[Amounts]:
-    """Under a lot no seat is early, so any hand may grow or shrink."""
-    dealt, roofs = hands(setup), len(setup.pack.deck("roofs"))
-    reach = _REACH if setup.players <= _SMALL_TABLE else _REACH_AT_A_LARGE_TABLE
-    deals = product(*(range(max(1, hand - reach), hand + reach + 1) for hand in dealt))
-    return [
-        tuple(hand - dealt[0] for hand in deal)
-        for deal in deals
-        if sum(deal) <= roofs and sum(abs(new - old) for new, old in zip(deal, dealt, strict=True)) <= reach
-    ]
+def _for_each_group(setup: Setup, groups: Groups) -> list[Amounts]:
+    """Like players get like hands, which may grow or shrink."""
+    dealt, roofs, firsts = hands(setup), len(setup.pack.deck("roofs")), sorted(set(groups))
+    reach = min(_MOST_REACH, max(1, int((_MOST_DEALS ** (1 / len(firsts)) - 1) / 2)))
+    sizes = product(
+        *(
+            range(max(math.ceil(_LEAST_HAND * dealt[seat]), dealt[seat] - reach), dealt[seat] + reach + 1)
+            for seat in firsts
+        )
+    )
+    deals = [tuple(dealt), *(tuple(each[firsts.index(group)] for group in groups) for each in sizes)]
+    deals = [deal for deal in dict.fromkeys(deals) if _LEAST_DEAL * sum(dealt) <= sum(deal) <= roofs]
+    return [tuple(hand - dealt[0] for hand in deal) for deal in deals]
 
 
-def _rules(setup: Setup) -> list[Amounts]:
+def _rules(setup: Setup, groups: Groups) -> list[Amounts]:
     """All are played: a roof's worth depends on the other hands, so no fitted curve would do."""
-    return _for_anyone(setup) if starts_by_lot(setup) else _for_early_seats(setup)
+    return _for_each_group(setup, groups) if any(groups) or starts_by_lot(setup) else _for_early_seats(setup)
+
+
+def _clumsiness(setup: Setup) -> Sequence[float]:
+    return by_seat(setup.pack.settings.clumsiness, setup.players, "clumsiness")
+
+
+def house_rules(setup: Setup) -> list[HouseRule]:
+    """Among like players a lot would only hide the first seat's edge, so it is for unequal ones."""
+    lot = HouseRule("order", ("start_player=lot",), "Draw lots for who starts.")
+    return [lot] if len(set(_clumsiness(setup))) > 1 else []
 
 
 HANDS = Handicap(
+    lever="hand",
     key="hand",
     noun="starting hands",
     form="{}",
-    searched="The early seats may get one more roof each, and seat 1 two, where the deck allows. "
-    "If the start is by lot, anyone may instead get a few more or fewer.",
+    searched="Among like players, the early seats may get one more roof each, and seat 1 two, where the deck "
+    "allows. Unequal players may each get more or fewer, and like players get like hands.",
     amounts=hands,
-    change=lambda amounts: {"hand": list(amounts)},
     first_tries=_rules,
-    candidates=lambda setup: np.array(_rules(setup)),
+    candidates=lambda setup, groups: np.array(_rules(setup, groups)),
+    traits=_clumsiness,
 )

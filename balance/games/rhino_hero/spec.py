@@ -1,6 +1,6 @@
 """Rhino Hero: its rules, strategies and reports, tied together."""
 
-from balance.games.rhino_hero.handicap import HANDS
+from balance.games.rhino_hero.handicap import HANDS, house_rules
 from balance.games.spec import Costs, GameSpec
 from balance_sim.rhino_hero.ruleset import RULESET
 from balance_strategies.rhino_hero.roster import ROSTER
@@ -21,7 +21,8 @@ SPEC = GameSpec(
         games_factor=10,
         seconds_a_game=lambda _: _SECONDS_A_GAME,
     ),
-    handicap=HANDS,
+    handicaps=(HANDS,),
+    house_rules=house_rules,
     measures_at="balance_reports.measure.rhino_hero.figures:MEASURES",
     report_at="balance_reports.studies.rhino_hero.game:REPORT",
 )

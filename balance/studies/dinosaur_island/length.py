@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -33,6 +34,7 @@ _LINEUPS = {
     "novice": (NOVICE, 0.2),
     "mixed": (MIXED, 0.5),
 }
+_PLAYED_ON_PART = 4  # of the games
 _ROUNDS_DEVIATION = 1.2  # roughly, for the plan
 
 
@@ -93,9 +95,11 @@ def length(
     }
     ends = {(focus.players, name): others[NOVICE, (focus.players, name)] for name in ("short", "long")}
     others |= {(EXPERT, cell): batch for cell, batch in expert_batches(ends).items()}
+    played_on = [_played_on(lengths, run, number, size // _PLAYED_ON_PART) for number in (1, 2)]
+    later = [*others.values(), *fresh.values(), *(batch for each in played_on for batch in each.values())]
     plan = run.plan(
         f"Dinosaur Island: each length with {', '.join(map(str, sorted(counts)))} players",
-        [*main.values(), *others.values(), *fresh.values()],
+        [*main.values(), *later],
         f"That gives the average number of rounds to about ±{2 * _ROUNDS_DEVIATION / most**0.5:.2g}",
     )
     if run.dry_run:
@@ -103,7 +107,7 @@ def length(
     flags = {**setup.flags(), "players": players, "playtests": playtests, "pace": pace, "games": most}
     with run.recording(focus.game.name, flags, options=_Options(pace=pace)):
         played = run.play(list(main.values()), lambda rows: max(map(measure.length.widest, rows.values())))
-        played |= run.play([*others.values(), *fresh.values()])
+        played |= run.play(later)
         probe = Probe(
             list(lengths.values()), lambda rows: measure.length.headline_figures(rows_of(lengths, rows))
         )
@@ -112,12 +116,27 @@ def length(
             rows_of(main, played),
             rows_of(others, played),
             rows_of(fresh, played),
+            [rows_of(each, played) for each in played_on],
             named,
             focus.players,
             focus.game.roster.styles,
             [measure.length.LoggedPlaytest(**each.model_dump()) for each in logged],
         )
         return run.finish(present, evidence)
+
+
+def _played_on(lengths: Mapping[str, Batch], run: Run, number: int, games: int) -> dict[str, Batch]:
+    """Games that end only when every objective is claimed, so that the slow ones show their pace too."""
+    return {
+        name: Batch(
+            f"{batch.name}@played-on-{number}",
+            batch.scenario.but(changes=["objectives_left=0"]),
+            run.fresh_seed(f"played on {number}"),
+            max(2, games),
+            ("games", "claims"),
+        )
+        for name, batch in lengths.items()
+    }
 
 
 def present(folder: RunFolder) -> Report:

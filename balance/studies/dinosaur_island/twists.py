@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 
 from balance.base.flags import command_line
 from balance.base.options import USUAL_MARGIN, Count, Names, margin_share, names, round_down
+from balance.experiments.readings import Readings
 from balance.experiments.robustness import OWN, expert_batches
 from balance.experiments.sensitivity import Probe
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.scenarios.batch import GAMES_AND_SEATS, Batch, rows_of
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played, rows_of
+from balance.scenarios.goals import goal_texts, parse_goals
 from balance.scenarios.scenario import Scenario
 from balance.store.folder import RunFolder
 from balance_reports.measure import dinosaur_island as measure
@@ -24,13 +26,17 @@ from balance_strategies.roster import EXPERT, MIXED, NOVICE
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
+    from balance_reports.measure.dinosaur_island.twist_advice import Advice
     from balance_reports.measure.dinosaur_island.twists import TwistsEvidence
+    from balance_reports.measure.goals import Goal
 
 Combination = tuple[str, ...]  # of twists' ids; the empty one is the game with none
 
 _SCREENING_GAMES, _DEEP_GAMES = 600_000, 500_000  # in all
 _MOST_GAMES = 100_000  # for one combination
 _STANDOUTS = 6
+_PICKS = 4  # about, that are recommended or avoided and are no standouts
+_ROUNDS_LEEWAY = 0.5  # from the game with no twist, in the default goal
 _FRESH, _MIXED = 2.5, 1.5  # the games that those get, against a screened one's
 _ROUNDS_CHANGE_DEVIATION = 1.1  # roughly, for the plan
 
@@ -48,6 +54,11 @@ class _Design:
     asked: Sequence[Combination] | None  # the larger combinations to play again; None for the standouts
     fresh_games: int
     mixed_games: int
+    goals: Sequence[Goal]  # the user's
+    margin: float
+
+    def readings(self, batches: Mapping[Combination, Batch]) -> Readings[Combination]:
+        return Readings(batches, [goal.name for goal in self.goals])
 
 
 def twists(
@@ -55,6 +66,7 @@ def twists(
     *,
     twists: str | Sequence[Names] = (),
     published_only: bool = False,
+    goal: Names = (),
     games: Count | None = None,
     precision: float | None = None,
     margin: float = USUAL_MARGIN,
@@ -81,14 +93,18 @@ def twists(
         asked=[each for each in chosen if len(each) > 1] if asked else None,
         fresh_games=size // 2 if asked else int(size * _FRESH),
         mixed_games=size // 2 if asked else int(size * _MIXED),
+        goals=parse_goals(goal, base, options.margin),
+        margin=options.margin,
     )
     closer = every if asked else every[: 1 + len(singles) + _STANDOUTS]
     later = [design.fresh_games, design.mixed_games] * len(closer) + [design.mixed_games] * 2
-    experts = expert_batches(_batches(base, every[:2], 0, design.mixed_games, ""))
+    later += [] if asked else [design.fresh_games] * _PICKS
+    experts = [*expert_batches(_batches(base, every[:2], 0, design.mixed_games, "")).values()] * 2
+    extra = design.readings(design.screened).extra
     plan = run.plan(
         f"Dinosaur Island, {base.players} players, {base.setup.options['objectives']} objectives: twists, "
         f"{len(singles)} alone and {len(every) - 1 - len(singles)} in combination",
-        [*design.screened.values(), *(Batch("", base, 0, each) for each in later), *experts.values()],
+        [*design.screened.values(), *(Batch("", base, 0, each) for each in later), *experts, *extra],
         f"That shows a change of about ±{2 * _ROUNDS_CHANGE_DEVIATION / count**0.5:.2g} rounds",
     )
     if run.dry_run:
@@ -97,6 +113,7 @@ def twists(
         **request.setup.flags(),
         "twists": asked,
         "published_only": published_only,
+        "goal": goal_texts(goal),
         "games": count,
         "margin": margin,
     }
@@ -115,7 +132,7 @@ def _play(run: Run, design: _Design) -> TwistsEvidence:
     closer, seed = [(), *design.singles, *standouts], run.fresh_seed("standouts")
     fresh = _batches(base, closer, seed, design.fresh_games, "@fresh")
     mixed = _batches(base.played_by(MIXED), closer, seed, design.mixed_games, "@mixed")
-    played = run.play([*fresh.values(), *mixed.values()])
+    played |= run.play([*fresh.values(), *mixed.values()])
     combination, figure = measure.twists.headline(screened, usual, closer)
     novice = _batches(base.played_by(NOVICE), [(), combination], seed, design.mixed_games, "@novice")
     experts = expert_batches(novice)
@@ -123,6 +140,7 @@ def _play(run: Run, design: _Design) -> TwistsEvidence:
     lineups = {OWN: rows_of(fresh, played), NOVICE: rows_of(novice, played), MIXED: rows_of(mixed, played)}
     if experts:
         lineups[EXPERT] = rows_of(experts, played)
+    advice = _advice(run, design, usual["rounds"].average, fresh, played)
     pair = {each: fresh[each] for each in ((), combination)}
     probe = Probe(
         list(pair.values()), lambda rows: measure.twists.headline_figures(rows_of(pair, rows), figure)
@@ -140,6 +158,42 @@ def _play(run: Run, design: _Design) -> TwistsEvidence:
         checks={
             lineup: measure.twists.change_in(rows, combination, figure) for lineup, rows in lineups.items()
         },
+        advice=advice,
+    )
+
+
+def _advice(
+    run: Run, design: _Design, rounds: float, fresh: Mapping[Combination, Batch], played: Played
+) -> Advice:
+    """`rounds` are those with no twist. A pick that is not in `fresh` is played on the same seeds."""
+    module, screened = measure.twist_advice, design.readings(design.screened)
+    length = f"rounds={rounds - _ROUNDS_LEEWAY:.1f}..{rounds + _ROUNDS_LEEWAY:.1f}"
+    goals = design.goals or parse_goals(["seats", length, "comeback=high"], design.base, design.margin)
+    readings = screened.of(played | run.play(screened.extra))
+    advice = module.ranked(rows_of(design.screened, played), readings, goals, is_default=not design.goals)
+    best, worst = advice.picks()
+    picked = _batches(design.base, [(), *best, *worst], fresh[()].seed, design.fresh_games, "@fresh")
+    own = design.readings({ids: fresh.get(ids, batch) for ids, batch in picked.items()})
+    firsts = expert_batches({ids: picked[ids] for ids in [(), *best[:1], *worst[:1]]}, "-picks")
+    experts = design.readings(firsts)
+    wanted = [*own.batches.values(), *own.extra, *experts.batches.values(), *experts.extra]
+    played = played | run.play([batch for batch in wanted if batch not in played])
+    again, strong = own.of(played), experts.of(played)
+    picks = {
+        ids: module.Pick(
+            ids=ids,
+            fresh=again[ids],
+            experts=strong.get(ids),
+        )
+        for ids in [*best, *worst]
+    }
+    return advice.model_copy(
+        update={
+            "fresh_usual": again[()],
+            "expert_usual": strong.get(()),
+            "recommended": [picks[ids] for ids in best],
+            "avoid": [picks[ids] for ids in worst],
+        }
     )
 
 

@@ -106,7 +106,15 @@ def mark_level(axes: Axes, level: float, name: str, margin: float = 0, *, across
     line, band = (axes.axhline, axes.axhspan) if across else (axes.axvline, axes.axvspan)
     line(level, color=INK, linestyle="--", linewidth=1, label=name, zorder=3)
     if margin:
-        band(level - margin, level + margin, color=GREY, alpha=0.2, linewidth=0, label="Margin", zorder=2)
+        band(
+            level - margin,
+            level + margin,
+            color=GREY,
+            alpha=0.2,
+            linewidth=0,
+            label="Margin" if name else "",
+            zorder=2,
+        )
 
 
 def bars(series: Series, x_label: str, *, level: tuple[float, str] | None = None, margin: float = 0) -> Chart:
@@ -205,7 +213,12 @@ def lines(
 
 
 def dots(
-    series: Series, x_label: str, *, level: tuple[float, str] | None = (0, ""), greyed: Collection[Any] = ()
+    series: Series,
+    x_label: str,
+    *,
+    level: tuple[float, str] | None = (0, ""),
+    greyed: Collection[Any] = (),
+    margin: float = 0,
 ) -> Chart:
     """Points with their intervals, a row for each label. Undecided rows are grey."""
     labels = list(dict.fromkeys(label for each in series.values() for label in each))
@@ -221,7 +234,7 @@ def dots(
             axes.plot([], [], color=colour(index), marker=MARKERS[index % len(MARKERS)], label=name)
         label_rows(axes, labels, x_label)
         if level:
-            mark_level(axes, *level, across=False)
+            mark_level(axes, *level, margin, across=False)
         legend(axes)
 
     return Chart(draw, rows_height(labels, 1 + 0.35 * (len(series) - 1)))

@@ -1,7 +1,7 @@
 """What the general reports say of one game, beyond the seats' wins. All of it is optional."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from balance_reports.document.report import Report
 from balance_reports.measure.game import WINS_ONLY, GameMeasures
@@ -21,9 +21,14 @@ class GameReport:
     profile_unit: str = "points"
     margin_unit: str = "points"  # of a seat's lead over its best rival
     looks_ahead: bool = False  # whether `expert` does
-    currency: str = "$"  # before a price
-    price_note: str = " A market row's price comes on top."
-    too_good: float = 1.0  # the lead that a piece must add to be called so
+    column_forms: Mapping[str, str] = field(
+        default_factory=dict
+    )  # how a column's or a setting's number is written
+    price_note: str = ""
+
+    def amount(self, column: str, number: float) -> str:
+        written = self.column_forms.get(column, "{}").format(f"{abs(number):g}")
+        return f"−{written}" if number < 0 else written
 
 
 PLAIN_REPORT = GameReport()

@@ -22,15 +22,44 @@ def rounded(estimate: Estimate) -> str:
     return f"{number}%" if estimate.kind == "share" else number
 
 
+def brief(estimate: Estimate) -> str:
+    """The value, to what a player would notice."""
+    value = estimate.value * estimate.scale
+    if not math.isfinite(value):
+        return "unknown"
+    decimals = min(
+        _decimals(estimate), 0 if abs(value) >= _LARGE else 1 if abs(value) >= 1 else _MOST_DECIMALS
+    )
+    return f"{value:z,.{decimals}f}{'%' if estimate.kind == 'share' else ''}".replace("-", "−")
+
+
 def interval(estimate: Estimate) -> str:
     if not math.isfinite(estimate.half_width):
         return "too few games for an interval"
+    decimals = _decimals(estimate)
+    if _seems_to_reach_zero(estimate, decimals):
+        ends = (estimate.low * estimate.scale, estimate.high * estimate.scale)
+        return " to ".join(_never_zero(end, decimals + 1) for end in ends)
     lean = abs(estimate.high + estimate.low - 2 * estimate.value)
     if lean > _LOPSIDED * estimate.half_width + ROUNDING_ERROR:
         return f"{_number(estimate, estimate.low)} to {_number(estimate, estimate.high)}"
     # Rounded up, so that a narrow interval never reads as none.
-    step = 10.0 ** -_decimals(estimate) / estimate.scale
+    step = 10.0**-decimals / estimate.scale
     return f"±{_number(estimate, math.ceil(estimate.half_width / step - ROUNDING_ERROR) * step)}"
+
+
+def _seems_to_reach_zero(estimate: Estimate, decimals: int) -> bool:
+    """Whether a change that is clear of 0 would, once rounded, read as if it were not."""
+    if not (estimate.kind.endswith("change") and estimate.half_width and estimate.excludes(0)):
+        return False
+    steps = estimate.scale * 10**decimals
+    nearer = min(abs(estimate.low), abs(estimate.high)) * steps
+    return round(abs(estimate.value) * steps) <= math.ceil(estimate.half_width * steps) or not round(nearer)
+
+
+def _never_zero(number: float, decimals: int) -> str:
+    decimals = max(decimals, -math.floor(math.log10(abs(number))))
+    return f"{number:,.{decimals}f}".replace("-", "−")
 
 
 def _decimals(estimate: Estimate) -> int:

@@ -1,5 +1,6 @@
 """A report before it is written out."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -24,7 +25,8 @@ class Section:
 
     def frame(self) -> pd.DataFrame:
         """The table, with each estimate spread over three columns."""
-        return pd.DataFrame([dict(_flat(row)) for row in self.rows])
+        table = pd.DataFrame([dict(_flat(row)) for row in self.rows])
+        return table.mask(table.isin([-math.inf, math.inf]))  # what the games cannot give is empty
 
 
 def _flat(row: Row) -> list[tuple[str, Any]]:
@@ -47,4 +49,5 @@ class Report:
     games_to_replay: dict[str, int] = field(default_factory=dict)  # by what makes each worth a look
     commands: dict[str, str] = field(default_factory=dict)  # by what each does
     summary: dict[str, Any] = field(default_factory=dict)  # the study's own keys of summary.json
+    files: dict[str, str] = field(default_factory=dict)  # further ones, by their names in the run
     offers_doubt: bool = True  # whether its study takes --doubt

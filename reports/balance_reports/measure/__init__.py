@@ -9,16 +9,20 @@ from typing import TYPE_CHECKING
 from balance_reports.lazy import submodule
 
 __all__ = [
+    "appraisal",
     "compare",
     "components",
     "fairness",
     "figures",
+    "goals",
     "matches",
+    "rebalance",
     "rows",
     "seats",
     "sensitivity",
     "simulate",
     "skill",
+    "stalling",
     "tournament",
     "train",
     "trials",
@@ -27,16 +31,20 @@ __all__ = [
 
 if TYPE_CHECKING:
     from balance_reports.measure import (
+        appraisal,
         compare,
         components,
         fairness,
         figures,
+        goals,
         matches,
+        rebalance,
         rows,
         seats,
         sensitivity,
         simulate,
         skill,
+        stalling,
         tournament,
         train,
         trials,

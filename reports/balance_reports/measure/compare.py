@@ -7,6 +7,7 @@ from pydantic import Field
 from balance_reports.measure.evidence import Evidence
 from balance_reports.measure.figures import Figure, Figures, differences, samples_of
 from balance_reports.measure.game import GameMeasures
+from balance_reports.measure.goals import Ranking
 from balance_reports.measure.rows import Rows
 from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats.changes import unpaired_change
@@ -29,6 +30,8 @@ class Retuned(Evidence):
 
 class ChangeEvidence(Evidence):
     name: str
+    text: str = ""  # as --with takes it, where the user gave it a name
+    is_same_game: bool = False
     figures: dict[str, FigureChange]
     at: tuple[float, ...] = ()  # the values of the swept keys
     retuned: Retuned | None = None
@@ -53,6 +56,7 @@ class CompareEvidence(Evidence):
     headline_figure: str
     checks: dict[str, Estimate]  # by lineup; empty if the change is one of strategy
     cards: list[EditedCard]
+    ranking: Ranking | None = None
 
 
 def beyond_level(figure: Figure, change: Estimate, level_change: float) -> Estimate:
@@ -61,13 +65,22 @@ def beyond_level(figure: Figure, change: Estimate, level_change: float) -> Estim
 
 
 def gather(
-    changed: Rows, baseline: Rows, figures: Figures, *, paired: bool, level_change: float
+    changed: Rows,
+    baseline: Rows,
+    figures: Figures,
+    *,
+    paired: bool,
+    level_change: float,
+    is_same: bool = False,
 ) -> dict[str, FigureChange]:
+    """`is_same` says that the two are known to be one game, so that paired games differ by exactly 0."""
     before, after = samples_of(baseline, figures), samples_of(changed, figures)
     by_game = differences(changed, baseline, figures) if paired else {}
     found = {}
     for name, figure in figures.items():
-        if paired:
+        if paired and is_same:
+            plain = Estimate(0.0, 0.0, 0.0, "share_change" if figure.is_share else "change")
+        elif paired:
             plain = figure.change(by_game[name])
         else:
             plain = unpaired_change(after[name], before[name], is_share=figure.is_share)
@@ -109,5 +122,7 @@ def headline_figures(
 def widest(changed: Rows, baseline: Rows, game: GameMeasures, players: int) -> float:
     """The largest half-width of a change in a seat's win share, in points; for one player, in the score."""
     figures = dict(list(game.figures_at(players).items())[:players])
-    changes = differences(changed, baseline, figures).values()
-    return max(each.mean().half_width for each in changes) * (100 if players > 1 else 1)
+    changes = differences(changed, baseline, figures)
+    return max(figures[name].change(each).half_width for name, each in changes.items()) * (
+        100 if players > 1 else 1
+    )

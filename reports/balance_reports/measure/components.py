@@ -1,16 +1,18 @@
-"""The evidence of `components`, and the choice of the pieces to measure again."""
+"""The evidence of `components`, the pieces to measure again, and the prices to suggest."""
 
 import math
 from collections.abc import Mapping
 
 from pydantic import Field
 
+from balance_reports.measure.appraisal import Appraisal
 from balance_reports.measure.evidence import Evidence
 from balance_reports.measure.trials import PieceTrials
+from balance_reports.stats import slopes
 from balance_reports.stats.changes import trial_effect
-from balance_reports.stats.estimates import Estimate, Sample
+from balance_reports.stats.estimates import FEW_GAMES, Estimate, Sample
+from balance_reports.stats.tiers import SELDOM
 
-SELDOM = 0.05  # of the games that offer a piece
 _STANDOUTS = 3  # of each kind
 
 
@@ -20,24 +22,74 @@ class PriceSweep(Evidence):
     now: int
     effects: dict[int, Sample]  # on the margin, by price
 
+    def values(self, appraisal: Appraisal) -> dict[int, Estimate]:
+        """Against its deck."""
+        median = appraisal.median_for(self.id)
+        known = {price: each for price, each in self.effects.items() if each.count >= FEW_GAMES}
+        return (
+            {}
+            if math.isnan(median)
+            else {price: trial_effect(each).shifted(-median, "change") for price, each in known.items()}
+        )
+
+    def break_even(self, appraisal: Appraisal) -> Estimate:
+        values = self.values(appraisal)
+        # A piece may be priced by what it pays, and then it gains as its price rises.
+        sign = -1 if values and values[max(values)].value > values[min(values)].value else 1
+        return slopes.break_even({price: each.times(sign) for price, each in values.items()})
+
+
+class Price(Evidence):
+    column: str
+    now: int
+    break_even: Estimate  # at which the piece would be level with its deck
+    suggested: int  # the present one, unless the piece is out of line and another would help
+
 
 class ComponentsEvidence(Evidence):
     pieces: dict[str, PieceTrials]
     kinds: dict[str, str]
     early: int  # the last round that counts as early
-    fresh: dict[str, PieceTrials]  # the standouts, on fresh seeds
+    fresh: dict[str, PieceTrials]  # the standouts and those in doubt, on fresh seeds
     headline: str  # the piece that was checked with other players
     checks: dict[str, Estimate]  # by lineup
     prices: list[PriceSweep]
     second_opinion: dict[str, PieceTrials] = Field(default_factory=dict)  # the seldom taken, by `learned`
+    # Runs before format 5 have none of these.
+    appraisal: Appraisal | None = None  # from all the trials
+    suggestions: dict[str, Price] = Field(default_factory=dict)
+    repriced: Appraisal | None = None  # with every suggested price, on fresh seeds
 
     def best_measured(self) -> dict[str, PieceTrials]:
-        """A strong piece is snapped up, and so has few offers to try. Its second measurement has more."""
+        if self.appraisal:
+            return self.pieces | {
+                name: self.pieces[name].with_trials_of(each) for name, each in self.fresh.items()
+            }
+        # Those runs did not weight their fresh trials, which therefore cannot be added to the first.
         return self.pieces | {
             name: again.with_tallies_of(self.pieces[name])
             for name, again in self.fresh.items()
             if again.margin.count > self.pieces[name].margin.count
         }
+
+    def appraised(self, tolerance: float | None) -> Appraisal:
+        trials = self.best_measured()
+        return self.appraisal or Appraisal(
+            effects={name: each.margin for name, each in trials.items()},
+            taken={name: each.taken for name, each in trials.items()},
+            decks=self.kinds,
+            twins={},
+            tolerance=tolerance or 1,
+        )
+
+
+def break_even(
+    appraisal: Appraisal, piece: str, price: int, slope: Estimate | None, sweep: PriceSweep | None
+) -> Estimate:
+    """From the piece's own sweep if it has one, and otherwise along its kind's slope."""
+    if sweep:
+        return sweep.break_even(appraisal)
+    return slopes.level_price(price, appraisal.values[piece], slope or slopes.UNKNOWN)
 
 
 def ranked(pieces: Mapping[str, PieceTrials]) -> list[str]:
@@ -64,9 +116,9 @@ def seldom_taken(pieces: Mapping[str, PieceTrials]) -> tuple[str, ...]:
 
 def median_width(pieces: Mapping[str, PieceTrials]) -> float:
     """The half-width of the middling piece's effect on the margin: a rare piece would hold up the rest."""
-    widths = sorted(piece.margin.mean().half_width for piece in pieces.values())
+    widths = sorted(trial_effect(piece.margin).half_width for piece in pieces.values())
     return widths[len(widths) // 2]
 
 
 def headline_figures(name: str, piece: PieceTrials) -> dict[str, Estimate]:
-    return {f"The effect of {name}": piece.margin.mean("change")}
+    return {f"The effect of {name}": trial_effect(piece.margin)}

@@ -3,7 +3,9 @@
 from typing import Any
 
 import polars as pl
+from pydantic import Field
 
+from balance_reports.measure.compare import FigureChange
 from balance_reports.measure.evidence import Evidence
 from balance_reports.measure.figures import Figure, differences, seat_figures
 from balance_reports.measure.game import GameMeasures, SeatFigures
@@ -16,6 +18,7 @@ class HandicapInfo(Evidence):
     """What the game gives each seat in order to level them."""
 
     key: str  # in summary.json
+    lever: str = ""
     noun: str
     form: str  # of one amount
     searched: str  # a sentence on what was tried
@@ -52,6 +55,18 @@ class Sources(Evidence):
     profile: dict[str, list[Sample]]  # how it earns its wins, less the average of the game's seats
 
 
+class FixEvidence(Evidence):
+    """A finalist of the search over all levers, on fresh seeds."""
+
+    changes: list[str]  # as --set takes them; none for the rules as they are
+    levers: list[str]
+    house_rule: str
+    amounts: dict[str, list[str]]  # for each handicap that it changes, by its noun: each seat's, as written
+    words: float  # how much a rulebook would have to say
+    tables: dict[str, list[Sample]]  # each seat's wins, by strategy
+    figures: dict[str, FigureChange]  # with the study's own players
+
+
 class FairnessEvidence(Evidence):
     setups: list[SetupEvidence]
     focus: int  # the place of the set-up that the user named
@@ -59,6 +74,8 @@ class FairnessEvidence(Evidence):
     sources: Sources
     checked_seat: int  # from 1
     checks: dict[str, list[Sample]]  # by lineup
+    fixes: list[FixEvidence] = Field(default_factory=list)  # for that set-up, if there was a search
+    tries_handicap: bool = True  # whether --lever let it change
 
 
 def _by_seat(rows: Rows, figures: SeatFigures) -> dict[str, list[Sample]]:

@@ -18,6 +18,7 @@ class GameMeasures:
     solo_figures: Figures = field(default_factory=dict)
     profile: SeatFigures = field(default_factory=dict)  # how a player earns their wins
     openings: Callable[[ScenarioInfo], SeatFigures] = lambda _: {}  # what a seat may get at the start
+    tolerance: float | None = None  # of lead, by which a sound piece may differ from its deck
     stalled: pl.Expr | None = None  # over the `games` rows: whether a limit cut the game short
 
     def profile_in(self, rows: Rows) -> SeatFigures:

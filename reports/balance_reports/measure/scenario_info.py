@@ -24,6 +24,7 @@ class ScenarioInfo:
     settings: Mapping[str, SettingInfo]  # by dotted key
     pieces: Mapping[str, Sequence[PieceInfo]]  # by table
     changes: Sequence[str] = ()  # from the shipped pack
+    strictly_better: Sequence[tuple[str, str]] = ()  # ids of pieces: the better, and the worse
     reworded: Mapping[str, str] = field(
         default_factory=dict
     )  # what each new or rewritten piece does, by label

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import polars as pl
 
 from balance_reports.measure.rows import Rows
+from balance_reports.stats import gaps
 from balance_reports.stats.estimates import Estimate, Sample
 
 Seats = Sequence[Sample]  # each one's wins
@@ -26,11 +27,10 @@ def seat_gaps(seats: Seats) -> list[Estimate]:
 
 def furthest_seat(setups: Iterable[Seats]) -> tuple[int, Estimate]:
     """The seat, from 1, that is furthest from an equal share in any of the set-ups; and its gap."""
-    gaps = (each for seats in setups for each in enumerate(seat_gaps(seats), start=1))
-    return max(gaps, key=lambda each: abs(each[1].value))
+    found = (each for seats in setups for each in enumerate(seat_gaps(seats), start=1))
+    return max(found, key=lambda each: abs(each[1].value))
 
 
 def widest_gap(seats: Seats) -> Estimate:
     """The distance from an equal share of the seat that is furthest from it."""
-    _, gap = furthest_seat([seats])
-    return gap.times(-1 if gap.value < 0 else 1)
+    return gaps.widest(seat_gaps(seats))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from balance_reports.measure.evidence import Evidence
 from balance_reports.measure.game import GameMeasures
 from balance_reports.measure.matches import Seatings, by_seed, entrant_change
+from balance_reports.measure.stalling import stalled
 from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample
 
 
@@ -50,7 +51,5 @@ def stage_results(stages: Mapping[int, Seatings], players: int) -> dict[int, Sam
 
 
 def stalled_share(seatings: Seatings, game: GameMeasures) -> float:
-    if game.stalled is None:
-        return 0.0
-    each_order = (rows.overall("games", stalled=game.stalled)["stalled"] for rows in seatings.values())
-    return sum(each_order, NO_GAMES).average
+    found = sum((stalled(rows, game) for rows in seatings.values()), NO_GAMES)
+    return found.average if found.count else 0.0

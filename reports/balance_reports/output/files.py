@@ -19,6 +19,7 @@ def report_files(report: Report, *, png: bool = False) -> dict[str, bytes]:
         **{f"tables/{section.name}.csv": _csv(section) for section in report.sections if section.rows},
         **{f"charts/{name}.svg": svg for name, svg in svgs.items()},
         **{f"charts/{name}.png": chart.render(name, "png") for name, chart in drawn.items() if png},
+        **{name: text.encode() for name, text in report.files.items()},
         "report.html": page(report, svgs).encode(),
     }
 

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from balance_reports.lazy import submodule
 
-__all__ = ["levelling", "verdicts"]
+__all__ = ["allocation", "editing", "fixes", "gaps", "levelling", "slopes", "verdicts"]
 
 if TYPE_CHECKING:
-    from balance_reports.stats import levelling, verdicts
+    from balance_reports.stats import allocation, editing, fixes, gaps, levelling, slopes, verdicts
 else:
 
     def __getattr__(name: str) -> object:

@@ -6,35 +6,51 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import stdtrit
 
-from balance_reports.stats.estimates import ALPHA, Estimate, Kind, Sample
+from balance_reports.stats.estimates import ALPHA, FEW_GAMES, Estimate, Sample
 
-_FEW_GAMES = 30
+# A change of 1 in this many games of a sample may, by luck, show in none of them.
+_UNSEEN = -math.log(ALPHA / 2)
 
 
 def paired_change(differences: Sample, *, is_share: bool = False) -> Estimate:
-    """Student's interval; but a few games that happen to agree on a change do not make it certain."""
+    """Student's interval; but no difference seen is not no difference, so it never closes."""
     change = differences.mean("share_change" if is_share else "change")
-    if change.value and not change.half_width and differences.count < _FEW_GAMES:
-        return replace(change, low=-np.inf, high=np.inf)
-    return change
+    if not differences.count or (change.value and not change.half_width and differences.count < FEW_GAMES):
+        return replace(change, low=-math.inf, high=math.inf)
+    return _at_least(change, _UNSEEN / differences.count)
+
+
+def _at_least(change: Estimate, reach: float) -> Estimate:
+    if change.half_width >= reach:
+        return change
+    return replace(change, low=change.value - reach, high=change.value + reach)
 
 
 def unpaired_change(after: Sample, before: Sample, *, is_share: bool = False) -> Estimate:
-    """Welch's interval, for games that share no luck."""
-    kind: Kind = "share_change" if is_share else "change"
+    """For games that share no luck: Newcombe's interval for shares, and Welch's for the rest."""
+    if is_share:
+        return _newcombe(after.share(), before.share())
     change, errors = after.average - before.average, np.array([after.error, before.error]) ** 2
-    if change and not errors.sum() and min(after.count, before.count) < _FEW_GAMES:
-        errors += np.inf
-    if not 0 < errors.sum() < np.inf:
-        return Estimate(change, change - errors.sum(), change + errors.sum(), kind)
+    fewer = min(after.count, before.count)
+    if errors.sum() == math.inf or (not errors.sum() and fewer < FEW_GAMES):
+        return Estimate(change, -math.inf, math.inf, "change")
+    if not errors.sum():
+        return _at_least(Estimate(change, change, change, "change"), _UNSEEN / fewer)
     df = errors.sum() ** 2 / (errors**2 / [after.count - 1, before.count - 1]).sum()
     reach = float(stdtrit(df, 1 - ALPHA / 2) * np.sqrt(errors.sum()))
-    return Estimate(change, change - reach, change + reach, kind, float(df))
+    return Estimate(change, change - reach, change + reach, "change", float(df))
 
 
-def trial_effect(trials: Sample, kind: Kind = "change") -> Estimate:
-    """Student's interval; but a few trials that happen to agree prove nothing, even that nothing changes."""
-    found = trials.mean(kind)
-    if trials.variance or trials.count >= _FEW_GAMES:
+def _newcombe(after: Estimate, before: Estimate) -> Estimate:
+    change = after.value - before.value
+    below = math.hypot(after.value - after.low, before.high - before.value)
+    above = math.hypot(after.high - after.value, before.value - before.low)
+    return Estimate(change, change - below, change + above, "share_change")
+
+
+def trial_effect(trials: Sample, *, is_share: bool = False) -> Estimate:
+    """As any paired change; but a few trials that happen to agree prove nothing, even that none is made."""
+    found = paired_change(trials, is_share=is_share)
+    if trials.variance or trials.count >= FEW_GAMES:
         return found
     return replace(found, low=-math.inf, high=math.inf)

@@ -10,6 +10,7 @@ from scipy.special import ndtri, stdtr, stdtrit
 
 ALPHA = 0.05
 Z = float(ndtri(1 - ALPHA / 2))
+FEW_GAMES = 30  # fewer may agree by luck
 ROUNDING_ERROR = 1e-12  # a variance or a change this small is none
 
 # A share is shown in per cent, and a gap between two shares in points. Both are stored from 0 to 1.
@@ -23,6 +24,17 @@ class Estimate:
     high: float
     kind: Kind = "amount"
     df: float = field(default=math.inf, compare=False)  # degrees of freedom, in Student's interval
+
+    @staticmethod
+    def normal(value: float, error: float, kind: Kind = "change") -> "Estimate":
+        if not math.isfinite(value + error):
+            return Estimate(value, -math.inf, math.inf, kind)
+        return Estimate(value, value - Z * error, value + Z * error, kind)
+
+    @property
+    def error(self) -> float:
+        """The standard error that a normal interval of this width has."""
+        return self.half_width / Z if math.isfinite(self.half_width) else math.inf
 
     @property
     def half_width(self) -> float:
@@ -69,6 +81,18 @@ class Sample:
     @staticmethod
     def of_values(values: NDArray[np.float64]) -> "Sample":
         return Sample(len(values), float(values.sum()), float((values**2).sum()))
+
+    @staticmethod
+    def of_weighted(weights: "Sample", products: "Sample", cross: float) -> "Sample":
+        """An unweighted sample with the same average and error, and Kish's effective size.
+
+        `products` is of weight times value, and `cross` is the sum of that times the weight again.
+        """
+        if not weights.count:
+            return weights
+        count, average = max(1, round(weights.total**2 / weights.squares)), products.total / weights.total
+        scatter = products.squares - 2 * average * cross + average**2 * weights.squares
+        return Sample(count, count * average, count * (count * scatter / weights.total**2 + average**2))
 
     def __add__(self, other: "Sample") -> "Sample":
         return Sample(self.count + other.count, self.total + other.total, self.squares + other.squares)

@@ -37,10 +37,11 @@ def spread_of(packs: Sequence[Estimate]) -> Spread:
 
 def survives(found: Estimate, packs: Sequence[Estimate], thresholds: Sequence[float]) -> tuple[str, int]:
     """The word, and how many packs clearly agree. One that clearly disagrees, after correction, breaks it."""
-    side = bisect(thresholds, found.value)
-    if bisect(thresholds, found.low) != bisect(thresholds, found.high):
-        return "cannot tell", 0
-    agree = sum(bisect(thresholds, each.low) == bisect(thresholds, each.high) == side for each in packs)
+    side = _side(found, thresholds)
+    if side is None:
+        apart = [_apart(found, each) if _side(each, thresholds) is not None else 1.0 for each in packs]
+        return "does not hold" if any(holm(apart)) else "cannot tell", 0
+    agree = sum(_side(each, thresholds) == side for each in packs)
     beyond = [
         min(
             each.shifted(-edge, "change").p_value
@@ -52,3 +53,14 @@ def survives(found: Estimate, packs: Sequence[Estimate], thresholds: Sequence[fl
         for each in packs
     ]
     return "does not hold" if any(holm(beyond)) else "holds" if agree == len(packs) else "cannot tell", agree
+
+
+def _side(estimate: Estimate, thresholds: Sequence[float]) -> int | None:
+    """Between which thresholds it surely lies; None if it reaches one."""
+    return bisect(thresholds, estimate.value) if all(map(estimate.excludes, thresholds)) else None
+
+
+def _apart(one: Estimate, other: Estimate) -> float:
+    """The p-value of their difference."""
+    gap, reach = one.value - other.value, math.hypot(one.half_width, other.half_width)
+    return Estimate(gap, gap - reach, gap + reach).p_value

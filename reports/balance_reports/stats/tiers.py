@@ -1,13 +1,19 @@
-"""Sorts pieces into tiers by their effect on the margin."""
+"""Sets each piece against its own deck, and sorts the pieces into tiers by that."""
 
+import math
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import Protocol
 
-from balance_reports.stats.estimates import Sample
+import numpy as np
+
+from balance_reports.stats.changes import trial_effect
+from balance_reports.stats.estimates import FEW_GAMES, NO_GAMES, Estimate, Sample
 from balance_reports.stats.verdicts import holm
 
-_SELDOM = 0.02  # of its trials; a piece chosen less often than this has no moment of its own
+SELDOM = 0.05  # of the games that offer a piece
+_SMALLEST_DECK = 3  # the pieces of a smaller one are set against all the others
+_DRAWS = 1000
 
 
 class Tier(StrEnum):
@@ -15,47 +21,76 @@ class Tier(StrEnum):
 
     TOO_GOOD = "too good"
     SOUND = "sound"
-    NEVER = "never worth taking"
+    WEAK = "weak"
+    NEVER = "never worth taking"  # weak, and also seldom taken
     UNDECIDED = "undecided"
     UNTRIED = "never offered"
 
 
-class MarginEffects(Protocol):
-    """What taking a piece did to the margin: over all its trials, and over each kind of them."""
-
-    @property
-    def margin(self) -> Sample: ...
-    @property
-    def early(self) -> Sample: ...
-    @property
-    def late(self) -> Sample: ...
-    @property
-    def chosen(self) -> Sample: ...
+OUT_OF_LINE = (Tier.TOO_GOOD, Tier.WEAK, Tier.NEVER)
 
 
-def tiers(pieces: Mapping[str, MarginEffects], bar: float) -> dict[str, Tier]:
-    """Too good surely gains more than `bar` even when forced at a random moment.
-
-    Never worth taking surely loses, early and late, and gains nothing when the players themselves want it.
-    """
-    margins = [piece.margin.mean("change") for piece in pieces.values()]
-    above = holm([each.shifted(-bar, "change").p_value if each.value > bar else 1.0 for each in margins])
-    below = holm([each.p_value if each.value < 0 else 1.0 for each in margins])
-    return {
-        name: _tier(piece, bar, surely_good=good, surely_bad=bad)
-        for (name, piece), good, bad in zip(pieces.items(), above, below, strict=True)
-    }
+def pooled(effects: Mapping[str, Sample], twins: Mapping[str, str]) -> dict[str, Sample]:
+    """Pieces that do just the same share their trials."""
+    sums: dict[str, Sample] = defaultdict(lambda: NO_GAMES)
+    for name, each in effects.items():
+        sums[twins.get(name, name)] += each
+    return {name: sums[twins.get(name, name)] for name in effects}
 
 
-def _tier(piece: MarginEffects, bar: float, *, surely_good: bool, surely_bad: bool) -> Tier:
-    if not piece.margin.count:
-        return Tier.UNTRIED
-    if surely_good:
-        return Tier.TOO_GOOD
-    timed = [each.mean() for each in (piece.early, piece.late) if each.count > 1]
-    wanted, seldom = piece.chosen.mean(), piece.chosen.count < _SELDOM * piece.margin.count
-    no_use_when_wanted = not wanted.low > 0 and (seldom or wanted.high < 0)
-    if surely_bad and all(each.high < 0 for each in timed) and no_use_when_wanted:
-        return Tier.NEVER
-    has_a_moment = any(each.low > -bar for each in (*timed, wanted))
-    return Tier.SOUND if piece.margin.mean().high < bar and has_a_moment else Tier.UNDECIDED
+def against_decks(
+    effects: Mapping[str, Sample], decks: Mapping[str, str], twins: Mapping[str, str]
+) -> dict[str, Estimate]:
+    """Each effect less the median of its deck. The intervals allow for the median's luck, by resampling."""
+    found = {name: trial_effect(each) for name, each in pooled(effects, twins).items()}
+    known = [name for name, each in pooled(effects, twins).items() if each.count >= FEW_GAMES]
+    rng = np.random.default_rng(0)
+    luck = {twin: rng.standard_normal(_DRAWS) for twin in sorted({twins.get(name, name) for name in known})}
+    draws = {name: found[name].value + found[name].error * luck[twins.get(name, name)] for name in known}
+    sizes, values = Counter(decks.values()), {}
+    for deck in sizes:
+        peers = [name for name in effects if decks[name] == deck or sizes[deck] < _SMALLEST_DECK]
+        measured = [name for name in peers if name in draws]
+        if 2 * len(measured) <= len(peers):  # a few pieces cannot stand for their deck
+            continue
+        median, medians = 0.0, np.zeros(_DRAWS)
+        if len(peers) >= _SMALLEST_DECK:
+            median = float(np.median([found[name].value for name in measured]))
+            medians = np.median([draws[name] for name in measured], axis=0)
+        for name in (each for each in measured if decks[each] == deck):
+            # The median piece is 0 in most draws, and yet it is no better known than the rest.
+            error = max(found[name].error, float(np.std(draws[name] - medians)))
+            values[name] = Estimate.normal(found[name].value - median, error)
+    return {name: values.get(name, Estimate(math.nan, -math.inf, math.inf, "change")) for name in effects}
+
+
+def surely_above(values: Mapping[str, Estimate], bar: float) -> list[str]:
+    """After Holm's correction."""
+    p_values = [each.shifted(-bar, "change").p_value if each.value > bar else 1.0 for each in values.values()]
+    return [name for name, sure in zip(values, holm(p_values), strict=True) if sure]
+
+
+def is_seldom(taken: Sample) -> bool:
+    return taken.share().high < SELDOM
+
+
+def tiers(
+    values: Mapping[str, Estimate],
+    effects: Mapping[str, Sample],
+    taken: Mapping[str, Sample],
+    tolerance: float,
+) -> dict[str, Tier]:
+    """`values` are against the deck. To be out of line, one must surely be beyond the tolerance."""
+    sizes = {name: each.times(-1 if each.value < 0 else 1) for name, each in values.items()}
+    beyond = surely_above(sizes, tolerance)
+
+    def tier(name: str, value: Estimate) -> Tier:
+        if not taken[name].count:
+            return Tier.UNTRIED
+        if name not in beyond:
+            return Tier.SOUND if sizes[name].high <= tolerance else Tier.UNDECIDED
+        if value.value > 0:
+            return Tier.TOO_GOOD
+        return Tier.NEVER if is_seldom(taken[name]) and effects[name].mean().high < 0 else Tier.WEAK
+
+    return {name: tier(name, each) for name, each in values.items()}

@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
-from scipy.special import ndtr
+import numpy as np
+from scipy.special import ndtr, ndtri
 
 from balance_reports.stats.estimates import ALPHA, Estimate, Sample, Z
 
 _MOST_GAMES = 10**9
+_PROBABLY, _DRAWS = 0.82, 2000  # four in five, with room for the luck of the draws
 _PARTLY, _MOSTLY = 1 / 3, 2 / 3  # of a finding's size
 _SLIGHT = 1 / 20  # likewise
 _VAGUER = 4  # times the width of a finding's own interval, beyond which a check says nothing
@@ -49,13 +51,31 @@ def _within(seats: Sequence[Sample], margin: float) -> Verdict:
     level, shares = 1 / len(seats), [seat.share() for seat in seats]
     if all(level - margin <= share.low and share.high <= level + margin for share in shares):
         return Verdict("fair")
-    worst = max(shares, key=lambda share: abs(share.value - level))
-    room = abs(abs(worst.value - level) - margin)
-    # Twice the games at which the interval would just clear the margin: then it does so four times in five.
-    needed = 2 * seats[0].count * max(1.0, worst.half_width / room) ** 2 if room else math.inf
+    return Verdict("undecided", _games_needed(seats, margin))
+
+
+def _games_needed(seats: Sequence[Sample], margin: float) -> int:
+    """The round number that gives a verdict four times in five, by simulation.
+
+    It must do so if the shares seen are the true ones, and also over all that they leave possible.
+    """
+    players, rng = len(seats), np.random.default_rng(0)
+    level, seen = 1 / players, np.array([seat.average for seat in seats])
+    deviation = math.sqrt(level * (1 - level) * seats[0].count / seats[0].trials)  # of one game
+    luck = rng.standard_normal((2, _DRAWS, players))
+    earlier, later = (luck - luck.mean(axis=2, keepdims=True)) / math.sqrt(1 - level)  # shares add to 1
+    truths = np.broadcast_arrays(seen, seen + earlier * deviation / math.sqrt(seats[0].count))
+    corrected = float(ndtri(1 - ALPHA / (2 * players)))
     # A handful of games says nothing of where the truth lies, and no verdict is "fair" on fewer than these.
-    least = level * (1 - level) * (Z / margin) ** 2
-    return Verdict("undecided", _round_up(min(max(needed, least), _MOST_GAMES)))
+    games = _round_up(max(seats[0].count + 1, (Z * deviation / margin) ** 2))
+    while games < _MOST_GAMES:
+        error = deviation / math.sqrt(games)
+        gaps = np.abs(np.array(truths) + later * error - level).max(axis=2)
+        decided = (gaps + Z * error <= margin) | (gaps - corrected * error > margin)
+        if decided.mean(axis=1).min() >= _PROBABLY:
+            break
+        games = _round_up(games + 1)
+    return min(games, _MOST_GAMES)
 
 
 def _beyond_margin(seat: Sample, level: float, margin: float) -> float:

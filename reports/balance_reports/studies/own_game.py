@@ -25,8 +25,6 @@ def report_of(measures: GameMeasures, file: str) -> GameReport:
         simulate=partial(_simulate, measures),
         basis=partial(_basis, file),
         profile_unit="",
-        currency="",
-        price_note="",
         profile_note="For an average seat, at the end of a game.",
     )
 

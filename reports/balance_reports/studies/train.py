@@ -50,7 +50,7 @@ def train_report(evidence: TrainEvidence, game: GameReport, info: ScenarioInfo, 
 
 
 def _change(taken: Taken) -> Estimate:
-    return trial_effect(taken.change, "share_change")
+    return trial_effect(taken.change, is_share=True)
 
 
 def _rows(found: Sequence[Taken], names: Mapping[str, str]) -> list[Row]:

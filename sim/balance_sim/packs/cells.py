@@ -18,10 +18,7 @@ _Rows = Mapping[int, Piece]  # by place in the table
 
 
 def with_cells(schema: PackSchema, pack: Pack, key: Sequence[str], value: str | Step, where: str) -> Pack:
-    if len(key) != KEY_PARTS:
-        raise mistake(where, "a piece's value is named TABLE.ID.COLUMN")
-    table, which, column = key
-    _require("table", table, list(schema.tables), where)
+    table, which, column = _parts(schema, key, where)
     rows = pack.tables[table]
     chosen = _chosen(schema.tables[table], rows, which, where)
     _check_column(schema.tables[table], table, column, value, where)
@@ -43,6 +40,21 @@ def with_cells(schema: PackSchema, pack: Pack, key: Sequence[str], value: str | 
         for place, row in enumerate(rows)
     )
     return replace(pack, tables={**pack.tables, table: tuple(graded)})
+
+
+def rows_named(schema: PackSchema, pack: Pack, key: Sequence[str], where: str) -> list[Piece]:
+    """The rows in the box that a change to that key would touch."""
+    table, which, column = _parts(schema, key, where)
+    chosen = _chosen(schema.tables[table], pack.tables[table], which, where)
+    _check_column(schema.tables[table], table, column, "user", where)
+    return [row for row in chosen.values() if row.copies]
+
+
+def _parts(schema: PackSchema, key: Sequence[str], where: str) -> Sequence[str]:
+    if len(key) != KEY_PARTS:
+        raise mistake(where, "a piece's value is named TABLE.ID.COLUMN")
+    _require("table", key[0], list(schema.tables), where)
+    return key
 
 
 def _graded(edited: Piece, before: Piece, *, stays_a_guess: bool) -> Piece:

@@ -80,6 +80,10 @@ class Piece(Model):
 
     unique: ClassVar[bool] = False  # whether an id may stand on one row only
     price_column: ClassVar[str] = ""  # the one that holds its own price, if it has one
+    least_price: ClassVar[int] = 0  # that is ever suggested
+    # Of the columns that decide its worth, those with a plain direction. A price is in the second by default.
+    more_is_better: ClassVar[tuple[str, ...]] = ()
+    less_is_better: ClassVar[tuple[str, ...]] = ()
     kind_column: ClassVar[str] = "kind"  # the one that classes the rows, if the table has it
 
     id: Identifier

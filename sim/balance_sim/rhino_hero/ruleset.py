@@ -36,6 +36,7 @@ RULESET = Ruleset(
     explain=narration.explain,
     pack_record=packing.pack_record,
     pieces=packing.pieces,
+    tried_as=packing.tried_as,
     ranges=RANGES,
     tables=rows.TABLES,
     rows=rows.rows,

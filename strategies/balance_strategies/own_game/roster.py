@@ -23,10 +23,9 @@ from balance_strategies.own_game.inputs import Layout, layout_of
 from balance_strategies.own_game.observer import OBSERVER
 from balance_strategies.own_game.players import by_network, by_search, by_strategy
 from balance_strategies.own_game.records import MAX_OWN_WEIGHTS, AgentState, Weights, Workspace
-from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE, Roster, Strategy
+from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE, SEARCH, Roster, Strategy
 from balance_strategies.weights import MOST_CANDIDATES, weight
 
-_SEARCH = "search"
 _QUICK_ROLLOUTS, _ROLLOUTS = 40, 400
 _NOVICE_LAPSES = 1 / 3
 _GUIDED = {"candidates": 6, "loyalty": 0.5}  # for a search that has a strategy to go by
@@ -69,9 +68,9 @@ class OwnRoster(Roster):
         found = {
             name: Strategy(name=name, kernel=name, weights=dict(self.usual_weights)) for name in self.kernels
         }
-        found.setdefault(DEFAULT, found[_SEARCH].named(DEFAULT))
+        found.setdefault(DEFAULT, found[SEARCH].named(DEFAULT))
         return found | {
-            _SEARCH: found[_SEARCH].with_weights({"rollouts": float(_ROLLOUTS)}),
+            SEARCH: found[SEARCH].with_weights({"rollouts": float(_ROLLOUTS)}),
             NOVICE: found[DEFAULT].with_weights({"lapses": _NOVICE_LAPSES}).named(NOVICE),
         }
 
@@ -135,7 +134,7 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
         weights=model,
         kernels={
             "random": choose_at_random,
-            _SEARCH: by_search,
+            SEARCH: by_search,
             **dict.fromkeys((LEARNED, EXPERT), by_network),
             **dict.fromkeys(about, by_strategy),
         },
@@ -144,7 +143,7 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
             NOVICE: f"Plays as {DEFAULT} does, but makes one move in three at random.",
             DEFAULT: f"Tries its moves by playing on at random, {_QUICK_ROLLOUTS} times a decision.",
             **about,
-            _SEARCH: f"Tries its moves by playing on {f'as {DEFAULT}' if is_guided else 'at random'}, "
+            SEARCH: f"Tries its moves by playing on {f'as {DEFAULT}' if is_guided else 'at random'}, "
             f"{_ROLLOUTS} times a decision.",
         },
         sources=Path(__file__).parent,

@@ -103,15 +103,17 @@ SPEC = GameSpec(
         ranges={"chests": redraw_gold},
     ),
     roster("plunder", novice="Misjudges the chests.", lazy="Prefers the left chest."),
-    handicap=Handicap(
-        key="start_gold",
-        noun="starting gold",
-        form="{}",
-        searched="Seat 2 may get up to 6 more.",
-        amounts=start_gold,
-        change=lambda amounts: {"changes": [f"start_gold={list(amounts)}"]},
-        first_tries=lambda setup: [(0, 1), (0, -6)],
-        candidates=lambda setup: np.array([(0, extra) for extra in range(-6, 7)]),
-        gift=1,
+    handicaps=(
+        Handicap(
+            lever="gold",
+            key="start_gold",
+            noun="starting gold",
+            form="{}",
+            searched="Seat 2 may get up to 6 more.",
+            amounts=start_gold,
+            first_tries=lambda setup, groups: [(0, 1), (0, -6)],
+            candidates=lambda setup, groups: np.array([(0, extra) for extra in range(-6, 7)]),
+            gift=1,
+        ),
     ),
 )

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from balance_reports.lazy import submodule
 
-__all__ = ["length", "twists"]
+__all__ = ["length", "twist_advice", "twists"]
 
 if TYPE_CHECKING:
-    from balance_reports.measure.dinosaur_island import length, twists
+    from balance_reports.measure.dinosaur_island import length, twist_advice, twists
 else:
 
     def __getattr__(name: str) -> object:

@@ -61,5 +61,6 @@ MEASURES = GameMeasures(
         "handicap": pl.col("final_points"),
     },
     openings=openings,
+    tolerance=1.0,
     stalled=FIGURES["round_limit"].value,
 )

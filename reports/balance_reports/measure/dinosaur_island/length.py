@@ -59,7 +59,8 @@ class LengthEvidence(Evidence):
     styles: dict[str, dict[str, Sample]]  # win shares by length, then by style
     style_gains: dict[str, Sample]  # from short to long
     objectives: Objectives
-    fresh_objectives: Objectives
+    paces: list[Objectives]  # on two seeds, by which they are set against other lengths
+    played_on: bool = True  # whether those games went on until every objective was claimed
     checks: dict[str, Estimate]  # by lineup: a long game's rounds less a short one's
     typical: StoredGame  # of the long ones
     longest: StoredGame
@@ -94,12 +95,13 @@ def gather(
     main: Mapping[Cell, Rows],
     others: Mapping[tuple[str, Cell], Rows],
     fresh: Mapping[str, Rows],
+    played_on: Sequence[Mapping[str, Rows]],
     names: Mapping[Cell, str],
     players: int,
     styles: Sequence[str],
     playtests: list[LoggedPlaytest],
 ) -> LengthEvidence:
-    """`others` is by lineup and cell, and `fresh` by length. `names` has the name of each main scenario."""
+    """`others` is by lineup and cell, and the next two by length. `names` has each main scenario's."""
     short, long = (players, "short"), (players, "long")
     checked = {"own": (fresh["long"], fresh["short"])}
     lineups = [lineup for lineup in ("novice", "mixed", "expert") if (lineup, long) in others]
@@ -118,7 +120,7 @@ def gather(
         styles={length: samples_of(others["mixed", (players, length)], by_style) for length in LENGTHS},
         style_gains=differences(*checked["mixed"], by_style),
         objectives={length: _objectives(main[players, length]) for length in LENGTHS},
-        fresh_objectives={length: _objectives(rows) for length, rows in fresh.items()},
+        paces=[{length: _objectives(rows) for length, rows in seed.items()} for seed in played_on],
         checks={lineup: paired_change(_more_rounds(*pair)) for lineup, pair in checked.items()},
         typical=first(long, (rounds - typical).abs()),
         longest=first(long, -rounds),

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
 from statistics import median
 
 import numpy as np
@@ -14,25 +15,27 @@ from balance_reports.measure.dinosaur_island.length import (
     ObjectiveEvidence,
     Objectives,
 )
-from balance_reports.stats.estimates import Estimate, Sample, Z
-from balance_reports.stats.survival import kaplan_meier
-
-_NEVER = 1e6  # rounds, for an objective that half of the games never claim
+from balance_reports.stats.estimates import Estimate, Sample, Z, share_of
 
 
 def half_claimed(objective: ObjectiveEvidence) -> Estimate:
-    """The round by which it is claimed in half of games, allowing for those that end first."""
-    steps = kaplan_meier(objective.claimed, objective.unclaimed)
+    """The round by which it is claimed in half of all the games that dealt it; infinite if it never is.
+
+    Claims end the game, so a survival curve, which takes the end for bad luck, would be biased.
+    """
+    rounds = range(1, max(objective.claimed, default=0) + 1)
+    claimed = accumulate(objective.claimed.get(number, 0) for number in rounds)
+    shares = [share_of(count, objective.dealt) for count in claimed]
 
     def crossing(end: str) -> float:
-        before = 1.0
-        for number, step in steps.items():
-            if (now := getattr(step.survival, end)) <= 0.5:
-                return float(number - (0.5 - now) / (before - now))
+        before = 0.0
+        for number, share in enumerate(shares, start=1):
+            if (now := getattr(share, end)) >= 0.5:
+                return float(number - (now - 0.5) / (now - before))
             before = now
         return math.inf
 
-    return Estimate(crossing("value"), crossing("low"), crossing("high"))
+    return Estimate(crossing("value"), crossing("high"), crossing("low"))
 
 
 def plays_like(found: Objectives) -> dict[str, str]:
@@ -43,13 +46,13 @@ def plays_like(found: Objectives) -> dict[str, str]:
     usual = {length: median(each.value for each in pace.values()) for length, pace in paces.items()}
 
     def nearest(rounds: float) -> str:
-        return min(LENGTHS[::-1], key=lambda length: abs(usual[length] - min(rounds, _NEVER)))
+        return min(LENGTHS[::-1], key=lambda length: abs(usual[length] - rounds))
 
     return {
         name: nearest(pace.low)
         for length in LENGTHS
         for name, pace in paces[length].items()
-        if nearest(pace.low) == nearest(pace.high) != length
+        if math.isfinite(pace.high) and nearest(pace.low) == nearest(pace.high) != length
     }
 
 

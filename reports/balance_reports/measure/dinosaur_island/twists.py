@@ -6,6 +6,7 @@ import polars as pl
 from pydantic import Field
 
 from balance_reports.measure.dinosaur_island.figures import FIGURES
+from balance_reports.measure.dinosaur_island.twist_advice import NO_TWIST, Advice, Combination
 from balance_reports.measure.evidence import Evidence
 from balance_reports.measure.figures import contrasts, differences, samples_of, seat_figures, style_figures
 from balance_reports.measure.rows import Rows
@@ -13,11 +14,9 @@ from balance_reports.measure.scenario_info import PieceInfo, ScenarioInfo
 from balance_reports.measure.seats import win_shares
 from balance_reports.stats.estimates import Estimate, Sample
 
-Combination = tuple[str, ...]  # of twists' ids
 Played = Mapping[Combination, Rows]
 
 SHOWN = {name: FIGURES[name] for name in ("rounds", "score", "points_a_round", "margin", "comeback", "eaten")}
-NO_TWIST: Combination = ()
 
 
 class Effects(Evidence):
@@ -49,6 +48,7 @@ class TwistsEvidence(Evidence):
     headline_ids: Combination
     headline_figure: str
     checks: dict[str, Estimate]  # by lineup
+    advice: Advice | None = None
 
 
 def widest(played: Played) -> float:

@@ -10,6 +10,7 @@ _WON = pl.col("win_share")
 
 MEASURES = GameMeasures(
     figures={"collapse": COLLAPSE, "storeys": Figure("Storeys", pl.col("storeys"))},
+    tolerance=0.25,
     profile={
         "wins_by_last_roof": 100 * _WON * (pl.col("roofs_left") == 0),
         "other_wins": 100 * _WON * (pl.col("roofs_left") > 0),

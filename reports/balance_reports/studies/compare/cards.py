@@ -11,7 +11,7 @@ from balance_reports.measure.compare import EditedCard
 from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats.changes import trial_effect
 from balance_reports.stats.estimates import Estimate
-from balance_reports.stats.tiers import Tier, tiers
+from balance_reports.stats.tiers import surely_above
 from balance_reports.stats.verdicts import clear_changes
 from balance_reports.studies.sections.pieces import piece_row
 
@@ -26,20 +26,21 @@ class _Judged(NamedTuple):
 
 def add_edited_cards(report: Report, cards: Sequence[EditedCard], game: GameReport) -> None:
     """They go first, since equal players share a broken card equally, and level seats say nothing of it."""
-    after = tiers({str(index): card.after for index, card in enumerate(cards)}, game.too_good)
-    judged = [_Judged(card, tier == Tier.TOO_GOOD) for card, tier in zip(cards, after.values(), strict=True)]
+    effects = {str(index): trial_effect(card.after.margin) for index, card in enumerate(cards)}
+    too_good = surely_above(effects, game.measures.tolerance or 1)
+    judged = [_Judged(card, index in too_good) for index, card in zip(effects, cards, strict=True)]
     judged.sort(key=lambda each: (each.too_good, _moved(each.card)), reverse=True)
     report.summary["cards"] = [
         {
             "with": card.change,
             "id": card.id,
             "name": card.name,
-            "too_good": too_good,
+            "too_good": is_too_good,
             "before": _cells(card.before),
             "after": _cells(card.after),
             "styles": _styles(card),
         }
-        for card, too_good in judged
+        for card, is_too_good in judged
     ]
     report.findings.insert(0, _finding(judged, game))
     sections = [_cards_section(judged, game)]

@@ -1,6 +1,6 @@
 """The report on what changes do."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from balance_reports.document.game import GameReport
 from balance_reports.document.prose import counted, listed
@@ -11,6 +11,7 @@ from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.studies.compare.cards import add_edited_cards
 from balance_reports.studies.compare.changes import Changes, told
 from balance_reports.studies.compare.figures import figure_sections
+from balance_reports.studies.compare.ranking import add_ranking, ranking_finding
 from balance_reports.studies.compare.retuned import add_retuned
 from balance_reports.studies.sections.basis import basis
 from balance_reports.studies.sections.robustness import add_checks, has_other_players
@@ -20,13 +21,21 @@ _FEWEST_FINDINGS = 3
 _OTHER_COUNT = "With another number of players, a seat's change is that of its gap from an equal share."
 
 
-def compare_report(evidence: CompareEvidence, game: GameReport, info: ScenarioInfo) -> Report:
+def compare_report(
+    evidence: CompareEvidence, game: GameReport, info: ScenarioInfo, differences: Mapping[str, Sequence[str]]
+) -> Report:
+    """`differences` has what sets each change apart from the baseline, by name."""
     changes = Changes(evidence, game.measures.figures_at(info.players))
     top, figure = changes.each[evidence.headline_change], changes.figures[evidence.headline_figure]
     report = Report(
         f"{info.title}: what does the change do?",
         f"against {info.description}",
         basis=basis(game, info, checked=has_other_players(evidence.checks)),
+    )
+    if report.basis.pop("Your changes", None):
+        report.basis["The baseline"] = f"It differs from the shipped pack in this: {'; '.join(info.changes)}."
+    report.basis["Your changes"] = " ".join(
+        f"{name}: {'; '.join(each) or 'nothing that changes play'}." for name, each in differences.items()
     )
     report.basis["Pairing"] = (
         "Both sides played the same seeds, and each interval is that of the difference game by game."
@@ -44,6 +53,7 @@ def compare_report(evidence: CompareEvidence, game: GameReport, info: ScenarioIn
         "paired": evidence.paired,
         "changes": [_summary(changes, each) for each in changes.each],
     }
+    texts = {each.name: each.text or each.name for each in changes.each}
     is_adapted = top.retuned or top.retrained
     report.findings += _findings(changes, 1 if is_adapted or evidence.cards else _MOST_TOLD)
     if any(map(_changes_player_count, changes.each)):
@@ -55,6 +65,14 @@ def compare_report(evidence: CompareEvidence, game: GameReport, info: ScenarioIn
     report.sections.append(_every_figure(changes))
     if evidence.cards:
         add_edited_cards(report, evidence.cards, game)
+        for card in report.summary["cards"]:
+            card["with"] = texts[card["with"]]
+    if evidence.ranking:
+        add_ranking(report, evidence.ranking, changes.figures, texts)
+        # A goal that nobody asked for, and that no change serves, is not the news.
+        is_news = evidence.ranking.best or not evidence.ranking.is_default
+        place = int(bool(evidence.cards) and evidence.ranking.is_default) if is_news else len(report.findings)
+        report.findings.insert(place, ranking_finding(evidence.ranking))
     if evidence.checks:
         what = f"The change in {figure.label.lower()} with {top.name}"
         add_checks(report, what, "points" if figure.is_share else "", evidence.checks)
@@ -76,7 +94,8 @@ def _changes_player_count(change: ChangeEvidence) -> bool:
 
 def _summary(changes: Changes, change: ChangeEvidence) -> Row:
     summary = {
-        "with": change.name,
+        "name": change.name,
+        "with": change.text or change.name,
         **_spelt_out(change.figures, changes.figures),
         "clear": changes.clear_figures(change),
     }
@@ -114,22 +133,28 @@ def _findings(changes: Changes, most: int) -> list[str]:
     ranked = sorted(
         changes.each, key=lambda each: max(cell.size for cell in each.figures.values()), reverse=True
     )
-    largest = ranked[: max(1, most - 1)]
     moved = sum(bool(changes.clear_figures(each)) for each in changes.each)
-    opening = (
-        f"{moved} of the {len(changes.each)} changes clearly move some figure; the largest "
-        f"{'follow' if len(largest) > 1 else 'follows'}."
-    )
-    return [opening, *(_finding(changes, each) for each in largest)]
+    opening = f"{moved} of the {len(changes.each)} changes clearly move some figure; the largest follows."
+    return [f"{opening}{_seats_of_all(changes)}", _finding(changes, ranked[0])]
+
+
+def _seats_of_all(changes: Changes) -> str:
+    moves = [
+        (each, name) for each in changes.each for name in changes.seats_among(changes.clear_figures(each))
+    ]
+    if not moves:
+        return " None clearly moves a seat's win share." if changes.seats_among(changes.figures) else ""
+    change, seat = max(moves, key=lambda move: abs(move[0].figures[move[1]].change.value))
+    largest = told(changes.figures[seat], change.figures[seat].change)
+    return f" The seats move most with {change.name}: {largest}."
 
 
 def _finding(changes: Changes, change: ChangeEvidence) -> str:
     found, figures = change.figures, changes.figures
-    if all(cell.change.half_width == 0 == cell.change.value for cell in found.values()):
-        return (
-            f"With {change.name}, no figure differs in any game. Either that changes nothing, or these "
-            "players never used it."
-        )
+    if all(cell.before == cell.after and not cell.change.value for cell in found.values()):
+        why = "Either that changes too little to show in so few games, or these players never used it."
+        why = "It is the same game." if change.is_same_game else why
+        return f"With {change.name}, no figure differs in any game. {why}"
     clear = sorted(changes.clear_figures(change), key=lambda name: -found[name].size)
     seats = changes.seats_among(found)
     seat = max(seats, key=lambda name: abs(found[name].change.value), default=next(iter(found)))
@@ -143,7 +168,7 @@ def _finding(changes: Changes, change: ChangeEvidence) -> str:
     if seat in clear and seat not in named:
         named.append(seat)
     largest = listed(told(figures[name], found[name].change) for name in named)
-    level = "" if seat in clear or not seats else " No seat's win share clearly moves."
+    level = "" if seat in clear or not seats else " With it, no seat's win share clearly moves."
     return f"With {change.name}, the largest changes are {largest}.{level}"
 
 

@@ -2,54 +2,27 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from statistics import median
+from collections.abc import Mapping, Sequence
 
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
-from balance_reports.document.numbers import shown
-from balance_reports.document.prose import counted, first_few, heading, listed
+from balance_reports.document.prose import counted, first_few, heading
 from balance_reports.document.report import Report, Row, Section
+from balance_reports.measure.appraisal import Appraisal
 from balance_reports.measure.components import ComponentsEvidence, ranked
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.trials import PieceTrials
-from balance_reports.stats.changes import trial_effect
-from balance_reports.stats.tiers import Tier, tiers
-from balance_reports.studies.components.prices import add_prices
+from balance_reports.stats.tiers import OUT_OF_LINE, SELDOM, Tier, is_seldom
+from balance_reports.studies.components.prices import add_suggestions, add_sweeps
 from balance_reports.studies.components.second_opinion import add_second_opinion
 from balance_reports.studies.sections.basis import basis
-from balance_reports.studies.sections.pieces import piece_names, piece_row
+from balance_reports.studies.sections.pieces import measure_text, piece_names, piece_row, strictly_better_text
 from balance_reports.studies.sections.robustness import add_checks, has_other_players
 
 _MOST_NAMED = 3
 _MOST_DRAWN = 40
-_VAGUEST_DRAWN = 10  # times the usual interval; a wider one would squash the rest of its chart
-_HARDLY_EVER = 0.01  # of the games that offer a piece
-_KIND_COLUMNS = (
-    *("name", "tier", "lead_effect", "lead_early", "lead_late", "lead_chosen", "lead_forced"),
-    *("taken", "owner_win_share"),
-)
-
-
-@dataclass(frozen=True)
-class _Piece:
-    id: str
-    name: str
-    kind: str
-    tier: Tier
-    trials: PieceTrials
-    fresh: PieceTrials | None  # if it was tried again
-
-    def row(self) -> Row:
-        return {
-            "id": self.id,
-            "name": self.name,
-            "kind": self.kind,
-            "tier": self.tier.value,
-            **piece_row(self.trials),
-            "fresh_lead_effect": trial_effect(self.fresh.margin) if self.fresh else None,
-        }
+_SHOWN = ("name", "tier", "price", "suggested_price", "against_deck", "taken")
+_IN_A_DECK = (*_SHOWN, "lead_effect", "lead_early", "lead_late", "lead_chosen", "owner_win_share")
 
 
 def components_report(evidence: ComponentsEvidence, game: GameReport, info: ScenarioInfo) -> Report:
@@ -58,118 +31,130 @@ def components_report(evidence: ComponentsEvidence, game: GameReport, info: Scen
         info.description,
         basis=basis(game, info, checked=has_other_players(evidence.checks)),
     )
+    names, appraisal = piece_names(info), evidence.appraised(game.measures.tolerance)
     report.basis["The method"] = (
-        "At one random offer in each game, play goes on twice: with the piece taken, and with it barred to "
-        "that seat alone. The difference is its surplus over the best other move, at the price paid, in "
-        f"{game.margin_unit} of lead over the best rival. Most pieces lose a little when forced at a random "
-        "moment. How often owners win is shown beside it, and is no measure of the piece: leaders can afford "
-        "more."
+        f"{measure_text(appraisal.tolerance, game)} How often owners win is shown beside it, and is no "
+        "measure of the piece: leaders can afford more."
     )
-    names, trials = piece_names(info), evidence.best_measured()
-    tier = tiers(trials, game.too_good)
-    fresh = {name: each for name, each in evidence.fresh.items() if each.margin.count}
-    pieces = [
-        _Piece(name, names[name], evidence.kinds[name], tier[name], trials[name], fresh.get(name))
-        for name in ranked(trials)
-    ]
-    table = [piece.row() for piece in pieces]
-    report.summary |= {"components": table, "last_early_round": evidence.early}
-    report.findings += [_tiers_finding(pieces, game), *_extremes(pieces, game, info)]
+    trials = evidence.best_measured()
+    table = [_row(name, names[name], trials[name], evidence, appraisal) for name in ranked(trials)]
+    report.summary |= {
+        "components": table,
+        "last_early_round": evidence.early,
+        "tolerance": appraisal.tolerance,
+        "strictly_better": [{"id": better, "than": worse} for better, worse in info.strictly_better],
+    }
+    report.findings.append(_answer(appraisal, names, info))
+    add_suggestions(report, evidence, appraisal, names, game)
     for kind in dict.fromkeys(evidence.kinds.values()):
-        if tried := [piece for piece in pieces if piece.kind == kind and piece.trials.margin.count]:
-            report.sections.append(_kind_section(kind, tried, game, evidence.early))
+        report.sections.append(_deck_section(kind, _best_first(table, kind), appraisal, game, info))
+    if evidence.prices:
+        report.findings.append(add_sweeps(report, evidence.prices, appraisal, names, game))
+    report.findings.append(_seldom_taken(appraisal, names))
     if evidence.second_opinion:
         report.findings[-1] += f" {add_second_opinion(report, evidence, names, game)}"
-    if evidence.prices:
-        add_prices(report, evidence.prices, names, tier, game)
-    note = (
-        "Effects are on the lead over the best rival, unless named otherwise. 'Taken' is out of the games "
-        "that offered it. * is a stand-in."
-    )
-    report.sections.append(Section("components", f"All {len(table)} pieces, best first", note, table))
-    report.sections.append(_texts_section(pieces, info))
+    report.sections.append(_every_piece(table, game, info))
     add_checks(report, f"The effect of {names[evidence.headline]}", game.margin_unit, evidence.checks)
     report.findings += game.caveat(info)
     report.games_to_replay["The first game, as it came"] = 1
     return report
 
 
-def _texts_section(pieces: Sequence[_Piece], info: ScenarioInfo) -> Section:
-    texts = {row["id"]: row["text"] for table in info.pieces.values() for row in table}
-    table: list[Row] = [{"name": piece.name, "does": texts[piece.id]} for piece in pieces]
-    return Section("texts", "What each piece does", "In the same order.", table)
+def _row(
+    piece: str, name: str, trials: PieceTrials, evidence: ComponentsEvidence, appraisal: Appraisal
+) -> Row:
+    price, fresh = evidence.suggestions.get(piece), evidence.fresh.get(piece)
+    after = evidence.repriced if price and price.suggested != price.now else None
+    return {
+        "id": piece,
+        "name": name,
+        "kind": evidence.kinds[piece],
+        "tier": appraisal.tiers[piece].value,
+        "seldom_taken": is_seldom(trials.taken),
+        "against_deck": appraisal.values[piece],
+        "price_column": price.column if price else None,
+        "price": price.now if price else None,
+        "suggested_price": price.suggested if price else None,
+        "break_even": price.break_even if price else None,
+        "at_suggested_price": after.values[piece] if after else None,
+        **piece_row(trials),
+        "fresh_lead_effect": fresh.effect if fresh and fresh.margin.count else None,
+    }
 
 
-def _tiers_finding(pieces: Sequence[_Piece], game: GameReport) -> str:
-    counts = Counter(piece.tier for piece in pieces)
-    sorted_out = listed(f"{counts[tier]} {tier}" for tier in Tier if counts[tier])
-    sentences = [
-        f"Among {counted(len(pieces), 'piece')}, we find {sorted_out}. A piece is too good if it adds "
-        f"more than {game.too_good:g} to a seat's lead, in {game.margin_unit}, even at a random moment."
-    ]
-    for tier, extreme_first in ((Tier.TOO_GOOD, pieces), (Tier.NEVER, pieces[::-1])):
-        names = [piece.name for piece in extreme_first if piece.tier == tier]
-        if names:
-            sentences.append(f"{tier.capitalize()}: {first_few(names, _MOST_NAMED)}.")
+def _answer(appraisal: Appraisal, names: Mapping[str, str], info: ScenarioInfo) -> str:
+    counts, out = Counter(appraisal.tiers.values()), appraisal.out_of_line
+    rest = f"{counts[Tier.SOUND]} sound"
+    if counts[Tier.UNDECIDED]:
+        rest += f" and {counts[Tier.UNDECIDED]} undecided"
+    verb = (
+        "is surely out of line with its deck" if len(out) < 2 else "are surely out of line with their decks"
+    )
+    sentences = [f"Of {counted(len(appraisal.tiers), 'piece')}, {len(out) or 'none'} {verb}, with {rest}."]
+    for label, sign in (("Too good", 1), ("Weak", -1)):
+        if some := [names[name] for name in out if sign * appraisal.values[name].value > 0]:
+            sentences.append(f"{label}: {first_few(some, _MOST_NAMED)}.")
+    if info.strictly_better:
+        sentences.append(
+            f"By their printed values alone, {strictly_better_text(info.strictly_better, names)}."
+        )
     return " ".join(sentences)
 
 
-def _extremes(pieces: Sequence[_Piece], game: GameReport, info: ScenarioInfo) -> list[str]:
-    """The best and the worst, as measured on fresh seeds."""
-    again = [(piece, piece.fresh) for piece in pieces if piece.fresh]
-    again.sort(key=lambda each: -each[1].margin.average)
-    if not again:
-        return ["No piece was offered often enough to rank."]
-
-    def told(some: Sequence[tuple[_Piece, PieceTrials]]) -> str:
-        effects = listed(f"{piece.name} at {shown(trial_effect(fresh.margin))}" for piece, fresh in some)
-        return f"{'is' if len(some) == 1 else 'are'} {effects}"
-
-    best = again[: min(_MOST_NAMED, (len(again) + 1) // 2)]
-    findings = [f"On fresh seeds the best {told(best)} {game.margin_unit}."]
-    if info.players > 1:
-        top, fresh = best[0]
-        findings[0] += (
-            f" The owners of {top.name} win {shown(top.trials.owners.share())} of their games, and taking it "
-            f"changes a seat's win share by {shown(trial_effect(fresh.win_share, 'share_change'))} points."
-        )
-    if worst := again[::-1][: min(_MOST_NAMED, len(again) // 2)]:
-        findings.append(f"The worst {told(worst)}.")
-        if unused := [piece.name for piece, _ in worst if not piece.trials.taken.average > _HARDLY_EVER]:
-            findings[1] += (
-                f" These players hardly ever take {listed(unused, 'or')}, and may not know how to use "
-                f"{'it' if len(unused) == 1 else 'them'}."
-            )
-    return findings
-
-
-def _kind_section(kind: str, pieces: Sequence[_Piece], game: GameReport, early: int) -> Section:
-    counts = Counter(piece.tier for piece in pieces)
-    flagged = [f"{counts[tier]} {tier}" for tier in (Tier.TOO_GOOD, Tier.NEVER) if counts[tier]]
-    title = f"{heading(kind)}: {', '.join(flagged) or 'none shown to be mispriced'}"
-    note = (
-        "'When chosen' is only the offers that the players took of their own accord; the table has the "
-        "late and the forced ones too, and any that are too vague to draw."
+def _seldom_taken(appraisal: Appraisal, names: Mapping[str, str]) -> str:
+    seldom = sorted(
+        (name for name, each in appraisal.taken.items() if is_seldom(each)),
+        key=lambda name: appraisal.taken[name].average,
     )
-    table = [{key: row[key] for key in _KIND_COLUMNS} for row in map(_Piece.row, pieces)]
-    return Section(kind, title, note, table, _kind_chart(pieces, game, early))
+    if not seldom:
+        return f"No piece is surely taken in under {SELDOM:.0%} of the games that offer it."
+    return (
+        f"These players hardly ever take {first_few([names[name] for name in seldom], _MOST_NAMED)}. That is "
+        "not the same as weak: they may not know how to use such a piece."
+    )
 
 
-def _kind_chart(pieces: Sequence[_Piece], game: GameReport, early: int) -> charts.Chart:
+def _best_first(table: Sequence[Row], kind: str) -> list[Row]:
+    rows = [row for row in table if row["kind"] == kind]
+    return sorted(
+        rows,
+        key=lambda row: math.inf if math.isnan(row["against_deck"].value) else -row["against_deck"].value,
+    )
+
+
+def _deck_section(
+    kind: str, rows: Sequence[Row], appraisal: Appraisal, game: GameReport, info: ScenarioInfo
+) -> Section:
+    counts = Counter(row["tier"] for row in rows)
+    flagged = [f"{counts[tier]} {tier}" for tier in OUT_OF_LINE if counts[tier]]
+    if better := {each for each, _ in info.strictly_better if appraisal.decks[each] == kind}:
+        flagged.append(f"{len(better)} strictly better than another")
+    title = f"{heading(kind)}: {', '.join(flagged) or 'none shown to be mispriced'}"
+    known = [row for row in rows if math.isfinite(row["against_deck"].half_width)]
     half = _MOST_DRAWN // 2
-    drawn = [*pieces[:half], *pieces[half:][-half:]]
-    cases = {
-        "Any moment": [trial_effect(piece.trials.margin) for piece in drawn],
-        f"By round {early}": [trial_effect(piece.trials.early) for piece in drawn],
-        "When chosen": [trial_effect(piece.trials.chosen) for piece in drawn],
-    }
-    widths = [trial_effect(piece.trials.margin).half_width for piece in drawn]
-    vaguest = _VAGUEST_DRAWN * median([width for width in widths if 0 < width < math.inf] or [0])
-    series = {
-        label: {
-            piece.name: each for piece, each in zip(drawn, effects, strict=True) if each.half_width <= vaguest
+    drawn = [*known[:half], *known[half:][-half:]]
+    chart = charts.dots(
+        {"": {row["name"]: row["against_deck"] for row in drawn}},
+        f"Against its deck ({game.margin_unit} of lead)",
+        greyed=[row["name"] for row in drawn if row["tier"] == Tier.UNDECIDED],
+        margin=appraisal.tolerance,
+    )
+    note = "A sound piece lies within the shaded band, and grey is undecided. * is a stand-in."
+    table = [{key: row[key] for key in _IN_A_DECK} for row in rows]
+    return Section(kind, title, note, table, chart if drawn else None)
+
+
+def _every_piece(table: Sequence[Row], game: GameReport, info: ScenarioInfo) -> Section:
+    texts = {row["id"]: row["text"] for rows in info.pieces.values() for row in rows}
+    rows = [
+        {
+            "name": row["name"],
+            "deck": heading(kind),
+            **{key: row[key] for key in _SHOWN},
+            "does": texts[row["id"]],
         }
-        for label, effects in cases.items()
-    }
-    drawable = {label: each for label, each in series.items() if each}
-    return charts.dots(drawable, f"Effect on the lead ({game.margin_unit})")
+        for kind in dict.fromkeys(row["kind"] for row in table)
+        for row in _best_first(table, kind)
+    ]
+    note = f"'Against deck' is in {game.margin_unit} of lead. 'Taken' is out of the games that offered it."
+    return Section("components", f"All {len(rows)} pieces, best first in each deck", note, rows)

@@ -7,9 +7,10 @@ from balance_reports.document import charts
 from balance_reports.document.game import GameReport
 from balance_reports.document.prose import counted, first_few
 from balance_reports.document.report import Report, Row, Section
-from balance_reports.measure.components import SELDOM, ComponentsEvidence
+from balance_reports.measure.components import ComponentsEvidence
 from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats.changes import trial_effect
+from balance_reports.stats.tiers import SELDOM
 
 _MOST_NAMED = 4
 _MOST_DRAWN = 30

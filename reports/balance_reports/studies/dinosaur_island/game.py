@@ -26,6 +26,9 @@ def _simulate(report: Report, rows: Rows, info: ScenarioInfo) -> None:
 REPORT = GameReport(
     MEASURES,
     looks_ahead=True,
+    margin_unit="VP",
+    column_forms={"cost": "${}", "price": "${}", "points": "{} VP", "start_money": "${}"},
+    price_note=" A cost is paid on top of the market row's price, so one below $0 is a discount on that.",
     simulate=_simulate,
     basis=basis,
     caveat=caveat,

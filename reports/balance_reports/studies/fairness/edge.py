@@ -24,7 +24,8 @@ def one_more(setups: Setups, worth: Worth) -> dict[str, Estimate]:
     }
 
 
-def add_worth(report: Report, setups: Setups, focus: Worth) -> None:
+def add_worth(report: Report, setups: Setups, focus: Worth) -> str:
+    """Returns the sentences for the findings."""
     handicap, gains = setups.handicap, one_more(setups, focus)
     unit, wins = handicap.form.format(1), f"{shown(gains['win_share'])} points of win share"
     scores = ""
@@ -32,7 +33,7 @@ def add_worth(report: Report, setups: Setups, focus: Worth) -> None:
         scores = (
             f", {shown(gains['score'])} on its score, and {shown(gains['lead'])} on its lead over the others"
         )
-    report.findings.append(
+    finding = (
         f"With the same {handicap.noun} for all, going first is worth {shown(seat_gaps(focus.equal)[0])} "
         f"points of win share. {unit} more gives the last seat {wins}{scores}."
     )
@@ -45,17 +46,18 @@ def add_worth(report: Report, setups: Setups, focus: Worth) -> None:
     chart = charts.dots(series, f"Points of win share for {unit}") if len(table) > 1 else None
     note = f"From giving the last seat {handicap.form.format(handicap.gift)} more on the same seeds."
     report.sections.append(Section("worth", f"{unit} is worth {wins}", note, table, chart))
+    return finding
 
 
-def add_sources(report: Report, setups: Setups, sources: Sources, game: GameReport) -> None:
+def add_sources(report: Report, setups: Setups, sources: Sources, game: GameReport) -> str:
+    """Returns the sentences for the findings."""
     sections = []
     if sources.openings:
         sections.append(_openings(sources.openings))
     if sources.profile:
         sections.append(_profile(sources.profile, furthest_seat([setups.focus.seats])[0], game))
-    if sections:
-        report.sections += sections
-        report.findings.append(" ".join(f"{section.title}." for section in sections))
+    report.sections += sections
+    return " ".join(f"{section.title}." for section in sections)
 
 
 def _profile(profile: Mapping[str, Seats], seat: int, game: GameReport) -> Section:

@@ -7,10 +7,11 @@ from balance_reports.document.game import GameReport
 from balance_reports.document.numbers import shown
 from balance_reports.document.prose import listed
 from balance_reports.document.report import Report, Row, Section
-from balance_reports.measure.fairness import FairnessEvidence, SetupEvidence
+from balance_reports.measure.fairness import FairnessEvidence, FixEvidence, SetupEvidence
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.seats import furthest_seat, seat_gaps
 from balance_reports.studies.fairness.edge import add_sources, add_worth, one_more
+from balance_reports.studies.fairness.fixes import add_fixes, by_skill, ranked
 from balance_reports.studies.fairness.rule import add_rule
 from balance_reports.studies.fairness.setups import Judged, Setups
 from balance_reports.studies.sections.basis import basis
@@ -23,19 +24,26 @@ _FULL_SAMPLE = 100_000  # games that a verdict should rest on
 def fairness_report(
     evidence: FairnessEvidence, game: GameReport, info: ScenarioInfo, margin: float
 ) -> Report:
-    setups, subtitle = Setups(evidence, info.strategies[0], margin), info.description
+    setups, subtitle = Setups(evidence, info.strategies, margin), info.description
     if len(setups.each) > 1:
         subtitle = f"{len(setups.each)} set-ups; in detail, {subtitle}"
     checked = has_other_players(evidence.checks)
     report = Report(f"{info.title}: are the seats fair?", subtitle, basis=basis(game, info, checked=checked))
     report.summary["setups"] = [
-        _summary(setups, *pair) for pair in zip(setups.now, setups.advised, strict=True)
+        _summary(setups, *pair, evidence) for pair in zip(setups.now, setups.advised, strict=True)
     ]
     _add_verdict(report, setups, by_lot=game.starts_by_lot(info))
-    add_rule(report, setups)
-    if setups.focus.worth:
-        add_worth(report, setups, setups.focus.worth)
-    add_sources(report, setups, evidence.sources, game)
+    if evidence.fixes:
+        add_fixes(report, evidence.fixes, game.measures.figures, margin)
+    if evidence.tries_handicap:
+        advice = add_rule(report, setups)
+        if not evidence.fixes:
+            report.findings.append(advice)
+        elif len(setups.each) > 1:
+            report.findings.append(f"By the {setups.handicap.noun} alone, for these players only. {advice}")
+    worth = add_worth(report, setups, setups.focus.worth) if setups.focus.worth else ""
+    if edge := f"{worth} {add_sources(report, setups, evidence.sources, game)}".strip():
+        report.findings.append(edge)
     checks = {
         lineup: seat_gaps(seats)[evidence.checked_seat - 1] for lineup, seats in evidence.checks.items()
     }
@@ -52,7 +60,7 @@ def _scored_seats(setups: Setups, setup: SetupEvidence) -> list[Row]:
     return rows
 
 
-def _summary(setups: Setups, now: Judged, advised: Judged) -> Row:
+def _summary(setups: Setups, now: Judged, advised: Judged, evidence: FairnessEvidence) -> Row:
     setup, key = now.setup, setups.handicap.key
     summary = {
         "players": setup.players,
@@ -61,15 +69,37 @@ def _summary(setups: Setups, now: Judged, advised: Judged) -> Row:
         "verdict": now.verdict.word,
         "games_needed": now.verdict.games_needed,
         "seats": _scored_seats(setups, setup),
-        "recommended": {
+    }
+    if evidence.tries_handicap:
+        summary["recommended"] = {
             key: advised.amounts,
             "verdict": advised.verdict.word,
             "seats": setups.rows(advised.seats),
-        },
-    }
+        }
+    searched = evidence.fixes if setup is setups.focus else []
+    fixes = ranked(searched or [_as_fix(setups, advised)], setups.margin)
+    summary["fixes"] = [each.summary(setups.strategies) for each in fixes]
+    skills = by_skill(fixes)
+    for table, name in (("novice", "for_beginners"), ("expert", "for_experts")):
+        summary[name] = skills[table].fix.changes if table in skills else None
     if setup.worth:
         summary |= {"equal": setups.rows(setup.worth.equal), "one_more": one_more(setups, setup.worth)}
     return summary
+
+
+def _as_fix(setups: Setups, advised: Judged) -> FixEvidence:
+    """The usual handicap's best rule, for a set-up in which nothing else was tried."""
+    handicap, is_change = setups.handicap, advised.amounts != advised.setup.amounts
+    table = ",".join(setups.strategies) if len(set(setups.strategies)) > 1 else setups.strategies[0]
+    return FixEvidence(
+        changes=[f"{handicap.key}=[{','.join(map(str, advised.amounts))}]"] if is_change else [],
+        levers=[handicap.lever or handicap.key] if is_change else [],
+        house_rule="",
+        amounts={handicap.noun: list(map(handicap.form.format, advised.amounts))} if is_change else {},
+        words=int(is_change),
+        tables={table: list(advised.seats)},
+        figures={},
+    )
 
 
 def _add_verdict(report: Report, setups: Setups, *, by_lot: bool) -> None:

@@ -1,4 +1,4 @@
-"""The rule that the study recommends, and how far the others got."""
+"""The usual handicap alone, for the study's own players: the best rule, and how far the others got."""
 
 from collections.abc import Sequence
 
@@ -11,15 +11,18 @@ from balance_reports.studies.sections.seats import seat_columns
 _MOST_DRAWN = 20  # of the rules tried
 
 
-def add_rule(report: Report, setups: Setups) -> None:
+def add_rule(report: Report, setups: Setups) -> str:
+    """Returns the advice."""
     counts = dict.fromkeys(setup.players for setup in setups.each)
     groups = ([each for each in setups.advised if each.setup.players == count] for count in counts)
     advice = " ".join(_advice(setups, group) for group in groups)
-    report.findings.append(f"{advice} These figures are from fresh seeds.")
     focus = setups.focus
     now, rule = setups.amounts(focus.amounts), setups.amounts(focus.rule)
     chart = setups.bars({f"Now: {now}": focus.seats, f"Best: {rule}": focus.rule_seats})
-    title = f"With {rule} on fresh seeds, the verdict is {setups.focus_advised.verdict.word}"
+    title = (
+        f"By the {setups.handicap.noun} alone, {rule} suits these players best: on fresh seeds the verdict "
+        f"is {setups.focus_advised.verdict.word}"
+    )
     note = f"{setups.handicap.searched} The simplest rule inside the margin wins."
     report.sections.append(Section("rule", title, note, setups.rows(focus.rule_seats), chart))
     if len(setups.each) > 1:
@@ -27,6 +30,7 @@ def add_rule(report: Report, setups: Setups) -> None:
         title = f"One rule for each player count makes {fair} of the {len(setups.each)} set-ups fair"
         report.sections.append(setups.grid("rules", title, setups.advised))
     report.sections.append(_tried(setups))
+    return f"{advice} These figures are from fresh seeds."
 
 
 def _advice(setups: Setups, group: Sequence[Judged]) -> str:

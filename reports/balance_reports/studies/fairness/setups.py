@@ -38,8 +38,8 @@ def gap_map(rows: Mapping[str, Seats]) -> charts.Chart:
 
 
 class Setups:
-    def __init__(self, evidence: FairnessEvidence, strategy: str, margin: float) -> None:
-        self.strategy, self.margin, self.handicap = strategy, margin, evidence.handicap
+    def __init__(self, evidence: FairnessEvidence, strategies: Sequence[str], margin: float) -> None:
+        self.strategies, self.margin, self.handicap = strategies, margin, evidence.handicap
         self.each, self.focus = evidence.setups, evidence.setups[evidence.focus]
         self.now = self._judged([(each.amounts, each.seats) for each in self.each])
         self.advised = self._judged([(each.rule, each.rule_seats) for each in self.each])
@@ -56,7 +56,8 @@ class Setups:
         return ", ".join(self.handicap.form.format(amount) for amount in amounts)
 
     def rows(self, seats: Seats) -> list[Row]:
-        return seat_rows(seats, [self.strategy] * len(seats))
+        alike = [self.strategies[0]] * len(seats)  # as they must be, for other player counts
+        return seat_rows(seats, self.strategies if len(seats) == len(self.strategies) else alike)
 
     def bars(self, rules: Mapping[str, Seats]) -> charts.Chart:
         series = {name: shares(seats) for name, seats in rules.items()}

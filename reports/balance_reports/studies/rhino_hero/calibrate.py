@@ -37,7 +37,7 @@ def calibrate_report(evidence: CalibrateEvidence, info: ScenarioInfo, log_name: 
     report.findings += [
         f"For {info.description}, your games make a collapse {_with_range(evidence.odds_after)} likely, "
         f"where the uncalibrated model said {_with_range(evidence.odds_before)}.",
-        _level_finding(parameters[0], games, falls),
+        _level_finding(evidence, games, falls),
         _other_settings_finding(parameters[1:], games),
     ]
     _add_heights(report, evidence)
@@ -66,19 +66,22 @@ def _with_range(odds: Estimate) -> str:
     return f"{odds.value:.0%} ({100 * odds.low:.0f} to {100 * odds.high:.0f})"
 
 
-def _level_finding(level: Parameter, games: int, falls: int) -> str:
+def _level_finding(evidence: CalibrateEvidence, games: int, falls: int) -> str:
+    level, *others = evidence.parameters
     fit, default = level.estimate, level.default.value
-    side = "shakier" if fit.value > default else "steadier"
-    verdict = f"{side} than" if fit.excludes(default) else "not clearly different from"
+    # Where all the settings are fitted, the others may more than undo a change in the level.
+    judged, usual = (evidence.odds_after, evidence.odds_before.value) if others[0].fitted else (fit, default)
+    side = "shakier" if judged.value > usual else "steadier"
+    verdict = f"{side} than" if judged.excludes(usual) else "not clearly different from"
+    reason = f": the model's level is {fit.value:.2f} ({fit.low:.2f} to {fit.high:.2f}), against {default:g}"
     open_end = {
         0: " With no collapse, the log cannot say how steady.",
         games: " Every tower fell, so check that no game was left out.",
     }
-    return (
-        f"With {counted(falls, 'collapse')} in {counted(games, 'game')}, your table is {verdict} the "
-        f"default: the model's level is {fit.value:.2f} ({fit.low:.2f} to {fit.high:.2f}), "
-        f"against {default:g}."
-    ).replace("-", "−") + open_end.get(falls, "")
+    told = (
+        f"With {counted(falls, 'collapse')} in {counted(games, 'game')}, your table is {verdict} the default"
+    )
+    return f"{told}{'' if others[0].fitted else reason}.".replace("-", "−") + open_end.get(falls, "")
 
 
 def _other_settings_finding(others: Sequence[Parameter], games: int) -> str:
@@ -154,6 +157,8 @@ def _add_parameters(report: Report, parameters: Sequence[Parameter]) -> None:
 
     factor = np.exp(parameters[0].estimate.value - parameters[0].default.value)
     title = f"A plain action is about {factor:.2g} times as risky as the default says"
+    if parameters[1].fitted:
+        title = "All six settings are fitted, so no one of them says how risky your table is"
     note = "'balance list settings --game rhino-hero' says what each setting means."
     report.sections.append(
         Section("parameters", title, note, list(map(dict, parameters)), charts.Chart(draw))

@@ -25,7 +25,6 @@ REPORT = GameReport(
     caveat=caveat,
     starts_by_lot=starts_by_lot,
     margin_unit="roofs",
-    too_good=0.25,
     profile_unit="games in a hundred",
     profile_note="In a hundred games, for an average seat. Other wins follow a rival's collapse.",
 )

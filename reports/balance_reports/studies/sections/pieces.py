@@ -1,16 +1,21 @@
 """Pieces' names, and a piece's trials as the cells of a table."""
 
-from balance_reports.document.prose import marked
+from collections.abc import Mapping, Sequence
+
+from balance_reports.document.game import GameReport
+from balance_reports.document.prose import first_few, marked
 from balance_reports.document.report import Row
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats.changes import trial_effect
 
+_MOST_NAMED = 3
+
 
 def piece_row(piece: PieceTrials) -> Row:
     return {
         "lead_effect": trial_effect(piece.margin),
-        "win_share_effect": trial_effect(piece.win_share, "share_change"),
+        "win_share_effect": trial_effect(piece.win_share, is_share=True),
         "score_effect": trial_effect(piece.score),
         "lead_early": trial_effect(piece.early),
         "lead_late": trial_effect(piece.late),
@@ -29,3 +34,26 @@ def piece_names(info: ScenarioInfo) -> dict[str, str]:
     rows = [row for table in info.pieces.values() for row in table]
     rows.sort(key=lambda row: row["source"] != "estimated")
     return {row["id"]: marked(row, row["label"]) for row in rows}
+
+
+def measure_text(tolerance: float, game: GameReport) -> str:
+    return (
+        "At one random offer in each game, play goes on twice: with the piece taken, and with it barred to "
+        f"that seat alone. The difference is its effect, in {game.margin_unit} of lead over the best rival. "
+        "Most pieces lose a little when forced at a random moment, so each is set against the median of its "
+        f"own deck. It is sound within {tolerance:g} of that, and out of line only if it is surely further."
+    )
+
+
+def strictly_better_text(pairs: Sequence[tuple[str, str]], names: Mapping[str, str]) -> str:
+    """`pairs` are of ids, the better first."""
+    worse: dict[str, list[str]] = {}
+    for better, other in pairs:
+        worse.setdefault(better, []).append(names[other])
+    told = [
+        f"{names[name]} is strictly better than {first_few(each, _MOST_NAMED)}"
+        for name, each in worse.items()
+    ]
+    return "; ".join(told[:_MOST_NAMED]) + (
+        f"; and so on, for {len(told)} in all" if len(told) > _MOST_NAMED else ""
+    )

@@ -49,12 +49,18 @@ def add_sensitivity(report: Report, evidence: SensitivityEvidence) -> None:
     )
     extent = _range(spreads[first].extent)
     note = "Each pack with its own sampling error, in order. The table's ranges have that error taken out."
+    told = [
+        {"figure": label, "as_it_stands": evidence.found[label], "range_over_the_packs": _range(each.extent)}
+        for label, each in spreads.items()
+    ]
     report.sections.append(
-        Section("doubt_packs", f"{first} {extent}", note, table, _cloud(first, found, packs))
+        Section("doubt_packs", f"{first} {extent}", note, told, _cloud(first, found, packs))
     )
     groups = {name: spread_of([pack[first] for pack in each]) for name, each in evidence.groups.items()}
     advice = _add_groups(report, first, groups)
     verdict = _VERDICTS[word].format(agree=agree)
+    if word == "does not hold" and not all(map(found.excludes, evidence.thresholds)):
+        verdict = ", so some of them show a clear result where the pack as it stands shows none"
     report.findings[-1] += (
         f" Over {len(packs)} plausible packs, {lower_first(first)} {extent}{verdict}. {advice}."
     )

@@ -23,6 +23,7 @@ from balance_sim.tables import word
 
 LENGTHS = ("short", "medium", "long")
 _CLAUSE_COLUMNS = ("once", "each_round", "ongoing")
+_FREE_IN_ANY_ROW = -5  # an own cost that cancels the dearest published row's price
 
 OwnCost = Annotated[Whole, Field(ge=-limits.MAX_AMOUNT, le=limits.MAX_AMOUNT)]  # on top of the market row's
 # Tiles print it as `3+`.
@@ -106,6 +107,13 @@ class DieRow(Piece):
 
 
 class RecipeRow(AbilityRow):
+    price_column: ClassVar[str] = "points"
+    more_is_better: ClassVar[tuple[str, ...]] = ("points", "excitement")
+    less_is_better: ClassVar[tuple[str, ...]] = (
+        *("grade", "threat", "any_basic", "any_advanced"),
+        *(each.name.lower() for each in Dna),
+    )
+
     kind: Annotated[Literal["starting", "herbivore", "small_carnivore", "large_carnivore"], from_text(word)]
     grade: Annotated[Whole, Field(ge=0, le=limits.MAX_GRADE)]
     excitement: Few
@@ -123,6 +131,7 @@ class RecipeRow(AbilityRow):
 
 class AttractionRow(AbilityRow):
     price_column: ClassVar[str] = "cost"
+    more_is_better: ClassVar[tuple[str, ...]] = ("seats", "points")
 
     kind: Annotated[Literal["ride", "food", "merchandise"], from_text(word)]
     cost: Amount
@@ -158,6 +167,7 @@ class TileRow(AbilityRow):
 
 class UpgradeRow(TileRow):
     price_column: ClassVar[str] = "cost"
+    least_price: ClassVar[int] = _FREE_IN_ANY_ROW
 
     cost: OwnCost = 0
     min_players: MinPlayers = 1
@@ -175,6 +185,8 @@ class BoardTileRow(TileRow):
 
 class SpecialistRow(AbilityRow):
     price_column: ClassVar[str] = "cost"
+    least_price: ClassVar[int] = _FREE_IN_ANY_ROW
+    more_is_better: ClassVar[tuple[str, ...]] = ("workers",)
 
     workers: Few
     cost: OwnCost = 0

@@ -13,7 +13,7 @@ from balance_sim.dinosaur_island.rules.results import Result
 from balance_sim.dinosaur_island.rules.setting_changes import PhaseOrder
 from balance_sim.dinosaur_island.rules.setup import lay_out
 from balance_sim.dinosaur_island.rules.state import DISCARDED, OPENING, Chance, Phase, Player, Question, State
-from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, Effect
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, AttractionKind, Effect
 from balance_sim.dinosaur_island.text.ability_narration import AbilityNarrator
 from balance_sim.dinosaur_island.text.effects import meaning
 from balance_sim.dinosaur_island.text.pieces import explain
@@ -42,7 +42,8 @@ _AT_THE_GATE = (
 
 def _thanks_to(player: Player, *effects: Effect) -> str:
     """The perks without which a sum would look wrong."""
-    held = [meaning(each, player.perks[each]) for each in effects if player.perks[each]]
+    idle = () if player.attraction_kinds[AttractionKind.FOOD] else (Effect.CHEF_SEATS,)
+    held = [meaning(each, player.perks[each]) for each in effects if player.perks[each] and each not in idle]
     return f" In force: {'; '.join(held)}." if held else ""
 
 
@@ -199,12 +200,14 @@ class _Narrator:
             eaten, uncovered = player.visitors.eaten, park.uncovered_threat(game, player)
             if uncovered > 0:
                 too_few = eaten + player.perks[Effect.RESCUES] < uncovered
-                all_there = ", as no more are there" if too_few else ""
+                all_there = f", as {'no more are' if eaten else 'nobody is'} there" if too_few else ""
+                lost = eaten * self.pack.rules.eaten_penalty
+                penalty = f": points −{lost}" if lost else ""
                 self.say(
                     f"Dinosaurs escape from seat {seat + 1}'s park "
                     f"(threat {player.threat} + {game.threat_pips} "
                     f"against security {player.security + player.perks[Effect.GUARDS]}) "
-                    f"and eat {eaten}{all_there}: points −{eaten * self.pack.rules.eaten_penalty}."
+                    f"and eat {eaten or 'nobody'}{all_there}{penalty}."
                     f"{_thanks_to(player, Effect.GUARDS, Effect.RESCUES)}"
                 )
 

@@ -24,6 +24,12 @@ def pieces(pack: Pack) -> list[tuple[str, RoofRow]]:
     return [("roofs", row) for row in {kind_in(row): row for row in pack.deck("roofs")}.values()]
 
 
+def tried_as(pack: Pack) -> dict[str, str]:
+    """Roofs of one kind are one piece in play, whatever their ids."""
+    by_kind = {kind_in(row): row.id for _, row in pieces(pack)}
+    return {row.id: by_kind[kind_in(row)] for row in pack.deck("roofs") if row.id not in by_kind.values()}
+
+
 def pack_record(setup: Setup) -> Components:
     settings: Settings = setup.pack.settings
     record = new_record(Components)

@@ -19,18 +19,19 @@ _MOST_ROUNDS = 10  # columns
 
 
 def add_objectives(report: Report, evidence: LengthEvidence, info: ScenarioInfo) -> None:
-    first, again = plays_like(evidence.objectives), plays_like(evidence.fresh_objectives)
+    first, again = map(plays_like, evidence.paces)
     misfits = {name: like for name, like in first.items() if again.get(name) == like}
     cards = {row["id"]: row for row in info.pieces["objectives"]}
     report.summary["objectives"], labels = [], dict[str, str]()
     for length in LENGTHS:
         labels |= objective_names([row for row in cards.values() if row["length"] == length])
-        found = dict(
-            sorted(evidence.objectives[length].items(), key=lambda item: half_claimed(item[1]).value)
-        )
+        found = dict(sorted(evidence.objectives[length].items(), key=lambda item: _slowness(item[1])))
         table = [
             _row(name, labels[name], length, each, misfits.get(name, length)) for name, each in found.items()
         ]
+        for row in table if evidence.played_on else ():
+            longer = evidence.paces[1][length].get(row["id"])
+            row["half_claimed_playing_on"] = half_claimed(longer) if longer else None
         report.summary["objectives"] += table
         labelled = {labels[name]: each for name, each in found.items()}
         report.sections += [
@@ -44,6 +45,10 @@ def add_objectives(report: Report, evidence: LengthEvidence, info: ScenarioInfo)
         report.findings.append(
             f"With {info.players} players, no objective clearly plays like another length."
         )
+
+
+def _slowness(objective: ObjectiveEvidence) -> tuple[float, float]:
+    return half_claimed(objective).value, sum(objective.unclaimed.values()) / objective.dealt
 
 
 def _misfits(

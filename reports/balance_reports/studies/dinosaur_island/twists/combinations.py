@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from balance_reports.document.prose import marked
 from balance_reports.document.report import Row
-from balance_reports.measure.dinosaur_island.twists import SHOWN, Combination, Effects, TwistsEvidence
+from balance_reports.measure.dinosaur_island.twist_advice import Combination
+from balance_reports.measure.dinosaur_island.twists import SHOWN, Effects, TwistsEvidence
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate, Sample
 from balance_reports.stats.verdicts import clear_changes

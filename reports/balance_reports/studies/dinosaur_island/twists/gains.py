@@ -9,6 +9,7 @@ from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.dinosaur_island.twists import Closer, TwistsEvidence
 from balance_reports.stats.changes import paired_change
 from balance_reports.stats.estimates import Estimate
+from balance_reports.stats.gaps import against_usual
 from balance_reports.stats.verdicts import Verdict, clear_changes, seat_verdicts
 from balance_reports.studies.dinosaur_island.twists.combinations import Combinations, Measured, wrapped
 
@@ -18,7 +19,7 @@ def add_gains(report: Report, found: Combinations, evidence: TwistsEvidence, mar
         [evidence.usual_seats, *(each.seats for each in evidence.closer)], margin
     )
     report.summary["standouts"] = [
-        _summary(each, found.fresh[each.ids], verdict)
+        _summary(each, found.fresh[each.ids], verdict, margin)
         for each, verdict in zip(evidence.closer, verdicts, strict=True)
     ]
     closer = {found.name(each.ids): each for each in evidence.closer}
@@ -27,11 +28,8 @@ def add_gains(report: Report, found: Combinations, evidence: TwistsEvidence, mar
         for name, each in closer.items()
     }
     seats = _section("seat", by_seat, f"With no twist, the verdict on the seats is {usual.word}.")
-    words = {
-        found.name(each.ids): verdict.word for each, verdict in zip(evidence.closer, verdicts, strict=True)
-    }
-    for row, name in zip(seats.rows, by_seat, strict=True):
-        row["verdict"] = words[name]
+    for row, each in zip(seats.rows, report.summary["standouts"], strict=True):
+        row["against_no_twist"] = each["against_no_twist"]
     by_style = {name: _style_changes(each) for name, each in closer.items()}
     styles = _section("style", by_style, "At tables drawn by lot from the styles.")
     report.sections += [seats, styles]
@@ -46,12 +44,15 @@ def _style_changes(closer: Closer) -> dict[str, Estimate]:
     return {name: paired_change(each, is_share=True) for name, each in closer.styles.items()}
 
 
-def _summary(closer: Closer, measured: Measured, verdict: Verdict) -> Row:
+def _summary(closer: Closer, measured: Measured, verdict: Verdict, margin: float) -> Row:
     seats = enumerate(zip(closer.seats, _seat_changes(closer), strict=True), start=1)
     return {
         "ids": closer.ids,
         **{f"{name}_change": each for name, each in measured.change.of.items()},
         "verdict": verdict.word,
+        "against_no_twist": against_usual(
+            [each.share() for each in closer.seats], _seat_changes(closer), margin
+        ),
         "seats": [
             {"seat": seat, "win_share": wins.share(), "win_share_change": change}
             for seat, (wins, change) in seats

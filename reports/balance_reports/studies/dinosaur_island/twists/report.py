@@ -6,6 +6,7 @@ from balance_reports.document.report import Report, Section
 from balance_reports.measure.dinosaur_island.twists import SHOWN, TwistsEvidence
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.studies.dinosaur_island.game import REPORT
+from balance_reports.studies.dinosaur_island.twists.advice import add_advice
 from balance_reports.studies.dinosaur_island.twists.combinations import Combinations
 from balance_reports.studies.dinosaur_island.twists.effects import add_interactions, effects, pair_map
 from balance_reports.studies.dinosaur_island.twists.gains import add_gains
@@ -40,6 +41,8 @@ def twists_report(evidence: TwistsEvidence, info: ScenarioInfo, margin: float, *
     add_interactions(report, found)
     add_gains(report, found, evidence, margin)
     report.sections.append(_every_combination(found))
+    if evidence.advice:
+        add_advice(report, found, evidence.advice, margin)
     figure = SHOWN[evidence.headline_figure].label.lower()
     add_checks(
         report, f"The change in {figure} with {found.name(evidence.headline_ids)}", "", evidence.checks

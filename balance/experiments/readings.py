@@ -1,0 +1,58 @@
+"""What must be played, beside a scenario's usual games, to read it against the user's goals."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Generic
+
+from balance.experiments.appraisal import appraisal_in, trial_batch
+from balance.scenarios.batch import Batch, Key, Played
+from balance.scenarios.scenario import Scenario
+from balance_reports import measure
+from balance_strategies.roster import DEFAULT, MIXED
+
+if TYPE_CHECKING:
+    from balance_reports.measure.goals import Reading
+
+_TRIAL_PART = 0.6  # of the usual games
+
+
+class Readings(Generic[Key]):
+    def __init__(self, batches: Mapping[Key, Batch], goals: Collection[str]) -> None:
+        """`goals` are by name."""
+        self.batches = batches
+        self._mixed = {
+            key: replace(each, name=f"{each.name}@goal-styles", scenario=each.scenario.played_by(MIXED))
+            for key, each in batches.items()
+            if measure.goals.STYLES in goals
+        }
+        self._trials = {
+            key: trial_batch(f"{each.name}@goal-cards", each.scenario, each.seed, each.games * _TRIAL_PART)
+            for key, each in batches.items()
+            if measure.goals.CARDS in goals
+        }
+
+    @property
+    def extra(self) -> list[Batch]:
+        return [*self._mixed.values(), *self._trials.values()]
+
+    def of(self, played: Played) -> dict[Key, Reading]:
+        """`played` has the usual batches, and the extra ones."""
+        found = {}
+        for key, batch in self.batches.items():
+            scenario, more = batch.scenario, dict[str, object]()
+            if key in self._mixed:
+                more["styles"] = measure.goals.style_gaps(
+                    played[self._mixed[key]], _styles(scenario), scenario.players
+                )
+            if key in self._trials:
+                more["cards"] = appraisal_in(played, self._trials[key])
+            usual = measure.goals.reading(played[batch], scenario.game.measures, scenario.players)
+            found[key] = usual.model_copy(update=more)
+        return found
+
+
+def _styles(scenario: Scenario) -> list[str]:
+    """The default plays a little of everything, so it is no fault of a game that it wins most."""
+    return [name for name in scenario.game.roster.styles if name != DEFAULT]

@@ -1,0 +1,163 @@
+"""The whole numbers of a pack that a search may change, and the changes that move them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from balance.scenarios.scenario import Scenario
+from balance_sim.errors import InputError, require, unknown
+from balance_sim.packs.cells import KEY_PARTS, rows_named
+from balance_sim.packs.changes import with_change
+from balance_sim.packs.model import Pack, Piece
+from balance_sim.packs.steps import entries_of
+from balance_sim.tables import word
+
+_LEAST_REACH = 12  # a number may move by this much, or by as much as it is
+_NOT_ON_THE_CARD = ("copies", "min_players")
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A setting, one entry of a list, or a column of one piece and its twins."""
+
+    keys: tuple[str, ...]  # as --set takes them
+    value: int
+    least: int  # step, like the next
+    most: int
+    entries: tuple[int, ...] = ()  # the whole list, if it is an entry of one
+    entry: int = 0
+    pieces: tuple[str, ...] = ()  # ids
+    column: str = ""  # as TABLE.COLUMN
+    kind: str = ""  # of the pieces, within their table
+
+    def within(self, step: float) -> int:
+        return max(self.least, min(self.most, round(step)))
+
+
+Steps = Mapping[Variable, int]
+
+
+def moved(steps: Steps) -> dict[str, tuple[Any, Any]]:
+    """By key, the value before and after; a list where the key holds one."""
+    found: dict[str, tuple[Any, Any]] = {}
+    for variable, step in steps.items():
+        for key in variable.keys if step else ():
+            if variable.entries:
+                found.setdefault(key, (list(variable.entries), list(variable.entries)))[1][
+                    variable.entry
+                ] += step
+            else:
+                found[key] = variable.value, variable.value + step
+    return found
+
+
+def changes_for(steps: Steps) -> list[str]:
+    """A piece takes a step, since that leaves a stand-in graded as one."""
+    return [
+        f"{key}={after}" if isinstance(after, list) else f"{key}+={after - before}"
+        for key, (before, after) in moved(steps).items()
+    ]
+
+
+def price_variables(scenario: Scenario) -> list[Variable]:
+    pieces = scenario.pieces
+    cells = [(pieces.tables[name], row, row.price_column) for name, row in pieces.rows.items()]
+    return _of_cells(scenario, [each for each in cells if each[-1]])
+
+
+def card_variables(scenario: Scenario) -> list[Variable]:
+    """The prices; or in a game with none, every whole number on the pieces."""
+    pieces = scenario.pieces
+    return price_variables(scenario) or _of_cells(
+        scenario,
+        [
+            (pieces.tables[name], row, column)
+            for name, row in pieces.rows.items()
+            for column, value in row.values().items()
+            if type(value) is int and column not in _NOT_ON_THE_CARD
+        ],
+    )
+
+
+def variables_named(scenario: Scenario, keys: Iterable[str], *, by_seat: bool) -> list[Variable]:
+    """From --vary. With `by_seat`, a setting that may have a value for each seat is given one."""
+    pack, cells, settings = scenario.pack, list[tuple[str, Piece, str]](), list[Variable]()
+    for given in keys:
+        where, parts = f"--vary {given}", [word(part) for part in given.split(".")]
+        require("=" not in given, f"{where}: name only what may change, with no value.")
+        if ".".join(parts) in pack.entries:
+            settings += _of_setting(scenario, ".".join(parts), where, by_seat=by_seat)
+        elif len(parts) == KEY_PARTS or parts[0] in pack.tables:
+            rows = rows_named(scenario.game.rules.schema, pack, parts, where)
+            _require_whole([getattr(row, parts[-1]) for row in rows], where)
+            cells += [(parts[0], row, parts[-1]) for row in rows]
+        else:
+            raise InputError(f"{where}: {unknown('setting', given, pack.entries)}")
+    return [*_of_cells(scenario, cells), *dict.fromkeys(settings)]
+
+
+def _require_whole(values: Sequence[Any], where: str) -> None:
+    require(
+        bool(values) and all(type(each) is int for each in values),
+        f"{where}: only whole numbers can be varied. For anything else, try compare --with.",
+    )
+
+
+def _of_cells(scenario: Scenario, cells: Iterable[tuple[str, Piece, str]]) -> list[Variable]:
+    """Twins move together, or one would become strictly better than the other."""
+    groups: dict[tuple[str, str, str], dict[str, Piece]] = defaultdict(dict)
+    for table, row, column in cells:
+        is_piece = scenario.pieces.tables.get(row.id) == table and column != "copies"
+        groups[table, scenario.pieces.twins[row.id] if is_piece else row.id, column].setdefault(row.id, row)
+    found = []
+    for (table, _, column), rows in groups.items():
+        row, keys = next(iter(rows.values())), tuple(f"{table}.{name}.{column}" for name in rows)
+        value = getattr(row, column)
+        if column == "copies":
+            value = sum(each.id == row.id for each in scenario.pack.deck(table))
+        floor = row.least_price if column == row.price_column else int(column == "copies")
+        least, most = _valid_steps(scenario, f"{keys[0]}+={{}}", value, floor)
+        kind = str(getattr(row, row.kind_column, ""))
+        taken = tuple(name for name in rows if scenario.pieces.tables.get(name) == table)
+        found.append(Variable(keys, value, least, most, pieces=taken, column=f"{table}.{column}", kind=kind))
+    return found
+
+
+def _of_setting(scenario: Scenario, key: str, where: str, *, by_seat: bool) -> list[Variable]:
+    value = scenario.pack.entries[key].value
+    _require_whole(entries_of(value), where)
+    if by_seat:
+        with suppress(InputError):
+            value = _changed(scenario, f"{key}+={[0] * scenario.players}").entries[key].value
+    if not isinstance(value, list | tuple):
+        return [Variable((key,), value, *_valid_steps(scenario, f"{key}+={{}}", value, 0))]
+    found = []
+    for entry, each in enumerate(value):
+        steps = ",".join("{}" if place == entry else "0" for place in range(len(value)))
+        bounds = _valid_steps(scenario, f"{key}+=[{steps}]", each, 0)
+        found.append(Variable((key,), each, *bounds, entries=tuple(value), entry=entry))
+    return found
+
+
+def _changed(scenario: Scenario, change: str) -> Pack:
+    return with_change(scenario.game.rules.schema, scenario.pack, change)
+
+
+def _valid_steps(scenario: Scenario, form: str, value: int, floor: int) -> tuple[int, int]:
+    """The furthest steps down and up that the pack takes. `form` is a change with a place for the step."""
+
+    def furthest(step: int) -> int:
+        good, bad = 0, step + (1 if step > 0 else -1)
+        while abs(bad - good) > 1:
+            try:
+                _changed(scenario, form.format(step))
+                good = step
+            except InputError:
+                bad = step
+            step = (good + bad) // 2
+        return good
+
+    reach = max(_LEAST_REACH, abs(value))
+    return furthest(-reach if value < floor else max(-reach, floor - value)), furthest(reach)

@@ -1,0 +1,156 @@
+"""`rebalance`: which numbers should I change, and to what?"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from balance.base.flags import command_line
+from balance.base.options import USUAL_MARGIN, Count, Names, margin_share, names
+from balance.experiments.before_and_after import BeforeAndAfter, adaptable, training_for
+from balance.experiments.rebalancing import EditSearch
+from balance.runs.request import Request
+from balance.runs.result import Result
+from balance.runs.run import Run
+from balance.scenarios.goals import goal_texts, parse_goals
+from balance.scenarios.scenario import Scenario
+from balance.scenarios.variables import Steps, Variable, card_variables, moved, variables_named
+from balance.store.folder import RunFolder
+from balance_reports import measure
+from balance_sim.errors import require
+from balance_sim.packs.writing import pack_files
+
+if TYPE_CHECKING:
+    from balance_reports.document.report import Report
+    from balance_reports.measure.goals import Goal
+    from balance_reports.measure.rebalance import Edit, RebalanceEvidence
+
+PACK_FOLDER = "pack"
+_GAMES = 100_000  # in the first survey of the cards; every other stage plays a part of that
+
+
+def rebalance(
+    request: Request,
+    *,
+    goal: Names = (),
+    vary: Names = (),
+    games: Count | None = None,
+    margin: float = USUAL_MARGIN,
+    keep_rows: bool = False,
+) -> Result:
+    """Find the fewest and smallest edits to `vary` that meet each `goal`, and write them as a pack."""
+    scenario, keys = request.setup.scenario(), [key for each in names(vary) for key in names(each)]
+    goals = parse_goals(goal_texts(goal) or [measure.goals.CARDS], scenario, margin_share(margin))
+    run = Run(request, scenario.game, keep_rows=keep_rows)
+    count = run.games(games, scenario.usual_games(_GAMES))
+    search = EditSearch(scenario, goals, *_variables(scenario, goals, keys), count)
+    check = BeforeAndAfter("fresh", count, [each.name for each in goals])
+    first, planned, start = search.first_batch(run.seed), check.planned(scenario), adaptable(scenario)
+    if start:
+        players = scenario.seated([start])
+        planned += check.for_players("adapted", players, scenario).planned(players)
+    training = training_for(scenario, start, count, 0)
+    numbers = len({*search.card_variables, *search.goal_variables})
+    plan = run.plan(
+        f"{scenario.headline()}: {numbers} {'number' if numbers == 1 else 'numbers'} may change",
+        [first, *search.planned, *planned],
+        "It stops sooner if little needs to change",
+        [training] if training else [],
+    )
+    if run.dry_run:
+        return plan
+    flags = {
+        **request.setup.flags(),
+        "goal": goal_texts(goal),
+        "vary": keys,
+        "games": count,
+        "margin": margin,
+    }
+    with run.recording(scenario.slug(), flags) as folder:
+        steps = search.run(run, first)
+        for name, content in pack_files(search.edited(steps).pack, scenario.game.rules.schema).items():
+            folder.write(f"{PACK_FOLDER}/{name}", content)
+        return run.finish(present, _checked(run, search, check, steps, is_default=not flags["goal"]))
+
+
+def _variables(
+    scenario: Scenario, goals: Sequence[Goal], keys: Sequence[str]
+) -> tuple[list[Variable], list[Variable]]:
+    """Those that may change for the cards' sake, and for that of the other goals."""
+    others = [goal.name for goal in goals if goal.name != measure.goals.CARDS]
+    by_seat = measure.goals.SEATS in others
+    allowed = variables_named(scenario, keys, by_seat=by_seat) if keys else card_variables(scenario)
+    for_cards = [each for each in allowed if each.pieces] if len(others) < len(goals) else []
+    for_others = [
+        each for name in others for each in (not keys and _usual_variables(scenario, name)) or allowed
+    ]
+    require(bool(allowed or for_others), "Say what may change with --vary, such as --vary start_money.")
+    if not others:
+        unused = [each.keys[0] for each in allowed if not each.pieces]
+        require(
+            not unused,
+            f"--vary {''.join(unused[:1])}: the goal 'cards' edits only the cards that players take. "
+            "Add a --goal that this number serves.",
+        )
+    return for_cards, list(dict.fromkeys(for_others))
+
+
+def _usual_variables(scenario: Scenario, goal: str) -> list[Variable]:
+    game = scenario.game
+    if goal == measure.goals.SEATS:
+        keys = [each.key for each in game.handicaps if each.key in scenario.pack.entries]
+        return variables_named(scenario, keys[:1], by_seat=True)
+    return variables_named(scenario, game.usual_variables(goal, scenario.setup), by_seat=False)
+
+
+def _checked(
+    run: Run, search: EditSearch, check: BeforeAndAfter, steps: Steps, *, is_default: bool
+) -> RebalanceEvidence:
+    before, after = search.scenario, search.edited(steps)
+    edited, start = [name for each in steps for name in each.pieces], adaptable(before)
+    evidence = measure.rebalance.RebalanceEvidence(
+        goals=list(search.goals),
+        is_default=is_default,
+        varied=[name for each in search.card_variables for name in each.pieces],
+        edits=[_edit(before, key, *values) for key, values in moved(steps).items()],
+        own=check.run(run, before, after, edited),
+    )
+    if not (steps and start):
+        return evidence
+    training = training_for(after, start, search.games, run.fresh_seed("training"))
+    adapted = run.train(training)[training.games_played].named("adapted") if training else start
+    players = before.seated([start])
+    found = check.for_players("adapted", players, before).run(run, players, after.seated([adapted]), edited)
+    return evidence.model_copy(
+        update={
+            "adapted": found,
+            "adapted_by": "training" if training else "search",
+            "training_games": training.games_played if training else 0,
+        }
+    )
+
+
+def _edit(scenario: Scenario, key: str, before: int | list[int], after: int | list[int]) -> Edit:
+    edit, pack = measure.rebalance.Edit(key=key, before=before, after=after), scenario.pack
+    if key in pack.entries:
+        return edit.model_copy(update={"is_stand_in": pack.entries[key].source == "estimated"})
+    table, name, column = key.split(".")
+    row = next(each for each in pack.deck(table) if each.id == name)
+    is_guess = row.source == "estimated" or column in row.estimated_columns
+    return edit.model_copy(update={"table": table, "id": name, "column": column, "is_stand_in": is_guess})
+
+
+def present(folder: RunFolder) -> Report:
+    from balance_reports.studies.rebalance.report import rebalance_report
+
+    scenario, evidence = folder.scenario(), folder.evidence(measure.rebalance.RebalanceEvidence)
+    report = rebalance_report(evidence, scenario.game.report, scenario.info(), PACK_FOLDER)
+    if evidence.edits:
+        setup = folder.setup_flags("goal", "vary", "margin", "set")
+        report.commands["Play the edited pack"] = command_line(
+            "simulate", **setup | {"pack": folder.path / PACK_FOLDER}
+        )
+        report.commands["A game after the edits"] = command_line(
+            "replay", folder.path.as_posix(), 1, scenario="after@fresh"
+        )
+    return report

@@ -1,0 +1,104 @@
+"""Which combinations of twists serve the user's goals, and which do not."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from pydantic import Field
+
+from balance_reports.measure.evidence import Evidence
+from balance_reports.measure.figures import per_game, seat_figures
+from balance_reports.measure.goals import Goal, Reading, difference, total_miss
+from balance_reports.measure.rows import Rows
+from balance_reports.stats.estimates import Estimate
+from balance_reports.stats.pooling import Pooled, pooled_shares
+
+Combination = tuple[str, ...]  # of twists' ids
+
+NO_TWIST: Combination = ()
+PICKS = 3  # to recommend, and as many to avoid
+_FEWEST_FOR_MEDIAN = 5  # pairs; fewer are judged against no twist
+
+
+class Ranked(Evidence):
+    ids: Combination
+    seats: Pooled
+    reading: Reading  # with the pooled seats
+
+
+class Pick(Evidence):
+    ids: Combination
+    fresh: Reading
+    experts: Reading | None = None
+
+
+class Advice(Evidence):
+    goals: list[Goal]
+    is_default: bool
+    usual: Reading  # with no twist, in the screening
+    ranked: list[Ranked]  # the best first
+    fresh_usual: Reading | None = None
+    expert_usual: Reading | None = None
+    recommended: list[Pick] = Field(default_factory=list)
+    avoid: list[Pick] = Field(default_factory=list)  # the worst first
+
+    @property
+    def candidates(self) -> list[Ranked]:
+        return [each for each in self.ranked if len(each.ids) > 1] or self.ranked
+
+    @property
+    def has_typical_pair(self) -> bool:
+        return len(self.candidates) >= _FEWEST_FOR_MEDIAN
+
+    @property
+    def reference(self) -> Reading:
+        """What a pick must beat, or fall short of."""
+        return self.candidates[len(self.candidates) // 2].reading if self.has_typical_pair else self.usual
+
+    def gain(self, found: Reading) -> Estimate:
+        return difference(*(total_miss(self.goals, each, self.usual) for each in (self.reference, found)))
+
+    def picks(self) -> tuple[list[Combination], list[Combination]]:
+        """Those to recommend, and those to avoid."""
+        gains = {each.ids: self.gain(each.reading).value for each in self.candidates}
+        return (
+            [ids for ids, gain in gains.items() if gain > 0][:PICKS],
+            [ids for ids, gain in reversed(gains.items()) if gain < 0][:PICKS],
+        )
+
+
+def ranked(
+    played: Mapping[Combination, Rows],
+    readings: Mapping[Combination, Reading],
+    goals: Sequence[Goal],
+    *,
+    is_default: bool,
+) -> Advice:
+    """The game with no twist comes first in `played`."""
+    seats = _pooled_seats(played, len(readings[NO_TWIST].gaps))
+    pooled = {
+        ids: readings[ids].model_copy(
+            update={"gaps": [share.shifted(-1 / len(each.shares), "share_change") for share in each.shares]}
+        )
+        for ids, each in seats.items()
+    }
+    order = sorted(
+        filter(None, played), key=lambda ids: total_miss(goals, pooled[ids], pooled[NO_TWIST]).value
+    )
+    return Advice(
+        goals=list(goals),
+        is_default=is_default,
+        usual=pooled[NO_TWIST],
+        ranked=[Ranked(ids=ids, seats=seats[ids], reading=pooled[ids]) for ids in order],
+    )
+
+
+def _pooled_seats(played: Mapping[Combination, Rows], players: int) -> dict[Combination, Pooled]:
+    games, figures = min(rows.games for rows in played.values()), seat_figures(players)
+    totals, products = np.zeros((len(played), players)), np.zeros((len(played), len(played)))
+    for part in zip(*(rows.parts(per_game(figures), games) for rows in played.values()), strict=True):
+        wins = np.array([each.select(*figures).collect().to_numpy() for each in part])
+        totals += wins.sum(axis=1)
+        products += np.einsum("ags,bgs->ab", wins, wins)
+    shares = totals / games
+    covariance = (products / games - shares @ shares.T) / players
+    return dict(zip(played, pooled_shares(list(played), shares, covariance, games), strict=True))

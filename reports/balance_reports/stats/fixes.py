@@ -1,0 +1,137 @@
+"""Predicts how level a fix leaves the seats at each table, from the fixes played so far.
+
+It is a ridge regression of the log win shares. Each effect has a part that all tables share and a smaller
+one for each, so that the many games of quick players help to judge the few of slow ones. It only proposes.
+"""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from balance_reports.stats.estimates import Sample
+from balance_reports.stats.levelling import Extras, Floats, complexity
+
+# How large each kind of effect may well be: at all tables, and at one beyond that.
+_SPREADS = {
+    "seat": (1.0, 0.25),
+    "rule": (0.4, 0.1),
+    "amount": (0.4, 0.12),
+    "diminishing": (0.2, 0.06),
+    "amount by seat": (0.04, 0.02),
+    "combination": (0.03, 0.02),
+}
+_MISFIT, _MISFIT_FAR = 0.01, 0.1  # of the model: at level seats, and for each unit of log share from level
+_GUESS_GAMES = 2000  # that a prediction is worth, beside a fix's own games
+_SAFETY = 0.5  # the part of the margin that a proposal may use, leaving the rest for luck
+_SLIVER = 0.1  # of the margin, which is not worth a less simple rule
+
+
+@dataclass(frozen=True)
+class Fix:
+    rule: int | None  # a house rule, by its place in the list
+    extras: tuple[Extras, ...]  # for each handicap
+
+    def with_extras(self, handicap: int, extras: Extras) -> "Fix":
+        return replace(self, extras=(*self.extras[:handicap], extras, *self.extras[handicap + 1 :]))
+
+    def changed_from(self, present: "Fix") -> tuple[int, ...]:
+        """The handicaps that it changes."""
+        return tuple(place for place, each in enumerate(self.extras) if each != present.extras[place])
+
+    def words(self, present: "Fix") -> float:
+        """How much a rulebook would have to say: 1 for each plain rule, and more for uneven amounts."""
+        amounts = (
+            complexity(np.array([self.extras[place]]))[0] / 1e6 for place in self.changed_from(present)
+        )
+        return round(float((self.rule is not None) + sum(max(1, each) for each in amounts)), 1)
+
+
+Played = Mapping[tuple[Fix, str], Sequence[Sample]]  # each seat's wins, by fix and table
+
+
+class Model:
+    def __init__(self, played: Played, present: Fix, steps: Sequence[int]) -> None:
+        """`steps` has, for each handicap, an amount that matters."""
+        self._played, self._present, self._steps = played, present, steps
+        self._players = len(next(iter(played.values())))
+        terms = [
+            [self._terms(fix, fix.changed_from(present), table, seat) for seat in range(self._players)]
+            for fix, table in played
+        ]
+        keys = list(dict.fromkeys(key for each in terms for own in each for key in own))
+        design = np.array([[[own.get(key, 0.0) for key in keys] for own in each] for each in terms])
+        games = np.array([[seats[0].count] for seats in played.values()])
+        shares = (np.array([[seat.total for seat in seats] for seats in played.values()]) + 0.5) / (games + 1)
+        logs = np.log(shares) - np.log(shares).mean(axis=1, keepdims=True)
+        misfit = _MISFIT + _MISFIT_FAR * np.abs(logs).max(axis=1, keepdims=True)
+        scale = (1 / (games * shares) + misfit**2) ** -0.5
+        rows = ((design - design.mean(axis=1, keepdims=True)) * scale[..., None]).reshape(-1, len(keys))
+        fit = np.linalg.solve(rows.T @ rows + np.eye(len(keys)), rows.T @ (logs * scale).ravel())
+        self._weights = dict(zip(keys, fit, strict=True))
+
+    def _terms(self, fix: Fix, changed: tuple[int, ...], table: str, seat: int) -> dict[Hashable, float]:
+        """Each is scaled by its spread, so that one ridge suits all."""
+        found: dict[tuple[str, Hashable], float] = {
+            ("seat", seat): 1,
+            ("combination", (fix.rule, changed, seat)): 1,
+        }
+        if fix.rule is not None:
+            found["rule", (fix.rule, seat)] = 1
+        for handicap, (extras, step) in enumerate(zip(fix.extras, self._steps, strict=True)):
+            amount = extras[seat] / step
+            found["amount", handicap] = found["amount by seat", (handicap, seat)] = amount
+            found["diminishing", handicap] = math.asinh(amount)
+        return {
+            (key, at): value * spread
+            for key, value in found.items()
+            for at, spread in zip((None, table), _SPREADS[key[0]], strict=True)
+        }
+
+    def _edge(self, fix: Fix, changed: tuple[int, ...], table: str, seat: int) -> float:
+        terms = self._terms(fix, changed, table, seat)
+        return float(sum(value * self._weights.get(key, 0.0) for key, value in terms.items()))
+
+    def gap(self, fix: Fix, tables: Sequence[str]) -> float:
+        """The widest from an equal share, at any of the tables."""
+        changed, gaps = fix.changed_from(self._present), []
+        for table in tables:
+            shares = softmax([self._edge(fix, changed, table, seat) for seat in range(self._players)])
+            if seats := self._played.get((fix, table)):
+                shares = (_GUESS_GAMES * shares + [seat.total for seat in seats]) / (
+                    _GUESS_GAMES + seats[0].count
+                )
+            gaps.append(np.abs(shares - 1 / self._players).max())
+        return float(max(gaps))
+
+    def best(
+        self, base: Fix, handicap: int, candidates: NDArray[np.int64], tables: Sequence[str], margin: float
+    ) -> Fix:
+        """`base` with the simplest of the candidates that is level enough, or else the most level."""
+        gaps = np.max([self._gaps(base, handicap, candidates, table) for table in tables], axis=0)
+        for fix in {
+            fix for fix, _ in self._played if base.with_extras(handicap, fix.extras[handicap]) == fix
+        }:
+            gaps[(candidates == fix.extras[handicap]).all(axis=1)] = self.gap(fix, tables)
+        good = gaps <= max(_SAFETY * margin, gaps.min() + _SLIVER * margin)
+        simplest = candidates[good][np.argmin(complexity(candidates[good]) + gaps[good])]
+        return base.with_extras(handicap, tuple(simplest.tolist()))
+
+    def _gaps(self, base: Fix, handicap: int, candidates: NDArray[np.int64], table: str) -> Floats:
+        changed, seats = tuple(sorted({*base.changed_from(self._present), handicap})), range(self._players)
+        amounts = range(candidates.min(), candidates.max() + 1)
+        fixes = [base.with_extras(handicap, (amount,) * self._players) for amount in amounts]
+        strengths = np.exp([[self._edge(fix, changed, table, seat) for seat in seats] for fix in fixes])
+        own = strengths[candidates - amounts[0], seats]
+        return np.asarray(np.abs(own / own.sum(axis=1, keepdims=True) - 1 / self._players).max(axis=1))
+
+    def ranked(self, fixes: Sequence[Fix], tables: Sequence[str], margin: float) -> list[Fix]:
+        """The most level first; but among those that are level enough, the simplest."""
+        gaps = {fix: self.gap(fix, tables) for fix in fixes}
+        return sorted(
+            gaps,
+            key=lambda fix: (max(gaps[fix], (1 + _SAFETY) / 2 * margin), fix.words(self._present), gaps[fix]),
+        )

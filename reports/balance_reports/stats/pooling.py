@@ -1,0 +1,74 @@
+"""Win shares of combinations of cards, each borrowing from the others that share a card.
+
+The model is a linear mixed one. A share is a constant, plus an effect for each card, plus, for several
+cards, a random interaction. The size of the interactions is averaged over its restricted likelihood, so
+where pairs prove unlike their cards, each keeps its own figure.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from balance_reports.stats.estimates import Estimate
+
+Matrix = NDArray[np.float64]
+
+_INTERACTIONS = np.geomspace(1e-4, 0.3, 60)  # the standard deviations that are weighed
+_GAMES_A_COMBINATION = 10  # at which a measured covariance is half believed
+
+
+@dataclass(frozen=True)
+class Pooled:
+    shares: list[Estimate]  # by seat, like the next
+    changes: list[Estimate]  # from the first combination
+
+
+def pooled_shares(
+    combinations: Sequence[tuple[str, ...]], shares: Matrix, covariance: Matrix, games: int
+) -> list[Pooled]:
+    """`shares` is by combination and seat. `covariance` is of a seat's win in one game, by combination."""
+    count, seats = shares.shape
+    trust = games / (games + _GAMES_A_COMBINATION * count)
+    unrelated = np.eye(count) * (seats - 1) / seats**2
+    noise = (trust * covariance + (1 - trust) * unrelated) / games
+    cards = sorted({card for each in combinations for card in each})
+    design = np.array([[1, *(card in each for card in cards)] for each in combinations], float)
+    several = np.diag([float(len(each) > 1) for each in combinations])
+    fits = [_fit(shares, noise, design, size**2 * several) for size in _INTERACTIONS]
+    likelihoods, means, covariances = (np.array(each) for each in zip(*fits, strict=True))
+    weights = softmax(likelihoods + np.log(_INTERACTIONS))  # every size is as likely beforehand
+    # A seat that wins about half its games has more luck than one that seldom wins.
+    luck = (shares.mean(axis=0) * (1 - shares.mean(axis=0)) + 1 / games) * seats**2 / (seats - 1)
+    luck = np.maximum(luck / luck.mean(), 1 if trust < 1 / 2 else 0)
+
+    def estimates(contrast: Matrix) -> list[Estimate]:
+        values = contrast @ means
+        mean = weights @ values
+        variances = weights @ (contrast @ covariances @ contrast) * luck + weights @ (values - mean) ** 2
+        return [
+            Estimate.normal(float(value), math.sqrt(max(0.0, variance)), "share_change")
+            for value, variance in zip(mean, variances, strict=True)
+        ]
+
+    own = np.eye(count)
+    return [Pooled([_as_share(each) for each in estimates(row)], estimates(row - own[0])) for row in own]
+
+
+def _fit(shares: Matrix, noise: Matrix, design: Matrix, interactions: Matrix) -> tuple[float, Matrix, Matrix]:
+    """The restricted log-likelihood, the best linear predictions, and the covariance of their errors."""
+    precision = np.linalg.inv(noise + interactions)
+    information = design.T @ precision @ design
+    residual = precision - precision @ design @ np.linalg.inv(information) @ design.T @ precision
+    volume = np.linalg.slogdet(information)[1] - np.linalg.slogdet(precision)[1]
+    free = shares.shape[1] - 1  # since the seats' shares add to 1
+    likelihood = -free * (volume + np.trace(shares.T @ residual @ shares) / shares.shape[1]) / 2
+    return float(likelihood), shares - noise @ residual @ shares, noise - noise @ residual @ noise
+
+
+def _as_share(found: Estimate) -> Estimate:
+    value, low, high = (min(1.0, max(0.0, each)) for each in (found.value, found.low, found.high))
+    return Estimate(value, low, high, "share")

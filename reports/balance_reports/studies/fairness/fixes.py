@@ -1,0 +1,159 @@
+"""The fixes, best first: the rule to print, and what else each changes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from balance_reports.document import charts
+from balance_reports.document.numbers import brief
+from balance_reports.document.prose import listed, lower_first
+from balance_reports.document.report import Report, Row, Section
+from balance_reports.measure.fairness import FixEvidence
+from balance_reports.measure.figures import Figures
+from balance_reports.measure.seats import Seats, seat_gaps, widest_gap
+from balance_reports.stats import gaps
+from balance_reports.stats.estimates import Estimate
+from balance_reports.stats.verdicts import clear_changes, seat_verdicts
+from balance_reports.studies.fairness.setups import shares
+from balance_reports.studies.sections.seats import seat_rows
+
+_NEARLY = 1.5  # margins, within which a fix must surely be for its simplicity to count
+_NOTICED = 0.1  # standard deviations of a game
+_MOST_EFFECTS = 3
+_PEOPLE = {"novice": "novices", "expert": "experts"}
+_SKILLS = {"novice": "beginners", "expert": "experts"}
+
+
+@dataclass(frozen=True)
+class Judged:
+    fix: FixEvidence
+    margin: float
+
+    def gap(self, tables: Sequence[str] = ()) -> Estimate:
+        """The widest at those tables; by default, at all."""
+        return gaps.widest(
+            [gap for name in tables or self.fix.tables for gap in seat_gaps(self.fix.tables[name])]
+        )
+
+    def is_level(self, tables: Sequence[str] = ()) -> bool:
+        return self.gap(tables).value <= self.margin and self.gap(tables).high <= _NEARLY * self.margin
+
+    def rank(self, tables: Sequence[str] = ()) -> tuple[bool, float, float]:
+        gap = self.gap(tables).value
+        return (False, self.fix.words, gap) if self.is_level(tables) else (True, gap, self.fix.words)
+
+    @property
+    def verdict(self) -> str:
+        words = {each.word for each in seat_verdicts(list(self.fix.tables.values()), self.margin)}
+        return "unfair" if "unfair" in words else "undecided" if "undecided" in words else "fair"
+
+    @property
+    def text(self) -> str:
+        amounts = (f"The {noun}, by seat: {', '.join(each)}." for noun, each in self.fix.amounts.items())
+        return " ".join(filter(None, [self.fix.house_rule, *amounts])) or "No change."
+
+    def summary(self, strategies: Sequence[str]) -> Row:
+        def rows(table: str, seats: Seats) -> list[Row]:
+            return seat_rows(seats, strategies if len(set(strategies)) > 1 else [table] * len(seats))
+
+        return {
+            "set": self.fix.changes,
+            "levers": self.fix.levers,
+            "rule": self.text,
+            "verdict": self.verdict,
+            "widest_gap": self.gap(),
+            "tables": {table: rows(table, seats) for table, seats in self.fix.tables.items()},
+            "changes": {name: each.change for name, each in self.fix.figures.items()},
+        }
+
+
+def ranked(fixes: Sequence[FixEvidence], margin: float) -> list[Judged]:
+    """To leave things as they are is a fix only if nothing beats it."""
+    first, *rest = sorted((Judged(each, margin) for each in fixes), key=Judged.rank)
+    return [first, *(each for each in rest if each.fix.changes)]
+
+
+def by_skill(fixes: Sequence[Judged]) -> dict[str, Judged]:
+    """The best for beginners and for experts, where no one rule suits all."""
+    if fixes[0].is_level() or fixes[0].gap().low <= 0:
+        return {}
+    tables = [table for table in _SKILLS if table in fixes[0].fix.tables]
+    best = {table: min(fixes, key=lambda each: each.rank([table])) for table in tables}
+    return best if any(each != fixes[0] for each in best.values()) else {}
+
+
+def add_fixes(report: Report, evidence: Sequence[FixEvidence], figures: Figures, margin: float) -> None:
+    fixes = ranked(evidence, margin)
+    first = fixes[0]
+    report.findings.append(f"{_advice(first)} {_for_each_skill(fixes)}".rstrip())
+    level = (100 / len(next(iter(first.fix.tables.values()))), "Equal share")
+    series = {_who(table).capitalize(): shares(seats) for table, seats in first.fix.tables.items()}
+    chart = charts.bars(series, "Share of wins (%)", level=level, margin=100 * margin)
+    table = [{"table": name, **each} for name, each in series.items()]
+    report.sections.append(
+        Section("fix", f"The best fix: {lower_first(first.text)}", "On fresh seeds.", table, chart)
+    )
+    table = [
+        {
+            "fix": each.text,
+            **{f"widest_gap: {name}": widest_gap(seats) for name, seats in each.fix.tables.items()},
+            "verdict": each.verdict,
+            "what_else_changes": _side_effects(each.fix, figures),
+            "set": " ".join(each.fix.changes),
+        }
+        for each in [
+            *fixes,
+            *(Judged(each, margin) for each in evidence if not each.changes and each != first.fix),
+        ]
+    ]
+    note = (
+        "The leaders, and the best of each lever alone, on fresh seeds. A gap is a seat's distance from an "
+        "equal share, in points of win share. Of those that are level, the simplest comes first."
+    )
+    report.sections.append(Section("fixes", "Every fix, best first", note, table))
+
+
+def _who(table: str) -> str:
+    return "these players" if "," in table else _PEOPLE.get(table, f"{table} players")
+
+
+def _percentages(seats: Seats) -> str:
+    return listed(f"{seat.average:.0%}" for seat in seats)
+
+
+def _advice(best: Judged) -> str:
+    results = "; ".join(
+        f"{_percentages(seats)} among {_who(table)}" for table, seats in best.fix.tables.items()
+    )
+    if not best.fix.changes:
+        kept = "Keep the rules as they are" if best.is_level() else "No fix tried is seen to better the rules"
+        return f"{kept}. On fresh seeds the seats win {results}."
+    opening = "The fairest fix"
+    if not best.is_level():
+        doubt = "levels the seats" if best.verdict == "unfair" else "is yet shown to level the seats"
+        everyone = " at every level of skill" if len(best.fix.tables) > 1 else ""
+        opening = f"No fix tried {doubt}{everyone}. The nearest"
+    return f"{opening}: “{best.text}” On fresh seeds the seats then win {results}."
+
+
+def _for_each_skill(fixes: Sequence[Judged]) -> str:
+    return " ".join(
+        f"It is the best for {_SKILLS[table]} too."
+        if each == fixes[0]
+        else f"For {_SKILLS[table]}: “{each.text}” They then win {_percentages(each.fix.tables[table])}."
+        for table, each in by_skill(fixes).items()
+    )
+
+
+def _side_effects(fix: FixEvidence, figures: Figures) -> str:
+    """Those that are sure, and large enough to notice."""
+    clear = clear_changes({name: each.change for name, each in fix.figures.items()})
+    noticed = sorted(
+        (name for name in clear if fix.figures[name].size >= _NOTICED),
+        key=lambda name: -fix.figures[name].size,
+    )
+    told = []
+    for name in noticed[:_MOST_EFFECTS]:
+        before = figures[name].estimate(fix.figures[name].before)
+        after = before.shifted(fix.figures[name].change.value, before.kind)
+        told.append(f"{lower_first(figures[name].label)} from {brief(before)} to {brief(after)}")
+    return "; ".join(told) or "nothing clear"

@@ -1,0 +1,228 @@
+"""The report on the edits, and on what they did."""
+
+from collections.abc import Mapping
+
+from balance_reports.document import charts
+from balance_reports.document.game import GameReport
+from balance_reports.document.prose import counted, first_few, listed, marked
+from balance_reports.document.report import Report, Row, Section
+from balance_reports.measure.goals import CARDS, STYLES, Confirmed, Goal
+from balance_reports.measure.rebalance import RebalanceEvidence
+from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.studies.rebalance.errata import STAND_IN_NOTE, amounts, errata, errata_file, label_of
+from balance_reports.studies.rebalance.harm import got_worse, other_changes
+from balance_reports.studies.sections.basis import basis
+from balance_reports.studies.sections.goals import all_wanted, compared, wanted
+
+ERRATA_FILE = "errata.txt"
+_MOST_NAMED, _MOST_DRAWN = 4, 40
+_OUTCOMES = {"met": "Met", "missed": "Not reached", "undecided": "Not yet shown"}
+
+
+def rebalance_report(
+    evidence: RebalanceEvidence, game: GameReport, info: ScenarioInfo, pack_folder: str
+) -> Report:
+    labels = {row["id"]: marked(row, row["label"]) for rows in info.pieces.values() for row in rows}
+    report = Report(
+        f"{info.title}: which numbers should change?",
+        info.description,
+        basis=basis(game, info),
+        offers_doubt=False,
+    )
+    worse = got_worse(evidence.own, evidence.goals, labels)
+    worse_adapted = got_worse(evidence.adapted, evidence.goals, labels) if evidence.adapted else []
+    report.summary |= {
+        "pack": pack_folder,
+        "edits": [
+            {"key": each.key, "before": each.before, "after": each.after, "stand_in": each.is_stand_in}
+            for each in evidence.edits
+        ],
+        "goals": [_goal_summary(goal, evidence) for goal in evidence.goals],
+        "worse": [*worse, *(f"for adapted players, {each}" for each in worse_adapted)],
+        "cards": _cards(evidence, labels, every=True),
+    }
+    report.files[ERRATA_FILE] = errata_file(evidence.edits, game, info)
+    report.findings += [
+        _advice(evidence, game, info),
+        " ".join(_outcome(goal, evidence, labels) for goal in evidence.goals),
+    ]
+    if evidence.edits:
+        report.findings += [_side_effects(evidence, worse, game, info), _adapted(evidence, worse_adapted)]
+        report.sections.append(_errata_section(evidence, game, info, pack_folder))
+        report.basis["Players"] += f" {_how_adapted(evidence)}"
+    report.findings += game.caveat(info)
+    report.sections += [_goals_section(evidence), *_cards_sections(evidence, labels, game)]
+    report.basis["The search"] = (
+        "It measures what one unit of each number does, solves for the fewest and smallest whole-number "
+        "edits, plays them, and mends what is still off, up to three times. Every figure here is from fresh "
+        "seeds."
+    )
+    report.games_to_replay["A game before the edits"] = 1
+    return report
+
+
+def _sides(goal: Goal, sides: Confirmed) -> Row:
+    outcome = goal.outcome(sides.found, sides.usual)
+    return {
+        "before": goal.figure(sides.usual),
+        "after": goal.figure(sides.found),
+        "met": outcome == "met",
+        "outcome": outcome,
+    }
+
+
+def _goal_summary(goal: Goal, evidence: RebalanceEvidence) -> Row:
+    adapted = _sides(goal, evidence.adapted) if evidence.adapted and goal.name != STYLES else None
+    return {"goal": goal.text, **_sides(goal, evidence.own), "adapted": adapted}
+
+
+def _advice(evidence: RebalanceEvidence, game: GameReport, info: ScenarioInfo) -> str:
+    goals = all_wanted(evidence.goals, is_default=evidence.is_default)
+    if not evidence.edits:
+        outcomes = {_sides(goal, evidence.own)["outcome"] for goal in evidence.goals}
+        if outcomes == {"met"}:
+            return f"Change nothing, for {goals}."
+        if "missed" in outcomes:
+            return f"No edit that was allowed is shown to help, for {goals}."
+        return f"No edit is yet shown to be needed, for {goals}. More --games would tell more."
+    lines = errata(evidence.edits, game, info)
+    shown = f"{'; '.join(lines)}." if len(lines) <= _MOST_NAMED else f"They are listed in {ERRATA_FILE}."
+    guesses = sum(each.is_stand_in for each in evidence.edits)
+    starred = f" Stand-ins, marked *, have {guesses} of them." if guesses else ""
+    return f"Make {counted(len(evidence.edits), 'edit')}, for {goals}. {shown}{starred}"
+
+
+def _outcome(goal: Goal, evidence: RebalanceEvidence, labels: Mapping[str, str]) -> str:
+    after, before = evidence.own.found, evidence.own.usual
+    opening = f"{_OUTCOMES[goal.outcome(after, before)]}: {wanted(goal)}."
+    if goal.name != CARDS or not (after.cards and before.cards):
+        told = compared(goal, after, before, "before")
+        return f"{opening} On fresh seeds, {told if evidence.edits else told.partition(', against')[0]}."
+    out, count = after.cards.out_of_line, after.cards.count_out_of_line()
+    were = f", against {len(before.cards.out_of_line)} before" if evidence.edits else ""
+    told = (
+        f"{opening} On fresh seeds {len(out) or 'none'} of {counted(len(after.cards.tiers), 'piece')} "
+        f"{'are' if len(out) > 1 else 'is'} surely out of line{were}; {count.high - count.value:g} undecided."
+    )
+    for why, is_varied in (("Still out of line", True), ("Out of line, with nothing that may change", False)):
+        if some := [labels[name] for name in out if (name in evidence.varied) == is_varied]:
+            told += f" {why}: {first_few(some, _MOST_NAMED)}."
+    return told
+
+
+def _side_effects(evidence: RebalanceEvidence, worse: list[str], game: GameReport, info: ScenarioInfo) -> str:
+    goals = {goal.name for goal in evidence.goals}
+    figures = {
+        name: each for name, each in game.measures.figures_at(info.players).items() if name not in goals
+    }
+    others = other_changes(evidence.own, figures)[:_MOST_NAMED]
+    told = f"What got worse: {'; '.join(worse)}." if worse else "Nothing that was measured clearly got worse."
+    return f"{told} The edits also take {listed(others)}." if others else told
+
+
+def _how_adapted(evidence: RebalanceEvidence) -> str:
+    if evidence.adapted_by == "training":
+        return (
+            "The adapted players are the network: as it was before the edits, and after them trained on "
+            f"{evidence.training_games:,} games of the edited pack."
+        )
+    who = "The adapted players" if evidence.adapted else "These players"
+    return f"{who} search the game as it is, so they adapt to an edit with no training."
+
+
+def _adapted(evidence: RebalanceEvidence, worse: list[str]) -> str:
+    sides = evidence.adapted
+    if sides is None:
+        return _how_adapted(evidence)
+    told = [
+        compared(goal, sides.found, sides.usual, "before") for goal in evidence.goals if goal.name != STYLES
+    ]
+    harm = [each for each in worse if each not in told]
+    finding = (
+        f"With players adapted to the edited pack, {'; '.join(told) or 'the styles cannot be measured'}."
+    )
+    return f"{finding} Worse for them: {'; '.join(harm)}." if harm else finding
+
+
+def _errata_section(
+    evidence: RebalanceEvidence, game: GameReport, info: ScenarioInfo, folder: str
+) -> Section:
+    table = [
+        {
+            "what": label_of(edit, info),
+            "number": edit.column.replace("_", " "),
+            **dict(zip(("before", "after"), amounts(edit, game), strict=True)),
+            "key": edit.key,
+        }
+        for edit in evidence.edits
+    ]
+    note = f"The run's {folder}/ folder has them all, ready for --pack."
+    if any(each.is_stand_in for each in evidence.edits):
+        note += f" {STAND_IN_NOTE}"
+    return Section("edits", f"Errata: {counted(len(table), 'edit')}", note, table)
+
+
+def _goals_section(evidence: RebalanceEvidence) -> Section:
+    lineups = {"these players": evidence.own} | (
+        {"adapted players": evidence.adapted} if evidence.adapted else {}
+    )
+    table = [
+        {
+            "goal": wanted(goal),
+            "players": who,
+            **{key: cell for key, cell in _sides(goal, sides).items() if key != "met"},
+        }
+        for goal in evidence.goals
+        for who, sides in lineups.items()
+        if goal.name != STYLES or sides.found.styles
+    ]
+    met = sum(_sides(goal, evidence.own)["met"] for goal in evidence.goals)
+    note = (
+        "For the seats the figure is the widest gap from an equal share, and for the styles the best one's "
+        "lead over it. For the cards it is a typical piece's distance from its deck."
+    )
+    return Section("goals", f"Goals met: {met} of {len(evidence.goals)}", note, table)
+
+
+def _cards(evidence: RebalanceEvidence, labels: Mapping[str, str], *, every: bool) -> list[Row]:
+    """Unless `every`, only those that were edited, or are out of line on either side."""
+    before, after = evidence.own.usual.cards, evidence.own.found.cards
+    adapted = evidence.adapted.found.cards if evidence.adapted else None
+    if not (before and after):
+        return []
+    edited = [each.id for each in evidence.edits if each.id in after.values]
+    return [
+        {
+            "id": name,
+            "name": labels[name],
+            "edited": name in edited,
+            "against_deck_before": before.values[name],
+            "against_deck_after": after.values[name],
+            "against_deck_adapted": adapted and adapted.values[name],
+            "taken_before": before.taken[name].share(),
+            "taken_after": after.taken[name].share(),
+            "taken_adapted": adapted and adapted.taken[name].share(),
+            "tier_before": before.tiers[name].value,
+            "tier_after": after.tiers[name].value,
+        }
+        for name in (
+            after.values if every else dict.fromkeys([*edited, *after.out_of_line, *before.out_of_line])
+        )
+    ]
+
+
+def _cards_sections(
+    evidence: RebalanceEvidence, labels: Mapping[str, str], game: GameReport
+) -> list[Section]:
+    rows, after = _cards(evidence, labels, every=False), evidence.own.found.cards
+    if not (rows and after):
+        return []
+    drawn = sorted(rows[:_MOST_DRAWN], key=lambda row: -row["against_deck_before"].value)
+    sides = ("before", "after") if evidence.edits else ("before",)
+    series = {
+        side.capitalize(): {row["name"]: row[f"against_deck_{side}"] for row in drawn} for side in sides
+    }
+    chart = charts.dots(series, f"Value against its deck ({game.margin_unit})", margin=after.tolerance)
+    table = [{key: cell for key, cell in row.items() if key != "id"} for row in rows]
+    note = "The pieces that were edited or are out of line. A sound piece lies within the band."
+    return [Section("cards", "The pieces against their decks", note, table, chart)]

@@ -25,6 +25,7 @@ SMALL = {
     "length": ("length", [], {"players": 2, "games": 20}),
     "twists": ("twists", [], {**SHORT, "twists": "paid_dice,free_bonus", "games": 40}),
     "compare": ("compare", [], {**RHINO, "with_": "hand=4", "retune": True, "tune_games": 900, "games": 300}),
+    "rebalance": ("rebalance", [], {**RHINO, "goal": "collapse=low", "vary": "walls", "games": 300}),
     "components": ("components", [], {**SHORT, "games": 200}),
 }
 
@@ -56,12 +57,23 @@ def writes(stop_after=None):
         yield made
 
 
+# The first release had these wrong: tiers from a few trials, too few games to decide, and a biased round.
+CORRECTED = {"tier", "games_needed", "half_claimed_by", "plays_like"}
+
+
 def assert_holds(now, then, place="summary"):
-    """Keys may be added, and sentences reworded."""
-    if isinstance(then, dict):
-        for key in then.keys() - {"findings"}:
+    """Keys may be added, sentences reworded, and an interval that was too sure widened."""
+    if isinstance(then, dict) and then.keys() == {"value", "low", "high"} and then["low"] is not None:
+        assert_holds(now["value"], then["value"], place)
+        slack = 1e-4 * (1 + abs(then["value"] or 0))
+        assert now["low"] is None or now["low"] <= then["low"] + slack or now["low"] == 0, place
+        assert now["high"] is None or then["high"] is None or now["high"] >= then["high"] - slack, place
+    elif isinstance(then, dict):
+        for key in then.keys() - {"findings"} - CORRECTED:
             assert_holds(now[key], then[key], f"{place}.{key}")
     elif isinstance(then, list):
+        if place.endswith("objectives"):  # their order follows a figure that was corrected
+            now, then = (sorted(each, key=lambda row: row["id"]) for each in (now, then))
         for index, pair in enumerate(zip(now, then, strict=True)):
             assert_holds(*pair, f"{place}[{index}]")
     else:

@@ -109,6 +109,15 @@ def test_two_runs_are_paired_only_if_they_share_a_seed(tmp_path):
     assert width(paired["changes"][0]["storeys_change"]) < width(unpaired["changes"][0]["storeys_change"]) / 2
 
 
+def test_options_are_ranked_by_the_goal_under_the_users_names(tmp_path, undrawn):
+    changes = ["Long: hand=8", "Short: hand=3", "Longer: hand=10"]
+    found = balance.compare(with_=changes, goal="storeys=5..8", games=2000, out=tmp_path, **RHINO)
+    assert [each["name"] for each in found.summary["ranking"]][:2] == ["Short", "baseline"]
+    assert found.summary["best"]["fresh"]["own"][0]["outcome"] == "met"
+    assert found.tables["ranking"]["option"][0] == "Short"
+    assert [each["with"] for each in found.summary["changes"]] == ["hand=8", "hand=3", "hand=10"]
+
+
 def test_a_sweep_keeps_its_decimals_and_its_ends():
     assert [str(each) for each in parse_changes(["a=-0.1..0.2:0.1"])] == ["a=-0.1", "a=0", "a=0.1", "a=0.2"]
     assert [str(each) for each in parse_changes(["a=5..1:3"])] == ["a=2", "a=5"]

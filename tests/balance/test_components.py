@@ -8,9 +8,9 @@ import pytest
 import balance
 from balance_reports.document.numbers import shown
 from balance_reports.measure.components import standouts
-from balance_reports.stats.break_even import break_even
 from balance_reports.stats.changes import trial_effect
 from balance_reports.stats.estimates import Estimate, Sample
+from balance_reports.stats.slopes import break_even
 
 # The costly card does nothing, but only a player who is ahead has the money to be offered it.
 PLANTED = [
@@ -61,7 +61,7 @@ def test_a_costly_card_that_does_nothing_hurts_though_its_owners_tend_to_win(pla
     (card,) = (row for row in planted.summary["components"] if row["id"] == "intern")
     assert card["owner_win_share"]["low"] > 1 / 3
     assert card["win_share_effect"]["high"] < 0
-    assert card["tier"] == "never worth taking"
+    assert (card["tier"], card["suggested_price"] < card["price"]) == ("weak", True)
 
 
 def test_a_card_that_does_nothing_breaks_even_at_no_price_near_its_own(planted):
@@ -105,9 +105,9 @@ def test_page_of_rhino_heros_pieces_is_sound(tried, open_report):
     open_report(tried.folder)
 
 
-@pytest.mark.parametrize(("piece", "hint"), [("mascott", "'mascot'"), ("troodon", "costs no money")])
+@pytest.mark.parametrize(("piece", "hint"), [("plain_22", "'plain_2'"), ("plain_2", "costs no money")])
 def test_only_a_piece_with_a_price_can_be_priced(cli, piece, hint):
-    done = cli("components", "--price", piece)
+    done = cli("components", "--game", "rhino-hero", "--price", piece)
     assert done.code == 2
     assert hint in done.err
 

@@ -34,7 +34,7 @@ def test_seats_inside_the_margin_keep_their_rule(tmp_path):
     found = balance.fairness(players=2, margin=20, games=2000, out=tmp_path, **RHINO)
     (setup,) = found.summary["setups"]
     assert (setup["verdict"], setup["recommended"]["hand"]) == ("fair", setup["hand"])
-    assert "keep the starting hands at 7, 7" in found.findings[1]
+    assert setup["fixes"][0]["set"] == []
 
 
 @pytest.fixture(scope="module")
@@ -59,10 +59,30 @@ def test_page_of_every_player_count_is_sound(every_count, open_report):
 def test_two_games_decide_nothing(tmp_path):
     found = balance.fairness(games=2, out=tmp_path, **RHINO)
     assert found.summary["setups"][0]["verdict"] == "undecided"
-    assert "not yet shown to be fair" in found.findings[1]
+    assert found.summary["setups"][0]["fixes"][0]["verdict"] == "undecided"
 
 
-def test_unequal_players_are_refused(cli):
-    refused = cli("fairness", "--strategy", "balanced,greedy,greedy")
-    assert refused.code == 2
-    assert "equal players" in refused.err
+def test_fixes_are_ranked_for_every_skill_and_can_be_played(rich_seat, tmp_path):
+    first, *rest = rich_seat.summary["setups"][0]["fixes"]
+    assert list(first["tables"]) == ["novice", "balanced", "expert"]
+    assert {lever for fix in (first, *rest) for lever in fix["levers"]} >= {"money", "points", "order"}
+    options = {"players": 2, "objectives": "short", "set": ["start_money=[15,45]", *first["set"]]}
+    played = balance.simulate(**options, games=1500, seed=2, out=tmp_path, quiet=True)
+    assert gap(played.summary["seats"]) < gap(rich_seat.summary["setups"][0]["seats"]) / 2
+
+
+def test_only_the_levers_named_are_tried(tmp_path, undrawn, cli):
+    few = {"players": 2, "objectives": "short", "games": 100, "quiet": True}
+    fixes = balance.fairness(lever="points", **few, seed=1, out=tmp_path / "run").summary["setups"][0][
+        "fixes"
+    ]
+    assert {change.partition("=")[0] for fix in fixes for change in fix["set"]} == {"final_points"}
+    assert "'money'" in cli("fairness", "--lever", "mony").err
+
+
+def test_a_parent_and_two_children_are_evened_out_with_like_hands_for_the_children(tmp_path, undrawn):
+    found = balance.fairness(set="clumsiness=[0,1,1]", lever="hand", games=8000, out=tmp_path, **RHINO)
+    (setup,) = found.summary["setups"]
+    parent, one, other = setup["recommended"]["hand"]
+    assert parent > one == other
+    assert gap(setup["recommended"]["seats"]) < gap(setup["seats"]) / 2

@@ -48,6 +48,16 @@ def test_screening_finds_a_planted_twist_and_marks_conflicts(screened, read_repo
     read_report(screened.folder)
 
 
+def test_every_pair_has_seats_and_the_picks_follow_the_goal(screened, tmp_path, undrawn):
+    for pair in screened.summary["pairs"]:
+        assert sum(seat["win_share"]["value"] for seat in pair["seats"]) == pytest.approx(1)
+    options = {"pack": screened.folder.parent / "pack", "games": 60, **SMALL}
+    rich = balance.twists(goal="points_a_round=high", out=tmp_path / "high", **options).summary
+    poor = balance.twists(goal="points_a_round=low", out=tmp_path / "low", **options).summary
+    assert rich["recommended"][0]["ids"] == poor["avoid"][0]["ids"] == ["windfall", "worker"]
+    assert "a round" in rich["recommended"][0]["reasons"][0]
+
+
 def test_page_of_a_screening_is_sound(screened, open_report):
     open_report(screened.folder)
 

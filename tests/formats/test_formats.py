@@ -35,8 +35,11 @@ def runs(tmp_path_factory):
 
 
 def test_every_study_has_a_stored_run():
-    with ZipFile(STORED.with_name("3") / "runs.zip") as later:
-        assert set(STUDIES) <= {*RUNS, *(name.split("/")[0] for name in later.namelist())}
+    stored = set()
+    for path in STORED.parent.glob("*/runs.zip"):
+        with ZipFile(path) as runs:
+            stored |= {name.split("/")[0] for name in runs.namelist()}
+    assert set(STUDIES) <= stored
 
 
 @pytest.fixture(scope="module", params=RUNS)

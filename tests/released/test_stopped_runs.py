@@ -33,8 +33,17 @@ def unpacked(archive, name, folder):
     return folder / name
 
 
-def figures(summary):
-    return {key: value for key, value in summary.items() if key != "timing"}
+def figures(summary, study):
+    plays_more = study in ("fairness", "length")  # after all that it played then
+    return {
+        key: value for key, value in summary.items() if key != "timing" and (key != "games" or not plays_more)
+    }
+
+
+def survey(summary):
+    return {
+        row["id"]: [row["offered"], row["taken"], row["owner_win_share"]] for row in summary["components"]
+    }
 
 
 def edit(run, change):
@@ -48,7 +57,7 @@ def contents(run):
 
 
 def test_every_study_of_that_release_has_a_stopped_run():
-    assert set(STUDIES) - set(RUNS) == {"train"}
+    assert set(STUDIES) - set(RUNS) == {"train", "rebalance"}
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -57,9 +66,11 @@ def test_it_ends_as_the_release_would_have_ended_it(name, tmp_path):
     kept = [*run.glob("*/*.parquet"), *run.glob("tuning/*")]
     summary = balance.resume(run, quiet=True).summary
     unbroken = json.loads(run.with_suffix(".json").read_bytes())
-    assert_holds(summary, figures(unbroken))
     assert kept
-    assert summary["timing"]["games_played"] < unbroken["timing"]["games_played"]
+    assert summary["timing"]["games_played"] < summary["games"]
+    if name == "components":  # it now goes on to further trials, so only its survey can be the same
+        summary, unbroken = map(survey, (summary, unbroken))
+    assert_holds(summary, figures(unbroken, name))
     assert balance.replay(run, 1, quiet=True).data["number"] == 1
 
 

@@ -36,8 +36,8 @@ def test_exactly_level_seats_are_fair_at_the_default_size():
 def test_the_games_asked_for_would_probably_decide_it():
     needed = verdict((365, 320, 315)).games_needed
     draws = np.random.default_rng(1).multinomial(needed, [0.365, 0.32, 0.315], 40)
-    assert np.mean([verdict(wins.tolist()).word == "unfair" for wins in draws]) >= 0.6
-    assert needed <= 30_000
+    assert np.mean([verdict(wins.tolist()).word == "unfair" for wins in draws]) >= 0.8
+    assert needed <= 60_000
 
 
 def test_the_corrections_give_benjamini_and_hochbergs_published_counts():

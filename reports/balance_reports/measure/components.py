@@ -86,8 +86,8 @@ class ComponentsEvidence(Evidence):
 def break_even(
     appraisal: Appraisal, piece: str, price: int, slope: Estimate | None, sweep: PriceSweep | None
 ) -> Estimate:
-    """From the piece's own sweep if it has one, and otherwise along its kind's slope."""
-    if sweep:
+    """From the piece's own sweep if that reaches it, and otherwise along its kind's slope."""
+    if sweep and math.isfinite(sweep.break_even(appraisal).value):
         return sweep.break_even(appraisal)
     return slopes.level_price(price, appraisal.values[piece], slope or slopes.UNKNOWN)
 

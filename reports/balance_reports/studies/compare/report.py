@@ -143,7 +143,7 @@ def _seats_of_all(changes: Changes) -> str:
         (each, name) for each in changes.each for name in changes.seats_among(changes.clear_figures(each))
     ]
     if not moves:
-        return " None clearly moves a seat's win share." if changes.seats_among(changes.figures) else ""
+        return " No change clearly moves a seat's win share." if changes.seats_among(changes.figures) else ""
     change, seat = max(moves, key=lambda move: abs(move[0].figures[move[1]].change.value))
     largest = told(changes.figures[seat], change.figures[seat].change)
     return f" The seats move most with {change.name}: {largest}."

@@ -188,6 +188,7 @@ def _cards(evidence: RebalanceEvidence, labels: Mapping[str, str], *, every: boo
     """Unless `every`, only those that were edited, or are out of line on either side."""
     before, after = evidence.own.usual.cards, evidence.own.found.cards
     adapted = evidence.adapted.found.cards if evidence.adapted else None
+    unedited = evidence.adapted.usual.cards if evidence.adapted else None
     if not (before and after):
         return []
     edited = [each.id for each in evidence.edits if each.id in after.values]
@@ -199,6 +200,8 @@ def _cards(evidence: RebalanceEvidence, labels: Mapping[str, str], *, every: boo
             "against_deck_before": before.values[name],
             "against_deck_after": after.values[name],
             "against_deck_adapted": adapted and adapted.values[name],
+            "against_deck_adapted_before": unedited and unedited.values[name],
+            "taken_adapted_before": unedited and unedited.taken[name].share(),
             "taken_before": before.taken[name].share(),
             "taken_after": after.taken[name].share(),
             "taken_adapted": adapted and adapted.taken[name].share(),

@@ -10,6 +10,7 @@ import pytest
 
 import balance
 from balance.cli import run
+from balance_reports.output import drawing
 
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PAGE_TEST = "test_page_"
@@ -64,9 +65,7 @@ def cli(capsys, tmp_path, monkeypatch):
 @pytest.fixture
 def undrawn(monkeypatch):
     """For tests that make many reports and look at none: the charts take most of the time."""
-    monkeypatch.setattr(
-        "balance_reports.document.charts.Chart.render", lambda *_: b'<svg viewBox="0 0 1 1"></svg>'
-    )
+    monkeypatch.setattr(drawing, "draw", lambda *_: drawing.Drawing(b'<svg viewBox="0 0 1 1"></svg>'))
 
 
 @pytest.fixture(scope="session")

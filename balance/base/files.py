@@ -9,6 +9,7 @@ from typing import Any
 from balance_sim.errors import InputError, require
 
 _PARTIAL = ".part"
+_FOLDERS_SYNCED = 3
 
 
 def write_whole(path: Path, content: bytes, *, durable: bool = False) -> None:
@@ -22,11 +23,24 @@ def write_whole(path: Path, content: bytes, *, durable: bool = False) -> None:
                 file.flush()
                 os.fsync(file.fileno())
         partial.replace(path)
+        if durable:
+            _sync_names(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def _sync_names(path: Path) -> None:
+    """A file's name is in its folder, and a new folder's in the one above."""
+    for folder in path.absolute().parents[:_FOLDERS_SYNCED]:
+        with suppress(OSError):  # Windows cannot open a folder
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
 
 
 def remove_partial_files(folder: Path) -> None:

@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from balance_sim.errors import InputError
+from balance_sim.errors import InputError, require, shortened
 from balance_sim.tables import decimal_number
 
 Count = int | float | str
@@ -86,6 +86,29 @@ def percentage(value: float | str, option: str) -> float:
 def share_reach(share: float, games: int) -> str:
     """How sharply that many games give a share, for a plan."""
     return f"±{min(50, 200 * math.sqrt(share * (1 - share) / games)):.2g} points"
+
+
+def user_path(given: Any, what: str) -> Path:
+    """`what` names it in an error."""
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"{what} needs a path, not {shortened(repr(given))}.")
+    try:
+        os.fspath(given).encode()
+        path = Path(given).expanduser()
+        path.exists()
+    except UnicodeError:
+        raise InputError(
+            f"{what} has a name that is not UTF-8: {shortened(ascii(os.fspath(given)))}. Rename it."
+        ) from None
+    except RuntimeError:
+        raise InputError(
+            f"{what} starts with the home of a user who is not known: {given}. For a folder of that name, "
+            f"write ./{given}."
+        ) from None
+    except OSError as error:
+        raise InputError(f"{what} cannot be {shortened(str(given))}: {error.strerror}.") from None
+    require("\0" not in str(path), f"{what} has a null character in it.")
+    return path
 
 
 def names(listed: Names) -> list[str]:

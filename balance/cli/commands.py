@@ -13,7 +13,7 @@ from balance.cli import printing
 from balance.games.registry import game_flag
 from balance.studies.catalogue import STUDIES
 
-_RUN_FOLDER = Argument("run", "RUN", "The run's folder.")
+_RUN_FOLDER = Argument("run", "RUN", "The run's folder, its name, or 'last'.")
 _GROUPS = {
     "pack": ("Let me edit the cards; are my edits valid?", "export my-box"),
     "game": ("Start me a game of my own; is it sound?", "new my-game"),
@@ -63,7 +63,7 @@ def _tools() -> list[_Command]:
             "replay",
             "What happened in game N of a run?",
             "my-run 17",
-            [_RUN_FOLDER, number, *flags("scenario", "where", "json")],
+            [_RUN_FOLDER, number, *flags("scenario", "where", "html", "trust", "json")],
             "balance:replay",
             printing.show_replay,
         ),
@@ -71,15 +71,26 @@ def _tools() -> list[_Command]:
             "resume",
             "Finish a run that was stopped; or with --games, extend it to that total.",
             "my-run --games 1M",
-            [_RUN_FOLDER, *flags("games", "threads", "cluster", "json", "png", "open", "quiet")],
+            [_RUN_FOLDER, *flags("games", "threads", "cluster", "trust", "json", "png", "open", "quiet")],
             "balance:resume",
         ),
         _Command(
             "report",
             "Build a run's report again, without playing.",
             "my-run --png",
-            [_RUN_FOLDER, *flags("json", "png", "open")],
+            [_RUN_FOLDER, *flags("trust", "json", "png", "open")],
             "balance:report",
+        ),
+        _Command(
+            "runs",
+            "What have I run, and what did it say?",
+            "--open",
+            [
+                Argument("folder", "DIR", "Where to look. Default: here.", optional=True),
+                *flags("json", "open"),
+            ],
+            "balance.tools.runs:runs",
+            printing.show_runs,
         ),
         _Command(
             "list",

@@ -1,6 +1,7 @@
 """What the commands print. Text from a user's pack is never read as markup or as terminal codes."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -14,7 +15,9 @@ if TYPE_CHECKING:
     from balance.tools.replay import Replay
 
 MISTAKE, FAILURE, INTERRUPTED = 2, 1, 130  # exit codes
-_WIDEST = 110
+_WIDEST, _LABEL_WIDTH = 110, 8
+_OPENING = ("answer", "advice", "trust")
+_BOLD, _PLAIN = "\x1b[1m", "\x1b[0m"
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -35,16 +38,53 @@ def show_result(result: "Result", as_json: bool) -> None:
     if as_json:
         _print_json(result.summary)
         return
-    width = min(_WIDEST, shutil.get_terminal_size().columns)
-    print(f"\n{_safe(result.title)}")
-    for finding in map(_safe, result.findings):
-        wrapped = textwrap.fill(finding, width, initial_indent="- ", subsequent_indent="  ")
-        print(wrapped if sys.stdout.isatty() else f"- {finding}")
+    summary = result.summary
+    print(_safe(f"\n{result.title}" + (f" ({summary['name']})" if summary.get("name") else "")))
+    opening = {part: summary[part] for part in _OPENING if part in summary}
+    for finding in result.findings:
+        part = next((part for part, sentence in opening.items() if finding.startswith(sentence)), "")
+        _print_item(
+            f"{part.capitalize()}:".ljust(_LABEL_WIDTH) if part else "- ", finding, opening.pop(part, "")
+        )
+        if part == _OPENING[-1]:
+            print()
+            for figure in summary["key_figures"]:
+                _print_item("  ", f"{figure['value']}  {figure['label']}", figure["value"])
+            print()
     if result.folder:
         page = result.folder / "report.html"
         with suppress(ValueError):
             page = page.relative_to(Path.cwd())
         print(f"\nReport: {page}")
+
+
+def _print_item(label: str, text: str, bold: str) -> None:
+    """At a terminal it is wrapped, with its first words, `bold`, set so."""
+    text = _safe(text)
+    if not sys.stdout.isatty():
+        print(f"{label}{text}")
+        return
+    width = min(_WIDEST, shutil.get_terminal_size().columns)
+    if bold and "NO_COLOR" not in os.environ:
+        text = f"{_BOLD}{text[: len(bold)]}{_PLAIN}{text[len(bold) :]}"
+    print(
+        textwrap.fill(
+            text, width, initial_indent=label, subsequent_indent=" " * len(label), break_on_hyphens=False
+        )
+    )
+
+
+def show_runs(runs: list[dict[str, Any]], as_json: bool) -> None:
+    if as_json:
+        _print_json(runs)
+        return
+    for run in runs:
+        _print_item("", f"{run['name']}  {run['date']}  {run['study']}, {run['game']}", run["name"])
+        changed = f"Changed: {'; '.join(run['changed'])}" if run["changed"] else ""
+        for line in filter(None, (run["note"], changed, run["answer"])):
+            _print_item("  ", line, "")
+    if not runs:
+        print("There are no runs here.")
 
 
 def show_lines(lines: list[str], _: bool) -> None:

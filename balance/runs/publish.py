@@ -4,52 +4,97 @@ from __future__ import annotations
 
 import webbrowser
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from balance.base.files import json_bytes
 from balance.base.flags import command_line
+from balance.base.progress import Progress
 from balance.games.spec import Part
+from balance.runs.replays import stored_game
 from balance.runs.result import SUMMARY_FORMAT, Result
+from balance.runs.watching import watch_page
 from balance.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
+from balance.store.history import SUMMARY, started_at
 from balance_reports import measure
+from balance_sim.errors import InputError
 
 if TYPE_CHECKING:
-    from balance_reports.document.report import Report
+    from balance_reports.document.report import GameLink, Heading, Report
 
+REPLAYS = "replays"
 Present = Callable[[RunFolder], "Report"]  # a study's own: it builds the report from the folder alone
 
 
-def publish(folder: RunFolder, present: Present, *, png: bool, show: bool) -> Result:
+def publish(
+    folder: RunFolder, present: Present, *, png: bool, show: bool, progress: Progress | None = None
+) -> Result:
+    """With `progress`, the run has just been played, and the games that it names get pages of their own."""
     from balance_reports.output.files import plain, report_files  # slow to import
 
     manifest, first = folder.manifest, folder.stored()
+    folder.require_no_links()
     report = present(folder)
-    report.subtitle += f" · {report.summary.get('games', manifest.games):,} games · seed {manifest.seed}"
-    replays = {
-        why: command_line("replay", folder.path.as_posix(), game)
-        for why, game in report.games_to_replay.items()
+    games = report.summary.get("games", manifest.games)
+    report.subtitle += f" · {games:,} games · seed {manifest.seed}" if games else ""
+    watching = {
+        why: command_line("replay", folder.path.as_posix(), game.number, scenario=game.scenario)
+        for why, game in report.games.items()
     }
-    report.commands = {"Play this again": manifest.command, **replays, **report.commands}
+    report.commands = {"Play this again": folder.command_again(), **report.commands, **watching}
     _add_sensitivity(report, folder)
     _add_skill(report, folder)
     _add_stalling(report, folder)
+    if progress:
+        _write_replays(folder, report, progress)
+
     summary = plain(
         {
             "format": SUMMARY_FORMAT,
-            **manifest.model_dump(include={"study", "game", "seed", "games"}),
+            **manifest.model_dump(include={"study", "game", "seed", "games", "name", "note"}),
             "rules_version": first.rules_version,
             "pack_hash": first.pack_hash,
-            "findings": report.findings,
+            "findings": report.sentences,
+            **{part: getattr(report, part).sentence for part in ("answer", "advice", "trust")},
+            "key_figures": [asdict(each) for each in report.key_figures],
             **report.summary,
             **manifest.model_dump(include={"timing"}),
         }
     )
-    for name, content in (report_files(report, png=png) | {"summary.json": json_bytes(summary)}).items():
+    pages = {why: _page_of(folder, game) for why, game in report.games.items()}
+    replays = {why: page for why, page in pages.items() if (folder.path / page).is_file()}
+    files = report_files(report, _heading(folder), replays, png=png)
+    for name, content in (files | {SUMMARY: json_bytes(summary)}).items():
         folder.write(name, content)
     if show:
         webbrowser.open((folder.path / "report.html").resolve().as_uri())
     tables = {section.name: section.frame() for section in report.sections}
     return Result(report.title, summary, tables, folder.path.resolve())
+
+
+def _heading(folder: RunFolder) -> Heading:
+    from balance_reports.document.report import Heading  # slow to import
+
+    started = started_at(folder.path, folder.manifest.started)
+    return Heading(f"{started.day} {started:%B %Y}", folder.manifest.name, folder.manifest.note)
+
+
+def _page_of(folder: RunFolder, game: GameLink) -> str:
+    names = [stored.name for stored in folder.manifest.scenarios]
+    return (
+        f"{REPLAYS}/{names.index(game.scenario) + 1 if game.scenario in names else 1}-game-{game.number}.html"
+    )
+
+
+def _write_replays(folder: RunFolder, report: Report, progress: Progress) -> None:
+    """A game that cannot be told costs the report its link, and no more."""
+    for link in dict.fromkeys(report.games.values()):
+        try:
+            game = stored_game(folder, folder.stored(link.scenario), link.number, progress)
+            folder.write(_page_of(folder, link), watch_page(game, progress.compiling).encode())
+        except InputError as error:
+            report.warnings.append(f"Warning: {error}")
+            return
 
 
 def _add_sensitivity(report: Report, folder: RunFolder) -> None:
@@ -58,7 +103,7 @@ def _add_sensitivity(report: Report, folder: RunFolder) -> None:
     if SENSITIVITY in folder.manifest.evidence:
         add_sensitivity(report, folder.evidence(measure.sensitivity.SensitivityEvidence, SENSITIVITY))
     elif report.offers_doubt and Part.RANGES in folder.game.parts:
-        add_untested(report, folder.manifest.command)
+        add_untested(report, folder.command_again())
 
 
 def _add_skill(report: Report, folder: RunFolder) -> None:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -24,13 +25,13 @@ def open_folder(stack: ExitStack, request: Request, name: str, manifest: Manifes
     """The folder stays locked until the stack is closed."""
     resumed, out = request.resumed, request.run.out
     try:
-        path = resumed.path if resumed else new_folder(out, f"{request.study}-{name}")
+        path = resumed.path if resumed else new_folder(out, request.run.name or f"{request.study}-{name}")
         if not resumed and out is None:
             stack.callback(remove_if_unused, path)
         stack.enter_context(locked(path))
         folder = RunFolder(path, _carried_over(manifest, resumed.manifest) if resumed else manifest)
         for place, original in request.setup.inputs.originals.items():
-            folder.write(place, original.read_bytes())
+            folder.write(place, original.read_bytes(), durable=True)
         folder.save()
     except OSError as error:
         if resumed:
@@ -55,6 +56,9 @@ def new_manifest(
     return Manifest(
         version=version("boardgame-balance"),
         build=engine_build(),
+        started=datetime.now().astimezone().isoformat(),
+        name=" ".join(request.run.name.split()),
+        note=request.run.note.strip(),
         study=request.study,
         game=game.name,
         seed=flags["seed"],
@@ -76,7 +80,7 @@ def new_manifest(
 
 def _carried_over(manifest: Manifest, earlier: Manifest) -> Manifest:
     """The earlier scenarios stay until they are played again, so that a second stop loses none of them."""
-    kept = ("version", "build", "packs", "strategies", "sources", "scenarios")
+    kept = ("version", "build", "started", "name", "note", "packs", "strategies", "sources", "scenarios")
     return manifest.but(**{name: getattr(earlier, name) for name in kept})
 
 

@@ -11,6 +11,8 @@ from balance.store.folder import RunFolder
 class RunOptions:
     """How and where to play, for any study."""
 
+    name: str = ""
+    note: str = ""
     doubt: int | None = None
     seed: int | None = None
     threads: int | None = None

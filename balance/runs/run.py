@@ -300,4 +300,6 @@ class Run:
         timing = Timing(play_seconds=round(seconds, 4), games_played=games, threads=self.threads)
         aside = self._skill_games + sum(batch.games for batch in self._endings)
         self.folder.finish(games + found - aside, timing, keep_rows=self.keep_rows)
-        return publish(self.folder, present, png=self.request.run.png, show=self.request.run.open)
+        return publish(
+            self.folder, present, png=self.request.run.png, show=self.request.run.open, progress=self.progress
+        )

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from balance.base.flags import flag_name
 from balance.base.inputs import Inputs
+from balance.base.known_code import remember
 from balance.base.options import Names, names, round_down, whole
 from balance.games.registry import game_named, game_of, options_of
 from balance.games.source import GameSource
@@ -221,6 +222,8 @@ class Scenario:
         strategy = self.game.roster.for_players(self.players).strategy(name, plain=plain)
         if strategy.code:  # loaded at once, so that a mistake in it shows before anything is compiled
             user_code(self.game, strategy)
+            if not (inputs and inputs.resumed):
+                remember(strategy.code)
         return strategy
 
     def played_by(self, strategy: Names, inputs: Inputs | None = None, *, plain: bool = False) -> "Scenario":

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import math
+import os
+import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -22,10 +24,11 @@ from balance.scenarios.batch import Batch, Chunk
 from balance.scenarios.scenario import Scenario, ScenarioRecord
 from balance.store import format1
 from balance.store.checksummed import ChecksummedFiles, Place
-from balance.store.locations import LOCK, RUNS_FOLDER
+from balance.store.history import find_run
+from balance.store.locations import LOCK
 from balance.store.manifest import MANIFEST, Kind, Manifest, StoredScenario, Timing, parsed, read_manifest
 from balance_reports import measure
-from balance_sim.errors import InputError, require, unknown
+from balance_sim.errors import InputError, require, shortened, unknown
 from balance_strategies.network.files import NETWORK_SUFFIX, digest_of
 from balance_strategies.roster import Strategy
 
@@ -34,6 +37,7 @@ if TYPE_CHECKING:
 
 EVIDENCE, SENSITIVITY, SKILL, STALLING = "evidence.json", "doubt.json", "skill.json", "stalled.json"
 NETWORKS = "networks"
+_NAMING_FILES = ("", "pack", "strategy", "against", "playtests", "with_")  # the first stands for arguments
 
 
 class DamageError(InputError):
@@ -57,13 +61,7 @@ class RunFolder:
 
     @staticmethod
     def open(run: str | Path) -> RunFolder:
-        path = Path(run).expanduser()
-        path = path.parent if path.is_file() and (path.parent / MANIFEST).is_file() else path
-        if not (path / MANIFEST).is_file():
-            cause = f"it has no {MANIFEST}" if path.is_dir() else "there is no such folder"
-            raise InputError(
-                f"{path} is not a run: {cause}. Runs are kept under {RUNS_FOLDER}/ unless --out is given."
-            )
+        path = find_run(run)
         folder = RunFolder(path, read_manifest(path))
         for place, stored in enumerate(folder.manifest.scenarios):
             folder._places.setdefault(stored.name, place)
@@ -74,13 +72,50 @@ class RunFolder:
         return game_of(self.manifest.source) if self.manifest.source else game_named(self.manifest.game)
 
     @property
+    def name(self) -> str:
+        return self.manifest.name or self.path.resolve().name
+
+    @property
     def resume_command(self) -> str:
         return command_line("resume", self.path.as_posix())
 
     def setup_flags(self, *own: str) -> dict[str, Any]:
         """The options that gave the run its set-up, without `own`, for a command that goes on from it."""
         left_out = (*own, "games", "precision", "doubt", "seed", "keep_rows", "png")
-        return {name: value for name, value in self.manifest.request.keywords.items() if name not in left_out}
+        return {
+            name: self._on_copies(name, value)
+            for name, value in self.manifest.request.keywords.items()
+            if name not in left_out
+        }
+
+    def command_again(self) -> str:
+        """It plays the same games, whatever has become of the user's own files since."""
+        request = self.manifest.request
+        if not request.inputs:
+            return self.manifest.command
+        keywords = {
+            name: self._on_copies(name, value)
+            for name, value in request.keywords.items()
+            if name not in ("keep_rows", "png")
+        }
+        return command_line(self.manifest.study, *self._on_copies("", request.arguments), **keywords)
+
+    def _on_copies(self, keyword: str, value: Any) -> Any:
+        """An option's value, with the run's copy in place of each file that it names."""
+        if isinstance(value, list):
+            return [self._on_copies(keyword, each) for each in value]
+        if not isinstance(value, str) or keyword not in _NAMING_FILES:
+            return value
+        copies = {
+            given: (self.path / place).as_posix() for given, place in self.manifest.request.inputs.items()
+        }
+        if Path(value).as_posix() in copies:
+            return copies[Path(value).as_posix()]
+        before = "(?:pack|strategy) *=|," if keyword == "with_" else "^|,"
+        path = re.compile(rf"((?:{before}) *(?:expert:)?)([^,;]+)")
+        return path.sub(
+            lambda found: found[1] + copies.get(Path(found[2].strip()).as_posix(), found[2]), value
+        )
 
     @property
     def is_finished(self) -> bool:
@@ -96,8 +131,23 @@ class RunFolder:
     def save(self) -> None:
         write_whole(self.path / MANIFEST, json_bytes(self.manifest.model_dump()), durable=True)
 
-    def write(self, name: str, content: bytes) -> None:
-        write_whole(self.path / name, content)
+    def write(self, name: str, content: bytes, *, durable: bool = False) -> None:
+        """A name may come from a stored run, which anyone may have made."""
+        require(
+            self._holds_path(self.path / name), f"{self.path} names a file outside itself: {shortened(name)}."
+        )
+        write_whole(self.path / name, content, durable=durable)
+
+    def _holds_path(self, path: Path) -> bool:
+        return Path(os.path.realpath(path)).is_relative_to(self.path.resolve())
+
+    def require_no_links(self) -> None:
+        """Through a link, what is written or removed in the run would be so outside it."""
+        for path in (each for each in self.path.rglob("*") if each.is_symlink()):
+            require(
+                self._holds_path(path),
+                f"{path} is a link out of the run, so nothing was written. Remove it, or put a copy there.",
+            )
 
     def abandon(self) -> None:
         """Give back a folder in which nothing was played."""
@@ -113,7 +163,7 @@ class RunFolder:
 
     def keep_evidence(self, evidence: BaseModel, name: str = EVIDENCE) -> None:
         content = evidence.model_dump_json().encode()
-        self.write(name, content)
+        self.write(name, content, durable=True)
         self.manifest = self.manifest.but(evidence=self.manifest.evidence | {name: digest_of(content)})
 
     def evidence(self, kind: type[Kind], name: str = EVIDENCE) -> Kind:
@@ -130,7 +180,7 @@ class RunFolder:
 
     def keep_network(self, strategy: Strategy) -> None:
         if strategy.network and self._whole_network(strategy.network) is None:
-            self.write(f"{NETWORKS}/{strategy.network}{NETWORK_SUFFIX}", strategy.network_file)
+            self.write(f"{NETWORKS}/{strategy.network}{NETWORK_SUFFIX}", strategy.network_file, durable=True)
 
     def _whole_network(self, digest: str) -> bytes | None:
         with suppress(OSError):
@@ -250,15 +300,20 @@ class RunFolder:
             return self._rows(stored, games, games, fresh=False) if games else None
         return None
 
-    def rows(self, name: str | None = None, *, fresh: bool = False) -> Rows:
-        """Each file is verified first, unless it is `fresh`: written or verified by this very run."""
+    def rows(self, name: str | None = None, *, fresh: bool = False, games: range | None = None) -> Rows:
+        """Each file is verified first, unless it is `fresh`: written or verified by this very run.
+
+        With `games`, it has only the files that hold those, to scan.
+        """
         stored = self.stored(name)
         require(bool(stored.tables), f"{self.path} kept no rows. Run the study again with --keep-rows.")
-        return self._rows(stored, stored.games, stored.chunk_games, fresh=fresh)
+        return self._rows(stored, stored.games, stored.chunk_games, fresh=fresh, only=games)
 
-    def _rows(self, stored: StoredScenario, games: int, size: int, *, fresh: bool) -> Rows:
+    def _rows(
+        self, stored: StoredScenario, games: int, size: int, *, fresh: bool, only: range | None = None
+    ) -> Rows:
         files: dict[str, list[Path]] = {table: [] for table in stored.tables}
-        for before in range(0, games, size):
+        for before in range((only[0] - 1) // size * size, only[-1], size) if only else range(0, games, size):
             last = min(games, before + size)
             place, purpose = self._address(stored.name, before // size, before + 1, last - before)
             for table, paths in files.items():

@@ -1,5 +1,6 @@
 """Where a new run goes, and the lock that keeps two processes out of one folder."""
 
+import re
 import shutil
 import time
 from collections.abc import Iterator
@@ -9,24 +10,27 @@ from pathlib import Path
 
 from balance.base.files import empty_folder
 from balance.base.flags import command_line
+from balance.base.options import user_path
 from balance.store.manifest import MANIFEST
 from balance_sim.errors import InputError, require
 
 RUNS_FOLDER = "balance-runs"
 LOCK = ".lock"
+_LONGEST_NAME = 60
 
 
 def new_folder(out: str | Path | None, name: str) -> Path:
     """A new or empty folder. Without `out`, one is named after the run."""
     if out is not None:
-        path = Path(out).expanduser()
+        path = user_path(out, "--out")
         require(
             not (path / MANIFEST).exists(),
             f"{path} already holds a run, which will not be overwritten. Give --out a new folder, "
             f"or go on with: {command_line('resume', path.as_posix())}",
         )
         return empty_folder(path, "Give --out a new folder.", but_for=LOCK)
-    stem = f"{time.strftime('%Y-%m-%d-%H%M')}-{name}"
+    words = "-".join(re.findall(r"\w+", name.lower()))[:_LONGEST_NAME]
+    stem = f"{time.strftime('%Y-%m-%d-%H%M')}-{words or 'run'}"
     Path(RUNS_FOLDER).mkdir(exist_ok=True)
     for attempt in count(1):
         path = Path(RUNS_FOLDER, stem if attempt == 1 else f"{stem}-{attempt}")

@@ -14,7 +14,7 @@ from balance_sim.errors import InputError, shortened
 from balance_sim.packs.model import Model
 from balance_strategies.roster import DIGEST, Strategy
 
-RUN_FORMAT = 5  # 4 is the same with no advice in its evidence, 3 with no user's game, and 2 with no networks
+RUN_FORMAT = 5  # 4 is the same with no name and no advice, 3 with no user's game, and 2 with no networks
 MANIFEST = "run.json"
 
 TableName = Annotated[str, Field(pattern=r"^\w+$")]  # it names a folder
@@ -57,6 +57,9 @@ class Manifest(Model):
     format: int = RUN_FORMAT
     version: str  # of the product that began the run
     build: str  # likewise. It stays when another build goes on, since the keys depend on it
+    started: str = ""  # in ISO 8601
+    name: str = ""  # the user's, like the next
+    note: str = ""
     study: str
     game: str
     seed: NonNegativeInt

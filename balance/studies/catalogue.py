@@ -8,7 +8,20 @@ from balance.games.registry import game_flag, game_options
 from balance_sim.tables import word
 
 _SIZE = ("games", "precision", "keep_rows")
-_RUN = ("doubt", "seed", "threads", "cluster", "out", "dry_run", "json", "png", "open", "quiet")
+_RUN = (
+    "doubt",
+    "seed",
+    "threads",
+    "cluster",
+    "name",
+    "note",
+    "out",
+    "dry_run",
+    "json",
+    "png",
+    "open",
+    "quiet",
+)
 
 
 @dataclass(frozen=True)
@@ -65,8 +78,8 @@ _GENERAL = (
         "compare",
         "What does my change do?",
         "--with start_money_step=0..4",
-        flags("with_", "goal", "retune", "tune_games", *_SIZE),
-        Argument("listed", "RUN", "Or two finished runs to compare.", many=True),
+        flags("with_", "goal", "retune", "tune_games", *_SIZE, "trust"),
+        Argument("listed", "RUN", "Or two finished runs, by folder or by name.", many=True),
     ),
     Study(
         "components",

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from balance.base.flags import command_line
 from balance.base.options import (
     USUAL_MARGIN,
     Changes,
@@ -36,7 +35,9 @@ from balance.scenarios.changes import BASELINE, parse_changes
 from balance.scenarios.goals import goal_texts, parse_goals
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.scenario import Scenario
-from balance.store.folder import RunFolder
+from balance.store.consent import allow_code
+from balance.store.folder import EVIDENCE, RunFolder
+from balance.studies.side_by_side import side_by_side
 from balance_reports import measure
 from balance_sim.errors import require
 from balance_sim.packs.differences import reworded_pieces
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
     from balance_reports.measure.rows import Rows
     from balance_reports.stats.estimates import Estimate
 
+_SIDE_BY_SIDE = "sides.json"
 _GAMES, _GAMES_IN_ALL = 100_000, 1_200_000
 _CHECK_PART = 4  # a check plays this part of the games
 _TUNING_PART = 4  # and a retuning, this part of what `tune` would
@@ -65,6 +67,7 @@ def compare(
     games: Count | None = None,
     precision: float | None = None,
     keep_rows: bool = False,
+    trust: bool = False,
 ) -> Result:
     """Each change in `with_` against the baseline, on paired seeds; or one run against another."""
     setup = request.setup
@@ -74,7 +77,10 @@ def compare(
             len(runs) == 2 and not any([with_, retune, games, tune_games, precision, own_setup]),
             "Give compare two runs and no set-up of its own, or else changes with --with.",
         )
-        return _compare_runs(request, runs, goal, keep_rows)
+        first, second = (RunFolder.open(path).finished() for path in runs)
+        for each in (first, second):
+            allow_code(each, trust=trust)
+        return _compare_runs(request, first, second, goal, keep_rows)
     texts = change_list(with_)
     require(bool(texts), "Say what to change, such as --with players=4; or name two finished runs.")
     require(retune or tune_games is None, "--tune-games goes with --retune.")
@@ -146,14 +152,16 @@ def compare(
         return run.finish(present, _checked(run, found, contest, rows, cards, sweeps=sweeps, paired=True))
 
 
-def _compare_runs(request: Request, paths: Sequence[str | Path], goal: Names, keep_rows: bool) -> Result:
-    first, second = (RunFolder.open(path).finished() for path in paths)
+def _compare_runs(
+    request: Request, first: RunFolder, second: RunFolder, goal: Names, keep_rows: bool
+) -> Result:
+    paths = [each.path.as_posix() for each in (first, second)]
     require(
         first.manifest.game == second.manifest.game, f"{paths[0]} and {paths[1]} are runs of different games."
     )
     inputs = replace(request.setup.inputs, game=first.manifest.source)
     game = replace(request.setup, game=first.manifest.game, inputs=inputs).spec()
-    folders = {BASELINE: first, f"the run {second.path.resolve().name}": second}
+    folders = {BASELINE: first, f"the run {second.name}": second}
     scenarios = {
         name: each.scenario() if each.manifest.source else replace(each.scenario(), game=game)
         for name, each in folders.items()
@@ -163,10 +171,15 @@ def _compare_runs(request: Request, paths: Sequence[str | Path], goal: Names, ke
         f"The games of {paths[0]} and {paths[1]} differ in their figures or tables, so cannot be compared.",
     )
     run = Run(request, game, keep_rows=keep_rows)
+    is_one_study = first.manifest.study == second.manifest.study
+    if is_one_study and not all("games" in each.stored().tables for each in folders.values()):
+        return _from_what_they_kept(run, folders, goal)
     for name, each in folders.items():
         if each.manifest.build != engine_build() and not SameMoves(each.stored(), scenarios[name])(
             run.progress.compiling
         ):
+            if is_one_study:
+                return _from_what_they_kept(run, folders, goal)
             raise played_otherwise(each, "compare that run fairly")
     rows = {name: each.game_rows() for name, each in folders.items()}
     games = min(each.usual_games(_GAMES // _CHECK_PART) for each in scenarios.values())
@@ -183,16 +196,39 @@ def _compare_runs(request: Request, paths: Sequence[str | Path], goal: Names, ke
     )
     if run.dry_run:
         return plan
-    with run.recording(
-        "runs", {"goal": goal_texts(goal)}, *(Path(path).as_posix() for path in paths)
-    ) as folder:
+    with run.recording("runs", {"goal": goal_texts(goal)}, *paths) as folder:
         for name, each in folders.items():
             folder.adopt(name, each)
+        if is_one_study and first.manifest.study != "simulate":
+            folder.keep_evidence(side_by_side(first, second), _SIDE_BY_SIDE)
         found = [
             measure.compare.ChangeEvidence(name=name, figures=figures, reworded=_reworded(scenarios, name))
             for name, figures in _figures(scenarios, rows, paired=paired).items()
         ]
         return run.finish(present, _checked(run, found, contest, rows, cards, sweeps=(), paired=paired))
+
+
+def _from_what_they_kept(run: Run, folders: Mapping[str, RunFolder], goal: Names) -> Result:
+    first, second = folders.values()
+    require(
+        not goal_texts(goal) and not run.packs,
+        "--goal and --doubt need two runs that kept their rows, with --keep-rows.",
+    )
+    nothing = Batch("", first.scenario(), run.seed, 0)
+    plan = run.plan(
+        f"{first.path} beside {second.path}",
+        [nothing],
+        "Their own figures are set side by side",
+        judges_players=True,
+    )
+    if run.dry_run:
+        return plan
+    evidence = side_by_side(first, second)
+    with run.recording("runs", {}, first.path.as_posix(), second.path.as_posix()) as folder:
+        for name, each in folders.items():
+            folder.adopt(name, each)
+        folder.keep_evidence(evidence, _SIDE_BY_SIDE)
+        return run.finish(present)
 
 
 def _contest(run: Run, scenarios: Mapping[str, Scenario], goal: Names, games: int) -> Contest:
@@ -318,15 +354,23 @@ def _checked(
 
 def present(folder: RunFolder) -> Report:
     from balance_reports.studies.compare.report import compare_report
+    from balance_reports.studies.compare.side_by_side import add_side_by_side, side_by_side_report
 
-    scenario, evidence = folder.scenario(), folder.evidence(measure.compare.CompareEvidence)
+    scenario, kept = folder.scenario(), folder.manifest.evidence
+    game, info = scenario.game.report, scenario.info()
+    sides = (
+        folder.evidence(measure.side_by_side.SideBySideEvidence, _SIDE_BY_SIDE)
+        if _SIDE_BY_SIDE in kept
+        else None
+    )
+    if sides and EVIDENCE not in kept:
+        other = folder.scenario_of(folder.manifest.scenarios[1])
+        return side_by_side_report(sides, game, info, other.differences_from(scenario))
+    evidence = folder.evidence(measure.compare.CompareEvidence)
     differences = {
         each.name: folder.scenario(each.name).differences_from(scenario) for each in evidence.changes
     }
-    report = compare_report(evidence, scenario.game.report, scenario.info(), differences)
-    if evidence.paired:
-        changed = evidence.changes[evidence.headline_change].name
-        report.commands["The same game after it"] = command_line(
-            "replay", folder.path.as_posix(), 1, scenario=changed
-        )
+    report = compare_report(evidence, game, info, differences)
+    if sides:
+        add_side_by_side(report, sides)
     return report

@@ -150,7 +150,4 @@ def present(folder: RunFolder) -> Report:
         report.commands["Play the edited pack"] = command_line(
             "simulate", **setup | {"pack": folder.path / PACK_FOLDER}
         )
-        report.commands["A game after the edits"] = command_line(
-            "replay", folder.path.as_posix(), 1, scenario="after@fresh"
-        )
     return report

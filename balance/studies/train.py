@@ -109,5 +109,4 @@ def present(folder: RunFolder) -> Report:
     report.commands["Use the result"] = command_line(
         "simulate", **setup | {"strategy": folder.path / NETWORK_FILE}
     )
-    report.games_to_replay["The trained player in seat 1"] = 1
     return report

@@ -137,8 +137,8 @@ def present(folder: RunFolder) -> Report:
 
     scenario, evidence = folder.scenario(), folder.evidence(measure.tune.TuneEvidence)
     report = tune_report(evidence, scenario.game.report, scenario.info(), WEIGHTS_FILE)
-    game = folder.manifest.request.keywords.get("game")
+    setup = folder.setup_flags("against", "keep")
     report.commands["Use the result"] = command_line(
-        "simulate", game=game, players=scenario.players, strategy=folder.path / WEIGHTS_FILE
+        "simulate", **setup | {"strategy": folder.path / WEIGHTS_FILE}
     )
     return report

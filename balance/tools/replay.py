@@ -1,22 +1,20 @@
 """`replay`: tells one game of a run move by move, or finds the games worth telling."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from balance.base.files import write_whole
 from balance.base.flags import command_line
-from balance.base.options import game_count
+from balance.base.options import game_count, user_path
 from balance.base.progress import Progress
-from balance.engine.fingerprint import engine_build
-from balance.engine.games import Engine
-from balance.runs.same_play import SameMoves, SameRows, played_otherwise
-from balance.scenarios.scenario import Scenario
+from balance.runs.replays import PlayedGame, stored_game
+from balance.runs.watching import watch_page
+from balance.store.consent import allow_code
 from balance.store.folder import RunFolder
 from balance.store.manifest import StoredScenario
-from balance_sim.chance import game_stream
-from balance_sim.errors import InputError
+from balance_reports import measure
+from balance_sim.errors import InputError, require
 
 REPLAY_FORMAT = 1
 _MOST_LISTED = 20
@@ -37,52 +35,61 @@ def replay(
     *,
     scenario: str | None = None,
     where: str | None = None,
+    html: str | Path | None = None,
+    trust: bool = False,
     quiet: bool = False,
 ) -> Replay:
-    """Tell one game of a run, or list the games that meet `where`, such as 'rounds >= 12'."""
-    folder = RunFolder.open(run).finished()
-    if number is not None and where is None:
-        return _stored_game(folder, folder.stored(scenario), number, Progress(quiet))
-    if number is None and where is not None:
-        return _find(folder, scenario, where)
-    raise InputError("Give either a game's number, or --where to find games, such as --where 'game < 5'.")
+    """Tell one game of a run, or list the games that meet `where`, such as 'rounds >= 12'.
+
+    `html` is a file on which to watch the game, or the first that is found.
+    """
+    folder, progress = RunFolder.open(run).finished(), Progress(quiet)
+    stored, page = folder.stored(scenario), None if html is None else _page_path(html)
+    if (number is None) == (where is None):
+        raise InputError("Give either a game's number, or --where to find games, such as --where 'game < 5'.")
+    if where is not None:
+        found = _find(folder, scenario, where)
+        if page is None or not found.data["games"]:
+            return found
+        number = found.data["games"][0]["game"]
+    wanted = _number(stored, number)
+    allow_code(folder, trust=trust)
+    game = stored_game(folder, stored, wanted, progress)
+    if page is None:
+        return tell(game)
+    write_whole(page, watch_page(game, progress.compiling).encode())
+    return Replay(f"Wrote game {wanted:,} to {page}.", tell(game).data | {"html": str(page)})
 
 
-def _stored_game(folder: RunFolder, stored: StoredScenario, asked: int | str, progress: Progress) -> Replay:
+def _page_path(html: str | Path) -> Path:
+    path = user_path(html, "--html")
+    require(
+        path.suffix.lower() in (".html", ".htm") and not path.is_dir(),
+        f"--html needs a file's name that ends in .html, not {html}.",
+    )
+    return path
+
+
+def _number(stored: StoredScenario, asked: Any) -> int:
     try:
         number = game_count(asked)
     except InputError:
         number = 0
-    if not 1 <= number <= stored.games:
-        raise InputError(f"This run has games 1 to {stored.games:,}, and no game {asked}.")
-    scenario = folder.scenario_of(stored)
-    same = SameMoves(stored, scenario)(progress.compiling)
-    if same and folder.manifest.build != engine_build():
-        if "games" in stored.tables:
-            same = SameRows(stored, scenario, folder.rows(stored.name), range(number, number + 1))(
-                progress.compiling
-            )
-        else:
-            progress.say(
-                "Another version played this run, and kept no rows to check this game against. "
-                f"Its first {stored.checked_games} still go the same way."
-            )
-    if not same:
-        raise played_otherwise(folder, f"tell game {number:,} as it was played")
-    return tell(scenario, Engine(scenario), stored.seed, number)
+    require(1 <= number <= stored.games, f"This run has games 1 to {stored.games:,}, and no game {asked}.")
+    return number
 
 
-def tell(scenario: Scenario, engine: Engine, seed: int, number: int) -> Replay:
-    stream = game_stream(np.uint64(seed), number)
-    passages = scenario.game.rules.narrate(scenario.setup, stream, engine.moves(seed, number))
-    entrants = engine.play(seed, number, 1)["entrants"][0] if scenario.is_mixed else range(scenario.players)
-    strategies = [scenario.seats[entrant].name for entrant in entrants[: scenario.players]]
-    lines = [f"{scenario.headline()}.", f"Game {number:,} of seed {seed}. Seats: {', '.join(strategies)}."]
+def tell(game: PlayedGame) -> Replay:
+    passages, strategies = game.passages(), game.strategies
+    lines = [
+        f"{game.scenario.headline()}.",
+        f"Game {game.number:,} of seed {game.seed}. Seats: {', '.join(strategies)}.",
+    ]
     for passage in passages:
-        lines += ["", f"== {passage.title} ==", *(event["text"] for event in passage.events)]
+        lines += ["", f"== {passage.title} ==", *(text for text, _ in passage.lines())]
         lines += map(_indented, passage.positions)
-    about = {"game": scenario.game.rules.name, "seed": seed, "number": number}
-    told = {"strategies": strategies, "passages": [asdict(passage) for passage in passages]}
+    about = {"game": game.scenario.game.rules.name, "seed": game.seed, "number": game.number}
+    told = {"strategies": strategies, "passages": [passage.as_json() for passage in passages]}
     return Replay("\n".join(lines), {"format": REPLAY_FORMAT, **about, **told})
 
 
@@ -94,14 +101,15 @@ def _indented(position: dict[str, Any]) -> str:
 def _find(folder: RunFolder, scenario: str | None, where: str) -> Replay:
     import polars as pl  # slow to import
 
-    games = folder.game_rows(scenario).scan("games")
+    rows = folder.game_rows(scenario)
     try:
-        matching = games.sql(f"SELECT * FROM self WHERE {where}")
-        count, first = matching.select(pl.len()).collect().item(), matching.head(_MOST_LISTED).collect()
+        count, first = measure.finding.games_where(rows, where, _MOST_LISTED)
     except pl.exceptions.PolarsError as error:
         cause = str(error).splitlines()[0].split(";")[0]
-        columns = ", ".join(games.collect_schema().names())
-        raise InputError(f"--where cannot use '{where}': {cause}.\nThe columns are {columns}.") from None
+        games, seats = (", ".join(each) for each in measure.finding.columns(rows))
+        raise InputError(
+            f"--where cannot use '{where}': {cause}.\nA game has {games}.\nA seat has {seats}."
+        ) from None
     lines = [f"{count:,} of {folder.stored(scenario).games:,} games have {where}."]
     if count:
         shown = first.select(pl.exclude(pl.List(pl.String)))

@@ -4,11 +4,13 @@ from pathlib import Path
 
 from balance.runs.publish import publish
 from balance.runs.result import Result
+from balance.store.consent import allow_code
 from balance.store.folder import RunFolder
 from balance.studies.calls import present_of, study_of
 
 
-def report(run: str | Path, *, png: bool = False, open: bool = False) -> Result:
+def report(run: str | Path, *, png: bool = False, open: bool = False, trust: bool = False) -> Result:
     """Build a run's report again, without playing."""
     folder = RunFolder.open(run).finished()
+    allow_code(folder, trust=trust, with_strategies=False)
     return publish(folder, present_of(study_of(folder)), png=png, show=open)

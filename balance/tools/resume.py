@@ -13,6 +13,7 @@ from balance.engine.executor import ThreadExecutor
 from balance.runs.publish import publish
 from balance.runs.result import Result
 from balance.runs.same_play import require_same_play
+from balance.store.consent import allow_code
 from balance.store.folder import DamageError, RunFolder
 from balance.store.locations import locked
 from balance.studies.calls import call_study, present_of, study_of
@@ -27,10 +28,13 @@ def resume(
     cluster: str | None = None,
     png: bool = False,
     open: bool = False,
+    trust: bool = False,
     quiet: bool = False,
 ) -> Result:
     """Finish a run that was stopped, with the result of an unbroken one. `games` is a new total."""
     folder, progress = RunFolder.open(run), Progress(quiet)
+    folder.require_no_links()
+    allow_code(folder, trust=trust)
     study, request = study_of(folder), folder.manifest.request
     keywords = dict(request.keywords)
     png = bool(keywords.pop("png", False)) or png

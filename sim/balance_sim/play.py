@@ -61,6 +61,7 @@ class SeatContext:
     decisions: int  # this round
     noted: int  # the strategy's own mark of how fresh its notes are; 0 as a round begins
     row: int  # of the game, in the results that are being filled
+    moves_made: int  # by all seats, in all those games
     answer: int  # kept only when it was no legal move
 
 
@@ -164,7 +165,7 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
                     entrant = results[row].entrants[game.seat]
                     agent = agents[entrant]
                     take_seat(agent.context, stream, game.seat, game.round_number)
-                    agent.context.row = row
+                    agent.context.row, agent.context.moves_made = row, played
                     index = choice_of(strategies[entrant], game, pack, moves, agent, workspace)
                     decisions += 1
                     if not 0 <= index < moves.count:

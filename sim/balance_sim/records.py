@@ -39,6 +39,7 @@ Medium = Annotated[int, np.int32]
 Single = Annotated[float, np.float32]
 
 _LARGE = 1 << 22  # bytes; a workspace is, and most strategies use little of it
+_C_DATA = (ctypes.Structure, ctypes.Array)
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, np.uint64: np.uint64}
 untaught_readers: list[tuple[Callable[..., Any], type]] = []  # which the compiler has yet to hear of
 
@@ -79,8 +80,21 @@ def new_record(record: type[T]) -> T:
     return cast(T, new_records(record, 1)[0])
 
 
+def as_structure(record: T) -> T:
+    """The same bytes as a C structure, whose fields plain Python reads ten times as fast."""
+    return cast(T, _structure_of(cast(np.record, record).dtype).from_buffer_copy(cast(bytes, record)))
+
+
+@cache
+def _structure_of(dtype: np.dtype[Any]) -> Any:
+    return np.ctypeslib.as_ctypes_type(dtype)
+
+
 def copy_record(target: T, source: T) -> None:
     """Overwrite a record, or an array field, with another. Compiled, this is one `memcpy`."""
+    if isinstance(target, _C_DATA):
+        ctypes.memmove(ctypes.byref(target), bytes(cast(bytes, source)), ctypes.sizeof(target))
+        return
     if isinstance(target, np.ndarray):
         target[...] = source
         return
@@ -90,7 +104,7 @@ def copy_record(target: T, source: T) -> None:
 
 def same_record(one: T, other: T) -> bool:
     """Whether two records hold the same. Compiled, this is one `memcmp`."""
-    return bool(one == other)
+    return bytes(one) == bytes(cast(bytes, other)) if isinstance(one, _C_DATA) else bool(one == other)
 
 
 def copy_start(target: object, source: object, size: int) -> None:
@@ -116,6 +130,9 @@ def reader_of(record: type[T]) -> Callable[[object, int], T]:
 
 def clear_record(target: object) -> None:
     """Set a record, or an array field, to zero. Compiled, this is one `memset`."""
+    if isinstance(target, _C_DATA):
+        ctypes.memset(ctypes.byref(target), 0, ctypes.sizeof(target))
+        return
     record = cast(np.record, target)
     copy_record(record, np.zeros(1, record.dtype)[0])
 

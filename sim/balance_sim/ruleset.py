@@ -12,6 +12,7 @@ from balance_sim.chance import Stream
 from balance_sim.errors import InputError
 from balance_sim.packs.model import Pack, PackSchema
 from balance_sim.packs.redrawing import Ranges
+from balance_sim.passages import Passage, Watch
 from balance_sim.play import Outcome, Verbs
 from balance_sim.protocols import GameRecord, PackRecord, StateRecord
 
@@ -45,20 +46,6 @@ def seat_columns(numbers: NDArray[Any], seats: NDArray[Any]) -> Columns:
         "seat": np.tile(np.arange(1, players + 1), len(numbers)),
         **{name: seats[name].ravel() for name in seats.dtype.names or ()},
     }
-
-
-@dataclass
-class Passage:
-    """One stretch of a replay: what happened, and where it left each player."""
-
-    title: str
-    round: int
-    phase: str
-    events: list[dict[str, Any]] = field(default_factory=list)  # `text`, and for a move `seat` and `move`
-    positions: list[dict[str, Any]] = field(default_factory=list)  # each has `text`, and `seat` or None
-
-    def note(self, text: str, **details: Any) -> None:
-        self.events.append({**details, "text": text})
 
 
 @dataclass(frozen=True)
@@ -97,7 +84,7 @@ class Ruleset:
     tables: tuple[str, ...]  # of rows, that a run keeps unless a study asks for others
     # From results, the first game's number and the tables wanted. It may return more.
     rows: Callable[[Setup, NDArray[Any], int, Collection[str]], dict[str, Columns]]
-    narrate: Callable[[Setup, Stream, Sequence[int]], list[Passage]]
+    narrate: Callable[[Setup, Stream, Sequence[int], Watch | None], list[Passage]]
     resolve: Callable[[Setup], Setup] = lambda setup: setup  # validates the options, and gives them one form
     # Phrases by topic, the most telling first.
     describe: Callable[[Setup], dict[str, str]] = lambda setup: {"players": f"{setup.players} players"}

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from balance.base.flags import command_line
 from balance.base.options import Count, positive
 from balance.experiments.robustness import expert_batches
 from balance.experiments.sensitivity import Probe
@@ -143,14 +142,4 @@ def present(folder: RunFolder) -> Report:
     from balance_reports.studies.dinosaur_island.length.report import length_report
 
     evidence = folder.evidence(measure.length.LengthEvidence)
-    report = length_report(evidence, folder.scenario().info(), folder.options(_Options).pace)
-    games = {
-        "A typical long game": evidence.typical,
-        "The longest": evidence.longest,
-        "The shortest": evidence.shortest,
-    }
-    for why, game in games.items():
-        report.commands[why] = command_line(
-            "replay", folder.path.as_posix(), game.number, scenario=game.scenario
-        )
-    return report
+    return length_report(evidence, folder.scenario().info(), folder.options(_Options).pace)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from balance.base.flags import command_line
 from balance.base.options import USUAL_MARGIN, Count, Names, margin_share, names, round_down
 from balance.experiments.readings import Readings
 from balance.experiments.robustness import OWN, expert_batches
@@ -234,8 +233,4 @@ def present(folder: RunFolder) -> Report:
     from balance_reports.studies.dinosaur_island.twists.report import twists_report
 
     evidence, options = folder.evidence(measure.twists.TwistsEvidence), folder.options(_Options)
-    report = twists_report(evidence, folder.scenario().info(), options.margin, in_depth=options.in_depth)
-    report.commands["The same deal with the strongest"] = command_line(
-        "replay", folder.path.as_posix(), 1, scenario=",".join(evidence.headline_ids)
-    )
-    return report
+    return twists_report(evidence, folder.scenario().info(), options.margin, in_depth=options.in_depth)

@@ -1,79 +1,92 @@
-"""The kinds of chart, and how one becomes SVG or PNG. They are small, to stay legible on a phone."""
+"""The kinds of chart. They are small, to stay legible on a phone."""
 
-import io
+from __future__ import annotations
+
 import math
-import warnings
+import textwrap
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
-import matplotlib
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
-from matplotlib.ticker import MaxNLocator
 
-from balance_reports.document.numbers import rounded
+from balance_reports.document.numbers import rounded, shown
 from balance_reports.stats.estimates import Estimate
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
-INK, GREY = "#222222", "#767676"
-_UNDECIDED = "#b0b0b0"
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#222222")
+INK, GREY, UNDECIDED, RULE, PAPER = "#222222", "#767676", "#b0b0b0", "#e6e6e6", "#ffffff"
 MARKERS = "osD^vPX"
-_WIDTH, _HEIGHT = 5.0, 3.3  # inches
-_ROW_HEIGHT, _FRAME_HEIGHT = 0.25, 1.0
+_HEIGHT, _ROW_HEIGHT, _LINE_HEIGHT, _FRAME_HEIGHT = 3.1, 0.26, 0.17, 0.75  # inches
 _MOST_TICKS = 10
-_LONGEST_LABEL = 34
-_KOREAN_FONTS = (
-    "Noto Sans CJK KR",
-    "Noto Sans CJK JP",
-    "Malgun Gothic",
-    "Apple SD Gothic Neo",
-    "NanumGothic",
-)
-_NO_METADATA = {"Date": None, "Creator": None, "Format": None, "Type": None}
+_LABEL_WIDTH, _LABEL_LINES, _AXIS_WIDTH, _LEGEND_WIDTH = 28, 3, 36, 58  # characters, and lines
 
 Series = Mapping[str, Mapping[Any, Estimate]]  # by name, then by position on the axis
+Place = tuple[str, Any]  # a row and a column
+
+
+@dataclass(frozen=True)
+class Tip:
+    """The exact values in one band of a chart, for a reader who points at it."""
+
+    text: str
+    axis: str  # along which the band lies
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    tip: str = ""
+    strength: float | None = None  # from -1 to 1; None where it is undecided
+    is_outlined: bool = False
+    subject: str = ""  # the first cell of the row of the section's table that it stands for
+
+
+@dataclass(frozen=True)
+class Grid:
+    label: str
+    rows: Sequence[str]
+    columns: Sequence[Any]
+    cells: Mapping[Place, Cell]
+    is_slanted: bool  # whether the columns' labels are too long to stand side by side
 
 
 @dataclass(frozen=True)
 class Chart:
     draw: Callable[[Axes], None]
     height: float = _HEIGHT
-
-    def render(self, name: str, form: str) -> bytes:
-        with matplotlib.rc_context({**_style(), "svg.hashsalt": name}), warnings.catch_warnings():
-            # SVG text stays text, and the reader's browser has the glyph.
-            warnings.filterwarnings("ignore", "Glyph .* missing from")
-            figure = Figure(figsize=(_WIDTH, self.height), layout="constrained")
-            self.draw(figure.subplots())
-            image = io.BytesIO()
-            figure.savefig(image, format=form, dpi=200, metadata=_NO_METADATA if form == "svg" else None)
-        return image.getvalue()
+    tips: Sequence[Tip] = ()
+    grid: Grid | None = None  # which a page shows as a table, in place of the drawing
+    is_telling: bool = True  # one dot, or none that is decided, says no more than its title
 
 
-@cache
-def _style() -> dict[Any, Any]:
-    installed = {font.name for font in fontManager.ttflist}
-    return {
-        "font.family": ["DejaVu Sans", *(name for name in _KOREAN_FONTS if name in installed), "sans-serif"],
-        "font.size": 9.5,
-        "svg.fonttype": "none",
-        "text.parse_math": False,
-        "text.usetex": False,
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "axes.edgecolor": GREY,
-        "axes.axisbelow": True,
-        "axes.formatter.useoffset": False,
-        "grid.color": "#e6e6e6",
-        "legend.frameon": False,
-        "legend.columnspacing": 1.2,
-        "lines.markersize": 4,
-    }
+def _told(heading: str, series: Series, place: Any) -> str:
+    values = (
+        f"{name}{': ' if name else ''}{shown(each[place])}" for name, each in series.items() if place in each
+    )
+    return "\n".join([heading.replace("\n", " "), *values])
+
+
+def row_tips(series: Series, labels: Sequence[Any]) -> list[Tip]:
+    return [
+        Tip(_told(str(label), series, label), "y", row - 0.5, row + 0.5) for row, label in enumerate(labels)
+    ]
+
+
+def column_tips(series: Series, x_label: str) -> list[Tip]:
+    places = sorted({place for each in series.values() for place in each})
+    edges = [-math.inf, *((one + other) / 2 for one, other in pairwise(places)), math.inf]
+    name = x_label.partition(",")[0]
+    return [
+        Tip(_told(f"{name}: {place:,g}", series, place), "x", *band)
+        for place, band in zip(places, pairwise(edges), strict=False)
+    ]
 
 
 def colour(index: int) -> str:
@@ -91,15 +104,20 @@ def legend(axes: Axes) -> None:
     """Above the plot, where it hides nothing."""
     handles, labels = axes.get_legend_handles_labels()
     if labels:
-        widest = max(map(len, labels)) + 7
-        columns = max(1, min(len(labels), 62 // widest))
+        labels = [textwrap.fill(each, _LEGEND_WIDTH - 6) for each in labels]
+        columns = max(1, min(len(labels), _LEGEND_WIDTH // (max(map(len, labels)) + 6)))
         axes.figure.legend(handles, labels, loc="outside upper center", ncols=columns)
 
 
+def _in_legend(name: str) -> str:
+    """Matplotlib leaves out a name that starts with an underscore."""
+    return f"\N{ZERO WIDTH SPACE}{name}" if name.startswith("_") else name
+
+
 def label_axes(axes: Axes, x_label: str, y_label: str) -> None:
-    axes.set(xlabel=x_label, ylabel=y_label)
+    axes.set(xlabel=textwrap.fill(x_label, _LEGEND_WIDTH), ylabel=textwrap.fill(y_label, _AXIS_WIDTH))
     axes.grid(axis="y")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.locator_params("x", integer=True, min_n_ticks=1)
 
 
 def mark_level(axes: Axes, level: float, name: str, margin: float = 0, *, across: bool = True) -> None:
@@ -112,7 +130,7 @@ def mark_level(axes: Axes, level: float, name: str, margin: float = 0, *, across
             color=GREY,
             alpha=0.2,
             linewidth=0,
-            label="Margin" if name else "",
+            label="Fair" if name else "",
             zorder=2,
         )
 
@@ -126,32 +144,38 @@ def bars(series: Series, x_label: str, *, level: tuple[float, str] | None = None
         for index, (name, estimates) in enumerate(series.items()):
             value, low, high = figures(list(estimates.values()))
             places = [labels.index(each) + (index - (len(series) - 1) / 2) * thickness for each in estimates]
-            axes.barh(places, value, thickness, color=colour(index), label=name)
+            axes.barh(places, value, thickness, color=colour(index), label=_in_legend(name))
             axes.errorbar(value, places, xerr=[value - low, high - value], fmt="none", color=INK, capsize=2)
-            for place, end, each in zip(places, np.fmax(high, 0), estimates.values(), strict=True):
-                _write_beside(axes, rounded(each) if np.isfinite(each.value) else "", end, place)
+            for place, each in zip(places, estimates.values(), strict=True):
+                _write_beside(axes, rounded(each), place)
         label_rows(axes, labels, x_label)
-        axes.margins(x=0.18)
         if level:
             mark_level(axes, *level, margin, across=False)
         legend(axes)
 
-    return Chart(draw, rows_height(labels, 1 + 0.6 * (len(series) - 1)))
+    return Chart(
+        draw,
+        rows_height(labels, 1 + 0.7 * (len(series) - 1)) + _legend_height(series, level),
+        row_tips(series, labels),
+    )
 
 
-def _write_beside(axes: Axes, text: str, x: float, y: float) -> None:
-    backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.85}
-    placing = {"textcoords": "offset points", "va": "center", "fontsize": 8.5, "zorder": 4}
-    axes.annotate(text, (x, y), (4, 0), bbox=backing, **placing)  # type: ignore[arg-type]
+def _write_beside(axes: Axes, text: str, y: float) -> None:
+    """In a column at the right, where no line can cross it."""
+    axes.text(1.02, y, text, transform=axes.get_yaxis_transform(), va="center", fontsize=9)
 
 
-def shortened(label: Any) -> str:
-    text = str(label)
-    if "\n" in text:
-        return "\n".join(map(shortened, text.split("\n")))
-    if len(text) <= _LONGEST_LABEL:
-        return text
-    return text[: _LONGEST_LABEL - 2] + "…" + ("*" if text.endswith("*") else "")
+def wrapped(label: Any) -> str:
+    """On a few short lines. Only a very long one is cut, and a reader who points at it gets it whole."""
+    parts = str(label).split("\n")
+    return "\n".join(
+        textwrap.fill(each, _LABEL_WIDTH, max_lines=_LABEL_LINES, placeholder="…") for each in parts
+    )
+
+
+def _legend_height(series: Series, level: tuple[float, str] | None) -> float:
+    names = [name for name in (*series, level[1] if level else "") if name]
+    return _LINE_HEIGHT * (1 + sum(len(name) + 6 for name in names) // _LEGEND_WIDTH) if names else 0
 
 
 def histogram(
@@ -165,19 +189,19 @@ def histogram(
             value, low, high = figures(list(estimates.values()))
             offset = (index - (shared - 1) / 2) * 0.86 * width / shared if side_by_side else 0
             places = np.array(list(estimates), float) + offset
-            axes.bar(places, value, 0.86 * width / shared, color=colour(index), label=name)
+            axes.bar(places, value, 0.86 * width / shared, color=colour(index), label=_in_legend(name))
             axes.vlines(places, low, high, color=INK, linewidth=1)
         label_axes(axes, x_label, y_label)
         legend(axes)
 
-    return Chart(draw)
+    return Chart(draw, tips=column_tips(series, x_label))
 
 
 def draw_lines(axes: Axes, series: Series) -> None:
     for index, (name, estimates) in enumerate(series.items()):
         value, low, high = figures(list(estimates.values()))
         marker = MARKERS[index % len(MARKERS)]
-        axes.plot(list(estimates), value, color=colour(index), marker=marker, label=name)
+        axes.plot(list(estimates), value, color=colour(index), marker=marker, label=_in_legend(name))
         axes.fill_between(list(estimates), low, high, color=colour(index), alpha=0.2, linewidth=0)
 
 
@@ -196,7 +220,7 @@ def lines(
         draw_lines(axes, series)
         label_axes(axes, x_label, y_label)
         if any(x % 1 for curve in series.values() for x in curve):
-            axes.xaxis.set_major_locator(MaxNLocator(6))
+            axes.locator_params("x", integer=False, nbins=6)
         if level:
             mark_level(axes, *level)
         lowest = min(
@@ -209,7 +233,7 @@ def lines(
             axes.set_xticks(ticks, [f"{tick}\n{remaining[tick]:.0%}" for tick in ticks], fontsize=8.5)
         legend(axes)
 
-    return Chart(draw)
+    return Chart(draw, tips=column_tips(series, x_label))
 
 
 def dots(
@@ -228,25 +252,29 @@ def dots(
             value, low, high = figures(list(estimates.values()))
             offset = (index - (len(series) - 1) / 2) * 0.7 / len(series)
             places = np.array([labels.index(each) for each in estimates]) + offset
-            inks = [_UNDECIDED if label in greyed else colour(index) for label in estimates]
+            inks = [UNDECIDED if label in greyed else colour(index) for label in estimates]
             axes.hlines(places, low, high, colors=inks, linewidth=1.5)
             axes.scatter(value, places, s=22, c=inks, marker=MARKERS[index % len(MARKERS)], zorder=4)
-            axes.plot([], [], color=colour(index), marker=MARKERS[index % len(MARKERS)], label=name)
+            axes.plot(
+                [], [], color=colour(index), marker=MARKERS[index % len(MARKERS)], label=_in_legend(name)
+            )
         label_rows(axes, labels, x_label)
         if level:
             mark_level(axes, *level, margin, across=False)
         legend(axes)
 
-    return Chart(draw, rows_height(labels, 1 + 0.35 * (len(series) - 1)))
+    height = rows_height(labels, 1 + 0.35 * (len(series) - 1)) + _legend_height(series, level)
+    is_telling = sum(map(len, series.values())) > 1 and any(label not in greyed for label in labels)
+    return Chart(draw, height, row_tips(series, labels), is_telling=is_telling)
 
 
 def label_rows(axes: Axes, labels: Sequence[Any], x_label: str) -> None:
-    axes.set_yticks(range(len(labels)), [shortened(label) for label in labels])
-    axes.set(xlabel=x_label, ylim=(len(labels) - 0.5, -0.5))
+    axes.set_yticks(range(len(labels)), [wrapped(label) for label in labels])
+    axes.set(xlabel=textwrap.fill(x_label, _AXIS_WIDTH), ylim=(len(labels) - 0.5, -0.5))
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
 
 
 def rows_height(labels: Sequence[Any], thickness: float = 1) -> float:
-    text_lines = max((str(label).count("\n") + 1 for label in labels), default=1)
-    return max(2.3, _FRAME_HEIGHT + _ROW_HEIGHT * len(labels) * max(thickness, 0.8 * text_lines))
+    text_lines = max((wrapped(label).count("\n") + 1 for label in labels), default=1)
+    return _FRAME_HEIGHT + len(labels) * max(_ROW_HEIGHT * thickness, _LINE_HEIGHT * text_lines + 0.03)

@@ -15,16 +15,17 @@ class GameReport:
     # Adds the game's own findings, sections and summary keys to the report of `simulate`.
     simulate: Callable[[Report, Rows, ScenarioInfo], None] = lambda report, rows, info: None
     basis: Callable[[ScenarioInfo], dict[str, str]] = lambda _: {}  # stand-ins and rulings, by heading
-    caveat: Callable[[ScenarioInfo], list[str]] = lambda _: []  # the closing finding, on what is estimated
+    caveat: Callable[[ScenarioInfo], str] = lambda _: ""  # one short line, on what is estimated
     starts_by_lot: Callable[[ScenarioInfo], bool] = lambda _: False  # so that a seat is a person, not a turn
     profile_note: str = "For an average seat."
-    profile_unit: str = "points"
-    margin_unit: str = "points"  # of a seat's lead over its best rival
+    profile_unit: str = "VP"
+    margin_unit: str = "VP"  # of a seat's lead over its best rival
     looks_ahead: bool = False  # whether `expert` does
     column_forms: Mapping[str, str] = field(
         default_factory=dict
     )  # how a column's or a setting's number is written
     price_note: str = ""
+    board: str = "plain"  # the template that draws its replays
 
     def amount(self, column: str, number: float) -> str:
         written = self.column_forms.get(column, "{}").format(f"{abs(number):g}")

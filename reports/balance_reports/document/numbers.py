@@ -6,6 +6,7 @@ from balance_reports.stats.estimates import ROUNDING_ERROR, Estimate
 
 _MOST_DECIMALS = 2
 _LARGE, _NEARLY_ALL = 10, 0.999
+_UNITS = {"share": "%", "share_change": "\N{NO-BREAK SPACE}pp"}
 _LOPSIDED = 0.25  # an interval whose arms differ by more than this part is written as a range
 
 
@@ -15,22 +16,34 @@ def shown(estimate: Estimate) -> str:
 
 
 def rounded(estimate: Estimate) -> str:
-    """The value alone."""
-    if math.isnan(estimate.value):
+    """The value alone, for a table or a chart."""
+    if not math.isfinite(estimate.value):
         return "–"
-    number = _number(estimate, estimate.value, "+" if estimate.kind.endswith("change") else "")
-    return f"{number}%" if estimate.kind == "share" else number
+    return _number(estimate, estimate.value, _sign(estimate)) + _UNITS.get(estimate.kind, "")
 
 
-def brief(estimate: Estimate) -> str:
-    """The value, to what a player would notice."""
+def brief(estimate: Estimate, more: int = 0) -> str:
+    """The value for a sentence: to what a player would notice, or with `more` decimals."""
     value = estimate.value * estimate.scale
     if not math.isfinite(value):
         return "unknown"
-    decimals = min(
-        _decimals(estimate), 0 if abs(value) >= _LARGE else 1 if abs(value) >= 1 else _MOST_DECIMALS
-    )
-    return f"{value:z,.{decimals}f}{'%' if estimate.kind == 'share' else ''}".replace("-", "−")
+    is_share = estimate.kind.startswith("share")
+    decimals = 0 if abs(value) >= _LARGE else 1 if abs(value) >= 1 or is_share else _MOST_DECIMALS
+    decimals = min(_decimals(estimate), decimals) + more
+    if estimate.kind == "share" and _NEARLY_ALL * 100 - 1 / 2 < value < 100:  # which must not read as certain
+        return "over 99%"
+    text = f"{value:{_sign(estimate)}z,.{decimals}f}".replace("-", "−")
+    return text + {"share": "%", "share_change": " percentage points"}.get(estimate.kind, "")
+
+
+def from_to(before: Estimate, after: Estimate) -> str:
+    """With as many decimals as tell the two apart."""
+    more = next((each for each in range(_MOST_DECIMALS + 1) if brief(before, each) != brief(after, each)), 0)
+    return f"from {brief(before, more)} to {brief(after, more)}"
+
+
+def _sign(estimate: Estimate) -> str:
+    return "+" if estimate.kind.endswith("change") else ""
 
 
 def interval(estimate: Estimate) -> str:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from balance_reports.document.numbers import brief, from_to
 from balance_reports.measure.figures import Figure
 from balance_reports.measure.scenario_info import PieceInfo, ScenarioInfo
+from balance_reports.stats.estimates import Estimate
 
 
 def listed(items: Iterable[str | int], joiner: str = "and") -> str:
@@ -45,7 +47,30 @@ def who_played(info: ScenarioInfo) -> str:
 
 
 def lower_first(text: str) -> str:
-    return text[0].lower() + text[1:]
+    """An abbreviation, such as VP, stays as it is."""
+    return text if text[:2].isupper() else text[:1].lower() + text[1:]
+
+
+def upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def percentages(shares: Iterable[float]) -> str:
+    return listed(f"{each:.0%}" for each in shares)
+
+
+def amount(figure: Figure, value: Estimate) -> str:
+    return f"{brief(value)} {figure.unit}".rstrip()
+
+
+def moved(figure: Figure, before: Estimate, after: Estimate) -> str:
+    """Such as "the winning score from 69 to 66 VP"."""
+    return f"{named(figure)} {from_to(before, after)} {figure.unit}".rstrip()
+
+
+def named(figure: Figure) -> str:
+    label = lower_first(figure.label)
+    return label if figure.seat or label.startswith("the ") else f"the {label}"
 
 
 def heading(name: str) -> str:
@@ -55,4 +80,5 @@ def heading(name: str) -> str:
 
 def change_axis(figure: Figure) -> str:
     """The label of an axis that shows changes in the figure."""
-    return f"Change in {figure.label.lower()}{' (points)' if figure.is_share else ''}"
+    unit = "percentage points" if figure.is_share else figure.unit
+    return f"Change in {lower_first(figure.label)}" + (f" ({unit})" if unit else "")

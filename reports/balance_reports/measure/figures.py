@@ -21,6 +21,7 @@ class Figure:
     is_share: bool = False
     table: str = "games"
     seat: int | None = None  # from 1, if it is that seat's win share
+    unit: str = ""  # unless the label says it
 
     def estimate(self, sample: Sample) -> Estimate:
         return sample.share() if self.is_share else sample.mean()

@@ -4,36 +4,29 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from balance_reports.document.report import Report, Section
+from balance_reports.document.report import Heading, Report
+from balance_reports.output import drawing
 from balance_reports.output.page import page
+from balance_reports.output.tables import DIGITS, csv_file
 from balance_reports.stats.estimates import Estimate
 
-_DIGITS = 10  # sums of floats differ in their last bits with the order of adding
-_FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
 
-
-def report_files(report: Report, *, png: bool = False) -> dict[str, bytes]:
-    drawn = {section.name: section.chart for section in report.sections if section.chart}
-    svgs = {name: chart.render(name, "svg") for name, chart in drawn.items()}
+def report_files(
+    report: Report, heading: Heading, replays: Mapping[str, str], *, png: bool = False
+) -> dict[str, bytes]:
+    charts = {each.name: each.chart for each in report.sections if each.chart and each.chart.is_telling}
+    drawn = {name: drawing.draw(chart, name, "svg") for name, chart in charts.items()}
     return {
-        **{f"tables/{section.name}.csv": _csv(section) for section in report.sections if section.rows},
-        **{f"charts/{name}.svg": svg for name, svg in svgs.items()},
-        **{f"charts/{name}.png": chart.render(name, "png") for name, chart in drawn.items() if png},
+        **{f"tables/{section.name}.csv": csv_file(section) for section in report.sections if section.rows},
+        **{f"charts/{name}.svg": each.image for name, each in drawn.items()},
+        **{
+            f"charts/{name}.png": drawing.draw(chart, name, "png").image
+            for name, chart in charts.items()
+            if png
+        },
         **{name: text.encode() for name, text in report.files.items()},
-        "report.html": page(report, svgs).encode(),
+        "report.html": page(report, heading, drawn, replays).encode(),
     }
-
-
-def _csv(section: Section) -> bytes:
-    """With a byte-order mark, without which Excel misreads Korean; and with no text that it would run."""
-    table = section.frame().map(_defused).rename(columns=_defused)
-    return table.to_csv(index=False, float_format=f"%.{_DIGITS}g", lineterminator="\n").encode(
-        "utf-8" if table.to_csv().isascii() else "utf-8-sig"
-    )
-
-
-def _defused(cell: Any) -> Any:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_MARKS) else cell
 
 
 def plain(value: Any) -> Any:
@@ -45,5 +38,5 @@ def plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [plain(each) for each in value]
     if isinstance(value, float):
-        return float(f"{value:.{_DIGITS}g}") if math.isfinite(value) else None
+        return float(f"{value:.{DIGITS}g}") if math.isfinite(value) else None
     return value

@@ -14,6 +14,7 @@ _MOST_GAMES = 10**9
 _PROBABLY, _DRAWS = 0.82, 2000  # four in five, with room for the luck of the draws
 _PARTLY, _MOSTLY = 1 / 3, 2 / 3  # of a finding's size
 _SLIGHT = 1 / 20  # likewise
+_NOTICED, _NOTICED_SHARE = 0.2, 0.02  # in standard deviations of a game; and of all games
 _VAGUER = 4  # times the width of a finding's own interval, beyond which a check says nothing
 
 
@@ -136,3 +137,12 @@ def differs(found: Estimate, check: Estimate) -> bool:
     return abs(check.value - found.value) - math.hypot(check.half_width, found.half_width) > _SLIGHT * abs(
         found.value
     )
+
+
+def noticeable(change: Estimate, usual: Sample) -> float:
+    """The least change in that figure that a player would notice."""
+    return _NOTICED_SHARE if change.kind == "share_change" else _NOTICED * math.sqrt(usual.variance)
+
+
+def is_noticeable(change: Estimate, usual: Sample) -> bool:
+    return abs(change.value) >= noticeable(change, usual)

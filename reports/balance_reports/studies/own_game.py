@@ -6,9 +6,9 @@ import polars as pl
 
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
-from balance_reports.document.numbers import shown
+from balance_reports.document.numbers import brief
 from balance_reports.document.prose import listed, lower_first, span
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.figures import samples_of
 from balance_reports.measure.game import GameMeasures
 from balance_reports.measure.rows import Rows, quantile, sample_of
@@ -16,7 +16,7 @@ from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate, share_of
 
 _USUAL = ("rounds", "score", "lead")  # the figures that every such game has
-_TOLD = 4  # of its own, in the findings
+_TOLD = 2  # of its own, among the key figures
 
 
 def report_of(measures: GameMeasures, file: str) -> GameReport:
@@ -41,16 +41,14 @@ def _simulate(measures: GameMeasures, report: Report, rows: Rows, info: Scenario
     report.summary["figures"] = found
     _add_length(report, rows, found["rounds"])
     if info.players > 1:
-        report.findings.append(
-            f"On average the highest score is {shown(found['score'])}, "
-            f"and {shown(found['lead'])} above the next."
-        )
+        report.key_figures.append(KeyFigure(brief(found["score"]), "the highest score, on average"))
+        report.findings.append(f"The highest score is {brief(found['lead'])} above the next, on average.")
     else:
-        report.findings.insert(0, f"The average score is {shown(found['score'])}.")
+        report.answer = Statement(f"The average score is {brief(found['score'])}.")
     own = [name for name in found if name not in _USUAL]
-    if own:
-        told = (f"{lower_first(figures[name].label)}, {shown(found[name])}" for name in own[:_TOLD])
-        report.findings.append(f"Your own figures average: {'; '.join(told)}.")
+    report.key_figures += [
+        KeyFigure(brief(found[name]), lower_first(figures[name].label)) for name in own[:_TOLD]
+    ]
     _add_figures(report, rows, measures, {figures[name].label: each for name, each in found.items()})
 
 
@@ -58,19 +56,19 @@ def _add_length(report: Report, rows: Rows, mean: Estimate) -> None:
     rounds, moves = rows.counts("games", "rounds"), sample_of(rows.counts("games", "moves")).mean()
     usual = span(quantile(rounds, 0.1), quantile(rounds, 0.9))
     report.summary["figures"] = report.summary["figures"] | {"moves": moves}
+    report.key_figures.append(KeyFigure(brief(mean), "rounds in an average game"))
     report.findings.append(
-        f"A game lasts {shown(mean)} rounds and {shown(moves)} moves on average, and {usual} rounds in at "
-        "least four games of five."
+        f"At least four games in five last {usual} rounds, and an average one takes {brief(moves)} moves."
     )
     shares = {count: share_of(games, rounds.total()) for count, games in rounds.items()}
     table = [{"rounds": count, "share": share} for count, share in shares.items()]
     chart = charts.histogram({"": shares}, "Rounds", "Share of games (%)")
     note = "The round in which the game ended."
     report.sections.append(Section("rounds", f"Most games last {usual} rounds", note, table, chart))
-    report.games_to_replay |= {
-        "A typical game": rows.first_game((pl.col("rounds") - quantile(rounds, 0.5)).abs()),
-        "The shortest": rows.first_game(pl.col("moves")),
-        "The longest": rows.first_game(-pl.col("moves")),
+    report.games |= {
+        "A typical game": GameLink(rows.first_game((pl.col("rounds") - quantile(rounds, 0.5)).abs())),
+        "The shortest": GameLink(rows.first_game(pl.col("moves"))),
+        "The longest": GameLink(rows.first_game(-pl.col("moves"))),
     }
 
 

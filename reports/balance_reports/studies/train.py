@@ -4,30 +4,26 @@ from collections.abc import Mapping, Sequence
 
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
-from balance_reports.document.numbers import rounded
+from balance_reports.document.numbers import from_to
 from balance_reports.document.prose import listed
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.report import GameLink, Report, Row, Section
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.train import Taken, Takings, TrainEvidence
 from balance_reports.stats.changes import trial_effect
 from balance_reports.stats.estimates import Estimate
 from balance_reports.stats.verdicts import discoveries
-from balance_reports.studies.sections.basis import basis
+from balance_reports.studies.sections.basis import new_report
 from balance_reports.studies.sections.pieces import piece_names
 from balance_reports.studies.sections.progress import Wording, add_progress
 
 _WORDING = Wording("training", "trained", "games", "Games of training")
-_NAMED = 3
+_NAMED = 2
 _DRAWN = 8  # at each end
 
 
 def train_report(evidence: TrainEvidence, game: GameReport, info: ScenarioInfo, network_file: str) -> Report:
-    report = Report(
-        f"{info.title}: what did training find?",
-        info.description,
-        basis=basis(game, info),
-        offers_doubt=False,
-    )
+    report = new_report("what did training find?", game, info)
+    report.offers_doubt = False
     who = "A new network" if evidence.from_nothing else f"The network of '{evidence.start}'"
     before = (
         f" It is compared with '{evidence.start}', which is 'before' here." if evidence.from_nothing else ""
@@ -37,14 +33,12 @@ def train_report(evidence: TrainEvidence, game: GameReport, info: ScenarioInfo, 
         f"the games went. It may be weaker at others.{before} The intervals leave out the luck of the "
         "training itself: run it with another --seed to see that."
     )
-    add_progress(report, evidence, evidence.start, info.players, _WORDING)
+    ahead = ", with 'expert:' before it for the look-ahead too" if game.looks_ahead else ""
+    use = f"It is in the run's folder as {network_file}: give its path to --strategy{ahead}."
+    add_progress(report, evidence, evidence.start, info.players, _WORDING, use)
     if evidence.takings:
         _add_takings(report, evidence.takings, piece_names(info))
-    report.findings += game.caveat(info)
-    ahead = ", with 'expert:' before it for the look-ahead too" if game.looks_ahead else ""
-    report.findings.append(
-        f"The network is in the run's folder as {network_file}. Give its path to --strategy{ahead}."
-    )
+    report.games["The trained player in seat 1"] = GameLink(1)
     report.summary["network_file"] = network_file
     return report
 
@@ -69,7 +63,7 @@ def _rows(found: Sequence[Taken], names: Mapping[str, str]) -> list[Row]:
 
 
 def _told(rows: Sequence[Row]) -> str:
-    return listed(f"{row['name']} ({rounded(row['before'])} to {rounded(row['after'])})" for row in rows)
+    return listed(f"{row['name']} ({from_to(row['before'], row['after'])})" for row in rows)
 
 
 def _add_takings(report: Report, takings: Takings, names: Mapping[str, str]) -> None:
@@ -85,7 +79,7 @@ def _add_takings(report: Report, takings: Takings, names: Mapping[str, str]) -> 
     ]
     if together:
         sentences.append(f"Of pairs held by one seat, the one that rose most is {_told(together[:1])}.")
-    report.findings.append(" ".join(sentences) or "No piece is clearly taken more or less often than before.")
+    report.findings += sentences or ["No piece is clearly taken more or less often than before."]
     note = (
         "The share of games in which some seat takes the piece, at a table of each network on the same "
         "seeds. Half of the games put the rows in order, and the other half give the figures. "
@@ -94,17 +88,17 @@ def _add_takings(report: Report, takings: Takings, names: Mapping[str, str]) -> 
     drawn = [*pieces[:_DRAWN], *pieces[_DRAWN:][-_DRAWN:]]
     unclear = [row["name"] for row in drawn if not row["clear"]]
     changes = {"": {row["name"]: row["change"] for row in drawn}}
-    chart = charts.dots(changes, "Change in games that take it (points)", greyed=unclear) if drawn else None
+    chart = (
+        charts.dots(changes, "Change in games that take it (percentage points)", greyed=unclear)
+        if drawn
+        else None
+    )
     title = f"Of {len(pieces)} pieces, it clearly takes {len(more)} more often and {len(less)} less"
-    report.sections.append(Section("takings", title, note, _without_ids(pieces), chart))
+    report.sections.append(Section("takings", title, note, pieces, chart))
     if pairs:
         note = (
             "The share of games in which one seat takes both. These are the pairs that rose most beyond what "
             "their two pieces would explain alone, measured again on other games."
         )
         title = f"{together[0]['name']} is taken together more often" if together else "No pair clearly rose"
-        report.sections.append(Section("pairs", title, note, _without_ids(pairs)))
-
-
-def _without_ids(rows: Sequence[Row]) -> list[Row]:
-    return [{key: cell for key, cell in row.items() if key != "id"} for row in rows]
+        report.sections.append(Section("pairs", title, note, pairs, is_pick=True))

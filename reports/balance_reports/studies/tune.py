@@ -7,7 +7,7 @@ from balance_reports.document.prose import listed
 from balance_reports.document.report import Report, Section
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.tune import TunedWeight, TuneEvidence
-from balance_reports.studies.sections.basis import basis
+from balance_reports.studies.sections.basis import new_report
 from balance_reports.studies.sections.progress import Wording, add_progress
 
 _NAMED = 3
@@ -15,16 +15,21 @@ _WORDING = Wording("tuning", "tuned", "generation", "Generation")
 
 
 def tune_report(evidence: TuneEvidence, game: GameReport, info: ScenarioInfo, weights_file: str) -> Report:
-    report = Report(f"{info.title}: the strongest play found", info.description, basis=basis(game, info))
+    report = new_report("what is the strongest play?", game, info)
     rivals = f" against {evidence.against} and its own earlier results," if info.players > 1 else ""
     report.basis["Players"] = (
         f"{evidence.start} was tuned{rivals} for this set-up alone. Tuning only reweighs what the strategy "
         "already looks at; it cannot find a new idea."
     )
-    add_progress(report, evidence, evidence.against, info.players, _WORDING)
+    add_progress(
+        report,
+        evidence,
+        evidence.against,
+        info.players,
+        _WORDING,
+        f"Its weights are in the run's folder as {weights_file}: give that to --strategy.",
+    )
     _add_weights(report, evidence.weights)
-    report.findings += game.caveat(info)
-    report.findings.append(f"The weights are in the run's folder as {weights_file}: give that to --strategy.")
     report.summary["weights_file"] = weights_file
     return report
 
@@ -33,6 +38,7 @@ def _add_weights(report: Report, weights: Sequence[TunedWeight]) -> None:
     report.summary["weights"] = {each.weight: each.after for each in weights}
     moved = sorted(weights, key=lambda each: -abs(each.after - each.before) / (each.high - each.low))
     title = f"The weights that moved most are {listed(each.weight for each in moved[:_NAMED])}"
+    report.findings.append(f"{title}.")
     table = [
         {
             "weight": each.weight,

@@ -5,6 +5,7 @@ Numba notices an edit only in an entry point's own file, so each folder is named
 
 import hashlib
 import os
+import re
 import shutil
 import time
 from collections.abc import Iterable
@@ -15,6 +16,8 @@ from uuid import uuid4
 from platformdirs import user_cache_path
 
 CACHE_VARIABLE = "BALANCE_CACHE_DIR"
+_OUR_FOLDER = re.compile(r"[0-9a-f]{16}-.+")
+_CHECKSUM = ".sha256"
 _KEEP_NEWEST = 12
 _KEEP_SECONDS = 24 * 60 * 60
 
@@ -54,10 +57,14 @@ def edited_since(moment: float, sources: Iterable[Path]) -> bool:
     return any(moment < path.stat().st_mtime <= time.time() for path in _files(sources))
 
 
+def cache_root() -> Path:
+    return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("boardgame-balance"))
+
+
 def cache_folder(key: str) -> Path | None:
     """A writable folder for this version of the sources, or None if there can be none."""
     try:
-        root = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("boardgame-balance")) / "kernels"
+        root = cache_root() / "kernels"
         folder = root / key
         folder.mkdir(parents=True, exist_ok=True)
         # Proves that we can write here, and marks the folder as lately used.
@@ -72,7 +79,27 @@ def cache_folder(key: str) -> Path | None:
 
 
 def _prune(root: Path) -> None:
-    newest_first = sorted(root.iterdir(), key=lambda folder: -folder.stat().st_mtime)
+    ours = (each for each in root.iterdir() if _OUR_FOLDER.fullmatch(each.name) and _holds_only_code(each))
+    newest_first = sorted(ours, key=lambda folder: -folder.stat().st_mtime)
     for folder in newest_first[_KEEP_NEWEST:]:
         if time.time() - folder.stat().st_mtime > _KEEP_SECONDS:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def _holds_only_code(folder: Path) -> bool:
+    files = (each for each in folder.rglob("*") if not each.is_dir())
+    return not folder.is_symlink() and folder.is_dir() and all(".nb" in each.name for each in files)
+
+
+def note_checksum(code: Path) -> None:
+    code.with_name(code.name + _CHECKSUM).write_bytes(hashlib.sha256(code.read_bytes()).digest())
+
+
+def is_whole(code: Path) -> bool:
+    """Damaged machine code may still unpickle, and then crashes the process that runs it."""
+    try:
+        return (
+            code.with_name(code.name + _CHECKSUM).read_bytes() == hashlib.sha256(code.read_bytes()).digest()
+        )
+    except OSError:
+        return False

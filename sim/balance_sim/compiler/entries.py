@@ -17,7 +17,14 @@ from numba.extending import overload, register_jitable
 
 from balance_sim import kernel, records
 from balance_sim.compiler import hooks, record_types, vector_code  # noqa: F401  (the last teaches Numba)
-from balance_sim.compiler.cache import cache_folder, edited_since, modules_in, sources_hash
+from balance_sim.compiler.cache import (
+    cache_folder,
+    edited_since,
+    is_whole,
+    modules_in,
+    note_checksum,
+    sources_hash,
+)
 from balance_sim.compiler.linking import EntryCompiler, KernelCompiler, UnrollingCompiler
 from balance_sim.errors import suggestion
 
@@ -39,7 +46,7 @@ def _options(pipeline: type) -> dict[str, Any]:
 @contextmanager
 def compiling() -> Iterator[None]:
     """Hold the compiler for this thread, with every kernel imported so far made known to Numba."""
-    with _compiling, _collecting_seldom():
+    with _compiling, _collecting_seldom(), _checks_as_asked():
         while kernel.unregistered:
             register_jitable(**_options(KernelCompiler))(kernel.unregistered.pop())
         while records.untaught_readers:
@@ -72,6 +79,17 @@ def checked_method(name: str, compiled_form: Callable[[Any], Any]) -> Callable[.
 
     overload(call, jit_options=_checked_options(), strict=False)(choose)
     return call
+
+
+@contextmanager
+def _checks_as_asked() -> Iterator[None]:
+    """NUMBA_BOUNDSCHECK=0 would turn off even the checks that we ask for in a user's code."""
+    numba.config.reload_config()
+    usual, numba.config.BOUNDSCHECK = numba.config.BOUNDSCHECK, numba.config.BOUNDSCHECK or None
+    try:
+        yield
+    finally:
+        numba.config.BOUNDSCHECK = usual
 
 
 @contextmanager
@@ -148,7 +166,9 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            return (
+                super().load_overload(signature, context) if all(map(is_whole, self._code_files())) else None
+            )
         except Exception:  # unpickling can raise anything
             with suppress(OSError):
                 self.flush()
@@ -156,7 +176,19 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(Exception):
+            for code in self._code_files():
+                if not is_whole(code):
+                    code.unlink()
             super().save_overload(signature, compiled)
+            for code in self._code_files():
+                note_checksum(code)
+
+    def _code_files(self) -> list[Path]:
+        return [
+            path
+            for path in Path(self.cache_path).glob("*.nbc")
+            if path.name.startswith(f"{self._impl.filename_base}.")
+        ]
 
 
 def strategy_handle(compiled: Any) -> Any:

@@ -1,5 +1,6 @@
 """A user's game in words, from the names in its file."""
 
+import math
 from collections.abc import Mapping
 from enum import IntEnum
 from typing import Any
@@ -25,6 +26,24 @@ def value_text(shape: Shape, value: Any, pack: Pack) -> str:
     if shape.kind == CARD:
         return "none" if value == NONE else _card_text(shape, value, pack)
     return _plain(bool(value) if shape.kind is bool else value)
+
+
+def value_json(shape: Shape, value: Any, pack: Pack) -> Any:
+    """With cards by id, and seats from 1."""
+    if isinstance(value, list):
+        return [_card_id(shape, card, pack) for card in value]
+    if shape.kind == CARD:
+        return _card_id(shape, value, pack)
+    if shape.kind is Seat:
+        return None if value == NONE else value + 1
+    if shape.kind is IntEnum:
+        return next((each.name.lower() for each in shape.cls if each == value), value)
+    return bool(value) if shape.kind is bool else value if math.isfinite(value) else None
+
+
+def _card_id(shape: Shape, card: int, pack: Pack) -> str | None:
+    rows = pack.tables[shape.table]
+    return rows[card].id if 0 <= card < len(rows) else None
 
 
 def _plain(value: Any) -> str:

@@ -1,18 +1,20 @@
 """Tells a game again from its moves, by running the same rules one step at a time."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from balance_sim.chance import Stream
+from balance_sim.passages import Board, Passage, Watch
 from balance_sim.records import copy_record, new_record
-from balance_sim.rhino_hero.pack.packing import kind_in, pack_record
+from balance_sim.rhino_hero.pack.packing import kind_in, pack_record, pieces
 from balance_sim.rhino_hero.pack.schema import RoofRow
 from balance_sim.rhino_hero.rules import game as verbs
 from balance_sim.rhino_hero.rules import scoring, tower
 from balance_sim.rhino_hero.rules.state import Action, Chance, Ending, Game, State, symbol_of, walls_of
 from balance_sim.rhino_hero.rules.vocabulary import KINDS, Symbol
-from balance_sim.ruleset import Passage, Setup
+from balance_sim.ruleset import Setup
 
 _WALLS = {1: "one wall", 2: "two walls"}
 
@@ -27,20 +29,51 @@ def explain(row: RoofRow) -> str:
     return f"{symbol}, {_WALLS[walls_of(kind_in(row))]}"
 
 
-def narrate(setup: Setup, stream: Stream, moves: Sequence[int]) -> list[Passage]:
-    return _Narrator(setup, stream).tell(moves)
+def narrate(setup: Setup, stream: Stream, moves: Sequence[int], watch: Watch | None = None) -> list[Passage]:
+    return _Narrator(setup, stream, watch).tell(moves)
 
 
 class _Narrator:
-    def __init__(self, setup: Setup, stream: Stream) -> None:
-        self.pack = pack_record(setup)
+    def __init__(self, setup: Setup, stream: Stream, watch: Watch | None) -> None:
+        self.pack, self.watch = pack_record(setup), watch
         self.state, self.chance, self.before = new_record(State), new_record(Chance), new_record(Game)
         self.game = self.state.game
         self.passages = [Passage("Set-up", 0, "set_up")]
+        self.ids = {kind_in(row): row.id for _, row in pieces(setup.pack)}
+        self.actions: list[dict[str, Any]] = []  # on the tower, so far
         verbs.deal(self.state, self.pack, self.chance, stream)
 
     def say(self, text: str, **details: Any) -> None:
-        self.passages[-1].note(text, **details)
+        passage = self.passages[-1]
+        passage.note(text, **details)
+        if self.watch:
+            passage.boards[passage.last] = self._board()
+
+    def _board(self) -> Board:
+        hands = {
+            f"hand {seat + 1}": list(map(roof_text, self._hand(seat))) for seat in range(self.pack.players)
+        }
+        supply = {"walls": int(self.game.walls_left), "pile": int(self.game.pile)}
+        return {"tower": list(self.actions), "supply": supply, **hands}
+
+    def _hand(self, seat: int) -> list[int]:
+        return [roof for roof in range(KINDS) for _ in range(self.state.hands[seat].roofs[roof])]
+
+    def _act(self, text: str, action: str, builder: int, strain: float, **details: Any) -> None:
+        """Tell of something that is done to the tower, with its risk."""
+        risk = -math.expm1(-strain) if self.pack.towers_fall else 0.0
+        fell = bool(self.game.ending == Ending.COLLAPSE)
+        done = {
+            "action": action,
+            "builder": int(builder) + 1,
+            "risk": round(risk, 6),
+            "fell": fell,
+            **details,
+        }
+        self.actions.append({**done, "storey": self.passages[-1].round})
+        chance = "under 0.1%" if f"{risk:.1%}" == "0.0%" else f"{risk:.1%}"
+        text += f" (risk {chance})" if self.pack.towers_fall else ""
+        self.say(text + (", and the tower falls." if fell else "."), **{"event": "build"} | done)
 
     def tell(self, moves: Sequence[int]) -> list[Passage]:
         self.say(f"The foundation asks for {_WALLS[walls_of(self.game.top)]}.")
@@ -51,9 +84,9 @@ class _Narrator:
         if self.pack.start_by_lot:
             self.say(f"The lot falls on seat {self.game.builder + 1}, who starts.")
         self._show_hands()
-        for roof in moves:
+        for place, roof in enumerate(moves):
             self._play_on()
-            self._lay(roof)
+            self._lay(place, roof)
         self._play_on()
         self._show_hands()
         self._tell_ending()
@@ -63,22 +96,33 @@ class _Narrator:
         game = self.game
         while not verbs.is_over(game) and not verbs.must_choose(game):
             copy_record(self.before, game)
+            held = Counter(self._hand(game.builder))
             verbs.step(self.state, self.pack, self.chance)
-            self._tell_step(f"Seat {self.before.builder + 1}")
+            self._tell_step(list((Counter(self._hand(self.before.builder)) - held).elements()))
 
-    def _tell_step(self, who: str) -> None:
-        game, action = self.game, self.before.action
+    def _tell_step(self, drawn: Sequence[int]) -> None:
+        game, action, builder = self.game, self.before.action, int(self.before.builder)
+        who, walls = f"Seat {builder + 1}", int(walls_of(game.top))
         if action == Action.DRAW:
             self.passages.append(Passage(f"Storey {game.round_number}", int(game.round_number), "turn"))
             if symbol_of(game.top) == Symbol.DRAW:
-                drawn = self.before.pile - game.pile
-                self.say(f"{who} draws {drawn} from the pile." if drawn else f"{who} has no roof to draw.")
+                text = (
+                    f"draws {', '.join(map(roof_text, drawn))} from the pile"
+                    if drawn
+                    else "has no roof to draw"
+                )
+                self.say(
+                    f"{who} {text}.", event="draw", seat=builder + 1, cards=[self.ids[each] for each in drawn]
+                )
         elif action == Action.RHINO:
-            self.say(
-                f"{who} moves the rhino onto the top roof{self._risk(tower.strain(game, self.pack, True))}"
+            self._act(
+                f"{who} moves the rhino onto the top roof",
+                "rhino",
+                builder,
+                tower.strain(game, self.pack, True),
             )
         elif action == Action.WALLS:
-            self.say(f"{who} stands {_WALLS[walls_of(game.top)]}{self._risk(game.strain)}")
+            self._act(f"{who} stands {_WALLS[walls]}", "walls", builder, game.strain, walls=walls)
         elif not verbs.is_over(game):
             self._tell_symbol()
             self._show_hands()
@@ -93,7 +137,7 @@ class _Narrator:
         elif symbol == Symbol.DOUBLE:
             self.say("The builder and the left neighbour hold only doubles, so no second roof is laid.")
 
-    def _lay(self, roof: int) -> None:
+    def _lay(self, place: int, roof: int) -> None:
         game = self.game
         seat, builder, second = int(game.seat) + 1, int(game.builder) + 1, game.action == Action.SECOND_ROOF
         verbs.lay_roof(self.state, self.pack, self.chance, roof)
@@ -102,19 +146,29 @@ class _Narrator:
             text = (
                 f"gives {roof_text(roof)} to seat {builder}, who holds only doubles, to lay as a second roof"
             )
-        self.say(f"Seat {seat} {text}{self._risk(game.strain)}", seat=seat, move=roof_text(roof))
-
-    def _risk(self, strain: float) -> str:
-        chance = f"{-math.expm1(-strain):.1%}"
-        risk = f" (risk {'under 0.1%' if chance == '0.0%' else chance})" if self.pack.towers_fall else ""
-        return risk + (", and the tower falls." if self.game.ending == Ending.COLLAPSE else ".")
+        made = {
+            "event": "move",
+            "number": place + 1,
+            "seat": seat,
+            "move": roof_text(roof),
+            "card": self.ids[roof],
+        }
+        self._act(f"Seat {seat} {text}", "roof", builder - 1, game.strain, **made)
+        passage, others = self.passages[-1], self.watch.alternatives.get(place, ()) if self.watch else ()
+        passage.alternatives[passage.last] = [f"lays {roof_text(each)}" for each in others]
 
     def _show_hands(self) -> None:
         for seat in range(self.pack.players):
-            held = self.state.hands[seat].roofs
-            hand = [roof_text(roof) for roof in range(KINDS) for _ in range(held[roof])]
+            hand = list(map(roof_text, self._hand(seat)))
             text = f"Seat {seat + 1} holds {len(hand)}" + (f": {', '.join(hand)}" if hand else "")
-            self.passages[-1].positions.append({"seat": seat + 1, "hand": hand, "text": text})
+            self.passages[-1].positions.append(
+                {
+                    "seat": seat + 1,
+                    "hand": hand,
+                    "cards": [self.ids[each] for each in self._hand(seat)],
+                    "text": text,
+                }
+            )
 
     def _tell_ending(self) -> None:
         game = self.game

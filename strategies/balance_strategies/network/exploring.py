@@ -12,10 +12,9 @@ from balance_strategies.choosing import AgentRecord
 from balance_strategies.network.layers import Layers
 from balance_strategies.network.observer import Observer
 from balance_strategies.network.records import MAX_LOGGED, MAX_OPTIONS, NO_EXAMPLE
-from balance_strategies.network.valuing import UNTRIED, NetworkWorkspace, first_best
+from balance_strategies.network.valuing import EVERY_MOVE, UNTRIED, NetworkWorkspace, first_best
 
 _REACH = 3.0  # in logits
-_EVERY_MOVE = 1e6  # a reach that leaves none out, or noise that drowns any value
 _SURVEYED_SHARE = 0.12  # of the decisions, in which every move is valued, for the policy to learn from
 _RANDOM_SHARE = 0.2  # of those, in which any move may then be made
 _EXAMPLE_SHARE = 0.6  # of the moves made, for the value to learn from; neighbours teach nearly the same
@@ -82,8 +81,8 @@ def explorer(observer: Observer, value_moves: Callable[..., None]) -> Callable[.
         log, values, rng = workspace.thinking.log, workspace.thinking.values, agent.context.rng
         is_surveyed = _next_fraction(rng) < _SURVEYED_SHARE
         is_random = is_surveyed and _next_fraction(rng) < _RANDOM_SHARE
-        value_moves(game, pack, moves, layers, workspace, _EVERY_MOVE if is_surveyed else _REACH, True)
-        index = _noisy_best(values, moves.count, _EVERY_MOVE if is_random else unit, agent)
+        value_moves(game, pack, moves, layers, workspace, EVERY_MOVE if is_surveyed else _REACH, True)
+        index = _noisy_best(values, moves.count, EVERY_MOVE if is_random else unit, agent)
         log.count += 1
         if log.count <= MAX_LOGGED:
             decision = log.decisions[log.count - 1]

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from balance_sim.kernel import kernel
 from balance_sim.records import Small, dtype_of
 
+_LEAST_CHANCE = 0.01
+
 
 class NoMoveInputs:
     """With nothing to tell moves apart by, the policy finds all alike, and every one is valued."""
@@ -28,6 +30,12 @@ def _describe_no_move(
 
 def _stated_rewards(results: NDArray[Any], players: int) -> NDArray[Any]:
     return results["rewards"]
+
+
+def _shares_of(values: NDArray[Any], rounds_left: float) -> NDArray[Any]:
+    """For a network whose values are about the chances themselves."""
+    chances = values.clip(_LEAST_CHANCE, 1)
+    return np.asarray(chances / chances.sum())
 
 
 class Turn(IntEnum):
@@ -65,6 +73,9 @@ class Observer:
     # The same, and move inputs to fill. Returns False for a move that another is sure to equal or better.
     describe_move: Callable[[Any, Any, Any, Any, int, Any], bool] = _describe_no_move
     rewards: Callable[[NDArray[Any], int], NDArray[Any]] = _stated_rewards  # by game and seat
+    # From each seat's value and the rounds left to play: each one's chance of winning.
+    win_chances: Callable[[NDArray[Any], float], NDArray[Any]] = _shares_of
+    counts_points: bool = False  # whether `unit` is one point of score
     horizon: Horizon | None = None  # without one, `expert` does not look ahead
     names: tuple[str, ...] = ()  # of the inputs, if they are not those of the record's fields
 

@@ -1,4 +1,4 @@
-"""`learned`, `expert` and the player of training, which are one entry point so as to be compiled once."""
+"""`learned`, `expert`, the player of training and the reviewer: one entry point, which is compiled once."""
 
 from collections.abc import Callable
 
@@ -11,6 +11,7 @@ from balance_strategies.network.exploring import explorer
 from balance_strategies.network.layers import Layers
 from balance_strategies.network.look_ahead import look_ahead
 from balance_strategies.network.observer import Observer
+from balance_strategies.network.reviewing import reviewer
 from balance_strategies.network.valuing import NetworkWorkspace, valuer
 
 # How far below the highest a move's logit may be, for it to be valued. More is stronger, and slower.
@@ -26,7 +27,7 @@ def _best_as_it_stands(
 
 def network_player(name: str, verbs: Verbs, observer: Observer) -> Callable[..., int]:
     value_moves, horizon = valuer(observer), observer.horizon
-    explore = explorer(observer, value_moves)
+    explore, review = explorer(observer, value_moves), reviewer(value_moves)
     look = look_ahead(verbs, horizon, observer.unit, value_moves) if horizon else _best_as_it_stands
 
     def choose(
@@ -34,6 +35,8 @@ def network_player(name: str, verbs: Verbs, observer: Observer) -> Callable[...,
     ) -> int:
         thinking = workspace.thinking
         layers, is_expert = thinking.networks[thinking.network_of[game.seat]], thinking.looks_ahead[game.seat]
+        if thinking.review.is_on:
+            return review(game, pack, moves, agent, layers, workspace)
         if thinking.log.is_kept:
             return explore(game, pack, moves, agent, layers, workspace)
         value_moves(game, pack, moves, layers, workspace, _EXPERT_REACH if is_expert else _REACH, False)

@@ -10,6 +10,7 @@ from balance_strategies.network.layers import GATES, MAX_INPUTS, MAX_MOVE_INPUTS
 MAX_LOGGED = 1 << 13  # decisions in one call of the loop
 MAX_OPTIONS = 1 << 13
 NO_EXAMPLE = -1
+MOST_RANKED = 3
 
 
 class Decision:
@@ -55,6 +56,22 @@ class Log:
     options: Annotated[Array[Option], MAX_OPTIONS]
 
 
+class Reviewed:
+    """One move of a game that is gone through again. Only `made` is filled in if it was forced."""
+
+    made: int
+    value: float
+    seat: int
+    ranked: int  # how many of the best moves follow
+    best: Annotated[Array[int], MOST_RANKED]
+    values: Annotated[Array[float], MOST_RANKED]
+
+
+class Review:
+    is_on: bool
+    moves: Annotated[Array[Reviewed], MAX_LOGGED]
+
+
 class Thinking:
     # The arrays that vector code reads come first, where they are aligned.
     networks: Annotated[Array[Layers], MAX_SEATS]
@@ -65,3 +82,4 @@ class Thinking:
     logits: Annotated[Array[float], MAX_MOVES]
     values: Annotated[Array[float], MAX_MOVES]
     log: Log
+    review: Review

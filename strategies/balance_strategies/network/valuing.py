@@ -12,6 +12,7 @@ from balance_strategies.network.observer import Observer
 from balance_strategies.network.records import Thinking
 
 UNTRIED = -1e9  # in place of a move's logit or value
+EVERY_MOVE = 1e6  # a reach that leaves none out, or noise that drowns any value
 
 
 class NetworkWorkspace(Protocol):

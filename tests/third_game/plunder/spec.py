@@ -9,9 +9,10 @@ from balance.games.handicap import Handicap
 from balance.games.spec import GameSpec
 from balance_sim.packs.model import Model, PackSchema, Piece, Whole
 from balance_sim.packs.redrawing import nudged
+from balance_sim.passages import Passage
 from balance_sim.play import Verbs
 from balance_sim.records import new_record
-from balance_sim.ruleset import Passage, Records, Ruleset, seat_columns
+from balance_sim.ruleset import Records, Ruleset, seat_columns
 from balance_strategies.choosing import choose_at_random
 from balance_strategies.roster import Roster
 from tests.third_game.plunder import rules
@@ -48,7 +49,7 @@ def rows(setup, results, first_game, wanted):
     return {"games": games, "seats": seat_columns(numbers, results["seats"][:, : setup.players])}
 
 
-def narrate(setup, stream, moves):
+def narrate(setup, stream, moves, watch):
     passage = Passage("The game", 1, "play")
     for turn, chest in enumerate(moves):
         passage.note(f"Seat {turn % setup.players + 1} takes {setup.pack.deck('chests')[chest].label}.")

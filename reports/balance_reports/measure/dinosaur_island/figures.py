@@ -8,17 +8,17 @@ from balance_reports.measure.scenario_info import ScenarioInfo
 
 FIGURES = {
     "rounds": Figure("Rounds", pl.col("rounds")),
-    "score": Figure("Average score", pl.col("mean_score")),
-    "winning_score": Figure("Winning score", pl.col("winning_score")),
-    "points_a_round": Figure("Points a round", pl.col("mean_score") / pl.col("rounds")),
-    "margin": Figure("Winning margin", pl.col("margin")),
+    "score": Figure("Average score", pl.col("mean_score"), unit="VP"),
+    "winning_score": Figure("Winning score", pl.col("winning_score"), unit="VP"),
+    "points_a_round": Figure("VP a round", pl.col("mean_score") / pl.col("rounds")),
+    "margin": Figure("Winning margin", pl.col("margin"), unit="VP"),
     "comeback": Figure("Comebacks", pl.col("comeback"), is_share=True),
     "sudden_end": Figure("Sudden ends", pl.col("sudden_end"), is_share=True),
     "eaten": Figure("Visitors eaten", pl.col("eaten")),
     "round_limit": Figure("Games at the round limit", pl.col("ending") == "round_limit", is_share=True),
 }
 SOLO_FIGURES = {
-    "score": Figure("The score", pl.col("winning_score")),
+    "score": Figure("The score", pl.col("winning_score"), unit="VP"),
     "bonus": Figure("The bonus", pl.col("bonus"), is_share=True),
     "eaten": Figure("Visitors eaten", pl.col("eaten")),
 }

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
-from balance_reports.document.numbers import shown
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.numbers import brief
+from balance_reports.document.report import Report, Row, Section, Statement
 from balance_reports.measure.compare import EditedCard
 from balance_reports.measure.trials import PieceTrials
-from balance_reports.stats.changes import trial_effect
+from balance_reports.stats.changes import trial_effect, unpaired_change
 from balance_reports.stats.estimates import Estimate
 from balance_reports.stats.tiers import surely_above
 from balance_reports.stats.verdicts import clear_changes
@@ -24,8 +24,13 @@ class _Judged(NamedTuple):
     too_good: bool
 
 
-def add_edited_cards(report: Report, cards: Sequence[EditedCard], game: GameReport) -> None:
-    """They go first, since equal players share a broken card equally, and level seats say nothing of it."""
+def add_edited_cards(
+    report: Report, cards: Sequence[EditedCard], game: GameReport
+) -> tuple[Statement, Statement | None]:
+    """Returns what became of the card that moved most, and advice if it is too good.
+
+    The cards go first, since equal players share a broken one equally, and level seats say nothing of it.
+    """
     effects = {str(index): trial_effect(card.after.margin) for index, card in enumerate(cards)}
     too_good = surely_above(effects, game.measures.tolerance or 1)
     judged = [_Judged(card, index in too_good) for index, card in zip(effects, cards, strict=True)]
@@ -42,11 +47,17 @@ def add_edited_cards(report: Report, cards: Sequence[EditedCard], game: GameRepo
         }
         for card, is_too_good in judged
     ]
-    report.findings.insert(0, _finding(judged, game))
     sections = [_cards_section(judged, game)]
     if _styles(judged[0].card):
         sections.append(_styles_section(judged[0].card))
+        report.findings.append(f"{sections[-1].title}.")
     report.sections[:0] = sections
+    card, is_too_good = judged[0]
+    advice = Statement(
+        f"Do not print {card.name} like this.",
+        f"'balance components --price {card.id}' finds a fair price for it.",
+    )
+    return _answer(card, game, is_too_good=is_too_good), advice if is_too_good else None
 
 
 def _moved(card: EditedCard) -> float:
@@ -63,33 +74,36 @@ def _styles(card: EditedCard) -> dict[str, Estimate]:
     return {name: each.mean("share_change") for name, each in card.styles.items() if each.count > 1}
 
 
-def _finding(judged: Sequence[_Judged], game: GameReport) -> str:
-    card, too_good = judged[0]
-    opening = f"{card.name} with {card.change}"
-    if too_good:
-        opening = f"{card.name} is too good with {card.change}, whatever the seats show"
-    sentences = [f"{opening}: {_told(card.after, game)}; before, {_told(card.before, game)}."]
-    if styles := _styles(card):
-        sentences.append(f"{_style_gain(styles)}.")
-    if len(judged) > 1:
-        sentences.append(f"{len(judged) - 1} more in the table.")
-    return " ".join(sentences)
+def _answer(card: EditedCard, game: GameReport, *, is_too_good: bool) -> Statement:
+    detail = f"Now {_told(card.after, game)}. Before, {_told(card.before, game)}."
+    if is_too_good:
+        return Statement(f"{card.name} is too good with {card.change}, whatever the seats show.", detail)
+    if not (card.before.offered.total and card.after.offered.total):
+        return Statement(f"With {card.change}, {card.name} is not shown to be too good.", detail)
+    change = unpaired_change(card.after.margin, card.before.margin)
+    effect = (
+        "not clearly stronger or weaker"
+        if not change.excludes(0)
+        else "stronger"
+        if change.value > 0
+        else "weaker"
+    )
+    return Statement(f"With {card.change}, {card.name} is {effect}.", detail)
 
 
 def _told(side: PieceTrials, game: GameReport) -> str:
     if not side.offered.total:
         return "it is never offered"
-    when = f", first in round {side.first_round.average:.1f}" if side.taken.total else ""
     return (
-        f"it is taken in {shown(side.taken.share())} of the games that offer it{when}, and is worth "
-        f"{shown(trial_effect(side.margin))} {game.margin_unit} of lead"
+        f"it is taken in {brief(side.taken.share())} of the games that offer it, and taking it is worth "
+        f"{brief(trial_effect(side.margin))} {game.margin_unit}"
     )
 
 
 def _style_gain(styles: Mapping[str, Estimate]) -> str:
     best = max(clear_changes(styles), key=lambda name: styles[name].value, default="")
     if best and styles[best].value > 0:
-        return f"The style that gains most is {best}, by {shown(styles[best])} points"
+        return f"The style that gains most is {best}, by {brief(styles[best])} of wins"
     return "No style clearly gains"
 
 
@@ -118,7 +132,12 @@ def _cards_section(judged: Sequence[_Judged], game: GameReport) -> Section:
 def _styles_section(card: EditedCard) -> Section:
     styles = _styles(card)
     table = [{"style": name, "win_share_change": each} for name, each in styles.items()]
-    chart = charts.dots({"": styles}, "Change in win share (points)")
+    chart = charts.dots({"": styles}, "Change in wins (percentage points)")
     return Section(
-        "card_styles", _style_gain(styles), f"With {card.change}, at tables drawn by lot.", table, chart
+        "card_styles",
+        _style_gain(styles),
+        f"With {card.change}, at tables drawn by lot.",
+        table,
+        chart,
+        is_pick=True,
     )

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 
-from balance_reports.document.numbers import shown
+from balance_reports.document.prose import moved
 from balance_reports.document.report import Row
-from balance_reports.measure.compare import ChangeEvidence, CompareEvidence
+from balance_reports.measure.compare import ChangeEvidence, CompareEvidence, FigureChange
 from balance_reports.measure.figures import Figure, Figures
-from balance_reports.stats.estimates import Estimate
-from balance_reports.stats.verdicts import clear_changes
+from balance_reports.stats.verdicts import clear_changes, is_noticeable
 
 
 class Changes:
@@ -24,6 +23,20 @@ class Changes:
     def clear_figures(self, change: ChangeEvidence) -> list[str]:
         return [name for name in change.figures if self.is_clear(change, name)]
 
+    def noticed(self, change: ChangeEvidence) -> list[str]:
+        """The figures that move surely and enough to notice: the seat that moves most, then the largest."""
+        found = change.figures
+        names = [
+            name
+            for name in self.clear_figures(change)
+            if is_noticeable(found[name].change, found[name].before)
+        ]
+        seats = sorted(self.seats_among(names), key=lambda name: -abs(found[name].change.value))
+        return [
+            *seats[:1],
+            *sorted((name for name in names if name not in seats), key=lambda name: -found[name].size),
+        ]
+
     def seats_among(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if self.figures[name].seat]
 
@@ -39,5 +52,5 @@ class Changes:
         }
 
 
-def told(figure: Figure, change: Estimate) -> str:
-    return f"{shown(change)}{' points' if figure.is_share else ''} in {figure.label.lower()}"
+def told(figure: Figure, cell: FigureChange) -> str:
+    return moved(figure, figure.estimate(cell.before), figure.estimate(cell.after))

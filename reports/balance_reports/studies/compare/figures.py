@@ -5,8 +5,8 @@ from itertools import product
 
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.numbers import shown
-from balance_reports.document.prose import change_axis, listed
+from balance_reports.document.numbers import brief
+from balance_reports.document.prose import change_axis, listed, named
 from balance_reports.document.report import Section
 from balance_reports.stats.estimates import Estimate
 from balance_reports.studies.compare.changes import Changes, told
@@ -23,18 +23,21 @@ def figure_sections(changes: Changes) -> list[Section]:
     )
     most = _MOST_CHARTS if len(changes.each) > 1 else _CHARTS_OF_ONE_CHANGE
     groups = [[name] for name in seats] if len(changes.sweeps) == 2 or not seats else [seats]
-    return [_section(changes, group) for group in [*groups, *([name] for name in others[: most - 1])]]
+    moving = [name for name in others if any(name in changes.noticed(each) for each in changes.each)]
+    return [
+        _section(changes, group) for group in [*groups, *([name] for name in moving[: most - 1])] if group
+    ]
 
 
 def _section(changes: Changes, group: Sequence[str]) -> Section:
     """For one figure, or for all the seats together."""
     figures, places = changes.figures, list(product(changes.each, group))
     top, name = max(places, key=lambda place: abs(place[0].figures[place[1]].change.value))
-    title = f"With {top.name}: {told(figures[name], top.figures[name].change)}"
+    title = f"{top.name} takes {told(figures[name], top.figures[name])}"
     if not any(changes.is_clear(*place) for place in places):
-        title = f"No clear change in {'win shares' if len(group) > 1 else figures[name].label.lower()}"
+        title = f"No clear change in {'who wins' if len(group) > 1 else named(figures[name])}"
     before = listed(
-        f"{figures[key].label.lower()} {shown(figures[key].estimate(changes.each[0].figures[key].before))}"
+        f"{named(figures[key])} {brief(figures[key].estimate(changes.each[0].figures[key].before))}"
         for key in group
     )
     table = [changes.row(*place) for place in places]
@@ -53,24 +56,35 @@ def _grid(changes: Changes, name: str) -> charts.Chart:
         if not changes.is_clear(change, name):
             unclear.add((row, column))
     return heat_map(
-        cells, f"{across}\n{change_axis(changes.figures[name])}; grey is undecided", greyed=unclear
+        cells,
+        f"{change_axis(changes.figures[name])}, with {across} across. Grey is undecided.",
+        greyed=unclear,
     )
 
 
 def _chart(changes: Changes, group: Sequence[str]) -> charts.Chart:
     axis, labels = change_axis(changes.figures[group[0]]), {group[0]: ""}
     if len(group) > 1:
-        axis = "Change in win share (points)"
+        axis = "Change in wins (percentage points)"
         labels = {name: f"Seat {changes.figures[name].seat}" for name in group}
     if changes.sweeps:
         curves = {
             labels[name]: {each.at[0]: each.figures[name].change for each in changes.each} for name in group
         }
         return charts.lines(curves, changes.sweeps[0], axis, level=(0, "No change"), from_zero=False)
-    # A lone change is named in the title.
-    rows = {
-        each.name.replace(";", "\n") if len(changes.each) > 1 else "Change": each for each in changes.each
-    }
+    if len(changes.each) == 1:
+        return _before_and_after(changes, group)
+    rows = {each.name.replace(";", "\n"): each for each in changes.each}
     series = {labels[name]: {row: each.figures[name].change for row, each in rows.items()} for name in group}
     undecided = [row for row, each in rows.items() if not any(changes.is_clear(each, name) for name in group)]
     return charts.dots(series, axis, greyed=undecided)
+
+
+def _before_and_after(changes: Changes, group: Sequence[str]) -> charts.Chart:
+    figures, found = {name: changes.figures[name] for name in group}, changes.each[0].figures
+    series = {
+        "Before": {each.label: each.estimate(found[name].before) for name, each in figures.items()},
+        "After": {each.label: each.estimate(found[name].after) for name, each in figures.items()},
+    }
+    first = figures[group[0]]
+    return charts.bars(series, "Share of games (%)" if first.is_share else first.unit)

@@ -2,34 +2,44 @@
 
 from collections.abc import Mapping
 
-from balance_reports.document.prose import first_few
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.prose import first_few, heading, upper_first
+from balance_reports.document.report import Report, Row, Section, Statement
 from balance_reports.measure.figures import Figures
 from balance_reports.measure.goals import Ranking, Reading, gain
-from balance_reports.studies.sections.goals import all_wanted, column_of, each_compared, with_experts
+from balance_reports.studies.sections.goals import all_wanted, column_of, each_compared
 
 _MOST_NAMED = 3
 
 
-def ranking_finding(ranking: Ranking) -> str:
+def is_confirmed(ranking: Ranking) -> bool:
+    own = ranking.confirmed.get("own")
+    return bool(own and gain(ranking.goals, own.found, own.usual).low > 0)
+
+
+def ranking_advice(ranking: Ranking) -> Statement:
     goals = all_wanted(ranking.goals, is_default=ranking.is_default)
+    other = " --goal ranks by an aim of your own." if ranking.is_default else ""
     ranks, baseline = ranking.ranks(), next(iter(ranking.readings))
     if ranking.best is None:
         if all(ranks[name] > ranks[baseline] for name in ranks if name != baseline):
-            which = "every" if len(ranks) > 2 else "the"
-            return f"For {goals}, keep the game as it is: {which} change is worse."
-        which = "no change is" if len(ranks) > 2 else "the change is not"
-        return f"For {goals}, {which} clearly better than the game as it is."
+            which = "Every" if len(ranks) > 2 else "The"
+            return Statement("Keep the game as it is.", f"{which} change is worse for {goals}.{other}")
+        which = "No change is" if len(ranks) > 2 else "The change is not"
+        sentence = (
+            "Choose by your own taste." if ranking.is_default else "Keep the game as it is, on this evidence."
+        )
+        return Statement(sentence, f"{which} clearly better for {goals}.{other}")
     own = ranking.confirmed["own"]
     figures = each_compared(ranking.goals, own.found, own.usual, "now")
-    if gain(ranking.goals, own.found, own.usual).low <= 0:
-        return f"For {goals}, {ranking.best} ranks first, but fresh seeds do not confirm it: {figures}."
-    finding = f"For {goals}, choose {ranking.best}. On fresh seeds, {figures}."
+    if not is_confirmed(ranking):
+        return Statement(
+            "Play more games before you choose.",
+            f"{ranking.best} ranks first for {goals}, but fresh games do not confirm it: {figures}.",
+        )
+    advice = Statement(f"Choose {ranking.best}.", f"It does most for {goals}. {upper_first(figures)}.")
     if rivals := [name for name, rank in ranks.items() if rank == 1 and name != ranking.best]:
-        finding += f" {first_few(rivals, _MOST_NAMED)} may be as good."
-    if experts := ranking.confirmed.get("expert"):
-        finding += f" {with_experts(ranking.goals, experts, 'now')}"
-    return finding
+        advice = advice.plus(f"{first_few(rivals, _MOST_NAMED)} may be as good.")
+    return advice.plus(other.strip())
 
 
 def add_ranking(report: Report, ranking: Ranking, figures: Figures, texts: Mapping[str, str]) -> None:
@@ -57,7 +67,8 @@ def add_ranking(report: Report, ranking: Ranking, figures: Figures, texts: Mappi
         f"By {all_wanted(ranking.goals, is_default=ranking.is_default)}. Options that the games cannot tell "
         "apart share a rank."
     )
-    report.sections.insert(0, Section("ranking", title, note, table))
+    headings = {name: figures[name].label if name in figures else heading(name) for name in table[0]}
+    report.sections.insert(0, Section("ranking", title, note, table, headings=headings))
 
 
 def _goals(ranking: Ranking, found: Reading, usual: Reading | None = None) -> list[Row]:

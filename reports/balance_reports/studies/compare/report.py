@@ -3,21 +3,23 @@
 from collections.abc import Mapping, Sequence
 
 from balance_reports.document.game import GameReport
-from balance_reports.document.prose import counted, listed
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.numbers import from_to
+from balance_reports.document.prose import counted, listed, lower_first, named
+from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.compare import ChangeEvidence, CompareEvidence, FigureChange
 from balance_reports.measure.figures import Figures
 from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.stats.verdicts import noticeable
 from balance_reports.studies.compare.cards import add_edited_cards
 from balance_reports.studies.compare.changes import Changes, told
 from balance_reports.studies.compare.figures import figure_sections
-from balance_reports.studies.compare.ranking import add_ranking, ranking_finding
+from balance_reports.studies.compare.ranking import add_ranking, is_confirmed, ranking_advice
 from balance_reports.studies.compare.retuned import add_retuned
-from balance_reports.studies.sections.basis import basis
+from balance_reports.studies.sections.basis import new_report
+from balance_reports.studies.sections.goals import with_experts
 from balance_reports.studies.sections.robustness import add_checks, has_other_players
 
 _MOST_TOLD = 3  # changes, and figures of one change
-_FEWEST_FINDINGS = 3
 _OTHER_COUNT = "With another number of players, a seat's change is that of its gap from an equal share."
 
 
@@ -26,12 +28,10 @@ def compare_report(
 ) -> Report:
     """`differences` has what sets each change apart from the baseline, by name."""
     changes = Changes(evidence, game.measures.figures_at(info.players))
-    top, figure = changes.each[evidence.headline_change], changes.figures[evidence.headline_figure]
-    report = Report(
-        f"{info.title}: what does the change do?",
-        f"against {info.description}",
-        basis=basis(game, info, checked=has_other_players(evidence.checks)),
-    )
+    top = changes.each[evidence.headline_change]
+    question = f"what {'do the changes' if len(changes.each) > 1 else 'does the change'} do?"
+    report = new_report(question, game, info, checked=has_other_players(evidence.checks))
+    report.changes = []
     if report.basis.pop("Your changes", None):
         report.basis["The baseline"] = f"It differs from the shipped pack in this: {'; '.join(info.changes)}."
     report.basis["Your changes"] = " ".join(
@@ -54,37 +54,129 @@ def compare_report(
         "changes": [_summary(changes, each) for each in changes.each],
     }
     texts = {each.name: each.text or each.name for each in changes.each}
-    is_adapted = top.retuned or top.retrained
-    report.findings += _findings(changes, 1 if is_adapted or evidence.cards else _MOST_TOLD)
+    _open(report, changes, evidence)
     if any(map(_changes_player_count, changes.each)):
-        report.findings[0] += f" {_OTHER_COUNT}"
-        report.basis["Seats"] = _OTHER_COUNT
+        report.findings.append(_OTHER_COUNT)
     report.sections += figure_sections(changes)
-    if is_adapted:
+    if top.retuned or top.retrained:
         add_retuned(report, changes, top, evidence.headline_figure)
-    report.sections.append(_every_figure(changes))
-    if evidence.cards:
-        add_edited_cards(report, evidence.cards, game)
-        for card in report.summary["cards"]:
-            card["with"] = texts[card["with"]]
+    report.sections += [differences_section(differences), _every_figure(changes)]
     if evidence.ranking:
         add_ranking(report, evidence.ranking, changes.figures, texts)
-        # A goal that nobody asked for, and that no change serves, is not the news.
-        is_news = evidence.ranking.best or not evidence.ranking.is_default
-        place = int(bool(evidence.cards) and evidence.ranking.is_default) if is_news else len(report.findings)
-        report.findings.insert(place, ranking_finding(evidence.ranking))
-    if evidence.checks:
-        what = f"The change in {figure.label.lower()} with {top.name}"
-        add_checks(report, what, "points" if figure.is_share else "", evidence.checks)
+    if evidence.cards:
+        _add_cards(report, evidence, game, texts)
+    _add_trust(report, changes, evidence)
+    report.games["A game before the change"] = GameLink(1)
+    if evidence.paired:
+        report.games["The same game after it"] = GameLink(1, _in_order(changes, evidence)[0].name)
+    return report
+
+
+def differences_section(differences: Mapping[str, Sequence[str]]) -> Section:
+    table = [
+        {"with": name, "what_differs": "; ".join(each) or "nothing that changes play"}
+        for name, each in differences.items()
+    ]
+    return Section(
+        "differences",
+        "What was changed",
+        "Against the baseline, and nothing that both sides share.",
+        table,
+        is_pick=True,
+    )
+
+
+def _in_order(changes: Changes, evidence: CompareEvidence) -> list[ChangeEvidence]:
+    """By the goals; or with none, as they were given."""
+    order = list(evidence.ranking.ranks()) if evidence.ranking else []
+    return sorted(changes.each, key=lambda each: order.index(each.name) if order else 0)
+
+
+def _open(report: Report, changes: Changes, evidence: CompareEvidence) -> None:
+    ordered, ranking = _in_order(changes, evidence), evidence.ranking
+    noticed = [each for each in ordered if changes.noticed(each)]
+    report.advice = (
+        ranking_advice(ranking)
+        if ranking
+        else Statement("Choose by your own taste.", "--goal ranks the options by an aim of yours.")
+    )
+    if len(ordered) == 1 or (ranking and ranking.best):
+        first = ordered[0]
+        report.answer, noticed = _effect(changes, first), [each for each in noticed if each is not first]
     else:
-        report.findings.append(
+        first = (noticed or ordered)[0]
+        verb = "make" if len(noticed) > 1 else "makes"
+        report.answer = Statement(
+            f"Of {len(ordered)} changes, {len(noticed) or 'none'} clearly {verb} a difference that a player "
+            "would notice."
+        )
+    seats = [each for each in noticed if changes.seats_among(changes.noticed(each))]
+    most = sorted(seats, key=lambda each: -abs(each.figures[changes.noticed(each)[0]].change.value))[:1]
+    told_of = [each for each in noticed if each in (*noticed[:_MOST_TOLD], *most)]
+    report.findings += [_effect(changes, each).sentence for each in told_of]
+    for name in changes.noticed(first)[: _MOST_TOLD + 1]:
+        figure, cell = changes.figures[name], first.figures[name]
+        values = from_to(figure.estimate(cell.before), figure.estimate(cell.after)).removeprefix("from ")
+        label = lower_first(figure.label) + (f", with {first.name}" if len(ordered) > 1 else "")
+        report.key_figures.append(KeyFigure(f"{values.replace(' to ', ' → ')} {figure.unit}".rstrip(), label))
+
+
+def _effect(changes: Changes, change: ChangeEvidence) -> Statement:
+    found, noticed = change.figures, changes.noticed(change)
+    if noticed:
+        first, *rest = (told(changes.figures[name], found[name]) for name in noticed[:_MOST_TOLD])
+        return Statement(f"{change.name} takes {first}.", f"It also takes {listed(rest)}." if rest else "")
+    if change.is_same_game:
+        return Statement(f"{change.name} changes nothing.", "It is the same game.")
+    if all(cell.before == cell.after and not cell.change.value for cell in found.values()):
+        return Statement(
+            f"With {change.name}, no figure differs in any game.",
+            "Either that changes too little to show in so few games, or these players never used it.",
+        )
+    if all(
+        max(-cell.change.low, cell.change.high) <= noticeable(cell.change, cell.before)
+        or cell.before == cell.after
+        for cell in found.values()
+    ):
+        return Statement(f"{change.name} changes no figure by enough for a player to notice.")
+    return Statement(
+        f"No noticeable effect of {change.name} shows in these games.", "They are too few to rule one out."
+    )
+
+
+def _add_cards(report: Report, evidence: CompareEvidence, game: GameReport, texts: Mapping[str, str]) -> None:
+    answer, advice = add_edited_cards(report, evidence.cards, game)
+    for card in report.summary["cards"]:
+        card["with"] = texts[card["with"]]
+    has_own_goal = bool(evidence.ranking and not evidence.ranking.is_default)
+    if has_own_goal:
+        report.findings.insert(0, str(answer))
+        return
+    report.findings.insert(0, str(report.answer))
+    report.answer, report.advice = answer, advice or report.advice
+
+
+def _add_trust(report: Report, changes: Changes, evidence: CompareEvidence) -> None:
+    top, figure = changes.each[evidence.headline_change], changes.figures[evidence.headline_figure]
+    if evidence.checks:
+        what, claim = (
+            f"The change in {figure.label.lower()} with {top.name}",
+            f"What {top.name} does to {named(figure)}",
+        )
+        report.trust = add_checks(
+            report,
+            what,
+            "percentage points" if figure.is_share else figure.unit,
+            evidence.checks,
+            claim=claim,
+        )
+    else:
+        report.trust = Statement(
             "The largest change is one of strategy, so it was not checked with other players."
         )
-    report.findings += game.caveat(info)
-    if len(report.findings) < _FEWEST_FINDINGS:
-        report.findings.append(report.basis["Pairing"])
-    report.games_to_replay["A game before the change"] = 1
-    return report
+    ranking = evidence.ranking
+    if ranking and is_confirmed(ranking) and (experts := ranking.confirmed.get("expert")):
+        report.trust = with_experts(ranking.goals, experts, "now")
 
 
 def _changes_player_count(change: ChangeEvidence) -> bool:
@@ -127,52 +219,11 @@ def _spelt_out(found: Mapping[str, FigureChange], figures: Figures) -> Row:
     }
 
 
-def _findings(changes: Changes, most: int) -> list[str]:
-    if len(changes.each) <= most:
-        return [_finding(changes, each) for each in changes.each]
-    ranked = sorted(
-        changes.each, key=lambda each: max(cell.size for cell in each.figures.values()), reverse=True
-    )
-    moved = sum(bool(changes.clear_figures(each)) for each in changes.each)
-    opening = f"{moved} of the {len(changes.each)} changes clearly move some figure; the largest follows."
-    return [f"{opening}{_seats_of_all(changes)}", _finding(changes, ranked[0])]
-
-
-def _seats_of_all(changes: Changes) -> str:
-    moves = [
-        (each, name) for each in changes.each for name in changes.seats_among(changes.clear_figures(each))
-    ]
-    if not moves:
-        return " No change clearly moves a seat's win share." if changes.seats_among(changes.figures) else ""
-    change, seat = max(moves, key=lambda move: abs(move[0].figures[move[1]].change.value))
-    largest = told(changes.figures[seat], change.figures[seat].change)
-    return f" The seats move most with {change.name}: {largest}."
-
-
-def _finding(changes: Changes, change: ChangeEvidence) -> str:
-    found, figures = change.figures, changes.figures
-    if all(cell.before == cell.after and not cell.change.value for cell in found.values()):
-        why = "Either that changes too little to show in so few games, or these players never used it."
-        why = "It is the same game." if change.is_same_game else why
-        return f"With {change.name}, no figure differs in any game. {why}"
-    clear = sorted(changes.clear_figures(change), key=lambda name: -found[name].size)
-    seats = changes.seats_among(found)
-    seat = max(seats, key=lambda name: abs(found[name].change.value), default=next(iter(found)))
-    if not clear:
-        shift = "largest shift among the seats" if seats else "shift"
-        return (
-            f"With {change.name}, no figure clearly moves; the {shift} is "
-            f"{told(figures[seat], found[seat].change)}."
-        )
-    named = clear[:_MOST_TOLD]
-    if seat in clear and seat not in named:
-        named.append(seat)
-    largest = listed(told(figures[name], found[name].change) for name in named)
-    level = "" if seat in clear or not seats else " With it, no seat's win share clearly moves."
-    return f"With {change.name}, the largest changes are {largest}.{level}"
-
-
 def _every_figure(changes: Changes) -> Section:
     table = [changes.row(each, name) for each in changes.each for name in each.figures]
-    title = f"{sum(row['clear'] for row in table)} of {counted(len(table), 'figure')} clearly move"
-    return Section("changes", title, "A change in a share is in points.", table)
+    note = (
+        f"{counted(sum(row['clear'] for row in table), 'figure')} of {len(table)} clearly move, though not "
+        "all by enough to notice."
+    )
+    filters = ("with", "figure", "clear") if len(changes.each) > 1 else ()
+    return Section("changes", "Every figure, before and after", note, table, filters=filters)

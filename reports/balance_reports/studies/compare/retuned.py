@@ -1,7 +1,7 @@
 """What a change does once the players have adapted to each side."""
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import shown
+from balance_reports.document.numbers import brief
 from balance_reports.document.prose import change_axis
 from balance_reports.document.report import Report, Section
 from balance_reports.measure.compare import ChangeEvidence, FigureChange, Retuned
@@ -22,20 +22,14 @@ def _sides(change: ChangeEvidence) -> dict[str, dict[str, FigureChange]]:
 
 def add_retuned(report: Report, changes: Changes, top: ChangeEvidence, name: str) -> None:
     """`name` is the headline figure's."""
-    figure, sentences = changes.figures[name], list[str]()
+    figure = changes.figures[name]
     for how, found in _adapted(top).items():
         who = "both sides retuned" if how == "retuned" else "a network retrained for each side"
-        sentences.append(
-            f"With {who} on {found.tuning_games:,} games each, {top.name} gives "
-            f"{told(figure, found.figures[name].change)}"
-            + ("." if sentences else f", against {shown(top.figures[name].change)} with frozen players.")
-        )
-        if found.adapting_gains:
-            sentences.append(
-                f"Adapting alone is worth {shown(found.adapting_gains)} points of win share more under the "
-                "change than without it."
+        report.findings.append(f"With {who}, {top.name} takes {told(figure, found.figures[name])}.")
+        if found.adapting_gains and found.adapting_gains.excludes(0):
+            report.findings.append(
+                f"The change moves what a lone player gains by adapting, by {brief(found.adapting_gains)}."
             )
-    report.findings.append(" ".join(sentences))
     table = [
         {
             "with": change.name,
@@ -52,5 +46,13 @@ def add_retuned(report: Report, changes: Changes, top: ChangeEvidence, name: str
         for how in _sides(top)
     }
     first = next(iter(_adapted(top).values()))
-    title = f"With players who adapt: {told(figure, first.figures[name].change)}"
-    report.sections.append(Section("retuned", title, _NOTE, table, charts.dots(series, change_axis(figure))))
+    title = f"With players who adapt, it takes {told(figure, first.figures[name])}"
+    report.sections.append(
+        Section(
+            "retuned",
+            title,
+            f"Each side adapted on {first.tuning_games:,} games. {_NOTE}",
+            table,
+            charts.dots(series, change_axis(figure)),
+        )
+    )

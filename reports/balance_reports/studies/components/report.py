@@ -7,35 +7,36 @@ from collections.abc import Mapping, Sequence
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
 from balance_reports.document.prose import counted, first_few, heading
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.appraisal import Appraisal
 from balance_reports.measure.components import ComponentsEvidence, ranked
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.trials import PieceTrials
-from balance_reports.stats.tiers import OUT_OF_LINE, SELDOM, Tier, is_seldom
+from balance_reports.stats.tiers import OUT_OF_LINE, Tier, is_seldom
 from balance_reports.studies.components.prices import add_suggestions, add_sweeps
 from balance_reports.studies.components.second_opinion import add_second_opinion
-from balance_reports.studies.sections.basis import basis
+from balance_reports.studies.sections.basis import new_report
 from balance_reports.studies.sections.pieces import measure_text, piece_names, piece_row, strictly_better_text
 from balance_reports.studies.sections.robustness import add_checks, has_other_players
 
-_MOST_NAMED = 3
+_MOST_NAMED = 2
 _MOST_DRAWN = 40
-_SHOWN = ("name", "tier", "price", "suggested_price", "against_deck", "taken")
-_IN_A_DECK = (*_SHOWN, "lead_effect", "lead_early", "lead_late", "lead_chosen", "owner_win_share")
+_IN_A_DECK = (
+    "name",
+    "tier",
+    "against_deck",
+    "taken",
+    "lead_effect",
+    "lead_early",
+    "lead_late",
+    "lead_chosen",
+)
 
 
 def components_report(evidence: ComponentsEvidence, game: GameReport, info: ScenarioInfo) -> Report:
-    report = Report(
-        f"{info.title}: what is each piece worth?",
-        info.description,
-        basis=basis(game, info, checked=has_other_players(evidence.checks)),
-    )
+    report = new_report("what is each piece worth?", game, info, checked=has_other_players(evidence.checks))
     names, appraisal = piece_names(info), evidence.appraised(game.measures.tolerance)
-    report.basis["The method"] = (
-        f"{measure_text(appraisal.tolerance, game)} How often owners win is shown beside it, and is no "
-        "measure of the piece: leaders can afford more."
-    )
+    report.basis["The method"] = measure_text(appraisal.tolerance, game)
     trials = evidence.best_measured()
     table = [_row(name, names[name], trials[name], evidence, appraisal) for name in ranked(trials)]
     report.summary |= {
@@ -44,19 +45,25 @@ def components_report(evidence: ComponentsEvidence, game: GameReport, info: Scen
         "tolerance": appraisal.tolerance,
         "strictly_better": [{"id": better, "than": worse} for better, worse in info.strictly_better],
     }
-    report.findings.append(_answer(appraisal, names, info))
+    _open(report, appraisal, names, info)
     add_suggestions(report, evidence, appraisal, names, game)
+    add_sweeps(report, evidence.prices, appraisal, names, game)
+    report.sections.append(_every_piece(table, game, info))
     for kind in dict.fromkeys(evidence.kinds.values()):
         report.sections.append(_deck_section(kind, _best_first(table, kind), appraisal, game, info))
-    if evidence.prices:
-        report.findings.append(add_sweeps(report, evidence.prices, appraisal, names, game))
-    report.findings.append(_seldom_taken(appraisal, names))
+    report.findings += _seldom_taken(appraisal, names)
     if evidence.second_opinion:
-        report.findings[-1] += f" {add_second_opinion(report, evidence, names, game)}"
-    report.sections.append(_every_piece(table, game, info))
-    add_checks(report, f"The effect of {names[evidence.headline]}", game.margin_unit, evidence.checks)
-    report.findings += game.caveat(info)
-    report.games_to_replay["The first game, as it came"] = 1
+        add_second_opinion(report, evidence, names, game)
+    best = names[evidence.headline]
+    checked = add_checks(
+        report,
+        f"The effect of {best}",
+        game.margin_unit,
+        evidence.checks,
+        claim=f"the worth of {best}, the strongest piece,",
+    )
+    report.trust = _trust(appraisal).plus(str(checked))
+    report.games["The first game, as it came"] = GameLink(1)
     return report
 
 
@@ -82,36 +89,41 @@ def _row(
     }
 
 
-def _answer(appraisal: Appraisal, names: Mapping[str, str], info: ScenarioInfo) -> str:
+def _open(report: Report, appraisal: Appraisal, names: Mapping[str, str], info: ScenarioInfo) -> None:
     counts, out = Counter(appraisal.tiers.values()), appraisal.out_of_line
-    rest = f"{counts[Tier.SOUND]} sound"
-    if counts[Tier.UNDECIDED]:
-        rest += f" and {counts[Tier.UNDECIDED]} undecided"
-    verb = (
-        "is surely out of line with its deck" if len(out) < 2 else "are surely out of line with their decks"
-    )
-    sentences = [f"Of {counted(len(appraisal.tiers), 'piece')}, {len(out) or 'none'} {verb}, with {rest}."]
+    pieces = counted(len(appraisal.tiers), "piece")
+    report.answer = Statement(f"None of the {pieces} is surely out of line with its deck.")
+    if out:
+        verb = "is out of line with its deck" if len(out) < 2 else "are out of line with their decks"
+        report.answer = Statement(f"{len(out)} of the {pieces} {verb}.")
     for label, sign in (("Too good", 1), ("Weak", -1)):
-        if some := [names[name] for name in out if sign * appraisal.values[name].value > 0]:
-            sentences.append(f"{label}: {first_few(some, _MOST_NAMED)}.")
+        some = [names[name] for name in out if sign * appraisal.values[name].value > 0]
+        report.key_figures.append(KeyFigure(str(len(some)), label.lower()))
+        if some:
+            report.answer = report.answer.plus(f"{label}: {first_few(some, _MOST_NAMED)}.")
+    report.key_figures += [KeyFigure(str(counts[tier]), tier.value) for tier in (Tier.SOUND, Tier.UNDECIDED)]
     if info.strictly_better:
-        sentences.append(
+        report.findings.append(
             f"By their printed values alone, {strictly_better_text(info.strictly_better, names)}."
         )
-    return " ".join(sentences)
 
 
-def _seldom_taken(appraisal: Appraisal, names: Mapping[str, str]) -> str:
-    seldom = sorted(
-        (name for name, each in appraisal.taken.items() if is_seldom(each)),
-        key=lambda name: appraisal.taken[name].average,
+def _trust(appraisal: Appraisal) -> Statement:
+    undecided = sum(tier == Tier.UNDECIDED for tier in appraisal.tiers.values())
+    if not undecided:
+        return Statement("Every piece on offer is decided, for these players.")
+    return Statement(
+        f"For these players that is sure, but {counted(undecided, 'more piece')} may be out of line too.",
+        "More --games would decide more of them.",
     )
-    if not seldom:
-        return f"No piece is surely taken in under {SELDOM:.0%} of the games that offer it."
-    return (
-        f"These players hardly ever take {first_few([names[name] for name in seldom], _MOST_NAMED)}. That is "
-        "not the same as weak: they may not know how to use such a piece."
+
+
+def _seldom_taken(appraisal: Appraisal, names: Mapping[str, str]) -> list[str]:
+    seldom = [name for name, each in appraisal.taken.items() if is_seldom(each)]
+    told = first_few(
+        [names[name] for name in sorted(seldom, key=lambda name: appraisal.taken[name].average)], _MOST_NAMED
     )
+    return [f"These players hardly ever take {told}, which is not the same as weak."] if seldom else []
 
 
 def _best_first(table: Sequence[Row], kind: str) -> list[Row]:
@@ -135,26 +147,47 @@ def _deck_section(
     drawn = [*known[:half], *known[half:][-half:]]
     chart = charts.dots(
         {"": {row["name"]: row["against_deck"] for row in drawn}},
-        f"Against its deck ({game.margin_unit} of lead)",
+        f"Against its deck ({game.margin_unit})",
         greyed=[row["name"] for row in drawn if row["tier"] == Tier.UNDECIDED],
         margin=appraisal.tolerance,
     )
     note = "A sound piece lies within the shaded band, and grey is undecided. * is a stand-in."
     table = [{key: row[key] for key in _IN_A_DECK} for row in rows]
-    return Section(kind, title, note, table, chart if drawn else None)
+    return Section(kind, title, note, table, chart if drawn else None, headings={})
 
 
 def _every_piece(table: Sequence[Row], game: GameReport, info: ScenarioInfo) -> Section:
     texts = {row["id"]: row["text"] for rows in info.pieces.values() for row in rows}
+
+    def price(row: Row, key: str) -> str | None:
+        is_shown = row[key] is not None and (key == "price" or row[key] != row["price"])
+        return game.amount(row["price_column"], row[key]) if is_shown else None
+
     rows = [
         {
             "name": row["name"],
             "deck": heading(kind),
-            **{key: row[key] for key in _SHOWN},
             "does": texts[row["id"]],
+            **{key: price(row, key) for key in ("price", "suggested_price")},
+            **{key: row[key] for key in ("tier", "against_deck", "taken", "owner_win_share")},
         }
         for kind in dict.fromkeys(row["kind"] for row in table)
         for row in _best_first(table, kind)
     ]
-    note = f"'Against deck' is in {game.margin_unit} of lead. 'Taken' is out of the games that offered it."
-    return Section("components", f"All {len(rows)} pieces, best first in each deck", note, rows)
+    headings = {
+        "name": "Piece",
+        "deck": "Deck",
+        "does": "What it does",
+        "tier": "Verdict",
+        "against_deck": f"Worth against its deck ({game.margin_unit})",
+        "taken": "Taken",
+        "owner_win_share": "Its owners win",
+        "price": "Price",
+        "suggested_price": "Better price",
+    }
+    note = (
+        "'Taken' is out of the games that offered it. How often owners win is no measure of a piece, since "
+        f"leaders can afford more.{game.price_note}"
+    )
+    title = f"All {len(rows)} pieces, best first in each deck"
+    return Section("components", title, note, rows, headings=headings, filters=("deck", "tier"))

@@ -12,7 +12,7 @@ from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats.changes import trial_effect
 from balance_reports.stats.tiers import SELDOM
 
-_MOST_NAMED = 4
+_MOST_NAMED = 3
 _MOST_DRAWN = 30
 
 
@@ -35,8 +35,7 @@ def opinion_of(trials: PieceTrials) -> Opinion:
 
 def add_second_opinion(
     report: Report, evidence: ComponentsEvidence, names: Mapping[str, str], game: GameReport
-) -> str:
-    """Returns the sentences for the findings."""
+) -> None:
     found = dict(sorted(evidence.second_opinion.items(), key=lambda each: -each[1].taken.share().low))
     rows: dict[str, Row] = {
         name: {
@@ -56,23 +55,26 @@ def add_second_opinion(
         for each in (Opinion.USED, Opinion.WEAK)
     )
     title = (
-        f"Of {counted(len(rows), 'piece')} that these players seldom take, learned uses {len(used)} and "
+        f"Of {counted(len(rows), 'piece')} that these players seldom take, a stronger one uses {len(used)} "
+        "and "
         f"finds {len(weak)} weak too"
     )
     note = (
-        f"'Seldom' is under {SELDOM:.0%} of the games that offer it. 'learned' taught itself, and shares no "
+        f"'Seldom' is under {SELDOM:.0%} of the games that offer it. The stronger player, 'learned', taught "
+        "itself, and shares no "
         f"judgement with the other strategies. Effects are on the lead, in {game.margin_unit}."
     )
     drawn = list(rows.values())[:_MOST_DRAWN]
     series = {
         label: {row["name"]: row[key] for row in drawn}
-        for label, key in (("These players", "taken"), ("learned", "learned_takes"))
+        for label, key in (("These players", "taken"), ("The stronger player", "learned_takes"))
     }
     chart = charts.dots(series, "Games that take it, of those that offer it (%)", level=None)
     report.sections.append(Section("second_opinion", title, note, list(rows.values()), chart))
-    sentences = [f"{title}."]
     if used:
-        sentences.append(f"Do not change {first_few(used, _MOST_NAMED)} on these players' word alone.")
+        report.findings.append(
+            f"A stronger player does use {first_few(used, _MOST_NAMED)}, so do not change those on these "
+            "players' word alone."
+        )
     if weak:
-        sentences.append(f"Both pass over {first_few(weak, _MOST_NAMED)}.")
-    return " ".join(sentences)
+        report.findings.append(f"A stronger player passes over {first_few(weak, _MOST_NAMED)} too.")

@@ -46,18 +46,22 @@ def _counts(info: ScenarioInfo) -> list[str]:
     return [f"{guessed} of the {total} {name}" for name, (guessed, total) in counts.items() if guessed]
 
 
-def caveat(info: ScenarioInfo) -> list[str]:
-    if not (counts := _counts(info)):
-        return []
-    return [
-        f"All of this rests on stand-ins for cards whose real values we do not have: {listed(counts)} in "
-        "play. The published game may differ."
-    ]
+def caveat(info: ScenarioInfo) -> str:
+    guessed, total = stand_ins([piece for pieces in _in_play(info).values() for piece in pieces])
+    if not guessed:
+        return ""
+    return (
+        f"{guessed} of the {total} cards and tiles in play are our guesses (stand-ins, marked *). The "
+        "published game may differ."
+    )
 
 
 def basis(info: ScenarioInfo) -> dict[str, str]:
     counts = _counts(info)
-    stand_in_text = f"{listed(counts)} in play are estimates, marked * where they are named."
+    stand_in_text = (
+        f"{listed(counts)} in play are estimates, since their real values are not public. They are marked * "
+        "where they are named."
+    )
     found = {"Stand-ins": stand_in_text if counts else "No piece in play is a stand-in."}
     if info.players == 1:
         found["The automaton"] = (

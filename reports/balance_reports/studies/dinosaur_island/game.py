@@ -16,22 +16,21 @@ def _simulate(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     outcome.add_length(report, rows, info)
     outcome.add_scores(report, rows)
     outcome.add_point_sources(report, rows, info)
-    course.add_round_by_round(report, rows, info)
-    objectives.add_objectives(report, rows, info)
     course.add_lead(report, rows, info)
+    objectives.add_objectives(report, rows, info)
     outcome.add_eaten(report, rows, info)
+    course.add_round_by_round(report, rows, info)
     outcome.add_box(report, rows, info)
 
 
 REPORT = GameReport(
     MEASURES,
     looks_ahead=True,
-    margin_unit="VP",
+    board="dinosaur_island",
     column_forms={"cost": "${}", "price": "${}", "points": "{} VP", "start_money": "${}"},
     price_note=" A cost is paid on top of the market row's price, so one below $0 is a discount on that.",
     simulate=_simulate,
     basis=basis,
     caveat=caveat,
-    profile_unit="points of score",
-    profile_note="Points from each source, for an average seat.",
+    profile_note="VP from each source, for an average seat.",
 )

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
 from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.numbers import shown
+from balance_reports.document.numbers import brief, from_to
 from balance_reports.document.prose import heading, listed
 from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.fairness import Sources, Worth
@@ -24,40 +24,37 @@ def one_more(setups: Setups, worth: Worth) -> dict[str, Estimate]:
     }
 
 
-def add_worth(report: Report, setups: Setups, focus: Worth) -> str:
-    """Returns the sentences for the findings."""
-    handicap, gains = setups.handicap, one_more(setups, focus)
-    unit, wins = handicap.form.format(1), f"{shown(gains['win_share'])} points of win share"
-    scores = ""
-    if "score" in gains:
-        scores = (
-            f", {shown(gains['score'])} on its score, and {shown(gains['lead'])} on its lead over the others"
-        )
-    finding = (
-        f"With the same {handicap.noun} for all, going first is worth {shown(seat_gaps(focus.equal)[0])} "
-        f"points of win share. {unit} more gives the last seat {wins}{scores}."
+def add_worth(report: Report, setups: Setups, focus: Worth) -> None:
+    handicap, gain, now = (
+        setups.handicap,
+        one_more(setups, focus)["win_share"],
+        setups.focus.seats[-1].share(),
     )
+    unit = handicap.form.format(1)
+    unit = f"{unit} of {handicap.noun}" if unit == "1" else unit
+    title = f"An extra {unit} does not clearly change the last seat's wins"
+    if gain.excludes(0):
+        title = f"An extra {unit} takes the last seat's wins {from_to(now, now.shifted(gain.value, 'share'))}"
+    report.findings.append(f"{title}.")
     table: list[Row] = [
         {"set_up": each.name, "going_first": seat_gaps(each.worth.equal)[0], **one_more(setups, each.worth)}
         for each in setups.each
         if each.worth
     ]
     series = {"": {row["set_up"]: row["win_share"] for row in table}}
-    chart = charts.dots(series, f"Points of win share for {unit}") if len(table) > 1 else None
-    note = f"From giving the last seat {handicap.form.format(handicap.gift)} more on the same seeds."
-    report.sections.append(Section("worth", f"{unit} is worth {wins}", note, table, chart))
-    return finding
+    chart = charts.dots(series, f"Percentage points of wins for {unit}")
+    note = f"From giving the last seat {handicap.form.format(handicap.gift)} more in the same games."
+    report.sections.append(Section("worth", title, note, table, chart))
 
 
-def add_sources(report: Report, setups: Setups, sources: Sources, game: GameReport) -> str:
-    """Returns the sentences for the findings."""
+def add_sources(report: Report, setups: Setups, sources: Sources, game: GameReport) -> None:
     sections = []
     if sources.openings:
         sections.append(_openings(sources.openings))
     if sources.profile:
         sections.append(_profile(sources.profile, furthest_seat([setups.focus.seats])[0], game))
     report.sections += sections
-    return " ".join(f"{section.title}." for section in sections)
+    report.findings += [f"{section.title}." for section in sections]
 
 
 def _profile(profile: Mapping[str, Seats], seat: int, game: GameReport) -> Section:
@@ -66,8 +63,8 @@ def _profile(profile: Mapping[str, Seats], seat: int, game: GameReport) -> Secti
     title = f"No one source clearly sets seat {seat} apart from the table"
     if clear := clear_changes(own):
         source = max(clear, key=lambda name: abs(own[name].value))
-        gap = f"{shown(own[source])} {game.profile_unit}".rstrip()
-        title = f"Seat {seat} differs from the table most in {source.lower()}, by {gap}"
+        gap = f"{brief(own[source])} {game.profile_unit}".rstrip()
+        title = f"Seat {seat} differs from the others most in {source.lower()}: {gap} against the average"
     cells = {name: by_seat(each) for name, each in edges.items()}
     table = [{"source": name, **each} for name, each in cells.items()]
     note = f"Each seat against its table's average. {game.profile_note}"
@@ -79,7 +76,7 @@ def _openings(openings: Mapping[str, Seats]) -> Section:
     values = {name: [share.value for share in each.values()] for name, each in cells.items()}
     name = max(values, key=lambda each: max(values[each]) - min(values[each]))
     title = (
-        f"In round 1, the seats take {name.lower()} in {listed(map(shown, cells[name].values()))} of games"
+        f"In round 1, the seats take {name.lower()} in {listed(map(brief, cells[name].values()))} of games"
     )
     table = [{"takes": label, **each} for label, each in cells.items()]
     note = "Per cent of games in which the seat takes one in the first round."

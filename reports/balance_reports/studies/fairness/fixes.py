@@ -4,20 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import brief
-from balance_reports.document.prose import listed, lower_first
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.prose import listed, moved
+from balance_reports.document.report import Report, Row, Section, Statement
 from balance_reports.measure.fairness import FixEvidence
 from balance_reports.measure.figures import Figures
 from balance_reports.measure.seats import Seats, seat_gaps, widest_gap
 from balance_reports.stats import gaps
 from balance_reports.stats.estimates import Estimate
-from balance_reports.stats.verdicts import clear_changes, seat_verdicts
+from balance_reports.stats.verdicts import clear_changes, is_noticeable, seat_verdicts
 from balance_reports.studies.fairness.setups import shares
-from balance_reports.studies.sections.seats import seat_rows
+from balance_reports.studies.sections.seats import seat_rows, seat_wins, seats_figure
 
 _NEARLY = 1.5  # margins, within which a fix must surely be for its simplicity to count
-_NOTICED = 0.1  # standard deviations of a game
 _MOST_EFFECTS = 3
 _PEOPLE = {"novice": "novices", "expert": "experts"}
 _SKILLS = {"novice": "beginners", "expert": "experts"}
@@ -84,20 +82,35 @@ def by_skill(fixes: Sequence[Judged]) -> dict[str, Judged]:
 def add_fixes(report: Report, evidence: Sequence[FixEvidence], figures: Figures, margin: float) -> None:
     fixes = ranked(evidence, margin)
     first = fixes[0]
-    report.findings.append(f"{_advice(first)} {_for_each_skill(fixes)}".rstrip())
+    report.advice = _advice(first)
+    report.findings += _for_each_skill(fixes)
+    if first.fix.changes:
+        report.key_figures += [
+            seats_figure(seats, f"with the fix, among {_who(table)}")
+            for table, seats in first.fix.tables.items()
+        ]
+        if effects := _side_effects(first.fix, figures):
+            report.findings.append(f"The fix also takes {effects}.")
     level = (100 / len(next(iter(first.fix.tables.values()))), "Equal share")
     series = {_who(table).capitalize(): shares(seats) for table, seats in first.fix.tables.items()}
     chart = charts.bars(series, "Share of wins (%)", level=level, margin=100 * margin)
     table = [{"table": name, **each} for name, each in series.items()]
     report.sections.append(
-        Section("fix", f"The best fix: {lower_first(first.text)}", "On fresh seeds.", table, chart)
+        Section(
+            "fix",
+            "The seats with the best fix" if first.fix.changes else "The seats at each level of skill",
+            f"{first.text} These games are fresh ones.",
+            table,
+            chart,
+            is_pick=True,
+        )
     )
     table = [
         {
             "fix": each.text,
-            **{f"widest_gap: {name}": widest_gap(seats) for name, seats in each.fix.tables.items()},
+            **{f"widest gap: {_who(name)}": widest_gap(seats) for name, seats in each.fix.tables.items()},
             "verdict": each.verdict,
-            "what_else_changes": _side_effects(each.fix, figures),
+            "what_else_changes": _side_effects(each.fix, figures) or "nothing to notice",
             "set": " ".join(each.fix.changes),
         }
         for each in [
@@ -106,8 +119,9 @@ def add_fixes(report: Report, evidence: Sequence[FixEvidence], figures: Figures,
         ]
     ]
     note = (
-        "The leaders, and the best of each lever alone, on fresh seeds. A gap is a seat's distance from an "
-        "equal share, in points of win share. Of those that are level, the simplest comes first."
+        "The leaders, and the best of each lever alone, on fresh games. A gap is a seat's distance from an "
+        "equal share of the wins, in percentage points (pp). Of those that are level, the simplest comes "
+        "first."
     )
     report.sections.append(Section("fixes", "Every fix, best first", note, table))
 
@@ -116,44 +130,39 @@ def _who(table: str) -> str:
     return "these players" if "," in table else _PEOPLE.get(table, f"{table} players")
 
 
-def _percentages(seats: Seats) -> str:
-    return listed(f"{seat.average:.0%}" for seat in seats)
-
-
-def _advice(best: Judged) -> str:
-    results = "; ".join(
-        f"{_percentages(seats)} among {_who(table)}" for table, seats in best.fix.tables.items()
-    )
+def _advice(best: Judged) -> Statement:
+    shares = [seat.average for seats in best.fix.tables.values() for seat in seats]
+    everyone = ", at every level of skill" if len(best.fix.tables) > 1 else ""
+    result = f"wins from {min(shares):.0%} to {max(shares):.0%} of games{everyone}."
     if not best.fix.changes:
-        kept = "Keep the rules as they are" if best.is_level() else "No fix tried is seen to better the rules"
-        return f"{kept}. On fresh seeds the seats win {results}."
-    opening = "The fairest fix"
+        kept = (
+            "Keep the rules as they are."
+            if best.is_level()
+            else "Keep the rules: no fix tried is seen to better them."
+        )
+        return Statement(kept, f"Each seat {result}")
+    detail = f"Each seat then {result}"
     if not best.is_level():
-        doubt = "levels the seats" if best.verdict == "unfair" else "is yet shown to level the seats"
-        everyone = " at every level of skill" if len(best.fix.tables) > 1 else ""
-        opening = f"No fix tried {doubt}{everyone}. The nearest"
-    return f"{opening}: “{best.text}” On fresh seeds the seats then win {results}."
+        doubt = "does not level them" if best.verdict == "unfair" else "is not yet shown to be fair"
+        detail += f" That {doubt}, but it is the nearest of the fixes tried."
+    return Statement(f"Use this rule: “{best.text}”", detail)
 
 
-def _for_each_skill(fixes: Sequence[Judged]) -> str:
-    return " ".join(
-        f"It is the best for {_SKILLS[table]} too."
-        if each == fixes[0]
-        else f"For {_SKILLS[table]}: “{each.text}” They then win {_percentages(each.fix.tables[table])}."
+def _for_each_skill(fixes: Sequence[Judged]) -> list[str]:
+    return [
+        f"For {_SKILLS[table]} alone, this may be better: “{each.text}” They then win "
+        f"{seat_wins(each.fix.tables[table])}."
         for table, each in by_skill(fixes).items()
-    )
+        if each != fixes[0]
+    ]
 
 
 def _side_effects(fix: FixEvidence, figures: Figures) -> str:
     """Those that are sure, and large enough to notice."""
     clear = clear_changes({name: each.change for name, each in fix.figures.items()})
-    noticed = sorted(
-        (name for name in clear if fix.figures[name].size >= _NOTICED),
-        key=lambda name: -fix.figures[name].size,
-    )
+    noticed = [name for name in clear if is_noticeable(fix.figures[name].change, fix.figures[name].before)]
     told = []
-    for name in noticed[:_MOST_EFFECTS]:
+    for name in sorted(noticed, key=lambda name: -fix.figures[name].size)[:_MOST_EFFECTS]:
         before = figures[name].estimate(fix.figures[name].before)
-        after = before.shifted(fix.figures[name].change.value, before.kind)
-        told.append(f"{lower_first(figures[name].label)} from {brief(before)} to {brief(after)}")
-    return "; ".join(told) or "nothing clear"
+        told.append(moved(figures[name], before, before.shifted(fix.figures[name].change.value, before.kind)))
+    return listed(told)

@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 
 from balance_reports.document.game import GameReport
-from balance_reports.document.numbers import shown
+from balance_reports.document.numbers import brief
 from balance_reports.document.prose import listed
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.report import GameLink, Report, Row, Section
 from balance_reports.measure.fairness import FairnessEvidence, FixEvidence, SetupEvidence
 from balance_reports.measure.scenario_info import ScenarioInfo
-from balance_reports.measure.seats import furthest_seat, seat_gaps
+from balance_reports.measure.seats import seat_gaps
 from balance_reports.studies.fairness.edge import add_sources, add_worth, one_more
 from balance_reports.studies.fairness.fixes import add_fixes, by_skill, ranked
 from balance_reports.studies.fairness.rule import add_rule
 from balance_reports.studies.fairness.setups import Judged, Setups
-from balance_reports.studies.sections.basis import basis
+from balance_reports.studies.sections.basis import new_report
 from balance_reports.studies.sections.robustness import add_checks, has_other_players
-from balance_reports.studies.sections.seats import BY_LOT, seats_note, verdict_text
+from balance_reports.studies.sections.seats import BY_LOT, seats_answer, seats_figure, seats_note
 
 _FULL_SAMPLE = 100_000  # games that a verdict should rest on
 
@@ -28,7 +28,7 @@ def fairness_report(
     if len(setups.each) > 1:
         subtitle = f"{len(setups.each)} set-ups; in detail, {subtitle}"
     checked = has_other_players(evidence.checks)
-    report = Report(f"{info.title}: are the seats fair?", subtitle, basis=basis(game, info, checked=checked))
+    report = new_report("are the seats fair?", game, info, subtitle, checked=checked)
     report.summary["setups"] = [
         _summary(setups, *pair, evidence) for pair in zip(setups.now, setups.advised, strict=True)
     ]
@@ -36,21 +36,29 @@ def fairness_report(
     if evidence.fixes:
         add_fixes(report, evidence.fixes, game.measures.figures, margin)
     if evidence.tries_handicap:
-        advice = add_rule(report, setups)
-        if not evidence.fixes:
-            report.findings.append(advice)
-        elif len(setups.each) > 1:
-            report.findings.append(f"By the {setups.handicap.noun} alone, for these players only. {advice}")
-    worth = add_worth(report, setups, setups.focus.worth) if setups.focus.worth else ""
-    if edge := f"{worth} {add_sources(report, setups, evidence.sources, game)}".strip():
-        report.findings.append(edge)
-    checks = {
-        lineup: seat_gaps(seats)[evidence.checked_seat - 1] for lineup, seats in evidence.checks.items()
-    }
-    add_checks(report, f"Seat {evidence.checked_seat}'s gap from an equal share", "points", checks)
-    report.findings += game.caveat(info)
-    report.games_to_replay["The first game"] = 1
+        add_rule(report, setups, is_advice=not evidence.fixes)
+    if setups.focus.worth:
+        add_worth(report, setups, setups.focus.worth)
+    add_sources(report, setups, evidence.sources, game)
+    _add_trust(report, evidence, 1 / info.players)
+    report.games["A game as the rules stand"] = GameLink(1)
     return report
+
+
+def _add_trust(report: Report, evidence: FairnessEvidence, level: float) -> None:
+    seat = evidence.checked_seat
+    checks = {lineup: seat_gaps(seats)[seat - 1] for lineup, seats in evidence.checks.items()}
+    side = "advantage" if checks["own"].value > 0 else "disadvantage"
+    report.trust = add_checks(
+        report,
+        f"Seat {seat}'s gap from an equal share",
+        "percentage points",
+        checks,
+        claim=f"Seat {seat}'s {side}",
+        written=lambda gap: f"{brief(gap.shifted(level, 'share'))} of wins",
+    ).plus("The advice was measured on games that the search never saw.")
+    if (games := evidence.setups[evidence.focus].seats[0].count) < _FULL_SAMPLE:
+        report.trust = report.trust.plus(f"The verdict is from only {games:,} games.")
 
 
 def _scored_seats(setups: Setups, setup: SetupEvidence) -> list[Row]:
@@ -110,24 +118,21 @@ def _add_verdict(report: Report, setups: Setups, *, by_lot: bool) -> None:
         rules["All the same"] = focus.worth.equal
         for row, wins in zip(table, focus.worth.equal, strict=True):
             row["with_all_the_same"] = wins.share()
-    seat, gap = furthest_seat([focus.seats])
-    title = f"{verdict.word.capitalize()}: seat {seat} is {shown(gap)} points from level"
-    note = f"For {focus.name}. {seats_note(by_lot=by_lot)}"
-    report.sections.append(Section("seats", title, note, table, setups.bars(rules)))
-    opening = verdict_text(verdict, setups.margin)
+    report.answer = seats_answer(
+        focus.seats, verdict, setups.margin, is_order=len(set(setups.strategies)) == 1 and not by_lot
+    )
+    report.key_figures.append(seats_figure(focus.seats, "wins by seat, as the rules stand"))
+    note = f"For {focus.name}. The bars are named by the {setups.handicap.noun}. {seats_note(by_lot=by_lot)}"
+    report.sections.append(
+        Section("seats", report.answer.sentence.rstrip("."), note, table, setups.bars(rules))
+    )
+    if verdict.games_needed:
+        report.answer = report.answer.plus(f"About {verdict.games_needed:,} games would probably tell.")
+    if by_lot:
+        report.answer = report.answer.plus(BY_LOT)
     if len(setups.each) > 1:
-        opening = _every_verdict(setups.now)
-        report.sections.append(setups.grid("setups", opening, setups.now))
-    where = ", ".join(
-        [f"{focus.players} players", *(f"{value} {name}" for name, value in focus.options.items())]
-    )
-    finding = (
-        f"{opening}. With {where} and {setups.handicap.noun} {amounts}, the seats win "
-        f"{listed(shown(each.share()) for each in focus.seats)}, where {1 / focus.players:.1%} is level."
-    )
-    if (games := focus.seats[0].count) < _FULL_SAMPLE:
-        finding += f" That is from only {games:,} games."
-    report.findings.append(f"{finding} {BY_LOT}" if by_lot else finding)
+        report.answer = report.answer.plus(f"That is with {focus.name}. {_every_verdict(setups.now)}.")
+        report.sections.append(setups.grid("setups", _every_verdict(setups.now), setups.now))
 
 
 def _every_verdict(judged: Sequence[Judged]) -> str:

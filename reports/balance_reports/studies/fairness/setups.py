@@ -34,7 +34,7 @@ def by_seat(values: Iterable[Estimate]) -> dict[str, Estimate]:
 def gap_map(rows: Mapping[str, Seats]) -> charts.Chart:
     cells = {name: by_seat(seat_gaps(seats)) for name, seats in rows.items()}
     greyed = {(row, seat) for row, each in cells.items() for seat, gap in each.items() if not gap.excludes(0)}
-    return heat_map(cells, "Points of win share from level", greyed=greyed)
+    return heat_map(cells, "Percentage points over or under an equal share", greyed=greyed)
 
 
 class Setups:
@@ -77,5 +77,5 @@ class Setups:
             for each in judged
         ]
         chart = gap_map({f"{each.setup.name}: {each.verdict.word}": each.seats for each in judged})
-        note = "Each seat's win share less an equal share, in points. Grey is within the luck of the games."
+        note = "Grey is within the luck of the games."
         return Section(name, title, note, table, chart)

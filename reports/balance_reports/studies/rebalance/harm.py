@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from balance_reports.document.numbers import brief
-from balance_reports.document.prose import first_few, lower_first
+from balance_reports.document.prose import first_few, moved
 from balance_reports.measure.figures import Figures
 from balance_reports.measure.goals import CARDS, SEATS, STYLES, Confirmed, Goal, difference
 from balance_reports.stats.changes import unpaired_change
-from balance_reports.stats.verdicts import clear_changes
+from balance_reports.stats.verdicts import clear_changes, is_noticeable
 from balance_reports.studies.sections.goals import compared
 
-_NOTICED = 0.1  # standard deviations of a game
 _MOST_NAMED = 4
 _ALWAYS = (SEATS, STYLES, CARDS)
 
@@ -53,8 +51,7 @@ def other_changes(sides: Confirmed, figures: Figures) -> list[str]:
         for name in clear_changes(changes)
     }
     return [
-        f"{lower_first(figures[name].label)} from {brief(figures[name].estimate(before[name]))} "
-        f"to {brief(figures[name].estimate(after[name]))}"
+        moved(figures[name], figures[name].estimate(before[name]), figures[name].estimate(after[name]))
         for name in sorted(sizes, key=sizes.__getitem__, reverse=True)
-        if sizes[name] >= _NOTICED
+        if is_noticeable(changes[name], before[name])
     ]

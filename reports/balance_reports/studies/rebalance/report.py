@@ -4,31 +4,27 @@ from collections.abc import Mapping
 
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
-from balance_reports.document.prose import counted, first_few, listed, marked
-from balance_reports.document.report import Report, Row, Section
-from balance_reports.measure.goals import CARDS, STYLES, Confirmed, Goal
+from balance_reports.document.numbers import brief
+from balance_reports.document.prose import counted, first_few, listed, lower_first, marked, upper_first
+from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
+from balance_reports.measure.goals import CARDS, SEATS, STYLES, Confirmed, Goal, gain
 from balance_reports.measure.rebalance import RebalanceEvidence
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.studies.rebalance.errata import STAND_IN_NOTE, amounts, errata, errata_file, label_of
 from balance_reports.studies.rebalance.harm import got_worse, other_changes
-from balance_reports.studies.sections.basis import basis
-from balance_reports.studies.sections.goals import all_wanted, compared, wanted
+from balance_reports.studies.sections.basis import new_report
+from balance_reports.studies.sections.goals import all_wanted, compared, seat_shares, wanted
 
 ERRATA_FILE = "errata.txt"
-_MOST_NAMED, _MOST_DRAWN = 4, 40
-_OUTCOMES = {"met": "Met", "missed": "Not reached", "undecided": "Not yet shown"}
+_MOST_NAMED, _MOST_DRAWN, _FEWEST_FOR_TABLE = 3, 40, 3
 
 
 def rebalance_report(
     evidence: RebalanceEvidence, game: GameReport, info: ScenarioInfo, pack_folder: str
 ) -> Report:
     labels = {row["id"]: marked(row, row["label"]) for rows in info.pieces.values() for row in rows}
-    report = Report(
-        f"{info.title}: which numbers should change?",
-        info.description,
-        basis=basis(game, info),
-        offers_doubt=False,
-    )
+    report = new_report("which numbers should change?", game, info)
+    report.offers_doubt = False
     worse = got_worse(evidence.own, evidence.goals, labels)
     worse_adapted = got_worse(evidence.adapted, evidence.goals, labels) if evidence.adapted else []
     report.summary |= {
@@ -42,22 +38,21 @@ def rebalance_report(
         "cards": _cards(evidence, labels, every=True),
     }
     report.files[ERRATA_FILE] = errata_file(evidence.edits, game, info)
-    report.findings += [
-        _advice(evidence, game, info),
-        " ".join(_outcome(goal, evidence, labels) for goal in evidence.goals),
-    ]
+    report.answer, report.advice = _answer(evidence, labels), _advice(evidence, game, info)
+    report.key_figures += _key_figures(evidence)
+    report.games["A game before the edits"] = GameLink(1)
     if evidence.edits:
-        report.findings += [_side_effects(evidence, worse, game, info), _adapted(evidence, worse_adapted)]
+        report.trust = _trust(evidence, worse_adapted)
+        report.findings += _side_effects(evidence, worse, game, info)
         report.sections.append(_errata_section(evidence, game, info, pack_folder))
         report.basis["Players"] += f" {_how_adapted(evidence)}"
-    report.findings += game.caveat(info)
+        report.games["The same deal after them"] = GameLink(1, "after@fresh")
     report.sections += [_goals_section(evidence), *_cards_sections(evidence, labels, game)]
     report.basis["The search"] = (
         "It measures what one unit of each number does, solves for the fewest and smallest whole-number "
         "edits, plays them, and mends what is still off, up to three times. Every figure here is from fresh "
         "seeds."
     )
-    report.games_to_replay["A game before the edits"] = 1
     return report
 
 
@@ -76,32 +71,51 @@ def _goal_summary(goal: Goal, evidence: RebalanceEvidence) -> Row:
     return {"goal": goal.text, **_sides(goal, evidence.own), "adapted": adapted}
 
 
-def _advice(evidence: RebalanceEvidence, game: GameReport, info: ScenarioInfo) -> str:
-    goals = all_wanted(evidence.goals, is_default=evidence.is_default)
+def _answer(evidence: RebalanceEvidence, labels: Mapping[str, str]) -> Statement:
+    def those(outcome: str) -> str:
+        return listed(
+            wanted(goal) for goal in evidence.goals if _sides(goal, evidence.own)["outcome"] == outcome
+        )
+
+    who = f"With {counted(len(evidence.edits), 'edit')}, the game" if evidence.edits else "As it is, the game"
+    verbs = {"met": "has", "undecided": "is not yet shown to have", "missed": "does not have"}
+    sentence = (
+        f"{who} {listed((f'{verb} {those(each)}' for each, verb in verbs.items() if those(each)), 'but')}."
+    )
+    return Statement(sentence, " ".join(_outcome(goal, evidence, labels) for goal in evidence.goals))
+
+
+def _advice(evidence: RebalanceEvidence, game: GameReport, info: ScenarioInfo) -> Statement:
+    goals = f"That is for {all_wanted(evidence.goals, is_default=evidence.is_default)}."
     if not evidence.edits:
         outcomes = {_sides(goal, evidence.own)["outcome"] for goal in evidence.goals}
-        if outcomes == {"met"}:
-            return f"Change nothing, for {goals}."
         if "missed" in outcomes:
-            return f"No edit that was allowed is shown to help, for {goals}."
-        return f"No edit is yet shown to be needed, for {goals}. More --games would tell more."
+            return Statement(
+                "Let more numbers change, with --vary.", "No edit that was allowed is shown to help."
+            )
+        return Statement(
+            "Change nothing.", goals + ("" if outcomes == {"met"} else " More --games would tell more.")
+        )
     lines = errata(evidence.edits, game, info)
-    shown = f"{'; '.join(lines)}." if len(lines) <= _MOST_NAMED else f"They are listed in {ERRATA_FILE}."
     guesses = sum(each.is_stand_in for each in evidence.edits)
     starred = f" Stand-ins, marked *, have {guesses} of them." if guesses else ""
-    return f"Make {counted(len(evidence.edits), 'edit')}, for {goals}. {shown}{starred}"
+    if len(lines) < _FEWEST_FOR_TABLE:
+        return Statement(f"Print this: “{'. '.join(lines)}.”", f"{goals}{starred}")
+    return Statement(
+        "Print the errata below.",
+        f"They are in {ERRATA_FILE} too, and in a pack that is ready to play.{starred}",
+    )
 
 
 def _outcome(goal: Goal, evidence: RebalanceEvidence, labels: Mapping[str, str]) -> str:
     after, before = evidence.own.found, evidence.own.usual
-    opening = f"{_OUTCOMES[goal.outcome(after, before)]}: {wanted(goal)}."
     if goal.name != CARDS or not (after.cards and before.cards):
         told = compared(goal, after, before, "before")
-        return f"{opening} On fresh seeds, {told if evidence.edits else told.partition(', against')[0]}."
+        return f"{upper_first(told if evidence.edits else told.partition(', against')[0])}."
     out, count = after.cards.out_of_line, after.cards.count_out_of_line()
     were = f", against {len(before.cards.out_of_line)} before" if evidence.edits else ""
     told = (
-        f"{opening} On fresh seeds {len(out) or 'none'} of {counted(len(after.cards.tiers), 'piece')} "
+        f"Of {counted(len(after.cards.tiers), 'piece')}, {len(out) or 'none'} "
         f"{'are' if len(out) > 1 else 'is'} surely out of line{were}; {count.high - count.value:g} undecided."
     )
     for why, is_varied in (("Still out of line", True), ("Out of line, with nothing that may change", False)):
@@ -110,14 +124,33 @@ def _outcome(goal: Goal, evidence: RebalanceEvidence, labels: Mapping[str, str])
     return told
 
 
-def _side_effects(evidence: RebalanceEvidence, worse: list[str], game: GameReport, info: ScenarioInfo) -> str:
+def _key_figures(evidence: RebalanceEvidence) -> list[KeyFigure]:
+    figures = [KeyFigure(str(len(evidence.edits)), "edits")]
+    sides = [evidence.own.usual, evidence.own.found][: 2 if evidence.edits else 1]
+    for goal in evidence.goals:
+        if goal.name == CARDS:
+            counts = (str(len(each.cards.out_of_line)) for each in sides if each.cards)
+            figures.append(KeyFigure(" → ".join(counts), "pieces out of line"))
+        elif goal.label:
+            figures.append(
+                KeyFigure(" → ".join(brief(goal.figure(each)) for each in sides), lower_first(goal.label))
+            )
+        elif goal.name == SEATS:
+            figures.append(KeyFigure(seat_shares(sides[-1]), "wins by seat"))
+    return figures
+
+
+def _side_effects(
+    evidence: RebalanceEvidence, worse: list[str], game: GameReport, info: ScenarioInfo
+) -> list[str]:
     goals = {goal.name for goal in evidence.goals}
     figures = {
         name: each for name, each in game.measures.figures_at(info.players).items() if name not in goals
     }
-    others = other_changes(evidence.own, figures)[:_MOST_NAMED]
-    told = f"What got worse: {'; '.join(worse)}." if worse else "Nothing that was measured clearly got worse."
-    return f"{told} The edits also take {listed(others)}." if others else told
+    told = [f"What got worse: {each}." for each in worse] or ["Nothing that was measured clearly got worse."]
+    return told + [
+        f"The edits also take {each}." for each in other_changes(evidence.own, figures)[:_MOST_NAMED]
+    ]
 
 
 def _how_adapted(evidence: RebalanceEvidence) -> str:
@@ -130,18 +163,23 @@ def _how_adapted(evidence: RebalanceEvidence) -> str:
     return f"{who} search the game as it is, so they adapt to an edit with no training."
 
 
-def _adapted(evidence: RebalanceEvidence, worse: list[str]) -> str:
-    sides = evidence.adapted
-    if sides is None:
-        return _how_adapted(evidence)
-    told = [
-        compared(goal, sides.found, sides.usual, "before") for goal in evidence.goals if goal.name != STYLES
-    ]
-    harm = [each for each in worse if each not in told]
-    finding = (
-        f"With players adapted to the edited pack, {'; '.join(told) or 'the styles cannot be measured'}."
+def _trust(evidence: RebalanceEvidence, worse: list[str]) -> Statement:
+    sides, goals = evidence.adapted, [goal for goal in evidence.goals if goal.name != STYLES]
+    if sides is None or not goals:
+        return Statement(
+            "Every figure is from games that the search never saw.", "" if sides else _how_adapted(evidence)
+        )
+    gained = gain(goals, sides.found, sides.usual)
+    sentence = "The games are too few to tell whether it holds for players who adapt to the edits."
+    if gained.excludes(0):
+        sentence = (
+            f"It {'also helps' if gained.value > 0 else 'does harm'} among players who adapt to the edits."
+        )
+    told = [compared(goal, sides.found, sides.usual, "before") for goal in goals]
+    harm = "".join(f" Worse for them: {each}." for each in worse if each not in told)
+    return Statement(
+        sentence, f"For them, {'; '.join(told)}.{harm} Every figure is from games that the search never saw."
     )
-    return f"{finding} Worse for them: {'; '.join(harm)}." if harm else finding
 
 
 def _errata_section(
@@ -159,7 +197,10 @@ def _errata_section(
     note = f"The run's {folder}/ folder has them all, ready for --pack."
     if any(each.is_stand_in for each in evidence.edits):
         note += f" {STAND_IN_NOTE}"
-    return Section("edits", f"Errata: {counted(len(table), 'edit')}", note, table)
+    headings = {"what": "What", "number": "Its number", "before": "Was", "after": "Make it"}
+    return Section(
+        "edits", f"Errata: {counted(len(table), 'edit')}", note + game.price_note, table, headings=headings
+    )
 
 
 def _goals_section(evidence: RebalanceEvidence) -> Section:
@@ -226,6 +267,10 @@ def _cards_sections(
         side.capitalize(): {row["name"]: row[f"against_deck_{side}"] for row in drawn} for side in sides
     }
     chart = charts.dots(series, f"Value against its deck ({game.margin_unit})", margin=after.tolerance)
-    table = [{key: cell for key, cell in row.items() if key != "id"} for row in rows]
+    headings = {"name": "Piece"} | {
+        f"{column}_{side}": f"{label} {told}"
+        for column, label in (("against_deck", "Worth"), ("taken", "Taken"))
+        for side, told in (("before", "before"), ("after", "after"), ("adapted", "among adapted players"))
+    }
     note = "The pieces that were edited or are out of line. A sound piece lies within the band."
-    return [Section("cards", "The pieces against their decks", note, table, chart)]
+    return [Section("cards", "The pieces against their decks", note, rows, chart, headings)]

@@ -11,15 +11,11 @@ def _fitted(info: ScenarioInfo) -> str:
     return "fitted to your logged games" + (f" but for your own {listed(own)}" if own else "")
 
 
-def caveat(info: ScenarioInfo) -> list[str]:
+def caveat(info: ScenarioInfo) -> str:
     guessed, roofs = stand_ins(info.pieces["roofs"])
-    deck = f", and {guessed} of the {roofs} roofs are stand-ins" if guessed else ""
-    if is_calibrated(info):
-        return [f"When the tower falls comes from a model {_fitted(info)}{deck}."]
-    return [
-        f"When the tower falls is an assumed model, not fitted to your games{deck}; "
-        "'balance calibrate' fits it to a log of your own."
-    ]
+    deck = f", and {guessed} of the {roofs} roofs are our guesses (stand-ins)" if guessed else ""
+    model = f"comes from a model {_fitted(info)}" if is_calibrated(info) else "is an assumed model"
+    return f"When the tower falls {model}{deck}."
 
 
 def basis(info: ScenarioInfo) -> dict[str, str]:
@@ -30,7 +26,7 @@ def basis(info: ScenarioInfo) -> dict[str, str]:
     return {
         "The collapse model": "No rulebook can say when a tower falls. Each action fails with a chance that "
         "grows with the height, the one-wall storeys, the rhino and the builder's clumsiness. This is "
-        f"{origin}, with {values}.",
+        f"{origin}, with {values}. 'balance calibrate' fits it to a log of your own games.",
         "Stand-ins": deck if guessed else "The deck is your own.",
         "Rulings": "Where the rulebook is silent we ruled. The rulings that matter most: after a double, the "
         "second roof gives the symbol and the walls; a neighbour who gives away their last roof wins; and "

@@ -1,19 +1,24 @@
 """The report on a fit of the collapse model to a log of real games."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import shown
+from balance_reports.document.numbers import brief
 from balance_reports.document.prose import counted, listed
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.report import KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.rhino_hero.calibrate import CalibrateEvidence, Parameter
 from balance_reports.measure.rhino_hero.towers import tower_survival
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate, share_of
 from balance_reports.studies.rhino_hero.basis import basis
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _FEW_GAMES = 100
 _NEARLY_SURE = 0.99
@@ -25,7 +30,9 @@ def calibrate_report(evidence: CalibrateEvidence, info: ScenarioInfo, log_name: 
     falls = sum(end.games for end in evidence.ends if end.fell)
     parameters = evidence.parameters
     by_turn = all(row.fitted for row in parameters)
-    report = Report("Rhino Hero: what your games say about the collapse model", log_name, offers_doubt=False)
+    report = Report(
+        "Rhino Hero: what do your games say about the collapse model?", log_name, offers_doubt=False
+    )
     report.summary = {
         "games": games,
         "log": "turns" if by_turn else "games",
@@ -34,17 +41,32 @@ def calibrate_report(evidence: CalibrateEvidence, info: ScenarioInfo, log_name: 
         "fitted": [row.setting for row in parameters if row.fitted],
         "collapse": evidence.odds_after,
     }
-    report.findings += [
-        f"For {info.description}, your games make a collapse {_with_range(evidence.odds_after)} likely, "
-        f"where the uncalibrated model said {_with_range(evidence.odds_before)}.",
-        _level_finding(evidence, games, falls),
-        _other_settings_finding(parameters[1:], games),
+    before, after = evidence.odds_before, evidence.odds_after
+    report.answer = Statement(
+        _comparison(evidence),
+        f"For {info.description}, your games make a collapse {brief(after)} likely, where the default model "
+        f"says {brief(before)}.",
+    )
+    report.advice = Statement(
+        "Use the fitted model from now on.", "It is in the run's 'pack' folder: give that to --pack."
+    )
+    open_end = {
+        0: "With no collapse, the log cannot say how steady.",
+        games: "Every tower fell, so check that no game was left out.",
+    }
+    report.trust = Statement(
+        f"With {counted(games, 'game')} logged, the true chance is {_range(after)}.", open_end.get(falls, "")
+    )
+    report.key_figures += [
+        KeyFigure(f"{falls:,} of {games:,}", "of your towers fell"),
+        KeyFigure(brief(after), "chance of a collapse, as fitted"),
+        KeyFigure(brief(before), "by the default model"),
     ]
+    report.findings.append(_other_settings_finding(parameters[1:], games))
     _add_heights(report, evidence)
     _add_parameters(report, parameters)
-    report.findings.append("The fitted model is in the run's 'pack' folder: give that to --pack.")
     report.basis = {
-        "The log": f"{counted(games, 'game')}, of which {shown(share_of(falls, games))} fell. "
+        "The log": f"{counted(games, 'game')}, of which {brief(share_of(falls, games))} fell. "
         "Games that stood count as survivals; if some were left out, the fit is too gloomy. "
         "It describes the people who played them.",
         "The fit": "Each interval is a 95% one. Every setting is pulled towards its default, level only "
@@ -60,28 +82,22 @@ def calibrate_report(evidence: CalibrateEvidence, info: ScenarioInfo, log_name: 
     return report
 
 
-def _with_range(odds: Estimate) -> str:
+def _range(odds: Estimate) -> str:
     if odds.low > _NEARLY_SURE:  # or it would round to a certainty
         return f"over {_NEARLY_SURE:.0%}"
-    return f"{odds.value:.0%} ({100 * odds.low:.0f} to {100 * odds.high:.0f})"
+    return f"between {odds.low:.0%} and {odds.high:.0%}"
 
 
-def _level_finding(evidence: CalibrateEvidence, games: int, falls: int) -> str:
+def _comparison(evidence: CalibrateEvidence) -> str:
     level, *others = evidence.parameters
-    fit, default = level.estimate, level.default.value
-    # Where all the settings are fitted, the others may more than undo a change in the level.
-    judged, usual = (evidence.odds_after, evidence.odds_before.value) if others[0].fitted else (fit, default)
+    judged, usual = level.estimate, level.default.value
+    if others[0].fitted:  # then they may more than undo a change in the level
+        judged, usual = evidence.odds_after, evidence.odds_before.value
     side = "shakier" if judged.value > usual else "steadier"
-    verdict = f"{side} than" if judged.excludes(usual) else "not clearly different from"
-    reason = f": the model's level is {fit.value:.2f} ({fit.low:.2f} to {fit.high:.2f}), against {default:g}"
-    open_end = {
-        0: " With no collapse, the log cannot say how steady.",
-        games: " Every tower fell, so check that no game was left out.",
-    }
-    told = (
-        f"With {counted(falls, 'collapse')} in {counted(games, 'game')}, your table is {verdict} the default"
+    return (
+        f"Your table is {f'{side} than' if judged.excludes(usual) else 'not clearly different from'} the "
+        "default."
     )
-    return f"{told}{'' if others[0].fitted else reason}.".replace("-", "−") + open_end.get(falls, "")
 
 
 def _other_settings_finding(others: Sequence[Parameter], games: int) -> str:
@@ -135,7 +151,15 @@ def _add_heights(report: Report, evidence: CalibrateEvidence) -> None:
         "Your curve allows for the games that ended with the tower up. A fitted curve outside its band at "
         "many storeys means that the model suits your games badly."
     )
-    report.sections.append(Section("heights", title, note, table, charts.Chart(draw)))
+    series = {
+        "Your towers": {row["storey"]: row["observed"] for row in table},
+        "Fitted": {
+            row["storey"]: Estimate(row["fitted"], row["fitted"], row["fitted"], "share") for row in table
+        },
+    }
+    report.sections.append(
+        Section("heights", title, note, table, charts.Chart(draw, tips=charts.column_tips(series, "Storey")))
+    )
 
 
 def _add_parameters(report: Report, parameters: Sequence[Parameter]) -> None:
@@ -160,6 +184,9 @@ def _add_parameters(report: Report, parameters: Sequence[Parameter]) -> None:
     if parameters[1].fitted:
         title = "All six settings are fitted, so no one of them says how risky your table is"
     note = "'balance list settings --game rhino-hero' says what each setting means."
-    report.sections.append(
-        Section("parameters", title, note, list(map(dict, parameters)), charts.Chart(draw))
-    )
+    series = {
+        "With your log": {row.setting: row.estimate for row in parameters},
+        "Default": {row.setting: row.default for row in parameters},
+    }
+    chart = charts.Chart(draw, tips=charts.row_tips(series, list(series["Default"])))
+    report.sections.append(Section("parameters", title, note, list(map(dict, parameters)), chart))

@@ -1,14 +1,15 @@
 """The report on how likely the tower is to fall."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-from matplotlib.axes import Axes
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.numbers import shown
+from balance_reports.document.numbers import brief, from_to
 from balance_reports.document.prose import listed, span
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.rhino_hero.collapse import CellEvidence, CollapseEvidence, Foundations, Target
 from balance_reports.measure.rhino_hero.model import TERMS, is_calibrated, ranges_of
 from balance_reports.measure.scenario_info import ScenarioInfo
@@ -16,11 +17,13 @@ from balance_reports.measure.seats import seat_gaps
 from balance_reports.stats.estimates import Estimate
 from balance_reports.stats.verdicts import seat_verdicts
 from balance_reports.studies.rhino_hero import heights
-from balance_reports.studies.rhino_hero.basis import caveat
 from balance_reports.studies.rhino_hero.game import REPORT
-from balance_reports.studies.sections.basis import basis
+from balance_reports.studies.sections.basis import new_report
 from balance_reports.studies.sections.robustness import add_checks
 from balance_reports.studies.sections.seats import seat_columns
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _HAND_AXIS, _ODDS_AXIS = "Starting hand (roofs)", "Games in which the tower falls (%)"
 _VERDICT_MARKS = {"fair": "", "undecided": "?", "unfair": "!"}
@@ -29,28 +32,35 @@ _VERDICT_MARKS = {"fair": "", "undecided": "?", "unfair": "!"}
 def collapse_report(
     evidence: CollapseEvidence, info: ScenarioInfo, hand: int, target: float, margin: float
 ) -> Report:
-    report = Report(
-        "Rhino Hero: how likely is the tower to fall?", f"{info.setting('foundation')} foundation"
+    subtitle = f"{info.setting('foundation')} foundation"
+    report = new_report(
+        "how likely is the tower to fall?", REPORT, info, subtitle, checked=bool(evidence.checks)
     )
-    report.basis = basis(REPORT, info, checked=bool(evidence.checks)) | {"The model's band": _band_text(info)}
+    report.basis["The model's band"] = _band_text(info)
     cells = evidence.cells
     focus = next(cell for cell in cells if (cell.players, cell.hand) == (info.players, hand))
     report.summary |= {"calibrated": is_calibrated(info), "cells": list(map(_row, cells))}
     _add_odds(report, cells, focus)
-    _add_targets(report, evidence.targets, target)
+    _add_targets(report, evidence.targets, target, focus.players)
     heights.add_turns(report, evidence.turns, focus)
     heights.add_survival(report, evidence.ends, focus)
     _add_foundations(report, evidence.foundations, focus)
     _add_fairness(report, evidence.cells, info, margin)
     if evidence.checks:
         rates = {lineup: each.share() for lineup, each in evidence.checks.items()}
-        add_checks(report, "The collapse rate at the marked hand", "", rates)
-        report.findings[0] += f" {report.findings.pop()}"  # there is no room for another
-    report.findings += caveat(info)
-    report.games_to_replay = {
-        "A typical game": evidence.typical,
-        "The lowest tower": evidence.lowest,
-        "The highest": evidence.highest,
+        checked = add_checks(
+            report,
+            "The collapse rate at the marked hand",
+            "%",
+            rates,
+            claim="The collapse rate",
+            written=brief,
+        )
+        report.trust = report.trust.plus(str(checked))
+    report.games = {
+        "A typical game": GameLink(evidence.typical),
+        "The lowest tower": GameLink(evidence.lowest),
+        "The highest": GameLink(evidence.highest),
     }
     return report
 
@@ -91,17 +101,19 @@ def _range(estimate: Estimate) -> str:
 def _add_odds(report: Report, cells: Sequence[CellEvidence], focus: CellEvidence) -> None:
     own = [cell for cell in cells if cell.players == focus.players]
     marked = [cell for cell in cells if cell.marked]
-    others = listed(
-        f"{cell.collapse.share().value:.0%} for {cell.players} players"
+    report.answer = Statement(
+        f"With {focus.players} players and hands of {focus.hand}, the tower falls in about "
+        f"{brief(focus.collapse.share())} of games."
+    )
+    report.trust = Statement(
+        f"The true figure could be anywhere from {_range(_model_band(focus))}, given the doubt over the "
+        "model.",
+        "More games would not narrow that, but a log of real ones would: see 'balance calibrate'.",
+    )
+    report.key_figures += [
+        KeyFigure(brief(cell.collapse.share()), f"fall with {cell.players} players, hands of {cell.hand}")
         for cell in marked
-        if cell is not focus
-    )
-    report.findings.append(
-        f"With {focus.players} players and hands of {focus.hand}, the tower falls in "
-        f"{shown(focus.collapse.share())} of "
-        f"games, but anywhere from {_range(_model_band(focus))} given the doubt over the model"
-        + (f". At the other official hands, the model's best guess is {others}." if others else ".")
-    )
+    ]
     series: dict[str, dict[int, Estimate]] = {}
     for cell in cells:
         series.setdefault(f"{cell.players} players", {})[cell.hand] = cell.collapse.share()
@@ -112,13 +124,11 @@ def _add_odds(report: Report, cells: Sequence[CellEvidence], focus: CellEvidence
     outlined = [(f"{cell.players} players", cell.hand) for cell in marked]
     rates = [cell.collapse.share().value for cell in marked]
     hands = sorted({cell.hand for cell in cells})
-    widest = max(cell.collapse.share().half_width for cell in cells)
     report.sections += [
         Section(
             "odds",
             f"With {focus.players} players the odds run from {rise}",
-            "Rings mark the official hands, or the one that you gave. Sampling error is drawn, and is "
-            f"at most ±{100 * widest:.1f} points.",
+            "Rings mark the official hands, or the one that you gave.",
             list(map(_row, cells)),
             _curves(series, marked),
         ),
@@ -160,10 +170,11 @@ def _curves(
         axes.set_ylim(-2, 102)
         charts.legend(axes)
 
-    return charts.Chart(draw)
+    band = {"Doubt over the model": {cell.hand: _model_band(cell) for cell in banded}}
+    return charts.Chart(draw, tips=charts.column_tips({**series, **band}, _HAND_AXIS))
 
 
-def _add_targets(report: Report, targets: Sequence[Target], target: float) -> None:
+def _add_targets(report: Report, targets: Sequence[Target], target: float, players: int) -> None:
     table = [
         {
             "players": each.players,
@@ -176,12 +187,19 @@ def _add_targets(report: Report, targets: Sequence[Target], target: float) -> No
         for each in targets
     ]
     report.summary |= {"target": target, "targets": table}
-    hands = listed(f"{span(each.low, each.high)} for {each.players} players" for each in targets)
-    unreachable = [each.players for each in targets if each.out_of_reach > 0.5]
-    caveat = f"; for {listed(unreachable)} players probably no hand gets there" if unreachable else ""
-    report.findings.append(
-        f"The hand that comes nearest to a {100 * target:g}% collapse rate is {hands}{caveat}."
+    own = next(each for each in targets if each.players == players)
+    doubt = (
+        f"Given the doubt over the model, the right hand is from {own.low} to {own.high}."
+        if own.low < own.high
+        else ""
     )
+    report.advice = Statement(
+        f"To come nearest to a {100 * target:g}% collapse rate with {players} players, deal {own.hand} "
+        "roofs each.",
+        doubt,
+    )
+    if unreachable := [each.players for each in targets if each.out_of_reach > 0.5]:
+        report.advice = report.advice.plus(f"For {listed(unreachable)} players probably no hand gets there.")
 
     def draw(axes: Axes) -> None:
         places = [f"{each.players} players" for each in targets]
@@ -215,7 +233,16 @@ def _add_targets(report: Report, targets: Sequence[Target], target: float) -> No
     note = (
         "'Out of reach' is the share of plausible models under which the target lies beyond every hand tried."
     )
-    report.sections.append(Section("target", title, note, table, charts.Chart(draw, 2.5)))
+    tips = [
+        charts.Tip(
+            f"{each.players} players: a hand of {each.hand}, or {span(each.low, each.high)}",
+            "y",
+            row - 0.5,
+            row + 0.5,
+        )
+        for row, each in enumerate(targets)
+    ]
+    report.sections.append(Section("target", title, note, table, charts.Chart(draw, 2.5, tips)))
 
 
 def _add_foundations(report: Report, foundations: Sequence[Foundations], focus: CellEvidence) -> None:
@@ -230,12 +257,15 @@ def _add_foundations(report: Report, foundations: Sequence[Foundations], focus: 
         for each in foundations
     ]
     report.summary["foundations"] = table
-    change = next(row["change"] for row in table if row["players"] == focus.players)
+    own = next(row for row in table if row["players"] == focus.players)
     series = {
         side.capitalize(): {f"{row['players']} players, hand {row['hand']}": row[side] for row in table}
         for side in ("easy", "expert")
     }
-    title = f"The expert foundation changes the odds by {shown(change)} points for {focus.players} players"
+    title = (
+        f"The expert foundation takes collapses {from_to(own['easy'], own['expert'])} for {focus.players} "
+        "players"
+    )
     note = (
         "Both sides met the same deals and the same luck. The model counts the expert side as one more "
         "one-wall storey."
@@ -255,19 +285,15 @@ def _add_fairness(report: Report, cells: Sequence[CellEvidence], info: ScenarioI
         marks[name, cell.hand] = _VERDICT_MARKS[verdict.word]
     report.summary["fairness"] = table
     unfair = sum(verdict.word == "unfair" for verdict in verdicts)
-    edges = [seat_gaps(cell.seats)[0] for cell in cells if cell.marked]
-    ends = (min(edges, key=lambda edge: edge.value), max(edges, key=lambda edge: edge.value))
     title = f"The seats are unfair in {unfair} of the {len(cells)} set-ups"
     if not info.equal_players:
         title = f"Seat and player together are uneven in {unfair} of the {len(cells)} set-ups"
     if undecided := sum(verdict.word == "undecided" for verdict in verdicts):
         title += f", with {undecided} undecided"
-    report.findings.append(
-        f"{title}; at the hands in use, seat 1's edge over an equal share is {span(*map(shown, ends))} "
-        "points."
-    )
+    report.findings.append(f"{title}.")
     note = (
-        "Seat 1's win share less an equal share, in points. ! marks a set-up in which some seat is surely "
-        f"more than {100 * margin:g} points from level, and ? one that is undecided."
+        "Seat 1's wins less an equal share, in percentage points. ! marks a set-up that is surely unfair, "
+        "and ? "
+        "one that is undecided."
     )
     report.sections.append(Section("fairness", title, note, table, heat_map(gaps, _HAND_AXIS, marks=marks)))

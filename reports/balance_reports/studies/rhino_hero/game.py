@@ -24,6 +24,7 @@ REPORT = GameReport(
     basis=basis,
     caveat=caveat,
     starts_by_lot=starts_by_lot,
+    board="rhino_hero",
     margin_unit="roofs",
     profile_unit="games in a hundred",
     profile_note="In a hundred games, for an average seat. Other wins follow a rival's collapse.",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import rounded, shown
+from balance_reports.document.numbers import brief
 from balance_reports.document.prose import counted, listed
 from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.rhino_hero.collapse import CellEvidence, Risk, TurnRisks
@@ -43,16 +43,17 @@ def add_turns(report: Report, turns: TurnRisks, focus: CellEvidence) -> None:
     report.summary["turns"] = table
     every = next(iter(series.values()))
     least, full = min(every), min(focus.hand, max(every))
-    fuller = f", and one holding {full} on {shown(every[full])}" if full > least else ""
+    fuller = f", and one holding {full} on {brief(every[full])}" if full > least else ""
     by_rhino = listed(
-        f"{shown(risk.topples)} with {'the' if risk.rhino else 'no'} rhino to move"
+        f"{brief(risk.topples)} with {'the' if risk.rhino else 'no'} rhino to move"
         for risk in turns.on_storey
     )
-    report.findings.append(
-        f"A builder holding {counted(least, 'roof')} topples the tower on {shown(every[least])} of "
-        f"turns{fuller}. Small hands come late, and hand size acts only through the tower's height: on "
-        f"storey {storey}, over all hands, the risk is {by_rhino}."
-    )
+    report.findings += [
+        f"A builder holding {counted(least, 'roof')} topples the tower on {brief(every[least])} of "
+        f"turns{fuller}. "
+        "That is only because small hands come late, on a high tower.",
+        f"On storey {storey}, the risk is {by_rhino}.",
+    ]
     note = (
         f"The whole game is for {_setup_name(focus)}; the single storey pools every starting hand. The model "
         "gives the hand no effect of its own, so what is left on one storey comes from the roofs below it."
@@ -94,14 +95,14 @@ def add_survival(report: Report, ends: Sequence[TowerEnd], focus: CellEvidence) 
     report.sections += [
         section(
             "survival",
-            f"{rounded(half['survival'])} of towers would stand through storey {half['storey']}",
+            f"{brief(half['survival'])} of towers would stand through storey {half['storey']}",
             f"For {_setup_name(focus)}. 'Would stand' allows for the games that ended with the tower up.",
             "Towers (%)",
             {"Would stand": "survival", "Have fallen, of all games": "fallen_by"},
         ),
         section(
             "hazard",
-            f"Storey {half['storey']} brings the tower down {rounded(half['hazard'])} of the time",
+            f"Storey {half['storey']} brings the tower down {brief(half['hazard'])} of the time",
             f"For {_setup_name(focus)}: the chance of a collapse on each storey, among the games that start "
             "it.",
             "Falls on this storey (%)",

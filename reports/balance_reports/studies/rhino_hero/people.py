@@ -3,7 +3,7 @@
 import polars as pl
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import shown
+from balance_reports.document.numbers import brief
 from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.rows import Rows
 from balance_reports.measure.scenario_info import ScenarioInfo
@@ -29,8 +29,8 @@ def add_people(report: Report, rows: Rows, info: ScenarioInfo) -> None:
         for row in report.summary["seats"]
     ]
     report.summary |= {"seats": seats, "starter_win_share": starter}
-    title = f"Whoever starts wins {shown(starter)} of games"
-    report.findings[0] += f" {title}."
+    title = f"Whoever starts wins {brief(starter)} of games"
+    report.findings.append(f"{title}.")
     table = [{**_person(info, row["seat"]), **row} for row in seats]
     series = {label: {_label(row): row[case] for row in table} for case, label in _CASES.items()}
     chart = charts.bars(series, "Share of wins (%)", level=(100 / info.players, "Equal share"))

@@ -6,9 +6,9 @@ from typing import Any
 import polars as pl
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import rounded, shown
+from balance_reports.document.numbers import brief
 from balance_reports.document.prose import span
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section
 from balance_reports.measure.rows import Rows, quantile, sample_of
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate, share_of
@@ -33,15 +33,16 @@ def add_endings(report: Report, rows: Rows) -> None:
         "endings": {name: each.value for name, each in shares.items()},
         "collapse": shares["collapse"],
     }
-    walls = f", and in {shown(shares['walls_used'])} the walls run out" if counts["walls_used"] else ""
+    report.key_figures.append(KeyFigure(brief(shares["collapse"]), "of towers fall"))
     report.findings.append(
-        f"The tower falls in {shown(shares['collapse'])} of games; in {shown(shares['last_roof'])} someone "
-        f"lays their last roof first{walls}. That margin is sampling error alone; 'balance collapse' shows "
-        "the far wider doubt over the model."
+        f"The tower falls in {brief(shares['collapse'])} of games. 'balance collapse' shows the wide doubt "
+        "over that."
     )
+    if counts["walls_used"]:
+        report.findings.append(f"In {brief(shares['walls_used'])} of games the walls run out.")
     table = [{"ending": ending, "games": counts[ending], "share": share} for ending, share in shares.items()]
     chart = charts.bars({"": {ENDINGS[name]: each for name, each in shares.items()}}, "Share of games (%)")
-    title = f"The tower falls in {rounded(shares['collapse'])} of games"
+    title = f"The tower falls in {brief(shares['collapse'])} of games"
     note = "When the walls run out, everyone shares the win."
     report.sections.append(Section("endings", title, note, table, chart))
 
@@ -51,9 +52,8 @@ def add_height(report: Report, rows: Rows) -> None:
     mean, games = sample_of(heights).mean(), heights.total()
     report.summary["storeys"] = mean
     usual = span(quantile(heights, 0.1), quantile(heights, 0.9))
-    report.findings.append(
-        f"The tower reaches {shown(mean)} storeys on average, and {usual} in at least four games of five."
-    )
+    report.key_figures.append(KeyFigure(brief(mean), "storeys in an average tower"))
+    report.findings.append(f"At least four towers in five reach {usual} storeys.")
     fell = rows.counts("games", "storeys", (pl.col("ending") == "collapse").alias("fell"))
     table: list[Row] = [
         {"storeys": n, "fell": share_of(fell[n, True], games), "stood": share_of(fell[n, False], games)}
@@ -66,10 +66,10 @@ def add_height(report: Report, rows: Rows) -> None:
     chart = charts.histogram(series, "Storeys completed", "Share of games (%)", side_by_side=True)
     note = "A tower that still stands when the game ends might have gone higher."
     report.sections.append(Section("storeys", f"Most towers reach {usual} storeys", note, table, chart))
-    report.games_to_replay |= {
-        "A typical game": rows.first_game((pl.col("storeys") - quantile(heights, 0.5)).abs()),
-        "The lowest tower": rows.first_game(pl.col("storeys")),
-        "The highest": rows.first_game(-pl.col("storeys")),
+    report.games |= {
+        "A typical game": GameLink(rows.first_game((pl.col("storeys") - quantile(heights, 0.5)).abs())),
+        "The lowest tower": GameLink(rows.first_game(pl.col("storeys"))),
+        "The highest": GameLink(rows.first_game(-pl.col("storeys"))),
     }
 
 
@@ -91,13 +91,12 @@ def add_collapses(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     seat, action = max(seats, key=lambda n: seats[n].value), max(actions, key=lambda n: actions[n].value)
     clumsiest, cause = "No one seat clearly causes the most collapses", "No one action is the clear cause"
     if _stands_out(seats, seat):
-        clumsiest = (
-            f"Seat {seat} causes the most collapses, {shown(seats[seat])} where {1 / info.players:.1%} is "
-            "level"
-        )
+        clumsiest = f"Seat {seat} causes the most collapses, {brief(seats[seat])} of them"
     if _stands_out(actions, action):
-        cause = f"The most common cause is {_ACTIONS[action].lower()}, at {shown(actions[action])}"
-    report.findings.append(f"{clumsiest}. {cause}.")
+        cause = (
+            f"The most common cause of a collapse is {_ACTIONS[action].lower()}, at {brief(actions[action])}"
+        )
+    report.findings += [f"{clumsiest}.", f"{cause}."]
     note, axis = f"Out of the {falls:,} games in which the tower fell.", "Share of collapses (%)"
     level = (100 / info.players, "Equal share")
     report.sections += [
@@ -112,7 +111,7 @@ def add_collapses(report: Report, rows: Rows, info: ScenarioInfo) -> None:
         ),
         Section(
             "collapses_by_action",
-            f"{_ACTIONS[action]} caused {rounded(actions[action])} of the collapses",
+            f"{_ACTIONS[action]} caused {brief(actions[action])} of the collapses",
             f"{note} The model makes walls and roofs equally risky, and the walls come first.",
             [{"action": name, "collapse_share": share} for name, share in actions.items()],
             charts.bars({"": {_ACTIONS[name]: share for name, share in actions.items()}}, axis),

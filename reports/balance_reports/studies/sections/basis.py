@@ -1,21 +1,47 @@
-"""What a result rests on."""
+"""Opens a report, with what its result rests on."""
 
 from balance_reports.document.game import GameReport
-from balance_reports.document.prose import who_played
+from balance_reports.document.prose import upper_first, who_played
+from balance_reports.document.report import Report, Statement
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.studies.sections.seats import BY_LOT
 
+_LUCK = (
+    "The small figures in tables, and the whiskers and bands in charts, show how far the luck of the games "
+    "could "
+    "have moved a figure (a 95% interval). The doubts below are usually larger. 'pp' is percentage points: "
+    "from "
+    "50% to 52% is +2 pp."
+)
 
-def basis(game: GameReport, info: ScenarioInfo, *, checked: bool = False) -> dict[str, str]:
-    """By heading: sampling error, the players and the data, kept apart."""
+
+def new_report(
+    question: str, game: GameReport, info: ScenarioInfo, subtitle: str = "", *, checked: bool = False
+) -> Report:
+    """`checked` says that other players will be tried too."""
+    who = "Mixed tables of programs" if info.is_mixed else "Programs"
+    return Report(
+        f"{info.title}: {question}",
+        subtitle or info.description,
+        trust=Statement(
+            "It was not checked with stronger or weaker players.",
+            f"{who} played these games, and people may differ.",
+        ),
+        caveat=game.caveat(info),
+        basis=_basis(game, info, checked=checked),
+        changes=info.changes,
+    )
+
+
+def _basis(game: GameReport, info: ScenarioInfo, *, checked: bool) -> dict[str, str]:
+    """By heading: the luck of the games, the players and the data, kept apart."""
     other_players = (
-        "Only the headline finding was checked with other players."
+        "Only the main finding was checked with other players."
         if checked
         else "Whether the findings hold for weaker or stronger players was not tested here."
     )
     found = {
-        "Sampling": "Figures in brackets, whiskers and bands are 95% intervals. They cover the luck of the "
-        "games played and nothing else; the doubts below are usually larger.",
+        "Luck": _LUCK,
         "Players": f"{who_played(info)} These are programs, and people may play differently. {other_players}",
         **game.basis(info),
     }
@@ -23,4 +49,4 @@ def basis(game: GameReport, info: ScenarioInfo, *, checked: bool = False) -> dic
         found["Who starts"] = BY_LOT
     if info.changes:
         found["Your changes"] = f"{'; '.join(info.changes)}."
-    return found | {f"Your {label}": f"{text[0].upper()}{text[1:]}." for label, text in info.reworded.items()}
+    return found | {f"Your {label}": f"{upper_first(text)}." for label, text in info.reworded.items()}

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from balance_reports.document.numbers import brief
-from balance_reports.document.prose import listed, lower_first
+from balance_reports.document.numbers import from_to
+from balance_reports.document.prose import listed, lower_first, percentages
+from balance_reports.document.report import Statement
 from balance_reports.measure.goals import CARDS, SEATS, STYLES, Confirmed, Goal, Reading, gain
 
 _WANTED = {SEATS: "level seats", CARDS: "cards in line with their decks", STYLES: "no dominant style"}
@@ -24,9 +25,8 @@ def wanted(goal: Goal) -> str:
 
 
 def all_wanted(goals: Sequence[Goal], *, is_default: bool) -> str:
-    told = listed(map(wanted, goals))
     noun = "goals" if len(goals) > 1 else "goal"
-    return f"the default {noun} of {told} (--goal sets another)" if is_default else f"your {noun} of {told}"
+    return f"{'the default' if is_default else 'your'} {noun} of {listed(map(wanted, goals))}"
 
 
 def column_of(goal: Goal) -> str:
@@ -34,33 +34,40 @@ def column_of(goal: Goal) -> str:
 
 
 def seat_shares(found: Reading) -> str:
-    return listed(f"{gap.value + 1 / len(found.gaps):.0%}" for gap in found.gaps)
+    return percentages(gap.value + 1 / len(found.gaps) for gap in found.gaps)
 
 
 def compared(goal: Goal, found: Reading, usual: Reading, otherwise: str) -> str:
     """A clause, such as "rounds at 5.1, against 4.6 with no twist"."""
     if goal.label:
-        now, then = (brief(goal.figure(each)) for each in (found, usual))
+        then, now = from_to(goal.figure(usual), goal.figure(found)).removeprefix("from ").split(" to ")
         return f"{lower_first(goal.label)} at {now}, against {then} {otherwise}"
     if goal.name == SEATS:
         return f"the seats win {seat_shares(found)}, against {seat_shares(usual)} {otherwise}"
     if goal.name == STYLES:
         return f"the best style is {_best_style(found)}, against {_best_style(usual)} {otherwise}"
-    now, then = (brief(goal.figure(each)) for each in (found, usual))
-    return f"a typical card is {now} from its deck, against {then} {otherwise}"
+    spread, earlier = (goal.figure(each).value for each in (found, usual))
+    if not (earlier > 0 and spread >= 0):
+        return "the trials are too few to judge the cards"
+    return f"a typical card is {spread / earlier:.0%} as far out of line as {otherwise}"
 
 
 def each_compared(goals: Sequence[Goal], found: Reading, usual: Reading, otherwise: str) -> str:
     return "; ".join(compared(goal, found, usual, otherwise) for goal in goals)
 
 
-def with_experts(goals: Sequence[Goal], experts: Confirmed, otherwise: str) -> str:
-    """A sentence on whether the advice holds for the strongest players."""
+def with_experts(goals: Sequence[Goal], experts: Confirmed, otherwise: str) -> Statement:
+    """Whether the advice holds for the strongest players."""
     gained = gain(goals, experts.found, experts.usual)
-    opening = "Among experts we cannot tell if it helps"
+    sentence = "It holds on fresh games, but the experts' games are too few to tell for them."
     if gained.excludes(0):
-        opening = "It helps experts too" if gained.value > 0 else "But among experts it is worse"
-    return f"{opening}: {each_compared(goals, experts.found, experts.usual, otherwise)}."
+        sentence = (
+            "It holds on fresh games, "
+            f"{'and for experts too' if gained.value > 0 else 'but for experts it is worse'}."
+        )
+    return Statement(
+        sentence, f"Among experts, {each_compared(goals, experts.found, experts.usual, otherwise)}."
+    )
 
 
 def _best_style(found: Reading) -> str:

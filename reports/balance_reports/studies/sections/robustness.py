@@ -1,29 +1,17 @@
-"""Whether a study's headline finding holds for other players."""
+"""Whether a study's main finding holds for other players."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import shown
-from balance_reports.document.prose import listed, lower_first
-from balance_reports.document.report import Report, Section
+from balance_reports.document.numbers import brief
+from balance_reports.document.prose import listed, lower_first, upper_first
+from balance_reports.document.report import Report, Section, Statement
 from balance_reports.stats.estimates import Estimate
-from balance_reports.stats.verdicts import differs, holding
+from balance_reports.stats.verdicts import Holding, differs, holding
 
 _OWN = "own"  # the study's own players, on fresh seeds
-_LINEUPS = {_OWN: "These players", "novice": "Novices", "mixed": "Mixed styles", "expert": "Experts"}
-_AT = {
-    "novice": "at a table of novices",
-    "mixed": "at a mixed table of styles",
-    "expert": "at a table of experts",
-}
-_SKILLS = {"novice": "novices", "expert": "experts"}
-_OF_AN_EFFECT = {
-    "holds": "it holds",
-    "shrinks": "it shrinks",
-    "reverses": "it reverses",
-    "cannot tell": "we cannot tell",
-}
-_OF_NONE = {**_OF_AN_EFFECT, "holds": "none shows either", "reverses": "an effect appears"}
+_LINEUPS = {_OWN: "these players", "novice": "novices", "mixed": "mixed styles", "expert": "experts"}
+_SKILLS = ("novice", "expert")
 
 
 def has_other_players(checks: Collection[str]) -> bool:
@@ -31,38 +19,61 @@ def has_other_players(checks: Collection[str]) -> bool:
     return any(lineup != _OWN for lineup in checks)
 
 
-def add_checks(report: Report, what: str, unit: str, found: Mapping[str, Estimate]) -> None:
-    """`what` names the finding, and `found` has its size with each lineup."""
-    own = found[_OWN]
-    words = {lineup: holding(own, found[lineup]) for lineup in _AT if lineup in found}
+def add_checks(
+    report: Report,
+    what: str,
+    unit: str,
+    found: Mapping[str, Estimate],
+    *,
+    claim: str = "",
+    written: Callable[[Estimate], str] | None = None,
+) -> Statement:
+    """Returns how far to trust the finding. `found` has its size with each lineup.
+
+    `what` names it for programs, and `claim` for a reader, if that is otherwise.
+    """
+    own, claim = found[_OWN], claim or what
+    words = {lineup: holding(own, found[lineup]) for lineup in _LINEUPS if lineup != _OWN and lineup in found}
     report.summary["checks"] = {
         "headline": what,
         "effect": own,
         **{lineup: {"effect": found[lineup], "finding": word} for lineup, word in words.items()},
     }
-    size, said = f"{shown(own)} {unit}".rstrip(), _OF_AN_EFFECT
-    if not own.excludes(0):
-        size, said = f"{size}, which is no clear effect", _OF_NONE
-    others = {lineup: f"{_AT[lineup]} {said[word]}" for lineup, word in words.items()}
-    phrases = [size, *(f"{phrase}, at {shown(found[lineup])}" for lineup, phrase in others.items())]
-    finding = f"In a separate check on fresh seeds, {lower_first(what)} is {'; '.join(phrases)}."
+    apart = [lineup for lineup in _SKILLS if lineup in found and differs(own, found[lineup])]
     if "expert" in found:
-        apart = [who for lineup, who in _SKILLS.items() if lineup in found and differs(own, found[lineup])]
         report.summary["checks"]["depends_on_skill"] = bool(apart)
-        if apart:
-            finding += f" Its size depends on skill: it clearly differs for {listed(apart, 'and for')}."
-    report.findings.append(finding)
-    if not others:
-        return
+    write = written or (lambda each: f"{brief(each)} {'' if each.kind == 'share_change' else unit}".rstrip())
+    if not words:
+        return report.trust.plus(f"On fresh games {lower_first(claim)} is {write(own)}.")
+
+    sentence = upper_first(_sentence(claim, own, words))
     note = (
-        f"{what}, on fresh seeds. It holds if it surely keeps a third of its size, and shrinks if it surely "
-        "loses a third."
+        f"{what}, on fresh games. It holds if it surely keeps a third of its size. Mixed styles are drawn by "
+        "lot for each game. Experts think for longer, so they play fewer games."
     )
-    if "mixed" in found:
-        note += " A mixed table draws its styles by lot for each game."
-    if "expert" in found:
-        note += " Experts think for longer, so they play fewer games."
-    table = [{"table": name, "effect": each, "finding": words.get(name, "")} for name, each in found.items()]
-    series = {"": {_LINEUPS[lineup]: each for lineup, each in found.items()}}
-    chart = charts.dots(series, f"Effect ({unit})" if unit else "Effect")
-    report.sections.append(Section("checks", f"{what}: {'; '.join(others.values())}", note, table, chart))
+    named = {_LINEUPS[lineup].capitalize(): each for lineup, each in found.items()}
+    table = [
+        {"table": name, "effect": each, "finding": words.get(lineup, "")}
+        for lineup, (name, each) in zip(found, named.items(), strict=True)
+    ]
+    chart = charts.dots({"": named}, f"Its size ({unit})" if unit else "Its size")
+    report.sections.append(Section("checks", sentence, note, table, chart, is_pick=True))
+    sizes = listed(f"{write(found[lineup])} for {_LINEUPS[lineup]}" for lineup in (_OWN, *apart))
+    return Statement(f"{sentence}.", f"Its size depends on skill: {sizes}." if apart else "")
+
+
+def _sentence(claim: str, own: Estimate, words: Mapping[str, Holding]) -> str:
+    def among(word: Holding, joiner: str = "and") -> str:
+        return listed((_LINEUPS[lineup] for lineup, each in words.items() if each == word), joiner)
+
+    if not own.excludes(0):
+        appears = f", but it shows for {among('reverses')}" if among("reverses") else ""
+        return f"{claim} is not clear on fresh games{appears}"
+    if set(words.values()) == {"holds"}:
+        who = "at every level of skill" if set(_SKILLS) <= words.keys() else f"for {among('holds')} too"
+        return f"{claim} holds {who}"
+    told = listed(f"{word} for {among(word)}" for word in ("reverses", "shrinks", "holds") if among(word))
+    untold = f"the games are too few to tell for {among('cannot tell', 'or')}" if among("cannot tell") else ""
+    if not told:
+        return f"{claim} shows again on fresh games, but {untold}"
+    return f"{claim} {told}" + (f"; {untold}" if untold else "")

@@ -26,8 +26,7 @@ _VERDICTS = {
 
 def add_untested(report: Report, command: str) -> None:
     report.basis[_HEADING] = (
-        "Whether the findings hold when the estimated values move was not tested. The command below does "
-        "that."
+        "Whether the findings hold when the estimated values move was not tested. --doubt does that."
     )
     report.commands["Test it on plausible packs"] = f"{command} --doubt 20"
 
@@ -54,15 +53,15 @@ def add_sensitivity(report: Report, evidence: SensitivityEvidence) -> None:
         for label, each in spreads.items()
     ]
     report.sections.append(
-        Section("doubt_packs", f"{first} {extent}", note, told, _cloud(first, found, packs))
+        Section("doubt_packs", f"{first} {extent}", note, told, _cloud(first, found, packs), is_pick=True)
     )
     groups = {name: spread_of([pack[first] for pack in each]) for name, each in evidence.groups.items()}
     advice = _add_groups(report, first, groups)
     verdict = _VERDICTS[word].format(agree=agree)
     if word == "does not hold" and not all(map(found.excludes, evidence.thresholds)):
         verdict = ", so some of them show a clear result where the pack as it stands shows none"
-    report.findings[-1] += (
-        f" Over {len(packs)} plausible packs, {lower_first(first)} {extent}{verdict}. {advice}."
+    report.trust = report.trust.plus(
+        f"Over {len(packs)} plausible packs, {lower_first(first)} {extent}{verdict}. {advice}."
     )
 
 
@@ -76,13 +75,13 @@ def _range(extent: Estimate) -> str:
         rounded(replace(extent, value=end, low=end - reach, high=end + reach))
         for end in (extent.low, extent.high)
     )
-    return f"runs from {low} to {high}{' points' if extent.kind == 'share_change' else ''}"
+    return f"runs from {low} to {high}"
 
 
 def _cloud(label: str, found: Estimate, packs: Sequence[Estimate]) -> charts.Chart:
     drawn = sorted(packs, key=lambda each: each.value)[:: math.ceil(len(packs) / _MOST_DRAWN)]
     series = {"": {f"Pack {rank}": each for rank, each in enumerate(drawn, 1)}}
-    return charts.dots(series, charts.shortened(label), level=(found.value * found.scale, "As it stands"))
+    return charts.dots(series, label, level=(found.value * found.scale, "As it stands"))
 
 
 def _add_groups(report: Report, label: str, groups: Mapping[str, Spread]) -> str:
@@ -100,6 +99,6 @@ def _add_groups(report: Report, label: str, groups: Mapping[str, Spread]) -> str
     )
     series = {"": {name.capitalize(): groups[name].extent for name in ranked}}
     greyed = [name.capitalize() for name in ranked if not sure[name]]
-    chart = charts.dots(series, charts.shortened(label), level=None, greyed=greyed)
-    report.sections.append(Section("doubt_groups", advice, note, table, chart))
+    chart = charts.dots(series, label, level=None, greyed=greyed)
+    report.sections.append(Section("doubt_groups", advice, note, table, chart, is_pick=True))
     return advice

@@ -1,6 +1,6 @@
 """Says how much better than chance a study's players are, and warns if it is little."""
 
-from balance_reports.document.numbers import shown
+from balance_reports.document.numbers import brief
 from balance_reports.document.prose import listed
 from balance_reports.document.report import Report
 from balance_reports.measure.skill import SkillEvidence
@@ -17,18 +17,17 @@ def add_skill(report: Report, evidence: SkillEvidence) -> None:
         for name, each in evidence.results.items()
     ]
     if evidence.players > 1:
-        wins = listed(f"'{name}' wins {shown(each)}" for name, each in evidence.results.items())
-        found = f"Alone among random players, {wins}, where {level:.1%} is chance."
+        wins = listed(f"'{name}' wins {brief(each)}" for name, each in evidence.results.items())
+        found = f"Alone among random players, {wins}, where {level:.0%} is chance."
     else:
-        gains = listed(f"'{name}' scores {shown(each)}" for name, each in evidence.results.items())
+        gains = listed(f"'{name}' scores {brief(each)}" for name, each in evidence.results.items())
         found = f"Beside a random player on the same luck, {gains}."
     report.basis["Players"] += f" {found}"
     if evidence.results.keys() == {"random"}:
-        report.findings.insert(0, "Warning: these players move at random, so this says little of real play.")
+        report.warnings.append("Warning: these players move at random, so this says little of real play.")
     elif doubtful:
         verb = "are" if any(each.high <= bar for each in doubtful.values()) else "may be"
-        report.findings.insert(
-            0,
+        report.warnings.append(
             f"Warning: these players {verb} barely better than chance. {found} Either the choices matter "
             "little, or the players miss what does: try --strategy search, or 'balance train'.",
         )

@@ -26,4 +26,4 @@ def add_stalling(report: Report, evidence: StallingEvidence) -> None:
     report.basis["The round limit"] = warning
     # A check with other players is named with an @, and matters less than what was asked about.
     if name == first or "@" not in name or often[name].average > _MOSTLY:
-        report.findings[0] = f"{warning} {report.findings[0]}"
+        report.warnings.insert(0, warning)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
-from balance_reports.document.numbers import shown
-from balance_reports.document.prose import counted, listed
-from balance_reports.document.report import Report, Section
+from balance_reports.document.numbers import brief
+from balance_reports.document.prose import counted
+from balance_reports.document.report import KeyFigure, Report, Section, Statement
 from balance_reports.measure.matches import MatchEvidence
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate
@@ -36,21 +36,33 @@ def ladder_report(matches: Sequence[MatchEvidence], game: GameReport, info: Scen
         "strategies": [{"name": each.name, "win_share": each.win_share.share()} for each in climbers],
         "rungs": table,
     }
-    steps = listed(f"{rung.strategy} wins {shown(rung.win_share)} against {rung.below}" for rung in rungs)
     clear = sum(rung.win_share.low > fair for rung in rungs)
     title = (
-        f"Of the {counted(len(rungs), 'step')} up, {clear or 'none'} clearly {'pays' if clear < 2 else 'pay'}"
+        f"Of the {counted(len(rungs), 'step')} up in skill, {clear or 'none'} clearly "
+        f"{'pays' if clear < 2 else 'pay'}"
     )
     if len(rungs) == 1:
         title = f"The step up {'clearly pays' if clear else 'does not clearly pay'}"
     closest = min(rungs, key=lambda rung: rung.win_share.value)
-    report.findings += [
-        f"Alone at a table of the rung below, where {fair:.1%} is level, {steps}.",
+    report.answer = Statement(
         f"{title}.",
-        f"On the closest rung, a lone {closest.below} still wins {shown(closest.weaker_alone)} against "
-        f"{closest.strategy}. The nearer that is to level, the more luck decides between them.",
-        *game.caveat(info),
+        f"On the closest, a lone {closest.strategy} wins {brief(closest.win_share)} against "
+        f"{closest.below}, where {fair:.0%} is level.",
+    )
+    proven = [rung.strategy for rung in rungs if rung.win_share.low > fair]
+    report.advice = Statement("Play more games, or take it that luck decides between these players.")
+    if proven:
+        report.advice = Statement(
+            f"Check what matters with --strategy {proven[-1]}.",
+            "It is the highest that beats the one below it.",
+        )
+    report.key_figures += [
+        KeyFigure(brief(rung.win_share), f"{rung.strategy}, alone against {rung.below}") for rung in rungs
     ]
+    report.findings.append(
+        f"A lone {closest.below} still wins {brief(closest.weaker_alone)} against {closest.strategy}. "
+        "The nearer that is to level, the more luck decides."
+    )
     labelled = {f"{rung.strategy}\nand {rung.below}": rung for rung in rungs}
     series = {
         "The stronger, alone": {label: rung.win_share for label, rung in labelled.items()},

@@ -7,27 +7,32 @@ from graphlib import CycleError, TopologicalSorter
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
 from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.numbers import shown
+from balance_reports.document.numbers import brief
 from balance_reports.document.prose import heading, listed
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.matches import MatchEvidence
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.changes import paired_change
 from balance_reports.stats.estimates import Estimate
 from balance_reports.stats.verdicts import holm
-from balance_reports.studies.sections.basis import basis
+from balance_reports.studies.sections.basis import new_report
 
 _WIN_AXIS = "Wins for each seat held (%)"
-_MOST_NAMED = 5  # strategies in one sentence
+_MOST_SHOWN = 4  # strategies among the key figures
+_ALL_ROUNDER = "balanced"
 
 
 def opened(title: str, game: GameReport, info: ScenarioInfo, unit: str) -> Report:
-    report = Report(f"{info.title}: {title}", info.description, basis=basis(game, info))
+    report = new_report(title, game, info)
+    report.trust = Statement(
+        "Every strategy had the same seats and the same luck, so the order is fair to these programs.",
+        "A person might play a style better than its program does.",
+    )
     report.basis["Players"] = (
         f"{unit} One seed with all its orders is the unit of each interval. A strategy is one program's way "
         "of playing a style; a person might play that style better."
     )
-    report.games_to_replay["The first game"] = 1
+    report.games["The first game"] = GameLink(1)
     return report
 
 
@@ -45,7 +50,6 @@ def tournament_report(match: MatchEvidence, game: GameReport, info: ScenarioInfo
     _add_match_ups(report, match, list(ranked), beats)
     if match.entrants[0].profile:
         _add_profiles(report, match, list(ranked), game)
-    report.findings += game.caveat(info)
     return report
 
 
@@ -64,26 +68,29 @@ def _add_win_shares(
     report: Report, ranked: Mapping[str, Estimate], beats: Mapping[str, set[str]], fair: float, margin: float
 ) -> None:
     best, *_, worst = ranked
-    named = list(ranked) if len(ranked) <= _MOST_NAMED else [*list(ranked)[: _MOST_NAMED - 1], worst]
-    shares = listed(
-        f"{name}{', the last,' if len(named) < len(ranked) and name == worst else ''} {shown(ranked[name])}"
-        for name in named
-    )
-    report.findings.append(f"For each seat held, where {fair:.1%} is level, the win shares are {shares}.")
+    named = list(ranked) if len(ranked) <= _MOST_SHOWN else [*list(ranked)[: _MOST_SHOWN - 1], worst]
+    report.key_figures += [KeyFigure(brief(ranked[name]), f"wins for {name}") for name in named]
     peers = [name for name in ranked if name != best and name not in beats[best]]
     dominates = not peers and ranked[best].low > fair + margin
     report.summary["dominant"] = best if dominates else None
+    wins = f"wins {brief(ranked[best])} of its games, where {fair:.0%} is level"
+    title, detail = f"{best} is ahead, but narrowly", f"It {wins}."
+    report.advice = Statement("No strategy needs weakening, on this evidence.")
     if dominates:
-        title = f"{best} dominates"
-        why = f"it beats every rival, and wins over {100 * margin:g} points more than an equal share"
-    elif peers:
-        title, why = "No strategy clearly dominates", f"{best} is not shown to beat {listed(peers, 'or')}"
-    else:
-        title, why = (
-            f"{best} is ahead, but narrowly",
-            f"its lead over an equal share may be under {100 * margin:g} points",
+        title, detail = f"{best} dominates", f"It beats every rival, and {wins}."
+        report.advice = Statement(
+            f"Find what {best} exploits, and weaken that.",
+            "'balance components' with it as --strategy shows its best cards.",
         )
-    report.findings.append(f"{title}: {why}.")
+        if best == _ALL_ROUNDER:
+            report.advice = Statement(
+                "No strategy needs weakening.",
+                f"{best} does a little of everything, so it is no fault that it wins.",
+            )
+    elif peers:
+        title = "No strategy clearly dominates"
+        detail = f"{best} {wins}, but is not shown to beat {listed(peers, 'or')}."
+    report.answer = Statement(f"{title}.", detail)
     chart = charts.bars({"": ranked}, _WIN_AXIS, level=(100 * fair, "Equal share"), margin=100 * margin)
     table = [{"name": name, "win_share": share} for name, share in ranked.items()]
     note = "Every strategy held every seat equally often, against the same rivals and the same luck."
@@ -115,7 +122,7 @@ def _add_lineups(report: Report, match: MatchEvidence, players: int) -> None:
     title = "Each mix of seats, taken apart"
     if len(series) == 2:
         lone = [
-            f"a lone {row['strategy']} wins {shown(row['win_share'])}" for row in table if row["seats"] == 1
+            f"a lone {row['strategy']} wins {brief(row['win_share'])}" for row in table if row["seats"] == 1
         ]
         report.findings.append(f"Against a table of the other, {listed(lone)}.")
         title = f"Against a table of the other, {lone[0]}"
@@ -167,10 +174,11 @@ def _add_match_ups(
     cells = {one: {other: edges[one, other] for other in ranked if other != one} for one in ranked}
     undecided = {(row["strategy"], row["against"]) for row in table if not row["decided"]}
     note = (
-        "Points of win share by which the row's strategy outdoes the column's at the tables that they share. "
+        "The percentage points of wins by which the row's strategy outdoes the column's at the tables that "
+        "they share. "
         "Grey is undecided, after correcting for the number of pairs."
     )
-    chart = heat_map(cells, "Against", columns=ranked, greyed=undecided)
+    chart = heat_map(cells, "", columns=ranked, greyed=undecided)
     report.sections.append(Section("match_ups", title, note, table, chart))
 
 
@@ -182,14 +190,13 @@ def _add_profiles(report: Report, match: MatchEvidence, ranked: list[str], game:
     best, worst = profiles[ranked[0]], profiles[ranked[-1]]
     gaps = {key: abs(best[key].value - worst[key].value) for key in best}
     apart = [key for key in best if gaps[key] > best[key].half_width + worst[key].half_width]
-    title = "The first and last do not clearly differ in how they earn their wins"
+    title = f"{ranked[0]} and {ranked[-1]} do not clearly differ in how they earn their wins"
     if apart:
         key = max(apart, key=gaps.__getitem__)
-        unit = f"counted in {game.profile_unit}, " if game.profile_unit else ""
         title = (
-            f"The first and last differ most in {key.replace('_', ' ')}: {unit}"
-            f"{shown(best[key])} for {ranked[0]} and {shown(worst[key])} for {ranked[-1]}"
-        )
+            f"{ranked[0]} differs from {ranked[-1]} most in {key.replace('_', ' ')}: "
+            f"{brief(best[key])} against {brief(worst[key])} {game.profile_unit}"
+        ).rstrip()
     report.findings.append(f"{title}.")
     cells = {heading(each): {name: profiles[name][each] for name in ranked} for each in best}
     report.sections.append(Section("profiles", title, game.profile_note, table, heat_map(cells, "")))

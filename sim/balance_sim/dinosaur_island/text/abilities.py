@@ -41,7 +41,7 @@ _UNITS = {
     Count.GATE_MONEY: ("$1 from patrons in the last park phase", "${n} from patrons in the last park phase"),
     Count.PATRON_POINTS: (
         "point from patrons in the last park phase",
-        "{n} points from patrons in the last park phase",
+        "{n} VP from patrons in the last park phase",
     ),
     Count.LAB_UPGRADES: ("lab upgrade", "{n} lab upgrades"),
     Count.ATTRACTIONS: ("attraction", "{n} attractions"),

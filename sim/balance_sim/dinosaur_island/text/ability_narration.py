@@ -85,7 +85,7 @@ class AbilityNarrator:
             row, record = self._rows[ability], self._pack.abilities[ability].clauses[number]
             points = clause_end_points(self._state.game, self._pack, player, record)
             reason = clause_text(row.clauses[number])
-            yield f"{marked(row)} scores {points} for seat {player.seat + 1} ({reason})."
+            yield f"{marked(row)} scores {points} VP for seat {player.seat + 1} ({reason})."
 
     def _clauses(self, player: Player, when: When) -> Iterator[tuple[int, int]]:
         for ability in (int(player.abilities[index]) for index in range(player.ability_count)):

@@ -1,6 +1,7 @@
 """Tells a game again from its moves, by running the same rules one step at a time."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from balance_sim.chance import Stream
 from balance_sim.dinosaur_island.pack.packing import pack_record
@@ -12,15 +13,27 @@ from balance_sim.dinosaur_island.rules.order import order_in_round
 from balance_sim.dinosaur_island.rules.results import Result
 from balance_sim.dinosaur_island.rules.setting_changes import PhaseOrder
 from balance_sim.dinosaur_island.rules.setup import lay_out
-from balance_sim.dinosaur_island.rules.state import DISCARDED, OPENING, Chance, Phase, Player, Question, State
+from balance_sim.dinosaur_island.rules.state import (
+    DISCARDED,
+    OPENING,
+    Chance,
+    Game,
+    Phase,
+    Player,
+    Question,
+    State,
+)
 from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, AttractionKind, Effect
 from balance_sim.dinosaur_island.text.ability_narration import AbilityNarrator
+from balance_sim.dinosaur_island.text.board import Spectator
+from balance_sim.dinosaur_island.text.details import card_details, die_details, move_details
 from balance_sim.dinosaur_island.text.effects import meaning
 from balance_sim.dinosaur_island.text.pieces import explain
 from balance_sim.dinosaur_island.text.wording import Wording, marked
 from balance_sim.moves import kind_of
-from balance_sim.records import copy_record, new_record
-from balance_sim.ruleset import Passage, Setup
+from balance_sim.passages import Passage, Watch
+from balance_sim.records import as_structure, copy_record, new_record
+from balance_sim.ruleset import Setup
 
 _POINT_SOURCES = {
     "start_points": "at the start",
@@ -33,6 +46,11 @@ _POINT_SOURCES = {
     "money_points": "from money",
     "ability_points": "from abilities",
     "final_points": "as a handicap",
+}
+_UNITS = {
+    Move.GAIN_DNA: "stores DNA",
+    Move.SPEND_DNA: "pays DNA",
+    Move.RAISE_STORAGE: "raises storage limits",
 }
 _AT_THE_GATE = (
     *(Effect.VISITORS, Effect.SEND_BACK, Effect.REDRAWS, Effect.HOOLIGAN_FEE),
@@ -47,44 +65,83 @@ def _thanks_to(player: Player, *effects: Effect) -> str:
     return f" In force: {'; '.join(held)}." if held else ""
 
 
-def narrate(setup: Setup, stream: Stream, moves: Sequence[int]) -> list[Passage]:
-    return _Narrator(setup, stream).tell(moves)
+def narrate(setup: Setup, stream: Stream, moves: Sequence[int], watch: Watch | None = None) -> list[Passage]:
+    return _Narrator(setup, stream, watch).tell(moves)
 
 
 class _Narrator:
-    def __init__(self, setup: Setup, stream: Stream) -> None:
-        self.pack = pack_record(setup)
-        self.state, self.chance = new_record(State), new_record(Chance)
+    def __init__(self, setup: Setup, stream: Stream, watch: Watch | None) -> None:
+        self.pack = as_structure(pack_record(setup))
+        self.state, self.chance = as_structure(new_record(State)), new_record(Chance)
         self.game = self.state.game
         self.words = Wording(setup, self.pack)
         self.twists = setup.pack.deck("twists")
-        self.before = new_record(State).game
+        self.before = as_structure(new_record(State)).game
         self.claims: set[tuple[int, int]] = set()
         self.passages = [Passage("Set-up", 0, "set_up")]
         self.abilities = AbilityNarrator(setup, self.state, self.pack)
+        self.watch, self.spectator = watch, Spectator(self.state, self.words, list(self.twists))
         lay_out(self.state, self.pack, self.chance, stream)
 
-    def say(self, text: str) -> None:
-        self.passages[-1].note(text)
+    def say(self, text: str, **details: Any) -> None:
+        passage = self.passages[-1]
+        passage.note(text, **details)
+        if self.watch:
+            passage.boards[passage.last] = self.spectator.board()
 
     def tell(self, moves: Sequence[int]) -> list[Passage]:
         self._tell_set_up()
-        for move in moves:
+        for place, move in enumerate(moves):
             self._play_on()
-            self._make_move(move)
+            self._make_move(place, move)
         self._play_on()
         self._tell_scores()
         return self.passages
 
-    def _make_move(self, move: int) -> None:
-        seat = int(self.game.seat)
-        text = f"Seat {seat + 1} {self.words.move(self.game, move)}."
-        self.passages[-1].note(text, seat=seat + 1, move=Move(kind_of(move)).name.lower())
-        copy_record(self.before, self.game)
+    def _make_move(self, place: int, move: int) -> None:
+        game, kind, passage = self.game, Move(kind_of(move)), self.passages[-1]
+        who, details = f"Seat {game.seat + 1}", move_details(self.words, game, move)
+        text, made = (
+            f"{who} {self.words.move(game, move)}.",
+            {"seat": game.seat + 1, "move": kind.name.lower()},
+        )
+        others = (
+            [self.words.move(game, each) for each in self.watch.alternatives.get(place, ())]
+            if self.watch
+            else []
+        )
+        copy_record(self.before, game)
         verbs.make_move(self.state, self.pack, move)
-        if kind_of(move) == Move.SERVE_FOOD:
+        self.say(text, event="move", number=place + 1, **made, **details)
+        passage.alternatives[passage.last] = others
+        if kind in _UNITS:
+            passage.units[passage.last] = f"{who} {_UNITS[kind]}", details["dna"]
+        if kind == Move.SERVE_FOOD:
             self._tell_patrons()
+        self._tell_refills()
         self._tell_abilities()
+
+    def _tell_refills(self) -> None:
+        if bytes(self.before.decks) == bytes(self.game.decks):  # type: ignore[call-overload]
+            return
+        new = [
+            (deck, place, card)
+            for deck in range(DECKS)
+            for place, card in enumerate(self._showing(self.game, deck))
+            if card != NONE and card not in self._showing(self.before, deck)
+        ]
+        if new:
+            self.say(
+                f"Turned up: {', '.join(self.words.card(deck, card) for deck, _, card in new)}.",
+                event="refill",
+                cards=[
+                    card_details(self.words, deck, card) | {"row": place + 1} for deck, place, card in new
+                ],
+            )
+
+    def _showing(self, game: Game, deck: int) -> list[int]:
+        places = self.pack.row_count if deck < MARKET_DECKS else self.pack.rules.face_up_recipes
+        return [game.decks[deck].showing[place] for place in range(places)]
 
     def _tell_abilities(self) -> None:
         game = self.game
@@ -109,20 +166,34 @@ class _Narrator:
                 self._tell_closing()
             elif game.turn > before.turn:
                 self._tell_turn(before.turn)
+            self._tell_refills()
             self._tell_abilities()
 
     def _tell_set_up(self) -> None:
         game = self.game
         for index in range(game.twist_count):
             twist = self.twists[game.twists[index]]
-            self.say(f"Plot twist {marked(twist)}: {explain(twist)}.")
+            self.say(
+                f"Plot twist {marked(twist)}: {explain(twist)}.", event="deal", deck="twists", card=twist.id
+            )
         for index in range(game.goal_count):
-            points = "" if self.pack.solo_rounds else f", for {game.goals[index].objective.points} points"
-            self.say(f"Objective: {self.words.goal(game, index)}{points}.")
+            points = "" if self.pack.solo_rounds else f", for {game.goals[index].objective.points} VP"
+            card = self.words.objectives[game.goals[index].card].id
+            self.say(
+                f"Objective: {self.words.goal(game, index)}{points}.",
+                event="deal",
+                deck="objectives",
+                card=card,
+            )
         for seat in range(self.pack.players):
             if self.pack.starts[seat].recipe != NONE:
                 recipe = self.words.exhibit(game.players[seat], 1)
-                self.say(f"Seat {seat + 1} is dealt the {recipe} recipe.")
+                dealt = card_details(
+                    self.words, game.players[seat].exhibits[1].deck, game.players[seat].exhibits[1].recipe
+                )
+                self.say(
+                    f"Seat {seat + 1} is dealt the {recipe} recipe.", event="deal", seat=seat + 1, **dealt
+                )
         self.say(
             "A star marks a stand-in: an estimate, and not the published piece. A die reads face/threat pips."
         )
@@ -134,14 +205,23 @@ class _Narrator:
         self.passages.append(Passage(title, int(game.round_number), phase))
         if game.phase == Phase.RESEARCH:
             for deck in range(MARKET_DECKS, DECKS):
-                cards = (game.decks[deck].showing[place] for place in range(self.pack.rules.face_up_recipes))
-                for recipe in (words.decks[deck][card] for card in cards if card != NONE):
-                    self.say(f"Recipe on offer: {marked(recipe)}, {explain(recipe)}.")
+                for card in (each for each in self._showing(game, deck) if each != NONE):
+                    recipe = words.decks[deck][card]
+                    offer = [card_details(words, deck, card)]
+                    self.say(
+                        f"Recipe on offer: {marked(recipe)}, {explain(recipe)}.", event="offer", cards=offer
+                    )
             self._tell_order("Research", game.settings.research_order)
         elif game.phase == Phase.MARKET:
             for row in range(self.pack.row_count):
-                items = (words.card(deck, game.decks[deck].showing[row]) for deck in range(MARKET_DECKS))
-                self.say(f"The ${game.settings.row_prices[row]} row: {', '.join(items)}.")
+                cards = {deck: game.decks[deck].showing[row] for deck in range(MARKET_DECKS)}
+                names = ", ".join(words.card(deck, card) for deck, card in cards.items())
+                self.say(
+                    f"The ${game.settings.row_prices[row]} row: {names}.",
+                    event="offer",
+                    row=row + 1,
+                    cards=[card_details(words, deck, card) for deck, card in cards.items() if card != NONE],
+                )
             self._tell_order("The market", game.settings.market_order)
         elif game.phase == Phase.CLEAN_UP and self.pack.players > 1:
             order = (str(game.order[place] + 1) for place in range(self.pack.players))
@@ -163,7 +243,11 @@ class _Narrator:
         game, players = self.game, self.pack.players
         player = game.players[game.seat]
         if game.phase == Phase.RESEARCH and turn == players:
-            self.say(f"Rolled: {', '.join(self.words.die(game, i) for i in range(game.die_count))}.")
+            self.say(
+                f"Rolled: {', '.join(self.words.die(game, index) for index in range(game.die_count))}.",
+                event="roll",
+                dice=[die_details(self.words, game, index) for index in range(game.die_count)],
+            )
             self._tell_automaton()
         elif game.phase == Phase.PARK and turn < players:
             self._tell_gate(player)
@@ -187,14 +271,19 @@ class _Narrator:
         takings = player.money - self.before.players[seat].money
         self.say(
             f"Seat {seat + 1} admits visitors (patrons {visitors.patrons}, hooligans {visitors.hooligans}), "
-            f"{'loses' if takings < 0 else 'takes'} ${abs(takings)}, and has seats for "
-            f"{visitors.seated_patrons} of the patrons.{_thanks_to(player, *_AT_THE_GATE)}"
+            f"{'loses' if takings < 0 else 'takes'} ${abs(takings)}, and has capacity for "
+            f"{visitors.seated_patrons} of the patrons.{_thanks_to(player, *_AT_THE_GATE)}",
+            event="draw",
+            seat=seat + 1,
+            patrons=int(visitors.patrons),
+            hooligans=int(visitors.hooligans),
         )
 
     def _tell_escapes(self) -> None:
         game = self.game
         if self.pack.rules.reroll_threat_die and game.held_die != NONE:
-            self.say(f"The held die is rolled again: threat +{game.threat_pips}.")
+            die = {"die": self.words.dice[game.dice[game.held_die].die].id, "pips": int(game.threat_pips)}
+            self.say(f"The held die is rolled again: threat +{game.threat_pips}.", event="roll", dice=[die])
         for seat in range(self.pack.players):
             player = game.players[seat]
             eaten, uncovered = player.visitors.eaten, park.uncovered_threat(game, player)
@@ -202,20 +291,23 @@ class _Narrator:
                 too_few = eaten + player.perks[Effect.RESCUES] < uncovered
                 all_there = f", as {'no more are' if eaten else 'nobody is'} there" if too_few else ""
                 lost = eaten * self.pack.rules.eaten_penalty
-                penalty = f": points −{lost}" if lost else ""
+                penalty = f": −{lost} VP" if lost else ""
                 self.say(
                     f"Dinosaurs escape from seat {seat + 1}'s park "
                     f"(threat {player.threat} + {game.threat_pips} "
                     f"against security {player.security + player.perks[Effect.GUARDS]}) "
                     f"and eat {eaten or 'nobody'}{all_there}{penalty}."
-                    f"{_thanks_to(player, Effect.GUARDS, Effect.RESCUES)}"
+                    f"{_thanks_to(player, Effect.GUARDS, Effect.RESCUES)}",
+                    event="escape",
+                    seat=seat + 1,
+                    eaten=int(eaten),
                 )
 
     def _tell_patrons(self) -> None:
         seat, penalty = self.game.seat, self.pack.rules.eaten_penalty
         now, then = self.game.players[seat], self.before.players[seat]
         points = now.points - then.points + (now.eaten - then.eaten) * penalty
-        self.say(f"Seat {seat + 1} scores {points} from seated patrons.{_thanks_to(then, Effect.DOUBLING)}")
+        self.say(f"Seat {seat + 1} scores {points} VP from its patrons.{_thanks_to(then, Effect.DOUBLING)}")
 
     def _tell_claims(self) -> None:
         # In the worker phase the step that notices a claim may also seal the seat's work away.
@@ -224,10 +316,15 @@ class _Narrator:
             claimed = self.game.players[seat].claimed[index] or self.state.sealed[seat].claimed[index]
             if claimed and (seat, index) not in self.claims:
                 self.claims.add((seat, index))
-                self.say(f"Seat {seat + 1} claims the objective: {self.words.goal(self.game, index)}.")
+                self.say(
+                    f"Seat {seat + 1} claims the objective: {self.words.goal(self.game, index)}.",
+                    event="claim",
+                    seat=seat + 1,
+                    card=self.words.objectives[self.game.goals[index].card].id,
+                )
 
     def _tell_scores(self) -> None:
-        result = new_record(Result)
+        result = as_structure(new_record(Result))
         scoring.result(self.state, self.pack, result)
         self.passages.append(Passage("Final scoring", int(result.rounds), "scoring"))
         reason = "the round limit is reached" if result.reached_limit else "enough objectives are claimed"
@@ -249,8 +346,8 @@ class _Narrator:
             )
             outcome = " and wins" if row.win_share == 1 else " and shares the win" if row.win_share else ""
             outcome = outcome if self.pack.players > 1 else ""
-            self.passages[-1].note(
-                f"Seat {seat + 1} scores {row.score}{outcome}: {', '.join(parts)}; ${row.money} left.",
+            self.say(
+                f"Seat {seat + 1} scores {row.score} VP{outcome}: {', '.join(parts)}; ${row.money} left.",
                 seat=seat + 1,
                 score=int(row.score),
                 win_share=float(row.win_share),

@@ -21,7 +21,7 @@ _COUNTED = {
     "dinosaurs": "{n} dinosaurs",
     "dna": "{n} DNA in storage",
     "gate_money": "${n} from patrons in a round",
-    "patron_points": "{n} points from patrons in a round",
+    "patron_points": "{n} VP from patrons in a round",
     "lab_upgrades": "{n} lab upgrades",
     "attractions": "{n} attractions",
     "species": "{n} species",
@@ -75,10 +75,10 @@ def _printed(row: AbilityRow) -> list[str]:
     """What a card is, apart from its ability."""
     match row:
         case RecipeRow():
-            figures = f"excitement {row.excitement}, threat {row.threat}, points {row.points}"
+            figures = f"excitement {row.excitement}, threat {row.threat}, {row.points} VP"
             return [f"{row.kind.replace('_', ' ')}: {recipe_text(row)}", figures]
         case AttractionRow():
-            return [f"{row.kind}: ${row.cost}, seats {row.seats}, points {row.points}"]
+            return [f"{row.kind}: ${row.cost}, capacity {row.seats}, {row.points} VP"]
         case TileRow():
             return [tile_text(row)]
         case SpecialistRow() if row.workers:

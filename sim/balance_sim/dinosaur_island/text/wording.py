@@ -212,10 +212,13 @@ class Wording:
         return f"{'stores' if kind == Move.GAIN_DNA else 'pays'} 1 {face_kind(target)} DNA"
 
     def position(self, game: Game, seat: int) -> dict[str, Any]:
-        player = game.players[seat]
+        position = self.holdings(game, game.players[seat])
+        return {**position, "text": self._position_text(position)}
+
+    def holdings(self, game: Game, player: Player) -> dict[str, Any]:
         exhibits = [player.exhibits[index] for index in range(player.exhibit_count)]
-        position: dict[str, Any] = {
-            "seat": seat + 1,
+        return {
+            "seat": int(player.seat) + 1,
             **{
                 name: int(getattr(player, name))
                 for name in ("points", "money", "excitement", "threat", "security")
@@ -243,7 +246,6 @@ class Wording:
             ],
             "objectives": [self.goal(game, i) for i in range(game.goal_count) if player.claimed[i]],
         }
-        return {**position, "text": self._position_text(position)}
 
     def _position_text(self, position: dict[str, Any]) -> str:
         printed = {
@@ -259,8 +261,8 @@ class Wording:
         ]
         dna = ", ".join(f"{kind} {n}/{position['storage'][kind]}" for kind, n in position["dna"].items())
         return (
-            "Seat {seat}: {points} points ({score_if_ended} if scored now), ${money}, "
-            "excitement {excitement}, seats {seats}, threat {threat}, security {security}, "
+            "Seat {seat}: {points} VP ({score_if_ended} if scored now), ${money}, "
+            "excitement {excitement}, capacity {seats}, threat {threat}, security {security}, "
             "workers {workers}".format(**position)
             + f"\n{dna}\n{' | '.join(filter(None, holdings))}"
         )

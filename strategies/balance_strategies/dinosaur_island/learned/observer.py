@@ -40,6 +40,7 @@ from balance_strategies.dinosaur_island.learned.timing import observe_timing
 from balance_strategies.network.observer import Observer
 
 POINT = 1 / 16  # as a reward
+_LAST_SPREAD, _SPREAD_A_ROUND = 2.7, 3.5  # in points; fitted to who won, at every player count and length
 _WIN = 8  # points, on top of the lead
 # Or a leader whose lead grows would never end the game.
 _LAST_FREE_ROUND, _ROUND_COST = 9, 3  # and the points that each later round costs every seat
@@ -210,6 +211,12 @@ def rewards(results: NDArray[Any], players: int) -> NDArray[Any]:
     return np.asarray((lead + win - delay[:, None]) * POINT)
 
 
+def win_chances(values: NDArray[Any], rounds_left: float) -> NDArray[Any]:
+    """A softmax of the expected leads. The longer there is to go, the less a lead counts."""
+    weights = np.exp((values - values.max()) / POINT / (_LAST_SPREAD + _SPREAD_A_ROUND * rounds_left**0.5))
+    return np.asarray(weights / weights.sum())
+
+
 OBSERVER = Observer(
     inputs=Inputs,
     stages=tuple(f"{phase}{when}" for when in ("", ", last round", ", solo") for phase in _PHASES),
@@ -218,6 +225,8 @@ OBSERVER = Observer(
     move_inputs=MoveInputs,
     describe_move=describe_move,
     rewards=rewards,
+    win_chances=win_chances,
+    counts_points=True,
     horizon=HORIZON,
     unit=POINT,
 )

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.numbers import rounded, shown
-from balance_reports.document.prose import heading, listed
+from balance_reports.document.numbers import from_to
+from balance_reports.document.prose import amount, heading, moved, upper_first
 from balance_reports.document.report import Report, Section
 from balance_reports.measure.dinosaur_island.figures import FIGURES
 from balance_reports.measure.dinosaur_island.length import LENGTHS, CellEvidence, LengthEvidence
@@ -14,9 +14,9 @@ from balance_reports.stats.estimates import Estimate
 from balance_reports.stats.verdicts import clear_changes
 from balance_reports.studies.dinosaur_island.length.cells import estimate_of
 
-_MOVES = ("winning_score", "margin", "comeback", "sudden_end")
+_MOVES = ("winning_score", "comeback")
 _CHARTS = {  # each figure's axis, and the other figures of its table
-    "winning_score": ("Points", ("margin", "points_a_round")),
+    "winning_score": ("VP", ("margin", "points_a_round")),
     "comeback": ("Won by the seat that was last at half-time (%)", ()),
     "sudden_end": ("Last round claims two or more objectives (%)", ()),
 }
@@ -30,16 +30,15 @@ def add_character(report: Report, evidence: LengthEvidence, focus: Sequence[Cell
     best = max(clear_changes(gains), key=lambda name: gains[name].value, default=None)
     styles = "no style clearly gains from the longer game"
     if best and gains[best].value > 0:
-        styles = f"{best} gains most from the longer game, {shown(gains[best])} points of win share"
-    moves = listed(
-        f"{FIGURES[name].label.lower()} from {shown(estimate_of(short, name))} to "
-        f"{shown(estimate_of(long, name))}"
-        for name in _MOVES
+        wins = from_to(evidence.styles["short"][best].share(), evidence.styles["long"][best].share())
+        styles = f"the style that gains most from a long game is {best}, whose wins go {wins}"
+    moves = " and ".join(
+        moved(FIGURES[name], estimate_of(short, name), estimate_of(long, name)) for name in _MOVES
     )
-    report.findings.append(f"Going from short to long moves the {moves}; {styles}.")
+    report.findings += [f"Going from short to long takes {moves}.", f"{upper_first(styles)}."]
     report.sections += [_figure_section(name, evidence.cells, short, long) for name in _CHARTS]
     report.sections.append(_sources_section(focus))
-    _add_styles(report, styles[0].upper() + styles[1:], evidence, gains, short.players)
+    _add_styles(report, upper_first(styles), evidence, gains, short.players)
 
 
 def _figure_section(
@@ -61,8 +60,8 @@ def _figure_section(
         for cell in cells
     ]
     title = (
-        f"{FIGURES[name].label}: {rounded(estimate_of(short, name))} in a short game, "
-        f"{rounded(estimate_of(long, name))} in a long one"
+        f"{FIGURES[name].label}: {amount(FIGURES[name], estimate_of(short, name))} in a short game, "
+        f"{amount(FIGURES[name], estimate_of(long, name))} in a long one"
     )
     return Section(
         name, title, f"The title is for {short.players} players.", table, charts.bars(series, axis)
@@ -75,10 +74,10 @@ def _sources_section(focus: Sequence[CellEvidence]) -> Section:
         for name in focus[0].sources
     }
     grows = max(sources, key=lambda name: sources[name]["long"].value - sources[name]["short"].value)
-    title = f"A longer game adds most to the points from {grows.lower()}"
+    title = f"A longer game adds most to the VP from {grows.lower()}"
     table = [{"source": name, **each} for name, each in sources.items()]
     note = f"For an average seat among {focus[0].players} players."
-    return Section("sources", title, note, table, heat_map(sources, "Points"))
+    return Section("sources", title, note, table, heat_map(sources, "VP"))
 
 
 def _add_styles(

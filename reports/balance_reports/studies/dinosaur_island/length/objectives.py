@@ -14,7 +14,7 @@ from balance_reports.stats.estimates import share_of
 from balance_reports.stats.verdicts import clear_changes
 from balance_reports.studies.dinosaur_island.simulate.objectives import objective_names
 
-_MOST_NAMED = 4
+_MOST_NAMED = 2
 _MOST_ROUNDS = 10  # columns
 
 
@@ -41,6 +41,14 @@ def add_objectives(report: Report, evidence: LengthEvidence, info: ScenarioInfo)
     if misfits:
         told = _misfits(misfits, cards, labels, len(report.summary["objectives"]))
         report.findings.append(f"With {info.players} players, {told}.")
+        table = [
+            {"objective": labels[name], "printed_as": cards[name]["length"], "plays_like": like}
+            for name, like in misfits.items()
+        ]
+        note = f"By when half of all games claim it, with {info.players} players, on two sets of games."
+        report.sections.insert(
+            1, Section("misfits", "Objectives to move to another length, or to change", note, table)
+        )
     else:
         report.findings.append(
             f"With {info.players} players, no objective clearly plays like another length."
@@ -60,13 +68,8 @@ def _misfits(
         f"'{labels[name]}' ({cards[name]['length']}) like a {misfits[name]} one"
         for name in named[:_MOST_NAMED]
     )
-    told = (
-        f"{len(misfits)} of the {total} objectives play like another length, "
-        f"on fresh seeds too{', among them' if len(named) > _MOST_NAMED else ':'} {likes}"
-    )
-    if guessed := sum(cards[name]["source"] == "estimated" for name in misfits):
-        told += f"; {guessed} of the {len(misfits)} {'is a stand-in' if guessed == 1 else 'are stand-ins'}"
-    return told
+    such = ", such as" if len(named) > _MOST_NAMED else ":"
+    return f"{len(misfits)} of the {total} objectives play like another length{such} {likes}"
 
 
 def _row(name: str, label: str, length: str, found: ObjectiveEvidence, like: str) -> Row:

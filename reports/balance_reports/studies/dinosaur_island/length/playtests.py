@@ -10,7 +10,6 @@ from balance_reports.measure.dinosaur_island.pace import playtest_gap
 from balance_reports.stats.estimates import Estimate
 
 _CLOSE = {"rounds": 1.0, "winning_score": 15.0}  # within which real and simulated games agree, for a designer
-_MOST_LISTED = 500
 
 
 def _agreement(gap: Estimate, figure: str) -> str:
@@ -19,19 +18,25 @@ def _agreement(gap: Estimate, figure: str) -> str:
     return "disagree" if gap.excludes(0) else "cannot tell"
 
 
-def add_playtests(report: Report, playtests: Sequence[LoggedPlaytest], cells: Sequence[CellEvidence]) -> str:
-    """Returns the sentence on how the real games compare."""
+def add_playtests(report: Report, playtests: Sequence[LoggedPlaytest], cells: Sequence[CellEvidence]) -> None:
     gaps = {figure: gap for figure in _CLOSE if (gap := playtest_gap(playtests, cells, figure))}
     words = {figure: _agreement(gap, figure) for figure, gap in gaps.items()}
     report.summary["playtests"] = {
         "games": len(playtests),
         **{figure: {"gap": gap, "verdict": words[figure]} for figure, gap in gaps.items()},
     }
-    phrases = {"agree": "they agree", "disagree": "they disagree", "cannot tell": "we cannot yet tell"}
+    phrases = {
+        "agree": "agree with ours",
+        "disagree": "disagree with ours",
+        "cannot tell": "are too few to judge ours",
+    }
     told = [
-        f"by {shown(gap)} in {figure.replace('_', ' ')}, where {phrases[words[figure]]}"
+        f"Your {counted(len(playtests), 'playtest')} {phrases[words[figure]]} on the "
+        f"{figure.replace('_', ' ')}, "
+        f"where they differ by {shown(gap)}"
         for figure, gap in gaps.items()
     ]
+    report.findings += [f"{each}." for each in told]
     ours = {(cell.players, cell.objectives): cell.figures for cell in cells}
     table = [
         {
@@ -42,10 +47,8 @@ def add_playtests(report: Report, playtests: Sequence[LoggedPlaytest], cells: Se
         }
         for game in playtests
     ]
-    text = f"Over {counted(len(playtests), 'playtest')}, your games differ from ours {', and '.join(told)}"
     note = (
         f"They agree if the gap is surely within {_CLOSE['rounds']:g} round, or {_CLOSE['winning_score']:g} "
-        "points."
+        "VP."
     )
-    report.sections.append(Section("playtests", text, note, table[:_MOST_LISTED]))
-    return text
+    report.sections.append(Section("playtests", told[0], note, table, is_pick=True))

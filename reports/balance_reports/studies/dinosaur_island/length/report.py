@@ -1,15 +1,16 @@
 """The report on how long games of Dinosaur Island run."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-
-from matplotlib.axes import Axes
+from typing import TYPE_CHECKING
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import interval, shown
-from balance_reports.document.prose import heading, listed, span
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.numbers import brief
+from balance_reports.document.prose import counted, heading, listed, span
+from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.dinosaur_island.length import LENGTHS, CellEvidence, LengthEvidence
 from balance_reports.measure.dinosaur_island.pace import pace_of
 from balance_reports.measure.rows import quantile
@@ -20,8 +21,11 @@ from balance_reports.studies.dinosaur_island.length.cells import cell_name, esti
 from balance_reports.studies.dinosaur_island.length.character import add_character
 from balance_reports.studies.dinosaur_island.length.objectives import add_objectives
 from balance_reports.studies.dinosaur_island.length.playtests import add_playtests
-from balance_reports.studies.sections.basis import basis
+from balance_reports.studies.sections.basis import new_report
 from balance_reports.studies.sections.robustness import add_checks
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 ASSUMED_PACE = 6.0  # minutes a player a round: it puts a three-player medium game near the box's 90 minutes
 _LINEUPS = ("patient", "hurried", "novice")
@@ -34,32 +38,36 @@ _ROUNDS_COLUMNS = (
 
 def length_report(evidence: LengthEvidence, info: ScenarioInfo, pace: float | None) -> Report:
     every_length = replace(info, options={**info.options, "objectives": None})
-    report = Report(
-        "Dinosaur Island: how long does a game run?",
-        info.phrases["twists"],
-        basis=basis(REPORT, every_length, checked=True),
+    report = new_report(
+        "how long does a game run?", REPORT, every_length, info.phrases["twists"], checked=True
     )
     cells, measured = evidence.cells, pace_of(evidence.playtests)
     minutes, source = ASSUMED_PACE, "which is an assumption"
     if pace:
         minutes, source = pace, "as you set it"
     elif measured:
-        minutes, source = measured.value, f"as in your playtests ({interval(measured)})"
+        minutes, source = measured.value, "as in your playtests"
     lengths = [_summary(cell, minutes) for cell in cells]
     report.summary |= {"lengths": lengths, "pace": minutes, "pace_assumed": pace is not None or not measured}
     report.basis["Pace"] = (
         f"Minutes are rounds times players times {minutes:.3g} minutes, {source}. --pace sets it."
     )
     focus = [cell for cell in cells if cell.players == info.players]
-    report.findings.append(_opening(focus, minutes, source))
+    _open(report, focus, minutes, source)
     _add_rounds(report, evidence, lengths)
     if evidence.playtests:
-        report.findings[0] += f" {add_playtests(report, evidence.playtests, cells)}."
+        add_playtests(report, evidence.playtests, cells)
     _add_lineups(report, cells, focus[-1])
-    add_character(report, evidence, focus)
     add_objectives(report, evidence, info)
-    add_checks(report, "A long game's excess over a short one", "rounds", evidence.checks)
-    report.findings += REPORT.caveat(every_length)
+    add_character(report, evidence, focus)
+    what = "A long game's excess over a short one"
+    report.trust = add_checks(report, what, "rounds", evidence.checks, claim="The gap between short and long")
+    games = {
+        "A typical long game": evidence.typical,
+        "The longest": evidence.longest,
+        "The shortest": evidence.shortest,
+    }
+    report.games = {why: GameLink(game.number, game.scenario) for why, game in games.items()}
     return report
 
 
@@ -80,17 +88,19 @@ def _summary(cell: CellEvidence, pace: float) -> Row:
     }
 
 
-def _opening(focus: Sequence[CellEvidence], pace: float, source: str) -> str:
-    averages = listed(
-        f"{shown(estimate_of(cell, 'rounds'))} {'rounds if' if cell is focus[0] else 'if'} {cell.objectives}"
-        for cell in focus
-    )
-    usual = listed(span(quantile(cell.rounds, 0.1), quantile(cell.rounds, 0.9)) for cell in focus)
+def _open(report: Report, focus: Sequence[CellEvidence], pace: float, source: str) -> None:
+    averages = listed(brief(estimate_of(cell, "rounds")) for cell in focus)
     minutes = listed(5 * round(_minutes(cell, pace).value / 5) for cell in focus)
-    return (
-        f"With {focus[0].players} players a game averages {averages}; four in five take {usual}. That is "
-        f"about {minutes} minutes at {pace:.3g} minutes a player a round, {source}."
+    report.answer = Statement(
+        f"With {focus[0].players} players, short, medium and long games average {averages} rounds."
     )
+    report.advice = Statement(
+        f"Tell players to allow about {minutes} minutes.",
+        f"That is at {pace:.3g} minutes a player a round, {source}.",
+    )
+    for cell in focus:
+        usual = span(quantile(cell.rounds, 0.1), quantile(cell.rounds, 0.9))
+        report.key_figures.append(KeyFigure(f"{usual} rounds", f"four in five {cell.objectives} games"))
 
 
 def _add_rounds(report: Report, evidence: LengthEvidence, lengths: Sequence[Row]) -> None:
@@ -121,7 +131,7 @@ def _rounds_chart(evidence: LengthEvidence) -> charts.Chart:
                 [rounds for rounds, _ in real],
                 [place for _, place in real],
                 s=[min(200, 22 * count) for count in real.values()],
-                c="white",
+                c=charts.PAPER,
                 edgecolors=charts.INK,
                 zorder=4,
                 label="Your playtests",
@@ -132,7 +142,15 @@ def _rounds_chart(evidence: LengthEvidence) -> charts.Chart:
         )
         charts.legend(axes)
 
-    return charts.Chart(draw, charts.rows_height(list(map(cell_name, evidence.cells)), 1.6))
+    names = list(map(cell_name, evidence.cells))
+    shares: dict[str, dict[str, Estimate]] = {}
+    for cell in evidence.cells:
+        for rounds, count in cell.rounds.items():
+            if rounds <= quantile(cell.rounds, _DRAWN):
+                shares.setdefault(counted(rounds, "round"), {})[cell_name(cell)] = share_of(
+                    count, sum(cell.rounds.values())
+                )
+    return charts.Chart(draw, charts.rows_height(names, 1.6), charts.row_tips(shares, names))
 
 
 def _add_lineups(report: Report, cells: Sequence[CellEvidence], long_game: CellEvidence) -> None:
@@ -145,8 +163,8 @@ def _add_lineups(report: Report, cells: Sequence[CellEvidence], long_game: CellE
     }
     long = {lineup: long_game.lineups[lineup].mean() for lineup in _LINEUPS}
     report.findings.append(
-        f"Players choose when to end it: in a long game, a hurried table plays {shown(long['hurried'])} "
-        f"rounds, a patient one {shown(long['patient'])} and novices {shown(long['novice'])}."
+        f"Players choose when it ends: a long game takes {brief(long['hurried'])} rounds at a hurried table, "
+        f"and {brief(long['patient'])} at a patient one."
     )
     values = [each.value for each in long.values()]
     title = f"A long game varies by {max(values) - min(values):.1f} rounds with who is playing"

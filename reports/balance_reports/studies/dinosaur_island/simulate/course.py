@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import polars as pl
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import rounded, shown
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.numbers import brief
+from balance_reports.document.report import KeyFigure, Report, Row, Section
 from balance_reports.measure.rows import Rows, quantile, sample_of
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate
@@ -65,10 +65,11 @@ def add_lead(report: Report, rows: Rows, info: ScenarioInfo) -> None:
         lambda part: part.scan("rounds").filter(pl.col("round") == (pl.col("rounds") // 2).clip(1)), win=win
     )["win"].share()
     report.summary |= {"lead_changes": mean, "comeback": comeback, "half_time_leader_wins": half_time}
+    report.key_figures.append(KeyFigure(brief(half_time), "of games go to the half-time leader"))
     report.findings.append(
-        f"The lead changes {shown(mean)} times a game. The half-time leader wins {shown(half_time)} of "
-        f"games, and the player who was last then comes back to win {shown(comeback)}."
+        f"The player who is last at half-time comes back to win {brief(comeback)} of games."
     )
+
     # After a game's last round the leader has won, so that round would only flatter the curve.
     found = rows.samples(
         lambda part: part.scan("rounds").filter(pl.col("round") < pl.col("rounds")), ["round"], win=win
@@ -89,9 +90,9 @@ def add_lead(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     )
     note = (
         "The leader is whoever would win if the game were scored now, not whoever is ahead on the track. "
-        f"The lead changes {shown(mean)} times a game, and at most {quantile(changes, 0.9)} times in nine "
+        f"The lead changes {brief(mean)} times a game, and at most {quantile(changes, 0.9)} times in nine "
         "games of ten."
     )
     report.sections.append(
-        Section("lead", f"The half-time leader wins {rounded(half_time)} of games", note, table, chart)
+        Section("lead", f"The half-time leader wins {brief(half_time)} of games", note, table, chart)
     )

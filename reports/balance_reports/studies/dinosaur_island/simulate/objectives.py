@@ -72,9 +72,5 @@ def _add_timing(report: Report, rows: Rows, rounds: dict[str, Counter[int]]) -> 
     title = "No objective is claimed in even half of its games"
     if any(halfway):
         title = f"The quickest objectives are usually gone by round {min(filter(None, halfway))}"
-    widest = max(each.half_width for by in shares.values() for each in by.values())
-    note = (
-        f"Per cent of all the games in which the objective was dealt, each to within {100 * widest:.1f} "
-        "points."
-    )
+    note = "Out of all the games in which the objective was dealt."
     report.sections.append(Section("claims", title, note, table, heat_map(shares, "Claimed by round (%)")))

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import polars as pl
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import rounded, shown
+from balance_reports.document.numbers import brief
 from balance_reports.document.prose import counted, span
-from balance_reports.document.report import Report, Section
+from balance_reports.document.report import GameLink, KeyFigure, Report, Section
 from balance_reports.measure.rows import Rows, quantile, sample_of
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate, share_of
@@ -17,7 +17,7 @@ _POINT_SOURCES = {
     "exhibit_points": "Dinosaurs",
     "visitor_points": "Patrons",
     "objective_points": "Objectives",
-    "start_points": "Starting points",
+    "start_points": "Starting VP",
     "attraction_points": "Attractions",
     "money_points": "Money",
     "eaten_points": "Visitors eaten",
@@ -45,14 +45,9 @@ def add_length(report: Report, rows: Rows, info: ScenarioInfo) -> None:
         "sudden_end": sudden,
     }
     usual = span(quantile(lengths, 0.1), quantile(lengths, 0.9))
-    at_limit = (
-        f"; the limit of {info.setting('round_limit')} stopped {stopped:,} of the {games:,}"
-        if stopped
-        else ""
-    )
-    report.findings.append(
-        f"A game lasts {shown(mean)} rounds on average, and at least four in five last {usual}{at_limit}."
-    )
+    report.key_figures.append(KeyFigure(brief(mean), "rounds in an average game"))
+    report.findings.append(f"At least four games in five last {usual} rounds.")
+
     table = [
         {"rounds": rounds, "ending": ending, "games": count, "share": share_of(count, games)}
         for (ending, rounds), count in by_ending.items()
@@ -64,19 +59,20 @@ def add_length(report: Report, rows: Rows, info: ScenarioInfo) -> None:
         if (shares := {row["rounds"]: row["share"] for row in table if row["ending"] == ending})
     }
     note = (
-        f"In {shown(sudden)} of games the end is sudden: the last round claims two or more objectives. "
-        f"{counted(stopped, 'game')} reached the round limit; any that do are scored as they stand."
+        f"In {brief(sudden)} of games the end is sudden: the last round claims two or more objectives. "
+        f"{counted(stopped, 'game')} reached the limit of {info.setting('round_limit')} rounds."
     )
     chart = charts.histogram(series, "Rounds played", "Share of games (%)")
     report.sections.append(Section("rounds", f"Most games last {usual} rounds", note, table, chart))
-    report.games_to_replay |= {
-        "A typical game": rows.first_game(
-            (pl.col("rounds") - quantile(lengths, 0.5)).abs(),
-            (pl.col("winning_score") - quantile(rows.counts("games", "winning_score"), 0.5)).abs(),
-        ),
-        "The shortest": rows.first_game(pl.col("rounds")),
-        "The longest": rows.first_game(-pl.col("rounds")),
-        "The widest win": rows.first_game(-pl.col("margin")),
+    typical = rows.first_game(
+        (pl.col("rounds") - quantile(lengths, 0.5)).abs(),
+        (pl.col("winning_score") - quantile(rows.counts("games", "winning_score"), 0.5)).abs(),
+    )
+    report.games |= {
+        "A typical game": GameLink(typical),
+        "The shortest": GameLink(rows.first_game(pl.col("rounds"))),
+        "The longest": GameLink(rows.first_game(-pl.col("rounds"))),
+        "The widest win": GameLink(rows.first_game(-pl.col("margin"))),
     }
 
 
@@ -114,6 +110,7 @@ def add_scores(report: Report, rows: Rows) -> None:
         sample_of(rows.counts("games", "margin")).mean(),
     )
     report.summary |= {"winning_score": winning, "margin": margin}
+    report.key_figures.append(KeyFigure(f"{brief(winning)} VP", "the winner's average score"))
     width = _bin_width(counts["winning_score"] + counts["lowest_score"])
     shares = {name: _binned(each, width) for name, each in counts.items()}
     nobody = share_of(0, counts["winning_score"].total())
@@ -131,13 +128,11 @@ def add_scores(report: Report, rows: Rows) -> None:
     }
     usual = span(quantile(counts["winning_score"], 0.1), quantile(counts["winning_score"], 0.9))
     note = (
-        f"The winner is {shown(margin)} points ahead of second place on average. The rarest scores are in "
+        f"The winner is {brief(margin)} VP ahead of second place on average. The rarest scores are in "
         "the table only."
     )
-    chart = charts.histogram(
-        series, "Final score (points)", "Share of games (%)", width=width, side_by_side=True
-    )
-    report.sections.append(Section("scores", f"Most games are won with {usual} points", note, table, chart))
+    chart = charts.histogram(series, "Final score (VP)", "Share of games (%)", width=width, side_by_side=True)
+    report.sections.append(Section("scores", f"Most games are won with {usual} VP", note, table, chart))
 
 
 def point_sources(rows: Rows) -> dict[str, str]:
@@ -175,17 +170,17 @@ def add_point_sources(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     edge = max(means["gap"], key=lambda label: means["gap"][label].value)
     gain = means["gap"][edge]
     report.findings.append(
-        f"The winner scores {shown(report.summary['winning_score'])} points, "
-        f"{shown(report.summary['margin'])} more than second place. The largest part, "
-        f"{shown(means['winners'][most])}, comes from {most.lower()}, and the widest gap to the other "
-        f"players is in {edge.lower()}: {shown(gain)}."
+        f"The largest part of a winner's score, {brief(means['winners'][most])} VP, comes from "
+        f"{most.lower()}."
     )
-    chart = charts.bars({"Winners": means["winners"], "The rest": means["others"]}, "Points a player")
+    chart = charts.bars({"Winners": means["winners"], "The rest": means["others"]}, "VP a player")
     title = (
         f"Winners pull ahead most on {edge.lower()}"
         if gain.low > 0
         else "No source clearly sets winners apart"
     )
+    if gain.low > 0:
+        report.findings.append(f"{title}, by {brief(gain).lstrip('+')} VP.")
     note = "This shows what winners have, not what made them win."
     report.sections.append(Section("points", title, note, table, chart))
 
@@ -196,8 +191,7 @@ def add_eaten(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     some = share_of(games - counts[0], games)
     report.summary["eaten"] = mean
     report.findings.append(
-        f"Dinosaurs eat {shown(mean)} visitors a game over all {info.players} parks, and at least one in "
-        f"{shown(some)} of games."
+        f"Dinosaurs eat a visitor in {brief(some)} of games, and {brief(mean)} in an average one."
     )
     width = _bin_width(counts)
     shares = _binned(counts, width)
@@ -208,7 +202,7 @@ def add_eaten(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     )
     note = "One visitor is eaten for each point of threat that security does not cover."
     report.sections.append(
-        Section("eaten", f"{rounded(mean)} visitors are eaten in an average game", note, table, chart)
+        Section("eaten", f"{brief(mean)} visitors are eaten in an average game", note, table, chart)
     )
 
 
@@ -225,8 +219,8 @@ def add_box(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     )
     report.summary |= {"box_ran_out": found["short"].share(), "empty_exhibit": found["empty"].share()}
     report.basis["The box"] = (
-        f"Its {tokens} dinosaurs would have run out in {shown(found['short'].share())} of games."
+        f"Its {tokens} dinosaurs would have run out in {brief(found['short'].share())} of games."
     )
     report.basis["Players"] += (
-        f" They ended {shown(found['empty'].share())} of their parks with an empty exhibit."
+        f" They ended {brief(found['empty'].share())} of their parks with an empty exhibit."
     )

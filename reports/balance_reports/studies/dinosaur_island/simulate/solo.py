@@ -5,9 +5,9 @@ from collections import Counter
 import polars as pl
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import shown
+from balance_reports.document.numbers import brief
 from balance_reports.document.prose import listed
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.dinosaur_island.figures import SOLO_FIGURES
 from balance_reports.measure.figures import samples_of
 from balance_reports.measure.rows import Rows, quantile, sample_of
@@ -31,8 +31,8 @@ def add_solo(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     }
     _add_scores(report, rows)
     report.findings.append(
-        f"The {info.setting('solo_bonus')}-point bonus for never discarding is earned in "
-        f"{shown(found['bonus'])} of games. Scoring several cards early can be worth giving it up."
+        f"The {info.setting('solo_bonus')} VP bonus for never discarding is earned in "
+        f"{brief(found['bonus'])} of games."
     )
     _add_cards(report, rows, info)
     _add_sources(report, rows)
@@ -49,12 +49,18 @@ def _add_scores(report: Report, rows: Rows) -> None:
     scores = rows.counts("games", "winning_score")
     marks = {each: _percentile(scores, each / 100) for each in _PERCENTILES}
     report.summary["percentiles"] = marks
-    report.findings.append(
-        f"These players score {shown(report.summary['score'])} on average. Half of their games are above "
-        f"{marks[50].value:g}, "
-        f"one in four above {marks[75].value:g}, one in ten above {marks[90].value:g}, and one in ten below "
-        f"{marks[10].value:g}."
+    report.answer = Statement(
+        f"A middling solo score is {marks[50].value:g} VP.",
+        f"One game in ten scores above {marks[90].value:g}, and one in ten below {marks[10].value:g}.",
     )
+    report.advice = Statement(
+        f"Call {marks[75].value:g} VP a good score, and {marks[90].value:g} an excellent one.",
+        "These players pass those in one game of four, and one of ten.",
+    )
+    report.key_figures += [
+        KeyFigure(f"{brief(report.summary['score'])} VP", "average score"),
+        KeyFigure(brief(report.summary["bonus"]), "of games earn the bonus"),
+    ]
     width, shares = score_bins(scores)
     table = [
         {
@@ -63,21 +69,21 @@ def _add_scores(report: Report, rows: Rows) -> None:
         }
         for score in range(min(scores) // width * width, max(scores) + width, width)
     ]
-    chart = charts.histogram({"": shares}, "Final score (points)", "Share of games (%)", width=width)
+    chart = charts.histogram({"": shares}, "Final score (VP)", "Share of games (%)", width=width)
     note = "Is your score good? The table gives the share of these games that each score beats."
     report.sections.append(
         Section(
             "scores",
-            f"A middling score is {marks[50].value:g}, and a fine one {marks[90].value:g}",
+            f"A middling score is {marks[50].value:g}, and a fine one {marks[90].value:g} VP",
             note,
             table,
             chart,
         )
     )
-    report.games_to_replay |= {
-        "A typical game": rows.first_game((pl.col("winning_score") - marks[50].value).abs()),
-        "The best": rows.first_game(-pl.col("winning_score")),
-        "The worst": rows.first_game(pl.col("winning_score")),
+    report.games |= {
+        "A typical game": GameLink(rows.first_game((pl.col("winning_score") - marks[50].value).abs())),
+        "The best": GameLink(rows.first_game(-pl.col("winning_score"))),
+        "The worst": GameLink(rows.first_game(pl.col("winning_score"))),
     }
 
 
@@ -105,17 +111,17 @@ def _add_cards(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     report.summary["solo_cards"] = table
     easy, hard = table[0], table[-1]
     unkept = report.summary["never_kept"] = sorted(names.keys() - {row["id"] for row in table})
-    shunned = f" Never kept, and so not measured: {listed(names[card] for card in unkept)}." if unkept else ""
     report.findings.append(
-        f"When kept, '{easy['card']}' earns most, {shown(easy['points'])} points, and '{hard['card']}' "
-        f"least, {shown(hard['points'])}; that one is scored in {shown(hard['scored'])} of the games that "
-        f"keep it.{shunned}"
+        f"Of the cards kept, '{easy['card']}' earns most, {brief(easy['points'])} VP, and '{hard['card']}' "
+        f"least, {brief(hard['points'])} VP."
     )
+    if unkept:
+        report.findings.append(f"Never kept, and so not measured: {listed(names[card] for card in unkept)}.")
     note = (
         "A card that is never scored earns 0. Players set the hardest cards aside when they can: the table "
         "shows how often each is kept. * is a stand-in."
     )
-    chart = charts.bars({"": {row["card"]: row["points"] for row in table}}, "Points earned, when kept")
+    chart = charts.bars({"": {row["card"]: row["points"] for row in table}}, "VP earned, when kept")
     report.sections.append(
         Section("solo_cards", f"The hardest card kept is '{hard['card']}'", note, table, chart)
     )
@@ -127,12 +133,14 @@ def _add_sources(report: Report, rows: Rows) -> None:
     most = max(means, key=lambda label: means[label].value)
     table = [{"source": label, "points": each} for label, each in means.items()]
     report.summary["points"] = table
-    report.findings.append(f"The largest part of the score, {shown(means[most])}, comes from {most.lower()}.")
-    chart = charts.bars({"": means}, "Points")
+    report.findings.append(
+        f"The largest part of the score, {brief(means[most])} VP, comes from {most.lower()}."
+    )
+    chart = charts.bars({"": means}, "VP")
     report.sections.append(
         Section(
             "points",
-            f"Most points come from {most.lower()}",
+            f"Most VP come from {most.lower()}",
             "The bonus counts with the objectives.",
             table,
             chart,

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from balance_reports.document.prose import listed
-from balance_reports.document.report import Report, Row, Section
+from balance_reports.document.prose import listed, upper_first
+from balance_reports.document.report import Report, Row, Section, Statement
 from balance_reports.measure.dinosaur_island.twist_advice import Advice, Pick
 from balance_reports.measure.goals import Goal
 from balance_reports.stats.gaps import against_usual
 from balance_reports.stats.pooling import Pooled
 from balance_reports.studies.dinosaur_island.twists.combinations import Combinations
-from balance_reports.studies.sections.goals import all_wanted, column_of, compared, each_compared
+from balance_reports.studies.sections.goals import all_wanted, column_of, compared
 
 _OTHERWISE = "with no twist"
 
@@ -27,16 +27,13 @@ def add_advice(report: Report, found: Combinations, advice: Advice, margin: floa
         row |= seats[row["id"],]
     for row in report.summary["pairs"]:
         row |= seats[row["ids"]]
-    sentences = [
-        _finding(found, "Play", picks["recommended"], advice.recommended, advice),
-        _finding(found, "Avoid", picks["avoid"], advice.avoid, advice),
-    ]
-    report.findings.insert(0, " ".join([*filter(None, sentences), f"That is by {goals}."]))
+    _open(report, found, advice, picks["recommended"], picks["avoid"])
+    report.advice = report.advice.plus(f"That is by {goals}; --goal sets others.")
     table = [
         {
-            "advice": word,
+            "advice": word if row["confirmed"] else f"perhaps {word}",
             "twists": found.name(row["ids"]),
-            "why": "; ".join(row["reasons"]),
+            "why": upper_first("; ".join(row["reasons"])),
             "confirmed": row["confirmed"],
         }
         for word, key in (("play", "recommended"), ("avoid", "avoid"))
@@ -44,13 +41,11 @@ def add_advice(report: Report, found: Combinations, advice: Advice, margin: floa
     ]
     rival = "the middling pair" if advice.has_typical_pair else "no twist"
     note = (
-        f"By {goals}. Each was played again on fresh seeds, and is confirmed if it then clearly differs from "
+        f"By {goals}. Each was played again on fresh games, and is confirmed if it then clearly differs from "
         f"{rival}."
     )
-    report.sections[:0] = [
-        Section("advice", "What to play, and what to avoid", note, table),
-        _ranking(found, advice, margin),
-    ]
+    report.sections.insert(0, Section("advice", "What to play, and what to avoid", note, table, is_pick=True))
+    report.sections.insert(2, _ranking(found, advice, margin))
 
 
 def _pick(advice: Advice, pick: Pick, sign: int) -> Row:
@@ -73,23 +68,38 @@ def _pick(advice: Advice, pick: Pick, sign: int) -> Row:
     }
 
 
-def _finding(
-    found: Combinations, verb: str, rows: Sequence[Row], picks: Sequence[Pick], advice: Advice
-) -> str:
-    if not rows:
-        return ""
-    sure = [(row, pick) for row, pick in zip(rows, picks, strict=True) if row["confirmed"]]
-    if not sure:
-        return (
-            f"{found.name(rows[0]['ids'])} may be one to {verb.lower()}, but fresh seeds do not confirm it."
-        )
-    (row, pick), others = sure[0], [found.name(each.ids) for _, each in sure[1:]]
-    told = f"{verb} {found.name(pick.ids)}: {row['reasons'][0]}."
-    if pick.experts and advice.expert_usual:
-        told += (
-            f" Among experts, {each_compared(advice.goals, pick.experts, advice.expert_usual, _OTHERWISE)}."
-        )
-    return f"{told} Next {'come' if len(others) > 1 else 'comes'} {listed(others)}." if others else told
+def _open(
+    report: Report, found: Combinations, advice: Advice, best: Sequence[Row], worst: Sequence[Row]
+) -> None:
+    """Only what fresh games confirm is advised."""
+    sure = {
+        verb: [row for row in rows if row["confirmed"]] for verb, rows in (("play", best), ("avoid", worst))
+    }
+    firsts = {verb: rows[0] for verb, rows in sure.items() if rows}
+    if not firsts:
+        report.answer = Statement("No combination is shown to be clearly better or worse than the rest.")
+        report.advice = Statement("Play any of them, or give this study more --games.")
+        return
+    ranks = {"play": "best", "avoid": "worst"}
+    names = {verb: found.name(row["ids"]) for verb, row in firsts.items()}
+    report.answer = Statement(
+        f"{', and '.join(f'{name} does {ranks[verb]}' for verb, name in names.items())}.",
+        " ".join(f"With {names[verb]}, {row['reasons'][0]}." for verb, row in firsts.items()),
+    )
+    told = "; ".join(
+        f"{verb} {listed((found.name(row['ids']) for row in rows), 'or')}"
+        for verb, rows in sure.items()
+        if rows
+    )
+    report.advice = Statement(f"{upper_first(told)}.")
+    tried = {each.ids: each.experts for each in (*advice.recommended, *advice.avoid)}
+    for verb, row in firsts.items():
+        if (experts := tried[row["ids"]]) and advice.expert_usual:
+            among = compared(advice.goals[0], experts, advice.expert_usual, _OTHERWISE)
+            report.findings.append(f"Among experts with {names[verb]}, {among}.")
+    report.trust = Statement(
+        "The pairs named were picked from many, and then confirmed on fresh games.", str(report.trust)
+    )
 
 
 def _seats(seats: Pooled, margin: float) -> Row:
@@ -116,4 +126,4 @@ def _ranking(found: Combinations, advice: Advice, margin: float) -> Section:
         "From the first pass. A pair has too few games of its own to judge the seats, so it borrows from "
         "the other pairs that share one of its cards."
     )
-    return Section("ranking", "All of them, the best first", note, table)
+    return Section("ranking", "All of them, the best first", note, table, filters=("seats_against_no_twist",))

@@ -4,7 +4,7 @@ import math
 
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.numbers import shown
+from balance_reports.document.numbers import brief
 from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.dinosaur_island.twists import Closer, TwistsEvidence
 from balance_reports.stats.changes import paired_change
@@ -33,7 +33,7 @@ def add_gains(report: Report, found: Combinations, evidence: TwistsEvidence, mar
     by_style = {name: _style_changes(each) for name, each in closer.items()}
     styles = _section("style", by_style, "At tables drawn by lot from the styles.")
     report.sections += [seats, styles]
-    report.findings.append(f"{seats.title}. {styles.title}.")
+    report.findings += [f"{seats.title}.", f"{styles.title}."]
 
 
 def _seat_changes(closer: Closer) -> list[Estimate]:
@@ -68,17 +68,17 @@ def _section(noun: str, cells: charts.Series, note: str) -> Section:
         for column, change in each.items()
         if not math.isnan(change.value)  # a style may have sat in no game
     }
-    title = f"No {noun}'s win share clearly moves"
+    title = f"No {noun}'s wins clearly move"
     if clear := clear_changes(changes):
         row, column = max(clear, key=lambda place: abs(changes[place].value))
         title = (
-            f"Among the {noun}s, the largest shift in win share is {shown(changes[row, column])} points, for "
-            f"{column.lower()} with {row}"
+            f"The {noun} whose wins move most is {column.lower()}, by {brief(changes[row, column])} with "
+            f"{row}"
         )
     chart = heat_map(
         {wrapped(row): each for row, each in cells.items()},
-        "Change in win share (points)",
+        "Change in wins (percentage points)",
         greyed=[(wrapped(row), column) for row, column in changes.keys() - clear],
     )
     table = [{"twists": row, **each} for row, each in cells.items()]
-    return Section(f"{noun}s", title, f"On fresh seeds; grey is undecided. {note}", table, chart)
+    return Section(f"{noun}s", title, f"On fresh games; grey is undecided. {note}", table, chart)

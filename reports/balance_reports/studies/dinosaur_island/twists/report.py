@@ -1,75 +1,86 @@
 """The report on what plot twists do, alone and together."""
 
-from balance_reports.document.numbers import rounded, shown
-from balance_reports.document.prose import listed
-from balance_reports.document.report import Report, Section
+from balance_reports.document.numbers import brief
+from balance_reports.document.prose import amount, listed, lower_first, named
+from balance_reports.document.report import GameLink, KeyFigure, Report, Statement
 from balance_reports.measure.dinosaur_island.twists import SHOWN, TwistsEvidence
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.studies.dinosaur_island.game import REPORT
 from balance_reports.studies.dinosaur_island.twists.advice import add_advice
 from balance_reports.studies.dinosaur_island.twists.combinations import Combinations
-from balance_reports.studies.dinosaur_island.twists.effects import add_interactions, effects, pair_map
+from balance_reports.studies.dinosaur_island.twists.effects import add_interactions, effects
 from balance_reports.studies.dinosaur_island.twists.gains import add_gains
-from balance_reports.studies.sections.basis import basis
+from balance_reports.studies.dinosaur_island.twists.matrix import pairs_section
+from balance_reports.studies.sections.basis import new_report
 from balance_reports.studies.sections.robustness import add_checks
 
 _SELDOM = 0.05  # of seats; a twist used less than this was not really tried
-_DRAWN = ("rounds", "score", "points_a_round")
+_DRAWN = ("rounds", "score")
 _KINDS = ("change", "against_average", "interaction")
 
 
 def twists_report(evidence: TwistsEvidence, info: ScenarioInfo, margin: float, *, in_depth: bool) -> Report:
     found = Combinations(evidence, info)
     subtitle = ", ".join(phrase for topic, phrase in info.phrases.items() if topic != "twists")
-    report = Report(
-        "Dinosaur Island: what do the plot twists do?", subtitle, basis=basis(REPORT, info, checked=True)
-    )
+    report = new_report("what do the plot twists do?", REPORT, info, subtitle, checked=True)
     report.summary |= {
         "no_twist": {name: SHOWN[name].estimate(each) for name, each in found.usual.items()},
         "twists": [{"id": each.ids[0], **each.columns(*_KINDS)} for each in found.singles],
         "pairs": [{"ids": each.ids, **each.columns(*_KINDS)} for each in found.pairs],
     }
-    report.findings.append(
-        f"With no twist a game has {_range(found, 'rounds', 'rounds')} "
-        f"A player scores {_range(found, 'score', 'points')}{_unused(found)}"
+    for drawn in _DRAWN:
+        _add_range(report, found, drawn)
+    report.findings += _unused(found)
+    report.sections.append(
+        pairs_section(found, evidence.advice, as_matrix=bool(found.pairs) and not in_depth)
     )
-    report.sections += [effects(found, "singles", found.singles, each, "On its own") for each in _DRAWN]
     if found.pairs and in_depth:
         report.sections += [effects(found, "combinations", found.pairs, each, "Together") for each in _DRAWN]
-    elif found.pairs:
-        report.sections += [pair_map(found, figure) for figure in SHOWN]
-    add_interactions(report, found)
+    report.sections += [effects(found, "singles", found.singles, each, "On its own") for each in _DRAWN]
     add_gains(report, found, evidence, margin)
-    report.sections.append(_every_combination(found))
+    add_interactions(report, found)
+    figure, name = SHOWN[evidence.headline_figure], found.name(evidence.headline_ids)
+    what, claim = f"The change in {figure.label.lower()} with {name}", f"What {name} does to {named(figure)}"
+    report.trust = add_checks(
+        report, what, figure.unit or lower_first(figure.label), evidence.checks, claim=claim
+    )
     if evidence.advice:
         add_advice(report, found, evidence.advice, margin)
-    figure = SHOWN[evidence.headline_figure].label.lower()
-    add_checks(
-        report, f"The change in {figure} with {found.name(evidence.headline_ids)}", "", evidence.checks
-    )
-    if caveats := [*_stand_ins(found), *REPORT.caveat(info)]:
-        report.findings.append(" ".join(caveats))
-    report.games_to_replay["A game with no twist"] = 1
+    else:
+        report.answer = Statement(report.findings.pop(0))
+        report.advice = Statement(
+            "Play this study again for the pairs to recommend.", "This run is from before it gave any."
+        )
+    report.findings += _stand_ins(found)
+    report.games = {
+        "A game with no twist": GameLink(1),
+        f"The same deal with {name}": GameLink(1, ",".join(evidence.headline_ids)),
+    }
     return report
 
 
-def _range(found: Combinations, figure: str, unit: str) -> str:
+def _add_range(report: Report, found: Combinations, name: str) -> None:
     """The ends are picked in the screening and told from the fresh games, since luck flatters an extreme."""
     again = [each for each in found.screened if each.ids in found.fresh]
-    again.sort(key=lambda each: each.change.of[figure].value)
-    ends = {each.name: found.fresh[each.ids].change.of[figure] for each in (again[0], again[-1])}
-    told = listed((f"{shown(change)} with {name}" for name, change in ends.items()), "to")
-    usual = rounded(SHOWN[figure].estimate(found.usual[figure]))
-    return f"{usual} {unit}, and the change {'ranges from' if len(ends) > 1 else 'is'} {told}."
-
-
-def _unused(found: Combinations) -> str:
-    names = listed(
-        f"{each.name} ({rounded(each.used)} of seats)"
-        for each in found.singles
-        if each.used and each.used.value < _SELDOM
+    again.sort(key=lambda each: each.change.of[name].value)
+    figure, usual = SHOWN[name], SHOWN[name].estimate(found.usual[name])
+    ends = {
+        each.name: usual.shifted(found.fresh[each.ids].change.of[name].value, usual.kind)
+        for each in (again[0], again[-1])
+    }
+    told = listed((f"{amount(figure, value)} with {twists}" for twists, value in ends.items()), "to")
+    verb = "runs from" if len(ends) > 1 else "is"
+    subject = "The number of rounds" if name == "rounds" else "The average score"
+    report.findings.append(f"{subject} {verb} {told}.")
+    label = f"{lower_first(figure.label)}, against {brief(usual)} with no twist"
+    report.key_figures.append(
+        KeyFigure(" to ".join(map(brief, ends.values())) + f" {figure.unit}".rstrip(), label)
     )
-    return f" These players hardly used {names}, so that is untested, not harmless." if names else ""
+
+
+def _unused(found: Combinations) -> list[str]:
+    names = listed(each.name for each in found.singles if each.used and each.used.value < _SELDOM)
+    return [f"These players hardly used {names}, so that is untested, not harmless."] if names else []
 
 
 def _stand_ins(found: Combinations) -> list[str]:
@@ -78,12 +89,3 @@ def _stand_ins(found: Combinations) -> list[str]:
         "is a stand-in, not a published card" if len(guessed) == 1 else "are stand-ins, not published cards"
     )
     return [f"{listed(guessed)} {what}."] if guessed else []
-
-
-def _every_combination(found: Combinations) -> Section:
-    table = [{"twists": each.name, **each.columns("change", "against_average")} for each in found.screened]
-    averaged = (
-        ", and against the average of the pairs played here" if found.screened[0].against_average.of else ""
-    )
-    note = f"Against the same games with no twist{averaged}. Click a heading to sort. * is a stand-in."
-    return Section("pairs", "Every twist and combination played", note, table)

@@ -1,0 +1,67 @@
+"""Plays one game of a run again, to tell it or to watch it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from balance.base.progress import Progress
+from balance.engine.fingerprint import engine_build
+from balance.engine.games import Engine
+from balance.runs.same_play import SameMoves, SameRows, played_otherwise
+from balance.scenarios.scenario import Scenario
+from balance.store.folder import RunFolder
+from balance.store.manifest import StoredScenario
+from balance_sim.chance import game_stream
+from balance_sim.errors import InputError
+from balance_sim.passages import Passage, Watch
+
+
+@dataclass(frozen=True)
+class PlayedGame:
+    scenario: Scenario
+    seed: int
+    number: int
+    moves: Sequence[int]
+    result: Any  # its record
+
+    @staticmethod
+    def of(scenario: Scenario, engine: Engine, seed: int, number: int) -> "PlayedGame":
+        results, moves = engine.traced(seed, number, 1)
+        return PlayedGame(scenario, seed, number, moves.tolist(), results[0])
+
+    @property
+    def strategies(self) -> list[str]:
+        scenario = self.scenario
+        entrants = self.result["entrants"] if scenario.is_mixed else range(scenario.players)
+        return [scenario.seats[entrant].name for entrant in entrants[: scenario.players]]
+
+    def passages(self, watch: Watch | None = None) -> list[Passage]:
+        stream = game_stream(np.uint64(self.seed), self.number)
+        return self.scenario.game.rules.narrate(self.scenario.setup, stream, self.moves, watch)
+
+
+def stored_game(folder: RunFolder, stored: StoredScenario, number: int, progress: Progress) -> PlayedGame:
+    """It is checked against its row, so that no other game is ever told in its place."""
+    scenario, games = folder.scenario_of(stored), range(number, number + 1)
+    is_same = SameMoves(stored, scenario)(progress.compiling)
+    if is_same and "games" in stored.tables:
+        is_same = SameRows(stored, scenario, folder.rows(stored.name, games=games), games)(progress.compiling)
+    elif is_same and folder.manifest.build != engine_build():
+        progress.say(
+            "Another version played this run, and kept no rows to check this game against. "
+            f"Its first {stored.checked_games} still go the same way."
+        )
+    engine = Engine(scenario)
+    game = PlayedGame.of(scenario, engine, stored.seed, number)
+    own = [f"'{name}'" for name in dict.fromkeys(seat.name for seat in scenario.seats if seat.code)]
+    if own and not (is_same and engine.moves(stored.seed, number) == game.moves):
+        raise InputError(
+            f"Game {number:,} does not go as it did in the run. The strategy {' or '.join(own)} remembers "
+            "something "
+            "between moves, or has luck of its own: its choice must follow from its arguments alone."
+        )
+    if not is_same:
+        raise played_otherwise(folder, f"tell game {number:,} as it was played")
+    return game

@@ -1,0 +1,105 @@
+"""The runs in and just under a folder, and finding one by its name."""
+
+import json
+import logging
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from balance.base.options import user_path
+from balance.store.locations import RUNS_FOLDER
+from balance.store.manifest import MANIFEST
+from balance_sim.errors import InputError, shortened, suggestion
+
+SUMMARY = "summary.json"
+LAST = "last"
+_DAMAGE = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+
+
+@dataclass(frozen=True)
+class PastRun:
+    """What can be told of a run without loading anything of it."""
+
+    folder: Path
+    started: datetime
+    name: str  # the user's, or else its folder's
+    note: str = ""
+    study: str = ""
+    game: str = ""
+    changed: tuple[str, ...] = ()
+    answer: str = "It is damaged."
+
+
+def started_at(folder: Path, stored: str) -> datetime:
+    """An early run has no date but that of its file."""
+    with suppress(ValueError, TypeError, OverflowError):
+        return datetime.fromisoformat(stored).astimezone()
+    return datetime.fromtimestamp((folder / MANIFEST).stat().st_mtime).astimezone()
+
+
+def past_runs(root: Path) -> list[PastRun]:
+    """The newest first."""
+    found = {
+        path.parent.resolve(): path.parent
+        for depth in ("*", "*/*")
+        for path in root.glob(f"{depth}/{MANIFEST}")
+    }
+    return sorted(map(_read, found.values()), key=lambda each: each.started, reverse=True)
+
+
+def _read(folder: Path) -> PastRun:
+    with suppress(*_DAMAGE):
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        return PastRun(
+            folder,
+            started_at(folder, manifest.get("started", "")),
+            str(manifest.get("name") or folder.name),
+            str(manifest.get("note", "")),
+            str(manifest["study"]),
+            str(manifest["game"]),
+            changed=_changed(manifest["request"]),
+            answer=_answer(folder) if manifest.get("timing") else "It is not finished.",
+        )
+    return PastRun(folder, started_at(folder, ""), folder.name)
+
+
+def _changed(request: dict[str, Any]) -> tuple[str, ...]:
+    keywords = request["keywords"]
+    pack = [f"pack {keywords['pack']}"] if keywords.get("pack") else []
+    return tuple(map(str, [*pack, *(keywords.get("set") or ()), *(keywords.get("with_") or ())]))
+
+
+def _answer(folder: Path) -> str:
+    with suppress(*_DAMAGE):
+        summary = json.loads((folder / SUMMARY).read_bytes())
+        return str(summary.get("answer") or summary["findings"][0])
+    return "Its report is missing: 'balance report' builds it."
+
+
+def find_run(given: str | Path) -> Path:
+    """A run's folder, from its path, the path of a file in it, its name, or `last`."""
+    path = user_path(given, "The run")
+    path = path.parent if path.is_file() and (path.parent / MANIFEST).is_file() else path
+    if (path / MANIFEST).is_file():
+        return path
+    runs, wanted = past_runs(Path()), " ".join(str(given).split()).casefold()
+    named = [each for each in runs if wanted in (each.name.casefold(), each.folder.name.casefold())]
+    if runs and wanted == LAST:
+        return runs[0].folder
+    if len(named) > 1:
+        logging.getLogger("balance").warning(
+            "%d runs are named '%s'. This is the newest, %s.", len(named), given, named[0].folder
+        )
+    if named:
+        return named[0].folder
+    cause = (
+        f"it has no {MANIFEST}" if path.is_dir() else "there is no such folder, and no run here has that name"
+    )
+    hint = (
+        suggestion(wanted, [each.name for each in runs])
+        if runs
+        else f"Runs are kept under {RUNS_FOLDER}/ unless --out is given."
+    )
+    raise InputError(f"{shortened(str(path), 200)} is not a run: {cause}. {hint}")

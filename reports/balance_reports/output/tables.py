@@ -1,0 +1,88 @@
+"""A section's table, as a page shows it and as a CSV file."""
+
+import csv
+import math
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from balance_reports.document.numbers import interval, rounded
+from balance_reports.document.prose import upper_first
+from balance_reports.document.report import Section
+from balance_reports.stats.estimates import Estimate
+
+DIGITS = 10  # sums of floats differ in their last bits with the order of adding
+_MOST_ROWS = 500  # on a page
+_FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
+_HEADINGS = {"win_share": "Wins", "with": "Option", "set_up": "Set-up", "points": "VP", "set": "For --set"}
+
+
+@dataclass(frozen=True)
+class ShownCell:
+    text: str
+    interval: str = ""
+    number: str | None = None  # that it sorts by
+
+
+@dataclass(frozen=True)
+class ShownTable:
+    headings: dict[str, str]  # by column
+    rows: list[dict[str, ShownCell]]
+    left_out: int  # rows
+
+    def is_numeric(self, column: str) -> bool:
+        return all(row[column].number is not None for row in self.rows)
+
+    def values(self, column: str) -> list[str]:
+        return list(dict.fromkeys(row[column].text for row in self.rows))
+
+
+def shown_table(section: Section) -> ShownTable:
+    """Without ids, and without any column that is empty throughout."""
+    headings = section.headings
+    if headings is None:
+        columns = dict.fromkeys(column for row in section.rows for column in row if column != "id")
+        headings = {each: _HEADINGS.get(each) or upper_first(each.replace("_", " ")) for each in columns}
+    used = {
+        column: heading
+        for column, heading in headings.items()
+        if any(row.get(column) not in (None, "") for row in section.rows)
+    }
+    rows = [{column: _cell(row.get(column)) for column in used} for row in section.rows[:_MOST_ROWS]]
+    return ShownTable(used, rows, len(section.rows) - len(rows))
+
+
+def _cell(value: Any) -> ShownCell:
+    number = value.value if isinstance(value, Estimate) else value
+    if number is None or (isinstance(number, float) and not math.isfinite(number)):
+        return ShownCell("–", number="-Infinity")
+    if isinstance(value, Estimate):
+        return ShownCell(rounded(value), interval(value) if value.half_width else "", f"{number:.6g}")
+    if isinstance(value, bool):
+        return ShownCell("yes" if value else "no")
+    if isinstance(value, int | float):
+        text = f"{value:,}" if isinstance(value, int) else f"{value:,.4g}"
+        return ShownCell(text.replace("-", "−"), number=str(value))
+    return ShownCell(str(value))
+
+
+def csv_file(section: Section) -> bytes:
+    """With no text that a spreadsheet would run, whichever separator it splits by.
+
+    Text beyond ASCII gets a byte-order mark, without which Excel misreads it.
+    """
+    table = section.frame().map(_defused).rename(columns=_defused)
+    is_risky = any(
+        isinstance(cell, str) and {";", "\t"} & set(cell) for cell in (*table.columns, *table.to_numpy().flat)
+    )
+    quoting: Any = csv.QUOTE_NONNUMERIC if is_risky else csv.QUOTE_MINIMAL
+    text: str = table.to_csv(index=False, float_format=f"%.{DIGITS}g", lineterminator="\n", quoting=quoting)
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
+
+
+def _defused(cell: Any) -> Any:
+    if not isinstance(cell, str):
+        return cell
+    # A reader that splits by semicolons may take no notice of quotes that open in mid-field.
+    cell = re.sub(r"(?<=[;\t])(?=[=+@-])", "'", cell)
+    return f"'{cell}" if cell.startswith(_FORMULA_MARKS) else cell

@@ -1,4 +1,4 @@
-"""Rebuilds docs/findings.md and its charts, in about a quarter of an hour on two cores.
+"""Rebuilds docs/findings.md and its charts, in about half an hour on two cores.
 
 python scripts/findings.py [FOLDER]
 
@@ -19,12 +19,12 @@ from balance.base.flags import command_line
 DOCS = Path(__file__).parent.parent / "docs"
 _SEED = 2026
 _WIDTH = 116
-_SAID_IN_THE_OPENING = "All of this rests on stand-ins"
+_SAID_IN_THE_OPENING = "cards and tiles in play are our guesses"
 _OPENING = """# Findings
 
 What the studies show with the shipped packs, in the reports' own words. Brackets are 95% intervals, and cover
-only the luck of the games. **These describe programs playing a deck that is mostly stand-ins**, and a
-[much stronger player](learning.md#how-strong) checks only the headlines. Take them as questions for a
+only the luck of the games. **These describe programs playing a deck that is mostly stand-ins.** The players
+are `balanced`, and the [much stronger](learning.md#how-strong) `expert` checks the headlines. Take them as questions for a
 playtest, and not as facts about the published games. `python scripts/findings.py` writes this page."""
 
 
@@ -35,14 +35,13 @@ class Entry:
     options: dict[str, Any] = field(default_factory=dict)
     chart: str = ""
     note: str = ""  # what the figures mean; none of its own, which would go stale
-    seats_table: bool = False  # of a comparison, in place of its findings
 
 
 ENTRIES = {
     "fairness": Entry(
         "Is the start money fair?",
         "fairness",
-        {"all": True},
+        {"all": True, "games": 20_000},
         "setups",
     ),
     "edge": Entry(
@@ -56,21 +55,21 @@ ENTRIES = {
                 "turn_order=rotate",
                 "final_points=[0,3,5]",
             ],
-            "games": 20_000,
+            "games": 10_000,
         },
         note="The single face-up recipe of each class is only a part of it: however many are on show, "
         "about half of the edge remains, or more. Seat 1 also has the first pick of the dice and of the "
         "market, and a change to either order takes away about as much, or more.",
-        seats_table=True,
     ),
-    "length": Entry("How long does a game run?", "length"),
-    "twists": Entry("What do the plot twists do?", "twists"),
+    "length": Entry("How long does a game run?", "length", {"games": 5000}),
+    "twists": Entry("What do the plot twists do?", "twists", {"games": 3000}),
     "components": Entry(
         "Which cards are mispriced?",
         "components",
-        note="A piece that is never worth taking is so for these players. A person may use it better.",
+        {"games": 40_000},
     ),
-    "styles": Entry("Which way of playing wins?", "tournament", {"objectives": "long"}),
+    "rebalance": Entry("What should they cost?", "rebalance"),
+    "styles": Entry("Which way of playing wins?", "tournament", {"objectives": "long", "games": 300}),
     "collapse": Entry("How often does Rhino Hero's tower fall?", "collapse", chart="odds"),
 }
 
@@ -87,6 +86,40 @@ def seats_table(summary: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
+def checks_table(checks: dict[str, Any]) -> str:
+    """The headline figure, by who played."""
+    effects = {"balanced": checks["effect"]}
+    effects |= {name: checks[name]["effect"] for name in ("novice", "expert") if checks.get(name)}
+    is_share = any(word in checks["headline"] for word in ("share", "rate"))
+    cells = (_percent(each, ".1f", "%") if is_share else _number(each) for each in effects.values())
+    return "\n".join(
+        [
+            f"| on fresh seeds | {' | '.join(f'`{name}`' for name in effects)} |",
+            "|---|" + "--:|" * len(effects),
+            f"| {checks['headline']} | {' | '.join(cells)} |",
+        ]
+    )
+
+
+def edits_table(result: balance.Result) -> str:
+    """Each edited card against its deck, in VP, for `balanced` and for the network that adapted to the pack."""
+    cards = {each["id"]: each for each in result.tables["cards"].to_dict("records")}
+    lines = ["| card | edit | VP against its deck: `balanced` | adapted `learned` |", "|---|---|--:|--:|"]
+    for edit in result.tables["edits"].to_dict("records"):
+        card = cards[edit["key"].split(".")[1]]
+        moved = (
+            f"{card[f'against_deck_{before}']:+.1f} to {card[f'against_deck_{after}']:+.1f}".replace("-", "−")
+            for before, after in (("before", "after"), ("adapted_before", "adapted"))
+        )
+        change = f"{edit['number']} {edit['before']} to {edit['after']}"
+        lines.append(f"| {edit['what']} | {change} | {' | '.join(moved)} |".replace("*", r"\*"))
+    return "\n".join(lines)
+
+
+def _number(estimate: dict[str, float]) -> str:
+    return f"{estimate['value']:+.2f} (±{(estimate['high'] - estimate['low']) / 2:.2f})".replace("-", "−")
+
+
 def _percent(estimate: dict[str, float], form: str, unit: str) -> str:
     half_width = (estimate["high"] - estimate["low"]) / 2
     return f"{100 * estimate['value']:{form}}{unit} (±{100 * half_width:.1f})".replace("-", "−")
@@ -97,13 +130,19 @@ def section(name: str, entry: Entry, runs: Path) -> str:
     result = (
         balance.report(folder) if folder.exists() else getattr(balance, entry.study)(**options, out=folder)
     )
-    said = (each.partition(_SAID_IN_THE_OPENING)[0].strip() for each in result.findings)
-    findings = (textwrap.fill(f"- {each}", _WIDTH, subsequent_indent="  ") for each in said if each)
+    said = (each for each in result.findings if _SAID_IN_THE_OPENING not in each)
+    findings = (textwrap.fill(f"- {each}", _WIDTH, subsequent_indent="  ") for each in said)
     parts = [
         f"## {entry.heading}",
         f"`{command_line(entry.study, **options)}`",
-        seats_table(result.summary) if entry.seats_table else "\n".join(findings).replace("*", r"\*"),
+        "\n".join(findings).replace("*", r"\*"),
     ]
+    if entry.study == "compare":
+        parts.append(seats_table(result.summary))
+    elif entry.study == "rebalance":
+        parts.append(edits_table(result))
+    elif result.summary.get("checks"):
+        parts.append(checks_table(result.summary["checks"]))
     if entry.chart:
         (DOCS / "charts").mkdir(exist_ok=True)
         shutil.copy(folder / "charts" / f"{entry.chart}.svg", DOCS / "charts" / f"{name}.svg")

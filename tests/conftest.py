@@ -10,10 +10,12 @@ import pytest
 
 import balance
 from balance.cli import run
+from balance.runs import publish
 from balance_reports.output import drawing
 
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PAGE_TEST = "test_page_"
+SENTENCES = range(3, 13)  # in the opening of a report
 NOT_NUMBERS = {"nan", "nan%", "inf", "None"}
 
 
@@ -62,6 +64,20 @@ def cli(capsys, tmp_path, monkeypatch):
     return call
 
 
+@pytest.fixture(scope="session", autouse=True)
+def write_replays():
+    """The pages of a report's games are left out: they take long, and few tests look at them."""
+    with pytest.MonkeyPatch.context() as patch:
+        real = publish._write_replays
+        patch.setattr(publish, "_write_replays", lambda *_: None)
+        yield real
+
+
+@pytest.fixture
+def linked_replays(write_replays, monkeypatch):
+    monkeypatch.setattr(publish, "_write_replays", write_replays)
+
+
 @pytest.fixture
 def undrawn(monkeypatch):
     """For tests that make many reports and look at none: the charts take most of the time."""
@@ -82,7 +98,9 @@ def read_report():
     def read(folder):
         report = folder / "report.html"
         assert report.stat().st_size < 2_000_000
-        assert 3 <= len(json.loads((folder / "summary.json").read_bytes())["findings"]) <= 6
+        summary = json.loads((folder / "summary.json").read_bytes())
+        assert len(summary["findings"]) in SENTENCES
+        assert all(summary[part] for part in ("answer", "advice", "trust"))
         markup = re.sub(r"(?s)<(style|script)\b.*?</\1>|</?span>", "", report.read_text("utf-8"))
         text = html.unescape(re.sub(r"<[^>]*>", "\n", markup))
         assert not NOT_NUMBERS & set(text.split())
@@ -118,7 +136,7 @@ def open_report(browser):
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
         assert (errors, requests) == ([], [report.as_uri()])
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        assert 3 <= page.locator(".findings li").count() <= 6
+        assert page.locator(".finding").count() in SENTENCES
         assert not NOT_NUMBERS & set(page.inner_text("body").split())
         return page
 

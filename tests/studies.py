@@ -69,7 +69,7 @@ def assert_holds(now, then, place="summary"):
         assert now["low"] is None or now["low"] <= then["low"] + slack or now["low"] == 0, place
         assert now["high"] is None or then["high"] is None or now["high"] >= then["high"] - slack, place
     elif isinstance(then, dict):
-        for key in then.keys() - {"findings"} - CORRECTED:
+        for key in then.keys() - {"findings", "answer", "advice", "trust", "key_figures"} - CORRECTED:
             assert_holds(now[key], then[key], f"{place}.{key}")
     elif isinstance(then, list):
         if place.endswith("objectives"):  # their order follows a figure that was corrected

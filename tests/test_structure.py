@@ -18,11 +18,12 @@ SOURCES = [
     path for folder in ("balance", "sim", "strategies", "reports") for path in (ROOT / folder).rglob("*.py")
 ]
 SLOW_TO_IMPORT = (
-    *("numba", "polars", "distributed", "cma", "filelock", "rich", "importlib"),
+    *("numba", "polars", "distributed", "cma", "filelock", "rich", "importlib", "matplotlib"),
     *(
         "balance.engine.signatures",
         "balance_sim.compiler",
         "balance_sim.own_game.running.compiled",
+        "balance_reports.document",
         "balance_reports.studies",
         "balance_reports.output",
     ),

@@ -41,3 +41,33 @@ def test_page_shows_a_users_names_as_typed_and_runs_none(renamed, open_report):
     for name in NAMES.values():
         assert name in chart
         assert name in cells
+
+
+def test_page_gives_a_charts_exact_value_on_hover(island_run, open_report):
+    page = open_report(island_run.folder)
+    spot = page.locator("#seats .spot").first
+    spot.scroll_into_view_if_needed()
+    page.wait_for_timeout(100)  # a scroll hides the tip
+    spot.hover(force=True)
+    assert f"{island_run.summary['seats'][0]['win_share']['value']:.1%}" in page.inner_text("#tip")
+
+
+def test_page_is_dark_on_a_dark_screen_and_white_in_print(island_run, open_report):
+    page = open_report(island_run.folder)
+
+    def lightness():
+        colour = page.evaluate("getComputedStyle(document.body).color")
+        return int(colour.removeprefix("rgb(").split(",")[0])
+
+    page.emulate_media(color_scheme="dark")
+    assert lightness() > 200
+    page.emulate_media(media="print", color_scheme="dark")
+    assert lightness() < 60
+
+
+def test_page_is_read_with_scripts_off(island_run, browser):
+    page = browser.new_page(java_script_enabled=False)
+    page.goto((island_run.folder / "report.html").as_uri())
+    assert page.locator(".finding").all_inner_texts() == island_run.findings
+    assert page.is_visible("#seats svg")
+    page.close()

@@ -131,7 +131,7 @@ def test_odd_runs_still_make_a_sound_report(odd_run, read_report):
 
 
 def test_page_of_an_odd_run_lists_its_findings(odd_run, open_report):
-    assert open_report(odd_run.folder).locator(".findings li").all_inner_texts() == odd_run.findings
+    assert open_report(odd_run.folder).locator(".finding").all_inner_texts() == odd_run.findings
 
 
 def test_a_notebook_shows_a_chart_and_no_warning(tmp_path, monkeypatch, recwarn):

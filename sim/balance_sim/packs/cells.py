@@ -6,7 +6,7 @@ from typing import Any
 
 from balance_sim.errors import InputError, shortened, suggestion
 from balance_sim.packs.model import Pack, PackSchema, Piece, mistake
-from balance_sim.packs.rows import regraded, validated
+from balance_sim.packs.rows import ALL_GUESSED, regraded, validated
 from balance_sim.packs.steps import Step
 from balance_sim.tables import word
 
@@ -58,7 +58,9 @@ def _parts(schema: PackSchema, key: Sequence[str], where: str) -> Sequence[str]:
 
 
 def _graded(edited: Piece, before: Piece, *, stays_a_guess: bool) -> Piece:
-    return edited if stays_a_guess and before.source == "estimated" else regraded([edited], [before])[0]
+    if stays_a_guess and before.source == "estimated":
+        return edited if edited == before else edited.model_copy(update={"estimated_columns": ALL_GUESSED})
+    return regraded([edited.model_copy(update={"estimated_columns": ()})], [before])[0]
 
 
 def _require(what: str, name: str, valid: list[str], where: str) -> None:

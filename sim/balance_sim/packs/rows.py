@@ -17,6 +17,8 @@ M = TypeVar("M", bound=Model)
 MAX_TABLE_ROWS = 1000
 _DASHES = ("-", "–", "—")  # how people mark a cell as empty
 _WORDS_FOR_COPIES = ("count", "quantity", "qty", "copy", "수량", "개수", "매수")
+# Marks a stand-in that a step has changed. Without it, a changed stand-in is taken for the real piece.
+ALL_GUESSED = ("all",)
 
 
 def read_rows(path: Path, row: type[Piece], pack_format: int = PACK_FORMAT) -> tuple[Piece, ...]:
@@ -111,7 +113,9 @@ def regraded(rows: Sequence[Piece], shipped: Sequence[Piece]) -> tuple[Piece, ..
         stated, values = "source" in row.model_fields_set, row.values()
         same = (old for old, old_values in unmatched if old_values == values)
         twin = next((old for old in same if not stated or old.source == row.source), None)
-        if twin is None:
+        if twin is None and (row.source, row.estimated_columns) == ("estimated", ALL_GUESSED):
+            graded.append(row)
+        elif twin is None:
             graded.append(row.model_copy(update={"source": "user", "estimated_columns": ()}))
         else:
             unmatched.remove((twin, values))

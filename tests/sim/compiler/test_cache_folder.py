@@ -10,6 +10,8 @@ from balance_sim.compiler.cache import CACHE_VARIABLE, cache_folder, sources_has
 from tests.playing import python
 
 HOUR = 60 * 60
+HASH = "0123456789abcdef"
+KEY = f"{HASH}-key"
 
 
 @pytest.fixture
@@ -30,40 +32,47 @@ def kept(root):
 
 
 def test_the_folder_is_made_where_the_variable_says(root):
-    assert cache_folder("key") == root / "key"
-    assert list((root / "key").iterdir()) == []
+    assert cache_folder(KEY) == root / KEY
+    assert list((root / KEY).iterdir()) == []
 
 
 def test_without_the_variable_it_is_in_the_users_cache(tmp_path, monkeypatch):
     monkeypatch.setenv(CACHE_VARIABLE, "")
     monkeypatch.setattr(cache, "user_cache_path", lambda name: tmp_path / name)
-    assert cache_folder("key") == tmp_path / "boardgame-balance" / "kernels" / "key"
+    assert cache_folder(KEY) == tmp_path / "boardgame-balance" / "kernels" / KEY
 
 
 def test_only_the_twelve_newest_outlive_a_day(root):
     for age in range(20):
-        leave(root, f"old{age}", 25 + age)
-    cache_folder("key")
-    assert kept(root) == {"key", *(f"old{age}" for age in range(11))}
+        leave(root, f"{HASH}-old{age}", 25 + age)
+    cache_folder(KEY)
+    assert kept(root) == {KEY, *(f"{HASH}-old{age}" for age in range(11))}
+
+
+def test_a_folder_that_is_not_ours_is_never_pruned(root):
+    for age in range(20):
+        leave(root, f"holiday{age}", 25 + age)
+    cache_folder(KEY)
+    assert len(kept(root)) == 21
 
 
 def test_a_folder_used_today_is_never_pruned(root):
     for age in range(20):
-        leave(root, f"recent{age}", 1 + age)
-    cache_folder("key")
+        leave(root, f"{HASH}-recent{age}", 1 + age)
+    cache_folder(KEY)
     assert len(kept(root)) == 21
 
 
 def test_using_the_oldest_folder_saves_it(root):
     for age in range(20):
-        leave(root, f"old{age}", 25 + age)
-    assert (cache_folder("old19") / "play.nbc").read_text() == "code"
-    assert "old18" not in kept(root)
+        leave(root, f"{HASH}-old{age}", 25 + age)
+    assert (cache_folder(f"{HASH}-old19") / "play.nbc").read_text() == "code"
+    assert f"{HASH}-old18" not in kept(root)
 
 
 def test_there_is_no_folder_where_none_can_be_made(root):
     root.write_text("a file in the way")
-    assert cache_folder("key") is None
+    assert cache_folder(KEY) is None
 
 
 def test_there_is_no_folder_where_nothing_can_be_written(root, monkeypatch):
@@ -71,9 +80,9 @@ def test_there_is_no_folder_where_nothing_can_be_written(root, monkeypatch):
     def refuse(*_):
         raise PermissionError
 
-    leave(root, "key", 1)
+    leave(root, KEY, 1)
     monkeypatch.setattr(cache.Path, "touch", refuse)
-    assert cache_folder("key") is None
+    assert cache_folder(KEY) is None
 
 
 def test_there_is_no_folder_without_a_home(monkeypatch):
@@ -82,7 +91,7 @@ def test_there_is_no_folder_without_a_home(monkeypatch):
 
     monkeypatch.delenv(CACHE_VARIABLE, raising=False)
     monkeypatch.setattr(cache, "user_cache_path", homeless)
-    assert cache_folder("key") is None
+    assert cache_folder(KEY) is None
 
 
 def test_the_hash_follows_the_sources_and_nothing_else(tmp_path):

@@ -24,8 +24,9 @@ _OPENING = """# Findings
 
 What the studies show with the shipped packs, in the reports' own words. Brackets are 95% intervals, and cover
 only the luck of the games. **These describe programs playing a deck that is mostly stand-ins.** The players
-are `balanced`, and the [much stronger](learning.md#how-strong) `expert` checks the headlines. Take them as questions for a
-playtest, and not as facts about the published games. `python scripts/findings.py` writes this page."""
+are `balanced`, and the [much stronger](learning.md#how-strong) `expert` checks the headlines. Take them as
+questions for a playtest, and not as facts about the published games.
+`python scripts/findings.py` writes this page."""
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,11 @@ ENTRIES = {
         "compare",
         {
             "with_": [
-                "face_up_recipes=2..5",
-                "research_order=snake",
-                "market_order=reverse;order_rounds=1",
-                "turn_order=rotate",
-                "final_points=[0,3,5]",
+                "More recipes on show: face_up_recipes=2..5",
+                "Snake order for research: research_order=snake",
+                "First market in reverse: market_order=reverse;order_rounds=1",
+                "Rotating order: turn_order=rotate",
+                "VP for later seats: final_points=[0,3,5]",
             ],
             "games": 10_000,
         },
@@ -82,7 +83,7 @@ def seats_table(summary: dict[str, Any]) -> str:
     for change in changes:
         shares = " | ".join(_percent(each["win_share"], ".1f", "%") for each in change["seats"])
         moved = _percent(change["seats"][0]["win_share_change"], "+.1f", "")
-        lines.append(f"| `{change['with']}` | {shares} | {moved} |")
+        lines.append(f"| {change['name']} | {shares} | {moved} |")
     return "\n".join(lines)
 
 
@@ -102,7 +103,7 @@ def checks_table(checks: dict[str, Any]) -> str:
 
 
 def edits_table(result: balance.Result) -> str:
-    """Each edited card against its deck, in VP, for `balanced` and for the network that adapted to the pack."""
+    """Each edited card against its deck, in VP, for `balanced` and for the adapted network."""
     cards = {each["id"]: each for each in result.tables["cards"].to_dict("records")}
     lines = ["| card | edit | VP against its deck: `balanced` | adapted `learned` |", "|---|---|--:|--:|"]
     for edit in result.tables["edits"].to_dict("records"):

@@ -74,6 +74,15 @@ def test_the_report_is_sound_and_lists_every_piece(planted, read_report):
     read_report(planted.folder)
 
 
+def test_page_filters_the_pieces_by_deck_and_by_their_text(planted, open_report):
+    section = open_report(planted.folder).locator("#components")
+    shown = section.locator("tbody tr:visible")
+    section.get_by_label("Deck").select_option("Specialists")
+    assert shown.count() == sum(each["kind"] == "specialists" for each in planted.summary["components"])
+    section.get_by_label("Search the table").fill("$40")
+    assert [each.split("\t")[0].rstrip("*") for each in shown.all_inner_texts()] == ["Mascot"]
+
+
 def test_page_has_a_row_for_every_piece(planted, open_report):
     rows = open_report(planted.folder).locator("#components tbody tr")
     assert rows.count() == len(planted.summary["components"])

@@ -58,6 +58,20 @@ def test_every_pair_has_seats_and_the_picks_follow_the_goal(screened, tmp_path, 
     assert "a round" in rich["recommended"][0]["reasons"][0]
 
 
+def test_page_switches_the_matrix_and_sets_two_pairs_side_by_side(screened, open_report):
+    page = open_report(screened.folder)
+    shown = page.locator(".switch .view:visible")
+    first = shown.inner_text()
+    page.locator(".switch label").nth(1).click()
+    assert shown.count() == 1
+    assert shown.inner_text() != first
+    subjects = {each.get_attribute("data-subject"): each for each in shown.locator("[data-subject]").all()}
+    chosen = list(subjects)[:2]
+    for name in chosen:
+        subjects[name].click()
+    assert page.locator(".side-by-side thead td").all_inner_texts()[2:] == chosen
+
+
 def test_page_of_a_screening_is_sound(screened, open_report):
     open_report(screened.folder)
 

@@ -65,7 +65,7 @@ class WatchedGame:
         for _, place, seat, before, after in sorted(rises, reverse=True):
             if all(abs(place - each.step) > _APART * len(self.steps) for each in found):
                 text = (
-                    f"{self.steps[place].passage}: seat {seat}'s chance goes from {before:.0%} to "
+                    f"{self.steps[place].passage}. Seat {seat}'s chance goes from {before:.0%} to "
                     f"{after:.0%}."
                 )
                 found.append(TurningPoint(place, seat, text))

@@ -75,3 +75,8 @@ document.body.classList.add("stepping");
 document.querySelector("#log").open = false;
 for (const each of document.querySelectorAll("#controls, #options")) each.hidden = false;
 show(+location.hash.replace("#step-", "") || 0);
+// A link to a step would open the log and scroll to it, away from the board.
+addEventListener("load", () => {
+  document.querySelector("#log").open = false;
+  scrollTo(0, 0);
+});

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from balance_reports.document.prose import first_few, heading, upper_first
+from balance_reports.document.prose import first_few, heading
 from balance_reports.document.report import Report, Row, Section, Statement
 from balance_reports.measure.figures import Figures
 from balance_reports.measure.goals import Ranking, Reading, gain
@@ -36,7 +36,7 @@ def ranking_advice(ranking: Ranking) -> Statement:
             "Play more games before you choose.",
             f"{ranking.best} ranks first for {goals}, but fresh games do not confirm it: {figures}.",
         )
-    advice = Statement(f"Choose {ranking.best}.", f"It does most for {goals}. {upper_first(figures)}.")
+    advice = Statement(f"Choose {ranking.best}.", f"It does most for {goals}. On fresh games, {figures}.")
     if rivals := [name for name, rank in ranks.items() if rank == 1 and name != ranking.best]:
         advice = advice.plus(f"{first_few(rivals, _MOST_NAMED)} may be as good.")
     return advice.plus(other.strip())

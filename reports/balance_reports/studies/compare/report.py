@@ -80,7 +80,7 @@ def differences_section(differences: Mapping[str, Sequence[str]]) -> Section:
     return Section(
         "differences",
         "What was changed",
-        "Against the baseline, and nothing that both sides share.",
+        "Only what differs between the two sides is listed.",
         table,
         is_pick=True,
     )
@@ -160,7 +160,7 @@ def _add_trust(report: Report, changes: Changes, evidence: CompareEvidence) -> N
     top, figure = changes.each[evidence.headline_change], changes.figures[evidence.headline_figure]
     if evidence.checks:
         what, claim = (
-            f"The change in {figure.label.lower()} with {top.name}",
+            f"The change in {lower_first(figure.label)} with {top.name}",
             f"What {top.name} does to {named(figure)}",
         )
         report.trust = add_checks(

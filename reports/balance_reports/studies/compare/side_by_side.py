@@ -7,12 +7,12 @@ from balance_reports.document.numbers import from_to
 from balance_reports.document.prose import counted, heading
 from balance_reports.document.report import KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.scenario_info import ScenarioInfo
-from balance_reports.measure.side_by_side import SharedFigure, SideBySideEvidence
+from balance_reports.measure.side_by_side import SharedFigure, Side, SideBySideEvidence
 from balance_reports.stats.verdicts import clear_changes
 from balance_reports.studies.compare.report import differences_section
 from balance_reports.studies.sections.basis import new_report
 
-_MOST_TOLD = 3
+_MOST_TOLD, _MOST_KEY_FIGURES = 3, 2
 
 
 def side_by_side_report(
@@ -26,31 +26,42 @@ def side_by_side_report(
     report.basis.pop("Your changes", None)
     clear = add_side_by_side(report, evidence)
     report.sections.insert(1, differences_section({second.name: differences}))
-    is_same = first.answer == second.answer
-    report.answer = Statement(
-        f"The two runs give {'the same answer' if is_same else 'different answers'}.",
-        first.answer if is_same else f"{first.name}: {first.answer} {second.name}: {second.answer}",
-    )
-    report.advice = Statement(
-        f"For {second.name}: {second.advice}",
-        "" if first.advice == second.advice else f"For {first.name}: {first.advice}",
-    )
+    report.answer = _answer(first, second)
+    report.advice = Statement(f"Both advise the same: {first.advice}")
+    if first.advice != second.advice:
+        report.advice = Statement(
+            "Each run has advice of its own.",
+            f"For {first.name}: {first.advice} For {second.name}: {second.advice}",
+        )
     report.trust = Statement(
         f"Of {counted(len(evidence.figures), 'shared figure')}, {len(clear) or 'none'} can be told apart "
         "from luck.",
-        "No game was played for this, and the runs are taken to share no luck, which is the cautious way.",
+        "These are the figures that the two runs kept; no game was played again.",
     )
     report.key_figures += [
-        KeyFigure(f"{value} → {second.key_figures[label]}", label)
-        for label, value in first.key_figures.items()
-        if label in second.key_figures
+        KeyFigure(value, f"{side.name}: {label}")
+        for label in [each for each in first.key_figures if each in second.key_figures][:_MOST_KEY_FIGURES]
+        for side in evidence.sides
+        if (value := side.key_figures[label])
     ]
+    if differences:
+        report.findings.append(f"What {second.name} changes from {first.name}: {'; '.join(differences)}.")
     report.findings += [
         f"{heading(each.table)}, {each.row}: {each.column.replace('_', ' ')} goes "
         f"{from_to(each.first, each.second)}."
         for each in clear[:_MOST_TOLD]
     ]
     return report
+
+
+def _answer(first: Side, second: Side) -> Statement:
+    if first.answer != second.answer:
+        return Statement(
+            "The two runs give different answers.",
+            f"{first.name}: {first.answer} {second.name}: {second.answer}",
+        )
+    but = "" if first.advice == second.advice else ", but different advice"
+    return Statement(f"The two runs give the same answer{but}.", first.answer)
 
 
 def add_side_by_side(report: Report, evidence: SideBySideEvidence) -> list[SharedFigure]:

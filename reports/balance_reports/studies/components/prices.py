@@ -36,8 +36,8 @@ def add_suggestions(
         if len(changed) > 1
         else f"Change the price of {first}.",
         f"With {'them all' if len(changed) > 1 else 'that'}, fresh games find {len(still) or 'none'} of "
-        "those pieces "
-        "surely out of line. 'balance rebalance' settles the prices, and writes them as a pack.",
+        "those pieces surely out of line. These are first estimates: for errata to print, run "
+        "'balance rebalance'.",
     )
     table: list[Row] = [
         {

@@ -102,6 +102,8 @@ def _open(report: Report, appraisal: Appraisal, names: Mapping[str, str], info: 
         if some:
             report.answer = report.answer.plus(f"{label}: {first_few(some, _MOST_NAMED)}.")
     report.key_figures += [KeyFigure(str(counts[tier]), tier.value) for tier in (Tier.SOUND, Tier.UNDECIDED)]
+    if unseen := len(appraisal.tiers) - len(out) - counts[Tier.SOUND] - counts[Tier.UNDECIDED]:
+        report.key_figures.append(KeyFigure(str(unseen), "not on offer in these games"))
     if info.strictly_better:
         report.findings.append(
             f"By their printed values alone, {strictly_better_text(info.strictly_better, names)}."
@@ -113,8 +115,8 @@ def _trust(appraisal: Appraisal) -> Statement:
     if not undecided:
         return Statement("Every piece on offer is decided, for these players.")
     return Statement(
-        f"For these players that is sure, but {counted(undecided, 'more piece')} may be out of line too.",
-        "More --games would decide more of them.",
+        f"{counted(undecided, 'piece')} could not be judged either way, and may be out of line too.",
+        "A longer run (--games) would decide more of them.",
     )
 
 

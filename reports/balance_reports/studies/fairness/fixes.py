@@ -111,7 +111,7 @@ def add_fixes(report: Report, evidence: Sequence[FixEvidence], figures: Figures,
             **{f"widest gap: {_who(name)}": widest_gap(seats) for name, seats in each.fix.tables.items()},
             "verdict": each.verdict,
             "what_else_changes": _side_effects(each.fix, figures) or "nothing to notice",
-            "set": " ".join(each.fix.changes),
+            "set": "; ".join(each.fix.changes),
         }
         for each in [
             *fixes,
@@ -141,11 +141,12 @@ def _advice(best: Judged) -> Statement:
             else "Keep the rules: no fix tried is seen to better them."
         )
         return Statement(kept, f"Each seat {result}")
-    detail = f"Each seat then {result}"
-    if not best.is_level():
-        doubt = "does not level them" if best.verdict == "unfair" else "is not yet shown to be fair"
-        detail += f" That {doubt}, but it is the nearest of the fixes tried."
-    return Statement(f"Use this rule: “{best.text}”", detail)
+    if best.is_level():
+        return Statement(f"Use this rule: “{best.text}”", f"Each seat then {result}")
+    doubt = (
+        "That is still not level" if best.verdict == "unfair" else "More games would tell if that is level"
+    )
+    return Statement(f"The fairest rule found is this: “{best.text}”", f"Each seat then {result} {doubt}.")
 
 
 def _for_each_skill(fixes: Sequence[Judged]) -> list[str]:

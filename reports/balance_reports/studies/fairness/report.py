@@ -56,9 +56,9 @@ def _add_trust(report: Report, evidence: FairnessEvidence, level: float) -> None
         checks,
         claim=f"Seat {seat}'s {side}",
         written=lambda gap: f"{brief(gap.shifted(level, 'share'))} of wins",
-    ).plus("The advice was measured on games that the search never saw.")
+    ).plus("The advice was picked on some games, and then measured on fresh ones.")
     if (games := evidence.setups[evidence.focus].seats[0].count) < _FULL_SAMPLE:
-        report.trust = report.trust.plus(f"The verdict is from only {games:,} games.")
+        report.trust = report.trust.plus(f"The verdict on this set-up is from {games:,} games.")
 
 
 def _scored_seats(setups: Setups, setup: SetupEvidence) -> list[Row]:

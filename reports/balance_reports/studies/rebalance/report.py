@@ -16,6 +16,12 @@ from balance_reports.studies.sections.basis import new_report
 from balance_reports.studies.sections.goals import all_wanted, compared, seat_shares, wanted
 
 ERRATA_FILE = "errata.txt"
+_FRESH = "Every figure is from fresh games, played after the edits were chosen."
+_FIGURES = {
+    SEATS: "For the seats, the figure is the widest gap from an equal share.",
+    STYLES: "For the styles, the figure is the best one's lead over an equal share.",
+    CARDS: "For the cards, the figure is a typical piece's distance from the middle of its deck.",
+}
 _MOST_NAMED, _MOST_DRAWN, _FEWEST_FOR_TABLE = 3, 40, 3
 
 
@@ -98,7 +104,11 @@ def _advice(evidence: RebalanceEvidence, game: GameReport, info: ScenarioInfo) -
         )
     lines = errata(evidence.edits, game, info)
     guesses = sum(each.is_stand_in for each in evidence.edits)
-    starred = f" Stand-ins, marked *, have {guesses} of them." if guesses else ""
+    starred = (
+        f" Of the edits, {guesses} {'is' if guesses == 1 else 'are'} to stand-ins, marked *."
+        if guesses
+        else ""
+    )
     if len(lines) < _FEWEST_FOR_TABLE:
         return Statement(f"Print this: “{'. '.join(lines)}.”", f"{goals}{starred}")
     return Statement(
@@ -167,7 +177,8 @@ def _trust(evidence: RebalanceEvidence, worse: list[str]) -> Statement:
     sides, goals = evidence.adapted, [goal for goal in evidence.goals if goal.name != STYLES]
     if sides is None or not goals:
         return Statement(
-            "Every figure is from games that the search never saw.", "" if sides else _how_adapted(evidence)
+            _FRESH,
+            "" if sides else _how_adapted(evidence),
         )
     gained = gain(goals, sides.found, sides.usual)
     sentence = "The games are too few to tell whether it holds for players who adapt to the edits."
@@ -178,7 +189,8 @@ def _trust(evidence: RebalanceEvidence, worse: list[str]) -> Statement:
     told = [compared(goal, sides.found, sides.usual, "before") for goal in goals]
     harm = "".join(f" Worse for them: {each}." for each in worse if each not in told)
     return Statement(
-        sentence, f"For them, {'; '.join(told)}.{harm} Every figure is from games that the search never saw."
+        sentence,
+        f"For them, {'; '.join(told)}.{harm} {_FRESH}",
     )
 
 
@@ -218,11 +230,11 @@ def _goals_section(evidence: RebalanceEvidence) -> Section:
         if goal.name != STYLES or sides.found.styles
     ]
     met = sum(_sides(goal, evidence.own)["met"] for goal in evidence.goals)
-    note = (
-        "For the seats the figure is the widest gap from an equal share, and for the styles the best one's "
-        "lead over it. For the cards it is a typical piece's distance from its deck."
-    )
-    return Section("goals", f"Goals met: {met} of {len(evidence.goals)}", note, table)
+    note = " ".join(_FIGURES[goal.name] for goal in evidence.goals if not goal.label)
+    title = f"Goals met: {met} of {len(evidence.goals)}"
+    if len(evidence.goals) == 1:
+        title = f"The goal is {'met' if met else 'not shown to be met'}"
+    return Section("goals", title, note, table)
 
 
 def _cards(evidence: RebalanceEvidence, labels: Mapping[str, str], *, every: bool) -> list[Row]:

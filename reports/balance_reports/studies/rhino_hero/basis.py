@@ -14,8 +14,8 @@ def _fitted(info: ScenarioInfo) -> str:
 def caveat(info: ScenarioInfo) -> str:
     guessed, roofs = stand_ins(info.pieces["roofs"])
     deck = f", and {guessed} of the {roofs} roofs are our guesses (stand-ins)" if guessed else ""
-    model = f"comes from a model {_fitted(info)}" if is_calibrated(info) else "is an assumed model"
-    return f"When the tower falls {model}{deck}."
+    model = f"comes from a model {_fitted(info)}" if is_calibrated(info) else "comes from an assumed model"
+    return f"The chance that the tower falls {model}{deck}."
 
 
 def basis(info: ScenarioInfo) -> dict[str, str]:

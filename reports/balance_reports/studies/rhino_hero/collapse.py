@@ -115,7 +115,7 @@ def _add_odds(report: Report, cells: Sequence[CellEvidence], focus: CellEvidence
         for cell in marked
     ]
     series: dict[str, dict[int, Estimate]] = {}
-    for cell in cells:
+    for cell in sorted(cells, key=lambda cell: (cell.players, cell.hand)):
         series.setdefault(f"{cell.players} players", {})[cell.hand] = cell.collapse.share()
     rise = (
         f"{own[0].collapse.share().value:.0%} at a hand of {own[0].hand} to "
@@ -189,7 +189,7 @@ def _add_targets(report: Report, targets: Sequence[Target], target: float, playe
     report.summary |= {"target": target, "targets": table}
     own = next(each for each in targets if each.players == players)
     doubt = (
-        f"Given the doubt over the model, the right hand is from {own.low} to {own.high}."
+        f"Real towers may be steadier or shakier, so the best number may be from {own.low} to {own.high}."
         if own.low < own.high
         else ""
     )

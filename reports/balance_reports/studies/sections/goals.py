@@ -17,7 +17,7 @@ def wanted(goal: Goal) -> str:
         return _WANTED[goal.name]
     label = lower_first(goal.label)
     if goal.direction:
-        return f"{label} as {'high' if goal.direction > 0 else 'low'} as may be"
+        return f"{label} as {'high' if goal.direction > 0 else 'low'} as possible"
     low, high = (f"{100 * end:g}%" if goal.is_share else f"{end:g}" for end in (goal.low, goal.high))
     if math.isinf(goal.low) or math.isinf(goal.high):
         return f"{label} of at most {high}" if math.isinf(goal.low) else f"{label} of at least {low}"
@@ -38,10 +38,10 @@ def seat_shares(found: Reading) -> str:
 
 
 def compared(goal: Goal, found: Reading, usual: Reading, otherwise: str) -> str:
-    """A clause, such as "rounds at 5.1, against 4.6 with no twist"."""
+    """A clause, such as "the figure for rounds is 5.1, against 4.6 with no twist"."""
     if goal.label:
         then, now = from_to(goal.figure(usual), goal.figure(found)).removeprefix("from ").split(" to ")
-        return f"{lower_first(goal.label)} at {now}, against {then} {otherwise}"
+        return f"the figure for {lower_first(goal.label)} is {now}, against {then} {otherwise}"
     if goal.name == SEATS:
         return f"the seats win {seat_shares(found)}, against {seat_shares(usual)} {otherwise}"
     if goal.name == STYLES:
@@ -49,7 +49,8 @@ def compared(goal: Goal, found: Reading, usual: Reading, otherwise: str) -> str:
     spread, earlier = (goal.figure(each).value for each in (found, usual))
     if not (earlier > 0 and spread >= 0):
         return "the trials are too few to judge the cards"
-    return f"a typical card is {spread / earlier:.0%} as far out of line as {otherwise}"
+    way = "nearer to" if spread < earlier else "further from"
+    return f"a typical card is {abs(spread / earlier - 1):.0%} {way} the middle of its deck than {otherwise}"
 
 
 def each_compared(goals: Sequence[Goal], found: Reading, usual: Reading, otherwise: str) -> str:
@@ -59,11 +60,11 @@ def each_compared(goals: Sequence[Goal], found: Reading, usual: Reading, otherwi
 def with_experts(goals: Sequence[Goal], experts: Confirmed, otherwise: str) -> Statement:
     """Whether the advice holds for the strongest players."""
     gained = gain(goals, experts.found, experts.usual)
-    sentence = "It holds on fresh games, but the experts' games are too few to tell for them."
+    sentence = "Fresh games confirm the gain, but the experts' games are too few to tell for them."
     if gained.excludes(0):
         sentence = (
-            "It holds on fresh games, "
-            f"{'and for experts too' if gained.value > 0 else 'but for experts it is worse'}."
+            "Fresh games confirm the gain, "
+            f"{'and it helps experts too' if gained.value > 0 else 'but for experts it is worse'}."
         )
     return Statement(
         sentence, f"Among experts, {each_compared(goals, experts.found, experts.usual, otherwise)}."

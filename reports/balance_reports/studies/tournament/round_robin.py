@@ -25,7 +25,7 @@ _ALL_ROUNDER = "balanced"
 def opened(title: str, game: GameReport, info: ScenarioInfo, unit: str) -> Report:
     report = new_report(title, game, info)
     report.trust = Statement(
-        "Every strategy had the same seats and the same luck, so the order is fair to these programs.",
+        "Every strategy had the same seats and the same luck, so neither explains the order.",
         "A person might play a style better than its program does.",
     )
     report.basis["Players"] = (
@@ -74,10 +74,10 @@ def _add_win_shares(
     dominates = not peers and ranked[best].low > fair + margin
     report.summary["dominant"] = best if dominates else None
     wins = f"wins {brief(ranked[best])} of its games, where {fair:.0%} is level"
-    title, detail = f"{best} is ahead, but narrowly", f"It {wins}."
+    title, detail = f"The strategy {best} is ahead, but narrowly", f"It {wins}."
     report.advice = Statement("No strategy needs weakening, on this evidence.")
     if dominates:
-        title, detail = f"{best} dominates", f"It beats every rival, and {wins}."
+        title, detail = f"The strategy {best} dominates", f"It beats every rival, and {wins}."
         report.advice = Statement(
             f"Find what {best} exploits, and weaken that.",
             "'balance components' with it as --strategy shows its best cards.",

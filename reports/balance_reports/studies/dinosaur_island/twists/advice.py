@@ -39,7 +39,7 @@ def add_advice(report: Report, found: Combinations, advice: Advice, margin: floa
         for word, key in (("play", "recommended"), ("avoid", "avoid"))
         for row in picks[key]
     ]
-    rival = "the middling pair" if advice.has_typical_pair else "no twist"
+    rival = "a pair from the middle of the ranking" if advice.has_typical_pair else "no twist"
     note = (
         f"By {goals}. Each was played again on fresh games, and is confirmed if it then clearly differs from "
         f"{rival}."
@@ -80,10 +80,10 @@ def _open(
         report.answer = Statement("No combination is shown to be clearly better or worse than the rest.")
         report.advice = Statement("Play any of them, or give this study more --games.")
         return
-    ranks = {"play": "best", "avoid": "worst"}
+    ranks = {"play": "first", "avoid": "last"}
     names = {verb: found.name(row["ids"]) for verb, row in firsts.items()}
     report.answer = Statement(
-        f"{', and '.join(f'{name} does {ranks[verb]}' for verb, name in names.items())}.",
+        f"{', and '.join(f'{name} ranks {ranks[verb]}' for verb, name in names.items())}.",
         " ".join(f"With {names[verb]}, {row['reasons'][0]}." for verb, row in firsts.items()),
     )
     told = "; ".join(

@@ -40,7 +40,10 @@ def twists_report(evidence: TwistsEvidence, info: ScenarioInfo, margin: float, *
     add_gains(report, found, evidence, margin)
     add_interactions(report, found)
     figure, name = SHOWN[evidence.headline_figure], found.name(evidence.headline_ids)
-    what, claim = f"The change in {figure.label.lower()} with {name}", f"What {name} does to {named(figure)}"
+    what, claim = (
+        f"The change in {lower_first(figure.label)} with {name}",
+        f"What {name} does to {named(figure)}",
+    )
     report.trust = add_checks(
         report, what, figure.unit or lower_first(figure.label), evidence.checks, claim=claim
     )

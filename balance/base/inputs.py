@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from balance_sim.packs.loading import files_of_pack
+from balance.base.options import user_path
 from balance_sim.packs.model import PackSchema
+from balance_sim.packs.sources import files_of_pack
 
 INPUTS = "inputs"  # the run's folder of copies
 
@@ -23,6 +24,7 @@ class Inputs:
     styles: StyleWeights = field(default_factory=dict)  # the built-in ones, as they were when the run began
     network: bytes | None = None  # likewise; None for the shipped one, and empty if there was none
     game: Any = None  # the `GameSource` of a user's game, which is read only once
+    notices: list[str] = field(default_factory=list)  # of what was supplied and is not used, so far
 
     def file(self, given: str | Path) -> Path:
         """The path at which to read a file that the user named."""
@@ -30,10 +32,10 @@ class Inputs:
 
     def pack_folder(self, schema: PackSchema, given: str | Path) -> Path:
         """The path at which to read a pack that the user named."""
-        return self._located(given, lambda path: files_of_pack(schema, path).values())
+        return self._located(given, lambda path: files_of_pack(schema, path))
 
     def _located(self, given: str | Path, files_at: Callable[[Path], Iterable[Path]]) -> Path:
-        key, path = Path(given).as_posix(), Path(given).expanduser()
+        path, key = user_path(given, "A file that you named"), Path(given).as_posix()
         if self.resumed:
             return self.resumed / self.places[key] if key in self.places else path
         if key not in self.places:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from balance_sim.errors import InputError, require, shortened
-from balance_sim.tables import decimal_number
+from balance_sim.tables.values import decimal_number
 
 Count = int | float | str
 Changes = str | Sequence[str] | Mapping[str, Any]

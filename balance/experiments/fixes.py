@@ -18,7 +18,7 @@ from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.scenario import Scenario
 from balance_reports import measure, stats
 from balance_sim.errors import InputError, unknown
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 from balance_strategies.roster import DEFAULT, EXPERT, NOVICE
 
 if TYPE_CHECKING:

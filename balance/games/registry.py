@@ -10,7 +10,7 @@ from balance.base.flags import FLAGS, Flag, flag_name
 from balance.games import dinosaur_island, rhino_hero
 from balance.games.entry import GameEntry
 from balance_sim.errors import InputError, require, unknown
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 
 if TYPE_CHECKING:
     from balance.games.source import GameSource

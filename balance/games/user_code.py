@@ -19,7 +19,7 @@ from balance.games.spec import GameSpec
 from balance_sim.calls import FOREIGN_FUNCTION
 from balance_sim.compile_errors import lines_and_reason
 from balance_sim.errors import InputError, require
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 from balance_strategies.roster import Strategy
 from balance_strategies.user_code import BY_WORTH, NOT_A_NUMBER, RAISED
 
@@ -79,9 +79,9 @@ class UserCode:
         places, reason = lines_and_reason(error, self._file)
         if missing := re.search(r"Unknown attribute '(\w+)' of type IntEnum class<\w+>\((\w+)\)", reason):
             members = getattr(self.choose.__globals__.get(missing[2]), "__members__", ())
-            nearest = get_close_matches(missing[1], members, n=1, cutoff=0)
+            near = get_close_matches(missing[1], members, n=1)
             reason = f"{missing[2]} has no {missing[1]}" + "".join(
-                f". The nearest is {each}" for each in nearest
+                f". The nearest is {each}" for each in near
             )
         where = f"{self._file}, line {places[0]}" if places else self._file
         return InputError(

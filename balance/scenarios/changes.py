@@ -17,7 +17,7 @@ from balance_sim.packs.changes import place_of
 from balance_sim.packs.loading import change_pack, lay_over
 from balance_sim.packs.steps import key_and_sign, read_step
 from balance_sim.ruleset import Setup
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 from balance_strategies.roster import DEFAULT
 
 BASELINE = "baseline"  # the name of the side with no change

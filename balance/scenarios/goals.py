@@ -11,7 +11,7 @@ from balance.games.spec import Part
 from balance.scenarios.scenario import Scenario
 from balance_reports import measure
 from balance_sim.errors import InputError, require, shortened, unknown
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 
 if TYPE_CHECKING:
     from balance_reports.measure.figures import Figure

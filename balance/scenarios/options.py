@@ -1,19 +1,19 @@
 """From the options that the user gave to a scenario."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from balance.base.inputs import Inputs
-from balance.base.options import Changes, Names, change_list, names
+from balance.base.options import Changes, Names, change_list, names, user_path
 from balance.games.registry import DEFAULT_GAME, GAMES, game_named, game_of
 from balance.games.spec import GameSpec
 from balance.scenarios.scenario import Scenario, options_among, valid_setup
 from balance_sim.errors import InputError
 from balance_sim.packs.loading import load_pack
 from balance_sim.packs.model import Pack
+from balance_sim.packs.sources import resemblance
 from balance_strategies.roster import DEFAULT
 
 _USUAL_PLAYERS = 3
@@ -60,7 +60,7 @@ class ScenarioOptions:
         try:
             pack = replace(self, set=changes).user_pack()
         except InputError:
-            other = likely_game(Path(self.pack).expanduser()) if self.pack and not game.source else None
+            other = likely_game(user_path(self.pack, "--pack")) if self.pack and not game.source else None
             if other and other.name != game.name:
                 raise InputError(
                     f"{self.pack} is a pack of {other.rules.title}. Use it with --game {other.name}."
@@ -86,15 +86,8 @@ class ScenarioOptions:
         }
 
 
-def likely_game(folder: Path) -> GameSpec | None:
-    """The game whose tables the folder holds, or failing that, whose settings it reads as."""
-    stems = {each.name.lower().partition(".")[0] for each in folder.glob("*")}
+def likely_game(path: Path) -> GameSpec | None:
+    """The game whose tables a pack holds, or failing that, whose settings."""
     games = [game_named(name) for name in GAMES]
-    for game in games:
-        if stems & game.rules.schema.tables.keys():
-            return game
-    for game in games:
-        with suppress(InputError):
-            load_pack(game.rules.schema, folder)
-            return game
-    return None
+    scores = [resemblance(game.rules.schema, path) for game in games]
+    return games[scores.index(max(scores))] if any(max(scores)) else None

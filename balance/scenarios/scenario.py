@@ -27,7 +27,7 @@ from balance_sim.packs.model import Model, Pack
 from balance_sim.packs.overview import brief_changes
 from balance_sim.play import MAX_POOL
 from balance_sim.ruleset import Setup
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 from balance_strategies.network.files import digest_of
 from balance_strategies.roster import EXPERT, FILE_KINDS, LEARNED, MIXED, SEARCH, WITH_LOOK_AHEAD, Strategy
 

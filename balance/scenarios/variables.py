@@ -12,7 +12,7 @@ from balance_sim.packs.cells import KEY_PARTS, rows_named
 from balance_sim.packs.changes import with_change
 from balance_sim.packs.model import Pack, Piece
 from balance_sim.packs.steps import entries_of
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 
 _LEAST_REACH = 12  # a number may move by this much, or by as much as it is
 _NOT_ON_THE_CARD = ("copies", "min_players")

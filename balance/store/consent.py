@@ -7,7 +7,7 @@ from balance.base.inputs import INPUTS
 from balance.base.known_code import is_known, remember
 from balance.store.folder import RunFolder
 from balance_sim.errors import InputError, shortened
-from balance_sim.tables import read_text
+from balance_sim.tables.text import read_text
 
 
 def allow_code(folder: RunFolder, *, trust: bool, with_strategies: bool = True) -> None:

@@ -17,7 +17,7 @@ from balance.scenarios.options import ScenarioOptions
 from balance.store.folder import RunFolder
 from balance.studies.catalogue import STUDIES, Study
 from balance_sim.errors import require, unknown
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 
 _RUN_KEYWORDS = tuple(each.name for each in fields(RunOptions))
 _SHARED_KEYWORDS = tuple(each.name for each in fields(ScenarioOptions))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from balance.base.flags import FLAGS, Argument, Flag, Panel, flags
 from balance.games.registry import game_flag, game_options
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 
 _SIZE = ("games", "precision", "keep_rows")
 _RUN = (

@@ -22,7 +22,7 @@ from balance.scenarios.variables import Variable, changes_for, price_variables
 from balance.store.folder import RunFolder
 from balance_reports import measure
 from balance_sim.errors import InputError, require, unknown
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 from balance_strategies.roster import LEARNED
 
 if TYPE_CHECKING:

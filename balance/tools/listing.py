@@ -11,7 +11,7 @@ from balance.games.spec import GameSpec
 from balance.scenarios.options import ScenarioOptions
 from balance_sim.errors import unknown
 from balance_sim.packs.model import Pack
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 from balance_strategies.roster import MIXED
 from balance_strategies.weights import meanings
 

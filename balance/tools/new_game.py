@@ -5,7 +5,7 @@ from pathlib import Path
 from balance.base.files import empty_folder, write_whole
 from balance.base.flags import command_line
 from balance_sim.errors import InputError, require
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 
 _TEMPLATE = Path(__file__).with_name("template")
 

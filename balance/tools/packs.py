@@ -4,48 +4,65 @@ from pathlib import Path
 
 from balance.base.files import empty_folder, write_whole
 from balance.base.inputs import Inputs
-from balance.base.options import Changes
+from balance.base.options import Changes, user_path
 from balance.games.registry import DEFAULT_GAME, game_named
 from balance.games.spec import GameSpec
 from balance.scenarios.options import ScenarioOptions, likely_game
-from balance_sim.errors import InputError, PackError
+from balance_sim.errors import InputError, PackError, require
+from balance_sim.notices import collected
 from balance_sim.packs.differences import describe_changes, reworded_pieces
 from balance_sim.packs.loading import load_pack
+from balance_sim.packs.model import Pack, PackSchema
+from balance_sim.packs.names import WORKBOOK_ENDINGS
+from balance_sim.packs.sources import GUIDE_FILE, GUIDE_SHEET
 from balance_sim.packs.writing import pack_files
-
-GUIDE = "README.md"
 
 
 def export_pack(
     folder: str | Path, *, game: str = DEFAULT_GAME, pack: str | Path | None = None, set: Changes = ()
 ) -> list[str]:
-    """Write every table, the settings and a guide to them into a new folder. Returns what it has to say."""
-    chosen = game_named(game)
-    schema = chosen.rules.schema
-    files = {
-        **pack_files(ScenarioOptions(game, pack=pack, set=set).user_pack(), schema),
-        GUIDE: (schema.shipped / GUIDE).read_bytes()
-        if isinstance(schema.shipped, Path)
-        else chosen.guide.encode(),
-    }
+    """Write every table, the settings and a guide into a new folder or workbook. Returns what to tell."""
+    chosen, path = game_named(game), user_path(folder, "The pack")
+    schema, loaded = chosen.rules.schema, ScenarioOptions(game, pack=pack, set=set).user_pack()
+    guide = (
+        (schema.shipped / GUIDE_FILE).read_text("utf-8") if isinstance(schema.shipped, Path) else chosen.guide
+    )
     try:
-        path = empty_folder(Path(folder).expanduser(), "Name a new folder.")
+        if path.suffix.lower() in (*WORKBOOK_ENDINGS, ".zip"):
+            return _export_workbook(path, loaded, schema, guide)
+        files = {**pack_files(loaded, schema), GUIDE_FILE: guide.encode()}
+        empty_folder(path, "Name a new folder.")
         for name, content in files.items():
             write_whole(path / name, content)
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
     return [
-        f"Wrote {len(files)} files to {path}. {GUIDE} explains the columns.",
+        f"Wrote {len(files)} files to {path}. {GUIDE_FILE} explains the columns.",
         "Edit what you like, delete the rest, and give the folder to --pack.",
+    ]
+
+
+def _export_workbook(path: Path, pack: Pack, schema: PackSchema, guide: str) -> list[str]:
+    from balance_sim.packs.workbook import workbook_file  # slow to import
+
+    require(
+        path.suffix.lower() == ".xlsx", f"A pack is exported as a folder or as .xlsx: try {path.stem}.xlsx."
+    )
+    require(not path.exists(), f"{path} is already there, and will not be overwritten. Name a new file.")
+    write_whole(path, workbook_file(pack, schema, guide))
+    return [
+        f"Wrote {path}, with a sheet for each table. The sheet '{GUIDE_SHEET}' explains the columns.",
+        "Edit what you like, save it, and give the file to --pack.",
     ]
 
 
 def check_pack(folder: str | Path, *, game: str | None = None) -> list[str]:
     """What a valid pack changes, a line each. An invalid one raises, with a line for each problem."""
-    path = Path(folder).expanduser()
-    chosen = game_named(game) if game else likely_game(path) or game_named(DEFAULT_GAME)
+    path = user_path(folder, "The pack")
     try:
-        pack = load_pack(chosen.rules.schema, path)
+        with collected() as notices:
+            chosen = game_named(game) if game else likely_game(path) or game_named(DEFAULT_GAME)
+            pack = load_pack(chosen.rules.schema, path)
     except PackError as error:
         count = len(error.problems)
         raise InputError(
@@ -64,7 +81,8 @@ def check_pack(folder: str | Path, *, game: str | None = None) -> list[str]:
             "The new and rewritten pieces read:",
             *(f"- {label}: {text}" for label, text in reworded.items()),
         ]
-    return [*lines, *_unplayable(chosen, path)]
+    with collected():  # the same again
+        return [*lines, *(f"Note: {each}" for each in notices), *_unplayable(chosen, path)]
 
 
 def _unplayable(game: GameSpec, folder: Path) -> list[str]:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
-_MOST_LISTED = 8
+_MOST_LISTED = 16
+_NEAR = 0.65  # how alike two names must be for one to be offered for the other
 
 
 class InputError(ValueError):
@@ -18,16 +19,17 @@ def shortened(text: str, most: int = 80) -> str:
 
 
 def suggestion(name: str, valid: Iterable[str]) -> str:
-    """The nearest valid name, or all of them when they are few."""
+    """A valid name that is near; or else all of them, or the first few."""
     names, name = list(dict.fromkeys(valid)), shortened(name).lower()
-    close = get_close_matches(name, names, n=1, cutoff=0.6)
+    close = get_close_matches(name, names, n=1, cutoff=_NEAR)
+    close += [each for each in names if name in each.split("_")]
     if close:
         return f"Did you mean '{close[0]}'?"
     if not names:
         return "There is none to choose from."
     if len(names) <= _MOST_LISTED:
         return f"Choose from {', '.join(names)}."
-    return f"The nearest is '{get_close_matches(name, names, n=1, cutoff=0)[0]}'."
+    return f"Choose from {', '.join(names[:_MOST_LISTED])} and {len(names) - _MOST_LISTED} more."
 
 
 def unknown(what: str, name: str, valid: Iterable[str]) -> InputError:

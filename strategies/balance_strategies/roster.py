@@ -12,10 +12,11 @@ from pydantic import Field, ValidationError
 
 from balance_sim.errors import InputError, require, shortened, suggestion, unknown
 from balance_sim.packs.model import Model, explain, mistake
-from balance_sim.packs.settings import read_toml
 from balance_sim.play import MAX_POOL
 from balance_sim.records import new_records
-from balance_sim.tables import decimal_number, read_text, word
+from balance_sim.tables.text import read_text
+from balance_sim.tables.toml import read_toml
+from balance_sim.tables.values import decimal_number, word
 from balance_strategies.choosing import AgentRecord
 from balance_strategies.network import weights as network_weights
 from balance_strategies.network.files import NETWORK_SUFFIX, digest_of, load_network, read_network

@@ -9,7 +9,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from balance_sim.errors import InputError, shortened, suggestion
-from balance_sim.tables import decimal_number, read_table, read_text, whole_number, word, yes_or_no
+from balance_sim.tables.reading import read_table
+from balance_sim.tables.text import read_text
+from balance_sim.tables.values import decimal_number, whole_number, word, yes_or_no
 
 GAMES = ("players", "hand", "storeys", "ending")
 TURNS = ("game", "player", "walls", "rhino_moved", "roofs", "failed")

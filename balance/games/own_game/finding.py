@@ -9,8 +9,10 @@ from balance.games.source import GameSource
 from balance_sim.errors import InputError, PackError, require
 from balance_sim.own_game.reading.definition import definition_of
 from balance_sim.own_game.schema import row_models
-from balance_sim.packs.rows import read_rows
-from balance_sim.tables import read_text, word
+from balance_sim.packs.rows import read_rows, required_columns
+from balance_sim.packs.sources import table_beside
+from balance_sim.tables.text import read_text
+from balance_sim.tables.values import word
 
 ENTRY_POINTS = "balance.games"
 
@@ -21,10 +23,10 @@ def source_at(path: Path) -> GameSource:
     remember(code)
     game, tables = definition_of(path.name, code), {}
     for name, model in row_models(game).items():
-        table = path.with_name(f"{name}.csv")
-        if not table.is_file():
-            columns = ",".join(column for column, each in model.model_fields.items() if each.is_required())
-            problem = f"there is no {table.name} beside it. That needs a row for each card, under {columns}"
+        table = table_beside(path, name, model)
+        if table is None:
+            columns = ",".join(required_columns(model))
+            problem = f"there is no {name}.csv beside it. That needs a row for each card, under {columns}"
             raise game.script.mistake(game.settings.fields[name].line, problem)
         try:
             tables[name] = [row.model_dump(mode="json") for row in read_rows(table, model)]

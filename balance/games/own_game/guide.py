@@ -5,7 +5,7 @@ from enum import IntEnum
 from balance_sim.own_game.kit.fields import Array
 from balance_sim.own_game.reading.definition import Definition
 from balance_sim.own_game.reading.shapes import Shape
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 
 _HOLDS = {int: "a whole number", float: "a number", bool: "yes or no", str: "any text"}
 

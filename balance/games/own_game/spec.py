@@ -20,7 +20,7 @@ from balance_sim.own_game.schema import options_model
 from balance_sim.own_game.wording import spaced
 from balance_sim.packs.loading import load_pack
 from balance_sim.ruleset import Setup
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 from balance_strategies.own_game.roster import roster_of
 
 if TYPE_CHECKING:

@@ -9,7 +9,8 @@ from balance_sim.dinosaur_island.rules.limits import MAX_PLAYERS, MAX_ROUNDS
 from balance_sim.errors import require
 from balance_sim.packs.model import Model, Number, Whole, from_text
 from balance_sim.packs.rows import every_row, log_entry
-from balance_sim.tables import read_table, word
+from balance_sim.tables.reading import read_table
+from balance_sim.tables.values import word
 
 _A_DAY = 24 * 60
 
@@ -25,4 +26,4 @@ class Playtest(Model):
 def read_playtests(path: Path) -> list[Playtest]:
     table = read_table(path, ("players", "objectives", "rounds"), optional=("winning_score", "minutes"))
     require(bool(table.rows), f"{path} has no games yet. Add a row for each.")
-    return every_row(table.rows, lambda row: log_entry(Playtest, path, row))
+    return every_row(table.rows, lambda row: log_entry(Playtest, row))

@@ -14,7 +14,7 @@ from balance_sim.own_game.running.dispatch import rule_names
 from balance_sim.packs.model import Piece
 from balance_sim.records import address_of, new_record
 from balance_sim.ruleset import Setup
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 
 GUIDE = "balanced"  # the strategy by which a search plays on, if the game has it
 

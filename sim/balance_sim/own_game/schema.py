@@ -27,7 +27,7 @@ from balance_sim.packs.model import (
 )
 from balance_sim.packs.rows import validated
 from balance_sim.play import MAX_SEATS
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 
 TableRows = Mapping[str, list[dict[str, Any]]]  # by table, as JSON
 

@@ -8,7 +8,7 @@ from balance_sim.errors import InputError, shortened, suggestion
 from balance_sim.packs.model import Pack, PackSchema, Piece, mistake
 from balance_sim.packs.rows import ALL_GUESSED, regraded, validated
 from balance_sim.packs.steps import Step
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 
 KEY_PARTS = 3  # table.id.column
 _EVERY_ROW = "*"

@@ -1,7 +1,6 @@
 """One change to a pack: `KEY=VALUE`, `KEY+=STEP` or `KEY-=STEP`."""
 
 import re
-import tomllib
 import unicodedata
 from typing import Any
 
@@ -10,7 +9,8 @@ from balance_sim.packs.cells import KEY_PARTS, with_cells
 from balance_sim.packs.model import Pack, PackSchema, Setting, mistake
 from balance_sim.packs.settings import shipped_settings, typed_settings, with_settings
 from balance_sim.packs.steps import Step, entries_of, key_and_sign, read_step
-from balance_sim.tables import word
+from balance_sim.tables.toml import toml_value
+from balance_sim.tables.values import word
 
 _RISE = "_step"  # a setting KEY_step is what each later seat gets on top of a single KEY
 _SWEPT = re.compile(r"[-+\d., \[]*\d ?\.\.[-+\d.,: \]]+")
@@ -37,19 +37,12 @@ def with_change(schema: PackSchema, pack: Pack, change: str) -> Pack:
         for table, rows in pack.tables.items():
             if len(parts) > 1 and any(row.id == parts[0] for row in rows):
                 raise mistake(where, f"name the table too. Did you mean '{table}.{key}'?")
-    value = _stepped(schema, pack, key, step, where) if step and key in pack.entries else _toml_value(text)
+    value = _stepped(schema, pack, key, step, where) if step and key in pack.entries else toml_value(text)
     return with_settings(schema, pack, {key: Setting(value=value)}, where)
 
 
 def _unquoted(text: str) -> str:
     return re.sub(r"""^(["'])(.*)\1$""", r"\2", text.strip())
-
-
-def _toml_value(text: str) -> Any:
-    try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except (ValueError, RecursionError):
-        return text.strip()
 
 
 def _stepped(schema: PackSchema, pack: Pack, key: str, step: Step, where: str) -> Any:

@@ -1,4 +1,4 @@
-"""Builds a pack: the shipped one, a user's folder laid over it, then single values set."""
+"""Builds a pack: the shipped one, a user's laid over it, then single values set."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -8,22 +8,18 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from balance_sim.errors import InputError, noting, refuse, suggestion
+from balance_sim.errors import InputError, noting, refuse
 from balance_sim.packs.changes import with_change
-from balance_sim.packs.model import PACK_FORMAT, SETTINGS_FILE, Pack, PackSchema, Setting
+from balance_sim.packs.model import PACK_FORMAT, SETTINGS, SETTINGS_FILE, Pack, PackSchema, Setting
 from balance_sim.packs.rows import read_rows, regraded, validated
 from balance_sim.packs.settings import (
-    check_format,
-    read_settings,
     shipped_settings,
-    stated_format,
     typed_settings,
     with_settings,
 )
-from balance_sim.tables import read_text, word
-
-_TEXT_ENDINGS = (".csv", ".tsv", ".toml", ".txt")  # Notepad and Excel's "Unicode text" save as .txt
-_WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers", ".cell")
+from balance_sim.packs.settings_files import check_format, places_of_settings, read_settings, stated_format
+from balance_sim.packs.sources import pack_sources
+from balance_sim.tables.records import Source
 
 
 def shipped_pack(schema: PackSchema) -> Pack:
@@ -67,21 +63,20 @@ def pack_from_json(schema: PackSchema, stored: Mapping[str, Any]) -> Pack:
     return pack
 
 
-def lay_over(schema: PackSchema, pack: Pack, folder: Path) -> Pack:
+def lay_over(schema: PackSchema, pack: Pack, path: Path) -> Pack:
     """A table replaces the shipped one whole, so that deleting a row removes the card; settings merge."""
     tables, problems = dict(pack.tables), list[str]()
-    files, pack_format = files_of_pack(schema, folder), PACK_FORMAT
-    if SETTINGS_FILE in files:
+    sources, pack_format = pack_sources(schema, path), PACK_FORMAT
+    if SETTINGS in sources:
         with suppress(InputError, ValueError, TypeError, OverflowError):  # told below
-            pack_format = stated_format(files[SETTINGS_FILE])
-    for name, path in files.items():
+            pack_format = stated_format(sources[SETTINGS])
+    for name, source in sources.items():
         with noting(problems):
-            if name == SETTINGS_FILE:
-                pack = _with_each_setting(schema, pack, path)
+            if name == SETTINGS:
+                pack = _with_each_setting(schema, pack, source)
             else:
-                table = name.removesuffix(".csv")
-                tables[table] = regraded(
-                    read_rows(path, schema.tables[table], pack_format), pack.tables[table]
+                tables[name] = regraded(
+                    read_rows(source, schema.tables[name], pack_format), pack.tables[name]
                 )
     pack = replace(pack, tables=tables)
     # What was read well is checked as a whole too, with the shipped files in place of the others.
@@ -89,51 +84,13 @@ def lay_over(schema: PackSchema, pack: Pack, folder: Path) -> Pack:
     return pack
 
 
-def _with_each_setting(schema: PackSchema, pack: Pack, path: Path) -> Pack:
-    changes, problems = read_settings(path), list[str]()
+def _with_each_setting(schema: PackSchema, pack: Pack, source: Source) -> Pack:
+    changes, problems = read_settings(source), list[str]()
     with suppress(InputError):
-        return with_settings(schema, pack, changes, str(path))
-    lines = [word(line.partition("=")[0]) for line in read_text(path).split("\n")]
+        return with_settings(schema, pack, changes, str(source))
+    places = places_of_settings(source, changes)
     for key, change in changes.items():
-        line = next(
-            (f", line {n}" for n, name in enumerate(lines, 1) if name in (key, key.rpartition(".")[2])), ""
-        )
         with noting(problems):
-            with_settings(schema, pack, {key: change}, f"{path}{line}")
+            with_settings(schema, pack, {key: change}, places[key])
     refuse(problems)
-    return with_settings(schema, pack, changes, str(path))
-
-
-def files_of_pack(schema: PackSchema, folder: Path) -> dict[str, Path]:
-    """The folder's files, by the name that the shipped pack has for each."""
-    valid = {Path(name).stem: name for name in (SETTINGS_FILE, *(f"{table}.csv" for table in schema.tables))}
-    files: dict[str, Path] = {}
-    workbooks: dict[str, Path] = {}
-    for path in _listing(folder):
-        stem, *_ = word(path.name).split(".")
-        # `attractions.csv.txt` is the table, and `attractions.old.csv` is not.
-        named = stem in valid and all(ending.lower() in _TEXT_ENDINGS for ending in path.suffixes[:-1])
-        ending = path.suffix.lower()
-        if named and ending in _WORKBOOK_ENDINGS:
-            workbooks[valid[stem]] = path
-        elif named and ending in _TEXT_ENDINGS:
-            if files.setdefault(valid[stem], path) != path:
-                raise InputError(f"{files[valid[stem]]} and {path} are both {valid[stem]}. Keep one.")
-        elif ending in _TEXT_ENDINGS and ending != ".txt":
-            hint = suggestion(word(path.name), valid.values())
-            raise InputError(f"{path} is not a file of this game's pack. {hint}")
-    for name in sorted(workbooks.keys() - files.keys()):
-        raise InputError(f"{workbooks[name]} is a workbook, which is not read. Save it as {name}.")
-    if not files:
-        raise InputError(f"{folder} holds no pack file. A pack has some of: {', '.join(valid.values())}.")
-    return files
-
-
-def _listing(folder: Path) -> list[Path]:
-    """Without hidden files, and the locks that office programs keep beside an open one."""
-    try:
-        return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~")))
-    except (FileNotFoundError, NotADirectoryError):
-        raise InputError(f"--pack needs a folder, and {folder} is not one.") from None
-    except OSError as error:
-        raise InputError(f"Cannot read {folder}: {error.strerror}.") from None
+    return with_settings(schema, pack, changes, str(source))

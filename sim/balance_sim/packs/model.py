@@ -12,11 +12,11 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from balance_sim.errors import InputError, refuse, shortened, suggestion
-from balance_sim.tables import decimal_number, whole_number, word, yes_or_no
+from balance_sim.tables.values import decimal_number, whole_number, word, yes_or_no
 
 PACK_FORMAT = 2
 PACK_FORMATS = (1, 2)  # that are read: 2 only adds settings and columns, each with a default
-SETTINGS_FILE = "settings.toml"
+SETTINGS, SETTINGS_FILE = "settings", "settings.toml"
 MAX_COPIES = 100
 FORMULA_MARKS = ("=", "+", "-", "@")  # a spreadsheet runs a cell that starts so, unless an apostrophe leads
 _LONGEST_PROBLEM = 200  # characters
@@ -85,6 +85,8 @@ class Piece(Model):
     more_is_better: ClassVar[tuple[str, ...]] = ()
     less_is_better: ClassVar[tuple[str, ...]] = ()
     kind_column: ClassVar[str] = "kind"  # the one that classes the rows, if the table has it
+    # Columns that a designer may expect to be played and that are not, each with what to do instead.
+    mistaken_columns: ClassVar[Mapping[str, str]] = {}
 
     id: Identifier
     name: Annotated[str, from_text(_undefused)] = ""

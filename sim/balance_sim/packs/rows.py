@@ -1,82 +1,76 @@
 """The rows of a pack's tables: reading them, and the grade that each may keep."""
 
-import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
 from balance_sim.errors import InputError, PackError, noting, refuse, shortened
+from balance_sim.notices import tell
 from balance_sim.packs.model import PACK_FORMAT, SETTINGS_FILE, Model, Piece, explain_all, mistake
-from balance_sim.tables import Table, TableRow, read_table
+from balance_sim.tables.reading import Table, TableRow, read_table
+from balance_sim.tables.records import Source
+from balance_sim.tables.values import is_date
 
 M = TypeVar("M", bound=Model)
 
 MAX_TABLE_ROWS = 1000
 _DASHES = ("-", "–", "—")  # how people mark a cell as empty
-_WORDS_FOR_COPIES = ("count", "quantity", "qty", "copy", "수량", "개수", "매수")
 # Marks a stand-in that a step has changed. Without it, a changed stand-in is taken for the real piece.
 ALL_GUESSED = ("all",)
 
 
-def read_rows(path: Path, row: type[Piece], pack_format: int = PACK_FORMAT) -> tuple[Piece, ...]:
-    columns = row.model_fields
-    required = [name for name, column in columns.items() if column.is_required()]
-    table = read_table(path, required, optional=[name for name in columns if name not in required])
-    for name in table.columns:
-        if name in _WORDS_FOR_COPIES and name not in columns and "copies" not in table.columns:
-            raise InputError(f"{path}: unknown column '{name}'. Did you mean 'copies'?")
+def required_columns(row: type[Piece]) -> list[str]:
+    return [name for name, column in row.model_fields.items() if column.is_required()]
+
+
+def read_rows(source: Path | Source, row: type[Piece], pack_format: int = PACK_FORMAT) -> tuple[Piece, ...]:
+    columns, required = row.model_fields, required_columns(row)
+    table = read_table(source, required, optional=[name for name in columns if name not in required])
     if len(table.rows) > MAX_TABLE_ROWS:
-        raise InputError(f"{path} has {len(table.rows)} rows; a table holds at most {MAX_TABLE_ROWS}.")
-    notes = _columns_of_notes(path, table, row) if pack_format < PACK_FORMAT else []
+        raise InputError(f"{source} has {len(table.rows)} rows; a table holds at most {MAX_TABLE_ROWS}.")
+    notes = _columns_of_notes(str(source), table, row) if pack_format < PACK_FORMAT else []
     rows: list[Piece] = []
     problems: list[str] = []
     for found in table.rows:
-        where = f"{path}, line {found.line}"
         # An empty `copies` is 1, which a dash there hardly means.
-        cells = {
-            name: cell
-            for name, cell in found.cells.items()
-            if name in columns and name not in notes and (cell not in _DASHES or name == "copies")
-        }
+        filled = {name: cell for name, cell in found.cells.items() if cell not in _DASHES or name == "copies"}
+        cells = {name: cell for name, cell in filled.items() if name in columns and name not in notes}
         if not cells:  # only a note in the margin
             continue
         with noting(problems):
-            piece = validated(row, cells, where)
+            for name, advice in row.mistaken_columns.items():
+                if name in filled and name not in columns:
+                    raise mistake(found.place(name), f"this table has no such column. {advice}")
+            piece = validated(row, cells, found)
             if row.unique and any(piece.id == other.id for other in rows):
-                raise mistake(where, f"the id '{piece.id}' is already in use")
+                raise mistake(found.place(), f"the id '{piece.id}' is already in use")
             rows.append(piece)
     refuse(problems)
     return tuple(rows)
 
 
-def _columns_of_notes(path: Path, table: Table, row: type[Piece]) -> list[str]:
+def _columns_of_notes(source: str, table: Table, row: type[Piece]) -> list[str]:
     """Format 1 let a user keep notes under a name that a column has since been given."""
     notes = []
     for name in row.since_format_2:
         cells = [found.cells[name] for found in table.rows if name in found.cells]
         if cells and row.holds_notes(cells):
-            _tell_once(
-                f"{path}: the column '{name}' is read as notes, since the pack says format = 1. "
+            tell(
+                f"{source}: the column '{name}' is read as notes, since the pack says format = 1. "
                 f"To have it played, write format = {PACK_FORMAT} in {SETTINGS_FILE}."
             )
             notes.append(name)
     return notes
 
 
-@cache
-def _tell_once(message: str) -> None:
-    logging.getLogger(__name__).warning(message)
-
-
-def log_entry(kind: type[M], path: Path, row: TableRow, **defaults: Any) -> M:
+def log_entry(kind: type[M], row: TableRow, **defaults: Any) -> M:
     """A row of a log of real games."""
     cells = {
         name: cell for name, cell in row.cells.items() if name in kind.model_fields and cell not in _DASHES
     }
-    return validated(kind, defaults | cells, f"{path}, line {row.line}")
+    return validated(kind, defaults | cells, row)
 
 
 def every_row(rows: Iterable[TableRow], read: Callable[[TableRow], M]) -> list[M]:
@@ -94,15 +88,30 @@ def every_row(rows: Iterable[TableRow], read: Callable[[TableRow], M]) -> list[M
     return entries
 
 
-def validated(row: type[M], cells: Mapping[str, Any], where: str) -> M:
+def validated(row: type[M], cells: Mapping[str, Any], where: str | TableRow) -> M:
+    if isinstance(where, TableRow):
+        for column in cells:
+            if row.model_fields[column].annotation is not str:
+                refuse_date(where, column)
     try:
         return row.model_validate(cells)
     except ValidationError as error:
-        named = where.startswith("--")  # an option shows its own column
-        raise PackError(
-            str(mistake(where if named or not column else f"{where}, column {column}", problem))
-            for column, problem in explain_all(error)
-        ) from None
+        problems = (mistake(_place(where, column), problem) for column, problem in explain_all(error))
+        raise PackError(map(str, problems)) from None
+
+
+def _place(where: str | TableRow, column: str) -> str:
+    if isinstance(where, TableRow):
+        return where.place(column)
+    named = where.startswith("--")  # an option shows its own column
+    return where if named or not column else f"{where}, column {column}"
+
+
+def refuse_date(row: TableRow, column: str) -> None:
+    cell = row.cells.get(column, "")
+    if is_date(cell):
+        problem = f"'{cell}' looks like a list or a number that a spreadsheet has turned into a date"
+        raise mistake(row.place(column), f"{problem}. Type it again, and a list with spaces, as 1 2")
 
 
 def regraded(rows: Sequence[Piece], shipped: Sequence[Piece]) -> tuple[Piece, ...]:

@@ -42,21 +42,29 @@ def settings_file(entries: Mapping[str, Setting]) -> bytes:
     return ("\n".join(lines) + "\n").encode()
 
 
+def columns_in_order(kind: type[Piece]) -> list[str]:
+    """Later columns go after all that format 1 had, so a script that adds rows by position still works."""
+    last = ("copies", "source", "estimated_columns", *kind.since_format_2)
+    return [*(name for name in kind.model_fields if name not in last), *last]
+
+
 def table_file(rows: Sequence[Piece], kind: type[Piece]) -> bytes:
     """With a byte-order mark, without which Excel misreads Korean names."""
-    # Later columns go after all that format 1 had, so a script that adds rows by position still works.
-    last = ("copies", "source", "estimated_columns", *kind.since_format_2)
-    columns = [*(name for name in kind.model_fields if name not in last), *last]
+    lines = [columns_in_order(kind)]
+    lines += [[_defused(getattr(row, name)) for name in lines[0]] for row in rows]
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows([_cell(getattr(row, name)) for name in columns] for row in rows)
+    for cells in lines:
+        # A spreadsheet that splits at semicolons or tabs would take what follows one for a cell of its own.
+        quoting = csv.QUOTE_ALL if any(";" in cell or "\t" in cell for cell in cells) else csv.QUOTE_MINIMAL
+        csv.writer(text, lineterminator="\n", quoting=quoting).writerow(cells)
     return text.getvalue().encode("utf-8-sig")
 
 
-def _cell(value: Any) -> str:
+def _defused(value: Any) -> str:
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_MARKS) else as_text(value)
+
+
+def as_text(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, str) and value.startswith(FORMULA_MARKS):
-        return f"'{value}"
     return " ".join(map(str, value)) if isinstance(value, tuple) else str(value)

@@ -1,7 +1,6 @@
 """Reads a log of real games, a row a game or a row a turn, and refuses what cannot have happened."""
 
 import math
-import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,12 +9,14 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from balance_sim.errors import InputError
+from balance_sim.notices import tell
 from balance_sim.packs.model import Flag, Model, Number, Pack, Whole, from_text, mistake
 from balance_sim.packs.rows import every_row, log_entry
 from balance_sim.rhino_hero.pack.schema import Clumsiness, Foundation, Hands
 from balance_sim.rhino_hero.rules.limits import MAX_PLAYERS, MIN_PLAYERS
 from balance_sim.rhino_hero.rules.vocabulary import WALL_MARKS
-from balance_sim.tables import TableRow, read_table, word
+from balance_sim.tables.reading import TableRow, read_table
+from balance_sim.tables.values import word
 
 _GAME_COLUMNS = ("players", "hand", "storeys", "ending")
 _TURN_COLUMNS = ("game", "player", "walls", "rhino_moved", "roofs", "failed")
@@ -71,29 +72,25 @@ def read_log(path: Path, pack: Pack) -> Log:
     table = read_table(path, _GAME_COLUMNS, _TURN_COLUMNS, optional=("foundation", "clumsiness"))
     if not table.rows:
         raise InputError(f"{path} has no games yet. Add a row for each, those that did not collapse too.")
-    if set(_TURN_COLUMNS) <= set(table.columns):
-        return Log([], _turns(path, table.rows, pack))
-    return Log(every_row(table.rows, lambda row: _game(path, row, pack)), [])
+    by_turn = set(_TURN_COLUMNS) <= set(table.columns)
+    used = (LoggedTurn if by_turn else LoggedGame).model_fields
+    for column in table.columns:
+        if column in (*_GAME_COLUMNS, *_TURN_COLUMNS, "foundation") and column not in used:
+            tell(f"{path}: the column '{column}' is not used in a log by {'turns' if by_turn else 'games'}.")
+    if by_turn:
+        return Log([], _turns(table.rows, pack))
+    return Log(every_row(table.rows, lambda row: _game(row, pack)), [])
 
 
-def _game(path: Path, row: TableRow, pack: Pack) -> LoggedGame:
-    _refuse(path, row, _ambiguous_clumsiness(row.cells.get("clumsiness", "")))
-    game = log_entry(LoggedGame, path, row, **pack.settings.model_dump(include={"foundation", "clumsiness"}))
-    _refuse(path, row, _impossible_game(game, pack))
+def _game(row: TableRow, pack: Pack) -> LoggedGame:
+    game = log_entry(LoggedGame, row, **pack.settings.model_dump(include={"foundation", "clumsiness"}))
+    _refuse(row, _impossible_game(game, pack))
     return game
 
 
-def _refuse(path: Path, row: TableRow, problem: str) -> None:
+def _refuse(row: TableRow, problem: str) -> None:
     if problem:
-        raise mistake(f"{path}, line {row.line}", problem)
-
-
-def _ambiguous_clumsiness(cell: str) -> str:
-    """A decimal comma looks just like a list of two seats."""
-    if not re.fullmatch(r"[-+−]?\d+,\d+", cell) or cell == "0,0":
-        return ""
-    one, each = cell.replace(",", "."), cell.replace(",", " ")
-    return f"clumsiness '{cell}' could be one number or two. Write {one} for all seats, or {each} for two"
+        raise mistake(row.place(), problem)
 
 
 def _impossible_game(game: LoggedGame, pack: Pack) -> str:
@@ -120,16 +117,16 @@ def _impossible_game(game: LoggedGame, pack: Pack) -> str:
     return ""
 
 
-def _turns(path: Path, rows: list[TableRow], pack: Pack) -> list[LoggedTurn]:
+def _turns(rows: list[TableRow], pack: Pack) -> list[LoggedTurn]:
     games: dict[str, list[LoggedTurn]] = {}
     # A turn names a player and not a seat, so a clumsiness by seat cannot stand in for a missing one.
     usual, *others = dict.fromkeys(pack.settings.clumsiness)
-    turns = every_row(rows, lambda row: log_entry(LoggedTurn, path, row, clumsiness=usual))
+    turns = every_row(rows, lambda row: log_entry(LoggedTurn, row, clumsiness=usual))
     for row, turn in zip(rows, turns, strict=True):
         if others and "clumsiness" not in row.cells:
-            _refuse(path, row, "the pack's clumsiness differs by seat, so each turn needs its own")
+            _refuse(row, "the pack's clumsiness differs by seat, so each turn needs its own")
         before = games.setdefault(turn.game.removesuffix(".0"), [])
-        _refuse(path, row, _impossible_turn(turn) or _impossible_after(before, turn, pack))
+        _refuse(row, _impossible_turn(turn) or _impossible_after(before, turn, pack))
         before.append(turn)
     return [turn.model_copy(update={"game": game}) for game, turns in games.items() for turn in turns]
 

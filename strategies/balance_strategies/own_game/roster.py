@@ -17,7 +17,7 @@ from balance_sim.own_game.running.dispatch import rule_names
 from balance_sim.own_game.wording import spaced
 from balance_sim.packs.model import Model
 from balance_sim.records import new_records
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 from balance_strategies.choosing import choose_at_random
 from balance_strategies.own_game.inputs import Layout, layout_of
 from balance_strategies.own_game.observer import OBSERVER

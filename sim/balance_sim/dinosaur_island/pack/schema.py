@@ -1,7 +1,7 @@
 """The tables of a Dinosaur Island pack, as a designer writes them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
@@ -19,7 +19,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
 )
 from balance_sim.errors import suggestion
 from balance_sim.packs.model import LIST, Flag, Identifier, Piece, Whole, from_text
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 
 LENGTHS = ("short", "medium", "long")
 _CLAUSE_COLUMNS = ("once", "each_round", "ongoing")
@@ -39,6 +39,11 @@ def _named(text: str, words: Sequence[Any], what: str) -> Any:
 
 def _one_of(words: Sequence[Any], what: str) -> AfterValidator:
     return AfterValidator(lambda text: _named(text, words, what).name.lower())
+
+
+def _offering(words: Iterable[Any]) -> Any:
+    """The words that an exported workbook lists to choose from."""
+    return Field(examples=[each.name.lower() for each in words])
 
 
 def _slot_effect(text: str) -> str:
@@ -68,6 +73,10 @@ class AbilityRow(Piece):
 
     since_format_2: ClassVar[tuple[str, ...]] = ("ability",)
     is_twist: ClassVar[bool] = False
+    mistaken_columns: ClassVar[Mapping[str, str]] = {
+        column: f"Write it in the column ability, as '{column}: ...'"
+        for column in (*_CLAUSE_COLUMNS, "at_end")
+    }
 
     ability: str = ""
 
@@ -146,7 +155,7 @@ class TileRow(AbilityRow):
         Field(min_length=1, max_length=limits.MAX_SLOTS),
         LIST,
     ]
-    effect: Annotated[str, AfterValidator(_slot_effect)]
+    effect: Annotated[str, AfterValidator(_slot_effect), _offering(LAB_EFFECTS)]
     amounts: Annotated[tuple[Few, ...], LIST]
     unlimited: Flag = False
     once: str = ""
@@ -213,7 +222,7 @@ class GoalRow(Piece):
     unique: ClassVar[bool] = True
 
     copies: Annotated[Whole, Field(ge=0, le=1)] = 1
-    family: Annotated[str, _one_of(list(Family), "a family of objectives")]
+    family: Annotated[str, _one_of(list(Family), "a family of objectives"), _offering(Family)]
     threshold: Annotated[Whole, Field(ge=1, le=limits.MAX_AMOUNT)]
     paddock_size: Annotated[Whole, Field(ge=1, le=limits.MAX_PRICES)] = 1
 

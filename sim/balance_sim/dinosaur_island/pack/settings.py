@@ -9,7 +9,7 @@ from balance_sim.dinosaur_island.rules import limits
 from balance_sim.dinosaur_island.rules.settings import Amount, Few, Grade, Rules, Stored
 from balance_sim.errors import shortened
 from balance_sim.packs.model import LIST, Flag, Model, Number, Whole, explain, from_text
-from balance_sim.tables import whole_number, word
+from balance_sim.tables.values import whole_number, word
 
 T = TypeVar("T")
 

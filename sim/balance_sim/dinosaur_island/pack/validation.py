@@ -12,7 +12,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import Effect
 from balance_sim.errors import require, unknown, unless
 from balance_sim.packs.model import Pack
 from balance_sim.ruleset import Setup
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 
 BOUGHT_TABLES = ("recipes", "attractions", "lab_upgrades", "lab_board", "specialists")
 SOLO = "solo"  # in place of a length

@@ -16,7 +16,7 @@ from balance_sim.own_game.reading.shapes import NO_DEFAULT, OBJECT, Field, Shape
 from balance_sim.own_game.reading.structs import struct_of
 from balance_sim.own_game.records import MAX_FIGURES, MAX_PACK_BYTES, MAX_POSITION_BYTES
 from balance_sim.play import MAX_SEATS
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 
 _MOST_MOVES = 10_000  # in a game, unless the file says otherwise
 _MOST_MOST_MOVES = 1_000_000

@@ -1,5 +1,6 @@
 """The roofs and settings of a Rhino Hero pack, as a designer writes them."""
 
+import re
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
@@ -8,7 +9,7 @@ from balance_sim.packs.model import LIST, Flag, Model, Number, Piece, Whole, fro
 from balance_sim.rhino_hero.rules.limits import MAX_PLAYERS, MAX_ROOFS, MAX_WALLS
 from balance_sim.rhino_hero.rules.settings import Collapse, Term
 from balance_sim.rhino_hero.rules.vocabulary import WALL_MARKS
-from balance_sim.tables import word
+from balance_sim.tables.values import word
 
 
 class RoofRow(Piece):
@@ -18,8 +19,20 @@ class RoofRow(Piece):
     walls: Annotated[Whole, Field(ge=1, le=WALL_MARKS)]
 
 
+def _without_decimal_commas(text: str) -> str:
+    """A decimal comma looks just like a list of two seats."""
+    numbers = re.split(r",? +|; *", text.strip())
+    if text != "0,0" and any(re.fullmatch(r"[-+−]?\d+,\d+", each) for each in numbers):
+        one, each = (" ".join(number.replace(",", mark) for number in numbers) for mark in ". ")
+        raise ValueError(f"'{text}' could be read two ways. Write '{one}' for decimals, or '{each}' by seat")
+    return text
+
+
 Clumsiness = Annotated[
-    tuple[Annotated[Number, Field(ge=-10, le=10)], ...], Field(min_length=1, max_length=MAX_PLAYERS), LIST
+    tuple[Annotated[Number, Field(ge=-10, le=10)], ...],
+    Field(min_length=1, max_length=MAX_PLAYERS),
+    LIST,
+    from_text(_without_decimal_commas),
 ]
 HandSize = Annotated[Whole, Field(ge=1, le=MAX_ROOFS)]
 Hands = Annotated[tuple[HandSize, ...], Field(min_length=1, max_length=MAX_PLAYERS), LIST]

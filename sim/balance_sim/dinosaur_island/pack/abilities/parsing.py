@@ -21,7 +21,7 @@ from balance_sim.dinosaur_island.rules import limits
 from balance_sim.dinosaur_island.rules.clauses import Condition, Count, When
 from balance_sim.dinosaur_island.rules.vocabulary import TWIST_RULES, Effect
 from balance_sim.errors import suggestion
-from balance_sim.tables import whole_number, word
+from balance_sim.tables.values import whole_number, word
 
 T = TypeVar("T")
 

@@ -1,0 +1,43 @@
+"""Which part of a pack a file or a sheet is named for."""
+
+import re
+from collections.abc import Collection
+from difflib import get_close_matches
+
+from balance_sim.tables.values import word
+
+TEXT_ENDINGS = (".csv", ".tsv", ".toml", ".txt")  # Notepad and Excel's "Unicode text" save as .txt
+WORKBOOK_ENDINGS = (
+    ".xlsx",
+    ".xlsm",
+    ".ods",
+    ".xls",
+    ".xlsb",
+    ".numbers",
+    ".cell",
+)  # the first three are read
+_ENDINGS = re.compile(f"({'|'.join(map(re.escape, TEXT_ENDINGS + WORKBOOK_ENDINGS))})+$", re.IGNORECASE)
+_DOWNLOADED_AGAIN = re.compile(r" ?\(\d+\)$")
+_FIRST_SHEET = re.compile(
+    r"(sheet|table|tabelle|tabellenblatt|feuille|hoja|foglio|página|blad|лист|시트|シート)_?1"
+)
+_NEAR = 0.8
+
+
+def _stem(name: str) -> str:
+    return _ENDINGS.sub("", _DOWNLOADED_AGAIN.sub("", _ENDINGS.sub("", name.strip())))
+
+
+def part_named(name: str, parts: Collection[str]) -> str | None:
+    """`attractions.csv.txt` is the table, and so is Google Sheets' `My Pack - attractions (1).csv`."""
+    document, _, sheet = _stem(name).rpartition(" - ")
+    found = word(_stem(document if document and _FIRST_SHEET.fullmatch(word(sheet)) else sheet))
+    return found if found in parts else None
+
+
+def part_near(name: str, parts: Collection[str]) -> str | None:
+    """The part that a name such as `attraction` or `attractions old` looks meant for."""
+    stem = word(re.sub(r"[.()]", " ", _stem(name)))
+    within = [part for part in parts if f"_{part}_" in f"_{stem}_"]
+    near = get_close_matches(word(_stem(name).rpartition(" - ")[2]), parts, n=1, cutoff=_NEAR)
+    return next(iter(near + within), None)

@@ -1,0 +1,167 @@
+"""Finds the parts of a pack in a folder, a workbook or a zip. All else there is named as unused, or refused."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from balance_sim.errors import InputError, require, shortened, suggestion
+from balance_sim.notices import collected, tell
+from balance_sim.packs.model import SETTINGS, SETTINGS_FILE, PackSchema, Piece, split
+from balance_sim.packs.names import TEXT_ENDINGS, WORKBOOK_ENDINGS, part_named, part_near
+from balance_sim.packs.places import ending_of, files_at_pack, listing, readable_sheets
+from balance_sim.packs.rows import read_rows, required_columns
+from balance_sim.packs.settings import shipped_settings
+from balance_sim.packs.settings_files import keys_in, read_settings
+from balance_sim.tables.columns import Columns
+from balance_sim.tables.files import SavedFile
+from balance_sim.tables.records import Source, has_header
+from balance_sim.tables.workbooks import Sheet, read_sheets
+
+GUIDE_FILE, GUIDE_SHEET = "README.md", "guide"  # which an export writes
+_CLEARLY_NEWER = 10  # seconds; copying a folder gives its files nearly the same time
+
+_Tables = Mapping[str, type[Piece]]
+
+
+def pack_sources(schema: PackSchema, path: Path) -> dict[str, Source]:
+    """Where each part is: by the name of its table, or `SETTINGS`."""
+    parts = [SETTINGS, *schema.tables]
+    files, folders = files_at_pack(path, parts)
+    found, others = _matched(files, parts, schema.tables)
+    for other in others:
+        _refuse_a_slip(other, schema.tables, found)
+    if not found:
+        names = ", ".join(map(_file_name, parts))
+        raise InputError(f"{path} holds no pack file. A pack has some of: {names}; or sheets so named.")
+    for unused in [*others, *folders]:
+        if unused.name not in (GUIDE_FILE, GUIDE_SHEET):
+            tell(f"{unused} is not used.")
+    return found
+
+
+def table_beside(path: Path, name: str, row: type[Piece]) -> Source | None:
+    """A table of a user's game, among the other files of its folder."""
+    files = [file for file in listing(path.parent)[0] if part_named(file.name, [name])]
+    return _matched(files, [name], {name: row})[0].get(name)
+
+
+def files_of_pack(schema: PackSchema, path: Path) -> list[Path]:
+    """The files on the disk that the pack is read from."""
+    return list(dict.fromkeys(_file_of(source).path for source in pack_sources(schema, path).values()))
+
+
+def resemblance(schema: PackSchema, path: Path) -> tuple[int, int]:
+    """How many of a game's tables are there, near enough, and how many of its settings."""
+    parts, tables, settings = [SETTINGS, *schema.tables], 0, 0
+    with collected(), suppress(InputError):
+        files = files_at_pack(path, parts)[0]
+        for source in [*files, *(sheet for file in files for sheet in readable_sheets(file))]:
+            tables += part_near(source.name, schema.tables) is not None
+            if part_named(source.name, [SETTINGS]):
+                with suppress(InputError):
+                    settings += len(keys_in(source) & shipped_settings(schema).keys())
+    return tables, settings
+
+
+def _file_name(part: str) -> str:
+    return SETTINGS_FILE if part == SETTINGS else f"{part}.csv"
+
+
+def _file_of(source: Source) -> SavedFile:
+    return source.file if isinstance(source, Sheet) else source
+
+
+def _matched(
+    files: Sequence[SavedFile], parts: Collection[str], tables: _Tables
+) -> tuple[dict[str, Source], list[Source]]:
+    """The source of each part that is there, and everything else."""
+    found: dict[str, Source] = {}
+    others: list[Source] = []
+    for file in files:
+        part = part_named(file.name, parts) if ending_of(file) in TEXT_ENDINGS else None
+        if part:
+            _claim(found, part, file)
+        elif ending_of(file) not in WORKBOOK_ENDINGS:
+            others.append(file)
+    as_text = dict(found)
+    has_tables = bool(as_text.keys() - {SETTINGS})
+    for file in (file for file in files if ending_of(file) in WORKBOOK_ENDINGS):
+        is_named = part_named(file.name, parts) is not None
+        for part, source in _in_workbook(file, parts, must_open=not has_tables and not (is_named or as_text)):
+            if part in as_text:
+                _check_twins(as_text[part], source, tables.get(part))
+            elif part and (is_named or not has_tables):  # beside tables, a workbook is where they came from
+                _claim(found, part, source)
+            else:
+                others.append(source)
+    return found, others
+
+
+def _claim(found: dict[str, Source], part: str, source: Source) -> None:
+    if found.setdefault(part, source) != source:
+        raise InputError(f"{found[part]} and {source} are both {_file_name(part)}. Keep one.")
+
+
+def _in_workbook(
+    file: SavedFile, parts: Collection[str], *, must_open: bool
+) -> Iterator[tuple[str | None, Source]]:
+    """Each sheet with its part; or, if only the file is named for a part, the file."""
+    sheets = read_sheets(file) if must_open else readable_sheets(file)
+    named = [part_named(sheet.name, parts) for sheet in sheets]
+    own = part_named(file.name, parts)
+    if any(named) or (sheets and not own):
+        yield from zip(named, sheets, strict=True)
+    else:
+        yield own, file
+
+
+def _check_twins(text: Source, workbook: Source, row: type[Piece] | None) -> None:
+    """A table is there as text and in a workbook. The text is played, unless it may be out of date."""
+    if not readable_sheets(_file_of(workbook)):
+        tell(f"{workbook} cannot be read, so {text.name} is played, whichever is newer.")
+    elif _content(text, row) == _content(workbook, row):
+        tell(f"{workbook} is not used: {text.name} holds the same.")
+    elif _file_of(text).modified > _file_of(workbook).modified + _CLEARLY_NEWER:
+        tell(f"{workbook} is not used: {text.name} differs from it, and is newer.")
+    else:
+        raise InputError(
+            f"{workbook} differs from {text}, and may be the newer. Remove the one that you do not mean."
+        )
+
+
+def _content(source: Source, row: type[Piece] | None) -> Any:
+    with collected(), suppress(ValueError):
+        if row:
+            return [(piece.name, piece.values()) for piece in read_rows(source, row)]
+        return {key: split(str(entry.value).lower()) for key, entry in read_settings(source).items()}
+    return None
+
+
+def _refuse_a_slip(source: Source, tables: _Tables, found: Collection[str]) -> None:
+    """Refuse what looks meant to be played."""
+    parts = [SETTINGS, *tables]
+    absent = [part for part in parts if part not in found]
+    ending = "" if isinstance(source, Sheet) else ending_of(source)
+    if part_named(source.name, parts) or (ending and ending not in TEXT_ENDINGS + WORKBOOK_ENDINGS):
+        return
+    # Only tables are saved as CSV, but a sheet or a text file may hold anything.
+    is_table = ending in (".csv", ".tsv")
+    with collected():
+        meant = part_near(source.name, parts if is_table else absent) or _table_like(source, tables, absent)
+        has_ids = is_table and has_header(source, Columns([["id"]]))
+    if isinstance(source, Sheet):
+        require(not meant, f"{source} is not a table of this game's pack. Did you mean '{meant}'?")
+    elif meant or has_ids or ending == ".toml":
+        names = map(_file_name, parts)
+        hint = f"Did you mean '{_file_name(meant)}'?" if meant else suggestion(shortened(source.name), names)
+        raise InputError(f"{source} is not a file of this game's pack. {hint}")
+
+
+def _table_like(source: Source, tables: _Tables, absent: Collection[str]) -> str | None:
+    """The missing table whose columns it has. One that needs only ids would fit too much."""
+    needs = {name: required_columns(row) for name, row in tables.items() if name in absent}
+    fitting = [
+        name for name, columns in needs.items() if columns[1:] and has_header(source, Columns([columns]))
+    ]
+    return max(fitting, key=lambda name: len(needs[name]), default=None)

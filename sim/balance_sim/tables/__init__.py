@@ -1,0 +1,1 @@
+"""Reads tables as people really save them, for packs and play logs alike."""

@@ -33,4 +33,4 @@ def listed(names: Sequence[object], most: int | None = None) -> str:
     shown = [str(name) for name in names[:most]]
     if len(shown) < len(names):
         shown.append(f"{len(names) - len(shown):,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -26,6 +26,7 @@ class Flag:
     kind: Any = str  # of the value; `list[str]` if the flag may be repeated
     panel: Panel = Panel.SETUP
     usual: tuple[str, ...] = ()  # values for the shell to offer
+    adds_up: bool = False  # whether it holds a list with commas, to which a repeat adds
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,13 @@ _FLAGS = (
         "strategy",
         "NAMES",
         "A built-in name, or a .toml, .py or .npz file; or one a seat with commas. Default: balanced.",
+        adds_up=True,
     ),
-    Flag("pack", "DIR", "A folder of your own tables and settings, laid over the shipped ones."),
+    Flag(
+        "pack",
+        "PATH",
+        "A folder, workbook or zip of your own tables and settings, laid over the shipped ones.",
+    ),
     Flag(
         "set",
         "KEY=VALUE",
@@ -98,7 +104,7 @@ _FLAGS = (
     Flag("retune", "", "Also tune the players and train the network for each side, and compare again."),
     Flag("ladder", "", "Play each strategy against the next only. Default: random up to search."),
     Flag("against", "NAME", "The rival to tune against. Default: balanced."),
-    Flag("keep", "WEIGHTS", "Weights to leave as they are, with commas."),
+    Flag("keep", "WEIGHTS", "Weights to leave as they are, with commas.", adds_up=True),
     _games("games", "N", "Games for each scenario: 100000, 100k, 1e6 or 1,000,000."),
     _games("tune_games", "N", "Games that --retune spends on each side."),
     _games("precision", "P", "Play until the headline figure is within ±P; --games caps it.", float),

@@ -8,6 +8,7 @@ from typing import Any
 from balance.base.options import user_path
 from balance_sim.packs.model import PackSchema
 from balance_sim.packs.sources import files_of_pack
+from balance_strategies.user_modules import modules_beside
 
 INPUTS = "inputs"  # the run's folder of copies
 
@@ -28,7 +29,7 @@ class Inputs:
 
     def file(self, given: str | Path) -> Path:
         """The path at which to read a file that the user named."""
-        return self._located(given, lambda path: [path] if path.is_file() else [])
+        return self._located(given, _file_and_modules)
 
     def pack_folder(self, schema: PackSchema, given: str | Path) -> Path:
         """The path at which to read a pack that the user named."""
@@ -44,3 +45,9 @@ class Inputs:
                 self.originals[f"{place}/{file.name}"] = file
                 self.places[key] = f"{place}/{file.name}" if file == path else place
         return path
+
+
+def _file_and_modules(path: Path) -> list[Path]:
+    if not path.is_file():
+        return []
+    return [*(modules_beside(path) if path.suffix.lower() == ".py" else ()), path]

@@ -21,12 +21,17 @@ MAX_GAMES = 10**12
 _MAX_SEED = 2**63 - 1
 _FRESH_SEEDS = 10**9  # short enough to read out and retype
 _MAX_THREADS = 1024
+_SMALLEST, _LARGEST = 1e-9, 1e6  # of a number that is squared, or divided by
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 
 
 def game_count(count: Count, option: str = "--games") -> int:
     """`100000`, `100k`, `1e6` and `1,000,000` all work."""
     text = re.sub(r"(?<=\d)[,_ ](?=\d{3}(?!\d))", "", str(count).strip().lower())
+    if isinstance(count, str) and (dotted := re.fullmatch(r"([1-9]\d{0,2})(\.\d{3})+", text)):
+        raise InputError(
+            f"{option} {count} could be read two ways. Write {text.replace('.', '')} or {dotted[1]}."
+        )
     match = re.fullmatch(r"(\d+(?:\.\d+)?(?:e\+?\d{1,2})?) ?([kmb]?)", text)
     number = Decimal(match[1]) * _SUFFIXES[match[2]] if match else Decimal(0)
     if not 1 <= number <= MAX_GAMES or number % 1:
@@ -59,14 +64,17 @@ def thread_count(threads: int | None) -> int:
 
 
 def positive(value: float, option: str) -> float:
-    if not 0 < value < math.inf:
-        raise InputError(f"{option} needs a number above 0, not {value}.")
+    if not _SMALLEST <= value <= _LARGEST:
+        raise InputError(f"{option} needs a number above 0, from {_SMALLEST:g} to {_LARGEST:g}, not {value}.")
     return value
 
 
 def margin_share(points: float) -> float:
-    if not 0 < points < 100:
-        raise InputError(f"--margin is in points of win share, above 0 and below 100, not {points}.")
+    if not _SMALLEST <= points < 100:
+        raise InputError(
+            f"--margin is in points of win share, above 0 and below 100, and at least {_SMALLEST:g}, "
+            f"not {points}."
+        )
     return points / 100
 
 

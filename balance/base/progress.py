@@ -1,5 +1,7 @@
 """What a run says while it works. All of it goes to standard error."""
 
+import os
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -19,11 +21,18 @@ def duration(seconds: float) -> str:
     return f"{seconds / 86400:,.0f} days"
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """With nobody reading, as after `| head`, the run still goes on to its report."""
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+
+
 class Progress:
     """Messages, and one bar for a whole study."""
 
     def __init__(self, quiet: bool = False) -> None:
-        self._console = Console(stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False)
+        self._console = _Console(stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False)
         # In a notebook, rich draws its bar with ipywidgets, and warns if that is missing.
         drawable = bool(find_spec("ipywidgets")) if self._console.is_jupyter else self._console.is_terminal
         self._live = drawable and not quiet

@@ -4,22 +4,24 @@ import errno
 import logging
 import os
 import sys
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from itertools import pairwise
 
 import typer
 
 from balance.base.flags import Flag
+from balance.base.threads import any_abandoned
 from balance.cli.commands import build_app
-from balance.cli.printing import FAILURE, INTERRUPTED, MISTAKE, complain
+from balance.cli.printing import FAILURE, INTERRUPTED, MISTAKE, NEAREST_ASCII, complain
 from balance.games.registry import game_named, is_registered
 from balance.studies.catalogue import STUDIES
 from balance_sim.errors import InputError
+from balance_sim.notices import collected
 
 
 def main() -> None:
     code = run(sys.argv[1:])
-    if code == INTERRUPTED:
+    if code == INTERRUPTED or any_abandoned():
         # A usual exit would wait for threads that cannot be stopped in compiled code. They write nothing.
         sys.stderr.flush()
         os._exit(code)
@@ -31,7 +33,7 @@ def run(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         # A Korean card name must not stop a run whose output goes to a Western code page.
         with suppress(AttributeError):
-            stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+            stream.reconfigure(errors=NEAREST_ASCII)  # type: ignore[union-attr]
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # with no home it complains, and then copes
     try:
         code = build_app(_own_options(arguments))(arguments or ["--help"], "balance", standalone_mode=False)
@@ -56,7 +58,8 @@ def _own_options(arguments: list[str]) -> tuple[Flag, ...]:
     ]
     named = [value for flag, value in pairwise(words) if flag == "--game"]
     is_general = bool(named) and arguments[0] in STUDIES and not STUDIES[arguments[0]].game
-    return game_named(named[-1]).options if is_general and not is_registered(named[-1]) else ()
+    with collected(), redirect_stdout(sys.stderr):  # the study reads it again, and gives the same notices
+        return game_named(named[-1]).options if is_general and not is_registered(named[-1]) else ()
 
 
 def _cause(error: OSError) -> str:

@@ -1,6 +1,8 @@
 """The commands. Each passes the options that were given to a Python function."""
 
+import sys
 from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from inspect import Parameter, Signature
 from pkgutil import resolve_name
@@ -12,6 +14,7 @@ from balance.base.flags import Argument, Flag, flag_name, flags
 from balance.cli import printing
 from balance.games.registry import game_flag
 from balance.studies.catalogue import STUDIES
+from balance_sim.notices import tell
 
 _RUN_FOLDER = Argument("run", "RUN", "The run's folder, its name, or 'last'.")
 _GROUPS = {
@@ -31,13 +34,31 @@ class _Command:
 
     def __call__(self, **values: Any) -> None:
         given = {keyword: value for keyword, value in values.items() if value is not None}
+        for flag in self.parameters:
+            if isinstance(flag, Flag) and flag.keyword in given and _takes_one(flag):
+                given[flag.keyword] = _as_one(flag, given[flag.keyword])
         as_json = given.pop("json", False)
         many = [each.keyword for each in self.parameters if isinstance(each, Argument) and each.many]
         arguments = [value for keyword in many for value in given.pop(keyword, ())]
         try:
-            self.show(resolve_name(self.function_at)(*arguments, **given), as_json)
+            with redirect_stdout(sys.stderr):  # a user's code may print
+                result = resolve_name(self.function_at)(*arguments, **given)
+            self.show(result, as_json)
         except KeyboardInterrupt as stop:  # which Typer would swallow, with what it has to say
             raise typer.Exit(printing.complain("Stopped.", printing.INTERRUPTED, stop)) from None
+
+
+def _takes_one(flag: Flag) -> bool:
+    return bool(flag.value) and flag.kind != list[str]
+
+
+def _as_one(flag: Flag, values: list[Any]) -> Any:
+    """What an option comes to, however often it was given."""
+    if flag.adds_up:
+        return ",".join(values)
+    if len(set(values)) > 1:
+        tell(f"{flag_name(flag.keyword)} was given {len(values)} times. Only the last counts: {values[-1]}.")
+    return values[-1]
 
 
 def _studies(own_game: Sequence[Flag]) -> list[_Command]:
@@ -103,8 +124,12 @@ def _tools() -> list[_Command]:
         _Command(
             "pack export",
             "Write the tables and settings, with a guide, for editing in a spreadsheet.",
-            "my-box",
-            [Argument("folder", "DIR", "A new or empty folder."), game_flag(), *flags("pack", "set")],
+            "my-box.xlsx",
+            [
+                Argument("folder", "PATH", "A new or empty folder, or a new .xlsx file."),
+                game_flag(),
+                *flags("pack", "set"),
+            ],
             "balance.tools.packs:export_pack",
             printing.show_lines,
         ),
@@ -112,7 +137,7 @@ def _tools() -> list[_Command]:
             "pack check",
             "List every problem in a pack, or else what it changes.",
             "my-box",
-            [Argument("folder", "DIR", "The pack's folder."), game_flag()],
+            [Argument("folder", "PATH", "The pack's folder, workbook or zip."), game_flag()],
             "balance.tools.packs:check_pack",
             printing.show_lines,
         ),
@@ -187,6 +212,8 @@ def _option(flag: Flag) -> Parameter:
         autocompletion=(lambda: list(flag.usual)) if flag.usual else None,
     )
     kind: Any = flag.kind if flag.value else bool
+    if _takes_one(flag):
+        kind = list[kind]  # or Typer would drop all but the last
     return Parameter(
         flag.keyword, Parameter.KEYWORD_ONLY, annotation=Annotated[kind | None, option], default=None
     )

@@ -1,5 +1,6 @@
 """What the commands print. Text from a user's pack is never read as markup or as terminal codes."""
 
+import codecs
 import json
 import os
 import re
@@ -19,6 +20,17 @@ _WIDEST, _LABEL_WIDTH = 110, 8
 _OPENING = ("answer", "advice", "trust")
 _BOLD, _PLAIN = "\x1b[1m", "\x1b[0m"
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+NEAREST_ASCII = "balance-nearest-ascii"  # what a stream does with a character that its code page lacks
+_SIGNS = {"−": "-", "–": "-", "—": "-", "±": "+/-", "×": "x", "→": "->", "≤": "<=", "≥": ">=", "·": "|"}
+
+
+def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    return "".join(_SIGNS.get(char, "?") for char in error.object[error.start : error.end]), error.end
+
+
+codecs.register_error(NEAREST_ASCII, _nearest_ascii)
 
 
 def _safe(text: str) -> str:

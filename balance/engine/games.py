@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import balance_strategies
+from balance.base.threads import StuckError, unless_stuck
 from balance.games.spec import GameSpec
 from balance.games.user_code import PlainCall, user_code
 from balance.scenarios.scenario import Scenario
@@ -154,12 +156,27 @@ class Engine:
                 )
             )
 
-        made = self._diagnosed(play, seed, first_game, games, scratch.state)
+        made = self._watched(play, seed, first_game, games, scratch.state, agents)
         if made < 0:
             seat, row = int(scratch.state.game.seat), -made - 1
             problem = _problem(int(agents[seat].context.answer), int(moves.count), scratch.calls.get(seat))
             raise self._stopped(seat, seed, first_game + row, f"at move {results['decisions'][row]}", problem)
         return results, made
+
+    def _watched(
+        self, play: Callable[[Any, int, int], int], seed: int, first: int, games: int, state: Any, agents: Any
+    ) -> int:
+        """As `_diagnosed`. If a user's strategy stops answering, say which and where."""
+        playing = partial(self._diagnosed, play, seed, first, games, state)
+        if not any(seat.code for seat in self._seats):
+            return playing()
+        contexts = agents["context"]
+        try:
+            return unless_stuck(playing, contexts.tobytes)
+        except StuckError as error:
+            seat, row = int(state.game.seat), int(contexts["row"].max())
+            when = f"in round {state.game.round_number}"
+            raise self._stopped(seat, seed, first + row, when, f"has not answered {error}") from None
 
     def _diagnosed(
         self, play: Callable[[Any, int, int], int], seed: int, first: int, games: int, state: Any

@@ -99,7 +99,7 @@ class TrialEngine(Engine):
                     )
                 )
 
-            failed = self._diagnosed(run, seed, first_game, len(trials), position.state)
+            failed = self._watched(run, seed, first_game, len(trials), position.state, position["agents"])
             if failed:
                 seat = int(position.state.game.seat)
                 problem = "raised, wrote to the position or chose no legal move; simulate will say which"

@@ -2,8 +2,6 @@
 
 import ast
 import ctypes
-import inspect
-import linecache
 import re
 import traceback
 import warnings
@@ -15,7 +13,9 @@ from typing import Any
 
 import numpy as np
 
+from balance.base.threads import StuckError, unless_stuck
 from balance.games.spec import GameSpec
+from balance.games.user_files import UserFiles
 from balance_sim.calls import FOREIGN_FUNCTION
 from balance_sim.compile_errors import lines_and_reason
 from balance_sim.errors import InputError, require
@@ -27,32 +27,30 @@ _ARGUMENTS = 3
 
 
 class UserCode:
-    def __init__(self, game: str, records: tuple[type, type, type], name: str, code: str) -> None:
-        """`records` are the classes of the position, the pack and a move."""
-        self._game, self._records, self._file = game, records, f"{name}.py"
-        # Tracebacks and Numba's messages quote the stored text, and not whatever file now has this name.
-        linecache.cache[self._file] = (len(code), None, code.splitlines(keepends=True), self._file)
-        names = self._load(code)
-        self._functions = [
-            each for each in names.values() if inspect.isfunction(each) and each.__globals__ is names
-        ]
-        self.choose: Callable[..., Any] = names.get("choose")  # type: ignore[assignment]
+    def __init__(
+        self, game: str, records: tuple[type, type, type], texts: tuple[tuple[str, str], ...]
+    ) -> None:
+        """`records` are the classes of the position, the pack and a move. `texts` has its own file first."""
+        self._game, self._records, self._files = game, records, UserFiles(dict(texts))
+        self._file = self._files.names[0]
+        self.choose: Callable[..., Any] = self._load(*texts[0]).get("choose")  # type: ignore[assignment]
+        self._functions = self._files.functions
         require(
             self.choose in self._functions and self.choose.__code__.co_argcount == _ARGUMENTS,
             f"{self._file} must define a plain function choose(game, pack, moves).",
         )
         self._compiled: Any = None
 
-    def _load(self, code: str) -> dict[str, Any]:
-        names: dict[str, Any] = {"__name__": "<dynamic>"}
+    def _load(self, name: str, code: str) -> dict[str, Any]:
         try:
-            tree = ast.parse(code, self._file)
-            exec(compile(tree, self._file, "exec"), names)
+            names = vars(unless_stuck(lambda: self._files.load(name)))
+        except StuckError as error:
+            raise InputError(f"{self._file} has been loading {error}.") from None
         except SyntaxError as error:
-            raise InputError(f"{self._file}, line {error.lineno}: {error.msg}.") from None
+            raise InputError(f"{error.filename or self._file}, line {error.lineno}: {error.msg}.") from None
         except (Exception, SystemExit) as error:
             raise InputError(f"Loading it {self.explain(error)}.") from None
-        for node in ast.walk(tree):
+        for node in ast.walk(ast.parse(code)):
             kit = isinstance(node, ast.ImportFrom) and (node.module or "").startswith("balance.kit.")
             if kit and node.module != f"balance.kit.{word(self._game)}":  # type: ignore[attr-defined]
                 raise InputError(
@@ -67,7 +65,10 @@ class UserCode:
 
         if self._compiled is None:
             try:
-                with warnings.catch_warnings(action="ignore", category=NumbaWarning):
+                with (
+                    warnings.catch_warnings(action="ignore", category=NumbaWarning),
+                    self._files.with_constants(),
+                ):
                     self._compiled = compile_foreign(
                         self.choose, self._functions, self._records, (BY_WORTH, RAISED)
                     )
@@ -76,26 +77,25 @@ class UserCode:
         return int(self._compiled.address)
 
     def _uncompilable(self, error: Exception) -> InputError:
-        places, reason = lines_and_reason(error, self._file)
+        file = next((each for each in self._files.names[1:] if lines_and_reason(error, each)[0]), self._file)
+        places, reason = lines_and_reason(error, file)
         if missing := re.search(r"Unknown attribute '(\w+)' of type IntEnum class<\w+>\((\w+)\)", reason):
             members = getattr(self.choose.__globals__.get(missing[2]), "__members__", ())
             near = get_close_matches(missing[1], members, n=1)
             reason = f"{missing[2]} has no {missing[1]}" + "".join(
                 f". The nearest is {each}" for each in near
             )
-        where = f"{self._file}, line {places[0]}" if places else self._file
+        where = f"{file}, line {places[0]}" if places else file
         return InputError(
             f"{where} cannot be compiled: {reason}{'.' if reason[-1].isalnum() else ''}\n"
             "Mend that, or add --plain-python to run it uncompiled, which is far slower."
         )
 
     def explain(self, error: BaseException) -> str:
-        lines = [
-            frame.lineno
-            for frame in traceback.extract_tb(error.__traceback__)
-            if frame.filename == self._file
+        frames = [
+            each for each in traceback.extract_tb(error.__traceback__) if each.filename in self._files.names
         ]
-        where = f"{self._file}, line {lines[-1]}" if lines else self._file
+        where = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else self._file
         if "read-only" in str(error):
             return f"wrote to the position ({where})"
         message = f": {error}" if str(error) else ""
@@ -109,7 +109,8 @@ def user_code(game: GameSpec, strategy: Strategy) -> UserCode:
     """A strategy's code, loaded once for each text of it, so that an edit always takes effect."""
     rules = game.rules
     records: tuple[type, type, type] = (rules.records.game, rules.records.pack, game.roster.choice)
-    return _loaded(game.name, records, strategy.name.partition(" #")[0], strategy.code)
+    own = strategy.name.partition(" #")[0], strategy.code
+    return _loaded(game.name, records, (own, *strategy.modules.items()))
 
 
 class PlainCall:

@@ -45,6 +45,8 @@ def publish(
     _add_sensitivity(report, folder)
     _add_skill(report, folder)
     _add_stalling(report, folder)
+    if manifest.request.notices:
+        report.basis["Your files"] = " ".join(manifest.request.notices)
     if progress:
         _write_replays(folder, report, progress)
 
@@ -57,6 +59,7 @@ def publish(
             "findings": report.sentences,
             **{part: getattr(report, part).sentence for part in ("answer", "advice", "trust")},
             "key_figures": [asdict(each) for each in report.key_figures],
+            "notices": manifest.request.notices,
             **report.summary,
             **manifest.model_dump(include={"timing"}),
         }

@@ -29,6 +29,8 @@ def open_folder(stack: ExitStack, request: Request, name: str, manifest: Manifes
         if not resumed and out is None:
             stack.callback(remove_if_unused, path)
         stack.enter_context(locked(path))
+        if resumed and resumed.is_finished:
+            resumed.keep_as_finished()
         folder = RunFolder(path, _carried_over(manifest, resumed.manifest) if resumed else manifest)
         for place, original in request.setup.inputs.originals.items():
             folder.write(place, original.read_bytes(), durable=True)
@@ -53,6 +55,7 @@ def new_manifest(
 ) -> Manifest:
     """`flags` and `arguments` play the same study again, and `options` are for its report."""
     keywords = {**flags, "keep_rows": keep_rows or None, "png": request.run.png or None}
+    inputs = request.setup.inputs
     return Manifest(
         version=version("boardgame-balance"),
         build=engine_build(),
@@ -66,7 +69,9 @@ def new_manifest(
         request=StoredRequest(
             arguments=list(arguments),
             keywords=json.loads(json.dumps(keywords, default=_as_json)),
-            inputs=request.setup.inputs.places,
+            inputs=inputs.places,
+            digests={place: digest_of(path.read_bytes()) for place, path in inputs.originals.items()},
+            notices=inputs.notices,
         ),
         options=options.model_dump() if options else {},
         styles=game.roster.style_weights(),
@@ -81,7 +86,8 @@ def new_manifest(
 def _carried_over(manifest: Manifest, earlier: Manifest) -> Manifest:
     """The earlier scenarios stay until they are played again, so that a second stop loses none of them."""
     kept = ("version", "build", "started", "name", "note", "packs", "strategies", "sources", "scenarios")
-    return manifest.but(**{name: getattr(earlier, name) for name in kept})
+    request = manifest.request.model_copy(update=earlier.request.model_dump(include={"digests", "notices"}))
+    return manifest.but(request=request, **{name: getattr(earlier, name) for name in kept})
 
 
 def _as_json(value: Any) -> Any:

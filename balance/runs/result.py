@@ -29,7 +29,7 @@ class Result:
         """The raw rows of one scenario, unread until they are collected."""
         if self.folder is None:
             raise InputError("A dry run plays no games.")
-        rows = RunFolder.open(self.folder).rows(scenario)
+        rows = RunFolder.open(self.folder).finished().rows(scenario)
         if table not in rows.files:
             raise unknown("table", table, rows.files)
         return rows.scan(table)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -116,8 +117,12 @@ class Run:
             lines[1:] = [f"At most {outline}.", f"It stops at a precision of ±{self.precision:g}."]
         if self._skill:
             lines.append(f"Of those games, {self._skill_games:,} test the players against random ones.")
+        notices = [f"Note: {each}" for each in self.request.setup.inputs.notices]
+        lines += notices
         if not self.dry_run:
             self.progress.say("\n".join(lines))
+            if self.request.run.quiet and notices:
+                logging.getLogger("balance").warning("\n".join(notices))
         about = {
             "format": SUMMARY_FORMAT,
             "study": self.request.study,

@@ -223,7 +223,8 @@ class Scenario:
         if strategy.code:  # loaded at once, so that a mistake in it shows before anything is compiled
             user_code(self.game, strategy)
             if not (inputs and inputs.resumed):
-                remember(strategy.code)
+                for code in (strategy.code, *strategy.modules.values()):
+                    remember(code)
         return strategy
 
     def played_by(self, strategy: Names, inputs: Inputs | None = None, *, plain: bool = False) -> "Scenario":

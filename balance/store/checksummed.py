@@ -5,6 +5,7 @@ So finished work needs no index, and a file that is damaged, or is from other ga
 
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
@@ -24,38 +25,42 @@ class ChecksummedFiles:
         self.folder, self._suffix = folder, suffix
 
     @cached_property
-    def _paths(self) -> dict[Place, Path]:
-        return dict(self._listing())
+    def _paths(self) -> defaultdict[Place, list[Path]]:
+        """A place has several while a run is extended. The last is the one that was last written or read."""
+        paths = defaultdict(list)
+        for path in sorted(self.folder.glob("*")):
+            if match := _NAME.fullmatch(path.name):
+                paths[int(match[1]), int(match[2])].append(path)
+        return paths
 
-    def _listing(self) -> list[tuple[Place, Path]]:
-        found = ((_NAME.fullmatch(path.name), path) for path in self.folder.glob("*"))
-        return [((int(match[1]), int(match[2])), path) for match, path in found if match]
+    def _use(self, place: Place, path: Path) -> None:
+        self._paths[place] = [*(each for each in self._paths[place] if each != path), path]
 
     def _named(self, place: Place, purpose: str, content: bytes) -> Path:
         checksum = zlib.crc32(content, zlib.crc32(f"{self.folder.name} {purpose}".encode()))
         return self.folder / f"{place[0]:04}-{place[1]:07}-{checksum:08x}{self._suffix}"
 
     def write(self, place: Place, purpose: str, content: bytes) -> None:
-        if place in self._paths:
-            self._paths.pop(place).unlink(missing_ok=True)
         path = self._named(place, purpose, content)
         write_whole(path, content)
-        self._paths[place] = path
+        self._use(place, path)
 
     def read(self, place: Place, purpose: str) -> bytes | None:
-        with suppress(KeyError, OSError):
-            content = self._paths[place].read_bytes()
-            if self._named(place, purpose, content) == self._paths[place]:
-                return content
+        for path in self._paths[place]:
+            with suppress(OSError):
+                content = path.read_bytes()
+                if self._named(place, purpose, content) == path:
+                    self._use(place, path)
+                    return content
         return None
 
     def find(self, place: Place) -> Path | None:
         """The file at that place, whole or not."""
-        return self._paths.get(place)
+        return next(reversed(self._paths[place]), None)
 
     def keep_only(self, places: Collection[Place]) -> None:
-        for place, path in self._listing():
-            if place not in places or path != self._paths.get(place):
-                path.unlink()
+        for place, paths in self._paths.items():
+            while len(paths) > (place in places):
+                paths.pop(0).unlink(missing_ok=True)
         with suppress(OSError):  # unless something is left in it
             self.folder.rmdir()

@@ -16,6 +16,7 @@ def allow_code(folder: RunFolder, *, trust: bool, with_strategies: bool = True) 
     held = [(each.file, each.code) for each in manifest.sources]
     if with_strategies:
         held += [(f"{each.name}.py", each.code) for each in manifest.strategies if each.code]
+        held += [(f"{name}.py", code) for each in manifest.strategies for name, code in each.modules.items()]
         copies = (
             path
             for path in (folder.path / INPUTS).rglob("*")

@@ -26,9 +26,19 @@ from balance.store import format1
 from balance.store.checksummed import ChecksummedFiles, Place
 from balance.store.history import find_run
 from balance.store.locations import LOCK
-from balance.store.manifest import MANIFEST, Kind, Manifest, StoredScenario, Timing, parsed, read_manifest
+from balance.store.manifest import (
+    BEFORE_EXTENSION,
+    MANIFEST,
+    Kind,
+    Manifest,
+    StoredScenario,
+    Timing,
+    parsed,
+    read_manifest,
+)
 from balance_reports import measure
 from balance_sim.errors import InputError, require, shortened, unknown
+from balance_sim.notices import tell
 from balance_strategies.network.files import NETWORK_SUFFIX, digest_of
 from balance_strategies.roster import Strategy
 
@@ -62,7 +72,11 @@ class RunFolder:
     @staticmethod
     def open(run: str | Path) -> RunFolder:
         path = find_run(run)
-        folder = RunFolder(path, read_manifest(path))
+        return RunFolder._stored(path, read_manifest(path))
+
+    @staticmethod
+    def _stored(path: Path, manifest: Manifest) -> RunFolder:
+        folder = RunFolder(path, manifest)
         for place, stored in enumerate(folder.manifest.scenarios):
             folder._places.setdefault(stored.name, place)
         return folder
@@ -122,8 +136,34 @@ class RunFolder:
         return self.manifest.timing is not None
 
     def finished(self) -> RunFolder:
-        require(self.is_finished, f"{self.path} is not finished. To go on: {self.resume_command}")
-        return self
+        """This run; or if an extension of it was stopped, the run as it was before."""
+        if self.is_finished:
+            return self
+        require(
+            (self.path / BEFORE_EXTENSION / MANIFEST).is_file(),
+            f"{self.path} is not finished. To go on: {self.resume_command}",
+        )
+        tell(f"{self.path} is read as it was before it was extended. To finish that: {self.resume_command}")
+        return RunFolder._stored(self.path, read_manifest(self.path / BEFORE_EXTENSION))
+
+    def keep_as_finished(self) -> None:
+        for name in (*self.manifest.evidence, MANIFEST):
+            if name in (EVIDENCE, SENSITIVITY, SKILL, STALLING, MANIFEST) and (self.path / name).is_file():
+                self.write(f"{BEFORE_EXTENSION}/{name}", (self.path / name).read_bytes(), durable=True)
+
+    def require_same_inputs(self) -> None:
+        digests = self.manifest.request.digests
+        found = {
+            path.relative_to(self.path).as_posix(): digest_of(path.read_bytes())
+            for path in (self.path / INPUTS).glob("*/[!.~]*")
+            if path.is_file()
+        }
+        for place in sorted({*digests, *found}) if digests else ():
+            require(
+                digests.get(place) == found.get(place) or Path(place).name.startswith((".", "~")),
+                f"The files of {self.path} are no longer those that it was played with: {shortened(place)} "
+                f"has changed.\nPut it back as it was, or play the run afresh: {self.manifest.command}",
+            )
 
     def _damaged(self, what: str) -> DamageError:
         return DamageError(f"{what} is missing or damaged. To play it again: {self.resume_command}")
@@ -167,9 +207,11 @@ class RunFolder:
         self.manifest = self.manifest.but(evidence=self.manifest.evidence | {name: digest_of(content)})
 
     def evidence(self, kind: type[Kind], name: str = EVIDENCE) -> Kind:
-        with suppress(OSError, LookupError, ValueError, TypeError):
-            content = (self.path / name).read_bytes()
-            if digest_of(content) == self.manifest.evidence[name]:
+        for path in (self.path / name, self.path / BEFORE_EXTENSION / name):
+            with suppress(OSError, LookupError, ValueError, TypeError):
+                content = path.read_bytes()
+                if digest_of(content) != self.manifest.evidence[name]:
+                    continue
                 if self.manifest.format != format1.FORMAT:
                     return kind.model_validate(json.loads(content))
                 study = self.manifest.study if name == EVIDENCE else None
@@ -317,8 +359,9 @@ class RunFolder:
             last = min(games, before + size)
             place, purpose = self._address(stored.name, before // size, before + 1, last - before)
             for table, paths in files.items():
+                is_whole = fresh or self._files(table).read(place, purpose)
                 path = self._files(table).find(place)
-                if not path or not (fresh or self._files(table).read(place, purpose)):
+                if not (path and is_whole):
                     raise self._damaged(
                         f"In {self.path / table}, the file of games {before + 1:,} to {last:,}"
                     )
@@ -349,6 +392,7 @@ class RunFolder:
             for table in stored.tables:
                 wanted[table] |= {(place, index) for index in chunks}
         remove_partial_files(self.path)
+        shutil.rmtree(self.path / BEFORE_EXTENSION, ignore_errors=True)
         for folder in {path.parent for path in self.path.glob("*/*.parquet")}:
             self._files(folder.name).keep_only(wanted[folder.name])
         for work in (self.generations, self.stages, self.checkpoints):

@@ -10,7 +10,7 @@ from typing import Any
 
 from balance.base.options import user_path
 from balance.store.locations import RUNS_FOLDER
-from balance.store.manifest import MANIFEST
+from balance.store.manifest import BEFORE_EXTENSION, MANIFEST
 from balance_sim.errors import InputError, shortened, suggestion
 
 SUMMARY = "summary.json"
@@ -45,6 +45,7 @@ def past_runs(root: Path) -> list[PastRun]:
         path.parent.resolve(): path.parent
         for depth in ("*", "*/*")
         for path in root.glob(f"{depth}/{MANIFEST}")
+        if not (path.parent.name == BEFORE_EXTENSION and (path.parents[1] / MANIFEST).exists())
     }
     return sorted(map(_read, found.values()), key=lambda each: each.started, reverse=True)
 
@@ -52,6 +53,7 @@ def past_runs(root: Path) -> list[PastRun]:
 def _read(folder: Path) -> PastRun:
     with suppress(*_DAMAGE):
         manifest = json.loads((folder / MANIFEST).read_bytes())
+        is_finished = manifest.get("timing") or (folder / BEFORE_EXTENSION).is_dir()
         return PastRun(
             folder,
             started_at(folder, manifest.get("started", "")),
@@ -60,7 +62,7 @@ def _read(folder: Path) -> PastRun:
             str(manifest["study"]),
             str(manifest["game"]),
             changed=_changed(manifest["request"]),
-            answer=_answer(folder) if manifest.get("timing") else "It is not finished.",
+            answer=_answer(folder) if is_finished else "It is not finished.",
         )
     return PastRun(folder, started_at(folder, ""), folder.name)
 

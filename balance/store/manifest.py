@@ -16,6 +16,7 @@ from balance_strategies.roster import DIGEST, Strategy
 
 RUN_FORMAT = 5  # 4 is the same with no name and no advice, 3 with no user's game, and 2 with no networks
 MANIFEST = "run.json"
+BEFORE_EXTENSION = "finished"  # a folder with the manifest and the evidence, while a finished run is extended
 
 TableName = Annotated[str, Field(pattern=r"^\w+$")]  # it names a folder
 
@@ -26,6 +27,8 @@ class StoredRequest(Model):
     arguments: list[str]
     keywords: dict[str, Any]
     inputs: dict[str, str]  # for each of the user's paths as given, the place of its copy
+    digests: dict[str, str] = Field(default_factory=dict)  # of each copied file, by its place
+    notices: list[str] = Field(default_factory=list)  # of what was supplied, and not used as it stood
 
 
 class StoredScenario(Model):

@@ -1,14 +1,15 @@
 """Calls a study: sorts its keywords into the shared options and its own, and builds its public function."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cache
 from importlib import import_module
 from inspect import Parameter, Signature, signature
 from typing import Any
 
-from balance.base.flags import Flag
+from balance.base.flags import FLAGS, Flag
 from balance.base.inputs import Inputs
+from balance.base.keywords import checked
 from balance.games.registry import DEFAULT_GAME, is_registered
 from balance.runs.publish import Present
 from balance.runs.request import Request, RunOptions
@@ -17,6 +18,7 @@ from balance.scenarios.options import ScenarioOptions
 from balance.store.folder import RunFolder
 from balance.studies.catalogue import STUDIES, Study
 from balance_sim.errors import require, unknown
+from balance_sim.notices import collected
 from balance_sim.tables.values import word
 
 _RUN_KEYWORDS = tuple(each.name for each in fields(RunOptions))
@@ -47,15 +49,30 @@ def _own_parameters(study: Study) -> list[Parameter]:
 def call_study(
     study: Study, arguments: Sequence[Any], keywords: Mapping[str, Any], resumed: RunFolder | None = None
 ) -> Result:
+    with collected() as notices:
+        return _call(study, arguments, keywords, replace(_inputs(resumed), notices=notices), resumed)
+
+
+def _call(
+    study: Study,
+    arguments: Sequence[Any],
+    keywords: Mapping[str, Any],
+    inputs: Inputs,
+    resumed: RunFolder | None,
+) -> Result:
     own = [each.name for each in _own_parameters(study) if each.kind != Parameter.VAR_POSITIONAL]
-    inputs = _inputs(resumed)
-    setup = [flag.keyword for flag in study.setup_flags(_own_options(study, keywords, inputs))]
+    setup_flags = study.setup_flags(_own_options(study, keywords, inputs))
+    setup = [flag.keyword for flag in setup_flags]
     for name in keywords:
         if name not in (*own, *setup, *_RUN_KEYWORDS):
             raise unknown(f"option of {study.name}", name, [*setup, *own, *_RUN_KEYWORDS])
 
+    flags = FLAGS | {flag.keyword: flag for flag in (*setup_flags, *study.own)}
+
     def given(names: Iterable[str]) -> dict[str, Any]:
-        return {name: keywords[name] for name in names if name in keywords}
+        """None stands for the default."""
+        values = {name: keywords[name] for name in names if keywords.get(name) is not None}
+        return {name: checked(flags[name], each) if name in flags else each for name, each in values.items()}
 
     request = Request(
         study.name,
@@ -76,7 +93,7 @@ def _inputs(resumed: RunFolder | None) -> Inputs:
 
 
 def _own_options(study: Study, keywords: Mapping[str, Any], inputs: Inputs) -> tuple[Flag, ...]:
-    game = keywords.get("game", DEFAULT_GAME)
+    game = checked(FLAGS["game"], keywords.get("game") or DEFAULT_GAME)
     if study.game or is_registered(game):
         return ()
     return (
@@ -86,7 +103,7 @@ def _own_options(study: Study, keywords: Mapping[str, Any], inputs: Inputs) -> t
 
 def _scenario_options(study: Study, given: Mapping[str, Any], inputs: Inputs) -> ScenarioOptions:
     shared = {name: value for name, value in given.items() if name in _SHARED_KEYWORDS}
-    game_options = {name: value for name, value in given.items() if name not in shared and value is not None}
+    game_options = {name: value for name, value in given.items() if name not in shared}
     if study.game:
         asked = shared.get("game", study.game)
         require(

@@ -141,8 +141,8 @@ _OF_ONE_GAME = (
             _EVERY_COUNT,
             Flag(
                 "playtests",
-                "LOG.csv",
-                "Your real games: players, objectives, rounds, and perhaps winning_score and minutes.",
+                "LOG",
+                "A table of your real games: players, objectives, rounds, and perhaps winning_score and minutes.",
             ),
             Flag(
                 "pace",
@@ -185,7 +185,11 @@ _OF_ONE_GAME = (
         "What do my own games of Rhino Hero say about the collapse model?",
         "our-games.csv",
         (),
-        Argument("log", "LOG.csv", "Columns: players, hand, storeys, ending. Or a row a turn."),
+        Argument(
+            "log",
+            "LOG",
+            "A table with the columns players, hand, storeys, ending. Or a row a turn.",
+        ),
         game="rhino-hero",
         without=("players", "hand", "plain_python", "doubt"),
     ),

@@ -43,6 +43,7 @@ def resume(
     elif folder.is_finished:
         with suppress(DamageError):
             return _as_it_is(folder, progress, png=png, show=open)
+    folder.require_same_inputs()
     with closing(ThreadExecutor(thread_count(threads), progress.compiling)) as executor:
         require_same_play(folder, executor)
     if folder.is_finished and not folder.stored().tables:

@@ -243,6 +243,8 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             stream, trial = game_stream(seed, first_game + row), trials[row]
             new_game(position.state, pack, position.chance, stream)
             seat_players(position.result, position.agents, len(strategies), pack.players, stream)
+            for entrant in range(len(strategies)):
+                position.agents[entrant].context.row = row
             clear_record(ledger)
             trial.piece = NO_PIECE
             if not play_as_it_comes(

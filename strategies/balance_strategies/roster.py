@@ -22,6 +22,7 @@ from balance_strategies.network import weights as network_weights
 from balance_strategies.network.files import NETWORK_SUFFIX, digest_of, load_network, read_network
 from balance_strategies.network.observer import Observer
 from balance_strategies.user_code import Choice
+from balance_strategies.user_modules import modules_beside
 
 WEIGHTS_FORMAT = 1
 USER_KERNEL = "own"  # the kernel of a user's code
@@ -48,6 +49,8 @@ class Strategy(Model):
     weights: dict[str, float]
     code: str = ""
     plain: bool = False  # whether the code runs uncompiled
+    # The code of the files beside it that it imports, by name. Like the next, it is left out if empty.
+    modules: dict[str, str] = Field(default_factory=dict, repr=False, exclude_if=lambda modules: not modules)
     # The hash of a network's file. Stored work is found by this record, so it is left out if empty.
     network: str = Field(default="", pattern=DIGEST, repr=False, exclude_if=lambda digest: not digest)
     network_file: bytes = Field(default=b"", exclude=True, repr=False)  # which a run keeps beside its record
@@ -167,7 +170,10 @@ class Roster:
             weights = self._shipped[DEFAULT].weights
             code = read_text(path)
             require(bool(code.strip()), f"{path} is empty. A strategy defines choose(game, pack, moves).")
-            return Strategy(name=path.stem, kernel=USER_KERNEL, weights=weights, code=code, plain=plain)
+            modules = {each.stem: read_text(each) for each in modules_beside(path)}
+            return Strategy(
+                name=path.stem, kernel=USER_KERNEL, weights=weights, code=code, plain=plain, modules=modules
+            )
         return self._built_in(name)
 
     def pool(self) -> list[Strategy]:

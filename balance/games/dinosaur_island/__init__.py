@@ -12,7 +12,8 @@ ENTRY = GameEntry(
             "LENGTH",
             "short, medium (default) or long; or ids with commas.",
             usual=("short", "medium", "long"),
+            adds_up=True,
         ),
-        Flag("twists", "IDS", "random (default), none, or ids with commas."),
+        Flag("twists", "IDS", "random (default), none, or ids with commas.", adds_up=True),
     ),
 )

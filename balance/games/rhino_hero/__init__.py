@@ -6,5 +6,5 @@ from balance.games.entry import GameEntry
 ENTRY = GameEntry(
     "rhino-hero",
     "balance.games.rhino_hero.spec:SPEC",
-    (Flag("hand", "N", "The starting hand, or one a seat with commas."),),
+    (Flag("hand", "N", "The starting hand, or one a seat with commas.", adds_up=True),),
 )

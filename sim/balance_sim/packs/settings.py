@@ -46,7 +46,7 @@ def changed_settings(
     """Lay changes over settings. A changed value is the user's, and no longer has the shipped range."""
     for key in changes:
         if key not in entries:
-            raise InputError(f"{where}: unknown setting '{shortened(key)}'. {suggestion(key, entries)}")
+            raise InputError(f"{where}: unknown setting '{shortened(key)}'. {_hint(key, entries, where)}")
     before = typed_settings(model, entries, where).model_dump(mode="json")
     after = typed_settings(model, {**entries, **changes}, where).model_dump(mode="json")
     merged = dict(entries)
@@ -57,6 +57,14 @@ def changed_settings(
             merged[key] = Setting(value=value, low=change.low, high=change.high, about=old.about)
             _check_range(model, merged, key, where)
     return merged
+
+
+def _hint(key: str, entries: Mapping[str, Setting], where: str) -> str:
+    """In TOML, a line added at the end of the file falls under its last heading."""
+    heading, _, name = key.rpartition(".")
+    if heading and name in entries and SETTINGS_FILE in where:
+        return f"Move '{name}' above the first heading: it now stands under [{shortened(heading)}]."
+    return f"Did you mean '{name}'?" if name in entries else suggestion(key, entries)
 
 
 def _at(values: Any, key: str) -> Any:

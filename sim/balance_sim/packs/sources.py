@@ -1,4 +1,4 @@
-"""Finds the parts of a pack in a folder, a workbook or a zip. All else there is named as unused, or refused."""
+"""Finds the parts of a pack in a folder, a workbook or a zip. All else is named as unused, or refused."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress

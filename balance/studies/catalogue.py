@@ -142,7 +142,7 @@ _OF_ONE_GAME = (
             Flag(
                 "playtests",
                 "LOG",
-                "A table of your real games: players, objectives, rounds, and perhaps winning_score and minutes.",
+                "Your real games: players, objectives, rounds, and perhaps winning_score and minutes.",
             ),
             Flag(
                 "pace",

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 
 _MOST_LISTED = 16
+_TELLING_WORD = 4  # letters; a shorter one, such as `all`, is part of names by chance
 _NEAR = 0.65  # how alike two names must be for one to be offered for the other
 
 
@@ -22,7 +23,7 @@ def suggestion(name: str, valid: Iterable[str]) -> str:
     """A valid name that is near; or else all of them, or the first few."""
     names, name = list(dict.fromkeys(valid)), shortened(name).lower()
     close = get_close_matches(name, names, n=1, cutoff=_NEAR)
-    close += [each for each in names if name in each.split("_")]
+    close += [each for each in names if len(name) >= _TELLING_WORD and name in each.split("_")]
     if close:
         return f"Did you mean '{close[0]}'?"
     if not names:

@@ -2,18 +2,27 @@
 
 import json
 import os
+import select
 import shutil
+import signal
 import socket
+import socketserver
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from pathlib import Path
-from subprocess import STDOUT, Popen
+from subprocess import STDOUT, Popen, run
 
 import pytest
+from dask import config
 from distributed import Client
 
 import balance
 import balance_strategies
+from balance.base.threads import in_background
+from balance.engine.dask import DaskExecutor
+from balance.engine.fingerprint import engine_build
 from tests.playing import until
 from tests.studies import EXAMPLES, outcome, small_run
 
@@ -22,10 +31,10 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 
 
 class Dask:
-    def __init__(self, folder):
+    def __init__(self, folder, *options):
         self.folder, self.processes = folder, {}
         card = folder / "scheduler.json"
-        self.start("scheduler", "scheduler", "--port", "0", "--scheduler-file", card)
+        self.start("scheduler", "scheduler", "--port", "0", "--scheduler-file", card, *options)
         until(lambda: card.exists() and card.read_text().rstrip().endswith("}"))
         self.address = json.loads(card.read_text())["address"]
         self.client = Client(self.address, set_as_default=False)
@@ -156,3 +165,69 @@ def test_an_unreachable_scheduler_is_named(cli, monkeypatch):
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         refusal = cli("simulate", "--cluster", address)
     assert (refusal.code, f"No Dask scheduler answers at {address}" in refusal.err) == (2, True)
+
+
+def test_a_worker_on_another_python_is_refused_by_name_even_if_it_joins_late(dask, monkeypatch):
+    with closing(DaskExecutor(dask.address)) as executor:
+        executor._needs = ("3.9", engine_build())
+        with pytest.raises(ConnectionError, match=r"The worker 'first' has Python 3.* needs Python 3\.9"):
+            executor.results([bool])
+    monkeypatch.setattr("balance.engine.worker.python_version", lambda: "3.9")
+    with pytest.raises(balance.InputError, match="The worker 'first' has Python"):
+        DaskExecutor(dask.address)
+
+
+class SlowLink(socketserver.BaseRequestHandler):
+    """Passes on what the scheduler sends at 400 kB a second."""
+
+    def handle(self):
+        with socket.create_connection(self.server.scheduler) as far, suppress(OSError):
+            while True:
+                for source in select.select([self.request, far], [], [])[0]:
+                    if not (data := source.recv(20_000)):
+                        return
+                    (self.request if source is far else far).sendall(data)
+                    time.sleep(len(data) / 400_000 if source is far else 0)
+
+
+def test_a_slow_link_only_takes_longer(dask, tmp_path, monkeypatch):
+    monkeypatch.setattr("balance.engine.dask._LOOK_EVERY", 0.1)
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), SlowLink) as link:
+        link.scheduler, link.daemon_threads = ("127.0.0.1", int(dask.address.rpartition(":")[2])), True
+        in_background(link.serve_forever)
+        far = small_run("simulate", tmp_path / "far", cluster=f"tcp://127.0.0.1:{link.server_address[1]}")
+        link.shutdown()
+    assert outcome(far) == outcome(small_run("simulate", tmp_path / "near"))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot freeze a process by a signal")
+def test_a_frozen_scheduler_is_given_up(empty, monkeypatch):
+    empty.add_worker("only")
+    with closing(DaskExecutor(empty.address)) as executor:
+        monkeypatch.setattr("balance.engine.dask._SILENT", 1)
+        empty.processes["scheduler"].send_signal(signal.SIGSTOP)
+        with pytest.raises(ConnectionError, match="the scheduler has not answered for 1 s"):
+            executor.results([bool])
+        empty.processes["scheduler"].send_signal(signal.SIGCONT)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+def test_a_cluster_works_over_tls_with_dasks_own_settings(tmp_path, cli):
+    certificate = str(tmp_path / "both.pem")
+    making = (
+        f"req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout {tmp_path / 'key.pem'} -out {certificate}"
+    )
+    run(["openssl", *making.split()], check=True, capture_output=True)
+    files = {"cert": certificate, "key": str(tmp_path / "key.pem")}
+    tls = ["--tls-ca-file", certificate, "--tls-cert", certificate, "--tls-key", files["key"]]
+    with config.set({"distributed.comm.tls.ca-file": certificate, "distributed.comm.tls.client": files}):
+        cluster = Dask(tmp_path, "--protocol", "tls", *tls)
+    try:
+        assert "TLS needs Dask's settings" in cli("simulate", "--cluster", cluster.address).err
+        cluster.start("safe", "worker", cluster.address, "--no-nanny", "--nthreads", 1, *tls)
+        until(cluster.workers)
+        with config.set({"distributed.comm.tls.ca-file": certificate, "distributed.comm.tls.client": files}):
+            far = small_run("simulate", "far", cluster=cluster.address, games=500)
+        assert outcome(far) == outcome(small_run("simulate", "near", games=500))
+    finally:
+        cluster.close()

@@ -176,3 +176,41 @@ def test_an_empty_weights_file_does_not_pass_for_balanced(cli, written):
     refused = simulate(cli, written("", "mine.toml"))
     assert refused.code == 2
     assert "mine.toml is empty" in refused.err
+
+
+@pytest.mark.parametrize("study", ["simulate", "components"])
+def test_one_that_never_answers_is_named_with_its_game(cli, written, monkeypatch, study):
+    monkeypatch.setenv("BALANCE_STUCK_SECONDS", "1")
+    path = written(f"{HEAD}    while moves[0].luck < 0.002:\n        pass\n")
+    options = ["--game", "rhino-hero", "--games", 500, "--seed", 1, "--threads", 1, "--plain-python"]
+    stuck = cli(study, *options, "--strategy", path)
+    path = written(f"{HEAD}    if moves[0].luck < 0.002:\n        return -1\n")
+    failed = cli(study, *options, "--strategy", path)
+    where = re.search(r"The strategy 'mine' in seat \d stopped game \d+ of seed \d+", failed.err)[0]
+    assert (stuck.code, where in stuck.err, "has not answered for 1 s" in stuck.err) == (2, True, True)
+
+
+def test_one_that_never_loads_is_named(cli, written, monkeypatch):
+    monkeypatch.setenv("BALANCE_STUCK_SECONDS", "0.3")
+    assert "mine.py has been loading for 0.3 s" in simulate(cli, written("while True:\n    pass\n")).err
+
+
+def test_a_helper_that_its_author_compiled_has_its_indexes_checked(cli, written):
+    helper = "from numba import njit\n@njit\ndef size(game, seat):\n    return game.hand_sizes[seat]\n"
+    refusal = simulate(cli, written(f"{helper}{HEAD}    moves[0].worth += size(game, 10**9)\n"))
+    assert (refusal.code, "IndexError" in refusal.err, "mine.py, line 4" in refusal.err) == (2, True, True)
+
+
+def test_it_may_import_a_file_beside_it_print_and_have_a_dataclass(cli, written, undrawn):
+    helpers = written("def last(moves):\n    return len(moves) - 1\n", "helpers.py")
+    head = (
+        "from __future__ import annotations\nfrom dataclasses import dataclass\nimport helpers\n"
+        "print('loaded')\n@dataclass\nclass Taste:\n    back: int = 0\nTASTE = Taste()\n"
+    )
+    path = written(f"{head}{HEAD}    return helpers.last(moves) - TASTE.back\n")
+    found = simulate(cli, path, "--json", "--out", "run").json
+    alone = written(f"{HEAD}    return len(moves) - 1\n")
+    assert found["seats"] == simulate(cli, alone, "--json", "--plain-python").json["seats"]
+    Path(helpers).unlink()
+    assert cli("replay", "run", 7).code == 0
+    assert cli("resume", "run", "--games", 300, "--json").json["games"] == 300

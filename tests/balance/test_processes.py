@@ -84,3 +84,23 @@ def test_it_runs_with_no_home_and_no_cache(tmp_path):
     process = start(tmp_path, "--games", 500, "--quiet", env={**kept, "HOME": nowhere})
     findings, complaints = process.communicate()
     assert (process.returncode, complaints, "Report:" in findings) == (0, "", True)
+
+
+def test_a_compiled_strategy_that_never_answers_ends_the_command(tmp_path):
+    (tmp_path / "stuck.py").write_text(
+        "def choose(game, pack, moves):\n    while moves[0].luck >= 0:\n        moves[0].worth += 1\n"
+    )
+    process = start(tmp_path, "--strategy", "stuck.py", env={**os.environ, "BALANCE_STUCK_SECONDS": "1"})
+    try:
+        assert "'stuck' in seat 1 stopped game 1 of seed 3" in process.communicate(timeout=120)[1]
+        assert process.returncode == 2
+    finally:
+        process.kill()
+
+
+def test_a_run_whose_reader_has_gone_still_writes_its_report(tmp_path):
+    process = start(tmp_path, "--games", 200, "--out", "run")
+    process.stdout.close()
+    process.stderr.close()
+    process.wait(120)
+    assert (tmp_path / "run/report.html").exists()

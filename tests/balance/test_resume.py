@@ -224,3 +224,29 @@ def test_a_run_of_trials_has_no_games_to_search_or_compare(tmp_path, cli):
     for command in (["replay", run, "--where", "game < 5"], ["compare", run, run]):
         refusal = cli(*command)
         assert (refusal.code, "trials, and not of whole games" in refusal.err) == (2, True)
+
+
+@pytest.mark.parametrize(("name", "games"), [("simulate", "200k"), ("collapse", 600)])
+def test_a_stopped_extension_leaves_the_run_that_was_finished(name, games, tmp_path, caplog):
+    before = small_run(name, tmp_path / "run")
+    found = outcome(before)
+    with writes(2), pytest.raises(KeyboardInterrupt):
+        balance.resume(before.folder, games=games, quiet=True)
+    assert outcome(balance.report(before.folder)) == found
+    assert "as it was before it was extended" in caplog.text
+    assert balance.replay(before.folder, 2, quiet=True).data["number"] == 2
+    assert outcome(balance.resume(before.folder, quiet=True)) == outcome(
+        small_run(name, tmp_path / "long", games=games)
+    )
+    assert not (before.folder / "finished").exists()
+
+
+@pytest.mark.parametrize("change", [Path.unlink, lambda path: path.write_text("walls = 12\n")])
+def test_a_run_is_not_resumed_on_other_files(cli, change):
+    Path("box").mkdir()
+    Path("box/settings.toml").write_text("walls = 20\n")
+    balance.compare(**RHINO, with_="pack=box", games=100, out="run", quiet=True)
+    stored = Path("run/run.json").read_bytes()
+    change(Path("run/inputs/1/settings.toml"))
+    assert "inputs/1/settings.toml has changed" in cli("resume", "run", "--games", 200).err
+    assert Path("run/run.json").read_bytes() == stored

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from balance.tools.replay import replay
     from balance.tools.report import report
     from balance.tools.resume import resume
+    from balance.tools.runs import list_runs
     from balance_sim.errors import InputError
 
     calibrate: Callable[..., Result]
@@ -37,6 +38,7 @@ __all__ = [
     "components",
     "fairness",
     "length",
+    "list_runs",
     "rebalance",
     "replay",
     "report",
@@ -51,6 +53,7 @@ __all__ = [
 _HOMES = {  # of the names that are not studies
     "InputError": "balance_sim.errors",
     "Result": "balance.runs.result",
+    "list_runs": "balance.tools.runs",
     "replay": "balance.tools.replay",
     "report": "balance.tools.report",
     "resume": "balance.tools.resume",

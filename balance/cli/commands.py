@@ -110,7 +110,7 @@ def _tools() -> list[_Command]:
                 Argument("folder", "DIR", "Where to look. Default: here.", optional=True),
                 *flags("json", "open"),
             ],
-            "balance.tools.runs:runs",
+            "balance:list_runs",
             printing.show_runs,
         ),
         _Command(

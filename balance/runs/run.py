@@ -7,7 +7,6 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from pydantic import BaseModel
 
 from balance.base.flags import command_line
 from balance.base.inputs import INPUTS
-from balance.base.options import Count, game_count, positive, seed_or_fresh, thread_count, whole
+from balance.base.options import Count, game_count, positive, seed_or_fresh, thread_count, user_path, whole
 from balance.base.progress import Progress
 from balance.engine.dask import DaskExecutor
 from balance.engine.executor import Executor, ThreadExecutor
@@ -108,7 +107,7 @@ class Run:
             self.threads = executor.threads
         if not (self.dry_run or self.precision):
             resumed = self.request.resumed
-            folder = resumed.path if resumed else Path(self.request.run.out or RUNS_FOLDER)
+            folder = resumed.path if resumed else user_path(self.request.run.out or RUNS_FOLDER, "--out")
             plan.require_room(folder, resumed=bool(resumed))
         self.progress.expect(plan.seconds)
         outline = plan.outline(len(batches), self.seed, self.threads)

@@ -17,7 +17,7 @@ _INDEX = "index.html"
 _OUR_TITLE = b"<title>Runs</title>"
 
 
-def runs(folder: str | Path | None = None, *, open: bool = False) -> list[dict[str, Any]]:
+def list_runs(folder: str | Path | None = None, *, open: bool = False) -> list[dict[str, Any]]:
     """The runs here, or in `folder`, with the newest first. It writes a page that links to them all."""
     from balance_reports.output.index_page import index_page  # slow to import
 

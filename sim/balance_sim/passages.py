@@ -33,7 +33,7 @@ class Passage:
     )  # of a move by one unit: what, and of which
 
     def note(self, text: str, **details: Any) -> None:
-        self.events.append({**details, "text": text})
+        self.events.append({"event": "remark", **details, "text": text})
 
     @property
     def last(self) -> int:

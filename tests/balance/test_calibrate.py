@@ -172,7 +172,10 @@ def test_a_log_as_people_save_it_reads_like_a_clean_one(read, encoding):
         (GAMES + "3,5,16,collapse", "nobody builds storey 17"),
         (GAMES + "3,5,2,last_roof", "nobody can lay 5 roofs by storey 2"),
         (GAMES + "3,5,13,walls_used", "cannot run out by storey 13"),
-        ("players;hand;storeys;ending;clumsiness\n2;7;3;collapse;0,5", "Write 0.5 for all seats, or 0 5"),
+        (
+            "players;hand;storeys;ending;clumsiness\n2;7;3;collapse;0,5",
+            "Write '0.5' for decimals, or '0 5' by seat",
+        ),
         (TURNS + "1,a,2,0,1,yes", "Choose from rhino, walls"),
         (TURNS + "1,a,2,0,1,rhino", "rhino_moved must be 1"),
         (TURNS + "1,a,0,0,1,", "walls must be 1 or 2"),

@@ -61,7 +61,7 @@ def test_a_costly_card_that_does_nothing_hurts_though_its_owners_tend_to_win(pla
     (card,) = (row for row in planted.summary["components"] if row["id"] == "intern")
     assert card["owner_win_share"]["low"] > 1 / 3
     assert card["win_share_effect"]["high"] < 0
-    assert (card["tier"], card["suggested_price"] < card["price"]) == ("weak", True)
+    assert (card["tier"], card["break_even"]["value"]) == ("weak", None)  # no price that was tried mends it
 
 
 def test_a_card_that_does_nothing_breaks_even_at_no_price_near_its_own(planted):
@@ -77,7 +77,7 @@ def test_the_report_is_sound_and_lists_every_piece(planted, read_report):
 def test_page_filters_the_pieces_by_deck_and_by_their_text(planted, open_report):
     section = open_report(planted.folder).locator("#components")
     shown = section.locator("tbody tr:visible")
-    section.get_by_label("Deck").select_option("Specialists")
+    section.locator(".filters").get_by_label("Deck").select_option("Specialists")
     assert shown.count() == sum(each["kind"] == "specialists" for each in planted.summary["components"])
     section.get_by_label("Search the table").fill("$40")
     assert [each.split("\t")[0].rstrip("*") for each in shown.all_inner_texts()] == ["Mascot"]

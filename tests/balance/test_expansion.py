@@ -17,7 +17,7 @@ from balance_sim.packs.loading import load_pack
 FOLDER = Path(__file__).parents[2] / "examples" / "dinosaur-island" / "night-safari"
 SHIPPED, EXPANDED = load_pack(RULESET.schema), load_pack(RULESET.schema, FOLDER)
 INVENTED = {name: rows[len(SHIPPED.tables[name]) :] for name, rows in EXPANDED.tables.items()}
-CRITIC = "at final scoring, points +2 for each food attraction"
+CRITIC = "at final scoring, +2 VP for each food attraction"
 
 
 def test_it_is_the_shipped_pack_and_invented_rows_that_pass_for_no_published_card():
@@ -53,7 +53,7 @@ def test_a_report_tells_the_abilities_and_its_points_add_up(tmp_path, undrawn, r
     points = {row["source"]: row["winners"]["value"] for row in result.summary["points"]}
     assert points["Abilities"] > 0
     assert sum(points.values()) == pytest.approx(result.summary["winning_score"]["value"], abs=0.01)
-    assert CRITIC in read_report(tmp_path).lower()
+    assert CRITIC.lower() in read_report(tmp_path).lower()
 
 
 def test_a_mistake_gives_the_file_the_line_the_place_and_what_was_expected(tmp_path):

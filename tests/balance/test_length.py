@@ -57,7 +57,7 @@ def test_one_game_gives_a_report_that_claims_nothing(tmp_path):
     summary = balance.length(players=2, games=1, seed=1, out=tmp_path, quiet=True).summary
     assert summary["checks"]["novice"]["finding"] == "cannot tell"
     assert summary["checks"]["expert"].keys() == summary["checks"]["novice"].keys()
-    assert summary["pace_assumed"] and "assumption" in summary["findings"][0]
+    assert summary["pace_assumed"] and "assumption" in summary["findings"][1]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from tests.studies import SMALL, small_run
 pytestmark = pytest.mark.usefixtures("undrawn")
 
 # These decide as they go, so their plan is the most that they may play.
-LEAST_PLAYED = {"precision": 0.0, "fairness": 0.6}
+LEAST_PLAYED = {"precision": 0.0, "fairness": 0.6, "components": 0.6, "rebalance": 0.3}
 
 
 @pytest.mark.parametrize("name", SMALL)

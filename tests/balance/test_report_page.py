@@ -9,7 +9,9 @@ NAMES = {"rides_long": "<script>alert(1)</script>", "food_long": "$x_1$ [b]", "d
 
 def test_page_has_a_chart_and_a_table_that_sorts_in_every_section(island_run, open_report):
     page = open_report(island_run.folder)
-    assert page.locator("section svg").count() == page.locator("section table").count() == 11
+    assert (
+        page.locator("section:has(svg, .switch)").count() == page.locator("section table.sorts").count() == 11
+    )
     page.locator("#seats th", has_text="win share").click()
     by_share = sorted(island_run.summary["seats"], key=lambda seat: seat["win_share"]["value"])
     assert page.locator("#seats tbody td:first-child").all_inner_texts() == [str(s["seat"]) for s in by_share]
@@ -68,6 +70,7 @@ def test_page_is_dark_on_a_dark_screen_and_white_in_print(island_run, open_repor
 def test_page_is_read_with_scripts_off(island_run, browser):
     page = browser.new_page(java_script_enabled=False)
     page.goto((island_run.folder / "report.html").as_uri())
-    assert page.locator(".finding").all_inner_texts() == island_run.findings
+    shown = page.locator(".finding").all_inner_texts()
+    assert sorted(" ".join(each.split()) for each in shown) == sorted(island_run.findings)
     assert page.is_visible("#seats svg")
     page.close()

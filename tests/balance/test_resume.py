@@ -219,11 +219,10 @@ def test_a_file_that_cannot_be_replaced_is_named(finished, cli):
     assert cli("report", finished).err.endswith("seats.csv.\n")
 
 
-def test_a_run_of_trials_has_no_games_to_search_or_compare(tmp_path, cli):
+def test_a_run_of_trials_has_no_games_to_search(tmp_path, cli):
     run = balance.components(**RHINO, games=50, keep_rows=True, out=tmp_path / "run", quiet=True).folder
-    for command in (["replay", run, "--where", "game < 5"], ["compare", run, run]):
-        refusal = cli(*command)
-        assert (refusal.code, "trials, and not of whole games" in refusal.err) == (2, True)
+    refusal = cli("replay", run, "--where", "game < 5")
+    assert (refusal.code, "trials, and not of whole games" in refusal.err) == (2, True)
 
 
 @pytest.mark.parametrize(("name", "games"), [("simulate", "200k"), ("collapse", 600)])

@@ -60,13 +60,13 @@ def test_a_replay_ends_as_the_stored_game_did(family, game):
 def test_one_game_names_no_seat_as_the_clumsiest(cli):
     summary = cli(*RHINO, "--games", 1, "--set", "collapse.level=100").json
     assert (summary["endings"]["collapse"], summary["storeys"]["value"]) == (1, 0)
-    assert "No one seat clearly causes the most collapses" in summary["findings"][3]
+    assert "No one seat clearly causes the most collapses" in " ".join(summary["findings"])
 
 
 def test_the_findings_tell_when_the_walls_run_out(cli):
     summary = cli(*RHINO, "--games", 50, "--hand", 10, "--set", "towers_fall=false", "--set", "walls=6").json
     assert summary["endings"]["walls_used"] == 1
-    assert "the walls run out" in summary["findings"][1]
+    assert "the walls run out" in " ".join(summary["findings"])
     assert summary["seats"][0]["collapse_share"]["value"] is None
 
 

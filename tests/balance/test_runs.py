@@ -68,7 +68,9 @@ def test_released_runs_are_listed_and_each_agrees_with_a_copy_of_itself(cli):
     for copy in ("a", "b"):
         with ZipFile(Path(__file__).parents[1] / "formats/1/runs.zip") as archive:
             archive.extractall(copy)
-    released = [each for each in balance.runs("a") if each["study"] in ("fairness", "twists", "components")]
+    released = [
+        each for each in balance.list_runs("a") if each["study"] in ("fairness", "twists", "components")
+    ]
     assert released
     for each in released:
         found = cli("compare", each["folder"], f"b{each['folder'][1:]}", "--json").json

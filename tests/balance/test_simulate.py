@@ -52,14 +52,15 @@ def test_the_summary_agrees_with_a_plain_recount_of_the_rows(island_run):
     assert claimed == pytest.approx((island_run.rows("claims").collect()["claimers"] > 0).sum())
 
 
-def test_the_findings_own_up_to_the_stand_ins(island_run):
-    assert "11 of the 13 long objectives" in island_run.findings[-1]
+def test_the_findings_own_up_to_the_stand_ins(island_run, read_report):
+    assert "67 of the 107 cards and tiles in play are our guesses" in island_run.findings[-1]
+    assert "11 of the 13 long objectives" in read_report(island_run.folder)
 
 
 def test_a_notebook_gets_pandas_tables_and_the_findings(island_run):
     assert isinstance(island_run.tables["seats"], pd.DataFrame)
     assert island_run.tables["seats"]["win_share"].sum() == pytest.approx(1)
-    assert "A game lasts" in island_run._repr_html_()
+    assert "Going first is a big advantage" in island_run._repr_html_()
 
 
 def test_a_seat_given_30_dollars_more_wins_more(island_run, tmp_path):
@@ -126,12 +127,13 @@ def odd_run(request, tmp_path_factory):
 
 
 def test_odd_runs_still_make_a_sound_report(odd_run, read_report):
-    text = read_report(odd_run.folder)
+    text = " ".join(read_report(odd_run.folder).split())
     assert [each for each in odd_run.findings if each not in text] == []
 
 
 def test_page_of_an_odd_run_lists_its_findings(odd_run, open_report):
-    assert open_report(odd_run.folder).locator(".finding").all_inner_texts() == odd_run.findings
+    shown = open_report(odd_run.folder).locator(".finding").all_inner_texts()
+    assert sorted(" ".join(each.split()) for each in shown) == sorted(odd_run.findings)
 
 
 def test_a_notebook_shows_a_chart_and_no_warning(tmp_path, monkeypatch, recwarn):

@@ -29,7 +29,7 @@ def test_page_names_the_hardest_card(solo_run, open_report):
 def test_a_replay_tells_the_automaton_and_the_objectives(solo_run):
     text = balance.replay(solo_run.folder, 3).text
     assert (text.count("The automaton removes"), text.count("sets aside")) == (7, 3)
-    assert f"Seat 1 scores {solo_run.rows().collect()['winning_score'][2]}:" in text
+    assert f"Seat 1 scores {solo_run.rows().collect()['winning_score'][2]} VP:" in text
 
 
 def test_better_players_score_more():

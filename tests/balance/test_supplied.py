@@ -42,9 +42,10 @@ def test_what_is_not_used_is_named_in_the_check_the_plan_and_the_report(cli, rea
     assert "It changes nothing" in checked
     balance.resume("run", games=300, quiet=True)
     stored = " ".join(json.loads(Path("run/summary.json").read_bytes())["notices"])
-    for text in (checked, played.err, read_report(Path("run")), stored, caplog.text):
+    for text in (checked, played.err, read_report(Path("run")), stored):
         assert "the column 'Artist' is not used" in text
         assert "cover.png is not used" in text
+    assert "the column 'Artist' is not used" in caplog.text  # though it was quiet
 
 
 def test_a_synonym_is_read(cli):

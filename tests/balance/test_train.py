@@ -34,7 +34,7 @@ def test_a_network_that_knows_nothing_learns_to_beat_itself(trained, read_report
     assert summary["win_share"]["low"] > summary["start_win_share"]["value"] == pytest.approx(1 / 3)
     assert trained.tables["progress"]["games"].is_monotonic_increasing
     assert len(trained.tables["progress"]) == 5
-    assert "alone at a table of untaught" in read_report(trained.folder)
+    assert "Alone at a table of untaught" in read_report(trained.folder)
     assert sorted(each.name for each in trained.folder.iterdir() if each.is_dir()) == [
         *("charts", "inputs", "networks", "tables")
     ]

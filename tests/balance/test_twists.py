@@ -44,8 +44,7 @@ def test_screening_finds_a_planted_twist_and_marks_conflicts(screened, read_repo
     assert sum(each["score_against_average"]["value"] for each in screened.summary["pairs"]) == pytest.approx(
         0
     )
-    assert "×" in (screened.folder / "charts" / "map_rounds.svg").read_text("utf-8")
-    read_report(screened.folder)
+    assert "×" in read_report(screened.folder).split()
 
 
 def test_every_pair_has_seats_and_the_picks_follow_the_goal(screened, tmp_path, undrawn):

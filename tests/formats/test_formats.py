@@ -63,7 +63,7 @@ def test_page_of_a_stored_run_shows_odd_names_and_sorts_its_tables(rebuilt, open
     page = open_report(result.folder)
     assert ODD_NAME in page.inner_text("body")
     assert page.locator("script").count() == 1
-    for table in page.locator("table").all():
+    for table in page.locator("table.sorts").all():
         cells = table.locator("tbody tr > :last-child")
         read = "cells => cells.map(cell => cell.dataset.sort ? +cell.dataset.sort : cell.textContent.trim())"
         table.locator("thead th").last.click()

@@ -67,9 +67,10 @@ def test_it_ends_as_the_release_would_have_ended_it(name, tmp_path):
     summary = balance.resume(run, quiet=True).summary
     unbroken = json.loads(run.with_suffix(".json").read_bytes())
     assert kept
-    assert summary["timing"]["games_played"] < summary["games"]
-    if name == "components":  # it now goes on to further trials, so only its survey can be the same
+    if name == "components":  # it now weighs its trials and plays more, so only its survey can be the same
         summary, unbroken = map(survey, (summary, unbroken))
+    else:
+        assert summary["timing"]["games_played"] < json.loads((run / "run.json").read_bytes())["games"]
     assert_holds(summary, figures(unbroken, name))
     assert balance.replay(run, 1, quiet=True).data["number"] == 1
 

@@ -61,7 +61,7 @@ def test_no_games_give_no_estimate():
         (Estimate(0.4, 0.3, 0.5, "share"), "40% (±10)"),
         (Estimate(0.0, 0.0, 0.1611, "share"), "0% (0 to 16)"),
         (Estimate(6.7012, 6.7008, 6.7016), "6.70 (±0.01)"),
-        (Estimate(-0.021, -0.034, -0.008, "share_change"), "−2.1 (±1.3)"),
+        (Estimate(-0.021, -0.034, -0.008, "share_change"), "−2.1\xa0pp (±1.3)"),
         (Estimate(0.0, 0.0, 0.0, "change"), "+0 (±0)"),
     ],
 )

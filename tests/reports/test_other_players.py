@@ -17,11 +17,11 @@ from balance_reports.studies.sections.robustness import add_checks
 )
 def test_a_finding_that_holds_may_still_depend_on_skill(expert, reach, depends):
     report, own = Report("", ""), Estimate(18, 17.99, 18.01)
-    add_checks(
+    trust = add_checks(
         report, "The gap", "points", {"own": own, "expert": Estimate(expert, expert - reach, expert + reach)}
     )
     assert report.summary["checks"]["depends_on_skill"] == depends
-    assert ("depends on skill: it clearly differs for experts" in report.findings[0]) == depends
+    assert ("depends on skill" in trust.detail) == depends
 
 
 def effect(average, trials=400):

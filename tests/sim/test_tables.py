@@ -132,7 +132,7 @@ def test_a_column_with_a_remark_does_not_displace_the_plain_one(save):
         (HEADER + '3,5,8,"fell\n3,5,8,"fell"\n', "line 2: a quotation mark is opened and never closed"),
         (HEADER + "x" * 200_000, "line 2: it is too long"),
         (LOG.encode("utf-8-sig") + b"3,5,8,\xe9\n", "line 4: this is not UTF-8"),
-        (b"PK\x03\x04zipped", "is a workbook"),
+        (b"PK\x03\x04zipped", "is damaged"),
         (b"\x89PNG\r\n\x1a\n\0\0", "is not a text file"),
     ],
     ids=lambda value: repr(value[-30:]),
@@ -231,7 +231,7 @@ def test_names_are_compared_without_case_spacing_or_width():
 def test_a_suggestion_is_the_near_name_or_else_the_choice():
     assert suggestion("RDIE", ["ride", "food"]) == "Did you mean 'ride'?"
     assert suggestion("zzz", ["ride", "food", "ride"]) == "Choose from ride, food."
-    assert suggestion("9zz", [f"card{n}" for n in range(10)]) == "The nearest is 'card9'."
+    assert suggestion("9zz", [f"card{n}" for n in range(20)]).endswith("card15 and 4 more.")
     assert suggestion("ride", []) == "There is none to choose from."
 
 

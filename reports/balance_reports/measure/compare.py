@@ -74,6 +74,8 @@ def gather(
     is_same: bool = False,
 ) -> dict[str, FigureChange]:
     """`is_same` says that the two are known to be one game, so that paired games differ by exactly 0."""
+    if not figures:
+        return {}
     before, after = samples_of(baseline, figures), samples_of(changed, figures)
     by_game = differences(changed, baseline, figures) if paired else {}
     found = {}

@@ -66,13 +66,16 @@ def test_other_files_are_left_alone(load):
 @pytest.mark.parametrize(
     ("names", "message"),
     [
-        ([], "holds no pack file. A pack has some of: settings.toml, cards.csv, goal_cards.csv."),
+        (
+            [],
+            "holds no pack file. A pack has some of: settings.toml, cards.csv, goal_cards.csv; or sheets so named.",
+        ),
         (["goal_card.csv"], "is not a file of this game's pack. Did you mean 'goal_cards.csv'?"),
         (["goal_cards.old.csv"], "is not a file of this game's pack. Did you mean 'goal_cards.csv'?"),
         (["goal_cards.csv", "goal cards.tsv"], "are both goal_cards.csv. Keep one."),
         (
             ["goal_cards.csv", "cards.xlsx"],
-            "cards.xlsx is a workbook, which is not read. Save it as cards.csv.",
+            "cards.xlsx, line 1: no column named cost.",
         ),
     ],
 )
@@ -80,8 +83,8 @@ def test_no_table_is_passed_over_in_silence(refusal, names, message):
     assert refusal(files=dict.fromkeys(names, GOALS)).endswith(message)
 
 
-@pytest.mark.parametrize("name", ["absent", "cards.csv", "x" * 999], ids=["absent", "a file", "too long"])
-def test_the_pack_must_be_a_folder(toy_schema, name):
+@pytest.mark.parametrize("name", ["absent", "x" * 999], ids=["absent", "too long"])
+def test_the_pack_must_be_there(toy_schema, name):
     with pytest.raises(InputError, match=r"needs a folder|Cannot read"):
         load_pack(toy_schema, toy_schema.shipped / name)
 
@@ -101,7 +104,7 @@ def test_the_pack_must_be_a_folder(toy_schema, name):
         ),
         ("id,cost,min_playrs\na,1,3\n", "unknown column 'min_playrs'. Did you mean 'min_players'?"),
         ("id,cost,players\na,1,3\n", "unknown column 'players'. Did you mean 'min_players'?"),
-        ("id,cost,Qty\na,1,3\n", "unknown column 'qty'. Did you mean 'copies'?"),
+        ("id,cost,Copeis\na,1,3\n", "unknown column 'copeis'. Did you mean 'copies'?"),
         ("id,cost\n" + "a,1\n" * 1001, "has 1001 rows; a table holds at most 1000."),
     ],
     ids=lambda text: text[:30],

@@ -31,8 +31,9 @@ for (const panel of document.querySelectorAll(".side-by-side")) {
     for (const cell of section.querySelectorAll("[data-subject]")) cell.ariaPressed = chosen.includes(cell.dataset.subject);
     const shown = [rows[0], ...chosen.map((name) => rows.find((row) => row.cells[0].textContent === name))];
     const sides = document.createElement("table");
+    const body = sides.createTBody();
     for (const heading of table.tHead.rows[0].cells) {
-      const line = (heading.cellIndex ? sides : sides.createTHead()).insertRow();
+      const line = (heading.cellIndex ? body : sides.createTHead()).insertRow();
       line.insertCell().textContent = heading.cellIndex ? heading.textContent : "";
       line.append(...shown.map((row) => row.cells[heading.cellIndex].cloneNode(true)));
     }

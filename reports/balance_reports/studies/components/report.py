@@ -92,7 +92,7 @@ def _row(
 def _open(report: Report, appraisal: Appraisal, names: Mapping[str, str], info: ScenarioInfo) -> None:
     counts, out = Counter(appraisal.tiers.values()), appraisal.out_of_line
     pieces = counted(len(appraisal.tiers), "piece")
-    report.answer = Statement(f"None of the {pieces} is surely out of line with its deck.")
+    report.answer = Statement(f"Not one of the {pieces} is surely out of line with its deck.")
     if out:
         verb = "is out of line with its deck" if len(out) < 2 else "are out of line with their decks"
         report.answer = Statement(f"{len(out)} of the {pieces} {verb}.")

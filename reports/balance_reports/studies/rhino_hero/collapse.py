@@ -194,8 +194,8 @@ def _add_targets(report: Report, targets: Sequence[Target], target: float, playe
         else ""
     )
     report.advice = Statement(
-        f"To come nearest to a {100 * target:g}% collapse rate with {players} players, deal {own.hand} "
-        "roofs each.",
+        f"To come nearest to a {100 * target:g}% collapse rate with {players} players, deal "
+        f"{counted(own.hand, 'roof')} each.",
         doubt,
     )
     if unreachable := [each.players for each in targets if each.out_of_reach > 0.5]:

@@ -38,7 +38,7 @@ def seat_shares(found: Reading) -> str:
 
 
 def compared(goal: Goal, found: Reading, usual: Reading, otherwise: str) -> str:
-    """A clause, such as "the figure for rounds is 5.1, against 4.6 with no twist"."""
+    """A clause, such as "the figure for rounds is 5.1, against 4.6 before"."""
     if goal.label:
         then, now = from_to(goal.figure(usual), goal.figure(found)).removeprefix("from ").split(" to ")
         return f"the figure for {lower_first(goal.label)} is {now}, against {then} {otherwise}"

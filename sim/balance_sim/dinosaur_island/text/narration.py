@@ -146,13 +146,13 @@ class _Narrator:
     def _tell_abilities(self) -> None:
         game = self.game
         for line in self.abilities.acts():
-            self.say(line)
+            self.say(line, event="ability")
         # The park keeps the perks that it opens with, and rivals' work is sealed until its phase ends.
         opened = self.before.turn == OPENING
         if opened or (game.phase != Phase.PARK and game.turn != OPENING):
             for seat in range(self.pack.players) if opened else [game.seat]:
                 for line in self.abilities.changes_in_force(game.players[seat]):
-                    self.say(line)
+                    self.say(line, event="ability")
 
     def _play_on(self) -> None:
         game, before = self.game, self.before
@@ -225,18 +225,18 @@ class _Narrator:
             self._tell_order("The market", game.settings.market_order)
         elif game.phase == Phase.CLEAN_UP and self.pack.players > 1:
             order = (str(game.order[place] + 1) for place in range(self.pack.players))
-            self.say(f"New turn order: seats {', '.join(order)}.")
+            self.say(f"New turn order: seats {', '.join(order)}.", event="order")
 
     def _tell_order(self, phase: str, order: int) -> None:
         order = order_in_round(self.game.settings, order, self.game.round_number)
         if order != PhaseOrder.FORWARD:
-            self.say(f"{phase} goes in {PhaseOrder(order).name.lower()} order.")
+            self.say(f"{phase} goes in {PhaseOrder(order).name.lower()} order.", event="order")
 
     def _tell_closing(self) -> None:
         game = self.game
         if self.before.phase == Phase.RESEARCH:
             held = "No die" if game.held_die == NONE else self.words.die(game, game.held_die)
-            self.say(f"{held} is held: threat +{game.threat_pips} in the park phase.")
+            self.say(f"{held} is held: threat +{game.threat_pips} in the park phase.", event="threat")
         self.passages[-1].positions = [self.words.position(game, seat) for seat in range(self.pack.players)]
 
     def _tell_turn(self, turn: int) -> None:
@@ -264,7 +264,7 @@ class _Narrator:
             was, now = self.before.decks[deck].showing, game.decks[deck].showing
             gone += [words.card(deck, was[row]) for row in range(len(was)) if was[row] != now[row]]
         if gone:
-            self.say(f"The automaton removes {', '.join(gone)}.")
+            self.say(f"The automaton removes {', '.join(gone)}.", event="automaton")
 
     def _tell_gate(self, player: Player) -> None:
         visitors, seat = player.visitors, self.game.seat
@@ -307,7 +307,8 @@ class _Narrator:
         seat, penalty = self.game.seat, self.pack.rules.eaten_penalty
         now, then = self.game.players[seat], self.before.players[seat]
         points = now.points - then.points + (now.eaten - then.eaten) * penalty
-        self.say(f"Seat {seat + 1} scores {points} VP from its patrons.{_thanks_to(then, Effect.DOUBLING)}")
+        text = f"Seat {seat + 1} scores {points} VP from its patrons.{_thanks_to(then, Effect.DOUBLING)}"
+        self.say(text, event="patrons", seat=seat + 1, points=int(points))
 
     def _tell_claims(self) -> None:
         # In the worker phase the step that notices a claim may also seal the seat's work away.
@@ -333,10 +334,10 @@ class _Narrator:
             discarded = any(goal.claimed_round == DISCARDED for goal in goals)
             cause = "an objective was discarded" if discarded else "the objectives ran out early"
             reason = f"the bonus is lost, since {cause}" if self.game.bonus_lost else "the bonus is earned"
-        self.say(f"The game ends after round {result.rounds}: {reason}.")
+        self.say(f"The game ends after round {result.rounds}: {reason}.", event="end")
         for seat in range(self.pack.players):
             for line in self.abilities.final_scoring(self.game.players[seat]):
-                self.say(line)
+                self.say(line, event="ability")
         for seat in range(self.pack.players):
             row = result.seats[seat]
             parts = (
@@ -348,6 +349,7 @@ class _Narrator:
             outcome = outcome if self.pack.players > 1 else ""
             self.say(
                 f"Seat {seat + 1} scores {row.score} VP{outcome}: {', '.join(parts)}; ${row.money} left.",
+                event="score",
                 seat=seat + 1,
                 score=int(row.score),
                 win_share=float(row.win_share),

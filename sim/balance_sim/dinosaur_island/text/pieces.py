@@ -21,7 +21,7 @@ _COUNTED = {
     "dinosaurs": "{n} dinosaurs",
     "dna": "{n} DNA in storage",
     "gate_money": "${n} from patrons in a round",
-    "patron_points": "{n} VP from patrons in a round",
+    "patron_points": "{n} points from patrons in a round",
     "lab_upgrades": "{n} lab upgrades",
     "attractions": "{n} attractions",
     "species": "{n} species",

@@ -74,7 +74,7 @@ def test_a_word_stands_only_where_the_manual_says(when):
     ("text", "english"),
     [
         ("on build ride: money 1", "whenever you build a ride, gain $1"),
-        ("at_end: points 2 per food", "at final scoring, points +2 for each food attraction"),
+        ("at_end: points 2 per food", "at final scoring, +2 VP for each food attraction"),
         (
             "ongoing: advanced_discount 1 for carnivores",
             "dinosaurs take 1 advanced DNA less (carnivores only)",
@@ -84,7 +84,7 @@ def test_a_word_stands_only_where_the_manual_says(when):
         ("on rival hire: green 1", "whenever a rival hires a specialist, gain 1 green DNA"),
         (
             "on die if money <= 3: seats 1",
-            "whenever you claim a die, if you have at most $3, seats +1 for the round",
+            "whenever you claim a die, if you have at most $3, capacity +1 for the round",
         ),
     ],
 )

@@ -38,7 +38,7 @@ def test_each_act_follows_its_move_and_says_what_could_not_be_paid_or_stored():
     assert lines[at + 1 : at + 3] == [
         "Paid dice acts for seat 1: pay $99 (has $17), gain 3 green DNA (room for 2), "
         "security −1 (can lose 0).",
-        "Paid dice acts for seat 2: points +1.",
+        "Paid dice acts for seat 2: +1 VP.",
     ]
 
 
@@ -53,7 +53,7 @@ def test_an_ongoing_clause_is_told_as_it_changes_and_for_each_copy():
     tile = "lab_board.tool_bench"
     lines = told(f"{tile}.ability=ongoing if round <= 1: seats 2", f"{tile}.copies=2")
     assert [line for line in lines if "now gives seat 1" in line] == [
-        *["Tool Bench now gives seat 1: seats +2."] * 2,
+        *["Tool Bench now gives seat 1: capacity +2."] * 2,
         *["Tool Bench now gives seat 1: nothing."] * 2,
     ]
 
@@ -65,7 +65,7 @@ def test_a_loss_at_the_gate_is_told_as_one():
 
 def test_final_scoring_names_the_card_and_the_handicap():
     lines = told(twist("at_end: points 3 per dinosaur"), "final_points=[0, 4]")
-    assert "Paid dice scores 3 for seat 2 (at final scoring, points +3 for each dinosaur)." in lines
+    assert "Paid dice scores 3 VP for seat 2 (at final scoring, +3 VP for each dinosaur)." in lines
     assert "3 from abilities, 4 as a handicap" in lines[-1]
 
 

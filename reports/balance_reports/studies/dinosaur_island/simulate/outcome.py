@@ -13,11 +13,11 @@ from balance_reports.measure.rows import Rows, quantile, sample_of
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate, share_of
 
-_POINT_SOURCES = {
+_POINT_SOURCES = {  # programs find a source by its label, so these stay as they are
     "exhibit_points": "Dinosaurs",
     "visitor_points": "Patrons",
     "objective_points": "Objectives",
-    "start_points": "Starting VP",
+    "start_points": "Starting points",
     "attraction_points": "Attractions",
     "money_points": "Money",
     "eaten_points": "Visitors eaten",

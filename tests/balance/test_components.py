@@ -77,8 +77,8 @@ def test_the_report_is_sound_and_lists_every_piece(planted, read_report):
 def test_page_filters_the_pieces_by_deck_and_by_their_text(planted, open_report):
     section = open_report(planted.folder).locator("#components")
     shown = section.locator("tbody tr:visible")
-    section.locator(".filters").get_by_label("Deck").select_option("Specialists")
-    assert shown.count() == sum(each["kind"] == "specialists" for each in planted.summary["components"])
+    section.get_by_label("Deck").select_option("Specialist")
+    assert shown.count() == sum(each["kind"] == "specialist" for each in planted.summary["components"])
     section.get_by_label("Search the table").fill("$40")
     assert [each.split("\t")[0].rstrip("*") for each in shown.all_inner_texts()] == ["Mascot"]
 

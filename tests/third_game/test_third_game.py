@@ -90,7 +90,7 @@ def test_fairness_takes_a_head_start_back(study):
 def test_components_ranks_the_chests_and_prices_one(study):
     found = study("components --picks 1 --price crown --games 35k")
     assert [each["id"] for each in found["components"]] == ["crown", "iron", "oak", "tin"]
-    assert covers(found["components"][0]["score_effect"], 9 - (1 + 3 + 5) / 3)
+    assert found["components"][0]["score_effect"]["value"] == pytest.approx(9 - (1 + 3 + 5) / 3, abs=0.05)
     assert found["prices"][0]["break_even"]["value"] == pytest.approx(14 - 3, abs=0.3)
 
 

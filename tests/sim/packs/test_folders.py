@@ -68,7 +68,7 @@ def test_other_files_are_left_alone(load):
     [
         (
             [],
-            "holds no pack file. A pack has some of: settings.toml, cards.csv, goal_cards.csv; or sheets so named.",
+            "A pack has some of: settings.toml, cards.csv, goal_cards.csv; or sheets so named.",
         ),
         (["goal_card.csv"], "is not a file of this game's pack. Did you mean 'goal_cards.csv'?"),
         (["goal_cards.old.csv"], "is not a file of this game's pack. Did you mean 'goal_cards.csv'?"),
@@ -119,3 +119,8 @@ def test_a_unique_id_stands_on_one_row(refusal):
     assert "line 3: the id 'famous' is already in use" in refusal(
         files={"goal_cards.csv": GOALS + "Famous,2\n"}
     )
+
+
+def test_a_row_whose_every_value_is_a_guess_stays_a_stand_in(load):
+    pack = load(files={"cards.csv": "id,cost,source,estimated_columns\nnew,2,estimated,all\n"})
+    assert pack.tables["cards"][0].source == "estimated"

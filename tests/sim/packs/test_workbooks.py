@@ -17,9 +17,9 @@ from balance_sim.notices import collected
 from balance_sim.packs.loading import load_pack
 from balance_sim.packs.workbook import workbook_file
 from balance_sim.packs.writing import pack_files
-from balance_sim.rhino_hero.ruleset import RULES
+from balance_sim.rhino_hero.ruleset import RULESET
 
-RHINO = RULES.schema
+RHINO = RULESET.schema
 SAVED = Path(__file__).parent / "libreoffice"
 CARDS = [["id", "cost", "source"], ["coaster", 9, "user"]]
 CARDS_TEXT = "id,cost,source\ncoaster,9,user\n"

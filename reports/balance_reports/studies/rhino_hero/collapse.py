@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
 from balance_reports.document.numbers import brief, from_to
-from balance_reports.document.prose import listed, span
+from balance_reports.document.prose import counted, listed, span
 from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.rhino_hero.collapse import CellEvidence, CollapseEvidence, Foundations, Target
 from balance_reports.measure.rhino_hero.model import TERMS, is_calibrated, ranges_of

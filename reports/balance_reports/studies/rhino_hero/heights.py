@@ -50,8 +50,9 @@ def add_turns(report: Report, turns: TurnRisks, focus: CellEvidence) -> None:
     )
     report.findings += [
         f"A builder holding {counted(least, 'roof')} topples the tower on {brief(every[least])} of "
-        f"turns{fuller}. "
-        "That is only because small hands come late, on a high tower.",
+        f"turns{fuller}."
+        + " That is only because small hands come late, on a high tower."
+        * (every[least].low > every[full].high),
         f"On storey {storey}, the risk is {by_rhino}.",
     ]
     note = (

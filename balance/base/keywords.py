@@ -17,7 +17,7 @@ _TEXT = ("name", "note", "cluster")
 
 def checked(flag: Flag, value: Any) -> Any:
     if not flag.value:
-        return bool(value)
+        return bool(_if(not isinstance(value, Iterable), flag, value, "True or False"))
     if flag.kind is int:
         return int(_if(re.fullmatch(r"-?\d{1,30}", str(value)), flag, value, "a whole number"))
     if flag.kind is float:
@@ -28,9 +28,19 @@ def checked(flag: Flag, value: Any) -> Any:
         return _if(isinstance(value, str | os.PathLike | Number), flag, value, "a single value")
     if flag.keyword in _CHANGES:
         return _changes(flag, value)
+    listed = _listed(flag, value)
     if flag.kind == list[str] or flag.keyword in ("strategy", "keep"):
-        _if(isinstance(value, os.PathLike | Iterable), flag, value, "a name, or a list of names")
-    return _listed(flag, value)
+        kinds = (str,) if flag.kind == list[str] else (str, os.PathLike)
+        _if(_holds_only(listed, kinds), flag, value, "a name, or a list of names")
+    return listed
+
+
+def _holds_only(value: Any, kinds: tuple[type, ...]) -> bool:
+    return (
+        all(_holds_only(each, kinds) for each in value)
+        if isinstance(value, list)
+        else isinstance(value, kinds)
+    )
 
 
 def _if(is_right: object, flag: Flag, value: Any, needed: str) -> Any:

@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from balance.base.flags import FLAGS, Flag, flag_name
+from balance.base.options import user_path
 from balance.games import dinosaur_island, rhino_hero
 from balance.games.entry import GameEntry
 from balance_sim.errors import InputError, require, unknown
@@ -52,7 +53,7 @@ def game_named(name: str | Path, *, plain: bool = False) -> "GameSpec":
         return spec
     finding, name = import_module(_FINDING), str(name)
     if name.lower().endswith(".py"):
-        source = finding.source_at(Path(name).expanduser())
+        source = finding.source_at(user_path(name, "--game"))
     elif _plain(name) in installed_games():
         source = finding.installed_source(_plain(name))
     else:

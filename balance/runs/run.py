@@ -111,7 +111,7 @@ class Run:
             plan.require_room(folder, resumed=bool(resumed))
         self.progress.expect(plan.seconds)
         outline = plan.outline(len(batches), self.seed, self.threads)
-        lines = [f"{what}.", f"{outline}.", f"{resolution}."]
+        lines = [f"{what}.", f"{outline}." if plan.games else "No game is played.", f"{resolution}."]
         if self.precision:
             lines[1:] = [f"At most {outline}.", f"It stops at a precision of ±{self.precision:g}."]
         if self._skill:

@@ -93,7 +93,7 @@ def _inputs(resumed: RunFolder | None) -> Inputs:
 
 
 def _own_options(study: Study, keywords: Mapping[str, Any], inputs: Inputs) -> tuple[Flag, ...]:
-    game = checked(FLAGS["game"], keywords.get("game") or DEFAULT_GAME)
+    game = checked(FLAGS["game"], DEFAULT_GAME if keywords.get("game") is None else keywords["game"])
     if study.game or is_registered(game):
         return ()
     return (

@@ -159,7 +159,7 @@ class Roster:
 
     def strategy(self, name: str, *, plain: bool = False) -> Strategy:
         """A built-in one by name, or a user's by the path of its file."""
-        path = Path(name).expanduser()
+        path = Path(name).expanduser() if name.lower().endswith(FILE_KINDS) else Path()
         if path.suffix.lower() == ".toml":
             return self._from_file(path)
         if path.suffix.lower() == NETWORK_SUFFIX:

@@ -10,9 +10,11 @@ NAMES = {"rides_long": "<script>alert(1)</script>", "food_long": "$x_1$ [b]", "d
 def test_page_has_a_chart_and_a_table_that_sorts_in_every_section(island_run, open_report):
     page = open_report(island_run.folder)
     assert (
-        page.locator("section:has(svg, .switch)").count() == page.locator("section table.sorts").count() == 11
+        page.locator("section:has(svg, table:not(.sorts))").count()
+        == page.locator("section table.sorts").count()
+        == 11
     )
-    page.locator("#seats th", has_text="win share").click()
+    page.locator("#seats th", has_text="win").click()
     by_share = sorted(island_run.summary["seats"], key=lambda seat: seat["win_share"]["value"])
     assert page.locator("#seats tbody td:first-child").all_inner_texts() == [str(s["seat"]) for s in by_share]
     assert "--seed 7" in page.inner_text("footer")

@@ -82,6 +82,12 @@ def test_a_table_reads_the_same_however_it_was_saved(save, form):
         ("★ 공룡 恐龍 ①", "cp949"),
         ("Café Größe", "cp1252"),
         ("Ärger", "cp1252"),
+        ("ATRAÇÃO", "cp1252"),
+        ("Kid\u2019s ride", "cp1252"),
+        ("회전 목마", "cp949"),
+        ("ティラノサウルス,恐竜の観覧車", "cp932"),
+        ("Café Größe,Montaña rusa", "mac-roman"),
+        ("Карусель", "cp1251"),
         ("👨\u200d🔬", "utf-8"),
     ],
 )

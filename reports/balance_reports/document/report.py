@@ -88,6 +88,7 @@ class Report:
     basis: dict[str, str] = field(default_factory=dict)  # the method, and what the result rests on
     summary: dict[str, Any] = field(default_factory=dict)  # the study's own keys of summary.json
     files: dict[str, str] = field(default_factory=dict)  # further ones, by their names in the run
+    played_by: str = "Simulated with computer players"
     offers_doubt: bool = True  # whether its study takes --doubt
     changes: Sequence[str] = ()  # from the shipped pack
 

@@ -28,7 +28,9 @@ function show(place) {
   if (graph) {
     graph.querySelector("#cursor").setAttribute("d", `M${current} 0V100`);
     graph.querySelectorAll("polyline").forEach((line, seat) => {
-      document.querySelectorAll(".chance")[seat].textContent = `${Math.round(100 - line.points[current].y)}%`;
+      const chance = Math.round(100 - line.points[current].y);
+      const unsure = current < line.points.length - 1 && { 0: "under 1", 100: "over 99" }[chance];
+      document.querySelectorAll(".chance")[seat].textContent = `${unsure || chance}%`;
     });
   }
 }

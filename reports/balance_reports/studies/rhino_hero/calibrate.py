@@ -31,7 +31,10 @@ def calibrate_report(evidence: CalibrateEvidence, info: ScenarioInfo, log_name: 
     parameters = evidence.parameters
     by_turn = all(row.fitted for row in parameters)
     report = Report(
-        "Rhino Hero: what do your games say about the collapse model?", log_name, offers_doubt=False
+        "Rhino Hero: what do your games say about the collapse model?",
+        log_name,
+        played_by="From your log",
+        offers_doubt=False,
     )
     report.summary = {
         "games": games,
@@ -55,7 +58,8 @@ def calibrate_report(evidence: CalibrateEvidence, info: ScenarioInfo, log_name: 
         games: "Every tower fell, so check that no game was left out.",
     }
     report.trust = Statement(
-        f"With {counted(games, 'game')} logged, the true chance is {_range(after)}.", open_end.get(falls, "")
+        f"With {counted(games, 'game')} logged, the true chance is probably {_range(after)}.",
+        open_end.get(falls, ""),
     )
     report.key_figures += [
         KeyFigure(f"{falls:,} of {games:,}", "of your towers fell"),

@@ -1,0 +1,111 @@
+"""A report is the same, and harmless, whatever surrounds it."""
+
+import csv
+import os
+import shlex
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
+
+import matplotlib
+import pytest
+
+import balance
+from balance.store import consent
+from balance.store.folder import RunFolder
+from balance_reports.document import charts
+from balance_reports.output import drawing
+from balance_reports.stats.estimates import Estimate
+from tests.playing import python
+from tests.studies import RHINO
+
+SMALL = {**RHINO, "games": 200, "seed": 1, "quiet": True}
+SOME = Estimate(2, 1, 3)
+
+
+def charts_of(folder):
+    return {path.name: path.read_bytes() for path in folder.glob("charts/*")}
+
+
+def test_charts_ignore_the_callers_style_and_threads_and_leave_its_settings(tmp_path):
+    usual = charts_of(balance.simulate(**SMALL, out=tmp_path / "usual").folder)
+    own = {"axes.formatter.use_mathtext": True, "text.color": "white", "font.size": 30.0}
+    with matplotlib.rc_context(own), ThreadPoolExecutor(4) as pool:
+        runs = list(pool.map(lambda name: balance.simulate(**SMALL, out=tmp_path / name), "abcd"))
+        assert {key: matplotlib.rcParams[key] for key in own} == own
+    assert usual
+    assert [charts_of(each.folder) == usual for each in runs] == [True] * 4
+
+
+def test_a_notebooks_backend_is_ignored(tmp_path):
+    command = "-m balance simulate --game rhino-hero --games 20 --quiet --out run"
+    python(*command.split(), cwd=tmp_path, env={**os.environ, "MPLBACKEND": "not_a_backend"})
+    assert charts_of(tmp_path / "run")
+
+
+def test_a_name_that_starts_with_an_underscore_is_in_the_legend():
+    chart = charts.bars({"_mine": {"a": SOME}, "other": {"a": SOME}}, "VP")
+    assert b"_mine" in drawing.draw(chart, "legend", "svg").image
+
+
+def test_letters_that_no_font_has_are_warned_of_in_a_png(caplog):
+    drawing.draw(charts.bars({"": {"\U00013000": SOME}}, "VP"), "names", "png")
+    assert "No installed font has all the letters of names.png" in caplog.text
+
+
+def test_a_name_stays_text_in_a_spreadsheet_that_splits_at_semicolons(cli):
+    cli("pack", "export", "box", "--game", "rhino-hero", "--set", "roofs.rhino_2.name=x;=1+1")
+    text = Path("box/roofs.csv").read_text("utf-8-sig")
+    assert '"x;=1+1"' in text
+    assert "x;=1+1" in [cell for row in csv.reader(text.splitlines()) for cell in row]
+
+
+def test_a_strategy_that_remembers_is_not_replayed_as_another_game(cli, undrawn):
+    head = "seen = [0]\ndef choose(game, pack, moves):\n    seen[0] += 1\n"
+    Path("remembers.py").write_text(f"{head}    return 0 if seen[0] > 900 else None\n")
+    balance.simulate(**SMALL, strategy="remembers.py", plain_python=True, threads=1, out="run")
+    with pytest.raises(AssertionError, match="The strategy 'remembers' remembers something"):
+        python("-m", "balance", "replay", "run", "190")
+
+
+def test_code_in_a_run_that_somebody_sent_is_announced_or_asked_about(cli, undrawn, caplog, monkeypatch):
+    Path("theirs.py").write_text("def choose(game, pack, moves):\n    return 0\n")
+    balance.simulate(**SMALL, strategy="theirs.py", plain_python=True, out="run")
+    assert (cli("replay", "run", 1).code, caplog.text) == (0, "")
+    monkeypatch.setattr(consent, "is_known", lambda _: False)
+    assert cli("replay", "run", 1).code == 0
+    assert "holds Python that you have not run before: theirs.py" in caplog.text
+    terminal = SimpleNamespace(isatty=lambda: True, readline=lambda: "n", write=len, flush=lambda: None)
+    monkeypatch.setattr(consent, "sys", SimpleNamespace(stdin=terminal, stderr=terminal))
+    assert "Nothing was run" in cli("replay", "run", 1).err
+    assert cli("replay", "run", 1, "--trust").code == 0
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a link needs special rights on Windows")
+def test_nothing_is_written_through_a_link_out_of_a_run(cli, undrawn):
+    balance.simulate(**SMALL, out="run")
+    Path("run/tables").rename("elsewhere")
+    Path("elsewhere/seats.csv").write_text("mine")
+    Path("run/tables").symlink_to(Path("elsewhere").resolve())
+    for command in ("report", "resume"):
+        assert "is a link out of the run" in cli(command, "run").err
+    assert Path("elsewhere/seats.csv").read_text() == "mine"
+
+
+def test_the_command_in_a_report_plays_the_stored_pack(cli, undrawn):
+    Path("box").mkdir()
+    Path("box/settings.toml").write_text("walls = 9\n")
+    first = balance.simulate(**SMALL, pack="box", out="run")
+    Path("box/settings.toml").write_text("walls = 20\n")
+    again = cli(*shlex.split(RunFolder.open("run").command_again())[1:], "--json").json
+    assert (again["pack_hash"], again["seats"]) == (first.summary["pack_hash"], first.summary["seats"])
+
+
+def test_the_command_to_use_a_tuning_keeps_its_set_up(tmp_path, undrawn, read_report):
+    tuned = balance.tune(**SMALL | {"games": 600}, hand=3, set="foundation=expert", out=tmp_path)
+    (command,) = (
+        line
+        for line in read_report(tuned.folder).splitlines()
+        if "balance " in line and "/tuned.toml" in line
+    )
+    assert ("--hand 3" in command, "--set foundation=expert" in command) == (True, True)

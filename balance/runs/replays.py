@@ -59,7 +59,8 @@ def stored_game(folder: RunFolder, stored: StoredScenario, number: int, progress
     if own and not (is_same and engine.moves(stored.seed, number) == game.moves):
         raise InputError(
             f"Game {number:,} does not go as it did in the run. The strategy {' or '.join(own)} remembers "
-            "something between moves, or has luck of its own: its choice must follow from its arguments alone."
+            "something between moves, or has luck of its own: its choice must follow from its arguments "
+            "alone."
         )
     if not is_same:
         raise played_otherwise(folder, f"tell game {number:,} as it was played")

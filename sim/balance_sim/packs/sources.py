@@ -56,7 +56,8 @@ def resemblance(schema: PackSchema, path: Path) -> tuple[int, int]:
     parts, tables, settings = [SETTINGS, *schema.tables], 0, 0
     with collected(), suppress(InputError):
         files = files_at_pack(path, parts)[0]
-        for source in [*files, *(sheet for file in files for sheet in readable_sheets(file))]:
+        sources: list[Source] = [*files, *(sheet for file in files for sheet in readable_sheets(file))]
+        for source in sources:
             tables += part_near(source.name, schema.tables) is not None
             if part_named(source.name, [SETTINGS]):
                 with suppress(InputError):

@@ -1,10 +1,11 @@
 """The `balance` command. Nothing heavy is imported until a command runs, so that `--help` is quick."""
 
 import errno
+import gc
 import logging
 import os
 import sys
-from contextlib import redirect_stdout, suppress
+from contextlib import nullcontext, redirect_stdout, suppress
 from itertools import pairwise
 
 import typer
@@ -15,17 +16,29 @@ from balance.cli.commands import build_app
 from balance.cli.printing import FAILURE, INTERRUPTED, MISTAKE, NEAREST_ASCII, complain
 from balance.games.registry import game_named, is_registered
 from balance.studies.catalogue import STUDIES
+from balance_reports.output.drawing_process import second_process
 from balance_sim.errors import InputError
 from balance_sim.notices import collected
 
+_SELDOM = 200_000  # objects between collections; imports make a million, and no garbage
+
 
 def main() -> None:
-    code = run(sys.argv[1:])
+    arguments = sys.argv[1:]
+    gc.set_threshold(_SELDOM)
+    with second_process() if _makes_a_report(arguments) else nullcontext():
+        code = run(arguments)
+    gc.freeze()  # or the exit would search every imported object for cycles
     if code == INTERRUPTED or any_abandoned():
         # A usual exit would wait for threads that cannot be stopped in compiled code. They write nothing.
         sys.stderr.flush()
         os._exit(code)
     sys.exit(code)
+
+
+def _makes_a_report(arguments: list[str]) -> bool:
+    is_such = bool(arguments) and arguments[0] in (*STUDIES, "resume", "report")
+    return is_such and {"--help", "-h", "--dry-run"}.isdisjoint(arguments)
 
 
 def run(arguments: list[str]) -> int:
@@ -36,7 +49,8 @@ def run(arguments: list[str]) -> int:
             stream.reconfigure(errors=NEAREST_ASCII)  # type: ignore[union-attr]
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # with no home it complains, and then copes
     try:
-        code = build_app(_own_options(arguments))(arguments or ["--help"], "balance", standalone_mode=False)
+        app = build_app(_own_options(arguments), *arguments[:1])
+        code = app(arguments or ["--help"], "balance", standalone_mode=False)
     except InputError as error:
         return complain(str(error), MISTAKE)
     except typer.TyperException as error:

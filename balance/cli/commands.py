@@ -2,14 +2,16 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
+from functools import partial
 from inspect import Parameter, Signature
 from pkgutil import resolve_name
-from typing import Annotated, Any
+from typing import Annotated, Any, TextIO
 
 import typer
 
+from balance.base.findings import on_findings
 from balance.base.flags import Argument, Flag, flag_name, flags
 from balance.cli import printing
 from balance.games.registry import game_flag
@@ -40,12 +42,22 @@ class _Command:
         as_json = given.pop("json", False)
         many = [each.keyword for each in self.parameters if isinstance(each, Argument) and each.many]
         arguments = [value for keyword in many for value in given.pop(keyword, ())]
+        listening = on_findings.set(partial(_show_findings, sys.stdout, as_json))
         try:
             with redirect_stdout(sys.stderr):  # a user's code may print
                 result = resolve_name(self.function_at)(*arguments, **given)
             self.show(result, as_json)
         except KeyboardInterrupt as stop:  # which Typer would swallow, with what it has to say
             raise typer.Exit(printing.complain("Stopped.", printing.INTERRUPTED, stop)) from None
+        finally:
+            on_findings.reset(listening)
+
+
+def _show_findings(stream: TextIO, as_json: bool, title: str, summary: dict[str, Any]) -> None:
+    # With nobody reading, the report is still written.
+    with redirect_stdout(stream), suppress(BrokenPipeError):
+        if not as_json:
+            printing.show_findings(title, summary)
 
 
 def _takes_one(flag: Flag) -> bool:
@@ -160,8 +172,11 @@ def _tools() -> list[_Command]:
     ]
 
 
-def build_app(own_game: Sequence[Flag] = ()) -> typer.Typer:
-    """The whole command line, with the flags of the games that are registered now, and of a user's."""
+def build_app(own_game: Sequence[Flag] = (), asked: str = "") -> typer.Typer:
+    """The command line, with the flags of the games that are registered now, and of a user's.
+
+    If `asked` names a command, it has only that one, which is quicker to build.
+    """
     app = typer.Typer(
         pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
     )
@@ -172,7 +187,8 @@ def build_app(own_game: Sequence[Flag] = ()) -> typer.Typer:
     }
     for name, each in groups.items():
         app.add_typer(each, name=name)
-    for command in (*_studies(own_game), *_tools()):
+    commands = [*_studies(own_game), *_tools()]
+    for command in [each for each in commands if each.name == asked] or commands:
         group, _, name = command.name.rpartition(" ")
         epilog = f"Example: balance {command.name} {command.example}"
         groups.get(group, app).command(name, help=command.question, epilog=epilog)(_declared(command))

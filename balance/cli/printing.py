@@ -47,13 +47,22 @@ def _print_json(content: Any) -> None:
 
 
 def show_result(result: "Result", as_json: bool) -> None:
+    """A run's findings have been shown already, but a plan's have not."""
     if as_json:
         _print_json(result.summary)
-        return
-    summary = result.summary
-    print(_safe(f"\n{result.title}" + (f" ({summary['name']})" if summary.get("name") else "")))
+    elif result.folder:
+        page = result.folder / "report.html"
+        with suppress(ValueError):
+            page = page.relative_to(Path.cwd())
+        print(f"\nReport: {page}")
+    else:
+        show_findings(result.title, result.summary)
+
+
+def show_findings(title: str, summary: dict[str, Any]) -> None:
+    print(_safe(f"\n{title}" + (f" ({summary['name']})" if summary.get("name") else "")))
     opening = {part: summary[part] for part in _OPENING if part in summary}
-    for finding in result.findings:
+    for finding in summary["findings"]:
         part = next((part for part, sentence in opening.items() if finding.startswith(sentence)), "")
         _print_item(
             f"{part.capitalize()}:".ljust(_LABEL_WIDTH) if part else "- ", finding, opening.pop(part, "")
@@ -63,11 +72,7 @@ def show_result(result: "Result", as_json: bool) -> None:
             for figure in summary["key_figures"]:
                 _print_item("  ", f"{figure['value']}  {figure['label']}", figure["value"])
             print()
-    if result.folder:
-        page = result.folder / "report.html"
-        with suppress(ValueError):
-            page = page.relative_to(Path.cwd())
-        print(f"\nReport: {page}")
+    sys.stdout.flush()
 
 
 def _print_item(label: str, text: str, bold: str) -> None:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import logging
 import webbrowser
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from balance.base.files import json_bytes
+from balance.base.findings import on_findings
 from balance.base.flags import command_line
 from balance.base.progress import Progress
 from balance.games.spec import Part
@@ -17,6 +19,7 @@ from balance.runs.watching import watch_page
 from balance.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
 from balance.store.history import SUMMARY, started_at
 from balance_reports import measure
+from balance_reports.output.drawing_process import begin_drawing
 from balance_sim.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,11 +33,29 @@ def publish(
     folder: RunFolder, present: Present, *, png: bool, show: bool, progress: Progress | None = None
 ) -> Result:
     """With `progress`, the run has just been played, and the games that it names get pages of their own."""
-    from balance_reports.output.files import plain, report_files  # slow to import
+    from balance_reports.output.files import report_files, telling_charts  # slow to import
 
-    manifest, first = folder.manifest, folder.stored()
     folder.require_no_links()
-    report = present(folder)
+    report = _whole_report(folder, present)
+    drawings = begin_drawing(telling_charts(report))
+    on_findings.get()(report.title, _summary(folder, report))
+    if progress:
+        _write_replays(folder, report, progress)
+    summary = _summary(folder, report)
+    pages = {why: _page_of(folder, game) for why, game in report.games.items()}
+    replays = {why: page for why, page in pages.items() if (folder.path / page).is_file()}
+    files = report_files(report, _heading(folder), replays, drawings(), png=png)
+    for name, content in (files | {SUMMARY: json_bytes(summary)}).items():
+        folder.write(name, content)
+    if show:
+        webbrowser.open((folder.path / "report.html").resolve().as_uri())
+    tables = {section.name: section.flat_rows() for section in report.sections}
+    return Result(report.title, summary, tables, folder.path.resolve())
+
+
+def _whole_report(folder: RunFolder, present: Present) -> Report:
+    """The study's own, with what every report has."""
+    manifest, report = folder.manifest, present(folder)
     games = report.summary.get("games", manifest.games)
     report.subtitle += f" · {games:,} games · seed {manifest.seed}" if games else ""
     watching = {
@@ -47,10 +68,14 @@ def publish(
     _add_stalling(report, folder)
     if manifest.request.notices:
         report.basis["Your files"] = " ".join(manifest.request.notices)
-    if progress:
-        _write_replays(folder, report, progress)
+    return report
 
-    summary = plain(
+
+def _summary(folder: RunFolder, report: Report) -> dict[str, Any]:
+    from balance_reports.output.files import plain  # slow to import
+
+    manifest, first = folder.manifest, folder.stored()
+    summary: dict[str, Any] = plain(
         {
             "format": SUMMARY_FORMAT,
             **manifest.model_dump(include={"study", "game", "seed", "games", "name", "note"}),
@@ -64,15 +89,7 @@ def publish(
             **manifest.model_dump(include={"timing"}),
         }
     )
-    pages = {why: _page_of(folder, game) for why, game in report.games.items()}
-    replays = {why: page for why, page in pages.items() if (folder.path / page).is_file()}
-    files = report_files(report, _heading(folder), replays, png=png)
-    for name, content in (files | {SUMMARY: json_bytes(summary)}).items():
-        folder.write(name, content)
-    if show:
-        webbrowser.open((folder.path / "report.html").resolve().as_uri())
-    tables = {section.name: section.frame() for section in report.sections}
-    return Result(report.title, summary, tables, folder.path.resolve())
+    return summary
 
 
 def _heading(folder: RunFolder) -> Heading:
@@ -97,6 +114,7 @@ def _write_replays(folder: RunFolder, report: Report, progress: Progress) -> Non
             folder.write(_page_of(folder, link), watch_page(game, progress.compiling).encode())
         except InputError as error:
             report.warnings.append(f"Warning: {error}")
+            logging.getLogger("balance").warning(report.warnings[-1])
             return
 
 

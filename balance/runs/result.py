@@ -1,6 +1,7 @@
 """What a study returns."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,8 +19,15 @@ SUMMARY_FORMAT = 1
 class Result:
     title: str
     summary: dict[str, Any]  # as in summary.json
-    tables: dict[str, "pd.DataFrame"] = field(default_factory=dict)  # as under tables/
+    _table_rows: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     folder: Path | None = None  # a dry run has none
+
+    @cached_property
+    def tables(self) -> dict[str, "pd.DataFrame"]:
+        """As under tables/."""
+        import pandas as pd  # slow to import
+
+        return {name: pd.DataFrame(rows) for name, rows in self._table_rows.items()}
 
     @property
     def findings(self) -> list[str]:
@@ -42,6 +50,6 @@ class Result:
 
         if self.folder is None:
             return card(self.title, self.findings)
-        charts = (self.folder / "charts" / f"{name}.svg" for name in self.tables)
+        charts = (self.folder / "charts" / f"{name}.svg" for name in self._table_rows)
         first = next((path.read_bytes() for path in charts if path.exists()), b"")
         return card(self.title, self.findings, first, str(self.folder / "report.html"))

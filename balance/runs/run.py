@@ -16,6 +16,7 @@ from balance.base.flags import command_line
 from balance.base.inputs import INPUTS
 from balance.base.options import Count, game_count, positive, seed_or_fresh, thread_count, user_path, whole
 from balance.base.progress import Progress
+from balance.base.threads import in_background
 from balance.engine.dask import DaskExecutor
 from balance.engine.executor import Executor, ThreadExecutor
 from balance.engine.jobs import Checksum, PlayChunk
@@ -39,6 +40,7 @@ from balance.scenarios.scenario import Scenario
 from balance.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
 from balance.store.locations import RUNS_FOLDER
 from balance.store.manifest import Timing
+from balance_reports import measure
 from balance_sim.errors import InputError, require
 from balance_strategies.roster import Strategy
 
@@ -228,6 +230,7 @@ class Run:
 
     def _play(self, sizes: Mapping[Batch, int], played: int, up_to: int) -> Played:
         chunks = (chunk for batch, size in sizes.items() for chunk in batch.chunks(size, played, up_to))
+        in_background(lambda: measure.rows)  # slow to import, and play leaves the interpreter free
         with self.progress.playing(), closing(self._executor.in_order(self._unplayed(chunks))) as done:
             for job, tables in done:
                 self.folder.write_chunk(job.chunk, tables)

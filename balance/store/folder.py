@@ -68,6 +68,7 @@ class RunFolder:
         self.checkpoints = ChecksummedFiles(path / "checkpoints", NETWORK_SUFFIX)
         self._places: dict[str, int] = {}  # of the scenarios in the manifest, by name
         self._tables: dict[str, ChecksummedFiles] = {}
+        self._scenarios: dict[str, Scenario] = {}  # which are slow to read
 
     @staticmethod
     def open(run: str | Path) -> RunFolder:
@@ -301,6 +302,12 @@ class RunFolder:
         return self.scenario_of(self.stored(name))
 
     def scenario_of(self, stored: StoredScenario) -> Scenario:
+        key = stored.model_dump_json(exclude={"games", "chunk_games", "tables"})
+        if key not in self._scenarios:
+            self._scenarios[key] = self._read_scenario(stored)
+        return self._scenarios[key]
+
+    def _read_scenario(self, stored: StoredScenario) -> Scenario:
         try:
             scenario = Scenario.from_record(self.manifest.record_of(stored), self.network)
             for seat in scenario.seats:

@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import pandas as pd
-
 from balance_reports.document.charts import Chart, Grid
 from balance_reports.stats.estimates import Estimate
 
@@ -27,10 +25,12 @@ class Section:
     views: Mapping[str, Grid] = field(default_factory=dict)  # by label: matrices to switch between
     is_pick: bool = False  # whether this run chose its subject, which another run's need not share
 
-    def frame(self) -> pd.DataFrame:
-        """The table, with each estimate spread over three columns."""
-        table = pd.DataFrame([dict(_flat(row)) for row in self.rows])
-        return table.mask(table.isin([-math.inf, math.inf]))  # what the games cannot give is empty
+    def flat_rows(self) -> list[Row]:
+        """The table, with each estimate spread over three columns. What the games cannot give is NaN."""
+        return [
+            {name: math.nan if cell in (-math.inf, math.inf) else cell for name, cell in _flat(row)}
+            for row in self.rows
+        ]
 
 
 def _flat(row: Row) -> list[tuple[str, Any]]:

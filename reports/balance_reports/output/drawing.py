@@ -17,6 +17,7 @@ from balance_reports.document.charts import GREY, INK, PAPER, RULE, Chart
 
 _BACKEND = "MPLBACKEND"
 _WIDTH = 5.0  # inches
+_SVG_DPI = 72
 _KOREAN_FONTS = (
     "Noto Sans CJK KR",
     "Noto Sans CJK JP",
@@ -47,12 +48,21 @@ class Drawing:
 
 def draw(chart: Chart, name: str, form: str) -> Drawing:
     with _own_settings(name), warnings.catch_warnings(record=True) as caught:
-        from matplotlib.figure import Figure  # slow to import
+        from matplotlib.backends.backend_svg import FigureCanvasSVG  # slow to import, like the next
+        from matplotlib.figure import Figure
+        from matplotlib.layout_engine import ConstrainedLayoutEngine
 
         warnings.simplefilter("always")
-        figure, image = Figure(figsize=(_WIDTH, chart.height), layout="constrained"), io.BytesIO()
+        figure, image = (
+            Figure(figsize=(_WIDTH, chart.height), dpi=_SVG_DPI, layout="constrained"),
+            io.BytesIO(),
+        )
+        FigureCanvasSVG(figure)
         axes = figure.subplots()
         chart.draw(axes)
+        # Laid out here, since `savefig` would draw it all once more to do so.
+        ConstrainedLayoutEngine().execute(figure)
+        figure.set_layout_engine(None)
         figure.savefig(image, format=form, dpi=200, metadata=_NO_METADATA if form == "svg" else None)
     # SVG text stays text, and the reader's browser has the glyph.
     if form != "svg" and any("missing from" in str(each.message) for each in caught):

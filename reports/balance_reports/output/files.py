@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from balance_reports.document.charts import Chart
 from balance_reports.document.report import Heading, Report
 from balance_reports.output import drawing
 from balance_reports.output.page import page
@@ -11,17 +12,24 @@ from balance_reports.output.tables import DIGITS, csv_file
 from balance_reports.stats.estimates import Estimate
 
 
+def telling_charts(report: Report) -> dict[str, Chart]:
+    return {each.name: each.chart for each in report.sections if each.chart and each.chart.is_telling}
+
+
 def report_files(
-    report: Report, heading: Heading, replays: Mapping[str, str], *, png: bool = False
+    report: Report,
+    heading: Heading,
+    replays: Mapping[str, str],
+    drawn: Mapping[str, drawing.Drawing],
+    *,
+    png: bool = False,
 ) -> dict[str, bytes]:
-    charts = {each.name: each.chart for each in report.sections if each.chart and each.chart.is_telling}
-    drawn = {name: drawing.draw(chart, name, "svg") for name, chart in charts.items()}
     return {
         **{f"tables/{section.name}.csv": csv_file(section) for section in report.sections if section.rows},
         **{f"charts/{name}.svg": each.image for name, each in drawn.items()},
         **{
             f"charts/{name}.png": drawing.draw(chart, name, "png").image
-            for name, chart in charts.items()
+            for name, chart in telling_charts(report).items()
             if png
         },
         **{name: text.encode() for name, text in report.files.items()},

@@ -1,6 +1,7 @@
 """A section's table, as a page shows it and as a CSV file."""
 
 import csv
+import io
 import math
 import re
 from dataclasses import dataclass
@@ -71,18 +72,23 @@ def csv_file(section: Section) -> bytes:
 
     Text beyond ASCII gets a byte-order mark, without which Excel misreads it.
     """
-    table = section.frame().map(_defused).rename(columns=_defused)
-    is_risky = any(
-        isinstance(cell, str) and {";", "\t"} & set(cell) for cell in (*table.columns, *table.to_numpy().flat)
+    rows = section.flat_rows()
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    lines = [list(map(_written, line)) for line in (columns, *(map(row.get, columns) for row in rows))]
+    is_risky = any({";", "\t"} & set(cell) for line in lines for cell in line)
+    file = io.StringIO()
+    csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_ALL if is_risky else csv.QUOTE_MINIMAL).writerows(
+        lines
     )
-    quoting: Any = csv.QUOTE_NONNUMERIC if is_risky else csv.QUOTE_MINIMAL
-    text: str = table.to_csv(index=False, float_format=f"%.{DIGITS}g", lineterminator="\n", quoting=quoting)
+    text = file.getvalue()
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
-def _defused(cell: Any) -> Any:
+def _written(cell: Any) -> str:
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else f"{cell:.{DIGITS}g}"
     if not isinstance(cell, str):
-        return cell
+        return "" if cell is None else str(cell)
     # A reader that splits by semicolons may take no notice of quotes that open in mid-field.
     cell = re.sub(r"(?<=[;\t])(?=[=+@-])", "'", cell)
     return f"'{cell}" if cell.startswith(_FORMULA_MARKS) else cell

@@ -13,6 +13,7 @@ from llvmlite.binding import get_host_cpu_name
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.errors import TypingError
+from numba.core.runtime import rtsys
 from numba.extending import overload, register_jitable
 
 from balance_sim import kernel, records
@@ -165,10 +166,10 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
         return signature, codegen.magic_tuple()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba's own first imports all that a compile would need, which takes half a second."""
         try:
-            return (
-                super().load_overload(signature, context) if all(map(is_whole, self._code_files())) else None
-            )
+            rtsys.initialize(context)
+            return self._load_overload(signature, context) if all(map(is_whole, self._code_files())) else None
         except Exception:  # unpickling can raise anything
             with suppress(OSError):
                 self.flush()

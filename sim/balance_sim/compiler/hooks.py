@@ -27,7 +27,7 @@ LIBRARY_HOOKS = (
 )
 COMPILER_HOOKS = ("compile_extra",)
 LLVM_HOOKS = ("create_pass_builder", "create_pipeline_tuning_options")
-CACHE_HOOKS = ("flush", "load_overload", "save_overload", "_index_key")
+CACHE_HOOKS = ("flush", "load_overload", "_load_overload", "save_overload", "_index_key")
 DISPATCHER_HOOKS = ("_cache",)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,16 @@ from pydantic import ValidationError
 
 from balance_sim.errors import InputError, noting, refuse
 from balance_sim.packs.changes import with_change
-from balance_sim.packs.model import PACK_FORMAT, SETTINGS, SETTINGS_FILE, Pack, PackSchema, Setting
+from balance_sim.packs.model import (
+    PACK_FORMAT,
+    SETTINGS,
+    SETTINGS_FILE,
+    Model,
+    Pack,
+    PackSchema,
+    Piece,
+    Setting,
+)
 from balance_sim.packs.rows import read_rows, regraded, validated
 from balance_sim.packs.settings import (
     shipped_settings,
@@ -25,9 +35,14 @@ from balance_sim.tables.records import Source
 def shipped_pack(schema: PackSchema) -> Pack:
     if isinstance(schema.shipped, Pack):
         return schema.shipped
-    entries = shipped_settings(schema)
-    tables = {name: read_rows(schema.shipped / f"{name}.csv", row) for name, row in schema.tables.items()}
-    return Pack(entries, typed_settings(schema.settings, entries, SETTINGS_FILE), tables)
+    return _read_once(schema.shipped, schema.settings, tuple(schema.tables.items()))
+
+
+@cache
+def _read_once(folder: Path, settings: type[Model], kinds: tuple[tuple[str, type[Piece]], ...]) -> Pack:
+    entries = read_settings(folder / SETTINGS_FILE)
+    tables = {name: read_rows(folder / f"{name}.csv", row) for name, row in kinds}
+    return Pack(entries, typed_settings(settings, entries, SETTINGS_FILE), tables)
 
 
 def load_pack(schema: PackSchema, folder: Path | None = None, changes: Sequence[str] = ()) -> Pack:

@@ -55,7 +55,8 @@ def table_file(rows: Sequence[Piece], kind: type[Piece]) -> bytes:
     text = io.StringIO()
     for cells in lines:
         # A spreadsheet that splits at semicolons or tabs would take what follows one for a cell of its own.
-        quoting = csv.QUOTE_ALL if any(";" in cell or "\t" in cell for cell in cells) else csv.QUOTE_MINIMAL
+        is_risky = any(";" in cell or "\t" in cell for cell in cells)
+        quoting: Any = csv.QUOTE_ALL if is_risky else csv.QUOTE_MINIMAL
         csv.writer(text, lineterminator="\n", quoting=quoting).writerow(cells)
     return text.getvalue().encode("utf-8-sig")
 

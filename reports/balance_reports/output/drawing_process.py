@@ -1,0 +1,77 @@
+"""Draws a command's charts in a second process, which imports Matplotlib while the first plays."""
+
+from __future__ import annotations
+
+import gc
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from balance_reports.document.charts import Chart
+    from balance_reports.output.drawing import Drawing
+
+_waiting: list[subprocess.Popen[bytes]] = []
+
+
+@contextmanager
+def second_process() -> Iterator[None]:
+    """It draws the charts of the next report. If it cannot, they are drawn here."""
+    process = None
+    with suppress(OSError):
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        _waiting.append(process)
+    try:
+        yield
+    finally:
+        _waiting.clear()
+        if process:
+            process.kill()
+
+
+def begin_drawing(charts: Mapping[str, Chart]) -> Callable[[], dict[str, Drawing]]:
+    """Returns what waits for the drawings."""
+    if not _waiting:
+        return lambda: _drawn(charts)
+    import cloudpickle  # slow to import
+
+    process, pool = _waiting.pop(), ThreadPoolExecutor(1)
+    answer = pool.submit(process.communicate, cloudpickle.dumps(charts))
+    pool.shutdown(wait=False)
+
+    def drawings() -> dict[str, Drawing]:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            return dict(pickle.loads(answer.result()[0]))
+        return _drawn(charts)
+
+    return drawings
+
+
+def _drawn(charts: Mapping[str, Chart]) -> dict[str, Drawing]:
+    from balance_reports.output import drawing  # slow to import
+
+    return {name: drawing.draw(chart, name, "svg") for name, chart in charts.items()}
+
+
+def _serve() -> None:
+    from balance_reports.document.charts import Chart  # slow to import
+
+    gc.disable()
+    _drawn({"warm-up": Chart(lambda axes: None)})
+    sys.stdout.buffer.write(pickle.dumps(_drawn(pickle.loads(sys.stdin.buffer.read()))))
+    sys.stdout.flush()
+    os._exit(0)  # the first process waits for this, and there is nothing to tidy
+
+
+if __name__ == "__main__":
+    _serve()

@@ -4,8 +4,11 @@ pip install open-spiel catanatron
 python scripts/benchmark.py engines
 python scripts/benchmark.py commands
 python scripts/benchmark.py edit
+python scripts/benchmark.py beside OTHER/bin/balance
+python scripts/benchmark.py cluster
 """
 
+import gzip
 import hashlib
 import json
 import os
@@ -17,16 +20,24 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
 import typer
 
+from balance.base.files import write_whole
+from balance.engine.dask import DaskExecutor
+from balance.engine.executor import Executor
 from balance.engine.games import Engine
+from balance.engine.jobs import Checksum, SumGames
+from balance.scenarios.batch import Batch, Chunk
 from balance.scenarios.options import ScenarioOptions
 from balance.tools.new_game import new_game
+from balance_reports.measure.sums import Sums
 
 app = typer.Typer(add_completion=False)
 
@@ -104,12 +115,14 @@ def timed(play: Callable[[], Work]) -> Lap:
 
 
 _RATIOS = (
-    ("Dinosaur Island, random", "OpenSpiel hearts", "moves", 4),
-    ("Dinosaur Island, balanced", "OpenSpiel hearts", "moves", 1.5),
-    ("Rhino Hero, balanced", "OpenSpiel crazy_eights", "games", 60),
+    ("Dinosaur Island, random", "OpenSpiel hearts", "moves", 3),
+    ("Dinosaur Island, balanced", "OpenSpiel hearts", "moves", 0.5),
+    ("Rhino Hero, balanced", "OpenSpiel crazy_eights", "games", 40),
     ("Rhino Hero, random", "OpenSpiel crazy_eights", "games", None),
     ("Pig, random", "OpenSpiel pig", "games", 12),
     ("Connect Four, random", "OpenSpiel connect_four", "games", 12),
+    ("Dinosaur Island, learned", "Dinosaur Island, balanced", "games", None),
+    ("Dinosaur Island, expert", "Dinosaur Island, balanced", "games", None),
     ("Dinosaur Island, two threads", "Dinosaur Island, balanced", "games", 1.8),
     ("Dinosaur Island, random", "Catanatron", "moves", None),
 )
@@ -127,6 +140,8 @@ def engines(laps: int = 9) -> None:
         "OpenSpiel hearts": open_spiel("hearts", 15_000),
         "Dinosaur Island, balanced": ours(island("balanced"), 1000, 4),
         "Dinosaur Island, two threads": ours(island("balanced"), 1000, 4, threads=2),
+        "Dinosaur Island, learned": ours(island("learned"), 200, 2),
+        "Dinosaur Island, expert": ours(island("expert"), 50, 2),
         "Rhino Hero, balanced": ours(ScenarioOptions("rhino-hero", 5, "balanced", None, (), {}), 5000, 80),
         "Rhino Hero, random": ours(ScenarioOptions("rhino-hero", 5, "random", None, (), {}), 5000, 80),
         "OpenSpiel crazy_eights": open_spiel("crazy_eights(players=5)", 12_000),
@@ -146,7 +161,7 @@ def engines(laps: int = 9) -> None:
     print()
     for name, peer, unit, target in _RATIOS:
         ratios = [each[name].rate(unit) / each[peer].rate(unit) for each in rounds]
-        spread = f"{median(ratios):.2f} times ({min(ratios):.2f} to {max(ratios):.2f})"
+        spread = f"{median(ratios):.3g} times ({min(ratios):.3g} to {max(ratios):.3g})"
         print(f"{name} against {peer}, in {unit}: {spread}{f'; target {target}' * bool(target)}")
     print("\nMost peers play other games, whose moves do other amounts of work. See docs/performance.md.")
 
@@ -176,11 +191,11 @@ def whole_run(*arguments: str) -> str:
         usage = os.wait4(process.pid, 0)[2]
         seconds = time.perf_counter() - start
         play = json.loads((out / "summary.json").read_bytes())["timing"]["play_seconds"]
-        disk = sum(path.stat().st_size for path in out.rglob("*.parquet"))
+        disk = sum(path.stat().st_size for path in out.rglob("*"))
     memory = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return (
         f"{seconds:.1f} s, {1 - play / seconds:.0%} outside play, "
-        f"{memory / 1e6:,.0f} MB of memory, {disk / 1e6:,.0f} MB of disk"
+        f"{memory / 1e6:,.0f} MB of memory, {disk / 1e6:,.1f} MB of disk"
     )
 
 
@@ -203,7 +218,7 @@ def edit(laps: int = 3) -> None:
 
 
 @app.command()
-def commands(sizes: str = "100k,1M") -> None:
+def commands(sizes: str = "100k,1M", rows: bool = True) -> None:
     """From command to report, on every core. Needs Linux or macOS."""
     with tempfile.TemporaryDirectory() as cache:
         for name in ("first compile", "warm start"):
@@ -219,7 +234,129 @@ def commands(sizes: str = "100k,1M") -> None:
         with simulating(*table, "--games", "1"):  # so that nothing is compiled on the clock
             pass
         for games in sizes.split(","):
-            print(f"{name}, {games} games: {whole_run(*table, '--games', games)}", flush=True)
+            found = whole_run(*table, "--games", games, *([] if rows else ["--no-rows"]))
+            print(f"{name}, {games} games: {found}", flush=True)
+
+
+class Timed(NamedTuple):
+    seconds: float
+    to_findings: float
+    processor_seconds: float
+    summary: dict[str, Any]
+
+
+def timed_command(program: list[str], arguments: list[str]) -> Timed:
+    with tempfile.TemporaryDirectory() as out:
+        command, start = (
+            [*program, *arguments, "--seed", str(_SEED), "--quiet", "--out", out],
+            time.perf_counter(),
+        )
+        with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=out) as process:
+            assert process.stdout
+            process.stdout.readline()
+            to_findings = time.perf_counter() - start
+            process.stdout.read()
+            usage = os.wait4(process.pid, 0)[2]
+        seconds, summary = time.perf_counter() - start, json.loads(Path(out, "summary.json").read_bytes())
+    return Timed(seconds, to_findings, usage.ru_utime + usage.ru_stime, summary)
+
+
+_QUESTIONS = (  # each with its target
+    (["simulate", "--games", "2000"], 2.5),
+    (["simulate", "--game", "rhino-hero", "--games", "2000"], 2.5),
+    (["simulate", *_RHINO, "--games", "1M"], 2),
+)
+_STUDIES = (  # each with the list in its summary, and the estimate whose width counts
+    (["compare", "--with", "start_money_step=0..4", "--games", "20k"], "changes", "rounds_change"),
+    (["twists", "--games", "1000"], "pairs", "score_change"),
+    (["components", "--games", "40k"], "components", "win_share_effect"),
+)
+
+
+def _cost_of_a_width(run: Timed, listed: str, figure: str) -> float:
+    """Processor time, times the square of the median width: what it would take to reach a width of 1."""
+    estimates = [each[figure] for each in run.summary[listed] if each.get(figure) and each[figure]["low"]]
+    return run.processor_seconds * float(median(each["high"] - each["low"] for each in estimates)) ** 2
+
+
+@app.command()
+def beside(other: Path, laps: int = 5, studies: bool = True) -> None:
+    """Whole commands, in turn with those of another installed version. Needs Linux or macOS."""
+    programs = [sys.executable, "-m", "balance"], [str(other.resolve())]
+    for arguments, target in _QUESTIONS:
+        runs = [[timed_command(each, arguments) for each in programs] for _ in range(laps + 1)][1:]
+        own, theirs = (median(lap[side].seconds for lap in runs) for side in (0, 1))
+        print(
+            f"{' '.join(arguments)}: {own:.1f} s against {theirs:.1f} s, "
+            f"{median(lap[1].seconds / lap[0].seconds for lap in runs):.2f} times as fast; target {target}. "
+            f"Findings after {median(lap[0].to_findings for lap in runs):.1f} s",
+            flush=True,
+        )
+    for arguments, listed, figure in _STUDIES if studies else ():
+        for program in programs:  # so that nothing is compiled on the clock
+            timed_command(program, [*arguments[:-1], "20"])
+        own, theirs = (_cost_of_a_width(timed_command(each, arguments), listed, figure) for each in programs)
+        print(f"{arguments[0]}: {own / theirs:.2f} of the processor time for a width; target 0.5", flush=True)
+
+
+@contextmanager
+def dask_process(*arguments: str) -> Iterator["subprocess.Popen[bytes]"]:
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "dask", *arguments, *local], stderr=subprocess.DEVNULL
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def _costs_of_a_task(
+    executor: Executor, scheduler: int, task: Chunk, tasks: int
+) -> tuple[float, float, float]:
+    """In seconds: its play, then the scheduler's processor time, and ours, with storing and adding its sums."""
+    import psutil
+
+    tenth = SumGames(replace(task, games=task.games // 10))
+    executor.results([Checksum(task.batch)])  # so that nothing is compiled on the clock
+    start = time.perf_counter()
+    (answer,) = executor.results([tenth])
+    seconds = 10 * (time.perf_counter() - start)
+    processes, total = (psutil.Process(scheduler), psutil.Process()), Sums()
+    before = [sum(each.cpu_times()[:2]) for each in processes]
+    # Each carries the real task out and the real answer back, and plays nothing.
+    unplayed: Any = partial(next, iter([answer, tenth]))
+    with tempfile.TemporaryDirectory() as folder:
+        for number, (_, content) in enumerate(executor.in_order([unplayed] * tasks)):
+            write_whole(Path(folder, str(number)), content)
+            total += Sums.model_validate_json(gzip.decompress(content))
+    after = [sum(each.cpu_times()[:2]) for each in processes]
+    return seconds, (after[0] - before[0]) / tasks, (after[1] - before[1]) / tasks
+
+
+@app.command()
+def cluster(tasks: int = 1000) -> None:
+    """What a task without rows costs the scheduler and the client, and so how many threads they can feed."""
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        card = Path(folder, "scheduler.json")
+        scheduler = stack.enter_context(
+            dask_process("scheduler", "--port", "0", "--scheduler-file", str(card))
+        )
+        while not (card.exists() and card.read_text().rstrip().endswith("}")):
+            time.sleep(0.1)
+        address = json.loads(card.read_text())["address"]
+        stack.enter_context(dask_process("worker", address, "--no-nanny", "--nthreads", "2"))
+        executor = stack.enter_context(closing(DaskExecutor(address)))
+        for game, players, options in (("dinosaur-island", 3, {"objectives": "long"}), ("rhino-hero", 5, {})):
+            scenario = ScenarioOptions(game, players, "balanced", None, (), options).scenario()
+            longest = max(Batch("main", scenario, _SEED, 10**10).tasks(), key=lambda task: task.games)
+            seconds, theirs, own = _costs_of_a_task(executor, scheduler.pid, longest, tasks)
+            print(
+                f"{game}: a task of {longest.games:,} games plays for {seconds:.0f} s, and costs the scheduler "
+                f"{1000 * theirs:.1f} ms and the client {1000 * own:.1f} ms: "
+                f"enough for {seconds / max(theirs, own):,.0f} threads; target 2,000",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ RHINO = {"game": "rhino-hero"}
 SHORT = {"players": 2, "objectives": "short"}
 SMALL = {
     "simulate": ("simulate", [], {**RHINO, "games": "60k"}),
+    "no-rows": ("simulate", [], {**RHINO, "games": "160k", "no_rows": True}),
     "precision": ("simulate", [], {**RHINO, "precision": 0.7}),
     "doubt": ("simulate", [], {**RHINO, "games": 2000, "doubt": 3}),
     "collapse": ("collapse", [], {"players": 3, "games": 300}),

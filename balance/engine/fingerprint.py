@@ -4,6 +4,7 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
+import balance_reports
 import balance_sim
 import balance_strategies
 
@@ -17,6 +18,7 @@ def engine_build() -> str:
     """A hash of the rules, the strategies and the shipped packs. A version number could be forgotten."""
     folders = [Path(__file__).parents[1] / name for name in _OWN]
     folders += [Path(package.__path__[0]) for package in (balance_sim, balance_strategies)]
+    folders.append(Path(balance_reports.__path__[0], "measure"))  # which makes the sums
     files = []
     for folder in folders:
         found = (path for path in folder.rglob("*") if path.suffix in _KINDS)

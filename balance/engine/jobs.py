@@ -1,5 +1,6 @@
 """The jobs that an executor does for a batch."""
 
+import gzip
 import io
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from balance.engine.frames import frames, to_frames
 from balance.engine.games import Engine, OnCompile
 from balance.engine.trials import TrialEngine
 from balance.scenarios.batch import TAKINGS, Batch, Chunk
+from balance_reports import measure
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,25 @@ class PlayChunk:
         for table, frame in tables.items():
             frame.write_parquet(files[table], compression="lz4")  # a third quicker than the default
         return {table: file.getvalue() for table, file in files.items()}
+
+
+@dataclass(frozen=True)
+class SumGames:
+    """Gives the sums of some games, as gzipped JSON."""
+
+    task: Chunk
+
+    def __call__(self, on_compile: OnCompile) -> bytes:
+        batch, first, end = self.task.batch, self.task.first_game, self.task.first_game + self.task.games
+        scenario, engine, sums = batch.scenario, _engine(batch, on_compile), measure.sums.Sums()
+        for start in range(first, end, scenario.chunk_games):
+            games = min(scenario.chunk_games, end - start)
+            tables = frames(
+                scenario, engine.play(batch.seed, start, games), start, scenario.game.rules.tables
+            )
+            rows = measure.rows.HeldRows({}, games, games, tables)
+            sums += measure.simulate.sums_of(scenario.game.measures, rows, scenario.players)
+        return gzip.compress(sums.model_dump_json().encode(), mtime=0)
 
 
 def _engine(batch: Batch, on_compile: OnCompile) -> Engine:

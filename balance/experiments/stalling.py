@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from balance_reports import measure
 
 if TYPE_CHECKING:
     from balance_reports.measure.stalling import StallingEvidence
+    from balance_reports.stats.estimates import Sample
 
 _MOST_GAMES = 500
 
@@ -21,9 +23,9 @@ def whole_games(main: Batch) -> list[Batch]:
     return [replace(main, name="endings", games=min(main.games, _MOST_GAMES), tables=("games",), on_trial=())]
 
 
-def stalling_evidence(played: Played) -> StallingEvidence:
-    """The first of `played` is what the study was asked about."""
-    found = {
+def stalling_evidence(played: Played, summed: Mapping[str, Sample]) -> StallingEvidence:
+    """The first is what the study was asked about. `summed` has the stalled games of batches without rows."""
+    found = dict(summed) | {
         batch.name: measure.stalling.stalled(rows, batch.scenario.game.measures)
         for batch, rows in played.items()
         if "games" in rows.files

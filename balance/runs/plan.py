@@ -10,11 +10,12 @@ from balance.base.progress import duration
 from balance.engine import trials
 from balance.experiments.training import Training
 from balance.experiments.tuning import Tuning
-from balance.scenarios.batch import TAKINGS, Batch
+from balance.scenarios.batch import SUMS, TAKINGS, Batch
 from balance_sim.errors import require
 
 _TRIAL_BYTES = 30  # a game
 _SEAT_BYTES = 10  # a game and a table, for a game that does not say
+_SUMS_BYTES = 12_000  # a task
 _LARGE = 10**9  # bytes, from which a plan speaks of the disk
 _FILE_BYTES = 4096  # that even a tiny one takes
 
@@ -49,12 +50,16 @@ class Plan:
     def tables(self, batch: Batch) -> tuple[str, ...]:
         if batch.on_trial:
             return (*trials.TABLES, *batch.tables)
+        if SUMS in batch.tables:
+            return ()
         if TAKINGS in batch.tables:
             return (TAKINGS,)
         usual = batch.scenario.game.rules.tables if self.keep_rows or not batch.tables else ()
         return tuple(dict.fromkeys([*usual, *batch.tables]))
 
     def _bytes(self, batch: Batch) -> int:
+        if SUMS in batch.tables:
+            return _SUMS_BYTES * sum(1 for _ in batch.tasks())
         scenario, tables = batch.scenario, self.tables(batch)
         a_game = (
             _TRIAL_BYTES

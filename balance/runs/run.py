@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from pydantic import BaseModel
@@ -34,6 +34,7 @@ from balance.runs.recording import new_manifest, open_folder
 from balance.runs.request import Request
 from balance.runs.result import SUMMARY_FORMAT, Result
 from balance.runs.same_play import cannot_go_on
+from balance.runs.summing import summed_in
 from balance.runs.training import train_in
 from balance.scenarios.batch import Batch, Chunk, Played
 from balance.scenarios.scenario import Scenario
@@ -43,6 +44,10 @@ from balance.store.manifest import Timing
 from balance_reports import measure
 from balance_sim.errors import InputError, require
 from balance_strategies.roster import Strategy
+
+if TYPE_CHECKING:
+    from balance_reports.measure.sums import Sums
+    from balance_reports.stats.estimates import Sample
 
 _PRECISION_ROOM = 20  # times the usual games, that a precision may take unless --games says otherwise
 _PRECISION_STEPS = 200
@@ -71,6 +76,7 @@ class Run:
         self._skill: list[Match] = []
         self._endings: list[Batch] = []
         self._played: Played = {}  # by the study itself
+        self._stalled: dict[str, Sample] = {}  # of the batches that keep no rows
         self._plan: Plan
         self._executor: Executor
         self.folder: RunFolder
@@ -190,9 +196,7 @@ class Run:
 
         `width` gives the headline figure's half-width. If a precision was asked for, play stops at it.
         """
-        for batch, checksum in zip(batches, self._executor.results(map(Checksum, batches)), strict=True):
-            self.folder.add(batch, self._plan.tables(batch), checksum)
-        self.folder.save()
+        self._add(batches)
         if self.precision and width:
             played = self._play_to_precision(batches, width, self.precision)
         else:
@@ -200,6 +204,19 @@ class Run:
             played = self._play(sizes, 0, max((batch.games for batch in batches), default=0))
         self._played |= played
         return played
+
+    def play_to_sums(self, batch: Batch) -> "Sums":
+        """Play a batch that keeps no rows."""
+        self._add([batch])
+        sums = summed_in(self.folder, batch, self._executor, self.progress)
+        if stalled := sums.overall("games").get("stalled"):
+            self._stalled[batch.name] = stalled
+        return sums
+
+    def _add(self, batches: Sequence[Batch]) -> None:
+        for batch, checksum in zip(batches, self._executor.results(map(Checksum, batches)), strict=True):
+            self.folder.add(batch, self._plan.tables(batch), checksum)
+        self.folder.save()
 
     def _play_aside(self, batches: Sequence[Batch]) -> Played:
         """For games that are no part of the study, and that the run does not keep. They must come last."""
@@ -295,7 +312,7 @@ class Run:
             self.folder.keep_evidence(skill_evidence(self._skill, played), SKILL)
         if self.game.has_round_limit:
             self.folder.keep_evidence(
-                stalling_evidence(self._play_aside(self._endings) | self._played), STALLING
+                stalling_evidence(self._play_aside(self._endings) | self._played, self._stalled), STALLING
             )
         games, found, seconds = self.progress.games, self.progress.games_found, self.progress.seconds
         if found:

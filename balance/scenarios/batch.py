@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 GAMES_AND_SEATS = ("games", "seats")  # the tables of rows that most studies need
 TAKINGS = "takings"  # the table of who took which piece. A batch that asks for it gets no other
 WEIGHTS = "weights"  # the table that makes trials of some pieces count as they would among all
+SUMS = "sums"  # in place of tables: the games are reduced where they are played, and no row is kept
+_LONGEST_TASK = 30  # seconds
+_TASKS_AT_LEAST = 32  # a task has no more than this part of the games before it, so that all end together
 _MOST_CHECKED = 50
 _PLAYS_A_TRIAL = 2
 
@@ -40,6 +43,16 @@ class Batch:
         last = min(up_to, self.games)
         for before in range(played, last, size):
             yield Chunk(self, before // size, before + 1, min(size, last - before))
+
+    def tasks(self) -> Iterator["Chunk"]:
+        """Runs of whole chunks, which grow as they go. So a longer batch begins with the same ones."""
+        size = self.scenario.chunk_games
+        longest = max(1, int(_LONGEST_TASK / (size * self.scenario.seconds_a_game)))
+        index = before = 0
+        while before < self.games:
+            games = min(size * min(longest, max(1, before // size // _TASKS_AT_LEAST)), self.games - before)
+            yield Chunk(self, index, before + 1, games)
+            index, before = index + 1, before + games
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from balance.base.files import write_whole
 
-_NAME = re.compile(r"(\d{4,})-(\d{7,})-[0-9a-f]{8}\.(?:parquet|json|npz)")
+_NAME = re.compile(r"(\d{4,})-(\d{7,})-[0-9a-f]{8}\.(?:parquet|json|npz|gz)")
 
 Place = tuple[int, int]  # a scenario's number and a chunk's; or a tuning's or training's, and a step's
 
@@ -32,6 +32,10 @@ class ChecksummedFiles:
             if match := _NAME.fullmatch(path.name):
                 paths[int(match[1]), int(match[2])].append(path)
         return paths
+
+    @property
+    def places(self) -> set[Place]:
+        return {place for place, paths in self._paths.items() if paths}
 
     def _use(self, place: Place, path: Path) -> None:
         self._paths[place] = [*(each for each in self._paths[place] if each != path), path]

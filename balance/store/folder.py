@@ -20,7 +20,7 @@ from balance.base.flags import command_line
 from balance.base.inputs import INPUTS
 from balance.games.registry import game_named, game_of
 from balance.games.spec import GameSpec
-from balance.scenarios.batch import Batch, Chunk
+from balance.scenarios.batch import SUMS, Batch, Chunk
 from balance.scenarios.scenario import Scenario, ScenarioRecord
 from balance.store import format1
 from balance.store.checksummed import ChecksummedFiles, Place
@@ -66,6 +66,7 @@ class RunFolder:
         self.generations = ChecksummedFiles(path / "tuning", ".json")
         self.stages = ChecksummedFiles(path / "stages", NETWORK_SUFFIX)  # of a training, like the next
         self.checkpoints = ChecksummedFiles(path / "checkpoints", NETWORK_SUFFIX)
+        self.sums = ChecksummedFiles(path / SUMS, ".gz")  # of a run that keeps no rows
         self._places: dict[str, int] = {}  # of the scenarios in the manifest, by name
         self._tables: dict[str, ChecksummedFiles] = {}
         self._scenarios: dict[str, Scenario] = {}  # which are slow to read
@@ -96,7 +97,7 @@ class RunFolder:
 
     def setup_flags(self, *own: str) -> dict[str, Any]:
         """The options that gave the run its set-up, without `own`, for a command that goes on from it."""
-        left_out = (*own, "games", "precision", "doubt", "seed", "keep_rows", "png")
+        left_out = (*own, "games", "precision", "doubt", "seed", "keep_rows", "no_rows", "png")
         return {
             name: self._on_copies(name, value)
             for name, value in self.manifest.request.keywords.items()
@@ -339,6 +340,13 @@ class RunFolder:
         address = self._address(chunk.batch.name, chunk.index, chunk.first_game, chunk.games)
         return all(self._files(table).read(*address) for table in self.stored(chunk.batch.name).tables)
 
+    def write_sums(self, task: Chunk, content: bytes) -> None:
+        self.sums.write(*self._address(task.batch.name, task.index, task.first_game, task.games), content)
+
+    def read_sums(self, task: Chunk) -> bytes:
+        """Empty unless they are there, and whole."""
+        return self.sums.read(*self._address(task.batch.name, task.index, task.first_game, task.games)) or b""
+
     def first_chunk(self) -> Rows | None:
         """The first chunk of the first scenario's games, if it is there and whole, in any run."""
         stored = self.stored()
@@ -355,7 +363,10 @@ class RunFolder:
         With `games`, it has only the files that hold those, to scan.
         """
         stored = self.stored(name)
-        require(bool(stored.tables), f"{self.path} kept no rows. Run the study again with --keep-rows.")
+        require(
+            bool(stored.tables),
+            f"{self.path} kept no rows. Run it again with --keep-rows, and without --no-rows.",
+        )
         return self._rows(stored, stored.games, stored.chunk_games, fresh=fresh, only=games)
 
     def _rows(
@@ -404,3 +415,4 @@ class RunFolder:
             self._files(folder.name).keep_only(wanted[folder.name])
         for work in (self.generations, self.stages, self.checkpoints):
             work.keep_only(())
+        self.sums.keep_only(self.sums.places)

@@ -14,7 +14,7 @@ from balance_sim.errors import InputError, shortened
 from balance_sim.packs.model import Model
 from balance_strategies.roster import DIGEST, Strategy
 
-RUN_FORMAT = 5  # 4 is the same with no name and no advice, 3 with no user's game, and 2 with no networks
+RUN_FORMAT = 5  # 4 is the same with no name, advice or sums, 3 with no user's game, and 2 with no networks
 MANIFEST = "run.json"
 BEFORE_EXTENSION = "finished"  # a folder with the manifest and the evidence, while a finished run is extended
 

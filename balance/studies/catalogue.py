@@ -66,7 +66,10 @@ class Study:
 
 _GENERAL = (
     Study(
-        "simulate", "What happens in this set-up?", "--players 3 --objectives long", flags(*_SIZE, "margin")
+        "simulate",
+        "What happens in this set-up?",
+        "--players 3 --objectives long",
+        flags(*_SIZE, "no_rows", "margin"),
     ),
     Study(
         "fairness",

@@ -9,9 +9,10 @@ from balance.experiments.sensitivity import Probe
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.scenarios.batch import Batch
+from balance.scenarios.batch import SUMS, Batch
 from balance.store.folder import RunFolder
 from balance_reports import measure
+from balance_sim.errors import require
 from balance_sim.packs.model import Model
 
 if TYPE_CHECKING:
@@ -31,15 +32,18 @@ def simulate(
     games: Count | None = None,
     precision: float | None = None,
     margin: float = USUAL_MARGIN,
-    keep_rows: bool = True,
+    keep_rows: bool = False,
+    no_rows: bool = False,
 ) -> Result:
-    """Play one set-up many times. Its rows are always kept, since its report is built from them."""
+    """Play one set-up many times. Its rows are kept, unless `no_rows` says otherwise."""
+    require(not (keep_rows and no_rows), "Give --keep-rows or --no-rows, and not both.")
     scenario, options = request.setup.scenario(), _Options(margin=margin_share(margin))
     game, players = scenario.game, scenario.players
-    run = Run(request, game, keep_rows=True, precision=precision)
+    run = Run(request, game, keep_rows=not no_rows, precision=precision)
+    is_summed = no_rows and not (run.precision or run.packs)  # those two read rows as they go
     affordable = scenario.costs.simulate_seconds / scenario.seconds_a_game
     usual = round_down(min(scenario.usual_games(_GAMES), affordable))
-    batch = Batch("main", scenario, run.seed, run.games(games, usual))
+    batch = Batch("main", scenario, run.seed, run.games(games, usual), (SUMS,) if is_summed else ())
     seen = (
         f"a seat's win share to about {share_reach(1 / players, batch.games)}"
         if players > 1
@@ -52,8 +56,11 @@ def simulate(
         **request.setup.flags(),
         "games": batch.games,
         "margin": None if margin == USUAL_MARGIN else margin,
+        "no_rows": no_rows or None,
     }
     with run.recording(scenario.slug(), flags, options=options):
+        if is_summed:
+            return run.finish(present, run.play_to_sums(batch))
         played = run.play([batch], lambda rows: measure.simulate.widest(game.measures, rows[batch], players))
         probe = Probe(
             [batch],
@@ -61,13 +68,16 @@ def simulate(
             [options.margin] if players > 1 else [],
         )
         run.test_sensitivity(probe, played)
-        return run.finish(present)
+        sums = measure.simulate.sums_of(game.measures, played[batch], players) if no_rows else None
+        return run.finish(present, sums)
 
 
 def present(folder: RunFolder) -> Report:
     from balance_reports.studies.simulate import simulate_report
 
     scenario = folder.scenario()
-    return simulate_report(
-        scenario.game.report, folder.rows(), scenario.info(), folder.options(_Options).margin
-    )
+    if folder.stored().tables:
+        sums = measure.simulate.sums_of(scenario.game.measures, folder.rows(), scenario.players)
+    else:
+        sums = folder.evidence(measure.sums.Sums)
+    return simulate_report(scenario.game.report, sums, scenario.info(), folder.options(_Options).margin)

@@ -46,7 +46,7 @@ def resume(
     folder.require_same_inputs()
     with closing(ThreadExecutor(thread_count(threads), progress.compiling)) as executor:
         require_same_play(folder, executor)
-    if folder.is_finished and not folder.stored().tables:
+    if folder.is_finished and not (folder.stored().tables or folder.sums.places):
         progress.say("This run kept no rows, so all its games are played again. --keep-rows avoids that.")
     keywords |= {"threads": threads, "cluster": cluster, "png": png, "open": open, "quiet": quiet}
     given = {name: value for name, value in keywords.items() if value is not None and value is not False}

@@ -99,7 +99,7 @@ def test_a_worker_killed_mid_run_changes_no_row(dask, tmp_path):
         assert far.rows(table).collect().equals(near.rows(table).collect())
 
 
-@pytest.mark.parametrize("name", ["tune", "fairness", "collapse"])
+@pytest.mark.parametrize("name", ["tune", "fairness", "collapse", "no-rows"])
 def test_a_study_finds_on_a_cluster_what_it_finds_at_home(dask, name, tmp_path):
     far = small_run(name, tmp_path / "far", cluster=dask.address)
     assert outcome(far) == outcome(small_run(name, tmp_path / "near"))

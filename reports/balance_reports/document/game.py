@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 
 from balance_reports.document.report import Report
 from balance_reports.measure.game import WINS_ONLY, GameMeasures
-from balance_reports.measure.rows import Rows
 from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.sums import Sums
 
 
 @dataclass(frozen=True)
 class GameReport:
     measures: GameMeasures = WINS_ONLY
     # Adds the game's own findings, sections and summary keys to the report of `simulate`.
-    simulate: Callable[[Report, Rows, ScenarioInfo], None] = lambda report, rows, info: None
+    simulate: Callable[[Report, Sums, ScenarioInfo], None] = lambda report, sums, info: None
     basis: Callable[[ScenarioInfo], dict[str, str]] = lambda _: {}  # stand-ins and rulings, by heading
     caveat: Callable[[ScenarioInfo], str] = lambda _: ""  # one short line, on what is estimated
     starts_by_lot: Callable[[ScenarioInfo], bool] = lambda _: False  # so that a seat is a person, not a turn

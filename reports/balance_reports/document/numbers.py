@@ -22,9 +22,14 @@ def rounded(estimate: Estimate) -> str:
     return _number(estimate, estimate.value, _sign(estimate)) + _UNITS.get(estimate.kind, "")
 
 
+def settled(number: float) -> float:
+    """Without its last bits, which depend on the order of adding, and would decide how a half is rounded."""
+    return float(f"{number:.10g}")
+
+
 def brief(estimate: Estimate, more: int = 0) -> str:
     """The value for a sentence: to what a player would notice, or with `more` decimals."""
-    value = estimate.value * estimate.scale
+    value = settled(estimate.value * estimate.scale)
     if not math.isfinite(value):
         return "unknown"
     is_share = estimate.kind.startswith("share")
@@ -86,4 +91,4 @@ def _decimals(estimate: Estimate) -> int:
 
 
 def _number(estimate: Estimate, number: float, sign: str = "") -> str:
-    return f"{number * estimate.scale:{sign}z,.{_decimals(estimate)}f}".replace("-", "−")
+    return f"{settled(number * estimate.scale):{sign}z,.{_decimals(estimate)}f}".replace("-", "−")

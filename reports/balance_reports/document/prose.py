@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from balance_reports.document.numbers import brief, from_to
+from balance_reports.document.numbers import brief, from_to, settled
 from balance_reports.measure.figures import Figure
 from balance_reports.measure.scenario_info import PieceInfo, ScenarioInfo
 from balance_reports.stats.estimates import Estimate
@@ -56,7 +56,7 @@ def upper_first(text: str) -> str:
 
 
 def percentages(shares: Iterable[float]) -> str:
-    return listed(f"{each:.0%}" for each in shares)
+    return listed(f"{settled(each):.0%}" for each in shares)
 
 
 def amount(figure: Figure, value: Estimate) -> str:

@@ -8,6 +8,7 @@ import polars as pl
 from balance_reports.measure.figures import Figure, Figures, seat_figures
 from balance_reports.measure.rows import Rows
 from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.sums import Sums
 
 SeatFigures = Mapping[str, pl.Expr]  # by name, over the `seats` rows
 
@@ -20,6 +21,7 @@ class GameMeasures:
     openings: Callable[[ScenarioInfo], SeatFigures] = lambda _: {}  # what a seat may get at the start
     tolerance: float | None = None  # of lead, by which a sound piece may differ from its deck
     stalled: pl.Expr | None = None  # over the `games` rows: whether a limit cut the game short
+    sums: Callable[[Rows, int], Sums] = lambda rows, players: Sums()  # for its own part of `simulate`
 
     def profile_in(self, rows: Rows) -> SeatFigures:
         """The profile without any source of points that the scenario's pack lacks."""

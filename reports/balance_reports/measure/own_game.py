@@ -5,8 +5,10 @@ from typing import Protocol
 
 import polars as pl
 
-from balance_reports.measure.figures import Figure
+from balance_reports.measure.figures import Figure, samples_of
 from balance_reports.measure.game import GameMeasures
+from balance_reports.measure.rows import Rows
+from balance_reports.measure.sums import Sums, Tally, ungrouped
 
 
 class NamedFigure(Protocol):
@@ -35,11 +37,18 @@ def measures_of(named: Sequence[NamedFigure]) -> GameMeasures:
         "score": Figure("Winning score", _SCORE.max(), table="seats"),
         "lead": Figure("Winner's lead", _SCORE.max() - _SCORE.top_k(2).min(), table="seats"),
     }
-    return GameMeasures(
-        figures={**rounds, **scores, **own},
-        solo_figures={"score": Figure("Score", _SCORE.max(), table="seats"), **rounds, **own},
-        profile={
-            "score": _SCORE,
-            **{each.name: pl.col(each.name).cast(pl.Float64) for each in named if each.by_seat},
-        },
-    )
+    figures = {**rounds, **scores, **own}
+    solo_figures = {"score": Figure("Score", _SCORE.max(), table="seats"), **rounds, **own}
+    profile = {
+        "score": _SCORE,
+        **{each.name: pl.col(each.name).cast(pl.Float64) for each in named if each.by_seat},
+    }
+
+    def sums(rows: Rows, players: int) -> Sums:
+        samples = {
+            "figures": ungrouped(samples_of(rows, figures if players > 1 else solo_figures)),
+            "seats": rows.samples("seats", ["seat"], **profile),
+        }
+        return Sums(tallies=[Tally.of(rows, "games", name) for name in ("rounds", "moves")], samples=samples)
+
+    return GameMeasures(figures, solo_figures, profile, sums=sums)

@@ -82,6 +82,19 @@ class _Part(Rows):
         return super().scan(table).filter(pl.col("game").is_between(self.first, self.games))
 
 
+@dataclass(frozen=True)
+class HeldRows(Rows):
+    """One chunk's tables, which were never stored."""
+
+    frames: Mapping[str, pl.DataFrame]
+
+    def scan(self, table: str) -> pl.LazyFrame:
+        return self.frames[table].lazy()
+
+    def parts(self, query: Query, games: int | None = None) -> Iterator[pl.LazyFrame]:
+        yield self.scan(query) if isinstance(query, str) else query(self)
+
+
 def row_count(path: Path) -> int:
     """The rows of one Parquet file; 0 if it cannot be read."""
     try:

@@ -1,10 +1,24 @@
-"""The headline figures of one set-up. `simulate` keeps its rows, so it has no evidence of its own."""
+"""The sums and the headline figures of one set-up."""
+
+import polars as pl
 
 from balance_reports.measure.figures import samples_of
 from balance_reports.measure.game import GameMeasures
 from balance_reports.measure.rows import Rows
 from balance_reports.measure.seats import widest_gap, widest_seat, win_shares
+from balance_reports.measure.sums import Sums, ungrouped
 from balance_reports.stats.estimates import Estimate
+
+
+def sums_of(game: GameMeasures, rows: Rows, players: int) -> Sums:
+    """Runs store these, so a name is never dropped, and a report must do without one that is added."""
+    own = game.sums(rows, players)
+    stalled = {} if game.stalled is None else {"stalled": game.stalled}
+    samples = {
+        "wins": rows.samples("seats", ["seat"], win=pl.col("win_share")),
+        "games": ungrouped(rows.overall("games", decisions=pl.col("decisions"), **stalled)),
+    }
+    return Sums(games=rows.games, tallies=own.tallies, samples=samples | own.samples)
 
 
 def headline_figures(game: GameMeasures, rows: Rows, players: int) -> dict[str, Estimate]:

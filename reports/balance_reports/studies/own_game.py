@@ -9,10 +9,10 @@ from balance_reports.document.game import GameReport
 from balance_reports.document.numbers import brief
 from balance_reports.document.prose import listed, lower_first, span
 from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
-from balance_reports.measure.figures import samples_of
 from balance_reports.measure.game import GameMeasures
-from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.measure.rows import quantile, sample_of
 from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.sums import Sums
 from balance_reports.stats.estimates import Estimate, share_of
 
 _USUAL = ("rounds", "score", "lead")  # the figures that every such game has
@@ -35,11 +35,11 @@ def _basis(file: str, info: ScenarioInfo) -> dict[str, str]:
     return {"Rules": f"Those of {file}, of which the run keeps a copy.{marked}"}
 
 
-def _simulate(measures: GameMeasures, report: Report, rows: Rows, info: ScenarioInfo) -> None:
+def _simulate(measures: GameMeasures, report: Report, sums: Sums, info: ScenarioInfo) -> None:
     figures = measures.figures if info.players > 1 else measures.solo_figures
-    found = {name: figures[name].estimate(each) for name, each in samples_of(rows, figures).items()}
+    found = {name: figures[name].estimate(each) for name, each in sums.overall("figures").items()}
     report.summary["figures"] = found
-    _add_length(report, rows, found["rounds"])
+    _add_length(report, sums, found["rounds"])
     if info.players > 1:
         report.key_figures.append(KeyFigure(brief(found["score"]), "the highest score, on average"))
         report.findings.append(f"The highest score is {brief(found['lead'])} above the next, on average.")
@@ -49,11 +49,11 @@ def _simulate(measures: GameMeasures, report: Report, rows: Rows, info: Scenario
     report.key_figures += [
         KeyFigure(brief(found[name]), lower_first(figures[name].label)) for name in own[:_TOLD]
     ]
-    _add_figures(report, rows, measures, {figures[name].label: each for name, each in found.items()})
+    _add_figures(report, sums, {figures[name].label: each for name, each in found.items()})
 
 
-def _add_length(report: Report, rows: Rows, mean: Estimate) -> None:
-    rounds, moves = rows.counts("games", "rounds"), sample_of(rows.counts("games", "moves")).mean()
+def _add_length(report: Report, sums: Sums, mean: Estimate) -> None:
+    rounds, moves = sums.counts("games", "rounds"), sample_of(sums.counts("games", "moves")).mean()
     usual = span(quantile(rounds, 0.1), quantile(rounds, 0.9))
     report.summary["figures"] = report.summary["figures"] | {"moves": moves}
     report.key_figures.append(KeyFigure(brief(mean), "rounds in an average game"))
@@ -66,17 +66,17 @@ def _add_length(report: Report, rows: Rows, mean: Estimate) -> None:
     note = "The round in which the game ended."
     report.sections.append(Section("rounds", f"Most games last {usual} rounds", note, table, chart))
     report.games |= {
-        "A typical game": GameLink(rows.first_game((pl.col("rounds") - quantile(rounds, 0.5)).abs())),
-        "The shortest": GameLink(rows.first_game(pl.col("moves"))),
-        "The longest": GameLink(rows.first_game(-pl.col("moves"))),
+        "A typical game": GameLink(sums.first_game((pl.col("rounds") - quantile(rounds, 0.5)).abs())),
+        "The shortest": GameLink(sums.first_game(pl.col("moves"))),
+        "The longest": GameLink(sums.first_game(-pl.col("moves"))),
     }
 
 
-def _add_figures(report: Report, rows: Rows, measures: GameMeasures, found: dict[str, Estimate]) -> None:
+def _add_figures(report: Report, sums: Sums, found: dict[str, Estimate]) -> None:
     table: list[Row] = [{"figure": label, "average": each} for label, each in found.items()]
     note = "A figure that each seat has is averaged over the seats."
     report.sections.append(Section("figures", "The figures of an average game", note, table))
-    by_seat = rows.samples("seats", ["seat"], **measures.profile)
+    by_seat = sums.samples["seats"]
     if len(by_seat) > 1:
         table = [
             {"seat": seat, **{name: each.mean() for name, each in own.items()}}

@@ -48,11 +48,15 @@ def _options(pipeline: type) -> dict[str, Any]:
 def compiling() -> Iterator[None]:
     """Hold the compiler for this thread, with every kernel imported so far made known to Numba."""
     with _compiling, _collecting_seldom(), _checks_as_asked():
-        while kernel.unregistered:
-            register_jitable(**_options(KernelCompiler))(kernel.unregistered.pop())
-        while records.untaught_readers:
-            record_types.teach_reader(*records.untaught_readers.pop())
+        _register_kernels()
         yield
+
+
+def _register_kernels() -> None:
+    while kernel.unregistered:
+        register_jitable(**_options(KernelCompiler))(kernel.unregistered.pop())
+    while records.untaught_readers:
+        record_types.teach_reader(*records.untaught_readers.pop())
 
 
 def _checked_options() -> dict[str, Any]:
@@ -120,7 +124,9 @@ def compile_entry(
         return function
     sources = entry_sources(function, sources)
     options = _options(UnrollingCompiler) | {"_nrt": True} if is_users else _options(EntryCompiler)
-    with compiling(), event.install_listener("numba:compile", _Announcer(on_compile)):
+    # The kernels are made known only if the cache lacks the code, since that takes a tenth of a second.
+    before_compiling = event.install_listener("numba:compile", _Announcer(_register_kernels, on_compile))
+    with _compiling, _collecting_seldom(), _checks_as_asked(), before_compiling:
         folder = cache_folder(f"{sources_hash(sources)}-{_flavour()}")
         compiled = numba.njit(nogil=True, **options)(function)
         if folder is not None and not edited_since(kernel.IMPORTED_AT, sources):
@@ -215,8 +221,8 @@ def callable_entry(compiled: Any) -> Callable[..., Any]:
 class _Announcer(event.Listener):  # type: ignore[misc]
     """Calls back once if Numba really compiles, and not when it loads from the cache."""
 
-    def __init__(self, on_compile: OnCompile) -> None:
-        self._waiting = [on_compile]
+    def __init__(self, *calls: OnCompile) -> None:
+        self._waiting = list(calls)
 
     def on_start(self, _: object) -> None:
         while self._waiting:

@@ -1,6 +1,7 @@
 """The pack that a run keeps, and its fingerprint."""
 
 import json
+from copy import deepcopy
 
 import pytest
 
@@ -26,7 +27,7 @@ def test_a_stored_pack_comes_back_with_its_values_and_grades(toy_schema, load):
     ],
 )
 def test_a_stored_pack_is_checked_like_any_other(toy_schema, load, damage, message):
-    stored = load().to_json()
+    stored = deepcopy(load().to_json())
     damage(stored)
     with pytest.raises(InputError, match=message):
         pack_from_json(toy_schema, stored)

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from balance_reports.measure.dinosaur_island.simulate import island_sums
 from balance_reports.measure.figures import Figure
 from balance_reports.measure.game import GameMeasures
 from balance_reports.measure.scenario_info import ScenarioInfo
@@ -62,5 +63,6 @@ MEASURES = GameMeasures(
     },
     openings=openings,
     tolerance=1.0,
+    sums=island_sums,
     stalled=FIGURES["round_limit"].value,
 )

@@ -4,13 +4,31 @@ import polars as pl
 
 from balance_reports.measure.figures import Figure
 from balance_reports.measure.game import GameMeasures
+from balance_reports.measure.rows import Rows
+from balance_reports.measure.sums import Sums, Tally
 
 COLLAPSE = Figure("Collapses", pl.col("ending") == "collapse", is_share=True)
 _WON = pl.col("win_share")
 
+
+def _sums(rows: Rows, players: int) -> Sums:
+    samples = {}
+    if "started" in rows.scan("seats").collect_schema():
+        started = pl.col("started")
+        cases = {
+            "when_starting": pl.when(started).then(_WON),
+            "when_not_starting": pl.when(~started).then(_WON),
+        }
+        samples["by_lot"] = rows.samples("seats", ["seat"], **cases)
+    return Sums(
+        tallies=[Tally.of(rows, "games", "ending", "storeys", "toppled_by", "failed")], samples=samples
+    )
+
+
 MEASURES = GameMeasures(
     figures={"collapse": COLLAPSE, "storeys": Figure("Storeys", pl.col("storeys"))},
     tolerance=0.25,
+    sums=_sums,
     profile={
         "wins_by_last_roof": 100 * _WON * (pl.col("roofs_left") == 0),
         "other_wins": 100 * _WON * (pl.col("roofs_left") > 0),

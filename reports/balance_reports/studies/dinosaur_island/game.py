@@ -3,24 +3,24 @@
 from balance_reports.document.game import GameReport
 from balance_reports.document.report import Report
 from balance_reports.measure.dinosaur_island.figures import MEASURES
-from balance_reports.measure.rows import Rows
 from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.sums import Sums
 from balance_reports.studies.dinosaur_island.basis import basis, caveat
 from balance_reports.studies.dinosaur_island.simulate import course, objectives, outcome, solo
 
 
-def _simulate(report: Report, rows: Rows, info: ScenarioInfo) -> None:
+def _simulate(report: Report, sums: Sums, info: ScenarioInfo) -> None:
     if info.players == 1:
-        solo.add_solo(report, rows, info)
+        solo.add_solo(report, sums, info)
         return
-    outcome.add_length(report, rows, info)
-    outcome.add_scores(report, rows)
-    outcome.add_point_sources(report, rows, info)
-    course.add_lead(report, rows, info)
-    objectives.add_objectives(report, rows, info)
-    outcome.add_eaten(report, rows, info)
-    course.add_round_by_round(report, rows, info)
-    outcome.add_box(report, rows, info)
+    outcome.add_length(report, sums, info)
+    outcome.add_scores(report, sums)
+    outcome.add_point_sources(report, sums)
+    course.add_lead(report, sums, info)
+    objectives.add_objectives(report, sums, info)
+    outcome.add_eaten(report, sums, info)
+    course.add_round_by_round(report, sums, info)
+    outcome.add_box(report, sums, info)
 
 
 REPORT = GameReport(

@@ -3,19 +3,19 @@
 from balance_reports.document.game import GameReport
 from balance_reports.document.report import Report
 from balance_reports.measure.rhino_hero.figures import MEASURES
-from balance_reports.measure.rows import Rows
 from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.sums import Sums
 from balance_reports.studies.rhino_hero import simulate
 from balance_reports.studies.rhino_hero.basis import basis, caveat
 from balance_reports.studies.rhino_hero.people import add_people, starts_by_lot
 
 
-def _simulate(report: Report, rows: Rows, info: ScenarioInfo) -> None:
+def _simulate(report: Report, sums: Sums, info: ScenarioInfo) -> None:
     if starts_by_lot(info):
-        add_people(report, rows, info)
-    simulate.add_endings(report, rows)
-    simulate.add_height(report, rows)
-    simulate.add_collapses(report, rows, info)
+        add_people(report, sums, info)
+    simulate.add_endings(report, sums)
+    simulate.add_height(report, sums)
+    simulate.add_collapses(report, sums, info)
 
 
 REPORT = GameReport(

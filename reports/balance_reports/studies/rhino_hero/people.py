@@ -1,14 +1,12 @@
 """With a start player drawn by lot: how each person fares, and what starting is worth."""
 
-import polars as pl
-
 from balance_reports.document import charts
 from balance_reports.document.numbers import brief
 from balance_reports.document.report import Report, Row, Section
-from balance_reports.measure.rows import Rows
 from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.sums import Sums
+from balance_reports.stats.estimates import NO_GAMES
 
-_STARTED, _WON = pl.col("started"), pl.col("win_share")
 _CASES = {"when_starting": "When they start", "when_not_starting": "When another starts"}
 
 
@@ -16,14 +14,9 @@ def starts_by_lot(info: ScenarioInfo) -> bool:
     return bool(info.setting("start_player") == "lot")
 
 
-def add_people(report: Report, rows: Rows, info: ScenarioInfo) -> None:
-    starter = rows.overall("seats", wins=pl.when(_STARTED).then(_WON))["wins"].share()
-    split = rows.samples(
-        "seats",
-        ["seat"],
-        when_starting=pl.when(_STARTED).then(_WON),
-        when_not_starting=pl.when(~_STARTED).then(_WON),
-    )
+def add_people(report: Report, sums: Sums, info: ScenarioInfo) -> None:
+    split = sums.samples["by_lot"]
+    starter = sum((each["when_starting"] for each in split.values()), NO_GAMES).share()
     seats = [
         {**row, **{case: wins.share() for case, wins in split[row["seat"]].items()}}
         for row in report.summary["seats"]

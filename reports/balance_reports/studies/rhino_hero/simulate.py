@@ -9,8 +9,9 @@ from balance_reports.document import charts
 from balance_reports.document.numbers import brief
 from balance_reports.document.prose import span
 from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section
-from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.measure.rows import quantile, sample_of
 from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.sums import Sums
 from balance_reports.stats.estimates import Estimate, share_of
 
 ENDINGS = {
@@ -26,8 +27,8 @@ _ACTIONS = {
 }
 
 
-def add_endings(report: Report, rows: Rows) -> None:
-    counts = rows.counts("games", "ending")
+def add_endings(report: Report, sums: Sums) -> None:
+    counts = sums.counts("games", "ending")
     shares = {ending: share_of(counts[ending], counts.total()) for ending in ENDINGS}
     report.summary |= {
         "endings": {name: each.value for name, each in shares.items()},
@@ -47,16 +48,20 @@ def add_endings(report: Report, rows: Rows) -> None:
     report.sections.append(Section("endings", title, note, table, chart))
 
 
-def add_height(report: Report, rows: Rows) -> None:
-    heights = rows.counts("games", "storeys")
+def add_height(report: Report, sums: Sums) -> None:
+    heights = sums.counts("games", "storeys")
     mean, games = sample_of(heights).mean(), heights.total()
     report.summary["storeys"] = mean
     usual = span(quantile(heights, 0.1), quantile(heights, 0.9))
     report.key_figures.append(KeyFigure(brief(mean), "storeys in an average tower"))
     report.findings.append(f"At least four towers in five reach {usual} storeys.")
-    fell = rows.counts("games", "storeys", (pl.col("ending") == "collapse").alias("fell"))
+    ends = sums.counts("games", "storeys", "ending")
     table: list[Row] = [
-        {"storeys": n, "fell": share_of(fell[n, True], games), "stood": share_of(fell[n, False], games)}
+        {
+            "storeys": n,
+            "fell": share_of(ends[n, "collapse"], games),
+            "stood": share_of(heights[n] - ends[n, "collapse"], games),
+        }
         for n in heights
     ]
     series = {
@@ -67,9 +72,9 @@ def add_height(report: Report, rows: Rows) -> None:
     note = "A tower that still stands when the game ends might have gone higher."
     report.sections.append(Section("storeys", f"Most towers reach {usual} storeys", note, table, chart))
     report.games |= {
-        "A typical game": GameLink(rows.first_game((pl.col("storeys") - quantile(heights, 0.5)).abs())),
-        "The lowest tower": GameLink(rows.first_game(pl.col("storeys"))),
-        "The highest": GameLink(rows.first_game(-pl.col("storeys"))),
+        "A typical game": GameLink(sums.first_game((pl.col("storeys") - quantile(heights, 0.5)).abs())),
+        "The lowest tower": GameLink(sums.first_game(pl.col("storeys"))),
+        "The highest": GameLink(sums.first_game(-pl.col("storeys"))),
     }
 
 
@@ -77,8 +82,8 @@ def _stands_out(shares: Mapping[Any, Estimate], most: object) -> bool:
     return all(share.high < shares[most].low for name, share in shares.items() if name != most)
 
 
-def add_collapses(report: Report, rows: Rows, info: ScenarioInfo) -> None:
-    by_seat, by_action = rows.counts("games", "toppled_by"), rows.counts("games", "failed")
+def add_collapses(report: Report, sums: Sums, info: ScenarioInfo) -> None:
+    by_seat, by_action = sums.counts("games", "toppled_by"), sums.counts("games", "failed")
     falls = by_seat.total() - by_seat[0]
     seats = {seat: share_of(by_seat[seat], falls) for seat in range(1, info.players + 1)}
     actions = {action: share_of(by_action[action], falls) for action in _ACTIONS}

@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping
 
-import polars as pl
-
 from balance_reports.document import charts
 from balance_reports.document.numbers import brief
 from balance_reports.document.report import KeyFigure, Report, Row, Section
-from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.measure.dinosaur_island.simulate import ROUND_FIGURES
+from balance_reports.measure.rows import quantile, sample_of
 from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.sums import Sums
 from balance_reports.stats.estimates import Estimate
 
-_FIGURES = ("money", "excitement", "threat", "danger", "security", "eaten")
 _FEWEST = 0.02  # rounds that fewer games reach are odd ones, and stay off the charts
 _ROUND_AXIS = "Round, and the share of games that reach it"
 
@@ -25,12 +24,10 @@ def _common(table: list[Row], games: int) -> tuple[list[Row], Mapping[int, float
     return common, {row["round"]: row["games"] / games for row in common}
 
 
-def add_round_by_round(report: Report, rows: Rows, info: ScenarioInfo) -> None:
-    found = rows.samples(
-        "rounds", ["round"], **{name: pl.col(f"total_{name}") / info.players for name in _FIGURES}
-    )
-    table = [
-        {"round": number, "games": each["money"].count, **{name: each[name].mean() for name in _FIGURES}}
+def add_round_by_round(report: Report, sums: Sums, info: ScenarioInfo) -> None:
+    found = sums.samples["rounds"]
+    table: list[Row] = [
+        {"round": number, "games": each["money"].count, **{name: each[name].mean() for name in ROUND_FIGURES}}
         for number, each in found.items()
     ]
     common, remaining = _common(table, table[0]["games"])
@@ -56,24 +53,17 @@ def add_round_by_round(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     add("threat", title, f"{note} Security includes that round's bonuses.", "Level", curves)
 
 
-def add_lead(report: Report, rows: Rows, info: ScenarioInfo) -> None:
-    changes = rows.counts("games", "lead_changes")
+def add_lead(report: Report, sums: Sums, info: ScenarioInfo) -> None:
+    changes = sums.counts("games", "lead_changes")
     mean = sample_of(changes).mean()
-    comeback = rows.overall("games", comeback=pl.col("comeback"))["comeback"].share()
-    win = pl.col("leader_win_share")
-    half_time = rows.overall(
-        lambda part: part.scan("rounds").filter(pl.col("round") == (pl.col("rounds") // 2).clip(1)), win=win
-    )["win"].share()
+    comeback, half_time = sums.overall("ends")["comeback"].share(), sums.overall("half_time")["win"].share()
     report.summary |= {"lead_changes": mean, "comeback": comeback, "half_time_leader_wins": half_time}
     report.key_figures.append(KeyFigure(brief(half_time), "of games go to the half-time leader"))
     report.findings.append(
         f"The player who is last at half-time comes back to win {brief(comeback)} of games."
     )
 
-    # After a game's last round the leader has won, so that round would only flatter the curve.
-    found = rows.samples(
-        lambda part: part.scan("rounds").filter(pl.col("round") < pl.col("rounds")), ["round"], win=win
-    )
+    found = sums.samples["leaders"]
     table = [
         {"round": number, "games": each["win"].count, "leader_wins": each["win"].share()}
         for number, each in found.items()

@@ -8,18 +8,19 @@ from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
 from balance_reports.document.prose import marked
 from balance_reports.document.report import Report, Row, Section
-from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.measure.rows import quantile, sample_of
 from balance_reports.measure.scenario_info import PieceInfo, ScenarioInfo
+from balance_reports.measure.sums import Sums
 from balance_reports.stats.estimates import share_of
 from balance_reports.studies.dinosaur_island.basis import objectives_in_play
 
 _MOST_COLUMNS = 10
 
 
-def claim_rounds(rows: Rows) -> dict[str, Counter[int]]:
+def claim_rounds(sums: Sums) -> dict[str, Counter[int]]:
     """For each objective, the games by the round of its claim, which is 0 if it was never claimed."""
     rounds: dict[str, Counter[int]] = defaultdict(Counter)
-    for (objective, number), games in rows.counts("claims", "objective", "claimed_round").items():
+    for (objective, number), games in sums.counts("claims", "objective", "claimed_round").items():
         rounds[objective][number] = games
     return rounds
 
@@ -30,8 +31,8 @@ def objective_names(cards: Sequence[PieceInfo]) -> dict[str, str]:
     return names if distinct else {objective: f"{objective}: {name}" for objective, name in names.items()}
 
 
-def add_objectives(report: Report, rows: Rows, info: ScenarioInfo) -> None:
-    rounds = claim_rounds(rows)
+def add_objectives(report: Report, sums: Sums, info: ScenarioInfo) -> None:
+    rounds = claim_rounds(sums)
     names = objective_names(objectives_in_play(info))
     table: list[Row] = [
         {
@@ -53,12 +54,12 @@ def add_objectives(report: Report, rows: Rows, info: ScenarioInfo) -> None:
         "stand-in."
     )
     report.sections.append(Section("objectives", title, note, table, chart))
-    _add_timing(report, rows, {row["objective"]: rounds[row["id"]] for row in table})
+    _add_timing(report, sums, {row["objective"]: rounds[row["id"]] for row in table})
 
 
-def _add_timing(report: Report, rows: Rows, rounds: dict[str, Counter[int]]) -> None:
+def _add_timing(report: Report, sums: Sums, rounds: dict[str, Counter[int]]) -> None:
     """Out of all games in which it was dealt, so that games which ended first do not make it look quick."""
-    last = quantile(rows.counts("games", "rounds"), 0.98)
+    last = quantile(sums.counts("games", "rounds"), 0.98)
     columns = sorted(range(last, 0, -math.ceil(last / _MOST_COLUMNS)))
     shares = {
         name: {by: share_of(sum(games[n] for n in range(1, by + 1)), games.total()) for by in columns}

@@ -9,8 +9,9 @@ from balance_reports.document import charts
 from balance_reports.document.numbers import brief
 from balance_reports.document.prose import counted, span
 from balance_reports.document.report import GameLink, KeyFigure, Report, Section
-from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.measure.rows import quantile, sample_of
 from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.sums import Samples, Sums
 from balance_reports.stats.estimates import Estimate, share_of
 
 _POINT_SOURCES = {  # programs find a source by its label, so these stay as they are
@@ -25,19 +26,20 @@ _POINT_SOURCES = {  # programs find a source by its label, so these stay as they
     "ability_points": "Abilities",
     "final_points": "The handicap",
 }
+_SIDES = ("winners", "others", "gap")
 _MOST_BINS = 30
 _BIN_WIDTHS = (1, 2, 5)
 _TAIL = 0.001  # of games, left off each end of a histogram's chart
 
 
-def add_length(report: Report, rows: Rows, info: ScenarioInfo) -> None:
-    by_ending = rows.counts("games", "ending", "rounds")
+def add_length(report: Report, sums: Sums, info: ScenarioInfo) -> None:
+    by_ending = sums.counts("games", "ending", "rounds")
     games = by_ending.total()
     finished = {rounds: count for (ending, rounds), count in by_ending.items() if ending == "objectives"}
     stopped = games - sum(finished.values())
-    lengths = rows.counts("games", "rounds")
+    lengths = sums.counts("games", "rounds")
     mean, limit = sample_of(lengths).mean(), share_of(stopped, games)
-    sudden = rows.overall("games", sudden=pl.col("sudden_end"))["sudden"].share()
+    sudden = sums.overall("ends")["sudden"].share()
     report.summary |= {
         "rounds": mean,
         "endings": {"objectives": 1 - limit.value, "round_limit": limit.value},
@@ -64,15 +66,15 @@ def add_length(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     )
     chart = charts.histogram(series, "Rounds played", "Share of games (%)")
     report.sections.append(Section("rounds", f"Most games last {usual} rounds", note, table, chart))
-    typical = rows.first_game(
+    typical = sums.first_game(
         (pl.col("rounds") - quantile(lengths, 0.5)).abs(),
-        (pl.col("winning_score") - quantile(rows.counts("games", "winning_score"), 0.5)).abs(),
+        (pl.col("winning_score") - quantile(sums.counts("games", "winning_score"), 0.5)).abs(),
     )
     report.games |= {
         "A typical game": GameLink(typical),
-        "The shortest": GameLink(rows.first_game(pl.col("rounds"))),
-        "The longest": GameLink(rows.first_game(-pl.col("rounds"))),
-        "The widest win": GameLink(rows.first_game(-pl.col("margin"))),
+        "The shortest": GameLink(sums.first_game(pl.col("rounds"))),
+        "The longest": GameLink(sums.first_game(-pl.col("rounds"))),
+        "The widest win": GameLink(sums.first_game(-pl.col("margin"))),
     }
 
 
@@ -103,11 +105,11 @@ def score_bins(counts: Mapping[int, int]) -> tuple[int, dict[float, Estimate]]:
     return width, _without_tails(_binned(counts, width), counts, width)
 
 
-def add_scores(report: Report, rows: Rows) -> None:
-    counts = {name: rows.counts("games", name) for name in ("winning_score", "lowest_score")}
+def add_scores(report: Report, sums: Sums) -> None:
+    counts = {name: sums.counts("games", name) for name in ("winning_score", "lowest_score")}
     winning, margin = (
         sample_of(counts["winning_score"]).mean(),
-        sample_of(rows.counts("games", "margin")).mean(),
+        sample_of(sums.counts("games", "margin")).mean(),
     )
     report.summary |= {"winning_score": winning, "margin": margin}
     report.key_figures.append(KeyFigure(f"{brief(winning)} VP", "the winner's average score"))
@@ -135,36 +137,23 @@ def add_scores(report: Report, rows: Rows) -> None:
     report.sections.append(Section("scores", f"Most games are won with {usual} VP", note, table, chart))
 
 
-def point_sources(rows: Rows) -> dict[str, str]:
+def point_sources(points: Samples) -> dict[str, str]:
     """Labels by column. Only a pack that has them stores the last two."""
-    stored = rows.scan("seats").collect_schema()
-    return {column: label for column, label in _POINT_SOURCES.items() if column in stored}
+    summed = {name.split()[-1] for name in points}
+    return {column: label for column, label in _POINT_SOURCES.items() if column in summed}
 
 
-def add_point_sources(report: Report, rows: Rows, info: ScenarioInfo) -> None:
-    """Each game gives one winner's and one other seat's average, since its seats are not independent."""
-    won, sources = pl.col("win_share"), point_sources(rows)
-    weights = {
-        "winners": won,
-        "others": (1 - won) / (info.players - 1),
-        "gap": won - (1 - won) / (info.players - 1),
-    }
-    columns = {
-        f"{side} {source}": (weight * pl.col(source)).sum()
-        for side, weight in weights.items()
-        for source in sources
-    }
-    found = rows.overall(
-        lambda part: part.scan("seats").group_by("game").agg(**columns), **{n: pl.col(n) for n in columns}
-    )
+def add_point_sources(report: Report, sums: Sums) -> None:
+    found = sums.overall("points")
+    sources = point_sources(found)
     means = {
         side: {
             label: found[f"{side} {source}"].mean("change" if side == "gap" else "amount")
             for source, label in sources.items()
         }
-        for side in weights
+        for side in _SIDES
     }
-    table = [{"source": label, **{s: means[s][label] for s in weights}} for label in sources.values()]
+    table = [{"source": label, **{s: means[s][label] for s in _SIDES}} for label in sources.values()]
     report.summary["points"] = table
     most = max(means["winners"], key=lambda label: means["winners"][label].value)
     edge = max(means["gap"], key=lambda label: means["gap"][label].value)
@@ -185,8 +174,8 @@ def add_point_sources(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     report.sections.append(Section("points", title, note, table, chart))
 
 
-def add_eaten(report: Report, rows: Rows, info: ScenarioInfo) -> None:
-    counts = rows.counts("games", "eaten")
+def add_eaten(report: Report, sums: Sums, info: ScenarioInfo) -> None:
+    counts = sums.counts("games", "eaten")
     games, mean = counts.total(), sample_of(counts).mean()
     some = share_of(games - counts[0], games)
     report.summary["eaten"] = mean
@@ -206,21 +195,11 @@ def add_eaten(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     )
 
 
-def add_box(report: Report, rows: Rows, info: ScenarioInfo) -> None:
+def add_box(report: Report, sums: Sums, info: ScenarioInfo) -> None:
     tokens = info.setting("box_dinosaurs")
-    found = rows.overall(
-        lambda part: (
-            part.scan("seats")
-            .group_by("game")
-            .agg(pl.col("dinosaurs").sum(), empty=(pl.col("empty_exhibits") > 0).mean())
-        ),
-        short=pl.col("dinosaurs") > tokens,
-        empty=pl.col("empty"),
-    )
-    report.summary |= {"box_ran_out": found["short"].share(), "empty_exhibit": found["empty"].share()}
-    report.basis["The box"] = (
-        f"Its {tokens} dinosaurs would have run out in {brief(found['short'].share())} of games."
-    )
-    report.basis["Players"] += (
-        f" They ended {brief(found['empty'].share())} of their parks with an empty exhibit."
-    )
+    needed = sums.counts("parks", "dinosaurs")
+    short = share_of(sum(games for count, games in needed.items() if count > tokens), needed.total())
+    empty = sums.overall("parks")["empty"].share()
+    report.summary |= {"box_ran_out": short, "empty_exhibit": empty}
+    report.basis["The box"] = f"Its {tokens} dinosaurs would have run out in {brief(short)} of games."
+    report.basis["Players"] += f" They ended {brief(empty)} of their parks with an empty exhibit."

@@ -9,9 +9,9 @@ from balance_reports.document.numbers import brief
 from balance_reports.document.prose import listed
 from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.dinosaur_island.figures import SOLO_FIGURES
-from balance_reports.measure.figures import samples_of
-from balance_reports.measure.rows import Rows, quantile, sample_of
+from balance_reports.measure.rows import quantile, sample_of
 from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.sums import Sums
 from balance_reports.stats.estimates import Estimate, share_of
 from balance_reports.studies.dinosaur_island.simulate import course
 from balance_reports.studies.dinosaur_island.simulate.objectives import claim_rounds, objective_names
@@ -20,23 +20,23 @@ from balance_reports.studies.dinosaur_island.simulate.outcome import point_sourc
 _PERCENTILES = (1, 10, 25, 50, 75, 90, 99)
 
 
-def add_solo(report: Report, rows: Rows, info: ScenarioInfo) -> None:
-    found = {name: SOLO_FIGURES[name].estimate(each) for name, each in samples_of(rows, SOLO_FIGURES).items()}
-    rounds = sample_of(rows.counts("games", "rounds")).mean()
+def add_solo(report: Report, sums: Sums, info: ScenarioInfo) -> None:
+    found = {name: SOLO_FIGURES[name].estimate(each) for name, each in sums.overall("solo").items()}
+    rounds = sample_of(sums.counts("games", "rounds")).mean()
     report.summary |= {
         **found,
         "winning_score": found["score"],
         "rounds": rounds,
         "endings": {"last_round": 1.0},
     }
-    _add_scores(report, rows)
+    _add_scores(report, sums)
     report.findings.append(
         f"The {info.setting('solo_bonus')} VP bonus for never discarding is earned in "
         f"{brief(found['bonus'])} of games."
     )
-    _add_cards(report, rows, info)
-    _add_sources(report, rows)
-    course.add_round_by_round(report, rows, info)
+    _add_cards(report, sums, info)
+    _add_sources(report, sums)
+    course.add_round_by_round(report, sums, info)
 
 
 def _percentile(scores: Counter[int], part: float) -> Estimate:
@@ -45,8 +45,8 @@ def _percentile(scores: Counter[int], part: float) -> Estimate:
     return Estimate(quantile(scores, part), quantile(scores, ranks.low), quantile(scores, ranks.high))
 
 
-def _add_scores(report: Report, rows: Rows) -> None:
-    scores = rows.counts("games", "winning_score")
+def _add_scores(report: Report, sums: Sums) -> None:
+    scores = sums.counts("games", "winning_score")
     marks = {each: _percentile(scores, each / 100) for each in _PERCENTILES}
     report.summary["percentiles"] = marks
     report.answer = Statement(
@@ -81,16 +81,16 @@ def _add_scores(report: Report, rows: Rows) -> None:
         )
     )
     report.games |= {
-        "A typical game": GameLink(rows.first_game((pl.col("winning_score") - marks[50].value).abs())),
-        "The best": GameLink(rows.first_game(-pl.col("winning_score"))),
-        "The worst": GameLink(rows.first_game(pl.col("winning_score"))),
+        "A typical game": GameLink(sums.first_game((pl.col("winning_score") - marks[50].value).abs())),
+        "The best": GameLink(sums.first_game(-pl.col("winning_score"))),
+        "The worst": GameLink(sums.first_game(pl.col("winning_score"))),
     }
 
 
-def _add_cards(report: Report, rows: Rows, info: ScenarioInfo) -> None:
+def _add_cards(report: Report, sums: Sums, info: ScenarioInfo) -> None:
     names, points = objective_names(list(info.pieces["solo_cards"])), info.setting("solo_points")
     table: list[Row] = []
-    for card, games in claim_rounds(rows).items():
+    for card, games in claim_rounds(sums).items():
         earned: Counter[int] = Counter()
         for number, count in games.items():
             earned[points[number - 1] if number > 0 else 0] += count
@@ -99,7 +99,7 @@ def _add_cards(report: Report, rows: Rows, info: ScenarioInfo) -> None:
             {
                 "id": card,
                 "card": names[card],
-                "kept": share_of(games.total(), rows.games),
+                "kept": share_of(games.total(), sums.games),
                 "scored": share_of(sum(scored.values()), games.total()),
                 "round_if_scored": sample_of(scored).mean(),
                 "points": sample_of(earned).mean(),
@@ -127,8 +127,9 @@ def _add_cards(report: Report, rows: Rows, info: ScenarioInfo) -> None:
     )
 
 
-def _add_sources(report: Report, rows: Rows) -> None:
-    found = rows.overall("seats", **{label: pl.col(source) for source, label in point_sources(rows).items()})
+def _add_sources(report: Report, sums: Sums) -> None:
+    points = sums.overall("points")
+    found = {label: points[source] for source, label in point_sources(points).items()}
     means = {label: each.mean() for label, each in found.items()}
     most = max(means, key=lambda label: means[label].value)
     table = [{"source": label, "points": each} for label, each in means.items()]

@@ -1,0 +1,72 @@
+"""The sums behind the report on one set-up of Dinosaur Island."""
+
+import polars as pl
+
+from balance_reports.measure.rows import Rows
+from balance_reports.measure.sums import Samples, Sums, Tally, ungrouped
+
+ROUND_FIGURES = ("money", "excitement", "threat", "danger", "security", "eaten")
+
+
+def island_sums(rows: Rows, players: int) -> Sums:
+    totals = {name: pl.col(f"total_{name}") / players for name in ROUND_FIGURES}
+    tallies = [
+        Tally.of(rows, "games", "ending", "rounds", "winning_score"),
+        Tally.of(rows, "claims", "objective", "claimed_round"),
+    ]
+    samples = {"rounds": rows.samples("rounds", ["round"], **totals)}
+    if players == 1:
+        points = {source: pl.col(source) for source in _point_sources(rows)}
+        figures = {"score": pl.col("winning_score"), "bonus": pl.col("bonus"), "eaten": pl.col("eaten")}
+        samples["points"] = ungrouped(rows.overall("seats", **points))
+        samples["solo"] = ungrouped(rows.overall("games", **figures))
+        return Sums(tallies=tallies, samples=samples)
+
+    tallies += [Tally.of(rows, "games", name) for name in ("lowest_score", "margin", "eaten", "lead_changes")]
+    tallies.append(Tally.of(rows, "parks", "dinosaurs", query=_parks))
+    leader = pl.col("leader_win_share")
+    samples |= {
+        "points": ungrouped(_points_by_side(rows, players)),
+        "ends": ungrouped(rows.overall("games", sudden=pl.col("sudden_end"), comeback=pl.col("comeback"))),
+        "parks": ungrouped(rows.overall(_parks, empty=pl.col("empty"))),
+        "half_time": ungrouped(rows.overall(_half_time, win=leader)),
+        "leaders": rows.samples(_before_the_last_round, ["round"], win=leader),
+    }
+    return Sums(tallies=tallies, samples=samples)
+
+
+def _point_sources(rows: Rows) -> list[str]:
+    """Some are stored only for a pack that has them."""
+    return [name for name in rows.scan("seats").collect_schema() if name.endswith("_points")]
+
+
+def _points_by_side(rows: Rows, players: int) -> Samples:
+    """Each game gives one winner's and one other seat's average, since its seats are not independent."""
+    won = pl.col("win_share")
+    weights = {"winners": won, "others": (1 - won) / (players - 1), "gap": won - (1 - won) / (players - 1)}
+    sources = _point_sources(rows)
+    columns = {
+        f"{side} {source}": (weight * pl.col(source)).sum()
+        for side, weight in weights.items()
+        for source in sources
+    }
+    return rows.overall(
+        lambda part: part.scan("seats").group_by("game", maintain_order=True).agg(**columns),
+        **{name: pl.col(name) for name in columns},
+    )
+
+
+def _parks(part: Rows) -> pl.LazyFrame:
+    empty = (pl.col("empty_exhibits") > 0).mean()
+    return (
+        part.scan("seats").group_by("game", maintain_order=True).agg(pl.col("dinosaurs").sum(), empty=empty)
+    )
+
+
+def _half_time(part: Rows) -> pl.LazyFrame:
+    return part.scan("rounds").filter(pl.col("round") == (pl.col("rounds") // 2).clip(1))
+
+
+def _before_the_last_round(part: Rows) -> pl.LazyFrame:
+    """After the last round the leader has won, so that round would only flatter the leaders."""
+    return part.scan("rounds").filter(pl.col("round") < pl.col("rounds"))

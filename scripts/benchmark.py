@@ -314,7 +314,7 @@ def dask_process(*arguments: str) -> Iterator["subprocess.Popen[bytes]"]:
 def _costs_of_a_task(
     executor: Executor, scheduler: int, task: Chunk, tasks: int
 ) -> tuple[float, float, float]:
-    """In seconds: its play, then the scheduler's processor time, and ours, with storing and adding its sums."""
+    """In seconds: its play; the scheduler's processor time; and ours, with storing and adding its sums."""
     import psutil
 
     tenth = SumGames(replace(task, games=task.games // 10))
@@ -352,8 +352,8 @@ def cluster(tasks: int = 1000) -> None:
             longest = max(Batch("main", scenario, _SEED, 10**10).tasks(), key=lambda task: task.games)
             seconds, theirs, own = _costs_of_a_task(executor, scheduler.pid, longest, tasks)
             print(
-                f"{game}: a task of {longest.games:,} games plays for {seconds:.0f} s, and costs the scheduler "
-                f"{1000 * theirs:.1f} ms and the client {1000 * own:.1f} ms: "
+                f"{game}: a task of {longest.games:,} games plays for {seconds:.0f} s, and costs the "
+                f"scheduler {1000 * theirs:.1f} ms and the client {1000 * own:.1f} ms: "
                 f"enough for {seconds / max(theirs, own):,.0f} threads; target 2,000",
                 flush=True,
             )

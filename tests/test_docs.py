@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 FEW = 6
 # Slow however few the games, so only planned. Their own tests play them.
-ONLY_PLANNED = re.compile(r"--ladder|--all|--doubt|^balance twists$")
+ONLY_PLANNED = re.compile(r"--ladder|--all|--doubt|^balance (twists|fairness)$")
 SHELL = ("echo", "cp")
 NEEDS_A_CLUSTER = "--cluster"
 
@@ -61,7 +61,7 @@ def test_no_command_hides_from_that_test():
     for page in PAGES.values():
         fences = re.findall(r"^ *```(\w*)$", page.read_text("utf-8"), re.M)
         assert all(fences[::2]), f"{page.name} has a block with no language"
-    assert len(commands(PAGES["README.md"])) == 11
+    assert len(commands(PAGES["README.md"])) == 12
 
 
 def test_the_python_of_the_manual_runs(folder, capsys):

@@ -104,3 +104,14 @@ def test_a_run_whose_reader_has_gone_still_writes_its_report(tmp_path):
     process.stderr.close()
     process.wait(120)
     assert (tmp_path / "run/report.html").exists()
+
+
+def test_a_command_tells_its_findings_first_and_its_second_process_draws_the_same_charts(tmp_path):
+    process = start(tmp_path, "--games", 200, "--quiet", "--out", "run")
+    said = process.communicate()[0]
+    assert said.index("Answer:") < said.index("Report:")
+    here = balance.simulate(game="rhino-hero", games=200, seed=3, out=tmp_path / "here", quiet=True).folder
+    drawn = [
+        {path.name: path.read_bytes() for path in each.glob("charts/*")} for each in (tmp_path / "run", here)
+    ]
+    assert drawn[0] == drawn[1] != {}

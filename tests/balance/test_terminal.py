@@ -56,3 +56,12 @@ def test_no_color_is_obeyed_on_a_terminal(cli, monkeypatch):
     assert has_colour()
     monkeypatch.setenv("NO_COLOR", "1")
     assert not has_colour()
+
+
+def test_the_findings_are_printed_before_any_chart_is_drawn(cli, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("balance_reports.output.drawing.draw", interrupt)
+    stopped = cli("simulate", "--game", "rhino-hero", "--games", 50, "--quiet")
+    assert (stopped.code, "Answer:" in stopped.out, "Report:" in stopped.out) == (130, True, False)

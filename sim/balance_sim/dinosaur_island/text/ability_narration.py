@@ -60,7 +60,7 @@ class AbilityNarrator:
         told = self._in_force.get(int(player.seat), {})
         now = self._in_force[int(player.seat)] = {}
         copies: Counter[tuple[int, int]] = Counter()
-        for ability, number in self._clauses(player, When.ONGOING):
+        for ability, number in self._clauses(player, When.ONGOING) if player.varies else ():
             copies[ability, number] += 1
             row, key = self._rows[ability], (ability, number, copies[ability, number])
             if not row.clauses[number].varies:

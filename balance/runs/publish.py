@@ -16,6 +16,7 @@ from balance.games.spec import Part
 from balance.runs.replays import stored_game
 from balance.runs.result import SUMMARY_FORMAT, Result
 from balance.runs.watching import watch_page
+from balance.store.commands import command_again
 from balance.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
 from balance.store.history import SUMMARY, started_at
 from balance_reports import measure
@@ -62,7 +63,7 @@ def _whole_report(folder: RunFolder, present: Present) -> Report:
         why: command_line("replay", folder.path.as_posix(), game.number, scenario=game.scenario)
         for why, game in report.games.items()
     }
-    report.commands = {"Play this again": folder.command_again(), **report.commands, **watching}
+    report.commands = {"Play this again": command_again(folder), **report.commands, **watching}
     _add_sensitivity(report, folder)
     _add_skill(report, folder)
     _add_stalling(report, folder)
@@ -124,7 +125,7 @@ def _add_sensitivity(report: Report, folder: RunFolder) -> None:
     if SENSITIVITY in folder.manifest.evidence:
         add_sensitivity(report, folder.evidence(measure.sensitivity.SensitivityEvidence, SENSITIVITY))
     elif report.offers_doubt and Part.RANGES in folder.game.parts:
-        add_untested(report, folder.command_again())
+        add_untested(report, command_again(folder))
 
 
 def _add_skill(report: Report, folder: RunFolder) -> None:

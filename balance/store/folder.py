@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import math
 import os
-import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -47,7 +46,6 @@ if TYPE_CHECKING:
 
 EVIDENCE, SENSITIVITY, SKILL, STALLING = "evidence.json", "doubt.json", "skill.json", "stalled.json"
 NETWORKS = "networks"
-_NAMING_FILES = ("", "pack", "strategy", "against", "playtests", "with_")  # the first stands for arguments
 
 
 class DamageError(InputError):
@@ -94,44 +92,6 @@ class RunFolder:
     @property
     def resume_command(self) -> str:
         return command_line("resume", self.path.as_posix())
-
-    def setup_flags(self, *own: str) -> dict[str, Any]:
-        """The options that gave the run its set-up, without `own`, for a command that goes on from it."""
-        left_out = (*own, "games", "precision", "doubt", "seed", "keep_rows", "no_rows", "png")
-        return {
-            name: self._on_copies(name, value)
-            for name, value in self.manifest.request.keywords.items()
-            if name not in left_out
-        }
-
-    def command_again(self) -> str:
-        """It plays the same games, whatever has become of the user's own files since."""
-        request = self.manifest.request
-        if not request.inputs:
-            return self.manifest.command
-        keywords = {
-            name: self._on_copies(name, value)
-            for name, value in request.keywords.items()
-            if name not in ("keep_rows", "png")
-        }
-        return command_line(self.manifest.study, *self._on_copies("", request.arguments), **keywords)
-
-    def _on_copies(self, keyword: str, value: Any) -> Any:
-        """An option's value, with the run's copy in place of each file that it names."""
-        if isinstance(value, list):
-            return [self._on_copies(keyword, each) for each in value]
-        if not isinstance(value, str) or keyword not in _NAMING_FILES:
-            return value
-        copies = {
-            given: (self.path / place).as_posix() for given, place in self.manifest.request.inputs.items()
-        }
-        if Path(value).as_posix() in copies:
-            return copies[Path(value).as_posix()]
-        before = "(?:pack|strategy) *=|," if keyword == "with_" else "^|,"
-        path = re.compile(rf"((?:{before}) *(?:expert:)?)([^,;]+)")
-        return path.sub(
-            lambda found: found[1] + copies.get(Path(found[2].strip()).as_posix(), found[2]), value
-        )
 
     @property
     def is_finished(self) -> bool:

@@ -19,6 +19,7 @@ from balance.runs.run import Run
 from balance.scenarios.batch import Batch
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.variables import Variable, changes_for, price_variables
+from balance.store.commands import setup_flags
 from balance.store.folder import RunFolder
 from balance_reports import measure
 from balance_sim.errors import InputError, require, unknown
@@ -211,6 +212,6 @@ def present(folder: RunFolder) -> Report:
     report = components_report(evidence, scenario.game.report, scenario.info())
     if evidence.repriced:
         report.commands["Settle the prices, as a pack"] = command_line(
-            "rebalance", **folder.setup_flags("price")
+            "rebalance", **setup_flags(folder, "price")
         )
     return report

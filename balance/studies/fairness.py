@@ -19,6 +19,7 @@ from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.scenario import Scenario
+from balance.store.commands import setup_flags
 from balance.store.folder import RunFolder
 from balance_reports import measure, stats
 from balance_sim.errors import require
@@ -295,7 +296,7 @@ def present(folder: RunFolder) -> Report:
     scenario, evidence = folder.scenario(), folder.evidence(measure.fairness.FairnessEvidence)
     report = fairness_report(evidence, scenario.game.report, scenario.info(), folder.options(_Options).margin)
     if changes := report.summary["setups"][evidence.focus]["fixes"][0]["set"]:
-        setup = folder.setup_flags("all", "lever", "margin")
+        setup = setup_flags(folder, "all", "lever", "margin")
         report.commands["Play with the best fix"] = command_line(
             "simulate", **setup | {"set": [*setup["set"], *changes]}
         )

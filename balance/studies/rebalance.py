@@ -15,6 +15,7 @@ from balance.runs.run import Run
 from balance.scenarios.goals import goal_texts, parse_goals
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.variables import Steps, Variable, card_variables, moved, variables_named
+from balance.store.commands import setup_flags
 from balance.store.folder import RunFolder
 from balance_reports import measure
 from balance_sim.errors import require
@@ -146,7 +147,7 @@ def present(folder: RunFolder) -> Report:
     scenario, evidence = folder.scenario(), folder.evidence(measure.rebalance.RebalanceEvidence)
     report = rebalance_report(evidence, scenario.game.report, scenario.info(), PACK_FOLDER)
     if evidence.edits:
-        setup = folder.setup_flags("goal", "vary", "margin", "set")
+        setup = setup_flags(folder, "goal", "vary", "margin", "set")
         report.commands["Play the edited pack"] = command_line(
             "simulate", **setup | {"pack": folder.path / PACK_FOLDER}
         )

@@ -16,6 +16,7 @@ from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.scenarios.batch import TAKINGS, Batch
 from balance.scenarios.seatings import lone_orders
+from balance.store.commands import setup_flags
 from balance.store.folder import RunFolder
 from balance_reports import measure
 from balance_sim.errors import require
@@ -105,7 +106,7 @@ def present(folder: RunFolder) -> Report:
 
     scenario, evidence = folder.scenario(), folder.evidence(measure.train.TrainEvidence)
     report = train_report(evidence, scenario.game.report, scenario.info(), NETWORK_FILE)
-    setup = folder.setup_flags()
+    setup = setup_flags(folder)
     report.commands["Use the result"] = command_line(
         "simulate", **setup | {"strategy": folder.path / NETWORK_FILE}
     )

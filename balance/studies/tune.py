@@ -15,6 +15,7 @@ from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.scenarios.seatings import lone_orders
+from balance.store.commands import setup_flags
 from balance.store.folder import RunFolder
 from balance_reports import measure
 from balance_sim.errors import require
@@ -137,7 +138,7 @@ def present(folder: RunFolder) -> Report:
 
     scenario, evidence = folder.scenario(), folder.evidence(measure.tune.TuneEvidence)
     report = tune_report(evidence, scenario.game.report, scenario.info(), WEIGHTS_FILE)
-    setup = folder.setup_flags("against", "keep")
+    setup = setup_flags(folder, "against", "keep")
     report.commands["Use the result"] = command_line(
         "simulate", **setup | {"strategy": folder.path / WEIGHTS_FILE}
     )

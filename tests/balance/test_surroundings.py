@@ -12,6 +12,7 @@ import pytest
 
 import balance
 from balance.store import consent
+from balance.store.commands import command_again
 from balance.store.folder import RunFolder
 from balance_reports.document import charts
 from balance_reports.output import drawing
@@ -97,7 +98,7 @@ def test_the_command_in_a_report_plays_the_stored_pack(cli, undrawn):
     Path("box/settings.toml").write_text("walls = 9\n")
     first = balance.simulate(**SMALL, pack="box", out="run")
     Path("box/settings.toml").write_text("walls = 20\n")
-    again = cli(*shlex.split(RunFolder.open("run").command_again())[1:], "--json").json
+    again = cli(*shlex.split(command_again(RunFolder.open("run")))[1:], "--json").json
     assert (again["pack_hash"], again["seats"]) == (first.summary["pack_hash"], first.summary["seats"])
 
 

@@ -244,3 +244,14 @@ def test_a_suggestion_is_the_near_name_or_else_the_choice():
 def test_quoted_text_is_kept_to_one_short_line():
     assert shortened("two\nlines") == "two lines"
     assert shortened("a" * 500 + "z", 10) == "aaaaa...aaaaz"
+
+
+@pytest.mark.parametrize(
+    ("row", "times", "problem"),
+    [(b"\n", 1_200_000, "lines"), (b",", 1_200_000, "too long"), (b"1," * 999 + b"1\n", 2100, "cells")],
+    ids=["lines", "one line", "cells"],
+)
+def test_a_table_far_too_large_is_refused(save, row, times, problem):
+    header = ",".join([*GAMES, *(f"note{n}" for n in range(1000 - len(GAMES)))])
+    with pytest.raises(InputError, match=f"{problem}.* to be right"):
+        read_table(save(f"{header}\n".encode() + row * times), GAMES)

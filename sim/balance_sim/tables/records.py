@@ -7,16 +7,19 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from balance_sim.errors import InputError
+from balance_sim.errors import InputError, require
 from balance_sim.notices import listed, tell
 from balance_sim.tables.columns import Columns
 from balance_sim.tables.files import SavedFile
+from balance_sim.tables.survey import MOST_CELLS
 from balance_sim.tables.text import read_text
 from balance_sim.tables.workbooks import Sheet, is_workbook, read_sheets
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30  # rows that are not blank
 _MOST_COLUMNS = 1000  # of a header
+_MOST_LINES = 1_100_000  # a spreadsheet may save all its million rows, though they are blank
+_LONGEST_LINE = 1_000_000  # characters
 
 Record = tuple[int, list[str]]  # its first line, or its row, from 1; and its cells
 Source = SavedFile | Sheet
@@ -67,7 +70,11 @@ def _best_header(records: Iterator[Record], columns: Columns) -> tuple[int, Reco
 
 def _of_text(file: SavedFile, columns: Columns) -> Records:
     text = read_text(file)
+    require(
+        text.count("\n") <= _MOST_LINES, f"{file} has over {_MOST_LINES:,} lines, far too many to be right."
+    )
     lines = io.StringIO(text).readlines()
+    require(max(map(len, lines), default=0) <= _LONGEST_LINE, f"{file} has a line far too long to be right.")
     most, best, fault = 0, None, None
     for delimiter in _DELIMITERS:
         # A fault may only mean that this is the wrong delimiter, and one below the header is met again.
@@ -86,15 +93,17 @@ def _of_text(file: SavedFile, columns: Columns) -> Records:
 
 def _delimited(file: SavedFile, lines: list[str], delimiter: str) -> Iterator[Record]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line = 1
+    line, room = 1, MOST_CELLS
     try:
         for raw in reader:
             if reader.line_num > line:
                 # A stray quotation mark swallows the rows below it, and only strict reading notices.
                 record = [re.sub(r'" +', '"', each) for each in lines[line - 1 : reader.line_num]]
                 next(csv.reader(record, delimiter=delimiter, skipinitialspace=True, strict=True))
-            cells = [" ".join(cell.split()) for cell in raw]
+            cells = [" ".join(cell.split()) for cell in raw] if any(raw) else []
             if any(cells):
+                room -= len(cells)
+                require(room >= 0, f"{file} has over {MOST_CELLS:,} cells, far too many to be right.")
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error:

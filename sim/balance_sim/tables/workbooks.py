@@ -34,10 +34,20 @@ def is_workbook(file: SavedFile) -> bool:
 
 def read_sheets(file: SavedFile) -> list[Sheet]:
     """Those that are not blank."""
-    return _sheets(file, file.content())
+    found = _sheets_or_problem(file, file.content())
+    if isinstance(found, str):
+        raise InputError(found)
+    return found
 
 
 @lru_cache(maxsize=2)  # one command reads its pack several times
+def _sheets_or_problem(file: SavedFile, content: bytes) -> list[Sheet] | str:
+    try:
+        return _sheets(file, content)
+    except InputError as error:
+        return str(error)
+
+
 def _sheets(file: SavedFile, content: bytes) -> list[Sheet]:
     require(
         not content.startswith(OLD_OFFICE_MARK),

@@ -15,7 +15,13 @@ from balance_reports.stats.estimates import Estimate
 DIGITS = 10  # sums of floats differ in their last bits with the order of adding
 _MOST_ROWS = 500  # on a page
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
-_HEADINGS = {"win_share": "Wins", "with": "Option", "set_up": "Set-up", "points": "VP", "set": "For --set"}
+_HEADINGS = {
+    "win_share": "Wins",
+    "with": "Option",
+    "set_up": "Set-up",
+    "points": "VP",
+    "set": "For compare --with",
+}
 
 
 @dataclass(frozen=True)

@@ -143,9 +143,11 @@ def _advice(best: Judged) -> Statement:
         return Statement(kept, f"Each seat {result}")
     if best.is_level():
         return Statement(f"Use this rule: “{best.text}”", f"Each seat then {result}")
+    reach = max(seat.share().half_width for seats in best.fix.tables.values() for seat in seats)
     doubt = (
-        "That is still not level" if best.verdict == "unfair" else "More games would tell if that is level"
+        f"Luck may move each by {100 * reach:.1f} percentage points; more games would tell if that is level"
     )
+    doubt = "That is still not level" if best.verdict == "unfair" else doubt
     return Statement(f"The fairest rule found is this: “{best.text}”", f"Each seat then {result} {doubt}.")
 
 

@@ -115,7 +115,7 @@ def _add_verdict(report: Report, setups: Setups, *, by_lot: bool) -> None:
     amounts, table = setups.amounts(focus.amounts), _scored_seats(setups, focus)
     rules = {amounts: focus.seats}
     if focus.worth:
-        rules["All the same"] = focus.worth.equal
+        rules["Equal amounts"] = focus.worth.equal
         for row, wins in zip(table, focus.worth.equal, strict=True):
             row["with_all_the_same"] = wins.share()
     report.answer = seats_answer(

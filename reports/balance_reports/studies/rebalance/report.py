@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
-from balance_reports.document.numbers import brief
+from balance_reports.document.numbers import brief, shown
 from balance_reports.document.prose import counted, first_few, listed, lower_first, marked, upper_first
 from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.goals import CARDS, SEATS, STYLES, Confirmed, Goal, gain
@@ -46,6 +46,7 @@ def rebalance_report(
     report.files[ERRATA_FILE] = errata_file(evidence.edits, game, info)
     report.answer, report.advice = _answer(evidence, labels), _advice(evidence, game, info)
     report.key_figures += _key_figures(evidence)
+    report.findings += _each_varied(evidence, labels, game.margin_unit)
     report.games["A game before the edits"] = GameLink(1)
     if evidence.edits:
         report.trust = _trust(evidence, worse_adapted)
@@ -88,7 +89,30 @@ def _answer(evidence: RebalanceEvidence, labels: Mapping[str, str]) -> Statement
     sentence = (
         f"{who} {listed((f'{verb} {those(each)}' for each, verb in verbs.items() if those(each)), 'but')}."
     )
+    if _mended_all_it_could(evidence):
+        sentence = f"{who} has no card surely out of line among those that may change."
     return Statement(sentence, " ".join(_outcome(goal, evidence, labels) for goal in evidence.goals))
+
+
+def _mended_all_it_could(evidence: RebalanceEvidence) -> bool:
+    """Whether only pieces that --vary left out keep the one goal, `cards`, from being met."""
+    cards = evidence.own.found.cards
+    if cards is None or [goal.name for goal in evidence.goals] != [CARDS] or not evidence.edits:
+        return False
+    return bool(cards.out_of_line) and set(evidence.varied).isdisjoint(cards.out_of_line)
+
+
+def _each_varied(evidence: RebalanceEvidence, labels: Mapping[str, str], unit: str) -> list[str]:
+    """Where only a few pieces may change, they are what was asked about."""
+    after, before = evidence.own.found.cards, evidence.own.usual.cards
+    if not (after and before) or len(evidence.varied) > _MOST_NAMED:
+        return []
+    return [
+        f"Against its deck, {labels[name]} is worth {shown(after.values[name])} {unit}"
+        + (f", where it was {shown(before.values[name])}." if evidence.edits else ".")
+        for name in evidence.varied
+        if name in after.values and name in before.values
+    ]
 
 
 def _advice(evidence: RebalanceEvidence, game: GameReport, info: ScenarioInfo) -> Statement:
@@ -128,6 +152,8 @@ def _outcome(goal: Goal, evidence: RebalanceEvidence, labels: Mapping[str, str])
         f"Of {counted(len(after.cards.tiers), 'piece')}, {len(out) or 'none'} "
         f"{'are' if len(out) > 1 else 'is'} surely out of line{were}; {count.high - count.value:g} undecided."
     )
+    if 2 * (count.high - count.value) > len(after.cards.tiers):
+        told += " More --games would decide more."
     for why, is_varied in (("Still out of line", True), ("Out of line, with nothing that may change", False)):
         if some := [labels[name] for name in out if (name in evidence.varied) == is_varied]:
             told += f" {why}: {first_few(some, _MOST_NAMED)}."
@@ -135,7 +161,7 @@ def _outcome(goal: Goal, evidence: RebalanceEvidence, labels: Mapping[str, str])
 
 
 def _key_figures(evidence: RebalanceEvidence) -> list[KeyFigure]:
-    figures = [KeyFigure(str(len(evidence.edits)), "edits")]
+    figures = [KeyFigure(str(len(evidence.edits)), "edit" if len(evidence.edits) == 1 else "edits")]
     sides = [evidence.own.usual, evidence.own.found][: 2 if evidence.edits else 1]
     for goal in evidence.goals:
         if goal.name == CARDS:

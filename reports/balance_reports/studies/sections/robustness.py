@@ -59,7 +59,9 @@ def add_checks(
     chart = charts.dots({"": named}, f"Its size ({unit})" if unit else "Its size")
     report.sections.append(Section("checks", sentence, note, table, chart, is_pick=True))
     sizes = listed(f"{write(found[lineup])} for {_LINEUPS[lineup]}" for lineup in (_OWN, *apart))
-    return Statement(f"{sentence}.", f"Its size depends on skill: {sizes}." if apart else "")
+    return Statement(
+        f"{sentence}.", f"Its size depends on skill: on fewer, fresh games it is {sizes}." if apart else ""
+    )
 
 
 def _sentence(claim: str, own: Estimate, words: Mapping[str, Holding]) -> str:

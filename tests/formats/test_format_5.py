@@ -30,3 +30,12 @@ def test_a_stored_workbook_is_the_pack_that_was_exported():
         pack.fingerprint()
         == ScenarioOptions("rhino-hero", set=["walls=20", "roofs.rhino_2.copies=9"]).user_pack().fingerprint()
     )
+
+
+def test_stored_sums_give_their_figures_and_are_added_to(tmp_path, undrawn):
+    with ZipFile(STORED / "no-rows.zip") as archive:
+        archive.extractall(tmp_path)
+    for run in (tmp_path / "rhino-hero", tmp_path / "dinosaur-island"):
+        then = json.loads((run / "summary.json").read_bytes())
+        assert_holds(balance.report(run).summary, then)
+        assert balance.resume(run, games=then["games"] + 5, quiet=True).summary["timing"]["games_played"] == 5

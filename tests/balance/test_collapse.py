@@ -69,7 +69,7 @@ def test_the_expert_foundation_is_riskier(study):
 
 
 def test_page_has_every_chart(study, open_report):
-    assert open_report(study.folder).locator("section svg, section .switch").count() >= 9
+    assert open_report(study.folder).locator("section figure, section .switch").count() == 10
 
 
 def test_the_report_is_sound_is_built_again_and_replays(study, read_report):

@@ -3,6 +3,7 @@
 import inspect
 from dataclasses import replace
 from itertools import combinations, product
+from statistics import median
 from unittest.mock import patch
 
 import pytest
@@ -91,7 +92,8 @@ def test_components_ranks_the_chests_and_prices_one(study):
     found = study("components --picks 1 --price crown --games 35k")
     assert [each["id"] for each in found["components"]] == ["crown", "iron", "oak", "tin"]
     assert found["components"][0]["score_effect"]["value"] == pytest.approx(9 - (1 + 3 + 5) / 3, abs=0.05)
-    assert found["prices"][0]["break_even"]["value"] == pytest.approx(14 - 3, abs=0.3)
+    middle = median(each["lead_effect"]["value"] for each in found["components"])  # of its deck
+    assert found["prices"][0]["break_even"]["value"] == pytest.approx(14 - 3 - middle, abs=0.3)
 
 
 @pytest.mark.parametrize(

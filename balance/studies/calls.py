@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 from functools import cache
 from importlib import import_module
 from inspect import Parameter, Signature, signature
+from os import PathLike
 from typing import Any
 
 from balance.base.flags import FLAGS, Flag
@@ -17,7 +18,7 @@ from balance.runs.result import Result
 from balance.scenarios.options import ScenarioOptions
 from balance.store.folder import RunFolder
 from balance.studies.catalogue import STUDIES, Study
-from balance_sim.errors import require, unknown
+from balance_sim.errors import require, shortened, unknown
 from balance_sim.notices import collected
 from balance_sim.tables.values import word
 
@@ -74,6 +75,11 @@ def _call(
         values = {name: keywords[name] for name in names if keywords.get(name) is not None}
         return {name: checked(flags[name], each) if name in flags else each for name, each in values.items()}
 
+    for argument in arguments:
+        require(
+            isinstance(argument, str | PathLike | Iterable),
+            f"{study.name} takes names or paths as its arguments, not {shortened(repr(argument))}.",
+        )
     request = Request(
         study.name,
         _scenario_options(study, given(setup), inputs),

@@ -169,3 +169,9 @@ def test_a_pipe_in_a_code_page_keeps_the_sign(monkeypatch, encoding):
     run(["--version"])
     show_lines(["−55 → 恐龍🦖"], False)
     assert b"\n-55 " in pipe.buffer.getvalue()
+
+
+@pytest.mark.parametrize("value", [None, 3])
+def test_an_argument_that_is_no_name_is_named(value):
+    with pytest.raises(balance.InputError, match=f"takes names or paths as its arguments, not {value}"):
+        balance.tournament(value, "random", dry_run=True)

@@ -8,7 +8,6 @@ python scripts/benchmark.py beside OTHER/bin/balance
 python scripts/benchmark.py cluster
 """
 
-import gzip
 import hashlib
 import json
 import os
@@ -329,7 +328,7 @@ def _costs_of_a_task(
     with tempfile.TemporaryDirectory() as folder:
         for number, (_, content) in enumerate(executor.in_order([unplayed] * tasks)):
             write_whole(Path(folder, str(number)), content)
-            total += Sums.model_validate_json(gzip.decompress(content))
+            total += Sums.unpacked(content)
     after = [sum(each.cpu_times()[:2]) for each in processes]
     return seconds, (after[0] - before[0]) / tasks, (after[1] - before[1]) / tasks
 

@@ -1,6 +1,5 @@
 """The jobs that an executor does for a batch."""
 
-import gzip
 import io
 from dataclasses import dataclass
 
@@ -46,21 +45,19 @@ class PlayChunk:
 
 @dataclass(frozen=True)
 class SumGames:
-    """Gives the sums of some games, as gzipped JSON."""
+    """Gives the sums of some games, packed."""
 
     task: Chunk
 
     def __call__(self, on_compile: OnCompile) -> bytes:
-        batch, first, end = self.task.batch, self.task.first_game, self.task.first_game + self.task.games
+        batch, before = self.task.batch, self.task.first_game - 1
         scenario, engine, sums = batch.scenario, _engine(batch, on_compile), measure.sums.Sums()
-        for start in range(first, end, scenario.chunk_games):
-            games = min(scenario.chunk_games, end - start)
-            tables = frames(
-                scenario, engine.play(batch.seed, start, games), start, scenario.game.rules.tables
-            )
-            rows = measure.rows.HeldRows({}, games, games, tables)
+        for chunk in batch.chunks(scenario.chunk_games, before, before + self.task.games):
+            results = engine.play(batch.seed, chunk.first_game, chunk.games)
+            tables = frames(scenario, results, chunk.first_game, scenario.game.rules.tables)
+            rows = measure.rows.HeldRows({}, chunk.games, chunk.games, tables)
             sums += measure.simulate.sums_of(scenario.game.measures, rows, scenario.players)
-        return gzip.compress(sums.model_dump_json().encode(), mtime=0)
+        return sums.packed()
 
 
 def _engine(batch: Batch, on_compile: OnCompile) -> Engine:

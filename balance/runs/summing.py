@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gzip
 from contextlib import closing
 from typing import TYPE_CHECKING
 
@@ -33,16 +32,13 @@ def summed_in(folder: RunFolder, batch: Batch, executor: Executor, progress: Pro
             else:
                 content = folder.read_sums(task)
                 progress.found(task.games, task.seconds)
-            total += _parsed(content)
+            total += measure.sums.Sums.unpacked(content)
     folder.note_played(batch.name, batch.games, batch.scenario.chunk_games)
     return total
 
 
-def _parsed(content: bytes) -> Sums:
-    return measure.sums.Sums.model_validate_json(gzip.decompress(content))
-
-
 def _require_same_sums(folder: RunFolder, task: Chunk, executor: Executor) -> None:
     (again,) = executor.results([SumGames(task)])
-    if _parsed(again).tallies != _parsed(folder.read_sums(task)).tallies:
+    now, then = map(measure.sums.Sums.unpacked, (again, folder.read_sums(task)))
+    if now.tallies != then.tallies:
         raise cannot_go_on(folder)

@@ -115,12 +115,14 @@ class RunFolder:
 
     def require_same_inputs(self) -> None:
         digests = self.manifest.request.digests
+        if not digests:  # as in a run of an earlier format
+            return
         found = {
             path.relative_to(self.path).as_posix(): digest_of(path.read_bytes())
             for path in (self.path / INPUTS).glob("*/[!.~]*")
             if path.is_file()
         }
-        for place in sorted({*digests, *found}) if digests else ():
+        for place in sorted({*digests, *found}):
             require(
                 digests.get(place) == found.get(place) or Path(place).name.startswith((".", "~")),
                 f"The files of {self.path} are no longer those that it was played with: {shortened(place)} "
@@ -291,21 +293,24 @@ class RunFolder:
     def _address(self, name: str, index: int, first_game: int, games: int) -> tuple[Place, str]:
         return (self._places[name], index), f"{self.stored(name).key} {first_game} {games}"
 
+    def _address_of(self, chunk: Chunk) -> tuple[Place, str]:
+        return self._address(chunk.batch.name, chunk.index, chunk.first_game, chunk.games)
+
     def write_chunk(self, chunk: Chunk, tables: Mapping[str, bytes]) -> None:
-        address = self._address(chunk.batch.name, chunk.index, chunk.first_game, chunk.games)
+        address = self._address_of(chunk)
         for table, content in tables.items():
             self._files(table).write(*address, content)
 
     def holds(self, chunk: Chunk) -> bool:
-        address = self._address(chunk.batch.name, chunk.index, chunk.first_game, chunk.games)
+        address = self._address_of(chunk)
         return all(self._files(table).read(*address) for table in self.stored(chunk.batch.name).tables)
 
     def write_sums(self, task: Chunk, content: bytes) -> None:
-        self.sums.write(*self._address(task.batch.name, task.index, task.first_game, task.games), content)
+        self.sums.write(*self._address_of(task), content)
 
     def read_sums(self, task: Chunk) -> bytes:
         """Empty unless they are there, and whole."""
-        return self.sums.read(*self._address(task.batch.name, task.index, task.first_game, task.games)) or b""
+        return self.sums.read(*self._address_of(task)) or b""
 
     def first_chunk(self) -> Rows | None:
         """The first chunk of the first scenario's games, if it is there and whole, in any run."""

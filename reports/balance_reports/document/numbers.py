@@ -4,6 +4,7 @@ import math
 
 from balance_reports.stats.estimates import ROUNDING_ERROR, Estimate
 
+DIGITS = 10  # that a figure keeps: see `settled`
 _MOST_DECIMALS = 2
 _LARGE, _NEARLY_ALL = 10, 0.999
 _UNITS = {"share": "%", "share_change": "\N{NO-BREAK SPACE}pp"}
@@ -24,7 +25,7 @@ def rounded(estimate: Estimate) -> str:
 
 def settled(number: float) -> float:
     """Without its last bits, which depend on the order of adding, and would decide how a half is rounded."""
-    return float(f"{number:.10g}")
+    return float(f"{number:.{DIGITS}g}")
 
 
 def brief(estimate: Estimate, more: int = 0) -> str:

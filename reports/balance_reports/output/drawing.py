@@ -53,10 +53,8 @@ def draw(chart: Chart, name: str, form: str) -> Drawing:
         from matplotlib.layout_engine import ConstrainedLayoutEngine
 
         warnings.simplefilter("always")
-        figure, image = (
-            Figure(figsize=(_WIDTH, chart.height), dpi=_SVG_DPI, layout="constrained"),
-            io.BytesIO(),
-        )
+        figure = Figure(figsize=(_WIDTH, chart.height), dpi=_SVG_DPI, layout="constrained")
+        image = io.BytesIO()
         FigureCanvasSVG(figure)
         axes = figure.subplots()
         chart.draw(axes)

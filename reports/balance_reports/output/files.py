@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from balance_reports.document.charts import Chart
+from balance_reports.document.numbers import settled
 from balance_reports.document.report import Heading, Report
 from balance_reports.output import drawing
 from balance_reports.output.page import page
-from balance_reports.output.tables import DIGITS, csv_file
+from balance_reports.output.tables import csv_file
 from balance_reports.stats.estimates import Estimate
 
 
@@ -46,5 +47,5 @@ def plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [plain(each) for each in value]
     if isinstance(value, float):
-        return float(f"{value:.{DIGITS}g}") if math.isfinite(value) else None
+        return settled(value) if math.isfinite(value) else None
     return value

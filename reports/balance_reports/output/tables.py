@@ -7,12 +7,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from balance_reports.document.numbers import interval, rounded
+from balance_reports.document.numbers import DIGITS, interval, rounded
 from balance_reports.document.prose import upper_first
 from balance_reports.document.report import Section
 from balance_reports.stats.estimates import Estimate
 
-DIGITS = 10  # sums of floats differ in their last bits with the order of adding
 _MOST_ROWS = 500  # on a page
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
 _HEADINGS = {
@@ -83,9 +82,8 @@ def csv_file(section: Section) -> bytes:
     lines = [list(map(_written, line)) for line in (columns, *(map(row.get, columns) for row in rows))]
     is_risky = any({";", "\t"} & set(cell) for line in lines for cell in line)
     file = io.StringIO()
-    csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_ALL if is_risky else csv.QUOTE_MINIMAL).writerows(
-        lines
-    )
+    quoting: Any = csv.QUOTE_ALL if is_risky else csv.QUOTE_MINIMAL
+    csv.writer(file, lineterminator="\n", quoting=quoting).writerows(lines)
     text = file.getvalue()
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 

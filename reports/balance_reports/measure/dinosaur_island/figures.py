@@ -1,5 +1,7 @@
 """The figures by which set-ups of Dinosaur Island are compared."""
 
+from functools import partial
+
 import polars as pl
 
 from balance_reports.measure.dinosaur_island.simulate import island_sums
@@ -63,6 +65,6 @@ MEASURES = GameMeasures(
     },
     openings=openings,
     tolerance=1.0,
-    sums=island_sums,
+    sums=partial(island_sums, SOLO_FIGURES),
     stalled=FIGURES["round_limit"].value,
 )

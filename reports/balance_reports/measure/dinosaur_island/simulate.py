@@ -2,13 +2,14 @@
 
 import polars as pl
 
+from balance_reports.measure.figures import Figures, samples_of
 from balance_reports.measure.rows import Rows
 from balance_reports.measure.sums import Samples, Sums, Tally, ungrouped
 
 ROUND_FIGURES = ("money", "excitement", "threat", "danger", "security", "eaten")
 
 
-def island_sums(rows: Rows, players: int) -> Sums:
+def island_sums(solo_figures: Figures, rows: Rows, players: int) -> Sums:
     totals = {name: pl.col(f"total_{name}") / players for name in ROUND_FIGURES}
     tallies = [
         Tally.of(rows, "games", "ending", "rounds", "winning_score"),
@@ -17,9 +18,8 @@ def island_sums(rows: Rows, players: int) -> Sums:
     samples = {"rounds": rows.samples("rounds", ["round"], **totals)}
     if players == 1:
         points = {source: pl.col(source) for source in _point_sources(rows)}
-        figures = {"score": pl.col("winning_score"), "bonus": pl.col("bonus"), "eaten": pl.col("eaten")}
         samples["points"] = ungrouped(rows.overall("seats", **points))
-        samples["solo"] = ungrouped(rows.overall("games", **figures))
+        samples["solo"] = ungrouped(samples_of(rows, solo_figures))
         return Sums(tallies=tallies, samples=samples)
 
     tallies += [Tally.of(rows, "games", name) for name in ("lowest_score", "margin", "eaten", "lead_changes")]

@@ -44,15 +44,15 @@ def add_turns(report: Report, turns: TurnRisks, focus: CellEvidence) -> None:
     every = next(iter(series.values()))
     least, full = min(every), min(focus.hand, max(every))
     fuller = f", and one holding {full} on {brief(every[full])}" if full > least else ""
+    is_riskier = every[least].low > every[full].high
+    why = " That is only because small hands come late, on a high tower." if is_riskier else ""
     by_rhino = listed(
         f"{brief(risk.topples)} with {'the' if risk.rhino else 'no'} rhino to move"
         for risk in turns.on_storey
     )
     report.findings += [
         f"A builder holding {counted(least, 'roof')} topples the tower on {brief(every[least])} of "
-        f"turns{fuller}."
-        + " That is only because small hands come late, on a high tower."
-        * (every[least].low > every[full].high),
+        f"turns{fuller}.{why}",
         f"On storey {storey}, the risk is {by_rhino}.",
     ]
     note = (

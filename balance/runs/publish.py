@@ -6,13 +6,14 @@ import logging
 import webbrowser
 from collections.abc import Callable
 from dataclasses import asdict
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from balance.base.files import json_bytes
 from balance.base.findings import on_findings
 from balance.base.flags import command_line
 from balance.base.progress import Progress
-from balance.games.spec import Part
+from balance.games.spec import GameSpec, Part
 from balance.runs.replays import stored_game
 from balance.runs.result import SUMMARY_FORMAT, Result
 from balance.runs.watching import watch_page
@@ -52,6 +53,13 @@ def publish(
         webbrowser.open((folder.path / "report.html").resolve().as_uri())
     tables = {section.name: section.flat_rows() for section in report.sections}
     return Result(report.title, summary, tables, folder.path.resolve())
+
+
+def prepare_to_publish(game: GameSpec) -> None:
+    """Load what is slow to load. Play leaves the interpreter free for it."""
+    import_module("balance_reports.measure.rows")
+    import_module("balance_reports.output.files")
+    import_module("balance_reports.output.templating").compile_templates(game.report.board)
 
 
 def _whole_report(folder: RunFolder, present: Present) -> Report:

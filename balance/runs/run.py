@@ -29,7 +29,7 @@ from balance.experiments.training import Training
 from balance.experiments.tuning import Candidate, Tuning
 from balance.games.spec import GameSpec, Part
 from balance.runs.plan import Plan
-from balance.runs.publish import Present, publish
+from balance.runs.publish import Present, prepare_to_publish, publish
 from balance.runs.recording import new_manifest, open_folder
 from balance.runs.request import Request
 from balance.runs.result import SUMMARY_FORMAT, Result
@@ -41,7 +41,6 @@ from balance.scenarios.scenario import Scenario
 from balance.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
 from balance.store.locations import RUNS_FOLDER
 from balance.store.manifest import Timing
-from balance_reports import measure
 from balance_sim.errors import InputError, require
 from balance_strategies.roster import Strategy
 
@@ -247,7 +246,7 @@ class Run:
 
     def _play(self, sizes: Mapping[Batch, int], played: int, up_to: int) -> Played:
         chunks = (chunk for batch, size in sizes.items() for chunk in batch.chunks(size, played, up_to))
-        in_background(lambda: measure.rows)  # slow to import, and play leaves the interpreter free
+        in_background(lambda: prepare_to_publish(self.game))
         with self.progress.playing(), closing(self._executor.in_order(self._unplayed(chunks))) as done:
             for job, tables in done:
                 self.folder.write_chunk(job.chunk, tables)

@@ -80,9 +80,19 @@ def new_record(record: type[T]) -> T:
     return cast(T, new_records(record, 1)[0])
 
 
+def new_structure(record: type[T]) -> T:
+    """A zeroed record as a C structure, whose fields plain Python reads and writes ten times as fast."""
+    return cast(T, _structure_of(dtype_of(cast(type, record)))())
+
+
 def as_structure(record: T) -> T:
-    """The same bytes as a C structure, whose fields plain Python reads ten times as fast."""
+    """A copy of a record."""
     return cast(T, _structure_of(cast(np.record, record).dtype).from_buffer_copy(cast(bytes, record)))
+
+
+def as_record(record: type[T], structure: T) -> T:
+    """A structure's own bytes, as compiled code takes them."""
+    return cast(T, np.frombuffer(cast(bytes, structure), dtype_of(cast(type, record))).view(np.recarray)[0])
 
 
 @cache

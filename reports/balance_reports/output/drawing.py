@@ -17,7 +17,7 @@ from balance_reports.document.charts import GREY, INK, PAPER, RULE, Chart
 
 _BACKEND = "MPLBACKEND"
 _WIDTH = 5.0  # inches
-_SVG_DPI = 72
+_SVG_DPI, _PNG_DPI = 72, 200
 _KOREAN_FONTS = (
     "Noto Sans CJK KR",
     "Noto Sans CJK JP",
@@ -48,26 +48,38 @@ class Drawing:
 
 def draw(chart: Chart, name: str, form: str) -> Drawing:
     with _own_settings(name), warnings.catch_warnings(record=True) as caught:
-        from matplotlib.backends.backend_svg import FigureCanvasSVG  # slow to import, like the next
-        from matplotlib.figure import Figure
-        from matplotlib.layout_engine import ConstrainedLayoutEngine
+        from matplotlib.figure import Figure  # slow to import
 
         warnings.simplefilter("always")
         figure = Figure(figsize=(_WIDTH, chart.height), dpi=_SVG_DPI, layout="constrained")
-        image = io.BytesIO()
-        FigureCanvasSVG(figure)
         axes = figure.subplots()
         chart.draw(axes)
-        # Laid out here, since `savefig` would draw it all once more to do so.
-        ConstrainedLayoutEngine().execute(figure)
-        figure.set_layout_engine(None)
-        figure.savefig(image, format=form, dpi=200, metadata=_NO_METADATA if form == "svg" else None)
+        image = _svg_of(figure) if form == "svg" else _png_of(figure)
     # SVG text stays text, and the reader's browser has the glyph.
     if form != "svg" and any("missing from" in str(each.message) for each in caught):
         logging.getLogger("balance").warning(
             "No installed font has all the letters of %s.%s, so some are boxes.", name, form
         )
-    return Drawing(image.getvalue(), list(_spots(chart, axes)))
+    return Drawing(image, list(_spots(chart, axes)))
+
+
+def _svg_of(figure: Any) -> bytes:
+    """With one renderer, which measures each text once. `savefig` would use three, and draw twice."""
+    from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG  # slow to import
+
+    text = io.StringIO()
+    renderer = RendererSVG(*figure.bbox.size, text, metadata=_NO_METADATA)
+    canvas: Any = FigureCanvasSVG(figure)
+    canvas.get_renderer = lambda: renderer
+    figure.draw(renderer)
+    renderer.finalize()
+    return text.getvalue().encode()
+
+
+def _png_of(figure: Any) -> bytes:
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=_PNG_DPI)
+    return image.getvalue()
 
 
 def _spots(chart: Chart, axes: Any) -> Iterator[Spot]:

@@ -10,12 +10,14 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 if TYPE_CHECKING:
     from balance_reports.document.charts import Chart
     from balance_reports.output.drawing import Drawing
 
+_MOST_PROCESSES = 4
+_NICENESS = 5  # so that the replays, which cannot be shared out, have a core to themselves
 _waiting: list[subprocess.Popen[bytes]] = []
 
 
@@ -63,12 +65,39 @@ def _drawn(charts: Mapping[str, Chart]) -> dict[str, Drawing]:
     return {name: drawing.draw(chart, name, "svg") for name, chart in charts.items()}
 
 
+def _drawn_in_parallel(charts: Mapping[str, Chart]) -> dict[str, Drawing]:
+    """Copies of this process draw a share each. Only Linux can safely copy one that has loaded NumPy."""
+    processes = min(_MOST_PROCESSES, len(os.sched_getaffinity(0))) if sys.platform == "linux" else 1
+    own, *others = (dict(list(charts.items())[first::processes]) for first in range(processes))
+    pipes = [_drawn_in_a_copy(share) for share in others if share]
+    drawn = _drawn(own)
+    for pipe in pipes:
+        drawn |= pickle.load(pipe)
+    return {name: drawn[name] for name in charts}
+
+
+def _drawn_in_a_copy(charts: Mapping[str, Chart]) -> BinaryIO:
+    reading, writing = os.pipe()
+    if os.fork() == 0:
+        try:
+            os.close(reading)
+            with os.fdopen(writing, "wb") as pipe:
+                pickle.dump(_drawn(charts), pipe)
+        finally:
+            os._exit(0)
+    os.close(writing)
+    return os.fdopen(reading, "rb")
+
+
 def _serve() -> None:
     from balance_reports.document.charts import Chart  # slow to import
 
     gc.disable()
     _drawn({"warm-up": Chart(lambda axes: None)})
-    sys.stdout.buffer.write(pickle.dumps(_drawn(pickle.loads(sys.stdin.buffer.read()))))
+    charts = pickle.loads(sys.stdin.buffer.read())
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    sys.stdout.buffer.write(pickle.dumps(_drawn_in_parallel(charts)))
     sys.stdout.flush()
     os._exit(0)  # the first process waits for this, and there is nothing to tidy
 

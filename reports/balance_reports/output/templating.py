@@ -9,3 +9,9 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+
+
+def compile_templates(board: str) -> None:
+    """Ahead of need: those of a report, and of a replay with that board."""
+    for name in ("base", "parts", "replay", "report", f"boards/{board}"):
+        TEMPLATES.get_template(f"{name}.html")

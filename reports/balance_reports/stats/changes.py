@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import stdtrit
 
+from balance_reports.stats.distributions import student_quantile
 from balance_reports.stats.estimates import ALPHA, FEW_GAMES, Estimate, Sample
 
 # A change of 1 in this many games of a sample may, by luck, show in none of them.
@@ -37,7 +37,7 @@ def unpaired_change(after: Sample, before: Sample, *, is_share: bool = False) ->
     if not errors.sum():
         return _at_least(Estimate(change, change, change, "change"), _UNSEEN / fewer)
     df = errors.sum() ** 2 / (errors**2 / [after.count - 1, before.count - 1]).sum()
-    reach = float(stdtrit(df, 1 - ALPHA / 2) * np.sqrt(errors.sum()))
+    reach = student_quantile(df, 1 - ALPHA / 2) * math.sqrt(errors.sum())
     return Estimate(change, change - reach, change + reach, "change", float(df))
 
 

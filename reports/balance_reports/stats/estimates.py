@@ -6,10 +6,11 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri, stdtr, stdtrit
+
+from balance_reports.stats.distributions import normal_quantile, student_quantile, student_tail
 
 ALPHA = 0.05
-Z = float(ndtri(1 - ALPHA / 2))
+Z = normal_quantile(1 - ALPHA / 2)
 FEW_GAMES = 30  # fewer may agree by luck
 ROUNDING_ERROR = 1e-12  # a variance or a change this small is none
 
@@ -55,8 +56,8 @@ class Estimate:
             return 1.0
         if not self.half_width:
             return 0.0
-        error = self.half_width / stdtrit(self.df, 1 - ALPHA / 2)
-        return 2 * float(stdtr(self.df, -abs(self.value) / error))
+        error = self.half_width / student_quantile(self.df, 1 - ALPHA / 2)
+        return 2 * student_tail(self.df, abs(self.value) / error)
 
     def times(self, factor: float) -> "Estimate":
         low, high = sorted((self.low * factor, self.high * factor))
@@ -121,7 +122,7 @@ class Sample:
 
     def mean(self, kind: Kind = "amount") -> Estimate:
         """Student's interval. Over per-game differences it is the paired one."""
-        reach = float(stdtrit(self.count - 1, 1 - ALPHA / 2)) * self.error if self.count > 1 else math.inf
+        reach = student_quantile(self.count - 1, 1 - ALPHA / 2) * self.error if self.count > 1 else math.inf
         return Estimate(
             self.average, self.average - reach, self.average + reach, kind, max(1, self.count - 1)
         )

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from scipy.special import ndtri
-
+from balance_reports.stats.distributions import normal_quantile
 from balance_reports.stats.estimates import ALPHA, Estimate, Z
 
 
 def largest(estimates: Sequence[Estimate]) -> Estimate:
     """Luck flatters the largest of several, so its lower end has Bonferroni's correction."""
-    wider = float(ndtri(1 - ALPHA / (2 * len(estimates)))) / Z
+    wider = normal_quantile(1 - ALPHA / (2 * len(estimates))) / Z
     return Estimate(
         max(each.value for each in estimates),
         max(each.value - wider * (each.value - each.low) for each in estimates),

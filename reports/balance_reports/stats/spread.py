@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import chdtrc
 
+from balance_reports.stats.distributions import chi_squared_tail
 from balance_reports.stats.estimates import ALPHA, Estimate, Z
 from balance_reports.stats.verdicts import holm
 
@@ -28,7 +28,9 @@ def spread_of(packs: Sequence[Estimate]) -> Spread:
         return Spread(0.0, 1.0, replace(packs[0], low=-math.inf, high=math.inf))
     values = np.array([each.value for each in known])
     noise, seen = float(np.mean([(each.half_width / Z) ** 2 for each in known])), float(values.var(ddof=1))
-    p_value = float(chdtrc(len(values) - 1, (len(values) - 1) * seen / noise)) if noise else float(seen == 0)
+    p_value = (
+        chi_squared_tail(len(values) - 1, (len(values) - 1) * seen / noise) if noise else float(seen == 0)
+    )
     real = max(0.0, seen - noise) if p_value < ALPHA else 0.0
     shrunk = values.mean() + (values - values.mean()) * math.sqrt(real / seen if real else 0)
     extent = Estimate(float(values.mean()), float(shrunk.min()), float(shrunk.max()), packs[0].kind)

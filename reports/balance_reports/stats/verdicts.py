@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 import numpy as np
-from scipy.special import ndtr, ndtri
 
+from balance_reports.stats.distributions import normal_quantile, normal_tail
 from balance_reports.stats.estimates import ALPHA, Estimate, Sample, Z
 
 _MOST_GAMES = 10**9
@@ -66,7 +66,7 @@ def _games_needed(seats: Sequence[Sample], margin: float) -> int:
     luck = rng.standard_normal((2, _DRAWS, players))
     earlier, later = (luck - luck.mean(axis=2, keepdims=True)) / math.sqrt(1 - level)  # shares add to 1
     truths = np.broadcast_arrays(seen, seen + earlier * deviation / math.sqrt(seats[0].count))
-    corrected = float(ndtri(1 - ALPHA / (2 * players)))
+    corrected = normal_quantile(1 - ALPHA / (2 * players))
     # A handful of games says nothing of where the truth lies, and no verdict is "fair" on fewer than these.
     games = _round_up(max(seats[0].count + 1, (Z * deviation / margin) ** 2))
     while games < _MOST_GAMES:
@@ -85,7 +85,7 @@ def _beyond_margin(seat: Sample, level: float, margin: float) -> float:
     if abs(gap) <= margin:
         return 1.0
     edge = level + math.copysign(margin, gap)
-    return 2 * float(ndtr(-(abs(gap) - margin) / math.sqrt(edge * (1 - edge) / seat.trials)))
+    return 2 * normal_tail((abs(gap) - margin) / math.sqrt(edge * (1 - edge) / seat.trials))
 
 
 def _round_up(games: float) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 
 from balance_sim.chance import Stream
 from balance_sim.passages import Board, Passage, Watch
-from balance_sim.records import as_structure, copy_record, new_record
+from balance_sim.records import as_structure, copy_record, new_record, new_structure
 from balance_sim.rhino_hero.pack.packing import kind_in, pack_record, pieces
 from balance_sim.rhino_hero.pack.schema import RoofRow
 from balance_sim.rhino_hero.rules import game as verbs
@@ -36,8 +36,8 @@ def narrate(setup: Setup, stream: Stream, moves: Sequence[int], watch: Watch | N
 class _Narrator:
     def __init__(self, setup: Setup, stream: Stream, watch: Watch | None) -> None:
         self.pack, self.watch = as_structure(pack_record(setup)), watch
-        self.state, self.chance = as_structure(new_record(State)), new_record(Chance)
-        self.before = as_structure(new_record(Game))
+        self.state, self.chance = new_structure(State), new_record(Chance)
+        self.before = new_structure(Game)
         self.game = self.state.game
         self.passages = [Passage("Set-up", 0, "set_up")]
         self.ids = {kind_in(row): row.id for _, row in pieces(setup.pack)}

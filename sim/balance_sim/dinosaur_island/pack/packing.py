@@ -20,7 +20,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     Family,
 )
 from balance_sim.packs.model import Pack
-from balance_sim.records import fill, new_record
+from balance_sim.records import as_record, fill, new_structure
 from balance_sim.ruleset import Setup
 
 _FEWEST_FOR_TILES = 2  # a solo game uses the tiles of two players
@@ -38,7 +38,7 @@ def deck_rows(pack: Pack) -> list[list[Any]]:
 
 
 def pack_record(setup: Setup) -> Components:
-    record = new_record(Components)
+    record = new_structure(Components)
     record.players = setup.players
     write_settings(record, setup.pack.settings, setup.players)
     _write_dice(record, setup.pack.deck("dice"))
@@ -51,7 +51,7 @@ def pack_record(setup: Setup) -> Components:
     _number_pieces(record, setup.pack)
     if setup.players == 1:
         _write_solo(record, setup.pack)
-    return record
+    return as_record(Components, record)
 
 
 def goal_rows(setup: Setup) -> list[Any]:

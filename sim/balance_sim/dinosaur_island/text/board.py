@@ -12,7 +12,7 @@ from balance_sim.dinosaur_island.text.details import die_details
 from balance_sim.dinosaur_island.text.pieces import explain
 from balance_sim.dinosaur_island.text.wording import Wording, marked
 from balance_sim.passages import Board
-from balance_sim.records import new_record
+from balance_sim.records import new_structure
 
 _FIGURES = ("points", "score_if_ended", "money", "excitement", "seats", "threat", "security", "workers")
 
@@ -20,7 +20,7 @@ _FIGURES = ("points", "score_if_ended", "money", "excitement", "seats", "threat"
 class Spectator:
     def __init__(self, state: State, words: Wording, twists: list[Any]) -> None:
         self._state, self._game, self._words, self._pack = state, state.game, words, words.record
-        self._twists, self._nobody = twists, new_record(Player)
+        self._twists, self._nobody = twists, new_structure(Player)
         self._texts: dict[int, dict[str, str]] = {}
         self._kept: dict[str, tuple[bytes, Board]] = {}
 
@@ -28,7 +28,7 @@ class Spectator:
         game, players = self._game, [self._player(seat) for seat in range(self._pack.players)]
         board = {
             "twists": [self._piece(self._twists[game.twists[index]]) for index in range(game.twist_count)],
-            "dice": [self._die(index) for index in range(game.die_count) if game.round_number],
+            **self._unless_kept("dice", (game.dice, bytes([game.phase, game.held_die + 1])), self._dice),
             "objectives": [self._objective(index, players) for index in range(game.goal_count)],
             **self._unless_kept("cards", (game.decks, game.settings), self._cards),
         }
@@ -63,6 +63,11 @@ class Spectator:
 
     def _card(self, deck: int, card: int) -> dict[str, str]:
         return self._piece(self._words.decks[deck][card])
+
+    def _dice(self) -> Board:
+        return {
+            "dice": [self._die(index) for index in range(self._game.die_count) if self._game.round_number]
+        }
 
     def _die(self, index: int) -> dict[str, Any]:
         game = self._game

@@ -32,7 +32,7 @@ from balance_sim.dinosaur_island.text.pieces import explain
 from balance_sim.dinosaur_island.text.wording import Wording, marked
 from balance_sim.moves import kind_of
 from balance_sim.passages import Passage, Watch
-from balance_sim.records import as_structure, copy_record, new_record
+from balance_sim.records import as_structure, copy_record, new_record, new_structure
 from balance_sim.ruleset import Setup
 
 _POINT_SOURCES = {
@@ -72,11 +72,11 @@ def narrate(setup: Setup, stream: Stream, moves: Sequence[int], watch: Watch | N
 class _Narrator:
     def __init__(self, setup: Setup, stream: Stream, watch: Watch | None) -> None:
         self.pack = as_structure(pack_record(setup))
-        self.state, self.chance = as_structure(new_record(State)), new_record(Chance)
+        self.state, self.chance = new_structure(State), new_record(Chance)
         self.game = self.state.game
         self.words = Wording(setup, self.pack)
         self.twists = setup.pack.deck("twists")
-        self.before = as_structure(new_record(State)).game
+        self.before = new_structure(State).game
         self.claims: set[tuple[int, int]] = set()
         self.passages = [Passage("Set-up", 0, "set_up")]
         self.abilities = AbilityNarrator(setup, self.state, self.pack)
@@ -325,7 +325,7 @@ class _Narrator:
                 )
 
     def _tell_scores(self) -> None:
-        result = as_structure(new_record(Result))
+        result = new_structure(Result)
         scoring.result(self.state, self.pack, result)
         self.passages.append(Passage("Final scoring", int(result.rounds), "scoring"))
         reason = "the round limit is reached" if result.reached_limit else "enough objectives are claimed"

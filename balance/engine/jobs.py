@@ -62,5 +62,5 @@ class SumGames:
 
 def _engine(batch: Batch, on_compile: OnCompile) -> Engine:
     if batch.on_trial or TAKINGS in batch.tables:
-        return TrialEngine(batch.scenario, batch.on_trial, on_compile)
+        return TrialEngine(batch.scenario, batch.on_trial, on_compile, batch.trials_a_game)
     return Engine(batch.scenario, on_compile)

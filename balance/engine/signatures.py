@@ -28,6 +28,7 @@ def play_signature(records: Records, agent: type, workspace: type) -> Any:
 
 def trial_signature(records: Records, position: type, workspace: type) -> Any:
     """The signature of the loop that `trial_loop` builds."""
-    wanted, trials, tallies = types.boolean[::1], record_type(Trial)[::1], record_type(Tally)[::1]
-    single = map(record_type, (position, position, records.pack, Moves, workspace, Ledger))
-    return types.int64(_ADDRESSES, *single, wanted, _SEED, _FIRST_GAME, trials, tallies)
+    groups, trials, tallies = types.int64[::1], record_type(Trial)[:, ::1], record_type(Tally)[::1]
+    positions = record_type(position), record_type(position)[::1]
+    single = map(record_type, (records.pack, Moves, workspace, Ledger))
+    return types.int64(_ADDRESSES, *positions, *single, groups, _SEED, _FIRST_GAME, trials, tallies)

@@ -1,6 +1,6 @@
 """Plays a scenario's games as trials of the pieces on offer."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Annotated, Any
 
@@ -15,7 +15,7 @@ from balance_sim.moves import Moves
 from balance_sim.play import MAX_POOL, MAX_SEATS, Verbs
 from balance_sim.records import Array, dtype_of, new_record, new_records
 from balance_sim.ruleset import Columns, Labels, Records
-from balance_sim.trials import MAX_PIECES, NO_PIECE, Arm, Ledger, Tally, Trial, trial_loop
+from balance_sim.trials import MAX_PIECES, NO_GROUP, NO_PIECE, Arm, Course, Ledger, Tally, Trial, trial_loop
 
 TABLES = ("trials", "offers")
 _pool_sizes: dict[str, int] = {}
@@ -26,7 +26,13 @@ _loops: dict[tuple[Verbs, type], Any] = {}
 def _position_record(records: Records, agent: type, count: int) -> type:
     """One game's record for a `Position`, with room for `count` agents."""
     agents = Annotated[Array[agent], count]  # type: ignore[valid-type]
-    fields = {"state": records.state, "chance": records.chance, "result": records.result, "agents": agents}
+    fields = {
+        "state": records.state,
+        "chance": records.chance,
+        "result": records.result,
+        "course": Course,
+        "agents": agents,
+    }
     return type("Position", (), {"__annotations__": fields})
 
 
@@ -53,8 +59,16 @@ def _loop(game: GameSpec, position: type, on_compile: OnCompile) -> Any:
     return callable_entry(_loops[rules.verbs, position])
 
 
+def _groups(pieces: Sequence[str], twins: Mapping[str, str], count: int) -> dict[str, int]:
+    """The pieces are dealt round. Twins share their trials, so they stay together."""
+    places: dict[str, int] = {}
+    return {name: places.setdefault(twins.get(name, name), len(places)) % count for name in pieces}
+
+
 class TrialEngine(Engine):
-    def __init__(self, scenario: Scenario, pieces: Collection[str], on_compile: OnCompile) -> None:
+    def __init__(
+        self, scenario: Scenario, pieces: Sequence[str], on_compile: OnCompile, trials_a_game: int = 1
+    ) -> None:
         rules, roster = scenario.game.rules, scenario.game.roster
         require(bool(rules.pieces and rules.verbs.piece_of), f"{rules.title} has no pieces to put on trial.")
         super().__init__(scenario, on_compile)
@@ -62,7 +76,9 @@ class TrialEngine(Engine):
         require(
             len(self._ids) <= MAX_PIECES, f"A pack on trial may have {MAX_PIECES} different pieces at most."
         )
-        self._wanted = np.array([name in pieces for name in self._ids], bool)
+        groups = _groups(pieces, scenario.pieces.twins, trials_a_game)
+        self._groups = np.array([groups.get(name, NO_GROUP) for name in self._ids], np.int64)
+        self._trials_a_game = trials_a_game
         with preparing:
             self._position = _position_record(rules.records, roster.agent, _agent_count(scenario))
             self._trials = _loop(scenario.game, self._position, on_compile)
@@ -71,7 +87,7 @@ class TrialEngine(Engine):
         """A row for each piece that a seat took in a game."""
         play, ledger = self._trial_player(seed)
         owners = np.zeros((games, len(self._ids)), np.int64)
-        trials, tallies = new_records(Trial, 1), new_records(Tally, len(self._ids))
+        trials, tallies = self._new_trials(1), new_records(Tally, len(self._ids))
         for row in range(games):  # one at a time, since the ledger holds only the last
             play(first_game + row, trials, tallies)
             owners[row] = ledger["owners"][: len(self._ids)]
@@ -84,12 +100,16 @@ class TrialEngine(Engine):
             }
         }
 
+    def _new_trials(self, games: int) -> Any:
+        return new_records(Trial, games * self._trials_a_game).reshape(games, self._trials_a_game)
+
     def _trial_player(self, seed: int) -> tuple[Callable[[int, Any, Any], None], Any]:
         """A function that fills trials and tallies from a first game on, and the ledger that it keeps."""
-        position, saved = new_records(self._position, 2)
+        position: Any = new_record(self._position)
+        saved = new_records(self._position, self._trials_a_game)
         scratch, ledger = self.scratch(position.state), new_record(Ledger)
         position.agents[: len(self._seats)] = self._game.roster.agents(self._seats)
-        working = (new_record(Moves), scratch.workspace, ledger, self._wanted, np.uint64(seed))
+        working = (new_record(Moves), scratch.workspace, ledger, self._groups, np.uint64(seed))
 
         def play(first_game: int, trials: Any, tallies: Any) -> None:
             def run(pack: Any, first: int, games: int) -> int:
@@ -108,12 +128,12 @@ class TrialEngine(Engine):
         return play, ledger
 
     def trials(self, seed: int, first_game: int, games: int) -> dict[str, Columns]:
-        """A row for each game that offered a wanted piece, and one for each piece over all these games."""
+        """A row for each trial, and one for each piece over all these games."""
         play, _ = self._trial_player(seed)
-        trials, tallies = new_records(Trial, games), new_records(Tally, len(self._ids))
+        trials, tallies = self._new_trials(games), new_records(Tally, len(self._ids))
         play(first_game, trials, tallies)
         made = trials["piece"] != NO_PIECE
-        trials = trials[made]
+        trials, numbers = trials[made], np.nonzero(made)[0] + first_game
         arms = {
             f"{name}_{arm}": trials[arm][name]
             for arm in ("taken", "barred")
@@ -121,14 +141,14 @@ class TrialEngine(Engine):
         }
         return {
             "trials": {
-                "game": np.flatnonzero(made) + first_game,
+                "game": numbers,
                 "piece": Labels(trials["piece"], self._ids or [""]),
                 "seat": trials["seat"] + 1,
                 "round": trials["round_number"],
                 "chosen": trials["chosen"],
                 **arms,
             },
-            WEIGHTS: {"game": np.flatnonzero(made) + first_game, "weight": trials["weight"]},
+            WEIGHTS: {"game": numbers, "weight": trials["weight"]},
             "offers": {
                 "game": np.full(len(tallies), first_game),
                 "piece": Labels(np.arange(len(tallies)), self._ids or [""]),

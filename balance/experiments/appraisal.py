@@ -11,6 +11,7 @@ from balance.scenarios.batch import WEIGHTS, Batch, Played
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.variables import Variable, changes_for
 from balance_reports import measure, stats
+from balance_sim.trials import MAX_GROUPS
 
 if TYPE_CHECKING:
     from balance_reports.measure.appraisal import Appraisal
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
     from balance_reports.stats.estimates import Estimate
 
 _LOOKS = 3
-_PIECES_A_BATCH = 8
+_PIECES_A_BATCH = 24
+_PIECES_A_GROUP = 3  # at least, so that most games offer one of them
+_FEWEST_IN_A_SURVEY = 2000  # games; with fewer, it would be unsure how often a piece is taken
 _FEWEST_A_BATCH = 500  # games; a small study has fewer, larger batches
 _PROBE_STEP, _PROBE_PART = 2, 4  # a probe moves a number by that much, or by that part of it if that is more
 
@@ -30,12 +33,16 @@ class Stage(Protocol):
     def fresh_seed(self, purpose: str) -> int: ...
 
 
-def trial_batch(name: str, scenario: Scenario, seed: int, games: float, only: Iterable[str] = ()) -> Batch:
+def trial_batch(name: str, scenario: Scenario, seed: int, trials: float, only: Iterable[str] = ()) -> Batch:
     """Of every piece, or of only some. A piece's effect is the same either way."""
     tried_as = scenario.pieces.tried_as
     some = tuple(dict.fromkeys(tried_as.get(each, each) for each in only))
-    every = tuple(dict.fromkeys(tried_as.values()))
-    return Batch(name, scenario, seed, max(2, int(games)), (WEIGHTS,) if some else (), some or every)
+    pieces = some or tuple(dict.fromkeys(tried_as.values()))
+    distinct = len({scenario.pieces.twins.get(each, each) for each in pieces})
+    fewest_games = _FEWEST_A_BATCH if some else _FEWEST_IN_A_SURVEY
+    a_game = max(1, min(MAX_GROUPS, distinct // _PIECES_A_GROUP, int(trials) // fewest_games))
+    tables = (WEIGHTS,) if some or a_game > 1 else ()
+    return Batch(name, scenario, seed, max(2, int(trials) // a_game), tables, pieces, a_game)
 
 
 def trials_in(played: Played, batch: Batch, early: int = 1) -> dict[str, PieceTrials]:

@@ -20,7 +20,16 @@ def whole_games(main: Batch) -> list[Batch]:
     """Rows of trials do not say how a game ended, so some of the same games are played plainly."""
     if not main.on_trial or not main.scenario.game.has_round_limit:
         return []
-    return [replace(main, name="endings", games=min(main.games, _MOST_GAMES), tables=("games",), on_trial=())]
+    return [
+        replace(
+            main,
+            name="endings",
+            games=min(main.games, _MOST_GAMES),
+            tables=("games",),
+            on_trial=(),
+            trials_a_game=1,
+        )
+    ]
 
 
 def stalling_evidence(played: Played, summed: Mapping[str, Sample]) -> StallingEvidence:

@@ -13,7 +13,7 @@ from balance.experiments.tuning import Tuning
 from balance.scenarios.batch import SUMS, TAKINGS, Batch
 from balance_sim.errors import require
 
-_TRIAL_BYTES = 30  # a game
+_TRIAL_BYTES = 30
 _SEAT_BYTES = 10  # a game and a table, for a game that does not say
 _SUMS_BYTES = 12_000  # a task
 _LARGE = 10**9  # bytes, from which a plan speaks of the disk
@@ -62,14 +62,12 @@ class Plan:
             return _SUMS_BYTES * sum(1 for _ in batch.tasks())
         scenario, tables = batch.scenario, self.tables(batch)
         a_game = (
-            _TRIAL_BYTES
+            _TRIAL_BYTES * batch.trials_a_game
             if batch.on_trial
             else scenario.players
             * sum(scenario.costs.bytes_a_seat.get(table, _SEAT_BYTES) for table in tables)
         )
-        return (
-            batch.games * a_game + math.ceil(batch.games / scenario.chunk_games) * len(tables) * _FILE_BYTES
-        )
+        return batch.games * a_game + math.ceil(batch.games / batch.chunk_games) * len(tables) * _FILE_BYTES
 
     def require_room(self, folder: Path, *, resumed: bool) -> None:
         path = folder.expanduser().resolve()

@@ -199,7 +199,7 @@ class Run:
         if self.precision and width:
             played = self._play_to_precision(batches, width, self.precision)
         else:
-            sizes = {batch: batch.scenario.chunk_games for batch in batches}
+            sizes = {batch: batch.chunk_games for batch in batches}
             played = self._play(sizes, 0, max((batch.games for batch in batches), default=0))
         self._played |= played
         return played
@@ -229,7 +229,7 @@ class Run:
     ) -> Played:
         most = max(batch.games for batch in batches)
         # One size for all, so that they stop at the same game.
-        step = min(*(batch.scenario.chunk_games for batch in batches), math.ceil(most / _PRECISION_STEPS))
+        step = min(*(batch.chunk_games for batch in batches), math.ceil(most / _PRECISION_STEPS))
         played, wanted = 0, float(_FEWEST_FOR_PRECISION)
         while True:
             up_to = min(most, step * math.ceil(min(wanted, most) / step))

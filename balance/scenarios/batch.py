@@ -16,7 +16,6 @@ SUMS = "sums"  # in place of tables: the games are reduced where they are played
 _LONGEST_TASK = 30  # seconds
 _TASKS_AT_LEAST = 32  # a task has no more than this part of the games before it, so that all end together
 _MOST_CHECKED = 50
-_PLAYS_A_TRIAL = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +25,21 @@ class Batch:
     seed: int
     games: int  # numbered from 1; fewer are played if they reach the precision asked for
     tables: tuple[str, ...] = ()  # those that the study needs; by default, all that the game keeps
-    on_trial: tuple[str, ...] = ()  # ids of pieces; with any, each game is a trial of one of them
+    on_trial: tuple[str, ...] = ()  # ids of pieces; with any, each game has trials of some of them
+    trials_a_game: int = 1  # at most
+
+    @property
+    def trials(self) -> int:
+        return self.games * self.trials_a_game if self.on_trial else 0
 
     @property
     def seconds(self) -> float:
-        """Roughly how long it takes on one core."""
-        return self.games * self.scenario.seconds_a_game * (_PLAYS_A_TRIAL if self.on_trial else 1)
+        """Roughly how long it takes on one core. The two halves of a trial are about a game."""
+        return (self.games + self.trials) * self.scenario.seconds_a_game
+
+    @property
+    def chunk_games(self) -> int:
+        return max(1, self.scenario.chunk_games // self.trials_a_game)
 
     @property
     def checked_games(self) -> int:

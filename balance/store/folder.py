@@ -215,8 +215,10 @@ class RunFolder:
         for seat in batch.scenario.seats:
             self.keep_network(seat)
         record = self._record_of(batch.scenario)
-        key = digest_of(f"{self.manifest.build} {record.text()} {batch.seed} {batch.on_trial}".encode())
+        tried = (*batch.on_trial, batch.trials_a_game) if batch.trials_a_game > 1 else batch.on_trial
+        key = digest_of(f"{self.manifest.build} {record.text()} {batch.seed} {tried}".encode())
         played = {"seed": batch.seed, "games": 0, "chunk_games": 1, "tables": tables, "key": key}
+        played["trials_a_game"] = batch.trials_a_game
         self._put(batch.name, record, **played, checked_games=batch.checked_games, check=checksum)
 
     def _record_of(self, scenario: Scenario) -> ScenarioRecord:

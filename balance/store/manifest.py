@@ -36,6 +36,7 @@ class StoredScenario(Model):
     seed: NonNegativeInt
     games: NonNegativeInt  # that have been played
     chunk_games: PositiveInt
+    trials_a_game: PositiveInt = 1
     tables: tuple[TableName, ...] = ()  # of rows, that are kept
     key: str  # a hash of what is played, to which each chunk's checksum is tied
     checked_games: PositiveInt

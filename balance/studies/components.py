@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from balance_reports.measure.appraisal import Appraisal
     from balance_reports.measure.components import ComponentsEvidence, Price, PriceSweep
 
-_GAMES = 130_000  # in the survey
-# The games of the later stages, as parts of those.
+_TRIALS = 160_000  # in the survey
+# The trials of the later stages, as parts of those.
 _CLOSER, _SLOPES, _REPRICED, _CHECK, _SWEEP, _SECOND_OPINION = 2.5, 0.4, 0.3, 0.05, 0.06, 0.1
 _PRICE_STEPS = (-8, -5, -3, -1, 0, 2, 5, 9, 14)  # from the price as it is
 
@@ -42,7 +42,7 @@ class _Design:
     """The batches of the study. Which pieces the later ones try is settled by the survey."""
 
     survey: Batch
-    size: int  # the games of which the later stages play parts
+    size: int  # the trials of which the later stages play parts
     checks: Mapping[str, Batch]  # by lineup
     second_opinion: Sequence[Batch]  # one, or none where there is no other player to ask
     sweeps: Mapping[str, Mapping[int, Batch]]  # by id, then by price
@@ -55,7 +55,7 @@ class _Design:
     @property
     def planned(self) -> list[Batch]:
         parts = [_CLOSER, *([_SLOPES, _REPRICED, _REPRICED] if self.prices else [])]
-        later = [replace(self.survey, games=max(2, int(self.size * part))) for part in parts]
+        later = [trial_batch("", self.survey.scenario, 0, self.size * part) for part in parts]
         return [self.survey, *later, *self.checks.values(), *self.second_opinion, *self.swept]
 
 
@@ -67,16 +67,17 @@ def components(
     precision: float | None = None,
     keep_rows: bool = False,
 ) -> Result:
-    """One trial a game, of a random offer. Each piece in `price` is also played at a range of prices."""
+    """Trials of random offers. Each piece in `price` is also played at a range of prices."""
     scenario = request.setup.scenario()
     scenario.game.require(Part.PIECES, "components")
     rows = scenario.pieces.rows
     require(bool(rows), "The pack has nothing to buy.")
     run = Run(request, scenario.game, keep_rows=keep_rows, precision=precision)
-    usual = scenario.usual_games(_GAMES)
+    usual = scenario.usual_games(_TRIALS)
     count = run.games(games, usual)
     size = min(count, usual) if precision else count
-    survey = replace(trial_batch("trials", scenario, run.seed, count), games=count)
+    survey = trial_batch("trials", scenario, run.seed, count)
+    survey = replace(survey, games=min(survey.games, count))
     ids = {word(row.label): name for name, row in rows.items()} | {name: name for name in rows}
     priced = [ids.get(word(name), name) for each in names(price) for name in names(each)]
     checks = check_batches(
@@ -91,7 +92,7 @@ def components(
         prices=price_variables(scenario),
     )
     plan = run.plan(
-        f"{scenario.headline()}: {len(rows)} pieces, each game played on two or three times",
+        f"{scenario.headline()}: {len(rows)} pieces, with {count:,} trials in the first survey",
         design.planned,
         f"That is about {count // len(rows):,} trials of an average piece, and more for those in doubt",
     )
@@ -126,7 +127,7 @@ def _sweep(scenario: Scenario, name: str, seed: int, games: float) -> dict[int, 
 
 
 def _only(batch: Batch, pieces: Sequence[str]) -> Batch:
-    return trial_batch(batch.name, batch.scenario, batch.seed, batch.games, pieces)
+    return trial_batch(batch.name, batch.scenario, batch.seed, batch.trials, pieces)
 
 
 def _play(run: Run, design: _Design) -> ComponentsEvidence:

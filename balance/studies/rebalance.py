@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from balance_reports.measure.rebalance import Edit, RebalanceEvidence
 
 PACK_FOLDER = "pack"
-_GAMES = 100_000  # in the first survey of the cards; every other stage plays a part of that
+_GAMES = 120_000  # trials in the first survey of the cards; every other stage plays a part of that
 
 
 def rebalance(

@@ -70,6 +70,7 @@ def _extended(folder: RunFolder, games: int) -> dict[str, Any]:
     if folder.is_finished:  # an unfinished one may also settle for fewer
         # A precision or a default decided the number, so it is what was played.
         open_ended = keywords["games"] is None or keywords.get("precision")
-        before = folder.stored().games if open_ended else keywords["games"]
+        first = folder.stored()
+        before = first.games * first.trials_a_game if open_ended else keywords["games"]
         require(games >= before, f"--games is the new total, so it must be more than this run's {before:,}.")
     return {"games": games, "precision": None}

@@ -2,6 +2,9 @@
 
 Each game is played once as it comes. One of its offers is picked at random, and it is played on from there
 twice more: with the card taken, and with it barred to that seat alone. All three use common random numbers.
+
+One game can serve several trials. The pieces are then dealt into groups, and an offer is picked from each.
+No piece is tried twice in a game, so its trials stay independent.
 """
 
 from collections.abc import Callable
@@ -10,15 +13,25 @@ from typing import Annotated, Protocol
 import numpy as np
 
 from balance_sim.chance import Stream, below, branch, game_stream
+from balance_sim.enum_sets import is_in
 from balance_sim.kernel import kernel
 from balance_sim.moves import Moves
 from balance_sim.play import SEAT_SOURCES, Outcome, Seated, Verbs, chooser, seat_players, take_seat
 from balance_sim.protocols import GameRecord, PackRecord, StateRecord
-from balance_sim.records import Array, Items, clear_record, copy_record
+from balance_sim.records import Array, Items, clear_record, copy_record, same_record
 
 MAX_PIECES = 512
-NO_PIECE = -1
+MAX_GROUPS = 8
+NO_PIECE = NO_GROUP = -1
+_NOT_ASKED = -1  # in place of a count of draws
 _SAMPLING = SEAT_SOURCES - 2  # a source of chance
+
+
+class Course:
+    """How a game has gone so far. Two games with the same one are in the same position."""
+
+    decisions: int
+    checksum: np.uint64  # of the moves, and of the luck that their players drew
 
 
 class Position(Protocol):
@@ -27,6 +40,7 @@ class Position(Protocol):
     state: StateRecord
     chance: object
     result: Outcome
+    course: Course
     agents: Items[Seated]
 
 
@@ -39,11 +53,12 @@ class Arm:
 
 
 class Trial:
-    piece: int  # NO_PIECE if the game never offered one that was wanted
+    piece: int  # NO_PIECE if the game never offered one of its group
     seat: int
     round_number: int
     chosen: bool  # whether the strategy took it of its own accord
-    weight: float  # the wanted share of the game's offers, which undoes the choice of wanted pieces
+    weight: float  # its group's share of the game's offers, which undoes the choice of groups
+    last_offer: Course  # just after the last decision at which the seat could take the piece
     taken: Arm
     barred: Arm
 
@@ -62,9 +77,10 @@ class Tally:
 class Ledger:
     """What one game did with each piece."""
 
-    offers: int  # of wanted pieces, so far
+    offers: Annotated[Array[int], MAX_GROUPS]  # of each group's pieces, so far
     all_offers: int
-    offered: Annotated[Array[int], MAX_PIECES]  # the last decision at which it was
+    legal: Annotated[Array[int], MAX_PIECES]  # the last decision at which it could be taken
+    offered: Annotated[Array[int], MAX_PIECES]  # the same, while on show
     owners: Annotated[Array[int], MAX_PIECES]  # a bit for each seat
     first_round: Annotated[Array[int], MAX_PIECES]
 
@@ -98,13 +114,47 @@ def _add_up(tallies: Items[Tally], ledger: Ledger, result: Outcome, players: int
 
 
 @kernel
+def _copy_position(target: Position, source: Position, entrants: int) -> None:
+    copy_record(target.state, source.state)
+    copy_record(target.chance, source.chance)
+    copy_record(target.result, source.result)
+    copy_record(target.course, source.course)
+    for entrant in range(entrants):
+        copy_record(target.agents[entrant], source.agents[entrant])
+
+
+@kernel
+def _follow(trial: Trial, position: Position, ledger: Ledger) -> None:
+    """After a choice in the game as it comes."""
+    is_own = trial.piece != NO_PIECE and trial.seat == position.state.game.seat
+    if is_own and ledger.legal[trial.piece] == position.course.decisions:
+        copy_record(trial.last_offer, position.course)
+
+
+@kernel
+def _note_result(trial: Trial, group: int, ledger: Ledger, result: Outcome, players: int) -> None:
+    """Both arms end as the game did, unless playing them shows otherwise."""
+    trial.weight = ledger.offers[group] / ledger.all_offers
+    _note_arm(trial.taken, result, trial.seat, players)
+    copy_record(trial.barred, trial.taken)
+
+
+@kernel
+def _note_owner(ledger: Ledger, game: GameRecord, piece: int) -> None:
+    if not ledger.owners[piece]:
+        ledger.first_round[piece] = game.round_number
+    ledger.owners[piece] |= 1 << game.seat
+
+
+@kernel
 def _always_on_show(move: int) -> bool:
     return True
 
 
 def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
-    """Build one game's entry point for trials. Play goes on in `position`, and `saved` keeps the offer.
+    """Build one game's entry point for trials. Play goes on in `position`, and `saved` keeps the offers.
 
+    `groups` gives each piece's group, and `trials` has a row for each game and a column for each group.
     It returns 0, or if a strategy gave no legal move, minus the count of games begun.
     """
     new_game, legal_moves, apply = verbs.new_game, verbs.legal_moves, verbs.apply
@@ -132,71 +182,79 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         workspace: object,
         stream: Stream,
     ) -> int:
-        game, index = position.state.game, 0
+        game, course, index, draws = position.state.game, position.course, 0, _NOT_ASKED
         if moves.count > 1:
             entrant = position.result.entrants[game.seat]
-            take_seat(position.agents[entrant].context, stream, game.seat, game.round_number)
-            index = choice_of(strategies[entrant], game, pack, moves, position.agents[entrant], workspace)
-        return moves.codes[index] if 0 <= index < moves.count else -1
+            agent = position.agents[entrant]
+            take_seat(agent.context, stream, game.seat, game.round_number)
+            index = choice_of(strategies[entrant], game, pack, moves, agent, workspace)
+            draws = agent.context.rng.draws
+        move = moves.codes[index] if 0 <= index < moves.count else -1
+        course.decisions, course.checksum = course.decisions + 1, branch(course.checksum, move, draws)
+        return move
 
     @kernel
-    def pick_offer(
+    def pick_offers(
         game: GameRecord,
         pack: PackRecord,
         moves: Moves,
         ledger: Ledger,
-        wanted: Items[bool],
+        groups: Items[int],
+        trials: Items[Trial],
         decision: int,
         stream: Stream,
     ) -> int:
-        """Reservoir sampling: the piece that now takes the place of the offer picked so far, if any."""
-        picked = NO_PIECE
+        """Reservoir sampling. Returns a bit for each group whose trial is now of an offer made here."""
+        picked = 0
         for index in range(moves.count):
             piece = piece_of(game, pack, moves.codes[index])
-            if piece != NO_PIECE and on_show(moves.codes[index]) and ledger.offered[piece] != decision:
-                ledger.offered[piece] = decision
-                ledger.all_offers += moves.count > 1
-                if wanted[piece] and moves.count > 1:
-                    ledger.offers += 1
-                    picked = piece if below(stream, ledger.offers, ledger.offers) == 0 else picked
+            if piece == NO_PIECE:
+                continue
+            ledger.legal[piece] = decision
+            if not on_show(moves.codes[index]) or ledger.offered[piece] == decision:
+                continue
+            ledger.offered[piece], group = decision, groups[piece]
+            ledger.all_offers += moves.count > 1
+            if group != NO_GROUP and moves.count > 1:
+                ledger.offers[group] += 1
+                if below(branch(stream, _SAMPLING, group), ledger.offers[group], ledger.offers[group]) == 0:
+                    trial = trials[group]
+                    trial.piece, trial.seat, trial.round_number = piece, game.seat, game.round_number
+                    picked |= 1 << group
         return picked
 
     @kernel
     def play_as_it_comes(
         strategies: Items[object],
         position: Position,
-        saved: Position,
+        saved: Items[Position],
         pack: PackRecord,
         moves: Moves,
         workspace: object,
         ledger: Ledger,
-        wanted: Items[bool],
-        trial: Trial,
+        groups: Items[int],
+        trials: Items[Trial],
         stream: Stream,
     ) -> bool:
-        game, sampling, decision = position.state.game, branch(stream, _SAMPLING, 0), 0
+        game = position.state.game
         while not is_over(game):
             legal_moves(game, pack, moves)
-            decision += 1
-            picked = pick_offer(game, pack, moves, ledger, wanted, decision, sampling)
-            if picked != NO_PIECE:
-                copy_record(saved, position)
+            picked = pick_offers(
+                game, pack, moves, ledger, groups, trials, position.course.decisions + 1, stream
+            )
+            for group in range(len(saved) if picked else 0):
+                if is_in(group, picked):
+                    _copy_position(saved[group], position, len(strategies))
             move = choose(strategies, position, pack, moves, workspace, stream)
             if move < 0:
                 return False
             piece = piece_of(game, pack, move)
-            if picked != NO_PIECE:
-                trial.piece, trial.seat, trial.round_number, trial.chosen = (
-                    picked,
-                    game.seat,
-                    game.round_number,
-                    piece == picked,
-                )
+            for group in range(len(saved)):
+                _follow(trials[group], position, ledger)
+                if is_in(group, picked):
+                    trials[group].chosen = piece == trials[group].piece
             if piece != NO_PIECE:
-                ledger.first_round[piece] = (
-                    ledger.first_round[piece] if ledger.owners[piece] else game.round_number
-                )
-                ledger.owners[piece] |= 1 << game.seat
+                _note_owner(ledger, game, piece)
             apply(position.state, pack, position.chance, move)
         result(position.state, pack, position.result)
         return True
@@ -220,6 +278,8 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             move, first = choose(strategies, position, pack, moves, workspace, stream), False
             if move < 0:
                 return False
+            if not take and same_record(position.course, trial.last_offer):
+                return True  # the bar has changed nothing, and never will
             apply(position.state, pack, position.chance, move)
         result(position.state, pack, position.result)
         _note_arm(trial.taken if take else trial.barred, position.result, trial.seat, pack.players)
@@ -228,35 +288,39 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
     def run(
         strategies: Items[object],
         position: Position,
-        saved: Position,
+        saved: Items[Position],
         pack: PackRecord,
         moves: Moves,
         workspace: object,
         ledger: Ledger,
-        wanted: Items[bool],
+        groups: Items[int],
         seed: np.uint64,
         first_game: int,
-        trials: Items[Trial],
+        trials: Items[Items[Trial]],
         tallies: Items[Tally],
     ) -> int:
         for row in range(len(trials)):
-            stream, trial = game_stream(seed, first_game + row), trials[row]
+            stream, own = game_stream(seed, first_game + row), trials[row]
             new_game(position.state, pack, position.chance, stream)
             seat_players(position.result, position.agents, len(strategies), pack.players, stream)
             for entrant in range(len(strategies)):
                 position.agents[entrant].context.row = row
             clear_record(ledger)
-            trial.piece = NO_PIECE
+            clear_record(position.course)
+            for group in range(len(saved)):
+                own[group].piece = NO_PIECE
             if not play_as_it_comes(
-                strategies, position, saved, pack, moves, workspace, ledger, wanted, trial, stream
+                strategies, position, saved, pack, moves, workspace, ledger, groups, own, stream
             ):
                 return -(row + 1)
             _add_up(tallies, ledger, position.result, pack.players)
-            if trial.piece != NO_PIECE:
-                trial.weight = ledger.offers / ledger.all_offers
-                _note_arm(trial.taken, position.result, trial.seat, pack.players)
-                for arm in range(1 if trial.chosen else 2):
-                    copy_record(position, saved)
+            for group in range(len(saved)):
+                if own[group].piece != NO_PIECE:
+                    _note_result(own[group], group, ledger, position.result, pack.players)
+            for group in range(len(saved)):
+                trial = own[group]
+                for arm in range(0 if trial.piece == NO_PIECE else 1 if trial.chosen else 2):
+                    _copy_position(position, saved[group], len(strategies))
                     if not play_arm(strategies, position, pack, moves, workspace, trial, arm == 1, stream):
                         return -(row + 1)
         return 0

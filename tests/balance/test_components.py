@@ -105,9 +105,22 @@ def test_trials_follow_the_games_as_simulate_plays_them(tried, read_report, tmp_
     assert chosen.height > 1000
     assert (chosen["win_share_taken"] == chosen["win_share"]).all()
     assert (chosen["score_taken"] == -chosen["roofs_left"]).all()
-    assert tried.rows("trials").select(pl.col("game").is_unique().all()).collect().item()
+    assert tried.rows("trials").select(pl.struct("game", "piece").is_unique().all()).collect().item()
     assert tried.summary["components"][0]["id"].startswith("double")
     read_report(tried.folder)
+
+
+def test_games_asks_for_trials_and_a_large_survey_has_several_in_a_game(tried):
+    trials = tried.rows("trials").collect()
+    assert trials["game"].max() == RHINO["games"] / 4
+    assert 0.95 * RHINO["games"] < trials.height <= RHINO["games"]
+
+
+def test_a_survey_that_stopped_at_a_precision_is_never_extended_to_fewer_trials(tmp_path, undrawn):
+    run = balance.components(precision=0.1, keep_rows=True, out=tmp_path, quiet=True, **RHINO)
+    trials = run.rows("trials").collect().height
+    with pytest.raises(balance.InputError, match="new total"):
+        balance.resume(run.folder, games=trials - 1)
 
 
 def test_page_of_rhino_heros_pieces_is_sound(tried, open_report):

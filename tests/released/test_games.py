@@ -7,10 +7,12 @@ import hashlib
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from balance.engine.frames import frames
 from balance.engine.games import Engine
+from balance.engine.trials import TrialEngine
 from balance.scenarios.options import ScenarioOptions
 
 PINNED = json.loads(Path(__file__).with_name("checksums.json").read_bytes())
@@ -49,3 +51,22 @@ def test_every_frozen_strategy_is_pinned_at_every_player_count():
     for game, counts in (("dinosaur-island", range(1, 5)), ("rhino-hero", range(2, 6))):
         for strategy in ("random", "greedy", "balanced", "search"):
             assert {(game, players, strategy) for players in counts} <= pinned
+
+
+# From the first release, which played both arms of every trial to the end.
+TRIALS = [
+    ("dinosaur-island", "balanced", 150, "e26f4d00d8fe615a"),
+    ("dinosaur-island", "novice", 150, "7d9db112bde7e9c6"),
+    ("dinosaur-island", "random", 150, "9a89fbbf7afa7540"),
+    ("rhino-hero", "balanced", 3000, "420100fd1dee9c23"),
+    ("rhino-hero", "greedy", 3000, "25a1421969fb0bd0"),
+    ("rhino-hero", "search", 60, "d0f5b3429049ba0e"),
+]
+
+
+@pytest.mark.parametrize(("game", "strategy", "games", "checksum"), TRIALS)
+def test_trials_end_as_the_released_ones(game, strategy, games, checksum):
+    scenario = ScenarioOptions(game, 3, strategy, None, (), {}).scenario()
+    trials = TrialEngine(scenario, list(scenario.pieces.rows), lambda: None).trials(1, 1, games)["trials"]
+    columns = np.array([trials[name] for name in ("seat", "round", "margin_taken", "margin_barred")], "<f8")
+    assert hashlib.sha256(columns.tobytes()).hexdigest()[:16] == checksum

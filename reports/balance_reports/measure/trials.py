@@ -1,4 +1,4 @@
-"""Reduces trials of pieces. A game holds one trial at most, so trials are independent."""
+"""Reduces trials of pieces. A game tries a piece once at most, so its trials are independent."""
 
 import math
 from collections.abc import Collection, Mapping
@@ -94,14 +94,16 @@ def reduce_trials(rows: Rows, pieces: Mapping[str, str], early: int) -> dict[str
     return reduced
 
 
+def _with_weights(part: Rows) -> pl.LazyFrame:
+    return pl.concat([part.scan("trials"), part.scan("weights").select("weight")], how="horizontal")
+
+
 def _weighted(rows: Rows, effects: Mapping[str, pl.Expr]) -> dict[str, dict[str, Sample]]:
     weight, sums = pl.col("weight"), dict[str, pl.Expr]()
     for name, effect in effects.items():
         sums[f"{name}_weight"] = pl.when(effect.is_not_null()).then(weight)
         sums[name], sums[f"{name}_cross"] = weight * effect, weight * weight * effect
-    found = rows.samples(
-        lambda part: part.scan("trials").join(part.scan("weights"), "game"), ["piece"], **sums
-    )
+    found = rows.samples(_with_weights, ["piece"], **sums)
     return {
         piece: {
             name: Sample.of_weighted(own[f"{name}_weight"], own[name], own[f"{name}_cross"].total)

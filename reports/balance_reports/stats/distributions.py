@@ -21,7 +21,7 @@ def student_quantile(df: float, share: float) -> float:
         return _by_series(df, share)
     if df >= 1 and df == round(df):
         return _by_newton(round(df), share)
-    from scipy.special import stdtrit
+    from scipy.special import stdtrit  # slow to import
 
     return float(stdtrit(df, share))
 
@@ -60,12 +60,12 @@ def _by_series(df: float, share: float) -> float:
 
 def student_tail(df: float, t: float) -> float:
     """The chance of more than `t`."""
-    from scipy.special import stdtr
+    from scipy.special import stdtr  # slow to import
 
     return float(stdtr(df, -t))
 
 
 def chi_squared_tail(df: float, value: float) -> float:
-    from scipy.special import chdtrc
+    from scipy.special import chdtrc  # slow to import
 
     return float(chdtrc(df, value))

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from scipy import sparse
 
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import ALPHA, Z
@@ -110,12 +109,16 @@ class Sequences:
 
     def collapse_odds(self, settings: Floats) -> Floats:
         """The share of these games in which the tower would fall, for each row of settings."""
+        from scipy import sparse  # slow to import
+
         counts = sparse.csr_array((self.actions, (self.games, self.kinds)))
         return np.asarray(-np.expm1(-(counts @ strains(self.terms, settings))).mean(axis=0))
 
     def by_storey(self, settings: Floats) -> Floats:
         """The strain of each game's each storey, which is 0 past the game's end."""
         strain = self.actions * strains(self.terms, settings)[self.kinds]
+        from scipy import sparse  # slow to import
+
         return np.asarray(sparse.coo_array((strain, (self.games, self.storeys - 1))).toarray())
 
 

@@ -38,7 +38,7 @@ def piece_names(info: ScenarioInfo) -> dict[str, str]:
 
 def measure_text(tolerance: float, game: GameReport) -> str:
     return (
-        "At one random offer in each game, play goes on twice: with the piece taken, and with it barred to "
+        "At a random offer in a game, play goes on twice: with the piece taken, and with it barred to "
         f"that seat alone. The difference in its lead over the best rival, in {game.margin_unit}, is its "
         "effect. "
         "Most pieces lose a little when forced at a random moment, so each is set against the median of its "

@@ -19,7 +19,7 @@ SOURCES = [
 ]
 SLOW_TO_IMPORT = (
     *("numba", "polars", "distributed", "cma", "filelock", "rich", "importlib", "matplotlib"),
-    *("chardet", "pandas", "cloudpickle", "python_calamine", "balance_sim.packs.workbook"),
+    *("chardet", "pandas", "cloudpickle", "scipy", "python_calamine", "balance_sim.packs.workbook"),
     *(
         "balance.engine.signatures",
         "balance_sim.compiler",

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from balance.base.files import json_bytes, remove_partial_files, write_whole
+from balance.base.files import remove_partial_files, write_whole
 from balance.base.flags import command_line
 from balance.base.inputs import INPUTS
 from balance.games.registry import game_named, game_of
@@ -133,7 +133,9 @@ class RunFolder:
         return DamageError(f"{what} is missing or damaged. To play it again: {self.resume_command}")
 
     def save(self) -> None:
-        write_whole(self.path / MANIFEST, json_bytes(self.manifest.model_dump()), durable=True)
+        # Not indented, which takes five times as long, and a search saves hundreds of packs at every step.
+        content = json.dumps(self.manifest.model_dump(), allow_nan=False)
+        write_whole(self.path / MANIFEST, content.encode(), durable=True)
 
     def write(self, name: str, content: bytes, *, durable: bool = False) -> None:
         """A name may come from a stored run, which anyone may have made."""

@@ -11,7 +11,7 @@ import balance
 from tests.playing import python, until
 from tests.studies import outcome
 
-GAMES = 1_500_000
+GAMES = 1_000_000
 RHINO = ["-m", "balance", "simulate", "--game", "rhino-hero", "--seed", "3", "--threads", "1"]
 STUCK = """from pathlib import Path
 

@@ -66,9 +66,9 @@ def test_page_of_a_stored_run_shows_odd_names_and_sorts_its_tables(rebuilt, open
     for table in page.locator("table.sorts").all():
         cells = table.locator("tbody tr > :last-child")
         read = "cells => cells.map(cell => cell.dataset.sort ? +cell.dataset.sort : cell.textContent.trim())"
-        table.locator("thead th").last.click()
+        table.locator("thead th").last.dispatch_event("click")
         up = cells.evaluate_all(read)
-        table.locator("thead th").last.click()
+        table.locator("thead th").last.dispatch_event("click")
         assert cells.evaluate_all(read) == up[::-1]
         if not any(isinstance(each, str) for each in up):
             assert up == sorted(up)

@@ -125,8 +125,9 @@ class Model:
         amounts = range(candidates.min(), candidates.max() + 1)
         fixes = [base.with_extras(handicap, (amount,) * self._players) for amount in amounts]
         strengths = np.exp([[self._edge(fix, changed, table, seat) for seat in seats] for fix in fixes])
-        own = strengths[candidates - amounts[0], seats]
-        return np.asarray(np.abs(own / own.sum(axis=1, keepdims=True) - 1 / self._players).max(axis=1))
+        # A row for each seat, since NumPy is slow to reduce many short rows.
+        own = np.array([strengths[candidates[:, seat] - amounts[0], seat] for seat in seats])
+        return np.asarray(np.abs(own / own.sum(axis=0) - 1 / self._players).max(axis=0))
 
     def ranked(self, fixes: Sequence[Fix], tables: Sequence[str], margin: float) -> list[Fix]:
         """The most level first; but among those that are level enough, the simplest."""

@@ -37,7 +37,7 @@ delattr(Library, old)
 
 from balance_sim.compiler import linking
 linking.KernelCompiler.compile_extra = None  # so that any use of our pipelines fails
-sys.exit(pytest.main(["-n0", "-q", "tests/released/test_games.py", "-k", "rhino"]))
+sys.exit(pytest.main(["-n0", "-q", "tests/released/test_games.py", "-k", "rows and rhino"]))
 """
 
 

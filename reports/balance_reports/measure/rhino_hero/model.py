@@ -116,9 +116,9 @@ class Sequences:
 
     def by_storey(self, settings: Floats) -> Floats:
         """The strain of each game's each storey, which is 0 past the game's end."""
-        strain = self.actions * strains(self.terms, settings)[self.kinds]
         from scipy import sparse  # slow to import
 
+        strain = self.actions * strains(self.terms, settings)[self.kinds]
         return np.asarray(sparse.coo_array((strain, (self.games, self.storeys - 1))).toarray())
 
 

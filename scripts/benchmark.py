@@ -22,21 +22,25 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
 import typer
 
-from balance.base.files import write_whole
 from balance.engine.dask import DaskExecutor
 from balance.engine.executor import Executor
 from balance.engine.games import Engine
-from balance.engine.jobs import Checksum, SumGames
-from balance.scenarios.batch import Batch, Chunk
+from balance.engine.jobs import Checksum, PlayChunk, PlayChunks, Reduction, SumGames
+from balance.experiments import reductions
+from balance.scenarios.batch import GAMES_AND_SEATS, SUMS, Batch, tasks_of
+from balance.scenarios.changes import BASELINE
 from balance.scenarios.options import ScenarioOptions
+from balance.scenarios.scenario import Scenario
+from balance.store.checksummed import ChecksummedFiles
 from balance.tools.new_game import new_game
-from balance_reports.measure.sums import Sums
+from balance_reports.measure.adding import added, unpacked
 
 app = typer.Typer(add_completion=False)
 
@@ -310,32 +314,58 @@ def dask_process(*arguments: str) -> Iterator["subprocess.Popen[bytes]"]:
             process.kill()
 
 
-def _costs_of_a_task(
-    executor: Executor, scheduler: int, task: Chunk, tasks: int
-) -> tuple[float, float, float]:
-    """In seconds: its play; the scheduler's processor time; and ours, with storing and adding its sums."""
+def _longest_tasks(job_seconds: float) -> Iterator[tuple[str, int, float, Any]]:
+    """Each with its name and games, and a job that plays the given part of it."""
+    island = ScenarioOptions("dinosaur-island", 3, game_options={"objectives": "long"}).scenario()
+    rhino = ScenarioOptions("rhino-hero", 5).scenario()
+    sweep = {f"money {step}": island.but(changes=[f"start_money_step={step}"]) for step in range(2, 7)}
+    summed: tuple[tuple[str, dict[str, Scenario], Reduction[str, Any]], ...] = (
+        ("simulate --no-rows, Dinosaur Island", {"main": island}, reductions.simulation()),
+        ("simulate --no-rows, Rhino Hero", {"main": rhino}, reductions.simulation()),
+        ("compare, Dinosaur Island", {BASELINE: island, **sweep}, reductions.comparison()),
+    )
+    for name, scenarios, reduction in summed:
+        batches = [Batch(key, each, _SEED, 10**10, (SUMS,)) for key, each in scenarios.items()]
+        task = max(islice(tasks_of(batches), 1000), key=lambda task: task.games)
+        part = SumGames(replace(task, games=task.games // 5), tuple(scenarios), reduction)
+        yield name, task.games * len(batches), 1 / 5, part
+    for scenario in (island, rhino):
+        batch = Batch("main", scenario, _SEED, int(job_seconds / scenario.seconds_a_game))
+        jobs = tuple(
+            PlayChunk(each, GAMES_AND_SEATS) for each in batch.chunks(batch.chunk_games, 0, batch.games)
+        )
+        yield f"rows, {scenario.game.rules.title}", batch.games, 1, PlayChunks(jobs)
+
+
+def _costs_of_a_task(executor: Executor, scheduler: int, job: Any, tasks: int) -> tuple[float, float, float]:
+    """In seconds: its play; the scheduler's processor time; and ours, with storing it and adding its sums."""
     import psutil
 
-    tenth = SumGames(replace(task, games=task.games // 10))
-    executor.results([Checksum(task.batch)])  # so that nothing is compiled on the clock
     start = time.perf_counter()
-    (answer,) = executor.results([tenth])
-    seconds = 10 * (time.perf_counter() - start)
-    processes, total = (psutil.Process(scheduler), psutil.Process()), Sums()
+    (answer,) = executor.results([job])
+    seconds, total = time.perf_counter() - start, None
+    processes = psutil.Process(scheduler), psutil.Process()
     before = [sum(each.cpu_times()[:2]) for each in processes]
-    # Each carries the real task out and the real answer back, and plays nothing.
-    unplayed: Any = partial(next, iter([answer, tenth]))
+    # Each carries the real task out and the real answer both ways, and plays nothing.
+    unplayed: Any = partial(next, iter([answer, job]))
     with tempfile.TemporaryDirectory() as folder:
-        for number, (_, content) in enumerate(executor.in_order([unplayed] * tasks)):
-            write_whole(Path(folder, str(number)), content)
-            total += Sums.unpacked(content)
+        files = ChecksummedFiles(Path(folder))
+        for _, content in executor.in_order([unplayed] * tasks):
+            is_sums = isinstance(job, SumGames)
+            for place, file in enumerate(
+                [content] if is_sums else (file for each in content for file in each.values())
+            ):
+                files.write((0, place), "", file)
+            if is_sums:
+                found = unpacked(job.reduction.kind, content)
+                total = added(total, found) if total else found
     after = [sum(each.cpu_times()[:2]) for each in processes]
     return seconds, (after[0] - before[0]) / tasks, (after[1] - before[1]) / tasks
 
 
 @app.command()
-def cluster(tasks: int = 1000) -> None:
-    """What a task without rows costs the scheduler and the client, and so how many threads they can feed."""
+def cluster(tasks: int = 200) -> None:
+    """What a task costs the scheduler and the client, and so how many threads they can feed."""
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         card = Path(folder, "scheduler.json")
         scheduler = stack.enter_context(
@@ -346,14 +376,14 @@ def cluster(tasks: int = 1000) -> None:
         address = json.loads(card.read_text())["address"]
         stack.enter_context(dask_process("worker", address, "--no-nanny", "--nthreads", "2"))
         executor = stack.enter_context(closing(DaskExecutor(address)))
-        for game, players, options in (("dinosaur-island", 3, {"objectives": "long"}), ("rhino-hero", 5, {})):
-            scenario = ScenarioOptions(game, players, "balanced", None, (), options).scenario()
-            longest = max(Batch("main", scenario, _SEED, 10**10).tasks(), key=lambda task: task.games)
-            seconds, theirs, own = _costs_of_a_task(executor, scheduler.pid, longest, tasks)
+        for game in ("dinosaur-island", "rhino-hero"):  # so that nothing is compiled on the clock
+            executor.results([Checksum(Batch("", ScenarioOptions(game).scenario(), _SEED, 1))])
+        for name, games, part, job in _longest_tasks(executor.job_seconds):
+            seconds, theirs, own = _costs_of_a_task(executor, scheduler.pid, job, tasks)
             print(
-                f"{game}: a task of {longest.games:,} games plays for {seconds:.0f} s, and costs the "
+                f"{name}: a task of {games:,} games plays for {seconds / part:.0f} s, and costs the "
                 f"scheduler {1000 * theirs:.1f} ms and the client {1000 * own:.1f} ms: "
-                f"enough for {seconds / max(theirs, own):,.0f} threads; target 2,000",
+                f"enough for {seconds / part / max(theirs, own):,.0f} threads",
                 flush=True,
             )
 

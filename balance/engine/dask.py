@@ -26,6 +26,8 @@ _CALL = "(exec(source, names := {}), names[function](*arguments))[1]"
 
 
 class DaskExecutor(Executor):
+    job_seconds = 8.0
+
     def __init__(self, address: str) -> None:
         self._address, self._client = address, _connect(address)
         self._needs, self._source = (worker.python_version(), engine_build()), inspect.getsource(worker)

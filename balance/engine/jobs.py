@@ -1,13 +1,35 @@
 """The jobs that an executor does for a batch."""
 
+from __future__ import annotations
+
 import io
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import reduce
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from balance.engine.frames import frames, to_frames
 from balance.engine.games import Engine, OnCompile
 from balance.engine.trials import TrialEngine
-from balance.scenarios.batch import TAKINGS, Batch, Chunk
+from balance.scenarios.batch import SUMS, TAKINGS, Batch, Chunk, Key, Task
+from balance.scenarios.scenario import Scenario
 from balance_reports import measure
+
+if TYPE_CHECKING:
+    from balance_reports.measure.adding import Reduced
+    from balance_reports.measure.rows import Rows
+
+Found = TypeVar("Found")
+
+_GAMES_HELD = 200_000  # by a job at once
+
+
+@dataclass(frozen=True)
+class Reduction(Generic[Key, Found]):
+    """What a study wants of some batches. Its results for separate games must add up, by `adding.added`."""
+
+    sums: Callable[[Mapping[Key, Rows], Mapping[Key, Scenario]], Found]  # it can be pickled
+    kind: Any  # the type that it returns
 
 
 @dataclass(frozen=True)
@@ -44,20 +66,47 @@ class PlayChunk:
 
 
 @dataclass(frozen=True)
-class SumGames:
-    """Gives the sums of some games, packed."""
+class PlayChunks:
+    """Several at once, since a scheduler can hand out only so many jobs a second."""
 
-    task: Chunk
+    jobs: tuple[PlayChunk, ...]
+
+    def __call__(self, on_compile: OnCompile) -> list[dict[str, bytes]]:
+        return [job(on_compile) for job in self.jobs]
+
+
+@dataclass(frozen=True)
+class SumGames:
+    """Gives the sums of a task's games, packed."""
+
+    task: Task
+    keys: tuple[Any, ...]  # of its batches
+    reduction: Reduction[Any, Any]
 
     def __call__(self, on_compile: OnCompile) -> bytes:
-        batch, before = self.task.batch, self.task.first_game - 1
-        scenario, engine, sums = batch.scenario, _engine(batch, on_compile), measure.sums.Sums()
-        for chunk in batch.chunks(scenario.chunk_games, before, before + self.task.games):
-            results = engine.play(batch.seed, chunk.first_game, chunk.games)
-            tables = frames(scenario, results, chunk.first_game, scenario.game.rules.tables)
-            rows = measure.rows.HeldRows({}, chunk.games, chunk.games, tables)
-            sums += measure.simulate.sums_of(scenario.game.measures, rows, scenario.players)
-        return sums.packed()
+        batches, end = self.task.batches, self.task.first_game + self.task.games
+        size = min(*(batch.chunk_games for batch in batches), max(1, _GAMES_HELD // len(batches)))
+        pieces = (
+            self._reduced(first, min(size, end - first), on_compile)
+            for first in range(self.task.first_game, end, size)
+        )
+        return reduce(measure.adding.added, pieces).packed()
+
+    def _reduced(self, first: int, games: int, on_compile: OnCompile) -> Reduced[Any]:
+        rows, scenarios = {}, {}
+        for key, batch in zip(self.keys, self.task.batches, strict=True):
+            scenario = scenarios[key] = batch.scenario
+            wanted = [table for table in batch.tables if table != SUMS] or scenario.game.rules.tables
+            tables = frames(
+                scenario, Engine(scenario, on_compile).play(batch.seed, first, games), first, wanted
+            )
+            rows[key] = measure.rows.HeldRows({}, games, games, tables)
+        return measure.adding.Reduced(
+            found=self.reduction.sums(rows, scenarios),
+            stalled=[
+                measure.stalling.stalled(rows[key], each.game.measures) for key, each in scenarios.items()
+            ],
+        )
 
 
 def _engine(batch: Batch, on_compile: OnCompile) -> Engine:

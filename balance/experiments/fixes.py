@@ -222,6 +222,7 @@ class FixSearch:
         batches = self._batches(finalists, run.fresh_seed("fixes"), "fresh")
         played, scenario = run.play(list(batches.values())), self.scenario
         own = next(name for name, each in self.tables.items() if each is scenario)
+        figures = scenario.game.measures.figures
         return [
             measure.fairness.FixEvidence(
                 changes=self._changes(fix),
@@ -235,12 +236,11 @@ class FixSearch:
                 tables={
                     table: measure.seats.win_shares(played[batches[fix, table]]) for table in self.tables
                 },
-                figures=measure.compare.gather(
-                    played[batches[fix, own]],
-                    played[batches[self._present, own]],
-                    scenario.game.measures.figures,
-                    paired=True,
-                    level_change=0,
+                figures=measure.compare.figure_changes(
+                    measure.compare.pair_of(
+                        played[batches[fix, own]], played[batches[self._present, own]], figures
+                    ),
+                    figures,
                 ),
             )
             for fix in finalists

@@ -27,6 +27,7 @@ class Match:
     seed: int
     seeds: int  # how many games each order plays
     prefix: str = ""
+    tables: tuple[str, ...] = GAMES_AND_SEATS
 
     @cached_property
     def batches(self) -> list[Batch]:
@@ -38,7 +39,7 @@ class Match:
                 self.scenario.seated(seats),
                 self.seed,
                 self.seeds,
-                GAMES_AND_SEATS,
+                self.tables,
             )
             for seats in lineups
         ]

@@ -17,8 +17,7 @@ from balance_reports import measure
 from balance_strategies.roster import EXPERT
 
 if TYPE_CHECKING:
-    from balance_reports.measure.goals import Goal, Ranking
-    from balance_reports.measure.rows import Rows
+    from balance_reports.measure.goals import Goal, Ranking, Totals
 
 
 @dataclass(frozen=True)
@@ -47,15 +46,16 @@ class Contest:
     def _readings(self, batches: Mapping[str, Batch]) -> Readings[str]:
         return Readings(batches, [goal.name for goal in self.goals])
 
-    def ranking(self, run: Stage, rows: Mapping[str, Rows], checks: Checks, played: Played) -> Ranking | None:
+    def ranking(
+        self, run: Stage, totals: Mapping[str, Totals], checks: Checks, played: Played
+    ) -> Ranking | None:
         """`checks` that have been `played` on fresh seeds are used again, where they are of the winner."""
         if not self.goals:
             return None
-        usual = {batch: rows[name] for name, batch in self._sides.batches.items()}
         ranking = measure.goals.Ranking(
             goals=list(self.goals),
             is_default=self.is_default,
-            readings=self._sides.of(usual | run.play(self._sides.extra)),
+            readings=self._sides.of(run.play(self._sides.extra), totals),
         )
         if ranking.best is None:
             return ranking

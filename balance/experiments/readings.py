@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Generic
 
 from balance.experiments.appraisal import appraisal_in, trial_batch
-from balance.scenarios.batch import Batch, Key, Played
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Key, Played
 from balance.scenarios.scenario import Scenario
 from balance_reports import measure
 from balance_strategies.roster import DEFAULT, MIXED
 
 if TYPE_CHECKING:
-    from balance_reports.measure.goals import Reading
+    from balance_reports.measure.goals import Reading, Totals
 
 _TRIAL_PART = 0.6  # of the usual games
 
@@ -23,7 +23,12 @@ class Readings(Generic[Key]):
         """`goals` are by name."""
         self.batches = batches
         self._mixed = {
-            key: replace(each, name=f"{each.name}@goal-styles", scenario=each.scenario.played_by(MIXED))
+            key: replace(
+                each,
+                name=f"{each.name}@goal-styles",
+                scenario=each.scenario.played_by(MIXED),
+                tables=GAMES_AND_SEATS,
+            )
             for key, each in batches.items()
             if measure.goals.STYLES in goals
         }
@@ -37,8 +42,8 @@ class Readings(Generic[Key]):
     def extra(self) -> list[Batch]:
         return [*self._mixed.values(), *self._trials.values()]
 
-    def of(self, played: Played) -> dict[Key, Reading]:
-        """`played` has the usual batches, and the extra ones."""
+    def of(self, played: Played, totals: Mapping[Key, Totals] | None = None) -> dict[Key, Reading]:
+        """`played` has the extra batches, and the usual ones unless their `totals` are given."""
         found = {}
         for key, batch in self.batches.items():
             scenario, more = batch.scenario, dict[str, object]()
@@ -48,8 +53,12 @@ class Readings(Generic[Key]):
                 )
             if key in self._trials:
                 more["cards"] = appraisal_in(played, self._trials[key])
-            usual = measure.goals.reading(played[batch], scenario.game.measures, scenario.players)
-            found[key] = usual.model_copy(update=more)
+            usual = (
+                totals[key]
+                if totals
+                else measure.goals.totals(played[batch], scenario.game.measures, scenario.players)
+            )
+            found[key] = usual.reading.model_copy(update=more)
         return found
 
 

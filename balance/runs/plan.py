@@ -10,7 +10,7 @@ from balance.base.progress import duration
 from balance.engine import trials
 from balance.experiments.training import Training
 from balance.experiments.tuning import Tuning
-from balance.scenarios.batch import SUMS, TAKINGS, Batch
+from balance.scenarios.batch import SUMS, TAKINGS, Batch, tasks_of
 from balance_sim.errors import require
 
 _TRIAL_BYTES = 30
@@ -59,7 +59,7 @@ class Plan:
 
     def _bytes(self, batch: Batch) -> int:
         if SUMS in batch.tables:
-            return _SUMS_BYTES * sum(1 for _ in batch.tasks())
+            return _SUMS_BYTES * sum(1 for _ in tasks_of([batch]))
         scenario, tables = batch.scenario, self.tables(batch)
         a_game = (
             _TRIAL_BYTES * batch.trials_a_game

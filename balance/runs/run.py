@@ -19,7 +19,7 @@ from balance.base.progress import Progress
 from balance.base.threads import in_background
 from balance.engine.dask import DaskExecutor
 from balance.engine.executor import Executor, ThreadExecutor
-from balance.engine.jobs import Checksum, PlayChunk
+from balance.engine.jobs import Checksum, Found, PlayChunk, Reduction
 from balance.experiments import sensitivity
 from balance.experiments.matches import Match
 from balance.experiments.sensitivity import Probe
@@ -28,6 +28,7 @@ from balance.experiments.stalling import stalling_evidence, whole_games
 from balance.experiments.training import Training
 from balance.experiments.tuning import Candidate, Tuning
 from balance.games.spec import GameSpec, Part
+from balance.runs.chunks import play_into
 from balance.runs.plan import Plan
 from balance.runs.publish import Present, prepare_to_publish, publish
 from balance.runs.recording import new_manifest, open_folder
@@ -36,7 +37,7 @@ from balance.runs.result import SUMMARY_FORMAT, Result
 from balance.runs.same_play import cannot_go_on
 from balance.runs.summing import summed_in
 from balance.runs.training import train_in
-from balance.scenarios.batch import Batch, Chunk, Played
+from balance.scenarios.batch import GAMES_AND_SEATS, SUMS, Batch, Key, Played, rows_of
 from balance.scenarios.scenario import Scenario
 from balance.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
 from balance.store.locations import RUNS_FOLDER
@@ -45,9 +46,9 @@ from balance_sim.errors import InputError, require
 from balance_strategies.roster import Strategy
 
 if TYPE_CHECKING:
-    from balance_reports.measure.sums import Sums
     from balance_reports.stats.estimates import Sample
 
+_CHUNKS_FOR_SUMS = 2000  # from which rows are a burden, and tasks are many enough to share out
 _PRECISION_ROOM = 20  # times the usual games, that a precision may take unless --games says otherwise
 _PRECISION_STEPS = 200
 _FEWEST_FOR_PRECISION = 200  # games, since a few may show no spread by chance
@@ -74,7 +75,7 @@ class Run:
         self._tunings = self._trainings = 0
         self._skill: list[Match] = []
         self._endings: list[Batch] = []
-        self._played: Played = {}  # by the study itself
+        self.played: Played = {}  # by the study itself
         self._stalled: dict[str, Sample] = {}  # of the batches that keep no rows
         self._plan: Plan
         self._executor: Executor
@@ -201,16 +202,36 @@ class Run:
         else:
             sizes = {batch: batch.chunk_games for batch in batches}
             played = self._play(sizes, 0, max((batch.games for batch in batches), default=0))
-        self._played |= played
+        self.played |= played
         return played
 
-    def play_to_sums(self, batch: Batch) -> "Sums":
-        """Play a batch that keeps no rows."""
-        self._add([batch])
-        sums = summed_in(self.folder, batch, self._executor, self.progress)
-        if stalled := sums.overall("games").get("stalled"):
-            self._stalled[batch.name] = stalled
-        return sums
+    def tables_for(self, scenario: Scenario, games: int) -> tuple[str, ...]:
+        """Of batches that go to `reduce`, with so many games in all: only sums, where that pays.
+
+        The choice never depends on the cluster or the threads, and a stopped run keeps the one that it made.
+        """
+        resumed = self.request.resumed
+        began_with_rows = resumed and any(each.tables for each in resumed.manifest.scenarios[:1])
+        needs_rows = self.keep_rows or self.precision or self.packs or began_with_rows
+        is_large = games >= _CHUNKS_FOR_SUMS * scenario.chunk_games
+        return (SUMS, *GAMES_AND_SEATS) if is_large and not needs_rows else GAMES_AND_SEATS
+
+    def reduce(
+        self,
+        batches: Mapping[Key, Batch],
+        reduction: Reduction[Key, Found],
+        width: Callable[[Played], float] | None = None,
+    ) -> Found:
+        """Play batches of one length, and give their sums: from rows, or made where they are played."""
+        if not all(SUMS in batch.tables for batch in batches.values()):
+            rows = rows_of(batches, self.play(list(batches.values()), width))
+            return reduction.sums(rows, {key: batch.scenario for key, batch in batches.items()})
+        self._add(list(batches.values()))
+        total = summed_in(self.folder, batches, reduction, self._executor, self.progress)
+        self._stalled |= {
+            batch.name: each for batch, each in zip(batches.values(), total.stalled, strict=True)
+        }
+        return total.found
 
     def _add(self, batches: Sequence[Batch]) -> None:
         for batch, checksum in zip(batches, self._executor.results(map(Checksum, batches)), strict=True):
@@ -221,7 +242,7 @@ class Run:
         """For games that are no part of the study, and that the run does not keep. They must come last."""
         played = self.play(batches)
         self.folder.forget(batch.name for batch in batches)
-        self._played = {batch: rows for batch, rows in self._played.items() if batch not in played}
+        self.played = {batch: rows for batch, rows in self.played.items() if batch not in played}
         return played
 
     def _play_to_precision(
@@ -245,22 +266,16 @@ class Run:
         return rows
 
     def _play(self, sizes: Mapping[Batch, int], played: int, up_to: int) -> Played:
-        chunks = (chunk for batch, size in sizes.items() for chunk in batch.chunks(size, played, up_to))
+        chunks = [
+            PlayChunk(chunk, self._plan.tables(batch))
+            for batch, size in sizes.items()
+            for chunk in batch.chunks(size, played, up_to)
+        ]
         in_background(lambda: prepare_to_publish(self.game))
-        with self.progress.playing(), closing(self._executor.in_order(self._unplayed(chunks))) as done:
-            for job, tables in done:
-                self.folder.write_chunk(job.chunk, tables)
-                self.progress.played(job.chunk.games, job.chunk.seconds)
+        play_into(self.folder, chunks, self._executor, self.progress)
         for batch, size in sizes.items():
             self.folder.note_played(batch.name, min(up_to, batch.games), size)
         return {batch: self.folder.rows(batch.name, fresh=True) for batch in sizes}
-
-    def _unplayed(self, chunks: Iterator[Chunk]) -> Iterator[PlayChunk]:
-        for chunk in chunks:
-            if self.folder.holds(chunk):
-                self.progress.found(chunk.games, chunk.seconds)
-            else:
-                yield PlayChunk(chunk, self._plan.tables(chunk.batch))
 
     def tune(self, tuning: Tuning) -> list[Strategy]:
         """The result as it stood after each generation. A stopped run is retraced from stored fitnesses."""
@@ -293,15 +308,15 @@ class Run:
         self._trainings += 1
         return train_in(self.folder, self._trainings, training, self._executor, self.progress)
 
-    def test_sensitivity(self, probe: Probe, played: Played) -> None:
+    def test_sensitivity(self, probe: Probe) -> None:
         """With --doubt, measure the headline again on plausible packs, each with a seed of its own.
 
         It is the last that a study plays, since its scenarios are not kept.
         """
         if self.packs:
-            packs = sensitivity.plausible_packs(probe, played, self.packs, self.fresh_seed)
+            packs = sensitivity.plausible_packs(probe, self.played, self.packs, self.fresh_seed)
             rows = self._play_aside([batch for pack in packs.values() for batch in pack.values()])
-            self.folder.keep_evidence(sensitivity.evidence(probe, played, packs, rows), SENSITIVITY)
+            self.folder.keep_evidence(sensitivity.evidence(probe, self.played, packs, rows), SENSITIVITY)
 
     def finish(self, present: Present, evidence: BaseModel | None = None) -> Result:
         if evidence is not None:
@@ -311,7 +326,7 @@ class Run:
             self.folder.keep_evidence(skill_evidence(self._skill, played), SKILL)
         if self.game.has_round_limit:
             self.folder.keep_evidence(
-                stalling_evidence(self._play_aside(self._endings) | self._played, self._stalled), STALLING
+                stalling_evidence(self._play_aside(self._endings) | self.played, self._stalled), STALLING
             )
         games, found, seconds = self.progress.games, self.progress.games_found, self.progress.seconds
         if found:

@@ -1,6 +1,6 @@
 """A batch: one scenario's games on one seed, played a chunk at a time."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
@@ -12,9 +12,10 @@ if TYPE_CHECKING:
 GAMES_AND_SEATS = ("games", "seats")  # the tables of rows that most studies need
 TAKINGS = "takings"  # the table of who took which piece. A batch that asks for it gets no other
 WEIGHTS = "weights"  # the table that makes trials of some pieces count as they would among all
-SUMS = "sums"  # in place of tables: the games are reduced where they are played, and no row is kept
+SUMS = "sums"  # among the tables: the games are reduced where they are played, and no row is kept
 _LONGEST_TASK = 30  # seconds
 _TASKS_AT_LEAST = 32  # a task has no more than this part of the games before it, so that all end together
+_FEWEST_A_STEP = 250  # games of each batch
 _MOST_CHECKED = 50
 
 
@@ -52,16 +53,6 @@ class Batch:
         for before in range(played, last, size):
             yield Chunk(self, before // size, before + 1, min(size, last - before))
 
-    def tasks(self) -> Iterator["Chunk"]:
-        """Runs of whole chunks, which grow as they go. So a longer batch begins with the same ones."""
-        size = self.scenario.chunk_games
-        longest = max(1, int(_LONGEST_TASK / (size * self.scenario.seconds_a_game)))
-        index = before = 0
-        while before < self.games:
-            games = min(size * min(longest, max(1, before // size // _TASKS_AT_LEAST)), self.games - before)
-            yield Chunk(self, index, before + 1, games)
-            index, before = index + 1, before + games
-
 
 @dataclass(frozen=True)
 class Chunk:
@@ -73,6 +64,32 @@ class Chunk:
     @property
     def seconds(self) -> float:
         return self.batch.seconds * self.games / self.batch.games
+
+
+@dataclass(frozen=True)
+class Task:
+    """The same games of several batches, which one job plays and reduces together."""
+
+    batches: tuple[Batch, ...]
+    index: int
+    first_game: int
+    games: int  # of each
+
+    @property
+    def seconds(self) -> float:
+        return self.games * sum(batch.scenario.seconds_a_game for batch in self.batches)
+
+
+def tasks_of(batches: Sequence[Batch]) -> Iterator[Task]:
+    """For batches of one length. Tasks grow as they go, so that longer batches begin with the same ones."""
+    chunk, total = min(batch.chunk_games for batch in batches), batches[0].games
+    step = min(chunk, max(_FEWEST_A_STEP, chunk // len(batches)))
+    longest = max(1, int(_LONGEST_TASK / Task(tuple(batches), 0, 1, step).seconds))
+    index = before = 0
+    while before < total:
+        games = min(step * min(longest, max(1, before // step // _TASKS_AT_LEAST)), total - before)
+        yield Task(tuple(batches), index, before + 1, games)
+        index, before = index + 1, before + games
 
 
 Played = dict[Batch, "Rows"]

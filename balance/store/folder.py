@@ -19,7 +19,7 @@ from balance.base.flags import command_line
 from balance.base.inputs import INPUTS
 from balance.games.registry import game_named, game_of
 from balance.games.spec import GameSpec
-from balance.scenarios.batch import SUMS, Batch, Chunk
+from balance.scenarios.batch import SUMS, Batch, Chunk, Task
 from balance.scenarios.scenario import Scenario, ScenarioRecord
 from balance.store import format1
 from balance.store.checksummed import ChecksummedFiles, Place
@@ -309,12 +309,19 @@ class RunFolder:
         address = self._address_of(chunk)
         return all(self._files(table).read(*address) for table in self.stored(chunk.batch.name).tables)
 
-    def write_sums(self, task: Chunk, content: bytes) -> None:
-        self.sums.write(*self._address_of(task), content)
+    def _address_of_sums(self, task: Task) -> tuple[Place, str]:
+        keys = " ".join(self.stored(batch.name).key for batch in task.batches)
+        return (
+            self._places[task.batches[0].name],
+            task.index,
+        ), f"{keys} from {task.first_game}, {task.games}"
 
-    def read_sums(self, task: Chunk) -> bytes:
+    def write_sums(self, task: Task, content: bytes) -> None:
+        self.sums.write(*self._address_of_sums(task), content)
+
+    def read_sums(self, task: Task) -> bytes:
         """Empty unless they are there, and whole."""
-        return self.sums.read(*self._address_of(task)) or b""
+        return self.sums.read(*self._address_of_sums(task)) or b""
 
     def first_chunk(self) -> Rows | None:
         """The first chunk of the first scenario's games, if it is there and whole, in any run."""

@@ -19,6 +19,7 @@ from balance.base.options import (
     share_reach,
 )
 from balance.engine.fingerprint import engine_build
+from balance.experiments import reductions
 from balance.experiments.edited_cards import EditedCards
 from balance.experiments.ranking import Contest
 from balance.experiments.retuning import RetunedSide, games_after, level_change, trainings_for, tunings_for
@@ -30,7 +31,7 @@ from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.same_play import SameMoves, played_otherwise
-from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played, rows_of
+from balance.scenarios.batch import Batch, Played
 from balance.scenarios.changes import BASELINE, parse_changes
 from balance.scenarios.goals import goal_texts, parse_goals
 from balance.scenarios.options import ScenarioOptions
@@ -45,8 +46,7 @@ from balance_strategies.roster import Strategy
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
-    from balance_reports.measure.compare import ChangeEvidence, CompareEvidence, FigureChange, Retuned
-    from balance_reports.measure.rows import Rows
+    from balance_reports.measure.compare import ChangeEvidence, CompareEvidence, FigureChange, Retuned, Sides
     from balance_reports.stats.estimates import Estimate
 
 _SIDE_BY_SIDE = "sides.json"
@@ -90,7 +90,8 @@ def compare(
     costs, batches_a_side = baseline.costs, 1 + (_RETUNED_BATCHES if retune else 0)
     usual = round_down(min(_GAMES, _GAMES_IN_ALL * costs.games_factor / (len(scenarios) * batches_a_side)))
     count = run.games(games, min(each.usual_games(usual) for each in scenarios.values()))
-    batches = {name: Batch(name, each, run.seed, count, GAMES_AND_SEATS) for name, each in scenarios.items()}
+    tables = run.tables_for(baseline, count * len(scenarios))
+    batches = {name: Batch(name, each, run.seed, count, tables) for name, each in scenarios.items()}
     budget = game_count(
         costs.tuning_games // _TUNING_PART if tune_games is None else tune_games, "--tune-games"
     )
@@ -129,12 +130,11 @@ def compare(
         "games": count,
     }
     with run.recording(baseline.slug(), flags):
-        played = run.play(list(batches.values()), lambda rows: _widest(rows, list(batches.values())))
-        rows = rows_of(batches, played)
-        figures = _figures(scenarios, rows)
-        retuned, retrained = (
-            _retuned(run, each, played[batches[BASELINE]].games) for each in (tunings, trainings)
+        sides = run.reduce(
+            batches, reductions.comparison(), lambda rows: _widest(rows, list(batches.values()))
         )
+        figures, played = _figures(scenarios, sides), run.folder.stored(BASELINE).games
+        retuned, retrained = (_retuned(run, each, played) for each in (tunings, trainings))
         found = [
             measure.compare.ChangeEvidence(
                 name=name,
@@ -149,7 +149,7 @@ def compare(
             for name, change in zip(figures, changes, strict=True)
         ]
         sweeps = changes[0].swept if len(texts) == 1 else ()
-        return run.finish(present, _checked(run, found, contest, rows, cards, sweeps=sweeps, paired=True))
+        return run.finish(present, _checked(run, found, contest, sides, cards, sweeps=sweeps, paired=True))
 
 
 def _compare_runs(
@@ -201,11 +201,12 @@ def _compare_runs(
             folder.adopt(name, each)
         if is_one_study and first.manifest.study != "simulate":
             folder.keep_evidence(side_by_side(first, second), _SIDE_BY_SIDE)
+        sides = reductions.sides_of(rows, scenarios, paired=paired)
         found = [
             measure.compare.ChangeEvidence(name=name, figures=figures, reworded=_reworded(scenarios, name))
-            for name, figures in _figures(scenarios, rows, paired=paired).items()
+            for name, figures in _figures(scenarios, sides).items()
         ]
-        return run.finish(present, _checked(run, found, contest, rows, cards, sweeps=(), paired=paired))
+        return run.finish(present, _checked(run, found, contest, sides, cards, sweeps=(), paired=paired))
 
 
 def _from_what_they_kept(run: Run, folders: Mapping[str, RunFolder], goal: Names) -> Result:
@@ -261,22 +262,17 @@ def _widest(played: Played, batches: Sequence[Batch]) -> float:
     return max(widths, default=0.0)
 
 
-def _figures(
-    scenarios: Mapping[str, Scenario], rows: Mapping[str, Rows], *, paired: bool = True
-) -> dict[str, dict[str, FigureChange]]:
+def _figures(scenarios: Mapping[str, Scenario], sides: Sides) -> dict[str, dict[str, FigureChange]]:
     """For each side but the baseline, how each figure differs from the baseline's."""
     baseline = scenarios[BASELINE]
     return {
-        name: measure.compare.gather(
-            rows[name],
-            rows[BASELINE],
-            each.game.measures.figures_at(min(each.players, baseline.players)),
-            paired=paired,
-            level_change=level_change(each, baseline),
-            is_same=each.is_same_game(baseline),
+        name: measure.compare.figure_changes(
+            pair,
+            reductions.shared_figures(scenarios[name], baseline),
+            level_change=level_change(scenarios[name], baseline),
+            is_same=scenarios[name].is_same_game(baseline),
         )
-        for name, each in scenarios.items()
-        if name != BASELINE
+        for name, pair in sides.pairs.items()
     }
 
 
@@ -292,10 +288,9 @@ def _retuned(run: Run, tunings: Mapping[str, Tuning | Training], games: int) -> 
     }
     lone = [batch for side in sides.values() for batch in side.lone_batches]
     played = run.play([*(side.adapted for side in sides.values()), *lone])
-    figures = _figures(
-        {name: side.adapted.scenario for name, side in sides.items()},
-        {name: played[side.adapted] for name, side in sides.items()},
-    )
+    scenarios = {name: side.adapted.scenario for name, side in sides.items()}
+    rows = {name: played[side.adapted] for name, side in sides.items()}
+    figures = _figures(scenarios, reductions.sides_of(rows, scenarios))
     return {
         name: measure.compare.Retuned(
             figures=each,
@@ -314,7 +309,7 @@ def _checked(
     run: Run,
     found: list[ChangeEvidence],
     contest: Contest,
-    rows: Mapping[str, Rows],
+    sides: Sides,
     cards: EditedCards,
     *,
     sweeps: tuple[str, ...],
@@ -338,8 +333,8 @@ def _checked(
     elif run.packs:  # other players would undo a change of strategy
         played = run.play(own)
     tried = cards.evidence(run.play(cards.batches)) if cards.batches else []
-    ranking = contest.ranking(run, rows, lineups if checks else {}, played)
-    run.test_sensitivity(Probe(own, headline), played)
+    ranking = contest.ranking(run, sides.totals, lineups if checks else {}, played)
+    run.test_sensitivity(Probe(own, headline))
     return measure.compare.CompareEvidence(
         changes=found,
         sweeps=sweeps,

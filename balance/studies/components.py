@@ -156,7 +156,7 @@ def _play(run: Run, design: _Design) -> ComponentsEvidence:
         [checks[OWN]],
         lambda rows: measure.components.headline_figures(label, trials_in(rows, checks[OWN])[best]),
     )
-    run.test_sensitivity(probe, played)
+    run.test_sensitivity(probe)
     return measure.components.ComponentsEvidence(
         pieces=found,
         kinds=pieces.decks,

@@ -205,7 +205,7 @@ def _play(
     probe = Probe(
         [now], lambda rows: measure.simulate.headline_figures(measures, rows[now], scenario.players), [margin]
     )
-    run.test_sensitivity(probe, played)
+    run.test_sensitivity(probe)
     return measure.fairness.FairnessEvidence(
         setups=[_setup_evidence(each, rows[each], worth[each], *advised[each]) for each in searches],
         focus=searches.index(focus),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from balance.base.options import USUAL_MARGIN, Count, margin_share, round_down, share_reach
+from balance.experiments import reductions
 from balance.experiments.sensitivity import Probe
 from balance.runs.request import Request
 from balance.runs.result import Result
@@ -60,14 +61,14 @@ def simulate(
     }
     with run.recording(scenario.slug(), flags, options=options):
         if is_summed:
-            return run.finish(present, run.play_to_sums(batch))
+            return run.finish(present, run.reduce({batch.name: batch}, reductions.simulation()))
         played = run.play([batch], lambda rows: measure.simulate.widest(game.measures, rows[batch], players))
         probe = Probe(
             [batch],
             lambda rows: measure.simulate.headline_figures(game.measures, rows[batch], players),
             [options.margin] if players > 1 else [],
         )
-        run.test_sensitivity(probe, played)
+        run.test_sensitivity(probe)
         sums = measure.simulate.sums_of(game.measures, played[batch], players) if no_rows else None
         return run.finish(present, sums)
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from balance.base.options import USUAL_MARGIN, Count, Names, game_count, margin_share, names, share_reach
+from balance.experiments import reductions
 from balance.experiments.matches import Match, seeds_within
 from balance.runs.request import Request
 from balance.runs.result import Result
@@ -61,8 +62,9 @@ def tournament(
     matches = []
     for group in pairwise(entrants) if ladder else [entrants]:
         orders = seating_orders(len(group), scenario.players)
-        seeds = seeds_within(_SECONDS, _MOST_SEEDS, scenario, group, orders)
-        matches.append(Match(scenario, group, orders, run.seed, run.games(games, seeds)))
+        seeds = run.games(games, seeds_within(_SECONDS, _MOST_SEEDS, scenario, group, orders))
+        tables = run.tables_for(scenario, seeds * len(orders))
+        matches.append(Match(scenario, group, orders, run.seed, seeds, tables=tables))
     least = min(
         match.seeds * len(match.orders) * scenario.players // len(match.entrants) for match in matches
     )
@@ -89,10 +91,11 @@ def tournament(
 
 
 def _play(run: Run, match: Match) -> MatchEvidence:
-    played = run.play(match.batches, lambda rows: measure.matches.widest(match.seatings(rows)))
-    entrants = [each.name for each in match.entrants]
-    profile = run.game.measures.profile_in(played[match.batches[0]])
-    return measure.matches.gather(match.seatings(played), entrants, profile)
+    return run.reduce(
+        dict(zip(match.orders, match.batches, strict=True)),
+        reductions.match([each.name for each in match.entrants]),
+        lambda rows: measure.matches.widest(match.seatings(rows)),
+    )
 
 
 def _test_sensitivity(run: Run, match: Match, found: MatchEvidence) -> None:
@@ -102,7 +105,8 @@ def _test_sensitivity(run: Run, match: Match, found: MatchEvidence) -> None:
     orders = seating_orders(2, match.scenario.players)
     seeds = min(_MOST_SEEDS, match.seeds * len(match.orders) // len(orders))
     final = Match(match.scenario, best, orders, run.fresh_seed("final"), seeds, "final@")
-    run.test_sensitivity(final.probe(), run.play(final.batches))
+    run.play(final.batches)
+    run.test_sensitivity(final.probe())
 
 
 def present(folder: RunFolder) -> Report:

@@ -90,7 +90,7 @@ def tune(
             stalled=measure.tune.stalled_share(stages[len(history)], scenario.game.measures),
             weights=_tuned_weights(tuning, history[-1]),
         )
-        run.test_sensitivity(_probe(matches[0], matches[len(history)]), played)
+        run.test_sensitivity(_probe(matches[0], matches[len(history)]))
         return run.finish(present, evidence)
 
 

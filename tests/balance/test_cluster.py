@@ -105,6 +105,25 @@ def test_a_study_finds_on_a_cluster_what_it_finds_at_home(dask, name, tmp_path):
     assert outcome(far) == outcome(small_run(name, tmp_path / "near"))
 
 
+@pytest.mark.parametrize("name", ["tournament", "compare"])
+def test_a_large_study_gets_the_same_sums_from_a_cluster(dask, name, tmp_path, monkeypatch):
+    monkeypatch.setattr("balance.runs.run._CHUNKS_FOR_SUMS", 0)
+    far = small_run(name, tmp_path / "far", cluster=dask.address)
+    assert list(far.folder.glob("sums/*"))
+    assert outcome(far) == outcome(small_run(name, tmp_path / "near"))
+
+
+def test_a_long_run_sends_several_chunks_to_a_job_and_gets_the_same_rows(dask, tmp_path, monkeypatch):
+    monkeypatch.setattr("balance.runs.chunks._JOBS_A_THREAD", 0.5)
+    jobs, submit = [], DaskExecutor._submit
+    monkeypatch.setattr(DaskExecutor, "_submit", lambda self, job: jobs.append(job) or submit(self, job))
+    far = small_run("simulate", tmp_path / "far", cluster=dask.address)
+    assert max(len(getattr(job, "jobs", ())) for job in jobs) > 1
+    assert (
+        far.rows("seats").collect().equals(small_run("simulate", tmp_path / "near").rows("seats").collect())
+    )
+
+
 def test_a_worker_compiles_the_loop_and_a_strategy_once_each(dask, tmp_path):
     for out in ("once", "again"):
         small_run("simulate", tmp_path / out, cluster=dask.address)

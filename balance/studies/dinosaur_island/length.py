@@ -110,7 +110,7 @@ def length(
         probe = Probe(
             list(lengths.values()), lambda rows: measure.length.headline_figures(rows_of(lengths, rows))
         )
-        run.test_sensitivity(probe, played)
+        run.test_sensitivity(probe)
         evidence = measure.length.gather(
             rows_of(main, played),
             rows_of(others, played),

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import TYPE_CHECKING
 
 from balance.base.options import USUAL_MARGIN, Count, Names, margin_share, names, round_down
+from balance.experiments.dinosaur_island.reductions import Combination, look, screening
 from balance.experiments.readings import Readings
+from balance.experiments.reductions import totals
 from balance.experiments.robustness import OWN, expert_batches
 from balance.experiments.sensitivity import Probe
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played, rows_of
+from balance.scenarios.batch import Batch, rows_of
 from balance.scenarios.goals import goal_texts, parse_goals
 from balance.scenarios.scenario import Scenario
 from balance.store.folder import RunFolder
@@ -26,10 +28,8 @@ from balance_strategies.roster import EXPERT, MIXED, NOVICE
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
     from balance_reports.measure.dinosaur_island.twist_advice import Advice
-    from balance_reports.measure.dinosaur_island.twists import TwistsEvidence
-    from balance_reports.measure.goals import Goal
-
-Combination = tuple[str, ...]  # of twists' ids; the empty one is the game with none
+    from balance_reports.measure.dinosaur_island.twists import Look, Screening, TwistsEvidence
+    from balance_reports.measure.goals import Goal, Reading, Totals
 
 _SCREENING_GAMES, _DEEP_GAMES = 600_000, 500_000  # in all
 _MOST_GAMES = 100_000  # for one combination
@@ -55,6 +55,11 @@ class _Design:
     mixed_games: int
     goals: Sequence[Goal]  # the user's
     margin: float
+
+    def batches(
+        self, scenario: Scenario, every: Iterable[Combination], seed: int, games: int, suffix: str
+    ) -> dict[Combination, Batch]:
+        return _batches(scenario, every, seed, games, suffix, self.screened[()].tables)
 
     def readings(self, batches: Mapping[Combination, Batch]) -> Readings[Combination]:
         return Readings(batches, [goal.name for goal in self.goals])
@@ -87,7 +92,7 @@ def twists(
     size = min(count, usual) if precision else count
     design = _Design(
         base,
-        _batches(base, every, run.seed, count, ""),
+        _batches(base, every, run.seed, count, "", run.tables_for(base, count * len(every))),
         singles,
         asked=[each for each in chosen if len(each) > 1] if asked else None,
         fresh_games=size // 2 if asked else int(size * _FRESH),
@@ -98,12 +103,17 @@ def twists(
     closer = every if asked else every[: 1 + len(singles) + _STANDOUTS]
     later = [design.fresh_games, design.mixed_games] * len(closer) + [design.mixed_games] * 2
     later += [] if asked else [design.fresh_games] * _PICKS
-    experts = [*expert_batches(_batches(base, every[:2], 0, design.mixed_games, "")).values()] * 2
+    experts = [*expert_batches(design.batches(base, every[:2], 0, design.mixed_games, "")).values()] * 2
     extra = design.readings(design.screened).extra
     plan = run.plan(
         f"Dinosaur Island, {base.players} players, {base.setup.options['objectives']} objectives: twists, "
         f"{len(singles)} alone and {len(every) - 1 - len(singles)} in combination",
-        [*design.screened.values(), *(Batch("", base, 0, each) for each in later), *experts, *extra],
+        [
+            *design.screened.values(),
+            *(replace(design.screened[()], games=each) for each in later),
+            *experts,
+            *extra,
+        ],
         f"That shows a change of about ±{2 * _ROUNDS_CHANGE_DEVIATION / count**0.5:.2g} rounds",
     )
     if run.dry_run:
@@ -122,62 +132,70 @@ def twists(
 
 def _play(run: Run, design: _Design) -> TwistsEvidence:
     base, first = design.base, design.screened
-    played = run.play(list(first.values()), lambda rows: measure.twists.widest(rows_of(first, rows)))
-    usual = measure.twists.usual_figures(rows_of(first, played))
-    screened = measure.twists.screen(rows_of(first, played), base.info())
+    found = run.reduce(first, screening(), lambda rows: measure.twists.widest(rows_of(first, rows)))
+    usual, screened = found.usual, found.screened
     standouts = (
         measure.twists.standouts(screened, usual, _STANDOUTS) if design.asked is None else design.asked
     )
     closer, seed = [(), *design.singles, *standouts], run.fresh_seed("standouts")
-    fresh = _batches(base, closer, seed, design.fresh_games, "@fresh")
-    mixed = _batches(base.played_by(MIXED), closer, seed, design.mixed_games, "@mixed")
-    played |= run.play([*fresh.values(), *mixed.values()])
     combination, figure = measure.twists.headline(screened, usual, closer)
-    novice = _batches(base.played_by(NOVICE), [(), combination], seed, design.mixed_games, "@novice")
-    experts = expert_batches(novice)
-    played |= run.play([*novice.values(), *experts.values()])
-    lineups = {OWN: rows_of(fresh, played), NOVICE: rows_of(novice, played), MIXED: rows_of(mixed, played)}
-    if experts:
-        lineups[EXPERT] = rows_of(experts, played)
-    advice = _advice(run, design, usual["rounds"].average, fresh, played)
+    fresh = design.batches(base, closer, seed, design.fresh_games, "@fresh")
+    mixed = design.batches(base.played_by(MIXED), closer, seed, design.mixed_games, "@mixed")
+    novice = design.batches(base.played_by(NOVICE), [(), combination], seed, design.mixed_games, "@novice")
+    lineups = {OWN: fresh, MIXED: mixed, NOVICE: novice, EXPERT: expert_batches(novice)}
+    looks = {lineup: run.reduce(batches, look()) for lineup, batches in lineups.items() if batches}
+    advice = _advice(run, design, found, fresh, looks[OWN])
     pair = {each: fresh[each] for each in ((), combination)}
     probe = Probe(
         list(pair.values()), lambda rows: measure.twists.headline_figures(rows_of(pair, rows), figure)
     )
-    run.test_sensitivity(probe, played)
+    run.test_sensitivity(probe)
     return measure.twists.TwistsEvidence(
         no_twist=usual,
-        usual_seats=measure.twists.usual_seats(lineups[OWN]),
+        usual_seats=looks[OWN].totals[0].wins,
         screened=screened,
-        closer=measure.twists.look_closer(
-            lineups[OWN], lineups[MIXED], base.game.roster.styles, base.players
-        ),
+        closer=[
+            own.model_copy(update={"styles": by_lot.styles})
+            for own, by_lot in zip(looks[OWN].closer, looks[MIXED].closer, strict=True)
+        ],
         headline_ids=combination,
         headline_figure=figure,
         checks={
-            lineup: measure.twists.change_in(rows, combination, figure) for lineup, rows in lineups.items()
+            lineup: looks[lineup].change(combination, figure)
+            for lineup in (OWN, NOVICE, MIXED, EXPERT)
+            if lineup in looks
         },
         advice=advice,
     )
 
 
+def _readings(
+    run: Run, design: _Design, batches: Mapping[Combination, Batch], known: Mapping[Combination, Totals]
+) -> dict[Combination, Reading]:
+    """It plays those whose totals are not yet known, and whatever else the goals need."""
+    new, readings = {ids: each for ids, each in batches.items() if ids not in known}, design.readings(batches)
+    found = dict(zip(new, run.reduce(new, totals()), strict=True)) if new else {}
+    return readings.of(run.play(readings.extra), {**known, **found})
+
+
 def _advice(
-    run: Run, design: _Design, rounds: float, fresh: Mapping[Combination, Batch], played: Played
+    run: Run, design: _Design, found: Screening, fresh: Mapping[Combination, Batch], own: Look
 ) -> Advice:
-    """`rounds` are those with no twist. A pick that is not in `fresh` is played on the same seeds."""
-    module, screened = measure.twist_advice, design.readings(design.screened)
+    """A pick that is not in `fresh` is played on the same seeds."""
+    module, rounds = measure.twist_advice, found.usual["rounds"].average
     length = f"rounds={rounds - _ROUNDS_LEEWAY:.1f}..{rounds + _ROUNDS_LEEWAY:.1f}"
     goals = design.goals or parse_goals(["seats", length, "comeback=high"], design.base, design.margin)
-    readings = screened.of(played | run.play(screened.extra))
-    advice = module.ranked(rows_of(design.screened, played), readings, goals, is_default=not design.goals)
+    screened = dict(zip(design.screened, found.totals, strict=True))
+    seats, readings = (
+        module.pooled_seats(screened, found.win_products),
+        _readings(run, design, design.screened, screened),
+    )
+    advice = module.ranked(seats, readings, goals, is_default=not design.goals)
     best, worst = advice.picks()
-    picked = _batches(design.base, [(), *best, *worst], fresh[()].seed, design.fresh_games, "@fresh")
-    own = design.readings({ids: fresh.get(ids, batch) for ids, batch in picked.items()})
+    picked = design.batches(design.base, [(), *best, *worst], fresh[()].seed, design.fresh_games, "@fresh")
+    again = _readings(run, design, picked, dict(zip(fresh, own.totals, strict=True)))
     firsts = expert_batches({ids: picked[ids] for ids in [(), *best[:1], *worst[:1]]}, "-picks")
-    experts = design.readings(firsts)
-    wanted = [*own.batches.values(), *own.extra, *experts.batches.values(), *experts.extra]
-    played = played | run.play([batch for batch in wanted if batch not in played])
-    again, strong = own.of(played), experts.of(played)
+    strong = _readings(run, design, firsts, {})
     picks = {
         ids: module.Pick(
             ids=ids,
@@ -215,7 +233,7 @@ def _chosen(base: Scenario, asked: Sequence[str], published_only: bool) -> list[
 
 
 def _batches(
-    base: Scenario, every: Iterable[Combination], seed: int, games: int, suffix: str
+    base: Scenario, every: Iterable[Combination], seed: int, games: int, suffix: str, tables: tuple[str, ...]
 ) -> dict[Combination, Batch]:
     return {
         each: Batch(
@@ -223,7 +241,7 @@ def _batches(
             base.but(twists=list(each)),
             seed,
             max(2, games),
-            GAMES_AND_SEATS,
+            tables,
         )
         for each in every
     }

@@ -86,7 +86,7 @@ def collapse(
         played = run.play(batches, lambda rows: max(measure.collapse.widest(rows[own]) for own, *_ in cells))
         checked = rows_of(checks, run.play(list(checks.values()))) if checks else {}
         probe = Probe(batches[:1], lambda rows: measure.collapse.headline_figures(rows[batches[0]]), ())
-        run.test_sensitivity(probe, played)
+        run.test_sensitivity(probe)
         found = [
             measure.collapse.CellRows(
                 own.scenario.players, hands(own.scenario.setup)[0], *(played[each] for each in (own, *others))

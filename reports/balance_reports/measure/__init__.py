@@ -1,6 +1,6 @@
 """Reduces rows to each study's evidence. No sentence or chart is made here.
 
-A study writes `measure.compare.gather(...)`. The module loads only then, so a mistake is refused, and the
+A study writes `measure.matches.gather(...)`. The module loads only then, so a mistake is refused, and the
 first games begin, without waiting for polars.
 """
 
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from balance_reports.lazy import submodule
 
 __all__ = [
+    "adding",
     "appraisal",
     "compare",
     "components",
@@ -34,6 +35,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from balance_reports.measure import (
+        adding,
         appraisal,
         compare,
         components,

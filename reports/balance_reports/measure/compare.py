@@ -7,11 +7,26 @@ from pydantic import Field
 from balance_reports.measure.evidence import Evidence
 from balance_reports.measure.figures import Figure, Figures, differences, samples_of
 from balance_reports.measure.game import GameMeasures
-from balance_reports.measure.goals import Ranking
+from balance_reports.measure.goals import Ranking, Totals
 from balance_reports.measure.rows import Rows
 from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats.changes import unpaired_change
 from balance_reports.stats.estimates import Estimate, Sample
+
+
+class Pair(Evidence):
+    """The sums of each figure, with a change and without."""
+
+    before: dict[str, Sample]
+    after: dict[str, Sample]
+    by_game: dict[str, Sample]  # empty unless they share a seed
+
+
+class Sides(Evidence):
+    """The sums of a comparison, by name."""
+
+    totals: dict[str, Totals]
+    pairs: dict[str, Pair]  # of each but the baseline
 
 
 class FigureChange(Evidence):
@@ -64,25 +79,26 @@ def beyond_level(figure: Figure, change: Estimate, level_change: float) -> Estim
     return change.shifted(-level_change, change.kind) if figure.seat else change
 
 
-def gather(
-    changed: Rows,
-    baseline: Rows,
-    figures: Figures,
-    *,
-    paired: bool,
-    level_change: float,
-    is_same: bool = False,
+def pair_of(changed: Rows, baseline: Rows, figures: Figures, *, paired: bool = True) -> Pair:
+    if not figures:
+        return Pair(before={}, after={}, by_game={})
+    return Pair(
+        before=samples_of(baseline, figures),
+        after=samples_of(changed, figures),
+        by_game=differences(changed, baseline, figures) if paired else {},
+    )
+
+
+def figure_changes(
+    pair: Pair, figures: Figures, *, level_change: float = 0, is_same: bool = False
 ) -> dict[str, FigureChange]:
     """`is_same` says that the two are known to be one game, so that paired games differ by exactly 0."""
-    if not figures:
-        return {}
-    before, after = samples_of(baseline, figures), samples_of(changed, figures)
-    by_game = differences(changed, baseline, figures) if paired else {}
+    before, after, by_game = pair.before, pair.after, pair.by_game
     found = {}
     for name, figure in figures.items():
-        if paired and is_same:
+        if by_game and is_same:
             plain = Estimate(0.0, 0.0, 0.0, "share_change" if figure.is_share else "change")
-        elif paired:
+        elif by_game:
             plain = figure.change(by_game[name])
         else:
             plain = unpaired_change(after[name], before[name], is_share=figure.is_share)

@@ -42,8 +42,19 @@ class Reading(Evidence):
         return gaps.largest(list(self.styles.values()))
 
 
-def reading(rows: Rows, game: GameMeasures, players: int) -> Reading:
-    return Reading(gaps=seat_gaps(win_shares(rows)), figures=samples_of(rows, game.figures_at(players)))
+class Totals(Evidence):
+    """The sums behind a reading of a scenario's usual games."""
+
+    wins: list[Sample]  # by seat
+    figures: dict[str, Sample]
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(gaps=seat_gaps(self.wins), figures=self.figures)
+
+
+def totals(rows: Rows, game: GameMeasures, players: int) -> Totals:
+    return Totals(wins=win_shares(rows), figures=samples_of(rows, game.figures_at(players)))
 
 
 def style_gaps(mixed: Rows, styles: Sequence[str], players: int) -> dict[str, Estimate]:

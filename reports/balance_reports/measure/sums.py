@@ -1,6 +1,5 @@
 """What `simulate` needs of its games, in a form that adds up. So it can be made wherever they are played."""
 
-import gzip
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -58,14 +57,6 @@ class Sums(Evidence):
         return self.model_copy(
             update={"games": self.games + later.games, "tallies": tallies, "samples": samples}
         )
-
-    def packed(self) -> bytes:
-        """As gzipped JSON, in which a task's sums travel and are stored."""
-        return gzip.compress(self.model_dump_json().encode(), mtime=0)
-
-    @staticmethod
-    def unpacked(content: bytes) -> "Sums":
-        return Sums.model_validate_json(gzip.decompress(content))
 
     def overall(self, name: str) -> Samples:
         return self.samples[name][_ALL]

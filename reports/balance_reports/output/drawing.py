@@ -68,7 +68,8 @@ def _svg_of(figure: Any) -> bytes:
     from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG  # slow to import
 
     text = io.StringIO()
-    renderer = RendererSVG(*figure.bbox.size, text, metadata=_NO_METADATA)
+    width, height = figure.bbox.size
+    renderer: Any = RendererSVG(width, height, text, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
     canvas: Any = FigureCanvasSVG(figure)
     canvas.get_renderer = lambda: renderer
     figure.draw(renderer)

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from balance_reports.measure.evidence import Evidence
 from balance_reports.measure.figures import per_game, seat_figures
-from balance_reports.measure.goals import Goal, Reading, difference, total_miss
+from balance_reports.measure.goals import Goal, Reading, Totals, difference, total_miss
 from balance_reports.measure.rows import Rows
 from balance_reports.stats.estimates import Estimate
 from balance_reports.stats.pooling import Pooled, pooled_shares
@@ -67,14 +67,12 @@ class Advice(Evidence):
 
 
 def ranked(
-    played: Mapping[Combination, Rows],
+    seats: Mapping[Combination, Pooled],
     readings: Mapping[Combination, Reading],
     goals: Sequence[Goal],
     *,
     is_default: bool,
 ) -> Advice:
-    """The game with no twist comes first in `played`."""
-    seats = _pooled_seats(played, len(readings[NO_TWIST].gaps))
     pooled = {
         ids: readings[ids].model_copy(
             update={"gaps": [share.shifted(-1 / len(each.shares), "share_change") for share in each.shares]}
@@ -82,7 +80,7 @@ def ranked(
         for ids, each in seats.items()
     }
     order = sorted(
-        filter(None, played), key=lambda ids: total_miss(goals, pooled[ids], pooled[NO_TWIST]).value
+        filter(None, seats), key=lambda ids: total_miss(goals, pooled[ids], pooled[NO_TWIST]).value
     )
     return Advice(
         goals=list(goals),
@@ -92,13 +90,21 @@ def ranked(
     )
 
 
-def _pooled_seats(played: Mapping[Combination, Rows], players: int) -> dict[Combination, Pooled]:
+def win_products(played: Mapping[Combination, Rows], players: int) -> list[list[float]]:
+    """For each two combinations, the product of a seat's wins in them, summed over seats and games."""
     games, figures = min(rows.games for rows in played.values()), seat_figures(players)
-    totals, products = np.zeros((len(played), players)), np.zeros((len(played), len(played)))
+    products = np.zeros((len(played), len(played)))
     for part in zip(*(rows.parts(per_game(figures), games) for rows in played.values()), strict=True):
-        wins = np.array([each.select(*figures).collect().to_numpy() for each in part])
-        totals += wins.sum(axis=1)
-        products += np.einsum("ags,bgs->ab", wins, wins)
-    shares = totals / games
-    covariance = (products / games - shares @ shares.T) / players
-    return dict(zip(played, pooled_shares(list(played), shares, covariance, games), strict=True))
+        wins = np.array([each.select(*figures).collect().to_numpy().ravel() for each in part])
+        products += wins @ wins.T
+    return list(products.tolist())
+
+
+def pooled_seats(
+    totals: Mapping[Combination, Totals], products: list[list[float]]
+) -> dict[Combination, Pooled]:
+    """The game with no twist comes first."""
+    shares = np.array([[seat.average for seat in each.wins] for each in totals.values()])
+    games = totals[NO_TWIST].wins[0].count
+    covariance = (np.array(products) / games - shares @ shares.T) / shares.shape[1]
+    return dict(zip(totals, pooled_shares(list(totals), shares, covariance, games), strict=True))

@@ -5,13 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 import polars as pl
 from pydantic import Field
 
-from balance_reports.measure.dinosaur_island.figures import FIGURES
-from balance_reports.measure.dinosaur_island.twist_advice import NO_TWIST, Advice, Combination
+from balance_reports.measure.dinosaur_island.figures import FIGURES, MEASURES
+from balance_reports.measure.dinosaur_island.twist_advice import NO_TWIST, Advice, Combination, win_products
 from balance_reports.measure.evidence import Evidence
-from balance_reports.measure.figures import contrasts, differences, samples_of, seat_figures, style_figures
+from balance_reports.measure.figures import contrasts, differences, seat_figures, style_figures
+from balance_reports.measure.goals import Totals, totals
 from balance_reports.measure.rows import Rows
 from balance_reports.measure.scenario_info import PieceInfo, ScenarioInfo
-from balance_reports.measure.seats import win_shares
 from balance_reports.stats.estimates import Estimate, Sample
 
 Played = Mapping[Combination, Rows]
@@ -51,6 +51,31 @@ class TwistsEvidence(Evidence):
     advice: Advice | None = None
 
 
+class Screening(Evidence):
+    """The sums of the first games. Like the next, it has the combinations in the order of play."""
+
+    screened: list[Screened]
+    totals: list[Totals]
+    win_products: list[list[float]]
+
+    @property
+    def usual(self) -> dict[str, Sample]:
+        """The figures with no twist."""
+        return {name: self.totals[0].figures[name] for name in SHOWN}
+
+
+class Look(Evidence):
+    """The sums of some combinations that one lineup played again."""
+
+    closer: list[Closer]
+    totals: list[Totals]
+
+    def change(self, combination: Combination, figure: str) -> Estimate:
+        return SHOWN[figure].change(
+            next(each for each in self.closer if each.ids == combination).change[figure]
+        )
+
+
 def widest(played: Played) -> float:
     """The largest half-width of any change in rounds."""
     rounds = {"rounds": FIGURES["rounds"]}
@@ -63,7 +88,7 @@ def _effects(played: Played, average_of: Sequence[Combination]) -> list[Effects]
     wanted: dict[tuple[Combination, str], dict[Combination, float]] = {}
     for each in filter(None, played):
         wanted[each, "change"] = {each: 1, NO_TWIST: -1}
-        if len(each) > 1:
+        if len(each) > 1 and all((card,) in played for card in each):
             wanted[each, "interaction"] = {each: 1, **{(card,): -1 for card in each}, NO_TWIST: len(each) - 1}
         if average_of:
             weights = dict.fromkeys(average_of, -1 / len(average_of))
@@ -80,17 +105,7 @@ def _effects(played: Played, average_of: Sequence[Combination]) -> list[Effects]
     ]
 
 
-def usual_figures(played: Played) -> dict[str, Sample]:
-    """The figures with no twist."""
-    return samples_of(played[NO_TWIST], SHOWN)
-
-
-def usual_seats(played: Played) -> list[Sample]:
-    """Each seat's wins with no twist."""
-    return win_shares(played[NO_TWIST])
-
-
-def screen(played: Played, info: ScenarioInfo) -> list[Screened]:
+def screen(played: Played, info: ScenarioInfo) -> Screening:
     pairs = [each for each in played if len(each) == 2]
     cards = {row["id"]: row for row in info.pieces["twists"]}
     screened = []
@@ -98,7 +113,11 @@ def screen(played: Played, info: ScenarioInfo) -> list[Screened]:
         use = _use(cards[effects.ids[0]], info) if len(effects.ids) == 1 else None
         used = None if use is None else _share_of_seats(played[effects.ids], use)
         screened.append(Screened(**dict(effects), used=used))
-    return screened
+    return Screening(
+        screened=screened,
+        totals=[totals(rows, MEASURES, info.players) for rows in played.values()],
+        win_products=win_products(played, info.players),
+    )
 
 
 def _use(card: PieceInfo, info: ScenarioInfo) -> pl.Expr | None:
@@ -141,18 +160,22 @@ def standouts(screened: Sequence[Screened], usual: Mapping[str, Sample], count: 
     return list(dict.fromkeys(each.ids for each in [*ends, *odd[:2], *others]))[:count]
 
 
-def look_closer(fresh: Played, mixed: Played, styles: Sequence[str], players: int) -> list[Closer]:
-    return [
+def look(played: Played, styles: Sequence[str], players: int) -> Look:
+    """`styles` are those of a mixed lineup, or none."""
+    found = {ids: totals(rows, MEASURES, players) for ids, rows in played.items()}
+    wanted = {ids: {ids: 1, NO_TWIST: -1} for ids in played if ids}
+    seats = contrasts(played, seat_figures(players), wanted)
+    by_style = contrasts(played, style_figures(styles), wanted) if styles else {}
+    closer = [
         Closer(
             **dict(effects),
-            seats=win_shares(fresh[effects.ids]),
-            seat_changes=list(
-                differences(fresh[effects.ids], fresh[NO_TWIST], seat_figures(players)).values()
-            ),
-            styles=differences(mixed[effects.ids], mixed[NO_TWIST], style_figures(styles)),
+            seats=found[effects.ids].wins,
+            seat_changes=list(seats[effects.ids].values()),
+            styles=by_style.get(effects.ids, {}),
         )
-        for effects in _effects(fresh, [])
+        for effects in _effects(played, [])
     ]
+    return Look(closer=closer, totals=list(found.values()))
 
 
 def headline(
@@ -174,8 +197,3 @@ def headline_figures(played: Played, first: str) -> dict[str, Estimate]:
         )
         for name in dict.fromkeys([first, *SHOWN])
     }
-
-
-def change_in(played: Played, combination: Combination, figure: str) -> Estimate:
-    by_game = differences(played[combination], played[NO_TWIST], {figure: SHOWN[figure]})
-    return SHOWN[figure].change(by_game[figure])

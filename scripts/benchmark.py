@@ -17,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
@@ -314,7 +315,7 @@ def dask_process(*arguments: str) -> Iterator["subprocess.Popen[bytes]"]:
             process.kill()
 
 
-def _longest_tasks(job_seconds: float) -> Iterator[tuple[str, int, float, Any]]:
+def _longest_tasks(chunks_a_job: int) -> Iterator[tuple[str, int, float, Any]]:
     """Each with its name and games, and a job that plays the given part of it."""
     island = ScenarioOptions("dinosaur-island", 3, game_options={"objectives": "long"}).scenario()
     rhino = ScenarioOptions("rhino-hero", 5).scenario()
@@ -330,7 +331,7 @@ def _longest_tasks(job_seconds: float) -> Iterator[tuple[str, int, float, Any]]:
         part = SumGames(replace(task, games=task.games // 5), tuple(scenarios), reduction)
         yield name, task.games * len(batches), 1 / 5, part
     for scenario in (island, rhino):
-        batch = Batch("main", scenario, _SEED, int(job_seconds / scenario.seconds_a_game))
+        batch = Batch("main", scenario, _SEED, chunks_a_job * scenario.chunk_games)
         jobs = tuple(
             PlayChunk(each, GAMES_AND_SEATS) for each in batch.chunks(batch.chunk_games, 0, batch.games)
         )
@@ -376,9 +377,10 @@ def cluster(tasks: int = 200) -> None:
         address = json.loads(card.read_text())["address"]
         stack.enter_context(dask_process("worker", address, "--no-nanny", "--nthreads", "2"))
         executor = stack.enter_context(closing(DaskExecutor(address)))
+        warnings.filterwarnings("ignore", "Sending large graph")  # only here do rows travel out too
         for game in ("dinosaur-island", "rhino-hero"):  # so that nothing is compiled on the clock
             executor.results([Checksum(Batch("", ScenarioOptions(game).scenario(), _SEED, 1))])
-        for name, games, part, job in _longest_tasks(executor.job_seconds):
+        for name, games, part, job in _longest_tasks(executor.chunks_a_job):
             seconds, theirs, own = _costs_of_a_task(executor, scheduler.pid, job, tasks)
             print(
                 f"{name}: a task of {games:,} games plays for {seconds / part:.0f} s, and costs the "

@@ -26,7 +26,7 @@ _CALL = "(exec(source, names := {}), names[function](*arguments))[1]"
 
 
 class DaskExecutor(Executor):
-    job_seconds = 8.0
+    chunks_a_job = 16  # about 10 MB of rows, beside which the cost of handing out a job is small
 
     def __init__(self, address: str) -> None:
         self._address, self._client = address, _connect(address)

@@ -18,7 +18,7 @@ _WAKING = 0.2  # seconds; on Windows, Ctrl-C does not break a wait
 
 class Executor(ABC):
     threads: int
-    job_seconds = 0.0  # that a job should last, for the cost of handing it out to be small
+    chunks_a_job = 1  # at most
 
     def in_order(self, jobs: Iterable[Job[Done]]) -> Generator[tuple[Any, Done], None, None]:
         """Each job with its result. Few are in flight at once, and leaving early drops those."""

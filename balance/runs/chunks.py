@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from itertools import islice
 
 from balance.base.progress import Progress
 from balance.engine.executor import Executor
@@ -12,9 +13,9 @@ _JOBS_A_THREAD = 16  # at least, so that all end together
 
 
 def play_into(folder: RunFolder, chunks: Sequence[PlayChunk], executor: Executor, progress: Progress) -> None:
-    in_all = sum(each.chunk.seconds for each in chunks)
-    seconds = min(executor.job_seconds, in_all / executor.threads / _JOBS_A_THREAD)
-    jobs = _grouped(_unplayed(folder, chunks, progress), seconds)
+    size = max(1, min(executor.chunks_a_job, len(chunks) // executor.threads // _JOBS_A_THREAD))
+    unplayed = _unplayed(folder, chunks, progress)
+    jobs = map(PlayChunks, iter(lambda: tuple(islice(unplayed, size)), ()))
     with progress.playing(), closing(executor.in_order(jobs)) as done:
         for group, results in done:
             for job, tables in zip(group.jobs, results, strict=True):
@@ -28,14 +29,3 @@ def _unplayed(folder: RunFolder, chunks: Iterable[PlayChunk], progress: Progress
             progress.found(job.chunk.games, job.chunk.seconds)
         else:
             yield job
-
-
-def _grouped(chunks: Iterable[PlayChunk], seconds: float) -> Iterator[PlayChunks]:
-    group: list[PlayChunk] = []
-    for job in chunks:
-        group.append(job)
-        if sum(each.chunk.seconds for each in group) >= seconds:
-            yield PlayChunks(tuple(group))
-            group = []
-    if group:
-        yield PlayChunks(tuple(group))

@@ -114,14 +114,13 @@ def test_a_large_study_gets_the_same_sums_from_a_cluster(dask, name, tmp_path, m
 
 
 def test_a_long_run_sends_several_chunks_to_a_job_and_gets_the_same_rows(dask, tmp_path, monkeypatch):
-    monkeypatch.setattr("balance.runs.chunks._JOBS_A_THREAD", 0.5)
+    monkeypatch.setattr("balance.runs.chunks._JOBS_A_THREAD", 1)
     jobs, submit = [], DaskExecutor._submit
     monkeypatch.setattr(DaskExecutor, "_submit", lambda self, job: jobs.append(job) or submit(self, job))
-    far = small_run("simulate", tmp_path / "far", cluster=dask.address)
+    far = small_run("simulate", tmp_path / "far", cluster=dask.address, games="210k")
     assert max(len(getattr(job, "jobs", ())) for job in jobs) > 1
-    assert (
-        far.rows("seats").collect().equals(small_run("simulate", tmp_path / "near").rows("seats").collect())
-    )
+    near = small_run("simulate", tmp_path / "near", games="210k")
+    assert far.rows("seats").collect().equals(near.rows("seats").collect())
 
 
 def test_a_worker_compiles_the_loop_and_a_strategy_once_each(dask, tmp_path):

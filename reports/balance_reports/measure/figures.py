@@ -39,9 +39,15 @@ def per_game(figures: Figures) -> Callable[[Rows], pl.LazyFrame]:
     """A query with a row a game, in the games' order, and a column a figure."""
 
     def query(part: Rows) -> pl.LazyFrame:
-        columns = []
-        for table in dict.fromkeys(figure.table for figure in figures.values()):
-            values = {name: each.value for name, each in figures.items() if each.table == table}
+        columns = [
+            # Quicker than grouping by game, and the rows are in the games' order already.
+            part.scan("seats").filter(pl.col("seat") == each.seat).select(pl.col("win_share").alias(name))
+            for name, each in figures.items()
+            if each.seat
+        ]
+        others = {name: each for name, each in figures.items() if not each.seat}
+        for table in dict.fromkeys(figure.table for figure in others.values()):
+            values = {name: each.value for name, each in others.items() if each.table == table}
             rows = part.scan(table)
             grouped = rows if table == "games" else rows.group_by("game", maintain_order=True).agg(**values)
             columns.append(grouped.select(**values) if table == "games" else grouped.drop("game"))

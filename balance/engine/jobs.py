@@ -26,7 +26,10 @@ _GAMES_HELD = 200_000  # by a job at once
 
 @dataclass(frozen=True)
 class Reduction(Generic[Key, Found]):
-    """What a study wants of some batches. Its results for separate games must add up, by `adding.added`."""
+    """What a study wants of some batches. Its results for separate games must add up.
+
+    So they hold no average, and a count is a `Sample` or a float: `adding.added` takes an int for a label.
+    """
 
     sums: Callable[[Mapping[Key, Rows], Mapping[Key, Scenario]], Found]  # it can be pickled
     kind: Any  # the type that it returns

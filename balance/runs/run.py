@@ -109,7 +109,7 @@ class Run:
         planned = [*batches, *self._endings, *(batch for match in self._skill for batch in match.batches)]
         if self.packs:
             games = sensitivity.games_in_all(batches[0].scenario, self.packs, batches[0].games * len(batches))
-            planned.append(replace(batches[0], games=games))
+            planned.append(replace(batches[0], games=games, trials_a_game=1))
         plan = self._plan = Plan(planned, tunings, self.keep_rows)
         with closing(self._new_executor()) as executor:
             self.threads = executor.threads
@@ -213,7 +213,7 @@ class Run:
         resumed = self.request.resumed
         began_with_rows = resumed and any(each.tables for each in resumed.manifest.scenarios[:1])
         needs_rows = self.keep_rows or self.precision or self.packs or began_with_rows
-        is_large = games >= _CHUNKS_FOR_SUMS * scenario.chunk_games
+        is_large = games >= _CHUNKS_FOR_SUMS * scenario.chunk_games or (resumed and resumed.sums.places)
         return (SUMS, *GAMES_AND_SEATS) if is_large and not needs_rows else GAMES_AND_SEATS
 
     def reduce(

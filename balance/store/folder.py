@@ -314,7 +314,7 @@ class RunFolder:
         return (
             self._places[task.batches[0].name],
             task.index,
-        ), f"{keys} from {task.first_game}, {task.games}"
+        ), f"{keys} {task.first_game} {task.games}"
 
     def write_sums(self, task: Task, content: bytes) -> None:
         self.sums.write(*self._address_of_sums(task), content)

@@ -76,8 +76,7 @@ def components(
     usual = scenario.usual_games(_TRIALS)
     count = run.games(games, usual)
     size = min(count, usual) if precision else count
-    survey = trial_batch("trials", scenario, run.seed, count)
-    survey = replace(survey, games=min(survey.games, count))
+    survey = _survey(run, scenario, count)
     ids = {word(row.label): name for name, row in rows.items()} | {name: name for name in rows}
     priced = [ids.get(word(name), name) for each in names(price) for name in names(each)]
     checks = check_batches(
@@ -100,6 +99,16 @@ def components(
         return plan
     with run.recording(scenario.slug(), {**request.setup.flags(), "price": priced, "games": count}):
         return run.finish(present, _play(run, design))
+
+
+def _survey(run: Run, scenario: Scenario, trials: int) -> Batch:
+    survey, resumed = trial_batch("trials", scenario, run.seed, trials), run.request.resumed
+    if resumed and resumed.manifest.scenarios and resumed.stored().trials_a_game != survey.trials_a_game:
+        if resumed.manifest.request.keywords["games"] == trials:  # the first release had one to a game
+            survey = replace(survey, trials_a_game=1, tables=())
+        elif resumed.stored().tables:
+            run.progress.say("That many trials share their games in another way, so all are played again.")
+    return replace(survey, games=trials // survey.trials_a_game)
 
 
 def _second_opinion(scenario: Scenario, seed: int, size: int) -> list[Batch]:

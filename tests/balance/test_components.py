@@ -1,5 +1,6 @@
 import math
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
 import polars as pl
@@ -11,6 +12,7 @@ from balance_reports.measure.components import standouts
 from balance_reports.stats.changes import trial_effect
 from balance_reports.stats.estimates import Estimate, Sample
 from balance_reports.stats.slopes import break_even
+from tests.studies import writes
 
 # The costly card does nothing, but only a player who is ahead has the money to be offered it.
 PLANTED = [
@@ -155,3 +157,11 @@ def test_standouts_include_the_surest_and_a_few_equal_trials_prove_nothing():
 
 def test_a_piece_is_priced_by_its_name_too():
     assert balance.components(price="PR Guy", dry_run=True).summary["plan"]["scenarios"] > 5
+
+
+def test_a_survey_stopped_with_one_trial_a_game_keeps_them_and_a_longer_one_says_what_it_loses(cli, undrawn):
+    options = {**RHINO, "games": 4000, "keep_rows": True, "quiet": True}
+    with patch("balance.experiments.appraisal.MAX_GROUPS", 1), writes(2), pytest.raises(KeyboardInterrupt):
+        balance.components(**options, out="run")
+    assert "Kept 4,000 games" in cli("resume", "run").err
+    assert "all are played again" in cli("resume", "run", "--games", 6000).err

@@ -41,9 +41,8 @@ def test_stored_sums_give_their_figures_and_are_added_to(tmp_path, undrawn):
         assert balance.resume(run, games=then["games"] + 5, quiet=True).summary["timing"]["games_played"] == 5
 
 
-def test_the_stored_sums_of_a_large_comparison_are_added_to(tmp_path, undrawn, monkeypatch):
-    monkeypatch.setattr("balance.runs.run._CHUNKS_FOR_SUMS", 0)  # as when it was made
-    with ZipFile(STORED / "no-rows.zip") as archive:
+def test_the_stored_sums_of_a_large_comparison_are_added_to(tmp_path, undrawn):
+    with ZipFile(STORED / "summed-comparison.zip") as archive:
         archive.extractall(tmp_path)
     run = tmp_path / "compare"
     assert_holds(balance.report(run).summary, json.loads((run / "summary.json").read_bytes()))

@@ -10,9 +10,8 @@ from balance.scenarios.scenario import Scenario
 from balance_reports.measure import dinosaur_island as measure
 
 if TYPE_CHECKING:
+    from balance_reports.measure.dinosaur_island.twist_advice import Combination
     from balance_reports.measure.dinosaur_island.twists import Look, Played, Screening
-
-Combination = tuple[str, ...]  # of twists' ids; the empty one is the game with none
 
 
 def screening() -> Reduction[Combination, Screening]:

@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from balance.base.options import USUAL_MARGIN, Count, Names, margin_share, names, round_down
-from balance.experiments.dinosaur_island.reductions import Combination, look, screening
+from balance.experiments.dinosaur_island.reductions import look, screening
 from balance.experiments.readings import Readings
 from balance.experiments.reductions import totals
 from balance.experiments.robustness import OWN, expert_batches
@@ -27,7 +27,7 @@ from balance_strategies.roster import EXPERT, MIXED, NOVICE
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
-    from balance_reports.measure.dinosaur_island.twist_advice import Advice
+    from balance_reports.measure.dinosaur_island.twist_advice import Advice, Combination
     from balance_reports.measure.dinosaur_island.twists import Look, Screening, TwistsEvidence
     from balance_reports.measure.goals import Goal, Reading, Totals
 

@@ -1,12 +1,14 @@
 """Adds up what was found in separate games, so that they can be reduced where they are played."""
 
 import gzip
+import json
 import math
 from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
 from balance_reports.measure.evidence import Evidence
-from balance_reports.stats.estimates import Sample
+from balance_reports.measure.sums import Sums
+from balance_reports.stats.estimates import NO_GAMES, Sample
 
 Found = TypeVar("Found")
 
@@ -24,7 +26,11 @@ class Reduced(Evidence, Generic[Found]):
 
 
 def unpacked(kind: Any, content: bytes) -> Reduced[Any]:
-    return Reduced[kind].model_validate_json(gzip.decompress(content))
+    stored = json.loads(gzip.decompress(content))
+    if "found" not in stored:  # the bare sums that `simulate` may have stored
+        sums = Sums.model_validate(stored)
+        return Reduced(found=sums, stalled=[sums.overall("games").get("stalled", NO_GAMES)])
+    return Reduced[kind].model_validate(stored)
 
 
 def added(one: Any, other: Any) -> Any:
@@ -43,9 +49,9 @@ def added(one: Any, other: Any) -> Any:
 
 
 def agrees(now: Any, then: Any) -> bool:
-    """Whether two dumps are of the same games. A later version may have more names."""
+    """Whether two dumps are of the same sums, over the same games."""
     if isinstance(then, Mapping):
-        return all(key in now and agrees(now[key], each) for key, each in then.items())
+        return now.keys() == then.keys() and all(agrees(now[key], each) for key, each in then.items())
     if isinstance(then, list | tuple):
         return len(now) == len(then) and all(map(agrees, now, then))
     if isinstance(then, float):

@@ -73,6 +73,8 @@ def _drawn_in_parallel(charts: Mapping[str, Chart]) -> dict[str, Drawing]:
     drawn = _drawn(own)
     for pipe in pipes:
         drawn |= pickle.load(pipe)
+    for _ in pipes:
+        os.wait()
     return {name: drawn[name] for name in charts}
 
 

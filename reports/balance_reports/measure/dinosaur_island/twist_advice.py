@@ -12,7 +12,7 @@ from balance_reports.measure.rows import Rows
 from balance_reports.stats.estimates import Estimate
 from balance_reports.stats.pooling import Pooled, pooled_shares
 
-Combination = tuple[str, ...]  # of twists' ids
+Combination = tuple[str, ...]  # of twists' ids; the empty one is the game with none
 
 NO_TWIST: Combination = ()
 PICKS = 3  # to recommend, and as many to avoid

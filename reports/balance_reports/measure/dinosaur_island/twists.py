@@ -52,7 +52,7 @@ class TwistsEvidence(Evidence):
 
 
 class Screening(Evidence):
-    """The sums of the first games. Like the next, it has the combinations in the order of play."""
+    """The sums of the first games. Like a `Look`, it has the combinations in the order of play."""
 
     screened: list[Screened]
     totals: list[Totals]

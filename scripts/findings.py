@@ -64,11 +64,7 @@ ENTRIES = {
     ),
     "length": Entry("How long does a game run?", "length", {"games": 5000}),
     "twists": Entry("What do the plot twists do?", "twists", {"games": 3000}),
-    "components": Entry(
-        "Which cards are mispriced?",
-        "components",
-        {"games": 40_000},
-    ),
+    "components": Entry("Which cards are mispriced?", "components"),
     "rebalance": Entry("What should they cost?", "rebalance"),
     "styles": Entry("Which way of playing wins?", "tournament", {"objectives": "long", "games": 300}),
     "collapse": Entry("How often does Rhino Hero's tower fall?", "collapse", chart="odds"),

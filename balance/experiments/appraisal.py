@@ -45,6 +45,11 @@ def trial_batch(name: str, scenario: Scenario, seed: int, trials: float, only: I
     return Batch(name, scenario, seed, max(2, int(trials) // a_game), tables, pieces, a_game)
 
 
+def planned_trials(scenario: Scenario, trials: float) -> Batch:
+    """For a plan, before it is known which pieces are in doubt. A typical closer look is half full."""
+    return trial_batch("", scenario, 0, trials, list(scenario.pieces.rows)[: _PIECES_A_BATCH // 2])
+
+
 def trials_in(played: Played, batch: Batch, early: int = 1) -> dict[str, PieceTrials]:
     """By id. `early` is the last round that counts as early."""
     tried_as = {name: name for name in batch.on_trial} | dict(batch.scenario.pieces.tried_as)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from balance.experiments.appraisal import Stage, appraisal_in, look_closer, trial_batch
+from balance.experiments.appraisal import Stage, appraisal_in, look_closer, planned_trials, trial_batch
 from balance.experiments.readings import Readings
 from balance.experiments.training import Training
 from balance.games.spec import Part
@@ -49,7 +49,7 @@ class BeforeAndAfter:
         return [
             *whole.batches.values(),
             *whole.extra,
-            *([trial_batch("", scenario, 0, trials)] if trials else []),
+            *([planned_trials(scenario, trials)] if trials else []),
         ] * 2
 
     def run(self, run: Stage, before: Scenario, after: Scenario, edited: Collection[str]) -> Confirmed:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from balance.experiments.appraisal import Stage, appraise, probe_step, slopes_of, trial_batch
+from balance.experiments.appraisal import Stage, appraise, planned_trials, probe_step, slopes_of, trial_batch
 from balance.experiments.readings import Readings
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Key
 from balance.scenarios.scenario import Scenario
@@ -63,7 +63,7 @@ class EditSearch:
         games = _ROUNDS * self._part(_WHOLE) + 2 * len(self.goal_variables) * self._probe_games
         whole = self._readings({0: Batch("", self.scenario, 0, games, GAMES_AND_SEATS)})
         return [
-            *([trial_batch("", self.scenario, 0, self._part(trials))] if self._has_cards else []),
+            *([planned_trials(self.scenario, self._part(trials))] if self._has_cards else []),
             *([*whole.batches.values(), *whole.extra] if self._other_goals else []),
         ]
 

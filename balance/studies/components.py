@@ -9,7 +9,14 @@ from typing import TYPE_CHECKING
 
 from balance.base.flags import command_line
 from balance.base.options import Count, Names, names
-from balance.experiments.appraisal import appraisal_in, look_closer, slopes_of, trial_batch, trials_in
+from balance.experiments.appraisal import (
+    appraisal_in,
+    look_closer,
+    planned_trials,
+    slopes_of,
+    trial_batch,
+    trials_in,
+)
 from balance.experiments.robustness import OWN, check_batches
 from balance.experiments.sensitivity import Probe
 from balance.games.spec import Part
@@ -55,7 +62,7 @@ class _Design:
     @property
     def planned(self) -> list[Batch]:
         parts = [_CLOSER, *([_SLOPES, _REPRICED, _REPRICED] if self.prices else [])]
-        later = [trial_batch("", self.survey.scenario, 0, self.size * part) for part in parts]
+        later = [planned_trials(self.survey.scenario, self.size * part) for part in parts]
         return [self.survey, *later, *self.checks.values(), *self.second_opinion, *self.swept]
 
 

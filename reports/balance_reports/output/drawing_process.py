@@ -31,6 +31,7 @@ def second_process() -> Iterator[None]:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # its idle threads would spin
         )
         _waiting.append(process)
     try:

@@ -12,7 +12,6 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 _OPTIMISATION = 3
-_INLINING = 1500  # six times the usual, for games 7% quicker and a compile a tenth slower
 _CHECKED_OPTIMISATION = 1  # with bounds checks, which are for tests that spend longer compiling than playing
 
 
@@ -69,8 +68,6 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
         tuning = llvm.create_pipeline_tuning_options(speed_level=level)
         tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False
         tuning.loop_unrolling = self.unrolls
-        if level == _OPTIMISATION:
-            tuning.inlining_threshold = _INLINING
         builder = llvm.create_pass_builder(self._codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
 

@@ -28,7 +28,9 @@ class Spectator:
         game, players = self._game, [self._player(seat) for seat in range(self._pack.players)]
         board = {
             "twists": [self._piece(self._twists[game.twists[index]]) for index in range(game.twist_count)],
-            **self._unless_kept("dice", (game.dice, bytes([game.phase, game.held_die + 1])), self._dice),
+            **self._unless_kept(
+                "dice", (game.dice, bytes([game.round_number, game.phase, game.held_die + 1])), self._dice
+            ),
             "objectives": [self._objective(index, players) for index in range(game.goal_count)],
             **self._unless_kept("cards", (game.decks, game.settings), self._cards),
         }

@@ -7,6 +7,7 @@ import ctypes
 import mmap
 from collections.abc import Callable, Iterable
 from functools import cache
+from operator import itemgetter
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -65,15 +66,43 @@ def _field_dtype(hint: Any) -> np.dtype[Any]:
     return np.dtype(detail) if isinstance(detail, type) else _field_dtype(base)
 
 
+def _with_attributes(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """The same layout, with a property for each field. NumPy's own `record` takes five times as long."""
+    if dtype.subdtype:
+        return np.dtype((_with_attributes(dtype.base), dtype.shape))
+    if not dtype.fields:
+        return dtype
+    properties = {name: _field_property(name) for name in dtype.fields}
+    scalar = type("record", (np.void,), {"__slots__": (), **properties})
+    # The offsets are spelt out, since a nested record with a class of its own forgets its alignment.
+    layout: Any = {
+        "names": list(dtype.fields),
+        "formats": [_with_attributes(at[0]) for at in dtype.fields.values()],
+        "offsets": [at[1] for at in dtype.fields.values()],
+        "itemsize": dtype.itemsize,
+    }
+    return np.dtype((scalar, np.dtype(layout)))
+
+
+def _field_property(name: str) -> property:
+    def write(record: np.void, value: Any) -> None:
+        record[name] = value
+
+    return property(itemgetter(name), write)
+
+
+@cache
+def _record_dtype(record: type) -> np.dtype[Any]:
+    return _with_attributes(dtype_of(record))
+
+
 def new_records(record: type, count: int) -> NDArray[Any]:
     """Zeroed records whose fields read as attributes, as they do in compiled code."""
-    dtype = dtype_of(record)
+    dtype = _record_dtype(record)
     if count * dtype.itemsize < _LARGE:
-        return np.zeros(count, dtype).view(np.recarray)
+        return np.zeros(count, dtype)
     # Fresh pages cost nothing until they are touched, and are aligned for vector code.
-    return np.frombuffer(mmap.mmap(-1, count * dtype.itemsize, access=mmap.ACCESS_COPY), dtype).view(
-        np.recarray
-    )
+    return np.frombuffer(mmap.mmap(-1, count * dtype.itemsize, access=mmap.ACCESS_COPY), dtype)
 
 
 def new_record(record: type[T]) -> T:
@@ -92,7 +121,7 @@ def as_structure(record: T) -> T:
 
 def as_record(record: type[T], structure: T) -> T:
     """A structure's own bytes, as compiled code takes them."""
-    return cast(T, np.frombuffer(cast(bytes, structure), dtype_of(cast(type, record))).view(np.recarray)[0])
+    return cast(T, np.frombuffer(cast(bytes, structure), _record_dtype(cast(type, record)))[0])
 
 
 @cache
@@ -130,9 +159,9 @@ def reader_of(record: type[T]) -> Callable[[object, int], T]:
     """A kernel that gives the record of this class which lies so many bytes into another."""
 
     def read(within: object, offset: int) -> T:
-        dtype = dtype_of(cast(type, record))
+        dtype = _record_dtype(cast(type, record))
         memory = (ctypes.c_char * dtype.itemsize).from_address(address_of(within) + int(offset))
-        return cast(T, np.frombuffer(memoryview(memory), dtype).view(np.recarray)[0])
+        return cast(T, np.frombuffer(memoryview(memory), dtype)[0])
 
     untaught_readers.append((read, record))
     return read

@@ -64,6 +64,21 @@ def test_nested_fields_are_written_in_place():
     assert board.stream == 2**64 - 1
 
 
+def test_attributes_lie_where_compiled_code_reads_them():
+    board = played_board()
+    board.bank.money = 9
+    (compiled,) = np.frombuffer(bytes(memoryview(board)), dtype_of(Board))
+    assert (compiled["bank"]["money"], compiled["seats"][1]["cards"][2]) == (9, 7)
+
+
+def test_a_misspelt_field_is_neither_read_nor_written():
+    seat = played_board().seats[1]
+    with pytest.raises(AttributeError, match="mony"):
+        print(seat.mony)
+    with pytest.raises(AttributeError, match="mony"):
+        seat.mony = 1
+
+
 def test_new_records_are_zero_and_separate():
     seats = new_records(Seat, 3)
     seats[1].money = 5

@@ -19,6 +19,11 @@ SENTENCES = range(3, 13)  # in the opening of a report
 NOT_NUMBERS = {"nan", "nan%", "inf", "None"}
 
 
+def pytest_configure():
+    """For the processes that run the tests: idle BLAS threads would spin on the cores of the others."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 def pytest_collection_finish():
     """What is loaded by now stays, so the garbage collector need not go through it again and again."""
     gc.freeze()

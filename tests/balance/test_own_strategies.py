@@ -55,7 +55,7 @@ def test_each_example_plays_its_own_way(path):
     assert Engine(own).checksum(1, 50) != Engine(usual).checksum(1, 50)
 
 
-def test_the_foodie_builds_more_food(tmp_path):
+def test_the_foodie_builds_more_food(tmp_path, undrawn):
     strategy = [str(EXAMPLES / "dinosaur-island/foodie.py"), "balanced"]
     result = balance.simulate(players=2, strategy=strategy, games=300, seed=1, out=tmp_path)
     food = ["ice_cream", "rex_mex", "snack_stand", "lemonadasarus", "genesplice_dogs", "restaurant"]
@@ -76,7 +76,7 @@ def test_an_edit_always_takes_effect(written):
     assert (first["storeys"] != last["storeys"]).any()
 
 
-def test_plain_python_plays_the_same_games(cli, written):
+def test_plain_python_plays_the_same_games(cli, written, undrawn):
     mine = written(
         HEAD + "    for move in moves:\n        move.worth += move.luck * (game.hand_sizes[0] > 2)\n"
     )
@@ -86,7 +86,7 @@ def test_plain_python_plays_the_same_games(cli, written):
     )
 
 
-def test_a_run_replays_after_the_strategys_file_is_gone(cli, written):
+def test_a_run_replays_after_the_strategys_file_is_gone(cli, written, undrawn):
     mine = written(HEAD + "    return len(moves) - 1\n")
     assert simulate(cli, mine, "--out", "run").code == 0
     Path(mine).unlink()

@@ -19,7 +19,7 @@ def widest(estimates):
 
 
 @pytest.mark.parametrize("study", STUDIES)
-def test_it_stops_at_the_precision_and_at_the_same_game_on_any_threads(tmp_path, study):
+def test_it_stops_at_the_precision_and_at_the_same_game_on_any_threads(tmp_path, study, undrawn):
     options, headline = STUDIES[study]
     one, three = (
         getattr(balance, study)(
@@ -31,7 +31,7 @@ def test_it_stops_at_the_precision_and_at_the_same_game_on_any_threads(tmp_path,
     assert 1.2 < widest(headline(one)) <= 1.5
 
 
-def test_games_caps_it_and_the_run_says_so(cli):
+def test_games_caps_it_and_the_run_says_so(cli, undrawn):
     done = cli("simulate", "--game", "rhino-hero", "--seed", 1, "--precision", 0.1, "--games", 500, "--json")
     assert done.json["games"] == 500
     assert "short of the precision" in done.err

@@ -72,7 +72,7 @@ def test_a_seat_given_30_dollars_more_wins_more(island_run, tmp_path):
     assert "start_money = [15, 16, 47]" in (tmp_path / "report.html").read_text("utf-8")
 
 
-def test_json_is_all_that_goes_to_standard_output(cli, tmp_path):
+def test_json_is_all_that_goes_to_standard_output(cli, tmp_path, undrawn):
     done = cli("simulate", "--games", "1e2", "--json", "--strategy", "balanced,greedy,random")
     (folder,) = (tmp_path / "balance-runs").iterdir()
     assert done.json == json.loads((folder / "summary.json").read_text())
@@ -81,7 +81,7 @@ def test_json_is_all_that_goes_to_standard_output(cli, tmp_path):
     assert f"seed {done.json['seed']}" in done.err
 
 
-def test_the_command_in_the_report_reproduces_it(cli, tmp_path):
+def test_the_command_in_the_report_reproduces_it(cli, tmp_path, undrawn):
     options = (
         "--games",
         50,

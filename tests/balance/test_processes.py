@@ -13,6 +13,7 @@ from tests.studies import outcome
 
 GAMES = 1_000_000
 RHINO = ["-m", "balance", "simulate", "--game", "rhino-hero", "--seed", "3", "--threads", "1"]
+QUICK_TO_COMPILE = ["--games", 500, "--strategy", "random"]
 STUCK = """from pathlib import Path
 
 
@@ -65,14 +66,14 @@ def test_ctrl_c_stops_a_strategy_that_never_answers(tmp_path):
 
 def test_two_runs_share_a_cold_cache_and_a_damaged_one_only_costs_a_compile(tmp_path):
     environment = {**os.environ, "BALANCE_CACHE_DIR": str(tmp_path / "cache")}
-    both = [start(tmp_path, "--games", 500, env=environment) for _ in range(2)]
+    both = [start(tmp_path, *QUICK_TO_COMPILE, env=environment) for _ in range(2)]
     findings = [each.communicate()[0].split("Report:")[0] for each in both]
     assert [each.returncode for each in both] == [0, 0]
     assert len(list(tmp_path.glob("balance-runs/*/report.html"))) == 2
     damaged = list(tmp_path.glob("cache/**/*.nbc"))
     for path in damaged:
         os.truncate(path, 100)
-    findings.append(python(*RHINO, "--games", 500, cwd=tmp_path, env=environment).split("Report:")[0])
+    findings.append(python(*RHINO, *QUICK_TO_COMPILE, cwd=tmp_path, env=environment).split("Report:")[0])
     assert damaged
     assert len(set(findings)) == 1
 
@@ -81,7 +82,7 @@ def test_it_runs_with_no_home_and_no_cache(tmp_path):
     (tmp_path / "file").touch()
     nowhere = str(tmp_path / "file" / "home")  # which not even root can make
     kept = {key: value for key, value in os.environ.items() if not key.startswith(("XDG_", "BALANCE_"))}
-    process = start(tmp_path, "--games", 500, "--quiet", env={**kept, "HOME": nowhere})
+    process = start(tmp_path, *QUICK_TO_COMPILE, "--quiet", env={**kept, "HOME": nowhere})
     findings, complaints = process.communicate()
     assert (process.returncode, complaints, "Report:" in findings) == (0, "", True)
 

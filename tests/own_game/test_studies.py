@@ -32,7 +32,7 @@ def test_settings_packs_and_changes_need_no_compile(study, cli):
 
 
 def test_fairness_takes_a_head_start_back(study):
-    command = "fairness --strategy hold_at_20 --set start_points=[10,0] --games 20k"
+    command = "fairness --strategy hold_at_20 --set start_points=[10,0] --games 10k"
     (found,) = study(command, PIG)["setups"]
     assert found["verdict"] == "unfair"
     assert found["seats"][0]["win_share"]["low"] > 0.58

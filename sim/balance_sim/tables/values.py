@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from balance_sim.errors import shortened
 
+_DIGITS = re.compile(r"[0-9]{1,30}")
 _NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})([eE][+-]?\d{1,2})?")
 # No "x": it is a tick in some countries and a no in Korea.
 _YES = {"1", "yes", "y", "true", "t", "on", "✓", "✔", "예", "네", "참"}
@@ -39,6 +40,8 @@ def word(text: str) -> str:
 
 def whole_number(text: str) -> int:
     """`3`, `3.0`, `3,00`, `3E+00` and `$3` are all 3."""
+    if _DIGITS.fullmatch(text):  # nearly every cell, and the rest is slow
+        return int(text)
     # An accounting format writes no dollars as `$ -`.
     plain = re.sub(r"^\$ ?-$", "0", _plain(text))
     plain = re.sub(r"^([+-]?)\$ ?| ?\$$", r"\1", plain)

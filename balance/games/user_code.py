@@ -19,6 +19,7 @@ from balance.games.user_files import UserFiles
 from balance_sim.calls import FOREIGN_FUNCTION
 from balance_sim.compile_errors import lines_and_reason
 from balance_sim.errors import InputError, require
+from balance_sim.records import dtype_of
 from balance_sim.tables.values import word
 from balance_strategies.roster import Strategy
 from balance_strategies.user_code import BY_WORTH, NOT_A_NUMBER, RAISED
@@ -31,7 +32,7 @@ class UserCode:
         self, game: str, records: tuple[type, type, type], texts: tuple[tuple[str, str], ...]
     ) -> None:
         """`records` are the classes of the position, the pack and a move. `texts` has its own file first."""
-        self._game, self._records, self._files = game, records, UserFiles(dict(texts))
+        self._game, self.records, self._files = game, records, UserFiles(dict(texts))
         self._file = self._files.names[0]
         self.choose: Callable[..., Any] = self._load(*texts[0]).get("choose")  # type: ignore[assignment]
         self._functions = self._files.functions
@@ -70,7 +71,7 @@ class UserCode:
                     self._files.with_constants(),
                 ):
                     self._compiled = compile_foreign(
-                        self.choose, self._functions, self._records, (BY_WORTH, RAISED)
+                        self.choose, self._functions, self.records, (BY_WORTH, RAISED)
                     )
             except Exception as error:  # Numba lets errors of many kinds out
                 raise self._uncompilable(error) from None
@@ -117,8 +118,10 @@ class PlainCall:
     """Calls a user's function uncompiled, on the buffers of one run of the engine."""
 
     def __init__(self, code: UserCode, game: Any, pack: Any, choices: Any) -> None:
-        self._code, self._choices = code, choices.view(np.recarray)
-        self._views = [_read_only(each) for each in (game, pack)]
+        # NumPy's own records, which a user's code can pickle. The engine's faster ones cannot be.
+        game_dtype, pack_dtype, choice_dtype = map(dtype_of, code.records)
+        self._code, self._choices = code, np.frombuffer(choices, choice_dtype).view(np.recarray)
+        self._views = [_read_only(game, game_dtype), _read_only(pack, pack_dtype)]
         self.problem = ""
         self._callback = FOREIGN_FUNCTION(lambda *arguments: self.ask(arguments[-1]))
         self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
@@ -138,5 +141,5 @@ class PlainCall:
         return RAISED
 
 
-def _read_only(record: Any) -> Any:
-    return np.frombuffer(memoryview(record).toreadonly().cast("B"), record.dtype).view(np.recarray)[0]
+def _read_only(record: Any, dtype: np.dtype[Any]) -> Any:
+    return np.frombuffer(memoryview(record).toreadonly().cast("B"), dtype).view(np.recarray)[0]

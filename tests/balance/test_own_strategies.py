@@ -86,6 +86,17 @@ def test_plain_python_plays_the_same_games(cli, written, undrawn):
     )
 
 
+def test_plain_python_gets_numpys_own_records_and_so_may_pickle_them(cli, written, undrawn):
+    mine = written(
+        f"import pickle\n{HEAD}"
+        "    stored = pickle.dumps((game, pack, moves))\n"
+        "    assert b'balance' not in stored\n"
+        "    assert pickle.loads(stored)[0].seat == game.seat\n"
+    )
+    done = simulate(cli, mine, "--plain-python", "--games", 3)
+    assert done.code == 0, done.err
+
+
 def test_a_run_replays_after_the_strategys_file_is_gone(cli, written, undrawn):
     mine = written(HEAD + "    return len(moves) - 1\n")
     assert simulate(cli, mine, "--out", "run").code == 0

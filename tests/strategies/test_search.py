@@ -46,7 +46,7 @@ class Position:
     def search(self, workspace=None, **weights):
         """The move, and the rollouts spent on it."""
         roster = self.scenario.game.roster
-        agent = roster.agents([self.scenario.seats[0].with_weights(weights)]).view(np.recarray)[0]
+        agent = roster.agents([self.scenario.seats[0].with_weights(weights)])[0]
         workspace = new_record(roster.workspace) if workspace is None else workspace
         take_seat(agent.context, stream(0), self.game.seat, self.game.round_number)
         return compiled_search()(self.game, self.pack, self.moves, agent, workspace), workspace.rollouts

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from balance.base.files import write_whole
-from balance.base.flags import command_line
 from balance.base.options import game_count, user_path
 from balance.base.progress import Progress
 from balance.runs.replays import PlayedGame, stored_game
@@ -13,11 +12,10 @@ from balance.runs.watching import watch_page
 from balance.store.consent import allow_code
 from balance.store.folder import RunFolder
 from balance.store.manifest import StoredScenario
-from balance_reports import measure
+from balance.tools.find_games import find_games
 from balance_sim.errors import InputError, require
 
 REPLAY_FORMAT = 1
-_MOST_LISTED = 20
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,7 +46,8 @@ def replay(
     if (number is None) == (where is None):
         raise InputError("Give either a game's number, or --where to find games, such as --where 'game < 5'.")
     if where is not None:
-        found = _find(folder, scenario, where)
+        text, matches = find_games(folder, scenario, where)
+        found = Replay(text, {"format": REPLAY_FORMAT, **matches})
         if page is None or not found.data["games"]:
             return found
         number = found.data["games"][0]["game"]
@@ -96,30 +95,3 @@ def tell(game: PlayedGame) -> Replay:
 def _indented(position: dict[str, Any]) -> str:
     """A seat's later lines hang under its first. What is no seat's may be a picture, and keeps its shape."""
     return "    " + str(position["text"]).replace("\n", "\n      " if position["seat"] else "\n    ")
-
-
-def _find(folder: RunFolder, scenario: str | None, where: str) -> Replay:
-    import polars as pl  # slow to import
-
-    rows = folder.game_rows(scenario)
-    try:
-        count, first = measure.finding.games_where(rows, where, _MOST_LISTED)
-    except pl.exceptions.PolarsError as error:
-        cause = str(error).splitlines()[0].split(";")[0]
-        games, seats = (", ".join(each) for each in measure.finding.columns(rows))
-        raise InputError(
-            f"--where cannot use '{where}': {cause}.\nA game has {games}.\nA seat has {seats}."
-        ) from None
-    lines = [f"{count:,} of {folder.stored(scenario).games:,} games have {where}."]
-    if count:
-        shown = first.select(pl.exclude(pl.List(pl.String)))
-        style: dict[str, Any] = {
-            "tbl_hide_dataframe_shape": True,
-            "tbl_hide_column_data_types": True,
-            "float_precision": 1,
-        }
-        with pl.Config(tbl_formatting="NOTHING", tbl_rows=-1, tbl_cols=-1, tbl_width_chars=-1, **style):
-            lines.append(str(shown))
-        command = command_line("replay", folder.path.as_posix(), first["game"][0], scenario=scenario)
-        lines.append(f"To watch the first: {command}")
-    return Replay("\n".join(lines), {"format": REPLAY_FORMAT, "matches": count, "games": first.to_dicts()})

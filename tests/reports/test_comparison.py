@@ -2,6 +2,7 @@ import numpy as np
 import polars as pl
 import pytest
 
+from balance_reports.measure.compare import figure_changes, pair_of
 from balance_reports.measure.figures import Figure, differences, samples_of
 from balance_reports.measure.rows import Rows
 from balance_reports.stats.changes import paired_change, unpaired_change
@@ -37,9 +38,8 @@ def test_a_change_has_the_published_paired_interval(tmp_path, name):
 
 
 def test_equal_scenarios_differ_by_exactly_nothing(tmp_path):
-    change = differences(stored(tmp_path / "a", AFTER), stored(tmp_path / "b", AFTER), FIGURES)[
-        "hours"
-    ].mean()
+    pair = pair_of(stored(tmp_path / "a", AFTER), stored(tmp_path / "b", AFTER), FIGURES)
+    change = figure_changes(pair, FIGURES, is_same=True)["hours"].change
     assert (change.value, change.low, change.high) == (0, 0, 0)
 
 

@@ -5,8 +5,7 @@ import math
 from balance_reports.stats.estimates import ROUNDING_ERROR, Estimate
 
 DIGITS = 10  # that a figure keeps: see `settled`
-_MOST_DECIMALS = 2
-_LARGE, _NEARLY_ALL = 10, 0.999
+_MAX_EXTRA_DECIMALS = 2  # that may tell two figures apart
 _UNITS = {"share": "%", "share_change": "\N{NO-BREAK SPACE}pp"}
 _LOPSIDED = 0.25  # an interval whose arms differ by more than this part is written as a range
 
@@ -33,18 +32,22 @@ def brief(estimate: Estimate, more: int = 0) -> str:
     value = settled(estimate.value * estimate.scale)
     if not math.isfinite(value):
         return "unknown"
-    is_share = estimate.kind.startswith("share")
-    decimals = 0 if abs(value) >= _LARGE else 1 if abs(value) >= 1 or is_share else _MOST_DECIMALS
-    decimals = min(_decimals(estimate), decimals) + more
-    if estimate.kind == "share" and _NEARLY_ALL * 100 - 1 / 2 < value < 100:  # which must not read as certain
-        return "over 99%"
+    decimals = min(_decimals(estimate), max(_telling_decimals(estimate), _least_decimals(estimate)))
+    decimals = (0 if value.is_integer() else decimals) + more
     text = f"{value:{_sign(estimate)}z,.{decimals}f}".replace("-", "−")
     return text + {"share": "%", "share_change": " percentage points"}.get(estimate.kind, "")
 
 
+def percent(share: float) -> str:
+    """A share that has no interval. Only none reads as 0%, and only all as 100%."""
+    exact = Estimate(share, share, share, "share")
+    return f"{round(settled(100 * share), _telling_decimals(exact)):z.{DIGITS}g}%"
+
+
 def from_to(before: Estimate, after: Estimate) -> str:
     """With as many decimals as tell the two apart."""
-    more = next((each for each in range(_MOST_DECIMALS + 1) if brief(before, each) != brief(after, each)), 0)
+    extra = range(_MAX_EXTRA_DECIMALS + 1)
+    more = next((count for count in extra if brief(before, count) != brief(after, count)), 0)
     return f"from {brief(before, more)} to {brief(after, more)}"
 
 
@@ -81,14 +84,39 @@ def _never_zero(number: float, decimals: int) -> str:
     return f"{number:,.{decimals}f}".replace("-", "−")
 
 
+def _size(estimate: Estimate) -> float:
+    """How far the figure is from 0, as it is shown. For a share, that is from the nearer of 0% and 100%."""
+    size = min(estimate.value, 1 - estimate.value) if estimate.kind == "share" else estimate.value
+    return settled(abs(size) * estimate.scale) if abs(size) > ROUNDING_ERROR else 0.0
+
+
+def _decimals_for(size: float, digits: int) -> int:
+    """The decimals that give a number of that size so many significant digits."""
+    return max(0, digits - 1 - math.floor(math.log10(size))) if 0 < size < math.inf else 0
+
+
+def _telling_decimals(estimate: Estimate) -> int:
+    """Two digits say enough, except of an amount from 10 up: 10.9 rounds are not 11."""
+    size = _size(estimate)
+    return _decimals_for(size, 3 if size >= 10 and estimate.scale == 1 else 2)
+
+
+def _least_decimals(estimate: Estimate) -> int:
+    """Those without which a figure would read as none, or a share as all."""
+    is_something = estimate.excludes(0) or not estimate.kind.endswith("change")
+    return _decimals_for(_size(estimate), 1) if is_something else 0
+
+
 def _decimals(estimate: Estimate) -> int:
-    value, width = estimate.value * estimate.scale, estimate.half_width * estimate.scale
+    size, width = _size(estimate), estimate.half_width * estimate.scale
     if not 0 < width < math.inf:
-        return 0 if float(value).is_integer() else 1
-    # A second decimal is clutter on a large figure, unless it is what keeps a share from reading 100%.
-    nearly_all = estimate.kind == "share" and estimate.value > _NEARLY_ALL
-    most = _MOST_DECIMALS - 1 if abs(value) >= _LARGE and not nearly_all else _MOST_DECIMALS
-    return min(most, max(0, math.ceil(-math.log10(width / 2))))
+        wanted = range(max(1, _decimals_for(size, 3)) + 1)
+        return next((count for count in wanted if round(size, count) == size), _telling_decimals(estimate))
+    # A second decimal is clutter on a large figure, while a tiny one may need more than two.
+    most = 1 if size >= 10 else 2
+    if size or estimate.kind == "share":
+        most = max(most, _decimals_for(max(size, width), 2 if size else 1))
+    return max(_least_decimals(estimate), min(most, math.ceil(-math.log10(width / 2))))
 
 
 def _number(estimate: Estimate, number: float, sign: str = "") -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from balance_reports.document.numbers import brief, from_to, settled
+from balance_reports.document.numbers import brief, from_to, percent
 from balance_reports.measure.figures import Figure
 from balance_reports.measure.scenario_info import PieceInfo, ScenarioInfo
 from balance_reports.stats.estimates import Estimate
@@ -15,8 +15,9 @@ def listed(items: Iterable[str | int], joiner: str = "and") -> str:
 
 def first_few(names: Sequence[str], most: int) -> str:
     """The first names, and how many more there are."""
-    rest = [f"{len(names) - most} more"] if len(names) > most else []
-    return listed([*names[:most], *rest])
+    if len(names) <= most + 1:  # "and 1 more" is no shorter than the name
+        return listed(names)
+    return listed([*names[:most], f"{len(names) - most} more"])
 
 
 def counted(count: int, noun: str) -> str:
@@ -56,7 +57,7 @@ def upper_first(text: str) -> str:
 
 
 def percentages(shares: Iterable[float]) -> str:
-    return listed(f"{settled(each):.0%}" for each in shares)
+    return listed(map(percent, shares))
 
 
 def amount(figure: Figure, value: Estimate) -> str:

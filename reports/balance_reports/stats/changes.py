@@ -8,22 +8,13 @@ import numpy as np
 from balance_reports.stats.distributions import student_quantile
 from balance_reports.stats.estimates import ALPHA, FEW_GAMES, Estimate, Sample
 
-# A change of 1 in this many games of a sample may, by luck, show in none of them.
-_UNSEEN = -math.log(ALPHA / 2)
-
 
 def paired_change(differences: Sample, *, is_share: bool = False) -> Estimate:
     """Student's interval; but no difference seen is not no difference, so it never closes."""
     change = differences.mean("share_change" if is_share else "change")
-    if not differences.count or (change.value and not change.half_width and differences.count < FEW_GAMES):
+    if not differences.count:
         return replace(change, low=-math.inf, high=math.inf)
-    return _at_least(change, _UNSEEN / differences.count)
-
-
-def _at_least(change: Estimate, reach: float) -> Estimate:
-    if change.half_width >= reach:
-        return change
-    return replace(change, low=change.value - reach, high=change.value + reach)
+    return change if is_share else change.widened(*[differences.hidden_effect(0)] * 2)
 
 
 def unpaired_change(after: Sample, before: Sample, *, is_share: bool = False) -> Estimate:
@@ -31,11 +22,10 @@ def unpaired_change(after: Sample, before: Sample, *, is_share: bool = False) ->
     if is_share:
         return _newcombe(after.share(), before.share())
     change, errors = after.average - before.average, np.array([after.error, before.error]) ** 2
-    fewer = min(after.count, before.count)
-    if errors.sum() == math.inf or (not errors.sum() and fewer < FEW_GAMES):
+    if errors.sum() == math.inf:
         return Estimate(change, -math.inf, math.inf, "change")
     if not errors.sum():
-        return _at_least(Estimate(change, change, change, "change"), _UNSEEN / fewer)
+        return paired_change(Sample.of_equal(change, min(after.count, before.count)))
     df = errors.sum() ** 2 / (errors**2 / [after.count - 1, before.count - 1]).sum()
     reach = student_quantile(df, 1 - ALPHA / 2) * math.sqrt(errors.sum())
     return Estimate(change, change - reach, change + reach, "change", float(df))
@@ -51,6 +41,6 @@ def _newcombe(after: Estimate, before: Estimate) -> Estimate:
 def trial_effect(trials: Sample, *, is_share: bool = False) -> Estimate:
     """As any paired change; but a few trials that happen to agree prove nothing, even that none is made."""
     found = paired_change(trials, is_share=is_share)
-    if trials.variance or trials.count >= FEW_GAMES:
+    if is_share or trials.variance or trials.count >= FEW_GAMES:
         return found
     return replace(found, low=-math.inf, high=math.inf)

@@ -56,12 +56,18 @@ class Estimate:
             return 1.0
         if not self.half_width:
             return 0.0
-        error = self.half_width / student_quantile(self.df, 1 - ALPHA / 2)
+        # A lopsided interval may be short only on the side that is away from 0.
+        reach = max(self.half_width, self.value - self.low if self.value > 0 else self.high - self.value)
+        error = reach / student_quantile(self.df, 1 - ALPHA / 2)
         return 2 * student_tail(self.df, abs(self.value) / error)
 
     def times(self, factor: float) -> "Estimate":
         low, high = sorted((self.low * factor, self.high * factor))
         return replace(self, value=self.value * factor, low=low, high=high)
+
+    def widened(self, below: float, above: float) -> "Estimate":
+        """With an interval that reaches at least that far on each side."""
+        return replace(self, low=min(self.low, self.value - below), high=max(self.high, self.value + above))
 
     def shifted(self, by: float, kind: Kind) -> "Estimate":
         return replace(self, value=self.value + by, low=self.low + by, high=self.high + by, kind=kind)
@@ -78,6 +84,10 @@ class Sample:
     @staticmethod
     def of_events(hits: float, count: int) -> "Sample":
         return Sample(count, hits, hits)
+
+    @staticmethod
+    def of_equal(value: float, count: int) -> "Sample":
+        return Sample(count, count * value, count * value**2)
 
     @staticmethod
     def of_values(values: NDArray[np.float64]) -> "Sample":
@@ -105,7 +115,7 @@ class Sample:
     @property
     def variance(self) -> float:
         variance = self.squares / self.count - self.average**2 if self.count else 0.0
-        return variance if variance > ROUNDING_ERROR else 0.0
+        return variance if variance > ROUNDING_ERROR * max(1.0, self.average**2) else 0.0
 
     @property
     def error(self) -> float:
@@ -121,11 +131,30 @@ class Sample:
         return self.count * most * (self.count + 1) / (self.variance * self.count + most)
 
     def mean(self, kind: Kind = "amount") -> Estimate:
-        """Student's interval. Over per-game differences it is the paired one."""
-        reach = student_quantile(self.count - 1, 1 - ALPHA / 2) * self.error if self.count > 1 else math.inf
-        return Estimate(
-            self.average, self.average - reach, self.average + reach, kind, max(1, self.count - 1)
-        )
+        """Student's interval. Over per-game differences it is the paired one.
+
+        Games that all came out alike show no spread, so it allows for games that luck may have hidden.
+        """
+        average, df = self.average, max(1, self.count - 1)
+        reach = student_quantile(df, 1 - ALPHA / 2) * self.error if self.count > 1 else math.inf
+        if kind == "share_change" and self.count:
+            # A hidden game can move a share no further than to none or to all.
+            below, above = (min(room, self.hidden_effect(room)) for room in (1 + average, 1 - average))
+            reach = reach if self.count > 1 else 0.0
+        elif self.count > 1 and not self.variance:
+            # An amount has no such limit. A hidden game might have had none of it, or the opposite change.
+            below = above = self.hidden_effect(abs(average) * (2 if kind == "change" else 1))
+        else:
+            below = above = 0.0
+        return Estimate(average, average - reach, average + reach, kind, df).widened(below, above)
+
+    def hidden_effect(self, distance: float) -> float:
+        """How far the mean would move if the games that luck may have hidden lay that far off, or 1 at least.
+
+        Their share is Clopper and Pearson's upper limit for something that was never seen.
+        """
+        rate = -math.log(ALPHA / 2) / self.count
+        return max(rate, -math.expm1(-rate) * distance)
 
     def share(self) -> Estimate:
         """Wilson's interval, for a figure from 0 to 1."""

@@ -13,6 +13,10 @@ class InputError(ValueError):
     """Something is wrong with an option, a pack or a file. The message says what and where."""
 
 
+class GameStoppedError(InputError):
+    """A game could not be played to its end: its rules failed, or it went on for ever."""
+
+
 def shortened(text: str, most: int = 80) -> str:
     """A user's text on one line, with the middle cut out if it would swamp a message."""
     line = "".join(char if char.isprintable() else " " for char in text)

@@ -84,17 +84,20 @@ class TrialEngine(Engine):
             self._trials = _loop(scenario.game, self._position, on_compile)
 
     def takings(self, seed: int, first_game: int, games: int) -> dict[str, Columns]:
-        """A row for each piece that a seat took in a game."""
+        return self.takings_in(seed, range(first_game, first_game + games))
+
+    def takings_in(self, seed: int, numbers: Sequence[int]) -> dict[str, Columns]:
+        """A row for each piece that a seat took in one of those games."""
         play, ledger = self._trial_player(seed)
-        owners = np.zeros((games, len(self._ids)), np.int64)
+        owners = np.zeros((len(numbers), len(self._ids)), np.int64)
         trials, tallies = self._new_trials(1), new_records(Tally, len(self._ids))
-        for row in range(games):  # one at a time, since the ledger holds only the last
-            play(first_game + row, trials, tallies)
+        for row, number in enumerate(numbers):  # one at a time, since the ledger holds only the last
+            play(number, trials, tallies)
             owners[row] = ledger["owners"][: len(self._ids)]
         rows, pieces, seats = np.nonzero(owners[..., None] >> np.arange(MAX_SEATS) & 1)
         return {
             TAKINGS: {
-                "game": rows + first_game,
+                "game": np.array(numbers, np.int64)[rows],
                 "seat": seats + 1,
                 "piece": Labels(pieces, self._ids or [""]),
             }

@@ -86,6 +86,8 @@ class Ruleset:
     rows: Callable[[Setup, NDArray[Any], int, Collection[str]], dict[str, Columns]]
     narrate: Callable[[Setup, Stream, Sequence[int], Watch | None], list[Passage]]
     resolve: Callable[[Setup], Setup] = lambda setup: setup  # validates the options, and gives them one form
+    # For each column of the rows that holds names, all that it could hold.
+    labels: Callable[[Setup], Mapping[str, Sequence[str]]] = lambda _: {}
     # Phrases by topic, the most telling first.
     describe: Callable[[Setup], dict[str, str]] = lambda setup: {"players": f"{setup.players} players"}
     explain: Callable[[Any], str] = lambda _: ""  # what a piece does, in a few words

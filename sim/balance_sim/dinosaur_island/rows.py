@@ -8,13 +8,26 @@ from numpy.typing import NDArray
 
 from balance_sim.dinosaur_island.pack.ability_packing import ability_rows
 from balance_sim.dinosaur_island.pack.packing import deck_rows, goal_rows, goals_kept, tile_rows
+from balance_sim.dinosaur_island.pack.validation import BOUGHT_TABLES
 from balance_sim.dinosaur_island.rules.history import CODES_PER_DECK, purchase_code
 from balance_sim.dinosaur_island.rules.vocabulary import DECKS, Effect
 from balance_sim.ruleset import Columns, Labels, Setup, seat_columns
 
 TABLES = ("games", "seats", "rounds", "claims")
 ENDINGS = ("objectives", "round_limit")
+_SOLO_ENDINGS = ("last_round",)
 _ROUND_TOTALS = ("money", "excitement", "threat", "danger", "security", "eaten")
+
+
+def labels(setup: Setup) -> dict[str, list[str]]:
+    """A card with no copies is among them, since a run may have been made to see the game without it."""
+    tables = setup.pack.tables
+    return {
+        "ending": [*ENDINGS, *_SOLO_ENDINGS],
+        "twists": [row.id for row in tables["twists"]],
+        "objectives": [row.id for row in tables["solo_cards" if setup.players == 1 else "objectives"]],
+        "bought": [row.id for table in BOUGHT_TABLES for row in tables[table]],
+    }
 
 
 def rows(setup: Setup, results: NDArray[Any], first_game: int, _: Collection[str]) -> dict[str, Columns]:
@@ -65,7 +78,7 @@ def _outcome(results: NDArray[Any], seats: NDArray[Any]) -> Columns:
     scores, solo = np.sort(seats["score"], axis=1), seats.shape[1] == 1
     return {
         "rounds": results["rounds"].copy(),
-        "ending": Labels(results["reached_limit"].astype(np.int8), ("last_round",) if solo else ENDINGS),
+        "ending": Labels(results["reached_limit"].astype(np.int8), _SOLO_ENDINGS if solo else ENDINGS),
         "winning_score": scores[:, -1],
         "lowest_score": scores[:, 0],
         **({"bonus": results["solo_bonus"]} if solo else {"margin": scores[:, -1] - scores[:, -2]}),

@@ -43,5 +43,6 @@ RULESET = Ruleset(
     ranges=RANGES,
     tables=rows.TABLES,
     rows=rows.rows,
+    labels=rows.labels,
     narrate=narration.narrate,
 )

@@ -16,6 +16,10 @@ _ENDINGS = [ending.name.lower() for ending in Ending]
 _FAILED = ["", *(action.name.lower() for action in list(Action)[1:])]  # a draw never fails
 
 
+def labels(_: Setup) -> dict[str, list[str]]:
+    return {"ending": _ENDINGS, "failed": _FAILED}
+
+
 def rows(setup: Setup, results: NDArray[Any], first_game: int, wanted: Collection[str]) -> dict[str, Columns]:
     numbers = np.arange(first_game, first_game + len(results))
     fell = results["ending"] == Ending.COLLAPSE

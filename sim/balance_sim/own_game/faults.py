@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance_sim.calls import RuleError
-from balance_sim.errors import InputError
+from balance_sim.errors import GameStoppedError
 from balance_sim.own_game.reading.definition import Definition
 from balance_sim.own_game.running.dispatch import Rule, rule_names
 from balance_sim.own_game.running.plain import Failure, plain_rules
@@ -21,7 +21,7 @@ class Scene:
     name: str  # of that game
 
 
-def explained(game: Definition, error: RuleError, scene: Scene) -> InputError:
+def explained(game: Definition, error: RuleError, scene: Scene) -> GameStoppedError:
     """The error must have come from the uncompiled rules, in this thread."""
     script, real = game.script, scene.state.game
     failure, said = plain_rules(game).take_failure(), str(error)
@@ -48,7 +48,7 @@ def explained(game: Definition, error: RuleError, scene: Scene) -> InputError:
             None,
             "the rules failed when compiled, and not with --plain-python. Run 'balance game check'",
         )
-    return script.mistake(line, f"{scene.name} stopped {when}: {problem}")
+    return GameStoppedError(str(script.mistake(line, f"{scene.name} stopped {when}: {problem}")))
 
 
 def _when(game: Definition, failure: Failure, scene: Scene, when: str) -> str:

@@ -1,18 +1,31 @@
-"""What a study reads besides its options. A run keeps copies, so it can be resumed when they change."""
+"""What a study reads besides its options.
 
-from collections.abc import Callable, Iterable, Mapping
+A run keeps what it used of each file, so that it can be resumed when the file changes. Runs are sent on to
+other people, so it keeps nothing else of the file, and knows it by its name alone, without its folders.
+"""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from pydantic import BaseModel
+
+from balance.base.known_code import INPUTS
 from balance.base.options import user_path
-from balance_sim.packs.model import PackSchema
-from balance_sim.packs.sources import files_of_pack
+from balance_sim.errors import InputError, shortened
+from balance_sim.packs.loading import lay_over
+from balance_sim.packs.model import SETTINGS_FILE, Pack, PackSchema, Setting
+from balance_sim.packs.writing import as_text, settings_file, table_file
 from balance_strategies.user_modules import modules_beside
 
-INPUTS = "inputs"  # the run's folder of copies
-
 StyleWeights = Mapping[str, Mapping[str, float]]  # by style: the weights in which it differs from `balanced`
+Log = TypeVar("Log", bound=Iterable[BaseModel])
 
 
 @dataclass
@@ -20,34 +33,80 @@ class Inputs:
     """Notes each of the user's files as it is read; or in a resumed run, gives the run's copy of it."""
 
     resumed: Path | None = None  # the run's folder
-    places: dict[str, str] = field(default_factory=dict)  # for each path as given, its place in the run
-    originals: dict[str, Path] = field(default_factory=dict)  # of the files to copy, by their places
+    places: dict[str, str] = field(default_factory=dict)  # for each file's name, its place in the run
+    copies: dict[str, bytes] = field(default_factory=dict)  # what the run will keep, by place
     styles: StyleWeights = field(default_factory=dict)  # the built-in ones, as they were when the run began
-    network: bytes | None = None  # likewise; None for the shipped one, and empty if there was none
+    network: bytes | None = None  # None stands for the shipped network, and empty for a run that had none.
     game: Any = None  # the `GameSource` of a user's game, which is read only once
     notices: list[str] = field(default_factory=list)  # of what was supplied and is not used, so far
+    _paths: dict[str, Path] = field(default_factory=dict)  # by the names that `short_name` gave
+    _settings: dict[str, dict[str, Setting]] = field(default_factory=dict)  # that each pack changed, by place
 
-    def file(self, given: str | Path) -> Path:
-        """The path at which to read a file that the user named."""
-        return self._located(given, _file_and_modules)
+    def short_name(self, given: str) -> str:
+        """The name by which the study and its run know a file. No two files get the same."""
+        path = user_path(given, "A file that you named")
+        if self.resumed or not path.exists():
+            return given
+        own = Path(os.path.abspath(path).rstrip(os.sep) or "pack")  # noqa: PTH100 - a link keeps its own name
+        names = (own.name if number == 1 else f"{own.stem}-{number}{own.suffix}" for number in count(1))
+        return next(name for name in names if self._paths.setdefault(name, path).samefile(path))
 
-    def pack_folder(self, schema: PackSchema, given: str | Path) -> Path:
-        """The path at which to read a pack that the user named."""
-        return self._located(given, lambda path: files_of_pack(schema, path))
+    def without_folders(self, text: str) -> str:
+        """A message about the user's files, without the folders that they are in."""
+        folders = {str(path.parent).rstrip(os.sep) + os.sep for path in self._paths.values()}
+        for folder in sorted(folders, key=len, reverse=True):
+            text = re.sub(rf"(?<!\S){re.escape(folder)}", "", text)
+        return text
 
-    def _located(self, given: str | Path, files_at: Callable[[Path], Iterable[Path]]) -> Path:
-        path, key = user_path(given, "A file that you named"), Path(given).as_posix()
-        if self.resumed:
-            return self.resumed / self.places[key] if key in self.places else path
+    def path_of(self, name: str | Path) -> Path:
+        """Where to read a file. A resumed run's options may be anyone's, so it reads only its own copies."""
+        key = Path(name).as_posix()
+        if not self.resumed:
+            return self._paths.get(key) or user_path(name, "A file that you named")
         if key not in self.places:
-            place = f"{INPUTS}/{len(self.places) + 1}"
-            for file in files_at(path):
-                self.originals[f"{place}/{file.name}"] = file
-                self.places[key] = f"{place}/{file.name}" if file == path else place
+            raise InputError(f"{self.resumed} is damaged: it names {shortened(key)}, and has no copy of it.")
+        return self.resumed / self.places[key]
+
+    def strategy_file(self, name: str | Path) -> Path:
+        """Where to read a strategy. The run keeps its file, and those beside it that it imports."""
+        path = self.path_of(name)
+        if not self.resumed and path.is_file():
+            folder = self._folder_for(name, path.name)
+            for file in [path, *(modules_beside(path) if path.suffix.lower() == ".py" else ())]:
+                self.copies[f"{folder}/{file.name}"] = file.read_bytes()
         return path
 
+    def pack(self, schema: PackSchema, base: Pack, name: str | Path) -> Pack:
+        """The user's pack, laid over `base`. The run keeps the tables and settings that it changes."""
+        pack = lay_over(schema, base, self.path_of(name))
+        if not self.resumed:
+            folder = self._folder_for(name)
+            # Both --pack and --with may lay one pack over others, and it may change other settings in each.
+            settings = self._settings.setdefault(folder, {})
+            settings |= {key: entry for key, entry in pack.entries.items() if entry != base.entries[key]}
+            self.copies[f"{folder}/{SETTINGS_FILE}"] = settings_file(settings)
+            for table, rows in pack.tables.items():
+                if rows != base.tables[table]:
+                    self.copies[f"{folder}/{table}.csv"] = table_file(rows, schema.tables[table])
+        return pack
 
-def _file_and_modules(path: Path) -> list[Path]:
-    if not path.is_file():
-        return []
-    return [*(modules_beside(path) if path.suffix.lower() == ".py" else ()), path]
+    def log(self, name: str | Path, read: Callable[[Path], Log]) -> Log:
+        """A log of real games. The run keeps the rows and columns that were read."""
+        log = read(self.path_of(name))
+        if not self.resumed:
+            file = f"{Path(name).stem}.csv"
+            self.copies[f"{self._folder_for(name, file)}/{file}"] = _log_file(list(log))
+        return log
+
+    def _folder_for(self, name: str | Path, file: str = "") -> str:
+        """The run's folder for the copy of a pack, or of a `file`."""
+        new = f"{INPUTS}/{len(self.places) + 1}/{file}".rstrip("/")
+        return self.places.setdefault(Path(name).as_posix(), new).removesuffix(f"/{file}")
+
+
+def _log_file(entries: Sequence[BaseModel]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(type(entries[0]).model_fields)
+    writer.writerows(["" if value is None else as_text(value) for _, value in entry] for entry in entries)
+    return text.getvalue().encode("utf-8-sig")

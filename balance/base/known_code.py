@@ -1,23 +1,74 @@
-"""The Python that this user has run, by its hash, so that they are asked only about other people's."""
+"""The door through which a user's Python passes before it runs.
+
+Python has all the rights of whoever runs it, and a run may come from anyone. So code is refused unless it is
+known: the user named its file, or agreed to it, now or earlier. It is known by the hash of its text.
+"""
 
 import hashlib
 from contextlib import suppress
 from pathlib import Path
 
+from balance.base.flags import command_line
 from balance_sim.compiler.cache import cache_root
+from balance_sim.errors import InputError, shortened
+
+INPUTS = "inputs"  # A run keeps its copies of the user's files in this folder.
+MANIFEST = "run.json"
+
+# The marks on the disk may be impossible to write, and this process must still play its user's files.
+_known_here: set[str] = set()
+
+
+class UntrustedCodeError(InputError):
+    """Some Python is neither the user's own nor agreed to, so it was not run."""
+
+
+def _digest(code: str) -> str:
+    return hashlib.sha256(code.encode(errors="surrogatepass")).hexdigest()
 
 
 def _mark(code: str) -> Path:
-    return cache_root() / "known-code" / hashlib.sha256(code.encode(errors="replace")).hexdigest()
+    return cache_root() / "known-code" / _digest(code)
 
 
 def is_known(code: str) -> bool:
     with suppress(OSError, RuntimeError):
-        return _mark(code).exists()
+        return _digest(code) in _known_here or _mark(code).exists()
     return False
 
 
+def require_known(file: str, code: str) -> None:
+    """Every place that executes a user's file calls this first."""
+    if not is_known(code):
+        raise UntrustedCodeError(
+            f"{shortened(file)} is Python from a run, which you have not run before. Nothing was run."
+        )
+
+
+def allow_in_this_process(code: str) -> None:
+    _known_here.add(_digest(code))
+
+
 def remember(code: str) -> None:
-    with suppress(OSError, RuntimeError):  # with no home, they are asked again
+    allow_in_this_process(code)
+    with suppress(OSError, RuntimeError):  # A user with no home folder is asked again the next time.
         _mark(code).parent.mkdir(parents=True, exist_ok=True)
         _mark(code).touch()
+
+
+def admit(path: Path, code: str) -> None:
+    """Naming a file is consent to run it, unless it is a run's copy, which a report's commands name."""
+    folders = path.absolute().parents
+    run = next((each.parent for each in folders if each.name == INPUTS and _is_run(each.parent)), None)
+    if run is None:
+        remember(code)
+    elif not is_known(code):
+        raise UntrustedCodeError(
+            f"{path} is Python from a run, which you have not run before. It can do all that you can on this "
+            "machine, so nothing was run.\nIf you trust it, copy it out of the run, or first allow it with: "
+            + command_line("report", run.as_posix(), trust=True)
+        )
+
+
+def _is_run(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file()

@@ -49,8 +49,7 @@ def entry_named(name: str) -> GameEntry:
 def game_named(name: str | Path, *, plain: bool = False) -> "GameSpec":
     """A registered game, one that a package has installed, or a user's by the path of its file."""
     if is_registered(name):
-        spec: GameSpec = resolve_name(entry_named(str(name)).spec_at)
-        return spec
+        return registered_game(str(name))
     finding, name = import_module(_FINDING), str(name)
     if name.lower().endswith(".py"):
         source = finding.source_at(user_path(name, "--game"))
@@ -60,6 +59,12 @@ def game_named(name: str | Path, *, plain: bool = False) -> "GameSpec":
         problem = unknown("game", name, [*GAMES, *installed_games()])
         raise InputError(f"{problem} For a game of your own, give the path of its .py file.")
     return game_of(source.model_copy(update={"plain": plain}))
+
+
+def registered_game(name: str) -> "GameSpec":
+    """It reads no file of a user's, so it is safe for a name that a stored run gives."""
+    spec: GameSpec = resolve_name(entry_named(name).spec_at)
+    return spec
 
 
 def is_registered(name: str | Path) -> bool:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from balance.base.flags import Flag
 from balance.games.handicap import Handicap, HouseRule
 from balance.games.source import GameSource
+from balance_reports.measure.scenario_info import FigureInfo
 from balance_sim.errors import InputError
 from balance_sim.ruleset import Ruleset, Setup
 from balance_strategies.roster import Roster
@@ -76,6 +77,7 @@ class GameSpec:
     source: GameSource | None = None
     options: tuple[Flag, ...] = ()  # a registered game's are in its entry
     guide: str = ""  # to its pack
+    figures: tuple[FigureInfo, ...] = ()
 
     @property
     def name(self) -> str:

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from balance.base.known_code import UntrustedCodeError
 from balance.base.threads import StuckError, unless_stuck
 from balance.games.spec import GameSpec
 from balance.games.user_files import UserFiles
@@ -47,6 +48,8 @@ class UserCode:
             names = vars(unless_stuck(lambda: self._files.load(name)))
         except StuckError as error:
             raise InputError(f"{self._file} has been loading {error}.") from None
+        except UntrustedCodeError:
+            raise
         except SyntaxError as error:
             raise InputError(f"{error.filename or self._file}, line {error.lineno}: {error.msg}.") from None
         except (Exception, SystemExit) as error:

@@ -12,6 +12,8 @@ from itertools import count
 from types import ModuleType
 from typing import Any
 
+from balance.base.known_code import require_known
+
 _serials = count()
 
 
@@ -25,6 +27,7 @@ class UserFiles:
     def load(self, name: str) -> ModuleType:
         if name not in self._modules:
             code, file = self._texts[name], f"{name}.py"
+            require_known(file, code)
             # Tracebacks and Numba's messages quote the stored text, and not whatever file now has this name.
             linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
             module = self._modules[name] = ModuleType(f"balance_user_{next(_serials)}")

@@ -13,7 +13,7 @@ from balance.base.files import json_bytes
 from balance.base.findings import on_findings
 from balance.base.flags import command_line
 from balance.base.progress import Progress
-from balance.games.spec import GameSpec, Part
+from balance.games.spec import GameSpec
 from balance.runs.replays import stored_game
 from balance.runs.result import SUMMARY_FORMAT, Result
 from balance.runs.watching import watch_page
@@ -68,7 +68,7 @@ def _whole_report(folder: RunFolder, present: Present) -> Report:
     games = report.summary.get("games", manifest.games)
     report.subtitle += f" · {games:,} games · seed {manifest.seed}" if games else ""
     watching = {
-        why: command_line("replay", folder.path.as_posix(), game.number, scenario=game.scenario)
+        why: command_line("replay", folder.shown_path.as_posix(), game.number, scenario=game.scenario)
         for why, game in report.games.items()
     }
     report.commands = {"Play this again": command_again(folder), **report.commands, **watching}
@@ -132,7 +132,7 @@ def _add_sensitivity(report: Report, folder: RunFolder) -> None:
 
     if SENSITIVITY in folder.manifest.evidence:
         add_sensitivity(report, folder.evidence(measure.sensitivity.SensitivityEvidence, SENSITIVITY))
-    elif report.offers_doubt and Part.RANGES in folder.game.parts:
+    elif report.offers_doubt and folder.has_ranges:
         add_untested(report, command_again(folder))
 
 

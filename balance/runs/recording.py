@@ -32,8 +32,8 @@ def open_folder(stack: ExitStack, request: Request, name: str, manifest: Manifes
         if resumed and resumed.is_finished:
             resumed.keep_as_finished()
         folder = RunFolder(path, _carried_over(manifest, resumed.manifest) if resumed else manifest)
-        for place, original in request.setup.inputs.originals.items():
-            folder.write(place, original.read_bytes(), durable=True)
+        for place, content in request.setup.inputs.copies.items():
+            folder.write(place, content, durable=True)
         folder.save()
     except OSError as error:
         if resumed:
@@ -70,8 +70,8 @@ def new_manifest(
             arguments=list(arguments),
             keywords=json.loads(json.dumps(keywords, default=_as_json)),
             inputs=inputs.places,
-            digests={place: digest_of(path.read_bytes()) for place, path in inputs.originals.items()},
-            notices=inputs.notices,
+            digests={place: digest_of(content) for place, content in inputs.copies.items()},
+            notices=[inputs.without_folders(notice) for notice in inputs.notices],
         ),
         options=options.model_dump() if options else {},
         styles=game.roster.style_weights(),

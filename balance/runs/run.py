@@ -13,7 +13,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from balance.base.flags import command_line
-from balance.base.inputs import INPUTS
+from balance.base.known_code import INPUTS
 from balance.base.options import Count, game_count, positive, seed_or_fresh, thread_count, user_path, whole
 from balance.base.progress import Progress
 from balance.base.threads import in_background
@@ -335,6 +335,7 @@ class Run:
             self.progress.say(
                 f"Played {games:,} games in {seconds:.1f} s, {games / seconds:,.0f} games a second."
             )
+        self.folder.keep_description()
         timing = Timing(play_seconds=round(seconds, 4), games_played=games, threads=self.threads)
         aside = self._skill_games + sum(batch.games for batch in self._endings)
         self.folder.finish(games + found - aside, timing, keep_rows=self.keep_rows)

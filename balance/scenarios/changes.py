@@ -14,7 +14,7 @@ from balance.scenarios.scenario import Scenario
 from balance.scenarios.sweeps import MOST_CHANGES, Sweep, filled, is_figures, sweeps_in
 from balance_sim.errors import InputError, require, shortened
 from balance_sim.packs.changes import place_of
-from balance_sim.packs.loading import change_pack, lay_over
+from balance_sim.packs.loading import change_pack
 from balance_sim.packs.steps import key_and_sign, read_step
 from balance_sim.ruleset import Setup
 from balance_sim.tables.values import word
@@ -76,7 +76,7 @@ class Change:
             require(not own[name].sign, f"{name} is no number, so it cannot take a step. Use =.")
         schema, pack, players = scenario.game.rules.schema, scenario.pack, scenario.players
         if "pack" in own:
-            pack = lay_over(schema, pack, given.inputs.pack_folder(schema, own["pack"].value))
+            pack = given.inputs.pack(schema, pack, own["pack"].value)
         schema.validate(pack)
         if "players" in own:
             players = whole(_value(own["players"], players), "players", 1, _MOST_PLAYERS)

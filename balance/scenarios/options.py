@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from balance.base.inputs import Inputs
-from balance.base.options import Changes, Names, change_list, names, user_path
-from balance.games.registry import DEFAULT_GAME, GAMES, game_named, game_of
+from balance.base.options import Changes, Names, change_list, names
+from balance.games.registry import DEFAULT_GAME, GAMES, game_named, game_of, registered_game
 from balance.games.spec import GameSpec
 from balance.scenarios.scenario import Scenario, options_among, valid_setup
 from balance_sim.errors import InputError
-from balance_sim.packs.loading import load_pack
+from balance_sim.packs.loading import change_pack, shipped_pack
 from balance_sim.packs.model import Pack
 from balance_sim.packs.sources import resemblance
 from balance_strategies.roster import DEFAULT
@@ -38,6 +38,8 @@ class ScenarioOptions:
     def _game(self) -> GameSpec:
         if self.inputs.game:
             return game_of(self.inputs.game)
+        if self.inputs.resumed:
+            return registered_game(str(self.game))
         game = game_named(self.game, plain=self.plain_python)
         self.inputs.game = game.source
         return game
@@ -51,8 +53,9 @@ class ScenarioOptions:
     def user_pack(self) -> Pack:
         """The shipped pack, under `--pack` and `--set`."""
         schema = self._game().rules.schema
-        folder = None if self.pack is None else self.inputs.pack_folder(schema, self.pack)
-        return load_pack(schema, folder, change_list(self.set))
+        pack = shipped_pack(schema)
+        pack = pack if self.pack is None else self.inputs.pack(schema, pack, self.pack)
+        return change_pack(schema, pack, change_list(self.set))
 
     def scenario(self) -> Scenario:
         game = self.spec()
@@ -60,7 +63,7 @@ class ScenarioOptions:
         try:
             pack = replace(self, set=changes).user_pack()
         except InputError:
-            other = likely_game(user_path(self.pack, "--pack")) if self.pack and not game.source else None
+            other = likely_game(self.inputs.path_of(self.pack)) if self.pack and not game.source else None
             if other and other.name != game.name:
                 raise InputError(
                     f"{self.pack} is a pack of {other.rules.title}. Use it with --game {other.name}."
@@ -76,7 +79,7 @@ class ScenarioOptions:
             for name, value in self.game_options.items()
         }
         return {
-            "game": None if self.game == DEFAULT_GAME else self.game,
+            "game": None if self.game == DEFAULT_GAME else Path(self.game).name,
             "players": self.player_count,
             **game_options,
             "strategy": ",".join(names(self.strategy)),

@@ -5,15 +5,16 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
 from balance.base.flags import flag_name
 from balance.base.inputs import Inputs
-from balance.base.known_code import remember
+from balance.base.known_code import admit, allow_in_this_process
 from balance.base.options import Names, names, round_down, whole
-from balance.games.registry import game_named, game_of, options_of
+from balance.games.registry import game_of, options_of, registered_game
 from balance.games.source import GameSource
 from balance.games.spec import Costs, GameSpec, Part
 from balance.games.user_code import user_code
@@ -218,13 +219,13 @@ class Scenario:
             require(learned.kernel == LEARNED, f"After '{WITH_LOOK_AHEAD}', give a file that train wrote.")
             return learned.looking_ahead()
         if inputs and name.lower().endswith(FILE_KINDS):
-            name = str(inputs.file(name))
+            name = str(inputs.strategy_file(name))
         strategy = self.game.roster.for_players(self.players).strategy(name, plain=plain)
         if strategy.code:  # loaded at once, so that a mistake in it shows before anything is compiled
-            user_code(self.game, strategy)
             if not (inputs and inputs.resumed):
                 for code in (strategy.code, *strategy.modules.values()):
-                    remember(code)
+                    admit(Path(name).expanduser(), code)
+            user_code(self.game, strategy)
         return strategy
 
     def played_by(self, strategy: Names, inputs: Inputs | None = None, *, plain: bool = False) -> "Scenario":
@@ -268,7 +269,7 @@ class Scenario:
     @staticmethod
     def from_record(record: ScenarioRecord, network_named: Callable[[str], bytes]) -> "Scenario":
         """`network_named` gives the file that has a hash."""
-        game = game_of(record.source) if record.source else game_named(record.game)
+        game = game_of(record.source) if record.source else registered_game(record.game)
         seats = [
             each.with_network(network_named(each.network)) if each.network else each
             for each in record.strategies
@@ -282,8 +283,13 @@ class Scenario:
 
 @lru_cache
 def _from_text(text: str, *networks: bytes) -> Scenario:
+    """A scenario in a job. Its code passed the door where the job was made, and no run holds a job."""
     by_hash = {digest_of(each): each for each in networks}
-    return Scenario.from_record(ScenarioRecord.model_validate(json.loads(text)), by_hash.__getitem__)
+    record = ScenarioRecord.model_validate(json.loads(text))
+    texts = [code for seat in record.strategies for code in (seat.code, *seat.modules.values())]
+    for code in [*texts, record.source.code if record.source else ""]:
+        allow_in_this_process(code)
+    return Scenario.from_record(record, by_hash.__getitem__)
 
 
 def options_among(game: GameSpec, changes: Sequence[str]) -> tuple[list[str], dict[str, str]]:

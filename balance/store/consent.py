@@ -1,47 +1,45 @@
-"""A run may hold Python, which has all the rights of whoever opens it. So it never runs unannounced."""
+"""Asks the user before any Python that a run holds becomes known, and so may run."""
 
-import logging
 import sys
 
-from balance.base.inputs import INPUTS
-from balance.base.known_code import is_known, remember
+from balance.base.known_code import INPUTS, UntrustedCodeError, is_known, remember
 from balance.store.folder import RunFolder
-from balance_sim.errors import InputError, shortened
+from balance_sim.errors import shortened
 from balance_sim.tables.text import read_text
 
 
 def allow_code(folder: RunFolder, *, trust: bool, with_strategies: bool = True) -> None:
-    """Ask at a terminal, and otherwise say so, unless this user has run all of that code before."""
-    manifest = folder.manifest
-    held = [(each.file, each.code) for each in manifest.sources]
+    """Ask at a terminal, and otherwise refuse, unless this user has run all of that code before."""
+    held = [(source.file, source.code) for source in folder.manifest.sources]
     if with_strategies:
-        held += [(f"{each.name}.py", each.code) for each in manifest.strategies if each.code]
-        held += [(f"{name}.py", code) for each in manifest.strategies for name, code in each.modules.items()]
-        copies = (
-            path
-            for path in (folder.path / INPUTS).rglob("*")
-            if path.suffix.lower() == ".py" and path.is_file()
+        held += _strategies_and_copies(folder)
+    unknown = {code: shortened(file) for file, code in held if not is_known(code)}
+    if unknown and not trust:
+        files = ", ".join(dict.fromkeys(unknown.values()))
+        warning = (
+            f"{shortened(str(folder.path), 200)} holds Python that you have not run before: {files}.\n"
+            "It can do all that you can on this machine."
         )
-        held += [(path.name, read_text(path)) for path in copies]
-    new = {code: shortened(name) for name, code in held if not is_known(code)}
-    if not new:
-        return
-    notice = (
-        f"{folder.path} holds Python that you have not run before: {', '.join(dict.fromkeys(new.values()))}."
-    )
-    if not trust and not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
-        logging.getLogger("balance").warning("%s Running it. To read it, see its run.json.", notice)
-        return
-    if not trust:
-        print(
-            f"{notice}\nIt can do all that you can on this machine. Run it? [y/N] ",
-            end="",
-            file=sys.stderr,
-            flush=True,
-        )
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise InputError(
-                "Nothing was run. The code is in the run's run.json, and --trust runs it without asking."
+        if not _user_agrees(f"{warning} Run it? [y/N] "):
+            raise UntrustedCodeError(
+                f"{warning} Nothing was run.\nThe code is in the run's run.json and under {INPUTS}/. "
+                "If you trust it, add --trust, or trust=True in Python."
             )
-    for code in new:
+    for code in unknown:
         remember(code)
+
+
+def _strategies_and_copies(folder: RunFolder) -> list[tuple[str, str]]:
+    held = []
+    for strategy in folder.manifest.strategies:
+        modules = {strategy.name: strategy.code} if strategy.code else {}
+        held += [(f"{name}.py", code) for name, code in (*modules.items(), *strategy.modules.items())]
+    copies = (path for path in (folder.path / INPUTS).rglob("*") if path.suffix.lower() == ".py")
+    return held + [(path.name, read_text(path)) for path in copies if path.is_file()]
+
+
+def _user_agrees(question: str) -> bool:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    print(question, end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

@@ -9,6 +9,8 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,13 +18,14 @@ from pydantic import BaseModel
 
 from balance.base.files import remove_partial_files, write_whole
 from balance.base.flags import command_line
-from balance.base.inputs import INPUTS
-from balance.games.registry import game_named, game_of
-from balance.games.spec import GameSpec
+from balance.base.known_code import INPUTS
+from balance.games.registry import game_of, registered_game
+from balance.games.spec import GameSpec, Part
 from balance.scenarios.batch import SUMS, Batch, Chunk, Task
 from balance.scenarios.scenario import Scenario, ScenarioRecord
 from balance.store import format1
 from balance.store.checksummed import ChecksummedFiles, Place
+from balance.store.description import GameDescription
 from balance.store.history import find_run
 from balance.store.locations import LOCK
 from balance.store.manifest import (
@@ -36,16 +39,21 @@ from balance.store.manifest import (
     read_manifest,
 )
 from balance_reports import measure
+from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_sim.errors import InputError, require, shortened, unknown
 from balance_sim.notices import tell
+from balance_sim.packs.loading import shipped_pack
+from balance_sim.packs.writing import table_file
 from balance_strategies.network.files import NETWORK_SUFFIX, digest_of
 from balance_strategies.roster import Strategy
 
 if TYPE_CHECKING:
+    from balance_reports.document.game import GameReport
     from balance_reports.measure.rows import Rows
 
 EVIDENCE, SENSITIVITY, SKILL, STALLING = "evidence.json", "doubt.json", "skill.json", "stalled.json"
-NETWORKS = "networks"
+DESCRIPTION = "game.json"
+NETWORKS, GAME_COPY = "networks", f"{INPUTS}/game"
 
 
 class DamageError(InputError):
@@ -68,6 +76,8 @@ class RunFolder:
         self._places: dict[str, int] = {}  # of the scenarios in the manifest, by name
         self._tables: dict[str, ChecksummedFiles] = {}
         self._scenarios: dict[str, Scenario] = {}  # which are slow to read
+        self._first: Scenario | None = None  # of those that this process has added
+        self._differences: dict[str, list[str]] = {}  # from it, of each of them
 
     @staticmethod
     def open(run: str | Path) -> RunFolder:
@@ -83,11 +93,17 @@ class RunFolder:
 
     @property
     def game(self) -> GameSpec:
-        return game_of(self.manifest.source) if self.manifest.source else game_named(self.manifest.game)
+        return game_of(self.manifest.source) if self.manifest.source else registered_game(self.manifest.game)
 
     @property
     def name(self) -> str:
         return self.manifest.name or self.path.resolve().name
+
+    @property
+    def shown_path(self) -> Path:
+        """The run as a report's commands name it. A report is sent on, so it has no path from the root."""
+        path = self.path.resolve()
+        return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else Path(path.name)
 
     @property
     def resume_command(self) -> str:
@@ -110,7 +126,10 @@ class RunFolder:
 
     def keep_as_finished(self) -> None:
         for name in (*self.manifest.evidence, MANIFEST):
-            if name in (EVIDENCE, SENSITIVITY, SKILL, STALLING, MANIFEST) and (self.path / name).is_file():
+            if (
+                name in (EVIDENCE, SENSITIVITY, SKILL, STALLING, DESCRIPTION, MANIFEST)
+                and (self.path / name).is_file()
+            ):
                 self.write(f"{BEFORE_EXTENSION}/{name}", (self.path / name).read_bytes(), durable=True)
 
     def require_same_inputs(self) -> None:
@@ -119,7 +138,7 @@ class RunFolder:
             return
         found = {
             path.relative_to(self.path).as_posix(): digest_of(path.read_bytes())
-            for path in (self.path / INPUTS).glob("*/[!.~]*")
+            for path in (self.path / INPUTS).glob("[0-9]*/[!.~]*")
             if path.is_file()
         }
         for place in sorted({*digests, *found}):
@@ -163,6 +182,55 @@ class RunFolder:
                 shutil.rmtree(self.path / copies, ignore_errors=True)
 
     # What a report is built from.
+
+    @property
+    def is_described(self) -> bool:
+        """Whether its report needs none of a user's game. Runs before format 6 have no description."""
+        return DESCRIPTION in self.manifest.evidence
+
+    @cached_property
+    def _description(self) -> GameDescription:
+        return self.evidence(GameDescription, DESCRIPTION)
+
+    @property
+    def game_report(self) -> GameReport:
+        if self.is_described:
+            return self._description.report
+        game = self.game
+        if game.source and EVIDENCE in self.manifest.evidence:
+            # Those sums were made when an enum, a seat or a card was averaged like any other figure.
+            game = replace(game, figures=tuple(replace(figure, names={}) for figure in game.figures))
+        return game.report
+
+    @property
+    def info(self) -> ScenarioInfo:
+        """Of the first scenario, which is what the study was asked about."""
+        return self._description.info if self.is_described else self.scenario().info()
+
+    @property
+    def has_ranges(self) -> bool:
+        return self._description.has_ranges if self.is_described else Part.RANGES in self.game.parts
+
+    def differences(self, name: str) -> list[str]:
+        """How a scenario differs from the first."""
+        if self.is_described:
+            return self._description.differences.get(name, [])
+        return self.scenario(name).differences_from(self.scenario())
+
+    def keep_description(self) -> None:
+        if self.manifest.source and self._first:
+            differences = {name: self._differences[name] for name in self._places}
+            description = GameDescription.of(self.manifest.source.file, self._first, differences)
+            self.keep_evidence(description, DESCRIPTION)
+            self.keep_game_files()
+
+    def keep_game_files(self) -> None:
+        """A user's game as `--game` reads it, for the commands that play it again."""
+        if (source := self.manifest.source) and "game" in self.manifest.request.keywords:
+            schema = self.game.rules.schema
+            self.write(f"{GAME_COPY}/{source.file}", source.code.encode())
+            for table, rows in shipped_pack(schema).tables.items():
+                self.write(f"{GAME_COPY}/{table}.csv", table_file(rows, schema.tables[table]))
 
     def options(self, kind: type[Kind]) -> Kind:
         return parsed(kind, self.manifest.options, self.path / MANIFEST)
@@ -216,12 +284,18 @@ class RunFolder:
     def add(self, batch: Batch, tables: Sequence[str], checksum: str) -> None:
         for seat in batch.scenario.seats:
             self.keep_network(seat)
+        self._note_differences(batch.name, batch.scenario)
         record = self._record_of(batch.scenario)
         tried = (*batch.on_trial, batch.trials_a_game) if batch.trials_a_game > 1 else batch.on_trial
         key = digest_of(f"{self.manifest.build} {record.text()} {batch.seed} {tried}".encode())
         played = {"seed": batch.seed, "games": 0, "chunk_games": 1, "tables": tables, "key": key}
         played["trials_a_game"] = batch.trials_a_game
         self._put(batch.name, record, **played, checked_games=batch.checked_games, check=checksum)
+
+    def _note_differences(self, name: str, scenario: Scenario) -> None:
+        if scenario.game.source:
+            self._first = self._first or scenario
+            self._differences[name] = scenario.differences_from(self._first)
 
     def _record_of(self, scenario: Scenario) -> ScenarioRecord:
         """A resumed run keeps the form in which it stored a scenario, and so the key of its chunks."""
@@ -239,6 +313,7 @@ class RunFolder:
         stored = other.stored()
         for seat in other.scenario().seats:
             self.keep_network(seat)
+        self._note_differences(name, other.scenario())
         played = stored.model_dump(include={"seed", "games", "chunk_games", "key", "checked_games", "check"})
         self._put(name, other.manifest.record_of(stored), **played)
 

@@ -7,6 +7,8 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
 
+from balance.base.known_code import INPUTS
+from balance.base.known_code import MANIFEST as MANIFEST
 from balance.games.source import GameSource
 from balance.scenarios.scenario import ScenarioRecord
 from balance.store import format1
@@ -14,11 +16,13 @@ from balance_sim.errors import InputError, shortened
 from balance_sim.packs.model import Model
 from balance_strategies.roster import DIGEST, Strategy
 
-RUN_FORMAT = 5  # 4 is the same with no name, advice or sums, 3 with no user's game, and 2 with no networks
-MANIFEST = "run.json"
+# Format 5 is the same with no description of a user's game, and with files copied whole under their paths.
+# Format 4 also has no name, advice or sums, 3 no user's game, and 2 no networks.
+RUN_FORMAT = 6
 BEFORE_EXTENSION = "finished"  # a folder with the manifest and the evidence, while a finished run is extended
 
 TableName = Annotated[str, Field(pattern=r"^\w+$")]  # it names a folder
+PlaceOfCopy = Annotated[str, Field(pattern=rf"^{INPUTS}/\d+(/[^/\\]*[^/\\.][^/\\]*)?$")]
 
 
 class StoredRequest(Model):
@@ -26,7 +30,7 @@ class StoredRequest(Model):
 
     arguments: list[str]
     keywords: dict[str, Any]
-    inputs: dict[str, str]  # for each of the user's paths as given, the place of its copy
+    inputs: dict[str, PlaceOfCopy]  # by the name that the options give the file
     digests: dict[str, str] = Field(default_factory=dict)  # of each copied file, by its place
     notices: list[str] = Field(default_factory=list)  # of what was supplied, and not used as it stood
 

@@ -11,6 +11,8 @@ from typing import Any
 from balance.base.flags import FLAGS, Flag
 from balance.base.inputs import Inputs
 from balance.base.keywords import checked
+from balance.base.named_files import with_files_renamed
+from balance.base.options import change_list
 from balance.games.registry import DEFAULT_GAME, is_registered
 from balance.runs.publish import Present
 from balance.runs.request import Request, RunOptions
@@ -51,6 +53,7 @@ def call_study(
     study: Study, arguments: Sequence[Any], keywords: Mapping[str, Any], resumed: RunFolder | None = None
 ) -> Result:
     with collected() as notices:
+        notices += resumed.manifest.request.notices if resumed else []
         return _call(study, arguments, keywords, replace(_inputs(resumed), notices=notices), resumed)
 
 
@@ -73,13 +76,19 @@ def _call(
     def given(names: Iterable[str]) -> dict[str, Any]:
         """None stands for the default."""
         values = {name: keywords[name] for name in names if keywords.get(name) is not None}
-        return {name: checked(flags[name], each) if name in flags else each for name, each in values.items()}
+        values = {
+            name: checked(flags[name], each) if name in flags else each for name, each in values.items()
+        }
+        return {name: _with_short_names(name, value, inputs) for name, value in values.items()}
 
     for argument in arguments:
         require(
             isinstance(argument, str | PathLike | Iterable),
             f"{study.name} takes names or paths as its arguments, not {shortened(repr(argument))}.",
         )
+    parameters = _own_parameters(study)
+    if arguments and parameters:
+        arguments = _with_short_names(parameters[0].name, arguments, inputs)
     request = Request(
         study.name,
         _scenario_options(study, given(setup), inputs),
@@ -87,6 +96,10 @@ def _call(
         resumed,
     )
     return _function_of(study)(request, *arguments, **given(own))
+
+
+def _with_short_names(keyword: str, value: Any, inputs: Inputs) -> Any:
+    return with_files_renamed(keyword, change_list(value) if keyword == "with_" else value, inputs.short_name)
 
 
 def _inputs(resumed: RunFolder | None) -> Inputs:
@@ -102,6 +115,7 @@ def _own_options(study: Study, keywords: Mapping[str, Any], inputs: Inputs) -> t
     game = checked(FLAGS["game"], DEFAULT_GAME if keywords.get("game") is None else keywords["game"])
     if study.game or is_registered(game):
         return ()
+    inputs.short_name(str(game))  # Notices about the tables beside it then lose their folder too.
     return (
         ScenarioOptions(game, plain_python=bool(keywords.get("plain_python")), inputs=inputs).spec().options
     )

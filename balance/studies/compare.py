@@ -77,7 +77,7 @@ def compare(
             len(runs) == 2 and not any([with_, retune, games, tune_games, precision, own_setup]),
             "Give compare two runs and no set-up of its own, or else changes with --with.",
         )
-        first, second = (RunFolder.open(path).finished() for path in runs)
+        first, second = (_opened(request, path, place) for place, path in enumerate(runs))
         for each in (first, second):
             allow_code(each, trust=trust)
         return _compare_runs(request, first, second, goal, keep_rows)
@@ -152,6 +152,22 @@ def compare(
         return run.finish(present, _checked(run, found, contest, sides, cards, sweeps=sweeps, paired=True))
 
 
+def _opened(request: Request, run: str | Path, place: int) -> RunFolder:
+    """A comparison stores the names of its two runs, without their folders. So it looks for them again."""
+    if not request.resumed:
+        return RunFolder.open(run).finished()
+    beside = request.resumed.path.resolve().parent / run
+    folder = RunFolder.open(beside if beside.is_dir() else run).finished()
+    require(
+        all(
+            stored.key == folder.stored().key
+            for stored in request.resumed.manifest.scenarios[place : place + 1]
+        ),
+        f"{folder.path} is not the run that {request.resumed.path} compared. Compare the two runs afresh.",
+    )
+    return folder
+
+
 def _compare_runs(
     request: Request, first: RunFolder, second: RunFolder, goal: Names, keep_rows: bool
 ) -> Result:
@@ -160,7 +176,7 @@ def _compare_runs(
         first.manifest.game == second.manifest.game, f"{paths[0]} and {paths[1]} are runs of different games."
     )
     inputs = replace(request.setup.inputs, game=first.manifest.source)
-    game = replace(request.setup, game=first.manifest.game, inputs=inputs).spec()
+    game = replace(request.setup, game=first.game.name, inputs=inputs).spec()
     folders = {BASELINE: first, f"the run {second.name}": second}
     scenarios = {
         name: each.scenario() if each.manifest.source else replace(each.scenario(), game=game)
@@ -196,7 +212,7 @@ def _compare_runs(
     )
     if run.dry_run:
         return plan
-    with run.recording("runs", {"goal": goal_texts(goal)}, *paths) as folder:
+    with run.recording("runs", {"goal": goal_texts(goal)}, *_stored_names(folders)) as folder:
         for name, each in folders.items():
             folder.adopt(name, each)
         if is_one_study and first.manifest.study != "simulate":
@@ -207,6 +223,10 @@ def _compare_runs(
             for name, figures in _figures(scenarios, sides).items()
         ]
         return run.finish(present, _checked(run, found, contest, sides, cards, sweeps=(), paired=paired))
+
+
+def _stored_names(folders: Mapping[str, RunFolder]) -> list[str]:
+    return [folder.shown_path.as_posix() for folder in folders.values()]
 
 
 def _from_what_they_kept(run: Run, folders: Mapping[str, RunFolder], goal: Names) -> Result:
@@ -225,7 +245,7 @@ def _from_what_they_kept(run: Run, folders: Mapping[str, RunFolder], goal: Names
     if run.dry_run:
         return plan
     evidence = side_by_side(first, second)
-    with run.recording("runs", {}, first.path.as_posix(), second.path.as_posix()) as folder:
+    with run.recording("runs", {}, *_stored_names(folders)) as folder:
         for name, each in folders.items():
             folder.adopt(name, each)
         folder.keep_evidence(evidence, _SIDE_BY_SIDE)
@@ -351,20 +371,16 @@ def present(folder: RunFolder) -> Report:
     from balance_reports.studies.compare.report import compare_report
     from balance_reports.studies.compare.side_by_side import add_side_by_side, side_by_side_report
 
-    scenario, kept = folder.scenario(), folder.manifest.evidence
-    game, info = scenario.game.report, scenario.info()
+    game, info, kept = folder.game_report, folder.info, folder.manifest.evidence
     sides = (
         folder.evidence(measure.side_by_side.SideBySideEvidence, _SIDE_BY_SIDE)
         if _SIDE_BY_SIDE in kept
         else None
     )
     if sides and EVIDENCE not in kept:
-        other = folder.scenario_of(folder.manifest.scenarios[1])
-        return side_by_side_report(sides, game, info, other.differences_from(scenario))
+        return side_by_side_report(sides, game, info, folder.differences(folder.manifest.scenarios[1].name))
     evidence = folder.evidence(measure.compare.CompareEvidence)
-    differences = {
-        each.name: folder.scenario(each.name).differences_from(scenario) for each in evidence.changes
-    }
+    differences = {each.name: folder.differences(each.name) for each in evidence.changes}
     report = compare_report(evidence, game, info, differences)
     if sides:
         add_side_by_side(report, sides)

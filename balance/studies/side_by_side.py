@@ -15,11 +15,9 @@ if TYPE_CHECKING:
 def side_by_side(first: RunFolder, second: RunFolder) -> SideBySideEvidence:
     """Both reports are built afresh, so a run of an earlier version has the same tables as a new one."""
     module, reports = measure.side_by_side, [present_of(study_of(each))(each) for each in (first, second)]
-    names = (
-        [first.name, second.name]
-        if first.name != second.name
-        else [first.path.as_posix(), second.path.as_posix()]
-    )
+    names = [first.name, second.name]
+    if first.name == second.name:
+        names = [f"{first.name} (first)", f"{second.name} (second)"]
     one, other = (
         module.Side(
             name=name,

@@ -104,10 +104,10 @@ def train(
 def present(folder: RunFolder) -> Report:
     from balance_reports.studies.train import train_report
 
-    scenario, evidence = folder.scenario(), folder.evidence(measure.train.TrainEvidence)
-    report = train_report(evidence, scenario.game.report, scenario.info(), NETWORK_FILE)
+    evidence = folder.evidence(measure.train.TrainEvidence)
+    report = train_report(evidence, folder.game_report, folder.info, NETWORK_FILE)
     setup = setup_flags(folder)
     report.commands["Use the result"] = command_line(
-        "simulate", **setup | {"strategy": folder.path / NETWORK_FILE}
+        "simulate", **setup | {"strategy": folder.shown_path / NETWORK_FILE}
     )
     return report

@@ -136,10 +136,10 @@ def _probe(start: Match, tuned: Match) -> Probe:
 def present(folder: RunFolder) -> Report:
     from balance_reports.studies.tune import tune_report
 
-    scenario, evidence = folder.scenario(), folder.evidence(measure.tune.TuneEvidence)
-    report = tune_report(evidence, scenario.game.report, scenario.info(), WEIGHTS_FILE)
+    evidence = folder.evidence(measure.tune.TuneEvidence)
+    report = tune_report(evidence, folder.game_report, folder.info, WEIGHTS_FILE)
     setup = setup_flags(folder, "against", "keep")
     report.commands["Use the result"] = command_line(
-        "simulate", **setup | {"strategy": folder.path / WEIGHTS_FILE}
+        "simulate", **setup | {"strategy": folder.shown_path / WEIGHTS_FILE}
     )
     return report

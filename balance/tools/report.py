@@ -5,12 +5,16 @@ from pathlib import Path
 from balance.runs.publish import publish
 from balance.runs.result import Result
 from balance.store.consent import allow_code
-from balance.store.folder import RunFolder
+from balance.store.folder import GAME_COPY, RunFolder
 from balance.studies.calls import present_of, study_of
 
 
 def report(run: str | Path, *, png: bool = False, open: bool = False, trust: bool = False) -> Result:
     """Build a run's report again, without playing."""
     folder = RunFolder.open(run).finished()
-    allow_code(folder, trust=trust, with_strategies=False)
+    needs_game = folder.manifest.source and not folder.is_described
+    if trust or needs_game:
+        allow_code(folder, trust=trust, with_strategies=trust)
+    if needs_game and not (folder.path / GAME_COPY).exists():
+        folder.keep_game_files()
     return publish(folder, present_of(study_of(folder)), png=png, show=open)

@@ -49,6 +49,8 @@ def resume(
     if folder.is_finished and not (folder.stored().tables or folder.sums.places):
         progress.say("This run kept no rows, so all its games are played again. --keep-rows avoids that.")
     keywords |= {"threads": threads, "cluster": cluster, "png": png, "open": open, "quiet": quiet}
+    # Only the user can trust, so a stored keyword never does.
+    keywords["trust"] = trust and any(flag.keyword == "trust" for flag in study.own)
     given = {name: value for name, value in keywords.items() if value is not None and value is not False}
     return call_study(study, request.arguments, given, resumed=folder)
 

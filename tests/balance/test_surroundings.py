@@ -5,13 +5,11 @@ import os
 import shlex
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from types import SimpleNamespace
 
 import matplotlib
 import pytest
 
 import balance
-from balance.store import consent
 from balance.store.commands import command_again
 from balance.store.folder import RunFolder
 from balance_reports.document import charts
@@ -67,19 +65,6 @@ def test_a_strategy_that_remembers_is_not_replayed_as_another_game(cli, undrawn)
     balance.simulate(**SMALL, strategy="remembers.py", plain_python=True, threads=1, out="run")
     with pytest.raises(AssertionError, match="The strategy 'remembers' remembers something"):
         python("-m", "balance", "replay", "run", "190")
-
-
-def test_code_in_a_run_that_somebody_sent_is_announced_or_asked_about(cli, undrawn, caplog, monkeypatch):
-    Path("theirs.py").write_text("def choose(game, pack, moves):\n    return 0\n")
-    balance.simulate(**SMALL, strategy="theirs.py", plain_python=True, out="run")
-    assert (cli("replay", "run", 1).code, caplog.text) == (0, "")
-    monkeypatch.setattr(consent, "is_known", lambda _: False)
-    assert cli("replay", "run", 1).code == 0
-    assert "holds Python that you have not run before: theirs.py" in caplog.text
-    terminal = SimpleNamespace(isatty=lambda: True, readline=lambda: "n", write=len, flush=lambda: None)
-    monkeypatch.setattr(consent, "sys", SimpleNamespace(stdin=terminal, stderr=terminal))
-    assert "Nothing was run" in cli("replay", "run", 1).err
-    assert cli("replay", "run", 1, "--trust").code == 0
 
 
 @pytest.mark.skipif(os.name == "nt", reason="a link needs special rights on Windows")

@@ -19,6 +19,6 @@ def test_a_stored_run_gives_its_figures_replays_and_extends(name, tmp_path, undr
         archive.extractall(tmp_path)
     run = tmp_path / name
     then = json.loads((run / "summary.json").read_bytes())
-    assert_holds(balance.report(run).summary, then)
+    assert_holds(balance.report(run, trust=True).summary, then)
     assert balance.replay(run, 2, quiet=True).data["number"] == 2
     assert balance.resume(run, games=then["games"] + 1, quiet=True).summary["games"] == then["games"] + 1

@@ -8,7 +8,9 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from balance.base.flags import FLAGS, Flag, flag_name
+from balance.base.known_code import require_known
 from balance.games.own_game.costs import costs_of, probe_of
+from balance.games.own_game.figures import figures_of
 from balance.games.own_game.guide import guide_of
 from balance.games.own_game.handicap import handicap_of
 from balance.games.source import GameSource
@@ -49,12 +51,12 @@ class OwnSpec(GameSpec):
 
     @property
     def measures(self) -> "GameMeasures":
-        measures: GameMeasures = resolve_name(self.measures_at)(self.definition.functions.figures)
+        measures: GameMeasures = resolve_name(self.measures_at)(self.figures)
         return measures
 
     @property
     def report(self) -> "GameReport":
-        report: GameReport = resolve_name(self.report_at)(self.measures, self.definition.script.file)
+        report: GameReport = resolve_name(self.report_at)(self.figures, self.definition.script.file)
         return report
 
 
@@ -65,6 +67,7 @@ def spec_of(source: GameSource) -> OwnSpec:
 @lru_cache(32)
 def _spec(text: str) -> OwnSpec:
     source = GameSource.model_validate(json.loads(text))
+    require_known(source.file, source.code)
     game = definition_of(source.file, source.code)
     rules = ruleset_of(game, source.tables, plain=source.plain)
 
@@ -83,6 +86,7 @@ def _spec(text: str) -> OwnSpec:
         source=source,
         options=tuple(_flag(game, name, words) for name, words in choices.items()),
         guide=guide_of(game),
+        figures=figures_of(game),
         definition=game,
     )
 

@@ -49,7 +49,7 @@ def calibrate(request: Request, log: str | Path) -> Result:
     """Fit the model to a log, and write the result as a pack in the run's folder."""
     setup = request.setup
     start = _starting_pack(setup.user_pack())
-    logged = read_log(setup.inputs.file(log), start)
+    logged = setup.inputs.log(log, lambda path: read_log(path, start))
     if request.run.seed is None:
         request = replace(request, run=replace(request.run, seed=_SEED))
     usual = _usual_scenario(logged, start, setup)
@@ -165,6 +165,6 @@ def present(folder: RunFolder) -> Report:
     from balance_reports.studies.rhino_hero.calibrate import calibrate_report
 
     evidence = folder.evidence(measure.calibrate.CalibrateEvidence)
-    report = calibrate_report(evidence, folder.scenario().info(), folder.options(_Options).log_name)
-    report.commands["Use the fit"] = command_line("collapse", pack=folder.path / "pack")
+    report = calibrate_report(evidence, folder.info, folder.options(_Options).log_name)
+    report.commands["Use the fit"] = command_line("collapse", pack=folder.shown_path / "pack")
     return report

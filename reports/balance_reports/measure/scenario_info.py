@@ -15,6 +15,19 @@ class SettingInfo:
 
 
 @dataclass(frozen=True)
+class FigureInfo:
+    """A figure that a user's game names."""
+
+    name: str
+    label: str
+    by_seat: bool
+    is_share: bool
+    # An enum, a seat or a card has no average, so its values have names, and each gets its share.
+    names: Mapping[int, str] = field(default_factory=dict)
+    table: str = ""  # of the cards that it gives, whose names depend on the pack
+
+
+@dataclass(frozen=True)
 class ScenarioInfo:
     title: str  # the game's
     phrases: Mapping[str, str]  # that describe the set-up, by topic: "players", and the game's own

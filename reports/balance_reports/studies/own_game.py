@@ -1,5 +1,6 @@
 """What the general reports say about a game that a user wrote."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import polars as pl
@@ -10,19 +11,22 @@ from balance_reports.document.numbers import brief
 from balance_reports.document.prose import listed, lower_first, span
 from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.game import GameMeasures
+from balance_reports.measure.own_game import measures_of, shares_of
 from balance_reports.measure.rows import quantile, sample_of
-from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.measure.scenario_info import FigureInfo, ScenarioInfo
 from balance_reports.measure.sums import Sums
 from balance_reports.stats.estimates import Estimate, share_of
 
 _USUAL = ("rounds", "score", "lead")  # the figures that every such game has
 _TOLD = 2  # of its own, among the key figures
+_TOLD_SHARES = 3  # in the title of a section
 
 
-def report_of(measures: GameMeasures, file: str) -> GameReport:
+def report_of(declared: Sequence[FigureInfo], file: str) -> GameReport:
+    measures = measures_of(declared)
     return GameReport(
         measures,
-        simulate=partial(_simulate, measures),
+        simulate=partial(_simulate, measures, declared),
         basis=partial(_basis, file),
         profile_unit="",
         profile_note="For an average seat, at the end of a game.",
@@ -35,7 +39,9 @@ def _basis(file: str, info: ScenarioInfo) -> dict[str, str]:
     return {"Rules": f"Those of {file}, of which the run keeps a copy.{marked}"}
 
 
-def _simulate(measures: GameMeasures, report: Report, sums: Sums, info: ScenarioInfo) -> None:
+def _simulate(
+    measures: GameMeasures, declared: Sequence[FigureInfo], report: Report, sums: Sums, info: ScenarioInfo
+) -> None:
     figures = measures.figures if info.players > 1 else measures.solo_figures
     found = {name: figures[name].estimate(each) for name, each in sums.overall("figures").items()}
     report.summary["figures"] = found
@@ -50,6 +56,29 @@ def _simulate(measures: GameMeasures, report: Report, sums: Sums, info: Scenario
         KeyFigure(brief(found[name]), lower_first(figures[name].label)) for name in own[:_TOLD]
     ]
     _add_figures(report, sums, {figures[name].label: each for name, each in found.items()})
+    for figure in declared:
+        if shares := shares_of(figure, sums):
+            _add_shares(report, figure, shares, info)
+
+
+def _add_shares(report: Report, figure: FigureInfo, found: dict[int, Estimate], info: ScenarioInfo) -> None:
+    cards = info.pieces[figure.table] if figure.table else ()
+    names = {**figure.names, **{row: card["label"] for row, card in enumerate(cards)}}
+    labels = list(names.values())
+    names = {
+        value: name if labels.count(name) == 1 else f"{name} (row {value + 1})"
+        for value, name in names.items()
+    }
+    ranked = sorted(found, key=lambda value: -found[value].value)
+    shares = {names.get(value, str(value)): found[value] for value in ranked}
+    report.summary.setdefault("shares", {})[figure.name] = shares
+    unit = "seats" if figure.by_seat else "games"
+    told = [f"{name} in {brief(share)}" for name, share in list(shares.items())[:_TOLD_SHARES]]
+    title = f"{figure.label}: {listed(told)} of {unit}"
+    table: list[Row] = [{"value": name, "share": share} for name, share in shares.items()]
+    chart = charts.bars({"": shares}, f"Share of {unit} (%)") if len(shares) > 1 else None
+    note = "A value that never came up is not listed."
+    report.sections.append(Section(f"shares_of_{figure.name}", title, note, table, chart))
 
 
 def _add_length(report: Report, sums: Sums, mean: Estimate) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -58,6 +59,9 @@ class Log:
 
     games: list[LoggedGame]
     turns: list[LoggedTurn]
+
+    def __iter__(self) -> Iterator[LoggedGame | LoggedTurn]:
+        return iter([*self.games, *self.turns])
 
     def ends(self) -> list[tuple[int, bool]]:
         """Each game's completed storeys, and whether its tower fell."""

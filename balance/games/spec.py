@@ -46,6 +46,7 @@ class Costs:
     seconds_a_game: Callable[[Setup], float] = lambda _: 10e-6  # on one core
     decisions_a_seat: int = 10
     searched_share: float = 0.5  # of those, that a search spends its rollouts on
+    fewest_rollouts: float = 0  # that trying every move takes in such a decision, whatever the budget
     patience: float = 20  # how many times the usual wait a default may take
     simulate_seconds: float = math.inf  # the most that `simulate` plays for by default, on one core
     bytes_a_seat: Mapping[str, int] = field(default_factory=dict)  # that a game adds to each table of rows

@@ -25,6 +25,7 @@ from balance.experiments.matches import Match
 from balance.experiments.sensitivity import Probe
 from balance.experiments.skill import skill_evidence, skill_matches
 from balance.experiments.stalling import stalling_evidence, whole_games
+from balance.experiments.supported import require_supported
 from balance.experiments.training import Training
 from balance.experiments.tuning import Candidate, Tuning
 from balance.games.spec import GameSpec, Part
@@ -103,6 +104,8 @@ class Run:
         Unless the study judges its players itself, those of a user's game are also tried against chance.
         """
         self._require_same_subject(batches[0].scenario, tuned=bool(tunings))
+        if self.game.source and not self.dry_run:
+            require_supported((batch.scenario for batch in batches), self.progress.compiling)
         if self.game.source and not judges_players:
             self._skill = skill_matches(batches[0].scenario, self.fresh_seed("skill"), batches[0].games)
         self._endings = whole_games(batches[0])

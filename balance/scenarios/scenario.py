@@ -118,7 +118,8 @@ class Scenario:
     def seconds_a_game(self) -> float:
         """Roughly how long a game takes on one core."""
         usual, decisions = self.costs.seconds_a_game(self.setup), self.costs.decisions_a_seat
-        rollouts = sum(seat.weights["rollouts"] for seat in self.seats if seat.kernel == SEARCH)
+        budgets = (seat.weights["rollouts"] for seat in self.seats if seat.kernel == SEARCH)
+        rollouts = sum(max(budget, self.costs.fewest_rollouts) for budget in budgets)
         searching = (
             rollouts * decisions * self.costs.searched_share / 2
         )  # a rollout is half a game on average
@@ -180,6 +181,12 @@ class Scenario:
             changes=brief_changes(shipped, self.pack),
             strictly_better=self.pieces.strictly_better,
             reworded=reworded_pieces(shipped, self.pack, rules.explain),
+            has_trained_network=any(
+                seat.network and seat.network_file != self.game.roster.network for seat in self.seats
+            ),
+            has_handicap=Part.HANDICAP in self.game.parts,
+            has_pieces=bool(self.pieces.rows),
+            priced=[name for name, row in self.pieces.rows.items() if row.price_column],
         )
 
     # Others made from it.

@@ -18,8 +18,13 @@ def setup_flags(folder: RunFolder, *own: str) -> dict[str, Any]:
 
 def command_again(folder: RunFolder) -> str:
     """It plays the same games, whatever has become of the user's own files since."""
-    study, arguments = folder.manifest.study, folder.manifest.request.arguments
-    return command_line(study, *_on_copies(folder, _ARGUMENTS.get(study, ""), arguments), **_keywords(folder))
+    return command_line(folder.manifest.study, *stored_arguments(folder), **_keywords(folder))
+
+
+def stored_arguments(folder: RunFolder) -> list[str]:
+    """What the study took with no flag."""
+    manifest = folder.manifest
+    return list(_on_copies(folder, _ARGUMENTS.get(manifest.study, ""), manifest.request.arguments))
 
 
 def _keywords(folder: RunFolder) -> dict[str, Any]:

@@ -10,12 +10,11 @@ from typing import Annotated, Protocol
 
 from balance_sim.chance import Stream, branch
 from balance_sim.kernel import kernel
-from balance_sim.moves import Moves
+from balance_sim.moves import MAX_MOVES, Moves
 from balance_sim.play import Outcome, Verbs, play_none, take_seat
 from balance_sim.protocols import GameRecord, PackRecord, StateRecord
 from balance_sim.records import Array, Items, clear_record, copy_record
 from balance_strategies.choosing import AgentRecord, best_move
-from balance_strategies.weights import MOST_CANDIDATES
 
 _DETERMINIZATION = -2  # a source within the seat's own stream, apart from its tie-breaks
 _TRIED = -1e18  # the worth of a move that is already a candidate
@@ -26,8 +25,8 @@ class Shortlist:
     """The candidates, best first."""
 
     count: int
-    moves: Annotated[Array[int], MOST_CANDIDATES]  # indexes into the legal moves
-    wins: Annotated[Array[float], MOST_CANDIDATES]  # over the rollouts so far, less the handicap
+    moves: Annotated[Array[int], MAX_MOVES]  # indexes into the legal moves
+    wins: Annotated[Array[float], MAX_MOVES]  # over the rollouts so far, less the handicap
 
 
 class SearchWorkspace(Protocol):
@@ -48,11 +47,11 @@ class SearchWorkspace(Protocol):
 
 
 @kernel
-def draw_up(shortlist: Shortlist, move_count: int, agent: AgentRecord) -> None:
+def draw_up(shortlist: Shortlist, move_count: int, agent: AgentRecord, room: int) -> None:
     weights, scores = agent.weights, agent.scores
     best = scores[best_move(scores, move_count, agent.context.rng)]
     shortlist.count = 0
-    for place in range(min(move_count, int(weights.candidates), int(weights.rollouts))):
+    for place in range(min(move_count, int(weights.candidates), room)):
         index = best_move(scores, move_count, agent.context.rng)
         if best - scores[index] > weights.reach:
             return
@@ -98,8 +97,8 @@ def searcher(
 
     With `fine_rewards`, different games seldom have equal rewards, so equal ones betray moves that transpose.
     `play_on` chooses in a rollout, if the best score is not to, and `play_out` may do so in bulk.
-    Each stage has `fewest_tries` of every
-    candidate, even beyond the budget.
+    Each stage has `fewest_tries` of every candidate, even beyond the budget. Without any, the budget limits
+    the candidates.
     """
     determinize, legal_moves, apply = verbs.determinize, verbs.legal_moves, verbs.apply
     is_over, result = verbs.is_over, verbs.result
@@ -151,7 +150,7 @@ def searcher(
     ) -> int:
         shortlist = workspace.shortlist
         score_moves(game, pack, moves, agent)
-        draw_up(shortlist, moves.count, agent)
+        draw_up(shortlist, moves.count, agent, moves.count if fewest_tries else int(agent.weights.rollouts))
         for seat in range(pack.players):
             copy_record(workspace.agents[seat].weights, agent.weights)
         stream = branch(agent.context.rng.stream, _DETERMINIZATION, agent.context.decisions)

@@ -5,9 +5,8 @@ from typing import Any
 
 from pydantic import Field
 
+from balance_sim.moves import MAX_MOVES
 from balance_sim.packs.model import Model
-
-MOST_CANDIDATES = 64
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class SharedWeights(Model):
     slip: float = weight("worth", "The most by which the player misjudges a move", 0, 100, tuned=False)
     rollouts: float = weight("rollouts", "What search may spend on one decision", 2, 100_000, tuned=False)
     candidates: float = weight(
-        "moves", "How many of the best-looking moves search tries", 2, MOST_CANDIDATES, tuned=False
+        "moves", "How many of the best-looking moves search tries", 2, MAX_MOVES, tuned=False
     )
     reach: float = weight(
         "worth",

@@ -40,6 +40,8 @@ def costs_of(game: Definition, setup: Setup, *, plain: bool) -> Costs:
         seconds_a_game=lambda _: usual,
         decisions_a_seat=max(1, round(found.decisions / setup.players)),
         searched_share=1,
+        # Each halving tries every move that is left, which comes to about twice the moves in all.
+        fewest_rollouts=0 if is_guided else 2 * found.choices / max(1, found.decisions),
         patience=_AFFORDABLE / usual,
         simulate_seconds=_SIMULATE_SECONDS,
         tuning_games=int(min(_MOST_TUNING_GAMES, _TUNING_SECONDS / (at_random + trying))),

@@ -41,6 +41,10 @@ class ScenarioInfo:
     reworded: Mapping[str, str] = field(
         default_factory=dict
     )  # what each new or rewritten piece does, by label
+    has_trained_network: bool = False  # whether a seat plays by a network that the user trained
+    has_handicap: bool = False
+    has_pieces: bool = False
+    priced: Sequence[str] = ()  # the ids of the pieces that have a price
 
     @property
     def description(self) -> str:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pydantic import create_model
 
 from balance_sim.errors import InputError, require
+from balance_sim.moves import MAX_MOVES
 from balance_sim.own_game.kit.marks import Between
 from balance_sim.own_game.reading.definition import Definition
 from balance_sim.own_game.running.dispatch import rule_names
@@ -24,7 +25,7 @@ from balance_strategies.own_game.observer import OBSERVER
 from balance_strategies.own_game.players import by_network, by_search, by_strategy
 from balance_strategies.own_game.records import MAX_OWN_WEIGHTS, AgentState, Weights, Workspace
 from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE, SEARCH, Roster, Strategy
-from balance_strategies.weights import MOST_CANDIDATES, weight
+from balance_strategies.weights import weight
 
 _QUICK_ROLLOUTS, _ROLLOUTS = 40, 400
 _NOVICE_LAPSES = 1 / 3
@@ -32,7 +33,7 @@ _GUIDED = {"candidates": 6, "loyalty": 0.5}  # for a search that has a strategy 
 _USUAL = {
     "slip": 0,
     "rollouts": _QUICK_ROLLOUTS,
-    "candidates": MOST_CANDIDATES,
+    "candidates": MAX_MOVES,
     "reach": 1000,
     "trust": 0,
     "loyalty": 0,
@@ -141,7 +142,8 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
         about={
             "random": "Picks evenly among the legal moves.",
             NOVICE: f"Plays as {DEFAULT} does, but makes one move in three at random.",
-            DEFAULT: f"Tries its moves by playing on at random, {_QUICK_ROLLOUTS} times a decision.",
+            DEFAULT: f"Tries every move by playing on at random, about {_QUICK_ROLLOUTS} times a decision, "
+            "or more if it has many moves.",
             **about,
             SEARCH: f"Tries its moves by playing on {f'as {DEFAULT}' if is_guided else 'at random'}, "
             f"{_ROLLOUTS} times a decision.",

@@ -1,0 +1,132 @@
+"""Finds a secret that the kit would give away.
+
+A player imagines its rivals' hands by dealing the unseen cards again. So it learns which cards are unseen,
+and a card that enters the game straight into a `Hand`, by a choice or by a die, is no secret from it.
+"""
+
+from collections import Counter
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from balance_sim.calls import RuleError
+from balance_sim.chance import branch, game_stream
+from balance_sim.errors import InputError
+from balance_sim.own_game.kit.cards import Deck, Hand
+from balance_sim.own_game.reading.definition import Definition
+from balance_sim.own_game.reading.leaves import Leaf
+from balance_sim.own_game.stepping import Stepper
+from balance_sim.records import copy_start
+from balance_sim.ruleset import Setup
+
+_MAX_GAMES, _ENOUGH_POSITIONS = 8, 300
+_OTHER_TRIES = 4  # of moves, and of dice, in a position where a hand gains a new card
+
+
+class _Step(NamedTuple):
+    """What a move, or the set-up, comes to."""
+
+    public: list[Any]  # all that every seat can see after it
+    new_cards: Counter[tuple[str, int]]  # by table and row: those that are unseen now, and were not before
+    hand: Leaf | None  # one that gained such a card
+
+
+def require_no_leaked_secret(game: Definition, setup: Setup) -> None:
+    """Refuse a game in which two steps look the same to all, and yet leave other cards unseen."""
+    if setup.players == 1 or not any(leaf.shape.kind is Hand for leaf in game.leaves):
+        return
+    real, trial, positions = Stepper(game, setup), Stepper(game, setup), 0
+    for number in range(1, _MAX_GAMES + 1):
+        for moves in real.at_random(number):
+            positions += 1
+            with suppress(RuleError):  # The study names a mistake in the rules when it meets one.
+                _try_moves(real, trial, moves[positions % len(moves) :] + moves[: positions % len(moves)])
+        if positions >= _ENOUGH_POSITIONS:
+            break
+    with suppress(RuleError):
+        _try_set_up(trial)
+
+
+def _try_moves(real: Stepper, trial: Stepper, moves: list[int]) -> None:
+    before = _hidden_cards(real)
+
+    def step(move: int, dice: int = 0) -> _Step:
+        copy_start(trial.state.game, real.state.game, real.pack.position_bytes)
+        if dice:
+            trial.position.kit.dice = int(branch(np.uint64(real.position.kit.dice), dice, 0))
+        trial.make(move)
+        return _step(trial, before)
+
+    first = step(moves[0])
+    if first.hand:
+        others = islice(dict.fromkeys(moves[1:]), _OTHER_TRIES)
+        _refuse_if_alike(real.game, [first, *map(step, others)], "chosen")
+        _refuse_if_alike(real.game, [first, *map(partial(step, moves[0]), range(1, _OTHER_TRIES))], "rolled")
+
+
+def _try_set_up(trial: Stepper) -> None:
+    steps = []
+    for number in range(_MAX_GAMES):
+        trial.begin(game_stream(np.uint64(0), number))
+        steps.append(_step(trial, {}))
+    # The shuffle differs from game to game too, so only cards that no deck can have dealt tell of the dice.
+    dealt = {leaf.shape.table for leaf in trial.game.leaves if leaf.shape.kind is Deck}
+    rolled = [
+        step._replace(new_cards=Counter(card for card in step.new_cards.elements() if card[0] not in dealt))
+        for step in steps
+    ]
+    _refuse_if_alike(trial.game, rolled, "rolled")
+
+
+def _hidden_cards(stepper: Stepper) -> dict[int, list[int]]:
+    """The cards of each hand and deck, by its place among the leaves."""
+    return {
+        place: leaf.value_in(stepper.position)
+        for place, leaf in enumerate(stepper.game.leaves)
+        if leaf.shape.kind in (Hand, Deck)
+    }
+
+
+def _step(stepper: Stepper, before: dict[int, list[int]]) -> _Step:
+    leaves, after = stepper.game.leaves, _hidden_cards(stepper)
+
+    def counted(piles: dict[int, list[int]]) -> Counter[tuple[str, int]]:
+        return Counter((leaves[place].shape.table, card) for place, cards in piles.items() for card in cards)
+
+    new = counted(after) - counted(before)
+    hands = (
+        leaves[place]
+        for place, cards in after.items()
+        if leaves[place].shape.kind is Hand
+        and new & (counted({place: cards}) - counted({place: before.get(place, [])}))
+    )
+    hand = next(hands, None) if new else None
+    if hand is None:
+        return _Step([], new, None)
+    seen = [
+        len(after[place]) if place in after else leaf.value_in(stepper.position)
+        for place, leaf in enumerate(leaves)
+    ]
+    position = stepper.position
+    return _Step([position.seat, position.round_number, *seen], new, hand)
+
+
+def _refuse_if_alike(game: Definition, steps: list[_Step], how: str) -> None:
+    for step in steps:
+        if step.hand and any(
+            step.public == other.public and step.new_cards != other.new_cards for other in steps
+        ):
+            raise _refusal(game, step.hand, how)
+
+
+def _refusal(game: Definition, hand: Leaf, how: str) -> InputError:
+    kind, name = "A sealed choice" if how == "chosen" else "A secret roll", hand.name.rpartition(".")[2]
+    return game.script.mistake(
+        hand.line,
+        f"a card that is {how} goes into '{name}' from nowhere, and nothing public says which it is. "
+        f"{kind} cannot be studied yet: the other players could tell the card, and every figure would be "
+        "wrong. If the card is no secret at the table, note it in a field of Game too, such as 'last_taken'",
+    )

@@ -45,9 +45,10 @@ def write_workbook(path, lines):
 
 
 def played_again(cli, run):
-    (command,) = re.findall(
-        r"Play this again.*?(balance [^<]*)", Path(run, "report.html").read_text("utf-8"), re.S
+    (markup,) = re.findall(
+        r"Play this again</dt>(.*?)</dd>", Path(run, "report.html").read_text("utf-8"), re.S
     )
+    command = re.sub(r"<[^>]*>", "", markup)
     return cli(*shlex.split(html.unescape(command))[1:], "--json").json
 
 

@@ -54,6 +54,28 @@ def make_move(game, pack, move):
 """
 
 
+FROM_A_PUBLIC_PILE = """
+class Player:
+    points: int
+    left: Pile[Card]
+    bid: Hand[Card]  # here
+class Game(Position):
+    players: Players[Player]
+def set_up(game, pack):
+    for player in game.players:
+        for card in range(3):
+            player.left.add(card)
+def make_move(game, pack, move):
+    me = game.players[game.seat]
+    me.bid.add(me.left.pop(-move))
+    if game.seat == 1:
+        game.players[game.players[1].bid.pop() > game.players[0].bid.pop()].points += 1
+    game.next_seat()
+def is_over(game, pack):
+    return game.round_number > 2
+def score(game, pack, seat):
+    return game.players[seat].points
+"""
 ROLLED_AT_THE_START = f"""{adding("0")}
 def set_up(game, pack):
     for player in game.players:
@@ -69,10 +91,20 @@ def set_up(game, pack):
         (WON_BY_SKILL, {"strategy": "balanced"}, "the game is co-operative"),
         (TEAMS_OF_FOUR, {"players": 4}, "seats 1 and 3 had the same score in all"),
         (adding("int(move)"), {}, "A sealed choice cannot be studied yet"),
+        (FROM_A_PUBLIC_PILE, {}, "A sealed choice cannot be studied yet"),
         (adding("game.roll(3) - 1"), {}, "A secret roll cannot be studied yet"),
         (ROLLED_AT_THE_START, {}, "A secret roll cannot be studied yet"),
     ],
-    ids=["co-op", "never won", "won by skill", "teams", "sealed", "rolled", "rolled at the start"],
+    ids=[
+        "co-op",
+        "never won",
+        "won by skill",
+        "teams",
+        "sealed",
+        "from a pile",
+        "rolled",
+        "rolled at the start",
+    ],
 )
 def test_it_is_refused_with_its_reason_and_line(game_file, tmp_path, code, options, reason):
     path = game_file(code)

@@ -4,7 +4,7 @@ A player imagines its rivals' hands by dealing the unseen cards again. So it lea
 and a card that enters the game straight into a `Hand`, by a choice or by a die, is no secret from it.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -16,6 +16,7 @@ from balance_sim.calls import RuleError
 from balance_sim.chance import branch, game_stream
 from balance_sim.errors import InputError
 from balance_sim.own_game.kit.cards import Deck, Hand
+from balance_sim.own_game.kit.fields import NONE
 from balance_sim.own_game.reading.definition import Definition
 from balance_sim.own_game.reading.leaves import Leaf
 from balance_sim.own_game.stepping import Stepper
@@ -24,6 +25,8 @@ from balance_sim.ruleset import Setup
 
 _MAX_GAMES, _ENOUGH_POSITIONS = 8, 300
 _OTHER_TRIES = 4  # of moves, and of dice, in a position where a hand gains a new card
+_MIN_REVEALS = 4  # Fewer could be cards that a rival happened to steal.
+_NOT_YET = "cannot be studied yet: the other players could tell the card, and every figure would be wrong"
 
 
 class _Step(NamedTuple):
@@ -35,19 +38,64 @@ class _Step(NamedTuple):
 
 
 def require_no_leaked_secret(game: Definition, setup: Setup) -> None:
-    """Refuse a game in which two steps look the same to all, and yet leave other cards unseen."""
+    """Refuse a game that hides a card which the other players could tell. A few random games are tried."""
     if setup.players == 1 or not any(leaf.shape.kind is Hand for leaf in game.leaves):
         return
     real, trial, positions = Stepper(game, setup), Stepper(game, setup), 0
+    reveals = _Reveals(real)
     for number in range(1, _MAX_GAMES + 1):
         for moves in real.at_random(number):
             positions += 1
+            reveals.note_position()
             with suppress(RuleError):  # The study names a mistake in the rules when it meets one.
                 _try_moves(real, trial, moves[positions % len(moves) :] + moves[: positions % len(moves)])
+        reveals.note_position()
         if positions >= _ENOUGH_POSITIONS:
             break
     with suppress(RuleError):
         _try_set_up(trial)
+    for hand in reveals.sealed():
+        raise game.script.mistake(
+            hand.line,
+            f"'{_field(hand)}' holds a seat's choice until a later seat has chosen, but the card comes from "
+            f"where all can see it. A sealed choice {_NOT_YET}. "
+            "If the card is no secret at the table, hold it in a Pile",
+        )
+
+
+class _Reveals:
+    """Watches for a hand that takes a known card at its owner's move, and is emptied at a rival's.
+
+    One that always goes so is a sealed choice. If the card left a public pile for it, that pile shows which.
+    """
+
+    def __init__(self, stepper: Stepper) -> None:
+        self._stepper = stepper
+        self._before: dict[int, list[int]] = {}
+        self._mover = NONE
+        self._filled: set[int] = set()
+        self._shown: dict[str, list[Leaf]] = defaultdict(list)
+        self._kept: set[str] = set()
+
+    def note_position(self) -> None:
+        position, leaves = self._stepper.position, self._stepper.game.leaves
+        now = _hidden_cards(self._stepper)
+        if position.kit.moves_made == 0:
+            self._filled.clear()
+        elif (hand := _step(self._stepper, self._before).hand) and hand.seat == self._mover:
+            self._filled.add(leaves.index(hand))
+        for place in [place for place in self._filled if leaves[place].seat != self._mover]:
+            if not now[place]:
+                self._shown[leaves[place].name].append(leaves[place])
+                self._filled.remove(place)
+            elif position.seat == leaves[place].seat:
+                self._kept.add(leaves[place].name)
+        self._filled -= {place for place in self._filled if not now[place]}
+        self._before, self._mover = now, position.seat
+
+    def sealed(self) -> list[Leaf]:
+        always = (hands for name, hands in self._shown.items() if name not in self._kept)
+        return [hands[0] for hands in always if len(hands) >= _MIN_REVEALS]
 
 
 def _try_moves(real: Stepper, trial: Stepper, moves: list[int]) -> None:
@@ -115,6 +163,7 @@ def _step(stepper: Stepper, before: dict[int, list[int]]) -> _Step:
 
 
 def _refuse_if_alike(game: Definition, steps: list[_Step], how: str) -> None:
+    """Two steps that look the same to all must leave the same cards unseen."""
     for step in steps:
         if step.hand and any(
             step.public == other.public and step.new_cards != other.new_cards for other in steps
@@ -123,10 +172,14 @@ def _refuse_if_alike(game: Definition, steps: list[_Step], how: str) -> None:
 
 
 def _refusal(game: Definition, hand: Leaf, how: str) -> InputError:
-    kind, name = "A sealed choice" if how == "chosen" else "A secret roll", hand.name.rpartition(".")[2]
+    kind = "A sealed choice" if how == "chosen" else "A secret roll"
     return game.script.mistake(
         hand.line,
-        f"a card that is {how} goes into '{name}' from nowhere, and nothing public says which it is. "
-        f"{kind} cannot be studied yet: the other players could tell the card, and every figure would be "
-        "wrong. If the card is no secret at the table, note it in a field of Game too, such as 'last_taken'",
+        f"a card that is {how} goes into '{_field(hand)}' from nowhere, and nothing public says which it is. "
+        f"{kind} {_NOT_YET}. If the card is no secret at the table, note it in a field of Game too, such as "
+        "'last_taken'",
     )
+
+
+def _field(leaf: Leaf) -> str:
+    return leaf.name.rpartition(".")[2]

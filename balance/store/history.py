@@ -1,9 +1,11 @@
 """The runs in and just under a folder, and finding one by its name."""
 
+import hashlib
 import json
 import logging
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -28,7 +30,10 @@ class PastRun:
     note: str = ""
     study: str = ""
     game: str = ""
-    changed: tuple[str, ...] = ()
+    version: str = ""  # of the product
+    arguments: tuple[str, ...] = ()
+    keywords: Mapping[str, Any] = field(default_factory=dict)
+    files: Mapping[str, str] = field(default_factory=dict)  # a hash of each of the user's, by its name
     answer: str = "It is damaged."
 
 
@@ -61,16 +66,32 @@ def _read(folder: Path) -> PastRun:
             str(manifest.get("note", "")),
             str(manifest["study"]),
             str(manifest["game"]),
-            changed=_changed(manifest["request"]),
+            str(manifest.get("version", "")),
+            tuple(map(str, manifest["request"]["arguments"])),
+            dict(manifest["request"]["keywords"]),
+            _files(manifest),
             answer=_answer(folder) if is_finished else "It is not finished.",
         )
     return PastRun(folder, started_at(folder, ""), folder.name)
 
 
-def _changed(request: dict[str, Any]) -> tuple[str, ...]:
-    keywords = request["keywords"]
-    pack = [f"pack {keywords['pack']}"] if keywords.get("pack") else []
-    return tuple(map(str, [*pack, *(keywords.get("set") or ()), *(keywords.get("with_") or ())]))
+def _files(manifest: dict[str, Any]) -> dict[str, str]:
+    """A pack's folder counts as one file, and so does a strategy with the modules that it imports."""
+    request, contents = manifest["request"], dict[str, Any]()
+    for given, place in request["inputs"].items():
+        folder = Path(*Path(place).parts[:2])
+        copies = {Path(copy): digest for copy, digest in request.get("digests", {}).items()}
+        contents[Path(given).name] = {
+            copy.name: digest for copy, digest in copies.items() if copy.parent == folder
+        }
+    for source in manifest.get("sources", [])[:1]:
+        contents[source["file"]] = source["code"]
+        contents |= {f"the table {name}": rows for name, rows in source["tables"].items()}
+    return {
+        str(name): hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+        for name, content in contents.items()
+        if content
+    }
 
 
 def _answer(folder: Path) -> str:

@@ -11,6 +11,7 @@ from balance.base.files import write_whole
 from balance.base.options import user_path
 from balance.store.history import PastRun, past_runs
 from balance.store.locations import RUNS_FOLDER
+from balance.tools.run_differences import differences
 from balance_sim.errors import require
 
 _INDEX = "index.html"
@@ -24,26 +25,28 @@ def list_runs(folder: str | Path | None = None, *, open: bool = False) -> list[d
     root = Path() if folder is None else user_path(folder, "The folder")
     require(root.is_dir(), f"There is no folder {root}.")
     found, page = past_runs(root), (Path(RUNS_FOLDER) if folder is None else root) / _INDEX
+    rows = list(map(_row, found, differences(found)))
     if found:
         require(
             not page.exists() or _OUR_TITLE in page.read_bytes(),
             f"{page} is not ours, and will not be overwritten.",
         )
-        write_whole(page, index_page([_row(each) | {"link": _link(each, page)} for each in found]).encode())
+        linked = [row | {"link": _link(run, page)} for row, run in zip(rows, found, strict=True)]
+        write_whole(page, index_page(linked).encode())
         logging.getLogger("balance").warning("Index: %s", page)
         if open:
             webbrowser.open(page.resolve().as_uri())
-    return list(map(_row, found))
+    return rows
 
 
-def _row(run: PastRun) -> dict[str, Any]:
+def _row(run: PastRun, changed: list[str]) -> dict[str, Any]:
     return {
         "date": f"{run.started:%Y-%m-%d %H:%M}",
         "name": run.name,
         "note": run.note,
         "study": run.study,
         "game": run.game,
-        "changed": list(run.changed),
+        "changed": changed,
         "answer": run.answer,
         "folder": run.folder.as_posix(),
     }

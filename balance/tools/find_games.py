@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from balance.base.flags import command_line
 from balance.base.progress import Progress
-from balance.games.registry import game_named
+from balance.games.registry import registered_game
 from balance.runs.takings import stored_takings
 from balance.scenarios.scenario import valid_setup
 from balance.store.consent import allow_code
@@ -103,7 +103,7 @@ def _possible_ids(folder: RunFolder, stored: StoredScenario, column: str) -> Col
         return [strategy.name for strategy in record.strategies]
     if record.source:
         return [id_ for id_, _ in _cards(folder, stored)] if column == measure.condition.BOUGHT else ()
-    game = game_named(record.game)
+    game = registered_game(record.game)
     setup = valid_setup(game, record.players, pack_from_json(game.rules.schema, record.pack), record.options)
     return game.rules.labels(setup).get(column, ())
 

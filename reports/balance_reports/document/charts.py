@@ -84,9 +84,23 @@ def column_tips(series: Series, x_label: str) -> list[Tip]:
     edges = [-math.inf, *((one + other) / 2 for one, other in pairwise(places)), math.inf]
     name = x_label.partition(",")[0]
     return [
-        Tip(_told(f"{name}: {place:,g}", series, place), "x", *band)
+        Tip(_told(f"{name}: {_written(place)}", series, place), "x", *band)
         for place, band in zip(places, pairwise(edges), strict=False)
     ]
+
+
+def _bin_tips(series: Series, x_label: str, width: float) -> list[Tip]:
+    """A bin holds `width` whole numbers. One that is empty has no tip, and lends its room to no other."""
+    tips, reach = [], (width - 1) / 2
+    for middle in sorted({place for shares in series.values() for place in shares}):
+        ends = " to ".join(dict.fromkeys(map(_written, (middle - reach, middle + reach))))
+        text = _told(f"{x_label.partition(',')[0]}: {ends}", series, middle)
+        tips.append(Tip(text, "x", middle - width / 2, middle + width / 2))
+    return tips
+
+
+def _written(number: float) -> str:
+    return f"{number:z,.{6 if number % 1 else 15}g}".replace("-", "−")
 
 
 def colour(index: int) -> str:
@@ -194,7 +208,7 @@ def histogram(
         label_axes(axes, x_label, y_label)
         legend(axes)
 
-    return Chart(draw, tips=column_tips(series, x_label))
+    return Chart(draw, tips=_bin_tips(series, x_label, width))
 
 
 def draw_lines(axes: Axes, series: Series) -> None:

@@ -5,14 +5,17 @@ import io
 import math
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from balance_reports.document.numbers import DIGITS, interval, rounded
+from balance_reports.document.numbers import DIGITS, interval, rounded, settled
 from balance_reports.document.prose import upper_first
 from balance_reports.document.report import Section
 from balance_reports.stats.estimates import Estimate
 
 _MOST_ROWS = 500  # on a page
+_BLANK = "–"
+_AMOUNT = re.compile(r"[−+-]?[^\w\s]?\d[\d,.]*%?")  # such as a price
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
 _HEADINGS = {
     "win_share": "Wins",
@@ -27,7 +30,15 @@ _HEADINGS = {
 class ShownCell:
     text: str
     interval: str = ""
-    number: str | None = None  # that it sorts by
+    number: float | None = None  # that it sorts by; other cells sort by the numbers in their text
+
+    @property
+    def is_blank(self) -> bool:
+        return self.text in ("", _BLANK)
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.number is not None or bool(_AMOUNT.fullmatch(self.text))
 
 
 @dataclass(frozen=True)
@@ -36,11 +47,16 @@ class ShownTable:
     rows: list[dict[str, ShownCell]]
     left_out: int  # rows
 
-    def is_numeric(self, column: str) -> bool:
-        return all(row[column].number is not None for row in self.rows)
+    @cached_property
+    def numeric_columns(self) -> set[str]:
+        return {
+            column
+            for column in self.headings
+            if all(row[column].is_numeric or row[column].is_blank for row in self.rows)
+        }
 
     def values(self, column: str) -> list[str]:
-        return list(dict.fromkeys(row[column].text for row in self.rows))
+        return list(dict.fromkeys(row[column].text for row in self.rows if row[column].text))
 
 
 def shown_table(section: Section) -> ShownTable:
@@ -54,21 +70,25 @@ def shown_table(section: Section) -> ShownTable:
         for column, heading in headings.items()
         if any(row.get(column) not in (None, "") for row in section.rows)
     }
-    rows = [{column: _cell(row.get(column)) for column in used} for row in section.rows[:_MOST_ROWS]]
+    # A matrix sets any two of its rows side by side, so it needs them all.
+    shown = section.rows if section.views else section.rows[:_MOST_ROWS]
+    rows = [{column: _cell(row.get(column)) for column in used} for row in shown]
     return ShownTable(used, rows, len(section.rows) - len(rows))
 
 
 def _cell(value: Any) -> ShownCell:
     number = value.value if isinstance(value, Estimate) else value
     if number is None or (isinstance(number, float) and not math.isfinite(number)):
-        return ShownCell("–", number="-Infinity")
+        return ShownCell(_BLANK)
     if isinstance(value, Estimate):
-        return ShownCell(rounded(value), interval(value) if value.half_width else "", f"{number:.6g}")
+        return ShownCell(
+            rounded(value), interval(value) if value.half_width else "", settled(number * value.scale)
+        )
     if isinstance(value, bool):
         return ShownCell("yes" if value else "no")
     if isinstance(value, int | float):
-        text = f"{value:,}" if isinstance(value, int) else f"{value:,.4g}"
-        return ShownCell(text.replace("-", "−"), number=str(value))
+        text = f"{round(value):,}" if isinstance(value, int) or abs(value) >= 1000 else f"{value:,.4g}"
+        return ShownCell(text.replace("-", "−"), number=value)
     return ShownCell(str(value))
 
 

@@ -37,7 +37,7 @@ for (const panel of document.querySelectorAll(".side-by-side")) {
       line.insertCell().textContent = heading.cellIndex ? heading.textContent : "";
       line.append(...shown.map((row) => row.cells[heading.cellIndex].cloneNode(true)));
     }
-    panel.querySelector(".scroll").replaceChildren(...(chosen.length ? [sides] : []));
+    panel.querySelector("[aria-live]").replaceChildren(...(chosen.length ? [sides] : []));
   });
   panel.hidden = false;
 }

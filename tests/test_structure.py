@@ -19,7 +19,8 @@ SOURCES = [
 ]
 SLOW_TO_IMPORT = (
     *("numba", "polars", "distributed", "cma", "filelock", "rich", "importlib", "matplotlib"),
-    *("chardet", "pandas", "cloudpickle", "scipy", "python_calamine", "balance_sim.packs.workbook"),
+    *("chardet", "pandas", "cloudpickle", "scipy", "openpyxl", "balance_sim.packs.workbook"),
+    *("balance_sim.tables.xlsx", "balance_sim.tables.ods"),
     *(
         "balance.engine.signatures",
         "balance_sim.compiler",

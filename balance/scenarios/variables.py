@@ -91,7 +91,7 @@ def variables_named(scenario: Scenario, keys: Iterable[str], *, by_seat: bool) -
             settings += _of_setting(scenario, ".".join(parts), where, by_seat=by_seat)
         elif len(parts) == KEY_PARTS or parts[0] in pack.tables:
             rows = rows_named(scenario.game.rules.schema, pack, parts, where)
-            _require_whole([getattr(row, parts[-1]) for row in rows], where)
+            _require_whole([row.cell(parts[-1]) for row in rows], where)
             cells += [(parts[0], row, parts[-1]) for row in rows]
         else:
             raise InputError(f"{where}: {unknown('setting', given, pack.entries)}")
@@ -114,7 +114,7 @@ def _of_cells(scenario: Scenario, cells: Iterable[tuple[str, Piece, str]]) -> li
     found = []
     for (table, _, column), rows in groups.items():
         row, keys = next(iter(rows.values())), tuple(f"{table}.{name}.{column}" for name in rows)
-        value = getattr(row, column)
+        value = row.cell(column)
         if column == "copies":
             value = sum(each.id == row.id for each in scenario.pack.deck(table))
         floor = row.least_price if column == row.price_column else int(column == "copies")

@@ -1,5 +1,6 @@
 """`pack export` and `pack check`: let me edit the cards; are my edits valid?"""
 
+import os
 from pathlib import Path
 
 from balance.base.files import empty_folder, write_whole
@@ -12,7 +13,7 @@ from balance_sim.errors import InputError, PackError, require
 from balance_sim.notices import collected
 from balance_sim.packs.differences import describe_changes, reworded_pieces
 from balance_sim.packs.loading import load_pack
-from balance_sim.packs.model import Pack, PackSchema
+from balance_sim.packs.model import SETTINGS, Pack, PackSchema
 from balance_sim.packs.names import WORKBOOK_ENDINGS
 from balance_sim.packs.sources import GUIDE_FILE, GUIDE_SHEET
 from balance_sim.packs.writing import pack_files
@@ -24,6 +25,9 @@ def export_pack(
     """Write every table, the settings and a guide into a new folder or workbook. Returns what to tell."""
     chosen, path = game_named(game), user_path(folder, "The pack")
     schema, loaded = chosen.rules.schema, ScenarioOptions(game, pack=pack, set=set).user_pack()
+    require(
+        SETTINGS not in schema.tables, f"A pack cannot hold a table named {SETTINGS}. Give it another name."
+    )
     guide = (
         (schema.shipped / GUIDE_FILE).read_text("utf-8") if isinstance(schema.shipped, Path) else chosen.guide
     )
@@ -48,7 +52,9 @@ def _export_workbook(path: Path, pack: Pack, schema: PackSchema, guide: str) -> 
     require(
         path.suffix.lower() == ".xlsx", f"A pack is exported as a folder or as .xlsx: try {path.stem}.xlsx."
     )
-    require(not path.exists(), f"{path} is already there, and will not be overwritten. Name a new file.")
+    require(
+        not os.path.lexists(path), f"{path} is already there, and will not be overwritten. Name a new file."
+    )
     write_whole(path, workbook_file(pack, schema, guide))
     return [
         f"Wrote {path}, with a sheet for each table. The sheet '{GUIDE_SHEET}' explains the columns.",

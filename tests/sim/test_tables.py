@@ -83,7 +83,7 @@ def test_a_table_reads_the_same_however_it_was_saved(save, form):
         ("Café Größe", "cp1252"),
         ("Ärger", "cp1252"),
         ("ATRAÇÃO", "cp1252"),
-        ("Kid\u2019s ride", "cp1252"),
+        ("Kid\u2019s ride,Chef\u2019s café", "cp1252"),
         ("회전 목마", "cp949"),
         ("ティラノサウルス,恐竜の観覧車", "cp932"),
         ("Café Größe,Montaña rusa", "mac-roman"),
@@ -100,7 +100,7 @@ def test_korean_from_a_mac_is_composed(save):
 
 
 def test_rows_know_their_line_and_leave_out_empty_cells(save):
-    rows = read_table(save(f'Title\n{HEADER}\n3,,8,"two\nlines"\n2,7\n'), GAMES).rows
+    rows = read_table(save(f'Title\n{HEADER}\n3,,8,"two\nlines"\n2,7,,\n'), GAMES).rows
     assert [row.line for row in rows] == [4, 6]
     assert rows[0].cells == {"players": "3", "storeys": "8", "ending": "two lines"}
     assert rows[1].cells == {"players": "2", "hand": "7"}
@@ -137,7 +137,8 @@ def test_a_column_with_a_remark_does_not_displace_the_plain_one(save):
         (HEADER + '3,5,8,"fell\n' + BODY, "line 2: a quotation mark is opened and never closed"),
         (HEADER + '3,5,8,"fell\n3,5,8,"fell"\n', "line 2: a quotation mark is opened and never closed"),
         (HEADER + "x" * 200_000, "line 2: it is too long"),
-        (LOG.encode("utf-8-sig") + b"3,5,8,\xe9\n", "line 4: this is not UTF-8"),
+        (LOG.encode() + b"3,5,8,fell\n" * 20_000 + b"3,5,8,\xe9\n", "line 20004: this is not utf-8"),
+        (HEADER + "3,5,8,fell\n2,7\n", "line 3: 2 cells under 4 columns"),
         (b"PK\x03\x04zipped", "is damaged"),
         (b"\x89PNG\r\n\x1a\n\0\0", "is not a text file"),
     ],

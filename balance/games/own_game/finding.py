@@ -9,8 +9,8 @@ from balance.games.source import GameSource
 from balance_sim.errors import InputError, PackError, require
 from balance_sim.own_game.reading.definition import definition_of
 from balance_sim.own_game.schema import row_models
+from balance_sim.packs.beside import tables_beside
 from balance_sim.packs.rows import read_rows, required_columns
-from balance_sim.packs.sources import table_beside
 from balance_sim.tables.text import read_text
 from balance_sim.tables.values import word
 
@@ -22,14 +22,17 @@ def source_at(path: Path) -> GameSource:
     code = read_text(path)
     remember(code)
     game, tables = definition_of(path.name, code), {}
+    sources = tables_beside(path, row_models(game))
     for name, model in row_models(game).items():
-        table = table_beside(path, name, model)
-        if table is None:
-            columns = ",".join(required_columns(model))
-            problem = f"there is no {name}.csv beside it. That needs a row for each card, under {columns}"
+        if name not in sources:
+            columns = ",".join(dict.fromkeys(["name", *required_columns(model)]))
+            problem = (
+                f"there is no {name}.csv beside it, nor a workbook with a sheet named {name}. "
+                f"That needs a row for each card, under {columns}"
+            )
             raise game.script.mistake(game.settings.fields[name].line, problem)
         try:
-            tables[name] = [row.model_dump(mode="json") for row in read_rows(table, model)]
+            tables[name] = [row.model_dump(mode="json") for row in read_rows(sources[name], model)]
         except PackError as error:  # which would send the user to 'pack check', for a table that is no pack
             raise InputError("\n".join(error.problems)) from None
     return GameSource(file=path.name, code=code, tables=tables)

@@ -8,6 +8,11 @@ from balance_sim.own_game.reading.shapes import Shape
 from balance_sim.tables.values import word
 
 _HOLDS = {int: "a whole number", float: "a number", bool: "yes or no", str: "any text"}
+_USUAL = {
+    "id": "a word that no other row has; without this column, it is made from the name",
+    "name": "for reports; optional",
+    "copies": "how many there are; 1 if empty",
+}
 
 
 def guide_of(game: Definition) -> str:
@@ -20,8 +25,11 @@ def guide_of(game: Definition) -> str:
     for table, each in game.settings.fields.items():
         if each.shape.table and each.shape.item:
             lines += ["", f"## {table}.csv", "", "| column | holds |", "|---|---|"]
-            lines += ["| `id` | a word that no other row has |", "| `name` | for reports; optional |"]
-            lines += ["| `copies` | how many there are; 1 if empty |"]
+            lines += [
+                f"| `{name}` | {text} |"
+                for name, text in _USUAL.items()
+                if name not in each.shape.item.fields
+            ]
             for name, column in each.shape.item.fields.items():
                 about = game.script.comment_on(column.line)
                 lines.append(f"| `{name}` | {_holds(column.shape)}{f': {about}' if about else ''} |")

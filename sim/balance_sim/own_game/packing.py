@@ -11,6 +11,7 @@ from balance_sim.own_game.reading.shapes import NO_DEFAULT, PILES, Shape
 from balance_sim.own_game.reading.structs import LABEL, LABEL_BYTES
 from balance_sim.own_game.records import Components
 from balance_sim.own_game.running.dispatch import rule_names
+from balance_sim.own_game.schema import field_name
 from balance_sim.packs.model import Piece
 from balance_sim.records import address_of, new_record
 from balance_sim.ruleset import Setup
@@ -66,7 +67,7 @@ def _write_card(card: Any, shape: Shape, row: Piece) -> None:
     _put(card, LABEL, row.label.encode()[:LABEL_BYTES])
     for name, column in shape.fields.items():
         if column.shape.kind is not str:
-            _write(card, name, column.shape, getattr(row, name))
+            _write(card, name, column.shape, getattr(row, field_name(name)))
 
 
 def _write(struct: Any, name: str, shape: Shape, value: Any) -> None:

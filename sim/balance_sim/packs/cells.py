@@ -24,7 +24,7 @@ def with_cells(schema: PackSchema, pack: Pack, key: Sequence[str], value: str | 
     _check_column(schema.tables[table], table, column, value, where)
     if isinstance(value, Step):
         # An empty list has nothing to move, and should not stop a step for the rest of its table.
-        chosen = {place: row for place, row in chosen.items() if getattr(row, column) != ()} or chosen
+        chosen = {place: row for place, row in chosen.items() if row.cell(column) != ()} or chosen
     edited: dict[int, Piece] = {}
     for piece in dict.fromkeys(row.id for row in chosen.values()):
         own = {place: row for place, row in chosen.items() if row.id == piece}
@@ -34,7 +34,8 @@ def with_cells(schema: PackSchema, pack: Pack, key: Sequence[str], value: str | 
         else:
             edited |= {place: _with_cell(row, column, value, named) for place, row in own.items()}
     # Neither a step nor a change to a whole group says what the real piece is.
-    names_a_value = isinstance(value, str) and (column == "source" or any(row.id == which for row in rows))
+    is_grade = _is_grade(schema.tables[table], column)
+    names_a_value = isinstance(value, str) and (is_grade or any(row.id == which for row in rows))
     graded = (
         _graded(edited[place], row, stays_a_guess=not names_a_value) if place in edited else row
         for place, row in enumerate(rows)
@@ -74,7 +75,7 @@ def _chosen(model: type[Piece], rows: Sequence[Piece], which: str, where: str) -
         if not rows:
             raise mistake(where, "that table has no rows")
         return dict(enumerate(rows))
-    columns = [name for name in ("id", model.kind_column) if name in model.model_fields]
+    columns = [name for name in ("id", model.kind_column) if name in model.columns()]
     names = {column: [word(str(getattr(row, column))) for row in rows] for column in columns}
     _require(" or ".join(columns), which, [name for each in names.values() for name in each], where)
     matched = next(each for each in names.values() if which in each)
@@ -84,9 +85,14 @@ def _chosen(model: type[Piece], rows: Sequence[Piece], which: str, where: str) -
 def _check_column(model: type[Piece], table: str, column: str, value: str | Step, where: str) -> None:
     if column in _FIXED_COLUMNS:
         raise mistake(where, f"{column} can be changed only in {table}.csv")
-    _require("column", column, [name for name in model.model_fields if name not in _FIXED_COLUMNS], where)
-    if column == "source" and (isinstance(value, Step) or word(value) != "user"):
+    _require("column", column, [name for name in model.columns() if name not in _FIXED_COLUMNS], where)
+    if _is_grade(model, column) and (isinstance(value, Step) or word(value) != "user"):
         raise mistake(where, "the only grade that you can give is 'user'")
+
+
+def _is_grade(model: type[Piece], column: str) -> bool:
+    """A user's game may have a `source` of its own."""
+    return column == "source" and not model.columns()[column].alias
 
 
 def _with_cell(row: Piece, column: str, value: str | Step, where: str) -> Piece:

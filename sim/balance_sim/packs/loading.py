@@ -100,7 +100,7 @@ def lay_over(schema: PackSchema, pack: Pack, path: Path) -> Pack:
 
 
 def _with_each_setting(schema: PackSchema, pack: Pack, source: Source) -> Pack:
-    changes, problems = read_settings(source), list[str]()
+    changes, problems = read_settings(source, pack.entries), list[str]()
     with suppress(InputError):
         return with_settings(schema, pack, changes, str(source))
     places = places_of_settings(source, changes)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic.fields import FieldInfo
 
 from balance_sim.errors import InputError, refuse, shortened, suggestion
 from balance_sim.tables.values import decimal_number, whole_number, word, yes_or_no
@@ -39,7 +40,7 @@ def split(text: str) -> list[str]:
     return re.sub(r"""[\[\],;/"']""", " ", text).replace("$ ", "$").split()
 
 
-def _undefused(text: str) -> str:
+def undefused(text: str) -> str:
     return text[1:] if text.startswith(tuple(f"'{mark}" for mark in FORMULA_MARKS)) else text
 
 
@@ -49,13 +50,13 @@ def _identifier(text: str) -> str:
     return word(text)
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     if isinstance(value, str):
         return split(value)
     return value if isinstance(value, list | tuple) else (value,)
 
 
-LIST = BeforeValidator(_as_list)
+LIST = BeforeValidator(as_list)
 Whole = Annotated[int, _as_text(whole_number)]
 Number = Annotated[float, _as_text(decimal_number)]
 Flag = Annotated[bool, _as_text(yes_or_no)]
@@ -65,7 +66,7 @@ Source = Annotated[Grade, from_text(word)]
 
 
 class Model(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, serialize_by_alias=True)
 
     # Fields that format 1 lacks. At their defaults they stay out of a fingerprint, so stored ones hold.
     since_format_2: ClassVar[tuple[str, ...]] = ()
@@ -87,9 +88,12 @@ class Piece(Model):
     kind_column: ClassVar[str] = "kind"  # the one that classes the rows, if the table has it
     # Columns that a designer may expect to be played and that are not, each with what to do instead.
     mistaken_columns: ClassVar[Mapping[str, str]] = {}
+    # Only the tables of a user's game have these, and such a table may leave out its ids.
+    name_headings: ClassVar[tuple[str, ...]] = ()
+    dash_values: ClassVar[Mapping[str, Any]] = {}  # what a dash means, in columns that have no default
 
     id: Identifier
-    name: Annotated[str, from_text(_undefused)] = ""
+    name: Annotated[str, from_text(undefused)] = ""
     copies: Annotated[Whole, Field(ge=0, le=MAX_COPIES)] = 1
     source: Source = "user"
     estimated_columns: Annotated[tuple[str, ...], from_text(split)] = ()  # guesses on a published row
@@ -97,6 +101,17 @@ class Piece(Model):
     @property
     def label(self) -> str:
         return self.name or self.id.replace("_", " ").capitalize()
+
+    @classmethod
+    def columns(cls) -> dict[str, FieldInfo]:
+        """A column whose name this class uses for something else is the alias of its field."""
+        return {field.alias or name: field for name, field in cls.model_fields.items() if not field.exclude}
+
+    def cell(self, column: str) -> Any:
+        """The value in a column. `getattr` would miss one that is an alias."""
+        fields = type(self).model_fields.items()
+        aliased = (name for name, field in fields if field.alias == column and not field.exclude)
+        return getattr(self, next(aliased, column))
 
     @classmethod
     def holds_notes(cls, cells: Iterable[str]) -> bool:

@@ -7,19 +7,13 @@ from difflib import get_close_matches
 from balance_sim.tables.values import word
 
 TEXT_ENDINGS = (".csv", ".tsv", ".toml", ".txt")  # Notepad and Excel's "Unicode text" save as .txt
-WORKBOOK_ENDINGS = (
-    ".xlsx",
-    ".xlsm",
-    ".ods",
-    ".xls",
-    ".xlsb",
-    ".numbers",
-    ".cell",
-)  # the first three are read
+READ_WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".ods")
+WORKBOOK_ENDINGS = (*READ_WORKBOOK_ENDINGS, ".xls", ".xlsb", ".numbers", ".cell")
 _ENDINGS = re.compile(f"({'|'.join(map(re.escape, TEXT_ENDINGS + WORKBOOK_ENDINGS))})+$", re.IGNORECASE)
 _DOWNLOADED_AGAIN = re.compile(r" ?\(\d+\)$")
 _FIRST_SHEET = re.compile(
-    r"(sheet|table|tabelle|tabellenblatt|feuille|hoja|foglio|página|blad|лист|시트|シート)_?1"
+    r"(sheet|tabellenblatt|blatt|feuille|hoja|foglio|página|blad|лист|시트|シート"
+    r"|table|tabelle|tableau|tabla|tabella|tabela|tabel|таблица|표|表|表格)_?1"
 )
 _NEAR = 0.8
 
@@ -32,7 +26,12 @@ def part_named(name: str, parts: Collection[str]) -> str | None:
     """`attractions.csv.txt` is the table, and so is Google Sheets' `My Pack - attractions (1).csv`."""
     document, _, sheet = _stem(name).rpartition(" - ")
     found = word(_stem(document if document and _FIRST_SHEET.fullmatch(word(sheet)) else sheet))
-    return found if found in parts else None
+    # Numbers saves each table as `SHEET-TABLE.csv`, and its user has seldom named both.
+    first, _, last = map(word, _stem(name).rpartition("-"))
+    in_numbers = (
+        first if _FIRST_SHEET.fullmatch(last) or first == last else _FIRST_SHEET.fullmatch(first) and last
+    )
+    return next((part for part in parts if part in (found, in_numbers)), None)
 
 
 def part_near(name: str, parts: Collection[str]) -> str | None:

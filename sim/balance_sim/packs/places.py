@@ -1,5 +1,6 @@
 """Lists the files where a pack may be: in a folder or a zip, or one level down."""
 
+import posixpath
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -8,35 +9,39 @@ from balance_sim.errors import InputError, require
 from balance_sim.notices import listed, tell
 from balance_sim.packs.names import TEXT_ENDINGS, WORKBOOK_ENDINGS, part_named
 from balance_sim.tables.files import SavedFile, files_in_zip
-from balance_sim.tables.workbooks import Sheet, read_sheets
+from balance_sim.tables.sheets import Sheet
+from balance_sim.tables.workbooks import read_sheets
 
 _LEFT_BY_PROGRAMS = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
+
+Listing = tuple[list[SavedFile], list[SavedFile]]  # the files and the folders
 
 
 def ending_of(file: SavedFile) -> str:
     return PurePosixPath(file.name).suffix.lower()
 
 
-def files_at_pack(path: Path, parts: Collection[str]) -> tuple[list[SavedFile], list[Path]]:
+def files_at_pack(path: Path, parts: Collection[str]) -> Listing:
     """The files at the level that holds the pack, which a download may have put lower; and the folders."""
-    files, folders = listing(path)
+    files, folders = listing(SavedFile(path))
     if _holds_part(files, parts):
         return files, folders
-    lower = [*folders, *(file.path for file in files if ending_of(file) == ".zip" and not file.member)]
-    holding = [each for each in lower if _holds_pack(each, parts)]
-    require(
-        len(holding) < 2, f"{path} holds several packs: {listed([each.name for each in holding])}. Name one."
-    )
-    if not holding:
-        return files, folders
-    tell(f"The pack is read from {holding[0]}.")
-    return listing(holding[0])
+    zips = [file for file in files if ending_of(file) == ".zip" and not file.member]
+    holding = {place: found for place in (*folders, *zips) if (found := _pack_in(place, parts))}
+    names = listed([place.name for place in holding])
+    require(len(holding) < 2, f"{path} holds several packs: {names}. Name one.")
+    for place, found in holding.items():
+        tell(f"The pack is read from {place}.")
+        return found
+    return files, folders
 
 
-def _holds_pack(path: Path, parts: Collection[str]) -> bool:
+def _pack_in(place: SavedFile, parts: Collection[str]) -> Listing | None:
     with suppress(InputError):
-        return _holds_part(listing(path)[0], parts)
-    return False
+        is_zip = not place.member and place.path.is_file()
+        found = files_at_pack(place.path, parts) if is_zip else listing(place)
+        return found if _holds_part(found[0], parts) else None
+    return None
 
 
 def _holds_part(files: Sequence[SavedFile], parts: Collection[str]) -> bool:
@@ -45,20 +50,35 @@ def _holds_part(files: Sequence[SavedFile], parts: Collection[str]) -> bool:
     return any(part_named(each.name, parts) for found in (named, sheets) for each in found)
 
 
-def listing(path: Path) -> tuple[list[SavedFile], list[Path]]:
-    """The files and the folders at a path, whether it is a folder, a zip or one file."""
+def listing(place: SavedFile) -> Listing:
+    """The files and the folders at a place, whether it is a folder, a zip, a folder in a zip or one file."""
+    path = place.path
     try:
         if path.is_file():
-            files = files_in_zip(path) if path.suffix.lower() == ".zip" else [SavedFile(path)]
-            return [file for file in files if all(map(_is_visible, PurePosixPath(file.member).parts))], []
-        paths = sorted(each for each in path.iterdir() if _is_visible(each.name))
-        return [SavedFile(each) for each in paths if not each.is_dir()], list(filter(Path.is_dir, paths))
+            return _listing_in_zip(place) if path.suffix.lower() == ".zip" else ([place], [])
+        entries = [SavedFile(entry) for entry in sorted(path.iterdir()) if _is_visible(entry.name)]
+        folders = [entry for entry in entries if entry.path.is_dir()]
+        return [entry for entry in entries if not entry.path.is_dir()], folders
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(
             f"--pack needs a folder, a workbook or a zip, and there is none at {path}."
         ) from None
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _listing_in_zip(place: SavedFile) -> Listing:
+    """A zip of one folder stands for that folder."""
+    files = [file for file in files_in_zip(place.path) if all(map(_is_visible, file.parts))]
+    shared = posixpath.commonpath(["/".join(file.parts[:-1]) for file in files] or [""])
+    root = place.parts or PurePosixPath(shared).parts
+    depth = len(root) + 1
+    within = [file for file in files if file.parts[:-1][: len(root)] == root]
+    folders = sorted({"/".join(file.parts[:depth]) for file in within if file.parts[depth:]})
+    return (
+        [file for file in within if not file.parts[depth:]],
+        [SavedFile(place.path, folder) for folder in folders],
+    )
 
 
 def _is_visible(name: str) -> bool:

@@ -1,17 +1,29 @@
 """The rows of a pack's tables: reading them, and the grade that each may keep."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import chain, count
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from pydantic import ValidationError
 
 from balance_sim.errors import InputError, PackError, noting, refuse, shortened
 from balance_sim.notices import tell
-from balance_sim.packs.model import PACK_FORMAT, SETTINGS_FILE, Model, Piece, explain_all, mistake
-from balance_sim.tables.reading import Table, TableRow, read_table
+from balance_sim.packs.model import (
+    PACK_FORMAT,
+    SETTINGS_FILE,
+    Grade,
+    Model,
+    Piece,
+    explain_all,
+    mistake,
+    undefused,
+)
+from balance_sim.tables.columns import Columns
+from balance_sim.tables.reading import Table, TableRow, read_columns
 from balance_sim.tables.records import Source
-from balance_sim.tables.values import is_date
+from balance_sim.tables.values import is_date, word
 
 M = TypeVar("M", bound=Model)
 
@@ -22,33 +34,75 @@ ALL_GUESSED = ("all",)
 
 
 def required_columns(row: type[Piece]) -> list[str]:
-    return [name for name, column in row.model_fields.items() if column.is_required()]
+    required = [name for name, field in row.columns().items() if field.is_required()]
+    return [name for name in required if name != "id" or not row.name_headings]
+
+
+def columns_of(row: type[Piece]) -> Columns:
+    required, fields = required_columns(row), row.columns()
+    optional = [name for name in fields if name not in required]
+    text = [name for name, field in fields.items() if field.annotation is str and name != "id"]
+    return Columns([required], optional, text, row.name_headings)
 
 
 def read_rows(source: Path | Source, row: type[Piece], pack_format: int = PACK_FORMAT) -> tuple[Piece, ...]:
-    columns, required = row.model_fields, required_columns(row)
-    table = read_table(source, required, optional=[name for name in columns if name not in required])
+    table = read_columns(source, columns_of(row))
     if len(table.rows) > MAX_TABLE_ROWS:
         raise InputError(f"{source} has {len(table.rows)} rows; a table holds at most {MAX_TABLE_ROWS}.")
     notes = _columns_of_notes(str(source), table, row) if pack_format < PACK_FORMAT else []
+    if row.name_headings and _source_is_no_grade(table, row):
+        tell(f"{source}: the column 'source' is not used.")
+        notes.append("source")
+    columns = {name: field for name, field in row.columns().items() if name not in notes}
     rows: list[Piece] = []
     problems: list[str] = []
     for found in table.rows:
-        # An empty `copies` is 1, which a dash there hardly means.
-        filled = {name: cell for name, cell in found.cells.items() if cell not in _DASHES or name == "copies"}
-        cells = {name: cell for name, cell in filled.items() if name in columns and name not in notes}
-        if not cells:  # only a note in the margin
+        filled = {name: cell for name, cell in found.cells.items() if cell not in _DASHES}
+        if columns.keys().isdisjoint(filled):  # only a note in the margin
             continue
         with noting(problems):
             for name, advice in row.mistaken_columns.items():
                 if name in filled and name not in columns:
                     raise mistake(found.place(name), f"this table has no such column. {advice}")
+            cells = _blanks(found, row) | {
+                name: undefused(filled[name]) for name in filled if name in columns
+            }
+            if "id" not in table.columns:
+                cells["id"] = _new_id(found, {piece.id for piece in rows})
             piece = validated(row, cells, found)
             if row.unique and any(piece.id == other.id for other in rows):
                 raise mistake(found.place(), f"the id '{piece.id}' is already in use")
             rows.append(piece)
     refuse(problems)
     return tuple(rows)
+
+
+def _source_is_no_grade(table: Table, row: type[Piece]) -> bool:
+    """In a list of cards, `source` more often names the set that a card came in."""
+    cells = {word(found.cells["source"]) for found in table.rows if "source" in found.cells}
+    return not row.columns()["source"].alias and not cells <= {*get_args(Grade), *map(word, _DASHES)}
+
+
+def _blanks(found: TableRow, row: type[Piece]) -> dict[str, Any]:
+    """The values of the cells that say "nothing". Any other dash is an empty cell, and takes the default."""
+    blanks = {
+        name: value
+        for name, value in row.dash_values.items()
+        if value == "" or found.cells.get(name) in _DASHES
+    }
+    if found.cells.get("copies") in _DASHES:
+        tell(f"{found.source}: a dash under copies is read as 0.")
+        blanks["copies"] = 0
+    return blanks
+
+
+def _new_id(found: TableRow, taken: Collection[str]) -> str:
+    """`Kid's Ride` is `kids_ride`, and the next of that name `kids_ride_2`. Nameless rows are counted."""
+    if "name" in found.columns and "name" not in found.cells:  # It may be a line of sums.
+        raise mistake(found.place("name"), "a name is needed, since the table has no ids")
+    words = re.findall(r"[^\W_]+", re.sub("['\u2019]", "", word(found.cells.get("name", ""))))
+    stem = "_".join(words) or f"row_{len(taken) + 1}"
+    return next(name for name in chain([stem], (f"{stem}_{n}" for n in count(2))) if name not in taken)
 
 
 def _columns_of_notes(source: str, table: Table, row: type[Piece]) -> list[str]:
@@ -90,9 +144,9 @@ def every_row(rows: Iterable[TableRow], read: Callable[[TableRow], M]) -> list[M
 
 def validated(row: type[M], cells: Mapping[str, Any], where: str | TableRow) -> M:
     if isinstance(where, TableRow):
-        for column in cells:
-            if row.model_fields[column].annotation is not str:
-                refuse_date(where, column)
+        for name, field in row.model_fields.items():
+            if (field.alias or name) in cells and field.annotation is not str:
+                refuse_date(where, field.alias or name)
     try:
         return row.model_validate(cells)
     except ValidationError as error:

@@ -1,6 +1,6 @@
 """Reads a pack's settings: from TOML, or from a table with a row for each."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,11 @@ from balance_sim.tables.columns import Columns
 from balance_sim.tables.files import SavedFile
 from balance_sim.tables.reading import TableRow, read_table
 from balance_sim.tables.records import Source, has_header
+from balance_sim.tables.sheets import Sheet
 from balance_sim.tables.text import read_text
 from balance_sim.tables.toml import read_toml, toml_value
 from balance_sim.tables.values import word
-from balance_sim.tables.workbooks import Sheet, is_workbook
+from balance_sim.tables.workbooks import is_workbook
 
 KEY_COLUMN, FORMAT_KEY = "setting", "format"
 _COLUMNS = (KEY_COLUMN, "value")
@@ -24,11 +25,15 @@ _COLUMNS = (KEY_COLUMN, "value")
 _Entry = tuple[str, dict[str, Any]]  # a dotted key, and the fields of its `Setting`
 
 
-def read_settings(source: Path | Source) -> dict[str, Setting]:
-    """Settings by dotted key. Each is a bare value, or has `value` and its grade."""
+def read_settings(source: Path | Source, known: Collection[str] = ()) -> dict[str, Setting]:
+    """Settings by dotted key. Each is a bare value, or has `value` and its grade.
+
+    `format` is the version of the pack, unless it is among the `known` settings of a user's game.
+    """
     source = SavedFile(source) if isinstance(source, Path) else source
     flat = _entries(source)
-    check_format(dict(flat).get(FORMAT_KEY, {}).get("value", PACK_FORMAT), str(source))
+    if FORMAT_KEY not in known:
+        check_format(dict(flat).get(FORMAT_KEY, {}).get("value", PACK_FORMAT), str(source))
     entries = {}
     for key, entry in flat:
         where = f"{source}, {shortened(key)}"
@@ -43,8 +48,7 @@ def read_settings(source: Path | Source) -> dict[str, Setting]:
         except ValidationError as error:
             field, problem = explain(error)
             raise mistake(f"{where}.{field}", problem) from None
-    entries.pop(FORMAT_KEY, None)
-    return entries
+    return {key: entry for key, entry in entries.items() if key != FORMAT_KEY or key in known}
 
 
 def keys_in(source: Source) -> set[str]:

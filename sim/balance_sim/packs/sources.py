@@ -8,15 +8,22 @@ from typing import Any
 from balance_sim.errors import InputError, require, shortened, suggestion
 from balance_sim.notices import collected, tell
 from balance_sim.packs.model import SETTINGS, SETTINGS_FILE, PackSchema, Piece, split
-from balance_sim.packs.names import TEXT_ENDINGS, WORKBOOK_ENDINGS, part_named, part_near
-from balance_sim.packs.places import ending_of, files_at_pack, listing, readable_sheets
+from balance_sim.packs.names import (
+    READ_WORKBOOK_ENDINGS,
+    TEXT_ENDINGS,
+    WORKBOOK_ENDINGS,
+    part_named,
+    part_near,
+)
+from balance_sim.packs.places import ending_of, files_at_pack, readable_sheets
 from balance_sim.packs.rows import read_rows, required_columns
 from balance_sim.packs.settings import shipped_settings
 from balance_sim.packs.settings_files import keys_in, read_settings
 from balance_sim.tables.columns import Columns
 from balance_sim.tables.files import SavedFile
 from balance_sim.tables.records import Source, has_header
-from balance_sim.tables.workbooks import Sheet, read_sheets
+from balance_sim.tables.sheets import Sheet
+from balance_sim.tables.workbooks import read_sheets
 
 GUIDE_FILE, GUIDE_SHEET = "README.md", "guide"  # which an export writes
 _CLEARLY_NEWER = 10  # seconds; copying a folder gives its files nearly the same time
@@ -40,10 +47,11 @@ def pack_sources(schema: PackSchema, path: Path) -> dict[str, Source]:
     return found
 
 
-def table_beside(path: Path, name: str, row: type[Piece]) -> Source | None:
-    """A table of a user's game, among the other files of its folder."""
-    files = [file for file in listing(path.parent)[0] if part_named(file.name, [name])]
-    return _matched(files, [name], {name: row})[0].get(name)
+def table_among(files: Sequence[SavedFile], name: str, row: type[Piece]) -> Source | None:
+    """The table in the file that is named for it."""
+    return _matched([file for file in files if part_named(file.name, [name])], [name], {name: row})[0].get(
+        name
+    )
 
 
 def files_of_pack(schema: PackSchema, path: Path) -> list[Path]:
@@ -89,7 +97,8 @@ def _matched(
     has_tables = bool(as_text.keys() - {SETTINGS})
     for file in (file for file in files if ending_of(file) in WORKBOOK_ENDINGS):
         is_named = part_named(file.name, parts) is not None
-        for part, source in _in_workbook(file, parts, must_open=not has_tables and not (is_named or as_text)):
+        must_open = not (has_tables or is_named) and (not as_text or ending_of(file) in READ_WORKBOOK_ENDINGS)
+        for part, source in _in_workbook(file, parts, must_open=must_open):
             if part in as_text:
                 _check_twins(as_text[part], source, tables.get(part))
             elif part and (is_named or not has_tables):  # beside tables, a workbook is where they came from

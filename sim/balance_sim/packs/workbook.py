@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, get_args, get_origin
 
+from pydantic.fields import FieldInfo
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range_abs
 
@@ -45,11 +46,11 @@ class _Writer:
 
     def add_table(self, name: str, pieces: Sequence[Piece], kind: type[Piece]) -> None:
         columns = columns_in_order(kind)
-        rows = [[getattr(piece, column) for column in columns] for piece in pieces]
-        numeric = [name for name in columns if kind.model_fields[name].annotation in (int, float)]
+        rows = [[piece.cell(column) for column in columns] for piece in pieces]
+        numeric = [name for name in columns if kind.columns()[name].annotation in (int, float)]
         sheet = self._sheet(name, columns, rows, numeric)
         for across, column in enumerate(columns):
-            self._offer(sheet, (1, across, MAX_TABLE_ROWS, across), column, _choices(kind, column))
+            self._offer(sheet, (1, across, MAX_TABLE_ROWS, across), column, _choices(kind.columns()[column]))
 
     def add_settings(self, entries: Mapping[str, Setting], model: type[Model]) -> None:
         columns = [KEY_COLUMN, *Setting.model_fields]
@@ -61,12 +62,12 @@ class _Writer:
                 if isinstance(row[1], list)
                 else row[1]
             )
-        rows.append(
-            [FORMAT_KEY, PACK_FORMAT, None, None, None, "The version of this layout. Leave it as it is"]
-        )
+        if FORMAT_KEY not in entries:
+            about = "The version of this layout. Leave it as it is"
+            rows.append([FORMAT_KEY, PACK_FORMAT, None, None, None, about])
         sheet = self._sheet(SETTINGS, columns, rows, ["low", "high"])
         for down, key in enumerate(entries, 1):
-            self._offer(sheet, (down, 1, down, 1), key, _choices(model, key))
+            self._offer(sheet, (down, 1, down, 1), key, _choices(model.model_fields.get(key)))
 
     def add_guide(self, guide: str) -> None:
         sheet = self._workbook.add_worksheet(GUIDE_SHEET)
@@ -109,8 +110,7 @@ class _Writer:
             sheet.data_validation(*cells, {"validate": "list", "source": source, "error_type": "warning"})
 
 
-def _choices(model: type[Model], name: str) -> tuple[str, ...]:
-    field = model.model_fields.get(name)
+def _choices(field: FieldInfo | None) -> tuple[str, ...]:
     if field is None:
         return ()
     if field.annotation is bool:

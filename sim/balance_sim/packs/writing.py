@@ -15,6 +15,7 @@ from balance_sim.packs.model import (
     Piece,
     Setting,
 )
+from balance_sim.packs.settings_files import FORMAT_KEY
 
 
 def pack_files(pack: Pack, schema: PackSchema) -> dict[str, bytes]:
@@ -33,25 +34,26 @@ def changed_files(pack: Pack, shipped: Pack) -> dict[str, bytes]:
 
 
 def settings_file(entries: Mapping[str, Setting]) -> bytes:
-    lines = [f"format = {PACK_FORMAT}", ""]
+    lines = [] if FORMAT_KEY in entries else [f"{FORMAT_KEY} = {PACK_FORMAT}", ""]
     for key, entry in entries.items():
         fields = {name: value for name, value in entry.model_dump().items() if value not in (None, "")}
+        path = ".".join(part if part.isascii() else f'"{part}"' for part in key.split("."))
         # JSON writes numbers, flags, lists and strings just as TOML does.
         pairs = (f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in fields.items())
-        lines.append(f"{key} = {{ {', '.join(pairs)} }}")
+        lines.append(f"{path} = {{ {', '.join(pairs)} }}")
     return ("\n".join(lines) + "\n").encode()
 
 
 def columns_in_order(kind: type[Piece]) -> list[str]:
     """Later columns go after all that format 1 had, so a script that adds rows by position still works."""
     last = ("copies", "source", "estimated_columns", *kind.since_format_2)
-    return [*(name for name in kind.model_fields if name not in last), *last]
+    return [*(name for name in kind.columns() if name not in last), *last]
 
 
 def table_file(rows: Sequence[Piece], kind: type[Piece]) -> bytes:
     """With a byte-order mark, without which Excel misreads Korean names."""
     lines = [columns_in_order(kind)]
-    lines += [[_defused(getattr(row, name)) for name in lines[0]] for row in rows]
+    lines += [[_defused(row.cell(name)) for name in lines[0]] for row in rows]
     text = io.StringIO()
     for cells in lines:
         # A spreadsheet that splits at semicolons or tabs would take what follows one for a cell of its own.
@@ -62,7 +64,9 @@ def table_file(rows: Sequence[Piece], kind: type[Piece]) -> bytes:
 
 
 def _defused(value: Any) -> str:
-    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_MARKS) else as_text(value)
+    """A spreadsheet would work out text such as `+1 card`, and a list such as `-1 -1`."""
+    text = as_text(value)
+    return f"'{text}" if isinstance(value, str | tuple) and text.startswith(FORMULA_MARKS) else text
 
 
 def as_text(value: Any) -> str:

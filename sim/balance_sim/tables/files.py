@@ -12,9 +12,10 @@ from pathlib import Path, PurePosixPath
 from balance_sim.errors import InputError, require
 
 MEGABYTE = 1_000_000
-MOST_BYTES = 50 * MEGABYTE  # of a file, packed or unpacked
-MOST_MEMBERS = 2000  # of a zip
+MAX_BYTES = 50 * MEGABYTE  # of a file, packed or unpacked
+MAX_MEMBERS = 2000  # of a zip
 ZIP_MARK = b"PK\x03\x04"
+OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
 _MEMBER_MARK = b"PK\x01\x02"  # in a zip's index
 _ENCRYPTED = 1  # a member's flag
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, ValueError)
@@ -30,7 +31,12 @@ class SavedFile:
 
     @property
     def name(self) -> str:
-        return PurePosixPath(self.member).name if self.member else self.path.name
+        return self.parts[-1] if self.parts else self.path.name
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """Its folders and name within the zip. Some Windows programs part them with backslashes."""
+        return PurePosixPath(self.member.replace("\\", "/").lstrip("/")).parts
 
     @property
     def modified(self) -> float:
@@ -45,7 +51,7 @@ class SavedFile:
         try:
             _require_small(str(self.path), self.path.stat().st_size)
             with self.path.open("rb") as file:
-                content = file.read(MOST_BYTES + 1)  # a device or a pipe states no size
+                content = file.read(MAX_BYTES + 1)  # a device or a pipe states no size
         except OSError as error:
             raise InputError(f"Cannot read {self.path}: {error.strerror}.") from None
         _require_small(str(self.path), len(content))
@@ -56,19 +62,19 @@ class SavedFile:
 
 
 def _require_small(name: str, size: int) -> None:
-    require(size <= MOST_BYTES, f"{name} is over {MOST_BYTES // MEGABYTE} MB, far too large to be right.")
+    require(size <= MAX_BYTES, f"{name} is over {MAX_BYTES // MEGABYTE} MB, far too large to be right.")
 
 
 @contextmanager
 def opened_zip(name: str, content: bytes) -> Iterator[zipfile.ZipFile]:
     """A zip that is safe to unpack whole. Damage that shows while it is read becomes a plain error."""
-    require(content.count(_MEMBER_MARK) <= MOST_MEMBERS, f"{name} holds over {MOST_MEMBERS:,} files.")
+    require(content.count(_MEMBER_MARK) <= MAX_MEMBERS, f"{name} holds over {MAX_MEMBERS:,} files.")
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = archive.infolist()
             require(
-                sum(member.file_size for member in members) <= MOST_BYTES,
-                f"{name} unpacks to over {MOST_BYTES // MEGABYTE} MB, far too much to be right.",
+                sum(member.file_size for member in members) <= MAX_BYTES,
+                f"{name} unpacks to over {MAX_BYTES // MEGABYTE} MB, far too much to be right.",
             )
             require(
                 not any(member.flag_bits & _ENCRYPTED for member in members),
@@ -93,4 +99,6 @@ def unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 def files_in_zip(path: Path) -> list[SavedFile]:
     with opened_zip(str(path), SavedFile(path).content()) as archive:
-        return [SavedFile(path, member.filename) for member in archive.infolist() if not member.is_dir()]
+        return [
+            SavedFile(path, name) for name in archive.namelist() if name and not name.endswith(("/", "\\"))
+        ]

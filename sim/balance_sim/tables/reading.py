@@ -7,17 +7,29 @@ from pathlib import Path
 
 from balance_sim.errors import InputError, shortened
 from balance_sim.notices import listed, tell
-from balance_sim.tables.columns import Columns, is_synonym
+from balance_sim.tables.columns import LABELS, Columns, check_copies
 from balance_sim.tables.files import SavedFile
 from balance_sim.tables.records import Records, Source, records_of
-from balance_sim.tables.survey import NO_VALUE, column_letters
-from balance_sim.tables.values import word
-from balance_sim.tables.workbooks import Sheet
+from balance_sim.tables.sheets import NO_VALUE, Sheet, column_letters
+from balance_sim.tables.values import is_number, word
 
 _COMMENT = re.compile(r"#(?!\d|N/A$|[A-Z/0]+[!?]$)")  # but not `#1`, nor a spreadsheet's `#REF!`
-_SUMS = {"total", "totals", "subtotal", "grand_total", "sum", "average", "합계", "총계", "평균"}
+_SUMS = {
+    "total",
+    "totals",
+    "subtotal",
+    "grand_total",
+    "total_cards",
+    "sum",
+    "average",
+    "합계",
+    "총계",
+    "평균",
+}
 _FREE_TEXT = ("name", "game", "player")  # columns whose cells may well start with `#`
 _LINES_LISTED = 10
+# LibreOffice keeps the stored zeros unless it is told to recalculate.
+_RECALCULATE = "Open the file in a spreadsheet, recalculate (in LibreOffice, Ctrl+Shift+F9), and save it."
 
 
 @dataclass(frozen=True)
@@ -45,7 +57,10 @@ def read_table(source: Path | Source, *layouts: Collection[str], optional: Colle
 
     Columns neither in a layout nor `optional` are the writer's own notes, and are passed on unchecked.
     """
-    columns = Columns(layouts, optional)
+    return read_columns(source, Columns(layouts, optional))
+
+
+def read_columns(source: Path | Source, columns: Columns) -> Table:
     records = records_of(SavedFile(source) if isinstance(source, Path) else source, columns)
     header_line, header = records.header
     where, names = _place(records.source, [header_line]), columns.named(header)
@@ -56,9 +71,12 @@ def read_table(source: Path | Source, *layouts: Collection[str], optional: Colle
         for name, heading in zip(names, header, strict=True)
         if name and name not in columns.known
     }
-    for stray in strays:
-        columns.check_stray(where, stray, [row.cells[stray] for row in rows if stray in row.cells], names)
-    _tell_of_columns(records.source, dict(zip(header, names, strict=True)), list(strays.values()))
+    for stray, heading in strays.items():
+        columns.check_stray(where, heading, [row.cells[stray] for row in rows if stray in row.cells], names)
+    for heading, name in zip(header, names, strict=True):
+        if name == "copies":
+            check_copies(where, heading, [row.cells[name] for row in rows if name in row.cells])
+    _tell_of_columns(records.source, columns, dict(zip(header, names, strict=True)), list(strays.values()))
     if isinstance(records.source, Sheet):
         _check_sheet(records.source, rows, columns.known)
     return Table(names, rows)
@@ -71,7 +89,7 @@ def _place(source: Source, lines: list[int]) -> str:
 
 def _rows(records: Records, columns: Columns, names: list[str]) -> list[TableRow]:
     source, (header_line, header) = records.source, records.header
-    rows, skipped, unnamed = [], [], set()
+    rows, skipped, unnamed, short = [], [], set(), []
     for line, cells in records.rows:
         if cells == header or (
             not columns.known.isdisjoint(map(str.lower, cells)) and columns.named(cells) == names
@@ -90,12 +108,32 @@ def _rows(records: Records, columns: Columns, names: list[str]) -> list[TableRow
         unnamed |= {place for place, cell in enumerate(cells) if cell and not any(names[place : place + 1])}
         if named:
             rows.append(TableRow(line, named, source, names))
+        if len(cells) < len(names) and not columns.known.isdisjoint(named):
+            short.append((line, len(cells)))
+    _refuse_short_rows(source, short, rows, columns, names)
     if skipped:
         tell(f"{_place(source, skipped)}: not used, being taken for a title, a comment or a total.")
     if unnamed:
         letters = listed([column_letters(place) for place in sorted(unnamed)], _LINES_LISTED)
         tell(f"{source}: what stands in column {letters} has no heading, and is not used.")
     return rows
+
+
+def _refuse_short_rows(
+    source: Source, short: list[tuple[int, int]], rows: list[TableRow], columns: Columns, names: list[str]
+) -> None:
+    """A cell left out moves the rest one column left. So a line may stop early only before text or notes."""
+    if not short:
+        return
+    values = {name for row in rows for name, cell in row.cells.items() if is_number(cell)}
+    values |= columns.known - {*LABELS, *columns.text}
+    needed = max((place + 1 for place, name in enumerate(names) if name in values), default=0)
+    for line, length in short:
+        if length < needed:
+            raise InputError(
+                f"{_place(source, [line])}: {length} cells under {len(names)} columns, so one may be in the "
+                "wrong column. Give the line a cell for each column, even if it is empty."
+            )
 
 
 def _is_sums(cells: list[str]) -> bool:
@@ -113,9 +151,9 @@ def _is_comment(cells: list[str], named: Mapping[str, str], columns: Columns, na
     return 2 * sum(column in named for column in needed) <= len(needed)
 
 
-def _tell_of_columns(source: Source, names: Mapping[str, str], unused: list[str]) -> None:
+def _tell_of_columns(source: Source, columns: Columns, names: Mapping[str, str], unused: list[str]) -> None:
     for heading, name in names.items():
-        if is_synonym(heading, name):
+        if columns.is_synonym(heading, name):
             tell(f"{source}: the column '{shortened(heading)}' is read as {name}.")
     if unused:
         headings = listed([f"'{shortened(heading)}'" for heading in unused])
@@ -126,15 +164,11 @@ def _tell_of_columns(source: Source, names: Mapping[str, str], unused: list[str]
 
 def _check_sheet(sheet: Sheet, rows: list[TableRow], known: Collection[str]) -> None:
     by_place = {row.line - 1: row for row in rows}
-    for (down, across), problem in sheet.findings.broken.items():
+    for (down, across), problem in sheet.broken.items():
         row = by_place.get(down)
         if row and across < len(row.columns) and row.columns[across] in known:
-            advice = (
-                "Open the file in a spreadsheet, and save it." if problem == NO_VALUE else "Mend its formula."
-            )
+            advice = _RECALCULATE if problem == NO_VALUE else "Mend its formula."
             raise InputError(f"{row.place(row.columns[across])}: it holds {shortened(problem)}. {advice}")
-    hidden = {
-        down for span in sheet.findings.hidden_rows for down in span[: max(0, len(sheet.rows) - span.start)]
-    }
+    hidden = {down for span in sheet.hidden for down in span[: max(0, len(sheet.rows) - span.start)]}
     if lines := [row.line for down, row in by_place.items() if down in hidden]:
         tell(f"{_place(sheet, lines)}: hidden, and read all the same. To leave a row out, delete it.")

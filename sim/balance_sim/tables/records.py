@@ -11,15 +11,15 @@ from balance_sim.errors import InputError, require
 from balance_sim.notices import listed, tell
 from balance_sim.tables.columns import Columns
 from balance_sim.tables.files import SavedFile
-from balance_sim.tables.survey import MOST_CELLS
+from balance_sim.tables.sheets import MAX_CELLS, Sheet
 from balance_sim.tables.text import read_text
-from balance_sim.tables.workbooks import Sheet, is_workbook, read_sheets
+from balance_sim.tables.workbooks import is_workbook, read_sheets
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30  # rows that are not blank
-_MOST_COLUMNS = 1000  # of a header
-_MOST_LINES = 1_100_000  # a spreadsheet may save all its million rows, though they are blank
-_LONGEST_LINE = 1_000_000  # characters
+_MAX_COLUMNS = 1000  # of a header
+_MAX_LINES = 1_100_000  # a spreadsheet may save all its million rows, though they are blank
+_MAX_LINE_LENGTH = 1_000_000  # characters
 
 Record = tuple[int, list[str]]  # its first line, or its row, from 1; and its cells
 Source = SavedFile | Sheet
@@ -58,24 +58,27 @@ def _no_header(source: Source, problem: str, columns: Columns) -> InputError:
     return InputError(f"{source} {problem}. Its columns should include {wanted}.")
 
 
-def _best_header(records: Iterator[Record], columns: Columns) -> tuple[int, Record | None]:
-    """The record that gives the most of the layouts' columns, and how many."""
-    best, header = 0, None
+def _best_header(records: Iterator[Record], columns: Columns) -> tuple[tuple[int, int], Record | None]:
+    """The record that names the most required columns, or failing those, optional ones; and how many."""
+    best, header = (0, 0), None
     for line, cells in islice(records, _HEADER_WITHIN):
-        found = len(columns.required.intersection(columns.named(cells[:_MOST_COLUMNS])))
+        names = set(columns.named(cells[:_MAX_COLUMNS]))
+        found = len(names & columns.required), len(names & columns.known)
         if found > best:
-            best, header = found, (line, cells[:_MOST_COLUMNS])
+            best, header = found, (line, cells[:_MAX_COLUMNS])
     return best, header
 
 
 def _of_text(file: SavedFile, columns: Columns) -> Records:
     text = read_text(file)
     require(
-        text.count("\n") <= _MOST_LINES, f"{file} has over {_MOST_LINES:,} lines, far too many to be right."
+        text.count("\n") <= _MAX_LINES, f"{file} has over {_MAX_LINES:,} lines, far too many to be right."
     )
     lines = io.StringIO(text).readlines()
-    require(max(map(len, lines), default=0) <= _LONGEST_LINE, f"{file} has a line far too long to be right.")
-    most, best, fault = 0, None, None
+    require(
+        max(map(len, lines), default=0) <= _MAX_LINE_LENGTH, f"{file} has a line far too long to be right."
+    )
+    most, best, fault = (0, 0), None, None
     for delimiter in _DELIMITERS:
         # A fault may only mean that this is the wrong delimiter, and one below the header is met again.
         read: list[Record] = []
@@ -93,7 +96,7 @@ def _of_text(file: SavedFile, columns: Columns) -> Records:
 
 def _delimited(file: SavedFile, lines: list[str], delimiter: str) -> Iterator[Record]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line, room = 1, MOST_CELLS
+    line, room = 1, MAX_CELLS
     try:
         for raw in reader:
             if reader.line_num > line:
@@ -103,7 +106,7 @@ def _delimited(file: SavedFile, lines: list[str], delimiter: str) -> Iterator[Re
             cells = [" ".join(cell.split()) for cell in raw] if any(raw) else []
             if any(cells):
                 room -= len(cells)
-                require(room >= 0, f"{file} has over {MOST_CELLS:,} cells, far too many to be right.")
+                require(room >= 0, f"{file} has over {MAX_CELLS:,} cells, far too many to be right.")
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error:
@@ -139,7 +142,7 @@ def _unmerged(sheet: Sheet, below: int) -> list[list[str]]:
     """A merged cell's value stands in each cell that it covers. One that is alone in its row is a title."""
     rows = [list(cells) for cells in sheet.rows]
     room = len(rows) * len(rows[0])  # merges cannot overlap, so more than this is damage
-    for (top, left), (bottom, right) in sheet.findings.merged:
+    for (top, left), (bottom, right) in sheet.merged:
         if not (below <= top < len(rows) and left < len(rows[top])):
             continue
         value, across = rows[top][left], min(right + 1, len(rows[top])) - left

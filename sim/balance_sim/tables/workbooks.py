@@ -1,30 +1,15 @@
-"""The sheets of an Excel or OpenDocument workbook, with each cell as text."""
+"""Opens an Excel or OpenDocument workbook."""
 
 import io
+import warnings
 import zipfile
-from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
-from xml.parsers.expat import ExpatError
 
-from balance_sim.errors import InputError, require, shortened
-from balance_sim.tables.files import ZIP_MARK, SavedFile, opened_zip, unpacked
-from balance_sim.tables.survey import Findings, survey_excel, survey_open_document
-from balance_sim.tables.text import OLD_OFFICE_MARK, tidied
+from balance_sim.errors import InputError, require
+from balance_sim.tables.files import OLD_OFFICE_MARK, ZIP_MARK, SavedFile, opened_zip, unpacked
+from balance_sim.tables.sheets import Sheet
 
-_OPEN_DOCUMENT = "content.xml"
-_DIGITS = 15  # that a spreadsheet shows: its sums are off in the next ones
-
-
-@dataclass(frozen=True)
-class Sheet:
-    file: SavedFile
-    name: str
-    rows: list[list[str]] = field(compare=False, repr=False)  # from cell A1, and all as wide
-    findings: Findings = field(compare=False, repr=False)
-
-    def __str__(self) -> str:
-        return f"{self.file}, sheet '{shortened(self.name)}'"
+_MAX_ELEMENTS = 2_500_000
 
 
 def is_workbook(file: SavedFile) -> bool:
@@ -53,65 +38,38 @@ def _sheets(file: SavedFile, content: bytes) -> list[Sheet]:
         not content.startswith(OLD_OFFICE_MARK),
         f"{file} is in Excel's old format, or has a password. Save it as .xlsx, with none.",
     )
-    with opened_zip(str(file), content) as archive:
-        parts = {
-            member.filename: unpacked(archive, member)
-            for member in archive.infolist()
-            if member.filename.lower().endswith((".xml", ".rels", "mimetype"))
-        }
+    checked, is_ods = _checked(file, content)
+    if is_ods:
+        from balance_sim.tables.ods import ods_sheets as read  # slow to import
+    else:
+        from balance_sim.tables.xlsx import xlsx_sheets as read  # slow to import
     try:
-        is_excel = _OPEN_DOCUMENT not in parts
-        found = (
-            survey_excel(str(file), parts)
-            if is_excel
-            else survey_open_document(str(file), parts[_OPEN_DOCUMENT])
-        )
-        require(bool(found), f"{file} has no sheets that can be read. Save it as .xlsx or .ods.")
-        sheets = [Sheet(file, name, _grid(cells, found[name]), found[name]) for name, cells in _values(parts)]
-    except InputError:
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of all that it could not save again
+            sheets = list(read(file, checked))
+    except (InputError, KeyboardInterrupt, SystemExit):
         raise
-    except (ExpatError, LookupError, ValueError):
+    except BaseException:  # Damage raises errors of any class, and a panic in calamine is no `Exception`.
         raise InputError(f"{file} is damaged and cannot be opened. Save or download it again.") from None
+    require(bool(sheets), f"{file} has no sheets that can be read. Save it as an ordinary .xlsx or .ods.")
     return [sheet for sheet in sheets if any(map(any, sheet.rows))]
 
 
-def _values(parts: dict[str, bytes]) -> list[tuple[str, list[list[Any]]]]:
-    """The reader gets a zip of only what was unpacked and surveyed here."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
-
-    repacked = io.BytesIO()
-    with zipfile.ZipFile(repacked, "w") as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
-    repacked.seek(0)
-    try:
-        workbook = CalamineWorkbook.from_filelike(repacked)
-        names = [each.name for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        return [(name, workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)) for name in names]
-    except BaseException as error:
-        # Its Rust code may panic, which is no `Exception` and has no class to import.
-        if (
-            isinstance(error, CalamineError | OSError | OverflowError)
-            or type(error).__name__ == "PanicException"
-        ):
-            raise ValueError(str(error)) from None
-        raise
-
-
-def _grid(values: list[list[Any]], findings: Findings) -> list[list[str]]:
-    rows = [[_as_text(value) for value in row] for row in values]
-    width = max([findings.width, *map(len, rows[:1])])
-    rows += [[] for _ in range(findings.height - len(rows))]
-    for row in rows:
-        row += [""] * (width - len(row))
-    for (down, across), problem in findings.broken.items():
-        rows[down][across] = problem
-    return rows
-
-
-def _as_text(value: Any) -> str:
-    if isinstance(value, str):
-        return " ".join(tidied(value).split()) if value else ""
-    if isinstance(value, bool):
-        return str(value).lower()
-    return f"{value:.{_DIGITS}g}" if isinstance(value, float) else str(value)
+def _checked(file: SavedFile, content: bytes) -> tuple[io.BytesIO, bool]:
+    """The workbook zipped anew, so that no library unpacks more than was measured; and whether it is .ods."""
+    repacked, elements = io.BytesIO(), 0
+    with opened_zip(str(file), content) as archive, zipfile.ZipFile(repacked, "w") as copy:
+        for name, member in {
+            member.filename.replace("\\", "/"): member for member in archive.infolist()
+        }.items():
+            part = unpacked(archive, member)
+            elements += part.count(b"<") - part.count(b"</")
+            require(
+                elements <= _MAX_ELEMENTS and b"<!ENTITY" not in part.replace(b"\0", b""),
+                f"{file} has too many cells, filled or formatted, far too much to be right.",
+            )
+            require(
+                name != "META-INF/manifest.xml" or b"encryption-data" not in part,
+                f"{file} has a password. Save it without one.",
+            )
+            copy.writestr(name, part)
+        return repacked, "content.xml" in copy.namelist()

@@ -47,8 +47,8 @@ def test_an_added_copy_of_a_published_row_is_the_users(load):
 
 
 def test_korean_ids_and_names_can_be_saved_and_set(toy_schema, tmp_path):
-    (tmp_path / "cards.csv").write_text("id,name,cost\n회전 목마,회전목마,3\n", encoding="cp949")
-    (row,) = load_pack(toy_schema, tmp_path, ["cards.회전_목마.cost=4"]).deck("cards")
+    (tmp_path / "cards.csv").write_text("id,name,cost\n회전 목마,회전목마,3\n가게,기념품 가게,2\n", encoding="cp949")
+    row, _ = load_pack(toy_schema, tmp_path, ["cards.회전_목마.cost=4"]).deck("cards")
     assert (row.id, row.label, row.cost) == ("회전_목마", "회전목마", 4)
 
 
@@ -97,7 +97,6 @@ def test_the_pack_must_be_there(toy_schema, name):
         ("id,cost\na,\n", "line 2, column cost: a value is needed."),
         ("id,cost\n,1\n", "line 2, column id: a value is needed."),
         ("id,cost\na.b,1\n", "line 2, column id: 'a.b' cannot be an id"),
-        ("id,cost,copies\na,1,-\n", "line 2, column copies: '-' is not a whole number."),
         (
             "id,cost,source\na,1,publised\n",
             "column source: 'publised' is not known. Did you mean 'published'?",

@@ -1,0 +1,61 @@
+"""Finds the tables of a user's game among the other files of its folder."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from balance_sim.errors import require
+from balance_sim.notices import collected, listed, tell
+from balance_sim.packs.model import Piece
+from balance_sim.packs.names import WORKBOOK_ENDINGS, part_named
+from balance_sim.packs.places import ending_of, listing, readable_sheets
+from balance_sim.packs.rows import columns_of
+from balance_sim.packs.sources import GUIDE_SHEET, table_among
+from balance_sim.tables.files import SavedFile
+from balance_sim.tables.records import Source, has_header
+from balance_sim.tables.sheets import Sheet
+from balance_sim.tables.values import word
+from balance_sim.tables.workbooks import read_sheets
+
+
+def tables_beside(game: Path, models: Mapping[str, type[Piece]]) -> dict[str, Source]:
+    """Each table that is there: in a file named for it, or else on a sheet of a workbook."""
+    files = listing(SavedFile(game.parent))[0] if models else []
+    found = {name: table for name, row in models.items() if (table := table_among(files, name, row))}
+    if found.keys() == models.keys():
+        return found
+    books = [file for file in files if ending_of(file) in WORKBOOK_ENDINGS]
+    # The game's namesake must open, or an older workbook would be played in its place.
+    own = [sheet for book in books if word(book.path.stem) == word(game.stem) for sheet in read_sheets(book)]
+    sheets = {book: readable_sheets(book) for book in books}
+    exports = [book for book in books if any(sheet.name == GUIDE_SHEET for sheet in sheets[book])]
+    typed = [sheet for book in books if book not in exports for sheet in sheets[book]]
+    exported = [sheet for book in exports for sheet in sheets[book]]
+    unnamed = [sheet for sheet in own if not part_named(sheet.name, models)]
+    for name in [name for name in models if name not in found]:
+        with collected():
+            fitting = [sheet for sheet in unnamed if has_header(sheet, columns_of(models[name]))]
+        fitting = [sheet for sheet in fitting if sheet not in found.values()]
+        chosen = _named(own, name) or fitting or _named(typed, name) or _named(exported, name)
+        require(
+            len(chosen) < 2,
+            f"{listed(chosen)} could each be the table {name}. Keep one, or name the workbook "
+            f"{game.stem}.xlsx and the sheet {name}.",
+        )
+        if not chosen:
+            for book in books:
+                read_sheets(book)  # One that cannot be opened says why.
+            return found
+        found[name] = chosen[0]
+    _tell_of_sheets(found, sheets)
+    return found
+
+
+def _named(sheets: list[Sheet], table: str) -> list[Sheet]:
+    return [sheet for sheet in sheets if part_named(sheet.name, [table])]
+
+
+def _tell_of_sheets(found: Mapping[str, Source], sheets: Mapping[SavedFile, list[Sheet]]) -> None:
+    opened = dict.fromkeys(table.file for table in found.values() if isinstance(table, Sheet))
+    for sheet in (sheet for book in opened for sheet in sheets[book]):
+        if sheet not in found.values() and sheet.name != GUIDE_SHEET:
+            tell(f"{sheet} is not used.")

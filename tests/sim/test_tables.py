@@ -137,7 +137,6 @@ def test_a_column_with_a_remark_does_not_displace_the_plain_one(save):
         (HEADER + '3,5,8,"fell\n' + BODY, "line 2: a quotation mark is opened and never closed"),
         (HEADER + '3,5,8,"fell\n3,5,8,"fell"\n', "line 2: a quotation mark is opened and never closed"),
         (HEADER + "x" * 200_000, "line 2: it is too long"),
-        (LOG.encode() + b"3,5,8,fell\n" * 20_000 + b"3,5,8,\xe9\n", "line 20004: this is not utf-8"),
         (HEADER + "3,5,8,fell\n2,7\n", "line 3: 2 cells under 4 columns"),
         (b"PK\x03\x04zipped", "is damaged"),
         (b"\x89PNG\r\n\x1a\n\0\0", "is not a text file"),

@@ -4,7 +4,7 @@ from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
 
-from balance.base.known_code import remember
+from balance.base.known_code import admit
 from balance.games.source import GameSource
 from balance_sim.errors import InputError, PackError, require
 from balance_sim.own_game.reading.definition import definition_of
@@ -20,7 +20,7 @@ ENTRY_POINTS = "balance.games"
 def source_at(path: Path) -> GameSource:
     require(path.is_file(), f"There is no game at {path}. To start one: balance game new {path.stem}")
     code = read_text(path)
-    remember(code)
+    admit(path, code)
     game, tables = definition_of(path.name, code), {}
     sources = tables_beside(path, row_models(game))
     for name, model in row_models(game).items():

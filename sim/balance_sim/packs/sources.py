@@ -54,11 +54,6 @@ def table_among(files: Sequence[SavedFile], name: str, row: type[Piece]) -> Sour
     )
 
 
-def files_of_pack(schema: PackSchema, path: Path) -> list[Path]:
-    """The files on the disk that the pack is read from."""
-    return list(dict.fromkeys(_file_of(source).path for source in pack_sources(schema, path).values()))
-
-
 def resemblance(schema: PackSchema, path: Path) -> tuple[int, int]:
     """How many of a game's tables are there, near enough, and how many of its settings."""
     parts, tables, settings = [SETTINGS, *schema.tables], 0, 0

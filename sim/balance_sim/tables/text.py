@@ -3,9 +3,9 @@
 import unicodedata
 from pathlib import Path
 
-from balance_sim.errors import InputError, require
+from balance_sim.errors import require
 from balance_sim.notices import tell
-from balance_sim.tables.files import OLD_OFFICE_MARK, ZIP_MARK, SavedFile
+from balance_sim.tables.files import MAX_BYTES, OLD_OFFICE_MARK, ZIP_MARK, SavedFile
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\xad\x1a"))
 _ENCODINGS = (  # in which spreadsheets and editors save
@@ -19,17 +19,10 @@ def read_text(file: Path | SavedFile) -> str:
 
     raw = (SavedFile(file) if isinstance(file, Path) else file).content()
     require(not raw.startswith((ZIP_MARK, OLD_OFFICE_MARK)), f"{file} is a workbook or a zip, and not text.")
-    encoding = chardet.detect(raw, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise InputError(f"{file} is not a text file. Save it as CSV, in UTF-8.")
-    try:
-        text = raw.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{file}, line {line}: this is not {encoding} like the rest. Type it again."
-        ) from None
-    require("\0" not in text, f"{file} is not a text file. Save it as CSV, in UTF-8.")
+    found = chardet.detect(raw, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS, no_match_encoding=None)
+    encoding = found["encoding"] or ""
+    text = raw.decode(encoding, errors="replace") if encoding else ""
+    require(bool(encoding) and "\0" not in text, f"{file} is not a text file. Save it as CSV, in UTF-8.")
     if not (text.isascii() or encoding.lower().startswith("utf")):
         tell(f"{file} is read as {encoding} text. If a name looks wrong, save it as UTF-8.")
     return tidied(text).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

@@ -17,6 +17,7 @@ from balance_sim.tables.sheets import NO_VALUE, Sheet, SizeLimit
 
 # openpyxl reports this flag as set where the file leaves it out, so its own reading is of no use.
 _NEVER_CALCULATED = re.compile(rb"""fullCalcOnLoad=["'](1|true)""")
+_EAST_ASIAN_DATES = {*range(27, 37), *range(50, 59)}  # built-in number formats that openpyxl does not know
 _ESCAPED_CONTROL = re.compile("_x00[01][0-9A-F]_")  # Excel writes a carriage return as `_x000D_`.
 
 
@@ -44,11 +45,13 @@ def xlsx_sheets(file: SavedFile, content: IO[bytes]) -> Iterator[Sheet]:
     book, archive = reader.wb, reader.archive
     apply_stylesheet(archive, book)
     is_calculated = not _NEVER_CALCULATED.search(archive.read(reader.parser.workbook_part_name))
+    styles = enumerate(book._cell_styles)
+    dates = {*book._date_formats, *(index for index, style in styles if style.numFmtId in _EAST_ASIAN_DATES)}
     # Each part is parsed once, however many sheets claim it.
     links = {link.target: (entry.name, link.Type) for entry, link in reader.parser.find_sheets()}
     for part, (name, kind) in links.items():
         if kind.endswith("/worksheet"):
-            parser = _Parser(archive.open(part), reader.shared_strings, True, book.epoch, book._date_formats)
+            parser = _Parser(archive.open(part), reader.shared_strings, True, book.epoch, dates)
             parser.is_calculated = is_calculated
             yield _filled(Sheet(file, name), parser, limit)
 

@@ -47,7 +47,9 @@ def test_an_added_copy_of_a_published_row_is_the_users(load):
 
 
 def test_korean_ids_and_names_can_be_saved_and_set(toy_schema, tmp_path):
-    (tmp_path / "cards.csv").write_text("id,name,cost\n회전 목마,회전목마,3\n가게,기념품 가게,2\n", encoding="cp949")
+    (tmp_path / "cards.csv").write_text(
+        "id,name,cost\n회전 목마,회전목마,3\n가게,기념품 가게,2\n", encoding="cp949"
+    )
     row, _ = load_pack(toy_schema, tmp_path, ["cards.회전_목마.cost=4"]).deck("cards")
     assert (row.id, row.label, row.cost) == ("회전_목마", "회전목마", 4)
 

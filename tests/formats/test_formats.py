@@ -69,9 +69,11 @@ def test_page_of_a_stored_run_shows_odd_names_and_sorts_its_tables(rebuilt, open
         table.locator("thead th").last.dispatch_event("click")
         up = cells.evaluate_all(read)
         table.locator("thead th").last.dispatch_event("click")
-        assert cells.evaluate_all(read) == up[::-1]
-        if not any(isinstance(each, str) for each in up):
-            assert up == sorted(up)
+        filled = [value for value in up if value not in ("", "–")]
+        blanks = up[len(filled) :]
+        assert (up, cells.evaluate_all(read)) == (filled + blanks, filled[::-1] + blanks)
+        if not any(isinstance(value, str) for value in filled):
+            assert filled == sorted(filled)
 
 
 def test_stored_rows_open(runs, undrawn):

@@ -144,19 +144,21 @@ def test_page_prints_whole_tables_with_scripts_off(show, browser):
     page.close()
 
 
-def test_page_keeps_a_sign_with_its_number(show):
-    texts = [f"{'i' * length} goes from $0 to −$4 <b>" for length in range(30, 75)]
+@pytest.mark.parametrize("word", ["−$4", "+€1,200", "--no-rows"])
+def test_page_keeps_a_sign_with_what_follows_it(show, word):
+    texts = [f"{'i' * length} goes from $0 to {word} <b>" for length in range(30, 75)]
     page = show(Section("s", "Prices", "", [{"change": text} for text in texts]), width=PHONE, findings=texts)
     assert page.locator("li.finding").all_inner_texts() == texts
     lines = page.locator("li.finding, td").evaluate_all(
-        """elements => elements.map((element) => {
+        """(elements, word) => elements.map((element) => {
           const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), range = new Range();
-          while (!walker.nextNode().data.includes("−$4"));
-          const start = walker.currentNode.data.indexOf("−$4");
+          while (!walker.nextNode().data.includes(word));
+          const start = walker.currentNode.data.indexOf(word);
           range.setStart(walker.currentNode, start);
-          range.setEnd(walker.currentNode, start + 3);
+          range.setEnd(walker.currentNode, start + word.length);
           return range.getClientRects().length;
-        })"""
+        })""",
+        word,
     )
     assert lines == [1] * 2 * len(texts)
 

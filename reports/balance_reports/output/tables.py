@@ -15,7 +15,7 @@ from balance_reports.stats.estimates import Estimate
 
 _MOST_ROWS = 500  # on a page
 _BLANK = "–"
-_AMOUNT = re.compile(r"[−+-]?[^\w\s]?\d[\d,.]*%?")  # such as a price
+_AMOUNT = re.compile(r"[−+-]?[^\w\s]?\d[\d,.]*(%| VP)?")  # such as a price
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
 _HEADINGS = {
     "win_share": "Wins",

@@ -5,12 +5,12 @@ import re
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-_SIGNED_AMOUNT = re.compile(r"([−+±-][^\w\s]\d[\d,.]*(?<=\d))")
+_UNBROKEN = re.compile(r"([−+±-][^\w\s]\d[\d,.]*(?<=\d)|(?<!\w)--[a-z][a-z-]{0,20})")
 
 
 def unbroken(text: object) -> Markup:
-    """A browser may end a line between a sign and a currency's symbol, which leaves −$4 reading as $4."""
-    parts = _SIGNED_AMOUNT.split(str(text))
+    """A browser may end a line after the sign of −$4, which then reads as $4, or within --games."""
+    parts = _UNBROKEN.split(str(text))
     return Markup().join(
         Markup("<span>{}</span>").format(part) if index % 2 else part for index, part in enumerate(parts)
     )

@@ -83,11 +83,8 @@ def look_closer(
         batches = []
         for start in range(0, len(order), size):
             name, some = f"{survey.name}-look-{look}-{start // size + 1}", order[start : start + size]
-            batches.append(
-                trial_batch(
-                    name, survey.scenario, run.fresh_seed(name), sum(map(shares.__getitem__, some)), some
-                )
-            )
+            trials = round(sum(shares[piece] for piece in some))
+            batches.append(trial_batch(name, survey.scenario, run.fresh_seed(name), trials, some))
         played = run.play(batches)
         for batch in batches:
             for name, each in trials_in(played, batch, early).items():

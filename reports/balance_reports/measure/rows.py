@@ -55,14 +55,14 @@ class Rows:
     def samples(self, query: Query, by: Sequence[str], **figures: pl.Expr) -> dict[Any, dict[str, Sample]]:
         """Each figure for each value of `by`. A game gives a group one row at most; nulls are left out."""
         found: dict[Any, dict[str, Sample]] = {}
-        sums = [each for name in figures for each in _sums(name)]
         for part in self.parts(query):
-            chosen = part.select(*by, **{name: each.cast(pl.Float64) for name, each in figures.items()})
-            reduced = chosen.group_by(by).agg(sums) if by else chosen.select(sums)
-            for row in reduced.collect().iter_rows(named=True):
-                group = found.setdefault(_key([row[name] for name in by]), dict.fromkeys(figures, NO_GAMES))
+            frame = part.select(*by, **figures).collect()
+            for key, rows in (frame.partition_by(by, as_dict=True) if by else {(): frame}).items():
+                group = found.setdefault(_key(list(key)), dict.fromkeys(figures, NO_GAMES))
                 for name in figures:
-                    group[name] += Sample(row[f"{name} count"], row[name], row[f"{name} squares"])
+                    # Polars adds in whatever order its threads finish, so its last bits differ from run to
+                    # run. A study that decides as it goes would then play other games from the same seed.
+                    group[name] += Sample.of_values(rows[name].drop_nulls().cast(pl.Float64).to_numpy())
         return dict(sorted(found.items(), key=lambda item: item[0]))
 
     def overall(self, query: Query, **figures: pl.Expr) -> dict[str, Sample]:
@@ -105,11 +105,6 @@ def row_count(path: Path) -> int:
 
 def _key(values: list[Any]) -> Any:
     return values[0] if len(values) == 1 else tuple(values)
-
-
-def _sums(name: str) -> list[pl.Expr]:
-    figure = pl.col(name)
-    return [figure.sum(), figure.count().alias(f"{name} count"), (figure**2).sum().alias(f"{name} squares")]
 
 
 def sample_of(counts: Mapping[int, int]) -> Sample:

@@ -1,6 +1,10 @@
 """The fewest and smallest whole-number steps that bring figures into their ranges, by a linear model."""
 
-from collections.abc import Hashable, Mapping, Sequence
+import os
+import sys
+import threading
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -11,6 +15,8 @@ Key = TypeVar("Key", bound=Hashable)
 
 _A_UNIT = 0.1  # what a step of 1 costs, where to touch a number at all costs 1
 _MOST_NODES = 2000  # a limit of work and not of time, so that every machine finds the same
+_STDOUT = 1
+_redirecting = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,21 @@ class Target(Generic[Key]):
     cost: float  # of each unit by which it stays outside the range, in edits
 
 
+@contextmanager
+def _stdout_discarded() -> Iterator[None]:
+    """HiGHS prints notes for its own developers to the descriptor, and none of its options stops that."""
+    if sys.__stdout__ is None:
+        yield
+        return
+    with _redirecting, open(os.devnull, "wb") as nowhere, open(os.dup(_STDOUT), "wb") as original:
+        os.dup2(nowhere.fileno(), _STDOUT)
+        try:
+            yield
+        finally:
+            os.dup2(original.fileno(), _STDOUT)
+
+
+@_stdout_discarded()
 def fewest_edits(
     targets: Sequence[Target[Key]], present: Mapping[Key, int], bounds: Mapping[Key, tuple[int, int]]
 ) -> dict[Key, int]:

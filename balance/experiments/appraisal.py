@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Protocol
 
 from balance.scenarios.batch import WEIGHTS, Batch, Played
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.variables import Variable, changes_for
 from balance_reports import measure, stats
+from balance_sim.errors import GameStoppedError
 from balance_sim.trials import MAX_GROUPS
 
 if TYPE_CHECKING:
@@ -31,6 +33,18 @@ class Stage(Protocol):
 
     def play(self, batches: Sequence[Batch], width: Callable[[Played], float] | None = None) -> Played: ...
     def fresh_seed(self, purpose: str) -> int: ...
+
+
+def play_what_ends(run: Stage, groups: Sequence[Sequence[Batch]]) -> Played:
+    """For edited packs. A group is left out if one of its games cannot be played to its end."""
+    batches = [batch for group in groups for batch in group]
+    if not any(batch.scenario.game.source for batch in batches):  # The shipped games always end.
+        return run.play(batches)
+    played: Played = {}
+    for group in groups:
+        with suppress(GameStoppedError):
+            played |= run.play(group)
+    return played
 
 
 def trial_batch(name: str, scenario: Scenario, seed: int, trials: float, only: Iterable[str] = ()) -> Batch:
@@ -65,6 +79,7 @@ def appraisal_in(played: Played, survey: Batch, tolerance: float | None = None) 
         decks=pieces.decks,
         twins=pieces.twins,
         tolerance=tolerance or measure.appraisal.tolerance_in(played[survey], survey.scenario.game.measures),
+        games=played[survey].games,
     )
 
 
@@ -141,7 +156,9 @@ def slopes_of(
             )
             for side, steps in zip("ab", sides, strict=True)
         ]
-        played = run.play(batches)
+        played = play_what_ends(run, [batches])
+        if not played:
+            continue
         one, other = (trials_in(played, batch) for batch in batches)
         for each in layer:
             change = measure.trials.effect_change(one, other, each.pieces)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from balance.games.spec import Part
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.scenario import Scenario
 from balance_reports import measure
+from balance_sim.errors import GameStoppedError
 from balance_strategies.roster import LEARNED, SEARCH, Strategy
 
 if TYPE_CHECKING:
@@ -52,11 +53,17 @@ class BeforeAndAfter:
             *([planned_trials(scenario, trials)] if trials else []),
         ] * 2
 
-    def run(self, run: Stage, before: Scenario, after: Scenario, edited: Collection[str]) -> Confirmed:
-        """`edited` are the pieces that get more trials, whether or not they are in doubt."""
+    def run(self, run: Stage, before: Scenario, after: Scenario, edited: Collection[str]) -> Confirmed | None:
+        """It gives nothing if a game after the edits cannot be played to its end.
+
+        `edited` are the pieces that get more trials, whether or not they are in doubt.
+        """
         usual = self._read(run, "before", before, edited, None)
         tolerance = usual.cards.tolerance if usual.cards else None
-        found = usual if after.plays_like(before) else self._read(run, "after", after, edited, tolerance)
+        try:
+            found = usual if after.plays_like(before) else self._read(run, "after", after, edited, tolerance)
+        except GameStoppedError:
+            return None
         return measure.goals.Confirmed(found=found, usual=usual)
 
     def _read(
@@ -86,6 +93,11 @@ def adaptable(scenario: Scenario) -> Strategy | None:
     if roster.has(LEARNED):
         return scenario.strategy(LEARNED)
     return None if all(seat.kernel == SEARCH for seat in scenario.seats) else scenario.strategy(SEARCH)
+
+
+def has_one_network(seats: Sequence[Strategy]) -> bool:
+    """A network's habits can favour a seat or a card, so what rests on only one is not confirmed."""
+    return len({seat.network for seat in seats if seat.network}) == 1
 
 
 def training_for(scenario: Scenario, start: Strategy | None, games: int, seed: int) -> Training | None:

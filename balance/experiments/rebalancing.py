@@ -9,17 +9,27 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from balance.experiments.appraisal import Stage, appraise, planned_trials, probe_step, slopes_of, trial_batch
+from balance.experiments.appraisal import (
+    Stage,
+    appraise,
+    planned_trials,
+    play_what_ends,
+    probe_step,
+    slopes_of,
+    trial_batch,
+)
 from balance.experiments.readings import Readings
+from balance.experiments.screening import Screen
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Key
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.variables import Steps, Variable, changes_for
 from balance_reports import measure, stats
-from balance_sim.errors import InputError
+from balance_sim.errors import GameStoppedError, InputError
 
 if TYPE_CHECKING:
     from balance_reports.measure.appraisal import Appraisal
-    from balance_reports.measure.goals import Goal, Reading
+    from balance_reports.measure.goals import Confirmed, Goal, Reading
+    from balance_reports.measure.rebalance import Harm
     from balance_reports.stats.editing import Target
     from balance_reports.stats.estimates import Estimate
 
@@ -38,12 +48,17 @@ class EditSearch:
     goal_variables: Sequence[Variable]  # and for that of the other goals
     games: int  # of the first survey
     mending: set[str] = field(default_factory=set)  # the pieces that were found out of line
+    dropped: dict[Variable, tuple[int, Harm]] = field(default_factory=dict)  # Each has its step and its harm.
     _card_slopes: dict[Variable, Estimate] | None = None
     _goal_slopes: dict[str, Slopes] | None = None  # by goal
 
     @cached_property
     def _other_goals(self) -> list[Goal]:
         return [goal for goal in self.goals if goal.name != measure.goals.CARDS]
+
+    @cached_property
+    def _screen(self) -> Screen:
+        return Screen(self.scenario, self.games, [goal.name for goal in self.goals])
 
     @property
     def _has_cards(self) -> bool:
@@ -65,6 +80,7 @@ class EditSearch:
         return [
             *([planned_trials(self.scenario, self._part(trials))] if self._has_cards else []),
             *([*whole.batches.values(), *whole.extra] if self._other_goals else []),
+            *self._screen.planned(_ROUNDS),
         ]
 
     def first_batch(self, seed: int) -> Batch:
@@ -76,20 +92,54 @@ class EditSearch:
             usual = found = self._with_cards(run, usual, self.scenario, "survey", 1, _CLOSER)
         tried: list[Steps] = [{}]
         for number in range(1, _ROUNDS + 2):
-            steps = self._proposal(run, tried[-1], found, usual, number)
+            steps = self.screened(run, self._proposal(run, tried[-1], found, usual, number))
             if steps in tried or number > _ROUNDS:
                 break
-            tried.append(steps)
             name, edited = f"round-{number}", self.edited(steps)
-            if self._other_goals:
-                found = self._read(
-                    run, {"": replace(first, name=name, scenario=edited, seed=run.fresh_seed(name))}
-                )[""]
-            if usual.cards:
-                found = self._with_cards(
-                    run, found, edited, f"{name}-cards", _ROUND_SURVEY, _ROUND_CLOSER, usual.cards.tolerance
-                )
+            try:
+                if self._other_goals:
+                    batch = replace(first, name=name, scenario=edited, seed=run.fresh_seed(name))
+                    found = self._read(run, {"": batch})[""]
+                if usual.cards:
+                    found = self._with_cards(
+                        run,
+                        found,
+                        edited,
+                        f"{name}-cards",
+                        _ROUND_SURVEY,
+                        _ROUND_CLOSER,
+                        usual.cards.tolerance,
+                    )
+            except GameStoppedError:
+                new = [variable for variable, step in steps.items() if tried[-1].get(variable) != step]
+                self.drop(steps, dict.fromkeys(new, "stopped"))
+                return self.screened(run, tried[-1])
+            tried.append(steps)
         return steps
+
+    def drop(self, steps: Steps, harms: Mapping[Variable, Harm]) -> None:
+        """Those numbers stay as they were from now on."""
+        self.dropped |= {variable: (steps[variable], harm) for variable, harm in harms.items()}
+
+    def screened(self, run: Stage, steps: Steps) -> Steps:
+        """The steps without any that was dropped, or that breaks the game."""
+        steps = {variable: step for variable, step in steps.items() if variable not in self.dropped}
+        kept, disrupting = self._screen.split(run, steps)
+        self.drop(steps, disrupting)
+        return kept
+
+    def harms(self, steps: Steps, sides: Confirmed) -> dict[Variable, Harm]:
+        """The steps that fresh games speak against."""
+        found = {
+            variable: measure.rebalance.harm_of(variable.pieces, self._goals_of(variable), sides)
+            for variable in steps
+        }
+        return {variable: harm for variable, harm in found.items() if harm}
+
+    def _goals_of(self, variable: Variable) -> list[Goal]:
+        """The other goals that it was moved for. A piece out of line is moved for its own sake."""
+        is_mended = variable in self.card_variables and self.mending.intersection(variable.pieces)
+        return [] if is_mended else self._other_goals
 
     def edited(self, steps: Steps) -> Scenario:
         return self.scenario.but(changes=changes_for(steps))
@@ -108,6 +158,18 @@ class EditSearch:
     def _read(self, run: Stage, batches: Mapping[Key, Batch]) -> dict[Key, Reading]:
         readings = self._readings(batches)
         return readings.of(run.play([*batches.values(), *readings.extra]))
+
+    def _read_pairs(
+        self, run: Stage, batches: Mapping[tuple[Variable, int], Batch]
+    ) -> dict[tuple[Variable, int], Reading]:
+        """A number is left out if games cannot be played to their end on one side of it."""
+        pairs = [
+            self._readings({(variable, sign): batches[variable, sign] for sign in (1, -1)})
+            for variable in dict.fromkeys(variable for variable, _ in batches)
+        ]
+        played = play_what_ends(run, [[*pair.batches.values(), *pair.extra] for pair in pairs])
+        ended = (pair for pair in pairs if all(batch in played for batch in pair.batches.values()))
+        return {key: reading for pair in ended for key, reading in pair.of(played).items()}
 
     def _with_cards(
         self,
@@ -146,6 +208,7 @@ class EditSearch:
             for each in self.card_variables
             if self.mending.intersection(each.pieces)
         }
+        bounds |= dict.fromkeys(self.dropped, (0, 0))
         return self._playable(stats.editing.fewest_edits(targets, present, bounds))
 
     def _slopes_of_cards(self, run: Stage, present: Steps, found: Appraisal, first: Appraisal) -> Slopes:
@@ -179,10 +242,10 @@ class EditSearch:
             for place, ((each, sign), step) in enumerate(sides.items(), start=1)
             if sides[each, 1] != sides[each, -1]
         }
-        found, slopes = self._read(run, batches), {}
+        found, slopes = self._read_pairs(run, batches), {}
         for goal in self._other_goals:
             measured = {}
-            for each in dict.fromkeys(each for each, _ in batches):
+            for each in dict.fromkeys(each for each, _ in found):
                 above, below = (measure.rebalance.parts_of(goal, found[each, sign]) for sign in (1, -1))
                 for part in (name for name in above if name in below):
                     change = measure.goals.difference(above[part], below[part])

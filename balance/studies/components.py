@@ -13,10 +13,13 @@ from balance.experiments.appraisal import (
     appraisal_in,
     look_closer,
     planned_trials,
+    play_what_ends,
     slopes_of,
     trial_batch,
     trials_in,
 )
+from balance.experiments.before_and_after import has_one_network
+from balance.experiments.repricing import Repricing
 from balance.experiments.robustness import OWN, check_batches
 from balance.experiments.sensitivity import Probe
 from balance.games.spec import Part
@@ -25,7 +28,7 @@ from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.scenarios.batch import Batch
 from balance.scenarios.scenario import Scenario
-from balance.scenarios.variables import Variable, changes_for, price_variables
+from balance.scenarios.variables import Variable, price_variables
 from balance.store.commands import setup_flags
 from balance.store.folder import RunFolder
 from balance_reports import measure
@@ -40,7 +43,8 @@ if TYPE_CHECKING:
 
 _TRIALS = 160_000  # in the survey
 # The trials of the later stages, as parts of those.
-_CLOSER, _SLOPES, _REPRICED, _CHECK, _SWEEP, _SECOND_OPINION = 2.5, 0.4, 0.3, 0.05, 0.06, 0.1
+_CLOSER, _SLOPES, _CHECK, _SWEEP, _SECOND_OPINION = 2.5, 0.4, 0.05, 0.06, 0.1
+_MAX_PRICED = 3  # An advised command plays a range of prices for this many pieces at most.
 _PRICE_STEPS = (-8, -5, -3, -1, 0, 2, 5, 9, 14)  # from the price as it is
 
 
@@ -61,8 +65,9 @@ class _Design:
 
     @property
     def planned(self) -> list[Batch]:
-        parts = [_CLOSER, *([_SLOPES, _REPRICED, _REPRICED] if self.prices else [])]
+        parts = [_CLOSER, *([_SLOPES] if self.prices else [])]
         later = [planned_trials(self.survey.scenario, self.size * part) for part in parts]
+        later += Repricing(self.survey.scenario, self.size).planned if self.prices else []
         return [self.survey, *later, *self.checks.values(), *self.second_opinion, *self.swept]
 
 
@@ -136,7 +141,8 @@ def _sweep(scenario: Scenario, name: str, seed: int, games: float) -> dict[int, 
     for cost in (getattr(row, row.price_column) + step for step in _PRICE_STEPS):
         try:
             changed = scenario.but(changes=[f"{table}.{name}.{row.price_column}={cost}"])
-        except InputError:  # below the least that the column allows
+            changed.game.costs_at(changed.setup)
+        except InputError:  # The column does not allow that price, or no game can be played at it.
             continue
         batches[cost] = trial_batch(f"{name}-at-{cost}", changed, seed, games, [name])
     return batches
@@ -157,16 +163,22 @@ def _play(run: Run, design: _Design) -> ComponentsEvidence:
     checks = {lineup: _only(batch, [best]) for lineup, batch in design.checks.items()}
     seldom = measure.components.seldom_taken(found)
     second = [_only(batch, seldom) for batch in design.second_opinion if seldom]
-    played = run.play([*checks.values(), *second, *design.swept])
+    played = run.play([*checks.values(), *second])
+    played |= play_what_ends(run, [[batch] for batch in design.swept])
     sweeps = {}
     for name, sweep in design.sweeps.items():
         row = pieces.rows[name]
-        effects = {cost: trials_in(played, batch)[name].margin for cost, batch in sweep.items()}
+        effects = {
+            cost: trials_in(played, batch)[name].margin for cost, batch in sweep.items() if batch in played
+        }
         sweeps[name] = measure.components.PriceSweep(
             id=name, column=row.price_column, now=getattr(row, row.price_column), effects=effects
         )
     suggestions = _suggestions(run, design, appraisal, sweeps)
-    repriced = _repriced(run, design, suggestions, appraisal.tolerance)
+    steps = {price: suggestions[price.pieces[0]].suggested - price.value for price in design.prices}
+    repricing = Repricing(survey.scenario, design.size).run(run, steps, appraisal)
+    for price, harm in repricing.dropped.items():
+        suggestions |= {name: suggestions[name].model_copy(update={"harm": harm}) for name in price.pieces}
     label = pieces.rows[best].label
     probe = Probe(
         [checks[OWN]],
@@ -184,7 +196,8 @@ def _play(run: Run, design: _Design) -> ComponentsEvidence:
         second_opinion=trials_in(played, second[0], early) if second else {},
         appraisal=appraisal,
         suggestions=suggestions,
-        repriced=repriced,
+        repriced=repricing.cards,
+        whole_games=repricing.whole_games,
     )
 
 
@@ -207,28 +220,17 @@ def _suggestions(
     return found
 
 
-def _repriced(
-    run: Run, design: _Design, suggestions: Mapping[str, Price], tolerance: float
-) -> Appraisal | None:
-    """All the suggested prices at once, on fresh seeds, with half the trials for the pieces that changed."""
-    steps = {each: suggestions[each.pieces[0]].suggested - each.value for each in design.prices}
-    changed = [name for each, step in steps.items() if step for name in each.pieces]
-    if not changed:
-        return None
-    scenario, games = design.survey.scenario.but(changes=changes_for(steps)), design.size * _REPRICED
-    every = trial_batch("repriced", scenario, run.fresh_seed("repriced"), games)
-    own = trial_batch("repriced-only", scenario, run.fresh_seed("repriced only"), games, changed)
-    played = run.play([every, own])
-    return appraisal_in(played, every, tolerance).with_trials(trials_in(played, own))
-
-
 def present(folder: RunFolder) -> Report:
     from balance_reports.studies.components.report import components_report
 
-    scenario, evidence = folder.scenario(), folder.evidence(measure.components.ComponentsEvidence)
-    report = components_report(evidence, scenario.game.report, scenario.info())
-    if evidence.repriced:
-        report.commands["Settle the prices, as a pack"] = command_line(
-            "rebalance", **setup_flags(folder, "price")
-        )
+    evidence, info = folder.evidence(measure.components.ComponentsEvidence), folder.info
+    seats = folder.manifest.record_of(folder.stored()).strategies
+    report = components_report(evidence, folder.game_report, info, has_one_network=has_one_network(seats))
+    setup, appraisal = setup_flags(folder, "price"), evidence.appraised(folder.game_report.measures.tolerance)
+    mispriced = [piece for piece in appraisal.out_of_line if piece in info.priced]
+    if mispriced:
+        report.commands["Settle the prices, as a pack"] = command_line("rebalance", **setup)
+    if unswept := [piece for piece in mispriced if all(sweep.id != piece for sweep in evidence.prices)]:
+        command = command_line("components", **setup, price=unswept[:_MAX_PRICED])
+        report.commands["Play a range of prices"] = command
     return report

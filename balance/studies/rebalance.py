@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from balance.base.flags import command_line
 from balance.base.options import USUAL_MARGIN, Count, Names, margin_share, names
-from balance.experiments.before_and_after import BeforeAndAfter, adaptable, training_for
+from balance.experiments.before_and_after import BeforeAndAfter, adaptable, has_one_network, training_for
 from balance.experiments.rebalancing import EditSearch
 from balance.runs.request import Request
 from balance.runs.result import Result
@@ -20,13 +21,15 @@ from balance.store.folder import RunFolder
 from balance_reports import measure
 from balance_sim.errors import require
 from balance_sim.packs.writing import pack_files
+from balance_sim.tables.values import word
 
 if TYPE_CHECKING:
     from balance_reports.document.report import Report
     from balance_reports.measure.goals import Goal
-    from balance_reports.measure.rebalance import Edit, RebalanceEvidence
+    from balance_reports.measure.rebalance import Edit, Harm, RebalanceEvidence
 
 PACK_FOLDER = "pack"
+_MORE_GAMES = 4  # A search that settled nothing is advised again with this many times its games.
 _GAMES = 120_000  # trials in the first survey of the cards; every other stage plays a part of that
 
 
@@ -55,7 +58,7 @@ def rebalance(
     plan = run.plan(
         f"{scenario.headline()}: {numbers} {'number' if numbers == 1 else 'numbers'} may change",
         [first, *search.planned, *planned],
-        "It stops sooner if little needs to change",
+        "It stops sooner if little needs to change, and plays more if an edit must be dropped",
         [training] if training else [],
     )
     if run.dry_run:
@@ -68,10 +71,10 @@ def rebalance(
         "margin": margin,
     }
     with run.recording(scenario.slug(), flags) as folder:
-        steps = search.run(run, first)
+        steps, evidence = _checked(run, search, check, search.run(run, first), is_default=not flags["goal"])
         for name, content in pack_files(search.edited(steps).pack, scenario.game.rules.schema).items():
             folder.write(f"{PACK_FOLDER}/{name}", content)
-        return run.finish(present, _checked(run, search, check, steps, is_default=not flags["goal"]))
+        return run.finish(present, _with_adapted(run, search, check, steps, evidence))
 
 
 def _variables(
@@ -106,29 +109,59 @@ def _usual_variables(scenario: Scenario, goal: str) -> list[Variable]:
 
 def _checked(
     run: Run, search: EditSearch, check: BeforeAndAfter, steps: Steps, *, is_default: bool
-) -> RebalanceEvidence:
-    before, after = search.scenario, search.edited(steps)
-    edited, start = [name for each in steps for name in each.pieces], adaptable(before)
-    evidence = measure.rebalance.RebalanceEvidence(
+) -> tuple[Steps, RebalanceEvidence]:
+    """Whenever an edit is dropped, the rest are played again, so that the evidence is of just those."""
+    before = search.scenario
+    while True:
+        lineup = f"{check.lineup}-{len(search.dropped)}" if search.dropped else check.lineup
+        own = replace(check, lineup=lineup).run(run, before, search.edited(steps), _pieces(steps))
+        harms: dict[Variable, Harm] = search.harms(steps, own) if own else dict.fromkeys(steps, "stopped")
+        if own and not harms:
+            break
+        search.drop(steps, harms)
+        steps = search.screened(run, steps)
+    return steps, measure.rebalance.RebalanceEvidence(
         goals=list(search.goals),
         is_default=is_default,
-        varied=[name for each in search.card_variables for name in each.pieces],
-        edits=[_edit(before, key, *values) for key, values in moved(steps).items()],
-        own=check.run(run, before, after, edited),
+        varied=[name for variable in search.card_variables for name in variable.pieces],
+        edits=_edits(before, steps),
+        own=own,
+        lineup=lineup,
+        dropped=[
+            measure.rebalance.DroppedEdit(edit=edit, harm=harm)
+            for variable, (step, harm) in search.dropped.items()
+            for edit in _edits(before, {variable: step})
+        ],
     )
+
+
+def _with_adapted(
+    run: Run, search: EditSearch, check: BeforeAndAfter, steps: Steps, evidence: RebalanceEvidence
+) -> RebalanceEvidence:
+    before, after, start = search.scenario, search.edited(steps), adaptable(search.scenario)
     if not (steps and start):
         return evidence
     training = training_for(after, start, search.games, run.fresh_seed("training"))
     adapted = run.train(training)[training.games_played].named("adapted") if training else start
     players = before.seated([start])
-    found = check.for_players("adapted", players, before).run(run, players, after.seated([adapted]), edited)
+    check = check.for_players("adapted", players, before)
+    found = check.run(run, players, after.seated([adapted]), _pieces(steps))
     return evidence.model_copy(
         update={
             "adapted": found,
+            "stops_adapted": found is None,
             "adapted_by": "training" if training else "search",
             "training_games": training.games_played if training else 0,
         }
     )
+
+
+def _pieces(steps: Steps) -> list[str]:
+    return [name for variable in steps for name in variable.pieces]
+
+
+def _edits(scenario: Scenario, steps: Steps) -> list[Edit]:
+    return [_edit(scenario, key, *values) for key, values in moved(steps).items()]
 
 
 def _edit(scenario: Scenario, key: str, before: int | list[int], after: int | list[int]) -> Edit:
@@ -144,11 +177,23 @@ def _edit(scenario: Scenario, key: str, before: int | list[int], after: int | li
 def present(folder: RunFolder) -> Report:
     from balance_reports.studies.rebalance.report import rebalance_report
 
-    scenario, evidence = folder.scenario(), folder.evidence(measure.rebalance.RebalanceEvidence)
-    report = rebalance_report(evidence, scenario.game.report, scenario.info(), PACK_FOLDER)
+    evidence, info = folder.evidence(measure.rebalance.RebalanceEvidence), folder.info
+    seats = folder.manifest.record_of(folder.stored()).strategies
+    report = rebalance_report(
+        evidence, folder.game_report, info, PACK_FOLDER, has_one_network=has_one_network(seats)
+    )
     if evidence.edits:
-        setup = setup_flags(folder, "goal", "vary", "margin", "set")
-        report.commands["Play the edited pack"] = command_line(
-            "simulate", **setup | {"pack": folder.path / PACK_FOLDER}
+        setup = setup_flags(folder, "goal", "vary", "margin")
+        # The pack has every change but those that gave one of the game's options a value.
+        options = info.options.keys() - info.settings.keys()
+        setup["set"] = [
+            change for change in setup.get("set") or () if word(change.partition("=")[0]) in options
+        ]
+        setup["pack"] = folder.shown_path / PACK_FOLDER
+        report.commands["Play the edited pack"] = command_line("simulate", **setup)
+    if not all(goal["met"] for goal in report.summary["goals"]):
+        games = _MORE_GAMES * folder.manifest.request.keywords["games"]
+        report.commands["Search again, on more games"] = command_line(
+            "rebalance", **setup_flags(folder), games=games
         )
     return report

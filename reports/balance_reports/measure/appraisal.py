@@ -3,16 +3,20 @@
 import math
 from collections.abc import Mapping
 from functools import cached_property
+from typing import Literal
 
 from balance_reports.measure.evidence import Evidence
 from balance_reports.measure.game import GameMeasures
 from balance_reports.measure.rows import Rows
 from balance_reports.measure.trials import PieceTrials, lead_deviation
 from balance_reports.stats import tiers
-from balance_reports.stats.estimates import Estimate, Sample
-from balance_reports.stats.tiers import OUT_OF_LINE, Tier
+from balance_reports.stats.estimates import FEW_GAMES, Estimate, Sample
+from balance_reports.stats.tiers import OUT_OF_LINE, SELDOM, Tier
 
 _TOLERATED = 0.2  # standard deviations of a seat's lead, in a game that names no tolerance
+_PRICED_OUT = 0.1  # A piece is priced out if its use falls below this part of what it was.
+
+PieceHarm = Literal["priced out", "unmeasured", "no nearer"]
 
 
 class Appraisal(Evidence):
@@ -23,6 +27,7 @@ class Appraisal(Evidence):
     decks: dict[str, str]
     twins: dict[str, str]
     tolerance: float  # how far from its deck a piece may be, and still be sound
+    games: int = 0  # Runs before format 6 did not record it.
 
     @cached_property
     def values(self) -> dict[str, Estimate]:
@@ -35,7 +40,18 @@ class Appraisal(Evidence):
 
     @cached_property
     def tiers(self) -> dict[str, Tier]:
-        return tiers.tiers(self.values, self.pooled, self.taken, self.tolerance)
+        found = tiers.tiers(self.values, self.pooled, self.taken, self.tolerance)
+        if self.is_scoreless:
+            return {name: Tier.UNDECIDED if tier == Tier.SOUND else tier for name, tier in found.items()}
+        return found
+
+    @property
+    def is_scoreless(self) -> bool:
+        """Whether many trials never changed a lead. The pieces may still decide who wins, by a tie-break."""
+        effects = self.effects.values()
+        return sum(effect.count for effect in effects) >= FEW_GAMES and not any(
+            effect.squares for effect in effects
+        )
 
     @property
     def out_of_line(self) -> list[str]:
@@ -44,7 +60,10 @@ class Appraisal(Evidence):
         return sorted(found, key=lambda name: -abs(self.values[name].value))
 
     def median_for(self, piece: str) -> float:
-        return self.pooled[piece].average - self.values[piece].value
+        """That of its deck, which may be known even if nobody could take the piece itself."""
+        peers = (name for name, deck in self.decks.items() if deck == self.decks[piece])
+        medians = (self.pooled[name].average - self.values[name].value for name in peers)
+        return next(filter(math.isfinite, medians), math.nan)
 
     def with_trials(self, more: Mapping[str, PieceTrials]) -> "Appraisal":
         added = {name: self.effects[name] + each.margin for name, each in more.items()}
@@ -54,16 +73,62 @@ class Appraisal(Evidence):
             decks=self.decks,
             twins=self.twins,
             tolerance=self.tolerance,
+            games=self.games,
         )
 
     def count_out_of_line(self) -> Estimate:
         """From those that surely are, to all that may be."""
         sure = len(self.out_of_line)
-        return Estimate(sure, sure, sure + sum(tier == Tier.UNDECIDED for tier in self.tiers.values()))
+        return Estimate(sure, sure, sum(tier != Tier.SOUND for tier in self.tiers.values()))
 
-    def spread(self) -> Estimate:
-        """The root mean square of the values, with the luck of the trials taken out."""
-        known = [each for each in self.values.values() if math.isfinite(each.error)]
+    def is_measured(self, piece: str) -> bool:
+        return math.isfinite(self.values[piece].error)
+
+    def approach(self, piece: str, before: "Appraisal") -> Estimate:
+        """How much nearer the piece is to the middle of its deck than it was."""
+        new, old = self.values[piece], before.values[piece]
+        return Estimate.normal(abs(old.value) - abs(new.value), math.hypot(new.error, old.error))
+
+    def priced_out(self, before: "Appraisal") -> list[str]:
+        """The pieces that had a part in the game, and that are now hardly ever offered or taken."""
+        games, earlier_games = self._survey_games, before._survey_games
+
+        def has_vanished(count: float, earlier_count: float) -> bool:
+            expected = earlier_count * games / earlier_games
+            is_known = min(expected, earlier_count) >= FEW_GAMES
+            return is_known and count < min(_PRICED_OUT * expected, SELDOM * games)
+
+        return [
+            name
+            for name, new in self.taken.items()
+            if (old := before.taken.get(name))
+            and (has_vanished(new.count, old.count) or has_vanished(new.total, old.total))
+        ]
+
+    @property
+    def _survey_games(self) -> int:
+        return self.games or max([1, *(offers.count for offers in self.taken.values())])
+
+    def harm_to(self, piece: str, before: "Appraisal") -> PieceHarm | None:
+        """What speaks against an edit that was made to bring the piece into line."""
+        if piece in self.priced_out(before):
+            return "priced out"
+        if before.is_measured(piece) and not self.is_measured(piece):
+            return "unmeasured"
+        is_further = self.tiers[piece] != Tier.SOUND and self.approach(piece, before).value <= 0
+        return "no nearer" if is_further else None
+
+    def pushed_out(self, before: "Appraisal") -> list[str]:
+        """The pieces that are out of line, and surely further from their decks than they were."""
+        return [name for name in self.out_of_line if self.approach(name, before).high < 0]
+
+    def spread(self, before: "Appraisal | None" = None) -> Estimate:
+        """The root mean square of the values, with the luck of the trials taken out.
+
+        A piece that has been priced out counts as it did `before`, since to lose it mends nothing.
+        """
+        lost = {name: before.values[name] for name in self.priced_out(before)} if before else {}
+        known = [value for value in (self.values | lost).values() if math.isfinite(value.error)]
         if not known:
             return Estimate(math.nan, 0.0, math.inf)
         square = sum(each.value**2 - each.error**2 for each in known) / len(known)

@@ -7,6 +7,8 @@ from pydantic import Field
 
 from balance_reports.measure.appraisal import Appraisal
 from balance_reports.measure.evidence import Evidence
+from balance_reports.measure.goals import Confirmed, difference
+from balance_reports.measure.rebalance import Harm
 from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats import slopes
 from balance_reports.stats.changes import trial_effect
@@ -32,18 +34,25 @@ class PriceSweep(Evidence):
             else {price: trial_effect(each).shifted(-median, "change") for price, each in known.items()}
         )
 
-    def break_even(self, appraisal: Appraisal) -> Estimate:
-        values = self.values(appraisal)
-        # A piece may be priced by what it pays, and then it gains as its price rises.
-        sign = -1 if values and values[max(values)].value > values[min(values)].value else 1
-        return slopes.break_even({price: each.times(sign) for price, each in values.items()})
+
+def crossing(values: Mapping[int, Estimate]) -> Estimate:
+    """The price at which the values pass through 0. It is unknown unless the price surely matters."""
+    if not values:
+        return slopes.UNKNOWN
+    rise = difference(values[max(values)], values[min(values)])
+    if not rise.excludes(0):
+        return slopes.UNKNOWN
+    # A piece may be priced by what it pays, and then it gains as its price rises.
+    sign = -1 if rise.value > 0 else 1
+    return slopes.break_even({price: values[price].times(sign) for price in sorted(values)})
 
 
 class Price(Evidence):
     column: str
     now: int
     break_even: Estimate  # at which the piece would be level with its deck
-    suggested: int  # the present one, unless the piece is out of line and another would help
+    suggested: int  # This is the price that was tried. It is the present one if there was none to try.
+    harm: Harm | None = None  # A price that did harm was left out of the repriced games.
 
 
 class ComponentsEvidence(Evidence):
@@ -59,6 +68,25 @@ class ComponentsEvidence(Evidence):
     appraisal: Appraisal | None = None  # from all the trials
     suggestions: dict[str, Price] = Field(default_factory=dict)
     repriced: Appraisal | None = None  # with every suggested price, on fresh seeds
+    whole_games: Confirmed | None = None  # They have those prices and the old ones. Format 6 added them.
+
+    @property
+    def tried(self) -> dict[str, Price]:
+        """The pieces that were played at a price which might mend them."""
+        return {name: price for name, price in self.suggestions.items() if price.suggested != price.now}
+
+    def at_tried_price(self, piece: str) -> Estimate | None:
+        price = self.tried.get(piece)
+        return self.repriced.values[piece] if price and self.repriced and not price.harm else None
+
+    def by_price(self, sweep: PriceSweep, appraisal: Appraisal) -> dict[int, Estimate]:
+        """A sweep's values, with that of the tried price if it lies beyond them."""
+        values, tried = sweep.values(appraisal), self.at_tried_price(sweep.id)
+        if tried and math.isfinite(tried.error):
+            price = self.suggestions[sweep.id].suggested
+            if not (values and min(values) <= price <= max(values)):
+                values[price] = tried
+        return dict(sorted(values.items()))
 
     def best_measured(self) -> dict[str, PieceTrials]:
         if self.appraisal:
@@ -87,8 +115,9 @@ def break_even(
     appraisal: Appraisal, piece: str, price: int, slope: Estimate | None, sweep: PriceSweep | None
 ) -> Estimate:
     """From the piece's own sweep if that reaches it, and otherwise along its kind's slope."""
-    if sweep and math.isfinite(sweep.break_even(appraisal).value):
-        return sweep.break_even(appraisal)
+    swept = crossing(sweep.values(appraisal) if sweep else {})
+    if math.isfinite(swept.value):
+        return swept
     return slopes.level_price(price, appraisal.values[piece], slope or slopes.UNKNOWN)
 
 

@@ -13,7 +13,7 @@ from balance_reports.measure.game import GameMeasures
 from balance_reports.measure.rows import Rows
 from balance_reports.measure.seats import seat_gaps, win_shares
 from balance_reports.stats import gaps
-from balance_reports.stats.estimates import Estimate, Kind, Sample
+from balance_reports.stats.estimates import FEW_GAMES, Estimate, Kind, Sample
 
 SEATS, CARDS, STYLES = "seats", "cards", "styles"
 DOMINANT = 0.05  # of win share over an equal one, beyond which a style is
@@ -32,6 +32,11 @@ class Reading(Evidence):
     figures: dict[str, Sample]
     styles: dict[str, Estimate] = Field(default_factory=dict)  # their gaps, at tables drawn by lot
     cards: Appraisal | None = None
+
+    @property
+    def games(self) -> float:
+        """How many it rests on. A game without figures does not record that."""
+        return max((sample.count for sample in self.figures.values()), default=math.inf)
 
     @property
     def widest_gap(self) -> Estimate:
@@ -98,18 +103,22 @@ class Goal(Evidence):
 
     def miss(self, found: Reading, usual: Reading) -> Estimate:
         """How far it falls short, in standard deviations of a game. Only differences mean anything."""
-        figure = self.figure(found)
+        figure = found.cards.spread(usual.cards) if self.name == CARDS and found.cards else self.figure(found)
         if math.isnan(figure.value):
             return Estimate(0.0, -math.inf, math.inf, "change")
+        if found.games < FEW_GAMES:  # So few give lopsided intervals, which cannot be added as normal ones.
+            figure = figure.widened(math.inf, math.inf)
         if self.direction:
             return figure.times(-self.direction / self.deviation(usual)).shifted(0, "change")
         value, *ends = (
             max(0.0, self.low - each, each - self.high) for each in (figure.value, figure.low, figure.high)
         )
-        middle = (self.low + self.high) / 2
-        tie_break = _OFF_CENTRE * abs(figure.value - middle) if math.isfinite(middle) else 0.0
         outside = Estimate(value, min(value, *ends), max(value, *ends), "change")
-        return outside.shifted(tie_break, "change").times(1 / self.deviation(usual))
+        if math.isfinite(middle := (self.low + self.high) / 2):
+            # Being nearer to the middle orders the options, but never makes one surely better.
+            most = _OFF_CENTRE * (self.high - middle)
+            outside = outside.shifted(_OFF_CENTRE * abs(figure.value - middle), "change").widened(most, most)
+        return outside.times(1 / self.deviation(usual))
 
     def outcome(self, found: Reading, usual: Reading) -> Outcome:
         """A goal with only a direction is met by a sure step from `usual` that way."""
@@ -147,6 +156,13 @@ class Confirmed(Evidence):
 
     found: Reading
     usual: Reading
+
+    @property
+    def has_enough_games(self) -> bool:
+        return min(self.found.games, self.usual.games) >= FEW_GAMES
+
+    def outcome(self, goal: Goal) -> Outcome:
+        return goal.outcome(self.found, self.usual) if self.has_enough_games else "undecided"
 
 
 class Ranking(Evidence):

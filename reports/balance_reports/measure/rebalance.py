@@ -1,12 +1,15 @@
 """The evidence of `rebalance`, and what its search aims at."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
-from balance_reports.measure.appraisal import Appraisal
+from pydantic import Field
+
+from balance_reports.measure.appraisal import Appraisal, PieceHarm
+from balance_reports.measure.disruption import Disruption
 from balance_reports.measure.evidence import Evidence
-from balance_reports.measure.goals import SEATS, STYLES, Confirmed, Goal, Reading
+from balance_reports.measure.goals import SEATS, STYLES, Confirmed, Goal, Reading, gain
 from balance_reports.stats.editing import Key, Target
 from balance_reports.stats.estimates import Estimate
 
@@ -14,6 +17,8 @@ _CARD_AIM, _SETTLED, _NEARLY_OUT = 0.25, 0.5, 0.9  # tolerances from a deck's me
 _MANY = 0.1  # of the pieces. With that many out of line, their mending would push borderline ones out
 _CARD_COST, _GOAL_COST = 5, 50  # in edits: of a miss by a tolerance, and by half a goal's range
 _NOTICED = 0.1  # standard deviations of a game: the step that a goal with no range aims for
+
+Harm = Disruption | PieceHarm | Literal["no help"]
 
 
 class Edit(Evidence):
@@ -26,6 +31,11 @@ class Edit(Evidence):
     is_stand_in: bool = False  # whether the value before was a guess
 
 
+class DroppedEdit(Evidence):
+    edit: Edit
+    harm: Harm
+
+
 class RebalanceEvidence(Evidence):
     goals: list[Goal]
     is_default: bool
@@ -35,6 +45,22 @@ class RebalanceEvidence(Evidence):
     adapted: Confirmed | None = None
     adapted_by: Literal["training", "search", ""] = ""
     training_games: int = 0
+    dropped: list[DroppedEdit] = Field(default_factory=list)
+    lineup: str = "fresh"  # This ends the names of the scenarios behind `own`.
+    stops_adapted: bool = False  # Games of the adapted players could not be played to their end.
+
+
+def harm_of(pieces: Collection[str], goals: Sequence[Goal], sides: Confirmed) -> Harm | None:
+    """What speaks against an edit to those pieces. With no `goals`, it was made for the cards' sake."""
+    after, before = sides.found.cards, sides.usual.cards
+    if after and before:
+        # An edit for another goal may move a piece, as long as the piece keeps its part in the game.
+        spoilt = [*after.priced_out(before), *after.pushed_out(before)]
+        for piece in pieces:
+            if (not goals or piece in spoilt) and (harm := after.harm_to(piece, before)):
+                return harm
+    is_unmet = any(sides.outcome(goal) != "met" for goal in goals)
+    return "no help" if is_unmet and gain(goals, sides.found, sides.usual).value <= 0 else None
 
 
 def to_mend(found: Appraisal, first: Appraisal) -> list[str]:

@@ -55,7 +55,10 @@ def effect_change(
 
 
 def lead_deviation(rows: Rows) -> float:
-    return float(rows.overall("trials", lead=pl.col("margin_barred"))["lead"].variance ** 0.5)
+    """It is taken within each seat, or a seat that is always far ahead would make every piece look sound."""
+    leads = [seat["lead"] for seat in rows.samples("trials", ["seat"], lead=pl.col("margin_barred")).values()]
+    trials = sum(lead.count for lead in leads)
+    return math.sqrt(sum(lead.count * lead.variance for lead in leads) / trials) if trials else 0.0
 
 
 def last_early_round(rows: Rows) -> int:

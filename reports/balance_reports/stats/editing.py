@@ -6,6 +6,7 @@ import threading
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -34,7 +35,7 @@ def _stdout_discarded() -> Iterator[None]:
     if sys.__stdout__ is None:
         yield
         return
-    with _redirecting, open(os.devnull, "wb") as nowhere, open(os.dup(_STDOUT), "wb") as original:
+    with _redirecting, Path(os.devnull).open("wb") as nowhere, os.fdopen(os.dup(_STDOUT), "wb") as original:
         os.dup2(nowhere.fileno(), _STDOUT)
         try:
             yield

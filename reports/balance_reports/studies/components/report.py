@@ -3,20 +3,29 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
-from balance_reports.document.prose import counted, first_few, heading
+from balance_reports.document.prose import counted, first_few, heading, lower_first, upper_first
 from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.appraisal import Appraisal
-from balance_reports.measure.components import ComponentsEvidence, ranked
+from balance_reports.measure.components import ComponentsEvidence, crossing, ranked
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats.tiers import OUT_OF_LINE, Tier, is_seldom
-from balance_reports.studies.components.prices import add_suggestions, add_sweeps
+from balance_reports.studies.components.prices import add_suggestions, price_doubts
 from balance_reports.studies.components.second_opinion import add_second_opinion
+from balance_reports.studies.components.sweeps import add_sweeps
 from balance_reports.studies.sections.basis import new_report
-from balance_reports.studies.sections.pieces import measure_text, piece_names, piece_row, strictly_better_text
+from balance_reports.studies.sections.harm import ONE_NETWORK
+from balance_reports.studies.sections.pieces import (
+    measure_text,
+    piece_names,
+    piece_row,
+    strictly_better_text,
+    unjudged_text,
+)
 from balance_reports.studies.sections.robustness import add_checks, has_other_players
 
 _MOST_NAMED = 2
@@ -33,12 +42,15 @@ _IN_A_DECK = (
 )
 
 
-def components_report(evidence: ComponentsEvidence, game: GameReport, info: ScenarioInfo) -> Report:
+def components_report(
+    evidence: ComponentsEvidence, game: GameReport, info: ScenarioInfo, *, has_one_network: bool
+) -> Report:
     report = new_report("what is each piece worth?", game, info, checked=has_other_players(evidence.checks))
     names, appraisal = piece_names(info), evidence.appraised(game.measures.tolerance)
     report.basis["The method"] = measure_text(appraisal.tolerance, game)
     trials = evidence.best_measured()
-    table = [_row(name, names[name], trials[name], evidence, appraisal) for name in ranked(trials)]
+    doubts = price_doubts(evidence, appraisal, names, has_one_network=has_one_network)
+    table = [_row(name, names[name], trials[name], evidence, appraisal, doubts) for name in ranked(trials)]
     report.summary |= {
         "components": table,
         "last_early_round": evidence.early,
@@ -46,8 +58,8 @@ def components_report(evidence: ComponentsEvidence, game: GameReport, info: Scen
         "strictly_better": [{"id": better, "than": worse} for better, worse in info.strictly_better],
     }
     _open(report, appraisal, names, info)
-    add_suggestions(report, evidence, appraisal, names, game)
-    add_sweeps(report, evidence.prices, appraisal, names, game)
+    add_suggestions(report, evidence, appraisal, doubts, names, game, info)
+    add_sweeps(report, evidence, appraisal, doubts, names, game)
     report.sections.append(_every_piece(table, game, info))
     for kind in dict.fromkeys(evidence.kinds.values()):
         report.sections.append(_deck_section(kind, _best_first(table, kind), appraisal, game, info))
@@ -60,18 +72,30 @@ def components_report(evidence: ComponentsEvidence, game: GameReport, info: Scen
         f"The effect of {best}",
         game.margin_unit,
         evidence.checks,
-        claim=f"the worth of {best}, the strongest piece,",
+        claim=f"the worth of {best}, which looks the strongest,",
     )
-    report.trust = _trust(appraisal).plus(str(checked))
+    report.trust = _trust(appraisal, names).plus(str(checked))
+    if has_one_network:
+        report.answer = replace(
+            report.answer, sentence=f"For this network, {lower_first(report.answer.sentence)}"
+        )
+        report.trust = Statement(f"{upper_first(ONE_NETWORK)}.", str(report.trust))
     report.games["The first game, as it came"] = GameLink(1)
     return report
 
 
 def _row(
-    piece: str, name: str, trials: PieceTrials, evidence: ComponentsEvidence, appraisal: Appraisal
+    piece: str,
+    name: str,
+    trials: PieceTrials,
+    evidence: ComponentsEvidence,
+    appraisal: Appraisal,
+    doubts: Mapping[str, str],
 ) -> Row:
     price, fresh = evidence.suggestions.get(piece), evidence.fresh.get(piece)
-    after = evidence.repriced if price and price.suggested != price.now else None
+    is_advised, break_even = doubts.get(piece) == "", price.break_even if price else None
+    if sweep := next((sweep for sweep in evidence.prices if sweep.id == piece), None):
+        break_even = crossing(evidence.by_price(sweep, appraisal))
     return {
         "id": piece,
         "name": name,
@@ -81,9 +105,12 @@ def _row(
         "against_deck": appraisal.values[piece],
         "price_column": price.column if price else None,
         "price": price.now if price else None,
-        "suggested_price": price.suggested if price else None,
-        "break_even": price.break_even if price else None,
-        "at_suggested_price": after.values[piece] if after else None,
+        "suggested_price": price and (price.suggested if is_advised else price.now),
+        "break_even": break_even,
+        "at_suggested_price": evidence.at_tried_price(piece) if is_advised else None,
+        "tried_price": price.suggested if price and piece in doubts else None,
+        "at_tried_price": evidence.at_tried_price(piece),
+        "not_advised_because": doubts.get(piece) or None,
         **piece_row(trials),
         "fresh_lead_effect": fresh.effect if fresh and fresh.margin.count else None,
     }
@@ -92,10 +119,18 @@ def _row(
 def _open(report: Report, appraisal: Appraisal, names: Mapping[str, str], info: ScenarioInfo) -> None:
     counts, out = Counter(appraisal.tiers.values()), appraisal.out_of_line
     pieces = counted(len(appraisal.tiers), "piece")
-    report.answer = Statement(f"Not one of the {pieces} is surely out of line with its deck.")
     if out:
         verb = "is out of line with its deck" if len(out) < 2 else "are out of line with their decks"
-        report.answer = Statement(f"{len(out)} of the {pieces} {verb}.")
+        report.answer = Statement(f"Of {pieces}, {len(out)} {verb}.")
+    elif counts[Tier.SOUND] == len(appraisal.tiers):
+        report.answer = Statement("Every piece is in line with its deck.")
+    elif counts[Tier.SOUND]:
+        verb = "is in line with its deck" if counts[Tier.SOUND] < 2 else "are in line with their decks"
+        report.answer = Statement(
+            f"Of {pieces}, {counts[Tier.SOUND]} {verb}, and none is shown to be out of line."
+        )
+    else:
+        report.answer = Statement("These games cannot tell whether any piece is out of line with its deck.")
     for label, sign in (("Too good", 1), ("Weak", -1)):
         some = [names[name] for name in out if sign * appraisal.values[name].value > 0]
         report.key_figures.append(KeyFigure(str(len(some)), label.lower()))
@@ -110,14 +145,14 @@ def _open(report: Report, appraisal: Appraisal, names: Mapping[str, str], info: 
         )
 
 
-def _trust(appraisal: Appraisal) -> Statement:
-    undecided = sum(tier == Tier.UNDECIDED for tier in appraisal.tiers.values())
-    if not undecided:
-        return Statement("Every piece on offer is decided, for these players.")
-    return Statement(
-        f"{counted(undecided, 'piece')} could not be judged either way, and may be out of line too.",
-        "A longer run (--games) would decide more of them.",
-    )
+def _trust(appraisal: Appraisal, names: Mapping[str, str]) -> Statement:
+    unjudged = unjudged_text(appraisal, names)
+    if not unjudged:
+        return Statement("Every piece is decided, for these players.")
+    if appraisal.is_scoreless:
+        return Statement(unjudged)
+    more = " A longer run would decide more." if Tier.UNDECIDED in appraisal.tiers.values() else ""
+    return Statement("A piece that was not judged may be out of line.", unjudged + more)
 
 
 def _seldom_taken(appraisal: Appraisal, names: Mapping[str, str]) -> list[str]:
@@ -143,7 +178,7 @@ def _deck_section(
     flagged = [f"{counts[tier]} {tier}" for tier in OUT_OF_LINE if counts[tier]]
     if better := {each for each, _ in info.strictly_better if appraisal.decks[each] == kind}:
         flagged.append(f"{len(better)} strictly better than another")
-    title = f"{heading(kind)}: {', '.join(flagged) or 'none shown to be mispriced'}"
+    title = f"{heading(kind)}: {', '.join(flagged) or 'none shown to be out of line'}"
     known = [row for row in rows if math.isfinite(row["against_deck"].half_width)]
     half = _MOST_DRAWN // 2
     drawn = [*known[:half], *known[half:][-half:]]

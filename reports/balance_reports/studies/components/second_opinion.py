@@ -55,26 +55,27 @@ def add_second_opinion(
         for each in (Opinion.USED, Opinion.WEAK)
     )
     title = (
-        f"Of {counted(len(rows), 'piece')} that these players seldom take, a stronger one uses {len(used)} "
-        "and "
-        f"finds {len(weak)} weak too"
+        f"Of {counted(len(rows), 'piece')} that these players seldom take, one trained network uses "
+        f"{len(used) or 'none'} and finds {len(weak) or 'none'} weak too"
     )
     note = (
-        f"'Seldom' is under {SELDOM:.0%} of the games that offer it. The stronger player, 'learned', taught "
-        "itself, and shares no "
-        f"judgement with the other strategies. Effects are on the lead, in {game.margin_unit}."
+        f"'Seldom' is under {SELDOM:.0%} of the games that offer it. The network, 'learned', taught "
+        "itself, and shares no judgement with the other strategies. Another network might differ, so it "
+        f"confirms nothing. Effects are on the lead, in {game.margin_unit}."
     )
     drawn = list(rows.values())[:_MOST_DRAWN]
     series = {
         label: {row["name"]: row[key] for row in drawn}
-        for label, key in (("These players", "taken"), ("The stronger player", "learned_takes"))
+        for label, key in (("These players", "taken"), ("The network", "learned_takes"))
     }
     chart = charts.dots(series, "Games that take it, of those that offer it (%)", level=None)
     report.sections.append(Section("second_opinion", title, note, list(rows.values()), chart))
     if used:
         report.findings.append(
-            f"A stronger player does use {first_few(used, _MOST_NAMED)}, so do not change those on these "
-            "players' word alone."
+            f"One trained network does use {first_few(used, _MOST_NAMED)}, so these players may "
+            "be missing something."
         )
     if weak:
-        report.findings.append(f"A stronger player passes over {first_few(weak, _MOST_NAMED)} too.")
+        report.findings.append(
+            f"One trained network passes over {first_few(weak, _MOST_NAMED)} too, but another might not."
+        )

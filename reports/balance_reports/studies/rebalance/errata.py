@@ -39,7 +39,12 @@ def errata(edits: Sequence[Edit], game: GameReport, info: ScenarioInfo) -> list[
     return [f"{listed(labels)}: {change}" for (_, change), labels in lines.items()]
 
 
-def errata_file(edits: Sequence[Edit], game: GameReport, info: ScenarioInfo) -> str:
-    lines = [f"- {line}." for line in errata(edits, game, info)] or ["No changes."]
+def errata_file(edits: Sequence[Edit], obstacles: Sequence[str], game: GameReport, info: ScenarioInfo) -> str:
+    """The file may be passed on without the report, so it says for itself if it is not ready."""
+    if not edits:
+        return f"{info.title}: no errata\n\nNo edit was confirmed. The report says whether any is needed.\n"
+    opening = [f"{info.title}: errata"]
+    if obstacles:
+        opening = [f"{info.title}: a draft, not ready to print", "", f"Why not: {'; '.join(obstacles)}."]
     note = ["", STAND_IN_NOTE] if any(edit.is_stand_in for edit in edits) else []
-    return "\n".join([f"{info.title}: errata", "", *lines, *note, ""])
+    return "\n".join([*opening, "", *(f"- {line}." for line in errata(edits, game, info)), *note, ""])

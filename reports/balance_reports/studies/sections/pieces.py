@@ -3,12 +3,15 @@
 from collections.abc import Mapping, Sequence
 
 from balance_reports.document.game import GameReport
-from balance_reports.document.prose import first_few, marked
+from balance_reports.document.prose import counted, first_few, marked
 from balance_reports.document.report import Row
+from balance_reports.measure.appraisal import Appraisal
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats.changes import trial_effect
+from balance_reports.stats.tiers import Tier
 
+SCORELESS_ADVICE = "Let the score show what decides the game, and measure again."
 _MOST_NAMED = 3
 
 
@@ -44,6 +47,22 @@ def measure_text(tolerance: float, game: GameReport) -> str:
         "Most pieces lose a little when forced at a random moment, so each is set against the median of its "
         f"own deck. It is sound within {tolerance:g} of that, and out of line only if it is surely further."
     )
+
+
+def unjudged_text(appraisal: Appraisal, names: Mapping[str, str]) -> str:
+    """Sentences on the pieces of which the games say nothing either way, if there are any."""
+    if appraisal.is_scoreless:
+        return "No piece ever changed a seat's lead in the score, so the pieces cannot be judged by it."
+    undecided, unseen = (
+        [names[piece] for piece, found in appraisal.tiers.items() if found == tier]
+        for tier in (Tier.UNDECIDED, Tier.UNTRIED)
+    )
+    sentences = []
+    if undecided:
+        sentences.append(f"{counted(len(undecided), 'piece')} could not be judged either way.")
+    if unseen:
+        sentences.append(f"No game gave anyone the chance to take {first_few(unseen, _MOST_NAMED)}.")
+    return " ".join(sentences)
 
 
 def strictly_better_text(pairs: Sequence[tuple[str, str]], names: Mapping[str, str]) -> str:

@@ -1,45 +1,63 @@
-"""What the edits made worse, and what else they changed."""
+"""What edits to the pack made worse, and what else they changed."""
 
 from collections.abc import Mapping, Sequence
 
 from balance_reports.document.prose import first_few, moved
+from balance_reports.measure.disruption import disruption
 from balance_reports.measure.figures import Figures
 from balance_reports.measure.goals import CARDS, SEATS, STYLES, Confirmed, Goal, difference
+from balance_reports.measure.rebalance import Harm
 from balance_reports.stats.changes import unpaired_change
 from balance_reports.stats.verdicts import clear_changes, is_noticeable
 from balance_reports.studies.sections.goals import compared
 
-_MOST_NAMED = 4
+ONE_NETWORK = "these players are one trained network, and another may have other habits"
+_MAX_NAMED = 4
 _ALWAYS = (SEATS, STYLES, CARDS)
+_HARMS: dict[Harm, str] = {
+    "stopped": "some games could not be played to their end",
+    "round limit": "more games hit the round limit",
+    "longer": "games ran far longer",
+    "shorter": "games ended far sooner",
+    "ties": "far more games ended in a tie",
+    "priced out": "hardly anyone took {} any more",
+    "unmeasured": "the games could no longer measure {}",
+    "no nearer": "{} came out no nearer to the middle of its deck",
+    "no help": "the game came out no nearer to the goal",
+}
+
+
+def harm_text(harm: Harm, piece: str = "the piece") -> str:
+    """A clause."""
+    return _HARMS[harm].format(piece)
 
 
 def got_worse(sides: Confirmed, goals: Sequence[Goal], labels: Mapping[str, str]) -> list[str]:
     """Clauses. The seats, the styles and the cards are looked at whatever the goals."""
+    if not sides.has_enough_games:
+        return []
     after, before = sides.found, sides.usual
+    disrupted = disruption(after.figures, before.figures, [goal.name for goal in goals])
     watched = {name: Goal(text=name, name=name, is_share=name != CARDS, direction=-1) for name in _ALWAYS}
     watched |= {goal.name: goal for goal in goals if goal.name not in _ALWAYS}
-    worse = [
+    worse = [harm_text(disrupted)] if disrupted else []
+    worse += [
         compared(goal, after, before, "before")
         for goal in watched.values()
         if difference(goal.miss(after, before), goal.miss(before, before)).low > 0
     ]
     if after.cards and before.cards:
-        sizes = [
-            {name: each.times(-1 if each.value < 0 else 1) for name, each in side.values.items()}
-            for side in (after.cards, before.cards)
-        ]
-        pushed = [
-            labels[name]
-            for name in after.cards.out_of_line
-            if difference(sizes[0][name], sizes[1][name]).low > 0
-        ]
-        if pushed:
-            worse.append(f"{first_few(pushed, _MOST_NAMED)} moved out of line")
+        if lost := [labels[name] for name in after.cards.priced_out(before.cards)]:
+            worse.append(harm_text("priced out", first_few(lost, _MAX_NAMED)))
+        if pushed := [labels[name] for name in after.cards.pushed_out(before.cards)]:
+            worse.append(f"{first_few(pushed, _MAX_NAMED)} moved further out of line")
     return worse
 
 
 def other_changes(sides: Confirmed, figures: Figures) -> list[str]:
     """Clauses, for the figures that move surely and enough to notice, the largest first."""
+    if not sides.has_enough_games:
+        return []
     after, before = sides.found.figures, sides.usual.figures
     changes = {
         name: unpaired_change(after[name], before[name], is_share=each.is_share)

@@ -137,8 +137,8 @@ def _sweep(scenario: Scenario, name: str, seed: int, games: float) -> dict[int, 
         bool(row.price_column),
         f"{name} costs no money, so it has no price to vary. Try compare --with {table}.{name}.…",
     )
-    batches = {}
-    for cost in (getattr(row, row.price_column) + step for step in _PRICE_STEPS):
+    now, batches = getattr(row, row.price_column), {}
+    for cost in dict.fromkeys(max(now + step, min(now, row.least_price)) for step in _PRICE_STEPS):
         try:
             changed = scenario.but(changes=[f"{table}.{name}.{row.price_column}={cost}"])
             changed.game.costs_at(changed.setup)

@@ -82,7 +82,7 @@ def test_page_filters_the_pieces_by_deck_and_by_their_text(planted, open_report)
     section.get_by_label("Deck").select_option("Specialist")
     assert shown.count() == sum(each["kind"] == "specialist" for each in planted.summary["components"])
     section.get_by_label("Search the table").fill("$40")
-    assert [each.split("\t")[0].rstrip("*") for each in shown.all_inner_texts()] == ["Mascot"]
+    assert [name.rstrip("*") for name in shown.locator("td:first-child").all_inner_texts()] == ["Mascot"]
 
 
 def test_page_has_a_row_for_every_piece(planted, open_report):

@@ -14,6 +14,7 @@ from balance_reports.studies.sections.harm import ONE_NETWORK, got_worse, harm_t
 from balance_reports.studies.sections.pieces import SCORELESS_ADVICE
 
 _MAX_NAMED = 3
+_ERRATA = "For errata to print, run the rebalance command that the report gives."
 
 
 def price_doubts(
@@ -23,6 +24,9 @@ def price_doubts(
     after, whole_games = evidence.repriced, evidence.whole_games
     worse = got_worse(whole_games, [], names) if whole_games else []
 
+    has_company = sum(not price.harm for price in evidence.tried.values()) > 1
+    setting = "beside the other new prices" if has_company else "at that price"
+
     def doubt(piece: str) -> str:
         harm = evidence.tried[piece].harm or (after and after.harm_to(piece, appraisal))
         if harm or not after:
@@ -30,9 +34,9 @@ def price_doubts(
         if worse:
             return f"with the new prices, {worse[0]}"
         if after.tiers[piece] in OUT_OF_LINE:
-            return f"it was {'too good' if after.values[piece].value > 0 else 'weak'} at that price"
+            return f"it was {'too good' if after.values[piece].value > 0 else 'weak'} {setting}"
         if after.tiers[piece] != Tier.SOUND:
-            return "the games cannot tell whether it is in line at that price"
+            return f"the games cannot tell whether it is in line {setting}"
         if not whole_games:
             return "this run did not look at what the price does to the game"
         opinion = evidence.second_opinion.get(piece)
@@ -62,7 +66,7 @@ def add_suggestions(
     if len(refused) > _MAX_NAMED:
         refused[1:] = [f"The report says why {len(refused) - 1} more are not advised."]
     if advised:
-        report.advice = _advice(evidence, advised, names, game).plus(" ".join(refused))
+        report.advice = _advice(evidence, advised, names, game).plus(" ".join([*refused, _ERRATA]))
         report.findings += _side_effects(evidence, appraisal, names, game, info)
     elif doubts:
         report.advice = Statement("No new price is confirmed.", " ".join(refused))
@@ -80,13 +84,9 @@ def _advice(
     if len(advised) > 1:
         sentence = f"Change {len(advised)} prices, starting with {first}."
         found = "each of them in line with its deck at its new price"
-    others = sum(not price.harm for price in evidence.tried.values()) - len(advised)
-    return Statement(
-        sentence,
-        f"Fresh games find {found}"
-        + (f", though they also had {counted(others, 'other new price')}." if others else ".")
-        + " For errata to print, run the rebalance command that the report gives.",
-    )
+    if others := sum(not price.harm for price in evidence.tried.values()) - len(advised):
+        found += f", though they also had {counted(others, 'other new price')}"
+    return Statement(sentence, f"Fresh games find {found}.")
 
 
 def _side_effects(

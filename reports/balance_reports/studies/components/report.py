@@ -149,9 +149,8 @@ def _trust(appraisal: Appraisal, names: Mapping[str, str]) -> Statement:
     unjudged = unjudged_text(appraisal, names)
     if not unjudged:
         return Statement("Every piece is decided, for these players.")
-    if appraisal.is_scoreless:
-        return Statement(unjudged)
-    more = " A longer run would decide more." if Tier.UNDECIDED in appraisal.tiers.values() else ""
+    is_short = Tier.UNDECIDED in appraisal.tiers.values() and not appraisal.is_scoreless
+    more = " A longer run would decide more." if is_short else ""
     return Statement("A piece that was not judged may be out of line.", unjudged + more)
 
 

@@ -61,9 +61,8 @@ def _level(sweep: PriceSweep, values: Mapping[int, Estimate], tolerance: float, 
     if len(values) < 2:
         return "Its trials at other prices are too few to tell where it would be level."
     if math.isfinite(even := crossing(values).value):
-        return (
-            f"It comes nearest to the middle of its deck at about {game.amount(sweep.column, round(even))}."
-        )
+        price = game.amount(sweep.column, round(even))
+        return f"If no other price changes, it comes nearest to the middle of its deck at about {price}."
     prices = f"from {game.amount(sweep.column, min(values))} to {game.amount(sweep.column, max(values))}"
     if all(value.low > tolerance for value in values.values()):
         return f"It is too good at every price that was measured, {prices}."

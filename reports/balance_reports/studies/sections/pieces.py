@@ -11,7 +11,7 @@ from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats.changes import trial_effect
 from balance_reports.stats.tiers import Tier
 
-SCORELESS_ADVICE = "Let the score show what decides the game, and measure again."
+SCORELESS_ADVICE = "Check that the pieces matter to the score, and measure again."
 _MOST_NAMED = 3
 
 
@@ -51,14 +51,14 @@ def measure_text(tolerance: float, game: GameReport) -> str:
 
 def unjudged_text(appraisal: Appraisal, names: Mapping[str, str]) -> str:
     """Sentences on the pieces of which the games say nothing either way, if there are any."""
-    if appraisal.is_scoreless:
-        return "No piece ever changed a seat's lead in the score, so the pieces cannot be judged by it."
     undecided, unseen = (
         [names[piece] for piece, found in appraisal.tiers.items() if found == tier]
         for tier in (Tier.UNDECIDED, Tier.UNTRIED)
     )
     sentences = []
-    if undecided:
+    if appraisal.is_scoreless:
+        sentences.append("No piece ever changed a seat's lead in the score, so none can be judged by it.")
+    elif undecided:
         sentences.append(f"{counted(len(undecided), 'piece')} could not be judged either way.")
     if unseen:
         sentences.append(f"No game gave anyone the chance to take {first_few(unseen, _MOST_NAMED)}.")

@@ -80,7 +80,7 @@ def test_a_price_that_breaks_the_game_is_played_and_dropped(quarry, read_report,
 def test_a_price_that_nobody_can_pay_mends_no_card(quarry, study):
     found = quarry(study, set=["last_round=6", "crowns=99"])
     assert_advises_nothing(found)
-    assert re.search("hardly anyone took (it|the piece) any more", " ".join(found.findings))
+    assert re.search("hardly anyone could take (it|the piece) any more", " ".join(found.findings))
 
 
 def test_the_edits_that_remain_after_a_drop_are_those_that_were_played(quarry):
@@ -131,8 +131,8 @@ def test_where_every_game_ties_no_card_is_called_sound(quarry, study):
 
 @pytest.mark.parametrize("study", STUDIES)
 def test_cards_that_nobody_can_afford_are_not_counted_as_sound(quarry, study):
-    near = ["last_round=30", "cards.block.points=2", "cards.block.cost=6", "cards.slab.points=1"]
-    found = quarry(study, set=[*near, "cards.crown.cost=30", "cards.pillar.cost=30"])
+    alike = ["last_round=6", "cards.*.points=2", "cards.*.is_crown=0", "cards.*.cost=3"]
+    found = quarry(study, set=[*alike, "cards.crown.cost=30", "cards.pillar.cost=30"])
     assert_advises_nothing(found)
     assert "No game gave anyone the chance to take Pillar and Crown." in " ".join(found.findings)
 

@@ -76,7 +76,7 @@ def test_edits_that_fresh_games_confirm_are_ready_to_print():
     ("after", "more", "why"),
     [
         (reading(cards(a=-4.8)), {}, "A came out no nearer to the middle of its deck"),
-        (reading(cards(a=None)), {}, "hardly anyone took A any more"),
+        (reading(cards(a=None)), {}, "hardly anyone could take A any more"),
         (reading(cards(a=1.5)), {}, "1 piece is out of line"),
         (reading(cards(b=1, c=-1)), {}, "the game is not shown to have cards in line with their decks"),
         (reading(cards(), rounds=40), {}, "games ran far longer"),
@@ -165,7 +165,7 @@ def repriced(after, whole_games=True, prices=(), has_one_network=False):
 @pytest.mark.parametrize(
     ("after", "more", "why"),
     [
-        (reading(cards(a=None)), {}, "hardly anyone took it any more"),
+        (reading(cards(a=None)), {}, "hardly anyone could take it any more"),
         (reading(cards(a=5)), {}, "it came out no nearer to the middle of its deck"),
         (reading(cards(a=2)), {}, "it was too good at that price"),
         (reading(cards(a=1)), {}, "the games cannot tell whether it is in line at that price"),
@@ -193,10 +193,9 @@ def test_a_sweep_agrees_with_a_price_that_lies_beyond_it():
     assert round(row["break_even"].value) == row["suggested_price"] == 0
 
 
-def games_of(rounds, moves=1, win_share=1.0):
+def games_of(rounds, moves=1):
     games = pl.DataFrame({"game": range(len(rounds)), "rounds": rounds}).with_columns(moves=moves)
-    seats = games.select("game", win_share=win_share)
-    return HeldRows({}, len(rounds), len(rounds), {"games": games, "seats": seats})
+    return HeldRows({}, len(rounds), len(rounds), {"games": games})
 
 
 @pytest.mark.parametrize(
@@ -206,7 +205,6 @@ def games_of(rounds, moves=1, win_share=1.0):
         (games_of([9, 11] * 95 + [80] * 10), games_of([9, 11] * 100), [], "longer"),
         (games_of([30, 32] * 100), games_of([9, 11] * 100), ["rounds"], None),
         (games_of([1] * 200, moves=90), games_of([1] * 200, moves=20), [], "longer"),
-        (games_of([9, 11] * 100, win_share=0.5), games_of([9, 11] * 100), [], "ties"),
     ],
 )
 def test_what_counts_as_breaking_a_game(after, before, goals, found):

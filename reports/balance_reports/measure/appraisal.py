@@ -1,7 +1,7 @@
 """The pieces of one scenario, each against its own deck."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Literal
 
@@ -10,11 +10,11 @@ from balance_reports.measure.game import GameMeasures
 from balance_reports.measure.rows import Rows
 from balance_reports.measure.trials import PieceTrials, lead_deviation
 from balance_reports.stats import tiers
-from balance_reports.stats.estimates import FEW_GAMES, Estimate, Sample
+from balance_reports.stats.estimates import FEW_GAMES, NO_GAMES, Estimate, Sample
 from balance_reports.stats.tiers import OUT_OF_LINE, SELDOM, Tier
 
 _TOLERATED = 0.2  # standard deviations of a seat's lead, in a game that names no tolerance
-_PRICED_OUT = 0.1  # A piece is priced out if its use falls below this part of what it was.
+_VANISHED = 0.1  # A piece has vanished from the game if its use falls below this part of what it was.
 
 PieceHarm = Literal["priced out", "unmeasured", "no nearer"]
 
@@ -47,11 +47,10 @@ class Appraisal(Evidence):
 
     @property
     def is_scoreless(self) -> bool:
-        """Whether many trials never changed a lead. The pieces may still decide who wins, by a tie-break."""
-        effects = self.effects.values()
-        return sum(effect.count for effect in effects) >= FEW_GAMES and not any(
-            effect.squares for effect in effects
-        )
+        """Whether unlike pieces never changed a lead. They may still decide who wins, by a tie-break."""
+        trials = sum(self.effects.values(), NO_GAMES)
+        are_unlike = len({self.twins.get(name, name) for name in self.effects}) > 1
+        return are_unlike and trials.count >= FEW_GAMES and not trials.squares
 
     @property
     def out_of_line(self) -> list[str]:
@@ -90,19 +89,24 @@ class Appraisal(Evidence):
         return Estimate.normal(abs(old.value) - abs(new.value), math.hypot(new.error, old.error))
 
     def priced_out(self, before: "Appraisal") -> list[str]:
-        """The pieces that had a part in the game, and that are now hardly ever offered or taken."""
-        games, earlier_games = self._survey_games, before._survey_games
+        """The pieces that had a part in the game, and that hardly anyone can now take."""
+        return self._vanished(before, lambda taken: taken.count)
 
-        def has_vanished(count: float, earlier_count: float) -> bool:
-            expected = earlier_count * games / earlier_games
-            is_known = min(expected, earlier_count) >= FEW_GAMES
-            return is_known and count < min(_PRICED_OUT * expected, SELDOM * games)
+    def abandoned(self, before: "Appraisal") -> list[str]:
+        """The pieces that players used to take, and now hardly ever do, though they can."""
+        priced_out = self.priced_out(before)
+        return [name for name in self._vanished(before, lambda taken: taken.total) if name not in priced_out]
+
+    def _vanished(self, before: "Appraisal", games_with: Callable[[Sample], float]) -> list[str]:
+        def has_vanished(now: float, earlier: float) -> bool:
+            expected = earlier * self._survey_games / before._survey_games
+            is_known = min(expected, earlier) >= FEW_GAMES
+            return is_known and now < min(_VANISHED * expected, SELDOM * self._survey_games)
 
         return [
             name
-            for name, new in self.taken.items()
-            if (old := before.taken.get(name))
-            and (has_vanished(new.count, old.count) or has_vanished(new.total, old.total))
+            for name, taken in self.taken.items()
+            if name in before.taken and has_vanished(games_with(taken), games_with(before.taken[name]))
         ]
 
     @property

@@ -11,12 +11,11 @@ from balance_reports.measure.stalling import OFTEN, stalled
 from balance_reports.stats.changes import unpaired_change
 from balance_reports.stats.estimates import NO_GAMES, Sample
 
-Disruption = Literal["stopped", "round limit", "longer", "shorter", "ties"]
+Disruption = Literal["stopped", "round limit", "longer", "shorter"]
 
 # The first two are also the names of figures, so that a reading's figures can be judged too.
-_LENGTH, _ROUND_LIMIT, _OVERLONG, _TIES = "rounds", "round_limit", "overlong games", "tied games"
+_LENGTH, _ROUND_LIMIT, _OVERLONG = "rounds", "round_limit", "overlong games"
 _MAX_LENGTH_RATIO = 1.5
-_MAX_RISE_IN_TIES = 0.25
 _USUAL_GAMES = 0.99  # A game is overlong if it is far longer than this share of the unchanged ones.
 
 
@@ -40,14 +39,12 @@ def disruption(
         return "round limit"
     if length > _MAX_LENGTH_RATIO * usual_length or (rise(_OVERLONG) > OFTEN and _LENGTH not in goals):
         return "longer"
-    if usual_length > _MAX_LENGTH_RATIO * length:
-        return "shorter"
-    return "ties" if rise(_TIES) > _MAX_RISE_IN_TIES else None
+    return "shorter" if usual_length > _MAX_LENGTH_RATIO * length else None
 
 
 def disruption_in(after: Rows, before: Rows, game: GameMeasures, goals: Collection[str]) -> Disruption | None:
     """A game may have a cut-off of its own that we do not know of, so overlong games are counted too."""
-    sides = [{_ROUND_LIMIT: stalled(rows, game), _TIES: _tied(rows)} for rows in (after, before)]
+    sides = [{_ROUND_LIMIT: stalled(rows, game)} for rows in (after, before)]
     if column := _length_column(before):
         limit = _MAX_LENGTH_RATIO * quantile(before.counts("games", column), _USUAL_GAMES)
         for side, rows in zip(sides, (after, before), strict=True):
@@ -60,10 +57,3 @@ def _length_column(rows: Rows) -> str | None:
     stored = rows.scan("games").collect_schema()
     columns = (column for column in ("rounds", "moves") if column in stored)
     return next((column for column in columns if sample_of(rows.counts("games", column)).average > 1), None)
-
-
-def _tied(rows: Rows) -> Sample:
-    def best_shares(part: Rows) -> pl.LazyFrame:
-        return part.scan("seats").group_by("game").agg(pl.col("win_share").max())
-
-    return rows.overall(best_shares, tied=pl.col("win_share") < 1)["tied"]

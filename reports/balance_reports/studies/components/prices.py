@@ -10,7 +10,13 @@ from balance_reports.measure.components import ComponentsEvidence, Price
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.tiers import OUT_OF_LINE, Tier
 from balance_reports.studies.components.second_opinion import Opinion, opinion_of
-from balance_reports.studies.sections.harm import ONE_NETWORK, got_worse, harm_text, other_changes
+from balance_reports.studies.sections.harm import (
+    ONE_NETWORK,
+    abandoned_pieces,
+    got_worse,
+    harm_text,
+    other_changes,
+)
 from balance_reports.studies.sections.pieces import SCORELESS_ADVICE
 
 _MAX_NAMED = 3
@@ -96,7 +102,8 @@ def _side_effects(
     game: GameReport,
     info: ScenarioInfo,
 ) -> list[str]:
-    after, whole_games, found = evidence.repriced, evidence.whole_games, []
+    after, whole_games = evidence.repriced, evidence.whole_games
+    found = abandoned_pieces(after, appraisal, names)
     if after and (pushed := [names[piece] for piece in after.pushed_out(appraisal)]):
         found.append(f"The new prices leave {first_few(pushed, _MAX_NAMED)} further out of line.")
     if after and (lost := [names[piece] for piece in after.priced_out(appraisal)]):

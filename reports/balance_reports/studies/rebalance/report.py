@@ -15,7 +15,13 @@ from balance_reports.studies.rebalance.errata import STAND_IN_NOTE, amounts, err
 from balance_reports.studies.rebalance.readiness import adapted_players, aim, goals_with, obstacles
 from balance_reports.studies.sections.basis import new_report
 from balance_reports.studies.sections.goals import all_wanted, compared, seat_shares, wanted
-from balance_reports.studies.sections.harm import ONE_NETWORK, got_worse, harm_text, other_changes
+from balance_reports.studies.sections.harm import (
+    ONE_NETWORK,
+    abandoned_pieces,
+    got_worse,
+    harm_text,
+    other_changes,
+)
 from balance_reports.studies.sections.pieces import SCORELESS_ADVICE, piece_names
 
 ERRATA_FILE = "errata.txt"
@@ -65,6 +71,7 @@ def rebalance_report(
     if evidence.edits:
         report.advice, report.trust = _advice(evidence, against, game, info), _trust(evidence, worse_adapted)
         report.findings += _side_effects(evidence, worse, game, info)
+        report.findings += abandoned_pieces(evidence.own.found.cards, evidence.own.usual.cards, labels)
         report.sections.append(_errata_section(evidence, game, info, pack_folder, is_ready=not against))
         report.basis["Players"] += f" {_how_adapted(evidence)}"
         report.games["A game before the edits"] = GameLink(1, f"before@{evidence.lineup}")

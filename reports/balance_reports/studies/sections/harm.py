@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from balance_reports.document.prose import first_few, moved
+from balance_reports.measure.appraisal import Appraisal
 from balance_reports.measure.disruption import disruption
 from balance_reports.measure.figures import Figures
 from balance_reports.measure.goals import CARDS, SEATS, STYLES, Confirmed, Goal, difference
@@ -19,8 +20,7 @@ _HARMS: dict[Harm, str] = {
     "round limit": "more games hit the round limit",
     "longer": "games ran far longer",
     "shorter": "games ended far sooner",
-    "ties": "far more games ended in a tie",
-    "priced out": "hardly anyone took {} any more",
+    "priced out": "hardly anyone could take {} any more",
     "unmeasured": "the games could no longer measure {}",
     "no nearer": "{} came out no nearer to the middle of its deck",
     "no help": "the game came out no nearer to the goal",
@@ -52,6 +52,15 @@ def got_worse(sides: Confirmed, goals: Sequence[Goal], labels: Mapping[str, str]
         if pushed := [labels[name] for name in after.cards.pushed_out(before.cards)]:
             worse.append(f"{first_few(pushed, _MAX_NAMED)} moved further out of line")
     return worse
+
+
+def abandoned_pieces(
+    after: Appraisal | None, before: Appraisal | None, labels: Mapping[str, str]
+) -> list[str]:
+    """A finding, if there is one. A piece may be level with its deck and yet lose its buyers."""
+    unused = [labels[name] for name in after.abandoned(before)] if after and before else []
+    told = f"With the new numbers, these players hardly ever choose {first_few(unused, _MAX_NAMED)} any more."
+    return [told] if unused else []
 
 
 def other_changes(sides: Confirmed, figures: Figures) -> list[str]:

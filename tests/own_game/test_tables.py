@@ -185,7 +185,9 @@ def test_a_workbook_beside_the_game_is_its_tables(game, tmp_path):
         source_at(path)
     workbook(tmp_path / "forge.xlsx", Sheet1=[["Tool", "Cost"], ["Axe", 5]])
     assert column(path, "cost") == [5]
-    assert column(game("Tool,Cost\nAxe,6\n"), "cost") == [6]
+    with collected() as notices:
+        assert column(game("Tool,Cost\nAxe,6\n"), "cost") == [6]
+    assert "forge.xlsx is not used" in notices[0]
 
 
 def test_a_workbook_beside_the_game_that_will_not_open_says_why(game, tmp_path):

@@ -58,6 +58,7 @@ SAVED = {
     "many blank rows": ",,,\n" * 40 + LOG.replace("\n", "\n\n,,,\n"),
     "blank margins": "".join(f",{line},,\n" for line in LOG.splitlines()),
     "comment": HEADER + "# 4,5,6,collapse\n" + BODY,
+    "from a chat": f"```csv\n{LOG}```\n",
     "header again": HEADER + BODY.replace("\n", "\n" + HEADER.title()),
     "total": LOG + "Total:,12,19,\n",
     "korean total": LOG + "합계,12,19,\n",
@@ -93,6 +94,10 @@ def test_a_table_reads_the_same_however_it_was_saved(save, form):
 )
 def test_names_survive_their_encoding(save, name, encoding):
     assert read_text(save(f"name\n{name}\n".encode(encoding))) == f"name\n{name}\n"
+
+
+def test_a_name_cannot_command_the_terminal(save):
+    assert read_text(save(LOG * 9 + "\x1b[2JMill")).endswith("\n[2JMill")
 
 
 def test_korean_from_a_mac_is_composed(save):
@@ -137,7 +142,7 @@ def test_a_column_with_a_remark_does_not_displace_the_plain_one(save):
         (HEADER + '3,5,8,"fell\n' + BODY, "line 2: a quotation mark is opened and never closed"),
         (HEADER + '3,5,8,"fell\n3,5,8,"fell"\n', "line 2: a quotation mark is opened and never closed"),
         (HEADER + "x" * 200_000, "line 2: it is too long"),
-        (HEADER + "3,5,8,fell\n2,7\n", "line 3: 2 cells under 4 columns"),
+        (HEADER + "3,5,8,fell\n2,7\n", "line 3: it fills 2 of 4 columns"),
         (b"PK\x03\x04zipped", "is damaged"),
         (b"\x89PNG\r\n\x1a\n\0\0", "is not a text file"),
     ],

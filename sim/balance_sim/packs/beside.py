@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from balance_sim.errors import require
+from balance_sim.errors import InputError, require
 from balance_sim.notices import collected, listed, tell
 from balance_sim.packs.model import Piece
 from balance_sim.packs.names import WORKBOOK_ENDINGS, part_named
@@ -21,9 +21,14 @@ def tables_beside(game: Path, models: Mapping[str, type[Piece]]) -> dict[str, So
     """Each table that is there: in a file named for it, or else on a sheet of a workbook."""
     files = listing(SavedFile(game.parent))[0] if models else []
     found = {name: table for name, row in models.items() if (table := table_among(files, name, row))}
-    if found.keys() == models.keys():
-        return found
     books = [file for file in files if ending_of(file) in WORKBOOK_ENDINGS]
+    if found.keys() == models.keys():
+        for book in books:
+            if word(book.name).startswith(word(game.stem)) and not any(
+                part_named(book.name, [n]) for n in found
+            ):
+                tell(f"{book} is not used, since each table has a file of its own.")
+        return found
     # The game's namesake must open, or an older workbook would be played in its place.
     own = [sheet for book in books if word(book.path.stem) == word(game.stem) for sheet in read_sheets(book)]
     sheets = {book: readable_sheets(book) for book in books}
@@ -42,12 +47,19 @@ def tables_beside(game: Path, models: Mapping[str, type[Piece]]) -> dict[str, So
             f"{game.stem}.xlsx and the sheet {name}.",
         )
         if not chosen:
-            for book in books:
-                read_sheets(book)  # One that cannot be opened says why.
+            _require_open(books, name)
             return found
         found[name] = chosen[0]
     _tell_of_sheets(found, sheets)
     return found
+
+
+def _require_open(books: list[SavedFile], table: str) -> None:
+    for book in books:
+        try:
+            read_sheets(book)
+        except InputError as error:
+            raise InputError(f"There is no {table}.csv beside the game, and {error}") from None
 
 
 def _named(sheets: list[Sheet], table: str) -> list[Sheet]:

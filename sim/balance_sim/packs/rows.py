@@ -41,8 +41,9 @@ def required_columns(row: type[Piece]) -> list[str]:
 def columns_of(row: type[Piece]) -> Columns:
     required, fields = required_columns(row), row.columns()
     optional = [name for name in fields if name not in required]
+    # The rules of a user's game cannot read text, whereas a shipped game's ability is played.
     text = [name for name, field in fields.items() if field.annotation is str and name != "id"]
-    return Columns([required], optional, text, row.name_headings)
+    return Columns([required], optional, text if row.name_headings else (), row.name_headings)
 
 
 def read_rows(source: Path | Source, row: type[Piece], pack_format: int = PACK_FORMAT) -> tuple[Piece, ...]:

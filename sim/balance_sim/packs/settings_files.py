@@ -11,7 +11,7 @@ from balance_sim.packs.model import PACK_FORMAT, PACK_FORMATS, Setting, explain,
 from balance_sim.packs.rows import refuse_date
 from balance_sim.tables.columns import Columns
 from balance_sim.tables.files import SavedFile
-from balance_sim.tables.reading import TableRow, read_table
+from balance_sim.tables.reading import TableRow, read_columns
 from balance_sim.tables.records import Source, has_header
 from balance_sim.tables.sheets import Sheet
 from balance_sim.tables.text import read_text
@@ -101,7 +101,8 @@ def _is_table(file: SavedFile) -> bool:
 
 
 def _rows(source: Source) -> list[TableRow]:
-    rows = read_table(source, _COLUMNS, optional=Setting.model_fields.keys() - _COLUMNS).rows
+    optional = Setting.model_fields.keys() - _COLUMNS
+    rows = read_columns(source, Columns([_COLUMNS], optional, omissible=optional)).rows
     return [row for row in rows if not row.cells.keys().isdisjoint(_COLUMNS)]
 
 

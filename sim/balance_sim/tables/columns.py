@@ -65,7 +65,7 @@ class Columns:
 
     layouts: Sequence[Collection[str]]
     optional: Collection[str] = ()
-    text: Collection[str] = ()  # the columns that hold words
+    omissible: Collection[str] = ()  # A line of text may end before these.
     name_headings: Sequence[str] = ()  # The first of these is read as `name`, if there is no name or id.
 
     @cached_property

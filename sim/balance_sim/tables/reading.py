@@ -122,17 +122,19 @@ def _rows(records: Records, columns: Columns, names: list[str]) -> list[TableRow
 def _refuse_short_rows(
     source: Source, short: list[tuple[int, int]], rows: list[TableRow], columns: Columns, names: list[str]
 ) -> None:
-    """A cell left out moves the rest one column left. So a line may stop early only before text or notes."""
+    """A cell left out moves the rest one column left, so a line may stop only before text or notes."""
     if not short:
         return
+    # An export puts newer columns after this one, so that a script can still add lines without them.
+    newer = names[names.index("estimated_columns") :] if "estimated_columns" in names else []
     values = {name for row in rows for name, cell in row.cells.items() if is_number(cell)}
-    values |= columns.known - {*LABELS, *columns.text}
+    values = (values | (columns.known - {*LABELS, *newer})) - set(columns.omissible)
     needed = max((place + 1 for place, name in enumerate(names) if name in values), default=0)
     for line, length in short:
         if length < needed:
             raise InputError(
-                f"{_place(source, [line])}: {length} cells under {len(names)} columns, so one may be in the "
-                "wrong column. Give the line a cell for each column, even if it is empty."
+                f"{_place(source, [line])}: it fills {length} of {len(names)} columns, so a cell may be in "
+                "the wrong one. Give the line a cell for each column, even if it is empty."
             )
 
 
@@ -143,6 +145,8 @@ def _is_sums(cells: list[str]) -> bool:
 
 def _is_comment(cells: list[str], named: Mapping[str, str], columns: Columns, names: list[str]) -> bool:
     """A `#` under `id` takes a row out. Under a column of notes or names, it is only text in a full row."""
+    if cells[0] == "```":  # It ends a table that was pasted from a chat.
+        return True
     if not _COMMENT.match(cells[0]):
         return False
     if names[0] in columns.known and names[0] not in _FREE_TEXT:

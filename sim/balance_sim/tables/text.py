@@ -7,7 +7,8 @@ from balance_sim.errors import require
 from balance_sim.notices import tell
 from balance_sim.tables.files import MAX_BYTES, OLD_OFFICE_MARK, ZIP_MARK, SavedFile
 
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\xad\x1a"))
+_CONTROLS = (*range(1, 9), *range(14, 28), 0x7F, 0x9B)  # A terminal would obey these in a card's name.
+_INVISIBLE = dict.fromkeys([*map(ord, "\ufeff\u200b\u200e\u200f\u2060\xad"), *_CONTROLS])
 _ENCODINGS = (  # in which spreadsheets and editors save
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("cp1252", "cp1250", "cp1251", "cp949", "cp932", "gb18030", "mac-roman"),
@@ -22,7 +23,7 @@ def read_text(file: Path | SavedFile) -> str:
     found = chardet.detect(raw, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS, no_match_encoding=None)
     encoding = found["encoding"] or ""
     text = raw.decode(encoding, errors="replace") if encoding else ""
-    require(bool(encoding) and "\0" not in text, f"{file} is not a text file. Save it as CSV, in UTF-8.")
+    require(bool(encoding) and "\0" not in text, f"{file} is not a text file. Save it as plain UTF-8 text.")
     if not (text.isascii() or encoding.lower().startswith("utf")):
         tell(f"{file} is read as {encoding} text. If a name looks wrong, save it as UTF-8.")
     return tidied(text).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

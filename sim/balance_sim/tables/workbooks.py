@@ -9,7 +9,8 @@ from balance_sim.errors import InputError, require
 from balance_sim.tables.files import OLD_OFFICE_MARK, ZIP_MARK, SavedFile, opened_zip, unpacked
 from balance_sim.tables.sheets import Sheet
 
-_MAX_ELEMENTS = 2_500_000
+_MAX_ELEMENTS = 1_200_000  # of XML, since a spreadsheet may save all its million rows, though they are blank
+_MAX_INDEX_ELEMENTS = 200_000  # of the styles, or of the shared texts, which openpyxl is slow to read
 
 
 def is_workbook(file: SavedFile) -> bool:
@@ -62,9 +63,12 @@ def _checked(file: SavedFile, content: bytes) -> tuple[io.BytesIO, bool]:
             member.filename.replace("\\", "/"): member for member in archive.infolist()
         }.items():
             part = unpacked(archive, member)
-            elements += part.count(b"<") - part.count(b"</")
+            elements += (count := part.count(b"<") - part.count(b"</"))
+            is_index = name.lower().endswith(("styles.xml", "sharedstrings.xml"))
             require(
-                elements <= _MAX_ELEMENTS and b"<!ENTITY" not in part.replace(b"\0", b""),
+                elements <= _MAX_ELEMENTS
+                and not (is_index and count > _MAX_INDEX_ELEMENTS)
+                and b"<!ENTITY" not in part.replace(b"\0", b""),
                 f"{file} has too many cells, filled or formatted, far too much to be right.",
             )
             require(

@@ -135,7 +135,8 @@ def test_an_ods_with_a_password_says_so(tmp_path, refusal, beside):
 def test_a_small_workbook_that_stands_for_a_huge_one_is_refused(xlsx, ods, players):
     spaces = '<text:p><text:s text:c="9000000000"/></text:p>'
     bombs = [
-        lambda: edited(xlsx(), SHEET, "</row>", "<c/>" * 2_600_000 + "</row>"),
+        lambda: edited(xlsx(), SHEET, "</row>", "<c/>" * 1_300_000 + "</row>"),
+        lambda: edited(xlsx(), "xl/styles.xml", "</cellXfs>", "<xf/>" * 300_000 + "</cellXfs>"),
         lambda: edited(xlsx(), SHEET, "<worksheet", '<!DOCTYPE a [<!ENTITY b "c">]><worksheet'),
         lambda: xlsx(lambda book, sheet: sheet.write_column("D1", ["long" * 8000] * 2000)),
         lambda: ods(f'<table:table-cell office:value-type="string">{spaces}</table:table-cell>'),
@@ -188,12 +189,17 @@ def test_a_zip_of_two_packs_is_refused(toy_schema, tmp_path):
     ],
 )
 def test_a_short_line_is_refused(refusal, text):
-    assert re.search(r"line 3: \d cells under \d columns", refusal(files={"cards.csv": text}))
+    assert re.search(r"line 3: it fills \d of \d columns", refusal(files={"cards.csv": text}))
 
 
 def test_a_line_may_stop_before_text(load):
     pack = load(files={"cards.csv": "id,cost,name,notes,\na,1,Arch,fine,\nb,3\n"})
     assert [(card.label, card.cost) for card in pack.tables["cards"]] == [("Arch", 1), ("B", 3)]
+
+
+def test_a_setting_needs_only_its_value(load):
+    text = "setting,value,source,low,high\nmoney,20\ncollapse.level,-2,,-3,-1\n"
+    assert load(files={"settings.csv": text}).settings.money == 20
 
 
 def test_text_in_a_code_page_is_read_with_a_note(toy_schema, tmp_path):

@@ -80,6 +80,7 @@ def appraisal_in(played: Played, survey: Batch, tolerance: float | None = None) 
         twins=pieces.twins,
         tolerance=tolerance or measure.appraisal.tolerance_in(played[survey], survey.scenario.game.measures),
         games=played[survey].games,
+        changes_wins=any(trials.win_share.squares for trials in found.values()),
     )
 
 

@@ -28,6 +28,7 @@ def test_three_mispriced_cards_go_back_to_where_they_were(mended):
     assert len(costs.keys() - MISPRICED) <= 3
     (goal,) = mended.summary["goals"]
     assert goal["after"]["high"] < goal["before"]["low"]
+    assert mended.summary["ready_to_print"]
     assert goal["adapted"]["outcome"] != "missed"
 
 

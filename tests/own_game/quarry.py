@@ -25,8 +25,8 @@ class Settings:
 
 class Game(Position):
     points: Players[int]
+    crowns: Players[int]
     coins: int
-    crowns: int
 
 
 class Move(NamedTuple):
@@ -47,17 +47,21 @@ def list_moves(game, pack):
 def make_move(game, pack, move):
     if move.card != NONE:
         game.points[game.seat] += pack.cards[move.card].points
-        game.crowns += pack.cards[move.card].is_crown
+        game.crowns[game.seat] += pack.cards[move.card].is_crown
     game.coins = game.roll(pack.die)
     game.next_seat()
 
 
 def is_over(game, pack):
-    return game.crowns >= pack.crowns or game.round_number > pack.last_round
+    return sum(game.crowns) >= pack.crowns or game.round_number > pack.last_round
 
 
 def score(game, pack, seat):
     return game.points[seat] + pack.head_start[seat]
+
+
+def tie_break(game, pack, seat):
+    return game.crowns[seat]
 
 
 @takes(Card)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import balance
+from balance.experiments.rebalancing import EditSearch
 from balance.scenarios.options import ScenarioOptions
 from balance.store.folder import RunFolder
 from tests.own_game.games import HARBOUR
@@ -83,24 +84,26 @@ def test_a_price_that_nobody_can_pay_mends_no_card(quarry, study):
     assert re.search("hardly anyone could take (it|the piece) any more", " ".join(found.findings))
 
 
-def test_the_edits_that_remain_after_a_drop_are_those_that_were_played(quarry):
-    changes, keys = (
-        ["last_round=6", "crowns=99", "cards.pillar.points=10"],
-        "cards.crown.cost,cards.pillar.points",
-    )
-    found = quarry("rebalance", set=changes, vary=keys, games=2000)
+def test_an_edit_that_leaves_its_card_further_out_is_dropped_and_the_rest_are_played_again(
+    quarry, monkeypatch
+):
+    def overshoot(search, run, first):
+        """The crown goes from far too good to worse than nothing, and the pillar comes into line."""
+        search.mending |= {"crown", "pillar"}
+        return {
+            variable: {"crown": -40, "pillar": -6}[variable.pieces[0]] for variable in search.card_variables
+        }
+
+    monkeypatch.setattr(EditSearch, "run", overshoot)
+    changes = ["last_round=6", "crowns=99", "cards.pillar.points=10"]
+    found = quarry("rebalance", set=changes, vary="cards.crown.points,cards.pillar.points")
     summary = found.summary
-    assert [edit["key"] for edit in summary["dropped"]] == ["cards.crown.cost"]
-    assert [edit["key"] for edit in summary["edits"]] == ["cards.pillar.points"]
+    assert [(edit["key"], edit["after"]) for edit in summary["dropped"]] == [("cards.crown.points", -28)]
+    assert [(edit["key"], edit["after"]) for edit in summary["edits"]] == [("cards.pillar.points", 4)]
     crown = next(row for row in summary["cards"] if row["id"] == "crown")
     assert (crown["tier_after"], crown["edited"], summary["ready_to_print"]) == ("too good", False, False)
-    played = RunFolder.open(found.folder).stored("after@fresh-1").pack_hash
-    assert (
-        played
-        == ScenarioOptions(found.folder.with_name("quarry.py"), pack=found.folder / "pack")
-        .user_pack()
-        .fingerprint()
-    )
+    written = ScenarioOptions(found.folder.with_name("quarry.py"), pack=found.folder / "pack").user_pack()
+    assert RunFolder.open(found.folder).stored("after@fresh-1").pack_hash == written.fingerprint()
 
 
 @pytest.mark.parametrize("study", STUDIES)
@@ -122,11 +125,18 @@ def test_a_handful_of_games_gives_no_figure_for_a_goal(quarry, goal):
 
 
 @pytest.mark.parametrize("study", STUDIES)
-def test_where_every_game_ties_no_card_is_called_sound(quarry, study):
+def test_where_only_a_tie_break_decides_no_card_is_called_sound(quarry, study):
     found = quarry(study, set="cards.*.points=0")
     assert_advises_nothing(found)
     rows = found.summary.get("components") or found.summary["cards"]
     assert {row.get("tier") or row["tier_after"] for row in rows} == {"undecided"}
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_where_every_game_ties_no_price_is_changed_and_the_reason_is_given(quarry, study):
+    found = quarry(study, set=["cards.*.points=0", "cards.*.is_crown=0", "last_round=6"])
+    assert found.summary["advice"] in ("Change nothing.", "For these players, no piece needs to change.")
+    assert "never changed anyone's lead" in " ".join(found.findings)
 
 
 @pytest.mark.parametrize("study", STUDIES)

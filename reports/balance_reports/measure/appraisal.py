@@ -27,7 +27,9 @@ class Appraisal(Evidence):
     decks: dict[str, str]
     twins: dict[str, str]
     tolerance: float  # how far from its deck a piece may be, and still be sound
-    games: int = 0  # Runs before format 6 did not record it.
+    # Runs before format 6 recorded neither of these.
+    games: int = 0
+    changes_wins: bool = False
 
     @cached_property
     def values(self) -> dict[str, Estimate]:
@@ -46,11 +48,14 @@ class Appraisal(Evidence):
         return found
 
     @property
-    def is_scoreless(self) -> bool:
-        """Whether unlike pieces never changed a lead. They may still decide who wins, by a tie-break."""
+    def never_changes_lead(self) -> bool:
         trials = sum(self.effects.values(), NO_GAMES)
-        are_unlike = len({self.twins.get(name, name) for name in self.effects}) > 1
-        return are_unlike and trials.count >= FEW_GAMES and not trials.squares
+        return trials.count >= FEW_GAMES and not trials.squares
+
+    @property
+    def is_scoreless(self) -> bool:
+        """Whether the pieces decide who wins only by a tie-break, which their effects do not show."""
+        return self.changes_wins and self.never_changes_lead
 
     @property
     def out_of_line(self) -> list[str]:
@@ -73,6 +78,7 @@ class Appraisal(Evidence):
             twins=self.twins,
             tolerance=self.tolerance,
             games=self.games,
+            changes_wins=self.changes_wins,
         )
 
     def count_out_of_line(self) -> Estimate:

@@ -20,6 +20,7 @@ from balance_reports.studies.components.sweeps import add_sweeps
 from balance_reports.studies.sections.basis import new_report
 from balance_reports.studies.sections.harm import ONE_NETWORK
 from balance_reports.studies.sections.pieces import (
+    NO_EFFECT,
     measure_text,
     piece_names,
     piece_row,
@@ -139,6 +140,8 @@ def _open(report: Report, appraisal: Appraisal, names: Mapping[str, str], info: 
     report.key_figures += [KeyFigure(str(counts[tier]), tier.value) for tier in (Tier.SOUND, Tier.UNDECIDED)]
     if unseen := len(appraisal.tiers) - len(out) - counts[Tier.SOUND] - counts[Tier.UNDECIDED]:
         report.key_figures.append(KeyFigure(str(unseen), "not on offer in these games"))
+    if appraisal.never_changes_lead:
+        report.findings.append(NO_EFFECT)
     if info.strictly_better:
         report.findings.append(
             f"By their printed values alone, {strictly_better_text(info.strictly_better, names)}."

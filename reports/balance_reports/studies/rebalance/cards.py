@@ -9,7 +9,7 @@ from balance_reports.document.prose import counted, first_few
 from balance_reports.document.report import Row, Section
 from balance_reports.measure.appraisal import Appraisal
 from balance_reports.measure.rebalance import RebalanceEvidence
-from balance_reports.studies.sections.pieces import unjudged_text
+from balance_reports.studies.sections.pieces import NO_EFFECT, unjudged_text
 
 _MAX_NAMED, _MAX_DRAWN = 3, 40
 
@@ -21,6 +21,7 @@ def cards_outcome(evidence: RebalanceEvidence, after: Appraisal, labels: Mapping
         f"Of {counted(len(after.tiers), 'piece')}, {len(out) or 'none'} "
         f"{'are' if len(out) > 1 else 'is'} surely out of line{were}."
     ]
+    sentences += [NO_EFFECT] if after.never_changes_lead else []
     for why, is_varied in (("Out of line", True), ("Out of line, with nothing that may change", False)):
         if some := [labels[name] for name in out if (name in evidence.varied) == is_varied]:
             sentences.append(f"{why}: {first_few(some, _MAX_NAMED)}.")

@@ -11,7 +11,8 @@ from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats.changes import trial_effect
 from balance_reports.stats.tiers import Tier
 
-SCORELESS_ADVICE = "Check that the pieces matter to the score, and measure again."
+NO_EFFECT = "In these games, taking a piece or going without it never changed anyone's lead."
+SCORELESS_ADVICE = "Let the score show what breaks ties, and measure again."
 _MOST_NAMED = 3
 
 
@@ -57,7 +58,7 @@ def unjudged_text(appraisal: Appraisal, names: Mapping[str, str]) -> str:
     )
     sentences = []
     if appraisal.is_scoreless:
-        sentences.append("No piece ever changed a seat's lead in the score, so none can be judged by it.")
+        sentences.append("The pieces change who wins only by a tie-break, so the score cannot judge them.")
     elif undecided:
         sentences.append(f"{counted(len(undecided), 'piece')} could not be judged either way.")
     if unseen:

@@ -78,5 +78,5 @@ def _excess_together(taken: pl.DataFrame, games: int) -> dict[tuple[str, ...], f
     pairs = taken.join(taken, on=["game", "seat"]).filter(pl.col("piece") < pl.col("piece_right"))
     return {
         (one, other): count - alone[one] * alone[other] / seats
-        for one, other, count in pairs.group_by("piece", "piece_right").len().iter_rows()
+        for one, other, count in sorted(pairs.group_by("piece", "piece_right").len().iter_rows())
     }

@@ -152,7 +152,9 @@ def _objectives(rows: Rows) -> dict[str, ObjectiveEvidence]:
     """Objectives are dealt at random, so games with one against games without it is a fair trial."""
 
     def with_rounds(part: Rows) -> pl.LazyFrame:
-        return part.scan("claims").join(part.scan("games").select("game", "rounds"), on="game")
+        return part.scan("claims").join(
+            part.scan("games").select("game", "rounds"), on="game", maintain_order="left"
+        )
 
     every = sample_of(rows.counts("games", "rounds"))
     claimed = pl.col("claimed_round") > 0

@@ -134,7 +134,8 @@ def _use(card: PieceInfo, info: ScenarioInfo) -> pl.Expr | None:
 
 def _share_of_seats(rows: Rows, used: pl.Expr) -> Sample:
     return rows.overall(
-        lambda part: part.scan("seats").group_by("game").agg(used=used.mean()), used=pl.col("used")
+        lambda part: part.scan("seats").group_by("game", maintain_order=True).agg(used=used.mean()),
+        used=pl.col("used"),
     )["used"]
 
 

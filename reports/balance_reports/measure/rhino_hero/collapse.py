@@ -183,7 +183,7 @@ def _turns(cells: Sequence[CellRows], focus: CellRows, storey: int) -> TurnRisks
     def on_storey(*keys: str) -> Counter[tuple[int, ...]]:
         def by_game(part: Rows) -> pl.LazyFrame:
             turns = pl.concat([part.scan(name).filter(storey=storey) for name in part.files])
-            return turns.group_by("game", *keys).agg(turns=pl.len(), falls=fell.sum())
+            return turns.group_by("game", *keys, maintain_order=True).agg(turns=pl.len(), falls=fell.sum())
 
         return pooled.counts(by_game, *keys, "turns", "falls")
 

@@ -38,6 +38,7 @@ from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.scenario import Scenario
 from balance.store.consent import allow_code
 from balance.store.folder import EVIDENCE, RunFolder
+from balance.studies.next_commands import changed_flags, next_command
 from balance.studies.side_by_side import side_by_side
 from balance_reports import measure
 from balance_sim.errors import require
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
     from balance_reports.stats.estimates import Estimate
 
 _SIDE_BY_SIDE = "sides.json"
+_CAUTIOUS_FORMAT = 6  # From this format on, the advice that a run stores has been confirmed.
 _GAMES, _GAMES_IN_ALL = 100_000, 1_200_000
 _CHECK_PART = 4  # a check plays this part of the games
 _TUNING_PART = 4  # and a retuning, this part of what `tune` would
@@ -369,7 +371,11 @@ def _checked(
 
 def present(folder: RunFolder) -> Report:
     from balance_reports.studies.compare.report import compare_report
-    from balance_reports.studies.compare.side_by_side import add_side_by_side, side_by_side_report
+    from balance_reports.studies.compare.side_by_side import (
+        add_side_by_side,
+        side_by_side_report,
+        without_words,
+    )
 
     game, info, kept = folder.game_report, folder.info, folder.manifest.evidence
     sides = (
@@ -377,6 +383,8 @@ def present(folder: RunFolder) -> Report:
         if _SIDE_BY_SIDE in kept
         else None
     )
+    if sides and folder.manifest.format < _CAUTIOUS_FORMAT:
+        sides = without_words(sides)
     if sides and EVIDENCE not in kept:
         return side_by_side_report(sides, game, info, folder.differences(folder.manifest.scenarios[1].name))
     evidence = folder.evidence(measure.compare.CompareEvidence)
@@ -384,4 +392,10 @@ def present(folder: RunFolder) -> Report:
     report = compare_report(evidence, game, info, differences)
     if sides:
         add_side_by_side(report, sides)
+    for card in report.summary.get("cards", [])[:1]:
+        place = [change["with"] for change in report.summary["changes"]].index(card["with"])
+        if card["too_good"] and card["id"] in info.priced and (changed := changed_flags(folder, place)):
+            report.commands[f"Find a fair price for {card['name']}"] = next_command(
+                folder, "components", **changed, price=card["id"]
+            )
     return report

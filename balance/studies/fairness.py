@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from balance.base.flags import command_line, flag_name
+from balance.base.flags import flag_name
 from balance.base.options import USUAL_MARGIN, Count, Names, margin_share, names, share_reach
 from balance.experiments.fixes import FixSearch, chosen_levers, groups_of
 from balance.experiments.robustness import OWN, Checks, check_batches, flat
@@ -21,6 +21,7 @@ from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.scenario import Scenario
 from balance.store.commands import setup_flags
 from balance.store.folder import RunFolder
+from balance.studies.next_commands import next_command
 from balance_reports import measure, stats
 from balance_sim.errors import require
 from balance_sim.packs.model import Model
@@ -293,11 +294,10 @@ def _setup_evidence(
 def present(folder: RunFolder) -> Report:
     from balance_reports.studies.fairness.report import fairness_report
 
-    scenario, evidence = folder.scenario(), folder.evidence(measure.fairness.FairnessEvidence)
-    report = fairness_report(evidence, scenario.game.report, scenario.info(), folder.options(_Options).margin)
-    if changes := report.summary["setups"][evidence.focus]["fixes"][0]["set"]:
-        setup = setup_flags(folder, "all", "lever", "margin")
-        report.commands["Play with the best fix"] = command_line(
-            "simulate", **setup | {"set": [*setup["set"], *changes]}
+    evidence = folder.evidence(measure.fairness.FairnessEvidence)
+    report = fairness_report(evidence, folder.game_report, folder.info, folder.options(_Options).margin)
+    if changes := report.summary["setups"][evidence.focus]["advised"]:
+        report.commands["Play with the best fix"] = next_command(
+            folder, "simulate", set=[*setup_flags(folder)["set"], *changes]
         )
     return report

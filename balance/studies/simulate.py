@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from balance.base.options import USUAL_MARGIN, Count, margin_share, round_down, share_reach
+from balance.base.options import USUAL_MARGIN, Count, margin_share, names, round_down, share_reach
 from balance.experiments import reductions
 from balance.experiments.sensitivity import Probe
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.scenarios.batch import SUMS, Batch
+from balance.store.commands import setup_flags
 from balance.store.folder import RunFolder
+from balance.studies.next_commands import next_command
 from balance_reports import measure
 from balance_sim.errors import require
 from balance_sim.packs.model import Model
@@ -76,9 +78,17 @@ def simulate(
 def present(folder: RunFolder) -> Report:
     from balance_reports.studies.simulate import simulate_report
 
-    scenario = folder.scenario()
+    game, info = folder.game_report, folder.info
     if folder.stored().tables:
-        sums = measure.simulate.sums_of(scenario.game.measures, folder.rows(), scenario.players)
+        sums = measure.simulate.sums_of(game.measures, folder.rows(), info.players)
     else:
         sums = folder.evidence(measure.sums.Sums)
-    return simulate_report(scenario.game.report, sums, scenario.info(), folder.options(_Options).margin)
+    report = simulate_report(game, sums, info, folder.options(_Options).margin)
+    if not info.equal_players:
+        strategies = dict.fromkeys(names(setup_flags(folder)["strategy"]))
+        report.commands["Rank the players"] = next_command(folder, "tournament", *strategies)
+    elif games := report.summary.get("games_needed"):
+        report.commands["Play enough games to tell"] = next_command(folder, "simulate", games=games)
+    elif report.summary.get("verdict") == "unfair" and info.has_handicap:
+        report.commands["Look for a fairer rule"] = next_command(folder, "fairness")
+    return report

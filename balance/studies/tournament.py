@@ -12,7 +12,9 @@ from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.scenarios.seatings import seating_orders, told_apart
+from balance.store.commands import stored_arguments
 from balance.store.folder import RunFolder
+from balance.studies.next_commands import next_command
 from balance_reports import measure
 from balance_sim.errors import require
 from balance_sim.packs.model import Model
@@ -112,8 +114,18 @@ def _test_sensitivity(run: Run, match: Match, found: MatchEvidence) -> None:
 def present(folder: RunFolder) -> Report:
     from balance_reports.studies.tournament import ladder, round_robin
 
-    scenario, options = folder.scenario(), folder.options(_Options)
+    game, info, options = folder.game_report, folder.info, folder.options(_Options)
     matches = folder.evidence(measure.tournament.TournamentEvidence).matches
     if options.ladder:
-        return ladder.ladder_report(matches, scenario.game.report, scenario.info())
-    return round_robin.tournament_report(matches[0], scenario.game.report, scenario.info(), options.margin)
+        report = ladder.ladder_report(matches, game, info)
+    else:
+        report = round_robin.tournament_report(matches[0], game, info, options.margin)
+    if strongest := report.summary["strongest"]:
+        entrants = [row["name"] for row in report.summary["strategies"]]
+        strategy = (stored_arguments(folder) or entrants)[entrants.index(strongest)]
+        report.commands[f"Judge the game with {strongest}"] = next_command(
+            folder, "simulate", strategy=strategy
+        )
+        if info.has_pieces:
+            report.commands["Judge the cards with it"] = next_command(folder, "components", strategy=strategy)
+    return report

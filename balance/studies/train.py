@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from balance.base.flags import command_line
 from balance.base.options import Count, names, round_down
 from balance.experiments.matches import Match, resolution_of, seeds_within
 from balance.experiments.training import Training
@@ -16,8 +15,8 @@ from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.scenarios.batch import TAKINGS, Batch
 from balance.scenarios.seatings import lone_orders
-from balance.store.commands import setup_flags
 from balance.store.folder import RunFolder
+from balance.studies.next_commands import next_command
 from balance_reports import measure
 from balance_sim.errors import require
 from balance_strategies.roster import DEFAULT, LEARNED, Strategy
@@ -106,8 +105,8 @@ def present(folder: RunFolder) -> Report:
 
     evidence = folder.evidence(measure.train.TrainEvidence)
     report = train_report(evidence, folder.game_report, folder.info, NETWORK_FILE)
-    setup = setup_flags(folder)
-    report.commands["Use the result"] = command_line(
-        "simulate", **setup | {"strategy": folder.shown_path / NETWORK_FILE}
-    )
+    if report.summary["verdict"] == "stronger":
+        report.commands["Use the result"] = next_command(
+            folder, "simulate", strategy=folder.shown_path / NETWORK_FILE
+        )
     return report

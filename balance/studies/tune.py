@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from balance.base.flags import command_line
 from balance.base.options import Count, Names, names
 from balance.experiments.matches import Match, resolution_of
 from balance.experiments.sensitivity import Probe
@@ -15,8 +14,8 @@ from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.scenarios.seatings import lone_orders
-from balance.store.commands import setup_flags
 from balance.store.folder import RunFolder
+from balance.studies.next_commands import next_command
 from balance_reports import measure
 from balance_sim.errors import require
 from balance_strategies.roster import DEFAULT, Strategy
@@ -138,8 +137,8 @@ def present(folder: RunFolder) -> Report:
 
     evidence = folder.evidence(measure.tune.TuneEvidence)
     report = tune_report(evidence, folder.game_report, folder.info, WEIGHTS_FILE)
-    setup = setup_flags(folder, "against", "keep")
-    report.commands["Use the result"] = command_line(
-        "simulate", **setup | {"strategy": folder.shown_path / WEIGHTS_FILE}
-    )
+    if report.summary["verdict"] == "stronger":
+        report.commands["Use the result"] = next_command(
+            folder, "simulate", strategy=folder.shown_path / WEIGHTS_FILE
+        )
     return report

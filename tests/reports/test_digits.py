@@ -41,7 +41,7 @@ def test_only_none_reads_as_none_and_only_all_as_all(games):
     for wins in (1 / 3, 1, games - 1, games - 1 / 3):
         share = share_of(wins, games)
         for text in (brief(share), rounded(share), percent(share.value)):
-            assert 0 < float(text.rstrip("%")) < 100, (wins, text)
+            assert 0 < float(text.split()[-1].rstrip("%")) < 100, (wins, text)
     low, high = shown(share_of(0, games)).partition("(")[2].rstrip(")").split(" to ")
     assert float(low) < float(high)
 

@@ -55,7 +55,7 @@ def length(
     setup = replace(request.setup, players=players)
     focus, pace = setup.scenario(), None if pace is None else positive(pace, "--pace")
     focus.require_rivals("length", "a solo game always has the same rounds")
-    logged = [] if playtests is None else read_playtests(setup.inputs.file(playtests))
+    logged = [] if playtests is None else setup.inputs.log(playtests, read_playtests)
     counts = [focus.players]
     if players is None:
         counts += [each for each in focus.game.rules.players if each not in (1, focus.players)]
@@ -142,4 +142,4 @@ def present(folder: RunFolder) -> Report:
     from balance_reports.studies.dinosaur_island.length.report import length_report
 
     evidence = folder.evidence(measure.length.LengthEvidence)
-    return length_report(evidence, folder.scenario().info(), folder.options(_Options).pace)
+    return length_report(evidence, folder.info, folder.options(_Options).pace)

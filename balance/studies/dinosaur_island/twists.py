@@ -251,4 +251,4 @@ def present(folder: RunFolder) -> Report:
     from balance_reports.studies.dinosaur_island.twists.report import twists_report
 
     evidence, options = folder.evidence(measure.twists.TwistsEvidence), folder.options(_Options)
-    return twists_report(evidence, folder.scenario().info(), options.margin, in_depth=options.in_depth)
+    return twists_report(evidence, folder.info, options.margin, in_depth=options.in_depth)

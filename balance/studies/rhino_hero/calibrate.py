@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from balance.base.flags import command_line
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -18,6 +17,7 @@ from balance.scenarios.batch import Batch, rows_of
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.scenario import Scenario
 from balance.store.folder import RunFolder
+from balance.studies.next_commands import next_command
 from balance_reports.measure import rhino_hero as measure
 from balance_sim.errors import require
 from balance_sim.packs.loading import load_pack
@@ -166,5 +166,9 @@ def present(folder: RunFolder) -> Report:
 
     evidence = folder.evidence(measure.calibrate.CalibrateEvidence)
     report = calibrate_report(evidence, folder.info, folder.options(_Options).log_name)
-    report.commands["Use the fit"] = command_line("collapse", pack=folder.shown_path / "pack")
+    if report.summary["confirmed"]:
+        # The fitted pack holds the user's own pack and changes too.
+        report.commands["Use the fit"] = next_command(
+            folder, "collapse", pack=folder.shown_path / "pack", set=[]
+        )
     return report

@@ -142,4 +142,4 @@ def present(folder: RunFolder) -> Report:
     from balance_reports.studies.rhino_hero.collapse import collapse_report
 
     evidence, options = folder.evidence(measure.collapse.CollapseEvidence), folder.options(_Options)
-    return collapse_report(evidence, folder.scenario().info(), options.hand, options.target, options.margin)
+    return collapse_report(evidence, folder.info, options.hand, options.target, options.margin)

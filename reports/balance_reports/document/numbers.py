@@ -1,12 +1,15 @@
 """Estimates as they are written, with no more decimals than their intervals support."""
 
 import math
+from dataclasses import replace
 
 from balance_reports.stats.estimates import ROUNDING_ERROR, Estimate
 
 DIGITS = 10  # that a figure keeps: see `settled`
 _MAX_EXTRA_DECIMALS = 2  # that may tell two figures apart
 _UNITS = {"share": "%", "share_change": "\N{NO-BREAK SPACE}pp"}
+_TINY = 0.01  # A sentence does not spell out a percentage that is nearer than this to 0 or 100.
+_POINTS = " percentage points"
 _LOPSIDED = 0.25  # an interval whose arms differ by more than this part is written as a range
 
 
@@ -32,16 +35,40 @@ def brief(estimate: Estimate, more: int = 0) -> str:
     value = settled(estimate.value * estimate.scale)
     if not math.isfinite(value):
         return "unknown"
+    if estimate.kind == "share" and 0 < _size(estimate) < _TINY:
+        return _near_an_end(estimate.value)
     decimals = min(_decimals(estimate), max(_telling_decimals(estimate), _least_decimals(estimate)))
     decimals = (0 if value.is_integer() else decimals) + more
     text = f"{value:{_sign(estimate)}z,.{decimals}f}".replace("-", "−")
-    return text + {"share": "%", "share_change": " percentage points"}.get(estimate.kind, "")
+    return text + {"share": "%", "share_change": _POINTS}.get(estimate.kind, "")
+
+
+def hedged(estimate: Estimate) -> str:
+    """The value for a sentence; or its range, where the games leave that wide."""
+    if not estimate.is_vague:
+        return brief(estimate)
+    if not math.isfinite(estimate.half_width):
+        return "an unknown amount"
+    low, high = ends(estimate)
+    return f"between {low.removesuffix(_POINTS)} and {high}"
+
+
+def ends(estimate: Estimate) -> tuple[str, str]:
+    """The two ends of the interval, for a sentence."""
+    low, high = (brief(replace(estimate, value=end)) for end in (estimate.low, estimate.high))
+    return low, high
 
 
 def percent(share: float) -> str:
     """A share that has no interval. Only none reads as 0%, and only all as 100%."""
     exact = Estimate(share, share, share, "share")
+    if 0 < _size(exact) < _TINY:
+        return _near_an_end(share)
     return f"{round(settled(100 * share), _telling_decimals(exact)):z.{DIGITS}g}%"
+
+
+def _near_an_end(share: float) -> str:
+    return f"under {_TINY}%" if share < 1 / 2 else f"over {100 - _TINY}%"
 
 
 def from_to(before: Estimate, after: Estimate) -> str:
@@ -60,8 +87,8 @@ def interval(estimate: Estimate) -> str:
         return "too few games for an interval"
     decimals = _decimals(estimate)
     if _seems_to_reach_zero(estimate, decimals):
-        ends = (estimate.low * estimate.scale, estimate.high * estimate.scale)
-        return " to ".join(_never_zero(end, decimals + 1) for end in ends)
+        limits = (estimate.low * estimate.scale, estimate.high * estimate.scale)
+        return " to ".join(_never_zero(end, decimals + 1) for end in limits)
     lean = abs(estimate.high + estimate.low - 2 * estimate.value)
     if lean > _LOPSIDED * estimate.half_width + ROUNDING_ERROR:
         return f"{_number(estimate, estimate.low)} to {_number(estimate, estimate.high)}"

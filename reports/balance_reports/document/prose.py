@@ -20,8 +20,13 @@ def first_few(names: Sequence[str], most: int) -> str:
     return listed([*names[:most], f"{len(names) - most} more"])
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def plural(noun: str, count: int | str) -> str:
+    """The noun as it follows that number, which may be written already."""
+    return noun if str(count) == "1" else f"{noun}s"
+
+
+def counted(count: int | str, noun: str) -> str:
+    return f"{count if isinstance(count, str) else format(count, ',')} {plural(noun, count)}"
 
 
 def span(low: str | int, high: str | int) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from balance_reports.stats.distributions import student_quantile
-from balance_reports.stats.estimates import ALPHA, FEW_GAMES, Estimate, Sample
+from balance_reports.stats.estimates import ALPHA, FEW_GAMES, MIN_GAMES, Estimate, Sample
 
 
 def paired_change(differences: Sample, *, is_share: bool = False) -> Estimate:
@@ -19,13 +19,16 @@ def paired_change(differences: Sample, *, is_share: bool = False) -> Estimate:
 
 def unpaired_change(after: Sample, before: Sample, *, is_share: bool = False) -> Estimate:
     """For games that share no luck: Newcombe's interval for shares, and Welch's for the rest."""
+    fewer = min(after.count, before.count)
+    if is_share and 0 < fewer < MIN_GAMES:
+        return paired_change(Sample.of_equal(after.average - before.average, fewer), is_share=True)
     if is_share:
         return _newcombe(after.share(), before.share())
     change, errors = after.average - before.average, np.array([after.error, before.error]) ** 2
     if errors.sum() == math.inf:
         return Estimate(change, -math.inf, math.inf, "change")
     if not errors.sum():
-        return paired_change(Sample.of_equal(change, min(after.count, before.count)))
+        return paired_change(Sample.of_equal(change, fewer))
     df = errors.sum() ** 2 / (errors**2 / [after.count - 1, before.count - 1]).sum()
     reach = student_quantile(df, 1 - ALPHA / 2) * math.sqrt(errors.sum())
     return Estimate(change, change - reach, change + reach, "change", float(df))

@@ -12,6 +12,8 @@ from balance_reports.stats.distributions import normal_quantile, student_quantil
 ALPHA = 0.05
 Z = normal_quantile(1 - ALPHA / 2)
 FEW_GAMES = 30  # fewer may agree by luck
+MIN_GAMES = 6  # Fewer than these all go one way by luck more often than one time in twenty.
+VAGUE = 0.2  # A share that is known less sharply than this, either way, is hardly known at all.
 ROUNDING_ERROR = 1e-12  # a variance or a change this small is none
 
 # A share is shown in per cent, and a gap between two shares in points. Both are stored from 0 to 1.
@@ -46,8 +48,17 @@ class Estimate:
         """What the stored figures are multiplied by to be shown."""
         return 100 if self.kind.startswith("share") else 1
 
+    @property
+    def is_vague(self) -> bool:
+        """Whether the value would mislead without its interval."""
+        return not self.half_width <= (VAGUE if self.scale > 1 else max(1.0, abs(self.value) / 2))
+
     def excludes(self, value: float) -> bool:
         return value < self.low or value > self.high
+
+    def exceeds(self, other: "Estimate") -> bool:
+        """Whether it is surely the larger. Newcombe's rule takes the arms that face each other."""
+        return self.value - other.value > math.hypot(self.value - self.low, other.high - other.value)
 
     @property
     def p_value(self) -> float:

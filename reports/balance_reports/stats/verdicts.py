@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from balance_reports.stats.distributions import normal_quantile, normal_tail
-from balance_reports.stats.estimates import ALPHA, Estimate, Sample, Z
+from balance_reports.stats.estimates import ALPHA, MIN_GAMES, Estimate, Sample, Z
 
 _MOST_GAMES = 10**9
 _PROBABLY, _DRAWS = 0.82, 2000  # four in five, with room for the luck of the draws
@@ -82,7 +82,7 @@ def _games_needed(seats: Sequence[Sample], margin: float) -> int:
 def _beyond_margin(seat: Sample, level: float, margin: float) -> float:
     """The p-value of the score test that Wilson's interval inverts, at the nearer edge of the margin."""
     gap = seat.average - level
-    if abs(gap) <= margin:
+    if abs(gap) <= margin or seat.count < MIN_GAMES:
         return 1.0
     edge = level + math.copysign(margin, gap)
     return 2 * normal_tail((abs(gap) - margin) / math.sqrt(edge * (1 - edge) / seat.trials))
@@ -134,9 +134,13 @@ def holding(found: Estimate, check: Estimate) -> Holding:
 
 def differs(found: Estimate, check: Estimate) -> bool:
     """Whether other players surely change a finding by more than a twentieth of its size."""
-    return abs(check.value - found.value) - math.hypot(check.half_width, found.half_width) > _SLIGHT * abs(
-        found.value
-    )
+    lower, higher = sorted((found, check), key=lambda estimate: estimate.value)
+    return higher.exceeds(lower.shifted(_SLIGHT * abs(found.value), lower.kind))
+
+
+def is_largest(estimates: Mapping[Key, Estimate], key: Key) -> bool:
+    """Whether its interval lies above all the others."""
+    return all(other.high < estimates[key].low for name, other in estimates.items() if name != key)
 
 
 def noticeable(change: Estimate, usual: Sample) -> float:

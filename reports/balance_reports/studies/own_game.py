@@ -7,8 +7,8 @@ import polars as pl
 
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
-from balance_reports.document.numbers import brief
-from balance_reports.document.prose import listed, lower_first, span
+from balance_reports.document.numbers import brief, hedged
+from balance_reports.document.prose import counted, listed, lower_first, plural, span
 from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.game import GameMeasures
 from balance_reports.measure.own_game import measures_of, shares_of
@@ -50,7 +50,7 @@ def _simulate(
         report.key_figures.append(KeyFigure(brief(found["score"]), "the highest score, on average"))
         report.findings.append(f"The highest score is {brief(found['lead'])} above the next, on average.")
     else:
-        report.answer = Statement(f"The average score is {brief(found['score'])}.")
+        report.answer = Statement(f"The average score is {hedged(found['score'])}.")
     own = [name for name in found if name not in _USUAL]
     report.key_figures += [
         KeyFigure(brief(found[name]), lower_first(figures[name].label)) for name in own[:_TOLD]
@@ -83,17 +83,16 @@ def _add_shares(report: Report, figure: FigureInfo, found: dict[int, Estimate], 
 
 def _add_length(report: Report, sums: Sums, mean: Estimate) -> None:
     rounds, moves = sums.counts("games", "rounds"), sample_of(sums.counts("games", "moves")).mean()
-    usual = span(quantile(rounds, 0.1), quantile(rounds, 0.9))
+    usual = counted(span(quantile(rounds, 0.1), quantile(rounds, 0.9)), "round")
     report.summary["figures"] = report.summary["figures"] | {"moves": moves}
-    report.key_figures.append(KeyFigure(brief(mean), "rounds in an average game"))
-    report.findings.append(
-        f"At least four games in five last {usual} rounds, and an average one takes {brief(moves)} moves."
-    )
+    report.key_figures.append(KeyFigure(brief(mean), f"{plural('round', brief(mean))} in an average game"))
+    most = "Every game played lasts" if len(rounds) == 1 else "At least four games in five last"
+    report.findings.append(f"{most} {usual}, and an average one takes {counted(brief(moves), 'move')}.")
     shares = {count: share_of(games, rounds.total()) for count, games in rounds.items()}
     table = [{"rounds": count, "share": share} for count, share in shares.items()]
     chart = charts.histogram({"": shares}, "Rounds", "Share of games (%)")
     note = "The round in which the game ended."
-    report.sections.append(Section("rounds", f"Most games last {usual} rounds", note, table, chart))
+    report.sections.append(Section("rounds", f"Most games last {usual}", note, table, chart))
     report.games |= {
         "A typical game": GameLink(sums.first_game((pl.col("rounds") - quantile(rounds, 0.5)).abs())),
         "The shortest": GameLink(sums.first_game(pl.col("moves"))),

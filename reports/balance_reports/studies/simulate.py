@@ -4,7 +4,9 @@ from balance_reports.document.game import GameReport
 from balance_reports.document.report import Report, Statement
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.sums import Sums
+from balance_reports.stats.estimates import FEW_GAMES
 from balance_reports.studies.sections.basis import new_report
+from balance_reports.studies.sections.few_games import MORE_GAMES, keep_only_tables, too_few
 from balance_reports.studies.sections.seats import add_seats, seat_rows
 
 
@@ -17,8 +19,12 @@ def simulate_report(game: GameReport, sums: Sums, info: ScenarioInfo, margin: fl
         add_seats(report, wins, info, margin, by_lot=game.starts_by_lot(info))
     else:
         report.summary["seats"] = seat_rows(wins, info.strategies)
-        report.advice = Statement(
-            "Set any score to beat by these figures.", "'balance compare' shows what a change does to them."
-        )
+        report.advice = Statement("Set any score to beat by these figures.")
     game.simulate(report, sums, info)
+    if sums.games < FEW_GAMES:
+        keep_only_tables(report)
+        if info.players == 1:
+            report.answer, report.advice = too_few(sums.games, "what a usual score is"), MORE_GAMES
+        else:
+            report.findings.append(str(too_few(sums.games, "what a usual game is like")))
     return report

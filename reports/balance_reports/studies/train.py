@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
 from balance_reports.document.numbers import from_to
-from balance_reports.document.prose import listed
+from balance_reports.document.prose import counted, listed
 from balance_reports.document.report import GameLink, Report, Row, Section
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.train import Taken, Takings, TrainEvidence
@@ -34,7 +34,10 @@ def train_report(evidence: TrainEvidence, game: GameReport, info: ScenarioInfo, 
         "training itself: run it with another --seed to see that."
     )
     ahead = ", with 'expert:' before it for the look-ahead too" if game.looks_ahead else ""
-    use = f"It is in the run's folder as {network_file}: give its path to --strategy{ahead}."
+    use = (
+        f"It is in the run's folder as {network_file}: give its path to --strategy{ahead}. Its habits may "
+        "favour a seat or a card, so train a second before you take them for facts of the game."
+    )
     add_progress(report, evidence, evidence.start, info.players, _WORDING, use)
     if evidence.takings:
         _add_takings(report, evidence.takings, piece_names(info))
@@ -93,7 +96,9 @@ def _add_takings(report: Report, takings: Takings, names: Mapping[str, str]) -> 
         if drawn
         else None
     )
-    title = f"Of {len(pieces)} pieces, it clearly takes {len(more)} more often and {len(less)} less"
+    title = (
+        f"Of {counted(len(pieces), 'piece')}, it clearly takes {len(more)} more often and {len(less)} less"
+    )
     report.sections.append(Section("takings", title, note, pieces, chart))
     if pairs:
         note = (

@@ -37,8 +37,12 @@ def tune_report(evidence: TuneEvidence, game: GameReport, info: ScenarioInfo, we
 def _add_weights(report: Report, weights: Sequence[TunedWeight]) -> None:
     report.summary["weights"] = {each.weight: each.after for each in weights}
     moved = sorted(weights, key=lambda each: -abs(each.after - each.before) / (each.high - each.low))
-    title = f"The weights that moved most are {listed(each.weight for each in moved[:_NAMED])}"
-    report.findings.append(f"{title}.")
+    names = [weight.weight for weight in moved[:_NAMED] if weight.after != weight.before]
+    title = "No weight moved"
+    if names:
+        title = f"What moved most {'is the weight' if len(names) == 1 else 'are the weights'} {listed(names)}"
+    if report.summary["verdict"] == "stronger":  # Otherwise the moves may be nothing but chance.
+        report.findings.append(f"{title}.")
     table = [
         {
             "weight": each.weight,

@@ -15,7 +15,7 @@ from balance_reports.measure.dinosaur_island.length import (
     ObjectiveEvidence,
     Objectives,
 )
-from balance_reports.stats.estimates import Estimate, Sample, Z, share_of
+from balance_reports.stats.estimates import FEW_GAMES, Estimate, Sample, Z, share_of
 
 
 def half_claimed(objective: ObjectiveEvidence) -> Estimate:
@@ -52,7 +52,9 @@ def plays_like(found: Objectives) -> dict[str, str]:
         name: nearest(pace.low)
         for length in LENGTHS
         for name, pace in paces[length].items()
-        if math.isfinite(pace.high) and nearest(pace.low) == nearest(pace.high) != length
+        if found[length][name].dealt >= FEW_GAMES
+        and math.isfinite(pace.high)
+        and nearest(pace.low) == nearest(pace.high) != length
     }
 
 
@@ -79,4 +81,6 @@ def playtest_gap(
     shared = sum((count * ours.error) ** 2 for ours, count in Counter(ours for _, ours in pairs).items())
     reach = Z * math.sqrt(sum(ours.variance for _, ours in pairs) + shared) / len(pairs)
     reach = max(reach, gaps.mean().half_width) if len(pairs) > 2 else reach
+    # Simulated games that are few, or all alike, show no spread either.
+    reach = max(reach, *(ours.mean().half_width for _, ours in pairs))
     return Estimate(gaps.average, gaps.average - reach, gaps.average + reach, "change")

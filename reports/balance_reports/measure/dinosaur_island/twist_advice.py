@@ -54,12 +54,17 @@ class Advice(Evidence):
         """What a pick must beat, or fall short of."""
         return self.candidates[len(self.candidates) // 2].reading if self.has_typical_pair else self.usual
 
-    def gain(self, found: Reading) -> Estimate:
-        return difference(*(total_miss(self.goals, each, self.usual) for each in (self.reference, found)))
+    @property
+    def fresh_reference(self) -> Reading:
+        """The same, for a pick that was played again. The middling pair was not."""
+        return self.reference if self.has_typical_pair else self.fresh_usual or self.usual
+
+    def gain(self, found: Reading, reference: Reading) -> Estimate:
+        return difference(*(total_miss(self.goals, each, self.usual) for each in (reference, found)))
 
     def picks(self) -> tuple[list[Combination], list[Combination]]:
         """Those to recommend, and those to avoid."""
-        gains = {each.ids: self.gain(each.reading).value for each in self.candidates}
+        gains = {each.ids: self.gain(each.reading, self.reference).value for each in self.candidates}
         return (
             [ids for ids, gain in gains.items() if gain > 0][:PICKS],
             [ids for ids, gain in reversed(gains.items()) if gain < 0][:PICKS],

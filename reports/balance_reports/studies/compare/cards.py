@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
-from balance_reports.document.numbers import brief
+from balance_reports.document.numbers import brief, hedged
 from balance_reports.document.report import Report, Row, Section, Statement
 from balance_reports.measure.compare import EditedCard
 from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats.changes import trial_effect, unpaired_change
-from balance_reports.stats.estimates import Estimate
+from balance_reports.stats.estimates import MIN_GAMES, Estimate
 from balance_reports.stats.tiers import surely_above
 from balance_reports.stats.verdicts import clear_changes
 from balance_reports.studies.sections.pieces import piece_row
@@ -32,7 +32,11 @@ def add_edited_cards(
     The cards go first, since equal players share a broken one equally, and level seats say nothing of it.
     """
     effects = {str(index): trial_effect(card.after.margin) for index, card in enumerate(cards)}
-    too_good = surely_above(effects, game.measures.tolerance or 1)
+    too_good = [
+        index
+        for index in surely_above(effects, game.measures.tolerance or 1)
+        if cards[int(index)].after.margin.count >= MIN_GAMES
+    ]
     judged = [_Judged(card, index in too_good) for index, card in zip(effects, cards, strict=True)]
     judged.sort(key=lambda each: (each.too_good, _moved(each.card)), reverse=True)
     report.summary["cards"] = [
@@ -53,10 +57,7 @@ def add_edited_cards(
         report.findings.append(f"{sections[-1].title}.")
     report.sections[:0] = sections
     card, is_too_good = judged[0]
-    advice = Statement(
-        f"Do not print {card.name} like this.",
-        f"'balance components --price {card.id}' finds a fair price for it.",
-    )
+    advice = Statement(f"Do not print {card.name} like this.")
     return _answer(card, game, is_too_good=is_too_good), advice if is_too_good else None
 
 
@@ -78,7 +79,7 @@ def _answer(card: EditedCard, game: GameReport, *, is_too_good: bool) -> Stateme
     detail = f"Now {_told(card.after, game)}. Before, {_told(card.before, game)}."
     if is_too_good:
         return Statement(f"{card.name} is too good with {card.change}, whatever the seats show.", detail)
-    if not (card.before.offered.total and card.after.offered.total):
+    if min(card.before.margin.count, card.after.margin.count) < MIN_GAMES:
         return Statement(f"With {card.change}, {card.name} is not shown to be too good.", detail)
     change = unpaired_change(card.after.margin, card.before.margin)
     effect = (
@@ -93,11 +94,11 @@ def _answer(card: EditedCard, game: GameReport, *, is_too_good: bool) -> Stateme
 
 def _told(side: PieceTrials, game: GameReport) -> str:
     if not side.offered.total:
-        return "it is never offered"
-    return (
-        f"it is taken in {brief(side.taken.share())} of the games that offer it, and taking it is worth "
-        f"{brief(trial_effect(side.margin))} {game.margin_unit}"
-    )
+        return "none of these games offered it"
+    taken = f"it is taken in {hedged(side.taken.share())} of the games that offer it"
+    if side.margin.count < MIN_GAMES:
+        return f"{taken}, and the trials are too few to say what that is worth"
+    return f"{taken}, and taking it is worth {hedged(trial_effect(side.margin))} {game.margin_unit}".rstrip()
 
 
 def _style_gain(styles: Mapping[str, Estimate]) -> str:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from balance_reports.document.prose import moved
+from balance_reports.document.prose import moved, named
 from balance_reports.document.report import Row
 from balance_reports.measure.compare import ChangeEvidence, CompareEvidence, FigureChange
 from balance_reports.measure.figures import Figure, Figures
+from balance_reports.stats.estimates import MIN_GAMES
 from balance_reports.stats.verdicts import clear_changes, is_noticeable
 
 
@@ -15,7 +16,9 @@ class Changes:
     def __init__(self, evidence: CompareEvidence, figures: Figures) -> None:
         self.each, self.figures, self.sweeps = evidence.changes, figures, evidence.sweeps
         found = {(each.name, name): cell.change for each in self.each for name, cell in each.figures.items()}
-        self._clear = set(clear_changes(found))
+        # A handful of games that happen to lie close together would pass Student's test.
+        is_enough = all(enough_games(change.figures.values()) for change in self.each)
+        self._clear = set(clear_changes(found)) if is_enough else set()
 
     def is_clear(self, change: ChangeEvidence, figure: str) -> bool:
         return (change.name, figure) in self._clear
@@ -52,5 +55,17 @@ class Changes:
         }
 
 
+def enough_games(cells: Iterable[FigureChange]) -> bool:
+    return max((min(cell.before.count, cell.after.count) for cell in cells), default=0) >= MIN_GAMES
+
+
 def told(figure: Figure, cell: FigureChange) -> str:
-    return moved(figure, figure.estimate(cell.before), figure.estimate(cell.after))
+    before, after = figure.estimate(cell.before), figure.estimate(cell.after)
+    if is_vague(figure, cell):
+        return f"{named(figure)} {'up' if after.value > before.value else 'down'}"
+    return moved(figure, before, after)
+
+
+def is_vague(figure: Figure, cell: FigureChange) -> bool:
+    """Whether the games show at most which way a share moves."""
+    return figure.is_share and any(side.share().is_vague for side in (cell.before, cell.after))

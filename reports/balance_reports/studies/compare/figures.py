@@ -5,7 +5,7 @@ from itertools import product
 
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.numbers import brief
+from balance_reports.document.numbers import hedged
 from balance_reports.document.prose import change_axis, listed, named
 from balance_reports.document.report import Section
 from balance_reports.stats.estimates import Estimate
@@ -32,17 +32,19 @@ def figure_sections(changes: Changes) -> list[Section]:
 def _section(changes: Changes, group: Sequence[str]) -> Section:
     """For one figure, or for all the seats together."""
     figures, places = changes.figures, list(product(changes.each, group))
-    top, name = max(places, key=lambda place: abs(place[0].figures[place[1]].change.value))
-    title = f"{top.name} takes {told(figures[name], top.figures[name])}"
-    if not any(changes.is_clear(*place) for place in places):
-        title = f"No clear change in {'who wins' if len(group) > 1 else named(figures[name])}"
+    title = f"No clear change in {'who wins' if len(group) > 1 else named(figures[group[0]])}"
+    if clear := [place for place in places if changes.is_clear(*place)]:
+        top, name = max(clear, key=lambda place: abs(place[0].figures[place[1]].change.value))
+        title = f"{top.name} takes {told(figures[name], top.figures[name])}"
     before = listed(
-        f"{named(figures[key])} {brief(figures[key].estimate(changes.each[0].figures[key].before))}"
+        f"{named(figures[key])} {hedged(figures[key].estimate(changes.each[0].figures[key].before))}"
         for key in group
     )
     table = [changes.row(*place) for place in places]
     chart = _grid(changes, group[0]) if len(changes.sweeps) == 2 else _chart(changes, group)
-    return Section("seats" if len(group) > 1 else name, title, f"Before the change: {before}.", table, chart)
+    return Section(
+        "seats" if len(group) > 1 else group[0], title, f"Before the change: {before}.", table, chart
+    )
 
 
 def _grid(changes: Changes, name: str) -> charts.Chart:

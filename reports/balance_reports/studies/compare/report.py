@@ -9,9 +9,10 @@ from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Se
 from balance_reports.measure.compare import ChangeEvidence, CompareEvidence, FigureChange
 from balance_reports.measure.figures import Figures
 from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.stats.estimates import FEW_GAMES
 from balance_reports.stats.verdicts import noticeable
 from balance_reports.studies.compare.cards import add_edited_cards
-from balance_reports.studies.compare.changes import Changes, told
+from balance_reports.studies.compare.changes import Changes, is_vague, told
 from balance_reports.studies.compare.figures import figure_sections
 from balance_reports.studies.compare.ranking import add_ranking, is_confirmed, ranking_advice
 from balance_reports.studies.compare.retuned import add_retuned
@@ -20,6 +21,7 @@ from balance_reports.studies.sections.goals import with_experts
 from balance_reports.studies.sections.robustness import add_checks, has_other_players
 
 _MOST_TOLD = 3  # changes, and figures of one change
+_NOT_RULED_OUT = "The games are too few to rule one out."
 _OTHER_COUNT = "With another number of players, a seat's change is that of its gap from an equal share."
 
 
@@ -54,7 +56,7 @@ def compare_report(
         "changes": [_summary(changes, each) for each in changes.each],
     }
     texts = {each.name: each.text or each.name for each in changes.each}
-    _open(report, changes, evidence)
+    _open(report, changes, evidence, info)
     if any(map(_changes_player_count, changes.each)):
         report.findings.append(_OTHER_COUNT)
     report.sections += figure_sections(changes)
@@ -92,13 +94,13 @@ def _in_order(changes: Changes, evidence: CompareEvidence) -> list[ChangeEvidenc
     return sorted(changes.each, key=lambda each: order.index(each.name) if order else 0)
 
 
-def _open(report: Report, changes: Changes, evidence: CompareEvidence) -> None:
+def _open(report: Report, changes: Changes, evidence: CompareEvidence, info: ScenarioInfo) -> None:
     ordered, ranking = _in_order(changes, evidence), evidence.ranking
     noticed = [each for each in ordered if changes.noticed(each)]
     report.advice = (
-        ranking_advice(ranking)
+        ranking_advice(ranking, info, [change.name for change in ordered if change.is_same_game])
         if ranking
-        else Statement("Choose by your own taste.", "--goal ranks the options by an aim of yours.")
+        else Statement("Say what you want of the game, to have the options ranked.", "--goal does that.")
     )
     if len(ordered) == 1 or (ranking and ranking.best):
         first = ordered[0]
@@ -108,14 +110,19 @@ def _open(report: Report, changes: Changes, evidence: CompareEvidence) -> None:
         verb = "make" if len(noticed) > 1 else "makes"
         report.answer = Statement(
             f"Of {len(ordered)} changes, {len(noticed) or 'none'} clearly {verb} a difference that a player "
-            "would notice."
+            "would notice.",
+            "" if noticed or all(map(_is_slight, ordered)) else _NOT_RULED_OUT,
         )
+    if info.has_trained_network and any(changes.seats_among(changes.noticed(change)) for change in ordered):
+        report.answer = report.answer.plus("What happens to the seats is for this one trained network.")
     seats = [each for each in noticed if changes.seats_among(changes.noticed(each))]
     most = sorted(seats, key=lambda each: -abs(each.figures[changes.noticed(each)[0]].change.value))[:1]
     told_of = [each for each in noticed if each in (*noticed[:_MOST_TOLD], *most)]
     report.findings += [_effect(changes, each).sentence for each in told_of]
     for name in changes.noticed(first)[: _MOST_TOLD + 1]:
         figure, cell = changes.figures[name], first.figures[name]
+        if is_vague(figure, cell):
+            continue
         values = from_to(figure.estimate(cell.before), figure.estimate(cell.after)).removeprefix("from ")
         label = lower_first(figure.label) + (f", with {first.name}" if len(ordered) > 1 else "")
         report.key_figures.append(KeyFigure(f"{values.replace(' to ', ' → ')} {figure.unit}".rstrip(), label))
@@ -133,14 +140,17 @@ def _effect(changes: Changes, change: ChangeEvidence) -> Statement:
             f"With {change.name}, no figure differs in any game.",
             "Either that changes too little to show in so few games, or these players never used it.",
         )
-    if all(
-        max(-cell.change.low, cell.change.high) <= noticeable(cell.change, cell.before)
-        or cell.before == cell.after
-        for cell in found.values()
-    ):
+    if _is_slight(change):
         return Statement(f"{change.name} changes no figure by enough for a player to notice.")
-    return Statement(
-        f"No noticeable effect of {change.name} shows in these games.", "They are too few to rule one out."
+    return Statement(f"No noticeable effect of {change.name} shows in these games.", _NOT_RULED_OUT)
+
+
+def _is_slight(change: ChangeEvidence) -> bool:
+    """Whether it surely moves no figure by enough to notice. One that never varies has no such scale."""
+    return change.is_same_game or all(
+        max(-cell.change.low, cell.change.high) <= noticeable(cell.change, cell.before)
+        or (cell.before == cell.after and not cell.before.variance and cell.before.count >= FEW_GAMES)
+        for cell in change.figures.values()
     )
 
 
@@ -222,8 +232,8 @@ def _spelt_out(found: Mapping[str, FigureChange], figures: Figures) -> Row:
 def _every_figure(changes: Changes) -> Section:
     table = [changes.row(each, name) for each in changes.each for name in each.figures]
     note = (
-        f"{counted(sum(row['clear'] for row in table), 'figure')} of {len(table)} clearly move, though not "
-        "all by enough to notice."
+        f"The games show a clear change in {sum(row['clear'] for row in table)} of "
+        f"{counted(len(table), 'figure')}. A clear change may still be too small to notice."
     )
     filters = ("with", "figure", "clear") if len(changes.each) > 1 else ()
     return Section("changes", "Every figure, before and after", note, table, filters=filters)

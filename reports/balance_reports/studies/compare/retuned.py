@@ -2,10 +2,11 @@
 
 from balance_reports.document import charts
 from balance_reports.document.numbers import brief
-from balance_reports.document.prose import change_axis
+from balance_reports.document.prose import change_axis, named
 from balance_reports.document.report import Report, Section
 from balance_reports.measure.compare import ChangeEvidence, FigureChange, Retuned
-from balance_reports.studies.compare.changes import Changes, told
+from balance_reports.measure.figures import Figure
+from balance_reports.studies.compare.changes import Changes, enough_games, told
 
 _LABELS = {"frozen": "Frozen players", "retuned": "Retuned players", "retrained": "Retrained network"}
 _NOTE = "The intervals leave out the luck of the adapting itself: run it with another --seed to see that."
@@ -20,12 +21,18 @@ def _sides(change: ChangeEvidence) -> dict[str, dict[str, FigureChange]]:
     return {"frozen": change.figures} | {how: each.figures for how, each in _adapted(change).items()}
 
 
+def _effect(figure: Figure, cell: FigureChange) -> str:
+    if cell.change.excludes(0) and enough_games([cell]):
+        return f"takes {told(figure, cell)}"
+    return f"does not clearly change {named(figure)}"
+
+
 def add_retuned(report: Report, changes: Changes, top: ChangeEvidence, name: str) -> None:
     """`name` is the headline figure's."""
     figure = changes.figures[name]
     for how, found in _adapted(top).items():
-        who = "both sides retuned" if how == "retuned" else "a network retrained for each side"
-        report.findings.append(f"With {who}, {top.name} takes {told(figure, found.figures[name])}.")
+        who = "both sides retuned" if how == "retuned" else "one network retrained for each side"
+        report.findings.append(f"With {who}, {top.name} {_effect(figure, found.figures[name])}.")
         if found.adapting_gains and found.adapting_gains.excludes(0):
             report.findings.append(
                 f"The change moves what a lone player gains by adapting, by {brief(found.adapting_gains)}."
@@ -46,7 +53,7 @@ def add_retuned(report: Report, changes: Changes, top: ChangeEvidence, name: str
         for how in _sides(top)
     }
     first = next(iter(_adapted(top).values()))
-    title = f"With players who adapt, it takes {told(figure, first.figures[name])}"
+    title = f"With players who adapt, it {_effect(figure, first.figures[name])}"
     report.sections.append(
         Section(
             "retuned",

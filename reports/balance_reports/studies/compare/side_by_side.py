@@ -8,6 +8,7 @@ from balance_reports.document.prose import counted, heading
 from balance_reports.document.report import KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.side_by_side import SharedFigure, Side, SideBySideEvidence
+from balance_reports.stats.estimates import MIN_GAMES
 from balance_reports.stats.verdicts import clear_changes
 from balance_reports.studies.compare.report import differences_section
 from balance_reports.studies.sections.basis import new_report
@@ -26,9 +27,11 @@ def side_by_side_report(
     report.basis.pop("Your changes", None)
     clear = add_side_by_side(report, evidence)
     report.sections.insert(1, differences_section({second.name: differences}))
-    report.answer = _answer(first, second)
+    report.answer = _answer(first, second, len(clear))
     report.advice = Statement(f"Both advise the same: {first.advice}")
-    if first.advice != second.advice:
+    if not first.advice:
+        report.advice = Statement("Report each of the two runs again, and read its own advice.")
+    elif first.advice != second.advice:
         report.advice = Statement(
             "Each run has advice of its own.",
             f"For {first.name}: {first.advice} For {second.name}: {second.advice}",
@@ -54,20 +57,39 @@ def side_by_side_report(
     return report
 
 
-def _answer(first: Side, second: Side) -> Statement:
+def without_words(evidence: SideBySideEvidence) -> SideBySideEvidence:
+    """Earlier versions stored sentences that could be surer than their games, so only the figures stay."""
+    first, second = (
+        side.model_copy(update={"answer": "", "advice": "", "key_figures": {}}) for side in evidence.sides
+    )
+    return evidence.model_copy(update={"sides": (first, second)})
+
+
+def _answer(first: Side, second: Side, clear: int) -> Statement:
+    answers = f"{first.name}: {first.answer} {second.name}: {second.answer}" if first.answer else ""
+    if not clear and (first.answer != second.answer or not first.answer):
+        return Statement("No figure of the two runs clearly differs.", answers)
+    if not first.answer:
+        return Statement(f"The two runs clearly differ in {counted(clear, 'figure')}.")
     if first.answer != second.answer:
-        return Statement(
-            "The two runs give different answers.",
-            f"{first.name}: {first.answer} {second.name}: {second.answer}",
-        )
+        return Statement("The two runs give different answers.", answers)
     but = "" if first.advice == second.advice else ", but different advice"
     return Statement(f"The two runs give the same answer{but}.", first.answer)
+
+
+def _is_telling(figure: SharedFigure) -> bool:
+    """A handful of games gives a share too lopsided an interval to compare, and once gave a mean no width."""
+    sides = (figure.first, figure.second)
+    return bool(figure.change.half_width) and not any(
+        side.is_vague if side.scale > 1 else side.df + 1 < MIN_GAMES for side in sides
+    )
 
 
 def add_side_by_side(report: Report, evidence: SideBySideEvidence) -> list[SharedFigure]:
     """Returns the figures that clearly differ, in the order of their reports."""
     first, second = evidence.sides
-    clear = set(clear_changes({place: each.change for place, each in enumerate(evidence.figures)}))
+    changes = {place: figure.change for place, figure in enumerate(evidence.figures)}
+    clear = {place for place in clear_changes(changes) if _is_telling(evidence.figures[place])}
     table: list[Row] = [
         {**dict(each), "change": each.change, "clear": place in clear}
         for place, each in enumerate(evidence.figures)
@@ -80,6 +102,7 @@ def add_side_by_side(report: Report, evidence: SideBySideEvidence) -> list[Share
     said = [
         {"what": heading(part), "first": getattr(first, part), "second": getattr(second, part)}
         for part in ("answer", "advice", "games")
+        if getattr(first, part) != ""
     ]
     sides = {"first": first.name, "second": second.name}
     headings = {

@@ -1,22 +1,20 @@
 """The usual handicap alone, for the study's own players: the best rule, and how far the others got."""
 
-from balance_reports.document.report import Report, Section, Statement
+from balance_reports.document.report import Report, Section
 from balance_reports.measure.seats import widest_gap
-from balance_reports.studies.fairness.setups import Judged, Setups, gap_map
-from balance_reports.studies.sections.seats import seat_columns, seat_wins, seats_figure
+from balance_reports.studies.fairness.setups import Setups, gap_map
+from balance_reports.studies.sections.seats import seat_columns
 
 _MOST_DRAWN = 20  # of the rules tried
 
 
-def add_rule(report: Report, setups: Setups, *, is_advice: bool) -> None:
-    """`is_advice` says that no other lever was tried."""
-    if is_advice:
-        report.advice = _advice(setups, setups.focus_advised)
-        report.key_figures.append(seats_figure(setups.focus.rule_seats, "wins by seat, with the advice"))
-    focus = setups.focus
+def add_rule(report: Report, setups: Setups) -> None:
+    focus, noun = setups.focus, setups.handicap.noun
     now, rule = setups.amounts(focus.amounts), setups.amounts(focus.rule)
-    chart = setups.bars({f"Now: {now}": focus.seats, f"Best: {rule}": focus.rule_seats})
-    title = f"By the {setups.handicap.noun} alone, {rule} suits these players best"
+    chart = setups.bars({f"Now: {now}": focus.seats, f"Picked: {rule}": focus.rule_seats})
+    title = f"By the {noun} alone, no rule is shown to be fairer than {now}"
+    if setups.handicap_alone(focus).is_confirmed:
+        title = f"By the {noun} alone, {rule} suits these players best"
     note = (
         f"{setups.handicap.searched} The simplest rule inside the margin wins. On fresh games its verdict "
         f"is: {setups.focus_advised.verdict.word}."
@@ -24,24 +22,17 @@ def add_rule(report: Report, setups: Setups, *, is_advice: bool) -> None:
     report.sections.append(Section("rule", title, note, setups.rows(focus.rule_seats), chart, is_pick=True))
     if len(setups.each) > 1:
         fair = sum(each.verdict.word == "fair" for each in setups.advised)
-        title = f"One rule for each player count makes {fair} of the {len(setups.each)} set-ups fair"
+        title = f"One rule for each player count is shown to make {fair} of {len(setups.each)} set-ups fair"
         report.sections.append(setups.grid("rules", title, setups.advised))
-        rules = {each.players: setups.amounts(each.rule) for each in setups.each}
+        rules = {
+            setup.players: setups.amounts(setup.rule)
+            for setup in setups.each
+            if setups.handicap_alone(setup).is_confirmed
+        }
         told = "; ".join(f"{rule} for {players} players" for players, rule in rules.items())
-        report.findings.append(f"By the {setups.handicap.noun} alone, the best is {told}. {title}.")
+        if told:
+            report.findings.append(f"By the {noun} alone, the best is {told}. {title}.")
     report.sections.append(_tried(setups))
-
-
-def _advice(setups: Setups, advised: Judged) -> Statement:
-    setup, noun = advised.setup, setups.handicap.noun
-    rule, wins = setups.amounts(setup.rule), f"The seats then win {seat_wins(advised.seats)}"
-    sentence = f"Keep the {noun} at {rule}." if setup.rule == setup.amounts else f"Make the {noun} {rule}."
-    doubts = {
-        "fair": "",
-        "undecided": ", which is not yet shown to be fair",
-        "unfair": ". No rule tried levels them",
-    }
-    return Statement(sentence, f"{wins}{doubts[advised.verdict.word]}.")
 
 
 def _tried(setups: Setups) -> Section:

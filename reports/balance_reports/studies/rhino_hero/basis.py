@@ -26,7 +26,7 @@ def basis(info: ScenarioInfo) -> dict[str, str]:
     return {
         "The collapse model": "No rulebook can say when a tower falls. Each action fails with a chance that "
         "grows with the height, the one-wall storeys, the rhino and the builder's clumsiness. This is "
-        f"{origin}, with {values}. 'balance calibrate' fits it to a log of your own games.",
+        f"{origin}, with {values}. The calibrate study fits it to a log of your own games.",
         "Stand-ins": deck if guessed else "The deck is your own.",
         "Rulings": "Where the rulebook is silent we ruled. The rulings that matter most: after a double, the "
         "second roof gives the symbol and the walls; a neighbour who gives away their last roof wins; and "

@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import brief
+from balance_reports.document.numbers import brief, ends, hedged, percent
 from balance_reports.document.prose import counted, listed
 from balance_reports.document.report import KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.rhino_hero.calibrate import CalibrateEvidence, Parameter
 from balance_reports.measure.rhino_hero.towers import tower_survival
 from balance_reports.measure.scenario_info import ScenarioInfo
-from balance_reports.stats.estimates import Estimate, share_of
+from balance_reports.stats.estimates import FEW_GAMES, MIN_GAMES, Estimate
 from balance_reports.studies.rhino_hero.basis import basis
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_FEW_GAMES = 100
-_NEARLY_SURE = 0.99
+_GAMES_TO_PIN = 100
+_NEARLY_SURE, _SUREST = 0.99, 0.999999
 _PINNED = 0.7  # of its default range, below which the log has said something about a setting
 
 
@@ -36,23 +37,28 @@ def calibrate_report(evidence: CalibrateEvidence, info: ScenarioInfo, log_name: 
         played_by="From your log",
         offers_doubt=False,
     )
+    before, after = evidence.odds_before, _short_of_certain(evidence.odds_after)
     report.summary = {
         "games": games,
         "log": "turns" if by_turn else "games",
         "collapses": falls,
         "parameters": {row.setting: row.estimate for row in parameters},
         "fitted": [row.setting for row in parameters if row.fitted],
-        "collapse": evidence.odds_after,
+        "collapse": after,
     }
-    before, after = evidence.odds_before, evidence.odds_after
     report.answer = Statement(
         _comparison(evidence),
-        f"For {info.description}, your games make a collapse {brief(after)} likely, where the default model "
-        f"says {brief(before)}.",
+        f"For {info.description}, your games make the chance of a collapse {hedged(after)}, where the "
+        f"default model says {brief(before)}.",
     )
     report.advice = Statement(
         "Use the fitted model from now on.", "It is in the run's 'pack' folder: give that to --pack."
     )
+    is_usable = report.summary["confirmed"] = games >= FEW_GAMES or _is_apart(evidence)
+    if not is_usable:
+        report.advice = Statement(
+            "Log more games before you rely on the fit.", f"It takes {FEW_GAMES} at the very least."
+        )
     open_end = {
         0: "With no collapse, the log cannot say how steady.",
         games: "Every tower fell, so check that no game was left out.",
@@ -63,14 +69,16 @@ def calibrate_report(evidence: CalibrateEvidence, info: ScenarioInfo, log_name: 
     )
     report.key_figures += [
         KeyFigure(f"{falls:,} of {games:,}", "of your towers fell"),
-        KeyFigure(brief(after), "chance of a collapse, as fitted"),
+        KeyFigure(
+            " to ".join(ends(after)) if after.is_vague else brief(after), "chance of a collapse, as fitted"
+        ),
         KeyFigure(brief(before), "by the default model"),
     ]
     report.findings.append(_other_settings_finding(parameters[1:], games))
     _add_heights(report, evidence)
     _add_parameters(report, parameters)
     report.basis = {
-        "The log": f"{counted(games, 'game')}, of which {brief(share_of(falls, games))} fell. "
+        "The log": f"{counted(games, 'game')}, of which {falls:,} fell. "
         "Games that stood count as survivals; if some were left out, the fit is too gloomy. "
         "It describes the people who played them.",
         "The fit": "Each interval is a 95% one. Every setting is pulled towards its default, level only "
@@ -86,22 +94,33 @@ def calibrate_report(evidence: CalibrateEvidence, info: ScenarioInfo, log_name: 
     return report
 
 
+def _short_of_certain(odds: Estimate) -> Estimate:
+    """The model is never certain of a collapse, but its arithmetic may round up to that."""
+    return replace(odds, value=min(odds.value, _SUREST), low=min(odds.low, _SUREST))
+
+
 def _range(odds: Estimate) -> str:
     if odds.low > _NEARLY_SURE:  # or it would round to a certainty
-        return f"over {_NEARLY_SURE:.0%}"
-    return f"between {odds.low:.0%} and {odds.high:.0%}"
+        return f"over {percent(_NEARLY_SURE)}"
+    return f"between {percent(odds.low)} and {percent(odds.high)}"
+
+
+def _against_default(evidence: CalibrateEvidence) -> tuple[Estimate, float]:
+    level, *others = evidence.parameters
+    if others[0].fitted:  # then they may more than undo a change in the level
+        return evidence.odds_after, evidence.odds_before.value
+    return level.estimate, level.default.value
+
+
+def _is_apart(evidence: CalibrateEvidence) -> bool:
+    judged, usual = _against_default(evidence)
+    return judged.excludes(usual) and sum(end.games for end in evidence.ends) >= MIN_GAMES
 
 
 def _comparison(evidence: CalibrateEvidence) -> str:
-    level, *others = evidence.parameters
-    judged, usual = level.estimate, level.default.value
-    if others[0].fitted:  # then they may more than undo a change in the level
-        judged, usual = evidence.odds_after, evidence.odds_before.value
-    side = "shakier" if judged.value > usual else "steadier"
-    return (
-        f"Your table is {f'{side} than' if judged.excludes(usual) else 'not clearly different from'} the "
-        "default."
-    )
+    judged, usual = _against_default(evidence)
+    side = "shakier than" if judged.value > usual else "steadier than"
+    return f"Your table is {side if _is_apart(evidence) else 'not clearly different from'} the default."
 
 
 def _other_settings_finding(others: Sequence[Parameter], games: int) -> str:
@@ -118,7 +137,7 @@ def _other_settings_finding(others: Sequence[Parameter], games: int) -> str:
         else "No other setting clearly moves"
     ]
     if vague:
-        more = f" (that takes {_FEW_GAMES} games or more)" if games < _FEW_GAMES else ""
+        more = f" (that takes {_GAMES_TO_PIN} games or more)" if games < _GAMES_TO_PIN else ""
         parts.append(
             f"it says little about {listed(vague)}, where the interval is mostly the default range{more}"
         )
@@ -184,10 +203,12 @@ def _add_parameters(report: Report, parameters: Sequence[Parameter]) -> None:
         charts.legend(axes)
 
     factor = np.exp(parameters[0].estimate.value - parameters[0].default.value)
-    title = f"A plain action is about {factor:.2g} times as risky as the default says"
+    title = f"A plain action is about {float(f'{factor:.2g}'):g} times as risky as the default says"
+    if not parameters[0].estimate.excludes(parameters[0].default.value):
+        title = "A plain action is not clearly riskier or safer than the default says"
     if parameters[1].fitted:
         title = "All six settings are fitted, so no one of them says how risky your table is"
-    note = "'balance list settings --game rhino-hero' says what each setting means."
+    note = "The manual's page on Rhino Hero says what each setting means."
     series = {
         "With your log": {row.setting: row.estimate for row in parameters},
         "Default": {row.setting: row.default for row in parameters},

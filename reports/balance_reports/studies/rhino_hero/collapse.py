@@ -7,25 +7,28 @@ from typing import TYPE_CHECKING
 
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.numbers import brief, from_to
-from balance_reports.document.prose import counted, listed, span
+from balance_reports.document.numbers import brief, ends, from_to, hedged, percent
+from balance_reports.document.prose import listed, span
 from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
-from balance_reports.measure.rhino_hero.collapse import CellEvidence, CollapseEvidence, Foundations, Target
+from balance_reports.measure.rhino_hero.collapse import CellEvidence, CollapseEvidence, Foundations
 from balance_reports.measure.rhino_hero.model import TERMS, is_calibrated, ranges_of
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.seats import seat_gaps
-from balance_reports.stats.estimates import Estimate
+from balance_reports.stats.estimates import FEW_GAMES, Estimate
 from balance_reports.stats.verdicts import seat_verdicts
 from balance_reports.studies.rhino_hero import heights
 from balance_reports.studies.rhino_hero.game import REPORT
+from balance_reports.studies.rhino_hero.targets import HAND_AXIS, add_targets
 from balance_reports.studies.sections.basis import new_report
-from balance_reports.studies.sections.robustness import add_checks
-from balance_reports.studies.sections.seats import seat_columns
+from balance_reports.studies.sections.few_games import MORE_GAMES, keep_only_tables, too_few
+from balance_reports.studies.sections.robustness import add_checks, checked_share
+from balance_reports.studies.sections.seats import seat_columns, verdict_on_game
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_HAND_AXIS, _ODDS_AXIS = "Starting hand (roofs)", "Games in which the tower falls (%)"
+_ODDS_AXIS = "Games in which the tower falls (%)"
+_MOSTLY_MODEL = 2  # A band this many times as wide as the luck of the games is mostly doubt over the model.
 _VERDICT_MARKS = {"fair": "", "undecided": "?", "unfair": "!"}
 
 
@@ -41,22 +44,25 @@ def collapse_report(
     focus = next(cell for cell in cells if (cell.players, cell.hand) == (info.players, hand))
     report.summary |= {"calibrated": is_calibrated(info), "cells": list(map(_row, cells))}
     _add_odds(report, cells, focus)
-    _add_targets(report, evidence.targets, target, focus.players)
+    add_targets(report, evidence, target, focus.players)
     heights.add_turns(report, evidence.turns, focus)
     heights.add_survival(report, evidence.ends, focus)
     _add_foundations(report, evidence.foundations, focus)
     _add_fairness(report, evidence.cells, info, margin)
     if evidence.checks:
-        rates = {lineup: each.share() for lineup, each in evidence.checks.items()}
+        rates = {lineup: checked_share(each) for lineup, each in evidence.checks.items()}
         checked = add_checks(
             report,
             "The collapse rate at the marked hand",
             "%",
             rates,
             claim="The collapse rate",
-            written=brief,
+            written=hedged,
         )
         report.trust = report.trust.plus(str(checked))
+    if focus.collapse.count < FEW_GAMES:
+        keep_only_tables(report)
+        report.answer, report.advice = too_few(focus.collapse.count, "how often the tower falls"), MORE_GAMES
     report.games = {
         "A typical game": GameLink(evidence.typical),
         "The lowest tower": GameLink(evidence.lowest),
@@ -95,7 +101,7 @@ def _row(cell: CellEvidence) -> Row:
 
 
 def _range(estimate: Estimate) -> str:
-    return f"{100 * estimate.low:.0f}% to {100 * estimate.high:.0f}%"
+    return span(*ends(estimate))
 
 
 def _add_odds(report: Report, cells: Sequence[CellEvidence], focus: CellEvidence) -> None:
@@ -105,10 +111,16 @@ def _add_odds(report: Report, cells: Sequence[CellEvidence], focus: CellEvidence
         f"With {focus.players} players and hands of {focus.hand}, the tower falls in about "
         f"{brief(focus.collapse.share())} of games."
     )
+    band, odds = _model_band(focus), focus.collapse.share()
+    narrowing = "More games would narrow that."
+    if band.half_width > _MOSTLY_MODEL * odds.half_width:
+        narrowing = (
+            "More games would hardly narrow that, but the calibrate study would, given a log of real ones."
+        )
     report.trust = Statement(
-        f"The true figure could be anywhere from {_range(_model_band(focus))}, given the doubt over the "
-        "model.",
-        "More games would not narrow that, but a log of real ones would: see 'balance calibrate'.",
+        f"The true figure could be anywhere from {_range(band)}, given the luck of the games and the doubt "
+        "over the model.",
+        narrowing,
     )
     report.key_figures += [
         KeyFigure(brief(cell.collapse.share()), f"fall with {cell.players} players, hands of {cell.hand}")
@@ -118,8 +130,8 @@ def _add_odds(report: Report, cells: Sequence[CellEvidence], focus: CellEvidence
     for cell in sorted(cells, key=lambda cell: (cell.players, cell.hand)):
         series.setdefault(f"{cell.players} players", {})[cell.hand] = cell.collapse.share()
     rise = (
-        f"{own[0].collapse.share().value:.0%} at a hand of {own[0].hand} to "
-        f"{own[-1].collapse.share().value:.0%} at a hand of {own[-1].hand}"
+        f"{brief(own[0].collapse.share())} at a hand of {own[0].hand} to "
+        f"{brief(own[-1].collapse.share())} at a hand of {own[-1].hand}"
     )
     outlined = [(f"{cell.players} players", cell.hand) for cell in marked]
     rates = [cell.collapse.share().value for cell in marked]
@@ -134,21 +146,20 @@ def _add_odds(report: Report, cells: Sequence[CellEvidence], focus: CellEvidence
         ),
         Section(
             "doubt",
-            f"The doubt over the model spans {_range(_model_band(focus))} at a hand of {focus.hand}",
-            f"For {focus.players} players; the first table has the band for every cell. More games would "
-            "not narrow it.",
+            f"With the doubt over the model, the odds span {_range(band)} at a hand of {focus.hand}",
+            f"For {focus.players} players; the first table has the band for every cell. {narrowing}",
             list(map(_row, own)),
             _curves({"The model as it stands": series[f"{focus.players} players"]}, [focus], own),
         ),
         Section(
             "odds_map",
-            f"At the outlined hands, {span(f'{min(rates):.0%}', f'{max(rates):.0%}')} of towers fall",
+            f"At the outlined hands, {span(percent(min(rates)), percent(max(rates)))} of towers fall",
             "Per cent of games, under the model as it stands. A blank needs more roofs than the deck has.",
             [
                 {"players": name, **{f"hand_{hand}": odds.get(hand) for hand in hands}}
                 for name, odds in series.items()
             ],
-            heat_map(series, _HAND_AXIS, outlined=outlined),
+            heat_map(series, HAND_AXIS, outlined=outlined),
         ),
     ]
 
@@ -166,83 +177,12 @@ def _curves(
             )
         points = [cell.hand for cell in marked], [100 * cell.collapse.share().value for cell in marked]
         axes.scatter(*points, s=130, facecolors="none", edgecolors=charts.INK, zorder=3, clip_on=False)
-        charts.label_axes(axes, _HAND_AXIS, _ODDS_AXIS)
+        charts.label_axes(axes, HAND_AXIS, _ODDS_AXIS)
         axes.set_ylim(-2, 102)
         charts.legend(axes)
 
     band = {"Doubt over the model": {cell.hand: _model_band(cell) for cell in banded}}
-    return charts.Chart(draw, tips=charts.column_tips({**series, **band}, _HAND_AXIS))
-
-
-def _add_targets(report: Report, targets: Sequence[Target], target: float, players: int) -> None:
-    table = [
-        {
-            "players": each.players,
-            "smallest_hand": each.low,
-            "largest_hand": each.high,
-            "hand": each.hand,
-            "collapse": each.collapse.share(),
-            "out_of_reach": each.out_of_reach,
-        }
-        for each in targets
-    ]
-    report.summary |= {"target": target, "targets": table}
-    own = next(each for each in targets if each.players == players)
-    doubt = (
-        f"Real towers may be steadier or shakier, so the best number may be from {own.low} to {own.high}."
-        if own.low < own.high
-        else ""
-    )
-    report.advice = Statement(
-        f"To come nearest to a {100 * target:g}% collapse rate with {players} players, deal "
-        f"{counted(own.hand, 'roof')} each.",
-        doubt,
-    )
-    if unreachable := [each.players for each in targets if each.out_of_reach > 0.5]:
-        report.advice = report.advice.plus(f"For {listed(unreachable)} players probably no hand gets there.")
-
-    def draw(axes: Axes) -> None:
-        places = [f"{each.players} players" for each in targets]
-        low, high = [each.low for each in targets], [each.high for each in targets]
-        axes.hlines(
-            places,
-            low,
-            high,
-            color=charts.GREY,
-            alpha=0.5,
-            linewidth=9,
-            capstyle="round",
-            label="Doubt over the model",
-        )
-        axes.plot(
-            [each.hand for each in targets],
-            places,
-            "o",
-            markersize=7,
-            color=charts.colour(0),
-            label="The model as it stands",
-        )
-        charts.label_axes(axes, _HAND_AXIS, "")
-        axes.set(xlim=(0.5, max(high) + 1), ylim=(len(places) - 0.5, -0.5))
-        charts.legend(axes)
-
-    title = (
-        f"A {100 * target:g}% collapse rate takes a hand of "
-        f"{span(min(each.low for each in targets), max(each.high for each in targets))}"
-    )
-    note = (
-        "'Out of reach' is the share of plausible models under which the target lies beyond every hand tried."
-    )
-    tips = [
-        charts.Tip(
-            f"{each.players} players: a hand of {each.hand}, or {span(each.low, each.high)}",
-            "y",
-            row - 0.5,
-            row + 0.5,
-        )
-        for row, each in enumerate(targets)
-    ]
-    report.sections.append(Section("target", title, note, table, charts.Chart(draw, 2.5, tips)))
+    return charts.Chart(draw, tips=charts.column_tips({**series, **band}, HAND_AXIS))
 
 
 def _add_foundations(report: Report, foundations: Sequence[Foundations], focus: CellEvidence) -> None:
@@ -266,6 +206,8 @@ def _add_foundations(report: Report, foundations: Sequence[Foundations], focus: 
         f"The expert foundation takes collapses {from_to(own['easy'], own['expert'])} for {focus.players} "
         "players"
     )
+    if not own["change"].excludes(0):
+        title = f"The expert foundation does not clearly change the collapses for {focus.players} players"
     note = (
         "Both sides met the same deals and the same luck. The model counts the expert side as one more "
         "one-wall storey."
@@ -274,7 +216,9 @@ def _add_foundations(report: Report, foundations: Sequence[Foundations], focus: 
 
 
 def _add_fairness(report: Report, cells: Sequence[CellEvidence], info: ScenarioInfo, margin: float) -> None:
-    verdicts = seat_verdicts([cell.seats for cell in cells], margin)
+    verdicts = [
+        verdict_on_game(verdict, info) for verdict in seat_verdicts([cell.seats for cell in cells], margin)
+    ]
     most = max(cell.players for cell in cells)
     table, gaps, marks = [], dict[str, dict[int, Estimate]](), {}
     for cell, verdict in zip(cells, verdicts, strict=True):
@@ -285,9 +229,9 @@ def _add_fairness(report: Report, cells: Sequence[CellEvidence], info: ScenarioI
         marks[name, cell.hand] = _VERDICT_MARKS[verdict.word]
     report.summary["fairness"] = table
     unfair = sum(verdict.word == "unfair" for verdict in verdicts)
-    title = f"The seats are unfair in {unfair} of the {len(cells)} set-ups"
+    title = f"The seats are shown to be unfair in {unfair} of the {len(cells)} set-ups"
     if not info.equal_players:
-        title = f"Seat and player together are uneven in {unfair} of the {len(cells)} set-ups"
+        title = f"Seat and player together are shown to be uneven in {unfair} of the {len(cells)} set-ups"
     if undecided := sum(verdict.word == "undecided" for verdict in verdicts):
         title += f", with {undecided} undecided"
     report.findings.append(f"{title}.")
@@ -296,4 +240,4 @@ def _add_fairness(report: Report, cells: Sequence[CellEvidence], info: ScenarioI
         "and ? "
         "one that is undecided."
     )
-    report.sections.append(Section("fairness", title, note, table, heat_map(gaps, _HAND_AXIS, marks=marks)))
+    report.sections.append(Section("fairness", title, note, table, heat_map(gaps, HAND_AXIS, marks=marks)))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import brief
-from balance_reports.document.prose import counted, listed
+from balance_reports.document.numbers import hedged
+from balance_reports.document.prose import counted, listed, upper_first
 from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.rhino_hero.collapse import CellEvidence, Risk, TurnRisks
 from balance_reports.measure.rhino_hero.towers import TowerEnd, falls_by_storey, tower_survival
@@ -43,15 +43,15 @@ def add_turns(report: Report, turns: TurnRisks, focus: CellEvidence) -> None:
     report.summary["turns"] = table
     every = next(iter(series.values()))
     least, full = min(every), min(focus.hand, max(every))
-    fuller = f", and one holding {full} on {brief(every[full])}" if full > least else ""
+    fuller = f", and one holding {full} on {hedged(every[full])}" if full > least else ""
     is_riskier = every[least].low > every[full].high
     why = " That is only because small hands come late, on a high tower." if is_riskier else ""
     by_rhino = listed(
-        f"{brief(risk.topples)} with {'the' if risk.rhino else 'no'} rhino to move"
+        f"{hedged(risk.topples)} with {'the' if risk.rhino else 'no'} rhino to move"
         for risk in turns.on_storey
     )
     report.findings += [
-        f"A builder holding {counted(least, 'roof')} topples the tower on {brief(every[least])} of "
+        f"A builder holding {counted(least, 'roof')} topples the tower on {hedged(every[least])} of "
         f"turns{fuller}.{why}",
         f"On storey {storey}, the risk is {by_rhino}.",
     ]
@@ -92,18 +92,19 @@ def add_survival(report: Report, ends: Sequence[TowerEnd], focus: CellEvidence) 
         columns = [{key: row[key] for key in ("storey", "games", *curves.values())} for row in table]
         return Section(name, title, note, columns, charts.lines(series, axis, unit, remaining=remaining))
 
-    half = next((row for row in seen if row["survival"].value <= 0.5), seen[-1])
+    known = [row for row in seen if not row["hazard"].is_vague] or seen
+    half = next((row for row in known if row["survival"].value <= 0.5), known[-1])
     report.sections += [
         section(
             "survival",
-            f"{brief(half['survival'])} of towers would stand through storey {half['storey']}",
+            f"{upper_first(hedged(half['survival']))} of towers would stand through storey {half['storey']}",
             f"For {_setup_name(focus)}. 'Would stand' allows for the games that ended with the tower up.",
             "Towers (%)",
             {"Would stand": "survival", "Have fallen, of all games": "fallen_by"},
         ),
         section(
             "hazard",
-            f"Storey {half['storey']} brings the tower down {brief(half['hazard'])} of the time",
+            f"Storey {half['storey']} brings the tower down {hedged(half['hazard'])} of the time",
             f"For {_setup_name(focus)}: the chance of a collapse on each storey, among the games that start "
             "it.",
             "Falls on this storey (%)",

@@ -1,18 +1,16 @@
 """How games of Rhino Hero end: the endings, the height, and who and what brought the tower down."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import polars as pl
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import brief
-from balance_reports.document.prose import span
+from balance_reports.document.numbers import brief, hedged
+from balance_reports.document.prose import counted, plural, span
 from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section
 from balance_reports.measure.rows import quantile, sample_of
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.sums import Sums
-from balance_reports.stats.estimates import Estimate, share_of
+from balance_reports.stats.estimates import MIN_GAMES, share_of
+from balance_reports.stats.verdicts import is_largest
 
 ENDINGS = {
     "collapse": "The tower falls",
@@ -36,8 +34,8 @@ def add_endings(report: Report, sums: Sums) -> None:
     }
     report.key_figures.append(KeyFigure(brief(shares["collapse"]), "of towers fall"))
     report.findings.append(
-        f"The tower falls in {brief(shares['collapse'])} of games. 'balance collapse' shows the wide doubt "
-        "over that."
+        f"The tower falls in {brief(shares['collapse'])} of games. That rests on a model, and the collapse "
+        "study shows how wide the doubt over it is."
     )
     if counts["walls_used"]:
         report.findings.append(f"In {brief(shares['walls_used'])} of games the walls run out.")
@@ -52,9 +50,9 @@ def add_height(report: Report, sums: Sums) -> None:
     heights = sums.counts("games", "storeys")
     mean, games = sample_of(heights).mean(), heights.total()
     report.summary["storeys"] = mean
-    usual = span(quantile(heights, 0.1), quantile(heights, 0.9))
-    report.key_figures.append(KeyFigure(brief(mean), "storeys in an average tower"))
-    report.findings.append(f"At least four towers in five reach {usual} storeys.")
+    usual = counted(span(quantile(heights, 0.1), quantile(heights, 0.9)), "storey")
+    report.key_figures.append(KeyFigure(brief(mean), f"{plural('storey', brief(mean))} in an average tower"))
+    report.findings.append(f"At least four towers in five reach {usual}.")
     ends = sums.counts("games", "storeys", "ending")
     table: list[Row] = [
         {
@@ -70,16 +68,12 @@ def add_height(report: Report, sums: Sums) -> None:
     }
     chart = charts.histogram(series, "Storeys completed", "Share of games (%)", side_by_side=True)
     note = "A tower that still stands when the game ends might have gone higher."
-    report.sections.append(Section("storeys", f"Most towers reach {usual} storeys", note, table, chart))
+    report.sections.append(Section("storeys", f"Most towers reach {usual}", note, table, chart))
     report.games |= {
         "A typical game": GameLink(sums.first_game((pl.col("storeys") - quantile(heights, 0.5)).abs())),
         "The lowest tower": GameLink(sums.first_game(pl.col("storeys"))),
         "The highest": GameLink(sums.first_game(-pl.col("storeys"))),
     }
-
-
-def _stands_out(shares: Mapping[Any, Estimate], most: object) -> bool:
-    return all(share.high < shares[most].low for name, share in shares.items() if name != most)
 
 
 def add_collapses(report: Report, sums: Sums, info: ScenarioInfo) -> None:
@@ -95,14 +89,14 @@ def add_collapses(report: Report, sums: Sums, info: ScenarioInfo) -> None:
         return
     seat, action = max(seats, key=lambda n: seats[n].value), max(actions, key=lambda n: actions[n].value)
     clumsiest, cause = "No one seat clearly causes the most collapses", "No one action is the clear cause"
-    if _stands_out(seats, seat):
-        clumsiest = f"Seat {seat} causes the most collapses, {brief(seats[seat])} of them"
-    if _stands_out(actions, action):
+    if falls >= MIN_GAMES and is_largest(seats, seat):
+        clumsiest = f"Seat {seat} causes the most collapses, {hedged(seats[seat])} of them"
+    if falls >= MIN_GAMES and is_largest(actions, action):
         cause = (
-            f"The most common cause of a collapse is {_ACTIONS[action].lower()}, at {brief(actions[action])}"
+            f"The most common cause of a collapse is {_ACTIONS[action].lower()}, at {hedged(actions[action])}"
         )
     report.findings += [f"{clumsiest}.", f"{cause}."]
-    note, axis = f"Out of the {falls:,} games in which the tower fell.", "Share of collapses (%)"
+    note, axis = f"Out of the {counted(falls, 'game')} in which the tower fell.", "Share of collapses (%)"
     level = (100 / info.players, "Equal share")
     report.sections += [
         Section(
@@ -116,7 +110,7 @@ def add_collapses(report: Report, sums: Sums, info: ScenarioInfo) -> None:
         ),
         Section(
             "collapses_by_action",
-            f"{_ACTIONS[action]} caused {brief(actions[action])} of the collapses",
+            f"{_ACTIONS[action]} caused {hedged(actions[action])} of the collapses",
             f"{note} The model makes walls and roofs equally risky, and the walls come first.",
             [{"action": name, "collapse_share": share} for name, share in actions.items()],
             charts.bars({"": {_ACTIONS[name]: share for name, share in actions.items()}}, axis),

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Sequence
 
-from balance_reports.document.numbers import from_to
+from balance_reports.document.numbers import from_to, percent
 from balance_reports.document.prose import listed, lower_first, percentages
 from balance_reports.document.report import Statement
 from balance_reports.measure.goals import CARDS, SEATS, STYLES, Confirmed, Goal, Reading, gain
+from balance_reports.stats.estimates import FEW_GAMES
 
 _WANTED = {SEATS: "level seats", CARDS: "cards in line with their decks", STYLES: "no dominant style"}
 _COLUMNS = {SEATS: "widest_gap", CARDS: "cards_from_their_decks", STYLES: "best_style_over_level"}
+_TOO_FEW = "the games are too few to give a figure"
 
 
 def wanted(goal: Goal) -> str:
@@ -39,6 +41,8 @@ def seat_shares(found: Reading) -> str:
 
 def compared(goal: Goal, found: Reading, usual: Reading, otherwise: str) -> str:
     """A clause, such as "the figure for rounds is 5.1, against 4.6 before"."""
+    if min(found.games, usual.games) < FEW_GAMES:
+        return _TOO_FEW
     if goal.label:
         then, now = from_to(goal.figure(usual), goal.figure(found)).removeprefix("from ").split(" to ")
         return f"the figure for {lower_first(goal.label)} is {now}, against {then} {otherwise}"
@@ -54,6 +58,8 @@ def compared(goal: Goal, found: Reading, usual: Reading, otherwise: str) -> str:
 
 
 def each_compared(goals: Sequence[Goal], found: Reading, usual: Reading, otherwise: str) -> str:
+    if min(found.games, usual.games) < FEW_GAMES:
+        return _TOO_FEW
     return "; ".join(compared(goal, found, usual, otherwise) for goal in goals)
 
 
@@ -66,6 +72,8 @@ def with_experts(goals: Sequence[Goal], experts: Confirmed, otherwise: str) -> S
             "Fresh games confirm the gain, "
             f"{'and it helps experts too' if gained.value > 0 else 'but for experts it is worse'}."
         )
+    if min(experts.found.games, experts.usual.games) < FEW_GAMES:
+        return Statement(sentence)
     return Statement(
         sentence, f"Among experts, {each_compared(goals, experts.found, experts.usual, otherwise)}."
     )
@@ -75,4 +83,4 @@ def _best_style(found: Reading) -> str:
     if not found.styles:
         return "not known"
     name = max(found.styles, key=lambda each: found.styles[each].value)
-    return f"{name} with {found.styles[name].value + 1 / len(found.gaps):.0%} of wins"
+    return f"{name} with {percent(found.styles[name].value + 1 / len(found.gaps))} of wins"

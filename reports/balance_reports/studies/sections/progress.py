@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import brief, from_to
+from balance_reports.document.numbers import brief, from_to, percent
 from balance_reports.document.report import KeyFigure, Report, Section, Statement
 from balance_reports.measure.train import TrainEvidence
 from balance_reports.measure.tune import TuneEvidence, judged_by
 from balance_reports.stats.estimates import Estimate, Sample
+from balance_reports.studies.sections.few_games import MORE_GAMES
 
 _OFTEN_STALLED = 0.005  # of games
 
@@ -31,7 +32,8 @@ def add_progress(
     use: str,
 ) -> None:
     """`use` says how to play with the result."""
-    column, levels, gain = judged_by(players), _levels(evidence.stages, players), evidence.gain
+    column, gain = judged_by(players), _gain(evidence)
+    levels = _levels(evidence.stages, players, among_copies=evidence.start == against)
     axis = "Share of wins (%)" if players > 1 else "Average score"
     after = levels[max(levels)]
     verdict = "stronger" if gain.low > 0 else "weaker" if gain.high < 0 else "not clearly different"
@@ -41,9 +43,13 @@ def add_progress(
     than = "from" if verdict == "not clearly different" else "than"
     title = f"The {words.done} player is {verdict} {than} {against if is_first else evidence.start}"
     report.answer = Statement(f"{title}.", _result(against, levels, players))
-    report.advice = Statement(f"Play with the {words.done} player.", use)
-    if not gain.low > 0:
-        report.advice = Statement(f"Keep {kept}, or give {words.doing} more --games.", use)
+    report.advice = {
+        "stronger": Statement(f"Play with the {words.done} player.", use),
+        "weaker": Statement(f"Keep {kept}.", f"More games of {words.doing} might do better."),
+    }.get(
+        verdict,
+        Statement(f"Give {words.doing} more games before you choose between the two.", MORE_GAMES.detail),
+    )
     report.trust = Statement(
         f"It was measured on games that {words.doing} never saw, and for this set-up alone.",
         f"Another --seed would show the luck of the {words.doing} itself.",
@@ -54,7 +60,7 @@ def add_progress(
         KeyFigure(brief(after), f"{noun} after {words.doing}"),
     ]
     if evidence.stalled >= _OFTEN_STALLED:
-        report.findings.append(f"{evidence.stalled:.1%} of its games hit the round limit.")
+        report.findings.append(f"{percent(evidence.stalled)} of its games hit the round limit.")
     if is_first:  # the first stage is the other player's, and no part of the curve
         del levels[0]
     level = (100 / players, "Equal share") if players > 1 else None
@@ -67,16 +73,25 @@ def add_progress(
     report.sections.append(Section("progress", title, note, table, chart))
 
 
-def _levels(stages: Mapping[int, Sample], players: int) -> dict[int, Estimate]:
+def _gain(evidence: TuneEvidence | TrainEvidence) -> Estimate:
+    """Earlier versions stored an interval of no width where every seed gave the same result."""
+    gain = evidence.gain
+    return gain if gain.half_width else Sample.of_equal(gain.value, evidence.stages[0].count).mean(gain.kind)
+
+
+def _levels(stages: Mapping[int, Sample], players: int, *, among_copies: bool) -> dict[int, Estimate]:
     found = {number: each.share() if players > 1 else each.mean() for number, each in stages.items()}
-    if not stages[0].variance and math.isclose(found[0].value, 1 / players):
+    if players > 1 and among_copies and not stages[0].variance and math.isclose(found[0].value, 1 / players):
         # A player among its own copies wins exactly its share of every seed.
         found[0] = replace(found[0], low=found[0].value, high=found[0].value)
     return found
 
 
 def _result(against: str, levels: Mapping[int, Estimate], players: int) -> str:
-    change = from_to(levels[0], levels[max(levels)])
+    before, after = levels[0], levels[max(levels)]
+    is_same = math.isclose(before.value, after.value)
     if players == 1:
-        return f"Its average score goes {change}."
-    return f"Alone at a table of {against}, its wins go {change}, where {1 / players:.0%} is level."
+        change = f"stays at {brief(after)}" if is_same else f"goes {from_to(before, after)}"
+        return f"Its average score {change}."
+    change = f"stay at {brief(after)}" if is_same else f"go {from_to(before, after)}"
+    return f"Alone at a table of {against}, its wins {change}, where {percent(1 / players)} is level."

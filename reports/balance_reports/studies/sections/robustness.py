@@ -1,22 +1,29 @@
 """Whether a study's main finding holds for other players."""
 
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import brief
+from balance_reports.document.numbers import hedged
 from balance_reports.document.prose import listed, lower_first, upper_first
 from balance_reports.document.report import Report, Section, Statement
-from balance_reports.stats.estimates import Estimate
+from balance_reports.stats.estimates import Estimate, Sample
 from balance_reports.stats.verdicts import Holding, differs, holding
 
 _OWN = "own"  # the study's own players, on fresh seeds
 _LINEUPS = {_OWN: "these players", "novice": "novices", "mixed": "mixed styles", "expert": "experts"}
 _SKILLS = ("novice", "expert")
+MIN_CHECK_GAMES = 10  # The intervals of fewer are too rough to set against each other.
 
 
 def has_other_players(checks: Collection[str]) -> bool:
     """Whether the lineups that were checked include any but the study's own."""
     return any(lineup != _OWN for lineup in checks)
+
+
+def checked_share(wins: Sample) -> Estimate:
+    """A share that tells `add_checks` how many games it is from, as Student's intervals do."""
+    return replace(wins.share(), df=wins.count - 1)
 
 
 def add_checks(
@@ -33,20 +40,27 @@ def add_checks(
     `what` names it for programs, and `claim` for a reader, if that is otherwise.
     """
     own, claim = found[_OWN], claim or what
-    words = {lineup: holding(own, found[lineup]) for lineup in _LINEUPS if lineup != _OWN and lineup in found}
+    telling = [lineup for lineup in found if min(own.df, found[lineup].df) + 1 >= MIN_CHECK_GAMES]
+    words: dict[str, Holding] = {
+        lineup: holding(own, found[lineup]) if lineup in telling else "cannot tell"
+        for lineup in _LINEUPS
+        if lineup != _OWN and lineup in found
+    }
     report.summary["checks"] = {
         "headline": what,
         "effect": own,
         **{lineup: {"effect": found[lineup], "finding": word} for lineup, word in words.items()},
     }
-    apart = [lineup for lineup in _SKILLS if lineup in found and differs(own, found[lineup])]
+    apart = [lineup for lineup in _SKILLS if lineup in telling and differs(own, found[lineup])]
     if "expert" in found:
         report.summary["checks"]["depends_on_skill"] = bool(apart)
-    write = written or (lambda each: f"{brief(each)} {'' if each.kind == 'share_change' else unit}".rstrip())
+    write = written or (lambda each: f"{hedged(each)} {'' if each.kind == 'share_change' else unit}".rstrip())
+    too_few = f"The fresh games are too few to check {lower_first(claim)}"
     if not words:
-        return report.trust.plus(f"On fresh games {lower_first(claim)} is {write(own)}.")
+        again = f"On fresh games {lower_first(claim)} is {write(own)}"
+        return report.trust.plus(f"{again if telling else too_few}.")
 
-    sentence = upper_first(_sentence(claim, own, words))
+    sentence = upper_first(_sentence(claim, own, words)) if telling else too_few
     note = (
         f"{what}, on fresh games. It holds if it surely keeps a third of its size. Mixed styles are drawn by "
         "lot for each game. Experts think for longer, so they play fewer games."
@@ -68,6 +82,9 @@ def _sentence(claim: str, own: Estimate, words: Mapping[str, Holding]) -> str:
     def among(word: Holding, joiner: str = "and") -> str:
         return listed((_LINEUPS[lineup] for lineup, each in words.items() if each == word), joiner)
 
+    if own.kind == "share" and not own.value:
+        others = f", but not for {among('reverses')}" if among("reverses") else ""
+        return f"{claim} is 0% on fresh games{others}"
     if not own.excludes(0):
         appears = f", but it shows for {among('reverses')}" if among("reverses") else ""
         return f"{claim} is not clear on fresh games{appears}"

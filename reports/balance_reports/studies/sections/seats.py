@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import brief
-from balance_reports.document.prose import listed, lower_first, percentages
+from balance_reports.document.numbers import hedged, percent
+from balance_reports.document.prose import counted, listed, lower_first, percentages
 from balance_reports.document.report import KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.seats import Seats, furthest_seat
-from balance_reports.stats.estimates import Sample
-from balance_reports.stats.verdicts import Verdict, seat_verdict
+from balance_reports.stats.estimates import MIN_GAMES, Sample
+from balance_reports.stats.verdicts import Verdict, is_largest, seat_verdict
 
 BY_LOT = "The start player is drawn by lot, so a seat stands for a person and not for a place in the order."
+ONE_NETWORK = "A trained network has habits of its own, which can favour a seat."
+TRAIN_AGAIN = Statement(
+    "Train a second network, with another seed, before you judge the seats.",
+    "Only what both of them show is likely to come from the rules.",
+)
 
 _BIG = 0.3  # of an equal share
 
@@ -31,15 +36,35 @@ def seat_wins(seats: Seats) -> str:
     return percentages(seat.average for seat in seats)
 
 
-def seats_figure(seats: Seats, label: str = "wins, from the first seat to the last") -> KeyFigure:
-    return KeyFigure("/".join(f"{100 * seat.average:.0f}" for seat in seats) + "%", label)
+def are_vague(seats: Seats) -> bool:
+    return any(seat.share().is_vague for seat in seats)
 
 
-def seats_answer(seats: Seats, verdict: Verdict, margin: float, *, is_order: bool) -> Statement:
-    """`is_order` says that the seats differ only in when they play."""
+def seats_figures(seats: Seats, label: str = "wins, from the first seat to the last") -> list[KeyFigure]:
+    """One key figure, or none if the games are too few to carry it."""
+    value = "/".join(percent(seat.average).removesuffix("%") for seat in seats) + "%"
+    return [] if are_vague(seats) else [KeyFigure(value, label)]
+
+
+def verdict_on_game(verdict: Verdict, info: ScenarioInfo) -> Verdict:
+    """One trained network is one draw, so no number of its games decides whether the game is fair."""
+    return Verdict("undecided") if info.has_trained_network else verdict
+
+
+def seats_answer(
+    seats: Seats, verdict: Verdict, margin: float, info: ScenarioInfo, *, is_order: bool
+) -> Statement:
+    """`verdict` is for these players, and `is_order` says that the seats differ only in when they play."""
     level = 1 / len(seats)
     wins = f"The seats win {seat_wins(seats)} of games"
+    if are_vague(seats):
+        wins = f"With only {counted(seats[0].count, 'game')}, each seat's share of the wins is wide open"
     band = f"from {100 * max(0, level - margin):.3g}% to {100 * min(1, level + margin):.3g}%"
+    if info.has_trained_network:
+        return Statement(
+            "One trained network cannot tell whether the seats are fair.",
+            f"{wins}, and fair is {band}. {ONE_NETWORK}",
+        )
     if verdict.word == "fair":
         return Statement("The seats are fair.", f"{wins}, and anything {band} counts as fair.")
     if verdict.word == "undecided":
@@ -48,17 +73,23 @@ def seats_answer(seats: Seats, verdict: Verdict, margin: float, *, is_order: boo
         )
     seat, gap = furthest_seat([seats])
     who = {1: "Going first", len(seats): "Going last"}.get(seat) if is_order else None
-    size = "a big" if abs(gap.value) > _BIG * level else "an" if gap.value > 0 else "a"
+    is_big = max(gap.low, -gap.high) > _BIG * level
+    size = "a big" if is_big else "an" if gap.value > 0 else "a"
     edge = f"{size} {'advantage' if gap.value > 0 else 'disadvantage'}"
     sentence = f"{who} is {edge}." if who else f"Seat {seat} {'has' if gap.value > 0 else 'is at'} {edge}."
-    return Statement(sentence, f"{wins}; a fair game would give each {level:.0%}.")
+    if are_vague(seats):
+        wins = f"Seat {seat} wins {hedged(seats[seat - 1].share())} of games"
+    return Statement(sentence, f"{wins}; a fair game would give each {percent(level)}.")
 
 
-def _advice(verdict: Verdict) -> Statement:
+def _advice(verdict: Verdict, info: ScenarioInfo) -> Statement:
+    if info.has_trained_network:
+        return TRAIN_AGAIN
     if verdict.word == "fair":
-        return Statement("The seats need no fix.")
+        return Statement("The seats need no fix, for these players.")
     if verdict.word == "unfair":
-        return Statement("Level the seats.", "'balance fairness' finds the fairest rule for that.")
+        how = "The fairness study looks for a rule that does; the report has its command."
+        return Statement("Level the seats.", how if info.has_handicap else "")
     return Statement(
         f"Play about {verdict.games_needed:,} games, which would probably tell.", "--games sets that."
     )
@@ -70,26 +101,27 @@ def add_seats(report: Report, seats: Seats, info: ScenarioInfo, margin: float, *
     names = [f"Seat {row['seat']}" + ("" if info.equal_players else f" ({row['strategy']})") for row in table]
     shares = {name: row["win_share"] for name, row in zip(names, table, strict=True)}
     best = max(shares, key=lambda name: shares[name].value)
-    clear = all(share.high < shares[best].low for name, share in shares.items() if name != best)
-    title = f"{best} wins most: {brief(shares[best])} of games" if clear else "No one seat is clearly ahead"
+    title = "No one seat is clearly ahead"
+    if is_largest(shares, best) and seats[0].count >= MIN_GAMES:
+        who = " with this network" if info.has_trained_network and info.equal_players else ""
+        title = f"{best} wins most{who}: {hedged(shares[best])} of games"
     if info.equal_players:
         verdict = seat_verdict(seats, margin)
-        report.summary["verdict"] = verdict.word
-        report.answer, report.advice = (
-            seats_answer(seats, verdict, margin, is_order=not by_lot),
-            _advice(verdict),
-        )
-        title = "The seats are level" if verdict.word == "fair" else title
+        final = verdict_on_game(verdict, info)
+        report.summary |= {"verdict": final.word, "games_needed": final.games_needed}
+        report.answer = seats_answer(seats, verdict, margin, info, is_order=not by_lot)
+        report.advice = _advice(verdict, info)
+        title = "The seats are level" if final.word == "fair" else title
     else:
-        wins = listed(f"{lower_first(name)} wins {brief(share)}" for name, share in shares.items())
-        report.answer = Statement(f"{title}.", f"The players differ: {wins}, where {fair:.0%} is level.")
+        wins = listed(f"{lower_first(name)} wins {hedged(share)}" for name, share in shares.items())
+        report.answer = Statement(f"{title}.", f"The players differ: {wins}, where {percent(fair)} is level.")
         report.advice = Statement(
             "Do not judge the seats by this, since it measures seat and player together.",
-            "'balance tournament' ranks the players, and 'balance fairness' finds a handicap for them.",
+            "A tournament ranks the players; the report has its command.",
         )
     if by_lot:
         report.answer = report.answer.plus(BY_LOT)
-    report.key_figures.append(seats_figure(seats))
+    report.key_figures += seats_figures(seats)
     chart = charts.bars(
         {"": shares}, "Share of wins (%)", level=(100 * fair, "Equal share"), margin=100 * margin
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from balance_reports.document import charts
 from balance_reports.document.numbers import rounded
-from balance_reports.document.prose import listed, lower_first
+from balance_reports.document.prose import counted, listed, lower_first
 from balance_reports.document.report import Report, Section
 from balance_reports.measure.sensitivity import SensitivityEvidence
 from balance_reports.stats.estimates import Estimate
@@ -61,7 +61,7 @@ def add_sensitivity(report: Report, evidence: SensitivityEvidence) -> None:
     if word == "does not hold" and not all(map(found.excludes, evidence.thresholds)):
         verdict = ", so some of them show a clear result where the pack as it stands shows none"
     report.trust = report.trust.plus(
-        f"Over {len(packs)} plausible packs, {lower_first(first)} {extent}{verdict}. {advice}."
+        f"Over {counted(len(packs), 'plausible pack')}, {lower_first(first)} {extent}{verdict}. {advice}."
     )
 
 

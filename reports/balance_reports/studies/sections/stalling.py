@@ -17,9 +17,10 @@ def add_stalling(report: Report, evidence: StallingEvidence) -> None:
     first = next(iter(evidence.scenarios))
     name = first if first in often else max(often, key=lambda each: often[each].average)
     where = "" if name == first else f" of '{name}'"
+    stalled = round(often[name].total)
     warning = (
-        f"Warning: {round(often[name].total):,} of {counted(often[name].count, 'game')}{where} hit the round "
-        "limit and were scored as they stood, so what rests on them says little of real play."
+        f"Warning: {stalled:,} of {counted(often[name].count, 'game')}{where} hit the round limit. Such "
+        "games are scored as they stand, so what rests on them says little of real play."
     )
     if len(often) > 1:
         warning += f" It happens in {counted(len(often) - 1, 'other scenario')} too."

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
-from balance_reports.document.numbers import brief
+from balance_reports.document.numbers import brief, hedged, percent
 from balance_reports.document.prose import counted
 from balance_reports.document.report import KeyFigure, Report, Section, Statement
 from balance_reports.measure.matches import MatchEvidence
 from balance_reports.measure.scenario_info import ScenarioInfo
-from balance_reports.stats.estimates import Estimate
-from balance_reports.studies.tournament.round_robin import opened
+from balance_reports.stats.estimates import MIN_GAMES, Estimate
+from balance_reports.stats.verdicts import holm
+from balance_reports.studies.tournament.round_robin import judge_with, opened
 
 
 @dataclass(frozen=True)
@@ -36,31 +37,41 @@ def ladder_report(matches: Sequence[MatchEvidence], game: GameReport, info: Scen
         "strategies": [{"name": each.name, "win_share": each.win_share.share()} for each in climbers],
         "rungs": table,
     }
-    clear = sum(rung.win_share.low > fair for rung in rungs)
+    edges = [rung.win_share.shifted(-fair, "share_change") for rung in rungs]
+    decided = [
+        rung
+        for rung, is_sure in zip(rungs, holm([edge.p_value for edge in edges]), strict=True)
+        if is_sure and rung.seeds >= MIN_GAMES
+    ]
+    proven = [rung for rung in decided if rung.win_share.value > fair]
+    report.summary["strongest"], clear = proven[-1].strategy if proven else None, len(proven)
     title = (
         f"Of the {counted(len(rungs), 'step')} up in skill, {clear or 'none'} clearly "
         f"{'pays' if clear < 2 else 'pay'}"
     )
     if len(rungs) == 1:
-        title = f"The step up {'clearly pays' if clear else 'does not clearly pay'}"
-    closest = min(rungs, key=lambda rung: rung.win_share.value)
+        title = f"The step up {'clearly pays' if clear else 'loses' if decided else 'does not clearly pay'}"
+    least = min(rungs, key=lambda rung: rung.win_share.value)
     report.answer = Statement(
         f"{title}.",
-        f"On the closest, a lone {closest.strategy} wins {brief(closest.win_share)} against "
-        f"{closest.below}, where {fair:.0%} is level.",
+        f"{'On the step that pays least, a' if len(rungs) > 1 else 'A'} lone {least.strategy} wins "
+        f"{hedged(least.win_share)} against {least.below}, where {percent(fair)} is level.",
     )
-    proven = [rung.strategy for rung in rungs if rung.win_share.low > fair]
-    report.advice = Statement("Play more games, or take it that luck decides between these players.")
     if proven:
         report.advice = Statement(
-            f"Check what matters with --strategy {proven[-1]}.",
-            "It is the highest that beats the one below it.",
+            f"Judge the game with {proven[-1].strategy}.", "It is the highest that beats the one below it."
         )
+    elif len(decided) == len(rungs):  # Each one loses to the one before it.
+        report.summary["strongest"], report.advice = rungs[0].below, judge_with(rungs[0].below, info)
+    else:
+        report.advice = Statement("Play more games before you pick the strongest.", "--games sets how many.")
     report.key_figures += [
-        KeyFigure(brief(rung.win_share), f"{rung.strategy}, alone against {rung.below}") for rung in rungs
+        KeyFigure(brief(rung.win_share), f"{rung.strategy}, alone against {rung.below}")
+        for rung in rungs
+        if not rung.win_share.is_vague
     ]
     report.findings.append(
-        f"A lone {closest.below} still wins {brief(closest.weaker_alone)} against {closest.strategy}. "
+        f"A lone {least.below} wins {hedged(least.weaker_alone)} against {least.strategy}. "
         "The nearer that is to level, the more luck decides."
     )
     labelled = {f"{rung.strategy}\nand {rung.below}": rung for rung in rungs}

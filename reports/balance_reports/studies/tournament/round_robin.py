@@ -7,25 +7,24 @@ from graphlib import CycleError, TopologicalSorter
 from balance_reports.document import charts
 from balance_reports.document.game import GameReport
 from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.numbers import brief
+from balance_reports.document.numbers import brief, hedged, percent
 from balance_reports.document.prose import heading, listed
 from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.measure.matches import MatchEvidence
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.changes import paired_change
-from balance_reports.stats.estimates import Estimate
+from balance_reports.stats.estimates import MIN_GAMES, Estimate
 from balance_reports.stats.verdicts import holm
 from balance_reports.studies.sections.basis import new_report
 
 _WIN_AXIS = "Wins for each seat held (%)"
 _MOST_SHOWN = 4  # strategies among the key figures
-_ALL_ROUNDER = "balanced"
 
 
 def opened(title: str, game: GameReport, info: ScenarioInfo, unit: str) -> Report:
     report = new_report(title, game, info)
     report.trust = Statement(
-        "Every strategy had the same seats and the same luck, so neither explains the order.",
+        "Every strategy had the same seats and the same deals, so none had a head start.",
         "A person might play a style better than its program does.",
     )
     report.basis["Players"] = (
@@ -45,7 +44,7 @@ def tournament_report(match: MatchEvidence, game: GameReport, info: ScenarioInfo
     report.summary["strategies"] = [{"name": name, "win_share": share} for name, share in shares.items()]
     ranked = dict(sorted(shares.items(), key=lambda item: -item[1].value))
     beats = _beats(match, names)
-    _add_win_shares(report, ranked, beats, 1 / info.players, margin)
+    _add_win_shares(report, ranked, beats, info, margin)
     _add_lineups(report, match, info.players)
     _add_match_ups(report, match, list(ranked), beats)
     if match.entrants[0].profile:
@@ -53,10 +52,19 @@ def tournament_report(match: MatchEvidence, game: GameReport, info: ScenarioInfo
     return report
 
 
+def judge_with(name: str, info: ScenarioInfo) -> Statement:
+    """A tournament cannot tell a fault in the game from weak rivals, so it advises no change of rules."""
+    cards = " The components study shows whether any card is out of line for it." if info.has_pieces else ""
+    return Statement(
+        f"Judge the game with {name}.",
+        f"Its wins show that it plays better than these rivals, and not that the game is at fault.{cards}",
+    )
+
+
 def _beats(match: MatchEvidence, names: Sequence[str]) -> dict[str, set[str]]:
     """Whom each strategy beats, after correcting for the number of pairs."""
     beats: dict[str, set[str]] = {name: set() for name in names}
-    decided = holm([paired_change(duel.edge).p_value for duel in match.duels])
+    decided = holm([paired_change(duel.edge, is_share=True).p_value for duel in match.duels])
     for duel, sure in zip(match.duels, decided, strict=True):
         if sure:
             winner, loser = (duel.one, duel.other) if duel.edge.average > 0 else (duel.other, duel.one)
@@ -65,31 +73,34 @@ def _beats(match: MatchEvidence, names: Sequence[str]) -> dict[str, set[str]]:
 
 
 def _add_win_shares(
-    report: Report, ranked: Mapping[str, Estimate], beats: Mapping[str, set[str]], fair: float, margin: float
+    report: Report,
+    ranked: Mapping[str, Estimate],
+    beats: Mapping[str, set[str]],
+    info: ScenarioInfo,
+    margin: float,
 ) -> None:
-    best, *_, worst = ranked
+    fair, (best, *_, worst) = 1 / info.players, ranked
     named = list(ranked) if len(ranked) <= _MOST_SHOWN else [*list(ranked)[: _MOST_SHOWN - 1], worst]
-    report.key_figures += [KeyFigure(brief(ranked[name]), f"wins for {name}") for name in named]
+    report.key_figures += [
+        KeyFigure(brief(ranked[name]), f"wins for {name}") for name in named if not ranked[name].is_vague
+    ]
     peers = [name for name in ranked if name != best and name not in beats[best]]
     dominates = not peers and ranked[best].low > fair + margin
-    report.summary["dominant"] = best if dominates else None
-    wins = f"wins {brief(ranked[best])} of its games, where {fair:.0%} is level"
-    title, detail = f"The strategy {best} is ahead, but narrowly", f"It {wins}."
-    report.advice = Statement("No strategy needs weakening, on this evidence.")
-    if dominates:
-        title, detail = f"The strategy {best} dominates", f"It beats every rival, and {wins}."
-        report.advice = Statement(
-            f"Find what {best} exploits, and weaken that.",
-            "'balance components' with it as --strategy shows its best cards.",
-        )
-        if best == _ALL_ROUNDER:
-            report.advice = Statement(
-                "No strategy needs weakening.",
-                f"{best} does a little of everything, so it is no fault that it wins.",
-            )
-    elif peers:
+    report.summary |= {"dominant": best if dominates else None, "strongest": None if peers else best}
+    wins = f"wins {hedged(ranked[best])} of its games, where {percent(fair)} is level"
+    if not peers:
+        title = f"The strategy {best} {'dominates' if dominates else 'is ahead'}"
+        detail, report.advice = f"It beats every rival, and {wins}.", judge_with(best, info)
+    elif betters := [name for name in peers if best in beats[name]]:
+        title, detail = "No strategy beats all the others", f"{best} {wins}, but loses to {listed(betters)}."
+        report.advice = Statement("Judge the game with more than one of them.")
+    elif all(fair - margin <= share.low and share.high <= fair + margin for share in ranked.values()):
+        title, detail = "The strategies are level", f"The best, {best}, {wins}."
+        report.advice = Statement("Judge the game with any of them.")
+    else:
         title = "No strategy clearly dominates"
         detail = f"{best} {wins}, but is not shown to beat {listed(peers, 'or')}."
+        report.advice = Statement("Play more games before you pick the strongest.", "--games sets how many.")
     report.answer = Statement(f"{title}.", detail)
     chart = charts.bars({"": ranked}, _WIN_AXIS, level=(100 * fair, "Equal share"), margin=100 * margin)
     table = [{"name": name, "win_share": share} for name, share in ranked.items()]
@@ -122,7 +133,7 @@ def _add_lineups(report: Report, match: MatchEvidence, players: int) -> None:
     title = "Each mix of seats, taken apart"
     if len(series) == 2:
         lone = [
-            f"a lone {row['strategy']} wins {brief(row['win_share'])}" for row in table if row["seats"] == 1
+            f"a lone {row['strategy']} wins {hedged(row['win_share'])}" for row in table if row["seats"] == 1
         ]
         report.findings.append(f"Against a table of the other, {listed(lone)}.")
         title = f"Against a table of the other, {lone[0]}"
@@ -167,6 +178,8 @@ def _add_match_ups(
     title = "No match-up is decided"
     if cycle:
         title = f"There is a cycle: {' beats '.join([*cycle, cycle[0]])}"
+    elif len(ranked) == 2 and beats[ranked[0]]:
+        title = f"{ranked[0]} beats {ranked[1]}"
     elif any(beats.values()):
         title = "No strategies are seen to beat each other in a ring, like rock, paper and scissors"
     if len(ranked) > 2:
@@ -191,7 +204,7 @@ def _add_profiles(report: Report, match: MatchEvidence, ranked: list[str], game:
     gaps = {key: abs(best[key].value - worst[key].value) for key in best}
     apart = [key for key in best if gaps[key] > best[key].half_width + worst[key].half_width]
     title = f"{ranked[0]} and {ranked[-1]} do not clearly differ in how they earn their wins"
-    if apart:
+    if apart and match.entrants[0].win_share.count >= MIN_GAMES:
         key = max(apart, key=gaps.__getitem__)
         title = (
             f"{ranked[0]} differs from {ranked[-1]} most in {key.replace('_', ' ')}: "

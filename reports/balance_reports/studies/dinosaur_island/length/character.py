@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
 from balance_reports.document.numbers import from_to
-from balance_reports.document.prose import amount, heading, moved, upper_first
+from balance_reports.document.prose import amount, heading, listed, moved, upper_first
 from balance_reports.document.report import Report, Section
 from balance_reports.measure.dinosaur_island.figures import FIGURES
 from balance_reports.measure.dinosaur_island.length import LENGTHS, CellEvidence, LengthEvidence
-from balance_reports.stats.changes import paired_change
+from balance_reports.stats.changes import paired_change, unpaired_change
 from balance_reports.stats.estimates import Estimate
 from balance_reports.stats.verdicts import clear_changes
 from balance_reports.studies.dinosaur_island.length.cells import estimate_of
@@ -32,10 +32,16 @@ def add_character(report: Report, evidence: LengthEvidence, focus: Sequence[Cell
     if best and gains[best].value > 0:
         wins = from_to(evidence.styles["short"][best].share(), evidence.styles["long"][best].share())
         styles = f"the style that gains most from a long game is {best}, whose wins go {wins}"
-    moves = " and ".join(
-        moved(FIGURES[name], estimate_of(short, name), estimate_of(long, name)) for name in _MOVES
-    )
-    report.findings += [f"Going from short to long takes {moves}.", f"{upper_first(styles)}."]
+    changes = {
+        name: unpaired_change(long.figures[name], short.figures[name], is_share=FIGURES[name].is_share)
+        for name in _MOVES
+    }
+    if moves := listed(
+        moved(FIGURES[name], estimate_of(short, name), estimate_of(long, name))
+        for name in clear_changes(changes)
+    ):
+        report.findings.append(f"Going from short to long takes {moves}.")
+    report.findings.append(f"{upper_first(styles)}.")
     report.sections += [_figure_section(name, evidence.cells, short, long) for name in _CHARTS]
     report.sections.append(_sources_section(focus))
     _add_styles(report, upper_first(styles), evidence, gains, short.players)
@@ -75,6 +81,8 @@ def _sources_section(focus: Sequence[CellEvidence]) -> Section:
     }
     grows = max(sources, key=lambda name: sources[name]["long"].value - sources[name]["short"].value)
     title = f"A longer game adds most to the VP from {grows.lower()}"
+    if not sources[grows]["long"].low > sources[grows]["short"].high:
+        title = "A longer game does not clearly add to any one source of VP"
     table = [{"source": name, **each} for name, each in sources.items()]
     note = f"For an average seat among {focus[0].players} players."
     return Section("sources", title, note, table, heat_map(sources, "VP"))

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.prose import listed
+from balance_reports.document.numbers import brief
+from balance_reports.document.prose import listed, span
 from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.dinosaur_island.length import LENGTHS, LengthEvidence, ObjectiveEvidence
 from balance_reports.measure.dinosaur_island.pace import half_claimed, plays_like
 from balance_reports.measure.scenario_info import PieceInfo, ScenarioInfo
-from balance_reports.stats.estimates import share_of
+from balance_reports.stats.estimates import MIN_GAMES, share_of
 from balance_reports.stats.verdicts import clear_changes
 from balance_reports.studies.dinosaur_island.simulate.objectives import objective_names
 
@@ -46,9 +47,7 @@ def add_objectives(report: Report, evidence: LengthEvidence, info: ScenarioInfo)
             for name, like in misfits.items()
         ]
         note = f"By when half of all games claim it, with {info.players} players, on two sets of games."
-        report.sections.insert(
-            1, Section("misfits", "Objectives to move to another length, or to change", note, table)
-        )
+        report.sections.insert(1, Section("misfits", "Objectives that play like another length", note, table))
     else:
         report.findings.append(
             f"With {info.players} players, no objective clearly plays like another length."
@@ -69,7 +68,8 @@ def _misfits(
         for name in named[:_MOST_NAMED]
     )
     such = ", such as" if len(named) > _MOST_NAMED else ":"
-    return f"{len(misfits)} of the {total} objectives play like another length{such} {likes}"
+    verb = "plays" if len(misfits) == 1 else "play"
+    return f"{len(misfits)} of the {total} objectives {verb} like another length{such} {likes}"
 
 
 def _row(name: str, label: str, length: str, found: ObjectiveEvidence, like: str) -> Row:
@@ -101,6 +101,8 @@ def _claims_section(length: str, found: Mapping[str, ObjectiveEvidence], players
     ]
     labels = list(found)
     title = f"{length.capitalize()}: '{labels[0]}' goes first, and '{labels[-1]}' last"
+    if not half_claimed(found[labels[0]]).high < half_claimed(found[labels[-1]]).low:
+        title = f"{length.capitalize()}: when each objective is claimed"
     note = f"With {players} players: per cent of all the games in which it was dealt. * is a stand-in."
     return Section(f"claims_{length}", title, note, table, heat_map(cells, "Claimed by round (%)"))
 
@@ -110,11 +112,11 @@ def _lengthening_section(
 ) -> Section:
     ranked = sorted(found.items(), key=lambda item: item[1].lengthens.value)
     changes = {label: each.lengthens for label, each in ranked if math.isfinite(each.lengthens.value)}
-    clear = clear_changes(changes)
+    clear = [label for label in clear_changes(changes) if found[label].dealt >= MIN_GAMES]
     title = f"{length.capitalize()}: no objective clearly lengthens or shortens the game"
     if clear:
-        ends = [each.value for each in changes.values()]
-        title = f"{length.capitalize()}: an objective adds from {ends[0]:+.1f} to {ends[-1]:+.1f} rounds"
+        least, most = brief(changes[clear[0]]), brief(changes[clear[-1]])
+        title = f"{length.capitalize()}: an objective that clearly matters adds {span(least, most)} rounds"
     note = (
         "Games with the objective against games without it. The table also gives how often a claim is "
         "shared, and what length it plays like."

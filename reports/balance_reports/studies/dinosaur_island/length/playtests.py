@@ -25,18 +25,13 @@ def add_playtests(report: Report, playtests: Sequence[LoggedPlaytest], cells: Se
         "games": len(playtests),
         **{figure: {"gap": gap, "verdict": words[figure]} for figure, gap in gaps.items()},
     }
-    phrases = {
-        "agree": "agree with ours",
-        "disagree": "disagree with ours",
-        "cannot tell": "are too few to judge ours",
-    }
+    phrases = {"agree": "agree", "disagree": "disagree", "cannot tell": "may or may not agree"}
     told = [
-        f"Your {counted(len(playtests), 'playtest')} {phrases[words[figure]]} on the "
-        f"{figure.replace('_', ' ')}, "
-        f"where they differ by {shown(gap)}"
+        f"Your {counted(len(playtests), 'playtest')} and our games {phrases[words[figure]]} on the "
+        f"{figure.replace('_', ' ')}, where they differ by {shown(gap)}"
         for figure, gap in gaps.items()
     ]
-    report.findings += [f"{each}." for each in told]
+    report.findings[:0] = [f"{each}." for each in told]
     ours = {(cell.players, cell.objectives): cell.figures for cell in cells}
     table = [
         {
@@ -51,4 +46,4 @@ def add_playtests(report: Report, playtests: Sequence[LoggedPlaytest], cells: Se
         f"They agree if the gap is surely within {_CLOSE['rounds']:g} round, or {_CLOSE['winning_score']:g} "
         "VP."
     )
-    report.sections.append(Section("playtests", told[0], note, table, is_pick=True))
+    report.sections.insert(1, Section("playtests", told[0], note, table, is_pick=True))

@@ -15,13 +15,14 @@ from balance_reports.measure.dinosaur_island.length import LENGTHS, CellEvidence
 from balance_reports.measure.dinosaur_island.pace import pace_of
 from balance_reports.measure.rows import quantile
 from balance_reports.measure.scenario_info import ScenarioInfo
-from balance_reports.stats.estimates import Estimate, share_of
+from balance_reports.stats.estimates import FEW_GAMES, MIN_GAMES, Estimate, share_of
 from balance_reports.studies.dinosaur_island.game import REPORT
 from balance_reports.studies.dinosaur_island.length.cells import cell_name, estimate_of
 from balance_reports.studies.dinosaur_island.length.character import add_character
 from balance_reports.studies.dinosaur_island.length.objectives import add_objectives
 from balance_reports.studies.dinosaur_island.length.playtests import add_playtests
 from balance_reports.studies.sections.basis import new_report
+from balance_reports.studies.sections.few_games import MORE_GAMES, keep_only_tables, too_few
 from balance_reports.studies.sections.robustness import add_checks
 
 if TYPE_CHECKING:
@@ -53,15 +54,18 @@ def length_report(evidence: LengthEvidence, info: ScenarioInfo, pace: float | No
         f"Minutes are rounds times players times {minutes:.3g} minutes, {source}. --pace sets it."
     )
     focus = [cell for cell in cells if cell.players == info.players]
-    _open(report, focus, minutes, source)
+    _open(report, focus, minutes, source, is_assumed=not (pace or measured))
     _add_rounds(report, evidence, lengths)
-    if evidence.playtests:
-        add_playtests(report, evidence.playtests, cells)
     _add_lineups(report, cells, focus[-1])
     add_objectives(report, evidence, info)
     add_character(report, evidence, focus)
     what = "A long game's excess over a short one"
     report.trust = add_checks(report, what, "rounds", evidence.checks, claim="The gap between short and long")
+    if (played := focus[0].figures["rounds"].count) < FEW_GAMES:
+        keep_only_tables(report)
+        report.answer, report.advice = too_few(played, "how long a game runs"), MORE_GAMES
+    if evidence.playtests:
+        add_playtests(report, evidence.playtests, cells)
     games = {
         "A typical long game": evidence.typical,
         "The longest": evidence.longest,
@@ -88,9 +92,11 @@ def _summary(cell: CellEvidence, pace: float) -> Row:
     }
 
 
-def _open(report: Report, focus: Sequence[CellEvidence], pace: float, source: str) -> None:
+def _open(
+    report: Report, focus: Sequence[CellEvidence], pace: float, source: str, *, is_assumed: bool
+) -> None:
     averages = listed(brief(estimate_of(cell, "rounds")) for cell in focus)
-    minutes = listed(5 * round(_minutes(cell, pace).value / 5) for cell in focus)
+    minutes = listed(5 * max(1, round(_minutes(cell, pace).value / 5)) for cell in focus)
     report.answer = Statement(
         f"With {focus[0].players} players, short, medium and long games average {averages} rounds."
     )
@@ -98,14 +104,21 @@ def _open(report: Report, focus: Sequence[CellEvidence], pace: float, source: st
         f"Tell players to allow about {minutes} minutes.",
         f"That is at {pace:.3g} minutes a player a round, {source}.",
     )
+    if is_assumed:
+        report.advice = Statement(
+            "Time a few real games before you print a playing time.",
+            f"At an assumed {pace:.3g} minutes a player a round, they would take about {minutes} minutes.",
+        )
     for cell in focus:
         usual = span(quantile(cell.rounds, 0.1), quantile(cell.rounds, 0.9))
-        report.key_figures.append(KeyFigure(f"{usual} rounds", f"four in five {cell.objectives} games"))
+        report.key_figures.append(
+            KeyFigure(counted(usual, "round"), f"in four of five {cell.objectives} games")
+        )
 
 
 def _add_rounds(report: Report, evidence: LengthEvidence, lengths: Sequence[Row]) -> None:
-    averages = [cell.figures["rounds"].average for cell in evidence.cells]
-    title = f"Games run from {min(averages):.1f} to {max(averages):.1f} rounds on average"
+    averages = sorted((estimate_of(cell, "rounds") for cell in evidence.cells), key=lambda mean: mean.value)
+    title = f"Games run for {counted(span(brief(averages[0]), brief(averages[-1])), 'round')} on average"
     note = "How many games take each number of rounds, leaving out the rarest and longest."
     table = [{key: row[key] for key in _ROUNDS_COLUMNS} for row in lengths]
     report.sections.append(Section("rounds", title, note, table, _rounds_chart(evidence)))
@@ -162,12 +175,15 @@ def _add_lineups(report: Report, cells: Sequence[CellEvidence], long_game: CellE
         for cell in cells
     }
     long = {lineup: long_game.lineups[lineup].mean() for lineup in _LINEUPS}
-    report.findings.append(
-        f"Players choose when it ends: a long game takes {brief(long['hurried'])} rounds at a hurried table, "
-        f"and {brief(long['patient'])} at a patient one."
-    )
-    values = [each.value for each in long.values()]
-    title = f"A long game varies by {max(values) - min(values):.1f} rounds with who is playing"
+    if long["patient"].exceeds(long["hurried"]) and long_game.lineups["patient"].count >= MIN_GAMES:
+        report.findings.append(
+            f"Players choose when it ends: a long game takes {counted(brief(long['hurried']), 'round')} at a "
+            f"hurried table, and {brief(long['patient'])} at a patient one."
+        )
+    least, *_, most = sorted(long.values(), key=lambda rounds: rounds.value)
+    title = "A long game does not clearly vary with who is playing"
+    if most.low > least.high:
+        title = f"A long game varies by {most.value - least.value:.1f} rounds with who is playing"
     note = (
         "A hurried table races for the objectives, a patient one makes no detour for them, and novices "
         "misjudge their moves."

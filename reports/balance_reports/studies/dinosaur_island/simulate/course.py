@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from balance_reports.document import charts
 from balance_reports.document.numbers import brief
+from balance_reports.document.prose import counted, heading
 from balance_reports.document.report import KeyFigure, Report, Row, Section
 from balance_reports.measure.dinosaur_island.simulate import ROUND_FIGURES
 from balance_reports.measure.rows import quantile, sample_of
@@ -39,17 +40,19 @@ def add_round_by_round(report: Report, sums: Sums, info: ScenarioInfo) -> None:
         series = {label: _curve(common, figure) for label, figure in curves.items()}
         columns = [{key: row[key] for key in ("round", "games", *curves.values())} for row in table]
         chart = charts.lines(series, _ROUND_AXIS, unit, remaining=remaining)
-        report.sections.append(Section(name, title, note, columns, chart))
+        headings = {"round": "Round", "games": "Games"}
+        headings |= {figure: label or heading(figure) for label, figure in curves.items()}
+        report.sections.append(Section(name, title, note, columns, chart, headings))
 
     note = "An average player after the park phase. Late rounds show only the games that last that long."
-    add("money", f"A player holds ${typical['money'].value:.0f} {when}", note, "Dollars", {"": "money"})
-    title = f"Excitement reaches {typical['excitement'].value:.0f} {when}"
+    add("money", f"A player holds about ${typical['money'].value:.0f} {when}", note, "Dollars", {"": "money"})
+    title = f"Excitement reaches {brief(typical['excitement'])} {when}"
     add("excitement", title, note, "Excitement", {"": "excitement"})
     title = (
-        f"Security is {typical['security'].value:.1f} against a threat of {typical['danger'].value:.1f} "
-        f"{when}"
+        f"Security is {brief(typical['security'])} {when}, against a threat of {brief(typical['threat'])} "
+        f"from dinosaurs, or {brief(typical['danger'])} with the held die"
     )
-    curves = {"Security": "security", "Threat with the held die": "danger", "Threat of dinosaurs": "threat"}
+    curves = {"Security": "security", "Threat with the held die": "danger", "Threat from dinosaurs": "threat"}
     add("threat", title, f"{note} Security includes that round's bonuses.", "Level", curves)
 
 
@@ -58,18 +61,17 @@ def add_lead(report: Report, sums: Sums, info: ScenarioInfo) -> None:
     mean = sample_of(changes).mean()
     comeback, half_time = sums.overall("ends")["comeback"].share(), sums.overall("half_time")["win"].share()
     report.summary |= {"lead_changes": mean, "comeback": comeback, "half_time_leader_wins": half_time}
-    report.key_figures.append(KeyFigure(brief(half_time), "of games go to the half-time leader"))
-    report.findings.append(
-        f"The player who is last at half-time comes back to win {brief(comeback)} of games."
-    )
-
     found = sums.samples["leaders"]
     table = [
         {"round": number, "games": each["win"].count, "leader_wins": each["win"].share()}
         for number, each in found.items()
     ]
-    if not table:
+    if not table:  # Games of one round have no half-time.
         return
+    report.key_figures.append(KeyFigure(brief(half_time), "of games go to the half-time leader"))
+    report.findings.append(
+        f"The player who is last at half-time comes back to win {brief(comeback)} of games."
+    )
     common, remaining = _common(table, changes.total())
     chart = charts.lines(
         {"The leader after this round": _curve(common, "leader_wins")},
@@ -80,8 +82,8 @@ def add_lead(report: Report, sums: Sums, info: ScenarioInfo) -> None:
     )
     note = (
         "The leader is whoever would win if the game were scored now, not whoever is ahead on the track. "
-        f"The lead changes {brief(mean)} times a game, and at most {quantile(changes, 0.9)} times in nine "
-        "games of ten."
+        f"The lead changes {counted(brief(mean), 'time')} a game, and at most "
+        f"{counted(quantile(changes, 0.9), 'time')} in nine games of ten."
     )
     report.sections.append(
         Section("lead", f"The half-time leader wins {brief(half_time)} of games", note, table, chart)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.prose import marked
+from balance_reports.document.prose import counted, marked
 from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.rows import quantile, sample_of
 from balance_reports.measure.scenario_info import PieceInfo, ScenarioInfo
@@ -47,7 +47,8 @@ def add_objectives(report: Report, sums: Sums, info: ScenarioInfo) -> None:
     table.sort(key=lambda row: -row["claimed"].value)
     report.summary["objectives"] = table
     usual = sum(row["claimed"].value >= 0.5 for row in table)
-    title = f"{usual} of the {len(table)} objectives are claimed in most of their games"
+    verb = "is claimed in most of its" if usual == 1 else "are claimed in most of their"
+    title = f"{usual} of the {counted(len(table), 'objective')} {verb} games"
     chart = charts.bars({"": {row["objective"]: row["claimed"] for row in table}}, "Claimed, when dealt (%)")
     note = (
         "A game ends with an objective still open, so the hardest one dealt often goes unclaimed. * is a "

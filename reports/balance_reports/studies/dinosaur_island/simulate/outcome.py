@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import polars as pl
 
 from balance_reports.document import charts
-from balance_reports.document.numbers import brief
-from balance_reports.document.prose import counted, span
+from balance_reports.document.numbers import brief, hedged
+from balance_reports.document.prose import counted, plural, span
 from balance_reports.document.report import GameLink, KeyFigure, Report, Section
 from balance_reports.measure.rows import quantile, sample_of
 from balance_reports.measure.scenario_info import ScenarioInfo
@@ -46,9 +46,13 @@ def add_length(report: Report, sums: Sums, info: ScenarioInfo) -> None:
         "reached_round_limit": limit,
         "sudden_end": sudden,
     }
-    usual = span(quantile(lengths, 0.1), quantile(lengths, 0.9))
-    report.key_figures.append(KeyFigure(brief(mean), "rounds in an average game"))
-    report.findings.append(f"At least four games in five last {usual} rounds.")
+    usual = counted(span(quantile(lengths, 0.1), quantile(lengths, 0.9)), "round")
+    report.key_figures.append(KeyFigure(brief(mean), f"{plural('round', brief(mean))} in an average game"))
+    report.findings.append(
+        f"Every game played lasts {usual}."
+        if len(lengths) == 1
+        else f"At least four games in five last {usual}."
+    )
 
     table = [
         {"rounds": rounds, "ending": ending, "games": count, "share": share_of(count, games)}
@@ -61,11 +65,11 @@ def add_length(report: Report, sums: Sums, info: ScenarioInfo) -> None:
         if (shares := {row["rounds"]: row["share"] for row in table if row["ending"] == ending})
     }
     note = (
-        f"In {brief(sudden)} of games the end is sudden: the last round claims two or more objectives. "
-        f"{counted(stopped, 'game')} reached the limit of {info.setting('round_limit')} rounds."
+        f"In {hedged(sudden)} of games the end is sudden: the last round claims two or more objectives. "
+        f"{counted(stopped, 'game')} reached the limit of {counted(info.setting('round_limit'), 'round')}."
     )
     chart = charts.histogram(series, "Rounds played", "Share of games (%)")
-    report.sections.append(Section("rounds", f"Most games last {usual} rounds", note, table, chart))
+    report.sections.append(Section("rounds", f"Most games last {usual}", note, table, chart))
     typical = sums.first_game(
         (pl.col("rounds") - quantile(lengths, 0.5)).abs(),
         (pl.col("winning_score") - quantile(sums.counts("games", "winning_score"), 0.5)).abs(),
@@ -191,7 +195,9 @@ def add_eaten(report: Report, sums: Sums, info: ScenarioInfo) -> None:
     )
     note = "One visitor is eaten for each point of threat that security does not cover."
     report.sections.append(
-        Section("eaten", f"{brief(mean)} visitors are eaten in an average game", note, table, chart)
+        Section(
+            "eaten", f"Dinosaurs eat {counted(brief(mean), 'visitor')} in an average game", note, table, chart
+        )
     )
 
 
@@ -201,5 +207,5 @@ def add_box(report: Report, sums: Sums, info: ScenarioInfo) -> None:
     short = share_of(sum(games for count, games in needed.items() if count > tokens), needed.total())
     empty = sums.overall("parks")["empty"].share()
     report.summary |= {"box_ran_out": short, "empty_exhibit": empty}
-    report.basis["The box"] = f"Its {tokens} dinosaurs would have run out in {brief(short)} of games."
-    report.basis["Players"] += f" They ended {brief(empty)} of their parks with an empty exhibit."
+    report.basis["The box"] = f"Its {tokens} dinosaurs would have run out in {hedged(short)} of games."
+    report.basis["Players"] += f" They ended {hedged(empty)} of their parks with an empty exhibit."

@@ -1,5 +1,6 @@
 """The report on solo games of Dinosaur Island, where there is a score and no winner."""
 
+import math
 from collections import Counter
 
 import polars as pl
@@ -12,7 +13,7 @@ from balance_reports.measure.dinosaur_island.figures import SOLO_FIGURES
 from balance_reports.measure.rows import quantile, sample_of
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.sums import Sums
-from balance_reports.stats.estimates import Estimate, share_of
+from balance_reports.stats.estimates import ALPHA, Estimate, share_of
 from balance_reports.studies.dinosaur_island.simulate import course
 from balance_reports.studies.dinosaur_island.simulate.objectives import claim_rounds, objective_names
 from balance_reports.studies.dinosaur_island.simulate.outcome import point_sources, score_bins
@@ -42,7 +43,10 @@ def add_solo(report: Report, sums: Sums, info: ScenarioInfo) -> None:
 def _percentile(scores: Counter[int], part: float) -> Estimate:
     """Its interval is between the scores whose ranks the luck of the games could have put there."""
     ranks = share_of(part * scores.total(), scores.total())
-    return Estimate(quantile(scores, part), quantile(scores, ranks.low), quantile(scores, ranks.high))
+    # The games give no limit on a side where all of them may, by luck, have fallen on the other.
+    low = -math.inf if (1 - part) ** scores.total() > ALPHA / 2 else quantile(scores, ranks.low)
+    high = math.inf if part ** scores.total() > ALPHA / 2 else quantile(scores, ranks.high)
+    return Estimate(quantile(scores, part), low, high)
 
 
 def _add_scores(report: Report, sums: Sums) -> None:
@@ -51,12 +55,17 @@ def _add_scores(report: Report, sums: Sums) -> None:
     report.summary["percentiles"] = marks
     report.answer = Statement(
         f"A middling solo score is {marks[50].value:g} VP.",
-        f"One game in ten scores above {marks[90].value:g}, and one in ten below {marks[10].value:g}.",
+        f"About one game in ten scores above {marks[90].value:g}, and one in ten below {marks[10].value:g}.",
     )
     report.advice = Statement(
         f"Call {marks[75].value:g} VP a good score, and {marks[90].value:g} an excellent one.",
         "These players pass those in one game of four, and one of ten.",
     )
+    if not marks[90].low > marks[75].value:
+        report.advice = Statement(
+            "Set no marks for a good and an excellent score by these games.",
+            "They do not tell the two apart.",
+        )
     report.key_figures += [
         KeyFigure(f"{brief(report.summary['score'])} VP", "average score"),
         KeyFigure(brief(report.summary["bonus"]), "of games earn the bonus"),
@@ -111,10 +120,13 @@ def _add_cards(report: Report, sums: Sums, info: ScenarioInfo) -> None:
     report.summary["solo_cards"] = table
     easy, hard = table[0], table[-1]
     unkept = report.summary["never_kept"] = sorted(names.keys() - {row["id"] for row in table})
-    report.findings.append(
-        f"Of the cards kept, '{easy['card']}' earns most, {brief(easy['points'])} VP, and '{hard['card']}' "
-        f"least, {brief(hard['points'])} VP."
-    )
+    title = "No card that is kept is clearly harder than another"
+    if easy["points"].low > hard["points"].high:
+        title = f"The hardest card kept is '{hard['card']}'"
+        report.findings.append(
+            f"Of the cards kept, '{easy['card']}' earns most, {brief(easy['points'])} VP, and "
+            f"'{hard['card']}' least, {brief(hard['points'])} VP."
+        )
     if unkept:
         report.findings.append(f"Never kept, and so not measured: {listed(names[card] for card in unkept)}.")
     note = (
@@ -122,9 +134,7 @@ def _add_cards(report: Report, sums: Sums, info: ScenarioInfo) -> None:
         "shows how often each is kept. * is a stand-in."
     )
     chart = charts.bars({"": {row["card"]: row["points"] for row in table}}, "VP earned, when kept")
-    report.sections.append(
-        Section("solo_cards", f"The hardest card kept is '{hard['card']}'", note, table, chart)
-    )
+    report.sections.append(Section("solo_cards", title, note, table, chart))
 
 
 def _add_sources(report: Report, sums: Sums) -> None:
@@ -141,7 +151,7 @@ def _add_sources(report: Report, sums: Sums) -> None:
     report.sections.append(
         Section(
             "points",
-            f"Most VP come from {most.lower()}",
+            f"The largest part of the score comes from {most.lower()}",
             "The bonus counts with the objectives.",
             table,
             chart,

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
-from balance_reports.document.prose import listed, upper_first
+from balance_reports.document.prose import counted, listed, upper_first
 from balance_reports.document.report import Report, Row, Section, Statement
 from balance_reports.measure.dinosaur_island.twist_advice import Advice, Pick
-from balance_reports.measure.goals import Goal
+from balance_reports.measure.goals import Goal, Reading
+from balance_reports.stats.estimates import FEW_GAMES
 from balance_reports.stats.gaps import against_usual
 from balance_reports.stats.pooling import Pooled
 from balance_reports.studies.dinosaur_island.twists.combinations import Combinations
+from balance_reports.studies.sections.few_games import MORE_GAMES
 from balance_reports.studies.sections.goals import all_wanted, column_of, compared
 
-_OTHERWISE = "with no twist"
+_OTHERWISE, _MIDDLING = "with no twist", "with a middling pair in the first games"
 
 
 def add_advice(report: Report, found: Combinations, advice: Advice, margin: float) -> None:
@@ -28,41 +30,61 @@ def add_advice(report: Report, found: Combinations, advice: Advice, margin: floa
     for row in report.summary["pairs"]:
         row |= seats[row["ids"]]
     _open(report, found, advice, picks["recommended"], picks["avoid"])
-    report.advice = report.advice.plus(f"That is by {goals}; --goal sets others.")
+    report.advice = report.advice.plus(f"The twists are judged by {goals}; --goal sets others.")
     table = [
         {
-            "advice": word if row["confirmed"] else f"perhaps {word}",
+            "advice": word if row["confirmed"] else "undecided",
             "twists": found.name(row["ids"]),
-            "why": upper_first("; ".join(row["reasons"])),
+            "why": upper_first("; ".join(row["reasons"]))
+            if row["confirmed"]
+            else f"It ranked {place} in the first games, but the fresh ones do not confirm that",
             "confirmed": row["confirmed"],
         }
-        for word, key in (("play", "recommended"), ("avoid", "avoid"))
+        for word, key, place in (("play", "recommended", "high"), ("avoid", "avoid", "low"))
         for row in picks[key]
     ]
-    rival = "a pair from the middle of the ranking" if advice.has_typical_pair else "no twist"
     note = (
-        f"By {goals}. Each was played again on fresh games, and is confirmed if it then clearly differs from "
-        f"{rival}."
+        f"By {goals}. Each was played again on {counted(found.fresh_games, 'fresh game')}, which give these "
+        f"figures, and is confirmed if it then clearly differs from {_rival(advice)}."
     )
-    report.sections.insert(0, Section("advice", "What to play, and what to avoid", note, table, is_pick=True))
+    title = "What to play, and what to avoid"
+    if not any(row["confirmed"] for row in table):
+        title = "Nothing is confirmed as better or worse"
+    report.sections.insert(0, Section("advice", title, note, table, is_pick=True))
     report.sections.insert(2, _ranking(found, advice, margin))
 
 
-def _pick(advice: Advice, pick: Pick, sign: int) -> Row:
-    """The reasons are the goals on which it stands out, the weightiest first."""
+def _rival(advice: Advice) -> str:
+    return "a middling pair" if advice.has_typical_pair else "no twist"
 
-    def weight(goal: Goal) -> float:
-        return sign * (
-            goal.miss(advice.reference, advice.usual).value - goal.miss(pick.fresh, advice.usual).value
-        )
 
-    first, *rest = sorted(advice.goals, key=weight, reverse=True)
-    reasons = [first, *(goal for goal in rest if sign > 0 or weight(goal) > 0)]
+def _reasons(advice: Advice, pick: Pick, sign: int) -> list[str]:
+    """The goals on which it stands out in the direction of the advice, the weightiest first."""
     usual = advice.fresh_usual or advice.usual
+
+    def weight(goal: Goal, rival: Reading) -> float:
+        values = [goal.figure(reading).value for reading in (rival, pick.fresh)]
+        if goal.has_range and all(goal.low <= value <= goal.high for value in values):
+            return 0.0
+        return sign * (goal.miss(rival, advice.usual).value - goal.miss(pick.fresh, advice.usual).value)
+
+    weights = {goal.text: weight(goal, advice.fresh_reference) for goal in advice.goals}
+    return [
+        compared(goal, pick.fresh, usual, _OTHERWISE)
+        if weight(goal, usual) > 0
+        else compared(goal, pick.fresh, advice.reference, _MIDDLING)
+        for goal in sorted(advice.goals, key=lambda goal: -weights[goal.text])
+        if weights[goal.text] > 0
+    ]
+
+
+def _pick(advice: Advice, pick: Pick, sign: int) -> Row:
+    """`sign` is 1 for one to play, and -1 for one to avoid."""
+    reasons = _reasons(advice, pick, sign) if pick.fresh.games >= FEW_GAMES else []
     return {
         "ids": pick.ids,
-        "reasons": [compared(goal, pick.fresh, usual, _OTHERWISE) for goal in reasons],
-        "confirmed": advice.gain(pick.fresh).times(sign).low > 0,
+        "reasons": reasons,
+        "confirmed": bool(reasons) and advice.gain(pick.fresh, advice.fresh_reference).times(sign).low > 0,
         "goals": {goal.text: goal.figure(pick.fresh) for goal in advice.goals},
         "expert": pick.experts and {goal.text: goal.figure(pick.experts) for goal in advice.goals},
     }
@@ -77,13 +99,14 @@ def _open(
     }
     firsts = {verb: rows[0] for verb, rows in sure.items() if rows}
     if not firsts:
-        report.answer = Statement("No combination is shown to be clearly better or worse than the rest.")
-        report.advice = Statement("Play any of them, or give this study more --games.")
+        report.answer = Statement(f"Nothing is shown to be better or worse than {_rival(advice)}.")
+        report.advice = MORE_GAMES
         return
-    ranks = {"play": "first", "avoid": "last"}
+    ways = {"play": "better", "avoid": "worse"}
     names = {verb: found.name(row["ids"]) for verb, row in firsts.items()}
+    (way, name), *other = ((ways[verb], name) for verb, name in names.items())
     report.answer = Statement(
-        f"{', and '.join(f'{name} ranks {ranks[verb]}' for verb, name in names.items())}.",
+        f"{name} does {way} than {_rival(advice)}{''.join(f', and {name} {way}' for way, name in other)}.",
         " ".join(f"With {names[verb]}, {row['reasons'][0]}." for verb, row in firsts.items()),
     )
     told = "; ".join(
@@ -94,11 +117,11 @@ def _open(
     report.advice = Statement(f"{upper_first(told)}.")
     tried = {each.ids: each.experts for each in (*advice.recommended, *advice.avoid)}
     for verb, row in firsts.items():
-        if (experts := tried[row["ids"]]) and advice.expert_usual:
+        if (experts := tried[row["ids"]]) and advice.expert_usual and experts.games >= FEW_GAMES:
             among = compared(advice.goals[0], experts, advice.expert_usual, _OTHERWISE)
             report.findings.append(f"Among experts with {names[verb]}, {among}.")
     report.trust = Statement(
-        "The pairs named were picked from many, and then confirmed on fresh games.", str(report.trust)
+        "What is advised was picked first, and then confirmed on fresh games.", str(report.trust)
     )
 
 
@@ -123,7 +146,13 @@ def _ranking(found: Combinations, advice: Advice, margin: float) -> Section:
         for each in advice.candidates
     ]
     note = (
-        "From the first pass. A pair has too few games of its own to judge the seats, so it borrows from "
+        f"{found.first_note} A pair has too few games of its own to judge the seats, so it borrows from "
         "the other pairs that share one of its cards."
     )
-    return Section("ranking", "All of them, the best first", note, table, filters=("seats_against_no_twist",))
+    return Section(
+        "ranking",
+        "All of them, as the first games rank them",
+        note,
+        table,
+        filters=("seats_against_no_twist",),
+    )

@@ -8,7 +8,7 @@ from balance_reports.document.report import Row
 from balance_reports.measure.dinosaur_island.twist_advice import Combination
 from balance_reports.measure.dinosaur_island.twists import SHOWN, Effects, TwistsEvidence
 from balance_reports.measure.scenario_info import ScenarioInfo
-from balance_reports.stats.estimates import Estimate, Sample
+from balance_reports.stats.estimates import MIN_GAMES, Estimate, Sample
 from balance_reports.stats.verdicts import clear_changes
 
 
@@ -40,7 +40,12 @@ class Measured:
 class Combinations:
     def __init__(self, evidence: TwistsEvidence, info: ScenarioInfo) -> None:
         self.cards = {row["id"]: row for row in info.pieces["twists"]}
-        self.usual = evidence.no_twist
+        self.usual = evidence.no_twist  # in the first games
+        # A run from before the study gave advice did not keep the fresh games' own figures.
+        fresh_usual = evidence.advice and evidence.advice.fresh_usual
+        self.fresh_usual = {name: fresh_usual.figures[name] for name in SHOWN} if fresh_usual else {}
+        self.first_games, self.fresh_games = self.usual["rounds"].count, evidence.usual_seats[0].count
+        self.first_note = f"From the first games, {self.first_games:,} with each."
         used = {each.ids: each.used.share() for each in evidence.screened if each.used}
         self.screened = self._measured(evidence.screened, used)
         self.fresh = {each.ids: each for each in self._measured(evidence.closer, {})}  # those played again
@@ -49,6 +54,11 @@ class Combinations:
 
     def name(self, ids: Combination) -> str:
         return " + ".join(marked(self.cards[each], self.cards[each]["label"]) for each in ids)
+
+    def before_and_after(self, ids: Combination, figure: str) -> tuple[Estimate, Estimate]:
+        """The figure with no twist and with these, in the fresh games. The second's interval is rough."""
+        usual = SHOWN[figure].estimate((self.fresh_usual or self.usual)[figure])
+        return usual, usual.shifted(self.fresh[ids].change.of[figure].value, usual.kind)
 
     def _measured(self, effects: Sequence[Effects], used: Mapping[Combination, Estimate]) -> list[Measured]:
         contrasts = zip(
@@ -65,9 +75,8 @@ class Combinations:
 
 def _contrasts(samples: Sequence[Mapping[str, Sample]]) -> list[Contrast]:
     estimates = [{name: SHOWN[name].change(each) for name, each in own.items()} for own in samples]
-    clear = clear_changes(
-        {(place, name): each for place, own in enumerate(estimates) for name, each in own.items()}
-    )
+    found = {(place, name): each for place, own in enumerate(estimates) for name, each in own.items()}
+    clear = [(place, name) for place, name in clear_changes(found) if samples[place][name].count >= MIN_GAMES]
     return [Contrast(own, [name for at, name in clear if at == place]) for place, own in enumerate(estimates)]
 
 

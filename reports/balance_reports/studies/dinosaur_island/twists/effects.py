@@ -15,21 +15,23 @@ _FEW = 10  # rows
 
 def effects(found: Combinations, name: str, some: Sequence[Measured], figure: str, where: str) -> Section:
     """`some` must all have been played again, since the title's figure is from fresh seeds."""
-    top, shown = max(some, key=lambda each: abs(each.change.of[figure].value)), SHOWN[figure]
+    shown = SHOWN[figure]
     title = f"{where}, none clearly changes {named(shown)}"
-    if figure in top.change.clear:
-        usual, again = shown.estimate(found.usual[figure]), found.fresh[top.ids].change.of[figure]
-        title = (
-            f"{where}, {top.name} does most: it takes "
-            f"{moved(shown, usual, usual.shifted(again.value, usual.kind))}"
-        )
+    clear = [each for each in some if figure in each.change.clear]
+    if confirmed := [each for each in clear if found.fresh[each.ids].change.of[figure].excludes(0)]:
+        top = max(confirmed, key=lambda each: abs(each.change.of[figure].value))
+        most = " does most: it" if len(some) > 1 else ""
+        title = f"{where}, {top.name}{most} takes {moved(shown, *found.before_and_after(top.ids, figure))}"
+    elif clear:
+        title = f"{where}, fresh games confirm no change in {named(shown)}"
     ranked = sorted(some, key=lambda each: each.change.of[figure].value)
     table = [{"twists": each.name, "change": each.change.of[figure], "used": each.used} for each in ranked]
     greyed = [wrapped(each.name) for each in some if figure not in each.change.clear]
     changes = {wrapped(each.name): each.change.of[figure] for each in ranked}
     note = (
-        "The title is from fresh games, and grey is undecided. A twist can lower scores just by ending the "
-        "game sooner. In the table, 'used' is the share of seats that took up an optional twist."
+        f"The title is from {counted(found.fresh_games, 'fresh game')}, and the chart and table from the "
+        f"first {found.first_games:,}. Grey is undecided. A twist can lower scores just by ending the game "
+        "sooner. In the table, 'used' is the share of seats that took up an optional twist."
     )
     chart = charts.dots({"": changes}, change_axis(shown), greyed=greyed)
     return Section(f"{name}_{figure}", title, note, table, chart)
@@ -67,8 +69,8 @@ def add_interactions(report: Report, found: Combinations) -> None:
         for each, name in clear
     ]
     note = (
-        f"Corrected for the {len(found.pairs) * len(SHOWN)} comparisons, so that at most about one listed in "
-        "twenty is luck."
+        f"{found.first_note} Corrected for the {len(found.pairs) * len(SHOWN)} comparisons, so that at most "
+        "about one listed in twenty is luck."
     )
     report.sections.append(
         Section("interactions", title, note, table, filters=("figure",) if len(table) > _FEW else ())
@@ -88,6 +90,6 @@ def _largest_interaction(found: Combinations, clear: Sequence[tuple[Measured, st
         return []
     summed = brief(together.shifted(-beyond.value, together.kind))
     return [
-        f"{top.name} changes {named(SHOWN[name])} by {amount(SHOWN[name], together)}, where its two cards "
+        f"{top.name} changes {named(SHOWN[name])} by {amount(SHOWN[name], together)}, where its cards "
         f"add up to {summed}."
     ]

@@ -4,20 +4,23 @@ import math
 
 from balance_reports.document import charts
 from balance_reports.document.heat_maps import heat_map
-from balance_reports.document.numbers import brief
+from balance_reports.document.numbers import hedged
 from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.dinosaur_island.twists import Closer, TwistsEvidence
+from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.stats.changes import paired_change
 from balance_reports.stats.estimates import Estimate
 from balance_reports.stats.gaps import against_usual
 from balance_reports.stats.verdicts import Verdict, clear_changes, seat_verdicts
 from balance_reports.studies.dinosaur_island.twists.combinations import Combinations, Measured, wrapped
+from balance_reports.studies.sections.seats import verdict_on_game
 
 
-def add_gains(report: Report, found: Combinations, evidence: TwistsEvidence, margin: float) -> None:
-    usual, *verdicts = seat_verdicts(
-        [evidence.usual_seats, *(each.seats for each in evidence.closer)], margin
-    )
+def add_gains(
+    report: Report, found: Combinations, evidence: TwistsEvidence, info: ScenarioInfo, margin: float
+) -> None:
+    tables = [evidence.usual_seats, *(each.seats for each in evidence.closer)]
+    usual, *verdicts = (verdict_on_game(verdict, info) for verdict in seat_verdicts(tables, margin))
     report.summary["standouts"] = [
         _summary(each, found.fresh[each.ids], verdict, margin)
         for each, verdict in zip(evidence.closer, verdicts, strict=True)
@@ -27,7 +30,7 @@ def add_gains(report: Report, found: Combinations, evidence: TwistsEvidence, mar
         name: {f"Seat {seat}": change for seat, change in enumerate(_seat_changes(each), start=1)}
         for name, each in closer.items()
     }
-    seats = _section("seat", by_seat, f"With no twist, the verdict on the seats is {usual.word}.")
+    seats = _section("seat", by_seat, f"With no twist, their verdict on the seats is {usual.word}.")
     for row, each in zip(seats.rows, report.summary["standouts"], strict=True):
         row["against_no_twist"] = each["against_no_twist"]
     by_style = {name: _style_changes(each) for name, each in closer.items()}
@@ -72,7 +75,7 @@ def _section(noun: str, cells: charts.Series, note: str) -> Section:
     if clear := clear_changes(changes):
         row, column = max(clear, key=lambda place: abs(changes[place].value))
         title = (
-            f"The {noun} whose wins move most is {column.lower()}, by {brief(changes[row, column])} with "
+            f"The {noun} whose wins move most is {column.lower()}, by {hedged(changes[row, column])} with "
             f"{row}"
         )
     chart = heat_map(

@@ -1,5 +1,6 @@
 """Every twist and pair: one matrix with a switch between figures, and the table behind it."""
 
+import math
 from collections.abc import Collection, Mapping
 
 from balance_reports.document.charts import Grid
@@ -21,7 +22,11 @@ def pairs_section(found: Combinations, advice: Advice | None, *, as_matrix: bool
     }
     if not as_matrix:
         return Section(
-            "pairs", "The game with each twist and combination", "* is a stand-in.", table, headings=headings
+            "pairs",
+            "The game with each twist and combination",
+            f"{found.first_note} * is a stand-in.",
+            table,
+            headings=headings,
         )
     views = {}
     for name, figure in SHOWN.items():
@@ -38,12 +43,12 @@ def pairs_section(found: Combinations, advice: Advice | None, *, as_matrix: bool
         for each in found.pairs
     )
     title = (
-        f"Of {counted(len(found.pairs), 'pair')}, {noticed or 'none'} would noticeably change the length of "
-        "a game"
+        f"Of {counted(len(found.pairs), 'pair')}, {noticed or 'none'} {'is' if noticed < 2 else 'are'} seen "
+        "to change the length of a game noticeably"
     )
     note = (
-        "Each cell is the change from a game with no twist. An outlined one is a twist alone, × is a pair "
-        "that is not allowed, and grey is undecided."
+        f"{found.first_note} Each cell is the change from a game with no twist. An outlined one is a twist "
+        "alone, × is a pair that is not allowed, and grey is undecided."
     )
     return Section("pairs", title, note, table, chart_of(next(iter(views.values()))), headings, views=views)
 
@@ -60,10 +65,14 @@ def _table(found: Combinations, advice: Advice | None) -> list[Row]:
     def seat_cells(ids: Combination) -> Row:
         return {f"seat_{seat}": share for seat, share in enumerate(seats.get(ids, ()), start=1)}
 
+    own = {each.ids: each.reading.figures for each in advice.ranked} if advice else {}
     rows = [{"twists": "No twist", **usual, **seat_cells(())}]
     for each in found.screened:
+        # A change has a narrower interval than either side, so a run that kept only the changes gives none.
         absolute = {
-            name: change.shifted(usual[name].value, usual[name].kind)
+            name: SHOWN[name].estimate(own[each.ids][name])
+            if own
+            else Estimate(usual[name].value + change.value, -math.inf, math.inf, usual[name].kind)
             for name, change in each.change.of.items()
         }
         rows.append(

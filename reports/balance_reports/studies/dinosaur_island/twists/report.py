@@ -1,10 +1,11 @@
 """The report on what plot twists do, alone and together."""
 
 from balance_reports.document.numbers import brief
-from balance_reports.document.prose import amount, listed, lower_first, named
+from balance_reports.document.prose import amount, counted, listed, lower_first, named, plural
 from balance_reports.document.report import GameLink, KeyFigure, Report, Statement
 from balance_reports.measure.dinosaur_island.twists import SHOWN, TwistsEvidence
 from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.stats.estimates import FEW_GAMES
 from balance_reports.studies.dinosaur_island.game import REPORT
 from balance_reports.studies.dinosaur_island.twists.advice import add_advice
 from balance_reports.studies.dinosaur_island.twists.combinations import Combinations
@@ -12,6 +13,7 @@ from balance_reports.studies.dinosaur_island.twists.effects import add_interacti
 from balance_reports.studies.dinosaur_island.twists.gains import add_gains
 from balance_reports.studies.dinosaur_island.twists.matrix import pairs_section
 from balance_reports.studies.sections.basis import new_report
+from balance_reports.studies.sections.few_games import MORE_GAMES, keep_only_tables, too_few
 from balance_reports.studies.sections.robustness import add_checks
 
 _SELDOM = 0.05  # of seats; a twist used less than this was not really tried
@@ -25,19 +27,19 @@ def twists_report(evidence: TwistsEvidence, info: ScenarioInfo, margin: float, *
     report = new_report("what do the plot twists do?", REPORT, info, subtitle, checked=True)
     report.summary |= {
         "no_twist": {name: SHOWN[name].estimate(each) for name, each in found.usual.items()},
+        "no_twist_fresh": {name: SHOWN[name].estimate(each) for name, each in found.fresh_usual.items()},
         "twists": [{"id": each.ids[0], **each.columns(*_KINDS)} for each in found.singles],
         "pairs": [{"ids": each.ids, **each.columns(*_KINDS)} for each in found.pairs],
     }
     for drawn in _DRAWN:
         _add_range(report, found, drawn)
-    report.findings += _unused(found)
     report.sections.append(
         pairs_section(found, evidence.advice, as_matrix=bool(found.pairs) and not in_depth)
     )
     if found.pairs and in_depth:
         report.sections += [effects(found, "combinations", found.pairs, each, "Together") for each in _DRAWN]
     report.sections += [effects(found, "singles", found.singles, each, "On its own") for each in _DRAWN]
-    add_gains(report, found, evidence, margin)
+    add_gains(report, found, evidence, info, margin)
     add_interactions(report, found)
     figure, name = SHOWN[evidence.headline_figure], found.name(evidence.headline_ids)
     what, claim = (
@@ -54,7 +56,13 @@ def twists_report(evidence: TwistsEvidence, info: ScenarioInfo, margin: float, *
         report.advice = Statement(
             "Play this study again for the pairs to recommend.", "This run is from before it gave any."
         )
-    report.findings += _stand_ins(found)
+    if found.fresh_games < FEW_GAMES:
+        keep_only_tables(report)
+        report.answer, report.advice = (
+            too_few(found.fresh_games, "what the twists do", "fresh game"),
+            MORE_GAMES,
+        )
+    report.findings += [*_unused(found), *_stand_ins(found)]
     report.games = {
         "A game with no twist": GameLink(1),
         f"The same deal with {name}": GameLink(1, ",".join(evidence.headline_ids)),
@@ -66,19 +74,20 @@ def _add_range(report: Report, found: Combinations, name: str) -> None:
     """The ends are picked in the screening and told from the fresh games, since luck flatters an extreme."""
     again = [each for each in found.screened if each.ids in found.fresh]
     again.sort(key=lambda each: each.change.of[name].value)
-    figure, usual = SHOWN[name], SHOWN[name].estimate(found.usual[name])
-    ends = {
-        each.name: usual.shifted(found.fresh[each.ids].change.of[name].value, usual.kind)
-        for each in (again[0], again[-1])
-    }
+    figure, (usual, _) = SHOWN[name], found.before_and_after(again[0].ids, name)
+    picked = {each.name: found.before_and_after(each.ids, name)[1] for each in (again[0], again[-1])}
+    ends = dict(sorted(picked.items(), key=lambda item: item[1].value))
+    if len(set(map(brief, ends.values()))) < len(ends):
+        ends = {listed(ends, "or"): next(iter(ends.values()))}
     told = listed((f"{amount(figure, value)} with {twists}" for twists, value in ends.items()), "to")
     verb = "runs from" if len(ends) > 1 else "is"
-    subject = "The number of rounds" if name == "rounds" else "The average score"
-    report.findings.append(f"{subject} {verb} {told}.")
-    label = f"{lower_first(figure.label)}, against {brief(usual)} with no twist"
-    report.key_figures.append(
-        KeyFigure(" to ".join(map(brief, ends.values())) + f" {figure.unit}".rstrip(), label)
-    )
+    subject = "the number of rounds" if name == "rounds" else "the average score"
+    report.findings.append(f"In {counted(found.fresh_games, 'fresh game')}, {subject} {verb} {told}.")
+    values = " to ".join(map(brief, ends.values()))
+    noun = plural("round", values) if name == "rounds" else lower_first(figure.label)
+    label = f"{noun}, against {brief(usual)} with no twist"
+    label += " in the same fresh games" if found.fresh_usual else ""
+    report.key_figures.append(KeyFigure(f"{values} {figure.unit}".rstrip(), label))
 
 
 def _unused(found: Combinations) -> list[str]:

@@ -1,0 +1,224 @@
+"""Every study, at a tiny size and on degenerate games, says nothing that its games cannot carry."""
+
+import re
+
+import pytest
+
+import balance
+from balance.studies.catalogue import STUDIES
+from tests.advice.reading import RACE, claims, estimates, passages, walk
+
+pytestmark = pytest.mark.usefixtures("undrawn")
+
+OWN = {"game": RACE, "players": 2}
+RHINO = {"game": "rhino-hero"}
+SHORT = {"players": 2, "objectives": "short"}
+ONE_SIDED = OWN | {"set": "birthright=200"}
+ONE_ROUND = OWN | {"set": "rounds=1"}
+NO_CHOICE = OWN | {"set": "sprint=0"}
+SOLO = OWN | {"players": 1}
+PAIR = {"twists": "paid_dice,free_bonus"}
+LOG_HEADING = "players,hand,storeys,ending\n"
+
+
+def log(*rows):
+    def write(folder):
+        (folder / "log.csv").write_text(LOG_HEADING + "".join(rows))
+        return folder / "log.csv"
+
+    return write
+
+
+def stored(study, seed, **options):
+    return lambda folder: (
+        getattr(balance, study)(**options, seed=seed, out=folder / f"run{seed}", quiet=True).folder
+    )
+
+
+def two_runs(study, **options):
+    return [stored(study, seed, **options) for seed in (4, 5)]
+
+
+# Each case has a study, its arguments and its options. These have too few games to decide anything.
+TINY = {
+    "one game": ("simulate", [], OWN | {"games": 1}),
+    "three games of five seats": ("simulate", [], ONE_ROUND | {"players": 5, "games": 3}),
+    "one solo game": ("simulate", [], SOLO | {"games": 1}),
+    "one game of unequal players": ("simulate", [], OWN | {"strategy": "eager,random", "games": 1}),
+    "one island": ("simulate", [], SHORT | {"games": 1}),
+    "two solo islands": ("simulate", [], {"players": 1, "games": 2}),
+    "one tower": ("simulate", [], RHINO | {"games": 1}),
+    "fairness by one game": ("fairness", [], ONE_SIDED | {"games": 1}),
+    "fairness of three towers": ("fairness", [], RHINO | {"all": True, "games": 3}),
+    "a change in one game": ("compare", [], OWN | {"with_": "rounds=9", "games": 1}),
+    "changes in two games": ("compare", [], OWN | {"with_": "head_start=[0..200:100,0]", "games": 2}),
+    "a card in two games": ("compare", [], SHORT | {"with_": "attractions.food.cost=0", "games": 2}),
+    "a solo change": ("compare", [], SOLO | {"with_": "sprint=9", "goal": "score=high", "games": 2}),
+    "two runs of one game": ("compare", two_runs("simulate", **OWN, games=1), {}),
+    "two runs of fairness": ("compare", two_runs("fairness", **OWN, games=2), {}),
+    "a match of one seed": ("tournament", ["eager", "idle"], OWN | {"games": 1}),
+    "a ladder of two seeds": (
+        "tournament",
+        ["idle", "random", "eager"],
+        OWN | {"players": 5, "ladder": True, "games": 2},
+    ),
+    "length by one game": ("length", [], {"players": 2, "games": 1}),
+    "twists by two games": ("twists", [], SHORT | PAIR | {"games": 2}),
+    "collapse by one game": ("collapse", [], {"players": 5, "games": 1}),
+    "a log of one game": ("calibrate", [log("3,5,1,collapse\n")], {}),
+}
+# These have games enough, and the last item is what must be said: a pattern for the answer and the advice.
+DEGENERATE = {
+    "seat 1 always wins": (
+        "simulate",
+        [],
+        ONE_SIDED | {"games": 40},
+        "Going first is a big advantage.*Level",
+    ),
+    "one round": ("simulate", [], ONE_ROUND | {"games": 40}, "cannot tell.*Play about"),
+    "every game is a tie": ("simulate", [], OWN | {"set": "die=1", "games": 40}, "cannot tell.*Play about"),
+    "always the same score": ("simulate", [], SOLO | {"set": "die=1", "games": 40}, r"score is 12\."),
+    "islands of one round": ("simulate", [], SHORT | {"set": "round_limit=1", "games": 40}, "cannot tell"),
+    "no handicap is enough": ("fairness", [], ONE_SIDED | {"games": 600}, "advantage.*Look for another way"),
+    "fairness undecided": ("fairness", [], NO_CHOICE | {"games": 30}, "cannot tell.*Play more games before"),
+    "a change that decides the game": (
+        "compare",
+        [],
+        OWN | {"with_": "head_start=[200,0]", "games": 200},
+        "to 100%.*Keep",
+    ),
+    "a change that hardly shows": (
+        "compare",
+        [],
+        OWN | {"with_": "sprint=4", "games": 40},
+        "Play more games",
+    ),
+    "both options meet the goal": (
+        "compare",
+        [],
+        OWN | {"with_": "rounds=5", "goal": "rounds=1..9", "games": 200},
+        "needs no change",
+    ),
+    "a clean sweep": (
+        "tournament",
+        ["idle", "eager"],
+        OWN | {"set": "die=1", "games": 15},
+        "eager dominates.*Judge",
+    ),
+    "seats decide every match": (
+        "tournament",
+        ["idle", "eager"],
+        ONE_SIDED | {"games": 15},
+        "Play more games",
+    ),
+    "a ladder upside down": (
+        "tournament",
+        ["eager", "idle"],
+        OWN | {"set": "die=1", "ladder": True, "games": 15},
+        "with eager",
+    ),
+    "nothing to tune": ("tune", [], NO_CHOICE | {"games": 200}, "not clearly different.*Give tuning more"),
+    "nothing to tune alone": (
+        "tune",
+        [],
+        SOLO | {"set": "sprint=0", "games": 200},
+        "not clearly different.*Give",
+    ),
+    "nothing to learn": ("train", [], ONE_SIDED | {"games": 64}, "not clearly different.*Give training more"),
+    "every length is one round": (
+        "length",
+        [],
+        {"players": 2, "set": "round_limit=1", "games": 30},
+        "1, 1 and 1",
+    ),
+    "twists in one round": (
+        "twists",
+        [],
+        SHORT | PAIR | {"set": "round_limit=1", "games": 60},
+        "Play more games",
+    ),
+    "no tower falls": (
+        "collapse",
+        [],
+        {"players": 5, "set": "towers_fall=false", "games": 40},
+        "Look beyond",
+    ),
+    "every logged tower fell at once": (
+        "calibrate",
+        [log("3,5,0,collapse\n" * 40)],
+        {},
+        "shakier.*Use the fit",
+    ),
+}
+ELSEWHERE = {"components", "rebalance"}  # These two have such tests of their own.
+
+DECISIONS = (
+    "confirmed",
+    "clear",
+    "decided",
+    "dominant",
+    "strongest",
+    "advised",
+    "best",
+    "too_good",
+    "barely_better",
+)
+NOUNS = "round|game|move|storey|roof|visitor|time|piece|figure|playtest|step|pair|seed|objective"
+NOT_ENGLISH = re.compile(
+    rf"(?<![\d.,/])(?<!to )(?<!and )(?<!seat )(?<!Seat )1 ({NOUNS})s\b|\b1 ({NOUNS}) (are|were)\b"
+    r"|\b(nan|inf|None)\b|is unknown\b(?!,)|\bthe the\b| [.,;] |\.\. |from (\S+) to \5(?![\d.,%])"
+)
+GENERAL_CLAIM = re.compile(
+    r"\b(Most|most|best(?! for)|holds|takes(?! 30)|(?<!clearly )dominates|beats|advantage|on average|usually"
+    r"|Keep|Use|Choose|deal)\b"
+)
+BARE_EXTREME = re.compile(r"(?<!and )(?<!between )(?<!anywhere from )(?<![\d.])(0|100)%")
+
+
+def play(case, folder):
+    study, arguments, options, *_ = case
+    arguments = [argument(folder) if callable(argument) else argument for argument in arguments]
+    return getattr(balance, study)(*arguments, **options, seed=1, threads=1, out=folder / "run", quiet=True)
+
+
+def assert_sound(result):
+    """What holds of every report, whatever its games."""
+    for place, found in estimates(result.summary).items():
+        low, high = found["low"], found["high"]
+        if "win_share" in place or place.endswith("edge"):
+            assert low is not None and high is not None, place
+        if low is not None and high is not None:
+            assert low <= found["value"] <= high, place
+            # A player among its own copies wins exactly its share of each seed.
+            assert low < high or place == ".start_win_share", place
+    for text in (*claims(result), *passages(result)):
+        assert text.startswith("balance ") or not NOT_ENGLISH.search(text), text
+    assert "weaken" not in " ".join(result.findings)
+
+
+def test_every_study_is_covered():
+    assert {case[0] for case in DEGENERATE.values()} == STUDIES.keys() - ELSEWHERE
+    # However little these two learn, they measure the result on many games.
+    assert {case[0] for case in TINY.values()} == STUDIES.keys() - ELSEWHERE - {"tune", "train"}
+
+
+@pytest.mark.parametrize("case", TINY.values(), ids=TINY)
+def test_a_handful_of_games_decides_nothing(case, tmp_path):
+    result = play(case, tmp_path)
+    assert_sound(result)
+    for place, value in walk(result.summary):
+        key = place.rpartition(".")[2]
+        assert key not in DECISIONS or not value, place
+        assert key != "verdict" or value == "undecided", place
+        assert key != "finding" or value == "cannot tell", place
+    assert re.search(r"(Play|Log) (more|about [\d,]+) games|Do not judge", result.summary["advice"])
+    for claim in claims(result):
+        assert not GENERAL_CLAIM.search(claim), claim
+        assert not BARE_EXTREME.search(claim), claim
+
+
+@pytest.mark.parametrize("case", DEGENERATE.values(), ids=DEGENERATE)
+def test_a_degenerate_game_is_told_as_it_is(case, tmp_path):
+    result = play(case, tmp_path)
+    assert_sound(result)
+    assert re.search(case[-1], f"{result.summary['answer']} {result.summary['advice']}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import webbrowser
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -18,13 +18,14 @@ from balance.runs.replays import stored_game
 from balance.runs.result import SUMMARY_FORMAT, Result
 from balance.runs.watching import watch_page
 from balance.store.commands import command_again
-from balance.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
+from balance.store.folder import EVIDENCE, SENSITIVITY, SKILL, STALLING, RunFolder
 from balance.store.history import SUMMARY, started_at
 from balance_reports import measure
 from balance_reports.output.drawing_process import begin_drawing
 from balance_sim.errors import InputError
 
 if TYPE_CHECKING:
+    from balance_reports.document.game import GameReport
     from balance_reports.document.report import GameLink, Heading, Report
 
 REPLAYS = "replays"
@@ -53,6 +54,19 @@ def publish(
         webbrowser.open((folder.path / "report.html").resolve().as_uri())
     tables = {section.name: section.flat_rows() for section in report.sections}
     return Result(report.title, summary, tables, folder.path.resolve())
+
+
+def game_report(folder: RunFolder) -> GameReport:
+    """How the run's game is reported. A user's game is not executed for it, if the run describes the game."""
+    from balance_reports.studies.own_game import report_of  # slow to import
+
+    if folder.is_described:
+        return report_of(folder.description.figures, folder.description.file)
+    game = folder.game
+    if game.source and EVIDENCE in folder.manifest.evidence:
+        # Those sums were made when an enum, a seat or a card was averaged like any other figure.
+        game = replace(game, figures=tuple(replace(figure, names={}) for figure in game.figures))
+    return game.report
 
 
 def prepare_to_publish(game: GameSpec) -> None:

@@ -1,16 +1,11 @@
 """What a report needs to know of a user's game. A run stores it, so `report` executes none of the game."""
 
 from collections.abc import Mapping
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING
 
 from balance.games.spec import Part
 from balance.scenarios.scenario import Scenario
 from balance_reports.measure.scenario_info import FigureInfo, ScenarioInfo
 from balance_sim.packs.model import Model
-
-if TYPE_CHECKING:
-    from balance_reports.document.game import GameReport
 
 
 class GameDescription(Model):
@@ -29,9 +24,3 @@ class GameDescription(Model):
             info=first.info(),
             differences=dict(differences),
         )
-
-    @property
-    def report(self) -> "GameReport":
-        report_of = resolve_name("balance_reports.studies.own_game:report_of")  # It is slow to import.
-        report: GameReport = report_of(self.figures, self.file)
-        return report

@@ -9,7 +9,6 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,7 +17,7 @@ from pydantic import BaseModel
 
 from balance.base.files import remove_partial_files, write_whole
 from balance.base.flags import command_line
-from balance.base.known_code import INPUTS
+from balance.base.known_code import INPUTS, MANIFEST
 from balance.games.registry import game_of, registered_game
 from balance.games.spec import GameSpec, Part
 from balance.scenarios.batch import SUMS, Batch, Chunk, Task
@@ -30,7 +29,6 @@ from balance.store.history import find_run
 from balance.store.locations import LOCK
 from balance.store.manifest import (
     BEFORE_EXTENSION,
-    MANIFEST,
     Kind,
     Manifest,
     StoredScenario,
@@ -48,7 +46,6 @@ from balance_strategies.network.files import NETWORK_SUFFIX, digest_of
 from balance_strategies.roster import Strategy
 
 if TYPE_CHECKING:
-    from balance_reports.document.game import GameReport
     from balance_reports.measure.rows import Rows
 
 EVIDENCE, SENSITIVITY, SKILL, STALLING = "evidence.json", "doubt.json", "skill.json", "stalled.json"
@@ -189,32 +186,22 @@ class RunFolder:
         return DESCRIPTION in self.manifest.evidence
 
     @cached_property
-    def _description(self) -> GameDescription:
+    def description(self) -> GameDescription:
         return self.evidence(GameDescription, DESCRIPTION)
-
-    @property
-    def game_report(self) -> GameReport:
-        if self.is_described:
-            return self._description.report
-        game = self.game
-        if game.source and EVIDENCE in self.manifest.evidence:
-            # Those sums were made when an enum, a seat or a card was averaged like any other figure.
-            game = replace(game, figures=tuple(replace(figure, names={}) for figure in game.figures))
-        return game.report
 
     @property
     def info(self) -> ScenarioInfo:
         """Of the first scenario, which is what the study was asked about."""
-        return self._description.info if self.is_described else self.scenario().info()
+        return self.description.info if self.is_described else self.scenario().info()
 
     @property
     def has_ranges(self) -> bool:
-        return self._description.has_ranges if self.is_described else Part.RANGES in self.game.parts
+        return self.description.has_ranges if self.is_described else Part.RANGES in self.game.parts
 
     def differences(self, name: str) -> list[str]:
         """How a scenario differs from the first."""
         if self.is_described:
-            return self._description.differences.get(name, [])
+            return self.description.differences.get(name, [])
         return self.scenario(name).differences_from(self.scenario())
 
     def keep_description(self) -> None:

@@ -10,9 +10,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from balance.base.known_code import MANIFEST
 from balance.base.options import user_path
 from balance.store.locations import RUNS_FOLDER
-from balance.store.manifest import BEFORE_EXTENSION, MANIFEST
+from balance.store.manifest import BEFORE_EXTENSION
 from balance_sim.errors import InputError, shortened, suggestion
 
 SUMMARY = "summary.json"

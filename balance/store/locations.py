@@ -10,8 +10,8 @@ from pathlib import Path
 
 from balance.base.files import empty_folder
 from balance.base.flags import command_line
+from balance.base.known_code import MANIFEST
 from balance.base.options import user_path
-from balance.store.manifest import MANIFEST
 from balance_sim.errors import InputError, require
 
 RUNS_FOLDER = "balance-runs"

@@ -7,8 +7,7 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
 
-from balance.base.known_code import INPUTS
-from balance.base.known_code import MANIFEST as MANIFEST
+from balance.base.known_code import INPUTS, MANIFEST
 from balance.games.source import GameSource
 from balance.scenarios.scenario import ScenarioRecord
 from balance.store import format1

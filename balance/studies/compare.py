@@ -27,6 +27,7 @@ from balance.experiments.robustness import OWN, check_batches, flat
 from balance.experiments.sensitivity import Probe
 from balance.experiments.training import Training
 from balance.experiments.tuning import Tuning
+from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -377,7 +378,7 @@ def present(folder: RunFolder) -> Report:
         without_words,
     )
 
-    game, info, kept = folder.game_report, folder.info, folder.manifest.evidence
+    game, info, kept = game_report(folder), folder.info, folder.manifest.evidence
     sides = (
         folder.evidence(measure.side_by_side.SideBySideEvidence, _SIDE_BY_SIDE)
         if _SIDE_BY_SIDE in kept

@@ -23,6 +23,7 @@ from balance.experiments.repricing import Repricing
 from balance.experiments.robustness import OWN, check_batches
 from balance.experiments.sensitivity import Probe
 from balance.games.spec import Part
+from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -225,8 +226,11 @@ def present(folder: RunFolder) -> Report:
 
     evidence, info = folder.evidence(measure.components.ComponentsEvidence), folder.info
     seats = folder.manifest.record_of(folder.stored()).strategies
-    report = components_report(evidence, folder.game_report, info, has_one_network=has_one_network(seats))
-    setup, appraisal = setup_flags(folder, "price"), evidence.appraised(folder.game_report.measures.tolerance)
+    report = components_report(evidence, game_report(folder), info, has_one_network=has_one_network(seats))
+    setup, appraisal = (
+        setup_flags(folder, "price"),
+        evidence.appraised(game_report(folder).measures.tolerance),
+    )
     mispriced = [piece for piece in appraisal.out_of_line if piece in info.priced]
     if mispriced:
         report.commands["Settle the prices, as a pack"] = command_line("rebalance", **setup)

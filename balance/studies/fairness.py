@@ -14,6 +14,7 @@ from balance.experiments.robustness import OWN, Checks, check_batches, flat
 from balance.experiments.sensitivity import Probe
 from balance.games.handicap import Amounts, Handicap
 from balance.games.spec import Part
+from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -295,7 +296,7 @@ def present(folder: RunFolder) -> Report:
     from balance_reports.studies.fairness.report import fairness_report
 
     evidence = folder.evidence(measure.fairness.FairnessEvidence)
-    report = fairness_report(evidence, folder.game_report, folder.info, folder.options(_Options).margin)
+    report = fairness_report(evidence, game_report(folder), folder.info, folder.options(_Options).margin)
     if changes := report.summary["setups"][evidence.focus]["advised"]:
         report.commands["Play with the best fix"] = next_command(
             folder, "simulate", set=[*setup_flags(folder)["set"], *changes]

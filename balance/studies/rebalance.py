@@ -10,6 +10,7 @@ from balance.base.flags import command_line
 from balance.base.options import USUAL_MARGIN, Count, Names, margin_share, names
 from balance.experiments.before_and_after import BeforeAndAfter, adaptable, has_one_network, training_for
 from balance.experiments.rebalancing import EditSearch
+from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -180,7 +181,7 @@ def present(folder: RunFolder) -> Report:
     evidence, info = folder.evidence(measure.rebalance.RebalanceEvidence), folder.info
     seats = folder.manifest.record_of(folder.stored()).strategies
     report = rebalance_report(
-        evidence, folder.game_report, info, PACK_FOLDER, has_one_network=has_one_network(seats)
+        evidence, game_report(folder), info, PACK_FOLDER, has_one_network=has_one_network(seats)
     )
     if evidence.edits:
         setup = setup_flags(folder, "goal", "vary", "margin")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from balance.base.options import USUAL_MARGIN, Count, margin_share, names, round_down, share_reach
 from balance.experiments import reductions
 from balance.experiments.sensitivity import Probe
+from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -78,7 +79,7 @@ def simulate(
 def present(folder: RunFolder) -> Report:
     from balance_reports.studies.simulate import simulate_report
 
-    game, info = folder.game_report, folder.info
+    game, info = game_report(folder), folder.info
     if folder.stored().tables:
         sums = measure.simulate.sums_of(game.measures, folder.rows(), info.players)
     else:

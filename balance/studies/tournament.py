@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from balance.base.options import USUAL_MARGIN, Count, Names, game_count, margin_share, names, share_reach
 from balance.experiments import reductions
 from balance.experiments.matches import Match, seeds_within
+from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -114,7 +115,7 @@ def _test_sensitivity(run: Run, match: Match, found: MatchEvidence) -> None:
 def present(folder: RunFolder) -> Report:
     from balance_reports.studies.tournament import ladder, round_robin
 
-    game, info, options = folder.game_report, folder.info, folder.options(_Options)
+    game, info, options = game_report(folder), folder.info, folder.options(_Options)
     matches = folder.evidence(measure.tournament.TournamentEvidence).matches
     if options.ladder:
         report = ladder.ladder_report(matches, game, info)

@@ -10,6 +10,7 @@ from balance.base.options import Count, names, round_down
 from balance.experiments.matches import Match, resolution_of, seeds_within
 from balance.experiments.training import Training
 from balance.games.spec import Part
+from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -104,7 +105,7 @@ def present(folder: RunFolder) -> Report:
     from balance_reports.studies.train import train_report
 
     evidence = folder.evidence(measure.train.TrainEvidence)
-    report = train_report(evidence, folder.game_report, folder.info, NETWORK_FILE)
+    report = train_report(evidence, game_report(folder), folder.info, NETWORK_FILE)
     if report.summary["verdict"] == "stronger":
         report.commands["Use the result"] = next_command(
             folder, "simulate", strategy=folder.shown_path / NETWORK_FILE

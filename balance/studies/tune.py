@@ -10,6 +10,7 @@ from balance.base.options import Count, Names, names
 from balance.experiments.matches import Match, resolution_of
 from balance.experiments.sensitivity import Probe
 from balance.experiments.tuning import Tuning, valid_tuning
+from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -136,7 +137,7 @@ def present(folder: RunFolder) -> Report:
     from balance_reports.studies.tune import tune_report
 
     evidence = folder.evidence(measure.tune.TuneEvidence)
-    report = tune_report(evidence, folder.game_report, folder.info, WEIGHTS_FILE)
+    report = tune_report(evidence, game_report(folder), folder.info, WEIGHTS_FILE)
     if report.summary["verdict"] == "stronger":
         report.commands["Use the result"] = next_command(
             folder, "simulate", strategy=folder.shown_path / WEIGHTS_FILE

@@ -32,6 +32,7 @@ COMMANDS = {
         "replay sent 1",
         "replay sent 1 --html page.html",
         "replay sent --where game=1 --html page.html",
+        "replay sent --where game<3",
     ],
     "resume": ["resume sent", "resume sent --games 6"],
     "compare": ["compare sent sent", "compare own sent", "compare sent own"],

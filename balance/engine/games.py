@@ -210,6 +210,15 @@ class Engine:
         roster.seat_networks(workspace, self._seats)
         return Scratch(state, workspace, calls)
 
+    def first_strategy(self, scratch: "Scratch") -> Callable[[], int]:
+        """A call of the first seat's strategy outside any game, for a task that is set in the workspace."""
+        from balance_sim.compiler.entries import callable_entry
+
+        game = self._game
+        _, chooser = _entries[game.rules.verbs, game.roster.kernels[self._seats[0].kernel]]
+        arguments = scratch.state.game, self._pack, new_record(Moves), game.roster.agents(self._seats)[0]
+        return partial(callable_entry(chooser), *arguments, scratch.workspace)
+
     def _stopped(self, seat: int, seed: int, game: int, when: str, problem: str) -> StrategyError:
         who = f"The strategy '{self._seats[seat].name}' in seat {seat + 1}"
         return StrategyError(f"{who} stopped game {game:,} of seed {seed} {when}: it {problem}.")

@@ -1,7 +1,7 @@
 """Plays one game of a run again, to tell it or to watch it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,8 @@ class PlayedGame:
     number: int
     moves: Sequence[int]
     result: Any  # its record
+    run_name: str = ""  # This is the name that the user gave the run, and never its folder's.
+    variant: Sequence[str] = ()  # These say how its scenario differs from the run's first.
 
     @staticmethod
     def of(scenario: Scenario, engine: Engine, seed: int, number: int) -> "PlayedGame":
@@ -64,4 +66,5 @@ def stored_game(folder: RunFolder, stored: StoredScenario, number: int, progress
         )
     if not is_same:
         raise played_otherwise(folder, f"tell game {number:,} as it was played")
-    return game
+    variant = [] if stored == folder.stored() else folder.differences(stored.name)
+    return replace(game, run_name=folder.manifest.name, variant=variant)

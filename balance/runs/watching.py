@@ -1,88 +1,147 @@
-"""Makes a page on which to watch a game, with a network's view of every choice in it."""
+"""Makes a page on which to watch a game, with a network's view of every step in it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
 from balance.engine.games import OnCompile
-from balance.engine.review import Choice, review
+from balance.engine.review import Choice, Reviewer, reviewer_of
 from balance.runs.replays import PlayedGame
-from balance_reports.document.replay import Option, Step, WatchedGame
-from balance_sim.passages import Passage, Watch
+from balance.runs.win_chances import win_chances
+from balance_reports.document.replay import Option, Placing, Step, WatchedGame, verdict, worth
+from balance_sim.calls import RuleError
+from balance_sim.packs.loading import shipped_pack
+from balance_sim.packs.overview import brief_changes
+from balance_sim.passages import Passage, Standing, View, Watch
+from balance_strategies.network.records import MAX_LOGGED
+
+BESIDE_REPORT = "../report.html"  # A run's own pages are one folder below its report.
 
 
-def watch_page(game: PlayedGame, on_compile: OnCompile) -> str:
+@dataclass(frozen=True)
+class Found:
+    """What `--where` asked of a game. With no cards, it asked how the game came out."""
+
+    seat: int | None
+    cards: Collection[str]
+
+
+def watch_page(
+    game: PlayedGame, on_compile: OnCompile, *, report: str = BESIDE_REPORT, found: Found | None = None
+) -> str:
+    """`report` is the address of the run's report from the page, or empty for no link."""
     from balance_reports.output.replay_page import replay_page  # slow to import
 
-    scenario = game.scenario
-    choices = review(scenario, game.seed, game.number, game.moves, on_compile)
-    passages = game.passages(Watch({place: list(each.best) for place, each in choices.items()}))
-    shares = game.result["seats"]["win_share"][: scenario.players].tolist()
-    watched = WatchedGame(
-        f"{scenario.game.rules.title}: game {game.number:,}",
-        f"{scenario.describe()} · seed {game.seed}",
-        game.strategies,
-        shares,
-        _steps(game, passages, choices, shares),
+    watched = replace(watched_game(game, on_compile, found), report=report)
+    return replay_page(watched, game.scenario.game.report.board)
+
+
+def watched_game(game: PlayedGame, on_compile: OnCompile, found: Found | None = None) -> WatchedGame:
+    scenario, strategy = game.scenario, reviewer_of(game.scenario)
+    reviewer = (
+        Reviewer(scenario, strategy, on_compile) if strategy and len(game.moves) <= MAX_LOGGED else None
     )
-    return replay_page(watched, scenario.game.report.board)
-
-
-def _steps(
-    game: PlayedGame, passages: Sequence[Passage], choices: Mapping[int, Choice], shares: list[float]
-) -> list[Step]:
-    by_move = _chances(game, choices, passages[-1].round)
-    chances, steps = next(iter(by_move.values()), []), []
+    choices = reviewer.choices(game.seed, game.number, game.moves) if reviewer else {}
+    listed = {place: _listed(choice, game.moves[place]) for place, choice in choices.items()}
+    passages = game.passages(Watch(listed))
+    steps, views, opens_at = list[Step](), list[list[View]](), None
     for passage in passages:
-        for text, places in passage.lines():
-            moves = {passage.events[place].get("number", 0) - 1: place for place in places}
-            chosen = [move for move in moves if move in choices]
-            options = (
-                _options(game, chosen[0], choices[chosen[0]], passage.alternatives[moves[chosen[0]]])
-                if chosen
-                else []
-            )
-            chances = by_move.get(chosen[-1], chances) if chosen else chances
-            seat, board = passage.events[places[0]].get("seat"), passage.boards.get(places[-1], {})
-            known = shares if chances and passage is passages[-1] else chances
-            steps.append(Step(text, passage.title, passage.round, seat, board, options, known))
-    return steps
-
-
-def _chances(game: PlayedGame, choices: Mapping[int, Choice], rounds: int) -> dict[int, list[float]]:
-    """After each choice. The network values a game only for the seat to move, so each keeps its latest."""
-    players = game.scenario.players
-    if players == 1 or not choices:
-        return {}
-    observer = game.scenario.game.roster.require_observer()
-    latest, found = np.full(players, 1 / players), {}
-    for choice in reversed(list(choices.values())):  # before a seat has moved, what it will first see
-        latest[choice.seat] = max(choice.best.values())
-    for place, choice in choices.items():
-        latest[choice.seat] = max(choice.best.values()) if choice.value is None else choice.value
-        found[place] = observer.win_chances(latest, rounds * (1 - place / len(game.moves))).tolist()
-    return found
-
-
-def _options(game: PlayedGame, place: int, choice: Choice, texts: Sequence[str]) -> list[Option]:
-    observer, made, best = (
-        game.scenario.game.roster.require_observer(),
-        game.moves[place],
-        max(choice.best.values()),
+        for text, places in passage.steps():
+            seats = list(dict.fromkeys(filter(None, (passage.events[place].get("seat") for place in places))))
+            views.append([passage.views[place] for place in places if place in passage.views] or [View({})])
+            board = {slot: panel for view in views[-1] for slot, panel in view.board.items()}
+            if found and opens_at is None and _is_found(found, passage, places):
+                opens_at = len(steps)
+            options = _options(game, passage, places, choices)
+            steps.append(Step(text, passage.title, passage.round, seats, board, options))
+    ending = passages[-1]
+    placings = _placings(ending.standings or _by_score(game))
+    steps.append(Step(f"{verdict(placings)} {ending.tie_break}".strip(), ending.title, ending.round, [], {}))
+    views.append(views[-1][-1:])
+    end = next(place for place, own in enumerate(views) if own[-1].state == views[-1][-1].state)
+    if reviewer and reviewer.can_forecast and end:
+        with suppress(RuleError):  # A user's rules may fail in a position that only a rollout reaches.
+            steps = _with_chances(game, reviewer, steps, views, end)
+    return WatchedGame(
+        title=f"{scenario.game.rules.title}: game {game.number:,}",
+        subtitle=f"{scenario.describe()} · seed {game.seed}",
+        run=game.run_name,
+        changes=brief_changes(shipped_pack(scenario.game.rules.schema), scenario.pack),
+        variant=game.variant,
+        strategies=game.strategies,
+        placings=placings,
+        steps=steps,
+        end=end,
+        opens_at=0 if not found else len(steps) - 1 if opens_at is None else opens_at,
     )
-    scale, unit = (1 / observer.unit, "VP") if observer.counts_points else (100, "pp")
 
-    def worth(value: float) -> str:
-        return "best" if value == best else f"−{(best - value) * scale:.1f} {unit}"
 
-    options = [
-        Option(text, worth(value), move == made)
-        for text, (move, value) in zip(texts, choice.best.items(), strict=True)
+def _with_chances(
+    game: PlayedGame, reviewer: Reviewer, steps: Sequence[Step], views: Sequence[Sequence[View]], end: int
+) -> list[Step]:
+    """A step that is a run of like moves has a view for each of them."""
+    shares = game.result["seats"]["win_share"][: game.scenario.players].tolist()
+    starts = np.cumsum([0, *map(len, views)])
+    lasts = starts[1:] - 1
+    chances, swings = win_chances(reviewer, list(chain(*views)), steps[-1].round, shares, int(lasts[end]))
+    by_step = zip(steps, chances[lasts].tolist(), np.add.reduceat(swings, starts[:-1]).tolist(), strict=True)
+    return [replace(step, chances=chance, swings=swing) for step, chance, swing in by_step]
+
+
+def _is_found(found: Found, passage: Passage, places: Sequence[int]) -> bool:
+    return any(
+        passage.pieces.get(place) in found.cards and passage.events[place]["seat"] == found.seat
+        for place in places
+    )
+
+
+def _by_score(game: PlayedGame) -> list[Standing]:
+    """The standings of a game whose narrator gives none."""
+    players = game.scenario.players
+    seats = zip(game.result["seats"]["win_share"][:players], game.result["scores"], strict=False)
+    standings = [
+        Standing(seat, share, (share, score), f"{score:g} VP") for seat, (share, score) in enumerate(seats, 1)
     ]
-    if made not in choice.best:
-        options.append(
-            Option(
-                "the move that was made", "no better" if choice.value is None else worth(choice.value), True
-            )
+    return sorted(standings, key=lambda standing: standing.rank, reverse=True)
+
+
+def _placings(standings: Sequence[Standing]) -> list[Placing]:
+    """A tie-break is given for the seats that it told apart."""
+    return [
+        Placing(
+            1 + sum(other.rank > standing.rank for other in standings),
+            standing.seat,
+            standing.score,
+            standing.tie_break
+            if any(other.rank[0] == standing.rank[0] and other.rank != standing.rank for other in standings)
+            else "",
         )
-    return options
+        for standing in standings
+    ]
+
+
+def _listed(choice: Choice, made: int) -> list[int]:
+    return list(dict.fromkeys([*choice.best, made]))
+
+
+def _options(
+    game: PlayedGame, passage: Passage, places: Sequence[int], choices: Mapping[int, Choice]
+) -> list[Option]:
+    """Those of the step's first move that was not forced."""
+    for place in places:
+        number = passage.events[place].get("number", 0) - 1
+        if choice := choices.get(number):
+            observer, made = game.scenario.game.roster.require_observer(), game.moves[number]
+            unit = observer.unit if observer.counts_points else observer.win_reward
+            values, best = {made: choice.value, **choice.best}, max(choice.best.values())
+            losses = {
+                move: None if value is None else (best - value) / unit for move, value in values.items()
+            }
+            return [
+                Option(text, worth(losses[move], in_points=observer.counts_points), move == made)
+                for text, move in zip(passage.alternatives[place], _listed(choice, made), strict=True)
+            ]
+    return []

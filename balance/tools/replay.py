@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from balance.base.files import write_whole
-from balance.base.options import game_count, user_path
+from balance.base.options import game_count
 from balance.base.progress import Progress
 from balance.runs.replays import PlayedGame, stored_game
-from balance.runs.watching import watch_page
+from balance.runs.watching import Found, watch_page
 from balance.store.consent import allow_code
 from balance.store.folder import RunFolder
 from balance.store.manifest import StoredScenario
 from balance.tools.find_games import find_games
+from balance.tools.replay_file import page_path, report_link
 from balance_sim.errors import InputError, require
 
 REPLAY_FORMAT = 1
@@ -39,34 +40,27 @@ def replay(
 ) -> Replay:
     """Tell one game of a run, or list the games that meet `where`, such as 'rounds >= 12'.
 
-    `html` is a file on which to watch the game, or the first that is found.
+    `html` is a file on which to watch the game, or the first that is found. If it exists already, it must
+    be a replay page.
     """
     folder, progress = RunFolder.open(run).finished(), Progress(quiet)
-    stored, page = folder.stored(scenario), None if html is None else _page_path(html)
+    stored, page = folder.stored(scenario), None if html is None else page_path(html, folder)
     if (number is None) == (where is None):
         raise InputError("Give either a game's number, or --where to find games, such as --where 'game < 5'.")
+    found = None
     if where is not None:
-        text, matches = find_games(folder, scenario, where)
-        found = Replay(text, {"format": REPLAY_FORMAT, **matches})
-        if page is None or not found.data["games"]:
-            return found
-        number = found.data["games"][0]["game"]
+        text, matches = find_games(folder, scenario, where, trust=trust, progress=progress)
+        if page is None or not (first := matches["first"]):
+            return Replay(text, {"format": REPLAY_FORMAT, **matches})
+        number, found = first["game"], Found(first["seat"], first["cards"])
     wanted = _number(stored, number)
     allow_code(folder, trust=trust)
     game = stored_game(folder, stored, wanted, progress)
     if page is None:
         return tell(game)
-    write_whole(page, watch_page(game, progress.compiling).encode())
+    content = watch_page(game, progress.compiling, report=report_link(page, folder), found=found)
+    write_whole(page, content.encode())
     return Replay(f"Wrote game {wanted:,} to {page}.", tell(game).data | {"html": str(page)})
-
-
-def _page_path(html: str | Path) -> Path:
-    path = user_path(html, "--html")
-    require(
-        path.suffix.lower() in (".html", ".htm") and not path.is_dir(),
-        f"--html needs a file's name that ends in .html, not {html}.",
-    )
-    return path
 
 
 def _number(stored: StoredScenario, asked: Any) -> int:

@@ -1,19 +1,41 @@
 """What a replay is made of."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-Board = dict[str, Any]  # what there is to draw, by panel
+Board = dict[str, Any]  # What there is to draw, by panel. A panel that is left out stays as it was.
 
 
 @dataclass(frozen=True)
 class Watch:
-    """Asks a narrator for the board after each event, and for the words of some moves that were not made."""
+    """Asks a narrator for a view of each step, and for the words of some moves that were not made."""
 
     alternatives: Mapping[int, Sequence[int]]  # by the place of the move that was, from 0
+
+
+@dataclass(frozen=True)
+class View:
+    """The game after one step. A step is all the events that one indivisible change of the game gave."""
+
+    board: Board
+    state: bytes = b""  # The start of the game's state, for a network to value.
+    # This is the state just before the step, if the network would judge the last step's in another way.
+    before: bytes = b""
+    chooser: int | None = None  # If the step is a move in which luck had no part, this is its seat, from 0.
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How one seat finished."""
+
+    seat: int
+    win_share: float
+    rank: tuple[float, float]  # The score and then the tie-break, in each of which more is better.
+    score: str
+    tie_break: str = ""
 
 
 @dataclass
@@ -25,8 +47,11 @@ class Passage:
     phase: str
     events: list[dict[str, Any]] = field(default_factory=list)  # `text`, and for a move `seat` and `move`
     positions: list[dict[str, Any]] = field(default_factory=list)  # each has `text`, and `seat` or None
+    standings: list[Standing] = field(default_factory=list)  # The last passage ranks the seats.
+    tie_break: str = ""  # If a tie for the win was broken, this says how.
     # The rest are by the place of an event.
-    boards: dict[int, Board] = field(default_factory=dict)
+    views: dict[int, View] = field(default_factory=dict)  # The last event of each step has one.
+    pieces: dict[int, str] = field(default_factory=dict)  # A move that takes a piece has its id.
     alternatives: dict[int, list[str]] = field(default_factory=dict)
     units: dict[int, tuple[str, str]] = field(
         default_factory=dict
@@ -38,6 +63,31 @@ class Passage:
     @property
     def last(self) -> int:
         return len(self.events) - 1
+
+    @property
+    def has_open_step(self) -> bool:
+        return bool(self.events) and self.last not in self.views
+
+    def conclude(self, standings: Sequence[Standing], rule: str) -> None:
+        """Rank the seats, after an event for each. If `rule` broke a tie, the last event says so."""
+        self.standings = sorted(standings, key=lambda standing: standing.rank, reverse=True)
+        level = [standing for standing in self.standings if standing.rank[0] == self.standings[0].rank[0]]
+        if level[0].win_share and not level[-1].win_share:
+            *others, last = sorted(str(standing.seat) for standing in level)
+            held = ", ".join(f"seat {standing.seat} has {standing.tie_break}" for standing in level)
+            self.tie_break = (
+                f"Seats {', '.join(others)} and {last} are level with {level[0].score}, so {rule}: {held}."
+            )
+            self.events[-1]["text"] += f" {self.tie_break}"
+
+    def steps(self) -> Iterator[tuple[str, list[int]]]:
+        """The text of each step, with the places of its events. With no views, each line is a step."""
+        texts, step = list[str](), list[int]()
+        for text, places in self.lines():
+            texts, step = [*texts, text], step + places
+            if places[-1] in self.views or not self.views:
+                yield " ".join(texts), step
+                texts, step = [], []
 
     def as_json(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("title", "round", "phase", "events", "positions")}

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
 from typing import Any
 
-_TURNING, _MOST_TURNS = 0.1, 3  # the least rise in a seat's chance that is a turning point, and how many
-_APART = 0.06  # of the game, between two of them
+_MIN_SWING = 0.1  # A step must raise a seat's chance by this much to be a turning point.
+_MAX_TURNING_POINTS = 3
 
 
 @dataclass(frozen=True)
@@ -18,15 +18,24 @@ class Option:
 
 @dataclass(frozen=True)
 class Step:
-    """A move, a run of like moves, or something that happened."""
+    """A move, a run of like moves, or something that happened, with all that it set off at once."""
 
     text: str
     passage: str  # its title
     round: int
-    seat: int | None
-    board: Mapping[str, Any]  # by panel, as the game's template draws it
-    options: Sequence[Option]
-    chances: Sequence[float]  # of winning, by seat; empty if no network judged the game
+    seats: Sequence[int]  # These are the seats that it is about, with the mover first.
+    board: Mapping[str, Any]  # The game's template draws each panel. One that is left out has not changed.
+    options: Sequence[Option] = ()
+    chances: Sequence[float] = ()  # Each seat has a chance of winning, if a network judged the game.
+    swings: Sequence[float] = ()  # The step itself changed each chance by this much.
+
+
+@dataclass(frozen=True)
+class Placing:
+    place: int  # Seats that nothing tells apart share one.
+    seat: int
+    score: str
+    tie_break: str
 
 
 @dataclass(frozen=True)
@@ -40,33 +49,58 @@ class TurningPoint:
 class WatchedGame:
     title: str
     subtitle: str
+    run: str  # The user gave the run this name, if any.
+    changes: Sequence[str]  # These say how the pack differs from the game's own.
+    variant: Sequence[str]  # These say how the scenario differs from the run's first.
     strategies: Sequence[str]  # by seat
-    shares: Sequence[float]  # of the win
+    placings: Sequence[Placing]
     steps: Sequence[Step]
+    end: int  # The game is over after this step.
+    opens_at: int
+    report: str = ""  # The page links to this address.
 
     @property
     def result(self) -> str:
-        winners = [str(seat) for seat, share in enumerate(self.shares, start=1) if share]
-        if len(self.strategies) == 1:
-            return ""
-        return (
-            f"Seat {winners[0]} wins." if len(winners) == 1 else f"Seats {', '.join(winners)} share the win."
-        )
+        return verdict(self.placings)
 
+    @cached_property
     def turning_points(self) -> list[TurningPoint]:
-        """The largest rises in any seat's chance, in the game's order."""
-        rises = [
-            (after - before, place, seat, before, after)
-            for place, (one, other) in enumerate(pairwise(self.steps), start=1)
-            for seat, (before, after) in enumerate(zip(one.chances, other.chances, strict=True), start=1)
-            if after - before >= _TURNING and other.passage != self.steps[-1].passage
-        ]
-        found: list[TurningPoint] = []
-        for _, place, seat, before, after in sorted(rises, reverse=True):
-            if all(abs(place - each.step) > _APART * len(self.steps) for each in found):
-                text = (
-                    f"{self.steps[place].passage}. Seat {seat}'s chance goes from {before:.0%} to "
-                    f"{after:.0%}."
-                )
-                found.append(TurningPoint(place, seat, text))
-        return sorted(found[:_MOST_TURNS], key=lambda each: each.step)
+        """The largest rises that a step caused and that the graph shows, in the game's order."""
+        rises = []
+        for place, step in enumerate(self.steps[1:], start=1):
+            shown = zip(self.steps[place - 1].chances, step.chances, step.swings, strict=True)
+            by_seat = [min(after - before, swing) for before, after, swing in shown]
+            if by_seat and max(by_seat) >= _MIN_SWING:
+                rises.append((max(by_seat), place, by_seat.index(max(by_seat))))
+        largest = sorted(rises, reverse=True)[:_MAX_TURNING_POINTS]
+        return [self._turning_point(place, seat) for place, seat in sorted(rise[1:] for rise in largest)]
+
+    def _turning_point(self, place: int, seat: int) -> TurningPoint:
+        before, after = (self.chance(step, seat) for step in (place - 1, place))
+        return TurningPoint(place, seat + 1, f"Seat {seat + 1}'s chance goes from {before} to {after}.")
+
+    def chance(self, step: int, seat: int) -> str:
+        """Nothing is sure until the game is over. `seat` is from 0."""
+        text = f"{self.steps[step].chances[seat]:.0%}"
+        return text if step >= self.end else {"0%": "under 1%", "100%": "over 99%"}.get(text, text)
+
+
+def verdict(placings: Sequence[Placing]) -> str:
+    *others, last = (placing for placing in placings if placing.place == 1)
+    if len(placings) == 1:
+        return f"The game ends with {last.score}."
+    if not others:
+        return f"Seat {last.seat} wins, with {last.score}."
+    return f"Seats {', '.join(str(placing.seat) for placing in others)} and {last.seat} share the win."
+
+
+def worth(loss: float | None, *, in_points: bool) -> str:
+    """What a move loses against the best, in VP or as a share of wins; None if it was not valued."""
+    if loss is None:
+        return "no better than these"
+    if loss == 0:
+        return "best"
+    if in_points:
+        return f"{loss:.1f} VP worse" if round(loss, 1) else "about as good"
+    wins = min(100, round(100 * loss))
+    return f"{wins} win{'' if wins == 1 else 's'} in 100 fewer" if wins else "about as good"

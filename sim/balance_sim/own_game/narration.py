@@ -1,22 +1,28 @@
 """Tells a game of a user's from its moves, by what each changes in the position."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
+from balance_sim.calls import RuleError
 from balance_sim.chance import Stream
+from balance_sim.own_game import verbs
+from balance_sim.own_game.board import Cell, Spectator
 from balance_sim.own_game.kit.cards import Deck
-from balance_sim.own_game.kit.fields import NONE, Players
+from balance_sim.own_game.kit.fields import NONE
 from balance_sim.own_game.kit.position import Position
 from balance_sim.own_game.reading.definition import Definition
 from balance_sim.own_game.reading.leaves import Leaf
+from balance_sim.own_game.reading.shapes import CARD
+from balance_sim.own_game.running.dispatch import Rule
 from balance_sim.own_game.running.plain import PlainRules
 from balance_sim.own_game.stepping import Stepper
-from balance_sim.own_game.wording import move_text, spaced, value_json, value_text
-from balance_sim.passages import Board, Passage, Watch
+from balance_sim.own_game.wording import move_text, value_json
+from balance_sim.passages import Board, Passage, Standing, View, Watch
 from balance_sim.ruleset import Setup
 
-_MOST_CHANGES = 30  # that are told of one move
+_MAX_CHANGES = 30  # A sentence tells no more of one move.
 
 
 def narrate(
@@ -30,9 +36,8 @@ class _Narrator:
         self.game, self.setup, self.watch = game, setup, watch
         self.stepper = Stepper(game, setup, self._noting_rolls())
         self.position = self.stepper.position
-        self.leaves = [
-            each for each in game.leaves if each.seat < setup.players and each.shape.kind is not Players
-        ]
+        self.spectator = Spectator(game, setup)
+        self.pieces = [row.id for table in game.functions.takers for row in setup.pack.tables[table]]
         self.passages, self.rolls = [Passage("Set-up", 0, "set_up")], list[int]()
 
     def _noting_rolls(self) -> PlainRules:
@@ -46,8 +51,9 @@ class _Narrator:
 
     def tell(self, stream: Stream, moves: Sequence[int]) -> list[Passage]:
         self.stepper.begin(stream)
-        self._say("The game is set up.", event="deal", rolls=list(self.rolls))
-        self.rolls.clear()
+        self.passages[-1].note("The game is set up.", event="deal", rolls=list(self.rolls))
+        if self.watch:
+            self._show(self._board(self.spectator.cells) | {"reference": self.spectator.reference()})
         for place, move in enumerate(moves):
             number = self.position.round_number
             if len(self.passages) == 1 or number != self.passages[-1].round:
@@ -58,48 +64,61 @@ class _Narrator:
         self._tell_ending()
         return self.passages
 
-    def _values(self) -> list[Any]:
-        return [leaf.value_in(self.position) for leaf in self.leaves]
-
-    def _say(self, text: str, **details: Any) -> None:
+    def _show(self, board: Board, before: bytes = b"", chooser: int | None = None) -> None:
         passage = self.passages[-1]
-        passage.note(text, **details)
-        if self.watch:
-            passage.boards[passage.last] = self._board()
+        passage.views[passage.last] = View(board, bytes(self.position), before, chooser)
 
     def _make(self, place: int, move: int) -> None:
-        seat, before, text = (
-            self.position.seat,
-            self._values(),
-            move_text(self.game.moves, move, self.setup.pack),
-        )
+        form, pack, passage = self.game.moves, self.setup.pack, self.passages[-1]
+        seat, text = self.position.seat, move_text(form, move, pack)
+        piece = self._ask(Rule.PIECE, move) if self.watch and self.pieces else None
+        before = self.game.position_struct.from_buffer_copy(self.position)
+        self.rolls.clear()
         self.stepper.make(move)
-        told = [f"rolls {', '.join(map(str, self.rolls))}"] if self.rolls else []
-        pack, changes = self.setup.pack, []
-        for leaf, old, new in zip(self.leaves, before, self._values(), strict=True):
+        was, now = bytes(before), bytes(self.position)
+        changed = [cell for cell in self.spectator.cells if was[cell.span] != now[cell.span]]
+        told, changes = [f"rolls {', '.join(map(str, self.rolls))}"] if self.rolls else [], []
+        for cell in changed:
+            old, new = cell.leaf.value_in(before), cell.leaf.value_in(self.position)
             if old != new:
-                changes.append(self._change_json(leaf, old, new))
-            if change := self._change(leaf, old, new):
-                owner = "" if leaf.seat in (NONE, seat) else f"seat {leaf.seat + 1}'s "
-                told.append(f"{owner}{_name(leaf)} {change}")
-        if len(told) > _MOST_CHANGES:
-            told[_MOST_CHANGES:] = [f"and {len(told) - _MOST_CHANGES} more changes"]
+                changes.append(self._change_json(cell.leaf, old, new))
+            if change := self._change(cell, old, new):
+                owner = "" if cell.leaf.seat in (NONE, seat) else f"seat {cell.leaf.seat + 1}'s "
+                told.append(f"{owner}{cell.name} {change}")
+        if len(told) > _MAX_CHANGES:
+            told[_MAX_CHANGES:] = [f"and {len(told) - _MAX_CHANGES} more changes"]
         outcome = f" ({'; '.join(told)})" if told else ""
-        form, made = self.game.moves, {"event": "move", "number": place + 1, "seat": seat + 1, "move": text}
-        details = {
-            name: value_json(detail.shape, value, pack)
-            for (name, detail), value in zip(form.details.items(), form.values_of(move), strict=True)
-        }
-        self._say(
+        details = list(zip(form.details.items(), form.values_of(move), strict=True))
+        passage.note(
             f"Seat {seat + 1}: {text}{outcome}.",
-            **made,
-            details=details,
+            event="move",
+            number=place + 1,
+            seat=seat + 1,
+            move=text,
+            details={name: value_json(detail.shape, value, pack) for (name, detail), value in details},
             rolls=list(self.rolls),
             changes=changes,
         )
-        passage, others = self.passages[-1], self.watch.alternatives.get(place, ()) if self.watch else ()
-        passage.alternatives[passage.last] = [move_text(form, each, pack) for each in others]
-        self.rolls.clear()
+        if self.watch:
+            named = [
+                card
+                for (_, detail), value in details
+                if detail.shape.kind == CARD and value != NONE
+                for card in self.spectator.cards(detail.shape, [value])
+            ]
+            had_luck = self.rolls or any(cell.leaf.shape.kind is Deck for cell in changed)
+            self._show(self._board(changed) | {"named": named}, was, None if had_luck else seat)
+            others = self.watch.alternatives.get(place, ())
+            passage.alternatives[passage.last] = [move_text(form, other, pack) for other in others]
+            if piece is not None and piece != NONE:
+                passage.pieces[passage.last] = self.pieces[int(piece)]
+
+    def _ask(self, rule: Rule, argument: int) -> float | None:
+        """Of a copy, which the rule may change. None if it fails, as a score may before the game is over."""
+        copy = self.game.position_struct.from_buffer_copy(self.position)
+        with suppress(RuleError):
+            return verbs.ask_rule(copy, self.stepper.pack, rule, argument)
+        return None
 
     def _change_json(self, leaf: Leaf, old: Any, new: Any) -> dict[str, Any]:
         sides = {"before": old, "after": new}
@@ -111,23 +130,17 @@ class _Narrator:
         told = {name: value_json(leaf.shape, each, self.setup.pack) for name, each in sides.items()}
         return {"field": leaf.name, "seat": None if leaf.seat == NONE else leaf.seat + 1, **told}
 
-    def _text(self, leaf: Leaf, value: Any) -> str:
-        return (
-            f"{len(value)} cards"
-            if leaf.shape.kind is Deck
-            else value_text(leaf.shape, value, self.setup.pack)
-        )
-
-    def _change(self, leaf: Leaf, old: Any, new: Any) -> str:
+    def _change(self, cell: Cell, old: Any, new: Any) -> str:
+        text = self.spectator.text
         if not isinstance(old, list):
-            return f"{self._text(leaf, old)} → {self._text(leaf, new)}" if old != new else ""
-        if leaf.shape.kind is Deck:
-            return f"now has {len(new)} cards" if len(new) > len(old) else ""
+            return f"{text(cell, old)} → {text(cell, new)}" if old != new else ""
+        if cell.leaf.shape.kind is Deck:
+            return f"now has {text(cell, new)}" if len(new) > len(old) else ""
         moved = {"gains": Counter(new) - Counter(old), "loses": Counter(old) - Counter(new)}
         if len(old) > 1 and not new:
             return "is emptied"
         return " and ".join(
-            f"{verb} {self._text(leaf, [*cards.elements()])}" for verb, cards in moved.items() if cards
+            f"{verb} {text(cell, [*cards.elements()])}" for verb, cards in moved.items() if cards
         )
 
     def _show_position(self) -> None:
@@ -136,26 +149,18 @@ class _Narrator:
             positions.append({"seat": None, "text": self._described()})
             return
         for seat in range(NONE, self.setup.players):
-            if fields := self._fields(seat):
-                text = "; ".join(f"{name} {values}" for name, values in fields.items())
+            if text := self.spectator.in_words(self.position, seat):
                 owner = None if seat == NONE else seat + 1
                 positions.append({"seat": owner, "text": f"{f'Seat {owner}' if owner else 'Table'}: {text}"})
 
-    def _fields(self, seat: int) -> dict[str, str]:
-        """Of one seat, or of the table. An array's cells are told together."""
-        fields: dict[str, list[str]] = {}
-        for leaf in (each for each in self.leaves if each.seat == seat):
-            value = leaf.value_in(self.position)
-            is_cell = isinstance(leaf.path[-1], int) and not isinstance(value, list)
-            name = _name(leaf).rpartition("[")[0] if is_cell else _name(leaf)
-            fields.setdefault(name, []).append(self._text(leaf, value))
-        return {name: ", ".join(values) for name, values in fields.items()}
-
-    def _board(self) -> Board:
+    def _board(self, changed: Iterable[Cell]) -> Board:
+        board = {"named": [], **self.spectator.panels(self.position, changed)}
+        for seat in range(self.setup.players):
+            score = self._ask(Rule.SCORE, seat)
+            board[f"score {seat + 1}"] = "" if score is None else _number(score)
         if "describe" in self.game.functions.optional:
-            return {"picture": self._described()}
-        seats = {f"fields {seat + 1}": self._fields(seat) for seat in range(self.setup.players)}
-        return {"fields": self._fields(NONE), **seats}
+            board["picture"] = self._described()
+        return board
 
     def _described(self) -> str:
         script = self.game.script
@@ -167,17 +172,22 @@ class _Narrator:
 
     def _tell_ending(self) -> None:
         row, players = self.stepper.result(), self.setup.players
-        self.passages.append(Passage("The end", int(row.rounds), "scoring"))
+        ending, standings = Passage("The end", int(row.rounds), "scoring"), []
+        self.passages.append(ending)
         for seat in range(players):
             score, share = float(row.scores[seat]), float(row.seats[seat].win_share)
             outcome = (
                 "" if players == 1 or not share else ", and wins" if share == 1 else ", and shares the win"
             )
-            text = f"Seat {seat + 1} scores {score:g}{outcome}."
-            self._say(text, seat=seat + 1, score=score, win_share=share)
+            text = f"Seat {seat + 1} scores {_number(score)}{outcome}."
+            ending.note(text, seat=seat + 1, score=score, win_share=share)
+            tie_break = self._ask(Rule.TIE_BREAK, seat) or 0.0
+            rank = score, tie_break
+            standings.append(Standing(seat + 1, share, rank, f"{_number(score)} VP", _number(tie_break)))
+        ending.conclude(standings, "the game's tie-break decides")
+        if self.watch:
+            self._show({"named": []})
 
 
-def _name(leaf: Leaf) -> str:
-    """A player's field goes without the name of the list of players."""
-    is_players = leaf.seat != NONE and "." in leaf.name
-    return spaced((leaf.name.partition(".")[2] if is_players else leaf.name).replace(".", " "))
+def _number(score: float) -> str:
+    return f"{score:.12g}"

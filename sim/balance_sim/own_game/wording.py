@@ -25,7 +25,7 @@ def value_text(shape: Shape, value: Any, pack: Pack) -> str:
         return "nobody" if value == NONE else f"seat {value + 1}"
     if shape.kind == CARD:
         return "none" if value == NONE else _card_text(shape, value, pack)
-    return _plain(bool(value) if shape.kind is bool else value)
+    return plain_text(bool(value) if shape.kind is bool else value)
 
 
 def value_json(shape: Shape, value: Any, pack: Pack) -> Any:
@@ -46,11 +46,11 @@ def _card_id(shape: Shape, card: int, pack: Pack) -> str | None:
     return rows[card].id if 0 <= card < len(rows) else None
 
 
-def _plain(value: Any) -> str:
+def plain_text(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple | list):
-        return " ".join(map(_plain, value))
+        return " ".join(map(plain_text, value))
     return f"{value:g}" if isinstance(value, float) else str(value).replace("_", " ")
 
 
@@ -74,12 +74,14 @@ def move_text(form: MoveForm, code: int, pack: Pack) -> str:
 def explain(row: Piece) -> str:
     """Its columns, without those that are 0 or empty."""
     own: Mapping[str, Any] = row.model_dump(exclude=set(Piece.model_fields))
-    return ", ".join(f"{spaced(name)} {_plain(value)}" for name, value in own.items() if value) or "nothing"
+    return (
+        ", ".join(f"{spaced(name)} {plain_text(value)}" for name, value in own.items() if value) or "nothing"
+    )
 
 
 def describe(setup: Setup) -> dict[str, str]:
     players = "solo" if setup.players == 1 else f"{setup.players} players"
     return {
         "players": players,
-        **{name: f"{spaced(name)} {_plain(each)}" for name, each in setup.options.items()},
+        **{name: f"{spaced(name)} {plain_text(each)}" for name, each in setup.options.items()},
     }

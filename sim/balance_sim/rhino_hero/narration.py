@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from balance_sim.chance import Stream
-from balance_sim.passages import Board, Passage, Watch
+from balance_sim.passages import Board, Passage, Standing, View, Watch
 from balance_sim.records import as_structure, copy_record, new_record, new_structure
 from balance_sim.rhino_hero.pack.packing import kind_in, pack_record, pieces
 from balance_sim.rhino_hero.pack.schema import RoofRow
@@ -48,7 +48,7 @@ class _Narrator:
         passage = self.passages[-1]
         passage.note(text, **details)
         if self.watch:
-            passage.boards[passage.last] = self._board()
+            passage.views[passage.last] = View(self._board(), bytes(self.state))  # type: ignore[call-overload]
 
     def _board(self) -> Board:
         hands = {
@@ -74,7 +74,10 @@ class _Narrator:
         self.actions.append({**done, "storey": self.passages[-1].round})
         chance = "under 0.1%" if f"{risk:.1%}" == "0.0%" else f"{risk:.1%}"
         text += f" (risk {chance})" if self.pack.towers_fall else ""
-        self.say(text + (", and the tower falls." if fell else "."), **{"event": "build"} | done)
+        self.say(
+            text + (", and the tower falls." if fell else "."),
+            **{"event": "build", "seat": int(builder) + 1} | done,
+        )
 
     def tell(self, moves: Sequence[int]) -> list[Passage]:
         self.say(f"The foundation asks for {_WALLS[walls_of(self.game.top)]}.")
@@ -182,9 +185,20 @@ class _Narrator:
             self.say(f"Seat {game.seat + 1}'s last roof is laid, and the tower stands.")
         else:
             self.say("Too few walls are left for another storey, so everyone wins.")
+        standings = []
         for seat in range(self.pack.players):
             share, roofs = scoring.win_share(self.state, self.pack, seat), int(game.hand_sizes[seat])
             outcome = ", and wins" if share == 1 else ", and shares the win" if share else ""
             symbols = scoring.symbols_in(self.state.hands[seat], roofs)
             text = f"Seat {seat + 1} has {roofs} left, {symbols} with a symbol{outcome}."
             self.say(text, seat=seat + 1, roofs_left=roofs, win_share=float(share))
+            standings.append(self._standing(seat, float(share), roofs, int(symbols)))
+        self.passages[-1].conclude(standings, "symbols break the tie")
+
+    def _standing(self, seat: int, share: float, roofs: int, symbols: int) -> Standing:
+        left = f"{roofs or 'no'} roof{'' if roofs == 1 else 's'} left"
+        if self.game.ending == Ending.WALLS_USED:
+            return Standing(seat + 1, share, (0, 0), left)
+        if self.game.ending == Ending.COLLAPSE and seat == self.game.builder:
+            return Standing(seat + 1, share, (-math.inf, 0), f"{left}, and toppled the tower")
+        return Standing(seat + 1, share, (-roofs, symbols), left, f"{symbols} with a symbol" if roofs else "")

@@ -32,7 +32,7 @@ def _stated_rewards(results: NDArray[Any], players: int) -> NDArray[Any]:
     return results["rewards"]
 
 
-def _shares_of(values: NDArray[Any], rounds_left: float) -> NDArray[Any]:
+def shares_of(values: NDArray[Any], rounds_left: float) -> NDArray[Any]:
     """For a network whose values are about the chances themselves."""
     chances = values.clip(_LEAST_CHANCE, 1)
     return np.asarray(chances / chances.sum())
@@ -55,6 +55,19 @@ class Horizon:
 
 
 @dataclass(frozen=True)
+class Rollouts:
+    """How a replay finds every seat's prospects in a position, from all that a spectator sees.
+
+    `build` takes `value_moves`, and gives a kernel of the pack, the agent, the layers, the workspace and a
+    stream. That kernel plays `workspace.state` on with the stream's luck, until the game is over or it has
+    filled `forecast.latest`. It returns False if other luck could make no difference.
+    """
+
+    build: Callable[[Callable[..., None]], Callable[..., bool]]
+    count: int
+
+
+@dataclass(frozen=True)
 class Observer:
     """Values are in rewards, which should differ between seats by about 1.
 
@@ -74,8 +87,10 @@ class Observer:
     describe_move: Callable[[Any, Any, Any, Any, int, Any], bool] = _describe_no_move
     rewards: Callable[[NDArray[Any], int], NDArray[Any]] = _stated_rewards  # by game and seat
     # From each seat's value and the rounds left to play: each one's chance of winning.
-    win_chances: Callable[[NDArray[Any], float], NDArray[Any]] = _shares_of
+    win_chances: Callable[[NDArray[Any], float], NDArray[Any]] = shares_of
     counts_points: bool = False  # whether `unit` is one point of score
+    win_reward: float = 1.0  # A win is worth this much more than a loss, where points are not counted.
+    rollouts: Rollouts | None = None  # Without these, a replay shows no chances of winning.
     horizon: Horizon | None = None  # without one, `expert` does not look ahead
     names: tuple[str, ...] = ()  # of the inputs, if they are not those of the record's fields
 

@@ -8,6 +8,7 @@ from balance_sim.play import Verbs
 from balance_sim.protocols import GameRecord, PackRecord
 from balance_strategies.choosing import AgentRecord, best_move
 from balance_strategies.network.exploring import explorer
+from balance_strategies.network.forecasting import forecaster
 from balance_strategies.network.layers import Layers
 from balance_strategies.network.look_ahead import look_ahead
 from balance_strategies.network.observer import Observer
@@ -29,12 +30,16 @@ def network_player(name: str, verbs: Verbs, observer: Observer) -> Callable[...,
     value_moves, horizon = valuer(observer), observer.horizon
     explore, review = explorer(observer, value_moves), reviewer(value_moves)
     look = look_ahead(verbs, horizon, observer.unit, value_moves) if horizon else _best_as_it_stands
+    forecast = forecaster(verbs, observer.rollouts, value_moves)
 
     def choose(
         game: GameRecord, pack: PackRecord, moves: Moves, agent: AgentRecord, workspace: NetworkWorkspace
     ) -> int:
         thinking = workspace.thinking
         layers, is_expert = thinking.networks[thinking.network_of[game.seat]], thinking.looks_ahead[game.seat]
+        if thinking.forecast.length:
+            forecast(pack, agent, layers, workspace)
+            return 0
         if thinking.review.is_on:
             return review(game, pack, moves, agent, layers, workspace)
         if thinking.log.is_kept:

@@ -4,13 +4,14 @@ from typing import Annotated
 
 from balance_sim.moves import MAX_MOVES
 from balance_sim.play import MAX_SEATS
-from balance_sim.records import Array, Small
+from balance_sim.records import Array, Byte, Small
 from balance_strategies.network.layers import GATES, MAX_INPUTS, MAX_MOVE_INPUTS, Activations, Layers
 
 MAX_LOGGED = 1 << 13  # decisions in one call of the loop
 MAX_OPTIONS = 1 << 13
 NO_EXAMPLE = -1
 MOST_RANKED = 3
+MAX_STATE_BYTES = 1 << 16
 
 
 class Decision:
@@ -72,6 +73,22 @@ class Review:
     moves: Annotated[Array[Reviewed], MAX_LOGGED]
 
 
+class StateBytes:
+    cells: Annotated[Array[Byte], MAX_STATE_BYTES]
+
+
+class Forecast:
+    """A position in which every seat's prospects are wanted, and what its rollouts found."""
+
+    state: StateBytes  # The first `length` bytes of the game's state go here.
+    length: int  # While this is 0, the network plays or reviews as usual.
+    is_before_move: bool  # Then it is to look as far ahead as it will from the position after the move.
+    finished: float  # This share of the rollouts reached the end of the game.
+    wins: Annotated[Array[float], MAX_SEATS]  # A seat's wins in those are given as a share of all rollouts.
+    values: Annotated[Array[float], MAX_SEATS]  # A seat's mean value is from the other rollouts.
+    latest: Annotated[Array[float], MAX_SEATS]  # A rollout leaves its values here.
+
+
 class Thinking:
     # The arrays that vector code reads come first, where they are aligned.
     networks: Annotated[Array[Layers], MAX_SEATS]
@@ -83,3 +100,4 @@ class Thinking:
     values: Annotated[Array[float], MAX_MOVES]
     log: Log
     review: Review
+    forecast: Forecast

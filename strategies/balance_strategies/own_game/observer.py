@@ -5,8 +5,10 @@ did, they are of the position before, with what that one outcome changed beside 
 """
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from balance_sim.kernel import kernel
 from balance_sim.own_game.kit.cards import MAX_CARDS
@@ -17,8 +19,9 @@ from balance_sim.own_game.running.dispatch import Rule, detail_of
 from balance_sim.own_game.verbs import ask_rule, deal_unseen, make_move
 from balance_sim.play import MAX_SEATS
 from balance_sim.records import copy_start
-from balance_strategies.network.observer import Observer
+from balance_strategies.network.observer import Observer, shares_of
 from balance_strategies.own_game.records import Inputs, Reading, Scratch, Source, Storage
+from balance_strategies.own_game.rollouts import ROLLOUTS
 
 STAGES = ("own turn next", "a rival's turn next", "over", "luck")
 _OWN_TURN, _RIVALS_TURN, _OVER, _LUCK = range(len(STAGES))
@@ -26,6 +29,7 @@ _FIXED_LUCK = np.uint64(687)  # whose first rolls are middling
 _FIXED_ROLLS = 1 << 56  # beyond any round's, so that a die shows the same in every position
 _PARTS = 8  # of 1, in which a real number is read
 _LARGE = 1e9
+_LOSS_REWARD, _WIN_REWARD = 0.25, 0.5  # A narrow loss earns the first, and a win adds the second.
 
 
 @kernel
@@ -147,4 +151,17 @@ def _met_luck(before: Copy, after: Copy, pack: Components) -> bool:
     return False
 
 
-OBSERVER = Observer(Inputs, STAGES, unit=0.03, observe=observe, observe_move=observe_move)
+def _win_chances(values: NDArray[Any], rounds_left: float) -> NDArray[Any]:
+    return shares_of((values - _LOSS_REWARD) / _WIN_REWARD, rounds_left)
+
+
+OBSERVER = Observer(
+    Inputs,
+    STAGES,
+    unit=0.03,
+    observe=observe,
+    observe_move=observe_move,
+    win_chances=_win_chances,
+    win_reward=_WIN_REWARD,
+    rollouts=ROLLOUTS,
+)

@@ -12,6 +12,7 @@ from balance_sim.rhino_hero.rules.limits import MAX_PLAYERS, MIN_PLAYERS
 from balance_sim.rhino_hero.rules.state import Action, Components, Game, symbol_of, walls_of
 from balance_sim.rhino_hero.rules.vocabulary import KINDS, WALL_MARKS, Symbol
 from balance_strategies.network.observer import Observer
+from balance_strategies.rhino_hero.rollouts import ROLLOUTS
 
 _SYMBOLS = len(Symbol)
 _FEW_ROOFS = 4
@@ -113,4 +114,5 @@ OBSERVER = Observer(
     observe=observe,
     observe_move=observe_move,
     unit=0.05,
+    rollouts=ROLLOUTS,
 )

@@ -25,17 +25,17 @@ class AbilityNarrator:
         self._settings: dict[str, Any] = {}  # as last told
         state.journal.is_kept = True
 
-    def acts(self) -> Iterator[str]:
-        """What abilities have done since this was last asked."""
+    def acts(self) -> Iterator[tuple[int | None, str]]:
+        """What abilities have done since this was last asked, and for which seat, from 1."""
         journal = self._state.journal
         count, journal.count = int(journal.count), 0
         entries = [journal.entries[index] for index in range(min(count, JOURNAL_LENGTH))]
         for (seat, ability), acted in groupby(entries, lambda entry: (int(entry.seat), int(entry.ability))):
             row = self._rows[ability]
             if effects := [self._effect_text(row, entry) for entry in acted if self._is_news(row, entry)]:
-                yield f"{marked(row)} acts for seat {seat + 1}: {', '.join(effects)}."
+                yield seat + 1, f"{marked(row)} acts for seat {seat + 1}: {', '.join(effects)}."
         if count > JOURNAL_LENGTH:
-            yield f"{count - JOURNAL_LENGTH} more effects act."
+            yield None, f"{count - JOURNAL_LENGTH} more effects act."
 
     def _is_news(self, row: Any, entry: JournalEntry) -> bool:
         """A twist sets a setting for every seat, and perhaps every round. Only a change is told."""

@@ -3,111 +3,141 @@
 from collections.abc import Callable
 from typing import Any
 
-from balance_sim.dinosaur_island.rules import market
+from balance_sim.dinosaur_island.rules import gains, market, scoring
+from balance_sim.dinosaur_island.rules.clauses import When
 from balance_sim.dinosaur_island.rules.limits import NONE
-from balance_sim.dinosaur_island.rules.objectives import progress
-from balance_sim.dinosaur_island.rules.state import DISCARDED, OPENING, Phase, Player, State
-from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, Deck
+from balance_sim.dinosaur_island.rules.objectives import counts_one_round, progress
+from balance_sim.dinosaur_island.rules.state import (
+    DISCARDED,
+    OPENING,
+    Game,
+    Goal,
+    Phase,
+    Player,
+    Question,
+    State,
+)
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, Deck, Dna, Family
 from balance_sim.dinosaur_island.text.details import die_details
 from balance_sim.dinosaur_island.text.pieces import explain
 from balance_sim.dinosaur_island.text.wording import Wording, marked
+from balance_sim.enum_sets import is_in
 from balance_sim.passages import Board
-from balance_sim.records import new_structure
+from balance_sim.records import copy_record, new_structure
 
-_FIGURES = ("points", "score_if_ended", "money", "excitement", "seats", "threat", "security", "workers")
+_FIGURES = ("points", "money", "excitement", "seats", "threat", "security")
+_COLOURS = [kind.name.lower() for kind in Dna]
+_WAITS_FOR = {Question.FIRE: Deck.SPECIALISTS, Question.COVER: Deck.LAB_UPGRADES}
 
 
 class Spectator:
     def __init__(self, state: State, words: Wording, twists: list[Any]) -> None:
-        self._state, self._game, self._words, self._pack = state, state.game, words, words.record
-        self._twists, self._nobody = twists, new_structure(Player)
+        self._state, self._words, self._pack = state, words, words.record
+        self._twists, self._nobody, self._unsealed = twists, new_structure(Player), new_structure(Game)
         self._texts: dict[int, dict[str, str]] = {}
-        self._kept: dict[str, tuple[bytes, Board]] = {}
+        self._drawn_from: dict[object, object] = {}
+        self._progress: dict[int, list[int]] = {}  # Each seat has a count for each objective.
 
-    def board(self) -> Board:
-        game, players = self._game, [self._player(seat) for seat in range(self._pack.players)]
-        board = {
-            "twists": [self._piece(self._twists[game.twists[index]]) for index in range(game.twist_count)],
-            **self._unless_kept(
-                "dice", (game.dice, bytes([game.round_number, game.phase, game.held_die + 1])), self._dice
-            ),
-            "objectives": [self._objective(index, players) for index in range(game.goal_count)],
-            **self._unless_kept("cards", (game.decks, game.settings), self._cards),
-        }
-        for player in players:
-            board |= self._unless_kept(str(player.seat), (player,), self._holdings, player)
+    def unsealed(self) -> Game:
+        """The game, with the work that the rules keep sealed from a seat's rivals."""
+        game = self._state.game
+        if game.phase != Phase.WORKERS or game.turn < 2:
+            return game
+        copy_record(self._unsealed, game)
+        for seat in (game.order[place] for place in range(game.turn - 1)):
+            copy_record(self._unsealed.players[seat], self._state.sealed[seat])
+        return self._unsealed
+
+    def board(self, game: Game) -> Board:
+        """The panels that may have changed since the last board."""
+        board: Board = {}
+
+        def draw(panels: Callable[..., Board], sources: tuple[Any, ...], *seat: int) -> None:
+            content = [source if isinstance(source, int) else bytes(source) for source in sources]
+            if self._drawn_from.get((panels, seat)) != content:
+                self._drawn_from[panels, seat] = content
+                board.update(panels(game, *seat))
+
+        draw(self._twist_cards, (game.twists,))
+        draw(self._dice, (game.dice, game.phase, game.held_die, self._is_rolled(game)))
+        draw(self._cards, (game.decks, game.settings))
+        for seat in range(self._pack.players):
+            player = game.players[seat]
+            # A clause that scores at the end may count what the rivals hold.
+            scored = game.players if is_in(When.AT_END.value, player.whens) else player
+            draw(
+                self._holdings,
+                (scored, game.goals, game.goal_count, game.phase, self._waiting(game, seat)),
+                seat,
+            )
+        if board:
+            board["objectives"] = [self._objective(game, index) for index in range(game.goal_count)]
         return board
-
-    def _unless_kept(
-        self, name: str, records: tuple[Any, ...], make: Callable[..., Board], *given: Any
-    ) -> Board:
-        """Most events change one seat at most."""
-        content = b"".join(map(bytes, records))
-        if self._kept.get(name, (None,))[0] != content:
-            self._kept[name] = content, make(*given)
-        return self._kept[name][1]
-
-    def _player(self, seat: int) -> Player:
-        """With the work that the rules keep sealed from its rivals."""
-        game, state = self._game, self._state
-        is_working = game.phase == Phase.WORKERS and game.turn != OPENING
-        done = (game.order[(state.first_worker + turn) % self._pack.players] for turn in range(game.turn - 1))
-        return state.sealed[seat] if is_working and seat in done else game.players[seat]
 
     def _piece(self, row: Any) -> dict[str, str]:
         if id(row) not in self._texts:
-            self._texts[id(row)] = {
-                "name": marked(row),
-                "text": explain(row),
-                "kind": getattr(row, "kind", ""),
-            }
+            self._texts[id(row)] = {"name": marked(row), "text": explain(row)}
         return self._texts[id(row)]
 
     def _card(self, deck: int, card: int) -> dict[str, str]:
         return self._piece(self._words.decks[deck][card])
 
-    def _dice(self) -> Board:
+    def _twist_cards(self, game: Game) -> Board:
         return {
-            "dice": [self._die(index) for index in range(self._game.die_count) if self._game.round_number]
+            "twists": [self._piece(self._twists[game.twists[index]]) for index in range(game.twist_count)]
         }
 
-    def _die(self, index: int) -> dict[str, Any]:
-        game = self._game
-        is_held = game.phase != Phase.RESEARCH and index == game.held_die
-        return die_details(self._words, game, index) | {
-            "claimed": bool(game.dice[index].claimed),
-            "held": is_held,
-        }
+    def _is_rolled(self, game: Game) -> bool:
+        """Until this round's roll, the record holds blank dice or the last round's."""
+        if game.phase == Phase.RESEARCH:
+            return game.turn > self._pack.players
+        return game.phase != Phase.SET_UP
 
-    def _objective(self, index: int, players: list[Player]) -> dict[str, Any]:
-        goal = self._game.goals[index]
-        needed = int(goal.objective.threshold)
-        is_solo_score = bool(self._pack.solo_rounds) and goal.claimed_round > 0
+    def _dice(self, game: Game) -> Board:
+        dice = [
+            die_details(self._words, game, index)
+            | {"claimed": bool(game.dice[index].claimed), "held": index == game.held_die}
+            for index in range(game.die_count if self._is_rolled(game) else 0)
+        ]
+        return {"dice": dice}
+
+    def _objective(self, game: Game, index: int) -> dict[str, Any]:
+        goal, seats = game.goals[index], range(self._pack.players)
+        status = "" if goal.claimed_round == 0 else "scored" if self._pack.solo_rounds else "closed"
         return {
-            "text": self._words.goal(self._game, index),
-            "points": int(goal.objective.points),
-            "needed": needed,
-            "closed": goal.claimed_round > 0 or goal.claimed_round == DISCARDED,
-            "claimed": [bool(each.claimed[index]) or is_solo_score for each in players],
-            "progress": [min(needed, int(progress(each, goal.objective))) for each in players],
+            "text": self._words.goal(game, index),
+            "points": goal.objective.points,
+            "needed": goal.objective.threshold,
+            "status": "discarded" if goal.claimed_round == DISCARDED else status,
+            "claimed": [game.players[seat].claimed[index] for seat in seats],
+            "progress": [self._progress[seat][index] for seat in seats],
         }
 
-    def _cards(self) -> Board:
-        decks, shown = self._game.decks, range(self._pack.rules.face_up_recipes)
+    def _progress_of(self, game: Game, player: Player, goal: Goal) -> int:
+        objective = goal.objective
+        is_scoring_alone = self._pack.solo_rounds and game.phase == Phase.CLEAN_UP and game.turn != OPENING
+        if is_scoring_alone and counts_one_round(objective.family):  # The visitors have gone home by now.
+            return objective.threshold * goal.met_in_park
+        if objective.family == Family.SAFE_ROUND:  # All parks are found safe at once, but claim it in turn.
+            return 0
+        return min(objective.threshold, progress(player, objective))
+
+    def _cards(self, game: Game) -> Board:
+        decks, shown = game.decks, range(self._pack.rules.face_up_recipes)
         recipes = (
             (deck, decks[deck].showing[place]) for deck in range(MARKET_DECKS, DECKS) for place in shown
         )
         return {
             "market": [
-                [self._offer(deck, row) for deck in range(MARKET_DECKS)]
+                [self._offer(game, deck, row) for deck in range(MARKET_DECKS)]
                 for row in range(self._pack.row_count)
             ],
             "recipes": [self._card(deck, card) for deck, card in recipes if card != NONE],
         }
 
-    def _offer(self, deck: int, row: int) -> dict[str, Any] | None:
+    def _offer(self, game: Game, deck: int, row: int) -> dict[str, Any] | None:
         """At the whole price, for a player with no discount."""
-        card, row_price = self._game.decks[deck].showing[row], self._game.settings.row_prices[row]
+        card, row_price = game.decks[deck].showing[row], game.settings.row_prices[row]
         if card == NONE:
             return None
         return {
@@ -115,24 +145,54 @@ class Spectator:
             "price": int(market.price_of(self._pack, self._nobody, deck, card, row_price)),
         }
 
-    def _holdings(self, player: Player) -> Board:
-        position, seat = self._words.holdings(self._game, player), player.seat + 1
-        tiles = (player.lab[space] for space in range(self._pack.lab_spaces))
-        return {
-            f"figures {seat}": {name: position[name] for name in _FIGURES},
-            f"dna {seat}": [
-                (kind, held, position["storage"][kind]) for kind, held in position["dna"].items()
+    def _waiting(self, game: Game, seat: int) -> int:
+        """The deck of a card that the seat has bought, and has yet to make room for; or NONE."""
+        return _WAITS_FOR.get(Question(game.question), NONE) if seat == game.seat else NONE
+
+    def _holdings(self, game: Game, seat: int) -> Board:
+        player, pack = game.players[seat], self._pack
+        self._progress[seat] = [
+            self._progress_of(game, player, game.goals[index]) for index in range(game.goal_count)
+        ]
+        tiles = (player.lab[space] for space in range(pack.lab_spaces))
+        held: dict[int, list[dict[str, Any]]] = {
+            Deck.LAB_UPGRADES: [self._card(Deck.LAB_UPGRADES, tile) for tile in tiles if tile != NONE],
+            Deck.SPECIALISTS: [
+                self._card(Deck.SPECIALISTS, player.specialists[place])
+                for place in range(player.specialist_count)
             ],
-            f"park {seat}": {
-                "exhibits": position["exhibits"],
+        }
+        if (deck := self._waiting(game, seat)) != NONE:
+            held[deck].append({**self._card(deck, game.card), "is_waiting": True})
+        exhibits, visitors = (
+            [player.exhibits[index] for index in range(player.exhibit_count)],
+            player.visitors,
+        )
+        panels = {
+            "figures": {
+                **{name: getattr(player, name) for name in _FIGURES},
+                "score": scoring.final_score(game, pack, player),
+                "is_final": game.phase == Phase.OVER,
+                "workers": gains.workers(pack, player),
+            },
+            "dna": [(colour, player.dna[kind], player.storage[kind]) for kind, colour in enumerate(_COLOURS)],
+            "visitors": {
+                "patrons": visitors.patrons,
+                "hooligans": visitors.hooligans,
+                "eaten": visitors.eaten,
+            },
+            "park": {
+                "exhibits": [
+                    self._card(Deck.HERBIVORES, exhibit.recipe)
+                    | {"dinosaurs": exhibit.dinosaurs, "paddock": exhibit.paddock}
+                    for exhibit in exhibits
+                ],
                 "attractions": [
                     self._card(Deck.ATTRACTIONS, player.attractions[place])
                     for place in range(player.attraction_count)
                 ],
             },
-            f"lab {seat}": [self._card(Deck.LAB_UPGRADES, tile) for tile in tiles if tile != NONE],
-            f"specialists {seat}": [
-                self._card(Deck.SPECIALISTS, player.specialists[place])
-                for place in range(player.specialist_count)
-            ],
+            "lab": held[Deck.LAB_UPGRADES],
+            "specialists": held[Deck.SPECIALISTS],
         }
+        return {f"{name} {seat + 1}": content for name, content in panels.items()}

@@ -9,7 +9,9 @@ from balance_sim.dinosaur_island.rules import game as verbs
 from balance_sim.dinosaur_island.rules import park, scoring
 from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.objectives import claim_objectives
 from balance_sim.dinosaur_island.rules.order import order_in_round
+from balance_sim.dinosaur_island.rules.perks import keep_up
 from balance_sim.dinosaur_island.rules.results import Result
 from balance_sim.dinosaur_island.rules.setting_changes import PhaseOrder
 from balance_sim.dinosaur_island.rules.setup import lay_out
@@ -31,7 +33,7 @@ from balance_sim.dinosaur_island.text.effects import meaning
 from balance_sim.dinosaur_island.text.pieces import explain
 from balance_sim.dinosaur_island.text.wording import Wording, marked
 from balance_sim.moves import kind_of
-from balance_sim.passages import Passage, Watch
+from balance_sim.passages import Passage, Standing, View, Watch
 from balance_sim.records import as_structure, copy_record, new_record, new_structure
 from balance_sim.ruleset import Setup
 
@@ -52,6 +54,7 @@ _UNITS = {
     Move.SPEND_DNA: "pays DNA",
     Move.RAISE_STORAGE: "raises storage limits",
 }
+_TAKES_A_PIECE = (Move.TAKE_RECIPE, Move.BUY, Move.BUY_FROM_STACK, Move.BUY_LEVEL_TWO)
 _AT_THE_GATE = (
     *(Effect.VISITORS, Effect.SEND_BACK, Effect.REDRAWS, Effect.HOOLIGAN_FEE),
     *(Effect.SEATS, Effect.PATRON_SEATS, Effect.CHEF_SEATS),
@@ -81,13 +84,27 @@ class _Narrator:
         self.passages = [Passage("Set-up", 0, "set_up")]
         self.abilities = AbilityNarrator(setup, self.state, self.pack)
         self.watch, self.spectator = watch, Spectator(self.state, self.words, list(self.twists))
+        self.earlier = b""  # The next view gets this as the state before it.
         lay_out(self.state, self.pack, self.chance, stream)
 
+    def note(self, text: str, **details: Any) -> None:
+        """Tell of an event that the next may join in one step."""
+        self.passages[-1].note(text, **details)
+
     def say(self, text: str, **details: Any) -> None:
+        self.note(text, **details)
+        self._end_step()
+
+    def _end_step(self, shown: Game | None = None, chooser: int | None = None) -> None:
+        """`shown` is the game as this step leaves it, if the rules have already gone further."""
         passage = self.passages[-1]
-        passage.note(text, **details)
-        if self.watch:
-            passage.boards[passage.last] = self.spectator.board()
+        if self.watch and passage.has_open_step:
+            board = self.spectator.board(shown or self.spectator.unsealed())
+            passage.views[passage.last] = View(board, self._state(), self.earlier, chooser)
+            self.earlier = b""
+
+    def _state(self) -> bytes:
+        return bytes(self.spectator.unsealed()) if self.watch else b""  # type: ignore[call-overload]
 
     def tell(self, moves: Sequence[int]) -> list[Passage]:
         self._tell_set_up()
@@ -111,15 +128,21 @@ class _Narrator:
             else []
         )
         copy_record(self.before, game)
+        self.earlier = self._state()
         verbs.make_move(self.state, self.pack, move)
-        self.say(text, event="move", number=place + 1, **made, **details)
+        if game.question == Question.NOTHING:
+            keep_up(game, self.pack, game.players[game.seat])
+        self.note(text, event="move", number=place + 1, **made, **details)
         passage.alternatives[passage.last] = others
+        if kind in _TAKES_A_PIECE:
+            passage.pieces[passage.last] = details["card"]
         if kind in _UNITS:
             passage.units[passage.last] = f"{who} {_UNITS[kind]}", details["dna"]
         if kind == Move.SERVE_FOOD:
             self._tell_patrons()
         self._tell_refills()
         self._tell_abilities()
+        self._end_step(chooser=game.seat)
 
     def _tell_refills(self) -> None:
         if bytes(self.before.decks) == bytes(self.game.decks):  # type: ignore[call-overload]
@@ -131,7 +154,7 @@ class _Narrator:
             if card != NONE and card not in self._showing(self.before, deck)
         ]
         if new:
-            self.say(
+            self.note(
                 f"Turned up: {', '.join(self.words.card(deck, card) for deck, _, card in new)}.",
                 event="refill",
                 cards=[
@@ -145,21 +168,22 @@ class _Narrator:
 
     def _tell_abilities(self) -> None:
         game = self.game
-        for line in self.abilities.acts():
-            self.say(line, event="ability")
+        for owner, line in self.abilities.acts():
+            self.note(line, event="ability", seat=owner)
         # The park keeps the perks that it opens with, and rivals' work is sealed until its phase ends.
         opened = self.before.turn == OPENING
         if opened or (game.phase != Phase.PARK and game.turn != OPENING):
             for seat in range(self.pack.players) if opened else [game.seat]:
                 for line in self.abilities.changes_in_force(game.players[seat]):
-                    self.say(line, event="ability")
+                    self.note(line, event="ability", seat=seat + 1)
 
     def _play_on(self) -> None:
         game, before = self.game, self.before
         while game.question == Question.NOTHING and not verbs.is_over(game):
+            if game.turn != OPENING:
+                self._tell_claims()
             copy_record(before, game)
             verbs.step(self.state, self.pack, self.chance)
-            self._tell_claims()
             if before.turn == OPENING:
                 self._tell_opening()
             elif game.turn == OPENING:
@@ -168,6 +192,7 @@ class _Narrator:
                 self._tell_turn(before.turn)
             self._tell_refills()
             self._tell_abilities()
+            self._end_step()
 
     def _tell_set_up(self) -> None:
         game = self.game
@@ -203,6 +228,8 @@ class _Narrator:
         phase = Phase(game.phase).name.lower()
         title = f"Round {game.round_number}: {phase.replace('_', '-')}"
         self.passages.append(Passage(title, int(game.round_number), phase))
+        if game.phase == Phase.PARK:
+            self.earlier = self._state()
         if game.phase == Phase.RESEARCH:
             for deck in range(MARKET_DECKS, DECKS):
                 for card in (each for each in self._showing(game, deck) if each != NONE):
@@ -225,7 +252,7 @@ class _Narrator:
             self._tell_order("The market", game.settings.market_order)
         elif game.phase == Phase.CLEAN_UP and self.pack.players > 1:
             order = (str(game.order[place] + 1) for place in range(self.pack.players))
-            self.say(f"New turn order: seats {', '.join(order)}.", event="order")
+            self.note(f"New turn order: seats {', '.join(order)}.", event="order")
 
     def _tell_order(self, phase: str, order: int) -> None:
         order = order_in_round(self.game.settings, order, self.game.round_number)
@@ -243,7 +270,7 @@ class _Narrator:
         game, players = self.game, self.pack.players
         player = game.players[game.seat]
         if game.phase == Phase.RESEARCH and turn == players:
-            self.say(
+            self.note(
                 f"Rolled: {', '.join(self.words.die(game, index) for index in range(game.die_count))}.",
                 event="roll",
                 dice=[die_details(self.words, game, index) for index in range(game.die_count)],
@@ -264,7 +291,7 @@ class _Narrator:
             was, now = self.before.decks[deck].showing, game.decks[deck].showing
             gone += [words.card(deck, was[row]) for row in range(len(was)) if was[row] != now[row]]
         if gone:
-            self.say(f"The automaton removes {', '.join(gone)}.", event="automaton")
+            self.note(f"The automaton removes {', '.join(gone)}.", event="automaton")
 
     def _tell_gate(self, player: Player) -> None:
         visitors, seat = player.visitors, self.game.seat
@@ -280,10 +307,15 @@ class _Narrator:
         )
 
     def _tell_escapes(self) -> None:
-        game = self.game
+        """The rules do all the escapes at once, so each is done again on a copy, to be shown alone."""
+        game, shown = self.game, new_structure(Game)
+        copy_record(shown, self.before)
+        copy_record(shown.dice, game.dice)
+        shown.threat_pips = game.threat_pips
         if self.pack.rules.reroll_threat_die and game.held_die != NONE:
             die = {"die": self.words.dice[game.dice[game.held_die].die].id, "pips": int(game.threat_pips)}
-            self.say(f"The held die is rolled again: threat +{game.threat_pips}.", event="roll", dice=[die])
+            self.note(f"The held die is rolled again: threat +{game.threat_pips}.", event="roll", dice=[die])
+            self._end_step(shown)
         for seat in range(self.pack.players):
             player = game.players[seat]
             eaten, uncovered = player.visitors.eaten, park.uncovered_threat(game, player)
@@ -292,7 +324,7 @@ class _Narrator:
                 all_there = f", as {'no more are' if eaten else 'nobody is'} there" if too_few else ""
                 lost = eaten * self.pack.rules.eaten_penalty
                 penalty = f": −{lost} VP" if lost else ""
-                self.say(
+                self.note(
                     f"Dinosaurs escape from seat {seat + 1}'s park "
                     f"(threat {player.threat} + {game.threat_pips} "
                     f"against security {player.security + player.perks[Effect.GUARDS]}) "
@@ -302,27 +334,32 @@ class _Narrator:
                     seat=seat + 1,
                     eaten=int(eaten),
                 )
+                park.escape(shown, self.pack, shown.players[seat])
+                self._end_step(shown)
 
     def _tell_patrons(self) -> None:
         seat, penalty = self.game.seat, self.pack.rules.eaten_penalty
         now, then = self.game.players[seat], self.before.players[seat]
         points = now.points - then.points + (now.eaten - then.eaten) * penalty
         text = f"Seat {seat + 1} scores {points} VP from its patrons.{_thanks_to(then, Effect.DOUBLING)}"
-        self.say(text, event="patrons", seat=seat + 1, points=int(points))
+        self.note(text, event="patrons", seat=seat + 1, points=int(points))
 
     def _tell_claims(self) -> None:
-        # In the worker phase the step that notices a claim may also seal the seat's work away.
-        seat = self.before.seat
-        for index in range(0 if self.pack.solo_rounds else self.game.goal_count):
-            claimed = self.game.players[seat].claimed[index] or self.state.sealed[seat].claimed[index]
-            if claimed and (seat, index) not in self.claims:
+        """The rules' next step would claim and go straight on to another seat, so the claims come first."""
+        if self.pack.solo_rounds:
+            return
+        seat, player = self.game.seat, self.game.players[self.game.seat]
+        claim_objectives(self.game, player)
+        for index in range(self.game.goal_count):
+            if player.claimed[index] and (seat, index) not in self.claims:
                 self.claims.add((seat, index))
-                self.say(
+                self.note(
                     f"Seat {seat + 1} claims the objective: {self.words.goal(self.game, index)}.",
                     event="claim",
                     seat=seat + 1,
                     card=self.words.objectives[self.game.goals[index].card].id,
                 )
+        self._end_step()
 
     def _tell_scores(self) -> None:
         result = new_structure(Result)
@@ -337,7 +374,8 @@ class _Narrator:
         self.say(f"The game ends after round {result.rounds}: {reason}.", event="end")
         for seat in range(self.pack.players):
             for line in self.abilities.final_scoring(self.game.players[seat]):
-                self.say(line, event="ability")
+                self.say(line, event="ability", seat=seat + 1)
+        standings = []
         for seat in range(self.pack.players):
             row = result.seats[seat]
             parts = (
@@ -354,3 +392,6 @@ class _Narrator:
                 score=int(row.score),
                 win_share=float(row.win_share),
             )
+            rank = row.score, row.money
+            standings.append(Standing(seat + 1, row.win_share, rank, f"{row.score} VP", f"${row.money} left"))
+        self.passages[-1].conclude(standings, "money breaks the tie")

@@ -28,6 +28,19 @@ def determinize(state: State, pack: Components, chance: Chance, seen: Game, stre
 
 
 @kernel
+def redraw_luck(state: State, pack: Components, chance: Chance, stream: Stream) -> None:
+    """Keep every hand, as a spectator sees them, and draw the pile and the tower's endurance afresh."""
+    game = state.game
+    clear_record(game.hand)
+    for seat in range(pack.players):
+        for kind in range(KINDS):
+            game.hand.roofs[kind] += state.hands[seat].roofs[kind]
+    _shuffle_unseen(pack, chance, game, branch(stream, DECK, 0))
+    copy_record(game.hand, state.hands[game.seat])
+    tower.draw_endurance(pack, chance, branch(stream, SHAKY_HAND, 0))
+
+
+@kernel
 def _shuffle_unseen(pack: Components, chance: Chance, seen: Game, stream: Stream) -> int:
     unseen = first = 0  # the pack's roofs are sorted by kind
     for kind in range(KINDS):

@@ -5,13 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance_sim.dinosaur_island.rules.abilities import gain_ability, react_to_own_event
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.game import make_move
 from balance_sim.dinosaur_island.rules.moves import Move, is_solo_move
-from balance_sim.dinosaur_island.rules.objectives import claim_objectives
-from balance_sim.dinosaur_island.rules.perks import keep_up
-from balance_sim.dinosaur_island.rules.state import Game, Phase, Question, State, before_park, before_work
+from balance_sim.dinosaur_island.rules.state import Game, Phase, State, before_park, before_work
 from balance_sim.dinosaur_island.rules.vocabulary import DNA_KINDS
 from balance_sim.enum_sets import enum_set, is_in
 from balance_sim.kernel import kernel
@@ -19,6 +16,7 @@ from balance_sim.moves import kind_of, target_of
 from balance_sim.records import clear_record, copy_record
 from balance_strategies.dinosaur_island.learned.breeding import observe_breeding
 from balance_strategies.dinosaur_island.learned.dice import observe_dice
+from balance_strategies.dinosaur_island.learned.follow_up import follow_up
 from balance_strategies.dinosaur_island.learned.holdings import (
     observe_holdings,
     observe_showing,
@@ -32,6 +30,7 @@ from balance_strategies.dinosaur_island.learned.park import HALVES, observe_lead
 from balance_strategies.dinosaur_island.learned.plan import observe_plan
 from balance_strategies.dinosaur_island.learned.races import observe_races
 from balance_strategies.dinosaur_island.learned.rivals import observe_rivals, standing
+from balance_strategies.dinosaur_island.learned.rollouts import ROLLOUTS
 from balance_strategies.dinosaur_island.learned.scratch import Breeding, Scratch
 from balance_strategies.dinosaur_island.learned.stock import wild_dna
 from balance_strategies.dinosaur_island.learned.store import observe_store
@@ -123,21 +122,8 @@ def _update_dna(scratch: Scratch, seen: Game, pack: Components, inputs: Inputs, 
 
 @kernel
 def make_own_move(state: State, pack: Components, move: int) -> None:
-    """With all that follows at once for the seat itself. A specialist who waits for a place is given one."""
-    game = state.game
-    player = game.players[game.seat]
     make_move(state, pack, move)
-    if game.question == Question.FIRE:
-        player.hired_workers += pack.specialists[game.card].workers
-        gain_ability(state, pack, player, pack.specialists[game.card].ability)
-    elif game.question == Question.COVER:
-        player.lab_upgrades += 1
-        gain_ability(state, pack, player, pack.tiles[game.card].ability)
-    if game.event.times > 0:
-        react_to_own_event(state, pack, player)
-    keep_up(game, pack, player)
-    if not pack.solo_rounds:
-        claim_objectives(game, player)
+    follow_up(state, pack)
 
 
 @kernel
@@ -228,5 +214,6 @@ OBSERVER = Observer(
     win_chances=win_chances,
     counts_points=True,
     horizon=HORIZON,
+    rollouts=ROLLOUTS,
     unit=POINT,
 )

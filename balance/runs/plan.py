@@ -43,7 +43,7 @@ class Plan:
     def outline(self, scenarios: int, seed: int, threads: int) -> str:
         disk = f", and {_size(self.disk_bytes)} of disk" if self.disk_bytes >= _LARGE else ""
         return (
-            f"{self.games:,} games in {_counted(scenarios, 'scenario')} on seed {seed}: "
+            f"{_counted(self.games, 'game')} in {_counted(scenarios, 'scenario')} on seed {seed}: "
             f"about {duration(self.seconds / threads)} on {_counted(threads, 'thread')}{disk}"
         )
 

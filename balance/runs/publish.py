@@ -78,9 +78,11 @@ def prepare_to_publish(game: GameSpec) -> None:
 
 def _whole_report(folder: RunFolder, present: Present) -> Report:
     """The study's own, with what every report has."""
+    from balance_reports.document.prose import counted  # slow to import
+
     manifest, report = folder.manifest, present(folder)
     games = report.summary.get("games", manifest.games)
-    report.subtitle += f" · {games:,} games · seed {manifest.seed}" if games else ""
+    report.subtitle += f" · {counted(games, 'game')} · seed {manifest.seed}" if games else ""
     watching = {
         why: command_line("replay", folder.shown_path.as_posix(), game.number, scenario=game.scenario)
         for why, game in report.games.items()

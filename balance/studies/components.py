@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from balance.base.flags import command_line
 from balance.base.options import Count, Names, names
 from balance.experiments.appraisal import (
     appraisal_in,
@@ -30,8 +29,8 @@ from balance.runs.run import Run
 from balance.scenarios.batch import Batch
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.variables import Variable, price_variables
-from balance.store.commands import setup_flags
 from balance.store.folder import RunFolder
+from balance.studies.next_commands import next_command
 from balance_reports import measure
 from balance_sim.errors import InputError, require, unknown
 from balance_sim.tables.values import word
@@ -226,15 +225,13 @@ def present(folder: RunFolder) -> Report:
 
     evidence, info = folder.evidence(measure.components.ComponentsEvidence), folder.info
     seats = folder.manifest.record_of(folder.stored()).strategies
-    report = components_report(evidence, game_report(folder), info, has_one_network=has_one_network(seats))
-    setup, appraisal = (
-        setup_flags(folder, "price"),
-        evidence.appraised(game_report(folder).measures.tolerance),
-    )
+    game = game_report(folder)
+    report = components_report(evidence, game, info, has_one_network=has_one_network(seats))
+    appraisal = evidence.appraised(game.measures.tolerance)
     mispriced = [piece for piece in appraisal.out_of_line if piece in info.priced]
     if mispriced:
-        report.commands["Settle the prices, as a pack"] = command_line("rebalance", **setup)
+        report.commands["Settle the prices, as a pack"] = next_command(folder, "rebalance")
     if unswept := [piece for piece in mispriced if all(sweep.id != piece for sweep in evidence.prices)]:
-        command = command_line("components", **setup, price=unswept[:_MAX_PRICED])
+        command = next_command(folder, "components", price=unswept[:_MAX_PRICED])
         report.commands["Play a range of prices"] = command
     return report

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from balance.base.flags import command_line
 from balance.base.options import USUAL_MARGIN, Count, Names, margin_share, names
 from balance.experiments.before_and_after import BeforeAndAfter, adaptable, has_one_network, training_for
 from balance.experiments.rebalancing import EditSearch
@@ -19,6 +18,7 @@ from balance.scenarios.scenario import Scenario
 from balance.scenarios.variables import Steps, Variable, card_variables, moved, variables_named
 from balance.store.commands import setup_flags
 from balance.store.folder import RunFolder
+from balance.studies.next_commands import next_command
 from balance_reports import measure
 from balance_sim.errors import require
 from balance_sim.packs.writing import pack_files
@@ -184,17 +184,16 @@ def present(folder: RunFolder) -> Report:
         evidence, game_report(folder), info, PACK_FOLDER, has_one_network=has_one_network(seats)
     )
     if evidence.edits:
-        setup = setup_flags(folder, "goal", "vary", "margin")
         # The pack has every change but those that gave one of the game's options a value.
         options = info.options.keys() - info.settings.keys()
-        setup["set"] = [
-            change for change in setup.get("set") or () if word(change.partition("=")[0]) in options
-        ]
-        setup["pack"] = folder.shown_path / PACK_FOLDER
-        report.commands["Play the edited pack"] = command_line("simulate", **setup)
+        changes = setup_flags(folder).get("set") or ()
+        report.commands["Play the edited pack"] = next_command(
+            folder,
+            "simulate",
+            pack=folder.shown_path / PACK_FOLDER,
+            set=[change for change in changes if word(change.partition("=")[0]) in options],
+        )
     if not all(goal["met"] for goal in report.summary["goals"]):
         games = _MORE_GAMES * folder.manifest.request.keywords["games"]
-        report.commands["Search again, on more games"] = command_line(
-            "rebalance", **setup_flags(folder), games=games
-        )
+        report.commands["Search again, on more games"] = next_command(folder, "rebalance", games=games)
     return report

@@ -7,6 +7,7 @@ import pytest
 import balance
 from balance.studies.catalogue import STUDIES
 from tests.advice.reading import RACE, claims, estimates, passages, walk
+from tests.own_game.games import HARBOUR
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 
@@ -17,6 +18,8 @@ ONE_SIDED = OWN | {"set": "birthright=200"}
 ONE_ROUND = OWN | {"set": "rounds=1"}
 NO_CHOICE = OWN | {"set": "sprint=0"}
 SOLO = OWN | {"players": 1}
+CARDS = {"game": HARBOUR, "players": 2}
+SEATS = {"goal": "seats", "vary": "head_start"}
 PAIR = {"twists": "paid_dice,free_bonus"}
 LOG_HEADING = "players,hand,storeys,ending\n"
 
@@ -56,6 +59,17 @@ TINY = {
     "a solo change": ("compare", [], SOLO | {"with_": "sprint=9", "goal": "score=high", "games": 2}),
     "two runs of one game": ("compare", two_runs("simulate", **OWN, games=1), {}),
     "two runs of fairness": ("compare", two_runs("fairness", **OWN, games=2), {}),
+    "cards by one game": ("components", [], CARDS | {"games": 1}),
+    "a price by four games": ("components", [], CARDS | {"price": "stall", "games": 4}),
+    "island cards by two games": ("components", [], SHORT | {"games": 2}),
+    "roofs by two games": ("components", [], RHINO | {"games": 2}),
+    "edits by two games": ("rebalance", [], CARDS | {"games": 2}),
+    "seats mended by eight games": ("rebalance", [], ONE_SIDED | SEATS | {"games": 8}),
+    "a length mended by eight games": (
+        "rebalance",
+        [],
+        OWN | {"goal": "rounds=5..6", "vary": "rounds", "games": 8},
+    ),
     "a match of one seed": ("tournament", ["eager", "idle"], OWN | {"games": 1}),
     "a ladder of two seeds": (
         "tournament",
@@ -98,6 +112,30 @@ DEGENERATE = {
         [],
         OWN | {"with_": "rounds=5", "goal": "rounds=1..9", "games": 200},
         "needs no change",
+    ),
+    "one seat can buy any card": (
+        "components",
+        [],
+        CARDS | {"set": ["start_coins=[900,0]", "rounds=2"], "games": 200},
+        "out of line with their decks.*No new price is confirmed",
+    ),
+    "no card can be paid for": (
+        "components",
+        [],
+        CARDS | {"set": "cards.*.cost=99", "games": 200},
+        "cannot tell whether any piece.*Find out why",
+    ),
+    "no edit levels the seats": (
+        "rebalance",
+        [],
+        ONE_SIDED | SEATS | {"games": 2000},
+        "does not have level seats.*Let other numbers change",
+    ),
+    "no edit touches the goal": (
+        "rebalance",
+        [],
+        OWN | {"goal": "rounds=5..6", "vary": "die", "games": 2000},
+        "does not have rounds from 5 to 6.*Let other numbers change",
     ),
     "a clean sweep": (
         "tournament",
@@ -150,7 +188,6 @@ DEGENERATE = {
         "shakier.*Use the fit",
     ),
 }
-ELSEWHERE = {"components", "rebalance"}  # These two have such tests of their own.
 
 DECISIONS = (
     "confirmed",
@@ -161,16 +198,17 @@ DECISIONS = (
     "advised",
     "best",
     "too_good",
+    "ready_to_print",
     "barely_better",
 )
 NOUNS = "round|game|move|storey|roof|visitor|time|piece|figure|playtest|step|pair|seed|objective"
 NOT_ENGLISH = re.compile(
     rf"(?<![\d.,/])(?<!to )(?<!and )(?<!seat )(?<!Seat )1 ({NOUNS})s\b|\b1 ({NOUNS}) (are|were)\b"
-    r"|\b(nan|inf|None)\b|is unknown\b(?!,)|\bthe the\b| [.,;] |\.\. |from (\S+) to \5(?![\d.,%])"
+    r"|\b(nan|inf|None)\b|is unknown\b(?!,)|\bthe the\b| [.,;] |\.\. |,\.|from (\S+) to \5(?![\d.,%])"
 )
 GENERAL_CLAIM = re.compile(
     r"\b(Most|most|best(?! for)|holds|takes(?! 30)|(?<!clearly )dominates|beats|advantage|on average|usually"
-    r"|Keep|Use|Choose|deal)\b"
+    r"|Keep|Use|Choose|deal|Print|looks the strongest|does use)\b"
 )
 BARE_EXTREME = re.compile(r"(?<!and )(?<!between )(?<!anywhere from )(?<![\d.])(0|100)%")
 
@@ -197,9 +235,9 @@ def assert_sound(result):
 
 
 def test_every_study_is_covered():
-    assert {case[0] for case in DEGENERATE.values()} == STUDIES.keys() - ELSEWHERE
+    assert {case[0] for case in DEGENERATE.values()} == STUDIES.keys()
     # However little these two learn, they measure the result on many games.
-    assert {case[0] for case in TINY.values()} == STUDIES.keys() - ELSEWHERE - {"tune", "train"}
+    assert {case[0] for case in TINY.values()} == STUDIES.keys() - {"tune", "train"}
 
 
 @pytest.mark.parametrize("case", TINY.values(), ids=TINY)
@@ -211,6 +249,7 @@ def test_a_handful_of_games_decides_nothing(case, tmp_path):
         assert key not in DECISIONS or not value, place
         assert key != "verdict" or value == "undecided", place
         assert key != "finding" or value == "cannot tell", place
+        assert key != "opinion" or value == "undecided", place
     assert re.search(r"(Play|Log) (more|about [\d,]+) games|Do not judge", result.summary["advice"])
     for claim in claims(result):
         assert not GENERAL_CLAIM.search(claim), claim

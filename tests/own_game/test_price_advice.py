@@ -95,7 +95,8 @@ def test_an_edit_that_leaves_its_card_further_out_is_dropped_and_the_rest_are_pl
         }
 
     monkeypatch.setattr(EditSearch, "run", overshoot)
-    changes = ["last_round=6", "crowns=99", "cards.pillar.points=10"]
+    # Players who bought the crown at any loss would make every other card look too good beside it.
+    changes = ["last_round=6", "cards.crown.is_crown=0", "cards.pillar.points=10"]
     found = quarry("rebalance", set=changes, vary="cards.crown.points,cards.pillar.points")
     summary = found.summary
     assert [(edit["key"], edit["after"]) for edit in summary["dropped"]] == [("cards.crown.points", -28)]

@@ -42,4 +42,10 @@ def test_a_second_opinion_is_given_only_where_it_is_sure(taken, offered, forced,
     trials = SimpleNamespace(
         taken=Sample.of_events(taken, offered), margin=effect(forced), chosen=effect(chosen)
     )
-    assert opinion_of(trials) == opinion
+    assert opinion_of(trials, SimpleNamespace(taken=Sample.of_events(5, 1000))) == opinion
+
+
+@pytest.mark.parametrize(("own", "learned"), [((0, 2), (2, 2)), ((0, 8), (3, 10))])
+def test_a_piece_that_chance_made_look_unused_gets_no_second_opinion(own, learned):
+    trials = SimpleNamespace(taken=Sample.of_events(*learned), margin=effect(1), chosen=effect(1))
+    assert opinion_of(trials, SimpleNamespace(taken=Sample.of_events(*own))) == "undecided"

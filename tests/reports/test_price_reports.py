@@ -46,6 +46,12 @@ def cards(**worth):
     )
 
 
+def shunned():
+    """Every piece is sound and on offer, but nobody takes A."""
+    sound = cards()
+    return sound.model_copy(update={"taken": sound.taken | {"a": Sample.of_events(0, 1000)}})
+
+
 def reading(pieces=None, first_seat=0.5, rounds=10, games=10_000):
     wins = [Sample.of_events(share * games, games) for share in (first_seat, 1 - first_seat)]
     return Reading(gaps=seat_gaps(wins), figures={"rounds": sample(rounds, games, 1)}, cards=pieces)
@@ -169,6 +175,7 @@ def repriced(after, whole_games=True, prices=(), has_one_network=False):
         (reading(cards(a=5)), {}, "it came out no nearer to the middle of its deck"),
         (reading(cards(a=2)), {}, "it was too good at that price"),
         (reading(cards(a=1)), {}, "the games cannot tell whether it is in line at that price"),
+        (reading(shunned()), {}, "these players hardly ever chose it at that price"),
         (reading(cards(), rounds=3), {}, "with the new prices, games ended far sooner"),
         (reading(cards()), {"whole_games": False}, "this run did not look at what the price does"),
         (reading(cards()), {"has_one_network": True}, "these players are one trained network"),

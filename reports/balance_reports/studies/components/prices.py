@@ -43,10 +43,12 @@ def price_doubts(
             return f"it was {'too good' if after.values[piece].value > 0 else 'weak'} {setting}"
         if after.tiers[piece] != Tier.SOUND:
             return f"the games cannot tell whether it is in line {setting}"
+        if piece in after.abandoned(appraisal):
+            return f"these players hardly ever chose it {setting}"
         if not whole_games:
             return "this run did not look at what the price does to the game"
         opinion = evidence.second_opinion.get(piece)
-        if opinion and opinion_of(opinion) == Opinion.USED:
+        if opinion and opinion_of(opinion, evidence.pieces[piece]) == Opinion.USED:
             return "a trained network finds a use for it as it is"
         return ONE_NETWORK if has_one_network else ""
 

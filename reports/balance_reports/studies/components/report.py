@@ -13,6 +13,7 @@ from balance_reports.measure.appraisal import Appraisal
 from balance_reports.measure.components import ComponentsEvidence, crossing, ranked
 from balance_reports.measure.scenario_info import ScenarioInfo
 from balance_reports.measure.trials import PieceTrials
+from balance_reports.stats.estimates import FEW_GAMES
 from balance_reports.stats.tiers import OUT_OF_LINE, Tier, is_seldom
 from balance_reports.studies.components.prices import add_suggestions, price_doubts
 from balance_reports.studies.components.second_opinion import add_second_opinion
@@ -68,12 +69,13 @@ def components_report(
     if evidence.second_opinion:
         add_second_opinion(report, evidence, names, game)
     best = names[evidence.headline]
+    why = " (which looks the strongest)" if trials[evidence.headline].margin.count >= FEW_GAMES else ""
     checked = add_checks(
         report,
         f"The effect of {best}",
         game.margin_unit,
         evidence.checks,
-        claim=f"the worth of {best}, which looks the strongest,",
+        claim=f"the worth of {best}{why}",
     )
     report.trust = _trust(appraisal, names).plus(str(checked))
     if has_one_network:
@@ -228,5 +230,5 @@ def _every_piece(table: Sequence[Row], game: GameReport, info: ScenarioInfo) -> 
         "'Taken' is out of the games that offered it. How often owners win is no measure of a piece, since "
         f"leaders can afford more.{game.price_note}"
     )
-    title = f"All {len(rows)} pieces, best first in each deck"
+    title = f"All {len(rows)} pieces, by deck and by measured worth"
     return Section("components", title, note, rows, headings=headings, filters=("deck", "tier"))

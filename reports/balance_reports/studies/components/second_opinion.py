@@ -10,6 +10,7 @@ from balance_reports.document.report import Report, Row, Section
 from balance_reports.measure.components import ComponentsEvidence
 from balance_reports.measure.trials import PieceTrials
 from balance_reports.stats.changes import trial_effect
+from balance_reports.stats.estimates import MIN_GAMES
 from balance_reports.stats.tiers import SELDOM
 
 _MOST_NAMED = 3
@@ -24,10 +25,12 @@ class Opinion(StrEnum):
     UNDECIDED = "undecided"
 
 
-def opinion_of(trials: PieceTrials) -> Opinion:
-    """To be used, a piece must surely be taken, and not surely lose when it is."""
+def opinion_of(trials: PieceTrials, own: PieceTrials) -> Opinion:
+    """To be used, a piece must surely be taken more than in `own`, and not surely lose when it is."""
+    if min(trials.taken.count, own.taken.count) < MIN_GAMES:
+        return Opinion.UNDECIDED
     taken = trials.taken.share()
-    if taken.low > SELDOM and not trial_effect(trials.chosen).high < 0:
+    if taken.low > SELDOM and taken.exceeds(own.taken.share()) and not trial_effect(trials.chosen).high < 0:
         return Opinion.USED
     is_weak = taken.high < SELDOM and trial_effect(trials.margin).high < 0
     return Opinion.WEAK if is_weak else Opinion.UNDECIDED
@@ -40,7 +43,7 @@ def add_second_opinion(
     rows: dict[str, Row] = {
         name: {
             "name": names[name],
-            "opinion": opinion_of(trials).value,
+            "opinion": opinion_of(trials, evidence.pieces[name]).value,
             "taken": evidence.pieces[name].taken.share(),
             "learned_takes": trials.taken.share(),
             "lead_effect": trial_effect(evidence.pieces[name].margin),
@@ -55,7 +58,7 @@ def add_second_opinion(
         for each in (Opinion.USED, Opinion.WEAK)
     )
     title = (
-        f"Of {counted(len(rows), 'piece')} that these players seldom take, one trained network uses "
+        f"Of {counted(len(rows), 'piece')} that these players seldom took, one trained network uses "
         f"{len(used) or 'none'} and finds {len(weak) or 'none'} weak too"
     )
     note = (

@@ -126,8 +126,8 @@ def _comparison(evidence: CalibrateEvidence) -> str:
 def _other_settings_finding(others: Sequence[Parameter], games: int) -> str:
     if not others[0].fitted:
         return (
-            "A row a game can fit only level, and its interval takes the other five settings as right; a "
-            "row a turn fits all six."
+            "A log with a row for each game fits only the setting 'level', and its interval assumes that the "
+            "other five are right. A row for each turn would fit all six."
         )
     moved = [row.setting for row in others if row.estimate.excludes(row.default.value)]
     vague = [row.setting for row in others if row.estimate.half_width > _PINNED * row.default.half_width]

@@ -13,7 +13,7 @@ import balance
 from balance.runs.run import Run
 
 ROOT = Path(__file__).parent.parent
-PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {page.name: page for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]}
 FEW = 6
 # Slow however few the games, so only planned. Their own tests play them.
 ONLY_PLANNED = re.compile(r"--ladder|--all|--doubt|--no-rows|^balance (twists|fairness( --players .*)?)$")

@@ -251,6 +251,16 @@ def test_the_command_in_a_report_is_no_way_round(cli, played, name, copy):
     assert (cli("report", "sent", "--trust").code, cli(*again).code, Path("MARKER").exists()) == (0, 0, True)
 
 
+def test_a_search_of_the_games_needs_consent_only_to_play_them_again(cli, tmp_path):
+    harbour = EXAMPLES / "games/harbour/harbour.py"
+    balance.simulate(game=harbour, strategy="random", out=tmp_path / "played/game", **SMALL)
+    code = marked(harbour.read_text("utf-8"))
+    send(tmp_path / "played", "game", lambda run: run["sources"][0].update(code=code))
+    assert "2 of 4 games" in cli("replay", "sent", "--where", "game < 3").out
+    assert "--trust" in cli("replay", "sent", "--where", "'boat' IN bought").err
+    assert not Path("MARKER").exists()
+
+
 def test_users_files_are_executed_in_two_places_only():
     """Each of the two is behind the door, as the tests above show."""
     callers = {

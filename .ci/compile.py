@@ -2,7 +2,7 @@
 
 import sys
 
-from balance.engine.trials import TrialEngine
+from balance.runs.engine.trials import TrialEngine
 from balance.scenarios.options import ScenarioOptions
 
 for game in sys.argv[1:]:

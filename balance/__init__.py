@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from balance.tools.report import report
     from balance.tools.resume import resume
     from balance.tools.runs import list_runs
-    from balance_sim.errors import InputError
+    from balance_sim.core.errors import InputError
 
     calibrate: Callable[..., Result]
     collapse: Callable[..., Result]
@@ -51,7 +51,7 @@ __all__ = [
 ]
 
 _HOMES = {  # of the names that are not studies
-    "InputError": "balance_sim.errors",
+    "InputError": "balance_sim.core.errors",
     "Result": "balance.runs.result",
     "list_runs": "balance.tools.runs",
     "replay": "balance.tools.replay",

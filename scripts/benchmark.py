@@ -30,18 +30,18 @@ from typing import Any, NamedTuple
 
 import typer
 
-from balance.engine.dask import DaskExecutor
-from balance.engine.executor import Executor
-from balance.engine.games import Engine
-from balance.engine.jobs import Checksum, PlayChunk, PlayChunks, Reduction, SumGames
-from balance.experiments import reductions
+from balance.runs.engine.dask import DaskExecutor
+from balance.runs.engine.executor import Executor
+from balance.runs.engine.games import Engine
+from balance.runs.engine.jobs import Checksum, PlayChunk, PlayChunks, Reduction, SumGames
+from balance.runs.store.checksummed import ChecksummedFiles
 from balance.scenarios.batch import GAMES_AND_SEATS, SUMS, Batch, tasks_of
 from balance.scenarios.changes import BASELINE
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.scenario import Scenario
-from balance.store.checksummed import ChecksummedFiles
-from balance.tools.new_game import new_game
-from balance_reports.measure.adding import added, unpacked
+from balance.studies.shared import reductions
+from balance.tools.game import new_game
+from balance_reports.evidence.adding import added, unpacked
 
 app = typer.Typer(add_completion=False)
 
@@ -280,7 +280,10 @@ _STUDIES = (  # each with the list in its summary, and the estimate whose width 
 def _cost_of_a_width(run: Timed, listed: str, figure: str) -> float:
     """Processor time, times the square of the median width: what it would take to reach a width of 1."""
     estimates = [each[figure] for each in run.summary[listed] if each.get(figure) and each[figure]["low"]]
-    return run.processor_seconds * float(median(each["high"] - each["low"] for each in estimates)) ** 2
+    return (
+        run.processor_seconds
+        * float(median(estimate["high"] - estimate["low"] for estimate in estimates)) ** 2
+    )
 
 
 @app.command()
@@ -315,15 +318,15 @@ def dask_process(*arguments: str) -> Iterator["subprocess.Popen[bytes]"]:
             process.kill()
 
 
-def _longest_tasks(chunks_a_job: int) -> Iterator[tuple[str, int, float, Any]]:
+def _longest_tasks(chunks_per_job: int) -> Iterator[tuple[str, int, float, Any]]:
     """Each with its name and games, and a job that plays the given part of it."""
     island = ScenarioOptions("dinosaur-island", 3, game_options={"objectives": "long"}).scenario()
     rhino = ScenarioOptions("rhino-hero", 5).scenario()
-    sweep = {f"money {step}": island.but(changes=[f"start_money_step={step}"]) for step in range(2, 7)}
+    sweep = {f"money {step}": island.replace(changes=[f"start_money_step={step}"]) for step in range(2, 7)}
     summed: tuple[tuple[str, dict[str, Scenario], Reduction[str, Any]], ...] = (
-        ("simulate --no-rows, Dinosaur Island", {"main": island}, reductions.simulation()),
-        ("simulate --no-rows, Rhino Hero", {"main": rhino}, reductions.simulation()),
-        ("compare, Dinosaur Island", {BASELINE: island, **sweep}, reductions.comparison()),
+        ("simulate --no-rows, Dinosaur Island", {"main": island}, reductions.simulation_reduction()),
+        ("simulate --no-rows, Rhino Hero", {"main": rhino}, reductions.simulation_reduction()),
+        ("compare, Dinosaur Island", {BASELINE: island, **sweep}, reductions.comparison_reduction()),
     )
     for name, scenarios, reduction in summed:
         batches = [Batch(key, each, _SEED, 10**10, (SUMS,)) for key, each in scenarios.items()]
@@ -331,7 +334,7 @@ def _longest_tasks(chunks_a_job: int) -> Iterator[tuple[str, int, float, Any]]:
         part = SumGames(replace(task, games=task.games // 5), tuple(scenarios), reduction)
         yield name, task.games * len(batches), 1 / 5, part
     for scenario in (island, rhino):
-        batch = Batch("main", scenario, _SEED, chunks_a_job * scenario.chunk_games)
+        batch = Batch("main", scenario, _SEED, chunks_per_job * scenario.chunk_games)
         jobs = tuple(
             PlayChunk(each, GAMES_AND_SEATS) for each in batch.chunks(batch.chunk_games, 0, batch.games)
         )
@@ -346,7 +349,7 @@ def _costs_of_a_task(executor: Executor, scheduler: int, job: Any, tasks: int) -
     (answer,) = executor.results([job])
     seconds, total = time.perf_counter() - start, None
     processes = psutil.Process(scheduler), psutil.Process()
-    before = [sum(each.cpu_times()[:2]) for each in processes]
+    before = [sum(process.cpu_times()[:2]) for process in processes]
     # Each carries the real task out and the real answer both ways, and plays nothing.
     unplayed: Any = partial(next, iter([answer, job]))
     with tempfile.TemporaryDirectory() as folder:
@@ -360,7 +363,7 @@ def _costs_of_a_task(executor: Executor, scheduler: int, job: Any, tasks: int) -
             if is_sums:
                 found = unpacked(job.reduction.kind, content)
                 total = added(total, found) if total else found
-    after = [sum(each.cpu_times()[:2]) for each in processes]
+    after = [sum(process.cpu_times()[:2]) for process in processes]
     return seconds, (after[0] - before[0]) / tasks, (after[1] - before[1]) / tasks
 
 
@@ -380,7 +383,7 @@ def cluster(tasks: int = 200) -> None:
         warnings.filterwarnings("ignore", "Sending large graph")  # only here do rows travel out too
         for game in ("dinosaur-island", "rhino-hero"):  # so that nothing is compiled on the clock
             executor.results([Checksum(Batch("", ScenarioOptions(game).scenario(), _SEED, 1))])
-        for name, games, part, job in _longest_tasks(executor.chunks_a_job):
+        for name, games, part, job in _longest_tasks(executor.chunks_per_job):
             seconds, theirs, own = _costs_of_a_task(executor, scheduler.pid, job, tasks)
             print(
                 f"{name}: a task of {games:,} games plays for {seconds / part:.0f} s, and costs the "

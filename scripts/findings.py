@@ -88,7 +88,7 @@ def checks_table(checks: dict[str, Any]) -> str:
     effects = {"balanced": checks["effect"]}
     effects |= {name: checks[name]["effect"] for name in ("novice", "expert") if checks.get(name)}
     is_share = any(word in checks["headline"] for word in ("share", "rate"))
-    cells = (_percent(each, ".1f", "%") if is_share else _number(each) for each in effects.values())
+    cells = (_percent(effect, ".1f", "%") if is_share else _number(effect) for effect in effects.values())
     return "\n".join(
         [
             f"| on fresh seeds | {' | '.join(f'`{name}`' for name in effects)} |",
@@ -127,7 +127,7 @@ def section(name: str, entry: Entry, runs: Path) -> str:
     result = (
         balance.report(folder) if folder.exists() else getattr(balance, entry.study)(**options, out=folder)
     )
-    said = (each for each in result.findings if _SAID_IN_THE_OPENING not in each)
+    said = (finding for finding in result.findings if _SAID_IN_THE_OPENING not in finding)
     findings = (textwrap.fill(f"- {each}", _WIDTH, subsequent_indent="  ") for each in said)
     parts = [
         f"## {entry.heading}",

@@ -15,10 +15,10 @@ import numpy as np
 import typer
 
 from balance.base.options import thread_count
-from balance.engine.games import Engine
+from balance.runs.engine.games import Engine
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.scenario import Scenario
-from balance_reports.document.numbers import shown
+from balance_reports.page.numbers import shown
 from balance_reports.stats.estimates import Sample
 from balance_strategies.roster import DEFAULT, EXPERT, LEARNED
 
@@ -63,7 +63,7 @@ def wins(seeds: int = 3000) -> None:
     for name, scenario in setups.items():
         found = (alone(scenario, each, DEFAULT, seeds) for each in (LEARNED, EXPERT))
         tables = (play(scenario.played_by(each), seeds // 3) for each in (LEARNED, EXPERT))
-        stalled = (f"{each['reached_limit'].mean():.1%}" for each in tables)
+        stalled = (f"{table['reached_limit'].mean():.1%}" for table in tables)
         print(
             f"| {name} | {1 / scenario.players:.1%} | {' | '.join(found)} | {', '.join(stalled)} |",
             flush=True,

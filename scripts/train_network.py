@@ -19,19 +19,19 @@ from varied_packs import dinosaur_island_edits, rhino_hero_edits
 
 from balance.base.files import write_whole
 from balance.base.options import thread_count
-from balance.engine.executor import ThreadExecutor
-from balance.experiments.training import Schedule, train_until
+from balance.runs.engine.executor import ThreadExecutor
+from balance.runs.training import Schedule, train_until
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.scenario import Scenario
-from balance_sim.errors import InputError
+from balance_sim.core.errors import InputError
 from balance_sim.packs.model import Pack
-from balance_strategies.learning.learner import Learner, random_weights
 from balance_strategies.network.files import network_file
 from balance_strategies.roster import DEFAULT
+from balance_strategies.training.learner import Learner, random_weights
 
-_STEPS_A_CHECKPOINT = 200
+_STEPS_PER_CHECKPOINT = 200
 _VARIED_SHARE = 0.5  # of the games
-_JOBS_A_PACK = 40  # since making a pack takes as long as playing a job
+_JOBS_PER_PACK = 40  # since making a pack takes as long as playing a job
 _PACKS_IN_USE = 32
 
 
@@ -46,7 +46,7 @@ class Recipe:
 
 RECIPES = {
     "dinosaur-island": Recipe(
-        Schedule(steps=26_000, jobs=6, games_a_job=14, rate=1.5e-3, seed=1, trace_decays=(0.7, 0.7)),
+        Schedule(steps=26_000, jobs=6, games_per_job=14, rate=1.5e-3, seed=1, trace_decays=(0.7, 0.7)),
         [
             *[{"players": 1}] * 2,
             *(
@@ -61,7 +61,7 @@ RECIPES = {
         sparring_share=0.5,
     ),
     "rhino-hero": Recipe(
-        Schedule(steps=1_600, jobs=4, games_a_job=200, rate=1e-3, seed=1),
+        Schedule(steps=1_600, jobs=4, games_per_job=200, rate=1e-3, seed=1),
         [{"players": players} for players in (2, 3, 4, 5)],
         rhino_hero_edits,
     ),
@@ -88,12 +88,12 @@ class Scenarios:
 
     def _scenario(self, job: int, rng: Random) -> Scenario:
         recipe = self._recipe
-        is_first = job < _STEPS_A_CHECKPOINT * recipe.schedule.jobs
+        is_first = job < _STEPS_PER_CHECKPOINT * recipe.schedule.jobs
         if is_first or rng.random() >= _VARIED_SHARE:
             return self._made(
                 rng.randrange(len(recipe.setups)), None, recipe.first_changes if is_first else ()
             )
-        pack = job // _JOBS_A_PACK + rng.randrange(_PACKS_IN_USE)
+        pack = job // _JOBS_PER_PACK + rng.randrange(_PACKS_IN_USE)
         return self._made(Random(pack).randrange(len(recipe.setups)), pack, ())
 
     def _make(self, setup: int, pack: int | None, changes: tuple[str, ...]) -> Scenario:
@@ -119,9 +119,9 @@ def main(game: str, folder: Path, steps: int | None = None, threads: int | None 
     started = time.monotonic()
     with closing(ThreadExecutor(thread_count(threads), lambda: None)) as executor:
         while learner.steps < schedule.steps:
-            last_step = min(schedule.steps, learner.steps + _STEPS_A_CHECKPOINT)
+            last_step = min(schedule.steps, learner.steps + _STEPS_PER_CHECKPOINT)
             train_until(learner, last_step, schedule, scenarios, executor)
-            about = f"{learner.steps * schedule.games_a_step:,} games of training, on varied packs"
+            about = f"{learner.steps * schedule.games_per_step:,} games of training, on varied packs"
             write_whole(checkpoint, learner.checkpoint())
             write_whole(
                 folder / "network.npz", network_file(game, observer, learner.average.quantized(), about)

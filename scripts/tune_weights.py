@@ -18,16 +18,16 @@ import numpy as np
 import typer
 from numpy.typing import NDArray
 
-from balance.engine.games import Engine
+from balance.runs.engine.games import Engine
 from balance.scenarios.options import ScenarioOptions
 from balance_reports.stats.estimates import Estimate, Sample
+from balance_strategies.core.weights import meanings
 from balance_strategies.roster import DEFAULT, Strategy
-from balance_strategies.weights import meanings
 
 Floats = NDArray[np.float64]
 Changes = Mapping[str, float]  # to the weights of `balanced`
 
-MOST_WEIGHTS = 8
+MAX_WEIGHTS = 8
 _PLAYERS = 3
 _SCREEN_SEED, _CHOICE_SEED, _PROOF_SEED, _MEASURE_SEED = 101, 102, 103, 104
 _PROBES = 2000  # each played with its opposite
@@ -109,7 +109,7 @@ def round_values(name: str, direction: float) -> list[float]:
 
 def shortlist(style: Style) -> list[tuple[str, list[float]]]:
     """The most promising weights, with values to try. A probe moves them all, so each game informs each."""
-    names = [name for name, each in MEANINGS.items() if each.tuned and not each.solo]
+    names = [name for name, meaning in MEANINGS.items() if meaning.tuned and not meaning.solo]
     names = [name for name in names if name not in style.defining]
     start, random = BALANCED.with_weights(style.defining), np.random.default_rng(_SCREEN_SEED)
     slopes = np.zeros(len(names))
@@ -148,7 +148,7 @@ class Search:
 
     @property
     def is_full(self) -> bool:
-        return len(self.style.defining) + len(self.helping) >= MOST_WEIGHTS
+        return len(self.style.defining) + len(self.helping) >= MAX_WEIGHTS
 
     def attempt(self, name: str, values: list[float]) -> str:
         """Keeps the best of the values if it helps, and says what came of it."""

@@ -11,7 +11,7 @@ import pytest
 import balance
 from balance.cli import run
 from balance.runs import publish
-from balance_reports.output import drawing
+from balance_reports.page import drawing
 
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PAGE_TEST = "test_page_"
@@ -63,7 +63,7 @@ def cli(capsys, tmp_path, monkeypatch):
 
     def call(*arguments):
         capsys.readouterr()
-        code = run([str(each) for each in arguments])
+        code = run([str(argument) for argument in arguments])
         return Outcome(code, *capsys.readouterr())
 
     return call

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from balance.engine.frames import frames
-from balance.engine.games import Engine
+from balance.runs.engine.games import Engine
+from balance.runs.engine.jobs import frames
 from tests.playing import scenario
 
 

@@ -4,7 +4,7 @@ import subprocess
 import sys
 import time
 
-from balance.engine.games import Engine
+from balance.runs.engine.games import Engine
 from balance.scenarios.options import ScenarioOptions
 
 

@@ -7,7 +7,7 @@ from unittest.mock import patch
 import pytest
 
 import balance
-from balance.store.checksummed import ChecksummedFiles
+from balance.runs.store.checksummed import ChecksummedFiles
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 RHINO = {"game": "rhino-hero"}

@@ -13,7 +13,9 @@ import balance
 from balance.runs.run import Run
 
 ROOT = Path(__file__).parent.parent
-PAGES = {page.name: page for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {
+    page.name: page for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+}
 FEW = 6
 # Slow however few the games, so only planned. Their own tests play them.
 ONLY_PLANNED = re.compile(r"--ladder|--all|--doubt|--no-rows|^balance (twists|fairness( --players .*)?)$")
@@ -82,4 +84,6 @@ def test_every_link_leads_somewhere(name):
         assert path.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.M)
-            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+            ]

@@ -20,23 +20,23 @@ SOURCES = [
 SLOW_TO_IMPORT = (
     *("numba", "polars", "distributed", "cma", "filelock", "rich", "importlib", "matplotlib"),
     *("chardet", "pandas", "cloudpickle", "scipy", "openpyxl", "balance_sim.packs.workbook"),
-    *("balance_sim.tables.xlsx", "balance_sim.tables.ods"),
+    *("balance_sim.packs.tables.xlsx", "balance_sim.packs.tables.ods"),
     *(
-        "balance.engine.signatures",
+        "balance.runs.engine.signatures",
         "balance_sim.compiler",
-        "balance_sim.own_game.running.compiled",
-        "balance_reports.document",
+        "balance_sim.kit.running.compiled",
+        "balance_reports.page",
         "balance_reports.studies",
-        "balance_reports.output",
+        "balance_reports.page",
     ),
 )
 GAME_WORDS = re.compile(r"dinosaur|rhino|\b(objectives?|twists?|roofs?)\b", re.IGNORECASE)
 # The lists of what exists, and the reader of old runs.
 MAY_NAME_GAMES = {
     "balance/__init__.py",
-    "balance/games/registry.py",
+    "balance/scenarios/registry.py",
     "balance/studies/catalogue.py",
-    "balance/store/format1.py",
+    "balance/runs/migrations/format1.py",
 }
 
 
@@ -78,7 +78,7 @@ def test_a_study_takes_the_same_options_as_a_command_and_as_a_function(name):
         flag.keyword for flag in study.own
     }
     command = typer.main.get_command(build_app()).commands[name]
-    flags = {each.name for each in command.params if each.opts[0].startswith("--")}
+    flags = {param.name for param in command.params if param.opts[0].startswith("--")}
     public = inspect.signature(getattr(balance, name)).parameters.values()
     assert {each.name for each in public if each.kind == each.KEYWORD_ONLY} - set(study.without) == flags - {
         "json"

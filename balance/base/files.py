@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from balance_sim.errors import InputError, require
+from balance_sim.core.errors import InputError, require
 
 _PARTIAL = ".part"
 _FOLDERS_SYNCED = 3

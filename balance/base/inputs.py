@@ -11,6 +11,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,11 +19,42 @@ from pydantic import BaseModel
 
 from balance.base.known_code import INPUTS
 from balance.base.options import user_path
-from balance_sim.errors import InputError, shortened
+from balance_sim.core.errors import InputError, shortened
 from balance_sim.packs.loading import lay_over
 from balance_sim.packs.model import SETTINGS_FILE, Pack, PackSchema, Setting
 from balance_sim.packs.writing import as_text, settings_file, table_file
-from balance_strategies.user_modules import modules_beside
+from balance_strategies.core.user_modules import modules_beside
+from balance_strategies.roster import FILE_KINDS, WITH_LOOK_AHEAD
+
+# Finds the files that a study's options name, so that each can be given another name.
+
+_PATHS = ("pack", "playtests", "log")
+_STRATEGIES = ("strategy", "against", "strategies")
+_PART_OF_CHANGE = re.compile(r"((?:^|[;:])\s*(pack|strategy)\s*=\s*)([^;]*[^;\s])", re.IGNORECASE)
+_STRATEGY = re.compile(rf"((?:^|,)\s*(?:{WITH_LOOK_AHEAD}\s*)?)([^,]*[^,\s])", re.IGNORECASE)
+
+
+def with_files_renamed(keyword: str, value: Any, rename: Callable[[str], str]) -> Any:
+    """An option's value, in which each path is replaced by what `rename` gives for it."""
+    if keyword not in (*_PATHS, *_STRATEGIES, "with_"):
+        return value
+    if isinstance(value, list | tuple):
+        return [with_files_renamed(keyword, item, rename) for item in value]
+    if not isinstance(value, str | PathLike):
+        return value
+    if keyword in _PATHS:
+        return rename(fspath(value))
+    if keyword in _STRATEGIES:
+        return _STRATEGY.sub(
+            lambda found: found[1] + rename(found[2]) if found[2].lower().endswith(FILE_KINDS) else found[0],
+            fspath(value),
+        )
+    return _PART_OF_CHANGE.sub(
+        lambda found: found[1] + with_files_renamed(found[2].lower(), found[3], rename), fspath(value)
+    )
+
+
+# What a study reads besides its options.
 
 StyleWeights = Mapping[str, Mapping[str, float]]  # by style: the weights in which it differs from `balanced`
 Log = TypeVar("Log", bound=Iterable[BaseModel])

@@ -7,7 +7,7 @@ from numbers import Number, Real
 from typing import Any
 
 from balance.base.flags import Flag
-from balance_sim.errors import InputError, require, shortened
+from balance_sim.core.errors import InputError, require, shortened
 
 _IN_ORDER = ("strategy", "hand", "set")  # whose order changes the games
 _CHANGES = ("set", "with_")
@@ -53,7 +53,7 @@ def _changes(flag: Flag, value: Any) -> Any:
     if isinstance(value, str | Mapping):
         return value
     changes = _listed(flag, value)
-    is_texts = isinstance(changes, list) and all(isinstance(each, str) for each in changes)
+    is_texts = isinstance(changes, list) and all(isinstance(change, str) for change in changes)
     _if(is_texts, flag, value, "'KEY=VALUE', a list of those, or a dict")
     return changes
 

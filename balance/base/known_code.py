@@ -10,7 +10,7 @@ from pathlib import Path
 
 from balance.base.flags import command_line
 from balance_sim.compiler.cache import cache_root
-from balance_sim.errors import InputError, shortened
+from balance_sim.core.errors import InputError, shortened
 
 INPUTS = "inputs"  # A run keeps its copies of the user's files in this folder.
 MANIFEST = "run.json"
@@ -59,7 +59,9 @@ def remember(code: str) -> None:
 def admit(path: Path, code: str) -> None:
     """Naming a file is consent to run it, unless it is a run's copy, which a report's commands name."""
     folders = path.absolute().parents
-    run = next((each.parent for each in folders if each.name == INPUTS and _is_run(each.parent)), None)
+    run = next(
+        (folder.parent for folder in folders if folder.name == INPUTS and _is_run(folder.parent)), None
+    )
     if run is None:
         remember(code)
     elif not is_known(code):

@@ -9,8 +9,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from balance_sim.errors import InputError, require, shortened
-from balance_sim.tables.values import decimal_number
+from balance_sim.core.errors import InputError, require, shortened
+from balance_sim.packs.tables.values import decimal_number
 
 Count = int | float | str
 Changes = str | Sequence[str] | Mapping[str, Any]
@@ -47,19 +47,19 @@ def round_down(count: float) -> int:
     return int(digits[:2].ljust(len(digits), "0"))
 
 
-def whole(value: Any, option: str, low: int, high: int) -> int:
+def parse_int(value: Any, option: str, low: int, high: int) -> int:
     if not re.fullmatch(r"-?\d+", str(value)) or not low <= int(value) <= high:
         raise InputError(f"{option} needs a whole number from {low} to {high}, not {value}.")
     return int(value)
 
 
 def seed_or_fresh(seed: int | None) -> int:
-    return secrets.randbelow(_FRESH_SEEDS) if seed is None else whole(seed, "--seed", 0, _MAX_SEED)
+    return secrets.randbelow(_FRESH_SEEDS) if seed is None else parse_int(seed, "--seed", 0, _MAX_SEED)
 
 
 def thread_count(threads: int | None) -> int:
     if threads is not None:
-        return whole(threads, "--threads", 1, _MAX_THREADS)
+        return parse_int(threads, "--threads", 1, _MAX_THREADS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

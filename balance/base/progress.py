@@ -3,13 +3,24 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from importlib.util import find_spec
+from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn
 from rich.progress import Progress as Bar
+
+# Lets a command show a run's findings before its charts and replays are made.
+
+Listener = Callable[[str, dict[str, Any]], None]  # of a report's title and its summary
+
+on_findings: ContextVar[Listener] = ContextVar("on_findings", default=lambda title, summary: None)
+
+
+# What a run says while it works. All of it goes to standard error.
 
 _LINE_EVERY = 15.0  # seconds, where there is no terminal to draw a bar on
 

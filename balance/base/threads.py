@@ -8,8 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
-from balance_sim.errors import InputError
-from balance_sim.tables.values import decimal_number
+from balance_sim.core.errors import InputError
+from balance_sim.packs.tables.values import decimal_number
 
 Done = TypeVar("Done")
 

@@ -14,11 +14,10 @@ from balance.base.flags import Flag
 from balance.base.threads import any_abandoned
 from balance.cli.commands import build_app
 from balance.cli.printing import FAILURE, INTERRUPTED, MISTAKE, NEAREST_ASCII, complain
-from balance.games.registry import game_named, is_registered
+from balance.scenarios.registry import game_named, is_registered
 from balance.studies.catalogue import STUDIES
-from balance_reports.output.drawing_process import second_process
-from balance_sim.errors import InputError
-from balance_sim.notices import collected
+from balance_reports.page.drawing_process import second_process
+from balance_sim.core.errors import InputError, collected
 
 _SELDOM = 200_000  # objects between collections; imports make a million, and no garbage
 
@@ -68,7 +67,9 @@ def run(arguments: list[str]) -> int:
 def _own_options(arguments: list[str]) -> tuple[Flag, ...]:
     """Those of a user's game, which must be read before the rest of the command can be."""
     words = [
-        part for each in arguments for part in (each.split("=", 1) if each.startswith("--game=") else [each])
+        part
+        for argument in arguments
+        for part in (argument.split("=", 1) if argument.startswith("--game=") else [argument])
     ]
     named = [value for flag, value in pairwise(words) if flag == "--game"]
     is_general = bool(named) and arguments[0] in STUDIES and not STUDIES[arguments[0]].game

@@ -11,12 +11,12 @@ from typing import Annotated, Any, TextIO
 
 import typer
 
-from balance.base.findings import on_findings
 from balance.base.flags import Argument, Flag, flag_name, flags
+from balance.base.progress import on_findings
 from balance.cli import printing
-from balance.games.registry import game_flag
+from balance.scenarios.registry import game_flag
 from balance.studies.catalogue import STUDIES
-from balance_sim.notices import tell
+from balance_sim.core.errors import warn
 
 _RUN_FOLDER = Argument("run", "RUN", "The run's folder, its name, or 'last'.")
 _GROUPS = {
@@ -40,7 +40,11 @@ class _Command:
             if isinstance(flag, Flag) and flag.keyword in given and _takes_one(flag):
                 given[flag.keyword] = _as_one(flag, given[flag.keyword])
         as_json = given.pop("json", False)
-        many = [each.keyword for each in self.parameters if isinstance(each, Argument) and each.many]
+        many = [
+            parameter.keyword
+            for parameter in self.parameters
+            if isinstance(parameter, Argument) and parameter.many
+        ]
         arguments = [value for keyword in many for value in given.pop(keyword, ())]
         listening = on_findings.set(partial(_show_findings, sys.stdout, as_json))
         try:
@@ -69,7 +73,7 @@ def _as_one(flag: Flag, values: list[Any]) -> Any:
     if flag.adds_up:
         return ",".join(values)
     if len(set(values)) > 1:
-        tell(f"{flag_name(flag.keyword)} was given {len(values)} times. Only the last counts: {values[-1]}.")
+        warn(f"{flag_name(flag.keyword)} was given {len(values)} times. Only the last counts: {values[-1]}.")
     return values[-1]
 
 
@@ -158,7 +162,7 @@ def _tools() -> list[_Command]:
             "Write a small card game, to edit into your own.",
             "my-game",
             [Argument("name", "NAME", "Of the game, and of a new or empty folder for it.")],
-            "balance.tools.new_game:new_game",
+            "balance.tools.game:new_game",
             printing.show_lines,
         ),
         _Command(
@@ -166,7 +170,7 @@ def _tools() -> list[_Command]:
             "Test that a game ends, repeats, compiles to the same games, and shows no hidden card.",
             "my-game/my-game.py",
             [Argument("game", "FILE", "The game's .py file."), *flags("pack", "set", "plain_python")],
-            "balance.tools.check_game:check_game",
+            "balance.tools.game:check_game",
             printing.show_lines,
         ),
     ]
@@ -202,10 +206,11 @@ def _declared(command: _Command) -> Callable[..., None]:
         command(**values)
 
     parameters = [
-        _argument(each) if isinstance(each, Argument) else _option(each) for each in command.parameters
+        _argument(parameter) if isinstance(parameter, Argument) else _option(parameter)
+        for parameter in command.parameters
     ]
     call.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    call.__annotations__ = {each.name: each.annotation for each in parameters}
+    call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return call
 
 

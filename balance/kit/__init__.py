@@ -1,1 +1,1 @@
-"""The names that a strategy of your own may use, in a module for each game."""
+"""The public names for users' games and strategies. Its private modules load a user's game."""

@@ -3,12 +3,11 @@
 from balance_sim.dinosaur_island.rules.clauses import CardClass, Condition, Count, When, concerns
 from balance_sim.dinosaur_island.rules.components import ability_of
 from balance_sim.dinosaur_island.rules.counts import count_of
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.park import uncovered_threat
 from balance_sim.dinosaur_island.rules.scoring import final_score
 from balance_sim.dinosaur_island.rules.state import Phase
-from balance_sim.dinosaur_island.rules.vocabulary import AttractionKind, Deck, Dna, Effect, Face, Family
+from balance_sim.dinosaur_island.rules.vocabulary import NONE, AttractionKind, Deck, Dna, Effect, Face, Family
 
 __all__ = [
     "NONE",

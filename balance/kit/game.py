@@ -1,9 +1,9 @@
 """For writing a game of your own. `docs/own-games.md` explains each name."""
 
-from balance_sim.own_game.kit.cards import Deck, Hand, Pile
-from balance_sim.own_game.kit.fields import NONE, Array, PerSeat, Players, Seat, Table
-from balance_sim.own_game.kit.marks import between, figure, strategy, takes
-from balance_sim.own_game.kit.position import Position
+from balance_sim.kit.public.cards import Deck, Hand, Pile
+from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Seat, Table
+from balance_sim.kit.public.marks import between, figure, strategy, takes
+from balance_sim.kit.public.position import Position
 
 __all__ = [
     "NONE",

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from balance.base.progress import duration
-from balance.engine import trials
-from balance.experiments.training import Training
-from balance.experiments.tuning import Tuning
+from balance.runs.engine import trials
+from balance.runs.training import Training
+from balance.runs.tuning import Tuning
 from balance.scenarios.batch import SUMS, TAKINGS, Batch, tasks_of
-from balance_sim.errors import require
+from balance_sim.core.errors import require
 
 _TRIAL_BYTES = 30
 _SEAT_BYTES = 10  # a game and a table, for a game that does not say
@@ -28,12 +28,14 @@ class Plan:
 
     @property
     def games(self) -> int:
-        return sum(each.games for each in self.batches) + sum(each.games_played for each in self.tunings)
+        return sum(batch.games for batch in self.batches) + sum(
+            tuning.games_played for tuning in self.tunings
+        )
 
     @property
     def seconds(self) -> float:
         """Roughly how long it takes on one core."""
-        return sum(each.seconds for each in self.batches) + sum(each.seconds for each in self.tunings)
+        return sum(batch.seconds for batch in self.batches) + sum(tuning.seconds for tuning in self.tunings)
 
     @property
     def disk_bytes(self) -> int:
@@ -65,7 +67,7 @@ class Plan:
             _TRIAL_BYTES * batch.trials_a_game
             if batch.on_trial
             else scenario.players
-            * sum(scenario.costs.bytes_a_seat.get(table, _SEAT_BYTES) for table in tables)
+            * sum(scenario.costs.bytes_per_seat.get(table, _SEAT_BYTES) for table in tables)
         )
         return batch.games * a_game + math.ceil(batch.games / batch.chunk_games) * len(tables) * _FILE_BYTES
 

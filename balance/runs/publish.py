@@ -10,23 +10,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from balance.base.files import json_bytes
-from balance.base.findings import on_findings
 from balance.base.flags import command_line
-from balance.base.progress import Progress
-from balance.games.spec import GameSpec
+from balance.base.progress import Progress, on_findings
 from balance.runs.replays import stored_game
 from balance.runs.result import SUMMARY_FORMAT, Result
+from balance.runs.store.commands import command_again
+from balance.runs.store.folder import EVIDENCE, SENSITIVITY, SKILL, STALLING, RunFolder
+from balance.runs.store.locations import SUMMARY, started_at
 from balance.runs.watching import watch_page
-from balance.store.commands import command_again
-from balance.store.folder import EVIDENCE, SENSITIVITY, SKILL, STALLING, RunFolder
-from balance.store.history import SUMMARY, started_at
-from balance_reports import measure
-from balance_reports.output.drawing_process import begin_drawing
-from balance_sim.errors import InputError
+from balance.scenarios.spec import GameSpec
+from balance_reports.evidence.checks import SensitivityEvidence, SkillEvidence, StallingEvidence
+from balance_reports.page.drawing_process import begin_drawing
+from balance_sim.core.errors import InputError
 
 if TYPE_CHECKING:
-    from balance_reports.document.game import GameReport
-    from balance_reports.document.report import GameLink, Heading, Report
+    from balance_reports.page.game import GameReport
+    from balance_reports.page.report import GameLink, Heading, Report
 
 REPLAYS = "replays"
 Present = Callable[[RunFolder], "Report"]  # a study's own: it builds the report from the folder alone
@@ -36,7 +35,7 @@ def publish(
     folder: RunFolder, present: Present, *, png: bool, show: bool, progress: Progress | None = None
 ) -> Result:
     """With `progress`, the run has just been played, and the games that it names get pages of their own."""
-    from balance_reports.output.files import report_files, telling_charts  # slow to import
+    from balance_reports.page.files import report_files, telling_charts  # slow to import
 
     folder.require_no_links()
     report = _whole_report(folder, present)
@@ -58,7 +57,7 @@ def publish(
 
 def game_report(folder: RunFolder) -> GameReport:
     """How the run's game is reported. A user's game is not executed for it, if the run describes the game."""
-    from balance_reports.studies.own_game import report_of  # slow to import
+    from balance_reports.kit.game import report_of  # slow to import
 
     if folder.is_described:
         return report_of(folder.description.figures, folder.description.file)
@@ -71,14 +70,14 @@ def game_report(folder: RunFolder) -> GameReport:
 
 def prepare_to_publish(game: GameSpec) -> None:
     """Load what is slow to load. Play leaves the interpreter free for it."""
-    import_module("balance_reports.measure.rows")
-    import_module("balance_reports.output.files")
-    import_module("balance_reports.output.templating").compile_templates(game.report.board)
+    import_module("balance_reports.evidence.rows")
+    import_module("balance_reports.page.files")
+    import_module("balance_reports.page.html").compile_templates(game.report.board)
 
 
 def _whole_report(folder: RunFolder, present: Present) -> Report:
     """The study's own, with what every report has."""
-    from balance_reports.document.prose import counted  # slow to import
+    from balance_reports.page.prose import counted  # slow to import
 
     manifest, report = folder.manifest, present(folder)
     games = report.summary.get("games", manifest.games)
@@ -97,7 +96,7 @@ def _whole_report(folder: RunFolder, present: Present) -> Report:
 
 
 def _summary(folder: RunFolder, report: Report) -> dict[str, Any]:
-    from balance_reports.output.files import plain  # slow to import
+    from balance_reports.page.files import plain  # slow to import
 
     manifest, first = folder.manifest, folder.stored()
     summary: dict[str, Any] = plain(
@@ -108,7 +107,7 @@ def _summary(folder: RunFolder, report: Report) -> dict[str, Any]:
             "pack_hash": first.pack_hash,
             "findings": report.sentences,
             **{part: getattr(report, part).sentence for part in ("answer", "advice", "trust")},
-            "key_figures": [asdict(each) for each in report.key_figures],
+            "key_figures": [asdict(figure) for figure in report.key_figures],
             "notices": manifest.request.notices,
             **report.summary,
             **manifest.model_dump(include={"timing"}),
@@ -118,7 +117,7 @@ def _summary(folder: RunFolder, report: Report) -> dict[str, Any]:
 
 
 def _heading(folder: RunFolder) -> Heading:
-    from balance_reports.document.report import Heading  # slow to import
+    from balance_reports.page.report import Heading  # slow to import
 
     started = started_at(folder.path, folder.manifest.started)
     return Heading(f"{started.day} {started:%B %Y}", folder.manifest.name, folder.manifest.note)
@@ -144,23 +143,23 @@ def _write_replays(folder: RunFolder, report: Report, progress: Progress) -> Non
 
 
 def _add_sensitivity(report: Report, folder: RunFolder) -> None:
-    from balance_reports.studies.sections.sensitivity import add_sensitivity, add_untested  # slow to import
+    from balance_reports.sections.checks import add_sensitivity, add_untested  # slow to import
 
     if SENSITIVITY in folder.manifest.evidence:
-        add_sensitivity(report, folder.evidence(measure.sensitivity.SensitivityEvidence, SENSITIVITY))
+        add_sensitivity(report, folder.evidence(SensitivityEvidence, SENSITIVITY))
     elif report.offers_doubt and folder.has_ranges:
         add_untested(report, command_again(folder))
 
 
 def _add_skill(report: Report, folder: RunFolder) -> None:
-    from balance_reports.studies.sections.skill import add_skill  # slow to import
+    from balance_reports.sections.checks import add_skill  # slow to import
 
     if SKILL in folder.manifest.evidence:
-        add_skill(report, folder.evidence(measure.skill.SkillEvidence, SKILL))
+        add_skill(report, folder.evidence(SkillEvidence, SKILL))
 
 
 def _add_stalling(report: Report, folder: RunFolder) -> None:
-    from balance_reports.studies.sections.stalling import add_stalling  # slow to import
+    from balance_reports.sections.checks import add_stalling  # slow to import
 
     if STALLING in folder.manifest.evidence:
-        add_stalling(report, folder.evidence(measure.stalling.StallingEvidence, STALLING))
+        add_stalling(report, folder.evidence(StallingEvidence, STALLING))

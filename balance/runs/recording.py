@@ -11,13 +11,13 @@ from typing import Any
 from pydantic import BaseModel
 
 from balance.base.flags import command_line
-from balance.engine.fingerprint import engine_build
-from balance.games.spec import GameSpec
+from balance.runs.engine.fingerprint import engine_build
 from balance.runs.request import Request
-from balance.store.folder import RunFolder
-from balance.store.locations import RUNS_FOLDER, locked, new_folder, remove_if_unused
-from balance.store.manifest import Manifest, StoredRequest
-from balance_sim.errors import InputError
+from balance.runs.store.folder import RunFolder
+from balance.runs.store.locations import RUNS_FOLDER, locked, new_folder, remove_if_unused
+from balance.runs.store.manifest import Manifest, StoredRequest
+from balance.scenarios.spec import GameSpec
+from balance_sim.core.errors import InputError
 from balance_strategies.network.files import digest_of
 
 
@@ -87,7 +87,7 @@ def _carried_over(manifest: Manifest, earlier: Manifest) -> Manifest:
     """The earlier scenarios stay until they are played again, so that a second stop loses none of them."""
     kept = ("version", "build", "started", "name", "note", "packs", "strategies", "sources", "scenarios")
     request = manifest.request.model_copy(update=earlier.request.model_dump(include={"digests", "notices"}))
-    return manifest.but(request=request, **{name: getattr(earlier, name) for name in kept})
+    return manifest.replace(request=request, **{name: getattr(earlier, name) for name in kept})
 
 
 def _as_json(value: Any) -> Any:

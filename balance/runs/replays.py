@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from balance.base.progress import Progress
-from balance.engine.fingerprint import engine_build
-from balance.engine.games import Engine
+from balance.runs.engine.fingerprint import engine_build
+from balance.runs.engine.games import Engine
 from balance.runs.same_play import SameMoves, SameRows, played_otherwise
+from balance.runs.store.folder import RunFolder
+from balance.runs.store.manifest import StoredScenario
 from balance.scenarios.scenario import Scenario
-from balance.store.folder import RunFolder
-from balance.store.manifest import StoredScenario
-from balance_sim.chance import game_stream
-from balance_sim.errors import InputError
-from balance_sim.passages import Passage, Watch
+from balance_sim.core.chance import game_stream
+from balance_sim.core.errors import InputError
+from balance_sim.core.passages import Passage, Watch
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from balance.runs.store.folder import RunFolder
 from balance.scenarios.options import ScenarioOptions
-from balance.store.folder import RunFolder
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from balance.store.folder import RunFolder
-from balance_sim.errors import InputError, unknown
+import polars as pl
+
+from balance.runs.store.folder import RunFolder
+from balance_sim.core.errors import InputError, unknown
 
 if TYPE_CHECKING:
     import pandas as pd
-    import polars as pl
 
 SUMMARY_FORMAT = 1
 
@@ -46,7 +47,7 @@ class Result:
         return "\n".join([self.title, *(f"- {finding}" for finding in self.findings)])
 
     def _repr_html_(self) -> str:
-        from balance_reports.output.page import card  # slow to import
+        from balance_reports.page.html import card  # slow to import
 
         if self.folder is None:
             return card(self.title, self.findings)

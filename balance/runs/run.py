@@ -7,52 +7,55 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel
 
 from balance.base.flags import command_line
 from balance.base.known_code import INPUTS
-from balance.base.options import Count, game_count, positive, seed_or_fresh, thread_count, user_path, whole
+from balance.base.options import (
+    Count,
+    game_count,
+    parse_int,
+    positive,
+    seed_or_fresh,
+    thread_count,
+    user_path,
+)
 from balance.base.progress import Progress
 from balance.base.threads import in_background
-from balance.engine.dask import DaskExecutor
-from balance.engine.executor import Executor, ThreadExecutor
-from balance.engine.jobs import Checksum, Found, PlayChunk, Reduction
-from balance.experiments import sensitivity
-from balance.experiments.matches import Match
-from balance.experiments.sensitivity import Probe
-from balance.experiments.skill import skill_evidence, skill_matches
-from balance.experiments.stalling import stalling_evidence, whole_games
-from balance.experiments.supported import require_supported
-from balance.experiments.training import Training
-from balance.experiments.tuning import Candidate, Tuning
-from balance.games.spec import GameSpec, Part
-from balance.runs.chunks import play_into
+from balance.runs import sensitivity
+from balance.runs.checks import skill_evidence, skill_matches, stalling_evidence, whole_games
+from balance.runs.engine.dask import DaskExecutor
+from balance.runs.engine.executor import Executor, ThreadExecutor
+from balance.runs.engine.jobs import Checksum, Found, PlayChunk, Reduction
+from balance.runs.matches import Match
 from balance.runs.plan import Plan
+from balance.runs.playing import play_into, summed_in
 from balance.runs.publish import Present, prepare_to_publish, publish
 from balance.runs.recording import new_manifest, open_folder
 from balance.runs.request import Request
 from balance.runs.result import SUMMARY_FORMAT, Result
 from balance.runs.same_play import cannot_go_on
-from balance.runs.summing import summed_in
-from balance.runs.training import train_in
+from balance.runs.sensitivity import Probe
+from balance.runs.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
+from balance.runs.store.locations import RUNS_FOLDER
+from balance.runs.store.manifest import Timing
+from balance.runs.supported import require_supported
+from balance.runs.training import Training, train_in
+from balance.runs.tuning import Candidate, Tuning
 from balance.scenarios.batch import GAMES_AND_SEATS, SUMS, Batch, Key, Played, rows_of
 from balance.scenarios.scenario import Scenario
-from balance.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
-from balance.store.locations import RUNS_FOLDER
-from balance.store.manifest import Timing
-from balance_sim.errors import InputError, require
+from balance.scenarios.spec import GameSpec, Part
+from balance_reports.stats.estimates import Sample
+from balance_sim.core.errors import InputError, require
 from balance_strategies.roster import Strategy
-
-if TYPE_CHECKING:
-    from balance_reports.stats.estimates import Sample
 
 _CHUNKS_FOR_SUMS = 2000  # from which rows are a burden, and tasks are many enough to share out
 _PRECISION_ROOM = 20  # times the usual games, that a precision may take unless --games says otherwise
 _PRECISION_STEPS = 200
-_FEWEST_FOR_PRECISION = 200  # games, since a few may show no spread by chance
+_MIN_FOR_PRECISION = 200  # games, since a few may show no spread by chance
 _LONGEST_STRIDE = 8  # times the games so far, before looking again
 
 
@@ -67,7 +70,7 @@ class Run:
         self.precision = None if precision is None else positive(precision, "--precision")
         self.packs = 0  # plausible ones, for --doubt
         if options.doubt is not None:
-            self.packs = whole(options.doubt, "--doubt", sensitivity.FEWEST_PACKS, sensitivity.MOST_PACKS)
+            self.packs = parse_int(options.doubt, "--doubt", sensitivity.MIN_PACKS, sensitivity.MAX_PACKS)
             game.require(Part.RANGES, "--doubt")
         require(
             options.cluster is None or options.threads is None,
@@ -127,7 +130,7 @@ class Run:
             lines[1:] = [f"At most {outline}.", f"It stops at a precision of ±{self.precision:g}."]
         if self._skill:
             lines.append(f"Of those games, {self._skill_games:,} test the players against random ones.")
-        notices = [f"Note: {each}" for each in self.request.setup.inputs.notices]
+        notices = [f"Note: {notice}" for notice in self.request.setup.inputs.notices]
         lines += notices
         if not self.dry_run:
             self.progress.say("\n".join(lines))
@@ -254,7 +257,7 @@ class Run:
         most = max(batch.games for batch in batches)
         # One size for all, so that they stop at the same game.
         step = min(*(batch.chunk_games for batch in batches), math.ceil(most / _PRECISION_STEPS))
-        played, wanted = 0, float(_FEWEST_FOR_PRECISION)
+        played, wanted = 0, float(_MIN_FOR_PRECISION)
         while True:
             up_to = min(most, step * math.ceil(min(wanted, most) / step))
             rows, played = self._play(dict.fromkeys(batches, step), played, up_to), up_to
@@ -283,7 +286,7 @@ class Run:
     def tune(self, tuning: Tuning) -> list[Strategy]:
         """The result as it stood after each generation. A stopped run is retraced from stored fitnesses."""
         self._tunings += 1
-        work = tuning.games_a_generation, tuning.seconds / tuning.generations
+        work = tuning.games_per_generation, tuning.seconds / tuning.generations
 
         def evaluate(generation: int, candidates: Sequence[Candidate]) -> list[float]:
             purpose = f"{self.folder.manifest.build} {tuning.scenario.address} {candidates}"
@@ -319,7 +322,9 @@ class Run:
         if self.packs:
             packs = sensitivity.plausible_packs(probe, self.played, self.packs, self.fresh_seed)
             rows = self._play_aside([batch for pack in packs.values() for batch in pack.values()])
-            self.folder.keep_evidence(sensitivity.evidence(probe, self.played, packs, rows), SENSITIVITY)
+            self.folder.keep_evidence(
+                sensitivity.sensitivity_evidence(probe, self.played, packs, rows), SENSITIVITY
+            )
 
     def finish(self, present: Present, evidence: BaseModel | None = None) -> Result:
         if evidence is not None:

@@ -7,18 +7,15 @@ from __future__ import annotations
 
 from contextlib import closing
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from balance.engine.executor import Executor, Job
-from balance.engine.frames import frames
-from balance.engine.games import Engine, OnCompile
+from balance.runs.engine.executor import Executor, Job
+from balance.runs.engine.games import Engine, OnCompile
+from balance.runs.engine.jobs import frames
+from balance.runs.store.folder import RunFolder
+from balance.runs.store.manifest import StoredScenario
 from balance.scenarios.scenario import Scenario
-from balance.store.folder import RunFolder
-from balance.store.manifest import StoredScenario
-from balance_sim.errors import InputError
-
-if TYPE_CHECKING:
-    from balance_reports.measure.rows import Rows
+from balance_reports.evidence.rows import Rows
+from balance_sim.core.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,186 @@
 """Trains a network for a run, with checkpoints from which a stopped run goes on."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+from threadpoolctl import threadpool_limits
+
 from balance.base.progress import Progress
-from balance.engine.executor import Executor
-from balance.engine.jobs import Checksum
-from balance.experiments.training import Training, train_until
+from balance.runs.engine.executor import Executor
+from balance.runs.engine.games import NO_TRACE, Engine, OnCompile
+from balance.runs.engine.jobs import Checksum
+from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import Batch
-from balance.store.folder import RunFolder
-from balance_strategies.learning.learner import Learner
+from balance.scenarios.scenario import Scenario
+from balance_strategies.network.files import network_file, read_network
+from balance_strategies.network.layers import Matrices, seat_networks
 from balance_strategies.roster import Strategy
+from balance_strategies.training.gradient import Gradient, examples_from, gradient_of, surveys_from
+from balance_strategies.training.learner import Learner, random_weights
+
+# The job of playing some games against oneself, and working out what to learn from them.
+
+
+@dataclass(frozen=True)
+class SelfPlay:
+    scenario: Scenario  # with `learned`, and no network, in each seat that learns
+    player: Matrices  # quantized
+    learner: Matrices  # whose gradient is wanted
+    seed: int
+    first_game: int
+    games: int
+    trace_decay: float
+
+    def __call__(self, on_compile: OnCompile) -> Gradient:
+        engine, observer = Engine(self.scenario, on_compile), self.scenario.game.roster.require_observer()
+        scratch = engine.scratch()
+        thinking = scratch.workspace["thinking"]
+        seat_networks(thinking, [self.player] * self.scenario.players)
+        log = thinking["log"]
+        log["is_kept"] = True
+        results, _ = engine.run(self.seed, self.first_game, self.games, NO_TRACE, scratch)
+        rewards = observer.rewards(results, self.scenario.players)
+        examples = examples_from(log, rewards, len(observer.input_names), self.trace_decay)
+        return gradient_of(
+            self.learner, examples, surveys_from(log, len(observer.move_input_names), observer.unit)
+        )
+
+
+# Training a network: steps of self-play, each followed by one step of the optimiser.
+
+_ADAPTING_RATE, _STARTING_RATE = 1.2e-3, 4e-3
+_STARTING_TRACE_DECAYS = 0.85, 0.1
+_DECISIONS_PER_JOB = 400, 2200  # the least and the most
+_MIN_JOBS = 4  # in a step
+_MIN_STEPS, _MAX_STEPS = 400, 2000  # as far as the size of a job allows
+_STAGES = 4
+_STEPS_PER_CHECKPOINT = 100
+_WARM_UP_STEPS = 20
+_DECAYING_SHARE = 0.7  # of the steps, at the end, over which the rate falls
+_LAST_RATE = 0.03  # as a share of the highest
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """None of it depends on the threads, so neither does the result."""
+
+    steps: int
+    jobs: int  # in a step
+    games_per_job: int
+    rate: float  # the highest
+    seed: int
+    # λ, at the first step and at the last. More reaches the early moves sooner, and less is steadier.
+    trace_decays: tuple[float, float] = (0.8, 0.8)
+
+    @property
+    def games_per_step(self) -> int:
+        return self.jobs * self.games_per_job
+
+    def trace_decay_at(self, step: int) -> float:
+        first, last = self.trace_decays
+        return first + (last - first) * step / self.steps
+
+    def rate_at(self, step: int) -> float:
+        left = min(1, (1 - step / self.steps) / _DECAYING_SHARE)
+        return self.rate * min(1, (step + 1) / _WARM_UP_STEPS) * (_LAST_RATE + (1 - _LAST_RATE) * left)
+
+
+@dataclass(frozen=True)
+class Training:
+    """Adapts a strategy's network to one scenario. With none, it starts from random weights."""
+
+    scenario: Scenario
+    start: Strategy
+    games: int  # that were asked for
+    seed: int
+
+    @cached_property
+    def schedule(self) -> Schedule:
+        """A short training has small steps, so as to have enough. A long one's can fill a cluster."""
+        decisions = self.scenario.players * self.scenario.costs.decisions_per_seat
+        least, most = (max(1, each // decisions) for each in _DECISIONS_PER_JOB)
+        games_per_job = min(most, max(least, self.games // (_MIN_JOBS * _MIN_STEPS)))
+        jobs = max(_MIN_JOBS, self.games // (games_per_job * _MAX_STEPS))
+        steps = max(1, self.games // (jobs * games_per_job))
+        if not self.start.network:
+            return Schedule(steps, jobs, games_per_job, _STARTING_RATE, self.seed, _STARTING_TRACE_DECAYS)
+        return Schedule(steps, jobs, games_per_job, _ADAPTING_RATE, self.seed)
+
+    @property
+    def games_played(self) -> int:
+        return self.schedule.steps * self.schedule.games_per_step
+
+    @property
+    def seconds_per_game(self) -> float:
+        costs = self.scenario.costs
+        return costs.seconds_per_game(self.scenario.setup) * costs.training_factor
+
+    @property
+    def seconds(self) -> float:
+        """Roughly how long it takes on one core."""
+        return self.games_played * self.seconds_per_game
+
+    @property
+    def stages(self) -> list[int]:
+        """The steps after which the network is kept and measured, ending with the last."""
+        return sorted({max(1, self.schedule.steps * stage // _STAGES) for stage in range(1, _STAGES + 1)})
+
+    @property
+    def stops(self) -> list[int]:
+        """The steps after which there is a checkpoint."""
+        return sorted(
+            {*self.stages, *range(_STEPS_PER_CHECKPOINT, self.schedule.steps, _STEPS_PER_CHECKPOINT)}
+        )
+
+    @cached_property
+    def self_play(self) -> Scenario:
+        return self.scenario.seated([self.scenario.game.roster.for_self_play()])
+
+    def new_learner(self) -> Learner:
+        game, observer = self.scenario.game, self.scenario.game.roster.require_observer()
+        if not self.start.network:
+            return Learner.starting_from(random_weights(observer, self.seed))
+        return Learner.starting_from(read_network(self.start.network_file, game.name, observer))
+
+    def network_file(self, learner: Learner) -> bytes:
+        game, played = self.scenario.game, learner.steps * self.schedule.games_per_step
+        about = f"{self.start.name}, trained on {played:,} games with {self.scenario.describe()}"
+        return network_file(game.name, game.roster.require_observer(), learner.average.quantized(), about)
+
+
+def train_until(
+    learner: Learner,
+    last_step: int,
+    schedule: Schedule,
+    scenario_of: Callable[[int], Scenario],
+    executor: Executor,
+    on_step: Callable[[], None] = lambda: None,
+) -> None:
+    """`scenario_of` gives each job's, by its number.
+
+    A step's games begin before the step before it is taken, so that no core waits for the optimiser.
+    """
+
+    def jobs_of(step: int) -> list[SelfPlay]:
+        player, games = learner.average.quantized(), schedule.games_per_job
+        decay = schedule.trace_decay_at(step)
+        numbers = range(step * schedule.jobs, (step + 1) * schedule.jobs)
+        return [
+            SelfPlay(
+                scenario_of(number), player, learner.weights, schedule.seed, 1 + number * games, games, decay
+            )
+            for number in numbers
+        ]
+
+    # The jobs fill the cores already, and a product's last bits depend on how many threads share it.
+    with threadpool_limits(1):
+        for gradients in executor.in_waves(map(jobs_of, range(learner.steps, last_step))):
+            learner.step(reduce(Gradient.plus, gradients), schedule.rate_at(learner.steps))
+            on_step()
+
+
+# Trains a network for a run, with checkpoints from which a stopped run goes on.
 
 
 def train_in(
@@ -20,11 +193,11 @@ def train_in(
     stages = {step: folder.stages.read((number, step), purpose) for step in training.stages}
     learner = _latest(folder, number, training, stages, purpose)
     done = schedule.steps if learner is None else learner.steps
-    progress.found(done * schedule.games_a_step, training.seconds * done / schedule.steps)
+    progress.found(done * schedule.games_per_step, training.seconds * done / schedule.steps)
     if learner is not None:
         player = training.start.with_network(training.network_file(learner))
         executor.results([Checksum(Batch("", training.scenario.seated([player]), schedule.seed, 1))])
-        work = schedule.games_a_step, training.seconds / schedule.steps
+        work = schedule.games_per_step, training.seconds / schedule.steps
         with progress.playing():
             for stop in (each for each in training.stops if each > done):
                 train_until(
@@ -37,7 +210,7 @@ def train_in(
                     folder.checkpoints.write((number, stop), purpose, learner.checkpoint())
                 folder.checkpoints.keep_only([(number, stop)])
     return {
-        step * schedule.games_a_step: training.start.with_network(content or b"")
+        step * schedule.games_per_step: training.start.with_network(content or b"")
         for step, content in stages.items()
     }
 

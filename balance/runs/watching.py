@@ -4,19 +4,60 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from balance.engine.games import OnCompile
-from balance.engine.review import Choice, Reviewer, reviewer_of
+from balance.runs.engine.games import OnCompile
+from balance.runs.engine.review import ReviewedMove, Reviewer, reviewer_of
 from balance.runs.replays import PlayedGame
-from balance.runs.win_chances import win_chances
-from balance_reports.document.replay import Option, Placing, Step, WatchedGame, verdict, worth
-from balance_sim.calls import RuleError
+from balance_reports.page.replay import Option, Placing, Step, WatchedGame, verdict, worth
+from balance_sim.core.kernel import RuleError
+from balance_sim.core.passages import Passage, Standing, View, Watch
+from balance_sim.packs.differences import brief_changes
 from balance_sim.packs.loading import shipped_pack
-from balance_sim.packs.overview import brief_changes
-from balance_sim.passages import Passage, Standing, View, Watch
 from balance_strategies.network.records import MAX_LOGGED
+
+# Each seat's chance of winning throughout a game, and how much of each change an event caused.
+
+_FADE = 0.9  # A drift counts for this much less at each earlier view.
+
+
+def win_chances(
+    reviewer: Reviewer, views: Sequence[View], rounds: int, shares: Sequence[float], end: int
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The chances and the swings, by view and seat. From the view `end` on, the game is over.
+
+    A move's swing sets the position after it against the one after the network's own choice, with any luck
+    still to come. So it is what the choice and the luck did. The estimate also drifts, merely because the
+    network sees further as play goes on. That is in no swing, and is spread back over the earlier chances,
+    so that no one step seems to have caused it.
+    """
+
+    def valued(state: bytes, place: int, *, is_before_move: bool = False) -> NDArray[Any]:
+        forecast = reviewer.forecast(state, is_before_move=is_before_move)
+        unfinished = reviewer.observer.win_chances(forecast.values, rounds * (1 - place / end))
+        return np.asarray(forecast.wins + (1 - forecast.finished) * unfinished)
+
+    after = np.array(
+        [valued(views[place].state, place) for place in range(end)] + [shares] * (len(views) - end)
+    )
+    before = np.vstack([after[:1], after[:-1]])
+    drift = np.zeros_like(after)
+    for place in range(end, 0, -1):
+        view = views[place]
+        if view.before:
+            before[place] = valued(view.before, place, is_before_move=True)
+        # If a move does better than the network's own with no luck, the network had misjudged the position.
+        if view.chooser is not None and after[place, view.chooser] > before[place, view.chooser]:
+            before[place] = after[place]
+        drift[place - 1] = _FADE * (drift[place] + before[place] - after[place - 1])
+    chances = (after + drift).clip(0, 1)
+    return chances / chances.sum(axis=1, keepdims=True), after - before
+
+
+# Makes a page on which to watch a game, with a network's view of every step in it.
 
 BESIDE_REPORT = "../report.html"  # A run's own pages are one folder below its report.
 
@@ -33,7 +74,7 @@ def watch_page(
     game: PlayedGame, on_compile: OnCompile, *, report: str = BESIDE_REPORT, found: Found | None = None
 ) -> str:
     """`report` is the address of the run's report from the page, or empty for no link."""
-    from balance_reports.output.replay_page import replay_page  # slow to import
+    from balance_reports.page.html import replay_page  # slow to import
 
     watched = replace(watched_game(game, on_compile, found), report=report)
     return replay_page(watched, game.scenario.game.report.board)
@@ -123,12 +164,12 @@ def _placings(standings: Sequence[Standing]) -> list[Placing]:
     ]
 
 
-def _listed(choice: Choice, made: int) -> list[int]:
+def _listed(choice: ReviewedMove, made: int) -> list[int]:
     return list(dict.fromkeys([*choice.best, made]))
 
 
 def _options(
-    game: PlayedGame, passage: Passage, places: Sequence[int], choices: Mapping[int, Choice]
+    game: PlayedGame, passage: Passage, places: Sequence[int], choices: Mapping[int, ReviewedMove]
 ) -> list[Option]:
     """Those of the step's first move that was not forced."""
     for place in places:

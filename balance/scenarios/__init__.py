@@ -1,1 +1,1 @@
-"""What is to be played: set-ups, changes to them, and batches of their games."""
+"""Describes games and their set-ups, without playing them."""

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from balance.scenarios.scenario import Scenario
-
-if TYPE_CHECKING:
-    from balance_reports.measure.rows import Rows
+from balance_reports.evidence.rows import Rows
 
 GAMES_AND_SEATS = ("games", "seats")  # the tables of rows that most studies need
 TAKINGS = "takings"  # the table of who took which piece. A batch that asks for it gets no other
 WEIGHTS = "weights"  # the table that makes trials of some pieces count as they would among all
 SUMS = "sums"  # among the tables: the games are reduced where they are played, and no row is kept
 _LONGEST_TASK = 30  # seconds
-_TASKS_AT_LEAST = 32  # a task has no more than this part of the games before it, so that all end together
-_FEWEST_A_STEP = 250  # games of each batch
-_MOST_CHECKED = 50
+_MIN_TASKS = 32  # a task has no more than this part of the games before it, so that all end together
+_MIN_PER_STEP = 250  # games of each batch
+_MAX_CHECKED = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +34,7 @@ class Batch:
     @property
     def seconds(self) -> float:
         """Roughly how long it takes on one core. The two halves of a trial are about a game."""
-        return (self.games + self.trials) * self.scenario.seconds_a_game
+        return (self.games + self.trials) * self.scenario.seconds_per_game
 
     @property
     def chunk_games(self) -> int:
@@ -45,7 +43,7 @@ class Batch:
     @property
     def checked_games(self) -> int:
         """How many of the first games a replay plays again, to be sure that they still go the same way."""
-        return max(1, min(_MOST_CHECKED, min(self.games, self.scenario.chunk_games) // _MOST_CHECKED))
+        return max(1, min(_MAX_CHECKED, min(self.games, self.scenario.chunk_games) // _MAX_CHECKED))
 
     def chunks(self, size: int, played: int, up_to: int) -> Iterator["Chunk"]:
         """The chunks from after game `played`, which ends a chunk, to game `up_to`."""
@@ -77,17 +75,17 @@ class Task:
 
     @property
     def seconds(self) -> float:
-        return self.games * sum(batch.scenario.seconds_a_game for batch in self.batches)
+        return self.games * sum(batch.scenario.seconds_per_game for batch in self.batches)
 
 
 def tasks_of(batches: Sequence[Batch]) -> Iterator[Task]:
     """For batches of one length. Tasks grow as they go, so that longer batches begin with the same ones."""
     chunk, total = min(batch.chunk_games for batch in batches), batches[0].games
-    step = min(chunk, max(_FEWEST_A_STEP, chunk // len(batches)))
+    step = min(chunk, max(_MIN_PER_STEP, chunk // len(batches)))
     longest = max(1, int(_LONGEST_TASK / Task(tuple(batches), 0, 1, step).seconds))
     index = before = 0
     while before < total:
-        games = min(step * min(longest, max(1, before // step // _TASKS_AT_LEAST)), total - before)
+        games = min(step * min(longest, max(1, before // step // _MIN_TASKS)), total - before)
         yield Task(tuple(batches), index, before + 1, games)
         index, before = index + 1, before + games
 

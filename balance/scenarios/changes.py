@@ -3,27 +3,78 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from itertools import chain, product
 from typing import Any, NamedTuple
 
-from balance.base.options import whole
-from balance.games.registry import game_options, options_of
-from balance.games.spec import GameSpec
+from balance.base.options import parse_int
 from balance.scenarios.options import ScenarioOptions
+from balance.scenarios.registry import game_options, options_of
 from balance.scenarios.scenario import Scenario
-from balance.scenarios.sweeps import MOST_CHANGES, Sweep, filled, is_figures, sweeps_in
-from balance_sim.errors import InputError, require, shortened
-from balance_sim.packs.changes import place_of
+from balance.scenarios.spec import GameSpec
+from balance_sim.core.errors import InputError, require, shortened
+from balance_sim.packs.changes import key_and_sign, place_of, read_step
 from balance_sim.packs.loading import change_pack
-from balance_sim.packs.steps import key_and_sign, read_step
+from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
-from balance_sim.tables.values import word
 from balance_strategies.roster import DEFAULT
 
+# Sweeps in a value of `--with`: `0..4`, `-4..-2:0.5`, or as entries of a list, `[5..9,5,5]`.
+
+MAX_CHANGES = 200
+_NUMBER = r"[+-]?\d{1,9}(?:\.\d{1,6})?"
+_ENTRY = re.compile(rf"({_NUMBER})(?: ?\.\. ?({_NUMBER})(?: ?: ?({_NUMBER}))?)?")
+_LIST = re.compile(rf"\[ *{_ENTRY.pattern}(?:[ ,]+{_ENTRY.pattern})*[ ,]*\]")
+_FIGURES = re.compile(r"[-+$\d.,: \[\]]+")
+
+
+@dataclass(frozen=True)
+class Sweep:
+    values: list[str]
+    entry: int | None  # its place in a list, from 1
+
+
+def is_figures(value: str) -> bool:
+    """Whether it is made of numbers, lists and sweeps alone, with no word."""
+    return bool(_FIGURES.fullmatch(value))
+
+
+def sweeps_in(value: str, where: str) -> list[Sweep]:
+    is_list = bool(_LIST.fullmatch(value))
+    if not is_list and not _ENTRY.fullmatch(value):
+        require(
+            not (is_figures(value) and ".." in value),
+            f"{where}: write a sweep as 0..4 or 0..2:0.5, and a list with one as [5..9,5,5].",
+        )
+        return []
+    return [
+        Sweep(_values(entry, where), place if is_list else None)
+        for place, entry in enumerate(_ENTRY.finditer(value), start=1)
+        if entry[2]
+    ]
+
+
+def filled(value: str, chosen: Sequence[str]) -> str:
+    """The value, with a number in place of each of its sweeps."""
+    numbers = iter(chosen)
+    return _ENTRY.sub(lambda entry: next(numbers) if entry[2] else entry[0], value) if chosen else value
+
+
+def _values(sweep: re.Match[str], where: str) -> list[str]:
+    first, last, step = Decimal(sweep[1]), Decimal(sweep[2]), abs(Decimal(sweep[3] or 1))
+    require(step > 0, f"{where}: a sweep's step cannot be 0.")
+    count = int(abs(last - first) / step) + 1
+    require(count <= MAX_CHANGES, f"{where}: that sweeps {count:,} values; the most is {MAX_CHANGES}.")
+    values = sorted(first + index * step.copy_sign(last - first) for index in range(count))
+    return [f"{value.normalize():f}" for value in values]
+
+
+# Reads `--with`: changes to a scenario, and sweeps of them.
+
 BASELINE = "baseline"  # the name of the side with no change
-_MOST_SWEPT = 2
+_MAX_SWEPT = 2
 _LONGEST_NAME = 60
-_MOST_PLAYERS = 99  # of any game; each has its own limit too
+_MAX_PLAYERS = 99  # of any game; each has its own limit too
 # No key has a colon or a comparison, so `if money >= 6` and `once: a=1` carry on a value.
 _STARTS_PART = re.compile(r"[^=:<>!]*=")
 _NAMED = re.compile(r"([^=]*):([^=:<>!]*=.*)", re.DOTALL)
@@ -71,7 +122,7 @@ class Change:
         own_keys = {option.keyword for option in options_of(scenario.game)}
         game_keys = own_keys | ({option.keyword for option in game_options()} - scenario.pack.entries.keys())
         keys = ("players", "strategy", "pack", *game_keys)
-        own = {word(part.key): part for part in self.parts if word(part.key) in keys}
+        own = {normalize(part.key): part for part in self.parts if normalize(part.key) in keys}
         for name in own.keys() & {"strategy", "pack"}:
             require(not own[name].sign, f"{name} is no number, so it cannot take a step. Use =.")
         schema, pack, players = scenario.game.rules.schema, scenario.pack, scenario.players
@@ -79,13 +130,13 @@ class Change:
             pack = given.inputs.pack(schema, pack, own["pack"].value)
         schema.validate(pack)
         if "players" in own:
-            players = whole(_value(own["players"], players), "players", 1, _MOST_PLAYERS)
-        pack = change_pack(schema, pack, [str(part) for part in self.parts if word(part.key) not in own])
+            players = parse_int(_value(own["players"], players), "players", 1, _MAX_PLAYERS)
+        pack = change_pack(schema, pack, [str(part) for part in self.parts if normalize(part.key) not in own])
         setup = replace(scenario.setup, players=players, pack=pack)
         options = {name: _option(scenario.game, setup, own[name]) for name in own if name in game_keys}
         if "strategy" not in own:
-            return scenario.but(players=players, pack=pack, **options)
-        changed = scenario.played_by(DEFAULT).but(players=players, pack=pack, **options)
+            return scenario.replace(players=players, pack=pack, **options)
+        changed = scenario.played_by(DEFAULT).replace(players=players, pack=pack, **options)
         return changed.played_by(own["strategy"].value, given.inputs, plain=given.plain_python)
 
 
@@ -98,7 +149,7 @@ def _value(part: Part, present: Any) -> Any:
 
 def _option(game: GameSpec, setup: Setup, part: Part) -> Any:
     """An option that is the game's handicap steps from each seat's amount, whether it was given or not."""
-    name = word(part.key)
+    name = normalize(part.key)
     playable = name in setup.options and setup.players in game.rules.players
     if not part.sign or not playable:  # the scenario refuses what cannot be played
         return part.value
@@ -109,7 +160,7 @@ def _option(game: GameSpec, setup: Setup, part: Part) -> Any:
 
 def parse_changes(texts: Sequence[str]) -> list[Change]:
     changes = [change for text in texts for change in _expanded(text)]
-    require(len(changes) <= MOST_CHANGES, f"--with gives {len(changes)} changes; the most is {MOST_CHANGES}.")
+    require(len(changes) <= MAX_CHANGES, f"--with gives {len(changes)} changes; the most is {MAX_CHANGES}.")
     by_name = {change.name: change for change in changes}
     for change in changes:
         require(
@@ -150,12 +201,12 @@ def _expanded(text: str) -> list[Change]:
     parts = _parts(rest, where)
     for part in parts:
         require(
-            sum(word(each.key) == word(part.key) for each in parts) == 1,
+            sum(normalize(each.key) == normalize(part.key) for each in parts) == 1,
             f"{where}: {shortened(part.key)} is given twice. Repeat --with for rival changes.",
         )
     sweeps = {part: sweeps_in(part.value, where) for part in parts}
     axes = tuple(_axis(part, sweep) for part in parts for sweep in sweeps[part])
-    require(len(axes) <= _MOST_SWEPT, f"{where}: one change can sweep two values at most.")
+    require(len(axes) <= _MAX_SWEPT, f"{where}: one change can sweep two values at most.")
     choices = [product(*(sweep.values for sweep in sweeps[part])) for part in parts]
     return [
         Change(

@@ -7,10 +7,10 @@ from typing import Any
 
 from balance.base.inputs import Inputs
 from balance.base.options import Changes, Names, change_list, names
-from balance.games.registry import DEFAULT_GAME, GAMES, game_named, game_of, registered_game
-from balance.games.spec import GameSpec
+from balance.scenarios.registry import DEFAULT_GAME, GAMES, game_named, game_of, registered_game
 from balance.scenarios.scenario import Scenario, options_among, valid_setup
-from balance_sim.errors import InputError
+from balance.scenarios.spec import GameSpec
+from balance_sim.core.errors import InputError
 from balance_sim.packs.loading import change_pack, shipped_pack
 from balance_sim.packs.model import Pack
 from balance_sim.packs.sources import resemblance

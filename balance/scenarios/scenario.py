@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -13,24 +14,65 @@ from pydantic import Field
 from balance.base.flags import flag_name
 from balance.base.inputs import Inputs
 from balance.base.known_code import admit, allow_in_this_process
-from balance.base.options import Names, names, round_down, whole
-from balance.games.registry import game_of, options_of, registered_game
-from balance.games.source import GameSource
-from balance.games.spec import Costs, GameSpec, Part
-from balance.games.user_code import user_code
-from balance.scenarios.pieces import Pieces
+from balance.base.options import Names, names, parse_int, round_down
+from balance.scenarios.registry import game_of, options_of, registered_game
 from balance.scenarios.seatings import told_apart
-from balance_reports.measure.scenario_info import ScenarioInfo, SettingInfo
-from balance_sim.errors import InputError, require
-from balance_sim.packs.differences import reworded_pieces
+from balance.scenarios.spec import Costs, GameSource, GameSpec, Part
+from balance.scenarios.user_code import user_code
+from balance_reports.evidence.scenario_info import ScenarioInfo, SettingInfo
+from balance_sim.core.errors import InputError, require
+from balance_sim.core.play import MAX_POOL
+from balance_sim.packs import dominance
+from balance_sim.packs.differences import brief_changes, reworded_pieces
 from balance_sim.packs.loading import change_pack, load_pack, pack_from_json
-from balance_sim.packs.model import Model, Pack
-from balance_sim.packs.overview import brief_changes
-from balance_sim.play import MAX_POOL
+from balance_sim.packs.model import Model, Pack, Piece
+from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
-from balance_sim.tables.values import word
 from balance_strategies.network.files import digest_of
 from balance_strategies.roster import EXPERT, FILE_KINDS, LEARNED, MIXED, SEARCH, WITH_LOOK_AHEAD, Strategy
+
+# The pieces that players can take in a scenario.
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """Every mapping is by id."""
+
+    rows: Mapping[str, Piece]
+    tables: Mapping[str, str]
+    decks: dict[str, str]  # the kind of piece, among which each is judged
+    tried_as: Mapping[str, str]  # itself, unless the rules cannot tell it from another
+
+    @staticmethod
+    def of(game: GameSpec, pack: Pack) -> "Pieces":
+        found = {row.id: (table, row) for table, row in game.rules.pieces_in(pack)}
+        others = game.rules.tried_as(pack)
+        for name, twin in others.items():
+            table = found[twin][0]
+            found[name] = table, next(row for row in pack.deck(table) if row.id == name)
+        return Pieces(
+            {name: row for name, (_, row) in found.items()},
+            {name: table for name, (table, _) in found.items()},
+            {name: game.kind_in(table) for name, (table, _) in found.items()},
+            {name: others.get(name, name) for name in found},
+        )
+
+    def _by_table(self) -> Iterable[list[Piece]]:
+        found = defaultdict(list)
+        for name, row in self.rows.items():
+            found[self.tables[name]].append(row)
+        return found.values()
+
+    @cached_property
+    def twins(self) -> dict[str, str]:
+        return {name: twin for rows in self._by_table() for name, twin in dominance.twins(rows).items()}
+
+    @cached_property
+    def strictly_better(self) -> list[tuple[str, str]]:
+        return [pair for rows in self._by_table() for pair in dominance.strictly_better(rows)]
+
+
+# A scenario: all that decides how a seed's games go. It is validated once, and is what a run records.
 
 _CHUNK_SECONDS = 1.0
 _PLAIN_SECONDS = 300e-6  # for a decision in plain Python
@@ -115,11 +157,11 @@ class Scenario:
         return self.game.costs_at(self.setup)
 
     @property
-    def seconds_a_game(self) -> float:
+    def seconds_per_game(self) -> float:
         """Roughly how long a game takes on one core."""
-        usual, decisions = self.costs.seconds_a_game(self.setup), self.costs.decisions_a_seat
+        usual, decisions = self.costs.seconds_per_game(self.setup), self.costs.decisions_per_seat
         budgets = (seat.weights["rollouts"] for seat in self.seats if seat.kernel == SEARCH)
-        rollouts = sum(max(budget, self.costs.fewest_rollouts) for budget in budgets)
+        rollouts = sum(max(budget, self.costs.min_rollouts) for budget in budgets)
         searching = (
             rollouts * decisions * self.costs.searched_share / 2
         )  # a rollout is half a game on average
@@ -133,11 +175,11 @@ class Scenario:
     @property
     def chunk_games(self) -> int:
         """Few enough games that a stop loses about a second of play."""
-        return max(1, min(self.costs.chunk_games, int(_CHUNK_SECONDS / self.seconds_a_game)))
+        return max(1, min(self.costs.chunk_games, int(_CHUNK_SECONDS / self.seconds_per_game)))
 
     def usual_games(self, games: int) -> int:
         """A default number of games, cut down for players as slow as `search`."""
-        slower = self.seconds_a_game / self.costs.seconds_a_game(self.setup)
+        slower = self.seconds_per_game / self.costs.seconds_per_game(self.setup)
         return round_down(games * min(1, self.costs.patience / slower))
 
     # How it is told.
@@ -172,7 +214,8 @@ class Scenario:
             is_mixed=self.is_mixed,
             options=self.setup.options,
             settings={
-                key: SettingInfo(each.value, each.low, each.high) for key, each in self.pack.entries.items()
+                key: SettingInfo(entry.value, entry.low, entry.high)
+                for key, entry in self.pack.entries.items()
             },
             pieces={
                 table: [{**row.model_dump(), "label": row.label, "text": rules.explain(row)} for row in rows]
@@ -191,7 +234,7 @@ class Scenario:
 
     # Others made from it.
 
-    def but(
+    def replace(
         self,
         *,
         players: int | None = None,
@@ -236,7 +279,7 @@ class Scenario:
         return strategy
 
     def played_by(self, strategy: Names, inputs: Inputs | None = None, *, plain: bool = False) -> "Scenario":
-        if [word(name) for name in names(strategy)] == [MIXED]:
+        if [normalize(name) for name in names(strategy)] == [MIXED]:
             self.game.require(Part.STYLES, f"'{MIXED}'")
             return replace(self, seats=tuple(self.game.roster.for_players(self.players).pool()))
         return self.seated(_distinct([self.strategy(name, inputs, plain=plain) for name in names(strategy)]))
@@ -278,8 +321,8 @@ class Scenario:
         """`network_named` gives the file that has a hash."""
         game = game_of(record.source) if record.source else registered_game(record.game)
         seats = [
-            each.with_network(network_named(each.network)) if each.network else each
-            for each in record.strategies
+            strategy.with_network(network_named(strategy.network)) if strategy.network else strategy
+            for strategy in record.strategies
         ]
         setup = valid_setup(
             game, record.players, pack_from_json(game.rules.schema, record.pack), record.options
@@ -291,7 +334,7 @@ class Scenario:
 @lru_cache
 def _from_text(text: str, *networks: bytes) -> Scenario:
     """A scenario in a job. Its code passed the door where the job was made, and no run holds a job."""
-    by_hash = {digest_of(each): each for each in networks}
+    by_hash = {digest_of(network): network for network in networks}
     record = ScenarioRecord.model_validate(json.loads(text))
     texts = [code for seat in record.strategies for code in (seat.code, *seat.modules.values())]
     for code in [*texts, record.source.code if record.source else ""]:
@@ -305,13 +348,17 @@ def options_among(game: GameSpec, changes: Sequence[str]) -> tuple[list[str], di
         option.keyword for option in options_of(game)
     } - game.rules.schema.settings.model_fields.keys()
     parts = {change: change.partition("=") for change in changes}
-    given = {word(key): value.strip() for key, _, value in parts.values() if word(key) in keywords and value}
-    return [change for change in changes if word(parts[change][0]) not in given], given
+    given = {
+        normalize(key): value.strip()
+        for key, _, value in parts.values()
+        if normalize(key) in keywords and value
+    }
+    return [change for change in changes if normalize(parts[change][0]) not in given], given
 
 
 def valid_setup(game: GameSpec, players: int, pack: Pack, options: Mapping[str, Any]) -> Setup:
     rules, not_given = game.rules, dict.fromkeys(option.keyword for option in options_of(game))
-    players = whole(players, f"--players for {rules.title}", rules.players[0], rules.players[-1])
+    players = parse_int(players, f"--players for {rules.title}", rules.players[0], rules.players[-1])
     for name in options:
         require(name in not_given, f"{flag_name(name)} does not apply to {rules.title}.")
     return rules.resolve(Setup(players, pack, not_given | dict(options)))

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations, combinations_with_replacement, permutations
 
-from balance_sim.errors import require
+from balance_sim.core.errors import require
 from balance_strategies.roster import Strategy
 
 Order = tuple[int, ...]  # an entrant for each seat
 
 _EVERY_ORDER_UP_TO = 400
-_MOST_ORDERS = 2600
+_MAX_ORDERS = 2600
 
 
 def seating_orders(entrants: int, players: int) -> list[Order]:
@@ -24,7 +24,7 @@ def seating_orders(entrants: int, players: int) -> list[Order]:
     square = _williams_square(players)
     count = math.comb(entrants, players) * len(square)
     require(
-        count <= _MOST_ORDERS,
+        count <= _MAX_ORDERS,
         f"{entrants} strategies at {players} seats need {count:,} seating orders. Enter fewer.",
     )
     return [
@@ -48,9 +48,13 @@ def lone_orders(players: int) -> list[Order]:
 
 def told_apart(strategies: Sequence[Strategy]) -> list[Strategy]:
     """The strategies, with those of one name numbered."""
-    names, seen = Counter(each.name for each in strategies), Counter[str]()
+    names, seen = Counter(strategy.name for strategy in strategies), Counter[str]()
     entrants = []
-    for each in strategies:
-        seen[each.name] += 1
-        entrants.append(each.named(f"{each.name} #{seen[each.name]}") if names[each.name] > 1 else each)
+    for strategy in strategies:
+        seen[strategy.name] += 1
+        entrants.append(
+            strategy.named(f"{strategy.name} #{seen[strategy.name]}")
+            if names[strategy.name] > 1
+            else strategy
+        )
     return entrants

@@ -7,14 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.scenarios.scenario import Scenario
-from balance_sim.errors import InputError, require, unknown
-from balance_sim.packs.cells import KEY_PARTS, rows_named
-from balance_sim.packs.changes import with_change
+from balance_sim.core.errors import InputError, require, unknown
+from balance_sim.packs.changes import KEY_PARTS, entries_of, rows_named, with_change
 from balance_sim.packs.model import Pack, Piece
-from balance_sim.packs.steps import entries_of
-from balance_sim.tables.values import word
+from balance_sim.packs.tables.values import normalize
 
-_LEAST_REACH = 12  # a number may move by this much, or by as much as it is
+_MIN_REACH = 12  # a number may move by this much, or by as much as it is
 _NOT_ON_THE_CARD = ("copies", "min_players")
 
 
@@ -64,7 +62,7 @@ def changes_for(steps: Steps) -> list[str]:
 def price_variables(scenario: Scenario) -> list[Variable]:
     pieces = scenario.pieces
     cells = [(pieces.tables[name], row, row.price_column) for name, row in pieces.rows.items()]
-    return _of_cells(scenario, [each for each in cells if each[-1]])
+    return _of_cells(scenario, [cell for cell in cells if cell[-1]])
 
 
 def card_variables(scenario: Scenario) -> list[Variable]:
@@ -85,7 +83,7 @@ def variables_named(scenario: Scenario, keys: Iterable[str], *, by_seat: bool) -
     """From --vary. With `by_seat`, a setting that may have a value for each seat is given one."""
     pack, cells, settings = scenario.pack, list[tuple[str, Piece, str]](), list[Variable]()
     for given in keys:
-        where, parts = f"--vary {given}", [word(part) for part in given.split(".")]
+        where, parts = f"--vary {given}", [normalize(part) for part in given.split(".")]
         require("=" not in given, f"{where}: name only what may change, with no value.")
         if ".".join(parts) in pack.entries:
             settings += _of_setting(scenario, ".".join(parts), where, by_seat=by_seat)
@@ -100,7 +98,7 @@ def variables_named(scenario: Scenario, keys: Iterable[str], *, by_seat: bool) -
 
 def _require_whole(values: Sequence[Any], where: str) -> None:
     require(
-        bool(values) and all(type(each) is int for each in values),
+        bool(values) and all(type(value) is int for value in values),
         f"{where}: only whole numbers can be varied. For anything else, try compare --with.",
     )
 
@@ -117,7 +115,7 @@ def _of_cells(scenario: Scenario, cells: Iterable[tuple[str, Piece, str]]) -> li
         value = row.cell(column)
         if column == "copies":
             value = sum(each.id == row.id for each in scenario.pack.deck(table))
-        floor = row.least_price if column == row.price_column else int(column == "copies")
+        floor = row.min_price if column == row.price_column else int(column == "copies")
         least, most = _valid_steps(scenario, f"{keys[0]}+={{}}", value, floor)
         kind = str(getattr(row, row.kind_column, ""))
         taken = tuple(name for name in rows if scenario.pieces.tables.get(name) == table)
@@ -159,5 +157,5 @@ def _valid_steps(scenario: Scenario, form: str, value: int, floor: int) -> tuple
             step = (good + bad) // 2
         return good
 
-    reach = max(_LEAST_REACH, abs(value))
+    reach = max(_MIN_REACH, abs(value))
     return furthest(-reach if value < floor else max(-reach, floor - value)), furthest(reach)

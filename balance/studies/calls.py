@@ -9,23 +9,21 @@ from os import PathLike
 from typing import Any
 
 from balance.base.flags import FLAGS, Flag
-from balance.base.inputs import Inputs
+from balance.base.inputs import Inputs, with_files_renamed
 from balance.base.keywords import checked
-from balance.base.named_files import with_files_renamed
 from balance.base.options import change_list
-from balance.games.registry import DEFAULT_GAME, is_registered
 from balance.runs.publish import Present
 from balance.runs.request import Request, RunOptions
 from balance.runs.result import Result
+from balance.runs.store.folder import RunFolder
 from balance.scenarios.options import ScenarioOptions
-from balance.store.folder import RunFolder
+from balance.scenarios.registry import DEFAULT_GAME, is_registered
 from balance.studies.catalogue import STUDIES, Study
-from balance_sim.errors import require, shortened, unknown
-from balance_sim.notices import collected
-from balance_sim.tables.values import word
+from balance_sim.core.errors import collected, require, shortened, unknown
+from balance_sim.packs.tables.values import normalize
 
-_RUN_KEYWORDS = tuple(each.name for each in fields(RunOptions))
-_SHARED_KEYWORDS = tuple(each.name for each in fields(ScenarioOptions))
+_RUN_KEYWORDS = tuple(field.name for field in fields(RunOptions))
+_SHARED_KEYWORDS = tuple(field.name for field in fields(ScenarioOptions))
 
 
 def study_of(folder: RunFolder) -> Study:
@@ -127,7 +125,7 @@ def _scenario_options(study: Study, given: Mapping[str, Any], inputs: Inputs) ->
     if study.game:
         asked = shared.get("game", study.game)
         require(
-            word(str(asked)) == word(study.game),
+            normalize(str(asked)) == normalize(study.game),
             f"{study.name} is a study of {study.game} only, not of '{asked}'.",
         )
         shared["game"] = study.game

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from balance.base.flags import FLAGS, Argument, Flag, Panel, flags
-from balance.games.registry import game_flag, game_options
-from balance_sim.tables.values import word
+from balance.scenarios.registry import game_flag, game_options
+from balance_sim.packs.tables.values import normalize
 
 _SIZE = ("games", "precision", "keep_rows")
 _RUN = (
@@ -37,7 +37,7 @@ class Study:
     @property
     def module(self) -> str:
         """The name of its module, which is slow to import."""
-        return ".".join(filter(None, ["balance.studies", word(self.game or ""), self.name]))
+        return f"balance.{normalize(self.game or 'studies')}.{self.name}"
 
     def setup_flags(self, own_game: Sequence[Flag] = ()) -> list[Flag]:
         """The options that describe its scenario. One of its own takes the place of any of the same name.

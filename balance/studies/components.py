@@ -8,7 +8,19 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from balance.base.options import Count, Names, names
-from balance.experiments.appraisal import (
+from balance.runs.publish import game_report
+from balance.runs.request import Request
+from balance.runs.result import Result
+from balance.runs.run import Run
+from balance.runs.sensitivity import Probe
+from balance.runs.store.folder import RunFolder
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.scenario import Scenario
+from balance.scenarios.spec import Part
+from balance.scenarios.variables import Steps, Variable, changes_for, price_variables
+from balance.studies.rebalance.confirmation import has_one_network
+from balance.studies.shared.appraisal import (
+    Stage,
     appraisal_in,
     look_closer,
     planned_trials,
@@ -17,29 +29,100 @@ from balance.experiments.appraisal import (
     trial_batch,
     trials_in,
 )
-from balance.experiments.before_and_after import has_one_network
-from balance.experiments.repricing import Repricing
-from balance.experiments.robustness import OWN, check_batches
-from balance.experiments.sensitivity import Probe
-from balance.games.spec import Part
-from balance.runs.publish import game_report
-from balance.runs.request import Request
-from balance.runs.result import Result
-from balance.runs.run import Run
-from balance.scenarios.batch import Batch
-from balance.scenarios.scenario import Scenario
-from balance.scenarios.variables import Variable, price_variables
-from balance.store.folder import RunFolder
-from balance.studies.next_commands import next_command
-from balance_reports import measure
-from balance_sim.errors import InputError, require, unknown
-from balance_sim.tables.values import word
+from balance.studies.shared.next_commands import next_command
+from balance.studies.shared.readings import Readings
+from balance.studies.shared.robustness import OWN, check_batches
+from balance.studies.shared.screening import Screen
+from balance_reports.evidence.appraisal import Appraisal
+from balance_reports.evidence.goals import Confirmed
+from balance_reports.evidence.trials import last_early_round
+from balance_reports.studies.components.evidence import (
+    ComponentsEvidence,
+    Price,
+    PriceSweep,
+    break_even,
+    headline_figures,
+    median_width,
+    ranked_pieces,
+    seldom_taken,
+    standouts,
+)
+from balance_reports.studies.rebalance.evidence import Harm
+from balance_sim.core.errors import GameStoppedError, InputError, require, unknown
+from balance_sim.packs.tables.values import normalize
 from balance_strategies.roster import LEARNED
 
 if TYPE_CHECKING:
-    from balance_reports.document.report import Report
-    from balance_reports.measure.appraisal import Appraisal
-    from balance_reports.measure.components import ComponentsEvidence, Price, PriceSweep
+    from balance_reports.page.report import Report
+
+
+# For `components`: plays the prices that should mend the pieces, and drops those that do harm.
+
+
+_REPRICING_PART, _WHOLE_GAMES = 0.3, 0.03  # Both are parts of the study's size.
+_MIN_WHOLE_GAMES = 30
+
+
+@dataclass(frozen=True)
+class Repriced:
+    """The evidence is of the prices that were not dropped, all at once."""
+
+    dropped: dict[Variable, Harm]
+    cards: Appraisal | None = None
+    whole_games: Confirmed | None = None
+
+
+@dataclass(frozen=True)
+class Repricing:
+    scenario: Scenario
+    size: int
+
+    @property
+    def planned(self) -> list[Batch]:
+        once = [
+            planned_trials(self.scenario, self.size * _REPRICING_PART),
+            self._whole_games("", self.scenario, 0),
+        ]
+        return [*once, *once, *Screen(self.scenario, self.size).planned(1)]
+
+    def _whole_games(self, name: str, scenario: Scenario, seed: int) -> Batch:
+        games = max(_MIN_WHOLE_GAMES, int(self.size * _WHOLE_GAMES))
+        return Batch(name, scenario, seed, games, GAMES_AND_SEATS)
+
+    def run(self, run: Stage, steps: Steps, before: Appraisal) -> Repriced:
+        """Whenever a price is dropped, the rest are played again on fresh seeds."""
+        screen, dropped = Screen(self.scenario, self.size), dict[Variable, "Harm"]()
+        while True:
+            left = {price: step for price, step in steps.items() if step and price not in dropped}
+            kept, disrupting = screen.split(run, left)
+            dropped.update(disrupting)
+            if not kept:
+                return Repriced(dropped)
+            name = f"repriced-{len(dropped)}" if dropped else "repriced"
+            try:
+                cards, whole_games = self._play(run, name, kept, before.tolerance)
+            except GameStoppedError:
+                return Repriced(dropped | dict.fromkeys(kept, "stopped"))
+            harms = {price: harm for price in kept if (harm := cards.harm_to(price.pieces[0], before))}
+            if not harms:
+                return Repriced(dropped, cards, whole_games)
+            dropped.update(harms)
+
+    def _play(self, run: Stage, name: str, steps: Steps, tolerance: float) -> tuple[Appraisal, Confirmed]:
+        """Half the trials are of the pieces that changed."""
+        edited, trials = self.scenario.replace(changes=changes_for(steps)), self.size * _REPRICING_PART
+        changed = [piece for price in steps for piece in price.pieces]
+        every = trial_batch(name, edited, run.fresh_seed(name), trials)
+        own = trial_batch(f"{name}-only", edited, run.fresh_seed(f"{name} only"), trials, changed)
+        seed = run.fresh_seed(f"{name} whole games")
+        sides = {"found": (f"after@{name}", edited), "usual": (f"before@{name}", self.scenario)}
+        whole = Readings({side: self._whole_games(*named, seed) for side, named in sides.items()}, ())
+        played = run.play([every, own, *whole.batches.values()])
+        cards = appraisal_in(played, every, tolerance).with_trials(trials_in(played, own))
+        return cards, Confirmed(**whole.of(played))
+
+
+# `components`: which cards and tiles are worth more or less than they cost?
 
 _TRIALS = 160_000  # in the survey
 # The trials of the later stages, as parts of those.
@@ -89,15 +172,15 @@ def components(
     count = run.games(games, usual)
     size = min(count, usual) if precision else count
     survey = _survey(run, scenario, count)
-    ids = {word(row.label): name for name, row in rows.items()} | {name: name for name in rows}
-    priced = [ids.get(word(name), name) for each in names(price) for name in names(each)]
+    ids = {normalize(row.label): name for name, row in rows.items()} | {name: name for name in rows}
+    priced = [ids.get(normalize(name), name) for each in names(price) for name in names(each)]
     checks = check_batches(
         {"best": scenario}, run.fresh_seed("checks"), max(2, int(size * _CHECK)), survey.on_trial
     )
     design = _Design(
         survey,
         size,
-        checks={lineup: each["best"] for lineup, each in checks.items()},
+        checks={lineup: check["best"] for lineup, check in checks.items()},
         second_opinion=_second_opinion(scenario, run.fresh_seed("second opinion"), size),
         sweeps={name: _sweep(scenario, name, run.fresh_seed("prices"), size * _SWEEP) for name in priced},
         prices=price_variables(scenario),
@@ -138,9 +221,9 @@ def _sweep(scenario: Scenario, name: str, seed: int, games: float) -> dict[int, 
         f"{name} costs no money, so it has no price to vary. Try compare --with {table}.{name}.…",
     )
     now, batches = getattr(row, row.price_column), {}
-    for cost in dict.fromkeys(max(now + step, min(now, row.least_price)) for step in _PRICE_STEPS):
+    for cost in dict.fromkeys(max(now + step, min(now, row.min_price)) for step in _PRICE_STEPS):
         try:
-            changed = scenario.but(changes=[f"{table}.{name}.{row.price_column}={cost}"])
+            changed = scenario.replace(changes=[f"{table}.{name}.{row.price_column}={cost}"])
             changed.game.costs_at(changed.setup)
         except InputError:  # The column does not allow that price, or no game can be played at it.
             continue
@@ -154,14 +237,14 @@ def _only(batch: Batch, pieces: Sequence[str]) -> Batch:
 
 def _play(run: Run, design: _Design) -> ComponentsEvidence:
     survey, pieces = design.survey, design.survey.scenario.pieces
-    played = run.play([survey], lambda rows: measure.components.median_width(trials_in(rows, survey)))
-    early = measure.trials.last_early_round(played[survey])
+    played = run.play([survey], lambda rows: median_width(trials_in(rows, survey)))
+    early = last_early_round(played[survey])
     found, first = trials_in(played, survey, early), appraisal_in(played, survey)
-    also = dict.fromkeys([*measure.components.standouts(found), *design.sweeps])
+    also = dict.fromkeys([*standouts(found), *design.sweeps])
     fresh = look_closer(run, survey, first, max(2, int(design.size * _CLOSER)), also=also, early=early)
-    appraisal, best = first.with_trials(fresh), measure.components.ranked(fresh)[0]
+    appraisal, best = first.with_trials(fresh), ranked_pieces(fresh)[0]
     checks = {lineup: _only(batch, [best]) for lineup, batch in design.checks.items()}
-    seldom = measure.components.seldom_taken(found)
+    seldom = seldom_taken(found)
     second = [_only(batch, seldom) for batch in design.second_opinion if seldom]
     played = run.play([*checks.values(), *second])
     played |= play_what_ends(run, [[batch] for batch in design.swept])
@@ -171,7 +254,7 @@ def _play(run: Run, design: _Design) -> ComponentsEvidence:
         effects = {
             cost: trials_in(played, batch)[name].margin for cost, batch in sweep.items() if batch in played
         }
-        sweeps[name] = measure.components.PriceSweep(
+        sweeps[name] = PriceSweep(
             id=name, column=row.price_column, now=getattr(row, row.price_column), effects=effects
         )
     suggestions = _suggestions(run, design, appraisal, sweeps)
@@ -182,10 +265,10 @@ def _play(run: Run, design: _Design) -> ComponentsEvidence:
     label = pieces.rows[best].label
     probe = Probe(
         [checks[OWN]],
-        lambda rows: measure.components.headline_figures(label, trials_in(rows, checks[OWN])[best]),
+        lambda rows: headline_figures(label, trials_in(rows, checks[OWN])[best]),
     )
     run.test_sensitivity(probe)
-    return measure.components.ComponentsEvidence(
+    return ComponentsEvidence(
         pieces=found,
         kinds=pieces.decks,
         early=early,
@@ -208,9 +291,9 @@ def _suggestions(
     found: dict[str, Price] = {}
     for each in design.prices:
         sweep = next((sweeps[name] for name in each.pieces if name in sweeps), None)
-        even = measure.components.break_even(appraisal, each.pieces[0], each.value, slopes.get(each), sweep)
+        even = break_even(appraisal, each.pieces[0], each.value, slopes.get(each), sweep)
         is_mended = each.pieces[0] in appraisal.out_of_line and math.isfinite(even.value)
-        price = measure.components.Price(
+        price = Price(
             column=each.column.partition(".")[2],
             now=each.value,
             break_even=even,
@@ -223,7 +306,7 @@ def _suggestions(
 def present(folder: RunFolder) -> Report:
     from balance_reports.studies.components.report import components_report
 
-    evidence, info = folder.evidence(measure.components.ComponentsEvidence), folder.info
+    evidence, info = folder.evidence(ComponentsEvidence), folder.info
     seats = folder.manifest.record_of(folder.stored()).strategies
     game = game_report(folder)
     report = components_report(evidence, game, info, has_one_network=has_one_network(seats))

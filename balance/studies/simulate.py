@@ -5,22 +5,23 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from balance.base.options import USUAL_MARGIN, Count, margin_share, names, round_down, share_reach
-from balance.experiments import reductions
-from balance.experiments.sensitivity import Probe
 from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
+from balance.runs.sensitivity import Probe
+from balance.runs.store.commands import setup_flags
+from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import SUMS, Batch
-from balance.store.commands import setup_flags
-from balance.store.folder import RunFolder
-from balance.studies.next_commands import next_command
-from balance_reports import measure
-from balance_sim.errors import require
+from balance.studies.shared import reductions
+from balance.studies.shared.next_commands import next_command
+from balance_reports.evidence.sums import Sums
+from balance_reports.studies.simulate.evidence import headline_figures, sums_of, widest_headline
+from balance_sim.core.errors import require
 from balance_sim.packs.model import Model
 
 if TYPE_CHECKING:
-    from balance_reports.document.report import Report
+    from balance_reports.page.report import Report
 
 _GAMES = 100_000
 _SCORE_DEVIATION = 20  # roughly, for the plan
@@ -45,7 +46,7 @@ def simulate(
     game, players = scenario.game, scenario.players
     run = Run(request, game, keep_rows=not no_rows, precision=precision)
     is_summed = no_rows and not (run.precision or run.packs)  # those two read rows as they go
-    affordable = scenario.costs.simulate_seconds / scenario.seconds_a_game
+    affordable = scenario.costs.simulate_seconds / scenario.seconds_per_game
     usual = round_down(min(scenario.usual_games(_GAMES), affordable))
     batch = Batch("main", scenario, run.seed, run.games(games, usual), (SUMS,) if is_summed else ())
     seen = (
@@ -64,26 +65,26 @@ def simulate(
     }
     with run.recording(scenario.slug(), flags, options=options):
         if is_summed:
-            return run.finish(present, run.reduce({batch.name: batch}, reductions.simulation()))
-        played = run.play([batch], lambda rows: measure.simulate.widest(game.measures, rows[batch], players))
+            return run.finish(present, run.reduce({batch.name: batch}, reductions.simulation_reduction()))
+        played = run.play([batch], lambda rows: widest_headline(game.measures, rows[batch], players))
         probe = Probe(
             [batch],
-            lambda rows: measure.simulate.headline_figures(game.measures, rows[batch], players),
+            lambda rows: headline_figures(game.measures, rows[batch], players),
             [options.margin] if players > 1 else [],
         )
         run.test_sensitivity(probe)
-        sums = measure.simulate.sums_of(game.measures, played[batch], players) if no_rows else None
+        sums = sums_of(game.measures, played[batch], players) if no_rows else None
         return run.finish(present, sums)
 
 
 def present(folder: RunFolder) -> Report:
-    from balance_reports.studies.simulate import simulate_report
+    from balance_reports.studies.simulate.report import simulate_report
 
     game, info = game_report(folder), folder.info
     if folder.stored().tables:
-        sums = measure.simulate.sums_of(game.measures, folder.rows(), info.players)
+        sums = sums_of(game.measures, folder.rows(), info.players)
     else:
-        sums = folder.evidence(measure.sums.Sums)
+        sums = folder.evidence(Sums)
     report = simulate_report(game, sums, info, folder.options(_Options).margin)
     if not info.equal_players:
         strategies = dict.fromkeys(names(setup_flags(folder)["strategy"]))

@@ -6,27 +6,28 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from balance.base.options import USUAL_MARGIN, Count, Names, game_count, margin_share, names, share_reach
-from balance.experiments import reductions
-from balance.experiments.matches import Match, seeds_within
+from balance.runs.matches import Match, seeds_within
 from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
+from balance.runs.store.commands import stored_arguments
+from balance.runs.store.folder import RunFolder
 from balance.scenarios.seatings import seating_orders, told_apart
-from balance.store.commands import stored_arguments
-from balance.store.folder import RunFolder
-from balance.studies.next_commands import next_command
-from balance_reports import measure
-from balance_sim.errors import require
+from balance.studies.shared import reductions
+from balance.studies.shared.next_commands import next_command
+from balance_reports.evidence.matches import MatchEvidence, widest_share
+from balance_reports.studies.tournament.evidence import TournamentEvidence
+from balance_reports.studies.tournament.report import ladder_report, tournament_report
+from balance_sim.core.errors import require
 from balance_sim.packs.model import Model
 from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE, SEARCH
 
 if TYPE_CHECKING:
-    from balance_reports.document.report import Report
-    from balance_reports.measure.matches import MatchEvidence
+    from balance_reports.page.report import Report
 
 _LADDER = ("random", "greedy", NOVICE, DEFAULT, LEARNED, EXPERT, SEARCH)
-_MOST_SEEDS = 20_000
+_MAX_SEEDS = 20_000
 _SECONDS = 100  # of one core, for a match of default size
 
 
@@ -51,7 +52,7 @@ def tournament(
     setup = request.setup
     scenario, options = setup.scenario(), _Options(margin=margin_share(margin), ladder=ladder)
     scenario.require_rivals("tournament", "compare --with strategy=NAME sets two scores side by side")
-    roster, given = scenario.game.roster, [name for each in strategies for name in names(each)]
+    roster, given = scenario.game.roster, [name for strategy in strategies for name in names(strategy)]
     usual = (
         filter(roster.has, _LADDER)
         if ladder or not roster.styles
@@ -65,14 +66,14 @@ def tournament(
     matches = []
     for group in pairwise(entrants) if ladder else [entrants]:
         orders = seating_orders(len(group), scenario.players)
-        seeds = run.games(games, seeds_within(_SECONDS, _MOST_SEEDS, scenario, group, orders))
+        seeds = run.games(games, seeds_within(_SECONDS, _MAX_SEEDS, scenario, group, orders))
         tables = run.tables_for(scenario, seeds * len(orders))
         matches.append(Match(scenario, group, orders, run.seed, seeds, tables=tables))
     least = min(
         match.seeds * len(match.orders) * scenario.players // len(match.entrants) for match in matches
     )
     plan = run.plan(
-        f"{scenario.headline()}: {', '.join(each.name for each in entrants)}",
+        f"{scenario.headline()}: {', '.join(entrant.name for entrant in entrants)}",
         [batch for match in matches for batch in match.batches],
         f"That gives each win share to about {share_reach(1 / scenario.players, least)}",
         judges_players=True,
@@ -90,14 +91,14 @@ def tournament(
         found = [_play(run, match) for match in matches]
         if run.packs:
             _test_sensitivity(run, matches[-1], found[-1])
-        return run.finish(present, measure.tournament.TournamentEvidence(matches=found))
+        return run.finish(present, TournamentEvidence(matches=found))
 
 
 def _play(run: Run, match: Match) -> MatchEvidence:
     return run.reduce(
         dict(zip(match.orders, match.batches, strict=True)),
-        reductions.match([each.name for each in match.entrants]),
-        lambda rows: measure.matches.widest(match.seatings(rows)),
+        reductions.match_reduction([entrant.name for entrant in match.entrants]),
+        lambda rows: widest_share(match.seatings(rows)),
     )
 
 
@@ -106,21 +107,20 @@ def _test_sensitivity(run: Run, match: Match, found: MatchEvidence) -> None:
     ranked = sorted(range(len(match.entrants)), key=lambda place: -found.entrants[place].win_share.average)
     best = [match.entrants[place] for place in ranked[:2]]
     orders = seating_orders(2, match.scenario.players)
-    seeds = min(_MOST_SEEDS, match.seeds * len(match.orders) // len(orders))
+    seeds = min(_MAX_SEEDS, match.seeds * len(match.orders) // len(orders))
     final = Match(match.scenario, best, orders, run.fresh_seed("final"), seeds, "final@")
     run.play(final.batches)
     run.test_sensitivity(final.probe())
 
 
 def present(folder: RunFolder) -> Report:
-    from balance_reports.studies.tournament import ladder, round_robin
 
     game, info, options = game_report(folder), folder.info, folder.options(_Options)
-    matches = folder.evidence(measure.tournament.TournamentEvidence).matches
+    matches = folder.evidence(TournamentEvidence).matches
     if options.ladder:
-        report = ladder.ladder_report(matches, game, info)
+        report = ladder_report(matches, game, info)
     else:
-        report = round_robin.tournament_report(matches[0], game, info, options.margin)
+        report = tournament_report(matches[0], game, info, options.margin)
     if strongest := report.summary["strongest"]:
         entrants = [row["name"] for row in report.summary["strategies"]]
         strategy = (stored_arguments(folder) or entrants)[entrants.index(strongest)]

@@ -7,30 +7,31 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from balance.base.options import Count, names, round_down
-from balance.experiments.matches import Match, resolution_of, seeds_within
-from balance.experiments.training import Training
-from balance.games.spec import Part
+from balance.runs.matches import Match, resolution_of, seeds_within
 from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
+from balance.runs.store.folder import RunFolder
+from balance.runs.training import Training
 from balance.scenarios.batch import TAKINGS, Batch
 from balance.scenarios.seatings import lone_orders
-from balance.store.folder import RunFolder
-from balance.studies.next_commands import next_command
-from balance_reports import measure
-from balance_sim.errors import require
+from balance.scenarios.spec import Part
+from balance.studies.shared.next_commands import next_command
+from balance_reports.studies.train.evidence import TrainEvidence, count_takings
+from balance_reports.studies.tune.evidence import gain, stage_results, stalled_share
+from balance_sim.core.errors import require
 from balance_strategies.roster import DEFAULT, LEARNED, Strategy
 
 if TYPE_CHECKING:
-    from balance_reports.document.report import Report
+    from balance_reports.page.report import Report
 
 NETWORK_FILE = "trained.npz"
 _SECONDS = 230  # of one core, that the default trains for
-_GAMES_A_SEED = 16  # the games spent on training, for each seed on which the result is measured
-_FEWEST_SEEDS, _MOST_SEEDS = 30, 20_000
+_GAMES_PER_SEED = 16  # the games spent on training, for each seed on which the result is measured
+_MIN_SEEDS, _MAX_SEEDS = 30, 20_000
 _MATCH_SECONDS = 8  # of one core, where the rival may be a search
-_TAKINGS_A_SEED = 4  # games in which to count what is taken
+_TAKINGS_PER_SEED = 4  # games in which to count what is taken
 
 
 def train(
@@ -50,12 +51,12 @@ def train(
         f"Training starts from '{LEARNED}', or from one file that train wrote. For weights, use tune.",
     )
     run = Run(request, game, keep_rows=keep_rows)
-    usual = round_down(_SECONDS / Training(scenario, pupil, 1, 0).seconds_a_game)
+    usual = round_down(_SECONDS / Training(scenario, pupil, 1, 0).seconds_per_game)
     training = Training(scenario, pupil, run.games(games, usual), run.fresh_seed("training"))
-    seeds = min(_MOST_SEEDS, max(_FEWEST_SEEDS, training.games // _GAMES_A_SEED))
+    seeds = min(_MAX_SEEDS, max(_MIN_SEEDS, training.games // _GAMES_PER_SEED))
     if is_first:
         seeds = max(
-            _FEWEST_SEEDS,
+            _MIN_SEEDS,
             seeds_within(_MATCH_SECONDS, seeds, scenario, [start, start], lone_orders(scenario.players)),
         )
 
@@ -63,7 +64,7 @@ def train(
         return Match(scenario, [candidate, start], lone_orders(scenario.players), run.seed, seeds)
 
     def takings_of(player: Strategy) -> list[Batch]:
-        table, count = scenario.seated([player]), seeds * _TAKINGS_A_SEED
+        table, count = scenario.seated([player]), seeds * _TAKINGS_PER_SEED
         batch = Batch(f"takings@{player.name}", table, run.fresh_seed("takings"), count, (TAKINGS,))
         return [batch] if Part.PIECES in game.parts else []
 
@@ -90,21 +91,21 @@ def train(
         played = run.play([*(batch for match in matches.values() for batch in match.batches), *takings])
         stages = {number: match.seatings(played) for number, match in matches.items()}
         last = stages[training.games_played]
-        evidence = measure.train.TrainEvidence(
+        evidence = TrainEvidence(
             start=start.name,
             from_nothing=is_first,
-            stages=measure.tune.stage_results(stages, scenario.players),
-            gain=measure.tune.gain(last, stages[0], scenario.players),
-            stalled=measure.tune.stalled_share(last, game.measures),
-            takings=measure.train.takings(*(played[each] for each in takings)) if takings else None,
+            stages=stage_results(stages, scenario.players),
+            gain=gain(last, stages[0], scenario.players),
+            stalled=stalled_share(last, game.measures),
+            takings=count_takings(*(played[each] for each in takings)) if takings else None,
         )
         return run.finish(present, evidence)
 
 
 def present(folder: RunFolder) -> Report:
-    from balance_reports.studies.train import train_report
+    from balance_reports.studies.train.report import train_report
 
-    evidence = folder.evidence(measure.train.TrainEvidence)
+    evidence = folder.evidence(TrainEvidence)
     report = train_report(evidence, game_report(folder), folder.info, NETWORK_FILE)
     if report.summary["verdict"] == "stronger":
         report.commands["Use the result"] = next_command(

@@ -7,29 +7,35 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from balance.base.options import Count, Names, names
-from balance.experiments.matches import Match, resolution_of
-from balance.experiments.sensitivity import Probe
-from balance.experiments.tuning import Tuning, valid_tuning
+from balance.runs.matches import Match, resolution_of
 from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
+from balance.runs.sensitivity import Probe
+from balance.runs.store.folder import RunFolder
+from balance.runs.tuning import Tuning, valid_tuning
 from balance.scenarios.seatings import lone_orders
-from balance.store.folder import RunFolder
-from balance.studies.next_commands import next_command
-from balance_reports import measure
-from balance_sim.errors import require
+from balance.studies.shared.next_commands import next_command
+from balance_reports.studies.tune.evidence import (
+    TunedWeight,
+    TuneEvidence,
+    gain,
+    headline_figures,
+    stage_results,
+    stalled_share,
+)
+from balance_sim.core.errors import require
+from balance_strategies.core.weights import meanings
 from balance_strategies.roster import DEFAULT, Strategy
-from balance_strategies.weights import meanings
 
 if TYPE_CHECKING:
-    from balance_reports.document.report import Report
-    from balance_reports.measure.tune import TunedWeight
+    from balance_reports.page.report import Report
 
 WEIGHTS_FILE = "tuned.toml"
 _STAGES = 4  # at which the result so far is measured
-_GAMES_A_SEED = 150  # the games spent on tuning, for each seed on which the result is measured
-_FEWEST_SEEDS, _MOST_SEEDS = 300, 20_000
+_GAMES_PER_SEED = 150  # the games spent on tuning, for each seed on which the result is measured
+_MIN_SEEDS, _MAX_SEEDS = 300, 20_000
 
 
 def tune(
@@ -48,7 +54,7 @@ def tune(
     run = Run(request, scenario.game, keep_rows=keep_rows)
     budget = run.games(games, scenario.costs.tuning_games)
     tuning = valid_tuning(scenario, start, budget, run.fresh_seed("tuning"), kept)
-    seeds = min(_MOST_SEEDS, max(_FEWEST_SEEDS, tuning.games // _GAMES_A_SEED))
+    seeds = min(_MAX_SEEDS, max(_MIN_SEEDS, tuning.games // _GAMES_PER_SEED))
 
     def match_of(candidate: Strategy) -> Match:
         return Match(scenario, [candidate, scenario.seats[0]], lone_orders(scenario.players), run.seed, seeds)
@@ -82,12 +88,12 @@ def tune(
         matches[0] = match_of(start.named("start"))
         played = run.play([batch for match in matches.values() for batch in match.batches])
         stages = {number: match.seatings(played) for number, match in matches.items()}
-        evidence = measure.tune.TuneEvidence(
+        evidence = TuneEvidence(
             start=start.name,
             against=scenario.seats[0].name,
-            stages=measure.tune.stage_results(stages, scenario.players),
-            gain=measure.tune.gain(stages[len(history)], stages[0], scenario.players),
-            stalled=measure.tune.stalled_share(stages[len(history)], scenario.game.measures),
+            stages=stage_results(stages, scenario.players),
+            gain=gain(stages[len(history)], stages[0], scenario.players),
+            stalled=stalled_share(stages[len(history)], scenario.game.measures),
             weights=_tuned_weights(tuning, history[-1]),
         )
         run.test_sensitivity(_probe(matches[0], matches[len(history)]))
@@ -111,7 +117,7 @@ def _weights_file(tuning: Tuning, tuned: Strategy) -> str:
 
 def _tuned_weights(tuning: Tuning, tuned: Strategy) -> list[TunedWeight]:
     return [
-        measure.tune.TunedWeight(
+        TunedWeight(
             weight=name,
             before=tuning.start.weights[name],
             after=tuned.weights[name],
@@ -129,14 +135,14 @@ def _probe(start: Match, tuned: Match) -> Probe:
     players = start.scenario.players
     return Probe(
         [*start.batches, *tuned.batches],
-        lambda rows: measure.tune.headline_figures(tuned.seatings(rows), start.seatings(rows), players),
+        lambda rows: headline_figures(tuned.seatings(rows), start.seatings(rows), players),
     )
 
 
 def present(folder: RunFolder) -> Report:
-    from balance_reports.studies.tune import tune_report
+    from balance_reports.studies.tune.report import tune_report
 
-    evidence = folder.evidence(measure.tune.TuneEvidence)
+    evidence = folder.evidence(TuneEvidence)
     report = tune_report(evidence, game_report(folder), folder.info, WEIGHTS_FILE)
     if report.summary["verdict"] == "stronger":
         report.commands["Use the result"] = next_command(

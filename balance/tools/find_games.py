@@ -3,28 +3,74 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from contextlib import closing
 from dataclasses import asdict
 from difflib import get_close_matches
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import polars as pl
 
 from balance.base.flags import command_line
+from balance.base.options import thread_count
 from balance.base.progress import Progress
-from balance.games.registry import registered_game
-from balance.runs.takings import stored_takings
+from balance.runs.engine.executor import ThreadExecutor
+from balance.runs.engine.games import OnCompile
+from balance.runs.engine.jobs import to_frames
+from balance.runs.engine.trials import TrialEngine
+from balance.runs.replays import stored_game
+from balance.runs.store.consent import allow_code
+from balance.runs.store.folder import RunFolder
+from balance.runs.store.manifest import StoredScenario
+from balance.scenarios.batch import TAKINGS
+from balance.scenarios.registry import registered_game
 from balance.scenarios.scenario import valid_setup
-from balance.store.consent import allow_code
-from balance.store.folder import RunFolder
-from balance.store.manifest import StoredScenario
-from balance_reports import measure
-from balance_sim.errors import InputError, require, shortened, suggestion
+from balance_reports.evidence.condition import BOUGHT, ConditionError, UnknownColumnError, parse_condition
+from balance_reports.evidence.finding import Finder
+from balance_sim.core.errors import InputError, require, shortened, suggestion
 from balance_sim.packs.loading import pack_from_json
-from balance_sim.tables.values import word
+from balance_sim.packs.tables.values import normalize
 
-if TYPE_CHECKING:
-    import polars as pl
+# Plays some of a run's games again, to see which cards each seat took.
 
-    from balance_reports.measure.finding import Finder
+
+_GAMES_PER_JOB = 100
+
+
+def stored_takings(
+    folder: RunFolder, stored: StoredScenario, cards: Sequence[str], games: Sequence[int], progress: Progress
+) -> pl.DataFrame:
+    """A row for each piece that a seat took in those games. Each of `cards` must be one that can be taken.
+
+    A user's game records none of this as it is played, since a call of `@takes` at each move would slow it.
+    """
+    import polars as pl  # slow to import
+
+    scenario = folder.scenario_of(stored)
+    pieces = {row.id for _, row in scenario.game.rules.pieces_in(scenario.pack)}
+    for card in cards:
+        require(card in pieces, f"--where cannot tell who took '{card}': its table has no @takes function.")
+    progress.say(f"Playing {len(games):,} of the games again, to see what each seat took.")
+    stored_game(folder, stored, games[0], progress)  # This refuses a run that would now go otherwise.
+
+    def play(numbers: Sequence[int], on_compile: OnCompile) -> pl.DataFrame:
+        tables = TrialEngine(scenario, (), on_compile).takings_in(stored.seed, numbers)
+        return to_frames(tables, (TAKINGS,))[TAKINGS]
+
+    jobs = (
+        partial(play, games[start : start + _GAMES_PER_JOB]) for start in range(0, len(games), _GAMES_PER_JOB)
+    )
+    frames = []
+    progress.expect(progress.games + len(games))
+    with closing(ThreadExecutor(thread_count(None), progress.compiling)) as executor, progress.playing():
+        for job, frame in executor.in_order(jobs):
+            frames.append(frame)
+            progress.played(len(job.args[0]), len(job.args[0]))
+    return pl.concat(frames)
+
+
+# `replay --where`: lists the games of a run that meet a condition.
+
 
 _MAX_LISTED = 20
 
@@ -45,10 +91,10 @@ def find_games(
         allow_code(folder, trust=trust)
         return stored_takings(folder, stored, cards, games, progress or Progress(quiet=True))
 
-    finder = measure.finding.Finder(folder.game_rows(scenario), None if stored.source is None else takings)
+    finder = Finder(folder.game_rows(scenario), None if stored.source is None else takings)
     try:
-        condition = measure.condition.parse(where, finder.schema, partial(_ids_of, folder, stored, finder))
-    except measure.condition.ConditionError as error:
+        condition = parse_condition(where, finder.schema, partial(_ids_of, folder, stored, finder))
+    except ConditionError as error:
         raise InputError(f'--where cannot use "{shown}". {_explained(error, finder)}') from None
     count, matches = finder.find(condition, _MAX_LISTED)
     games, subject = finder.games(matches), "a seat with " if finder.asks_about_seats(condition) else ""
@@ -70,7 +116,7 @@ def _listed(games: pl.DataFrame) -> str:
 
 def _explained(error: Exception, finder: Finder) -> str:
     problem, games, seats = shortened(str(error), 400), finder.game_columns, finder.seat_columns
-    if isinstance(error, measure.condition.UnknownColumnError):
+    if isinstance(error, UnknownColumnError):
         hint = _nearest(problem, [*games, *seats]) or "A card's name, or any other, goes in 'quotes'."
         problem = f"There is no column '{problem}'. {hint}"
     return f"{problem}\nA game has {', '.join(games)}." + (
@@ -79,8 +125,8 @@ def _explained(error: Exception, finder: Finder) -> str:
 
 
 def _nearest(typed: str, names: Sequence[str]) -> str:
-    by_word = {word(name): name for name in reversed(names)}
-    close = get_close_matches(word(typed), by_word, n=1)
+    by_word = {normalize(name): name for name in reversed(names)}
+    close = get_close_matches(normalize(typed), by_word, n=1)
     return f"Did you mean '{shortened(by_word[close[0]])}'?" if close else ""
 
 
@@ -90,7 +136,7 @@ def _ids_of(folder: RunFolder, stored: StoredScenario, finder: Finder, column: s
     if typed in ids:
         return [typed]
     names = [(id_, id_) for id_ in ids] + [card for card in _cards(folder, stored) if card[0] in ids]
-    if found := [id_ for id_, name in names if word(name) == word(typed)]:
+    if found := [id_ for id_, name in names if normalize(name) == normalize(typed)]:
         return list(dict.fromkeys(found))
     hint = _nearest(typed, [name for _, name in names]) or suggestion(typed, ids)
     raise InputError(f"--where knows no '{shortened(typed)}' in {column}. {hint}")
@@ -102,7 +148,7 @@ def _possible_ids(folder: RunFolder, stored: StoredScenario, column: str) -> Col
     if column == "strategy":
         return [strategy.name for strategy in record.strategies]
     if record.source:
-        return [id_ for id_, _ in _cards(folder, stored)] if column == measure.condition.BOUGHT else ()
+        return [id_ for id_, _ in _cards(folder, stored)] if column == BOUGHT else ()
     game = registered_game(record.game)
     setup = valid_setup(game, record.players, pack_from_json(game.rules.schema, record.pack), record.options)
     return game.rules.labels(setup).get(column, ())

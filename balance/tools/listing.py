@@ -6,14 +6,14 @@ from typing import Any
 
 from balance.base.flags import flag_name
 from balance.base.options import Changes
-from balance.games.registry import DEFAULT_GAME, GAMES, game_named, installed_games, options_of
-from balance.games.spec import GameSpec
 from balance.scenarios.options import ScenarioOptions
-from balance_sim.errors import unknown
+from balance.scenarios.registry import DEFAULT_GAME, GAMES, game_named, installed_games, options_of
+from balance.scenarios.spec import GameSpec
+from balance_sim.core.errors import unknown
 from balance_sim.packs.model import Pack
-from balance_sim.tables.values import word
+from balance_sim.packs.tables.values import normalize
+from balance_strategies.core.weights import meanings
 from balance_strategies.roster import MIXED
-from balance_strategies.weights import meanings
 
 Listing = list[dict[str, Any]]
 
@@ -26,11 +26,11 @@ def listing(
     chosen, loaded = options.spec(), options.user_pack()
     if what is None:
         return [{"id": kind} for kind in (*_KINDS, *loaded.tables)]
-    if word(what) in loaded.tables:
-        return _pieces(chosen, loaded, word(what))
-    if word(what) not in _KINDS:
+    if normalize(what) in loaded.tables:
+        return _pieces(chosen, loaded, normalize(what))
+    if normalize(what) not in _KINDS:
         raise unknown(f"thing to list for {chosen.rules.title}", what, [*_KINDS, *loaded.tables])
-    return _KINDS[word(what)](chosen, loaded)
+    return _KINDS[normalize(what)](chosen, loaded)
 
 
 def _pieces(game: GameSpec, pack: Pack, table: str) -> Listing:

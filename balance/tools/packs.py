@@ -6,15 +6,14 @@ from pathlib import Path
 from balance.base.files import empty_folder, write_whole
 from balance.base.inputs import Inputs
 from balance.base.options import Changes, user_path
-from balance.games.registry import DEFAULT_GAME, game_named
-from balance.games.spec import GameSpec
 from balance.scenarios.options import ScenarioOptions, likely_game
-from balance_sim.errors import InputError, PackError, require
-from balance_sim.notices import collected
+from balance.scenarios.registry import DEFAULT_GAME, game_named
+from balance.scenarios.spec import GameSpec
+from balance_sim.core.errors import InputError, PackError, collected, require
 from balance_sim.packs.differences import describe_changes, reworded_pieces
 from balance_sim.packs.loading import load_pack
 from balance_sim.packs.model import SETTINGS, Pack, PackSchema
-from balance_sim.packs.names import WORKBOOK_ENDINGS
+from balance_sim.packs.places import WORKBOOK_ENDINGS
 from balance_sim.packs.sources import GUIDE_FILE, GUIDE_SHEET
 from balance_sim.packs.writing import pack_files
 
@@ -81,14 +80,14 @@ def check_pack(folder: str | Path, *, game: str | None = None) -> list[str]:
         f"{path} is a valid pack of {chosen.rules.title}. "
         + ("It changes:" if changes else "It changes nothing.")
     ]
-    lines += [f"- {each}" for each in changes]
+    lines += [f"- {change}" for change in changes]
     if reworded:
         lines += [
             "The new and rewritten pieces read:",
             *(f"- {label}: {text}" for label, text in reworded.items()),
         ]
     with collected():  # the same again
-        return [*lines, *(f"Note: {each}" for each in notices), *_unplayable(chosen, path)]
+        return [*lines, *(f"Note: {notice}" for notice in notices), *_unplayable(chosen, path)]
 
 
 def _unplayable(game: GameSpec, folder: Path) -> list[str]:

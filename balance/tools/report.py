@@ -4,8 +4,8 @@ from pathlib import Path
 
 from balance.runs.publish import publish
 from balance.runs.result import Result
-from balance.store.consent import allow_code
-from balance.store.folder import GAME_COPY, RunFolder
+from balance.runs.store.consent import allow_code
+from balance.runs.store.folder import GAME_COPY, RunFolder
 from balance.studies.calls import present_of, study_of
 
 

@@ -9,15 +9,15 @@ from typing import Any
 
 from balance.base.options import Count, game_count, thread_count
 from balance.base.progress import Progress
-from balance.engine.executor import ThreadExecutor
+from balance.runs.engine.executor import ThreadExecutor
 from balance.runs.publish import publish
 from balance.runs.result import Result
 from balance.runs.same_play import require_same_play
-from balance.store.consent import allow_code
-from balance.store.folder import DamageError, RunFolder
-from balance.store.locations import locked
+from balance.runs.store.consent import allow_code
+from balance.runs.store.folder import DamageError, RunFolder
+from balance.runs.store.locations import locked
 from balance.studies.calls import call_study, present_of, study_of
-from balance_sim.errors import require
+from balance_sim.core.errors import require
 
 
 def resume(

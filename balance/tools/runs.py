@@ -3,16 +3,100 @@
 import logging
 import os
 import webbrowser
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache
+from inspect import signature
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from balance.base.files import write_whole
 from balance.base.options import user_path
-from balance.store.history import PastRun, past_runs
-from balance.store.locations import RUNS_FOLDER
-from balance.tools.run_differences import differences
-from balance_sim.errors import require
+from balance.runs.store.locations import RUNS_FOLDER, PastRun, past_runs
+from balance.scenarios.options import ScenarioOptions
+from balance.scenarios.registry import DEFAULT_GAME, is_registered
+from balance.studies.calls import public_function
+from balance.studies.catalogue import STUDIES
+from balance_sim.core.errors import require
+
+# What sets each of a list of runs apart: from a run with the default options, and from the others.
+
+_CHANGES = ("set", "with_")  # Their values name what they change.
+# These are shown only when they tell runs apart, or they play no part in a run's answer.
+_LEFT_OUT = ("game", "games", "seed", "keep_rows", "no_rows", "png")
+
+
+def differences(runs: Sequence[PastRun]) -> list[list[str]]:
+    """A few phrases for each run. The runs come newest first, and a file's versions count from the oldest."""
+    versions: dict[tuple[str, str], list[str]] = defaultdict(list)
+    sizes: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for run in reversed(runs):
+        sizes[run.study, run.game].add(str(run.keywords.get("games")))
+        for name, digest in run.files.items():
+            if digest not in versions[run.game, name]:
+                versions[run.game, name].append(digest)
+    found = [_options(run, _usual_players(run, runs)) for run in runs]
+    for run, phrases in zip(runs, found, strict=True):
+        for name, digest in run.files.items():
+            if len(versions[run.game, name]) > 1:
+                phrases.append(f"version {versions[run.game, name].index(digest) + 1} of {name}")
+        if len(sizes[run.study, run.game]) > 1:
+            phrases += _phrases("games", run.keywords.get("games"))
+    # Nearly every run has a seed of its own, which is worth a mention only if nothing else differs.
+    _tell_twins_apart(runs, found, [_phrases("seed", run.keywords.get("seed")) for run in runs])
+    _tell_twins_apart(runs, found, [_phrases("balance", run.version) for run in runs])
+    return found
+
+
+def _tell_twins_apart(runs: Sequence[PastRun], found: list[list[str]], extras: list[list[str]]) -> None:
+    keys = [(run.study, run.game, *phrases) for run, phrases in zip(runs, found, strict=True)]
+    variants = Counter(key for key, _ in set(zip(keys, map(tuple, extras), strict=True)))
+    for key, phrases, extra in zip(keys, found, extras, strict=True):
+        phrases += extra if variants[key] > 1 else ()
+
+
+def _usual_players(run: PastRun, runs: Sequence[PastRun]) -> int | None:
+    """None if the study plays every count. A user's game only ever played by fewer may allow no more."""
+    if any(other.study == run.study and other.keywords.get("players", 0) is None for other in runs):
+        return None
+    usual = ScenarioOptions(DEFAULT_GAME).player_count
+    if is_registered(run.game):
+        return usual
+    counts = (other.keywords.get("players") for other in runs if other.game == run.game)
+    return min(usual, max((count for count in counts if isinstance(count, int)), default=usual))
+
+
+def _options(run: PastRun, usual_players: int | None) -> list[str]:
+    defaults = _defaults(run.study) | {"players": usual_players}
+    phrases = [", ".join(run.arguments)] if run.arguments else []
+    for keyword, value in run.keywords.items():
+        if keyword not in _LEFT_OUT and value != defaults.get(keyword):
+            phrases += _phrases(keyword, value)
+    return phrases
+
+
+@cache
+def _defaults(study: str) -> dict[str, Any]:
+    """A game's own options are not among them, since a run stores those only when they are given."""
+    parameters = signature(public_function(study)).parameters if study in STUDIES else {}
+    return {name: parameter.default for name, parameter in parameters.items()}
+
+
+def _phrases(keyword: str, value: Any) -> list[str]:
+    name, values = keyword.replace("_", " "), value if isinstance(value, list) else [value]
+    if keyword in _CHANGES:
+        return [str(change) for change in values if change]
+    if isinstance(value, bool):
+        return [name if value else f"no {name}"]
+    if keyword == "games" and isinstance(value, int):
+        return [f"{value:,} games"]
+    if isinstance(value, float):
+        return [f"{name} {value:.10g}"]
+    return [f"{name} {item}" for item in values if item not in (None, "")]
+
+
+# `runs`: what have I run, and what did it say?
 
 _INDEX = "index.html"
 _OUR_TITLE = b"<title>Runs</title>"
@@ -20,7 +104,7 @@ _OUR_TITLE = b"<title>Runs</title>"
 
 def list_runs(folder: str | Path | None = None, *, open: bool = False) -> list[dict[str, Any]]:
     """The runs here, or in `folder`, with the newest first. It writes a page that links to them all."""
-    from balance_reports.output.index_page import index_page  # slow to import
+    from balance_reports.page.html import index_page  # slow to import
 
     root = Path() if folder is None else user_path(folder, "The folder")
     require(root.is_dir(), f"There is no folder {root}.")

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance_sim.chance import Stream
-from balance_sim.errors import InputError
+from balance_sim.core.chance import Stream
+from balance_sim.core.errors import InputError
+from balance_sim.core.passages import Passage, Watch
+from balance_sim.core.play import Outcome, Verbs
+from balance_sim.core.records import GameRecord, PackRecord, StateRecord
 from balance_sim.packs.model import Pack, PackSchema
 from balance_sim.packs.redrawing import Ranges
-from balance_sim.passages import Passage, Watch
-from balance_sim.play import Outcome, Verbs
-from balance_sim.protocols import GameRecord, PackRecord, StateRecord
 
 
 @dataclass(frozen=True)

@@ -10,19 +10,18 @@ from typing import Any
 from numpy.typing import NDArray
 from pydantic import Field, ValidationError
 
-from balance_sim.errors import InputError, require, shortened, suggestion, unknown
+from balance_sim.core.errors import InputError, require, shortened, suggestion, unknown
+from balance_sim.core.play import MAX_POOL
+from balance_sim.core.records import new_records
 from balance_sim.packs.model import Model, explain, mistake
-from balance_sim.play import MAX_POOL
-from balance_sim.records import new_records
-from balance_sim.tables.text import read_text
-from balance_sim.tables.toml import read_toml
-from balance_sim.tables.values import decimal_number, word
-from balance_strategies.choosing import AgentRecord
-from balance_strategies.network import weights as network_weights
+from balance_sim.packs.tables.text import read_text, read_toml
+from balance_sim.packs.tables.values import decimal_number, normalize
+from balance_strategies.core.choosing import AgentRecord
+from balance_strategies.core.user_code import Choice
+from balance_strategies.core.user_modules import modules_beside
 from balance_strategies.network.files import NETWORK_SUFFIX, digest_of, load_network, read_network
+from balance_strategies.network.layers import seat_networks
 from balance_strategies.network.observer import Observer
-from balance_strategies.user_code import Choice
-from balance_strategies.user_modules import modules_beside
 
 WEIGHTS_FORMAT = 1
 USER_KERNEL = "own"  # the kernel of a user's code
@@ -150,7 +149,7 @@ class Roster:
     @cached_property
     def _shipped(self) -> dict[str, Strategy]:
         files = (read_toml(self._file(layer))["weights"] for layer in self.layers)
-        weights = {name: value for each in files for name, value in each.items()}
+        weights = {name: value for file in files for name, value in file.items()}
         return {
             name: Strategy(name=name, kernel=name, weights=weights)
             for name in self.kernels
@@ -182,11 +181,11 @@ class Roster:
         return styles * (self.most_players // len(styles) + 1)
 
     def _built_in(self, name: str) -> Strategy:
-        require(word(name) != MIXED, f"'{MIXED}' is a whole table, and cannot take one seat.")
-        if not self.has(word(name)):
+        require(normalize(name) != MIXED, f"'{MIXED}' is a whole table, and cannot take one seat.")
+        if not self.has(normalize(name)):
             problem = unknown("strategy", name, filter(self.has, [*self.about, MIXED]))
             raise InputError(f"{problem} For a file of your own, give its path, with .py, .toml or .npz.")
-        name = word(name)
+        name = normalize(name)
         if name in (LEARNED, EXPERT):
             return self._shipped[name].with_network(self.network)
         if name in self.kept_styles:
@@ -196,7 +195,7 @@ class Roster:
         return self._shipped.get(name) or self._from_file(self._file(name))
 
     def _from_file(self, path: Path) -> Strategy:
-        document = {word(key): value for key, value in read_toml(path).items()}
+        document = {normalize(key): value for key, value in read_toml(path).items()}
         require(bool(document), f"{path} is empty. Give it a base, or a line such as: slip = 1")
         version, game = document.get("format", WEIGHTS_FORMAT), str(document.get("game", self.game))
         require(
@@ -204,7 +203,7 @@ class Roster:
             f"{path} is in weights format {shortened(repr(version))}; this version reads format "
             f"{WEIGHTS_FORMAT}.",
         )
-        require(word(game) == word(self.game), f"{path} is for {shortened(game)}, not {self.game}.")
+        require(normalize(game) == normalize(self.game), f"{path} is for {shortened(game)}, not {self.game}.")
         try:
             base = self._built_in(str(document.get("base", DEFAULT)))
         except InputError as error:
@@ -229,7 +228,7 @@ class Roster:
             *((key, each) for key, each in document.items() if key not in _HEADINGS),
             *table.items(),
         ]:
-            name = word(key)
+            name = normalize(key)
             require(name not in _HEADINGS, f"{path}: move '{name}' above the [weights] heading.")
             if name not in self.weights.model_fields:
                 nearest = suggestion(name, [*self.weights.model_fields, *_HEADINGS])
@@ -276,7 +275,7 @@ class Roster:
             read_network(seat.network_file, self.game, self.require_observer()) if seat.network else None
             for seat in seats
         ]
-        network_weights.seat_networks(workspace["thinking"], networks)
+        seat_networks(workspace["thinking"], networks)
         for number, seat in enumerate(seats):
             if seat.kernel == EXPERT:
                 workspace["thinking"]["looks_ahead"][number] = True

@@ -8,13 +8,21 @@ after each stage.
 from collections.abc import Callable
 from typing import Annotated, Protocol
 
-from balance_sim.chance import Stream, branch
-from balance_sim.kernel import kernel
-from balance_sim.moves import MAX_MOVES, Moves
-from balance_sim.play import Outcome, Verbs, play_none, take_seat
-from balance_sim.protocols import GameRecord, PackRecord, StateRecord
-from balance_sim.records import Array, Items, clear_record, copy_record
-from balance_strategies.choosing import AgentRecord, best_move
+from balance_sim.core.chance import Stream, branch
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import MAX_MOVES, Moves
+from balance_sim.core.play import MAX_SEATS, Outcome, Verbs, play_none, take_seat
+from balance_sim.core.records import (
+    Array,
+    GameRecord,
+    Items,
+    PackRecord,
+    StateRecord,
+    clear_record,
+    copy_record,
+)
+from balance_strategies.core.choosing import AgentRecord, best_move
+from balance_strategies.network.records import SearchContext
 
 _DETERMINIZATION = -2  # a source within the seat's own stream, apart from its tie-breaks
 _TRIED = -1e18  # the worth of a move that is already a candidate
@@ -169,3 +177,16 @@ def searcher(
 
     search.__qualname__ = f"search_{name}"  # Numba names its cache files after it
     return search
+
+
+# Working space that the loop hands to every strategy, since none may allocate.
+
+
+class SharedWorkspace:
+    """The base of a game's workspace. The game adds the rest of `SearchWorkspace` and `UserWorkspace`."""
+
+    thinking: SearchContext  # first, where it is aligned
+    addresses: Annotated[Array[int], MAX_SEATS]  # of each seat's own function, where a user wrote one
+    shortlist: Shortlist
+    rollouts: int  # spent on the last decision
+    moves: Moves

@@ -5,18 +5,18 @@ import re
 import pytest
 
 import balance
-from balance_reports.document.report import Report
-from balance_reports.measure.dinosaur_island.twist_advice import Advice, Pick, Ranked
-from balance_reports.measure.fairness import FixEvidence
-from balance_reports.measure.goals import Goal, Reading
-from balance_reports.measure.seats import seat_gaps
-from balance_reports.measure.skill import SkillEvidence
+from balance_reports.dinosaur_island.twists.advice import _pick
+from balance_reports.dinosaur_island.twists.evidence import Advice, Pick, Ranked
+from balance_reports.evidence.checks import SkillEvidence
+from balance_reports.evidence.figures import seat_gaps
+from balance_reports.evidence.goals import Goal, Reading
+from balance_reports.page.report import Report
+from balance_reports.sections.checks import add_skill
 from balance_reports.stats.estimates import Sample, share_of
 from balance_reports.stats.pooling import Pooled
-from balance_reports.studies.dinosaur_island.twists.advice import _pick
+from balance_reports.studies.fairness.evidence import FixEvidence
 from balance_reports.studies.fairness.fixes import add_advice
-from balance_reports.studies.fairness.ranking import Standard, ranked
-from balance_reports.studies.sections.skill import add_skill
+from balance_reports.studies.fairness.setups import Standard, ranked
 from tests.advice.reading import RACE, claims, passages
 
 pytestmark = pytest.mark.usefixtures("undrawn")

@@ -97,7 +97,7 @@ def test_a_log_of_turns_fits_all_six_settings(turns_fit, read_report):
     found = turns_fit.summary["parameters"]
     assert (turns_fit.summary["games"], len(turns_fit.summary["fitted"])) == (600, 6)
     assert (found["level"]["value"], found["clumsy"]["value"]) == pytest.approx((-4, 1.3), abs=0.35)
-    assert any("clumsy clearly off the default" in each for each in turns_fit.findings)
+    assert any("clumsy clearly off the default" in finding for finding in turns_fit.findings)
     read_report(turns_fit.folder)
 
 

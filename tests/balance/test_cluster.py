@@ -21,8 +21,8 @@ from distributed import Client
 import balance
 import balance_strategies
 from balance.base.threads import in_background
-from balance.engine.dask import DaskExecutor
-from balance.engine.fingerprint import engine_build
+from balance.runs.engine.dask import DaskExecutor
+from balance.runs.engine.fingerprint import engine_build
 from tests.playing import until
 from tests.studies import EXAMPLES, outcome, small_run
 
@@ -114,7 +114,7 @@ def test_a_large_study_gets_the_same_sums_from_a_cluster(dask, name, tmp_path, m
 
 
 def test_a_long_run_sends_several_chunks_to_a_job_and_gets_the_same_rows(dask, tmp_path, monkeypatch):
-    monkeypatch.setattr("balance.runs.chunks._JOBS_A_THREAD", 1)
+    monkeypatch.setattr("balance.runs.playing._JOBS_PER_THREAD", 1)
     jobs, submit = [], DaskExecutor._submit
     monkeypatch.setattr(DaskExecutor, "_submit", lambda self, job: jobs.append(job) or submit(self, job))
     far = small_run("simulate", tmp_path / "far", cluster=dask.address, games="210k")
@@ -155,7 +155,7 @@ def test_a_mistake_in_a_strategy_comes_home_as_a_mistake(dask, cli):
 
 
 def test_no_worker_or_one_of_another_version_is_refused(empty, tmp_path, cli, monkeypatch):
-    monkeypatch.setattr("balance.engine.dask._FIRST_WORKER", 0.1)
+    monkeypatch.setattr("balance.runs.engine.dask._FIRST_WORKER", 0.1)
     assert "The cluster has no worker" in cli("simulate", "--cluster", empty.address).err
     copy = shutil.copytree(Path(balance_strategies.__file__).parent, tmp_path / "older/balance_strategies")
     (copy / "choosing.py").write_text((copy / "choosing.py").read_text() + "OLDER = True\n")
@@ -177,7 +177,7 @@ def test_a_run_that_loses_its_scheduler_is_finished_at_home(empty, tmp_path):
 
 
 def test_an_unreachable_scheduler_is_named(cli, monkeypatch):
-    monkeypatch.setattr("balance.engine.dask._CONNECTING", 0.3)
+    monkeypatch.setattr("balance.runs.engine.dask._CONNECTING", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
@@ -190,7 +190,7 @@ def test_a_worker_on_another_python_is_refused_by_name_even_if_it_joins_late(das
         executor._needs = ("3.9", engine_build())
         with pytest.raises(ConnectionError, match=r"The worker 'first' has Python 3.* needs Python 3\.9"):
             executor.results([bool])
-    monkeypatch.setattr("balance.engine.worker.python_version", lambda: "3.9")
+    monkeypatch.setattr("balance.runs.engine.worker.python_version", lambda: "3.9")
     with pytest.raises(balance.InputError, match="The worker 'first' has Python"):
         DaskExecutor(dask.address)
 
@@ -209,7 +209,7 @@ class SlowLink(socketserver.BaseRequestHandler):
 
 
 def test_a_slow_link_only_takes_longer(dask, tmp_path, monkeypatch):
-    monkeypatch.setattr("balance.engine.dask._LOOK_EVERY", 0.1)
+    monkeypatch.setattr("balance.runs.engine.dask._LOOK_EVERY", 0.1)
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), SlowLink) as link:
         link.scheduler, link.daemon_threads = ("127.0.0.1", int(dask.address.rpartition(":")[2])), True
         in_background(link.serve_forever)
@@ -222,7 +222,7 @@ def test_a_slow_link_only_takes_longer(dask, tmp_path, monkeypatch):
 def test_a_frozen_scheduler_is_given_up(empty, monkeypatch):
     empty.add_worker("only")
     with closing(DaskExecutor(empty.address)) as executor:
-        monkeypatch.setattr("balance.engine.dask._SILENT", 1)
+        monkeypatch.setattr("balance.runs.engine.dask._SILENT", 1)
         empty.processes["scheduler"].send_signal(signal.SIGSTOP)
         with pytest.raises(ConnectionError, match="the scheduler has not answered for 1 s"):
             executor.results([bool])

@@ -8,7 +8,7 @@ import pytest
 
 import balance
 from balance.cli import run
-from balance_reports.measure.rhino_hero.collapse import risk_a_turn
+from balance_reports.rhino_hero.collapse.evidence import risk_per_turn
 from balance_reports.stats.estimates import share_of
 from tests.sim.rhino_hero.table import only
 
@@ -55,8 +55,8 @@ def test_a_small_hand_is_risky_only_because_it_comes_late(study):
 
 def test_turns_that_share_their_luck_count_as_one():
     alone, tripled = (
-        risk_a_turn(Counter({(1, 0): 70, (1, 1): 30})),
-        risk_a_turn(Counter({(3, 0): 70, (3, 3): 30})),
+        risk_per_turn(Counter({(1, 0): 70, (1, 1): 30})),
+        risk_per_turn(Counter({(3, 0): 70, (3, 3): 30})),
     )
     assert (alone.turns, tripled.turns) == (100, 300)
     assert [alone.topples.low, tripled.topples.low] == pytest.approx([share_of(30, 100).low] * 2)

@@ -26,7 +26,7 @@ def sweep(tmp_path_factory):
 
 def test_a_sweep_over_a_setting_that_does_nothing_finds_nothing(sweep, read_report):
     changes = sweep.summary["changes"]
-    assert [each["clear"] for each in changes] == [[]] * 5
+    assert [change["clear"] for change in changes] == [[]] * 5
     read_report(sweep.folder)
 
 
@@ -64,7 +64,7 @@ def test_with_another_player_a_seat_is_judged_by_its_gap_and_can_be_retuned(retu
     for seat in [*change["seats"], *change["retuned"]["seats"], *change["retrained"]["seats"]]:
         assert seat["gap_change"]["value"] == pytest.approx(seat["win_share_change"]["value"] + 1 / 3 - 1 / 4)
     assert abs(change["adapting_gains"]["value"]) < 0.04
-    assert any("gap from an equal share" in each for each in retuned.findings)
+    assert any("gap from an equal share" in finding for finding in retuned.findings)
     read_report(retuned.folder)
 
 

@@ -7,11 +7,10 @@ import polars as pl
 import pytest
 
 import balance
-from balance_reports.document.numbers import shown
-from balance_reports.measure.components import standouts
-from balance_reports.stats.changes import trial_effect
-from balance_reports.stats.estimates import Estimate, Sample
+from balance_reports.page.numbers import shown
+from balance_reports.stats.estimates import Estimate, Sample, trial_effect
 from balance_reports.stats.slopes import break_even
+from balance_reports.studies.components.evidence import standouts
 from tests.studies import writes
 
 # The costly card does nothing, but only a player who is ahead has the money to be offered it.
@@ -137,7 +136,7 @@ def test_only_a_piece_with_a_price_can_be_priced(cli, piece, hint):
 
 
 def test_more_pieces_than_a_trial_can_hold_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("balance.engine.trials.MAX_PIECES", 5)
+    monkeypatch.setattr("balance.runs.engine.trials.MAX_PIECES", 5)
     with pytest.raises(balance.InputError, match="5 different pieces at most"):
         balance.components(game="rhino-hero", games=10, out=tmp_path, quiet=True)
 
@@ -149,7 +148,8 @@ def test_standouts_include_the_surest_and_a_few_equal_trials_prove_nothing():
         **{str(n): [n - 1, n + 1] * 50 for n in range(-3, 4)},
     }
     pieces = {
-        name: SimpleNamespace(margin=Sample.of_values(np.array(each, float))) for name, each in trials.items()
+        name: SimpleNamespace(margin=Sample.of_values(np.array(trial, float)))
+        for name, trial in trials.items()
     }
     assert standouts(pieces) == ["lucky", "3", "2", "1", "-3", "-2", "-1"]
     assert "too few" in shown(trial_effect(pieces["same"].margin))
@@ -161,7 +161,7 @@ def test_a_piece_is_priced_by_its_name_too():
 
 def test_a_survey_stopped_with_one_trial_a_game_keeps_them_and_a_longer_one_says_what_it_loses(cli, undrawn):
     options = {**RHINO, "games": 4000, "keep_rows": True, "quiet": True}
-    with patch("balance.experiments.appraisal.MAX_GROUPS", 1), writes(2), pytest.raises(KeyboardInterrupt):
+    with patch("balance.studies.shared.appraisal.MAX_GROUPS", 1), writes(2), pytest.raises(KeyboardInterrupt):
         balance.components(**options, out="run")
     assert "Kept 4,000 games" in cli("resume", "run").err
     assert "all are played again" in cli("resume", "run", "--games", 6000).err

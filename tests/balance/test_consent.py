@@ -13,9 +13,9 @@ import pytest
 import balance
 from balance.base import known_code
 from balance.cli.commands import _tools
-from balance.store import consent
-from balance.store.commands import command_again
-from balance.store.folder import RunFolder
+from balance.runs.store import consent
+from balance.runs.store.commands import command_again
+from balance.runs.store.folder import RunFolder
 from balance.studies.catalogue import STUDIES
 from tests.studies import EXAMPLES, RHINO
 

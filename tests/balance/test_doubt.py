@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import balance
-from balance.experiments.sensitivity import EVERY_GROUP, Probe, redrawn
+from balance.runs.sensitivity import EVERY_GROUP, Probe, redrawn
 from balance.scenarios.batch import Batch
 from balance_reports.stats.estimates import Estimate, Z
 from balance_reports.stats.spread import spread_of, survives
@@ -91,7 +91,7 @@ def test_the_model_is_named_as_what_matters_to_the_collapse_rate(doubted, read_r
     assert doubt["look_up_first"] == ["collapse model"]
     extent = doubt["figures"][0]["over_the_packs"]
     assert extent["high"] - extent["low"] > 0.2
-    assert any("12 plausible packs" in each for each in doubted.findings)
+    assert any("12 plausible packs" in finding for finding in doubted.findings)
     read_report(doubted.folder)
     assert cli("report", doubted.folder, "--json").json == doubted.summary
 

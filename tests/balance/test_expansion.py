@@ -8,10 +8,10 @@ import pytest
 import balance
 from balance.tools.listing import listing
 from balance.tools.packs import check_pack
+from balance_sim.core.errors import InputError
 from balance_sim.dinosaur_island.rules.clauses import When
 from balance_sim.dinosaur_island.rules.vocabulary import Effect
 from balance_sim.dinosaur_island.ruleset import RULESET
-from balance_sim.errors import InputError
 from balance_sim.packs.loading import load_pack
 
 FOLDER = Path(__file__).parents[2] / "examples" / "dinosaur-island" / "night-safari"

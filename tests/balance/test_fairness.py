@@ -44,7 +44,7 @@ def every_count(tmp_path_factory):
 
 def test_all_covers_every_player_count_and_the_report_can_be_built_again(every_count, read_report):
     setups = {each["players"]: each for each in every_count.summary["setups"]}
-    assert [each["hand"] for each in setups.values()] == [[7] * 2, [5] * 3, [5] * 4, [5] * 5]
+    assert [setup["hand"] for setup in setups.values()] == [[7] * 2, [5] * 3, [5] * 4, [5] * 5]
     assert (setups[3]["verdict"], setups[3]["recommended"]["hand"][0]) == ("unfair", 6)
     assert every_count.summary["checks"]["novice"]["finding"] == "holds"
     assert every_count.summary["checks"]["expert"]["finding"] == "holds"

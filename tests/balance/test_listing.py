@@ -1,6 +1,6 @@
 import pytest
 
-from balance.games.registry import GAMES
+from balance.scenarios.registry import GAMES
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -7,10 +7,10 @@ import polars as pl
 import pytest
 
 import balance
+from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import Batch, tasks_of
-from balance.store.folder import RunFolder
 from balance.studies.simulate import present
-from balance_reports.measure.adding import added
+from balance_reports.evidence.adding import added
 from balance_reports.stats.estimates import Sample
 from tests.playing import scenario
 from tests.studies import EXAMPLES, RHINO, SHORT, assert_holds, outcome, small_run, writes
@@ -109,7 +109,7 @@ def test_a_study_that_was_stopped_with_rows_goes_on_with_them(tmp_path, request)
 
 def test_sums_of_other_games_are_not_added_to(all_are_large, tmp_path, monkeypatch, cli):
     large_run("tournament", tmp_path / "run")
-    monkeypatch.setattr("balance_reports.measure.matches.WIN", {"win_share": pl.col("win_share") / 2})
+    monkeypatch.setattr("balance_reports.evidence.matches.WIN", {"win_share": pl.col("win_share") / 2})
     assert "other rules or strategies" in cli("resume", tmp_path / "run", "--games", 10_000).err
 
 

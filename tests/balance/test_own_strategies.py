@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.engine.games import Engine
-from balance.games.registry import GAMES
+from balance.runs.engine.games import Engine
+from balance.scenarios.registry import GAMES
 from tests.playing import play, scenario
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 import balance
-from balance.engine.games import Engine
-from balance.games.registry import GAMES, game_named
+from balance.runs.engine.games import Engine
 from balance.scenarios.options import ScenarioOptions
+from balance.scenarios.registry import GAMES, game_named
 from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
 from tests.playing import play, scenario
 

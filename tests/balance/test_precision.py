@@ -15,7 +15,7 @@ STUDIES = {
 
 
 def widest(estimates):
-    return max(100 * (each["high"] - each["low"]) / 2 for each in estimates)
+    return max(100 * (estimate["high"] - estimate["low"]) / 2 for estimate in estimates)
 
 
 @pytest.mark.parametrize("study", STUDIES)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.engine.games import Engine
+from balance.runs.engine.games import Engine
 from balance.runs.replays import PlayedGame
 from balance.tools.replay import tell
 from balance_sim.dinosaur_island.rules.moves import Move
@@ -58,7 +58,7 @@ def test_a_replay_ends_with_the_stored_scores(island_run, cli, game):
     phases = [passage for passage in told["passages"] if passage["phase"] not in ("set_up", "scoring")]
     assert len(phases) == 5 * island_run.rows().filter(game=game).collect()["rounds"].item()
     assert all(len(passage["positions"]) == 3 for passage in phases)
-    claims = sum("claims the objective" in event["text"] for each in phases for event in each["events"])
+    claims = sum("claims the objective" in event["text"] for phase in phases for event in phase["events"])
     assert claims == seats["objectives"].sum()
 
 
@@ -69,7 +69,7 @@ def test_every_kind_of_move_can_be_told():
     told = [tell(PlayedGame.of(table, Engine(table), 1, game)).data["passages"] for game in range(1, 5)]
     solo = scenario(1)
     told.append(tell(PlayedGame.of(solo, Engine(solo), 1, 1)).data["passages"])
-    kinds = {event.get("move") for passages in told for each in passages for event in each["events"]}
+    kinds = {event.get("move") for passages in told for passage in passages for event in passage["events"]}
     assert kinds >= {move.name.lower() for move in Move}
 
 

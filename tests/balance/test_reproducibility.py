@@ -8,7 +8,7 @@ import polars as pl
 
 import balance
 import balance_sim
-from balance.engine.games import Engine
+from balance.runs.engine.games import Engine
 from balance.runs.replays import PlayedGame
 from balance.tools.replay import tell
 from tests.playing import play, python, scenario

@@ -38,7 +38,7 @@ def test_the_steady_parent_topples_least_and_wins_most(family):
 
 
 def test_the_report_says_that_the_model_is_assumed(family, read_report):
-    assert any("assumed model" in each for each in family.findings)
+    assert any("assumed model" in finding for finding in family.findings)
     read_report(family.folder)
 
 

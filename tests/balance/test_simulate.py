@@ -108,7 +108,7 @@ def test_a_dry_run_prints_the_plan_and_writes_nothing(cli, tmp_path):
 def test_a_moved_run_builds_the_same_report_without_playing(island_run, cli, tmp_path, monkeypatch):
     moved = shutil.copytree(island_run.folder, tmp_path / "moved [1]")
     (moved / "report.html").unlink()
-    monkeypatch.delattr("balance.engine.games.Engine.play")
+    monkeypatch.delattr("balance.runs.engine.games.Engine.play")
     assert cli("report", moved, "--json", "--png").json == island_run.summary
     assert (moved / "report.html").exists()
     assert (moved / "charts/seats.png").read_bytes().startswith(b"\x89PNG")
@@ -128,7 +128,7 @@ def odd_run(request, tmp_path_factory):
 
 def test_odd_runs_still_make_a_sound_report(odd_run, read_report):
     text = " ".join(read_report(odd_run.folder).split())
-    assert [each for each in odd_run.findings if each not in text] == []
+    assert [finding for finding in odd_run.findings if finding not in text] == []
 
 
 def test_page_of_an_odd_run_lists_its_findings(odd_run, open_report):

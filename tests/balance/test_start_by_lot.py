@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import balance
-from balance_sim.chance import game_stream
-from balance_sim.records import new_record
+from balance_sim.core.chance import game_stream
+from balance_sim.core.records import new_record
 from balance_sim.rhino_hero.pack.packing import pack_record
 from balance_sim.rhino_hero.rules.game import deal
 from balance_sim.rhino_hero.rules.state import Chance, State

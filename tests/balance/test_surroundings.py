@@ -10,10 +10,9 @@ import matplotlib
 import pytest
 
 import balance
-from balance.store.commands import command_again
-from balance.store.folder import RunFolder
-from balance_reports.document import charts
-from balance_reports.output import drawing
+from balance.runs.store.commands import command_again
+from balance.runs.store.folder import RunFolder
+from balance_reports.page import charts, drawing
 from balance_reports.stats.estimates import Estimate
 from tests.playing import python
 from tests.studies import RHINO
@@ -33,7 +32,7 @@ def test_charts_ignore_the_callers_style_and_threads_and_leave_its_settings(tmp_
         runs = list(pool.map(lambda name: balance.simulate(**SMALL, out=tmp_path / name), "abcd"))
         assert {key: matplotlib.rcParams[key] for key in own} == own
     assert usual
-    assert [charts_of(each.folder) == usual for each in runs] == [True] * 4
+    assert [charts_of(run.folder) == usual for run in runs] == [True] * 4
 
 
 def test_a_notebooks_backend_is_ignored(tmp_path):

@@ -62,6 +62,6 @@ def test_the_findings_are_printed_before_any_chart_is_drawn(cli, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("balance_reports.output.drawing.draw", interrupt)
+    monkeypatch.setattr("balance_reports.page.drawing.draw", interrupt)
     stopped = cli("simulate", "--game", "rhino-hero", "--games", 50, "--quiet")
     assert (stopped.code, "Answer:" in stopped.out, "Report:" in stopped.out) == (130, True, False)

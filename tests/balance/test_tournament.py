@@ -38,7 +38,7 @@ def test_the_stronger_of_two_dominates_and_each_mix_is_told_apart(duel, read_rep
     summary = duel.summary
     assert (summary["dominant"], summary["games"]) == ("balanced", 6 * 2000)
     assert {each["table"] for each in summary["tables"]} == {"2 random + 1 balanced", "1 random + 2 balanced"}
-    assert any("balanced dominates" in each for each in duel.findings)
+    assert any("balanced dominates" in finding for finding in duel.findings)
     read_report(duel.folder)
 
 

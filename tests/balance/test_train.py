@@ -5,11 +5,11 @@ import polars as pl
 import pytest
 
 import balance
-from balance_reports.measure.train import takings
+from balance_reports.studies.train.evidence import count_takings
 from balance_strategies import roster
-from balance_strategies.learning.learner import random_weights
 from balance_strategies.network.files import network_file
 from balance_strategies.rhino_hero.roster import ROSTER
+from balance_strategies.training.learner import random_weights
 from tests.studies import RHINO, outcome, writes
 
 UNTAUGHT = network_file(ROSTER.game, ROSTER.observer, random_weights(ROSTER.observer, 5), "Random weights")
@@ -127,8 +127,11 @@ def test_a_pair_stands_out_by_being_together_and_not_by_being_popular():
     ]
     together = [(game, 1, name) for game, _, name in apart]
     popular = [(game, seat, name) for game in games for seat in (1, 2) for name in ("salt", "pepper")]
-    found = takings(Taken(apart), Taken(together + popular))
+    found = count_takings(Taken(apart), Taken(together + popular))
     assert (found.pairs[0].ids, found.pairs[0].before.average, found.pairs[0].after.average) == (
         *(("left", "right"), 0, 0.2),
     )
-    assert [(each.ids, each.change.average) for each in found.pieces[1:3]] == [(("salt",), 1), (("left",), 0)]
+    assert [(piece.ids, piece.change.average) for piece in found.pieces[1:3]] == [
+        (("salt",), 1),
+        (("left",), 0),
+    ]

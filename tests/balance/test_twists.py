@@ -90,7 +90,7 @@ def combined(tmp_path_factory):
 def test_chosen_combinations_are_played_once_each_and_replay(combined, read_report):
     assert [each["ids"] for each in combined.summary["pairs"]] == [["paid_dice", "rich_start"]]
     assert "Rich start" in balance.replay(combined.folder, 1, scenario="paid_dice,rich_start@fresh").text
-    assert any("Rich start* is a stand-in" in each for each in combined.findings)
+    assert any("Rich start* is a stand-in" in finding for finding in combined.findings)
     read_report(combined.folder)
 
 

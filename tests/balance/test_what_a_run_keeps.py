@@ -11,7 +11,7 @@ import pytest
 from xlsxwriter import Workbook
 
 import balance
-from balance.games.own_game import spec
+from balance.kit import _spec as spec
 from balance.studies.catalogue import STUDIES
 from tests.own_game.games import HARBOUR
 from tests.studies import EXAMPLES, RHINO

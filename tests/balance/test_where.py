@@ -7,10 +7,10 @@ import pytest
 
 import balance
 from balance.base.progress import Progress
-from balance.store.folder import RunFolder
+from balance.runs.store.folder import RunFolder
 from balance.tools import find_games as tool
-from balance_reports.measure import condition
-from balance_sim.errors import InputError
+from balance_reports.evidence import condition
+from balance_sim.core.errors import InputError
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 
@@ -189,7 +189,7 @@ def test_random_conditions_mean_what_they_mean_in_python():
         )
 
     for text in (test(rng.randrange(4)) for _ in range(150)):
-        found = frame.filter(condition.parse(text, frame.schema, None).holds).to_dicts()
+        found = frame.filter(condition.parse_condition(text, frame.schema, None).holds).to_dicts()
         assert found == [row for row in rows if eval(text, {}, row)], text
 
 

@@ -5,7 +5,7 @@ import pytest
 import balance
 from balance.scenarios.changes import parse_changes
 from balance.scenarios.options import ScenarioOptions
-from balance_sim.rhino_hero.pack.validation import hands
+from balance_sim.rhino_hero.pack.schema import hands
 
 ABILITY = "once: excitement 2; each_round if dinosaurs >= 6: money -2"
 
@@ -48,7 +48,7 @@ def test_a_change_splits_only_where_a_key_starts(text, parts):
 )
 def test_steps_and_entries_sweep(text, names, axes, at):
     changes = parse_changes([text])
-    assert [(str(each), each.swept, each.at) for each in changes] == [
+    assert [(str(change), change.swept, change.at) for change in changes] == [
         (name, axes, values) for name, values in zip(names, at, strict=True)
     ]
 
@@ -97,7 +97,9 @@ def test_a_run_with_steps_and_a_swept_seat_reports_replays_and_resumes(tmp_path,
         quiet=True,
     )
     changes = found.summary["changes"]
-    assert [each["with"] for each in changes] == [f"hand=[{n},5,5];roofs.rhino.copies-=1" for n in (5, 6, 7)]
+    assert [change["with"] for change in changes] == [
+        f"hand=[{n},5,5];roofs.rhino.copies-=1" for n in (5, 6, 7)
+    ]
     assert changes[-1]["seats"][0]["win_share_change"]["high"] < 0
     assert "entry 1 of hand" in (tmp_path / "charts/seats.svg").read_text("utf-8")
     assert "All roofs: copies +1." in read_report(tmp_path)

@@ -5,7 +5,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import balance
-from balance.store.folder import RunFolder
+from balance.runs.store.folder import RunFolder
 from tests.studies import assert_holds
 
 

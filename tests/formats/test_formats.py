@@ -12,10 +12,10 @@ from zipfile import ZipFile
 import pytest
 
 import balance
-from balance.store.folder import RunFolder
+from balance.runs.store.folder import RunFolder
 from balance.studies.catalogue import STUDIES
+from balance_sim.core.errors import InputError
 from balance_sim.dinosaur_island.ruleset import RULESET
-from balance_sim.errors import InputError
 from balance_sim.packs.loading import load_pack
 from tests.playing import scenario
 from tests.studies import assert_holds

@@ -38,9 +38,9 @@ def python_names():
                 )
             elif inspect.isclass(thing) and issubclass(thing, Enum):
                 yield from (f"{place} {each.name}" for each in thing)
-    yield from (f"study {each}" for each in RunOptions.__annotations__)
-    members = [*(each.name for each in fields(balance.Result)), *vars(balance.Result)]
-    yield from (f"balance.Result {each}" for each in members if not each.startswith("_"))
+    yield from (f"study {annotation}" for annotation in RunOptions.__annotations__)
+    members = [*(field.name for field in fields(balance.Result)), *vars(balance.Result)]
+    yield from (f"balance.Result {member}" for member in members if not member.startswith("_"))
 
 
 def surface():

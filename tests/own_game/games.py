@@ -1,6 +1,6 @@
 """The example games, and the least that a game's file can be."""
 
-from balance.engine.games import Engine
+from balance.runs.engine.games import Engine
 from balance.scenarios.options import ScenarioOptions
 from tests.studies import EXAMPLES
 

@@ -131,7 +131,9 @@ def set_up(game, pack):
 def robberies(game):
     me = game.players[game.seat]
     return [
-        Move(Action.ROB, rival=seat, amount=-1) for seat, each in enumerate(game.players) if each is not me
+        Move(Action.ROB, rival=seat, amount=-1)
+        for seat, player in enumerate(game.players)
+        if player is not me
     ]
 
 
@@ -232,7 +234,7 @@ def wet(game, pack, seat) -> bool:
 
 @figure
 def moods(game, pack):
-    return sum(each.mood for each in game.players) / pack.players
+    return sum(player.mood for player in game.players) / pack.players
 
 
 @strategy

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import hypergeom
 
 import balance
-from balance.engine.games import Engine
+from balance.runs.engine.games import Engine
 from tests.own_game.games import CONNECT_FOUR, HARBOUR, PIG, play, table
 
 pytestmark = pytest.mark.usefixtures("undrawn")

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import balance
-from balance.engine.games import Engine
-from balance_sim.chance import game_stream
-from balance_sim.own_game import verbs
-from balance_sim.own_game.stepping import Stepper
-from balance_strategies.own_game.inputs import layout_of
+from balance.runs.engine.games import Engine
+from balance_sim.core.chance import game_stream
+from balance_sim.kit import verbs
+from balance_sim.kit.stepping import Stepper
+from balance_strategies.kit.inputs import layout_of
 from tests.own_game.games import CONNECT_FOUR, HARBOUR, PIG, WITH_CARDS, play, table
 
 pytestmark = pytest.mark.usefixtures("undrawn")
@@ -56,7 +56,10 @@ def test_dealing_again_keeps_what_is_seen_and_forgets_where_the_rest_lay():
     seat, rival = real.seat, (real.seat + 1) % 3
 
     def unseen(game):
-        return [*game.deck, *(card for n, each in enumerate(game.players) if n != seat for card in each.hand)]
+        return [
+            *game.deck,
+            *(card for n, player in enumerate(game.players) if n != seat for card in player.hand),
+        ]
 
     assert list(other.position.players[seat].hand) == list(real.players[seat].hand)
     assert list(other.position.market) == list(real.market)

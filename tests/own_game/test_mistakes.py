@@ -3,7 +3,7 @@
 import pytest
 
 import balance
-from balance.engine.games import Engine
+from balance.runs.engine.games import Engine
 from tests.own_game.games import WITH_CARDS, marked_line, table
 
 pytestmark = pytest.mark.usefixtures("undrawn")
@@ -96,8 +96,8 @@ def test_a_mistake_that_shows_without_playing(game_file, code, cause):
         ("def list_moves(game, pack):  # here\n    return []", ["at move 1", "gave no move"]),
         ("def list_moves(game, pack):  # here\n    yield 'step'", ["whole numbers"]),
         (
-            "MOST_MOVES = 50\ndef is_over(game, pack):  # here\n    return False",
-            ["after 50 moves", "MOST_MOVES"],
+            "MAX_MOVES = 50\ndef is_over(game, pack):  # here\n    return False",
+            ["after 50 moves", "MAX_MOVES"],
         ),
         ("def make_move(game, pack, move):  # here\n    game.seat += 1", ["at move 2", "outside 0 to 1"]),
         ("def score(game, pack, seat):  # here\n    pass", ["at its end", "must return a number"]),

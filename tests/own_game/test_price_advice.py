@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.experiments.rebalancing import EditSearch
+from balance.runs.store.folder import RunFolder
 from balance.scenarios.options import ScenarioOptions
-from balance.store.folder import RunFolder
+from balance.studies.rebalance.search import EditSearch
 from tests.own_game.games import HARBOUR
 from tests.studies import outcome
 

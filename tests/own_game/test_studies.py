@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance_sim.own_game.running import compiled
+from balance_sim.kit.running import compiled
 from tests.own_game.games import HARBOUR, PIG
 from tests.own_game.test_kit import SINK
 from tests.studies import outcome, writes
@@ -60,7 +60,7 @@ def test_solo_play_doubt_and_two_tables_of_pieces(study):
     spread = found["doubt"]["figures"][0]["over_the_packs"]
     assert spread["high"] > spread["low"]
     pieces = study("components --players 8 --strategy random --games 300", SINK)["components"]
-    assert {"dawn", "dusk", "noon", "urn"} <= {each["id"] for each in pieces}
+    assert {"dawn", "dusk", "noon", "urn"} <= {piece["id"] for piece in pieces}
 
 
 def test_tune_mends_a_bad_weight_and_a_tournament_shows_it(study, tmp_path):
@@ -119,7 +119,7 @@ def test_a_package_registers_a_game(cli, tmp_path, monkeypatch):
     about = tmp_path / "site/pig_games-1.0.dist-info"
     about.mkdir(parents=True)
     (about / "METADATA").write_text("Metadata-Version: 2.1\nName: pig-games\nVersion: 1.0\n")
-    (about / "entry_points.txt").write_text("[balance.games]\ngreedy-pig = pig_rules\n")
+    (about / "entry_points.txt").write_text("[balance.scenarios]\ngreedy-pig = pig_rules\n")
     shutil.copy(PIG, about.parent / "pig_rules.py")
     monkeypatch.syspath_prepend(about.parent)
     assert "greedy-pig" in [each["id"] for each in cli("list", "games", "--json").json]

@@ -3,17 +3,16 @@
 import pytest
 from xlsxwriter import Workbook
 
-from balance.games.own_game.finding import source_at
-from balance.games.own_game.spec import spec_of
-from balance.tools.new_game import new_game
+from balance.kit._finding import source_at
+from balance.kit._spec import spec_of
+from balance.tools.game import new_game
 from balance.tools.packs import export_pack
-from balance_sim.errors import InputError
-from balance_sim.notices import collected
-from balance_sim.own_game.packing import pack_record
+from balance_sim.core.errors import InputError, collected
+from balance_sim.core.records import address_of
+from balance_sim.kit.packing import pack_record
 from balance_sim.packs.loading import load_pack, pack_from_json
 from balance_sim.packs.model import Piece
 from balance_sim.packs.writing import table_file
-from balance_sim.records import address_of
 from balance_sim.ruleset import Setup
 
 GAME = """

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from balance.engine.frames import frames
-from balance.engine.games import Engine
-from balance.engine.trials import TrialEngine
+from balance.runs.engine.games import Engine
+from balance.runs.engine.jobs import frames
+from balance.runs.engine.trials import TrialEngine
 from balance.scenarios.options import ScenarioOptions
 
 PINNED = json.loads(Path(__file__).with_name("checksums.json").read_bytes())

@@ -143,7 +143,7 @@ def test_a_difference_in_a_late_game_of_a_chunk_is_noticed(tmp_path, monkeypatch
 
 
 def test_a_tuning_that_would_go_otherwise_is_refused(tmp_path, monkeypatch, cli):
-    monkeypatch.setattr("balance.experiments.tuning.Candidate.__call__", lambda candidate, on_compile: 0.5)
+    monkeypatch.setattr("balance.runs.tuning.Candidate.__call__", lambda candidate, on_compile: 0.5)
     assert "other rules or strategies" in cli("resume", unpacked(ARCHIVE, "tune", tmp_path)).err
 
 

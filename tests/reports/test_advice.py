@@ -5,14 +5,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from balance_reports.document.numbers import shown
-from balance_reports.measure.dinosaur_island.length import ObjectiveEvidence
-from balance_reports.measure.dinosaur_island.pace import half_claimed
-from balance_reports.measure.seats import widest_gap
+from balance_reports.dinosaur_island.length.evidence import ObjectiveEvidence, half_claimed
+from balance_reports.evidence.figures import widest_gap
+from balance_reports.page.numbers import shown
 from balance_reports.stats import tiers
-from balance_reports.stats.changes import paired_change, unpaired_change
 from balance_reports.stats.editing import Target, fewest_edits
-from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample
+from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample, paired_change, unpaired_change
 from balance_reports.stats.pooling import pooled_shares
 from balance_reports.stats.spread import survives
 from balance_reports.stats.verdicts import seat_verdict
@@ -47,8 +45,10 @@ def test_pooled_seats_cover_the_truth_and_gain_where_cards_add_up(interaction):
     for _ in range(20):
         alone = dict(zip(CARDS, rng.normal(0, 0.02, len(CARDS)), strict=True))
         truth = [
-            0.5 + sum(alone[card] for card in each) + (len(each) > 1) * rng.normal(0, interaction)
-            for each in COMBINATIONS
+            0.5
+            + sum(alone[card] for card in combination)
+            + (len(combination) > 1) * rng.normal(0, interaction)
+            for combination in COMBINATIONS
         ]
         seen = rng.binomial(games, truth) / games
         found = pooled_shares(COMBINATIONS, np.stack([seen, 1 - seen], 1), np.eye(len(seen)) / 4, games)

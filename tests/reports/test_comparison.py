@@ -2,11 +2,10 @@ import numpy as np
 import polars as pl
 import pytest
 
-from balance_reports.measure.compare import figure_changes, pair_of
-from balance_reports.measure.figures import Figure, differences, samples_of
-from balance_reports.measure.rows import Rows
-from balance_reports.stats.changes import paired_change, unpaired_change
-from balance_reports.stats.estimates import Sample
+from balance_reports.evidence.figures import Figure, differences, samples_of
+from balance_reports.evidence.rows import Rows
+from balance_reports.stats.estimates import Sample, paired_change, unpaired_change
+from balance_reports.studies.compare.evidence import figure_changes, pair_of
 
 # Student's sleep data.
 BEFORE = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0]
@@ -51,7 +50,7 @@ def test_paired_and_unpaired_intervals_cover_a_known_change():
         paired.append(paired_change(Sample.of_values(after * 1.0 - before)))
         unpaired.append(unpaired_change(Sample.of_values(after), Sample.of_values(other)))
     for changes in (paired, unpaired):
-        assert 0.92 <= np.mean([not each.excludes(0.05) for each in changes]) <= 0.98
+        assert 0.92 <= np.mean([not change.excludes(0.05) for change in changes]) <= 0.98
 
 
 def test_a_few_games_that_agree_prove_no_change():

@@ -3,10 +3,16 @@
 import numpy as np
 import pytest
 
-from balance_reports.document.numbers import brief, percent, rounded, shown
-from balance_reports.document.prose import first_few, percentages
-from balance_reports.stats.changes import paired_change, trial_effect, unpaired_change
-from balance_reports.stats.estimates import Estimate, Sample, share_of
+from balance_reports.page.numbers import brief, percent, rounded, shown
+from balance_reports.page.prose import first_few, percentages
+from balance_reports.stats.estimates import (
+    Estimate,
+    Sample,
+    paired_change,
+    share_of,
+    trial_effect,
+    unpaired_change,
+)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import math
 import pytest
 from scipy import stats
 
-from balance_reports.stats.distributions import normal_quantile, normal_tail, student_quantile, student_tail
+from balance_reports.stats.estimates import normal_quantile, normal_tail, student_quantile, student_tail
 
 
 @pytest.mark.parametrize("share", [0.6, 0.975, 0.995])

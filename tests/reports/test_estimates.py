@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from balance_reports.document.numbers import rounded, shown
-from balance_reports.output.files import plain
+from balance_reports.page.files import plain
+from balance_reports.page.numbers import rounded, shown
 from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample, share_of
 
 

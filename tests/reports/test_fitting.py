@@ -6,8 +6,8 @@ import pytest
 from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 
-from balance_reports.measure.rhino_hero.fitting import GameFit, LoggedEnd, Prior, TurnFit
-from balance_reports.measure.rhino_hero.model import TERMS, Sequences, trials
+from balance_reports.rhino_hero.calibrate.evidence import GameFit, LoggedEnd, Prior, TurnFit
+from balance_reports.rhino_hero.model import TERMS, Sequences, trials
 from balance_reports.stats.estimates import Z
 from tests.logs import simulated
 
@@ -82,6 +82,6 @@ def test_intervals_from_ten_games_cover_the_level():
         ends = Counter(log["storeys", "ending"].rows())
         logged = [LoggedEnd(sequences, storeys, end == "collapse", n) for (storeys, end), n in ends.items()]
         estimates.append(GameFit(logged, PRIOR).estimate("level"))
-    assert 0.92 <= np.mean([not each.excludes(-3.8) for each in estimates]) <= 0.98
-    assert np.median([each.value for each in estimates]) == pytest.approx(-3.8, abs=0.1)
-    assert np.median([each.half_width / Z for each in estimates]) == pytest.approx(0.4, abs=0.08)
+    assert 0.92 <= np.mean([not estimate.excludes(-3.8) for estimate in estimates]) <= 0.98
+    assert np.median([estimate.value for estimate in estimates]) == pytest.approx(-3.8, abs=0.1)
+    assert np.median([estimate.half_width / Z for estimate in estimates]) == pytest.approx(0.4, abs=0.08)

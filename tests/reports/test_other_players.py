@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from balance_reports.document.report import Report
+from balance_reports.page.report import Report
+from balance_reports.sections.robustness import add_checks
 from balance_reports.stats.estimates import Estimate, Sample
-from balance_reports.studies.components.second_opinion import opinion_of
-from balance_reports.studies.sections.robustness import add_checks
+from balance_reports.studies.components.prices import opinion_of
 
 
 @pytest.mark.parametrize(

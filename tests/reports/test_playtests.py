@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from balance_reports.document.report import Report
-from balance_reports.measure.dinosaur_island.length import CellEvidence, LoggedPlaytest
+from balance_reports.dinosaur_island.length.evidence import CellEvidence, LoggedPlaytest
+from balance_reports.dinosaur_island.length.sections import add_playtests
+from balance_reports.page.report import Report
 from balance_reports.stats.estimates import Sample
-from balance_reports.studies.dinosaur_island.length.playtests import add_playtests
 
 MANY = [4, 5, 6] * 1000
 

@@ -6,20 +6,19 @@ import numpy as np
 import polars as pl
 import pytest
 
-from balance_reports.document.game import GameReport
-from balance_reports.measure.appraisal import Appraisal
-from balance_reports.measure.components import ComponentsEvidence, Price, PriceSweep
-from balance_reports.measure.disruption import disruption_in
-from balance_reports.measure.game import WINS_ONLY
-from balance_reports.measure.goals import Confirmed, Goal, Reading, gain
-from balance_reports.measure.rebalance import Edit, RebalanceEvidence, harm_of
-from balance_reports.measure.rows import HeldRows, Rows
-from balance_reports.measure.scenario_info import ScenarioInfo
-from balance_reports.measure.seats import seat_gaps
-from balance_reports.measure.trials import PieceTrials
+from balance_reports.evidence.appraisal import Appraisal
+from balance_reports.evidence.disruption import disruption_in
+from balance_reports.evidence.figures import WINS_ONLY, seat_gaps
+from balance_reports.evidence.goals import Confirmed, Goal, Reading, gain
+from balance_reports.evidence.rows import HeldRows, Rows
+from balance_reports.evidence.scenario_info import ScenarioInfo
+from balance_reports.evidence.trials import PieceTrials
+from balance_reports.page.game import GameReport
 from balance_reports.stats.editing import Target, fewest_edits
 from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample
+from balance_reports.studies.components.evidence import ComponentsEvidence, Price, PriceSweep
 from balance_reports.studies.components.report import components_report
+from balance_reports.studies.rebalance.evidence import Edit, RebalanceEvidence, harm_of
 from balance_reports.studies.rebalance.report import rebalance_report
 
 IDS = "abcdefg"

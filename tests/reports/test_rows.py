@@ -1,14 +1,14 @@
 import polars as pl
 import pytest
 
-from balance_reports.measure.rows import Rows, quantile
+from balance_reports.evidence.rows import Rows, quantile
 from balance_reports.stats.estimates import Sample
 
 
 @pytest.fixture
 def rows(tmp_path, monkeypatch):
     """Games 1 to 100, each a chunk of its own, so that there are several parts."""
-    monkeypatch.setattr("balance_reports.measure.rows._GAMES_A_PART", 40)
+    monkeypatch.setattr("balance_reports.evidence.rows._GAMES_PER_PART", 40)
     paths = [tmp_path / f"[{game}].parquet" for game in range(1, 101)]
     for game, path in enumerate(paths, start=1):
         pl.DataFrame({"game": [game], "odd": [game % 2]}).write_parquet(path)

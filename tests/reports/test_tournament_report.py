@@ -1,9 +1,9 @@
 import numpy as np
 
-from balance_reports.measure.matches import Duel, Entrant, MatchEvidence
+from balance_reports.evidence.matches import Duel, Entrant, MatchEvidence
+from balance_reports.rhino_hero.game import REPORT
 from balance_reports.stats.estimates import Sample
-from balance_reports.studies.rhino_hero.game import REPORT
-from balance_reports.studies.tournament.round_robin import tournament_report
+from balance_reports.studies.tournament.report import tournament_report
 from tests.playing import scenario
 
 

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from balance_reports.stats.estimates import Estimate, Sample
-from balance_reports.stats.verdicts import discoveries, holding, holm, seat_verdict
+from balance_reports.stats.verdicts import benjamini_hochberg, holding, holm, seat_verdict
 
 
 def verdict(wins, margin=0.02):
-    return seat_verdict([Sample.of_events(each, sum(wins)) for each in wins], margin)
+    return seat_verdict([Sample.of_events(win, sum(wins)) for win in wins], margin)
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_the_games_asked_for_would_probably_decide_it():
 def test_the_corrections_give_benjamini_and_hochbergs_published_counts():
     published = [0.0001, 0.0004, 0.0019, 0.0095, 0.0201, 0.0278, 0.0298, 0.0344, 0.0459]
     published += [0.3240, 0.4262, 0.5719, 0.6528, 0.7590, 1]
-    assert discoveries(published[::-1]) == [False] * 11 + [True] * 4
+    assert benjamini_hochberg(published[::-1]) == [False] * 11 + [True] * 4
     assert holm(published[::-1]) == [False] * 12 + [True] * 3
 
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from balance_sim.chance import Rng, below, branch, fraction, game_stream, next_below, number, shuffle
-from balance_sim.records import new_record
+from balance_sim.core.chance import Rng, below, branch, fraction, game_stream, next_below, number, shuffle
+from balance_sim.core.records import new_record
 
 STREAM = game_stream(np.uint64(1), 0)
 DRAWS = 3000

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from balance_sim.moves import Moves, encode, kind_of, offer, option_of, target_of, via_of
-from balance_sim.records import (
+from balance_sim.core.moves import Moves, encode, kind_of, offer, option_of, target_of, via_of
+from balance_sim.core.records import (
     Array,
     Medium,
     Small,

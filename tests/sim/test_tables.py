@@ -8,10 +8,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from balance_sim.errors import InputError, shortened, suggestion
-from balance_sim.tables.reading import read_table
-from balance_sim.tables.text import read_text
-from balance_sim.tables.values import decimal_number, whole_number, word, yes_or_no
+from balance_sim.core.errors import InputError, shortened, suggestion
+from balance_sim.packs.tables.reading import read_table
+from balance_sim.packs.tables.text import read_text
+from balance_sim.packs.tables.values import decimal_number, normalize, whole_number, yes_or_no
 
 GAMES = ("players", "hand", "storeys", "ending")
 TURNS = ("game", "player", "walls", "rhino_moved", "roofs", "failed")
@@ -236,7 +236,7 @@ def test_yes_and_no():
 
 def test_names_are_compared_without_case_spacing_or_width():
     names = [" Min  Players ", "min-players", "MIN_PLAYERS", "\uff4din\u3000players"]
-    assert {word(name) for name in names} == {"min_players"}
+    assert {normalize(name) for name in names} == {"min_players"}
 
 
 def test_a_suggestion_is_the_near_name_or_else_the_choice():

@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 import pytest
 
-from balance.engine.frames import to_frames
-from balance.engine.trials import TrialEngine
-from balance_reports.measure.rows import HeldRows
-from balance_reports.measure.trials import reduce_trials
+from balance.runs.engine.jobs import to_frames
+from balance.runs.engine.trials import TrialEngine
+from balance_reports.evidence.rows import HeldRows
+from balance_reports.evidence.trials import reduce_trials
 from balance_reports.stats.tiers import against_decks
-from balance_sim.errors import InputError
+from balance_sim.core.errors import InputError
 from tests.playing import scenario
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from balance.engine.games import Engine
-from balance.engine.trials import TrialEngine
+from balance.runs.engine.games import Engine
+from balance.runs.engine.trials import TrialEngine
 from balance_sim.compiler.entries import is_compiling
 from balance_sim.ruleset import Labels
 from tests.playing import python, scenario

@@ -6,17 +6,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from balance.engine.games import Engine
+from balance.runs.engine.games import Engine
 from balance.scenarios.options import ScenarioOptions
+from balance_sim.core.moves import kind_of
+from balance_sim.core.records import new_record
 from balance_sim.dinosaur_island.pack.packing import deck_rows
 from balance_sim.dinosaur_island.rules.clauses import Count, When
 from balance_sim.dinosaur_island.rules.history import purchase_code
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.state import State
 from balance_sim.dinosaur_island.rules.vocabulary import Deck
-from balance_sim.moves import kind_of
-from balance_sim.records import new_record
-from balance_strategies.dinosaur_island.balanced import order, outlook
+from balance_strategies.dinosaur_island.balanced import effects as outlook
+from balance_strategies.dinosaur_island.balanced import rivals as order
 from tests.playing import scenario
 
 GAMES = 400
@@ -131,7 +132,7 @@ def test_it_keeps_money_that_scores():
 
 
 def test_every_event_has_a_rate_and_every_count_but_two_a_growth():
-    assert all(outlook.events_a_round(when) > 0 for when in When if when >= When.BUILD)
+    assert all(outlook.events_per_round(when) > 0 for when in When if when >= When.BUILD)
     assert {count for count in Count if not outlook._GROWTH_RATES[count]} == {Count.MONEY, Count.SAFE_ROUND}
 
 

@@ -1,8 +1,8 @@
 from collections import Counter
 
-from balance_sim.chance import Rng
-from balance_sim.records import new_record
-from balance_strategies.choosing import best_move
+from balance_sim.core.chance import Rng
+from balance_sim.core.records import new_record
+from balance_strategies.core.choosing import best_move
 
 
 def test_ties_are_broken_evenly():

@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from balance.engine.games import Engine
+from balance.runs.engine.games import Engine
 from balance.scenarios.options import ScenarioOptions
-from balance_sim.chance import game_stream
+from balance_sim.core.chance import game_stream
+from balance_sim.core.moves import Moves, kind_of
+from balance_sim.core.records import copy_record, new_record
 from balance_sim.dinosaur_island.rules.game import apply, legal_moves, new_game
 from balance_sim.dinosaur_island.rules.state import Chance, State
-from balance_sim.moves import Moves, kind_of
-from balance_sim.records import copy_record, new_record
 from balance_strategies.dinosaur_island.learned import observer
 from balance_strategies.dinosaur_island.learned.inputs import Inputs
 from balance_strategies.dinosaur_island.learned.scratch import Scratch

@@ -3,10 +3,10 @@ import re
 import numpy as np
 import pytest
 
-from balance.engine.games import Engine
-from balance.games.registry import GAMES, game_named
+from balance.runs.engine.games import Engine
+from balance.scenarios.registry import GAMES, game_named
+from balance_strategies.core.weights import meanings
 from balance_strategies.dinosaur_island.balanced.weights import Weights
-from balance_strategies.weights import meanings
 from tests.playing import play, scenario
 
 # Against two `balanced`, as docs/strategies.md gives them.

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import typer
 
-from balance.engine.frames import frames
-from balance.engine.games import Engine
+from balance.runs.engine.games import Engine
+from balance.runs.engine.jobs import frames
 from scripts import tune_weights
 from tests.playing import play, scenario
 

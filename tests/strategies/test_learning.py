@@ -3,23 +3,22 @@
 import numpy as np
 import pytest
 
-from balance_sim.records import dtype_of, new_record
+from balance_sim.core.records import dtype_of, new_record
 from balance_strategies.dinosaur_island.learned.observer import OBSERVER
-from balance_strategies.learning import soap
-from balance_strategies.learning.examples import Examples, lambda_returns
-from balance_strategies.learning.gradient import gradient_of
-from balance_strategies.learning.learner import Learner, random_weights
-from balance_strategies.learning.policy import Surveys
 from balance_strategies.network.layers import (
     GATES,
     Activations,
     Layers,
+    Matrices,
     accumulate,
     evaluate,
+    install,
     logit_of,
     prepare_policy,
 )
-from balance_strategies.network.weights import Matrices, install
+from balance_strategies.training import learner as soap
+from balance_strategies.training.gradient import Examples, Surveys, gradient_of, lambda_returns
+from balance_strategies.training.learner import Learner, random_weights
 
 QUANTIZED = random_weights(OBSERVER, 1)
 INPUTS, MOVE_INPUTS = len(OBSERVER.input_names), len(OBSERVER.move_input_names)

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from balance_sim.errors import InputError
-from balance_sim.records import Small
+from balance_sim.core.errors import InputError
+from balance_sim.core.records import Small
 from balance_strategies.dinosaur_island.roster import ROSTER as ISLAND
 from balance_strategies.network.files import network_file, read_network
 from balance_strategies.rhino_hero.learned import OBSERVER, Inputs
@@ -21,7 +21,7 @@ def edited(header=None, **arrays):
     text = json.dumps(json.loads(parts["header"].tobytes()) | (header or {}))
     parts |= {"header": np.frombuffer(text.encode(), np.uint8), **arrays}
     file = io.BytesIO()
-    np.savez(file, **{name: each for name, each in parts.items() if each is not None})
+    np.savez(file, **{name: part for name, part in parts.items() if part is not None})
     return file.getvalue()
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from balance.engine.games import Engine
-from balance.engine.trials import TrialEngine
+from balance.runs.engine.games import Engine
+from balance.runs.engine.trials import TrialEngine
 from tests.playing import play, python, scenario
 from tests.sim.dinosaur_island.conformance.games import PACKS
 
@@ -19,7 +19,7 @@ def alone(name, rival, seeds, players=3, **table):
     """Its wins on each seed, over every seat."""
     lineups = ([name if seat == own else rival for seat in range(players)] for own in range(players))
     results = (play(seeds, players=players, strategy=seats, **table) for seats in lineups)
-    return np.mean([each["seats"]["win_share"][:, own] for own, each in enumerate(results)], axis=0)
+    return np.mean([result["seats"]["win_share"][:, own] for own, result in enumerate(results)], axis=0)
 
 
 def least(wins):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from balance_reports.stats.estimates import Sample
-from balance_strategies.rhino_hero.weights import Weights
-from balance_strategies.weights import meanings
+from balance_strategies.core.weights import meanings
+from balance_strategies.rhino_hero.balanced import Weights
 from tests.playing import play, scenario
 from tests.sim.rhino_hero.table import SPARE, Table
 

@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from balance.engine.games import Engine
-from balance_sim.errors import InputError
-from balance_sim.play import MAX_POOL
+from balance.runs.engine.games import Engine
+from balance_sim.core.errors import InputError
+from balance_sim.core.play import MAX_POOL
 from tests.playing import scenario
 
 

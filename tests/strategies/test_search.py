@@ -3,14 +3,14 @@ from functools import cache
 import numpy as np
 import pytest
 
-from balance.engine.games import Engine, strategy_sources
-from balance.engine.signatures import strategy_signature
-from balance_sim.chance import game_stream
+from balance.runs.engine.games import Engine, strategy_sources
+from balance.runs.engine.signatures import strategy_signature
 from balance_sim.compiler.entries import callable_entry, compile_entry
+from balance_sim.core.chance import game_stream
+from balance_sim.core.moves import Moves
+from balance_sim.core.play import take_seat
+from balance_sim.core.records import copy_record, new_record
 from balance_sim.dinosaur_island.rules.state import Phase, Question
-from balance_sim.moves import Moves
-from balance_sim.play import take_seat
-from balance_sim.records import copy_record, new_record
 from tests.playing import play, scenario
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import balance
 from balance.base.flags import Flag
-from balance.games import registry
+from balance.scenarios import registry
 from tests.studies import outcome, writes
 from tests.third_game.plunder import BARE_ENTRY, ENTRY
 
@@ -44,7 +44,7 @@ def first_seat_wins(lead, picks):
     """Exactly, between two players who take the better chest."""
     totals = [sum(each) for each in product(BEST_OF_TWO, repeat=picks)]
     margins = [lead + first - second for first, second in product(totals, repeat=2)]
-    return sum((each > 0) + (each == 0) / 2 for each in margins) / len(margins)
+    return sum((margin > 0) + (margin == 0) / 2 for margin in margins) / len(margins)
 
 
 def test_its_option_becomes_a_flag_and_a_keyword_of_the_general_studies(cli, monkeypatch):
@@ -105,7 +105,7 @@ def test_a_tournament_is_won_by_the_better_player(study, game, command):
     }
     assert list(shares) == (["balanced", "novice", "lazy"] if game == "plunder" else ["random", "balanced"])
     best = shares.pop("balanced")
-    assert all(best["low"] > each["high"] for each in shares.values())
+    assert all(best["low"] > share["high"] for share in shares.values())
 
 
 def test_tune_mends_a_bad_habit(study, tmp_path):

@@ -15,7 +15,7 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 Key = TypeVar("Key", bound=Hashable)
 
 _A_UNIT = 0.1  # what a step of 1 costs, where to touch a number at all costs 1
-_MOST_NODES = 2000  # a limit of work and not of time, so that every machine finds the same
+_MAX_NODES = 2000  # a limit of work and not of time, so that every machine finds the same
 _STDOUT = 1
 _redirecting = threading.Lock()
 
@@ -48,14 +48,16 @@ def fewest_edits(
     targets: Sequence[Target[Key]], present: Mapping[Key, int], bounds: Mapping[Key, tuple[int, int]]
 ) -> dict[Key, int]:
     """A mixed-integer programme. The steps count from the pack as it was, and those of 0 are left out."""
-    keys = [key for key in bounds if any(each.slopes.get(key) for each in targets)]
+    keys = [key for key in bounds if any(target.slopes.get(key) for target in targets)]
     if not keys:
         return dict(present)
-    slopes = np.array([[each.cost * each.slopes.get(key, 0.0) for key in keys] for each in targets])
-    at_zero = np.array([each.cost * each.value for each in targets]) - slopes @ [
+    slopes = np.array([[target.cost * target.slopes.get(key, 0.0) for key in keys] for target in targets])
+    at_zero = np.array([target.cost * target.value for target in targets]) - slopes @ [
         present.get(key, 0) for key in keys
     ]
-    low, high = np.array([(each.cost * each.low, each.cost * each.high) for each in targets]).T - at_zero
+    low, high = (
+        np.array([(target.cost * target.low, target.cost * target.high) for target in targets]).T - at_zero
+    )
     least, most = np.array([bounds[key] for key in keys]).T
     # The unknowns: each step up, each step down, whether each is touched, and each target's miss.
     own, misses = np.eye(len(keys)), np.eye(len(targets))
@@ -69,7 +71,7 @@ def fewest_edits(
         ],
         integrality=np.repeat([1, 0], [3 * len(keys), len(targets)]),
         bounds=Bounds(0, np.concatenate([most, -least, np.ones(len(keys)), np.full(len(targets), np.inf)])),
-        options={"node_limit": _MOST_NODES},
+        options={"node_limit": _MAX_NODES},
     )
     if found.x is None:
         return dict(present)

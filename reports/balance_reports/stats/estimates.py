@@ -2,12 +2,84 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import cache
+from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from balance_reports.stats.distributions import normal_quantile, student_quantile, student_tail
+# Distributions. SciPy is slow to import, so those that every report needs do without it.
+
+_MANY = 300  # degrees of freedom, from which the series is right to twelve digits
+_SETTLED = 1e-13  # radians
+
+normal_quantile = NormalDist().inv_cdf
+
+
+def normal_tail(z: float) -> float:
+    """The chance of more than `z`."""
+    return math.erfc(z / math.sqrt(2)) / 2
+
+
+def student_quantile(df: float, share: float) -> float:
+    """For a share above a half."""
+    if df >= _MANY:
+        return _by_series(df, share)
+    if df >= 1 and df == round(df):
+        return _by_newton(round(df), share)
+    from scipy.special import stdtrit  # slow to import
+
+    return float(stdtrit(df, share))
+
+
+@cache
+def _by_newton(df: int, share: float) -> float:
+    """With t = √df tan(angle), the angle's density is a power of its cosine, which integrates by parts."""
+    whole, angle, step = _cosine_integral(df - 1, math.pi / 2), 0.0, 1.0
+    while step > _SETTLED:
+        step = ((2 * share - 1) * whole - _cosine_integral(df - 1, angle)) / math.cos(angle) ** (df - 1)
+        angle += step
+    return math.sqrt(df) * math.tan(angle)
+
+
+def _cosine_integral(power: int, angle: float) -> float:
+    """From 0 to the angle."""
+    sine, cosine = math.sin(angle), math.cos(angle)
+    area = sine if power % 2 else angle
+    for lower in range(power % 2 + 2, power + 1, 2):
+        area = (cosine ** (lower - 1) * sine + (lower - 1) * area) / lower
+    return area
+
+
+def _by_series(df: float, share: float) -> float:
+    """Cornish and Fisher's: Abramowitz and Stegun, 26.7.5."""
+    z = normal_quantile(share)
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return sum(term * (1 / df) ** power for power, term in enumerate(terms))
+
+
+def student_tail(df: float, t: float) -> float:
+    """The chance of more than `t`."""
+    from scipy.special import stdtr  # slow to import
+
+    return float(stdtr(df, -t))
+
+
+def chi_squared_tail(df: float, value: float) -> float:
+    from scipy.special import chdtrc  # slow to import
+
+    return float(chdtrc(df, value))
+
+
+# Estimates with 95% intervals, from the sums over independent games.
+
 
 ALPHA = 0.05
 Z = normal_quantile(1 - ALPHA / 2)
@@ -191,3 +263,46 @@ def wilson(value: float, trials: float) -> Estimate:
     return Estimate(
         value, min(value, max(0.0, centre - reach)), max(value, min(1.0, centre + reach)), "share"
     )
+
+
+# Intervals for the change in a figure between two scenarios.
+
+
+def paired_change(differences: Sample, *, is_share: bool = False) -> Estimate:
+    """Student's interval; but no difference seen is not no difference, so it never closes."""
+    change = differences.mean("share_change" if is_share else "change")
+    if not differences.count:
+        return replace(change, low=-math.inf, high=math.inf)
+    return change if is_share else change.widened(*[differences.hidden_effect(0)] * 2)
+
+
+def unpaired_change(after: Sample, before: Sample, *, is_share: bool = False) -> Estimate:
+    """For games that share no luck: Newcombe's interval for shares, and Welch's for the rest."""
+    fewer = min(after.count, before.count)
+    if is_share and 0 < fewer < MIN_GAMES:
+        return paired_change(Sample.of_equal(after.average - before.average, fewer), is_share=True)
+    if is_share:
+        return _newcombe(after.share(), before.share())
+    change, errors = after.average - before.average, np.array([after.error, before.error]) ** 2
+    if errors.sum() == math.inf:
+        return Estimate(change, -math.inf, math.inf, "change")
+    if not errors.sum():
+        return paired_change(Sample.of_equal(change, fewer))
+    df = errors.sum() ** 2 / (errors**2 / [after.count - 1, before.count - 1]).sum()
+    reach = student_quantile(df, 1 - ALPHA / 2) * math.sqrt(errors.sum())
+    return Estimate(change, change - reach, change + reach, "change", float(df))
+
+
+def _newcombe(after: Estimate, before: Estimate) -> Estimate:
+    change = after.value - before.value
+    below = math.hypot(after.value - after.low, before.high - before.value)
+    above = math.hypot(after.high - after.value, before.value - before.low)
+    return Estimate(change, change - below, change + above, "share_change")
+
+
+def trial_effect(trials: Sample, *, is_share: bool = False) -> Estimate:
+    """As any paired change; but a few trials that happen to agree prove nothing, even that none is made."""
+    found = paired_change(trials, is_share=is_share)
+    if is_share or trials.variance or trials.count >= FEW_GAMES:
+        return found
+    return replace(found, low=-math.inf, high=math.inf)

@@ -40,7 +40,7 @@ class Fix:
 
     def changed_from(self, present: "Fix") -> tuple[int, ...]:
         """The handicaps that it changes."""
-        return tuple(place for place, each in enumerate(self.extras) if each != present.extras[place])
+        return tuple(place for place, extra in enumerate(self.extras) if extra != present.extras[place])
 
     def words(self, present: "Fix") -> float:
         """How much a rulebook would have to say: 1 for each plain rule, and more for uneven amounts."""
@@ -62,8 +62,8 @@ class Model:
             [self._terms(fix, fix.changed_from(present), table, seat) for seat in range(self._players)]
             for fix, table in played
         ]
-        keys = list(dict.fromkeys(key for each in terms for own in each for key in own))
-        design = np.array([[[own.get(key, 0.0) for key in keys] for own in each] for each in terms])
+        keys = list(dict.fromkeys(key for term in terms for own in term for key in own))
+        design = np.array([[[own.get(key, 0.0) for key in keys] for own in term] for term in terms])
         games = np.array([[seats[0].count] for seats in played.values()])
         shares = (np.array([[seat.total for seat in seats] for seats in played.values()]) + 0.5) / (games + 1)
         logs = np.log(shares) - np.log(shares).mean(axis=1, keepdims=True)

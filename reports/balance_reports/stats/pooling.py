@@ -18,7 +18,7 @@ from balance_reports.stats.estimates import Estimate
 Matrix = NDArray[np.float64]
 
 _INTERACTIONS = np.geomspace(1e-4, 0.3, 60)  # the standard deviations that are weighed
-_GAMES_A_COMBINATION = 10  # at which a measured covariance is half believed
+_GAMES_PER_COMBINATION = 10  # at which a measured covariance is half believed
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,12 @@ def pooled_shares(
 ) -> list[Pooled]:
     """`shares` is by combination and seat. `covariance` is of a seat's win in one game, by combination."""
     count, seats = shares.shape
-    trust = games / (games + _GAMES_A_COMBINATION * count)
+    trust = games / (games + _GAMES_PER_COMBINATION * count)
     unrelated = np.eye(count) * (seats - 1) / seats**2
     noise = (trust * covariance + (1 - trust) * unrelated) / games
-    cards = sorted({card for each in combinations for card in each})
-    design = np.array([[1, *(card in each for card in cards)] for each in combinations], float)
-    several = np.diag([float(len(each) > 1) for each in combinations])
+    cards = sorted({card for combination in combinations for card in combination})
+    design = np.array([[1, *(card in combination for card in cards)] for combination in combinations], float)
+    several = np.diag([float(len(combination) > 1) for combination in combinations])
     fits = [_fit(shares, noise, design, size**2 * several) for size in _INTERACTIONS]
     likelihoods, means, covariances = (np.array(each) for each in zip(*fits, strict=True))
     weights = softmax(likelihoods + np.log(_INTERACTIONS))  # every size is as likely beforehand

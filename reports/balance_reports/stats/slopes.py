@@ -15,7 +15,9 @@ _UNLIKE = 0.3  # of a slope: how much those of a column's kinds, or a kind's pie
 
 def combined(estimates: Iterable[Estimate]) -> Estimate:
     """Their mean, weighted by precision."""
-    known = [each for each in estimates if 0 < each.error < math.inf and math.isfinite(each.value)]
+    known = [
+        estimate for estimate in estimates if 0 < estimate.error < math.inf and math.isfinite(estimate.value)
+    ]
     precision = sum(each.error**-2 for each in known)
     if not known:
         return UNKNOWN
@@ -55,7 +57,7 @@ def break_even(values: Mapping[int, Estimate]) -> Estimate:
     """The price at which the value first falls through 0; infinite if that lies beyond the prices tried."""
 
     def crossing(end: str) -> float:
-        points = [(price, getattr(each, end)) for price, each in values.items()]
+        points = [(price, getattr(value, end)) for price, value in values.items()]
         if not points or points[0][1] <= 0:
             return -math.inf
         for (cheaper, above), (dearer, below) in pairwise(points):

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from balance_reports.stats.distributions import chi_squared_tail
-from balance_reports.stats.estimates import ALPHA, Estimate, Z
+from balance_reports.stats.estimates import ALPHA, Estimate, Z, chi_squared_tail
 from balance_reports.stats.verdicts import holm
 
 
@@ -23,7 +22,7 @@ class Spread:
 
 def spread_of(packs: Sequence[Estimate]) -> Spread:
     """Each pack had its own seed, so the variance between them is theirs plus that of sampling."""
-    known = [each for each in packs if math.isfinite(each.half_width) and math.isfinite(each.value)]
+    known = [pack for pack in packs if math.isfinite(pack.half_width) and math.isfinite(pack.value)]
     if len(known) < 2:
         return Spread(0.0, 1.0, replace(packs[0], low=-math.inf, high=math.inf))
     values = np.array([each.value for each in known])
@@ -41,18 +40,18 @@ def survives(found: Estimate, packs: Sequence[Estimate], thresholds: Sequence[fl
     """The word, and how many packs clearly agree. One that clearly disagrees, after correction, breaks it."""
     side = _side(found, thresholds)
     if side is None:
-        apart = [_apart(found, each) if _side(each, thresholds) is not None else 1.0 for each in packs]
+        apart = [_apart(found, pack) if _side(pack, thresholds) is not None else 1.0 for pack in packs]
         return "does not hold" if any(holm(apart)) else "cannot tell", 0
-    agree = sum(_side(each, thresholds) == side for each in packs)
+    agree = sum(_side(pack, thresholds) == side for pack in packs)
     beyond = [
         min(
-            each.shifted(-edge, "change").p_value
+            pack.shifted(-edge, "change").p_value
             for edge in thresholds
-            if min(found.value, each.value) <= edge <= max(found.value, each.value)
+            if min(found.value, pack.value) <= edge <= max(found.value, pack.value)
         )
-        if bisect(thresholds, each.value) != side
+        if bisect(thresholds, pack.value) != side
         else 1.0
-        for each in packs
+        for pack in packs
     ]
     return "does not hold" if any(holm(beyond)) else "holds" if agree == len(packs) else "cannot tell", agree
 

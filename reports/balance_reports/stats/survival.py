@@ -7,13 +7,13 @@ from balance_reports.stats.estimates import Estimate, share_of, wilson
 
 
 @dataclass(frozen=True)
-class Step:
+class SurvivalPoint:
     at_risk: int
     hazard: Estimate  # of failing here, having come this far
     survival: Estimate  # past here
 
 
-def kaplan_meier(failed: Mapping[int, int], stopped: Mapping[int, int]) -> dict[int, Step]:
+def kaplan_meier(failed: Mapping[int, int], stopped: Mapping[int, int]) -> dict[int, SurvivalPoint]:
     """A step for each time from 1. Those stopped at a time came through it.
 
     The interval is Wilson's on the sample size that Greenwood's variance implies, so it is never empty.
@@ -28,6 +28,6 @@ def kaplan_meier(failed: Mapping[int, int], stopped: Mapping[int, int]) -> dict[
             greenwood += failures / (at_risk * (at_risk - failures))
             # Greenwood's variance ignores those stopped since the last failure, and would be too sure.
             size = min(size, (1 - survival) / (survival * greenwood))
-        steps[time] = Step(at_risk, share_of(failures, at_risk), wilson(survival, size))
+        steps[time] = SurvivalPoint(at_risk, share_of(failures, at_risk), wilson(survival, size))
         at_risk -= failures + stopped.get(time, 0)
     return steps

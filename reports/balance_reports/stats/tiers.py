@@ -6,10 +6,45 @@ from collections.abc import Mapping
 from enum import StrEnum
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import brentq
 
-from balance_reports.stats.changes import trial_effect
-from balance_reports.stats.estimates import FEW_GAMES, NO_GAMES, Estimate, Sample
+from balance_reports.stats.estimates import FEW_GAMES, NO_GAMES, Estimate, Sample, trial_effect
 from balance_reports.stats.verdicts import holm
+
+# Shares out further trials among the pieces whose tier is still in doubt.
+
+_SAFE = 4.5  # standard errors from the edge of a tier, beyond which another seed would agree
+_MIDDLING = 1.5  # standard errors from the deck's median, within which a piece helps to set it
+
+
+def in_doubt(values: Mapping[str, Estimate], tolerance: float) -> list[str]:
+    """Those near the edge of a tier, and those that the others are measured from."""
+    return [
+        name
+        for name, value in values.items()
+        if not (
+            abs(abs(value.value) - tolerance) > _SAFE * value.error
+            and abs(value.value) > _MIDDLING * value.error
+        )
+    ]
+
+
+def shared_out(effects: Mapping[str, Sample], trials: int) -> dict[str, float]:
+    """How many more each needs for all to be equally well known (Neyman's allocation)."""
+    counts = np.array([each.count for each in effects.values()], float)
+    variances = np.array([each.variance for each in effects.values()])
+    is_known = (counts >= FEW_GAMES) & (variances > 0)
+    variances[~is_known] = np.median(variances[is_known]) if is_known.any() else 1
+
+    def more(precision: float) -> NDArray[np.float64]:
+        return np.asarray(np.maximum(0, variances * precision - counts))
+
+    enough = 2 * (trials + counts.sum()) / variances.sum()
+    return dict(zip(effects, more(brentq(lambda each: more(each).sum() - trials, 0, enough)), strict=True))
+
+
+# Sets each piece against its own deck, and sorts the pieces into tiers by that.
 
 SELDOM = 0.05  # of the games that offer a piece
 _SMALLEST_DECK = 3  # the pieces of a smaller one are set against all the others
@@ -33,8 +68,8 @@ OUT_OF_LINE = (Tier.TOO_GOOD, Tier.WEAK, Tier.NEVER)
 def pooled(effects: Mapping[str, Sample], twins: Mapping[str, str]) -> dict[str, Sample]:
     """Pieces that do just the same share their trials."""
     sums: dict[str, Sample] = defaultdict(lambda: NO_GAMES)
-    for name, each in effects.items():
-        sums[twins.get(name, name)] += each
+    for name, effect in effects.items():
+        sums[twins.get(name, name)] += effect
     return {name: sums[twins.get(name, name)] for name in effects}
 
 
@@ -66,7 +101,9 @@ def against_decks(
 
 def surely_above(values: Mapping[str, Estimate], bar: float) -> list[str]:
     """After Holm's correction."""
-    p_values = [each.shifted(-bar, "change").p_value if each.value > bar else 1.0 for each in values.values()]
+    p_values = [
+        value.shifted(-bar, "change").p_value if value.value > bar else 1.0 for value in values.values()
+    ]
     return [name for name, sure in zip(values, holm(p_values), strict=True) if sure]
 
 

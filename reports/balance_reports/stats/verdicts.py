@@ -7,10 +7,54 @@ from typing import Literal, TypeVar
 
 import numpy as np
 
-from balance_reports.stats.distributions import normal_quantile, normal_tail
-from balance_reports.stats.estimates import ALPHA, MIN_GAMES, Estimate, Sample, Z
+from balance_reports.stats.estimates import (
+    ALPHA,
+    MIN_GAMES,
+    Estimate,
+    Sample,
+    Z,
+    normal_quantile,
+    normal_tail,
+)
 
-_MOST_GAMES = 10**9
+# How far seats, or styles, are from an equal share.
+
+
+def largest(estimates: Sequence[Estimate]) -> Estimate:
+    """Luck flatters the largest of several, so its lower end has Bonferroni's correction."""
+    wider = normal_quantile(1 - ALPHA / (2 * len(estimates))) / Z
+    return Estimate(
+        max(estimate.value for estimate in estimates),
+        max(estimate.value - wider * (estimate.value - estimate.low) for estimate in estimates),
+        max(estimate.high for estimate in estimates),
+        estimates[0].kind,
+    )
+
+
+def widest(gaps: Sequence[Estimate]) -> Estimate:
+    """The largest distance from 0."""
+    found = largest([gap.times(-1 if gap.value < 0 else 1) for gap in gaps])
+    return Estimate(found.value, max(0.0, found.low), found.high, found.kind)
+
+
+def against_usual(shares: Sequence[Estimate], changes: Sequence[Estimate], margin: float) -> str:
+    """What a change does to the seats. `shares` are those after it."""
+    if all(-margin <= each.low and each.high <= margin for each in changes):
+        return "much the same"
+    level = 1 / len(shares)
+    after = max(abs(share.value - level) for share in shares)
+    before = max(
+        abs(share.value - change.value - level) for share, change in zip(shares, changes, strict=True)
+    )
+    reach = widest(changes).value - widest(changes).low
+    if abs(after - before) > max(reach, *(each.half_width for each in changes)):
+        return "more level" if after < before else "less level"
+    return "undecided"
+
+
+# Whether seats are level, judged against a margin: with enough games every difference is significant.
+
+_MAX_GAMES = 10**9
 _PROBABLY, _DRAWS = 0.82, 2000  # four in five, with room for the luck of the draws
 _PARTLY, _MOSTLY = 1 / 3, 2 / 3  # of a finding's size
 _SLIGHT = 1 / 20  # likewise
@@ -69,14 +113,14 @@ def _games_needed(seats: Sequence[Sample], margin: float) -> int:
     corrected = normal_quantile(1 - ALPHA / (2 * players))
     # A handful of games says nothing of where the truth lies, and no verdict is "fair" on fewer than these.
     games = _round_up(max(seats[0].count + 1, (Z * deviation / margin) ** 2))
-    while games < _MOST_GAMES:
+    while games < _MAX_GAMES:
         error = deviation / math.sqrt(games)
         gaps = np.abs(np.array(truths) + later * error - level).max(axis=2)
         decided = (gaps + Z * error <= margin) | (gaps - corrected * error > margin)
         if decided.mean(axis=1).min() >= _PROBABLY:
             break
         games = _round_up(games + 1)
-    return min(games, _MOST_GAMES)
+    return min(games, _MAX_GAMES)
 
 
 def _beyond_margin(seat: Sample, level: float, margin: float) -> float:
@@ -93,11 +137,11 @@ def _round_up(games: float) -> int:
     return int(math.ceil(games / step) * step)
 
 
-def discoveries(p_values: Sequence[float]) -> list[bool]:
+def benjamini_hochberg(p_values: Sequence[float]) -> list[bool]:
     """Which of many screened effects to believe, by Benjamini and Hochberg's rule."""
     ranked = enumerate(sorted(p_values), start=1)
     largest = max((p for rank, p in ranked if p <= ALPHA * rank / len(p_values)), default=-1.0)
-    return [bool(each <= largest) for each in p_values]
+    return [bool(value <= largest) for value in p_values]
 
 
 Key = TypeVar("Key")
@@ -105,7 +149,7 @@ Key = TypeVar("Key")
 
 def clear_changes(changes: Mapping[Key, Estimate]) -> list[Key]:
     """Those of the changes that are discoveries, in their order."""
-    found = discoveries([each.p_value for each in changes.values()])
+    found = benjamini_hochberg([change.p_value for change in changes.values()])
     return [key for key, clear in zip(changes, found, strict=True) if clear]
 
 

@@ -1,1 +1,1 @@
-"""What each study's report says, from its evidence."""
+"""Each general study's evidence, and its report."""

@@ -88,7 +88,7 @@ def _prune(root: Path) -> None:
 
 def _holds_only_code(folder: Path) -> bool:
     files = (each for each in folder.rglob("*") if not each.is_dir())
-    return not folder.is_symlink() and folder.is_dir() and all(".nb" in each.name for each in files)
+    return not folder.is_symlink() and folder.is_dir() and all(".nb" in file.name for file in files)
 
 
 def note_checksum(code: Path) -> None:

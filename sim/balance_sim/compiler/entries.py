@@ -16,8 +16,7 @@ from numba.core.errors import TypingError
 from numba.core.runtime import rtsys
 from numba.extending import overload, register_jitable
 
-from balance_sim import kernel, records
-from balance_sim.compiler import hooks, record_types, vector_code  # noqa: F401  (the last teaches Numba)
+from balance_sim.compiler import record_types, vector_code  # noqa: F401  (the last teaches Numba)
 from balance_sim.compiler.cache import (
     cache_folder,
     edited_since,
@@ -26,8 +25,15 @@ from balance_sim.compiler.cache import (
     note_checksum,
     sources_hash,
 )
-from balance_sim.compiler.linking import EntryCompiler, KernelCompiler, UnrollingCompiler
-from balance_sim.errors import suggestion
+from balance_sim.compiler.linking import (
+    EntryCompiler,
+    KernelCompiler,
+    UnrollingCompiler,
+    can_link,
+    can_replace_cache,
+)
+from balance_sim.core import kernel, records
+from balance_sim.core.errors import suggestion
 
 # Without Numba's runtime nothing can be allocated, and no time goes on counting references.
 # Nothing calls our code as a C function, and building a wrapper for each kernel is slow.
@@ -41,7 +47,7 @@ OnCompile = Callable[[], None]
 
 def _options(pipeline: type) -> dict[str, Any]:
     """Numba's options for our code. Its stock pipeline plays the same games, more slowly."""
-    return {**_OPTIONS, "pipeline_class": pipeline} if hooks.can_link() else _OPTIONS
+    return {**_OPTIONS, "pipeline_class": pipeline} if can_link() else _OPTIONS
 
 
 @contextmanager
@@ -139,7 +145,7 @@ def compile_entry(
 
 def entry_sources(function: Callable[..., Any], sources: Iterable[Path]) -> list[Path]:
     """What an entry's cache key covers: the modules that all games share, `sources`, and those beside it."""
-    shared = [*modules_in(_PACKAGE), _PACKAGE / "compiler", _PACKAGE / "packs"]
+    shared = [*modules_in(_PACKAGE), *(_PACKAGE / name for name in ("core", "compiler", "packs"))]
     return [*shared, *sources, *modules_in(Path(inspect.getfile(function)).parent)]
 
 
@@ -148,7 +154,7 @@ def _flavour() -> str:
     parts = [numba.config.CPU_NAME or get_host_cpu_name()]
     if numba.config.BOUNDSCHECK:
         parts.append("checked")
-    if not hooks.can_link():
+    if not can_link():
         parts.append("stock")
     return "-".join(parts)
 
@@ -156,7 +162,7 @@ def _flavour() -> str:
 def _cache_in(folder: Path, compiled: Any) -> None:
     before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        if hooks.can_replace_cache():
+        if can_replace_cache():
             compiled._cache = _ForgivingCache(compiled.py_func)
         else:
             compiled.enable_caching()

@@ -21,9 +21,9 @@ from numba.core.pythonapi import unbox
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, lower_setattr_generic, register_model, type_callable
 
-from balance_sim.calls import RuleError, ask, call_address, call_rule
-from balance_sim.errors import suggestion
-from balance_sim.records import clear_record, copy_record, copy_start, dtype_of, same_record
+from balance_sim.core.errors import suggestion
+from balance_sim.core.kernel import RuleError, ask, call_address, call_rule
+from balance_sim.core.records import clear_record, copy_record, copy_start, dtype_of, same_record
 
 
 class RecordType(types.Record):  # type: ignore[misc]
@@ -145,7 +145,7 @@ def _refuse_write(context: Any, builder: Any, *_: Any) -> None:
 
 
 def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    kind = ir.FunctionType(args[0].type, [each.type for each in args[1:]])
+    kind = ir.FunctionType(args[0].type, [arg.type for arg in args[1:]])
     return builder.call(builder.inttoptr(args[0], kind.as_pointer()), args[1:])
 
 
@@ -162,7 +162,7 @@ def _ask(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _call_rule(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     convention, kinds = context.call_conv, [types.int64] * (len(args) - 1)
     function = builder.inttoptr(args[0], convention.get_function_type(types.float64, kinds).as_pointer())
-    numbers = [*(builder.ptrtoint(each, args[0].type) for each in args[1:4]), *args[4:]]
+    numbers = [*(builder.ptrtoint(arg, args[0].type) for arg in args[1:4]), *args[4:]]
     status, answer = convention.call_function(builder, function, types.float64, kinds, numbers)
     with cgutils.if_unlikely(builder, status.is_error):
         convention.return_user_exc(builder, RuleError, ())
@@ -193,12 +193,12 @@ def _same(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     size, status = context.get_constant(types.intp, signature.args[0].size), ir.IntType(32)
     kind = ir.FunctionType(status, [cgutils.voidptr_t, cgutils.voidptr_t, size.type])
     compare = cgutils.get_or_insert_function(builder.module, kind, "memcmp")
-    pointers = [builder.bitcast(each, cgutils.voidptr_t) for each in args]
+    pointers = [builder.bitcast(arg, cgutils.voidptr_t) for arg in args]
     return builder.icmp_signed("==", builder.call(compare, [*pointers, size]), status(0))
 
 
 def _copy_start(context: Any, builder: Any, signature: Any, args: Any) -> None:
-    cgutils.raw_memcpy(builder, *(builder.bitcast(each, cgutils.voidptr_t) for each in args[:2]), args[2], 1)
+    cgutils.raw_memcpy(builder, *(builder.bitcast(arg, cgutils.voidptr_t) for arg in args[:2]), args[2], 1)
 
 
 def _clear(context: Any, builder: Any, signature: Any, args: Any) -> None:

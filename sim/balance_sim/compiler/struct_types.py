@@ -26,7 +26,7 @@ from numba.extending import (
     register_model,
 )
 
-from balance_sim.errors import suggestion
+from balance_sim.core.errors import suggestion
 
 _BYTE, _I64 = ir.IntType(8), ir.IntType(64)
 _STORED = {

@@ -9,8 +9,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
-from balance_sim import vectors
 from balance_sim.compiler.record_types import FixedArrayType, RecordType
+from balance_sim.core import vectors
 
 _I16, _I32, _I64 = ir.IntType(16), ir.IntType(32), ir.IntType(64)
 _LANE_BYTES = 2
@@ -154,7 +154,7 @@ def _narrow(context: Any, builder: Any, signature: Any, args: Any) -> None:
 def _rectified_dot(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     parts = []
     for first in range(0, signature.args[0].length, _REGISTER_LANES):
-        values, weights = (_load(builder, each, _I16, first, _REGISTER_LANES) for each in args)
+        values, weights = (_load(builder, arg, _I16, first, _REGISTER_LANES) for arg in args)
         parts.append(_products_in_pairs(builder, _clip(builder, values, 0, vectors.NARROW_LIMIT), weights))
     terms = reduce(builder.add, parts)
     lanes = terms.type.count

@@ -5,19 +5,19 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from balance_sim.dinosaur_island.rules.limits import MAX_PLAYERS, MAX_ROUNDS
-from balance_sim.errors import require
+from balance_sim.core.errors import require
+from balance_sim.dinosaur_island.rules.vocabulary import MAX_PLAYERS, MAX_ROUNDS
 from balance_sim.packs.model import Model, Number, Whole, from_text
 from balance_sim.packs.rows import every_row, log_entry
-from balance_sim.tables.reading import read_table
-from balance_sim.tables.values import word
+from balance_sim.packs.tables.reading import read_table
+from balance_sim.packs.tables.values import normalize
 
 _A_DAY = 24 * 60
 
 
 class Playtest(Model):
     players: Annotated[Whole, Field(ge=2, le=MAX_PLAYERS)]
-    objectives: Annotated[Literal["short", "medium", "long"], from_text(word)]
+    objectives: Annotated[Literal["short", "medium", "long"], from_text(normalize)]
     rounds: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)]
     winning_score: Annotated[Whole, Field(ge=-1000, le=10_000)] | None = None
     minutes: Annotated[Number, Field(ge=1, le=_A_DAY)] | None = None

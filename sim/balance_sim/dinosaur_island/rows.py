@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance_sim.dinosaur_island.pack.ability_packing import ability_rows
-from balance_sim.dinosaur_island.pack.packing import deck_rows, goal_rows, goals_kept, tile_rows
+from balance_sim.dinosaur_island.pack.packing import ability_rows, deck_rows, goal_rows, goals_kept, tile_rows
 from balance_sim.dinosaur_island.pack.validation import BOUGHT_TABLES
 from balance_sim.dinosaur_island.rules.history import CODES_PER_DECK, purchase_code
 from balance_sim.dinosaur_island.rules.vocabulary import DECKS, Effect

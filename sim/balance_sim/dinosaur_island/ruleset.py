@@ -2,17 +2,18 @@
 
 from pathlib import Path
 
+from balance_sim.core.play import Verbs
 from balance_sim.dinosaur_island import rows
 from balance_sim.dinosaur_island.pack import packing, schema, validation
 from balance_sim.dinosaur_island.pack.ranges import RANGES
 from balance_sim.dinosaur_island.pack.settings import Settings
-from balance_sim.dinosaur_island.rules import determinization, game, limits, purchases, scoring
+from balance_sim.dinosaur_island.rules import game, scoring
 from balance_sim.dinosaur_island.rules.components import Components
-from balance_sim.dinosaur_island.rules.results import Result
-from balance_sim.dinosaur_island.rules.state import Chance, Game, State
+from balance_sim.dinosaur_island.rules.game import determinize, on_show, piece_of
+from balance_sim.dinosaur_island.rules.state import Chance, Game, Result, State
+from balance_sim.dinosaur_island.rules.vocabulary import MAX_PLAYERS
 from balance_sim.dinosaur_island.text import narration, pieces
 from balance_sim.packs.model import PackSchema
-from balance_sim.play import Verbs
 from balance_sim.ruleset import Records, Ruleset
 
 _HERE = Path(__file__).parent
@@ -21,7 +22,7 @@ RULESET = Ruleset(
     name="dinosaur-island",
     title="Dinosaur Island",
     version=1,
-    players=range(1, limits.MAX_PLAYERS + 1),
+    players=range(1, MAX_PLAYERS + 1),
     schema=PackSchema(_HERE / "pack" / "data", Settings, schema.TABLES, validation.problems_of),
     records=Records(State, Game, Components, Chance, Result),
     verbs=Verbs(
@@ -30,9 +31,9 @@ RULESET = Ruleset(
         game.apply,
         game.is_over,
         scoring.result,
-        determinization.determinize,
-        purchases.piece_of,
-        purchases.on_show,
+        determinize,
+        piece_of,
+        on_show,
     ),
     sources=_HERE,
     resolve=validation.resolve,

@@ -3,18 +3,16 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from balance_sim.errors import InputError, require
-from balance_sim.notices import collected, listed, tell
+from balance_sim.core.errors import InputError, collected, listed, require, warn
 from balance_sim.packs.model import Piece
-from balance_sim.packs.names import WORKBOOK_ENDINGS, part_named
-from balance_sim.packs.places import ending_of, listing, readable_sheets
+from balance_sim.packs.places import WORKBOOK_ENDINGS, ending_of, listing, part_named, readable_sheets
 from balance_sim.packs.rows import columns_of
 from balance_sim.packs.sources import GUIDE_SHEET, table_among
-from balance_sim.tables.files import SavedFile
-from balance_sim.tables.records import Source, has_header
-from balance_sim.tables.sheets import Sheet
-from balance_sim.tables.values import word
-from balance_sim.tables.workbooks import read_sheets
+from balance_sim.packs.tables.files import SavedFile
+from balance_sim.packs.tables.records import Source, has_header
+from balance_sim.packs.tables.sheets import Sheet
+from balance_sim.packs.tables.values import normalize
+from balance_sim.packs.tables.workbooks import read_sheets
 
 
 def tables_beside(game: Path, models: Mapping[str, type[Piece]]) -> dict[str, Source]:
@@ -24,13 +22,18 @@ def tables_beside(game: Path, models: Mapping[str, type[Piece]]) -> dict[str, So
     books = [file for file in files if ending_of(file) in WORKBOOK_ENDINGS]
     if found.keys() == models.keys():
         for book in books:
-            if word(book.name).startswith(word(game.stem)) and not any(
+            if normalize(book.name).startswith(normalize(game.stem)) and not any(
                 part_named(book.name, [n]) for n in found
             ):
-                tell(f"{book} is not used, since each table has a file of its own.")
+                warn(f"{book} is not used, since each table has a file of its own.")
         return found
     # The game's namesake must open, or an older workbook would be played in its place.
-    own = [sheet for book in books if word(book.path.stem) == word(game.stem) for sheet in read_sheets(book)]
+    own = [
+        sheet
+        for book in books
+        if normalize(book.path.stem) == normalize(game.stem)
+        for sheet in read_sheets(book)
+    ]
     sheets = {book: readable_sheets(book) for book in books}
     exports = [book for book in books if any(sheet.name == GUIDE_SHEET for sheet in sheets[book])]
     typed = [sheet for book in books if book not in exports for sheet in sheets[book]]
@@ -70,4 +73,4 @@ def _tell_of_sheets(found: Mapping[str, Source], sheets: Mapping[SavedFile, list
     opened = dict.fromkeys(table.file for table in found.values() if isinstance(table, Sheet))
     for sheet in (sheet for book in opened for sheet in sheets[book]):
         if sheet not in found.values() and sheet.name != GUIDE_SHEET:
-            tell(f"{sheet} is not used.")
+            warn(f"{sheet} is not used.")

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from balance_sim.errors import InputError, noting, refuse
+from balance_sim.core.errors import InputError, noting, refuse
 from balance_sim.packs.changes import with_change
 from balance_sim.packs.model import (
     PACK_FORMAT,
@@ -23,13 +23,16 @@ from balance_sim.packs.model import (
 )
 from balance_sim.packs.rows import read_rows, regraded, validated
 from balance_sim.packs.settings import (
+    check_format,
+    places_of_settings,
+    read_settings,
     shipped_settings,
+    stated_format,
     typed_settings,
     with_settings,
 )
-from balance_sim.packs.settings_files import check_format, places_of_settings, read_settings, stated_format
 from balance_sim.packs.sources import pack_sources
-from balance_sim.tables.records import Source
+from balance_sim.packs.tables.records import Source
 
 
 def shipped_pack(schema: PackSchema) -> Pack:

@@ -12,8 +12,8 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic.fields import FieldInfo
 
-from balance_sim.errors import InputError, refuse, shortened, suggestion
-from balance_sim.tables.values import decimal_number, whole_number, word, yes_or_no
+from balance_sim.core.errors import InputError, refuse, shortened, suggestion
+from balance_sim.packs.tables.values import decimal_number, normalize, whole_number, yes_or_no
 
 PACK_FORMAT = 2
 PACK_FORMATS = (1, 2)  # that are read: 2 only adds settings and columns, each with a default
@@ -45,9 +45,9 @@ def undefused(text: str) -> str:
 
 
 def _identifier(text: str) -> str:
-    if not word(text).replace("_", "").isalnum():
+    if not normalize(text).replace("_", "").isalnum():
         raise ValueError(f"'{text}' cannot be an id: use letters, digits and underscores only")
-    return word(text)
+    return normalize(text)
 
 
 def as_list(value: Any) -> Any:
@@ -62,7 +62,7 @@ Number = Annotated[float, _as_text(decimal_number)]
 Flag = Annotated[bool, _as_text(yes_or_no)]
 Identifier = Annotated[str, from_text(_identifier)]
 Grade = Literal["rulebook", "published", "estimated", "user"]
-Source = Annotated[Grade, from_text(word)]
+Source = Annotated[Grade, from_text(normalize)]
 
 
 class Model(BaseModel):
@@ -81,7 +81,7 @@ class Piece(Model):
 
     unique: ClassVar[bool] = False  # whether an id may stand on one row only
     price_column: ClassVar[str] = ""  # the one that holds its own price, if it has one
-    least_price: ClassVar[int] = 0  # that is ever suggested
+    min_price: ClassVar[int] = 0  # that is ever suggested
     # Of the columns that decide its worth, those with a plain direction. A price is in the second by default.
     more_is_better: ClassVar[tuple[str, ...]] = ()
     less_is_better: ClassVar[tuple[str, ...]] = ()

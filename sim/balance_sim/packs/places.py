@@ -1,16 +1,57 @@
 """Lists the files where a pack may be: in a folder or a zip, or one level down."""
 
 import posixpath
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
 
-from balance_sim.errors import InputError, require
-from balance_sim.notices import listed, tell
-from balance_sim.packs.names import TEXT_ENDINGS, WORKBOOK_ENDINGS, part_named
-from balance_sim.tables.files import SavedFile, files_in_zip
-from balance_sim.tables.sheets import Sheet
-from balance_sim.tables.workbooks import read_sheets
+from balance_sim.core.errors import InputError, listed, require, warn
+from balance_sim.packs.tables.files import SavedFile, files_in_zip
+from balance_sim.packs.tables.sheets import Sheet
+from balance_sim.packs.tables.values import normalize
+from balance_sim.packs.tables.workbooks import read_sheets
+
+# Which part of a pack a file or a sheet is named for.
+
+TEXT_ENDINGS = (".csv", ".tsv", ".toml", ".txt")  # Notepad and Excel's "Unicode text" save as .txt
+READ_WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".ods")
+WORKBOOK_ENDINGS = (*READ_WORKBOOK_ENDINGS, ".xls", ".xlsb", ".numbers", ".cell")
+_ENDINGS = re.compile(f"({'|'.join(map(re.escape, TEXT_ENDINGS + WORKBOOK_ENDINGS))})+$", re.IGNORECASE)
+_DOWNLOADED_AGAIN = re.compile(r" ?\(\d+\)$")
+_FIRST_SHEET = re.compile(
+    r"(sheet|tabellenblatt|blatt|feuille|hoja|foglio|página|blad|лист|시트|シート"
+    r"|table|tabelle|tableau|tabla|tabella|tabela|tabel|таблица|표|表|表格)_?1"
+)
+_NEAR = 0.8
+
+
+def _stem(name: str) -> str:
+    return _ENDINGS.sub("", _DOWNLOADED_AGAIN.sub("", _ENDINGS.sub("", name.strip())))
+
+
+def part_named(name: str, parts: Collection[str]) -> str | None:
+    """`attractions.csv.txt` is the table, and so is Google Sheets' `My Pack - attractions (1).csv`."""
+    document, _, sheet = _stem(name).rpartition(" - ")
+    found = normalize(_stem(document if document and _FIRST_SHEET.fullmatch(normalize(sheet)) else sheet))
+    # Numbers saves each table as `SHEET-TABLE.csv`, and its user has seldom named both.
+    first, _, last = map(normalize, _stem(name).rpartition("-"))
+    in_numbers = (
+        first if _FIRST_SHEET.fullmatch(last) or first == last else _FIRST_SHEET.fullmatch(first) and last
+    )
+    return next((part for part in parts if part in (found, in_numbers)), None)
+
+
+def part_near(name: str, parts: Collection[str]) -> str | None:
+    """The part that a name such as `attraction` or `attractions old` looks meant for."""
+    stem = normalize(re.sub(r"[.()]", " ", _stem(name)))
+    within = [part for part in parts if f"_{part}_" in f"_{stem}_"]
+    near = get_close_matches(normalize(_stem(name).rpartition(" - ")[2]), parts, n=1, cutoff=_NEAR)
+    return next(iter(near + within), None)
+
+
+# Lists the files where a pack may be: in a folder or a zip, or one level down.
 
 _LEFT_BY_PROGRAMS = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
 
@@ -31,7 +72,7 @@ def files_at_pack(path: Path, parts: Collection[str]) -> Listing:
     names = listed([place.name for place in holding])
     require(len(holding) < 2, f"{path} holds several packs: {names}. Name one.")
     for place, found in holding.items():
-        tell(f"The pack is read from {place}.")
+        warn(f"The pack is read from {place}.")
         return found
     return files, folders
 

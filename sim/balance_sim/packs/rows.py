@@ -8,8 +8,7 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import ValidationError
 
-from balance_sim.errors import InputError, PackError, noting, refuse, shortened
-from balance_sim.notices import tell
+from balance_sim.core.errors import InputError, PackError, noting, refuse, shortened, warn
 from balance_sim.packs.model import (
     PACK_FORMAT,
     SETTINGS_FILE,
@@ -20,10 +19,10 @@ from balance_sim.packs.model import (
     mistake,
     undefused,
 )
-from balance_sim.tables.columns import Columns
-from balance_sim.tables.reading import Table, TableRow, read_columns
-from balance_sim.tables.records import Source
-from balance_sim.tables.values import is_date, word
+from balance_sim.packs.tables.columns import Columns
+from balance_sim.packs.tables.reading import Table, TableRow, read_columns
+from balance_sim.packs.tables.records import Source
+from balance_sim.packs.tables.values import is_date, normalize
 
 M = TypeVar("M", bound=Model)
 
@@ -52,7 +51,7 @@ def read_rows(source: Path | Source, row: type[Piece], pack_format: int = PACK_F
         raise InputError(f"{source} has {len(table.rows)} rows; a table holds at most {MAX_TABLE_ROWS}.")
     notes = _columns_of_notes(str(source), table, row) if pack_format < PACK_FORMAT else []
     if row.name_headings and _source_is_no_grade(table, row):
-        tell(f"{source}: the column 'source' is not used.")
+        warn(f"{source}: the column 'source' is not used.")
         notes.append("source")
     columns = {name: field for name, field in row.columns().items() if name not in notes}
     rows: list[Piece] = []
@@ -80,8 +79,8 @@ def read_rows(source: Path | Source, row: type[Piece], pack_format: int = PACK_F
 
 def _source_is_no_grade(table: Table, row: type[Piece]) -> bool:
     """In a list of cards, `source` more often names the set that a card came in."""
-    cells = {word(found.cells["source"]) for found in table.rows if "source" in found.cells}
-    return not row.columns()["source"].alias and not cells <= {*get_args(Grade), *map(word, _DASHES)}
+    cells = {normalize(found.cells["source"]) for found in table.rows if "source" in found.cells}
+    return not row.columns()["source"].alias and not cells <= {*get_args(Grade), *map(normalize, _DASHES)}
 
 
 def _blanks(found: TableRow, row: type[Piece]) -> dict[str, Any]:
@@ -92,7 +91,7 @@ def _blanks(found: TableRow, row: type[Piece]) -> dict[str, Any]:
         if value == "" or found.cells.get(name) in _DASHES
     }
     if found.cells.get("copies") in _DASHES:
-        tell(f"{found.source}: a dash under copies is read as 0.")
+        warn(f"{found.source}: a dash under copies is read as 0.")
         blanks["copies"] = 0
     return blanks
 
@@ -101,7 +100,7 @@ def _new_id(found: TableRow, taken: Collection[str]) -> str:
     """`Kid's Ride` is `kids_ride`, and the next of that name `kids_ride_2`. Nameless rows are counted."""
     if "name" in found.columns and "name" not in found.cells:  # It may be a line of sums.
         raise mistake(found.place("name"), "a name is needed, since the table has no ids")
-    words = re.findall(r"[^\W_]+", re.sub("['\u2019]", "", word(found.cells.get("name", ""))))
+    words = re.findall(r"[^\W_]+", re.sub("['\u2019]", "", normalize(found.cells.get("name", ""))))
     stem = "_".join(words) or f"row_{len(taken) + 1}"
     return next(name for name in chain([stem], (f"{stem}_{n}" for n in count(2))) if name not in taken)
 
@@ -112,7 +111,7 @@ def _columns_of_notes(source: str, table: Table, row: type[Piece]) -> list[str]:
     for name in row.since_format_2:
         cells = [found.cells[name] for found in table.rows if name in found.cells]
         if cells and row.holds_notes(cells):
-            tell(
+            warn(
                 f"{source}: the column '{name}' is read as notes, since the pack says format = 1. "
                 f"To have it played, write format = {PACK_FORMAT} in {SETTINGS_FILE}."
             )

@@ -1,13 +1,16 @@
 """The settings of a pack, checked against the game's model."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from balance_sim.errors import InputError, shortened, suggestion
+from balance_sim.core.errors import InputError, shortened, suggestion
 from balance_sim.packs.model import (
+    PACK_FORMAT,
+    PACK_FORMATS,
     SETTINGS_FILE,
     Model,
     Pack,
@@ -16,7 +19,120 @@ from balance_sim.packs.model import (
     explain,
     mistake,
 )
-from balance_sim.packs.settings_files import read_settings
+from balance_sim.packs.rows import refuse_date
+from balance_sim.packs.tables.columns import Columns
+from balance_sim.packs.tables.files import SavedFile
+from balance_sim.packs.tables.reading import TableRow, read_columns
+from balance_sim.packs.tables.records import Source, has_header
+from balance_sim.packs.tables.sheets import Sheet
+from balance_sim.packs.tables.text import read_text, read_toml, toml_value
+from balance_sim.packs.tables.values import normalize
+from balance_sim.packs.tables.workbooks import is_workbook
+
+# Reads a pack's settings: from TOML, or from a table with a row for each.
+
+KEY_COLUMN, FORMAT_KEY = "setting", "format"
+_COLUMNS = (KEY_COLUMN, "value")
+
+_Entry = tuple[str, dict[str, Any]]  # a dotted key, and the fields of its `Setting`
+
+
+def read_settings(source: Path | Source, known: Collection[str] = ()) -> dict[str, Setting]:
+    """Settings by dotted key. Each is a bare value, or has `value` and its grade.
+
+    `format` is the version of the pack, unless it is among the `known` settings of a user's game.
+    """
+    source = SavedFile(source) if isinstance(source, Path) else source
+    flat = _entries(source)
+    if FORMAT_KEY not in known:
+        check_format(dict(flat).get(FORMAT_KEY, {}).get("value", PACK_FORMAT), str(source))
+    entries = {}
+    for key, entry in flat:
+        where = f"{source}, {shortened(key)}"
+        if key in entries:
+            raise mistake(where, "the key is given twice")
+        for field in entry.keys() - Setting.model_fields.keys():
+            raise InputError(
+                f"{where}: unknown key '{shortened(field)}'. {suggestion(field, Setting.model_fields)}"
+            )
+        try:
+            entries[key] = Setting.model_validate(entry)
+        except ValidationError as error:
+            field, problem = explain(error)
+            raise mistake(f"{where}.{field}", problem) from None
+    return {key: entry for key, entry in entries.items() if key != FORMAT_KEY or key in known}
+
+
+def keys_in(source: Source) -> set[str]:
+    return {key for key, _ in _entries(source)}
+
+
+def stated_format(source: Source) -> int:
+    """The format that valid settings say that their pack has; by default, the latest."""
+    return int(float(dict(_entries(source)).get(FORMAT_KEY, {}).get("value", PACK_FORMAT)))
+
+
+def places_of_settings(source: Source, keys: Iterable[str]) -> dict[str, str]:
+    """How a message about each begins."""
+    if isinstance(source, Sheet) or _is_table(source):
+        return {_key(row): row.place("value") for row in _rows(source)}
+    lines = [normalize(line.partition("=")[0]) for line in read_text(source).split("\n")]
+    places = {}
+    for key in keys:
+        number = next((n for n, name in enumerate(lines, 1) if name in (key, key.rpartition(".")[2])), None)
+        places[key] = f"{source}, line {number}" if number else str(source)
+    return places
+
+
+def check_format(version: Any, where: str) -> None:
+    if str(version).strip().removesuffix(".0") not in map(str, PACK_FORMATS):
+        found = shortened(repr(version))
+        raise InputError(f"{where} is in pack format {found}; this version reads up to {PACK_FORMAT}.")
+
+
+def _flatten(table: Mapping[str, Any], prefix: str) -> Iterator[_Entry]:
+    for name, entry in table.items():
+        key = prefix + normalize(name)
+        if not isinstance(entry, dict):
+            yield key, {"value": entry}
+        elif any(normalize(field) in ("value", "source") for field in entry):
+            yield key, {normalize(field): value for field, value in entry.items()}
+        else:
+            yield from _flatten(entry, f"{key}.")
+
+
+def _entries(source: Source) -> list[_Entry]:
+    if isinstance(source, Sheet) or _is_table(source):
+        return [(_key(row), _fields(row)) for row in _rows(source)]
+    return list(_flatten(read_toml(source), ""))
+
+
+def _is_table(file: SavedFile) -> bool:
+    name = file.name.lower()
+    return is_workbook(file) or (not name.endswith(".toml") and has_header(file, Columns([_COLUMNS])))
+
+
+def _rows(source: Source) -> list[TableRow]:
+    optional = Setting.model_fields.keys() - _COLUMNS
+    rows = read_columns(source, Columns([_COLUMNS], optional, omissible=optional)).rows
+    return [row for row in rows if not row.cells.keys().isdisjoint(_COLUMNS)]
+
+
+def _key(row: TableRow) -> str:
+    return ".".join(map(normalize, row.cells.get(KEY_COLUMN, "").split(".")))
+
+
+def _fields(row: TableRow) -> dict[str, Any]:
+    for column in _COLUMNS:
+        if column not in row.cells:
+            raise mistake(row.place(column), "a value is needed")
+    refuse_date(row, "value")
+    fields = {name: cell for name, cell in row.cells.items() if name in Setting.model_fields}
+    text = fields["value"]
+    return fields | {"value": toml_value(text) if text.startswith("[") else text}
+
+
+# The settings of a pack, checked against the game's model.
 
 
 def shipped_settings(schema: PackSchema) -> Mapping[str, Setting]:

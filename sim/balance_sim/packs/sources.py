@@ -5,25 +5,25 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from balance_sim.errors import InputError, require, shortened, suggestion
-from balance_sim.notices import collected, tell
+from balance_sim.core.errors import InputError, collected, require, shortened, suggestion, warn
 from balance_sim.packs.model import SETTINGS, SETTINGS_FILE, PackSchema, Piece, split
-from balance_sim.packs.names import (
+from balance_sim.packs.places import (
     READ_WORKBOOK_ENDINGS,
     TEXT_ENDINGS,
     WORKBOOK_ENDINGS,
+    ending_of,
+    files_at_pack,
     part_named,
     part_near,
+    readable_sheets,
 )
-from balance_sim.packs.places import ending_of, files_at_pack, readable_sheets
 from balance_sim.packs.rows import read_rows, required_columns
-from balance_sim.packs.settings import shipped_settings
-from balance_sim.packs.settings_files import keys_in, read_settings
-from balance_sim.tables.columns import Columns
-from balance_sim.tables.files import SavedFile
-from balance_sim.tables.records import Source, has_header
-from balance_sim.tables.sheets import Sheet
-from balance_sim.tables.workbooks import read_sheets
+from balance_sim.packs.settings import keys_in, read_settings, shipped_settings
+from balance_sim.packs.tables.columns import Columns
+from balance_sim.packs.tables.files import SavedFile
+from balance_sim.packs.tables.records import Source, has_header
+from balance_sim.packs.tables.sheets import Sheet
+from balance_sim.packs.tables.workbooks import read_sheets
 
 GUIDE_FILE, GUIDE_SHEET = "README.md", "guide"  # which an export writes
 _CLEARLY_NEWER = 10  # seconds; copying a folder gives its files nearly the same time
@@ -43,7 +43,7 @@ def pack_sources(schema: PackSchema, path: Path) -> dict[str, Source]:
         raise InputError(f"{path} holds no pack file. A pack has some of: {names}; or sheets so named.")
     for unused in [*others, *folders]:
         if unused.name not in (GUIDE_FILE, GUIDE_SHEET):
-            tell(f"{unused} is not used.")
+            warn(f"{unused} is not used.")
     return found
 
 
@@ -124,11 +124,11 @@ def _in_workbook(
 def _check_twins(text: Source, workbook: Source, row: type[Piece] | None) -> None:
     """A table is there as text and in a workbook. The text is played, unless it may be out of date."""
     if not readable_sheets(_file_of(workbook)):
-        tell(f"{workbook} cannot be read, so {text.name} is played, whichever is newer.")
+        warn(f"{workbook} cannot be read, so {text.name} is played, whichever is newer.")
     elif _content(text, row) == _content(workbook, row):
-        tell(f"{workbook} is not used: {text.name} holds the same.")
+        warn(f"{workbook} is not used: {text.name} holds the same.")
     elif _file_of(text).modified > _file_of(workbook).modified + _CLEARLY_NEWER:
-        tell(f"{workbook} is not used: {text.name} differs from it, and is newer.")
+        warn(f"{workbook} is not used: {text.name} differs from it, and is newer.")
     else:
         raise InputError(
             f"{workbook} differs from {text}, and may be the newer. Remove the one that you do not mean."

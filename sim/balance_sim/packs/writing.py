@@ -15,7 +15,7 @@ from balance_sim.packs.model import (
     Piece,
     Setting,
 )
-from balance_sim.packs.settings_files import FORMAT_KEY
+from balance_sim.packs.settings import FORMAT_KEY
 
 
 def pack_files(pack: Pack, schema: PackSchema) -> dict[str, bytes]:

@@ -9,21 +9,19 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from balance_sim.errors import InputError
-from balance_sim.notices import tell
+from balance_sim.core.errors import InputError, warn
 from balance_sim.packs.model import Flag, Model, Number, Pack, Whole, from_text, mistake
 from balance_sim.packs.rows import every_row, log_entry
+from balance_sim.packs.tables.reading import TableRow, read_table
+from balance_sim.packs.tables.values import normalize
 from balance_sim.rhino_hero.pack.schema import Clumsiness, Foundation, Hands
-from balance_sim.rhino_hero.rules.limits import MAX_PLAYERS, MIN_PLAYERS
-from balance_sim.rhino_hero.rules.vocabulary import WALL_MARKS
-from balance_sim.tables.reading import TableRow, read_table
-from balance_sim.tables.values import word
+from balance_sim.rhino_hero.rules.state import MAX_PLAYERS, MIN_PLAYERS, WALL_MARKS
 
 _GAME_COLUMNS = ("players", "hand", "storeys", "ending")
 _TURN_COLUMNS = ("game", "player", "walls", "rhino_moved", "roofs", "failed")
 _NO_FAILURE = ("no", "n", "0", "none", "false", "ok")
 _FALLS = ("collapsed", "fell", "fell_over", "fell_down", "toppled")
-_MOST_ROOFS = 2  # in one turn
+_MAX_ROOFS = 2  # in one turn
 
 
 class LoggedGame(Model):
@@ -32,7 +30,7 @@ class LoggedGame(Model):
     storeys: Annotated[Whole, Field(ge=0)]
     ending: Annotated[
         Literal["last_roof", "collapse", "walls_used"],
-        from_text(lambda text: "collapse" if word(text) in _FALLS else word(text)),
+        from_text(lambda text: "collapse" if normalize(text) in _FALLS else normalize(text)),
     ]
     foundation: Foundation
     clumsiness: Clumsiness = (0.0,)
@@ -41,14 +39,14 @@ class LoggedGame(Model):
 class LoggedTurn(Model):
     """What a turn asked for. After a failure, what it never came to may be 0 or empty."""
 
-    game: Annotated[str, from_text(word)]
-    player: Annotated[str, from_text(word)]
+    game: Annotated[str, from_text(normalize)]
+    player: Annotated[str, from_text(normalize)]
     walls: Annotated[Whole, Field(ge=0, le=WALL_MARKS)] = 0
     rhino_moved: Flag = False
-    roofs: Annotated[Whole, Field(ge=0, le=_MOST_ROOFS)] = 0
+    roofs: Annotated[Whole, Field(ge=0, le=_MAX_ROOFS)] = 0
     failed: Annotated[
         Literal["rhino", "walls", "roof", "second_roof"] | Literal[""],  # apart, so no hint offers ""
-        from_text(lambda text: "" if word(text) in _NO_FAILURE else word(text)),
+        from_text(lambda text: "" if normalize(text) in _NO_FAILURE else normalize(text)),
     ] = ""
     clumsiness: Annotated[Number, Field(ge=-10, le=10)] = 0.0
 
@@ -80,7 +78,7 @@ def read_log(path: Path, pack: Pack) -> Log:
     used = (LoggedTurn if by_turn else LoggedGame).model_fields
     for column in table.columns:
         if column in (*_GAME_COLUMNS, *_TURN_COLUMNS, "foundation") and column not in used:
-            tell(f"{path}: the column '{column}' is not used in a log by {'turns' if by_turn else 'games'}.")
+            warn(f"{path}: the column '{column}' is not used in a log by {'turns' if by_turn else 'games'}.")
     if by_turn:
         return Log([], _turns(table.rows, pack))
     return Log(every_row(table.rows, lambda row: _game(row, pack)), [])
@@ -114,7 +112,7 @@ def _impossible_game(game: LoggedGame, pack: Pack) -> str:
             f"with these hands someone's last roof is laid by storey {most}, so nobody builds storey "
             f"{turns}. If your box has more draw roofs than the shipped deck, give yours with --pack"
         )
-    if game.ending == "last_roof" and _MOST_ROOFS * game.storeys < min(game.hand):
+    if game.ending == "last_roof" and _MAX_ROOFS * game.storeys < min(game.hand):
         return f"nobody can lay {min(game.hand)} roofs by storey {game.storeys}"
     if game.ending == "walls_used" and game.storeys < math.ceil((walls - 1) / WALL_MARKS):
         return f"{walls} walls cannot run out by storey {game.storeys}"
@@ -140,7 +138,7 @@ def _impossible_turn(turn: LoggedTurn) -> str:
         return "" if turn.rhino_moved else "the rhino brought the tower down, so rhino_moved must be 1"
     if not turn.walls:
         return "walls must be 1 or 2"
-    if turn.failed == "second_roof" and turn.roofs != _MOST_ROOFS:
+    if turn.failed == "second_roof" and turn.roofs != _MAX_ROOFS:
         return "a second roof brought the tower down, so roofs must be 2"
     return "" if turn.failed or turn.roofs else "the tower stood, so roofs must be 1 or 2"
 

@@ -5,15 +5,24 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from balance_sim.chance import Stream
-from balance_sim.passages import Board, Passage, Standing, View, Watch
-from balance_sim.records import as_structure, copy_record, new_record, new_structure
+from balance_sim.core.chance import Stream
+from balance_sim.core.passages import Board, Passage, Standing, View, Watch
+from balance_sim.core.records import as_structure, copy_record, new_record, new_structure
 from balance_sim.rhino_hero.pack.packing import kind_in, pack_record, pieces
 from balance_sim.rhino_hero.pack.schema import RoofRow
 from balance_sim.rhino_hero.rules import game as verbs
-from balance_sim.rhino_hero.rules import scoring, tower
-from balance_sim.rhino_hero.rules.state import Action, Chance, Ending, Game, State, symbol_of, walls_of
-from balance_sim.rhino_hero.rules.vocabulary import KINDS, Symbol
+from balance_sim.rhino_hero.rules.game import strain, symbols_in, win_share
+from balance_sim.rhino_hero.rules.state import (
+    KINDS,
+    Action,
+    Chance,
+    Ending,
+    Game,
+    State,
+    Symbol,
+    symbol_of,
+    walls_of,
+)
 from balance_sim.ruleset import Setup
 
 _WALLS = {1: "one wall", 2: "two walls"}
@@ -123,7 +132,7 @@ class _Narrator:
                 f"{who} moves the rhino onto the top roof",
                 "rhino",
                 builder,
-                tower.strain(game, self.pack, True),
+                strain(game, self.pack, True),
             )
         elif action == Action.WALLS:
             self._act(f"{who} stands {_WALLS[walls]}", "walls", builder, game.strain, walls=walls)
@@ -187,9 +196,9 @@ class _Narrator:
             self.say("Too few walls are left for another storey, so everyone wins.")
         standings = []
         for seat in range(self.pack.players):
-            share, roofs = scoring.win_share(self.state, self.pack, seat), int(game.hand_sizes[seat])
+            share, roofs = win_share(self.state, self.pack, seat), int(game.hand_sizes[seat])
             outcome = ", and wins" if share == 1 else ", and shares the win" if share else ""
-            symbols = scoring.symbols_in(self.state.hands[seat], roofs)
+            symbols = symbols_in(self.state.hands[seat], roofs)
             text = f"Seat {seat + 1} has {roofs} left, {symbols} with a symbol{outcome}."
             self.say(text, seat=seat + 1, roofs_left=roofs, win_share=float(share))
             standings.append(self._standing(seat, float(share), roofs, int(symbols)))

@@ -1,15 +1,86 @@
 """Rhino Hero, as the rest of the product sees it."""
 
+from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from balance_sim.core.play import Verbs
 from balance_sim.packs.model import PackSchema
-from balance_sim.play import Verbs
-from balance_sim.rhino_hero import narration, rows
-from balance_sim.rhino_hero.pack import packing, schema, validation
-from balance_sim.rhino_hero.pack.ranges import RANGES
-from balance_sim.rhino_hero.rules import determinization, game, limits, scoring
-from balance_sim.rhino_hero.rules.state import Chance, Components, Game, Result, State
-from balance_sim.ruleset import Records, Ruleset
+from balance_sim.rhino_hero import narration
+from balance_sim.rhino_hero.pack import packing, schema
+from balance_sim.rhino_hero.pack.schema import RANGES, describe, problems_of, resolve, starts_by_lot
+from balance_sim.rhino_hero.rules import determinization, game
+from balance_sim.rhino_hero.rules.game import result
+from balance_sim.rhino_hero.rules.state import (
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    WALL_MARKS,
+    Action,
+    Chance,
+    Components,
+    Ending,
+    Game,
+    Result,
+    State,
+    Symbol,
+)
+from balance_sim.ruleset import Columns, Labels, Records, Ruleset, Setup, seat_columns
+
+# Turns a chunk of results into the columns that are stored.
+
+ROW_TABLES = ("games", "seats")  # and on request, "turns"
+_ENDINGS = [ending.name.lower() for ending in Ending]
+_FAILED = ["", *(action.name.lower() for action in list(Action)[1:])]  # a draw never fails
+
+
+def labels(_: Setup) -> dict[str, list[str]]:
+    return {"ending": _ENDINGS, "failed": _FAILED}
+
+
+def rows(setup: Setup, results: NDArray[Any], first_game: int, wanted: Collection[str]) -> dict[str, Columns]:
+    numbers = np.arange(first_game, first_game + len(results))
+    fell = results["ending"] == Ending.COLLAPSE
+    failed = results["last_action"] * fell
+    games: Columns = {
+        "game": numbers,
+        "ending": Labels(results["ending"], _ENDINGS),
+        "storeys": results["storeys"],
+        "failed": Labels(failed, _FAILED),
+        "toppled_by": (results["builder"] + 1) * fell,
+        "one_wall_storeys": results["one_wall_storeys"],
+        "decisions": results["decisions"],
+    }
+    tables = {"games": games}
+    if "seats" in wanted:
+        tables["seats"] = seat_columns(numbers, results["seats"][:, : setup.players])
+        if starts_by_lot(setup):
+            starters = results["turns"]["seat"][:, :1]
+            tables["seats"]["started"] = (starters == np.arange(setup.players)).ravel()
+    if "turns" in wanted:
+        tables["turns"] = _turns(results, numbers, failed)
+    return tables
+
+
+def _turns(results: NDArray[Any], numbers: NDArray[Any], failed: NDArray[Any]) -> Columns:
+    counts = results["turn_count"].astype(np.int64)
+    game, turn = np.nonzero(np.arange(counts.max()) < counts[:, None])
+    turns = results["turns"][game, turn]
+    return {
+        "game": numbers[game],
+        "storey": turn + 1,
+        "seat": turns["seat"] + 1,
+        "hand": turns["hand"],
+        "walls": turns["built_on"] % WALL_MARKS + 1,
+        "rhino_moved": turns["built_on"] // WALL_MARKS == Symbol.RHINO,
+        "roofs": turns["roofs"],
+        "failed": Labels(failed[game] * (turn + 1 == counts[game]), _FAILED),
+    }
+
+
+# Rhino Hero, as the rest of the product sees it.
 
 _HERE = Path(__file__).parent
 
@@ -17,29 +88,29 @@ RULESET = Ruleset(
     name="rhino-hero",
     title="Rhino Hero",
     version=1,
-    players=range(limits.MIN_PLAYERS, limits.MAX_PLAYERS + 1),
-    schema=PackSchema(_HERE / "pack" / "data", schema.Settings, schema.TABLES, validation.problems_of),
+    players=range(MIN_PLAYERS, MAX_PLAYERS + 1),
+    schema=PackSchema(_HERE / "pack" / "data", schema.Settings, schema.TABLES, problems_of),
     records=Records(State, Game, Components, Chance, Result),
     verbs=Verbs(
         game.new_game,
         game.legal_moves,
         game.apply,
         game.is_over,
-        scoring.result,
+        result,
         determinization.determinize,
         game.piece_of,
         game.on_show,
     ),
     sources=_HERE,
-    resolve=validation.resolve,
-    describe=validation.describe,
+    resolve=resolve,
+    describe=describe,
     explain=narration.explain,
     pack_record=packing.pack_record,
     pieces=packing.pieces,
     tried_as=packing.tried_as,
     ranges=RANGES,
-    tables=rows.TABLES,
-    rows=rows.rows,
-    labels=rows.labels,
+    tables=ROW_TABLES,
+    rows=rows,
+    labels=labels,
     narrate=narration.narrate,
 )

@@ -1,16 +1,15 @@
 """A move spelt out by name, for users' strategies."""
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import kind_of, option_of, target_of, via_of
 from balance_sim.dinosaur_island.rules.components import Components
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.market import card_and_price
 from balance_sim.dinosaur_island.rules.moves import Move, is_market_move, is_research_move, is_work_move
 from balance_sim.dinosaur_island.rules.park import paying_diners
 from balance_sim.dinosaur_island.rules.state import Game, Player
-from balance_sim.dinosaur_island.rules.vocabulary import Deck, Face, gives_dna
+from balance_sim.dinosaur_island.rules.vocabulary import NONE, Deck, Face, gives_dna
 from balance_sim.dinosaur_island.rules.workers import paddock_price, security_price, slot_amount, slot_workers
-from balance_sim.kernel import kernel
-from balance_sim.moves import kind_of, option_of, target_of, via_of
-from balance_strategies import user_code
+from balance_strategies.core import user_code
 
 
 class Choice(user_code.Choice):

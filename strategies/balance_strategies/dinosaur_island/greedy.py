@@ -1,5 +1,7 @@
 """`greedy`: takes whatever would score most if the game ended with this round's park phase."""
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves, kind_of, option_of, target_of, via_of
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.market import card_and_price
 from balance_sim.dinosaur_island.rules.moves import Move, is_market_turn, is_work_move
@@ -14,9 +16,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     is_colour,
 )
 from balance_sim.dinosaur_island.rules.workers import paddock_price, security_price, slot_amount
-from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, kind_of, option_of, target_of, via_of
-from balance_strategies.choosing import best_move
+from balance_strategies.core.choosing import best_move
 from balance_strategies.dinosaur_island.balanced.agent import AgentState
 from balance_strategies.dinosaur_island.balanced.small_choices import park_claims
 

@@ -1,10 +1,9 @@
 """The room in a park that an objective calls for."""
 
+from balance_sim.core.kernel import enum_set, is_in, kernel
 from balance_sim.dinosaur_island.rules.components import Components, Objective
 from balance_sim.dinosaur_island.rules.state import Player
 from balance_sim.dinosaur_island.rules.vocabulary import Family
-from balance_sim.enum_sets import enum_set, is_in
-from balance_sim.kernel import kernel
 
 _ATTRACTION_FAMILIES = enum_set((Family.ATTRACTIONS, Family.RIDES, Family.FOOD, Family.MERCHANDISE))
 

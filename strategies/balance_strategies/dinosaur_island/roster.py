@@ -1,20 +1,44 @@
 """The strategies that Dinosaur Island ships with."""
 
 from pathlib import Path
+from typing import Annotated
 
+from balance_sim.core.moves import MAX_MOVES
+from balance_sim.core.play import MAX_SEATS
+from balance_sim.core.records import Array
+from balance_sim.dinosaur_island.rules.state import Chance, Result, State
 from balance_sim.dinosaur_island.ruleset import RULESET
-from balance_strategies.choosing import choose_at_random
+from balance_strategies.core.choosing import choose_at_random
+from balance_strategies.core.user_code import asker
 from balance_strategies.dinosaur_island import greedy
 from balance_strategies.dinosaur_island.balanced import player as balanced
 from balance_strategies.dinosaur_island.balanced.agent import AgentState
 from balance_strategies.dinosaur_island.balanced.weights import Weights
 from balance_strategies.dinosaur_island.choices import Choice, describe
+from balance_strategies.dinosaur_island.learned.inputs import Inputs
+from balance_strategies.dinosaur_island.learned.moves import MoveInputs
 from balance_strategies.dinosaur_island.learned.observer import OBSERVER
-from balance_strategies.dinosaur_island.workspace import Workspace
+from balance_strategies.dinosaur_island.learned.scratch import Scratch
 from balance_strategies.network.player import network_player
 from balance_strategies.roster import EXPERT, LEARNED, NETWORK_PLAYERS, USER_KERNEL, Roster
-from balance_strategies.search import searcher
-from balance_strategies.user_code import asker
+from balance_strategies.search import SharedWorkspace, searcher
+
+# Where `search` and users' strategies do their work.
+
+
+class Workspace(SharedWorkspace):
+    choices: Annotated[Array[Choice], MAX_MOVES]
+    state: State
+    chance: Chance
+    result: Result
+    agents: Annotated[Array[AgentState], MAX_SEATS]
+    scratch: Scratch
+    before: Inputs
+    after: Inputs
+    move_inputs: MoveInputs
+
+
+# The strategies that Dinosaur Island ships with.
 
 _STYLES = {
     "herbivores": "Keeps no carnivores.",

@@ -14,16 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import ValidationError
 
-from balance_sim.errors import InputError, require, shortened
+from balance_sim.core.errors import InputError, require, shortened
 from balance_sim.packs.model import Model
+from balance_strategies.network.layers import Matrices, shapes
 from balance_strategies.network.observer import Observer
-from balance_strategies.network.weights import Matrices, shapes
 
 NETWORK_FORMAT = 1
 NETWORK_SUFFIX = ".npz"
 _HEADER = "header"
 _BIAS = ""  # in place of an input's name
-_MOST_BYTES = 1 << 24  # once unzipped; far more than any network
+_MAX_BYTES = 1 << 24  # once unzipped; far more than any network
 
 
 class Header(Model):
@@ -41,7 +41,7 @@ def digest_of(content: bytes) -> str:
 
 
 def _checksum(weights: Matrices) -> str:
-    return digest_of(b"".join(each.astype("<i2").tobytes() for each in weights))
+    return digest_of(b"".join(weight.astype("<i2").tobytes() for weight in weights))
 
 
 def network_file(game: str, observer: Observer, weights: Matrices, about: str) -> bytes:
@@ -65,7 +65,7 @@ def network_file(game: str, observer: Observer, weights: Matrices, about: str) -
 def load_network(path: Path, game: str, observer: Observer) -> bytes:
     """The content of a user's file, once it is known to be sound."""
     try:
-        require(path.stat().st_size <= _MOST_BYTES, f"{path} is too large to be a network.")
+        require(path.stat().st_size <= _MAX_BYTES, f"{path} is too large to be a network.")
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
@@ -81,7 +81,9 @@ def read_network(content: bytes, game: str, observer: Observer, where: str = "Th
     require(header.game == game, f"{where} is a network for {shortened(header.game)}, not {game}.")
     weights = Matrices(*(arrays[name] for name in Matrices._fields))
     stated = shapes(len(header.inputs), len(header.move_inputs), len(header.stages))
-    fits = [(each.dtype, each.shape) for each in weights] == [(np.dtype("<i2"), each) for each in stated]
+    fits = [(weight.dtype, weight.shape) for weight in weights] == [
+        (np.dtype("<i2"), each) for each in stated
+    ]
     require(fits and _checksum(weights) == header.checksum, f"{where} is damaged: its weights have changed.")
     known = set(header.inputs) <= set(observer.input_names) and header.stages == observer.stages
     require(
@@ -104,7 +106,7 @@ def _rows_for(wanted: Sequence[str], stored: Sequence[str], rows: NDArray[Any]) 
 def _arrays(content: bytes, where: str) -> dict[str, Any]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(each.file_size for each in archive.infolist()) > _MOST_BYTES:
+            if sum(each.file_size for each in archive.infolist()) > _MAX_BYTES:
                 raise ValueError
         with np.load(io.BytesIO(content), allow_pickle=False) as stored:
             arrays = {name: np.asarray(stored[name]) for name in stored.files}

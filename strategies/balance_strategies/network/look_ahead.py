@@ -7,13 +7,12 @@ sits there, and each candidate meets the same luck.
 from collections.abc import Callable
 from typing import Protocol
 
-from balance_sim.chance import Stream, branch
-from balance_sim.kernel import kernel
-from balance_sim.moves import Moves
-from balance_sim.play import Verbs
-from balance_sim.protocols import GameRecord, PackRecord, StateRecord
-from balance_sim.records import Array
-from balance_strategies.choosing import AgentRecord, best_move
+from balance_sim.core.chance import Stream, branch
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves
+from balance_sim.core.play import Verbs
+from balance_sim.core.records import Array, GameRecord, PackRecord, StateRecord
+from balance_strategies.core.choosing import AgentRecord, best_move
 from balance_strategies.network.layers import Layers
 from balance_strategies.network.observer import Horizon, Turn
 from balance_strategies.network.valuing import UNTRIED, NetworkWorkspace, first_best

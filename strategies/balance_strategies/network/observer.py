@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance_sim.kernel import kernel
-from balance_sim.records import Small, dtype_of
+from balance_sim.core.kernel import kernel
+from balance_sim.core.records import Small, dtype_of
 
-_LEAST_CHANCE = 0.01
+_MIN_CHANCE = 0.01
 
 
 class NoMoveInputs:
@@ -34,7 +34,7 @@ def _stated_rewards(results: NDArray[Any], players: int) -> NDArray[Any]:
 
 def shares_of(values: NDArray[Any], rounds_left: float) -> NDArray[Any]:
     """For a network whose values are about the chances themselves."""
-    chances = values.clip(_LEAST_CHANCE, 1)
+    chances = values.clip(_MIN_CHANCE, 1)
     return np.asarray(chances / chances.sum())
 
 

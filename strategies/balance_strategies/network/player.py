@@ -1,19 +1,191 @@
 """`learned`, `expert`, the player of training and the reviewer: one entry point, which is compiled once."""
 
 from collections.abc import Callable
+from typing import Protocol
 
-from balance_sim.kernel import kernel
-from balance_sim.moves import Moves
-from balance_sim.play import Verbs
-from balance_sim.protocols import GameRecord, PackRecord
-from balance_strategies.choosing import AgentRecord, best_move
-from balance_strategies.network.exploring import explorer
-from balance_strategies.network.forecasting import forecaster
+import numpy as np
+
+from balance_sim.core.chance import Rng, branch, fraction
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves
+from balance_sim.core.play import Outcome, Verbs
+from balance_sim.core.records import Array, GameRecord, PackRecord, clear_record, copy_record, copy_start
+from balance_sim.core.vectors import copy_lanes, gate
+from balance_strategies.core.choosing import AgentRecord, best_move
 from balance_strategies.network.layers import Layers
-from balance_strategies.network.look_ahead import look_ahead
-from balance_strategies.network.observer import Observer
-from balance_strategies.network.reviewing import reviewer
-from balance_strategies.network.valuing import NetworkWorkspace, valuer
+from balance_strategies.network.look_ahead import LookAheadWorkspace, look_ahead
+from balance_strategies.network.observer import Observer, Rollouts
+from balance_strategies.network.records import MAX_LOGGED, MAX_OPTIONS, MAX_RANKED, NO_EXAMPLE
+from balance_strategies.network.valuing import EVERY_MOVE, UNTRIED, NetworkWorkspace, first_best, valuer
+
+# Goes through a game that others played: the network values every legal move, and then makes theirs.
+
+
+def reviewer(value_moves: Callable[..., None]) -> Callable[..., int]:
+    @kernel
+    def review(
+        game: GameRecord,
+        pack: PackRecord,
+        moves: Moves,
+        agent: AgentRecord,
+        layers: Layers,
+        workspace: NetworkWorkspace,
+    ) -> int:
+        values, noted = workspace.thinking.values, workspace.thinking.review.moves[agent.context.moves_made]
+        value_moves(game, pack, moves, layers, workspace, EVERY_MOVE, True)
+        made = 0
+        for index in range(moves.count):
+            made = index if moves.codes[index] == noted.made else made
+        noted.seat, noted.value = game.seat, values[made]
+        for rank in range(MAX_RANKED):
+            best = first_best(values, moves.count)
+            if values[best] != UNTRIED:
+                noted.best[rank], noted.values[rank] = moves.codes[best], values[best]
+                noted.ranked, values[best] = rank + 1, UNTRIED
+        return made
+
+    return review
+
+
+# How the network plays in training: with noise, and with a log of what there is to learn from.
+
+_EXPLORING_REACH = 3.0  # in logits
+_SURVEYED_SHARE = 0.12  # of the decisions, in which every move is valued, for the policy to learn from
+_RANDOM_SHARE = 0.2  # of those, in which any move may then be made
+_EXAMPLE_SHARE = 0.6  # of the moves made, for the value to learn from; neighbours teach nearly the same
+
+
+@kernel
+def _next_fraction(rng: Rng) -> float:
+    rng.draws += 1
+    return fraction(rng.stream, rng.draws)
+
+
+@kernel
+def _noisy_best(values: Array[float], count: int, noise: float, agent: AgentRecord) -> int:
+    for index in range(count):
+        # The cube of a uniform number has a long tail, as Gumbel noise does, and needs no logarithm.
+        draw = _next_fraction(agent.context.rng)
+        agent.scores[index] = values[index] + noise * draw * draw * draw
+    return first_best(agent.scores, count)
+
+
+def explorer(observer: Observer, value_moves: Callable[..., None]) -> Callable[..., int]:
+    observe_move, describe_move, unit = observer.observe_move, observer.describe_move, observer.unit
+
+    @kernel
+    def note_options(
+        game: GameRecord, pack: PackRecord, moves: Moves, layers: Layers, workspace: NetworkWorkspace
+    ) -> None:
+        log, values = workspace.thinking.log, workspace.thinking.values
+        if log.option_count + moves.count > MAX_OPTIONS:
+            return
+        survey = log.surveys[log.survey_count]
+        survey.stage, survey.first_option = workspace.thinking.stage, log.option_count
+        gate(survey.gates, layers.accumulators[game.seat].sums)
+        log.survey_count += 1
+        for index in range(moves.count):
+            if values[index] != UNTRIED:
+                clear_record(workspace.move_inputs)
+                describe_move(
+                    workspace.scratch, game, pack, workspace.before, moves.codes[index], workspace.move_inputs
+                )
+                copy_lanes(log.options[log.option_count].inputs, workspace.move_inputs)
+                log.options[log.option_count].value = values[index]
+                log.option_count += 1
+
+    @kernel
+    def note_example(game: GameRecord, pack: PackRecord, move: int, workspace: NetworkWorkspace) -> None:
+        log = workspace.thinking.log
+        decision = log.decisions[log.count - 1]
+        copy_record(workspace.after, workspace.before)
+        decision.stage, decision.baseline = observe_move(workspace.scratch, game, pack, workspace.after, move)
+        copy_lanes(log.examples[log.example_count].inputs, workspace.after)
+        decision.example = log.example_count
+        log.example_count += 1
+
+    @kernel
+    def explore(
+        game: GameRecord,
+        pack: PackRecord,
+        moves: Moves,
+        agent: AgentRecord,
+        layers: Layers,
+        workspace: NetworkWorkspace,
+    ) -> int:
+        log, values, rng = workspace.thinking.log, workspace.thinking.values, agent.context.rng
+        is_surveyed = _next_fraction(rng) < _SURVEYED_SHARE
+        is_random = is_surveyed and _next_fraction(rng) < _RANDOM_SHARE
+        value_moves(
+            game, pack, moves, layers, workspace, EVERY_MOVE if is_surveyed else _EXPLORING_REACH, True
+        )
+        index = _noisy_best(values, moves.count, EVERY_MOVE if is_random else unit, agent)
+        log.count += 1
+        if log.count <= MAX_LOGGED:
+            decision = log.decisions[log.count - 1]
+            decision.game, decision.seat, decision.example = agent.context.row, game.seat, NO_EXAMPLE
+            decision.best, decision.chosen = values[first_best(values, moves.count)], values[index]
+            if is_surveyed:
+                note_options(game, pack, moves, layers, workspace)
+            if _next_fraction(rng) < _EXAMPLE_SHARE:
+                note_example(game, pack, moves.codes[index], workspace)
+        return index
+
+    return explore
+
+
+# Finds every seat's prospects in one position of a replay, as the mean of some rollouts.
+
+# Every position meets the same luck, so that two neighbours differ by what happened between them.
+_STREAM = np.uint64(1)
+
+
+class ForecastWorkspace(LookAheadWorkspace, Protocol):
+    @property
+    def result(self) -> Outcome: ...
+
+
+@kernel
+def _no_forecast(pack: PackRecord, agent: AgentRecord, layers: Layers, workspace: object) -> None:
+    return
+
+
+def forecaster(
+    verbs: Verbs, rollouts: Rollouts | None, value_moves: Callable[..., None]
+) -> Callable[..., None]:
+    """Build the kernel that fills in `thinking.forecast`."""
+    if rollouts is None:
+        return _no_forecast
+    is_over, result = verbs.is_over, verbs.result
+    roll_out, count = rollouts.build(value_moves), rollouts.count
+
+    @kernel
+    def forecast(pack: PackRecord, agent: AgentRecord, layers: Layers, workspace: ForecastWorkspace) -> None:
+        found, played, finished = workspace.thinking.forecast, 0, 0
+        clear_record(found.wins)
+        clear_record(found.values)
+        needs_luck = True
+        while needs_luck and played < count:
+            copy_start(workspace.state, found.state, found.length)
+            needs_luck = roll_out(pack, agent, layers, workspace, branch(_STREAM, 0, played))
+            played += 1
+            if is_over(workspace.state.game):
+                finished += 1
+                result(workspace.state, pack, workspace.result)
+                for seat in range(pack.players):
+                    found.wins[seat] += workspace.result.seats[seat].win_share
+            else:
+                for seat in range(pack.players):
+                    found.values[seat] += found.latest[seat]
+        found.finished = finished / played
+        for seat in range(pack.players):
+            found.wins[seat] /= played
+            found.values[seat] /= max(1, played - finished)
+
+    return forecast
+
+
+# `learned`, `expert`, the player of training and the reviewer: one entry point, which is compiled once.
 
 # How far below the highest a move's logit may be, for it to be valued. More is stronger, and slower.
 _REACH, _EXPERT_REACH = 0.35, 2.5

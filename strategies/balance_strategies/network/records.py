@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from balance_sim.moves import MAX_MOVES
-from balance_sim.play import MAX_SEATS
-from balance_sim.records import Array, Byte, Small
+from balance_sim.core.moves import MAX_MOVES
+from balance_sim.core.play import MAX_SEATS
+from balance_sim.core.records import Array, Byte, Small
 from balance_strategies.network.layers import GATES, MAX_INPUTS, MAX_MOVE_INPUTS, Activations, Layers
 
 MAX_LOGGED = 1 << 13  # decisions in one call of the loop
 MAX_OPTIONS = 1 << 13
 NO_EXAMPLE = -1
-MOST_RANKED = 3
+MAX_RANKED = 3
 MAX_STATE_BYTES = 1 << 16
 
 
@@ -30,7 +30,7 @@ class Example:
     inputs: Annotated[Array[Small], MAX_INPUTS]
 
 
-class Survey:
+class PolicyTarget:
     """A decision in which every move was valued."""
 
     gates: Annotated[Array[Small], GATES]
@@ -53,7 +53,7 @@ class Log:
     option_count: int
     decisions: Annotated[Array[Decision], MAX_LOGGED]
     examples: Annotated[Array[Example], MAX_LOGGED]
-    surveys: Annotated[Array[Survey], MAX_LOGGED]
+    surveys: Annotated[Array[PolicyTarget], MAX_LOGGED]
     options: Annotated[Array[Option], MAX_OPTIONS]
 
 
@@ -64,8 +64,8 @@ class Reviewed:
     value: float
     seat: int
     ranked: int  # how many of the best moves follow
-    best: Annotated[Array[int], MOST_RANKED]
-    values: Annotated[Array[float], MOST_RANKED]
+    best: Annotated[Array[int], MAX_RANKED]
+    values: Annotated[Array[float], MAX_RANKED]
 
 
 class Review:
@@ -89,7 +89,7 @@ class Forecast:
     latest: Annotated[Array[float], MAX_SEATS]  # A rollout leaves its values here.
 
 
-class Thinking:
+class SearchContext:
     # The arrays that vector code reads come first, where they are aligned.
     networks: Annotated[Array[Layers], MAX_SEATS]
     activations: Activations

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from balance_sim.kernel import kernel
-from balance_sim.moves import Moves
-from balance_sim.protocols import GameRecord, PackRecord
-from balance_sim.records import Array, clear_record, copy_record
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves
+from balance_sim.core.records import Array, GameRecord, PackRecord, clear_record, copy_record
 from balance_strategies.network.layers import Layers, accumulate, evaluate, logit_of, prepare_policy
 from balance_strategies.network.observer import Observer
-from balance_strategies.network.records import Thinking
+from balance_strategies.network.records import SearchContext
 
 UNTRIED = -1e9  # in place of a move's logit or value
 EVERY_MOVE = 1e6  # a reach that leaves none out, or noise that drowns any value
@@ -18,7 +17,7 @@ EVERY_MOVE = 1e6  # a reach that leaves none out, or noise that drowns any value
 class NetworkWorkspace(Protocol):
     """The fields of a game's workspace in which the network thinks."""
 
-    thinking: Thinking
+    thinking: SearchContext
 
     @property
     def scratch(self) -> object: ...

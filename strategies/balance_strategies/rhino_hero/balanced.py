@@ -1,18 +1,69 @@
 """`balanced`: weighs the race to the last roof against who would win if the next builder failed."""
 
-from balance_sim.kernel import kernel
-from balance_sim.moves import Moves
-from balance_sim.rhino_hero.rules.game import FIRST_DOUBLE, next_builder, seat_after
-from balance_sim.rhino_hero.rules.limits import MAX_ROOFS
-from balance_sim.rhino_hero.rules.scoring import symbols_in
-from balance_sim.rhino_hero.rules.state import Components, Game, symbol_of, walls_of
-from balance_sim.rhino_hero.rules.vocabulary import Symbol
-from balance_strategies.choosing import best_with_slips
-from balance_strategies.rhino_hero.weights import AgentState, Weights
+from typing import Annotated
+
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves
+from balance_sim.core.play import SeatContext
+from balance_sim.core.records import Array
+from balance_sim.rhino_hero.rules.game import FIRST_DOUBLE, next_builder, seat_after, symbols_in
+from balance_sim.rhino_hero.rules.state import KINDS, MAX_ROOFS, Components, Game, Symbol, symbol_of, walls_of
+from balance_strategies.core.choosing import best_with_slips
+from balance_strategies.core.weights import SharedWeights, weight
+
+# What `balanced` believes. A win is a whole game won.
+
+
+class Weights(SharedWeights):
+    race: float = weight("wins", "Worth of being surely the first out of roofs, against surely not", 0, 3)
+    race_doubt: float = weight(
+        "rounds",
+        "The lead at which the race to run out of roofs is three parts won, with one roof to lay",
+        0.05,
+        3,
+    )
+    doubt_growth: float = weight(
+        "rounds a roof", "Added to race_doubt for each further turn that the hand will take", 0, 2
+    )
+    pass_danger: float = weight("wins a win", "Trust in what a collapse on the next turn would bring", 0, 4)
+    own_danger: float = weight(
+        "wins", "Fear of toppling the tower oneself, when a skip gives the turn back", 0, 3
+    )
+    keep_symbol: float = weight(
+        "factor", "Multiplies what the symbols in hand add to the chance of winning a tie-break", 0, 2
+    )
+    one_wall: float = weight(
+        "wins", "Liking for a one-wall roof while ahead, and dislike while behind", -0.3, 0.3
+    )
+    save_double: float = weight("wins", "Worth of saving a double for the last two roofs, while ahead", 0, 1)
+    shed_double: float = weight(
+        "wins", "Worth of shedding two roofs at once, beyond the gain in the race to run out", 0, 1
+    )
+    hold_rhino: float = weight(
+        "wins a roof", "Worth of keeping a rhino, for each turn still to come", -0.1, 0.2
+    )
+    hold_reverse: float = weight(
+        "wins a roof", "Worth of keeping a reverse, for each turn still to come", -0.1, 0.2
+    )
+    hold_skip: float = weight(
+        "wins a roof", "Worth of keeping a skip, for each turn still to come", -0.1, 0.2
+    )
+    hold_draw: float = weight(
+        "wins a roof", "Worth of keeping a draw, for each turn still to come", -0.1, 0.2
+    )
+
+
+class AgentState:
+    context: SeatContext
+    weights: Weights
+    scores: Annotated[Array[float], KINDS]
+
+
+# `balanced`: weighs the race to the last roof against who would win if the next builder failed.
 
 _SURE_WIN = 10.0  # above any other score
 _EVEN = 0.5
-_ACTIONS_A_TURN = 2  # the walls and a roof
+_ACTIONS_PER_TURN = 2  # the walls and a roof
 
 
 def choose(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: object) -> int:
@@ -51,7 +102,7 @@ def _symbol_worth(game: Game, pack: Components, weights: Weights, symbol: int) -
     doubt = (weights.race_doubt + weights.doubt_growth * max(0, turns - 1)) * pack.players
     prospects = _EVEN + _EVEN * lead / (abs(lead) + doubt)
     stake = _stake(game, weights, symbol, left, fewest)
-    danger = game.strain * (_ACTIONS_A_TURN + (symbol == Symbol.RHINO) * pack.rhino_strain)
+    danger = game.strain * (_ACTIONS_PER_TURN + (symbol == Symbol.RHINO) * pack.rhino_strain)
     danger /= 1 + danger
     if following == game.seat:
         worth -= weights.own_danger * danger

@@ -3,16 +3,69 @@
 Skill counts for little here, so there is no look-ahead.
 """
 
-from typing import Annotated
+from typing import Annotated, Protocol
 
-from balance_sim.kernel import kernel
-from balance_sim.records import Array, Small, clear_record
-from balance_sim.rhino_hero.rules.game import FIRST_DOUBLE, next_builder, seat_after
-from balance_sim.rhino_hero.rules.limits import MAX_PLAYERS, MIN_PLAYERS
-from balance_sim.rhino_hero.rules.state import Action, Components, Game, symbol_of, walls_of
-from balance_sim.rhino_hero.rules.vocabulary import KINDS, WALL_MARKS, Symbol
-from balance_strategies.network.observer import Observer
-from balance_strategies.rhino_hero.rollouts import ROLLOUTS
+from balance_sim.core.chance import Stream
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves
+from balance_sim.core.records import Array, Small, clear_record
+from balance_sim.rhino_hero.rules.determinization import redraw_luck
+from balance_sim.rhino_hero.rules.game import (
+    FIRST_DOUBLE,
+    apply,
+    is_over,
+    legal_moves,
+    next_builder,
+    play_on,
+    seat_after,
+)
+from balance_sim.rhino_hero.rules.state import (
+    KINDS,
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    WALL_MARKS,
+    Action,
+    Chance,
+    Components,
+    Game,
+    State,
+    Symbol,
+    symbol_of,
+    walls_of,
+)
+from balance_strategies.core.choosing import best_move
+from balance_strategies.network.observer import Observer, Rollouts
+from balance_strategies.rhino_hero.balanced import AgentState, score_moves
+
+# A replay's chances of winning. A game is so short that `balanced` can play each position to the end.
+
+
+class _Workspace(Protocol):
+    state: State
+    chance: Chance
+    moves: Moves
+
+
+@kernel
+def _roll_out(
+    pack: Components, agent: AgentState, layers: object, workspace: _Workspace, stream: Stream
+) -> bool:
+    state, chance, moves = workspace.state, workspace.chance, workspace.moves
+    if is_over(state.game):
+        return False
+    redraw_luck(state, pack, chance, stream)
+    play_on(state, pack, chance)
+    while not is_over(state.game):
+        legal_moves(state.game, pack, moves)
+        score_moves(state.game, pack, moves, agent)
+        apply(state, pack, chance, moves.codes[best_move(agent.scores, moves.count, agent.context.rng)])
+    return True
+
+
+ROLLOUTS = Rollouts(lambda value_moves: _roll_out, count=500)
+
+
+# How the network sees Rhino Hero. Rivals are counted from the seat to move, in the direction of play.
 
 _SYMBOLS = len(Symbol)
 _FEW_ROOFS = 4

@@ -1,17 +1,77 @@
 """The strategies that Rhino Hero ships with."""
 
 from pathlib import Path
+from typing import Annotated
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves
+from balance_sim.core.play import MAX_SEATS
+from balance_sim.core.records import Array
+from balance_sim.rhino_hero.rules.game import next_builder
+from balance_sim.rhino_hero.rules.state import (
+    KINDS,
+    Chance,
+    Components,
+    Game,
+    Result,
+    State,
+    Symbol,
+    symbol_of,
+    walls_of,
+)
 from balance_sim.rhino_hero.ruleset import RULESET
-from balance_strategies.choosing import choose_at_random
+from balance_strategies.core import user_code
+from balance_strategies.core.choosing import best_move, choose_at_random
+from balance_strategies.core.user_code import asker
+from balance_strategies.network.observer import NoMoveInputs
 from balance_strategies.network.player import network_player
-from balance_strategies.rhino_hero import balanced, greedy
-from balance_strategies.rhino_hero.learned import OBSERVER
-from balance_strategies.rhino_hero.weights import AgentState, Weights
-from balance_strategies.rhino_hero.workspace import Choice, Workspace, describe
+from balance_strategies.rhino_hero import balanced
+from balance_strategies.rhino_hero.balanced import AgentState, Weights
+from balance_strategies.rhino_hero.learned import OBSERVER, Inputs, Scratch
 from balance_strategies.roster import EXPERT, LEARNED, NETWORK_PLAYERS, USER_KERNEL, Roster
-from balance_strategies.search import searcher
-from balance_strategies.user_code import asker
+from balance_strategies.search import SharedWorkspace, searcher
+
+# `greedy`: sheds roofs as fast as it can.
+
+
+def choose_greedily(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: object) -> int:
+    """A double first, and otherwise the roof after which its own turn comes soonest."""
+    for index in range(moves.count):
+        symbol = symbol_of(moves.codes[index])
+        seat, direction = next_builder(game.builder, game.direction, pack.players, symbol)
+        wait = (game.seat - seat) * direction % pack.players
+        agent.scores[index] = 1 if symbol == Symbol.DOUBLE else -wait
+    return best_move(agent.scores, moves.count, agent.context.rng)
+
+
+# Where `search` and users' strategies do their work.
+
+
+class Choice(user_code.Choice):
+    symbol: int
+    walls: int
+    next_seat: int  # who would build on it
+
+
+class Workspace(SharedWorkspace):
+    choices: Annotated[Array[Choice], KINDS]
+    state: State
+    chance: Chance
+    result: Result
+    agents: Annotated[Array[AgentState], MAX_SEATS]
+    scratch: Scratch
+    before: Inputs
+    after: Inputs
+    move_inputs: NoMoveInputs
+
+
+@kernel
+def describe(game: Game, pack: Components, roof: int, choice: Choice) -> None:
+    choice.symbol, choice.walls = symbol_of(roof), walls_of(roof)
+    choice.next_seat, _ = next_builder(game.builder, game.direction, pack.players, choice.symbol)
+
+
+# The strategies that Rhino Hero ships with.
 
 ROSTER = Roster(
     game=RULESET.name,
@@ -21,7 +81,7 @@ ROSTER = Roster(
     weights=Weights,
     kernels={
         "random": choose_at_random,
-        "greedy": greedy.choose,
+        "greedy": choose_greedily,
         "balanced": balanced.choose,
         "search": searcher("rhino_hero", RULESET.verbs, balanced.score_moves, fine_rewards=False),
         **dict.fromkeys((LEARNED, EXPERT), network_player("rhino_hero", RULESET.verbs, OBSERVER)),

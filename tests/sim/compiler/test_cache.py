@@ -9,8 +9,8 @@ import pytest
 
 import balance_sim
 import balance_strategies
-from balance.engine.games import strategy_sources
-from balance_sim.compiler import hooks
+from balance.runs.engine.games import strategy_sources
+from balance_sim.compiler import linking as hooks
 from balance_sim.compiler.cache import CACHE_VARIABLE, sources_hash
 from balance_sim.compiler.entries import compile_entry, entry_sources
 from tests.playing import python
@@ -19,7 +19,7 @@ ROOT = Path(__file__).parents[3]
 # Prints the entries that each edit would recompile. It compiles nothing, and edits only copies.
 STALE_ENTRIES = """
 import pathlib, sys
-from balance.engine import games, trials
+from balance.runs.engine import games, trials
 from balance_sim.compiler import entries
 from balance_sim.compiler.cache import sources_hash
 from tests.playing import scenario

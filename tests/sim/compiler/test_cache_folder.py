@@ -109,7 +109,7 @@ def test_the_hash_follows_the_sources_and_nothing_else(tmp_path):
 def test_code_edited_after_its_import_is_not_cached_as_the_new_code(tmp_path):
     (tmp_path / "entry.py").write_text("from rule import points\ndef entry(): return points()")
     (tmp_path / "rule.py").write_text(
-        "from balance_sim.kernel import kernel\n@kernel\ndef points(): return 1"
+        "from balance_sim.core.kernel import kernel\n@kernel\ndef points(): return 1"
     )
     script = (
         "import pathlib, entry; from balance_sim.compiler.entries import compile_entry\n"

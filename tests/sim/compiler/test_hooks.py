@@ -7,9 +7,10 @@ import pytest
 from numba.core.caching import Cache
 from numba.core.codegen import CPUCodeLibrary, JITCPUCodegen
 
-from balance_sim.compiler import entries, hooks, linking
+from balance_sim.compiler import entries, linking
+from balance_sim.compiler import linking as hooks
 from balance_sim.compiler.cache import CACHE_VARIABLE
-from balance_sim.kernel import kernel
+from balance_sim.core.kernel import kernel
 from tests.playing import python
 
 ROOT = Path(__file__).parents[3]

@@ -8,12 +8,11 @@ import pytest
 from numba import types
 from numba.core.errors import TypingError
 
-from balance_sim.calls import FOREIGN_FUNCTION, ask, call_address
 from balance_sim.compiler.cache import CACHE_VARIABLE
 from balance_sim.compiler.entries import callable_entry, compile_entry, strategy_handle
 from balance_sim.compiler.record_types import record_type
-from balance_sim.kernel import kernel
-from balance_sim.records import Array, Small, clear_record, copy_record, dtype_of, new_record
+from balance_sim.core.kernel import FOREIGN_FUNCTION, ask, call_address, kernel
+from balance_sim.core.records import Array, Small, clear_record, copy_record, dtype_of, new_record
 
 
 class Seat:

@@ -9,8 +9,8 @@ from numba import types
 
 from balance_sim.compiler.entries import callable_entry, compile_entry
 from balance_sim.compiler.record_types import record_type
-from balance_sim.records import Array, Medium, Small, dtype_of, new_records
-from balance_sim.vectors import add_rows, copy_lanes, find_changes, gate, multiply, narrow, rectified_dot
+from balance_sim.core.records import Array, Medium, Small, dtype_of, new_records
+from balance_sim.core.vectors import add_rows, copy_lanes, find_changes, gate, multiply, narrow, rectified_dot
 
 INPUTS = 75  # so that the last block of lanes is a part of one
 

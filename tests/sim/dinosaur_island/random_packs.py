@@ -38,9 +38,9 @@ COUNTS = (
 )
 ATTRACTIONS = ("ride", "food", "merchandise")
 DINOSAURS = ("herbivore", "small_carnivore", "large_carnivore", "carnivore")
-RESEARCH_EVENTS = ("die", "recipe", *(f"recipe {each}" for each in DINOSAURS))
-MARKET_EVENTS = ("build", *(f"build {each}" for each in ATTRACTIONS), "hire", "upgrade", "pass")
-WORK_EVENTS = ("create", *(f"create {each}" for each in DINOSAURS), "refine", "secure", "enlarge")
+RESEARCH_EVENTS = ("die", "recipe", *(f"recipe {dinosaur}" for dinosaur in DINOSAURS))
+MARKET_EVENTS = ("build", *(f"build {attraction}" for attraction in ATTRACTIONS), "hire", "upgrade", "pass")
+WORK_EVENTS = ("create", *(f"create {dinosaur}" for dinosaur in DINOSAURS), "refine", "secure", "enlarge")
 MOMENTS = {"once": GAINS, "each_round": GAINS + PERKS, "ongoing": PERKS, "at_end": ("points",)}
 WORDS_BY_WHEN = {
     **MOMENTS,

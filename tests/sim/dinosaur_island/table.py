@@ -8,20 +8,18 @@ from unittest.mock import patch
 
 import numpy as np
 
-from balance_sim.chance import game_stream
+from balance_sim.core.chance import game_stream
+from balance_sim.core.moves import Moves, encode, kind_of, option_of, target_of, via_of
+from balance_sim.core.records import copy_record, new_record
 from balance_sim.dinosaur_island.pack.packing import deck_rows
 from balance_sim.dinosaur_island.rules import game as verbs
 from balance_sim.dinosaur_island.rules import park
 from balance_sim.dinosaur_island.rules.components import face_up
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
-from balance_sim.dinosaur_island.rules.results import Result
-from balance_sim.dinosaur_island.rules.state import OPENING, Chance, Phase, Place, Question, State
-from balance_sim.dinosaur_island.rules.vocabulary import MARKET_DECKS, Deck, Dna, Effect, Face
+from balance_sim.dinosaur_island.rules.state import OPENING, Chance, Phase, Place, Question, Result, State
+from balance_sim.dinosaur_island.rules.vocabulary import MARKET_DECKS, NONE, Deck, Dna, Effect, Face
 from balance_sim.dinosaur_island.ruleset import RULESET
-from balance_sim.moves import Moves, encode, kind_of, option_of, target_of, via_of
 from balance_sim.packs.loading import change_pack, load_pack
-from balance_sim.records import copy_record, new_record
 from balance_sim.ruleset import Setup
 
 LETTERS = "BPUGRO"  # blue, pink, purple, green, red, orange
@@ -287,7 +285,10 @@ class Table:
         """Dinosaurs and paddock size, by recipe."""
         player = self.players[seat]
         exhibits = player.exhibits[: player.exhibit_count]
-        return {self.ids[Deck.HERBIVORES][each.recipe]: (each.dinosaurs, each.paddock) for each in exhibits}
+        return {
+            self.ids[Deck.HERBIVORES][exhibit.recipe]: (exhibit.dinosaurs, exhibit.paddock)
+            for exhibit in exhibits
+        }
 
     def workers(self):
         """How many seat 0 has to place. This jumps to the worker phase."""

@@ -5,8 +5,11 @@ import math
 import numpy as np
 import pytest
 
-from balance.engine.games import Engine
-from balance_sim.chance import game_stream
+from balance.runs.engine.games import Engine
+from balance_sim.core.chance import game_stream
+from balance_sim.core.kernel import enum_set, is_in
+from balance_sim.core.moves import Moves
+from balance_sim.core.records import new_record
 from balance_sim.dinosaur_island.rules import game as verbs
 from balance_sim.dinosaur_island.rules import vocabulary
 from balance_sim.dinosaur_island.rules.components import Tile
@@ -25,11 +28,9 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     Face,
     Family,
 )
-from balance_sim.dinosaur_island.text.effects import meaning
-from balance_sim.enum_sets import enum_set, is_in
-from balance_sim.moves import Moves
-from balance_sim.records import new_record
-from balance_strategies.dinosaur_island.balanced import cards, effects, lab, player
+from balance_sim.dinosaur_island.text.pieces import meaning
+from balance_strategies.dinosaur_island.balanced import effects, lab, player
+from balance_strategies.dinosaur_island.balanced import market as cards
 from tests.playing import scenario
 
 GAMES = 200

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from balance_sim.dinosaur_island.pack.abilities.parsing import parse_column
+from balance_sim.core.errors import InputError
+from balance_sim.dinosaur_island.pack.ability_parsing import parse_column
 from balance_sim.dinosaur_island.pack.schema import TABLES, parse_face
-from balance_sim.dinosaur_island.rules import limits
+from balance_sim.dinosaur_island.rules import vocabulary as limits
 from balance_sim.dinosaur_island.rules.vocabulary import AttractionKind, Deck, Dna, Effect, Face
 from balance_sim.dinosaur_island.ruleset import RULESET
-from balance_sim.errors import InputError
 from balance_sim.packs.loading import change_pack, load_pack, pack_from_json
 from balance_sim.ruleset import Setup
 
@@ -121,7 +121,7 @@ def test_another_spelling_of_the_shipped_value_keeps_its_grade(change):
 
 def test_effects_and_faces_are_read_into_the_vocabulary():
     effects = parse_column("seats + guards 2", "ongoing").effects
-    assert [(each.effect, each.amount) for each in effects] == [(Effect.SEATS, 1), (Effect.GUARDS, 2)]
+    assert [(effect.effect, effect.amount) for effect in effects] == [(Effect.SEATS, 1), (Effect.GUARDS, 2)]
     assert parse_face("2 pink / 1") == (2, Dna.PINK, 1)
     assert parse_face("Worker/0") == (1, Face.WORKER, 0)
 

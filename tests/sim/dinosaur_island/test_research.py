@@ -2,9 +2,8 @@
 
 import pytest
 
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.state import Phase
-from balance_sim.dinosaur_island.rules.vocabulary import Deck
+from balance_sim.dinosaur_island.rules.vocabulary import NONE, Deck
 from tests.sim.dinosaur_island.table import START, Table
 
 

@@ -118,7 +118,9 @@ def test_the_first_round_opens_with_research_in_seat_order():
 
 
 def test_each_player_starts_with_10_points_and_excitement_threat_and_security_1():
-    tracks = [(each.points, each.excitement, each.threat, each.security) for each in Table(4).players]
+    tracks = [
+        (player.points, player.excitement, player.threat, player.security) for player in Table(4).players
+    ]
     assert tracks == [(10, 1, 1, 1)] * 4
 
 

@@ -3,15 +3,13 @@
 import numpy as np
 import pytest
 
+from balance_sim.core.moves import Moves, encode, kind_of, target_of
+from balance_sim.core.records import new_record
 from balance_sim.dinosaur_island.rules import game as verbs
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
-from balance_sim.dinosaur_island.rules.results import Result
-from balance_sim.dinosaur_island.rules.state import DISCARDED, Chance, Phase, Place, Question, State
-from balance_sim.dinosaur_island.rules.vocabulary import Deck, Effect
+from balance_sim.dinosaur_island.rules.state import DISCARDED, Chance, Phase, Place, Question, Result, State
+from balance_sim.dinosaur_island.rules.vocabulary import NONE, Deck, Effect
 from balance_sim.dinosaur_island.ruleset import RULESET
-from balance_sim.moves import Moves, encode, kind_of, target_of
-from balance_sim.records import new_record
 from tests.playing import scenario
 from tests.sim.dinosaur_island.table import stream
 

@@ -1,8 +1,8 @@
 """The predictable and chaos variants."""
 
+from balance_sim.core.records import copy_record, new_record
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.state import Phase
-from balance_sim.records import copy_record, new_record
 from tests.sim.dinosaur_island.table import Table
 
 CHAOS = ["reroll_threat_die=true"]

@@ -42,7 +42,7 @@ def test_everyones_work_stands_once_the_phase_ends():
     table.game.order[:3] = 2, 0, 1
     table.begin(Phase.WORKERS).play("use venture_capital", "stop", "secure at tool_bench", "stop")
     table.play("use venture_capital", "use venture_capital", "stop")
-    assert [(each.money, each.security) for each in table.players] == [(14, 2), (21, 1), (20, 1)]
+    assert [(player.money, player.security) for player in table.players] == [(14, 2), (21, 1), (20, 1)]
 
 
 def test_automatic_venture_capital_fills_from_the_left_and_pays_3_2_and_1():

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 import pytest
 from pydantic import Field
 
-from balance_sim.errors import InputError
+from balance_sim.core.errors import InputError
 from balance_sim.packs.loading import load_pack
 from balance_sim.packs.model import Flag, Model, Number, PackSchema, Piece, Whole
 

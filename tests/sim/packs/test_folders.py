@@ -2,7 +2,7 @@
 
 import pytest
 
-from balance_sim.errors import InputError
+from balance_sim.core.errors import InputError
 from balance_sim.packs.loading import load_pack
 
 GOALS = "id,points\nfamous,8\n"

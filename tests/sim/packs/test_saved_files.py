@@ -9,8 +9,7 @@ import openpyxl
 import pytest
 from xlsxwriter import Workbook
 
-from balance_sim.errors import InputError
-from balance_sim.notices import collected
+from balance_sim.core.errors import InputError, collected
 from balance_sim.packs.loading import load_pack
 
 SAVED = Path(__file__).parent / "libreoffice"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from balance_sim.tables.toml import read_toml
+from balance_sim.packs.tables.text import read_toml
 
 TYPED = {
     "bare": "money = 20\nchaos = true\ncollapse.level = -2.5",

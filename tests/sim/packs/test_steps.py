@@ -2,10 +2,10 @@
 
 import pytest
 
+from balance_sim.core.errors import InputError
 from balance_sim.dinosaur_island.ruleset import RULESET as ISLAND
-from balance_sim.errors import InputError
+from balance_sim.packs.differences import brief_changes
 from balance_sim.packs.loading import load_pack
-from balance_sim.packs.overview import brief_changes
 from balance_sim.rhino_hero.ruleset import RULESET as RHINO
 
 

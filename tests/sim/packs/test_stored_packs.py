@@ -5,7 +5,7 @@ from copy import deepcopy
 
 import pytest
 
-from balance_sim.errors import InputError
+from balance_sim.core.errors import InputError
 from balance_sim.packs.loading import pack_from_json
 
 

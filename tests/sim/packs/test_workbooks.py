@@ -12,8 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
-from balance_sim.errors import InputError
-from balance_sim.notices import collected
+from balance_sim.core.errors import InputError, collected
 from balance_sim.packs.loading import load_pack
 from balance_sim.packs.workbook import workbook_file
 from balance_sim.packs.writing import pack_files

@@ -4,14 +4,13 @@ import math
 
 import numpy as np
 
-from balance_sim.moves import Moves
-from balance_sim.records import clear_record, new_record
+from balance_sim.core.moves import Moves
+from balance_sim.core.records import clear_record, new_record
 from balance_sim.rhino_hero.narration import roof_text
 from balance_sim.rhino_hero.pack.packing import pack_record
+from balance_sim.rhino_hero.rules import game as scoring
 from balance_sim.rhino_hero.rules import game as verbs
-from balance_sim.rhino_hero.rules import scoring
-from balance_sim.rhino_hero.rules.state import Chance, Ending, Result, State
-from balance_sim.rhino_hero.rules.vocabulary import KINDS
+from balance_sim.rhino_hero.rules.state import KINDS, Chance, Ending, Result, State
 from tests.playing import scenario
 
 ROOFS = {roof_text(roof): roof for roof in range(KINDS)}

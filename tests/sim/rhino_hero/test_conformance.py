@@ -4,14 +4,13 @@ import os
 import numpy as np
 import pytest
 
-from balance.engine.games import Engine
-from balance_sim.chance import game_stream
-from balance_sim.moves import Moves
-from balance_sim.records import copy_record, new_record
+from balance.runs.engine.games import Engine
+from balance_sim.core.chance import game_stream
+from balance_sim.core.moves import Moves
+from balance_sim.core.records import copy_record, new_record
 from balance_sim.rhino_hero.pack.packing import pack_record
 from balance_sim.rhino_hero.rules import game as verbs
-from balance_sim.rhino_hero.rules.state import Chance, Ending, State
-from balance_sim.rhino_hero.rules.vocabulary import KINDS
+from balance_sim.rhino_hero.rules.state import KINDS, Chance, Ending, State
 from tests.playing import python, scenario
 from tests.sim.rhino_hero import random_games
 

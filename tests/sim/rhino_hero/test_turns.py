@@ -5,8 +5,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from balance_sim.errors import InputError
-from balance_sim.records import new_record
+from balance_sim.core.errors import InputError
+from balance_sim.core.records import new_record
 from balance_sim.rhino_hero.pack.packing import pack_record
 from balance_sim.rhino_hero.rules import game as verbs
 from balance_sim.rhino_hero.rules.state import Action, Chance, State

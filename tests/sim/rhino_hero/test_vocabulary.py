@@ -1,4 +1,4 @@
-from balance_sim.rhino_hero.rules.vocabulary import Symbol
+from balance_sim.rhino_hero.rules.state import Symbol
 
 
 def test_plain_roofs_come_first_and_doubles_last_as_the_loops_over_kinds_assume():

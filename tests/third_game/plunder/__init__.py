@@ -4,7 +4,7 @@ Players take turns to take one of two chests on show, until each has taken `--pi
 """
 
 from balance.base.flags import Flag
-from balance.games.entry import GameEntry
+from balance.scenarios.entry import GameEntry
 
 _OPTIONS = (Flag("picks", "N", "The chests that each player takes. Default: 2.", int),)
 

@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from balance_sim.chance import Stream, below, branch
-from balance_sim.kernel import kernel
-from balance_sim.play import MAX_SEATS, Outcome, SeatContext
-from balance_sim.records import Array, clear_record, copy_record
-from balance_strategies.choosing import best_with_slips
-from balance_strategies.weights import SharedWeights, weight
-from balance_strategies.workspace import SharedWorkspace
+from balance_sim.core.chance import Stream, below, branch
+from balance_sim.core.kernel import kernel
+from balance_sim.core.play import MAX_SEATS, Outcome, SeatContext
+from balance_sim.core.records import Array, clear_record, copy_record
+from balance_strategies.core.choosing import best_with_slips
+from balance_strategies.core.weights import SharedWeights, weight
+from balance_strategies.search import SharedWorkspace
 
 MAX_CHESTS, ON_SHOW = 8, 2
 

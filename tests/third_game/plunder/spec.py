@@ -5,15 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from balance.games.handicap import Handicap
-from balance.games.spec import GameSpec
+from balance.scenarios.spec import GameSpec, Handicap
+from balance_sim.core.passages import Passage
+from balance_sim.core.play import Verbs
+from balance_sim.core.records import new_record
 from balance_sim.packs.model import Model, PackSchema, Piece, Whole
 from balance_sim.packs.redrawing import nudged
-from balance_sim.passages import Passage
-from balance_sim.play import Verbs
-from balance_sim.records import new_record
 from balance_sim.ruleset import Records, Ruleset, seat_columns
-from balance_strategies.choosing import choose_at_random
+from balance_strategies.core.choosing import choose_at_random
 from balance_strategies.roster import Roster
 from tests.third_game.plunder import rules
 

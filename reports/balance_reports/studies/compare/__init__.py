@@ -1,1 +1,1 @@
-"""The report of `compare`."""
+"""The evidence and the report of `compare`."""

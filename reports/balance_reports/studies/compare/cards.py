@@ -3,20 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from balance_reports.document import charts
-from balance_reports.document.game import GameReport
-from balance_reports.document.numbers import brief, hedged
-from balance_reports.document.report import Report, Row, Section, Statement
-from balance_reports.measure.compare import EditedCard
-from balance_reports.measure.trials import PieceTrials
-from balance_reports.stats.changes import trial_effect, unpaired_change
-from balance_reports.stats.estimates import MIN_GAMES, Estimate
+from balance_reports.evidence.trials import PieceTrials
+from balance_reports.page import charts
+from balance_reports.page.game import GameReport
+from balance_reports.page.numbers import brief, hedged
+from balance_reports.page.report import Report, Row, Section, Statement
+from balance_reports.sections.pieces import piece_row
+from balance_reports.stats.estimates import MIN_GAMES, Estimate, trial_effect, unpaired_change
 from balance_reports.stats.tiers import surely_above
 from balance_reports.stats.verdicts import clear_changes
-from balance_reports.studies.sections.pieces import piece_row
+from balance_reports.studies.compare.evidence import EditedCard
 
 _SHOWN = ("offered", "taken", "first_round", "lead_effect", "win_share_effect")
-_MOST_DRAWN = 20
+_MAX_DRAWN = 20
 
 
 class _Judged(NamedTuple):
@@ -72,7 +71,7 @@ def _cells(side: PieceTrials) -> Row:
 
 
 def _styles(card: EditedCard) -> dict[str, Estimate]:
-    return {name: each.mean("share_change") for name, each in card.styles.items() if each.count > 1}
+    return {name: style.mean("share_change") for name, style in card.styles.items() if style.count > 1}
 
 
 def _answer(card: EditedCard, game: GameReport, *, is_too_good: bool) -> Statement:
@@ -115,9 +114,7 @@ def _cards_section(judged: Sequence[_Judged], game: GameReport) -> Section:
         figures = {f"{key}_{side}": cells[key] for key in _SHOWN for side, cells in sides.items()}
         table.append({"card": card.name, "with": card.change, "too_good": too_good, **figures})
     several = len({card.change for card, _ in judged}) > 1
-    drawn = {
-        f"{card.name}\n{card.change}" if several else card.name: card for card, _ in judged[:_MOST_DRAWN]
-    }
+    drawn = {f"{card.name}\n{card.change}" if several else card.name: card for card, _ in judged[:_MAX_DRAWN]}
     series = {
         "Before": {label: trial_effect(card.before.margin) for label, card in drawn.items()},
         "After": {label: trial_effect(card.after.margin) for label, card in drawn.items()},
@@ -132,7 +129,7 @@ def _cards_section(judged: Sequence[_Judged], game: GameReport) -> Section:
 
 def _styles_section(card: EditedCard) -> Section:
     styles = _styles(card)
-    table = [{"style": name, "win_share_change": each} for name, each in styles.items()]
+    table = [{"style": name, "win_share_change": style} for name, style in styles.items()]
     chart = charts.dots({"": styles}, "Change in wins (percentage points)")
     return Section(
         "card_styles",

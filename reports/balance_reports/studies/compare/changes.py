@@ -1,13 +1,19 @@
-"""What the parts of the report share: which changes are clear, and how one is written."""
+"""What each change does to the figures, before and after the players adapt."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import product
 
-from balance_reports.document.prose import moved, named
-from balance_reports.document.report import Row
-from balance_reports.measure.compare import ChangeEvidence, CompareEvidence, FigureChange
-from balance_reports.measure.figures import Figure, Figures
-from balance_reports.stats.estimates import MIN_GAMES
+from balance_reports.evidence.figures import Figure, Figures
+from balance_reports.page import charts
+from balance_reports.page.heat_maps import heat_map
+from balance_reports.page.numbers import brief, hedged
+from balance_reports.page.prose import change_axis, listed, moved, named
+from balance_reports.page.report import Report, Row, Section
+from balance_reports.stats.estimates import MIN_GAMES, Estimate
 from balance_reports.stats.verdicts import clear_changes, is_noticeable
+from balance_reports.studies.compare.evidence import ChangeEvidence, CompareEvidence, FigureChange, Retuned
+
+# What the parts of the report share: which changes are clear, and how one is written.
 
 
 class Changes:
@@ -69,3 +75,145 @@ def told(figure: Figure, cell: FigureChange) -> str:
 def is_vague(figure: Figure, cell: FigureChange) -> bool:
     """Whether the games show at most which way a share moves."""
     return figure.is_share and any(side.share().is_vague for side in (cell.before, cell.after))
+
+
+# A chart for each of the figures that the changes move most.
+
+_MAX_CHARTS, _CHARTS_OF_ONE_CHANGE = 6, 4
+
+
+def figure_sections(changes: Changes) -> list[Section]:
+    shared = [name for name in changes.figures if all(name in each.figures for each in changes.each)]
+    seats = changes.seats_among(shared)
+    others = sorted(
+        set(shared) - set(seats),
+        key=lambda name: (-max(each.figures[name].size for each in changes.each), name),
+    )
+    most = _MAX_CHARTS if len(changes.each) > 1 else _CHARTS_OF_ONE_CHANGE
+    groups = [[name] for name in seats] if len(changes.sweeps) == 2 or not seats else [seats]
+    moving = [name for name in others if any(name in changes.noticed(each) for each in changes.each)]
+    return [
+        _section(changes, group) for group in [*groups, *([name] for name in moving[: most - 1])] if group
+    ]
+
+
+def _section(changes: Changes, group: Sequence[str]) -> Section:
+    """For one figure, or for all the seats together."""
+    figures, places = changes.figures, list(product(changes.each, group))
+    title = f"No clear change in {'who wins' if len(group) > 1 else named(figures[group[0]])}"
+    if clear := [place for place in places if changes.is_clear(*place)]:
+        top, name = max(clear, key=lambda place: abs(place[0].figures[place[1]].change.value))
+        title = f"{top.name} takes {told(figures[name], top.figures[name])}"
+    before = listed(
+        f"{named(figures[key])} {hedged(figures[key].estimate(changes.each[0].figures[key].before))}"
+        for key in group
+    )
+    table = [changes.row(*place) for place in places]
+    chart = _grid(changes, group[0]) if len(changes.sweeps) == 2 else _chart(changes, group)
+    return Section(
+        "seats" if len(group) > 1 else group[0], title, f"Before the change: {before}.", table, chart
+    )
+
+
+def _grid(changes: Changes, name: str) -> charts.Chart:
+    """For a sweep of two values."""
+    down, across = changes.sweeps
+    cells: dict[str, dict[str, Estimate]] = {}
+    unclear = set()
+    for change in changes.each:
+        row, column = f"{down} = {change.at[0]:g}", f"{change.at[1]:g}"
+        cells.setdefault(row, {})[column] = change.figures[name].change
+        if not changes.is_clear(change, name):
+            unclear.add((row, column))
+    return heat_map(
+        cells,
+        f"{change_axis(changes.figures[name])}, with {across} across. Grey is undecided.",
+        greyed=unclear,
+    )
+
+
+def _chart(changes: Changes, group: Sequence[str]) -> charts.Chart:
+    axis, labels = change_axis(changes.figures[group[0]]), {group[0]: ""}
+    if len(group) > 1:
+        axis = "Change in wins (percentage points)"
+        labels = {name: f"Seat {changes.figures[name].seat}" for name in group}
+    if changes.sweeps:
+        curves = {
+            labels[name]: {each.at[0]: each.figures[name].change for each in changes.each} for name in group
+        }
+        return charts.lines(curves, changes.sweeps[0], axis, level=(0, "No change"), from_zero=False)
+    if len(changes.each) == 1:
+        return _before_and_after(changes, group)
+    rows = {each.name.replace(";", "\n"): each for each in changes.each}
+    series = {labels[name]: {row: each.figures[name].change for row, each in rows.items()} for name in group}
+    undecided = [row for row, each in rows.items() if not any(changes.is_clear(each, name) for name in group)]
+    return charts.dots(series, axis, greyed=undecided)
+
+
+def _before_and_after(changes: Changes, group: Sequence[str]) -> charts.Chart:
+    figures, found = {name: changes.figures[name] for name in group}, changes.each[0].figures
+    series = {
+        "Before": {figure.label: figure.estimate(found[name].before) for name, figure in figures.items()},
+        "After": {figure.label: figure.estimate(found[name].after) for name, figure in figures.items()},
+    }
+    first = figures[group[0]]
+    return charts.bars(series, "Share of games (%)" if first.is_share else first.unit)
+
+
+# What a change does once the players have adapted to each side.
+
+_LABELS = {"frozen": "Frozen players", "retuned": "Retuned players", "retrained": "Retrained network"}
+_NOTE = "The intervals leave out the luck of the adapting itself: run it with another --seed to see that."
+
+
+def _adapted(change: ChangeEvidence) -> dict[str, Retuned]:
+    found = {"retuned": change.retuned, "retrained": change.retrained}
+    return {how: each for how, each in found.items() if each}
+
+
+def _sides(change: ChangeEvidence) -> dict[str, dict[str, FigureChange]]:
+    return {"frozen": change.figures} | {how: each.figures for how, each in _adapted(change).items()}
+
+
+def _effect(figure: Figure, cell: FigureChange) -> str:
+    if cell.change.excludes(0) and enough_games([cell]):
+        return f"takes {told(figure, cell)}"
+    return f"does not clearly change {named(figure)}"
+
+
+def add_retuned(report: Report, changes: Changes, top: ChangeEvidence, name: str) -> None:
+    """`name` is the headline figure's."""
+    figure = changes.figures[name]
+    for how, found in _adapted(top).items():
+        who = "both sides retuned" if how == "retuned" else "one network retrained for each side"
+        report.findings.append(f"With {who}, {top.name} {_effect(figure, found.figures[name])}.")
+        if found.adapting_gains and found.adapting_gains.excludes(0):
+            report.findings.append(
+                f"The change moves what a lone player gains by adapting, by {brief(found.adapting_gains)}."
+            )
+    table = [
+        {
+            "with": change.name,
+            "figure": changes.figures[key].label,
+            **{how: found[key].change for how, found in _sides(change).items()},
+        }
+        for change in changes.each
+        for key in change.figures
+    ]
+    series = {
+        _LABELS[how]: {
+            each.name: _sides(each)[how][name].change for each in changes.each if name in each.figures
+        }
+        for how in _sides(top)
+    }
+    first = next(iter(_adapted(top).values()))
+    title = f"With players who adapt, it {_effect(figure, first.figures[name])}"
+    report.sections.append(
+        Section(
+            "retuned",
+            title,
+            f"Each side adapted on {first.tuning_games:,} games. {_NOTE}",
+            table,
+            charts.dots(series, change_axis(figure)),
+        )
+    )

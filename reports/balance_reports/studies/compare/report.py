@@ -1,26 +1,137 @@
 """The report on what changes do."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from balance_reports.document.game import GameReport
-from balance_reports.document.numbers import from_to
-from balance_reports.document.prose import counted, listed, lower_first, named
-from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
-from balance_reports.measure.compare import ChangeEvidence, CompareEvidence, FigureChange
-from balance_reports.measure.figures import Figures
-from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.evidence.figures import Figures
+from balance_reports.evidence.goals import SEATS, Ranking, Reading, gain
+from balance_reports.evidence.scenario_info import ScenarioInfo
+from balance_reports.page.game import GameReport
+from balance_reports.page.numbers import from_to
+from balance_reports.page.prose import counted, first_few, heading, listed, lower_first, named
+from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
+from balance_reports.sections.basis import MORE_GAMES, new_report
+from balance_reports.sections.goals import all_wanted, column_of, each_compared, with_experts
+from balance_reports.sections.robustness import add_checks, has_other_players
+from balance_reports.sections.seats import ONE_NETWORK, TRAIN_AGAIN
 from balance_reports.stats.estimates import FEW_GAMES
 from balance_reports.stats.verdicts import noticeable
 from balance_reports.studies.compare.cards import add_edited_cards
-from balance_reports.studies.compare.changes import Changes, is_vague, told
-from balance_reports.studies.compare.figures import figure_sections
-from balance_reports.studies.compare.ranking import add_ranking, is_confirmed, ranking_advice
-from balance_reports.studies.compare.retuned import add_retuned
-from balance_reports.studies.sections.basis import new_report
-from balance_reports.studies.sections.goals import with_experts
-from balance_reports.studies.sections.robustness import add_checks, has_other_players
+from balance_reports.studies.compare.changes import Changes, add_retuned, figure_sections, is_vague, told
+from balance_reports.studies.compare.evidence import ChangeEvidence, CompareEvidence, FigureChange
 
-_MOST_TOLD = 3  # changes, and figures of one change
+# The options in the order of the user's goals, in one table of absolute figures.
+
+_MAX_NAMED = 3
+# A gain that no player would notice, in standard deviations of a game. The first is two points of a share.
+_SLIGHT_SHARE, _SLIGHT_AMOUNT = 0.04, 0.2
+
+
+def is_confirmed(ranking: Ranking) -> bool:
+    own = ranking.confirmed.get("own")
+    return bool(own and gain(ranking.goals, own.found, own.usual).low > 0)
+
+
+def _without_best(ranking: Ranking, goals: str, same_games: Collection[str]) -> Statement:
+    """A change that is not shown to be better is not thereby shown to be no better."""
+    usual = ranking.usual
+    gains = [
+        gain(ranking.goals, reading, usual)
+        for name, reading in list(ranking.readings.items())[1:]
+        if name not in same_games
+    ]
+    one, none = ("Every change", "No change") if len(gains) > 1 else ("The change", "The change")
+    if not gains:
+        return Statement("There is nothing to choose between.")
+    if all(gained.high < 0 for gained in gains):
+        return Statement("Keep the game as it is.", f"{one} is worse for {goals}.")
+    if all(goal.has_range and goal.outcome(usual, usual) == "met" for goal in ranking.goals):
+        return Statement(f"The game needs no change for {goals}.", "It meets that already.")
+    slight = _SLIGHT_SHARE if any(goal.is_share for goal in ranking.goals) else _SLIGHT_AMOUNT
+    if all(gained.high <= slight for gained in gains):
+        verb = "does much" if len(gains) > 1 else "does little"
+        return Statement("Choose by your own taste.", f"{none} {verb} for {goals}.")
+    return Statement(MORE_GAMES.sentence, f"These games cannot tell which option is best for {goals}.")
+
+
+def ranking_advice(ranking: Ranking, info: ScenarioInfo, same_games: Collection[str]) -> Statement:
+    """`same_games` names the changes that are known to change nothing."""
+    goals = all_wanted(ranking.goals, is_default=ranking.is_default)
+    other = "--goal ranks by an aim of your own." if ranking.is_default else ""
+    ranks = ranking.ranks()
+    if info.has_trained_network and any(goal.name == SEATS for goal in ranking.goals):
+        first = f"With this one, {ranking.best} ranks first for {goals}." if is_confirmed(ranking) else ""
+        return Statement(TRAIN_AGAIN.sentence, f"{ONE_NETWORK} {first}".strip())
+    if ranking.best is None:
+        return _without_best(ranking, goals, same_games).plus(other)
+    if not is_confirmed(ranking):
+        return Statement(
+            "Play more games before you choose.",
+            f"{ranking.best} ranks first for {goals}, but fresh games do not confirm it.",
+        )
+    own = ranking.confirmed["own"]
+    figures = each_compared(ranking.goals, own.found, own.usual, "now")
+    advice = Statement(f"Choose {ranking.best}.", f"It does most for {goals}. On fresh games, {figures}.")
+    if rivals := [name for name, rank in ranks.items() if rank == 1 and name != ranking.best]:
+        advice = advice.plus(f"{first_few(rivals, _MAX_NAMED)} may be as good.")
+    return advice.plus(other)
+
+
+def add_ranking(report: Report, ranking: Ranking, figures: Figures, texts: Mapping[str, str]) -> None:
+    """`texts` has each change as --with takes it, by name."""
+    ranks = ranking.ranks()
+    report.summary["goals"] = [goal.text for goal in ranking.goals]
+    report.summary["ranking"] = [
+        {
+            "rank": rank,
+            "name": name,
+            "with": texts.get(name),
+            "goals": _goals(ranking, ranking.readings[name]),
+        }
+        for name, rank in ranks.items()
+    ]
+    report.summary["best"] = ranking.best and {
+        "name": ranking.best,
+        "confirmed": is_confirmed(ranking),
+        "fresh": {
+            lineup: _goals(ranking, each.found, each.usual) for lineup, each in ranking.confirmed.items()
+        },
+    }
+    table = [{"rank": rank, "option": name, **_cells(ranking, name, figures)} for name, rank in ranks.items()]
+    title = f"{ranking.best} ranks first" if ranking.best else "No change clearly ranks above the baseline"
+    if ranking.best and not is_confirmed(ranking):
+        title += ", but fresh games do not confirm it"
+    note = (
+        f"By {all_wanted(ranking.goals, is_default=ranking.is_default)}. Options that the games cannot tell "
+        "apart share a rank."
+    )
+    headings = {name: figures[name].label if name in figures else heading(name) for name in table[0]}
+    report.sections.insert(0, Section("ranking", title, note, table, headings=headings))
+
+
+def _goals(ranking: Ranking, found: Reading, usual: Reading | None = None) -> list[Row]:
+    return [
+        {
+            "goal": goal.text,
+            "figure": goal.figure(found),
+            "outcome": goal.outcome(found, usual or ranking.usual),
+        }
+        for goal in ranking.goals
+    ]
+
+
+def _cells(ranking: Ranking, name: str, figures: Figures) -> Row:
+    found = ranking.readings[name]
+    cells: Row = {column_of(goal): goal.figure(found) for goal in ranking.goals}
+    for goal in (each for each in ranking.goals if each.has_range):
+        cells[f"goal: {goal.text}"] = goal.outcome(found, ranking.usual)
+    return cells | {
+        key: figures[key].estimate(figure) for key, figure in found.figures.items() if key in figures
+    }
+
+
+# The report on what changes do.
+
+_MAX_TOLD = 3  # changes, and figures of one change
 _NOT_RULED_OUT = "The games are too few to rule one out."
 _OTHER_COUNT = "With another number of players, a seat's change is that of its gap from an equal share."
 
@@ -37,7 +148,8 @@ def compare_report(
     if report.basis.pop("Your changes", None):
         report.basis["The baseline"] = f"It differs from the shipped pack in this: {'; '.join(info.changes)}."
     report.basis["Your changes"] = " ".join(
-        f"{name}: {'; '.join(each) or 'nothing that changes play'}." for name, each in differences.items()
+        f"{name}: {'; '.join(difference) or 'nothing that changes play'}."
+        for name, difference in differences.items()
     )
     report.basis["Pairing"] = (
         "Both sides played the same seeds, and each interval is that of the difference game by game."
@@ -76,8 +188,8 @@ def compare_report(
 
 def differences_section(differences: Mapping[str, Sequence[str]]) -> Section:
     table = [
-        {"with": name, "what_differs": "; ".join(each) or "nothing that changes play"}
-        for name, each in differences.items()
+        {"with": name, "what_differs": "; ".join(difference) or "nothing that changes play"}
+        for name, difference in differences.items()
     ]
     return Section(
         "differences",
@@ -117,9 +229,9 @@ def _open(report: Report, changes: Changes, evidence: CompareEvidence, info: Sce
         report.answer = report.answer.plus("What happens to the seats is for this one trained network.")
     seats = [each for each in noticed if changes.seats_among(changes.noticed(each))]
     most = sorted(seats, key=lambda each: -abs(each.figures[changes.noticed(each)[0]].change.value))[:1]
-    told_of = [each for each in noticed if each in (*noticed[:_MOST_TOLD], *most)]
+    told_of = [each for each in noticed if each in (*noticed[:_MAX_TOLD], *most)]
     report.findings += [_effect(changes, each).sentence for each in told_of]
-    for name in changes.noticed(first)[: _MOST_TOLD + 1]:
+    for name in changes.noticed(first)[: _MAX_TOLD + 1]:
         figure, cell = changes.figures[name], first.figures[name]
         if is_vague(figure, cell):
             continue
@@ -131,7 +243,7 @@ def _open(report: Report, changes: Changes, evidence: CompareEvidence, info: Sce
 def _effect(changes: Changes, change: ChangeEvidence) -> Statement:
     found, noticed = change.figures, changes.noticed(change)
     if noticed:
-        first, *rest = (told(changes.figures[name], found[name]) for name in noticed[:_MOST_TOLD])
+        first, *rest = (told(changes.figures[name], found[name]) for name in noticed[:_MAX_TOLD])
         return Statement(f"{change.name} takes {first}.", f"It also takes {listed(rest)}." if rest else "")
     if change.is_same_game:
         return Statement(f"{change.name} changes nothing.", "It is the same game.")

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from balance_reports.document.game import GameReport
-from balance_reports.document.numbers import from_to
-from balance_reports.document.prose import counted, heading
-from balance_reports.document.report import KeyFigure, Report, Row, Section, Statement
-from balance_reports.measure.scenario_info import ScenarioInfo
-from balance_reports.measure.side_by_side import SharedFigure, Side, SideBySideEvidence
+from balance_reports.evidence.scenario_info import ScenarioInfo
+from balance_reports.page.game import GameReport
+from balance_reports.page.numbers import from_to
+from balance_reports.page.prose import counted, heading
+from balance_reports.page.report import KeyFigure, Report, Row, Section, Statement
+from balance_reports.sections.basis import new_report
 from balance_reports.stats.estimates import MIN_GAMES
 from balance_reports.stats.verdicts import clear_changes
+from balance_reports.studies.compare.evidence import SharedFigure, Side, SideBySideEvidence
 from balance_reports.studies.compare.report import differences_section
-from balance_reports.studies.sections.basis import new_report
 
-_MOST_TOLD, _MOST_KEY_FIGURES = 3, 2
+_MAX_TOLD, _MAX_KEY_FIGURES = 3, 2
 
 
 def side_by_side_report(
@@ -43,7 +43,9 @@ def side_by_side_report(
     )
     report.key_figures += [
         KeyFigure(value, f"{side.name}: {label}")
-        for label in [each for each in first.key_figures if each in second.key_figures][:_MOST_KEY_FIGURES]
+        for label in [figure for figure in first.key_figures if figure in second.key_figures][
+            :_MAX_KEY_FIGURES
+        ]
         for side in evidence.sides
         if (value := side.key_figures[label])
     ]
@@ -52,7 +54,7 @@ def side_by_side_report(
     report.findings += [
         f"{heading(each.table)}, {each.row}: {each.column.replace('_', ' ')} goes "
         f"{from_to(each.first, each.second)}."
-        for each in clear[:_MOST_TOLD]
+        for each in clear[:_MAX_TOLD]
     ]
     return report
 
@@ -96,7 +98,7 @@ def add_side_by_side(report: Report, evidence: SideBySideEvidence) -> list[Share
     ]
     report.summary["side_by_side"] = {
         "study": evidence.study,
-        "runs": [each.model_dump() for each in evidence.sides],
+        "runs": [side.model_dump() for side in evidence.sides],
         "figures": table,
     }
     said = [

@@ -1,1 +1,1 @@
-"""The report of `components`."""
+"""The evidence and the report of `components`."""

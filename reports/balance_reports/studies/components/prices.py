@@ -1,23 +1,168 @@
 """The new prices that were played, and which of them are advised."""
 
+import math
 from collections.abc import Mapping
+from enum import StrEnum
 
-from balance_reports.document.game import GameReport
-from balance_reports.document.prose import counted, first_few
-from balance_reports.document.report import Report, Row, Section, Statement
-from balance_reports.measure.appraisal import Appraisal
-from balance_reports.measure.components import ComponentsEvidence, Price
-from balance_reports.measure.scenario_info import ScenarioInfo
-from balance_reports.stats.tiers import OUT_OF_LINE, Tier
-from balance_reports.studies.components.second_opinion import Opinion, opinion_of
-from balance_reports.studies.sections.harm import (
-    ONE_NETWORK,
-    abandoned_pieces,
-    got_worse,
-    harm_text,
-    other_changes,
-)
-from balance_reports.studies.sections.pieces import SCORELESS_ADVICE
+from balance_reports.evidence.appraisal import Appraisal
+from balance_reports.evidence.scenario_info import ScenarioInfo
+from balance_reports.evidence.trials import PieceTrials
+from balance_reports.page import charts
+from balance_reports.page.game import GameReport
+from balance_reports.page.prose import counted, first_few
+from balance_reports.page.report import Report, Row, Section, Statement
+from balance_reports.sections.harm import ONE_NETWORK, abandoned_pieces, got_worse, harm_text, other_changes
+from balance_reports.sections.pieces import SCORELESS_ADVICE
+from balance_reports.stats.estimates import MIN_GAMES, Estimate, trial_effect
+from balance_reports.stats.tiers import OUT_OF_LINE, SELDOM, Tier
+from balance_reports.studies.components.evidence import ComponentsEvidence, Price, PriceSweep, crossing
+
+# The pieces that were played at a range of prices.
+
+
+def add_sweeps(
+    report: Report,
+    evidence: ComponentsEvidence,
+    appraisal: Appraisal,
+    doubts: Mapping[str, str],
+    names: Mapping[str, str],
+    game: GameReport,
+) -> None:
+    """`doubts` says, of each piece that was repriced, why its new price is not advised."""
+    for sweep in evidence.prices:
+        values = evidence.by_price(sweep, appraisal)
+        title = _verdict(sweep, appraisal.tiers[sweep.id], names[sweep.id], game)
+        level, tried = _level(sweep, values, appraisal.tolerance, game), evidence.tried.get(sweep.id)
+        price = game.amount(sweep.column, tried.suggested if tried else sweep.now)
+        if not tried:
+            finding = f"{title}. {level}"
+        elif doubt := doubts[sweep.id]:
+            finding = f"{title}. {level} Fresh games tried {price}, which is not advised: {doubt}."
+        else:
+            title += f", and in line with its deck at {price}"
+            finding = f"{title}."
+        report.findings.append(finding)
+        report.summary.setdefault("prices", []).append(
+            {"id": sweep.id, "column": sweep.column, "now": sweep.now, "break_even": crossing(values)}
+        )
+        axis = f"Against its deck ({game.margin_unit})"
+        chart = charts.lines(
+            {"": values}, f"Its {sweep.column}", axis, level=(0, "Its deck"), from_zero=False
+        )
+        table = [{"price": price, "against_its_deck": value} for price, value in values.items()]
+        note = _note(sweep, values, appraisal, game)
+        report.sections.append(Section(f"price_{sweep.id}", title, note, table, chart if values else None))
+
+
+def _verdict(sweep: PriceSweep, tier: Tier, name: str, game: GameReport) -> str:
+    now = game.amount(sweep.column, sweep.now)
+    if tier in OUT_OF_LINE:
+        return f"{name} is {tier} at {now}"
+    if tier == Tier.SOUND:
+        return f"{name} is in line with its deck at {now}"
+    if tier == Tier.UNTRIED:
+        return f"At {now}, nobody could take {name} in these games"
+    return f"These games cannot tell whether {now} is the right price for {name}"
+
+
+def _level(sweep: PriceSweep, values: Mapping[int, Estimate], tolerance: float, game: GameReport) -> str:
+    if len(values) < 2:
+        return "Its trials at other prices are too few to tell where it would be level."
+    if math.isfinite(even := crossing(values).value):
+        price = game.amount(sweep.column, round(even))
+        return f"If no other price changes, it comes nearest to the middle of its deck at about {price}."
+    prices = f"from {game.amount(sweep.column, min(values))} to {game.amount(sweep.column, max(values))}"
+    if all(value.low > tolerance for value in values.values()):
+        return f"It is too good at every price that was measured, {prices}."
+    if all(value.high < -tolerance for value in values.values()):
+        return f"It is weak at every price that was measured, {prices}."
+    return f"Its trials at prices {prices} do not show where it would be exactly level."
+
+
+def _note(sweep: PriceSweep, values: Mapping[int, Estimate], appraisal: Appraisal, game: GameReport) -> str:
+    note = (
+        "It is taken at a random moment when it can be afforded, and set against the median of its deck. "
+        "A price is left out if too few games offered the piece, or if they could not be played to their end."
+    )
+    for price in values.keys() - sweep.values(appraisal).keys():
+        note += f" The figure at {game.amount(sweep.column, price)} is from the games with the new prices."
+    return note + game.price_note
+
+
+# The pieces that the study's players seldom take, as `learned` finds them.
+
+_MAX_NAMED_SELDOM = 3
+_MAX_DRAWN = 30
+
+
+class Opinion(StrEnum):
+    """The values are those of `summary.json`."""
+
+    USED = "learned uses it"
+    WEAK = "weak for learned too"
+    UNDECIDED = "undecided"
+
+
+def opinion_of(trials: PieceTrials, own: PieceTrials) -> Opinion:
+    """To be used, a piece must surely be taken more than in `own`, and not surely lose when it is."""
+    if min(trials.taken.count, own.taken.count) < MIN_GAMES:
+        return Opinion.UNDECIDED
+    taken = trials.taken.share()
+    if taken.low > SELDOM and taken.exceeds(own.taken.share()) and not trial_effect(trials.chosen).high < 0:
+        return Opinion.USED
+    is_weak = taken.high < SELDOM and trial_effect(trials.margin).high < 0
+    return Opinion.WEAK if is_weak else Opinion.UNDECIDED
+
+
+def add_second_opinion(
+    report: Report, evidence: ComponentsEvidence, names: Mapping[str, str], game: GameReport
+) -> None:
+    found = dict(sorted(evidence.second_opinion.items(), key=lambda each: -each[1].taken.share().low))
+    rows: dict[str, Row] = {
+        name: {
+            "name": names[name],
+            "opinion": opinion_of(trials, evidence.pieces[name]).value,
+            "taken": evidence.pieces[name].taken.share(),
+            "learned_takes": trials.taken.share(),
+            "lead_effect": trial_effect(evidence.pieces[name].margin),
+            "learned_lead_effect": trial_effect(trials.margin),
+            "learned_lead_chosen": trial_effect(trials.chosen),
+        }
+        for name, trials in found.items()
+    }
+    report.summary["second_opinion"] = [{"id": name, **row} for name, row in rows.items()]
+    used, weak = (
+        [row["name"] for row in rows.values() if row["opinion"] == each]
+        for each in (Opinion.USED, Opinion.WEAK)
+    )
+    title = (
+        f"Of {counted(len(rows), 'piece')} that these players seldom took, one trained network uses "
+        f"{len(used) or 'none'} and finds {len(weak) or 'none'} weak too"
+    )
+    note = (
+        f"'Seldom' is under {SELDOM:.0%} of the games that offer it. The network, 'learned', taught "
+        "itself, and shares no judgement with the other strategies. Another network might differ, so it "
+        f"confirms nothing. Effects are on the lead, in {game.margin_unit}."
+    )
+    drawn = list(rows.values())[:_MAX_DRAWN]
+    series = {
+        label: {row["name"]: row[key] for row in drawn}
+        for label, key in (("These players", "taken"), ("The network", "learned_takes"))
+    }
+    chart = charts.dots(series, "Games that take it, of those that offer it (%)", level=None)
+    report.sections.append(Section("second_opinion", title, note, list(rows.values()), chart))
+    if used:
+        report.findings.append(
+            f"One trained network does use {first_few(used, _MAX_NAMED_SELDOM)}, so these players may "
+            "be missing something."
+        )
+    if weak:
+        report.findings.append(
+            f"One trained network passes over {first_few(weak, _MAX_NAMED_SELDOM)} too, but another might not."
+        )
+
+
+# The new prices that were played, and which of them are advised.
 
 _MAX_NAMED = 3
 _ERRATA = "For errata to print, run the rebalance command that the report gives."

@@ -5,22 +5,16 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from balance_reports.document import charts
-from balance_reports.document.game import GameReport
-from balance_reports.document.prose import counted, first_few, heading, lower_first, upper_first
-from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
-from balance_reports.measure.appraisal import Appraisal
-from balance_reports.measure.components import ComponentsEvidence, crossing, ranked
-from balance_reports.measure.scenario_info import ScenarioInfo
-from balance_reports.measure.trials import PieceTrials
-from balance_reports.stats.estimates import FEW_GAMES
-from balance_reports.stats.tiers import OUT_OF_LINE, Tier, is_seldom
-from balance_reports.studies.components.prices import add_suggestions, price_doubts
-from balance_reports.studies.components.second_opinion import add_second_opinion
-from balance_reports.studies.components.sweeps import add_sweeps
-from balance_reports.studies.sections.basis import new_report
-from balance_reports.studies.sections.harm import ONE_NETWORK
-from balance_reports.studies.sections.pieces import (
+from balance_reports.evidence.appraisal import Appraisal
+from balance_reports.evidence.scenario_info import ScenarioInfo
+from balance_reports.evidence.trials import PieceTrials
+from balance_reports.page import charts
+from balance_reports.page.game import GameReport
+from balance_reports.page.prose import counted, first_few, heading, lower_first, upper_first
+from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
+from balance_reports.sections.basis import new_report
+from balance_reports.sections.harm import ONE_NETWORK
+from balance_reports.sections.pieces import (
     NO_EFFECT,
     measure_text,
     piece_names,
@@ -28,10 +22,19 @@ from balance_reports.studies.sections.pieces import (
     strictly_better_text,
     unjudged_text,
 )
-from balance_reports.studies.sections.robustness import add_checks, has_other_players
+from balance_reports.sections.robustness import add_checks, has_other_players
+from balance_reports.stats.estimates import FEW_GAMES
+from balance_reports.stats.tiers import OUT_OF_LINE, Tier, is_seldom
+from balance_reports.studies.components.evidence import ComponentsEvidence, crossing, ranked_pieces
+from balance_reports.studies.components.prices import (
+    add_second_opinion,
+    add_suggestions,
+    add_sweeps,
+    price_doubts,
+)
 
-_MOST_NAMED = 2
-_MOST_DRAWN = 40
+_MAX_NAMED = 2
+_MAX_DRAWN = 40
 _IN_A_DECK = (
     "name",
     "tier",
@@ -52,7 +55,9 @@ def components_report(
     report.basis["The method"] = measure_text(appraisal.tolerance, game)
     trials = evidence.best_measured()
     doubts = price_doubts(evidence, appraisal, names, has_one_network=has_one_network)
-    table = [_row(name, names[name], trials[name], evidence, appraisal, doubts) for name in ranked(trials)]
+    table = [
+        _row(name, names[name], trials[name], evidence, appraisal, doubts) for name in ranked_pieces(trials)
+    ]
     report.summary |= {
         "components": table,
         "last_early_round": evidence.early,
@@ -138,7 +143,7 @@ def _open(report: Report, appraisal: Appraisal, names: Mapping[str, str], info: 
         some = [names[name] for name in out if sign * appraisal.values[name].value > 0]
         report.key_figures.append(KeyFigure(str(len(some)), label.lower()))
         if some:
-            report.answer = report.answer.plus(f"{label}: {first_few(some, _MOST_NAMED)}.")
+            report.answer = report.answer.plus(f"{label}: {first_few(some, _MAX_NAMED)}.")
     report.key_figures += [KeyFigure(str(counts[tier]), tier.value) for tier in (Tier.SOUND, Tier.UNDECIDED)]
     if unseen := len(appraisal.tiers) - len(out) - counts[Tier.SOUND] - counts[Tier.UNDECIDED]:
         report.key_figures.append(KeyFigure(str(unseen), "not on offer in these games"))
@@ -162,7 +167,7 @@ def _trust(appraisal: Appraisal, names: Mapping[str, str]) -> Statement:
 def _seldom_taken(appraisal: Appraisal, names: Mapping[str, str]) -> list[str]:
     seldom = [name for name, each in appraisal.taken.items() if is_seldom(each)]
     told = first_few(
-        [names[name] for name in sorted(seldom, key=lambda name: appraisal.taken[name].average)], _MOST_NAMED
+        [names[name] for name in sorted(seldom, key=lambda name: appraisal.taken[name].average)], _MAX_NAMED
     )
     return [f"These players hardly ever take {told}, which is not the same as weak."] if seldom else []
 
@@ -184,7 +189,7 @@ def _deck_section(
         flagged.append(f"{len(better)} strictly better than another")
     title = f"{heading(kind)}: {', '.join(flagged) or 'none shown to be out of line'}"
     known = [row for row in rows if math.isfinite(row["against_deck"].half_width)]
-    half = _MOST_DRAWN // 2
+    half = _MAX_DRAWN // 2
     drawn = [*known[:half], *known[half:][-half:]]
     chart = charts.dots(
         {"": {row["name"]: row["against_deck"] for row in drawn}},

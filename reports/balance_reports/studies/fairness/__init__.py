@@ -1,1 +1,1 @@
-"""The report of `fairness`."""
+"""The evidence and the report of `fairness`."""

@@ -2,19 +2,75 @@
 
 from collections.abc import Sequence
 
-from balance_reports.document import charts
-from balance_reports.document.numbers import percent
-from balance_reports.document.prose import listed, moved
-from balance_reports.document.report import Report, Section, Statement
-from balance_reports.measure.fairness import FixEvidence
-from balance_reports.measure.figures import Figures
-from balance_reports.measure.seats import widest_gap
+from balance_reports.evidence.figures import Figures, widest_gap
+from balance_reports.page import charts
+from balance_reports.page.numbers import percent
+from balance_reports.page.prose import listed, moved
+from balance_reports.page.report import Report, Section, Statement
+from balance_reports.sections.seats import TRAIN_AGAIN, are_vague, seat_columns, seat_wins, seats_figures
 from balance_reports.stats.verdicts import clear_changes, is_noticeable
-from balance_reports.studies.fairness.ranking import SKILLS, JudgedFix, Tables, by_skill, leader
-from balance_reports.studies.fairness.setups import shares
-from balance_reports.studies.sections.seats import TRAIN_AGAIN, are_vague, seat_wins, seats_figures
+from balance_reports.studies.fairness.evidence import FixEvidence
+from balance_reports.studies.fairness.setups import (
+    SKILLS,
+    JudgedFix,
+    Setups,
+    Tables,
+    by_skill,
+    gap_map,
+    leader,
+    shares,
+)
 
-_MOST_EFFECTS = 3
+# The usual handicap alone, for the study's own players: the best rule, and how far the others got.
+
+_MAX_DRAWN = 20  # of the rules tried
+
+
+def add_rule(report: Report, setups: Setups) -> None:
+    focus, noun = setups.focus, setups.handicap.noun
+    now, rule = setups.amounts(focus.amounts), setups.amounts(focus.rule)
+    chart = setups.bars({f"Now: {now}": focus.seats, f"Picked: {rule}": focus.rule_seats})
+    title = f"By the {noun} alone, no rule is shown to be fairer than {now}"
+    if setups.handicap_alone(focus).is_confirmed:
+        title = f"By the {noun} alone, {rule} suits these players best"
+    note = (
+        f"{setups.handicap.searched} The simplest rule inside the margin wins. On fresh games its verdict "
+        f"is: {setups.focus_advised.verdict.word}."
+    )
+    report.sections.append(Section("rule", title, note, setups.rows(focus.rule_seats), chart, is_pick=True))
+    if len(setups.each) > 1:
+        fair = sum(each.verdict.word == "fair" for each in setups.advised)
+        title = f"One rule for each player count is shown to make {fair} of {len(setups.each)} set-ups fair"
+        report.sections.append(setups.grid("rules", title, setups.advised))
+        rules = {
+            setup.players: setups.amounts(setup.rule)
+            for setup in setups.each
+            if setups.handicap_alone(setup).is_confirmed
+        }
+        told = "; ".join(f"{rule} for {players} players" for players, rule in rules.items())
+        if told:
+            report.findings.append(f"By the {noun} alone, the best is {told}. {title}.")
+    report.sections.append(_tried(setups))
+
+
+def _tried(setups: Setups) -> Section:
+    tried = {setups.amounts(each.amounts): each.seats for each in setups.focus.tried}
+    table = [
+        {setups.handicap.key: name, "games": seats[0].count, **seat_columns(seats, len(seats))}
+        for name, seats in tried.items()
+    ]
+    title = f"How far {len(tried)} rules got" if len(tried) > 1 else "No other rule was tried"
+    note = f"For {setups.focus.name}. These guided the search, so the best of them looks better than it is."
+    drawn = sorted(tried, key=lambda name: widest_gap(tried[name]).value)[:_MAX_DRAWN]
+    if len(drawn) < len(tried):
+        note += f" The chart has the {len(drawn)} most level."
+    chart = gap_map({name: seats for name, seats in tried.items() if name in drawn})
+    return Section("tried", title, note, table, chart)
+
+
+# The fixes, best first: the rule to print, and what else each changes.
+
+_MAX_EFFECTS = 3
 _PEOPLE = {"novice": "novices", "expert": "experts"}
 _SKILLS = {"novice": "beginners", "expert": "experts"}
 
@@ -132,7 +188,7 @@ def _side_effects(fix: FixEvidence, figures: Figures) -> str:
     clear = clear_changes({name: each.change for name, each in fix.figures.items()})
     noticed = [name for name in clear if is_noticeable(fix.figures[name].change, fix.figures[name].before)]
     told = []
-    for name in sorted(noticed, key=lambda name: -fix.figures[name].size)[:_MOST_EFFECTS]:
+    for name in sorted(noticed, key=lambda name: -fix.figures[name].size)[:_MAX_EFFECTS]:
         figure, cell = figures[name], fix.figures[name]
         told.append(moved(figure, figure.estimate(cell.before), figure.estimate(cell.after)))
     return listed(told)

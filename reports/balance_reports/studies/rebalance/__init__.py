@@ -1,1 +1,1 @@
-"""The report of `rebalance`."""
+"""The evidence and the report of `rebalance`."""

@@ -2,27 +2,33 @@
 
 from collections.abc import Mapping, Sequence
 
-from balance_reports.document.game import GameReport
-from balance_reports.document.numbers import brief, shown
-from balance_reports.document.prose import counted, listed, lower_first, upper_first
-from balance_reports.document.report import GameLink, KeyFigure, Report, Row, Section, Statement
-from balance_reports.measure.goals import CARDS, SEATS, STYLES, Confirmed, Goal, Outcome, gain
-from balance_reports.measure.rebalance import Edit, RebalanceEvidence
-from balance_reports.measure.scenario_info import ScenarioInfo
+from balance_reports.evidence.goals import CARDS, SEATS, STYLES, Confirmed, Goal, Outcome, gain
+from balance_reports.evidence.scenario_info import ScenarioInfo
+from balance_reports.page.game import GameReport
+from balance_reports.page.numbers import brief, shown
+from balance_reports.page.prose import counted, listed, lower_first, upper_first
+from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
+from balance_reports.sections.basis import new_report
+from balance_reports.sections.goals import all_wanted, compared, seat_shares, wanted
+from balance_reports.sections.harm import ONE_NETWORK, abandoned_pieces, got_worse, harm_text, other_changes
+from balance_reports.sections.pieces import SCORELESS_ADVICE, piece_names
 from balance_reports.stats.slopes import UNKNOWN
-from balance_reports.studies.rebalance.cards import card_rows, cards_outcome, cards_sections, each_varied
-from balance_reports.studies.rebalance.errata import STAND_IN_NOTE, amounts, errata, errata_file, label_of
-from balance_reports.studies.rebalance.readiness import adapted_players, aim, goals_with, obstacles
-from balance_reports.studies.sections.basis import new_report
-from balance_reports.studies.sections.goals import all_wanted, compared, seat_shares, wanted
-from balance_reports.studies.sections.harm import (
-    ONE_NETWORK,
-    abandoned_pieces,
-    got_worse,
-    harm_text,
-    other_changes,
+from balance_reports.studies.rebalance.edits import (
+    STAND_IN_NOTE,
+    adapted_players,
+    aim,
+    amounts,
+    card_rows,
+    cards_outcome,
+    cards_sections,
+    each_varied,
+    errata,
+    errata_file,
+    goals_with,
+    label_of,
+    obstacles,
 )
-from balance_reports.studies.sections.pieces import SCORELESS_ADVICE, piece_names
+from balance_reports.studies.rebalance.evidence import Edit, RebalanceEvidence
 
 ERRATA_FILE = "errata.txt"
 _FRESH = "Every figure is from fresh games, played after the search had ended."

@@ -1,1 +1,1 @@
-"""The reports of `tournament`."""
+"""The evidence and the report of `tournament`."""

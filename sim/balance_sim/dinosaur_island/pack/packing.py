@@ -3,16 +3,23 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from balance_sim.dinosaur_island.pack.ability_packing import AbilityWriter
-from balance_sim.dinosaur_island.pack.schema import TileRow
-from balance_sim.dinosaur_island.pack.setting_packing import write_settings
-from balance_sim.dinosaur_island.pack.settings import Settings
+from balance_sim.core.kernel import enum_set
+from balance_sim.core.records import as_record, dtype_of, fill, new_structure
+from balance_sim.dinosaur_island.pack.abilities import ParsedClause, ParsedEffect
+from balance_sim.dinosaur_island.pack.schema import AbilityRow, TileRow
+from balance_sim.dinosaur_island.pack.settings import ALL_ROUNDS, NO_RECIPE, ChangeableSettings, Settings
 from balance_sim.dinosaur_island.pack.validation import BOUGHT_TABLES, objective_choice
-from balance_sim.dinosaur_island.rules.components import CardSet, Components, Tile
-from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.clauses import NO_ABILITY, Ability, Clause, ClauseEffect, When
+from balance_sim.dinosaur_island.rules.components import CardSet, Components, Rules, Start, Tile
+from balance_sim.dinosaur_island.rules.setting_changes import Changeable, GameSettings, PhaseOrder, TurnOrder
 from balance_sim.dinosaur_island.rules.vocabulary import (
+    BASIC_KINDS,
     DECKS,
+    DNA_DISCOUNTS,
     MARKET_DECKS,
+    MAX_PRICES,
+    MAX_ROUNDS,
+    NONE,
     AttractionKind,
     Deck,
     Dna,
@@ -20,10 +27,115 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     Family,
 )
 from balance_sim.packs.model import Pack
-from balance_sim.records import as_record, fill, new_structure
 from balance_sim.ruleset import Setup
 
-_FEWEST_FOR_TILES = 2  # a solo game uses the tiles of two players
+# Writes a pack's settings into the record that the kernels read.
+
+
+def write_settings(record: Components, settings: Settings, players: int) -> None:
+    for name in Rules.model_fields:
+        setattr(record.rules, name, getattr(settings, name))
+    for name in ChangeableSettings.model_fields:
+        write_changeable(record.first_settings, name, getattr(settings, name))
+    _write_starts(record, settings, players)
+    record.dice_wanted = settings.dice_per_player * players + settings.extra_dice
+    record.scientist_count = len(settings.scientist_grades)
+    record.top_grade = max(settings.scientist_grades, default=0)
+    for grade in settings.scientist_grades:
+        record.scientists[grade] += 1
+    record.row_count = len(settings.row_prices)
+    fill(record.rows, zip(settings.row_basic_dna, settings.row_advanced_dna, strict=True))
+    pairs = (getattr(settings, f"refine_{kind.name.lower()}") for kind in list(Dna)[BASIC_KINDS:])
+    fill(record.refinements, ((Dna[first.upper()], Dna[second.upper()]) for first, second in pairs))
+    record.max_paddock = len(settings.paddock_prices) + 1
+
+
+def write_changeable(record: GameSettings, name: str, value: Any) -> None:
+    if name == "security_prices":
+        fill(record.security_prices, [value[-1]] * MAX_PRICES)
+    if isinstance(value, tuple):
+        fill(getattr(record, name), value)
+    elif value == ALL_ROUNDS:
+        setattr(record, name, MAX_ROUNDS)
+    elif isinstance(value, str):
+        setattr(record, name, (TurnOrder if name == "turn_order" else PhaseOrder)[value.upper()])
+    else:
+        setattr(record, name, value)
+
+
+def _write_starts(record: Components, settings: Settings, players: int) -> None:
+    for field in dtype_of(Start).names or ():
+        values = settings.by_seat(field if field == "final_points" else f"start_{field}", players)
+        if field == "recipe":
+            values = [NONE if kind == NO_RECIPE else Deck[f"{kind.upper()}S"] for kind in values]
+        for seat, value in enumerate(values):
+            setattr(record.starts[seat], field, value)
+        setattr(record.least_start, field, min(values))
+
+
+# Writes abilities into the record that the kernels read.
+
+
+def ability_rows(pack: Pack) -> list[Any]:
+    """The row of each ability, in the order of `Components.abilities`. Copies share one."""
+    rows = (row for rows in pack.tables.values() for row in rows if isinstance(row, AbilityRow))
+    return [None, *(row for row in rows if row.copies and row.clauses)]
+
+
+class AbilityWriter:
+    def __init__(self, record: Components, pack: Pack) -> None:
+        self._record, self._setting_changes = record, 0
+        rows = ability_rows(pack)
+        self._numbers = {id(row): number for number, row in enumerate(rows)}
+        for number in range(NO_ABILITY + 1, len(rows)):
+            self._write_ability(record.abilities[number], rows[number].clauses)
+
+    def number_of(self, row: AbilityRow) -> int:
+        return self._numbers.get(id(row), NO_ABILITY)
+
+    def _write_ability(self, ability: Ability, clauses: Sequence[ParsedClause]) -> None:
+        effects = [effect for clause in clauses for effect in clause.effects]
+        ability.clause_count = len(clauses)
+        ability.whens = enum_set(clause.when for clause in clauses if not clause.rival)
+        ability.rival_whens = enum_set(clause.when for clause in clauses if clause.rival)
+        ability.counts = enum_set(count for clause in clauses for count in clause.counts)
+        self._record.counts |= ability.counts
+        ability.varies = any(clause.varies for clause in clauses if clause.when == When.ONGOING)
+        ability.has_drawback = any(map(_is_drawback, effects))
+        self._record.interacting |= any(clause.is_event or clause.varies for clause in clauses)
+        self._record.interacting |= any(
+            effect.effect in DNA_DISCOUNTS or effect.classes for effect in effects
+        )
+        for number, clause in enumerate(clauses):
+            self._write_clause(ability.clauses[number], clause)
+
+    def _write_clause(self, record: Clause, clause: ParsedClause) -> None:
+        record.when, record.rival, record.classes = clause.when, clause.rival, enum_set(clause.classes)
+        record.condition, record.threshold = clause.condition, clause.threshold
+        record.count = NONE if clause.count is None else clause.count
+        record.effect_count = len(clause.effects)
+        for index, effect in enumerate(clause.effects):
+            self._write_effect(record.effects[index], effect)
+
+    def _write_effect(self, record: ClauseEffect, effect: ParsedEffect) -> None:
+        record.effect, record.amount, record.classes = effect.effect, effect.amount, enum_set(effect.classes)
+        record.count, record.per = NONE if effect.count is None else effect.count, effect.per
+        if effect.effect == Effect.SET:
+            self._record.interacting = True
+            record.amount = self._setting_changes
+            change = self._record.setting_changes[self._setting_changes]
+            change.setting = Changeable[effect.setting.upper()]
+            write_changeable(change.to, effect.setting, effect.value)
+            self._setting_changes += 1
+
+
+def _is_drawback(effect: ParsedEffect) -> bool:
+    return effect.amount > 0 if effect.effect == Effect.THREAT else effect.amount < 0
+
+
+# Writes a checked pack and a game's options into the record that the kernels read.
+
+_MIN_FOR_TILES = 2  # a solo game uses the tiles of two players
 
 
 def tile_rows(pack: Pack) -> list[Any]:
@@ -43,7 +155,7 @@ def pack_record(setup: Setup) -> Components:
     write_settings(record, setup.pack.settings, setup.players)
     _write_dice(record, setup.pack.deck("dice"))
     _write_recipes(record, setup.pack.deck("recipes"))
-    _write_market(record, setup.pack, max(_FEWEST_FOR_TILES, setup.players))
+    _write_market(record, setup.pack, max(_MIN_FOR_TILES, setup.players))
     _write_lab(record, setup.pack)
     _write_twists(record, setup.pack.deck("twists"), setup.options["twists"])
     _write_objectives(record, setup)

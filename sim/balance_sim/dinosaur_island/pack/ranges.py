@@ -5,8 +5,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from balance_sim.dinosaur_island.rules.limits import MAX_AMOUNT, MAX_EFFECT_AMOUNT
-from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, Dna
+from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, MAX_AMOUNT, MAX_EFFECT_AMOUNT, Dna
 from balance_sim.packs.model import Pack
 from balance_sim.packs.redrawing import Ranges, Redraw, nudged
 

@@ -6,35 +6,43 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from balance_sim.dinosaur_island.pack.abilities.model import ParsedClause, ability_cell, effects_cell
-from balance_sim.dinosaur_island.pack.abilities.parsing import parse_ability, parse_column
-from balance_sim.dinosaur_island.rules import limits
-from balance_sim.dinosaur_island.rules.settings import Amount, Few, Stored
+from balance_sim.core.errors import suggestion
+from balance_sim.dinosaur_island.pack.abilities import ParsedClause, ability_cell, effects_cell
+from balance_sim.dinosaur_island.pack.ability_parsing import parse_ability, parse_column
+from balance_sim.dinosaur_island.rules.components import Amount, Few, Stored
 from balance_sim.dinosaur_island.rules.vocabulary import (
+    DIE_FACES,
     LAB_EFFECTS,
+    MAX_AMOUNT,
+    MAX_DICE,
+    MAX_EFFECT_AMOUNT,
+    MAX_GRADE,
+    MAX_PLAYERS,
+    MAX_PRICES,
+    MAX_ROWS,
+    MAX_SLOTS,
     Dna,
     Effect,
     Face,
     Family,
 )
-from balance_sim.errors import suggestion
 from balance_sim.packs.model import LIST, Flag, Identifier, Piece, Whole, from_text
-from balance_sim.tables.values import word
+from balance_sim.packs.tables.values import normalize
 
 LENGTHS = ("short", "medium", "long")
 _CLAUSE_COLUMNS = ("once", "each_round", "ongoing")
 _FREE_IN_ANY_ROW = -5  # an own cost that cancels the dearest published row's price
 
-OwnCost = Annotated[Whole, Field(ge=-limits.MAX_AMOUNT, le=limits.MAX_AMOUNT)]  # on top of the market row's
+OwnCost = Annotated[Whole, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]  # on top of the market row's
 # Tiles print it as `3+`.
-MinPlayers = Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS), from_text(lambda text: text.rstrip("+"))]
+MinPlayers = Annotated[Whole, Field(ge=1, le=MAX_PLAYERS), from_text(lambda text: text.rstrip("+"))]
 
 
 def _named(text: str, words: Sequence[Any], what: str) -> Any:
     by_name = {each.name.lower(): each for each in words}
-    if word(text) not in by_name:
-        raise ValueError(f"'{text}' is not {what}. {suggestion(word(text), by_name)}")
-    return by_name[word(text)]
+    if normalize(text) not in by_name:
+        raise ValueError(f"'{text}' is not {what}. {suggestion(normalize(text), by_name)}")
+    return by_name[normalize(text)]
 
 
 def _one_of(words: Sequence[Any], what: str) -> AfterValidator:
@@ -47,8 +55,10 @@ def _offering(words: Iterable[Any]) -> Any:
 
 
 def _slot_effect(text: str) -> str:
-    if word(text) in (effect.name.lower() for effect in Effect if effect not in LAB_EFFECTS):
-        raise ValueError(f"'{word(text)}' cannot stand here: it belongs in an ability, and not in a slot")
+    if normalize(text) in (effect.name.lower() for effect in Effect if effect not in LAB_EFFECTS):
+        raise ValueError(
+            f"'{normalize(text)}' cannot stand here: it belongs in an ability, and not in a slot"
+        )
     return str(_named(text, LAB_EFFECTS, "an effect").name.lower())
 
 
@@ -112,7 +122,7 @@ class DieRow(Piece):
 
     @property
     def faces(self) -> list[tuple[int, Dna | Face, int]]:
-        return [parse_face(getattr(self, f"face_{side + 1}")) for side in range(limits.DIE_FACES)]
+        return [parse_face(getattr(self, f"face_{side + 1}")) for side in range(DIE_FACES)]
 
 
 class RecipeRow(AbilityRow):
@@ -123,8 +133,10 @@ class RecipeRow(AbilityRow):
         *(each.name.lower() for each in Dna),
     )
 
-    kind: Annotated[Literal["starting", "herbivore", "small_carnivore", "large_carnivore"], from_text(word)]
-    grade: Annotated[Whole, Field(ge=0, le=limits.MAX_GRADE)]
+    kind: Annotated[
+        Literal["starting", "herbivore", "small_carnivore", "large_carnivore"], from_text(normalize)
+    ]
+    grade: Annotated[Whole, Field(ge=0, le=MAX_GRADE)]
     excitement: Few
     threat: Few
     points: Amount
@@ -142,7 +154,7 @@ class AttractionRow(AbilityRow):
     price_column: ClassVar[str] = "cost"
     more_is_better: ClassVar[tuple[str, ...]] = ("seats", "points")
 
-    kind: Annotated[Literal["ride", "food", "merchandise"], from_text(word)]
+    kind: Annotated[Literal["ride", "food", "merchandise"], from_text(normalize)]
     cost: Amount
     seats: Annotated[Whole, Field(ge=0, le=20)]
     points: Amount
@@ -151,8 +163,8 @@ class AttractionRow(AbilityRow):
 
 class TileRow(AbilityRow):
     slots: Annotated[
-        tuple[Annotated[Whole, Field(ge=1, le=limits.MAX_EFFECT_AMOUNT)], ...],
-        Field(min_length=1, max_length=limits.MAX_SLOTS),
+        tuple[Annotated[Whole, Field(ge=1, le=MAX_EFFECT_AMOUNT)], ...],
+        Field(min_length=1, max_length=MAX_SLOTS),
         LIST,
     ]
     effect: Annotated[str, AfterValidator(_slot_effect), _offering(LAB_EFFECTS)]
@@ -176,7 +188,7 @@ class TileRow(AbilityRow):
 
 class UpgradeRow(TileRow):
     price_column: ClassVar[str] = "cost"
-    least_price: ClassVar[int] = _FREE_IN_ANY_ROW
+    min_price: ClassVar[int] = _FREE_IN_ANY_ROW
 
     cost: OwnCost = 0
     min_players: MinPlayers = 1
@@ -188,13 +200,13 @@ class BoardTileRow(TileRow):
     unique: ClassVar[bool] = True
     price_column: ClassVar[str] = "price"
 
-    covers: Annotated[str, from_text(word)] = ""
+    covers: Annotated[str, from_text(normalize)] = ""
     price: Amount = 0
 
 
 class SpecialistRow(AbilityRow):
     price_column: ClassVar[str] = "cost"
-    least_price: ClassVar[int] = _FREE_IN_ANY_ROW
+    min_price: ClassVar[int] = _FREE_IN_ANY_ROW
     more_is_better: ClassVar[tuple[str, ...]] = ("workers",)
 
     workers: Few
@@ -223,28 +235,30 @@ class GoalRow(Piece):
 
     copies: Annotated[Whole, Field(ge=0, le=1)] = 1
     family: Annotated[str, _one_of(list(Family), "a family of objectives"), _offering(Family)]
-    threshold: Annotated[Whole, Field(ge=1, le=limits.MAX_AMOUNT)]
-    paddock_size: Annotated[Whole, Field(ge=1, le=limits.MAX_PRICES)] = 1
+    threshold: Annotated[Whole, Field(ge=1, le=MAX_AMOUNT)]
+    paddock_size: Annotated[Whole, Field(ge=1, le=MAX_PRICES)] = 1
 
 
 class ObjectiveRow(GoalRow):
     kind_column: ClassVar[str] = "length"
 
-    length: Annotated[Literal["short", "medium", "long"], from_text(word)]
+    length: Annotated[Literal["short", "medium", "long"], from_text(normalize)]
     points: Amount
 
 
-Rows = Annotated[tuple[Annotated[Whole, Field(ge=1, le=limits.MAX_ROWS)], ...], LIST]
+Rows = Annotated[tuple[Annotated[Whole, Field(ge=1, le=MAX_ROWS)], ...], LIST]
 
 
 class SoloCardRow(GoalRow):
     """An objective if it is kept; otherwise the automaton's, with the places that it empties."""
 
-    dice: Annotated[tuple[Annotated[Whole, Field(ge=1, le=limits.MAX_DICE)], ...], LIST] = ()
+    dice: Annotated[tuple[Annotated[Whole, Field(ge=1, le=MAX_DICE)], ...], LIST] = ()
     attraction_rows: Rows = ()
     lab_upgrade_rows: Rows = ()
     specialist_rows: Rows = ()
-    recipe: Annotated[Literal["", "herbivore", "small_carnivore", "large_carnivore"], from_text(word)] = ""
+    recipe: Annotated[
+        Literal["", "herbivore", "small_carnivore", "large_carnivore"], from_text(normalize)
+    ] = ""
 
 
 TABLES: dict[str, type[Piece]] = {

@@ -5,11 +5,19 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_type_hints
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, TypeAdapter, ValidationError
 
-from balance_sim.dinosaur_island.rules import limits
-from balance_sim.dinosaur_island.rules.settings import Amount, Few, Grade, Rules, Stored
-from balance_sim.errors import shortened
+from balance_sim.core.errors import shortened
+from balance_sim.dinosaur_island.rules.components import Amount, Few, Grade, Rules, Stored
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    MAX_AMOUNT,
+    MAX_OBJECTIVES,
+    MAX_PLAYERS,
+    MAX_PRICES,
+    MAX_ROUNDS,
+    MAX_ROWS,
+    MAX_SCIENTISTS,
+)
 from balance_sim.packs.model import LIST, Flag, Model, Number, Whole, explain, from_text
-from balance_sim.tables.values import whole_number, word
+from balance_sim.packs.tables.values import normalize, whole_number
 
 T = TypeVar("T")
 
@@ -18,11 +26,11 @@ NO_RECIPE = "none"
 
 
 def _order_rounds(value: Any) -> int | str:
-    text = word(str(value))
+    text = normalize(str(value))
     if text == ALL_ROUNDS:
         return text
-    if not re.fullmatch(r"\d[\d.,]*", text) or whole_number(text) > limits.MAX_ROUNDS:
-        valid = f"'{ALL_ROUNDS}', or a number of rounds up to {limits.MAX_ROUNDS}"
+    if not re.fullmatch(r"\d[\d.,]*", text) or whole_number(text) > MAX_ROUNDS:
+        valid = f"'{ALL_ROUNDS}', or a number of rounds up to {MAX_ROUNDS}"
         raise ValueError(f"'{shortened(str(value))}' should be {valid}")
     return whole_number(text)
 
@@ -33,19 +41,21 @@ def _one_or_list(values: tuple[Any, ...]) -> Any:
 
 # One value for every seat, or one for each.
 BySeat = Annotated[
-    tuple[T, ...], Field(min_length=1, max_length=limits.MAX_PLAYERS), LIST, PlainSerializer(_one_or_list)
+    tuple[T, ...], Field(min_length=1, max_length=MAX_PLAYERS), LIST, PlainSerializer(_one_or_list)
 ]
 # Format 1 reads `10,0` as one number with a decimal comma.
 _DECIMAL_COMMA = BeforeValidator(lambda value: [value] if re.fullmatch(r"\$?\d+,0+", str(value)) else value)
-Signed = Annotated[Whole, Field(ge=-limits.MAX_AMOUNT, le=limits.MAX_AMOUNT)]
-ByRow = Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_ROWS), LIST]
+Signed = Annotated[Whole, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
+ByRow = Annotated[tuple[Amount, ...], Field(min_length=1, max_length=MAX_ROWS), LIST]
 Pair = Annotated[
-    tuple[Annotated[Literal["blue", "pink", "purple"], from_text(word)], ...],
+    tuple[Annotated[Literal["blue", "pink", "purple"], from_text(normalize)], ...],
     Field(min_length=2, max_length=2),
     LIST,
 ]
-Order = Annotated[Literal["forward", "reverse", "snake"], from_text(word)]
-StartRecipe = Annotated[Literal["none", "herbivore", "small_carnivore", "large_carnivore"], from_text(word)]
+Order = Annotated[Literal["forward", "reverse", "snake"], from_text(normalize)]
+StartRecipe = Annotated[
+    Literal["none", "herbivore", "small_carnivore", "large_carnivore"], from_text(normalize)
+]
 Part = Annotated[Number, Field(ge=0, le=1)]
 
 
@@ -68,9 +78,9 @@ class ChangeableSettings(Model):
     pass_money: Amount
     stack_purchase_price: Amount
     row_prices: ByRow
-    paddock_prices: Annotated[tuple[Amount, ...], Field(max_length=limits.MAX_PRICES), LIST]
-    security_prices: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_PRICES), LIST]
-    turn_order: Annotated[Literal["score", "fixed", "rotate"], from_text(word)] = "score"
+    paddock_prices: Annotated[tuple[Amount, ...], Field(max_length=MAX_PRICES), LIST]
+    security_prices: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=MAX_PRICES), LIST]
+    turn_order: Annotated[Literal["score", "fixed", "rotate"], from_text(normalize)] = "score"
     research_order: Order = "forward"
     market_order: Order = "forward"
     order_rounds: Annotated[int | str, PlainValidator(_order_rounds)] = ALL_ROUNDS
@@ -92,11 +102,11 @@ class Settings(Rules, ChangeableSettings):
     )
 
     # One amount is seat 1's, with the step added for each later seat; several are one for each seat.
-    start_money: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_PLAYERS), LIST]
+    start_money: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=MAX_PLAYERS), LIST]
     start_money_step: Signed
     start_points: Annotated[BySeat[Amount], _DECIMAL_COMMA]
     start_workers: Annotated[BySeat[Few], _DECIMAL_COMMA]
-    start_security: Annotated[BySeat[Annotated[Whole, Field(ge=1, le=limits.MAX_AMOUNT)]], _DECIMAL_COMMA]
+    start_security: Annotated[BySeat[Annotated[Whole, Field(ge=1, le=MAX_AMOUNT)]], _DECIMAL_COMMA]
     start_basic_dna: Annotated[BySeat[Stored], _DECIMAL_COMMA]
     start_advanced_dna: Annotated[BySeat[Stored], _DECIMAL_COMMA]
     start_basic_storage: Annotated[BySeat[Stored], _DECIMAL_COMMA]
@@ -104,7 +114,7 @@ class Settings(Rules, ChangeableSettings):
     start_excitement: BySeat[Amount] = (1,)
     start_recipe: BySeat[StartRecipe] = ("none",)
     final_points: BySeat[Signed] = (0,)
-    scientist_grades: Annotated[tuple[Grade, ...], Field(max_length=limits.MAX_SCIENTISTS), LIST]
+    scientist_grades: Annotated[tuple[Grade, ...], Field(max_length=MAX_SCIENTISTS), LIST]
     row_basic_dna: ByRow
     row_advanced_dna: ByRow
     refine_green: Pair
@@ -113,8 +123,8 @@ class Settings(Rules, ChangeableSettings):
     solo_dice: Few
     solo_patrons: Amount
     solo_hooligans: Amount
-    solo_drawn: Annotated[Whole, Field(ge=0, le=limits.MAX_OBJECTIVES)]
-    solo_points: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=limits.MAX_ROUNDS), LIST]
+    solo_drawn: Annotated[Whole, Field(ge=0, le=MAX_OBJECTIVES)]
+    solo_points: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=MAX_ROUNDS), LIST]
     doubt: Doubt
 
     def by_seat(self, name: str, players: int) -> list[Any]:

@@ -5,23 +5,32 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
+from balance_sim.core.errors import require, unknown, unless
 from balance_sim.dinosaur_island.pack.schema import LENGTHS
 from balance_sim.dinosaur_island.pack.settings import NO_RECIPE, SEAT_SETTINGS, Settings
-from balance_sim.dinosaur_island.rules import limits
-from balance_sim.dinosaur_island.rules.vocabulary import Effect
-from balance_sim.errors import require, unknown, unless
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    MAX_BOARD_TILES,
+    MAX_CARDS,
+    MAX_DICE,
+    MAX_EXHIBITS,
+    MAX_LAB_SPACES,
+    MAX_PLAYERS,
+    MAX_SETTING_CHANGES,
+    MAX_TWISTS,
+    Effect,
+)
 from balance_sim.packs.model import Pack
+from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
-from balance_sim.tables.values import word
 
 BOUGHT_TABLES = ("recipes", "attractions", "lab_upgrades", "lab_board", "specialists")
 SOLO = "solo"  # in place of a length
-_MOST_PIECES = {"dice": limits.MAX_DICE}
+_MAX_PIECES = {"dice": MAX_DICE}
 
 
 def problems_of(pack: Pack) -> Iterator[str]:
     for table, rows in pack.tables.items():
-        most, count = _MOST_PIECES.get(table, limits.MAX_CARDS), sum(row.copies for row in rows)
+        most, count = _MAX_PIECES.get(table, MAX_CARDS), sum(row.copies for row in rows)
         yield from unless(count <= most, f"{table}.csv has {count} pieces; the engine holds at most {most}.")
     for one, other in combinations(BOUGHT_TABLES, 2):
         shared = sorted({row.id for row in pack.tables[one]} & {row.id for row in pack.tables[other]})
@@ -64,16 +73,16 @@ def _settings_problems(settings: Settings) -> Iterator[str]:
     )
     exhibits = 1 + settings.park_spaces // settings.recipe_spaces
     yield from unless(
-        exhibits <= limits.MAX_EXHIBITS,
-        f"park_spaces and recipe_spaces allow {exhibits} exhibits; the engine holds {limits.MAX_EXHIBITS}.",
+        exhibits <= MAX_EXHIBITS,
+        f"park_spaces and recipe_spaces allow {exhibits} exhibits; the engine holds {MAX_EXHIBITS}.",
     )
 
 
 def _not_above(settings: Settings, low: str, high: str) -> list[str]:
     lows, highs = (
-        settings.by_seat(name, limits.MAX_PLAYERS)
+        settings.by_seat(name, MAX_PLAYERS)
         if name in SEAT_SETTINGS
-        else [getattr(settings, name)] * limits.MAX_PLAYERS
+        else [getattr(settings, name)] * MAX_PLAYERS
         for name in (low, high)
     )
     pairs = list(zip(lows, highs, strict=False))
@@ -92,7 +101,7 @@ def _setting_change_problems(pack: Pack) -> Iterator[str]:
         for effect in clause.effects
         if effect.effect == Effect.SET
     ]
-    most = limits.MAX_SETTING_CHANGES
+    most = MAX_SETTING_CHANGES
     yield from unless(
         len(changes) <= most, f"twists.csv uses 'set' {len(changes)} times; the most is {most}."
     )
@@ -107,15 +116,15 @@ def _setting_change_problems(pack: Pack) -> Iterator[str]:
 
 def _lab_board_problems(pack: Pack) -> Iterator[str]:
     tiles = pack.tables["lab_board"]
-    most = limits.MAX_BOARD_TILES
+    most = MAX_BOARD_TILES
     yield from unless(
         len(tiles) <= most, f"lab_board.csv has {len(tiles)} rows; the engine holds at most {most}."
     )
     printed = [tile.id for tile in pack.deck("lab_board") if not tile.covers]
     spaces = len(printed) + pack.settings.empty_lab_spaces
     yield from unless(
-        spaces <= limits.MAX_LAB_SPACES,
-        f"lab_board.csv and empty_lab_spaces make {spaces} lab spaces; the most is {limits.MAX_LAB_SPACES}.",
+        spaces <= MAX_LAB_SPACES,
+        f"lab_board.csv and empty_lab_spaces make {spaces} lab spaces; the most is {MAX_LAB_SPACES}.",
     )
     for tile in tiles:
         if tile.covers and tile.copies and tile.covers not in printed:
@@ -137,7 +146,7 @@ def _twists_problems(pack: Pack) -> Iterator[str]:
 
 def resolve(setup: Setup) -> Setup:
     """Check the options against the pack. Twists become "random", or a list of ids."""
-    most = limits.MAX_PLAYERS
+    most = MAX_PLAYERS
     require(1 <= setup.players <= most, f"Dinosaur Island takes 1 to {most} players, not {setup.players}.")
     _check_seats(setup)
     twists = setup.options["twists"]
@@ -179,7 +188,7 @@ def _objectives(setup: Setup) -> str:
         {row.id: row for row in setup.pack.deck("objectives")},
     )
     names = [
-        word(str(name))
+        normalize(str(name))
         for name in (asked if isinstance(asked, list | tuple) else str(asked).strip(", ").split(","))
     ]
     needed = setup.players + setup.pack.settings.extra_objectives
@@ -211,7 +220,7 @@ def objective_choice(setup: Setup) -> tuple[str, list[str]]:
 
 def _twists(pack: Pack, asked: Any) -> str | list[str]:
     names = asked if isinstance(asked, list | tuple | set | frozenset) else str(asked).strip(", ").split(",")
-    ids = [word(str(name)) for name in names]
+    ids = [normalize(str(name)) for name in names]
     if ids == ["random"]:
         return "random"
     if ids == ["none"]:
@@ -223,7 +232,7 @@ def _twists(pack: Pack, asked: Any) -> str | list[str]:
     for one, other in combinations(ids, 2):
         require(one != other, f"The plot twist {one} is named twice.")
         require(not twists[one].conflicts_with(twists[other]), f"The plot twists {one} and {other} conflict.")
-    require(len(ids) <= limits.MAX_TWISTS, f"At most {limits.MAX_TWISTS} plot twists fit in one game.")
+    require(len(ids) <= MAX_TWISTS, f"At most {MAX_TWISTS} plot twists fit in one game.")
     return [name for name in twists if name in ids]
 
 

@@ -4,6 +4,7 @@ Only a move, an escape or a claim is an event, never what an ability gives. So n
 but for the claim of an objective, which each player can make once.
 """
 
+from balance_sim.core.kernel import is_in, kernel
 from balance_sim.dinosaur_island.rules.clauses import (
     EVERY_CLASS,
     NO_ABILITY,
@@ -15,14 +16,10 @@ from balance_sim.dinosaur_island.rules.clauses import (
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.counts import amount_of, holds
 from balance_sim.dinosaur_island.rules.gains import add_class_discount, receive
-from balance_sim.dinosaur_island.rules.journal import note_effect
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.perks import refresh_perks
 from balance_sim.dinosaur_island.rules.setting_changes import change_setting
-from balance_sim.dinosaur_island.rules.state import Game, Player, State
-from balance_sim.dinosaur_island.rules.vocabulary import Effect
-from balance_sim.enum_sets import is_in
-from balance_sim.kernel import kernel
+from balance_sim.dinosaur_island.rules.state import Game, Player, State, note_effect
+from balance_sim.dinosaur_island.rules.vocabulary import NONE, Effect
 
 
 @kernel

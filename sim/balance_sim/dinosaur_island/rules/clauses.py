@@ -3,12 +3,16 @@
 from enum import IntEnum
 from typing import Annotated
 
-from balance_sim.dinosaur_island.rules import limits
-from balance_sim.dinosaur_island.rules.limits import NONE
-from balance_sim.dinosaur_island.rules.vocabulary import AttractionKind, Deck, Family
-from balance_sim.enum_sets import is_in
-from balance_sim.kernel import kernel
-from balance_sim.records import Array
+from balance_sim.core.kernel import is_in, kernel
+from balance_sim.core.records import Array
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    MAX_CLAUSES,
+    MAX_EFFECTS,
+    NONE,
+    AttractionKind,
+    Deck,
+    Family,
+)
 
 NO_ABILITY = 0  # the number of the ability with no clause
 EVERY_CLASS = 0  # in place of a set of classes
@@ -109,7 +113,7 @@ class Clause:
     count: int  # that the condition compares with the threshold
     threshold: int
     effect_count: int
-    effects: Annotated[Array[ClauseEffect], limits.MAX_EFFECTS]
+    effects: Annotated[Array[ClauseEffect], MAX_EFFECTS]
 
 
 class Ability:
@@ -119,7 +123,7 @@ class Ability:
     counts: int  # a bit for each Count that a clause reads
     varies: bool  # an ongoing clause has a condition or a count
     has_drawback: bool
-    clauses: Annotated[Array[Clause], limits.MAX_CLAUSES]
+    clauses: Annotated[Array[Clause], MAX_CLAUSES]
 
 
 @kernel

@@ -1,18 +1,17 @@
 """Phase 5: the new turn order, the market's refill, and the twists that act as a round ends."""
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.records import clear_record, copy_record
 from balance_sim.dinosaur_island.rules import solo
 from balance_sim.dinosaur_island.rules.abilities import fire
 from balance_sim.dinosaur_island.rules.clauses import When
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.decks import discard, fill_gaps, slide_to_cheapest
 from balance_sim.dinosaur_island.rules.history import note_standings
-from balance_sim.dinosaur_island.rules.limits import MAX_GRADE
 from balance_sim.dinosaur_island.rules.order import reorder
 from balance_sim.dinosaur_island.rules.perks import end_round_perks
 from balance_sim.dinosaur_island.rules.state import Chance, Game, Player, Question, State
-from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, Effect
-from balance_sim.kernel import kernel
-from balance_sim.records import clear_record, copy_record
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, MAX_GRADE, Effect
 
 
 @kernel

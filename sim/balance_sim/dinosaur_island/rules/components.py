@@ -2,13 +2,89 @@
 
 from typing import Annotated
 
-from balance_sim.dinosaur_island.rules import limits
+from pydantic import Field
+
+from balance_sim.core.kernel import kernel
+from balance_sim.core.records import Array
 from balance_sim.dinosaur_island.rules.clauses import Ability
 from balance_sim.dinosaur_island.rules.setting_changes import GameSettings, SettingChange
-from balance_sim.dinosaur_island.rules.settings import Rules
-from balance_sim.dinosaur_island.rules.vocabulary import ADVANCED_KINDS, DECKS, DNA_KINDS, MARKET_DECKS, Deck
-from balance_sim.kernel import kernel
-from balance_sim.records import Array
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    ADVANCED_KINDS,
+    DECKS,
+    DIE_FACES,
+    DNA_KINDS,
+    MARKET_DECKS,
+    MAX_ABILITIES,
+    MAX_AMOUNT,
+    MAX_BOARD_TILES,
+    MAX_CARDS,
+    MAX_DICE,
+    MAX_EFFECT_AMOUNT,
+    MAX_GRADE,
+    MAX_LAB_SPACES,
+    MAX_MARKET_TURNS,
+    MAX_OBJECTIVES,
+    MAX_PARK_SPACES,
+    MAX_PLAYERS,
+    MAX_PRICES,
+    MAX_ROUNDS,
+    MAX_ROWS,
+    MAX_SETTING_CHANGES,
+    MAX_SLOTS,
+    MAX_SPECIALISTS,
+    MAX_STORAGE,
+    MAX_TWISTS,
+    Deck,
+)
+from balance_sim.packs.model import Flag, Model, Whole
+
+# The settings that the kernels read, each with the range that they can play.
+
+Amount = Annotated[Whole, Field(ge=0, le=MAX_AMOUNT)]
+Few = Annotated[Whole, Field(ge=0, le=MAX_EFFECT_AMOUNT)]
+Stored = Annotated[Whole, Field(ge=0, le=MAX_STORAGE)]
+Grade = Annotated[Whole, Field(ge=1, le=MAX_GRADE)]
+
+
+class Rules(Model):
+    """The settings that reach the kernels as they are. This class is also their record."""
+
+    max_workers: Few
+    max_storage: Stored
+    park_spaces: Annotated[Whole, Field(ge=0, le=MAX_PARK_SPACES)]
+    stall_seats: Few
+    empty_lab_spaces: Annotated[Whole, Field(ge=0, le=MAX_LAB_SPACES)]
+    dice_per_player: Few
+    extra_dice: Few
+    extra_objectives: Annotated[Whole, Field(ge=0, le=MAX_OBJECTIVES - MAX_PLAYERS)]
+    twists_dealt: Annotated[Whole, Field(ge=0, le=MAX_TWISTS)]
+    box_dinosaurs: Amount
+    cold_storage_slots: Few
+    special_face_grade: Grade
+    face_up_recipes: Annotated[Whole, Field(ge=1, le=MAX_ROWS)] = 1
+    recipe_spaces: Annotated[Whole, Field(ge=1, le=MAX_PARK_SPACES)]
+    new_paddock_size: Annotated[Whole, Field(ge=1, le=MAX_PRICES)]
+    attraction_spaces: Annotated[Whole, Field(ge=1, le=MAX_PARK_SPACES)]
+    worker_scientist_grade: Grade
+    market_turns: Annotated[Whole, Field(ge=0, le=MAX_MARKET_TURNS)]
+    dna_discards_lab_upgrades: Flag
+    specialist_limit: Annotated[Whole, Field(ge=0, le=MAX_SPECIALISTS)]
+    max_excitement: Amount
+    dinosaur_seats: Few
+    patron_points: Few
+    eaten_penalty: Few
+    reroll_threat_die: Flag
+    discard_rows: Annotated[Whole, Field(ge=0, le=MAX_ROWS)]
+    bonus_dna: Stored
+    objectives_left: Annotated[Whole, Field(ge=0, le=MAX_OBJECTIVES)]
+    empty_exhibit_penalty: Amount
+    dollars_per_point: Annotated[Whole, Field(ge=1, le=MAX_AMOUNT)]
+    solo_kept: Annotated[Whole, Field(ge=0, le=MAX_OBJECTIVES)]
+    solo_bonus: Amount
+    round_limit: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)]
+
+
+# The pack as the kernels read it: one record, passed at run time so that editing a card compiles nothing.
 
 
 class DieFace:
@@ -18,7 +94,7 @@ class DieFace:
 
 
 class Die:
-    faces: Annotated[Array[DieFace], limits.DIE_FACES]
+    faces: Annotated[Array[DieFace], DIE_FACES]
 
 
 class Recipe:
@@ -48,8 +124,8 @@ class Tile:
     effect: int
     slots: int
     unlimited: bool  # the last slot can be filled again and again
-    workers: Annotated[Array[int], limits.MAX_SLOTS]
-    amounts: Annotated[Array[int], limits.MAX_SLOTS]
+    workers: Annotated[Array[int], MAX_SLOTS]
+    amounts: Annotated[Array[int], MAX_SLOTS]
     ability: int
 
 
@@ -68,7 +144,7 @@ class Specialist:
 
 class Twist:
     ability: int
-    conflicts: Annotated[Array[bool], limits.MAX_CARDS]
+    conflicts: Annotated[Array[bool], MAX_CARDS]
 
 
 class Objective:
@@ -82,8 +158,8 @@ class CardSet:
     """Which of the pack's cards of one kind this game may use."""
 
     count: int
-    in_play: Annotated[Array[bool], limits.MAX_CARDS]
-    pieces: Annotated[Array[int], limits.MAX_CARDS + limits.MAX_BOARD_TILES]  # copies share a number
+    in_play: Annotated[Array[bool], MAX_CARDS]
+    pieces: Annotated[Array[int], MAX_CARDS + MAX_BOARD_TILES]  # copies share a number
 
 
 class Removals:
@@ -123,43 +199,43 @@ class Components:
     players: int
     rules: Rules
     first_settings: GameSettings  # play goes by `Game.settings`
-    starts: Annotated[Array[Start], limits.MAX_PLAYERS]
+    starts: Annotated[Array[Start], MAX_PLAYERS]
     least_start: Start  # of each amount, the least that a seat has
     counts: int  # a bit for each Count that some ability reads
     interacting: bool  # some ability has an event, a condition, a count, a class, a DNA discount or `set`
     scientist_count: int
-    scientists: Annotated[Array[int], limits.MAX_GRADE + 1]  # how many of each grade
+    scientists: Annotated[Array[int], MAX_GRADE + 1]  # how many of each grade
     top_grade: int
     row_count: int
-    rows: Annotated[Array[MarketRow], limits.MAX_ROWS]
+    rows: Annotated[Array[MarketRow], MAX_ROWS]
     refinements: Annotated[Array[Refinement], ADVANCED_KINDS]
     max_paddock: int
     lab_spaces: int
-    printed_lab: Annotated[Array[int], limits.MAX_LAB_SPACES]
-    reserved: Annotated[Array[bool], limits.MAX_LAB_SPACES]  # only its level II tile may cover the space
+    printed_lab: Annotated[Array[int], MAX_LAB_SPACES]
+    reserved: Annotated[Array[bool], MAX_LAB_SPACES]  # only its level II tile may cover the space
     level_two_count: int
-    level_two: Annotated[Array[LevelTwo], limits.MAX_BOARD_TILES]
+    level_two: Annotated[Array[LevelTwo], MAX_BOARD_TILES]
     starting_recipe: int
     die_count: int
     twists_wanted: int
     twist_set: CardSet
     objective_set: CardSet  # in a solo game, of the solo cards
     objectives_wanted: int
-    fixed_objectives: Annotated[Array[bool], limits.MAX_CARDS]  # dealt before any other
+    fixed_objectives: Annotated[Array[bool], MAX_CARDS]  # dealt before any other
     dice_wanted: int
     solo_rounds: int  # 0 with rivals
-    solo_points: Annotated[Array[int], limits.MAX_ROUNDS]
-    removals: Annotated[Array[Removals], limits.MAX_CARDS]
+    solo_points: Annotated[Array[int], MAX_ROUNDS]
+    removals: Annotated[Array[Removals], MAX_CARDS]
     decks: Annotated[Array[CardSet], DECKS]
-    dice: Annotated[Array[Die], limits.MAX_DICE]
-    recipes: Annotated[Array[Recipe], limits.MAX_CARDS]
-    attractions: Annotated[Array[Attraction], limits.MAX_CARDS]
-    tiles: Annotated[Array[Tile], limits.MAX_CARDS + limits.MAX_BOARD_TILES]  # the deck's, then the board's
-    specialists: Annotated[Array[Specialist], limits.MAX_CARDS]
-    objectives: Annotated[Array[Objective], limits.MAX_CARDS]
-    twists: Annotated[Array[Twist], limits.MAX_CARDS]
-    setting_changes: Annotated[Array[SettingChange], limits.MAX_SETTING_CHANGES]
-    abilities: Annotated[Array[Ability], limits.MAX_ABILITIES]
+    dice: Annotated[Array[Die], MAX_DICE]
+    recipes: Annotated[Array[Recipe], MAX_CARDS]
+    attractions: Annotated[Array[Attraction], MAX_CARDS]
+    tiles: Annotated[Array[Tile], MAX_CARDS + MAX_BOARD_TILES]  # the deck's, then the board's
+    specialists: Annotated[Array[Specialist], MAX_CARDS]
+    objectives: Annotated[Array[Objective], MAX_CARDS]
+    twists: Annotated[Array[Twist], MAX_CARDS]
+    setting_changes: Annotated[Array[SettingChange], MAX_SETTING_CHANGES]
+    abilities: Annotated[Array[Ability], MAX_ABILITIES]
 
 
 @kernel

@@ -1,13 +1,12 @@
 """What a clause counts in a park: whether its condition holds, and how much it gives."""
 
+from balance_sim.core.kernel import kernel
 from balance_sim.dinosaur_island.rules.clauses import Clause, ClauseEffect, Condition, Count
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.gains import workers
-from balance_sim.dinosaur_island.rules.limits import MAX_AMOUNT, NONE
 from balance_sim.dinosaur_island.rules.objectives import family_count
 from balance_sim.dinosaur_island.rules.state import Game, Player
-from balance_sim.dinosaur_island.rules.vocabulary import Deck
-from balance_sim.kernel import kernel
+from balance_sim.dinosaur_island.rules.vocabulary import MAX_AMOUNT, NONE, Deck
 
 _ANY_PADDOCK_SIZE = 1
 

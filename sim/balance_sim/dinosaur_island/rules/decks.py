@@ -4,11 +4,11 @@ A shuffle orders every card of its kind in the pack, and a draw skips those that
 order never depends on what the players took.
 """
 
-from balance_sim.chance import branch, shuffle
+from balance_sim.core.chance import branch, shuffle
+from balance_sim.core.kernel import kernel
 from balance_sim.dinosaur_island.rules.components import Components, face_up
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.state import Cards, Chance, Game, Place, Source
-from balance_sim.kernel import kernel
+from balance_sim.dinosaur_island.rules.vocabulary import NONE
 
 
 @kernel

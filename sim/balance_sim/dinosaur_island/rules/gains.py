@@ -1,22 +1,58 @@
 """What cards and dice give a player, or take. What cannot be paid is paid as far as it can be."""
 
+from balance_sim.core.kernel import enum_set, is_in, kernel
+from balance_sim.core.records import Array
 from balance_sim.dinosaur_island.rules.clauses import CLASSES, ClauseEffect
 from balance_sim.dinosaur_island.rules.components import Components
-from balance_sim.dinosaur_island.rules.losses import lower_storage, shrink_paddocks
 from balance_sim.dinosaur_island.rules.state import Discounts, Player
 from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,
     DNA_KINDS,
+    NONE,
     Effect,
     colour_of,
     is_colour_gain,
     is_ongoing,
 )
-from balance_sim.enum_sets import enum_set, is_in
-from balance_sim.kernel import kernel
-from balance_sim.records import Array
 
-LEAST_SECURITY = 1
+# Drawbacks that must fall on one store or paddock. Each falls where it hurts least.
+
+
+@kernel
+def lower_storage(player: Player, amount: int) -> int:
+    """Each unit comes off the limit with most room under it. Returns how many could."""
+    for lost in range(amount):
+        emptiest, most = NONE, NONE
+        for kind in range(DNA_KINDS):
+            room = player.storage[kind] - player.dna[kind]
+            if player.storage[kind] > 0 and room > most:
+                emptiest, most = kind, room
+        if emptiest == NONE:
+            return lost
+        player.storage[emptiest] -= 1
+        player.dna[emptiest] = min(player.dna[emptiest], player.storage[emptiest])
+    return amount
+
+
+@kernel
+def shrink_paddocks(player: Player, amount: int) -> int:
+    """Each unit comes off the emptiest paddock, never below its dinosaurs or 1. Returns how many could."""
+    for lost in range(amount):
+        emptiest, most = NONE, 0
+        for index in range(player.exhibit_count):
+            exhibit = player.exhibits[index]
+            room = exhibit.paddock - max(1, exhibit.dinosaurs)
+            if room > most:
+                emptiest, most = index, room
+        if emptiest == NONE:
+            return lost
+        player.exhibits[emptiest].paddock -= 1
+    return amount
+
+
+# What cards and dice give a player, or take. What cannot be paid is paid as far as it can be.
+
+MIN_SECURITY = 1
 # Gains that leave the player a choice.
 _CHOSEN = enum_set((Effect.BASIC_DNA, Effect.ADVANCED_DNA, Effect.STORAGE, Effect.PADDOCK, Effect.BONUS))
 
@@ -74,7 +110,7 @@ def receive(pack: Components, player: Player, effect: int, amount: int) -> int:
 def _move_track(pack: Components, player: Player, effect: int, amount: int) -> int:
     given = amount
     if effect == Effect.SECURITY:
-        given = max(amount, LEAST_SECURITY - player.security)
+        given = max(amount, MIN_SECURITY - player.security)
         player.security += given
     elif effect == Effect.EXCITEMENT:
         given = excite(pack, player, amount)

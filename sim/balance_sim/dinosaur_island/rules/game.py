@@ -1,14 +1,62 @@
 """The verbs of Dinosaur Island, and the order of its phases."""
 
-from balance_sim.chance import Stream
+from balance_sim.core.chance import Stream
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves, kind_of, option_of, target_of, via_of
+from balance_sim.core.records import clear_record, copy_record
+from balance_sim.core.trials import NO_PIECE
 from balance_sim.dinosaur_island.rules import cleanup, market, owed, park, research, setup, solo, workers
 from balance_sim.dinosaur_island.rules.abilities import react
 from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.decks import shuffle_stack
+from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.objectives import claim_objectives, close_objectives, enough_claimed
 from balance_sim.dinosaur_island.rules.perks import keep_up, refresh_perks
 from balance_sim.dinosaur_island.rules.state import OPENING, Chance, Game, Phase, Question, State, is_owed
-from balance_sim.kernel import kernel
-from balance_sim.moves import Moves
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS, Deck
+
+# Determinization: a whole game drawn at random to fit what one seat can see, for playing ahead.
+
+
+@kernel
+def determinize(state: State, pack: Components, chance: Chance, seen: Game, stream: Stream) -> None:
+    game = state.game
+    copy_record(game, seen)
+    clear_record(state.history)
+    chance.stream = stream
+    for deck in range(DECKS):
+        shuffle_stack(game, pack, chance, deck)
+    state.first_worker = 0
+    if game.phase == Phase.WORKERS:
+        # No rival's work can be seen, so all of it is still to come.
+        state.first_worker, game.turn = game.turn - 1, 1
+        copy_record(state.spare, game.players[game.seat])
+
+
+# Which piece a move takes, for studies of what the pieces are worth.
+
+
+@kernel
+def piece_of(game: Game, pack: Components, move: int) -> int:
+    kind, target = kind_of(move), target_of(move)
+    if kind == Move.BUY or kind == Move.TAKE_RECIPE:
+        return pack.decks[target].pieces[
+            game.decks[target].showing[option_of(move) if kind == Move.BUY else via_of(move)]
+        ]
+    if kind == Move.BUY_FROM_STACK:
+        return pack.decks[target].pieces[option_of(move)]
+    if kind == Move.BUY_LEVEL_TWO:
+        return pack.decks[Deck.LAB_UPGRADES].pieces[pack.level_two[target].tile]
+    return NO_PIECE
+
+
+@kernel
+def on_show(move: int) -> bool:
+    """A face-down stack holds dozens of cards, which would swamp the market's offers."""
+    return kind_of(move) != Move.BUY_FROM_STACK
+
+
+# The verbs of Dinosaur Island, and the order of its phases.
 
 
 @kernel

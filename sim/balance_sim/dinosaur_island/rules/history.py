@@ -1,13 +1,12 @@
 """Notes what happens in a game for its result. Nothing here changes play."""
 
-from balance_sim.dinosaur_island.rules import limits
+from balance_sim.core.kernel import kernel
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.scoring import first_and_last
 from balance_sim.dinosaur_island.rules.state import State
-from balance_sim.dinosaur_island.rules.vocabulary import Effect
-from balance_sim.kernel import kernel
+from balance_sim.dinosaur_island.rules.vocabulary import MAX_BOARD_TILES, MAX_CARDS, Effect
 
-CODES_PER_DECK = limits.MAX_CARDS + limits.MAX_BOARD_TILES
+CODES_PER_DECK = MAX_CARDS + MAX_BOARD_TILES
 
 
 @kernel

@@ -1,17 +1,23 @@
 """Phase 2: attractions, lab upgrades, specialists and DNA."""
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves, kind_of, offer, offer_if, option_of, target_of
 from balance_sim.dinosaur_island.rules.abilities import gain_ability, lose_ability, note_event
 from balance_sim.dinosaur_island.rules.clauses import NO_ABILITY, When
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.decks import discard, take, take_from_stack
 from balance_sim.dinosaur_island.rules.history import note_purchase
-from balance_sim.dinosaur_island.rules.limits import MAX_SPECIALISTS, NONE
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.order import seat_at
 from balance_sim.dinosaur_island.rules.state import Game, Place, Player, Question, State
-from balance_sim.dinosaur_island.rules.vocabulary import MARKET_DECKS, AttractionKind, Deck, Effect
-from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, kind_of, offer, offer_if, option_of, target_of
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    MARKET_DECKS,
+    MAX_SPECIALISTS,
+    NONE,
+    AttractionKind,
+    Deck,
+    Effect,
+)
 
 
 @kernel

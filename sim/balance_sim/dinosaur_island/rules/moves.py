@@ -2,8 +2,7 @@
 
 from enum import IntEnum
 
-from balance_sim.enum_sets import enum_set, is_in
-from balance_sim.kernel import kernel
+from balance_sim.core.kernel import enum_set, is_in, kernel
 
 
 class Move(IntEnum):

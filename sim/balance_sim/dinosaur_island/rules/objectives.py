@@ -1,10 +1,10 @@
 """Claiming objectives, and the end of the game."""
 
+from balance_sim.core.kernel import kernel
 from balance_sim.dinosaur_island.rules.components import Components, Objective
 from balance_sim.dinosaur_island.rules.gains import dna_held
 from balance_sim.dinosaur_island.rules.state import Game, Player
 from balance_sim.dinosaur_island.rules.vocabulary import DNA_KINDS, AttractionKind, Family
-from balance_sim.kernel import kernel
 
 
 @kernel

@@ -1,12 +1,12 @@
 """The choices that some gains and losses leave open, made one unit at a time."""
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves, kind_of, offer, offer_if, target_of
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.gains import dna_held, receive
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.state import Player, Question
 from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Effect
-from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, kind_of, offer, offer_if, target_of
 
 
 @kernel

@@ -1,19 +1,17 @@
 """Phase 4: visitors pay, take seats, are eaten, and score."""
 
-from balance_sim.chance import Stream, below, branch
+from balance_sim.core.chance import Stream, below, branch
+from balance_sim.core.kernel import is_in, kernel
+from balance_sim.core.moves import Moves, offer, option_of, target_of
 from balance_sim.dinosaur_island.rules.abilities import note_event
 from balance_sim.dinosaur_island.rules.clauses import NO_ABILITY, When
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.gains import gain_money
 from balance_sim.dinosaur_island.rules.history import note_park
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.research import roll
 from balance_sim.dinosaur_island.rules.state import Chance, Game, Player, Question, Source, State
-from balance_sim.dinosaur_island.rules.vocabulary import AttractionKind, Effect
-from balance_sim.enum_sets import is_in
-from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, offer, option_of, target_of
+from balance_sim.dinosaur_island.rules.vocabulary import NONE, AttractionKind, Effect
 
 _BYTE = 256  # a move's target holds less than this, and a big park can have more diners
 

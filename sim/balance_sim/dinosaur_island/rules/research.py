@@ -1,6 +1,19 @@
 """Phase 1: scientists claim dice, raise storage and take recipes."""
 
-from balance_sim.chance import Stream, below, branch
+from balance_sim.core.chance import Stream, below, branch
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import (
+    Moves,
+    add_if,
+    encode,
+    kind_of,
+    offer,
+    offer_if,
+    option_of,
+    target_of,
+    via_of,
+)
+from balance_sim.core.records import copy_record
 from balance_sim.dinosaur_island.rules import solo
 from balance_sim.dinosaur_island.rules.abilities import fire, note_event
 from balance_sim.dinosaur_island.rules.clauses import NO_ABILITY, When
@@ -8,14 +21,18 @@ from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.decks import take
 from balance_sim.dinosaur_island.rules.gains import gain_dna, gain_money, receive, workers
 from balance_sim.dinosaur_island.rules.history import note_purchase
-from balance_sim.dinosaur_island.rules.limits import DIE_FACES, NONE
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.order import note_places, seat_at
 from balance_sim.dinosaur_island.rules.state import Chance, Game, Player, Question, RolledDie, Source, State
-from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, Effect, Face, gives_dna
-from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, add_if, encode, kind_of, offer, offer_if, option_of, target_of, via_of
-from balance_sim.records import copy_record
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    DECKS,
+    DIE_FACES,
+    MARKET_DECKS,
+    NONE,
+    Effect,
+    Face,
+    gives_dna,
+)
 
 ROUNDS_BEFORE_LATE_HOOLIGANS = 1
 

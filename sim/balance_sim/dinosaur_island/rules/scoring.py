@@ -2,14 +2,13 @@
 
 import math
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.records import copy_record
 from balance_sim.dinosaur_island.rules.abilities import end_points
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.gains import workers
 from balance_sim.dinosaur_island.rules.objectives import enough_claimed
-from balance_sim.dinosaur_island.rules.results import Result, SeatResult
-from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, State
-from balance_sim.kernel import kernel
-from balance_sim.records import copy_record
+from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, Result, SeatResult, State
 
 _CLEAR_LEAD = 12.0  # points
 _SOLO_REWARD = 0.025  # for a point: about what one is worth in a close game with rivals

@@ -3,9 +3,9 @@
 from enum import IntEnum
 from typing import Annotated
 
-from balance_sim.dinosaur_island.rules import limits
-from balance_sim.kernel import kernel
-from balance_sim.records import Array, copy_record
+from balance_sim.core.kernel import kernel
+from balance_sim.core.records import Array, copy_record
+from balance_sim.dinosaur_island.rules.vocabulary import MAX_PRICES, MAX_ROWS
 
 
 class TurnOrder(IntEnum):
@@ -35,9 +35,9 @@ class GameSettings:
     research_order: int
     market_order: int
     order_rounds: int
-    row_prices: Annotated[Array[int], limits.MAX_ROWS]
-    paddock_prices: Annotated[Array[int], limits.MAX_PRICES]  # from size 1
-    security_prices: Annotated[Array[int], limits.MAX_PRICES]  # from level 1, the last one repeated
+    row_prices: Annotated[Array[int], MAX_ROWS]
+    paddock_prices: Annotated[Array[int], MAX_PRICES]  # from size 1
+    security_prices: Annotated[Array[int], MAX_PRICES]  # from level 1, the last one repeated
 
 
 class Changeable(IntEnum):

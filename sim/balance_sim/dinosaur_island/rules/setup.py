@@ -1,27 +1,28 @@
 """Set-up."""
 
-from balance_sim.chance import Stream, branch, shuffle
-from balance_sim.dinosaur_island.rules import limits, solo
+from balance_sim.core.chance import Stream, branch, shuffle
+from balance_sim.core.kernel import kernel
+from balance_sim.core.records import clear_record, copy_record
+from balance_sim.dinosaur_island.rules import solo
 from balance_sim.dinosaur_island.rules.abilities import fire, hold_ability
 from balance_sim.dinosaur_island.rules.clauses import Ability, When
 from balance_sim.dinosaur_island.rules.cleanup import ready_player
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.decks import draw, fill_gaps, shuffle_stack
 from balance_sim.dinosaur_island.rules.gains import receive
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.research import add_exhibit
 from balance_sim.dinosaur_island.rules.state import Chance, Game, Place, Player, Question, Source, State
 from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,
     DECKS,
     DNA_KINDS,
+    MAX_ROWS,
+    NONE,
     Deck,
     Effect,
     is_twist_rule,
 )
 from balance_sim.dinosaur_island.rules.workers import add_dinosaur
-from balance_sim.kernel import kernel
-from balance_sim.records import clear_record, copy_record
 
 # What the published starting dinosaur gives. One that a pack has changed adds its difference.
 PRINTED_EXCITEMENT = 1
@@ -133,7 +134,7 @@ def _stack_deck(game: Game, pack: Components, chance: Chance, deck: int) -> None
         if pack.decks[deck].in_play[card]:
             cards.place[card] = Place.STACK
             cards.in_stack += 1
-    for row in range(limits.MAX_ROWS):
+    for row in range(MAX_ROWS):
         cards.showing[row] = NONE
     shuffle_stack(game, pack, chance, deck)
 

@@ -1,16 +1,15 @@
 """Solo play: the objectives that the player keeps, scores and discards, and the automaton."""
 
-from balance_sim.chance import branch, shuffle
+from balance_sim.core.chance import branch, shuffle
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves, kind_of, offer, target_of
+from balance_sim.core.records import copy_record
 from balance_sim.dinosaur_island.rules.components import Components, face_up
 from balance_sim.dinosaur_island.rules.decks import discard
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.objectives import counts_one_round, progress
 from balance_sim.dinosaur_island.rules.state import DISCARDED, Chance, Game, Goal, Phase, Question, Source
-from balance_sim.dinosaur_island.rules.vocabulary import DECKS
-from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, kind_of, offer, target_of
-from balance_sim.records import copy_record
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS, NONE
 
 
 @kernel

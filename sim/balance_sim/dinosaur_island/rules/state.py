@@ -3,17 +3,145 @@
 from enum import IntEnum
 from typing import Annotated
 
-from balance_sim.chance import Stream
-from balance_sim.dinosaur_island.rules import limits
+from balance_sim.core.chance import Stream
+from balance_sim.core.kernel import enum_set, is_in, kernel
+from balance_sim.core.play import Outcome
+from balance_sim.core.records import Array, Medium, Small
 from balance_sim.dinosaur_island.rules.clauses import CLASSES
 from balance_sim.dinosaur_island.rules.components import DieFace, Objective, Recipe
-from balance_sim.dinosaur_island.rules.journal import Journal
-from balance_sim.dinosaur_island.rules.results import History
 from balance_sim.dinosaur_island.rules.setting_changes import GameSettings
-from balance_sim.dinosaur_island.rules.vocabulary import DECKS, DNA_KINDS, PERKS, AttractionKind
-from balance_sim.enum_sets import enum_set, is_in
-from balance_sim.kernel import kernel
-from balance_sim.records import Array, Small
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    DECKS,
+    DNA_KINDS,
+    MAX_BOARD_TILES,
+    MAX_CARDS,
+    MAX_DICE,
+    MAX_EXHIBITS,
+    MAX_GRADE,
+    MAX_HELD_ABILITIES,
+    MAX_LAB_SPACES,
+    MAX_OBJECTIVES,
+    MAX_PARK_SPACES,
+    MAX_PLAYERS,
+    MAX_PURCHASES,
+    MAX_ROUNDS,
+    MAX_ROWS,
+    MAX_SPECIALISTS,
+    MAX_TWISTS,
+    PERKS,
+    AttractionKind,
+)
+
+# What abilities have just done, for a replay to tell. Nothing here changes play.
+
+JOURNAL_LENGTH = 128  # effects in one step; any more are only counted
+
+
+class JournalEntry:
+    seat: Small
+    ability: Small
+    clause: Small
+    effect: Small  # an index into the clause's
+    amount: Small
+    given: Small  # nearer 0 than the amount if it could not all be stored or paid
+
+
+class Journal:
+    is_kept: bool
+    count: int
+    entries: Annotated[Array[JournalEntry], JOURNAL_LENGTH]
+
+
+@kernel
+def note_effect(
+    journal: Journal, seat: int, ability: int, clause: int, effect: int, amount: int, given: int
+) -> None:
+    if not journal.is_kept:
+        return
+    if journal.count < JOURNAL_LENGTH:
+        entry = journal.entries[journal.count]
+        entry.seat, entry.ability, entry.clause, entry.effect = seat, ability, clause, effect
+        entry.amount, entry.given = amount, given
+    journal.count += 1
+
+
+# What is kept of a game: its history as it goes, and its result at the end.
+
+
+class RoundSummary:
+    """The parks as a round ends. Amounts are summed over the seats."""
+
+    money: Medium
+    excitement: Medium
+    threat: Medium
+    danger: Medium  # threat with the held die's pips
+    security: Medium  # with this round's bonuses
+    eaten: Medium
+    leaders: Small  # a bit for each seat that would win if the game were scored now
+    trailers: Small  # and for each that would come last
+
+
+class Purchases:
+    count: int
+    in_round_1: int
+    cards: Annotated[Array[Small], MAX_PURCHASES]  # see `purchase_code`
+
+
+class History:
+    rounds: Annotated[Array[RoundSummary], MAX_ROUNDS]
+    purchases: Annotated[Array[Purchases], MAX_PLAYERS]
+
+
+class SeatResult:
+    score: int
+    win_share: float
+    money: int
+    start_points: int
+    visitor_points: int
+    eaten_points: int
+    exhibit_points: int
+    empty_exhibit_points: int
+    attraction_points: int
+    objective_points: int
+    money_points: int
+    ability_points: int
+    final_points: int
+    dinosaurs: int
+    large_carnivores: int
+    exhibits: int
+    empty_exhibits: int
+    attractions: int
+    lab_upgrades: int
+    workers: int
+    excitement: int
+    threat: int
+    security: int
+    eaten: int
+    objectives: int
+    specialists: int
+    dice_claimed: int
+    cold_storages: int
+    bought_in_round_1: int
+
+
+class GoalResult:
+    card: Small
+    claimed_round: Small
+    claimers: Small
+
+
+class Result(Outcome):
+    rounds: int
+    reached_limit: bool
+    solo_bonus: bool
+    twist_count: int
+    twists: Annotated[Array[Small], MAX_TWISTS]
+    goals: Annotated[Array[GoalResult], MAX_OBJECTIVES]
+    seats: Annotated[Array[SeatResult], MAX_PLAYERS]
+    history: History
+
+
+# A game in progress. `Game` is what every player can see, and all that a strategy is given.
 
 OPENING = -1  # `Game.turn` before a phase's first turn
 DISCARDED = -1  # `Goal.claimed_round` of a solo objective that was given up
@@ -148,13 +276,13 @@ class Owed:
 class Turns:
     """What the player has used or has left this round."""
 
-    scientists: Annotated[Array[int], limits.MAX_GRADE + 1]  # unused, by grade
+    scientists: Annotated[Array[int], MAX_GRADE + 1]  # unused, by grade
     extra_workers: int  # passed scientists, less workers who acted as scientists
     dice_copied: int
     cold_storages: int
     workers_left: int
     stopped: bool
-    slots_used: Annotated[Array[int], limits.MAX_LAB_SPACES]
+    slots_used: Annotated[Array[int], MAX_LAB_SPACES]
 
 
 class Discounts:
@@ -194,7 +322,7 @@ class Player:
     eaten: int  # in the whole game, like the next two
     dice_claimed: int
     cold_storages: int
-    claimed: Annotated[Array[bool], limits.MAX_OBJECTIVES]
+    claimed: Annotated[Array[bool], MAX_OBJECTIVES]
     owed: Owed
     turns: Turns
     visitors: Visitors
@@ -207,24 +335,24 @@ class Player:
     rival_whens: int
     varies: bool
     ability_count: int
-    abilities: Annotated[Array[Small], limits.MAX_HELD_ABILITIES]  # in the order in which they came
-    lab: Annotated[Array[int], limits.MAX_LAB_SPACES]
+    abilities: Annotated[Array[Small], MAX_HELD_ABILITIES]  # in the order in which they came
+    lab: Annotated[Array[int], MAX_LAB_SPACES]
     specialist_count: int
-    specialists: Annotated[Array[Small], limits.MAX_SPECIALISTS]
+    specialists: Annotated[Array[Small], MAX_SPECIALISTS]
     attraction_count: int
     attraction_kinds: Annotated[Array[int], len(AttractionKind)]
-    attractions: Annotated[Array[Small], limits.MAX_PARK_SPACES]
+    attractions: Annotated[Array[Small], MAX_PARK_SPACES]
     exhibit_count: int
-    exhibits: Annotated[Array[Exhibit], limits.MAX_EXHIBITS]
+    exhibits: Annotated[Array[Exhibit], MAX_EXHIBITS]
 
 
 class Cards:
     """A deck. Its order is not here: that is chance."""
 
-    showing: Annotated[Array[int], limits.MAX_ROWS]  # by market row, or by place beside a stack
+    showing: Annotated[Array[int], MAX_ROWS]  # by market row, or by place beside a stack
     in_stack: int
     shuffles: int
-    place: Annotated[Array[Small], limits.MAX_CARDS]
+    place: Annotated[Array[Small], MAX_CARDS]
 
 
 class RolledDie:
@@ -268,7 +396,7 @@ class Game:
     question: int
     card: int  # just bought, and waiting for a specialist to be fired or a tile covered
     discard_row: int  # where the buyer of DNA has yet to discard
-    order: Annotated[Array[int], limits.MAX_PLAYERS]
+    order: Annotated[Array[int], MAX_PLAYERS]
     bag_patrons: int
     bag_hooligans: int
     held_die: int  # an index into `dice`
@@ -285,22 +413,22 @@ class Game:
     just_scored: bool  # and is asked again once abilities have reacted
     bonus_lost: bool
     # The cards.
-    level_two_left: Annotated[Array[int], limits.MAX_BOARD_TILES]
+    level_two_left: Annotated[Array[int], MAX_BOARD_TILES]
     twist_count: int
-    twists: Annotated[Array[int], limits.MAX_TWISTS]
+    twists: Annotated[Array[int], MAX_TWISTS]
     perks: Annotated[Array[int], PERKS]  # the twists' changes to the whole game
     goal_count: int
-    goals: Annotated[Array[Goal], limits.MAX_OBJECTIVES]
+    goals: Annotated[Array[Goal], MAX_OBJECTIVES]
     die_count: int
-    dice: Annotated[Array[RolledDie], limits.MAX_DICE]
+    dice: Annotated[Array[RolledDie], MAX_DICE]
     decks: Annotated[Array[Cards], DECKS]
-    players: Annotated[Array[Player], limits.MAX_PLAYERS]
+    players: Annotated[Array[Player], MAX_PLAYERS]
 
 
 class State:
     game: Game
     # The worker phase is simultaneous, so a seat's finished work waits here until every seat is done.
-    sealed: Annotated[Array[Player], limits.MAX_PLAYERS]
+    sealed: Annotated[Array[Player], MAX_PLAYERS]
     spare: Player
     first_worker: int  # the place in the turn order from which that phase goes round
     history: History
@@ -310,10 +438,10 @@ class State:
 
 class Shuffled:
     drawn: int
-    order: Annotated[Array[int], limits.MAX_CARDS]
+    order: Annotated[Array[int], MAX_CARDS]
 
 
 class Chance:
     stream: Stream
-    order: Annotated[Array[int], limits.MAX_CARDS]  # scratch, for set-up
+    order: Annotated[Array[int], MAX_CARDS]  # scratch, for set-up
     stacks: Annotated[Array[Shuffled], DECKS]

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from balance_sim.dinosaur_island.pack.ability_packing import ability_rows
+from balance_sim.dinosaur_island.pack.packing import ability_rows
 from balance_sim.dinosaur_island.rules.abilities import clause_end_points
 from balance_sim.dinosaur_island.rules.clauses import When
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.counts import amount_of, holds
-from balance_sim.dinosaur_island.rules.journal import JOURNAL_LENGTH, JournalEntry
-from balance_sim.dinosaur_island.rules.state import Player, State
+from balance_sim.dinosaur_island.rules.state import JOURNAL_LENGTH, JournalEntry, Player, State
 from balance_sim.dinosaur_island.rules.vocabulary import Effect
-from balance_sim.dinosaur_island.text.abilities import clause_text, effect_text
+from balance_sim.dinosaur_island.text.pieces import clause_text, effect_text
 from balance_sim.dinosaur_island.text.wording import marked
 from balance_sim.ruleset import Setup
 

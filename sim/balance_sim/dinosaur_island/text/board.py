@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+from balance_sim.core.kernel import is_in
+from balance_sim.core.passages import Board
+from balance_sim.core.records import copy_record, new_structure
 from balance_sim.dinosaur_island.rules import gains, market, scoring
 from balance_sim.dinosaur_island.rules.clauses import When
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.objectives import counts_one_round, progress
 from balance_sim.dinosaur_island.rules.state import (
     DISCARDED,
@@ -17,13 +19,10 @@ from balance_sim.dinosaur_island.rules.state import (
     Question,
     State,
 )
-from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, Deck, Dna, Family
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, NONE, Deck, Dna, Family
 from balance_sim.dinosaur_island.text.details import die_details
 from balance_sim.dinosaur_island.text.pieces import explain
 from balance_sim.dinosaur_island.text.wording import Wording, marked
-from balance_sim.enum_sets import is_in
-from balance_sim.passages import Board
-from balance_sim.records import copy_record, new_structure
 
 _FIGURES = ("points", "money", "excitement", "seats", "threat", "security")
 _COLOURS = [kind.name.lower() for kind in Dna]

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from balance_sim.core.moves import kind_of, option_of, target_of, via_of
 from balance_sim.dinosaur_island.rules import market, park, workers
 from balance_sim.dinosaur_island.rules.moves import Move, is_research_move, is_solo_move, is_work_move
 from balance_sim.dinosaur_island.rules.state import Game
 from balance_sim.dinosaur_island.rules.vocabulary import Deck, Effect
 from balance_sim.dinosaur_island.text.wording import Wording, face_kind
-from balance_sim.moves import kind_of, option_of, target_of, via_of
 
 Details = dict[str, Any]
 

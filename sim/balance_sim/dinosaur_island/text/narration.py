@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from balance_sim.chance import Stream
+from balance_sim.core.chance import Stream
+from balance_sim.core.moves import kind_of
+from balance_sim.core.passages import Passage, Standing, View, Watch
+from balance_sim.core.records import as_structure, copy_record, new_record, new_structure
 from balance_sim.dinosaur_island.pack.packing import pack_record
 from balance_sim.dinosaur_island.rules import game as verbs
 from balance_sim.dinosaur_island.rules import park, scoring
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.objectives import claim_objectives
 from balance_sim.dinosaur_island.rules.order import order_in_round
 from balance_sim.dinosaur_island.rules.perks import keep_up
-from balance_sim.dinosaur_island.rules.results import Result
 from balance_sim.dinosaur_island.rules.setting_changes import PhaseOrder
 from balance_sim.dinosaur_island.rules.setup import lay_out
 from balance_sim.dinosaur_island.rules.state import (
@@ -23,18 +24,15 @@ from balance_sim.dinosaur_island.rules.state import (
     Phase,
     Player,
     Question,
+    Result,
     State,
 )
-from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, AttractionKind, Effect
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, NONE, AttractionKind, Effect
 from balance_sim.dinosaur_island.text.ability_narration import AbilityNarrator
 from balance_sim.dinosaur_island.text.board import Spectator
 from balance_sim.dinosaur_island.text.details import card_details, die_details, move_details
-from balance_sim.dinosaur_island.text.effects import meaning
-from balance_sim.dinosaur_island.text.pieces import explain
+from balance_sim.dinosaur_island.text.pieces import explain, meaning
 from balance_sim.dinosaur_island.text.wording import Wording, marked
-from balance_sim.moves import kind_of
-from balance_sim.passages import Passage, Standing, View, Watch
-from balance_sim.records import as_structure, copy_record, new_record, new_structure
 from balance_sim.ruleset import Setup
 
 _POINT_SOURCES = {
@@ -64,7 +62,11 @@ _AT_THE_GATE = (
 def _thanks_to(player: Player, *effects: Effect) -> str:
     """The perks without which a sum would look wrong."""
     idle = () if player.attraction_kinds[AttractionKind.FOOD] else (Effect.CHEF_SEATS,)
-    held = [meaning(each, player.perks[each]) for each in effects if player.perks[each] and each not in idle]
+    held = [
+        meaning(effect, player.perks[effect])
+        for effect in effects
+        if player.perks[effect] and effect not in idle
+    ]
     return f" In force: {'; '.join(held)}." if held else ""
 
 

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from balance_sim.core.moves import kind_of, option_of, target_of, via_of
 from balance_sim.dinosaur_island.pack.packing import deck_rows, goal_rows
 from balance_sim.dinosaur_island.rules import gains, market, park, scoring, workers
 from balance_sim.dinosaur_island.rules.components import Components, DieFace
-from balance_sim.dinosaur_island.rules.dna_costs import dna_discounts
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import (
     Move,
     is_market_move,
@@ -16,9 +15,11 @@ from balance_sim.dinosaur_island.rules.moves import (
     is_solo_move,
     is_work_move,
 )
+from balance_sim.dinosaur_island.rules.perks import dna_discounts
 from balance_sim.dinosaur_island.rules.state import Game, Player, Question
 from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,
+    NONE,
     Deck,
     Dna,
     Effect,
@@ -26,9 +27,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     gives_dna,
     is_colour,
 )
-from balance_sim.dinosaur_island.text.effects import meaning
-from balance_sim.dinosaur_island.text.pieces import objective_text
-from balance_sim.moves import kind_of, option_of, target_of, via_of
+from balance_sim.dinosaur_island.text.pieces import meaning, objective_text
 from balance_sim.packs.model import Piece
 from balance_sim.ruleset import Setup
 
@@ -232,10 +231,10 @@ class Wording:
             "exhibits": [
                 {
                     "recipe": self.exhibit(player, i),
-                    "dinosaurs": int(each.dinosaurs),
-                    "paddock": int(each.paddock),
+                    "dinosaurs": int(exhibit.dinosaurs),
+                    "paddock": int(exhibit.paddock),
                 }
-                for i, each in enumerate(exhibits)
+                for i, exhibit in enumerate(exhibits)
             ],
             "attractions": [
                 self.card(Deck.ATTRACTIONS, player.attractions[i]) for i in range(player.attraction_count)

@@ -2,14 +2,11 @@
 
 import math
 
+from balance_sim.core.records import new_record
 from balance_sim.packs.model import Pack
-from balance_sim.records import new_record
-from balance_sim.rhino_hero.pack.schema import RoofRow, Settings
-from balance_sim.rhino_hero.pack.validation import by_seat, hands, starts_by_lot
-from balance_sim.rhino_hero.rules.settings import Collapse
-from balance_sim.rhino_hero.rules.state import Components, roof_kind
-from balance_sim.rhino_hero.rules.tower import REFERENCE_STOREY
-from balance_sim.rhino_hero.rules.vocabulary import Symbol
+from balance_sim.rhino_hero.pack.schema import RoofRow, Settings, by_seat, hands, starts_by_lot
+from balance_sim.rhino_hero.rules.game import REFERENCE_STOREY
+from balance_sim.rhino_hero.rules.state import Collapse, Components, Symbol, roof_kind
 from balance_sim.ruleset import Setup
 
 _FOUNDATION_WALLS = {"easy": 2, "expert": 1}

@@ -1,12 +1,10 @@
 """Determinization: a whole game drawn at random to fit what one seat can see, for playing ahead."""
 
-from balance_sim.chance import Stream, below, branch
-from balance_sim.kernel import kernel
-from balance_sim.records import clear_record, copy_record
-from balance_sim.rhino_hero.rules import tower
-from balance_sim.rhino_hero.rules.game import DECK, FIRST_DOUBLE, SHAKY_HAND
-from balance_sim.rhino_hero.rules.state import Chance, Components, Game, State
-from balance_sim.rhino_hero.rules.vocabulary import KINDS
+from balance_sim.core.chance import Stream, below, branch
+from balance_sim.core.kernel import kernel
+from balance_sim.core.records import clear_record, copy_record
+from balance_sim.rhino_hero.rules.game import DECK, FIRST_DOUBLE, SHAKY_HAND, draw_endurance
+from balance_sim.rhino_hero.rules.state import KINDS, Chance, Components, Game, State
 
 
 @kernel
@@ -15,7 +13,7 @@ def determinize(state: State, pack: Components, chance: Chance, seen: Game, stre
     copy_record(state.game, seen)
     clear_record(state.hands)
     copy_record(state.hands[seen.seat], seen.hand)
-    tower.draw_endurance(pack, chance, branch(stream, SHAKY_HAND, 0))
+    draw_endurance(pack, chance, branch(stream, SHAKY_HAND, 0))
     unseen = _shuffle_unseen(pack, chance, seen, branch(stream, DECK, 0))
     # A builder who asks for a roof has shown that they hold only doubles, so they are dealt first.
     for place in range(pack.players):
@@ -37,7 +35,7 @@ def redraw_luck(state: State, pack: Components, chance: Chance, stream: Stream) 
             game.hand.roofs[kind] += state.hands[seat].roofs[kind]
     _shuffle_unseen(pack, chance, game, branch(stream, DECK, 0))
     copy_record(game.hand, state.hands[game.seat])
-    tower.draw_endurance(pack, chance, branch(stream, SHAKY_HAND, 0))
+    draw_endurance(pack, chance, branch(stream, SHAKY_HAND, 0))
 
 
 @kernel

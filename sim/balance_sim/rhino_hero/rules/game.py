@@ -1,22 +1,118 @@
 """The verbs of Rhino Hero: the deal, and the steps of a turn."""
 
-from balance_sim.chance import Stream, below, branch, shuffle
-from balance_sim.kernel import kernel
-from balance_sim.moves import Moves
-from balance_sim.records import clear_record, copy_record
-from balance_sim.rhino_hero.rules import tower
+import math
+
+from balance_sim.core.chance import Stream, below, branch, fraction, shuffle
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves
+from balance_sim.core.records import clear_record, copy_record
 from balance_sim.rhino_hero.rules.state import (
+    KINDS,
+    MAX_ROOFS,
+    WALL_MARKS,
     Action,
     Chance,
     Components,
     Ending,
     Game,
+    Hand,
+    Result,
     State,
+    Symbol,
     roof_kind,
     symbol_of,
     walls_of,
 )
-from balance_sim.rhino_hero.rules.vocabulary import KINDS, Symbol
+
+# Who wins, in each of the three endings.
+
+_TOPPLER = -MAX_ROOFS * (MAX_ROOFS + 1) - 1  # below any other standing
+
+
+@kernel
+def symbols_in(hand: Hand, size: int) -> int:
+    """Roofs with a symbol; the rhino counts. The plain roofs are the first kinds."""
+    for plain in range(WALL_MARKS):
+        size -= hand.roofs[plain]
+    return size
+
+
+@kernel
+def _standing(state: State, seat: int) -> int:
+    """Fewest roofs first, then most symbols. When the walls run out, everyone is level."""
+    game, roofs = state.game, state.game.hand_sizes[seat]
+    if game.ending == Ending.WALLS_USED:
+        return 0
+    if game.ending == Ending.COLLAPSE and seat == game.builder:
+        return _TOPPLER
+    return symbols_in(state.hands[seat], roofs) - roofs * (MAX_ROOFS + 1)
+
+
+@kernel
+def win_share(state: State, pack: Components, seat: int) -> float:
+    own, level = _standing(state, seat), 0
+    for other in range(pack.players):
+        standing = _standing(state, other)
+        if standing > own:
+            return 0.0
+        level += standing == own
+    return 1 / level
+
+
+@kernel
+def result(state: State, pack: Components, row: Result) -> None:
+    game = state.game
+    fell = game.ending == Ending.COLLAPSE
+    row.turn_count, row.storeys = game.round_number, game.round_number - fell
+    row.ending, row.last_action, row.builder = game.ending, game.action, game.builder
+    row.one_wall_storeys = game.one_wall_storeys
+    for seat in range(pack.players):
+        own = row.seats[seat]
+        own.win_share = row.rewards[seat] = win_share(state, pack, seat)
+        own.roofs_left = game.hand_sizes[seat]
+        own.symbols_left = symbols_in(state.hands[seat], game.hand_sizes[seat])
+        row.scores[seat] = -game.hand_sizes[seat]
+        own.toppled = fell and seat == game.builder
+    for turn in range(game.round_number):
+        copy_record(row.turns[turn], state.turns[turn])
+
+
+# When the tower falls: a model, since no rulebook can say.
+#
+# Each action fails with chance 1 - exp(-strain). That is the same as giving the tower one exponential
+# endurance
+# and taking each strain from it, which needs one random number a game and pairs scenarios closely.
+
+REFERENCE_STOREY = 10
+_SURE_TO_FALL = 50.0  # a logarithm of strain, capped so that an absurd model cannot overflow
+
+
+@kernel
+def strain(game: Game, pack: Components, moving_rhino: bool) -> float:
+    model, storey = pack.collapse, game.round_number
+    logarithm = (
+        model.level
+        + pack.height_terms[storey]
+        + model.one_wall * game.one_wall_storeys
+        + model.rhino_move * moving_rhino
+        + model.rhino_height * game.under_rhino / storey
+        + model.clumsy * pack.clumsiness[game.builder]
+    )
+    return math.exp(min(logarithm, _SURE_TO_FALL))
+
+
+@kernel
+def draw_endurance(pack: Components, chance: Chance, stream: Stream) -> None:
+    chance.endurance = -math.log(1 - fraction(stream, 0)) if pack.towers_fall else math.inf
+
+
+@kernel
+def falls(chance: Chance, load: float) -> bool:
+    chance.endurance -= load
+    return chance.endurance < 0
+
+
+# The verbs of Rhino Hero: the deal, and the steps of a turn.
 
 DECK, SHAKY_HAND, LOT = 0, 1, 2  # the sources of chance
 FIRST_DOUBLE = roof_kind(Symbol.DOUBLE.value, 1)  # the doubles are the last kinds
@@ -37,7 +133,7 @@ def deal(state: State, pack: Components, chance: Chance, stream: Stream) -> None
     game.ending = Ending.NOT_YET
     game.top, game.walls_left, game.pile = pack.foundation, pack.walls, pack.roof_count
     shuffle(chance.order, pack.roof_count, branch(stream, DECK, 0))
-    tower.draw_endurance(pack, chance, branch(stream, SHAKY_HAND, 0))
+    draw_endurance(pack, chance, branch(stream, SHAKY_HAND, 0))
     if pack.start_by_lot:
         game.seat = game.builder = below(branch(stream, LOT, 0), 0, pack.players)
     # From seat 1 whoever starts, so that a lot changes no hand.
@@ -111,11 +207,11 @@ def step(state: State, pack: Components, chance: Chance) -> None:
         _begin_turn(state, pack, chance)
     elif game.action == Action.RHINO:
         game.under_rhino = game.round_number - 1
-        _attempt(game, chance, tower.strain(game, pack, True), Action.WALLS)
+        _attempt(game, chance, strain(game, pack, True), Action.WALLS)
     elif game.action == Action.WALLS:
         game.walls_left -= walls_of(game.top)
         game.one_wall_storeys += walls_of(game.top) == 1
-        game.strain = tower.strain(game, pack, False)
+        game.strain = strain(game, pack, False)
         _attempt(game, chance, game.strain, Action.ROOF)
     else:
         _end_turn(game, pack)
@@ -134,7 +230,7 @@ def _begin_turn(state: State, pack: Components, chance: Chance) -> None:
 
 @kernel
 def _attempt(game: Game, chance: Chance, strain: float, then: Action) -> None:
-    if tower.falls(chance, strain):
+    if falls(chance, strain):
         game.ending = Ending.COLLAPSE
     else:
         game.action = then

@@ -3,12 +3,53 @@
 from enum import IntEnum
 from typing import Annotated
 
-from balance_sim.kernel import kernel
-from balance_sim.play import Outcome
-from balance_sim.records import Array, Tiny
-from balance_sim.rhino_hero.rules.limits import MAX_PLAYERS, MAX_ROOFS, MAX_WALLS
-from balance_sim.rhino_hero.rules.settings import Collapse
-from balance_sim.rhino_hero.rules.vocabulary import KINDS, WALL_MARKS
+from pydantic import Field
+
+from balance_sim.core.kernel import kernel
+from balance_sim.core.play import Outcome
+from balance_sim.core.records import Array, Tiny
+from balance_sim.packs.model import Model, Number
+
+# The sizes of the engine's arrays. Compiled code checks no bounds, so a pack is checked against these.
+
+MIN_PLAYERS, MAX_PLAYERS = 2, 5
+MAX_ROOFS = 125
+MAX_WALLS = 100  # and so storeys
+
+
+# What a roof can show: a symbol, and the marks for the next walls.
+
+
+class Symbol(IntEnum):
+    NONE = 0
+    RHINO = 1
+    REVERSE = 2
+    SKIP = 3
+    DRAW = 4
+    DOUBLE = 5
+
+
+WALL_MARKS = 2  # a roof asks for one wall or two
+KINDS = len(Symbol) * WALL_MARKS  # of roof
+
+
+# The settings that the kernels read, each with the range that they can play.
+
+Term = Annotated[Number, Field(ge=-100, le=100)]
+
+
+class Collapse(Model):
+    """The collapse model. This class is also its record."""
+
+    level: Term
+    height: Term
+    one_wall: Term
+    rhino_move: Term
+    rhino_height: Term
+    clumsy: Term
+
+
+# A game in progress. `Game` is what the seat to move can see, and all that a strategy is given.
 
 
 class Action(IntEnum):

@@ -1,24 +1,29 @@
 """What an ability is worth: how often each clause acts, how likely its condition is, and its effects."""
 
+from balance_sim.core.kernel import is_in, kernel
 from balance_sim.dinosaur_island.rules.clauses import (
+    CLASSES,
+    COUNTS,
     EVERY_CLASS,
+    FIRST_EVENT,
     NO_ABILITY,
     Ability,
     Clause,
     ClauseEffect,
     Condition,
     When,
+    concerns,
 )
 from balance_sim.dinosaur_island.rules.components import Components
-from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.counts import count_of
 from balance_sim.dinosaur_island.rules.setting_changes import TurnOrder
-from balance_sim.dinosaur_island.rules.state import Player
-from balance_sim.kernel import kernel
-from balance_strategies.choosing import ramp
+from balance_sim.dinosaur_island.rules.state import Game, Player
+from balance_sim.dinosaur_island.rules.vocabulary import NONE
+from balance_strategies.core.choosing import ramp
 from balance_strategies.dinosaur_island.balanced.agent import AgentState
-from balance_strategies.dinosaur_island.balanced.effects import effect_worth
-from balance_strategies.dinosaur_island.balanced.outlook import (
+from balance_strategies.dinosaur_island.balanced.effects import (
     class_share,
+    effect_worth,
     events_to_come,
     growth,
     own_class_share,
@@ -114,3 +119,48 @@ def _chance(
     rise = growth(pack, agent, clause.count, rounds)
     over = agent.counts[clause.count] + progress * rise - clause.threshold
     return ramp((over if clause.condition == Condition.AT_LEAST else -over) + _BETWEEN_COUNTS, 1 + rise)
+
+
+# What the abilities that a seat holds add to its other moves: food is worth more once it scores for food.
+
+
+@kernel
+def note_counts(game: Game, pack: Components, agent: AgentState) -> None:
+    for count in range(COUNTS):
+        if is_in(count, pack.counts):
+            agent.counts[count] = count_of(game, pack, game.players[game.seat], count)
+
+
+@kernel
+def survey_synergy(pack: Components, player: Player, agent: AgentState) -> None:
+    """Adds to `agent.synergy`, which must be clear."""
+    for index in range(player.ability_count):
+        ability = pack.abilities[player.abilities[index]]
+        if ability.counts != 0:
+            _weigh_counts(pack, player, agent, ability)
+        for number in range(ability.clause_count):
+            clause = ability.clauses[number]
+            if clause.when >= FIRST_EVENT and not clause.rival:
+                _weigh_event(pack, player, agent, clause)
+
+
+@kernel
+def _weigh_counts(pack: Components, player: Player, agent: AgentState, ability: Ability) -> None:
+    """By judging the ability again with one more of each thing that it counts."""
+    as_it_stands = lasting_worth(pack, player, agent, ability)
+    for count in range(COUNTS):
+        if is_in(count, ability.counts):
+            agent.counts[count] += 1
+            with_one_more = lasting_worth(pack, player, agent, ability)
+            agent.counts[count] -= 1
+            agent.synergy.counts[count] += with_one_more - as_it_stands
+
+
+@kernel
+def _weigh_event(pack: Components, player: Player, agent: AgentState, clause: Clause) -> None:
+    worth, event = act_worth(pack, player, agent, clause, 0.0, 0.0), agent.synergy.events[clause.when]
+    if concerns(clause.classes, NONE):
+        event.any_class += worth
+        return
+    for card_class in range(CLASSES):
+        event.by_class[card_class] += worth * concerns(clause.classes, card_class)

@@ -2,16 +2,24 @@
 
 from typing import Annotated
 
-from balance_sim.dinosaur_island.rules import limits
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import MAX_MOVES
+from balance_sim.core.play import SeatContext
+from balance_sim.core.records import Array
 from balance_sim.dinosaur_island.rules.clauses import CLASSES, COUNTS, WHENS
 from balance_sim.dinosaur_island.rules.components import Recipe
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.setting_changes import GameSettings
-from balance_sim.dinosaur_island.rules.vocabulary import DECKS, DNA_KINDS, FAMILIES, MARKET_DECKS
-from balance_sim.kernel import kernel
-from balance_sim.moves import MAX_MOVES
-from balance_sim.play import SeatContext
-from balance_sim.records import Array
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    DECKS,
+    DNA_KINDS,
+    FAMILIES,
+    MARKET_DECKS,
+    MAX_EXHIBITS,
+    MAX_GRADE,
+    MAX_OBJECTIVES,
+    MAX_ROWS,
+    NONE,
+)
 from balance_strategies.dinosaur_island.balanced.weights import Weights
 
 PLANNED_DINOSAURS = 3
@@ -67,8 +75,8 @@ class Plan:
 
     count: int
     exhibits: Annotated[Array[int], PLANNED_DINOSAURS]
-    worth: Annotated[Array[float], limits.MAX_EXHIBITS]  # of one more dinosaur in each exhibit
-    planned: Annotated[Array[int], limits.MAX_EXHIBITS]
+    worth: Annotated[Array[float], MAX_EXHIBITS]  # of one more dinosaur in each exhibit
+    planned: Annotated[Array[int], MAX_EXHIBITS]
     stock: Annotated[Array[int], DNA_KINDS]  # DNA that the plan has not yet spoken for
     demand: Annotated[Array[Demand], DNA_KINDS]
 
@@ -130,22 +138,22 @@ class AgentState:
     market_advanced: int
     must_build: bool  # the game cannot end until more attractions are built
     reservation_count: int
-    reservations: Annotated[Array[Reservation], limits.MAX_OBJECTIVES]
+    reservations: Annotated[Array[Reservation], MAX_OBJECTIVES]
     paddock_size: int  # that an objective asks to fill
-    finish: Annotated[Array[float], limits.MAX_OBJECTIVES]  # rounds until each objective is claimed
-    rival_finish: Annotated[Array[float], limits.MAX_OBJECTIVES]
+    finish: Annotated[Array[float], MAX_OBJECTIVES]  # rounds until each objective is claimed
+    rival_finish: Annotated[Array[float], MAX_OBJECTIVES]
     races: Annotated[Array[Race], FAMILIES]
     prices: Prices
     counts: Annotated[Array[float], COUNTS]  # of what the pack's abilities read
     synergy: Synergy
-    costs: Annotated[Array[Recipe], limits.MAX_EXHIBITS]  # each exhibit's recipe, after discounts
+    costs: Annotated[Array[Recipe], MAX_EXHIBITS]  # each exhibit's recipe, after discounts
     plan: Plan
     lab: Lab
     taken: Annotated[Array[int], DNA_KINDS]  # scratch
     rivals_want: Annotated[Array[float], DNA_KINDS]  # scratch
     recipe: Recipe  # scratch
-    recipes: Annotated[Array[float], (DECKS - MARKET_DECKS) * limits.MAX_ROWS]  # scratch, by stack and place
-    options: Annotated[Array[Options], limits.MAX_GRADE + 1]  # scratch, by grade
+    recipes: Annotated[Array[float], (DECKS - MARKET_DECKS) * MAX_ROWS]  # scratch, by stack and place
+    options: Annotated[Array[Options], MAX_GRADE + 1]  # scratch, by grade
     gaps: Annotated[Array[Gap], WITHIN_A_ROUND]  # scratch
     scores: Annotated[Array[float], MAX_MOVES]
 

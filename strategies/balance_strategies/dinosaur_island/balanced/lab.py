@@ -1,13 +1,16 @@
 """How `balanced` places workers: first whole chains that end in a dinosaur, then the best single tasks."""
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves, kind_of, option_of, target_of, via_of
+from balance_sim.core.records import clear_record
 from balance_sim.dinosaur_island.rules.clauses import When
 from balance_sim.dinosaur_island.rules.components import Components, Recipe
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.state import Game, Player
 from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,
     DNA_KINDS,
+    NONE,
     Effect,
     Family,
     is_gain,
@@ -21,10 +24,7 @@ from balance_sim.dinosaur_island.rules.workers import (
     slot_amount,
     slot_workers,
 )
-from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, kind_of, option_of, target_of, via_of
-from balance_sim.records import clear_record
-from balance_strategies.choosing import clamp
+from balance_strategies.core.choosing import clamp
 from balance_strategies.dinosaur_island.balanced.agent import AgentState, event_worth
 from balance_strategies.dinosaur_island.balanced.effects import UNVALUED, gain_worth, park_perk_worth
 from balance_strategies.dinosaur_island.balanced.plan import unit_worth, wild_dna_worth

@@ -1,13 +1,12 @@
 """The next few dinosaurs that a seat means to create, and so what each DNA is worth to it."""
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.records import Array, clear_record, copy_record
 from balance_sim.dinosaur_island.rules.clauses import Count, When
 from balance_sim.dinosaur_island.rules.components import Components, Recipe
-from balance_sim.dinosaur_island.rules.dna_costs import apply_discounts
-from balance_sim.dinosaur_island.rules.limits import NONE
+from balance_sim.dinosaur_island.rules.perks import apply_discounts
 from balance_sim.dinosaur_island.rules.state import Exhibit, Game, Player, before_park
-from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, Deck, Family
-from balance_sim.kernel import kernel
-from balance_sim.records import Array, clear_record, copy_record
+from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, NONE, Deck, Family
 from balance_strategies.dinosaur_island.balanced.abilities import ability_worth
 from balance_strategies.dinosaur_island.balanced.agent import (
     PLANNED_DINOSAURS,

@@ -1,15 +1,14 @@
 """What money, workers, seats, excitement and security are worth to a seat, given the time left."""
 
+from balance_sim.core.kernel import kernel
 from balance_sim.dinosaur_island.rules.clauses import Count, When
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.gains import workers
-from balance_sim.dinosaur_island.rules.limits import DIE_FACES, NONE
 from balance_sim.dinosaur_island.rules.park import open_seats, patron_seats, uncovered_threat
 from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, before_park, before_work
-from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
+from balance_sim.dinosaur_island.rules.vocabulary import DIE_FACES, NONE, Effect, Family
 from balance_sim.dinosaur_island.rules.workers import security_price
-from balance_sim.kernel import kernel
-from balance_strategies.choosing import ramp
+from balance_strategies.core.choosing import ramp
 from balance_strategies.dinosaur_island.balanced.agent import AgentState, event_worth
 from balance_strategies.dinosaur_island.balanced.races import hooligan_share
 from balance_strategies.dinosaur_island.park_room import is_attraction

@@ -2,17 +2,16 @@
 
 import math
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.records import clear_record
 from balance_sim.dinosaur_island.rules.clauses import When
 from balance_sim.dinosaur_island.rules.components import Components, Objective
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.objectives import progress
 from balance_sim.dinosaur_island.rules.scoring import empty_exhibits, final_score
 from balance_sim.dinosaur_island.rules.setting_changes import GameSettings
 from balance_sim.dinosaur_island.rules.state import Game, Player, before_park, before_work
-from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
-from balance_sim.kernel import kernel
-from balance_sim.records import clear_record
-from balance_strategies.choosing import clamp, ramp
+from balance_sim.dinosaur_island.rules.vocabulary import NONE, Effect, Family
+from balance_strategies.core.choosing import clamp, ramp
 from balance_strategies.dinosaur_island.balanced.agent import AgentState, event_worth
 from balance_strategies.dinosaur_island.balanced.weights import Weights
 from balance_strategies.dinosaur_island.park_room import is_attraction, spaces_needed
@@ -20,7 +19,7 @@ from balance_strategies.dinosaur_island.park_room import is_attraction, spaces_n
 NEVER = 99.0  # rounds
 _NEAR_THE_END = 2  # objectives
 _CLEAR_LEAD = 12.0  # points
-_LEAST_PRIZE = 1.0  # points; a seat that is behind still lets the game end
+_MIN_PRIZE = 1.0  # points; a seat that is behind still lets the game end
 _LUCKY_DRAW = 0.5  # a claim that rests on the bag is never surer than this many visitors
 
 
@@ -180,7 +179,7 @@ def weigh_objectives(game: Game, pack: Components, agent: AgentState) -> None:
             race.missing = short
             race.prize = objective.points * (weights.objective_claim + weights.contested_claim * contested)
             race.prize += event_worth(agent, When.OBJECTIVE.value, NONE)
-            race.prize = max(_LEAST_PRIZE, race.prize + weights.ending_lead * agent.lead)
+            race.prize = max(_MIN_PRIZE, race.prize + weights.ending_lead * agent.lead)
             if pack.solo_rounds:
                 race.prize = (
                     race.prize * weights.solo_spare if one_in_hand else race.prize + weights.solo_needed

@@ -1,24 +1,24 @@
 """What this round's worker phase will need, as seen from the research and the market."""
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.records import clear_record, copy_record
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.gains import workers
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.state import Game, Player
 from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,
     DNA_KINDS,
+    NONE,
     Effect,
     Face,
     gives_dna,
     is_colour,
 )
-from balance_sim.kernel import kernel
-from balance_sim.records import clear_record, copy_record
-from balance_strategies.choosing import ramp
+from balance_strategies.core.choosing import ramp
 from balance_strategies.dinosaur_island.balanced.agent import WITHIN_A_ROUND, AgentState
 from balance_strategies.dinosaur_island.balanced.prices import exposure
 
-_BASIC_A_REFINEMENT = 2
+_BASIC_PER_REFINEMENT = 2
 
 
 @kernel
@@ -115,7 +115,7 @@ def _makeable(
             spare += (amount - used) * (colour < BASIC_KINDS)
             short_advanced -= used * (colour >= BASIC_KINDS)
         refined = max(0, short_advanced - advanced)
-        if refined > refinements or short_basic + max(0, _BASIC_A_REFINEMENT * refined - spare) > basic:
+        if refined > refinements or short_basic + max(0, _BASIC_PER_REFINEMENT * refined - spare) > basic:
             break
         staffed = ramp(hands - gap.hands - refined + weights.work_optimism, weights.work_doubt)
         worth += (

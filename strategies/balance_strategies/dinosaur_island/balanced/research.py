@@ -1,32 +1,30 @@
 """How `balanced` uses its scientists."""
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves, encode, kind_of, option_of, target_of, via_of
+from balance_sim.core.records import clear_record, copy_record
 from balance_sim.dinosaur_island.rules.clauses import Count, When
 from balance_sim.dinosaur_island.rules.components import Components, Recipe
-from balance_sim.dinosaur_island.rules.dna_costs import apply_discounts
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.owed import can_enlarge
+from balance_sim.dinosaur_island.rules.perks import apply_discounts
 from balance_sim.dinosaur_island.rules.state import Game, Player, Question
 from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,
     DECKS,
     DNA_KINDS,
     MARKET_DECKS,
+    NONE,
     Deck,
     Effect,
     Face,
     Family,
     is_colour,
 )
-from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, encode, kind_of, option_of, target_of, via_of
-from balance_sim.records import clear_record, copy_record
-from balance_strategies.choosing import ramp
+from balance_strategies.core.choosing import ramp
 from balance_strategies.dinosaur_island.balanced.abilities import ability_worth
 from balance_strategies.dinosaur_island.balanced.agent import AgentState, Options, event_worth
-from balance_strategies.dinosaur_island.balanced.denial import die_denial, survey_rivals_dna
 from balance_strategies.dinosaur_island.balanced.effects import paddock_worth, workers_worth
-from balance_strategies.dinosaur_island.balanced.order import rivals_turns_between
 from balance_strategies.dinosaur_island.balanced.plan import (
     dinosaur_worth,
     dna_worth,
@@ -44,6 +42,11 @@ from balance_strategies.dinosaur_island.balanced.readiness import (
     survey_gaps,
     survey_market,
     worker_now,
+)
+from balance_strategies.dinosaur_island.balanced.rivals import (
+    die_denial,
+    rivals_turns_between,
+    survey_rivals_dna,
 )
 from balance_strategies.dinosaur_island.balanced.weights import Weights
 

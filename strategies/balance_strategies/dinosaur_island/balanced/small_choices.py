@@ -1,18 +1,18 @@
 """How `balanced` places what it is owed, and what its diners pay."""
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves, kind_of, target_of
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.park import patrons_points, paying_diners
 from balance_sim.dinosaur_island.rules.state import Game, Player
 from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
-from balance_sim.kernel import kernel
-from balance_sim.moves import Moves, kind_of, target_of
 from balance_strategies.dinosaur_island.balanced.agent import AgentState
 from balance_strategies.dinosaur_island.balanced.effects import UNVALUED
 from balance_strategies.dinosaur_island.balanced.lab import enlarging_worth, security_worth
-from balance_strategies.dinosaur_island.balanced.order import low_score_advantage
 from balance_strategies.dinosaur_island.balanced.plan import storage_worth, unit_worth, wild_dna_worth
 from balance_strategies.dinosaur_island.balanced.prices import cash
+from balance_strategies.dinosaur_island.balanced.rivals import low_score_advantage
 
 _HAIR = 0.01  # points: enough to settle a tie, and no more
 

@@ -1,6 +1,6 @@
 """What `balanced` believes. A point is a point of the final score."""
 
-from balance_strategies.weights import SharedWeights, weight
+from balance_strategies.core.weights import SharedWeights, weight
 
 
 class Weights(SharedWeights):

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from balance_sim.core.kernel import enum_set, is_in, kernel
+from balance_sim.core.records import clear_record
 from balance_sim.dinosaur_island.rules.clauses import (
     CLASSES,
     EVERY_CLASS,
@@ -14,13 +16,16 @@ from balance_sim.dinosaur_island.rules.clauses import (
 from balance_sim.dinosaur_island.rules.components import Components, Tile
 from balance_sim.dinosaur_island.rules.counts import amount_of, count_of, holds
 from balance_sim.dinosaur_island.rules.gains import workers
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.market import price_of, specialist_limit
 from balance_sim.dinosaur_island.rules.state import Game, Player, Question
-from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, COLOUR_GAINS, MARKET_DECKS, Deck, Effect
-from balance_sim.enum_sets import enum_set, is_in
-from balance_sim.kernel import kernel
-from balance_sim.records import clear_record
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    BASIC_KINDS,
+    COLOUR_GAINS,
+    MARKET_DECKS,
+    NONE,
+    Deck,
+    Effect,
+)
 from balance_strategies.dinosaur_island.learned.inputs import (
     COUNT_INPUTS,
     GAIN_INPUTS,
@@ -35,7 +40,7 @@ from balance_strategies.dinosaur_island.learned.inputs import (
     capped,
     signed,
 )
-from balance_strategies.dinosaur_island.learned.scratch import MOST_PLANNED, Slots
+from balance_strategies.dinosaur_island.learned.scratch import MAX_PLANNED, Slots
 
 # Rare effects share the input of the one that they are most like.
 _LIKE = {
@@ -204,7 +209,7 @@ def _tile(slots: Slots, tile: Tile, used: int, inputs: SlotInputs) -> None:
 
 @kernel
 def _create_slot(slots: Slots, needed: int, inputs: SlotInputs) -> None:
-    if slots.create < MOST_PLANNED:
+    if slots.create < MAX_PLANNED:
         slots.create_workers[slots.create] = needed
         slots.create += 1
         inputs.create, inputs.create_workers = slots.create, capped(inputs.create_workers + needed, 12)

@@ -7,11 +7,10 @@ the network nothing far from what it has learnt.
 
 from typing import Annotated
 
-from balance_sim.dinosaur_island.rules import limits
+from balance_sim.core.kernel import kernel
+from balance_sim.core.records import Array, Small
 from balance_sim.dinosaur_island.rules.clauses import FIRST_EVENT, WHENS, Count
-from balance_sim.dinosaur_island.rules.vocabulary import FAMILIES, AttractionKind, Effect
-from balance_sim.kernel import kernel
-from balance_sim.records import Array, Small
+from balance_sim.dinosaur_island.rules.vocabulary import FAMILIES, MAX_PLAYERS, AttractionKind, Effect
 
 # The effects and counts that have inputs of their own. These lists only grow at their ends.
 GAIN_INPUTS = (
@@ -59,7 +58,7 @@ GAINS, PERKS, COUNTS = len(GAIN_INPUTS), len(PERK_INPUTS), len(COUNT_INPUTS)
 EVENTS = WHENS - FIRST_EVENT
 RECIPE_CLASSES = 4  # the starting exhibit, then the three stacks
 KINDS = len(AttractionKind)
-RIVALS = limits.MAX_PLAYERS - 1
+RIVALS = MAX_PLAYERS - 1
 FEW = 12
 MOST = 30  # far more would overflow the first layer's sums
 
@@ -110,7 +109,7 @@ class RivalInputs:
 class TableInputs:
     """What the seat's move does not change."""
 
-    players: Annotated[Array[Small], limits.MAX_PLAYERS]
+    players: Annotated[Array[Small], MAX_PLAYERS]
     round_number: Small
     early_rounds: Annotated[Array[Small], 4]
     last_rounds: Annotated[Array[Small], 3]  # before the round limit, or a solo game's end

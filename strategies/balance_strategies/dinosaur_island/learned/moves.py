@@ -2,16 +2,19 @@
 
 from typing import Annotated
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import kind_of, option_of, target_of, via_of
+from balance_sim.core.records import Array, Small
 from balance_sim.dinosaur_island.rules.clauses import FIRST_EVENT, Ability, When
 from balance_sim.dinosaur_island.rules.components import Components, Recipe, Tile, ability_of
 from balance_sim.dinosaur_island.rules.counts import amount_of, holds
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.moves import Move
-from balance_sim.dinosaur_island.rules.state import Game, Player
+from balance_sim.dinosaur_island.rules.state import Game, Player, Question
 from balance_sim.dinosaur_island.rules.vocabulary import (
     ADVANCED_KINDS,
     BASIC_KINDS,
     MARKET_DECKS,
+    NONE,
     Deck,
     Effect,
     Face,
@@ -20,10 +23,8 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     gives_dna,
     is_colour,
 )
-from balance_sim.kernel import kernel
-from balance_sim.moves import target_of
-from balance_sim.records import Array, Small
 from balance_strategies.dinosaur_island.choices import Choice, describe
+from balance_strategies.dinosaur_island.learned.dna import pay
 from balance_strategies.dinosaur_island.learned.holdings import GAIN_OF, PERK_OF
 from balance_strategies.dinosaur_island.learned.inputs import (
     FEW,
@@ -37,9 +38,55 @@ from balance_strategies.dinosaur_island.learned.inputs import (
     capped,
     signed,
 )
-from balance_strategies.dinosaur_island.learned.needless import is_needless
 from balance_strategies.dinosaur_island.learned.scratch import Breeding, Scratch
-from balance_strategies.dinosaur_island.learned.stock import pay
+
+# Moves that need not be tried, since another legal move does the same or more.
+
+
+@kernel
+def is_needless(game: Game, pack: Components, move: int) -> bool:
+    """A scientist is wasted where a lower one would do as much, and of two equal dice one will do."""
+    kind, target = kind_of(move), target_of(move)
+    if game.question != Question.SCIENTIST or kind == Move.COLD_STORAGE:
+        return False
+    player = game.players[game.seat]
+    lower = _next_lower(player, option_of(move))
+    if kind == Move.CLAIM_DIE:
+        return _has_twin(game, target) or (lower > 0 and _takes_as_much(game, pack, target, lower))
+    if kind == Move.TAKE_RECIPE:
+        return lower > 0 and lower >= pack.recipes[game.decks[target].showing[via_of(move)]].grade
+    return lower > 0
+
+
+@kernel
+def _next_lower(player: Player, grade: int) -> int:
+    """The highest grade below this among the unused scientists, or 0."""
+    grade -= 1
+    while grade > 0 and player.turns.scientists[grade] == 0:
+        grade -= 1
+    return grade
+
+
+@kernel
+def _has_twin(game: Game, index: int) -> bool:
+    face = game.dice[index].face
+    for earlier in range(index):
+        other = game.dice[earlier].face
+        is_same = (other.kind == face.kind) & (other.amount == face.amount) & (other.pips == face.pips)
+        if is_same & (not game.dice[earlier].claimed):
+            return True
+    return False
+
+
+@kernel
+def _takes_as_much(game: Game, pack: Components, index: int, grade: int) -> bool:
+    player, face = game.players[game.seat], game.dice[index].face
+    if not gives_dna(face.kind):
+        return grade >= pack.rules.special_face_grade
+    return is_colour(face.kind) and face.amount * grade >= player.storage[face.kind] - player.dna[face.kind]
+
+
+# The policy's inputs: what a move does, as far as that shows without making it.
 
 _SOME = 6
 

@@ -1,45 +1,186 @@
 """Tries a move on a copy of what the seat can see, and works out again the inputs that it may change."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from balance_sim.core.chance import Stream
+from balance_sim.core.kernel import enum_set, is_in, kernel
+from balance_sim.core.moves import Moves, kind_of, target_of
+from balance_sim.core.records import clear_record, copy_record
+from balance_sim.dinosaur_island.rules.abilities import gain_ability, react_to_own_event
 from balance_sim.dinosaur_island.rules.components import Components
-from balance_sim.dinosaur_island.rules.game import make_move
+from balance_sim.dinosaur_island.rules.decks import shuffle_stack
+from balance_sim.dinosaur_island.rules.gains import workers
+from balance_sim.dinosaur_island.rules.game import apply, is_over, legal_moves, make_move, play_on
 from balance_sim.dinosaur_island.rules.moves import Move, is_solo_move
-from balance_sim.dinosaur_island.rules.state import Game, Phase, State, before_park, before_work
-from balance_sim.dinosaur_island.rules.vocabulary import DNA_KINDS
-from balance_sim.enum_sets import enum_set, is_in
-from balance_sim.kernel import kernel
-from balance_sim.moves import kind_of, target_of
-from balance_sim.records import clear_record, copy_record
-from balance_strategies.dinosaur_island.learned.breeding import observe_breeding
-from balance_strategies.dinosaur_island.learned.dice import observe_dice
-from balance_strategies.dinosaur_island.learned.follow_up import follow_up
+from balance_sim.dinosaur_island.rules.objectives import claim_objectives
+from balance_sim.dinosaur_island.rules.owed import next_owed
+from balance_sim.dinosaur_island.rules.perks import keep_up
+from balance_sim.dinosaur_island.rules.state import (
+    Chance,
+    Game,
+    Phase,
+    Question,
+    State,
+    before_park,
+    before_work,
+)
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS, DNA_KINDS
+from balance_strategies.dinosaur_island.learned.dinosaurs import observe_breeding, observe_plan
+from balance_strategies.dinosaur_island.learned.dna import observe_dice, observe_store, wild_dna
 from balance_strategies.dinosaur_island.learned.holdings import (
     observe_holdings,
     observe_showing,
     observe_slots,
 )
-from balance_strategies.dinosaur_island.learned.horizon import HORIZON
 from balance_strategies.dinosaur_island.learned.inputs import Inputs
 from balance_strategies.dinosaur_island.learned.moves import MoveInputs, describe_move
-from balance_strategies.dinosaur_island.learned.order import observe_order
 from balance_strategies.dinosaur_island.learned.park import HALVES, observe_lead, observe_park, workers_now
-from balance_strategies.dinosaur_island.learned.plan import observe_plan
-from balance_strategies.dinosaur_island.learned.races import observe_races
-from balance_strategies.dinosaur_island.learned.rivals import observe_rivals, standing
-from balance_strategies.dinosaur_island.learned.rollouts import ROLLOUTS
+from balance_strategies.dinosaur_island.learned.races import observe_races, observe_timing
+from balance_strategies.dinosaur_island.learned.rivals import observe_order, observe_rivals, standing
 from balance_strategies.dinosaur_island.learned.scratch import Breeding, Scratch
-from balance_strategies.dinosaur_island.learned.stock import wild_dna
-from balance_strategies.dinosaur_island.learned.store import observe_store
 from balance_strategies.dinosaur_island.learned.table import observe_table, rounds_to_limit
-from balance_strategies.dinosaur_island.learned.timing import observe_timing
-from balance_strategies.network.observer import Observer
+from balance_strategies.network.layers import Layers
+from balance_strategies.network.observer import Horizon, Observer, Rollouts, Turn
+from balance_strategies.network.valuing import NetworkWorkspace, first_best
+
+# Where `expert` looks ahead: in the market, to the end of its own work, before which there is no chance.
+#
+# Looking ahead from research or from work gains far less for its time.
+
+_MARKET_CANDIDATES = 2
+
+
+@kernel
+def candidates(seen: Game) -> int:
+    return _MARKET_CANDIDATES if seen.question == Question.MARKET else 1
+
+
+@kernel
+def turn(seen: Game, game: Game) -> int:
+    if not before_park(game.phase) or game.round_number > seen.round_number:
+        return Turn.BEYOND.value
+    is_hidden = game.phase == Phase.WORKERS and game.seat != seen.seat
+    return Turn.SKIPPED.value if is_hidden else Turn.PLAYED.value
+
+
+HORIZON = Horizon(candidates, turn)
+
+
+# What follows a move at once for the seat that made it. The network values a position after that.
+
+
+@kernel
+def follow_up(state: State, pack: Components) -> None:
+    """A specialist who waits for a place is given one."""
+    game = state.game
+    player = game.players[game.seat]
+    if game.question == Question.FIRE:
+        player.hired_workers += pack.specialists[game.card].workers
+        gain_ability(state, pack, player, pack.specialists[game.card].ability)
+    elif game.question == Question.COVER:
+        player.lab_upgrades += 1
+        gain_ability(state, pack, player, pack.tiles[game.card].ability)
+    if game.event.times > 0:
+        react_to_own_event(state, pack, player)
+    keep_up(game, pack, player)
+    if not pack.solo_rounds:
+        claim_objectives(game, player)
+
+
+# Every seat's value in a position of a replay.
+#
+# The network knows a position only as a seat sees it at its own choice, so it plays on until each has had
+# one.
+# From the park to the next roll that takes luck. In the worker phase all choose at once, so nothing is
+# played.
+
+_REACH = 0.35  # The network weighs as many moves as `learned` does.
+
+
+class _Workspace(NetworkWorkspace, Protocol):
+    state: State
+    chance: Chance
+    moves: Moves
+
+
+@kernel
+def _is_between_roll_and_park(game: Game, pack: Components) -> bool:
+    is_rolled = game.phase == Phase.RESEARCH and game.turn > pack.players
+    return is_rolled or game.phase == Phase.MARKET or game.phase == Phase.WORKERS
+
+
+@kernel
+def _ask_to_work(game: Game, pack: Components, place: int) -> None:
+    """Make it that seat's turn. One that has finished is left with the move that stops."""
+    game.seat = game.order[place]
+    player = game.players[game.seat]
+    if place >= game.turn:
+        player.turns.workers_left = max(0, workers(pack, player) + player.turns.extra_workers)
+    elif player.turns.stopped:
+        player.turns.workers_left = 0
+    owed = next_owed(pack, player)
+    game.question = Question.WORK if owed == Question.NOTHING else owed
+
+
+def _build(value_moves: Callable[..., None]) -> Callable[..., bool]:
+    @kernel
+    def best_move(pack: Components, layers: Layers, workspace: _Workspace, is_noted: bool) -> int:
+        """With `is_noted`, the move's value becomes the seat's."""
+        game, moves, thinking = workspace.state.game, workspace.moves, workspace.thinking
+        legal_moves(game, pack, moves)
+        if moves.count == 1 and not is_noted:
+            return moves.codes[0]
+        value_moves(game, pack, moves, layers, workspace, _REACH, is_noted)
+        best = first_best(thinking.values, moves.count)
+        if is_noted:
+            thinking.forecast.latest[game.seat] = thinking.values[best]
+        return moves.codes[best]
+
+    @kernel
+    def roll_out(
+        pack: Components, agent: object, layers: Layers, workspace: _Workspace, stream: Stream
+    ) -> bool:
+        state, chance = workspace.state, workspace.chance
+        game, waiting = state.game, (1 << pack.players) - 1
+        if is_over(game):
+            return False
+        clear_record(state.history)
+        needs_luck = not _is_between_roll_and_park(game, pack)
+        if needs_luck:
+            chance.stream = stream
+            for deck in range(DECKS):
+                shuffle_stack(game, pack, chance, deck)
+        if workspace.thinking.forecast.is_before_move and game.question != Question.NOTHING:
+            make_move(state, pack, best_move(pack, layers, workspace, False))
+        if game.phase == Phase.WORKERS and game.turn > 0:
+            follow_up(state, pack)
+            game.event.times = 0
+        else:
+            play_on(state, pack, chance)
+        while waiting and game.phase != Phase.WORKERS and not is_over(game):
+            is_noted = is_in(game.seat, waiting) and _is_between_roll_and_park(game, pack)
+            waiting -= int(is_noted) << game.seat
+            apply(state, pack, chance, best_move(pack, layers, workspace, is_noted))
+        for place in range(pack.players if game.phase == Phase.WORKERS else 0):
+            if is_in(game.order[place], waiting):
+                _ask_to_work(game, pack, place)
+                best_move(pack, layers, workspace, True)
+        return needs_luck
+
+    return roll_out
+
+
+ROLLOUTS = Rollouts(_build, count=12)
+
+
+# Tries a move on a copy of what the seat can see, and works out again the inputs that it may change.
 
 POINT = 1 / 16  # as a reward
-_LAST_SPREAD, _SPREAD_A_ROUND = 2.7, 3.5  # in points; fitted to who won, at every player count and length
+_LAST_SPREAD, _SPREAD_PER_ROUND = 2.7, 3.5  # in points; fitted to who won, at every player count and length
 _WIN = 8  # points, on top of the lead
 # Or a leader whose lead grows would never end the game.
 _LAST_FREE_ROUND, _ROUND_COST = 9, 3  # and the points that each later round costs every seat
@@ -199,7 +340,7 @@ def rewards(results: NDArray[Any], players: int) -> NDArray[Any]:
 
 def win_chances(values: NDArray[Any], rounds_left: float) -> NDArray[Any]:
     """A softmax of the expected leads. The longer there is to go, the less a lead counts."""
-    weights = np.exp((values - values.max()) / POINT / (_LAST_SPREAD + _SPREAD_A_ROUND * rounds_left**0.5))
+    weights = np.exp((values - values.max()) / POINT / (_LAST_SPREAD + _SPREAD_PER_ROUND * rounds_left**0.5))
     return np.asarray(weights / weights.sum())
 
 

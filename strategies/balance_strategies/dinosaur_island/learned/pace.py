@@ -5,15 +5,93 @@ What the network learns of one race then serves for the others. It corrects thes
 
 import numpy as np
 
+from balance_sim.core.kernel import enum_set, is_in, kernel
 from balance_sim.dinosaur_island.rules.components import Components, Objective
+from balance_sim.dinosaur_island.rules.market import price_of
+from balance_sim.dinosaur_island.rules.order import seat_at
+from balance_sim.dinosaur_island.rules.owed import storage_room
 from balance_sim.dinosaur_island.rules.state import Game, Phase, Player
-from balance_sim.dinosaur_island.rules.vocabulary import DNA_KINDS, Family
-from balance_sim.enum_sets import enum_set, is_in
-from balance_sim.kernel import kernel
-from balance_strategies.dinosaur_island.learned.dice import total_grades
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    DNA_KINDS,
+    MAX_AMOUNT,
+    NONE,
+    Deck,
+    Family,
+    attraction_family,
+)
+from balance_strategies.dinosaur_island.learned.dna import total_grades
 from balance_strategies.dinosaur_island.learned.inputs import FEW
 from balance_strategies.dinosaur_island.learned.scratch import Outlook
-from balance_strategies.dinosaur_island.park_room import spaces_needed
+from balance_strategies.dinosaur_island.park_room import is_attraction, spaces_needed
+
+# What a player could still buy this round towards an objective.
+
+_NO_PRICE = 10 * MAX_AMOUNT
+
+
+@kernel
+def market_turns_left(game: Game, pack: Components, seat: int) -> int:
+    """Not counting one that is under way."""
+    if game.phase != Phase.MARKET:
+        return pack.rules.market_turns if game.phase == Phase.RESEARCH else 0
+    lap, now = (game.turn - 1) // pack.players, (game.turn - 1) % pack.players
+    turns = pack.rules.market_turns - 1 - lap
+    for place in range(now + 1, pack.players):
+        turns += seat_at(game, pack, game.settings.market_order, lap, place) == seat
+    return turns
+
+
+@kernel
+def can_buy(game: Game, pack: Components, player: Player, family: int, missing: int, turns: int) -> bool:
+    """Whether what is missing could be bought from what is on show, in so many turns."""
+    if family == Family.DNA:
+        return missing <= min(turns * _most_dna(game, pack, player), storage_room(player, 0, DNA_KINDS))
+    if missing > min(2, turns):
+        return False
+    cheapest = second = _NO_PRICE
+    for offer in range(pack.row_count + pack.level_two_count):
+        price = _price(game, pack, player, family, offer)
+        cheapest, second = min(cheapest, price), min(second, max(cheapest, price))
+    return cheapest + second * (missing > 1) <= player.money
+
+
+@kernel
+def _most_dna(game: Game, pack: Components, player: Player) -> int:
+    most = 0
+    for row in range(pack.row_count):
+        if game.settings.row_prices[row] <= player.money:
+            most = max(most, pack.rows[row].basic_dna + pack.rows[row].advanced_dna)
+    return most
+
+
+@kernel
+def _price(game: Game, pack: Components, player: Player, family: int, offer: int) -> int:
+    """Of a row's card, or after the rows a level II tile, if it counts for the family."""
+    if offer >= pack.row_count:
+        tile = pack.level_two[offer - pack.row_count]
+        is_for_sale = family == Family.LAB_UPGRADES and player.lab[tile.space] == pack.printed_lab[tile.space]
+        return tile.price if is_for_sale else _NO_PRICE
+    deck = _deck_of(family)
+    card = NONE if deck == NONE else game.decks[deck].showing[offer]
+    if card == NONE:
+        return _NO_PRICE
+    if deck == Deck.ATTRACTIONS:
+        counts = family == Family.ATTRACTIONS or family == attraction_family(pack.attractions[card].kind)
+        if not counts or player.free_spaces < pack.rules.attraction_spaces:
+            return _NO_PRICE
+    return price_of(pack, player, deck, card, game.settings.row_prices[offer])
+
+
+@kernel
+def _deck_of(family: int) -> int:
+    if is_attraction(family):
+        return Deck.ATTRACTIONS.value
+    if family == Family.LAB_UPGRADES:
+        return Deck.LAB_UPGRADES.value
+    return Deck.SPECIALISTS.value if family == Family.SPECIALISTS else NONE
+
+
+# Roughly when a player could claim an objective, in one unit for all families.
 
 ROUND = 16  # the unit is a sixteenth of a round, counted from the end of this one
 SOONEST, NEVER = -ROUND // 2, 6 * ROUND
@@ -36,14 +114,14 @@ _FAMILIES = {  # with the time for one more of what each counts
     Family.PATRON_POINTS: (DRAWN, 7),
     Family.SAFE_ROUND: (DRAWN, 8),
 }
-WAY_OF, _TIME_A_UNIT = (
+WAY_OF, _TIME_PER_UNIT = (
     np.array(each) for each in zip(*(_FAMILIES[family] for family in Family), strict=True)
 )
 _NEEDS_NO_DINOSAUR = enum_set((Family.SECURITY, Family.SAFE_ROUND))
 _PRICE = 4  # dollars, for which a market turn brings something
-_DNA_A_TURN = 2
+_DNA_PER_TURN = 2
 _SPARE_STORAGE = 2  # without which the dice seldom fit
-_TIME_A_STEP_NEARER = 2  # to the next dinosaur
+_TIME_PER_STEP_NEARER = 2  # to the next dinosaur
 
 
 @kernel
@@ -58,13 +136,13 @@ def time_to_claim(
         return SOONEST
     if spaces_needed(pack, player, objective, missing) > player.free_spaces:
         return NEVER
-    time, turns = missing * _TIME_A_UNIT[family], min(outlook.market_turns, player.money // _PRICE)
+    time, turns = missing * _TIME_PER_UNIT[family], min(outlook.market_turns, player.money // _PRICE)
     if family == Family.DNA:
-        time += _TIME_A_UNIT[family] * _dna_delay(game, player, objective, turns)
+        time += _TIME_PER_UNIT[family] * _dna_delay(game, player, objective, turns)
     elif WAY_OF[family] == BOUGHT:
         time -= turns * ROUND // 2
     elif not is_in(family, _NEEDS_NO_DINOSAUR):
-        time = max(0, time - _TIME_A_STEP_NEARER * (outlook.next_nearness + turns))
+        time = max(0, time - _TIME_PER_STEP_NEARER * (outlook.next_nearness + turns))
     return max(SOONEST, min(NEVER, time))
 
 
@@ -77,7 +155,7 @@ def _dna_delay(game: Game, player: Player, objective: Objective, turns: int) -> 
     grades = total_grades(player.turns.scientists) if game.phase == Phase.RESEARCH else 0
     owed = player.owed.basic_dna + player.owed.advanced_dna
     lacking = max(0, objective.threshold + _SPARE_STORAGE - storage - player.owed.storage)
-    return lacking - grades - owed - _DNA_A_TURN * turns
+    return lacking - grades - owed - _DNA_PER_TURN * turns
 
 
 @kernel

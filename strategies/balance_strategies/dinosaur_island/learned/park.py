@@ -1,25 +1,23 @@
 """The inputs for the seat's money and park, and for what it has left to do this round."""
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.records import clear_record
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.gains import workers
-from balance_sim.dinosaur_island.rules.limits import MAX_GRADE
 from balance_sim.dinosaur_island.rules.park import doubled_seats, open_seats, patron_seats
 from balance_sim.dinosaur_island.rules.scoring import empty_exhibits
 from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, before_park, before_work
-from balance_sim.dinosaur_island.rules.vocabulary import Effect
+from balance_sim.dinosaur_island.rules.vocabulary import MAX_GRADE, Effect
 from balance_sim.dinosaur_island.rules.workers import security_price
-from balance_sim.kernel import kernel
-from balance_sim.records import clear_record
-from balance_strategies.dinosaur_island.learned.dice import top_scientist, total_grades
+from balance_strategies.dinosaur_island.learned.dna import top_scientist, total_grades, wild_dna
 from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, ParkInputs, capped, signed
 from balance_strategies.dinosaur_island.learned.scratch import Plan, Scratch
-from balance_strategies.dinosaur_island.learned.stock import wild_dna
 from balance_strategies.dinosaur_island.learned.table import SHARE_OF
 
 HALVES = 2  # in which expected visitors are counted
 _MONEY_STEPS = (0, 2, 4, 6, 9, 13, 20, 45)
 _MONEY_INPUTS = len(_MONEY_STEPS) - 1
-_MOST_HALVES = 50
+_MAX_HALVES = 50
 
 
 @kernel
@@ -113,7 +111,7 @@ def uncovered(player: Player, pips: int) -> int:
 @kernel
 def _visitors(scratch: Scratch, pack: Components, player: Player, pips: int, inputs: ParkInputs) -> None:
     patrons, seated, spare = _expected_visitors(scratch, player, player.excitement, open_seats(player))
-    inputs.visitors, inputs.seated = capped(patrons, _MOST_HALVES), capped(seated, _MOST_HALVES)
+    inputs.visitors, inputs.seated = capped(patrons, _MAX_HALVES), capped(seated, _MAX_HALVES)
     inputs.spare_seats = min(FEW, spare)
     if player.perks[Effect.DOUBLING] > 0:
         doubled, _ = doubled_seats(pack, player, player.perks[Effect.DOUBLING])
@@ -127,7 +125,7 @@ def _with_plan(scratch: Scratch, game: Game, pack: Components, pips: int, inputs
     player, plan = game.players[game.seat], scratch.outlook.plan
     scratch.visitors, scratch.seated = planned_visitors(scratch, pack, player, plan)
     exposed = capped(uncovered(player, pips) + plan.threat, FEW)
-    inputs.planned_seated, inputs.planned_eaten = capped(scratch.seated, _MOST_HALVES), exposed
+    inputs.planned_seated, inputs.planned_eaten = capped(scratch.seated, _MAX_HALVES), exposed
     spare = inputs.workers_now - plan.workers - exposed
     inputs.spare_workers, inputs.missing_workers = capped(spare, 6), capped(-spare, 6)
     secured = capped(inputs.workers_now - plan.workers, exposed)

@@ -1,34 +1,80 @@
 """The inputs for the rivals, with what each could add to its park this round."""
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.records import Array, clear_record, copy_record, same_record
 from balance_sim.dinosaur_island.rules.components import Components, Objective
 from balance_sim.dinosaur_island.rules.gains import dna_held, workers
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.objectives import progress
+from balance_sim.dinosaur_island.rules.order import order_in_round
 from balance_sim.dinosaur_island.rules.park import open_seats, patron_seats
 from balance_sim.dinosaur_island.rules.scoring import empty_exhibits, final_score
+from balance_sim.dinosaur_island.rules.setting_changes import PhaseOrder, TurnOrder
 from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, before_park
 from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,
     DNA_KINDS,
+    NONE,
     Effect,
     Face,
     Family,
     gives_dna,
     is_colour,
 )
-from balance_sim.kernel import kernel
-from balance_sim.records import Array, clear_record, copy_record, same_record
-from balance_strategies.dinosaur_island.learned.breeding import observe_breeding
-from balance_strategies.dinosaur_island.learned.dice import top_scientist, total_grades
-from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, RivalInputs, capped, signed
-from balance_strategies.dinosaur_island.learned.pace import NEVER, time_to_claim
+from balance_strategies.dinosaur_island.learned.dinosaurs import (
+    add_to_plan,
+    observe_breeding,
+    planned_progress,
+)
+from balance_strategies.dinosaur_island.learned.dna import REFINED_FROM, top_scientist, total_grades
+from balance_strategies.dinosaur_island.learned.inputs import (
+    FEW,
+    MOST,
+    OrderInputs,
+    RivalInputs,
+    capped,
+    signed,
+)
+from balance_strategies.dinosaur_island.learned.pace import NEVER, market_turns_left, time_to_claim
 from balance_strategies.dinosaur_island.learned.park import HALVES, planned_visitors, uncovered
-from balance_strategies.dinosaur_island.learned.plan import add_to_plan, planned_progress
 from balance_strategies.dinosaur_island.learned.scratch import Breeding, Race, Rival, Scratch, Surveyed
-from balance_strategies.dinosaur_island.learned.shopping import market_turns_left
-from balance_strategies.dinosaur_island.learned.stock import REFINED_FROM
 
-_WORKERS_A_DINOSAUR = 2  # with its refining or its paddock
+# The inputs for the next round's turn order, in which the lowest on the track goes first.
+
+_FAR = 100  # half points
+_CLOSE = 5
+
+
+@kernel
+def observe_order(scratch: Scratch, game: Game, pack: Components, inputs: OrderInputs) -> None:
+    clear_record(inputs)
+    player, settings = game.players[game.seat], game.settings
+    if pack.players == 1 or settings.turn_order != TurnOrder.SCORE:
+        return
+    own = HALVES * player.points + scratch.track_gain
+    # Gaps are in half points, above 0 where this seat would go earlier. Ties keep their order: the odd half.
+    least = least_if_paid = _FAR
+    most, place = -_FAR, 0
+    for seat in range(pack.players):
+        if seat != game.seat:
+            rival = scratch.rivals[seat]
+            gap = rival.track - own + (1 if player.place < game.players[seat].place else -1)
+            least, most, place = min(least, gap), max(most, gap), place + (gap <= 0)
+            least_if_paid = min(least_if_paid, gap - HALVES * rival.diners * pack.rules.patron_points)
+    if order_in_round(settings, settings.research_order, game.round_number + 1) == PhaseOrder.REVERSE:
+        inputs.reversed_place, inputs.reversed_gap = pack.players - 1 - place, signed(-most, FEW)
+        return
+    inputs.place, inputs.is_first, inputs.is_last = place, place == 0, place == pack.players - 1
+    inputs.is_surely_first = least_if_paid > 0
+    inputs.gap, inputs.close_gap = signed(least // HALVES, FEW), signed(least, _CLOSE)
+    inputs.last_gap = signed(most, _CLOSE)
+    paid = HALVES * capped(scratch.seated // HALVES, player.food_seats) * pack.rules.patron_points
+    inputs.gap_if_paid = signed(least + paid, _CLOSE)
+    inputs.gap_if_all_paid = signed(least_if_paid + paid, _CLOSE)
+
+
+# The inputs for the rivals, with what each could add to its park this round.
+
+_WORKERS_PER_DINOSAUR = 2  # with its refining or its paddock
 
 
 @kernel
@@ -148,7 +194,7 @@ def _note_wants(scratch: Scratch, breeding: Breeding, game: Game, pack: Componen
 def _expect_park(scratch: Scratch, game: Game, pack: Components, player: Player, rival: Rival) -> None:
     plan = rival.outlook.plan
     rival.visitors, seated = planned_visitors(scratch, pack, player, plan)
-    spare = workers(pack, player) + player.turns.extra_workers - _WORKERS_A_DINOSAUR * plan.dinosaurs
+    spare = workers(pack, player) + player.turns.extra_workers - _WORKERS_PER_DINOSAUR * plan.dinosaurs
     secured = capped(spare, (player.money + spare) // 2)
     rival.eaten = capped(
         uncovered(player, game.threat_pips) + plan.threat - secured, rival.visitors // HALVES

@@ -2,14 +2,19 @@
 
 from typing import Annotated
 
-from balance_sim.dinosaur_island.rules import limits
+from balance_sim.core.records import Array
 from balance_sim.dinosaur_island.rules.state import Player, State
-from balance_sim.dinosaur_island.rules.vocabulary import DNA_KINDS
-from balance_sim.records import Array
+from balance_sim.dinosaur_island.rules.vocabulary import (
+    DNA_KINDS,
+    MAX_DICE,
+    MAX_EXHIBITS,
+    MAX_OBJECTIVES,
+    MAX_PLAYERS,
+)
 from balance_strategies.dinosaur_island.choices import Choice
 from balance_strategies.dinosaur_island.learned.inputs import RIVALS, BreedingInputs, RivalInputs
 
-MOST_PLANNED = 5  # dinosaurs
+MAX_PLANNED = 5  # dinosaurs
 
 
 class Stock:
@@ -34,8 +39,8 @@ class Breeding:
     """The dinosaurs that the DNA pays for."""
 
     count: int
-    dinosaurs: Annotated[Array[Dinosaur], MOST_PLANNED]
-    planned: Annotated[Array[int], limits.MAX_EXHIBITS]  # how many of them are for each exhibit
+    dinosaurs: Annotated[Array[Dinosaur], MAX_PLANNED]
+    planned: Annotated[Array[int], MAX_EXHIBITS]  # how many of them are for each exhibit
     stock: Stock  # that they leave
     next_exhibit: int  # or NONE
     nearest: Stock  # after the next one too
@@ -63,7 +68,7 @@ class Slots:
 
     refine: int
     create: int
-    create_workers: Annotated[Array[int], MOST_PLANNED]
+    create_workers: Annotated[Array[int], MAX_PLANNED]
 
 
 class Outlook:
@@ -106,7 +111,7 @@ class Surveyed:
     """What the rivals were last worked out from. Through one seat's turn it seldom changes."""
 
     moment: Annotated[Array[int], 6]
-    players: Annotated[Array[Player], limits.MAX_PLAYERS]
+    players: Annotated[Array[Player], MAX_PLAYERS]
     inputs: Annotated[Array[RivalInputs], RIVALS]
 
 
@@ -118,9 +123,9 @@ class Scratch:
     rival_score: float  # halfway between the best rival's prospect and the mean
     best_rival: int  # its prospect
     leader: int  # and its seat
-    rivals: Annotated[Array[Rival], limits.MAX_PLAYERS]  # by seat
-    races: Annotated[Array[Race], limits.MAX_OBJECTIVES]
-    rival_wants: Annotated[Array[int], limits.MAX_DICE]
+    rivals: Annotated[Array[Rival], MAX_PLAYERS]  # by seat
+    races: Annotated[Array[Race], MAX_OBJECTIVES]
+    rival_wants: Annotated[Array[int], MAX_DICE]
     surveyed: Surveyed
     rival_breeding: BreedingInputs  # scratch
     hooligan_share: int  # in 32 visitors

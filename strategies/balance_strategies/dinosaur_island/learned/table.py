@@ -1,16 +1,16 @@
 """The inputs that the seat's move does not change: the moment and the settings."""
 
+from balance_sim.core.kernel import kernel
+from balance_sim.core.records import clear_record
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.order import order_in_round
 from balance_sim.dinosaur_island.rules.setting_changes import PhaseOrder, TurnOrder
 from balance_sim.dinosaur_island.rules.state import Game, Phase
 from balance_sim.dinosaur_island.rules.vocabulary import MARKET_DECKS, Effect
-from balance_sim.kernel import kernel
-from balance_sim.records import clear_record
-from balance_strategies.dinosaur_island.learned.dice import total_grades
+from balance_strategies.dinosaur_island.learned.dna import total_grades
 from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, TableInputs, capped, signed
+from balance_strategies.dinosaur_island.learned.pace import market_turns_left
 from balance_strategies.dinosaur_island.learned.scratch import Scratch
-from balance_strategies.dinosaur_island.learned.shopping import market_turns_left
 
 SHARE_OF = 32  # visitors, among whom the hooligans are counted
 _PADDOCK_SIZES = 3  # whose prices are summed

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from balance_sim.dinosaur_island.pack.abilities import parsing
-from balance_sim.dinosaur_island.pack.abilities.model import ability_cell, effects_cell
-from balance_sim.dinosaur_island.pack.abilities.parsing import parse_ability, parse_column
-from balance_sim.dinosaur_island.rules.limits import MAX_EFFECT_AMOUNT, MAX_SETTING_CHANGES
+from balance_sim.core.errors import InputError
+from balance_sim.dinosaur_island.pack import ability_parsing as parsing
+from balance_sim.dinosaur_island.pack.abilities import ability_cell, effects_cell
+from balance_sim.dinosaur_island.pack.ability_parsing import parse_ability, parse_column
+from balance_sim.dinosaur_island.rules.vocabulary import MAX_EFFECT_AMOUNT, MAX_SETTING_CHANGES
 from balance_sim.dinosaur_island.ruleset import RULESET
-from balance_sim.dinosaur_island.text.abilities import clause_text
-from balance_sim.errors import InputError
+from balance_sim.dinosaur_island.text.pieces import clause_text
 from balance_sim.packs.loading import change_pack, load_pack, pack_from_json
 from tests.sim.dinosaur_island import random_packs
 from tests.sim.dinosaur_island.table import SHIPPED

@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
+from balance_sim.core.moves import Moves
+from balance_sim.core.records import new_record
 from balance_sim.dinosaur_island.rules import game as verbs
 from balance_sim.dinosaur_island.rules.state import Chance, State
 from balance_sim.dinosaur_island.ruleset import RULESET
-from balance_sim.moves import Moves
-from balance_sim.records import new_record
 from balance_sim.ruleset import Setup
 from tests.sim.dinosaur_island import random_packs
 from tests.sim.dinosaur_island.table import packed, stream

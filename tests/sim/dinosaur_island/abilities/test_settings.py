@@ -2,11 +2,11 @@
 
 import pytest
 
+from balance_sim.core.errors import InputError
 from balance_sim.dinosaur_island.pack.settings import SEAT_SETTINGS, ChangeableSettings
 from balance_sim.dinosaur_island.rules.setting_changes import Changeable, PhaseOrder, TurnOrder
 from balance_sim.dinosaur_island.rules.state import Phase, Place
 from balance_sim.dinosaur_island.rules.vocabulary import Deck
-from balance_sim.errors import InputError
 from tests.sim.dinosaur_island.abilities.cards import gained, holding, turns, twisted
 from tests.sim.dinosaur_island.table import START, Table
 

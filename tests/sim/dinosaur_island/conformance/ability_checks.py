@@ -3,13 +3,11 @@
 A kernel has no scratch array to recount into, so two lists are compared by sums with a weight for each entry.
 """
 
+from balance_sim.core.kernel import enum_set, is_in, kernel
 from balance_sim.dinosaur_island.rules.clauses import CLASSES, EVERY_CLASS, NO_ABILITY, When
 from balance_sim.dinosaur_island.rules.counts import amount_of, holds
-from balance_sim.dinosaur_island.rules.limits import NONE
 from balance_sim.dinosaur_island.rules.state import Phase, Question
-from balance_sim.dinosaur_island.rules.vocabulary import PERKS, Effect
-from balance_sim.enum_sets import enum_set, is_in
-from balance_sim.kernel import kernel
+from balance_sim.dinosaur_island.rules.vocabulary import NONE, PERKS, Effect
 
 BASIC, ADVANCED, DOLLARS = DISCOUNT_KINDS = range(3)
 KINDS = len(DISCOUNT_KINDS)

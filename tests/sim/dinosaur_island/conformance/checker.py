@@ -5,25 +5,26 @@ These are kernels, so that they compile with the engine: no allocation, and no a
 
 from enum import IntEnum
 
-from balance_sim.chance import branch, game_stream, next_below
+from balance_sim.core.chance import branch, game_stream, next_below
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import kind_of
+from balance_sim.core.play import SEAT_SOURCES
 from balance_sim.dinosaur_island.rules.components import face_up
 from balance_sim.dinosaur_island.rules.game import is_over, legal_moves, make_move, new_game, step
-from balance_sim.dinosaur_island.rules.limits import MAX_ROWS, NONE
 from balance_sim.dinosaur_island.rules.scoring import result
 from balance_sim.dinosaur_island.rules.state import OPENING, Phase, Place, Question
 from balance_sim.dinosaur_island.rules.vocabulary import (
     DECKS,
     DNA_KINDS,
+    MAX_ROWS,
+    NONE,
     AttractionKind,
     Deck,
     Effect,
 )
-from balance_sim.kernel import kernel
-from balance_sim.moves import kind_of
-from balance_sim.play import SEAT_SOURCES
 from tests.sim.dinosaur_island.conformance.ability_checks import abilities_hold, all_is_settled, perks_hold
 
-MOST_STEPS = 1_000_000
+MAX_STEPS = 1_000_000
 ATTRACTION_KINDS = len(AttractionKind)
 
 
@@ -68,8 +69,8 @@ def play_checked(state, pack, chance, moves, row, rng, tally, seed, games):
         stream = game_stream(seed, number)
         rng.stream, rng.draws = branch(stream, SEAT_SOURCES, 0), 0
         new_game(state, pack, chance, stream)
-        for steps in range(MOST_STEPS + 1):
-            fault = Fault.ENDLESS if steps == MOST_STEPS else check_position(game, pack)
+        for steps in range(MAX_STEPS + 1):
+            fault = Fault.ENDLESS if steps == MAX_STEPS else check_position(game, pack)
             if fault != Fault.NOTHING:
                 return fault.value
             if is_over(game):

@@ -8,14 +8,13 @@ from random import Random
 
 import numpy as np
 
-from balance_sim.chance import Rng
+from balance_sim.core.chance import Rng
+from balance_sim.core.moves import Moves
+from balance_sim.core.records import copy_record, new_record
 from balance_sim.dinosaur_island.rules.components import Components
-from balance_sim.dinosaur_island.rules.limits import MAX_CARDS
-from balance_sim.dinosaur_island.rules.results import Result
-from balance_sim.dinosaur_island.rules.state import Chance, State
+from balance_sim.dinosaur_island.rules.state import Chance, Result, State
+from balance_sim.dinosaur_island.rules.vocabulary import MAX_CARDS
 from balance_sim.dinosaur_island.ruleset import RULESET
-from balance_sim.moves import Moves
-from balance_sim.records import copy_record, new_record
 from tests.playing import play
 from tests.sim.dinosaur_island import random_packs
 from tests.sim.dinosaur_island.conformance.checker import Fault, Tally, play_checked

@@ -3,14 +3,12 @@
 import numpy as np
 import pytest
 
-from balance_sim.chance import Rng
+from balance_sim.core.chance import Rng
+from balance_sim.core.moves import Moves, add_if
+from balance_sim.core.records import dtype_of, new_record
 from balance_sim.dinosaur_island.rules.decks import discard
-from balance_sim.dinosaur_island.rules.limits import NONE
-from balance_sim.dinosaur_island.rules.results import Result
-from balance_sim.dinosaur_island.rules.state import OPENING, Owed, Phase, Place
-from balance_sim.dinosaur_island.rules.vocabulary import Deck, Effect
-from balance_sim.moves import Moves, add_if
-from balance_sim.records import dtype_of, new_record
+from balance_sim.dinosaur_island.rules.state import OPENING, Owed, Phase, Place, Result
+from balance_sim.dinosaur_island.rules.vocabulary import NONE, Deck, Effect
 from tests.sim.dinosaur_island.conformance import checker
 from tests.sim.dinosaur_island.conformance.checker import Fault, Tally
 from tests.sim.dinosaur_island.table import Table
@@ -178,7 +176,7 @@ def test_the_legal_moves_must_be_some_and_all_different(codes, fault):
 
 
 def test_a_game_that_outlasts_the_steps_allowed_is_noticed(monkeypatch):
-    monkeypatch.setattr(checker, "MOST_STEPS", 3)
+    monkeypatch.setattr(checker, "MAX_STEPS", 3)
     table, scratch = Table(), map(new_record, (Moves, Result, Rng, Tally))
     assert (
         checker.play_checked(table.state, table.pack, table.chance, *scratch, np.uint64(1), 1)

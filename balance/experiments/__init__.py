@@ -1,1 +1,0 @@
-"""Ways of playing games that several studies share."""

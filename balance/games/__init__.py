@@ -1,1 +1,0 @@
-"""The games, and what each must and may provide."""

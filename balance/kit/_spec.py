@@ -1,0 +1,300 @@
+"""The `GameSpec` of a user's game: its costs, figures, guide and handicaps, all derived from its file."""
+
+import ast
+import json
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache, lru_cache
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.base.flags import FLAGS, Flag, flag_name
+from balance.base.known_code import require_known
+from balance.scenarios.spec import Costs, GameSource, GameSpec, Groups, Handicap, Part, rising, rules_up_to
+from balance_reports.evidence.figures import GameMeasures
+from balance_reports.evidence.scenario_info import FigureInfo
+from balance_sim.core.errors import InputError
+from balance_sim.kit.packing import GUIDE, for_each_seat
+from balance_sim.kit.probe import Probe, probe
+from balance_sim.kit.public.fields import NONE, Array, Seat
+from balance_sim.kit.reading.definition import Definition, definition_of
+from balance_sim.kit.reading.shapes import CARD, Shape
+from balance_sim.kit.ruleset import ruleset_of
+from balance_sim.kit.schema import options_model
+from balance_sim.kit.wording import spaced
+from balance_sim.packs.loading import load_pack
+from balance_sim.packs.tables.values import normalize
+from balance_sim.ruleset import Setup
+from balance_strategies.kit.roster import roster_of
+
+if TYPE_CHECKING:
+    from balance_reports.page.game import GameReport
+
+
+# Rough costs of a user's game, from what a few random games of it count.
+
+# In seconds: for a move, and for a line of the game's file.
+_COMPILED, _PLAIN = (12e-9, 0.6e-9), (12e-6, 0.25e-6)
+_A_VALUE, _AN_EXAMPLE = 0.8e-6, 6e-6  # by a network, and for it to learn from
+_A_VIEW, _A_CARD = 60e-9, 6e-9  # to deal the unseen cards again
+_AFFORDABLE = 250e-6  # a game may take this long before a study plays fewer by default
+_SIMULATE_SECONDS, _TUNING_SECONDS = 5, 100
+_MAX_TUNING_GAMES = 2_000_000
+_KEPT = 256
+
+_probes: dict[tuple[Definition, int, str, str], Probe] = {}
+
+
+def probe_of(game: Definition, setup: Setup) -> Probe:
+    key = game, setup.players, setup.pack.fingerprint(), repr(setup.options)
+    if key not in _probes:
+        if len(_probes) >= _KEPT:
+            _probes.clear()
+        _probes[key] = probe(game, setup)
+    return _probes[key]
+
+
+def costs_of(game: Definition, setup: Setup, *, plain: bool) -> Costs:
+    found, (a_move, a_line) = probe_of(game, setup), _PLAIN if plain else _COMPILED
+    at_random = (found.moves + 1) * a_move + found.lines * a_line
+    trying = found.choices * at_random / (found.moves + 1)  # every legal move, once
+    cards = sum(row.copies for rows in setup.pack.tables.values() for row in rows)
+    trying += found.decisions * (_A_VIEW + cards * _A_CARD)
+    is_guided = any(strategy.name == GUIDE for strategy in game.functions.strategies)
+    usual = at_random + (trying if is_guided else 0)
+    learned = at_random + 2 * trying + found.choices * _A_VALUE
+    return Costs(
+        seconds_per_game=lambda _: usual,
+        decisions_per_seat=max(1, round(found.decisions / setup.players)),
+        searched_share=1,
+        # Each halving tries every move that is left, which comes to about twice the moves in all.
+        min_rollouts=0 if is_guided else 2 * found.choices / max(1, found.decisions),
+        patience=_AFFORDABLE / usual,
+        simulate_seconds=_SIMULATE_SECONDS,
+        tuning_games=int(min(_MAX_TUNING_GAMES, _TUNING_SECONDS / (at_random + trying))),
+        learned_factor=learned / usual,
+        expert_factor=learned / usual,
+        training_factor=(learned + found.decisions * _AN_EXAMPLE) / usual,
+    )
+
+
+# The figures that a game's file names, as the reports take them.
+
+
+def figures_of(game: Definition) -> tuple[FigureInfo, ...]:
+    figures = []
+    for figure in game.functions.figures:
+        shape = _returned(game, figure.name)
+        figures.append(
+            FigureInfo(
+                figure.name, figure.label, figure.by_seat, figure.is_share, _names(game, shape), shape.table
+            )
+        )
+    return tuple(figures)
+
+
+def _names(game: Definition, shape: Shape) -> dict[int, str]:
+    if shape.kind is IntEnum:
+        return {int(member): spaced(member.name).capitalize() for member in shape.cls}
+    if shape.kind is Seat:
+        return {NONE: "Nobody", **{seat: f"Seat {seat + 1}" for seat in range(game.players[-1])}}
+    return {NONE: "No card"} if shape.kind == CARD else {}
+
+
+def _returned(game: Definition, name: str) -> Shape:
+    """What a figure gives: by its annotation, or else by what each of its `return` lines has."""
+    script = game.script
+    hint = script.names[name].__annotations__.get("return")
+    if hint is not None:
+        return _shape_of(game, script.names.get(hint) if isinstance(hint, str) else hint)
+    nodes = [node for node in script.tree.body if isinstance(node, ast.FunctionDef) and node.name == name]
+    returns = [inner for node in nodes[-1:] for inner in ast.walk(node) if isinstance(inner, ast.Return)]
+    shapes = [shape for node in returns for shape in _shapes_in(game, node.value)]
+    return shapes[0] if shapes and all(shape == shapes[0] for shape in shapes) else Shape(float)
+
+
+def _shape_of(game: Definition, hint: Any) -> Shape:
+    if isinstance(hint, type) and issubclass(hint, IntEnum):
+        return Shape(IntEnum, hint)
+    for table, field in game.settings.fields.items():
+        if field.shape.table and field.shape.item and field.shape.item.cls is hint:
+            return Shape(CARD, table=table)
+    return Shape(Seat if hint is Seat else float)
+
+
+def _shapes_in(game: Definition, value: ast.expr | None) -> list[Shape]:
+    """An enum's member and a field of the position have a known shape, and anything else is a number."""
+    match value:
+        case ast.IfExp():
+            return _shapes_in(game, value.body) + _shapes_in(game, value.orelse)
+        case ast.Name(id="NONE"):
+            return []
+        case ast.Attribute(value=ast.Name(id=owner)) if isinstance(game.script.names.get(owner), type):
+            return [_shape_of(game, game.script.names[owner])]
+        case ast.Subscript():
+            return _shapes_in(game, value.value)
+        case ast.Attribute():
+            return _shapes_of_field(game, value.attr) or [Shape(float)]
+    return [Shape(float)]
+
+
+def _shapes_of_field(game: Definition, name: str) -> list[Shape]:
+    leaves = (
+        leaf for leaf in game.leaves if [part for part in leaf.path if isinstance(part, str)][-1] == name
+    )
+    shapes = (leaf.shape for leaf in leaves if not leaf.shape.item)
+    return [shape if shape.kind in (IntEnum, Seat, CARD) else Shape(float) for shape in shapes]
+
+
+# The guide that `pack export` writes for a user's game.
+
+_HOLDS = {int: "a whole number", float: "a number", bool: "yes or no", str: "any text"}
+_USUAL = {
+    "id": "a word that no other row has; without this column, it is made from the name",
+    "name": "for reports; optional",
+    "copies": "how many there are; 1 if empty",
+}
+
+
+def guide_of(game: Definition) -> str:
+    lines = [
+        f"# A pack of {game.title}",
+        "",
+        "Edit what you like, delete the other files, and give this folder to `--pack`.",
+        "`settings.toml` has the numbers. A table here takes the place of the game's own.",
+    ]
+    for table, field in game.settings.fields.items():
+        if field.shape.table and field.shape.item:
+            lines += ["", f"## {table}.csv", "", "| column | holds |", "|---|---|"]
+            lines += [
+                f"| `{name}` | {text} |"
+                for name, text in _USUAL.items()
+                if name not in field.shape.item.fields
+            ]
+            for name, column in field.shape.item.fields.items():
+                about = game.script.comment_on(column.line)
+                lines.append(f"| `{name}` | {_holds(column.shape)}{f': {about}' if about else ''} |")
+    return "\n".join([*lines, ""])
+
+
+def _holds(shape: Shape) -> str:
+    if shape.kind is Array and shape.item:
+        return f"{shape.length} entries, each {_holds(shape.item)}"
+    if shape.kind is IntEnum:
+        return f"one of {', '.join(normalize(each.name) for each in shape.cls)}"
+    return _HOLDS.get(shape.kind, "a number for each seat")
+
+
+# The amounts that `fairness` tries, for a setting of a user's game that has one for each seat.
+
+_MIN_REACH, _MAX_REACH = 12, 30
+_FIRST_STEPS = (1, 2, 5, -1, -3)
+
+
+def handicap_of(key: str) -> Handicap:
+    def amounts(setup: Setup) -> list[int]:
+        return for_each_seat(getattr(setup.pack.settings, key), setup.players)
+
+    def reach(setup: Setup) -> int:
+        return min(_MAX_REACH, max(_MIN_REACH, amounts(setup)[0]))
+
+    def candidates(setup: Setup, _: Groups) -> NDArray[np.int64]:
+        now = amounts(setup)
+        return np.array([tuple(each - now[0] for each in now), *rules_up_to(setup.players, reach(setup))])
+
+    return Handicap(
+        lever=key,
+        key=key,
+        noun=spaced(key),
+        form="{}",
+        searched=f"One seat keeps seat 1's amount, and any other may get up to {_MIN_REACH} more, or "
+        f"as much again, up to {_MAX_REACH}.",
+        amounts=amounts,
+        first_tries=lambda setup, _: [
+            *dict.fromkeys(rising(setup.players, step, reach(setup)) for step in _FIRST_STEPS)
+        ],
+        candidates=candidates,
+        step=2,
+        gift=1,
+    )
+
+
+# The `GameSpec` of a user's game.
+
+HOW_TO_ADD = {
+    Part.PIECES: "Add a function marked @takes(Card), which gives the card that a move takes.",
+    Part.HANDICAP: 'Add HANDICAP = "start_coins", naming a PerSeat setting of which more is better.',
+    Part.STYLES: "Add a function marked @strategy.",
+    Part.NETWORK: "Its position has more fields than a network takes. Make its arrays smaller.",
+    Part.RANGES: "Write an estimated setting as 'goal: int = between(100, 80, 120)'.",
+}
+_RUN_KEYWORDS = ("help", "listed", "request")  # that a study has, besides its flags
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnSpec(GameSpec):
+    definition: Definition
+
+    def lacks(self, part: Part, user: str) -> InputError:
+        return InputError(f"{super().lacks(part, user)} {HOW_TO_ADD[part]}")
+
+    def costs_at(self, setup: Setup) -> Costs:
+        return costs_of(self.definition, setup, plain=bool(self.source and self.source.plain))
+
+    @property
+    def measures(self) -> "GameMeasures":
+        measures: GameMeasures = resolve_name(self.measures_at)(self.figures)
+        return measures
+
+    @property
+    def report(self) -> "GameReport":
+        report: GameReport = resolve_name(self.report_at)(self.figures, self.definition.script.file)
+        return report
+
+
+def spec_of(source: GameSource) -> OwnSpec:
+    return _spec(source.model_dump_json())
+
+
+@lru_cache(32)
+def _spec(text: str) -> OwnSpec:
+    source = GameSource.model_validate(json.loads(text))
+    require_known(source.file, source.code)
+    game = definition_of(source.file, source.code)
+    rules = ruleset_of(game, source.tables, plain=source.plain)
+
+    @cache
+    def solo_score() -> float:
+        return max(1.0, probe_of(game, rules.resolve(Setup(1, load_pack(rules.schema), {}))).score)
+
+    choices = {name: _choices(field.shape) for name, field in game.options.fields.items()}
+    return OwnSpec(
+        rules,
+        roster_of(game, solo_score),
+        handicaps=(handicap_of(game.handicap),) if game.handicap else (),
+        variants={name: words for name, words in choices.items() if words},
+        measures_at="balance_reports.kit.figures:measures_of",
+        report_at="balance_reports.kit.game:report_of",
+        source=source,
+        options=tuple(_flag(game, name, words) for name, words in choices.items()),
+        guide=guide_of(game),
+        figures=figures_of(game),
+        definition=game,
+    )
+
+
+def _choices(shape: Any) -> tuple[str, ...]:
+    return tuple(normalize(each.name) for each in shape.cls) if shape.kind is IntEnum else ()
+
+
+def _flag(game: Definition, name: str, choices: tuple[str, ...]) -> Flag:
+    line = game.options.fields[name].line
+    if flag_name(name) in map(flag_name, (*FLAGS, *_RUN_KEYWORDS)):
+        raise game.script.mistake(line, f"the studies have an option {flag_name(name)} already")
+    about = (game.script.comment_on(line) or spaced(name)).rstrip(".")
+    listed = f": {', '.join(choices)}" if choices else ""
+    text = f"{about[0].upper()}{about[1:]}{listed}. Default: {getattr(options_model(game)(), name)}."
+    return Flag(name, "VALUE", text, usual=choices)

@@ -1,0 +1,100 @@
+"""Rhino Hero: its rules, strategies and reports, tied together."""
+
+import math
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from balance.scenarios.spec import Amounts, Costs, GameSpec, Groups, Handicap, HouseRule
+from balance_sim.rhino_hero.pack.schema import by_seat, hands, starts_by_lot
+from balance_sim.rhino_hero.ruleset import RULESET
+from balance_sim.ruleset import Setup
+from balance_strategies.rhino_hero.roster import ROSTER
+
+# The starting hands that `fairness` tries, and the lot for who starts.
+
+_MAX_DEALS, _MAX_REACH = 150, 6  # for unequal players; the reach is in roofs, either way
+# Of the roofs dealt now, and of each hand. With tiny hands the seats are level only because nothing happens.
+_MIN_DEAL, _MIN_HAND = 0.7, 0.5
+
+
+def _for_early_seats(setup: Setup) -> list[Amounts]:
+    """The deal as it is; one more for each number of early seats; and two more for seat 1 with that."""
+    dealt, spare = hands(setup), len(setup.pack.deck("roofs")) - setup.players * hands(setup)[0]
+    ones = [tuple(int(seat < early) for seat in range(setup.players)) for early in range(setup.players)]
+    rules = [*ones, *((2, *one[1:]) for one in ones[1:])]
+    return list(
+        dict.fromkeys(
+            [tuple(each - dealt[0] for each in dealt), *(rule for rule in rules if sum(rule) <= spare)]
+        )
+    )
+
+
+def _for_each_group(setup: Setup, groups: Groups) -> list[Amounts]:
+    """Like players get like hands, which may grow or shrink."""
+    dealt, roofs, firsts = hands(setup), len(setup.pack.deck("roofs")), sorted(set(groups))
+    reach = min(_MAX_REACH, max(1, int((_MAX_DEALS ** (1 / len(firsts)) - 1) / 2)))
+    sizes = product(
+        *(
+            range(max(math.ceil(_MIN_HAND * dealt[seat]), dealt[seat] - reach), dealt[seat] + reach + 1)
+            for seat in firsts
+        )
+    )
+    deals = [tuple(dealt), *(tuple(size[firsts.index(group)] for group in groups) for size in sizes)]
+    deals = [deal for deal in dict.fromkeys(deals) if _MIN_DEAL * sum(dealt) <= sum(deal) <= roofs]
+    return [tuple(hand - dealt[0] for hand in deal) for deal in deals]
+
+
+def _rules(setup: Setup, groups: Groups) -> list[Amounts]:
+    """All are played: a roof's worth depends on the other hands, so no fitted curve would do."""
+    return _for_each_group(setup, groups) if any(groups) or starts_by_lot(setup) else _for_early_seats(setup)
+
+
+def _clumsiness(setup: Setup) -> Sequence[float]:
+    return by_seat(setup.pack.settings.clumsiness, setup.players, "clumsiness")
+
+
+def house_rules(setup: Setup) -> list[HouseRule]:
+    """Among like players a lot would only hide the first seat's edge, so it is for unequal ones."""
+    lot = HouseRule("order", ("start_player=lot",), "Draw lots for who starts.")
+    return [lot] if len(set(_clumsiness(setup))) > 1 else []
+
+
+HANDS = Handicap(
+    lever="hand",
+    key="hand",
+    noun="starting hands",
+    form="{}",
+    searched="Among like players, the early seats may get one more roof each, and seat 1 two, where the deck "
+    "allows. Unequal players may each get more or fewer, and like players get like hands.",
+    amounts=hands,
+    first_tries=_rules,
+    candidates=lambda setup, groups: np.array(_rules(setup, groups)),
+    traits=_clumsiness,
+)
+
+
+# Rhino Hero: its rules, strategies and reports, tied together.
+
+_SECONDS_PER_GAME = 2e-6
+
+SPEC = GameSpec(
+    RULESET,
+    ROSTER,
+    Costs(
+        chunk_games=25_000,
+        bytes_per_seat={"games": 3, "seats": 6, "turns": 7},
+        decisions_per_seat=4,
+        tuning_games=12_000_000,
+        learned_factor=8,
+        expert_factor=10,
+        training_factor=100,
+        games_factor=10,
+        seconds_per_game=lambda _: _SECONDS_PER_GAME,
+    ),
+    handicaps=(HANDS,),
+    house_rules=house_rules,
+    measures_at="balance_reports.rhino_hero.figures:MEASURES",
+    report_at="balance_reports.rhino_hero.game:REPORT",
+)

@@ -1,0 +1,244 @@
+"""Plays a scenario's games in compiled code."""
+
+import hashlib
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+import balance_strategies
+from balance.base.threads import StuckError, unless_stuck
+from balance.scenarios.scenario import Scenario
+from balance.scenarios.spec import GameSpec
+from balance.scenarios.user_code import PlainCall, user_code
+from balance_sim.compiler.cache import modules_in
+from balance_sim.core.errors import InputError
+from balance_sim.core.kernel import RuleError
+from balance_sim.core.moves import Moves
+from balance_sim.core.play import AT_RANDOM, Verbs, play_loop
+from balance_sim.core.records import dtype_of, new_record
+from balance_sim.ruleset import Fault, Ruleset, Setup
+from balance_strategies.core.choosing import choose_at_random
+from balance_strategies.core.user_code import NOT_A_NUMBER, RAISED
+
+OnCompile = Callable[[], None]
+
+NO_TRACE = np.zeros(0, np.int64)
+_MOVES_PER_GAME = 2000  # a first guess, when they are traced
+_LOOP = ""
+_HASHED_SEATS = 5  # at least, as in the checksums that runs have stored
+_PACKS_KEPT = 64
+_entries: dict[tuple[Verbs, object], tuple[Any, Any]] = {}
+_packs: dict[tuple[int, int], tuple[Setup, Ruleset, Any]] = {}
+preparing = threading.RLock()  # so that a process compiles each thing once, whatever its threads
+
+
+class StrategyError(InputError):
+    """A user's strategy raised, wrote to the position or chose no legal move."""
+
+
+def strategy_sources(game: GameSpec) -> list[Path]:
+    """Where a strategy's kernels may be: in its game's two folders, and in the modules that games share."""
+    shared = Path(balance_strategies.__file__).parent
+    return [game.rules.sources, game.roster.sources, shared / "core", shared / "network", *modules_in(shared)]
+
+
+def _entry(game: GameSpec, kernel: str, on_compile: OnCompile) -> Any:
+    """The game's loop or one of its strategies, compiled once a process and cached between them."""
+    # Numba is slow to import, and many commands play no game.
+    from balance.runs.engine.signatures import play_signature, strategy_signature
+    from balance_sim.compiler.entries import callable_entry, compile_entry, strategy_handle
+
+    rules, roster = game.rules, game.roster
+    if kernel != _LOOP and _uncompiled(game, kernel) == AT_RANDOM:
+        return AT_RANDOM
+    key = rules.verbs, roster.kernels.get(kernel)  # two games or two strategies may share their code
+    if key not in _entries:
+        if kernel == _LOOP:
+            signature = play_signature(rules.records, roster.agent, roster.workspace)
+            loop = compile_entry(
+                play_loop(rules.sources.name, rules.verbs), signature, [rules.sources], on_compile
+            )
+            _entries[key] = callable_entry(loop), loop
+        else:
+            signature = strategy_signature(rules.records, roster.agent, roster.workspace)
+            chooser = compile_entry(roster.kernels[kernel], signature, strategy_sources(game), on_compile)
+            _entries[key] = strategy_handle(chooser), chooser  # which keeps its code alive
+    return _entries[key][0]
+
+
+def _uncompiled(game: GameSpec, kernel: str) -> Any:
+    function = game.roster.kernels[kernel]
+    return AT_RANDOM if function is choose_at_random else function
+
+
+def _packed(scenario: Scenario) -> Any:
+    """The scenario's pack record. It is kept, since packing takes as long as forty games."""
+    setup, rules = scenario.setup, scenario.game.rules
+    key = id(setup), id(rules)  # a user's rules pack one set-up differently compiled and not
+    if key not in _packs:
+        if len(_packs) >= _PACKS_KEPT:
+            _packs.clear()
+        _packs[key] = setup, rules, rules.pack_record(setup)  # while they live, so do their ids
+    return _packs[key][-1]
+
+
+class Engine:
+    """A scenario made ready to play. Any number of threads may use one at once."""
+
+    def __init__(
+        self, scenario: Scenario, on_compile: OnCompile = lambda: None, *, compiled: bool = True
+    ) -> None:
+        game, seats = self._game, self._seats = scenario.game, scenario.seats
+        self._setup = scenario.setup
+        with preparing:
+            from balance_sim.compiler.entries import is_compiling
+
+            self._pack = _packed(scenario)
+            # Users' code first, so that a mistake in it is not kept waiting.
+            self._addresses = [
+                user_code(game, seat).address() if seat.code and not seat.plain and is_compiling() else 0
+                for seat in seats
+            ]
+            if compiled:
+                self._choosers = np.array([_entry(game, seat.kernel, on_compile) for seat in seats])
+                self._play = _entry(game, _LOOP, on_compile)
+            else:
+                self._choosers = np.array([_uncompiled(game, seat.kernel) for seat in seats])
+                self._play = play_loop(game.name, game.rules.verbs)
+
+    def play(self, seed: int, first_game: int, games: int) -> NDArray[Any]:
+        """The results of that many games, numbered from `first_game`."""
+        return self.run(seed, first_game, games, NO_TRACE, self.scratch())[0]
+
+    def moves(self, seed: int, first_game: int, games: int = 1) -> list[int]:
+        """Every move of those games, forced ones included."""
+        return [int(move) for move in self.traced(seed, first_game, games)[1]]
+
+    def checksum(self, seed: int, games: int) -> str:
+        """A hash of the first games' moves and scores. It changes if a later version would play otherwise."""
+        results, moves = self.traced(seed, 1, games)
+        played = (
+            moves.astype("<i8").tobytes()
+            + results["scores"][:, : max(_HASHED_SEATS, self._setup.players)].astype("<f8").tobytes()
+        )
+        return hashlib.sha256(played).hexdigest()[:16]
+
+    def traced(self, seed: int, first_game: int, games: int) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The results, and every move."""
+        room = games * _MOVES_PER_GAME
+        while True:
+            trace = np.zeros(room, np.int64)
+            results, made = self.run(seed, first_game, games, trace, self.scratch())
+            if made <= room:
+                return results, trace[:made]
+            room = made
+
+    def run(
+        self, seed: int, first_game: int, games: int, trace: NDArray[Any], scratch: "Buffers"
+    ) -> tuple[NDArray[Any], int]:
+        """The results, and how many moves were made."""
+        records, roster = self._game.rules.records, self._game.roster
+        result: type = records.result
+        results, agents = np.zeros(games, dtype_of(result)), roster.agents(self._seats)
+        moves, rows = new_record(Moves), results.view(np.recarray)
+        chance: object = new_record(records.chance)
+        working = scratch.state, chance, moves, scratch.workspace
+
+        def play(pack: Any, first: int, games: int) -> int:
+            return int(
+                self._play(
+                    self._choosers, agents, pack, *working, np.uint64(seed), first, rows[:games], trace
+                )
+            )
+
+        made = self._watched(play, seed, first_game, games, scratch.state, agents)
+        if made < 0:
+            seat, row = int(scratch.state.game.seat), -made - 1
+            problem = _problem(int(agents[seat].context.answer), int(moves.count), scratch.calls.get(seat))
+            raise self._stopped(seat, seed, first_game + row, f"at move {results['decisions'][row]}", problem)
+        return results, made
+
+    def _watched(
+        self, play: Callable[[Any, int, int], int], seed: int, first: int, games: int, state: Any, agents: Any
+    ) -> int:
+        """As `_diagnosed`. If a user's strategy stops answering, say which and where."""
+        playing = partial(self._diagnosed, play, seed, first, games, state)
+        if not any(seat.code for seat in self._seats):
+            return playing()
+        contexts = agents["context"]
+        try:
+            return unless_stuck(playing, contexts.tobytes)
+        except StuckError as error:
+            seat, row = int(state.game.seat), int(contexts["row"].max())
+            when = f"in round {state.game.round_number}"
+            raise self._stopped(seat, seed, first + row, when, f"has not answered {error}") from None
+
+    def _diagnosed(
+        self, play: Callable[[Any, int, int], int], seed: int, first: int, games: int, state: Any
+    ) -> int:
+        """Call `play` with the pack and those games. If a user's rules fail in one, say how."""
+        try:
+            return play(self._pack, first, games)
+        except RuleError:
+            if self._game.rules.diagnose is None:
+                raise
+        for number in range(first, first + games):
+            try:
+                play(self._pack, number, 1)
+            except RuleError:
+                break
+        fault = Fault(self._setup, seed, number, state, lambda pack: play(pack, number, 1))
+        raise self._game.rules.diagnose(fault)
+
+    def scratch(self, state: Any = None) -> "Buffers":
+        """What one thread plays in: the state given or a new one, and a workspace ready for the seats."""
+        roster = self._game.roster
+        state = new_record(self._game.rules.records.state) if state is None else state
+        workspace: Any = new_record(roster.workspace)
+        calls = {
+            number: PlainCall(user_code(self._game, seat), state.game, self._pack, workspace.choices)
+            for number, seat in enumerate(self._seats)
+            if seat.code
+        }
+        for number, call in calls.items():
+            workspace.addresses[number] = self._addresses[number] or call.address
+        roster.seat_networks(workspace, self._seats)
+        return Buffers(state, workspace, calls)
+
+    def first_strategy(self, scratch: "Buffers") -> Callable[[], int]:
+        """A call of the first seat's strategy outside any game, for a task that is set in the workspace."""
+        from balance_sim.compiler.entries import callable_entry
+
+        game = self._game
+        _, chooser = _entries[game.rules.verbs, game.roster.kernels[self._seats[0].kernel]]
+        arguments = scratch.state.game, self._pack, new_record(Moves), game.roster.agents(self._seats)[0]
+        return partial(callable_entry(chooser), *arguments, scratch.workspace)
+
+    def _stopped(self, seat: int, seed: int, game: int, when: str, problem: str) -> StrategyError:
+        who = f"The strategy '{self._seats[seat].name}' in seat {seat + 1}"
+        return StrategyError(f"{who} stopped game {game:,} of seed {seed} {when}: it {problem}.")
+
+
+class Buffers(NamedTuple):
+    state: Any
+    workspace: Any
+    calls: dict[int, PlainCall]  # by seat; compiled code holds their addresses, so they must outlive the run
+
+
+def _problem(answer: int, legal: int, call: PlainCall | None) -> str:
+    if answer == NOT_A_NUMBER:
+        return "gave a move a worth that is not a number"
+    if answer != RAISED or call is None:
+        return f"returned the illegal move {answer}, where the moves are numbered 0 to {legal - 1}"
+    if not call.problem:
+        # Compiled code keeps no traceback, so the same question is put again to plain Python.
+        call.ask(legal)
+    return (
+        call.problem
+        or "raised an error when compiled, most likely from a negative index or a division by zero"
+    )

@@ -1,0 +1,34 @@
+"""The Numba signatures of a game's entry points. Importing this module imports Numba."""
+
+from typing import Any
+
+from numba import types
+
+from balance_sim.compiler.record_types import record_type
+from balance_sim.core.moves import Moves
+from balance_sim.core.trials import Ledger, Tally, Trial
+from balance_sim.ruleset import Records
+
+_ADDRESSES = types.int64[::1]  # of the strategies
+_SEED, _FIRST_GAME = types.uint64, types.int64
+
+
+def strategy_signature(records: Records, agent: type, workspace: type) -> Any:
+    """The signature of every strategy of one game."""
+    return types.int64(*map(record_type, (records.game, records.pack, Moves, agent, workspace)))
+
+
+def play_signature(records: Records, agent: type, workspace: type) -> Any:
+    """The signature of the loop that `play_loop` builds."""
+    agents, results = (each[::1] for each in map(record_type, (agent, records.result)))
+    trace = types.int64[::1]
+    single = map(record_type, (records.pack, records.state, records.chance, Moves, workspace))
+    return types.int64(_ADDRESSES, agents, *single, _SEED, _FIRST_GAME, results, trace)
+
+
+def trial_signature(records: Records, position: type, workspace: type) -> Any:
+    """The signature of the loop that `trial_loop` builds."""
+    groups, trials, tallies = types.int64[::1], record_type(Trial)[:, ::1], record_type(Tally)[::1]
+    positions = record_type(position), record_type(position)[::1]
+    single = map(record_type, (records.pack, Moves, workspace, Ledger))
+    return types.int64(_ADDRESSES, *positions, *single, groups, _SEED, _FIRST_GAME, trials, tallies)

@@ -1,0 +1,170 @@
+"""Plays a scenario's games as trials of the pieces on offer."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Annotated, Any
+
+import numpy as np
+
+from balance.runs.engine.games import Engine, OnCompile, preparing
+from balance.scenarios.batch import TAKINGS, WEIGHTS
+from balance.scenarios.scenario import Scenario
+from balance.scenarios.spec import GameSpec
+from balance_sim.core.errors import require
+from balance_sim.core.moves import Moves
+from balance_sim.core.play import MAX_POOL, MAX_SEATS, Verbs
+from balance_sim.core.records import Array, dtype_of, new_record, new_records
+from balance_sim.core.trials import (
+    MAX_PIECES,
+    NO_GROUP,
+    NO_PIECE,
+    Arm,
+    Course,
+    Ledger,
+    Tally,
+    Trial,
+    trial_loop,
+)
+from balance_sim.ruleset import Columns, Labels, Records
+
+TABLES = ("trials", "offers")
+_pool_sizes: dict[str, int] = {}
+_loops: dict[tuple[Verbs, type], Any] = {}
+
+
+@cache
+def _position_record(records: Records, agent: type, count: int) -> type:
+    """One game's record for a `Position`, with room for `count` agents."""
+    agents = Annotated[Array[agent], count]  # type: ignore[valid-type]
+    fields = {
+        "state": records.state,
+        "chance": records.chance,
+        "result": records.result,
+        "course": Course,
+        "agents": agents,
+    }
+    return type("Position", (), {"__annotations__": fields})
+
+
+def _agent_count(scenario: Scenario) -> int:
+    """How many agents a position holds. Room for the roster's pool lets one compile serve every scenario."""
+    roster = scenario.game.roster
+    if scenario.game.source:  # all such games share their code
+        return MAX_SEATS if len(scenario.seats) <= MAX_SEATS else MAX_POOL
+    if roster.game not in _pool_sizes:
+        _pool_sizes[roster.game] = len(roster.pool()) if roster.styles else roster.most_players
+    return max(_pool_sizes[roster.game], len(scenario.seats))
+
+
+def _loop(game: GameSpec, position: type, on_compile: OnCompile) -> Any:
+    # Numba is slow to import, and many commands play no game.
+    from balance.runs.engine.signatures import trial_signature
+    from balance_sim.compiler.entries import callable_entry, compile_entry
+
+    rules = game.rules
+    if (rules.verbs, position) not in _loops:
+        signature = trial_signature(rules.records, position, game.roster.workspace)
+        loop = trial_loop(rules.sources.name, rules.verbs)
+        _loops[rules.verbs, position] = compile_entry(loop, signature, [rules.sources], on_compile)
+    return callable_entry(_loops[rules.verbs, position])
+
+
+def _groups(pieces: Sequence[str], twins: Mapping[str, str], count: int) -> dict[str, int]:
+    """The pieces are dealt round. Twins share their trials, so they stay together."""
+    places: dict[str, int] = {}
+    return {name: places.setdefault(twins.get(name, name), len(places)) % count for name in pieces}
+
+
+class TrialEngine(Engine):
+    def __init__(
+        self, scenario: Scenario, pieces: Sequence[str], on_compile: OnCompile, trials_a_game: int = 1
+    ) -> None:
+        rules, roster = scenario.game.rules, scenario.game.roster
+        require(bool(rules.pieces and rules.verbs.piece_of), f"{rules.title} has no pieces to put on trial.")
+        super().__init__(scenario, on_compile)
+        self._ids = [row.id for _, row in rules.pieces_in(scenario.pack)]
+        require(
+            len(self._ids) <= MAX_PIECES, f"A pack on trial may have {MAX_PIECES} different pieces at most."
+        )
+        groups = _groups(pieces, scenario.pieces.twins, trials_a_game)
+        self._groups = np.array([groups.get(name, NO_GROUP) for name in self._ids], np.int64)
+        self._trials_a_game = trials_a_game
+        with preparing:
+            self._position = _position_record(rules.records, roster.agent, _agent_count(scenario))
+            self._trials = _loop(scenario.game, self._position, on_compile)
+
+    def takings(self, seed: int, first_game: int, games: int) -> dict[str, Columns]:
+        return self.takings_in(seed, range(first_game, first_game + games))
+
+    def takings_in(self, seed: int, numbers: Sequence[int]) -> dict[str, Columns]:
+        """A row for each piece that a seat took in one of those games."""
+        play, ledger = self._trial_player(seed)
+        owners = np.zeros((len(numbers), len(self._ids)), np.int64)
+        trials, tallies = self._new_trials(1), new_records(Tally, len(self._ids))
+        for row, number in enumerate(numbers):  # one at a time, since the ledger holds only the last
+            play(number, trials, tallies)
+            owners[row] = ledger["owners"][: len(self._ids)]
+        rows, pieces, seats = np.nonzero(owners[..., None] >> np.arange(MAX_SEATS) & 1)
+        return {
+            TAKINGS: {
+                "game": np.array(numbers, np.int64)[rows],
+                "seat": seats + 1,
+                "piece": Labels(pieces, self._ids or [""]),
+            }
+        }
+
+    def _new_trials(self, games: int) -> Any:
+        return new_records(Trial, games * self._trials_a_game).reshape(games, self._trials_a_game)
+
+    def _trial_player(self, seed: int) -> tuple[Callable[[int, Any, Any], None], Any]:
+        """A function that fills trials and tallies from a first game on, and the ledger that it keeps."""
+        position: Any = new_record(self._position)
+        saved = new_records(self._position, self._trials_a_game)
+        scratch, ledger = self.scratch(position.state), new_record(Ledger)
+        position.agents[: len(self._seats)] = self._game.roster.agents(self._seats)
+        working = (new_record(Moves), scratch.workspace, ledger, self._groups, np.uint64(seed))
+
+        def play(first_game: int, trials: Any, tallies: Any) -> None:
+            def run(pack: Any, first: int, games: int) -> int:
+                return int(
+                    self._trials(
+                        self._choosers, position, saved, pack, *working, first, trials[:games], tallies
+                    )
+                )
+
+            failed = self._watched(run, seed, first_game, len(trials), position.state, position["agents"])
+            if failed:
+                seat = int(position.state.game.seat)
+                problem = "raised, wrote to the position or chose no legal move; simulate will say which"
+                raise self._stopped(seat, seed, first_game - failed - 1, "while a card was on trial", problem)
+
+        return play, ledger
+
+    def trials(self, seed: int, first_game: int, games: int) -> dict[str, Columns]:
+        """A row for each trial, and one for each piece over all these games."""
+        play, _ = self._trial_player(seed)
+        trials, tallies = self._new_trials(games), new_records(Tally, len(self._ids))
+        play(first_game, trials, tallies)
+        made = trials["piece"] != NO_PIECE
+        trials, numbers = trials[made], np.nonzero(made)[0] + first_game
+        arms = {
+            f"{name}_{arm}": trials[arm][name]
+            for arm in ("taken", "barred")
+            for name in dtype_of(Arm).names or ()
+        }
+        return {
+            "trials": {
+                "game": numbers,
+                "piece": Labels(trials["piece"], self._ids or [""]),
+                "seat": trials["seat"] + 1,
+                "round": trials["round_number"],
+                "chosen": trials["chosen"],
+                **arms,
+            },
+            WEIGHTS: {"game": numbers, "weight": trials["weight"]},
+            "offers": {
+                "game": np.full(len(tallies), first_game),
+                "piece": Labels(np.arange(len(tallies)), self._ids or [""]),
+                **{name: tallies[name] for name in dtype_of(Tally).names or ()},
+            },
+        }

@@ -1,0 +1,91 @@
+"""Sensitivity analysis, for `--doubt`: a study's headline figures again, on plausible packs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from balance.scenarios.batch import Batch, Played
+from balance.scenarios.scenario import Scenario
+from balance_reports.evidence.checks import Headline, SensitivityEvidence
+from balance_sim.packs.differences import changed_pieces
+from balance_sim.packs.redrawing import Redraw
+
+Packs = dict[tuple[str, int], dict[Batch, Batch]]  # by group and number: each of a probe's batches, redrawn
+
+MIN_PACKS, MAX_PACKS = 3, 500
+EVERY_GROUP = ""
+_GAMES_IN_ALL = 500_000  # unless that leaves a pack too few
+_MIN_GAMES = 1000
+_GROUP_PART = 2  # each group by itself gets this part of the packs
+
+
+@dataclass(frozen=True)
+class Probe:
+    """How to measure a study's headline figures. The first of them carries the verdict."""
+
+    batches: Sequence[Batch]
+    measure: Callable[[Played], Headline]
+    # The verdict changes as the first figure crosses one of these. With none, there is only a range.
+    thresholds: Sequence[float] = (0.0,)
+
+
+def _pack_count(scenario: Scenario, packs: int) -> dict[str, int]:
+    """How many packs redraw every group, and how many each group alone."""
+    return {EVERY_GROUP: packs} | dict.fromkeys(scenario.game.rules.ranges, max(3, packs // _GROUP_PART))
+
+
+def games_in_all(scenario: Scenario, packs: int, most: int) -> int:
+    """The games of all the packs. No pack gets more than `most`, which the study itself plays."""
+    count = sum(_pack_count(scenario, packs).values())
+    usual = scenario.usual_games(max(_GAMES_IN_ALL * scenario.costs.games_factor, count * _MIN_GAMES))
+    return min(usual, count * most)
+
+
+def plausible_packs(probe: Probe, played: Played, packs: int, fresh_seed: Callable[[str], int]) -> Packs:
+    scenario = probe.batches[0].scenario
+    counts = _pack_count(scenario, packs)
+    in_all = games_in_all(scenario, packs, sum(played[batch].games for batch in probe.batches))
+    games = max(2, in_all // (sum(counts.values()) * len(probe.batches)))
+    return {
+        (group, number): redrawn(probe, group, number, fresh_seed(f"doubt {group} {number}"), games)
+        for group, count in counts.items()
+        for number in range(count)
+    }
+
+
+def sensitivity_evidence(probe: Probe, played: Played, packs: Packs, rows: Played) -> SensitivityEvidence:
+    """The figures as the study found them, and on each of the packs."""
+    groups: dict[str, list[Headline]] = {}
+    for (group, _), pack in packs.items():
+        figures = probe.measure({original: rows[batch] for original, batch in pack.items()})
+        groups.setdefault(group, []).append(figures)
+    whole = groups.pop(EVERY_GROUP)
+    return SensitivityEvidence(
+        found=probe.measure(played), packs=whole, groups=groups, thresholds=list(probe.thresholds)
+    )
+
+
+def redrawn(probe: Probe, group: str, number: int, seed: int, games: int) -> dict[Batch, Batch]:
+    """The probe's batches on one plausible pack. What differs between them is the user's, and is spared."""
+    first = probe.batches[0].scenario.pack
+    spared = {each for batch in probe.batches for each in changed_pieces(first, batch.scenario.pack)}
+    spared |= {
+        ("settings", key)
+        for batch in probe.batches
+        for key, entry in batch.scenario.pack.entries.items()
+        if entry.value != first.entries[key].value
+    }
+    found, setups = {}, {}
+    for index, batch in enumerate(probe.batches):
+        scenario = batch.scenario
+        if id(scenario.setup) not in setups:
+            pack = scenario.pack
+            for name, redraw in scenario.game.rules.ranges.items():
+                if group in (name, EVERY_GROUP):
+                    pack = redraw(pack, Redraw(f"{seed} {name}", spared))
+            setups[id(scenario.setup)] = scenario.replace(pack=pack).setup
+        name = f"doubt-{group.replace(' ', '_') or 'all'}-{number}-{index}"
+        changed = replace(scenario, setup=setups[id(scenario.setup)])
+        found[batch] = replace(batch, name=name, scenario=changed, seed=seed, games=games)
+    return found

@@ -1,0 +1,211 @@
+"""`run.json`: what a run was asked for, and each scenario that it played."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
+
+from balance.base.known_code import INPUTS, MANIFEST
+from balance.runs.migrations import format1
+from balance.scenarios.scenario import Scenario, ScenarioRecord
+from balance.scenarios.spec import GameSource, Part
+from balance_reports.evidence.scenario_info import FigureInfo, ScenarioInfo
+from balance_sim.core.errors import InputError, shortened
+from balance_sim.packs.model import Model
+from balance_strategies.roster import DIGEST, Strategy
+
+# What a report needs to know of a user's game. A run stores it, so `report` executes none of the game.
+
+
+class GameDescription(Model):
+    file: str
+    figures: tuple[FigureInfo, ...]
+    has_ranges: bool
+    info: ScenarioInfo  # of the run's first scenario
+    differences: dict[str, list[str]]  # of each scenario from the first, by its name
+
+    @staticmethod
+    def of(file: str, first: Scenario, differences: Mapping[str, list[str]]) -> "GameDescription":
+        return GameDescription(
+            file=file,
+            figures=first.game.figures,
+            has_ranges=Part.RANGES in first.game.parts,
+            info=first.info(),
+            differences=dict(differences),
+        )
+
+
+# `run.json`: what a run was asked for, and each scenario that it played.
+
+# Format 5 is the same with no description of a user's game, and with files copied whole under their paths.
+# Format 4 also has no name, advice or sums, 3 no user's game, and 2 no networks.
+RUN_FORMAT = 6
+BEFORE_EXTENSION = "finished"  # a folder with the manifest and the evidence, while a finished run is extended
+
+TableName = Annotated[str, Field(pattern=r"^\w+$")]  # it names a folder
+PlaceOfCopy = Annotated[str, Field(pattern=rf"^{INPUTS}/\d+(/[^/\\]*[^/\\.][^/\\]*)?$")]
+
+
+class StoredRequest(Model):
+    """How to call the study again."""
+
+    arguments: list[str]
+    keywords: dict[str, Any]
+    inputs: dict[str, PlaceOfCopy]  # by the name that the options give the file
+    digests: dict[str, str] = Field(default_factory=dict)  # of each copied file, by its place
+    notices: list[str] = Field(default_factory=list)  # of what was supplied, and not used as it stood
+
+
+class StoredScenario(Model):
+    name: str
+    seed: NonNegativeInt
+    games: NonNegativeInt  # that have been played
+    chunk_games: PositiveInt
+    trials_a_game: PositiveInt = 1
+    tables: tuple[TableName, ...] = ()  # of rows, that are kept
+    key: str  # a hash of what is played, to which each chunk's checksum is tied
+    checked_games: PositiveInt
+    check: str  # the checksum of the moves and scores of that many games
+    game: str
+    rules_version: int
+    pack_hash: str
+    players: PositiveInt
+    options: dict[str, Any]
+    strategies: Annotated[list[NonNegativeInt], Field(min_length=1)]  # places in the manifest's list
+    pack: NonNegativeInt  # likewise
+    source: NonNegativeInt | None = None  # likewise, for a user's game
+
+
+class Timing(Model):
+    play_seconds: float
+    games_played: NonNegativeInt
+    threads: PositiveInt
+
+
+class Manifest(Model):
+    format: int = RUN_FORMAT
+    version: str  # of the product that began the run
+    build: str  # likewise. It stays when another build goes on, since the keys depend on it
+    started: str = ""  # in ISO 8601
+    name: str = ""  # the user's, like the next
+    note: str = ""
+    study: str
+    game: str
+    seed: NonNegativeInt
+    command: str
+    request: StoredRequest
+    options: dict[str, Any]  # of its report; each study has a model of them
+    styles: dict[str, dict[str, float]]  # the built-in ones, as they were when the run began
+    network: str = Field(default="", pattern=DIGEST)  # likewise, by its hash; empty if there was none
+    packs: list[dict[str, Any]]  # each once, since scenarios share them
+    strategies: list[Strategy]
+    sources: list[GameSource] = Field(default_factory=list)  # of a user's game: the run's own, then any other
+    scenarios: list[StoredScenario]
+    evidence: dict[str, str] = Field(default_factory=dict)  # each file's hash
+    games: NonNegativeInt | None = None  # in all; with `timing`, only once it is finished
+    timing: Timing | None = None
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        for scenario in self.scenarios:
+            if scenario.pack >= len(self.packs) or max(scenario.strategies) >= len(self.strategies):
+                raise ValueError(
+                    f"the scenario '{scenario.name}' names a pack or a strategy that is not there"
+                )
+            if scenario.source is not None and scenario.source >= len(self.sources):
+                raise ValueError(f"the scenario '{scenario.name}' names a game's file that is not there")
+        if self.timing and (self.games is None or not self.scenarios):
+            raise ValueError("it says that the run is finished, and lists no games")
+        return self
+
+    @property
+    def source(self) -> GameSource | None:
+        return self.sources[0] if self.sources else None
+
+    def record_of(self, stored: StoredScenario) -> ScenarioRecord:
+        return ScenarioRecord(
+            game=stored.game,
+            rules_version=stored.rules_version,
+            pack_hash=stored.pack_hash,
+            players=stored.players,
+            options=stored.options,
+            strategies=[self.strategies[place] for place in stored.strategies],
+            pack=self.packs[stored.pack],
+            source=None if stored.source is None else self.sources[stored.source],
+        )
+
+    def replace(self, **changes: Any) -> "Manifest":
+        return self.model_copy(update=changes)
+
+    def with_scenario(self, place: int, record: ScenarioRecord, **played: Any) -> "Manifest":
+        """The same with a scenario at that place in the list, instead of any that was there."""
+        packs, strategies, sources = list(self.packs), list(self.strategies), list(self.sources)
+        places = {
+            "pack": _place_in(packs, record.pack),
+            "strategies": [_place_in(strategies, strategy) for strategy in record.strategies],
+            "source": record.source and _place_in(sources, record.source),
+        }
+        stored = StoredScenario.model_validate(played | dict(record) | places)
+        scenarios = [*self.scenarios[:place], stored, *self.scenarios[place + 1 :]]
+        return self.replace(packs=packs, strategies=strategies, sources=sources, scenarios=scenarios)
+
+    def with_only(self, scenarios: Sequence[StoredScenario]) -> "Manifest":
+        """The same with these scenarios, and no pack or strategy that they do not use."""
+        packs = list(dict.fromkeys(scenario.pack for scenario in scenarios))
+        strategies = list(dict.fromkeys(place for scenario in scenarios for place in scenario.strategies))
+        renumbered = [
+            scenario.model_copy(
+                update={
+                    "pack": packs.index(scenario.pack),
+                    "strategies": list(map(strategies.index, scenario.strategies)),
+                }
+            )
+            for scenario in scenarios
+        ]
+        return self.replace(
+            packs=[self.packs[place] for place in packs],
+            strategies=[self.strategies[place] for place in strategies],
+            scenarios=renumbered,
+        )
+
+
+def _place_in(shared: list[Any], part: Any) -> int:
+    if part not in shared:
+        shared.append(part)
+    return shared.index(part)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    try:
+        content = json.loads(path.read_bytes())
+        version = content["format"]
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        raise InputError(f"{path} is damaged and cannot be read.") from None
+    if version not in range(format1.FORMAT, RUN_FORMAT + 1):
+        raise InputError(
+            f"{folder} is in run format {version}; this version reads formats up to {RUN_FORMAT}."
+        )
+    return parsed(
+        Manifest, format1.upgraded_manifest(content) if version == format1.FORMAT else content, path
+    )
+
+
+Kind = TypeVar("Kind", bound=BaseModel)
+
+
+def parsed(kind: type[Kind], content: Any, path: Path) -> Kind:
+    """The content of one of a run's files as its model, or a plain error."""
+    try:
+        return kind.model_validate(content)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = shortened(".".join(map(str, first["loc"])))
+        problem = f"its '{place}' is not as it should be"
+        if first["type"] == "missing":
+            problem = f"it has no '{place}'"
+        elif not place and first["type"] == "value_error":
+            problem = shortened(str(first["ctx"]["error"]), 200)
+        raise InputError(f"{path} is damaged: {problem}.") from None

@@ -1,0 +1,94 @@
+"""Refuses the kinds of game of which every figure would be wrong: co-ops, teams and sealed choices."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.kit._leaks import require_no_leaked_secret
+from balance.kit._spec import OwnSpec
+from balance.runs.engine.games import Engine, OnCompile
+from balance.scenarios.scenario import Scenario
+from balance_sim.core.errors import GameStoppedError, listed
+from balance_sim.kit.reading.script import Script
+
+_SEED = 0  # It is fixed, so that a game is refused by every study or by none.
+_FIRST_GAMES, _MAX_GAMES = 4, 1000
+_MIN_RANDOM_GAMES = 200  # Fewer could all be drawn by chance.
+_SECONDS = 1.0  # of one core, for each kind of player
+
+
+def require_supported(scenarios: Iterable[Scenario], on_compile: OnCompile) -> None:
+    """Each number of players and choice of options is tried, since a game may have teams in only some."""
+    setups: dict[str, Scenario] = {}
+    for scenario in scenarios:
+        setups.setdefault(
+            repr((scenario.game.rules.version, scenario.players, scenario.setup.options)), scenario
+        )
+    for scenario in setups.values():
+        if isinstance(scenario.game, OwnSpec) and scenario.players > 1:
+            with suppress(GameStoppedError):  # The study names a game of its own in which that happens.
+                require_no_leaked_secret(scenario.game.definition, scenario.setup)
+                _require_rivals(scenario, scenario.game.definition.script, on_compile)
+
+
+def _require_rivals(scenario: Scenario, script: Script, on_compile: OnCompile) -> None:
+    """Partners are seats that end every game alike, although their result differs from game to game."""
+    players = scenario.players
+    pairs, outcomes = list(combinations(range(players), 2)), []
+    for results in _games(scenario, on_compile):
+        outcomes.append(np.stack([results["scores"], results["seats"]["win_share"]], axis=2)[:, :players])
+        pairs = [
+            (one, other) for one, other in pairs if (outcomes[-1][:, one] == outcomes[-1][:, other]).all()
+        ]
+        if not pairs:
+            return
+    scores = np.concatenate(outcomes)[:, :, 0]
+    is_all = len(pairs) == players * (players - 1) // 2
+    partners = [pair for pair in pairs if np.ptp(scores[:, pair[0]]) > 0]
+    line = script.line_of("score")
+    if is_all and (partners or _scores_the_table(script)):
+        raise script.mistake(
+            line,
+            "every seat gets the same score, so the game is co-operative. That cannot be studied yet: a game "
+            "that the table lost would count as a shared win",
+        )
+    if partners:
+        seats = [
+            seat + 1
+            for seat in sorted({seat for pair in partners if partners[0][0] in pair for seat in pair})
+        ]
+        raise script.mistake(
+            line,
+            f"with {players} players, seats {listed(seats)} had the same score in all {len(scores):,} "
+            "games that were tried, so they are a team. Teams cannot be studied yet: partners would count as "
+            "rivals who tie",
+        )
+
+
+def _games(scenario: Scenario, on_compile: OnCompile) -> Iterator[NDArray[Any]]:
+    """The results of ever more games: of random players, and then of the study's own, who may do better."""
+    at_random = scenario.played_by("random")
+    for table, least in ((at_random, _MIN_RANDOM_GAMES), (scenario, _FIRST_GAMES)):
+        games, played = int(min(_MAX_GAMES, max(least, _SECONDS / table.seconds_per_game))), 0
+        engine = Engine(table, on_compile)
+        while played < games:
+            more = min(games - played, max(_FIRST_GAMES, played))
+            yield engine.play(_SEED, played + 1, more)
+            played += more
+
+
+def _scores_the_table(script: Script) -> bool:
+    """Whether `score` reads the position and not the seat, as in a co-op that nobody has yet won."""
+    functions = [
+        node for node in script.tree.body if isinstance(node, ast.FunctionDef) and node.name == "score"
+    ]
+    if not functions:
+        return False
+    game, _, seat = (argument.arg for argument in functions[-1].args.args)
+    read = {node.id for node in ast.walk(functions[-1]) if isinstance(node, ast.Name)}
+    return game in read and seat not in read

@@ -1,0 +1,168 @@
+"""Optimises a strategy's weights with CMA-ES, against a pool that takes in its own earlier results."""
+
+import math
+import warnings
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.runs.engine.games import Engine, OnCompile
+from balance.scenarios.batch import Batch
+from balance.scenarios.scenario import Scenario
+from balance_sim.core.errors import require, unknown
+from balance_strategies.core.weights import meanings
+from balance_strategies.roster import Strategy
+
+Floats = NDArray[np.float64]
+Evaluate = Callable[
+    [int, Sequence["Candidate"]], list[float]
+]  # the fitnesses of that generation's candidates
+
+POPULATION = 32
+_GENERATIONS = 200  # if the games allow
+_MIN_GAMES = 12  # for a candidate in one generation
+_STEPS = (0.07, 0.035)  # at the start and the end, as parts of each weight's range
+_LEARNING_RATE = 0.6  # below 1, so that the luck of one generation moves the weights less
+_AVERAGED = 0.25  # the last part of the run, whose mean is the result
+_JOINS_POOL_EVERY = 10  # generations
+_POOL_MEMORY = 3
+_OWN_KIND = 0.6  # the share of rivals drawn from its own earlier results
+_DIGITS = 4
+
+
+@dataclass(frozen=True)
+class Tuning:
+    scenario: Scenario  # its seats are the first rivals
+    start: Strategy
+    games: int
+    seed: int
+    keep: Collection[str] = ()  # weights to leave alone
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The weights that are tuned."""
+        guide, alone = meanings(self.scenario.game.roster.weights), self.scenario.players == 1
+        free = [name for name, each in guide.items() if each.tuned and (alone or not each.solo)]
+        return [name for name in free if name not in self.keep]
+
+    @property
+    def seconds(self) -> float:
+        """Roughly how long it takes on one core."""
+        return self.games * self.scenario.seconds_per_game
+
+    @property
+    def games_per_generation(self) -> int:
+        seatings = POPULATION * self.scenario.players
+        return seatings * max(1, self.games // (self.generations * seatings))
+
+    @property
+    def games_played(self) -> int:
+        return self.games_per_generation * self.generations
+
+    @property
+    def generations(self) -> int:
+        return max(1, min(_GENERATIONS, self.games // (POPULATION * max(_MIN_GAMES, self.scenario.players))))
+
+    @property
+    def warm_up(self) -> list[Batch]:
+        """Batches that, between them, compile all that the tuning needs."""
+        return [Batch("", each, self.seed, 1) for each in (self.scenario, self.scenario.seated([self.start]))]
+
+    def run(self, evaluate: Evaluate) -> Iterator[Strategy]:
+        """Yields the result as it stands after each generation."""
+        random = np.random.default_rng(self.seed)
+        optimiser = _optimiser(self._position(self.start), random)
+        players = self.scenario.players
+        games = self.games_per_generation // (POPULATION * players)
+        means: list[Floats] = []
+        earlier: list[Strategy] = []
+        for number in range(self.generations):
+            optimiser.sigma = float(np.interp(number, [0, self.generations], _STEPS))
+            positions = optimiser.ask()
+            rivals = [self._rivals(earlier, random) for _ in range(players)]
+            first_game = (number * games + 1) * players
+            candidates = [
+                Candidate(self.strategy(position), self.seed, first_game, games, self.scenario, rivals)
+                for position in positions
+            ]
+            optimiser.tell(positions, [-fitness for fitness in evaluate(number, candidates)])
+            means.append(optimiser.mean.copy())
+            result = self.strategy(np.mean(means[-math.ceil(_AVERAGED * len(means)) :], axis=0))
+            if (number + 1) % _JOINS_POOL_EVERY == 0:
+                earlier = [*earlier[1 - _POOL_MEMORY :], result]
+            yield result
+
+    def _rivals(self, earlier: Sequence[Strategy], random: np.random.Generator) -> list[Strategy]:
+        return [
+            earlier[int(random.integers(len(earlier)))] if earlier and random.random() < _OWN_KIND else given
+            for given in self.scenario.seats
+        ]
+
+    @cached_property
+    def _ranges(self) -> Floats:
+        guide = meanings(self.scenario.game.roster.weights)
+        return np.array([(guide[name].low, guide[name].high) for name in self.names]).T
+
+    def _position(self, strategy: Strategy) -> Floats:
+        low, high = self._ranges
+        return np.asarray((np.array([strategy.weights[name] for name in self.names]) - low) / (high - low))
+
+    def strategy(self, position: Floats) -> Strategy:
+        """A position outside the ranges is folded back in, so that no weight drifts off."""
+        low, high = self._ranges
+        values = low + (high - low) * (1 - np.abs(np.abs(position) % 2 - 1))
+        return self.start.with_weights(
+            {name: float(f"{value:.{_DIGITS}g}") for name, value in zip(self.names, values, strict=True)}
+        )
+
+
+def valid_tuning(scenario: Scenario, start: Strategy, games: int, seed: int, keep: list[str]) -> Tuning:
+    scenario.game.roster.require_tunable(start)
+    for name in keep:
+        if name not in start.weights:
+            raise unknown("weight to keep", name, start.weights)
+    tuning = Tuning(scenario, start, games, seed, keep)
+    require(len(tuning.names) > 1, "--keep must leave at least two weights to tune.")
+    return tuning
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """The job of evaluating one set of weights. All of a generation meet the same rivals and luck."""
+
+    strategy: Strategy
+    seed: int
+    first_game: int
+    games: int  # in each seat
+    # Stored fitnesses are found by the text of the fields above.
+    scenario: Scenario = field(repr=False)
+    rivals: Sequence[Sequence[Strategy]] = field(repr=False)  # for each seat that the candidate takes
+
+    def __call__(self, on_compile: OnCompile) -> float:
+        total = 0.0
+        for seat, rivals in enumerate(self.rivals):
+            engine = Engine(
+                self.scenario.seated([*rivals[:seat], self.strategy, *rivals[seat + 1 :]]), on_compile
+            )
+            results = engine.play(self.seed, self.first_game + seat * self.games, self.games)
+            total += float(results["rewards"][:, seat].mean())
+        return total
+
+
+def _optimiser(start: Floats, random: np.random.Generator) -> Any:
+    with warnings.catch_warnings(action="ignore"):  # it complains if it has no screen to plot on
+        import cma  # slow to import
+
+    def mirrored(count: int, size: int) -> Floats:
+        """Each step beside its opposite, which cancels much of the noise."""
+        steps = random.standard_normal((math.ceil(count / 2), size))
+        return np.concatenate([steps, -steps])[:count]
+
+    # With results this noisy, the step size and the correlations would adapt to luck alone.
+    options = {"popsize": POPULATION, "CMA_diagonal": True, "AdaptSigma": False, "CMA_cmean": _LEARNING_RATE}
+    options |= {"CMA_on": 0.2, "CMA_mirrors": 0, "seed": math.nan, "verbose": -9}
+    return cma.CMAEvolutionStrategy(start, _STEPS[0], {**options, "randn": mirrored})

@@ -1,0 +1,111 @@
+"""The games that can be played. The studies' keywords, flags and help all follow from what is here."""
+
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from balance.base.flags import FLAGS, Flag, flag_name
+from balance.base.options import user_path
+from balance.scenarios.entry import GameEntry
+from balance_sim.core.errors import InputError, require, unknown
+from balance_sim.packs.tables.values import normalize
+
+if TYPE_CHECKING:
+    from balance.scenarios.spec import GameSource, GameSpec
+
+DEFAULT_GAME = "dinosaur-island"
+GAMES: dict[str, GameEntry] = {}
+_FINDING = "balance.kit._finding"  # which is slow to import
+
+
+def register(entry: GameEntry) -> None:
+    require(
+        entry.name == _plain(entry.name), f"Write the game's name '{entry.name}' as '{_plain(entry.name)}'."
+    )
+    require(entry.name not in GAMES, f"There is already a game named {entry.name}.")
+    for option in entry.options:
+        flag = flag_name(option.keyword)
+        require(
+            flag not in map(flag_name, FLAGS),
+            f"{entry.name} cannot have an option {flag}, which the studies have.",
+        )
+    GAMES[entry.name] = entry
+
+
+def _plain(name: str) -> str:
+    return normalize(name).replace("_", "-")
+
+
+def entry_named(name: str) -> GameEntry:
+    if _plain(name) not in GAMES:
+        raise unknown("game", name, GAMES)
+    return GAMES[_plain(name)]
+
+
+def game_named(name: str | Path, *, plain: bool = False) -> "GameSpec":
+    """A registered game, one that a package has installed, or a user's by the path of its file."""
+    if is_registered(name):
+        return registered_game(str(name))
+    finding, name = import_module(_FINDING), str(name)
+    if name.lower().endswith(".py"):
+        source = finding.source_at(user_path(name, "--game"))
+    elif _plain(name) in installed_games():
+        source = finding.installed_source(_plain(name))
+    else:
+        problem = unknown("game", name, [*GAMES, *installed_games()])
+        raise InputError(f"{problem} For a game of your own, give the path of its .py file.")
+    return game_of(source.model_copy(update={"plain": plain}))
+
+
+def registered_game(name: str) -> "GameSpec":
+    """It reads no file of a user's, so it is safe for a name that a stored run gives."""
+    spec: GameSpec = resolve_name(entry_named(name).spec_at)
+    return spec
+
+
+def is_registered(name: str | Path) -> bool:
+    return _plain(str(name)) in GAMES
+
+
+def installed_games() -> list[str]:
+    return [name for name in import_module(_FINDING).installed_games() if name not in GAMES]
+
+
+def game_of(source: "GameSource") -> "GameSpec":
+    spec: GameSpec = resolve_name("balance.kit._spec:spec_of")(source)
+    return spec
+
+
+def options_of(game: "GameSpec") -> tuple[Flag, ...]:
+    return game.options if game.source else entry_named(game.name).options
+
+
+def game_flag(only: str | None = None) -> Flag:
+    """`--game`, for a command of any game or of only one."""
+    names = (only,) if only else tuple(GAMES)
+    listed = ", ".join(f"{name} (default)" if name == (only or DEFAULT_GAME) else name for name in names)
+    return replace(
+        FLAGS["game"], help=f"{listed}." if only else f"{listed}, or your own game's .py file.", usual=names
+    )
+
+
+def game_options(only: str | None = None) -> tuple[Flag, ...]:
+    """The options of every game, or of only one. Games that have an option of one name share its flag."""
+    found: dict[str, Flag] = {}
+    for entry in [entry_named(only)] if only else GAMES.values():
+        for option in entry.options:
+            text = option.help if only else f"In {entry.name}: {option.help[:1].lower()}{option.help[1:]}"
+            if other := found.get(option.keyword):
+                found[option.keyword] = replace(
+                    other, help=f"{other.help} {text}", usual=other.usual + option.usual
+                )
+            else:
+                found[option.keyword] = replace(option, help=text)
+    return tuple(found.values())
+
+
+# A game's folder also holds its own studies, which need this module. So it is found by name.
+for _folder in ("dinosaur_island", "rhino_hero"):
+    register(import_module(f"balance.{_folder}").ENTRY)

@@ -1,0 +1,69 @@
+"""For `compare`: trials of the cards that a change touches, before and after."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played
+from balance.scenarios.scenario import Scenario
+from balance.studies.shared.appraisal import trial_batch, trials_in
+from balance_reports.evidence.figures import differences, style_figures
+from balance_reports.studies.compare.evidence import EditedCard
+from balance_sim.packs.differences import changed_pieces
+from balance_strategies.roster import MIXED
+
+_TRIAL_PART, _STYLE_PART = 6, 4  # of a comparison's games
+_BASELINE = ""  # in place of a change's name
+
+
+class EditedCards:
+    def __init__(self, baseline: Scenario, changed: Mapping[str, Scenario], seed: int, games: int) -> None:
+        self._styles = baseline.game.roster.styles
+        self._cards = {name: cards for name, each in changed.items() if (cards := _touched(baseline, each))}
+        self._trials: dict[str, Batch] = {}
+        self._mixed: dict[str, Batch] = {}
+        every = {card: label for cards in self._cards.values() for card, label in cards.items()}
+        for name, cards in ({_BASELINE: every, **self._cards} if every else {}).items():
+            scenario, prefix = changed.get(name, baseline), name or "baseline"
+            self._trials[name] = trial_batch(f"{prefix}@cards", scenario, seed, games // _TRIAL_PART, cards)
+            if scenario.players > 1 and self._styles:
+                mixed = scenario.played_by(MIXED)
+                self._mixed[name] = Batch(
+                    f"{prefix}@styles", mixed, seed, max(2, games // _STYLE_PART), GAMES_AND_SEATS
+                )
+
+    @property
+    def batches(self) -> list[Batch]:
+        return [*self._trials.values(), *self._mixed.values()]
+
+    def evidence(self, played: Played) -> list[EditedCard]:
+        trials = {name: trials_in(played, batch) for name, batch in self._trials.items()}
+        mixed, figures = (
+            {name: played[batch] for name, batch in self._mixed.items()},
+            style_figures(self._styles),
+        )
+        found = []
+        for name, cards in self._cards.items():
+            styles = differences(mixed[name], mixed[_BASELINE], figures) if mixed else {}
+            found += [
+                EditedCard(
+                    change=name,
+                    id=card,
+                    name=label,
+                    before=trials[_BASELINE][card],
+                    after=trials[name][card],
+                    styles=styles,
+                )
+                for card, label in cards.items()
+            ]
+        return found
+
+
+def _touched(before: Scenario, after: Scenario) -> dict[str, str]:
+    """The name of each changed piece that a player can take, by id."""
+    known = {
+        (each.pieces.tables[name], name): row.label
+        for each in (before, after)
+        for name, row in each.pieces.rows.items()
+    }
+    return {key[1]: known[key] for key in changed_pieces(before.pack, after.pack) if key in known}

@@ -1,0 +1,76 @@
+"""For `compare`: the sides in the order of the user's goals, with the first played again on fresh seeds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played
+from balance.scenarios.changes import BASELINE
+from balance.scenarios.scenario import Scenario
+from balance.studies.shared.appraisal import Stage
+from balance.studies.shared.readings import Readings
+from balance.studies.shared.robustness import OWN, Checks, expert_batches
+from balance_reports.evidence.goals import STYLES, Confirmed, Goal, Ranking, Totals
+from balance_strategies.roster import EXPERT
+
+
+@dataclass(frozen=True)
+class Contest:
+    scenarios: Mapping[str, Scenario]  # by name, with the baseline first
+    goals: Sequence[Goal]
+    is_default: bool
+    seed: int
+    games: int  # of a check
+
+    @cached_property
+    def _sides(self) -> Readings[str]:
+        return self._readings(self._batches(list(self.scenarios), self.seed, ""))
+
+    @property
+    def planned(self) -> list[Batch]:
+        """Without the confirming games, which only a clear winner needs."""
+        return self._sides.extra
+
+    def _batches(self, names: Sequence[str], seed: int, suffix: str) -> dict[str, Batch]:
+        return {
+            name: Batch(name + suffix, self.scenarios[name], seed, self.games, GAMES_AND_SEATS)
+            for name in names
+        }
+
+    def _readings(self, batches: Mapping[str, Batch]) -> Readings[str]:
+        return Readings(batches, [goal.name for goal in self.goals])
+
+    def ranking(
+        self, run: Stage, totals: Mapping[str, Totals], checks: Checks, played: Played
+    ) -> Ranking | None:
+        """`checks` that have been `played` on fresh seeds are used again, where they are of the winner."""
+        if not self.goals:
+            return None
+        ranking = Ranking(
+            goals=list(self.goals),
+            is_default=self.is_default,
+            readings=self._sides.of(run.play(self._sides.extra), totals),
+        )
+        if ranking.best is None:
+            return ranking
+        if ranking.best not in checks.get(OWN, ()):
+            checks = self._fresh(ranking.best, run.fresh_seed("ranking"))
+        lineups = {lineup: self._readings(checks[lineup]) for lineup in (OWN, EXPERT) if lineup in checks}
+        if any(goal.name == STYLES for goal in self.goals):  # styles have no expert
+            lineups.pop(EXPERT, None)
+        wanted = [batch for each in lineups.values() for batch in (*each.batches.values(), *each.extra)]
+        played = played | run.play([batch for batch in wanted if batch not in played])
+        confirmed = {}
+        for lineup, each in lineups.items():
+            found = each.of(played)
+            confirmed[lineup] = Confirmed(found=found[ranking.best], usual=found[BASELINE])
+        return ranking.model_copy(update={"confirmed": confirmed})
+
+    def _fresh(self, best: str, seed: int) -> Checks:
+        own = self._batches([BASELINE, best], seed, "@fresh")
+        if not self.scenarios[best].has_players_of(self.scenarios[BASELINE]):
+            return {OWN: own}
+        experts = expert_batches(own, "-fresh")
+        return {OWN: own, EXPERT: experts} if experts else {OWN: own}

@@ -1,0 +1,86 @@
+"""For `compare --retune`: each side again, played by players who were tuned or trained for it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from balance.runs.matches import Match
+from balance.runs.training import Training
+from balance.runs.tuning import Tuning, valid_tuning
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played
+from balance.scenarios.scenario import Scenario
+from balance.scenarios.seatings import lone_orders
+from balance_reports.evidence.matches import entrant_change
+from balance_reports.stats.estimates import Estimate
+from balance_sim.core.errors import require
+from balance_strategies.roster import LEARNED, Strategy
+
+
+def tunings_for(scenarios: Mapping[str, Scenario], games: int, seed: int) -> dict[str, Tuning]:
+    """None where the players have a network, and so no weights."""
+    for scenario in scenarios.values():
+        require(
+            len({seat.name for seat in scenario.seats}) == 1, "--retune needs one strategy for all seats."
+        )
+    if all(scenario.seats[0].network for scenario in scenarios.values()):
+        return {}
+    return {
+        name: valid_tuning(scenario, scenario.seats[0], games, seed, [])
+        for name, scenario in scenarios.items()
+    }
+
+
+def trainings_for(scenarios: Mapping[str, Scenario], tuning_games: int, seed: int) -> dict[str, Training]:
+    """Of the players' own network, or else that of `learned`. Each takes about as long as a tuning."""
+    first = next(iter(scenarios.values()))
+    if not (
+        first.game.roster.has(LEARNED) or all(scenario.seats[0].network for scenario in scenarios.values())
+    ):
+        return {}
+    games = max(1, round(tuning_games / first.costs.training_factor))
+    return {
+        name: Training(
+            scenario,
+            scenario.seats[0] if scenario.seats[0].network else scenario.strategy(LEARNED),
+            games,
+            seed,
+        )
+        for name, scenario in scenarios.items()
+    }
+
+
+def games_after(work: Tuning | Training, games: int) -> int:
+    """How many games the adapted players play, where the study's own play `games`."""
+    slower = work.scenario.seated([work.start]).seconds_per_game / work.scenario.seconds_per_game
+    return max(2, int(games / max(1, slower)))
+
+
+class RetunedSide:
+    """One scenario played by its tuned players, and by a lone tuned player among the frozen ones."""
+
+    def __init__(
+        self, name: str, work: Tuning | Training, tuned: Strategy, seed: int, games: int, seeds: int
+    ) -> None:
+        label = "retrained" if isinstance(work, Training) else "retuned"
+        scenario, tuned = work.scenario, tuned.named(label)
+        self.adapted = Batch(f"{name}@{label}", scenario.seated([tuned]), seed, games, GAMES_AND_SEATS)
+        self._lone = Match(
+            scenario, [tuned, work.start], lone_orders(scenario.players), seed, seeds, f"{name}@"
+        )
+
+    @property
+    def lone_batches(self) -> list[Batch]:
+        return self._lone.batches if self.adapted.scenario.players > 1 else []
+
+    def adapting_gains(self, baseline: RetunedSide, played: Played) -> Estimate | None:
+        """How much more a lone tuned player wins here than at the baseline; None for one player."""
+        if not self.lone_batches:
+            return None
+        gain = entrant_change(self._lone.seatings(played), baseline._lone.seatings(played), 0)
+        level = level_change(self.adapted.scenario, baseline.adapted.scenario)
+        return gain.mean("share_change").shifted(-level, "share_change")
+
+
+def level_change(after: Scenario, before: Scenario) -> float:
+    """The change in an equal share, which moves with the number of players."""
+    return 1 / after.players - 1 / before.players

@@ -1,1 +1,0 @@
-"""The studies of Dinosaur Island alone."""

@@ -1,0 +1,243 @@
+"""The search, over a game's levers, for the fix that leaves the seats most level at every level of skill."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.scenario import Scenario
+from balance.scenarios.spec import Amounts, Groups, Handicap, HouseRule
+from balance.studies.shared.appraisal import Stage
+from balance_reports.evidence.figures import win_shares
+from balance_reports.stats.estimates import Sample
+from balance_reports.stats.fixes import Fix, Model
+from balance_reports.studies.compare.evidence import figure_changes, pair_of
+from balance_reports.studies.fairness.evidence import FixEvidence
+from balance_sim.core.errors import InputError, unknown
+from balance_sim.packs.tables.values import normalize
+from balance_strategies.roster import DEFAULT, EXPERT, NOVICE
+
+# The games of a fix at one table, as parts of the verdict's.
+_SCREENING, _REFINING, _LEADER, _RUNNER_UP = 0.05, 0.08, 0.25, 0.06
+_SLOW_GAME = 1e-3  # seconds; slower players play fewer, in about the same time
+_REFINEMENTS, _TRIED_AT_ONCE, _LEADERS = 2, 6, 4
+_PAIRED_STEPS = (0.4, 0.7)  # of a handicap's step, for each seat, when it is paired with another
+
+
+def groups_of(scenario: Scenario) -> Groups:
+    traits = scenario.game.handicap.traits if scenario.game.handicap else None
+    own = traits(scenario.setup) if traits else [None] * scenario.players
+    people = list(zip(scenario.seat_names, own, strict=True))
+    return tuple(map(people.index, people))
+
+
+def chosen_levers(scenario: Scenario, wanted: Sequence[str]) -> tuple[list[Handicap], list[HouseRule]]:
+    """Those that --lever names; by default, all."""
+    game = scenario.game
+    handicaps, rules = game.handicaps, game.house_rules(scenario.setup)
+    levers = {each.lever: each.lever for each in (*handicaps, *rules)}  # type: ignore[attr-defined]
+    known = {handicap.key: handicap.lever for handicap in handicaps} | levers
+    for name in wanted:
+        if normalize(name) not in known:
+            raise unknown("lever", name, levers)
+    chosen = {known[normalize(name)] for name in wanted} or set(levers)
+    playable = []
+    for rule in (each for each in rules if each.lever in chosen):
+        with suppress(InputError):  # the pack may be too small for it
+            if not scenario.replace(changes=rule.changes).plays_like(scenario):
+                playable.append(rule)
+    return [handicap for handicap in handicaps if handicap.lever in chosen], playable
+
+
+@dataclass
+class FixSearch:
+    scenario: Scenario
+    handicaps: Sequence[Handicap]
+    rules: Sequence[HouseRule]
+    games: int  # of a verdict
+    margin: float
+    _played: dict[tuple[Fix, str], list[Sample]] = field(default_factory=dict)
+
+    @cached_property
+    def tables(self) -> dict[str, Scenario]:
+        """By strategy. Unequal players are the user's own people, and are not replaced."""
+        scenario, own = self.scenario, self.scenario.seat_names[0]
+        if any(groups_of(scenario)):
+            return {",".join(scenario.seat_names): scenario}
+        skills = (NOVICE, DEFAULT if own in (NOVICE, EXPERT) else own, EXPERT)
+        return {
+            name: scenario if name == own else scenario.played_by(name)
+            for name in skills
+            if name == own or name == DEFAULT or scenario.game.roster.has(name)
+        }
+
+    @cached_property
+    def _candidates(self) -> list[NDArray[np.int64]]:
+        return [
+            handicap.candidates(self.scenario.setup, groups_of(self.scenario)) for handicap in self.handicaps
+        ]
+
+    @cached_property
+    def _present(self) -> Fix:
+        return Fix(None, tuple(handicap.present_rule(self.scenario.setup) for handicap in self.handicaps))
+
+    def _games_at(self, table: str, part: float) -> int:
+        return max(2, int(self.games * part / max(1, self.tables[table].seconds_per_game / _SLOW_GAME)))
+
+    @property
+    def planned(self) -> list[Batch]:
+        """About the most that it plays."""
+        levers = len(self.handicaps) + len({rule.lever for rule in self.rules})
+        families = (len(self.rules) + 1) * (len(self.handicaps) + 1) - 1
+        screened = (
+            1 + len(self.rules) + sum(len(self._listed(each)) or 2 for each in range(len(self.handicaps)))
+        )
+        parts = [
+            *[_SCREENING] * screened,
+            *[_REFINING] * _REFINEMENTS * min(families, _TRIED_AT_ONCE),
+            *[_LEADER] * min(families, _LEADERS),
+            *[_RUNNER_UP] * (levers + 1),
+        ]
+        return [
+            Batch("", each, 0, sum(self._games_at(table, part) for part in parts))
+            for table, each in self.tables.items()
+        ]
+
+    def run(self, run: Stage, now: Sequence[Sample], hints: Mapping[str, Amounts]) -> list[FixEvidence]:
+        """No change, and then the finalists, on fresh seeds. `hints` has a good rule for some handicaps."""
+        self._try(run, self._first_tries(now, hints), _SCREENING, "screening")
+        for number in range(1, _REFINEMENTS + 1):
+            model = self._model()
+            self._try(
+                run,
+                self._proposals(model, list(self.tables))[:_TRIED_AT_ONCE],
+                _REFINING,
+                f"refining-{number}",
+            )
+        return self._confirmed(run, self._finalists(self._model()))
+
+    def _listed(self, handicap: int) -> list[Amounts]:
+        """All of a handicap's candidates, if it wants every one played."""
+        tries = self.handicaps[handicap].first_tries(self.scenario.setup, groups_of(self.scenario))
+        return tries if len(tries) >= len(self._candidates[handicap]) else []
+
+    def _first_tries(self, now: Sequence[Sample], hints: Mapping[str, Amounts]) -> list[Fix]:
+        present = self._present
+        fixes = [present, *(Fix(number, present.extras) for number in range(len(self.rules)))]
+        for place, handicap in enumerate(self.handicaps):
+            rules = self._listed(place) or [
+                self._by_need(place, now, 1),
+                hints.get(handicap.key) or self._by_need(place, now, 2),
+            ]
+            fixes += [present.with_extras(place, rule) for rule in rules]
+        return fixes
+
+    def _by_need(self, handicap: int, now: Sequence[Sample], steps: float) -> Amounts:
+        """The candidate nearest to giving each seat that many steps more than the next better placed."""
+        wanted = (
+            np.argsort(np.argsort([-seat.average for seat in now])) * steps * self.handicaps[handicap].step
+        )
+        candidates = self._candidates[handicap]
+        return tuple(candidates[np.argmin((candidates - wanted).var(axis=1))].tolist())
+
+    def _model(self) -> Model:
+        return Model(self._played, self._present, [handicap.step for handicap in self.handicaps])
+
+    def _proposals(self, model: Model, tables: Sequence[str]) -> list[Fix]:
+        """The best of each lever alone, and of each pair; the most promising first."""
+        present, places = self._present, range(len(self.handicaps))
+        bases = [Fix(rule, present.extras) for rule in (None, *range(len(self.rules)))]
+        fixes = [
+            *bases,
+            *(
+                model.best(base, place, self._candidates[place], tables, self.margin)
+                for base in bases
+                for place in places
+            ),
+        ]
+        now = self._played[present, tables[-1]]
+        for first, second in combinations(places, 2):
+            bases = [present.with_extras(first, self._by_need(first, now, steps)) for steps in _PAIRED_STEPS]
+            pairs = [
+                model.best(base, second, self._candidates[second], tables, self.margin) for base in bases
+            ]
+            fixes.append(model.ranked(pairs, tables, self.margin)[0])
+        return model.ranked(fixes, tables, self.margin)
+
+    def _finalists(self, model: Model) -> dict[Fix, float]:
+        """With the part of the games for each: the leaders, the best for each skill, and each lever's own."""
+        ranked = self._proposals(model, list(self.tables))
+        leaders = [fix for fix in ranked[:_LEADERS] if fix == ranked[0] or self._levers(fix)]
+        alone = {levers[0]: fix for fix in reversed(ranked) if len(levers := self._levers(fix)) == 1}
+        by_skill = [self._proposals(model, [table])[0] for table in (NOVICE, EXPERT) if table in self.tables]
+        return dict.fromkeys([self._present, *by_skill, *alone.values()], _RUNNER_UP) | dict.fromkeys(
+            leaders, _LEADER
+        )
+
+    def _levers(self, fix: Fix) -> list[str]:
+        rule = [] if fix.rule is None else [self.rules[fix.rule].lever]
+        return [*rule, *(self.handicaps[place].lever for place in fix.changed_from(self._present))]
+
+    def _amounts(self, fix: Fix) -> list[tuple[Handicap, Amounts]]:
+        handicaps = {place: self.handicaps[place] for place in fix.changed_from(self._present)}
+        return [
+            (handicap, handicap.amounts_under(self.scenario.setup, fix.extras[place]))
+            for place, handicap in handicaps.items()
+        ]
+
+    def _changes(self, fix: Fix) -> list[str]:
+        rule = () if fix.rule is None else self.rules[fix.rule].changes
+        return [*rule, *(handicap.change(amounts) for handicap, amounts in self._amounts(fix))]
+
+    def _batches(self, parts: Mapping[Fix, float], seed: int, stage: str) -> dict[tuple[Fix, str], Batch]:
+        batches = {}
+        for fix, part in parts.items():
+            changes = self._changes(fix)
+            changed = self.scenario.replace(changes=changes)
+            for table, players in self.tables.items():
+                name = f"{';'.join(changes) or 'no change'}@{table}-{stage}"
+                scenario = Scenario(changed.game, changed.setup, players.seats)
+                batches[fix, table] = Batch(
+                    name, scenario, seed, self._games_at(table, part), GAMES_AND_SEATS
+                )
+        return batches
+
+    def _try(self, run: Stage, fixes: Iterable[Fix], part: float, stage: str) -> None:
+        batches = self._batches(dict.fromkeys(fixes, part), run.fresh_seed(f"fixes {stage}"), stage)
+        played = run.play(list(batches.values()))
+        for key, batch in batches.items():
+            seats = win_shares(played[batch])
+            if key in self._played:
+                seats = [one + other for one, other in zip(seats, self._played[key], strict=True)]
+            self._played[key] = seats
+
+    def _confirmed(self, run: Stage, finalists: Mapping[Fix, float]) -> list[FixEvidence]:
+        batches = self._batches(finalists, run.fresh_seed("fixes"), "fresh")
+        played, scenario = run.play(list(batches.values())), self.scenario
+        own = next(name for name, each in self.tables.items() if each is scenario)
+        figures = scenario.game.measures.figures
+        return [
+            FixEvidence(
+                changes=self._changes(fix),
+                levers=self._levers(fix),
+                house_rule="" if fix.rule is None else self.rules[fix.rule].text,
+                amounts={
+                    each.noun: [each.form.format(one) for one in amounts]
+                    for each, amounts in self._amounts(fix)
+                },
+                words=fix.words(self._present),
+                tables={table: win_shares(played[batches[fix, table]]) for table in self.tables},
+                figures=figure_changes(
+                    pair_of(played[batches[fix, own]], played[batches[self._present, own]], figures),
+                    figures,
+                ),
+            )
+            for fix in finalists
+        ]

@@ -1,0 +1,262 @@
+"""The search for edits: measure the pack, solve a linear model of it, play the result, and again."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Key
+from balance.scenarios.scenario import Scenario
+from balance.scenarios.variables import Steps, Variable, changes_for
+from balance.studies.shared.appraisal import (
+    Stage,
+    appraise,
+    planned_trials,
+    play_what_ends,
+    probe_step,
+    slopes_of,
+    trial_batch,
+)
+from balance.studies.shared.readings import Readings
+from balance.studies.shared.screening import Screen
+from balance_reports.evidence.appraisal import Appraisal
+from balance_reports.evidence.goals import CARDS, Confirmed, Goal, Reading, goal_difference
+from balance_reports.stats.editing import Target, fewest_edits
+from balance_reports.stats.estimates import Estimate
+from balance_reports.stats.slopes import narrowed
+from balance_reports.stats.verdicts import clear_changes
+from balance_reports.studies.rebalance.evidence import (
+    Harm,
+    card_targets,
+    goal_targets,
+    harm_of,
+    is_outside,
+    parts_of,
+    to_mend,
+)
+from balance_sim.core.errors import GameStoppedError, InputError
+
+_ROUNDS = 3  # of playing a proposal, and mending it
+# Games, as parts of the first survey's.
+_CLOSER, _SLOPES, _ROUND_SURVEY, _ROUND_CLOSER, _WHOLE, _PROBES, _A_PROBE = 2.0, 0.5, 0.5, 1.0, 0.4, 4.0, 0.2
+
+Slopes = dict[str, dict[Variable, float]]  # by the piece, or by the part of a goal, that they move
+
+
+@dataclass
+class EditSearch:
+    scenario: Scenario
+    goals: Sequence[Goal]
+    card_variables: Sequence[Variable]  # that may change for the cards' sake
+    goal_variables: Sequence[Variable]  # and for that of the other goals
+    games: int  # of the first survey
+    mending: set[str] = field(default_factory=set)  # the pieces that were found out of line
+    dropped: dict[Variable, tuple[int, Harm]] = field(default_factory=dict)  # Each has its step and its harm.
+    _card_slopes: dict[Variable, Estimate] | None = None
+    _goal_slopes: dict[str, Slopes] | None = None  # by goal
+
+    @cached_property
+    def _other_goals(self) -> list[Goal]:
+        return [goal for goal in self.goals if goal.name != CARDS]
+
+    @cached_property
+    def _screen(self) -> Screen:
+        return Screen(self.scenario, self.games, [goal.name for goal in self.goals])
+
+    @property
+    def _has_cards(self) -> bool:
+        return len(self._other_goals) < len(self.goals)
+
+    def _part(self, part: float) -> int:
+        return max(2, int(self.games * part))
+
+    @property
+    def _probe_games(self) -> int:
+        return self._part(min(_A_PROBE, _PROBES / (2 * len(self.goal_variables) or 1)))
+
+    @property
+    def planned(self) -> list[Batch]:
+        """About the most that it plays."""
+        trials = 1 + _CLOSER + _SLOPES + _ROUNDS * (_ROUND_SURVEY + _ROUND_CLOSER)
+        games = _ROUNDS * self._part(_WHOLE) + 2 * len(self.goal_variables) * self._probe_games
+        whole = self._readings({0: Batch("", self.scenario, 0, games, GAMES_AND_SEATS)})
+        return [
+            *([planned_trials(self.scenario, self._part(trials))] if self._has_cards else []),
+            *([*whole.batches.values(), *whole.extra] if self._other_goals else []),
+            *self._screen.planned(_ROUNDS),
+        ]
+
+    def first_batch(self, seed: int) -> Batch:
+        return Batch("before", self.scenario, seed, self._part(_WHOLE), GAMES_AND_SEATS)
+
+    def run(self, run: Stage, first: Batch) -> Steps:
+        usual = found = self._read(run, {"": first})[""]
+        if self._has_cards:
+            usual = found = self._with_cards(run, usual, self.scenario, "survey", 1, _CLOSER)
+        tried: list[Steps] = [{}]
+        for number in range(1, _ROUNDS + 2):
+            steps = self.screened(run, self._proposal(run, tried[-1], found, usual, number))
+            if steps in tried or number > _ROUNDS:
+                break
+            name, edited = f"round-{number}", self.edited(steps)
+            try:
+                if self._other_goals:
+                    batch = replace(first, name=name, scenario=edited, seed=run.fresh_seed(name))
+                    found = self._read(run, {"": batch})[""]
+                if usual.cards:
+                    found = self._with_cards(
+                        run,
+                        found,
+                        edited,
+                        f"{name}-cards",
+                        _ROUND_SURVEY,
+                        _ROUND_CLOSER,
+                        usual.cards.tolerance,
+                    )
+            except GameStoppedError:
+                new = [variable for variable, step in steps.items() if tried[-1].get(variable) != step]
+                self.drop(steps, dict.fromkeys(new, "stopped"))
+                return self.screened(run, tried[-1])
+            tried.append(steps)
+        return steps
+
+    def drop(self, steps: Steps, harms: Mapping[Variable, Harm]) -> None:
+        """Those numbers stay as they were from now on."""
+        self.dropped |= {variable: (steps[variable], harm) for variable, harm in harms.items()}
+
+    def screened(self, run: Stage, steps: Steps) -> Steps:
+        """The steps without any that was dropped, or that breaks the game."""
+        steps = {variable: step for variable, step in steps.items() if variable not in self.dropped}
+        kept, disrupting = self._screen.split(run, steps)
+        self.drop(steps, disrupting)
+        return kept
+
+    def harms(self, steps: Steps, sides: Confirmed) -> dict[Variable, Harm]:
+        """The steps that fresh games speak against."""
+        found = {variable: harm_of(variable.pieces, self._goals_of(variable), sides) for variable in steps}
+        return {variable: harm for variable, harm in found.items() if harm}
+
+    def _goals_of(self, variable: Variable) -> list[Goal]:
+        """The other goals that it was moved for. A piece out of line is moved for its own sake."""
+        is_mended = variable in self.card_variables and self.mending.intersection(variable.pieces)
+        return [] if is_mended else self._other_goals
+
+    def edited(self, steps: Steps) -> Scenario:
+        return self.scenario.replace(changes=changes_for(steps))
+
+    def _playable(self, steps: Steps) -> Steps:
+        """Steps that the pack takes one at a time may be too much together."""
+        try:
+            self.edited(steps)
+        except InputError:
+            return self._playable({each: int(step / 2) for each, step in steps.items() if abs(step) > 1})
+        return steps
+
+    def _readings(self, batches: Mapping[Key, Batch]) -> Readings[Key]:
+        return Readings(batches, [goal.name for goal in self._other_goals])
+
+    def _read(self, run: Stage, batches: Mapping[Key, Batch]) -> dict[Key, Reading]:
+        readings = self._readings(batches)
+        return readings.of(run.play([*batches.values(), *readings.extra]))
+
+    def _read_pairs(
+        self, run: Stage, batches: Mapping[tuple[Variable, int], Batch]
+    ) -> dict[tuple[Variable, int], Reading]:
+        """A number is left out if games cannot be played to their end on one side of it."""
+        pairs = [
+            self._readings({(variable, sign): batches[variable, sign] for sign in (1, -1)})
+            for variable in dict.fromkeys(variable for variable, _ in batches)
+        ]
+        played = play_what_ends(run, [[*pair.batches.values(), *pair.extra] for pair in pairs])
+        ended = (pair for pair in pairs if all(batch in played for batch in pair.batches.values()))
+        return {key: reading for pair in ended for key, reading in pair.of(played).items()}
+
+    def _with_cards(
+        self,
+        run: Stage,
+        found: Reading,
+        scenario: Scenario,
+        name: str,
+        survey: float,
+        closer: float,
+        tolerance: float | None = None,
+    ) -> Reading:
+        batch = trial_batch(name, scenario, run.fresh_seed(name), self._part(survey))
+        return found.model_copy(update={"cards": appraise(run, batch, self._part(closer), tolerance)})
+
+    def _proposal(self, run: Stage, present: Steps, found: Reading, usual: Reading, number: int) -> Steps:
+        targets: list[Target[Variable]] = []
+        if found.cards and usual.cards:
+            self.mending |= set(to_mend(found.cards, usual.cards))
+            if self.mending:
+                slopes = self._slopes_of_cards(run, present, found.cards, usual.cards)
+                targets += card_targets(found.cards, self.mending, slopes)
+        if self._goal_slopes is None and any(is_outside(goal, found, usual) for goal in self._other_goals):
+            self._goal_slopes = self._probe(run)
+        for goal in self._other_goals if self._goal_slopes else ():
+            targets += goal_targets(goal, found, usual, (self._goal_slopes or {})[goal.name])
+        # A goal's slope is trusted only near where it was measured, and a little further each round.
+        bounds = {
+            variable: (
+                variable.within(-number * probe_step(variable)),
+                variable.within(number * probe_step(variable)),
+            )
+            for variable in self.goal_variables
+        } | {
+            variable: (variable.least, variable.most)
+            for variable in self.card_variables
+            if self.mending.intersection(variable.pieces)
+        }
+        bounds |= dict.fromkeys(self.dropped, (0, 0))
+        return self._playable(fewest_edits(targets, present, bounds))
+
+    def _slopes_of_cards(self, run: Stage, present: Steps, found: Appraisal, first: Appraisal) -> Slopes:
+        """Those of each kind; but a piece that has been edited and played again has shown its own."""
+        if self._card_slopes is None:
+            self._card_slopes = slopes_of(run, self.scenario, self.card_variables, self._part(_SLOPES))
+        slopes: Slopes = defaultdict(dict)
+        for each, slope in self._card_slopes.items():
+            name = each.pieces[0]
+            if [other for other in present if name in other.pieces] == [each]:
+                change = goal_difference(found.values[name], first.values[name])
+                own = narrowed(slope, change.times(1 / present[each]))
+                slope = own if own.value * slope.value > 0 else slope
+            if math.isfinite(slope.value):
+                for piece in each.pieces:
+                    slopes[piece][each] = slope.value
+        return slopes
+
+    def _probe(self, run: Stage) -> dict[str, Slopes]:
+        """Each number alone, a step up and a step down. Only a slope that is clear is believed."""
+        sides = {
+            (variable, sign): self._playable({variable: variable.within(sign * probe_step(variable))}).get(
+                variable, 0
+            )
+            for variable in self.goal_variables
+            for sign in (1, -1)
+        }
+        seed = run.fresh_seed("probes")
+        batches = {
+            (each, sign): Batch(
+                f"probe-{place}", self.edited({each: step}), seed, self._probe_games, GAMES_AND_SEATS
+            )
+            for place, ((each, sign), step) in enumerate(sides.items(), start=1)
+            if sides[each, 1] != sides[each, -1]
+        }
+        found, slopes = self._read_pairs(run, batches), {}
+        for goal in self._other_goals:
+            measured = {}
+            for each in dict.fromkeys(each for each, _ in found):
+                above, below = (parts_of(goal, found[each, sign]) for sign in (1, -1))
+                for part in (name for name in above if name in below):
+                    change = goal_difference(above[part], below[part])
+                    measured[part, each] = change.times(1 / (sides[each, 1] - sides[each, -1]))
+            slopes[goal.name] = by_part = defaultdict[str, dict[Variable, float]](dict)
+            clear = {each for _, each in clear_changes(measured)}
+            for (part, each), slope in measured.items():
+                if each in clear:
+                    by_part[part][each] = slope.value
+        return dict(slopes)

@@ -1,1 +1,0 @@
-"""The studies of Rhino Hero alone."""

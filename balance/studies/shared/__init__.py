@@ -1,0 +1,1 @@
+"""The batches and searches that several studies play."""

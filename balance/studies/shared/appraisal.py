@@ -1,0 +1,176 @@
+"""Trials of pieces: a survey of all, a closer look at those in doubt, and the worth of a column's unit."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
+from typing import Protocol
+
+from balance.scenarios.batch import WEIGHTS, Batch, Played
+from balance.scenarios.scenario import Scenario
+from balance.scenarios.variables import Variable, changes_for
+from balance_reports.evidence.appraisal import Appraisal, tolerance_in
+from balance_reports.evidence.trials import PieceTrials, effect_change, reduce_trials
+from balance_reports.stats.estimates import Estimate
+from balance_reports.stats.slopes import pooled_slopes
+from balance_reports.stats.tiers import in_doubt, shared_out
+from balance_sim.core.errors import GameStoppedError
+from balance_sim.core.trials import MAX_GROUPS
+
+_LOOKS = 3
+_PIECES_PER_BATCH = 24
+_PIECES_PER_GROUP = 3  # at least, so that most games offer one of them
+_MIN_IN_A_SURVEY = 2000  # games; with fewer, it would be unsure how often a piece is taken
+_MIN_A_BATCH = 500  # games; a small study has fewer, larger batches
+_PROBE_STEP, _PROBE_PART = 2, 4  # a probe moves a number by that much, or by that part of it if that is more
+
+
+class Stage(Protocol):
+    """What an experiment that decides as it goes needs of a run."""
+
+    def play(self, batches: Sequence[Batch], width: Callable[[Played], float] | None = None) -> Played: ...
+    def fresh_seed(self, purpose: str) -> int: ...
+
+
+def play_what_ends(run: Stage, groups: Sequence[Sequence[Batch]]) -> Played:
+    """For edited packs. A group is left out if one of its games cannot be played to its end."""
+    batches = [batch for group in groups for batch in group]
+    if not any(batch.scenario.game.source for batch in batches):  # The shipped games always end.
+        return run.play(batches)
+    played: Played = {}
+    for group in groups:
+        with suppress(GameStoppedError):
+            played |= run.play(group)
+    return played
+
+
+def trial_batch(name: str, scenario: Scenario, seed: int, trials: float, only: Iterable[str] = ()) -> Batch:
+    """Of every piece, or of only some. A piece's effect is the same either way."""
+    tried_as = scenario.pieces.tried_as
+    some = tuple(dict.fromkeys(tried_as.get(each, each) for each in only))
+    pieces = some or tuple(dict.fromkeys(tried_as.values()))
+    distinct = len({scenario.pieces.twins.get(piece, piece) for piece in pieces})
+    fewest_games = _MIN_A_BATCH if some else _MIN_IN_A_SURVEY
+    a_game = max(1, min(MAX_GROUPS, distinct // _PIECES_PER_GROUP, int(trials) // fewest_games))
+    tables = (WEIGHTS,) if some or a_game > 1 else ()
+    return Batch(name, scenario, seed, max(2, int(trials) // a_game), tables, pieces, a_game)
+
+
+def planned_trials(scenario: Scenario, trials: float) -> Batch:
+    """For a plan, before it is known which pieces are in doubt. A typical closer look is half full."""
+    return trial_batch("", scenario, 0, trials, list(scenario.pieces.rows)[: _PIECES_PER_BATCH // 2])
+
+
+def trials_in(played: Played, batch: Batch, early: int = 1) -> dict[str, PieceTrials]:
+    """By id. `early` is the last round that counts as early."""
+    tried_as = {name: name for name in batch.on_trial} | dict(batch.scenario.pieces.tried_as)
+    wanted = {name: each for name, each in tried_as.items() if each in batch.on_trial}
+    return reduce_trials(played[batch], wanted, early)
+
+
+def appraisal_in(played: Played, survey: Batch, tolerance: float | None = None) -> Appraisal:
+    found, pieces = trials_in(played, survey), survey.scenario.pieces
+    return Appraisal(
+        effects={name: each.margin for name, each in found.items()},
+        taken={name: each.taken for name, each in found.items()},
+        decks=pieces.decks,
+        twins=pieces.twins,
+        tolerance=tolerance or tolerance_in(played[survey], survey.scenario.game.measures),
+        games=played[survey].games,
+        changes_wins=any(trials.win_share.squares for trials in found.values()),
+    )
+
+
+def look_closer(
+    run: Stage, survey: Batch, first: Appraisal, games: int, *, also: Collection[str] = (), early: int = 1
+) -> dict[str, PieceTrials]:
+    """Further trials, on fresh seeds: of the pieces whose tier is in doubt, and at first of `also` too."""
+    more: dict[str, PieceTrials] = {}
+    looks = min(_LOOKS, math.ceil(games / _MIN_A_BATCH))
+    for look in range(1, looks + 1):
+        known = first.with_trials(more)
+        shares = _shares(known, games // looks, also if look == 1 else ())
+        # Within a batch, a piece's trials go by how often it is offered, as they did in the survey.
+        order = sorted(shares, key=lambda name: shares[name] / max(1, first.effects[name].count))
+        size = max(_PIECES_PER_BATCH, math.ceil(len(order) * _MIN_A_BATCH * looks / games))
+        batches = []
+        for start in range(0, len(order), size):
+            name, some = f"{survey.name}-look-{look}-{start // size + 1}", order[start : start + size]
+            trials = round(sum(shares[piece] for piece in some))
+            batches.append(trial_batch(name, survey.scenario, run.fresh_seed(name), trials, some))
+        played = run.play(batches)
+        for batch in batches:
+            for name, each in trials_in(played, batch, early).items():
+                more[name] = more[name].with_trials_of(each) if name in more else each
+    return more
+
+
+def _shares(known: Appraisal, games: int, also: Collection[str]) -> dict[str, float]:
+    """The games that each piece should get."""
+    doubtful = [name for name in in_doubt(known.values, known.tolerance) if known.taken[name].count]
+    twins = Counter(known.twins[name] for name in doubtful)
+    shares = dict.fromkeys(also, games / (len(doubtful) + len(also) or 1))
+    left = games - round(sum(shares.values()))
+    if twins and left > 0:
+        wanted = shared_out({twin: known.pooled[twin] for twin in twins}, left)
+        for name in doubtful:
+            shares[name] = shares.get(name, 0) + wanted[known.twins[name]] / twins[known.twins[name]]
+    return {name: share for name, share in shares.items() if share}
+
+
+def appraise(run: Stage, survey: Batch, closer_games: int, tolerance: float | None = None) -> Appraisal:
+    first = appraisal_in(run.play([survey]), survey, tolerance)
+    return first.with_trials(look_closer(run, survey, first, closer_games))
+
+
+def probe_step(variable: Variable) -> int:
+    return max(_PROBE_STEP, abs(variable.value) // _PROBE_PART)
+
+
+def slopes_of(
+    run: Stage, scenario: Scenario, variables: Sequence[Variable], games: int
+) -> dict[Variable, Estimate]:
+    """What one more unit of each does to its own pieces' effect.
+
+    Every other piece goes up and the rest go down, and then the other way round, so the deck stays as it was.
+    """
+    measured: dict[Variable, Estimate] = {}
+    layers = _layers(
+        [variable for variable in variables if variable.pieces and variable.least < variable.most]
+    )
+    for number, layer in enumerate(layers, start=1):
+        sides = [
+            {each: each.within(sign * (-1) ** place * probe_step(each)) for place, each in enumerate(layer)}
+            for sign in (1, -1)
+        ]
+        seed, pieces = run.fresh_seed("slopes"), [name for each in layer for name in each.pieces]
+        batches = [
+            trial_batch(
+                f"slopes-{number}-{side}",
+                scenario.replace(changes=changes_for(steps)),
+                seed,
+                games / 2 / len(layers),
+                pieces,
+            )
+            for side, steps in zip("ab", sides, strict=True)
+        ]
+        played = play_what_ends(run, [batches])
+        if not played:
+            continue
+        one, other = (trials_in(played, batch) for batch in batches)
+        for each in layer:
+            change = effect_change(one, other, each.pieces)
+            measured[each] = change.times(1 / (sides[0][each] - sides[1][each]))
+    return pooled_slopes(measured, {each: (each.column, each.kind) for each in measured})
+
+
+def _layers(variables: Iterable[Variable]) -> list[list[Variable]]:
+    """So that no piece has two of its columns moved at once."""
+    layers: dict[int, list[Variable]] = {}
+    seen: Counter[str] = Counter()
+    for each in sorted(variables, key=lambda each: (each.column, each.kind)):
+        layers.setdefault(max(seen[name] for name in each.pieces), []).append(each)
+        seen.update(each.pieces)
+    return list(layers.values())

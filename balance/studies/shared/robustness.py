@@ -1,0 +1,56 @@
+"""The other lineups of players with which a study checks its headline finding."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from balance.base.options import round_down
+from balance.scenarios.batch import GAMES_AND_SEATS, WEIGHTS, Batch, Key
+from balance.scenarios.scenario import Scenario
+from balance_strategies.roster import EXPERT, MIXED, NOVICE
+
+OWN = "own"  # the study's own players
+_EXPERT_PART = 4  # experts play this part of a check's games
+_EXPERT_SECONDS = 40  # at most, of one core
+
+Checks = dict[str, dict[str, Batch]]  # by lineup, then by scenario
+
+
+def check_batches(
+    scenarios: Mapping[str, Scenario], seed: int, games: int, on_trial: tuple[str, ...] = ()
+) -> Checks:
+    """The seed must be a fresh one, since a headline is picked as the largest of many."""
+    roster = next(iter(scenarios.values())).game.roster
+    lineups = [OWN, *(name for name in (NOVICE, MIXED) if roster.has(name))]
+    checks = {
+        lineup: {
+            name: Batch(
+                f"{name}@{lineup}",
+                scenario if lineup == OWN else scenario.played_by(lineup),
+                seed,
+                games,
+                (WEIGHTS,) if on_trial else GAMES_AND_SEATS,
+                on_trial,
+            )
+            for name, scenario in scenarios.items()
+        }
+        for lineup in lineups
+    }
+    experts = expert_batches(checks[OWN])
+    return checks | {EXPERT: experts} if experts else checks
+
+
+def expert_batches(own: Mapping[Key, Batch], suffix: str = "") -> dict[Key, Batch]:
+    """The same check at a table of experts, on fewer games; none if the game has no such player."""
+    if not all(batch.scenario.game.roster.has(EXPERT) for batch in own.values()):
+        return {}
+    tables = {key: replace(batch, scenario=batch.scenario.played_by(EXPERT)) for key, batch in own.items()}
+    affordable = _EXPERT_SECONDS / sum(replace(table, games=1).seconds for table in tables.values())
+    games = round_down(min(affordable, *(each.games / _EXPERT_PART for each in own.values())))
+    return {
+        key: replace(batch, name=f"{batch.name.rpartition('@')[0]}@{EXPERT}{suffix}", games=games)
+        for key, batch in tables.items()
+    }
+
+
+def flat(checks: Checks) -> list[Batch]:
+    return [batch for lineup in checks.values() for batch in lineup.values()]

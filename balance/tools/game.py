@@ -1,0 +1,213 @@
+"""`game new` and `game check`: start me a game of my own; is it sound?"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+
+from balance.base.files import empty_folder, write_whole
+from balance.base.flags import command_line
+from balance.base.options import Changes
+from balance.kit._spec import HOW_TO_ADD, OwnSpec
+from balance.runs.engine.games import Engine
+from balance.scenarios.options import ScenarioOptions
+from balance.scenarios.registry import game_of
+from balance.scenarios.scenario import Scenario
+from balance.scenarios.spec import GameSpec, Part
+from balance_sim.core.chance import branch, game_stream
+from balance_sim.core.errors import InputError, require
+from balance_sim.core.moves import Moves
+from balance_sim.core.records import new_record
+from balance_sim.kit import inspecting
+from balance_sim.kit.reading.functions import unused_names
+from balance_sim.packs.tables.values import normalize
+from balance_strategies.roster import DEFAULT, SEARCH
+
+# `game new`: writes a small card game, to edit into one's own.
+
+_TEMPLATE = Path(__file__).with_name("template")
+
+
+def new_game(name: str | Path) -> list[str]:
+    """Write NAME/NAME.py and its table. Returns what it has to say."""
+    folder = Path(str(name).removesuffix(".py")).expanduser()
+    require(
+        normalize(folder.name).replace("_", "").isalnum(), "Name the game with letters, digits and hyphens."
+    )
+    try:
+        path = empty_folder(folder, "Give the game another name.") / f"{folder.name}.py"
+        write_whole(path, (_TEMPLATE / "game.py").read_bytes())
+        write_whole(path.with_name("cards.csv"), (_TEMPLATE / "cards.csv").read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
+    return [
+        f"Wrote {path} and its cards.csv. Edit them, and then:",
+        f"  {command_line('game', 'check', path.as_posix())}",
+        f"  {command_line('simulate', game=path)}",
+    ]
+
+
+# What must hold of any game. Each test raises if it fails, and otherwise counts what it tried.
+
+_SEED = 1
+_SECONDS, _MAX_GAMES = 0.1, 2000  # for each strategy in each set-up
+_UNCOMPILED_GAMES = 2
+_POSITIONS = 60  # of one game, in which hidden cards are dealt again
+
+
+def _tables(scenario: Scenario, *, searching: bool) -> list[Scenario]:
+    roster = scenario.game.roster
+    names = ["random", DEFAULT, *(roster.styles if scenario.game.source else ())]
+    tables = [scenario.played_by(name) for name in dict.fromkeys(names)]
+    return [table for table in tables if searching or table.seats[0].kernel != SEARCH]
+
+
+def _uncompiled(scenario: Scenario) -> Scenario:
+    source = scenario.game.source
+    return replace(scenario, game=game_of(source.model_copy(update={"plain": True}))) if source else scenario
+
+
+def _with(scenario: Scenario) -> str:
+    return f"With {scenario.describe()} and '{scenario.seats[0].name}'"
+
+
+def require_ending_and_repeating(scenario: Scenario) -> int:
+    played = 0
+    for table in _tables(scenario, searching=True):
+        games = min(_MAX_GAMES, int(_SECONDS / table.seconds_per_game))
+        if games < 2 and table.seats[0].kernel == SEARCH:
+            continue
+        engine, games = Engine(table), max(2, games)
+        whole, later = engine.play(_SEED, 1, games), engine.play(_SEED, 1 + games // 2, games - games // 2)
+        require(
+            whole[games // 2 :].tobytes() == later.tobytes(),
+            f"{_with(table)}, one seed gave two different games. Something is remembered outside the "
+            "position: keep all that changes in Game.",
+        )
+        played += games
+    return played
+
+
+def require_same_uncompiled(scenario: Scenario) -> int:
+    tables = _tables(scenario, searching=False)
+    for table in tables:
+        engines = Engine(table), Engine(_uncompiled(table), compiled=False)
+        (results, moves), (plain_results, plain_moves) = (
+            engine.traced(_SEED, 1, _UNCOMPILED_GAMES) for engine in engines
+        )
+        untraced = engines[0].play(_SEED, 1, _UNCOMPILED_GAMES)
+        same = next(
+            (n for n, pair in enumerate(zip(moves, plain_moves, strict=False)) if pair[0] != pair[1]), None
+        )
+        require(
+            same is None and results.tobytes() == plain_results.tobytes() == untraced.tobytes(),
+            f"{_with(table)}, the first games of seed {_SEED} go otherwise uncompiled, "
+            f"{'in their results' if same is None else f'from move {same + 1}'}. Look for a number beyond "
+            "64 bits, a whole number to a power below 0, or a variable that is read before it is set.",
+        )
+    return len(tables) * _UNCOMPILED_GAMES
+
+
+def require_no_leak(scenario: Scenario) -> int:
+    """Dealing again what the seat to move cannot see changes neither its moves nor any player's choice."""
+    plain, checked = _uncompiled(scenario), 0
+    rules, tables = plain.game.rules, _tables(plain, searching=False)
+    pack = rules.pack_record(plain.setup)
+    other, chance = new_record(rules.records.state), new_record(cast(type[object], rules.records.chance))
+    for checked, state in enumerate(
+        _positions(plain, pack, Engine(scenario).moves(_SEED, 1)[:_POSITIONS]), 1
+    ):
+        rules.verbs.determinize(other, pack, chance, state.game, branch(np.uint64(_SEED), 0, checked))
+        require(
+            _choices(tables, pack, state.game) == _choices(tables, pack, other.game),
+            f"With {scenario.describe()}, at move {checked} of game 1 of seed {_SEED}, the moves or a "
+            "strategy's choice depend on cards that the seat cannot see.",
+        )
+    return checked
+
+
+def _positions(scenario: Scenario, pack: Any, moves: list[int]) -> Iterator[Any]:
+    rules = scenario.game.rules
+    state, chance = new_record(rules.records.state), new_record(cast(type[object], rules.records.chance))
+    rules.verbs.new_game(state, pack, chance, game_stream(np.uint64(_SEED), 1))
+    for move in moves:
+        yield state
+        rules.verbs.apply(state, pack, chance, move)
+
+
+def _choices(tables: list[Scenario], pack: Any, game: Any) -> list[int]:
+    """The legal moves, and then each table's choice among them."""
+    spec, moves = tables[0].game, new_record(Moves)
+    spec.rules.verbs.legal_moves(game, pack, moves)
+    chosen = [
+        spec.roster.kernels[table.seats[0].kernel](
+            game, pack, moves, spec.roster.agents(table.seats)[0], None
+        )
+        for table in tables
+    ]
+    return [*np.asarray(moves.codes)[: moves.count].tolist(), *chosen]
+
+
+# `game check`: is my game sound?
+
+_NEEDED_BY = {
+    Part.PIECES: "components",
+    Part.HANDICAP: "fairness",
+    Part.NETWORK: "train",
+}
+
+
+def check_game(
+    game: str | Path, *, pack: str | Path | None = None, set: Changes = (), plain_python: bool = False
+) -> list[str]:
+    """What holds of a sound game, a line each. An unsound one raises."""
+    first = ScenarioOptions(game, None, "random", pack, set, plain_python=plain_python).scenario()
+    spec, scenarios = first.game, _scenarios(game, first, pack, set, plain_python)
+    ends, notes = [scenarios[0], scenarios[-1]][: len(scenarios)], []
+    if isinstance(spec, OwnSpec):
+        spec.costs_at(first.setup)  # these two find most mistakes within seconds
+        spec.rules.pack_record(first.setup)
+        notes = [note for end in ends for note in inspecting.notes_on(spec.definition, end.setup)]
+    games = sum(map(require_ending_and_repeating, scenarios))
+    compared = 0 if plain_python else sum(map(require_same_uncompiled, ends))
+    positions = sum(map(require_no_leak, ends))
+    counts = sorted({scenario.players for scenario in scenarios})
+    return [
+        f"{spec.rules.title} is sound, with {', '.join(map(str, counts))} playing:",
+        f"- Games end, and seeds repeat: {games:,} games.",
+        f"- Compiled equals uncompiled: {compared:,} games." if compared else "- Nothing was compiled.",
+        f"- No move or choice depends on a hidden card: {positions:,} positions.",
+        *(f"Note: {each}" for each in dict.fromkeys([*notes, *_advice(spec)])),
+    ]
+
+
+def _scenarios(
+    game: str | Path, first: Scenario, pack: str | Path | None, changes: Changes, plain: bool
+) -> list[Scenario]:
+    """Each player count, with each choice of the options."""
+    spec, scenarios = first.game, []
+    for players in spec.rules.players:
+        variants = spec.variants if players > 1 or spec.source else {}
+        for values in product(*variants.values()):
+            options: dict[str, Any] = dict(zip(variants, values, strict=True))
+            scenarios.append(
+                ScenarioOptions(game, players, "random", pack, changes, options, plain).scenario()
+            )
+    return scenarios
+
+
+def _advice(spec: GameSpec) -> list[str]:
+    if not isinstance(spec, OwnSpec):
+        return []
+    script = spec.definition.script
+    return [
+        *(f"{script.place(script.line_of(name))}: nothing uses {name}." for name in unused_names(script)),
+        *(
+            f"'{study}' cannot run yet. {HOW_TO_ADD[part]}"
+            for part, study in _NEEDED_BY.items()
+            if part not in spec.parts
+        ),
+    ]

@@ -1,0 +1,152 @@
+"""The pieces of one scenario, each against its own deck."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Literal
+
+from balance_reports.evidence.figures import GameMeasures
+from balance_reports.evidence.model import Evidence
+from balance_reports.evidence.rows import Rows
+from balance_reports.evidence.trials import PieceTrials, lead_deviation
+from balance_reports.stats import tiers
+from balance_reports.stats.estimates import FEW_GAMES, NO_GAMES, Estimate, Sample
+from balance_reports.stats.tiers import OUT_OF_LINE, SELDOM, Tier
+
+_TOLERATED = 0.2  # standard deviations of a seat's lead, in a game that names no tolerance
+_VANISHED = 0.1  # A piece has vanished from the game if its use falls below this part of what it was.
+
+PieceHarm = Literal["priced out", "unmeasured", "no nearer"]
+
+
+class Appraisal(Evidence):
+    """Every mapping is by id."""
+
+    effects: dict[str, Sample]  # of taking it, on the lead
+    taken: dict[str, Sample]  # of the games that offered it
+    decks: dict[str, str]
+    twins: dict[str, str]
+    tolerance: float  # how far from its deck a piece may be, and still be sound
+    # Runs before format 6 recorded neither of these.
+    games: int = 0
+    changes_wins: bool = False
+
+    @cached_property
+    def values(self) -> dict[str, Estimate]:
+        """Each effect less the median of its deck."""
+        return tiers.against_decks(self.effects, self.decks, self.twins)
+
+    @cached_property
+    def pooled(self) -> dict[str, Sample]:
+        return tiers.pooled(self.effects, self.twins)
+
+    @cached_property
+    def tiers(self) -> dict[str, Tier]:
+        found = tiers.tiers(self.values, self.pooled, self.taken, self.tolerance)
+        if self.is_scoreless:
+            return {name: Tier.UNDECIDED if tier == Tier.SOUND else tier for name, tier in found.items()}
+        return found
+
+    @property
+    def never_changes_lead(self) -> bool:
+        trials = sum(self.effects.values(), NO_GAMES)
+        return trials.count >= FEW_GAMES and not trials.squares
+
+    @property
+    def is_scoreless(self) -> bool:
+        """Whether the pieces decide who wins only by a tie-break, which their effects do not show."""
+        return self.changes_wins and self.never_changes_lead
+
+    @property
+    def out_of_line(self) -> list[str]:
+        """The furthest first."""
+        found = (name for name, tier in self.tiers.items() if tier in OUT_OF_LINE)
+        return sorted(found, key=lambda name: -abs(self.values[name].value))
+
+    def median_for(self, piece: str) -> float:
+        """That of its deck, which may be known even if nobody could take the piece itself."""
+        peers = (name for name, deck in self.decks.items() if deck == self.decks[piece])
+        medians = (self.pooled[name].average - self.values[name].value for name in peers)
+        return next(filter(math.isfinite, medians), math.nan)
+
+    def with_trials(self, more: Mapping[str, PieceTrials]) -> "Appraisal":
+        added = {name: self.effects[name] + each.margin for name, each in more.items()}
+        return Appraisal(
+            effects=self.effects | added,
+            taken=self.taken,
+            decks=self.decks,
+            twins=self.twins,
+            tolerance=self.tolerance,
+            games=self.games,
+            changes_wins=self.changes_wins,
+        )
+
+    def count_out_of_line(self) -> Estimate:
+        """From those that surely are, to all that may be."""
+        sure = len(self.out_of_line)
+        return Estimate(sure, sure, sum(tier != Tier.SOUND for tier in self.tiers.values()))
+
+    def is_measured(self, piece: str) -> bool:
+        return math.isfinite(self.values[piece].error)
+
+    def approach(self, piece: str, before: "Appraisal") -> Estimate:
+        """How much nearer the piece is to the middle of its deck than it was."""
+        new, old = self.values[piece], before.values[piece]
+        return Estimate.normal(abs(old.value) - abs(new.value), math.hypot(new.error, old.error))
+
+    def priced_out(self, before: "Appraisal") -> list[str]:
+        """The pieces that had a part in the game, and that hardly anyone can now take."""
+        return self._vanished(before, lambda taken: taken.count)
+
+    def abandoned(self, before: "Appraisal") -> list[str]:
+        """The pieces that players used to take, and now hardly ever do, though they can."""
+        priced_out = self.priced_out(before)
+        return [name for name in self._vanished(before, lambda taken: taken.total) if name not in priced_out]
+
+    def _vanished(self, before: "Appraisal", games_with: Callable[[Sample], float]) -> list[str]:
+        def has_vanished(now: float, earlier: float) -> bool:
+            expected = earlier * self._survey_games / before._survey_games
+            is_known = min(expected, earlier) >= FEW_GAMES
+            return is_known and now < min(_VANISHED * expected, SELDOM * self._survey_games)
+
+        return [
+            name
+            for name, taken in self.taken.items()
+            if name in before.taken and has_vanished(games_with(taken), games_with(before.taken[name]))
+        ]
+
+    @property
+    def _survey_games(self) -> int:
+        return self.games or max([1, *(offers.count for offers in self.taken.values())])
+
+    def harm_to(self, piece: str, before: "Appraisal") -> PieceHarm | None:
+        """What speaks against an edit that was made to bring the piece into line."""
+        if piece in self.priced_out(before):
+            return "priced out"
+        if before.is_measured(piece) and not self.is_measured(piece):
+            return "unmeasured"
+        is_further = self.tiers[piece] != Tier.SOUND and self.approach(piece, before).value <= 0
+        return "no nearer" if is_further else None
+
+    def pushed_out(self, before: "Appraisal") -> list[str]:
+        """The pieces that are out of line, and surely further from their decks than they were."""
+        return [name for name in self.out_of_line if self.approach(name, before).high < 0]
+
+    def spread(self, before: "Appraisal | None" = None) -> Estimate:
+        """The root mean square of the values, with the luck of the trials taken out.
+
+        A piece that has been priced out counts as it did `before`, since to lose it mends nothing.
+        """
+        lost = {name: before.values[name] for name in self.priced_out(before)} if before else {}
+        known = [value for value in (self.values | lost).values() if math.isfinite(value.error)]
+        if not known:
+            return Estimate(math.nan, 0.0, math.inf)
+        square = sum(each.value**2 - each.error**2 for each in known) / len(known)
+        variance = sum(4 * (each.value * each.error) ** 2 + 2 * each.error**4 for each in known)
+        found = Estimate.normal(square, math.sqrt(variance) / len(known))
+        value, low, high = (math.sqrt(max(0.0, each)) for each in (found.value, found.low, found.high))
+        return Estimate(value, low, high)
+
+
+def tolerance_in(trials: Rows, game: GameMeasures) -> float:
+    return game.tolerance or float(f"{_TOLERATED * lead_deviation(trials):.2g}") or 1.0

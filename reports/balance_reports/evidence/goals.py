@@ -1,0 +1,192 @@
+"""What a designer wants of a game, and how near a scenario comes."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import Field
+
+from balance_reports.evidence.appraisal import Appraisal
+from balance_reports.evidence.figures import GameMeasures, samples_of, seat_gaps, style_figures, win_shares
+from balance_reports.evidence.model import Evidence
+from balance_reports.evidence.rows import Rows
+from balance_reports.stats.estimates import FEW_GAMES, Estimate, Kind, Sample
+from balance_reports.stats.verdicts import largest, widest
+
+SEATS, CARDS, STYLES = "seats", "cards", "styles"
+DOMINANT = 0.05  # of win share over an equal one, beyond which a style is
+_WIN_DEVIATION = 0.5  # of one game, roughly
+_LEAD_DEVIATION = 10  # likewise, in tolerances
+_OFF_CENTRE = 0.01  # how much it counts to be off the middle of a range, against being outside it
+_MOSTLY = 0.8  # of the pieces, that must be sound for the cards to be in line
+
+Outcome = Literal["met", "missed", "undecided"]
+
+
+class Reading(Evidence):
+    """All that goals judge of one scenario."""
+
+    gaps: list[Estimate]  # of each seat from an equal share
+    figures: dict[str, Sample]
+    styles: dict[str, Estimate] = Field(default_factory=dict)  # their gaps, at tables drawn by lot
+    cards: Appraisal | None = None
+
+    @property
+    def games(self) -> float:
+        """How many it rests on. A game without figures does not record that."""
+        return max((sample.count for sample in self.figures.values()), default=math.inf)
+
+    @property
+    def widest_gap(self) -> Estimate:
+        return widest(self.gaps)
+
+    @property
+    def best_style(self) -> Estimate:
+        return largest(list(self.styles.values()))
+
+
+class Totals(Evidence):
+    """The sums behind a reading of a scenario's usual games."""
+
+    wins: list[Sample]  # by seat
+    figures: dict[str, Sample]
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(gaps=seat_gaps(self.wins), figures=self.figures)
+
+
+def totals_of(rows: Rows, game: GameMeasures, players: int) -> Totals:
+    return Totals(wins=win_shares(rows), figures=samples_of(rows, game.figures_at(players)))
+
+
+def style_gaps(mixed: Rows, styles: Sequence[str], players: int) -> dict[str, Estimate]:
+    found = samples_of(mixed, style_figures(styles))
+    return {
+        name: each.share().shifted(-1 / players, "share_change") for name, each in found.items() if each.count
+    }
+
+
+class Goal(Evidence):
+    text: str  # as --goal takes it
+    name: str  # `seats`, `cards`, `styles`, or a figure's
+    label: str = ""  # a figure's
+    is_share: bool = False
+    low: float = -math.inf  # with `high`, the range that meets it
+    high: float = math.inf
+    direction: int = 0  # 1 if more is always better, and -1 if less is
+
+    @property
+    def has_range(self) -> bool:
+        return math.isfinite(self.low) or math.isfinite(self.high)
+
+    def figure(self, found: Reading) -> Estimate:
+        if self.name == SEATS:
+            return found.widest_gap
+        if self.name == STYLES and found.styles:
+            return found.best_style
+        if self.name == CARDS and found.cards:
+            return found.cards.spread()
+        if self.name not in found.figures:
+            return Estimate(math.nan, -math.inf, math.inf)
+        return found.figures[self.name].share() if self.is_share else found.figures[self.name].mean()
+
+    def deviation(self, usual: Reading) -> float:
+        """That of one game, by which goals of different units are weighed together."""
+        if self.name == CARDS and usual.cards:
+            return _LEAD_DEVIATION * usual.cards.tolerance
+        if self.is_share:
+            return _WIN_DEVIATION
+        return math.sqrt(usual.figures[self.name].variance) or 1.0
+
+    def miss(self, found: Reading, usual: Reading) -> Estimate:
+        """How far it falls short, in standard deviations of a game. Only differences mean anything."""
+        figure = found.cards.spread(usual.cards) if self.name == CARDS and found.cards else self.figure(found)
+        if math.isnan(figure.value):
+            return Estimate(0.0, -math.inf, math.inf, "change")
+        if found.games < FEW_GAMES:  # So few give lopsided intervals, which cannot be added as normal ones.
+            figure = figure.widened(math.inf, math.inf)
+        if self.direction:
+            return figure.times(-self.direction / self.deviation(usual)).shifted(0, "change")
+        value, *ends = (
+            max(0.0, self.low - each, each - self.high) for each in (figure.value, figure.low, figure.high)
+        )
+        outside = Estimate(value, min(value, *ends), max(value, *ends), "change")
+        if math.isfinite(middle := (self.low + self.high) / 2):
+            # Being nearer to the middle orders the options, but never makes one surely better.
+            most = _OFF_CENTRE * (self.high - middle)
+            outside = outside.shifted(_OFF_CENTRE * abs(figure.value - middle), "change").widened(most, most)
+        return outside.times(1 / self.deviation(usual))
+
+    def outcome(self, found: Reading, usual: Reading) -> Outcome:
+        """A goal with only a direction is met by a sure step from `usual` that way."""
+        if self.name == CARDS and found.cards:
+            count = found.cards.count_out_of_line()
+            is_known = count.high <= (1 - _MOSTLY) * len(found.cards.tiers)
+            return "missed" if count.value else "met" if is_known else "undecided"
+        figure = self.figure(found)
+        if not self.has_range:
+            gain = goal_difference(figure, self.figure(usual)).times(self.direction)
+            return "met" if gain.low > 0 else "missed" if gain.high < 0 else "undecided"
+        if self.low <= figure.low and figure.high <= self.high:
+            return "met"
+        return "missed" if figure.high < self.low or figure.low > self.high else "undecided"
+
+
+def goal_difference(one: Estimate, other: Estimate) -> Estimate:
+    """As if they shared no luck, which is cautious where they do."""
+    kind: Kind = "share_change" if one.kind.startswith("share") else "change"
+    return Estimate.normal(one.value - other.value, math.hypot(one.error, other.error), kind)
+
+
+def total_miss(goals: Sequence[Goal], found: Reading, usual: Reading) -> Estimate:
+    misses = [goal.miss(found, usual) for goal in goals]
+    return Estimate.normal(sum(miss.value for miss in misses), math.hypot(*(miss.error for miss in misses)))
+
+
+def gain(goals: Sequence[Goal], found: Reading, usual: Reading) -> Estimate:
+    """How much nearer to the goals it is than `usual`."""
+    return goal_difference(total_miss(goals, usual, usual), total_miss(goals, found, usual))
+
+
+class Confirmed(Evidence):
+    """A scenario that was picked from many, and the usual one, on fresh seeds."""
+
+    found: Reading
+    usual: Reading
+
+    @property
+    def has_enough_games(self) -> bool:
+        return min(self.found.games, self.usual.games) >= FEW_GAMES
+
+    def outcome(self, goal: Goal) -> Outcome:
+        return goal.outcome(self.found, self.usual) if self.has_enough_games else "undecided"
+
+
+class Ranking(Evidence):
+    goals: list[Goal]
+    is_default: bool  # whether the user gave none
+    readings: dict[str, Reading]  # by name, with the usual one first
+    confirmed: dict[str, Confirmed] = Field(default_factory=dict)  # the first, by lineup
+
+    @property
+    def usual(self) -> Reading:
+        return next(iter(self.readings.values()))
+
+    def ranks(self) -> dict[str, int]:
+        """The best first. Those that are not surely worse than a leader share its rank."""
+        misses = {
+            name: total_miss(self.goals, reading, self.usual) for name, reading in self.readings.items()
+        }
+        order = sorted(misses, key=lambda name: misses[name].value)
+        ranks, leader = {}, order[0]
+        for name in order:
+            leader = name if goal_difference(misses[name], misses[leader]).low > 0 else leader
+            ranks[name] = order.index(leader) + 1
+        return ranks
+
+    @property
+    def best(self) -> str | None:
+        """The first, if it is clearly better than the usual one."""
+        first = next(iter(self.ranks()))
+        return first if gain(self.goals, self.readings[first], self.usual).low > 0 else None

@@ -1,0 +1,1 @@
+"""What is measured and said of a game that a user wrote."""

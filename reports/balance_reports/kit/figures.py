@@ -1,0 +1,67 @@
+"""The figures of a game that a user wrote: its length, its scores, and those that its file names."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import polars as pl
+
+from balance_reports.evidence.figures import Figure, GameMeasures, samples_of
+from balance_reports.evidence.rows import Rows
+from balance_reports.evidence.scenario_info import FigureInfo
+from balance_reports.evidence.sums import Sums, Tally, ungrouped
+from balance_reports.stats.estimates import Estimate
+
+_SCORE = pl.col("score")
+
+
+def measures_of(declared: Sequence[FigureInfo]) -> GameMeasures:
+    named = [figure for figure in declared if not figure.names]
+    own = {
+        each.name: Figure(each.label, pl.col(each.name).mean(), each.is_share, "seats")
+        if each.by_seat
+        else Figure(each.label, pl.col(each.name), each.is_share)
+        for each in named
+    }
+    rounds = {"rounds": Figure("Rounds", pl.col("rounds"))}
+    scores = {
+        "score": Figure("Winning score", _SCORE.max(), table="seats"),
+        "lead": Figure("Winner's lead", _SCORE.max() - _SCORE.top_k(2).min(), table="seats"),
+    }
+    figures = {**rounds, **scores, **own}
+    solo_figures = {"score": Figure("Score", _SCORE.max(), table="seats"), **rounds, **own}
+    profile = {
+        "score": _SCORE,
+        **{each.name: pl.col(each.name).cast(pl.Float64) for each in named if each.by_seat},
+    }
+
+    def sums(rows: Rows, players: int) -> Sums:
+        samples = {
+            "figures": ungrouped(samples_of(rows, figures if players > 1 else solo_figures)),
+            "seats": rows.samples("seats", ["seat"], **profile),
+        }
+        for figure in declared:
+            if figure.names:
+                query = partial(_shares_in_games, figure, players)
+                samples[_key(figure)] = rows.samples(query, ["value"], share=pl.col("part"))
+        return Sums(tallies=[Tally.of(rows, "games", name) for name in ("rounds", "moves")], samples=samples)
+
+    return GameMeasures(figures, solo_figures, profile, sums=sums)
+
+
+def _key(figure: FigureInfo) -> str:
+    return f"shares of {figure.name}"
+
+
+def _shares_in_games(figure: FigureInfo, players: int, rows: Rows) -> pl.LazyFrame:
+    """Each value that a game has, with the part of its seats that have it. Those are not independent."""
+    table = rows.scan("seats" if figure.by_seat else "games")
+    value = pl.col(figure.name).cast(pl.Int64).alias("value")
+    part = pl.len() / (players if figure.by_seat else 1)
+    return table.select("game", value).group_by("game", "value", maintain_order=True).agg(part=part)
+
+
+def shares_of(figure: FigureInfo, sums: Sums) -> dict[int, Estimate]:
+    """The share of each value that came up. A game without that value counts as 0."""
+    found = sums.samples.get(_key(figure), {})
+    return {value: replace(samples["share"], count=sums.games).share() for value, samples in found.items()}

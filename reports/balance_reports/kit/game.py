@@ -1,0 +1,119 @@
+"""What the general reports say about a game that a user wrote."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import polars as pl
+
+from balance_reports.evidence.figures import GameMeasures
+from balance_reports.evidence.rows import quantile, sample_of
+from balance_reports.evidence.scenario_info import FigureInfo, ScenarioInfo
+from balance_reports.evidence.sums import Sums
+from balance_reports.kit.figures import measures_of, shares_of
+from balance_reports.page import charts
+from balance_reports.page.game import GameReport
+from balance_reports.page.numbers import brief, hedged
+from balance_reports.page.prose import counted, listed, lower_first, plural, span
+from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
+from balance_reports.stats.estimates import Estimate, share_of
+
+_USUAL = ("rounds", "score", "lead")  # the figures that every such game has
+_TOLD = 2  # of its own, among the key figures
+_TOLD_SHARES = 3  # in the title of a section
+
+
+def report_of(declared: Sequence[FigureInfo], file: str) -> GameReport:
+    measures = measures_of(declared)
+    return GameReport(
+        measures,
+        simulate=partial(_simulate, measures, declared),
+        basis=partial(_basis, file),
+        profile_unit="",
+        profile_note="For an average seat, at the end of a game.",
+    )
+
+
+def _basis(file: str, info: ScenarioInfo) -> dict[str, str]:
+    estimates = [key for key, setting in info.settings.items() if setting.low is not None]
+    marked = f" It gives only an estimate for {listed(estimates)}." if estimates else ""
+    return {"Rules": f"Those of {file}, of which the run keeps a copy.{marked}"}
+
+
+def _simulate(
+    measures: GameMeasures, declared: Sequence[FigureInfo], report: Report, sums: Sums, info: ScenarioInfo
+) -> None:
+    figures = measures.figures if info.players > 1 else measures.solo_figures
+    found = {name: figures[name].estimate(each) for name, each in sums.overall("figures").items()}
+    report.summary["figures"] = found
+    _add_length(report, sums, found["rounds"])
+    if info.players > 1:
+        report.key_figures.append(KeyFigure(brief(found["score"]), "the highest score, on average"))
+        report.findings.append(f"The highest score is {brief(found['lead'])} above the next, on average.")
+    else:
+        report.answer = Statement(f"The average score is {hedged(found['score'])}.")
+    own = [name for name in found if name not in _USUAL]
+    report.key_figures += [
+        KeyFigure(brief(found[name]), lower_first(figures[name].label)) for name in own[:_TOLD]
+    ]
+    _add_figures(report, sums, {figures[name].label: each for name, each in found.items()})
+    for figure in declared:
+        if shares := shares_of(figure, sums):
+            _add_shares(report, figure, shares, info)
+
+
+def _add_shares(report: Report, figure: FigureInfo, found: dict[int, Estimate], info: ScenarioInfo) -> None:
+    cards = info.pieces[figure.table] if figure.table else ()
+    names = {**figure.names, **{row: card["label"] for row, card in enumerate(cards)}}
+    labels = list(names.values())
+    names = {
+        value: name if labels.count(name) == 1 else f"{name} (row {value + 1})"
+        for value, name in names.items()
+    }
+    ranked = sorted(found, key=lambda value: -found[value].value)
+    shares = {names.get(value, str(value)): found[value] for value in ranked}
+    report.summary.setdefault("shares", {})[figure.name] = shares
+    unit = "seats" if figure.by_seat else "games"
+    told = [f"{name} in {brief(share)}" for name, share in list(shares.items())[:_TOLD_SHARES]]
+    title = f"{figure.label}: {listed(told)} of {unit}"
+    table: list[Row] = [{"value": name, "share": share} for name, share in shares.items()]
+    chart = charts.bars({"": shares}, f"Share of {unit} (%)") if len(shares) > 1 else None
+    note = "A value that never came up is not listed."
+    report.sections.append(Section(f"shares_of_{figure.name}", title, note, table, chart))
+
+
+def _add_length(report: Report, sums: Sums, mean: Estimate) -> None:
+    rounds, moves = sums.counts("games", "rounds"), sample_of(sums.counts("games", "moves")).mean()
+    usual = counted(span(quantile(rounds, 0.1), quantile(rounds, 0.9)), "round")
+    report.summary["figures"] = report.summary["figures"] | {"moves": moves}
+    report.key_figures.append(KeyFigure(brief(mean), f"{plural('round', brief(mean))} in an average game"))
+    most = "Every game played lasts" if len(rounds) == 1 else "At least four games in five last"
+    report.findings.append(f"{most} {usual}, and an average one takes {counted(brief(moves), 'move')}.")
+    shares = {count: share_of(games, rounds.total()) for count, games in rounds.items()}
+    table = [{"rounds": count, "share": share} for count, share in shares.items()]
+    chart = charts.histogram({"": shares}, "Rounds", "Share of games (%)")
+    note = "The round in which the game ended."
+    report.sections.append(Section("rounds", f"Most games last {usual}", note, table, chart))
+    report.games |= {
+        "A typical game": GameLink(sums.first_game((pl.col("rounds") - quantile(rounds, 0.5)).abs())),
+        "The shortest": GameLink(sums.first_game(pl.col("moves"))),
+        "The longest": GameLink(sums.first_game(-pl.col("moves"))),
+    }
+
+
+def _add_figures(report: Report, sums: Sums, found: dict[str, Estimate]) -> None:
+    table: list[Row] = [{"figure": label, "average": each} for label, each in found.items()]
+    note = "A figure that each seat has is averaged over the seats."
+    report.sections.append(Section("figures", "The figures of an average game", note, table))
+    by_seat = sums.samples["seats"]
+    if len(by_seat) > 1:
+        table = [
+            {"seat": seat, **{name: each.mean() for name, each in own.items()}}
+            for seat, own in by_seat.items()
+        ]
+        scores = {f"Seat {row['seat']}": row["score"] for row in table}
+        chart = charts.dots({"": scores}, "Average score", level=None)
+        report.sections.append(
+            Section(
+                "by_seat", "What each seat ends with", "The table has your own figures too.", table, chart
+            )
+        )

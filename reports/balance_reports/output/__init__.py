@@ -1,1 +1,0 @@
-"""A report as files: HTML, SVG and CSV."""

@@ -1,0 +1,1 @@
+"""A report as a document, and as files: its prose, numbers, charts and templates."""

@@ -1,0 +1,301 @@
+"""The kinds of chart. They are small, to stay legible on a phone."""
+
+from __future__ import annotations
+
+import math
+import textwrap
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from balance_reports.page.numbers import rounded, shown
+from balance_reports.stats.estimates import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#222222")
+INK, GREY, UNDECIDED, RULE, PAPER = "#222222", "#767676", "#b0b0b0", "#e6e6e6", "#ffffff"
+MARKERS = "osD^vPX"
+_HEIGHT, _ROW_HEIGHT, _LINE_HEIGHT, _FRAME_HEIGHT = 3.1, 0.26, 0.17, 0.75  # inches
+_MAX_TICKS = 10
+_LABEL_WIDTH, _LABEL_LINES, _AXIS_WIDTH, _LEGEND_WIDTH = 28, 3, 36, 58  # characters, and lines
+
+Series = Mapping[str, Mapping[Any, Estimate]]  # by name, then by position on the axis
+Place = tuple[str, Any]  # a row and a column
+
+
+@dataclass(frozen=True)
+class Tip:
+    """The exact values in one band of a chart, for a reader who points at it."""
+
+    text: str
+    axis: str  # along which the band lies
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    tip: str = ""
+    strength: float | None = None  # from -1 to 1; None where it is undecided
+    is_outlined: bool = False
+    subject: str = ""  # the first cell of the row of the section's table that it stands for
+
+
+@dataclass(frozen=True)
+class Grid:
+    label: str
+    rows: Sequence[str]
+    columns: Sequence[Any]
+    cells: Mapping[Place, Cell]
+    is_slanted: bool  # whether the columns' labels are too long to stand side by side
+
+
+@dataclass(frozen=True)
+class Chart:
+    draw: Callable[[Axes], None]
+    height: float = _HEIGHT
+    tips: Sequence[Tip] = ()
+    grid: Grid | None = None  # which a page shows as a table, in place of the drawing
+    is_telling: bool = True  # one dot, or none that is decided, says no more than its title
+
+
+def _told(heading: str, series: Series, place: Any) -> str:
+    values = (
+        f"{name}{': ' if name else ''}{shown(each[place])}" for name, each in series.items() if place in each
+    )
+    return "\n".join([heading.replace("\n", " "), *values])
+
+
+def row_tips(series: Series, labels: Sequence[Any]) -> list[Tip]:
+    return [
+        Tip(_told(str(label), series, label), "y", row - 0.5, row + 0.5) for row, label in enumerate(labels)
+    ]
+
+
+def column_tips(series: Series, x_label: str) -> list[Tip]:
+    places = sorted({place for each in series.values() for place in each})
+    edges = [-math.inf, *((one + other) / 2 for one, other in pairwise(places)), math.inf]
+    name = x_label.partition(",")[0]
+    return [
+        Tip(_told(f"{name}: {_written(place)}", series, place), "x", *band)
+        for place, band in zip(places, pairwise(edges), strict=False)
+    ]
+
+
+def _bin_tips(series: Series, x_label: str, width: float) -> list[Tip]:
+    """A bin holds `width` whole numbers. One that is empty has no tip, and lends its room to no other."""
+    tips, reach = [], (width - 1) / 2
+    for middle in sorted({place for shares in series.values() for place in shares}):
+        ends = " to ".join(dict.fromkeys(map(_written, (middle - reach, middle + reach))))
+        text = _told(f"{x_label.partition(',')[0]}: {ends}", series, middle)
+        tips.append(Tip(text, "x", middle - width / 2, middle + width / 2))
+    return tips
+
+
+def _written(number: float) -> str:
+    return f"{number:z,.{6 if number % 1 else 15}g}".replace("-", "−")
+
+
+def colour(index: int) -> str:
+    return COLOURS[index % len(COLOURS)]
+
+
+def figures(estimates: Sequence[Estimate]) -> tuple[Any, Any, Any]:
+    """Values, lows and highs as they are shown. An interval that the games cannot give is not drawn."""
+    shown = np.array(
+        [
+            [estimate.scale * x for x in (estimate.value, estimate.low, estimate.high)]
+            for estimate in estimates
+        ]
+    )
+    value, low, high = shown.reshape(-1, 3).T
+    return value, np.where(np.isfinite(low), low, value), np.where(np.isfinite(high), high, value)
+
+
+def legend(axes: Axes) -> None:
+    """Above the plot, where it hides nothing."""
+    handles, labels = axes.get_legend_handles_labels()
+    if labels:
+        labels = [textwrap.fill(label, _LEGEND_WIDTH - 6) for label in labels]
+        columns = max(1, min(len(labels), _LEGEND_WIDTH // (max(map(len, labels)) + 6)))
+        axes.figure.legend(handles, labels, loc="outside upper center", ncols=columns)
+
+
+def _in_legend(name: str) -> str:
+    """Matplotlib leaves out a name that starts with an underscore."""
+    return f"\N{ZERO WIDTH SPACE}{name}" if name.startswith("_") else name
+
+
+def label_axes(axes: Axes, x_label: str, y_label: str) -> None:
+    axes.set(xlabel=textwrap.fill(x_label, _LEGEND_WIDTH), ylabel=textwrap.fill(y_label, _AXIS_WIDTH))
+    axes.grid(axis="y")
+    axes.locator_params("x", integer=True, min_n_ticks=1)
+
+
+def mark_level(axes: Axes, level: float, name: str, margin: float = 0, *, across: bool = True) -> None:
+    line, band = (axes.axhline, axes.axhspan) if across else (axes.axvline, axes.axvspan)
+    line(level, color=INK, linestyle="--", linewidth=1, label=name, zorder=3)
+    if margin:
+        band(
+            level - margin,
+            level + margin,
+            color=GREY,
+            alpha=0.2,
+            linewidth=0,
+            label="Fair" if name else "",
+            zorder=2,
+        )
+
+
+def bars(series: Series, x_label: str, *, level: tuple[float, str] | None = None, margin: float = 0) -> Chart:
+    """Horizontal bars with intervals, a row for each label and a bar in it for each series."""
+    labels = list(dict.fromkeys(label for each in series.values() for label in each))
+    thickness = 0.76 / len(series)
+
+    def draw(axes: Axes) -> None:
+        for index, (name, estimates) in enumerate(series.items()):
+            value, low, high = figures(list(estimates.values()))
+            places = [
+                labels.index(estimate) + (index - (len(series) - 1) / 2) * thickness for estimate in estimates
+            ]
+            axes.barh(places, value, thickness, color=colour(index), label=_in_legend(name))
+            axes.errorbar(value, places, xerr=[value - low, high - value], fmt="none", color=INK, capsize=2)
+            for place, estimate in zip(places, estimates.values(), strict=True):
+                _write_beside(axes, rounded(estimate), place)
+        label_rows(axes, labels, x_label)
+        if level:
+            mark_level(axes, *level, margin, across=False)
+        legend(axes)
+
+    return Chart(
+        draw,
+        rows_height(labels, 1 + 0.7 * (len(series) - 1)) + _legend_height(series, level),
+        row_tips(series, labels),
+    )
+
+
+def _write_beside(axes: Axes, text: str, y: float) -> None:
+    """In a column at the right, where no line can cross it."""
+    axes.text(1.02, y, text, transform=axes.get_yaxis_transform(), va="center", fontsize=9)
+
+
+def wrapped(label: Any) -> str:
+    """On a few short lines. Only a very long one is cut, and a reader who points at it gets it whole."""
+    parts = str(label).split("\n")
+    return "\n".join(
+        textwrap.fill(part, _LABEL_WIDTH, max_lines=_LABEL_LINES, placeholder="…") for part in parts
+    )
+
+
+def _legend_height(series: Series, level: tuple[float, str] | None) -> float:
+    names = [name for name in (*series, level[1] if level else "") if name]
+    return _LINE_HEIGHT * (1 + sum(len(name) + 6 for name in names) // _LEGEND_WIDTH) if names else 0
+
+
+def histogram(
+    series: Series, x_label: str, y_label: str, *, width: float = 1, side_by_side: bool = False
+) -> Chart:
+    """Upright bars with intervals, centred on numbers that lie `width` apart."""
+    shared = len(series) if side_by_side else 1
+
+    def draw(axes: Axes) -> None:
+        for index, (name, estimates) in enumerate(series.items()):
+            value, low, high = figures(list(estimates.values()))
+            offset = (index - (shared - 1) / 2) * 0.86 * width / shared if side_by_side else 0
+            places = np.array(list(estimates), float) + offset
+            axes.bar(places, value, 0.86 * width / shared, color=colour(index), label=_in_legend(name))
+            axes.vlines(places, low, high, color=INK, linewidth=1)
+        label_axes(axes, x_label, y_label)
+        legend(axes)
+
+    return Chart(draw, tips=_bin_tips(series, x_label, width))
+
+
+def draw_lines(axes: Axes, series: Series) -> None:
+    for index, (name, estimates) in enumerate(series.items()):
+        value, low, high = figures(list(estimates.values()))
+        marker = MARKERS[index % len(MARKERS)]
+        axes.plot(list(estimates), value, color=colour(index), marker=marker, label=_in_legend(name))
+        axes.fill_between(list(estimates), low, high, color=colour(index), alpha=0.2, linewidth=0)
+
+
+def lines(
+    series: Series,
+    x_label: str,
+    y_label: str,
+    *,
+    level: tuple[float, str] | None = None,
+    remaining: Mapping[int, float] | None = None,
+    from_zero: bool = True,
+) -> Chart:
+    """Curves with their intervals as bands. `remaining` is the share of games behind each point."""
+
+    def draw(axes: Axes) -> None:
+        draw_lines(axes, series)
+        label_axes(axes, x_label, y_label)
+        if any(x % 1 for curve in series.values() for x in curve):
+            axes.locator_params("x", integer=False, nbins=6)
+        if level:
+            mark_level(axes, *level)
+        lowest = min(
+            (each.value * each.scale for curve in series.values() for each in curve.values()), default=0
+        )
+        if from_zero and lowest >= 0:
+            axes.set_ylim(bottom=0)
+        if remaining:
+            ticks = list(remaining)[:: math.ceil(len(remaining) / _MAX_TICKS)]
+            axes.set_xticks(ticks, [f"{tick}\n{remaining[tick]:.0%}" for tick in ticks], fontsize=8.5)
+        legend(axes)
+
+    return Chart(draw, tips=column_tips(series, x_label))
+
+
+def dots(
+    series: Series,
+    x_label: str,
+    *,
+    level: tuple[float, str] | None = (0, ""),
+    greyed: Collection[Any] = (),
+    margin: float = 0,
+) -> Chart:
+    """Points with their intervals, a row for each label. Undecided rows are grey."""
+    labels = list(dict.fromkeys(label for each in series.values() for label in each))
+
+    def draw(axes: Axes) -> None:
+        for index, (name, estimates) in enumerate(series.items()):
+            value, low, high = figures(list(estimates.values()))
+            offset = (index - (len(series) - 1) / 2) * 0.7 / len(series)
+            places = np.array([labels.index(estimate) for estimate in estimates]) + offset
+            inks = [UNDECIDED if label in greyed else colour(index) for label in estimates]
+            axes.hlines(places, low, high, colors=inks, linewidth=1.5)
+            axes.scatter(value, places, s=22, c=inks, marker=MARKERS[index % len(MARKERS)], zorder=4)
+            axes.plot(
+                [], [], color=colour(index), marker=MARKERS[index % len(MARKERS)], label=_in_legend(name)
+            )
+        label_rows(axes, labels, x_label)
+        if level:
+            mark_level(axes, *level, margin, across=False)
+        legend(axes)
+
+    height = rows_height(labels, 1 + 0.35 * (len(series) - 1)) + _legend_height(series, level)
+    is_telling = sum(map(len, series.values())) > 1 and any(label not in greyed for label in labels)
+    return Chart(draw, height, row_tips(series, labels), is_telling=is_telling)
+
+
+def label_rows(axes: Axes, labels: Sequence[Any], x_label: str) -> None:
+    axes.set_yticks(range(len(labels)), [wrapped(label) for label in labels])
+    axes.set(xlabel=textwrap.fill(x_label, _AXIS_WIDTH), ylim=(len(labels) - 0.5, -0.5))
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x")
+
+
+def rows_height(labels: Sequence[Any], thickness: float = 1) -> float:
+    text_lines = max((wrapped(label).count("\n") + 1 for label in labels), default=1)
+    return _FRAME_HEIGHT + len(labels) * max(_ROW_HEIGHT * thickness, _LINE_HEIGHT * text_lines + 0.03)

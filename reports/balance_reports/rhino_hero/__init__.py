@@ -1,0 +1,1 @@
+"""What is measured and said of Rhino Hero, and its own studies."""

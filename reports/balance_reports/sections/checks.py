@@ -1,0 +1,192 @@
+"""What a report says of a run's checks: plausible packs, the players' skill, and games that stall."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from balance_reports.evidence.checks import SensitivityEvidence, SkillEvidence, StallingEvidence, is_often
+from balance_reports.page import charts
+from balance_reports.page.numbers import hedged, percent, rounded
+from balance_reports.page.prose import counted, listed, lower_first
+from balance_reports.page.report import Report, Section
+from balance_reports.stats.estimates import Estimate
+from balance_reports.stats.spread import Spread, spread_of, survives
+from balance_reports.stats.verdicts import holm
+
+# Whether a finding survives when the estimated values move.
+
+_HEADING = "The cards"
+_MATTERS = 0.5  # of the largest group's spread, from which a group is named
+_MAX_DRAWN = 20  # packs
+_VERDICTS = {
+    None: "",
+    "holds": ", so the verdict holds on all of them",
+    "does not hold": ", so the verdict does not always hold: {agree} clearly agree with it",
+    "cannot tell": ", and we cannot tell whether the verdict always holds: {agree} clearly agree with it",
+}
+
+
+def add_untested(report: Report, command: str) -> None:
+    report.basis[_HEADING] = (
+        "Whether the findings hold when the estimated values move was not tested. --doubt does that."
+    )
+    report.commands["Test it on plausible packs"] = f"{command} --doubt 20"
+
+
+def add_sensitivity(report: Report, evidence: SensitivityEvidence) -> None:
+    first, found = next(iter(evidence.found.items()))
+    packs = [pack[first] for pack in evidence.packs]
+    spreads = {label: spread_of([pack[label] for pack in evidence.packs]) for label in evidence.found}
+    word, agree = survives(found, packs, evidence.thresholds) if evidence.thresholds else (None, 0)
+    table = [
+        {"figure": label, "as_it_stands": evidence.found[label], "over_the_packs": spread.extent}
+        for label, spread in spreads.items()
+    ]
+    report.summary["doubt"] = {"packs": len(packs), "verdict": word, "figures": table}
+    report.basis[_HEADING] = (
+        f"The headline figures were measured again on {len(packs)} packs whose estimated values were redrawn "
+        "within the ranges in the settings. Those ranges are judgements too, and the players were not "
+        "retuned."
+    )
+    extent = _range(spreads[first].extent)
+    note = "Each pack with its own sampling error, in order. The table's ranges have that error taken out."
+    told = [
+        {
+            "figure": label,
+            "as_it_stands": evidence.found[label],
+            "range_over_the_packs": _range(spread.extent),
+        }
+        for label, spread in spreads.items()
+    ]
+    report.sections.append(
+        Section("doubt_packs", f"{first} {extent}", note, told, _cloud(first, found, packs), is_pick=True)
+    )
+    groups = {name: spread_of([pack[first] for pack in group]) for name, group in evidence.groups.items()}
+    advice = _add_groups(report, first, groups)
+    verdict = _VERDICTS[word].format(agree=agree)
+    if word == "does not hold" and not all(map(found.excludes, evidence.thresholds)):
+        verdict = ", so some of them show a clear result where the pack as it stands shows none"
+    report.trust = report.trust.plus(
+        f"Over {counted(len(packs), 'plausible pack')}, {lower_first(first)} {extent}{verdict}. {advice}."
+    )
+
+
+def _range(extent: Estimate) -> str:
+    if not math.isfinite(extent.half_width):
+        return "cannot be told from so few games"
+    if not extent.half_width:
+        return "does not clearly vary"
+    reach = extent.half_width / 8  # which sets the decimals of the ends
+    low, high = (
+        rounded(replace(extent, value=end, low=end - reach, high=end + reach))
+        for end in (extent.low, extent.high)
+    )
+    return f"runs from {low} to {high}"
+
+
+def _cloud(label: str, found: Estimate, packs: Sequence[Estimate]) -> charts.Chart:
+    drawn = sorted(packs, key=lambda each: each.value)[:: math.ceil(len(packs) / _MAX_DRAWN)]
+    series = {"": {f"Pack {rank}": each for rank, each in enumerate(drawn, 1)}}
+    return charts.dots(series, label, level=(found.value * found.scale, "As it stands"))
+
+
+def _add_groups(report: Report, label: str, groups: Mapping[str, Spread]) -> str:
+    """Returns the advice on which estimates to look up."""
+    sure = dict(zip(groups, holm([group.p_value for group in groups.values()]), strict=True))
+    deviations = {name: group.deviation if sure[name] else 0.0 for name, group in groups.items()}
+    ranked = sorted(groups, key=lambda name: -deviations[name])
+    named = [name for name in ranked if sure[name] and deviations[name] >= _MATTERS * deviations[ranked[0]]]
+    table = [{"group": name, "spread": deviations[name], "clear": sure[name]} for name in ranked]
+    report.summary["doubt"] |= {"groups": table, "look_up_first": named}
+    advice = f"Look up the {listed(named)} first" if named else "No one group of estimates clearly matters"
+    note = (
+        "The range of the same figure with only one group redrawn. Grey is no more than the luck of the "
+        "games."
+    )
+    series = {"": {name.capitalize(): groups[name].extent for name in ranked}}
+    greyed = [name.capitalize() for name in ranked if not sure[name]]
+    chart = charts.dots(series, label, level=None, greyed=greyed)
+    report.sections.append(Section("doubt_groups", advice, note, table, chart, is_pick=True))
+    return advice
+
+
+# Says how much better than chance a study's players are, and warns if it is little.
+
+_BARELY = 0.15  # of the way from an equal share to winning every game
+_RANDOM = "random"
+_WHY = (
+    "Either the choices matter little, or such play misses what does. A deeper search, or a trained network, "
+    "would show which."
+)
+
+
+def add_skill(report: Report, evidence: SkillEvidence) -> None:
+    level = 1 / evidence.players
+    bar = level + _BARELY * (1 - level) if evidence.players > 1 else 0
+    report.summary["skill"] = [
+        {"strategy": name, "against_random": result, "barely_better": _is_weak(result, bar)}
+        for name, result in evidence.results.items()
+    ]
+    # Whoever seats `random` knows that it is no better than chance.
+    results = {name: result for name, result in evidence.results.items() if name != _RANDOM}
+    if not results:
+        report.warnings.append("Warning: these players move at random, so this says little of real play.")
+        return
+    report.basis["Players"] += f" {_found(results, list(results), evidence.players)}"
+    weak = [name for name, result in results.items() if _is_weak(result, bar)]
+    untold = [name for name, result in results.items() if _is_weak(result, bar) is None]
+    if weak:
+        report.warnings.append(
+            f"Warning: {_subject(weak)} at best barely better than chance. "
+            f"{_found(results, weak, evidence.players)} {_WHY}"
+        )
+    if untold:
+        report.warnings.append(
+            f"Warning: {_subject(untold)} not shown to be much better than chance. "
+            f"{_found(results, untold, evidence.players)}"
+        )
+
+
+def _is_weak(result: Estimate, bar: float) -> bool | None:
+    """None if the games cannot tell."""
+    return False if result.low > bar else True if result.high <= bar else None
+
+
+def _subject(names: Sequence[str]) -> str:
+    return f"{listed(map(repr, names))} {'is' if len(names) == 1 else 'are'}"
+
+
+def _found(results: Mapping[str, Estimate], names: Sequence[str], players: int) -> str:
+    if players == 1:
+        gains = listed(f"'{name}' changes the score by {hedged(results[name])}" for name in names)
+        return f"In place of a random player, on the same luck, {gains}."
+    wins = listed(f"'{name}' wins {hedged(results[name])}" for name in names)
+    return f"Alone among random players, {wins}, where {percent(1 / players)} is chance."
+
+
+# Warns, before anything else, of games that the round limit cut short.
+
+_MOSTLY = 0.5  # of another scenario's games, from which it too is told first
+
+
+def add_stalling(report: Report, evidence: StallingEvidence) -> None:
+    report.summary["stalled"] = [
+        {"scenario": name, "share": each.share()} for name, each in evidence.scenarios.items()
+    ]
+    often = {name: each for name, each in evidence.scenarios.items() if is_often(each)}
+    if not often:
+        return
+    first = next(iter(evidence.scenarios))
+    name = first if first in often else max(often, key=lambda each: often[each].average)
+    where = "" if name == first else f" of '{name}'"
+    stalled = round(often[name].total)
+    warning = (
+        f"Warning: {stalled:,} of {counted(often[name].count, 'game')}{where} hit the round limit. Such "
+        "games are scored as they stand, so what rests on them says little of real play."
+    )
+    if len(often) > 1:
+        warning += f" It happens in {counted(len(often) - 1, 'other scenario')} too."
+    report.basis["The round limit"] = warning
+    # A check with other players is named with an @, and matters less than what was asked about.
+    if name == first or "@" not in name or often[name].average > _MOSTLY:
+        report.warnings.insert(0, warning)

@@ -1,0 +1,86 @@
+"""Goals, and how a scenario fares by them, in words."""
+
+import math
+from collections.abc import Sequence
+
+from balance_reports.evidence.goals import CARDS, SEATS, STYLES, Confirmed, Goal, Reading, gain
+from balance_reports.page.numbers import from_to, percent
+from balance_reports.page.prose import listed, lower_first, percentages
+from balance_reports.page.report import Statement
+from balance_reports.stats.estimates import FEW_GAMES
+
+_WANTED = {SEATS: "level seats", CARDS: "cards in line with their decks", STYLES: "no dominant style"}
+_COLUMNS = {SEATS: "widest_gap", CARDS: "cards_from_their_decks", STYLES: "best_style_over_level"}
+_TOO_FEW = "the games are too few to give a figure"
+
+
+def wanted(goal: Goal) -> str:
+    if not goal.label:
+        return _WANTED[goal.name]
+    label = lower_first(goal.label)
+    if goal.direction:
+        return f"{label} as {'high' if goal.direction > 0 else 'low'} as possible"
+    low, high = (f"{100 * end:g}%" if goal.is_share else f"{end:g}" for end in (goal.low, goal.high))
+    if math.isinf(goal.low) or math.isinf(goal.high):
+        return f"{label} of at most {high}" if math.isinf(goal.low) else f"{label} of at least {low}"
+    return f"{label} from {low} to {high}"
+
+
+def all_wanted(goals: Sequence[Goal], *, is_default: bool) -> str:
+    noun = "goals" if len(goals) > 1 else "goal"
+    return f"{'the default' if is_default else 'your'} {noun} of {listed(map(wanted, goals))}"
+
+
+def column_of(goal: Goal) -> str:
+    return goal.name if goal.label else _COLUMNS[goal.name]
+
+
+def seat_shares(found: Reading) -> str:
+    return percentages(gap.value + 1 / len(found.gaps) for gap in found.gaps)
+
+
+def compared(goal: Goal, found: Reading, usual: Reading, otherwise: str) -> str:
+    """A clause, such as "the figure for rounds is 5.1, against 4.6 before"."""
+    if min(found.games, usual.games) < FEW_GAMES:
+        return _TOO_FEW
+    if goal.label:
+        then, now = from_to(goal.figure(usual), goal.figure(found)).removeprefix("from ").split(" to ")
+        return f"the figure for {lower_first(goal.label)} is {now}, against {then} {otherwise}"
+    if goal.name == SEATS:
+        return f"the seats win {seat_shares(found)}, against {seat_shares(usual)} {otherwise}"
+    if goal.name == STYLES:
+        return f"the best style is {_best_style(found)}, against {_best_style(usual)} {otherwise}"
+    spread, earlier = (goal.figure(each).value for each in (found, usual))
+    if not (earlier > 0 and spread >= 0):
+        return "the trials are too few to judge the cards"
+    way = "nearer to" if spread < earlier else "further from"
+    return f"a typical card is {abs(spread / earlier - 1):.0%} {way} the middle of its deck than {otherwise}"
+
+
+def each_compared(goals: Sequence[Goal], found: Reading, usual: Reading, otherwise: str) -> str:
+    if min(found.games, usual.games) < FEW_GAMES:
+        return _TOO_FEW
+    return "; ".join(compared(goal, found, usual, otherwise) for goal in goals)
+
+
+def with_experts(goals: Sequence[Goal], experts: Confirmed, otherwise: str) -> Statement:
+    """Whether the advice holds for the strongest players."""
+    gained = gain(goals, experts.found, experts.usual)
+    sentence = "Fresh games confirm the gain, but the experts' games are too few to tell for them."
+    if gained.excludes(0):
+        sentence = (
+            "Fresh games confirm the gain, "
+            f"{'and it helps experts too' if gained.value > 0 else 'but for experts it is worse'}."
+        )
+    if min(experts.found.games, experts.usual.games) < FEW_GAMES:
+        return Statement(sentence)
+    return Statement(
+        sentence, f"Among experts, {each_compared(goals, experts.found, experts.usual, otherwise)}."
+    )
+
+
+def _best_style(found: Reading) -> str:
+    if not found.styles:
+        return "not known"
+    name = max(found.styles, key=lambda each: found.styles[each].value)
+    return f"{name} with {percent(found.styles[name].value + 1 / len(found.gaps))} of wins"

@@ -1,0 +1,79 @@
+"""Pieces' names, and a piece's trials as the cells of a table."""
+
+from collections.abc import Mapping, Sequence
+
+from balance_reports.evidence.appraisal import Appraisal
+from balance_reports.evidence.scenario_info import ScenarioInfo
+from balance_reports.evidence.trials import PieceTrials
+from balance_reports.page.game import GameReport
+from balance_reports.page.prose import counted, first_few, marked
+from balance_reports.page.report import Row
+from balance_reports.stats.estimates import trial_effect
+from balance_reports.stats.tiers import Tier
+
+NO_EFFECT = "In these games, taking a piece or going without it never changed anyone's lead."
+SCORELESS_ADVICE = "Let the score show what breaks ties, and measure again."
+_MAX_NAMED = 3
+
+
+def piece_row(piece: PieceTrials) -> Row:
+    return {
+        "lead_effect": trial_effect(piece.margin),
+        "win_share_effect": trial_effect(piece.win_share, is_share=True),
+        "score_effect": trial_effect(piece.score),
+        "lead_early": trial_effect(piece.early),
+        "lead_late": trial_effect(piece.late),
+        "lead_chosen": trial_effect(piece.chosen),
+        "lead_forced": trial_effect(piece.forced),
+        "offered": piece.offered.share(),
+        "taken": piece.taken.share(),
+        "first_round": piece.first_round.mean(),
+        "owner_win_share": piece.owners.share(),
+        "trials": piece.margin.count,
+    }
+
+
+def piece_names(info: ScenarioInfo) -> dict[str, str]:
+    """Each piece's name by its id. A star marks a piece none of whose copies is known."""
+    rows = [row for table in info.pieces.values() for row in table]
+    rows.sort(key=lambda row: row["source"] != "estimated")
+    return {row["id"]: marked(row, row["label"]) for row in rows}
+
+
+def measure_text(tolerance: float, game: GameReport) -> str:
+    return (
+        "At a random offer in a game, play goes on twice: with the piece taken, and with it barred to "
+        f"that seat alone. The difference in its lead over the best rival, in {game.margin_unit}, is its "
+        "effect. "
+        "Most pieces lose a little when forced at a random moment, so each is set against the median of its "
+        f"own deck. It is sound within {tolerance:g} of that, and out of line only if it is surely further."
+    )
+
+
+def unjudged_text(appraisal: Appraisal, names: Mapping[str, str]) -> str:
+    """Sentences on the pieces of which the games say nothing either way, if there are any."""
+    undecided, unseen = (
+        [names[piece] for piece, found in appraisal.tiers.items() if found == tier]
+        for tier in (Tier.UNDECIDED, Tier.UNTRIED)
+    )
+    sentences = []
+    if appraisal.is_scoreless:
+        sentences.append("The pieces change who wins only by a tie-break, so the score cannot judge them.")
+    elif undecided:
+        sentences.append(f"{counted(len(undecided), 'piece')} could not be judged either way.")
+    if unseen:
+        sentences.append(f"No game gave anyone the chance to take {first_few(unseen, _MAX_NAMED)}.")
+    return " ".join(sentences)
+
+
+def strictly_better_text(pairs: Sequence[tuple[str, str]], names: Mapping[str, str]) -> str:
+    """`pairs` are of ids, the better first."""
+    worse: dict[str, list[str]] = {}
+    for better, other in pairs:
+        worse.setdefault(better, []).append(names[other])
+    told = [
+        f"{names[name]} is strictly better than {first_few(each, _MAX_NAMED)}" for name, each in worse.items()
+    ]
+    return "; ".join(told[:_MAX_NAMED]) + (
+        f"; and so on, for {len(told)} in all" if len(told) > _MAX_NAMED else ""
+    )

@@ -1,0 +1,152 @@
+"""The evidence of `components`, the pieces to measure again, and the prices to suggest."""
+
+import math
+from collections.abc import Mapping
+
+from pydantic import Field
+
+from balance_reports.evidence.appraisal import Appraisal
+from balance_reports.evidence.goals import Confirmed, goal_difference
+from balance_reports.evidence.model import Evidence
+from balance_reports.evidence.trials import PieceTrials
+from balance_reports.stats import slopes
+from balance_reports.stats.estimates import FEW_GAMES, Estimate, Sample, trial_effect
+from balance_reports.stats.tiers import SELDOM
+from balance_reports.studies.rebalance.evidence import Harm
+
+_STANDOUTS = 3  # of each kind
+
+
+class PriceSweep(Evidence):
+    id: str
+    column: str  # that holds the price
+    now: int
+    effects: dict[int, Sample]  # on the margin, by price
+
+    def values(self, appraisal: Appraisal) -> dict[int, Estimate]:
+        """Against its deck."""
+        median = appraisal.median_for(self.id)
+        known = {price: effect for price, effect in self.effects.items() if effect.count >= FEW_GAMES}
+        return (
+            {}
+            if math.isnan(median)
+            else {price: trial_effect(each).shifted(-median, "change") for price, each in known.items()}
+        )
+
+
+def crossing(values: Mapping[int, Estimate]) -> Estimate:
+    """The price at which the values pass through 0. It is unknown unless the price surely matters."""
+    if not values:
+        return slopes.UNKNOWN
+    rise = goal_difference(values[max(values)], values[min(values)])
+    if not rise.excludes(0):
+        return slopes.UNKNOWN
+    # A piece may be priced by what it pays, and then it gains as its price rises.
+    sign = -1 if rise.value > 0 else 1
+    return slopes.break_even({price: values[price].times(sign) for price in sorted(values)})
+
+
+class Price(Evidence):
+    column: str
+    now: int
+    break_even: Estimate  # at which the piece would be level with its deck
+    suggested: int  # This is the price that was tried. It is the present one if there was none to try.
+    harm: Harm | None = None  # A price that did harm was left out of the repriced games.
+
+
+class ComponentsEvidence(Evidence):
+    pieces: dict[str, PieceTrials]
+    kinds: dict[str, str]
+    early: int  # the last round that counts as early
+    fresh: dict[str, PieceTrials]  # the standouts and those in doubt, on fresh seeds
+    headline: str  # the piece that was checked with other players
+    checks: dict[str, Estimate]  # by lineup
+    prices: list[PriceSweep]
+    second_opinion: dict[str, PieceTrials] = Field(default_factory=dict)  # the seldom taken, by `learned`
+    # Runs before format 5 have none of these.
+    appraisal: Appraisal | None = None  # from all the trials
+    suggestions: dict[str, Price] = Field(default_factory=dict)
+    repriced: Appraisal | None = None  # with every suggested price, on fresh seeds
+    whole_games: Confirmed | None = None  # They have those prices and the old ones. Format 6 added them.
+
+    @property
+    def tried(self) -> dict[str, Price]:
+        """The pieces that were played at a price which might mend them."""
+        return {name: price for name, price in self.suggestions.items() if price.suggested != price.now}
+
+    def at_tried_price(self, piece: str) -> Estimate | None:
+        price = self.tried.get(piece)
+        return self.repriced.values[piece] if price and self.repriced and not price.harm else None
+
+    def by_price(self, sweep: PriceSweep, appraisal: Appraisal) -> dict[int, Estimate]:
+        """A sweep's values, with that of the tried price if it lies beyond them."""
+        values, tried = sweep.values(appraisal), self.at_tried_price(sweep.id)
+        if tried and math.isfinite(tried.error):
+            price = self.suggestions[sweep.id].suggested
+            if not (values and min(values) <= price <= max(values)):
+                values[price] = tried
+        return dict(sorted(values.items()))
+
+    def best_measured(self) -> dict[str, PieceTrials]:
+        if self.appraisal:
+            return self.pieces | {
+                name: self.pieces[name].with_trials_of(each) for name, each in self.fresh.items()
+            }
+        # Those runs did not weight their fresh trials, which therefore cannot be added to the first.
+        return self.pieces | {
+            name: again.with_tallies_of(self.pieces[name])
+            for name, again in self.fresh.items()
+            if again.margin.count > self.pieces[name].margin.count
+        }
+
+    def appraised(self, tolerance: float | None) -> Appraisal:
+        trials = self.best_measured()
+        return self.appraisal or Appraisal(
+            effects={name: trial.margin for name, trial in trials.items()},
+            taken={name: trial.taken for name, trial in trials.items()},
+            decks=self.kinds,
+            twins={},
+            tolerance=tolerance or 1,
+        )
+
+
+def break_even(
+    appraisal: Appraisal, piece: str, price: int, slope: Estimate | None, sweep: PriceSweep | None
+) -> Estimate:
+    """From the piece's own sweep if that reaches it, and otherwise along its kind's slope."""
+    swept = crossing(sweep.values(appraisal) if sweep else {})
+    if math.isfinite(swept.value):
+        return swept
+    return slopes.level_price(price, appraisal.values[piece], slope or slopes.UNKNOWN)
+
+
+def ranked_pieces(pieces: Mapping[str, PieceTrials]) -> list[str]:
+    """The ids, best first, with those never tried last."""
+    return sorted(
+        pieces, key=lambda name: -pieces[name].margin.average if pieces[name].margin.count else math.inf
+    )
+
+
+def standouts(pieces: Mapping[str, PieceTrials]) -> list[str]:
+    """The ids to measure again: those that look best, perhaps on few trials, and the surest at each end."""
+    order = ranked_pieces(pieces)
+    found = {name: trial_effect(pieces[name].margin) for name in order}
+    surely_good = sorted(order, key=lambda name: -found[name].low)
+    surely_bad = sorted(order, key=lambda name: found[name].high)
+    return list(
+        dict.fromkeys(name for each in (order, surely_good, surely_bad) for name in each[:_STANDOUTS])
+    )
+
+
+def seldom_taken(pieces: Mapping[str, PieceTrials]) -> tuple[str, ...]:
+    return tuple(name for name, piece in pieces.items() if piece.taken.average < SELDOM)
+
+
+def median_width(pieces: Mapping[str, PieceTrials]) -> float:
+    """The half-width of the middling piece's effect on the margin: a rare piece would hold up the rest."""
+    widths = sorted(trial_effect(piece.margin).half_width for piece in pieces.values())
+    return widths[len(widths) // 2]
+
+
+def headline_figures(name: str, piece: PieceTrials) -> dict[str, Estimate]:
+    return {f"The effect of {name}": trial_effect(piece.margin)}

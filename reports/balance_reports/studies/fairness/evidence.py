@@ -1,0 +1,107 @@
+"""The evidence of `fairness`."""
+
+from typing import Any
+
+import polars as pl
+from pydantic import Field
+
+from balance_reports.evidence.figures import Figure, GameMeasures, SeatFigures, differences, seat_figures
+from balance_reports.evidence.model import Evidence
+from balance_reports.evidence.rows import Rows
+from balance_reports.evidence.scenario_info import ScenarioInfo
+from balance_reports.stats.estimates import Sample
+from balance_reports.studies.compare.evidence import FigureChange
+
+
+class HandicapInfo(Evidence):
+    """What the game gives each seat in order to level them."""
+
+    key: str  # in summary.json
+    lever: str = ""
+    noun: str
+    form: str  # of one amount
+    searched: str  # a sentence on what was tried
+    gift: int  # how much a seat was given in order to price one unit
+
+
+class Worth(Evidence):
+    equal: list[Sample]  # each seat's wins, with the same amount for all
+    gift: dict[str, Sample]  # what the gift changed for the last seat
+
+
+class Tried(Evidence):
+    amounts: tuple[int, ...]
+    seats: list[Sample]
+
+
+class SetupEvidence(Evidence):
+    name: str
+    players: int
+    options: dict[str, Any]  # those that `--all` runs through
+    amounts: tuple[int, ...]  # as they stand
+    seats: list[Sample]
+    scores: list[Sample]  # empty in a game without
+    worth: Worth | None  # None where the handicap is not priced
+    rule: tuple[int, ...]  # the amounts that are recommended
+    rule_seats: list[Sample]  # on fresh seeds
+    tried: list[Tried]
+
+
+class Sources(Evidence):
+    """Each figure has a sample for each seat."""
+
+    openings: dict[str, list[Sample]]  # what it gets at the start
+    profile: dict[str, list[Sample]]  # how it earns its wins, less the average of the game's seats
+
+
+class FixEvidence(Evidence):
+    """A finalist of the search over all levers, on fresh seeds."""
+
+    changes: list[str]  # as --set takes them; none for the rules as they are
+    levers: list[str]
+    house_rule: str
+    amounts: dict[str, list[str]]  # for each handicap that it changes, by its noun: each seat's, as written
+    words: float  # how much a rulebook would have to say
+    tables: dict[str, list[Sample]]  # each seat's wins, by strategy
+    figures: dict[str, FigureChange]  # with the study's own players
+
+
+class FairnessEvidence(Evidence):
+    setups: list[SetupEvidence]
+    focus: int  # the place of the set-up that the user named
+    handicap: HandicapInfo
+    sources: Sources
+    checked_seat: int  # from 1
+    checks: dict[str, list[Sample]]  # by lineup
+    fixes: list[FixEvidence] = Field(default_factory=list)  # for that set-up, if there was a search
+    tries_handicap: bool = True  # whether --lever let it change
+
+
+def _by_seat(rows: Rows, figures: SeatFigures) -> dict[str, list[Sample]]:
+    found = rows.samples("seats", ["seat"], **figures) if figures else {}
+    return {name: [seat[name] for seat in found.values()] for name in figures}
+
+
+def _has_scores(rows: Rows) -> bool:
+    return "score" in rows.scan("seats").collect_schema()
+
+
+def seat_scores(rows: Rows) -> list[Sample]:
+    """Each seat's scores, in a game that has any."""
+    return _by_seat(rows, {"score": pl.col("score")})["score"] if _has_scores(rows) else []
+
+
+def score_sources(rows: Rows, game: GameMeasures, info: ScenarioInfo) -> Sources:
+    edges = {name: each - each.mean().over("game") for name, each in game.profile_in(rows).items()}
+    return Sources(openings=_by_seat(rows, game.openings(info)), profile=_by_seat(rows, edges))
+
+
+def gift_effect(richer: Rows, usual: Rows, seat: int) -> dict[str, Sample]:
+    """What giving one seat more does to its wins, its score and its lead."""
+    figures = {"win_share": seat_figures(seat)[f"seat_{seat}"]}
+    if _has_scores(usual):
+        own = pl.col("seat") == seat
+        score = pl.col("score").filter(own).sum()
+        figures["score"] = Figure("Score", score, table="seats")
+        figures["lead"] = Figure("Lead", score - pl.col("score").filter(~own).mean(), table="seats")
+    return differences(richer, usual, figures)

@@ -1,1 +1,0 @@
-"""What the reports say about Rhino Hero."""

@@ -1,0 +1,8 @@
+"""The evidence of `tournament`."""
+
+from balance_reports.evidence.matches import MatchEvidence
+from balance_reports.evidence.model import Evidence
+
+
+class TournamentEvidence(Evidence):
+    matches: list[MatchEvidence]  # one; or in a ladder, one for each step

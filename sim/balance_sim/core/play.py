@@ -1,0 +1,184 @@
+"""The loop that plays games, written once over the verbs that every game has."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Protocol
+
+import numpy as np
+
+from balance_sim.core.chance import Rng, Stream, branch, game_stream, next_below, shuffle
+from balance_sim.core.kernel import ask, kernel
+from balance_sim.core.moves import Moves
+from balance_sim.core.records import Array, Items, PackRecord, SeatRecord, StateRecord, Tiny, clear_record
+
+MAX_SEATS = 8
+MAX_POOL = 2 * MAX_SEATS  # strategies from which the seats of a mixed game are drawn
+SEAT_SOURCES = 100  # chance sources from here on are the seats' strategies'; a game's own lie below
+_SEATING = SEAT_SOURCES - 1
+AT_RANDOM = 0  # in place of a strategy's address
+
+
+@dataclass(frozen=True)
+class Verbs:
+    """A game's kernels. Each takes that game's own records, which have the fields of `protocols.py`."""
+
+    new_game: Callable[[Any, Any, Any, Stream], None]  # state, pack, chance, the game's stream
+    legal_moves: Callable[[Any, Any, Moves], None]  # game, pack, moves to fill
+    apply: Callable[[Any, Any, Any, int], None]  # state, pack, chance, move
+    is_over: Callable[[Any], bool]  # game
+    result: Callable[[Any, Any, Any], None]  # state, pack, the record to fill
+    determinize: Callable[[Any, Any, Any, Any, Stream], None]  # state and chance to fill, from a game as seen
+    # For trials, and None in a game with no pieces to put on trial.
+    piece_of: Callable[[Any, Any, int], int] | None = None  # game, pack, move: the piece that it takes, or -1
+    on_show: Callable[[int], bool] | None = None  # whether such a move counts as an offer; if None, all do
+    # For speed, and optional. The first stands in for `random`, from the game, the moves and the agent. The
+    # second makes the same choices for as long as it can, from the state and the pack.
+    at_random: Callable[[Any, Moves, Any], int] | None = None
+    play_out: Callable[[Any, Any], int] | None = None  # it returns the count of decisions
+
+
+class Outcome:
+    """The base of every game's result."""
+
+    decisions: int
+    rewards: Annotated[Array[float], MAX_SEATS]  # the win share, or a smoother stand-in, to learn from
+    scores: Annotated[Array[float], MAX_SEATS]  # more is better
+    entrants: Annotated[Array[Tiny], MAX_POOL]  # which strategy had each seat
+
+    @property
+    def seats(self) -> Items[SeatRecord]:
+        """A field that each game declares, as an array of its own record for a seat."""
+        raise NotImplementedError
+
+
+class SeatContext:
+    """The part of an agent's state that the loop keeps, and starts afresh each round."""
+
+    rng: Rng
+    round_number: int
+    decisions: int  # this round
+    noted: int  # the strategy's own mark of how fresh its notes are; 0 as a round begins
+    row: int  # of the game, in the results that are being filled
+    moves_made: int  # by all seats, in all those games
+    answer: int  # kept only when it was no legal move
+
+
+class Seated(Protocol):
+    """An agent's state, as far as the loops read it."""
+
+    context: SeatContext
+
+
+@kernel
+def take_seat(context: SeatContext, stream: Stream, seat: int, round_number: int) -> None:
+    if context.round_number != round_number or context.decisions == 0:
+        context.round_number = round_number
+        context.rng.stream = branch(stream, SEAT_SOURCES + seat, round_number)
+        context.rng.draws = context.decisions = context.noted = 0
+    context.decisions += 1
+
+
+def chooser(verbs: Verbs) -> Callable[..., int]:
+    """Build the kernel that gets a seat's choice."""
+    at_random = verbs.at_random or _from_own_stream
+
+    @kernel
+    def choice_of(
+        strategy: object, game: object, pack: object, moves: Moves, agent: Seated, workspace: object
+    ) -> int:
+        if strategy == AT_RANDOM:  # which costs less than a call by address
+            return at_random(game, moves, agent)
+        return ask(strategy, game, pack, moves, agent, workspace)
+
+    return choice_of
+
+
+@kernel
+def _from_own_stream(game: object, moves: Moves, agent: Seated) -> int:
+    return next_below(agent.context.rng, moves.count)
+
+
+@kernel
+def play_none(state: object, pack: object) -> int:
+    """In place of `play_out`."""
+    return 0
+
+
+@kernel
+def _all_at_random(strategies: Items[object]) -> bool:
+    for entrant in range(len(strategies)):
+        if strategies[entrant] != AT_RANDOM:
+            return False
+    return True
+
+
+@kernel
+def seat_players(
+    outcome: Outcome, agents: Items[Seated], entrants: int, players: int, stream: Stream
+) -> None:
+    """Give each seat a strategy: in order, or by lot where there are more strategies than seats."""
+    for entrant in range(entrants):
+        outcome.entrants[entrant] = entrant
+        clear_record(agents[entrant].context)
+    if entrants > players:
+        shuffle(outcome.entrants, entrants, branch(stream, _SEATING, 0))
+
+
+def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
+    """Build one game's entry point, which fills `results`, and `trace` with as many moves as fit.
+
+    With a trace, it returns how many moves were made. If a strategy's answer is no legal move, it stops
+    there, and returns minus the count of games begun.
+    """
+    new_game, legal_moves, apply = verbs.new_game, verbs.legal_moves, verbs.apply
+    is_over, result, choice_of = verbs.is_over, verbs.result, chooser(verbs)
+    play_out = verbs.play_out or play_none
+
+    def play(
+        strategies: Items[object],
+        agents: Items[Seated],
+        pack: PackRecord,
+        state: StateRecord,
+        chance: object,
+        moves: Moves,
+        workspace: object,
+        seed: np.uint64,
+        first_game: int,
+        results: Items[Outcome],
+        trace: Array[int],
+    ) -> int:
+        game = state.game
+        played, plays_out = 0, len(trace) == 0 and _all_at_random(strategies)
+        for row in range(len(results)):
+            # 1. Set up, with no memory of the game before.
+            stream = game_stream(seed, first_game + row)
+            new_game(state, pack, chance, stream)
+            seat_players(results[row], agents, len(agents), pack.players, stream)
+            decisions = play_out(state, pack) if plays_out else 0
+            while not is_over(game):
+                # 2. Ask the seat's strategy, unless the move is forced.
+                legal_moves(game, pack, moves)
+                index = 0
+                if moves.count > 1:
+                    entrant = results[row].entrants[game.seat]
+                    agent = agents[entrant]
+                    take_seat(agent.context, stream, game.seat, game.round_number)
+                    agent.context.row, agent.context.moves_made = row, played
+                    index = choice_of(strategies[entrant], game, pack, moves, agent, workspace)
+                    decisions += 1
+                    if not 0 <= index < moves.count:
+                        agent.context.answer, results[row].decisions = index, decisions
+                        return -(row + 1)
+                # 3. Make the move, and play on to the next choice.
+                if played < len(trace):
+                    trace[played] = moves.codes[index]
+                played += 1
+                apply(state, pack, chance, moves.codes[index])
+            # 4. Score.
+            result(state, pack, results[row])
+            results[row].decisions = decisions
+        return played
+
+    # Numba names its cache files and symbols after the function.
+    play.__qualname__ = f"play_{name.replace('-', '_')}"
+    return play

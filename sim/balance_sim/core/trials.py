@@ -1,0 +1,336 @@
+"""What a card is worth, by intervention, for any game.
+
+Each game is played once as it comes. One of its offers is picked at random, and it is played on from there
+twice more: with the card taken, and with it barred to that seat alone. All three use common random numbers.
+
+One game can serve several trials. The pieces are then dealt into groups, and an offer is picked from each.
+No piece is tried twice in a game, so its trials stay independent.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, Protocol
+
+import numpy as np
+
+from balance_sim.core.chance import Stream, below, branch, game_stream
+from balance_sim.core.kernel import is_in, kernel
+from balance_sim.core.moves import Moves
+from balance_sim.core.play import SEAT_SOURCES, Outcome, Seated, Verbs, chooser, seat_players, take_seat
+from balance_sim.core.records import (
+    Array,
+    GameRecord,
+    Items,
+    PackRecord,
+    StateRecord,
+    clear_record,
+    copy_record,
+    same_record,
+)
+
+MAX_PIECES = 512
+MAX_GROUPS = 8
+NO_PIECE = NO_GROUP = -1
+_NOT_ASKED = -1  # in place of a count of draws
+_SAMPLING = SEAT_SOURCES - 2  # a source of chance
+
+
+class Course:
+    """How a game has gone so far. Two games with the same one are in the same position."""
+
+    decisions: int
+    checksum: np.uint64  # of the moves, and of the luck that their players drew
+
+
+class Position(Protocol):
+    """All that must be saved in order to play on from a decision again."""
+
+    state: StateRecord
+    chance: object
+    result: Outcome
+    course: Course
+    agents: Items[Seated]
+
+
+class Arm:
+    """How the game ended for the seat on trial."""
+
+    win_share: float
+    score: float
+    margin: float  # over the best rival; alone, the score
+
+
+class Trial:
+    piece: int  # NO_PIECE if the game never offered one of its group
+    seat: int
+    round_number: int
+    chosen: bool  # whether the strategy took it of its own accord
+    weight: float  # its group's share of the game's offers, which undoes the choice of groups
+    last_offer: Course  # just after the last decision at which the seat could take the piece
+    taken: Arm
+    barred: Arm
+
+
+class Tally:
+    """One piece, over the games as they came."""
+
+    offered: int  # games
+    taken: int
+    first_round: int  # summed over the games in which it was taken, like the next three
+    first_round_squares: int
+    owners_won: float  # its owners' average win share
+    owners_won_squares: float
+
+
+class Ledger:
+    """What one game did with each piece."""
+
+    offers: Annotated[Array[int], MAX_GROUPS]  # of each group's pieces, so far
+    all_offers: int
+    legal: Annotated[Array[int], MAX_PIECES]  # the last decision at which it could be taken
+    offered: Annotated[Array[int], MAX_PIECES]  # the same, while on show
+    owners: Annotated[Array[int], MAX_PIECES]  # a bit for each seat
+    first_round: Annotated[Array[int], MAX_PIECES]
+
+
+@kernel
+def _note_arm(arm: Arm, result: Outcome, seat: int, players: int) -> None:
+    best = 0.0 if players == 1 else -np.inf
+    for rival in range(players):
+        best = best if rival == seat else max(best, result.scores[rival])
+    arm.win_share, arm.score, arm.margin = (
+        result.seats[seat].win_share,
+        result.scores[seat],
+        result.scores[seat] - best,
+    )
+
+
+@kernel
+def _add_up(tallies: Items[Tally], ledger: Ledger, result: Outcome, players: int) -> None:
+    for piece in range(len(tallies)):
+        tally, won, owners = tallies[piece], 0.0, 0
+        tally.offered += ledger.offered[piece] > 0
+        for seat in range(players if ledger.owners[piece] else 0):
+            owners += ledger.owners[piece] >> seat & 1
+            won += (ledger.owners[piece] >> seat & 1) * result.seats[seat].win_share
+        if owners:
+            tally.taken += 1
+            tally.first_round += ledger.first_round[piece]
+            tally.first_round_squares += ledger.first_round[piece] ** 2
+            tally.owners_won += won / owners
+            tally.owners_won_squares += (won / owners) ** 2
+
+
+@kernel
+def _copy_position(target: Position, source: Position, entrants: int) -> None:
+    copy_record(target.state, source.state)
+    copy_record(target.chance, source.chance)
+    copy_record(target.result, source.result)
+    copy_record(target.course, source.course)
+    for entrant in range(entrants):
+        copy_record(target.agents[entrant], source.agents[entrant])
+
+
+@kernel
+def _follow(trial: Trial, position: Position, ledger: Ledger) -> None:
+    """After a choice in the game as it comes."""
+    is_own = trial.piece != NO_PIECE and trial.seat == position.state.game.seat
+    if is_own and ledger.legal[trial.piece] == position.course.decisions:
+        copy_record(trial.last_offer, position.course)
+
+
+@kernel
+def _note_result(trial: Trial, group: int, ledger: Ledger, result: Outcome, players: int) -> None:
+    """Both arms end as the game did, unless playing them shows otherwise."""
+    trial.weight = ledger.offers[group] / ledger.all_offers
+    _note_arm(trial.taken, result, trial.seat, players)
+    copy_record(trial.barred, trial.taken)
+
+
+@kernel
+def _note_owner(ledger: Ledger, game: GameRecord, piece: int) -> None:
+    if not ledger.owners[piece]:
+        ledger.first_round[piece] = game.round_number
+    ledger.owners[piece] |= 1 << game.seat
+
+
+@kernel
+def _always_on_show(move: int) -> bool:
+    return True
+
+
+def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
+    """Build one game's entry point for trials. Play goes on in `position`, and `saved` keeps the offers.
+
+    `groups` gives each piece's group, and `trials` has a row for each game and a column for each group.
+    It returns 0, or if a strategy gave no legal move, minus the count of games begun.
+    """
+    new_game, legal_moves, apply = verbs.new_game, verbs.legal_moves, verbs.apply
+    is_over, result, choice_of = verbs.is_over, verbs.result, chooser(verbs)
+    piece_of, on_show = verbs.piece_of, verbs.on_show or _always_on_show
+    if piece_of is None:
+        raise ValueError(f"{name} has no pieces to put on trial")
+
+    @kernel
+    def narrow(game: GameRecord, pack: PackRecord, moves: Moves, piece: int, keep: bool) -> None:
+        """Keep only the moves that take the piece, or only those that do not, unless none would be left."""
+        count = 0
+        for index in range(moves.count):
+            if (piece_of(game, pack, moves.codes[index]) == piece) == keep:
+                moves.codes[count] = moves.codes[index]
+                count += 1
+        moves.count = count if count > 0 else moves.count
+
+    @kernel
+    def choose(
+        strategies: Items[object],
+        position: Position,
+        pack: PackRecord,
+        moves: Moves,
+        workspace: object,
+        stream: Stream,
+    ) -> int:
+        game, course, index, draws = position.state.game, position.course, 0, _NOT_ASKED
+        if moves.count > 1:
+            entrant = position.result.entrants[game.seat]
+            agent = position.agents[entrant]
+            take_seat(agent.context, stream, game.seat, game.round_number)
+            index = choice_of(strategies[entrant], game, pack, moves, agent, workspace)
+            draws = agent.context.rng.draws
+        move = moves.codes[index] if 0 <= index < moves.count else -1
+        course.decisions, course.checksum = course.decisions + 1, branch(course.checksum, move, draws)
+        return move
+
+    @kernel
+    def pick_offers(
+        game: GameRecord,
+        pack: PackRecord,
+        moves: Moves,
+        ledger: Ledger,
+        groups: Items[int],
+        trials: Items[Trial],
+        decision: int,
+        stream: Stream,
+    ) -> int:
+        """Reservoir sampling. Returns a bit for each group whose trial is now of an offer made here."""
+        picked = 0
+        for index in range(moves.count):
+            piece = piece_of(game, pack, moves.codes[index])
+            if piece == NO_PIECE:
+                continue
+            ledger.legal[piece] = decision
+            if not on_show(moves.codes[index]) or ledger.offered[piece] == decision:
+                continue
+            ledger.offered[piece], group = decision, groups[piece]
+            ledger.all_offers += moves.count > 1
+            if group != NO_GROUP and moves.count > 1:
+                ledger.offers[group] += 1
+                if below(branch(stream, _SAMPLING, group), ledger.offers[group], ledger.offers[group]) == 0:
+                    trial = trials[group]
+                    trial.piece, trial.seat, trial.round_number = piece, game.seat, game.round_number
+                    picked |= 1 << group
+        return picked
+
+    @kernel
+    def play_as_it_comes(
+        strategies: Items[object],
+        position: Position,
+        saved: Items[Position],
+        pack: PackRecord,
+        moves: Moves,
+        workspace: object,
+        ledger: Ledger,
+        groups: Items[int],
+        trials: Items[Trial],
+        stream: Stream,
+    ) -> bool:
+        game = position.state.game
+        while not is_over(game):
+            legal_moves(game, pack, moves)
+            picked = pick_offers(
+                game, pack, moves, ledger, groups, trials, position.course.decisions + 1, stream
+            )
+            for group in range(len(saved) if picked else 0):
+                if is_in(group, picked):
+                    _copy_position(saved[group], position, len(strategies))
+            move = choose(strategies, position, pack, moves, workspace, stream)
+            if move < 0:
+                return False
+            piece = piece_of(game, pack, move)
+            for group in range(len(saved)):
+                _follow(trials[group], position, ledger)
+                if is_in(group, picked):
+                    trials[group].chosen = piece == trials[group].piece
+            if piece != NO_PIECE:
+                _note_owner(ledger, game, piece)
+            apply(position.state, pack, position.chance, move)
+        result(position.state, pack, position.result)
+        return True
+
+    @kernel
+    def play_arm(
+        strategies: Items[object],
+        position: Position,
+        pack: PackRecord,
+        moves: Moves,
+        workspace: object,
+        trial: Trial,
+        take: bool,
+        stream: Stream,
+    ) -> bool:
+        game, first = position.state.game, True
+        while not is_over(game):
+            legal_moves(game, pack, moves)
+            if game.seat == trial.seat and (first or not take):
+                narrow(game, pack, moves, trial.piece, take)
+            move, first = choose(strategies, position, pack, moves, workspace, stream), False
+            if move < 0:
+                return False
+            if not take and same_record(position.course, trial.last_offer):
+                return True  # the bar has changed nothing, and never will
+            apply(position.state, pack, position.chance, move)
+        result(position.state, pack, position.result)
+        _note_arm(trial.taken if take else trial.barred, position.result, trial.seat, pack.players)
+        return True
+
+    def run(
+        strategies: Items[object],
+        position: Position,
+        saved: Items[Position],
+        pack: PackRecord,
+        moves: Moves,
+        workspace: object,
+        ledger: Ledger,
+        groups: Items[int],
+        seed: np.uint64,
+        first_game: int,
+        trials: Items[Items[Trial]],
+        tallies: Items[Tally],
+    ) -> int:
+        for row in range(len(trials)):
+            stream, own = game_stream(seed, first_game + row), trials[row]
+            new_game(position.state, pack, position.chance, stream)
+            seat_players(position.result, position.agents, len(strategies), pack.players, stream)
+            for entrant in range(len(strategies)):
+                position.agents[entrant].context.row = row
+            clear_record(ledger)
+            clear_record(position.course)
+            for group in range(len(saved)):
+                own[group].piece = NO_PIECE
+            if not play_as_it_comes(
+                strategies, position, saved, pack, moves, workspace, ledger, groups, own, stream
+            ):
+                return -(row + 1)
+            _add_up(tallies, ledger, position.result, pack.players)
+            for group in range(len(saved)):
+                if own[group].piece != NO_PIECE:
+                    _note_result(own[group], group, ledger, position.result, pack.players)
+            for group in range(len(saved)):
+                trial = own[group]
+                for arm in range(0 if trial.piece == NO_PIECE else 1 if trial.chosen else 2):
+                    _copy_position(position, saved[group], len(strategies))
+                    if not play_arm(strategies, position, pack, moves, workspace, trial, arm == 1, stream):
+                        return -(row + 1)
+        return 0
+
+    run.__qualname__ = f"trials_{name.replace('-', '_')}"  # Numba names its cache files after it
+    return run

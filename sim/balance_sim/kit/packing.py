@@ -1,0 +1,112 @@
+"""Writes a set-up of a user's game into the engine's record."""
+
+import ctypes
+from enum import IntEnum
+from typing import Any
+
+from balance_sim.core.records import address_of, new_record
+from balance_sim.kit.public.cards import Deck, Hand
+from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Table
+from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.shapes import NO_DEFAULT, PILES, Shape
+from balance_sim.kit.reading.structs import LABEL, LABEL_BYTES
+from balance_sim.kit.records import Components
+from balance_sim.kit.running.dispatch import rule_names
+from balance_sim.kit.schema import field_name
+from balance_sim.packs.model import Piece
+from balance_sim.packs.tables.values import normalize
+from balance_sim.ruleset import Setup
+
+GUIDE = "balanced"  # the strategy by which a search plays on, if the game has it
+
+_put = ctypes.Structure.__setattr__  # which a fixed structure's own refuses to do
+
+
+def pack_record(game: Definition, setup: Setup, rules: int, *, is_compiled: bool = False) -> Components:
+    """`rules` is the address of the game's functions."""
+    record, names = new_record(Components), rule_names(game)
+    record.players, record.rules, record.most_moves = setup.players, rules, game.most_moves
+    record.position_bytes, record.has_tie_break = (
+        ctypes.sizeof(game.position_struct),
+        "tie_break" in game.functions.optional,
+    )
+    record.guide = (
+        names.index(GUIDE) if GUIDE in (strategy.name for strategy in game.functions.strategies) else NONE
+    )
+    record.is_compiled = is_compiled
+    _write_pack(game, setup, game.pack_struct.from_address(address_of(record)))
+    _write_start(game, setup.players, game.position_struct.from_address(address_of(record.start)))
+    _note_hidden(game, setup.players, record)
+    for figure in game.functions.figures:
+        for seat in range(setup.players if figure.by_seat else 1):
+            record.figure_rules[record.figure_count] = names.index(figure.name)
+            record.figure_seats[record.figure_count] = seat
+            record.figure_count += 1
+    return record
+
+
+def for_each_seat(values: tuple[int, ...], players: int) -> list[int]:
+    return list(values * players if len(values) == 1 else values[:players])
+
+
+def _write_pack(game: Definition, setup: Setup, pack: Any) -> None:
+    _put(pack, "players", setup.players)
+    values = {**dict(setup.pack.settings), **setup.pack.tables, **setup.options}
+    for name, field in (*game.settings.fields.items(), *game.options.fields.items()):
+        if field.shape.kind is PerSeat:
+            _put(getattr(pack, name), "length", setup.players)
+            getattr(pack, name).cells[: setup.players] = for_each_seat(values[name], setup.players)
+        elif field.shape.kind is Table and field.shape.item:
+            _put(getattr(pack, name), "length", len(values[name]))
+            for card, row in zip(getattr(pack, name), values[name], strict=True):
+                _write_card(card, field.shape.item, row)
+        else:
+            _write(pack, name, field.shape, values[name])
+
+
+def _write_card(card: Any, shape: Shape, row: Piece) -> None:
+    _put(card, "copies", row.copies)
+    _put(card, LABEL, row.label.encode()[:LABEL_BYTES])
+    for name, column in shape.fields.items():
+        if column.shape.kind is not str:
+            _write(card, name, column.shape, getattr(row, field_name(name)))
+
+
+def _write(struct: Any, name: str, shape: Shape, value: Any) -> None:
+    if shape.kind is Array and shape.item:
+        ctypes.Array.__setitem__(
+            getattr(struct, name), slice(None), [_number(shape.item, each) for each in value]
+        )
+    else:
+        _put(struct, name, _number(shape, value))
+
+
+def _number(shape: Shape, value: Any) -> Any:
+    return (
+        next(each for each in shape.cls if normalize(each.name) == value) if shape.kind is IntEnum else value
+    )
+
+
+def _write_start(game: Definition, players: int, position: Any) -> None:
+    position.round_number, position.kit.players = 1, players
+    for leaf in game.leaves:
+        if leaf.shape.kind not in PILES:
+            value = leaf.shape.blank if leaf.default is NO_DEFAULT else leaf.default
+            leaf.struct.from_buffer(position, leaf.offset).value = (
+                players if leaf.shape.kind is Players else value
+            )
+
+
+def _note_hidden(game: Definition, players: int, record: Components) -> None:
+    """A table's unseen cards are one pool. But a seat with a deck of its own has its own pool."""
+    leaves = [leave for leave in game.leaves if leave.shape.kind in (Deck, Hand) and leave.seat < players]
+    decks = {(leave.shape.table, leave.seat) for leave in leaves if leave.shape.kind is Deck}
+    pools = [
+        (leave.shape.table, leave.seat if (leave.shape.table, leave.seat) in decks else NONE)
+        for leave in leaves
+    ]
+    record.hidden_count = len(leaves)
+    for index, place in enumerate(sorted(range(len(leaves)), key=lambda place: pools.index(pools[place]))):
+        leaf, hidden = leaves[place], record.hidden[index]
+        hidden.offset, hidden.pool = leaf.offset, pools.index(pools[place])
+        hidden.owner = leaf.seat if leaf.shape.kind is Hand else NONE

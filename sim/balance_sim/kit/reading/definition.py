@@ -1,0 +1,144 @@
+"""All that a game's file declares."""
+
+import ctypes
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import PurePath
+from typing import Any
+
+from balance_sim.core.play import MAX_SEATS
+from balance_sim.kit.public.fields import PerSeat
+from balance_sim.kit.public.position import Position
+from balance_sim.kit.reading.functions import Functions, read_functions
+from balance_sim.kit.reading.leaves import Leaf, leaves_of
+from balance_sim.kit.reading.moves import MoveForm, read_moves
+from balance_sim.kit.reading.script import Script
+from balance_sim.kit.reading.shapes import NO_DEFAULT, OBJECT, Field, Shape, ShapeReader
+from balance_sim.kit.reading.structs import struct_of
+from balance_sim.kit.records import MAX_FIGURES, MAX_PACK_BYTES, MAX_POSITION_BYTES
+from balance_sim.packs.tables.values import normalize
+
+_MAX_MOVES = 10_000  # in a game, unless the file says otherwise
+_MAX_MOST_MOVES = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    script: Script
+    name: str
+    title: str
+    players: range
+    most_moves: int
+    handicap: str  # a setting's name, or empty
+    functions: Functions
+    moves: MoveForm
+    settings: Shape
+    options: Shape
+    weights: Shape
+    leaves: tuple[Leaf, ...]  # of the position
+    position_struct: Any
+    pack_struct: Any  # the settings, the options and the number of players
+    weights_struct: Any
+
+
+@cache
+def definition_of(file: str, code: str) -> Definition:
+    script = Script(file, code)
+    settings_class = _class(script, "Settings")
+    reader, players = ShapeReader(script, settings_class), _players(script)
+    functions = read_functions(script, reader.tables)
+    settings, options, weights = (
+        reader.object(each) for each in (settings_class, _class(script, "Options"), _class(script, "Weights"))
+    )
+    position = reader.object(_game_class(script))
+    position_struct = struct_of(position, players)
+    pack_struct = struct_of(_pack_shape(script, settings, options), players, is_fixed=True)
+    _require_room(script, "Game", position_struct, MAX_POSITION_BYTES)
+    _require_room(script, "Settings", pack_struct, MAX_PACK_BYTES)
+    if sum(players[-1] if figure.by_seat else 1 for figure in functions.figures) > MAX_FIGURES:
+        problem = f"there is room for {MAX_FIGURES} figures, where one by seat counts once for each seat"
+        raise script.mistake(script.line_of(functions.figures[-1].name), problem)
+    stem = normalize(PurePath(file).stem) or "game"
+    return Definition(
+        script=script,
+        name=stem.replace("_", "-"),
+        title=_title(script, stem),
+        players=players,
+        most_moves=_most_moves(script),
+        handicap=_handicap(script, settings),
+        functions=functions,
+        moves=read_moves(script, reader),
+        settings=settings,
+        options=options,
+        weights=weights,
+        leaves=tuple(leaves_of(script, Leaf((), position, position_struct))),
+        position_struct=position_struct,
+        pack_struct=pack_struct,
+        weights_struct=struct_of(weights, players, is_fixed=True),
+    )
+
+
+def _class(script: Script, name: str) -> type:
+    found = script.names.get(name, type(name, (), {}))
+    if not isinstance(found, type):
+        raise script.mistake(script.line_of(name), f"{name} must be a class")
+    return found
+
+
+def _game_class(script: Script) -> type:
+    found = _class(script, "Game")
+    if not issubclass(found, Position):
+        raise script.mistake(script.line_of("Game"), "define the position as 'class Game(Position)'")
+    return found
+
+
+def _pack_shape(script: Script, settings: Shape, options: Shape) -> Shape:
+    fields = {"players": Field(Shape(int), NO_DEFAULT, None)}
+    for name, each in (*settings.fields.items(), *options.fields.items()):
+        if name in fields:
+            raise script.mistake(each.line, f"the pack has '{name}' already")
+        if each.shape.kind == OBJECT:
+            raise script.mistake(each.line, "a setting cannot be an object. Give each of its fields a line")
+        fields[name] = each
+    return replace(settings, fields=fields)
+
+
+def _require_room(script: Script, name: str, struct: Any, most: int) -> None:
+    if (size := ctypes.sizeof(struct)) > most:
+        problem = f"{name} takes {size:,} bytes, and the most is {most:,}. A number takes 8, and a pile 256"
+        raise script.mistake(script.line_of(name), problem)
+
+
+def _players(script: Script) -> range:
+    given = script.names.get("PLAYERS")
+    counts: list[Any] = list(given) if isinstance(given, tuple | list | range) else [given]
+    if counts and all(isinstance(each, int) and 1 <= each <= MAX_SEATS for each in counts):
+        players = range(counts[0], counts[-1] + 1)
+        if players and counts in (list(players), [players[0], players[-1]]):
+            return players
+    problem = f"say how many play, from 1 to {MAX_SEATS}: 'PLAYERS = 2', or for two to five, 'PLAYERS = 2, 5'"
+    raise script.mistake(script.line_of("PLAYERS"), problem)
+
+
+def _title(script: Script, stem: str) -> str:
+    title = script.names.get("TITLE", stem.replace("_", " ").title())
+    if not isinstance(title, str) or not title.strip():
+        raise script.mistake(script.line_of("TITLE"), "TITLE must be the game's name, in quotation marks")
+    return title.strip()
+
+
+def _most_moves(script: Script) -> int:
+    most = script.names.get("MAX_MOVES", _MAX_MOVES)
+    if not isinstance(most, int) or not 1 <= most <= _MAX_MOST_MOVES:
+        raise script.mistake(script.line_of("MAX_MOVES"), f"give a whole number up to {_MAX_MOST_MOVES:,}")
+    return most
+
+
+def _handicap(script: Script, settings: Shape) -> str:
+    name = script.names.get("HANDICAP", "")
+    if name != "" and name not in [
+        key for key, field in settings.fields.items() if field.shape.kind is PerSeat
+    ]:
+        problem = "HANDICAP must be the name, in quotation marks, of a setting whose type is PerSeat"
+        raise script.mistake(script.line_of("HANDICAP"), problem)
+    return str(name)

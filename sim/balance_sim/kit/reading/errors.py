@@ -1,0 +1,41 @@
+"""An exception from a game's own code, in its author's terms."""
+
+import ast
+import traceback
+from contextlib import suppress
+from types import FrameType
+
+from balance_sim.core.errors import shortened, suggestion
+
+_FLOAT_FOR_INT = "'float' object cannot be interpreted as an integer"
+_BAD_INDEX = "invalid index"  # all that an array says
+
+
+def told(error: BaseException, file: str, tree: ast.Module) -> str:
+    frames = [each for each in traceback.walk_tb(error.__traceback__) if each[0].f_code.co_filename == file]
+    message = shortened(str(error), 200).rstrip(".")
+    if message == _FLOAT_FOR_INT:
+        message = "a whole number is needed here, and this is a float. Divide with //, or use round()"
+    elif message == _BAD_INDEX and frames:
+        message = _bad_index(tree, *frames[-1]) or message
+    elif isinstance(error, AttributeError) and hasattr(error.obj, "_fields_"):
+        names = [*dict(error.obj._fields_), *getattr(error.obj, "methods__", ())]
+        message += f". {suggestion(error.name or '', names)}"
+    lines = list(dict.fromkeys(line for _, line in frames))
+    caller = (
+        f" (called from line {lines[-2]})" if len(lines) > 1 and not isinstance(error, RecursionError) else ""
+    )
+    return f"{type(error).__name__}{caller}{f': {message}' if message else ''}"
+
+
+def _bad_index(tree: ast.Module, frame: FrameType, line: int) -> str:
+    """Found by working out each index on the line again, unless that would call a function."""
+    for node in ast.walk(tree):
+        is_there = isinstance(node, ast.Subscript) and node.lineno == line
+        if is_there and not any(isinstance(each, ast.Call) for each in ast.walk(node)):
+            parts = [ast.unparse(each) for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
+            with suppress(Exception):
+                items, index = (eval(part, frame.f_globals, frame.f_locals) for part in parts)
+                if not -len(items) <= index < len(items):
+                    return f"{parts[0]} has {len(items)} entries, and none at {index}"
+    return ""

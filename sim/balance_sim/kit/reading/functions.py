@@ -1,0 +1,149 @@
+"""The functions that a game's file defines: those that every game needs, and its optional parts."""
+
+import ast
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from balance_sim.kit.public.marks import FIGURE, MARK, STRATEGY
+from balance_sim.kit.reading.script import Script, defined_by
+
+_NEEDED = {
+    "list_moves": ("game", "pack"),
+    "make_move": ("game", "pack", "move"),
+    "is_over": ("game", "pack"),
+    "score": ("game", "pack", "seat"),
+}
+_OPTIONAL = {"set_up": ("game", "pack"), "tie_break": ("game", "pack", "seat"), "describe": ("game", "pack")}
+_OTHER_PARTS = (
+    "TITLE",
+    "PLAYERS",
+    "HANDICAP",
+    "MAX_MOVES",
+    "Settings",
+    "Options",
+    "Weights",
+    "Game",
+    "Move",
+)
+_TAKEN_STRATEGIES = ("random", "novice", "search", "learned", "expert", "mixed", "own")
+_TAKEN_FIGURES = (
+    "game",
+    "seat",
+    "strategy",
+    "rounds",
+    "moves",
+    "decisions",
+    "win_share",
+    "score",
+    "lead",
+    "seats",
+    "clear",
+)
+_NEAR = 0.8  # how alike two names are, for one to be a slip for the other
+
+
+@dataclass(frozen=True)
+class OwnFigure:
+    name: str
+    label: str
+    by_seat: bool
+    is_share: bool
+
+
+@dataclass(frozen=True)
+class OwnStrategy:
+    name: str
+    about: str
+    has_weights: bool
+
+
+@dataclass(frozen=True)
+class Functions:
+    optional: frozenset[str]  # the names of those that it has
+    strategies: tuple[OwnStrategy, ...]
+    figures: tuple[OwnFigure, ...]
+    takers: dict[str, str]  # by table: the function that says which of its cards a move takes
+
+
+def read_functions(script: Script, tables: dict[type, str]) -> Functions:
+    _refuse_slips(script)
+    optional = frozenset(_OPTIONAL.keys() & script.names.keys())
+    for name, arguments in (_NEEDED | {name: _OPTIONAL[name] for name in sorted(optional)}).items():
+        _arguments(script, name, arguments)
+    marks = {name: getattr(each, MARK, None) for name, each in script.names.items() if script.is_own(each)}
+    return Functions(
+        optional,
+        tuple(_strategy(script, name) for name, mark in marks.items() if mark == STRATEGY),
+        tuple(_figure(script, name) for name, mark in marks.items() if mark == FIGURE),
+        _takers(script, {name: mark for name, mark in marks.items() if inspect.isclass(mark)}, tables),
+    )
+
+
+def unused_names(script: Script) -> list[str]:
+    """Those that the file defines, that are no part, and that nothing in it uses."""
+    names = (each for each in ast.walk(script.tree) if isinstance(each, ast.Name))
+    used = {each.id for each in names if isinstance(each.ctx, ast.Load)}
+    used |= {*_NEEDED, *_OPTIONAL, *_OTHER_PARTS}
+    defined = (name for node in script.tree.body for name in defined_by(node))
+    return [name for name in defined if name not in used and not hasattr(script.names.get(name), MARK)]
+
+
+def _refuse_slips(script: Script) -> None:
+    absent = {
+        each.lower(): each for each in (*_NEEDED, *_OPTIONAL, *_OTHER_PARTS) if each not in script.names
+    }
+    for name in unused_names(script):
+        for meant in get_close_matches(name.lower(), absent, n=1, cutoff=_NEAR):
+            raise script.mistake(
+                script.line_of(name), f"nothing uses {name}. Did you mean '{absent[meant]}'?"
+            )
+
+
+def _arguments(script: Script, name: str, arguments: tuple[str, ...], last: str = "") -> bool:
+    """Refuses a function that takes others. Returns whether it takes `last` too."""
+    function: Any = script.names.get(name)
+    count = function.__code__.co_argcount if inspect.isfunction(function) and script.is_own(function) else 0
+    if count not in (len(arguments), len(arguments) + bool(last)):
+        also = f", or with {last} after those" if last else ""
+        raise script.mistake(script.line_of(name), f"define a function {name}({', '.join(arguments)}){also}")
+    return count > len(arguments)
+
+
+def _first_line(function: Callable[..., Any]) -> str:
+    return (inspect.getdoc(function) or "").partition("\n")[0]
+
+
+def _strategy(script: Script, name: str) -> OwnStrategy:
+    if name in _TAKEN_STRATEGIES or name != name.lower():
+        problem = f"name a strategy in lower case, and other than {', '.join(_TAKEN_STRATEGIES)}"
+        raise script.mistake(script.line_of(name), problem)
+    has_weights = _arguments(script, name, _NEEDED["make_move"], "weights")
+    if has_weights and "Weights" not in script.names:
+        raise script.mistake(script.line_of(name), "it takes weights, so define 'class Weights'")
+    return OwnStrategy(name, _first_line(script.names[name]) or f"As {script.file} says.", has_weights)
+
+
+def _figure(script: Script, name: str) -> OwnFigure:
+    if name in _TAKEN_FIGURES or name.removeprefix("seat_").isdecimal():
+        raise script.mistake(script.line_of(name), f"the reports have a figure '{name}' already")
+    function = script.names[name]
+    return OwnFigure(
+        name,
+        _first_line(function).rstrip(".") or name.replace("_", " ").capitalize(),
+        by_seat=_arguments(script, name, ("game", "pack"), "seat"),
+        is_share=function.__annotations__.get("return") in (bool, "bool"),
+    )
+
+
+def _takers(script: Script, marked: dict[str, Any], tables: dict[type, str]) -> dict[str, str]:
+    takers: dict[str, str] = {}
+    for name, row in marked.items():
+        _arguments(script, name, _NEEDED["make_move"])
+        if row not in tables or tables[row] in takers:
+            problem = "@takes needs the class of a Table in Settings, and one function for each at most"
+            raise script.mistake(script.line_of(name), problem)
+        takers[tables[row]] = name
+    return takers

@@ -1,0 +1,87 @@
+"""Every number and pile in a position, with its place in memory."""
+
+import ctypes
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from balance_sim.kit.public.cards import Deck, Hand, Pile
+from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Table
+from balance_sim.kit.reading.script import Script
+from balance_sim.kit.reading.shapes import NO_DEFAULT, OBJECT, PILES, Shape
+
+Path = tuple[str | int, ...]  # names of fields, and places in arrays. The seat is left out
+
+
+@dataclass(frozen=True)
+class Leaf:
+    path: Path
+    shape: Shape
+    struct: Any
+    offset: int = 0
+    seat: int = NONE  # whose it is
+    stride: int = 0  # to the next seat's
+    default: Any = NO_DEFAULT
+    line: int | None = None
+
+    @property
+    def name(self) -> str:
+        return "".join(f"[{each}]" if isinstance(each, int) else f".{each}" for each in self.path)[1:]
+
+    def value_in(self, position: Any) -> Any:
+        """A number, or a list of cards."""
+        found = self.struct.from_buffer(position, self.offset)
+        return found.cells[: found.length] if self.shape.kind in PILES else found.value
+
+
+def leaves_of(script: Script, leaf: Leaf) -> Iterator[Leaf]:
+    """Those within a field. The count of each `Players` is one, of that kind."""
+    kind = leaf.shape.kind
+    _check(script, leaf)
+    if kind == OBJECT:
+        structs = dict(leaf.struct._fields_)
+        for name, field in leaf.shape.fields.items():
+            offset = leaf.offset + getattr(getattr(leaf.struct, name, None), "offset", 0)
+            inner = replace(leaf, path=(*leaf.path, name), shape=field.shape, offset=offset, line=field.line)
+            yield from leaves_of(script, replace(inner, struct=structs.get(name), default=field.default))
+    elif kind is Array or kind is Players:
+        yield from _within_list(script, leaf)
+    else:
+        yield leaf
+    if kind is Deck:
+        shape, offset = replace(leaf.shape, kind=Pile), leaf.offset + leaf.struct.discards.offset
+        struct = dict(leaf.struct._fields_)["discards"]
+        yield replace(leaf, path=(*leaf.path, "discards"), shape=shape, struct=struct, offset=offset)
+
+
+def _within_list(script: Script, leaf: Leaf) -> Iterator[Leaf]:
+    is_array = leaf.shape.kind is Array
+    cells = leaf.struct if is_array else dict(leaf.struct._fields_)["cells"]
+    first, size = leaf.offset + (0 if is_array else leaf.struct.cells.offset), ctypes.sizeof(cells._type_)
+    defaults = leaf.default if isinstance(leaf.default, list | tuple) else [leaf.default] * cells._length_
+    if len(defaults) != cells._length_:
+        raise script.mistake(leaf.line, f"give one starting value, or {cells._length_} of them")
+    if not is_array:
+        yield replace(leaf, struct=ctypes.c_int64)
+    for place, default in enumerate(defaults):
+        item = replace(leaf, shape=leaf.shape.item or Shape(int), struct=cells._type_, default=default)
+        item = replace(item, path=(*leaf.path, place)) if is_array else replace(item, seat=place, stride=size)
+        yield from leaves_of(script, replace(item, offset=first + place * size))
+
+
+def _check(script: Script, leaf: Leaf) -> None:
+    kind, problem = leaf.shape.kind, ""
+    if kind is str:
+        problem = "a position holds no text. Use an IntEnum"
+    elif kind in (Table, PerSeat):
+        problem = f"a {kind.__name__} belongs in Settings. For a number for each seat, use Players[int]"
+    elif kind is Hand and leaf.seat == NONE:
+        problem = "a Hand needs an owner, so put it in the class of Players[...]. Nobody sees into a Deck"
+    elif kind is Players and leaf.seat != NONE:
+        problem = "Players cannot be within Players. Use Array[int, 8]"
+    elif leaf.default is not NO_DEFAULT and kind not in (Array, Players):
+        fits = isinstance(leaf.default, int | float if kind is float else int)
+        if not fits or kind in (OBJECT, *PILES):
+            problem = "that cannot be its starting value. Leave it out, and fill the field in set_up"
+    if problem:
+        raise script.mistake(leaf.line, problem)

@@ -1,0 +1,156 @@
+"""Reads the annotations of a game's classes."""
+
+import inspect
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum
+from typing import Annotated, Any, ClassVar, get_args, get_origin
+
+from balance_sim.kit.public.cards import Deck, Hand, Pile
+from balance_sim.kit.public.fields import NONE, Array, Of, PerSeat, Players, Seat, Table
+from balance_sim.kit.public.position import Position
+from balance_sim.kit.reading.script import Script
+
+NO_DEFAULT = object()
+_INSTEAD = {
+    list: "Use Array[int, 6] for a fixed length, or a Pile for cards",
+    tuple: "Use Array[int, 2], or a field for each part",
+    dict: "Use an Array, with an IntEnum for its places",
+    set: "Use an Array[bool, 6], or a Pile for cards",
+}
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a field holds."""
+
+    kind: Any  # `int`, `float`, `bool`, `str`, `IntEnum`, `CARD`, `OBJECT`, or a type of the kit
+    cls: Any = None  # of an enum or an object
+    table: str = ""  # of cards
+    item: "Shape | None" = None  # of an array, or of the players
+    length: int = 0
+    fields: "Mapping[str, Field]" = field(default_factory=dict)
+
+    @property
+    def blank(self) -> Any:
+        """What a field starts as, if it has no default."""
+        if self.kind is IntEnum:
+            return next(iter(self.cls))
+        return NONE if self.kind in (Seat, CARD) else 0
+
+
+@dataclass(frozen=True)
+class Field:
+    shape: Shape
+    default: Any
+    line: int | None
+
+
+CARD, OBJECT = "card", "object"
+PILES = (Pile, Hand, Deck)
+WHOLE = (int, bool, IntEnum, Seat, CARD)
+
+
+class ShapeReader:
+    def __init__(self, script: Script, settings: type) -> None:
+        self._script, self._open = script, list[type]()
+        self.tables: dict[type, str] = {}  # by the class of their rows
+        for name, hint, _, line in self._annotations(settings):
+            kind, of = _parts(hint)
+            if kind is Table:
+                if not of or not script.is_own(of.item) or of.item in self.tables:
+                    problem = "a table needs a class of its own for its rows, as in Table[Card]"
+                    raise script.mistake(line, problem)
+                self.tables[of.item] = name
+
+    def _annotations(self, cls: type) -> Iterator[tuple[str, Any, Any, int | None]]:
+        for each in filter(self._script.is_own, reversed(cls.__mro__)):
+            try:
+                hints = inspect.get_annotations(each, globals=self._script.names)
+                hints = {name: self._evaluated(hint) for name, hint in hints.items()}
+            except Exception as error:  # an annotation may be any expression
+                raise self._script.mistake(
+                    self._script.line_of(each.__name__), self._script.told(error)
+                ) from None
+            self._refuse_bare_numbers(each, hints)
+            defaults = getattr(each, "_field_defaults", vars(each))
+            for name, hint in hints.items():
+                if _parts(hint)[0] is not ClassVar:
+                    yield (
+                        name,
+                        hint,
+                        defaults.get(name, NO_DEFAULT),
+                        self._script.line_of(each.__name__, name),
+                    )
+
+    def _evaluated(self, hint: Any) -> Any:
+        text = getattr(hint, "__forward_arg__", hint)
+        return eval(text, self._script.names) if isinstance(text, str) else hint
+
+    def _refuse_bare_numbers(self, cls: type, hints: Mapping[str, Any]) -> None:
+        for name, value in vars(cls).items():
+            if name not in hints and not name.startswith("_") and not hasattr(value, "__get__"):
+                problem = f"give {name} its type, as in '{name}: int = 3'"
+                raise self._script.mistake(self._script.line_of(cls.__name__, name), problem)
+
+    def object(self, cls: type) -> Shape:
+        line = self._script.line_of(cls.__name__)
+        if cls in self._open:
+            raise self._script.mistake(line, f"{cls.__name__} cannot hold itself. Hold a Seat or a number")
+        if any(isinstance(getattr(cls, name), type(_parts)) for name in ("__init__", "__eq__")):
+            problem = "the kit makes these objects, so leave out __init__ and @dataclass. Use set_up"
+            raise self._script.mistake(line, problem)
+        self._open.append(cls)
+        fields = {}
+        for name, hint, default, line in self._annotations(cls):
+            if issubclass(cls, Position) and (name in Position.__annotations__ or hasattr(Position, name)):
+                raise self._script.mistake(line, f"every Position has '{name}' already, so leave it out")
+            fields[name] = Field(self._shape(hint, line), default, line)
+        self._open.pop()
+        return Shape(OBJECT, cls, fields=fields)
+
+    def _shape(self, hint: Any, line: int | None) -> Shape:
+        kind, of = _parts(self._evaluated(hint))
+        if kind in (int, float, bool, str, Seat, PerSeat):
+            return Shape(kind)
+        if kind in PILES:
+            return Shape(kind, table=self._table_of(of, kind.__name__, line))
+        if kind is Table and of and of.item in self.tables:
+            return Shape(Table, table=self.tables[of.item], item=self.object(of.item))
+        if kind is Players and of:
+            return Shape(Players, item=self._shape(of.item, line))
+        if kind is Array:
+            return self._array(of, line)
+        if kind in self.tables:
+            return Shape(CARD, table=self.tables[kind])
+        if inspect.isclass(kind) and issubclass(kind, Enum):
+            if not issubclass(kind, IntEnum) or not len(kind):
+                raise self._script.mistake(
+                    line, f"make {kind.__name__} an IntEnum, with a number for each name"
+                )
+            return Shape(IntEnum, kind)
+        if self._script.is_own(kind):
+            return self.object(kind)
+        usual = "It may hold a number, an IntEnum, a class of yours, or a type of the kit with its brackets"
+        raise self._script.mistake(line, f"a field cannot have that type. {_INSTEAD.get(kind, usual)}")
+
+    def _array(self, of: Of | None, line: int | None) -> Shape:
+        if not of or not of.sizes or not all(isinstance(size, int) and size > 0 for size in of.sizes):
+            raise self._script.mistake(line, "give the array its type and its length, as in Array[int, 6]")
+        shape = self._shape(of.item, line)
+        for size in reversed(of.sizes):
+            shape = Shape(Array, item=shape, length=size)
+        return shape
+
+    def _table_of(self, of: Of | None, name: str, line: int | None) -> str:
+        row = self._evaluated(of.item) if of else None
+        if row not in self.tables:
+            problem = f"say which cards it holds, as in {name}[Card], with 'cards: Table[Card]' in Settings"
+            raise self._script.mistake(line, problem)
+        return self.tables[row]
+
+
+def _parts(hint: Any) -> tuple[Any, Of | None]:
+    if get_origin(hint) is Annotated and isinstance(get_args(hint)[1], Of):
+        return get_args(hint)[0], get_args(hint)[1]
+    return get_origin(hint) or hint, None

@@ -1,0 +1,95 @@
+"""The engine's records, which are the same for every game of a user's."""
+
+from typing import Annotated
+
+from balance_sim.core.chance import Stream
+from balance_sim.core.play import MAX_SEATS, Outcome
+from balance_sim.core.records import Array, Byte, Single, reader_of
+from balance_sim.kit.public.cards import MAX_CARDS, Cards, Deck
+from balance_sim.kit.public.position import Position
+
+MAX_POSITION_BYTES = 1 << 14
+MAX_PACK_BYTES = 1 << 19
+MAX_FIGURES = 48
+MAX_PILES = MAX_POSITION_BYTES // (MAX_CARDS + 1)
+
+
+class GameState(Position):
+    """Room for the game's own `Game`, which begins with the same fields."""
+
+    rest: Annotated[Array[Byte], MAX_POSITION_BYTES]
+
+
+class Pool:
+    """Working space, for the unseen cards that could change places."""
+
+    copies: Annotated[Array[int], MAX_CARDS]
+    cards: Annotated[Array[Byte], MAX_POSITION_BYTES]
+
+
+class Game(GameState):
+    """The true position. A strategy's own code is given only copies of `seen`."""
+
+    seen: GameState  # with the unseen cards dealt again, and other luck
+    trial: GameState
+    pool: Pool
+
+
+class State:
+    game: Game
+
+
+class Chance:
+    stream: Stream
+
+
+class Hidden:
+    """A deck or a hand."""
+
+    offset: int
+    owner: int  # who may see it; NONE for a deck
+    pool: int  # those of one pool are next to each other
+
+
+class Components:
+    own: Annotated[Array[Byte], MAX_PACK_BYTES]  # the game's own pack
+    players: int
+    rules: int  # the address of the game's functions
+    is_compiled: bool
+    most_moves: int
+    position_bytes: int
+    start: GameState  # before `set_up`
+    hidden_count: int
+    hidden: Annotated[Array[Hidden], MAX_PILES]
+    has_tie_break: bool
+    guide: int  # the rule by which a search plays on, or NONE for at random
+    figure_count: int
+    figure_rules: Annotated[Array[int], MAX_FIGURES]
+    figure_seats: Annotated[Array[int], MAX_FIGURES]
+
+
+class SeatResult:
+    win_share: float
+
+
+class Result(Outcome):
+    rounds: int
+    moves: int
+    seats: Annotated[Array[SeatResult], MAX_SEATS]
+    figures: Annotated[Array[Single], MAX_FIGURES]
+
+
+class Whole:
+    value: int
+
+
+class Real:
+    value: float
+
+
+class Flag:
+    value: bool
+
+
+cards_at, deck_at = reader_of(Cards), reader_of(Deck)
+whole_at, real_at, flag_at = reader_of(Whole), reader_of(Real), reader_of(Flag)

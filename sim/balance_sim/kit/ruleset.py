@@ -1,0 +1,147 @@
+"""A user's game, as the rest of the product sees it."""
+
+import hashlib
+import os
+from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import ValidationError
+
+from balance_sim.core.errors import InputError, require
+from balance_sim.core.kernel import RuleError
+from balance_sim.kit import wording
+from balance_sim.kit.faults import Scene, explained
+from balance_sim.kit.narration import narrate
+from balance_sim.kit.packing import pack_record
+from balance_sim.kit.public.fields import PerSeat
+from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.records import Chance, Components, Game, Result, State
+from balance_sim.kit.running.plain import plain_rules
+from balance_sim.kit.schema import TableRows, options_model, schema_of
+from balance_sim.kit.verbs import VERBS
+from balance_sim.packs.model import Pack, PackSchema, Setting, explain, mistake
+from balance_sim.packs.redrawing import Redraw
+from balance_sim.packs.settings import shipped_settings, typed_settings
+from balance_sim.ruleset import Columns, Fault, Records, Ruleset, Setup, seat_columns
+
+# Turns a chunk of results into the columns that are stored.
+
+TABLES = ("games", "seats")
+
+
+def rows(
+    game: Definition, setup: Setup, results: NDArray[Any], first_game: int, wanted: Collection[str]
+) -> dict[str, Columns]:
+    numbers, players = np.arange(first_game, first_game + len(results)), setup.players
+    games: Columns = {"game": numbers, **{name: results[name] for name in ("rounds", "moves", "decisions")}}
+    seats = seat_columns(numbers, results["seats"][:, :players]) | {
+        "score": results["scores"][:, :players].ravel()
+    }
+    first = 0
+    for figure in game.functions.figures:
+        count = players if figure.by_seat else 1
+        values = results["figures"][:, first : first + count].ravel()
+        (seats if figure.by_seat else games)[figure.name] = (
+            values != 0 if figure.is_share else values.astype(float)
+        )
+        first += count
+    return {"games": games, "seats": seats}
+
+
+# A user's game, as the rest of the product sees it.
+
+RECORDS = Records(State, Game, Components, Chance, Result)
+_VERSION_DIGITS = 7
+
+
+def ruleset_of(game: Definition, table_rows: TableRows, *, plain: bool) -> Ruleset:
+    schema = schema_of(game, table_rows)
+    has_ranges = any(each.low is not None for each in shipped_settings(schema).values())
+    return Ruleset(
+        name=game.name,
+        title=game.title,
+        version=int(hashlib.sha256(game.script.code.encode()).hexdigest()[:_VERSION_DIGITS], 16),
+        players=game.players,
+        schema=schema,
+        records=RECORDS,
+        verbs=VERBS,
+        sources=Path(__file__).parent,
+        pack_record=partial(_pack_record, game, plain),
+        tables=TABLES,
+        rows=partial(rows, game),
+        narrate=partial(narrate, game),
+        resolve=partial(_resolve, game),
+        describe=wording.describe,
+        explain=wording.explain,
+        pieces=partial(_pieces, game) if game.functions.takers else None,
+        ranges={"settings": partial(_redrawn, schema)} if has_ranges else {},
+        diagnose=partial(_diagnose, game),
+    )
+
+
+def _pack_record(game: Definition, plain: bool, setup: Setup) -> Components:
+    if plain or os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
+        return pack_record(game, setup, plain_rules(game).address)
+    from balance_sim.kit.running.compiled import compiled_address  # slow to import
+
+    return pack_record(game, setup, compiled_address(game), is_compiled=True)
+
+
+def _pieces(game: Definition, pack: Pack) -> list[tuple[str, Any]]:
+    return [(table, row) for table in game.functions.takers for row in pack.tables[table]]
+
+
+def _resolve(game: Definition, setup: Setup) -> Setup:
+    try:
+        given = {name: value for name, value in setup.options.items() if value is not None}
+        options = dict(options_model(game).model_validate(given))
+    except ValidationError as error:
+        name, problem = explain(error)
+        raise mistake(f"--{name.replace('_', '-')}", problem) from None
+    values = dict(setup.pack.settings) | options
+    for name, field in (*game.settings.fields.items(), *game.options.fields.items()):
+        if field.shape.kind is PerSeat:
+            count = len(values[name])
+            require(
+                count == 1 or count >= setup.players,
+                f"{name} has {count} values for {setup.players} players. Give one, or one for each seat.",
+            )
+    return replace(
+        setup,
+        options={
+            name: list(option) if isinstance(option, tuple) else option for name, option in options.items()
+        },
+    )
+
+
+def _redrawn(schema: PackSchema, pack: Pack, redraw: Redraw) -> Pack:
+    """Each estimated setting, drawn evenly from its range."""
+    entries = dict(pack.entries)
+    for key, entry in pack.entries.items():
+        if entry.low is not None and entry.high is not None and ("settings", key) not in redraw.spared:
+            rng, is_whole = redraw.rng(key), isinstance(entry.value, int)
+            value = (
+                rng.randint(int(entry.low), int(entry.high))
+                if is_whole
+                else rng.uniform(entry.low, entry.high)
+            )
+            entries[key] = Setting(value=value, source=entry.source, low=entry.low, high=entry.high)
+    return replace(pack, entries=entries, settings=typed_settings(schema.settings, entries, "--doubt"))
+
+
+def _diagnose(game: Definition, fault: Fault) -> InputError:
+    """Compiled code keeps no traceback, so the same game is played again with the rules uncompiled."""
+    error = RuleError()
+    plain_rules(game).take_failure()
+    try:
+        fault.play_again(pack_record(game, fault.setup, plain_rules(game).address))
+    except RuleError as again:
+        error = again
+    return explained(
+        game, error, Scene(fault.setup, fault.state, f"game {fault.game:,} of seed {fault.seed}")
+    )

@@ -1,0 +1,143 @@
+"""The function through which the engine calls any of a game's own. One text serves compiled and not."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from textwrap import indent
+
+from balance_sim.core.chance import Stream, below
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import MAX_MOVES, Moves
+from balance_sim.kit.public.fields import NONE
+from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.moves import DETAIL_BITS, DETAIL_MASK, MAX_DETAIL, MIN_DETAIL
+
+# Our names among the game's end in two underscores, so that they clash with none of its own.
+DISPATCH = "dispatch__"
+_MOVE, _IS_OVER = "move__(argument__)", "return 1.0 if is_over(game, pack) else 0.0"
+_PLAY_OUT = """kit__, moves__, decisions__ = game.kit, new_moves__(), 0
+next__ = fraction__(kit__.choices, kit__.moves_made)
+while not kit__.is_over and kit__.moves_made < argument__ and 0 <= game.seat < kit__.players:
+ # Drawn a move early, so that it is ready when the processor has guessed a branch wrong.
+ luck__, next__ = next__, fraction__(kit__.choices, kit__.moves_made + 1)
+ moves__.count = 0
+ {list_moves}
+ if moves__.count == 0:
+  break
+ decisions__ += moves__.count > 1
+ kit__.last_round = game.round_number
+ make_move(game, pack, move__(moves__.codes[luck__ * moves__.count >> 32]))
+ kit__.is_over = True if is_over(game, pack) else False
+ kit__.moves_made += 1
+return decisions__ + 0.0"""
+
+
+class Rule(IntEnum):
+    """What to call. The strategies follow these, and then the figures."""
+
+    MAKE_MOVE = 0  # it answers whether the game is over, as does SET_UP
+    LIST_MOVES = 1
+    SET_UP = 2
+    SCORE = 3
+    TIE_BREAK = 4
+    PIECE = 5
+    PLAY_OUT = 6  # at random, up to a number of moves; only when compiled
+
+
+def rule_names(game: Definition) -> list[str]:
+    """By number: the function that each rule calls, or the first of them."""
+    functions = game.functions
+    names = {rule: rule.name.lower() for rule in Rule} | {
+        Rule.PIECE: next(iter(functions.takers.values()), "")
+    }
+    return [
+        *names.values(),
+        *(strategy.name for strategy in functions.strategies),
+        *(figure.name for figure in functions.figures),
+    ]
+
+
+def dispatch_code(game: Definition, list_moves: str) -> str:
+    """`list_moves` is the statement that fills `moves__`.
+
+    The code needs `HELPERS`, and `move__`, `moves_at__` and `weights_at__`, each of a whole number.
+    """
+    functions = game.functions
+    bodies = [
+        f"make_move(game, pack, {_MOVE})\n{_IS_OVER}",
+        f"moves__ = moves_at__(other__)\n{list_moves}\nreturn 0.0",
+        f"set_up(game, pack)\n{_IS_OVER}" if "set_up" in functions.optional else _IS_OVER,
+        _answer("score", "argument__"),
+        _answer("tie_break", "argument__") if "tie_break" in functions.optional else "return 0.0",
+        _piece_code(game),
+        _PLAY_OUT.format(list_moves=list_moves),
+    ]
+    for strategy in functions.strategies:
+        bodies.append(_answer(strategy.name, _MOVE, "weights_at__(other__)" if strategy.has_weights else ""))
+    for figure in functions.figures:
+        bodies.append(_answer(figure.name, "argument__" if figure.by_seat else ""))
+    code = "".join(f"if rule__ == {rule}:\n{indent(body, ' ')}\n" for rule, body in enumerate(bodies))
+    return f"def {DISPATCH}(game, pack, other__, rule__, argument__):\n{indent(code, ' ')} return 0.0\n"
+
+
+def _answer(function: str, *arguments: str) -> str:
+    return f"return number__({function}({', '.join(filter(None, ('game', 'pack', *arguments)))}))"
+
+
+def _piece_code(game: Definition) -> str:
+    """Pieces are numbered through the tables, one after another."""
+    lines = ["first__ = 0"]
+    for table, function in game.functions.takers.items():
+        lines += [
+            f"card__ = {function}(game, pack, {_MOVE})",
+            f"if card__ != {NONE}:",
+            f" return first__ + row__(card__, len(pack.{table})) + 0.0",
+            f"first__ += len(pack.{table})",
+        ]
+    return "\n".join([*lines, f"return {NONE}.0"])
+
+
+@kernel
+def _number(answer: float) -> float:
+    if answer is None or answer - answer != 0:
+        raise TypeError("it must return a number, and a finite one")
+    return answer + 0.0
+
+
+@kernel
+def _fraction(stream: Stream, index: int) -> int:
+    """In 32 bits, as `below` uses it."""
+    return below(stream, index, 1 << 32)
+
+
+@kernel
+def _row(card: int, rows: int) -> int:
+    if card is None or not 0 <= card < rows:
+        raise ValueError("it must return a card or NONE")
+    return card + 0
+
+
+@kernel
+def detail_of(code: int, place: int) -> int:
+    return (code >> place * DETAIL_BITS & DETAIL_MASK) + MIN_DETAIL
+
+
+@kernel
+def offer(moves: Moves, details: Sequence[int]) -> None:
+    code = 0
+    for place in range(len(details)):
+        if not MIN_DETAIL <= details[place] <= MAX_DETAIL:
+            raise ValueError("a move's details must be from -2048 to 2047")
+        code |= details[place] - MIN_DETAIL << place * DETAIL_BITS
+    if moves.count == MAX_MOVES:
+        raise ValueError("a position may have 1024 moves at most. Split the choice into two moves")
+    moves.codes[moves.count] = code
+    moves.count += 1
+
+
+HELPERS = {
+    "number__": _number,
+    "row__": _row,
+    "detail__": detail_of,
+    "offer__": offer,
+    "fraction__": _fraction,
+}

@@ -1,0 +1,77 @@
+"""Calls a game's functions uncompiled."""
+
+import ctypes
+import threading
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from balance_sim.core.kernel import RULE_FUNCTION
+from balance_sim.core.moves import Moves
+from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.structs import kit_struct
+from balance_sim.kit.running.dispatch import DISPATCH, HELPERS, dispatch_code, offer
+
+_DONE, _FAILED = 0, 1
+
+
+@dataclass(frozen=True)
+class Failure:
+    error: BaseException
+    rule: int
+    argument: int
+    address: int  # of the position, which may be a copy
+    seat: int
+
+
+class PlainRules:
+    def __init__(self, game: Definition, position_struct: Any = None) -> None:
+        """`position_struct` is a subclass of the game's own, to use in its place."""
+        self._game, self._thread = game, threading.local()
+        self._position_struct = position_struct or game.position_struct
+        names = {
+            **game.script.names,
+            **HELPERS,
+            "move__": cache(self.move),
+            "offer_all__": self._offer_all,
+            "moves_at__": kit_struct(Moves).from_address,
+            "weights_at__": game.weights_struct.from_address,
+        }
+        exec(dispatch_code(game, "offer_all__(moves__, list_moves(game, pack))"), names)
+        self.dispatch = names[DISPATCH]
+        self._callback = RULE_FUNCTION(self._call)
+        self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+
+    def take_failure(self) -> Failure | None:
+        """This thread's last."""
+        failure: Failure | None = vars(self._thread).pop("failure", None)
+        return failure
+
+    def _call(
+        self, answer: Any, _: int, position: int, pack: int, other: int, rule: int, argument: int
+    ) -> int:
+        game = self._position_struct.from_address(position)
+        seat = game.seat
+        try:
+            answer[0] = self.dispatch(game, self._game.pack_struct.from_address(pack), other, rule, argument)
+        except BaseException as error:  # nothing may pass through the compiled caller
+            self._thread.failure = Failure(error, rule, argument, position, seat)
+            return _FAILED
+        return _DONE
+
+    def move(self, code: int) -> Any:
+        form = self._game.moves
+        return form.values_of(code)[0] if form.is_enum else form.cls(*form.values_of(code))
+
+    def _offer_all(self, moves: Any, found: Any) -> None:
+        form = self._game.moves
+        for move in () if found is None else found:
+            details = (move,) if form.is_enum else move
+            if not (form.is_enum or isinstance(move, form.cls)):
+                raise TypeError(f"it gave {move!r}, which is no Move")
+            if not all(isinstance(detail, int) for detail in details):
+                raise TypeError(f"it gave {move!r}, whose details must be whole numbers")
+            offer(moves, details)
+
+
+plain_rules = cache(PlainRules)

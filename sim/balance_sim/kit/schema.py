@@ -1,0 +1,210 @@
+"""The pack of a user's game: its settings, options and tables, as the readers of packs take them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from enum import IntEnum
+from functools import cache, partial
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, ValidationError, create_model
+
+from balance_sim.core.play import MAX_SEATS
+from balance_sim.kit.public.cards import MAX_CARDS
+from balance_sim.kit.public.fields import Array, PerSeat, Table
+from balance_sim.kit.public.marks import Between
+from balance_sim.kit.reading import shapes
+from balance_sim.kit.reading.definition import Definition
+from balance_sim.packs.model import (
+    LIST,
+    Flag,
+    Model,
+    Number,
+    Pack,
+    PackSchema,
+    Piece,
+    Setting,
+    Whole,
+    as_list,
+    explain,
+    from_text,
+)
+from balance_sim.packs.rows import validated
+from balance_sim.packs.tables.values import normalize
+
+TableRows = Mapping[str, list[dict[str, Any]]]  # by table, as JSON
+
+_LARGEST = 10**9
+_WHOLE = Annotated[Whole, Field(ge=-_LARGEST, le=_LARGEST)]
+_PRICE_COLUMNS = ("cost", "price")
+_NOTHING = {int: 0, float: 0.0, bool: False, str: ""}
+
+
+def _hint(game: Definition, field: shapes.Field, shape: shapes.Shape | None = None) -> Any:
+    shape = shape or field.shape
+    if shape.kind in _NOTHING:
+        return {int: _WHOLE, float: Number, bool: Flag, str: str}[shape.kind]
+    if shape.kind is IntEnum:
+        return Annotated[Literal[tuple(normalize(each.name) for each in shape.cls)], from_text(normalize)]
+    if shape.kind is PerSeat:
+        return Annotated[tuple[_WHOLE, ...], Field(min_length=1, max_length=MAX_SEATS), LIST]
+    if shape.kind is Array and shape.item and shape.item.kind in (int, float, bool, IntEnum):
+        length = Field(min_length=shape.length, max_length=shape.length)
+        return Annotated[tuple[_hint(game, field, shape.item), ...], length, LIST]  # type: ignore[misc]
+    problem = "a setting or a column is an int, a float, a bool, an IntEnum, or a flat Array of those"
+    raise game.script.mistake(field.line, problem)
+
+
+def _as_written(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return list(map(_as_written, value))
+    if isinstance(value, Between):
+        return value.value
+    return normalize(value.name) if isinstance(value, IntEnum) else value
+
+
+def _declared(hint: Any, default: Any, **options: Any) -> tuple[Any, Any]:
+    value = ... if default is shapes.NO_DEFAULT else _as_written(default)
+    return hint, Field(value, validate_default=True, **options)
+
+
+def _require_name(game: Definition, name: str, field: shapes.Field, *, is_taken: bool = False) -> None:
+    if is_taken or name != normalize(name) or name.startswith("_"):
+        problem = f"'{name}' cannot name a setting or a column. Use another lower-case word"
+        raise game.script.mistake(field.line, problem)
+
+
+def _with_values(game: Definition, fields: Mapping[str, shapes.Field]) -> type[Model]:
+    declared: dict[str, Any] = {}
+    for name, field in fields.items():
+        if field.shape.kind is str:
+            raise game.script.mistake(field.line, "a setting cannot be text. Use an IntEnum")
+        if field.default is shapes.NO_DEFAULT:
+            raise game.script.mistake(field.line, f"give {name} its usual value, as in '{name}: int = 3'")
+        _require_name(game, name, field, is_taken=hasattr(Model, name))
+        declared[name] = _declared(_hint(game, field), field.default)
+    model: type[Model] = create_model(Model.__name__, __base__=Model, **declared)
+    try:
+        model()
+    except ValidationError as error:
+        name, problem = explain(error)
+        raise game.script.mistake(fields[name].line, problem) from None
+    return model
+
+
+def _numbers(game: Definition) -> dict[str, shapes.Field]:
+    return {name: field for name, field in game.settings.fields.items() if field.shape.kind is not Table}
+
+
+@cache
+def options_model(game: Definition) -> type[Model]:
+    return _with_values(game, game.options.fields)
+
+
+@cache
+def row_models(game: Definition) -> dict[str, type[Piece]]:
+    """By table. Every table has the columns of `Piece`, whether its class names them or not."""
+    return {
+        table: _row_model(game, field.shape.item)
+        for table, field in game.settings.fields.items()
+        if field.shape.kind is Table and field.shape.item
+    }
+
+
+def field_name(column: str) -> str:
+    """The attribute of a row that holds a column of the game's. No column's name has two underscores."""
+    is_taken = hasattr(Piece, column) or column in Piece.model_fields or column.startswith("model_")
+    return f"own__{column}" if is_taken and column != "copies" else column
+
+
+def _row_model(game: Definition, row: shapes.Shape) -> type[Piece]:
+    declared: dict[str, Any] = {}
+    dash_values = {}
+    for name, field in row.fields.items():
+        _require_name(game, name, field)
+        base = Piece.model_fields.get(name)
+        if base and name == "copies":
+            if field.shape.kind is int and field.default is not shapes.NO_DEFAULT:
+                declared[name] = _declared(Annotated[int, *base.metadata], field.default)
+        elif name in ("id", "name"):
+            if field.shape.kind is not str:  # The rules read the cell as a number, and reports as text.
+                declared[field_name(name)] = _declared(
+                    _hint(game, field), field.default, alias=name, exclude=True
+                )
+        else:
+            alias = None if field_name(name) == name else name
+            declared[field_name(name)] = _declared(_column_hint(game, field), field.default, alias=alias)
+            if base:  # The row's grade gives up its column.
+                declared[name] = (base.annotation, Field(base.default, alias=f"{name}__", exclude=True))
+            if field.default is shapes.NO_DEFAULT and (nothing := _nothing(field.shape)) is not None:
+                dash_values[name] = nothing
+    model: type[Piece] = create_model(Piece.__name__, __base__=Piece, **declared)
+    prices = (name for name in _PRICE_COLUMNS if name in row.fields and row.fields[name].shape.kind is int)
+    model.unique, model.price_column, model.dash_values = True, next(prices, ""), dash_values
+    kind = normalize(row.cls.__name__)
+    model.name_headings = (f"{kind}_name", "card_name", "title", kind, "card", "이름")
+    return model
+
+
+def _nothing(shape: shapes.Shape) -> Any:
+    """What a dash stands for, or None if the type has no such value."""
+    if shape.kind is IntEnum:
+        return "none" if any(normalize(member.name) == "none" for member in shape.cls) else None
+    if shape.kind is Array and shape.item:
+        return () if shape.item.kind is IntEnum and _nothing(shape.item) else None
+    return _NOTHING.get(shape.kind)
+
+
+def _column_hint(game: Definition, field: shapes.Field) -> Any:
+    """A list in a table may be shorter than its array, if the game says what an unused place holds."""
+    hint, item = _hint(game, field), field.shape.item
+    if field.shape.kind is not Array or not item:
+        return hint
+    if field.default is shapes.NO_DEFAULT:
+        fillers = [_nothing(item)] if item.kind is IntEnum else []
+    else:
+        fillers = as_list(_as_written(field.default))
+    filler = fillers[0] if len(set(fillers)) == 1 else None
+    return Annotated[hint, BeforeValidator(partial(_padded, field.shape, filler))]
+
+
+def _padded(shape: shapes.Shape, filler: Any, value: Any) -> Any:
+    entries = list(as_list(value))
+    if len(entries) >= shape.length:
+        return entries
+    if filler is None:
+        raise ValueError(
+            f"{shape.length} entries are needed. For shorter lists, give the column a default that fills the "
+            f"other places, as in '= [NONE] * {shape.length}'"
+        )
+    if shape.item and shape.item.kind is float and isinstance(value, str) and re.search(r"\d,\d", value):
+        raise ValueError(f"'{value}' could have a decimal comma. Write decimal points, and spaces between")
+    return entries + [filler] * (shape.length - len(entries))
+
+
+def schema_of(game: Definition, rows: TableRows) -> PackSchema:
+    settings, models = _with_values(game, _numbers(game)), row_models(game)
+    values = settings().model_dump(mode="json")
+    entries = {name: _entry(game, each, values[name]) for name, each in _numbers(game).items()}
+    tables = {
+        name: tuple(validated(model, cells, f"The game's {name}") for cells in rows.get(name, ()))
+        for name, model in models.items()
+    }
+    return PackSchema(Pack(entries, settings(), tables), settings, models, _problems)
+
+
+def _entry(game: Definition, field: shapes.Field, value: Any) -> Setting:
+    about = game.script.comment_on(field.line)
+    if isinstance(field.default, Between):
+        if field.shape.kind not in (int, float):
+            raise game.script.mistake(field.line, "only an int or a float can have a range")
+        return Setting(
+            value=value, source="estimated", low=field.default.low, high=field.default.high, about=about
+        )
+    is_single = field.shape.kind is PerSeat and len(value) == 1
+    return Setting(value=value[0] if is_single else value, about=about)
+
+
+def _problems(pack: Pack) -> Iterator[str]:
+    for table, rows in pack.tables.items():
+        if len(rows) > MAX_CARDS:
+            yield f"{table} has {len(rows)} rows, and the most is {MAX_CARDS}."

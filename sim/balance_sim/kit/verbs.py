@@ -1,0 +1,196 @@
+"""The verbs of any game of a user's."""
+
+import math
+
+from balance_sim.core.chance import Stream, below, branch
+from balance_sim.core.kernel import RuleError, call_rule, kernel
+from balance_sim.core.moves import Moves
+from balance_sim.core.play import Verbs
+from balance_sim.core.records import copy_start
+from balance_sim.kit.public.cards import shuffle_cards
+from balance_sim.kit.public.fields import NONE
+from balance_sim.kit.records import (
+    Chance,
+    Components,
+    Game,
+    GameState,
+    Pool,
+    Result,
+    State,
+    cards_at,
+    deck_at,
+)
+from balance_sim.kit.running.dispatch import Rule
+
+_DICE, _DECKS, _UNSEEN, _CHOICES = range(4)  # the sources of chance
+NO_MOVE, NO_SEAT, NO_END = "no move", "no seat", "no end"  # what a `RuleError` may say
+
+
+@kernel
+def ask_rule(game: GameState, pack: Components, rule: int, argument: int) -> float:
+    return call_rule(pack.rules, game, pack, game, rule, argument)
+
+
+@kernel
+def _give_luck(game: GameState, pack: Components, stream: Stream) -> None:
+    game.kit.dice, game.kit.choices = branch(stream, _DICE, 0), branch(stream, _CHOICES, 0)
+    for index in range(pack.hidden_count):
+        if pack.hidden[index].owner == NONE:
+            deck_at(game, pack.hidden[index].offset).stream = branch(stream, _DECKS, index)
+
+
+@kernel
+def new_game(state: State, pack: Components, chance: Chance, stream: Stream) -> None:
+    chance.stream = stream
+    copy_start(state.game, pack.start, pack.position_bytes)
+    _give_luck(state.game, pack, stream)
+    _play(state.game, pack, Rule.SET_UP.value, 0)
+
+
+@kernel
+def _play(game: GameState, pack: Components, rule: int, move: int) -> None:
+    game.kit.is_over = ask_rule(game, pack, rule, move) != 0
+    _require_seat(game, pack)
+
+
+@kernel
+def _require_seat(game: GameState, pack: Components) -> None:
+    if not (game.kit.is_over or 0 <= game.seat < pack.players):
+        raise RuleError(NO_SEAT)
+
+
+@kernel
+def make_move(game: GameState, pack: Components, move: int) -> None:
+    game.kit.last_round = game.round_number
+    _play(game, pack, Rule.MAKE_MOVE.value, move)
+    game.kit.moves_made += 1
+
+
+@kernel
+def apply(state: State, pack: Components, chance: Chance, move: int) -> None:
+    make_move(state.game, pack, move)
+    if state.game.kit.moves_made >= pack.most_moves and not state.game.kit.is_over:
+        raise RuleError(NO_END)
+
+
+@kernel
+def legal_moves(game: Game, pack: Components, moves: Moves) -> None:
+    moves.count = 0
+    call_rule(pack.rules, game, pack, moves, Rule.LIST_MOVES.value, 0)
+    if moves.count == 0:
+        raise RuleError(NO_MOVE)
+
+
+@kernel
+def at_random(game: Game, moves: Moves, agent: object) -> int:
+    return below(game.kit.choices, game.kit.moves_made, moves.count)
+
+
+@kernel
+def play_out(state: State, pack: Components) -> int:
+    """Within the game's own code. It stops short of any mistake that the other verbs would name."""
+    if not pack.is_compiled:
+        return 0
+    decisions = ask_rule(state.game, pack, Rule.PLAY_OUT.value, pack.most_moves - 1)
+    _require_seat(state.game, pack)
+    return int(decisions)
+
+
+@kernel
+def is_over(game: Game) -> bool:
+    return game.kit.is_over
+
+
+@kernel
+def piece_of(game: Game, pack: Components, move: int) -> int:
+    return int(ask_rule(game, pack, Rule.PIECE.value, move))
+
+
+@kernel
+def result(state: State, pack: Components, row: Result) -> None:
+    game = state.game
+    row.rounds, row.moves = game.kit.last_round, game.kit.moves_made
+    for seat in range(pack.players):
+        row.scores[seat] = ask_rule(game, pack, Rule.SCORE.value, seat)
+    _share_the_win(game, pack, row)
+    for seat in range(pack.players):
+        row.rewards[seat] = row.scores[seat] if pack.players == 1 else _reward(row, seat, pack.players)
+    for index in range(pack.figure_count):
+        row.figures[index] = ask_rule(game, pack, pack.figure_rules[index], pack.figure_seats[index])
+
+
+@kernel
+def _share_the_win(game: Game, pack: Components, row: Result) -> None:
+    best, winners, count = (-math.inf, -math.inf), 0, 0
+    for seat in range(pack.players):
+        tie_break = ask_rule(game, pack, Rule.TIE_BREAK.value, seat) if pack.has_tie_break else 0.0
+        standing = row.scores[seat], tie_break
+        if standing > best:
+            best, winners, count = standing, 0, 0
+        if standing == best:
+            winners, count = winners | 1 << seat, count + 1
+    for seat in range(pack.players):
+        row.seats[seat].win_share = (winners >> seat & 1) / count
+
+
+@kernel
+def _reward(row: Result, seat: int, players: int) -> float:
+    """From 0 to 1: half for the win, and half for the lead, which tells a search more in few games."""
+    own, rival = row.scores[seat], -math.inf
+    for other in range(players):
+        rival = rival if other == seat else max(rival, row.scores[other])
+    lead = (own - rival) / (abs(own) + abs(rival) + 1)
+    return (row.seats[seat].win_share + (1 + lead) / 2) / 2
+
+
+@kernel
+def determinize(state: State, pack: Components, chance: Chance, seen: Game, stream: Stream) -> None:
+    chance.stream = stream
+    deal_unseen(state.game, pack, seen, state.game.pool, stream)
+
+
+@kernel
+def deal_unseen(copy: GameState, pack: Components, seen: GameState, pool: Pool, stream: Stream) -> None:
+    """A copy with new luck, in which the cards that the seat to move cannot see are dealt again.
+
+    It depends on nothing but the stream and what that seat sees.
+    """
+    copy_start(copy, seen, pack.position_bytes)
+    _give_luck(copy, pack, stream)
+    first = 0
+    for end in range(1, pack.hidden_count + 1):
+        if end == pack.hidden_count or pack.hidden[end].pool != pack.hidden[first].pool:
+            count = _gather(copy, pack, first, end, pool)
+            shuffle_cards(pool.cards, count, branch(stream, _UNSEEN, first))
+            _deal(copy, pack, first, end, pool)
+            first = end
+
+
+@kernel
+def _gather(game: GameState, pack: Components, first: int, end: int, pool: Pool) -> int:
+    """Sorted, so that where each card lay leaves no trace. Returns how many there are."""
+    top = count = 0
+    for index in range(first, end):
+        cards = cards_at(game, pack.hidden[index].offset)
+        for place in range(0 if pack.hidden[index].owner == game.seat else cards.length):
+            pool.copies[cards.cells[place]] += 1
+            top = max(top, int(cards.cells[place]))
+    for card in range(top + 1):
+        for _ in range(pool.copies[card]):
+            pool.cards[count] = card
+            count += 1
+        pool.copies[card] = 0
+    return count
+
+
+@kernel
+def _deal(game: GameState, pack: Components, first: int, end: int, pool: Pool) -> None:
+    dealt = 0
+    for index in range(first, end):
+        cards = cards_at(game, pack.hidden[index].offset)
+        for place in range(0 if pack.hidden[index].owner == game.seat else cards.length):
+            cards.cells[place] = pool.cards[dealt]
+            dealt += 1
+
+
+VERBS = Verbs(new_game, legal_moves, apply, is_over, result, determinize, piece_of, None, at_random, play_out)

@@ -1,0 +1,87 @@
+"""A user's game in words, from the names in its file."""
+
+import math
+from collections.abc import Mapping
+from enum import IntEnum
+from typing import Any
+
+from balance_sim.kit.public.fields import NONE, Seat
+from balance_sim.kit.reading.moves import MoveForm
+from balance_sim.kit.reading.shapes import CARD, Shape
+from balance_sim.packs.model import Pack, Piece
+from balance_sim.ruleset import Setup
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ").lower()
+
+
+def value_text(shape: Shape, value: Any, pack: Pack) -> str:
+    if isinstance(value, list):
+        return ", ".join(_card_text(shape, card, pack) for card in value) or "none"
+    if shape.kind is IntEnum:
+        return next((spaced(each.name) for each in shape.cls if each == value), str(value))
+    if shape.kind is Seat:
+        return "nobody" if value == NONE else f"seat {value + 1}"
+    if shape.kind == CARD:
+        return "none" if value == NONE else _card_text(shape, value, pack)
+    return plain_text(bool(value) if shape.kind is bool else value)
+
+
+def value_json(shape: Shape, value: Any, pack: Pack) -> Any:
+    """With cards by id, and seats from 1."""
+    if isinstance(value, list):
+        return [_card_id(shape, card, pack) for card in value]
+    if shape.kind == CARD:
+        return _card_id(shape, value, pack)
+    if shape.kind is Seat:
+        return None if value == NONE else value + 1
+    if shape.kind is IntEnum:
+        return next((each.name.lower() for each in shape.cls if each == value), value)
+    return bool(value) if shape.kind is bool else value if math.isfinite(value) else None
+
+
+def _card_id(shape: Shape, card: int, pack: Pack) -> str | None:
+    rows = pack.tables[shape.table]
+    return rows[card].id if 0 <= card < len(rows) else None
+
+
+def plain_text(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple | list):
+        return " ".join(map(plain_text, value))
+    return f"{value:g}" if isinstance(value, float) else str(value).replace("_", " ")
+
+
+def _card_text(shape: Shape, card: int, pack: Pack) -> str:
+    rows = pack.tables[shape.table]
+    return str(rows[card].label) if 0 <= card < len(rows) else f"the unknown card {card}"
+
+
+def move_text(form: MoveForm, code: int, pack: Pack) -> str:
+    """Without details that are NONE, or at their defaults. An early enum or card needs no label."""
+    words: list[str] = []
+    for (name, detail), value in zip(form.details.items(), form.values_of(code), strict=True):
+        text = value_text(detail.shape, value, pack)
+        if (words and value == detail.default) or (value == NONE and detail.shape.kind in (CARD, Seat)):
+            continue
+        is_clear = detail.shape.kind in (IntEnum, CARD) and len(words) <= 1
+        words.append(text if is_clear else f"{spaced(name)} {text}")
+    return ", ".join([" ".join(words[:2]), *words[2:]]) or "none"
+
+
+def explain(row: Piece) -> str:
+    """Its columns, without those that are 0 or empty."""
+    own: Mapping[str, Any] = row.model_dump(exclude=set(Piece.model_fields))
+    return (
+        ", ".join(f"{spaced(name)} {plain_text(value)}" for name, value in own.items() if value) or "nothing"
+    )
+
+
+def describe(setup: Setup) -> dict[str, str]:
+    players = "solo" if setup.players == 1 else f"{setup.players} players"
+    return {
+        "players": players,
+        **{name: f"{spaced(name)} {plain_text(option)}" for name, option in setup.options.items()},
+    }

@@ -1,0 +1,1 @@
+"""What every strategy is built from: choosing, weights, and users' code."""

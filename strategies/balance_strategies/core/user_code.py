@@ -1,0 +1,56 @@
+"""A user's strategy, as compiled code meets it: a C function, called with the moves spelt out."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from balance_sim.core.chance import branch, fraction
+from balance_sim.core.kernel import call_address
+from balance_sim.core.moves import Moves
+from balance_sim.core.records import Array, GameRecord, Items, PackRecord
+from balance_strategies.core.choosing import AgentRecord, best_move
+
+# What the function answers in place of an index. None is near anything that a user would return by mistake.
+BY_WORTH, RAISED, NOT_A_NUMBER = -(2**62), -(2**62) + 1, -(2**62) + 2
+_USERS_DRAWS = -3  # the source of `Choice.luck`, within the seat's own stream
+
+
+class Choice:
+    """A legal move as a user's strategy sees it. Each game adds what the move does."""
+
+    number: int  # its place in the list, from 0
+    worth: float  # as `balanced` has it, and the user's to change
+    luck: float  # from 0 to 1
+
+
+class UserWorkspace(Protocol):
+    """The fields of a game's workspace through which a user's function is called."""
+
+    addresses: Array[int]
+
+    @property
+    def choices(self) -> Items[Choice]: ...
+
+
+def asker(name: str, score_moves: Callable[..., None], describe: Callable[..., None]) -> Callable[..., int]:
+    """The strategy that hands one game's decisions to a user's function."""
+
+    def ask(
+        game: GameRecord, pack: PackRecord, moves: Moves, agent: AgentRecord, workspace: UserWorkspace
+    ) -> int:
+        score_moves(game, pack, moves, agent)
+        stream = branch(agent.context.rng.stream, _USERS_DRAWS, agent.context.decisions)
+        for index in range(moves.count):
+            choice = workspace.choices[index]
+            describe(game, pack, moves.codes[index], choice)
+            choice.number, choice.worth, choice.luck = index, agent.scores[index], fraction(stream, index)
+        answer = call_address(workspace.addresses[game.seat], game, pack, workspace.choices, moves.count)
+        if answer != BY_WORTH:
+            return answer
+        for index in range(moves.count):
+            agent.scores[index] = workspace.choices[index].worth
+            if agent.scores[index] != agent.scores[index]:
+                return NOT_A_NUMBER
+        return best_move(agent.scores, moves.count, agent.context.rng)
+
+    ask.__qualname__ = f"ask_{name}"  # Numba names its cache files after it
+    return ask

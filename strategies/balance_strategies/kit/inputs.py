@@ -1,0 +1,172 @@
+"""Derives a network's inputs from the fields of a game's position and its moves.
+
+A seat's fields come in turn order from the seat to move. Cards are known by the sums of their columns, and
+unseen ones only by their number. An input's name says all that it means, so a stored network finds it again.
+"""
+
+import ast
+import ctypes
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from typing import Any
+
+from balance_sim.kit.public.cards import Deck, Hand
+from balance_sim.kit.public.fields import NONE, Array, Players, Seat
+from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.shapes import CARD, PILES, Shape
+from balance_strategies.kit.records import Source, Storage
+from balance_strategies.network.layers import MAX_INPUTS
+
+Steps = tuple[tuple[int, int, int], ...]  # each is a low, a high and a divisor
+
+_YES_OR_NO: Steps = ((0, 1, 1),)
+_FINE: Steps = (
+    *(
+        (low, high, 1)
+        for low, high in ((-30, -4), (-4, -1), (-1, 0), (0, 1), (1, 2), (2, 4), (4, 8), (8, 16))
+    ),
+    *(
+        (low, high, 1)
+        for low, high in ((16, 24), (24, 32), (32, 48), (48, 64), (64, 80), (80, 96), (96, 128))
+    ),
+    (128, 1088, 32),
+)
+_MEDIUM: Steps = ((-30, 0, 1), (0, 1, 1), (1, 4, 1), (4, 16, 1), (16, 48, 1), (48, 528, 16))
+_COARSE: Steps = ((-30, 1, 1), (1, 30, 1))
+_WHOLE: Steps = ((-30, 30, 1),)
+# The first that fits is used: for single numbers, and for those of which there are many.
+_RESOLUTIONS = ((_FINE, _MEDIUM), (_MEDIUM, _COARSE), (_MEDIUM, _WHOLE), (_COARSE, _WHOLE), (_WHOLE, _WHOLE))
+_STORAGE = {float: Storage.REAL, bool: Storage.FLAG}
+_DETAIL_BYTES = 8
+
+
+@dataclass(frozen=True)
+class _Reading:
+    name: str
+    fields: dict[str, int] = field(default_factory=dict)  # of its record
+    is_yes_or_no: bool = False
+    is_one_of_many: bool = False
+
+    def replace(self, ending: str = "", *, is_yes_or_no: bool = False, **fields: int) -> "_Reading":
+        return replace(self, name=self.name + ending, fields=self.fields | fields, is_yes_or_no=is_yes_or_no)
+
+    def steps(self, resolution: tuple[Steps, Steps]) -> Steps:
+        return _YES_OR_NO if self.is_yes_or_no else resolution[self.is_one_of_many]
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: tuple[str, ...]  # of the inputs
+    readings: list[dict[str, int]]
+    steps: list[tuple[int, int, int]]  # by input
+    position_readings: int
+    position_inputs: int
+    has_luck: bool
+
+    def write(self, scratch: Any) -> None:
+        for name in {name for reading in self.readings for name in reading}:
+            scratch["readings"][name][: len(self.readings)] = [
+                reading.get(name, 0) for reading in self.readings
+            ]
+        scratch["steps"][: len(self.steps)] = self.steps
+        scratch["reading_count"], scratch["position_readings"] = len(self.readings), self.position_readings
+        scratch["position_inputs"], scratch["has_luck"] = self.position_inputs, self.has_luck
+
+
+def layout_of(game: Definition) -> Layout | None:
+    """None if the position has too many fields."""
+    position, move = [*_of_the_table(game), *_of_the_fields(game)], list(_of_the_move(game))
+    rolls = any(
+        isinstance(each, ast.Attribute) and each.attr == "roll" for each in ast.walk(game.script.tree)
+    )
+    has_luck = rolls or any(leave.shape.kind is Deck for leave in game.leaves)
+    layouts = (_laid_out(position, move, resolution, has_luck) for resolution in _RESOLUTIONS)
+    return next((layout for layout in layouts if len(layout.names) <= MAX_INPUTS), None)
+
+
+def _laid_out(
+    position: list[_Reading], move: list[_Reading], resolution: tuple[Steps, Steps], has_luck: bool
+) -> Layout:
+    names, readings, steps = list[str](), list[dict[str, int]](), list[tuple[int, int, int]]()
+
+    def add(group: list[_Reading]) -> None:
+        for reading in group:
+            own = reading.steps(resolution)
+            readings.append(reading.fields | {"first_input": len(names), "end_input": len(names) + len(own)})
+            names.extend(f"{reading.name} from {low} to {high}" for low, high, _ in own)
+            steps.extend(own)
+
+    add(position)
+    count = len(names)
+    if has_luck:
+        names += [f"change in {name}" for name in names]
+        steps *= 2
+    add(move)
+    return Layout(tuple(names), readings, steps, len(position), count, has_luck)
+
+
+def _of_the_table(game: Definition) -> Iterator[_Reading]:
+    struct, seats = game.position_struct, game.players[-1]
+    yield _Reading("round", {"offset": struct.round_number.offset}, is_one_of_many=True)
+    yield _Reading("lead", {"source": Source.LEAD})
+    yield from _of_a_value(game, _Reading("to move", {"offset": struct.seat.offset}), Shape(Seat))
+    for place in range(seats):
+        yield _Reading(f"score of +{place}", {"source": Source.SCORE, "place": place}, is_one_of_many=True)
+        yield _Reading(
+            f"is seat {place + 1}", {"source": Source.OWN_SEAT, "wanted": place}, is_yes_or_no=True
+        )
+        if place >= game.players[0]:
+            yield _Reading(f"+{place} plays", {"source": Source.IS_THERE, "place": place}, is_yes_or_no=True)
+
+
+def _of_the_fields(game: Definition) -> Iterator[_Reading]:
+    for leaf in (leave for leave in game.leaves if leave.shape.kind is not Players):
+        place = max(0, leaf.seat)
+        reading = _Reading(
+            leaf.name if leaf.seat == NONE else f"{leaf.name} of +{place}",
+            {"offset": leaf.offset - place * leaf.stride, "stride": leaf.stride, "place": place},
+            is_one_of_many=leaf.shape.kind in PILES or any(isinstance(each, int) for each in leaf.path),
+        )
+        if leaf.shape.kind not in PILES:
+            yield from _of_a_value(game, reading, leaf.shape)
+            continue
+        yield reading.replace(": cards", source=Source.PILE_SIZE)
+        if leaf.shape.kind is not Deck and (leaf.shape.kind is not Hand or place == 0):
+            columns = _of_the_columns(game, reading.replace(source=Source.PILE_SUM), leaf.shape.table)
+            yield from (replace(column, is_yes_or_no=False) for column in columns)
+
+
+def _of_the_move(game: Definition) -> Iterator[_Reading]:
+    for place, (name, detail) in enumerate(game.moves.details.items()):
+        reading = _Reading(f"move's {name}", {"offset": place * _DETAIL_BYTES}, is_one_of_many=True)
+        yield from _of_a_value(game, reading, Shape(int) if detail.shape.kind is bool else detail.shape)
+
+
+def _of_a_value(game: Definition, reading: _Reading, shape: Shape) -> Iterator[_Reading]:
+    if shape.kind is Seat:
+        for place in range(game.players[-1]):
+            yield reading.replace(f" is +{place}", is_yes_or_no=True, source=Source.SEAT_FIELD, named=place)
+    elif shape.kind == CARD:
+        yield from _of_the_columns(game, reading.replace(source=Source.CARD_FIELD), shape.table)
+    elif shape.kind is IntEnum:
+        for member in shape.cls:
+            yield reading.replace(f" is {member.name}", is_yes_or_no=True, is_test=True, wanted=member)
+    else:
+        yield reading.replace(
+            is_yes_or_no=shape.kind is bool, storage=_STORAGE.get(shape.kind, Storage.WHOLE)
+        )
+
+
+def _of_the_columns(game: Definition, reading: _Reading, table: str) -> Iterator[_Reading]:
+    rows = dict(game.pack_struct._fields_)[table]
+    row, shape = dict(rows._fields_)["cells"]._type_, game.settings.fields[table].shape.item or Shape(int)
+    first = getattr(game.pack_struct, table).offset + rows.cells.offset
+    for name, column in shape.fields.items():
+        if column.shape.kind is str or name == "copies":
+            continue
+        cells = column.shape.length if column.shape.kind is Array else 1
+        for cell in range(cells):
+            offset = first + getattr(row, name).offset + cell * getattr(row, name).size // cells
+            own = reading.replace(f": {name}[{cell}]", column=offset, row_size=ctypes.sizeof(row))
+            yield from _of_a_value(game, replace(own, is_one_of_many=True), column.shape.item or column.shape)

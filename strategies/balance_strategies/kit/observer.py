@@ -1,0 +1,242 @@
+"""How the network sees any game of a user's, by a list of readings.
+
+A move is tried on a copy with fixed luck. If it needed none, the inputs are of the position after it. If it
+did, they are of the position before, with what that one outcome changed beside them.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance_sim.core.chance import Stream, branch
+from balance_sim.core.kernel import kernel
+from balance_sim.core.moves import Moves
+from balance_sim.core.play import MAX_SEATS
+from balance_sim.core.records import copy_start
+from balance_sim.kit.public.cards import MAX_CARDS, shuffle_deck
+from balance_sim.kit.public.fields import NONE
+from balance_sim.kit.reading.moves import MAX_DETAILS
+from balance_sim.kit.records import (
+    Chance,
+    Components,
+    Game,
+    GameState,
+    State,
+    cards_at,
+    deck_at,
+    flag_at,
+    real_at,
+    whole_at,
+)
+from balance_sim.kit.running.dispatch import Rule, detail_of
+from balance_sim.kit.verbs import apply, ask_rule, deal_unseen, is_over, legal_moves, make_move
+from balance_strategies.kit.records import Feature, Inputs, Scratch, Source, Storage
+from balance_strategies.network.layers import Layers
+from balance_strategies.network.observer import Observer, Rollouts, shares_of
+from balance_strategies.network.valuing import NetworkWorkspace, first_best
+
+# Every seat's value in a position of a replay.
+#
+# The network knows a position only as a seat sees it at its own choice. So it plays on until each has had
+# one.
+
+_DICE, _DECKS = range(2)
+
+
+class _Workspace(NetworkWorkspace, Protocol):
+    state: State
+    chance: Chance
+    moves: Moves
+
+
+@kernel
+def _redraw_luck(game: Game, pack: Components, stream: Stream) -> None:
+    """Every hand stays as it is, since a spectator sees them all."""
+    game.kit.dice = branch(stream, _DICE, 0)
+    for index in range(pack.hidden_count):
+        if pack.hidden[index].owner == NONE:
+            deck = deck_at(game, pack.hidden[index].offset)
+            deck.stream = branch(stream, _DECKS, index)
+            shuffle_deck(deck)
+
+
+def _build(value_moves: Callable[..., None]) -> Callable[..., bool]:
+    @kernel
+    def roll_out(
+        pack: Components, agent: object, layers: Layers, workspace: _Workspace, stream: Stream
+    ) -> bool:
+        game, moves, thinking = workspace.state.game, workspace.moves, workspace.thinking
+        if is_over(game):
+            return False
+        _redraw_luck(game, pack, stream)
+        waiting, is_noting = (1 << pack.players) - 1, not thinking.forecast.is_before_move
+        while not is_over(game):
+            legal_moves(game, pack, moves)
+            best = 0
+            if moves.count > 1:
+                value_moves(game, pack, moves, layers, workspace, 0.0, True)
+                best = first_best(thinking.values, moves.count)
+                if is_noting and waiting >> game.seat & 1:
+                    thinking.forecast.latest[game.seat] = thinking.values[best]
+                    waiting -= 1 << game.seat
+                if not waiting:
+                    break
+            apply(workspace.state, pack, workspace.chance, moves.codes[best])
+            is_noting = True
+        return True
+
+    return roll_out
+
+
+ROLLOUTS = Rollouts(_build, count=24)
+
+
+# How the network sees any game of a user's, by a list of readings.
+
+STAGES = ("own turn next", "a rival's turn next", "over", "luck")
+_OWN_TURN, _RIVALS_TURN, _OVER, _LUCK = range(len(STAGES))
+_FIXED_LUCK = np.uint64(687)  # whose first rolls are middling
+_FIXED_ROLLS = 1 << 56  # beyond any round's, so that a die shows the same in every position
+_PARTS = 8  # of 1, in which a real number is read
+_LARGE = 1e9
+_LOSS_REWARD, _WIN_REWARD = 0.25, 0.5  # A narrow loss earns the first, and a win adds the second.
+
+
+@kernel
+def _whole(real: float) -> int:
+    return int(max(-_LARGE, min(_LARGE, real))) if real == real else 0
+
+
+@kernel
+def _number(within: object, offset: int, reading: Feature) -> int:
+    if reading.storage == Storage.REAL:
+        return _whole(_PARTS * real_at(within, offset).value)
+    if reading.storage == Storage.FLAG:
+        return int(flag_at(within, offset).value)
+    number = whole_at(within, offset).value
+    return int(number == reading.wanted) if reading.is_test else number
+
+
+@kernel
+def _column(pack: Components, reading: Feature, card: int) -> int:
+    return _number(pack, reading.column + card * reading.row_size, reading) if 0 <= card < MAX_CARDS else 0
+
+
+@kernel
+def _read(scratch: Scratch, within: object, pack: Components, reading: Feature, own: int) -> int:
+    if max(reading.place, reading.named) >= pack.players:
+        return 0
+    seat, source = (own + reading.place) % pack.players, reading.source
+    offset = reading.offset + seat * reading.stride
+    if source == Source.FIELD:
+        return _number(within, offset, reading)
+    if source == Source.SEAT_FIELD:
+        return int(whole_at(within, offset).value == (own + reading.named) % pack.players)
+    if source == Source.CARD_FIELD:
+        return _column(pack, reading, whole_at(within, offset).value)
+    if source == Source.PILE_SIZE:
+        return int(cards_at(within, offset).length)
+    if source == Source.PILE_SUM:
+        cards, total = cards_at(within, offset), 0
+        for index in range(cards.length):
+            total += _column(pack, reading, int(cards.cells[index]))
+        return total
+    return _read_table(scratch, pack, reading, seat)
+
+
+@kernel
+def _read_table(scratch: Scratch, pack: Components, reading: Feature, seat: int) -> int:
+    if reading.source == Source.SCORE:
+        return _whole(scratch.scores[seat])
+    if reading.source == Source.LEAD:
+        best = -math.inf if pack.players > 1 else 0.0
+        for rival in range(pack.players):
+            best = best if rival == seat else max(best, scratch.scores[rival])
+        return _whole(scratch.scores[seat] - best)
+    return int(seat == reading.wanted) if reading.source == Source.OWN_SEAT else 1
+
+
+@kernel
+def _fill(
+    scratch: Scratch, within: object, pack: Components, own: int, first: int, end: int, inputs: Inputs
+) -> None:
+    """The inputs of the readings from `first` up to `end`."""
+    for index in range(first, end):
+        reading = scratch.readings[index]
+        number = _read(scratch, within, pack, reading, own)
+        for place in range(reading.first_input, reading.end_input):
+            step = scratch.steps[place]
+            part = max(step.low, min(step.high, number)) - max(step.low, min(step.high, 0))
+            inputs.cells[place] = part if step.divisor == 1 else part // step.divisor
+
+
+@kernel
+def _observe_position(
+    scratch: Scratch, position: GameState, pack: Components, own: int, inputs: Inputs
+) -> None:
+    for seat in range(pack.players):
+        scratch.scores[seat] = ask_rule(position, pack, Rule.SCORE.value, seat)
+    _fill(scratch, position, pack, own, 0, scratch.position_readings, inputs)
+
+
+@kernel
+def observe(scratch: Scratch, game: Game, pack: Components, inputs: Inputs) -> int:
+    deal_unseen(scratch.seen, pack, game, scratch.pool, _FIXED_LUCK)
+    for seat in range(MAX_SEATS):
+        scratch.seen.kit.rolls[seat] = _FIXED_ROLLS
+    _observe_position(scratch, scratch.seen, pack, game.seat, inputs)
+    return _OWN_TURN
+
+
+@kernel
+def observe_move(
+    scratch: Scratch, game: Game, pack: Components, inputs: Inputs, move: int
+) -> tuple[int, float]:
+    trial, count = scratch.trial, scratch.position_inputs
+    copy_start(trial, scratch.seen, pack.position_bytes)
+    make_move(trial, pack, move)
+    for place in range(MAX_DETAILS):
+        scratch.details.values[place] = detail_of(move, place)
+    _fill(scratch, scratch.details, pack, game.seat, scratch.position_readings, scratch.reading_count, inputs)
+    baseline = 1 / pack.players
+    if scratch.has_luck and _met_luck(scratch.seen, trial, pack):
+        _observe_position(scratch, trial, pack, game.seat, scratch.tried)
+        for place in range(count):
+            inputs.cells[count + place] = int(scratch.tried.cells[place]) - int(inputs.cells[place])
+        return _LUCK, baseline
+    _observe_position(scratch, trial, pack, game.seat, inputs)
+    if trial.kit.is_over:
+        return _OVER, baseline
+    return _OWN_TURN if trial.seat == game.seat else _RIVALS_TURN, baseline
+
+
+@kernel
+def _met_luck(before: GameState, after: GameState, pack: Components) -> bool:
+    for seat in range(pack.players):
+        if after.kit.rolls[seat] != before.kit.rolls[seat]:
+            return True
+    for index in range(pack.hidden_count):
+        if pack.hidden[index].owner == NONE:
+            old, new = deck_at(before, pack.hidden[index].offset), deck_at(after, pack.hidden[index].offset)
+            if new.length < old.length or new.shuffles != old.shuffles:
+                return True
+    return False
+
+
+def _win_chances(values: NDArray[Any], rounds_left: float) -> NDArray[Any]:
+    return shares_of((values - _LOSS_REWARD) / _WIN_REWARD, rounds_left)
+
+
+OBSERVER = Observer(
+    Inputs,
+    STAGES,
+    unit=0.03,
+    observe=observe,
+    observe_move=observe_move,
+    win_chances=_win_chances,
+    win_reward=_WIN_REWARD,
+    rollouts=ROLLOUTS,
+)

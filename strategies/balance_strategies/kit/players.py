@@ -1,0 +1,96 @@
+"""The kernels that choose: by a strategy in the game's file, by search, and by a network."""
+
+from balance_sim.core.chance import branch, fraction, next_below
+from balance_sim.core.kernel import call_rule, kernel
+from balance_sim.core.moves import Moves
+from balance_sim.core.records import copy_start
+from balance_sim.kit.public.fields import NONE
+from balance_sim.kit.records import Components, Game, GameState, State
+from balance_sim.kit.verbs import VERBS, at_random, deal_unseen, play_out
+from balance_strategies.core.choosing import best_move, best_with_slips
+from balance_strategies.kit.observer import OBSERVER
+from balance_strategies.kit.records import AgentState, Workspace
+from balance_strategies.network.player import network_player
+from balance_strategies.search import searcher
+
+_VIEW, _LAPSES = -5, -6  # sources within the seat's own stream
+
+
+@kernel
+def _score(
+    position: GameState, trial: GameState, pack: Components, moves: Moves, agent: AgentState, rule: int
+) -> None:
+    """Each move has a copy to itself, so a strategy may make it and see."""
+    for index in range(moves.count):
+        copy_start(trial, position, pack.position_bytes)
+        agent.scores[index] = call_rule(pack.rules, trial, pack, agent.weights.own, rule, moves.codes[index])
+
+
+@kernel
+def _score_as_seen(game: Game, pack: Components, moves: Moves, agent: AgentState, rule: int) -> None:
+    stream = branch(agent.context.rng.stream, _VIEW, agent.context.decisions)
+    deal_unseen(game.seen, pack, game, game.pool, stream)
+    _score(game.seen, game.trial, pack, moves, agent, rule)
+
+
+@kernel
+def _lapses(agent: AgentState) -> bool:
+    stream = branch(agent.context.rng.stream, _LAPSES, 0)
+    return fraction(stream, agent.context.decisions) < agent.weights.lapses
+
+
+def by_strategy(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: Workspace) -> int:
+    if _lapses(agent):
+        return next_below(agent.context.rng, moves.count)
+    _score_as_seen(game, pack, moves, agent, agent.rule)
+    return best_with_slips(moves.count, agent)
+
+
+@kernel
+def _first_impression(game: Game, pack: Components, moves: Moves, agent: AgentState) -> None:
+    if pack.guide != NONE:
+        _score_as_seen(game, pack, moves, agent, pack.guide)
+        return
+    for index in range(moves.count):
+        agent.scores[index] = 0.0
+
+
+@kernel
+def _play_on(game: Game, pack: Components, moves: Moves, agent: AgentState) -> int:
+    """In a rollout, whose game is imagined already."""
+    if pack.guide == NONE:
+        return at_random(game, moves, agent)
+    _score(game, game.trial, pack, moves, agent, pack.guide)
+    return best_move(agent.scores, moves.count, agent.context.rng)
+
+
+@kernel
+def _play_out(state: State, pack: Components) -> int:
+    return play_out(state, pack) if pack.guide == NONE else 0
+
+
+_search = kernel(
+    searcher(
+        "own_game",
+        VERBS,
+        _first_impression,
+        fine_rewards=False,
+        play_on=_play_on,
+        play_out=_play_out,
+        fewest_tries=1,
+    )
+)
+_network = kernel(network_player("own_game", VERBS, OBSERVER))
+
+
+def by_search(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: Workspace) -> int:
+    if _lapses(agent):
+        return next_below(agent.context.rng, moves.count)
+    return _search(game, pack, moves, agent, workspace)
+
+
+def by_network(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: Workspace) -> int:
+    """Networks that have learnt little may pass for ever. Halfway to the limit, they go on at random."""
+    if 2 * game.kit.moves_made > pack.most_moves:
+        return next_below(agent.context.rng, moves.count)
+    return _network(game, pack, moves, agent, workspace)

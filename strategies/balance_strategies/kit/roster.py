@@ -1,0 +1,180 @@
+"""The strategies of a user's game: those that need no code, and those in its file."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import create_model
+
+from balance_sim.core.errors import InputError, require
+from balance_sim.core.moves import MAX_MOVES
+from balance_sim.core.records import new_records
+from balance_sim.kit.public.marks import Between
+from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.running.dispatch import rule_names
+from balance_sim.kit.wording import spaced
+from balance_sim.packs.model import Model
+from balance_sim.packs.tables.values import normalize
+from balance_strategies.core.choosing import choose_at_random
+from balance_strategies.core.weights import weight
+from balance_strategies.kit.inputs import Layout, layout_of
+from balance_strategies.kit.observer import OBSERVER
+from balance_strategies.kit.players import by_network, by_search, by_strategy
+from balance_strategies.kit.records import MAX_OWN_WEIGHTS, AgentState, Weights, Workspace
+from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE, SEARCH, Roster, Strategy
+
+_QUICK_ROLLOUTS, _ROLLOUTS = 40, 400
+_NOVICE_LAPSES = 1 / 3
+_GUIDED = {"candidates": 6, "loyalty": 0.5}  # for a search that has a strategy to go by
+_USUAL = {
+    "slip": 0,
+    "rollouts": _QUICK_ROLLOUTS,
+    "candidates": MAX_MOVES,
+    "reach": 1000,
+    "trust": 0,
+    "loyalty": 0,
+    "lapses": 0,
+}
+# Of a search's reward, in a network's. For wins alone, a player who is far ahead would dawdle.
+_LEAD_SHARE = 0.3
+_MAX_STRATEGIES = 12
+
+
+@dataclass(frozen=True)
+class OwnRoster(Roster):
+    """It has no files of weights, and no network until one is trained."""
+
+    file: str = ""
+    usual_weights: Mapping[str, float] = field(default_factory=dict)
+    rules: Mapping[str, int] = field(default_factory=dict)  # of the file's strategies, by name
+    weighted: tuple[str, ...] = ()  # those of them that take weights
+    layout: Layout | None = None
+
+    @property
+    def network(self) -> bytes:
+        return b""
+
+    def for_players(self, players: int) -> Roster:
+        return self
+
+    def style_weights(self) -> dict[str, dict[str, float]]:
+        return {}
+
+    @cached_property
+    def _shipped(self) -> dict[str, Strategy]:
+        found = {
+            name: Strategy(name=name, kernel=name, weights=dict(self.usual_weights)) for name in self.kernels
+        }
+        found.setdefault(DEFAULT, found[SEARCH].named(DEFAULT))
+        return found | {
+            SEARCH: found[SEARCH].with_weights({"rollouts": float(_ROLLOUTS)}),
+            NOVICE: found[DEFAULT].with_weights({"lapses": _NOVICE_LAPSES}).named(NOVICE),
+        }
+
+    def strategy(self, name: str, *, plain: bool = False) -> Strategy:
+        if normalize(name) in (LEARNED, EXPERT):
+            raise InputError(
+                f"{self.file} has no network yet. Run 'balance train', and name the file that it writes."
+            )
+        require(
+            not name.lower().endswith(".py"),
+            f"Write a strategy for {self.file} in that file, marked @strategy, and give its name.",
+        )
+        return super().strategy(name)
+
+    def require_tunable(self, strategy: Strategy) -> None:
+        choose = f"Give --strategy {' or '.join(self.weighted)}."
+        add = "Add 'class Weights' with two or more, and a @strategy function that takes them."
+        require(
+            strategy.kernel in self.weighted,
+            f"{strategy.name} has no weights to tune. {choose if self.weighted else add}",
+        )
+
+    def agents(self, seats: Sequence[Strategy]) -> NDArray[Any]:
+        agents = new_records(self.agent, len(seats))
+        own = [name for name in self.weights.model_fields if name not in Weights.model_fields]
+        for name in Weights.model_fields:
+            agents["weights"][name] = [seat.weights[name] for seat in seats]
+        agents["weights"]["own"]["values"][:, : len(own)] = [
+            [seat.weights[name] for name in own] for seat in seats
+        ]
+        agents["rule"] = [self.rules.get(seat.kernel, 0) for seat in seats]
+        return agents
+
+    def seat_networks(self, workspace: Any, seats: Sequence[Strategy]) -> None:
+        super().seat_networks(workspace, seats)
+        if self.layout and any(seat.kernel in (LEARNED, EXPERT) for seat in seats):
+            self.layout.write(workspace["scratch"])
+
+
+def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
+    """`solo_score` gives the rough size of one."""
+    own, layout = game.functions.strategies, layout_of(game)
+    if len(own) > _MAX_STRATEGIES:
+        raise game.script.mistake(
+            game.script.line_of(own[-1].name), f"the most strategies is {_MAX_STRATEGIES}"
+        )
+    about = {each.name: each.about for each in own}
+    is_guided = DEFAULT in about
+    model, values = _weights(game)
+
+    def rewards(results: NDArray[Any], players: int) -> NDArray[Any]:
+        if players == 1:
+            return np.asarray(results["scores"] / solo_score())
+        wins = results["seats"]["win_share"]
+        return np.asarray(wins + _LEAD_SHARE * (results["rewards"] - wins))
+
+    return OwnRoster(
+        game=game.name,
+        agent=AgentState,
+        workspace=Workspace,
+        weights=model,
+        kernels={
+            "random": choose_at_random,
+            SEARCH: by_search,
+            **dict.fromkeys((LEARNED, EXPERT), by_network),
+            **dict.fromkeys(about, by_strategy),
+        },
+        about={
+            "random": "Picks evenly among the legal moves.",
+            NOVICE: f"Plays as {DEFAULT} does, but makes one move in three at random.",
+            DEFAULT: f"Tries every move by playing on at random, about {_QUICK_ROLLOUTS} times a decision, "
+            "or more if it has many moves.",
+            **about,
+            SEARCH: f"Tries its moves by playing on {f'as {DEFAULT}' if is_guided else 'at random'}, "
+            f"{_ROLLOUTS} times a decision.",
+        },
+        sources=Path(__file__).parent,
+        observer=replace(OBSERVER, names=layout.names, rewards=rewards) if layout else None,
+        styles=tuple(dict.fromkeys([DEFAULT, *about])) if about.keys() - {DEFAULT} else (),
+        most_players=game.players[-1],
+        file=game.script.file,
+        usual_weights={
+            name: float(each) for name, each in (_USUAL | (_GUIDED if is_guided else {}) | values).items()
+        },
+        rules={name: rule_names(game).index(name) for name in about},
+        weighted=tuple(each.name for each in own if each.has_weights),
+        layout=layout,
+    )
+
+
+def _weights(game: Definition) -> tuple[type[Model], dict[str, float]]:
+    """Their model, and the usual values of the game's own."""
+    fields: dict[str, Any] = {}
+    for name, each in game.weights.fields.items():
+        if each.shape.kind is not float or not isinstance(each.default, Between):
+            raise game.script.mistake(each.line, f"write a weight as '{name}: float = between(1, 0, 5)'")
+        if name in Weights.model_fields or hasattr(Model, name) or name != normalize(name):
+            raise game.script.mistake(
+                each.line, f"'{name}' cannot name a weight. Use another lower-case word"
+            )
+        if len(fields) == MAX_OWN_WEIGHTS:
+            raise game.script.mistake(each.line, f"the most weights is {MAX_OWN_WEIGHTS}")
+        about = game.script.comment_on(each.line) or spaced(name).capitalize()
+        fields[name] = (float, weight("worth", about, each.default.low, each.default.high))
+    values = {name: each.default.value for name, each in game.weights.fields.items()}
+    return create_model("Weights", __base__=Weights, **fields), values

@@ -91,7 +91,7 @@ def _note(sweep: PriceSweep, values: Mapping[int, Estimate], appraisal: Appraisa
 
 # The pieces that the study's players seldom take, as `learned` finds them.
 
-_MAX_NAMED_SELDOM = 3
+_MAX_SELDOM = 3
 _MAX_DRAWN = 30
 
 
@@ -153,12 +153,12 @@ def add_second_opinion(
     report.sections.append(Section("second_opinion", title, note, list(rows.values()), chart))
     if used:
         report.findings.append(
-            f"One trained network does use {first_few(used, _MAX_NAMED_SELDOM)}, so these players may "
+            f"One trained network does use {first_few(used, _MAX_SELDOM)}, so these players may "
             "be missing something."
         )
     if weak:
         report.findings.append(
-            f"One trained network passes over {first_few(weak, _MAX_NAMED_SELDOM)} too, but another might not."
+            f"One trained network passes over {first_few(weak, _MAX_SELDOM)} too, but another might not."
         )
 
 

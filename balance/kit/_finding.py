@@ -35,7 +35,7 @@ def source_at(path: Path) -> GameSource:
             tables[name] = [row.model_dump(mode="json") for row in read_rows(sources[name], model)]
         except PackError as error:  # which would send the user to 'pack check', for a table that is no pack
             raise InputError("\n".join(error.problems)) from None
-    return GameSource(file=path.name, code=code, tables=tables)
+    return GameSource(file=path.name, code=code, tables=tables, constants=game.constants)
 
 
 def installed_games() -> dict[str, str]:

@@ -263,7 +263,7 @@ def spec_of(source: GameSource) -> OwnSpec:
 def _spec(text: str) -> OwnSpec:
     source = GameSource.model_validate(json.loads(text))
     require_known(source.file, source.code)
-    game = definition_of(source.file, source.code)
+    game = definition_of(source.file, source.code, source.constants)
     rules = ruleset_of(game, source.tables, plain=source.plain)
 
     @cache

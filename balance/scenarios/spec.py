@@ -31,6 +31,9 @@ class GameSource(Model):
     file: str = Field(pattern=r"^[^/\\]+$")  # its name
     code: str
     tables: dict[str, list[dict[str, Any]]]  # the rows of those beside it
+    constants: str = Field(
+        "", exclude_if=lambda digest: not digest
+    )  # a digest of what it took from elsewhere
     plain: bool = False  # whether it runs uncompiled
 
 

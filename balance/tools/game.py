@@ -13,6 +13,7 @@ from balance.base.flags import command_line
 from balance.base.options import Changes
 from balance.kit._spec import HOW_TO_ADD, OwnSpec
 from balance.runs.engine.games import Engine
+from balance.runs.supported import require_supported
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.registry import game_of
 from balance.scenarios.scenario import Scenario
@@ -171,6 +172,7 @@ def check_game(
         spec.costs_at(first.setup)  # these two find most mistakes within seconds
         spec.rules.pack_record(first.setup)
         notes = [note for end in ends for note in inspecting.notes_on(spec.definition, end.setup)]
+    require_supported(scenarios, lambda: None)
     games = sum(map(require_ending_and_repeating, scenarios))
     compared = 0 if plain_python else sum(map(require_same_uncompiled, ends))
     positions = sum(map(require_no_leak, ends))

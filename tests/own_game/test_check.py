@@ -1,9 +1,11 @@
 """`game new` and `game check`."""
 
+import operator
 from pathlib import Path
 
 import pytest
 
+from balance_sim.kit.reading import checks
 from tests.own_game.games import CONNECT_FOUR, PIG, WITH_CARDS
 
 
@@ -37,7 +39,8 @@ def test_a_new_game_is_never_written_over(cli):
             "cannot see",
         ),
         (
-            "seen = []\ndef set_up(game, pack):\n    seen.append(0)\n    game.points[0] = len(seen) % 7",
+            "import itertools\nseen = itertools.count()\n"
+            "def set_up(game, pack):\n    game.points[0] = next(seen) % 7",
             "one seed gave two different games",
         ),
     ],
@@ -47,9 +50,17 @@ def test_an_unsound_game_fails(cli, game_file, code, cause):
     assert (done.code, cause in done.err) == (2, True), done.err
 
 
-def test_a_game_that_compiles_to_another_fails(cli, game_file):
-    code = "def score(game, pack, seat):\n    return (game.points[seat] + 5) * (1 << 62) % 1001\n"
+def test_a_game_that_compiles_to_another_fails(cli, game_file, monkeypatch):
+    """No file is known to do so, and so the uncompiled rules are given a wrong operator."""
+    monkeypatch.setitem(checks.IN_PLAY, "shift__", operator.rshift)
+    code = "def score(game, pack, seat):\n    return game.points[seat] << 1\n"
     assert "go otherwise uncompiled" in cli("game", "check", game_file(code)).err
+
+
+def test_a_game_that_cannot_be_studied_yet_fails(cli, game_file):
+    code = "def score(game, pack, seat):\n    return sum(game.points)\n"
+    done = cli("game", "check", game_file(code), "--plain-python")
+    assert (done.code, "co-operative. That cannot be studied yet" in done.err) == (2, True), done.err
 
 
 def test_it_notes_a_field_that_tells_of_hidden_cards_and_a_function_that_nothing_calls(cli, game_file):

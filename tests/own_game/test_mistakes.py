@@ -81,7 +81,7 @@ def test_a_mistake_that_shows_without_playing(game_file, code, cause):
             moving("game.points[2] = 1  # here"),
             ["trial game 1", "at move 1 (seat 1: ", "2 entries, and none at 2"],
         ),
-        (moving("pack.cards[NONE].cost  # here"), ["none at -1, which is NONE"]),
+        (moving("x = pack.cards[NONE].cost  # here"), ["none at -1, which is NONE"]),
         (
             moving("mark(game)", before=field("row: Array[int, 4]").removesuffix("  # here"))
             + "def mark(game):\n    game.row[game.seat + 4] = 1  # here",
@@ -164,7 +164,7 @@ def test_a_rare_mistake_stops_compiled_play_with_its_game_move_and_line(
         (moving("print(move)  # here"), "balance replay"),
         (moving("x = [0] * 2", "x[0] += 0.5  # here"), "Begin it with 0.0"),
         (moving("if move == 'step':  # here", "    pass"), "IntEnum"),
-        (moving("fall(3)", before="def fall(n):\n    return n and fall(n - 1)  # here"), "calls itself"),
+        (moving("x = fall(3)", before="def fall(n):\n    return n and fall(n - 1)  # here"), "calls itself"),
         (moving("game.points[0] += PRICES[1]  # here", before="PRICES = {1: 0}"), "PRICES cannot be used"),
         (moving("if game.seat > 5:", "    game.points[0] = 3 / 2  # here"), "Divide with //"),
         (moving("if game.seat > 5:", "    game.points[0] = game.pionts[0]  # here"), "Did you mean 'points'"),

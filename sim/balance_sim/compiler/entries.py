@@ -42,6 +42,8 @@ _SELDOM = (50_000, 20, 100)  # thresholds of the garbage collector
 _PACKAGE = Path(__file__).parents[1]
 _compiling = threading.RLock()
 
+IS_USERS = "is_users__"  # It is among the globals of a function that a user wrote.
+
 OnCompile = Callable[[], None]
 
 
@@ -70,26 +72,33 @@ def _checked_options() -> dict[str, Any]:
     return _options(KernelCompiler) | {"error_model": "python", "forceinline": True, "_nrt": True}
 
 
-def checked_kernel(function: Callable[..., Any]) -> None:
+def checked_kernel(function: kernel.F) -> kernel.F:
     register_jitable(**_checked_options())(function)
+    return function
+
+
+def checked_overload(choose: Callable[..., Any]) -> Callable[..., Any]:
+    """A kernel whose code `choose` gives, from the Numba types of its arguments."""
+
+    def call(*_: Any) -> Any:
+        raise NotImplementedError("only compiled code calls this")
+
+    overload(call, jit_options=_checked_options(), strict=False)(choose)
+    return call
 
 
 def checked_method(name: str, compiled_form: Callable[[Any], Any]) -> Callable[..., Any]:
     """A kernel that calls the method of this name of a structure, which is its first argument."""
 
-    def call(*_: Any) -> Any:
-        raise NotImplementedError("only compiled code calls this")
-
     def choose(owner: Any, *_: Any, **__: Any) -> Any:
         if not hasattr(owner, "struct"):  # such as a list, with a method of Numba's
-            return eval(f"lambda owner, *arguments: owner.{name}(*arguments)")
+            return eval(f"lambda owner, *arguments: owner.{name}(*arguments)", {IS_USERS: True})
         methods = getattr(owner.struct, "methods__", {})
         if name not in methods:
             raise TypingError(f"{owner} has no method '{name}'. {suggestion(name, methods)}")
         return compiled_form(methods[name])
 
-    overload(call, jit_options=_checked_options(), strict=False)(choose)
-    return call
+    return checked_overload(choose)
 
 
 @contextmanager

@@ -1,12 +1,13 @@
 """Numba types for `ctypes` structures and arrays, which act compiled as they do in plain Python.
 
 Each is a pointer, and every index is checked. A structure with the fields `length` and `cells` is a list.
+The attributes that end in two underscores are those of `own_game.reading.views.View`.
 """
 
 import ctypes
 import operator
 from collections.abc import Callable
-from functools import cache
+from functools import cache, reduce
 from itertools import count
 from typing import Any
 
@@ -15,14 +16,15 @@ from numba import types
 from numba.core import cgutils
 from numba.core.datamodel import models
 from numba.core.errors import TypingError
-from numba.core.imputils import RefType, iternext_impl
+from numba.core.imputils import RefType, impl_ret_borrowed, iternext_impl
+from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
 from numba.extending import (
     intrinsic,
     lower_builtin,
+    lower_cast,
     lower_getattr_generic,
     lower_setattr_generic,
-    overload,
     register_model,
 )
 
@@ -34,7 +36,7 @@ _STORED = {
     ctypes.c_uint64: types.uint64,
     ctypes.c_uint8: types.uint8,
     ctypes.c_double: types.float64,
-    ctypes.c_bool: types.boolean,
+    ctypes.c_bool: types.uint8,
 }
 _numbers = count()
 
@@ -49,7 +51,16 @@ class StructType(types.Type):  # type: ignore[misc]
     @property
     def is_fixed(self) -> bool:
         """Whether it refuses to be written to."""
-        return "__setattr__" in vars(self.struct)
+        return getattr(self.struct, "is_fixed__", False)
+
+    def takes(self, other: Any) -> bool:
+        """Whether a value of that type may be assigned to it, as a Hand may to a Pile."""
+        layouts = [getattr(getattr(kind, "struct", None), "layout__", None) for kind in (self, other)]
+        return bool(layouts[0] and layouts[0] == layouts[1])
+
+    def can_convert_to(self, _: Any, other: Any) -> Any:
+        """It is unsafe, so that Numba converts for an assignment, and never to give a variable one type."""
+        return Conversion.unsafe if self.takes(other) else None
 
 
 class ListType(StructType, types.IterableType):  # type: ignore[misc]
@@ -74,10 +85,15 @@ class ListIterator(types.SimpleIteratorType):  # type: ignore[misc]
 
 @cache
 def type_of(struct: Any) -> Any:
-    """A byte is read as a wide number, whose sums do not wrap."""
+    """A byte or a bool is read as a wide number, whose sums do not wrap."""
     if struct in _STORED:
-        return types.int64 if struct is ctypes.c_uint8 else _STORED[struct]
+        return types.int64 if _STORED[struct] == types.uint8 else _STORED[struct]
     return ListType(struct) if hasattr(struct, "__len__") else StructType(struct)
+
+
+def present(kind: Any) -> Any:
+    """The type of a value that may be None, when it is not."""
+    return kind.type if isinstance(kind, types.Optional) else kind
 
 
 class _PointerModel(models.PrimitiveModel):  # type: ignore[misc]
@@ -87,6 +103,7 @@ class _PointerModel(models.PrimitiveModel):  # type: ignore[misc]
 
 for _type in (StructType, ListType):
     register_model(_type)(_PointerModel)
+lower_cast(StructType, StructType)(lambda context, builder, given, wanted, value: value)
 
 
 @register_model(ListIterator)
@@ -118,13 +135,23 @@ def _read(context: Any, builder: Any, struct: Any, at: Any) -> Any:
 
 def _write(context: Any, builder: Any, struct: Any, at: Any, value: Any) -> None:
     if struct not in _STORED:
-        cgutils.raw_memmove(
-            builder, at, _at(context, builder, value, _I64(0)), _I64(ctypes.sizeof(struct)), 1
-        )
+        for start, end in struct.spans__:
+            to, source = (_at(context, builder, base, _I64(start)) for base in (at, value))
+            cgutils.raw_memmove(builder, to, source, _I64(end - start), 1)
         return
     stored = _STORED[struct]
     pointer = builder.bitcast(at, context.get_data_type(stored).as_pointer())
     context.pack_value(builder, stored, context.cast(builder, value, type_of(struct), stored), pointer)
+
+
+def _require_allowed(context: Any, builder: Any, kind: StructType, name: str, value: Any) -> None:
+    if allowed := getattr(kind.struct, "allowed__", {}).get(name):
+        least, count = allowed.values[0], len(allowed.values)
+        if allowed.values[-1] - least + 1 == count:
+            tests = [builder.icmp_unsigned("<", builder.sub(value, _I64(least)), _I64(count))]
+        else:
+            tests = [builder.icmp_signed("==", value, _I64(member)) for member in allowed.values]
+        _raise_if(context, builder, builder.not_(reduce(builder.or_, tests)), ValueError)
 
 
 @infer_getattr
@@ -148,6 +175,7 @@ def _get_field(context: Any, builder: Any, kind: StructType, base: Any, name: st
 @lower_setattr_generic(StructType)
 def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
     kind = signature.args[0]
+    _require_allowed(context, builder, kind, name, args[1])
     at = _at(context, builder, args[0], _I64(getattr(kind.struct, name).offset))
     _write(context, builder, kind.fields[name], at, args[1])
 
@@ -188,8 +216,7 @@ def _signature_for(function: Any, signature: Callable[..., Any], arguments: int)
 
 
 def _index_type(index: Any) -> Any:
-    index = index.type if isinstance(index, types.Optional) else index
-    if not isinstance(index, types.Integer | types.Boolean):
+    if not isinstance(present(index), types.Integer | types.Boolean):
         raise TypingError(
             "an index must be one whole number. Write grid[a][b], or list(pile)[1:], and divide with //"
         )
@@ -215,8 +242,7 @@ def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @lower_builtin(operator.setitem, ListType, types.int64, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
     kind, (base, index, value) = signature.args[0], args
-    if kind.fields and kind.cells._type_ is ctypes.c_uint8:
-        _raise_if(context, builder, builder.icmp_unsigned(">=", value, _I64(kind.cells._length_)), ValueError)
+    _require_allowed(context, builder, kind, "cells", value)
     _write(context, builder, kind.cells._type_, _checked_cell(context, builder, kind, base, index), value)
 
 
@@ -241,29 +267,42 @@ def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) ->
 
 
 @intrinsic
-def _address(_: Any, thing: Any) -> Any:
-    return types.int64(thing), lambda context, builder, signature, args: builder.ptrtoint(args[0], _I64)
+def address_of(_: Any, thing: Any) -> Any:
+    return types.int64(present(thing)), lambda context, builder, _, args: builder.ptrtoint(args[0], _I64)
 
 
-def _holds(items: Any, wanted: Any) -> bool:
-    for item in items:
-        if item == wanted:
-            return True
-    return False
+def _room_for(struct: Any, builder: Any) -> Any:
+    with builder.goto_entry_block():
+        words = builder.alloca(ir.ArrayType(_I64, -(-ctypes.sizeof(struct) // ctypes.sizeof(ctypes.c_int64))))
+    return builder.bitcast(words, _BYTE.as_pointer())
 
 
-def _for(kind: type, function: Any, implementation: Callable[..., Any]) -> None:
-    def choose(*args: Any) -> Any:
-        return implementation if args and isinstance(args[0], kind) else None
+@intrinsic
+def copied(_: Any, value: Any, owner: Any = None) -> Any:
+    """The compiled form of `views.copied`. The copy must not outlive its function."""
+    is_copied = all(
+        isinstance(present(kind), StructType) for kind in (value, value if owner is None else owner)
+    )
+    kind = present(value) if is_copied else value
 
-    overload(function, strict=False)(choose)
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if not is_copied:
+            return impl_ret_borrowed(context, builder, kind, args[0])
+        room, source = _room_for(kind.struct, builder), _at(context, builder, args[0], _I64(0))
+        cgutils.raw_memcpy(builder, room, source, _I64(ctypes.sizeof(kind.struct)), 1)
+        return room
+
+    return kind(kind, types.Omitted(None) if owner is None else owner), build
 
 
-_for(ListType, operator.contains, _holds)
-_for(ListType, bool, lambda items: len(items) > 0)
-_for(ListType, operator.not_, lambda items: len(items) == 0)
-_for(StructType, operator.eq, lambda one, other: _address(one) == _address(other))
-_for(StructType, operator.ne, lambda one, other: _address(one) != _address(other))
+@intrinsic
+def same_bytes(_: Any, one: Any, other: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.FunctionType(ir.IntType(32), [_BYTE.as_pointer(), _BYTE.as_pointer(), _I64])
+        memcmp = cgutils.get_or_insert_function(builder.module, kind, "memcmp")
+        return cgutils.is_null(builder, builder.call(memcmp, [*args, _I64(ctypes.sizeof(one.struct))]))
+
+    return types.boolean(one, other), build
 
 
 @cache
@@ -285,13 +324,6 @@ def on_stack(struct: Any) -> Any:
     """Room for a structure, in compiled code. It is not cleared, and must not outlive its function."""
 
     def typer(_: Any) -> Any:
-        def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            with builder.goto_entry_block():
-                words = builder.alloca(
-                    ir.ArrayType(_I64, -(-ctypes.sizeof(struct) // ctypes.sizeof(ctypes.c_int64)))
-                )
-            return builder.bitcast(words, _BYTE.as_pointer())
-
-        return type_of(struct)(), build
+        return type_of(struct)(), lambda context, builder, signature, args: _room_for(struct, builder)
 
     return intrinsic(typer)

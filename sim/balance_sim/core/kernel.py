@@ -58,7 +58,9 @@ class RuleError(Exception):
 def call_rule(address: int, game: object, pack: object, other: object, rule: int, argument: int) -> float:
     """Call a user's rules on the addresses of three records."""
     answer, records = ctypes.c_double(), map(address_of, (game, pack, other))
-    if RULE_FUNCTION(int(address))(answer, None, *records, int(rule), int(argument)):
+    if RULE_FUNCTION(int(address))(
+        answer, ctypes.byref(ctypes.c_void_p()), *records, int(rule), int(argument)
+    ):
         raise RuleError
     return answer.value
 

@@ -1,5 +1,6 @@
 """Piles, hands and decks. A card is the number of its row in a table, from 0, so copies are equal."""
 
+import operator
 from typing import Annotated, Any
 
 from balance_sim.core.chance import Stream, below, number
@@ -43,6 +44,8 @@ class Pile(Cards):
         return copies
 
     def clear(self) -> None:
+        for index in range(self.length):
+            self.cells[index] = 0
         self.length = 0
 
 
@@ -80,7 +83,7 @@ class Deck(Cards):
 
     def deal(self, pile: Pile, count: int = 1) -> None:
         """Draw that many cards into a hand or a pile, or as many as there are."""
-        for _ in range(min(count, self.length + self.discards.length)):
+        for _ in range(min(operator.index(count), self.length + self.discards.length)):
             put(pile, draw_from(self))
 
     def discard(self, card: int) -> None:
@@ -103,6 +106,7 @@ def take(cards: Cards, index: int) -> int:
     cards.length -= 1
     for place in range(index, cards.length):
         cards.cells[place] = cards.cells[place + 1]
+    cards.cells[cards.length] = 0  # so that a card which is added and taken out leaves the same bytes
     return card
 
 
@@ -126,8 +130,7 @@ def draw_from(deck: Deck) -> int:
         if deck.discards.length == 0:
             raise ValueError("the deck and its discards are both empty. Ask can_draw() first")
         for index in range(deck.discards.length):
-            deck.cells[index] = deck.discards.cells[index]
+            deck.cells[index], deck.discards.cells[index] = deck.discards.cells[index], 0
         deck.length, deck.discards.length = deck.discards.length, 0
         shuffle_deck(deck)
-    deck.length -= 1
-    return deck.cells[deck.length]
+    return take(deck, deck.length - 1)

@@ -1,8 +1,10 @@
 """The part of a position that every game has."""
 
+import operator
 from typing import Annotated
 
 from balance_sim.core.chance import Stream, below
+from balance_sim.core.kernel import kernel
 from balance_sim.core.play import MAX_SEATS
 from balance_sim.core.records import Array
 
@@ -17,6 +19,8 @@ class Bookkeeping:
     is_over: bool
     moves_made: int
     last_round: int  # in which a move was made
+    first_seat: int  # which began the round `counted_round`
+    counted_round: int
     dice: Stream
     choices: Stream  # of random players. They share it, so that no choice waits for the one before
     rolls: Annotated[Array[int], MAX_SEATS]  # how far each seat has read that stream
@@ -35,7 +39,7 @@ class Position:
         Each seat has its own dice in each round. So two versions of a game meet the same luck, even after
         one of them has rolled more often.
         """
-        if not 1 <= sides <= MAX_SIDES:
+        if not 1 <= operator.index(sides) <= MAX_SIDES:
             raise ValueError("a die needs from 1 to 2,147,483,648 sides")
         rolls = (
             max(self.kit.rolls[self.seat], (self.round_number * MAX_SEATS + self.seat) * _ROLLS_PER_ROUND) + 1
@@ -44,7 +48,17 @@ class Position:
         return 1 + below(self.kit.dice, rolls, sides)
 
     def next_seat(self) -> None:
-        """Pass the turn on. After the last seat's, a new round begins."""
-        self.seat += 1
-        if self.seat >= self.kit.players:
-            self.seat, self.round_number = 0, self.round_number + 1
+        """Pass the turn on. When it comes back to the seat that began the round, a new round begins."""
+        is_seated = self.seat >= 0
+        note_starter(self)
+        self.seat = self.seat + 1 if self.seat + 1 < self.kit.players else 0
+        if is_seated and self.seat == self.kit.first_seat:
+            self.round_number += 1
+
+
+@kernel
+def note_starter(game: Position) -> None:
+    """A round is begun by the first seat that moves in it, or that passes the turn on."""
+    if game.kit.counted_round != game.round_number and game.seat >= 0:
+        game.kit.first_seat = game.seat if game.seat < game.kit.players else 0
+        game.kit.counted_round = game.round_number

@@ -2,19 +2,24 @@
 
 import ctypes
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import PurePath
 from typing import Any
 
 from balance_sim.core.play import MAX_SEATS
 from balance_sim.kit.public.fields import PerSeat
+from balance_sim.kit.public.marks import MARK
 from balance_sim.kit.public.position import Position
-from balance_sim.kit.reading.functions import Functions, read_functions
+from balance_sim.kit.reading.aliases import Aliases
+from balance_sim.kit.reading.constants import constants_read, digest_of
+from balance_sim.kit.reading.flows import Flows
+from balance_sim.kit.reading.functions import PARTS, Functions, read_functions
+from balance_sim.kit.reading.imports import OTHER_LUCK, outside_line
 from balance_sim.kit.reading.leaves import Leaf, leaves_of
 from balance_sim.kit.reading.moves import MoveForm, read_moves
+from balance_sim.kit.reading.nones import Nones
 from balance_sim.kit.reading.script import Script
 from balance_sim.kit.reading.shapes import NO_DEFAULT, OBJECT, Field, Shape, ShapeReader
-from balance_sim.kit.reading.structs import struct_of
+from balance_sim.kit.reading.structs import Structs
 from balance_sim.kit.records import MAX_FIGURES, MAX_PACK_BYTES, MAX_POSITION_BYTES
 from balance_sim.packs.tables.values import normalize
 
@@ -39,11 +44,35 @@ class Definition:
     position_struct: Any
     pack_struct: Any  # the settings, the options and the number of players
     weights_struct: Any
+    digest: str  # of the values that the file's top level gave its rules and its classes
+
+    @property
+    def constants(self) -> str:
+        """What a run must keep besides the code, to know its game again. It is empty for most files."""
+        return self.digest if outside_line(self.script.tree) else ""
 
 
-@cache
-def definition_of(file: str, code: str) -> Definition:
-    script = Script(file, code)
+_definitions: dict[tuple[str, str, str], Definition] = {}
+
+
+def definition_of(file: str, code: str, constants: str = "") -> Definition:
+    """Runs the file. If `constants` is given, as a run stored it, the file must still give those values."""
+    if known := _definitions.get((file, code, constants)):
+        return known
+    game = _read(Script(file, code))
+    line, key = outside_line(game.script.tree), (file, code, game.constants)
+    if line and key not in _definitions and _read(Script(file, code)).digest != game.digest:
+        raise game.script.mistake(line, f"the file gave other values when it was run again: {OTHER_LUCK}")
+    if constants and constants != game.constants:
+        problem = (
+            "the values that it takes from outside itself have changed since these games were played. "
+            "Put them back, or play the games afresh. A run keeps what is in Settings and in tables"
+        )
+        raise game.script.mistake(line, problem)
+    return _definitions.setdefault(key, game)
+
+
+def _read(script: Script) -> Definition:
     settings_class = _class(script, "Settings")
     reader, players = ShapeReader(script, settings_class), _players(script)
     functions = read_functions(script, reader.tables)
@@ -51,14 +80,19 @@ def definition_of(file: str, code: str) -> Definition:
         reader.object(each) for each in (settings_class, _class(script, "Options"), _class(script, "Weights"))
     )
     position = reader.object(_game_class(script))
-    position_struct = struct_of(position, players)
-    pack_struct = struct_of(_pack_shape(script, settings, options), players, is_fixed=True)
+    flows = Flows(script.tree, script.calls)
+    script.refuse(Aliases(flows, position).problems)
+    position_struct = Structs(players, nones=Nones(script.tree, flows).fields).of(position)
+    pack_struct = Structs(players, is_fixed=True).of(_pack_shape(script, settings, options))
     _require_room(script, "Game", position_struct, MAX_POSITION_BYTES)
     _require_room(script, "Settings", pack_struct, MAX_PACK_BYTES)
     if sum(players[-1] if figure.by_seat else 1 for figure in functions.figures) > MAX_FIGURES:
         problem = f"there is room for {MAX_FIGURES} figures, where one by seat counts once for each seat"
         raise script.mistake(script.line_of(functions.figures[-1].name), problem)
-    stem = normalize(PurePath(file).stem) or "game"
+    stem = normalize(PurePath(script.file).stem) or "game"
+    moves, parts = read_moves(script, reader), {name: script.names.get(name) for name in PARTS}
+    marked = [value for value in script.names.values() if script.is_own(value) and hasattr(value, MARK)]
+    values = [sorted(constants_read(script.calls, script.names).items()), parts, marked]
     return Definition(
         script=script,
         name=stem.replace("_", "-"),
@@ -67,14 +101,15 @@ def definition_of(file: str, code: str) -> Definition:
         most_moves=_most_moves(script),
         handicap=_handicap(script, settings),
         functions=functions,
-        moves=read_moves(script, reader),
+        moves=moves,
         settings=settings,
         options=options,
         weights=weights,
         leaves=tuple(leaves_of(script, Leaf((), position, position_struct))),
         position_struct=position_struct,
         pack_struct=pack_struct,
-        weights_struct=struct_of(weights, players, is_fixed=True),
+        weights_struct=Structs(players, is_fixed=True).of(weights),
+        digest=digest_of([*values, position, settings, options, weights, moves], script.names["__name__"]),
     )
 
 

@@ -11,7 +11,17 @@ _FLOAT_FOR_INT = "'float' object cannot be interpreted as an integer"
 _BAD_INDEX = "invalid index"  # all that an array says
 
 
+class LineError(Exception):
+    """A mistake that shows only after its line has run."""
+
+    def __init__(self, line: int | None, problem: str) -> None:
+        super().__init__(problem)
+        self.line = line
+
+
 def told(error: BaseException, file: str, tree: ast.Module) -> str:
+    if isinstance(error, LineError):
+        return str(error)
     frames = [each for each in traceback.walk_tb(error.__traceback__) if each[0].f_code.co_filename == file]
     message = shortened(str(error), 200).rstrip(".")
     if message == _FLOAT_FOR_INT:

@@ -28,6 +28,7 @@ _OTHER_PARTS = (
     "Game",
     "Move",
 )
+PARTS = (*_NEEDED, *_OPTIONAL, *_OTHER_PARTS)
 _TAKEN_STRATEGIES = ("random", "novice", "search", "learned", "expert", "mixed", "own")
 _TAKEN_FIGURES = (
     "game",
@@ -86,15 +87,13 @@ def unused_names(script: Script) -> list[str]:
     """Those that the file defines, that are no part, and that nothing in it uses."""
     names = (each for each in ast.walk(script.tree) if isinstance(each, ast.Name))
     used = {each.id for each in names if isinstance(each.ctx, ast.Load)}
-    used |= {*_NEEDED, *_OPTIONAL, *_OTHER_PARTS}
+    used |= set(PARTS)
     defined = (name for node in script.tree.body for name in defined_by(node))
     return [name for name in defined if name not in used and not hasattr(script.names.get(name), MARK)]
 
 
 def _refuse_slips(script: Script) -> None:
-    absent = {
-        each.lower(): each for each in (*_NEEDED, *_OPTIONAL, *_OTHER_PARTS) if each not in script.names
-    }
+    absent = {part.lower(): part for part in PARTS if part not in script.names}
     for name in unused_names(script):
         for meant in get_close_matches(name.lower(), absent, n=1, cutoff=_NEAR):
             raise script.mistake(
@@ -130,11 +129,15 @@ def _figure(script: Script, name: str) -> OwnFigure:
     if name in _TAKEN_FIGURES or name.removeprefix("seat_").isdecimal():
         raise script.mistake(script.line_of(name), f"the reports have a figure '{name}' already")
     function = script.names[name]
+    try:
+        returns = function.__annotations__.get("return")
+    except Exception as error:  # From Python 3.14, an annotation is worked out only now.
+        raise script.mistake(script.line_of(name), script.told(error)) from None
     return OwnFigure(
         name,
         _first_line(function).rstrip(".") or name.replace("_", " ").capitalize(),
         by_seat=_arguments(script, name, ("game", "pack"), "seat"),
-        is_share=function.__annotations__.get("return") in (bool, "bool"),
+        is_share=returns in (bool, "bool"),
     )
 
 

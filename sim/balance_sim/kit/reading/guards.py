@@ -1,8 +1,12 @@
-"""Changes to a game's code that hold whether it is compiled or not."""
+"""Changes to a game's code by which it does what Python does or raises, whether it is compiled or not."""
 
 import ast
 import copy
 from typing import Any
+
+from balance_sim.kit.reading.calls import CHANGING_METHODS, Calls, assigned_in, is_new_list, last_name
+from balance_sim.kit.reading.flows import Flows, paired
+from balance_sim.kit.reading.nones import Nones
 
 MAX_LAPS = 1_000_000
 _LENGTHEN = ("append", "extend", "insert")
@@ -12,6 +16,9 @@ _COUNT_PER_LAP = f"""
 if {_LAPS} > {MAX_LAPS}:
     raise RuntimeError("this loop went round {MAX_LAPS:,} times, and seems never to end")
 """
+_MAY_OVERFLOW = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv)
+_MAY_RETURN_LARGE = {"abs", "int", "round", "divmod", "floor", "ceil", "trunc"}
+_MAY_RETURN_LARGE |= {"sumprod", "comb", "perm", "factorial", "gcd", "lcm"}
 
 
 def statements(code: str, like: ast.AST) -> list[ast.stmt]:
@@ -22,19 +29,131 @@ def statements(code: str, like: ast.AST) -> list[ast.stmt]:
     return body
 
 
-def guarded(tree: ast.Module, *, every_loop: bool) -> ast.Module:
-    """A copy in which no loop is endless. Compiled, a `for` ends unless it lengthens a list."""
-    changed: ast.Module = _Guards(every_loop).visit(copy.deepcopy(tree))
-    return ast.fix_missing_locations(changed)
+def call(function: str, arguments: list[Any], like: ast.AST) -> ast.Call:
+    name = ast.copy_location(ast.Name(function, ast.Load()), like)
+    return ast.copy_location(ast.Call(name, arguments, []), like)
+
+
+def guarded(tree: ast.Module, *, is_compiled: bool) -> ast.Module:
+    """A copy in which no loop is endless, and in which the rules check their numbers and their indexes."""
+    tree = copy.deepcopy(tree)
+    calls = Calls(tree)
+    nones = Nones(tree, Flows(tree, calls))
+    subscripts = (node for rule in calls.rules for node in ast.walk(rule) if isinstance(node, ast.Subscript))
+    for node in [node for node in subscripts if nones.may_hold(node.slice)]:
+        if is_compiled:
+            node.slice = call("not_none__", [node.slice], node)
+        else:
+            node.value = call("without_none__", [node.value], node)
+    for rule in calls.rules:
+        _Operators(
+            {*calls.functions, *assigned_in([rule])}, {*calls.functions, *CHANGING_METHODS}, is_compiled
+        ).generic_visit(rule)
+    return ast.fix_missing_locations(_Guards(every_loop=not is_compiled).visit(tree))  # type: ignore[no-any-return]
+
+
+class _Operators(ast.NodeTransformer):
+    """Turns arithmetic into calls: of `checks.py`, or when compiled, of `arithmetic.py`."""
+
+    def __init__(self, taken: set[str], acting: set[str], is_compiled: bool) -> None:
+        self._taken, self._is_compiled, self._acting = taken, is_compiled, acting
+
+    def visit_BinOp(self, node: ast.BinOp) -> Any:
+        if is_new_list(node):
+            return self.generic_visit(node)
+        is_negative = isinstance(node.right, ast.UnaryOp) and isinstance(node.right.op, ast.USub)
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Pow):
+            return call("negative_power__" if is_negative else "power__", [node.left, node.right], node)
+        return self._operation(node)
+
+    def _operation(self, node: ast.BinOp) -> ast.expr:
+        operands = [node.left, node.right]
+        if isinstance(node.op, ast.Pow | ast.LShift):
+            return call("power__" if isinstance(node.op, ast.Pow) else "shift__", operands, node)
+        if self._is_compiled:
+            return call(f"{type(node.op).__name__}__", operands, node)
+        return call("fitting__", [node], node) if isinstance(node.op, _MAY_OVERFLOW) else node
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> Any:
+        if isinstance(node.op, ast.Not) or type(getattr(node.operand, "value", None)) in (int, float):
+            return self.generic_visit(node)
+        self.generic_visit(node)
+        if self._is_compiled:
+            return call(f"{type(node.op).__name__}__", [node.operand], node)
+        return call("fitting__", [node], node)
+
+    def visit_Assign(self, node: ast.Assign) -> Any:
+        """In `a.hand, b.hand = b.hand, a.hand`, the second value is copied before the first overwrites it."""
+        self.generic_visit(node)
+        values = paired(node.targets[0], node.value)
+        for place in range(1, len(values)):
+            target, value = getattr(node.targets[0], "elts", [])[place], values[place]
+            if isinstance(target, ast.Attribute | ast.Subscript) and not isinstance(value, ast.Constant):
+                # One of Python's own lists takes the object itself, so the copy depends on the owner's type.
+                has_call = any(last_name(part) in self._acting for part in ast.walk(target.value))
+                owner = [] if isinstance(target, ast.Attribute) or has_call else [copy.deepcopy(target.value)]
+                values[place] = call("copied__", [value, *owner], value)
+        return node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        """`a[i] += x` works out `a` and `i` once, and a list is changed in place."""
+        self.generic_visit(node)
+        if is_new_list(node.value):
+            return node
+        target, before = node.target, list[ast.stmt]()
+        for part in ("value", "slice"):
+            inner = getattr(target, part, None)
+            if inner and not isinstance(inner, ast.Constant | ast.Slice):
+                before += [
+                    ast.Assign(
+                        [ast.Name(name := f"{part}_{node.lineno}_{node.col_offset}__", ast.Store())], inner
+                    )
+                ]
+                setattr(target, part, ast.Name(name, ast.Load()))
+        old = copy.deepcopy(target)
+        old.ctx = ast.Load()
+        if isinstance(node.op, ast.Pow | ast.LShift):
+            new = self._operation(ast.copy_location(ast.BinOp(old, node.op, node.value), node))
+        else:
+            new = call(f"{type(node.op).__name__}_in_place__", [old, node.value], node)
+        return [ast.copy_location(each, node) for each in [*before, ast.Assign([target], new)]]
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        self.generic_visit(node)
+        name = last_name(node)
+        if name == "sum" and node.args:
+            node.args[0] = _in_order(node.args[0])
+        if self._is_compiled or name in self._taken:
+            return node
+        if (name in ("sum", "pow") and isinstance(node.func, ast.Name)) or ast.unparse(node.func) in (
+            "prod",
+            "math.prod",
+        ):
+            node.func = ast.copy_location(
+                ast.Name("power__" if name == "pow" else f"{name}__", ast.Load()), node
+            )
+        return call("fitting__", [node], node) if name in _MAY_RETURN_LARGE else node
+
+    def visit_Match(self, node: ast.Match) -> Any:
+        """A pattern may hold `-1`, but no call."""
+        node.subject = self.visit(node.subject)
+        for case in node.cases:
+            pattern, case.pattern = case.pattern, ast.MatchAs()
+            self.generic_visit(case)
+            case.pattern = pattern
+        return node
 
 
 class _Guards(ast.NodeTransformer):
-    def __init__(self, every_loop: bool) -> None:
+    """Compiled, a `for` ends unless it lengthens a list."""
+
+    def __init__(self, *, every_loop: bool) -> None:
         self._every_loop, self._has_loop = every_loop, False
 
     def _may_not_end(self, node: ast.AST) -> bool:
         if isinstance(node, ast.For):
-            return self._every_loop or any(getattr(each, "attr", "") in _LENGTHEN for each in ast.walk(node))
+            return self._every_loop or any(map(_may_lengthen, ast.walk(node)))
         return isinstance(node, ast.While)
 
     def generic_visit(self, node: Any) -> Any:
@@ -51,8 +170,16 @@ class _Guards(ast.NodeTransformer):
                 node.body[first:first] = statements(f"{_LAPS} = 0", node.body[first])
             self._has_loop = outer
         elif isinstance(node, ast.Compare):
-            node.ops = list(map(_by_value, node.ops, node.comparators))
+            return _by_value(node)
+        elif isinstance(node, ast.MatchSingleton) and node.value is not None:
+            # A detail of a move, and any compiled field, holds True as 1.
+            return ast.copy_location(ast.MatchValue(ast.Constant(int(node.value))), node)
         return node
+
+
+def _may_lengthen(node: ast.AST) -> bool:
+    is_added_to = isinstance(node, ast.AugAssign) and is_new_list(node.value)
+    return is_added_to or getattr(node, "attr", "") in _LENGTHEN
 
 
 def _must_lead(node: ast.stmt) -> bool:
@@ -62,14 +189,18 @@ def _must_lead(node: ast.stmt) -> bool:
 
 def _in_order(items: ast.expr) -> ast.expr:
     """A set's own order may differ from one Python to the next."""
-    is_set = isinstance(items, ast.SetComp) or getattr(getattr(items, "func", None), "id", "") == "set"
-    return (
-        ast.copy_location(ast.Call(ast.Name("sorted", ast.Load()), [items], []), items) if is_set else items
+    is_set = (
+        isinstance(items, ast.SetComp | ast.Set) or getattr(getattr(items, "func", None), "id", "") == "set"
     )
+    return call("sorted", [items], items) if is_set else items
 
 
-def _by_value(operator: ast.cmpop, other: ast.expr) -> ast.cmpop:
-    """A field gives a new object each time that it is read, so `is` must mean `==`."""
-    if isinstance(other, ast.Constant) and other.value is None:
-        return operator
-    return {ast.Is: ast.Eq(), ast.IsNot: ast.NotEq()}.get(type(operator), operator)
+def _by_value(test: ast.Compare) -> ast.expr:
+    match test:
+        case ast.Compare(_, _, [ast.Constant(None)]) | ast.Compare(ast.Constant(None)):
+            return test
+        case ast.Compare(left, [ast.Is()], [right]):
+            return call("is__", [left, right], test)
+        case ast.Compare(left, [ast.IsNot()], [right]):
+            return ast.copy_location(ast.UnaryOp(ast.Not(), call("is__", [left, right], test)), test)
+    return test

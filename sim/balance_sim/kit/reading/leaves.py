@@ -9,6 +9,8 @@ from balance_sim.kit.public.cards import Deck, Hand, Pile
 from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Table
 from balance_sim.kit.reading.script import Script
 from balance_sim.kit.reading.shapes import NO_DEFAULT, OBJECT, PILES, Shape
+from balance_sim.kit.reading.structs import allowed_in
+from balance_sim.kit.reading.views import MAX_WHOLE, MIN_WHOLE
 
 Path = tuple[str | int, ...]  # names of fields, and places in arrays. The seat is left out
 
@@ -81,6 +83,9 @@ def _check(script: Script, leaf: Leaf) -> None:
         problem = "Players cannot be within Players. Use Array[int, 8]"
     elif leaf.default is not NO_DEFAULT and kind not in (Array, Players):
         fits = isinstance(leaf.default, int | float if kind is float else int)
+        if fits and kind is not float:
+            allowed = allowed_in(leaf.shape, may_be_none=True)
+            fits = leaf.default in allowed.values if allowed else MIN_WHOLE <= leaf.default <= MAX_WHOLE
         if not fits or kind in (OBJECT, *PILES):
             problem = "that cannot be its starting value. Leave it out, and fill the field in set_up"
     if problem:

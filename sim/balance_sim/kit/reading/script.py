@@ -5,14 +5,17 @@ import inspect
 import linecache
 import sys
 import traceback
+from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
 from balance_sim.core.errors import InputError, shortened
-from balance_sim.kit.reading.errors import told
+from balance_sim.kit.reading import checks
+from balance_sim.kit.reading.calls import Calls
+from balance_sim.kit.reading.errors import LineError, told
 from balance_sim.kit.reading.guards import guarded
-
-_OTHER_LUCK = ("random", "secrets", "numpy.random")
+from balance_sim.kit.reading.imports import unrepeatable_lines
+from balance_sim.kit.reading.slips import slips_in
 
 
 class Script:
@@ -22,15 +25,18 @@ class Script:
         linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
         try:
             self.tree = ast.parse(code, file)
-            program = compile(guarded(self.tree, every_loop=True), file, "exec", dont_inherit=True)
+            program = compile(guarded(self.tree, is_compiled=False), file, "exec", dont_inherit=True)
         except SyntaxError as error:
             raise self.mistake(error.lineno, error.msg) from None
-        self._refuse_other_luck()
+        self.calls = Calls(self.tree)
+        self.refuse([*unrepeatable_lines(self.tree, self.calls), *slips_in(self.tree, self.calls)])
         self.names = self._run(program)
+        self.names |= checks.IN_PLAY
 
     def _run(self, program: Any) -> dict[str, Any]:
         module = ModuleType("balance_game")
         sys.modules[module.__name__] = module  # where `dataclass` looks for it
+        vars(module).update(checks.WHILE_LOADING)
         try:
             exec(program, vars(module))
         except (Exception, SystemExit) as error:
@@ -39,14 +45,10 @@ class Script:
             sys.modules.pop(module.__name__, None)
         return vars(module)
 
-    def _refuse_other_luck(self) -> None:
-        for node in ast.walk(self.tree):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                package = getattr(node, "module", None)
-                imported = {package, *(f"{package}.{name.name}".removeprefix("None.") for name in node.names)}
-                if imported & set(_OTHER_LUCK):
-                    problem = "luck from elsewhere could not be replayed. Use game.roll(sides) or a Deck"
-                    raise self.mistake(node.lineno, problem)
+    def refuse(self, problems: Iterable[tuple[int, str]]) -> None:
+        """Raises the first of those mistakes, each of which is a line and a problem."""
+        if found := sorted(problems, key=lambda problem: problem[0]):
+            raise self.mistake(*found[0])
 
     def mistake(self, line: int | None, problem: str) -> InputError:
         ending = "" if problem.endswith((".", "?")) else "."
@@ -68,6 +70,8 @@ class Script:
         return self.code.split("\n")[line - 1].partition("#")[2].strip() if line else ""
 
     def line_of_error(self, error: BaseException) -> int | None:
+        if isinstance(error, LineError):
+            return error.line
         frames = traceback.extract_tb(error.__traceback__)
         if isinstance(error, RecursionError):  # its last frame may not have begun
             del frames[-2:]

@@ -12,6 +12,7 @@ from balance_sim.kit.public.position import Position
 from balance_sim.kit.reading.script import Script
 
 NO_DEFAULT = object()
+TEXT_METHODS = ("__str__", "__repr__")
 _INSTEAD = {
     list: "Use Array[int, 6] for a fixed length, or a Pile for cards",
     tuple: "Use Array[int, 2], or a field for each part",
@@ -93,6 +94,14 @@ class ShapeReader:
                 problem = f"give {name} its type, as in '{name}: int = 3'"
                 raise self._script.mistake(self._script.line_of(cls.__name__, name), problem)
 
+    def _refuse_special_methods(self, cls: type) -> None:
+        for owner in filter(self._script.is_own, cls.__mro__):
+            for name in vars(owner):
+                is_special = name.startswith("__") and name not in TEXT_METHODS
+                if is_special and name in self._script.calls.functions:
+                    problem = f"the kit would never call {name}. Give it a plain name, and call that"
+                    raise self._script.mistake(self._script.line_of(owner.__name__, name), problem)
+
     def object(self, cls: type) -> Shape:
         line = self._script.line_of(cls.__name__)
         if cls in self._open:
@@ -100,6 +109,7 @@ class ShapeReader:
         if any(isinstance(getattr(cls, name), type(_parts)) for name in ("__init__", "__eq__")):
             problem = "the kit makes these objects, so leave out __init__ and @dataclass. Use set_up"
             raise self._script.mistake(line, problem)
+        self._refuse_special_methods(cls)
         self._open.append(cls)
         fields = {}
         for name, hint, default, line in self._annotations(cls):

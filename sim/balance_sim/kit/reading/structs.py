@@ -5,19 +5,19 @@ Uncompiled code uses them as they are, and the compiler reads its types off them
 
 import ctypes
 import inspect
-import operator
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from enum import IntEnum
 from functools import cache
-from typing import Any, ClassVar, get_type_hints
+from typing import Any, get_type_hints
 
 import numpy as np
 
 from balance_sim.core.records import dtype_of
-from balance_sim.kit.public.cards import MAX_CARDS, Cards
-from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Seat, Table
+from balance_sim.kit.public.cards import MAX_CARDS, Cards, Deck
+from balance_sim.kit.public.fields import NONE, Array, Seat, Table
 from balance_sim.kit.public.position import Position
-from balance_sim.kit.reading.shapes import CARD, OBJECT, PILES, Shape
+from balance_sim.kit.reading.shapes import CARD, OBJECT, PILES, TEXT_METHODS, Shape
+from balance_sim.kit.reading.views import CELLS, Allowed, Field, List, Row, Struct, View, refuse_write
 
 LABEL = "label__"  # the field that holds a card's name
 LABEL_BYTES = 120
@@ -26,47 +26,16 @@ _NUMBERS: dict[Any, Any] = {
     bool: ctypes.c_bool,
     **dict.fromkeys((int, IntEnum, Seat, CARD), ctypes.c_int64),
 }
+_FLAG = Allowed((0, 1), "a bool holds True or False, and not {}. Make the field an int, or write bool(...)")
+_A_CARD = Allowed(tuple(range(MAX_CARDS)), "{} is no card")
 
 
-class Struct(ctypes.Structure):
-    __slots__ = ()  # so that a misspelt field is an error
-    methods__: ClassVar[Mapping[str, Any]] = {}
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Struct) and ctypes.addressof(self) == ctypes.addressof(other)
-
-    def __hash__(self) -> int:
-        return ctypes.addressof(self)
-
-
-class List(Struct):
-    """A `length`, and that many of its `cells`."""
-
-    __slots__ = ()
-    counts_back__: ClassVar[bool] = True  # whether an index below 0 counts from the end
-    is_full__: ClassVar[bool] = False  # always, so that compiled code knows its length
-
-    def __len__(self) -> int:
-        return int(self.length)
-
-    def _place(self, index: int) -> int:
-        place = operator.index(index) + self.length * (index < 0 and self.counts_back__)
-        if not 0 <= place < self.length:
-            note = ", which is NONE" if index == NONE and not self.counts_back__ else ""
-            raise IndexError(f"{type(self).__name__} has {self.length} entries, and none at {index}{note}")
-        return int(place)
-
-    def __getitem__(self, index: int) -> Any:
-        return self.cells[self._place(index)]
-
-    def __setitem__(self, index: int, value: Any) -> None:
-        if self.cells._type_ is ctypes.c_uint8 and not 0 <= value < MAX_CARDS:
-            raise ValueError("that is no card")
-        self.cells[self._place(index)] = value
-
-
-def _refuse_write(*_: Any) -> None:
-    raise TypeError("the pack cannot be changed. Keep what changes in Game")
+def allowed_in(shape: Shape, *, may_be_none: bool) -> Allowed | None:
+    if shape.kind is not IntEnum:
+        return _FLAG if shape.kind is bool else None
+    name, values = shape.cls.__name__, {*map(int, shape.cls), *[NONE] * may_be_none}
+    problem = f"{name} has no member {{}}. Wrap round before you assign, as with % len({name})"
+    return Allowed(tuple(sorted(values)), problem)
 
 
 def _struct(name: str, base: type, fields: Mapping[str, Any], cls: type = object, /, **more: Any) -> Any:
@@ -74,16 +43,47 @@ def _struct(name: str, base: type, fields: Mapping[str, Any], cls: type = object
     methods = {
         name: member
         for name, member in members.items()
-        if (inspect.isfunction(member) or isinstance(member, property)) and not name.startswith("__")
+        if (inspect.isfunction(member) or isinstance(member, property))
+        and (not name.startswith("__") or name in TEXT_METHODS)
     }
     namespace = {"__slots__": (), "_fields_": list(fields.items()), "methods__": methods, **methods, **more}
-    return type(name, (base,), namespace)
+    struct: Any = type(name, (base,), namespace)
+    if not struct.is_fixed__ and "layout__" in more:
+        for field, kind in fields.items():
+            setattr(struct, field, Field(struct, field, kind))
+    return _with_spans(struct)
+
+
+def _parts(struct: Any) -> Iterator[tuple[int, Any]]:
+    """The offset and the type of each field or entry."""
+    if issubclass(struct, ctypes.Structure):
+        yield from ((getattr(struct, name).offset, kind) for name, kind in struct._fields_)
+    elif issubclass(struct, ctypes.Array) and issubclass(struct._type_, View):
+        yield from ((place * ctypes.sizeof(struct._type_), struct._type_) for place in range(struct._length_))
+
+
+def _luck(struct: Any, first: int = 0) -> Iterator[tuple[int, int]]:
+    """Where each deck's luck begins and ends."""
+    if getattr(struct, "layout__", None) is Deck:
+        yield first + struct.stream.offset, first + ctypes.sizeof(struct)
+    for offset, kind in _parts(struct):
+        yield from _luck(kind, first + offset)
+
+
+def _with_spans(struct: Any) -> Any:
+    """A deck's luck is not assigned with its cards. If it were, two copies would shuffle alike."""
+    edges = [0, *(edge for span in _luck(struct) for edge in span), ctypes.sizeof(struct)]
+    struct.spans__ = tuple(zip(edges[::2], edges[1::2], strict=True))
+    return struct
 
 
 @cache
 def kit_struct(cls: type) -> Any:
     """For a class of the kit. It has the layout of the engine's record."""
-    return _struct(cls.__name__, List if issubclass(cls, Cards) else Struct, _kit_fields(cls), cls)
+    if not issubclass(cls, Cards):
+        return _struct(cls.__name__, Struct, _kit_fields(cls), cls)
+    more = {"allowed__": {CELLS: _A_CARD}, "layout__": Deck if cls is Deck else Cards}
+    return _struct(cls.__name__, List, _kit_fields(cls), cls, **more)
 
 
 def _kit_fields(cls: type) -> dict[str, Any]:
@@ -94,42 +94,55 @@ def _kit_fields(cls: type) -> dict[str, Any]:
     }
 
 
-def struct_of(shape: Shape, seats: range, *, is_fixed: bool = False) -> Any:
-    """`seats` is how many may play. A fixed object cannot be written to."""
-    if shape.kind in _NUMBERS:
-        return _NUMBERS[shape.kind]
-    if shape.kind in PILES:
-        return kit_struct(shape.kind)
-    fixed = dict.fromkeys(("__setattr__", "__setitem__"), _refuse_write) if is_fixed else {}
-    if shape.kind == OBJECT:
-        return _object(shape, seats, is_fixed, {}, fixed)
-    item = shape.item or Shape(int)
-    if shape.kind is Table:
-        # NONE is no card, and must not read as the table's last.
+class Structs:
+    """Makes one structure for each type, however many fields have it."""
+
+    def __init__(self, seats: range, *, is_fixed: bool = False, nones: Collection[str] = ()) -> None:
+        """`seats` is how many may play. `nones` names the fields that may be given NONE."""
+        self._seats, self._nones = seats, nones
+        self._made: dict[object, Any] = {}
+        fixed = {"is_fixed__": True, "__setattr__": refuse_write, "__setitem__": refuse_write}
+        self._flags: dict[str, Any] = fixed if is_fixed else {}
+
+    def of(self, shape: Shape, name: str = "") -> Any:
+        """`name` is that of the field."""
+        if shape.kind in _NUMBERS:
+            return _NUMBERS[shape.kind]
+        if shape.kind in PILES:
+            return kit_struct(shape.kind)
+        if shape.kind is Table:
+            return self._table(shape)
+        if shape.kind == OBJECT:
+            return self._made.get(shape.cls) or self._made.setdefault(shape.cls, self._object(shape))
+        item = shape.item or Shape(int)
+        key = shape.kind, shape.length, self.of(item, name), allowed_in(item, may_be_none=name in self._nones)
+        return self._made.get(key) or self._made.setdefault(key, self._list(*key, item.cls))
+
+    def _list(self, kind: type, length: int, cell: Any, allowed: Allowed | None, cls: Any) -> Any:
+        layout = kind is Array, length, getattr(cell, "layout__", (cell, cls))
+        more = {"layout__": layout, "allowed__": {CELLS: allowed} if allowed else {}, **self._flags}
+        if kind is Array:
+            return _with_spans(type("Array", (Row, cell * length), {"__slots__": (), **more}))
+        fields = {"length": ctypes.c_int64, CELLS: cell * self._seats[-1]}
+        return _struct(kind.__name__, List, fields, is_full__=len(self._seats) == 1, **more)
+
+    def _table(self, shape: Shape) -> Any:
         own = {"copies": ctypes.c_int64, LABEL: ctypes.c_char * LABEL_BYTES}
-        row = _object(item, seats, is_fixed, own, {**fixed, "name": property(_name)})
-        return _list(shape.table, row * MAX_CARDS, counts_back__=False, **fixed)
-    cell = struct_of(item, seats, is_fixed=is_fixed)
-    if shape.kind is Array:
-        return type("Array", (cell * shape.length,), {"__slots__": (), **fixed})
-    return _list(
-        {Players: "Players", PerSeat: "PerSeat"}[shape.kind],
-        cell * seats[-1],
-        is_full__=len(seats) == 1,
-        **fixed,
-    )
+        row = self._object(shape.item or Shape(int), own, name=property(_name))
+        # NONE is no card, and must not read as the table's last.
+        fields = {"length": ctypes.c_int64, CELLS: row * MAX_CARDS}
+        return _struct(shape.table, List, fields, counts_back__=False, **self._flags)
 
-
-def _list(name: str, cells: Any, **more: Any) -> Any:
-    return _struct(name, List, {"length": ctypes.c_int64, "cells": cells}, **more)
-
-
-def _object(shape: Shape, seats: range, is_fixed: bool, own: dict[str, Any], more: dict[str, Any]) -> Any:
-    fields = _kit_fields(Position) if issubclass(shape.cls, Position) else {}
-    for name, field in shape.fields.items():
-        if field.shape.kind is not str:
-            fields[name] = struct_of(field.shape, seats, is_fixed=is_fixed)
-    return _struct(shape.cls.__name__, Struct, fields | own, shape.cls, **more)
+    def _object(self, shape: Shape, own: Mapping[str, Any] | None = None, /, **more: Any) -> Any:
+        is_position = issubclass(shape.cls, Position)
+        fields, allowed = _kit_fields(Position) if is_position else {}, {}
+        for name, field in shape.fields.items():
+            if field.shape.kind is not str:
+                fields[name] = self.of(field.shape, name)
+            if values := allowed_in(field.shape, may_be_none=name in self._nones):
+                allowed[name] = values
+        more |= {"layout__": shape.cls, "allowed__": allowed, **self._flags}
+        return _struct(shape.cls.__name__, Struct, {**fields, **(own or {})}, shape.cls, **more)
 
 
 def _name(card: Any) -> str:

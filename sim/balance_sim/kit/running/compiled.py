@@ -2,12 +2,9 @@
 
 import ast
 import hashlib
-import inspect
 import re
 import warnings
-from collections import namedtuple
 from collections.abc import Callable
-from enum import IntEnum
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,16 +13,31 @@ from numba import types
 from numba.core.errors import NumbaWarning
 
 from balance_sim.compiler import struct_checks  # noqa: F401  (it teaches Numba)
-from balance_sim.compiler.entries import checked_kernel, checked_method, compile_entry, strategy_handle
+from balance_sim.compiler.entries import (
+    IS_USERS,
+    checked_kernel,
+    checked_method,
+    compile_entry,
+    strategy_handle,
+)
 from balance_sim.compiler.errors import lines_and_reason
-from balance_sim.compiler.struct_types import on_stack, struct_at
+from balance_sim.compiler.struct_types import copied, on_stack, same_bytes, struct_at
 from balance_sim.core.errors import InputError
 from balance_sim.core.moves import Moves
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.structs import kit_struct
-from balance_sim.kit.running.dispatch import DISPATCH, HELPERS, dispatch_code, rule_names
+from balance_sim.kit.running import arithmetic
+from balance_sim.kit.running.dispatch import (
+    DISPATCH,
+    HELPERS,
+    dispatch_code,
+    offer_code,
+    only_reading,
+    rule_names,
+)
 from balance_sim.kit.running.limits import in_plain_words, reached_from, uncompilable
-from balance_sim.kit.running.simplifying import ALWAYS, METHOD, Simplified, flat_name
+from balance_sim.kit.running.program import MOVE, Program
+from balance_sim.kit.running.simplifying import ALWAYS, METHOD
 
 _SIGNATURE = types.float64(*[types.int64] * 5)
 
@@ -42,8 +54,9 @@ def _entry(game: Definition) -> Any:
     def rules(position: int, pack: int, other: int, rule: int, argument: int) -> float:
         return dispatch(position_at(position), pack_at(pack), other, rule, argument)
 
-    digest = hashlib.sha256(game.script.code.encode()).hexdigest()[:16]
-    rules.__qualname__ = f"rules_{digest}"  # Numba names its cache files and symbols after it
+    # Numba names its cache files and its symbols after this, so it must cover all that the code freezes.
+    digest = hashlib.sha256((game.digest + game.script.code).encode()).hexdigest()[:16]
+    rules.__qualname__ = f"rules_{digest}"
     try:
         with warnings.catch_warnings(action="ignore", category=NumbaWarning):
             return compile_entry(rules, _SIGNATURE, [Path(__file__).parents[1]], is_users=True)
@@ -60,38 +73,46 @@ def _explained(game: Definition, error: Exception) -> InputError:
 
 
 def _compilable(game: Definition) -> Callable[..., float]:
-    whole, script = Simplified(game), game.script
+    whole, script = Program(game), game.script
     functions = reached_from(whole, ["is_over", *rule_names(game), *game.functions.takers.values()])
-    names = _namespace(game)
+    names = {**_helpers(game), **whole.constants}
     exec(compile(ast.Module(list(functions.values()), []), script.file, "exec"), names)
-    exec(dispatch_code(game, "list_moves(game, moves__, pack)") + _move_code(game), names)
+    exec(offer_code(game) + _move_code(game), names)
 
     def compiled_form(method: Any) -> Any:
         function = getattr(method, "fget", method)
-        return names[flat_name(function.__qualname__)] if script.is_own(function) else function
+        return names[whole.method_names[function]] if script.is_own(function) else function
 
     names |= {METHOD + name: checked_method(name, compiled_form) for name in whole.methods}
-    for name in (*functions, DISPATCH, "move__"):
+    for name in (*functions, "offer_move__", "move__"):
         checked_kernel(names[name])
-    dispatch: Callable[..., float] = names[DISPATCH]
+    may_change = [name for name in only_reading(game) if script.calls.may_change(ast.Name(name, ast.Load()))]
+    names = names | {name: _leaving_the_position(names[name]) for name in may_change}
+    exec(dispatch_code(game, "list_moves(game, moves__, pack)"), names)
+    dispatch: Callable[..., float] = checked_kernel(names[DISPATCH])
     return dispatch
 
 
-def _namespace(game: Definition) -> dict[str, Any]:
-    form = game.moves
-    move: Any = None if form.is_enum else namedtuple("Move", form.details)
+def _leaving_the_position(rule: Callable[..., Any]) -> Callable[..., Any]:
+    """That rule, which raises if the position is not the same after it."""
 
-    def frozen(value: Any) -> Any:
-        """A constant, in the form in which Numba can hold it."""
-        if isinstance(value, list | tuple | range) and not inspect.isclass(value):
-            items = tuple(map(frozen, value))
-            return move(*map(int, items)) if move and isinstance(value, form.cls) else items
-        return int(value) if isinstance(value, IntEnum) else value
+    def checked(position: Any, *arguments: Any) -> Any:
+        before = copied(position)
+        answer = rule(position, *arguments)
+        if not same_bytes(before, position):
+            raise RuntimeError
+        return answer
 
+    return checked_kernel(checked)
+
+
+def _helpers(game: Definition) -> dict[str, Any]:
     return {
-        **{name: move if each is form.cls else frozen(each) for name, each in game.script.names.items()},
         **HELPERS,
+        **arithmetic.HELPERS,
+        "copied__": copied,
         ALWAYS: True,
+        IS_USERS: True,
         "__name__": __name__,
         "moves_at__": struct_at(kit_struct(Moves)),
         "new_moves__": on_stack(kit_struct(Moves)),
@@ -101,4 +122,4 @@ def _namespace(game: Definition) -> dict[str, Any]:
 
 def _move_code(game: Definition) -> str:
     details = ", ".join(f"detail__(code, {place})" for place in range(len(game.moves.details)))
-    return f"def move__(code):\n return {details if game.moves.is_enum else f'Move({details})'}\n"
+    return f"def move__(code):\n return {details if game.moves.is_enum else f'{MOVE}({details})'}\n"

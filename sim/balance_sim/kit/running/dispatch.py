@@ -8,12 +8,16 @@ from balance_sim.core.chance import Stream, below
 from balance_sim.core.kernel import kernel
 from balance_sim.core.moves import MAX_MOVES, Moves
 from balance_sim.kit.public.fields import NONE
+from balance_sim.kit.public.position import note_starter
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.moves import DETAIL_BITS, DETAIL_MASK, MAX_DETAIL, MIN_DETAIL
+from balance_sim.kit.reading.structs import allowed_in
 
 # Our names among the game's end in two underscores, so that they clash with none of its own.
 DISPATCH = "dispatch__"
 _MOVE, _IS_OVER = "move__(argument__)", "return 1.0 if is_over(game, pack) else 0.0"
+# Passing the turn on to find who starts is no part of the first round.
+_SET_UP = "set_up(game, pack)\ngame.kit.counted_round = 0"
 _PLAY_OUT = """kit__, moves__, decisions__ = game.kit, new_moves__(), 0
 next__ = fraction__(kit__.choices, kit__.moves_made)
 while not kit__.is_over and kit__.moves_made < argument__ and 0 <= game.seat < kit__.players:
@@ -25,6 +29,7 @@ while not kit__.is_over and kit__.moves_made < argument__ and 0 <= game.seat < k
   break
  decisions__ += moves__.count > 1
  kit__.last_round = game.round_number
+ note_starter__(game)
  make_move(game, pack, move__(moves__.codes[luck__ * moves__.count >> 32]))
  kit__.is_over = True if is_over(game, pack) else False
  kit__.moves_made += 1
@@ -63,9 +68,9 @@ def dispatch_code(game: Definition, list_moves: str) -> str:
     """
     functions = game.functions
     bodies = [
-        f"make_move(game, pack, {_MOVE})\n{_IS_OVER}",
+        f"note_starter__(game)\nmake_move(game, pack, {_MOVE})\n{_IS_OVER}",
         f"moves__ = moves_at__(other__)\n{list_moves}\nreturn 0.0",
-        f"set_up(game, pack)\n{_IS_OVER}" if "set_up" in functions.optional else _IS_OVER,
+        f"{_SET_UP}\n{_IS_OVER}" if "set_up" in functions.optional else _IS_OVER,
         _answer("score", "argument__"),
         _answer("tie_break", "argument__") if "tie_break" in functions.optional else "return 0.0",
         _piece_code(game),
@@ -77,6 +82,31 @@ def dispatch_code(game: Definition, list_moves: str) -> str:
         bodies.append(_answer(figure.name, "argument__" if figure.by_seat else ""))
     code = "".join(f"if rule__ == {rule}:\n{indent(body, ' ')}\n" for rule, body in enumerate(bodies))
     return f"def {DISPATCH}(game, pack, other__, rule__, argument__):\n{indent(code, ' ')} return 0.0\n"
+
+
+def only_reading(game: Definition) -> list[str]:
+    """The rules that must leave the position as they found it."""
+    functions = game.functions
+    names = [
+        "list_moves",
+        "is_over",
+        "score",
+        *functions.optional & {"tie_break"},
+        *functions.takers.values(),
+    ]
+    return [*names, *(figure.name for figure in functions.figures)]
+
+
+def offer_code(game: Definition) -> str:
+    """Defines `offer_move__(moves, move)`, which needs `HELPERS`."""
+    details = []
+    for name, detail in game.moves.details.items():
+        value = "move" if game.moves.is_enum else f"move.{name}"
+        if allowed := allowed_in(detail.shape, may_be_none=not game.moves.is_enum):
+            usual = [int(detail.default)] if isinstance(detail.default, int) else []
+            value = f"member__({value}, {(*allowed.values, *usual)})"
+        details.append(f"{value} + 0,")
+    return f"def offer_move__(moves, move):\n offer__(moves, ({' '.join(details)}))\n"
 
 
 def _answer(function: str, *arguments: str) -> str:
@@ -117,12 +147,20 @@ def _row(card: int, rows: int) -> int:
 
 
 @kernel
+def _member(value: int, members: tuple[int, ...]) -> int:
+    for member in members:
+        if value == member:
+            return member
+    raise ValueError("a move, or a detail of it, is not one of the values that its type has")
+
+
+@kernel
 def detail_of(code: int, place: int) -> int:
     return (code >> place * DETAIL_BITS & DETAIL_MASK) + MIN_DETAIL
 
 
 @kernel
-def offer(moves: Moves, details: Sequence[int]) -> None:
+def _offer(moves: Moves, details: Sequence[int]) -> None:
     code = 0
     for place in range(len(details)):
         if not MIN_DETAIL <= details[place] <= MAX_DETAIL:
@@ -136,8 +174,10 @@ def offer(moves: Moves, details: Sequence[int]) -> None:
 
 HELPERS = {
     "number__": _number,
+    "note_starter__": note_starter,
     "row__": _row,
     "detail__": detail_of,
-    "offer__": offer,
+    "offer__": _offer,
+    "member__": _member,
     "fraction__": _fraction,
 }

@@ -5,21 +5,22 @@ Numba has no generators, and takes no `key` that reads a variable. Nor do most o
 
 import ast
 import copy
-from collections.abc import Collection, Iterator, Sequence
+import sys
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
+from balance_sim.kit.reading.calls import assigned_in
 from balance_sim.kit.reading.guards import statements
-
-COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp)
 
 
 class _Fold(NamedTuple):
-    """Code in which ITEM__, and each keyword in capitals, stands for an expression."""
+    """Code in which ITEM__ and KEY__ stand for expressions. A keyword becomes a variable, with `__` added."""
 
     before: str
     step: str
     after: str
     keywords: tuple[str, ...] = ()
+    second: str = ""  # the keyword that may be given as a second argument
 
 
 def _best(sign: str) -> _Fold:
@@ -31,77 +32,103 @@ if not found__:
 elif key__ {sign} top__:
     best__, top__ = item__, key__
 """
-    return _Fold("found__ = False", step, "if found__:\n return best__\nreturn DEFAULT__", ("key", "default"))
+    return _Fold("found__ = False", step, "if found__:\n return best__\nreturn default__", ("key", "default"))
 
 
 _SORT = """
-item__ = ITEM__
+item__ = widened__(ITEM__)
 key__ = KEY__
 items__.append(item__)
 keys__.append(key__)
 place__ = len(keys__) - 1
-while place__ > 0 and (key__ > keys__[place__ - 1] if REVERSE__ else key__ < keys__[place__ - 1]):
+while place__ > 0 and (key__ > keys__[place__ - 1] if reverse__ else key__ < keys__[place__ - 1]):
     items__[place__], keys__[place__] = items__[place__ - 1], keys__[place__ - 1]
     place__ -= 1
 items__[place__], keys__[place__] = item__, key__
 """
+_CORRECTED_SUM = """
+item__ = ITEM__
+new__ = Add__(total__, item__)
+error__ += rounding_error__(total__, item__, new__) if corrects__ else 0.0
+total__, corrects__ = new__, corrects__ or is_real__(item__)
+"""
+_SUM = _Fold("total__ = start__", "total__ = Add__(total__, ITEM__)", "return total__", ("start",), "start")
+if sys.version_info >= (3, 12):
+    _SUM = _SUM._replace(
+        before="total__, error__, corrects__ = start__, 0.0, is_real__(start__)",
+        step=_CORRECTED_SUM,
+        after="return corrected__(total__, error__)",
+    )
+_APPEND = "items__.append(widened__(ITEM__))"
 _ADD_IF_NEW = "item__ = ITEM__\nitems__.append(item__)\nif items__.count(item__) > 1:\n items__.pop()"
 _FOLDS = {
-    "sum": _Fold("total__ = 0", "total__ += ITEM__", "return total__"),
-    "len": _Fold("total__ = 0", "total__ += 1", "return total__"),
+    "sum": _SUM,
+    "len": _Fold("total__ = 0", "item__ = ITEM__\ntotal__ += 1", "return total__"),
     "any": _Fold("", "if ITEM__:\n return True", "return False"),
     "all": _Fold("", "if not ITEM__:\n return False", "return True"),
+    "next": _Fold("", "return ITEM__", "return default__", (), "default"),
     "max": _best(">"),
     "min": _best("<"),
-    "list": _Fold("items__ = []", "items__.append(ITEM__)", "return items__"),
-    "reversed": _Fold("items__ = []", "items__.append(ITEM__)", "return items__[::-1]"),
+    "list": _Fold("items__ = []", _APPEND, "return items__"),
+    "reversed": _Fold("items__ = []", _APPEND, "return items__[::-1]"),
     "sorted": _Fold("items__ = []\nkeys__ = []", _SORT, "return items__", ("key", "reverse")),
     "set": _Fold("items__ = []", _ADD_IF_NEW, "return items__"),
 }
-_NO_ITEM = "if not found__:\n raise ValueError\nreturn best__"
+# A list is made in full, though its first item may settle the answer.
+_OF_A_LIST = {
+    "any": _Fold("found__ = False", "if ITEM__:\n found__ = True", "return found__"),
+    "all": _Fold("found__ = True", "if not ITEM__:\n found__ = False", "return found__"),
+}
+_USUAL = {"start": 0, "reverse": False}
 
 
-def fold_of(call: ast.Call, taken: Collection[str]) -> str:
-    """The function of Python's that it calls, if that is one of these. The `taken` names are not Python's."""
+def fold_of(call: ast.Call, taken: Collection[str]) -> tuple[str, dict[str, ast.expr]]:
+    """The function of Python's that it calls, if that is one of these, and its other arguments by name.
+
+    The `taken` names are not Python's.
+    """
     name = getattr(call.func, "id", "")
-    if name not in _FOLDS or name in taken or len(call.args) != 1:
-        return ""
-    if name == "len" and not isinstance(call.args[0], ast.ListComp):
-        return ""
-    return name if {keyword.arg for keyword in call.keywords} <= set(_FOLDS[name].keywords) else ""
+    if name not in _FOLDS or name in taken or not 1 <= len(call.args) <= 1 + bool(_FOLDS[name].second):
+        return "", {}
+    needed = {"len": ast.ListComp, "next": ast.GeneratorExp}.get(name, ast.expr)
+    given = {str(keyword.arg): keyword.value for keyword in call.keywords}
+    is_known = given.keys() <= set(_FOLDS[name].keywords) and not isinstance(call.args[0], ast.Starred)
+    if not is_known or not isinstance(call.args[0], needed):
+        return "", {}
+    return name, given | dict(zip([_FOLDS[name].second], call.args[1:], strict=False))
 
 
 def fold_function(
-    fold: str, items: Any, keywords: Sequence[ast.keyword], name: str, variables: Collection[str]
-) -> ast.FunctionDef:
-    """It takes those of the caller's variables that it uses."""
-    before, step, after, _ = _FOLDS[fold]
-    given = {f"{str(keyword.arg).upper()}__": keyword.value for keyword in keywords}
+    fold: str, items: Any, given: dict[str, ast.expr], name: str, variables: Collection[str]
+) -> tuple[ast.FunctionDef, list[ast.expr]]:
+    """The function, and what to call it with. `variables` are the caller's, which it may read."""
+    before, step, after, keywords, _ = (_FOLDS | _OF_A_LIST if isinstance(items, ast.ListComp) else _FOLDS)[
+        fold
+    ]
     if not isinstance(items, ast.GeneratorExp | ast.ListComp):
         items = _filled("(each__ for each__ in ITEM__)", items, {"ITEM__": items})[0].value
-    parts = {
-        "REVERSE__": ast.Constant(False),
-        **given,
-        "ITEM__": items.elt,
-        "KEY__": _key(given.get("KEY__")),
-    }
-    if "DEFAULT__" in after and "DEFAULT__" not in given:
-        after = _NO_ITEM
+    if "default" not in given:
+        after = after.replace("return default__", "raise ValueError")
+    parts = {"ITEM__": items.elt, "KEY__": _key(given.get("key"))}
     body = [
         *statements(before, items),
         *looped(items, _filled(step, items, parts)),
-        *_filled(after, items, parts),
+        *statements(after, items),
     ]
-    own = set(assigned_in(body)) - set(_names(items.generators[0].iter))
-    used = {each for statement in body for each in _names(statement)} & set(variables) - own
-    function: Any = statements(f"def {name}({', '.join(sorted(used))}): pass", items)[0]
+    usual = {key: ast.Constant(value) for key, value in _USUAL.items() if key in keywords}
+    used = {each for statement in body for each in _names(statement)} & set(variables) - set(
+        assigned_in(body)
+    )
+    arguments: dict[str, ast.expr] = {each: ast.Name(each, ast.Load()) for each in sorted(used)}
+    arguments |= {f"{key}__": value for key, value in (usual | given).items() if key != "key"}
+    function: Any = statements(f"def {name}({', '.join(arguments)}): pass", items)[0]
     function.body = body
-    return ast.fix_missing_locations(function)  # type: ignore[no-any-return]
+    return ast.fix_missing_locations(function), list(arguments.values())
 
 
 def _key(function: ast.expr | None) -> Any:
     item = ast.Name("item__", ast.Load())
-    if isinstance(function, ast.Lambda):
+    if isinstance(function, ast.Lambda) and len(function.args.args) == 1:
         return _Filler({function.args.args[0].arg: item}).visit(function.body)
     return ast.Call(function, [item], []) if function else item
 
@@ -113,17 +140,6 @@ def looped(items: Any, body: list[ast.stmt]) -> list[ast.stmt]:
             body = [ast.copy_location(ast.If(test, body, []), test)]
         body = [ast.copy_location(ast.For(loop.target, loop.iter, body, []), items)]
     return body
-
-
-def assigned_in(nodes: Sequence[ast.AST]) -> Iterator[str]:
-    """The variables that get a value, but for those of comprehensions."""
-    for node in nodes:
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
-        elif isinstance(node, ast.arg):
-            yield node.arg
-        elif not isinstance(node, (*COMPREHENSIONS, ast.Lambda)):
-            yield from assigned_in(list(ast.iter_child_nodes(node)))
 
 
 def _names(node: ast.AST) -> Iterator[str]:

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from balance_sim.core.errors import InputError
+from balance_sim.kit.reading.calls import assigned_in
 from balance_sim.kit.reading.script import Script
-from balance_sim.kit.running.folds import assigned_in
-from balance_sim.kit.running.simplifying import METHOD, Simplified
+from balance_sim.kit.running.program import Program
+from balance_sim.kit.running.simplifying import METHOD
 
 _TEXT = "Use an IntEnum in its place"
 _SET = ("a set, whose order may differ,", "Write sorted(set(...)) or len(set(...))")
@@ -36,10 +37,6 @@ _NUMBA_SAYS = (  # and what that means
         r"Can't unify return type from the following types: (.*)",
         r"it returns different types: \1. Keep to one",
     ),
-    (
-        r"Untyped global name '(\w+)'",
-        r"\1 cannot be used in play. Use numbers, lists, math and own functions",
-    ),
     (r"NameError: name '(\w+)' is not defined", r"there is no '\1'"),
     (
         r"Unknown attribute '(\w+)' of type int64",
@@ -52,7 +49,12 @@ _NUMBA_SAYS = (  # and what that means
     ),
     (r"No implementation of function \w+ found for signature:\s*(?:>>> )?(.*)", r"there is no \1"),
 )
-_TYPE_NAMES = {r"Literal\[(\w+)\]\(-?\w*\)": r"\1", r"\bint64\b": "int", r"\bfloat64\b": "float"}
+_TYPE_NAMES = {
+    r"\b(\w+?)_\d+__\b": r"\1",
+    r"Literal\[(\w+)\]\(-?\w*\)": r"\1",
+    r"\bint64\b": "int",
+    r"\bfloat64\b": "float",
+}
 
 
 def uncompilable(script: Script, reasons: Mapping[int | None, str]) -> InputError:
@@ -74,12 +76,13 @@ def in_plain_words(reason: str) -> str:
     return f"this cannot be compiled: {reason}"
 
 
-def reached_from(whole: Simplified, names: Iterable[str]) -> dict[str, ast.FunctionDef]:
+def reached_from(whole: Program, names: Iterable[str]) -> dict[str, ast.FunctionDef]:
     """Those functions, and all that they call. Refuses every line of them that is sure not to compile."""
     script, found, reasons = whole.game.script, dict[str, ast.FunctionDef](), dict[int | None, str]()
 
     def visit(*callers: str) -> None:
         function = found[callers[-1]] = whole.functions[callers[-1]]
+        reasons.update(whole.refusals[callers[-1]])
         reasons.update(_refusals(function, script))
         for node in (each for each in ast.walk(function) if isinstance(each, ast.Name)):
             is_method = node.id.startswith(METHOD)

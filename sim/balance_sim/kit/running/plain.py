@@ -1,7 +1,10 @@
 """Calls a game's functions uncompiled."""
 
 import ctypes
+import inspect
+import sys
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -9,8 +12,9 @@ from typing import Any
 from balance_sim.core.kernel import RULE_FUNCTION
 from balance_sim.core.moves import Moves
 from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.errors import LineError
 from balance_sim.kit.reading.structs import kit_struct
-from balance_sim.kit.running.dispatch import DISPATCH, HELPERS, dispatch_code, offer
+from balance_sim.kit.running.dispatch import DISPATCH, HELPERS, dispatch_code, offer_code, only_reading
 
 _DONE, _FAILED = 0, 1
 
@@ -31,14 +35,15 @@ class PlainRules:
         self._position_struct = position_struct or game.position_struct
         names = {
             **game.script.names,
+            **{name: _leaving_the_position(game, name) for name in only_reading(game)},
             **HELPERS,
             "move__": cache(self.move),
             "offer_all__": self._offer_all,
             "moves_at__": kit_struct(Moves).from_address,
             "weights_at__": game.weights_struct.from_address,
         }
-        exec(dispatch_code(game, "offer_all__(moves__, list_moves(game, pack))"), names)
-        self.dispatch = names[DISPATCH]
+        exec(dispatch_code(game, "offer_all__(moves__, list_moves(game, pack))") + offer_code(game), names)
+        self.dispatch, self._offer = names[DISPATCH], names["offer_move__"]
         self._callback = RULE_FUNCTION(self._call)
         self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
 
@@ -71,7 +76,49 @@ class PlainRules:
                 raise TypeError(f"it gave {move!r}, which is no Move")
             if not all(isinstance(detail, int) for detail in details):
                 raise TypeError(f"it gave {move!r}, whose details must be whole numbers")
-            offer(moves, details)
+            self._offer(moves, move)
+
+
+def _leaving_the_position(game: Definition, name: str) -> Callable[..., Any]:
+    """That rule, refused if the position is not the same after it. It may try a change and undo it."""
+    function = game.script.names[name]
+
+    def run(position: Any, *arguments: Any) -> Any:
+        answer = function(position, *arguments)
+        return list(answer) if inspect.isgenerator(answer) else answer
+
+    def checked(position: Any, *arguments: Any) -> Any:
+        before = bytes(position)
+        answer = run(position, *arguments)
+        if bytes(position) != before:
+            ctypes.memmove(ctypes.addressof(position), before, len(before))
+            line = _changing_line(game.script.file, position, lambda: run(position, *arguments))
+            problem = f"{name} changes the position, or rolls a die. Only set_up and make_move may"
+            raise LineError(line or game.script.line_of(name), problem)
+        return answer
+
+    return checked
+
+
+def _changing_line(file: str, position: Any, run: Callable[[], Any]) -> int | None:
+    """The first line of that file whose change to the position is not undone."""
+    before, tracer = bytes(position), sys.gettrace()
+    last, found = None, None
+
+    def trace(frame: Any, *_: Any) -> Any:
+        nonlocal last, found
+        if frame.f_code.co_filename != file:
+            return None
+        found = None if bytes(position) == before else found or last
+        last = frame.f_lineno
+        return trace
+
+    sys.settrace(trace)
+    try:
+        run()
+    finally:
+        sys.settrace(tracer)
+    return found
 
 
 plain_rules = cache(PlainRules)

@@ -1,91 +1,66 @@
 """Rewrites a game's functions in the part of Python that Numba compiles. Every line keeps its number."""
 
 import ast
+import builtins
 import copy
 import inspect
 from enum import IntEnum
-from typing import Any
+from functools import reduce
+from typing import Any, Protocol
 
-from balance_sim.kit.public.cards import Deck, Pile
-from balance_sim.kit.public.position import Position
+from balance_sim.kit.reading.calls import assigned_in, last_name
 from balance_sim.kit.reading.definition import Definition
-from balance_sim.kit.reading.guards import guarded, statements
+from balance_sim.kit.reading.guards import call, statements
 from balance_sim.kit.reading.shapes import NO_DEFAULT
-from balance_sim.kit.running.folds import assigned_in, fold_function, fold_of, looped
+from balance_sim.kit.running.folds import fold_function, fold_of, looped
+from balance_sim.kit.running.generators import inlined
 
 METHOD = "method__"  # before a name: the function that calls any object's method of that name
-_MOVES = "moves__"
+MOVES = "moves__"
 ALWAYS = "always__"  # True
-_TAKE_SETS = ("sorted", "sum", "any", "all", "min", "max")  # since the order cannot matter to them
+_TAKE_SETS = ("sorted", "any", "all", "min", "max")  # since the order cannot matter to them
 
 
-def flat_name(qualified: str) -> str:
-    return qualified.replace(".", "__")
+class Whole(Protocol):
+    """The rest of the game's code, as `program.py` gathers it."""
 
+    game: Definition
+    functions: dict[str, ast.FunctionDef]
+    methods: dict[str, list[str]]
+    properties: set[str]
+    listers: set[str]
+    own: dict[str, Any]
+    refusals: Any
 
-class Simplified:
-    """A method is a function here, named after its class."""
-
-    def __init__(self, game: Definition) -> None:
-        tree, self.game = guarded(game.script.tree, every_loop=False), game
-        self.functions: dict[str, ast.FunctionDef] = {}
-        self.methods = {name: list[str]() for cls in (Position, Pile, Deck) for name in _methods(cls)}
-        self.properties: set[str] = set()
-        found = {each.name: each for each in tree.body if isinstance(each, ast.FunctionDef)}
-        for cls in (each for each in tree.body if isinstance(each, ast.ClassDef)):
-            for method in (each for each in cls.body if isinstance(each, ast.FunctionDef)):
-                found[flat_name(f"{cls.name}.{method.name}")] = method
-                self.methods.setdefault(method.name, []).append(flat_name(f"{cls.name}.{method.name}"))
-                if any(getattr(each, "id", "") == "property" for each in method.decorator_list):
-                    self.properties.add(method.name)
-        delegated = (each.value for each in ast.walk(tree) if isinstance(each, ast.YieldFrom))
-        self.listers = {"list_moves", *(_called(each) for each in delegated)}
-        for name, function in found.items():
-            self.add(name, function)
-
-    def add(self, name: str, function: ast.FunctionDef, *, takes_sets: bool = False) -> None:
-        self.functions[name] = function
-        lists_moves, function.name = function.name in self.listers, name
-        function.decorator_list, function.returns = [], None
-        for argument in function.args.args:
-            argument.annotation = None
-        if lists_moves:
-            function.args.args.insert(1, ast.arg(_MOVES))
-        simplifier = _Simplifier(self, set(assigned_in([function])), lists_moves)
-        if takes_sets:
-            simplifier.unordered += [each.iter for each in ast.walk(function) if isinstance(each, ast.For)]
-        ast.fix_missing_locations(simplifier.generic_visit(function))
-
-
-def _methods(cls: type) -> list[str]:
-    return [name for name, each in vars(cls).items() if inspect.isfunction(each)]
-
-
-def _called(node: ast.expr) -> str:
-    function = getattr(node, "func", None)
-    return getattr(function, "id", getattr(function, "attr", ""))
-
-
-def _call(function: str, arguments: list[Any], like: ast.AST) -> ast.Call:
-    return ast.copy_location(
-        ast.Call(ast.copy_location(ast.Name(function, ast.Load()), like), arguments, []), like
-    )
+    def add(self, function: ast.FunctionDef, *, takes_sets: bool = False) -> None: ...
+    def constant(self, function: str, value: Any, node: ast.expr) -> ast.expr: ...
 
 
 def _as_int(node: ast.expr) -> ast.expr:
     return ast.BinOp(node, ast.Add(), ast.Constant(0))
 
 
+def _widened(item: ast.expr) -> ast.expr:
+    """For a list, unless it is plainly no bool."""
+    is_number = isinstance(item, ast.Constant) and not isinstance(item.value, bool)
+    is_wide = (
+        is_number or isinstance(item, ast.Starred | ast.Tuple | ast.List) or last_name(item) == "widened__"
+    )
+    return item if is_wide else call("widened__", [item], item)
+
+
 def _as_tuple(node: Any) -> Any:
-    is_listed = isinstance(node, ast.List | ast.Set)
+    is_listed = isinstance(node, ast.List | ast.Set) and node.elts
     return ast.copy_location(ast.Tuple(node.elts, ast.Load()), node) if is_listed else node
 
 
-class _Simplifier(ast.NodeTransformer):
+class Simplifier(ast.NodeTransformer):
     """For one function."""
 
-    def __init__(self, whole: Simplified, variables: set[str], lists_moves: bool) -> None:
-        self._whole, self._variables, self._lists_moves = whole, variables, lists_moves
+    def __init__(self, whole: Whole, function: ast.FunctionDef, lists_moves: bool) -> None:
+        self._whole, self._name, self._lists_moves = whole, function.name, lists_moves
+        inner = {node.name for node in ast.walk(function) if isinstance(node, ast.FunctionDef)}
+        self._variables = {*assigned_in([function]), *inner - {function.name}}
         self._names, self._moves = whole.game.script.names, whole.game.moves
         self.unordered: list[ast.expr] = []  # where a set may stand, since its order cannot show
 
@@ -100,34 +75,69 @@ class _Simplifier(ast.NodeTransformer):
         found = self._global(node)
         return found if inspect.isclass(found) and issubclass(found, IntEnum) else None
 
+    def _refuse(self, node: ast.expr | ast.stmt, problem: str) -> Any:
+        self._whole.refusals[self._name].setdefault(getattr(node, "lineno", None), problem)
+        return node
+
     def visit_Name(self, node: ast.Name) -> Any:
-        members = self._enum(node)
-        return ast.Constant(tuple(map(int, members))) if members else node  # type: ignore[arg-type]
+        if members := self._enum(node):
+            return ast.Constant(tuple(map(int, members)))  # type: ignore[arg-type]
+        if node.id in self._variables or node.id in self._whole.own or "__" in node.id:
+            return node
+        if node.id not in self._names and not hasattr(builtins, node.id):
+            return self._refuse(node, f"there is no '{node.id}'")
+        return self._whole.constant(self._name, self._names.get(node.id, vars(builtins).get(node.id)), node)
+
+    def visit_Constant(self, node: ast.Constant) -> Any:
+        is_number = type(node.value) in (int, complex)
+        return self._whole.constant(self._name, node.value, node) if is_number else node
 
     def visit_Attribute(self, node: ast.Attribute) -> Any:
-        members = self._enum(node.value)
+        owner, members = self._global(node.value), self._enum(node.value)
         if members and node.attr in members.__members__:
             return ast.Constant(int(members[node.attr]))
-        if members:
-            raise self._whole.game.script.mistake(node.lineno, f"{members.__name__} has no {node.attr}")
+        if members or inspect.ismodule(owner):
+            if members or not hasattr(owner, node.attr):
+                return self._refuse(node, f"{owner.__name__} has no {node.attr}")
+            return self._whole.constant(self._name, getattr(owner, node.attr), node)
         if node.attr in self._whole.properties and isinstance(node.ctx, ast.Load):
-            return _call(METHOD + node.attr, [self.visit(node.value)], node)
+            return call(METHOD + node.attr, [self.visit(node.value)], node)
+        return self.generic_visit(node)
+
+    def visit_Subscript(self, node: ast.Subscript) -> Any:
+        if self._enum(node.value):
+            return self._refuse(node, f"for the member with a number, write {last_name(node.value)}(number)")
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> Any:
-        function = node.func
-        fold = fold_of(node, {*self._names, *self._variables})
+        function, taken = node.func, {*self._names, *self._variables}
+        fold, given = fold_of(node, taken)
         if fold and (fold != "set" or node in self.unordered):
-            return self._folded(fold, node.args[0], node.keywords)
-        if getattr(function, "id", "") == "len":
+            return self._folded(fold, node.args[0], given)
+        name = getattr(function, "id", "")
+        if name == "len":
             self.unordered += node.args
+        if name in {"min", "max"} - taken and len(node.args) > 1 and not node.keywords:
+            return self.visit(reduce(lambda one, other: call(f"{name}__", [one, other], node), node.args))
         if self._enum(function) and len(node.args) == 1:
-            return self.visit(node.args[0])
+            return call("member__", [self.visit(node.args[0]), self.visit(function)], node)
         if self._global(function) is self._moves.cls:
             node.args, node.keywords = self._details(node), []
         elif isinstance(function, ast.Attribute) and self._is_method(function):
             node.func = ast.copy_location(ast.Name(METHOD + function.attr, ast.Load()), node)
             node.args.insert(0, function.value)
+        elif last_name(node) == "append":
+            node.args = list(map(_widened, node.args))
+        return self.generic_visit(node)
+
+    def visit_List(self, node: ast.List) -> Any:
+        if isinstance(node.ctx, ast.Load):
+            node.elts = list(map(_widened, node.elts))
+        return self.generic_visit(node)
+
+    def visit_Delete(self, node: ast.Delete) -> Any:
+        if not all(isinstance(target, ast.Subscript) for target in node.targets):
+            return self._refuse(node, "del of a variable or a field cannot be compiled. Leave it out")
         return self.generic_visit(node)
 
     def _is_method(self, function: ast.Attribute) -> bool:
@@ -149,21 +159,28 @@ class _Simplifier(ast.NodeTransformer):
             raise script.mistake(call.lineno, f"a Move takes {', '.join(details)}, each written out")
         return [_as_int((defaults | given)[name]) for name in details]
 
-    def _folded(self, fold: str, items: ast.expr, keywords: list[ast.keyword]) -> ast.Call:
-        helper = fold_function(fold, items, keywords, f"fold_{len(self._whole.functions)}__", self._variables)
-        arguments = [ast.Name(arg.arg, ast.Load()) for arg in helper.args.args]
-        self._whole.add(helper.name, helper, takes_sets=fold in _TAKE_SETS and not keywords)
-        return _call(helper.name, arguments, items)
+    def _folded(self, fold: str, items: ast.expr, given: dict[str, ast.expr]) -> ast.Call:
+        calls = self._whole.game.script.calls
+        if (
+            "key" in given
+            and calls.may_change(items)
+            and (fold == "sorted" or isinstance(items, ast.ListComp))
+        ):
+            items = call("list", [items], items)  # Python has every item before it asks for a key.
+        name = f"fold{len(self._whole.functions)}__"
+        helper, arguments = fold_function(fold, items, given, name, self._variables)
+        self._whole.add(helper, takes_sets=fold in _TAKE_SETS and "key" not in given)
+        return call(name, list(map(self.visit, arguments)), items)
 
     def visit_ListComp(self, node: ast.ListComp | ast.GeneratorExp) -> Any:
-        return self._folded("list", node, [])
+        return self._folded("list", node, {})
 
     def visit_GeneratorExp(self, node: ast.GeneratorExp) -> Any:
         return self.visit_ListComp(node)
 
     def visit_SetComp(self, node: ast.SetComp) -> Any:
         items = ast.copy_location(ast.ListComp(node.elt, node.generators), node)
-        return self._folded("set", items, []) if node in self.unordered else node
+        return self._folded("set", items, {}) if node in self.unordered else node
 
     def visit_NamedExpr(self, node: ast.NamedExpr) -> Any:
         """Numba miscompiles `:=`, unless its value comes out of a branch."""
@@ -172,11 +189,20 @@ class _Simplifier(ast.NodeTransformer):
         return node
 
     def visit_For(self, node: ast.For) -> Any:
+        is_pythons = last_name(node.iter) not in (*self._names, *self._variables)
+        if is_pythons and (loops := inlined(node)):
+            self._variables |= set(assigned_in(loops))
+            return self._visit_all(loops)
         node.iter = _as_tuple(node.iter)
         return self.generic_visit(node)
 
+    def _visit_all(self, body: list[ast.stmt]) -> list[ast.stmt]:
+        self.generic_visit(module := ast.Module(body, []))
+        return module.body
+
     def visit_Compare(self, node: ast.Compare) -> Any:
-        node.comparators = list(map(_as_tuple, node.comparators))
+        if isinstance(node.ops[-1], ast.In | ast.NotIn):
+            node.comparators[-1] = _as_tuple(node.comparators[-1])
         return self.generic_visit(node)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
@@ -199,19 +225,17 @@ class _Simplifier(ast.NodeTransformer):
             case ast.Yield(value=ast.expr() as move) if self._lists_moves:
                 return self.generic_visit(self._offer(move))
             case ast.YieldFrom(value=moves) if self._lists_moves:
-                return [self.generic_visit(each) for each in self._offers(moves)]
+                return self._visit_all(self._offers(moves))
         return self.generic_visit(node)
 
     def visit_Return(self, node: ast.Return) -> Any:
-        if not self._lists_moves or node.value is None:
+        if not self._lists_moves or node.value is None or ast.unparse(node.value) == "None":
             return self.generic_visit(node)
-        return [*map(self.generic_visit, self._offers(node.value)), *statements("return", node)]
+        return [*self._visit_all(self._offers(node.value)), *statements("return", node)]
 
     def _offer(self, move: ast.expr) -> ast.stmt:
-        details = ast.Tuple([_as_int(move)], ast.Load()) if self._moves.is_enum else move
-        return ast.copy_location(
-            ast.Expr(_call("offer__", [ast.Name(_MOVES, ast.Load()), details], move)), move
-        )
+        offer = call("offer_move__", [ast.Name(MOVES, ast.Load()), move], move)
+        return ast.copy_location(ast.Expr(offer), move)
 
     def _offers(self, moves: Any) -> list[ast.stmt]:
         if isinstance(moves, ast.List | ast.Tuple):
@@ -220,8 +244,8 @@ class _Simplifier(ast.NodeTransformer):
             loops = looped(moves, [self._offer(moves.elt)])
             self._variables |= set(assigned_in(loops))
             return loops
-        if _called(moves) in self._whole.listers and _called(moves) not in ("", "range"):
-            moves.args.insert(0 if isinstance(moves.func, ast.Attribute) else 1, ast.Name(_MOVES, ast.Load()))
+        if isinstance(moves, ast.Call) and last_name(moves) in self._whole.listers:
+            moves.args.insert(0 if isinstance(moves.func, ast.Attribute) else 1, ast.Name(MOVES, ast.Load()))
             return [ast.copy_location(ast.Expr(moves), moves)]
         each = ast.copy_location(ast.Name("each__", ast.Load()), moves)
         return [

@@ -4,53 +4,11 @@ Each study is a function here, with the command's options as keywords. Nothing h
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from balance.runs.studies import STUDIES
 
-    from balance.runs.result import Result
-    from balance.tools.replay import replay
-    from balance.tools.report import report
-    from balance.tools.resume import resume
-    from balance.tools.runs import list_runs
-    from balance_sim.core.errors import InputError
-
-    calibrate: Callable[..., Result]
-    collapse: Callable[..., Result]
-    compare: Callable[..., Result]
-    components: Callable[..., Result]
-    fairness: Callable[..., Result]
-    length: Callable[..., Result]
-    rebalance: Callable[..., Result]
-    simulate: Callable[..., Result]
-    tournament: Callable[..., Result]
-    train: Callable[..., Result]
-    tune: Callable[..., Result]
-    twists: Callable[..., Result]
-
-__all__ = [
-    "InputError",
-    "Result",
-    "calibrate",
-    "collapse",
-    "compare",
-    "components",
-    "fairness",
-    "length",
-    "list_runs",
-    "rebalance",
-    "replay",
-    "report",
-    "resume",
-    "simulate",
-    "tournament",
-    "train",
-    "tune",
-    "twists",
-]
-
-_HOMES = {  # of the names that are not studies
+_MODULES = {  # Each public name that is not a study comes from this module.
     "InputError": "balance_sim.core.errors",
     "Result": "balance.runs.result",
     "list_runs": "balance.tools.runs",
@@ -59,13 +17,15 @@ _HOMES = {  # of the names that are not studies
     "resume": "balance.tools.resume",
 }
 
+__all__ = sorted([*_MODULES, *STUDIES])
+
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module 'balance' has no attribute '{name}'")
-    if name in _HOMES:
-        return getattr(import_module(_HOMES[name]), name)
-    return import_module("balance.studies.calls").public_function(name)
+    if name in _MODULES:
+        return getattr(import_module(_MODULES[name]), name)
+    if name in STUDIES:
+        return import_module("balance.runs.request").public_function(STUDIES[name])
+    raise AttributeError(f"module 'balance' has no attribute '{name}'")
 
 
 def __dir__() -> list[str]:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import typer
 
-from balance.base.options import thread_count
+from balance.base.values import thread_count
 from balance.runs.engine.games import Engine
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.scenario import Scenario

@@ -18,11 +18,11 @@ import typer
 from varied_packs import dinosaur_island_edits, rhino_hero_edits
 
 from balance.base.files import write_whole
-from balance.base.options import thread_count
+from balance.base.values import thread_count
 from balance.runs.engine.executor import ThreadExecutor
-from balance.runs.training import Schedule, train_until
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.scenario import Scenario
+from balance.studies.shared.training import Schedule, train_until
 from balance_sim.core.errors import InputError
 from balance_sim.packs.model import Pack
 from balance_strategies.network.files import network_file

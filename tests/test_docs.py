@@ -43,7 +43,7 @@ def folder(cli, undrawn, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     shutil.copy(ROOT / "examples/dinosaur-island/foodie.py", "mine.py")
     Path("our-games.csv").write_text("players,objectives,rounds\n3,short,4\n3,long,7\n")
-    monkeypatch.setattr(Run, "games", lambda run, asked, usual: 600 if run.request.study == "tune" else FEW)
+    monkeypatch.setattr(Run, "games", lambda run, usual: 600 if run.request.study.name == "tune" else FEW)
 
 
 @pytest.mark.parametrize("name", [name for name, page in PAGES.items() if commands(page)])

@@ -3,7 +3,6 @@
 import ast
 import inspect
 import re
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,7 @@ import typer
 
 import balance
 from balance.cli.commands import build_app
-from balance.studies.catalogue import STUDIES
+from balance.runs.studies import STUDIES
 
 ROOT = Path(__file__).parent.parent
 SOURCES = [
@@ -72,14 +71,9 @@ def test_shared_code_names_no_game():
 
 @pytest.mark.parametrize("name", STUDIES)
 def test_a_study_takes_the_same_options_as_a_command_and_as_a_function(name):
-    study = STUDIES[name]
-    own = inspect.signature(getattr(import_module(study.module), name)).parameters.values()
-    assert {each.name for each in own if each.kind == each.KEYWORD_ONLY} == {
-        flag.keyword for flag in study.own
-    }
-    command = typer.main.get_command(build_app()).commands[name]
-    flags = {param.name for param in command.params if param.opts[0].startswith("--")}
-    public = inspect.signature(getattr(balance, name)).parameters.values()
-    assert {each.name for each in public if each.kind == each.KEYWORD_ONLY} - set(study.without) == flags - {
-        "json"
-    }
+    command = typer.main.get_command(build_app(name)).commands[name]
+    function = getattr(balance, name)
+    keywords = inspect.signature(function).parameters.keys()
+    assert keywords == {parameter.name for parameter in command.params} - {"json"}
+    assert all(f"\n    {keyword}: " in function.__doc__ for keyword in keywords)
+    assert f"Example:\n    balance.{name}(" in function.__doc__

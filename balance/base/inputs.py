@@ -11,14 +11,15 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from balance.base.flags import Files
 from balance.base.known_code import INPUTS
-from balance.base.options import user_path
+from balance.base.options import StudyOptions
+from balance.base.values import user_path
 from balance_sim.core.errors import InputError, shortened
 from balance_sim.packs.loading import lay_over
 from balance_sim.packs.model import SETTINGS_FILE, Pack, PackSchema, Setting
@@ -26,38 +27,12 @@ from balance_sim.packs.writing import as_text, settings_file, table_file
 from balance_strategies.core.user_modules import modules_beside
 from balance_strategies.roster import FILE_KINDS, WITH_LOOK_AHEAD
 
-# Finds the files that a study's options name, so that each can be given another name.
-
-_PATHS = ("pack", "playtests", "log")
-_STRATEGIES = ("strategy", "against", "strategies")
-_PART_OF_CHANGE = re.compile(r"((?:^|[;:])\s*(pack|strategy)\s*=\s*)([^;]*[^;\s])", re.IGNORECASE)
-_STRATEGY = re.compile(rf"((?:^|,)\s*(?:{WITH_LOOK_AHEAD}\s*)?)([^,]*[^,\s])", re.IGNORECASE)
-
-
-def with_files_renamed(keyword: str, value: Any, rename: Callable[[str], str]) -> Any:
-    """An option's value, in which each path is replaced by what `rename` gives for it."""
-    if keyword not in (*_PATHS, *_STRATEGIES, "with_"):
-        return value
-    if isinstance(value, list | tuple):
-        return [with_files_renamed(keyword, item, rename) for item in value]
-    if not isinstance(value, str | PathLike):
-        return value
-    if keyword in _PATHS:
-        return rename(fspath(value))
-    if keyword in _STRATEGIES:
-        return _STRATEGY.sub(
-            lambda found: found[1] + rename(found[2]) if found[2].lower().endswith(FILE_KINDS) else found[0],
-            fspath(value),
-        )
-    return _PART_OF_CHANGE.sub(
-        lambda found: found[1] + with_files_renamed(found[2].lower(), found[3], rename), fspath(value)
-    )
-
-
-# What a study reads besides its options.
-
 StyleWeights = Mapping[str, Mapping[str, float]]  # by style: the weights in which it differs from `balanced`
 Log = TypeVar("Log", bound=Iterable[BaseModel])
+Options = TypeVar("Options", bound=StudyOptions)
+
+_PART_OF_CHANGE = re.compile(r"((?:^|[;:])\s*(pack|strategy)\s*=\s*)([^;]*[^;\s])", re.IGNORECASE)
+_STRATEGY = re.compile(rf"((?:^|,)\s*(?:{WITH_LOOK_AHEAD}\s*)?)([^,]*[^,\s])", re.IGNORECASE)
 
 
 @dataclass
@@ -134,6 +109,30 @@ class Inputs:
         """The run's folder for the copy of a pack, or of a `file`."""
         new = f"{INPUTS}/{len(self.places) + 1}/{file}".rstrip("/")
         return self.places.setdefault(Path(name).as_posix(), new).removesuffix(f"/{file}")
+
+
+def with_files_renamed(options: Options, rename: Callable[[str], str]) -> Options:
+    """The same options, in which each path is replaced by what `rename` gives for it."""
+    given = {name: (flag.files, getattr(options, name)) for name, flag in options.flags().items()}
+    return options.replace(
+        **{name: _renamed(files, value, rename) for name, (files, value) in given.items() if files and value}
+    )
+
+
+def _renamed(files: Files, value: Any, rename: Callable[[str], str]) -> Any:
+    if isinstance(value, list):
+        return [_renamed(files, item, rename) for item in value]
+    if files is Files.PATH:
+        return rename(value)
+    if files is Files.STRATEGIES:
+        return _STRATEGY.sub(
+            lambda found: found[1] + rename(found[2]) if found[2].lower().endswith(FILE_KINDS) else found[0],
+            value,
+        )
+    kinds = {"pack": Files.PATH, "strategy": Files.STRATEGIES}
+    return _PART_OF_CHANGE.sub(
+        lambda found: found[1] + _renamed(kinds[found[2].lower()], found[3], rename), value
+    )
 
 
 def _log_file(entries: Sequence[BaseModel]) -> bytes:

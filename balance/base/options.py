@@ -1,137 +1,287 @@
-"""Reads the values of options, as typed on a command line or passed from Python."""
+"""The model of a study's options, from which come its command, its function and its record in `run.json`.
 
-import math
-import os
+Each study subclasses `StudyOptions`, and declares an option of its own as a field with a type and a `Flag`.
+"""
+
 import re
-import secrets
-from collections.abc import Mapping, Sequence
-from decimal import Decimal
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import replace
+from functools import partial
+from numbers import Number, Real
+from os import PathLike, fspath
+from pathlib import PurePath
+from typing import Annotated, Any, ClassVar, Self
 
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, ValidationInfo
+
+from balance.base.flags import DEFAULT_GAME, Files, Flag, Panel, flag_name
+from balance.base.values import change_list, game_count, margin_share, names, parse_int, positive
 from balance_sim.core.errors import InputError, require, shortened
-from balance_sim.packs.tables.values import decimal_number
 
-Count = int | float | str
-Changes = str | Sequence[str] | Mapping[str, Any]
-Names = str | Path | Sequence[str | Path]
-
-USUAL_MARGIN = 2  # points of win share
-MAX_GAMES = 10**12
-_MAX_SEED = 2**63 - 1
-_FRESH_SEEDS = 10**9  # short enough to read out and retype
-_MAX_THREADS = 1024
-_SMALLEST, _LARGEST = 1e-9, 1e6  # of a number that is squared, or divided by
-_SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+_MIN_PACKS, _MAX_PACKS = 3, 500
+_SINGLE = (str, PathLike, Number)
 
 
-def game_count(count: Count, option: str = "--games") -> int:
-    """`100000`, `100k`, `1e6` and `1,000,000` all work."""
-    text = re.sub(r"(?<=\d)[,_ ](?=\d{3}(?!\d))", "", str(count).strip().lower())
-    if isinstance(count, str) and (dotted := re.fullmatch(r"([1-9]\d{0,2})(\.\d{3})+", text)):
-        raise InputError(
-            f"{option} {count} could be read two ways. Write {text.replace('.', '')} or {dotted[1]}."
-        )
-    match = re.fullmatch(r"(\d+(?:\.\d+)?(?:e\+?\d{1,2})?) ?([kmb]?)", text)
-    number = Decimal(match[1]) * _SUFFIXES[match[2]] if match else Decimal(0)
-    if not 1 <= number <= MAX_GAMES or number % 1:
-        raise InputError(
-            f"{option} needs a whole number from 1 to 1e12, such as 100000 or 100k, not '{count}'."
-        )
-    return int(number)
+def checked(
+    needed: str, accepts: Callable[[Any], object], read: Callable[[Any, str], Any]
+) -> BeforeValidator:
+    """Refuses a value of the wrong kind. `read` takes any other, with the option's flag for its errors."""
+
+    def validate(value: Any, info: ValidationInfo) -> Any:
+        flag = flag_name(info.field_name or "")
+        require(bool(accepts(value)), f"{flag} needs {needed}, not {shortened(repr(value))}.")
+        return read(value, flag)
+
+    return BeforeValidator(validate)
 
 
-def round_down(count: float) -> int:
-    """To two figures, and no fewer than the two games that an interval needs."""
-    digits = str(max(2, int(count)))
-    return int(digits[:2].ljust(len(digits), "0"))
+def is_single(value: Any) -> bool:
+    return isinstance(value, _SINGLE)
 
 
-def parse_int(value: Any, option: str, low: int, high: int) -> int:
-    if not re.fullmatch(r"-?\d+", str(value)) or not low <= int(value) <= high:
-        raise InputError(f"{option} needs a whole number from {low} to {high}, not {value}.")
-    return int(value)
+def is_listed(value: Any, kinds: Any = str | PathLike) -> bool:
+    """Whether it is one such value, or lists of them."""
+    if isinstance(value, (*_SINGLE, bytes, Mapping)) or not isinstance(value, Iterable):
+        return isinstance(value, kinds)
+    return all(is_listed(item, kinds) for item in value)
 
 
-def seed_or_fresh(seed: int | None) -> int:
-    return secrets.randbelow(_FRESH_SEEDS) if seed is None else parse_int(seed, "--seed", 0, _MAX_SEED)
+def _is_integer(value: Any) -> object:
+    return re.fullmatch(r"-?\d{1,30}", str(value))
 
 
-def thread_count(threads: int | None) -> int:
-    if threads is not None:
-        return parse_int(threads, "--threads", 1, _MAX_THREADS)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
 
 
-def positive(value: float, option: str) -> float:
-    if not _SMALLEST <= value <= _LARGEST:
-        raise InputError(f"{option} needs a number above 0, from {_SMALLEST:g} to {_LARGEST:g}, not {value}.")
-    return value
+def _is_changes(value: Any) -> bool:
+    return isinstance(value, str | Mapping) or (
+        isinstance(value, list) and all(isinstance(change, str) for change in value)
+    )
 
 
-def margin_share(points: float) -> float:
-    if not _SMALLEST <= points < 100:
-        raise InputError(
-            f"--margin is in points of win share, above 0 and below 100, and at least {_SMALLEST:g}, "
-            f"not {points}."
-        )
-    return points / 100
+def _text_of(value: Any) -> str:
+    return (
+        value.as_posix()
+        if isinstance(value, PurePath)
+        else fspath(value)
+        if isinstance(value, PathLike)
+        else str(value)
+    )
 
 
-def percentage(value: float | str, option: str) -> float:
-    """`50%`, `50` and `0.5` are all a half."""
-    text = str(value).strip()
-    try:
-        number = decimal_number(text.removesuffix("%"))
-    except ValueError:
-        number = 0
-    share = number if number < 1 and not text.endswith("%") else number / 100
-    if not 0 < share < 1:
-        raise InputError(f"{option} needs a share above 0% and below 100%, such as 50%, not '{value}'.")
-    return share
+def _flat_names(value: Any) -> list[str]:
+    return [name for item in names(value) for name in names(item)]
 
 
-def share_reach(share: float, games: int) -> str:
-    """How sharply that many games give a share, for a plan."""
-    return f"±{min(50, 200 * math.sqrt(share * (1 - share) / games)):.2g} points"
+def _margin(value: Any, flag: str) -> float:
+    margin_share(float(value))
+    return float(value)
 
 
-def user_path(given: Any, what: str) -> Path:
-    """`what` names it in an error."""
-    if not isinstance(given, str | os.PathLike):
-        raise InputError(f"{what} needs a path, not {shortened(repr(given))}.")
-    try:
-        os.fspath(given).encode()
-        path = Path(given).expanduser()
-        path.exists()
-    except UnicodeError:
-        raise InputError(
-            f"{what} has a name that is not UTF-8: {shortened(ascii(os.fspath(given)))}. Rename it."
-        ) from None
-    except RuntimeError:
-        raise InputError(
-            f"{what} starts with the home of a user who is not known: {given}. For a folder of that name, "
-            f"write ./{given}."
-        ) from None
-    except OSError as error:
-        raise InputError(f"{what} cannot be {shortened(str(given))}: {error.strerror}.") from None
-    require("\0" not in str(path), f"{what} has a null character in it.")
-    return path
+Switch = Annotated[
+    bool,
+    checked("True or False", lambda value: not isinstance(value, Iterable), lambda value, _: bool(value)),
+]
+Integer = Annotated[int | None, checked("a whole number", _is_integer, lambda value, _: int(value))]
+Positive = Annotated[
+    float | None, checked("a number", _is_number, lambda value, flag: positive(float(value), flag))
+]
+GameCount = Annotated[int | None, checked("a single value", is_single, game_count)]
+Text = Annotated[str, checked("text", lambda value: isinstance(value, str), lambda value, _: value)]
+NameOrPath = Annotated[
+    str,
+    checked(
+        "a name or a path", lambda value: is_single(value) and value != "", lambda value, _: _text_of(value)
+    ),
+]
+NameList = Annotated[
+    list[str], checked("a name, or a list of names", is_listed, lambda value, _: _flat_names(value))
+]
+ChangeList = Annotated[
+    list[str],
+    checked("'KEY=VALUE', a list of those, or a dict", _is_changes, lambda value, _: change_list(value)),
+]
+
+# These are options that several studies have, but not all.
+Margin = Annotated[
+    float,
+    checked("a number", _is_number, _margin),
+    Flag("P", "The gap in win share that counts as unfair. Default: 2 points.", Panel.GAMES),
+]
+Goals = Annotated[
+    NameList,
+    Flag(
+        "GOAL",
+        "seats, cards, styles, or a figure with a range or a direction: rounds=5..6, comeback=high. "
+        "May be repeated.",
+        repeats=True,
+    ),
+]
+EveryPlayerCount = Annotated[Integer, Flag("N", "Study only this player count. Default: all of them.")]
+
+_games_flag = partial(Flag, panel=Panel.GAMES)
+_output_flag = partial(Flag, panel=Panel.OUTPUT, is_stored=False)
 
 
-def names(listed: Names) -> list[str]:
-    each = listed.split(",") if isinstance(listed, str) else [listed] if isinstance(listed, Path) else listed
-    return [name.as_posix() if isinstance(name, Path) else str(name).strip() for name in each]
+class StudyOptions(BaseModel):
+    """The options that studies share. A game's own, such as a starting hand, are the model's extras."""
+
+    model_config = ConfigDict(frozen=True, extra="allow", defer_build=True)
+
+    example: ClassVar[dict[str, Any]] = {}  # The help shows a command with these options.
+    without: ClassVar[tuple[str, ...]] = ()  # The study does not take these shared options, or a game's.
+
+    game: Annotated[NameOrPath, Flag("NAME", "A shipped game's name, or your own game's .py file.")] = (
+        DEFAULT_GAME
+    )
+    players: Annotated[
+        Integer, Flag("N", "How many play. Default: 3, or the nearest that the game allows.")
+    ] = None
+    strategy: Annotated[
+        list[str],
+        checked("a name, or a list of names", is_listed, lambda value, _: names(value)),
+        Flag(
+            "NAMES",
+            "A built-in name, or a .toml, .py or .npz file; or one a seat with commas. Default: balanced.",
+            adds_up=True,
+            files=Files.STRATEGIES,
+        ),
+    ] = ["balanced"]
+    pack: Annotated[
+        NameOrPath,
+        Flag(
+            "PATH",
+            "A folder, workbook or zip of your own tables and settings, laid over the shipped ones.",
+            files=Files.PATH,
+        ),
+    ] = ""
+    set: Annotated[
+        ChangeList,
+        Flag(
+            "KEY=VALUE",
+            "Change a setting or TABLE.ID.COLUMN; ID may be * or a kind, and += or -= takes a step. "
+            "May be repeated.",
+            repeats=True,
+        ),
+    ] = []
+    plain_python: Annotated[Switch, Flag("", "Run your .py game or strategy uncompiled.")] = False
+
+    games: Annotated[
+        GameCount, _games_flag("N", "Games for each scenario: 100000, 100k, 1e6 or 1,000,000.")
+    ] = None
+    precision: Annotated[
+        Positive, _games_flag("P", "Play until the headline figure is within ±P; --games caps it.")
+    ] = None
+    doubt: Annotated[
+        int | None,
+        checked("a whole number", _is_integer, partial(parse_int, low=_MIN_PACKS, high=_MAX_PACKS)),
+        _games_flag("N", "Repeat the headline finding on N plausible packs."),
+    ] = None
+    seed: Annotated[
+        Integer, _games_flag("N", "The same seed plays the same games. Default: a fresh one.")
+    ] = None
+    threads: Annotated[Integer, _games_flag("N", "Default: every core.", is_stored=False)] = None
+    cluster: Annotated[
+        NameOrPath, _games_flag("ADDRESS", "Play on the Dask cluster with this scheduler.", is_stored=False)
+    ] = ""
+
+    keep_rows: Annotated[
+        Switch, Flag("", "Keep the raw rows as Parquet. simulate does by itself.", Panel.OUTPUT)
+    ] = False
+    png: Annotated[Switch, Flag("", "Write each chart as PNG too.", Panel.OUTPUT)] = False
+    name: Annotated[Text, _output_flag("TEXT", "For the run's folder and its report, and to call it by.")] = (
+        ""
+    )
+    note: Annotated[Text, _output_flag("TEXT", "For its report's heading, and for 'balance runs'.")] = ""
+    out: Annotated[
+        NameOrPath, _output_flag("DIR", "A new or empty folder. Default: a new one under balance-runs/.")
+    ] = ""
+    dry_run: Annotated[Switch, _output_flag("", "Only print the plan.")] = False
+    open: Annotated[Switch, _output_flag("", "Open the report in the browser.")] = False
+    quiet: Annotated[Switch, _output_flag("", "Show no plan or progress.")] = False
+
+    @classmethod
+    def flags(cls) -> dict[str, Flag]:
+        """The options and the argument that the study takes, by keyword."""
+        return {
+            name: replace(
+                flag, keyword=name, kind=float if field.annotation in (float, float | None) else str
+            )
+            for name, field in cls.model_fields.items()
+            for flag in field.metadata
+            if isinstance(flag, Flag) and name not in cls.without
+        }
+
+    @classmethod
+    def argument(cls) -> Flag | None:
+        return next((flag for flag in cls.flags().values() if flag.is_argument), None)
+
+    @classmethod
+    def read(cls, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Self:
+        """The options as they were passed, or as a run recorded them. None stands for the default."""
+        flags, given = cls.flags(), {name: value for name, value in keywords.items() if value is not None}
+        for value in arguments:
+            require(
+                is_listed(value), f"It takes names or paths as its arguments, not {shortened(repr(value))}."
+            )
+        if arguments:
+            flag = cls.argument()
+            if not flag or (len(arguments) > 1 and not flag.repeats):
+                raise InputError(
+                    f"{shortened(repr(arguments[-1]))} is one argument too many. Give options by name."
+                )
+            given[flag.keyword] = list(arguments) if flag.repeats else arguments[0]
+        for name, value in given.items():
+            is_ordered = name not in flags or name in ("strategy", "set")
+            require(
+                not (is_ordered and isinstance(value, Set)),
+                f"The order of {name} matters, so give a list, not a set.",
+            )
+            given[name] = _as_list(value)
+            require(
+                name in flags or is_listed(given[name], _SINGLE),
+                f"{flag_name(name)} needs a value, or a list of values, not {shortened(repr(value))}.",
+            )
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            cause = problem.get("ctx", {}).get("error", f"Its '{problem['loc'][0]}' is missing.")
+            raise InputError(str(cause)) from None
+
+    def replace(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    @property
+    def game_options(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
+
+    def record(self) -> tuple[list[str], dict[str, Any]]:
+        """The arguments and keywords that play the study again. Those at their defaults are left out."""
+        arguments: list[str] = []
+        keywords: dict[str, Any] = {}
+        for name, flag in self.flags().items():
+            value = getattr(self, name)
+            if flag.is_argument:
+                arguments = value if flag.repeats else [value]
+            elif flag.is_stored and value != type(self).model_fields[name].default:
+                keywords[name] = ",".join(value) if flag.adds_up else value
+            if name == "players":
+                keywords |= {name: _as_typed(value) for name, value in self.game_options.items()}
+        return arguments, keywords
 
 
-def change_list(changes: Changes) -> list[str]:
-    """Changes as `KEY=VALUE`, from one such text, several, or a dict, whose keys may end in `+=` or `-=`."""
-    if isinstance(changes, Mapping):
-        return [f"{str(key).removesuffix('=')}={_typed(value)}" for key, value in changes.items()]
-    return [changes] if isinstance(changes, str) else list(changes)
+def _as_list(value: Any) -> Any:
+    """Any collection as a list, since an iterator can be read only once. A set has no order, so is sorted."""
+    if isinstance(value, (*_SINGLE, bytes, Mapping)) or not isinstance(value, Iterable):
+        return value
+    items = [_as_list(item) for item in value]
+    return sorted(items, key=str) if isinstance(value, Set) else items
 
 
-def _typed(value: Any) -> str:
-    if isinstance(value, list | tuple):
-        return f"[{','.join(map(str, value))}]"
-    return str(value).lower() if isinstance(value, bool) else str(value)
+def _as_typed(value: Any) -> Any:
+    """A game's option as JSON and the command line can hold it."""
+    if isinstance(value, list):
+        return ",".join(map(str, value)) or "none"
+    return value if type(value) in (bool, int, float) else _text_of(value)

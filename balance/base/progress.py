@@ -64,6 +64,13 @@ class Progress:
             self._said_compiling = True
             self.say("Compiling. This takes a minute or two, and is kept for later runs.")
 
+    def sum_up(self) -> None:
+        if self.games_found:
+            self.say(f"Kept {self.games_found:,} games that were played before.")
+        if self.games:
+            rate = self.games / self.seconds
+            self.say(f"Played {self.games:,} games in {self.seconds:.1f} s, {rate:,.0f} games a second.")
+
     def expect(self, work: float) -> None:
         """How much there is to do in all, in the unit that `played` counts in."""
         self._expected = work

@@ -14,8 +14,7 @@ from balance.base.flags import Flag
 from balance.base.threads import any_abandoned
 from balance.cli.commands import build_app
 from balance.cli.printing import FAILURE, INTERRUPTED, MISTAKE, NEAREST_ASCII, complain
-from balance.scenarios.registry import game_named, is_registered
-from balance.studies.catalogue import STUDIES
+from balance.runs.studies import STUDIES
 from balance_reports.page.drawing_process import second_process
 from balance_sim.core.errors import InputError, collected
 
@@ -48,7 +47,9 @@ def run(arguments: list[str]) -> int:
             stream.reconfigure(errors=NEAREST_ASCII)  # type: ignore[union-attr]
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # with no home it complains, and then copes
     try:
-        app = build_app(_own_options(arguments), *arguments[:1])
+        # The shell asks for completions with no arguments, and may want those of any command.
+        asked = None if "_BALANCE_COMPLETE" in os.environ else next(iter(arguments), "")
+        app = build_app(asked, _users_options(arguments))
         code = app(arguments or ["--help"], "balance", standalone_mode=False)
     except InputError as error:
         return complain(str(error), MISTAKE)
@@ -64,7 +65,7 @@ def run(arguments: list[str]) -> int:
     return code or 0
 
 
-def _own_options(arguments: list[str]) -> tuple[Flag, ...]:
+def _users_options(arguments: list[str]) -> tuple[Flag, ...]:
     """Those of a user's game, which must be read before the rest of the command can be."""
     words = [
         part
@@ -72,9 +73,12 @@ def _own_options(arguments: list[str]) -> tuple[Flag, ...]:
         for part in (argument.split("=", 1) if argument.startswith("--game=") else [argument])
     ]
     named = [value for flag, value in pairwise(words) if flag == "--game"]
-    is_general = bool(named) and arguments[0] in STUDIES and not STUDIES[arguments[0]].game
-    with collected(), redirect_stdout(sys.stderr):  # the study reads it again, and gives the same notices
-        return game_named(named[-1]).options if is_general and not is_registered(named[-1]) else ()
+    if not named or arguments[0] not in STUDIES or STUDIES[arguments[0]].game:
+        return ()
+    from balance.scenarios.registry import game_named, is_registered  # slow to import
+
+    with collected(), redirect_stdout(sys.stderr):  # The study reads it again, and gives the same notices.
+        return () if is_registered(named[-1]) else game_named(named[-1]).options
 
 
 def _cause(error: OSError) -> str:

@@ -4,21 +4,33 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from inspect import Parameter, Signature
 from pkgutil import resolve_name
 from typing import Annotated, Any, TextIO
 
 import typer
 
-from balance.base.flags import Argument, Flag, flag_name, flags
+from balance.base.flags import JSON, TRUST, Flag, Panel, command_line, flag_name
 from balance.base.progress import on_findings
 from balance.cli import printing
-from balance.scenarios.registry import game_flag
-from balance.studies.catalogue import STUDIES
+from balance.runs.studies import STUDIES, Study
 from balance_sim.core.errors import warn
 
-_RUN_FOLDER = Argument("run", "RUN", "The run's folder, its name, or 'last'.")
+
+def _argument(keyword: str, value: str, text: str, *, is_required: bool = True) -> Flag:
+    return Flag(value, text, keyword=keyword, is_argument=True, is_required=is_required)
+
+
+_SCENARIO = Flag("NAME", "Which of a study's scenarios. Default: its first.", Panel.GAMES, "scenario")
+_WHERE = Flag(
+    "CONDITION",
+    "Find games by SQL: 'rounds >= 12', or of a seat: \"winner AND 'mascot' IN bought\".",
+    Panel.GAMES,
+    "where",
+)
+_HTML = Flag("FILE", "Write a page on which to watch the game.", Panel.OUTPUT, "html")
+_RUN_FOLDER = _argument("run", "RUN", "The run's folder, its name, or 'last'.")
 _GROUPS = {
     "pack": ("Let me edit the cards; are my edits valid?", "export my-box"),
     "game": ("Start me a game of my own; is it sound?", "new my-game"),
@@ -30,22 +42,26 @@ class _Command:
     name: str
     question: str
     example: str
-    parameters: Sequence[Argument | Flag]
-    function_at: str  # as "module:name"; it is imported only when the command runs
-    show: Callable[[Any, bool], None] = printing.show_result  # takes the result, and whether as JSON
+    parameters: Sequence[Flag | str]  # A keyword stands for the studies' option of that name.
+    function_at: str  # It is named as "module:name", and imported only when the command runs.
+    show: Callable[[Any, bool], None] = printing.show_result  # It takes the result, and whether as JSON.
+
+    @cached_property
+    def flags(self) -> list[Flag]:
+        from balance.base.options import StudyOptions  # slow to import
+        from balance.scenarios.registry import game_flag  # slow to import
+
+        shared = StudyOptions.flags() | {"game": game_flag()}
+        return [shared[flag] if isinstance(flag, str) else flag for flag in self.parameters]
 
     def __call__(self, **values: Any) -> None:
         given = {keyword: value for keyword, value in values.items() if value is not None}
-        for flag in self.parameters:
-            if isinstance(flag, Flag) and flag.keyword in given and _takes_one(flag):
+        for flag in self.flags:
+            if flag.keyword in given and _takes_one(flag):
                 given[flag.keyword] = _as_one(flag, given[flag.keyword])
         as_json = given.pop("json", False)
-        many = [
-            parameter.keyword
-            for parameter in self.parameters
-            if isinstance(parameter, Argument) and parameter.many
-        ]
-        arguments = [value for keyword in many for value in given.pop(keyword, ())]
+        listed = [flag.keyword for flag in self.flags if flag.is_argument and flag.repeats]
+        arguments = [value for keyword in listed for value in given.pop(keyword, ())]
         listening = on_findings.set(partial(_show_findings, sys.stdout, as_json))
         try:
             with redirect_stdout(sys.stderr):  # a user's code may print
@@ -65,7 +81,7 @@ def _show_findings(stream: TextIO, as_json: bool, title: str, summary: dict[str,
 
 
 def _takes_one(flag: Flag) -> bool:
-    return bool(flag.value) and flag.kind != list[str]
+    return bool(flag.value) and not (flag.repeats or flag.is_argument)
 
 
 def _as_one(flag: Flag, values: list[Any]) -> Any:
@@ -77,30 +93,28 @@ def _as_one(flag: Flag, values: list[Any]) -> Any:
     return values[-1]
 
 
-def _studies(own_game: Sequence[Flag]) -> list[_Command]:
-    return [
-        _Command(
-            study.name,
-            study.question,
-            study.example,
-            [*filter(None, [study.argument]), *study.command_flags(own_game)],
-            f"balance:{study.name}",
-        )
-        for study in STUDIES.values()
-    ]
+def _study_command(study: Study, users_options: Sequence[Flag]) -> _Command:
+    from balance.runs.request import flags_of  # slow to import
+
+    arguments, keywords = study.options.read((), study.options.example).record()
+    example = command_line(study.name, *arguments, **keywords).removeprefix(f"balance {study.name} ")
+    flags = sorted(
+        [*flags_of(study, users_options).values(), JSON], key=lambda flag: list(Panel).index(flag.panel)
+    )
+    return _Command(study.name, study.question, example, flags, f"balance:{study.name}")
 
 
 def _tools() -> list[_Command]:
-    number = Argument("number", "N", "The game's number, from 1.", optional=True)
-    kind = Argument(
-        "what", "KIND", "Such as games, strategies, settings, or a table of the pack.", optional=True
+    number = _argument("number", "N", "The game's number, from 1.", is_required=False)
+    kind = _argument(
+        "what", "KIND", "Such as games, strategies, settings, or a table of the pack.", is_required=False
     )
     return [
         _Command(
             "replay",
             "What happened in game N of a run?",
             "my-run 17",
-            [_RUN_FOLDER, number, *flags("scenario", "where", "html", "trust", "json")],
+            [_RUN_FOLDER, number, _SCENARIO, _WHERE, _HTML, TRUST, JSON],
             "balance:replay",
             printing.show_replay,
         ),
@@ -108,14 +122,14 @@ def _tools() -> list[_Command]:
             "resume",
             "Finish a run that was stopped; or with --games, extend it to that total.",
             "my-run --games 1M",
-            [_RUN_FOLDER, *flags("games", "threads", "cluster", "trust", "json", "png", "open", "quiet")],
+            [_RUN_FOLDER, "games", "threads", "cluster", TRUST, JSON, "png", "open", "quiet"],
             "balance:resume",
         ),
         _Command(
             "report",
             "Build a run's report again, without playing.",
             "my-run --png",
-            [_RUN_FOLDER, *flags("trust", "json", "png", "open")],
+            [_RUN_FOLDER, TRUST, JSON, "png", "open"],
             "balance:report",
         ),
         _Command(
@@ -123,8 +137,9 @@ def _tools() -> list[_Command]:
             "What have I run, and what did it say?",
             "--open",
             [
-                Argument("folder", "DIR", "Where to look. Default: here.", optional=True),
-                *flags("json", "open"),
+                _argument("folder", "DIR", "Where to look. Default: here.", is_required=False),
+                JSON,
+                "open",
             ],
             "balance:list_runs",
             printing.show_runs,
@@ -133,7 +148,7 @@ def _tools() -> list[_Command]:
             "list",
             "What can I name?",
             "strategies",
-            [kind, game_flag(), *flags("pack", "set", "json")],
+            [kind, "game", "pack", "set", JSON],
             "balance.tools.listing:listing",
             printing.show_listing,
         ),
@@ -142,9 +157,10 @@ def _tools() -> list[_Command]:
             "Write the tables and settings, with a guide, for editing in a spreadsheet.",
             "my-box.xlsx",
             [
-                Argument("folder", "PATH", "A new or empty folder, or a new .xlsx file."),
-                game_flag(),
-                *flags("pack", "set"),
+                _argument("folder", "PATH", "A new or empty folder, or a new .xlsx file."),
+                "game",
+                "pack",
+                "set",
             ],
             "balance.tools.packs:export_pack",
             printing.show_lines,
@@ -153,7 +169,7 @@ def _tools() -> list[_Command]:
             "pack check",
             "List every problem in a pack, or else what it changes.",
             "my-box",
-            [Argument("folder", "PATH", "The pack's folder, workbook or zip."), game_flag()],
+            [_argument("folder", "PATH", "The pack's folder, workbook or zip."), "game"],
             "balance.tools.packs:check_pack",
             printing.show_lines,
         ),
@@ -161,7 +177,7 @@ def _tools() -> list[_Command]:
             "game new",
             "Write a small card game, to edit into your own.",
             "my-game",
-            [Argument("name", "NAME", "Of the game, and of a new or empty folder for it.")],
+            [_argument("name", "NAME", "Of the game, and of a new or empty folder for it.")],
             "balance.tools.game:new_game",
             printing.show_lines,
         ),
@@ -169,74 +185,70 @@ def _tools() -> list[_Command]:
             "game check",
             "Test that a game ends, repeats, compiles to the same games, and shows no hidden card.",
             "my-game/my-game.py",
-            [Argument("game", "FILE", "The game's .py file."), *flags("pack", "set", "plain_python")],
+            [_argument("game", "FILE", "The game's .py file."), "pack", "set", "plain_python"],
             "balance.tools.game:check_game",
             printing.show_lines,
         ),
     ]
 
 
-def build_app(own_game: Sequence[Flag] = (), asked: str = "") -> typer.Typer:
-    """The command line, with the flags of the games that are registered now, and of a user's.
-
-    If `asked` names a command, it has only that one, which is quicker to build.
-    """
+def build_app(asked: str | None = None, users_options: Sequence[Flag] = ()) -> typer.Typer:
+    """The command line. With `asked`, only that command has its options, so that no other is imported."""
     app = typer.Typer(
         pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
     )
-    app.callback(epilog=f"Example: balance simulate {STUDIES['simulate'].example}")(_root)
+    app.callback(epilog="Example: balance simulate --players 3")(_root)
     groups = {
         name: typer.Typer(help=question, epilog=f"Example: balance {name} {example}")
         for name, (question, example) in _GROUPS.items()
     }
     for name, each in groups.items():
         app.add_typer(each, name=name)
-    commands = [*_studies(own_game), *_tools()]
-    for command in [each for each in commands if each.name == asked] or commands:
-        group, _, name = command.name.rpartition(" ")
-        epilog = f"Example: balance {command.name} {command.example}"
-        groups.get(group, app).command(name, help=command.question, epilog=epilog)(_declared(command))
+    for study in STUDIES.values():
+        if asked in (None, study.name):
+            _add(app, study.name, _study_command(study, users_options))
+        elif asked not in STUDIES:
+            app.command(study.name, help=study.question)(lambda: None)
+    for tool in _tools():
+        group, _, name = tool.name.rpartition(" ")
+        if asked in (None, group or name):
+            _add(groups.get(group, app), name, tool)
+        else:
+            groups.get(group, app).command(name, help=tool.question)(lambda: None)
     return app
 
 
-def _declared(command: _Command) -> Callable[..., None]:
-    """The command as a function, from whose signature Typer reads the parameters."""
-
+def _add(app: typer.Typer, name: str, command: _Command) -> None:
     def call(**values: Any) -> None:
         command(**values)
 
-    parameters = [
-        _argument(parameter) if isinstance(parameter, Argument) else _option(parameter)
-        for parameter in command.parameters
-    ]
+    # Typer reads a command's parameters from its function's signature.
+    parameters = list(map(_parameter, command.flags))
     call.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return call
-
-
-def _argument(argument: Argument) -> Parameter:
-    kind: Any = list[str] if argument.many else str
-    hint: Any = Annotated[
-        kind, typer.Argument(metavar=argument.value, help=argument.help, show_default=False)
-    ]
-    default = None if argument.optional or argument.many else Parameter.empty
-    return Parameter(argument.keyword, Parameter.KEYWORD_ONLY, annotation=hint, default=default)
-
-
-def _option(flag: Flag) -> Parameter:
-    option = typer.Option(
-        flag_name(flag.keyword),
-        metavar=flag.value or None,
-        help=flag.help,
-        rich_help_panel=flag.panel.value,
-        show_default=False,
-        autocompletion=(lambda: list(flag.usual)) if flag.usual else None,
+    app.command(name, help=command.question, epilog=f"Example: balance {command.name} {command.example}")(
+        call
     )
+
+
+def _parameter(flag: Flag) -> Parameter:
     kind: Any = flag.kind if flag.value else bool
-    if _takes_one(flag):
-        kind = list[kind]  # or Typer would drop all but the last
+    if flag.repeats or _takes_one(flag):  # Typer would drop all but the last of an option that takes one.
+        kind = list[kind]
+    if flag.is_argument:
+        declared = typer.Argument(metavar=flag.value, help=flag.help, show_default=False)
+    else:
+        declared = typer.Option(
+            flag_name(flag.keyword),
+            metavar=flag.value or None,
+            help=flag.help,
+            rich_help_panel=flag.panel.value,
+            show_default=False,
+            autocompletion=(lambda: list(flag.choices)) if flag.choices else None,
+        )
+    default = Parameter.empty if flag.is_required else None
     return Parameter(
-        flag.keyword, Parameter.KEYWORD_ONLY, annotation=Annotated[kind | None, option], default=None
+        flag.keyword, Parameter.KEYWORD_ONLY, annotation=Annotated[kind | None, declared], default=default
     )
 
 

@@ -1,13 +1,17 @@
-"""`length`: how long do games of Dinosaur Island run, and which objectives make them so?"""
+"""How long do short, medium and long games run, and which objectives make them so?"""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
-from balance.base.options import Count, positive
+from balance.base.flags import Files, Flag
+from balance.base.options import (
+    EveryPlayerCount,
+    NameOrPath,
+    Positive,
+    StudyOptions,
+)
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -25,7 +29,6 @@ from balance_reports.dinosaur_island.length.evidence import (
 from balance_sim.core.errors import require
 from balance_sim.dinosaur_island.logs import read_playtests
 from balance_sim.dinosaur_island.pack.schema import LENGTHS
-from balance_sim.packs.model import Model
 from balance_strategies.roster import EXPERT, MIXED, NOVICE
 
 if TYPE_CHECKING:
@@ -43,41 +46,46 @@ _PLAYED_ON_PART = 4  # of the games
 _ROUNDS_DEVIATION = 1.2  # roughly, for the plan
 
 
-class _Options(Model):
-    pace: float | None
+class Options(StudyOptions):
+    example: ClassVar = {"playtests": "our-games.csv"}
+    without: ClassVar = ("objectives",)
+
+    players: EveryPlayerCount = None
+    playtests: Annotated[
+        NameOrPath,
+        Flag(
+            "LOG",
+            "Your real games: players, objectives, rounds, and perhaps winning_score and minutes.",
+            files=Files.PATH,
+        ),
+    ] = ""
+    pace: Annotated[
+        Positive, Flag("MINUTES", "Minutes a player takes for a round. Default: your playtests', or else 6.")
+    ] = None
 
 
-def length(
-    request: Request,
-    *,
-    players: int | None = None,
-    playtests: str | Path | None = None,
-    pace: float | None = None,
-    games: Count | None = None,
-    precision: float | None = None,
-    keep_rows: bool = False,
-) -> Result:
+def length(request: Request[Options]) -> Result:
     """Every length at every player count, or only at `players`. `pace` is minutes a player a round."""
-    setup = replace(request.setup, players=players)
-    focus, pace = setup.scenario(), None if pace is None else positive(pace, "--pace")
+    setup, options = request.setup, request.options
+    focus = setup.scenario()
     focus.require_rivals("length", "a solo game always has the same rounds")
-    logged = [] if playtests is None else setup.inputs.log(playtests, read_playtests)
+    logged = setup.inputs.log(options.playtests, read_playtests) if options.playtests else []
     counts = [focus.players]
-    if players is None:
+    if options.players is None:
         counts += [player for player in focus.game.rules.players if player not in (1, focus.players)]
     for each in logged:
         require(
             each.players in counts,
-            f"{playtests} has games of {each.players} players, so leave --players out.",
+            f"{options.playtests} has games of {each.players} players, so leave --players out.",
         )
     cells = {
         (count, name): focus.replace(players=count, objectives=name) for count in counts for name in LENGTHS
     }
     named = {(count, name): f"{count}p-{name}" for count, name in cells}
-    run = Run(request, focus.game, keep_rows=keep_rows, precision=precision)
+    run = Run(request, focus.game)
     usual = focus.usual_games(_GAMES)
-    most = run.games(games, usual)
-    size = min(most, usual) if precision else most
+    most = run.games(usual)
+    size = min(most, usual) if options.precision else most
     main = {
         cell: Batch(named[cell], each, run.seed, most, ("games", "seats", "claims"))
         for cell, each in cells.items()
@@ -109,14 +117,12 @@ def length(
         [*main.values(), *later],
         f"That gives the average number of rounds to about ±{2 * _ROUNDS_DEVIATION / most**0.5:.2g}",
     )
-    if run.dry_run:
+    if options.dry_run:
         return plan
-    flags = {**setup.flags(), "players": players, "playtests": playtests, "pace": pace, "games": most}
-    with run.recording(focus.game.name, flags, options=_Options(pace=pace)):
+    with run.recording(focus.game.name, games=most):
         played = run.play(list(main.values()), lambda rows: max(map(widest_length, rows.values())))
         played |= run.play(later)
         probe = Probe(list(lengths.values()), lambda rows: headline_figures(rows_of(lengths, rows)))
-        run.test_sensitivity(probe)
         evidence = length_evidence(
             rows_of(main, played),
             rows_of(others, played),
@@ -127,7 +133,7 @@ def length(
             focus.game.roster.styles,
             [LoggedPlaytest(**each.model_dump()) for each in logged],
         )
-        return run.finish(present, evidence)
+        return run.finish(evidence, probe)
 
 
 def _played_on(lengths: Mapping[str, Batch], run: Run, number: int, games: int) -> dict[str, Batch]:
@@ -144,8 +150,8 @@ def _played_on(lengths: Mapping[str, Batch], run: Run, number: int, games: int) 
     }
 
 
-def present(folder: RunFolder) -> Report:
+def present(folder: RunFolder, options: Options) -> Report:
     from balance_reports.dinosaur_island.length.report import length_report
 
     evidence = folder.evidence(LengthEvidence)
-    return length_report(evidence, folder.info, folder.options(_Options).pace)
+    return length_report(evidence, folder.info, options.pace)

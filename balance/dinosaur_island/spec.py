@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.scenarios.spec import Amounts, Costs, GameSpec, Groups, Handicap, HouseRule, rules_up_to
+from balance.scenarios.game_spec import Amounts, Costs, GameSpec, Groups, Handicap, HouseRule, rules_up_to
 from balance_sim.dinosaur_island.pack.schema import LENGTHS
 from balance_sim.dinosaur_island.pack.validation import SOLO, objective_choice
 from balance_sim.dinosaur_island.rules.vocabulary import MAX_AMOUNT

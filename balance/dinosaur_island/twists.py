@@ -1,13 +1,22 @@
-"""`twists`: what does each plot twist of Dinosaur Island, and each pair, do to the game?"""
+"""What does each plot twist, and each pair, do to the game?"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
-from balance.base.options import USUAL_MARGIN, Count, Names, margin_share, names, round_down
+from balance.base.flags import Flag
+from balance.base.options import (
+    Goals,
+    Margin,
+    StudyOptions,
+    Switch,
+    checked,
+    is_listed,
+)
+from balance.base.values import USUAL_MARGIN, Names, margin_share, names, round_down
 from balance.runs.engine.jobs import Reduction
 from balance.runs.request import Request
 from balance.runs.result import Result
@@ -15,7 +24,7 @@ from balance.runs.run import Run
 from balance.runs.sensitivity import Probe
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import Batch, rows_of
-from balance.scenarios.goals import goal_texts, parse_goals
+from balance.scenarios.goals import parse_goals
 from balance.scenarios.scenario import Scenario
 from balance.studies.shared.readings import Readings
 from balance.studies.shared.reductions import totals_reduction
@@ -39,7 +48,6 @@ from balance_reports.dinosaur_island.twists.evidence import (
 )
 from balance_reports.evidence.goals import Goal, Reading, Totals
 from balance_sim.core.errors import require
-from balance_sim.packs.model import Model
 from balance_strategies.roster import EXPERT, MIXED, NOVICE
 
 if TYPE_CHECKING:
@@ -66,8 +74,6 @@ def _look(rows: Played, scenarios: Mapping[Combination, Scenario]) -> Look:
     return look_at(rows, usual.game.roster.styles if usual.is_mixed else (), usual.players)
 
 
-# `twists`: what does each plot twist of Dinosaur Island, and each pair, do to the game?
-
 _SCREENING_GAMES, _DEEP_GAMES = 600_000, 500_000  # in all
 _MAX_GAMES = 100_000  # for one combination
 _STANDOUTS = 6
@@ -75,11 +81,6 @@ _PICKS = 4  # about, that are recommended or avoided and are no standouts
 _ROUNDS_LEEWAY = 0.5  # from the game with no twist, in the default goal
 _FRESH, _MIXED = 2.5, 1.5  # the games that those get, against a screened one's
 _ROUNDS_CHANGE_DEVIATION = 1.1  # roughly, for the plan
-
-
-class _Options(Model):
-    margin: float
-    in_depth: bool
 
 
 @dataclass(frozen=True)
@@ -102,34 +103,37 @@ class _Design:
         return Readings(batches, [goal.name for goal in self.goals])
 
 
-def twists(
-    request: Request,
-    *,
-    twists: str | Sequence[Names] = (),
-    published_only: bool = False,
-    goal: Names = (),
-    games: Count | None = None,
-    precision: float | None = None,
-    margin: float = USUAL_MARGIN,
-    keep_rows: bool = False,
-) -> Result:
+def _combinations(given: str | Sequence[Names], flag: str) -> list[str]:
+    return [",".join(names(ids)) for ids in ([given] if isinstance(given, str) else given)]
+
+
+class Options(StudyOptions):
+    example: ClassVar = {"twists": "paid_dice,free_bonus"}
+
+    twists: Annotated[
+        list[str],
+        checked("ids, or a list of combinations", is_listed, _combinations),
+        Flag("IDS", "A combination to study in depth, with commas. May be repeated.", repeats=True),
+    ] = []
+    published_only: Annotated[Switch, Flag("", "Leave the stand-in twists out.")] = False
+    goal: Goals = []
+    margin: Margin = USUAL_MARGIN
+
+
+def twists(request: Request[Options]) -> Result:
     """Screen every twist and pair, and look again at those that stand out; or only `twists`, in depth."""
-    scenario = request.setup.scenario()
+    scenario, options = request.setup.scenario(), request.options
     scenario.require_rivals("twists", "compare --with twists=ID shows what one does to the score")
-    asked = [",".join(names(each)) for each in ([twists] if isinstance(twists, str) else twists)]
-    base, options = (
-        scenario.replace(twists="none"),
-        _Options(margin=margin_share(margin), in_depth=bool(asked)),
-    )
-    chosen = _chosen(base, asked, published_only)
+    base, asked, margin = scenario.replace(twists="none"), options.twists, margin_share(options.margin)
+    chosen = _chosen(base, asked, options.published_only)
     singles = [(each,) for each in dict.fromkeys(name for combination in chosen for name in combination)]
     every = list(dict.fromkeys([(), *singles, *chosen]))
-    run = Run(request, base.game, keep_rows=keep_rows, precision=precision)
+    run = Run(request, base.game)
     usual = base.usual_games(
         round_down(min(_MAX_GAMES, (_DEEP_GAMES if asked else _SCREENING_GAMES) / len(every)))
     )
-    count = run.games(games, usual)
-    size = min(count, usual) if precision else count
+    count = run.games(usual)
+    size = min(count, usual) if options.precision else count
     design = _Design(
         base,
         _batches(base, every, run.seed, count, "", run.tables_for(base, count * len(every))),
@@ -137,8 +141,8 @@ def twists(
         asked=[each for each in chosen if len(each) > 1] if asked else None,
         fresh_games=size // 2 if asked else int(size * _FRESH),
         mixed_games=size // 2 if asked else int(size * _MIXED),
-        goals=parse_goals(goal, base, options.margin),
-        margin=options.margin,
+        goals=parse_goals(options.goal, base, margin),
+        margin=margin,
     )
     closer = every if asked else every[: 1 + len(singles) + _STANDOUTS]
     later = [design.fresh_games, design.mixed_games] * len(closer) + [design.mixed_games] * 2
@@ -156,21 +160,13 @@ def twists(
         ],
         f"That shows a change of about ±{2 * _ROUNDS_CHANGE_DEVIATION / count**0.5:.2g} rounds",
     )
-    if run.dry_run:
+    if options.dry_run:
         return plan
-    flags = {
-        **request.setup.flags(),
-        "twists": asked,
-        "published_only": published_only,
-        "goal": goal_texts(goal),
-        "games": count,
-        "margin": margin,
-    }
-    with run.recording(base.slug(), flags, options=options):
-        return run.finish(present, _play(run, design))
+    with run.recording(base, games=count):
+        return run.finish(*_play(run, design))
 
 
-def _play(run: Run, design: _Design) -> TwistsEvidence:
+def _play(run: Run, design: _Design) -> tuple[TwistsEvidence, Probe]:
     base, first = design.base, design.screened
     found = run.reduce(first, screening_reduction(), lambda rows: widest_effect(rows_of(first, rows)))
     usual, screened = found.usual, found.screened
@@ -185,8 +181,7 @@ def _play(run: Run, design: _Design) -> TwistsEvidence:
     advice = _advice(run, design, found, fresh, looks[OWN])
     pair = {each: fresh[each] for each in ((), combination)}
     probe = Probe(list(pair.values()), lambda rows: headline_figures(rows_of(pair, rows), figure))
-    run.test_sensitivity(probe)
-    return TwistsEvidence(
+    evidence = TwistsEvidence(
         no_twist=usual,
         usual_seats=looks[OWN].totals[0].wins,
         screened=screened,
@@ -203,6 +198,7 @@ def _play(run: Run, design: _Design) -> TwistsEvidence:
         },
         advice=advice,
     )
+    return evidence, probe
 
 
 def _readings(
@@ -286,8 +282,8 @@ def _batches(
     }
 
 
-def present(folder: RunFolder) -> Report:
+def present(folder: RunFolder, options: Options) -> Report:
     from balance_reports.dinosaur_island.twists.report import twists_report
 
-    evidence, options = folder.evidence(TwistsEvidence), folder.options(_Options)
-    return twists_report(evidence, folder.info, options.margin, in_depth=options.in_depth)
+    evidence = folder.evidence(TwistsEvidence)
+    return twists_report(evidence, folder.info, margin_share(options.margin), in_depth=bool(options.twists))

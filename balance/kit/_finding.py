@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from balance.base.known_code import admit
-from balance.scenarios.spec import GameSource
+from balance.scenarios.game_spec import GameSource
 from balance_sim.core.errors import InputError, PackError, require
 from balance_sim.kit.reading.definition import definition_of
 from balance_sim.kit.schema import row_models

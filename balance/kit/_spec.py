@@ -11,9 +11,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.base.flags import FLAGS, Flag, flag_name
+from balance.base.flags import Flag, flag_name
 from balance.base.known_code import require_known
-from balance.scenarios.spec import Costs, GameSource, GameSpec, Groups, Handicap, Part, rising, rules_up_to
+from balance.scenarios.game_spec import (
+    Costs,
+    GameSource,
+    GameSpec,
+    Groups,
+    Handicap,
+    Part,
+    rising,
+    rules_up_to,
+)
+from balance.scenarios.registry import is_reserved
 from balance_reports.evidence.figures import GameMeasures
 from balance_reports.evidence.scenario_info import FigureInfo
 from balance_sim.core.errors import InputError
@@ -231,7 +241,6 @@ HOW_TO_ADD = {
     Part.NETWORK: "Its position has more fields than a network takes. Make its arrays smaller.",
     Part.RANGES: "Write an estimated setting as 'goal: int = between(100, 80, 120)'.",
 }
-_RUN_KEYWORDS = ("help", "listed", "request")  # that a study has, besides its flags
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -292,9 +301,9 @@ def _choices(shape: Any) -> tuple[str, ...]:
 
 def _flag(game: Definition, name: str, choices: tuple[str, ...]) -> Flag:
     line = game.options.fields[name].line
-    if flag_name(name) in map(flag_name, (*FLAGS, *_RUN_KEYWORDS)):
+    if is_reserved(name):
         raise game.script.mistake(line, f"the studies have an option {flag_name(name)} already")
     about = (game.script.comment_on(line) or spaced(name)).rstrip(".")
     listed = f": {', '.join(choices)}" if choices else ""
     text = f"{about[0].upper()}{about[1:]}{listed}. Default: {getattr(options_model(game)(), name)}."
-    return Flag(name, "VALUE", text, usual=choices)
+    return Flag("VALUE", text, keyword=name, choices=choices)

@@ -1,10 +1,10 @@
 """Rhino Hero's name and options."""
 
 from balance.base.flags import Flag
-from balance.scenarios.entry import GameEntry
+from balance.scenarios.registry import GameEntry
 
 ENTRY = GameEntry(
     "rhino-hero",
     "balance.rhino_hero.spec:SPEC",
-    (Flag("hand", "N", "The starting hand, or one a seat with commas.", adds_up=True),),
+    (Flag("N", "The starting hand, or one a seat with commas.", keyword="hand", adds_up=True),),
 )

@@ -1,4 +1,4 @@
-"""`calibrate`: what do my own games of Rhino Hero say about the collapse model?"""
+"""What do my own games of Rhino Hero say about the collapse model?"""
 
 from __future__ import annotations
 
@@ -6,10 +6,17 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 import numpy as np
 
+from balance.base.flags import Files, Flag, Panel
+from balance.base.options import (
+    Integer,
+    NameOrPath,
+    StudyOptions,
+)
+from balance.runs.commands import next_command
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -17,7 +24,6 @@ from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import Batch, rows_of
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.scenario import Scenario
-from balance.studies.shared.next_commands import next_command
 from balance_reports.evidence.rows import Rows
 from balance_reports.rhino_hero.calibrate.evidence import (
     CalibrateEvidence,
@@ -28,9 +34,8 @@ from balance_reports.rhino_hero.calibrate.evidence import (
     fit_turns,
 )
 from balance_reports.rhino_hero.model import TowerEnd
-from balance_sim.core.errors import require
 from balance_sim.packs.loading import load_pack
-from balance_sim.packs.model import Model, Pack, Setting
+from balance_sim.packs.model import Pack, Setting
 from balance_sim.packs.settings import with_settings
 from balance_sim.packs.writing import changed_files
 from balance_sim.rhino_hero.logs import Log, LoggedGame, read_log
@@ -43,25 +48,32 @@ if TYPE_CHECKING:
 
 _SEQUENCES = 3000  # for each set-up in the log
 _DECIMALS = 3
-_SEED = 0  # unless told: one log should give one fit
 
 
-class _Options(Model):
-    log_name: str
+class Options(StudyOptions):
+    example: ClassVar = {"log": "our-games.csv"}
+    without: ClassVar = ("players", "hand", "plain_python", "games", "precision", "doubt", "keep_rows")
+
+    log: Annotated[
+        NameOrPath,
+        Flag(
+            "LOG",
+            "A table with the columns players, hand, storeys, ending. Or a row a turn.",
+            is_argument=True,
+            is_required=True,
+            files=Files.PATH,
+        ),
+    ]
+    seed: Annotated[Integer, Flag("N", "Default: 0, so that one log gives one fit.", Panel.GAMES)] = 0
 
 
-def calibrate(request: Request, log: str | Path) -> Result:
+def calibrate(request: Request[Options]) -> Result:
     """Fit the model to a log, and write the result as a pack in the run's folder."""
-    setup = request.setup
+    setup, options = request.setup, request.options
     start = _starting_pack(setup.user_pack())
-    logged = setup.inputs.log(log, lambda path: read_log(path, start))
-    if request.run.seed is None:
-        request = replace(request, run=replace(request.run, seed=_SEED))
+    logged = setup.inputs.log(options.log, lambda path: read_log(path, start))
     usual = _usual_scenario(logged, start, setup)
     run = Run(request, usual.game)
-    require(
-        not run.packs, "--doubt does not apply to calibrate: fit the model, then give --doubt to collapse."
-    )
     reference = Batch(
         "reference", usual.replace(changes=["towers_fall=false"]), run.seed, _SEQUENCES, ("turns",)
     )
@@ -71,10 +83,9 @@ def calibrate(request: Request, log: str | Path) -> Result:
         [reference, *batches.values(), *batches.values()],
         "The log's size sets the precision",
     )
-    if run.dry_run:
+    if options.dry_run:
         return plan
-    flags, options = {**setup.flags(), "game": None, "players": None}, _Options(log_name=Path(log).name)
-    with run.recording(usual.game.name, flags, Path(log).as_posix(), options=options) as folder:
+    with run.recording(usual.game.name) as folder:
         played = run.play([reference, *batches.values()])
         if logged.turns:
             fit = fit_turns([turn.model_dump() for turn in logged.turns], usual.info())
@@ -87,7 +98,7 @@ def calibrate(request: Request, log: str | Path) -> Result:
         evidence = calibration_evidence(fit, logged.ends(), usual.info(), played[reference])
         for name, text in changed_files(_fitted_pack(start, evidence), load_pack(RULESET.schema)).items():
             folder.write(f"pack/{name}", text)
-        return run.finish(present, evidence)
+        return run.finish(evidence)
 
 
 def _starting_pack(pack: Pack) -> Pack:
@@ -168,11 +179,11 @@ def _fitted_pack(pack: Pack, evidence: CalibrateEvidence) -> Pack:
     return replace(pack, entries=entries)
 
 
-def present(folder: RunFolder) -> Report:
+def present(folder: RunFolder, options: Options) -> Report:
     from balance_reports.rhino_hero.calibrate.report import calibrate_report
 
     evidence = folder.evidence(CalibrateEvidence)
-    report = calibrate_report(evidence, folder.info, folder.options(_Options).log_name)
+    report = calibrate_report(evidence, folder.info, Path(folder.manifest.request.arguments[0]).name)
     if report.summary["confirmed"]:
         # The fitted pack holds the user's own pack and changes too.
         report.commands["Use the fit"] = next_command(

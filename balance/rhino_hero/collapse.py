@@ -1,11 +1,19 @@
-"""`collapse`: how likely is Rhino Hero's tower to fall, by hand size and player count?"""
+"""How likely is Rhino Hero's tower to fall, by hand size and player count?"""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
-from balance.base.options import USUAL_MARGIN, Count, margin_share, parse_int, percentage, share_reach
+from balance.base.flags import Flag, Panel
+from balance.base.options import (
+    EveryPlayerCount,
+    Integer,
+    Margin,
+    NameOrPath,
+    StudyOptions,
+)
+from balance.base.values import USUAL_MARGIN, margin_share, parse_int, percentage, share_reach
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -22,7 +30,6 @@ from balance_reports.rhino_hero.collapse.evidence import (
     widest_rate,
 )
 from balance_sim.core.errors import InputError
-from balance_sim.packs.model import Model
 from balance_sim.rhino_hero.pack.schema import hands
 from balance_sim.rhino_hero.rules.state import MAX_ROOFS
 from balance_strategies.roster import EXPERT
@@ -35,33 +42,26 @@ _LARGEST_HAND = 10
 _STEADY_GAMES = 2000  # these give the band to about half a point
 
 
-class _Options(Model):
-    hand: int
-    target: float
-    margin: float
+class Options(StudyOptions):
+    example: ClassVar = {"target": "40%"}
+
+    players: EveryPlayerCount = None
+    hand: Annotated[Integer, Flag("N", "The starting hand to mark, in place of the official one.")] = None
+    target: Annotated[
+        NameOrPath, Flag("P%", "The collapse rate to find a hand for. Default: 50%.", Panel.GAMES)
+    ] = "50%"
+    margin: Margin = USUAL_MARGIN
 
 
-def collapse(
-    request: Request,
-    *,
-    players: int | None = None,
-    hand: int | None = None,
-    games: Count | None = None,
-    precision: float | None = None,
-    target: float | str = "50%",
-    margin: float = USUAL_MARGIN,
-    keep_rows: bool = False,
-) -> Result:
+def collapse(request: Request[Options]) -> Result:
     """Every starting hand at every player count, or only at `players`. `hand` is marked as if official."""
+    options, hand = request.options, request.options.hand
     marked_hand = {} if hand is None else {"hand": parse_int(hand, "--hand", 1, MAX_ROOFS)}
-    setup = replace(request.setup, players=players, game_options=marked_hand)
-    focus = setup.scenario()
-    options = _Options(
-        hand=hands(focus.setup)[0], target=percentage(target, "--target"), margin=margin_share(margin)
-    )
-    run = Run(request, focus.game, keep_rows=keep_rows, precision=precision)
-    count = run.games(games, focus.usual_games(_GAMES))
-    marked = [focus] if players is not None else _every_count(focus)
+    focus = replace(request.setup, game_options=marked_hand).scenario()
+    target = percentage(options.target, "--target")
+    run = Run(request, focus.game)
+    count = run.games(focus.usual_games(_GAMES))
+    marked = [focus] if options.players is not None else _every_count(focus)
     cells = [each for scenario in marked for each in _cells(scenario, run.seed, count, scenario is focus)]
     batches = [batch for cell in cells for batch in cell]
     what = f"Rhino Hero: {len(cells)} pairings of player count and starting hand"
@@ -71,21 +71,12 @@ def collapse(
         [*batches, *checks.values()],
         f"That gives each collapse rate to about {share_reach(0.5, count)}",
     )
-    if run.dry_run:
+    if options.dry_run:
         return plan
-    flags = {
-        **setup.flags(),
-        "game": None,
-        "players": players,
-        "games": count,
-        "target": target,
-        "margin": margin,
-    }
-    with run.recording(focus.game.name, flags, options=options):
+    with run.recording(focus.game.name, games=count):
         played = run.play(batches, lambda rows: max(widest_rate(rows[own]) for own, *_ in cells))
         checked = rows_of(checks, run.play(list(checks.values()))) if checks else {}
         probe = Probe(batches[:1], lambda rows: headline_figures(rows[batches[0]]), ())
-        run.test_sensitivity(probe)
         found = [
             CellRows(
                 own.scenario.players, hands(own.scenario.setup)[0], *(played[each] for each in (own, *others))
@@ -93,9 +84,7 @@ def collapse(
             for own, *others in cells
         ]
         ordered = sorted(found, key=lambda cell: (cell.players, cell.hand))
-        return run.finish(
-            present, collapse_evidence(ordered, found[0], focus.info(), options.target, checked)
-        )
+        return run.finish(collapse_evidence(ordered, found[0], focus.info(), target, checked), probe)
 
 
 def _checks(marked: Batch, seed: int) -> dict[str, Batch]:
@@ -141,8 +130,11 @@ def _cells(marked: Scenario, seed: int, games: int, with_turns: bool) -> list[li
     return cells
 
 
-def present(folder: RunFolder) -> Report:
+def present(folder: RunFolder, options: Options) -> Report:
     from balance_reports.rhino_hero.collapse.report import collapse_report
 
-    evidence, options = folder.evidence(CollapseEvidence), folder.options(_Options)
-    return collapse_report(evidence, folder.info, options.hand, options.target, options.margin)
+    evidence, info = folder.evidence(CollapseEvidence), folder.info
+    hand = next(cell.hand for cell in evidence.cells if cell.marked and cell.players == info.players)
+    return collapse_report(
+        evidence, info, hand, percentage(options.target, "--target"), margin_share(options.margin)
+    )

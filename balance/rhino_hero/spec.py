@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from balance.scenarios.spec import Amounts, Costs, GameSpec, Groups, Handicap, HouseRule
+from balance.scenarios.game_spec import Amounts, Costs, GameSpec, Groups, Handicap, HouseRule
 from balance_sim.rhino_hero.pack.schema import by_seat, hands, starts_by_lot
 from balance_sim.rhino_hero.ruleset import RULESET
 from balance_sim.ruleset import Setup

@@ -1,15 +1,20 @@
-"""What a run checks beside its study's question: its players, and games that stall."""
+"""What a run checks beside its study's question. Each check has its batches, its evidence and its section."""
 
-from __future__ import annotations
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, ClassVar
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from pydantic import BaseModel
 
+from balance.runs.commands import command_again
 from balance.runs.matches import Match, seeds_within
+from balance.runs.sensitivity import Probe, games_in_all, plausible_packs, sensitivity_evidence
+from balance.runs.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
 from balance.scenarios.batch import Batch, Played
-from balance.scenarios.scenario import Scenario
 from balance.scenarios.seatings import lone_orders
 from balance_reports.evidence.checks import (
+    SensitivityEvidence,
     SkillEvidence,
     StallingEvidence,
     against_random,
@@ -18,62 +23,159 @@ from balance_reports.evidence.checks import (
 )
 from balance_reports.stats.estimates import Sample
 
-# Whether a study's players are better than chance. Nobody has measured that of a user's game.
+if TYPE_CHECKING:
+    from balance_reports.page.report import Report
 
 
-_SECONDS = 1.0  # of one core, for each match
-_MIN_SEEDS, _MAX_SEEDS = 40, 2000
+@dataclass(frozen=True)
+class Subject:
+    """What a study is about to play, from which each check makes its own plan."""
+
+    batches: Sequence[Batch]  # The first is the one that the study was asked about.
+    fresh_seed: Callable[[str], int]
+    packs: int | None  # The user asked for this many plausible packs.
+    judges_players: bool  # The study itself measures how good its players are.
 
 
-def skill_matches(scenario: Scenario, seed: int, games: int) -> list[Match]:
-    """Each player alone among `random`, in no more games than the study's own. Solo, `random` is last."""
-    random, orders = scenario.strategy("random"), lone_orders(scenario.players)
-    players = list({seat.name: seat for seat in scenario.seats}.values())
-    seeds = min(seeds_within(_SECONDS, _MAX_SEEDS, scenario, [player, random], orders) for player in players)
-    seeds = max(2, min(games // scenario.players, max(_MIN_SEEDS, seeds)))
-    players += [random] if scenario.players == 1 else []
-    return [
-        Match(scenario, [player, random], orders, seed, seeds, f"skill-{number}@")
-        for number, player in enumerate(players)
-    ]
+@dataclass(frozen=True)
+class Outcome:
+    """What the study has played, and a way for a check to play games that the run will not keep."""
+
+    played: Played
+    stalled: Mapping[str, Sample]  # These are of the batches that kept no rows, by name.
+    probe: Probe | None
+    play: Callable[[Sequence[Batch]], Played]
 
 
-def skill_evidence(matches: Sequence[Match], played: Played) -> SkillEvidence:
-    players = matches[0].scenario.players
-    seatings = [(match.entrants[0].name, match.seatings(played)) for match in matches]
-    return against_random(seatings, players)
+class Check(ABC):
+    file: ClassVar[str]  # The run keeps the check's evidence under this name.
+    is_counted: ClassVar[bool] = False  # Its games count among those that the report says were played.
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+        self.batches: Sequence[Batch] = ()
+        self.plan_note = ""
+
+    @abstractmethod
+    def evidence(self, outcome: Outcome) -> BaseModel | None:
+        """Plays the check's games. It gives None if the check does not apply."""
+
+    @classmethod
+    @abstractmethod
+    def add_section(cls, report: "Report", folder: RunFolder) -> None: ...
 
 
-# Counts the games that a limit cut short, in all that a study played.
+class Sensitivity(Check):
+    """With `--doubt`, the headline is measured again on plausible packs, each with a seed of its own."""
+
+    file, is_counted = SENSITIVITY, True
+
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject)
+        if subject.packs:
+            main = subject.batches[0]
+            games = games_in_all(main.scenario, subject.packs, main.games * len(subject.batches))
+            self.batches = [replace(main, games=games, trials_a_game=1)]
+
+    def evidence(self, outcome: Outcome) -> SensitivityEvidence | None:
+        if not (self.subject.packs and outcome.probe):
+            return None
+        packs = plausible_packs(outcome.probe, outcome.played, self.subject.packs, self.subject.fresh_seed)
+        rows = outcome.play([batch for pack in packs.values() for batch in pack.values()])
+        return sensitivity_evidence(outcome.probe, outcome.played, packs, rows)
+
+    @classmethod
+    def add_section(cls, report: "Report", folder: RunFolder) -> None:
+        from balance_reports.sections.checks import add_sensitivity, add_untested  # slow to import
+
+        if cls.file in folder.manifest.evidence:
+            add_sensitivity(report, folder.evidence(SensitivityEvidence, cls.file))
+        elif report.offers_doubt and folder.has_ranges:
+            add_untested(report, command_again(folder))
 
 
-_MAX_GAMES = 500
+class Skill(Check):
+    """Nobody has measured the players of a user's game, so each plays alone among `random` ones."""
 
+    file = SKILL
+    _SECONDS = 1.0  # A match takes about this long on one core.
+    _MIN_SEEDS, _MAX_SEEDS = 40, 2000
 
-def whole_games(main: Batch) -> list[Batch]:
-    """Rows of trials do not say how a game ended, so some of the same games are played plainly."""
-    if not main.on_trial or not main.scenario.game.has_round_limit:
-        return []
-    return [
-        replace(
-            main,
-            name="endings",
-            games=min(main.games, _MAX_GAMES),
-            tables=("games",),
-            on_trial=(),
-            trials_a_game=1,
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject)
+        main = subject.batches[0]
+        self._matches = (
+            self._matches_for(main) if main.scenario.game.source and not subject.judges_players else []
         )
-    ]
+        self.batches = [batch for match in self._matches for batch in match.batches]
+        if games := sum(batch.games for batch in self.batches):
+            self.plan_note = f"Of those games, {games:,} test the players against random ones."
+
+    def _matches_for(self, main: Batch) -> list[Match]:
+        """They take no more games than the study's own. A solo game has no rivals, so `random` plays last."""
+        scenario, seed = main.scenario, self.subject.fresh_seed("skill")
+        random, orders = scenario.strategy("random"), lone_orders(scenario.players)
+        players = list({seat.name: seat for seat in scenario.seats}.values())
+        seeds = min(
+            seeds_within(self._SECONDS, self._MAX_SEEDS, scenario, [player, random], orders)
+            for player in players
+        )
+        seeds = max(2, min(main.games // scenario.players, max(self._MIN_SEEDS, seeds)))
+        players += [random] if scenario.players == 1 else []
+        return [
+            Match(scenario, [player, random], orders, seed, seeds, f"skill-{number}@")
+            for number, player in enumerate(players)
+        ]
+
+    def evidence(self, outcome: Outcome) -> SkillEvidence | None:
+        if not self._matches:
+            return None
+        played = outcome.play(self.batches)
+        seatings = [(match.entrants[0].name, match.seatings(played)) for match in self._matches]
+        return against_random(seatings, self._matches[0].scenario.players)
+
+    @classmethod
+    def add_section(cls, report: "Report", folder: RunFolder) -> None:
+        from balance_reports.sections.checks import add_skill  # slow to import
+
+        if cls.file in folder.manifest.evidence:
+            add_skill(report, folder.evidence(SkillEvidence, cls.file))
 
 
-def stalling_evidence(played: Played, summed: Mapping[str, Sample]) -> StallingEvidence:
-    """The first is what the study was asked about. `summed` has the stalled games of batches without rows."""
-    found = dict(summed) | {
-        batch.name: stalled_games(rows, batch.scenario.game.measures)
-        for batch, rows in played.items()
-        if "games" in rows.files
-    }
-    first = next(iter(found), None)
-    return StallingEvidence(
-        scenarios={name: each for name, each in found.items() if name == first or is_often(each)}
-    )
+class Stalling(Check):
+    """Counts the games that the round limit cut short, in all that the study played."""
+
+    file = STALLING
+    _MAX_GAMES = 500
+
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject)
+        main = subject.batches[0]
+        self._applies = main.scenario.game.has_round_limit
+        if self._applies and main.on_trial:
+            # Rows of trials do not say how a game ended, so some of the same games are played plainly.
+            games = min(main.games, self._MAX_GAMES)
+            self.batches = [Batch("endings", main.scenario, main.seed, games, ("games",))]
+
+    def evidence(self, outcome: Outcome) -> StallingEvidence | None:
+        if not self._applies:
+            return None
+        found = dict(outcome.stalled) | {
+            batch.name: stalled_games(rows, batch.scenario.game.measures)
+            for batch, rows in (outcome.play(self.batches) | outcome.played).items()
+            if "games" in rows.files
+        }
+        first = next(iter(found), None)  # It is the scenario that the study was asked about.
+        return StallingEvidence(
+            scenarios={name: stalled for name, stalled in found.items() if name == first or is_often(stalled)}
+        )
+
+    @classmethod
+    def add_section(cls, report: "Report", folder: RunFolder) -> None:
+        from balance_reports.sections.checks import add_stalling  # slow to import
+
+        if cls.file in folder.manifest.evidence:
+            add_stalling(report, folder.evidence(StallingEvidence, cls.file))
+
+
+CHECKS: tuple[type[Check], ...] = (Sensitivity, Skill, Stalling)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from balance.base.options import round_down, share_reach
+from balance.base.values import round_down, share_reach
 from balance.runs.sensitivity import Probe
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played
 from balance.scenarios.scenario import Scenario

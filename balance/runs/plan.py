@@ -5,11 +5,10 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from balance.base.progress import duration
 from balance.runs.engine import trials
-from balance.runs.training import Training
-from balance.runs.tuning import Tuning
 from balance.scenarios.batch import SUMS, TAKINGS, Batch, tasks_of
 from balance_sim.core.errors import require
 
@@ -20,10 +19,19 @@ _LARGE = 10**9  # bytes, from which a plan speaks of the disk
 _FILE_BYTES = 4096  # that even a tiny one takes
 
 
+class Work(Protocol):
+    """A tuning or a training, which plays games that are in no batch."""
+
+    @property
+    def games_played(self) -> int: ...
+    @property
+    def seconds(self) -> float: ...
+
+
 @dataclass(frozen=True)
 class Plan:
     batches: Sequence[Batch]
-    tunings: Sequence[Tuning | Training]
+    tunings: Sequence[Work]
     keep_rows: bool
 
     @property
@@ -48,6 +56,11 @@ class Plan:
             f"{_counted(self.games, 'game')} in {_counted(scenarios, 'scenario')} on seed {seed}: "
             f"about {duration(self.seconds / threads)} on {_counted(threads, 'thread')}{disk}"
         )
+
+    def needs(self, scenarios: int, threads: int) -> dict[str, float]:
+        """What a dry run's summary says."""
+        seconds = round(self.seconds / threads, 1)
+        return {"scenarios": scenarios, "games": self.games, "seconds": seconds, "bytes": self.disk_bytes}
 
     def tables(self, batch: Batch) -> tuple[str, ...]:
         if batch.on_trial:

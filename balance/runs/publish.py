@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 import webbrowser
-from collections.abc import Callable
 from dataclasses import asdict, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -12,14 +11,15 @@ from typing import TYPE_CHECKING, Any
 from balance.base.files import json_bytes
 from balance.base.flags import command_line
 from balance.base.progress import Progress, on_findings
+from balance.runs.checks import CHECKS
+from balance.runs.commands import command_again, options_on_copies
 from balance.runs.replays import stored_game
 from balance.runs.result import SUMMARY_FORMAT, Result
-from balance.runs.store.commands import command_again
-from balance.runs.store.folder import EVIDENCE, SENSITIVITY, SKILL, STALLING, RunFolder
+from balance.runs.store.folder import EVIDENCE, RunFolder
 from balance.runs.store.locations import SUMMARY, started_at
+from balance.runs.studies import study_named
 from balance.runs.watching import watch_page
-from balance.scenarios.spec import GameSpec
-from balance_reports.evidence.checks import SensitivityEvidence, SkillEvidence, StallingEvidence
+from balance.scenarios.game_spec import GameSpec
 from balance_reports.page.drawing_process import begin_drawing
 from balance_sim.core.errors import InputError
 
@@ -28,17 +28,14 @@ if TYPE_CHECKING:
     from balance_reports.page.report import GameLink, Heading, Report
 
 REPLAYS = "replays"
-Present = Callable[[RunFolder], "Report"]  # a study's own: it builds the report from the folder alone
 
 
-def publish(
-    folder: RunFolder, present: Present, *, png: bool, show: bool, progress: Progress | None = None
-) -> Result:
+def publish(folder: RunFolder, *, png: bool, show: bool, progress: Progress | None = None) -> Result:
     """With `progress`, the run has just been played, and the games that it names get pages of their own."""
     from balance_reports.page.files import report_files, telling_charts  # slow to import
 
     folder.require_no_links()
-    report = _whole_report(folder, present)
+    report = _whole_report(folder)
     drawings = begin_drawing(telling_charts(report))
     on_findings.get()(report.title, _summary(folder, report))
     if progress:
@@ -75,11 +72,16 @@ def prepare_to_publish(game: GameSpec) -> None:
     import_module("balance_reports.page.html").compile_templates(game.report.board)
 
 
-def _whole_report(folder: RunFolder, present: Present) -> Report:
+def study_report(folder: RunFolder) -> Report:
+    report: Report = study_named(folder.manifest.study).module.present(folder, options_on_copies(folder))
+    return report
+
+
+def _whole_report(folder: RunFolder) -> Report:
     """The study's own, with what every report has."""
     from balance_reports.page.prose import counted  # slow to import
 
-    manifest, report = folder.manifest, present(folder)
+    manifest, report = folder.manifest, study_report(folder)
     games = report.summary.get("games", manifest.games)
     report.subtitle += f" · {counted(games, 'game')} · seed {manifest.seed}" if games else ""
     watching = {
@@ -87,9 +89,8 @@ def _whole_report(folder: RunFolder, present: Present) -> Report:
         for why, game in report.games.items()
     }
     report.commands = {"Play this again": command_again(folder), **report.commands, **watching}
-    _add_sensitivity(report, folder)
-    _add_skill(report, folder)
-    _add_stalling(report, folder)
+    for check in CHECKS:
+        check.add_section(report, folder)
     if manifest.request.notices:
         report.basis["Your files"] = " ".join(manifest.request.notices)
     return report
@@ -140,26 +141,3 @@ def _write_replays(folder: RunFolder, report: Report, progress: Progress) -> Non
             report.warnings.append(f"Warning: {error}")
             logging.getLogger("balance").warning(report.warnings[-1])
             return
-
-
-def _add_sensitivity(report: Report, folder: RunFolder) -> None:
-    from balance_reports.sections.checks import add_sensitivity, add_untested  # slow to import
-
-    if SENSITIVITY in folder.manifest.evidence:
-        add_sensitivity(report, folder.evidence(SensitivityEvidence, SENSITIVITY))
-    elif report.offers_doubt and folder.has_ranges:
-        add_untested(report, command_again(folder))
-
-
-def _add_skill(report: Report, folder: RunFolder) -> None:
-    from balance_reports.sections.checks import add_skill  # slow to import
-
-    if SKILL in folder.manifest.evidence:
-        add_skill(report, folder.evidence(SkillEvidence, SKILL))
-
-
-def _add_stalling(report: Report, folder: RunFolder) -> None:
-    from balance_reports.sections.checks import add_stalling  # slow to import
-
-    if STALLING in folder.manifest.evidence:
-        add_stalling(report, folder.evidence(StallingEvidence, STALLING))

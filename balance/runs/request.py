@@ -1,32 +1,126 @@
-"""One call of a study: the options that all studies share, and the run that it resumes, if any."""
+"""One call of a study: its options, the set-up that they describe, and the run that it resumes, if any."""
 
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from inspect import Parameter, Signature, getdoc
+from textwrap import fill
+from typing import Any, Generic, TypeVar
 
+from balance.base.flags import Flag
+from balance.base.inputs import Inputs, with_files_renamed
+from balance.base.options import StudyOptions
+from balance.runs.result import Result
 from balance.runs.store.folder import RunFolder
+from balance.runs.studies import Study
 from balance.scenarios.options import ScenarioOptions
+from balance.scenarios.registry import game_flag, game_options, is_registered
+from balance_sim.core.errors import collected, require, unknown
+from balance_sim.packs.tables.values import normalize
+
+Options = TypeVar("Options", bound=StudyOptions, covariant=True)
 
 
 @dataclass(frozen=True)
-class RunOptions:
-    """How and where to play, for any study."""
-
-    name: str = ""
-    note: str = ""
-    doubt: int | None = None
-    seed: int | None = None
-    threads: int | None = None
-    cluster: str | None = None
-    out: str | Path | None = None
-    dry_run: bool = False
-    png: bool = False
-    open: bool = False
-    quiet: bool = False
-
-
-@dataclass(frozen=True)
-class Request:
-    study: str
+class Request(Generic[Options]):
+    study: Study
+    options: Options
     setup: ScenarioOptions
-    run: RunOptions
     resumed: RunFolder | None = None
+
+
+def flags_of(study: Study, users_options: Sequence[Flag] = ()) -> dict[str, Flag]:
+    """All that a study takes: its model's options, and those of the shipped games and of a user's.
+
+    Where a game's option has the name of one of the study's, `--set` still reaches the game's.
+    """
+    own = study.options.flags() | {"game": game_flag(study.game)}
+    of_games = {
+        flag.keyword: flag
+        for flag in (*game_options(study.game), *users_options)
+        if flag.keyword not in (*own, *study.options.without)
+    }
+    return {name: own[name] for name in ("game", "players") if name in own} | of_games | own
+
+
+def call_study(
+    study: Study, arguments: Sequence[Any], keywords: Mapping[str, Any], resumed: RunFolder | None = None
+) -> Result:
+    with collected() as notices:
+        notices += resumed.manifest.request.notices if resumed else []
+        inputs = replace(_inputs_of(resumed), notices=notices)
+        options = study.options.read(arguments, keywords)
+        flags = flags_of(study, _users_options(study, options, inputs))
+        for name in keywords:
+            if name not in flags and not (name in study.options.without and keywords[name] is None):
+                raise unknown(f"option of {study.name}", name, flags)
+        if study.game and "game" in options.model_fields_set:
+            require(
+                normalize(options.game) == normalize(study.game),
+                f"{study.name} is a study of {study.game} only, not of '{options.game}'.",
+            )
+        options = with_files_renamed(options, inputs.short_name)
+        setup = ScenarioOptions.of(options.replace(game=study.game or options.game), inputs)
+        result: Result = getattr(study.module, study.name)(Request(study, options, setup, resumed))
+        return result
+
+
+def _inputs_of(resumed: RunFolder | None) -> Inputs:
+    if not resumed:
+        return Inputs()
+    manifest, network = resumed.manifest, resumed.first_network()
+    return Inputs(
+        resumed.path, manifest.request.inputs, styles=manifest.styles, network=network, game=manifest.source
+    )
+
+
+def _users_options(study: Study, options: StudyOptions, inputs: Inputs) -> tuple[Flag, ...]:
+    if study.game or is_registered(options.game):
+        return ()
+    inputs.short_name(options.game)  # Notices about the tables beside it then lose their folder too.
+    return ScenarioOptions(options.game, plain_python=options.plain_python, inputs=inputs).spec().options
+
+
+def public_function(study: Study) -> Callable[..., Result]:
+    """`balance.NAME`. Its signature and docstring list the options of the games that are registered now."""
+    return _public_function(study, tuple(flags_of(study).values()))
+
+
+@cache
+def _public_function(study: Study, flags: tuple[Flag, ...]) -> Callable[..., Result]:
+    def function(*arguments: Any, **keywords: Any) -> Result:
+        return call_study(study, arguments, keywords)
+
+    defaults = {name: field.default for name, field in study.options.model_fields.items()}
+    defaults["game"] = study.game or defaults["game"]
+    parameters = [_parameter(flag, defaults.get(flag.keyword)) for flag in flags]
+    signature = Signature(sorted(parameters, key=lambda parameter: parameter.kind), return_annotation=Result)
+    function.__signature__ = signature  # type: ignore[attr-defined]
+    function.__module__, function.__name__, function.__qualname__ = "balance", study.name, study.name
+    function.__doc__ = _docstring(study, flags)
+    return function
+
+
+def _parameter(flag: Flag, default: Any) -> Parameter:
+    if flag.is_argument:
+        return Parameter(
+            flag.keyword, Parameter.VAR_POSITIONAL if flag.repeats else Parameter.POSITIONAL_OR_KEYWORD
+        )
+    return Parameter(flag.keyword, Parameter.KEYWORD_ONLY, default=default)
+
+
+def _docstring(study: Study, flags: Sequence[Flag]) -> str:
+    arguments, keywords = study.options.read((), study.options.example).record()
+    example = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in keywords.items())]
+    lines = [
+        fill(f"{flag.keyword}: {flag.help}", 100, initial_indent=" " * 4, subsequent_indent=" " * 8)
+        for flag in flags
+    ]
+    return "\n\n".join(
+        [
+            study.question,
+            getdoc(getattr(study.module, study.name)) or "",
+            "\n".join(["Args:", *lines]),
+            f"Example:\n    balance.{study.name}({', '.join(example)}).findings",
+        ]
+    )

@@ -13,7 +13,6 @@ from balance_sim.packs.redrawing import Redraw
 
 Packs = dict[tuple[str, int], dict[Batch, Batch]]  # by group and number: each of a probe's batches, redrawn
 
-MIN_PACKS, MAX_PACKS = 3, 500
 EVERY_GROUP = ""
 _GAMES_IN_ALL = 500_000  # unless that leaves a pack too few
 _MIN_GAMES = 1000

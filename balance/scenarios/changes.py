@@ -7,11 +7,11 @@ from decimal import Decimal
 from itertools import chain, product
 from typing import Any, NamedTuple
 
-from balance.base.options import parse_int
+from balance.base.values import parse_int
+from balance.scenarios.game_spec import GameSpec
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.registry import game_options, options_of
 from balance.scenarios.scenario import Scenario
-from balance.scenarios.spec import GameSpec
 from balance_sim.core.errors import InputError, require, shortened
 from balance_sim.packs.changes import key_and_sign, place_of, read_step
 from balance_sim.packs.loading import change_pack

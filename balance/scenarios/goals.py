@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Sequence
 
-from balance.base.options import Names, names
+from balance.scenarios.game_spec import Part
 from balance.scenarios.scenario import Scenario
-from balance.scenarios.spec import Part
 from balance_reports.evidence.figures import Figure
 from balance_reports.evidence.goals import CARDS, DOMINANT, SEATS, STYLES, Goal
 from balance_sim.core.errors import InputError, require, shortened, unknown
@@ -19,13 +19,9 @@ _RANGE = re.compile(rf"({_NUMBER})? ?\.\. ?({_NUMBER})?")
 _ABOUT = 0.05  # of a single value, either way
 
 
-def goal_texts(given: Names) -> list[str]:
-    return [text for name in names(given) for text in names(name)]
-
-
-def parse_goals(given: Names, scenario: Scenario, margin: float) -> list[Goal]:
+def parse_goals(given: Sequence[str], scenario: Scenario, margin: float) -> list[Goal]:
     """`margin` is the gap from an equal share that still meets `seats`."""
-    goals = {goal.text: goal for goal in (_goal(text, scenario, margin) for text in goal_texts(given))}
+    goals = {goal.text: goal for goal in (_goal(text, scenario, margin) for text in given)}
     named = [goal.name for goal in goals.values()]
     for name in named:
         require(named.count(name) == 1, f"--goal names {name} twice. Give one range or direction for it.")

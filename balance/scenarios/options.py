@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from balance.base.flags import DEFAULT_GAME
 from balance.base.inputs import Inputs
-from balance.base.options import Changes, Names, change_list, names
-from balance.scenarios.registry import DEFAULT_GAME, GAMES, game_named, game_of, registered_game
+from balance.base.options import StudyOptions
+from balance.base.values import Changes, Names, change_list
+from balance.scenarios.game_spec import GameSpec
+from balance.scenarios.registry import game_named, game_of, registered_game, registered_games
 from balance.scenarios.scenario import Scenario, options_among, valid_setup
-from balance.scenarios.spec import GameSpec
 from balance_sim.core.errors import InputError
 from balance_sim.packs.loading import change_pack, shipped_pack
 from balance_sim.packs.model import Pack
@@ -29,6 +31,19 @@ class ScenarioOptions:
     game_options: Mapping[str, Any] = field(default_factory=dict)  # those that were given
     plain_python: bool = False
     inputs: Inputs = field(default_factory=Inputs, compare=False)
+
+    @staticmethod
+    def of(options: StudyOptions, inputs: Inputs) -> "ScenarioOptions":
+        return ScenarioOptions(
+            options.game,
+            options.players,
+            options.strategy,
+            options.pack or None,
+            options.set,
+            options.game_options,
+            options.plain_python,
+            inputs,
+        )
 
     @property
     def player_count(self) -> int:
@@ -72,25 +87,9 @@ class ScenarioOptions:
         setup = valid_setup(game, self.player_count, pack, {**self.game_options, **options})
         return Scenario(game, setup, ()).played_by(self.strategy, self.inputs, plain=self.plain_python)
 
-    def flags(self) -> dict[str, Any]:
-        """The same, as keywords for `command_line`."""
-        game_options = {
-            name: ",".join(map(str, value)) or "none" if isinstance(value, list | tuple) else value
-            for name, value in self.game_options.items()
-        }
-        return {
-            "game": None if self.game == DEFAULT_GAME else Path(self.game).name,
-            "players": self.player_count,
-            **game_options,
-            "strategy": ",".join(names(self.strategy)),
-            "pack": self.pack,
-            "set": change_list(self.set),
-            "plain_python": self.plain_python,
-        }
-
 
 def likely_game(path: Path) -> GameSpec | None:
     """The game whose tables a pack holds, or failing that, whose settings."""
-    games = [game_named(name) for name in GAMES]
+    games = [game_named(name) for name in registered_games()]
     scores = [resemblance(game.rules.schema, path) for game in games]
     return games[scores.index(max(scores))] if any(max(scores)) else None

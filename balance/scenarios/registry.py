@@ -1,22 +1,31 @@
 """The games that can be played. The studies' keywords, flags and help all follow from what is here."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from balance.base.flags import FLAGS, Flag, flag_name
-from balance.base.options import user_path
-from balance.scenarios.entry import GameEntry
+from balance.base.flags import DEFAULT_GAME, Flag, flag_name
+from balance.base.options import StudyOptions
+from balance.base.values import user_path
 from balance_sim.core.errors import InputError, require, unknown
 from balance_sim.packs.tables.values import normalize
 
 if TYPE_CHECKING:
-    from balance.scenarios.spec import GameSource, GameSpec
+    from balance.scenarios.game_spec import GameSource, GameSpec
 
-DEFAULT_GAME = "dinosaur-island"
-GAMES: dict[str, GameEntry] = {}
+
+@dataclass(frozen=True)
+class GameEntry:
+    """A game as the command line knows it, before any of its rules are loaded."""
+
+    name: str  # This is what --game takes: lower case, with hyphens.
+    spec_at: str  # Its `GameSpec` is named as "module:name", so that only the game that is played is loaded.
+    options: tuple[Flag, ...] = ()  # Each reaches its rules in `Setup.options`, as None if it was not given.
+
+
 _FINDING = "balance.kit._finding"  # which is slow to import
 
 
@@ -24,14 +33,19 @@ def register(entry: GameEntry) -> None:
     require(
         entry.name == _plain(entry.name), f"Write the game's name '{entry.name}' as '{_plain(entry.name)}'."
     )
-    require(entry.name not in GAMES, f"There is already a game named {entry.name}.")
+    require(entry.name not in registered_games(), f"There is already a game named {entry.name}.")
     for option in entry.options:
         flag = flag_name(option.keyword)
         require(
-            flag not in map(flag_name, FLAGS),
+            not is_reserved(option.keyword),
             f"{entry.name} cannot have an option {flag}, which the studies have.",
         )
-    GAMES[entry.name] = entry
+    registered_games()[entry.name] = entry
+
+
+def is_reserved(keyword: str) -> bool:
+    """Whether every study has an option of that name, so that no game can."""
+    return flag_name(keyword) in map(flag_name, (*StudyOptions.model_fields, "help", "json"))
 
 
 def _plain(name: str) -> str:
@@ -39,9 +53,9 @@ def _plain(name: str) -> str:
 
 
 def entry_named(name: str) -> GameEntry:
-    if _plain(name) not in GAMES:
-        raise unknown("game", name, GAMES)
-    return GAMES[_plain(name)]
+    if _plain(name) not in registered_games():
+        raise unknown("game", name, registered_games())
+    return registered_games()[_plain(name)]
 
 
 def game_named(name: str | Path, *, plain: bool = False) -> "GameSpec":
@@ -54,7 +68,7 @@ def game_named(name: str | Path, *, plain: bool = False) -> "GameSpec":
     elif _plain(name) in installed_games():
         source = finding.installed_source(_plain(name))
     else:
-        problem = unknown("game", name, [*GAMES, *installed_games()])
+        problem = unknown("game", name, [*registered_games(), *installed_games()])
         raise InputError(f"{problem} For a game of your own, give the path of its .py file.")
     return game_of(source.model_copy(update={"plain": plain}))
 
@@ -66,11 +80,11 @@ def registered_game(name: str) -> "GameSpec":
 
 
 def is_registered(name: str | Path) -> bool:
-    return _plain(str(name)) in GAMES
+    return _plain(str(name)) in registered_games()
 
 
 def installed_games() -> list[str]:
-    return [name for name in import_module(_FINDING).installed_games() if name not in GAMES]
+    return [name for name in import_module(_FINDING).installed_games() if name not in registered_games()]
 
 
 def game_of(source: "GameSource") -> "GameSpec":
@@ -84,28 +98,33 @@ def options_of(game: "GameSpec") -> tuple[Flag, ...]:
 
 def game_flag(only: str | None = None) -> Flag:
     """`--game`, for a command of any game or of only one."""
-    names = (only,) if only else tuple(GAMES)
+    names = (only,) if only else tuple(registered_games())
     listed = ", ".join(f"{name} (default)" if name == (only or DEFAULT_GAME) else name for name in names)
     return replace(
-        FLAGS["game"], help=f"{listed}." if only else f"{listed}, or your own game's .py file.", usual=names
+        StudyOptions.flags()["game"],
+        help=f"{listed}." if only else f"{listed}, or your own game's .py file.",
+        choices=names,
     )
 
 
 def game_options(only: str | None = None) -> tuple[Flag, ...]:
     """The options of every game, or of only one. Games that have an option of one name share its flag."""
     found: dict[str, Flag] = {}
-    for entry in [entry_named(only)] if only else GAMES.values():
+    for entry in [entry_named(only)] if only else registered_games().values():
         for option in entry.options:
             text = option.help if only else f"In {entry.name}: {option.help[:1].lower()}{option.help[1:]}"
             if other := found.get(option.keyword):
                 found[option.keyword] = replace(
-                    other, help=f"{other.help} {text}", usual=other.usual + option.usual
+                    other, help=f"{other.help} {text}", choices=other.choices + option.choices
                 )
             else:
                 found[option.keyword] = replace(option, help=text)
     return tuple(found.values())
 
 
-# A game's folder also holds its own studies, which need this module. So it is found by name.
-for _folder in ("dinosaur_island", "rhino_hero"):
-    register(import_module(f"balance.{_folder}").ENTRY)
+@cache
+def registered_games() -> dict[str, GameEntry]:
+    """The registered games, by name. Each folder of this package that has a `spec.py` is a shipped one."""
+    folders = sorted(spec.parent.name for spec in Path(__file__).parents[1].glob("*/spec.py"))
+    entries = [import_module(f"balance.{folder}").ENTRY for folder in folders]
+    return {entry.name: entry for entry in entries}

@@ -14,10 +14,10 @@ from pydantic import Field
 from balance.base.flags import flag_name
 from balance.base.inputs import Inputs
 from balance.base.known_code import admit, allow_in_this_process
-from balance.base.options import Names, names, parse_int, round_down
+from balance.base.values import Names, names, parse_int, round_down
+from balance.scenarios.game_spec import Costs, GameSource, GameSpec, Part
 from balance.scenarios.registry import game_of, options_of, registered_game
 from balance.scenarios.seatings import told_apart
-from balance.scenarios.spec import Costs, GameSource, GameSpec, Part
 from balance.scenarios.user_code import user_code
 from balance_reports.evidence.scenario_info import ScenarioInfo, SettingInfo
 from balance_sim.core.errors import InputError, require

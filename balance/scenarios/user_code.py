@@ -24,7 +24,7 @@ import numpy as np
 
 from balance.base.known_code import UntrustedCodeError, require_known
 from balance.base.threads import StuckError, unless_stuck
-from balance.scenarios.spec import GameSpec
+from balance.scenarios.game_spec import GameSpec
 from balance_sim.compiler.errors import lines_and_reason
 from balance_sim.core.errors import InputError, require
 from balance_sim.core.kernel import FOREIGN_FUNCTION

@@ -1,13 +1,18 @@
-"""`components`: which cards and tiles are worth more or less than they cost?"""
+"""Which cards and tiles are worth more or less than they cost?"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
-from balance.base.options import Count, Names, names
+from balance.base.flags import Flag, Panel
+from balance.base.options import (
+    NameList,
+    StudyOptions,
+)
+from balance.runs.commands import next_command
 from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
@@ -15,10 +20,9 @@ from balance.runs.run import Run
 from balance.runs.sensitivity import Probe
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.game_spec import Part
 from balance.scenarios.scenario import Scenario
-from balance.scenarios.spec import Part
 from balance.scenarios.variables import Steps, Variable, changes_for, price_variables
-from balance.studies.rebalance.confirmation import has_one_network
 from balance.studies.shared.appraisal import (
     Stage,
     appraisal_in,
@@ -29,9 +33,8 @@ from balance.studies.shared.appraisal import (
     trial_batch,
     trials_in,
 )
-from balance.studies.shared.next_commands import next_command
 from balance.studies.shared.readings import Readings
-from balance.studies.shared.robustness import OWN, check_batches
+from balance.studies.shared.robustness import OWN, check_batches, has_one_network
 from balance.studies.shared.screening import Screen
 from balance_reports.evidence.appraisal import Appraisal
 from balance_reports.evidence.goals import Confirmed
@@ -122,8 +125,6 @@ class Repricing:
         return cards, Confirmed(**whole.of(played))
 
 
-# `components`: which cards and tiles are worth more or less than they cost?
-
 _TRIALS = 160_000  # in the survey
 # The trials of the later stages, as parts of those.
 _CLOSER, _SLOPES, _CHECK, _SWEEP, _SECOND_OPINION = 2.5, 0.4, 0.05, 0.06, 0.1
@@ -154,26 +155,28 @@ class _Design:
         return [self.survey, *later, *self.checks.values(), *self.second_opinion, *self.swept]
 
 
-def components(
-    request: Request,
-    *,
-    price: Names = (),
-    games: Count | None = None,
-    precision: float | None = None,
-    keep_rows: bool = False,
-) -> Result:
+class Options(StudyOptions):
+    example: ClassVar = {"price": "mascot"}
+
+    price: Annotated[
+        NameList,
+        Flag("ID", "Find the break-even price of this piece. May be repeated.", Panel.GAMES, repeats=True),
+    ] = []
+
+
+def components(request: Request[Options]) -> Result:
     """Trials of random offers. Each piece in `price` is also played at a range of prices."""
-    scenario = request.setup.scenario()
+    scenario, options = request.setup.scenario(), request.options
     scenario.game.require(Part.PIECES, "components")
     rows = scenario.pieces.rows
     require(bool(rows), "The pack has nothing to buy.")
-    run = Run(request, scenario.game, keep_rows=keep_rows, precision=precision)
+    run = Run(request, scenario.game)
     usual = scenario.usual_games(_TRIALS)
-    count = run.games(games, usual)
-    size = min(count, usual) if precision else count
+    count = run.games(usual)
+    size = min(count, usual) if options.precision else count
     survey = _survey(run, scenario, count)
     ids = {normalize(row.label): name for name, row in rows.items()} | {name: name for name in rows}
-    priced = [ids.get(normalize(name), name) for each in names(price) for name in names(each)]
+    priced = [ids.get(normalize(name), name) for name in options.price]
     checks = check_batches(
         {"best": scenario}, run.fresh_seed("checks"), max(2, int(size * _CHECK)), survey.on_trial
     )
@@ -190,10 +193,10 @@ def components(
         design.planned,
         f"That is about {count // len(rows):,} trials of an average piece, and more for those in doubt",
     )
-    if run.dry_run:
+    if options.dry_run:
         return plan
-    with run.recording(scenario.slug(), {**request.setup.flags(), "price": priced, "games": count}):
-        return run.finish(present, _play(run, design))
+    with run.recording(scenario, price=priced, games=count):
+        return run.finish(*_play(run, design))
 
 
 def _survey(run: Run, scenario: Scenario, trials: int) -> Batch:
@@ -235,7 +238,7 @@ def _only(batch: Batch, pieces: Sequence[str]) -> Batch:
     return trial_batch(batch.name, batch.scenario, batch.seed, batch.trials, pieces)
 
 
-def _play(run: Run, design: _Design) -> ComponentsEvidence:
+def _play(run: Run, design: _Design) -> tuple[ComponentsEvidence, Probe]:
     survey, pieces = design.survey, design.survey.scenario.pieces
     played = run.play([survey], lambda rows: median_width(trials_in(rows, survey)))
     early = last_early_round(played[survey])
@@ -267,8 +270,7 @@ def _play(run: Run, design: _Design) -> ComponentsEvidence:
         [checks[OWN]],
         lambda rows: headline_figures(label, trials_in(rows, checks[OWN])[best]),
     )
-    run.test_sensitivity(probe)
-    return ComponentsEvidence(
+    evidence = ComponentsEvidence(
         pieces=found,
         kinds=pieces.decks,
         early=early,
@@ -282,6 +284,7 @@ def _play(run: Run, design: _Design) -> ComponentsEvidence:
         repriced=repricing.cards,
         whole_games=repricing.whole_games,
     )
+    return evidence, probe
 
 
 def _suggestions(
@@ -303,7 +306,7 @@ def _suggestions(
     return found
 
 
-def present(folder: RunFolder) -> Report:
+def present(folder: RunFolder, options: Options) -> Report:
     from balance_reports.studies.components.report import components_report
 
     evidence, info = folder.evidence(ComponentsEvidence), folder.info

@@ -1,25 +1,30 @@
-"""`train`: what is strong play for this pack, or this game?"""
+"""What is strong play for this pack, or this game?"""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
-from balance.base.options import Count, names, round_down
+from balance.base.flags import Files, Flag, Panel
+from balance.base.options import (
+    GameCount,
+    NameList,
+    StudyOptions,
+)
+from balance.base.values import round_down
+from balance.runs.commands import next_command
 from balance.runs.matches import Match, resolution_of, seeds_within
 from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.store.folder import RunFolder
-from balance.runs.training import Training
 from balance.scenarios.batch import TAKINGS, Batch
+from balance.scenarios.game_spec import Part
 from balance.scenarios.seatings import lone_orders
-from balance.scenarios.spec import Part
-from balance.studies.shared.next_commands import next_command
+from balance.studies.shared.training import Training, train_in
+from balance_reports.evidence.progress import gain, stage_results, stalled_share
 from balance_reports.studies.train.evidence import TrainEvidence, count_takings
-from balance_reports.studies.tune.evidence import gain, stage_results, stalled_share
 from balance_sim.core.errors import require
 from balance_strategies.roster import DEFAULT, LEARNED, Strategy
 
@@ -34,25 +39,41 @@ _MATCH_SECONDS = 8  # of one core, where the rival may be a search
 _TAKINGS_PER_SEED = 4  # games in which to count what is taken
 
 
-def train(
-    request: Request, *, strategy: str | Path = LEARNED, games: Count | None = None, keep_rows: bool = False
-) -> Result:
+class Options(StudyOptions):
+    example: ClassVar = {"pack": "my-box", "objectives": "long"}
+    without: ClassVar = ("precision", "doubt")
+
+    strategy: Annotated[
+        NameList,
+        Flag(
+            "NAME",
+            "Start from a .npz file that train wrote. Default: learned.",
+            adds_up=True,
+            files=Files.STRATEGIES,
+        ),
+    ] = [LEARNED]
+    games: Annotated[
+        GameCount, Flag("N", "Games of self-play. Default: about three minutes on two cores.", Panel.GAMES)
+    ] = None
+
+
+def train(request: Request[Options]) -> Result:
     """Adapt the network of `strategy` to the pack and set-up, over `games` games of self-play."""
-    setup = replace(request.setup, strategy=strategy)
+    setup, options = request.setup, request.options
     game = setup.spec()
     game.require(Part.NETWORK, "train")
     # A game with no network yet starts from nothing, and is measured against its usual player.
-    is_first = names(strategy) == [LEARNED] and not game.roster.has(LEARNED)
+    is_first = options.strategy == [LEARNED] and not game.roster.has(LEARNED)
     scenario = (replace(setup, strategy=DEFAULT) if is_first else setup).scenario()
     start = scenario.seats[0]
     pupil = game.roster.for_self_play() if is_first else start
     require(
-        len(names(strategy)) == 1 and pupil.kernel == LEARNED,
+        len(options.strategy) == 1 and pupil.kernel == LEARNED,
         f"Training starts from '{LEARNED}', or from one file that train wrote. For weights, use tune.",
     )
-    run = Run(request, game, keep_rows=keep_rows)
+    run = Run(request, game)
     usual = round_down(_SECONDS / Training(scenario, pupil, 1, 0).seconds_per_game)
-    training = Training(scenario, pupil, run.games(games, usual), run.fresh_seed("training"))
+    training = Training(scenario, pupil, run.games(usual), run.fresh_seed("training"))
     seeds = min(_MAX_SEEDS, max(_MIN_SEEDS, training.games // _GAMES_PER_SEED))
     if is_first:
         seeds = max(
@@ -76,10 +97,10 @@ def train(
         [training],
         judges_players=True,
     )
-    if run.dry_run:
+    if options.dry_run:
         return plan
-    with run.recording(scenario.slug(), {**setup.flags(), "games": training.games}) as folder:
-        history = run.train(training)
+    with run.recording(scenario, games=training.games) as folder:
+        history = train_in(run, training)
         trained, first = history.pop(training.games_played).named("trained"), start.named("start")
         folder.write(NETWORK_FILE, trained.network_file)
         earlier = {played: each.named(f"after {played} games") for played, each in history.items()}
@@ -99,10 +120,10 @@ def train(
             stalled=stalled_share(last, game.measures),
             takings=count_takings(*(played[each] for each in takings)) if takings else None,
         )
-        return run.finish(present, evidence)
+        return run.finish(evidence)
 
 
-def present(folder: RunFolder) -> Report:
+def present(folder: RunFolder, options: Options) -> Report:
     from balance_reports.studies.train.report import train_report
 
     evidence = folder.evidence(TrainEvidence)

@@ -1,12 +1,17 @@
-"""`tune`: what is the strongest play for this pack?"""
+"""Which weights play this pack best?"""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
-from balance.base.options import Count, Names, names
+from balance.base.flags import Files, Flag
+from balance.base.options import (
+    NameList,
+    NameOrPath,
+    StudyOptions,
+)
+from balance.runs.commands import next_command
 from balance.runs.matches import Match, resolution_of
 from balance.runs.publish import game_report
 from balance.runs.request import Request
@@ -14,17 +19,10 @@ from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.sensitivity import Probe
 from balance.runs.store.folder import RunFolder
-from balance.runs.tuning import Tuning, valid_tuning
 from balance.scenarios.seatings import lone_orders
-from balance.studies.shared.next_commands import next_command
-from balance_reports.studies.tune.evidence import (
-    TunedWeight,
-    TuneEvidence,
-    gain,
-    headline_figures,
-    stage_results,
-    stalled_share,
-)
+from balance.studies.shared.tuning import Tuning, tune_in, valid_tuning
+from balance_reports.evidence.progress import gain, headline_figures, stage_results, stalled_share
+from balance_reports.studies.tune.evidence import TunedWeight, TuneEvidence
 from balance_sim.core.errors import require
 from balance_strategies.core.weights import meanings
 from balance_strategies.roster import DEFAULT, Strategy
@@ -38,21 +36,29 @@ _GAMES_PER_SEED = 150  # the games spent on tuning, for each seed on which the r
 _MIN_SEEDS, _MAX_SEEDS = 300, 20_000
 
 
-def tune(
-    request: Request,
-    *,
-    against: str | Path = DEFAULT,
-    keep: Names = (),
-    games: Count | None = None,
-    keep_rows: bool = False,
-) -> Result:
+class Options(StudyOptions):
+    example: ClassVar = {"pack": "my-box", "games": "500k"}
+    without: ClassVar = ("precision",)
+
+    against: Annotated[
+        NameOrPath, Flag("NAME", "The rival to tune against. Default: balanced.", files=Files.STRATEGIES)
+    ] = DEFAULT
+    keep: Annotated[
+        NameList, Flag("WEIGHTS", "Weights to leave as they are, with commas.", adds_up=True)
+    ] = []
+
+
+def tune(request: Request[Options]) -> Result:
     """Tune `strategy` over `games` games in all, against `against` and its own earlier results."""
-    setup = request.setup
-    scenario = replace(setup, strategy=[against]).scenario()
+    setup, options = request.setup, request.options
+    scenario = replace(setup, strategy=[options.against]).scenario()
     require(not scenario.is_mixed, "--against takes one strategy, and not a mixed table.")
-    start, kept = scenario.strategy(str(setup.strategy), setup.inputs), [name for name in names(keep) if name]
-    run = Run(request, scenario.game, keep_rows=keep_rows)
-    budget = run.games(games, scenario.costs.tuning_games)
+    start, kept = (
+        scenario.strategy(",".join(options.strategy), setup.inputs),
+        [name for name in options.keep if name],
+    )
+    run = Run(request, scenario.game)
+    budget = run.games(scenario.costs.tuning_games)
     tuning = valid_tuning(scenario, start, budget, run.fresh_seed("tuning"), kept)
     seeds = min(_MAX_SEEDS, max(_MIN_SEEDS, tuning.games // _GAMES_PER_SEED))
 
@@ -67,17 +73,10 @@ def tune(
         [tuning],
         judges_players=True,
     )
-    if run.dry_run:
+    if options.dry_run:
         return plan
-    flags = {
-        **setup.flags(),
-        "strategy": setup.strategy,
-        "against": against,
-        "keep": ",".join(kept) or None,
-        "games": tuning.games,
-    }
-    with run.recording(scenario.slug(), flags) as folder:
-        history = run.tune(tuning)
+    with run.recording(scenario, games=tuning.games) as folder:
+        history = tune_in(run, tuning)
         folder.write(WEIGHTS_FILE, _weights_file(tuning, history[-1]).encode())
         matches = {
             number: match_of(
@@ -96,8 +95,7 @@ def tune(
             stalled=stalled_share(stages[len(history)], scenario.game.measures),
             weights=_tuned_weights(tuning, history[-1]),
         )
-        run.test_sensitivity(_probe(matches[0], matches[len(history)]))
-        return run.finish(present, evidence)
+        return run.finish(evidence, _probe(matches[0], matches[len(history)]))
 
 
 def _stages(generations: int) -> list[int]:
@@ -139,7 +137,7 @@ def _probe(start: Match, tuned: Match) -> Probe:
     )
 
 
-def present(folder: RunFolder) -> Report:
+def present(folder: RunFolder, options: Options) -> Report:
     from balance_reports.studies.tune.report import tune_report
 
     evidence = folder.evidence(TuneEvidence)

@@ -12,8 +12,8 @@ from typing import Any
 import polars as pl
 
 from balance.base.flags import command_line
-from balance.base.options import thread_count
 from balance.base.progress import Progress
+from balance.base.values import thread_count
 from balance.runs.engine.executor import ThreadExecutor
 from balance.runs.engine.games import OnCompile
 from balance.runs.engine.jobs import to_frames

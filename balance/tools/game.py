@@ -10,14 +10,14 @@ import numpy as np
 
 from balance.base.files import empty_folder, write_whole
 from balance.base.flags import command_line
-from balance.base.options import Changes
+from balance.base.values import Changes
 from balance.kit._spec import HOW_TO_ADD, OwnSpec
 from balance.runs.engine.games import Engine
 from balance.runs.supported import require_supported
+from balance.scenarios.game_spec import GameSpec, Part
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.registry import game_of
 from balance.scenarios.scenario import Scenario
-from balance.scenarios.spec import GameSpec, Part
 from balance_sim.core.chance import branch, game_stream
 from balance_sim.core.errors import InputError, require
 from balance_sim.core.moves import Moves

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from balance.base.flags import flag_name
-from balance.base.options import Changes
+from balance.base.flags import DEFAULT_GAME, flag_name
+from balance.base.values import Changes
+from balance.scenarios.game_spec import GameSpec
 from balance.scenarios.options import ScenarioOptions
-from balance.scenarios.registry import DEFAULT_GAME, GAMES, game_named, installed_games, options_of
-from balance.scenarios.spec import GameSpec
+from balance.scenarios.registry import game_named, installed_games, options_of, registered_games
 from balance_sim.core.errors import unknown
 from balance_sim.packs.model import Pack
 from balance_sim.packs.tables.values import normalize
@@ -82,7 +82,7 @@ def _games(*_: object) -> Listing:
             "options": ", ".join(flag_name(option.keyword) for option in options_of(game)),
             "parts": ", ".join(game.parts),
         }
-        for game in map(game_named, [*GAMES, *installed_games()])
+        for game in map(game_named, [*registered_games(), *installed_games()])
     ]
 
 

@@ -4,11 +4,12 @@ import os
 from pathlib import Path
 
 from balance.base.files import empty_folder, write_whole
+from balance.base.flags import DEFAULT_GAME
 from balance.base.inputs import Inputs
-from balance.base.options import Changes, user_path
+from balance.base.values import Changes, user_path
+from balance.scenarios.game_spec import GameSpec
 from balance.scenarios.options import ScenarioOptions, likely_game
-from balance.scenarios.registry import DEFAULT_GAME, game_named
-from balance.scenarios.spec import GameSpec
+from balance.scenarios.registry import game_named
 from balance_sim.core.errors import InputError, PackError, collected, require
 from balance_sim.packs.differences import describe_changes, reworded_pieces
 from balance_sim.packs.loading import load_pack

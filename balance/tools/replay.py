@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from balance.base.files import write_whole
-from balance.base.options import game_count, user_path
 from balance.base.progress import Progress
+from balance.base.values import game_count, user_path
 from balance.runs.replays import PlayedGame, stored_game
 from balance.runs.store.consent import allow_code
 from balance.runs.store.folder import RunFolder

@@ -6,7 +6,6 @@ from balance.runs.publish import publish
 from balance.runs.result import Result
 from balance.runs.store.consent import allow_code
 from balance.runs.store.folder import GAME_COPY, RunFolder
-from balance.studies.calls import present_of, study_of
 
 
 def report(run: str | Path, *, png: bool = False, open: bool = False, trust: bool = False) -> Result:
@@ -17,4 +16,4 @@ def report(run: str | Path, *, png: bool = False, open: bool = False, trust: boo
         allow_code(folder, trust=trust, with_strategies=trust)
     if needs_game and not (folder.path / GAME_COPY).exists():
         folder.keep_game_files()
-    return publish(folder, present_of(study_of(folder)), png=png, show=open)
+    return publish(folder, png=png, show=open)

@@ -6,18 +6,17 @@ import webbrowser
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
-from inspect import signature
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from balance.base.files import write_whole
-from balance.base.options import user_path
+from balance.base.flags import DEFAULT_GAME
+from balance.base.values import user_path
 from balance.runs.store.locations import RUNS_FOLDER, PastRun, past_runs
+from balance.runs.studies import STUDIES
 from balance.scenarios.options import ScenarioOptions
-from balance.scenarios.registry import DEFAULT_GAME, is_registered
-from balance.studies.calls import public_function
-from balance.studies.catalogue import STUDIES
+from balance.scenarios.registry import is_registered
 from balance_sim.core.errors import require
 
 # What sets each of a list of runs apart: from a run with the default options, and from the others.
@@ -58,7 +57,7 @@ def _tell_twins_apart(runs: Sequence[PastRun], found: list[list[str]], extras: l
 
 def _usual_players(run: PastRun, runs: Sequence[PastRun]) -> int | None:
     """None if the study plays every count. A user's game only ever played by fewer may allow no more."""
-    if any(other.study == run.study and other.keywords.get("players", 0) is None for other in runs):
+    if any(other.study == run.study and other.keywords.get("players") is None for other in runs):
         return None
     usual = ScenarioOptions(DEFAULT_GAME).player_count
     if is_registered(run.game):
@@ -71,7 +70,7 @@ def _options(run: PastRun, usual_players: int | None) -> list[str]:
     defaults = _defaults(run.study) | {"players": usual_players}
     phrases = [", ".join(run.arguments)] if run.arguments else []
     for keyword, value in run.keywords.items():
-        if keyword not in _LEFT_OUT and value != defaults.get(keyword):
+        if keyword not in _LEFT_OUT and defaults.get(keyword) not in (value, [value]):
             phrases += _phrases(keyword, value)
     return phrases
 
@@ -79,8 +78,8 @@ def _options(run: PastRun, usual_players: int | None) -> list[str]:
 @cache
 def _defaults(study: str) -> dict[str, Any]:
     """A game's own options are not among them, since a run stores those only when they are given."""
-    parameters = signature(public_function(study)).parameters if study in STUDIES else {}
-    return {name: parameter.default for name, parameter in parameters.items()}
+    fields = STUDIES[study].options.model_fields if study in STUDIES else {}
+    return {name: field.default for name, field in fields.items()}
 
 
 def _phrases(keyword: str, value: Any) -> list[str]:

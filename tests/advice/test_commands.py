@@ -9,7 +9,7 @@ import pytest
 from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.store.folder import RunFolder
-from balance.studies.catalogue import STUDIES
+from balance.runs.studies import STUDIES
 from tests.advice.reading import RACE, passages
 from tests.studies import EXAMPLES
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import balance
-from balance.studies.catalogue import STUDIES
+from balance.runs.studies import STUDIES
 from tests.advice.reading import RACE, claims, estimates, passages, walk
 from tests.own_game.games import HARBOUR
 

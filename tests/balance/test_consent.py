@@ -13,10 +13,10 @@ import pytest
 import balance
 from balance.base import known_code
 from balance.cli.commands import _tools
+from balance.runs.commands import command_again
 from balance.runs.store import consent
-from balance.runs.store.commands import command_again
 from balance.runs.store.folder import RunFolder
-from balance.studies.catalogue import STUDIES
+from balance.runs.studies import STUDIES
 from tests.studies import EXAMPLES, RHINO
 
 pytestmark = pytest.mark.usefixtures("undrawn")
@@ -177,7 +177,9 @@ def test_every_command_that_takes_a_run_is_tried():
     tools = {
         tool.name for tool in _tools() if any(getattr(part, "value", "") == "RUN" for part in tool.parameters)
     }
-    studies = {name for name, study in STUDIES.items() if study.argument and study.argument.value == "RUN"}
+    studies = {
+        name for name, study in STUDIES.items() if getattr(study.options.argument(), "value", "") == "RUN"
+    }
     assert tools | studies | {"runs"} == set(COMMANDS)
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from balance.scenarios.registry import GAMES
+from balance.scenarios.registry import registered_games
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", registered_games())
 def test_every_kind_can_be_listed(cli, game):
     for kind in cli("list", "--game", game).out.split():
         rows = cli("list", kind, "--game", game, "--json").json

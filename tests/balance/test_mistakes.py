@@ -3,7 +3,7 @@ import shlex
 import pytest
 
 import balance
-from balance.base.options import game_count
+from balance.base.values import game_count
 from tests.playing import python
 
 MISTAKES = {

@@ -5,7 +5,7 @@ import pytest
 
 import balance
 from balance.runs.engine.games import Engine
-from balance.scenarios.registry import GAMES
+from balance.scenarios.registry import registered_games
 from tests.playing import play, scenario
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -41,7 +41,7 @@ def simulate(cli, strategy, *options):
     "path",
     [
         each
-        for game in GAMES
+        for game in registered_games()
         for each in sorted((EXAMPLES / game).iterdir())
         if each.suffix in (".py", ".toml")
     ],
@@ -64,7 +64,7 @@ def test_the_foodie_builds_more_food(tmp_path, undrawn):
     assert (seats == 1).sum() > 1.5 * (seats == 2).sum()
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", registered_games())
 def test_a_strategy_that_leaves_all_to_balanced_plays_as_balanced(written, game):
     mine = Engine(scenario(game=game, strategy=written(HEAD + "    pass\n")))
     assert mine.checksum(1, 30) == Engine(scenario(game=game)).checksum(1, 30)

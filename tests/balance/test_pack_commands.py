@@ -6,7 +6,7 @@ import pytest
 import balance
 from balance.runs.engine.games import Engine
 from balance.scenarios.options import ScenarioOptions
-from balance.scenarios.registry import GAMES, game_named
+from balance.scenarios.registry import game_named, registered_games
 from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
 from tests.playing import play, scenario
 
@@ -15,7 +15,7 @@ def edit(path, change):
     change(pd.read_csv(path, dtype=str, keep_default_na=False)).to_csv(path, index=False)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", registered_games())
 def test_an_exported_pack_is_the_shipped_one_grades_and_all(cli, tmp_path, game):
     assert cli("pack", "export", "box", "--game", game).code == 0
     assert (

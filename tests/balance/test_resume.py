@@ -12,7 +12,7 @@ import pytest
 import balance
 import balance_sim
 from balance.runs.store.locations import locked
-from balance.studies.catalogue import STUDIES
+from balance.runs.studies import STUDIES
 from balance_strategies import roster
 from tests.studies import EXAMPLES, RHINO, SMALL, outcome, small_run, writes
 

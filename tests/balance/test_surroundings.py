@@ -10,7 +10,7 @@ import matplotlib
 import pytest
 
 import balance
-from balance.runs.store.commands import command_again
+from balance.runs.commands import command_again
 from balance.runs.store.folder import RunFolder
 from balance_reports.page import charts, drawing
 from balance_reports.stats.estimates import Estimate

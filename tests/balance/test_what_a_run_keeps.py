@@ -12,7 +12,7 @@ from xlsxwriter import Workbook
 
 import balance
 from balance.kit import _spec as spec
-from balance.studies.catalogue import STUDIES
+from balance.runs.studies import STUDIES
 from tests.own_game.games import HARBOUR
 from tests.studies import EXAMPLES, RHINO
 

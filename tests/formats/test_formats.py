@@ -13,7 +13,7 @@ import pytest
 
 import balance
 from balance.runs.store.folder import RunFolder
-from balance.studies.catalogue import STUDIES
+from balance.runs.studies import STUDIES
 from balance_sim.core.errors import InputError
 from balance_sim.dinosaur_island.ruleset import RULESET
 from balance_sim.packs.loading import load_pack

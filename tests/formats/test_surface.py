@@ -9,9 +9,23 @@ from pathlib import Path
 import typer
 
 import balance
+from balance.base.options import StudyOptions
 from balance.cli.commands import build_app
-from balance.runs.request import RunOptions
-from balance.studies.catalogue import STUDIES
+from balance.runs.studies import STUDIES
+
+OF_EVERY_STUDY = (
+    "name",
+    "note",
+    "doubt",
+    "seed",
+    "threads",
+    "cluster",
+    "out",
+    "dry_run",
+    "png",
+    "open",
+    "quiet",
+)
 
 
 def command_names(command, name):
@@ -32,13 +46,11 @@ def python_names():
             if inspect.isfunction(thing):
                 taken = inspect.signature(thing).parameters
                 yield from (
-                    f"{place} {each}"
-                    for each in taken
-                    if each not in RunOptions.__annotations__ or name not in STUDIES
+                    f"{place} {each}" for each in taken if each not in OF_EVERY_STUDY or name not in STUDIES
                 )
             elif inspect.isclass(thing) and issubclass(thing, Enum):
                 yield from (f"{place} {each.name}" for each in thing)
-    yield from (f"study {annotation}" for annotation in RunOptions.__annotations__)
+    yield from (f"study {name}" for name in OF_EVERY_STUDY if name in StudyOptions.flags())
     members = [*(field.name for field in fields(balance.Result)), *vars(balance.Result)]
     yield from (f"balance.Result {member}" for member in members if not member.startswith("_"))
 

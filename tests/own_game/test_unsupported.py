@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.studies.catalogue import STUDIES
+from balance.runs.studies import STUDIES
 from tests.own_game.games import HARBOUR, WITH_CARDS, marked_line, play
 
 pytestmark = pytest.mark.usefixtures("undrawn")

@@ -14,7 +14,7 @@ import pytest
 
 import balance
 from balance.runs import same_play
-from balance.studies.catalogue import STUDIES
+from balance.runs.studies import STUDIES
 from tests.studies import assert_holds, outcome, writes
 
 pytestmark = pytest.mark.usefixtures("undrawn")
@@ -143,7 +143,7 @@ def test_a_difference_in_a_late_game_of_a_chunk_is_noticed(tmp_path, monkeypatch
 
 
 def test_a_tuning_that_would_go_otherwise_is_refused(tmp_path, monkeypatch, cli):
-    monkeypatch.setattr("balance.runs.tuning.Candidate.__call__", lambda candidate, on_compile: 0.5)
+    monkeypatch.setattr("balance.studies.shared.tuning.Candidate.__call__", lambda candidate, on_compile: 0.5)
     assert "other rules or strategies" in cli("resume", unpacked(ARCHIVE, "tune", tmp_path)).err
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from balance.runs.engine.games import Engine
-from balance.scenarios.registry import GAMES, game_named
+from balance.scenarios.registry import game_named, registered_games
 from balance_strategies.core.weights import meanings
 from balance_strategies.dinosaur_island.balanced.weights import Weights
 from tests.playing import play, scenario
@@ -44,7 +44,7 @@ def test_untuned_weights_clearly_lose_to_balanced():
     assert share_against_balanced("balanced", 500, **midpoints) < 0.05
 
 
-def test_novice_clearly_loses_to_balanced_but_wins_some_games():
+def test_novice_clearly_loses_to_balanced_but_wins_some_registered_games():
     assert 0.06 < share_against_balanced("novice", 1000) < 0.11
 
 
@@ -78,7 +78,7 @@ def test_the_shipped_weights_lie_in_their_ranges_and_have_units():
     assert all(each.unit and each.text for each in meanings(Weights).values())
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", registered_games())
 def test_no_description_of_a_weight_leans_on_its_neighbour(game):
     """Reports show a few weights, in any order."""
     texts = [each.text for each in meanings(game_named(game).roster.weights).values()]

@@ -22,7 +22,7 @@ BEST_OF_TWO = [max(pair) for pair in combinations(WORTH.values(), 2)]  # equally
 
 @pytest.fixture(autouse=True)
 def registered():
-    with patch.dict(registry.GAMES):
+    with patch.dict(registry.registered_games()):
         registry.register(ENTRY)
         registry.register(BARE_ENTRY)
         yield
@@ -155,7 +155,7 @@ def test_a_report_offers_doubt_only_where_there_are_ranges(tmp_path):
     [
         (ENTRY, "already a game"),
         (replace(ENTRY, name="My Game"), "'my-game'"),
-        (replace(ENTRY, name="other", options=(Flag("seed", "N", "Clashes."),)), "--seed"),
+        (replace(ENTRY, name="other", options=(Flag("N", "Clashes.", keyword="seed"),)), "--seed"),
     ],
 )
 def test_a_game_that_would_clash_is_not_registered(entry, cause):

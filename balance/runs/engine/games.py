@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 import balance_strategies
 from balance.base.threads import StuckError, unless_stuck
+from balance.scenarios.game_spec import GameSpec
 from balance.scenarios.scenario import Scenario
-from balance.scenarios.spec import GameSpec
 from balance.scenarios.user_code import PlainCall, user_code
 from balance_sim.compiler.cache import modules_in
 from balance_sim.core.errors import InputError

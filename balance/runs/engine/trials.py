@@ -8,8 +8,8 @@ import numpy as np
 
 from balance.runs.engine.games import Engine, OnCompile, preparing
 from balance.scenarios.batch import TAKINGS, WEIGHTS
+from balance.scenarios.game_spec import GameSpec
 from balance.scenarios.scenario import Scenario
-from balance.scenarios.spec import GameSpec
 from balance_sim.core.errors import require
 from balance_sim.core.moves import Moves
 from balance_sim.core.play import MAX_POOL, MAX_SEATS, Verbs

@@ -32,9 +32,9 @@ from balance.runs.store.manifest import (
     read_manifest,
 )
 from balance.scenarios.batch import SUMS, Batch, Chunk, Task
+from balance.scenarios.game_spec import GameSpec, Part
 from balance.scenarios.registry import game_of, registered_game
 from balance.scenarios.scenario import Scenario, ScenarioRecord
-from balance.scenarios.spec import GameSpec, Part
 from balance_reports.evidence.rows import Rows, row_count
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_sim.core.errors import InputError, require, shortened, unknown, warn

@@ -17,7 +17,7 @@ from typing import Any
 from balance.base.files import empty_folder
 from balance.base.flags import command_line
 from balance.base.known_code import MANIFEST
-from balance.base.options import user_path
+from balance.base.values import user_path
 from balance.runs.store.manifest import BEFORE_EXTENSION
 from balance_sim.core.errors import InputError, require, shortened, suggestion
 

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationEr
 
 from balance.base.known_code import INPUTS, MANIFEST
 from balance.runs.migrations import format1
+from balance.scenarios.game_spec import GameSource, Part
 from balance.scenarios.scenario import Scenario, ScenarioRecord
-from balance.scenarios.spec import GameSource, Part
 from balance_reports.evidence.scenario_info import FigureInfo, ScenarioInfo
 from balance_sim.core.errors import InputError, shortened
 from balance_sim.packs.model import Model

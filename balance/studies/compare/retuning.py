@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from balance.runs.matches import Match
-from balance.runs.training import Training
-from balance.runs.tuning import Tuning, valid_tuning
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.seatings import lone_orders
+from balance.studies.shared.training import Training
+from balance.studies.shared.tuning import Tuning, valid_tuning
 from balance_reports.evidence.matches import entrant_change
 from balance_reports.stats.estimates import Estimate
 from balance_sim.core.errors import require

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.game_spec import Amounts, Groups, Handicap, HouseRule
 from balance.scenarios.scenario import Scenario
-from balance.scenarios.spec import Amounts, Groups, Handicap, HouseRule
 from balance.studies.shared.appraisal import Stage
 from balance_reports.evidence.figures import win_shares
 from balance_reports.stats.estimates import Sample

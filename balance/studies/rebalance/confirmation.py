@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from balance.runs.training import Training
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.game_spec import Part
 from balance.scenarios.scenario import Scenario
-from balance.scenarios.spec import Part
 from balance.studies.shared.appraisal import Stage, appraisal_in, look_closer, planned_trials, trial_batch
 from balance.studies.shared.readings import Readings
+from balance.studies.shared.training import Training
 from balance_reports.evidence.goals import CARDS, STYLES, Confirmed, Reading
 from balance_sim.core.errors import GameStoppedError
 from balance_strategies.roster import LEARNED, SEARCH, Strategy
@@ -89,11 +89,6 @@ def adaptable(scenario: Scenario) -> Strategy | None:
     if roster.has(LEARNED):
         return scenario.strategy(LEARNED)
     return None if all(seat.kernel == SEARCH for seat in scenario.seats) else scenario.strategy(SEARCH)
-
-
-def has_one_network(seats: Sequence[Strategy]) -> bool:
-    """A network's habits can favour a seat or a card, so what rests on only one is not confirmed."""
-    return len({seat.network for seat in seats if seat.network}) == 1
 
 
 def training_for(scenario: Scenario, start: Strategy | None, games: int, seed: int) -> Training | None:

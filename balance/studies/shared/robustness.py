@@ -1,12 +1,12 @@
 """The other lineups of players with which a study checks its headline finding."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from balance.base.options import round_down
+from balance.base.values import round_down
 from balance.scenarios.batch import GAMES_AND_SEATS, WEIGHTS, Batch, Key
 from balance.scenarios.scenario import Scenario
-from balance_strategies.roster import EXPERT, MIXED, NOVICE
+from balance_strategies.roster import EXPERT, MIXED, NOVICE, Strategy
 
 OWN = "own"  # the study's own players
 _EXPERT_PART = 4  # experts play this part of a check's games
@@ -54,3 +54,8 @@ def expert_batches(own: Mapping[Key, Batch], suffix: str = "") -> dict[Key, Batc
 
 def flat(checks: Checks) -> list[Batch]:
     return [batch for lineup in checks.values() for batch in lineup.values()]
+
+
+def has_one_network(seats: Sequence[Strategy]) -> bool:
+    """A network's habits can favour a seat or a card, so what rests on only one is not confirmed."""
+    return len({seat.network for seat in seats if seat.network}) == 1

@@ -4,13 +4,12 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from balance_reports.evidence.progress import ProgressEvidence, judged_by
 from balance_reports.page import charts
 from balance_reports.page.numbers import brief, from_to, percent
 from balance_reports.page.report import KeyFigure, Report, Section, Statement
 from balance_reports.sections.basis import MORE_GAMES
 from balance_reports.stats.estimates import Estimate, Sample
-from balance_reports.studies.train.evidence import TrainEvidence
-from balance_reports.studies.tune.evidence import TuneEvidence, judged_by
 
 _OFTEN_STALLED = 0.005  # of games
 
@@ -25,7 +24,7 @@ class Wording:
 
 def add_progress(
     report: Report,
-    evidence: TuneEvidence | TrainEvidence,
+    evidence: ProgressEvidence,
     against: str,
     players: int,
     words: Wording,
@@ -38,7 +37,7 @@ def add_progress(
     after = levels[max(levels)]
     verdict = "stronger" if gain.low > 0 else "weaker" if gain.high < 0 else "not clearly different"
     report.summary |= {column: after, f"start_{column}": levels[0], "gain": gain, "verdict": verdict}
-    is_first = isinstance(evidence, TrainEvidence) and evidence.from_nothing
+    is_first = evidence.from_nothing
     kept = against if is_first else "what you started with"
     than = "from" if verdict == "not clearly different" else "than"
     title = f"The {words.done} player is {verdict} {than} {against if is_first else evidence.start}"
@@ -73,7 +72,7 @@ def add_progress(
     report.sections.append(Section("progress", title, note, table, chart))
 
 
-def _gain(evidence: TuneEvidence | TrainEvidence) -> Estimate:
+def _gain(evidence: ProgressEvidence) -> Estimate:
     """Earlier versions stored an interval of no width where every seed gave the same result."""
     gain = evidence.gain
     return gain if gain.half_width else Sample.of_equal(gain.value, evidence.stages[0].count).mean(gain.kind)

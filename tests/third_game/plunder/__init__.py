@@ -4,9 +4,9 @@ Players take turns to take one of two chests on show, until each has taken `--pi
 """
 
 from balance.base.flags import Flag
-from balance.scenarios.entry import GameEntry
+from balance.scenarios.registry import GameEntry
 
-_OPTIONS = (Flag("picks", "N", "The chests that each player takes. Default: 2.", int),)
+_OPTIONS = (Flag("N", "The chests that each player takes. Default: 2.", keyword="picks", kind=int),)
 
 ENTRY = GameEntry("plunder", "tests.third_game.plunder.spec:SPEC", _OPTIONS)
 BARE_ENTRY = GameEntry("bare-plunder", "tests.third_game.plunder.spec:BARE_SPEC", _OPTIONS)

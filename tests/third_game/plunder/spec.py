@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from balance.scenarios.spec import GameSpec, Handicap
+from balance.scenarios.game_spec import GameSpec, Handicap
 from balance_sim.core.passages import Passage
 from balance_sim.core.play import Verbs
 from balance_sim.core.records import new_record

@@ -11,11 +11,17 @@ from balance_reports.page import charts
 from balance_reports.page.game import GameReport
 from balance_reports.page.prose import counted, first_few
 from balance_reports.page.report import Report, Row, Section, Statement
-from balance_reports.sections.harm import ONE_NETWORK, abandoned_pieces, got_worse, harm_text, other_changes
 from balance_reports.sections.pieces import SCORELESS_ADVICE
 from balance_reports.stats.estimates import MIN_GAMES, Estimate, trial_effect
 from balance_reports.stats.tiers import OUT_OF_LINE, SELDOM, Tier
 from balance_reports.studies.components.evidence import ComponentsEvidence, Price, PriceSweep, crossing
+from balance_reports.studies.rebalance.harm import (
+    ONE_NETWORK,
+    abandoned_pieces,
+    got_worse,
+    harm_text,
+    other_changes,
+)
 
 # The pieces that were played at a range of prices.
 

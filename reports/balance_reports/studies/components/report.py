@@ -13,7 +13,6 @@ from balance_reports.page.game import GameReport
 from balance_reports.page.prose import counted, first_few, heading, lower_first, upper_first
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.sections.basis import new_report
-from balance_reports.sections.harm import ONE_NETWORK
 from balance_reports.sections.pieces import (
     NO_EFFECT,
     measure_text,
@@ -32,6 +31,7 @@ from balance_reports.studies.components.prices import (
     add_sweeps,
     price_doubts,
 )
+from balance_reports.studies.rebalance.harm import ONE_NETWORK
 
 _MAX_NAMED = 2
 _MAX_DRAWN = 40

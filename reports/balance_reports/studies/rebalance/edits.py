@@ -12,10 +12,10 @@ from balance_reports.page.numbers import shown
 from balance_reports.page.prose import counted, first_few, heading, listed, lower_first
 from balance_reports.page.report import Row, Section
 from balance_reports.sections.goals import wanted
-from balance_reports.sections.harm import ONE_NETWORK, got_worse, harm_text
 from balance_reports.sections.pieces import NO_EFFECT, unjudged_text
 from balance_reports.stats.tiers import Tier
 from balance_reports.studies.rebalance.evidence import Edit, RebalanceEvidence, harm_of
+from balance_reports.studies.rebalance.harm import ONE_NETWORK, got_worse, harm_text
 
 # The edits, as a list to print.
 

@@ -10,7 +10,6 @@ from balance_reports.page.prose import counted, listed, lower_first, upper_first
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.sections.basis import new_report
 from balance_reports.sections.goals import all_wanted, compared, seat_shares, wanted
-from balance_reports.sections.harm import ONE_NETWORK, abandoned_pieces, got_worse, harm_text, other_changes
 from balance_reports.sections.pieces import SCORELESS_ADVICE, piece_names
 from balance_reports.stats.slopes import UNKNOWN
 from balance_reports.studies.rebalance.edits import (
@@ -29,6 +28,13 @@ from balance_reports.studies.rebalance.edits import (
     obstacles,
 )
 from balance_reports.studies.rebalance.evidence import Edit, RebalanceEvidence
+from balance_reports.studies.rebalance.harm import (
+    ONE_NETWORK,
+    abandoned_pieces,
+    got_worse,
+    harm_text,
+    other_changes,
+)
 
 ERRATA_FILE = "errata.txt"
 _FRESH = "Every figure is from fresh games, played after the search had ended."

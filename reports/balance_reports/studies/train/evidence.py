@@ -3,8 +3,9 @@
 import polars as pl
 
 from balance_reports.evidence.model import Evidence
+from balance_reports.evidence.progress import ProgressEvidence
 from balance_reports.evidence.rows import Rows
-from balance_reports.stats.estimates import Estimate, Sample
+from balance_reports.stats.estimates import Sample
 
 _PAIRS = 5
 
@@ -25,13 +26,8 @@ class Takings(Evidence):
     pairs: list[Taken]  # those that rose most beyond what their two pieces' own rises explain
 
 
-class TrainEvidence(Evidence):
-    start: str  # the strategy whose network was trained
-    stages: dict[int, Sample]  # the result by games of training, with 0 for the start
-    gain: Estimate
-    stalled: float  # the share of the trained player's games that a limit cut short
-    takings: Takings | None  # None for a game with no pieces
-    from_nothing: bool = False  # then `start` has no network, and is only what the result is measured against
+class TrainEvidence(ProgressEvidence):
+    takings: Takings | None  # A game with no pieces has none.
 
 
 def count_takings(before: Rows, after: Rows) -> Takings:

@@ -1,5 +1,6 @@
 """Optimises a strategy's weights with CMA-ES, against a pool that takes in its own earlier results."""
 
+import json
 import math
 import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -11,6 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.runs.engine.games import Engine, OnCompile
+from balance.runs.engine.jobs import Checksum
+from balance.runs.run import Run
+from balance.runs.same_play import cannot_go_on
 from balance.scenarios.batch import Batch
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.errors import require, unknown
@@ -166,3 +170,28 @@ def _optimiser(start: Floats, random: np.random.Generator) -> Any:
     options = {"popsize": POPULATION, "CMA_diagonal": True, "AdaptSigma": False, "CMA_cmean": _LEARNING_RATE}
     options |= {"CMA_on": 0.2, "CMA_mirrors": 0, "seed": math.nan, "verbose": -9}
     return cma.CMAEvolutionStrategy(start, _STEPS[0], {**options, "randn": mirrored})
+
+
+def tune_in(run: Run, tuning: Tuning) -> list[Strategy]:
+    """The result as it stood after each generation. A stopped run is retraced from stored fitnesses."""
+    number = run.next_number("tuning")
+    work = tuning.games_per_generation, tuning.seconds / tuning.generations
+
+    def evaluate(generation: int, candidates: Sequence[Candidate]) -> list[float]:
+        purpose = f"{run.folder.manifest.build} {tuning.scenario.address} {candidates}"
+        address = (number, generation), purpose
+        if kept := run.folder.generations.read(*address):
+            fitnesses: list[float] = json.loads(kept)
+            # A tuning stores no scenario, so its first generation shows whether play is the same.
+            if generation == 0 and not np.allclose(fitnesses, run.executor.results(candidates), rtol=1e-9):
+                raise cannot_go_on(run.folder)
+            run.progress.found(*work)
+            return fitnesses
+        fitnesses = run.executor.results(candidates)
+        run.folder.generations.write(*address, json.dumps(fitnesses).encode())
+        run.progress.played(*work)
+        return fitnesses
+
+    run.executor.results(map(Checksum, tuning.warm_up))
+    with run.progress.playing():
+        return list(tuning.run(evaluate))

@@ -6,10 +6,10 @@ from functools import cached_property, reduce
 
 from threadpoolctl import threadpool_limits
 
-from balance.base.progress import Progress
 from balance.runs.engine.executor import Executor
 from balance.runs.engine.games import NO_TRACE, Engine, OnCompile
 from balance.runs.engine.jobs import Checksum
+from balance.runs.run import Run
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import Batch
 from balance.scenarios.scenario import Scenario
@@ -183,10 +183,9 @@ def train_until(
 # Trains a network for a run, with checkpoints from which a stopped run goes on.
 
 
-def train_in(
-    folder: RunFolder, number: int, training: Training, executor: Executor, progress: Progress
-) -> dict[int, Strategy]:
-    """The player as it stood at each stage, by the games played. `number` tells a run's trainings apart."""
+def train_in(run: Run, training: Training) -> dict[int, Strategy]:
+    """The player as it stood at each stage, by the games played. A stopped run goes on from a checkpoint."""
+    folder, executor, progress, number = run.folder, run.executor, run.progress, run.next_number("training")
     schedule, scenario = training.schedule, training.self_play
     purpose = f"{scenario.game.rules.version} {scenario.address} {training.start.network} {schedule}"
     folder.keep_network(training.start)

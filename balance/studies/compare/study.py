@@ -1,0 +1,470 @@
+"""What does my change do?"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+
+from balance.base.flags import TRUST, Files, Flag, Panel
+from balance.base.options import (
+    ChangeList,
+    GameCount,
+    Goals,
+    NameOrPath,
+    StudyOptions,
+    Switch,
+)
+from balance.base.values import (
+    USUAL_MARGIN,
+    margin_share,
+    round_down,
+    share_reach,
+)
+from balance.runs.commands import next_command
+from balance.runs.engine.fingerprint import engine_build
+from balance.runs.publish import game_report, study_report
+from balance.runs.request import Request
+from balance.runs.result import Result
+from balance.runs.run import Run
+from balance.runs.same_play import SameMoves, played_otherwise
+from balance.runs.sensitivity import Probe
+from balance.runs.store.consent import allow_code
+from balance.runs.store.folder import EVIDENCE, RunFolder
+from balance.scenarios.batch import Batch, Played
+from balance.scenarios.changes import BASELINE, parse_changes
+from balance.scenarios.goals import parse_goals
+from balance.scenarios.scenario import Scenario
+from balance.studies.compare.cards import EditedCards
+from balance.studies.compare.ranking import Contest
+from balance.studies.compare.retuning import (
+    RetunedSide,
+    games_after,
+    level_change,
+    trainings_for,
+    tunings_for,
+)
+from balance.studies.shared import reductions
+from balance.studies.shared.robustness import OWN, check_batches, flat
+from balance.studies.shared.training import Training, train_in
+from balance.studies.shared.tuning import Tuning, tune_in
+from balance_reports.evidence.scenario_info import ScenarioInfo
+from balance_reports.stats.estimates import Estimate
+from balance_reports.studies.compare.evidence import (
+    ChangeEvidence,
+    CompareEvidence,
+    FigureChange,
+    Retuned,
+    Side,
+    SideBySideEvidence,
+    Sides,
+    figure_changes,
+    headline_figures,
+    largest_change,
+    shared_figures,
+    widest_change,
+)
+from balance_sim.core.errors import require
+from balance_sim.packs.differences import reworded_pieces
+from balance_sim.packs.tables.values import normalize
+from balance_strategies.roster import Strategy
+
+if TYPE_CHECKING:
+    from balance_reports.page.report import Report
+
+
+# For `compare`: what two finished runs of one study both measured.
+
+
+def side_by_side(first: RunFolder, second: RunFolder) -> SideBySideEvidence:
+    """Both reports are built afresh, so a run of an earlier version has the same tables as a new one."""
+    reports = [study_report(each) for each in (first, second)]
+    names = [first.name, second.name]
+    if first.name == second.name:
+        names = [f"{first.name} (first)", f"{second.name} (second)"]
+    one, other = (
+        Side(
+            name=name,
+            answer=report.answer.sentence,
+            advice=report.advice.sentence,
+            games=report.summary.get("games") or folder.manifest.games or 0,
+            key_figures={figure.label: figure.value for figure in report.key_figures},
+        )
+        for name, folder, report in zip(names, (first, second), reports, strict=True)
+    )
+    tables = (
+        {section.name: section.rows for section in each.sections if not section.is_pick} for each in reports
+    )
+    return SideBySideEvidence(study=first.manifest.study, sides=(one, other), figures=shared_figures(*tables))
+
+
+_SIDE_BY_SIDE = "sides.json"
+_OPTIONS_OF_TWO_RUNS = {"goal", "doubt", "seed", "keep_rows", "png"}
+_CAUTIOUS_FORMAT = 6  # From this format on, the advice that a run stores has been confirmed.
+_GAMES, _GAMES_IN_ALL = 100_000, 1_200_000
+_CHECK_PART = 4  # a check plays this part of the games
+_TUNING_PART = 4  # and a retuning, this part of what `tune` would
+_RETUNED_BATCHES = 2  # what a side plays after its retuning, as a multiple of its own games
+_SCORE_CHANGE_DEVIATION = 20  # of a solo game, roughly, for the plan
+
+
+class Options(StudyOptions):
+    example: ClassVar = {"with_": "start_money_step=0..4"}
+
+    runs: Annotated[
+        list[NameOrPath],
+        Flag("RUN", "Or two finished runs, by folder or by name.", repeats=True, is_argument=True),
+    ] = []
+    with_: Annotated[
+        ChangeList,
+        Flag(
+            "CHANGE",
+            "What --set takes, 'a=1;b+=2', or a sweep: a=0..4, a+=-1..1, 'a=[5..9,5,5]'. "
+            "Name it as 'NAME: a=1'. Repeat it for rivals.",
+            repeats=True,
+            files=Files.CHANGES,
+        ),
+    ] = []
+    goal: Goals = []
+    retune: Annotated[
+        Switch, Flag("", "Also tune the players and train the network for each side, and compare again.")
+    ] = False
+    tune_games: Annotated[GameCount, Flag("N", "Games that --retune spends on each side.", Panel.GAMES)] = (
+        None
+    )
+    trust: Annotated[Switch, TRUST] = False
+
+
+def compare(request: Request[Options]) -> Result:
+    """Each change in `with_` against the baseline, on paired seeds; or one run against another."""
+    setup, options = request.setup, request.options
+    texts, goal, retune = options.with_, options.goal, options.retune
+    if options.runs:
+        require(
+            len(options.runs) == 2 and options.record()[1].keys() <= _OPTIONS_OF_TWO_RUNS,
+            "Give compare two runs and no set-up of its own, or else changes with --with.",
+        )
+        first, second = (_opened(request, path, place) for place, path in enumerate(options.runs))
+        for folder in (first, second):
+            allow_code(folder, trust=options.trust)
+        return _compare_runs(request, first, second)
+    require(bool(texts), "Say what to change, such as --with players=4; or name two finished runs.")
+    require(retune or options.tune_games is None, "--tune-games goes with --retune.")
+    baseline, changes = setup.scenario(), parse_changes(texts)
+    scenarios = {BASELINE: baseline} | {each.name: each.applied(baseline, setup) for each in changes}
+    run = Run(request, baseline.game)
+    costs, batches_per_side = baseline.costs, 1 + (_RETUNED_BATCHES if retune else 0)
+    usual = round_down(min(_GAMES, _GAMES_IN_ALL * costs.games_factor / (len(scenarios) * batches_per_side)))
+    count = run.games(min(scenario.usual_games(usual) for scenario in scenarios.values()))
+    tables = run.tables_for(baseline, count * len(scenarios))
+    batches = {name: Batch(name, scenario, run.seed, count, tables) for name, scenario in scenarios.items()}
+    budget = options.tune_games or costs.tuning_games // _TUNING_PART
+    tunings = tunings_for(scenarios, budget, run.fresh_seed("tuning")) if retune else {}
+    trainings = trainings_for(scenarios, budget, run.fresh_seed("training")) if retune else {}
+    adapted = [
+        Batch(
+            "", work.scenario.seated([work.start]), 0, games_after(works[BASELINE], count) * _RETUNED_BATCHES
+        )
+        for works in (tunings, trainings)
+        for work in works.values()
+    ]
+    check_games, cards = (
+        max(2, min(count, usual) // _CHECK_PART),
+        _edited_cards(run, scenarios, min(count, usual)),
+    )
+    checks = flat(check_batches(dict(list(scenarios.items())[:2]), run.seed, check_games))
+    contest = _contest(run, scenarios, goal, check_games)
+    plan = run.plan(
+        f"{baseline.headline()}, against {len(changes)} {'changes' if len(changes) > 1 else 'change'}",
+        [*batches.values(), *adapted, *checks, *cards.batches, *contest.planned],
+        "That shows a change in a seat's win share of about "
+        f"{share_reach(1 / baseline.players, count // 2 + 1)}"
+        if baseline.players > 1
+        else f"That shows a change in the score of about ±{2 * _SCORE_CHANGE_DEVIATION / count**0.5:.2g}",
+        [*tunings.values(), *trainings.values()],
+    )
+    if options.dry_run:
+        return plan
+    with run.recording(baseline, games=count, tune_games=budget if retune else None):
+        sides = run.reduce(
+            batches, reductions.comparison_reduction(), lambda rows: _widest(rows, list(batches.values()))
+        )
+        figures, played = _figures(scenarios, sides), run.folder.stored(BASELINE).games
+        retuned, retrained = (_retuned(run, each, played) for each in (tunings, trainings))
+        found = [
+            ChangeEvidence(
+                name=name,
+                text=str(change) if change.given_name else "",
+                is_same_game=scenarios[name].is_same_game(baseline),
+                figures=figures[name],
+                at=change.at,
+                retuned=retuned.get(name),
+                retrained=retrained.get(name),
+                reworded=_reworded(scenarios, name),
+            )
+            for name, change in zip(figures, changes, strict=True)
+        ]
+        sweeps = changes[0].swept if len(texts) == 1 else ()
+        return run.finish(*_checked(run, found, contest, sides, cards, sweeps=sweeps, paired=True))
+
+
+def _opened(request: Request[Options], run: str | Path, place: int) -> RunFolder:
+    """A comparison stores the names of its two runs, without their folders. So it looks for them again."""
+    if not request.resumed:
+        return RunFolder.open(run).finished()
+    beside = request.resumed.path.resolve().parent / run
+    folder = RunFolder.open(beside if beside.is_dir() else run).finished()
+    require(
+        all(
+            stored.key == folder.stored().key
+            for stored in request.resumed.manifest.scenarios[place : place + 1]
+        ),
+        f"{folder.path} is not the run that {request.resumed.path} compared. Compare the two runs afresh.",
+    )
+    return folder
+
+
+def _compare_runs(request: Request[Options], first: RunFolder, second: RunFolder) -> Result:
+    options, goal = request.options, request.options.goal
+    paths = [each.path.as_posix() for each in (first, second)]
+    require(
+        first.manifest.game == second.manifest.game, f"{paths[0]} and {paths[1]} are runs of different games."
+    )
+    inputs = replace(request.setup.inputs, game=first.manifest.source)
+    game = replace(request.setup, game=first.game.name, inputs=inputs).spec()
+    folders = {BASELINE: first, f"the run {second.name}": second}
+    scenarios = {
+        name: each.scenario() if each.manifest.source else replace(each.scenario(), game=game)
+        for name, each in folders.items()
+    }
+    require(
+        len({(*scenario.game.measures.figures, *scenario.pack.tables) for scenario in scenarios.values()})
+        == 1,
+        f"The games of {paths[0]} and {paths[1]} differ in their figures or tables, so cannot be compared.",
+    )
+    run = Run(request, game)
+    is_one_study = first.manifest.study == second.manifest.study
+    if is_one_study and not all("games" in each.stored().tables for each in folders.values()):
+        return _from_what_they_kept(run, folders, goal)
+    for name, each in folders.items():
+        if each.manifest.build != engine_build() and not SameMoves(each.stored(), scenarios[name])(
+            run.progress.compiling
+        ):
+            if is_one_study:
+                return _from_what_they_kept(run, folders, goal)
+            raise played_otherwise(each, "compare that run fairly")
+    rows = {name: each.game_rows() for name, each in folders.items()}
+    games = min(scenario.usual_games(_GAMES // _CHECK_PART) for scenario in scenarios.values())
+    games = max(2, min(games, *(each.games for each in rows.values())))
+    paired, cards = (
+        first.stored().seed == second.stored().seed,
+        _edited_cards(run, scenarios, games * _CHECK_PART),
+    )
+    contest = _contest(run, scenarios, goal, games)
+    plan = run.plan(
+        f"{paths[0]} against {paths[1]}, {'paired' if paired else 'unpaired, since their seeds differ'}",
+        flat(check_batches(scenarios, run.seed, games)) + cards.batches + contest.planned,
+        "Those games only check the headline finding",
+    )
+    if options.dry_run:
+        return plan
+    with run.recording("runs", runs=_stored_names(folders)) as folder:
+        for name, each in folders.items():
+            folder.adopt(name, each)
+        if is_one_study and first.manifest.study != "simulate":
+            folder.keep_evidence(side_by_side(first, second), _SIDE_BY_SIDE)
+        sides = reductions.sides_of(rows, scenarios, paired=paired)
+        found = [
+            ChangeEvidence(name=name, figures=figures, reworded=_reworded(scenarios, name))
+            for name, figures in _figures(scenarios, sides).items()
+        ]
+        return run.finish(*_checked(run, found, contest, sides, cards, sweeps=(), paired=paired))
+
+
+def _stored_names(folders: Mapping[str, RunFolder]) -> list[str]:
+    return [folder.shown_path.as_posix() for folder in folders.values()]
+
+
+def _from_what_they_kept(run: Run, folders: Mapping[str, RunFolder], goal: Sequence[str]) -> Result:
+    first, second = folders.values()
+    require(
+        not goal and not run.options.doubt,
+        "--goal and --doubt need two runs that kept their rows, with --keep-rows.",
+    )
+    nothing = Batch("", first.scenario(), run.seed, 0)
+    plan = run.plan(
+        f"{first.path} beside {second.path}",
+        [nothing],
+        "Their own figures are set side by side",
+        judges_players=True,
+    )
+    if run.options.dry_run:
+        return plan
+    evidence = side_by_side(first, second)
+    with run.recording("runs", runs=_stored_names(folders)) as folder:
+        for name, each in folders.items():
+            folder.adopt(name, each)
+        folder.keep_evidence(evidence, _SIDE_BY_SIDE)
+        return run.finish()
+
+
+def _contest(run: Run, scenarios: Mapping[str, Scenario], goal: Sequence[str], games: int) -> Contest:
+    baseline = scenarios[BASELINE]
+    usual = ["seats"] if baseline.players > 1 else []
+    goals = parse_goals(goal or usual, baseline, margin_share(USUAL_MARGIN))
+    return Contest(scenarios, goals, not goal, run.seed, games)
+
+
+def _reworded(scenarios: Mapping[str, Scenario], name: str) -> dict[str, str]:
+    baseline = scenarios[BASELINE]
+    return reworded_pieces(baseline.pack, scenarios[name].pack, baseline.game.rules.explain)
+
+
+def _edited_cards(run: Run, scenarios: Mapping[str, Scenario], games: int) -> EditedCards:
+    changed = {name: scenario for name, scenario in scenarios.items() if name != BASELINE}
+    return EditedCards(scenarios[BASELINE], changed, run.fresh_seed("cards"), games)
+
+
+def _widest(played: Played, batches: Sequence[Batch]) -> float:
+    baseline, *changed = batches
+    measures, players = baseline.scenario.game.measures, baseline.scenario.players
+    changed = [batch for batch in changed if not batch.scenario.is_same_game(baseline.scenario)]
+    widths = (
+        widest_change(played[batch], played[baseline], measures, min(batch.scenario.players, players))
+        for batch in changed
+    )
+    return max(widths, default=0.0)
+
+
+def _figures(scenarios: Mapping[str, Scenario], sides: Sides) -> dict[str, dict[str, FigureChange]]:
+    """For each side but the baseline, how each figure differs from the baseline's."""
+    baseline = scenarios[BASELINE]
+    return {
+        name: figure_changes(
+            pair,
+            reductions.shared_figures(scenarios[name], baseline),
+            level_change=level_change(scenarios[name], baseline),
+            is_same=scenarios[name].is_same_game(baseline),
+        )
+        for name, pair in sides.pairs.items()
+    }
+
+
+def _retuned(run: Run, tunings: Mapping[str, Tuning | Training], games: int) -> dict[str, Retuned]:
+    if not tunings:
+        return {}
+    # As many on every side, or they could not be paired.
+    games = games_after(tunings[BASELINE], games)
+    seeds = max(2, games // max(tuning.scenario.players for tuning in tunings.values()))
+    sides = {
+        name: RetunedSide(name, tuning, _adapted(run, tuning), run.seed, games, seeds)
+        for name, tuning in tunings.items()
+    }
+    lone = [batch for side in sides.values() for batch in side.lone_batches]
+    played = run.play([*(side.adapted for side in sides.values()), *lone])
+    scenarios = {name: side.adapted.scenario for name, side in sides.items()}
+    rows = {name: played[side.adapted] for name, side in sides.items()}
+    figures = _figures(scenarios, reductions.sides_of(rows, scenarios))
+    return {
+        name: Retuned(
+            figures=figure,
+            adapting_gains=sides[name].adapting_gains(sides[BASELINE], played),
+            tuning_games=tunings[BASELINE].games_played,
+        )
+        for name, figure in figures.items()
+    }
+
+
+def _adapted(run: Run, work: Tuning | Training) -> Strategy:
+    return train_in(run, work)[work.games_played] if isinstance(work, Training) else tune_in(run, work)[-1]
+
+
+def _checked(
+    run: Run,
+    found: list[ChangeEvidence],
+    contest: Contest,
+    sides: Sides,
+    cards: EditedCards,
+    *,
+    sweeps: tuple[str, ...],
+    paired: bool,
+) -> tuple[CompareEvidence, Probe]:
+    """Check the largest change with other players and on plausible packs, try the edited cards, and rank."""
+    scenarios, games = contest.scenarios, contest.games
+    place, figure = largest_change(found)
+    before, after = scenarios[BASELINE], scenarios[found[place].name]
+    figures = before.game.measures.figures_at(min(before.players, after.players))
+    lineups = check_batches({BASELINE: before, found[place].name: after}, run.fresh_seed("checks"), games)
+
+    def headline(played: Played, lineup: str = OWN) -> dict[str, Estimate]:
+        usual, changed = (played[each] for each in lineups[lineup].values())
+        return headline_figures(changed, usual, figures, figure, level_change(after, before))
+
+    own, played, checks = list(lineups[OWN].values()), {}, {}
+    if after.has_players_of(before):
+        played = run.play(flat(lineups))
+        checks = {lineup: next(iter(headline(played, lineup).values())) for lineup in lineups}
+    elif run.options.doubt:  # other players would undo a change of strategy
+        played = run.play(own)
+    tried = cards.evidence(run.play(cards.batches)) if cards.batches else []
+    ranking = contest.ranking(run, sides.totals, lineups if checks else {}, played)
+    evidence = CompareEvidence(
+        changes=found,
+        sweeps=sweeps,
+        paired=paired,
+        headline_change=place,
+        headline_figure=figure,
+        checks=checks,
+        cards=tried,
+        ranking=ranking,
+    )
+    return evidence, Probe(own, headline)
+
+
+def present(folder: RunFolder, options: Options) -> Report:
+    from balance_reports.studies.compare.report import compare_report
+    from balance_reports.studies.compare.side_by_side import (
+        add_side_by_side,
+        side_by_side_report,
+        without_words,
+    )
+
+    game, info, kept = game_report(folder), folder.info, folder.manifest.evidence
+    sides = folder.evidence(SideBySideEvidence, _SIDE_BY_SIDE) if _SIDE_BY_SIDE in kept else None
+    if sides and folder.manifest.format < _CAUTIOUS_FORMAT:
+        sides = without_words(sides)
+    if sides and EVIDENCE not in kept:
+        return side_by_side_report(sides, game, info, folder.differences(folder.manifest.scenarios[1].name))
+    evidence = folder.evidence(CompareEvidence)
+    differences = {each.name: folder.differences(each.name) for each in evidence.changes}
+    report = compare_report(evidence, game, info, differences)
+    if sides:
+        add_side_by_side(report, sides)
+    for card in report.summary.get("cards", [])[:1]:
+        place = [change["with"] for change in report.summary["changes"]].index(card["with"])
+        if (
+            card["too_good"]
+            and card["id"] in info.priced
+            and (changed := _changed_options(options, info, place))
+        ):
+            report.commands[f"Find a fair price for {card['name']}"] = next_command(
+                folder, "components", **changed, price=card["id"]
+            )
+    return report
+
+
+def _changed_options(options: Options, info: ScenarioInfo, place: int) -> dict[str, Any] | None:
+    """The options that make the baseline into the change at that place, or None if none can."""
+    if options.runs:  # A comparison of two runs does not keep their options.
+        return None
+    changed: dict[str, Any] = {"set": list(options.set)}
+    for part in parse_changes(options.with_)[place].parts:
+        key = normalize(part.key)
+        if key not in ("players", "strategy", "pack", *info.options):
+            changed["set"].append(str(part))
+        elif part.sign or (key == "pack" and (options.pack or options.set)):
+            return None  # An option takes no step, and --pack lays no pack over another.
+        else:
+            changed[key] = part.value
+    return changed

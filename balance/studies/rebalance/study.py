@@ -1,0 +1,206 @@
+"""Which numbers should I change, and to what?"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, ClassVar
+
+from balance.base.flags import Flag
+from balance.base.options import (
+    Goals,
+    Margin,
+    NameList,
+    StudyOptions,
+)
+from balance.base.values import USUAL_MARGIN, margin_share
+from balance.runs.commands import next_command
+from balance.runs.publish import game_report
+from balance.runs.request import Request
+from balance.runs.result import Result
+from balance.runs.run import Run
+from balance.runs.store.folder import RunFolder
+from balance.scenarios.goals import parse_goals
+from balance.scenarios.scenario import Scenario
+from balance.scenarios.variables import Steps, Variable, card_variables, moved, variables_named
+from balance.studies.rebalance.confirmation import BeforeAndAfter, adaptable, training_for
+from balance.studies.rebalance.search import EditSearch
+from balance.studies.shared.robustness import has_one_network
+from balance.studies.shared.training import train_in
+from balance_reports.evidence.goals import CARDS, SEATS, Goal
+from balance_reports.studies.rebalance.evidence import DroppedEdit, Edit, Harm, RebalanceEvidence
+from balance_sim.core.errors import require
+from balance_sim.packs.tables.values import normalize
+from balance_sim.packs.writing import pack_files
+
+if TYPE_CHECKING:
+    from balance_reports.page.report import Report
+
+PACK_FOLDER = "pack"
+_MORE_GAMES = 4  # A search that settled nothing is advised again with this many times its games.
+_GAMES = 120_000  # trials in the first survey of the cards; every other stage plays a part of that
+
+
+class Options(StudyOptions):
+    example: ClassVar = {"goal": "cards", "vary": "attractions.*.cost"}
+    without: ClassVar = ("precision", "doubt")
+
+    goal: Goals = []
+    vary: Annotated[
+        NameList,
+        Flag(
+            "KEYS",
+            "What may change, as --set names it: 'attractions.*.cost'. May be repeated. Default: the prices.",
+            repeats=True,
+        ),
+    ] = []
+    margin: Margin = USUAL_MARGIN
+
+
+def rebalance(request: Request[Options]) -> Result:
+    """Find the fewest and smallest edits to `vary` that meet each `goal`, and write them as a pack."""
+    scenario, options = request.setup.scenario(), request.options
+    goals = parse_goals(options.goal or [CARDS], scenario, margin_share(options.margin))
+    run = Run(request, scenario.game)
+    count = run.games(scenario.usual_games(_GAMES))
+    search = EditSearch(scenario, goals, *_variables(scenario, goals, options.vary), count)
+    check = BeforeAndAfter("fresh", count, [each.name for each in goals])
+    first, planned, start = search.first_batch(run.seed), check.planned(scenario), adaptable(scenario)
+    if start:
+        players = scenario.seated([start])
+        planned += check.for_players("adapted", players, scenario).planned(players)
+    training = training_for(scenario, start, count, 0)
+    numbers = len({*search.card_variables, *search.goal_variables})
+    plan = run.plan(
+        f"{scenario.headline()}: {numbers} {'number' if numbers == 1 else 'numbers'} may change",
+        [first, *search.planned, *planned],
+        "It stops sooner if little needs to change, and plays more if an edit must be dropped",
+        [training] if training else [],
+    )
+    if options.dry_run:
+        return plan
+    with run.recording(scenario, games=count) as folder:
+        steps, evidence = _checked(run, search, check, search.run(run, first), is_default=not options.goal)
+        for name, content in pack_files(search.edited(steps).pack, scenario.game.rules.schema).items():
+            folder.write(f"{PACK_FOLDER}/{name}", content)
+        return run.finish(_with_adapted(run, search, check, steps, evidence))
+
+
+def _variables(
+    scenario: Scenario, goals: Sequence[Goal], keys: Sequence[str]
+) -> tuple[list[Variable], list[Variable]]:
+    """Those that may change for the cards' sake, and for that of the other goals."""
+    others = [goal.name for goal in goals if goal.name != CARDS]
+    by_seat = SEATS in others
+    allowed = variables_named(scenario, keys, by_seat=by_seat) if keys else card_variables(scenario)
+    for_cards = [each for each in allowed if each.pieces] if len(others) < len(goals) else []
+    for_others = [
+        each for name in others for each in (not keys and _usual_variables(scenario, name)) or allowed
+    ]
+    require(bool(allowed or for_others), "Say what may change with --vary, such as --vary start_money.")
+    if not others:
+        unused = [each.keys[0] for each in allowed if not each.pieces]
+        require(
+            not unused,
+            f"--vary {''.join(unused[:1])}: the goal 'cards' edits only the cards that players take. "
+            "Add a --goal that this number serves.",
+        )
+    return for_cards, list(dict.fromkeys(for_others))
+
+
+def _usual_variables(scenario: Scenario, goal: str) -> list[Variable]:
+    game = scenario.game
+    if goal == SEATS:
+        keys = [handicap.key for handicap in game.handicaps if handicap.key in scenario.pack.entries]
+        return variables_named(scenario, keys[:1], by_seat=True)
+    return variables_named(scenario, game.usual_variables(goal, scenario.setup), by_seat=False)
+
+
+def _checked(
+    run: Run, search: EditSearch, check: BeforeAndAfter, steps: Steps, *, is_default: bool
+) -> tuple[Steps, RebalanceEvidence]:
+    """Whenever an edit is dropped, the rest are played again, so that the evidence is of just those."""
+    before = search.scenario
+    while True:
+        lineup = f"{check.lineup}-{len(search.dropped)}" if search.dropped else check.lineup
+        own = replace(check, lineup=lineup).run(run, before, search.edited(steps), _pieces(steps))
+        harms: dict[Variable, Harm] = search.harms(steps, own) if own else dict.fromkeys(steps, "stopped")
+        if own and not harms:
+            break
+        search.drop(steps, harms)
+        steps = search.screened(run, steps)
+    return steps, RebalanceEvidence(
+        goals=list(search.goals),
+        is_default=is_default,
+        varied=[name for variable in search.card_variables for name in variable.pieces],
+        edits=_edits(before, steps),
+        own=own,
+        lineup=lineup,
+        dropped=[
+            DroppedEdit(edit=edit, harm=harm)
+            for variable, (step, harm) in search.dropped.items()
+            for edit in _edits(before, {variable: step})
+        ],
+    )
+
+
+def _with_adapted(
+    run: Run, search: EditSearch, check: BeforeAndAfter, steps: Steps, evidence: RebalanceEvidence
+) -> RebalanceEvidence:
+    before, after, start = search.scenario, search.edited(steps), adaptable(search.scenario)
+    if not (steps and start):
+        return evidence
+    training = training_for(after, start, search.games, run.fresh_seed("training"))
+    adapted = train_in(run, training)[training.games_played].named("adapted") if training else start
+    players = before.seated([start])
+    check = check.for_players("adapted", players, before)
+    found = check.run(run, players, after.seated([adapted]), _pieces(steps))
+    return evidence.model_copy(
+        update={
+            "adapted": found,
+            "stops_adapted": found is None,
+            "adapted_by": "training" if training else "search",
+            "training_games": training.games_played if training else 0,
+        }
+    )
+
+
+def _pieces(steps: Steps) -> list[str]:
+    return [name for variable in steps for name in variable.pieces]
+
+
+def _edits(scenario: Scenario, steps: Steps) -> list[Edit]:
+    return [_edit(scenario, key, *values) for key, values in moved(steps).items()]
+
+
+def _edit(scenario: Scenario, key: str, before: int | list[int], after: int | list[int]) -> Edit:
+    edit, pack = Edit(key=key, before=before, after=after), scenario.pack
+    if key in pack.entries:
+        return edit.model_copy(update={"is_stand_in": pack.entries[key].source == "estimated"})
+    table, name, column = key.split(".")
+    row = next(each for each in pack.deck(table) if each.id == name)
+    is_guess = row.source == "estimated" or column in row.estimated_columns
+    return edit.model_copy(update={"table": table, "id": name, "column": column, "is_stand_in": is_guess})
+
+
+def present(folder: RunFolder, options: Options) -> Report:
+    from balance_reports.studies.rebalance.report import rebalance_report
+
+    evidence, info = folder.evidence(RebalanceEvidence), folder.info
+    seats = folder.manifest.record_of(folder.stored()).strategies
+    report = rebalance_report(
+        evidence, game_report(folder), info, PACK_FOLDER, has_one_network=has_one_network(seats)
+    )
+    if evidence.edits:
+        # The pack has every change but those that gave one of the game's options a value.
+        of_game = info.options.keys() - info.settings.keys()
+        report.commands["Play the edited pack"] = next_command(
+            folder,
+            "simulate",
+            pack=folder.shown_path / PACK_FOLDER,
+            set=[change for change in options.set if normalize(change.partition("=")[0]) in of_game],
+        )
+    if not all(goal["met"] for goal in report.summary["goals"]):
+        games = _MORE_GAMES * (options.games or _GAMES)
+        report.commands["Search again, on more games"] = next_command(folder, "rebalance", games=games)
+    return report

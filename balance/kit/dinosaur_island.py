@@ -1,4 +1,15 @@
-"""For writing a Dinosaur Island strategy. `docs/own-strategies.md` lists the fields that it may read."""
+"""For writing a Dinosaur Island strategy. `docs/own-strategies.md` lists the fields that it may read.
+
+`NONE` is a number that stands for no card, deck, DNA, exhibit or effect.
+
+Example:
+    from balance.kit.dinosaur_island import NONE, Deck, Move
+
+    def choose(game, pack, moves):
+        for move in moves:
+            if move.kind == Move.CREATE and move.deck != NONE and move.deck != Deck.HERBIVORES:
+                move.worth += 2
+"""
 
 from balance_sim.dinosaur_island.rules.clauses import CardClass, Condition, Count, When, concerns
 from balance_sim.dinosaur_island.rules.components import ability_of

@@ -24,17 +24,19 @@ from balance_sim.core.records import (
 from balance_strategies.core.choosing import AgentRecord, best_move
 from balance_strategies.network.records import SearchContext
 
-_DETERMINIZATION = -2  # a source within the seat's own stream, apart from its tie-breaks
-_TRIED = -1e18  # the worth of a move that is already a candidate
-_FIRST_LOOK = 3  # rollouts after which moves that always came to the same are taken to be the same
+# This is a source of chance within the seat's own stream, separate from its tie-breaks.
+_DETERMINIZATION = -2
+_TRIED = -1e18  # A move that is already a candidate gets this score.
+_FIRST_LOOK = 3  # If all moves got equal rewards in this many rollouts, they are taken to be the same.
 
 
 class Shortlist:
     """The candidates, best first."""
 
     count: int
-    moves: Annotated[Array[int], MAX_MOVES]  # indexes into the legal moves
-    wins: Annotated[Array[float], MAX_MOVES]  # over the rollouts so far, less the handicap
+    moves: Annotated[Array[int], MAX_MOVES]  # These are indexes into the legal moves.
+    # This is each move's total reward so far, less its handicap for looking worse.
+    wins: Annotated[Array[float], MAX_MOVES]
 
 
 class SearchWorkspace(Protocol):
@@ -103,10 +105,10 @@ def searcher(
 ) -> Callable[..., int]:
     """Build `search` for one game, from its verbs and the kernel with which `balanced` scores moves.
 
-    With `fine_rewards`, different games seldom have equal rewards, so equal ones betray moves that transpose.
-    `play_on` chooses in a rollout, if the best score is not to, and `play_out` may do so in bulk.
-    Each stage has `fewest_tries` of every candidate, even beyond the budget. Without any, the budget limits
-    the candidates.
+    With `fine_rewards`, different games seldom have equal rewards, so equal rewards show that moves
+    transpose. `play_on` replaces the best score as the way to choose in a rollout, and `play_out` may make
+    those choices in bulk. Each stage gives every candidate at least `min_tries` rollouts, even beyond the
+    budget. If that is 0, the budget limits the candidates.
     """
     determinize, legal_moves, apply = verbs.determinize, verbs.legal_moves, verbs.apply
     is_over, result = verbs.is_over, verbs.result
@@ -175,18 +177,19 @@ def searcher(
             shortlist.count = shortlist.count if differed else 1
         return shortlist.moves[0]
 
-    search.__qualname__ = f"search_{name}"  # Numba names its cache files after it
+    search.__qualname__ = f"search_{name}"  # Numba names its cache files after the function.
     return search
 
 
-# Working space that the loop hands to every strategy, since none may allocate.
-
-
 class SharedWorkspace:
-    """The base of a game's workspace. The game adds the rest of `SearchWorkspace` and `UserWorkspace`."""
+    """Working space that the loop hands to every strategy, since none may allocate.
 
-    thinking: SearchContext  # first, where it is aligned
-    addresses: Annotated[Array[int], MAX_SEATS]  # of each seat's own function, where a user wrote one
+    This is the base of a game's workspace. The game adds the rest of `SearchWorkspace` and `UserWorkspace`.
+    """
+
+    thinking: SearchContext  # This field comes first, where it is aligned.
+    # A seat that a user's function plays has that function's address here.
+    addresses: Annotated[Array[int], MAX_SEATS]
     shortlist: Shortlist
-    rollouts: int  # spent on the last decision
+    rollouts: int  # The last decision spent this many rollouts.
     moves: Moves

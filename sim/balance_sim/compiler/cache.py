@@ -53,7 +53,10 @@ def sources_hash(sources: Iterable[Path]) -> str:
 
 
 def edited_since(moment: float, sources: Iterable[Path]) -> bool:
-    """Whether the code in memory may differ from the code that is hashed, and must stay out of the cache."""
+    """Whether a source changed after `moment`.
+
+    The code in memory may then differ from the code that is hashed, and must stay out of the cache.
+    """
     return any(moment < path.stat().st_mtime <= time.time() for path in _files(sources))
 
 
@@ -67,19 +70,21 @@ def cache_folder(key: str) -> Path | None:
         root = cache_root() / "kernels"
         folder = root / key
         folder.mkdir(parents=True, exist_ok=True)
-        # Proves that we can write here, and marks the folder as lately used.
+        # The probe proves that the folder is writable, and marks it as recently used.
         probe = folder / uuid4().hex
         probe.touch()
         probe.unlink()
     except (OSError, RuntimeError):
         return None
-    with suppress(OSError):  # another run may be pruning too
+    with suppress(OSError):  # Another run may be pruning too.
         _prune(root)
     return folder
 
 
 def _prune(root: Path) -> None:
-    ours = (each for each in root.iterdir() if _OUR_FOLDER.fullmatch(each.name) and _holds_only_code(each))
+    ours = (
+        folder for folder in root.iterdir() if _OUR_FOLDER.fullmatch(folder.name) and _holds_only_code(folder)
+    )
     newest_first = sorted(ours, key=lambda folder: -folder.stat().st_mtime)
     for folder in newest_first[_KEEP_NEWEST:]:
         if time.time() - folder.stat().st_mtime > _KEEP_SECONDS:
@@ -87,7 +92,7 @@ def _prune(root: Path) -> None:
 
 
 def _holds_only_code(folder: Path) -> bool:
-    files = (each for each in folder.rglob("*") if not each.is_dir())
+    files = (path for path in folder.rglob("*") if not path.is_dir())
     return not folder.is_symlink() and folder.is_dir() and all(".nb" in file.name for file in files)
 
 
@@ -96,7 +101,10 @@ def note_checksum(code: Path) -> None:
 
 
 def is_whole(code: Path) -> bool:
-    """Damaged machine code may still unpickle, and then crashes the process that runs it."""
+    """Whether a file matches its checksum.
+
+    Damaged machine code may still unpickle, and then crashes the process that runs it.
+    """
     try:
         return (
             code.with_name(code.name + _CHECKSUM).read_bytes() == hashlib.sha256(code.read_bytes()).digest()

@@ -38,7 +38,7 @@ from balance_sim.core.errors import suggestion
 # Without Numba's runtime nothing can be allocated, and no time goes on counting references.
 # Nothing calls our code as a C function, and building a wrapper for each kernel is slow.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_SELDOM = (50_000, 20, 100)  # thresholds of the garbage collector
+_SELDOM = (50_000, 20, 100)  # These are the garbage collector's thresholds during a compile.
 _PACKAGE = Path(__file__).parents[1]
 _compiling = threading.RLock()
 
@@ -68,7 +68,7 @@ def _register_kernels() -> None:
 
 
 def _checked_options() -> dict[str, Any]:
-    """For a user's code, which may make lists, and in which a division by zero must raise."""
+    """The options for a user's code, which may make lists, and in which a division by zero must raise."""
     return _options(KernelCompiler) | {"error_model": "python", "forceinline": True, "_nrt": True}
 
 
@@ -91,7 +91,7 @@ def checked_method(name: str, compiled_form: Callable[[Any], Any]) -> Callable[.
     """A kernel that calls the method of this name of a structure, which is its first argument."""
 
     def choose(owner: Any, *_: Any, **__: Any) -> Any:
-        if not hasattr(owner, "struct"):  # such as a list, with a method of Numba's
+        if not hasattr(owner, "struct"):  # The owner is one of Numba's own types, such as a list.
             return eval(f"lambda owner, *arguments: owner.{name}(*arguments)", {IS_USERS: True})
         methods = getattr(owner.struct, "methods__", {})
         if name not in methods:
@@ -103,7 +103,7 @@ def checked_method(name: str, compiled_form: Callable[[Any], Any]) -> Callable[.
 
 @contextmanager
 def _checks_as_asked() -> Iterator[None]:
-    """NUMBA_BOUNDSCHECK=0 would turn off even the checks that we ask for in a user's code."""
+    """Keep the bounds checks of a user's code, which NUMBA_BOUNDSCHECK=0 would turn off."""
     numba.config.reload_config()
     usual, numba.config.BOUNDSCHECK = numba.config.BOUNDSCHECK, numba.config.BOUNDSCHECK or None
     try:
@@ -114,7 +114,10 @@ def _checks_as_asked() -> Iterator[None]:
 
 @contextmanager
 def _collecting_seldom() -> Iterator[None]:
-    """Compiling makes millions of objects, and searching them for cycles again and again is slow."""
+    """Collect garbage less often.
+
+    Compiling makes millions of objects, and searching them for cycles again and again is slow.
+    """
     usual = gc.get_threshold()
     gc.set_threshold(*_SELDOM)
     try:
@@ -153,13 +156,18 @@ def compile_entry(
 
 
 def entry_sources(function: Callable[..., Any], sources: Iterable[Path]) -> list[Path]:
-    """What an entry's cache key covers: the modules that all games share, `sources`, and those beside it."""
+    """The files that an entry point's cache key covers: the modules that all games share, `sources`, and the
+    modules in the function's own folder.
+    """
     shared = [*modules_in(_PACKAGE), *(_PACKAGE / name for name in ("core", "compiler", "packs"))]
     return [*shared, *sources, *modules_in(Path(inspect.getfile(function)).parent)]
 
 
 def _flavour() -> str:
-    """What else decides the machine code. Machines of several kinds may share one home folder."""
+    """The part of the cache key that names the processor and the compiler's mode.
+
+    Machines of several kinds may share one home folder.
+    """
     parts = [numba.config.CPU_NAME or get_host_cpu_name()]
     if numba.config.BOUNDSCHECK:
         parts.append("checked")
@@ -183,15 +191,21 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     """A cache in which a damaged file or a full disk only costs a compile. Numba's own raises."""
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
-        """The folder's name covers the code. Numba adds the closure's pickle, which varies by run."""
+        """The key of a compiled function, without the closure's pickle that Numba adds, which varies by run.
+
+        The folder's name already covers the code.
+        """
         return signature, codegen.magic_tuple()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """Numba's own first imports all that a compile would need, which takes half a second."""
+        """Load compiled code.
+
+        Numba's own method first imports all that a compile would need, which takes half a second.
+        """
         try:
             rtsys.initialize(context)
             return self._load_overload(signature, context) if all(map(is_whole, self._code_files())) else None
-        except Exception:  # unpickling can raise anything
+        except Exception:  # Unpickling can raise anything.
             with suppress(OSError):
                 self.flush()
             return None

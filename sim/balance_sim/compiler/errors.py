@@ -1,4 +1,4 @@
-"""Finds the line and the reason in what Numba says of a user's code."""
+"""Finds the line and the reason in Numba's error message about a user's code."""
 
 import re
 

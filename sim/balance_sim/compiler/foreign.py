@@ -1,6 +1,7 @@
 """Compiles a user's function alone, as a C function that the engine calls by address.
 
-It gets the position through read-only types, whose assignments raise, and every index in it is checked.
+The function gets the position through read-only types, whose assignments raise, and every index in it is
+checked.
 """
 
 from collections.abc import Callable, Iterable
@@ -63,7 +64,7 @@ def compile_foreign(
     with compiling():
         for helper in helpers:
             register_jitable(boundscheck=True)(helper)
-        # Compiled by itself first, so that an error points into the user's file.
+        # The function is first compiled alone, so that an error points into the user's file.
         choose = numba.njit((game, pack, types.Array(choice, 1, "C")), boundscheck=True)(function)
         _choose_as_index(choose.nopython_signatures[0].return_type, nothing)
 

@@ -15,10 +15,8 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import cpu_target
 
-# Checks that Numba still has the private names which the compiler overrides or reads.
-#
-# An override of a renamed method is never called, and raises nothing. So where one name is gone, none is
-# used.
+# These are the private names of Numba's that this package overrides or reads. An override of a renamed method
+# is never called, and raises nothing. So if one name is gone, the stock pipeline or cache is used.
 
 LIBRARY_HOOKS = (
     "codegen.set_env",
@@ -38,6 +36,9 @@ LLVM_HOOKS = ("create_pass_builder", "create_pipeline_tuning_options")
 CACHE_HOOKS = ("flush", "load_overload", "_load_overload", "save_overload", "_index_key")
 DISPATCHER_HOOKS = ("_cache",)
 
+_OPTIMISATION = 3
+_CHECKED_OPTIMISATION = 1  # Bounds checks are for tests, which spend longer compiling than playing.
+
 
 def _has_all(owner: object, names: tuple[str, ...]) -> bool:
     try:
@@ -49,7 +50,7 @@ def _has_all(owner: object, names: tuple[str, ...]) -> bool:
 
 @cache
 def can_link() -> bool:
-    """Whether the pipelines of `linking.py` would work with this Numba."""
+    """Whether this Numba has the private names that the pipelines below rely on."""
     library = cpu_target.target_context.codegen().create_library("probe")
     return (
         _has_all(library, LIBRARY_HOOKS) and _has_all(Compiler, COMPILER_HOOKS) and _has_all(llvm, LLVM_HOOKS)
@@ -60,12 +61,6 @@ def can_link() -> bool:
 def can_replace_cache() -> bool:
     """Whether this Numba would use a cache class of ours."""
     return _has_all(FunctionCache, CACHE_HOOKS) and _has_all(numba.njit(lambda: None), DISPATCHER_HOOKS)
-
-
-# Optimises an entry point and all its kernels once, as one program.
-
-_OPTIMISATION = 3
-_CHECKED_OPTIMISATION = 1  # with bounds checks, which are for tests that spend longer compiling than playing
 
 
 class _Part(JITCodeLibrary):  # type: ignore[misc]
@@ -143,6 +138,6 @@ class _Unrolled(_Whole):
 
 
 class UnrollingCompiler(KernelCompiler):
-    """For a user's rules, which are small, and loop over arrays of a known length."""
+    """The pipeline for a user's rules, which are small, and loop over arrays of a known length."""
 
     library = _Unrolled

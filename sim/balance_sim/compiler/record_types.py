@@ -57,14 +57,17 @@ class RecordType(types.Record):  # type: ignore[misc]
 
 
 class ReadOnlyRecordType(RecordType):
-    """The same record, as a user's strategy gets it."""
+    """A record as a user's strategy gets it: assigning to a field raises."""
 
 
 class FixedArrayType(types.Type):  # type: ignore[misc]
-    """An array field. It is no Numba Record, which would read a constant index as the number of a field."""
+    """An array field.
+
+    It is not a Numba Record, which would read a constant index as the number of a field.
+    """
 
     mutable = True
-    members = ()  # which the model that it shares with records asks for
+    members = ()  # Numba's record model, which this type shares, asks for this attribute.
 
     def __init__(self, item: Any, length: int, size: int, read_only: bool) -> None:
         self.item, self.length, self.size, self.read_only = item, length, size, read_only

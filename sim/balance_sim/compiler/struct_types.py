@@ -207,7 +207,7 @@ def _checked_cell(context: Any, builder: Any, kind: ListType, base: Any, index: 
 
 
 def _signature_for(function: Any, signature: Callable[..., Any], arguments: int) -> None:
-    """For calls whose first argument is a list."""
+    """Register the type signature of a function whose first argument is a list."""
 
     @infer_global(function)
     class Template(AbstractTemplate):  # type: ignore[misc]

@@ -1,4 +1,4 @@
-"""The functions of `vectors.py` in LLVM's own vector types, which it fits to whatever processor it has."""
+"""Compiles the functions of `core/vectors.py` to LLVM's vector types, which LLVM fits to the processor."""
 
 from collections.abc import Callable
 from functools import reduce
@@ -14,8 +14,8 @@ from balance_sim.core import vectors
 
 _I16, _I32, _I64 = ir.IntType(16), ir.IntType(32), ir.IntType(64)
 _LANE_BYTES = 2
-_MASK_LANES = 64  # compared at once, since their mask then fills a register
-_HELD_LANES = 128  # summed at once: eight of AVX2's sixteen registers
+_MASK_LANES = 64  # This many lanes are compared at once, since their mask then fills a register.
+_HELD_LANES = 128  # This many lanes are summed at once, in eight of AVX2's sixteen registers.
 _REGISTER_LANES = 16
 
 
@@ -60,7 +60,9 @@ def _widen(builder: Any, vector: Any) -> Any:
 def _products_in_pairs(builder: Any, left: Any, right: Any) -> Any:
     """Each product plus its neighbour, in 32 bits. On x86 this is one instruction, `pmaddwd`."""
     products = builder.mul(_widen(builder, left), _widen(builder, right))
-    return builder.add(*(_pick(builder, products, [*range(each, left.type.count, 2)]) for each in range(2)))
+    return builder.add(
+        *(_pick(builder, products, [*range(parity, left.type.count, 2)]) for parity in range(2))
+    )
 
 
 def _find_changes(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -70,7 +72,7 @@ def _find_changes(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     for first in range(0, total, _MASK_LANES):
         lanes = min(_MASK_LANES, total - first)
         differs = builder.icmp_signed(
-            "!=", *(_load(builder, each, _I16, first, lanes) for each in (old, new))
+            "!=", *(_load(builder, array, _I16, first, lanes) for array in (old, new))
         )
         bits = builder.bitcast(differs, ir.IntType(lanes))
         builder.store(builder.zext(bits, _I64) if lanes < _MASK_LANES else bits, mask)
@@ -81,11 +83,11 @@ def _find_changes(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         builder.cbranch(builder.icmp_signed("!=", left, _I64(0)), body, done)
         builder.position_at_end(body)
         place, index = builder.add(builder.cttz(left, cgutils.true_bit), _I64(first)), builder.load(count)
-        before, after = (builder.load(_pointer(builder, each, _I16, place)) for each in (old, new))
+        before, after = (builder.load(_pointer(builder, array, _I16, place)) for array in (old, new))
         builder.store(builder.trunc(place, _I16), _pointer(builder, places, _I16, index))
         builder.store(builder.sub(after, before), _pointer(builder, amounts, _I16, index))
         builder.store(builder.add(index, _I64(1)), count)
-        builder.store(builder.and_(left, builder.sub(left, _I64(1))), mask)  # clears the lowest bit
+        builder.store(builder.and_(left, builder.sub(left, _I64(1))), mask)  # This clears the lowest set bit.
         builder.branch(test)
         builder.position_at_end(done)
     return builder.load(count)
@@ -103,7 +105,7 @@ def _add_rows(context: Any, builder: Any, signature: Any, args: Any) -> None:
         total = cgutils.alloca_once_value(builder, _load(builder, start, _I16, first, lanes))
         with cgutils.for_range(builder, count) as loop:
             place, amount = (
-                builder.load(_pointer(builder, each, _I16, loop.index)) for each in (places, amounts)
+                builder.load(_pointer(builder, array, _I16, loop.index)) for array in (places, amounts)
             )
             cell = builder.add(builder.mul(builder.sext(place, _I64), _I64(width)), _I64(first))
             term = builder.mul(_load(builder, rows, _I16, cell, lanes), _splat(builder, amount, lanes))

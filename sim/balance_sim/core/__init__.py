@@ -1,1 +1,1 @@
-"""What every game is built from: records, chance, moves, and the loops that play and try them."""
+"""What every game is built from: records, random streams, moves, and the loops that play games and trials."""

@@ -16,7 +16,7 @@ _FIRST_MULTIPLIER = np.uint64(0xBF58476D1CE4E5B9)
 _SECOND_MULTIPLIER = np.uint64(0x94D049BB133111EB)
 _FIRST_SHIFT, _SECOND_SHIFT, _LAST_SHIFT = np.uint64(30), np.uint64(27), np.uint64(31)
 _HALF = np.uint64(32)
-_SPARE_BITS = np.uint64(11)  # a double holds 53 of the 64
+_SPARE_BITS = np.uint64(11)  # A double holds 53 of the 64 bits.
 _UNIT = 2.0**-53
 
 
@@ -38,7 +38,10 @@ def number(stream: Stream, index: int) -> np.uint64:
 
 @kernel
 def game_stream(seed: np.uint64, game_number: int) -> Stream:
-    """The root of one game's chance. The seed is mixed first, so that no two seeds run along each other."""
+    """The root stream of one game.
+
+    The seed is mixed first, so that the streams of two seeds do not overlap.
+    """
     return number(number(seed, 0), game_number)
 
 

@@ -1,4 +1,4 @@
-"""What a user is told about their input: mistakes, and notices of what was not used."""
+"""Errors in a user's input, warnings about input that was not used, and helpers that word both."""
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,13 +6,18 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
 
-# What a user supplied that is not used, or is read in a way that they should know of.
-
 _collecting: ContextVar[list[str] | None] = ContextVar("notices", default=None)
+
+_MAX_LISTED = 16
+_TELLING_WORD = 4  # A word with fewer letters, such as `all`, is part of names by chance.
+_NEAR = 0.65  # A name must be this similar to a mistyped one in order to be suggested.
 
 
 def warn(notice: str) -> None:
-    """With nobody collecting it, a notice is logged, so that none is lost."""
+    """Tell the user about input that is unused or read in an unexpected way.
+
+    Outside `collected`, the notice is logged, so that none is lost.
+    """
     notices = _collecting.get()
     if notices is None:
         logging.getLogger("balance").warning("Note: %s", notice)
@@ -32,18 +37,11 @@ def collected() -> Iterator[list[str]]:
 
 
 def listed(names: Sequence[object], most: int | None = None) -> str:
-    """`1, 2 and 3`; past `most` of them, how many more there are."""
+    """Join names as `1, 2 and 3`. Beyond `most` names, only the number of the rest is given."""
     shown = [str(name) for name in names[:most]]
     if len(shown) < len(names):
         shown.append(f"{len(names) - len(shown):,} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
-
-
-# Mistakes in what a user typed or saved, told in their terms.
-
-_MAX_LISTED = 16
-_TELLING_WORD = 4  # letters; a shorter one, such as `all`, is part of names by chance
-_NEAR = 0.65  # how alike two names must be for one to be offered for the other
 
 
 class InputError(ValueError):
@@ -51,7 +49,7 @@ class InputError(ValueError):
 
 
 class GameStoppedError(InputError):
-    """A game could not be played to its end: its rules failed, or it went on for ever."""
+    """A game could not be played to its end: its rules failed, or it never ended."""
 
 
 def shortened(text: str, most: int = 80) -> str:
@@ -61,10 +59,10 @@ def shortened(text: str, most: int = 80) -> str:
 
 
 def suggestion(name: str, valid: Iterable[str]) -> str:
-    """A valid name that is near; or else all of them, or the first few."""
+    """A hint for a mistyped name: the closest valid name, or else a list of the valid ones."""
     names, name = list(dict.fromkeys(valid)), shortened(name).lower()
     close = get_close_matches(name, names, n=1, cutoff=_NEAR)
-    close += [each for each in names if len(name) >= _TELLING_WORD and name in each.split("_")]
+    close += [other for other in names if len(name) >= _TELLING_WORD and name in other.split("_")]
     if close:
         return f"Did you mean '{close[0]}'?"
     if not names:
@@ -84,7 +82,10 @@ def require(holds: bool, problem: str) -> None:
 
 
 def unless(holds: bool, problem: str) -> list[str]:
-    """For a check that lists every problem, where `require` would stop at the first."""
+    """The problem as a list of one, or an empty list if the condition holds.
+
+    Unlike `require`, this lets a check report every problem.
+    """
     return [] if holds else [problem]
 
 
@@ -103,7 +104,7 @@ class PackError(InputError):
 
 @contextmanager
 def noting(problems: list[str]) -> Iterator[None]:
-    """Add what goes wrong to the list, and go on."""
+    """Catch an `InputError` and add its problems to the list."""
     try:
         yield
     except InputError as error:

@@ -1,4 +1,7 @@
-"""What compiled code may call: kernels, functions by address, and sets of enum members."""
+"""The `kernel` decorator, and two things that kernels use: sets of enum members, and calls by address.
+
+The calls here are the uncompiled forms. The compiler turns each into one indirect call.
+"""
 
 import ctypes
 import time
@@ -7,11 +10,9 @@ from typing import Any, TypeVar
 
 from balance_sim.core.records import address_of
 
-# The mark on a function that compiled code may call.
-
 F = TypeVar("F", bound=Callable[..., Any])
 
-IMPORTED_AT = time.time()  # before any kernel was
+IMPORTED_AT = time.time()  # Every kernel is imported after this moment.
 unregistered: list[Callable[..., Any]] = []
 
 
@@ -24,13 +25,13 @@ def kernel(function: F) -> F:
     return function
 
 
-# Constant sets of enum members that a kernel can test: a bit for each member.
-
-
-_BITS = 63  # of a signed 64-bit integer
+_BITS = 63  # A set must fit in a signed 64-bit integer.
 
 
 def enum_set(members: Iterable[int]) -> int:
+    """A constant set of enum members that a kernel can test with `is_in`: an integer with a bit for each
+    member.
+    """
     values = {int(member) for member in members}
     if not all(0 <= value < _BITS for value in values):
         raise ValueError(f"A set holds only members numbered from 0 to {_BITS - 1}")
@@ -42,17 +43,16 @@ def is_in(member: int, members: int) -> bool:
     return (members >> member) & 1 == 1
 
 
-# Calls by address. These are the uncompiled forms; the compiler turns each into one indirect call.
-
 FOREIGN_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 3, ctypes.c_int64)
-# As Numba calls: a status is returned, and the first two arguments are for the answer and for an exception.
+# This is Numba's calling convention: the function returns a status, and its first two arguments receive the
+# answer and any exception.
 RULE_FUNCTION = ctypes.CFUNCTYPE(
     ctypes.c_int32, ctypes.POINTER(ctypes.c_double), ctypes.c_void_p, *[ctypes.c_int64] * 5
 )
 
 
 class RuleError(Exception):
-    """A user's rules raised, or broke one of the engine's."""
+    """A user's rules raised an exception, or broke a rule of the engine."""
 
 
 def call_rule(address: int, game: object, pack: object, other: object, rule: int, argument: int) -> float:

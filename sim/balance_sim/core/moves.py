@@ -44,7 +44,11 @@ def via_of(move: int) -> int:
 
 @kernel
 def add_if(moves: Moves, legal: bool, move: int) -> None:
-    """With no branch, which the processor would often guess wrong. So join conditions with `&`."""
+    """Add the move if it is legal.
+
+    There is no branch, since the processor would often mispredict one. For the same reason, callers join
+    conditions with `&`.
+    """
     moves.codes[moves.count] = move
     moves.count += legal
 

@@ -12,38 +12,46 @@ from balance_sim.core.moves import Moves
 from balance_sim.core.records import Array, Items, PackRecord, SeatRecord, StateRecord, Tiny, clear_record
 
 MAX_SEATS = 8
-MAX_POOL = 2 * MAX_SEATS  # strategies from which the seats of a mixed game are drawn
-SEAT_SOURCES = 100  # chance sources from here on are the seats' strategies'; a game's own lie below
+MAX_POOL = 2 * MAX_SEATS  # The seats of a mixed game are drawn from at most this many strategies.
+# The seats' strategies use the sources of chance from here on. A game's own sources lie below.
+SEAT_SOURCES = 100
 _SEATING = SEAT_SOURCES - 1
-AT_RANDOM = 0  # in place of a strategy's address
+AT_RANDOM = 0  # This stands in for a strategy's address.
 
 
 @dataclass(frozen=True)
 class Verbs:
-    """A game's kernels. Each takes that game's own records, which have the fields of `protocols.py`."""
+    """A game's kernels. Each takes that game's own records, which follow the protocols in `records.py`."""
 
-    new_game: Callable[[Any, Any, Any, Stream], None]  # state, pack, chance, the game's stream
-    legal_moves: Callable[[Any, Any, Moves], None]  # game, pack, moves to fill
-    apply: Callable[[Any, Any, Any, int], None]  # state, pack, chance, move
-    is_over: Callable[[Any], bool]  # game
-    result: Callable[[Any, Any, Any], None]  # state, pack, the record to fill
-    determinize: Callable[[Any, Any, Any, Any, Stream], None]  # state and chance to fill, from a game as seen
-    # For trials, and None in a game with no pieces to put on trial.
-    piece_of: Callable[[Any, Any, int], int] | None = None  # game, pack, move: the piece that it takes, or -1
-    on_show: Callable[[int], bool] | None = None  # whether such a move counts as an offer; if None, all do
-    # For speed, and optional. The first stands in for `random`, from the game, the moves and the agent. The
-    # second makes the same choices for as long as it can, from the state and the pack.
+    # `new_game(state, pack, chance, stream)` sets up a game.
+    new_game: Callable[[Any, Any, Any, Stream], None]
+    legal_moves: Callable[[Any, Any, Moves], None]  # `legal_moves(game, pack, moves)` fills `moves`.
+    # `apply(state, pack, chance, move)` makes a move and plays on to the next choice.
+    apply: Callable[[Any, Any, Any, int], None]
+    is_over: Callable[[Any], bool]  # `is_over(game)` says whether the game has ended.
+    result: Callable[[Any, Any, Any], None]  # `result(state, pack, outcome)` fills `outcome`.
+    # `determinize(state, pack, chance, seen, stream)` fills `state` and `chance` to fit the game as seen.
+    determinize: Callable[[Any, Any, Any, Any, Stream], None]
+    # Trials need the next two verbs, which are None in a game with no pieces to put on trial.
+    # `piece_of(game, pack, move)` gives the piece that the move takes, or -1.
+    piece_of: Callable[[Any, Any, int], int] | None = None
+    # `on_show(move)` says whether such a move counts as an offer. Without it, all do.
+    on_show: Callable[[int], bool] | None = None
+    # The last two verbs are optional, and only add speed. `at_random(game, moves, agent)` stands in for
+    # `random`. `play_out(state, pack)` makes the same choices for as long as it can, and returns the count of
+    # decisions.
     at_random: Callable[[Any, Moves, Any], int] | None = None
-    play_out: Callable[[Any, Any], int] | None = None  # it returns the count of decisions
+    play_out: Callable[[Any, Any], int] | None = None
 
 
 class Outcome:
     """The base of every game's result."""
 
     decisions: int
-    rewards: Annotated[Array[float], MAX_SEATS]  # the win share, or a smoother stand-in, to learn from
-    scores: Annotated[Array[float], MAX_SEATS]  # more is better
-    entrants: Annotated[Array[Tiny], MAX_POOL]  # which strategy had each seat
+    # The reward to learn from is the win share, or a smoother stand-in.
+    rewards: Annotated[Array[float], MAX_SEATS]
+    scores: Annotated[Array[float], MAX_SEATS]  # A higher score is better.
+    entrants: Annotated[Array[Tiny], MAX_POOL]  # Each seat has the index of the strategy that played it.
 
     @property
     def seats(self) -> Items[SeatRecord]:
@@ -56,11 +64,11 @@ class SeatContext:
 
     rng: Rng
     round_number: int
-    decisions: int  # this round
-    noted: int  # the strategy's own mark of how fresh its notes are; 0 as a round begins
-    row: int  # of the game, in the results that are being filled
-    moves_made: int  # by all seats, in all those games
-    answer: int  # kept only when it was no legal move
+    decisions: int  # This counts the seat's decisions in this round.
+    noted: int  # The strategy marks here how fresh its cached estimates are. It is 0 as a round begins.
+    row: int  # This is the game's row in the results that are being filled.
+    moves_made: int  # This counts the moves of all seats in all the games of this call.
+    answer: int  # The strategy's answer is kept only if it was not a legal move.
 
 
 class Seated(Protocol):
@@ -86,7 +94,7 @@ def chooser(verbs: Verbs) -> Callable[..., int]:
     def choice_of(
         strategy: object, game: object, pack: object, moves: Moves, agent: Seated, workspace: object
     ) -> int:
-        if strategy == AT_RANDOM:  # which costs less than a call by address
+        if strategy == AT_RANDOM:  # This costs less than a call by address.
             return at_random(game, moves, agent)
         return ask(strategy, game, pack, moves, agent, workspace)
 
@@ -100,7 +108,7 @@ def _from_own_stream(game: object, moves: Moves, agent: Seated) -> int:
 
 @kernel
 def play_none(state: object, pack: object) -> int:
-    """In place of `play_out`."""
+    """The `play_out` of a game that has none, which makes no decision."""
     return 0
 
 

@@ -1,4 +1,4 @@
-"""Structured records, declared once as annotated classes.
+"""Structured records, declared once as annotated classes, and the fields that all games' records share.
 
 The class is what mypy checks a kernel against; the dtype derived from it is what NumPy and Numba hold.
 """
@@ -13,13 +13,32 @@ from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, 
 import numpy as np
 from numpy.typing import NDArray
 
-# The fields that shared code reads from any game's records. Each game declares them among its own.
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+# These types are only for long lists of small numbers, since arithmetic on narrow integers overflows
+# differently in compiled code and in plain Python.
+Tiny = Annotated[int, np.int8]
+Byte = Annotated[int, np.uint8]
+Small = Annotated[int, np.int16]
+Medium = Annotated[int, np.int32]
+Single = Annotated[float, np.float32]
+
+# Records of this many bytes are mapped lazily. A workspace is that large, and most strategies use little of
+# it.
+_LARGE = 1 << 22
+_C_DATA = (ctypes.Structure, ctypes.Array)
+_SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, np.uint64: np.uint64}
+# The compiler has yet to register these readers.
+untaught_readers: list[tuple[Callable[..., Any], type]] = []
+
+# Shared code reads these protocols' fields from any game's records. Each game declares them among its own.
 
 
 class GameRecord(Protocol):
     """All that a strategy sees of a game in progress."""
 
-    seat: int  # to move, from 0
+    seat: int  # This is the seat to move, counted from 0.
     round_number: int
 
 
@@ -42,12 +61,6 @@ class SeatRecord(Protocol):
     win_share: float
 
 
-# Structured records, declared once as annotated classes.
-
-T = TypeVar("T")
-T_co = TypeVar("T_co", covariant=True)
-
-
 class Array(Protocol[T]):
     """A field of fixed length: `dna: Annotated[Array[int], 6]`."""
 
@@ -61,19 +74,6 @@ class Items(Protocol[T_co]):
 
     def __getitem__(self, index: int) -> T_co: ...
     def __len__(self) -> int: ...
-
-
-# For long lists of small numbers only: arithmetic on narrow integers overflows differently compiled and not.
-Tiny = Annotated[int, np.int8]
-Byte = Annotated[int, np.uint8]
-Small = Annotated[int, np.int16]
-Medium = Annotated[int, np.int32]
-Single = Annotated[float, np.float32]
-
-_LARGE = 1 << 22  # bytes; a workspace is, and most strategies use little of it
-_C_DATA = (ctypes.Structure, ctypes.Array)
-_SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, np.uint64: np.uint64}
-untaught_readers: list[tuple[Callable[..., Any], type]] = []  # which the compiler has yet to hear of
 
 
 @cache
@@ -98,7 +98,7 @@ def _field_dtype(hint: Any) -> np.dtype[Any]:
 
 
 def _with_attributes(dtype: np.dtype[Any]) -> np.dtype[Any]:
-    """The same layout, with a property for each field. NumPy's own `record` takes five times as long."""
+    """A copy of a dtype with a property for each field. NumPy's own `record` takes five times as long."""
     if dtype.subdtype:
         return np.dtype((_with_attributes(dtype.base), dtype.shape))
     if not dtype.fields:
@@ -146,7 +146,7 @@ def new_structure(record: type[T]) -> T:
 
 
 def as_structure(record: T) -> T:
-    """A copy of a record."""
+    """A copy of a record, as a C structure."""
     return cast(T, _structure_of(cast(np.record, record).dtype).from_buffer_copy(cast(bytes, record)))
 
 
@@ -208,6 +208,6 @@ def clear_record(target: object) -> None:
 
 
 def fill(array: Array[Any], values: Iterable[Any]) -> None:
-    """Write values into the start of an array field. Not for kernels."""
+    """Write values into the start of an array field. Kernels cannot call this."""
     for index, value in enumerate(values):
         array[index] = value

@@ -1,10 +1,11 @@
-"""What a card is worth, by intervention, for any game.
+"""Trials, which measure what a card is worth by intervention, for any game.
 
-Each game is played once as it comes. One of its offers is picked at random, and it is played on from there
-twice more: with the card taken, and with it barred to that seat alone. All three use common random numbers.
+Each game is played once without intervention. One of its offers is picked at random, and the game is played
+on from there twice more: with the card taken, and with it barred to that seat alone. All three use common
+random numbers.
 
-One game can serve several trials. The pieces are then dealt into groups, and an offer is picked from each.
-No piece is tried twice in a game, so its trials stay independent.
+One game can serve several trials. The pieces are then dealt into groups, and an offer is picked from each. No
+piece is tried twice in a game, so its trials stay independent.
 """
 
 from collections.abc import Callable
@@ -30,15 +31,18 @@ from balance_sim.core.records import (
 MAX_PIECES = 512
 MAX_GROUPS = 8
 NO_PIECE = NO_GROUP = -1
-_NOT_ASKED = -1  # in place of a count of draws
-_SAMPLING = SEAT_SOURCES - 2  # a source of chance
+_NOT_ASKED = -1  # This stands in for the count of random draws when a move was forced.
+_SAMPLING = SEAT_SOURCES - 2  # This source of chance picks the offers to try.
 
 
 class Course:
-    """How a game has gone so far. Two games with the same one are in the same position."""
+    """A fingerprint of a game's moves so far.
+
+    Two games with the same fingerprint are in the same position.
+    """
 
     decisions: int
-    checksum: np.uint64  # of the moves, and of the luck that their players drew
+    checksum: np.uint64  # The checksum covers the moves, and how many random numbers their players drew.
 
 
 class Position(Protocol):
@@ -56,39 +60,45 @@ class Arm:
 
     win_share: float
     score: float
-    margin: float  # over the best rival; alone, the score
+    margin: float  # This is the lead over the best rival, or in a solo game, the score.
 
 
 class Trial:
-    piece: int  # NO_PIECE if the game never offered one of its group
+    """One offer of a piece, and how the game ended with the piece taken and with it barred."""
+
+    piece: int  # This is NO_PIECE if the game never offered a piece of the group.
     seat: int
     round_number: int
-    chosen: bool  # whether the strategy took it of its own accord
-    weight: float  # its group's share of the game's offers, which undoes the choice of groups
-    last_offer: Course  # just after the last decision at which the seat could take the piece
+    chosen: bool  # The strategy took the piece of its own accord.
+    weight: float  # The weight is the group's share of the game's offers, so that grouping biases nothing.
+    # This is the game just after the last decision at which the seat could take the piece.
+    last_offer: Course
     taken: Arm
     barred: Arm
 
 
 class Tally:
-    """One piece, over the games as they came."""
+    """One piece's totals over the games played without intervention.
 
-    offered: int  # games
+    `offered` and `taken` count games. The other fields are sums over the games in which the piece was taken.
+    """
+
+    offered: int
     taken: int
-    first_round: int  # summed over the games in which it was taken, like the next three
+    first_round: int
     first_round_squares: int
-    owners_won: float  # its owners' average win share
+    owners_won: float  # Each game adds the mean win share of the piece's owners.
     owners_won_squares: float
 
 
 class Ledger:
     """What one game did with each piece."""
 
-    offers: Annotated[Array[int], MAX_GROUPS]  # of each group's pieces, so far
+    offers: Annotated[Array[int], MAX_GROUPS]  # Each group's pieces have been offered this often so far.
     all_offers: int
-    legal: Annotated[Array[int], MAX_PIECES]  # the last decision at which it could be taken
-    offered: Annotated[Array[int], MAX_PIECES]  # the same, while on show
-    owners: Annotated[Array[int], MAX_PIECES]  # a bit for each seat
+    legal: Annotated[Array[int], MAX_PIECES]  # This is the last decision at which each piece could be taken.
+    offered: Annotated[Array[int], MAX_PIECES]  # This is the last decision at which each piece was on show.
+    owners: Annotated[Array[int], MAX_PIECES]  # Each seat that took the piece has a bit here.
     first_round: Annotated[Array[int], MAX_PIECES]
 
 
@@ -132,7 +142,7 @@ def _copy_position(target: Position, source: Position, entrants: int) -> None:
 
 @kernel
 def _follow(trial: Trial, position: Position, ledger: Ledger) -> None:
-    """After a choice in the game as it comes."""
+    """Update `trial.last_offer` after a choice in the game that is played without intervention."""
     is_own = trial.piece != NO_PIECE and trial.seat == position.state.game.seat
     if is_own and ledger.legal[trial.piece] == position.course.decisions:
         copy_record(trial.last_offer, position.course)
@@ -140,7 +150,7 @@ def _follow(trial: Trial, position: Position, ledger: Ledger) -> None:
 
 @kernel
 def _note_result(trial: Trial, group: int, ledger: Ledger, result: Outcome, players: int) -> None:
-    """Both arms end as the game did, unless playing them shows otherwise."""
+    """Record the game's result in both arms. An arm that has to be played overwrites it later."""
     trial.weight = ledger.offers[group] / ledger.all_offers
     _note_arm(trial.taken, result, trial.seat, players)
     copy_record(trial.barred, trial.taken)
@@ -211,7 +221,10 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         decision: int,
         stream: Stream,
     ) -> int:
-        """Reservoir sampling. Returns a bit for each group whose trial is now of an offer made here."""
+        """Pick offers by reservoir sampling.
+
+        Returns a bit for each group whose trial now uses an offer of this decision.
+        """
         picked = 0
         for index in range(moves.count):
             piece = piece_of(game, pack, moves.codes[index])
@@ -286,7 +299,7 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             if move < 0:
                 return False
             if not take and same_record(position.course, trial.last_offer):
-                return True  # the bar has changed nothing, and never will
+                return True  # Barring the piece has changed nothing, and never will.
             apply(position.state, pack, position.chance, move)
         result(position.state, pack, position.result)
         _note_arm(trial.taken if take else trial.barred, position.result, trial.seat, pack.players)
@@ -332,5 +345,5 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
                         return -(row + 1)
         return 0
 
-    run.__qualname__ = f"trials_{name.replace('-', '_')}"  # Numba names its cache files after it
+    run.__qualname__ = f"trials_{name.replace('-', '_')}"  # Numba names its cache files after the function.
     return run

@@ -10,8 +10,9 @@ import numpy as np
 
 from balance_sim.core.records import Array, Items
 
-HALF_BITS = 16  # of a 32-bit product
-GATE_SHIFT = 2  # by which each factor of a gate is raised, so that the product's upper half keeps more of it
+HALF_BITS = 16  # This is half of a 32-bit product.
+# Each factor of a gate is shifted up by this much, so that the product's upper half keeps more precision.
+GATE_SHIFT = 2
 GATE_LIMIT = np.iinfo(np.int16).max >> GATE_SHIFT
 NARROW_LIMIT = np.iinfo(np.int16).max
 
@@ -53,7 +54,10 @@ def gate(target: Any, sums: Any) -> None:
 
 
 def multiply(target: Any, bias: Any, weights: Any, values: Any) -> None:
-    """A dense layer, into 32-bit sums. The weights lie by pair of values, then by sum, then by value."""
+    """A dense layer with 32-bit sums.
+
+    The weights are ordered by pair of values, then by sum, then by value.
+    """
     by_value = weights.reshape(-1, len(target), 2).transpose(0, 2, 1).reshape(len(values), -1)
     target[:] = (bias + values.astype(np.int64) @ by_value).astype(np.int32)
 

@@ -1,1 +1,1 @@
-"""Dinosaur Island. `ruleset.RULESET` is the way in; `game.py` holds the verbs."""
+"""Dinosaur Island. `ruleset.RULESET` is the entry point, and `rules/game.py` holds the verbs."""

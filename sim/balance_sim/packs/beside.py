@@ -27,7 +27,7 @@ def tables_beside(game: Path, models: Mapping[str, type[Piece]]) -> dict[str, So
             ):
                 warn(f"{book} is not used, since each table has a file of its own.")
         return found
-    # The game's namesake must open, or an older workbook would be played in its place.
+    # A workbook named after the game must be readable, or an older workbook would be played in its place.
     own = [
         sheet
         for book in books

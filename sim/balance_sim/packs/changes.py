@@ -1,4 +1,7 @@
-"""One change to a pack: `KEY=VALUE`, `KEY+=STEP` or `KEY-=STEP`."""
+"""Applies one change to a pack: `KEY=VALUE`, `KEY+=STEP` or `KEY-=STEP`.
+
+The key names a setting, or one column of a table for an id, a kind of piece or every row.
+"""
 
 import re
 import unicodedata
@@ -14,19 +17,28 @@ from balance_sim.packs.settings import shipped_settings, typed_settings, with_se
 from balance_sim.packs.tables.text import toml_value
 from balance_sim.packs.tables.values import normalize
 
-# Steps: the `+=` and `-=` that move a number, or each number of a list, from where it is.
-
 _SIGNS = {"+": 1, "-": -1}
 _AMOUNT = re.compile(r"[+-]?(?:\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})")
+
+KEY_PARTS = 3  # A cell's key is `table.id.column`.
+_EVERY_ROW = "*"
+_FIXED_COLUMNS = ("id", "estimated_columns")
+
+_Rows = Mapping[int, Piece]  # The key is the row's place in its table.
+
+_RISE = "_step"  # A setting named KEY_step is what each later seat gets on top of a single KEY.
+_SWEPT = re.compile(r"[-+\d., \[]*\d ?\.\.[-+\d.,: \]]+")
 
 
 @dataclass(frozen=True)
 class Step:
+    """The amount by which `+=` or `-=` moves a number, or each number of a list."""
+
     amounts: tuple[Decimal, ...]
-    is_list: bool  # an amount for each entry, and not one for all
+    is_list: bool  # A list has an amount for each entry. Otherwise one amount applies to all.
 
     def taken(self, value: Any, where: str) -> Any:
-        """A number or a list, after the step. Whether that is in range is for its model to say."""
+        """A number or a list, with the amounts added. The value's own model checks its range later."""
         entries = entries_of(value)
         for entry in entries:
             if isinstance(entry, bool) or not isinstance(entry, int | float):
@@ -46,7 +58,7 @@ class Step:
 
 
 def key_and_sign(key: str) -> tuple[str, str]:
-    """What stands before the `=`, as the key and then `+`, `-` or nothing."""
+    """Split the text before the `=` into the key and a sign, which is `+`, `-` or empty."""
     key = key.strip()
     return (key[:-1].strip(), key[-1]) if key.endswith(tuple(_SIGNS)) else (key, "")
 
@@ -59,7 +71,7 @@ def read_step(sign: str, text: str, where: str) -> Step:
     if not amounts or not all(map(_AMOUNT.fullmatch, amounts)):
         forms = "a number such as 2 or 0.5, or a list such as [0,1,2]"
         raise mistake(where, f"a step is {forms}, and not '{shortened(text.strip())}'")
-    return Step(tuple(_SIGNS[sign] * Decimal(each) for each in amounts), is_list)
+    return Step(tuple(_SIGNS[sign] * Decimal(amount) for amount in amounts), is_list)
 
 
 def entries_of(value: Any) -> list[Any]:
@@ -67,7 +79,7 @@ def entries_of(value: Any) -> list[Any]:
 
 
 def _added(number: float, amount: Decimal) -> int | float:
-    """In decimals, so that 0.1 and 0.2 make 0.3."""
+    """Add in decimal arithmetic, so that 0.1 and 0.2 make 0.3."""
     total = Decimal(str(number)) + amount
     return int(total) if total == int(total) else float(total)
 
@@ -76,15 +88,6 @@ def _shown(value: Any) -> str:
     if isinstance(value, bool):
         return "a yes or no"
     return f"the text '{shortened(str(value))}'" if value else "text"
-
-
-# A change to one column of a table: for an id, a kind of piece, or every row.
-
-KEY_PARTS = 3  # table.id.column
-_EVERY_ROW = "*"
-_FIXED_COLUMNS = ("id", "estimated_columns")
-
-_Rows = Mapping[int, Piece]  # by place in the table
 
 
 def with_cells(schema: PackSchema, pack: Pack, key: Sequence[str], value: str | Step, where: str) -> Pack:
@@ -147,8 +150,10 @@ def _chosen(model: type[Piece], rows: Sequence[Piece], which: str, where: str) -
         return dict(enumerate(rows))
     columns = [name for name in ("id", model.kind_column) if name in model.columns()]
     names = {column: [normalize(str(getattr(row, column))) for row in rows] for column in columns}
-    _require(" or ".join(columns), which, [name for each in names.values() for name in each], where)
-    matched = next(each for each in names.values() if which in each)
+    _require(
+        " or ".join(columns), which, [name for column_names in names.values() for name in column_names], where
+    )
+    matched = next(column_names for column_names in names.values() if which in column_names)
     return {place: rows[place] for place, name in enumerate(matched) if name == which}
 
 
@@ -161,7 +166,7 @@ def _check_column(model: type[Piece], table: str, column: str, value: str | Step
 
 
 def _is_grade(model: type[Piece], column: str) -> bool:
-    """A user's game may have a `source` of its own."""
+    """Whether the column holds the row's grade. A user's game may have its own column named `source`."""
     return column == "source" and not model.columns()[column].alias
 
 
@@ -172,7 +177,10 @@ def _with_cell(row: Piece, column: str, value: str | Step, where: str) -> Piece:
 
 
 def _with_copies(rows: _Rows, value: str | Step, where: str) -> _Rows:
-    """The number is for the whole id: rows keep their copies while it lasts, and the first takes more."""
+    """Set the total copies of an id that may span several rows.
+
+    A cut comes off the last rows, and the first row takes any increase.
+    """
     first, held = min(rows), sum(row.copies for row in rows.values())
     left = _with_cell(rows[first].model_copy(update={"copies": held}), "copies", value, where).copies
     more, edited = max(0, left - held), {}
@@ -181,12 +189,6 @@ def _with_copies(rows: _Rows, value: str | Step, where: str) -> _Rows:
         edited[place] = row.model_copy(update={"copies": copies})
         left -= copies
     return edited
-
-
-# One change to a pack: `KEY=VALUE`, `KEY+=STEP` or `KEY-=STEP`.
-
-_RISE = "_step"  # a setting KEY_step is what each later seat gets on top of a single KEY
-_SWEPT = re.compile(r"[-+\d., \[]*\d ?\.\.[-+\d.,: \]]+")
 
 
 def place_of(change: str) -> str:
@@ -221,14 +223,17 @@ def _unquoted(text: str) -> str:
 def _stepped(schema: PackSchema, pack: Pack, key: str, step: Step, where: str) -> Any:
     value = pack.entries[key].value
     if step.widens(value) and _is_by_seat(schema, pack, key):
-        # Each seat steps from what it gets now, so that a list of noughts changes no game.
+        # Each seat steps from what it gets now, so that a list of zeros changes no game.
         (first,), rise = entries_of(value), pack.entries.get(key + _RISE)
         value = [first + seat * rise.value if rise else first for seat in range(len(step.amounts))]
     return step.taken(value, where)
 
 
 def _is_by_seat(schema: PackSchema, pack: Pack, key: str) -> bool:
-    """A setting that ships with one value and takes several: there, one value stands for every seat."""
+    """Whether a setting ships with one value and accepts several.
+
+    Its one value then stands for every seat.
+    """
     shipped = entries_of(shipped_settings(schema)[key].value)
     try:
         typed_settings(schema.settings, {**pack.entries, key: Setting(value=shipped * 2)}, key)

@@ -1,4 +1,4 @@
-"""What differs between two packs."""
+"""Lists and describes what differs between two packs."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,7 +6,9 @@ from typing import Any
 
 from balance_sim.packs.model import Pack, Piece
 
-_LONGEST_VALUE = 120  # a fitted covariance means nothing to a reader
+_LONGEST_VALUE = 120  # A longer value, such as a fitted covariance, means nothing to a reader.
+
+_MIN_GROUPED = 4  # An edit is described once if this many ids share it.
 
 
 def _copies(rows: Sequence[Piece], piece: str) -> list[dict[str, Any]]:
@@ -19,7 +21,7 @@ def changed_pieces(before: Pack, after: Pack) -> list[tuple[str, str]]:
     return [
         (table, piece)
         for table, rows in after.tables.items()
-        if rows != before.tables[table]  # which is quick to tell, and seldom so
+        if rows != before.tables[table]  # This test is quick, and skips most tables.
         for piece in dict.fromkeys(row.id for row in (*before.tables[table], *rows))
         if _copies(before.tables[table], piece) != _copies(rows, piece)
     ]
@@ -37,7 +39,10 @@ def describe_changes(before: Pack, after: Pack) -> list[str]:
 
 
 def reworded_pieces(before: Pack, after: Pack, explain: Callable[[Any], str]) -> dict[str, str]:
-    """By label, what each piece does that is new, or in which words have changed and not only numbers."""
+    """The new text, by label, of each piece that was added or whose words changed.
+
+    A change of numbers alone does not count.
+    """
     found: dict[str, list[str]] = {}
     for table, piece in changed_pieces(before, after):
         old = [_words(row) for row in before.tables[table] if row.id == piece]
@@ -59,19 +64,15 @@ def _piece_change(before: Pack, after: Pack, table: str, piece: str) -> str:
     parts = [f"copies {len(old)} → {len(new)}"] if len(old) != len(new) else []
     for column in old[0]:
         was, now = (
-            ", ".join(dict.fromkeys(str(each[column]) for each in rows)) or "none" for rows in (old, new)
+            ", ".join(dict.fromkeys(str(row[column]) for row in rows)) or "none" for rows in (old, new)
         )
         if was != now and (len(old) == len(new) or column != "min_players"):
             parts.append(f"{column} {was} → {now}")
     return f"{label}: {', '.join(parts) or 'its copies differ'}"
 
 
-# What differs between two packs, with an edit that many pieces share told once.
-
-_MIN_GROUPED = 4  # ids
-
-
 def brief_changes(before: Pack, after: Pack) -> list[str]:
+    """Describe what differs between two packs, with one line for an edit that many pieces share."""
     lines, untold = [], dict(before.tables)
     for table, rows in after.tables.items():
         old = before.tables[table]

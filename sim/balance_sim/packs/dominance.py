@@ -6,7 +6,7 @@ from typing import Any
 
 from balance_sim.packs.model import Piece
 
-_AVAILABILITY = ("id", "copies", "min_players")  # columns that do not change what a piece does
+_AVAILABILITY = ("id", "copies", "min_players")  # These columns do not change what a piece does.
 
 
 def _worth(row: Piece) -> dict[str, Any]:
@@ -33,7 +33,7 @@ def strictly_better(rows: Sequence[Piece]) -> list[tuple[str, str]]:
 
 
 def twins(rows: Sequence[Piece]) -> dict[str, str]:
-    """For each id, the first that does just the same.
+    """Map each id to the first id whose piece does exactly the same.
 
     A table that declares no `more_is_better` may be a user's, whose rules can tell any two rows apart.
     """

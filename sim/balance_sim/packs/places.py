@@ -1,4 +1,7 @@
-"""Lists the files where a pack may be: in a folder or a zip, or one level down."""
+"""Lists the files where a pack may be, and tells which part of a pack a file or a sheet is named for.
+
+A pack may be in a folder or a zip, or one level down in either.
+"""
 
 import posixpath
 import re
@@ -13,9 +16,7 @@ from balance_sim.packs.tables.sheets import Sheet
 from balance_sim.packs.tables.values import normalize
 from balance_sim.packs.tables.workbooks import read_sheets
 
-# Which part of a pack a file or a sheet is named for.
-
-TEXT_ENDINGS = (".csv", ".tsv", ".toml", ".txt")  # Notepad and Excel's "Unicode text" save as .txt
+TEXT_ENDINGS = (".csv", ".tsv", ".toml", ".txt")  # Notepad and Excel's "Unicode text" save as .txt.
 READ_WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".ods")
 WORKBOOK_ENDINGS = (*READ_WORKBOOK_ENDINGS, ".xls", ".xlsb", ".numbers", ".cell")
 _ENDINGS = re.compile(f"({'|'.join(map(re.escape, TEXT_ENDINGS + WORKBOOK_ENDINGS))})+$", re.IGNORECASE)
@@ -26,13 +27,21 @@ _FIRST_SHEET = re.compile(
 )
 _NEAR = 0.8
 
+_LEFT_BY_PROGRAMS = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
+
+Listing = tuple[list[SavedFile], list[SavedFile]]  # A listing holds the files, and then the folders.
+
 
 def _stem(name: str) -> str:
     return _ENDINGS.sub("", _DOWNLOADED_AGAIN.sub("", _ENDINGS.sub("", name.strip())))
 
 
 def part_named(name: str, parts: Collection[str]) -> str | None:
-    """`attractions.csv.txt` is the table, and so is Google Sheets' `My Pack - attractions (1).csv`."""
+    """The part that a file or a sheet is named for.
+
+    Both `attractions.csv.txt` and Google Sheets' `My Pack - attractions (1).csv` name the table
+    `attractions`.
+    """
     document, _, sheet = _stem(name).rpartition(" - ")
     found = normalize(_stem(document if document and _FIRST_SHEET.fullmatch(normalize(sheet)) else sheet))
     # Numbers saves each table as `SHEET-TABLE.csv`, and its user has seldom named both.
@@ -51,19 +60,12 @@ def part_near(name: str, parts: Collection[str]) -> str | None:
     return next(iter(near + within), None)
 
 
-# Lists the files where a pack may be: in a folder or a zip, or one level down.
-
-_LEFT_BY_PROGRAMS = ("__macosx", "__pycache__", "thumbs.db", "desktop.ini")
-
-Listing = tuple[list[SavedFile], list[SavedFile]]  # the files and the folders
-
-
 def ending_of(file: SavedFile) -> str:
     return PurePosixPath(file.name).suffix.lower()
 
 
 def files_at_pack(path: Path, parts: Collection[str]) -> Listing:
-    """The files at the level that holds the pack, which a download may have put lower; and the folders."""
+    """The listing of the level that holds the pack, which a download may have put one level below `path`."""
     files, folders = listing(SavedFile(path))
     if _holds_part(files, parts):
         return files, folders
@@ -88,7 +90,7 @@ def _pack_in(place: SavedFile, parts: Collection[str]) -> Listing | None:
 def _holds_part(files: Sequence[SavedFile], parts: Collection[str]) -> bool:
     named = (file for file in files if ending_of(file) in TEXT_ENDINGS + WORKBOOK_ENDINGS)
     sheets = (sheet for file in files for sheet in readable_sheets(file))
-    return any(part_named(each.name, parts) for found in (named, sheets) for each in found)
+    return any(part_named(source.name, parts) for found in (named, sheets) for source in found)
 
 
 def listing(place: SavedFile) -> Listing:
@@ -109,7 +111,7 @@ def listing(place: SavedFile) -> Listing:
 
 
 def _listing_in_zip(place: SavedFile) -> Listing:
-    """A zip of one folder stands for that folder."""
+    """List a zip. If it holds just one folder, that folder is listed."""
     files = [file for file in files_in_zip(place.path) if all(map(_is_visible, file.parts))]
     shared = posixpath.commonpath(["/".join(file.parts[:-1]) for file in files] or [""])
     root = place.parts or PurePosixPath(shared).parts
@@ -123,7 +125,7 @@ def _listing_in_zip(place: SavedFile) -> Listing:
 
 
 def _is_visible(name: str) -> bool:
-    """Not a hidden file, nor the lock that an office program keeps beside an open one."""
+    """Whether a file counts. Hidden files do not, nor do the lock files of office programs."""
     return not name.startswith((".", "~")) and name.lower() not in _LEFT_BY_PROGRAMS
 
 

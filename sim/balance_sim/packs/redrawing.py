@@ -9,16 +9,21 @@ from balance_sim.packs.model import Pack, Piece
 
 @dataclass(frozen=True)
 class Redraw:
-    """The random draws for one plausible pack. They go by name, so two compared packs are redrawn alike."""
+    """The random draws for one plausible pack.
+
+    They are seeded by name, so two compared packs are redrawn alike.
+    """
 
     key: str
-    spared: Collection[tuple[str, str]] = ()  # by table and id
+    spared: Collection[tuple[str, str]] = ()  # Each entry is a table and an id.
 
     def rng(self, name: str) -> random.Random:
         return random.Random(f"{self.key} {name}")
 
     def table(self, pack: Pack, table: str, redrawn: Callable[[Piece, random.Random], Piece]) -> Pack:
-        """Each copy by itself: the real deck need not hold the twins that its stand-ins do."""
+        """Redraw each copy of a table's estimated rows separately, since the real deck need not repeat cards
+        as its stand-ins do.
+        """
         rows, seen = [], dict[str, int]()
         for row in pack.tables[table]:
             if (table, row.id) in self.spared or not (row.source == "estimated" or row.estimated_columns):
@@ -34,7 +39,7 @@ class Redraw:
         return replace(pack, tables={**pack.tables, table: tuple(rows)})
 
 
-Ranges = Mapping[str, Callable[[Pack, Redraw], Pack]]  # by group of estimated values
+Ranges = Mapping[str, Callable[[Pack, Redraw], Pack]]  # The key is a group of estimated values.
 
 
 def is_guess(row: Piece, column: str) -> bool:

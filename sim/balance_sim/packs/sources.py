@@ -25,8 +25,9 @@ from balance_sim.packs.tables.records import Source, has_header
 from balance_sim.packs.tables.sheets import Sheet
 from balance_sim.packs.tables.workbooks import read_sheets
 
-GUIDE_FILE, GUIDE_SHEET = "README.md", "guide"  # which an export writes
-_CLEARLY_NEWER = 10  # seconds; copying a folder gives its files nearly the same time
+GUIDE_FILE, GUIDE_SHEET = "README.md", "guide"  # An export writes its guide under these names.
+# This many seconds must separate two files, since copying a folder gives its files nearly the same time.
+_CLEARLY_NEWER = 10
 
 _Tables = Mapping[str, type[Piece]]
 
@@ -55,7 +56,9 @@ def table_among(files: Sequence[SavedFile], name: str, row: type[Piece]) -> Sour
 
 
 def resemblance(schema: PackSchema, path: Path) -> tuple[int, int]:
-    """How many of a game's tables are there, near enough, and how many of its settings."""
+    """How many of a game's tables, by names that are close enough, and how many of its settings are at a
+    path.
+    """
     parts, tables, settings = [SETTINGS, *schema.tables], 0, 0
     with collected(), suppress(InputError):
         files = files_at_pack(path, parts)[0]
@@ -96,7 +99,8 @@ def _matched(
         for part, source in _in_workbook(file, parts, must_open=must_open):
             if part in as_text:
                 _check_twins(as_text[part], source, tables.get(part))
-            elif part and (is_named or not has_tables):  # beside tables, a workbook is where they came from
+            # A workbook beside the tables is taken to be where they came from.
+            elif part and (is_named or not has_tables):
                 _claim(found, part, source)
             else:
                 others.append(source)
@@ -122,7 +126,10 @@ def _in_workbook(
 
 
 def _check_twins(text: Source, workbook: Source, row: type[Piece] | None) -> None:
-    """A table is there as text and in a workbook. The text is played, unless it may be out of date."""
+    """Check a table that is there both as text and in a workbook.
+
+    The text is played, unless it may be out of date.
+    """
     if not readable_sheets(_file_of(workbook)):
         warn(f"{workbook} cannot be read, so {text.name} is played, whichever is newer.")
     elif _content(text, row) == _content(workbook, row):
@@ -144,7 +151,7 @@ def _content(source: Source, row: type[Piece] | None) -> Any:
 
 
 def _refuse_a_slip(source: Source, tables: _Tables, found: Collection[str]) -> None:
-    """Refuse what looks meant to be played."""
+    """Refuse an unused file or sheet that looks like a misnamed part of the pack."""
     parts = [SETTINGS, *tables]
     absent = [part for part in parts if part not in found]
     ending = "" if isinstance(source, Sheet) else ending_of(source)
@@ -164,7 +171,10 @@ def _refuse_a_slip(source: Source, tables: _Tables, found: Collection[str]) -> N
 
 
 def _table_like(source: Source, tables: _Tables, absent: Collection[str]) -> str | None:
-    """The missing table whose columns it has. One that needs only ids would fit too much."""
+    """The missing table whose required columns the source has.
+
+    A table that requires only ids is ignored, since it would match too much.
+    """
     needs = {name: required_columns(row) for name, row in tables.items() if name in absent}
     fitting = [
         name for name, columns in needs.items() if columns[1:] and has_header(source, Columns([columns]))

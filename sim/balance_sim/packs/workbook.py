@@ -16,9 +16,9 @@ from balance_sim.packs.settings import FORMAT_KEY, KEY_COLUMN
 from balance_sim.packs.sources import GUIDE_SHEET
 from balance_sim.packs.writing import as_text, columns_in_order
 
-_NARROWEST, _WIDEST, _GUIDE_WIDTH = 8, 70, 125  # characters
-_LONGEST_NAME = 31  # of a sheet, in Excel
-_FIRST_LIST = 2  # the column of the guide's sheet at which the lists to choose from begin
+_NARROWEST, _WIDEST, _GUIDE_WIDTH = 8, 70, 125  # Column widths are in characters.
+_LONGEST_NAME = 31  # Excel allows a sheet's name this many characters.
+_FIRST_LIST = 2  # The drop-down lists begin at this column of the guide's sheet.
 
 
 def workbook_file(pack: Pack, schema: PackSchema, guide: str) -> bytes:
@@ -40,9 +40,10 @@ def workbook_file(pack: Pack, schema: PackSchema, guide: str) -> bytes:
 class _Writer:
     def __init__(self, workbook: Workbook) -> None:
         self._workbook = workbook
-        self._text = workbook.add_format({"num_format": "@"})  # in which `1/2` and `=1` stay as typed
+        self._text = workbook.add_format({"num_format": "@"})  # In this format, `1/2` and `=1` stay as typed.
         self._heading = workbook.add_format({"num_format": "@", "bold": True, "bg_color": "#E8E8E8"})
-        self._lists: dict[tuple[str, ...], str] = {}  # each with the first column that offers it
+        # Each drop-down list maps to the first column that offers it.
+        self._lists: dict[tuple[str, ...], str] = {}
 
     def add_table(self, name: str, pieces: Sequence[Piece], kind: type[Piece]) -> None:
         columns = columns_in_order(kind)
@@ -56,7 +57,7 @@ class _Writer:
         columns = [KEY_COLUMN, *Setting.model_fields]
         rows = [[key, *entry.model_dump().values()] for key, entry in entries.items()]
         for row in rows:
-            # In brackets, so that an empty list and a list of one stay lists.
+            # A list is written in brackets, so that an empty list and a list of one stay lists.
             row[1] = (
                 json.dumps(row[1], ensure_ascii=False).replace('"', "")
                 if isinstance(row[1], list)
@@ -102,7 +103,11 @@ class _Writer:
     def _offer(
         self, sheet: Any, cells: tuple[int, int, int, int], name: str, choices: tuple[str, ...]
     ) -> None:
-        """The lists stand on the guide's sheet, since one within a rule may have only 255 characters."""
+        """Give cells a drop-down list.
+
+        The choices stand on the guide's sheet, since a list within a validation rule may have only 255
+        characters.
+        """
         if choices:
             self._lists.setdefault(choices, name)
             across = _FIRST_LIST + list(self._lists).index(choices)

@@ -21,7 +21,7 @@ _GAME_COLUMNS = ("players", "hand", "storeys", "ending")
 _TURN_COLUMNS = ("game", "player", "walls", "rhino_moved", "roofs", "failed")
 _NO_FAILURE = ("no", "n", "0", "none", "false", "ok")
 _FALLS = ("collapsed", "fell", "fell_over", "fell_down", "toppled")
-_MAX_ROOFS = 2  # in one turn
+_MAX_ROOFS = 2  # One turn can lay this many roofs.
 
 
 class LoggedGame(Model):
@@ -37,7 +37,10 @@ class LoggedGame(Model):
 
 
 class LoggedTurn(Model):
-    """What a turn asked for. After a failure, what it never came to may be 0 or empty."""
+    """The actions that one turn required.
+
+    After a failure, the actions that were never reached may be 0 or empty.
+    """
 
     game: Annotated[str, from_text(normalize)]
     player: Annotated[str, from_text(normalize)]
@@ -45,7 +48,8 @@ class LoggedTurn(Model):
     rhino_moved: Flag = False
     roofs: Annotated[Whole, Field(ge=0, le=_MAX_ROOFS)] = 0
     failed: Annotated[
-        Literal["rhino", "walls", "roof", "second_roof"] | Literal[""],  # apart, so no hint offers ""
+        # The empty text has its own `Literal`, so that no hint offers it.
+        Literal["rhino", "walls", "roof", "second_roof"] | Literal[""],
         from_text(lambda text: "" if normalize(text) in _NO_FAILURE else normalize(text)),
     ] = ""
     clumsiness: Annotated[Number, Field(ge=-10, le=10)] = 0.0
@@ -53,7 +57,7 @@ class LoggedTurn(Model):
 
 @dataclass(frozen=True)
 class Log:
-    """One of the two lists is empty."""
+    """A log of real games, either by game or by turn. The other list is empty."""
 
     games: list[LoggedGame]
     turns: list[LoggedTurn]
@@ -147,12 +151,12 @@ def _impossible_after(before: list[LoggedTurn], turn: LoggedTurn, pack: Pack) ->
     game = [*before, turn]
     if before and before[-1].failed:
         return f"the tower of game {turn.game} has already fallen"
-    if len({each.player for each in game}) > MAX_PLAYERS:
+    if len({logged.player for logged in game}) > MAX_PLAYERS:
         return f"game {turn.game} now has more than {MAX_PLAYERS} players"
     if not before and turn.rhino_moved:
         return "the rhino cannot move on a game's first turn, when no roof is laid yet"
-    if sum(each.walls for each in game) > pack.settings.walls:
+    if sum(logged.walls for logged in game) > pack.settings.walls:
         return f"game {turn.game} has now used more than the box's {pack.settings.walls} walls"
-    if sum(each.roofs for each in game) > len(pack.deck("roofs")):
+    if sum(logged.roofs for logged in game) > len(pack.deck("roofs")):
         return f"game {turn.game} has now used more than the deck's {len(pack.deck('roofs'))} roofs"
     return ""

@@ -50,7 +50,7 @@ class _Narrator:
         self.game = self.state.game
         self.passages = [Passage("Set-up", 0, "set_up")]
         self.ids = {kind_in(row): row.id for _, row in pieces(setup.pack)}
-        self.actions: list[dict[str, Any]] = []  # on the tower, so far
+        self.actions: list[dict[str, Any]] = []  # These actions have been done to the tower so far.
         verbs.deal(self.state, self.pack, self.chance, stream)
 
     def say(self, text: str, **details: Any) -> None:
@@ -125,7 +125,7 @@ class _Narrator:
                     else "has no roof to draw"
                 )
                 self.say(
-                    f"{who} {text}.", event="draw", seat=builder + 1, cards=[self.ids[each] for each in drawn]
+                    f"{who} {text}.", event="draw", seat=builder + 1, cards=[self.ids[roof] for roof in drawn]
                 )
         elif action == Action.RHINO:
             self._act(
@@ -168,7 +168,7 @@ class _Narrator:
         }
         self._act(f"Seat {seat} {text}", "roof", builder - 1, game.strain, **made)
         passage, others = self.passages[-1], self.watch.alternatives.get(place, ()) if self.watch else ()
-        passage.alternatives[passage.last] = [f"lays {roof_text(each)}" for each in others]
+        passage.alternatives[passage.last] = [f"lays {roof_text(other)}" for other in others]
 
     def _show_hands(self) -> None:
         for seat in range(self.pack.players):
@@ -178,7 +178,7 @@ class _Narrator:
                 {
                     "seat": seat + 1,
                     "hand": hand,
-                    "cards": [self.ids[each] for each in self._hand(seat)],
+                    "cards": [self.ids[roof] for roof in self._hand(seat)],
                     "text": text,
                 }
             )

@@ -1,4 +1,6 @@
-"""Rhino Hero, as the rest of the product sees it."""
+"""Rhino Hero as the rest of the product sees it: its ruleset, and the columns in which its results are
+stored.
+"""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -29,11 +31,11 @@ from balance_sim.rhino_hero.rules.state import (
 )
 from balance_sim.ruleset import Columns, Labels, Records, Ruleset, Setup, seat_columns
 
-# Turns a chunk of results into the columns that are stored.
-
-ROW_TABLES = ("games", "seats")  # and on request, "turns"
+ROW_TABLES = ("games", "seats")  # The table "turns" is added on request.
 _ENDINGS = [ending.name.lower() for ending in Ending]
-_FAILED = ["", *(action.name.lower() for action in list(Action)[1:])]  # a draw never fails
+_FAILED = ["", *(action.name.lower() for action in list(Action)[1:])]  # A draw never fails.
+
+_HERE = Path(__file__).parent
 
 
 def labels(_: Setup) -> dict[str, list[str]]:
@@ -79,10 +81,6 @@ def _turns(results: NDArray[Any], numbers: NDArray[Any], failed: NDArray[Any]) -
         "failed": Labels(failed[game] * (turn + 1 == counts[game]), _FAILED),
     }
 
-
-# Rhino Hero, as the rest of the product sees it.
-
-_HERE = Path(__file__).parent
 
 RULESET = Ruleset(
     name="rhino-hero",

@@ -9,13 +9,13 @@ from balance_sim.core.play import Seated
 from balance_sim.core.records import Array, GameRecord, PackRecord
 from balance_strategies.core.weights import SharedWeights
 
-_TIE = 1e-9  # scores closer than this are equal
+_TIE = 1e-9  # Scores closer than this are equal.
 
 
 class AgentRecord(Seated, Protocol):
     """The fields that shared strategies read from any game's agent state."""
 
-    scores: Array[float]  # by legal move
+    scores: Array[float]  # Each legal move has a score.
 
     @property
     def weights(self) -> SharedWeights: ...
@@ -28,7 +28,7 @@ def best_move(scores: Array[float], count: int, rng: Rng) -> int:
     for index in range(1, count):
         top = max(top, scores[index])
     best = tied = 0
-    for index in range(count):  # with no branch, since there is seldom a tie
+    for index in range(count):  # The loop has no branch, since there is seldom a tie.
         is_top = int(scores[index] >= top - _TIE)
         best, tied = best + index * is_top, tied + is_top
     return best if tied == 1 else _among_tied(scores, count, top, rng)
@@ -62,7 +62,7 @@ def clamp(value: float, low: float, high: float) -> float:
 
 @kernel
 def ramp(lead: float, width: float) -> float:
-    """A chance that rises from 0 to 1 as `lead` goes from half the width below zero to half above."""
+    """A chance that rises from 0 to 1 as `lead` goes from `-width / 2` to `width / 2`."""
     return clamp(0.5 + lead / width, 0.0, 1.0)
 
 

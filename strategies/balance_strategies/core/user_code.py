@@ -1,4 +1,4 @@
-"""A user's strategy, as compiled code meets it: a C function, called with the moves spelt out."""
+"""How compiled code calls a user's strategy: as a C function, with each legal move described by name."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -9,17 +9,17 @@ from balance_sim.core.moves import Moves
 from balance_sim.core.records import Array, GameRecord, Items, PackRecord
 from balance_strategies.core.choosing import AgentRecord, best_move
 
-# What the function answers in place of an index. None is near anything that a user would return by mistake.
+# The function returns these in place of an index. None is near anything that a user would return by mistake.
 BY_WORTH, RAISED, NOT_A_NUMBER = -(2**62), -(2**62) + 1, -(2**62) + 2
-_USERS_DRAWS = -3  # the source of `Choice.luck`, within the seat's own stream
+_USERS_DRAWS = -3  # `luck` is drawn from this source within the seat's own stream.
 
 
 class Choice:
     """A legal move as a user's strategy sees it. Each game adds what the move does."""
 
-    number: int  # its place in the list, from 0
-    worth: float  # as `balanced` has it, and the user's to change
-    luck: float  # from 0 to 1
+    number: int  # This is the move's place in the list, from 0.
+    worth: float  # This starts as `balanced` scores the move, and the user may change it.
+    luck: float  # This is a random number from 0 to 1.
 
 
 class UserWorkspace(Protocol):
@@ -52,5 +52,5 @@ def asker(name: str, score_moves: Callable[..., None], describe: Callable[..., N
                 return NOT_A_NUMBER
         return best_move(agent.scores, moves.count, agent.context.rng)
 
-    ask.__qualname__ = f"ask_{name}"  # Numba names its cache files after it
+    ask.__qualname__ = f"ask_{name}"  # Numba names its cache files after the function.
     return ask

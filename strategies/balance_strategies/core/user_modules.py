@@ -11,17 +11,17 @@ _NEVER_THE_USERS = {*sys.stdlib_module_names, "balance", "numba", "numpy"}
 
 
 def modules_beside(path: Path) -> list[Path]:
-    """Also those that they import in turn."""
+    """The modules in a file's folder that it imports, directly or through one another."""
     found = [path]
     for file in found:
         beside = (path.with_name(f"{name}.py") for name in sorted(_imports(file) - _NEVER_THE_USERS))
-        found += [each for each in beside if each.is_file() and each not in found]
+        found += [module for module in beside if module.is_file() and module not in found]
     return found[1:]
 
 
 def _imports(path: Path) -> set[str]:
     names = set()
-    with suppress(SyntaxError, ValueError, RecursionError):  # which loading it will tell of
+    with suppress(SyntaxError, ValueError, RecursionError):  # Loading the file reports these errors later.
         for node in ast.walk(ast.parse(read_text(path))):
             if isinstance(node, ast.Import):
                 names |= {alias.name for alias in node.names}

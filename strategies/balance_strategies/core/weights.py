@@ -11,12 +11,14 @@ from balance_sim.packs.model import Model
 
 @dataclass(frozen=True)
 class Meaning:
+    """What a weight means, and the range from `low` to `high` in which it makes sense."""
+
     unit: str
     text: str
-    low: float  # with `high`, the range in which the weight makes sense
+    low: float
     high: float
-    tuned: bool  # False for one that says who is playing, and not how to play well
-    solo: bool  # whether it matters only to a player who is alone
+    tuned: bool  # Tuning leaves alone a weight that sets a player's character and not its skill.
+    solo: bool  # The weight matters only in a solo game.
 
 
 def weight(unit: str, text: str, low: float, high: float, *, tuned: bool = True, solo: bool = False) -> Any:
@@ -28,13 +30,16 @@ def weight(unit: str, text: str, low: float, high: float, *, tuned: bool = True,
 
 def meanings(weights: type[Model]) -> dict[str, Meaning]:
     return {
-        name: next(each for each in field.metadata if isinstance(each, Meaning))
+        name: next(item for item in field.metadata if isinstance(item, Meaning))
         for name, field in weights.model_fields.items()
     }
 
 
 class SharedWeights(Model):
-    """Those of every game. Worth is what `balanced` scores a move in: points, or else wins."""
+    """The weights that every game has.
+
+    Worth is the unit in which `balanced` scores a move: points, or else wins.
+    """
 
     slip: float = weight("worth", "The most by which the player misjudges a move", 0, 100, tuned=False)
     rollouts: float = weight("rollouts", "What search may spend on one decision", 2, 100_000, tuned=False)

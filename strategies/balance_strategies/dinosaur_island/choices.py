@@ -1,4 +1,4 @@
-"""A move spelt out by name, for users' strategies."""
+"""Describes a move by named fields, for users' strategies and for the network's policy."""
 
 from balance_sim.core.kernel import kernel
 from balance_sim.core.moves import kind_of, option_of, target_of, via_of
@@ -13,17 +13,17 @@ from balance_strategies.core import user_code
 
 
 class Choice(user_code.Choice):
-    """What does not apply to a move is NONE, or for an amount, 0."""
+    """A legal move of Dinosaur Island. A field that does not apply is NONE, or 0 if it is an amount."""
 
-    kind: int  # a Move
-    deck: int  # with `card`, what is taken, bought, created, enlarged, fired, covered or discarded
+    kind: int  # The kind is a `Move`.
+    deck: int  # `deck` and `card` name what is taken, bought, created, enlarged, fired, covered or discarded.
     card: int
-    dna: int  # a Dna, or for a die, perhaps a Face
+    dna: int  # This is a `Dna`, or a `Face` for wild DNA and for a die's other faces.
     exhibit: int
-    effect: int  # of a lab slot or a bonus
+    effect: int  # This is the `Effect` of a lab slot or a bonus.
     grade: int
-    amount: int  # of DNA, of an effect, or of diners who pay
-    price: int  # in dollars
+    amount: int  # This is the amount of DNA or of an effect, or the number of diners who pay.
+    price: int  # The price is in dollars.
     workers: int
 
 

@@ -1,4 +1,4 @@
-"""The room in a park that an objective calls for."""
+"""The park spaces that an objective still needs."""
 
 from balance_sim.core.kernel import enum_set, is_in, kernel
 from balance_sim.dinosaur_island.rules.components import Components, Objective

@@ -1,4 +1,4 @@
-"""The strategies that Dinosaur Island ships with."""
+"""The strategies that Dinosaur Island ships with, and their workspace."""
 
 from pathlib import Path
 from typing import Annotated
@@ -23,7 +23,15 @@ from balance_strategies.network.player import network_player
 from balance_strategies.roster import EXPERT, LEARNED, NETWORK_PLAYERS, USER_KERNEL, Roster
 from balance_strategies.search import SharedWorkspace, searcher
 
-# Where `search` and users' strategies do their work.
+_STYLES = {
+    "herbivores": "Keeps no carnivores.",
+    "carnivores": "Takes no herbivore recipes.",
+    "attractions": "Fills its park with attractions.",
+    "workforce": "Hires workers early, and buys lab upgrades to keep them busy.",
+    "objective_rush": "Races for the objectives, and so ends the game early.",
+    "reckless": "Saves on security, and lets visitors be eaten.",
+    "safe": "Pays for security early, and loses few visitors.",
+}
 
 
 class Workspace(SharedWorkspace):
@@ -37,18 +45,6 @@ class Workspace(SharedWorkspace):
     after: Inputs
     move_inputs: MoveInputs
 
-
-# The strategies that Dinosaur Island ships with.
-
-_STYLES = {
-    "herbivores": "Keeps no carnivores.",
-    "carnivores": "Takes no herbivore recipes.",
-    "attractions": "Fills its park with attractions.",
-    "workforce": "Hires workers early, and buys lab upgrades to keep them busy.",
-    "objective_rush": "Races for the objectives, and so ends the game early.",
-    "reckless": "Saves on security, and lets visitors be eaten.",
-    "safe": "Pays for security early, and loses few visitors.",
-}
 
 ROSTER = Roster(
     game=RULESET.name,

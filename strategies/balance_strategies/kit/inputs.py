@@ -1,7 +1,8 @@
 """Derives a network's inputs from the fields of a game's position and its moves.
 
-A seat's fields come in turn order from the seat to move. Cards are known by the sums of their columns, and
-unseen ones only by their number. An input's name says all that it means, so a stored network finds it again.
+A feature is one number, which is split into buckets with an input each. A seat's fields come in turn order
+from the seat to move. Cards are known by the sums of their columns, and unseen ones only by their number. An
+input's name says all that it means, so a stored network finds it again.
 """
 
 import ast
@@ -18,7 +19,7 @@ from balance_sim.kit.reading.shapes import CARD, PILES, Shape
 from balance_strategies.kit.records import Source, Storage
 from balance_strategies.network.layers import MAX_INPUTS
 
-Steps = tuple[tuple[int, int, int], ...]  # each is a low, a high and a divisor
+Steps = tuple[tuple[int, int, int], ...]  # A bucket is a low, a high and a divisor.
 
 _YES_OR_NO: Steps = ((0, 1, 1),)
 _FINE: Steps = (
@@ -35,7 +36,8 @@ _FINE: Steps = (
 _MEDIUM: Steps = ((-30, 0, 1), (0, 1, 1), (1, 4, 1), (4, 16, 1), (16, 48, 1), (48, 528, 16))
 _COARSE: Steps = ((-30, 1, 1), (1, 30, 1))
 _WHOLE: Steps = ((-30, 30, 1),)
-# The first that fits is used: for single numbers, and for those of which there are many.
+# The first resolution that fits is used. Each has buckets for single features, and for features of which
+# there are many.
 _RESOLUTIONS = ((_FINE, _MEDIUM), (_MEDIUM, _COARSE), (_MEDIUM, _WHOLE), (_COARSE, _WHOLE), (_WHOLE, _WHOLE))
 _STORAGE = {float: Storage.REAL, bool: Storage.FLAG}
 _DETAIL_BYTES = 8
@@ -43,8 +45,10 @@ _DETAIL_BYTES = 8
 
 @dataclass(frozen=True)
 class _Reading:
+    """A feature with its name, before it is written as a `Feature` record."""
+
     name: str
-    fields: dict[str, int] = field(default_factory=dict)  # of its record
+    fields: dict[str, int] = field(default_factory=dict)  # These are the fields of the `Feature` record.
     is_yes_or_no: bool = False
     is_one_of_many: bool = False
 
@@ -57,9 +61,9 @@ class _Reading:
 
 @dataclass(frozen=True)
 class Layout:
-    names: tuple[str, ...]  # of the inputs
+    names: tuple[str, ...]  # Each input has a name.
     readings: list[dict[str, int]]
-    steps: list[tuple[int, int, int]]  # by input
+    steps: list[tuple[int, int, int]]  # Each input has a bucket.
     position_readings: int
     position_inputs: int
     has_luck: bool
@@ -75,10 +79,10 @@ class Layout:
 
 
 def layout_of(game: Definition) -> Layout | None:
-    """None if the position has too many fields."""
+    """The layout of a game's inputs, or None if the position has too many fields."""
     position, move = [*_of_the_table(game), *_of_the_fields(game)], list(_of_the_move(game))
     rolls = any(
-        isinstance(each, ast.Attribute) and each.attr == "roll" for each in ast.walk(game.script.tree)
+        isinstance(node, ast.Attribute) and node.attr == "roll" for node in ast.walk(game.script.tree)
     )
     has_luck = rolls or any(leave.shape.kind is Deck for leave in game.leaves)
     layouts = (_laid_out(position, move, resolution, has_luck) for resolution in _RESOLUTIONS)
@@ -126,7 +130,7 @@ def _of_the_fields(game: Definition) -> Iterator[_Reading]:
         reading = _Reading(
             leaf.name if leaf.seat == NONE else f"{leaf.name} of +{place}",
             {"offset": leaf.offset - place * leaf.stride, "stride": leaf.stride, "place": place},
-            is_one_of_many=leaf.shape.kind in PILES or any(isinstance(each, int) for each in leaf.path),
+            is_one_of_many=leaf.shape.kind in PILES or any(isinstance(part, int) for part in leaf.path),
         )
         if leaf.shape.kind not in PILES:
             yield from _of_a_value(game, reading, leaf.shape)

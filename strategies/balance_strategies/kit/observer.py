@@ -1,7 +1,7 @@
-"""How the network sees any game of a user's, by a list of readings.
+"""How the network observes any user's game, by a list of features.
 
-A move is tried on a copy with fixed luck. If it needed none, the inputs are of the position after it. If it
-did, they are of the position before, with what that one outcome changed beside them.
+A move is tried on a copy with a fixed random stream. If the move involved no chance, the inputs describe the
+position after it. Otherwise they describe the position before, and what that one outcome changed.
 """
 
 import math
@@ -38,12 +38,15 @@ from balance_strategies.network.layers import Layers
 from balance_strategies.network.observer import Observer, Rollouts, shares_of
 from balance_strategies.network.valuing import NetworkWorkspace, first_best
 
-# Every seat's value in a position of a replay.
-#
-# The network knows a position only as a seat sees it at its own choice. So it plays on until each has had
-# one.
-
 _DICE, _DECKS = range(2)
+
+STAGES = ("own turn next", "a rival's turn next", "over", "luck")
+_OWN_TURN, _RIVALS_TURN, _OVER, _LUCK = range(len(STAGES))
+_FIXED_LUCK = np.uint64(687)  # This stream's first rolls are middling.
+_FIXED_ROLLS = 1 << 56  # No round reaches this count of rolls, so a die shows the same in every position.
+_PARTS = 8  # A real number is read in eighths.
+_LARGE = 1e9
+_LOSS_REWARD, _WIN_REWARD = 0.25, 0.5  # A narrow loss earns the first, and a win adds the second.
 
 
 class _Workspace(NetworkWorkspace, Protocol):
@@ -54,7 +57,10 @@ class _Workspace(NetworkWorkspace, Protocol):
 
 @kernel
 def _redraw_luck(game: Game, pack: Components, stream: Stream) -> None:
-    """Every hand stays as it is, since a spectator sees them all."""
+    """Draw the dice and the decks' order afresh.
+
+    Every hand stays as it is, since a spectator sees them all.
+    """
     game.kit.dice = branch(stream, _DICE, 0)
     for index in range(pack.hidden_count):
         if pack.hidden[index].owner == NONE:
@@ -64,6 +70,12 @@ def _redraw_luck(game: Game, pack: Components, stream: Stream) -> None:
 
 
 def _build(value_moves: Callable[..., None]) -> Callable[..., bool]:
+    """Build the rollout that finds every seat's value in a position of a replay.
+
+    The network knows a position only as a seat sees it at its own choice. So the rollout plays on until each
+    seat has had one.
+    """
+
     @kernel
     def roll_out(
         pack: Components, agent: object, layers: Layers, workspace: _Workspace, stream: Stream
@@ -92,17 +104,6 @@ def _build(value_moves: Callable[..., None]) -> Callable[..., bool]:
 
 
 ROLLOUTS = Rollouts(_build, count=24)
-
-
-# How the network sees any game of a user's, by a list of readings.
-
-STAGES = ("own turn next", "a rival's turn next", "over", "luck")
-_OWN_TURN, _RIVALS_TURN, _OVER, _LUCK = range(len(STAGES))
-_FIXED_LUCK = np.uint64(687)  # whose first rolls are middling
-_FIXED_ROLLS = 1 << 56  # beyond any round's, so that a die shows the same in every position
-_PARTS = 8  # of 1, in which a real number is read
-_LARGE = 1e9
-_LOSS_REWARD, _WIN_REWARD = 0.25, 0.5  # A narrow loss earns the first, and a win adds the second.
 
 
 @kernel
@@ -163,7 +164,7 @@ def _read_table(scratch: Scratch, pack: Components, reading: Feature, seat: int)
 def _fill(
     scratch: Scratch, within: object, pack: Components, own: int, first: int, end: int, inputs: Inputs
 ) -> None:
-    """The inputs of the readings from `first` up to `end`."""
+    """Fill the inputs of the features from `first` up to `end`."""
     for index in range(first, end):
         reading = scratch.readings[index]
         number = _read(scratch, within, pack, reading, own)

@@ -13,14 +13,17 @@ from balance_strategies.kit.records import AgentState, Workspace
 from balance_strategies.network.player import network_player
 from balance_strategies.search import searcher
 
-_VIEW, _LAPSES = -5, -6  # sources within the seat's own stream
+_VIEW, _LAPSES = -5, -6  # These are sources of chance within the seat's own stream.
 
 
 @kernel
 def _score(
     position: GameState, trial: GameState, pack: Components, moves: Moves, agent: AgentState, rule: int
 ) -> None:
-    """Each move has a copy to itself, so a strategy may make it and see."""
+    """Score each move by one of the game's strategies.
+
+    Each gets its own copy of the position, so the strategy may make the move and look.
+    """
     for index in range(moves.count):
         copy_start(trial, position, pack.position_bytes)
         agent.scores[index] = call_rule(pack.rules, trial, pack, agent.weights.own, rule, moves.codes[index])
@@ -57,7 +60,7 @@ def _first_impression(game: Game, pack: Components, moves: Moves, agent: AgentSt
 
 @kernel
 def _play_on(game: Game, pack: Components, moves: Moves, agent: AgentState) -> int:
-    """In a rollout, whose game is imagined already."""
+    """Choose a move in a rollout, whose game is already determinized."""
     if pack.guide == NONE:
         return at_random(game, moves, agent)
     _score(game, game.trial, pack, moves, agent, pack.guide)
@@ -90,7 +93,10 @@ def by_search(game: Game, pack: Components, moves: Moves, agent: AgentState, wor
 
 
 def by_network(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: Workspace) -> int:
-    """Networks that have learnt little may pass for ever. Halfway to the limit, they go on at random."""
+    """Choose by the network.
+
+    One that has learnt little may pass for ever, so play turns random halfway to the limit on moves.
+    """
     if 2 * game.kit.moves_made > pack.most_moves:
         return next_below(agent.context.rng, moves.count)
     return _network(game, pack, moves, agent, workspace)

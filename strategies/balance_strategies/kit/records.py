@@ -1,4 +1,4 @@
-"""What the players of a user's game work with."""
+"""The records of the players of a user's game: their weights, their features and their workspace."""
 
 from enum import IntEnum
 from typing import Annotated
@@ -17,7 +17,7 @@ MAX_OWN_WEIGHTS = 32
 
 
 class Weights(SharedWeights):
-    """A game's own are added to these."""
+    """The weights of every user's game. A game's own weights are added to these."""
 
     lapses: float = weight(
         "share", "Of its decisions, those that the player makes at random", 0, 1, tuned=False
@@ -35,19 +35,19 @@ class AllWeights(Weights):
 class AgentState:
     context: SeatContext
     weights: AllWeights
-    rule: int  # of the game's strategy that it plays by
+    rule: int  # The player follows the game's strategy of this number.
     scores: Annotated[Array[float], MAX_MOVES]
 
 
 class Source(IntEnum):
-    """What a reading is of."""
+    """Where a feature's number comes from."""
 
     FIELD = 0
-    SEAT_FIELD = 1  # whether it names the reading's seat
-    CARD_FIELD = 2  # a column of its card
+    SEAT_FIELD = 1  # The feature says whether a field names a given seat.
+    CARD_FIELD = 2  # The feature is a column of the card that a field holds.
     PILE_SIZE = 3
-    PILE_SUM = 4  # of a column
-    IS_THERE = 5  # whether the table has the reading's seat
+    PILE_SUM = 4  # The feature is the sum of a column over a pile.
+    IS_THERE = 5  # The feature says whether a given seat is playing.
     SCORE = 6
     LEAD = 7
     OWN_SEAT = 8
@@ -64,20 +64,20 @@ class Feature:
 
     source: int
     offset: int
-    stride: int  # from one seat's field to the next's
-    place: int  # whose, counted on from the seat to move
-    named: int  # for a SEAT_FIELD, the place that it is compared with
-    storage: int  # of the field, or the column
-    is_test: bool  # whether it gives 1 if the number is `wanted`, and otherwise 0
+    stride: int  # This many bytes separate one seat's field from the next seat's.
+    place: int  # The feature is about the seat this many places after the seat to move.
+    named: int  # A SEAT_FIELD is compared with the seat at this place.
+    storage: int  # This is the `Storage` of the field or the column.
+    is_test: bool  # A test gives 1 if the number is `wanted`, and otherwise 0.
     wanted: int
-    column: int  # in the pack, of the table's first row
+    column: int  # This is the column's offset in the pack, in the table's first row.
     row_size: int
     first_input: int
     end_input: int
 
 
 class Bucket:
-    """The part of a reading that one input holds."""
+    """The range of a feature that one input holds."""
 
     low: int
     high: int
@@ -89,13 +89,16 @@ class Details:
 
 
 class Inputs:
-    """Those of the position; in a game with luck, how a move that meets it changes them; and the move's."""
+    """The position's inputs, then in a game with chance how a random move changes them, and then the move's
+    inputs.
+    """
 
     cells: Annotated[Array[Small], MAX_INPUTS]
 
 
 class Scratch:
-    readings: Annotated[Array[Feature], MAX_INPUTS]  # of the position, and then of the move
+    # The position's features come first, and then the move's.
+    readings: Annotated[Array[Feature], MAX_INPUTS]
     steps: Annotated[Array[Bucket], MAX_INPUTS]
     position_readings: int
     reading_count: int

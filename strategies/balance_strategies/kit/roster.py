@@ -29,7 +29,7 @@ from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE, SEARCH, 
 
 _QUICK_ROLLOUTS, _ROLLOUTS = 40, 400
 _NOVICE_LAPSES = 1 / 3
-_GUIDED = {"candidates": 6, "loyalty": 0.5}  # for a search that has a strategy to go by
+_GUIDED = {"candidates": 6, "loyalty": 0.5}  # A search that has a strategy to guide it uses these weights.
 _USUAL = {
     "slip": 0,
     "rollouts": _QUICK_ROLLOUTS,
@@ -39,19 +39,21 @@ _USUAL = {
     "loyalty": 0,
     "lapses": 0,
 }
-# Of a search's reward, in a network's. For wins alone, a player who is far ahead would dawdle.
+# A network's reward is the win, mixed with this share of a search's reward. For wins alone, a player who is
+# far ahead would dawdle.
 _LEAD_SHARE = 0.3
 _MAX_STRATEGIES = 12
 
 
 @dataclass(frozen=True)
 class OwnRoster(Roster):
-    """It has no files of weights, and no network until one is trained."""
+    """The roster of a user's game. It has no files of weights, and no network until one is trained."""
 
     file: str = ""
     usual_weights: Mapping[str, float] = field(default_factory=dict)
-    rules: Mapping[str, int] = field(default_factory=dict)  # of the file's strategies, by name
-    weighted: tuple[str, ...] = ()  # those of them that take weights
+    # Each strategy in the game's file has its rule's number here.
+    rules: Mapping[str, int] = field(default_factory=dict)
+    weighted: tuple[str, ...] = ()  # These strategies of the file take weights.
     layout: Layout | None = None
 
     @property
@@ -112,13 +114,13 @@ class OwnRoster(Roster):
 
 
 def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
-    """`solo_score` gives the rough size of one."""
+    """Build a game's roster. `solo_score` gives the rough size of a solo game's score."""
     own, layout = game.functions.strategies, layout_of(game)
     if len(own) > _MAX_STRATEGIES:
         raise game.script.mistake(
             game.script.line_of(own[-1].name), f"the most strategies is {_MAX_STRATEGIES}"
         )
-    about = {each.name: each.about for each in own}
+    about = {strategy.name: strategy.about for strategy in own}
     is_guided = DEFAULT in about
     model, values = _weights(game)
 
@@ -154,27 +156,28 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
         most_players=game.players[-1],
         file=game.script.file,
         usual_weights={
-            name: float(each) for name, each in (_USUAL | (_GUIDED if is_guided else {}) | values).items()
+            name: float(strategy)
+            for name, strategy in (_USUAL | (_GUIDED if is_guided else {}) | values).items()
         },
         rules={name: rule_names(game).index(name) for name in about},
-        weighted=tuple(each.name for each in own if each.has_weights),
+        weighted=tuple(strategy.name for strategy in own if strategy.has_weights),
         layout=layout,
     )
 
 
 def _weights(game: Definition) -> tuple[type[Model], dict[str, float]]:
-    """Their model, and the usual values of the game's own."""
+    """The model of the game's weights, and the usual values of those that its file declares."""
     fields: dict[str, Any] = {}
-    for name, each in game.weights.fields.items():
-        if each.shape.kind is not float or not isinstance(each.default, Between):
-            raise game.script.mistake(each.line, f"write a weight as '{name}: float = between(1, 0, 5)'")
+    for name, declared in game.weights.fields.items():
+        if declared.shape.kind is not float or not isinstance(declared.default, Between):
+            raise game.script.mistake(declared.line, f"write a weight as '{name}: float = between(1, 0, 5)'")
         if name in Weights.model_fields or hasattr(Model, name) or name != normalize(name):
             raise game.script.mistake(
-                each.line, f"'{name}' cannot name a weight. Use another lower-case word"
+                declared.line, f"'{name}' cannot name a weight. Use another lower-case word"
             )
         if len(fields) == MAX_OWN_WEIGHTS:
-            raise game.script.mistake(each.line, f"the most weights is {MAX_OWN_WEIGHTS}")
-        about = game.script.comment_on(each.line) or spaced(name).capitalize()
-        fields[name] = (float, weight("worth", about, each.default.low, each.default.high))
-    values = {name: each.default.value for name, each in game.weights.fields.items()}
+            raise game.script.mistake(declared.line, f"the most weights is {MAX_OWN_WEIGHTS}")
+        about = game.script.comment_on(declared.line) or spaced(name).capitalize()
+        fields[name] = (float, weight("worth", about, declared.default.low, declared.default.high))
+    values = {name: declared.default.value for name, declared in game.weights.fields.items()}
     return create_model("Weights", __base__=Weights, **fields), values

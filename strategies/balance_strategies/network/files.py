@@ -22,18 +22,18 @@ from balance_strategies.network.observer import Observer
 NETWORK_FORMAT = 1
 NETWORK_SUFFIX = ".npz"
 _HEADER = "header"
-_BIAS = ""  # in place of an input's name
-_MAX_BYTES = 1 << 24  # once unzipped; far more than any network
+_BIAS = ""  # The bias row has this in place of an input's name.
+_MAX_BYTES = 1 << 24  # The limit also applies after unzipping, and is far more than any network needs.
 
 
 class Header(Model):
     format: int
     game: str
     about: str
-    inputs: tuple[str, ...]  # the rows of the first layer, before its bias
+    inputs: tuple[str, ...]  # These name the rows of the first layer, before its bias.
     move_inputs: tuple[str, ...]
     stages: tuple[str, ...]
-    checksum: str  # of the weights
+    checksum: str  # The checksum covers the weights.
 
 
 def digest_of(content: bytes) -> str:
@@ -45,7 +45,7 @@ def _checksum(weights: Matrices) -> str:
 
 
 def network_file(game: str, observer: Observer, weights: Matrices, about: str) -> bytes:
-    """The same quantized weights always give the same bytes."""
+    """The content of a network's file. The same quantized weights always give the same bytes."""
     header = Header(
         format=NETWORK_FORMAT,
         game=game,
@@ -55,7 +55,7 @@ def network_file(game: str, observer: Observer, weights: Matrices, about: str) -
         stages=observer.stages,
         checksum=_checksum(weights),
     )
-    arrays: dict[str, Any] = {name: each.astype("<i2") for name, each in weights._asdict().items()}
+    arrays: dict[str, Any] = {name: matrix.astype("<i2") for name, matrix in weights._asdict().items()}
     arrays[_HEADER] = np.frombuffer(header.model_dump_json().encode(), np.uint8)
     file = io.BytesIO()
     np.savez(file, **arrays)
@@ -82,7 +82,7 @@ def read_network(content: bytes, game: str, observer: Observer, where: str = "Th
     weights = Matrices(*(arrays[name] for name in Matrices._fields))
     stated = shapes(len(header.inputs), len(header.move_inputs), len(header.stages))
     fits = [(weight.dtype, weight.shape) for weight in weights] == [
-        (np.dtype("<i2"), each) for each in stated
+        (np.dtype("<i2"), shape) for shape in stated
     ]
     require(fits and _checksum(weights) == header.checksum, f"{where} is damaged: its weights have changed.")
     known = set(header.inputs) <= set(observer.input_names) and header.stages == observer.stages
@@ -106,7 +106,7 @@ def _rows_for(wanted: Sequence[str], stored: Sequence[str], rows: NDArray[Any]) 
 def _arrays(content: bytes, where: str) -> dict[str, Any]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(each.file_size for each in archive.infolist()) > _MAX_BYTES:
+            if sum(member.file_size for member in archive.infolist()) > _MAX_BYTES:
                 raise ValueError
         with np.load(io.BytesIO(content), allow_pickle=False) as stored:
             arrays = {name: np.asarray(stored[name]) for name in stored.files}

@@ -1,4 +1,4 @@
-"""The network as compiled code holds it, and its forward pass.
+"""The network as compiled code holds it, its forward pass, and how stored weights are laid out for it.
 
 The inputs feed one layer of gated units (ReGLU), whose sums are updated by the inputs that differ, as in
 chess engines' NNUE. Each stage of the game then has a small head for the value, and one for the policy, to
@@ -34,9 +34,12 @@ SUMS = 2 * GATES
 HIDDEN = 32
 POLICY_UNITS = 64
 
-WEIGHT_BITS = 11  # after the binary point, in every weight, in the first layer's sums and in the hidden units
+# Every weight, the first layer's sums and the hidden units have this many bits after the binary point.
+WEIGHT_BITS = 11
 GATE_BITS = 2 * (WEIGHT_BITS + GATE_SHIFT) - HALF_BITS
 _OUTPUT_UNIT = 2.0 ** (-2 * WEIGHT_BITS)
+
+ONE = 1 << WEIGHT_BITS
 
 
 class InputWeights:
@@ -53,7 +56,7 @@ class Head:
     hidden: Annotated[Array[Small], GATES * HIDDEN]
     hidden_bias: Annotated[Array[Medium], HIDDEN]
     output: Annotated[Array[Small], HIDDEN]
-    output_bias: Annotated[Array[int], 8]  # only the first is used; the rest keep the next head aligned
+    output_bias: Annotated[Array[int], 8]  # Only the first is used. The rest keep the next head aligned.
 
 
 class Accumulator:
@@ -68,7 +71,8 @@ class Layers:
     moves: Annotated[Array[MoveWeights], MAX_MOVE_INPUTS]
     logit: Annotated[Array[Small], POLICY_UNITS]
     heads: Annotated[Array[Head], MAX_STAGES]
-    accumulators: Annotated[Array[Accumulator], MAX_SEATS]  # a seat's next position is most like its last
+    # Each seat has one, since its next position is most like its last.
+    accumulators: Annotated[Array[Accumulator], MAX_SEATS]
 
 
 class Activations:
@@ -79,7 +83,7 @@ class Activations:
     hidden_sums: Annotated[Array[Medium], HIDDEN]
     hidden: Annotated[Array[Small], HIDDEN]
     policy_sums: Annotated[Array[Medium], POLICY_UNITS]
-    position: Annotated[Array[Small], POLICY_UNITS]  # those sums, shifted down
+    position: Annotated[Array[Small], POLICY_UNITS]  # These are the policy's sums, shifted down.
     with_move: Annotated[Array[Small], POLICY_UNITS]
     zeros: Annotated[Array[Small], MAX_MOVE_INPUTS]
     places: Annotated[Array[Small], MAX_INPUTS]
@@ -96,7 +100,7 @@ def accumulate(layers: Layers, accumulator: Accumulator, inputs: object, work: A
 
 @kernel
 def evaluate(layers: Layers, near: Accumulator, inputs: object, stage: int, work: Activations) -> float:
-    """The network's output. It is quick if the inputs are near the accumulator's, and the same if not."""
+    """The network's output. Any accumulator gives the same result, but one with similar inputs is quicker."""
     head = layers.heads[stage]
     count = find_changes(work.places, work.amounts, near.inputs, inputs)
     add_rows(work.sums, near.sums, layers.first, work.places, work.amounts, count)
@@ -116,34 +120,31 @@ def prepare_policy(layers: Layers, position: Accumulator, stage: int, work: Acti
 
 @kernel
 def logit_of(layers: Layers, move_inputs: object, work: Activations) -> float:
-    """Of a move in the position that was last prepared."""
+    """The policy's logit for a move in the position that was last prepared."""
     count = find_changes(work.places, work.amounts, work.zeros, move_inputs)
     add_rows(work.with_move, work.position, layers.moves, work.places, work.amounts, count)
     return rectified_dot(work.with_move, layers.logit) * _OUTPUT_UNIT
 
 
-# A network's weights, apart from any game in progress, and how they are laid out for compiled code.
-
-
-ONE = 1 << WEIGHT_BITS
-
-
 class Matrices(NamedTuple):
-    """The layers, or anything of their shape. The last row of each but the last two is its bias."""
+    """A network's weights, or anything of their shape, such as a gradient.
 
-    first: NDArray[Any]  # by input and sum
-    hidden: NDArray[Any]  # by stage, gate and hidden unit
-    output: NDArray[Any]  # by stage and hidden unit, in one column
-    policy: NDArray[Any]  # by stage, gate and policy unit
-    moves: NDArray[Any]  # by move input and policy unit
-    logit: NDArray[Any]  # by policy unit, in one column
+    In all but `moves` and `logit`, the last row is the bias.
+    """
+
+    first: NDArray[Any]  # The axes are input and sum.
+    hidden: NDArray[Any]  # The axes are stage, gate and hidden unit.
+    output: NDArray[Any]  # The axes are stage, hidden unit and a single column.
+    policy: NDArray[Any]  # The axes are stage, gate and policy unit.
+    moves: NDArray[Any]  # The axes are move input and policy unit.
+    logit: NDArray[Any]  # The axes are policy unit and a single column.
 
     def quantized(self) -> "Matrices":
         most = np.iinfo(np.int16).max
-        return Matrices(*(np.rint(each * ONE).clip(-most, most).astype(np.int16) for each in self))
+        return Matrices(*(np.rint(matrix * ONE).clip(-most, most).astype(np.int16) for matrix in self))
 
     def real(self) -> "Matrices":
-        return Matrices(*(each * np.float32(1 / ONE) for each in self))
+        return Matrices(*(matrix * np.float32(1 / ONE) for matrix in self))
 
 
 def shapes(inputs: int, move_inputs: int, stages: int) -> list[tuple[int, ...]]:
@@ -152,7 +153,10 @@ def shapes(inputs: int, move_inputs: int, stages: int) -> list[tuple[int, ...]]:
 
 
 def seat_networks(thinking: Any, seats: Sequence[Matrices | None]) -> None:
-    """Give each seat its quantized weights, in a fresh `Thinking` record. Seats with the same share them."""
+    """Give each seat its quantized weights, in a fresh `SearchContext`.
+
+    Seats with the same weights share one copy.
+    """
     places: dict[int, int] = {}
     for seat, weights in enumerate(seats):
         if weights is not None:

@@ -1,7 +1,7 @@
 """`expert`: plays the network's best moves on a little way, and values where each leads.
 
-The copy is a determinization of what the seat can see. The network plays every seat in it, whoever really
-sits there, and each candidate meets the same luck.
+Play goes on in a determinization of what the seat can see. The network plays every seat in it, whoever really
+sits there, and the candidates get common random numbers.
 """
 
 from collections.abc import Callable
@@ -17,10 +17,10 @@ from balance_strategies.network.layers import Layers
 from balance_strategies.network.observer import Horizon, Turn
 from balance_strategies.network.valuing import UNTRIED, NetworkWorkspace, first_best
 
-_DETERMINIZATION = -4  # a source within the seat's own stream
-_MARGIN = 1.5  # units of value by which a move may look worse than the best, and still be played on
-_OWN_REACH = 1.4  # of the seat in a rollout. Its rivals go by the policy alone
-_TRUST = 0.7  # the weight of a rollout's value, against that of the move's own
+_DETERMINIZATION = -4  # This is a source of chance within the seat's own stream.
+_MARGIN = 1.5  # A move may look this many units worse than the best, and still get a rollout.
+_OWN_REACH = 1.4  # The seat has this reach in a rollout. Its rivals choose by the policy alone.
+_TRUST = 0.7  # A rollout's value has this weight, and the move's own value has the rest.
 
 
 class LookAheadWorkspace(NetworkWorkspace, Protocol):
@@ -92,7 +92,7 @@ def look_ahead(
             index, value = _take_best(scores, moves.count)
             if value < top - _MARGIN * unit:
                 break
-            if best_value == UNTRIED:  # the favourite needs a rollout only once it has a rival
+            if best_value == UNTRIED:  # The favourite needs a rollout only once it has a rival.
                 best_value = rollout(game, pack, moves.codes[best], top, layers, workspace, stream)
             value = rollout(game, pack, moves.codes[index], value, layers, workspace, stream)
             if value > best_value:

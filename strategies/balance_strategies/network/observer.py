@@ -16,7 +16,10 @@ _MIN_CHANCE = 0.01
 
 
 class NoMoveInputs:
-    """With nothing to tell moves apart by, the policy finds all alike, and every one is valued."""
+    """The move inputs of a game that has none.
+
+    The policy then finds all moves alike, and every one is valued.
+    """
 
     unused: Small
 
@@ -33,7 +36,7 @@ def _stated_rewards(results: NDArray[Any], players: int) -> NDArray[Any]:
 
 
 def shares_of(values: NDArray[Any], rounds_left: float) -> NDArray[Any]:
-    """For a network whose values are about the chances themselves."""
+    """Each seat's chance of winning, for a network whose values are roughly those chances already."""
     chances = values.clip(_MIN_CHANCE, 1)
     return np.asarray(chances / chances.sum())
 
@@ -41,17 +44,19 @@ def shares_of(values: NDArray[Any], rounds_left: float) -> NDArray[Any]:
 class Turn(IntEnum):
     """What a look-ahead does at a decision."""
 
-    PLAYED = 0  # by the network
-    SKIPPED = 1  # since it cannot matter: the last legal move is made
-    BEYOND = 2  # the horizon
+    PLAYED = 0  # The network chooses the move.
+    SKIPPED = 1  # The choice cannot matter, so the last legal move is made.
+    BEYOND = 2  # The decision lies beyond the horizon, so the look-ahead stops.
 
 
 @dataclass(frozen=True)
 class Horizon:
     """Where a look-ahead pays, and how far. It must stop short of the game's end, which has no value."""
 
-    candidates: Callable[[Any], int]  # from the game as seen: the most moves to play on
-    turn: Callable[[Any, Any], int]  # from that game and the copy that is played on: a `Turn`
+    # This takes the game as seen, and returns how many moves may get a rollout.
+    candidates: Callable[[Any], int]
+    # This takes the game as seen and the copy that is played on, and says what to do at the copy's decision.
+    turn: Callable[[Any, Any], int]
 
 
 @dataclass(frozen=True)
@@ -59,8 +64,8 @@ class Rollouts:
     """How a replay finds every seat's prospects in a position, from all that a spectator sees.
 
     `build` takes `value_moves`, and gives a kernel of the pack, the agent, the layers, the workspace and a
-    stream. That kernel plays `workspace.state` on with the stream's luck, until the game is over or it has
-    filled `forecast.latest`. It returns False if other luck could make no difference.
+    stream. That kernel plays `workspace.state` on with the stream's random numbers, until the game is over or
+    it has filled `forecast.latest`. It returns False if another stream could make no difference.
     """
 
     build: Callable[[Callable[..., None]], Callable[..., bool]]
@@ -69,30 +74,33 @@ class Rollouts:
 
 @dataclass(frozen=True)
 class Observer:
-    """Values are in rewards, which should differ between seats by about 1.
+    """How a network observes one game.
 
-    A stored network finds its inputs by name. So one may be added, but none may change its meaning.
+    Values are in rewards, which should differ between seats by about 1. A stored network finds its inputs by
+    name. So an input may be added, but none may change its meaning.
     """
 
-    inputs: type  # a record of `Small` fields
-    stages: tuple[str, ...]  # each has heads of its own
-    unit: float  # a small difference in value, such as a point, by which training explores
-    # Scratch, game as seen, pack, inputs to fill: the position, for the seat to move. Returns the stage.
+    inputs: type  # This is a record of `Small` fields.
+    stages: tuple[str, ...]  # Each stage of the game has its own heads.
+    unit: float  # Training explores by this small difference in value, such as one point.
+    # `observe(scratch, game, pack, inputs)` fills the inputs for the seat to move, and returns the stage.
     observe: Callable[[Any, Any, Any, Any], int]
-    # The same and a move: brings those inputs up to just after it, with no chance and no playing on.
-    # Returns the stage, and a baseline to which the network's output is added.
+    # `observe_move(scratch, game, pack, inputs, move)` brings those inputs up to just after the move, with no
+    # chance and no playing on. It returns the stage, and a baseline to which the network's output is added.
     observe_move: Callable[[Any, Any, Any, Any, int], tuple[int, float]]
-    move_inputs: type = NoMoveInputs  # for the policy, which saves valuing most moves
-    # The same, and move inputs to fill. Returns False for a move that another is sure to equal or better.
+    move_inputs: type = NoMoveInputs  # The policy reads these, which saves valuing most moves.
+    # `describe_move(scratch, game, pack, inputs, move, move_inputs)` fills the move's inputs. It returns
+    # False for a move that another is sure to equal or beat.
     describe_move: Callable[[Any, Any, Any, Any, int, Any], bool] = _describe_no_move
-    rewards: Callable[[NDArray[Any], int], NDArray[Any]] = _stated_rewards  # by game and seat
-    # From each seat's value and the rounds left to play: each one's chance of winning.
+    # The rewards are indexed by game and seat.
+    rewards: Callable[[NDArray[Any], int], NDArray[Any]] = _stated_rewards
+    # This takes each seat's value and the rounds left, and returns each seat's chance of winning.
     win_chances: Callable[[NDArray[Any], float], NDArray[Any]] = shares_of
-    counts_points: bool = False  # whether `unit` is one point of score
+    counts_points: bool = False  # This is True if `unit` is one point of score.
     win_reward: float = 1.0  # A win is worth this much more than a loss, where points are not counted.
     rollouts: Rollouts | None = None  # Without these, a replay shows no chances of winning.
-    horizon: Horizon | None = None  # without one, `expert` does not look ahead
-    names: tuple[str, ...] = ()  # of the inputs, if they are not those of the record's fields
+    horizon: Horizon | None = None  # Without a horizon, `expert` does not look ahead.
+    names: tuple[str, ...] = ()  # These name the inputs, if the record's fields do not.
 
     @cached_property
     def input_names(self) -> tuple[str, ...]:

@@ -1,4 +1,8 @@
-"""`learned`, `expert`, the player of training and the reviewer: one entry point, which is compiled once."""
+"""The network's one entry point, which is compiled once for each game.
+
+It plays as `learned` or `expert`, explores in training, reviews the moves of others, and forecasts a replay's
+positions.
+"""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -18,10 +22,26 @@ from balance_strategies.network.observer import Observer, Rollouts
 from balance_strategies.network.records import MAX_LOGGED, MAX_OPTIONS, MAX_RANKED, NO_EXAMPLE
 from balance_strategies.network.valuing import EVERY_MOVE, UNTRIED, NetworkWorkspace, first_best, valuer
 
-# Goes through a game that others played: the network values every legal move, and then makes theirs.
+_EXPLORING_REACH = 3.0  # In training, a move is valued if its logit is within this of the highest.
+_SURVEYED_SHARE = 0.12  # In this share of decisions every move is valued, as a target for the policy.
+_RANDOM_SHARE = 0.2  # In this share of those decisions, any move may then be made.
+# The value learns from this share of the moves, since neighbouring moves teach nearly the same.
+_EXAMPLE_SHARE = 0.6
+
+# Every forecast uses this stream, so that two neighbouring positions differ only by what happened between
+# them.
+_STREAM = np.uint64(1)
+
+# A move is valued if its logit is within this reach of the highest. A longer reach is stronger, and slower.
+_REACH, _EXPERT_REACH = 0.35, 2.5
 
 
 def reviewer(value_moves: Callable[..., None]) -> Callable[..., int]:
+    """Build the kernel that reviews a game that others played.
+
+    It values every legal move, and then makes the move that they made.
+    """
+
     @kernel
     def review(
         game: GameRecord,
@@ -47,14 +67,6 @@ def reviewer(value_moves: Callable[..., None]) -> Callable[..., int]:
     return review
 
 
-# How the network plays in training: with noise, and with a log of what there is to learn from.
-
-_EXPLORING_REACH = 3.0  # in logits
-_SURVEYED_SHARE = 0.12  # of the decisions, in which every move is valued, for the policy to learn from
-_RANDOM_SHARE = 0.2  # of those, in which any move may then be made
-_EXAMPLE_SHARE = 0.6  # of the moves made, for the value to learn from; neighbours teach nearly the same
-
-
 @kernel
 def _next_fraction(rng: Rng) -> float:
     rng.draws += 1
@@ -71,6 +83,7 @@ def _noisy_best(values: Array[float], count: int, noise: float, agent: AgentReco
 
 
 def explorer(observer: Observer, value_moves: Callable[..., None]) -> Callable[..., int]:
+    """Build the kernel that plays in training, with noise and with a log of what there is to learn from."""
     observe_move, describe_move, unit = observer.observe_move, observer.describe_move, observer.unit
 
     @kernel
@@ -134,12 +147,6 @@ def explorer(observer: Observer, value_moves: Callable[..., None]) -> Callable[.
     return explore
 
 
-# Finds every seat's prospects in one position of a replay, as the mean of some rollouts.
-
-# Every position meets the same luck, so that two neighbours differ by what happened between them.
-_STREAM = np.uint64(1)
-
-
 class ForecastWorkspace(LookAheadWorkspace, Protocol):
     @property
     def result(self) -> Outcome: ...
@@ -153,7 +160,9 @@ def _no_forecast(pack: PackRecord, agent: AgentRecord, layers: Layers, workspace
 def forecaster(
     verbs: Verbs, rollouts: Rollouts | None, value_moves: Callable[..., None]
 ) -> Callable[..., None]:
-    """Build the kernel that fills in `thinking.forecast`."""
+    """Build the kernel that fills `search_context.forecast` with every seat's prospects, as the mean of some
+    rollouts.
+    """
     if rollouts is None:
         return _no_forecast
     is_over, result = verbs.is_over, verbs.result
@@ -185,12 +194,6 @@ def forecaster(
     return forecast
 
 
-# `learned`, `expert`, the player of training and the reviewer: one entry point, which is compiled once.
-
-# How far below the highest a move's logit may be, for it to be valued. More is stronger, and slower.
-_REACH, _EXPERT_REACH = 0.35, 2.5
-
-
 @kernel
 def _best_as_it_stands(
     game: GameRecord, pack: PackRecord, moves: Moves, agent: AgentRecord, layers: Layers, workspace: object
@@ -219,9 +222,9 @@ def network_player(name: str, verbs: Verbs, observer: Observer) -> Callable[...,
         value_moves(game, pack, moves, layers, workspace, _EXPERT_REACH if is_expert else _REACH, False)
         if not is_expert:
             return best_move(thinking.values, moves.count, agent.context.rng)
-        for index in range(moves.count):  # the look-ahead writes over the values
+        for index in range(moves.count):  # The look-ahead overwrites the values.
             agent.scores[index] = thinking.values[index]
         return look(game, pack, moves, agent, layers, workspace)
 
-    choose.__qualname__ = f"network_{name}"  # Numba names its cache files after it
+    choose.__qualname__ = f"network_{name}"  # Numba names its cache files after the function.
     return choose

@@ -1,4 +1,4 @@
-"""The part of a workspace in which `learned` and `expert` think, and note what training needs."""
+"""The search context: the part of a workspace in which the network chooses, and logs what training needs."""
 
 from typing import Annotated
 
@@ -7,7 +7,7 @@ from balance_sim.core.play import MAX_SEATS
 from balance_sim.core.records import Array, Byte, Small
 from balance_strategies.network.layers import GATES, MAX_INPUTS, MAX_MOVE_INPUTS, Activations, Layers
 
-MAX_LOGGED = 1 << 13  # decisions in one call of the loop
+MAX_LOGGED = 1 << 13  # One call of the loop can log this many decisions.
 MAX_OPTIONS = 1 << 13
 NO_EXAMPLE = -1
 MAX_RANKED = 3
@@ -15,12 +15,13 @@ MAX_STATE_BYTES = 1 << 16
 
 
 class Decision:
-    game: int  # its row in the results
+    game: int  # This is the game's row in the results.
     seat: int
-    best: float  # the value of the best move
-    chosen: float  # and of the one that was made
-    example: int  # an index into the log's, or NO_EXAMPLE; the next two go with it
-    baseline: float  # the part of the value that was not the network's
+    best: float  # This is the value of the best move.
+    chosen: float  # This is the value of the move that was made.
+    # This is an index into the log's examples, or NO_EXAMPLE. `baseline` and `stage` belong to that example.
+    example: int
+    baseline: float  # This part of the value did not come from the network.
     stage: int
 
 
@@ -39,15 +40,15 @@ class PolicyTarget:
 
 
 class Option:
-    """One of those moves."""
+    """One valued move of a `PolicyTarget`."""
 
     inputs: Annotated[Array[Small], MAX_MOVE_INPUTS]
     value: float
 
 
 class Log:
-    is_kept: bool  # in training only
-    count: int  # of decisions, with those that did not fit
+    is_kept: bool  # Only training keeps a log.
+    count: int  # This counts all decisions, including those that did not fit.
     example_count: int
     survey_count: int
     option_count: int
@@ -58,12 +59,12 @@ class Log:
 
 
 class Reviewed:
-    """One move of a game that is gone through again. Only `made` is filled in if it was forced."""
+    """One move of a reviewed game. A forced move has only `made` filled in."""
 
     made: int
     value: float
     seat: int
-    ranked: int  # how many of the best moves follow
+    ranked: int  # `best` and `values` hold this many moves.
     best: Annotated[Array[int], MAX_RANKED]
     values: Annotated[Array[float], MAX_RANKED]
 
@@ -82,10 +83,12 @@ class Forecast:
 
     state: StateBytes  # The first `length` bytes of the game's state go here.
     length: int  # While this is 0, the network plays or reviews as usual.
-    is_before_move: bool  # Then it is to look as far ahead as it will from the position after the move.
+    # If so, the forecast looks as far ahead as it will from the position after the move.
+    is_before_move: bool
     finished: float  # This share of the rollouts reached the end of the game.
-    wins: Annotated[Array[float], MAX_SEATS]  # A seat's wins in those are given as a share of all rollouts.
-    values: Annotated[Array[float], MAX_SEATS]  # A seat's mean value is from the other rollouts.
+    # A seat's wins in the finished rollouts are given as a share of all rollouts.
+    wins: Annotated[Array[float], MAX_SEATS]
+    values: Annotated[Array[float], MAX_SEATS]  # A seat's mean value is from the unfinished rollouts.
     latest: Annotated[Array[float], MAX_SEATS]  # A rollout leaves its values here.
 
 
@@ -93,7 +96,8 @@ class SearchContext:
     # The arrays that vector code reads come first, where they are aligned.
     networks: Annotated[Array[Layers], MAX_SEATS]
     activations: Activations
-    network_of: Annotated[Array[int], MAX_SEATS]  # by seat, so that seats can share one
+    # Each seat has an index into `networks`, so that seats can share one.
+    network_of: Annotated[Array[int], MAX_SEATS]
     looks_ahead: Annotated[Array[bool], MAX_SEATS]
     stage: int
     logits: Annotated[Array[float], MAX_MOVES]

@@ -10,19 +10,22 @@ from balance_strategies.network.layers import Layers, accumulate, evaluate, logi
 from balance_strategies.network.observer import Observer
 from balance_strategies.network.records import SearchContext
 
-UNTRIED = -1e9  # in place of a move's logit or value
-EVERY_MOVE = 1e6  # a reach that leaves none out, or noise that drowns any value
+UNTRIED = -1e9  # A move that was not tried has this in place of a logit or a value.
+EVERY_MOVE = 1e6  # As a reach, this leaves no move out. As noise, it drowns any value.
 
 
 class NetworkWorkspace(Protocol):
-    """The fields of a game's workspace in which the network thinks."""
+    """The fields of a game's workspace that the network uses.
+
+    `before` and `after` hold its inputs before and after a move.
+    """
 
     thinking: SearchContext
 
     @property
     def scratch(self) -> object: ...
     @property
-    def before(self) -> object: ...  # inputs, like the next
+    def before(self) -> object: ...
     @property
     def after(self) -> object: ...
     @property
@@ -75,9 +78,9 @@ def valuer(observer: Observer) -> Callable[..., None]:
         reach: float,
         always: bool,
     ) -> None:
-        """Fill `thinking.values` for the moves whose logits are within `reach` of the highest.
+        """Fill `search_context.values` for the moves whose logits are within `reach` of the highest.
 
-        If that is only one, it needs no value to be the best, and gets one only if `always`.
+        If only one move is within reach, it needs no value to be the best, and gets one only if `always`.
         """
         thinking, accumulator = workspace.thinking, layers.accumulators[game.seat]
         find_logits(game, pack, moves, layers, workspace)

@@ -11,10 +11,14 @@ from balance_sim.rhino_hero.rules.state import KINDS, MAX_ROOFS, Components, Gam
 from balance_strategies.core.choosing import best_with_slips
 from balance_strategies.core.weights import SharedWeights, weight
 
-# What `balanced` believes. A win is a whole game won.
+_SURE_WIN = 10.0  # This is above any other score.
+_EVEN = 0.5
+_ACTIONS_PER_TURN = 2  # A turn places the walls and a roof.
 
 
 class Weights(SharedWeights):
+    """The weights of `balanced`. A win is a whole game won."""
+
     race: float = weight("wins", "Worth of being surely the first out of roofs, against surely not", 0, 3)
     race_doubt: float = weight(
         "rounds",
@@ -59,13 +63,6 @@ class AgentState:
     scores: Annotated[Array[float], KINDS]
 
 
-# `balanced`: weighs the race to the last roof against who would win if the next builder failed.
-
-_SURE_WIN = 10.0  # above any other score
-_EVEN = 0.5
-_ACTIONS_PER_TURN = 2  # the walls and a roof
-
-
 def choose(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: object) -> int:
     score_moves(game, pack, moves, agent)
     return best_with_slips(moves.count, agent)
@@ -96,7 +93,8 @@ def _symbol_worth(game: Game, pack: Components, weights: Weights, symbol: int) -
         worth = weights.shed_double
     turns = left - min(doubles, left // 2)
     following, lead, fewest = _look_round(game, pack, symbol, turns)
-    # A seat that has the fewest roofs even without it loses nothing by saving its double for the last two.
+    # A seat that has the fewest roofs even without laying its double loses nothing by saving it for the last
+    # two.
     if symbol == Symbol.DOUBLE and doubles == 0 and left + 1 < fewest:
         worth = -weights.save_double
     doubt = (weights.race_doubt + weights.doubt_growth * max(0, turns - 1)) * pack.players

@@ -37,7 +37,12 @@ from balance_strategies.core.choosing import best_move
 from balance_strategies.network.observer import Observer, Rollouts
 from balance_strategies.rhino_hero.balanced import AgentState, score_moves
 
-# A replay's chances of winning. A game is so short that `balanced` can play each position to the end.
+_SYMBOLS = len(Symbol)
+_FEW_ROOFS = 4
+_MOST = 12
+# Strains are compared with these, since a logarithm's last bit depends on the processor.
+_STRAINS = (0.004, 0.008, 0.016, 0.03, 0.05, 0.08, 0.12, 0.2, 0.35, 0.6, 1.0)
+_STRAIN_STEPS = len(_STRAINS)
 
 
 class _Workspace(Protocol):
@@ -50,6 +55,7 @@ class _Workspace(Protocol):
 def _roll_out(
     pack: Components, agent: AgentState, layers: object, workspace: _Workspace, stream: Stream
 ) -> bool:
+    """Play a position of a replay to its end with `balanced`, which a game this short allows."""
     state, chance, moves = workspace.state, workspace.chance, workspace.moves
     if is_over(state.game):
         return False
@@ -65,23 +71,14 @@ def _roll_out(
 ROLLOUTS = Rollouts(lambda value_moves: _roll_out, count=500)
 
 
-# How the network sees Rhino Hero. Rivals are counted from the seat to move, in the direction of play.
-
-_SYMBOLS = len(Symbol)
-_FEW_ROOFS = 4
-_MOST = 12
-# Strains are compared with these, since a logarithm's last bit depends on the processor.
-_STRAINS = (0.004, 0.008, 0.016, 0.03, 0.05, 0.08, 0.12, 0.2, 0.35, 0.6, 1.0)
-_STRAIN_STEPS = len(_STRAINS)
-
-
 class SeatInputs:
     is_there: Small
     roofs: Small
-    few_roofs: Annotated[Array[Small], _FEW_ROOFS]  # whether it holds at most 1, 2 and so on
-    has_fewer: Small  # than the seat to move
+    # These flag whether the seat holds at most 1 roof, at most 2, and so on.
+    few_roofs: Annotated[Array[Small], _FEW_ROOFS]
+    has_fewer: Small  # The seat has fewer roofs than the seat to move.
     has_as_many: Small
-    clumsiness: Small  # in halves
+    clumsiness: Small  # The unit is one half.
     builds_next: Small
     is_builder: Small
 
@@ -101,12 +98,12 @@ class Inputs:
     strain: Annotated[Array[Small], _STRAIN_STEPS]
     walls_left: Small
     walls_run_out: Small
-    drawn: Small  # by the next builder
+    drawn: Small  # The next builder draws this many roofs.
     seats: Annotated[Array[SeatInputs], MAX_PLAYERS]
 
 
 class Scratch:
-    unused: int  # a roof's effect is worked out without making the move
+    unused: int  # A roof's effect is worked out without making the move, so no working space is needed.
 
 
 @kernel

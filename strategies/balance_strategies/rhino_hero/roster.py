@@ -1,4 +1,4 @@
-"""The strategies that Rhino Hero ships with."""
+"""The strategies that Rhino Hero ships with, and their workspace."""
 
 from pathlib import Path
 from typing import Annotated
@@ -31,11 +31,12 @@ from balance_strategies.rhino_hero.learned import OBSERVER, Inputs, Scratch
 from balance_strategies.roster import EXPERT, LEARNED, NETWORK_PLAYERS, USER_KERNEL, Roster
 from balance_strategies.search import SharedWorkspace, searcher
 
-# `greedy`: sheds roofs as fast as it can.
-
 
 def choose_greedily(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: object) -> int:
-    """A double first, and otherwise the roof after which its own turn comes soonest."""
+    """`greedy`: sheds roofs as fast as it can.
+
+    It lays a double first, and otherwise the roof after which its own turn comes soonest.
+    """
     for index in range(moves.count):
         symbol = symbol_of(moves.codes[index])
         seat, direction = next_builder(game.builder, game.direction, pack.players, symbol)
@@ -44,13 +45,10 @@ def choose_greedily(game: Game, pack: Components, moves: Moves, agent: AgentStat
     return best_move(agent.scores, moves.count, agent.context.rng)
 
 
-# Where `search` and users' strategies do their work.
-
-
 class Choice(user_code.Choice):
     symbol: int
     walls: int
-    next_seat: int  # who would build on it
+    next_seat: int  # This seat would build on the roof.
 
 
 class Workspace(SharedWorkspace):
@@ -70,8 +68,6 @@ def describe(game: Game, pack: Components, roof: int, choice: Choice) -> None:
     choice.symbol, choice.walls = symbol_of(roof), walls_of(roof)
     choice.next_seat, _ = next_builder(game.builder, game.direction, pack.players, choice.symbol)
 
-
-# The strategies that Rhino Hero ships with.
 
 ROSTER = Roster(
     game=RULESET.name,

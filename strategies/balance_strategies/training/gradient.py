@@ -1,4 +1,8 @@
-"""The network in real numbers, and the gradient of its error."""
+"""Turns a log of self-play into training targets, and finds the gradient of the network's error on them.
+
+The value learns by TD(λ) along each seat's own decisions. The policy learns to predict the values that the
+rest of the network gives moves. Here the network is in real numbers, and not in fixed point.
+"""
 
 from typing import Any, NamedTuple
 
@@ -9,20 +13,24 @@ from balance_sim.core.vectors import GATE_LIMIT, NARROW_LIMIT
 from balance_strategies.network.layers import GATE_BITS, GATES, ONE, Matrices
 from balance_strategies.network.records import MAX_LOGGED, NO_EXAMPLE
 
-# What the network should have said, from a log of self-play: TD(λ) along each seat's own decisions.
+_LOGITS_PER_UNIT = 2  # One unit of value is worth this many logits.
+
+_GATE_LIMIT, _HIDDEN_LIMIT = np.float32(GATE_LIMIT / ONE), np.float32(NARROW_LIMIT / ONE)
+_LARGEST_ERROR = np.float32(1)  # A larger error pulls no harder, as in Huber's loss.
+_SIZED_FROM = 16  # One example in this many is used to measure how large the inputs are.
 
 
 class Examples(NamedTuple):
-    """In the order of their stages."""
+    """The value's training examples, sorted by stage."""
 
-    inputs: NDArray[np.float32]  # with a last column of ones, for the bias
-    columns: NDArray[np.int64]  # which inputs those are; the rest are 0 throughout
+    inputs: NDArray[np.float32]  # A last column of ones stands for the bias.
+    columns: NDArray[np.int64]  # `inputs` has only these columns, since the rest are 0 in every example.
     stages: NDArray[np.int64]
     targets: NDArray[np.float32]
 
 
 def examples_from(log: Any, rewards: NDArray[Any], inputs: int, trace_decay: float) -> Examples:
-    """A game that did not fit in the log is left out."""
+    """The training examples of a log. A game that did not fit in the log is left out."""
     made = np.asarray(log["decisions"][: log["count"]])
     if log["count"] > MAX_LOGGED:
         made = made[made["game"] < made["game"][-1]]
@@ -52,26 +60,21 @@ def lambda_returns(
     """
     targets = [0.0] * len(games)
     following: dict[tuple[int, int], float] = {}
-    backwards = zip(*(each[::-1].tolist() for each in (games, seats, best, chosen)), strict=True)
+    backwards = zip(*(column[::-1].tolist() for column in (games, seats, best, chosen)), strict=True)
     for back, (game, seat, best_value, chosen_value) in enumerate(backwards, 1):
         target = targets[-back] = following[game, seat] if (game, seat) in following else rewards[game, seat]
         following[game, seat] = best_value + trace_decay * (target - chosen_value)
     return np.array(targets)
 
 
-# The gradient of the policy, which learns to foresee the values that the rest of the network gives moves.
-
-_LOGITS_PER_UNIT = 2  # of value
-
-
 class Surveys(NamedTuple):
     """Decisions in which every move was valued, and those moves in the order of their decisions."""
 
-    gates: NDArray[np.float32]  # with a last column of ones, for the bias
+    gates: NDArray[np.float32]  # A last column of ones stands for the bias.
     stages: NDArray[np.int64]
     first_options: NDArray[np.int64]
-    inputs: NDArray[np.float32]  # by move, like the next
-    values: NDArray[np.float32]  # in the observer's units
+    inputs: NDArray[np.float32]  # `inputs` and `values` have a row for each move.
+    values: NDArray[np.float32]  # The values are in the observer's units.
 
 
 def surveys_from(log: Any, inputs: int, unit: float) -> Surveys:
@@ -83,7 +86,7 @@ def surveys_from(log: Any, inputs: int, unit: float) -> Surveys:
 
 
 def policy_gradient(weights: Matrices, surveys: Surveys) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-    """Of the cross-entropy, summed, for the policy's three matrices. The gates are left as they are."""
+    """The gradient of the summed cross-entropy, for the policy's three matrices. The gates are held fixed."""
     gates, stages, firsts, inputs, values = surveys
     of_policy = np.zeros_like(weights.policy)
     if not len(stages):
@@ -104,25 +107,18 @@ def policy_gradient(weights: Matrices, surveys: Surveys) -> tuple[NDArray[Any], 
 
 
 def _softmax(logits: NDArray[Any], firsts: NDArray[Any], owners: NDArray[Any]) -> NDArray[Any]:
-    """Within each decision. The floor keeps off subnormal numbers, which are very slow."""
+    """The softmax within each decision. The floor avoids subnormal numbers, which are very slow."""
     odds = np.exp(np.maximum(-30, logits - np.maximum.reduceat(logits, firsts)[owners]))
     chances: NDArray[Any] = odds / np.add.reduceat(odds, firsts)[owners]
     return chances
 
 
-# The network in real numbers, and the gradient of its error.
-
-_GATE_LIMIT, _HIDDEN_LIMIT = np.float32(GATE_LIMIT / ONE), np.float32(NARROW_LIMIT / ONE)
-_LARGEST_ERROR = np.float32(1)  # beyond which an error pulls no harder: Huber's loss
-_SIZED_FROM = 16  # one example in this many shows how large the inputs are
-
-
 class Gradient(NamedTuple):
-    """Sums over examples."""
+    """The gradient of the error, summed over examples."""
 
     weights: Matrices
     examples: int
-    input_sizes: NDArray[Any]  # the sums of each input's size, and of its square
+    input_sizes: NDArray[Any]  # The two rows hold the sums of each input's size and of its square.
 
     def plus(self, other: "Gradient") -> "Gradient":
         return Gradient(

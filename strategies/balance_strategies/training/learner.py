@@ -1,4 +1,9 @@
-"""A network as it learns: its weights, their running average, and the optimiser's state."""
+"""A network as it learns: its weights, their running average, and its optimiser.
+
+The optimiser is SOAP (Vyas and others, 2024): Adam, in the eigenbasis of Shampoo's preconditioner. A game's
+inputs are strongly correlated, and moves differ in the directions along which positions vary least. Plain
+Adam learns those directions last.
+"""
 
 import io
 from dataclasses import dataclass
@@ -11,21 +16,24 @@ from balance_strategies.network.layers import GATES, Matrices, shapes
 from balance_strategies.network.observer import Observer
 from balance_strategies.training.gradient import Gradient
 
-# The SOAP optimiser (Vyas and others, 2024): Adam, in the eigenbasis of Shampoo's preconditioner.
-#
-# A game's inputs are strongly correlated, and moves differ in the directions along which positions vary
-# least.
-# Plain Adam learns those last.
-
 _MOMENTUM, _SQUARES_KEPT, _COVARIANCE_KEPT = 0.9, 0.99, 0.99
 _STEPS_PER_BASIS = 80
 _TINY = 1e-12
 
 State = dict[str, NDArray[Any]]
 
+# Each layer's random weights begin with this standard deviation.
+_FIRST_SPREADS = 0.01, 0.08, 0.03, 0.08, 0.05, 0.05
+# What the gates pass begins with this bias, so that each gate starts as a plain rectifier.
+_FIRST_PASSING = 0.3
+_WEIGHT_DECAY = 0.01
+_AVERAGED_STEPS = 50
+_AVERAGED_SHARE = 3  # In the first steps, the average covers the last third of them.
+_USUAL_SIZE = 4  # An input that has yet to be seen is assumed to have this size.
+
 
 def new_state(shape: tuple[int, ...]) -> State:
-    """For one matrix, or for a stack of them."""
+    """The optimiser's first state for one matrix, or for a stack of them."""
     *stack, rows, columns = shape
     state = {"steps": np.zeros((), np.int64)}
     for name in ("momentum", "squares"):
@@ -45,7 +53,7 @@ def direction(state: State, gradient: NDArray[Any]) -> NDArray[Any]:
     # Early on, the covariances change quickly.
     if steps % _STEPS_PER_BASIS == 0 or (steps < _STEPS_PER_BASIS and steps.bit_count() == 1):
         _new_basis(state)
-    if steps == 0:  # a basis fitted to one gradient would make too much of it
+    if steps == 0:  # A basis fitted to one gradient would give that gradient too much weight.
         return np.zeros_like(gradient)
     left, right = state["left"], state["right"]
     rotated = left.mT @ gradient @ right
@@ -62,7 +70,7 @@ def _average(average: NDArray[Any], new: NDArray[Any], kept: float) -> None:
 
 
 def _new_basis(state: State) -> None:
-    """Adam's averages are carried over into it."""
+    """Find the eigenbasis again, and rotate Adam's averages into it."""
     left, right = (
         np.linalg.eigh(state[f"{side}_covariance"].astype(np.float64))[1].astype(np.float32)
         for side in ("left", "right")
@@ -73,18 +81,11 @@ def _new_basis(state: State) -> None:
     state["left"], state["right"] = left, right
 
 
-# A network as it learns: its weights, their running average, and the optimiser's state.
-
-_FIRST_SPREADS = 0.01, 0.08, 0.03, 0.08, 0.05, 0.05  # of each layer's random weights
-_FIRST_PASSING = 0.3  # the bias of what the gates pass, so that each begins as a plain rectifier
-_WEIGHT_DECAY = 0.01
-_AVERAGED_STEPS = 50
-_AVERAGED_SHARE = 3  # in the first steps, the average covers the last third of them
-_USUAL_SIZE = 4  # of an input that has yet to be seen
-
-
 def random_weights(observer: Observer, seed: int) -> Matrices:
-    """Quantized. The stages begin with the same head, so that what one learns of the gates serves all."""
+    """Quantized random weights.
+
+    The stages begin with the same head, so that what one learns of the gates serves all.
+    """
     rng = np.random.default_rng(seed)
     sizes = shapes(len(observer.input_names), len(observer.move_input_names), len(observer.stages))
     layers = (
@@ -100,20 +101,23 @@ def random_weights(observer: Observer, seed: int) -> Matrices:
 class Learner:
     steps: int
     weights: Matrices
-    average: Matrices  # which is steadier, and so is what plays
-    optimisers: list[State]  # by layer
-    input_sizes: NDArray[Any]  # as in a `Gradient`, over all the steps
+    average: Matrices  # The average is steadier than the weights, so it is what plays.
+    optimisers: list[State]  # Each layer has its own optimiser.
+    input_sizes: NDArray[Any]  # These are `Gradient.input_sizes`, summed over all the steps.
 
     @staticmethod
     def starting_from(quantized: Matrices) -> "Learner":
-        optimisers = [new_state(each.shape) for each in quantized]
+        optimisers = [new_state(matrix.shape) for matrix in quantized]
         return Learner(0, quantized.real(), quantized.real(), optimisers, np.zeros((2, len(quantized.first))))
 
     def step(self, gradient: Gradient, rate: float) -> None:
-        """The weights are replaced and never written to, since jobs may still be reading them."""
+        """Take one step of the optimiser.
+
+        The weights are replaced and never written to, since jobs may still be reading them.
+        """
         self.steps += 1
         self.input_sizes += gradient.input_sizes
-        # Inputs are whole numbers of any size. Each is learnt as if it had been divided by its usual one.
+        # Inputs are whole numbers of any size. Each is learnt as if it had been divided by its usual size.
         sizes = (self.input_sizes[1] + _USUAL_SIZE) / (self.input_sizes[0] + 1)
         scales = [sizes.astype(np.float32)[:, None], *[np.float32(1)] * (len(self.weights) - 1)]
         stepped = []
@@ -132,7 +136,7 @@ class Learner:
         arrays: dict[str, Any] = {"steps": self.steps, "input_sizes": self.input_sizes}
         for layer, name in enumerate(Matrices._fields):
             own = {"weights": self.weights[layer], "average": self.average[layer], **self.optimisers[layer]}
-            arrays |= {f"{name}.{key}": each for key, each in own.items()}
+            arrays |= {f"{name}.{key}": array for key, array in own.items()}
         file = io.BytesIO()
         np.savez(file, **arrays)
         return file.getvalue()

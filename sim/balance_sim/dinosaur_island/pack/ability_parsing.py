@@ -1,4 +1,7 @@
-"""Reads a cell into clauses. A mistake is a `ValueError` that gives its place in the cell."""
+"""Parses an ability's cell into clauses, and checks that each effect can act where it stands.
+
+A mistake raises a `ValueError` that gives its place in the cell.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -34,9 +37,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
 )
 from balance_sim.packs.tables.values import normalize, whole_number
 
-# Splits a cell by the grammar, and says where one that does not fit goes wrong.
-
-_QUOTED = 20  # characters of the text at fault
+_QUOTED = 20  # A message quotes this many characters of the text at fault.
 _END = "$END"
 _EXPECTED = {
     "WORD": "a word",
@@ -55,6 +56,35 @@ _SHAPES = {
     "column": "Write each word, then its amount: seats 1 + guards 2",
 }
 
+PHASE_OF_EVENT = {
+    When.DIE: Phase.RESEARCH,
+    When.RECIPE: Phase.RESEARCH,
+    **dict.fromkeys((When.BUILD, When.HIRE, When.UPGRADE, When.PASS), Phase.MARKET),
+    **dict.fromkeys((When.CREATE, When.REFINE, When.SECURE, When.ENLARGE), Phase.WORKERS),
+    When.EATEN: Phase.PARK,
+    When.OBJECTIVE: Phase.CLEAN_UP,  # This is the last phase in which an objective can be claimed.
+}
+# The worker phase is simultaneous, so nobody can react to a rival's work.
+RIVAL_EVENTS = [event for event, phase in PHASE_OF_EVENT.items() if phase <= Phase.MARKET]
+CLASSES_OF_EVENT = {When.BUILD: ATTRACTION_CLASSES, When.RECIPE: RECIPE_CLASSES, When.CREATE: RECIPE_CLASSES}
+CLASSES_OF_EFFECT = {
+    Effect.ATTRACTION_DISCOUNT: ATTRACTION_CLASSES,
+    **dict.fromkeys((Effect.PADDOCK_DISCOUNT, *DNA_DISCOUNTS), RECIPE_CLASSES),
+}
+_MARKET_PERKS = (Effect.ATTRACTION_DISCOUNT, Effect.STACK_PURCHASES)
+_LASTING_FORM = {Effect.THREAT: "guards -1", Effect.SECURITY: "guards 1", Effect.EXCITEMENT: "visitors 1"}
+
+T = TypeVar("T")
+
+_CELLS_REMEMBERED = 4096  # Parsed cells are cached, since a pack is read again for each scenario.
+_MOMENTS = {when.name.lower(): when for when in (When.ONCE, When.EACH_ROUND, When.ONGOING, When.AT_END)}
+_EVENTS = {event.name.lower(): event for event in PHASE_OF_EVENT}
+_EFFECTS = {effect.name.lower(): effect for effect in Effect if effect != Effect.SET}
+_COUNTS = {count.name.lower(): count for count in Count}
+_SETTINGS = {name: name for name in ChangeableSettings.model_fields}
+_MAX_SETTING_WORDS = max(len(name.split("_")) for name in _SETTINGS)
+_PLACES = {"first": Condition.FIRST, "last": Condition.LAST}
+
 
 def mistake_at(token: Token, problem: str) -> ValueError:
     return _mistake(token.start_pos or 0, token, problem)
@@ -71,7 +101,7 @@ def _parser() -> Lark:
 
 
 def parse_tree(text: str, start: str) -> Tree[Token]:
-    """`start` is `ability`, or `column` for the effects of one clause."""
+    """Parse a cell by `grammar.lark`. `start` is `ability`, or `column` for the effects of one clause."""
     parser: Any = _parser().parse_interactive(text, start)
     try:
         tree: Tree[Token] = parser.resume_parse()
@@ -89,27 +119,6 @@ def parse_tree(text: str, start: str) -> Tree[Token]:
     if not found:
         raise ValueError(f"at character {position + 1} (the end), {expected}")
     raise _mistake(position, found, expected)
-
-
-# Where each effect makes sense. One that could never act where it stands is refused.
-
-PHASE_OF_EVENT = {
-    When.DIE: Phase.RESEARCH,
-    When.RECIPE: Phase.RESEARCH,
-    **dict.fromkeys((When.BUILD, When.HIRE, When.UPGRADE, When.PASS), Phase.MARKET),
-    **dict.fromkeys((When.CREATE, When.REFINE, When.SECURE, When.ENLARGE), Phase.WORKERS),
-    When.EATEN: Phase.PARK,
-    When.OBJECTIVE: Phase.CLEAN_UP,  # at the latest
-}
-# The worker phase is simultaneous, so nobody can react to a rival's work.
-RIVAL_EVENTS = [event for event, phase in PHASE_OF_EVENT.items() if phase <= Phase.MARKET]
-CLASSES_OF_EVENT = {When.BUILD: ATTRACTION_CLASSES, When.RECIPE: RECIPE_CLASSES, When.CREATE: RECIPE_CLASSES}
-CLASSES_OF_EFFECT = {
-    Effect.ATTRACTION_DISCOUNT: ATTRACTION_CLASSES,
-    **dict.fromkeys((Effect.PADDOCK_DISCOUNT, *DNA_DISCOUNTS), RECIPE_CLASSES),
-}
-_MARKET_PERKS = (Effect.ATTRACTION_DISCOUNT, Effect.STACK_PURCHASES)
-_LASTING_FORM = {Effect.THREAT: "guards -1", Effect.SECURITY: "guards 1", Effect.EXCITEMENT: "visitors 1"}
 
 
 def misplacement(effect: Effect, clause: ParsedClause, *, on_twist: bool) -> str:
@@ -144,23 +153,9 @@ def _last_phase_to_gain(perk: Effect) -> Phase:
     return Phase.RESEARCH if perk in EARLY_PERKS else Phase.WORKERS
 
 
-# Reads a cell into clauses. A mistake is a `ValueError` that gives its place in the cell.
-
-T = TypeVar("T")
-
-_CELLS_REMEMBERED = 4096  # a pack is read again for each scenario
-_MOMENTS = {each.name.lower(): each for each in (When.ONCE, When.EACH_ROUND, When.ONGOING, When.AT_END)}
-_EVENTS = {each.name.lower(): each for each in PHASE_OF_EVENT}
-_EFFECTS = {each.name.lower(): each for each in Effect if each != Effect.SET}
-_COUNTS = {each.name.lower(): each for each in Count}
-_SETTINGS = {name: name for name in ChangeableSettings.model_fields}
-_MAX_SETTING_WORDS = max(len(name.split("_")) for name in _SETTINGS)
-_PLACES = {"first": Condition.FIRST, "last": Condition.LAST}
-
-
 @lru_cache(_CELLS_REMEMBERED)
 def parse_ability(text: str, *, on_twist: bool = False) -> tuple[ParsedClause, ...]:
-    """The column `ability`."""
+    """Parse a cell of the column `ability`."""
     trees: list[Any] = [] if _is_empty(text) else parse_tree(text, "ability").children
     if len(trees) > MAX_WRITTEN_CLAUSES:
         first_extra = _first_token(trees[MAX_WRITTEN_CLAUSES])
@@ -174,7 +169,7 @@ def parse_ability(text: str, *, on_twist: bool = False) -> tuple[ParsedClause, .
 
 @lru_cache(_CELLS_REMEMBERED)
 def parse_column(text: str, column: str, *, on_twist: bool = False) -> ParsedClause:
-    """The column `once`, `each_round` or `ongoing`, as the clause that it is short for."""
+    """Parse a cell of the column `once`, `each_round` or `ongoing` into the clause that it is short for."""
     trees: list[Any] = [] if _is_empty(text) else parse_tree(text, "column").children
     return _with_effects(_moment(_MOMENTS[column], on_twist=on_twist), trees, on_twist=on_twist)
 
@@ -188,7 +183,7 @@ def _first_token(tree: Tree[Token]) -> Token:
 
 
 def _named(words: Sequence[Token], valid: Mapping[str, T], what: str, *, any_number: bool = False) -> T:
-    """With `any_number`, singular and plural are the same name."""
+    """Look up the name that the words spell. With `any_number`, singular and plural are the same name."""
     name = normalize(" ".join(words))
     for form in (name, f"{name}s", name.removesuffix("s")) if any_number else (name,):
         if form in valid:
@@ -222,7 +217,7 @@ def _timing(words: list[Token], *, on_twist: bool) -> ParsedClause:
         raise mistake_at(words[-1], "expected an event after it, such as build")
     event = _named(after[:1], _EVENTS, "an event")
     if rival and event not in RIVAL_EVENTS:
-        names = ", ".join(each.name.lower() for each in RIVAL_EVENTS)
+        names = ", ".join(allowed.name.lower() for allowed in RIVAL_EVENTS)
         raise mistake_at(after[0], f"expected a rival's event of research or the market: {names}")
     classes = _classes(after[1:], CLASSES_OF_EVENT.get(event), event.name.lower())
     return ParsedClause(event, rival=rival, classes=classes)
@@ -288,7 +283,7 @@ def _effect(name: Any, amount: Token | None, per: Any, only_for: Any) -> ParsedE
 
 
 def _setting(tokens: list[Token]) -> ParsedEffect:
-    """`set`, the setting's name in one word or several, and its value."""
+    """Parse a `set` effect: that word, the setting's name in one word or several, and its value."""
     _, *rest = tokens
     lengths = range(min(len(rest), _MAX_SETTING_WORDS), 0, -1)
     length = next((n for n in lengths if normalize(" ".join(rest[:n])) in _SETTINGS), 1)

@@ -29,7 +29,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
 from balance_sim.packs.model import Pack
 from balance_sim.ruleset import Setup
 
-# Writes a pack's settings into the record that the kernels read.
+_MIN_FOR_TILES = 2  # A solo game uses the tiles of a two-player game.
 
 
 def write_settings(record: Components, settings: Settings, players: int) -> None:
@@ -71,9 +71,6 @@ def _write_starts(record: Components, settings: Settings, players: int) -> None:
         for seat, value in enumerate(values):
             setattr(record.starts[seat], field, value)
         setattr(record.least_start, field, min(values))
-
-
-# Writes abilities into the record that the kernels read.
 
 
 def ability_rows(pack: Pack) -> list[Any]:
@@ -131,11 +128,6 @@ class AbilityWriter:
 
 def _is_drawback(effect: ParsedEffect) -> bool:
     return effect.amount > 0 if effect.effect == Effect.THREAT else effect.amount < 0
-
-
-# Writes a checked pack and a game's options into the record that the kernels read.
-
-_MIN_FOR_TILES = 2  # a solo game uses the tiles of two players
 
 
 def tile_rows(pack: Pack) -> list[Any]:
@@ -301,7 +293,8 @@ def _write_solo(record: Components, pack: Pack) -> None:
     settings: Settings = pack.settings
     record.first_settings.patrons = settings.solo_patrons
     record.first_settings.hooligans = settings.solo_hooligans
-    setattr(record.rules, "round_limit", len(settings.solo_points))  # noqa: B010 (frozen only to mypy)
+    # Only mypy takes this field to be frozen.
+    setattr(record.rules, "round_limit", len(settings.solo_points))  # noqa: B010
     record.dice_wanted, record.objectives_wanted = settings.solo_dice, settings.solo_drawn
     record.solo_rounds = len(settings.solo_points)
     fill(record.solo_points, settings.solo_points)

@@ -14,17 +14,21 @@ Change = Callable[[Pack, Any, Random], Any]
 
 
 def _cards(table: str, change: Change) -> Callable[[Pack, Redraw], Pack]:
-    """A stand-in may give way to a copy of a published card of its kind; otherwise its values move."""
+    """Build the function that redraws one table.
+
+    A stand-in may be replaced by a copy of a published card of its kind; otherwise `change` varies its
+    values.
+    """
 
     def redraw(pack: Pack, draw: Redraw) -> Pack:
         def one(row: Any, rng: Random) -> Any:
             kind = getattr(row, "kind", None)
             real = [
-                each
-                for each in pack.deck(table)
-                if each.source == "published"
-                and getattr(each, "kind", None) == kind
-                and (table, each.id) not in draw.spared
+                other
+                for other in pack.deck(table)
+                if other.source == "published"
+                and getattr(other, "kind", None) == kind
+                and (table, other.id) not in draw.spared
             ]
             if row.source == "estimated" and rng.random() < pack.settings.doubt.stand_in_swap and real:
                 kept = {

@@ -24,7 +24,7 @@ from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
 
 BOUGHT_TABLES = ("recipes", "attractions", "lab_upgrades", "lab_board", "specialists")
-SOLO = "solo"  # in place of a length
+SOLO = "solo"  # A solo game has this in place of a length of objectives.
 _MAX_PIECES = {"dice": MAX_DICE}
 
 
@@ -182,7 +182,7 @@ def _solo(setup: Setup) -> str:
 
 
 def _objectives(setup: Setup) -> str:
-    """A length, or ids with commas."""
+    """Check `--objectives`, and return it as a length or as ids joined by commas."""
     asked, cards = (
         setup.options["objectives"] or "medium",
         {row.id: row for row in setup.pack.deck("objectives")},
@@ -210,7 +210,10 @@ def _objectives(setup: Setup) -> str:
 
 
 def objective_choice(setup: Setup) -> tuple[str, list[str]]:
-    """The length that is dealt from, and the ids that are always dealt, whose first sets it."""
+    """The length of objectives to deal, and the ids that are always dealt.
+
+    The first of those ids sets the length.
+    """
     chosen: str = setup.options["objectives"]
     if chosen in (*LENGTHS, SOLO):
         return chosen, []

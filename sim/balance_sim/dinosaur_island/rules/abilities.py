@@ -1,7 +1,7 @@
 """Abilities coming into play, leaving it, and acting.
 
-Only a move, an escape or a claim is an event, never what an ability gives. So no ability sets off another,
-but for the claim of an objective, which each player can make once.
+An event is a move, an escape or a claim, and never something that an ability gives. So no ability sets off
+another, except through the claim of an objective, which each player can make once.
 """
 
 from balance_sim.core.kernel import is_in, kernel
@@ -53,7 +53,7 @@ def lose_ability(game: Game, pack: Components, player: Player, ability: int) -> 
 
 @kernel
 def fire(state: State, pack: Components, player: Player, when: int) -> None:
-    """The player's clauses for a moment of the game act, in the order in which their cards came."""
+    """Trigger the player's clauses for one moment of the game, in the order in which they were gained."""
     if is_in(when, player.whens):
         for index in range(player.ability_count):
             _act(state, pack, player, player.abilities[index], when, NONE, False)
@@ -61,7 +61,10 @@ def fire(state: State, pack: Components, player: Player, when: int) -> None:
 
 @kernel
 def note_event(game: Game, pack: Components, when: int, card_class: int, new_ability: int) -> None:
-    """The seat to move has done something. `new_ability` came into play by it, and so does not react."""
+    """Record an event of the seat to move.
+
+    `new_ability` came into play by that event, and so does not react to it.
+    """
     if pack.interacting:
         event = game.event
         event.when, event.card_class, event.times = when, card_class, 1
@@ -70,7 +73,7 @@ def note_event(game: Game, pack: Components, when: int, card_class: int, new_abi
 
 @kernel
 def react(state: State, pack: Components) -> bool:
-    """Once a move and its choices are complete: one step of what it sets off. False if nothing is left."""
+    """Run one step of the reactions to a completed move. Returns False if none is left."""
     game = state.game
     player = game.players[game.seat]
     if game.event.times > 0:
@@ -108,7 +111,9 @@ def _react_to_event(state: State, pack: Components, player: Player) -> None:
 
 @kernel
 def _next_to_settle(game: Game) -> int:
-    """A rival whose ability has acted, and who may now have a choice to make or an objective to claim."""
+    """Take the next rival whose ability has acted, and who may now have a choice to make or an objective to
+    claim.
+    """
     place = 0
     while not is_in(place, game.rivals_to_settle):
         place += 1
@@ -137,7 +142,7 @@ def _answers(clause: Clause, when: int, card_class: int, rival: bool) -> bool:
 
 @kernel
 def _give(game: Game, pack: Components, player: Player, effect: ClauseEffect, amount: int) -> int:
-    """Returns how much of the amount was given or paid."""
+    """Apply one effect to the player. Returns how much of the amount was given or paid."""
     if effect.effect == Effect.SET:
         change_setting(game.settings, pack.setting_changes[amount])
     elif effect.classes != EVERY_CLASS:

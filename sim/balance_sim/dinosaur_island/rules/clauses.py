@@ -14,17 +14,23 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     Family,
 )
 
-NO_ABILITY = 0  # the number of the ability with no clause
-EVERY_CLASS = 0  # in place of a set of classes
+NO_ABILITY = 0  # Cards without an ability point to this one, which has no clauses.
+EVERY_CLASS = 0  # An empty set of classes means that every class counts.
 
 
 class When(IntEnum):
+    """When a clause of an ability acts: at a fixed moment, or from `BUILD` on, after an event.
+
+    Example:
+        scores_at_end = clause.when == When.AT_END
+    """
+
     ONCE = 0
-    EACH_ROUND = 1  # as the round begins
-    ROUND_END = 2  # a plot twist's `each_round`
+    EACH_ROUND = 1  # The clause acts as the round begins.
+    ROUND_END = 2  # A plot twist's `each_round` clause acts as the round ends.
     ONGOING = 3
     AT_END = 4
-    # Events.
+    # The members from here on are events.
     BUILD = 5
     HIRE = 6
     UPGRADE = 7
@@ -44,7 +50,12 @@ FIRST_EVENT = int(When.BUILD)
 
 
 class Count(IntEnum):
-    """What an ability can count. A family of objectives has the same number here."""
+    """What an ability can count. A family of objectives has the same number here.
+
+    Example:
+        >>> Count.DINOSAURS == Family.DINOSAURS
+        True
+    """
 
     EXCITEMENT = Family.EXCITEMENT
     DINOSAURS = Family.DINOSAURS
@@ -62,7 +73,7 @@ class Count(IntEnum):
     SAFE_ROUND = Family.SAFE_ROUND
     SPECIALISTS = Family.SPECIALISTS
     SECURITY = Family.SECURITY
-    HERBIVORES = 32  # leaves room for more families
+    HERBIVORES = 32  # The gap leaves room for more families of objectives.
     SMALL_CARNIVORES = 33
     CARNIVORES = 34
     EXHIBITS = 35
@@ -72,19 +83,33 @@ class Count(IntEnum):
     ROUND = 39
 
 
-COUNTS = max(Count) + 1  # the length of an array that any count can index
+COUNTS = max(Count) + 1  # Any `Count` can index an array of this length.
 
 
 class Condition(IntEnum):
+    """The test that a clause must pass in order to act.
+
+    `AT_LEAST` and `AT_MOST` compare the clause's `count` with its `threshold`. `FIRST` and `LAST` test the
+    player's place in this round's turn order.
+
+    Example:
+        is_conditional = clause.condition != Condition.ALWAYS
+    """
+
     ALWAYS = 0
     AT_LEAST = 1
     AT_MOST = 2
-    FIRST = 3  # in this round's turn order
+    FIRST = 3
     LAST = 4
 
 
 class CardClass(IntEnum):
-    """A kind of attraction, or a recipe's stack. The starting exhibit is of no class."""
+    """A kind of attraction, or a recipe's stack. The starting exhibit has no class.
+
+    Example:
+        >>> CardClass.HERBIVORE == Deck.HERBIVORES
+        True
+    """
 
     RIDE = AttractionKind.RIDE
     FOOD = AttractionKind.FOOD
@@ -99,18 +124,18 @@ CLASSES = len(CardClass)
 
 class ClauseEffect:
     effect: int
-    amount: int  # or for `Effect.SET`, an index into the pack's `setting_changes`
-    count: int  # the amount is given for every `per` of this Count; NONE if it is given once
+    amount: int  # For `Effect.SET`, this is an index into the pack's `setting_changes`.
+    count: int  # The amount is given for every `per` of this `Count`, or just once if this is NONE.
     per: int
-    classes: int  # a bit for each CardClass that a discount is for
+    classes: int  # Each `CardClass` that a discount applies to has a bit here.
 
 
 class Clause:
     when: int
-    rival: bool  # the event is a rival's
-    classes: int  # a bit for each CardClass that the event must concern
+    rival: bool  # The clause reacts to a rival's event.
+    classes: int  # Each `CardClass` whose events trigger the clause has a bit here.
     condition: int
-    count: int  # that the condition compares with the threshold
+    count: int  # The condition compares this `Count` with the threshold.
     threshold: int
     effect_count: int
     effects: Annotated[Array[ClauseEffect], MAX_EFFECTS]
@@ -118,15 +143,26 @@ class Clause:
 
 class Ability:
     clause_count: int
-    whens: int  # a bit for each When of a clause that is not about rivals
+    whens: int  # The `When` of each clause that is not about rivals has a bit here.
     rival_whens: int
-    counts: int  # a bit for each Count that a clause reads
-    varies: bool  # an ongoing clause has a condition or a count
+    counts: int  # Each `Count` that a clause reads has a bit here.
+    varies: bool  # An ongoing clause has a condition or a count.
     has_drawback: bool
     clauses: Annotated[Array[Clause], MAX_CLAUSES]
 
 
 @kernel
 def concerns(classes: int, card_class: int) -> bool:
-    """Whether a card of that class, or of none, is among the classes that a clause names."""
+    """Whether a clause or an effect applies to a class of card.
+
+    Args:
+        classes: The `classes` field of a clause or an effect. It has a bit for each class, and 0 means all.
+        card_class: A `CardClass`, or NONE for a card of no class.
+
+    Example:
+        >>> concerns(1 << CardClass.FOOD, CardClass.RIDE)
+        False
+        >>> concerns(0, CardClass.RIDE)
+        True
+    """
     return classes == EVERY_CLASS or (card_class != NONE and is_in(card_class, classes))

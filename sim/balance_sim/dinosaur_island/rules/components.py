@@ -1,4 +1,7 @@
-"""The pack as the kernels read it: one record, passed at run time so that editing a card compiles nothing."""
+"""The pack as the kernels read it: one record, passed at run time so that editing a card compiles nothing.
+
+The types of the settings give the ranges that the kernels can play.
+"""
 
 from typing import Annotated
 
@@ -37,8 +40,6 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     Deck,
 )
 from balance_sim.packs.model import Flag, Model, Whole
-
-# The settings that the kernels read, each with the range that they can play.
 
 Amount = Annotated[Whole, Field(ge=0, le=MAX_AMOUNT)]
 Few = Annotated[Whole, Field(ge=0, le=MAX_EFFECT_AMOUNT)]
@@ -84,11 +85,8 @@ class Rules(Model):
     round_limit: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)]
 
 
-# The pack as the kernels read it: one record, passed at run time so that editing a card compiles nothing.
-
-
 class DieFace:
-    kind: int  # a Dna or a Face
+    kind: int  # The kind is a `Dna` or a `Face`.
     amount: int
     pips: int
 
@@ -98,7 +96,7 @@ class Die:
 
 
 class Recipe:
-    deck: int  # NONE for the starting exhibit
+    deck: int  # The starting exhibit's deck is NONE.
     grade: int
     excitement: int
     threat: int
@@ -106,9 +104,9 @@ class Recipe:
     dna: Annotated[Array[int], DNA_KINDS]
     any_basic: int
     any_advanced: int
-    basic: int  # in all
+    basic: int  # `basic` and `advanced` are the totals over all colours, with the DNA of any colour.
     advanced: int
-    ability: int  # an index into `Components.abilities`, as on every card
+    ability: int  # Every card's `ability` is an index into `Components.abilities`.
 
 
 class Attraction:
@@ -120,10 +118,10 @@ class Attraction:
 
 
 class Tile:
-    cost: int  # on top of the row's price
+    cost: int  # The buyer pays this on top of the row's price.
     effect: int
     slots: int
-    unlimited: bool  # the last slot can be filled again and again
+    unlimited: bool  # The last slot can be filled any number of times.
     workers: Annotated[Array[int], MAX_SLOTS]
     amounts: Annotated[Array[int], MAX_SLOTS]
     ability: int
@@ -159,7 +157,7 @@ class CardSet:
 
     count: int
     in_play: Annotated[Array[bool], MAX_CARDS]
-    pieces: Annotated[Array[int], MAX_CARDS + MAX_BOARD_TILES]  # copies share a number
+    pieces: Annotated[Array[int], MAX_CARDS + MAX_BOARD_TILES]  # Copies of a card share one piece number.
 
 
 class Removals:
@@ -191,20 +189,22 @@ class Start:
     advanced_dna: int
     basic_storage: int
     advanced_storage: int
-    recipe: int  # the stack that it is dealt from, or NONE
+    recipe: int  # The seat's extra recipe is dealt from this stack, unless this is NONE.
     final_points: int
 
 
 class Components:
+    """The whole pack, with the options of one game."""
+
     players: int
     rules: Rules
-    first_settings: GameSettings  # play goes by `Game.settings`
+    first_settings: GameSettings  # A game starts with these, and then plays by `Game.settings`.
     starts: Annotated[Array[Start], MAX_PLAYERS]
-    least_start: Start  # of each amount, the least that a seat has
-    counts: int  # a bit for each Count that some ability reads
-    interacting: bool  # some ability has an event, a condition, a count, a class, a DNA discount or `set`
+    least_start: Start  # Each field holds the least that any seat starts with.
+    counts: int  # Each `Count` that some ability reads has a bit here.
+    interacting: bool  # Some ability has an event, a condition, a count, a class, a DNA discount or `set`.
     scientist_count: int
-    scientists: Annotated[Array[int], MAX_GRADE + 1]  # how many of each grade
+    scientists: Annotated[Array[int], MAX_GRADE + 1]  # A player has this many scientists of each grade.
     top_grade: int
     row_count: int
     rows: Annotated[Array[MarketRow], MAX_ROWS]
@@ -212,25 +212,26 @@ class Components:
     max_paddock: int
     lab_spaces: int
     printed_lab: Annotated[Array[int], MAX_LAB_SPACES]
-    reserved: Annotated[Array[bool], MAX_LAB_SPACES]  # only its level II tile may cover the space
+    reserved: Annotated[Array[bool], MAX_LAB_SPACES]  # Only its own level II tile may cover a reserved space.
     level_two_count: int
     level_two: Annotated[Array[LevelTwo], MAX_BOARD_TILES]
     starting_recipe: int
     die_count: int
     twists_wanted: int
     twist_set: CardSet
-    objective_set: CardSet  # in a solo game, of the solo cards
+    objective_set: CardSet  # In a solo game, this is the set of solo cards.
     objectives_wanted: int
-    fixed_objectives: Annotated[Array[bool], MAX_CARDS]  # dealt before any other
+    fixed_objectives: Annotated[Array[bool], MAX_CARDS]  # These objectives are dealt before any other.
     dice_wanted: int
-    solo_rounds: int  # 0 with rivals
+    solo_rounds: int  # This is 0 unless the game is solo.
     solo_points: Annotated[Array[int], MAX_ROUNDS]
     removals: Annotated[Array[Removals], MAX_CARDS]
     decks: Annotated[Array[CardSet], DECKS]
     dice: Annotated[Array[Die], MAX_DICE]
     recipes: Annotated[Array[Recipe], MAX_CARDS]
     attractions: Annotated[Array[Attraction], MAX_CARDS]
-    tiles: Annotated[Array[Tile], MAX_CARDS + MAX_BOARD_TILES]  # the deck's, then the board's
+    # The deck's tiles come first, and then the board's.
+    tiles: Annotated[Array[Tile], MAX_CARDS + MAX_BOARD_TILES]
     specialists: Annotated[Array[Specialist], MAX_CARDS]
     objectives: Annotated[Array[Objective], MAX_CARDS]
     twists: Annotated[Array[Twist], MAX_CARDS]
@@ -246,7 +247,17 @@ def face_up(pack: Components, deck: int) -> int:
 
 @kernel
 def ability_of(pack: Components, deck: int, card: int) -> int:
-    """A card's index into `pack.abilities`."""
+    """A card's index into `pack.abilities`. A card without an ability has one with no clauses.
+
+    Args:
+        pack: The pack that the strategy was given.
+        deck: The `Deck` that the card belongs to.
+        card: The card's number in that deck.
+
+    Example:
+        ability = pack.abilities[ability_of(pack, move.deck, move.card)]
+        has_ability = ability.clause_count > 0
+    """
     if deck == Deck.ATTRACTIONS:
         return pack.attractions[card].ability
     if deck == Deck.LAB_UPGRADES:

@@ -13,7 +13,19 @@ _ANY_PADDOCK_SIZE = 1
 
 @kernel
 def count_of(game: Game, pack: Components, player: Player, count: int) -> int:
-    """What lasts one park phase is counted in the last one that was finished."""
+    """How much the player has of something that abilities count.
+
+    Gate money, patron points and a safe round are those of the last finished park phase.
+
+    Args:
+        game: The game that the strategy was given.
+        pack: The pack that the strategy was given.
+        player: One of `game.players`.
+        count: A `Count`.
+
+    Example:
+        herbivores = count_of(game, pack, game.players[game.seat], Count.HERBIVORES)
+    """
     if count == Count.GATE_MONEY:
         return player.last_park.money
     if count == Count.PATRON_POINTS:
@@ -62,7 +74,7 @@ def holds(game: Game, pack: Components, player: Player, clause: Clause) -> bool:
 
 @kernel
 def amount_of(game: Game, pack: Components, player: Player, effect: ClauseEffect) -> int:
-    """It has a limit, since `money 2 per money` would soon outgrow any number."""
+    """The amount that an effect gives now. It is capped, since `money 2 per money` would soon overflow."""
     if effect.count == NONE:
         return effect.amount
     amount = effect.amount * (count_of(game, pack, player, effect.count) // effect.per)

@@ -1,4 +1,8 @@
-"""What cards and dice give a player, or take. What cannot be paid is paid as far as it can be."""
+"""What cards and dice give a player, or take away.
+
+A cost that cannot be met is paid as far as possible. A loss of storage or of paddock space falls where it
+hurts least.
+"""
 
 from balance_sim.core.kernel import enum_set, is_in, kernel
 from balance_sim.core.records import Array
@@ -15,12 +19,14 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     is_ongoing,
 )
 
-# Drawbacks that must fall on one store or paddock. Each falls where it hurts least.
+MIN_SECURITY = 1
+# These gains leave the player a choice.
+_CHOSEN = enum_set((Effect.BASIC_DNA, Effect.ADVANCED_DNA, Effect.STORAGE, Effect.PADDOCK, Effect.BONUS))
 
 
 @kernel
 def lower_storage(player: Player, amount: int) -> int:
-    """Each unit comes off the limit with most room under it. Returns how many could."""
+    """Lower storage limits, a unit at a time from the one with most room under it. Returns the units lost."""
     for lost in range(amount):
         emptiest, most = NONE, NONE
         for kind in range(DNA_KINDS):
@@ -36,7 +42,10 @@ def lower_storage(player: Player, amount: int) -> int:
 
 @kernel
 def shrink_paddocks(player: Player, amount: int) -> int:
-    """Each unit comes off the emptiest paddock, never below its dinosaurs or 1. Returns how many could."""
+    """Shrink paddocks, a unit at a time from the emptiest, and never below its dinosaurs or 1.
+
+    Returns the units lost.
+    """
     for lost in range(amount):
         emptiest, most = NONE, 0
         for index in range(player.exhibit_count):
@@ -50,13 +59,6 @@ def shrink_paddocks(player: Player, amount: int) -> int:
     return amount
 
 
-# What cards and dice give a player, or take. What cannot be paid is paid as far as it can be.
-
-MIN_SECURITY = 1
-# Gains that leave the player a choice.
-_CHOSEN = enum_set((Effect.BASIC_DNA, Effect.ADVANCED_DNA, Effect.STORAGE, Effect.PADDOCK, Effect.BONUS))
-
-
 @kernel
 def workers(pack: Components, player: Player) -> int:
     return min(pack.rules.max_workers, player.own_workers + player.hired_workers)
@@ -64,13 +66,13 @@ def workers(pack: Components, player: Player) -> int:
 
 @kernel
 def within(held: int, amount: int, least: int, most: int) -> int:
-    """As much of a gain or a loss as keeps what is held between its limits."""
+    """The part of a gain or a loss that keeps the amount held between its limits."""
     return max(least, min(most, held + amount)) - held
 
 
 @kernel
 def gain_dna(player: Player, kind: int, amount: int) -> int:
-    """DNA over the storage limit is lost."""
+    """Add DNA up to the storage limit, and return how much was added. The rest is lost."""
     given = within(player.dna[kind], amount, 0, player.storage[kind])
     player.dna[kind] += given
     return given
@@ -92,7 +94,10 @@ def excite(pack: Components, player: Player, amount: int) -> int:
 
 @kernel
 def receive(pack: Components, player: Player, effect: int, amount: int) -> int:
-    """Returns how much was given, or below 0, paid. A perk lasts until the round's clean-up."""
+    """Give an effect, and return how much was given, or below 0, paid.
+
+    A perk lasts until the round's clean-up.
+    """
     if effect == Effect.MONEY:
         return gain_money(player, amount)
     if is_colour_gain(effect):
@@ -160,7 +165,7 @@ def _take_back(player: Player, effect: int, amount: int) -> int:
     elif effect == Effect.PADDOCK:
         amount = shrink_paddocks(player, amount)
     else:
-        owed.bonuses -= amount  # the next ones are forfeit
+        owed.bonuses -= amount  # The player forfeits the next bonuses.
     return amount
 
 

@@ -15,11 +15,10 @@ from balance_sim.dinosaur_island.rules.perks import keep_up, refresh_perks
 from balance_sim.dinosaur_island.rules.state import OPENING, Chance, Game, Phase, Question, State, is_owed
 from balance_sim.dinosaur_island.rules.vocabulary import DECKS, Deck
 
-# Determinization: a whole game drawn at random to fit what one seat can see, for playing ahead.
-
 
 @kernel
 def determinize(state: State, pack: Components, chance: Chance, seen: Game, stream: Stream) -> None:
+    """Fill `state` and `chance` with a whole game, drawn at random to fit what the seat to move can see."""
     game = state.game
     copy_record(game, seen)
     clear_record(state.history)
@@ -33,11 +32,9 @@ def determinize(state: State, pack: Components, chance: Chance, seen: Game, stre
         copy_record(state.spare, game.players[game.seat])
 
 
-# Which piece a move takes, for studies of what the pieces are worth.
-
-
 @kernel
 def piece_of(game: Game, pack: Components, move: int) -> int:
+    """The number of the piece that a move takes, or NO_PIECE."""
     kind, target = kind_of(move), target_of(move)
     if kind == Move.BUY or kind == Move.TAKE_RECIPE:
         return pack.decks[target].pieces[
@@ -52,11 +49,11 @@ def piece_of(game: Game, pack: Components, move: int) -> int:
 
 @kernel
 def on_show(move: int) -> bool:
-    """A face-down stack holds dozens of cards, which would swamp the market's offers."""
+    """Whether a move counts as an offer in trials.
+
+    A face-down stack holds dozens of cards, which would swamp the market's offers.
+    """
     return kind_of(move) != Move.BUY_FROM_STACK
-
-
-# The verbs of Dinosaur Island, and the order of its phases.
 
 
 @kernel

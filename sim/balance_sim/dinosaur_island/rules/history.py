@@ -1,4 +1,4 @@
-"""Notes what happens in a game for its result. Nothing here changes play."""
+"""Records what happens in a game, for its result. Nothing here changes play."""
 
 from balance_sim.core.kernel import kernel
 from balance_sim.dinosaur_island.rules.components import Components

@@ -50,7 +50,7 @@ def price_of(pack: Components, player: Player, deck: int, card: int, row_price: 
 
 @kernel
 def card_and_price(game: Game, pack: Components, kind: int, deck: int, option: int) -> tuple[int, int]:
-    """Of a move that buys from a row or from the stack."""
+    """The card that a move buys from a row or from the stack, and its price."""
     card, row_price = option, game.settings.stack_purchase_price
     if kind == Move.BUY:
         card, row_price = game.decks[deck].showing[option], game.settings.row_prices[option]
@@ -139,7 +139,7 @@ def _offer_deck(game: Game, pack: Components, player: Player, deck: int, moves: 
 
 @kernel
 def make_move(state: State, pack: Components, move: int) -> Question:
-    """Returns the question that the move itself raises, if any."""
+    """Make a market move. Returns the question that the move itself raises, if any."""
     game = state.game
     player = game.players[game.seat]
     kind, target, option = kind_of(move), target_of(move), option_of(move)

@@ -6,40 +6,51 @@ from balance_sim.core.kernel import enum_set, is_in, kernel
 
 
 class Move(IntEnum):
-    # Research. The option is the scientist's grade.
-    CLAIM_DIE = 0  # target: an index into the game's dice
+    """The kinds of move.
+
+    A strategy reads a move's details by name, such as `move.deck`. The comments here say how the engine packs
+    them into a move's target, option and via.
+
+    Example:
+        for move in moves:
+            if move.kind == Move.BUY and move.deck == Deck.ATTRACTIONS:
+                move.worth += 2
+    """
+
+    # In research, the option is the scientist's grade.
+    CLAIM_DIE = 0  # The target is an index into the game's dice.
     COLD_STORAGE = 1
-    TAKE_RECIPE = 2  # target: the stack; via: the place beside it
+    TAKE_RECIPE = 2  # The target is the stack, and via is the place beside it.
     PASS_SCIENTIST = 3
     COPY_DIE = 4
-    DECLINE = 5  # not to copy a die, or not to use a worker as a scientist
-    # Market.
-    BUY = 6  # target: the deck; option: the row
-    BUY_FROM_STACK = 7  # target: the deck; option: the card
-    BUY_LEVEL_TWO = 8  # target: which of them
-    BUY_DNA = 9  # option: the row
+    DECLINE = 5  # The player does not copy a die, or does not use a worker as a scientist.
+    # These moves are made in the market.
+    BUY = 6  # The target is the deck, and the option is the row.
+    BUY_FROM_STACK = 7  # The target is the deck, and the option is the card.
+    BUY_LEVEL_TWO = 8  # The target is an index into the pack's level II tiles.
+    BUY_DNA = 9  # The option is the row.
     PASS_MARKET = 10
-    FIRE = 11  # target: an index into the player's specialists
-    COVER = 12  # target: the lab space
-    DISCARD = 13  # target: the deck
-    # Workers. The option is the lab space that acts, and via the one that takes the workers.
-    REFINE = 14  # target: the advanced DNA
-    CREATE = 15  # target: the exhibit
+    FIRE = 11  # The target is an index into the player's specialists.
+    COVER = 12  # The target is the lab space.
+    DISCARD = 13  # The target is the deck.
+    # In the worker phase, the option is the lab space that acts, and via is the one that takes the workers.
+    REFINE = 14  # The target is the advanced DNA.
+    CREATE = 15  # The target is the exhibit.
     SECURE = 16
-    ENLARGE = 17  # target: the exhibit
+    ENLARGE = 17  # The target is the exhibit.
     USE_TILE = 18
     STOP = 19
-    # Park.
-    SERVE_FOOD = 20  # target and option: how many diners pay; see `park.paying_diners`
-    # One unit of something owed.
-    RAISE_STORAGE = 21  # target: the DNA
-    FREE_PADDOCK = 22  # target: the exhibit
-    TAKE_BONUS = 23  # target: the Effect
-    GAIN_DNA = 24  # target: the DNA
-    SPEND_DNA = 25  # target: the DNA
-    # Solo.
-    SCORE_OBJECTIVE = 26  # target: an index into the game's objectives
-    DROP_OBJECTIVE = 27  # the same: set aside at set-up, or discarded later
+    # This move is made in the park phase.
+    SERVE_FOOD = 20  # The target and the option hold how many diners pay; see `park.paying_diners`.
+    # Each of these moves settles one unit of a player's `Owed`.
+    RAISE_STORAGE = 21  # The target is the kind of DNA.
+    FREE_PADDOCK = 22  # The target is the exhibit.
+    TAKE_BONUS = 23  # The target is the `Effect`.
+    GAIN_DNA = 24  # The target is the kind of DNA.
+    SPEND_DNA = 25  # The target is the kind of DNA.
+    # These moves are made in a solo game. Their target is an index into the game's objectives.
+    SCORE_OBJECTIVE = 26
+    DROP_OBJECTIVE = 27  # The objective is set aside at set-up, or discarded later.
     STOP_SCORING = 28
 
 

@@ -82,7 +82,7 @@ def claim_objectives(game: Game, player: Player) -> None:
 
 @kernel
 def close_objectives(game: Game, pack: Components) -> None:
-    """As a phase ends, those that anyone claimed in it are closed. Set-up counts as round 1."""
+    """Close the objectives that anyone claimed in the phase that is ending. Set-up counts as round 1."""
     for index in range(game.goal_count):
         goal = game.goals[index]
         for seat in range(pack.players):

@@ -8,13 +8,16 @@ from balance_sim.dinosaur_island.rules.state import Game
 
 @kernel
 def order_in_round(settings: GameSettings, order: int, round_number: int) -> int:
-    """A phase's own order lasts for `order_rounds`."""
+    """The order that a phase uses in a round.
+
+    A special order lasts for `order_rounds`, and then turns forward.
+    """
     return order if round_number <= settings.order_rounds else PhaseOrder.FORWARD.value
 
 
 @kernel
 def is_reversed(order: int, lap: int) -> bool:
-    """Laps count from 0."""
+    """Whether a lap, counted from 0, runs against the turn order."""
     return order == PhaseOrder.REVERSE or (order == PhaseOrder.SNAKE and lap % 2 == 1)
 
 
@@ -27,7 +30,10 @@ def seat_at(game: Game, pack: Components, order: int, lap: int, place: int) -> i
 
 @kernel
 def note_places(game: Game, pack: Components) -> None:
-    """Abilities go by these until the next round begins, though clean-up has reordered the players."""
+    """Record each player's place in the turn order.
+
+    Abilities use these places until the next round begins, even after clean-up has reordered the players.
+    """
     for place in range(pack.players):
         game.players[game.order[place]].place = place
 
@@ -42,7 +48,7 @@ def reorder(game: Game, pack: Components) -> None:
 
 @kernel
 def _order_by_score(game: Game, pack: Components) -> None:
-    """From the lowest score to the highest. Tied players keep their order."""
+    """Order the players from the lowest score to the highest. Tied players keep their order."""
     for unsorted in range(1, pack.players):
         seat, place = game.order[unsorted], unsorted
         while place > 0 and game.players[game.order[place - 1]].points > game.players[seat].points:

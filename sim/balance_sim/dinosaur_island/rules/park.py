@@ -13,12 +13,15 @@ from balance_sim.dinosaur_island.rules.research import roll
 from balance_sim.dinosaur_island.rules.state import Chance, Game, Player, Question, Source, State
 from balance_sim.dinosaur_island.rules.vocabulary import NONE, AttractionKind, Effect
 
-_BYTE = 256  # a move's target holds less than this, and a big park can have more diners
+_BYTE = 256  # A move's target holds less than this, and a big park can have more diners.
 
 
 @kernel
 def next_turn(state: State, pack: Components, chance: Chance) -> bool:
-    """One lap to draw visitors, then the dinosaurs escape, then one lap to score."""
+    """Begin the next turn, or return False if the phase is over.
+
+    The players draw visitors in one lap, the dinosaurs escape, and the players score in a second lap.
+    """
     game = state.game
     if game.turn == 2 * pack.players:
         note_park(state, pack)
@@ -46,7 +49,7 @@ def next_turn(state: State, pack: Components, chance: Chance) -> bool:
 
 @kernel
 def _note_eaten(game: Game, pack: Components, player: Player) -> None:
-    """Each visitor is an event. Abilities react once the patrons have scored."""
+    """Record an event for each visitor eaten. Abilities react once the patrons have scored."""
     if is_in(When.EATEN.value, player.whens):
         note_event(game, pack, When.EATEN.value, NONE, NO_ABILITY)
         game.event.times = player.visitors.eaten
@@ -68,7 +71,7 @@ def draw_visitors(game: Game, player: Player, stream: Stream) -> None:
     hooligans = min(send_back, visitors.hooligans)
     patrons = min(send_back - hooligans, visitors.patrons)
     _return_to_bag(game, player, patrons, hooligans)
-    # Those set aside go back only afterwards, so they cannot be their own replacements.
+    # Redrawn hooligans return to the bag only afterwards, so they cannot be their own replacements.
     aside = min(redraws, visitors.hooligans, game.bag_patrons + game.bag_hooligans)
     _draw(game, player, stream, count, aside)
     _return_to_bag(game, player, 0, aside)
@@ -120,6 +123,16 @@ def _reroll_threat_die(game: Game, pack: Components, chance: Chance) -> None:
 
 @kernel
 def uncovered_threat(game: Game, player: Player) -> int:
+    """The player's threat, with the held die's pips, less security and guards. Above 0, visitors are eaten.
+
+    Args:
+        game: The game that the strategy was given.
+        player: One of `game.players`.
+
+    Example:
+        if move.kind == Move.SECURE and uncovered_threat(game, game.players[game.seat]) > 0:
+            move.worth += 5
+    """
     return player.threat + game.threat_pips - player.security - player.perks[Effect.GUARDS]
 
 
@@ -139,7 +152,7 @@ def escape(game: Game, pack: Components, player: Player) -> None:
     patrons = seated_patrons + queuing_patrons
     _return_to_bag(game, player, patrons, visitors.eaten - patrons)
     visitors.unharmed = patrons == 0
-    if pack.solo_rounds:  # an eaten patron never comes back
+    if pack.solo_rounds:  # In a solo game, an eaten patron never comes back.
         game.bag_patrons -= patrons
         game.lost_patrons += patrons
     player.eaten += visitors.eaten
@@ -191,7 +204,10 @@ def paying_diners(move: int) -> int:
 
 @kernel
 def patrons_points(pack: Components, player: Player, paying: int) -> int:
-    """The points of the seated patrons if `paying` diners pay instead. Doubled diners are the last to."""
+    """The points of the seated patrons if `paying` diners pay in place of scoring.
+
+    Doubled diners pay last.
+    """
     visitors = player.visitors
     doubled_paying = max(0, paying - (visitors.diners - visitors.doubled_diners))
     return (visitors.seated_patrons - paying + visitors.doubled - doubled_paying) * pack.rules.patron_points

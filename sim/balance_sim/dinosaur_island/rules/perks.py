@@ -1,4 +1,4 @@
-"""What a player's ongoing clauses add up to."""
+"""What a player's ongoing clauses add up to, and the DNA that a dinosaur costs after their discounts."""
 
 from balance_sim.core.kernel import is_in, kernel
 from balance_sim.core.records import clear_record, copy_record
@@ -9,12 +9,10 @@ from balance_sim.dinosaur_island.rules.gains import add_class_discount
 from balance_sim.dinosaur_island.rules.state import Game, Phase, Player
 from balance_sim.dinosaur_island.rules.vocabulary import BASIC_KINDS, DNA_KINDS, NONE, Effect
 
-# The DNA that a dinosaur takes, after discounts.
-
 
 @kernel
 def dna_discounts(player: Player, deck: int) -> tuple[int, int]:
-    """On basic and on advanced DNA. Below 0, that much more is due, of any colour."""
+    """The player's discounts on basic and on advanced DNA. Below 0, that much more is due, of any colour."""
     basic, advanced = player.perks[Effect.BASIC_DISCOUNT], player.perks[Effect.ADVANCED_DISCOUNT]
     if deck == NONE:
         return basic, advanced
@@ -50,7 +48,7 @@ def apply_discounts(player: Player, recipe: Recipe) -> None:
 
 @kernel
 def _waive_colours(player: Player, recipe: Recipe, first: int, discount: int) -> int:
-    """Each unit comes off the colour that the player could least spare. Returns the discount left."""
+    """Take a discount off the colours that the player can least spare. Returns the discount that is left."""
     while discount > 0:
         scarcest, least = NONE, 0
         for kind in range(first, first + BASIC_KINDS):
@@ -72,9 +70,6 @@ def pay_dna(player: Player, recipe: Recipe) -> None:
     player.owed.spend_advanced += recipe.any_advanced
 
 
-# What a player's ongoing clauses add up to.
-
-
 @kernel
 def refresh_perks(game: Game, pack: Components, player: Player) -> None:
     """Work out afresh all that follows from the abilities that the player holds."""
@@ -93,7 +88,10 @@ def refresh_perks(game: Game, pack: Components, player: Player) -> None:
 
 @kernel
 def keep_up(game: Game, pack: Components, player: Player) -> None:
-    """Follow the counts and conditions. The park phase keeps the perks that it opened with."""
+    """Refresh the perks that depend on counts and conditions.
+
+    The park phase keeps the perks that it opened with.
+    """
     if player.varies and game.phase != Phase.PARK:
         refresh_perks(game, pack, player)
 

@@ -63,7 +63,11 @@ def hooligans_in_play(game: Game) -> int:
 
 @kernel
 def next_turn(state: State, pack: Components, chance: Chance) -> bool:
-    """One lap for `each_round` clauses, then the roll, a lap for each scientist, and laps for workers."""
+    """Begin the next turn, or return False if the phase is over.
+
+    The first lap triggers `each_round` clauses. The dice are then rolled, and a lap follows for each
+    scientist and for each worker who may act as one.
+    """
     game = state.game
     if _ask_copier(game, pack):
         return True

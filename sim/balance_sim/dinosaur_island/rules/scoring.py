@@ -10,8 +10,8 @@ from balance_sim.dinosaur_island.rules.gains import workers
 from balance_sim.dinosaur_island.rules.objectives import enough_claimed
 from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, Result, SeatResult, State
 
-_CLEAR_LEAD = 12.0  # points
-_SOLO_REWARD = 0.025  # for a point: about what one is worth in a close game with rivals
+_CLEAR_LEAD = 12.0  # A lead of this many points earns most of the reward.
+_SOLO_REWARD = 0.025  # A solo point earns about what a point is worth in a close game with rivals.
 
 
 @kernel
@@ -40,12 +40,22 @@ def objective_points(game: Game, player: Player) -> int:
 
 @kernel
 def solo_bonus(game: Game, pack: Components) -> int:
-    """A solo game's objectives are on the track already. This is earned only as it ends."""
+    """The bonus that a solo game earns as it ends. Its objectives' points are on the track already."""
     return pack.rules.solo_bonus * (game.phase == Phase.OVER and not game.bonus_lost)
 
 
 @kernel
 def final_score(game: Game, pack: Components, player: Player) -> int:
+    """The player's score if the game ended now.
+
+    Args:
+        game: The game that the strategy was given.
+        pack: The pack that the strategy was given.
+        player: One of `game.players`.
+
+    Example:
+        own_score = final_score(game, pack, game.players[game.seat])
+    """
     return (
         player.points
         + player.attraction_points
@@ -77,8 +87,8 @@ def first_and_last(game: Game, pack: Components) -> tuple[int, int]:
 @kernel
 def win_share(winners: int, seat: int, players: int) -> float:
     count = 0
-    for each in range(players):
-        count += winners >> each & 1
+    for other in range(players):
+        count += winners >> other & 1
     return (winners >> seat & 1) / count
 
 
@@ -116,7 +126,9 @@ def result(state: State, pack: Components, row: Result) -> None:
 
 @kernel
 def _reward(row: Result, seat: int, players: int) -> float:
-    """Rises from 0 to 1 with the lead over the best rival, which says more than a win or a loss does."""
+    """A reward from 0 to 1 that rises with the lead over the best rival, which says more than a win or a loss
+    does.
+    """
     lead = math.inf
     for rival in range(players):
         if rival != seat:

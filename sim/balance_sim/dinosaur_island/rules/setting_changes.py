@@ -36,12 +36,13 @@ class GameSettings:
     market_order: int
     order_rounds: int
     row_prices: Annotated[Array[int], MAX_ROWS]
-    paddock_prices: Annotated[Array[int], MAX_PRICES]  # from size 1
-    security_prices: Annotated[Array[int], MAX_PRICES]  # from level 1, the last one repeated
+    paddock_prices: Annotated[Array[int], MAX_PRICES]  # The prices begin with a paddock of size 1.
+    # The prices begin at level 1, and the last one fills the rest of the array.
+    security_prices: Annotated[Array[int], MAX_PRICES]
 
 
 class Changeable(IntEnum):
-    """Names a field of `GameSettings`."""
+    """The name of a field of `GameSettings`."""
 
     PATRONS = 0
     HOOLIGANS = 1
@@ -60,7 +61,7 @@ class Changeable(IntEnum):
 
 class SettingChange:
     setting: int
-    to: GameSettings  # only that one field is filled
+    to: GameSettings  # Only the field that `setting` names is filled.
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Set-up."""
+"""Sets up a game: deals the twists, objectives and dice, stacks the decks, and gives each seat its start."""
 
 from balance_sim.core.chance import Stream, branch, shuffle
 from balance_sim.core.kernel import kernel
@@ -24,7 +24,8 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
 )
 from balance_sim.dinosaur_island.rules.workers import add_dinosaur
 
-# What the published starting dinosaur gives. One that a pack has changed adds its difference.
+# The published starting dinosaur gives this much. If a pack changes that dinosaur, the difference is added to
+# the starting excitement.
 PRINTED_EXCITEMENT = 1
 
 
@@ -118,7 +119,7 @@ def _add_goal(game: Game, pack: Components, card: int) -> None:
 
 @kernel
 def _draw_dice(game: Game, pack: Components, chance: Chance) -> None:
-    """The dice for the whole game, kept in the order of their numbers."""
+    """Draw the dice for the whole game, and keep them in the order of their numbers."""
     wanted = pack.dice_wanted + game.perks[Effect.DICE]
     shuffle(chance.order, pack.die_count, branch(chance.stream, Source.DICE_DRAWN.value, 0))
     for die in range(pack.die_count):

@@ -14,7 +14,10 @@ from balance_sim.dinosaur_island.rules.vocabulary import DECKS, NONE
 
 @kernel
 def run_automaton(game: Game, pack: Components, chance: Chance) -> None:
-    """Its deck is every solo card that was not kept. The top one takes dice and items away."""
+    """Play the automaton's top card, which takes dice and items away.
+
+    Its deck is every solo card that was not kept.
+    """
     shuffle(chance.order, pack.objective_set.count, branch(chance.stream, Source.AUTOMATON.value, 0))
     game.automaton_card, above = NONE, game.round_number - 1
     for place in range(pack.objective_set.count):
@@ -55,7 +58,7 @@ def price_objectives(game: Game, pack: Components) -> None:
 
 @kernel
 def note_park(game: Game) -> None:
-    """Before the visitors leave: which of the objectives that count one round they met."""
+    """Record which objectives are met before the visitors leave, for those that count a single round."""
     game.scored_this_round = 0
     for index in range(game.goal_count):
         goal = game.goals[index]
@@ -73,7 +76,7 @@ def is_met(game: Game, goal: Goal) -> bool:
 
 @kernel
 def ask_to_score(game: Game) -> None:
-    """With no card left there is none to score, which forfeits the bonus as a discard does."""
+    """Ask the player to score an objective. Having none left forfeits the bonus, as a discard does."""
     for index in range(game.goal_count):
         if game.goals[index].claimed_round == 0:
             game.question = Question.OBJECTIVE

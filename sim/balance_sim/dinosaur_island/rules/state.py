@@ -1,4 +1,7 @@
-"""A game in progress. `Game` is what every player can see, and all that a strategy is given."""
+"""The records of a game: its state in progress, its history and its result.
+
+`Game` is what every player can see, and all that a strategy is given.
+"""
 
 from enum import IntEnum
 from typing import Annotated
@@ -32,21 +35,24 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     AttractionKind,
 )
 
-# What abilities have just done, for a replay to tell. Nothing here changes play.
+JOURNAL_LENGTH = 128  # A step's effects beyond this many are only counted.
 
-JOURNAL_LENGTH = 128  # effects in one step; any more are only counted
+OPENING = -1  # `Game.turn` has this value before a phase's first turn.
+DISCARDED = -1  # `Goal.claimed_round` has this value for a solo objective that was given up.
 
 
 class JournalEntry:
     seat: Small
     ability: Small
     clause: Small
-    effect: Small  # an index into the clause's
+    effect: Small  # This is an index into the clause's effects.
     amount: Small
-    given: Small  # nearer 0 than the amount if it could not all be stored or paid
+    given: Small  # This is nearer 0 than the amount if not all could be stored or paid.
 
 
 class Journal:
+    """What abilities have just done, for a replay to describe. It does not affect play."""
+
     is_kept: bool
     count: int
     entries: Annotated[Array[JournalEntry], JOURNAL_LENGTH]
@@ -65,26 +71,23 @@ def note_effect(
     journal.count += 1
 
 
-# What is kept of a game: its history as it goes, and its result at the end.
-
-
 class RoundSummary:
     """The parks as a round ends. Amounts are summed over the seats."""
 
     money: Medium
     excitement: Medium
     threat: Medium
-    danger: Medium  # threat with the held die's pips
-    security: Medium  # with this round's bonuses
+    danger: Medium  # Danger is the threat plus the held die's pips.
+    security: Medium  # This includes the round's guards.
     eaten: Medium
-    leaders: Small  # a bit for each seat that would win if the game were scored now
-    trailers: Small  # and for each that would come last
+    leaders: Small  # Each seat that would win if the game were scored now has a bit here.
+    trailers: Small  # Each seat that would come last has a bit here.
 
 
 class Purchases:
     count: int
     in_round_1: int
-    cards: Annotated[Array[Small], MAX_PURCHASES]  # see `purchase_code`
+    cards: Annotated[Array[Small], MAX_PURCHASES]  # Each card is stored as its `purchase_code`.
 
 
 class History:
@@ -141,13 +144,13 @@ class Result(Outcome):
     history: History
 
 
-# A game in progress. `Game` is what every player can see, and all that a strategy is given.
-
-OPENING = -1  # `Game.turn` before a phase's first turn
-DISCARDED = -1  # `Goal.claimed_round` of a solo objective that was given up
-
-
 class Phase(IntEnum):
+    """The phases of a game. Each round runs from `RESEARCH` to `CLEAN_UP`.
+
+    Example:
+        is_shopping = game.phase == Phase.MARKET
+    """
+
     SET_UP = 0
     RESEARCH = 1
     MARKET = 2
@@ -176,7 +179,7 @@ def before_park(phase: int) -> bool:
 class Question(IntEnum):
     """What the seat to move must decide."""
 
-    NOTHING = 0  # the engine plays on
+    NOTHING = 0  # The engine plays on.
     SCIENTIST = 1
     WORKER_SCIENTIST = 2
     COPY_DIE = 3
@@ -186,7 +189,7 @@ class Question(IntEnum):
     DISCARD = 7
     WORK = 8
     DINERS = 9
-    OBJECTIVE = 10  # solo
+    OBJECTIVE = 10  # Only a solo game asks this.
     STORAGE = 11
     PADDOCK = 12
     BONUS = 13
@@ -234,13 +237,13 @@ class Source(IntEnum):
     ROLL = 3
     REROLL = 4
     AUTOMATON = 5
-    DECKS = 10  # one for each deck from here
-    BAG = 20  # one for each seat from here
+    DECKS = 10  # Each deck has its own stream, numbered from here.
+    BAG = 20  # Each seat has its own stream, numbered from here.
 
 
 class Exhibit:
     recipe: int
-    deck: int  # the recipe's
+    deck: int  # This is the recipe's deck.
     paddock: int
     dinosaurs: int
 
@@ -253,12 +256,12 @@ class Visitors:
     seated_patrons: int
     seated_hooligans: int
     eaten: int
-    unharmed: bool  # the dinosaurs have had their chance, and no patron was eaten
-    doubled: int  # seated patrons at a doubled attraction
-    diners: int  # seated patrons at a food attraction
-    doubled_diners: int  # those who are both
-    money: int  # paid by patrons
-    scoring: int  # patrons' points, before doubling
+    unharmed: bool  # The escape is over, and no patron was eaten.
+    doubled: int  # This many seated patrons are at a doubled attraction.
+    diners: int  # This many seated patrons are at a food attraction.
+    doubled_diners: int  # This many diners are at a doubled attraction.
+    money: int  # The patrons have paid this much.
+    scoring: int  # The patrons have scored this many points, before doubling.
 
 
 class Owed:
@@ -276,8 +279,9 @@ class Owed:
 class Turns:
     """What the player has used or has left this round."""
 
-    scientists: Annotated[Array[int], MAX_GRADE + 1]  # unused, by grade
-    extra_workers: int  # passed scientists, less workers who acted as scientists
+    scientists: Annotated[Array[int], MAX_GRADE + 1]  # This many scientists of each grade are unused.
+    # A scientist who passes adds one, and a worker who acts as a scientist takes one away.
+    extra_workers: int
     dice_copied: int
     cold_storages: int
     workers_left: int
@@ -286,16 +290,16 @@ class Turns:
 
 
 class Discounts:
-    """For one class of card, on top of the perks for all."""
+    """The discounts for one class of card, on top of the perks that apply to all classes."""
 
     basic: int
     advanced: int
-    dollars: int  # off an attraction or a paddock
+    dollars: int  # This comes off the price of an attraction or a paddock.
 
 
 class Player:
     seat: int
-    place: int  # in this round's turn order
+    place: int  # This is the player's place in this round's turn order.
     money: int
     points: int
     excitement: int
@@ -306,36 +310,39 @@ class Player:
     own_workers: int
     hired_workers: int
     free_spaces: int
-    seats: int  # of dinosaurs, attractions and the hat stall
+    seats: int  # Dinosaurs, attractions and the hat stall all give seats.
     food_seats: int
     dinosaurs: int
     species: int
     large_carnivores: int
     lab_upgrades: int
     attraction_points: int
-    extra_excitement: int  # over what the dinosaurs show, like the next
+    # `extra_excitement` and `extra_threat` are the amounts beyond what the dinosaurs show.
+    extra_excitement: int
     extra_threat: int
-    ability_points: int  # those on the track that abilities and lab slots gave
-    new_claims: int  # of objectives, to which abilities have yet to react
+    ability_points: int  # Abilities and lab slots gave this many of the points on the track.
+    new_claims: int  # Abilities have yet to react to this many claimed objectives.
     free_hires: int
     stack_purchases: int
-    eaten: int  # in the whole game, like the next two
+    eaten: int  # `eaten`, `dice_claimed` and `cold_storages` are totals for the whole game.
     dice_claimed: int
     cold_storages: int
     claimed: Annotated[Array[bool], MAX_OBJECTIVES]
     owed: Owed
     turns: Turns
     visitors: Visitors
-    last_park: Visitors  # as the last park phase ended
-    perks: Annotated[Array[int], PERKS]  # by Effect: the ongoing clauses' and this round's
+    last_park: Visitors  # These are the visitors as the last park phase ended.
+    # Each `Effect` has its total from the ongoing clauses and from `round_perks`.
+    perks: Annotated[Array[int], PERKS]
     round_perks: Annotated[Array[int], PERKS]
     discounts: Annotated[Array[Discounts], CLASSES]
     round_discounts: Annotated[Array[Discounts], CLASSES]
-    whens: int  # of all the abilities held, like the next two
+    whens: int  # `whens`, `rival_whens` and `varies` combine those fields of all the abilities held.
     rival_whens: int
     varies: bool
     ability_count: int
-    abilities: Annotated[Array[Small], MAX_HELD_ABILITIES]  # in the order in which they came
+    # The abilities are in the order in which they were gained.
+    abilities: Annotated[Array[Small], MAX_HELD_ABILITIES]
     lab: Annotated[Array[int], MAX_LAB_SPACES]
     specialist_count: int
     specialists: Annotated[Array[Small], MAX_SPECIALISTS]
@@ -347,9 +354,10 @@ class Player:
 
 
 class Cards:
-    """A deck. Its order is not here: that is chance."""
+    """Where a deck's cards are. The order of its stack is hidden, and so is kept in `Chance`."""
 
-    showing: Annotated[Array[int], MAX_ROWS]  # by market row, or by place beside a stack
+    # The index is a market row, or a place beside a stack of recipes.
+    showing: Annotated[Array[int], MAX_ROWS]
     in_stack: int
     shuffles: int
     place: Annotated[Array[Small], MAX_CARDS]
@@ -366,8 +374,8 @@ class Goal:
 
     card: int
     objective: Objective
-    claimed_round: int  # 0 while it is open
-    met_in_park: bool  # solo
+    claimed_round: int  # This is 0 while the objective is open.
+    met_in_park: bool  # Only a solo game uses this.
 
 
 class Claim:
@@ -385,7 +393,7 @@ class Event:
     when: int
     card_class: int
     times: int
-    witnesses: int  # how many of that seat's abilities were in play before it
+    witnesses: int  # This many of the seat's abilities were in play before the event.
 
 
 class Game:
@@ -394,29 +402,29 @@ class Game:
     turn: int
     seat: int
     question: int
-    card: int  # just bought, and waiting for a specialist to be fired or a tile covered
-    discard_row: int  # where the buyer of DNA has yet to discard
+    card: int  # This card was just bought, and waits for a specialist to be fired or a tile to be covered.
+    discard_row: int  # The buyer of DNA has yet to discard from this row.
     order: Annotated[Array[int], MAX_PLAYERS]
     bag_patrons: int
     bag_hooligans: int
-    held_die: int  # an index into `dice`
+    held_die: int  # This is an index into `dice`.
     threat_pips: int
     cold_storage_used: int
     claim: Claim
     event: Event
-    rivals_to_settle: int  # a bit for each place in the turn order
+    rivals_to_settle: int  # Each place in the turn order has a bit here.
     settings: GameSettings
-    # Solo.
+    # Only a solo game uses the next five fields.
     automaton_card: int
     lost_patrons: int
     scored_this_round: int
-    just_scored: bool  # and is asked again once abilities have reacted
+    just_scored: bool  # The player is asked to score again once abilities have reacted.
     bonus_lost: bool
-    # The cards.
+    # The remaining fields hold the cards, the dice and the players.
     level_two_left: Annotated[Array[int], MAX_BOARD_TILES]
     twist_count: int
     twists: Annotated[Array[int], MAX_TWISTS]
-    perks: Annotated[Array[int], PERKS]  # the twists' changes to the whole game
+    perks: Annotated[Array[int], PERKS]  # The plot twists make these changes to the whole game.
     goal_count: int
     goals: Annotated[Array[Goal], MAX_OBJECTIVES]
     die_count: int
@@ -430,9 +438,9 @@ class State:
     # The worker phase is simultaneous, so a seat's finished work waits here until every seat is done.
     sealed: Annotated[Array[Player], MAX_PLAYERS]
     spare: Player
-    first_worker: int  # the place in the turn order from which that phase goes round
+    first_worker: int  # The worker phase goes round from this place in the turn order.
     history: History
-    cost: Recipe  # scratch
+    cost: Recipe  # This is working space for a recipe's discounted cost.
     journal: Journal
 
 
@@ -443,5 +451,5 @@ class Shuffled:
 
 class Chance:
     stream: Stream
-    order: Annotated[Array[int], MAX_CARDS]  # scratch, for set-up
+    order: Annotated[Array[int], MAX_CARDS]  # This is working space for set-up's shuffles.
     stacks: Annotated[Array[Shuffled], DECKS]

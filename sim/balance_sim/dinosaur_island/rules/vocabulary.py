@@ -1,47 +1,55 @@
-"""The words that packs are written in. The engine and the strategies know these, and no card by name."""
+"""The engine's limits, and the words that packs are written in.
+
+The engine and the strategies know these words, and no card by name.
+"""
 
 from enum import IntEnum
 
 from balance_sim.core.kernel import enum_set, is_in, kernel
 
-# The sizes of the engine's arrays. Compiled code checks no bounds, so a pack is checked against these.
+# These are the sizes of the engine's arrays. Compiled code checks no bounds, so a pack is checked against
+# them.
 
 MAX_PLAYERS = 4
 MAX_ROUNDS = 40
-MAX_CARDS = 128  # in each table
+MAX_CARDS = 128  # The limit applies to each table.
 MAX_DICE = 40
 DIE_FACES = 6
-MAX_ROWS = 8  # in the market
+MAX_ROWS = 8  # The market can have this many rows.
 MAX_MARKET_TURNS = 4
 MAX_SCIENTISTS = 6
 MAX_GRADE = 6
 MAX_STORAGE = 30
 MAX_PARK_SPACES = 40
-MAX_EXHIBITS = 21  # in one park
+MAX_EXHIBITS = 21  # The limit applies to each park.
 MAX_LAB_SPACES = 12
-MAX_BOARD_TILES = 16  # printed and level II
-MAX_SLOTS = 6  # on one lab tile
-MAX_SPECIALISTS = 10  # kept by one player
-MAX_OBJECTIVES = 10  # in one game
-MAX_TWISTS = 12  # in one game
-MAX_EFFECTS = 4  # in one clause
-MAX_WRITTEN_CLAUSES = 6  # in the column `ability`
-MAX_CLAUSES = MAX_WRITTEN_CLAUSES + 3  # with one for each of `once`, `each_round` and `ongoing`
-MAX_ABILITIES = 5 * MAX_CARDS + MAX_BOARD_TILES + 1  # a row of any table may have one; and the empty one
+MAX_BOARD_TILES = 16  # Printed tiles and level II tiles both count.
+MAX_SLOTS = 6  # The limit applies to each lab tile.
+MAX_SPECIALISTS = 10  # The limit applies to each player.
+MAX_OBJECTIVES = 10  # One game can have this many objectives in play.
+MAX_TWISTS = 12  # One game can have this many plot twists in play.
+MAX_EFFECTS = 4  # The limit applies to each clause.
+MAX_WRITTEN_CLAUSES = 6  # A cell of the column `ability` holds this many.
+MAX_CLAUSES = MAX_WRITTEN_CLAUSES + 3  # The columns `once`, `each_round` and `ongoing` add one each.
+# A row of five tables or of the lab board may have an ability, and one more is the empty ability.
+MAX_ABILITIES = 5 * MAX_CARDS + MAX_BOARD_TILES + 1
 MAX_HELD_ABILITIES = MAX_TWISTS + MAX_SPECIALISTS + MAX_LAB_SPACES + MAX_PARK_SPACES + 1
-MAX_SETTING_CHANGES = 64  # on all the plot twists of a pack
-MAX_PRICES = 30  # in a list of paddock or security prices
-MAX_PURCHASES = MAX_ROUNDS * MAX_MARKET_TURNS + MAX_EXHIBITS  # by one player
-MAX_AMOUNT = 1000  # any price, count or number of points
+MAX_SETTING_CHANGES = 64  # The limit applies to all the plot twists of a pack together.
+MAX_PRICES = 30  # The limit applies to a list of paddock or security prices.
+MAX_PURCHASES = MAX_ROUNDS * MAX_MARKET_TURNS + MAX_EXHIBITS  # The limit applies to each player.
+MAX_AMOUNT = 1000  # No price, count or number of points may be larger.
 MAX_EFFECT_AMOUNT = 100
 
-NONE = -1  # an empty space, or no card
-
-
-# The words that packs are written in. The engine and the strategies know these, and no card by name.
+NONE = -1  # This stands for an empty space, or for no card.
 
 
 class Dna(IntEnum):
+    """The colours of DNA. The first three are basic, and the last three are advanced.
+
+    Example:
+        blue = game.players[game.seat].dna[Dna.BLUE]
+    """
+
     BLUE = 0
     PINK = 1
     PURPLE = 2
@@ -51,12 +59,16 @@ class Dna(IntEnum):
 
 
 DNA_KINDS = len(Dna)
-BASIC_KINDS = int(Dna.GREEN)  # the basic kinds come first
+BASIC_KINDS = int(Dna.GREEN)  # The basic kinds come first.
 ADVANCED_KINDS = DNA_KINDS - BASIC_KINDS
 
 
 class Face(IntEnum):
-    """What a die shows, when it is not one kind of DNA."""
+    """What a die shows, when it is not one colour of DNA. `BASIC` and `ADVANCED` are wild DNA.
+
+    Example:
+        gains_worker = move.kind == Move.CLAIM_DIE and move.dna == Face.WORKER
+    """
 
     BASIC = 6
     ADVANCED = 7
@@ -81,6 +93,12 @@ def gives_dna(kind: int) -> bool:
 
 
 class Deck(IntEnum):
+    """The three decks of the market, and the three stacks of recipes.
+
+    Example:
+        hires = move.kind == Move.BUY and move.deck == Deck.SPECIALISTS
+    """
+
     ATTRACTIONS = 0
     LAB_UPGRADES = 1
     SPECIALISTS = 2
@@ -90,17 +108,27 @@ class Deck(IntEnum):
 
 
 DECKS = len(Deck)
-MARKET_DECKS = int(Deck.HERBIVORES)  # the market's decks come first, then the stacks of recipes
+MARKET_DECKS = int(Deck.HERBIVORES)  # The market's decks come first, and then the stacks of recipes.
 
 
 class AttractionKind(IntEnum):
+    """The kinds of attraction.
+
+    Example:
+        rides = game.players[game.seat].attraction_kinds[AttractionKind.RIDE]
+    """
+
     RIDE = 0
     FOOD = 1
     MERCHANDISE = 2
 
 
 class Family(IntEnum):
-    """What an objective counts."""
+    """What an objective counts.
+
+    Example:
+        counts_dinosaurs = game.goals[0].objective.family == Family.DINOSAURS
+    """
 
     EXCITEMENT = 0
     DINOSAURS = 1
@@ -115,7 +143,7 @@ class Family(IntEnum):
     MERCHANDISE = 10
     LARGE_CARNIVORES = 11
     FULL_PADDOCKS = 12
-    SAFE_ROUND = 13  # no patron eaten
+    SAFE_ROUND = 13  # A round is safe if no patron is eaten.
     SPECIALISTS = 14
     SECURITY = 15
 
@@ -136,7 +164,13 @@ def attraction_family(kind: int) -> int:
 
 
 class Effect(IntEnum):
-    """The numbers are public. A new member takes the next one, and joins one of the groups below."""
+    """What an ability, a lab slot or a bonus gives.
+
+    The numbers are public. So a new member takes the next number, and joins one of the groups below.
+
+    Example:
+        fetches_money = move.kind == Move.USE_TILE and move.effect == Effect.MONEY
+    """
 
     MONEY = 0
     BASIC_DNA = 1
@@ -177,7 +211,7 @@ class Effect(IntEnum):
     REPEAT = 36
     POINTS = 37
     THREAT = 38
-    BLUE = 39  # the colours are in the order of `Dna`
+    BLUE = 39  # The colours are in the order of `Dna`.
     PINK = 40
     PURPLE = 41
     GREEN = 42
@@ -189,7 +223,7 @@ class Effect(IntEnum):
 
 
 COLOUR_GAINS = tuple(Effect[kind.name] for kind in Dna)
-# Gains: received at once, and kept.
+# A gain is received at once, and kept.
 GAINS = (
     Effect.MONEY,
     Effect.BASIC_DNA,
@@ -205,7 +239,7 @@ GAINS = (
     Effect.THREAT,
     *COLOUR_GAINS,
 )
-# Perks: in force while the card is, or for the round when a lab slot gives them.
+# A perk is in force while its card is, or for the round when a lab slot gives it.
 SEAT_PERKS = (Effect.SEATS, Effect.PATRON_SEATS, Effect.CHEF_SEATS)
 VISITOR_PERKS = (
     Effect.VISITORS,
@@ -218,7 +252,7 @@ VISITOR_PERKS = (
 )
 WORK_DISCOUNTS = (Effect.SECURITY_DISCOUNT, Effect.PADDOCK_DISCOUNT)
 DNA_DISCOUNTS = (Effect.BASIC_DISCOUNT, Effect.ADVANCED_DISCOUNT)
-# Perks that act before the worker phase, and so cannot come from a lab slot.
+# These perks act before the worker phase, and so cannot come from a lab slot.
 EARLY_PERKS = (
     Effect.ATTRACTION_DISCOUNT,
     Effect.DIE_MONEY,
@@ -227,15 +261,15 @@ EARLY_PERKS = (
     Effect.WORKER_SCIENTISTS,
     Effect.STACK_PURCHASES,
 )
-# Changes to the whole game, which only a plot twist makes.
+# These effects change the whole game, and only a plot twist has them.
 TWIST_RULES = (Effect.SPECIALIST_LIMIT, Effect.DICE, Effect.DISCARD_ROWS, Effect.LATE_HOOLIGANS)
-# What only a lab slot does.
+# Only a lab slot has these effects.
 WORK = (Effect.REFINE, Effect.CREATE, Effect.TOOL_BENCH, Effect.BUY_SECURITY, Effect.REPEAT)
 
 PLAYER_PERKS = (*SEAT_PERKS, *VISITOR_PERKS, *WORK_DISCOUNTS, *DNA_DISCOUNTS, *EARLY_PERKS)
-LAB_GIFTS = (*GAINS, *SEAT_PERKS, *VISITOR_PERKS, *WORK_DISCOUNTS)  # a slot simply gives its amount of these
+LAB_GIFTS = (*GAINS, *SEAT_PERKS, *VISITOR_PERKS, *WORK_DISCOUNTS)  # A slot simply gives its amount of these.
 LAB_EFFECTS = (*LAB_GIFTS, *WORK)
-PERKS = max(PLAYER_PERKS + TWIST_RULES) + 1  # the length of an array that any perk or rule can index
+PERKS = max(PLAYER_PERKS + TWIST_RULES) + 1  # Any perk or twist's rule can index an array of this length.
 
 _GAINS = enum_set(GAINS)
 _COLOUR_GAINS = enum_set(COLOUR_GAINS)

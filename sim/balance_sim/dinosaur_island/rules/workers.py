@@ -42,7 +42,7 @@ def next_turn(state: State, pack: Components) -> bool:
     game.seat = game.order[(state.first_worker + game.turn) % pack.players]
     game.turn += 1
     player = game.players[game.seat]
-    if game.turn < pack.players:  # the last seat's work is never hidden
+    if game.turn < pack.players:  # The last seat's work is never hidden.
         copy_record(state.spare, player)
     player.turns.workers_left = max(0, workers(pack, player) + player.turns.extra_workers)
     return True
@@ -72,7 +72,7 @@ def can_refine(pack: Components, player: Player, kind: int) -> bool:
 
 @kernel
 def open_slot(tile: Tile, used: int) -> int:
-    """Slots fill from left to right."""
+    """The next slot of a tile that can take workers, or NONE. Slots fill from left to right."""
     if used < tile.slots:
         return used
     return tile.slots - 1 if tile.unlimited else NONE

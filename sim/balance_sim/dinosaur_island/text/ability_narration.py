@@ -20,8 +20,9 @@ from balance_sim.ruleset import Setup
 class AbilityNarrator:
     def __init__(self, setup: Setup, state: State, pack: Components) -> None:
         self._state, self._pack, self._rows = state, pack, ability_rows(setup.pack)
-        self._in_force: dict[int, dict[tuple[int, int, int], str]] = {}  # by seat; ability, clause and copy
-        self._settings: dict[str, Any] = {}  # as last told
+        # The outer key is a seat, and the inner key is an ability, a clause and a copy.
+        self._in_force: dict[int, dict[tuple[int, int, int], str]] = {}
+        self._settings: dict[str, Any] = {}  # Each setting has the value that was last reported.
         state.journal.is_kept = True
 
     def acts(self) -> Iterator[tuple[int | None, str]]:
@@ -37,7 +38,10 @@ class AbilityNarrator:
             yield None, f"{count - JOURNAL_LENGTH} more effects act."
 
     def _is_news(self, row: Any, entry: JournalEntry) -> bool:
-        """A twist sets a setting for every seat, and perhaps every round. Only a change is told."""
+        """Whether an effect is worth reporting.
+
+        A twist sets a setting for every seat, and perhaps every round, so only a change is.
+        """
         effect = row.clauses[entry.clause].effects[entry.effect]
         if effect.effect != Effect.SET:
             return True

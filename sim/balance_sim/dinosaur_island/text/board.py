@@ -135,7 +135,7 @@ class Spectator:
         }
 
     def _offer(self, game: Game, deck: int, row: int) -> dict[str, Any] | None:
-        """At the whole price, for a player with no discount."""
+        """A card of the market at its full price, for a player with no discount."""
         card, row_price = game.decks[deck].showing[row], game.settings.row_prices[row]
         if card == NONE:
             return None

@@ -23,7 +23,7 @@ def die_details(words: Wording, game: Game, index: int) -> Details:
 
 
 def move_details(words: Wording, game: Game, move: int) -> Details:
-    """Before the move is made."""
+    """The details of a move, read from the game before the move is made."""
     kind, target = Move(kind_of(move)), target_of(move)
     if is_solo_move(kind):
         return {} if kind == Move.STOP_SCORING else {"card": words.objectives[game.goals[target].card].id}

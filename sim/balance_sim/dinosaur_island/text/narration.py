@@ -125,7 +125,7 @@ class _Narrator:
             {"seat": game.seat + 1, "move": kind.name.lower()},
         )
         others = (
-            [self.words.move(game, each) for each in self.watch.alternatives.get(place, ())]
+            [self.words.move(game, other) for other in self.watch.alternatives.get(place, ())]
             if self.watch
             else []
         )
@@ -234,7 +234,7 @@ class _Narrator:
             self.earlier = self._state()
         if game.phase == Phase.RESEARCH:
             for deck in range(MARKET_DECKS, DECKS):
-                for card in (each for each in self._showing(game, deck) if each != NONE):
+                for card in (shown for shown in self._showing(game, deck) if shown != NONE):
                     recipe = words.decks[deck][card]
                     offer = [card_details(words, deck, card)]
                     self.say(

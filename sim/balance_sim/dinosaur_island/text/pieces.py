@@ -1,4 +1,4 @@
-"""What each piece of a pack does, in a few words."""
+"""Describes a pack's pieces, effects and abilities in plain English."""
 
 from typing import Any
 
@@ -22,9 +22,7 @@ from balance_sim.dinosaur_island.pack.schema import (
 from balance_sim.dinosaur_island.rules.clauses import Condition, Count, When
 from balance_sim.dinosaur_island.rules.vocabulary import COLOUR_GAINS, PLAYER_PERKS, Dna, Effect
 
-# Each effect in a few words.
-
-# What each word does, with {n} for its amount, or {signed} for that with its sign.
+# In these texts, {n} is the effect's amount, and {signed} is the amount with its sign.
 _MEANINGS = {
     Effect.MONEY: "${n}",
     Effect.BASIC_DNA: "any {n} basic DNA",
@@ -69,7 +67,7 @@ _MEANINGS = {
     Effect.BASIC_DISCOUNT: "dinosaurs take {n} basic DNA less",
     Effect.ADVANCED_DISCOUNT: "dinosaurs take {n} advanced DNA less",
 }
-# For an amount below 0, with {n} for its size, where the sign alone would not read.
+# These texts serve an amount below 0 where a minus sign would read badly. {n} is the amount without its sign.
 _DRAWBACKS = {
     Effect.MONEY: "pay ${n}",
     Effect.BASIC_DNA: "lose any {n} basic DNA",
@@ -98,14 +96,6 @@ _DRAWBACKS = {
     Effect.ADVANCED_DISCOUNT: "dinosaurs take any {n} advanced DNA more",
 }
 
-
-def meaning(effect: Effect, amount: int) -> str:
-    text = _DRAWBACKS[effect] if amount < 0 and effect in _DRAWBACKS else _MEANINGS[effect]
-    return text.format(n=abs(amount), signed=f"{amount:+}".replace("-", "−"))
-
-
-# Abilities in plain English.
-
 _MOMENTS = {
     When.ONCE: "once",
     When.EACH_ROUND: "as each round begins",
@@ -114,7 +104,7 @@ _MOMENTS = {
     When.AT_END: "at final scoring",
     When.EATEN: "for each of your visitors eaten",
 }
-# The verb for you and for a rival, and its object, which a class replaces.
+# Each event has a verb for you, a verb for a rival, and an object, which a class of card replaces.
 _EVENTS = {
     When.BUILD: ("build", "builds", "an attraction"),
     When.HIRE: ("hire", "hires", "a specialist"),
@@ -128,7 +118,7 @@ _EVENTS = {
     When.PASS: ("pass", "passes", "in the market"),
     When.OBJECTIVE: ("claim", "claims", "an objective"),
 }
-# One of what is counted, and several.
+# Each count has a singular and a plural.
 _UNITS = {
     Count.EXCITEMENT: ("level of excitement", "{n} excitement"),
     Count.DINOSAURS: ("dinosaur", "{n} dinosaurs"),
@@ -158,12 +148,36 @@ _UNITS = {
     Count.THREAT: ("level of threat", "{n} threat"),
     Count.ROUND: ("round so far", "{n} rounds so far"),
 }
-# Effects whose wording is a noun, and so needs a verb.
+# The wording of these effects is a noun, and so needs a verb.
 _THINGS = (Effect.MONEY, Effect.BASIC_DNA, Effect.ADVANCED_DNA, Effect.BONUS, *COLOUR_GAINS)
 _SAFE_ROUND_TESTS = {
     (Condition.AT_LEAST, 1): "no patron was eaten in your last park phase",
     (Condition.AT_MOST, 0): "a patron was eaten in your last park phase, or you have had none",
 }
+
+_COUNTED = {
+    "excitement": "excitement {n}",
+    "dinosaurs": "{n} dinosaurs",
+    "dna": "{n} DNA in storage",
+    "gate_money": "${n} from patrons in a round",
+    "patron_points": "{n} points from patrons in a round",
+    "lab_upgrades": "{n} lab upgrades",
+    "attractions": "{n} attractions",
+    "species": "{n} species",
+    "rides": "{n} rides",
+    "food": "{n} food attractions",
+    "merchandise": "{n} merchandise attractions",
+    "large_carnivores": "{n} large carnivores",
+    "safe_round": "no patron eaten in a round",
+    "specialists": "{n} specialists",
+    "security": "security {n}",
+    "full_paddocks": "{n} full paddocks of size {size} or more",
+}
+
+
+def meaning(effect: Effect, amount: int) -> str:
+    text = _DRAWBACKS[effect] if amount < 0 and effect in _DRAWBACKS else _MEANINGS[effect]
+    return text.format(n=abs(amount), signed=f"{amount:+}".replace("-", "−"))
 
 
 def clause_text(clause: ParsedClause) -> str:
@@ -202,7 +216,7 @@ def condition_text(clause: ParsedClause) -> str:
 
 
 def effect_text(effect: ParsedEffect, clause: ParsedClause, amount: int | None = None) -> str:
-    """As the card says it; or given the amount that it came to, as it happened."""
+    """An effect as its card states it, or with `amount`, as it happened."""
     if effect.effect == Effect.SET:
         value = ", ".join(map(str, effect.value)) if isinstance(effect.value, tuple) else effect.value
         return f"the setting {effect.setting} becomes {value} for everyone"
@@ -216,28 +230,6 @@ def effect_text(effect: ParsedEffect, clause: ParsedClause, amount: int | None =
     if effect.effect in PLAYER_PERKS and clause.when != When.ONGOING:
         text += " in the next round" if clause.when == When.ROUND_END else " for the round"
     return text
-
-
-# What each piece of a pack does, in a few words.
-
-_COUNTED = {
-    "excitement": "excitement {n}",
-    "dinosaurs": "{n} dinosaurs",
-    "dna": "{n} DNA in storage",
-    "gate_money": "${n} from patrons in a round",
-    "patron_points": "{n} points from patrons in a round",
-    "lab_upgrades": "{n} lab upgrades",
-    "attractions": "{n} attractions",
-    "species": "{n} species",
-    "rides": "{n} rides",
-    "food": "{n} food attractions",
-    "merchandise": "{n} merchandise attractions",
-    "large_carnivores": "{n} large carnivores",
-    "safe_round": "no patron eaten in a round",
-    "specialists": "{n} specialists",
-    "security": "security {n}",
-    "full_paddocks": "{n} full paddocks of size {size} or more",
-}
 
 
 def objective_text(row: GoalRow) -> str:

@@ -252,7 +252,8 @@ class Wording:
         }
         holdings = [
             ", ".join(
-                f"{each['recipe']} {each['dinosaurs']}/{each['paddock']}" for each in position["exhibits"]
+                f"{exhibit['recipe']} {exhibit['dinosaurs']}/{exhibit['paddock']}"
+                for exhibit in position["exhibits"]
             ),
             counted(position["attractions"]),
             counted(tile for tile in position["lab"] if tile not in printed),

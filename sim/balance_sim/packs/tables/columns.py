@@ -9,8 +9,9 @@ from functools import cached_property
 from balance_sim.core.errors import InputError, shortened
 from balance_sim.packs.tables.values import is_number, normalize
 
-_MISSPELT = 0.8  # how alike two names must be for one to pass as a slip of the other
-# Each is read so only where the table has the column, the file lacks it, and the word is no column itself.
+_MISSPELT = 0.8  # Two names must be this similar for one to be taken as a misspelling of the other.
+# A synonym applies only if the table has that column, the file lacks it, and the synonym is not itself a
+# column.
 _SYNONYMS = {
     "copies": (
         *("qty", "quantity", "count", "copy", "numberofcopies", "noofcopies", "ofcopies", "numcopies"),
@@ -77,7 +78,10 @@ class Columns:
         return {column for layout in self.layouts for column in layout}
 
     def named(self, header: Sequence[str]) -> list[str]:
-        """`MinPlayers` is `min_players`, and `Cost ($)` or `Price` is `cost` unless another column is."""
+        """The column that each heading stands for.
+
+        `MinPlayers` is `min_players`, and `Cost ($)` or `Price` is `cost` unless another heading is.
+        """
         names = [normalize(cell.lstrip("#") or cell) for cell in header]
         absent = {_bare(name): name for name in self.known if name not in names}
         spelt = [absent.get(_bare(name), name) for name in names]
@@ -113,14 +117,18 @@ class Columns:
                 raise InputError(f"{where}: there are two columns named '{name}'.")
 
     def check_stray(self, where: str, heading: str, cells: Sequence[str], names: Collection[str]) -> None:
-        """A misnamed optional column would pass for a note, and its values would not be played."""
+        """Refuse a heading that looks like a misnamed optional column.
+
+        It would pass for a note, and its values would not be played.
+        """
         stray = normalize(heading.lstrip("#"))
         absent = [column for column in self.optional if column not in (*names, *_GRADING)]
         if "copies" in absent and _may_count(stray, cells):
             raise _may_be_copies(where, heading)
         meant = get_close_matches(stray, absent, n=1, cutoff=_MISSPELT)
         meant += [column for column in absent if column.endswith(f"_{stray}")]
-        if cells and all(map(is_number, cells)):  # such as `New cost`
+        # A heading such as `New cost` over numbers is probably meant to be played.
+        if cells and all(map(is_number, cells)):
             words = set(re.findall(r"[^\W_]+", stray))
             played = (column for column in absent if column not in (*LABELS, "id"))
             meant += [column for column in played if words & {column, *_SYNONYMS.get(column, ())}]
@@ -129,12 +137,15 @@ class Columns:
 
 
 def _bare(name: str) -> str:
-    """Without a unit, punctuation or spaces."""
+    """A heading without its unit, punctuation or spaces."""
     return re.sub(r"[(\[][^(\[]*[)\]]$|[_.:?*]", "", name)
 
 
 def check_copies(where: str, heading: str, cells: Sequence[str]) -> None:
-    """`Num` heads a count in some lists, and a serial number in others."""
+    """Refuse a column headed `Num` that holds serial numbers.
+
+    That heading means a count of copies only in some lists.
+    """
     if _bare(normalize(heading)) == "num" and _is_serial(cells):
         raise _may_be_copies(where, heading)
 

@@ -12,19 +12,19 @@ from pathlib import Path, PurePosixPath
 from balance_sim.core.errors import InputError, require
 
 MEGABYTE = 1_000_000
-MAX_BYTES = 50 * MEGABYTE  # of a file, packed or unpacked
-MAX_MEMBERS = 2000  # of a zip
+MAX_BYTES = 50 * MEGABYTE  # The limit applies to a file both packed and unpacked.
+MAX_MEMBERS = 2000  # A zip may hold this many files.
 ZIP_MARK = b"PK\x03\x04"
 OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
-_MEMBER_MARK = b"PK\x01\x02"  # in a zip's index
-_ENCRYPTED = 1  # a member's flag
+_MEMBER_MARK = b"PK\x01\x02"  # This begins each entry of a zip's index.
+_ENCRYPTED = 1  # This flag bit marks an encrypted member.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, ValueError)
 
 
 @dataclass(frozen=True)
 class SavedFile:
     path: Path
-    member: str = ""  # if the path is a zip's
+    member: str = ""  # If the path is a zip, this names the file within it.
 
     def __str__(self) -> str:
         return f"{self.path}/{self.member}" if self.member else str(self.path)
@@ -35,7 +35,10 @@ class SavedFile:
 
     @property
     def parts(self) -> tuple[str, ...]:
-        """Its folders and name within the zip. Some Windows programs part them with backslashes."""
+        """The file's folders and name within the zip.
+
+        Some Windows programs separate them with backslashes.
+        """
         return PurePosixPath(self.member.replace("\\", "/").lstrip("/")).parts
 
     @property
@@ -51,7 +54,7 @@ class SavedFile:
         try:
             _require_small(str(self.path), self.path.stat().st_size)
             with self.path.open("rb") as file:
-                content = file.read(MAX_BYTES + 1)  # a device or a pipe states no size
+                content = file.read(MAX_BYTES + 1)  # A device or a pipe states no size.
         except OSError as error:
             raise InputError(f"Cannot read {self.path}: {error.strerror}.") from None
         _require_small(str(self.path), len(content))
@@ -92,7 +95,9 @@ def opened_zip(name: str, content: bytes) -> Iterator[zipfile.ZipFile]:
 
 
 def unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    """No more is unpacked than the zip's index states, whatever the member really holds."""
+    """Read a member of a zip, but no more than the size that the index states, whatever the member really
+    holds.
+    """
     with archive.open(member) as file:
         return file.read(member.file_size + 1)
 

@@ -1,4 +1,4 @@
-"""A table's header and the records below it, from text or from a sheet."""
+"""Finds a table's header and the records below it, in text or in a sheet."""
 
 import csv
 import io
@@ -15,12 +15,12 @@ from balance_sim.packs.tables.text import read_text
 from balance_sim.packs.tables.workbooks import is_workbook, read_sheets
 
 _DELIMITERS = ",;\t|"
-_HEADER_WITHIN = 30  # rows that are not blank
-_MAX_COLUMNS = 1000  # of a header
-_MAX_LINES = 1_100_000  # a spreadsheet may save all its million rows, though they are blank
-_MAX_LINE_LENGTH = 1_000_000  # characters
+_HEADER_WITHIN = 30  # The header must be among this many rows that are not blank.
+_MAX_COLUMNS = 1000  # Only this many cells of a header are read.
+_MAX_LINES = 1_100_000  # A spreadsheet may save all its million rows, even if they are blank.
+_MAX_LINE_LENGTH = 1_000_000  # The length is in characters.
 
-Record = tuple[int, list[str]]  # its first line, or its row, from 1; and its cells
+Record = tuple[int, list[str]]  # A record is the number of its first line or its row, from 1, and its cells.
 Source = SavedFile | Sheet
 
 
@@ -28,7 +28,7 @@ Source = SavedFile | Sheet
 class Records:
     source: Source
     header: Record
-    rows: Iterable[Record]  # all that are not blank, the header too
+    rows: Iterable[Record]  # These are all the records that are not blank, including the header.
     delimiter: str = ""
 
 
@@ -44,7 +44,7 @@ def records_of(source: Source, columns: Columns) -> Records:
 
 
 def has_header(source: Source, columns: Columns) -> bool:
-    """Whether it has every column of a layout."""
+    """Whether the source has every column of a layout."""
     try:
         names = columns.named(records_of(source, columns).header[1])
     except InputError:
@@ -58,7 +58,10 @@ def _no_header(source: Source, problem: str, columns: Columns) -> InputError:
 
 
 def _best_header(records: Iterator[Record], columns: Columns) -> tuple[tuple[int, int], Record | None]:
-    """The record that names the most required columns, or failing those, optional ones; and how many."""
+    """The counts of required and of known columns in the likeliest header, and that header.
+
+    Required columns count first.
+    """
     best, header = (0, 0), None
     for line, cells in islice(records, _HEADER_WITHIN):
         names = set(columns.named(cells[:_MAX_COLUMNS]))
@@ -79,7 +82,8 @@ def _of_text(file: SavedFile, columns: Columns) -> Records:
     )
     most, best, fault = (0, 0), None, None
     for delimiter in _DELIMITERS:
-        # A fault may only mean that this is the wrong delimiter, and one below the header is met again.
+        # An error may only mean that this is the wrong delimiter. A real one below the header is raised again
+        # when the rows are read.
         read: list[Record] = []
         try:
             read += islice(_delimited(file, lines, delimiter), _HEADER_WITHIN)
@@ -100,7 +104,7 @@ def _delimited(file: SavedFile, lines: list[str], delimiter: str) -> Iterator[Re
         for raw in reader:
             if reader.line_num > line:
                 # A stray quotation mark swallows the rows below it, and only strict reading notices.
-                record = [re.sub(r'" +', '"', each) for each in lines[line - 1 : reader.line_num]]
+                record = [re.sub(r'" +', '"', text) for text in lines[line - 1 : reader.line_num]]
                 next(csv.reader(record, delimiter=delimiter, skipinitialspace=True, strict=True))
             cells = [" ".join(cell.split()) for cell in raw] if any(raw) else []
             if any(cells):
@@ -138,9 +142,12 @@ def _filled(rows: list[list[str]]) -> Iterator[Record]:
 
 
 def _unmerged(sheet: Sheet, below: int) -> list[list[str]]:
-    """A merged cell's value stands in each cell that it covers. One that is alone in its row is a title."""
+    """The sheet's rows, with a merged cell's value in each cell that it covers.
+
+    A merged cell that is alone in its row is dropped as a title.
+    """
     rows = [list(cells) for cells in sheet.rows]
-    room = len(rows) * len(rows[0])  # merges cannot overlap, so more than this is damage
+    room = len(rows) * len(rows[0])  # Merges cannot overlap, so covering more cells than this means damage.
     for (top, left), (bottom, right) in sheet.merged:
         if not (below <= top < len(rows) and left < len(rows[top])):
             continue

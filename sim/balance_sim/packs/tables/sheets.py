@@ -7,23 +7,29 @@ from balance_sim.core.errors import InputError, shortened
 from balance_sim.packs.tables.files import SavedFile
 from balance_sim.packs.tables.text import tidied
 
-MAX_CELLS = 2_000_000  # in all sheets, counting the empty ones between those that are filled
-_MAX_CHARACTERS = 50_000_000  # in all cells, since many may share one long text
+MAX_CELLS = 2_000_000  # The limit is for all sheets together, and counts the empty cells between filled ones.
+_MAX_CHARACTERS = 50_000_000  # The limit is for all cells together, since many may share one long text.
 _MAX_COLUMNS = 16_384
 _DIGITS = 15  # A spreadsheet shows this many, and its sums are off in the next ones.
 NO_VALUE = "a formula that no spreadsheet has worked out"
 
-Cell = tuple[int, int]  # a row and a column, from 0
+Cell = tuple[int, int]  # A cell is a row and a column, each counted from 0.
 
 
 @dataclass(unsafe_hash=True)
 class Sheet:
+    """A sheet's cells as text.
+
+    `rows` begin at A1, and are all equally wide. `broken` says what is wrong with each faulty cell. `hidden`
+    holds ranges of rows, and `merged` holds the first and the last cell of each merge.
+    """
+
     file: SavedFile
     name: str
-    rows: list[list[str]] = field(default_factory=list, compare=False, repr=False)  # from A1, all as wide
-    broken: dict[Cell, str] = field(default_factory=dict, compare=False, repr=False)  # with what each holds
-    hidden: list[range] = field(default_factory=list, compare=False, repr=False)  # rows
-    merged: list[tuple[Cell, Cell]] = field(default_factory=list, compare=False, repr=False)  # first and last
+    rows: list[list[str]] = field(default_factory=list, compare=False, repr=False)
+    broken: dict[Cell, str] = field(default_factory=dict, compare=False, repr=False)
+    hidden: list[range] = field(default_factory=list, compare=False, repr=False)
+    merged: list[tuple[Cell, Cell]] = field(default_factory=list, compare=False, repr=False)
 
     def __str__(self) -> str:
         return f"{self.file}, sheet '{shortened(self.name)}'"
@@ -58,7 +64,7 @@ class SizeLimit:
 
 
 def column_letters(column: int) -> str:
-    from openpyxl.utils import get_column_letter  # slow to import
+    from openpyxl.utils import get_column_letter  # This library is slow to import.
 
     return str(get_column_letter(column + 1))
 

@@ -1,4 +1,4 @@
-"""A name, a number or an answer, as people type it and as spreadsheets show it."""
+"""Parses names, numbers and yes-or-no answers, as people type them and as spreadsheets show them."""
 
 import re
 import unicodedata
@@ -8,12 +8,13 @@ from balance_sim.core.errors import shortened
 
 _DIGITS = re.compile(r"[0-9]{1,30}")
 _NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})([eE][+-]?\d{1,2})?")
-# No "x": it is a tick in some countries and a no in Korea.
+# "x" is in neither set, since it is a tick in some countries and a no in Korea.
 _YES = {"1", "yes", "y", "true", "t", "on", "✓", "✔", "예", "네", "참"}
 _NO = {"0", "no", "n", "false", "f", "off", "아니오", "아니요", "거짓"}
 _MONTH = "(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
 _DAY = r"([0-2]?\d|3[01])"
-_YEAR = r"((19|20)\d\d|0\d|2[6-9]|3\d)"  # a date made from `1/2` gets the present one
+# A spreadsheet gives the current year to a date that it makes from `1/2`.
+_YEAR = r"((19|20)\d\d|0\d|2[6-9]|3\d)"
 _DATE = re.compile(
     "|".join(
         [
@@ -29,7 +30,7 @@ _DATE = re.compile(
 
 
 def _plain(text: str) -> str:
-    """Without full-width forms, typographic minus signs or the apostrophe that marks a cell as text."""
+    """The text without full-width forms, typographic minus signs or the apostrophe that marks text."""
     return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip().lstrip("'")
 
 
@@ -39,10 +40,10 @@ def normalize(text: str) -> str:
 
 
 def whole_number(text: str) -> int:
-    """`3`, `3.0`, `3,00`, `3E+00` and `$3` are all 3."""
-    if _DIGITS.fullmatch(text):  # nearly every cell, and the rest is slow
+    """Parse an integer. `3`, `3.0`, `3,00`, `3E+00` and `$3` are all 3."""
+    if _DIGITS.fullmatch(text):  # Nearly every cell is plain digits, and the general case is slow.
         return int(text)
-    # An accounting format writes no dollars as `$ -`.
+    # An accounting format writes zero dollars as `$ -`.
     plain = re.sub(r"^\$ ?-$", "0", _plain(text))
     plain = re.sub(r"^([+-]?)\$ ?| ?\$$", r"\1", plain)
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]000", plain):

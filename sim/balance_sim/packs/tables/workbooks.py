@@ -9,24 +9,26 @@ from balance_sim.core.errors import InputError, require
 from balance_sim.packs.tables.files import OLD_OFFICE_MARK, ZIP_MARK, SavedFile, opened_zip, unpacked
 from balance_sim.packs.tables.sheets import Sheet
 
-_MAX_ELEMENTS = 1_200_000  # of XML, since a spreadsheet may save all its million rows, though they are blank
-_MAX_INDEX_ELEMENTS = 200_000  # of the styles, or of the shared texts, which openpyxl is slow to read
+# The limit on XML elements is this high because a spreadsheet may save a million blank rows.
+_MAX_ELEMENTS = 1_200_000
+# The styles and the shared texts have a lower limit, since openpyxl is slow to read them.
+_MAX_INDEX_ELEMENTS = 200_000
 
 
 def is_workbook(file: SavedFile) -> bool:
-    """By its content, since a name may say anything."""
+    """Whether a file is a workbook, judged by its content, since its name may be wrong."""
     return file.content().startswith((ZIP_MARK, OLD_OFFICE_MARK))
 
 
 def read_sheets(file: SavedFile) -> list[Sheet]:
-    """Those that are not blank."""
+    """The sheets of a workbook that are not blank."""
     found = _sheets_or_problem(file, file.content())
     if isinstance(found, str):
         raise InputError(found)
     return found
 
 
-@lru_cache(maxsize=2)  # one command reads its pack several times
+@lru_cache(maxsize=2)  # One command reads its pack several times.
 def _sheets_or_problem(file: SavedFile, content: bytes) -> list[Sheet] | str:
     try:
         return _sheets(file, content)
@@ -41,11 +43,12 @@ def _sheets(file: SavedFile, content: bytes) -> list[Sheet]:
     )
     checked, is_ods = _checked(file, content)
     if is_ods:
-        from balance_sim.packs.tables.ods import ods_sheets as read  # slow to import
+        from balance_sim.packs.tables.ods import ods_sheets as read  # The readers are slow to import.
     else:
-        from balance_sim.packs.tables.xlsx import xlsx_sheets as read  # slow to import
+        from balance_sim.packs.tables.xlsx import xlsx_sheets as read
     try:
-        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of all that it could not save again
+        # The library openpyxl warns of everything that it could not save again.
+        with warnings.catch_warnings(action="ignore"):
             sheets = list(read(file, checked))
     except (InputError, KeyboardInterrupt, SystemExit):
         raise

@@ -15,9 +15,10 @@ from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
 from balance_sim.packs.tables.files import SavedFile
 from balance_sim.packs.tables.sheets import NO_VALUE, Sheet, SizeLimit
 
-# openpyxl reports this flag as set where the file leaves it out, so its own reading is of no use.
+# The flag is read here because openpyxl reports it as set where the file leaves it out.
 _NEVER_CALCULATED = re.compile(rb"""fullCalcOnLoad=["'](1|true)""")
-_EAST_ASIAN_DATES = {*range(27, 37), *range(50, 59)}  # built-in number formats that openpyxl does not know
+# Excel has these built-in date formats, which openpyxl does not know.
+_EAST_ASIAN_DATES = {*range(27, 37), *range(50, 59)}
 _ESCAPED_CONTROL = re.compile("_x00[01][0-9A-F]_")  # Excel writes a carriage return as `_x000D_`.
 
 

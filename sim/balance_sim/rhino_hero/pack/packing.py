@@ -22,7 +22,10 @@ def pieces(pack: Pack) -> list[tuple[str, RoofRow]]:
 
 
 def tried_as(pack: Pack) -> dict[str, str]:
-    """Roofs of one kind are one piece in play, whatever their ids."""
+    """For each roof's id that trials do not use, the id that they use instead.
+
+    Roofs of one kind are one piece in play.
+    """
     by_kind = {kind_in(row): row.id for _, row in pieces(pack)}
     return {row.id: by_kind[kind_in(row)] for row in pack.deck("roofs") if row.id not in by_kind.values()}
 
@@ -42,7 +45,7 @@ def pack_record(setup: Setup) -> Components:
         record.hands[seat], record.clumsiness[seat] = hand, clumsiness[seat]
     for number, (_, row) in enumerate(pieces(setup.pack)):
         record.pieces[kind_in(row)] = number
-    # Sorted, so that the order of a table's rows changes no game.
+    # The roofs are sorted, so that the order of a table's rows changes no game.
     for roof in sorted(map(kind_in, setup.pack.deck("roofs"))):
         record.roofs[record.roof_count] = roof
         record.roof_count += 1

@@ -15,7 +15,8 @@ def determinize(state: State, pack: Components, chance: Chance, seen: Game, stre
     copy_record(state.hands[seen.seat], seen.hand)
     draw_endurance(pack, chance, branch(stream, SHAKY_HAND, 0))
     unseen = _shuffle_unseen(pack, chance, seen, branch(stream, DECK, 0))
-    # A builder who asks for a roof has shown that they hold only doubles, so they are dealt first.
+    # A builder who asks for a roof has shown that they hold only doubles, so the builder's hand is dealt
+    # first.
     for place in range(pack.players):
         seat = (seen.builder + place) % pack.players
         for _ in range(0 if seat == seen.seat else seen.hand_sizes[seat]):
@@ -40,7 +41,7 @@ def redraw_luck(state: State, pack: Components, chance: Chance, stream: Stream) 
 
 @kernel
 def _shuffle_unseen(pack: Components, chance: Chance, seen: Game, stream: Stream) -> int:
-    unseen = first = 0  # the pack's roofs are sorted by kind
+    unseen = first = 0  # The pack's roofs are sorted by kind.
     for kind in range(KINDS):
         for card in range(first, first + pack.copies[kind] - seen.laid[kind] - seen.hand.roofs[kind]):
             place = below(stream, unseen, unseen + 1)

@@ -1,4 +1,9 @@
-"""The verbs of Rhino Hero: the deal, and the steps of a turn."""
+"""The verbs of Rhino Hero: the deal, the steps of a turn, the tower's collapse, and who wins.
+
+No rulebook can say when the tower falls, so that is a model. Each action fails with chance 1 - exp(-strain).
+That is the same as giving the tower one exponential endurance and taking each strain from it, which needs one
+random number a game and pairs scenarios closely.
+"""
 
 import math
 
@@ -24,14 +29,21 @@ from balance_sim.rhino_hero.rules.state import (
     walls_of,
 )
 
-# Who wins, in each of the three endings.
+_TOPPLER = -MAX_ROOFS * (MAX_ROOFS + 1) - 1  # The seat that topples the tower ranks below any other.
 
-_TOPPLER = -MAX_ROOFS * (MAX_ROOFS + 1) - 1  # below any other standing
+REFERENCE_STOREY = 10
+_SURE_TO_FALL = 50.0  # The logarithm of strain is capped here, so that an absurd model cannot overflow.
+
+DECK, SHAKY_HAND, LOT = 0, 1, 2  # These are the sources of chance.
+FIRST_DOUBLE = roof_kind(Symbol.DOUBLE.value, 1)  # The doubles are the last kinds.
 
 
 @kernel
 def symbols_in(hand: Hand, size: int) -> int:
-    """Roofs with a symbol; the rhino counts. The plain roofs are the first kinds."""
+    """The number of roofs in a hand that have a symbol, including the rhino.
+
+    The plain roofs are the first kinds.
+    """
     for plain in range(WALL_MARKS):
         size -= hand.roofs[plain]
     return size
@@ -39,7 +51,7 @@ def symbols_in(hand: Hand, size: int) -> int:
 
 @kernel
 def _standing(state: State, seat: int) -> int:
-    """Fewest roofs first, then most symbols. When the walls run out, everyone is level."""
+    """A seat's rank: fewest roofs first, then most symbols. When the walls run out, everyone is level."""
     game, roofs = state.game, state.game.hand_sizes[seat]
     if game.ending == Ending.WALLS_USED:
         return 0
@@ -77,16 +89,6 @@ def result(state: State, pack: Components, row: Result) -> None:
         copy_record(row.turns[turn], state.turns[turn])
 
 
-# When the tower falls: a model, since no rulebook can say.
-#
-# Each action fails with chance 1 - exp(-strain). That is the same as giving the tower one exponential
-# endurance
-# and taking each strain from it, which needs one random number a game and pairs scenarios closely.
-
-REFERENCE_STOREY = 10
-_SURE_TO_FALL = 50.0  # a logarithm of strain, capped so that an absurd model cannot overflow
-
-
 @kernel
 def strain(game: Game, pack: Components, moving_rhino: bool) -> float:
     model, storey = pack.collapse, game.round_number
@@ -112,12 +114,6 @@ def falls(chance: Chance, load: float) -> bool:
     return chance.endurance < 0
 
 
-# The verbs of Rhino Hero: the deal, and the steps of a turn.
-
-DECK, SHAKY_HAND, LOT = 0, 1, 2  # the sources of chance
-FIRST_DOUBLE = roof_kind(Symbol.DOUBLE.value, 1)  # the doubles are the last kinds
-
-
 @kernel
 def new_game(state: State, pack: Components, chance: Chance, stream: Stream) -> None:
     deal(state, pack, chance, stream)
@@ -136,8 +132,8 @@ def deal(state: State, pack: Components, chance: Chance, stream: Stream) -> None
     draw_endurance(pack, chance, branch(stream, SHAKY_HAND, 0))
     if pack.start_by_lot:
         game.seat = game.builder = below(branch(stream, LOT, 0), 0, pack.players)
-    # From seat 1 whoever starts, so that a lot changes no hand.
-    # One to each seat in turn, so that a larger hand on the same seed holds the smaller one.
+    # The deal begins at seat 1 whoever starts, so that drawing lots changes no hand. Each seat gets one roof
+    # in turn, so that a larger hand on the same seed holds the smaller one.
     dealing = True
     while dealing:
         dealing = False
@@ -255,7 +251,10 @@ def lay_roof(state: State, pack: Components, chance: Chance, roof: int) -> None:
 
 @kernel
 def _ask_for_second_roof(state: State, pack: Components) -> None:
-    """From the builder's hand, or else the left neighbour's. If both hold only doubles, there is none."""
+    """Ask the builder for a second roof, or else the left neighbour.
+
+    If both hold only doubles, none is laid.
+    """
     game = state.game
     for seat in (game.builder, seat_after(game.builder, 1, pack.players)):
         roofs = state.hands[seat].roofs

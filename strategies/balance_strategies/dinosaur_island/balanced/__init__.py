@@ -1,1 +1,1 @@
-"""`balanced`, the heuristic player that the styles reweigh. `player.py` is the way in."""
+"""`balanced`, the heuristic player whose weights the styles change. `player.py` is the entry point."""

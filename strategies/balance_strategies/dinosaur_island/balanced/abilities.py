@@ -1,4 +1,8 @@
-"""What an ability is worth: how often each clause acts, how likely its condition is, and its effects."""
+"""What abilities are worth to `balanced`.
+
+A clause is valued by how often it acts, how likely its condition is, and its effects. An ability that a seat
+holds also adds synergy to other moves: food is worth more to a seat that scores for food.
+"""
 
 from balance_sim.core.kernel import is_in, kernel
 from balance_sim.dinosaur_island.rules.clauses import (
@@ -30,12 +34,12 @@ from balance_strategies.dinosaur_island.balanced.effects import (
 )
 from balance_strategies.dinosaur_island.balanced.prices import HALFWAY
 
-_BETWEEN_COUNTS = 0.5  # so that a count which is sure gives a chance of exactly 0 or 1
+_BETWEEN_COUNTS = 0.5  # The offset gives a count that is certain a chance of exactly 0 or 1.
 
 
 @kernel
 def once_worth(pack: Components, player: Player, agent: AgentState, ability: Ability) -> float:
-    """Of what acts as the card comes into play."""
+    """The worth of the clauses that act as the card comes into play."""
     worth = 0.0
     for number in range(ability.clause_count):
         if ability.clauses[number].when == When.ONCE:
@@ -45,14 +49,14 @@ def once_worth(pack: Components, player: Player, agent: AgentState, ability: Abi
 
 @kernel
 def lasting_worth(pack: Components, player: Player, agent: AgentState, ability: Ability) -> float:
-    """Of keeping the card from now to the end."""
+    """The worth of keeping the card from now to the end."""
     worth = 0.0
     for number in range(ability.clause_count):
         clause = ability.clauses[number]
         if clause.when != When.ONCE:
             progress = 1.0 if clause.when == When.AT_END else HALFWAY
-            each = act_worth(pack, player, agent, clause, agent.rounds_left + HALFWAY, progress)
-            worth += each * _times(pack, player, agent, clause)
+            per_occasion = act_worth(pack, player, agent, clause, agent.rounds_left + HALFWAY, progress)
+            worth += per_occasion * _times(pack, player, agent, clause)
     return worth
 
 
@@ -82,7 +86,9 @@ def _times(pack: Components, player: Player, agent: AgentState, clause: Clause) 
 def act_worth(
     pack: Components, player: Player, agent: AgentState, clause: Clause, rounds: float, progress: float
 ) -> float:
-    """Of one occasion for a clause to act, when the part `progress` of the next `rounds` has gone by."""
+    """The worth of one occasion for a clause to act, when the share `progress` of the next `rounds` has gone
+    by.
+    """
     worth = 0.0
     for index in range(clause.effect_count):
         effect = clause.effects[index]
@@ -103,7 +109,7 @@ def _amount(
     count = agent.counts[effect.count] + progress * growth(pack, agent, effect.count, rounds)
     if rounds == 0:
         return effect.amount * (count // effect.per)
-    remainder = (effect.per - 1) * HALFWAY  # on average, and it earns nothing
+    remainder = (effect.per - 1) * HALFWAY  # This is the average remainder, which earns nothing.
     return effect.amount * max(0.0, count - remainder) / effect.per
 
 
@@ -113,15 +119,13 @@ def _chance(
 ) -> float:
     if clause.count == NONE:
         wanted = 0 if clause.condition == Condition.FIRST else pack.players - 1
-        # How long the present order should hold: an order by score drifts, and a rotating one is soon even.
+        # `kept` is the chance that the present order holds. An order by score drifts, and a rotating one soon
+        # evens out.
         kept = 1.0 if agent.settings.turn_order == TurnOrder.FIXED else 1 / (1 + rounds * progress)
         return kept * (player.place == wanted) + (1 - kept) / pack.players
     rise = growth(pack, agent, clause.count, rounds)
     over = agent.counts[clause.count] + progress * rise - clause.threshold
     return ramp((over if clause.condition == Condition.AT_LEAST else -over) + _BETWEEN_COUNTS, 1 + rise)
-
-
-# What the abilities that a seat holds add to its other moves: food is worth more once it scores for food.
 
 
 @kernel
@@ -133,7 +137,7 @@ def note_counts(game: Game, pack: Components, agent: AgentState) -> None:
 
 @kernel
 def survey_synergy(pack: Components, player: Player, agent: AgentState) -> None:
-    """Adds to `agent.synergy`, which must be clear."""
+    """Add what the seat's abilities give for each count and event to `agent.synergy`, which must be clear."""
     for index in range(player.ability_count):
         ability = pack.abilities[player.abilities[index]]
         if ability.counts != 0:
@@ -146,7 +150,7 @@ def survey_synergy(pack: Components, player: Player, agent: AgentState) -> None:
 
 @kernel
 def _weigh_counts(pack: Components, player: Player, agent: AgentState, ability: Ability) -> None:
-    """By judging the ability again with one more of each thing that it counts."""
+    """Add an ability's synergy, by valuing it again with one more of each thing that it counts."""
     as_it_stands = lasting_worth(pack, player, agent, ability)
     for count in range(COUNTS):
         if is_in(count, ability.counts):

@@ -1,4 +1,4 @@
-"""A seat's weights, and the notes that it keeps between decisions so as not to work them out again."""
+"""The state of a `balanced` player: its weights, and the estimates that it caches between decisions."""
 
 from typing import Annotated
 
@@ -23,16 +23,16 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
 from balance_strategies.dinosaur_island.balanced.weights import Weights
 
 PLANNED_DINOSAURS = 3
-WITHIN_A_ROUND = 2  # of them; the rest need the game to go on
-PLANNED_UNITS = 12  # of each kind of DNA
+WITHIN_A_ROUND = 2  # This many planned dinosaurs could be made in one round. The rest need the game to go on.
+PLANNED_UNITS = 12  # The plan values this many units of each kind of DNA.
 
 
 class Race:
     """What a family of objectives is worth to this seat."""
 
     missing: float
-    prize: float  # for getting there
-    step: float  # for each unit on the way
+    prize: float  # Claiming the objective is worth this much.
+    step: float  # Each unit of progress is worth this much.
 
 
 class Reservation:
@@ -40,24 +40,24 @@ class Reservation:
 
     family: int
     spaces: int
-    worth: float  # of keeping them free
+    worth: float  # Keeping the spaces free is worth this much.
 
 
 class Prices:
     """What things are worth to this seat now, in points."""
 
-    premium: float  # on a dollar, to a player with none
-    kept_dollar: float  # at final scoring, and to abilities
-    dollar: float  # received in a later round
-    worker: float  # for a later round
+    premium: float  # A player with no money values a dollar this much more.
+    kept_dollar: float  # A dollar is worth this much at final scoring and to abilities.
+    dollar: float  # This is the worth of a dollar received in a later round.
+    worker: float  # This is the worth of a worker in one later round.
     worker_now: float
-    crowd_now: float  # visitors beyond the seats, this round
+    crowd_now: float  # This many visitors are expected beyond the seats this round.
     crowd_later: float
-    seat: float  # for the rest of the game
+    seat: float  # This is the worth of a seat for the rest of the game.
     excitement: float
-    visitor: float  # one more drawn, for one round
+    visitor: float  # This is the worth of drawing one more visitor for one round.
     eaten: float
-    threat: float  # one more, as a cost
+    threat: float  # This is the cost of one more level of threat.
     space: float
     pips_to_come: int
 
@@ -66,7 +66,7 @@ class Demand:
     """The units of one kind of DNA that the plan needs, in the order that it needs them."""
 
     count: int
-    spare: float  # the worth of any unit beyond them
+    spare: float  # Any further unit is worth this much.
     worth: Annotated[Array[float], PLANNED_UNITS]
 
 
@@ -75,28 +75,28 @@ class Plan:
 
     count: int
     exhibits: Annotated[Array[int], PLANNED_DINOSAURS]
-    worth: Annotated[Array[float], MAX_EXHIBITS]  # of one more dinosaur in each exhibit
+    worth: Annotated[Array[float], MAX_EXHIBITS]  # One more dinosaur in each exhibit is worth this much.
     planned: Annotated[Array[int], MAX_EXHIBITS]
-    stock: Annotated[Array[int], DNA_KINDS]  # DNA that the plan has not yet spoken for
+    stock: Annotated[Array[int], DNA_KINDS]  # The plan has not yet reserved this DNA.
     demand: Annotated[Array[Demand], DNA_KINDS]
 
 
 class Gap:
-    """What the planned dinosaurs up to one of them still need."""
+    """What the planned dinosaurs still need, from the first up to a given one."""
 
-    dna: Annotated[Array[int], DNA_KINDS]  # below 0 where there is some over
+    dna: Annotated[Array[int], DNA_KINDS]  # An amount below 0 is a surplus.
     wild_basic: int
     wild_advanced: int
-    basic: int  # in all
+    basic: int  # `basic` and `advanced` are totals over the colours.
     advanced: int
-    spare: int  # basic DNA that they do not need
+    spare: int  # The dinosaurs do not need this much of the basic DNA.
     hands: int
 
 
 class Options:
     """The worth of what one grade of scientist could do."""
 
-    sure: float  # passing or cold storage, which rivals cannot take away
+    sure: float  # This is the worth of passing or cold storage, which rivals cannot take away.
     best: float
     best_task: int
     second: float
@@ -105,16 +105,16 @@ class Options:
 class Lab:
     """What the lab can still do this round."""
 
-    create_workers: int  # the fewest that a dinosaur takes, or 0 if no slot is left
+    create_workers: int  # A dinosaur takes at least this many workers. It is 0 if no slot is left.
     refinements: int
     enlarge_workers: int
     enlarge_discount: int
-    money: int  # from the best slot
+    money: int  # The best slot brings this much money.
 
 
 class EventWorth:
     any_class: float
-    by_class: Annotated[Array[float], CLASSES]  # on top
+    by_class: Annotated[Array[float], CLASSES]  # An event of one class adds this to `any_class`.
 
 
 class Synergy:
@@ -127,34 +127,37 @@ class Synergy:
 class AgentState:
     context: SeatContext
     weights: Weights
-    settings: GameSettings  # the game's
-    # What the seat had when the notes below were made.
+    settings: GameSettings  # This is a copy of the game's settings.
+    # The seat had these holdings and this DNA when the estimates below were made.
     seen_holdings: int
     seen_dna: int
-    rounds_left: float  # after this one
-    goes_on: float  # the chance of another round
-    lead: float  # in points, over the best rival
-    market_basic: int  # scratch
+    rounds_left: float  # The current round is not counted.
+    goes_on: float  # This is the chance of another round.
+    lead: float  # This is the lead over the best rival, in points.
+    market_basic: int  # One market turn could buy this much basic DNA, or `market_advanced` advanced DNA.
     market_advanced: int
-    must_build: bool  # the game cannot end until more attractions are built
+    must_build: bool  # The game cannot end until more attractions are built.
     reservation_count: int
     reservations: Annotated[Array[Reservation], MAX_OBJECTIVES]
-    paddock_size: int  # that an objective asks to fill
-    finish: Annotated[Array[float], MAX_OBJECTIVES]  # rounds until each objective is claimed
+    paddock_size: int  # An objective asks for full paddocks of this size.
+    finish: Annotated[Array[float], MAX_OBJECTIVES]  # Each objective should be claimed in this many rounds.
     rival_finish: Annotated[Array[float], MAX_OBJECTIVES]
     races: Annotated[Array[Race], FAMILIES]
     prices: Prices
-    counts: Annotated[Array[float], COUNTS]  # of what the pack's abilities read
+    # Only the counts that the pack's abilities read are kept up to date.
+    counts: Annotated[Array[float], COUNTS]
     synergy: Synergy
-    costs: Annotated[Array[Recipe], MAX_EXHIBITS]  # each exhibit's recipe, after discounts
+    costs: Annotated[Array[Recipe], MAX_EXHIBITS]  # Each exhibit has its recipe here, after discounts.
     plan: Plan
     lab: Lab
-    taken: Annotated[Array[int], DNA_KINDS]  # scratch
-    rivals_want: Annotated[Array[float], DNA_KINDS]  # scratch
-    recipe: Recipe  # scratch
-    recipes: Annotated[Array[float], (DECKS - MARKET_DECKS) * MAX_ROWS]  # scratch, by stack and place
-    options: Annotated[Array[Options], MAX_GRADE + 1]  # scratch, by grade
-    gaps: Annotated[Array[Gap], WITHIN_A_ROUND]  # scratch
+    # The remaining fields are working space for one decision.
+    taken: Annotated[Array[int], DNA_KINDS]
+    rivals_want: Annotated[Array[float], DNA_KINDS]
+    recipe: Recipe
+    # The index runs by stack, and then by place.
+    recipes: Annotated[Array[float], (DECKS - MARKET_DECKS) * MAX_ROWS]
+    options: Annotated[Array[Options], MAX_GRADE + 1]  # The index is a scientist's grade.
+    gaps: Annotated[Array[Gap], WITHIN_A_ROUND]
     scores: Annotated[Array[float], MAX_MOVES]
 
 

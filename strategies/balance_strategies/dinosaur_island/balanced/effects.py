@@ -1,4 +1,4 @@
-"""What each effect is worth, in points."""
+"""What each effect is worth in points, and how often events happen and how fast counts grow."""
 
 import math
 
@@ -32,10 +32,9 @@ from balance_strategies.dinosaur_island.balanced.agent import AgentState
 from balance_strategies.dinosaur_island.balanced.prices import seats_worth, threat_price
 from balance_strategies.dinosaur_island.balanced.races import hooligan_share
 
-# How often events happen and how fast counts grow, for judging an ability before it acts.
-#
-# The rates are a seat's average for a round, in three-player games of `balanced` with the shipped pack, to a
-# tenth and at least that. They are a first guess for any other pack.
+# These rates serve to value an ability before it acts. They are a seat's average for a round, in three-player
+# games of `balanced` with the shipped pack, rounded to a tenth and at least 0.1. They are a first guess for
+# any other pack.
 
 _EVENTS_PER_ROUND = {
     When.BUILD: 0.5,
@@ -82,8 +81,13 @@ _GROWTH_RATES = tuple(_GROWTH_PER_ROUND.get(count, 0.0) for count in range(COUNT
 _AFTER_THE_MARKET = enum_set(
     (When.CREATE, When.REFINE, When.SECURE, When.ENLARGE, When.EATEN, When.OBJECTIVE)
 )
-_CLASSES_OF_A_KIND = 3  # of attractions, and of recipes
-_UNTAKEN_RECIPES = 2  # weigh as much as the park's own, in guessing its next dinosaurs
+_CLASSES_OF_A_KIND = 3  # There are three classes of attractions, and three of recipes.
+_UNTAKEN_RECIPES = 2  # The guess at a park's next dinosaurs counts this many unknown recipes beside its own.
+
+UNVALUED = math.nan  # An effect that no branch handles gets NaN, so that it cannot pass for another.
+_LIKELY = 0.5  # This is the chance of getting what a perk needs, such as the chef's food attraction.
+_ONE_COLOUR = 0.7  # DNA of a fixed colour is worth this share of DNA that the player may choose.
+_USUAL_BASIC, _USUAL_ADVANCED = 3.0, 2.0  # A usual recipe takes this much DNA, so a discount saves no more.
 
 
 @kernel
@@ -93,7 +97,10 @@ def events_per_round(when: int) -> float:
 
 @kernel
 def events_to_come(agent: AgentState, when: int) -> float:
-    """For one player. A card is judged when it is bought, with that round's work and park still ahead."""
+    """How many such events one player can still expect.
+
+    A card is judged when it is bought, with that round's work and park still ahead.
+    """
     return _EVENT_RATES[when] * (agent.rounds_left + is_in(when, _AFTER_THE_MARKET))
 
 
@@ -123,7 +130,10 @@ def class_share(classes: int) -> float:
 
 @kernel
 def own_class_share(pack: Components, player: Player, classes: int) -> float:
-    """The same among what this park will add: its next dinosaurs come mostly from the recipes that it has."""
+    """The share of this park's future additions that are of those classes.
+
+    Its next dinosaurs come mostly from the recipes that it has.
+    """
     if classes < 1 << CardClass.HERBIVORE.value:
         return class_share(classes)
     named, open_exhibits = _UNTAKEN_RECIPES * class_share(classes), _UNTAKEN_RECIPES
@@ -133,14 +143,6 @@ def own_class_share(pack: Components, player: Player, classes: int) -> float:
             open_exhibits += 1
             named += concerns(classes, exhibit.deck)
     return named / open_exhibits
-
-
-# What each effect is worth, in points.
-
-UNVALUED = math.nan  # for an effect that no branch names, so that it cannot pass for another
-_LIKELY = 0.5  # the chance of getting what a perk needs, such as the chef's food attraction
-_ONE_COLOUR = 0.7  # of the worth of DNA that the player may choose
-_USUAL_BASIC, _USUAL_ADVANCED = 3.0, 2.0  # in a recipe, and so the most that a discount saves
 
 
 @kernel
@@ -176,7 +178,7 @@ def gain_worth(pack: Components, player: Player, agent: AgentState, effect: int,
         return workers_worth(pack, player, agent, amount)
     if effect == Effect.FREE_HIRE:
         return amount * agent.settings.row_prices[0] * prices.dollar * agent.goes_on
-    if effect == Effect.SECURITY or effect == Effect.BONUS:  # a bonus could be security
+    if effect == Effect.SECURITY or effect == Effect.BONUS:  # A bonus can be taken as security.
         return _cover_worth(player, agent, amount) + amount * agent.synergy.counts[Count.SECURITY]
     if effect == Effect.THREAT:
         return _cover_worth(player, agent, -amount)
@@ -187,14 +189,14 @@ def gain_worth(pack: Components, player: Player, agent: AgentState, effect: int,
 
 @kernel
 def _cover_worth(player: Player, agent: AgentState, levels: float) -> float:
-    """Of more security against the same threat. A loss is judged at the worst that it leaves."""
+    """The worth of more security against the same threat. A loss is priced at the exposure that it leaves."""
     return levels * (agent.prices.threat if levels >= 0 else threat_price(player, agent, -levels))
 
 
 @kernel
 def _colour_worth(player: Player, agent: AgentState, kind: int, amount: float) -> float:
-    each = agent.weights.regular_dna if kind < BASIC_KINDS else agent.weights.regular_advanced
-    return clamp(amount, -1.0 * player.storage[kind], 1.0 * player.storage[kind]) * each * _ONE_COLOUR
+    per_unit = agent.weights.regular_dna if kind < BASIC_KINDS else agent.weights.regular_advanced
+    return clamp(amount, -1.0 * player.storage[kind], 1.0 * player.storage[kind]) * per_unit * _ONE_COLOUR
 
 
 @kernel
@@ -237,16 +239,16 @@ def perk_worth(pack: Components, player: Player, agent: AgentState, effect: int,
         return amount * weights.discounted_attractions * prices.dollar * agent.rounds_left / parks
     if effect == Effect.STACK_PURCHASES:
         return amount * weights.stack_purchase * agent.goes_on / parks
-    each = UNVALUED
+    per_unit = UNVALUED
     if effect == Effect.WORKER_SCIENTISTS:
-        each = weights.worker_scientist
+        per_unit = weights.worker_scientist
     elif effect == Effect.DIE_MONEY:
-        each = events_per_round(When.DIE.value) * prices.dollar
+        per_unit = events_per_round(When.DIE.value) * prices.dollar
     elif effect == Effect.STORAGE_EXCITEMENT:
-        each = _LIKELY * prices.excitement
+        per_unit = _LIKELY * prices.excitement
     elif effect == Effect.DIE_COPIES:
-        each = weights.die_copy
-    return amount * each * agent.rounds_left / parks
+        per_unit = weights.die_copy
+    return amount * per_unit * agent.rounds_left / parks
 
 
 @kernel
@@ -280,6 +282,6 @@ def park_perk_worth(
 def effect_worth(pack: Components, player: Player, agent: AgentState, effect: int, amount: float) -> float:
     if is_gain(effect):
         return gain_worth(pack, player, agent, effect, amount)
-    if effect == Effect.SET or is_twist_rule(effect):  # the same for every seat
+    if effect == Effect.SET or is_twist_rule(effect):  # These effects are the same for every seat.
         return 0.0
     return perk_worth(pack, player, agent, effect, amount)

@@ -31,7 +31,7 @@ from balance_strategies.dinosaur_island.balanced.plan import unit_worth, wild_dn
 from balance_strategies.dinosaur_island.balanced.prices import cash, exposure, seats_this_round, security_need
 from balance_strategies.dinosaur_island.balanced.races import toward
 
-_IN_CHAIN = 100.0  # points that put a step of the chosen chain ahead of any single task
+_IN_CHAIN = 100.0  # These points put a step of the chosen chain ahead of any single task.
 _IMPOSSIBLE = -1.0
 
 
@@ -130,7 +130,9 @@ def _refinements_for(pack: Components, player: Player, agent: AgentState, recipe
 
 @kernel
 def _chain_worth(game: Game, pack: Components, player: Player, agent: AgentState, index: int) -> float:
-    """Refine, enlarge, create and secure, against what the same workers and DNA would do otherwise."""
+    """The worth of refining, enlarging, creating and securing for one dinosaur, less what the same workers
+    and DNA would earn otherwise.
+    """
     exhibit, lab, weights = player.exhibits[index], agent.lab, agent.weights
     recipe = agent.costs[index]
     refinements = _refinements_for(pack, player, agent, recipe)
@@ -221,7 +223,7 @@ def _task_worth(game: Game, pack: Components, player: Player, agent: AgentState,
             unit_worth(agent, target, player.dna[target]) - spent - agent.races[Family.DNA].step
         ) * agent.goes_on
     if kind == Move.CREATE:
-        return _IMPOSSIBLE  # a dinosaur worth making is a chain
+        return _IMPOSSIBLE  # A dinosaur worth making is scored as a chain.
     return tile_use_worth(game, pack, player, agent, pack.tiles[player.lab[option_of(move)]].effect, amount)
 
 
@@ -231,7 +233,8 @@ def _rescue_worth(game: Game, player: Player, agent: AgentState, levels: int) ->
     uncovered = exposure(game, player, agent)
     if uncovered <= 0:
         return 0.0
-    # With more threat than visitors, the first levels save nobody: spread the rescue over all of them.
+    # With more threat than visitors, the first levels save nobody. So the rescue's worth is spread over all
+    # the levels.
     saved = min(levels, uncovered) * min(1.0, player.excitement / uncovered)
     care = max(0.0, agent.weights.rescue - agent.weights.early_rescue * agent.rounds_left)
     unharmed = agent.races[Family.SAFE_ROUND].prize * min(1.0, levels / uncovered)
@@ -288,5 +291,6 @@ def tile_use_worth(
     if is_visitor_perk(effect):
         return park_perk_worth(pack, player, agent, effect, float(amount), float(player.excitement))
     if effect == Effect.SECURITY_DISCOUNT or effect == Effect.PADDOCK_DISCOUNT:
-        return amount * agent.prices.dollar * (player.turns.workers_left > 1)  # for the other workers
+        # Only the remaining workers can use the discount.
+        return amount * agent.prices.dollar * (player.turns.workers_left > 1)
     return UNVALUED

@@ -1,4 +1,7 @@
-"""How `balanced` shops."""
+"""How `balanced` chooses in the market.
+
+A card is valued from its effects alone, so that a designer's new card is judged like any other.
+"""
 
 from balance_sim.core.kernel import kernel
 from balance_sim.core.moves import Moves, kind_of, option_of, target_of
@@ -37,7 +40,8 @@ from balance_strategies.dinosaur_island.balanced.readiness import (
 )
 from balance_strategies.dinosaur_island.balanced.rivals import attraction_denial
 
-# What a card is worth, from its effects alone, so that a designer's new card is judged like any other.
+_DEAREST = 1e9
+_DENIAL_FIRST = 4.0  # In a discard, a rival's known need outweighs a guess from the seat's own needs.
 
 
 @kernel
@@ -90,19 +94,16 @@ def attraction_worth(pack: Components, player: Player, agent: AgentState, card: 
 def _built_ability_worth(
     pack: Components, player: Player, agent: AgentState, ability: int, family: int
 ) -> float:
-    """An attraction that counts attractions counts itself."""
+    """The worth of an attraction's ability once it is built.
+
+    An attraction that counts attractions counts itself.
+    """
     agent.counts[family] += 1
     agent.counts[Count.ATTRACTIONS] += 1
     worth = ability_worth(pack, player, agent, ability)
     agent.counts[family] -= 1
     agent.counts[Count.ATTRACTIONS] -= 1
     return worth
-
-
-# How `balanced` shops.
-
-_DEAREST = 1e9
-_DENIAL_FIRST = 4.0  # in a discard, a rival's known need outweighs a guess from one's own
 
 
 @kernel
@@ -187,7 +188,10 @@ def _card_worth(pack: Components, player: Player, agent: AgentState, deck: int, 
 
 @kernel
 def _kept_worth(pack: Components, player: Player, agent: AgentState, card: int) -> float:
-    """What firing a specialist loses. Perks are judged on top of their own, so it has a floor."""
+    """What firing a specialist loses.
+
+    The worth has a floor, since a perk that is in force is valued as if it were a second copy.
+    """
     ability = pack.abilities[pack.specialists[card].ability]
     hands = pack.specialists[card].workers * agent.prices.worker * (1 + agent.rounds_left)
     worth = agent.weights.specialist * (lasting_worth(pack, player, agent, ability) + hands)

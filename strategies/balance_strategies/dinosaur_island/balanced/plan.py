@@ -55,7 +55,10 @@ def note_costs(pack: Components, player: Player, agent: AgentState) -> None:
 
 @kernel
 def _liking(recipe: Recipe, weights: Weights) -> float:
-    """What the prices leave out. It goes by figures and not by class, to follow an edited card."""
+    """A tuned adjustment to a dinosaur's worth, for what the prices leave out.
+
+    It uses the card's numbers and not its class, so that it follows an edited card.
+    """
     liking = weights.dinosaur + weights.dinosaur_points * recipe.points
     liking += weights.dinosaur_excitement * recipe.excitement - weights.dinosaur_threat * recipe.threat
     return liking - weights.dinosaur_basic * recipe.basic - weights.dinosaur_advanced * recipe.advanced

@@ -21,15 +21,17 @@ from balance_strategies.dinosaur_island.balanced.races import rounds_to, watch_r
 from balance_strategies.dinosaur_island.balanced.research import score_copy, score_research
 from balance_strategies.dinosaur_island.balanced.small_choices import score_diners, score_owed
 
-# How `balanced` keeps, scores and discards the objectives of a solo game.
-
-_FIRST_CARD = 1000.0  # points that put scoring one card ahead of any discard
-_MIN_GAIN = 0.1  # a card in the hand is never worth more than it scores now
+_FIRST_CARD = 1000.0  # These points put scoring one solo card ahead of any discard.
+_MIN_GAIN = 0.1  # A solo card in the hand is never worth more than it scores now.
 
 
 @kernel
 def score_objectives(game: Game, pack: Components, moves: Moves, agent: AgentState) -> None:
-    """Drop the furthest card. Score the one that will not keep, and more if that beats the bonus."""
+    """Score the moves on a solo game's objectives.
+
+    The card that is furthest from being met is dropped. A card that may not stay met is scored first, and
+    further cards are scored if they gain more than the bonus that they risk.
+    """
     more = _gain_from_the_rest(game, pack, agent)
     for index in range(moves.count):
         kind, target = kind_of(moves.codes[index]), target_of(moves.codes[index])
@@ -48,7 +50,7 @@ def score_objectives(game: Game, pack: Components, moves: Moves, agent: AgentSta
 
 @kernel
 def _gain_from_the_rest(game: Game, pack: Components, agent: AgentState) -> float:
-    """Of scoring every other card that is met now, and not in the last rounds."""
+    """The gain from scoring every other card that is met now, against keeping them for the last rounds."""
     still_open = met = 0
     for index in range(game.goal_count):
         still_open += game.goals[index].claimed_round == 0
@@ -61,9 +63,6 @@ def _gain_from_the_rest(game: Game, pack: Components, agent: AgentState) -> floa
         )
     at_stake = not game.bonus_lost and 0 <= spare < met
     return gain + _MIN_GAIN - pack.rules.solo_bonus * agent.weights.solo_bonus_odds * at_stake
-
-
-# `balanced`: values each move by what it should add to the final score.
 
 
 def choose(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: object) -> int:
@@ -96,19 +95,22 @@ def score_moves(game: Game, pack: Components, moves: Moves, agent: AgentState) -
 
 @kernel
 def _take_stock(game: Game, pack: Components, agent: AgentState) -> None:
-    """Look at the rivals once a phase, and at one's own park whenever it has grown."""
+    """Refresh the cached estimates: those of the rivals once a phase, and those of the seat's own park
+    whenever it has grown.
+    """
     player = game.players[game.seat]
     dna = stored_dna(player)
     new_phase = agent.context.noted != game.phase + 1
     if new_phase:
-        if pack.interacting or agent.context.noted == 0:  # only an ability changes them in a game
+        # Only an ability can change the settings during a game.
+        if pack.interacting or agent.context.noted == 0:
             copy_record(agent.settings, game.settings)
         agent.context.noted = game.phase + 1
         watch_rivals(game, pack, agent)
     if new_phase or agent.seen_holdings != _holdings(pack, player, agent):
         _replan(game, pack, agent)
     else:
-        if pack.interacting:  # what a discount waives depends on the DNA held
+        if pack.interacting:  # What a discount waives depends on the DNA held.
             note_costs(pack, player, agent)
         agent.races[Family.DNA].missing -= dna - agent.seen_dna
     agent.seen_dna = dna
@@ -138,7 +140,7 @@ def _replan(game: Game, pack: Components, agent: AgentState) -> None:
 
 @kernel
 def _changes_prices(agent: AgentState) -> bool:
-    """Synergy is judged at the prices, and these parts of it are in the prices too."""
+    """Whether the synergy touches anything that the prices depend on, so that they must be set again."""
     counts = agent.synergy.counts
     if counts[Count.MONEY] != 0 or counts[Count.THREAT] != 0:
         return True

@@ -13,9 +13,10 @@ from balance_strategies.dinosaur_island.balanced.agent import AgentState, event_
 from balance_strategies.dinosaur_island.balanced.races import hooligan_share
 from balance_strategies.dinosaur_island.park_room import is_attraction
 
-_SECURITY_DOUBT = 4.0  # levels between security surely spare and surely needed
-_USUAL_PIPS = 2  # on the held die, before it is known
-HALFWAY = 0.5  # what lasts for a span of rounds or amounts is judged by its middle
+# This many levels separate security that is surely spare from security that is surely needed.
+_SECURITY_DOUBT = 4.0
+_USUAL_PIPS = 2  # The held die is assumed to show this many pips until it is known.
+HALFWAY = 0.5  # Anything that lasts for a span of rounds or amounts is valued at its middle.
 
 
 @kernel
@@ -40,7 +41,9 @@ def set_prices(game: Game, pack: Components, agent: AgentState) -> None:
 
 @kernel
 def threat_price(player: Player, agent: AgentState, more_threat: float) -> float:
-    """What a level of threat costs, on top of that much more: security to cover it, or visitors eaten."""
+    """The cost of a level of threat, after `more_threat` is added: either security to cover it, or visitors
+    eaten.
+    """
     prices = agent.prices
     secured = security_price(agent.settings, player, 0) * prices.dollar + prices.worker
     eaten = prices.eaten * (1 + agent.rounds_left) * security_need(player, agent, more_threat)
@@ -49,7 +52,10 @@ def threat_price(player: Player, agent: AgentState, more_threat: float) -> float
 
 @kernel
 def _pips_to_come(game: Game, pack: Components) -> int:
-    """How many more pips will count in the park than show now. Under chaos, the average counts."""
+    """How many more pips will count in the park than show now.
+
+    If the held die is rerolled, its average counts.
+    """
     if game.phase == Phase.RESEARCH:
         return _USUAL_PIPS
     if not pack.rules.reroll_threat_die or game.held_die == NONE or not before_park(game.phase):

@@ -16,11 +16,12 @@ from balance_strategies.dinosaur_island.balanced.agent import AgentState, event_
 from balance_strategies.dinosaur_island.balanced.weights import Weights
 from balance_strategies.dinosaur_island.park_room import is_attraction, spaces_needed
 
-NEVER = 99.0  # rounds
-_NEAR_THE_END = 2  # objectives
-_CLEAR_LEAD = 12.0  # points
-_MIN_PRIZE = 1.0  # points; a seat that is behind still lets the game end
-_LUCKY_DRAW = 0.5  # a claim that rests on the bag is never surer than this many visitors
+NEVER = 99.0  # This many rounds stands for an objective that will not be claimed.
+_NEAR_THE_END = 2  # The lead matters once this few claims would end the game.
+_CLEAR_LEAD = 12.0  # A lead of more points than this counts no further.
+# A claim is worth at least this many points, so a seat that is behind still lets the game end.
+_MIN_PRIZE = 1.0
+_LUCKY_DRAW = 0.5  # A claim that depends on the bag always counts as at least this far away.
 
 
 @kernel
@@ -30,7 +31,10 @@ def hooligan_share(settings: GameSettings) -> float:
 
 @kernel
 def missing(game: Game, pack: Components, player: Player, objective: Objective) -> float:
-    """How far the player is from the objective. Takings and patrons' points are those to be expected."""
+    """How far the player is from the objective.
+
+    For takings and patrons' points, the expected amounts are used.
+    """
     family = objective.family
     if family == Family.GATE_MONEY or family == Family.PATRON_POINTS:
         visitors = player.excitement + player.perks[Effect.VISITORS] - player.perks[Effect.SEND_BACK]
@@ -167,7 +171,7 @@ def weigh_objectives(game: Game, pack: Components, agent: AgentState) -> None:
         if game.goals[index].claimed_round != 0 or player.claimed[index]:
             continue
         short = missing(game, pack, player, objective)
-        if short <= 0:  # a solo card that waits to be scored
+        if short <= 0:  # This is a solo card that waits to be scored.
             continue
         deadline = min(agent.rival_finish[index], agent.rounds_left)
         rounds = short / _pace(weights, objective.family) - 1
@@ -206,7 +210,10 @@ def _meets_one(game: Game, pack: Components) -> bool:
 
 @kernel
 def _keenness(weights: Weights, family: int) -> float:
-    """Some objectives come by themselves to a good park, and others need a detour."""
+    """The factor on progress in a family.
+
+    Some objectives come by themselves to a good park, and others need a detour.
+    """
     if family == Family.DNA:
         return weights.dna_race
     if family == Family.LAB_UPGRADES:

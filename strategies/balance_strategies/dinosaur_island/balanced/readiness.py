@@ -54,7 +54,7 @@ def survey_gaps(pack: Components, player: Player, agent: AgentState) -> None:
         gap.basic, gap.advanced, gap.spare = 0, gap.wild_advanced, -gap.wild_basic
         for kind in range(DNA_KINDS):
             gap.dna[kind] += recipe.dna[kind] - (place == 0) * player.dna[kind]
-        inputs = 0  # spare basic DNA of the kinds that refine into what is missing
+        inputs = 0  # This counts the spare basic DNA of the kinds that refine into what is missing.
         for kind in range(BASIC_KINDS):
             pair = pack.refinements[kind]
             inputs += (gap.dna[BASIC_KINDS + kind] > 0) * (
@@ -92,7 +92,9 @@ def could_complete(agent: AgentState, kind: int) -> bool:
 
 @kernel
 def die_completion(agent: AgentState, kind: int, amount: int, refinements: int, hands: int) -> float:
-    """The same with a die's DNA, and one market turn's: whichever of basic and advanced serves better."""
+    """The worth of the planned dinosaurs that could be made this round with a die's DNA and one market
+    turn's, whether that turn buys basic or advanced DNA.
+    """
     basic, advanced = amount * (kind == Face.BASIC), amount * (kind == Face.ADVANCED)
     colour = kind if is_colour(kind) else NONE
     return max(

@@ -50,7 +50,8 @@ from balance_strategies.dinosaur_island.balanced.rivals import (
 )
 from balance_strategies.dinosaur_island.balanced.weights import Weights
 
-_SUPPLY_DOUBT = 6.0  # basic DNA between an exhibit surely filled and one surely empty
+# This much basic DNA separates an exhibit that is surely filled from one that surely stays empty.
+_SUPPLY_DOUBT = 6.0
 _UNKNOWN = -1e9
 
 
@@ -98,7 +99,7 @@ def score_research(game: Game, pack: Components, moves: Moves, agent: AgentState
 
 @kernel
 def _offer_worth(game: Game, pack: Components, agent: AgentState, deck: int, place: int) -> float:
-    """Of a recipe on show. It is worked out once, whichever scientists could take it."""
+    """The worth of a recipe on show. It is worked out once, whichever scientists could take it."""
     player, offer = game.players[game.seat], (deck - MARKET_DECKS) * pack.rules.face_up_recipes + place
     if agent.recipes[offer] == _UNKNOWN:
         recipe = agent.recipe
@@ -137,7 +138,9 @@ def _task_of(move: int) -> int:
 
 @kernel
 def _add_later_scientists(game: Game, pack: Components, moves: Moves, agent: AgentState) -> None:
-    """Every scientist is used in the end, so a task counts with what it leaves for the others."""
+    """Add to each move the worth of what it leaves for the seat's other scientists, since all are used in the
+    end.
+    """
     clear_record(agent.options)
     for index in range(moves.count):
         move, worth = moves.codes[index], agent.scores[index]
@@ -268,7 +271,7 @@ def _race_worth(player: Player, agent: AgentState, recipe: Recipe) -> float:
 
 @kernel
 def _fits_storage(player: Player, recipe: Recipe) -> float:
-    """Halved for each kind that the stores cannot yet hold enough of."""
+    """The odds that a recipe fits in storage, halved for each kind of DNA whose limit is too low."""
     odds = 1.0
     for kind in range(DNA_KINDS):
         if recipe.dna[kind] > player.storage[kind]:

@@ -18,12 +18,12 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
 )
 from balance_strategies.dinosaur_island.balanced.agent import AgentState
 
-# What the order of turns means to a seat.
-
 
 @kernel
 def low_score_advantage(game: Game, pack: Components) -> float:
-    """The share of next round's laps in which fewer points mean an earlier turn, less those where a later."""
+    """The share of next round's laps in which fewer points mean an earlier turn, less the share in which they
+    mean a later one.
+    """
     settings, next_round = game.settings, game.round_number + 1
     if settings.turn_order != TurnOrder.SCORE:
         return 0.0
@@ -39,19 +39,18 @@ def low_score_advantage(game: Game, pack: Components) -> float:
 
 @kernel
 def rivals_turns_between(game: Game, pack: Components) -> int:
-    """In research, from this turn to the seat's next."""
+    """The number of rivals' turns in research between this turn and the seat's next."""
     if order_in_round(game.settings, game.settings.research_order, game.round_number) != PhaseOrder.SNAKE:
         return pack.players - 1
     still_to_move = pack.players - 1 - (game.turn - 1) % pack.players
     return 2 * still_to_move
 
 
-# What a move takes away from rivals.
-
-
 @kernel
 def survey_rivals_dna(game: Game, pack: Components, agent: AgentState) -> None:
-    """For each kind of DNA: how many rivals lack it for their newest exhibit, for each die that shows it."""
+    """Fill `agent.rivals_want`: for each kind of DNA, the rivals who lack it for their newest exhibit,
+    divided by the dice that show it.
+    """
     wanted, dice = agent.rivals_want, agent.taken
     clear_record(wanted)
     clear_record(dice)
@@ -70,7 +69,10 @@ def survey_rivals_dna(game: Game, pack: Components, agent: AgentState) -> None:
 
 @kernel
 def die_denial(agent: AgentState, kind: int) -> float:
-    """Wild and advanced faces are also those least likely to wait for the next scientist."""
+    """The worth of keeping a die from rivals.
+
+    Wild and advanced faces are also the least likely to wait for the next scientist.
+    """
     weights = agent.weights
     if kind < BASIC_KINDS:
         return weights.deny_basic * agent.rivals_want[kind]

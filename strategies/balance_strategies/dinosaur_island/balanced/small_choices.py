@@ -14,7 +14,7 @@ from balance_strategies.dinosaur_island.balanced.plan import storage_worth, unit
 from balance_strategies.dinosaur_island.balanced.prices import cash
 from balance_strategies.dinosaur_island.balanced.rivals import low_score_advantage
 
-_HAIR = 0.01  # points: enough to settle a tie, and no more
+_HAIR = 0.01  # This many points settle a tie, and change nothing else.
 
 
 @kernel
@@ -86,7 +86,10 @@ def score_diners(game: Game, pack: Components, moves: Moves, agent: AgentState) 
 
 @kernel
 def _rivals_ahead(game: Game, pack: Components, points: int) -> int:
-    """How many rivals would move after this seat next round. Those yet to score take no money."""
+    """How many rivals would move after this seat next round.
+
+    Rivals who have yet to score are assumed to have no diner pay.
+    """
     ahead, scored = 0, True
     for place in range(pack.players):
         rival = game.players[game.order[place]]

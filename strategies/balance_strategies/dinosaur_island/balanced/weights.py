@@ -1,10 +1,10 @@
-"""What `balanced` believes. A point is a point of the final score."""
+"""The weights of `balanced`. A point is a point of the final score."""
 
 from balance_strategies.core.weights import SharedWeights, weight
 
 
 class Weights(SharedWeights):
-    # Time
+    # These weights estimate the time that is left.
     excitement_pace: float = weight(
         "excitement a round", "How fast a park's excitement is expected to grow", 0.5, 8
     )
@@ -56,7 +56,7 @@ class Weights(SharedWeights):
         1,
     )
     most_rounds_left: float = weight("rounds", "The furthest that the player looks ahead", 1, 10)
-    # Objectives
+    # These weights value the objectives.
     objective_claim: float = weight(
         "points a point", "Worth of claiming an objective, for each point on it", 0.2, 4
     )
@@ -103,7 +103,7 @@ class Weights(SharedWeights):
         80,
         tuned=False,
     )
-    # Money and workers
+    # These weights value money and workers.
     dollar_now: float = weight(
         "points a dollar", "A poor player's premium on a dollar, however few rounds are left", 0, 1.5
     )
@@ -148,7 +148,7 @@ class Weights(SharedWeights):
     work_optimism: float = weight(
         "workers", "How many workers too few still give a dinosaur even odds", -5, 5
     )
-    # The park
+    # These weights value the park.
     seat: float = weight("points a point", "Trust in the points that an extra seat should score", 0, 3)
     excitement: float = weight("points a point", "Trust in what extra excitement should earn", 0, 3)
     crowd_growth: float = weight("visitors a round", "How fast visitors are expected to outgrow seats", -2, 4)
@@ -181,7 +181,7 @@ class Weights(SharedWeights):
     security_ahead: float = weight(
         "points", "Added to the worth of buying now a level of security that would be bought later", -2, 4
     )
-    # Dinosaurs and DNA
+    # These weights value dinosaurs and DNA.
     dinosaur: float = weight("points", "Liking for any dinosaur, beyond its worth", -6, 12)
     dinosaur_points: float = weight(
         "points a point", "Liking for a dinosaur, for each point that it scores", -0.5, 1.5
@@ -231,7 +231,7 @@ class Weights(SharedWeights):
         3,
     )
     free_paddock: float = weight("points", "Worth of a free enlargement, beyond its price", -1, 6)
-    # Research
+    # These weights guide research.
     scientist_grade: float = weight(
         "points a grade",
         "Added to the worth of keeping a scientist for later, for each grade; below 0, high grades go first",
@@ -324,7 +324,7 @@ class Weights(SharedWeights):
         "basic DNA", "Useful DNA expected from the market and each unused scientist", 0, 7
     )
     dna_each_round: float = weight("basic DNA", "Useful DNA expected in each later round", 0, 16)
-    # The market
+    # These weights guide the market.
     attraction: float = weight("points", "Liking for an attraction, beyond its worth", -6, 10)
     deny_attraction: float = weight(
         "points a point", "Worth of removing the one attraction that would give a rival an objective", 0, 3
@@ -400,7 +400,7 @@ class Weights(SharedWeights):
     die_copy: float = weight("points a round", "Worth of being able to copy a rival's die", 0, 8)
     stack_purchase: float = weight("points", "Worth of being able to buy once from a face-down stack", 0, 8)
     turn_order: float = weight("points a place", "Worth of moving earlier next round", 0, 5)
-    # Solo
+    # These weights matter only in a solo game.
     solo_horizon: float = weight(
         "rounds a round", "In a solo game: what each round still to come counts as", 0.1, 1.5, solo=True
     )

@@ -1,4 +1,8 @@
-"""The inputs for the dinosaurs that a seat could create, now and later in the round."""
+"""The network's inputs for the dinosaurs that a seat could create.
+
+The breeding inputs take greedily the dinosaurs that the DNA pays for, and say what the next one lacks. The
+plan inputs say which of them this round's workers, dice and market could really bring.
+"""
 
 from balance_sim.core.kernel import kernel
 from balance_sim.core.records import clear_record, copy_record
@@ -32,10 +36,8 @@ from balance_strategies.dinosaur_island.learned.scratch import (
     Stock,
 )
 
-# The inputs for the dinosaurs that the DNA pays for, taken greedily, and for what the next one lacks.
-
-NEAR = 5  # basic DNA
-# Exhibits are planned for in the order of a rank: the points of the dinosaur, and these.
+NEAR = 5  # A dinosaur that lacks this much basic DNA or more has a nearness of 0.
+# Exhibits are planned in order of rank. A rank is the dinosaur's points plus these terms.
 _RANK_IF_READY, _RANK_IF_FIRST, _RANK_PER_GAP, _RANK_IF_FULL = 1000, 8, -3, -2
 _STARTING_EXHIBIT = 0
 
@@ -44,7 +46,10 @@ _STARTING_EXHIBIT = 0
 def observe_breeding(
     breeding: Breeding, pack: Components, player: Player, refines: int, inputs: BreedingInputs, in_full: bool
 ) -> None:
-    """Unless `in_full`, it stops at the next dinosaur."""
+    """Fill `breeding` and its inputs.
+
+    Without `in_full`, the leftover DNA and the second unaffordable dinosaur are skipped.
+    """
     clear_record(inputs)
     take_stock(breeding.stock, player, refines)
     breeding.count = 0
@@ -108,7 +113,10 @@ def _describe(exhibit: Exhibit, paid: Stock, inputs: ClassInputs) -> None:
 
 @kernel
 def _nearest_exhibit(breeding: Breeding, pack: Components, player: Player) -> int:
-    """The one to plan for next, but for the starting exhibit. `breeding.nearest` is what it would leave."""
+    """The exhibit to plan for next, other than the starting one.
+
+    `breeding.nearest` gets the DNA that it would leave.
+    """
     best, best_rank = NONE, 0
     for index in range(_STARTING_EXHIBIT + 1, player.exhibit_count):
         if player.exhibits[index].dinosaurs + breeding.planned[index] < pack.max_paddock:
@@ -171,9 +179,6 @@ def _leftovers(stock: Stock, pack: Components, player: Player, inputs: BreedingI
     recipe = pack.recipes[starting.recipe]
     if advanced >= recipe.advanced:
         inputs.starters = capped(basic // max(1, recipe.basic), min(3, pack.max_paddock - starting.dinosaurs))
-
-
-# The inputs for what could be done this round about the dinosaurs that the DNA pays for, and the next.
 
 
 @kernel
@@ -244,7 +249,9 @@ def _plan_next_dinosaur(
 def _buying_dna(
     scratch: Scratch, breeding: Breeding, game: Game, pack: Components, inputs: PlanInputs
 ) -> None:
-    """By the better of two ways: buying what the next dinosaur lacks, or what it lacks after refining."""
+    """Fill the inputs for buying the next dinosaur's missing DNA, either directly or with refining, whichever
+    is better.
+    """
     nearest, player = breeding.nearest, game.players[game.seat]
     turns, price = _dna_cost(game, pack, nearest.missing_basic, nearest.missing_advanced)
     refined = breeding.stock.refines - nearest.refines

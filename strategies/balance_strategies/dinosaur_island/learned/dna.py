@@ -18,9 +18,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
 from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, DiceInputs, StoreInputs, capped
 from balance_strategies.dinosaur_island.learned.scratch import Breeding, Scratch, Stock
 
-# What a recipe would take from the DNA in store, and what it would lack.
-
-REFINED_FROM = 2  # basic DNA
+REFINED_FROM = 2  # One advanced DNA is refined from this many basic DNA.
 
 
 @kernel
@@ -64,7 +62,10 @@ def pay(paid: Stock, stock: Stock, pack: Components, player: Player, recipe: Rec
 
 @kernel
 def _missing(short: int, balance: int, wild: int) -> int:
-    """From the shortfall of single colours and the balance of all. Wild DNA below 0 is due in any colour."""
+    """The DNA that is missing, given the shortfall in single colours and the balance over all colours.
+
+    Wild DNA below 0 is due in any colour.
+    """
     return max(0, short - max(0, wild), -balance - wild)
 
 
@@ -86,7 +87,7 @@ def _refine(paid: Stock, pack: Components, basic: int) -> None:
 
 @kernel
 def settle_debts(stock: Stock) -> None:
-    """Wild DNA, or a discount, has made up for each colour that was short."""
+    """Cover each colour that is short with wild DNA or a discount."""
     for kind in range(BASIC_KINDS):
         other = BASIC_KINDS + kind
         stock.wild_basic += min(0, stock.dna[kind])
@@ -94,11 +95,12 @@ def settle_debts(stock: Stock) -> None:
         stock.dna[kind], stock.dna[other] = max(0, stock.dna[kind]), max(0, stock.dna[other])
 
 
-# The inputs for the DNA in store. They name no colour, since the colours are alike but for the recipes.
-
-
 @kernel
 def observe_store(breeding: Breeding, player: Player, inputs: StoreInputs) -> None:
+    """Fill the inputs for the DNA in store.
+
+    They name no colour, since the colours differ only in the recipes that use them.
+    """
     inputs.basic, inputs.least_basic, inputs.most_basic = _amounts(player.dna, 0)
     inputs.advanced, inputs.least_advanced, inputs.most_advanced = _amounts(player.dna, BASIC_KINDS)
     inputs.basic_storage, inputs.least_basic_storage, _ = _amounts(player.storage, 0)
@@ -111,7 +113,7 @@ def observe_store(breeding: Breeding, player: Player, inputs: StoreInputs) -> No
 
 @kernel
 def _amounts(by_colour: Array[int], first: int) -> tuple[int, int, int]:
-    """Over three colours: the total, the least and the most."""
+    """The total, the least and the most over the three colours from `first`."""
     total, least, most = 0, FEW, 0
     for kind in range(first, first + BASIC_KINDS):
         total, least, most = total + by_colour[kind], min(least, by_colour[kind]), max(most, by_colour[kind])
@@ -128,16 +130,15 @@ def _full(player: Player, first: int) -> int:
 
 @kernel
 def _wanted(breeding: Breeding, player: Player, first: int) -> tuple[int, int, int]:
-    """For two more dinosaurs in each exhibit: the DNA held, the storage, and the most of one colour."""
+    """How much of the DNA for two more dinosaurs in each exhibit is held, and how much would fit; and the
+    most of one colour that one more in each would take.
+    """
     held = room = most = 0
     for kind in range(first, first + BASIC_KINDS):
         wanted = 2 * breeding.wanted[kind]
         held, room = held + min(wanted, player.dna[kind]), room + min(wanted, player.storage[kind])
         most = max(most, breeding.wanted[kind])
     return min(MOST, held), min(MOST, room), most
-
-
-# The inputs for the dice that are left.
 
 
 @kernel
@@ -150,7 +151,7 @@ def top_scientist(player: Player) -> int:
 
 @kernel
 def total_grades(by_grade: Array[int]) -> int:
-    """Of scientists, from how many there are of each grade."""
+    """The sum of the scientists' grades, given how many there are of each grade."""
     total = 0
     for grade in range(1, MAX_GRADE + 1):
         total += grade * by_grade[grade]
@@ -159,7 +160,9 @@ def total_grades(by_grade: Array[int]) -> int:
 
 @kernel
 def observe_dice(scratch: Scratch, game: Game, pack: Components, inputs: DiceInputs) -> None:
-    """It also notes what the seat's best scientist could still take."""
+    """Fill the inputs for the unclaimed dice, and `scratch.on_dice` with what the seat's best scientist could
+    take.
+    """
     clear_record(inputs)
     clear_record(scratch.on_dice)
     if game.phase != Phase.RESEARCH:

@@ -56,19 +56,22 @@ _LIKE = {
     Effect.ADVANCED_DISCOUNT: Effect.ADVANCED_DNA,
 }
 GAIN_OF = np.array(
-    [GAIN_INPUTS.index(like) if (like := _LIKE.get(each, each)) in GAIN_INPUTS else NONE for each in Effect]
+    [
+        GAIN_INPUTS.index(like) if (like := _LIKE.get(effect, effect)) in GAIN_INPUTS else NONE
+        for effect in Effect
+    ]
 )
-PERK_OF = np.array([PERK_INPUTS.index(each) if each in PERK_INPUTS else NONE for each in Effect])
+PERK_OF = np.array([PERK_INPUTS.index(effect) if effect in PERK_INPUTS else NONE for effect in Effect])
 _PERK_EFFECTS = np.array(PERK_INPUTS, np.int64)
 _COUNT_OF = np.array(
-    [COUNT_INPUTS.index(each) if each in COUNT_INPUTS else NONE for each in range(max(COUNT_INPUTS) + 1)]
+    [COUNT_INPUTS.index(count) if count in COUNT_INPUTS else NONE for count in range(max(COUNT_INPUTS) + 1)]
 )
 _LARGE_GOODS = enum_set(
     (Effect.ADVANCED_DNA, Effect.EXCITEMENT, Effect.WORKERS, Effect.PADDOCK, *COLOUR_GAINS[BASIC_KINDS:])
 )
-_THIRDS = 3  # there are three kinds of attraction, and three stacks of recipes
+_THIRDS = 3  # There are three kinds of attraction, and three stacks of recipes.
 _FEW = 8
-_DEAR = 16  # dollars
+_DEAR = 16  # A card of this many dollars or more has a cheapness of 0.
 
 
 @kernel
@@ -145,7 +148,7 @@ def _clause(game: Game, pack: Components, player: Player, clause: Clause, inputs
 
 @kernel
 def _goods(effect: int, amount: int) -> int:
-    """An amount of anything, by its size alone."""
+    """A rough size for an amount of any effect. Large goods count double, and threat counts as a loss."""
     return -amount if effect == Effect.THREAT else amount * (2 if is_in(effect, _LARGE_GOODS) else 1)
 
 
@@ -178,7 +181,10 @@ def _event(clause: Clause, effect: int, amount: int, inputs: HoldingInputs) -> N
 
 @kernel
 def observe_slots(slots: Slots, game: Game, pack: Components, inputs: SlotInputs, only_open: bool) -> None:
-    """It also notes the slots for dinosaurs. A tile that waits for a space counts as if it had one."""
+    """Fill the inputs for the lab's slots, and `slots` with those for dinosaurs.
+
+    A tile that waits for a space counts as if it had one.
+    """
     clear_record(inputs)
     player, slots.create = game.players[game.seat], 0
     for space in range(pack.lab_spaces):

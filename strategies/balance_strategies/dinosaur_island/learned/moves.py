@@ -40,12 +40,15 @@ from balance_strategies.dinosaur_island.learned.inputs import (
 )
 from balance_strategies.dinosaur_island.learned.scratch import Breeding, Scratch
 
-# Moves that need not be tried, since another legal move does the same or more.
+_SOME = 6
 
 
 @kernel
 def is_needless(game: Game, pack: Components, move: int) -> bool:
-    """A scientist is wasted where a lower one would do as much, and of two equal dice one will do."""
+    """Whether a move can be skipped, since another legal move does the same or more.
+
+    A scientist is wasted where a lower one would do as much, and of two equal dice only one need be tried.
+    """
     kind, target = kind_of(move), target_of(move)
     if game.question != Question.SCIENTIST or kind == Move.COLD_STORAGE:
         return False
@@ -86,11 +89,6 @@ def _takes_as_much(game: Game, pack: Components, index: int, grade: int) -> bool
     return is_colour(face.kind) and face.amount * grade >= player.storage[face.kind] - player.dna[face.kind]
 
 
-# The policy's inputs: what a move does, as far as that shows without making it.
-
-_SOME = 6
-
-
 class DnaInputs:
     """What is gained, and how the seat stands in the colour concerned."""
 
@@ -99,13 +97,14 @@ class DnaInputs:
     basic: Small
     advanced: Small
     wasted: Small
-    helps: Small  # units of what the next dinosaur lacks
+    helps: Small  # The move gives this much of what the next dinosaur lacks.
     completes: Small
     short: Small
-    refines_into: Small  # advanced DNA that it lacks
+    # The colour refines into this many kinds of advanced DNA that the next dinosaur lacks.
+    refines_into: Small
     wanted: Small
     held: Small
-    spare: Small  # after the affordable dinosaurs
+    spare: Small  # This much is left after the affordable dinosaurs.
     room: Small
     storage: Small
 
@@ -117,7 +116,7 @@ class RecipeInputs:
     missing_advanced: Small
     gap: Small
     is_ready: Small
-    # Of an exhibit.
+    # The remaining inputs apply only to an exhibit in the park.
     is_empty: Small
     room: Small
     dinosaurs: Small
@@ -137,9 +136,9 @@ class MoveInputs:
     worker_face: Small
     paddock_face: Small
     price: Small
-    money_left: Annotated[Array[Small], 2]  # how far below $3, and below $8
-    workers: Small  # that it takes
-    paying: Small  # diners, like the next
+    money_left: Annotated[Array[Small], 2]  # The move leaves the seat this far below $3, and below $8.
+    workers: Small  # The move takes this many workers.
+    paying: Small  # This many diners pay, and `scoring` diners score.
     scoring: Small
     dna: DnaInputs
     recipe: RecipeInputs
@@ -148,12 +147,14 @@ class MoveInputs:
     seats: Small
     points: Small
     hired: Small
-    tile_work: Annotated[Array[Small], 5]  # refine, create, tool bench, security, repeat
+    # The flags are for refine, create, tool bench, security and repeat.
+    tile_work: Annotated[Array[Small], 5]
     tile_workers: Small
-    gifts: Annotated[Array[Small], GAINS]  # at once
-    income: Annotated[Array[Small], GAINS]  # in each round, on an event, or from the tile's first slot
+    gifts: Annotated[Array[Small], GAINS]  # The move gives these gains at once.
+    # These gains come in each round, on an event, or from the tile's first slot.
+    income: Annotated[Array[Small], GAINS]
     perks: Annotated[Array[Small], PERKS]
-    # The objectives that it brings nearer.
+    # The remaining inputs describe the objectives that the move brings nearer.
     race_points: Small
     race_nearness: Small
     rival_nearness: Small
@@ -239,7 +240,7 @@ def _dna(
 
 @kernel
 def _colour(breeding: Breeding, pack: Components, player: Player, kind: int, inputs: DnaInputs) -> int:
-    """Returns how much of it the next dinosaur lacks."""
+    """Fill the inputs for one colour of DNA. Returns how much of it the next dinosaur lacks."""
     stock = breeding.stock
     inputs.wanted, inputs.held = min(_SOME, breeding.wanted[kind]), min(FEW, player.dna[kind])
     inputs.spare, inputs.storage = min(FEW, stock.dna[kind]), min(FEW, player.storage[kind])

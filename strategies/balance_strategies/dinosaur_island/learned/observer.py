@@ -1,4 +1,8 @@
-"""Tries a move on a copy of what the seat can see, and works out again the inputs that it may change."""
+"""How the network observes Dinosaur Island, and where it looks ahead.
+
+A move is tried on a copy of what the seat can see, and only the inputs that it may change are worked out
+again.
+"""
 
 from collections.abc import Callable
 from typing import Any, Protocol
@@ -47,11 +51,25 @@ from balance_strategies.network.layers import Layers
 from balance_strategies.network.observer import Horizon, Observer, Rollouts, Turn
 from balance_strategies.network.valuing import NetworkWorkspace, first_best
 
-# Where `expert` looks ahead: in the market, to the end of its own work, before which there is no chance.
-#
+# `expert` looks ahead from the market to the end of its own work, since there is no chance on the way.
 # Looking ahead from research or from work gains far less for its time.
-
 _MARKET_CANDIDATES = 2
+
+_REACH = 0.35  # The network weighs as many moves as `learned` does.
+
+POINT = 1 / 16  # One point of score is worth this much reward.
+# The spreads are in points, and were fitted to who won at every player count and length.
+_LAST_SPREAD, _SPREAD_PER_ROUND = 2.7, 3.5
+_WIN = 8  # A win is worth this many points on top of the lead.
+# Each round after the last free one costs every seat some points. Otherwise a leader whose lead grows would
+# never end the game.
+_LAST_FREE_ROUND, _ROUND_COST = 9, 3
+_PHASES = ("research", "market", "workers", "park")
+_PHASE_COUNT = len(_PHASES)
+_LAST_ROUND, _SOLO = 1, 2  # These number the second and the third set of stages.
+_TAKES_A_CARD = enum_set((Move.TAKE_RECIPE, Move.BUY, Move.BUY_FROM_STACK, Move.DISCARD))
+_CHANGES_EXHIBITS = enum_set((Move.TAKE_RECIPE, Move.CREATE, Move.ENLARGE, Move.FREE_PADDOCK))
+_CHANGES_CARDS = enum_set((Move.BUY, Move.BUY_FROM_STACK, Move.BUY_LEVEL_TWO, Move.FIRE, Move.COVER))
 
 
 @kernel
@@ -70,12 +88,12 @@ def turn(seen: Game, game: Game) -> int:
 HORIZON = Horizon(candidates, turn)
 
 
-# What follows a move at once for the seat that made it. The network values a position after that.
-
-
 @kernel
 def follow_up(state: State, pack: Components) -> None:
-    """A specialist who waits for a place is given one."""
+    """Apply what follows a move at once for the seat that made it, before the network values the position.
+
+    A specialist or a tile that waits for a place counts as having one.
+    """
     game = state.game
     player = game.players[game.seat]
     if game.question == Question.FIRE:
@@ -89,16 +107,6 @@ def follow_up(state: State, pack: Components) -> None:
     keep_up(game, pack, player)
     if not pack.solo_rounds:
         claim_objectives(game, player)
-
-
-# Every seat's value in a position of a replay.
-#
-# The network knows a position only as a seat sees it at its own choice, so it plays on until each has had
-# one.
-# From the park to the next roll that takes luck. In the worker phase all choose at once, so nothing is
-# played.
-
-_REACH = 0.35  # The network weighs as many moves as `learned` does.
 
 
 class _Workspace(NetworkWorkspace, Protocol):
@@ -127,9 +135,16 @@ def _ask_to_work(game: Game, pack: Components, place: int) -> None:
 
 
 def _build(value_moves: Callable[..., None]) -> Callable[..., bool]:
+    """Build the rollout that finds every seat's value in a position of a replay.
+
+    The network knows a position only as a seat sees it at its own choice, so the rollout plays on until each
+    seat has had one. From the park to the next roll, that involves chance. In the worker phase all seats
+    choose at once, so nothing is played.
+    """
+
     @kernel
     def best_move(pack: Components, layers: Layers, workspace: _Workspace, is_noted: bool) -> int:
-        """With `is_noted`, the move's value becomes the seat's."""
+        """The network's best move. With `is_noted`, its value is recorded as the seat's forecast."""
         game, moves, thinking = workspace.state.game, workspace.moves, workspace.thinking
         legal_moves(game, pack, moves)
         if moves.count == 1 and not is_noted:
@@ -175,21 +190,6 @@ def _build(value_moves: Callable[..., None]) -> Callable[..., bool]:
 
 
 ROLLOUTS = Rollouts(_build, count=12)
-
-
-# Tries a move on a copy of what the seat can see, and works out again the inputs that it may change.
-
-POINT = 1 / 16  # as a reward
-_LAST_SPREAD, _SPREAD_PER_ROUND = 2.7, 3.5  # in points; fitted to who won, at every player count and length
-_WIN = 8  # points, on top of the lead
-# Or a leader whose lead grows would never end the game.
-_LAST_FREE_ROUND, _ROUND_COST = 9, 3  # and the points that each later round costs every seat
-_PHASES = ("research", "market", "workers", "park")
-_PHASE_COUNT = len(_PHASES)
-_LAST_ROUND, _SOLO = 1, 2  # the second and third set of stages
-_TAKES_A_CARD = enum_set((Move.TAKE_RECIPE, Move.BUY, Move.BUY_FROM_STACK, Move.DISCARD))
-_CHANGES_EXHIBITS = enum_set((Move.TAKE_RECIPE, Move.CREATE, Move.ENLARGE, Move.FREE_PADDOCK))
-_CHANGES_CARDS = enum_set((Move.BUY, Move.BUY_FROM_STACK, Move.BUY_LEVEL_TWO, Move.FIRE, Move.COVER))
 
 
 @kernel
@@ -269,7 +269,10 @@ def make_own_move(state: State, pack: Components, move: int) -> None:
 
 @kernel
 def _take_back(state: State, seen: Game, move: int) -> None:
-    """Restores what the inputs or another move would read, which is far less than the whole game."""
+    """Undo a move.
+
+    Only what the inputs or another move would read is restored, which is far less than the whole game.
+    """
     game, kind, target = state.game, kind_of(move), target_of(move)
     if is_solo_move(kind):
         copy_record(game, seen)
@@ -289,7 +292,7 @@ def _take_back(state: State, seen: Game, move: int) -> None:
 def _observe_prospects(
     scratch: Scratch, breeding: Breeding, game: Game, pack: Components, inputs: Inputs
 ) -> tuple[int, float]:
-    """The groups that any move may change. Returns the stage and the baseline."""
+    """Fill the groups of inputs that any move may change. Returns the stage and the baseline."""
     player = game.players[game.seat]
     observe_plan(scratch, breeding, game, pack, workers_now(game, pack, player), inputs.plan)
     # In research the held die is still to be settled, and someone will probably claim the worst.
@@ -302,7 +305,8 @@ def _observe_prospects(
     needed = observe_races(scratch, game, pack, inputs.races)
     observe_timing(scratch, game, pack, needed, inputs.timing)
     is_last = needed == 0 or rounds_to_limit(game, pack) <= 0
-    # Money by the dollar, and what this round should still bring, leave the network few steps to smooth out.
+    # The baseline counts single dollars and what this round should still bring, which leaves the network few
+    # jumps to smooth out.
     odd_dollars = player.money % pack.rules.dollars_per_point / pack.rules.dollars_per_point
     prospect = score + odd_dollars + scratch.outlook.plan.points + scratch.track_gain / HALVES
     return _stage(game, pack, is_last), (prospect - scratch.rival_score) * POINT
@@ -310,7 +314,10 @@ def _observe_prospects(
 
 @kernel
 def _observe_open_slots(scratch: Scratch, game: Game, pack: Components, inputs: Inputs) -> None:
-    """Once the seat's work is done, the plan is for the next round, with all its slots."""
+    """Fill the inputs for the open slots.
+
+    Once the seat's work is done, the plan is for the next round, with all its slots.
+    """
     if before_work(game.phase):
         copy_record(inputs.open_slots, inputs.slots)
     elif workers_now(game, pack, game.players[game.seat]) > 0:
@@ -327,7 +334,11 @@ def _stage(game: Game, pack: Components, is_last: bool) -> int:
 
 
 def rewards(results: NDArray[Any], players: int) -> NDArray[Any]:
-    """The lead over a point between the best rival and the mean, and more for a win. Alone, the score."""
+    """Each seat's reward: its lead over the midpoint of the best rival and the rivals' mean, plus a bonus for
+    a win and less a cost for a long game.
+
+    In a solo game, the reward is the score.
+    """
     scores = results["scores"][:, :players]
     if players == 1:
         return np.asarray(scores * POINT)

@@ -1,6 +1,7 @@
-"""Roughly when a player could claim an objective, in one unit for all families.
+"""Estimates when a player could claim an objective, and whether this round's market could complete it.
 
-What the network learns of one race then serves for the others. It corrects these rough paces itself.
+All families of objectives share one unit of time, so what the network learns of one race serves for the
+others. The network corrects these rough paces itself.
 """
 
 import numpy as np
@@ -24,14 +25,42 @@ from balance_strategies.dinosaur_island.learned.inputs import FEW
 from balance_strategies.dinosaur_island.learned.scratch import Outlook
 from balance_strategies.dinosaur_island.park_room import is_attraction, spaces_needed
 
-# What a player could still buy this round towards an objective.
-
 _NO_PRICE = 10 * MAX_AMOUNT
+
+ROUND = 16  # The unit of time is a sixteenth of a round, counted from the end of this one.
+SOONEST, NEVER = -ROUND // 2, 6 * ROUND
+BOUGHT, BRED, DRAWN = range(3)  # A family is reached in the market, in the lab, or with visitors.
+_FAMILIES = {  # Each family has its way, and the time for one more of what it counts.
+    Family.ATTRACTIONS: (BOUGHT, 11),
+    Family.RIDES: (BOUGHT, 20),
+    Family.FOOD: (BOUGHT, 20),
+    Family.MERCHANDISE: (BOUGHT, 20),
+    Family.LAB_UPGRADES: (BOUGHT, 13),
+    Family.SPECIALISTS: (BOUGHT, 12),
+    Family.DNA: (BOUGHT, 2),
+    Family.DINOSAURS: (BRED, 10),
+    Family.SPECIES: (BRED, 16),
+    Family.LARGE_CARNIVORES: (BRED, 18),
+    Family.FULL_PADDOCKS: (BRED, 11),  # This time is for one dinosaur.
+    Family.SECURITY: (BRED, 6),
+    Family.EXCITEMENT: (DRAWN, 5),
+    Family.GATE_MONEY: (DRAWN, 5),
+    Family.PATRON_POINTS: (DRAWN, 7),
+    Family.SAFE_ROUND: (DRAWN, 8),
+}
+WAY_OF, _TIME_PER_UNIT = (
+    np.array(column) for column in zip(*(_FAMILIES[family] for family in Family), strict=True)
+)
+_NEEDS_NO_DINOSAUR = enum_set((Family.SECURITY, Family.SAFE_ROUND))
+_PRICE = 4  # A market turn needs about this many dollars to bring something.
+_DNA_PER_TURN = 2
+_SPARE_STORAGE = 2  # Without this much spare storage, a die's DNA seldom fits.
+_TIME_PER_STEP_NEARER = 2  # Each step nearer to the next dinosaur saves this much time.
 
 
 @kernel
 def market_turns_left(game: Game, pack: Components, seat: int) -> int:
-    """Not counting one that is under way."""
+    """The seat's market turns left in this round, without one that is under way."""
     if game.phase != Phase.MARKET:
         return pack.rules.market_turns if game.phase == Phase.RESEARCH else 0
     lap, now = (game.turn - 1) // pack.players, (game.turn - 1) % pack.players
@@ -66,7 +95,10 @@ def _most_dna(game: Game, pack: Components, player: Player) -> int:
 
 @kernel
 def _price(game: Game, pack: Components, player: Player, family: int, offer: int) -> int:
-    """Of a row's card, or after the rows a level II tile, if it counts for the family."""
+    """The price of an offer, or `_NO_PRICE` if it does not count for the family.
+
+    The offers are the rows' cards, and then the level II tiles.
+    """
     if offer >= pack.row_count:
         tile = pack.level_two[offer - pack.row_count]
         is_for_sale = family == Family.LAB_UPGRADES and player.lab[tile.space] == pack.printed_lab[tile.space]
@@ -91,44 +123,14 @@ def _deck_of(family: int) -> int:
     return Deck.SPECIALISTS.value if family == Family.SPECIALISTS else NONE
 
 
-# Roughly when a player could claim an objective, in one unit for all families.
-
-ROUND = 16  # the unit is a sixteenth of a round, counted from the end of this one
-SOONEST, NEVER = -ROUND // 2, 6 * ROUND
-BOUGHT, BRED, DRAWN = range(3)  # how a family is come by: in the market, in the lab, or with visitors
-_FAMILIES = {  # with the time for one more of what each counts
-    Family.ATTRACTIONS: (BOUGHT, 11),
-    Family.RIDES: (BOUGHT, 20),
-    Family.FOOD: (BOUGHT, 20),
-    Family.MERCHANDISE: (BOUGHT, 20),
-    Family.LAB_UPGRADES: (BOUGHT, 13),
-    Family.SPECIALISTS: (BOUGHT, 12),
-    Family.DNA: (BOUGHT, 2),
-    Family.DINOSAURS: (BRED, 10),
-    Family.SPECIES: (BRED, 16),
-    Family.LARGE_CARNIVORES: (BRED, 18),
-    Family.FULL_PADDOCKS: (BRED, 11),  # for a dinosaur
-    Family.SECURITY: (BRED, 6),
-    Family.EXCITEMENT: (DRAWN, 5),
-    Family.GATE_MONEY: (DRAWN, 5),
-    Family.PATRON_POINTS: (DRAWN, 7),
-    Family.SAFE_ROUND: (DRAWN, 8),
-}
-WAY_OF, _TIME_PER_UNIT = (
-    np.array(each) for each in zip(*(_FAMILIES[family] for family in Family), strict=True)
-)
-_NEEDS_NO_DINOSAUR = enum_set((Family.SECURITY, Family.SAFE_ROUND))
-_PRICE = 4  # dollars, for which a market turn brings something
-_DNA_PER_TURN = 2
-_SPARE_STORAGE = 2  # without which the dice seldom fit
-_TIME_PER_STEP_NEARER = 2  # to the next dinosaur
-
-
 @kernel
 def time_to_claim(
     game: Game, pack: Components, player: Player, outlook: Outlook, objective: Objective, missing: int
 ) -> int:
-    """`missing` is what this round's plan would leave."""
+    """The time until the player claims the objective.
+
+    `missing` is what this round's plan would leave undone.
+    """
     family = objective.family
     if family == Family.FULL_PADDOCKS:
         missing = dinosaurs_lacking(player, objective) - outlook.plan.dinosaurs
@@ -148,7 +150,9 @@ def time_to_claim(
 
 @kernel
 def _dna_delay(game: Game, player: Player, objective: Objective, turns: int) -> int:
-    """In DNA: the storage that is lacking, less what this round could still bring."""
+    """The delay of a DNA objective, counted in DNA: the storage that is lacking, less what this round could
+    still bring.
+    """
     storage = 0
     for kind in range(DNA_KINDS):
         storage += player.storage[kind]
@@ -160,7 +164,7 @@ def _dna_delay(game: Game, player: Player, objective: Objective, turns: int) -> 
 
 @kernel
 def dinosaurs_lacking(player: Player, objective: Objective) -> int:
-    """To fill enough paddocks of the size asked for, starting with the fullest."""
+    """The dinosaurs needed to fill enough paddocks of the size asked for, starting with the fullest."""
     size, lacking = min(FEW, max(1, objective.paddock_size)), 0
     for least in range(1, size + 1):
         exhibits = 0

@@ -14,7 +14,7 @@ from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, ParkInp
 from balance_strategies.dinosaur_island.learned.scratch import Plan, Scratch
 from balance_strategies.dinosaur_island.learned.table import SHARE_OF
 
-HALVES = 2  # in which expected visitors are counted
+HALVES = 2  # Expected visitors are counted in halves.
 _MONEY_STEPS = (0, 2, 4, 6, 9, 13, 20, 45)
 _MONEY_INPUTS = len(_MONEY_STEPS) - 1
 _MAX_HALVES = 50
@@ -22,7 +22,7 @@ _MAX_HALVES = 50
 
 @kernel
 def workers_now(game: Game, pack: Components, player: Player) -> int:
-    """Those that the seat has yet to place this round."""
+    """The workers that the seat has yet to place this round."""
     if before_work(game.phase):
         return max(0, workers(pack, player) + player.turns.extra_workers)
     return player.turns.workers_left if game.phase == Phase.WORKERS and not player.turns.stopped else 0
@@ -30,7 +30,7 @@ def workers_now(game: Game, pack: Components, player: Player) -> int:
 
 @kernel
 def observe_park(scratch: Scratch, game: Game, pack: Components, pips: int, inputs: ParkInputs) -> None:
-    """It also notes the visitors that the plan would bring."""
+    """Fill the park's inputs, and `scratch` with the visitors that the plan would bring."""
     clear_record(inputs)
     player = game.players[game.seat]
     for step in range(_MONEY_INPUTS):
@@ -83,7 +83,7 @@ def _turns(game: Game, pack: Components, player: Player, inputs: ParkInputs) -> 
 
 @kernel
 def _expected_visitors(scratch: Scratch, player: Player, excitement: int, seats: int) -> tuple[int, int, int]:
-    """In halves: the patrons drawn, those of them seated, and the seats that they leave."""
+    """The expected patrons drawn, those of them seated, and the seats left empty, all in halves."""
     perks = player.perks
     drawn = HALVES * max(0, excitement + perks[Effect.VISITORS])
     hooligans = (drawn * scratch.hooligan_share + SHARE_OF // 2) // SHARE_OF
@@ -96,7 +96,7 @@ def _expected_visitors(scratch: Scratch, player: Player, excitement: int, seats:
 
 @kernel
 def planned_visitors(scratch: Scratch, pack: Components, player: Player, plan: Plan) -> tuple[int, int]:
-    """In halves: the patrons drawn and those seated, once the plan's dinosaurs are there."""
+    """The patrons drawn and those seated, in halves, once the plan's dinosaurs are there."""
     excitement = min(pack.rules.max_excitement, player.excitement + plan.excitement)
     seats = open_seats(player) + plan.dinosaurs * pack.rules.dinosaur_seats
     patrons, seated, _ = _expected_visitors(scratch, player, excitement, seats)

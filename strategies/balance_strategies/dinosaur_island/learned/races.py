@@ -1,4 +1,4 @@
-"""The inputs for the objectives, and so for how near the end is."""
+"""The network's inputs for the objectives: who is ahead in each race, and how near the end of the game is."""
 
 from balance_sim.core.kernel import kernel
 from balance_sim.core.records import clear_record
@@ -29,15 +29,16 @@ from balance_strategies.dinosaur_island.learned.park import HALVES
 from balance_strategies.dinosaur_island.learned.scratch import Race, Scratch
 from balance_strategies.dinosaur_island.learned.table import rounds_to_limit
 
-# The inputs for who is ahead in each race, by the time that each would need, and for when the game ends.
-
-_SURE = 8  # chances are in eighths
+_SURE = 8  # Chances are in eighths.
 _QUARTER = ROUND // 4
+
+_FAR, _NEAR = 20, 4  # These distances are in the unit that an objective counts.
+_WHOLE = 12  # Progress is measured in twelfths, so that families can be compared.
 
 
 @kernel
 def observe_timing(scratch: Scratch, game: Game, pack: Components, needed: int, inputs: TimingInputs) -> None:
-    """`needed` more claims would end the game."""
+    """Fill the inputs for the time that each race needs. `needed` more claims would end the game."""
     clear_record(inputs)
     end = min(ROUND * rounds_to_limit(game, pack), NEVER if pack.solo_rounds else _end(scratch, game, needed))
     for step in range(len(inputs.time_left)):
@@ -57,15 +58,22 @@ def _end(scratch: Scratch, game: Game, needed: int) -> int:
         race, claimed = scratch.races[index], 0
         time = min(race.own_time, race.time)
         for other in range(game.goal_count):
-            each = scratch.races[other]
-            claimed += each.is_open & (not each.is_claimed) & (min(each.own_time, each.time) <= time)
+            other_race = scratch.races[other]
+            claimed += (
+                other_race.is_open
+                & (not other_race.is_claimed)
+                & (min(other_race.own_time, other_race.time) <= time)
+            )
         end = min(end, time) if race.is_open & (claimed >= needed) else end
     return end
 
 
 @kernel
 def _chance(time: int, deadline: int) -> int:
-    """A lead counts for less, the further off the finish is."""
+    """The chance, in eighths, of finishing by the deadline.
+
+    A lead counts for less, the further off the finish is.
+    """
     if time >= NEVER:
         return 0
     return capped(_SURE // 2 + _SURE * (deadline - time + _QUARTER) // (time + 2 * ROUND), _SURE)
@@ -92,19 +100,17 @@ def _nearness(race: Race, way: WayInputs) -> None:
         way.lead[step] = min(MOST, way.lead[step] + max(0, own - rival) // 2)
 
 
-# The inputs for the objectives, and so for how near the end is.
-
-_FAR, _NEAR = 20, 4  # of whatever an objective counts
-_WHOLE = 12  # parts, in which progress is compared between families
-
-
 @kernel
 def observe_races(scratch: Scratch, game: Game, pack: Components, inputs: RaceInputs) -> int:
-    """Returns how many more claims would end the game. It also notes the seat's time for each race."""
+    """Fill the races' inputs, and note the seat's own time for each.
+
+    Returns how many more claims would end the game.
+    """
     clear_record(inputs)
     player = game.players[game.seat]
     unclaimed = planned = rivals_plan = anyone_plans = 0
-    least = next_least = _WHOLE  # the progress of the two that are furthest from being claimed
+    # These track the progress of the two objectives that are furthest from being claimed.
+    least = next_least = _WHOLE
     for index in range(game.goal_count):
         objective, race = game.goals[index].objective, scratch.races[index]
         race.is_open = game.goals[index].claimed_round == 0 and not player.claimed[index]
@@ -173,7 +179,10 @@ def _stakes(points: int, missing: int, is_threatened: bool, is_claimed: bool, in
 def _progress(
     scratch: Scratch, game: Game, pack: Components, player: Player, objective: Objective
 ) -> tuple[int, int]:
-    """As it stands, and with the plan. What lasts one park phase is as the next one is expected."""
+    """The seat's progress as it stands, and with the plan.
+
+    An objective that counts one park phase uses the next phase's expected amount.
+    """
     family, now = objective.family, progress(player, objective)
     if family == Family.GATE_MONEY:
         later = player.excitement * game.settings.gate_price
@@ -191,7 +200,7 @@ def _progress(
 
 @kernel
 def _family(objective: Objective, own: int, rival: int, has_rivals: bool, inputs: RaceInputs) -> None:
-    """Of two objectives of one family, the nearer is described."""
+    """Fill the inputs of an objective's family. Of two objectives of one family, the nearer is described."""
     family, missing = objective.family, capped(objective.threshold - own, _FAR)
     if inputs.points[family] == 0 or missing < inputs.missing[family]:
         inputs.missing[family], inputs.nearness[family] = missing, capped(_NEAR - missing, _NEAR)

@@ -1,4 +1,6 @@
-"""The inputs for the rivals, with what each could add to its park this round."""
+"""The network's inputs for the rivals, with what each could add to its park this round, and for the next turn
+order.
+"""
 
 from balance_sim.core.kernel import kernel
 from balance_sim.core.records import Array, clear_record, copy_record, same_record
@@ -38,20 +40,22 @@ from balance_strategies.dinosaur_island.learned.pace import NEVER, market_turns_
 from balance_strategies.dinosaur_island.learned.park import HALVES, planned_visitors, uncovered
 from balance_strategies.dinosaur_island.learned.scratch import Breeding, Race, Rival, Scratch, Surveyed
 
-# The inputs for the next round's turn order, in which the lowest on the track goes first.
-
-_FAR = 100  # half points
+_FAR = 100  # The unit is half a point.
 _CLOSE = 5
+
+_WORKERS_PER_DINOSAUR = 2  # This includes the dinosaur's refining or its paddock.
 
 
 @kernel
 def observe_order(scratch: Scratch, game: Game, pack: Components, inputs: OrderInputs) -> None:
+    """Fill the inputs for the next round's turn order, in which the lowest on the track goes first."""
     clear_record(inputs)
     player, settings = game.players[game.seat], game.settings
     if pack.players == 1 or settings.turn_order != TurnOrder.SCORE:
         return
     own = HALVES * player.points + scratch.track_gain
-    # Gaps are in half points, above 0 where this seat would go earlier. Ties keep their order: the odd half.
+    # Gaps are in half points, and above 0 where this seat would go earlier. Tied seats keep their order,
+    # which the odd half point stands for.
     least = least_if_paid = _FAR
     most, place = -_FAR, 0
     for seat in range(pack.players):
@@ -70,11 +74,6 @@ def observe_order(scratch: Scratch, game: Game, pack: Components, inputs: OrderI
     paid = HALVES * capped(scratch.seated // HALVES, player.food_seats) * pack.rules.patron_points
     inputs.gap_if_paid = signed(least + paid, _CLOSE)
     inputs.gap_if_all_paid = signed(least_if_paid + paid, _CLOSE)
-
-
-# The inputs for the rivals, with what each could add to its park this round.
-
-_WORKERS_PER_DINOSAUR = 2  # with its refining or its paddock
 
 
 @kernel
@@ -100,7 +99,10 @@ def observe_rivals(scratch: Scratch, game: Game, pack: Components, inputs: Array
 
 @kernel
 def _has_changed(surveyed: Surveyed, game: Game, pack: Components) -> bool:
-    """Since it was last asked. Before the market it always has, so nothing outlasts a game."""
+    """Whether the rivals must be worked out again.
+
+    Outside the market and the worker phase they always must, so the cache never outlasts a game.
+    """
     closed = 0
     for index in range(game.goal_count):
         closed |= int(game.goals[index].claimed_round != 0) << index
@@ -176,7 +178,9 @@ def _plan(scratch: Scratch, game: Game, pack: Components, player: Player, rival:
 
 @kernel
 def _note_wants(scratch: Scratch, breeding: Breeding, game: Game, pack: Components, player: Player) -> None:
-    """How much of what the rival's next dinosaur lacks each die would give it, in basic DNA."""
+    """Add to `scratch.rival_wants` how much of the rival's missing DNA each die would give, counted in basic
+    DNA.
+    """
     recipe, grade = pack.recipes[player.exhibits[breeding.next_exhibit].recipe], top_scientist(player)
     for index in range(game.die_count if grade > 0 else 0):
         kind, amount = game.dice[index].face.kind, game.dice[index].face.amount
@@ -246,7 +250,7 @@ def _describe(game: Game, pack: Components, rival: Player, inputs: RivalInputs) 
 
 @kernel
 def _note_progress(scratch: Scratch, game: Game, pack: Components) -> None:
-    """The best rival's, towards each open objective."""
+    """Record the rivals' best progress towards each open objective."""
     for index in range(game.goal_count):
         goal, race = game.goals[index], scratch.races[index]
         clear_record(race)
@@ -275,13 +279,13 @@ def _enter_race(
 def _progress(
     game: Game, pack: Components, player: Player, rival: Rival, objective: Objective
 ) -> tuple[int, int]:
-    """As it stands, and with the plan."""
+    """A rival's progress as it stands, and with its plan."""
     if objective.family == Family.GATE_MONEY:
         food = rival.diners * game.settings.food_price
         taken = rival.visitors * game.settings.gate_price // HALVES + player.visitors.money
         return player.excitement * game.settings.gate_price, taken + food
     if objective.family == Family.PATRON_POINTS:
-        each = pack.rules.patron_points
-        return min(player.excitement, open_seats(player)) * each, rival.seated * each // HALVES
+        points = pack.rules.patron_points
+        return min(player.excitement, open_seats(player)) * points, rival.seated * points // HALVES
     now = progress(player, objective)
     return now, now + planned_progress(rival.outlook.plan, objective.family)

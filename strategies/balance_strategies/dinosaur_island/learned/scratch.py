@@ -1,4 +1,6 @@
-"""Where a move is tried, and what one group of inputs notes for the next."""
+"""The observer's working space: the copy on which a move is tried, and what one group of inputs passes to the
+next.
+"""
 
 from typing import Annotated
 
@@ -14,24 +16,24 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
 from balance_strategies.dinosaur_island.choices import Choice
 from balance_strategies.dinosaur_island.learned.inputs import RIVALS, BreedingInputs, RivalInputs
 
-MAX_PLANNED = 5  # dinosaurs
+MAX_PLANNED = 5  # A plan holds this many dinosaurs.
 
 
 class Stock:
-    """DNA. After a recipe is taken from it, a colour that is short is below 0."""
+    """A stock of DNA. After a recipe is taken from it, a colour that is short is below 0."""
 
     dna: Annotated[Array[int], DNA_KINDS]
     wild_basic: int
     wild_advanced: int
-    refines: int  # that the lab still allows
-    missing_basic: int  # before refining, like the next
+    refines: int  # The lab still allows this many refinements.
+    missing_basic: int  # `missing_basic` and `missing_advanced` are counted before refining.
     missing_advanced: int
-    gap: int  # after refining, in basic DNA
+    gap: int  # This much is missing after refining, counted in basic DNA.
 
 
 class Dinosaur:
     exhibit: int
-    others: int  # there before it
+    others: int  # The exhibit holds this many dinosaurs before this one.
     refines: int
 
 
@@ -40,13 +42,13 @@ class Breeding:
 
     count: int
     dinosaurs: Annotated[Array[Dinosaur], MAX_PLANNED]
-    planned: Annotated[Array[int], MAX_EXHIBITS]  # how many of them are for each exhibit
-    stock: Stock  # that they leave
-    next_exhibit: int  # or NONE
-    nearest: Stock  # after the next one too
-    paid: Stock  # scratch, like the next
+    planned: Annotated[Array[int], MAX_EXHIBITS]  # Each exhibit gets this many of the dinosaurs.
+    stock: Stock  # The dinosaurs leave this DNA.
+    next_exhibit: int  # The first unaffordable dinosaur is for this exhibit, unless this is NONE.
+    nearest: Stock  # This DNA would be left after that dinosaur too.
+    paid: Stock  # `paid` and `bought` are working space.
     bought: Stock
-    wanted: Annotated[Array[int], DNA_KINDS]  # for one more dinosaur in each exhibit
+    wanted: Annotated[Array[int], DNA_KINDS]  # One more dinosaur in each exhibit would take this DNA.
 
 
 class Plan:
@@ -64,7 +66,7 @@ class Plan:
 
 
 class Slots:
-    """Those that are open for making dinosaurs."""
+    """The lab slots that are open for making dinosaurs."""
 
     refine: int
     create: int
@@ -75,40 +77,40 @@ class Outlook:
     """What a player can still do this round."""
 
     plan: Plan
-    next_nearness: int  # of the dinosaur after those
+    next_nearness: int  # This is the nearness of the first dinosaur that the DNA does not pay for.
     market_turns: int
 
 
 class Rival:
-    rank: int  # among the rivals, by prospect
+    rank: int  # The rivals are ranked by prospect.
     score: int
-    prospect: int  # the score once this round's plan and park are in
-    track: int  # likewise, in halves
+    prospect: int  # The prospect is the expected score after this round's plan and park.
+    track: int  # These are the expected points on the track after this round's park, in halves.
     outlook: Outlook
     next_points: int
-    visitors: int  # still to come this round, in halves, like the next
+    visitors: int  # `visitors` and `seated` count those still to come this round, in halves.
     seated: int
     eaten: int
     diners: int
 
 
 class Race:
-    """How far the rivals are with one objective, and the seat itself."""
+    """The race for one objective, between the seat to move and its rivals."""
 
-    seat: int  # the furthest rival, or the richest of those
-    turns: int  # that it has left in the market
+    seat: int  # This is the rival with most progress, or the richest of those.
+    turns: int  # That rival has this many market turns left.
     progress: int
     planned: int
     is_claimed: bool
-    time: int  # that the quickest rival would need
-    is_leader: bool  # whether that one leads the rivals
-    # Of the move.
-    is_open: bool  # to the seat
+    time: int  # The quickest rival would need this much time.
+    is_leader: bool  # The quickest rival is also the leading one.
+    # The last two fields are filled again for each move that is tried.
+    is_open: bool  # The seat can still claim the objective.
     own_time: int
 
 
 class Surveyed:
-    """What the rivals were last worked out from. Through one seat's turn it seldom changes."""
+    """The rivals' inputs, and what they were worked out from. That seldom changes during one seat's turn."""
 
     moment: Annotated[Array[int], 6]
     players: Annotated[Array[Player], MAX_PLAYERS]
@@ -117,25 +119,26 @@ class Surveyed:
 
 class Scratch:
     state: State
-    has_copy: bool  # of this decision's game, which is made only if a move is tried
+    has_copy: bool  # The decision's game is copied into `state` only once a move is tried.
     choice: Choice
-    # Of the position.
-    rival_score: float  # halfway between the best rival's prospect and the mean
-    best_rival: int  # its prospect
-    leader: int  # and its seat
-    rivals: Annotated[Array[Rival], MAX_PLAYERS]  # by seat
+    # These fields are filled once for the position.
+    rival_score: float  # This is halfway between the best rival's prospect and the mean.
+    best_rival: int  # This is the best rival's prospect.
+    leader: int  # This is the best rival's seat.
+    rivals: Annotated[Array[Rival], MAX_PLAYERS]  # The index is a seat.
     races: Annotated[Array[Race], MAX_OBJECTIVES]
     rival_wants: Annotated[Array[int], MAX_DICE]
     surveyed: Surveyed
-    rival_breeding: BreedingInputs  # scratch
-    hooligan_share: int  # in 32 visitors
+    rival_breeding: BreedingInputs  # This is working space for one rival.
+    hooligan_share: int  # This many of 32 visitors are hooligans.
     slots_before: Slots
     breeding_before: Breeding
-    # Of the move.
+    # These fields are filled again for each move that is tried.
     slots: Slots
     breeding: Breeding
-    on_dice: Annotated[Array[int], DNA_KINDS + 2]  # the most on one die, by colour or wild face
+    # One die gives at most this much of each colour or wild face.
+    on_dice: Annotated[Array[int], DNA_KINDS + 2]
     outlook: Outlook
-    visitors: int  # in halves, with the plan, like the next
+    visitors: int  # `visitors`, `seated` and `track_gain` are in halves, and include the plan's dinosaurs.
     seated: int
-    track_gain: int  # in halves
+    track_gain: int

@@ -12,8 +12,8 @@ from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, TableIn
 from balance_strategies.dinosaur_island.learned.pace import market_turns_left
 from balance_strategies.dinosaur_island.learned.scratch import Scratch
 
-SHARE_OF = 32  # visitors, among whom the hooligans are counted
-_PADDOCK_SIZES = 3  # whose prices are summed
+SHARE_OF = 32  # The hooligans are counted among this many visitors.
+_PADDOCK_SIZES = 3  # The prices of this many paddock sizes are summed.
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""An ability that has been read, and the one way in which it is written back."""
+"""The parsed form of an ability, and how it is written back as a cell."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,7 +10,8 @@ from balance_sim.dinosaur_island.rules.vocabulary import Effect
 Classes = frozenset[CardClass]
 
 ATTRACTION_CLASSES: dict[str, Classes] = {
-    each.name.lower(): frozenset([each]) for each in (CardClass.RIDE, CardClass.FOOD, CardClass.MERCHANDISE)
+    card_class.name.lower(): frozenset([card_class])
+    for card_class in (CardClass.RIDE, CardClass.FOOD, CardClass.MERCHANDISE)
 }
 RECIPE_CLASSES: dict[str, Classes] = {
     "herbivore": frozenset([CardClass.HERBIVORE]),
@@ -39,7 +40,7 @@ class ParsedEffect:
     count: Count | None = None
     per: int = 1
     classes: Classes = frozenset()
-    setting: str = ""  # with its value, for `Effect.SET`
+    setting: str = ""  # Only `Effect.SET` has a setting and a value.
     value: Any = None
 
     def __str__(self) -> str:

@@ -275,7 +275,7 @@ class Roster:
             read_network(seat.network_file, self.game, self.require_observer()) if seat.network else None
             for seat in seats
         ]
-        seat_networks(workspace["thinking"], networks)
+        seat_networks(workspace["search_context"], networks)
         for number, seat in enumerate(seats):
             if seat.kernel == EXPERT:
-                workspace["thinking"]["looks_ahead"][number] = True
+                workspace["search_context"]["looks_ahead"][number] = True

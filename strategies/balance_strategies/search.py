@@ -57,7 +57,7 @@ class SearchWorkspace(Protocol):
 
 
 @kernel
-def draw_up(shortlist: Shortlist, move_count: int, agent: AgentRecord, room: int) -> None:
+def fill_shortlist(shortlist: Shortlist, move_count: int, agent: AgentRecord, room: int) -> None:
     weights, scores = agent.weights, agent.scores
     best = scores[best_move(scores, move_count, agent.context.rng)]
     shortlist.count = 0
@@ -101,7 +101,7 @@ def searcher(
     fine_rewards: bool,
     play_on: Callable[..., int] | None = None,
     play_out: Callable[..., int] = play_none,
-    fewest_tries: int = 0,
+    min_tries: int = 0,
 ) -> Callable[..., int]:
     """Build `search` for one game, from its verbs and the kernel with which `balanced` scores moves.
 
@@ -142,7 +142,7 @@ def searcher(
         return workspace.result.rewards[seen.seat]
 
     @kernel
-    def try_each(
+    def try_candidates(
         game: GameRecord, pack: PackRecord, moves: Moves, workspace: SearchWorkspace, stream: Stream
     ) -> bool:
         """One rollout of each candidate. Returns whether it told any two apart."""
@@ -160,7 +160,7 @@ def searcher(
     ) -> int:
         shortlist = workspace.shortlist
         score_moves(game, pack, moves, agent)
-        draw_up(shortlist, moves.count, agent, moves.count if fewest_tries else int(agent.weights.rollouts))
+        fill_shortlist(shortlist, moves.count, agent, moves.count if min_tries else int(agent.weights.rollouts))
         for seat in range(pack.players):
             copy_record(workspace.agents[seat].weights, agent.weights)
         stream = branch(agent.context.rng.stream, _DETERMINIZATION, agent.context.decisions)
@@ -168,8 +168,8 @@ def searcher(
         differed = not fine_rewards
         while shortlist.count > 1:
             budget = (int(agent.weights.rollouts) - workspace.rollouts) // stages_left(shortlist.count)
-            for _ in range(max(fewest_tries, budget // shortlist.count)):
-                differed |= try_each(game, pack, moves, workspace, branch(stream, 0, tries))
+            for _ in range(max(min_tries, budget // shortlist.count)):
+                differed |= try_candidates(game, pack, moves, workspace, branch(stream, 0, tries))
                 tries += 1
                 if tries == _FIRST_LOOK and not differed:
                     break
@@ -187,7 +187,7 @@ class SharedWorkspace:
     This is the base of a game's workspace. The game adds the rest of `SearchWorkspace` and `UserWorkspace`.
     """
 
-    thinking: SearchContext  # This field comes first, where it is aligned.
+    search_context: SearchContext  # This field comes first, where it is aligned.
     # A seat that a user's function plays has that function's address here.
     addresses: Annotated[Array[int], MAX_SEATS]
     shortlist: Shortlist

@@ -17,7 +17,7 @@ from balance_strategies.network.layers import (
     prepare_policy,
 )
 from balance_strategies.training import learner as soap
-from balance_strategies.training.gradient import Examples, Surveys, gradient_of, lambda_returns
+from balance_strategies.training.gradient import Examples, PolicyTargets, gradient_of, lambda_returns
 from balance_strategies.training.learner import Learner, random_weights
 
 QUANTIZED = random_weights(OBSERVER, 1)
@@ -77,18 +77,18 @@ def lesson():
     used = np.flatnonzero(inputs.any(axis=0))
     examples = Examples(inputs[:, used], used, stages, rng.uniform(-0.5, 0.5, 4))
     gates = np.column_stack([rng.normal(size=(2, GATES)), np.ones(2)])
-    surveys = Surveys(
+    policy_targets = PolicyTargets(
         gates, np.array([3, 0]), np.array([0, 3]), sparse(rng, 5, MOVE_INPUTS), rng.normal(size=5)
     )
-    return inputs, examples, surveys
+    return inputs, examples, policy_targets
 
 
-def loss(weights, inputs, examples, surveys):
+def loss(weights, inputs, examples, policy_targets):
     cases = zip(inputs, examples.stages, examples.targets, strict=True)
     total = sum((value_of(weights, row[:-1], stage) - target) ** 2 / 2 for row, stage, target in cases)
-    for gates, stage, own in zip(surveys.gates, surveys.stages, (slice(0, 3), slice(3, 5)), strict=True):
-        logits = logits_of(weights, gates[:-1], stage, surveys.inputs[own])
-        odds = np.exp(2 * surveys.values[own])
+    for gates, stage, own in zip(policy_targets.gates, policy_targets.stages, (slice(0, 3), slice(3, 5)), strict=True):
+        logits = logits_of(weights, gates[:-1], stage, policy_targets.inputs[own])
+        odds = np.exp(2 * policy_targets.values[own])
         total -= odds / odds.sum() @ (logits - np.log(np.exp(logits).sum()))
     return total
 

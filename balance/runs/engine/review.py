@@ -41,12 +41,12 @@ class Reviewer:
         self.observer, self._players = scenario.game.roster.require_observer(), scenario.players
         self._engine = Engine(scenario.seated([strategy]), on_compile)
         self._scratch = self._engine.scratch()
-        self._thinking = self._scratch.workspace["thinking"]
+        self._search_context = self._scratch.workspace["search_context"]
         self._forecasts: dict[tuple[bytes, bool], Forecast] = {}
 
     def choices(self, seed: int, number: int, moves: Sequence[int]) -> dict[int, ReviewedMove]:
         """By the move's place, from 0, without those that were forced."""
-        review = self._thinking["review"]
+        review = self._search_context["review"]
         review["is_on"], reviewed = True, review["moves"][: len(moves)]
         reviewed["made"] = moves
         self._engine.run(seed, number, 1, NO_TRACE, self._scratch)
@@ -73,7 +73,7 @@ class Reviewer:
     def forecast(self, state: bytes, *, is_before_move: bool = False) -> Forecast:
         """`state` is the start of the game's state, as a narrator gives it."""
         if (state, is_before_move) not in self._forecasts:
-            found = self._thinking["forecast"]
+            found = self._search_context["forecast"]
             found["state"]["cells"][: len(state)] = np.frombuffer(state, np.uint8)
             found["length"], found["is_before_move"] = len(state), is_before_move
             self._ask()

@@ -6,7 +6,7 @@ from numba import types
 
 from balance_sim.compiler.record_types import record_type
 from balance_sim.core.moves import Moves
-from balance_sim.core.trials import Ledger, Tally, Trial
+from balance_sim.core.trials import Ledger, PieceTally, Trial
 from balance_sim.ruleset import Records
 
 _ADDRESSES = types.int64[::1]  # of the strategies
@@ -28,7 +28,7 @@ def play_signature(records: Records, agent: type, workspace: type) -> Any:
 
 def trial_signature(records: Records, position: type, workspace: type) -> Any:
     """The signature of the loop that `trial_loop` builds."""
-    groups, trials, tallies = types.int64[::1], record_type(Trial)[:, ::1], record_type(Tally)[::1]
+    groups, trials, tallies = types.int64[::1], record_type(Trial)[:, ::1], record_type(PieceTally)[::1]
     positions = record_type(position), record_type(position)[::1]
     single = map(record_type, (records.pack, Moves, workspace, Ledger))
     return types.int64(_ADDRESSES, *positions, *single, groups, _SEED, _FIRST_GAME, trials, tallies)

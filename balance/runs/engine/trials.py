@@ -19,9 +19,9 @@ from balance_sim.core.trials import (
     NO_GROUP,
     NO_PIECE,
     Arm,
-    Course,
+    Fingerprint,
     Ledger,
-    Tally,
+    PieceTally,
     Trial,
     trial_loop,
 )
@@ -40,10 +40,10 @@ def _position_record(records: Records, agent: type, count: int) -> type:
         "state": records.state,
         "chance": records.chance,
         "result": records.result,
-        "course": Course,
+        "fingerprint": Fingerprint,
         "agents": agents,
     }
-    return type("Position", (), {"__annotations__": fields})
+    return type("Snapshot", (), {"__annotations__": fields})
 
 
 def _agent_count(scenario: Scenario) -> int:
@@ -100,7 +100,7 @@ class TrialEngine(Engine):
         """A row for each piece that a seat took in one of those games."""
         play, ledger = self._trial_player(seed)
         owners = np.zeros((len(numbers), len(self._ids)), np.int64)
-        trials, tallies = self._new_trials(1), new_records(Tally, len(self._ids))
+        trials, tallies = self._new_trials(1), new_records(PieceTally, len(self._ids))
         for row, number in enumerate(numbers):  # one at a time, since the ledger holds only the last
             play(number, trials, tallies)
             owners[row] = ledger["owners"][: len(self._ids)]
@@ -143,7 +143,7 @@ class TrialEngine(Engine):
     def trials(self, seed: int, first_game: int, games: int) -> dict[str, Columns]:
         """A row for each trial, and one for each piece over all these games."""
         play, _ = self._trial_player(seed)
-        trials, tallies = self._new_trials(games), new_records(Tally, len(self._ids))
+        trials, tallies = self._new_trials(games), new_records(PieceTally, len(self._ids))
         play(first_game, trials, tallies)
         made = trials["piece"] != NO_PIECE
         trials, numbers = trials[made], np.nonzero(made)[0] + first_game
@@ -165,6 +165,6 @@ class TrialEngine(Engine):
             "offers": {
                 "game": np.full(len(tallies), first_game),
                 "piece": Labels(np.arange(len(tallies)), self._ids or [""]),
-                **{name: tallies[name] for name in dtype_of(Tally).names or ()},
+                **{name: tallies[name] for name in dtype_of(PieceTally).names or ()},
             },
         }

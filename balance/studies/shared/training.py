@@ -16,7 +16,7 @@ from balance.scenarios.scenario import Scenario
 from balance_strategies.network.files import network_file, read_network
 from balance_strategies.network.layers import Matrices, seat_networks
 from balance_strategies.roster import Strategy
-from balance_strategies.training.gradient import Gradient, examples_from, gradient_of, surveys_from
+from balance_strategies.training.gradient import Gradient, examples_from, gradient_of, policy_targets_from
 from balance_strategies.training.learner import Learner, random_weights
 
 # The job of playing some games against oneself, and working out what to learn from them.
@@ -35,15 +35,15 @@ class SelfPlay:
     def __call__(self, on_compile: OnCompile) -> Gradient:
         engine, observer = Engine(self.scenario, on_compile), self.scenario.game.roster.require_observer()
         scratch = engine.scratch()
-        thinking = scratch.workspace["thinking"]
-        seat_networks(thinking, [self.player] * self.scenario.players)
-        log = thinking["log"]
+        search_context = scratch.workspace["search_context"]
+        seat_networks(search_context, [self.player] * self.scenario.players)
+        log = search_context["log"]
         log["is_kept"] = True
         results, _ = engine.run(self.seed, self.first_game, self.games, NO_TRACE, scratch)
         rewards = observer.rewards(results, self.scenario.players)
         examples = examples_from(log, rewards, len(observer.input_names), self.trace_decay)
         return gradient_of(
-            self.learner, examples, surveys_from(log, len(observer.move_input_names), observer.unit)
+            self.learner, examples, policy_targets_from(log, len(observer.move_input_names), observer.unit)
         )
 
 

@@ -100,7 +100,7 @@ def note_checksum(code: Path) -> None:
     code.with_name(code.name + _CHECKSUM).write_bytes(hashlib.sha256(code.read_bytes()).digest())
 
 
-def is_whole(code: Path) -> bool:
+def is_intact(code: Path) -> bool:
     """Whether a file matches its checksum.
 
     Damaged machine code may still unpickle, and then crashes the process that runs it.

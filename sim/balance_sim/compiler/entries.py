@@ -20,7 +20,7 @@ from balance_sim.compiler import record_types, vector_code  # noqa: F401  (the l
 from balance_sim.compiler.cache import (
     cache_folder,
     edited_since,
-    is_whole,
+    is_intact,
     modules_in,
     note_checksum,
     sources_hash,
@@ -38,7 +38,7 @@ from balance_sim.core.errors import suggestion
 # Without Numba's runtime nothing can be allocated, and no time goes on counting references.
 # Nothing calls our code as a C function, and building a wrapper for each kernel is slow.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_SELDOM = (50_000, 20, 100)  # These are the garbage collector's thresholds during a compile.
+_GC_THRESHOLDS = (50_000, 20, 100)  # These are the garbage collector's thresholds during a compile.
 _PACKAGE = Path(__file__).parents[1]
 _compiling = threading.RLock()
 
@@ -55,7 +55,7 @@ def _options(pipeline: type) -> dict[str, Any]:
 @contextmanager
 def compiling() -> Iterator[None]:
     """Hold the compiler for this thread, with every kernel imported so far made known to Numba."""
-    with _compiling, _collecting_seldom(), _checks_as_asked():
+    with _compiling, _fewer_collections(), _keeping_bounds_checks():
         _register_kernels()
         yield
 
@@ -63,8 +63,8 @@ def compiling() -> Iterator[None]:
 def _register_kernels() -> None:
     while kernel.unregistered:
         register_jitable(**_options(KernelCompiler))(kernel.unregistered.pop())
-    while records.untaught_readers:
-        record_types.teach_reader(*records.untaught_readers.pop())
+    while records.unregistered_readers:
+        record_types.register_reader(*records.unregistered_readers.pop())
 
 
 def _checked_options() -> dict[str, Any]:
@@ -102,7 +102,7 @@ def checked_method(name: str, compiled_form: Callable[[Any], Any]) -> Callable[.
 
 
 @contextmanager
-def _checks_as_asked() -> Iterator[None]:
+def _keeping_bounds_checks() -> Iterator[None]:
     """Keep the bounds checks of a user's code, which NUMBA_BOUNDSCHECK=0 would turn off."""
     numba.config.reload_config()
     usual, numba.config.BOUNDSCHECK = numba.config.BOUNDSCHECK, numba.config.BOUNDSCHECK or None
@@ -113,13 +113,13 @@ def _checks_as_asked() -> Iterator[None]:
 
 
 @contextmanager
-def _collecting_seldom() -> Iterator[None]:
+def _fewer_collections() -> Iterator[None]:
     """Collect garbage less often.
 
     Compiling makes millions of objects, and searching them for cycles again and again is slow.
     """
     usual = gc.get_threshold()
-    gc.set_threshold(*_SELDOM)
+    gc.set_threshold(*_GC_THRESHOLDS)
     try:
         yield
     finally:
@@ -143,8 +143,8 @@ def compile_entry(
     sources = entry_sources(function, sources)
     options = _options(UnrollingCompiler) | {"_nrt": True} if is_users else _options(EntryCompiler)
     # The kernels are made known only if the cache lacks the code, since that takes a tenth of a second.
-    before_compiling = event.install_listener("numba:compile", _Announcer(_register_kernels, on_compile))
-    with _compiling, _collecting_seldom(), _checks_as_asked(), before_compiling:
+    before_compiling = event.install_listener("numba:compile", _CompileListener(_register_kernels, on_compile))
+    with _compiling, _fewer_collections(), _keeping_bounds_checks(), before_compiling:
         folder = cache_folder(f"{sources_hash(sources)}-{_flavour()}")
         compiled = numba.njit(nogil=True, **options)(function)
         if folder is not None and not edited_since(kernel.IMPORTED_AT, sources):
@@ -163,7 +163,7 @@ def entry_sources(function: Callable[..., Any], sources: Iterable[Path]) -> list
     return [*shared, *sources, *modules_in(Path(inspect.getfile(function)).parent)]
 
 
-def _flavour() -> str:
+def _build_variant() -> str:
     """The part of the cache key that names the processor and the compiler's mode.
 
     Machines of several kinds may share one home folder.
@@ -204,7 +204,7 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
         """
         try:
             rtsys.initialize(context)
-            return self._load_overload(signature, context) if all(map(is_whole, self._code_files())) else None
+            return self._load_overload(signature, context) if all(map(is_intact, self._code_files())) else None
         except Exception:  # Unpickling can raise anything.
             with suppress(OSError):
                 self.flush()
@@ -213,7 +213,7 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(Exception):
             for code in self._code_files():
-                if not is_whole(code):
+                if not is_intact(code):
                     code.unlink()
             super().save_overload(signature, compiled)
             for code in self._code_files():
@@ -247,7 +247,7 @@ def callable_entry(compiled: Any) -> Callable[..., Any]:
     return entry
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
+class _CompileListener(event.Listener):  # type: ignore[misc]
     """Calls back once if Numba really compiles, and not when it loads from the cache."""
 
     def __init__(self, *calls: OnCompile) -> None:

@@ -63,7 +63,7 @@ def can_replace_cache() -> bool:
     return _has_all(FunctionCache, CACHE_HOOKS) and _has_all(numba.njit(lambda: None), DISPATCHER_HOOKS)
 
 
-class _Part(JITCodeLibrary):  # type: ignore[misc]
+class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
     """A kernel's code, kept as unoptimised IR until an entry point links it."""
 
     @property
@@ -82,10 +82,10 @@ class _Part(JITCodeLibrary):  # type: ignore[misc]
     def _get_module_for_linking(self) -> Any:
         whole = self._final_module.clone()
         for library in _callees(self, {}):
-            if isinstance(library, _Part):
+            if isinstance(library, _KernelLibrary):
                 whole.link_in(library._final_module, preserve=True)
         for library in _callees(self, {}):
-            if not isinstance(library, _Part):
+            if not isinstance(library, _KernelLibrary):
                 whole.link_in(library._get_module_for_linking(), preserve=True)
         for function in whole.functions:
             if not function.is_declaration and function.linkage == llvm.Linkage.external:
@@ -97,12 +97,12 @@ def _callees(library: Any, found: dict[Any, None]) -> dict[Any, None]:
     for callee in library._linking_libraries:
         if callee not in found:
             found[callee] = None
-            if isinstance(callee, _Part):
+            if isinstance(callee, _KernelLibrary):
                 _callees(callee, found)
     return found
 
 
-class _Whole(JITCodeLibrary):  # type: ignore[misc]
+class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
     """An entry point's code. Its kernels become private to it, which lets LLVM inline them freely."""
 
     unrolls = False
@@ -121,7 +121,7 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
 
 
 class KernelCompiler(Compiler):  # type: ignore[misc]
-    library = _Part
+    library = _KernelLibrary
 
     def compile_extra(self, function: Any) -> Any:
         self.state.library = self.library(self.state.targetctx.codegen(), function.__qualname__)
@@ -130,14 +130,14 @@ class KernelCompiler(Compiler):  # type: ignore[misc]
 
 
 class EntryCompiler(KernelCompiler):
-    library = _Whole
+    library = _EntryLibrary
 
 
-class _Unrolled(_Whole):
+class _UnrolledLibrary(_EntryLibrary):
     unrolls = True
 
 
 class UnrollingCompiler(KernelCompiler):
     """The pipeline for a user's rules, which are small, and loop over arrays of a known length."""
 
-    library = _Unrolled
+    library = _UnrolledLibrary

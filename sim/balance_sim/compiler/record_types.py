@@ -172,7 +172,7 @@ def _call_rule(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return answer
 
 
-def teach_reader(read: Any, record: type) -> None:
+def register_reader(read: Any, record: type) -> None:
     """Compile a function that `reader_of` made."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:

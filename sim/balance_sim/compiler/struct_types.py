@@ -59,7 +59,7 @@ class StructType(types.Type):  # type: ignore[misc]
         return bool(layouts[0] and layouts[0] == layouts[1])
 
     def can_convert_to(self, _: Any, other: Any) -> Any:
-        """It is unsafe, so that Numba converts for an assignment, and never to give a variable one type."""
+        """The conversion is marked unsafe, so that Numba uses it to assign, and never to unify two types."""
         return Conversion.unsafe if self.takes(other) else None
 
 

@@ -166,7 +166,7 @@ def _rectified_dot(context: Any, builder: Any, signature: Any, args: Any) -> Any
     return builder.sext(builder.extract_element(terms, _I32(0)), _I64)
 
 
-def _teach(function: Callable[..., Any], build: Callable[..., Any], typer: Any, *arguments: Any) -> None:
+def _register(function: Callable[..., Any], build: Callable[..., Any], typer: Any, *arguments: Any) -> None:
     type_callable(function)(lambda _: typer)
     lower_builtin(function, *arguments)(build)
 
@@ -177,15 +177,15 @@ def _fits(array: Any, record: Any, result: Any) -> Any:
 
 
 _ROW = FixedArrayType
-_teach(
+_register(
     vectors.find_changes,
     _find_changes,
     lambda places, amounts, old, new: _fits(old, new, types.int64),
     *[_ROW] * 3,
     RecordType,
 )
-_teach(vectors.copy_lanes, _copy_lanes, lambda target, new: _fits(target, new, types.none), _ROW, RecordType)
-_teach(
+_register(vectors.copy_lanes, _copy_lanes, lambda target, new: _fits(target, new, types.none), _ROW, RecordType)
+_register(
     vectors.add_rows,
     _add_rows,
     lambda target, start, rows, places, amounts, count: types.none(
@@ -194,9 +194,9 @@ _teach(
     *[_ROW] * 5,
     types.int64,
 )
-_teach(vectors.gate, _gate, lambda target, sums: types.none, _ROW, _ROW)
-_teach(vectors.multiply, _multiply, lambda target, bias, weights, values: types.none, *[_ROW] * 4)
-_teach(
+_register(vectors.gate, _gate, lambda target, sums: types.none, _ROW, _ROW)
+_register(vectors.multiply, _multiply, lambda target, bias, weights, values: types.none, *[_ROW] * 4)
+_register(
     vectors.narrow,
     _narrow,
     lambda target, sums, shift: types.none(target, sums, types.int64),
@@ -204,4 +204,4 @@ _teach(
     _ROW,
     types.int64,
 )
-_teach(vectors.rectified_dot, _rectified_dot, lambda values, weights: types.int64, _ROW, _ROW)
+_register(vectors.rectified_dot, _rectified_dot, lambda values, weights: types.int64, _ROW, _ROW)

@@ -9,8 +9,8 @@ from difflib import get_close_matches
 _collecting: ContextVar[list[str] | None] = ContextVar("notices", default=None)
 
 _MAX_LISTED = 16
-_TELLING_WORD = 4  # A word with fewer letters, such as `all`, is part of names by chance.
-_NEAR = 0.65  # A name must be this similar to a mistyped one in order to be suggested.
+_MIN_WORD_LENGTH = 4  # A word with fewer letters, such as `all`, is part of names by chance.
+_MIN_SIMILARITY = 0.65  # A name must be this similar to a mistyped one in order to be suggested.
 
 
 def warn(notice: str) -> None:
@@ -61,8 +61,8 @@ def shortened(text: str, most: int = 80) -> str:
 def suggestion(name: str, valid: Iterable[str]) -> str:
     """A hint for a mistyped name: the closest valid name, or else a list of the valid ones."""
     names, name = list(dict.fromkeys(valid)), shortened(name).lower()
-    close = get_close_matches(name, names, n=1, cutoff=_NEAR)
-    close += [other for other in names if len(name) >= _TELLING_WORD and name in other.split("_")]
+    close = get_close_matches(name, names, n=1, cutoff=_MIN_SIMILARITY)
+    close += [other for other in names if len(name) >= _MIN_WORD_LENGTH and name in other.split("_")]
     if close:
         return f"Did you mean '{close[0]}'?"
     if not names:

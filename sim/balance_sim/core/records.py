@@ -30,7 +30,7 @@ _LARGE = 1 << 22
 _C_DATA = (ctypes.Structure, ctypes.Array)
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, np.uint64: np.uint64}
 # The compiler has yet to register these readers.
-untaught_readers: list[tuple[Callable[..., Any], type]] = []
+unregistered_readers: list[tuple[Callable[..., Any], type]] = []
 
 # Shared code reads these protocols' fields from any game's records. Each game declares them among its own.
 
@@ -194,7 +194,7 @@ def reader_of(record: type[T]) -> Callable[[object, int], T]:
         memory = (ctypes.c_char * dtype.itemsize).from_address(address_of(within) + int(offset))
         return cast(T, np.frombuffer(memoryview(memory), dtype)[0])
 
-    untaught_readers.append((read, record))
+    unregistered_readers.append((read, record))
     return read
 
 

@@ -35,7 +35,7 @@ _NOT_ASKED = -1  # This stands in for the count of random draws when a move was 
 _SAMPLING = SEAT_SOURCES - 2  # This source of chance picks the offers to try.
 
 
-class Course:
+class Fingerprint:
     """A fingerprint of a game's moves so far.
 
     Two games with the same fingerprint are in the same position.
@@ -45,13 +45,13 @@ class Course:
     checksum: np.uint64  # The checksum covers the moves, and how many random numbers their players drew.
 
 
-class Position(Protocol):
+class Snapshot(Protocol):
     """All that must be saved in order to play on from a decision again."""
 
     state: StateRecord
     chance: object
     result: Outcome
-    course: Course
+    fingerprint: Fingerprint
     agents: Items[Seated]
 
 
@@ -72,12 +72,12 @@ class Trial:
     chosen: bool  # The strategy took the piece of its own accord.
     weight: float  # The weight is the group's share of the game's offers, so that grouping biases nothing.
     # This is the game just after the last decision at which the seat could take the piece.
-    last_offer: Course
+    last_offer: Fingerprint
     taken: Arm
     barred: Arm
 
 
-class Tally:
+class PieceTally:
     """One piece's totals over the games played without intervention.
 
     `offered` and `taken` count games. The other fields are sums over the games in which the piece was taken.
@@ -115,7 +115,7 @@ def _note_arm(arm: Arm, result: Outcome, seat: int, players: int) -> None:
 
 
 @kernel
-def _add_up(tallies: Items[Tally], ledger: Ledger, result: Outcome, players: int) -> None:
+def _add_up(tallies: Items[PieceTally], ledger: Ledger, result: Outcome, players: int) -> None:
     for piece in range(len(tallies)):
         tally, won, owners = tallies[piece], 0.0, 0
         tally.offered += ledger.offered[piece] > 0
@@ -131,21 +131,21 @@ def _add_up(tallies: Items[Tally], ledger: Ledger, result: Outcome, players: int
 
 
 @kernel
-def _copy_position(target: Position, source: Position, entrants: int) -> None:
+def _copy_snapshot(target: Snapshot, source: Snapshot, entrants: int) -> None:
     copy_record(target.state, source.state)
     copy_record(target.chance, source.chance)
     copy_record(target.result, source.result)
-    copy_record(target.course, source.course)
+    copy_record(target.fingerprint, source.fingerprint)
     for entrant in range(entrants):
         copy_record(target.agents[entrant], source.agents[entrant])
 
 
 @kernel
-def _follow(trial: Trial, position: Position, ledger: Ledger) -> None:
+def _follow(trial: Trial, snapshot: Snapshot, ledger: Ledger) -> None:
     """Update `trial.last_offer` after a choice in the game that is played without intervention."""
-    is_own = trial.piece != NO_PIECE and trial.seat == position.state.game.seat
-    if is_own and ledger.legal[trial.piece] == position.course.decisions:
-        copy_record(trial.last_offer, position.course)
+    is_own = trial.piece != NO_PIECE and trial.seat == snapshot.state.game.seat
+    if is_own and ledger.legal[trial.piece] == snapshot.fingerprint.decisions:
+        copy_record(trial.last_offer, snapshot.fingerprint)
 
 
 @kernel
@@ -169,7 +169,7 @@ def _always_on_show(move: int) -> bool:
 
 
 def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
-    """Build one game's entry point for trials. Play goes on in `position`, and `saved` keeps the offers.
+    """Build one game's entry point for trials. Play goes on in `snapshot`, and `saved` keeps the offers.
 
     `groups` gives each piece's group, and `trials` has a row for each game and a column for each group.
     It returns 0, or if a strategy gave no legal move, minus the count of games begun.
@@ -193,21 +193,21 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
     @kernel
     def choose(
         strategies: Items[object],
-        position: Position,
+        snapshot: Snapshot,
         pack: PackRecord,
         moves: Moves,
         workspace: object,
         stream: Stream,
     ) -> int:
-        game, course, index, draws = position.state.game, position.course, 0, _NOT_ASKED
+        game, fingerprint, index, draws = snapshot.state.game, snapshot.fingerprint, 0, _NOT_ASKED
         if moves.count > 1:
-            entrant = position.result.entrants[game.seat]
-            agent = position.agents[entrant]
+            entrant = snapshot.result.entrants[game.seat]
+            agent = snapshot.agents[entrant]
             take_seat(agent.context, stream, game.seat, game.round_number)
             index = choice_of(strategies[entrant], game, pack, moves, agent, workspace)
             draws = agent.context.rng.draws
         move = moves.codes[index] if 0 <= index < moves.count else -1
-        course.decisions, course.checksum = course.decisions + 1, branch(course.checksum, move, draws)
+        fingerprint.decisions, fingerprint.checksum = fingerprint.decisions + 1, branch(fingerprint.checksum, move, draws)
         return move
 
     @kernel
@@ -244,10 +244,10 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         return picked
 
     @kernel
-    def play_as_it_comes(
+    def play_unchanged(
         strategies: Items[object],
-        position: Position,
-        saved: Items[Position],
+        snapshot: Snapshot,
+        saved: Items[Snapshot],
         pack: PackRecord,
         moves: Moves,
         workspace: object,
@@ -256,33 +256,33 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         trials: Items[Trial],
         stream: Stream,
     ) -> bool:
-        game = position.state.game
+        game = snapshot.state.game
         while not is_over(game):
             legal_moves(game, pack, moves)
             picked = pick_offers(
-                game, pack, moves, ledger, groups, trials, position.course.decisions + 1, stream
+                game, pack, moves, ledger, groups, trials, snapshot.fingerprint.decisions + 1, stream
             )
             for group in range(len(saved) if picked else 0):
                 if is_in(group, picked):
-                    _copy_position(saved[group], position, len(strategies))
-            move = choose(strategies, position, pack, moves, workspace, stream)
+                    _copy_snapshot(saved[group], snapshot, len(strategies))
+            move = choose(strategies, snapshot, pack, moves, workspace, stream)
             if move < 0:
                 return False
             piece = piece_of(game, pack, move)
             for group in range(len(saved)):
-                _follow(trials[group], position, ledger)
+                _follow(trials[group], snapshot, ledger)
                 if is_in(group, picked):
                     trials[group].chosen = piece == trials[group].piece
             if piece != NO_PIECE:
                 _note_owner(ledger, game, piece)
-            apply(position.state, pack, position.chance, move)
-        result(position.state, pack, position.result)
+            apply(snapshot.state, pack, snapshot.chance, move)
+        result(snapshot.state, pack, snapshot.result)
         return True
 
     @kernel
     def play_arm(
         strategies: Items[object],
-        position: Position,
+        snapshot: Snapshot,
         pack: PackRecord,
         moves: Moves,
         workspace: object,
@@ -290,25 +290,25 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         take: bool,
         stream: Stream,
     ) -> bool:
-        game, first = position.state.game, True
+        game, first = snapshot.state.game, True
         while not is_over(game):
             legal_moves(game, pack, moves)
             if game.seat == trial.seat and (first or not take):
                 narrow(game, pack, moves, trial.piece, take)
-            move, first = choose(strategies, position, pack, moves, workspace, stream), False
+            move, first = choose(strategies, snapshot, pack, moves, workspace, stream), False
             if move < 0:
                 return False
-            if not take and same_record(position.course, trial.last_offer):
+            if not take and same_record(snapshot.fingerprint, trial.last_offer):
                 return True  # Barring the piece has changed nothing, and never will.
-            apply(position.state, pack, position.chance, move)
-        result(position.state, pack, position.result)
-        _note_arm(trial.taken if take else trial.barred, position.result, trial.seat, pack.players)
+            apply(snapshot.state, pack, snapshot.chance, move)
+        result(snapshot.state, pack, snapshot.result)
+        _note_arm(trial.taken if take else trial.barred, snapshot.result, trial.seat, pack.players)
         return True
 
     def run(
         strategies: Items[object],
-        position: Position,
-        saved: Items[Position],
+        snapshot: Snapshot,
+        saved: Items[Snapshot],
         pack: PackRecord,
         moves: Moves,
         workspace: object,
@@ -317,31 +317,31 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
         seed: np.uint64,
         first_game: int,
         trials: Items[Items[Trial]],
-        tallies: Items[Tally],
+        tallies: Items[PieceTally],
     ) -> int:
         for row in range(len(trials)):
             stream, own = game_stream(seed, first_game + row), trials[row]
-            new_game(position.state, pack, position.chance, stream)
-            seat_players(position.result, position.agents, len(strategies), pack.players, stream)
+            new_game(snapshot.state, pack, snapshot.chance, stream)
+            seat_players(snapshot.result, snapshot.agents, len(strategies), pack.players, stream)
             for entrant in range(len(strategies)):
-                position.agents[entrant].context.row = row
+                snapshot.agents[entrant].context.row = row
             clear_record(ledger)
-            clear_record(position.course)
+            clear_record(snapshot.fingerprint)
             for group in range(len(saved)):
                 own[group].piece = NO_PIECE
-            if not play_as_it_comes(
-                strategies, position, saved, pack, moves, workspace, ledger, groups, own, stream
+            if not play_unchanged(
+                strategies, snapshot, saved, pack, moves, workspace, ledger, groups, own, stream
             ):
                 return -(row + 1)
-            _add_up(tallies, ledger, position.result, pack.players)
+            _add_up(tallies, ledger, snapshot.result, pack.players)
             for group in range(len(saved)):
                 if own[group].piece != NO_PIECE:
-                    _note_result(own[group], group, ledger, position.result, pack.players)
+                    _note_result(own[group], group, ledger, snapshot.result, pack.players)
             for group in range(len(saved)):
                 trial = own[group]
                 for arm in range(0 if trial.piece == NO_PIECE else 1 if trial.chosen else 2):
-                    _copy_position(position, saved[group], len(strategies))
-                    if not play_arm(strategies, position, pack, moves, workspace, trial, arm == 1, stream):
+                    _copy_snapshot(snapshot, saved[group], len(strategies))
+                    if not play_arm(strategies, snapshot, pack, moves, workspace, trial, arm == 1, stream):
                         return -(row + 1)
         return 0
 

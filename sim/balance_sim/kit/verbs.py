@@ -146,11 +146,11 @@ def _reward(row: Result, seat: int, players: int) -> float:
 @kernel
 def determinize(state: State, pack: Components, chance: Chance, seen: Game, stream: Stream) -> None:
     chance.stream = stream
-    deal_unseen(state.game, pack, seen, state.game.pool, stream)
+    determinize_position(state.game, pack, seen, state.game.pool, stream)
 
 
 @kernel
-def deal_unseen(copy: GameState, pack: Components, seen: GameState, pool: Pool, stream: Stream) -> None:
+def determinize_position(copy: GameState, pack: Components, seen: GameState, pool: Pool, stream: Stream) -> None:
     """A copy with new luck, in which the cards that the seat to move cannot see are dealt again.
 
     It depends on nothing but the stream and what that seat sees.

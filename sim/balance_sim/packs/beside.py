@@ -53,7 +53,7 @@ def tables_beside(game: Path, models: Mapping[str, type[Piece]]) -> dict[str, So
             _require_open(books, name)
             return found
         found[name] = chosen[0]
-    _tell_of_sheets(found, sheets)
+    _warn_of_unused_sheets(found, sheets)
     return found
 
 
@@ -69,7 +69,7 @@ def _named(sheets: list[Sheet], table: str) -> list[Sheet]:
     return [sheet for sheet in sheets if part_named(sheet.name, [table])]
 
 
-def _tell_of_sheets(found: Mapping[str, Source], sheets: Mapping[SavedFile, list[Sheet]]) -> None:
+def _warn_of_unused_sheets(found: Mapping[str, Source], sheets: Mapping[SavedFile, list[Sheet]]) -> None:
     opened = dict.fromkeys(table.file for table in found.values() if isinstance(table, Sheet))
     for sheet in (sheet for book in opened for sheet in sheets[book]):
         if sheet not in found.values() and sheet.name != GUIDE_SHEET:

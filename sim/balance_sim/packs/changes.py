@@ -31,13 +31,13 @@ _SWEPT = re.compile(r"[-+\d., \[]*\d ?\.\.[-+\d.,: \]]+")
 
 
 @dataclass(frozen=True)
-class Step:
+class Increment:
     """The amount by which `+=` or `-=` moves a number, or each number of a list."""
 
     amounts: tuple[Decimal, ...]
     is_list: bool  # A list has an amount for each entry. Otherwise one amount applies to all.
 
-    def taken(self, value: Any, where: str) -> Any:
+    def applied_to(self, value: Any, where: str) -> Any:
         """A number or a list, with the amounts added. The value's own model checks its range later."""
         entries = entries_of(value)
         for entry in entries:
@@ -63,7 +63,7 @@ def key_and_sign(key: str) -> tuple[str, str]:
     return (key[:-1].strip(), key[-1]) if key.endswith(tuple(_SIGNS)) else (key, "")
 
 
-def read_step(sign: str, text: str, where: str) -> Step:
+def parse_increment(sign: str, text: str, where: str) -> Increment:
     plain = text.replace("$", "").strip()
     is_list = plain.startswith("[") and plain.endswith("]")
     # Outside brackets a comma is refused, since `0,5` could be a half or two entries.
@@ -71,7 +71,7 @@ def read_step(sign: str, text: str, where: str) -> Step:
     if not amounts or not all(map(_AMOUNT.fullmatch, amounts)):
         forms = "a number such as 2 or 0.5, or a list such as [0,1,2]"
         raise mistake(where, f"a step is {forms}, and not '{shortened(text.strip())}'")
-    return Step(tuple(_SIGNS[sign] * Decimal(amount) for amount in amounts), is_list)
+    return Increment(tuple(_SIGNS[sign] * Decimal(amount) for amount in amounts), is_list)
 
 
 def entries_of(value: Any) -> list[Any]:
@@ -90,12 +90,12 @@ def _shown(value: Any) -> str:
     return f"the text '{shortened(str(value))}'" if value else "text"
 
 
-def with_cells(schema: PackSchema, pack: Pack, key: Sequence[str], value: str | Step, where: str) -> Pack:
+def with_cells(schema: PackSchema, pack: Pack, key: Sequence[str], value: str | Increment, where: str) -> Pack:
     table, which, column = _parts(schema, key, where)
     rows = pack.tables[table]
     chosen = _chosen(schema.tables[table], rows, which, where)
     _check_column(schema.tables[table], table, column, value, where)
-    if isinstance(value, Step):
+    if isinstance(value, Increment):
         # An empty list has nothing to move, and should not stop a step for the rest of its table.
         chosen = {place: row for place, row in chosen.items() if row.cell(column) != ()} or chosen
     edited: dict[int, Piece] = {}
@@ -157,11 +157,11 @@ def _chosen(model: type[Piece], rows: Sequence[Piece], which: str, where: str) -
     return {place: rows[place] for place, name in enumerate(matched) if name == which}
 
 
-def _check_column(model: type[Piece], table: str, column: str, value: str | Step, where: str) -> None:
+def _check_column(model: type[Piece], table: str, column: str, value: str | Increment, where: str) -> None:
     if column in _FIXED_COLUMNS:
         raise mistake(where, f"{column} can be changed only in {table}.csv")
     _require("column", column, [name for name in model.columns() if name not in _FIXED_COLUMNS], where)
-    if _is_grade(model, column) and (isinstance(value, Step) or normalize(value) != "user"):
+    if _is_grade(model, column) and (isinstance(value, Increment) or normalize(value) != "user"):
         raise mistake(where, "the only grade that you can give is 'user'")
 
 
@@ -170,13 +170,13 @@ def _is_grade(model: type[Piece], column: str) -> bool:
     return column == "source" and not model.columns()[column].alias
 
 
-def _with_cell(row: Piece, column: str, value: str | Step, where: str) -> Piece:
+def _with_cell(row: Piece, column: str, value: str | Increment, where: str) -> Piece:
     cells: dict[str, Any] = row.model_dump(mode="json")
-    cells[column] = value.taken(cells[column], where) if isinstance(value, Step) else value
+    cells[column] = value.applied_to(cells[column], where) if isinstance(value, Increment) else value
     return validated(type(row), cells, where)
 
 
-def _with_copies(rows: _Rows, value: str | Step, where: str) -> _Rows:
+def _with_copies(rows: _Rows, value: str | Increment, where: str) -> _Rows:
     """Set the total copies of an id that may span several rows.
 
     A cut comes off the last rows, and the first row takes any increase.
@@ -205,7 +205,7 @@ def with_change(schema: PackSchema, pack: Pack, change: str) -> Pack:
     parts = [normalize(part) for part in key.split(".")]
     if parts[-1] != "name" and _SWEPT.fullmatch(text):
         raise mistake(where, "only 'balance compare --with' can sweep")
-    key, step = ".".join(parts), read_step(sign, text, where) if sign else None
+    key, step = ".".join(parts), parse_increment(sign, text, where) if sign else None
     if key not in pack.entries:
         if len(parts) >= KEY_PARTS or parts[0] in schema.tables:
             return with_cells(schema, pack, parts, step or _unquoted(text), where)
@@ -220,13 +220,13 @@ def _unquoted(text: str) -> str:
     return re.sub(r"""^(["'])(.*)\1$""", r"\2", text.strip())
 
 
-def _stepped(schema: PackSchema, pack: Pack, key: str, step: Step, where: str) -> Any:
+def _stepped(schema: PackSchema, pack: Pack, key: str, step: Increment, where: str) -> Any:
     value = pack.entries[key].value
     if step.widens(value) and _is_by_seat(schema, pack, key):
         # Each seat steps from what it gets now, so that a list of zeros changes no game.
         (first,), rise = entries_of(value), pack.entries.get(key + _RISE)
         value = [first + seat * rise.value if rise else first for seat in range(len(step.amounts))]
-    return step.taken(value, where)
+    return step.applied_to(value, where)
 
 
 def _is_by_seat(schema: PackSchema, pack: Pack, key: str) -> bool:

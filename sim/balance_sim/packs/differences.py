@@ -6,7 +6,7 @@ from typing import Any
 
 from balance_sim.packs.model import Pack, Piece
 
-_LONGEST_VALUE = 120  # A longer value, such as a fitted covariance, means nothing to a reader.
+_MAX_VALUE_LENGTH = 120  # A longer value, such as a fitted covariance, means nothing to a reader.
 
 _MIN_GROUPED = 4  # An edit is described once if this many ids share it.
 
@@ -31,7 +31,7 @@ def describe_changes(before: Pack, after: Pack) -> list[str]:
     settings = [
         f"{key} = {entry.value}"
         for key, entry in after.entries.items()
-        if entry.value != before.entries[key].value and len(str(entry.value)) < _LONGEST_VALUE
+        if entry.value != before.entries[key].value and len(str(entry.value)) < _MAX_VALUE_LENGTH
     ]
     return settings + [
         _piece_change(before, after, table, piece) for table, piece in changed_pieces(before, after)

@@ -38,7 +38,7 @@ def pack_sources(schema: PackSchema, path: Path) -> dict[str, Source]:
     files, folders = files_at_pack(path, parts)
     found, others = _matched(files, parts, schema.tables)
     for other in others:
-        _refuse_a_slip(other, schema.tables, found)
+        _refuse_misnamed(other, schema.tables, found)
     if not found:
         names = ", ".join(map(_file_name, parts))
         raise InputError(f"{path} holds no pack file. A pack has some of: {names}; or sheets so named.")
@@ -150,7 +150,7 @@ def _content(source: Source, row: type[Piece] | None) -> Any:
     return None
 
 
-def _refuse_a_slip(source: Source, tables: _Tables, found: Collection[str]) -> None:
+def _refuse_misnamed(source: Source, tables: _Tables, found: Collection[str]) -> None:
     """Refuse an unused file or sheet that looks like a misnamed part of the pack."""
     parts = [SETTINGS, *tables]
     absent = [part for part in parts if part not in found]

@@ -16,15 +16,15 @@ from balance_sim.packs.settings import FORMAT_KEY, KEY_COLUMN
 from balance_sim.packs.sources import GUIDE_SHEET
 from balance_sim.packs.writing import as_text, columns_in_order
 
-_NARROWEST, _WIDEST, _GUIDE_WIDTH = 8, 70, 125  # Column widths are in characters.
-_LONGEST_NAME = 31  # Excel allows a sheet's name this many characters.
+_MIN_WIDTH, _MAX_WIDTH, _GUIDE_WIDTH = 8, 70, 125  # Column widths are in characters.
+_MAX_NAME_LENGTH = 31  # Excel allows a sheet's name this many characters.
 _FIRST_LIST = 2  # The drop-down lists begin at this column of the guide's sheet.
 
 
 def workbook_file(pack: Pack, schema: PackSchema, guide: str) -> bytes:
     for name in pack.tables:
         require(
-            len(name) <= _LONGEST_NAME and name not in (SETTINGS, GUIDE_SHEET),
+            len(name) <= _MAX_NAME_LENGTH and name not in (SETTINGS, GUIDE_SHEET),
             f"A sheet cannot be named {name}. Export to a folder instead.",
         )
     content = io.BytesIO()
@@ -88,9 +88,9 @@ class _Writer:
         sheet.freeze_panes(1, 1)
         for across, column in enumerate(columns):
             cells = [row[across] for row in rows]
-            width = max(_NARROWEST, len(column), *(len(as_text(cell)) for cell in cells)) + 2
+            width = max(_MIN_WIDTH, len(column), *(len(as_text(cell)) for cell in cells)) + 2
             style = None if column in numeric else self._text
-            sheet.set_column(across, across, min(width, _WIDEST), style)
+            sheet.set_column(across, across, min(width, _MAX_WIDTH), style)
             sheet.write_string(0, across, column, self._heading)
             for down, cell in enumerate(cells, 1):
                 if column in numeric and cell is not None and float(f"{cell:.15g}") == cell:

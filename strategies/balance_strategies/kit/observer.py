@@ -18,7 +18,7 @@ from balance_sim.core.play import MAX_SEATS
 from balance_sim.core.records import copy_start
 from balance_sim.kit.public.cards import MAX_CARDS, shuffle_deck
 from balance_sim.kit.public.fields import NONE
-from balance_sim.kit.reading.moves import MAX_DETAILS
+from balance_sim.kit.feature.moves import MAX_DETAILS
 from balance_sim.kit.records import (
     Chance,
     Components,
@@ -32,8 +32,8 @@ from balance_sim.kit.records import (
     whole_at,
 )
 from balance_sim.kit.running.dispatch import Rule, detail_of
-from balance_sim.kit.verbs import apply, ask_rule, deal_unseen, is_over, legal_moves, make_move
-from balance_strategies.kit.records import Feature, Inputs, Scratch, Source, Storage
+from balance_sim.kit.verbs import apply, ask_rule, determinize_position, is_over, legal_moves, make_move
+from balance_strategies.kit.records import Feature, Inputs, Scratch, FeatureSource, Storage
 from balance_strategies.network.layers import Layers
 from balance_strategies.network.observer import Observer, Rollouts, shares_of
 from balance_strategies.network.valuing import NetworkWorkspace, first_best
@@ -41,8 +41,8 @@ from balance_strategies.network.valuing import NetworkWorkspace, first_best
 _DICE, _DECKS = range(2)
 
 STAGES = ("own turn next", "a rival's turn next", "over", "luck")
-_OWN_TURN, _RIVALS_TURN, _OVER, _LUCK = range(len(STAGES))
-_FIXED_LUCK = np.uint64(687)  # This stream's first rolls are middling.
+_OWN_TURN, _RIVALS_TURN, _OVER, _CHANCE = range(len(STAGES))
+_FIXED_STREAM = np.uint64(687)  # This stream's first rolls are middling.
 _FIXED_ROLLS = 1 << 56  # No round reaches this count of rolls, so a die shows the same in every position.
 _PARTS = 8  # A real number is read in eighths.
 _LARGE = 1e9
@@ -56,7 +56,7 @@ class _Workspace(NetworkWorkspace, Protocol):
 
 
 @kernel
-def _redraw_luck(game: Game, pack: Components, stream: Stream) -> None:
+def _redraw_chance(game: Game, pack: Components, stream: Stream) -> None:
     """Draw the dice and the decks' order afresh.
 
     Every hand stays as it is, since a spectator sees them all.
@@ -80,19 +80,19 @@ def _build(value_moves: Callable[..., None]) -> Callable[..., bool]:
     def roll_out(
         pack: Components, agent: object, layers: Layers, workspace: _Workspace, stream: Stream
     ) -> bool:
-        game, moves, thinking = workspace.state.game, workspace.moves, workspace.thinking
+        game, moves, search_context = workspace.state.game, workspace.moves, workspace.search_context
         if is_over(game):
             return False
-        _redraw_luck(game, pack, stream)
-        waiting, is_noting = (1 << pack.players) - 1, not thinking.forecast.is_before_move
+        _redraw_chance(game, pack, stream)
+        waiting, is_noting = (1 << pack.players) - 1, not search_context.forecast.is_before_move
         while not is_over(game):
             legal_moves(game, pack, moves)
             best = 0
             if moves.count > 1:
                 value_moves(game, pack, moves, layers, workspace, 0.0, True)
-                best = first_best(thinking.values, moves.count)
+                best = first_best(search_context.values, moves.count)
                 if is_noting and waiting >> game.seat & 1:
-                    thinking.forecast.latest[game.seat] = thinking.values[best]
+                    search_context.forecast.latest[game.seat] = search_context.values[best]
                     waiting -= 1 << game.seat
                 if not waiting:
                     break
@@ -107,57 +107,57 @@ ROLLOUTS = Rollouts(_build, count=24)
 
 
 @kernel
-def _whole(real: float) -> int:
+def _to_int(real: float) -> int:
     return int(max(-_LARGE, min(_LARGE, real))) if real == real else 0
 
 
 @kernel
-def _number(within: object, offset: int, reading: Feature) -> int:
-    if reading.storage == Storage.REAL:
-        return _whole(_PARTS * real_at(within, offset).value)
-    if reading.storage == Storage.FLAG:
+def _number(within: object, offset: int, feature: Feature) -> int:
+    if feature.storage == Storage.REAL:
+        return _to_int(_PARTS * real_at(within, offset).value)
+    if feature.storage == Storage.FLAG:
         return int(flag_at(within, offset).value)
     number = whole_at(within, offset).value
-    return int(number == reading.wanted) if reading.is_test else number
+    return int(number == feature.wanted) if feature.is_test else number
 
 
 @kernel
-def _column(pack: Components, reading: Feature, card: int) -> int:
-    return _number(pack, reading.column + card * reading.row_size, reading) if 0 <= card < MAX_CARDS else 0
+def _column(pack: Components, feature: Feature, card: int) -> int:
+    return _number(pack, feature.column + card * feature.row_size, feature) if 0 <= card < MAX_CARDS else 0
 
 
 @kernel
-def _read(scratch: Scratch, within: object, pack: Components, reading: Feature, own: int) -> int:
-    if max(reading.place, reading.named) >= pack.players:
+def _read(scratch: Scratch, within: object, pack: Components, feature: Feature, own: int) -> int:
+    if max(feature.place, feature.named) >= pack.players:
         return 0
-    seat, source = (own + reading.place) % pack.players, reading.source
-    offset = reading.offset + seat * reading.stride
-    if source == Source.FIELD:
-        return _number(within, offset, reading)
-    if source == Source.SEAT_FIELD:
-        return int(whole_at(within, offset).value == (own + reading.named) % pack.players)
-    if source == Source.CARD_FIELD:
-        return _column(pack, reading, whole_at(within, offset).value)
-    if source == Source.PILE_SIZE:
+    seat, source = (own + feature.place) % pack.players, feature.source
+    offset = feature.offset + seat * feature.stride
+    if source == FeatureSource.FIELD:
+        return _number(within, offset, feature)
+    if source == FeatureSource.SEAT_FIELD:
+        return int(whole_at(within, offset).value == (own + feature.named) % pack.players)
+    if source == FeatureSource.CARD_FIELD:
+        return _column(pack, feature, whole_at(within, offset).value)
+    if source == FeatureSource.PILE_SIZE:
         return int(cards_at(within, offset).length)
-    if source == Source.PILE_SUM:
+    if source == FeatureSource.PILE_SUM:
         cards, total = cards_at(within, offset), 0
         for index in range(cards.length):
-            total += _column(pack, reading, int(cards.cells[index]))
+            total += _column(pack, feature, int(cards.cells[index]))
         return total
-    return _read_table(scratch, pack, reading, seat)
+    return _read_table(scratch, pack, feature, seat)
 
 
 @kernel
-def _read_table(scratch: Scratch, pack: Components, reading: Feature, seat: int) -> int:
-    if reading.source == Source.SCORE:
-        return _whole(scratch.scores[seat])
-    if reading.source == Source.LEAD:
+def _read_table(scratch: Scratch, pack: Components, feature: Feature, seat: int) -> int:
+    if feature.source == FeatureSource.SCORE:
+        return _to_int(scratch.scores[seat])
+    if feature.source == FeatureSource.LEAD:
         best = -math.inf if pack.players > 1 else 0.0
         for rival in range(pack.players):
             best = best if rival == seat else max(best, scratch.scores[rival])
-        return _whole(scratch.scores[seat] - best)
-    return int(seat == reading.wanted) if reading.source == Source.OWN_SEAT else 1
+        return _to_int(scratch.scores[seat] - best)
+    return int(seat == feature.wanted) if feature.source == FeatureSource.OWN_SEAT else 1
 
 
 @kernel
@@ -166,12 +166,12 @@ def _fill(
 ) -> None:
     """Fill the inputs of the features from `first` up to `end`."""
     for index in range(first, end):
-        reading = scratch.readings[index]
-        number = _read(scratch, within, pack, reading, own)
-        for place in range(reading.first_input, reading.end_input):
-            step = scratch.steps[place]
-            part = max(step.low, min(step.high, number)) - max(step.low, min(step.high, 0))
-            inputs.cells[place] = part if step.divisor == 1 else part // step.divisor
+        feature = scratch.features[index]
+        number = _read(scratch, within, pack, feature, own)
+        for place in range(feature.first_input, feature.end_input):
+            bucket = scratch.buckets[place]
+            part = max(bucket.low, min(bucket.high, number)) - max(bucket.low, min(bucket.high, 0))
+            inputs.cells[place] = part if bucket.divisor == 1 else part // bucket.divisor
 
 
 @kernel
@@ -180,12 +180,12 @@ def _observe_position(
 ) -> None:
     for seat in range(pack.players):
         scratch.scores[seat] = ask_rule(position, pack, Rule.SCORE.value, seat)
-    _fill(scratch, position, pack, own, 0, scratch.position_readings, inputs)
+    _fill(scratch, position, pack, own, 0, scratch.position_features, inputs)
 
 
 @kernel
 def observe(scratch: Scratch, game: Game, pack: Components, inputs: Inputs) -> int:
-    deal_unseen(scratch.seen, pack, game, scratch.pool, _FIXED_LUCK)
+    determinize_position(scratch.seen, pack, game, scratch.pool, _FIXED_STREAM)
     for seat in range(MAX_SEATS):
         scratch.seen.kit.rolls[seat] = _FIXED_ROLLS
     _observe_position(scratch, scratch.seen, pack, game.seat, inputs)
@@ -201,13 +201,13 @@ def observe_move(
     make_move(trial, pack, move)
     for place in range(MAX_DETAILS):
         scratch.details.values[place] = detail_of(move, place)
-    _fill(scratch, scratch.details, pack, game.seat, scratch.position_readings, scratch.reading_count, inputs)
+    _fill(scratch, scratch.details, pack, game.seat, scratch.position_features, scratch.feature_count, inputs)
     baseline = 1 / pack.players
-    if scratch.has_luck and _met_luck(scratch.seen, trial, pack):
+    if scratch.has_chance and _met_chance(scratch.seen, trial, pack):
         _observe_position(scratch, trial, pack, game.seat, scratch.tried)
         for place in range(count):
             inputs.cells[count + place] = int(scratch.tried.cells[place]) - int(inputs.cells[place])
-        return _LUCK, baseline
+        return _CHANCE, baseline
     _observe_position(scratch, trial, pack, game.seat, inputs)
     if trial.kit.is_over:
         return _OVER, baseline
@@ -215,7 +215,7 @@ def observe_move(
 
 
 @kernel
-def _met_luck(before: GameState, after: GameState, pack: Components) -> bool:
+def _met_chance(before: GameState, after: GameState, pack: Components) -> bool:
     for seat in range(pack.players):
         if after.kit.rolls[seat] != before.kit.rolls[seat]:
             return True

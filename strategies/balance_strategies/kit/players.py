@@ -6,7 +6,7 @@ from balance_sim.core.moves import Moves
 from balance_sim.core.records import copy_start
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.records import Components, Game, GameState, State
-from balance_sim.kit.verbs import VERBS, at_random, deal_unseen, play_out
+from balance_sim.kit.verbs import VERBS, at_random, determinize_position, play_out
 from balance_strategies.core.choosing import best_move, best_with_slips
 from balance_strategies.kit.observer import OBSERVER
 from balance_strategies.kit.records import AgentState, Workspace
@@ -32,7 +32,7 @@ def _score(
 @kernel
 def _score_as_seen(game: Game, pack: Components, moves: Moves, agent: AgentState, rule: int) -> None:
     stream = branch(agent.context.rng.stream, _VIEW, agent.context.decisions)
-    deal_unseen(game.seen, pack, game, game.pool, stream)
+    determinize_position(game.seen, pack, game, game.pool, stream)
     _score(game.seen, game.trial, pack, moves, agent, rule)
 
 
@@ -50,7 +50,7 @@ def by_strategy(game: Game, pack: Components, moves: Moves, agent: AgentState, w
 
 
 @kernel
-def _first_impression(game: Game, pack: Components, moves: Moves, agent: AgentState) -> None:
+def _prior_scores(game: Game, pack: Components, moves: Moves, agent: AgentState) -> None:
     if pack.guide != NONE:
         _score_as_seen(game, pack, moves, agent, pack.guide)
         return
@@ -76,11 +76,11 @@ _search = kernel(
     searcher(
         "own_game",
         VERBS,
-        _first_impression,
+        _prior_scores,
         fine_rewards=False,
         play_on=_play_on,
         play_out=_play_out,
-        fewest_tries=1,
+        min_tries=1,
     )
 )
 _network = kernel(network_player("own_game", VERBS, OBSERVER))

@@ -6,7 +6,7 @@ from typing import Annotated
 from balance_sim.core.moves import MAX_MOVES
 from balance_sim.core.play import MAX_SEATS, SeatContext
 from balance_sim.core.records import Array, Small
-from balance_sim.kit.reading.moves import MAX_DETAILS
+from balance_sim.kit.feature.moves import MAX_DETAILS
 from balance_sim.kit.records import Chance, GameState, Pool, Result, State
 from balance_strategies.core.weights import SharedWeights, weight
 from balance_strategies.network.layers import MAX_INPUTS
@@ -39,7 +39,7 @@ class AgentState:
     scores: Annotated[Array[float], MAX_MOVES]
 
 
-class Source(IntEnum):
+class FeatureSource(IntEnum):
     """Where a feature's number comes from."""
 
     FIELD = 0
@@ -98,12 +98,12 @@ class Inputs:
 
 class Scratch:
     # The position's features come first, and then the move's.
-    readings: Annotated[Array[Feature], MAX_INPUTS]
-    steps: Annotated[Array[Bucket], MAX_INPUTS]
-    position_readings: int
-    reading_count: int
+    features: Annotated[Array[Feature], MAX_INPUTS]
+    buckets: Annotated[Array[Bucket], MAX_INPUTS]
+    position_features: int
+    feature_count: int
     position_inputs: int
-    has_luck: bool
+    has_chance: bool
     seen: GameState
     trial: GameState
     pool: Pool

@@ -152,7 +152,7 @@ def shapes(inputs: int, move_inputs: int, stages: int) -> list[tuple[int, ...]]:
     return [*value, (stages, GATES + 1, POLICY_UNITS), (move_inputs, POLICY_UNITS), (POLICY_UNITS, 1)]
 
 
-def seat_networks(thinking: Any, seats: Sequence[Matrices | None]) -> None:
+def seat_networks(search_context: Any, seats: Sequence[Matrices | None]) -> None:
     """Give each seat its quantized weights, in a fresh `SearchContext`.
 
     Seats with the same weights share one copy.
@@ -162,8 +162,8 @@ def seat_networks(thinking: Any, seats: Sequence[Matrices | None]) -> None:
         if weights is not None:
             if id(weights) not in places:
                 places[id(weights)] = len(places)
-                install(thinking["networks"][places[id(weights)]], weights)
-            thinking["network_of"][seat] = places[id(weights)]
+                install(search_context["networks"][places[id(weights)]], weights)
+            search_context["network_of"][seat] = places[id(weights)]
 
 
 def install(layers: Any, weights: Matrices) -> None:

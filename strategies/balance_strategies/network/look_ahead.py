@@ -14,13 +14,13 @@ from balance_sim.core.play import Verbs
 from balance_sim.core.records import Array, GameRecord, PackRecord, StateRecord
 from balance_strategies.core.choosing import AgentRecord, best_move
 from balance_strategies.network.layers import Layers
-from balance_strategies.network.observer import Horizon, Turn
+from balance_strategies.network.observer import Horizon, LookAheadAction
 from balance_strategies.network.valuing import UNTRIED, NetworkWorkspace, first_best
 
 _DETERMINIZATION = -4  # This is a source of chance within the seat's own stream.
 _MARGIN = 1.5  # A move may look this many units worse than the best, and still get a rollout.
 _OWN_REACH = 1.4  # The seat has this reach in a rollout. Its rivals choose by the policy alone.
-_TRUST = 0.7  # A rollout's value has this weight, and the move's own value has the rest.
+_ROLLOUT_WEIGHT = 0.7  # A rollout's value has this weight, and the move's own value has the rest.
 
 
 class LookAheadWorkspace(NetworkWorkspace, Protocol):
@@ -58,22 +58,22 @@ def look_ahead(
         stream: Stream,
     ) -> float:
         """The move's own value, moved towards that of the seat's last move within the horizon."""
-        game, moves, values = workspace.state.game, workspace.moves, workspace.thinking.values
+        game, moves, values = workspace.state.game, workspace.moves, workspace.search_context.values
         determinize(workspace.state, pack, workspace.chance, seen, stream)
         apply(workspace.state, pack, workspace.chance, move)
         last = value
         while not is_over(game):
             turn = turn_in(seen, game)
-            if turn == Turn.BEYOND:
+            if turn == LookAheadAction.BEYOND:
                 break
             legal_moves(game, pack, moves)
             index, is_own = moves.count - 1, game.seat == seen.seat
-            if moves.count > 1 and turn != Turn.SKIPPED:
+            if moves.count > 1 and turn != LookAheadAction.SKIPPED:
                 value_moves(game, pack, moves, layers, workspace, _OWN_REACH if is_own else 0.0, is_own)
                 index = first_best(values, moves.count)
                 last = values[index] if is_own else last
             apply(workspace.state, pack, workspace.chance, moves.codes[index])
-        return value + _TRUST * (last - value)
+        return value + _ROLLOUT_WEIGHT * (last - value)
 
     @kernel
     def choose(

@@ -41,7 +41,7 @@ def shares_of(values: NDArray[Any], rounds_left: float) -> NDArray[Any]:
     return np.asarray(chances / chances.sum())
 
 
-class Turn(IntEnum):
+class LookAheadAction(IntEnum):
     """What a look-ahead does at a decision."""
 
     PLAYED = 0  # The network chooses the move.

@@ -23,7 +23,7 @@ from balance_strategies.network.records import MAX_LOGGED, MAX_OPTIONS, MAX_RANK
 from balance_strategies.network.valuing import EVERY_MOVE, UNTRIED, NetworkWorkspace, first_best, valuer
 
 _EXPLORING_REACH = 3.0  # In training, a move is valued if its logit is within this of the highest.
-_SURVEYED_SHARE = 0.12  # In this share of decisions every move is valued, as a target for the policy.
+_POLICY_TARGET_SHARE = 0.12  # In this share of decisions every move is valued, as a target for the policy.
 _RANDOM_SHARE = 0.2  # In this share of those decisions, any move may then be made.
 # The value learns from this share of the moves, since neighbouring moves teach nearly the same.
 _EXAMPLE_SHARE = 0.6
@@ -51,7 +51,7 @@ def reviewer(value_moves: Callable[..., None]) -> Callable[..., int]:
         layers: Layers,
         workspace: NetworkWorkspace,
     ) -> int:
-        values, noted = workspace.thinking.values, workspace.thinking.review.moves[agent.context.moves_made]
+        values, noted = workspace.search_context.values, workspace.search_context.review.moves[agent.context.moves_made]
         value_moves(game, pack, moves, layers, workspace, EVERY_MOVE, True)
         made = 0
         for index in range(moves.count):
@@ -87,16 +87,16 @@ def explorer(observer: Observer, value_moves: Callable[..., None]) -> Callable[.
     observe_move, describe_move, unit = observer.observe_move, observer.describe_move, observer.unit
 
     @kernel
-    def note_options(
+    def note_policy_target(
         game: GameRecord, pack: PackRecord, moves: Moves, layers: Layers, workspace: NetworkWorkspace
     ) -> None:
-        log, values = workspace.thinking.log, workspace.thinking.values
+        log, values = workspace.search_context.log, workspace.search_context.values
         if log.option_count + moves.count > MAX_OPTIONS:
             return
-        survey = log.surveys[log.survey_count]
-        survey.stage, survey.first_option = workspace.thinking.stage, log.option_count
-        gate(survey.gates, layers.accumulators[game.seat].sums)
-        log.survey_count += 1
+        target = log.policy_targets[log.policy_target_count]
+        target.stage, target.first_option = workspace.search_context.stage, log.option_count
+        gate(target.gates, layers.accumulators[game.seat].sums)
+        log.policy_target_count += 1
         for index in range(moves.count):
             if values[index] != UNTRIED:
                 clear_record(workspace.move_inputs)
@@ -109,7 +109,7 @@ def explorer(observer: Observer, value_moves: Callable[..., None]) -> Callable[.
 
     @kernel
     def note_example(game: GameRecord, pack: PackRecord, move: int, workspace: NetworkWorkspace) -> None:
-        log = workspace.thinking.log
+        log = workspace.search_context.log
         decision = log.decisions[log.count - 1]
         copy_record(workspace.after, workspace.before)
         decision.stage, decision.baseline = observe_move(workspace.scratch, game, pack, workspace.after, move)
@@ -126,11 +126,11 @@ def explorer(observer: Observer, value_moves: Callable[..., None]) -> Callable[.
         layers: Layers,
         workspace: NetworkWorkspace,
     ) -> int:
-        log, values, rng = workspace.thinking.log, workspace.thinking.values, agent.context.rng
-        is_surveyed = _next_fraction(rng) < _SURVEYED_SHARE
-        is_random = is_surveyed and _next_fraction(rng) < _RANDOM_SHARE
+        log, values, rng = workspace.search_context.log, workspace.search_context.values, agent.context.rng
+        values_all = _next_fraction(rng) < _POLICY_TARGET_SHARE
+        is_random = values_all and _next_fraction(rng) < _RANDOM_SHARE
         value_moves(
-            game, pack, moves, layers, workspace, EVERY_MOVE if is_surveyed else _EXPLORING_REACH, True
+            game, pack, moves, layers, workspace, EVERY_MOVE if values_all else _EXPLORING_REACH, True
         )
         index = _noisy_best(values, moves.count, EVERY_MOVE if is_random else unit, agent)
         log.count += 1
@@ -138,8 +138,8 @@ def explorer(observer: Observer, value_moves: Callable[..., None]) -> Callable[.
             decision = log.decisions[log.count - 1]
             decision.game, decision.seat, decision.example = agent.context.row, game.seat, NO_EXAMPLE
             decision.best, decision.chosen = values[first_best(values, moves.count)], values[index]
-            if is_surveyed:
-                note_options(game, pack, moves, layers, workspace)
+            if values_all:
+                note_policy_target(game, pack, moves, layers, workspace)
             if _next_fraction(rng) < _EXAMPLE_SHARE:
                 note_example(game, pack, moves.codes[index], workspace)
         return index
@@ -170,13 +170,13 @@ def forecaster(
 
     @kernel
     def forecast(pack: PackRecord, agent: AgentRecord, layers: Layers, workspace: ForecastWorkspace) -> None:
-        found, played, finished = workspace.thinking.forecast, 0, 0
+        found, played, finished = workspace.search_context.forecast, 0, 0
         clear_record(found.wins)
         clear_record(found.values)
-        needs_luck = True
-        while needs_luck and played < count:
+        has_chance = True
+        while has_chance and played < count:
             copy_start(workspace.state, found.state, found.length)
-            needs_luck = roll_out(pack, agent, layers, workspace, branch(_STREAM, 0, played))
+            has_chance = roll_out(pack, agent, layers, workspace, branch(_STREAM, 0, played))
             played += 1
             if is_over(workspace.state.game):
                 finished += 1
@@ -210,20 +210,20 @@ def network_player(name: str, verbs: Verbs, observer: Observer) -> Callable[...,
     def choose(
         game: GameRecord, pack: PackRecord, moves: Moves, agent: AgentRecord, workspace: NetworkWorkspace
     ) -> int:
-        thinking = workspace.thinking
-        layers, is_expert = thinking.networks[thinking.network_of[game.seat]], thinking.looks_ahead[game.seat]
-        if thinking.forecast.length:
+        search_context = workspace.search_context
+        layers, is_expert = search_context.networks[search_context.network_of[game.seat]], search_context.looks_ahead[game.seat]
+        if search_context.forecast.length:
             forecast(pack, agent, layers, workspace)
             return 0
-        if thinking.review.is_on:
+        if search_context.review.is_on:
             return review(game, pack, moves, agent, layers, workspace)
-        if thinking.log.is_kept:
+        if search_context.log.is_kept:
             return explore(game, pack, moves, agent, layers, workspace)
         value_moves(game, pack, moves, layers, workspace, _EXPERT_REACH if is_expert else _REACH, False)
         if not is_expert:
-            return best_move(thinking.values, moves.count, agent.context.rng)
+            return best_move(search_context.values, moves.count, agent.context.rng)
         for index in range(moves.count):  # The look-ahead overwrites the values.
-            agent.scores[index] = thinking.values[index]
+            agent.scores[index] = search_context.values[index]
         return look(game, pack, moves, agent, layers, workspace)
 
     choose.__qualname__ = f"network_{name}"  # Numba names its cache files after the function.

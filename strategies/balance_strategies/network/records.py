@@ -39,23 +39,23 @@ class PolicyTarget:
     first_option: int
 
 
-class Option:
+class ValuedMove:
     """One valued move of a `PolicyTarget`."""
 
     inputs: Annotated[Array[Small], MAX_MOVE_INPUTS]
     value: float
 
 
-class Log:
+class TrainingLog:
     is_kept: bool  # Only training keeps a log.
     count: int  # This counts all decisions, including those that did not fit.
     example_count: int
-    survey_count: int
+    policy_target_count: int
     option_count: int
     decisions: Annotated[Array[Decision], MAX_LOGGED]
     examples: Annotated[Array[Example], MAX_LOGGED]
-    surveys: Annotated[Array[PolicyTarget], MAX_LOGGED]
-    options: Annotated[Array[Option], MAX_OPTIONS]
+    policy_targets: Annotated[Array[PolicyTarget], MAX_LOGGED]
+    options: Annotated[Array[ValuedMove], MAX_OPTIONS]
 
 
 class Reviewed:
@@ -102,6 +102,6 @@ class SearchContext:
     stage: int
     logits: Annotated[Array[float], MAX_MOVES]
     values: Annotated[Array[float], MAX_MOVES]
-    log: Log
+    log: TrainingLog
     review: Review
     forecast: Forecast

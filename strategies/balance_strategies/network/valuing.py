@@ -20,7 +20,7 @@ class NetworkWorkspace(Protocol):
     `before` and `after` hold its inputs before and after a move.
     """
 
-    thinking: SearchContext
+    search_context: SearchContext
 
     @property
     def scratch(self) -> object: ...
@@ -56,17 +56,17 @@ def valuer(observer: Observer) -> Callable[..., None]:
     def find_logits(
         game: GameRecord, pack: PackRecord, moves: Moves, layers: Layers, workspace: NetworkWorkspace
     ) -> None:
-        thinking, accumulator = workspace.thinking, layers.accumulators[game.seat]
-        thinking.stage = observe(workspace.scratch, game, pack, workspace.before)
-        accumulate(layers, accumulator, workspace.before, thinking.activations)
-        prepare_policy(layers, accumulator, thinking.stage, thinking.activations)
+        search_context, accumulator = workspace.search_context, layers.accumulators[game.seat]
+        search_context.stage = observe(workspace.scratch, game, pack, workspace.before)
+        accumulate(layers, accumulator, workspace.before, search_context.activations)
+        prepare_policy(layers, accumulator, search_context.stage, search_context.activations)
         for index in range(moves.count):
             clear_record(workspace.move_inputs)
-            thinking.logits[index] = UNTRIED
+            search_context.logits[index] = UNTRIED
             if describe_move(
                 workspace.scratch, game, pack, workspace.before, moves.codes[index], workspace.move_inputs
             ):
-                thinking.logits[index] = logit_of(layers, workspace.move_inputs, thinking.activations)
+                search_context.logits[index] = logit_of(layers, workspace.move_inputs, search_context.activations)
 
     @kernel
     def value_moves(
@@ -82,19 +82,19 @@ def valuer(observer: Observer) -> Callable[..., None]:
 
         If only one move is within reach, it needs no value to be the best, and gets one only if `always`.
         """
-        thinking, accumulator = workspace.thinking, layers.accumulators[game.seat]
+        search_context, accumulator = workspace.search_context, layers.accumulators[game.seat]
         find_logits(game, pack, moves, layers, workspace)
-        least = thinking.logits[first_best(thinking.logits, moves.count)] - reach
-        is_needed = always or count_from(thinking.logits, moves.count, least) > 1
+        least = search_context.logits[first_best(search_context.logits, moves.count)] - reach
+        is_needed = always or count_from(search_context.logits, moves.count, least) > 1
         for index in range(moves.count):
-            is_likely = thinking.logits[index] >= least
-            thinking.values[index] = 0.0 if is_likely else UNTRIED
+            is_likely = search_context.logits[index] >= least
+            search_context.values[index] = 0.0 if is_likely else UNTRIED
             if is_likely and is_needed:
                 copy_record(workspace.after, workspace.before)
                 stage, baseline = observe_move(
                     workspace.scratch, game, pack, workspace.after, moves.codes[index]
                 )
-                rest = evaluate(layers, accumulator, workspace.after, stage, thinking.activations)
-                thinking.values[index] = baseline + rest
+                rest = evaluate(layers, accumulator, workspace.after, stage, search_context.activations)
+                search_context.values[index] = baseline + rest
 
     return value_moves

@@ -9,7 +9,7 @@ from balance_sim.core.chance import Stream
 from balance_sim.core.kernel import kernel
 from balance_sim.core.moves import Moves
 from balance_sim.core.records import Array, Small, clear_record
-from balance_sim.rhino_hero.rules.determinization import redraw_luck
+from balance_sim.rhino_hero.rules.determinization import redraw_chance
 from balance_sim.rhino_hero.rules.game import (
     FIRST_DOUBLE,
     apply,
@@ -39,10 +39,10 @@ from balance_strategies.rhino_hero.balanced import AgentState, score_moves
 
 _SYMBOLS = len(Symbol)
 _FEW_ROOFS = 4
-_MOST = 12
+_INPUT_CAP = 12
 # Strains are compared with these, since a logarithm's last bit depends on the processor.
 _STRAINS = (0.004, 0.008, 0.016, 0.03, 0.05, 0.08, 0.12, 0.2, 0.35, 0.6, 1.0)
-_STRAIN_STEPS = len(_STRAINS)
+_STRAIN_BUCKETS = len(_STRAINS)
 
 
 class _Workspace(Protocol):
@@ -59,7 +59,7 @@ def _roll_out(
     state, chance, moves = workspace.state, workspace.chance, workspace.moves
     if is_over(state.game):
         return False
-    redraw_luck(state, pack, chance, stream)
+    redraw_chance(state, pack, chance, stream)
     play_on(state, pack, chance)
     while not is_over(state.game):
         legal_moves(state.game, pack, moves)
@@ -95,7 +95,7 @@ class Inputs:
     symbols: Small
     unseen: Annotated[Array[Small], _SYMBOLS]
     storey: Small
-    strain: Annotated[Array[Small], _STRAIN_STEPS]
+    strain: Annotated[Array[Small], _STRAIN_BUCKETS]
     walls_left: Small
     walls_run_out: Small
     drawn: Small  # The next builder draws this many roofs.
@@ -109,12 +109,12 @@ class Scratch:
 @kernel
 def observe(scratch: Scratch, game: Game, pack: Components, inputs: Inputs) -> int:
     clear_record(inputs)
-    inputs.storey = min(2 * _MOST, game.round_number)
-    for step in range(_STRAIN_STEPS):
-        inputs.strain[step] = game.strain > _STRAINS[step]
+    inputs.storey = min(2 * _INPUT_CAP, game.round_number)
+    for bucket in range(_STRAIN_BUCKETS):
+        inputs.strain[bucket] = game.strain > _STRAINS[bucket]
     for roof in range(KINDS):
         unseen = pack.copies[roof] - game.laid[roof] - game.hand.roofs[roof]
-        inputs.unseen[symbol_of(roof)] = min(_MOST, inputs.unseen[symbol_of(roof)] + unseen)
+        inputs.unseen[symbol_of(roof)] = min(_INPUT_CAP, inputs.unseen[symbol_of(roof)] + unseen)
     return pack.players - MIN_PLAYERS
 
 
@@ -125,7 +125,7 @@ def observe_move(
     symbol = symbol_of(roof)
     inputs.symbol[symbol], inputs.one_wall = 1, walls_of(roof) == 1
     inputs.lays_second_roof = game.action == Action.SECOND_ROOF
-    inputs.walls_left = max(0, min(_MOST, game.walls_left - walls_of(roof)))
+    inputs.walls_left = max(0, min(_INPUT_CAP, game.walls_left - walls_of(roof)))
     inputs.walls_run_out = game.walls_left < walls_of(roof) and roof < FIRST_DOUBLE
     inputs.drawn = min(_FEW_ROOFS, pack.draw_roofs, game.pile) if symbol == Symbol.DRAW else 0
     _hand(game, roof, inputs)
@@ -143,19 +143,19 @@ def observe_move(
 def _hand(game: Game, laid: int, inputs: Inputs) -> None:
     for roof in range(KINDS):
         held, symbol = game.hand.roofs[roof] - (roof == laid), symbol_of(roof)
-        inputs.hand[symbol] = min(_MOST, inputs.hand[symbol] + held)
+        inputs.hand[symbol] = min(_INPUT_CAP, inputs.hand[symbol] + held)
         inputs.holds[symbol] = inputs.hand[symbol] > 0
-        inputs.one_wall_roofs = min(_MOST, inputs.one_wall_roofs + held * (walls_of(roof) == 1))
-        inputs.symbols = min(_MOST, inputs.symbols + held * (roof >= WALL_MARKS))
+        inputs.one_wall_roofs = min(_INPUT_CAP, inputs.one_wall_roofs + held * (walls_of(roof) == 1))
+        inputs.symbols = min(_INPUT_CAP, inputs.symbols + held * (roof >= WALL_MARKS))
 
 
 @kernel
 def _seat(roofs: int, own: int, clumsiness: float, inputs: SeatInputs) -> None:
-    inputs.is_there, inputs.roofs = 1, min(2 * _MOST, roofs)
+    inputs.is_there, inputs.roofs = 1, min(2 * _INPUT_CAP, roofs)
     for index in range(_FEW_ROOFS):
         inputs.few_roofs[index] = roofs <= index + 1
     inputs.has_fewer, inputs.has_as_many = roofs < own, roofs == own
-    inputs.clumsiness = int(max(-_MOST, min(_MOST, 2 * clumsiness)))
+    inputs.clumsiness = int(max(-_INPUT_CAP, min(_INPUT_CAP, 2 * clumsiness)))
 
 
 OBSERVER = Observer(

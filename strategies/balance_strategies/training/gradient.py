@@ -67,7 +67,7 @@ def lambda_returns(
     return np.array(targets)
 
 
-class Surveys(NamedTuple):
+class PolicyTargets(NamedTuple):
     """Decisions in which every move was valued, and those moves in the order of their decisions."""
 
     gates: NDArray[np.float32]  # A last column of ones stands for the bias.
@@ -77,17 +77,17 @@ class Surveys(NamedTuple):
     values: NDArray[np.float32]  # The values are in the observer's units.
 
 
-def surveys_from(log: Any, inputs: int, unit: float) -> Surveys:
-    surveys = np.asarray(log["surveys"][: log["survey_count"]])
+def policy_targets_from(log: Any, inputs: int, unit: float) -> PolicyTargets:
+    policy_targets = np.asarray(log["policy_targets"][: log["policy_target_count"]])
     options = np.asarray(log["options"][: log["option_count"]])
-    gates = np.column_stack([surveys["gates"] / (1 << GATE_BITS), np.ones(len(surveys))]).astype(np.float32)
+    gates = np.column_stack([policy_targets["gates"] / (1 << GATE_BITS), np.ones(len(policy_targets))]).astype(np.float32)
     described, values = options["inputs"][:, :inputs].astype(np.float32), options["value"] / unit
-    return Surveys(gates, surveys["stage"], surveys["first_option"], described, values.astype(np.float32))
+    return PolicyTargets(gates, policy_targets["stage"], policy_targets["first_option"], described, values.astype(np.float32))
 
 
-def policy_gradient(weights: Matrices, surveys: Surveys) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+def policy_gradient(weights: Matrices, policy_targets: PolicyTargets) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """The gradient of the summed cross-entropy, for the policy's three matrices. The gates are held fixed."""
-    gates, stages, firsts, inputs, values = surveys
+    gates, stages, firsts, inputs, values = policy_targets
     of_policy = np.zeros_like(weights.policy)
     if not len(stages):
         return of_policy, np.zeros_like(weights.moves), np.zeros_like(weights.logit)
@@ -128,7 +128,7 @@ class Gradient(NamedTuple):
         )
 
 
-def gradient_of(weights: Matrices, examples: Examples, surveys: Surveys) -> Gradient:
+def gradient_of(weights: Matrices, examples: Examples, policy_targets: PolicyTargets) -> Gradient:
     inputs, columns, stages, targets = examples
     first = weights.first[columns]
     opening = (inputs @ first[:, :GATES]).clip(0, _GATE_LIMIT)
@@ -149,7 +149,7 @@ def gradient_of(weights: Matrices, examples: Examples, surveys: Surveys) -> Grad
     of_first[columns] = inputs.T @ by_sum
     sizes = np.abs(inputs[::_SIZED_FROM])
     input_sizes[:, columns] = sizes.sum(axis=0), (sizes * sizes).sum(axis=0)
-    layers = Matrices(of_first, hidden, output, *policy_gradient(weights, surveys))
+    layers = Matrices(of_first, hidden, output, *policy_gradient(weights, policy_targets))
     return Gradient(layers, len(inputs), input_sizes)
 
 

@@ -20,7 +20,7 @@ _MOMENTUM, _SQUARES_KEPT, _COVARIANCE_KEPT = 0.9, 0.99, 0.99
 _STEPS_PER_BASIS = 80
 _TINY = 1e-12
 
-State = dict[str, NDArray[Any]]
+OptimiserState = dict[str, NDArray[Any]]
 
 # Each layer's random weights begin with this standard deviation.
 _FIRST_SPREADS = 0.01, 0.08, 0.03, 0.08, 0.05, 0.05
@@ -32,7 +32,7 @@ _AVERAGED_SHARE = 3  # In the first steps, the average covers the last third of 
 _USUAL_SIZE = 4  # An input that has yet to be seen is assumed to have this size.
 
 
-def new_state(shape: tuple[int, ...]) -> State:
+def new_state(shape: tuple[int, ...]) -> OptimiserState:
     """The optimiser's first state for one matrix, or for a stack of them."""
     *stack, rows, columns = shape
     state = {"steps": np.zeros((), np.int64)}
@@ -44,7 +44,7 @@ def new_state(shape: tuple[int, ...]) -> State:
     return state
 
 
-def direction(state: State, gradient: NDArray[Any]) -> NDArray[Any]:
+def direction(state: OptimiserState, gradient: NDArray[Any]) -> NDArray[Any]:
     """Take in a gradient, and give the step against it for a learning rate of 1."""
     steps = int(state["steps"])
     state["steps"] += 1
@@ -69,7 +69,7 @@ def _average(average: NDArray[Any], new: NDArray[Any], kept: float) -> None:
     average += np.float32(1 - kept) * (new - average)
 
 
-def _new_basis(state: State) -> None:
+def _new_basis(state: OptimiserState) -> None:
     """Find the eigenbasis again, and rotate Adam's averages into it."""
     left, right = (
         np.linalg.eigh(state[f"{side}_covariance"].astype(np.float64))[1].astype(np.float32)
@@ -102,7 +102,7 @@ class Learner:
     steps: int
     weights: Matrices
     average: Matrices  # The average is steadier than the weights, so it is what plays.
-    optimisers: list[State]  # Each layer has its own optimiser.
+    optimisers: list[OptimiserState]  # Each layer has its own optimiser.
     input_sizes: NDArray[Any]  # These are `Gradient.input_sizes`, summed over all the steps.
 
     @staticmethod

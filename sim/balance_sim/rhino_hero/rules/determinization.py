@@ -27,7 +27,7 @@ def determinize(state: State, pack: Components, chance: Chance, seen: Game, stre
 
 
 @kernel
-def redraw_luck(state: State, pack: Components, chance: Chance, stream: Stream) -> None:
+def redraw_chance(state: State, pack: Components, chance: Chance, stream: Stream) -> None:
     """Keep every hand, as a spectator sees them, and draw the pile and the tower's endurance afresh."""
     game = state.game
     clear_record(game.hand)

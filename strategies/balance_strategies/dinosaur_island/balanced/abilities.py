@@ -136,7 +136,7 @@ def note_counts(game: Game, pack: Components, agent: AgentState) -> None:
 
 
 @kernel
-def survey_synergy(pack: Components, player: Player, agent: AgentState) -> None:
+def note_synergy(pack: Components, player: Player, agent: AgentState) -> None:
     """Add what the seat's abilities give for each count and event to `agent.synergy`, which must be clear."""
     for index in range(player.ability_count):
         ability = pack.abilities[player.abilities[index]]

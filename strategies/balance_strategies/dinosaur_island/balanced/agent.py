@@ -27,7 +27,7 @@ WITHIN_A_ROUND = 2  # This many planned dinosaurs could be made in one round. Th
 PLANNED_UNITS = 12  # The plan values this many units of each kind of DNA.
 
 
-class Race:
+class RaceWorth:
     """What a family of objectives is worth to this seat."""
 
     missing: float
@@ -70,7 +70,7 @@ class Demand:
     worth: Annotated[Array[float], PLANNED_UNITS]
 
 
-class Plan:
+class DinosaurPlan:
     """The next few dinosaurs."""
 
     count: int
@@ -93,7 +93,7 @@ class Gap:
     hands: int
 
 
-class Options:
+class ScientistOptions:
     """The worth of what one grade of scientist could do."""
 
     sure: float  # This is the worth of passing or cold storage, which rivals cannot take away.
@@ -142,13 +142,13 @@ class AgentState:
     paddock_size: int  # An objective asks for full paddocks of this size.
     finish: Annotated[Array[float], MAX_OBJECTIVES]  # Each objective should be claimed in this many rounds.
     rival_finish: Annotated[Array[float], MAX_OBJECTIVES]
-    races: Annotated[Array[Race], FAMILIES]
+    races: Annotated[Array[RaceWorth], FAMILIES]
     prices: Prices
     # Only the counts that the pack's abilities read are kept up to date.
     counts: Annotated[Array[float], COUNTS]
     synergy: Synergy
     costs: Annotated[Array[Recipe], MAX_EXHIBITS]  # Each exhibit has its recipe here, after discounts.
-    plan: Plan
+    plan: DinosaurPlan
     lab: Lab
     # The remaining fields are working space for one decision.
     taken: Annotated[Array[int], DNA_KINDS]
@@ -156,7 +156,7 @@ class AgentState:
     recipe: Recipe
     # The index runs by stack, and then by place.
     recipes: Annotated[Array[float], (DECKS - MARKET_DECKS) * MAX_ROWS]
-    options: Annotated[Array[Options], MAX_GRADE + 1]  # The index is a scientist's grade.
+    options: Annotated[Array[ScientistOptions], MAX_GRADE + 1]  # The index is a scientist's grade.
     gaps: Annotated[Array[Gap], WITHIN_A_ROUND]
     scores: Annotated[Array[float], MAX_MOVES]
 

@@ -64,7 +64,7 @@ def _work_synergy(agent: AgentState, kind: int) -> float:
 
 
 @kernel
-def _survey(pack: Components, player: Player, agent: AgentState) -> None:
+def _note_lab(pack: Components, player: Player, agent: AgentState) -> None:
     lab = agent.lab
     clear_record(lab)
     for space in range(pack.lab_spaces):
@@ -94,7 +94,7 @@ def _survey(pack: Components, player: Player, agent: AgentState) -> None:
 @kernel
 def _best_chain(game: Game, pack: Components, player: Player, agent: AgentState) -> int:
     """The exhibit whose next dinosaur is most worth making this round, if any is."""
-    _survey(pack, player, agent)
+    _note_lab(pack, player, agent)
     best, best_worth = NONE, 0.0
     for index in range(player.exhibit_count if agent.lab.create_workers > 0 else 0):
         worth = _chain_worth(game, pack, player, agent, index)

@@ -35,12 +35,12 @@ from balance_strategies.dinosaur_island.balanced.readiness import (
     makeable_worth,
     refinement_slots,
     spare_hands,
-    survey_gaps,
+    note_gaps,
     worker_now,
 )
 from balance_strategies.dinosaur_island.balanced.rivals import attraction_denial
 
-_DEAREST = 1e9
+_NO_LIMIT = 1e9
 _DENIAL_FIRST = 4.0  # In a discard, a rival's known need outweighs a guess from the seat's own needs.
 
 
@@ -110,7 +110,7 @@ def _built_ability_worth(
 def score_market(game: Game, pack: Components, moves: Moves, agent: AgentState) -> None:
     player = game.players[game.seat]
     lab_room, staff_room = _lab_room_cost(pack, player, agent), _staff_room_cost(game, pack, player, agent)
-    survey_gaps(pack, player, agent)
+    note_gaps(pack, player, agent)
     slots, hands = refinement_slots(pack, player), spare_hands(game, pack, player, agent)
     makeable = makeable_worth(agent, 0, 0, slots, hands)
     agent.prices.worker_now = worker_now(game, pack, player, agent)
@@ -205,7 +205,7 @@ def _staff_room_cost(game: Game, pack: Components, player: Player, agent: AgentS
     limit = specialist_limit(game, pack)
     if player.specialist_count < limit:
         return agent.weights.specialist_place * agent.rounds_left / (limit - player.specialist_count)
-    least = _DEAREST
+    least = _NO_LIMIT
     for index in range(player.specialist_count):
         least = min(least, _kept_worth(pack, player, agent, player.specialists[index]))
     return least if player.specialist_count > 0 else 0.0
@@ -215,7 +215,7 @@ def _staff_room_cost(game: Game, pack: Components, player: Player, agent: AgentS
 def _lab_room_cost(pack: Components, player: Player, agent: AgentState) -> float:
     if empty_lab_space(pack, player) != NONE:
         return agent.weights.lab_place * agent.rounds_left
-    least = _DEAREST
+    least = _NO_LIMIT
     for space in range(pack.lab_spaces):
         if not pack.reserved[space]:
             least = min(least, tile_worth(pack, player, agent, player.lab[space]))

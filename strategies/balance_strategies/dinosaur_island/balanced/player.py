@@ -11,7 +11,7 @@ from balance_sim.dinosaur_island.rules.solo import is_met
 from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, Question, is_owed
 from balance_sim.dinosaur_island.rules.vocabulary import NONE, Family
 from balance_strategies.core.choosing import best_with_slips
-from balance_strategies.dinosaur_island.balanced.abilities import note_counts, survey_synergy
+from balance_strategies.dinosaur_island.balanced.abilities import note_counts, note_synergy
 from balance_strategies.dinosaur_island.balanced.agent import AgentState, event_worth
 from balance_strategies.dinosaur_island.balanced.lab import score_work
 from balance_strategies.dinosaur_island.balanced.market import score_losses, score_market
@@ -73,7 +73,7 @@ def choose(game: Game, pack: Components, moves: Moves, agent: AgentState, worksp
 @kernel
 def score_moves(game: Game, pack: Components, moves: Moves, agent: AgentState) -> None:
     """Fill `agent.scores` with each legal move's worth in points."""
-    _take_stock(game, pack, agent)
+    _refresh_estimates(game, pack, agent)
     question = game.question
     if is_owed(question):
         score_owed(game, pack, moves, agent)
@@ -94,7 +94,7 @@ def score_moves(game: Game, pack: Components, moves: Moves, agent: AgentState) -
 
 
 @kernel
-def _take_stock(game: Game, pack: Components, agent: AgentState) -> None:
+def _refresh_estimates(game: Game, pack: Components, agent: AgentState) -> None:
     """Refresh the cached estimates: those of the rivals once a phase, and those of the seat's own park
     whenever it has grown.
     """
@@ -127,7 +127,7 @@ def _replan(game: Game, pack: Components, agent: AgentState) -> None:
     weigh_objectives(game, pack, agent)
     set_prices(game, pack, agent)
     if pack.interacting:
-        survey_synergy(pack, player, agent)
+        note_synergy(pack, player, agent)
         if _changes_prices(agent):
             weigh_objectives(game, pack, agent)
             set_prices(game, pack, agent)

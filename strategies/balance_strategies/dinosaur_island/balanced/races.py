@@ -188,7 +188,7 @@ def weigh_objectives(game: Game, pack: Components, agent: AgentState) -> None:
                 race.prize = (
                     race.prize * weights.solo_spare if one_in_hand else race.prize + weights.solo_needed
                 )
-            race.step = min(pull * _keenness(weights, objective.family), race.prize) / max(1.0, short)
+            race.step = min(pull * _progress_factor(weights, objective.family), race.prize) / max(1.0, short)
         if objective.family == Family.FULL_PADDOCKS:
             agent.paddock_size = objective.paddock_size
         spaces = spaces_needed(pack, player, objective, int(short))
@@ -209,7 +209,7 @@ def _meets_one(game: Game, pack: Components) -> bool:
 
 
 @kernel
-def _keenness(weights: Weights, family: int) -> float:
+def _progress_factor(weights: Weights, family: int) -> float:
     """The factor on progress in a family.
 
     Some objectives come by themselves to a good park, and others need a detour.

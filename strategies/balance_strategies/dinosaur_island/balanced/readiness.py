@@ -40,7 +40,7 @@ def worker_now(game: Game, pack: Components, player: Player, agent: AgentState) 
 
 
 @kernel
-def survey_gaps(pack: Components, player: Player, agent: AgentState) -> None:
+def note_gaps(pack: Components, player: Player, agent: AgentState) -> None:
     """What is missing for the first planned dinosaur, and for the first two together."""
     clear_record(agent.gaps)
     for place in range(min(WITHIN_A_ROUND, agent.plan.count)):
@@ -129,7 +129,7 @@ def _makeable(
 
 
 @kernel
-def survey_market(pack: Components, player: Player, agent: AgentState) -> None:
+def note_market_dna(pack: Components, player: Player, agent: AgentState) -> None:
     """The most DNA of each rarity that one market turn could buy."""
     agent.market_basic = agent.market_advanced = 0
     for row in range(pack.row_count):

@@ -23,7 +23,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
 )
 from balance_strategies.core.choosing import ramp
 from balance_strategies.dinosaur_island.balanced.abilities import ability_worth
-from balance_strategies.dinosaur_island.balanced.agent import AgentState, Options, event_worth
+from balance_strategies.dinosaur_island.balanced.agent import AgentState, ScientistOptions, event_worth
 from balance_strategies.dinosaur_island.balanced.effects import paddock_worth, workers_worth
 from balance_strategies.dinosaur_island.balanced.plan import (
     dinosaur_worth,
@@ -39,14 +39,14 @@ from balance_strategies.dinosaur_island.balanced.readiness import (
     die_completion,
     refinement_slots,
     spare_hands,
-    survey_gaps,
-    survey_market,
+    note_gaps,
+    note_market_dna,
     worker_now,
 )
 from balance_strategies.dinosaur_island.balanced.rivals import (
     die_denial,
     rivals_turns_between,
-    survey_rivals_dna,
+    note_rivals_dna,
 )
 from balance_strategies.dinosaur_island.balanced.weights import Weights
 
@@ -60,9 +60,9 @@ def score_research(game: Game, pack: Components, moves: Moves, agent: AgentState
     player = game.players[game.seat]
     storage = _best_storage(pack, player, agent)
     passing = worker_now(game, pack, player, agent)
-    survey_gaps(pack, player, agent)
-    survey_market(pack, player, agent)
-    survey_rivals_dna(game, pack, agent)
+    note_gaps(pack, player, agent)
+    note_market_dna(pack, player, agent)
+    note_rivals_dna(game, pack, agent)
     slots, hands = refinement_slots(pack, player), spare_hands(game, pack, player, agent)
     makeable = die_completion(agent, Face.BASIC.value, 0, slots, hands)
     for offer in range((DECKS - MARKET_DECKS) * pack.rules.face_up_recipes):
@@ -166,7 +166,7 @@ def _add_later_scientists(game: Game, pack: Components, moves: Moves, agent: Age
 
 
 @kernel
-def _later_worth(weights: Weights, options: Options, best: float, still_there: float) -> float:
+def _later_worth(weights: Weights, options: ScientistOptions, best: float, still_there: float) -> float:
     best -= weights.task_fallback * (best - options.second)
     return options.sure + still_there * max(0.0, best - options.sure)
 

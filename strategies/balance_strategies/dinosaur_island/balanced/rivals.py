@@ -47,7 +47,7 @@ def rivals_turns_between(game: Game, pack: Components) -> int:
 
 
 @kernel
-def survey_rivals_dna(game: Game, pack: Components, agent: AgentState) -> None:
+def note_rivals_dna(game: Game, pack: Components, agent: AgentState) -> None:
     """Fill `agent.rivals_want`: for each kind of DNA, the rivals who lack it for their newest exhibit,
     divided by the dice that show it.
     """

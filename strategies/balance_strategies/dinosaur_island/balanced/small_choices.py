@@ -14,7 +14,7 @@ from balance_strategies.dinosaur_island.balanced.plan import storage_worth, unit
 from balance_strategies.dinosaur_island.balanced.prices import cash
 from balance_strategies.dinosaur_island.balanced.rivals import low_score_advantage
 
-_HAIR = 0.01  # This many points settle a tie, and change nothing else.
+_TIE_BREAK = 0.01  # This many points settle a tie, and change nothing else.
 
 
 @kernel
@@ -23,9 +23,9 @@ def score_owed(game: Game, pack: Components, moves: Moves, agent: AgentState) ->
     for index in range(moves.count):
         kind, target = kind_of(moves.codes[index]), target_of(moves.codes[index])
         if kind == Move.GAIN_DNA:
-            worth = unit_worth(agent, target, player.dna[target]) - _HAIR * player.dna[target]
+            worth = unit_worth(agent, target, player.dna[target]) - _TIE_BREAK * player.dna[target]
         elif kind == Move.SPEND_DNA:
-            worth = _HAIR * player.dna[target] - unit_worth(agent, target, player.dna[target] - 1)
+            worth = _TIE_BREAK * player.dna[target] - unit_worth(agent, target, player.dna[target] - 1)
         elif kind == Move.RAISE_STORAGE:
             worth = storage_worth(pack, player, agent, target)
         elif kind == Move.FREE_PADDOCK:
@@ -39,7 +39,7 @@ def score_owed(game: Game, pack: Components, moves: Moves, agent: AgentState) ->
 def _paddock_worth(pack: Components, player: Player, agent: AgentState, index: int) -> float:
     exhibit = player.exhibits[index]
     soon = (1 + agent.plan.planned[index]) / (1 + exhibit.paddock - exhibit.dinosaurs)
-    return enlarging_worth(pack, player, agent, index) + _HAIR * soon * agent.plan.worth[index]
+    return enlarging_worth(pack, player, agent, index) + _TIE_BREAK * soon * agent.plan.worth[index]
 
 
 @kernel

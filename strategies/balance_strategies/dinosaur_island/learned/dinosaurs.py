@@ -21,7 +21,7 @@ from balance_sim.dinosaur_island.rules.workers import paddock_price
 from balance_strategies.dinosaur_island.learned.dna import REFINED_FROM, pay, settle_debts, take_stock
 from balance_strategies.dinosaur_island.learned.inputs import (
     FEW,
-    MOST,
+    INPUT_CAP,
     BreedingInputs,
     ClassInputs,
     PlanInputs,
@@ -30,7 +30,7 @@ from balance_strategies.dinosaur_island.learned.inputs import (
 from balance_strategies.dinosaur_island.learned.scratch import (
     MAX_PLANNED,
     Breeding,
-    Plan,
+    RoundPlan,
     Scratch,
     Slots,
     Stock,
@@ -53,12 +53,12 @@ def observe_breeding(
     clear_record(inputs)
     take_stock(breeding.stock, player, refines)
     breeding.count = 0
-    index = _survey_exhibits(breeding, pack, player, inputs)
+    index = _describe_exhibits(breeding, pack, player, inputs)
     while index != NONE and breeding.nearest.gap == 0 and breeding.count < MAX_PLANNED:
         _add_dinosaur(breeding, player, index)
         points = pack.recipes[player.exhibits[index].recipe].points
         inputs.affordable = breeding.count
-        inputs.affordable_points = capped(inputs.affordable_points + points, MOST)
+        inputs.affordable_points = capped(inputs.affordable_points + points, INPUT_CAP)
         index = _nearest_exhibit(breeding, pack, player)
     breeding.next_exhibit = index
     if index != NONE:
@@ -80,7 +80,7 @@ def _try_exhibit(breeding: Breeding, pack: Components, player: Player, index: in
 
 
 @kernel
-def _survey_exhibits(breeding: Breeding, pack: Components, player: Player, inputs: BreedingInputs) -> int:
+def _describe_exhibits(breeding: Breeding, pack: Components, player: Player, inputs: BreedingInputs) -> int:
     """Describe each class, and find the exhibit that `_nearest_exhibit` would."""
     clear_record(breeding.wanted)
     best, best_rank = NONE, 0
@@ -190,7 +190,7 @@ def observe_plan(
     plan = scratch.outlook.plan
     if breeding.count > 0:
         _make_plan(plan, breeding, scratch.slots, game, pack, workers)
-        inputs.creatable, inputs.points = plan.dinosaurs, capped(plan.points, MOST)
+        inputs.creatable, inputs.points = plan.dinosaurs, capped(plan.points, INPUT_CAP)
         inputs.excitement, inputs.threat = capped(plan.excitement, FEW), capped(plan.threat, FEW)
         inputs.filled, inputs.enlargements = plan.filled, plan.enlargements
         inputs.workers_used = capped(plan.workers, FEW)
@@ -202,7 +202,7 @@ def observe_plan(
 
 @kernel
 def _make_plan(
-    plan: Plan, breeding: Breeding, slots: Slots, game: Game, pack: Components, workers: int
+    plan: RoundPlan, breeding: Breeding, slots: Slots, game: Game, pack: Components, workers: int
 ) -> None:
     player = game.players[game.seat]
     for index in range(min(breeding.count, slots.create)):
@@ -220,7 +220,7 @@ def _make_plan(
 
 
 @kernel
-def add_to_plan(plan: Plan, recipe: Recipe, is_first: bool) -> None:
+def add_to_plan(plan: RoundPlan, recipe: Recipe, is_first: bool) -> None:
     plan.dinosaurs, plan.filled = plan.dinosaurs + 1, plan.filled + is_first
     plan.large_carnivores += recipe.deck == Deck.LARGE_CARNIVORES
     plan.points, plan.excitement = plan.points + recipe.points, plan.excitement + recipe.excitement
@@ -293,7 +293,7 @@ def _dna_cost(game: Game, pack: Components, basic: int, advanced: int) -> tuple[
 
 
 @kernel
-def planned_progress(plan: Plan, family: int) -> int:
+def planned_progress(plan: RoundPlan, family: int) -> int:
     """What the plan would add to the count of an objective's family."""
     if family == Family.EXCITEMENT:
         return plan.excitement

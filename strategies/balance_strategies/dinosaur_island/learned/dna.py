@@ -15,7 +15,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     gives_dna,
     is_colour,
 )
-from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, DiceInputs, StoreInputs, capped
+from balance_strategies.dinosaur_island.learned.inputs import FEW, INPUT_CAP, DiceInputs, StoreInputs, capped
 from balance_strategies.dinosaur_island.learned.scratch import Breeding, Scratch, Stock
 
 REFINED_FROM = 2  # One advanced DNA is refined from this many basic DNA.
@@ -117,7 +117,7 @@ def _amounts(by_colour: Array[int], first: int) -> tuple[int, int, int]:
     total, least, most = 0, FEW, 0
     for kind in range(first, first + BASIC_KINDS):
         total, least, most = total + by_colour[kind], min(least, by_colour[kind]), max(most, by_colour[kind])
-    return min(MOST, total), least, min(FEW, most)
+    return min(INPUT_CAP, total), least, min(FEW, most)
 
 
 @kernel
@@ -138,7 +138,7 @@ def _wanted(breeding: Breeding, player: Player, first: int) -> tuple[int, int, i
         wanted = 2 * breeding.wanted[kind]
         held, room = held + min(wanted, player.dna[kind]), room + min(wanted, player.storage[kind])
         most = max(most, breeding.wanted[kind])
-    return min(MOST, held), min(MOST, room), most
+    return min(INPUT_CAP, held), min(INPUT_CAP, room), most
 
 
 @kernel

@@ -62,7 +62,7 @@ RECIPE_CLASSES = 4  # The classes are the starting exhibit and then the three st
 KINDS = len(AttractionKind)
 RIVALS = MAX_PLAYERS - 1
 FEW = 12
-MOST = 30  # A far higher cap would overflow the first layer's sums.
+INPUT_CAP = 30  # A far higher cap would overflow the first layer's sums.
 
 
 @kernel
@@ -77,7 +77,7 @@ def signed(amount: int, most: int) -> int:
 
 @kernel
 def add_to(inputs: Array[int], index: int, amount: int) -> None:
-    inputs[index] = signed(inputs[index] + amount, MOST)
+    inputs[index] = signed(inputs[index] + amount, INPUT_CAP)
 
 
 class RivalInputs:

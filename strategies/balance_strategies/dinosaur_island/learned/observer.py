@@ -48,7 +48,7 @@ from balance_strategies.dinosaur_island.learned.rivals import observe_order, obs
 from balance_strategies.dinosaur_island.learned.scratch import Breeding, Scratch
 from balance_strategies.dinosaur_island.learned.table import observe_table, rounds_to_limit
 from balance_strategies.network.layers import Layers
-from balance_strategies.network.observer import Horizon, Observer, Rollouts, Turn
+from balance_strategies.network.observer import Horizon, Observer, Rollouts, LookAheadAction
 from balance_strategies.network.valuing import NetworkWorkspace, first_best
 
 # `expert` looks ahead from the market to the end of its own work, since there is no chance on the way.
@@ -80,9 +80,9 @@ def candidates(seen: Game) -> int:
 @kernel
 def turn(seen: Game, game: Game) -> int:
     if not before_park(game.phase) or game.round_number > seen.round_number:
-        return Turn.BEYOND.value
+        return LookAheadAction.BEYOND.value
     is_hidden = game.phase == Phase.WORKERS and game.seat != seen.seat
-    return Turn.SKIPPED.value if is_hidden else Turn.PLAYED.value
+    return LookAheadAction.SKIPPED.value if is_hidden else LookAheadAction.PLAYED.value
 
 
 HORIZON = Horizon(candidates, turn)
@@ -145,14 +145,14 @@ def _build(value_moves: Callable[..., None]) -> Callable[..., bool]:
     @kernel
     def best_move(pack: Components, layers: Layers, workspace: _Workspace, is_noted: bool) -> int:
         """The network's best move. With `is_noted`, its value is recorded as the seat's forecast."""
-        game, moves, thinking = workspace.state.game, workspace.moves, workspace.thinking
+        game, moves, search_context = workspace.state.game, workspace.moves, workspace.search_context
         legal_moves(game, pack, moves)
         if moves.count == 1 and not is_noted:
             return moves.codes[0]
         value_moves(game, pack, moves, layers, workspace, _REACH, is_noted)
-        best = first_best(thinking.values, moves.count)
+        best = first_best(search_context.values, moves.count)
         if is_noted:
-            thinking.forecast.latest[game.seat] = thinking.values[best]
+            search_context.forecast.latest[game.seat] = search_context.values[best]
         return moves.codes[best]
 
     @kernel
@@ -164,12 +164,12 @@ def _build(value_moves: Callable[..., None]) -> Callable[..., bool]:
         if is_over(game):
             return False
         clear_record(state.history)
-        needs_luck = not _is_between_roll_and_park(game, pack)
-        if needs_luck:
+        has_chance = not _is_between_roll_and_park(game, pack)
+        if has_chance:
             chance.stream = stream
             for deck in range(DECKS):
                 shuffle_stack(game, pack, chance, deck)
-        if workspace.thinking.forecast.is_before_move and game.question != Question.NOTHING:
+        if workspace.search_context.forecast.is_before_move and game.question != Question.NOTHING:
             make_move(state, pack, best_move(pack, layers, workspace, False))
         if game.phase == Phase.WORKERS and game.turn > 0:
             follow_up(state, pack)
@@ -184,7 +184,7 @@ def _build(value_moves: Callable[..., None]) -> Callable[..., bool]:
             if is_in(game.order[place], waiting):
                 _ask_to_work(game, pack, place)
                 best_move(pack, layers, workspace, True)
-        return needs_luck
+        return has_chance
 
     return roll_out
 

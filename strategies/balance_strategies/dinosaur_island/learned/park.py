@@ -10,13 +10,13 @@ from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, before_
 from balance_sim.dinosaur_island.rules.vocabulary import MAX_GRADE, Effect
 from balance_sim.dinosaur_island.rules.workers import security_price
 from balance_strategies.dinosaur_island.learned.dna import top_scientist, total_grades, wild_dna
-from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, ParkInputs, capped, signed
-from balance_strategies.dinosaur_island.learned.scratch import Plan, Scratch
+from balance_strategies.dinosaur_island.learned.inputs import FEW, INPUT_CAP, ParkInputs, capped, signed
+from balance_strategies.dinosaur_island.learned.scratch import RoundPlan, Scratch
 from balance_strategies.dinosaur_island.learned.table import SHARE_OF
 
 HALVES = 2  # Expected visitors are counted in halves.
-_MONEY_STEPS = (0, 2, 4, 6, 9, 13, 20, 45)
-_MONEY_INPUTS = len(_MONEY_STEPS) - 1
+_MONEY_EDGES = (0, 2, 4, 6, 9, 13, 20, 45)
+_MONEY_INPUTS = len(_MONEY_EDGES) - 1
 _MAX_HALVES = 50
 
 
@@ -33,9 +33,9 @@ def observe_park(scratch: Scratch, game: Game, pack: Components, pips: int, inpu
     """Fill the park's inputs, and `scratch` with the visitors that the plan would bring."""
     clear_record(inputs)
     player = game.players[game.seat]
-    for step in range(_MONEY_INPUTS):
-        inputs.money[step] = capped(
-            player.money - _MONEY_STEPS[step], _MONEY_STEPS[step + 1] - _MONEY_STEPS[step]
+    for bucket in range(_MONEY_INPUTS):
+        inputs.money[bucket] = capped(
+            player.money - _MONEY_EDGES[bucket], _MONEY_EDGES[bucket + 1] - _MONEY_EDGES[bucket]
         )
     _tracks(scratch, game, pack, player, inputs)
     _turns(game, pack, player, inputs)
@@ -49,14 +49,14 @@ def observe_park(scratch: Scratch, game: Game, pack: Components, pips: int, inpu
 
 @kernel
 def _tracks(scratch: Scratch, game: Game, pack: Components, player: Player, inputs: ParkInputs) -> None:
-    inputs.excitement = capped(player.excitement, MOST)
+    inputs.excitement = capped(player.excitement, INPUT_CAP)
     inputs.excitement_room = capped(player.excitement + 6 - pack.rules.max_excitement, 6)
-    inputs.seats, inputs.food_seats = capped(player.seats, MOST), capped(player.food_seats, FEW)
+    inputs.seats, inputs.food_seats = capped(player.seats, INPUT_CAP), capped(player.food_seats, FEW)
     inputs.dinosaurs = capped(player.dinosaurs, 20)
     inputs.free_spaces, inputs.few_spaces = capped(player.free_spaces, 16), capped(4 - player.free_spaces, 4)
     empty, penalty = empty_exhibits(player), pack.rules.empty_exhibit_penalty
-    inputs.empty_penalty = capped(empty * penalty // 2, MOST)
-    inputs.unfilled_penalty = capped((empty - scratch.outlook.plan.filled) * penalty // 2, MOST)
+    inputs.empty_penalty = capped(empty * penalty // 2, INPUT_CAP)
+    inputs.unfilled_penalty = capped((empty - scratch.outlook.plan.filled) * penalty // 2, INPUT_CAP)
     inputs.security = capped(player.security, 20)
     inputs.security_price = capped(security_price(game.settings, player, 0), 8)
     beyond = player.threat - player.security
@@ -95,7 +95,7 @@ def _expected_visitors(scratch: Scratch, player: Player, excitement: int, seats:
 
 
 @kernel
-def planned_visitors(scratch: Scratch, pack: Components, player: Player, plan: Plan) -> tuple[int, int]:
+def planned_visitors(scratch: Scratch, pack: Components, player: Player, plan: RoundPlan) -> tuple[int, int]:
     """The patrons drawn and those seated, in halves, once the plan's dinosaurs are there."""
     excitement = min(pack.rules.max_excitement, player.excitement + plan.excitement)
     seats = open_seats(player) + plan.dinosaurs * pack.rules.dinosaur_seats

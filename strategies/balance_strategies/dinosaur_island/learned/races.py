@@ -10,7 +10,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import Family
 from balance_strategies.dinosaur_island.learned.dinosaurs import planned_progress
 from balance_strategies.dinosaur_island.learned.inputs import (
     FEW,
-    MOST,
+    INPUT_CAP,
     RaceInputs,
     TimingInputs,
     WayInputs,
@@ -26,7 +26,7 @@ from balance_strategies.dinosaur_island.learned.pace import (
     time_to_claim,
 )
 from balance_strategies.dinosaur_island.learned.park import HALVES
-from balance_strategies.dinosaur_island.learned.scratch import Race, Scratch
+from balance_strategies.dinosaur_island.learned.scratch import RaceStanding, Scratch
 from balance_strategies.dinosaur_island.learned.table import rounds_to_limit
 
 _SURE = 8  # Chances are in eighths.
@@ -41,8 +41,8 @@ def observe_timing(scratch: Scratch, game: Game, pack: Components, needed: int, 
     """Fill the inputs for the time that each race needs. `needed` more claims would end the game."""
     clear_record(inputs)
     end = min(ROUND * rounds_to_limit(game, pack), NEVER if pack.solo_rounds else _end(scratch, game, needed))
-    for step in range(len(inputs.time_left)):
-        inputs.time_left[step] = capped((end - SOONEST - step * ROUND) // _QUARTER, ROUND // _QUARTER)
+    for bucket in range(len(inputs.time_left)):
+        inputs.time_left[bucket] = capped((end - SOONEST - bucket * ROUND) // _QUARTER, ROUND // _QUARTER)
     for index in range(game.goal_count):
         if scratch.races[index].is_open:
             objective = game.goals[index].objective
@@ -80,24 +80,24 @@ def _chance(time: int, deadline: int) -> int:
 
 
 @kernel
-def _race(race: Race, objective: Objective, end: int, inputs: TimingInputs) -> None:
+def _race(race: RaceStanding, objective: Objective, end: int, inputs: TimingInputs) -> None:
     points, way = capped(objective.points, FEW), inputs.ways[WAY_OF[objective.family]]
     own = points * _chance(race.own_time, min(race.time, end)) // _SURE
     rival = points * _chance(race.time, min(race.own_time, end)) // _SURE
     inputs.own_points[objective.family] = max(inputs.own_points[objective.family], own)
-    way.own_points, way.rival_points = min(MOST, way.own_points + own), min(MOST, way.rival_points + rival)
-    way.contested_points = min(MOST, way.contested_points + min(own, rival))
-    inputs.leader_points = min(MOST, inputs.leader_points + rival * race.is_leader)
+    way.own_points, way.rival_points = min(INPUT_CAP, way.own_points + own), min(INPUT_CAP, way.rival_points + rival)
+    way.contested_points = min(INPUT_CAP, way.contested_points + min(own, rival))
+    inputs.leader_points = min(INPUT_CAP, inputs.leader_points + rival * race.is_leader)
 
 
 @kernel
-def _nearness(race: Race, way: WayInputs) -> None:
-    for step in range(len(way.nearness)):
-        within = (step + 1) * ROUND
+def _nearness(race: RaceStanding, way: WayInputs) -> None:
+    for bucket in range(len(way.nearness)):
+        within = (bucket + 1) * ROUND
         own, rival = capped(within - race.own_time, ROUND), capped(within - race.time, ROUND)
-        way.nearness[step] = min(MOST, way.nearness[step] + own // 2)
-        way.rival_nearness[step] = min(MOST, way.rival_nearness[step] + rival // 2)
-        way.lead[step] = min(MOST, way.lead[step] + max(0, own - rival) // 2)
+        way.nearness[bucket] = min(INPUT_CAP, way.nearness[bucket] + own // 2)
+        way.rival_nearness[bucket] = min(INPUT_CAP, way.rival_nearness[bucket] + rival // 2)
+        way.lead[bucket] = min(INPUT_CAP, way.lead[bucket] + max(0, own - rival) // 2)
 
 
 @kernel
@@ -158,21 +158,21 @@ def _with_shopping(
     if not is_threatened and race.turns > 0:
         lacks = objective.threshold - race.progress
         is_threatened = can_buy(game, pack, game.players[race.seat], family, lacks, race.turns)
-        inputs.rival_buys_points = min(MOST, inputs.rival_buys_points + points * is_threatened)
+        inputs.rival_buys_points = min(INPUT_CAP, inputs.rival_buys_points + points * is_threatened)
     if missing > 0 and can_buy(
         game, pack, game.players[game.seat], family, missing, scratch.outlook.market_turns
     ):
-        inputs.buys_points = min(MOST, inputs.buys_points + points)
+        inputs.buys_points = min(INPUT_CAP, inputs.buys_points + points)
         return 0, is_threatened
     return missing, is_threatened
 
 
 @kernel
 def _stakes(points: int, missing: int, is_threatened: bool, is_claimed: bool, inputs: RaceInputs) -> None:
-    inputs.planned_points = min(MOST, inputs.planned_points + points * (missing <= 0))
-    inputs.near_points = min(MOST, inputs.near_points + points * (missing == 1))
-    inputs.threatened_points = min(MOST, inputs.threatened_points + points * (is_threatened and missing > 0))
-    inputs.closing_points = min(MOST, inputs.closing_points + points * is_claimed)
+    inputs.planned_points = min(INPUT_CAP, inputs.planned_points + points * (missing <= 0))
+    inputs.near_points = min(INPUT_CAP, inputs.near_points + points * (missing == 1))
+    inputs.threatened_points = min(INPUT_CAP, inputs.threatened_points + points * (is_threatened and missing > 0))
+    inputs.closing_points = min(INPUT_CAP, inputs.closing_points + points * is_claimed)
 
 
 @kernel

@@ -30,7 +30,7 @@ from balance_strategies.dinosaur_island.learned.dinosaurs import (
 from balance_strategies.dinosaur_island.learned.dna import REFINED_FROM, top_scientist, total_grades
 from balance_strategies.dinosaur_island.learned.inputs import (
     FEW,
-    MOST,
+    INPUT_CAP,
     OrderInputs,
     RivalInputs,
     capped,
@@ -38,7 +38,7 @@ from balance_strategies.dinosaur_island.learned.inputs import (
 )
 from balance_strategies.dinosaur_island.learned.pace import NEVER, market_turns_left, time_to_claim
 from balance_strategies.dinosaur_island.learned.park import HALVES, planned_visitors, uncovered
-from balance_strategies.dinosaur_island.learned.scratch import Breeding, Race, Rival, Scratch, Surveyed
+from balance_strategies.dinosaur_island.learned.scratch import Breeding, RaceStanding, Rival, Scratch, RivalCache
 
 _FAR = 100  # The unit is half a point.
 _CLOSE = 5
@@ -86,9 +86,9 @@ def standing(game: Game, pack: Components, player: Player) -> int:
 def observe_rivals(scratch: Scratch, game: Game, pack: Components, inputs: Array[RivalInputs]) -> None:
     player = game.players[game.seat]
     scratch.outlook.market_turns = market_turns_left(game, pack, game.seat)
-    if _has_changed(scratch.surveyed, game, pack):
-        _survey_all(scratch, game, pack, scratch.surveyed.inputs)
-    copy_record(inputs, scratch.surveyed.inputs)
+    if _has_changed(scratch.rival_cache, game, pack):
+        _assess_rivals(scratch, game, pack, scratch.rival_cache.inputs)
+    copy_record(inputs, scratch.rival_cache.inputs)
     own = standing(game, pack, player)
     for seat in range(pack.players):
         if seat != game.seat:
@@ -98,7 +98,7 @@ def observe_rivals(scratch: Scratch, game: Game, pack: Components, inputs: Array
 
 
 @kernel
-def _has_changed(surveyed: Surveyed, game: Game, pack: Components) -> bool:
+def _has_changed(rival_cache: RivalCache, game: Game, pack: Components) -> bool:
     """Whether the rivals must be worked out again.
 
     Outside the market and the worker phase they always must, so the cache never outlasts a game.
@@ -110,22 +110,22 @@ def _has_changed(surveyed: Surveyed, game: Game, pack: Components) -> bool:
     has_changed = game.phase != Phase.MARKET and game.phase != Phase.WORKERS
     is_kept = not has_changed
     for index in range(len(moment)):
-        has_changed |= surveyed.moment[index] != moment[index]
-        surveyed.moment[index] = moment[index]
+        has_changed |= rival_cache.moment[index] != moment[index]
+        rival_cache.moment[index] = moment[index]
     for seat in range(pack.players if is_kept else 0):
-        if seat != game.seat and (has_changed or not same_record(surveyed.players[seat], game.players[seat])):
-            copy_record(surveyed.players[seat], game.players[seat])
+        if seat != game.seat and (has_changed or not same_record(rival_cache.players[seat], game.players[seat])):
+            copy_record(rival_cache.players[seat], game.players[seat])
             has_changed = True
     return has_changed
 
 
 @kernel
-def _survey_all(scratch: Scratch, game: Game, pack: Components, inputs: Array[RivalInputs]) -> None:
+def _assess_rivals(scratch: Scratch, game: Game, pack: Components, inputs: Array[RivalInputs]) -> None:
     clear_record(inputs)
     clear_record(scratch.rival_wants)
     for seat in range(pack.players):
         if seat != game.seat:
-            _survey(scratch, game, pack, game.players[seat], scratch.rivals[seat])
+            _assess_rival(scratch, game, pack, game.players[seat], scratch.rivals[seat])
     total = scratch.best_rival = 0
     for seat in range(pack.players):
         if seat != game.seat:
@@ -141,7 +141,7 @@ def _survey_all(scratch: Scratch, game: Game, pack: Components, inputs: Array[Ri
 
 
 @kernel
-def _survey(scratch: Scratch, game: Game, pack: Components, player: Player, rival: Rival) -> None:
+def _assess_rival(scratch: Scratch, game: Game, pack: Components, player: Player, rival: Rival) -> None:
     clear_record(rival)
     rival.outlook.market_turns = market_turns_left(game, pack, player.seat)
     rival.score, rival.track = standing(game, pack, player), HALVES * player.points
@@ -218,7 +218,7 @@ def _rank(scratch: Scratch, game: Game, pack: Components, seat: int) -> int:
 
 @kernel
 def _prospects(rival: Rival, inputs: RivalInputs) -> None:
-    inputs.coming, inputs.eaten = capped(rival.seated // HALVES, MOST), min(FEW, rival.eaten)
+    inputs.coming, inputs.eaten = capped(rival.seated // HALVES, INPUT_CAP), min(FEW, rival.eaten)
     inputs.creatable, inputs.points = (
         rival.outlook.plan.dinosaurs,
         capped(rival.outlook.plan.points // 2, FEW),
@@ -229,8 +229,8 @@ def _prospects(rival: Rival, inputs: RivalInputs) -> None:
 @kernel
 def _describe(game: Game, pack: Components, rival: Player, inputs: RivalInputs) -> None:
     inputs.is_there, inputs.money = 1, capped(rival.money // 2, 20)
-    inputs.excitement = capped(rival.excitement + rival.perks[Effect.VISITORS], MOST)
-    inputs.seats = capped(open_seats(rival) + patron_seats(rival), MOST)
+    inputs.excitement = capped(rival.excitement + rival.perks[Effect.VISITORS], INPUT_CAP)
+    inputs.seats = capped(open_seats(rival) + patron_seats(rival), INPUT_CAP)
     inputs.place = rival.place
     inputs.uncovered = signed(rival.threat - rival.security - rival.perks[Effect.GUARDS], 10)
     inputs.basic_dna = capped(dna_held(rival, 0, BASIC_KINDS), 20)
@@ -263,7 +263,7 @@ def _note_progress(scratch: Scratch, game: Game, pack: Components) -> None:
 
 @kernel
 def _enter_race(
-    scratch: Scratch, game: Game, pack: Components, player: Player, objective: Objective, race: Race
+    scratch: Scratch, game: Game, pack: Components, player: Player, objective: Objective, race: RaceStanding
 ) -> None:
     rival = scratch.rivals[player.seat]
     now, planned = _progress(game, pack, player, rival, objective)

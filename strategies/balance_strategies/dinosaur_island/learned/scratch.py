@@ -51,7 +51,7 @@ class Breeding:
     wanted: Annotated[Array[int], DNA_KINDS]  # One more dinosaur in each exhibit would take this DNA.
 
 
-class Plan:
+class RoundPlan:
     """What the dinosaurs that could be created this round would add."""
 
     dinosaurs: int
@@ -76,7 +76,7 @@ class Slots:
 class Outlook:
     """What a player can still do this round."""
 
-    plan: Plan
+    plan: RoundPlan
     next_nearness: int  # This is the nearness of the first dinosaur that the DNA does not pay for.
     market_turns: int
 
@@ -94,7 +94,7 @@ class Rival:
     diners: int
 
 
-class Race:
+class RaceStanding:
     """The race for one objective, between the seat to move and its rivals."""
 
     seat: int  # This is the rival with most progress, or the richest of those.
@@ -109,7 +109,7 @@ class Race:
     own_time: int
 
 
-class Surveyed:
+class RivalCache:
     """The rivals' inputs, and what they were worked out from. That seldom changes during one seat's turn."""
 
     moment: Annotated[Array[int], 6]
@@ -126,9 +126,9 @@ class Scratch:
     best_rival: int  # This is the best rival's prospect.
     leader: int  # This is the best rival's seat.
     rivals: Annotated[Array[Rival], MAX_PLAYERS]  # The index is a seat.
-    races: Annotated[Array[Race], MAX_OBJECTIVES]
+    races: Annotated[Array[RaceStanding], MAX_OBJECTIVES]
     rival_wants: Annotated[Array[int], MAX_DICE]
-    surveyed: Surveyed
+    rival_cache: RivalCache
     rival_breeding: BreedingInputs  # This is working space for one rival.
     hooligan_share: int  # This many of 32 visitors are hooligans.
     slots_before: Slots

@@ -8,7 +8,7 @@ from balance_sim.dinosaur_island.rules.setting_changes import PhaseOrder, TurnOr
 from balance_sim.dinosaur_island.rules.state import Game, Phase
 from balance_sim.dinosaur_island.rules.vocabulary import MARKET_DECKS, Effect
 from balance_strategies.dinosaur_island.learned.dna import total_grades
-from balance_strategies.dinosaur_island.learned.inputs import FEW, MOST, TableInputs, capped, signed
+from balance_strategies.dinosaur_island.learned.inputs import FEW, INPUT_CAP, TableInputs, capped, signed
 from balance_strategies.dinosaur_island.learned.pace import market_turns_left
 from balance_strategies.dinosaur_island.learned.scratch import Scratch
 
@@ -70,7 +70,7 @@ def _orders(game: Game, pack: Components, inputs: TableInputs) -> None:
 @kernel
 def _settings(game: Game, pack: Components, inputs: TableInputs) -> None:
     settings, rules = game.settings, pack.rules
-    inputs.patrons = capped((settings.patrons - game.lost_patrons) // 4, MOST)
+    inputs.patrons = capped((settings.patrons - game.lost_patrons) // 4, INPUT_CAP)
     inputs.gate_price, inputs.food_price = capped(settings.gate_price, 4), capped(settings.food_price, 6)
     inputs.pass_money = capped(settings.pass_money, 6)
     inputs.row_prices = capped(settings.row_prices[0] + settings.row_prices[max(0, pack.row_count - 1)], 16)
@@ -80,7 +80,7 @@ def _settings(game: Game, pack: Components, inputs: TableInputs) -> None:
     inputs.paddock_prices = capped(prices, 20)
     inputs.patron_points = capped(rules.patron_points, 3)
     inputs.eaten_penalty = capped(rules.eaten_penalty, 4)
-    inputs.dollar_points = min(15, MOST // rules.dollars_per_point)
+    inputs.dollar_points = min(15, INPUT_CAP // rules.dollars_per_point)
     inputs.dice = signed(game.die_count - 2 * pack.players, 5)
     inputs.discard_rows = capped(rules.discard_rows + game.perks[Effect.DISCARD_ROWS], 4)
     inputs.scientist_grades, inputs.top_grade = capped(total_grades(pack.scientists), FEW), pack.top_grade

@@ -176,7 +176,7 @@ def test_an_amount_of_nothing_may_be_spelt_as_in_format_1(amount):
 
 def test_a_long_value_is_refused_briefly_and_not_searched_for_the_settings_name():
     text = "once: set order_rounds " + "a " * 500
-    with patch.object(parsing, "word", wraps=parsing.word) as compared, pytest.raises(ValueError) as refusal:
+    with patch.object(parsing, "normalize", wraps=parsing.normalize) as compared, pytest.raises(ValueError) as refusal:
         parse_ability(text, on_twist=True)
     assert compared.call_count < 20
     assert len(str(refusal.value)) < 200

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from random import Random
 
-from balance_sim.dinosaur_island.pack.ability_parsing import CLASSES_OF_EVENT, RIVAL_EVENTS
+from balance_sim.dinosaur_island.pack.abilities import CLASSES_OF_EVENT, RIVAL_EVENTS
 from balance_sim.dinosaur_island.rules.clauses import FIRST_EVENT, Count, When
 from balance_sim.packs.model import Pack
 

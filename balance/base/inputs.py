@@ -24,7 +24,7 @@ from balance_sim.core.errors import InputError, shortened
 from balance_sim.packs.loading import lay_over
 from balance_sim.packs.model import SETTINGS_FILE, Pack, PackSchema, Setting
 from balance_sim.packs.writing import as_text, settings_file, table_file
-from balance_strategies.core.user_modules import modules_beside
+from balance_strategies.core.user_code import modules_beside
 from balance_strategies.roster import FILE_KINDS, WITH_LOOK_AHEAD
 
 StyleWeights = Mapping[str, Mapping[str, float]]  # by style: the weights in which it differs from `balanced`

@@ -9,8 +9,8 @@ from balance.scenarios.game_spec import GameSource
 from balance_sim.core.errors import InputError, PackError, require
 from balance_sim.kit.reading.definition import definition_of
 from balance_sim.kit.schema import row_models
-from balance_sim.packs.beside import tables_beside
 from balance_sim.packs.rows import read_rows, required_columns
+from balance_sim.packs.sources import tables_beside
 from balance_sim.packs.tables.text import read_text
 from balance_sim.packs.tables.values import normalize
 

@@ -17,8 +17,7 @@ from balance_sim.packs.model import Model, explain, mistake
 from balance_sim.packs.tables.text import read_text, read_toml
 from balance_sim.packs.tables.values import decimal_number, normalize
 from balance_strategies.core.choosing import AgentRecord
-from balance_strategies.core.user_code import Choice
-from balance_strategies.core.user_modules import modules_beside
+from balance_strategies.core.user_code import Choice, modules_beside
 from balance_strategies.network.files import NETWORK_SUFFIX, digest_of, load_network, read_network
 from balance_strategies.network.layers import seat_networks
 from balance_strategies.network.observer import Observer

@@ -160,7 +160,9 @@ def searcher(
     ) -> int:
         shortlist = workspace.shortlist
         score_moves(game, pack, moves, agent)
-        fill_shortlist(shortlist, moves.count, agent, moves.count if min_tries else int(agent.weights.rollouts))
+        fill_shortlist(
+            shortlist, moves.count, agent, moves.count if min_tries else int(agent.weights.rollouts)
+        )
         for seat in range(pack.players):
             copy_record(workspace.agents[seat].weights, agent.weights)
         stream = branch(agent.context.rng.stream, _DETERMINIZATION, agent.context.decisions)

@@ -12,8 +12,8 @@ from balance_sim.core.moves import kind_of
 from balance_sim.core.records import new_record
 from balance_sim.dinosaur_island.pack.packing import deck_rows
 from balance_sim.dinosaur_island.rules.clauses import Count, When
-from balance_sim.dinosaur_island.rules.history import purchase_code
 from balance_sim.dinosaur_island.rules.moves import Move
+from balance_sim.dinosaur_island.rules.scoring import purchase_code
 from balance_sim.dinosaur_island.rules.state import State
 from balance_sim.dinosaur_island.rules.vocabulary import Deck
 from balance_strategies.dinosaur_island.balanced import effects as outlook

@@ -86,7 +86,9 @@ def lesson():
 def loss(weights, inputs, examples, policy_targets):
     cases = zip(inputs, examples.stages, examples.targets, strict=True)
     total = sum((value_of(weights, row[:-1], stage) - target) ** 2 / 2 for row, stage, target in cases)
-    for gates, stage, own in zip(policy_targets.gates, policy_targets.stages, (slice(0, 3), slice(3, 5)), strict=True):
+    for gates, stage, own in zip(
+        policy_targets.gates, policy_targets.stages, (slice(0, 3), slice(3, 5)), strict=True
+    ):
         logits = logits_of(weights, gates[:-1], stage, policy_targets.inputs[own])
         odds = np.exp(2 * policy_targets.values[own])
         total -= odds / odds.sum() @ (logits - np.log(np.exp(logits).sum()))

@@ -143,9 +143,11 @@ def compile_entry(
     sources = entry_sources(function, sources)
     options = _options(UnrollingCompiler) | {"_nrt": True} if is_users else _options(EntryCompiler)
     # The kernels are made known only if the cache lacks the code, since that takes a tenth of a second.
-    before_compiling = event.install_listener("numba:compile", _CompileListener(_register_kernels, on_compile))
+    before_compiling = event.install_listener(
+        "numba:compile", _CompileListener(_register_kernels, on_compile)
+    )
     with _compiling, _fewer_collections(), _keeping_bounds_checks(), before_compiling:
-        folder = cache_folder(f"{sources_hash(sources)}-{_flavour()}")
+        folder = cache_folder(f"{sources_hash(sources)}-{_build_variant()}")
         compiled = numba.njit(nogil=True, **options)(function)
         if folder is not None and not edited_since(kernel.IMPORTED_AT, sources):
             _cache_in(folder, compiled)
@@ -204,7 +206,9 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
         """
         try:
             rtsys.initialize(context)
-            return self._load_overload(signature, context) if all(map(is_intact, self._code_files())) else None
+            return (
+                self._load_overload(signature, context) if all(map(is_intact, self._code_files())) else None
+            )
         except Exception:  # Unpickling can raise anything.
             with suppress(OSError):
                 self.flush()

@@ -184,7 +184,9 @@ _register(
     *[_ROW] * 3,
     RecordType,
 )
-_register(vectors.copy_lanes, _copy_lanes, lambda target, new: _fits(target, new, types.none), _ROW, RecordType)
+_register(
+    vectors.copy_lanes, _copy_lanes, lambda target, new: _fits(target, new, types.none), _ROW, RecordType
+)
 _register(
     vectors.add_rows,
     _add_rows,

@@ -207,7 +207,10 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             index = choice_of(strategies[entrant], game, pack, moves, agent, workspace)
             draws = agent.context.rng.draws
         move = moves.codes[index] if 0 <= index < moves.count else -1
-        fingerprint.decisions, fingerprint.checksum = fingerprint.decisions + 1, branch(fingerprint.checksum, move, draws)
+        fingerprint.decisions, fingerprint.checksum = (
+            fingerprint.decisions + 1,
+            branch(fingerprint.checksum, move, draws),
+        )
         return move
 
     @kernel

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from balance_sim.dinosaur_island.pack.packing import ability_rows, deck_rows, goal_rows, goals_kept, tile_rows
 from balance_sim.dinosaur_island.pack.validation import BOUGHT_TABLES
-from balance_sim.dinosaur_island.rules.history import CODES_PER_DECK, purchase_code
+from balance_sim.dinosaur_island.rules.scoring import CODES_PER_DECK, purchase_code
 from balance_sim.dinosaur_island.rules.vocabulary import DECKS, Effect
 from balance_sim.ruleset import Columns, Labels, Setup, seat_columns
 

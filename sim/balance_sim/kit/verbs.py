@@ -150,7 +150,9 @@ def determinize(state: State, pack: Components, chance: Chance, seen: Game, stre
 
 
 @kernel
-def determinize_position(copy: GameState, pack: Components, seen: GameState, pool: Pool, stream: Stream) -> None:
+def determinize_position(
+    copy: GameState, pack: Components, seen: GameState, pool: Pool, stream: Stream
+) -> None:
     """A copy with new luck, in which the cards that the seat to move cannot see are dealt again.
 
     It depends on nothing but the stream and what that seat sees.

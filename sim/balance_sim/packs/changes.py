@@ -90,7 +90,9 @@ def _shown(value: Any) -> str:
     return f"the text '{shortened(str(value))}'" if value else "text"
 
 
-def with_cells(schema: PackSchema, pack: Pack, key: Sequence[str], value: str | Increment, where: str) -> Pack:
+def with_cells(
+    schema: PackSchema, pack: Pack, key: Sequence[str], value: str | Increment, where: str
+) -> Pack:
     table, which, column = _parts(schema, key, where)
     rows = pack.tables[table]
     chosen = _chosen(schema.tables[table], rows, which, where)

@@ -14,8 +14,8 @@ from balance_sim.packs.model import PackSchema
 from balance_sim.rhino_hero import narration
 from balance_sim.rhino_hero.pack import packing, schema
 from balance_sim.rhino_hero.pack.schema import RANGES, describe, problems_of, resolve, starts_by_lot
-from balance_sim.rhino_hero.rules import determinization, game
-from balance_sim.rhino_hero.rules.game import result
+from balance_sim.rhino_hero.rules import game
+from balance_sim.rhino_hero.rules.game import determinize, result
 from balance_sim.rhino_hero.rules.state import (
     MAX_PLAYERS,
     MIN_PLAYERS,
@@ -95,7 +95,7 @@ RULESET = Ruleset(
         game.apply,
         game.is_over,
         result,
-        determinization.determinize,
+        determinize,
         game.piece_of,
         game.on_show,
     ),

@@ -12,10 +12,11 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any
 
-from balance_sim.kit.public.cards import Deck, Hand
-from balance_sim.kit.public.fields import NONE, Array, Players, Seat
 from balance_sim.kit.feature.definition import Definition
 from balance_sim.kit.feature.shapes import CARD, PILES, Shape
+
+from balance_sim.kit.public.cards import Deck, Hand
+from balance_sim.kit.public.fields import NONE, Array, Players, Seat
 from balance_strategies.kit.records import FeatureSource, Storage
 from balance_strategies.network.layers import MAX_INPUTS
 
@@ -52,7 +53,7 @@ class _NamedFeature:
     is_yes_or_no: bool = False
     is_one_of_many: bool = False
 
-    def replace(self, ending: str = "", *, is_yes_or_no: bool = False, **fields: int) -> "_Reading":
+    def replace(self, ending: str = "", *, is_yes_or_no: bool = False, **fields: int) -> "_NamedFeature":
         return replace(self, name=self.name + ending, fields=self.fields | fields, is_yes_or_no=is_yes_or_no)
 
     def buckets(self, resolution: tuple[Buckets, Buckets]) -> Buckets:
@@ -90,7 +91,10 @@ def layout_of(game: Definition) -> Layout | None:
 
 
 def _laid_out(
-    position: list[_NamedFeature], move: list[_NamedFeature], resolution: tuple[Buckets, Buckets], has_chance: bool
+    position: list[_NamedFeature],
+    move: list[_NamedFeature],
+    resolution: tuple[Buckets, Buckets],
+    has_chance: bool,
 ) -> Layout:
     names, features, buckets = list[str](), list[dict[str, int]](), list[tuple[int, int, int]]()
 
@@ -98,7 +102,7 @@ def _laid_out(
         for feature in group:
             own = feature.buckets(resolution)
             features.append(feature.fields | {"first_input": len(names), "end_input": len(names) + len(own)})
-            names.extend(f"{reading.name} from {low} to {high}" for low, high, _ in own)
+            names.extend(f"{feature.name} from {low} to {high}" for low, high, _ in own)
             buckets.extend(own)
 
     add(position)
@@ -116,12 +120,16 @@ def _table_features(game: Definition) -> Iterator[_NamedFeature]:
     yield _NamedFeature("lead", {"source": FeatureSource.LEAD})
     yield from _value_features(game, _NamedFeature("to move", {"offset": struct.seat.offset}), Shape(Seat))
     for place in range(seats):
-        yield _NamedFeature(f"score of +{place}", {"source": FeatureSource.SCORE, "place": place}, is_one_of_many=True)
+        yield _NamedFeature(
+            f"score of +{place}", {"source": FeatureSource.SCORE, "place": place}, is_one_of_many=True
+        )
         yield _NamedFeature(
             f"is seat {place + 1}", {"source": FeatureSource.OWN_SEAT, "wanted": place}, is_yes_or_no=True
         )
         if place >= game.players[0]:
-            yield _NamedFeature(f"+{place} plays", {"source": FeatureSource.IS_THERE, "place": place}, is_yes_or_no=True)
+            yield _NamedFeature(
+                f"+{place} plays", {"source": FeatureSource.IS_THERE, "place": place}, is_yes_or_no=True
+            )
 
 
 def _field_features(game: Definition) -> Iterator[_NamedFeature]:
@@ -150,7 +158,9 @@ def _move_features(game: Definition) -> Iterator[_NamedFeature]:
 def _value_features(game: Definition, feature: _NamedFeature, shape: Shape) -> Iterator[_NamedFeature]:
     if shape.kind is Seat:
         for place in range(game.players[-1]):
-            yield feature.replace(f" is +{place}", is_yes_or_no=True, source=FeatureSource.SEAT_FIELD, named=place)
+            yield feature.replace(
+                f" is +{place}", is_yes_or_no=True, source=FeatureSource.SEAT_FIELD, named=place
+            )
     elif shape.kind == CARD:
         yield from _column_features(game, feature.replace(source=FeatureSource.CARD_FIELD), shape.table)
     elif shape.kind is IntEnum:
@@ -173,4 +183,6 @@ def _column_features(game: Definition, feature: _NamedFeature, table: str) -> It
         for cell in range(cells):
             offset = first + getattr(row, name).offset + cell * getattr(row, name).size // cells
             own = feature.replace(f": {name}[{cell}]", column=offset, row_size=ctypes.sizeof(row))
-            yield from _value_features(game, replace(own, is_one_of_many=True), column.shape.item or column.shape)
+            yield from _value_features(
+                game, replace(own, is_one_of_many=True), column.shape.item or column.shape
+            )

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
+from balance_sim.kit.feature.moves import MAX_DETAILS
 from numpy.typing import NDArray
 
 from balance_sim.core.chance import Stream, branch
@@ -18,7 +19,6 @@ from balance_sim.core.play import MAX_SEATS
 from balance_sim.core.records import copy_start
 from balance_sim.kit.public.cards import MAX_CARDS, shuffle_deck
 from balance_sim.kit.public.fields import NONE
-from balance_sim.kit.feature.moves import MAX_DETAILS
 from balance_sim.kit.records import (
     Chance,
     Components,
@@ -33,7 +33,7 @@ from balance_sim.kit.records import (
 )
 from balance_sim.kit.running.dispatch import Rule, detail_of
 from balance_sim.kit.verbs import apply, ask_rule, determinize_position, is_over, legal_moves, make_move
-from balance_strategies.kit.records import Feature, Inputs, Scratch, FeatureSource, Storage
+from balance_strategies.kit.records import Feature, FeatureSource, Inputs, Scratch, Storage
 from balance_strategies.network.layers import Layers
 from balance_strategies.network.observer import Observer, Rollouts, shares_of
 from balance_strategies.network.valuing import NetworkWorkspace, first_best

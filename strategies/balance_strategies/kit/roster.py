@@ -156,8 +156,7 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
         most_players=game.players[-1],
         file=game.script.file,
         usual_weights={
-            name: float(strategy)
-            for name, strategy in (_USUAL | (_GUIDED if is_guided else {}) | values).items()
+            name: float(value) for name, value in (_USUAL | (_GUIDED if is_guided else {}) | values).items()
         },
         rules={name: rule_names(game).index(name) for name in about},
         weighted=tuple(strategy.name for strategy in own if strategy.has_weights),

@@ -17,10 +17,17 @@ from balance_sim.core.records import Array, GameRecord, PackRecord, clear_record
 from balance_sim.core.vectors import copy_lanes, gate
 from balance_strategies.core.choosing import AgentRecord, best_move
 from balance_strategies.network.layers import Layers
-from balance_strategies.network.look_ahead import LookAheadWorkspace, look_ahead
 from balance_strategies.network.observer import Observer, Rollouts
 from balance_strategies.network.records import MAX_LOGGED, MAX_OPTIONS, MAX_RANKED, NO_EXAMPLE
-from balance_strategies.network.valuing import EVERY_MOVE, UNTRIED, NetworkWorkspace, first_best, valuer
+from balance_strategies.network.valuing import (
+    EVERY_MOVE,
+    UNTRIED,
+    LookAheadWorkspace,
+    NetworkWorkspace,
+    first_best,
+    look_ahead,
+    valuer,
+)
 
 _EXPLORING_REACH = 3.0  # In training, a move is valued if its logit is within this of the highest.
 _POLICY_TARGET_SHARE = 0.12  # In this share of decisions every move is valued, as a target for the policy.
@@ -51,7 +58,10 @@ def reviewer(value_moves: Callable[..., None]) -> Callable[..., int]:
         layers: Layers,
         workspace: NetworkWorkspace,
     ) -> int:
-        values, noted = workspace.search_context.values, workspace.search_context.review.moves[agent.context.moves_made]
+        values, noted = (
+            workspace.search_context.values,
+            workspace.search_context.review.moves[agent.context.moves_made],
+        )
         value_moves(game, pack, moves, layers, workspace, EVERY_MOVE, True)
         made = 0
         for index in range(moves.count):
@@ -211,7 +221,10 @@ def network_player(name: str, verbs: Verbs, observer: Observer) -> Callable[...,
         game: GameRecord, pack: PackRecord, moves: Moves, agent: AgentRecord, workspace: NetworkWorkspace
     ) -> int:
         search_context = workspace.search_context
-        layers, is_expert = search_context.networks[search_context.network_of[game.seat]], search_context.looks_ahead[game.seat]
+        layers, is_expert = (
+            search_context.networks[search_context.network_of[game.seat]],
+            search_context.looks_ahead[game.seat],
+        )
         if search_context.forecast.length:
             forecast(pack, agent, layers, workspace)
             return 0

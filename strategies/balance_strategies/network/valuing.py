@@ -1,17 +1,30 @@
-"""How the network weighs the legal moves: the policy picks the likely ones, and those are valued."""
+"""How the network values moves: the policy picks the likely ones, and only those are valued.
+
+`expert` also looks ahead: it plays the best moves on a little way, and values where each leads. Play goes on
+in a determinization of what the seat can see. The network plays every seat in it, whoever really sits there,
+and the candidates get common random numbers.
+"""
 
 from collections.abc import Callable
 from typing import Protocol
 
+from balance_sim.core.chance import Stream, branch
 from balance_sim.core.kernel import kernel
 from balance_sim.core.moves import Moves
-from balance_sim.core.records import Array, GameRecord, PackRecord, clear_record, copy_record
+from balance_sim.core.play import Verbs
+from balance_sim.core.records import Array, GameRecord, PackRecord, StateRecord, clear_record, copy_record
+from balance_strategies.core.choosing import AgentRecord, best_move
 from balance_strategies.network.layers import Layers, accumulate, evaluate, logit_of, prepare_policy
-from balance_strategies.network.observer import Observer
+from balance_strategies.network.observer import Horizon, LookAheadAction, Observer
 from balance_strategies.network.records import SearchContext
 
 UNTRIED = -1e9  # A move that was not tried has this in place of a logit or a value.
 EVERY_MOVE = 1e6  # As a reach, this leaves no move out. As noise, it drowns any value.
+
+_DETERMINIZATION = -4  # This is a source of chance within the seat's own stream.
+_MARGIN = 1.5  # A move may look this many units worse than the best, and still get a rollout.
+_OWN_REACH = 1.4  # The seat has this reach in a rollout. Its rivals choose by the policy alone.
+_ROLLOUT_WEIGHT = 0.7  # A rollout's value has this weight, and the move's own value has the rest.
 
 
 class NetworkWorkspace(Protocol):
@@ -66,7 +79,9 @@ def valuer(observer: Observer) -> Callable[..., None]:
             if describe_move(
                 workspace.scratch, game, pack, workspace.before, moves.codes[index], workspace.move_inputs
             ):
-                search_context.logits[index] = logit_of(layers, workspace.move_inputs, search_context.activations)
+                search_context.logits[index] = logit_of(
+                    layers, workspace.move_inputs, search_context.activations
+                )
 
     @kernel
     def value_moves(
@@ -98,3 +113,82 @@ def valuer(observer: Observer) -> Callable[..., None]:
                 search_context.values[index] = baseline + rest
 
     return value_moves
+
+
+class LookAheadWorkspace(NetworkWorkspace, Protocol):
+    moves: Moves
+
+    @property
+    def state(self) -> StateRecord: ...
+    @property
+    def chance(self) -> object: ...
+
+
+@kernel
+def _take_best(scores: Array[float], count: int) -> tuple[int, float]:
+    """The index and the score of the best move that is left."""
+    index = first_best(scores, count)
+    score, scores[index] = scores[index], UNTRIED
+    return index, score
+
+
+def look_ahead(
+    verbs: Verbs, horizon: Horizon, unit: float, value_moves: Callable[..., None]
+) -> Callable[..., int]:
+    """Build the kernel that chooses among moves whose values are in `agent.scores`."""
+    determinize, legal_moves, apply = verbs.determinize, verbs.legal_moves, verbs.apply
+    is_over, candidates, turn_in = verbs.is_over, horizon.candidates, horizon.turn
+
+    @kernel
+    def rollout(
+        seen: GameRecord,
+        pack: PackRecord,
+        move: int,
+        value: float,
+        layers: Layers,
+        workspace: LookAheadWorkspace,
+        stream: Stream,
+    ) -> float:
+        """The move's own value, moved towards that of the seat's last move within the horizon."""
+        game, moves, values = workspace.state.game, workspace.moves, workspace.search_context.values
+        determinize(workspace.state, pack, workspace.chance, seen, stream)
+        apply(workspace.state, pack, workspace.chance, move)
+        last = value
+        while not is_over(game):
+            turn = turn_in(seen, game)
+            if turn == LookAheadAction.BEYOND:
+                break
+            legal_moves(game, pack, moves)
+            index, is_own = moves.count - 1, game.seat == seen.seat
+            if moves.count > 1 and turn != LookAheadAction.SKIPPED:
+                value_moves(game, pack, moves, layers, workspace, _OWN_REACH if is_own else 0.0, is_own)
+                index = first_best(values, moves.count)
+                last = values[index] if is_own else last
+            apply(workspace.state, pack, workspace.chance, moves.codes[index])
+        return value + _ROLLOUT_WEIGHT * (last - value)
+
+    @kernel
+    def choose(
+        game: GameRecord,
+        pack: PackRecord,
+        moves: Moves,
+        agent: AgentRecord,
+        layers: Layers,
+        workspace: LookAheadWorkspace,
+    ) -> int:
+        scores, rng = agent.scores, agent.context.rng
+        stream = branch(rng.stream, _DETERMINIZATION, agent.context.decisions)
+        best = best_move(scores, moves.count, rng)
+        top, best_value, scores[best] = scores[best], UNTRIED, UNTRIED
+        for _ in range(min(moves.count, candidates(game)) - 1):
+            index, value = _take_best(scores, moves.count)
+            if value < top - _MARGIN * unit:
+                break
+            if best_value == UNTRIED:  # The favourite needs a rollout only once it has a rival.
+                best_value = rollout(game, pack, moves.codes[best], top, layers, workspace, stream)
+            value = rollout(game, pack, moves.codes[index], value, layers, workspace, stream)
+            if value > best_value:
+                best, best_value = index, value
+        return best
+
+    return choose

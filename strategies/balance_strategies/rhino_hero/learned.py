@@ -9,7 +9,6 @@ from balance_sim.core.chance import Stream
 from balance_sim.core.kernel import kernel
 from balance_sim.core.moves import Moves
 from balance_sim.core.records import Array, Small, clear_record
-from balance_sim.rhino_hero.rules.determinization import redraw_chance
 from balance_sim.rhino_hero.rules.game import (
     FIRST_DOUBLE,
     apply,
@@ -17,6 +16,7 @@ from balance_sim.rhino_hero.rules.game import (
     legal_moves,
     next_builder,
     play_on,
+    redraw_chance,
     seat_after,
 )
 from balance_sim.rhino_hero.rules.state import (

@@ -80,12 +80,18 @@ class PolicyTargets(NamedTuple):
 def policy_targets_from(log: Any, inputs: int, unit: float) -> PolicyTargets:
     policy_targets = np.asarray(log["policy_targets"][: log["policy_target_count"]])
     options = np.asarray(log["options"][: log["option_count"]])
-    gates = np.column_stack([policy_targets["gates"] / (1 << GATE_BITS), np.ones(len(policy_targets))]).astype(np.float32)
+    gates = np.column_stack(
+        [policy_targets["gates"] / (1 << GATE_BITS), np.ones(len(policy_targets))]
+    ).astype(np.float32)
     described, values = options["inputs"][:, :inputs].astype(np.float32), options["value"] / unit
-    return PolicyTargets(gates, policy_targets["stage"], policy_targets["first_option"], described, values.astype(np.float32))
+    return PolicyTargets(
+        gates, policy_targets["stage"], policy_targets["first_option"], described, values.astype(np.float32)
+    )
 
 
-def policy_gradient(weights: Matrices, policy_targets: PolicyTargets) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+def policy_gradient(
+    weights: Matrices, policy_targets: PolicyTargets
+) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """The gradient of the summed cross-entropy, for the policy's three matrices. The gates are held fixed."""
     gates, stages, firsts, inputs, values = policy_targets
     of_policy = np.zeros_like(weights.policy)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from balance_sim.core.errors import InputError
-from balance_sim.dinosaur_island.pack.ability_parsing import parse_column
+from balance_sim.dinosaur_island.pack.abilities import parse_column
 from balance_sim.dinosaur_island.pack.schema import TABLES, parse_face
 from balance_sim.dinosaur_island.rules import vocabulary as limits
 from balance_sim.dinosaur_island.rules.vocabulary import AttractionKind, Deck, Dna, Effect, Face

@@ -10,8 +10,17 @@ from balance_sim.dinosaur_island.pack.schema import AbilityRow, TileRow
 from balance_sim.dinosaur_island.pack.settings import ALL_ROUNDS, NO_RECIPE, ChangeableSettings, Settings
 from balance_sim.dinosaur_island.pack.validation import BOUGHT_TABLES, objective_choice
 from balance_sim.dinosaur_island.rules.clauses import NO_ABILITY, Ability, Clause, ClauseEffect, When
-from balance_sim.dinosaur_island.rules.components import CardSet, Components, Rules, Start, Tile
-from balance_sim.dinosaur_island.rules.setting_changes import Changeable, GameSettings, PhaseOrder, TurnOrder
+from balance_sim.dinosaur_island.rules.components import (
+    CardSet,
+    Changeable,
+    Components,
+    GameSettings,
+    PhaseOrder,
+    Rules,
+    Start,
+    Tile,
+    TurnOrder,
+)
 from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,
     DECKS,

@@ -7,8 +7,13 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from balance_sim.core.errors import suggestion
-from balance_sim.dinosaur_island.pack.abilities import ParsedClause, ability_cell, effects_cell
-from balance_sim.dinosaur_island.pack.ability_parsing import parse_ability, parse_column
+from balance_sim.dinosaur_island.pack.abilities import (
+    ParsedClause,
+    ability_cell,
+    effects_cell,
+    parse_ability,
+    parse_column,
+)
 from balance_sim.dinosaur_island.rules.components import Amount, Few, Stored
 from balance_sim.dinosaur_island.rules.vocabulary import (
     DIE_FACES,

@@ -13,11 +13,10 @@ from balance_sim.dinosaur_island.rules.clauses import (
     When,
     concerns,
 )
-from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.components import Components, change_setting
 from balance_sim.dinosaur_island.rules.counts import amount_of, holds
 from balance_sim.dinosaur_island.rules.gains import add_class_discount, receive
 from balance_sim.dinosaur_island.rules.perks import refresh_perks
-from balance_sim.dinosaur_island.rules.setting_changes import change_setting
 from balance_sim.dinosaur_island.rules.state import Game, Player, State, note_effect
 from balance_sim.dinosaur_island.rules.vocabulary import NONE, Effect
 

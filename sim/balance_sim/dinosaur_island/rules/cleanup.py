@@ -7,9 +7,9 @@ from balance_sim.dinosaur_island.rules.abilities import fire
 from balance_sim.dinosaur_island.rules.clauses import When
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.decks import discard, fill_gaps, slide_to_cheapest
-from balance_sim.dinosaur_island.rules.history import note_standings
 from balance_sim.dinosaur_island.rules.order import reorder
 from balance_sim.dinosaur_island.rules.perks import end_round_perks
+from balance_sim.dinosaur_island.rules.scoring import note_standings
 from balance_sim.dinosaur_island.rules.state import Chance, Game, Player, Question, State
 from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, MAX_GRADE, Effect
 

@@ -6,9 +6,9 @@ from balance_sim.dinosaur_island.rules.abilities import gain_ability, lose_abili
 from balance_sim.dinosaur_island.rules.clauses import NO_ABILITY, When
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.decks import discard, take, take_from_stack
-from balance_sim.dinosaur_island.rules.history import note_purchase
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.order import seat_at
+from balance_sim.dinosaur_island.rules.scoring import note_purchase
 from balance_sim.dinosaur_island.rules.state import Game, Place, Player, Question, State
 from balance_sim.dinosaur_island.rules.vocabulary import (
     MARKET_DECKS,

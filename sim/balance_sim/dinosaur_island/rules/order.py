@@ -1,8 +1,7 @@
 """The turn order between rounds, and who moves when in research and the market."""
 
 from balance_sim.core.kernel import kernel
-from balance_sim.dinosaur_island.rules.components import Components
-from balance_sim.dinosaur_island.rules.setting_changes import GameSettings, PhaseOrder, TurnOrder
+from balance_sim.dinosaur_island.rules.components import Components, GameSettings, PhaseOrder, TurnOrder
 from balance_sim.dinosaur_island.rules.state import Game
 
 

@@ -7,9 +7,9 @@ from balance_sim.dinosaur_island.rules.abilities import note_event
 from balance_sim.dinosaur_island.rules.clauses import NO_ABILITY, When
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.gains import gain_money
-from balance_sim.dinosaur_island.rules.history import note_park
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.research import roll
+from balance_sim.dinosaur_island.rules.scoring import note_park
 from balance_sim.dinosaur_island.rules.state import Chance, Game, Player, Question, Source, State
 from balance_sim.dinosaur_island.rules.vocabulary import NONE, AttractionKind, Effect
 

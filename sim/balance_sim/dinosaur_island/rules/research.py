@@ -20,9 +20,9 @@ from balance_sim.dinosaur_island.rules.clauses import NO_ABILITY, When
 from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.decks import take
 from balance_sim.dinosaur_island.rules.gains import gain_dna, gain_money, receive, workers
-from balance_sim.dinosaur_island.rules.history import note_purchase
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.order import note_places, seat_at
+from balance_sim.dinosaur_island.rules.scoring import note_purchase
 from balance_sim.dinosaur_island.rules.state import Chance, Game, Player, Question, RolledDie, Source, State
 from balance_sim.dinosaur_island.rules.vocabulary import (
     DECKS,

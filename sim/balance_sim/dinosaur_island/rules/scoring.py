@@ -1,4 +1,7 @@
-"""Final scoring, which also says who leads a game in progress."""
+"""A game's scores and its result, with the history of rounds and purchases that the result holds.
+
+Final scoring also says who leads a game in progress. The history does not affect play.
+"""
 
 import math
 
@@ -9,9 +12,12 @@ from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.gains import workers
 from balance_sim.dinosaur_island.rules.objectives import enough_claimed
 from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, Result, SeatResult, State
+from balance_sim.dinosaur_island.rules.vocabulary import MAX_BOARD_TILES, MAX_CARDS, Effect
 
 _CLEAR_LEAD = 12.0  # A lead of this many points earns most of the reward.
 _SOLO_REWARD = 0.025  # A solo point earns about what a point is worth in a close game with rivals.
+
+CODES_PER_DECK = MAX_CARDS + MAX_BOARD_TILES
 
 
 @kernel
@@ -175,3 +181,36 @@ def _note_park(game: Game, pack: Components, player: Player, row: SeatResult) ->
     row.objectives = 0
     for index in range(game.goal_count):
         row.objectives += player.claimed[index]
+
+
+@kernel
+def purchase_code(deck: int, card: int) -> int:
+    return deck * CODES_PER_DECK + card
+
+
+@kernel
+def note_purchase(state: State, deck: int, card: int) -> None:
+    purchases = state.history.purchases[state.game.seat]
+    purchases.cards[purchases.count] = purchase_code(deck, card)
+    purchases.count += 1
+    purchases.in_round_1 += state.game.round_number == 1
+
+
+@kernel
+def note_park(state: State, pack: Components) -> None:
+    game = state.game
+    summary = state.history.rounds[game.round_number - 1]
+    for seat in range(pack.players):
+        player = game.players[seat]
+        summary.money += player.money
+        summary.excitement += player.excitement
+        summary.threat += player.threat
+        summary.danger += player.threat + game.threat_pips
+        summary.security += player.security + player.perks[Effect.GUARDS]
+        summary.eaten += player.visitors.eaten
+
+
+@kernel
+def note_standings(state: State, pack: Components) -> None:
+    summary = state.history.rounds[state.game.round_number - 1]
+    summary.leaders, summary.trailers = first_and_last(state.game, pack)

@@ -11,8 +11,7 @@ from balance_sim.core.kernel import enum_set, is_in, kernel
 from balance_sim.core.play import Outcome
 from balance_sim.core.records import Array, Medium, Small
 from balance_sim.dinosaur_island.rules.clauses import CLASSES
-from balance_sim.dinosaur_island.rules.components import DieFace, Objective, Recipe
-from balance_sim.dinosaur_island.rules.setting_changes import GameSettings
+from balance_sim.dinosaur_island.rules.components import DieFace, GameSettings, Objective, Recipe
 from balance_sim.dinosaur_island.rules.vocabulary import (
     DECKS,
     DNA_KINDS,

@@ -5,12 +5,11 @@ from balance_sim.core.moves import Moves, add_if, encode, kind_of, offer, option
 from balance_sim.core.records import copy_record
 from balance_sim.dinosaur_island.rules.abilities import gain_ability, note_event
 from balance_sim.dinosaur_island.rules.clauses import NO_ABILITY, When
-from balance_sim.dinosaur_island.rules.components import Components, Tile
+from balance_sim.dinosaur_island.rules.components import Components, GameSettings, Tile
 from balance_sim.dinosaur_island.rules.gains import excite, gain_dna, receive, workers
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.owed import can_enlarge
 from balance_sim.dinosaur_island.rules.perks import apply_discounts, has_dna_for, pay_dna
-from balance_sim.dinosaur_island.rules.setting_changes import GameSettings
 from balance_sim.dinosaur_island.rules.state import Exhibit, Game, Player, Question, State
 from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,

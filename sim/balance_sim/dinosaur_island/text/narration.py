@@ -10,11 +10,11 @@ from balance_sim.core.records import as_structure, copy_record, new_record, new_
 from balance_sim.dinosaur_island.pack.packing import pack_record
 from balance_sim.dinosaur_island.rules import game as verbs
 from balance_sim.dinosaur_island.rules import park, scoring
+from balance_sim.dinosaur_island.rules.components import PhaseOrder
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.objectives import claim_objectives
 from balance_sim.dinosaur_island.rules.order import order_in_round
 from balance_sim.dinosaur_island.rules.perks import keep_up
-from balance_sim.dinosaur_island.rules.setting_changes import PhaseOrder
 from balance_sim.dinosaur_island.rules.setup import lay_out
 from balance_sim.dinosaur_island.rules.state import (
     DISCARDED,

@@ -18,9 +18,8 @@ from balance_sim.dinosaur_island.rules.clauses import (
     When,
     concerns,
 )
-from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.components import Components, TurnOrder
 from balance_sim.dinosaur_island.rules.counts import count_of
-from balance_sim.dinosaur_island.rules.setting_changes import TurnOrder
 from balance_sim.dinosaur_island.rules.state import Game, Player
 from balance_sim.dinosaur_island.rules.vocabulary import NONE
 from balance_strategies.core.choosing import ramp

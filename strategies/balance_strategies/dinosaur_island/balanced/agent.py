@@ -7,8 +7,7 @@ from balance_sim.core.moves import MAX_MOVES
 from balance_sim.core.play import SeatContext
 from balance_sim.core.records import Array
 from balance_sim.dinosaur_island.rules.clauses import CLASSES, COUNTS, WHENS
-from balance_sim.dinosaur_island.rules.components import Recipe
-from balance_sim.dinosaur_island.rules.setting_changes import GameSettings
+from balance_sim.dinosaur_island.rules.components import GameSettings, Recipe
 from balance_sim.dinosaur_island.rules.vocabulary import (
     DECKS,
     DNA_KINDS,

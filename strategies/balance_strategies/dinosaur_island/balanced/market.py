@@ -28,16 +28,16 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
 from balance_strategies.dinosaur_island.balanced.abilities import ability_worth, lasting_worth, once_worth
 from balance_strategies.dinosaur_island.balanced.agent import AgentState, event_worth
 from balance_strategies.dinosaur_island.balanced.effects import effect_worth
-from balance_strategies.dinosaur_island.balanced.plan import wild_dna_worth
-from balance_strategies.dinosaur_island.balanced.prices import cash, seats_worth, space_cost
-from balance_strategies.dinosaur_island.balanced.races import toward
-from balance_strategies.dinosaur_island.balanced.readiness import (
+from balance_strategies.dinosaur_island.balanced.plan import (
     makeable_worth,
+    note_gaps,
     refinement_slots,
     spare_hands,
-    note_gaps,
+    wild_dna_worth,
     worker_now,
 )
+from balance_strategies.dinosaur_island.balanced.prices import cash, seats_worth, space_cost
+from balance_strategies.dinosaur_island.balanced.races import toward
 from balance_strategies.dinosaur_island.balanced.rivals import attraction_denial
 
 _NO_LIMIT = 1e9

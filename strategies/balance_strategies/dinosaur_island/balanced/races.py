@@ -5,10 +5,9 @@ import math
 from balance_sim.core.kernel import kernel
 from balance_sim.core.records import clear_record
 from balance_sim.dinosaur_island.rules.clauses import When
-from balance_sim.dinosaur_island.rules.components import Components, Objective
+from balance_sim.dinosaur_island.rules.components import Components, GameSettings, Objective
 from balance_sim.dinosaur_island.rules.objectives import progress
 from balance_sim.dinosaur_island.rules.scoring import empty_exhibits, final_score
-from balance_sim.dinosaur_island.rules.setting_changes import GameSettings
 from balance_sim.dinosaur_island.rules.state import Game, Player, before_park, before_work
 from balance_sim.dinosaur_island.rules.vocabulary import NONE, Effect, Family
 from balance_strategies.core.choosing import clamp, ramp

@@ -26,27 +26,25 @@ from balance_strategies.dinosaur_island.balanced.abilities import ability_worth
 from balance_strategies.dinosaur_island.balanced.agent import AgentState, ScientistOptions, event_worth
 from balance_strategies.dinosaur_island.balanced.effects import paddock_worth, workers_worth
 from balance_strategies.dinosaur_island.balanced.plan import (
+    could_complete,
+    die_completion,
     dinosaur_worth,
     dna_worth,
+    note_gaps,
+    note_market_dna,
+    refinement_slots,
     shortfall,
+    spare_hands,
     storage_worth,
     wild_dna_worth,
+    worker_now,
 )
 from balance_strategies.dinosaur_island.balanced.prices import space_cost
 from balance_strategies.dinosaur_island.balanced.races import toward
-from balance_strategies.dinosaur_island.balanced.readiness import (
-    could_complete,
-    die_completion,
-    refinement_slots,
-    spare_hands,
-    note_gaps,
-    note_market_dna,
-    worker_now,
-)
 from balance_strategies.dinosaur_island.balanced.rivals import (
     die_denial,
-    rivals_turns_between,
     note_rivals_dna,
+    rivals_turns_between,
 )
 from balance_strategies.dinosaur_island.balanced.weights import Weights
 

@@ -2,10 +2,9 @@
 
 from balance_sim.core.kernel import kernel
 from balance_sim.core.records import clear_record
-from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.components import Components, PhaseOrder, TurnOrder
 from balance_sim.dinosaur_island.rules.objectives import progress
 from balance_sim.dinosaur_island.rules.order import is_reversed, order_in_round
-from balance_sim.dinosaur_island.rules.setting_changes import PhaseOrder, TurnOrder
 from balance_sim.dinosaur_island.rules.state import Game
 from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,

@@ -48,7 +48,7 @@ from balance_strategies.dinosaur_island.learned.rivals import observe_order, obs
 from balance_strategies.dinosaur_island.learned.scratch import Breeding, Scratch
 from balance_strategies.dinosaur_island.learned.table import observe_table, rounds_to_limit
 from balance_strategies.network.layers import Layers
-from balance_strategies.network.observer import Horizon, Observer, Rollouts, LookAheadAction
+from balance_strategies.network.observer import Horizon, LookAheadAction, Observer, Rollouts
 from balance_strategies.network.valuing import NetworkWorkspace, first_best
 
 # `expert` looks ahead from the market to the end of its own work, since there is no chance on the way.

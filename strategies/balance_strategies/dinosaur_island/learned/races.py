@@ -85,7 +85,10 @@ def _race(race: RaceStanding, objective: Objective, end: int, inputs: TimingInpu
     own = points * _chance(race.own_time, min(race.time, end)) // _SURE
     rival = points * _chance(race.time, min(race.own_time, end)) // _SURE
     inputs.own_points[objective.family] = max(inputs.own_points[objective.family], own)
-    way.own_points, way.rival_points = min(INPUT_CAP, way.own_points + own), min(INPUT_CAP, way.rival_points + rival)
+    way.own_points, way.rival_points = (
+        min(INPUT_CAP, way.own_points + own),
+        min(INPUT_CAP, way.rival_points + rival),
+    )
     way.contested_points = min(INPUT_CAP, way.contested_points + min(own, rival))
     inputs.leader_points = min(INPUT_CAP, inputs.leader_points + rival * race.is_leader)
 
@@ -171,7 +174,9 @@ def _with_shopping(
 def _stakes(points: int, missing: int, is_threatened: bool, is_claimed: bool, inputs: RaceInputs) -> None:
     inputs.planned_points = min(INPUT_CAP, inputs.planned_points + points * (missing <= 0))
     inputs.near_points = min(INPUT_CAP, inputs.near_points + points * (missing == 1))
-    inputs.threatened_points = min(INPUT_CAP, inputs.threatened_points + points * (is_threatened and missing > 0))
+    inputs.threatened_points = min(
+        INPUT_CAP, inputs.threatened_points + points * (is_threatened and missing > 0)
+    )
     inputs.closing_points = min(INPUT_CAP, inputs.closing_points + points * is_claimed)
 
 

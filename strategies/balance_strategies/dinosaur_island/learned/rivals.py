@@ -4,13 +4,12 @@ order.
 
 from balance_sim.core.kernel import kernel
 from balance_sim.core.records import Array, clear_record, copy_record, same_record
-from balance_sim.dinosaur_island.rules.components import Components, Objective
+from balance_sim.dinosaur_island.rules.components import Components, Objective, PhaseOrder, TurnOrder
 from balance_sim.dinosaur_island.rules.gains import dna_held, workers
 from balance_sim.dinosaur_island.rules.objectives import progress
 from balance_sim.dinosaur_island.rules.order import order_in_round
 from balance_sim.dinosaur_island.rules.park import open_seats, patron_seats
 from balance_sim.dinosaur_island.rules.scoring import empty_exhibits, final_score
-from balance_sim.dinosaur_island.rules.setting_changes import PhaseOrder, TurnOrder
 from balance_sim.dinosaur_island.rules.state import Game, Phase, Player, before_park
 from balance_sim.dinosaur_island.rules.vocabulary import (
     BASIC_KINDS,
@@ -38,7 +37,13 @@ from balance_strategies.dinosaur_island.learned.inputs import (
 )
 from balance_strategies.dinosaur_island.learned.pace import NEVER, market_turns_left, time_to_claim
 from balance_strategies.dinosaur_island.learned.park import HALVES, planned_visitors, uncovered
-from balance_strategies.dinosaur_island.learned.scratch import Breeding, RaceStanding, Rival, Scratch, RivalCache
+from balance_strategies.dinosaur_island.learned.scratch import (
+    Breeding,
+    RaceStanding,
+    Rival,
+    RivalCache,
+    Scratch,
+)
 
 _FAR = 100  # The unit is half a point.
 _CLOSE = 5
@@ -113,7 +118,9 @@ def _has_changed(rival_cache: RivalCache, game: Game, pack: Components) -> bool:
         has_changed |= rival_cache.moment[index] != moment[index]
         rival_cache.moment[index] = moment[index]
     for seat in range(pack.players if is_kept else 0):
-        if seat != game.seat and (has_changed or not same_record(rival_cache.players[seat], game.players[seat])):
+        if seat != game.seat and (
+            has_changed or not same_record(rival_cache.players[seat], game.players[seat])
+        ):
             copy_record(rival_cache.players[seat], game.players[seat])
             has_changed = True
     return has_changed

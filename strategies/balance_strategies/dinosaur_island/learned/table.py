@@ -2,9 +2,8 @@
 
 from balance_sim.core.kernel import kernel
 from balance_sim.core.records import clear_record
-from balance_sim.dinosaur_island.rules.components import Components
+from balance_sim.dinosaur_island.rules.components import Components, PhaseOrder, TurnOrder
 from balance_sim.dinosaur_island.rules.order import order_in_round
-from balance_sim.dinosaur_island.rules.setting_changes import PhaseOrder, TurnOrder
 from balance_sim.dinosaur_island.rules.state import Game, Phase
 from balance_sim.dinosaur_island.rules.vocabulary import MARKET_DECKS, Effect
 from balance_strategies.dinosaur_island.learned.dna import total_grades

@@ -8,9 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from balance_sim.core.errors import InputError
-from balance_sim.dinosaur_island.pack import ability_parsing as parsing
-from balance_sim.dinosaur_island.pack.abilities import ability_cell, effects_cell
-from balance_sim.dinosaur_island.pack.ability_parsing import parse_ability, parse_column
+from balance_sim.dinosaur_island.pack import abilities as parsing
+from balance_sim.dinosaur_island.pack.abilities import ability_cell, effects_cell, parse_ability, parse_column
 from balance_sim.dinosaur_island.rules.vocabulary import MAX_EFFECT_AMOUNT, MAX_SETTING_CHANGES
 from balance_sim.dinosaur_island.ruleset import RULESET
 from balance_sim.dinosaur_island.text.pieces import clause_text
@@ -176,7 +175,10 @@ def test_an_amount_of_nothing_may_be_spelt_as_in_format_1(amount):
 
 def test_a_long_value_is_refused_briefly_and_not_searched_for_the_settings_name():
     text = "once: set order_rounds " + "a " * 500
-    with patch.object(parsing, "normalize", wraps=parsing.normalize) as compared, pytest.raises(ValueError) as refusal:
+    with (
+        patch.object(parsing, "normalize", wraps=parsing.normalize) as compared,
+        pytest.raises(ValueError) as refusal,
+    ):
         parse_ability(text, on_twist=True)
     assert compared.call_count < 20
     assert len(str(refusal.value)) < 200

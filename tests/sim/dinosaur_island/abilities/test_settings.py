@@ -4,7 +4,7 @@ import pytest
 
 from balance_sim.core.errors import InputError
 from balance_sim.dinosaur_island.pack.settings import SEAT_SETTINGS, ChangeableSettings
-from balance_sim.dinosaur_island.rules.setting_changes import Changeable, PhaseOrder, TurnOrder
+from balance_sim.dinosaur_island.rules.components import Changeable, PhaseOrder, TurnOrder
 from balance_sim.dinosaur_island.rules.state import Phase, Place
 from balance_sim.dinosaur_island.rules.vocabulary import Deck
 from tests.sim.dinosaur_island.abilities.cards import gained, holding, turns, twisted

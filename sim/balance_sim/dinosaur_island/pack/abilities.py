@@ -1,10 +1,11 @@
-"""Parses an ability's cell into clauses, and checks that each effect can act where it stands.
+"""The language of abilities: parses a cell into clauses, and writes clauses back as a cell.
 
-A mistake raises a `ValueError` that gives its place in the cell.
+Parsing also checks that each effect can act where it stands. A mistake raises a `ValueError` that gives its
+place in the cell.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,15 +13,8 @@ from typing import Any, TypeVar
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from balance_sim.core.errors import shortened, suggestion
-from balance_sim.dinosaur_island.pack.abilities import (
-    ATTRACTION_CLASSES,
-    RECIPE_CLASSES,
-    Classes,
-    ParsedClause,
-    ParsedEffect,
-)
 from balance_sim.dinosaur_island.pack.settings import ChangeableSettings, changeable_value
-from balance_sim.dinosaur_island.rules.clauses import Condition, Count, When
+from balance_sim.dinosaur_island.rules.clauses import FIRST_EVENT, CardClass, Condition, Count, When
 from balance_sim.dinosaur_island.rules.state import Phase
 from balance_sim.dinosaur_island.rules.vocabulary import (
     DNA_DISCOUNTS,
@@ -36,6 +30,22 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     Effect,
 )
 from balance_sim.packs.tables.values import normalize, whole_number
+
+Classes = frozenset[CardClass]
+
+ATTRACTION_CLASSES: dict[str, Classes] = {
+    card_class.name.lower(): frozenset([card_class])
+    for card_class in (CardClass.RIDE, CardClass.FOOD, CardClass.MERCHANDISE)
+}
+RECIPE_CLASSES: dict[str, Classes] = {
+    "herbivore": frozenset([CardClass.HERBIVORE]),
+    "small_carnivore": frozenset([CardClass.SMALL_CARNIVORE]),
+    "large_carnivore": frozenset([CardClass.LARGE_CARNIVORE]),
+    "carnivore": frozenset([CardClass.SMALL_CARNIVORE, CardClass.LARGE_CARNIVORE]),
+}
+_CLASS_NAMES = {classes: name for name, classes in (ATTRACTION_CLASSES | RECIPE_CLASSES).items()}
+_NO_PLURAL = ("food", "merchandise")
+_COMPARISONS = {Condition.AT_LEAST: ">=", Condition.AT_MOST: "<="}
 
 _QUOTED = 20  # A message quotes this many characters of the text at fault.
 _END = "$END"
@@ -84,6 +94,80 @@ _COUNTS = {count.name.lower(): count for count in Count}
 _SETTINGS = {name: name for name in ChangeableSettings.model_fields}
 _MAX_SETTING_WORDS = max(len(name.split("_")) for name in _SETTINGS)
 _PLACES = {"first": Condition.FIRST, "last": Condition.LAST}
+
+
+def class_name(classes: Classes, *, plural: bool = False) -> str:
+    name = _CLASS_NAMES[classes]
+    return f"{name}s" if plural and name not in _NO_PLURAL else name
+
+
+def value_text(value: Any) -> str:
+    return str(list(value) if isinstance(value, tuple) else value)
+
+
+@dataclass(frozen=True)
+class ParsedEffect:
+    effect: Effect
+    amount: int = 1
+    count: Count | None = None
+    per: int = 1
+    classes: Classes = frozenset()
+    setting: str = ""  # Only `Effect.SET` has a setting and a value.
+    value: Any = None
+
+    def __str__(self) -> str:
+        if self.effect == Effect.SET:
+            return f"set {self.setting} {value_text(self.value)}"
+        words = [self.effect.name.lower(), str(self.amount)]
+        if self.count is not None:
+            words += ["per", *([str(self.per)] if self.per > 1 else []), self.count.name.lower()]
+        if self.classes:
+            words += ["for", class_name(self.classes, plural=True)]
+        return " ".join(words)
+
+
+@dataclass(frozen=True)
+class ParsedClause:
+    when: When
+    effects: tuple[ParsedEffect, ...] = ()
+    rival: bool = False
+    classes: Classes = frozenset()
+    condition: Condition = Condition.ALWAYS
+    count: Count | None = None
+    threshold: int = 0
+
+    @property
+    def is_event(self) -> bool:
+        return self.when >= FIRST_EVENT
+
+    @property
+    def counts(self) -> set[Count]:
+        named = (self.count, *(effect.count for effect in self.effects))
+        return {count for count in named if count is not None}
+
+    @property
+    def varies(self) -> bool:
+        return self.condition != Condition.ALWAYS or bool(self.counts)
+
+    def __str__(self) -> str:
+        words = ["each_round" if self.when == When.ROUND_END else self.when.name.lower()]
+        if self.is_event:
+            words = ["on rival" if self.rival else "on", *words]
+        if self.classes:
+            words.append(class_name(self.classes))
+        if self.count is not None:
+            words.append(f"if {self.count.name.lower()} {_COMPARISONS[self.condition]} {self.threshold}")
+        elif self.condition != Condition.ALWAYS:
+            words.append(f"if {self.condition.name.lower()}")
+        return f"{' '.join(words)}: {effects_cell(self.effects)}"
+
+
+def effects_cell(effects: Iterable[ParsedEffect]) -> str:
+    return " + ".join(map(str, effects))
+
+
+def ability_cell(clauses: Iterable[ParsedClause]) -> str:
+    return "; ".join(map(str, clauses))
 
 
 def mistake_at(token: Token, problem: str) -> ValueError:

@@ -13,7 +13,7 @@ from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.registry import game_options, options_of
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.errors import InputError, require, shortened
-from balance_sim.packs.changes import key_and_sign, place_of, read_step
+from balance_sim.packs.changes import key_and_sign, parse_increment, place_of
 from balance_sim.packs.loading import change_pack
 from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
@@ -144,7 +144,7 @@ def _value(part: Part, present: Any) -> Any:
     if not part.sign:
         return part.value
     where = place_of(str(part))
-    return read_step(part.sign, part.value, where).taken(present, where)
+    return parse_increment(part.sign, part.value, where).applied_to(present, where)
 
 
 def _option(game: GameSpec, setup: Setup, part: Part) -> Any:

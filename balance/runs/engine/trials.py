@@ -34,7 +34,7 @@ _loops: dict[tuple[Verbs, type], Any] = {}
 
 @cache
 def _position_record(records: Records, agent: type, count: int) -> type:
-    """One game's record for a `Position`, with room for `count` agents."""
+    """One game's record for a `Snapshot`, with room for `count` agents."""
     agents = Annotated[Array[agent], count]  # type: ignore[valid-type]
     fields = {
         "state": records.state,

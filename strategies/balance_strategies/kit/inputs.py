@@ -12,11 +12,10 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any
 
-from balance_sim.kit.feature.definition import Definition
-from balance_sim.kit.feature.shapes import CARD, PILES, Shape
-
 from balance_sim.kit.public.cards import Deck, Hand
 from balance_sim.kit.public.fields import NONE, Array, Players, Seat
+from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.shapes import CARD, PILES, Shape
 from balance_strategies.kit.records import FeatureSource, Storage
 from balance_strategies.network.layers import MAX_INPUTS
 

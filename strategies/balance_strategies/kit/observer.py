@@ -9,7 +9,6 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy as np
-from balance_sim.kit.feature.moves import MAX_DETAILS
 from numpy.typing import NDArray
 
 from balance_sim.core.chance import Stream, branch
@@ -19,6 +18,7 @@ from balance_sim.core.play import MAX_SEATS
 from balance_sim.core.records import copy_start
 from balance_sim.kit.public.cards import MAX_CARDS, shuffle_deck
 from balance_sim.kit.public.fields import NONE
+from balance_sim.kit.reading.moves import MAX_DETAILS
 from balance_sim.kit.records import (
     Chance,
     Components,

@@ -3,11 +3,10 @@
 from enum import IntEnum
 from typing import Annotated
 
-from balance_sim.kit.feature.moves import MAX_DETAILS
-
 from balance_sim.core.moves import MAX_MOVES
 from balance_sim.core.play import MAX_SEATS, SeatContext
 from balance_sim.core.records import Array, Small
+from balance_sim.kit.reading.moves import MAX_DETAILS
 from balance_sim.kit.records import Chance, GameState, Pool, Result, State
 from balance_strategies.core.weights import SharedWeights, weight
 from balance_strategies.network.layers import MAX_INPUTS

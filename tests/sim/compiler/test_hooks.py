@@ -15,11 +15,11 @@ from tests.playing import python
 
 ROOT = Path(__file__).parents[3]
 OVERRIDES = [
-    (linking._Part, "codegen"),
-    (linking._Part, "finalize"),
-    (linking._Part, "_optimize_functions"),
-    (linking._Part, "_get_module_for_linking"),
-    (linking._Whole, "_optimize_final_module"),
+    (linking._KernelLibrary, "codegen"),
+    (linking._KernelLibrary, "finalize"),
+    (linking._KernelLibrary, "_optimize_functions"),
+    (linking._KernelLibrary, "_get_module_for_linking"),
+    (linking._EntryLibrary, "_optimize_final_module"),
     (linking.KernelCompiler, "compile_extra"),
     (entries._ForgivingCache, "load_overload"),
     (entries._ForgivingCache, "save_overload"),

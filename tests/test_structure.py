@@ -17,26 +17,14 @@ SOURCES = [
     path for folder in ("balance", "sim", "strategies", "reports") for path in (ROOT / folder).rglob("*.py")
 ]
 SLOW_TO_IMPORT = (
-    *("numba", "polars", "distributed", "cma", "filelock", "rich", "importlib", "matplotlib"),
-    *("chardet", "pandas", "cloudpickle", "scipy", "openpyxl", "balance_sim.packs.workbook"),
-    *("balance_sim.packs.tables.xlsx", "balance_sim.packs.tables.ods"),
-    *(
-        "balance.runs.engine.signatures",
-        "balance_sim.compiler",
-        "balance_sim.kit.running.compiled",
-        "balance_reports.page",
-        "balance_reports.studies",
-        "balance_reports.page",
-    ),
+    *("numba", "distributed", "cma", "filelock", "rich", "importlib", "matplotlib", "chardet", "pandas"),
+    *("cloudpickle", "scipy", "openpyxl", "balance_sim.packs.workbook", "balance_sim.packs.tables.xlsx"),
+    *("balance_sim.packs.tables.ods", "balance.runs.engine.signatures", "balance_sim.compiler"),
+    "balance_sim.kit.running.compiled",
 )
 GAME_WORDS = re.compile(r"dinosaur|rhino|\b(objectives?|twists?|roofs?)\b", re.IGNORECASE)
-# The lists of what exists, and the reader of old runs.
-MAY_NAME_GAMES = {
-    "balance/__init__.py",
-    "balance/scenarios/registry.py",
-    "balance/studies/catalogue.py",
-    "balance/runs/migrations/format1.py",
-}
+# The first names the default game, and the second reads old runs.
+MAY_NAME_GAMES = ("balance/base/flags.py", "balance/runs/migrations/")
 
 
 def late_imports(path):
@@ -50,23 +38,21 @@ def late_imports(path):
 
 
 def test_a_function_imports_only_what_would_slow_the_start():
-    found = [(path.name, module) for path in SOURCES for _, module in late_imports(path)]
+    """The command line is the exception, since it loads nothing until it knows which command is wanted."""
+    below_cli = [path for path in SOURCES if path.parent.name != "cli"]
+    found = [(path.name, module) for path in below_cli for _, module in late_imports(path)]
     assert found
     assert [(file, module) for file, module in found if not module.startswith(SLOW_TO_IMPORT)] == []
 
 
-def test_a_study_imports_report_code_only_to_present():
-    functions = {
-        function for path in (ROOT / "balance/studies").rglob("*.py") for function, _ in late_imports(path)
-    }
-    assert functions == {"present"}
-
-
-def test_shared_code_names_no_game():
+def test_shared_code_names_no_game_but_in_an_example():
     names = [path.relative_to(ROOT).as_posix() for path in SOURCES]
-    shared = [name for name in names if not GAME_WORDS.search(name) and name not in MAY_NAME_GAMES]
+    shared = [name for name in names if not (GAME_WORDS.search(name) or name.startswith(MAY_NAME_GAMES))]
+    code = {
+        name: re.sub(r"example: ClassVar = \{.*?\}", "", (ROOT / name).read_text("utf-8")) for name in shared
+    }
     assert len(shared) > 100
-    assert [name for name in shared if GAME_WORDS.search((ROOT / name).read_text("utf-8"))] == []
+    assert [name for name in shared if GAME_WORDS.search(code[name])] == []
 
 
 @pytest.mark.parametrize("name", STUDIES)

@@ -35,6 +35,7 @@ class Flag:
     kind: type = str  # The command line reads its value as this.
     repeats: bool = False  # Each time that it is given adds an entry to a list.
     adds_up: bool = False  # It holds a list with commas, to which a repeat adds.
+    is_ordered: bool = False  # The order of its values changes the games.
     is_argument: bool = False  # It has no flag before it.
     is_required: bool = False
     is_stored: bool = True  # A run records it, since it decides what is played or reported.

@@ -145,6 +145,7 @@ class StudyOptions(BaseModel):
             "NAMES",
             "A built-in name, or a .toml, .py or .npz file; or one a seat with commas. Default: balanced.",
             adds_up=True,
+            is_ordered=True,
             files=Files.STRATEGIES,
         ),
     ] = ["balanced"]
@@ -163,6 +164,7 @@ class StudyOptions(BaseModel):
             "Change a setting or TABLE.ID.COLUMN; ID may be * or a kind, and += or -= takes a step. "
             "May be repeated.",
             repeats=True,
+            is_ordered=True,
         ),
     ] = []
     plain_python: Annotated[Switch, Flag("", "Run your .py game or strategy uncompiled.")] = False
@@ -233,11 +235,6 @@ class StudyOptions(BaseModel):
                 )
             given[flag.keyword] = list(arguments) if flag.repeats else arguments[0]
         for name, value in given.items():
-            is_ordered = name not in flags or name in ("strategy", "set")
-            require(
-                not (is_ordered and isinstance(value, Set)),
-                f"The order of {name} matters, so give a list, not a set.",
-            )
             given[name] = _as_list(value)
             require(
                 name in flags or is_listed(given[name], _SINGLE),

@@ -6,5 +6,13 @@ from balance.scenarios.registry import GameEntry
 ENTRY = GameEntry(
     "rhino-hero",
     "balance.rhino_hero.spec:SPEC",
-    (Flag("N", "The starting hand, or one a seat with commas.", keyword="hand", adds_up=True),),
+    (
+        Flag(
+            "N",
+            "The starting hand, or one a seat with commas.",
+            keyword="hand",
+            adds_up=True,
+            is_ordered=True,
+        ),
+    ),
 )

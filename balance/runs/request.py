@@ -1,6 +1,6 @@
 """One call of a study: its options, the set-up that they describe, and the run that it resumes, if any."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cache
 from inspect import Parameter, Signature, getdoc
@@ -51,9 +51,13 @@ def call_study(
         inputs = replace(_inputs_of(resumed), notices=notices)
         options = study.options.read(arguments, keywords)
         flags = flags_of(study, _users_options(study, options, inputs))
-        for name in keywords:
-            if name not in flags and not (name in study.options.without and keywords[name] is None):
+        for name, value in keywords.items():
+            if name not in flags and not (name in study.options.without and value is None):
                 raise unknown(f"option of {study.name}", name, flags)
+            if isinstance(value, Set):
+                require(
+                    not flags[name].is_ordered, f"The order of {name} matters, so give a list, not a set."
+                )
         if study.game and "game" in options.model_fields_set:
             require(
                 normalize(options.game) == normalize(study.game),

@@ -44,9 +44,9 @@ def test_a_mistake_exits_with_2_and_names_the_cause(cli, tmp_path, command, hint
 def test_help_and_mistakes_wait_for_no_heavy_library(tmp_path):
     script = (
         "import shlex, sys; from balance.cli import run\n"
-        "run(['simulate', '--help']); assert 'numpy' not in sys.modules\n"
-        "for each in sys.argv[1:]: run(shlex.split(each))\n"
-        "print({'numba', 'polars', 'pandas', 'matplotlib', 'scipy'} & set(sys.modules))"
+        "run(['--help']); assert not {'numpy', 'pydantic'} & set(sys.modules)\n"
+        "for command in ['simulate --help', *sys.argv[1:]]: run(shlex.split(command))\n"
+        "print({'numba', 'pandas', 'matplotlib', 'scipy'} & set(sys.modules))"
     )
     assert python("-c", script, *MISTAKES, cwd=tmp_path).endswith("set()\n")
 

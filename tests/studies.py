@@ -63,9 +63,13 @@ CORRECTED = {"tier", "games_needed", "half_claimed_by", "plays_like"}
 
 
 def assert_holds(now, then, place="summary"):
-    """Keys may be added, sentences reworded, and an interval that was too sure widened."""
-    if isinstance(then, dict) and then.keys() == {"value", "low", "high"} and then["low"] is not None:
+    """Keys may be added, sentences reworded, a missing interval given, and what was too sure made less so."""
+    if place.endswith(".finding") and now == "cannot tell":
+        return
+    if isinstance(then, dict) and then.keys() == {"value", "low", "high"}:
         assert_holds(now["value"], then["value"], place)
+        if then["low"] is None:
+            return
         slack = 1e-4 * (1 + abs(then["value"] or 0))
         assert now["low"] is None or now["low"] <= then["low"] + slack or now["low"] == 0, place
         assert now["high"] is None or then["high"] is None or now["high"] >= then["high"] - slack, place

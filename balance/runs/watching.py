@@ -53,7 +53,7 @@ def win_chances(
         if view.chooser is not None and after[place, view.chooser] > before[place, view.chooser]:
             before[place] = after[place]
         drift[place - 1] = _FADE * (drift[place] + before[place] - after[place - 1])
-    chances = (after + drift).clip(0, 1)
+    chances = np.maximum(after + drift, after / 2)  # A drift never rules a seat out.
     return chances / chances.sum(axis=1, keepdims=True), after - before
 
 

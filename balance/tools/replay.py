@@ -1,7 +1,6 @@
 """`replay`: tells one game of a run move by move, or finds the games worth telling."""
 
 import os
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,6 @@ from balance.base.values import game_count, user_path
 from balance.runs.replays import PlayedGame, stored_game
 from balance.runs.store.consent import allow_code
 from balance.runs.store.folder import RunFolder
-from balance.runs.store.locations import RUNS_FOLDER
 from balance.runs.store.manifest import StoredScenario
 from balance.runs.watching import Found, watch_page
 from balance.tools.find_games import find_games
@@ -20,9 +18,9 @@ from balance_sim.core.errors import InputError, require
 
 # Where `replay --html` may write its page, and how that page finds the run's report.
 
+_REPORT = "report.html"
 # Every version's replay page has all of these. In a report, a user's text that quoted them would be escaped.
 _MARKS = (b'<div id="controls" hidden>', b'<details id="log" open>', b"<script>const game = {")
-_ONLY_OUR_NAMES = re.compile(rf"(\.\./)*(({RUNS_FOLDER}/)?\d{{4}}-\d\d-\d\d-\d{{4}}-[\w-]+/)?report\.html")
 
 
 def page_path(html: str | Path, folder: RunFolder) -> Path:
@@ -38,6 +36,7 @@ def page_path(html: str | Path, folder: RunFolder) -> Path:
         folder.require_no_links()
     # With no such folder yet, 'new/../mine.html' does not exist, and yet is written to 'mine.html'.
     target = path.parent.resolve() / path.name
+    require(target != folder.path.resolve() / _REPORT, f"{path} is the run's report. {advice}")
     require(
         not os.path.lexists(target) or _is_replay_page(target),
         f"{path} is not a replay page, and will not be overwritten. {advice}",
@@ -51,12 +50,12 @@ def _is_replay_page(path: Path) -> bool:
 
 
 def report_link(page: Path, folder: RunFolder) -> str:
-    """The way from the page to the report; none if it has a name of the user's, since a page is sent on."""
-    report, start = folder.path.resolve() / "report.html", page.parent.resolve()
+    """The way from the page to the report; none if it names more folders than a report's commands do."""
+    report, start = folder.path.resolve() / _REPORT, page.parent.resolve()
     if not report.is_file() or report.anchor != start.anchor:
         return ""
-    link = Path(os.path.relpath(report, start)).as_posix()
-    return link if _ONLY_OUR_NAMES.fullmatch(link) else ""
+    link = Path(os.path.relpath(report, start))
+    return link.as_posix() if set(link.parent.parts) <= {"..", *folder.shown_path.parts} else ""
 
 
 # `replay`: tells one game of a run move by move, or finds the games worth telling.

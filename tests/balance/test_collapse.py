@@ -116,7 +116,7 @@ def test_with_no_doubt_the_band_closes_on_the_simulated_rate(tmp_path):
 
 @pytest.fixture(
     scope="module",
-    params=[("collapse.level=100", 1, 1), ("towers_fall=false", 50, 0)],
+    params=[("collapse.level=100", 50, 1), ("towers_fall=false", 50, 0)],
     ids=["always", "never"],
 )
 def certain(request, tmp_path_factory):
@@ -132,14 +132,18 @@ def certain(request, tmp_path_factory):
 def test_towers_that_always_or_never_fall_put_the_target_out_of_reach(certain, read_report):
     folder, summary, rate = certain
     assert {cell["collapse"]["value"] for cell in summary["cells"]} == {rate}
-    assert any("probably no hand gets there" in each for each in summary["findings"])
+    assert summary["advice"].startswith("Look beyond the starting hand")
+    assert [(target["out_of_reach"] > 0.5, target["confirmed"]) for target in summary["targets"]] == [
+        (True, False)
+    ]
+    assert f"falls in {rate:.0%} of games" in summary["answer"]
     assert ("and one holding" in " ".join(summary["findings"])) == (not rate)
     read_report(folder)
 
 
 def test_page_says_when_the_target_is_out_of_reach(certain, open_report):
     folder, _, _ = certain
-    assert "probably no hand gets there" in open_report(folder).inner_text(".findings")
+    assert "Look beyond the starting hand" in open_report(folder).inner_text(".findings")
 
 
 @pytest.mark.parametrize(

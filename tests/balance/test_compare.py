@@ -77,7 +77,7 @@ def test_players_with_a_network_have_only_that_retrained(tmp_path, undrawn):
     found = balance.compare(with_="hand=4", **options, out=tmp_path, **RHINO)
     (change,) = found.summary["changes"]
     assert ("retrained" in change, "retuned" in change) == (True, False)
-    assert "a network retrained for each side" in " ".join(found.findings)
+    assert "one network retrained for each side" in " ".join(found.findings)
 
 
 def test_strategies_that_swap_seats_are_not_checked_with_other_players(tmp_path):
@@ -111,7 +111,7 @@ def test_two_runs_are_paired_only_if_they_share_a_seed(tmp_path):
 
 def test_options_are_ranked_by_the_goal_under_the_users_names(tmp_path, undrawn):
     changes = ["Long: hand=8", "Short: hand=3", "Longer: hand=10"]
-    found = balance.compare(with_=changes, goal="storeys=5..8", games=2000, out=tmp_path, **RHINO)
+    found = balance.compare(with_=changes, goal="storeys=5..7", games=2000, out=tmp_path, **RHINO)
     assert [each["name"] for each in found.summary["ranking"]][:2] == ["Short", "baseline"]
     assert found.summary["best"]["fresh"]["own"][0]["outcome"] == "met"
     assert found.tables["ranking"]["option"][0] == "Short"

@@ -41,7 +41,8 @@ def longest_replay(study, read_report):
     return [line for line in read_report(study.folder).splitlines() if "--scenario 2p-long" in line][-1]
 
 
-def test_the_longest_game_replays_to_its_last_round(study, longest_replay, cli):
+def test_the_longest_game_replays_to_its_last_round(study, longest_replay, cli, monkeypatch):
+    monkeypatch.chdir(study.folder.parent)
     told = cli(*shlex.split(longest_replay)[1:])
     most = max(each["rounds"] for each in study.summary["spread"] if each["set_up"] == "2 players, long")
     assert f"Round {most}" in told.out
@@ -57,7 +58,8 @@ def test_one_game_gives_a_report_that_claims_nothing(tmp_path):
     summary = balance.length(players=2, games=1, seed=1, out=tmp_path, quiet=True).summary
     assert summary["checks"]["novice"]["finding"] == "cannot tell"
     assert summary["checks"]["expert"].keys() == summary["checks"]["novice"].keys()
-    assert summary["pace_assumed"] and "assumption" in summary["findings"][1]
+    assert summary["answer"].startswith("1 game is too few")
+    assert summary["pace_assumed"] and "minutes" not in " ".join(summary["findings"])
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,9 @@ def test_a_replay_ends_as_the_stored_game_did(family, game):
 def test_one_game_names_no_seat_as_the_clumsiest(cli):
     summary = cli(*RHINO, "--games", 1, "--set", "collapse.level=100").json
     assert (summary["endings"]["collapse"], summary["storeys"]["value"]) == (1, 0)
-    assert "No one seat clearly causes the most collapses" in " ".join(summary["findings"])
+    findings = " ".join(summary["findings"])
+    assert "1 game is too few" in findings
+    assert "causes the most" not in findings
 
 
 def test_the_findings_tell_when_the_walls_run_out(cli):

@@ -1,5 +1,8 @@
 """Replays to watch, and finding the game to watch."""
 
+import html
+import re
+
 import polars as pl
 import pytest
 
@@ -15,16 +18,33 @@ def island(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
+def variants(tmp_path_factory):
+    """A solo run with a name, a changed setting and a second scenario."""
+    return balance.compare(
+        players=1,
+        set="start_money=21",
+        with_="Slow: strategy=greedy",
+        name="<b>Rich</b> start",
+        games=4,
+        seed=1,
+        out=tmp_path_factory.mktemp("variants"),
+        quiet=True,
+    )
+
+
+@pytest.fixture(scope="module")
 def tower(tmp_path_factory):
     out = tmp_path_factory.mktemp("tower")
     return balance.simulate(game="rhino-hero", games=50, seed=2, out=out, quiet=True)
 
 
 @pytest.fixture(scope="module")
-def pages(island, tower, tmp_path_factory):
+def pages(island, tower, variants, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
     for name, run in (("island", island), ("tower", tower)):
         balance.replay(run.folder, 1, html=folder / f"{name}.html", quiet=True)
+    balance.replay(island.folder, where=WINNER_BOUGHT, html=folder / "found.html", quiet=True)
+    balance.replay(variants.folder, 1, html=folder / "solo.html", quiet=True)
     return folder
 
 
@@ -54,6 +74,25 @@ def test_where_with_html_shows_the_first_game_found(island, tmp_path):
     first = balance.replay(island.folder, where=WINNER_BOUGHT).data["games"][0]["game"]
     balance.replay(island.folder, where=WINNER_BOUGHT, html=tmp_path / "found.html", quiet=True)
     assert f"game {first}</h1>" in (tmp_path / "found.html").read_text("utf-8")
+
+
+def opening_step(page):
+    markup = page.read_text("utf-8")
+    step = re.search(r'"opensAt": (\d+)', markup)[1]
+    return html.unescape(re.search(rf'<div id="step-{step}".*?<p>(.*?)</p>', markup)[1])
+
+
+@pytest.mark.parametrize(
+    ("where", "step"),
+    [
+        ("seat = 2 AND 'Mascot' IN bought", "Seat 2 hires Mascot"),
+        ("seat = 3 AND 'Triceratops' IN bought", r"Seat 3 takes the Triceratops\* recipe"),
+        ("seat = 3 AND win_share = 1", "Seat 3 wins, with"),
+    ],
+)
+def test_where_with_html_opens_at_what_was_found(island, tmp_path, where, step):
+    balance.replay(island.folder, where=where, html=tmp_path / "found.html", quiet=True)
+    assert re.match(step, opening_step(tmp_path / "found.html"))
 
 
 def test_the_json_has_every_move_and_every_purchase_as_fields(island):
@@ -114,3 +153,91 @@ def test_page_of_a_replay_is_read_with_scripts_off(browser, pages):
     assert "Round 2" in page.inner_text("#log")
     assert not page.is_visible("#controls")
     page.close()
+
+
+def test_page_opens_at_the_move_that_was_found_and_keeps_its_step_in_the_address(watch):
+    page = watch("found")
+    found = place(page)
+    assert "hires Mascot" in page.inner_text("#now")
+    assert page.url.endswith(f"#step-{found}")
+    page.keyboard.press("ArrowRight")
+    page.get_by_label("Next move").click()
+    page.reload()
+    assert place(page) == found + 2
+    page.keyboard.press("Home")
+    page.reload()
+    assert place(page) == 0
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+@pytest.mark.parametrize("name", ["island", "tower"])
+def test_page_keeps_the_sentence_and_the_seat_that_moves_in_view(watch, name, width):
+    page = watch(name)
+    page.set_viewport_size({"width": width, "height": 800})
+    seen = page.evaluate("""() => [...document.querySelectorAll("#log [data-round]")].flatMap(() => {
+        dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight"}));
+        const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+        const sentence = document.querySelector("#now").textContent;
+        const mover = sentence.match(/^Seat (\\d) (?!wins|is |toppled)/)?.[1];
+        if (!mover) return [];
+        const seat = box(`.moving[data-seat="${mover}"]`), controls = box("#controls");
+        const margins = [seat.top - controls.bottom, innerHeight - seat.bottom, innerWidth - seat.right];
+        return [[controls.top, ...margins]];
+    })""")
+    assert len(seen) > 10
+    assert min(map(min, seen)) >= 0
+
+
+def test_page_shows_a_tiles_text_without_a_pointer(watch):
+    page = watch("island")
+    assert "refine two basic DNA" in page.inner_text('[data-slot="lab 1"]')
+    assert page.locator("main [title]").count() == 0
+
+
+def test_page_ends_with_the_standings(watch):
+    page = watch("island")
+    assert not page.is_visible("#standings")
+    page.keyboard.press("End")
+    scores = [int(score) for score in re.findall(r"(\d+) VP", page.inner_text("#standings"))]
+    on_the_board = [int(score) for score in re.findall(r"(\d+)\s+VP in all", page.inner_text("main"))]
+    assert len(scores) == 3
+    assert scores == sorted(on_the_board, reverse=True)
+    assert page.locator(".moving").count() == 0
+    assert 0 < page.locator("#standings").bounding_box()["y"] < 740
+
+
+def test_page_says_what_was_changed_and_leads_back_to_the_report(variants, browser):
+    path = variants.folder / "replays/slow.html"
+    balance.replay(variants.folder, 1, scenario="Slow", html=path, quiet=True)
+    page = browser.new_page()
+    page.goto(path.as_uri())
+    assert "from the run “<b>Rich</b> start”" in page.inner_text("header")
+    assert re.fullmatch(r"Played with changes: start_money = \D?21\D+", page.inner_text("#changes"))
+    assert "greedy" in page.inner_text("#variant")
+    page.get_by_text("Back to the report").click()
+    assert page.url == (variants.folder / "report.html").as_uri()
+    page.close()
+
+
+def test_page_strikes_out_a_discarded_objective(watch):
+    page = watch("solo")
+    page.keyboard.press("End")
+    discarded = re.findall(
+        r"discards the objective: (.*?)\.", " ".join(page.locator("#log p").all_text_contents())
+    )
+    assert discarded
+    assert sorted(page.locator(".goal s").all_inner_texts()) == sorted(discarded)
+    assert page.inner_text("main").count("discarded, for no VP") == len(discarded)
+
+
+def test_page_prints_the_step_that_is_shown_and_the_whole_game(watch):
+    page = watch("found")
+    page.set_viewport_size({"width": 720, "height": 1000})
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.emulate_media(media="print")
+    assert "hires Mascot" in page.inner_text("#now")
+    assert "Final scoring" in page.inner_text("#log")
+    assert not page.is_visible(".buttons")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 720
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert "Final scoring" not in page.inner_text("#log")

@@ -224,6 +224,15 @@ def test_a_card_that_no_function_takes_is_refused(picking):
         find(picking, "'urn' IN bought")
 
 
+def test_trust_lets_a_search_play_a_sent_game_again(picking, monkeypatch):
+    asked = []
+    monkeypatch.setattr(tool, "allow_code", lambda folder, trust: asked.append(trust))
+    for trust in (True, False):
+        balance.replay(picking.folder, where="game < 9 AND 'cat' IN bought", trust=trust, quiet=True)
+        assert set(asked) == {trust}
+        asked.clear()
+
+
 def test_a_users_code_is_needed_only_for_what_was_taken(picking, monkeypatch):
     def refuse(*_, **__):
         raise InputError("No consent.")

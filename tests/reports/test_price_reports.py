@@ -140,8 +140,8 @@ def test_to_price_the_worst_card_out_is_no_gain():
     assert gain([CARDS], reading(cards()), reading(cards(a=5))).low > 0
 
 
-def repriced(after, whole_games=True, prices=(), has_one_network=False):
-    before = cards(a=-4)
+def repriced(after, whole_games=True, prices=(), has_one_network=False, before=None):
+    before = before or cards(a=-4)
     trials = {
         name: PieceTrials(
             **dict.fromkeys(PieceTrials.model_fields, before.taken[name]) | {"margin": before.effects[name]}
@@ -197,6 +197,15 @@ def test_a_sweep_agrees_with_a_price_that_lies_beyond_it():
     assert [line["price"] for line in section.rows] == [0, 1, 4, 9, 18]
     assert row["break_even"] == report.summary["prices"][0]["break_even"]
     assert round(row["break_even"].value) == row["suggested_price"] == 0
+
+
+@pytest.mark.parametrize(
+    ("worth", "title"), [(-3, "C looks weak at $9, though"), (-1, "These games cannot tell")]
+)
+def test_the_title_of_an_undecided_pieces_sweep_agrees_with_its_table(worth, title):
+    sweep = PriceSweep(id="c", column="cost", now=9, effects={4: sample(1), 9: sample(worth)})
+    report, _ = repriced(reading(cards()), prices=[sweep], before=cards(a=-4, c=-1))
+    assert next(section.title for section in report.sections if section.name == "price_c").startswith(title)
 
 
 def games_of(rounds, moves=1):

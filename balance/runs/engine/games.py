@@ -211,13 +211,15 @@ class Engine:
         return Buffers(state, workspace, calls)
 
     def first_strategy(self, scratch: "Buffers") -> Callable[[], int]:
-        """A call of the first seat's strategy outside any game, for a task that is set in the workspace."""
+        """A call of the first seat's compiled strategy outside any game, for a task set in the workspace."""
         from balance_sim.compiler.entries import callable_entry
 
         game = self._game
         _, chooser = _entries[game.rules.verbs, game.roster.kernels[self._seats[0].kernel]]
-        arguments = scratch.state.game, self._pack, new_record(Moves), game.roster.agents(self._seats)[0]
-        return partial(callable_entry(chooser), *arguments, scratch.workspace)
+        agent = game.roster.agents(self._seats)[0]
+        records: list[Any] = [scratch.state.game, self._pack, new_record(Moves), agent, scratch.workspace]
+        # NumPy spells out a record's layout whenever it lends its memory, which takes longer than the call.
+        return partial(callable_entry(chooser), *(np.frombuffer(record, np.uint8) for record in records))
 
     def _stopped(self, seat: int, seed: int, game: int, when: str, problem: str) -> StrategyError:
         who = f"The strategy '{self._seats[seat].name}' in seat {seat + 1}"

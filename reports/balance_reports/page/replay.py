@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import nlargest
+from statistics import median
 from typing import Any
 
-_MIN_SWING = 0.1  # A step must raise a seat's chance by this much to be a turning point.
+_MIN_SWING = 0.1  # A step must change a seat's chance by this much to be a turning point.
 _MAX_TURNING_POINTS = 3
 
 
@@ -65,19 +67,25 @@ class WatchedGame:
 
     @cached_property
     def turning_points(self) -> list[TurningPoint]:
-        """The largest rises that a step caused and that the graph shows, in the game's order."""
-        rises = []
-        for place, step in enumerate(self.steps[1:], start=1):
-            shown = zip(self.steps[place - 1].chances, step.chances, step.swings, strict=True)
-            by_seat = [min(after - before, swing) for before, after, swing in shown]
-            if by_seat and max(by_seat) >= _MIN_SWING:
-                rises.append((max(by_seat), place, by_seat.index(max(by_seat))))
-        largest = sorted(rises, reverse=True)[:_MAX_TURNING_POINTS]
-        return [self._turning_point(place, seat) for place, seat in sorted(rise[1:] for rise in largest)]
+        """The steps that changed the chances most, in the game's order."""
+        sizes = {place: max(map(abs, self._caused(place)), default=0) for place in range(1, len(self.steps))}
+        largest = nlargest(_MAX_TURNING_POINTS, sizes, key=sizes.__getitem__)
+        return [self._turning_point(place) for place in sorted(largest) if sizes[place] >= _MIN_SWING]
 
-    def _turning_point(self, place: int, seat: int) -> TurningPoint:
+    def _caused(self, place: int) -> list[float]:
+        """For each seat, as much of the step's swing as the graph shows."""
+        step = self.steps[place]
+        changes = zip(self.steps[place - 1].chances, step.chances, step.swings, strict=True)
+        return [median([0, after - before, swing]) for before, after, swing in changes]
+
+    def _turning_point(self, place: int) -> TurningPoint:
+        """It speaks of the seat that moved, unless only another's chance changed much."""
+        caused = self._caused(place)
+        movers = [seat - 1 for seat in self.steps[place].seats if abs(caused[seat - 1]) >= _MIN_SWING]
+        seat = movers[0] if movers else max(range(len(caused)), key=lambda seat: abs(caused[seat]))
         before, after = (self.chance(step, seat) for step in (place - 1, place))
-        return TurningPoint(place, seat + 1, f"Seat {seat + 1}'s chance goes from {before} to {after}.")
+        verb = "rises" if caused[seat] > 0 else "falls"
+        return TurningPoint(place, seat + 1, f"Seat {seat + 1}'s chance {verb} from {before} to {after}.")
 
     def chance(self, step: int, seat: int) -> str:
         """Nothing is sure until the game is over. `seat` is from 0."""

@@ -78,13 +78,18 @@ class _Narrator:
         was, now = bytes(before), bytes(self.position)
         changed = [cell for cell in self.spectator.cells if was[cell.span] != now[cell.span]]
         told, changes = [f"rolls {', '.join(map(str, self.rolls))}"] if self.rolls else [], []
+        of_rivals = []
         for cell in changed:
             old, new = cell.leaf.value_in(before), cell.leaf.value_in(self.position)
             if old != new:
                 changes.append(self._change_json(cell.leaf, old, new))
-            if change := self._change(cell, old, new):
-                owner = "" if cell.leaf.seat in (NONE, seat) else f"seat {cell.leaf.seat + 1}'s "
-                told.append(f"{owner}{cell.name} {change}")
+            if not (change := self._change(cell, old, new)):
+                continue
+            if cell.leaf.seat in (NONE, seat):
+                told.append(f"{cell.name} {change}")
+            else:
+                of_rivals.append(f"seat {cell.leaf.seat + 1}'s {cell.name} {change}")
+        told += of_rivals
         if len(told) > _MAX_CHANGES:
             told[_MAX_CHANGES:] = [f"and {len(told) - _MAX_CHANGES} more changes"]
         outcome = f" ({'; '.join(told)})" if told else ""

@@ -1,6 +1,7 @@
 """A user's game in words, from the names in its file."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from enum import IntEnum
 from typing import Any
@@ -18,7 +19,11 @@ def spaced(name: str) -> str:
 
 def value_text(shape: Shape, value: Any, pack: Pack) -> str:
     if isinstance(value, list):
-        return ", ".join(_card_text(shape, card, pack) for card in value) or "none"
+        counts = Counter(value).items()
+        names = (
+            _card_text(shape, card, pack) + (f" ×{count}" if count > 1 else "") for card, count in counts
+        )
+        return ", ".join(names) or "none"
     if shape.kind is IntEnum:
         return next((spaced(each.name) for each in shape.cls if each == value), str(value))
     if shape.kind is Seat:
@@ -72,11 +77,15 @@ def move_text(form: MoveForm, code: int, pack: Pack) -> str:
 
 
 def explain(row: Piece) -> str:
-    """Its columns, without those that are 0 or empty."""
+    """Its columns, without those that are 0, empty or none. Those that hold a sentence come last."""
     own: Mapping[str, Any] = row.model_dump(exclude=set(Piece.model_fields))
-    return (
-        ", ".join(f"{spaced(name)} {plain_text(value)}" for name, value in own.items() if value) or "nothing"
-    )
+    values, sentences = [], []
+    for name, value in own.items():
+        if isinstance(value, str) and " " in value and value.endswith((".", "!", "?")):
+            sentences.append(f"“{value}”")
+        elif value and value != "none":
+            values.append(f"{spaced(name)} {plain_text(value)}")
+    return ", ".join(values + sentences) or "nothing"
 
 
 def describe(setup: Setup) -> dict[str, str]:

@@ -38,6 +38,8 @@ _EXAMPLE_SHARE = 0.6
 # Every forecast uses this stream, so that two neighbouring positions differ only by what happened between
 # them.
 _STREAM = np.uint64(1)
+# Near the end a rollout is cheap, and gives only a win or a loss, so a few would make a lead look certain.
+_ENDGAME_ROLLOUTS = 100
 
 # A move is valued if its logit is within this reach of the highest. A longer reach is stronger, and slower.
 _REACH, _EXPERT_REACH = 0.35, 2.5
@@ -184,7 +186,7 @@ def forecaster(
         clear_record(found.wins)
         clear_record(found.values)
         has_chance = True
-        while has_chance and played < count:
+        while has_chance and (played < count or finished == played < _ENDGAME_ROLLOUTS):
             copy_start(workspace.state, found.state, found.length)
             has_chance = roll_out(pack, agent, layers, workspace, branch(_STREAM, 0, played))
             played += 1

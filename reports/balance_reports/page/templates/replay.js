@@ -54,13 +54,15 @@ function show(place) {
   }
 }
 
-// The page scrolls no further than it must to show the seat that moves, or else what has changed.
+// The page scrolls no further than it must to show the seat that moves, and what has changed if that fits too.
 function keepInView() {
   const mover = document.querySelector(`.seat[data-seat="${steps[current].dataset.seats[0]}"]`);
-  const subject = standings.hidden ? (mover ?? document.querySelector(".changed")?.closest("[data-slot]")) : standings;
+  const changed = document.querySelector("main .changed")?.closest("[data-slot]");
+  const subject = standings.hidden ? (mover ?? changed) : standings;
   if (!subject) return;
-  const { top, bottom } = subject.getBoundingClientRect();
-  const room = top - controls.offsetHeight - 8;
+  const boxes = [subject, changed ?? subject].map((part) => part.getBoundingClientRect());
+  const room = boxes[0].top - controls.offsetHeight - 8;
+  const bottom = Math.max(...boxes.map((box) => box.bottom));
   scrollBy(0, Math.min(room, Math.max(0, bottom + 8 - innerHeight)));
 }
 

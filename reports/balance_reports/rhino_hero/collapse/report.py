@@ -105,11 +105,12 @@ def _range(estimate: Estimate) -> str:
 def _add_odds(report: Report, cells: Sequence[CellEvidence], focus: CellEvidence) -> None:
     own = [cell for cell in cells if cell.players == focus.players]
     marked = [cell for cell in cells if cell.marked]
-    report.answer = Statement(
-        f"With {focus.players} players and hands of {focus.hand}, the tower falls in about "
-        f"{brief(focus.collapse.share())} of games."
-    )
     band, odds = _model_band(focus), focus.collapse.share()
+    about = "about " if 0 < odds.value < 1 else ""
+    report.answer = Statement(
+        f"With {focus.players} players and hands of {focus.hand}, the tower falls in {about}{brief(odds)} "
+        "of games."
+    )
     narrowing = "More games would narrow that."
     if band.half_width > _MOSTLY_MODEL * odds.half_width:
         narrowing = (

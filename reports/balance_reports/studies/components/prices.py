@@ -37,7 +37,7 @@ def add_sweeps(
     """`doubts` says, of each piece that was repriced, why its new price is not advised."""
     for sweep in evidence.prices:
         values = evidence.by_price(sweep, appraisal)
-        title = _verdict(sweep, appraisal.tiers[sweep.id], names[sweep.id], game)
+        title = _verdict(sweep, values, appraisal, names[sweep.id], game)
         level, tried = _level(sweep, values, appraisal.tolerance, game), evidence.tried.get(sweep.id)
         price = game.amount(sweep.column, tried.suggested if tried else sweep.now)
         if not tried:
@@ -60,14 +60,19 @@ def add_sweeps(
         report.sections.append(Section(f"price_{sweep.id}", title, note, table, chart if values else None))
 
 
-def _verdict(sweep: PriceSweep, tier: Tier, name: str, game: GameReport) -> str:
-    now = game.amount(sweep.column, sweep.now)
+def _verdict(
+    sweep: PriceSweep, values: Mapping[int, Estimate], appraisal: Appraisal, name: str, game: GameReport
+) -> str:
+    tier, now = appraisal.tiers[sweep.id], game.amount(sweep.column, sweep.now)
     if tier in OUT_OF_LINE:
         return f"{name} is {tier} at {now}"
     if tier == Tier.SOUND:
         return f"{name} is in line with its deck at {now}"
     if tier == Tier.UNTRIED:
         return f"At {now}, nobody could take {name} in these games"
+    if (value := values.get(sweep.now)) and max(value.low, -value.high) > appraisal.tolerance:
+        looks = "too good" if value.value > 0 else "weak"
+        return f"{name} looks {looks} at {now}, though the survey of all the pieces leaves it undecided"
     return f"These games cannot tell whether {now} is the right price for {name}"
 
 

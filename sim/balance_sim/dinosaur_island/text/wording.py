@@ -96,9 +96,16 @@ class Wording:
         if is_work_move(kind) or kind == Move.STOP:
             return self._work(game, move)
         if kind == Move.SERVE_FOOD:
-            diners, price = game.players[game.seat].visitors.diners, game.settings.food_price
-            return f"has {park.paying_diners(move)} of {diners} diners pay ${price} in place of scoring"
+            return self._diners(game, park.paying_diners(move))
         return self._owed(game.players[game.seat], kind, target_of(move))
+
+    def _diners(self, game: Game, paying: int) -> str:
+        diners = game.players[game.seat].visitors.diners
+        everyone = {1: "its one diner", 2: "both its diners"}.get(diners, f"all its {diners} diners")
+        if not paying:
+            return f"scores {everyone}"
+        who = everyone if paying == diners else f"{paying} of its {diners} diners"
+        return f"has {who} pay ${game.settings.food_price} in place of scoring"
 
     def _solo(self, game: Game, kind: Move, index: int) -> str:
         if kind == Move.SCORE_OBJECTIVE:

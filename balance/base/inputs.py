@@ -8,7 +8,7 @@ import csv
 import io
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -27,7 +27,6 @@ from balance_sim.packs.writing import as_text, settings_file, table_file
 from balance_strategies.core.user_code import modules_beside
 from balance_strategies.roster import FILE_KINDS, WITH_LOOK_AHEAD
 
-StyleWeights = Mapping[str, Mapping[str, float]]  # by style: the weights in which it differs from `balanced`
 Log = TypeVar("Log", bound=Iterable[BaseModel])
 Options = TypeVar("Options", bound=StudyOptions)
 
@@ -42,8 +41,6 @@ class Inputs:
     resumed: Path | None = None  # the run's folder
     places: dict[str, str] = field(default_factory=dict)  # for each file's name, its place in the run
     copies: dict[str, bytes] = field(default_factory=dict)  # what the run will keep, by place
-    styles: StyleWeights = field(default_factory=dict)  # the built-in ones, as they were when the run began
-    network: bytes | None = None  # None stands for the shipped network, and empty for a run that had none.
     game: Any = None  # the `GameSource` of a user's game, which is read only once
     notices: list[str] = field(default_factory=list)  # of what was supplied and is not used, so far
     _paths: dict[str, Path] = field(default_factory=dict)  # by the names that `short_name` gave

@@ -12,10 +12,11 @@ import typer
 
 from balance.base.flags import Flag
 from balance.base.threads import any_abandoned
+from balance.base.values import thread_count
 from balance.cli.commands import build_app
 from balance.cli.printing import FAILURE, INTERRUPTED, MISTAKE, NEAREST_ASCII, complain
 from balance.runs.studies import STUDIES
-from balance_reports.page.drawing_process import second_process
+from balance_reports.page.drawing_process import drawing_pool
 from balance_sim.core.errors import InputError, collected
 
 _SELDOM = 200_000  # objects between collections; imports make a million, and no garbage
@@ -24,7 +25,7 @@ _SELDOM = 200_000  # objects between collections; imports make a million, and no
 def main() -> None:
     arguments = sys.argv[1:]
     gc.set_threshold(_SELDOM)
-    with second_process() if _makes_a_report(arguments) else nullcontext():
+    with drawing_pool(thread_count(None)) if _makes_a_report(arguments) else nullcontext():
         code = run(arguments)
     gc.freeze()  # or the exit would search every imported object for cycles
     if code == INTERRUPTED or any_abandoned():

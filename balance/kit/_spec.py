@@ -28,7 +28,7 @@ from balance_reports.evidence.figures import GameMeasures
 from balance_reports.evidence.scenario_info import FigureInfo
 from balance_sim.core.errors import InputError
 from balance_sim.kit.packing import GUIDE, for_each_seat
-from balance_sim.kit.probe import Probe, probe
+from balance_sim.kit.probe import probe
 from balance_sim.kit.public.fields import NONE, Array, Seat
 from balance_sim.kit.reading.definition import Definition, definition_of
 from balance_sim.kit.reading.shapes import CARD, Shape
@@ -53,18 +53,8 @@ _A_VIEW, _A_CARD = 60e-9, 6e-9  # to deal the unseen cards again
 _AFFORDABLE = 250e-6  # a game may take this long before a study plays fewer by default
 _SIMULATE_SECONDS, _TUNING_SECONDS = 5, 100
 _MAX_TUNING_GAMES = 2_000_000
-_KEPT = 256
 
-_probes: dict[tuple[Definition, int, str, str], Probe] = {}
-
-
-def probe_of(game: Definition, setup: Setup) -> Probe:
-    key = game, setup.players, setup.pack.fingerprint(), repr(setup.options)
-    if key not in _probes:
-        if len(_probes) >= _KEPT:
-            _probes.clear()
-        _probes[key] = probe(game, setup)
-    return _probes[key]
+probe_of = lru_cache(256)(probe)
 
 
 def costs_of(game: Definition, setup: Setup, *, plain: bool) -> Costs:

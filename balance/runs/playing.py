@@ -6,15 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import reduce
 from itertools import islice
-from typing import Any
 
 from balance.base.progress import Progress
 from balance.runs.engine.executor import Executor
 from balance.runs.engine.jobs import Found, PlayChunk, PlayChunks, Reduction, SumGames
-from balance.runs.same_play import cannot_go_on
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import Batch, Key, tasks_of
-from balance_reports.evidence.adding import Reduced, added, agrees, unpacked
+from balance_reports.evidence.adding import Reduced, added, unpacked
 
 # Plays batches that keep no rows. Each task's sums are stored, so that it can be resumed or extended.
 
@@ -28,8 +26,6 @@ def summed_in(
 ) -> Reduced[Found]:
     """The tasks are added in their order, so the result does not depend on who played them."""
     jobs = [SumGames(task, tuple(batches), reduction) for task in tasks_of(list(batches.values()))]
-    if folder.read_sums(jobs[0].task):
-        _require_same_sums(folder, jobs[0], executor)
     with progress.playing():
         packed = _stored_or_played(folder, jobs, executor, progress)
         total = reduce(added, (unpacked(reduction.kind, each) for each in packed))
@@ -53,15 +49,6 @@ def _stored_or_played(
                 content = folder.read_sums(task)
                 progress.found(*work)
             yield content
-
-
-def _require_same_sums(folder: RunFolder, job: SumGames, executor: Executor) -> None:
-    def dump(content: bytes) -> Any:
-        return unpacked(job.reduction.kind, content).model_dump()
-
-    (again,) = executor.results([job])
-    if not agrees(dump(again), dump(folder.read_sums(job.task))):
-        raise cannot_go_on(folder)
 
 
 # Plays the chunks that a run's folder lacks, and stores their rows.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import webbrowser
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ from balance.runs.checks import CHECKS
 from balance.runs.commands import command_again, options_on_copies
 from balance.runs.replays import stored_game
 from balance.runs.result import SUMMARY_FORMAT, Result
-from balance.runs.store.folder import EVIDENCE, RunFolder
+from balance.runs.store.folder import RunFolder
 from balance.runs.store.locations import SUMMARY, started_at
 from balance.runs.studies import study_named
 from balance.runs.watching import watch_page
@@ -56,13 +56,8 @@ def game_report(folder: RunFolder) -> GameReport:
     """How the run's game is reported. A user's game is not executed for it, if the run describes the game."""
     from balance_reports.kit.game import report_of  # slow to import
 
-    if folder.is_described:
-        return report_of(folder.description.figures, folder.description.file)
-    game = folder.game
-    if game.source and EVIDENCE in folder.manifest.evidence:
-        # Those sums were made when an enum, a seat or a card was averaged like any other figure.
-        game = replace(game, figures=tuple(replace(figure, names={}) for figure in game.figures))
-    return game.report
+    description = folder.description
+    return report_of(description.figures, description.file) if description else folder.game.report
 
 
 def prepare_to_publish(game: GameSpec) -> None:

@@ -72,10 +72,7 @@ def call_study(
 def _inputs_of(resumed: RunFolder | None) -> Inputs:
     if not resumed:
         return Inputs()
-    manifest, network = resumed.manifest, resumed.first_network()
-    return Inputs(
-        resumed.path, manifest.request.inputs, styles=manifest.styles, network=network, game=manifest.source
-    )
+    return Inputs(resumed.path, resumed.manifest.request.inputs, game=resumed.manifest.source)
 
 
 def _users_options(study: Study, options: StudyOptions, inputs: Inputs) -> tuple[Flag, ...]:

@@ -6,13 +6,11 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
 from typing import Any
 
 from pydantic import BaseModel
 
 from balance.base.flags import command_line
-from balance.base.known_code import INPUTS
 from balance.base.options import StudyOptions
 from balance.base.progress import Progress
 from balance.base.threads import in_background
@@ -93,7 +91,6 @@ class Run:
         Unless the study judges its players itself, those of a user's game are also tried against chance.
         """
         options, resumed = self.options, self.request.resumed
-        self._require_same_subject(batches[0].scenario, tuned=bool(tunings))
         if self.game.source and not options.dry_run:
             require_supported((batch.scenario for batch in batches), self.progress.compiling)
         subject = Subject(batches, self.fresh_seed, options.doubt, judges_players)
@@ -124,18 +121,6 @@ class Run:
         }
         needs = plan.needs(len(batches), self.threads)
         return Result("The plan", {**about, "games": 0, "findings": lines, "plan": needs})
-
-    def _require_same_subject(self, first: Scenario, *, tuned: bool) -> None:
-        """A resumed study reads its pack and strategies again, and they must be those that it began with."""
-        resumed = self.request.resumed
-        if resumed and resumed.manifest.scenarios:
-            stored = resumed.scenario()
-            require(
-                first.plays_like(replace(stored, seats=first.seats) if tuned else stored),
-                f"The pack or the strategies of {resumed.path} are no longer those that it was played with: "
-                f"a file in its '{INPUTS}' folder, or one that is shipped, has changed.\n"
-                f"Put it back, or play the run afresh: {resumed.manifest.command}",
-            )
 
     def _new_executor(self) -> Executor:
         if not self.options.cluster:

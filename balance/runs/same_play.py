@@ -5,10 +5,8 @@ That is decided by the games and the rules' version, and never by which code pla
 
 from __future__ import annotations
 
-from contextlib import closing
 from dataclasses import dataclass
 
-from balance.runs.engine.executor import Executor, Job
 from balance.runs.engine.games import Engine, OnCompile
 from balance.runs.engine.jobs import frames
 from balance.runs.store.folder import RunFolder
@@ -53,26 +51,6 @@ class SameRows:
 def played_otherwise(folder: RunFolder, doing: str) -> InputError:
     return InputError(
         f"This version cannot {doing}: the rules, the strategies or the stored scenario have changed since "
-        f"version {folder.manifest.version} made {folder.path}."
+        f"version {folder.manifest.version} made {folder.path}. The pages that it stored, under "
+        "'replays', still tell their games."
     )
-
-
-def cannot_go_on(folder: RunFolder) -> InputError:
-    manifest = folder.manifest
-    return InputError(
-        f"{folder.path} was played by other rules or strategies (version {manifest.version}, build "
-        f"{manifest.build}), so its games cannot be mixed with new ones.\n"
-        f"Resume it with that version, or play it afresh: {manifest.command}"
-    )
-
-
-def require_same_play(folder: RunFolder, executor: Executor) -> None:
-    """Refuse to add to a run unless each scenario's first games, and one whole chunk, still go the same."""
-    jobs: list[Job[bool]] = [
-        SameMoves(stored, folder.scenario_of(stored)) for stored in folder.manifest.scenarios
-    ]
-    if jobs and (rows := folder.first_chunk()):
-        jobs.append(SameRows(folder.stored(), folder.scenario(), rows, range(1, rows.games + 1)))
-    with closing(executor.in_order(jobs)) as done:
-        if not all(same for _, same in done):
-            raise cannot_go_on(folder)

@@ -47,10 +47,10 @@ class ScenarioOptions:
 
     @property
     def player_count(self) -> int:
-        allowed = self._game().rules.players
+        allowed = self.spec().rules.players
         return min(max(_USUAL_PLAYERS, allowed[0]), allowed[-1]) if self.players is None else self.players
 
-    def _game(self) -> GameSpec:
+    def spec(self) -> GameSpec:
         if self.inputs.game:
             return game_of(self.inputs.game)
         if self.inputs.resumed:
@@ -59,15 +59,9 @@ class ScenarioOptions:
         self.inputs.game = game.source
         return game
 
-    def spec(self) -> GameSpec:
-        """The game; in a resumed run, with the styles and the network that the run began with."""
-        game = self._game()
-        roster = replace(game.roster, kept_styles=self.inputs.styles, kept_network=self.inputs.network)
-        return replace(game, roster=roster)
-
     def user_pack(self) -> Pack:
         """The shipped pack, under `--pack` and `--set`."""
-        schema = self._game().rules.schema
+        schema = self.spec().rules.schema
         pack = shipped_pack(schema)
         pack = pack if self.pack is None else self.inputs.pack(schema, pack, self.pack)
         return change_pack(schema, pack, change_list(self.set))

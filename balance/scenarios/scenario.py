@@ -9,8 +9,6 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field
-
 from balance.base.flags import flag_name
 from balance.base.inputs import Inputs
 from balance.base.known_code import admit, allow_in_this_process
@@ -89,10 +87,9 @@ class ScenarioRecord(Model):
     options: dict[str, Any]
     strategies: list[Strategy]
     pack: dict[str, Any]
-    source: GameSource | None = Field(default=None, exclude_if=lambda source: source is None)
+    source: GameSource | None = None
 
     def text(self) -> str:
-        """Stored chunks are found by a hash of this, so the fields keep their names and their order."""
         return json.dumps(self.model_dump())
 
 
@@ -304,11 +301,6 @@ class Scenario:
     @cached_property
     def text(self) -> str:
         return self.record().text()
-
-    @cached_property
-    def address(self) -> str:
-        """What a tuning's stored work is found by. Fields that later formats add leave it as it was."""
-        return self.record().model_copy(update={"pack": self.pack.without_unused_fields()}).text()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _from_text, (

@@ -201,11 +201,9 @@ def components(request: Request[Options]) -> Result:
 
 def _survey(run: Run, scenario: Scenario, trials: int) -> Batch:
     survey, resumed = trial_batch("trials", scenario, run.seed, trials), run.request.resumed
-    if resumed and resumed.manifest.scenarios and resumed.stored().trials_a_game != survey.trials_a_game:
-        if resumed.manifest.request.keywords["games"] == trials:  # the first release had one to a game
-            survey = replace(survey, trials_a_game=1, tables=())
-        elif resumed.stored().tables:
-            run.progress.say("That many trials share their games in another way, so all are played again.")
+    stored = resumed.stored() if resumed and resumed.manifest.scenarios else None
+    if stored and stored.tables and stored.trials_a_game != survey.trials_a_game:
+        run.progress.say("That many trials share their games in another way, so all are played again.")
     return replace(survey, games=trials // survey.trials_a_game)
 
 
@@ -275,6 +273,7 @@ def _play(run: Run, design: _Design) -> tuple[ComponentsEvidence, Probe]:
         kinds=pieces.decks,
         early=early,
         fresh=fresh,
+        pooled={name: found[name].with_trials_of(again) for name, again in fresh.items()},
         headline=best,
         checks={lineup: trials_in(played, batch)[best].effect for lineup, batch in checks.items()},
         prices=list(sweeps.values()),
@@ -313,7 +312,7 @@ def present(folder: RunFolder, options: Options) -> Report:
     seats = folder.manifest.record_of(folder.stored()).strategies
     game = game_report(folder)
     report = components_report(evidence, game, info, has_one_network=has_one_network(seats))
-    appraisal = evidence.appraised(game.measures.tolerance)
+    appraisal = evidence.appraisal
     mispriced = [piece for piece in appraisal.out_of_line if piece in info.priced]
     if mispriced:
         report.commands["Settle the prices, as a pack"] = next_command(folder, "rebalance")

@@ -5,13 +5,14 @@ from pathlib import Path
 from balance.runs.publish import publish
 from balance.runs.result import Result
 from balance.runs.store.consent import allow_code
-from balance.runs.store.folder import GAME_COPY, RunFolder
+from balance.runs.store.folder import DESCRIPTION, GAME_COPY, RunFolder
 
 
 def report(run: str | Path, *, png: bool = False, open: bool = False, trust: bool = False) -> Result:
     """Build a run's report again, without playing."""
     folder = RunFolder.open(run).finished()
-    needs_game = folder.manifest.source and not folder.is_described
+    # A run from before format 6 does not describe a user's game, so its report has to execute the game.
+    needs_game = folder.manifest.source and DESCRIPTION not in folder.manifest.evidence
     if trust or needs_game:
         allow_code(folder, trust=trust, with_strategies=trust)
     if needs_game and not (folder.path / GAME_COPY).exists():

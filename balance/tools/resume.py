@@ -1,26 +1,27 @@
 """`resume`: finishes, mends or extends a run.
 
 The study is called again as it was first, and finds the chunks that it asks for already in the folder.
+Another version's chunks are never used, so its run starts again in a new folder.
 """
 
-from contextlib import closing, suppress
+from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from balance.base.options import StudyOptions
 from balance.base.progress import Progress
-from balance.base.values import Count, game_count, thread_count
+from balance.base.values import Count, game_count
 from balance.runs.commands import stored_options
-from balance.runs.engine.executor import ThreadExecutor
+from balance.runs.engine.fingerprint import engine_build
 from balance.runs.publish import publish
 from balance.runs.request import call_study
 from balance.runs.result import Result
-from balance.runs.same_play import require_same_play
 from balance.runs.store.consent import allow_code
 from balance.runs.store.folder import DamageError, RunFolder
-from balance.runs.store.locations import locked
+from balance.runs.store.locations import locked, remove_if_unused
 from balance.runs.studies import study_named
-from balance_sim.core.errors import require
+from balance_sim.core.errors import InputError, require, shortened, warn
 
 
 def resume(
@@ -45,14 +46,31 @@ def resume(
     elif folder.is_finished:
         with suppress(DamageError):
             return _as_it_is(folder, progress, png=png, show=open)
+    is_other_build = folder.manifest.build != engine_build()
+    if is_other_build:
+        folder = _restarted(folder)
     folder.require_same_inputs()
-    with closing(ThreadExecutor(thread_count(threads), progress.compiling)) as executor:
-        require_same_play(folder, executor)
     if folder.is_finished and not (folder.stored().tables or folder.sums.places):
         progress.say("This run kept no rows, so all its games are played again. --keep-rows avoids that.")
     keywords |= {"threads": threads, "cluster": cluster, "png": png, "open": open, "quiet": quiet}
     keywords |= {"trust": trust} if "trust" in options.flags() else {}
-    return call_study(study_named(folder.manifest.study), arguments, keywords, resumed=folder)
+    try:
+        return call_study(study_named(folder.manifest.study), arguments, keywords, resumed=folder)
+    except InputError:
+        if is_other_build:
+            folder.abandon()
+            remove_if_unused(folder.path)
+        raise
+
+
+def _restarted(old: RunFolder) -> RunFolder:
+    new = old.restarted(version("boardgame-balance"), engine_build())
+    made_by = shortened(f"{old.manifest.version}, build {old.manifest.build}")
+    warn(
+        f"Another version ({made_by}) played {old.path}, and the games of two versions are never mixed. "
+        f"So it is played afresh into {new.path}, and the old folder stays as it is."
+    )
+    return new
 
 
 def _as_it_is(folder: RunFolder, progress: Progress, *, png: bool, show: bool) -> Result:

@@ -25,6 +25,9 @@ class Setup:
     pack: Pack
     options: Mapping[str, Any]
 
+    def __hash__(self) -> int:
+        return hash((self.players, self.pack.fingerprint()))
+
 
 @dataclass(frozen=True)
 class Labels:
@@ -70,7 +73,7 @@ class Fault:
     play_again: Callable[[Any], object]  # with another pack record
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ruleset:
     name: str
     title: str

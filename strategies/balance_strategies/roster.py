@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -47,10 +47,9 @@ class Strategy(Model):
     weights: dict[str, float]
     code: str = ""
     plain: bool = False  # whether the code runs uncompiled
-    # The code of the files beside it that it imports, by name. Like the next, it is left out if empty.
-    modules: dict[str, str] = Field(default_factory=dict, repr=False, exclude_if=lambda modules: not modules)
-    # The hash of a network's file. Stored work is found by this record, so it is left out if empty.
-    network: str = Field(default="", pattern=DIGEST, repr=False, exclude_if=lambda digest: not digest)
+    # This holds the code of the files beside it that it imports, by name.
+    modules: dict[str, str] = Field(default_factory=dict, repr=False)
+    network: str = Field(default="", pattern=DIGEST, repr=False)  # This is the hash of the network's file.
     network_file: bytes = Field(default=b"", exclude=True, repr=False)  # which a run keeps beside its record
 
     def looking_ahead(self) -> "Strategy":
@@ -89,9 +88,6 @@ class Roster:
     styles: tuple[str, ...] = ()  # the built-in strategies from which a mixed lineup is drawn
     most_players: int = 5  # a mixed lineup's pool is larger. It decides which styles a seed draws
     layers: tuple[str, ...] = (DEFAULT,)  # the files that make up the weights of `balanced`
-    # For a resumed run: what `style_weights` gave when it began, which stands in for the files.
-    kept_styles: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
-    kept_network: bytes | None = None  # likewise; empty if the run began before there was one
 
     def __post_init__(self) -> None:
         require(
@@ -107,8 +103,6 @@ class Roster:
     @property
     def network(self) -> bytes:
         """The file of the network by which `learned` and `expert` play."""
-        if self.kept_network is not None:
-            return self.kept_network
         return _shipped_network(self.sources) if self.observer else b""
 
     def for_players(self, players: int) -> "Roster":
@@ -117,12 +111,6 @@ class Roster:
 
     def _file(self, name: str) -> Path:
         return self.sources / "styles" / f"{name}.toml"
-
-    def style_weights(self) -> dict[str, dict[str, float]]:
-        """For each built-in strategy that is a file, the weights in which it differs from `balanced`."""
-        files = {name: self._file(name) for name in self.about if name not in self.kernels}
-        shipped = {name: self._changes(path, read_toml(path)) for name, path in files.items()}
-        return shipped | {name: dict(weights) for name, weights in self.kept_styles.items()}
 
     def validate(self, strategy: Strategy) -> None:
         """Refuse a stored strategy that this game cannot play."""
@@ -187,10 +175,6 @@ class Roster:
         name = normalize(name)
         if name in (LEARNED, EXPERT):
             return self._shipped[name].with_network(self.network)
-        if name in self.kept_styles:
-            kept = self._shipped[DEFAULT].with_weights(self.kept_styles[name]).named(name)
-            self._validate_weights(kept, f"The run's style '{name}'")
-            return kept
         return self._shipped.get(name) or self._from_file(self._file(name))
 
     def _from_file(self, path: Path) -> Strategy:

@@ -158,7 +158,7 @@ def test_no_worker_or_one_of_another_version_is_refused(empty, tmp_path, cli, mo
     monkeypatch.setattr("balance.runs.engine.dask._FIRST_WORKER", 0.1)
     assert "The cluster has no worker" in cli("simulate", "--cluster", empty.address).err
     copy = shutil.copytree(Path(balance_strategies.__file__).parent, tmp_path / "older/balance_strategies")
-    (copy / "choosing.py").write_text((copy / "choosing.py").read_text() + "OLDER = True\n")
+    (copy / "older.py").write_text("OLDER = True\n")
     empty.add_worker("laggard", PYTHONPATH=str(copy.parent))
     refusal = cli("simulate", "--cluster", empty.address)
     assert (refusal.code, "The worker 'laggard' has build" in refusal.err) == (2, True)
@@ -185,14 +185,27 @@ def test_an_unreachable_scheduler_is_named(cli, monkeypatch):
     assert (refusal.code, f"No Dask scheduler answers at {address}" in refusal.err) == (2, True)
 
 
-def test_a_worker_on_another_python_is_refused_by_name_even_if_it_joins_late(dask, monkeypatch):
+def test_a_worker_on_another_python_is_refused_by_name_even_if_it_joins_late(dask):
     with closing(DaskExecutor(dask.address)) as executor:
-        executor._needs = ("3.9", engine_build())
-        with pytest.raises(ConnectionError, match=r"The worker 'first' has Python 3.* needs Python 3\.9"):
+        executor._needed = f"build {engine_build()} on Python 3.9"
+        refusal = r"The worker 'first' has build \w+ on Python 3.* needs build \w+ on Python 3\.9"
+        with pytest.raises(ConnectionError, match=refusal):
             executor.results([bool])
-    monkeypatch.setattr("balance.runs.engine.worker.python_version", lambda: "3.9")
-    with pytest.raises(balance.InputError, match="The worker 'first' has Python"):
-        DaskExecutor(dask.address)
+        with pytest.raises(balance.InputError, match=refusal):
+            executor._count_threads()
+
+
+def test_a_worker_or_a_scheduler_without_the_product_is_refused(empty, tmp_path, monkeypatch):
+    (tmp_path / "other/balance").mkdir(parents=True)
+    (tmp_path / "other/balance/__init__.py").touch()
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "other"))
+    empty.add_worker("bare")
+    with pytest.raises(balance.InputError, match="The worker 'bare' has another version of balance, or none"):
+        DaskExecutor(empty.address)
+    with closing(Dask(tmp_path / "other")) as other:
+        other.add_worker("bare")
+        with pytest.raises(balance.InputError, match="The scheduler has another version of balance, or none"):
+            DaskExecutor(other.address)
 
 
 class SlowLink(socketserver.BaseRequestHandler):

@@ -1,28 +1,23 @@
 """An executor on a Dask cluster. Jobs carry all that they need, so no disk is shared."""
 
-import inspect
 import pickle
 import time
 import warnings
 from collections.abc import Callable
 from concurrent.futures import CancelledError, wait
 from contextlib import suppress
-from functools import partial
 from typing import Any
 from uuid import uuid4
 
 from balance.base.threads import in_background
 from balance.runs.engine import worker
 from balance.runs.engine.executor import Executor, Job
-from balance.runs.engine.fingerprint import engine_build
 from balance_sim.core.errors import InputError, require, shortened
 
 _CONNECTING, _CLOSING = 4, 1  # seconds
 _FIRST_WORKER, _NO_WORKER = 5, 60  # seconds to wait for one: at the start, and once all are lost
 _SILENT = 30  # seconds for which a scheduler may not answer
 _LOOK_EVERY = 1.0
-# Python's own `eval` is sent by name. A function of ours would go as bytecode, which crashes another Python.
-_CALL = "(exec(source, names := {}), names[function](*arguments))[1]"
 
 
 class DaskExecutor(Executor):
@@ -30,20 +25,12 @@ class DaskExecutor(Executor):
 
     def __init__(self, address: str) -> None:
         self._address, self._client = address, _connect(address)
-        self._needs, self._source = (worker.python_version(), engine_build()), inspect.getsource(worker)
+        self._needed = worker.installation()
         try:
             self.threads: int = self._while_alive(self._count_threads)
         except BaseException:
             self.close()
             raise
-
-    def _on_worker(self, function: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
-        given = {
-            "source": self._source,
-            "function": function.__name__,
-            "arguments": (*self._needs, *arguments),
-        }
-        return partial(eval, _CALL, given)
 
     def _count_threads(self) -> int:
         """Refuse any worker that would play other games, and count the threads."""
@@ -53,19 +40,26 @@ class DaskExecutor(Executor):
             raise InputError(
                 f"The cluster has no worker. Start one with: dask worker {self._address}"
             ) from None
-        lacks = self._client.run(self._on_worker(worker.lack))
+        try:
+            self._client.run_on_scheduler(worker.installation)
+        except ImportError:  # Dask's scheduler loads each job's function too.
+            raise InputError(self._refusal("The scheduler", None)) from None
+        found = self._client.run(worker.installation, on_error="return")
         workers = self._client.scheduler_info(n_workers=-1)["workers"]
         refusals = [
-            _refusal(about["name"], lacks[each]) for each, about in workers.items() if lacks.get(each)
+            self._refusal(f"The worker '{about['name']}'", found[address])
+            for address, about in workers.items()
+            if found.get(address, self._needed) != self._needed
         ]
         require(not refusals, "\n".join(sorted(refusals)))
         return max(1, sum(int(about["nthreads"]) for about in workers.values()))
 
     def _submit(self, job: Job[Any]) -> Any:
         try:
-            # As bytes, so that the scheduler has nothing of ours to load.
-            attempt = self._on_worker(worker.attempt, pickle.dumps(job))
-            return self._client.submit(attempt, key=f"balance-{uuid4().hex}")
+            # The job goes as bytes, so that only a worker of the right build loads it.
+            return self._client.submit(
+                worker.attempt, self._needed, pickle.dumps(job), key=f"balance-{uuid4().hex}"
+            )
         except Exception as error:  # a closed client raises a bare one
             if self._client.status == "running":
                 raise
@@ -73,9 +67,9 @@ class DaskExecutor(Executor):
 
     def _result(self, future: Any) -> Any:
         """Dask gives a lost worker's jobs to the others by itself."""
-        name, lacking, result = self._while_alive(future.result)
-        if lacking:  # a worker that joined later
-            raise ConnectionError(_refusal(name, lacking))
+        name, found, result = self._while_alive(future.result)
+        if found != self._needed:  # This worker joined after the others were checked.
+            raise ConnectionError(self._refusal(f"The worker '{name}'", found))
         return result
 
     def _while_alive(self, call: Callable[[], Any]) -> Any:
@@ -104,6 +98,11 @@ class DaskExecutor(Executor):
             if self._client.status == "running" and not isinstance(error, CancelledError | OSError):
                 raise
             raise self._lost("the scheduler is gone") from error
+
+    def _refusal(self, who: str, found: object) -> str:
+        """`found` is no text where our function could not even be loaded."""
+        has = found if isinstance(found, str) else "another version of balance, or none"
+        return f"{who} has {has}, and this run needs {self._needed}. Install the same there."
 
     def _lost(self, cause: str) -> ConnectionError:
         return ConnectionError(f"The cluster at {self._address} stopped playing: {cause}.")
@@ -141,7 +140,3 @@ def _connect(address: str) -> Any:
         raise InputError(
             f"No Dask scheduler answers at {shortened(address)}. Start one with: dask scheduler"
         ) from None
-
-
-def _refusal(name: str, lacking: str) -> str:
-    return f"The worker '{name}' {lacking}. Install the same there."

@@ -1,4 +1,4 @@
-"""Names this build of the engine, so that a cluster's workers can be told to have the same one."""
+"""Names this build of the engine, so that one run never mixes the games of two builds."""
 
 import hashlib
 from functools import cache
@@ -8,12 +8,12 @@ import balance_reports
 import balance_sim
 import balance_strategies
 
-_KINDS = (".py", ".csv", ".toml")
+_KINDS = (".py", ".csv", ".toml", ".npz")
 
 
 @cache
 def engine_build() -> str:
-    """A hash of the product's code and its shipped packs. A version number could be forgotten."""
+    """A hash of the product's code, packs, styles and networks. A version number could be forgotten."""
     packages = (balance_sim, balance_strategies, balance_reports)
     folders = [Path(__file__).parents[2], *(Path(package.__path__[0]) for package in packages)]
     files = []

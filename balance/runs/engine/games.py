@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,9 +31,7 @@ NO_TRACE = np.zeros(0, np.int64)
 _MOVES_PER_GAME = 2000  # a first guess, when they are traced
 _LOOP = ""
 _HASHED_SEATS = 5  # at least, as in the checksums that runs have stored
-_PACKS_KEPT = 64
 _entries: dict[tuple[Verbs, object], tuple[Any, Any]] = {}
-_packs: dict[tuple[int, int], tuple[Setup, Ruleset, Any]] = {}
 preparing = threading.RLock()  # so that a process compiles each thing once, whatever its threads
 
 
@@ -76,15 +74,10 @@ def _uncompiled(game: GameSpec, kernel: str) -> Any:
     return AT_RANDOM if function is choose_at_random else function
 
 
-def _packed(scenario: Scenario) -> Any:
-    """The scenario's pack record. It is kept, since packing takes as long as forty games."""
-    setup, rules = scenario.setup, scenario.game.rules
-    key = id(setup), id(rules)  # a user's rules pack one set-up differently compiled and not
-    if key not in _packs:
-        if len(_packs) >= _PACKS_KEPT:
-            _packs.clear()
-        _packs[key] = setup, rules, rules.pack_record(setup)  # while they live, so do their ids
-    return _packs[key][-1]
+@lru_cache(64)
+def _pack_record(rules: Ruleset, setup: Setup) -> Any:
+    """It is cached, since packing takes as long as forty games."""
+    return rules.pack_record(setup)
 
 
 class Engine:
@@ -98,7 +91,7 @@ class Engine:
         with preparing:
             from balance_sim.compiler.entries import is_compiling
 
-            self._pack = _packed(scenario)
+            self._pack = _pack_record(game.rules, scenario.setup)
             # Users' code first, so that a mistake in it is not kept waiting.
             self._addresses = [
                 user_code(game, seat).address() if seat.code and not seat.plain and is_compiling() else 0

@@ -1,30 +1,21 @@
-"""What a cluster's worker runs.
-
-It travels as text and imports nothing of ours at first, so that any worker can at least say what it lacks.
-"""
+"""The functions that a cluster's workers run. Dask sends them by name."""
 
 import pickle
 import sys
-from importlib import import_module
 from typing import Any
 
-
-def python_version() -> str:
-    return f"{sys.version_info.major}.{sys.version_info.minor}"
+from balance.runs.engine.fingerprint import engine_build
 
 
-def lack(python: str, build: str) -> str:
-    """How this worker differs from what a run needs, if it does."""
-    if python_version() != python:
-        return f"has Python {python_version()}, and this run needs Python {python}"
-    try:
-        own = f"build {import_module('balance.runs.engine.fingerprint').engine_build()} of the engine"
-    except ImportError:
-        own = "no engine"
-    return "" if build in own else f"has {own}, and this run needs build {build}"
+def installation() -> str:
+    """What a worker must have in common with the run, to play the same games."""
+    return f"build {engine_build()} on Python {sys.version_info.major}.{sys.version_info.minor}"
 
 
-def attempt(python: str, build: str, job: bytes) -> tuple[str, str, Any]:
-    """The worker's name, what it lacks, and if that is nothing, the job's result."""
-    name, lacking = import_module("distributed").get_worker().name, lack(python, build)
-    return name, lacking, None if lacking else pickle.loads(job)(lambda: print("Compiling.", flush=True))
+def attempt(needed: str, job: bytes) -> tuple[str, str, Any]:
+    """Return the worker's name, its installation, and the job's result if that is the needed one."""
+    from distributed import get_worker  # slow to import
+
+    found = installation()
+    result = pickle.loads(job)(lambda: print("Compiling.", flush=True)) if found == needed else None
+    return get_worker().name, found, result

@@ -1,29 +1,29 @@
-"""Reads run folders of format 1, by turning their JSON into that of the present format.
+"""The step from run format 1, which version 0.1 wrote.
 
-Format 1 kept no copy of the built-in styles, and stored many parts of the evidence as bare lists.
+Its packs lack the settings that pack format 2 added, and much of its evidence is in bare lists.
 """
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-FORMAT = 1
+from balance.runs.migrations.edits import Json, map_objects, renamed, without
 
-Json = dict[str, Any]
-
-_STYLES = Path(__file__).with_name("format1_styles.json")  # by game, as they were then
+# For each game, this holds the settings that pack format 2 added, at the values that play as before.
+_ADDED_SETTINGS = Path(__file__).with_name("format1_settings.json")
 _TAGS = {"$sample": ("count", "total", "squares"), "$estimate": ("value", "low", "high", "kind", "df")}
 
 
-def upgraded_manifest(manifest: Json) -> Json:
-    return {**manifest, "styles": json.loads(_STYLES.read_bytes()).get(str(manifest.get("game")), {})}
+def upgrade_manifest(manifest: Json) -> Json:
+    added = json.loads(_ADDED_SETTINGS.read_bytes()).get(manifest["game"], {})
+    packs = [pack | {"format": 2, "settings": pack["settings"] | added} for pack in manifest["packs"]]
+    return manifest | {"packs": packs}
 
 
-def read_evidence(content: bytes, study: str | None) -> Json:
-    """A study's evidence; or with no study, that of `--doubt`."""
-    evidence: Json = json.loads(content, object_hook=_untagged)
-    return _UPGRADES[study](evidence) if study in _UPGRADES else evidence
+def upgrade_evidence(evidence: Json, kind: str, game: str) -> Json:
+    evidence = map_objects(_untagged, evidence)
+    return _UPGRADES[kind](evidence) if kind in _UPGRADES else evidence
 
 
 def _untagged(value: Json) -> Json:
@@ -34,20 +34,12 @@ def _untagged(value: Json) -> Json:
 
 
 def _named(lists: Iterable[Sequence[Any]], *names: str) -> list[Json]:
-    return [dict(zip(names, each, strict=True)) for each in lists]
-
-
-def _without(part: Json, *keys: str) -> Json:
-    return {key: value for key, value in part.items() if key not in keys}
-
-
-def _renamed(part: Json, names: Mapping[str, str]) -> Json:
-    return {names.get(key, key): value for key, value in part.items()}
+    return [dict(zip(names, values, strict=True)) for values in lists]
 
 
 def _tournament(evidence: Json) -> Json:
     matches = [
-        _without(match, "tables")
+        without(match, "tables")
         | {
             "duels": _named(match["duels"], "one", "other", "edge"),
             "lineups": _named(match["tables"], "lineup", "entrant", "win_share"),
@@ -58,60 +50,62 @@ def _tournament(evidence: Json) -> Json:
 
 
 def _tune(evidence: Json) -> Json:
-    weights = [_without(each, "tuned", "solo") for each in evidence["weights"]]
+    weights = [without(weight, "tuned", "solo") for weight in evidence["weights"]]
     return evidence | {"stages": dict(evidence["stages"]), "weights": weights}
 
 
 def _fairness(evidence: Json) -> Json:
     setups = [
-        _without(each, "equal", "gift")
+        without(setup, "equal", "gift")
         | {
-            "worth": {"equal": each["equal"], "gift": each["gift"]} if each["gift"] else None,
-            "tried": _named(each["tried"], "amounts", "seats"),
+            "worth": {"equal": setup["equal"], "gift": setup["gift"]} if setup["gift"] else None,
+            "tried": _named(setup["tried"], "amounts", "seats"),
         }
-        for each in evidence["setups"]
+        for setup in evidence["setups"]
     ]
-    return _renamed(evidence, {"lever": "handicap"}) | {"setups": setups}
+    return renamed(evidence, {"lever": "handicap"}) | {"setups": setups}
 
 
 def _compare(evidence: Json) -> Json:
     changes = []
-    for each in evidence["changes"]:
-        changes.append({"name": each["with"], "figures": each["figures"], "at": each.get("at", ())})
-        if "retuned" in each:
+    for change in evidence["changes"]:
+        changes.append({"name": change["with"], "figures": change["figures"], "at": change.get("at", ())})
+        if "retuned" in change:
             changes[-1]["retuned"] = {
-                "figures": each["retuned"],
-                "adapting_gains": each["exploit"],
-                "tuning_games": each["tuning_games"],
+                "figures": change["retuned"],
+                "adapting_gains": change["exploit"],
+                "tuning_games": change["tuning_games"],
             }
-    change, figure = evidence["headline"]
-    return _without(evidence, "headline") | {
+    headline_change, headline_figure = evidence["headline"]
+    return without(evidence, "headline") | {
         "changes": changes,
-        "headline_change": change,
-        "headline_figure": figure,
-        "cards": [_renamed(card, {"with": "change"}) for card in evidence["cards"]],
+        "headline_change": headline_change,
+        "headline_figure": headline_figure,
+        "cards": [renamed(card, {"with": "change"}) for card in evidence["cards"]],
     }
 
 
 def _components(evidence: Json) -> Json:
-    return evidence | {"prices": [each | {"effects": dict(each["effects"])} for each in evidence["prices"]]}
+    return evidence | {
+        "prices": [price | {"effects": dict(price["effects"])} for price in evidence["prices"]]
+    }
 
 
 def _length(evidence: Json) -> Json:
     def objectives(by_length: Json) -> Json:
         return {
             length: {
-                name: each | {"claimed": dict(each["claimed"]), "unclaimed": dict(each["unclaimed"])}
-                for name, each in found.items()
+                name: card | {"claimed": dict(card["claimed"]), "unclaimed": dict(card["unclaimed"])}
+                for name, card in found.items()
             }
             for length, found in by_length.items()
         }
 
     typical, longest, shortest = _named(evidence["replays"].values(), "scenario", "number")
-    return _without(evidence, "replays", "fresh_objectives") | {
+    return without(evidence, "replays", "fresh_objectives") | {
         "cells": [
-            _renamed(each, {"tables": "lineups"}) | {"rounds": dict(each["rounds"])}
-            for each in evidence["cells"]
+            renamed(cell, {"tables": "lineups"}) | {"rounds": dict(cell["rounds"])}
+            for cell in evidence["cells"]
         ],
         "objectives": objectives(evidence["objectives"]),
         "paces": [objectives(evidence[key]) for key in ("objectives", "fresh_objectives")],
@@ -124,8 +118,10 @@ def _length(evidence: Json) -> Json:
 
 def _twists(evidence: Json) -> Json:
     ids, figure = evidence["headline"]
-    renamed = _renamed(_without(evidence, "headline"), {"none": "no_twist"})
-    return renamed | {"headline_ids": ids, "headline_figure": figure}
+    return renamed(without(evidence, "headline"), {"none": "no_twist"}) | {
+        "headline_ids": ids,
+        "headline_figure": figure,
+    }
 
 
 def _collapse(evidence: Json) -> Json:
@@ -133,11 +129,11 @@ def _collapse(evidence: Json) -> Json:
 
 
 def _calibrate(evidence: Json) -> Json:
-    odds = {f"odds_{side}": each for side, each in evidence["odds"].items()}
-    return _without(_collapse(evidence), "odds") | odds
+    odds = {f"odds_{side}": value for side, value in evidence["odds"].items()}
+    return without(_collapse(evidence), "odds") | odds
 
 
-_UPGRADES: dict[str | None, Callable[[Json], Json]] = {
+_UPGRADES: dict[str, Callable[[Json], Json]] = {
     "tournament": _tournament,
     "tune": _tune,
     "fairness": _fairness,

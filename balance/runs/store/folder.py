@@ -9,6 +9,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,9 +19,9 @@ from pydantic import BaseModel
 from balance.base.files import remove_partial_files, write_whole
 from balance.base.flags import command_line
 from balance.base.known_code import INPUTS, MANIFEST
-from balance.runs.migrations import format1
+from balance.runs.migrations import RUN_FORMAT, format5, upgrade_evidence
 from balance.runs.store.checksummed import ChecksummedFiles, Place
-from balance.runs.store.locations import LOCK, find_run
+from balance.runs.store.locations import LOCK, find_run, numbered_folder
 from balance.runs.store.manifest import (
     BEFORE_EXTENSION,
     GameDescription,
@@ -28,14 +29,13 @@ from balance.runs.store.manifest import (
     Manifest,
     StoredScenario,
     Timing,
-    parsed,
     read_manifest,
 )
 from balance.scenarios.batch import SUMS, Batch, Chunk, Task
 from balance.scenarios.game_spec import GameSpec, Part
 from balance.scenarios.registry import game_of, registered_game
 from balance.scenarios.scenario import Scenario, ScenarioRecord
-from balance_reports.evidence.rows import Rows, row_count
+from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_sim.core.errors import InputError, require, shortened, unknown, warn
 from balance_sim.packs.loading import shipped_pack
@@ -124,15 +124,35 @@ class RunFolder:
             ):
                 self.write(f"{BEFORE_EXTENSION}/{name}", (self.path / name).read_bytes(), durable=True)
 
+    def restarted(self, version: str, build: str) -> RunFolder:
+        """A new run beside this one, with the same request and files, in which nothing is played yet."""
+        path = self.path.resolve()
+        try:
+            path = numbered_folder(path.parent, path.name)
+            if (self.path / INPUTS).is_dir():
+                shutil.copytree(self.path / INPUTS, path / INPUTS)
+        except OSError as error:
+            raise InputError(f"Cannot write a new run to {path.parent}: {error.strerror or error}.") from None
+        manifest = self.manifest.with_only([]).replace(
+            format=RUN_FORMAT,
+            version=version,
+            build=build,
+            started=datetime.now().astimezone().isoformat(),
+            request=self.manifest.request.model_copy(update={"digests": _digests_of_inputs(path)}),
+            sources=self.manifest.sources[:1],
+            evidence={},
+            games=None,
+            timing=None,
+        )
+        folder = RunFolder(
+            path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path, manifest
+        )
+        folder.save()
+        return folder
+
     def require_same_inputs(self) -> None:
         digests = self.manifest.request.digests
-        if not digests:  # as in a run of an earlier format
-            return
-        found = {
-            path.relative_to(self.path).as_posix(): digest_of(path.read_bytes())
-            for path in (self.path / INPUTS).glob("[0-9]*/[!.~]*")
-            if path.is_file()
-        }
+        found = _digests_of_inputs(self.path)
         for place in sorted({*digests, *found}):
             require(
                 digests.get(place) == found.get(place) or Path(place).name.startswith((".", "~")),
@@ -175,27 +195,28 @@ class RunFolder:
 
     # What a report is built from.
 
-    @property
-    def is_described(self) -> bool:
-        """Whether its report needs none of a user's game. Runs before format 6 have no description."""
-        return DESCRIPTION in self.manifest.evidence
-
     @cached_property
-    def description(self) -> GameDescription:
-        return self.evidence(GameDescription, DESCRIPTION)
+    def description(self) -> GameDescription | None:
+        """What a report needs of a user's game, so that it need not execute the game."""
+        if not self.manifest.source:
+            return None
+        if DESCRIPTION in self.manifest.evidence:
+            return self.evidence(GameDescription, DESCRIPTION)
+        scenarios = {name: self.scenario(name) for name in self._places}
+        return GameDescription(**format5.describe_game(self.manifest.source.file, scenarios))
 
     @property
     def info(self) -> ScenarioInfo:
-        """Of the first scenario, which is what the study was asked about."""
-        return self.description.info if self.is_described else self.scenario().info()
+        """It describes the first scenario, which is what the study was asked about."""
+        return self.description.info if self.description else self.scenario().info()
 
     @property
     def has_ranges(self) -> bool:
-        return self.description.has_ranges if self.is_described else Part.RANGES in self.game.parts
+        return self.description.has_ranges if self.description else Part.RANGES in self.game.parts
 
     def differences(self, name: str) -> list[str]:
         """How a scenario differs from the first."""
-        if self.is_described:
+        if self.description:
             return self.description.differences.get(name, [])
         return self.scenario(name).differences_from(self.scenario())
 
@@ -214,9 +235,6 @@ class RunFolder:
             for table, rows in shipped_pack(schema).tables.items():
                 self.write(f"{GAME_COPY}/{table}.csv", table_file(rows, schema.tables[table]))
 
-    def options(self, kind: type[Kind]) -> Kind:
-        return parsed(kind, self.manifest.options, self.path / MANIFEST)
-
     def keep_evidence(self, evidence: BaseModel, name: str = EVIDENCE) -> None:
         content = evidence.model_dump_json().encode()
         self.write(name, content, durable=True)
@@ -224,14 +242,15 @@ class RunFolder:
 
     def evidence(self, kind: type[Kind], name: str = EVIDENCE) -> Kind:
         for path in (self.path / name, self.path / BEFORE_EXTENSION / name):
-            with suppress(OSError, LookupError, ValueError, TypeError):
+            with suppress(OSError, LookupError, ValueError, TypeError, AttributeError):
                 content = path.read_bytes()
                 if digest_of(content) != self.manifest.evidence[name]:
                     continue
-                if self.manifest.format != format1.FORMAT:
-                    return kind.model_validate(json.loads(content))
-                study = self.manifest.study if name == EVIDENCE else None
-                return kind.model_validate(format1.read_evidence(content, study))
+                about = self.manifest.study if name == EVIDENCE else name
+                stored = json.loads(content)
+                return kind.model_validate(
+                    upgrade_evidence(stored, about, self.manifest.format, self.manifest.game)
+                )
         raise self._damaged(str(self.path / name))
 
     # Networks, each in a file named after its hash.
@@ -257,17 +276,13 @@ class RunFolder:
             )
         return content
 
-    def first_network(self) -> bytes | None:
-        """What was shipped when the run began: empty if nothing was, and None if it has yet to play by it."""
-        return self._whole_network(self.manifest.network) if self.manifest.network else b""
-
     # Scenarios.
 
     def add(self, batch: Batch, tables: Sequence[str], checksum: str) -> None:
         for seat in batch.scenario.seats:
             self.keep_network(seat)
         self._note_differences(batch.name, batch.scenario)
-        record = self._record_of(batch.scenario)
+        record = batch.scenario.record()
         tried = (*batch.on_trial, batch.trials_a_game) if batch.trials_a_game > 1 else batch.on_trial
         key = digest_of(f"{self.manifest.build} {record.text()} {batch.seed} {tried}".encode())
         played = {"seed": batch.seed, "games": 0, "chunk_games": 1, "tables": tables, "key": key}
@@ -278,17 +293,6 @@ class RunFolder:
         if scenario.game.source:
             self._first = self._first or scenario
             self._differences[name] = scenario.differences_from(self._first)
-
-    def _record_of(self, scenario: Scenario) -> ScenarioRecord:
-        """A resumed run keeps the form in which it stored a scenario, and so the key of its chunks."""
-        record = scenario.record()
-        for earlier in self.manifest.scenarios[len(self._places) :][:1]:
-            kept = self.manifest.record_of(earlier)
-            if kept.pack_hash == record.pack_hash and Scenario.from_record(kept, self.network).plays_like(
-                scenario
-            ):
-                return kept
-        return record
 
     def adopt(self, name: str, other: RunFolder) -> None:
         """Record another run's first scenario here, so that its games replay from this folder too."""
@@ -380,16 +384,6 @@ class RunFolder:
         """Empty unless they are there, and whole."""
         return self.sums.read(*self._address_of_sums(task)) or b""
 
-    def first_chunk(self) -> Rows | None:
-        """The first chunk of the first scenario's games, if it is there and whole, in any run."""
-        stored = self.stored()
-        path = self._files("games").find((0, 0))
-        # An unfinished run has not yet recorded the size of its chunks.
-        games = row_count(path) if path and "games" in stored.tables else 0
-        with suppress(DamageError):
-            return self._rows(stored, games, games, fresh=False) if games else None
-        return None
-
     def rows(self, name: str | None = None, *, fresh: bool = False, games: range | None = None) -> Rows:
         """Each file is verified first, unless it is `fresh`: written or verified by this very run.
 
@@ -449,3 +443,8 @@ class RunFolder:
         for work in (self.generations, self.stages, self.checkpoints):
             work.keep_only(())
         self.sums.keep_only(self.sums.places)
+
+
+def _digests_of_inputs(run: Path) -> dict[str, str]:
+    copies = (path for path in (run / INPUTS).glob("[0-9]*/[!.~]*") if path.is_file())
+    return {path.relative_to(run).as_posix(): digest_of(path.read_bytes()) for path in copies}

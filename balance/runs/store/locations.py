@@ -41,8 +41,13 @@ def new_folder(out: str | Path | None, name: str) -> Path:
     words = "-".join(re.findall(r"\w+", name.lower()))[:_LONGEST_NAME]
     stem = f"{time.strftime('%Y-%m-%d-%H%M')}-{words or 'run'}"
     Path(RUNS_FOLDER).mkdir(exist_ok=True)
+    return numbered_folder(Path(RUNS_FOLDER), stem)
+
+
+def numbered_folder(parent: Path, stem: str) -> Path:
+    """Make the first of `stem`, `stem-2`, `stem-3` and so on that does not exist yet."""
     for attempt in count(1):
-        path = Path(RUNS_FOLDER, stem if attempt == 1 else f"{stem}-{attempt}")
+        path = parent / (stem if attempt == 1 else f"{stem}-{attempt}")
         with suppress(FileExistsError):
             path.mkdir()
             break
@@ -50,7 +55,7 @@ def new_folder(out: str | Path | None, name: str) -> Path:
 
 
 def remove_if_unused(path: Path) -> None:
-    if [each.name for each in path.glob("*")] == [LOCK]:
+    if {file.name for file in path.glob("*")} <= {LOCK}:
         shutil.rmtree(path, ignore_errors=True)
 
 

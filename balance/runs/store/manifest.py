@@ -2,19 +2,20 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
 
 from balance.base.known_code import INPUTS, MANIFEST
-from balance.runs.migrations import format1
+from balance.runs.migrations import RUN_FORMAT, upgrade_manifest
 from balance.scenarios.game_spec import GameSource, Part
 from balance.scenarios.scenario import Scenario, ScenarioRecord
 from balance_reports.evidence.scenario_info import FigureInfo, ScenarioInfo
 from balance_sim.core.errors import InputError, shortened
 from balance_sim.packs.model import Model
-from balance_strategies.roster import DIGEST, Strategy
+from balance_strategies.roster import Strategy
 
 # What a report needs to know of a user's game. A run stores it, so `report` executes none of the game.
 
@@ -39,9 +40,6 @@ class GameDescription(Model):
 
 # `run.json`: what a run was asked for, and each scenario that it played.
 
-# Format 5 is the same with no description of a user's game, and with files copied whole under their paths.
-# Format 4 also has no name, advice or sums, 3 no user's game, and 2 no networks.
-RUN_FORMAT = 6
 BEFORE_EXTENSION = "finished"  # a folder with the manifest and the evidence, while a finished run is extended
 
 TableName = Annotated[str, Field(pattern=r"^\w+$")]  # it names a folder
@@ -54,8 +52,8 @@ class StoredRequest(Model):
     arguments: list[str]
     keywords: dict[str, Any]
     inputs: dict[str, PlaceOfCopy]  # by the name that the options give the file
-    digests: dict[str, str] = Field(default_factory=dict)  # of each copied file, by its place
-    notices: list[str] = Field(default_factory=list)  # of what was supplied, and not used as it stood
+    digests: dict[str, str]  # of each copied file, by its place
+    notices: list[str]  # of what was supplied, and not used as it stood
 
 
 class StoredScenario(Model):
@@ -96,9 +94,6 @@ class Manifest(Model):
     seed: NonNegativeInt
     command: str
     request: StoredRequest
-    options: dict[str, Any]  # of its report; each study has a model of them
-    styles: dict[str, dict[str, float]]  # the built-in ones, as they were when the run began
-    network: str = Field(default="", pattern=DIGEST)  # likewise, by its hash; empty if there was none
     packs: list[dict[str, Any]]  # each once, since scenarios share them
     strategies: list[Strategy]
     sources: list[GameSource] = Field(default_factory=list)  # of a user's game: the run's own, then any other
@@ -184,13 +179,13 @@ def read_manifest(folder: Path) -> Manifest:
         version = content["format"]
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
         raise InputError(f"{path} is damaged and cannot be read.") from None
-    if version not in range(format1.FORMAT, RUN_FORMAT + 1):
+    if version not in range(1, RUN_FORMAT + 1):
         raise InputError(
             f"{folder} is in run format {version}; this version reads formats up to {RUN_FORMAT}."
         )
-    return parsed(
-        Manifest, format1.upgraded_manifest(content) if version == format1.FORMAT else content, path
-    )
+    with suppress(LookupError, TypeError, AttributeError):  # If a part is missing, `parsed` names it.
+        content = upgrade_manifest(content)
+    return parsed(Manifest, content, path)
 
 
 Kind = TypeVar("Kind", bound=BaseModel)

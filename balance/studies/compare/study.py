@@ -101,7 +101,6 @@ def side_by_side(first: RunFolder, second: RunFolder) -> SideBySideEvidence:
 
 _SIDE_BY_SIDE = "sides.json"
 _OPTIONS_OF_TWO_RUNS = {"goal", "doubt", "seed", "keep_rows", "png"}
-_CAUTIOUS_FORMAT = 6  # From this format on, the advice that a run stores has been confirmed.
 _GAMES, _GAMES_IN_ALL = 100_000, 1_200_000
 _CHECK_PART = 4  # a check plays this part of the games
 _TUNING_PART = 4  # and a retuning, this part of what `tune` would
@@ -427,13 +426,10 @@ def present(folder: RunFolder, options: Options) -> Report:
     from balance_reports.studies.compare.side_by_side import (
         add_side_by_side,
         side_by_side_report,
-        without_words,
     )
 
     game, info, kept = game_report(folder), folder.info, folder.manifest.evidence
     sides = folder.evidence(SideBySideEvidence, _SIDE_BY_SIDE) if _SIDE_BY_SIDE in kept else None
-    if sides and folder.manifest.format < _CAUTIOUS_FORMAT:
-        sides = without_words(sides)
     if sides and EVIDENCE not in kept:
         return side_by_side_report(sides, game, info, folder.differences(folder.manifest.scenarios[1].name))
     evidence = folder.evidence(CompareEvidence)

@@ -65,4 +65,4 @@ def _match(
     entrants: Sequence[str], rows: Mapping[Order, Rows], scenarios: Mapping[Order, Scenario]
 ) -> MatchEvidence:
     first = next(iter(rows))
-    return match_evidence(rows, entrants, scenarios[first].game.measures.profile_in(rows[first]))
+    return match_evidence(rows, entrants, scenarios[first].game.measures.profile)

@@ -187,7 +187,7 @@ def train_in(run: Run, training: Training) -> dict[int, Strategy]:
     """The player as it stood at each stage, by the games played. A stopped run goes on from a checkpoint."""
     folder, executor, progress, number = run.folder, run.executor, run.progress, run.next_number("training")
     schedule, scenario = training.schedule, training.self_play
-    purpose = f"{scenario.game.rules.version} {scenario.address} {training.start.network} {schedule}"
+    purpose = f"{scenario.game.rules.version} {scenario.text} {training.start.network} {schedule}"
     folder.keep_network(training.start)
     stages = {step: folder.stages.read((number, step), purpose) for step in training.stages}
     learner = _latest(folder, number, training, stages, purpose)

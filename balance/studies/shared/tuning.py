@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from balance.runs.engine.games import Engine, OnCompile
 from balance.runs.engine.jobs import Checksum
 from balance.runs.run import Run
-from balance.runs.same_play import cannot_go_on
 from balance.scenarios.batch import Batch
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.errors import require, unknown
@@ -178,13 +177,10 @@ def tune_in(run: Run, tuning: Tuning) -> list[Strategy]:
     work = tuning.games_per_generation, tuning.seconds / tuning.generations
 
     def evaluate(generation: int, candidates: Sequence[Candidate]) -> list[float]:
-        purpose = f"{run.folder.manifest.build} {tuning.scenario.address} {candidates}"
+        purpose = f"{tuning.scenario.text} {candidates}"
         address = (number, generation), purpose
         if kept := run.folder.generations.read(*address):
             fitnesses: list[float] = json.loads(kept)
-            # A tuning stores no scenario, so its first generation shows whether play is the same.
-            if generation == 0 and not np.allclose(fitnesses, run.executor.results(candidates), rtol=1e-9):
-                raise cannot_go_on(run.folder)
             run.progress.found(*work)
             return fitnesses
         fitnesses = run.executor.results(candidates)

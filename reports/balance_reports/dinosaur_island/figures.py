@@ -41,7 +41,6 @@ def island_sums(solo_figures: Figures, rows: Rows, players: int) -> Sums:
 
 
 def _point_sources(rows: Rows) -> list[str]:
-    """Some are stored only for a pack that has them."""
     return [name for name in rows.scan("seats").collect_schema() if name.endswith("_points")]
 
 
@@ -83,7 +82,7 @@ FIGURES = {
     "rounds": Figure("Rounds", pl.col("rounds")),
     "score": Figure("Average score", pl.col("mean_score"), unit="VP"),
     "winning_score": Figure("Winning score", pl.col("winning_score"), unit="VP"),
-    "points_a_round": Figure("Points a round", pl.col("mean_score") / pl.col("rounds")),
+    "points_a_round": Figure("VP a round", pl.col("mean_score") / pl.col("rounds")),
     "margin": Figure("Winning margin", pl.col("margin"), unit="VP"),
     "comeback": Figure("Comebacks", pl.col("comeback"), is_share=True),
     "sudden_end": Figure("Sudden ends", pl.col("sudden_end"), is_share=True),

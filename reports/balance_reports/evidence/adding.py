@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import math
 from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
@@ -46,14 +45,3 @@ def added(one: Any, other: Any) -> Any:
     if hasattr(one, "__add__"):
         return one + other
     return one.model_copy(update=added(dict(one), dict(other)))
-
-
-def agrees(now: Any, then: Any) -> bool:
-    """Whether two dumps are of the same sums, over the same games."""
-    if isinstance(then, Mapping):
-        return now.keys() == then.keys() and all(agrees(now[key], each) for key, each in then.items())
-    if isinstance(then, list | tuple):
-        return len(now) == len(then) and all(map(agrees, now, then))
-    if isinstance(then, float):
-        return math.isclose(now, then, rel_tol=_ALIKE, abs_tol=_ALIKE)
-    return bool(now == then)

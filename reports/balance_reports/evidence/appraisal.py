@@ -27,9 +27,8 @@ class Appraisal(Evidence):
     decks: dict[str, str]
     twins: dict[str, str]
     tolerance: float  # how far from its deck a piece may be, and still be sound
-    # Runs before format 6 recorded neither of these.
-    games: int = 0
-    changes_wins: bool = False
+    games: int  # `taken` was counted in this many games.
+    changes_wins: bool
 
     @cached_property
     def values(self) -> dict[str, Estimate]:
@@ -105,19 +104,15 @@ class Appraisal(Evidence):
 
     def _vanished(self, before: "Appraisal", games_with: Callable[[Sample], float]) -> list[str]:
         def has_vanished(now: float, earlier: float) -> bool:
-            expected = earlier * self._survey_games / before._survey_games
+            expected = earlier * self.games / before.games
             is_known = min(expected, earlier) >= FEW_GAMES
-            return is_known and now < min(_VANISHED * expected, SELDOM * self._survey_games)
+            return is_known and now < min(_VANISHED * expected, SELDOM * self.games)
 
         return [
             name
             for name, taken in self.taken.items()
             if name in before.taken and has_vanished(games_with(taken), games_with(before.taken[name]))
         ]
-
-    @property
-    def _survey_games(self) -> int:
-        return self.games or max([1, *(offers.count for offers in self.taken.values())])
 
     def harm_to(self, piece: str, before: "Appraisal") -> PieceHarm | None:
         """What speaks against an edit that was made to bring the piece into line."""

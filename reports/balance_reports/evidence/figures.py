@@ -57,6 +57,11 @@ class Figure:
     seat: int | None = None  # from 1, if it is that seat's win share
     unit: str = ""  # unless the label says it
 
+    @property
+    def noun(self) -> str:
+        """The label as it stands within a sentence. An abbreviation such as VP keeps its capitals."""
+        return " ".join(word if word.isupper() else word.lower() for word in self.label.split())
+
     def estimate(self, sample: Sample) -> Estimate:
         return sample.share() if self.is_share else sample.mean()
 
@@ -151,11 +156,6 @@ class GameMeasures:
     tolerance: float | None = None  # of lead, by which a sound piece may differ from its deck
     stalled: pl.Expr | None = None  # over the `games` rows: whether a limit cut the game short
     sums: Callable[[Rows, int], Sums] = lambda rows, players: Sums()  # for its own part of `simulate`
-
-    def profile_in(self, rows: Rows) -> SeatFigures:
-        """The profile without any source of points that the scenario's pack lacks."""
-        stored = set(rows.scan("seats").collect_schema())
-        return {name: each for name, each in self.profile.items() if set(each.meta.root_names()) <= stored}
 
     def figures_at(self, players: int) -> dict[str, Figure]:
         """Every headline figure for that many players, with the one that matters most first."""

@@ -95,14 +95,6 @@ class HeldRows(Rows):
         yield self.scan(query) if isinstance(query, str) else query(self)
 
 
-def row_count(path: Path) -> int:
-    """The rows of one Parquet file; 0 if it cannot be read."""
-    try:
-        return int(pl.scan_parquet(path, glob=False).select(pl.len()).collect().item())
-    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
-        return 0
-
-
 def _key(values: list[Any]) -> Any:
     return values[0] if len(values) == 1 else tuple(values)
 

@@ -40,10 +40,6 @@ class PieceTrials(Evidence):
     def effect(self) -> Estimate:
         return trial_effect(self.margin)
 
-    def with_tallies_of(self, other: "PieceTrials") -> "PieceTrials":
-        tallies = ("offered", "taken", "first_round", "owners")
-        return self.model_copy(update={name: getattr(other, name) for name in tallies})
-
     def with_trials_of(self, other: "PieceTrials") -> "PieceTrials":
         """With those added to its own."""
         trials = (*_OUTCOMES, "early", "late", "chosen", "forced")

@@ -1,109 +1,90 @@
-"""Draws a command's charts in a second process, which imports Matplotlib while the first plays."""
+"""Draws a command's charts in a process pool, which imports Matplotlib while the games are played."""
 
 from __future__ import annotations
 
 import gc
+import logging
+import multiprocessing
 import os
 import pickle
-import subprocess
+import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, BinaryIO
+from contextvars import ContextVar
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from balance_reports.page.charts import Chart
     from balance_reports.page.drawing import Drawing
 
-_MAX_PROCESSES = 4
-_NICENESS = 5  # so that the replays, which cannot be shared out, have a core to themselves
-_waiting: list[subprocess.Popen[bytes]] = []
+_MAX_PROCESSES = 3
+_pool: ContextVar[ProcessPoolExecutor | None] = ContextVar("drawing_pool", default=None)
 
 
 @contextmanager
-def second_process() -> Iterator[None]:
-    """It draws the charts of the next report. If it cannot, they are drawn here."""
-    process = None
-    with suppress(OSError):
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # its idle threads would spin
-        )
-        _waiting.append(process)
+def drawing_pool(cores: int) -> Iterator[None]:
+    """Enter it before any thread starts, since on Linux the workers are forked."""
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    with suppress(OSError, NotImplementedError):  # Without a pool, this process draws.
+        # One core is left to this process, which writes the replays meanwhile.
+        pool = ProcessPoolExecutor(max(1, min(_MAX_PROCESSES, cores - 1)), context, _start_worker)
+        pool.submit(int)  # The first job starts the workers.
+        _pool.set(pool)
     try:
         yield
     finally:
-        _waiting.clear()
-        if process:
-            process.kill()
+        _pool.set(None)
+        for worker in multiprocessing.active_children():
+            worker.kill()  # A refused command must not wait for Matplotlib to load.
 
 
 def begin_drawing(charts: Mapping[str, Chart]) -> Callable[[], dict[str, Drawing]]:
-    """Returns what waits for the drawings."""
-    if not _waiting:
-        return lambda: _drawn(charts)
+    """Start on the charts, and return a function that waits for the drawings."""
     import cloudpickle  # slow to import
 
-    process, pool = _waiting.pop(), ThreadPoolExecutor(1)
-    answer = pool.submit(process.communicate, cloudpickle.dumps(charts))
-    pool.shutdown(wait=False)
+    pool, futures = _pool.get(), {}
+    if pool:
+        with suppress(BrokenExecutor):
+            # A chart holds a closure, which the pool's own pickler cannot send.
+            futures = {
+                name: pool.submit(_draw_pickled, cloudpickle.dumps(charts[name]), name) for name in charts
+            }
 
     def drawings() -> dict[str, Drawing]:
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            return dict(pickle.loads(answer.result()[0]))
-        return _drawn(charts)
+        with suppress(BrokenExecutor):
+            if futures:
+                return {name: future.result() for name, future in futures.items()}
+        return {name: _draw(chart, name) for name, chart in charts.items()}
 
     return drawings
 
 
-def _drawn(charts: Mapping[str, Chart]) -> dict[str, Drawing]:
+def _draw(chart: Chart, name: str) -> Drawing:
     from balance_reports.page import drawing  # slow to import
 
-    return {name: drawing.draw(chart, name, "svg") for name, chart in charts.items()}
+    return drawing.draw(chart, name, "svg")
 
 
-def _drawn_in_parallel(charts: Mapping[str, Chart]) -> dict[str, Drawing]:
-    """Copies of this process draw a share each. Only Linux can safely copy one that has loaded NumPy."""
-    processes = min(_MAX_PROCESSES, len(os.sched_getaffinity(0))) if sys.platform == "linux" else 1
-    own, *others = (dict(list(charts.items())[first::processes]) for first in range(processes))
-    pipes = [_drawn_in_a_copy(share) for share in others if share]
-    drawn = _drawn(own)
-    for pipe in pipes:
-        drawn |= pickle.load(pipe)
-    for _ in pipes:
-        os.wait()
-    return {name: drawn[name] for name in charts}
+def _draw_pickled(chart: bytes, name: str) -> Drawing:
+    return _draw(pickle.loads(chart), name)
 
 
-def _drawn_in_a_copy(charts: Mapping[str, Chart]) -> BinaryIO:
-    reading, writing = os.pipe()
-    if os.fork() == 0:
-        try:
-            os.close(reading)
-            with os.fdopen(writing, "wb") as pipe:
-                pickle.dump(_drawn(charts), pipe)
-        finally:
-            os._exit(0)
-    os.close(writing)
-    return os.fdopen(reading, "rb")
-
-
-def _serve() -> None:
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command answers Ctrl-C.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    logging.disable()  # Matplotlib complains if it has no home folder, and then copes.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads would spin.
+    gc.disable()
     from balance_reports.page.charts import Chart  # slow to import
 
-    gc.disable()
-    _drawn({"warm-up": Chart(lambda axes: None)})
-    charts = pickle.loads(sys.stdin.buffer.read())
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
-    sys.stdout.buffer.write(pickle.dumps(_drawn_in_parallel(charts)))
-    sys.stdout.flush()
-    os._exit(0)  # the first process waits for this, and there is nothing to tidy
+    _draw(Chart(lambda axes: None), "warm-up")
 
 
-if __name__ == "__main__":
-    _serve()
+def _exit_with_parent() -> None:
+    """A pool's workers would outlive a command that is killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)

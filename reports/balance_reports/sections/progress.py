@@ -31,7 +31,7 @@ def add_progress(
     use: str,
 ) -> None:
     """`use` says how to play with the result."""
-    column, gain = judged_by(players), _gain(evidence)
+    column, gain = judged_by(players), evidence.gain
     levels = _levels(evidence.stages, players, among_copies=evidence.start == against)
     axis = "Share of wins (%)" if players > 1 else "Average score"
     after = levels[max(levels)]
@@ -70,12 +70,6 @@ def add_progress(
         "point, even if luck makes an earlier one look better."
     )
     report.sections.append(Section("progress", title, note, table, chart))
-
-
-def _gain(evidence: ProgressEvidence) -> Estimate:
-    """Earlier versions stored an interval of no width where every seed gave the same result."""
-    gain = evidence.gain
-    return gain if gain.half_width else Sample.of_equal(gain.value, evidence.stages[0].count).mean(gain.kind)
 
 
 def _levels(stages: Mapping[int, Sample], players: int, *, among_copies: bool) -> dict[int, Estimate]:

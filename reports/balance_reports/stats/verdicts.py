@@ -139,16 +139,16 @@ def _round_up(games: float) -> int:
 
 def benjamini_hochberg(p_values: Sequence[float]) -> list[bool]:
     """Which of many screened effects to believe, by Benjamini and Hochberg's rule."""
-    ranked = enumerate(sorted(p_values), start=1)
-    largest = max((p for rank, p in ranked if p <= ALPHA * rank / len(p_values)), default=-1.0)
-    return [bool(value <= largest) for value in p_values]
+    from scipy.stats import false_discovery_control  # slow to import
+
+    return [bool(adjusted <= ALPHA) for adjusted in false_discovery_control(p_values)]
 
 
 Key = TypeVar("Key")
 
 
 def clear_changes(changes: Mapping[Key, Estimate]) -> list[Key]:
-    """Those of the changes that are discoveries, in their order."""
+    """The keys of the changes that pass Benjamini and Hochberg's rule, in their order."""
     found = benjamini_hochberg([change.p_value for change in changes.values()])
     return [key for key, clear in zip(changes, found, strict=True) if clear]
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance_sim.dinosaur_island.pack.packing import ability_rows, deck_rows, goal_rows, goals_kept, tile_rows
+from balance_sim.dinosaur_island.pack.packing import deck_rows, goal_rows, goals_kept
 from balance_sim.dinosaur_island.pack.validation import BOUGHT_TABLES
 from balance_sim.dinosaur_island.rules.scoring import CODES_PER_DECK, purchase_code
-from balance_sim.dinosaur_island.rules.vocabulary import DECKS, Effect
+from balance_sim.dinosaur_island.rules.vocabulary import DECKS
 from balance_sim.ruleset import Columns, Labels, Setup, seat_columns
 
 TABLES = ("games", "seats", "rounds", "claims")
@@ -55,22 +55,10 @@ def rows(setup: Setup, results: NDArray[Any], first_game: int, _: Collection[str
     }
     return {
         "games": games,
-        "seats": {**_seat_columns(setup, numbers, seats), "bought": _bought(setup, results)},
+        "seats": {**seat_columns(numbers, seats), "bought": _bought(setup, results)},
         "rounds": story.columns(numbers),
         "claims": claims,
     }
-
-
-def _seat_columns(setup: Setup, numbers: NDArray[Any], seats: NDArray[Any]) -> Columns:
-    """A source of points that the pack lacks has no column, so a format 1 run resumes with those it had."""
-    rows = ability_rows(setup.pack)[1:]
-    effects = {effect.effect for row in rows for clause in row.clauses for effect in clause.effects}
-    effects |= {Effect[row.effect.upper()] for row in tile_rows(setup.pack)}
-    lacks = {
-        "ability_points": Effect.POINTS not in effects,
-        "final_points": not any(setup.pack.settings.final_points),
-    }
-    return {name: column for name, column in seat_columns(numbers, seats).items() if not lacks.get(name)}
 
 
 def _outcome(results: NDArray[Any], seats: NDArray[Any]) -> Columns:

@@ -12,7 +12,6 @@ from pydantic import ValidationError
 from balance_sim.core.errors import InputError, noting, refuse
 from balance_sim.packs.changes import with_change
 from balance_sim.packs.model import (
-    PACK_FORMAT,
     SETTINGS,
     SETTINGS_FILE,
     Model,
@@ -23,16 +22,15 @@ from balance_sim.packs.model import (
 )
 from balance_sim.packs.rows import read_rows, regraded, validated
 from balance_sim.packs.settings import (
-    check_format,
     places_of_settings,
     read_settings,
-    shipped_settings,
     stated_format,
     typed_settings,
     with_settings,
 )
 from balance_sim.packs.sources import pack_sources
 from balance_sim.packs.tables.records import Source
+from balance_sim.packs.upgrades import PACK_FORMAT, check_format
 
 
 def shipped_pack(schema: PackSchema) -> Pack:
@@ -67,9 +65,6 @@ def pack_from_json(schema: PackSchema, stored: Mapping[str, Any]) -> Pack:
     try:
         check_format(stored["format"], "The run's pack")
         entries = {key: Setting.model_validate(entry) for key, entry in stored["settings"].items()}
-        if stored["format"] != PACK_FORMAT:
-            shipped = shipped_settings(schema)
-            entries |= {key: shipped[key] for key in schema.settings.since_format_2 if key not in entries}
         tables = {
             name: tuple(validated(row, cells, f"The run's {name}") for cells in stored["tables"][name])
             for name, row in schema.tables.items()

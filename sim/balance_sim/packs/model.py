@@ -14,9 +14,8 @@ from pydantic.fields import FieldInfo
 
 from balance_sim.core.errors import InputError, refuse, shortened, suggestion
 from balance_sim.packs.tables.values import decimal_number, normalize, whole_number, yes_or_no
+from balance_sim.packs.upgrades import PACK_FORMAT
 
-PACK_FORMAT = 2
-PACK_FORMATS = (1, 2)  # that are read: 2 only adds settings and columns, each with a default
 SETTINGS, SETTINGS_FILE = "settings", "settings.toml"
 MAX_COPIES = 100
 FORMULA_MARKS = ("=", "+", "-", "@")  # a spreadsheet runs a cell that starts so, unless an apostrophe leads
@@ -68,13 +67,6 @@ Source = Annotated[Grade, from_text(normalize)]
 class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, serialize_by_alias=True)
 
-    # Fields that format 1 lacks. At their defaults they stay out of a fingerprint, so stored ones hold.
-    since_format_2: ClassVar[tuple[str, ...]] = ()
-
-    def unused_fields(self) -> set[str]:
-        fields = type(self).model_fields
-        return {name for name in self.since_format_2 if getattr(self, name) == fields[name].default}
-
 
 class Piece(Model):
     """A row of a table: one card, tile or die. Rows that share an id are copies."""
@@ -113,11 +105,6 @@ class Piece(Model):
         aliased = (name for name, field in fields if field.alias == column and not field.exclude)
         return getattr(self, next(aliased, column))
 
-    @classmethod
-    def holds_notes(cls, cells: Iterable[str]) -> bool:
-        """Whether the cells of a column that format 1 lacks are plainly their writer's notes."""
-        return False
-
     def values(self) -> dict[str, Any]:
         """What the row does in play."""
         return self.model_dump(mode="json", exclude={"name", "source", "estimated_columns"})
@@ -152,15 +139,6 @@ class Pack:
         """A hash of everything that changes play; names and grades do not."""
         return self._fingerprint
 
-    def without_unused_fields(self) -> dict[str, Any]:
-        """Its JSON as format 1 wrote it, with the later fields that are in use. Only for making keys."""
-        tables = {
-            name: [_without(row.model_dump(mode="json"), row.unused_fields()) for row in rows]
-            for name, rows in self.tables.items()
-        }
-        settings = _without(self._json["settings"], self.settings.unused_fields())
-        return {"format": PACK_FORMATS[0], "settings": settings, "tables": tables}
-
     @cached_property
     def _json(self) -> dict[str, Any]:
         return {
@@ -173,17 +151,9 @@ class Pack:
 
     @cached_property
     def _fingerprint(self) -> str:
-        tables = {
-            name: [_without(row.values(), row.unused_fields()) for row in rows]
-            for name, rows in self.tables.items()
-        }
-        settings = _without(self.settings.model_dump(mode="json"), self.settings.unused_fields())
-        content = json.dumps([settings, tables], sort_keys=True)
+        tables = {name: [row.values() for row in rows] for name, rows in self.tables.items()}
+        content = json.dumps([self.settings.model_dump(mode="json"), tables], sort_keys=True)
         return hashlib.sha256(content.encode()).hexdigest()[:16]
-
-
-def _without(values: Mapping[str, Any], names: set[str]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if name not in names}
 
 
 @dataclass(frozen=True)

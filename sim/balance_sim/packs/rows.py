@@ -10,8 +10,6 @@ from pydantic import ValidationError
 
 from balance_sim.core.errors import InputError, PackError, noting, refuse, shortened, warn
 from balance_sim.packs.model import (
-    PACK_FORMAT,
-    SETTINGS_FILE,
     Grade,
     Model,
     Piece,
@@ -23,6 +21,7 @@ from balance_sim.packs.tables.columns import Columns
 from balance_sim.packs.tables.reading import Table, TableRow, read_columns
 from balance_sim.packs.tables.records import Source
 from balance_sim.packs.tables.values import is_date, normalize
+from balance_sim.packs.upgrades import PACK_FORMAT, columns_of_notes
 
 M = TypeVar("M", bound=Model)
 
@@ -49,7 +48,11 @@ def read_rows(source: Path | Source, row: type[Piece], pack_format: int = PACK_F
     table = read_columns(source, columns_of(row))
     if len(table.rows) > MAX_TABLE_ROWS:
         raise InputError(f"{source} has {len(table.rows)} rows; a table holds at most {MAX_TABLE_ROWS}.")
-    notes = _columns_of_notes(str(source), table, row) if pack_format < PACK_FORMAT else []
+    notes = (
+        []
+        if row.name_headings
+        else columns_of_notes(str(source), [line.cells for line in table.rows], pack_format)
+    )
     if row.name_headings and _source_is_no_grade(table, row):
         warn(f"{source}: the column 'source' is not used.")
         notes.append("source")
@@ -103,20 +106,6 @@ def _new_id(found: TableRow, taken: Collection[str]) -> str:
     words = re.findall(r"[^\W_]+", re.sub("['\u2019]", "", normalize(found.cells.get("name", ""))))
     stem = "_".join(words) or f"row_{len(taken) + 1}"
     return next(name for name in chain([stem], (f"{stem}_{n}" for n in count(2))) if name not in taken)
-
-
-def _columns_of_notes(source: str, table: Table, row: type[Piece]) -> list[str]:
-    """Format 1 let a user keep notes under a name that a column has since been given."""
-    notes = []
-    for name in row.since_format_2:
-        cells = [found.cells[name] for found in table.rows if name in found.cells]
-        if cells and row.holds_notes(cells):
-            warn(
-                f"{source}: the column '{name}' is read as notes, since the pack says format = 1. "
-                f"To have it played, write format = {PACK_FORMAT} in {SETTINGS_FILE}."
-            )
-            notes.append(name)
-    return notes
 
 
 def log_entry(kind: type[M], row: TableRow, **defaults: Any) -> M:

@@ -9,8 +9,6 @@ from pydantic import ValidationError
 
 from balance_sim.core.errors import InputError, shortened, suggestion
 from balance_sim.packs.model import (
-    PACK_FORMAT,
-    PACK_FORMATS,
     SETTINGS_FILE,
     Model,
     Pack,
@@ -28,6 +26,7 @@ from balance_sim.packs.tables.sheets import Sheet
 from balance_sim.packs.tables.text import read_text, read_toml, toml_value
 from balance_sim.packs.tables.values import normalize
 from balance_sim.packs.tables.workbooks import is_workbook
+from balance_sim.packs.upgrades import PACK_FORMAT, check_format
 
 # Reads a pack's settings: from TOML, or from a table with a row for each.
 
@@ -82,12 +81,6 @@ def places_of_settings(source: Source, keys: Iterable[str]) -> dict[str, str]:
         number = next((n for n, name in enumerate(lines, 1) if name in (key, key.rpartition(".")[2])), None)
         places[key] = f"{source}, line {number}" if number else str(source)
     return places
-
-
-def check_format(version: Any, where: str) -> None:
-    if str(version).strip().removesuffix(".0") not in map(str, PACK_FORMATS):
-        found = shortened(repr(version))
-        raise InputError(f"{where} is in pack format {found}; this version reads up to {PACK_FORMAT}.")
 
 
 def _flatten(table: Mapping[str, Any], prefix: str) -> Iterator[_Entry]:

@@ -10,10 +10,11 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range_abs
 
 from balance_sim.core.errors import require
-from balance_sim.packs.model import PACK_FORMAT, SETTINGS, Model, Pack, PackSchema, Piece, Setting
+from balance_sim.packs.model import SETTINGS, Model, Pack, PackSchema, Piece, Setting
 from balance_sim.packs.rows import MAX_TABLE_ROWS
 from balance_sim.packs.settings import FORMAT_KEY, KEY_COLUMN
 from balance_sim.packs.sources import GUIDE_SHEET
+from balance_sim.packs.upgrades import PACK_FORMAT
 from balance_sim.packs.writing import as_text, columns_in_order
 
 _MIN_WIDTH, _MAX_WIDTH, _GUIDE_WIDTH = 8, 70, 125  # Column widths are in characters.

@@ -8,7 +8,6 @@ from typing import Any
 
 from balance_sim.packs.model import (
     FORMULA_MARKS,
-    PACK_FORMAT,
     SETTINGS_FILE,
     Pack,
     PackSchema,
@@ -16,6 +15,7 @@ from balance_sim.packs.model import (
     Setting,
 )
 from balance_sim.packs.settings import FORMAT_KEY
+from balance_sim.packs.upgrades import PACK_FORMAT
 
 
 def pack_files(pack: Pack, schema: PackSchema) -> dict[str, bytes]:
@@ -45,8 +45,8 @@ def settings_file(entries: Mapping[str, Setting]) -> bytes:
 
 
 def columns_in_order(kind: type[Piece]) -> list[str]:
-    """Later columns go after all that format 1 had, so a script that adds rows by position still works."""
-    last = ("copies", "source", "estimated_columns", *kind.since_format_2)
+    """What a piece does comes first, and where its values are from comes last."""
+    last = ("copies", "source", "estimated_columns")
     return [*(name for name in kind.columns() if name not in last), *last]
 
 

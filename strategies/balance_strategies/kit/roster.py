@@ -63,9 +63,6 @@ class OwnRoster(Roster):
     def for_players(self, players: int) -> Roster:
         return self
 
-    def style_weights(self) -> dict[str, dict[str, float]]:
-        return {}
-
     @cached_property
     def _shipped(self) -> dict[str, Strategy]:
         found = {

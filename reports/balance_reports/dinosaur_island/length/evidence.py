@@ -27,6 +27,7 @@ Cell = tuple[int, str]  # players and length
 
 LENGTHS = ("short", "medium", "long")
 _ROUNDS = {"rounds": FIGURES["rounds"]}
+_SOURCES = {name: Figure(name, points.mean(), table="seats") for name, points in MEASURES.profile.items()}
 
 
 class CellEvidence(Evidence):
@@ -148,15 +149,9 @@ def _cell(
         objectives=cell[1],
         rounds=rows.counts("games", "rounds"),
         figures=samples_of(rows, FIGURES),
-        sources=samples_of(rows, _sources(rows)) if in_detail else {},
+        sources=samples_of(rows, _SOURCES) if in_detail else {},
         lineups={lineup: _rounds(each) for (lineup, where), each in others.items() if where == cell},
     )
-
-
-def _sources(rows: Rows) -> dict[str, Figure]:
-    return {
-        name: Figure(name, each.mean(), table="seats") for name, each in MEASURES.profile_in(rows).items()
-    }
 
 
 def _objectives(rows: Rows) -> dict[str, ObjectiveEvidence]:

@@ -101,6 +101,7 @@ def _sources_section(focus: Sequence[CellEvidence]) -> Section:
     sources = {
         heading(name): {cell.objectives: cell.sources[name].mean() for cell in focus}
         for name in focus[0].sources
+        if any(cell.sources[name].squares for cell in focus)
     }
     grows = max(sources, key=lambda name: sources[name]["long"].value - sources[name]["short"].value)
     title = f"A longer game adds most to the VP from {grows.lower()}"

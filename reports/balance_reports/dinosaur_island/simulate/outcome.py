@@ -10,15 +10,15 @@ from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.evidence.sums import Samples, Sums
 from balance_reports.page import charts
 from balance_reports.page.numbers import brief, hedged
-from balance_reports.page.prose import counted, plural, span
+from balance_reports.page.prose import counted, lower_first, plural, span
 from balance_reports.page.report import GameLink, KeyFigure, Report, Section
 from balance_reports.stats.estimates import Estimate, share_of
 
-_POINT_SOURCES = {  # programs find a source by its label, so these stay as they are
+_POINT_SOURCES = {
     "exhibit_points": "Dinosaurs",
     "visitor_points": "Patrons",
     "objective_points": "Objectives",
-    "start_points": "Starting points",
+    "start_points": "Starting VP",
     "attraction_points": "Attractions",
     "money_points": "Money",
     "eaten_points": "Visitors eaten",
@@ -26,6 +26,7 @@ _POINT_SOURCES = {  # programs find a source by its label, so these stay as they
     "ability_points": "Abilities",
     "final_points": "The handicap",
 }
+_OPTIONAL_SOURCES = ("ability_points", "final_points")
 _SIDES = ("winners", "others", "gap")
 _MAX_BINS = 30
 _BIN_WIDTHS = (1, 2, 5)
@@ -142,9 +143,13 @@ def add_scores(report: Report, sums: Sums) -> None:
 
 
 def point_sources(points: Samples) -> dict[str, str]:
-    """Labels by column. Only a pack that has them stores the last two."""
-    summed = {name.split()[-1] for name in points}
-    return {column: label for column, label in _POINT_SOURCES.items() if column in summed}
+    """The labels by column. A source that only some packs have is left out unless somebody scored from it."""
+    scored = {name.split()[-1] for name, sample in points.items() if sample.squares}
+    return {
+        name: label
+        for name, label in _POINT_SOURCES.items()
+        if name in scored or name not in _OPTIONAL_SOURCES
+    }
 
 
 def add_point_sources(report: Report, sums: Sums) -> None:
@@ -158,17 +163,17 @@ def add_point_sources(report: Report, sums: Sums) -> None:
         for side in _SIDES
     }
     table = [{"source": label, **{s: means[s][label] for s in _SIDES}} for label in sources.values()]
-    report.summary["points"] = table
+    report.summary["points"] = [{"id": name, **row} for name, row in zip(sources, table, strict=True)]
     most = max(means["winners"], key=lambda label: means["winners"][label].value)
     edge = max(means["gap"], key=lambda label: means["gap"][label].value)
     gain = means["gap"][edge]
     report.findings.append(
         f"The largest part of a winner's score, {brief(means['winners'][most])} VP, comes from "
-        f"{most.lower()}."
+        f"{lower_first(most)}."
     )
     chart = charts.bars({"Winners": means["winners"], "The rest": means["others"]}, "VP a player")
     title = (
-        f"Winners pull ahead most on {edge.lower()}"
+        f"Winners pull ahead most on {lower_first(edge)}"
         if gain.low > 0
         else "No source clearly sets winners apart"
     )

@@ -14,7 +14,7 @@ from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.evidence.sums import Sums
 from balance_reports.page import charts
 from balance_reports.page.numbers import brief
-from balance_reports.page.prose import listed
+from balance_reports.page.prose import listed, lower_first
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.stats.estimates import ALPHA, Estimate, share_of
 
@@ -143,15 +143,17 @@ def _add_sources(report: Report, sums: Sums) -> None:
     means = {label: each.mean() for label, each in found.items()}
     most = max(means, key=lambda label: means[label].value)
     table = [{"source": label, "points": mean} for label, mean in means.items()]
-    report.summary["points"] = table
+    report.summary["points"] = [
+        {"id": name, **row} for name, row in zip(point_sources(points), table, strict=True)
+    ]
     report.findings.append(
-        f"The largest part of the score, {brief(means[most])} VP, comes from {most.lower()}."
+        f"The largest part of the score, {brief(means[most])} VP, comes from {lower_first(most)}."
     )
     chart = charts.bars({"": means}, "VP")
     report.sections.append(
         Section(
             "points",
-            f"The largest part of the score comes from {most.lower()}",
+            f"The largest part of the score comes from {lower_first(most)}",
             "The bonus counts with the objectives.",
             table,
             chart,

@@ -305,8 +305,6 @@ def headline_figures(played: Played, first: str) -> dict[str, Estimate]:
     combination = next(filter(None, played))
     changes = differences(played[combination], played[NO_TWIST], SHOWN)
     return {
-        f"The change in {SHOWN[name].label.lower()} with {','.join(combination)}": SHOWN[name].change(
-            changes[name]
-        )
+        f"The change in {SHOWN[name].noun} with {','.join(combination)}": SHOWN[name].change(changes[name])
         for name in dict.fromkeys([first, *SHOWN])
     }

@@ -196,7 +196,7 @@ def headline_figures(
     """Each figure's change by its label, with that of the figure `first` first."""
     by_game = differences(changed, baseline, figures)
     return {
-        f"The change in {figures[name].label.lower()}": beyond_level(
+        f"The change in {figures[name].noun}": beyond_level(
             figures[name], figures[name].change(by_game[name]), level_change
         )
         for name in dict.fromkeys([first, *figures])

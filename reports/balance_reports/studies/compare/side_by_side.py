@@ -59,14 +59,6 @@ def side_by_side_report(
     return report
 
 
-def without_words(evidence: SideBySideEvidence) -> SideBySideEvidence:
-    """Earlier versions stored sentences that could be surer than their games, so only the figures stay."""
-    first, second = (
-        side.model_copy(update={"answer": "", "advice": "", "key_figures": {}}) for side in evidence.sides
-    )
-    return evidence.model_copy(update={"sides": (first, second)})
-
-
 def _answer(first: Side, second: Side, clear: int) -> Statement:
     answers = f"{first.name}: {first.answer} {second.name}: {second.answer}" if first.answer else ""
     if not clear and (first.answer != second.answer or not first.answer):

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Mapping
 
-from pydantic import Field
-
 from balance_reports.evidence.appraisal import Appraisal
 from balance_reports.evidence.goals import Confirmed, goal_difference
 from balance_reports.evidence.model import Evidence
@@ -59,15 +57,15 @@ class ComponentsEvidence(Evidence):
     kinds: dict[str, str]
     early: int  # the last round that counts as early
     fresh: dict[str, PieceTrials]  # the standouts and those in doubt, on fresh seeds
+    pooled: dict[str, PieceTrials]  # These are the same pieces, with their first and fresh trials together.
     headline: str  # the piece that was checked with other players
     checks: dict[str, Estimate]  # by lineup
     prices: list[PriceSweep]
-    second_opinion: dict[str, PieceTrials] = Field(default_factory=dict)  # the seldom taken, by `learned`
-    # Runs before format 5 have none of these.
-    appraisal: Appraisal | None = None  # from all the trials
-    suggestions: dict[str, Price] = Field(default_factory=dict)
-    repriced: Appraisal | None = None  # with every suggested price, on fresh seeds
-    whole_games: Confirmed | None = None  # They have those prices and the old ones. Format 6 added them.
+    second_opinion: dict[str, PieceTrials]  # `learned` tried the pieces that are seldom taken.
+    appraisal: Appraisal  # This is made from all the trials.
+    suggestions: dict[str, Price]
+    repriced: Appraisal | None  # Every suggested price was played at once, on fresh seeds.
+    whole_games: Confirmed | None  # These games were played at those prices and at the old ones.
 
     @property
     def tried(self) -> dict[str, Price]:
@@ -86,28 +84,6 @@ class ComponentsEvidence(Evidence):
             if not (values and min(values) <= price <= max(values)):
                 values[price] = tried
         return dict(sorted(values.items()))
-
-    def best_measured(self) -> dict[str, PieceTrials]:
-        if self.appraisal:
-            return self.pieces | {
-                name: self.pieces[name].with_trials_of(each) for name, each in self.fresh.items()
-            }
-        # Those runs did not weight their fresh trials, which therefore cannot be added to the first.
-        return self.pieces | {
-            name: again.with_tallies_of(self.pieces[name])
-            for name, again in self.fresh.items()
-            if again.margin.count > self.pieces[name].margin.count
-        }
-
-    def appraised(self, tolerance: float | None) -> Appraisal:
-        trials = self.best_measured()
-        return self.appraisal or Appraisal(
-            effects={name: trial.margin for name, trial in trials.items()},
-            taken={name: trial.taken for name, trial in trials.items()},
-            decks=self.kinds,
-            twins={},
-            tolerance=tolerance or 1,
-        )
 
 
 def break_even(

@@ -51,9 +51,9 @@ def components_report(
     evidence: ComponentsEvidence, game: GameReport, info: ScenarioInfo, *, has_one_network: bool
 ) -> Report:
     report = new_report("what is each piece worth?", game, info, checked=has_other_players(evidence.checks))
-    names, appraisal = piece_names(info), evidence.appraised(game.measures.tolerance)
+    names, appraisal = piece_names(info), evidence.appraisal
     report.basis["The method"] = measure_text(appraisal.tolerance, game)
-    trials = evidence.best_measured()
+    trials = evidence.pieces | evidence.pooled
     doubts = price_doubts(evidence, appraisal, names, has_one_network=has_one_network)
     table = [
         _row(name, names[name], trials[name], evidence, appraisal, doubts) for name in ranked_pieces(trials)

@@ -92,7 +92,7 @@ def seat_scores(rows: Rows) -> list[Sample]:
 
 
 def score_sources(rows: Rows, game: GameMeasures, info: ScenarioInfo) -> Sources:
-    edges = {name: each - each.mean().over("game") for name, each in game.profile_in(rows).items()}
+    edges = {name: each - each.mean().over("game") for name, each in game.profile.items()}
     return Sources(openings=_by_seat(rows, game.openings(info)), profile=_by_seat(rows, edges))
 
 

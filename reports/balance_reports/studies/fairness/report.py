@@ -69,8 +69,10 @@ def add_sources(report: Report, setups: Setups, sources: Sources, game: GameRepo
     sections = []
     if sources.openings:
         sections.append(_openings(sources.openings))
-    if sources.profile:
-        sections.append(_profile(sources.profile, furthest_seat([setups.focus.seats])[0], game))
+    # A source in which the seats never differ, such as a handicap that is not in use, is left out.
+    profile = {name: seats for name, seats in sources.profile.items() if any(seat.squares for seat in seats)}
+    if profile:
+        sections.append(_profile(profile, furthest_seat([setups.focus.seats])[0], game))
     report.sections += sections
     if setups.focus.seats[0].count >= FEW_GAMES:
         report.findings += [f"{section.title}." for section in sections]

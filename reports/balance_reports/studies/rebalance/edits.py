@@ -100,7 +100,7 @@ def _mended(evidence: RebalanceEvidence) -> list[str]:
 
 
 def _harms(evidence: RebalanceEvidence, labels: Mapping[str, str]) -> list[str]:
-    """A run before format 6 kept such edits."""
+    """The evidence itself must clear each edit, whatever the search that chose it believed."""
     harms = {piece: harm_of([piece], [], evidence.own) for piece in _mended(evidence)}
     return [harm_text(harm, labels[piece]) for piece, harm in harms.items() if harm]
 

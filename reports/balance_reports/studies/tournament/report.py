@@ -49,7 +49,7 @@ def tournament_report(match: MatchEvidence, game: GameReport, info: ScenarioInfo
     _add_win_shares(report, ranked, beats, info, margin)
     _add_lineups(report, match, info.players)
     _add_match_ups(report, match, list(ranked), beats)
-    if match.entrants[0].profile:
+    if _sources(match):
         _add_profiles(report, match, list(ranked), game)
     return report
 
@@ -197,9 +197,16 @@ def _add_match_ups(
     report.sections.append(Section("match_ups", title, note, table, chart))
 
 
+def _sources(match: MatchEvidence) -> list[str]:
+    """A source from which nobody ever scores, such as a handicap that is not in use, is left out."""
+    profiles = [entrant.profile for entrant in match.entrants]
+    return [key for key in profiles[0] if any(profile[key].squares for profile in profiles)]
+
+
 def _add_profiles(report: Report, match: MatchEvidence, ranked: list[str], game: GameReport) -> None:
     found = {
-        entrant.name: {key: one.mean() for key, one in entrant.profile.items()} for entrant in match.entrants
+        entrant.name: {key: entrant.profile[key].mean() for key in _sources(match)}
+        for entrant in match.entrants
     }
     profiles = {name: found[name] for name in ranked}
     table = [{"strategy": name, **profile} for name, profile in profiles.items()]

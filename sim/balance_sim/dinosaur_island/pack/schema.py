@@ -86,7 +86,6 @@ FaceText = Annotated[str, AfterValidator(_face)]
 class AbilityRow(Piece):
     """A piece that can have an ability. Some tables also have a column for a common kind of clause."""
 
-    since_format_2: ClassVar[tuple[str, ...]] = ("ability",)
     is_twist: ClassVar[bool] = False
     mistaken_columns: ClassVar[Mapping[str, str]] = {
         column: f"Write it in the column ability, as '{column}: ...'"
@@ -94,10 +93,6 @@ class AbilityRow(Piece):
     }
 
     ability: str = ""
-
-    @classmethod
-    def holds_notes(cls, cells: Iterable[str]) -> bool:
-        return not any(":" in cell for cell in cells)
 
     @field_validator("ability")
     @classmethod

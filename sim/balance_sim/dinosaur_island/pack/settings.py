@@ -1,7 +1,7 @@
 """The settings of a Dinosaur Island pack, as a designer writes them."""
 
 import re
-from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, get_type_hints
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, TypeAdapter, ValidationError
 
@@ -43,7 +43,7 @@ def _one_or_list(values: tuple[Any, ...]) -> Any:
 BySeat = Annotated[
     tuple[T, ...], Field(min_length=1, max_length=MAX_PLAYERS), LIST, PlainSerializer(_one_or_list)
 ]
-# Format 1 reads `10,0` as one number with a decimal comma.
+# `10,0` is one number with a decimal comma, and not a list for two seats.
 _DECIMAL_COMMA = BeforeValidator(lambda value: [value] if re.fullmatch(r"\$?\d+,0+", str(value)) else value)
 Signed = Annotated[Whole, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 ByRow = Annotated[tuple[Amount, ...], Field(min_length=1, max_length=MAX_ROWS), LIST]
@@ -80,10 +80,10 @@ class ChangeableSettings(Model):
     row_prices: ByRow
     paddock_prices: Annotated[tuple[Amount, ...], Field(max_length=MAX_PRICES), LIST]
     security_prices: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=MAX_PRICES), LIST]
-    turn_order: Annotated[Literal["score", "fixed", "rotate"], from_text(normalize)] = "score"
-    research_order: Order = "forward"
-    market_order: Order = "forward"
-    order_rounds: Annotated[int | str, PlainValidator(_order_rounds)] = ALL_ROUNDS
+    turn_order: Annotated[Literal["score", "fixed", "rotate"], from_text(normalize)]
+    research_order: Order
+    market_order: Order
+    order_rounds: Annotated[int | str, PlainValidator(_order_rounds)]
 
 
 def changeable_value(name: str, text: str) -> Any:
@@ -96,11 +96,6 @@ def changeable_value(name: str, text: str) -> Any:
 
 
 class Settings(Rules, ChangeableSettings):
-    since_format_2: ClassVar[tuple[str, ...]] = (
-        *("start_excitement", "start_recipe", "final_points", "face_up_recipes"),
-        *("turn_order", "research_order", "market_order", "order_rounds"),
-    )
-
     # One amount is seat 1's, with the step added for each later seat; several are one for each seat.
     start_money: Annotated[tuple[Amount, ...], Field(min_length=1, max_length=MAX_PLAYERS), LIST]
     start_money_step: Signed
@@ -111,9 +106,9 @@ class Settings(Rules, ChangeableSettings):
     start_advanced_dna: Annotated[BySeat[Stored], _DECIMAL_COMMA]
     start_basic_storage: Annotated[BySeat[Stored], _DECIMAL_COMMA]
     start_advanced_storage: Annotated[BySeat[Stored], _DECIMAL_COMMA]
-    start_excitement: BySeat[Amount] = (1,)
-    start_recipe: BySeat[StartRecipe] = ("none",)
-    final_points: BySeat[Signed] = (0,)
+    start_excitement: BySeat[Amount]
+    start_recipe: BySeat[StartRecipe]
+    final_points: BySeat[Signed]
     scientist_grades: Annotated[tuple[Grade, ...], Field(max_length=MAX_SCIENTISTS), LIST]
     row_basic_dna: ByRow
     row_advanced_dna: ByRow

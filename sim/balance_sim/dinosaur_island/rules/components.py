@@ -157,7 +157,7 @@ class Rules(Model):
     box_dinosaurs: Amount
     cold_storage_slots: Few
     special_face_grade: Grade
-    face_up_recipes: Annotated[Whole, Field(ge=1, le=MAX_ROWS)] = 1
+    face_up_recipes: Annotated[Whole, Field(ge=1, le=MAX_ROWS)]
     recipe_spaces: Annotated[Whole, Field(ge=1, le=MAX_PARK_SPACES)]
     new_paddock_size: Annotated[Whole, Field(ge=1, le=MAX_PRICES)]
     attraction_spaces: Annotated[Whole, Field(ge=1, le=MAX_PARK_SPACES)]

@@ -124,10 +124,10 @@ def _refuse_short_rows(
     """A cell left out moves the rest one column left, so a line may stop only before text or notes."""
     if not short:
         return
-    # An export puts newer columns after this one, so that a script can still add lines without them.
-    newer = names[names.index("estimated_columns") :] if "estimated_columns" in names else []
+    # The bookkeeping columns end with this one, and a line may leave out it and whatever follows.
+    trailing = names[names.index("estimated_columns") :] if "estimated_columns" in names else []
     values = {name for row in rows for name, cell in row.cells.items() if is_number(cell)}
-    values = (values | (columns.known - {*LABELS, *newer})) - set(columns.omissible)
+    values = (values | (columns.known - {*LABELS, *trailing})) - set(columns.omissible)
     needed = max((place + 1 for place, name in enumerate(names) if name in values), default=0)
     for line, length in short:
         if length < needed:

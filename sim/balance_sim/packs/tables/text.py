@@ -8,6 +8,7 @@ from typing import Any
 
 from balance_sim.core.errors import InputError, require, shortened, warn
 from balance_sim.packs.tables.files import MAX_BYTES, OLD_OFFICE_MARK, ZIP_MARK, SavedFile
+from balance_sim.packs.upgrades import strict_toml
 
 _CONTROLS = (*range(1, 9), *range(14, 28), 0x7F, 0x9B)  # A terminal would obey these in a card's name.
 _INVISIBLE = dict.fromkeys([*map(ord, "\ufeff\u200b\u200e\u200f\u2060\xad"), *_CONTROLS])
@@ -36,35 +37,17 @@ def tidied(text: str) -> str:
     return unicodedata.normalize("NFC", text).translate(_INVISIBLE).replace("\xa0", " ")
 
 
-# Reads TOML as people type it.
-
-# A string or a comment, to be left alone; or a value that TOML wants quoted, such as `Yes` or `$20`.
-_LOOSE_VALUE = re.compile(
-    r"""("(?:\\.|[^"\\\n])*"|'[^'\n]*'|#.*)|(?<=[=,\[]) *((?:true|false|yes|no)\b(?! *[=.])|\$[\d.]+)""",
-    re.IGNORECASE,
-)
-# Word processors curl the quotation marks and lengthen the minus sign.
-_TYPOGRAPHY = str.maketrans("“”‘’−–", "\"\"''--")  # noqa: RUF001
-
-
 def read_toml(path: Path | SavedFile) -> dict[str, Any]:
-    """A TOML file. One that is not valid as it stands is tried again with the usual slips mended."""
     text = read_text(path)
     try:
         try:
             return tomllib.loads(text)
         except tomllib.TOMLDecodeError:
-            return tomllib.loads(_LOOSE_VALUE.sub(_mended, text.translate(_TYPOGRAPHY)) + "\n")
+            return tomllib.loads(strict_toml(text))
     except tomllib.TOMLDecodeError as error:
         raise _not_toml(path, text, str(error)) from None
     except (ValueError, RecursionError):
         raise InputError(f"{path} holds a number or a list far too large to be right.") from None
-
-
-def _mended(match: re.Match[str]) -> str:
-    if match[1]:
-        return match[1]
-    return match[2].lower() if match[2].lower() in ("true", "false") else f'"{match[2]}"'
 
 
 def _not_toml(path: Path | SavedFile, text: str, error: str) -> InputError:

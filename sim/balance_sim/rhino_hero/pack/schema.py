@@ -61,12 +61,10 @@ class Doubt(Model):
 
 
 class Settings(Model):
-    since_format_2: ClassVar[tuple[str, ...]] = ("start_player",)
-
     hand_sizes: Annotated[tuple[HandSize, ...], LIST]
     walls: Annotated[Whole, Field(ge=WALL_MARKS, le=MAX_WALLS)]
     foundation: Foundation
-    start_player: Annotated[Literal["first", "lot"], from_text(normalize)] = "first"
+    start_player: Annotated[Literal["first", "lot"], from_text(normalize)]
     draw_roofs: Annotated[Whole, Field(ge=0, le=MAX_ROOFS)]
     clumsiness: Clumsiness
     towers_fall: Flag

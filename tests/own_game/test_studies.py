@@ -119,7 +119,7 @@ def test_a_package_registers_a_game(cli, tmp_path, monkeypatch):
     about = tmp_path / "site/pig_games-1.0.dist-info"
     about.mkdir(parents=True)
     (about / "METADATA").write_text("Metadata-Version: 2.1\nName: pig-games\nVersion: 1.0\n")
-    (about / "entry_points.txt").write_text("[balance.scenarios]\ngreedy-pig = pig_rules\n")
+    (about / "entry_points.txt").write_text("[balance.games]\ngreedy-pig = pig_rules\n")
     shutil.copy(PIG, about.parent / "pig_rules.py")
     monkeypatch.syspath_prepend(about.parent)
     assert "greedy-pig" in [each["id"] for each in cli("list", "games", "--json").json]

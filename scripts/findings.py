@@ -35,7 +35,7 @@ class Entry:
     study: str
     options: dict[str, Any] = field(default_factory=dict)
     chart: str = ""
-    note: str = ""  # what the figures mean; none of its own, which would go stale
+    note: str = ""  # The note says what the figures mean. It quotes none, since they would go stale.
 
 
 ENTRIES = {
@@ -72,19 +72,19 @@ ENTRIES = {
 
 
 def seats_table(summary: dict[str, Any]) -> str:
-    """Each seat's win share with each change."""
+    """A Markdown table of each seat's win share with each change."""
     changes = summary["changes"]
-    seats = [f"seat {each['seat']}" for each in changes[0]["seats"]]
+    seats = [f"seat {seat['seat']}" for seat in changes[0]["seats"]]
     lines = [f"| with | {' | '.join(seats)} | seat 1's change |", "|---|" + "--:|" * (len(seats) + 1)]
     for change in changes:
-        shares = " | ".join(_percent(each["win_share"], ".1f", "%") for each in change["seats"])
+        shares = " | ".join(_percent(seat["win_share"], ".1f", "%") for seat in change["seats"])
         moved = _percent(change["seats"][0]["win_share_change"], "+.1f", "")
         lines.append(f"| {change['name']} | {shares} | {moved} |")
     return "\n".join(lines)
 
 
 def checks_table(checks: dict[str, Any]) -> str:
-    """The headline figure, by who played."""
+    """A Markdown table of the headline figure, by who played."""
     effects = {"balanced": checks["effect"]}
     effects |= {name: checks[name]["effect"] for name in ("novice", "expert") if checks.get(name)}
     is_share = any(word in checks["headline"] for word in ("share", "rate"))
@@ -99,8 +99,10 @@ def checks_table(checks: dict[str, Any]) -> str:
 
 
 def edits_table(result: balance.Result) -> str:
-    """Each edited card against its deck, in VP, for `balanced` and for the adapted network."""
-    cards = {each["id"]: each for each in result.tables["cards"].to_dict("records")}
+    """A Markdown table of each edited card against its deck, in VP, for `balanced` and for the adapted
+    network.
+    """
+    cards = {card["id"]: card for card in result.tables["cards"].to_dict("records")}
     lines = ["| card | edit | VP against its deck: `balanced` | adapted `learned` |", "|---|---|--:|--:|"]
     for edit in result.tables["edits"].to_dict("records"):
         card = cards[edit["key"].split(".")[1]]
@@ -128,7 +130,7 @@ def section(name: str, entry: Entry, runs: Path) -> str:
         balance.report(folder) if folder.exists() else getattr(balance, entry.study)(**options, out=folder)
     )
     said = (finding for finding in result.findings if _SAID_IN_THE_OPENING not in finding)
-    findings = (textwrap.fill(f"- {each}", _WIDTH, subsequent_indent="  ") for each in said)
+    findings = (textwrap.fill(f"- {finding}", _WIDTH, subsequent_indent="  ") for finding in said)
     parts = [
         f"## {entry.heading}",
         f"`{command_line(entry.study, **options)}`",

@@ -24,7 +24,7 @@ from balance_strategies.roster import DEFAULT, EXPERT, LEARNED
 
 app = typer.Typer(add_completion=False)
 
-_SEED = 20_261_225  # which no training uses
+_SEED = 20_261_225  # No training uses this seed.
 _CHUNKS = 20
 _EXPANSION = Path(__file__).parents[1] / "examples/dinosaur-island/night-safari"
 
@@ -44,9 +44,9 @@ def play(scenario: Scenario, seeds: int) -> Any:
 
 
 def alone(scenario: Scenario, strategy: str, rival: str, seeds: int) -> str:
-    """Its wins over every seat. The unit of the interval is the seed."""
+    """The win share of a lone strategy among rivals, over every seat. Each seed is one observation."""
     seats = range(scenario.players)
-    tables = (scenario.played_by([strategy if each == seat else rival for each in seats]) for seat in seats)
+    tables = (scenario.played_by([strategy if other == seat else rival for other in seats]) for seat in seats)
     shares = [play(table, seeds)["seats"]["win_share"][:, seat] for seat, table in enumerate(tables)]
     return shown(Sample.of_values(np.mean(shares, axis=0)).share())
 
@@ -61,8 +61,8 @@ def wins(seeds: int = 3000) -> None:
     setups["3 players, long, Night Safari"] = island(pack=_EXPANSION)
     setups["3 players, long, snake order"] = island(set=["research_order=snake", "market_order=snake"])
     for name, scenario in setups.items():
-        found = (alone(scenario, each, DEFAULT, seeds) for each in (LEARNED, EXPERT))
-        tables = (play(scenario.played_by(each), seeds // 3) for each in (LEARNED, EXPERT))
+        found = (alone(scenario, strategy, DEFAULT, seeds) for strategy in (LEARNED, EXPERT))
+        tables = (play(scenario.played_by(strategy), seeds // 3) for strategy in (LEARNED, EXPERT))
         stalled = (f"{table['reached_limit'].mean():.1%}" for table in tables)
         print(
             f"| {name} | {1 / scenario.players:.1%} | {' | '.join(found)} | {', '.join(stalled)} |",
@@ -74,7 +74,7 @@ def wins(seeds: int = 3000) -> None:
         print(f"solo, {strategy}:", shown(Sample.of_values(scores).mean()), flush=True)
     for players in (2, 3, 4, 5):
         scenario = ScenarioOptions("rhino-hero", players).scenario()
-        found = (alone(scenario, each, DEFAULT, 20 * seeds) for each in (LEARNED, EXPERT))
+        found = (alone(scenario, strategy, DEFAULT, 20 * seeds) for strategy in (LEARNED, EXPERT))
         print(f"| Rhino Hero, {players} players | {1 / players:.1%} | {' | '.join(found)} |", flush=True)
 
 
@@ -85,24 +85,26 @@ def search(seeds: int = 200) -> None:
 
 @app.command()
 def cost(laps: int = 9) -> None:
-    """Of a whole table, on one thread. They are timed in turn, so a change in the machine hits all."""
+    """Time whole tables of each strategy on one thread.
+
+    They take turns, so a change in the machine's speed hits all.
+    """
     for name, scenario, games in (
         ("Dinosaur Island, 3 players, long", island(), 3000),
         ("Rhino Hero, 3 players", ScenarioOptions("rhino-hero").scenario(), 300_000),
     ):
         counts = {DEFAULT: games, LEARNED: games // 5, EXPERT: games // 25}
-        engines = {each: Engine(scenario.played_by(each)) for each in counts}
-        times: dict[str, list[float]] = {each: [] for each in counts}
+        engines = {strategy: Engine(scenario.played_by(strategy)) for strategy in counts}
+        times: dict[str, list[float]] = {strategy: [] for strategy in counts}
         for lap in range(laps):
-            for each, count in counts.items():
+            for strategy, count in counts.items():
                 start = time.perf_counter()
-                engines[each].play(_SEED, 1 + lap * count, count)
-                times[each].append((time.perf_counter() - start) / count)
-        for each in counts:
-            ratio = median(np.divide(times[each], times[DEFAULT]))
-            print(
-                f"{name}, {each}: {1 / median(times[each]):,.0f} games a second, {ratio:.1f} times {DEFAULT}"
-            )
+                engines[strategy].play(_SEED, 1 + lap * count, count)
+                times[strategy].append((time.perf_counter() - start) / count)
+        for strategy in counts:
+            ratio = median(np.divide(times[strategy], times[DEFAULT]))
+            rate = 1 / median(times[strategy])
+            print(f"{name}, {strategy}: {rate:,.0f} games a second, {ratio:.1f} times {DEFAULT}")
 
 
 if __name__ == "__main__":

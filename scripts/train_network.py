@@ -1,8 +1,7 @@
 """Rebuilds a game's shipped network by self-play, from random weights.
 
-    python scripts/train_network.py dinosaur-island FOLDER
-
-The folder holds a checkpoint, from which the same command goes on, and the network as it stands.
+Run it as `python scripts/train_network.py dinosaur-island FOLDER`. The folder holds the network so far, and a
+checkpoint from which the same command continues.
 """
 
 import time
@@ -30,18 +29,18 @@ from balance_strategies.roster import DEFAULT
 from balance_strategies.training.learner import Learner, random_weights
 
 _STEPS_PER_CHECKPOINT = 200
-_VARIED_SHARE = 0.5  # of the games
-_JOBS_PER_PACK = 40  # since making a pack takes as long as playing a job
+_VARIED_SHARE = 0.5  # This share of the games is played on varied packs.
+_JOBS_PER_PACK = 40  # A pack serves many jobs, since making one takes as long as playing a job.
 _PACKS_IN_USE = 32
 
 
 @dataclass(frozen=True)
 class Recipe:
     schedule: Schedule
-    setups: list[dict[str, Any]]  # drawn evenly
+    setups: list[dict[str, Any]]  # Each job draws one set-up, all equally likely.
     edits: Callable[[Random, Pack], list[str]]
-    first_changes: tuple[str, ...] = ()  # for the steps before the first checkpoint
-    sparring_share: float = 0  # of the games, in which the network sits alone among heuristics
+    first_changes: tuple[str, ...] = ()  # These apply to the steps before the first checkpoint.
+    sparring_share: float = 0  # In this share of the games, the network sits alone among heuristics.
 
 
 RECIPES = {
@@ -57,7 +56,7 @@ RECIPES = {
             {"players": 3, "objectives": "long"},
         ],
         dinosaur_island_edits,
-        ("round_limit=7",),  # or a network that has learnt nothing would play 20 rounds
+        ("round_limit=7",),  # Otherwise a network that has learnt nothing would play 20 rounds.
         sparring_share=0.5,
     ),
     "rhino-hero": Recipe(
@@ -101,7 +100,7 @@ class Scenarios:
         players = options.pop("players")
         while True:
             edits = changes if pack is None else self._recipe.edits(rng, self._base.pack)
-            with suppress(*([] if pack is None else [InputError])):  # some edits do not go together
+            with suppress(*([] if pack is None else [InputError])):  # Some edits do not go together.
                 return ScenarioOptions(
                     self._base.game.name, players, set=edits, game_options=options
                 ).scenario()

@@ -25,30 +25,34 @@ from balance_strategies.core.weights import meanings
 from balance_strategies.roster import DEFAULT, Strategy
 
 Floats = NDArray[np.float64]
-Changes = Mapping[str, float]  # to the weights of `balanced`
+Changes = Mapping[str, float]  # Changes apply to the weights of `balanced`.
 
 MAX_WEIGHTS = 8
 _PLAYERS = 3
 _SCREEN_SEED, _CHOICE_SEED, _PROOF_SEED, _MEASURE_SEED = 101, 102, 103, 104
-_PROBES = 2000  # each played with its opposite
+_PROBES = 2000  # Each probe is also played with its signs reversed.
 _PROBE_GAMES, _CHOICE_GAMES, _PROOF_GAMES, _MEASURE_GAMES = 24, 3600, 18_000, 12_000
 _STALL_GAMES = 1000
-_PROBE_STEP = 0.07  # of a weight's range
-_STEPS = (0.12, 0.25, 0.4)  # likewise
-_CLEAR_GAIN = 2.5  # standard errors; more than the usual two, since many weights are tried
-_TRAIT_KEPT = 0.9  # so that no weight helps by undoing the style
-_EMPTY_EXHIBITS = 0.02  # of games: the gamble can pay, but people who know the game seldom take it
-_MORE_STALLS = 0.01  # of games in which every seat plays the style
+_PROBE_STEP = 0.07  # This and `_STEPS` are fractions of a weight's range.
+_STEPS = (0.12, 0.25, 0.4)
+# A gain must exceed this many standard errors, rather than two, since many weights are tried.
+_CLEAR_GAIN = 2.5
+_TRAIT_KEPT = 0.9  # This much of the trait must remain, so that no weight helps by undoing the style.
+# At most this share of games may have an empty exhibit. The gamble can pay, but people who know the game
+# seldom take it.
+_EMPTY_EXHIBITS = 0.02
+_MORE_STALLS = 0.01  # When every seat plays the style, the share of games that stall may rise by this much.
 
 
 @dataclass(frozen=True)
 class Style:
     defining: Changes
-    trait: Callable[[NDArray[Any]], NDArray[Any]] | None = None  # none if no other weight could undo it
-    tries: int = 12  # of the screened weights; more for a style that is far from balanced
+    # A style needs no trait if no other weight could undo it.
+    trait: Callable[[NDArray[Any]], NDArray[Any]] | None = None
+    tries: int = 12  # This many screened weights are tried. A style that is far from balanced needs more.
 
 
-# Only these can be written. The other files under `styles/` are frozen.
+# Only these styles can be written. The other files under `styles/` are frozen.
 STYLES = {
     "herbivores": Style({"shun_carnivores": 200}, tries=48),
     "carnivores": Style({"shun_herbivores": 200}),
@@ -76,7 +80,7 @@ class Games:
     """One strategy's games against `balanced`. Two sets on the same seed pair up game by game."""
 
     parks: NDArray[Any]
-    rewards: Floats  # these follow the margin, and so say more of a few games than wins do
+    rewards: Floats  # Rewards follow the margin, so they say more about a few games than wins do.
 
     @property
     def wins(self) -> Floats:
@@ -84,10 +88,10 @@ class Games:
 
 
 def against_balanced(strategy: Strategy, seed: int, games: int, first_game: int = 1) -> Games:
-    parks, rewards, each = [], [], games // _PLAYERS
+    parks, rewards, per_seat = [], [], games // _PLAYERS
     for seat in range(_PLAYERS):
         seats = [strategy if other == seat else BALANCED for other in range(_PLAYERS)]
-        results = Engine(SCENARIO.seated(seats)).play(seed, first_game + seat * each, each)
+        results = Engine(SCENARIO.seated(seats)).play(seed, first_game + seat * per_seat, per_seat)
         parks.append(results["seats"][:, seat])
         rewards.append(results["rewards"][:, seat])
     return Games(np.concatenate(parks), np.concatenate(rewards))
@@ -103,12 +107,15 @@ def round_values(name: str, direction: float) -> list[float]:
     low, high = MEANINGS[name].low, MEANINGS[name].high
     digits = -math.floor(math.log10((high - low) / 10))
     values = {min(high, max(low, round(moved(name, direction * step), digits))) for step in _STEPS}
-    least_move = _PROBE_STEP * (high - low)
-    return sorted(value for value in values if direction * (value - BALANCED.weights[name]) >= least_move)
+    min_move = _PROBE_STEP * (high - low)
+    return sorted(value for value in values if direction * (value - BALANCED.weights[name]) >= min_move)
 
 
 def shortlist(style: Style) -> list[tuple[str, list[float]]]:
-    """The most promising weights, with values to try. A probe moves them all, so each game informs each."""
+    """The most promising weights, with values to try.
+
+    A probe moves all weights at once, so every game informs them all.
+    """
     names = [name for name, meaning in MEANINGS.items() if meaning.tuned and not meaning.solo]
     names = [name for name in names if name not in style.defining]
     start, random = BALANCED.with_weights(style.defining), np.random.default_rng(_SCREEN_SEED)
@@ -140,18 +147,18 @@ class Search:
         self._strategy = BALANCED.with_weights(style.defining)
         self._choice = against_balanced(self._strategy, _CHOICE_SEED, _CHOICE_GAMES)
         self._proof = against_balanced(self._strategy, _PROOF_SEED, _PROOF_GAMES)
-        self._most_stalls = stalls(self._strategy) + _MORE_STALLS
-        self._least_trait = 0.0
+        self._max_stalls = stalls(self._strategy) + _MORE_STALLS
+        self._min_trait = 0.0
         if style.trait:
             usual = style.trait(against_balanced(BALANCED, _PROOF_SEED, _PROOF_GAMES).parks).mean()
-            self._least_trait = usual + _TRAIT_KEPT * (style.trait(self._proof.parks).mean() - usual)
+            self._min_trait = usual + _TRAIT_KEPT * (style.trait(self._proof.parks).mean() - usual)
 
     @property
     def is_full(self) -> bool:
         return len(self.style.defining) + len(self.helping) >= MAX_WEIGHTS
 
     def attempt(self, name: str, values: list[float]) -> str:
-        """Keeps the best of the values if it helps, and says what came of it."""
+        """Keep the best of the values if it helps, and return a line on the outcome."""
         choices = {
             value: against_balanced(self._strategy.with_weights({name: value}), _CHOICE_SEED, _CHOICE_GAMES)
             for value in values
@@ -159,7 +166,7 @@ class Search:
         fitting = [value for value in values if self._is_in_character(choices[value])]
         if not fitting:
             return f"{name}: out of character"
-        value = max(fitting, key=lambda each: choices[each].rewards.mean())
+        value = max(fitting, key=lambda candidate: choices[candidate].rewards.mean())
         if choices[value].rewards.mean() <= self._choice.rewards.mean():
             return f"{name}: no better"
         strategy = self._strategy.with_weights({name: value})
@@ -168,7 +175,7 @@ class Search:
         tried = f"{name} = {value:g} gains {in_points(gain.mean())} points"
         if gain.average <= _CLEAR_GAIN * gain.error:
             return f"{tried}: not clear"
-        if not self._is_in_character(proof) or stalls(strategy) > self._most_stalls:
+        if not self._is_in_character(proof) or stalls(strategy) > self._max_stalls:
             return f"{tried}: out of character, or stalls"
         self.helping[name] = value
         self._strategy, self._choice, self._proof = strategy, choices[value], proof
@@ -177,7 +184,7 @@ class Search:
     def _is_in_character(self, played: Games) -> bool:
         if (played.parks["empty_exhibits"] > 0).mean() > _EMPTY_EXHIBITS:
             return False
-        return self.style.trait is None or bool(self.style.trait(played.parks).mean() >= self._least_trait)
+        return self.style.trait is None or bool(self.style.trait(played.parks).mean() >= self._min_trait)
 
 
 def in_points(share: Estimate) -> str:

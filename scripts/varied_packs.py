@@ -7,12 +7,12 @@ from balance_sim.dinosaur_island.pack.abilities import CLASSES_OF_EVENT, RIVAL_E
 from balance_sim.dinosaur_island.rules.clauses import FIRST_EVENT, Count, When
 from balance_sim.packs.model import Pack
 
-Edits = Iterator[str]  # as `--set` takes them
+Edits = Iterator[str]  # Each edit is written as `--set` takes it.
 
 _SEATS = 4
 _ORDERS = ("forward", "reverse", "snake")
 _RECIPES = ("herbivore", "small_carnivore", "large_carnivore")
-# Each word with the most that one clause gives of it.
+# Each word has the largest amount that one clause may give.
 _GAINS = {
     "money": 4, "points": 3, "basic_dna": 3, "advanced_dna": 1, "blue": 2, "green": 1, "storage": 2,
     "security": 1, "paddock": 1, "excitement": 2,

@@ -1,1 +1,1 @@
-"""Options, the user's files and progress: what every layer uses."""
+"""The basics that every layer uses: options, the user's files, threads and progress output."""

@@ -1,4 +1,4 @@
-"""Writing files so that none is left half-written, and none of the user's is overwritten."""
+"""Writes files so that none is left half-written, and none of the user's is overwritten."""
 
 import json
 import os
@@ -13,7 +13,10 @@ _FOLDERS_SYNCED = 3
 
 
 def write_whole(path: Path, content: bytes, *, durable: bool = False) -> None:
-    """The file takes its name only once it is complete. `durable` holds that through a power cut."""
+    """Write a file atomically: it takes its name only once it is complete.
+
+    With `durable`, it is also synced to the disk, so that this holds through a power cut.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}{_PARTIAL}")
     try:
@@ -33,9 +36,12 @@ def write_whole(path: Path, content: bytes, *, durable: bool = False) -> None:
 
 
 def _sync_names(path: Path) -> None:
-    """A file's name is in its folder, and a new folder's in the one above."""
+    """Sync the folders above a file.
+
+    A file's name is stored in its folder, and a new folder's in its parent.
+    """
     for folder in path.absolute().parents[:_FOLDERS_SYNCED]:
-        with suppress(OSError):  # Windows cannot open a folder
+        with suppress(OSError):  # Windows cannot open a folder.
             descriptor = os.open(folder, os.O_RDONLY)
             try:
                 os.fsync(descriptor)
@@ -44,7 +50,7 @@ def _sync_names(path: Path) -> None:
 
 
 def remove_partial_files(folder: Path) -> None:
-    """Those that a killed process left."""
+    """Remove the half-written files that a killed process left behind."""
     for path in folder.rglob(f".*.[0-9]*{_PARTIAL}"):
         path.unlink(missing_ok=True)
 
@@ -55,7 +61,7 @@ def json_bytes(content: Any) -> bytes:
 
 def empty_folder(path: Path, advice: str, *, but_for: str = "") -> Path:
     require(path.is_dir() or not path.exists(), f"{path} is a file. {advice}")
-    if path.is_dir() and any(each.name != but_for for each in path.iterdir()):
+    if path.is_dir() and any(entry.name != but_for for entry in path.iterdir()):
         raise InputError(f"{path} already holds other files, which will not be overwritten. {advice}")
     path.mkdir(parents=True, exist_ok=True)
     return path

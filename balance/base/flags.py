@@ -7,9 +7,11 @@ from enum import Enum, StrEnum, auto
 from pathlib import Path
 from typing import Any
 
+DEFAULT_GAME = "dinosaur-island"
+
 
 class Panel(StrEnum):
-    """The headings of `--help`."""
+    """The headings under which `--help` groups the options."""
 
     SETUP = "The set-up"
     GAMES = "The games"
@@ -32,18 +34,17 @@ class Flag:
     help: str
     panel: Panel = Panel.SETUP
     keyword: str = ""
-    kind: type = str  # The command line reads its value as this.
-    repeats: bool = False  # Each time that it is given adds an entry to a list.
-    adds_up: bool = False  # It holds a list with commas, to which a repeat adds.
-    is_ordered: bool = False  # The order of its values changes the games.
-    is_argument: bool = False  # It has no flag before it.
+    kind: type = str  # The command line reads the value as this type.
+    repeats: bool = False  # Each use of the flag adds an entry to a list.
+    adds_up: bool = False  # The value is a comma-separated list, which a repeated flag extends.
+    is_ordered: bool = False  # The order of the values changes the games.
+    is_argument: bool = False  # The value is positional, with no flag before it.
     is_required: bool = False
-    is_stored: bool = True  # A run records it, since it decides what is played or reported.
+    is_stored: bool = True  # A run records the option, since it decides what is played or reported.
     files: Files | None = None
-    choices: tuple[str, ...] = ()  # The shell offers these.
+    choices: tuple[str, ...] = ()  # Shell completion offers these values.
 
 
-DEFAULT_GAME = "dinosaur-island"
 JSON = Flag("", "Print JSON and nothing else.", Panel.OUTPUT, "json")
 TRUST = Flag(
     "", "Run the Python that is stored in a run without asking.", Panel.OUTPUT, "trust", is_stored=False
@@ -67,6 +68,6 @@ def command_line(command: str, *arguments: Any, **options: Any) -> str:
 
 
 def _quoted(word: str) -> str:
-    """Windows' prompt knows only double quotes."""
+    """Quote a word for the shell. Windows' command prompt understands only double quotes."""
     quoted = shlex.quote(word)
     return f'"{word}"' if os.name == "nt" and quoted != word else quoted

@@ -1,7 +1,7 @@
-"""What a study reads besides its options.
+"""The user's files that a study reads: packs, strategies and logs.
 
-A run keeps what it used of each file, so that it can be resumed when the file changes. Runs are sent on to
-other people, so it keeps nothing else of the file, and knows it by its name alone, without its folders.
+A run keeps what it used of each file, so that it can be resumed after the file has changed. Runs are sent on
+to other people, so a run keeps nothing else of the file, and records its name without its folders.
 """
 
 import csv
@@ -36,18 +36,26 @@ _STRATEGY = re.compile(rf"((?:^|,)\s*(?:{WITH_LOOK_AHEAD}\s*)?)([^,]*[^,\s])", r
 
 @dataclass
 class Inputs:
-    """Notes each of the user's files as it is read; or in a resumed run, gives the run's copy of it."""
+    """Records each of the user's files as it is read.
 
-    resumed: Path | None = None  # the run's folder
-    places: dict[str, str] = field(default_factory=dict)  # for each file's name, its place in the run
-    copies: dict[str, bytes] = field(default_factory=dict)  # what the run will keep, by place
-    game: Any = None  # the `GameSource` of a user's game, which is read only once
-    notices: list[str] = field(default_factory=list)  # of what was supplied and is not used, so far
-    _paths: dict[str, Path] = field(default_factory=dict)  # by the names that `short_name` gave
-    _settings: dict[str, dict[str, Setting]] = field(default_factory=dict)  # that each pack changed, by place
+    In a resumed run, it supplies the run's copy instead.
+    """
+
+    resumed: Path | None = None  # This is the folder of the run that is being resumed.
+    # This maps each file's name to the path of its copy inside the run.
+    places: dict[str, str] = field(default_factory=dict)
+    # These are the contents that the run will keep, by their path inside the run.
+    copies: dict[str, bytes] = field(default_factory=dict)
+    game: Any = None  # This caches the `GameSource` of a user's game, which is read only once.
+    # These warnings name what the user supplied and the study has not used.
+    notices: list[str] = field(default_factory=list)
+    # This maps each name that `short_name` returned to the real path.
+    _paths: dict[str, Path] = field(default_factory=dict)
+    # These are the settings that each pack changed, by the folder of the pack's copy.
+    _settings: dict[str, dict[str, Setting]] = field(default_factory=dict)
 
     def short_name(self, given: str) -> str:
-        """The name by which the study and its run know a file. No two files get the same."""
+        """The name by which the study and its run refer to a file. No two files get the same name."""
         path = user_path(given, "A file that you named")
         if self.resumed or not path.exists():
             return given
@@ -56,14 +64,17 @@ class Inputs:
         return next(name for name in names if self._paths.setdefault(name, path).samefile(path))
 
     def without_folders(self, text: str) -> str:
-        """A message about the user's files, without the folders that they are in."""
+        """Strip the folders of the user's files from a message."""
         folders = {str(path.parent).rstrip(os.sep) + os.sep for path in self._paths.values()}
         for folder in sorted(folders, key=len, reverse=True):
             text = re.sub(rf"(?<!\S){re.escape(folder)}", "", text)
         return text
 
     def path_of(self, name: str | Path) -> Path:
-        """Where to read a file. A resumed run's options may be anyone's, so it reads only its own copies."""
+        """The path from which to read a file.
+
+        A resumed run may come from anyone, so it may read only its own copies.
+        """
         key = Path(name).as_posix()
         if not self.resumed:
             return self._paths.get(key) or user_path(name, "A file that you named")
@@ -72,7 +83,10 @@ class Inputs:
         return self.resumed / self.places[key]
 
     def strategy_file(self, name: str | Path) -> Path:
-        """Where to read a strategy. The run keeps its file, and those beside it that it imports."""
+        """The path from which to read a strategy.
+
+        The run keeps that file, and the neighbouring files that it imports.
+        """
         path = self.path_of(name)
         if not self.resumed and path.is_file():
             folder = self._folder_for(name, path.name)
@@ -85,7 +99,8 @@ class Inputs:
         pack = lay_over(schema, base, self.path_of(name))
         if not self.resumed:
             folder = self._folder_for(name)
-            # Both --pack and --with may lay one pack over others, and it may change other settings in each.
+            # Both --pack and --with may lay the same pack over others, and it may change different settings
+            # each time.
             settings = self._settings.setdefault(folder, {})
             settings |= {key: entry for key, entry in pack.entries.items() if entry != base.entries[key]}
             self.copies[f"{folder}/{SETTINGS_FILE}"] = settings_file(settings)
@@ -95,7 +110,7 @@ class Inputs:
         return pack
 
     def log(self, name: str | Path, read: Callable[[Path], Log]) -> Log:
-        """A log of real games. The run keeps the rows and columns that were read."""
+        """Read a log of real games. The run keeps the rows and columns that were read."""
         log = read(self.path_of(name))
         if not self.resumed:
             file = f"{Path(name).stem}.csv"

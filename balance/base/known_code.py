@@ -1,7 +1,8 @@
-"""The door through which a user's Python passes before it runs.
+"""Decides whether a user's Python may run.
 
 Python has all the rights of whoever runs it, and a run may come from anyone. So code is refused unless it is
-known: the user named its file, or agreed to it, now or earlier. It is known by the hash of its text.
+known: the user named its file, or agreed to run it, now or earlier. Code is recognised by the hash of its
+text.
 """
 
 import hashlib
@@ -15,12 +16,12 @@ from balance_sim.core.errors import InputError, shortened
 INPUTS = "inputs"  # A run keeps its copies of the user's files in this folder.
 MANIFEST = "run.json"
 
-# The marks on the disk may be impossible to write, and this process must still play its user's files.
+# Known hashes are kept in memory too, since the marker files on disk may be impossible to write.
 _known_here: set[str] = set()
 
 
 class UntrustedCodeError(InputError):
-    """Some Python is neither the user's own nor agreed to, so it was not run."""
+    """Raised instead of running Python that the user neither wrote nor agreed to run."""
 
 
 def _digest(code: str) -> str:
@@ -38,7 +39,7 @@ def is_known(code: str) -> bool:
 
 
 def require_known(file: str, code: str) -> None:
-    """Every place that executes a user's file calls this first."""
+    """Refuse code that is not known. Every place that executes a user's file calls this first."""
     if not is_known(code):
         raise UntrustedCodeError(
             f"{shortened(file)} is Python from a run, which you have not run before. Nothing was run."
@@ -57,7 +58,10 @@ def remember(code: str) -> None:
 
 
 def admit(path: Path, code: str) -> None:
-    """Naming a file is consent to run it, unless it is a run's copy, which a report's commands name."""
+    """Allow a file that the user named, since naming it is consent to run it.
+
+    A run's copy of a file is the exception, because the user may only have pasted a command from its report.
+    """
     folders = path.absolute().parents
     run = next(
         (folder.parent for folder in folders if folder.name == INPUTS and _is_run(folder.parent)), None

@@ -25,7 +25,10 @@ _SINGLE = (str, PathLike, Number)
 def checked(
     needed: str, accepts: Callable[[Any], object], read: Callable[[Any, str], Any]
 ) -> BeforeValidator:
-    """Refuses a value of the wrong kind. `read` takes any other, with the option's flag for its errors."""
+    """A validator that refuses any value for which `accepts` is false, saying that the option needs `needed`.
+
+    `read` converts an accepted value. It is also given the option's flag, for its own errors.
+    """
 
     def validate(value: Any, info: ValidationInfo) -> Any:
         flag = flag_name(info.field_name or "")
@@ -40,7 +43,7 @@ def is_single(value: Any) -> bool:
 
 
 def is_listed(value: Any, kinds: Any = str | PathLike) -> bool:
-    """Whether it is one such value, or lists of them."""
+    """Whether the value is of one of `kinds`, or is a list, possibly nested, of such values."""
     if isinstance(value, (*_SINGLE, bytes, Mapping)) or not isinstance(value, Iterable):
         return isinstance(value, kinds)
     return all(is_listed(item, kinds) for item in value)
@@ -103,7 +106,7 @@ ChangeList = Annotated[
     checked("'KEY=VALUE', a list of those, or a dict", _is_changes, lambda value, _: change_list(value)),
 ]
 
-# These are options that several studies have, but not all.
+# The following options belong to several studies, but not to all.
 Margin = Annotated[
     float,
     checked("a number", _is_number, _margin),
@@ -125,12 +128,16 @@ _output_flag = partial(Flag, panel=Panel.OUTPUT, is_stored=False)
 
 
 class StudyOptions(BaseModel):
-    """The options that studies share. A game's own, such as a starting hand, are the model's extras."""
+    """The options that studies share.
+
+    Those of one game, such as a starting hand, are the model's extra fields.
+    """
 
     model_config = ConfigDict(frozen=True, extra="allow", defer_build=True)
 
     example: ClassVar[dict[str, Any]] = {}  # The help shows a command with these options.
-    without: ClassVar[tuple[str, ...]] = ()  # The study does not take these shared options, or a game's.
+    # The study does not take the shared or game options that are named here.
+    without: ClassVar[tuple[str, ...]] = ()
 
     game: Annotated[NameOrPath, Flag("NAME", "A shipped game's name, or your own game's .py file.")] = (
         DEFAULT_GAME
@@ -221,7 +228,10 @@ class StudyOptions(BaseModel):
 
     @classmethod
     def read(cls, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Self:
-        """The options as they were passed, or as a run recorded them. None stands for the default."""
+        """Validate the options as they were passed, or as a run recorded them.
+
+        None stands for the default.
+        """
         flags, given = cls.flags(), {name: value for name, value in keywords.items() if value is not None}
         for value in arguments:
             require(
@@ -270,7 +280,10 @@ class StudyOptions(BaseModel):
 
 
 def _as_list(value: Any) -> Any:
-    """Any collection as a list, since an iterator can be read only once. A set has no order, so is sorted."""
+    """Convert any collection to a list, since an iterator can be read only once.
+
+    A set has no order, so it is sorted.
+    """
     if isinstance(value, (*_SINGLE, bytes, Mapping)) or not isinstance(value, Iterable):
         return value
     items = [_as_list(item) for item in value]
@@ -278,7 +291,7 @@ def _as_list(value: Any) -> Any:
 
 
 def _as_typed(value: Any) -> Any:
-    """A game's option as JSON and the command line can hold it."""
+    """Convert the value of a game's option to a form that JSON and the command line can hold."""
     if isinstance(value, list):
         return ",".join(map(str, value)) or "none"
     return value if type(value) in (bool, int, float) else _text_of(value)

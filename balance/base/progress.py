@@ -1,4 +1,4 @@
-"""What a run says while it works. All of it goes to standard error."""
+"""Messages and the progress bar of a run. All of them go to standard error."""
 
 import os
 import sys
@@ -13,16 +13,14 @@ from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn
 from rich.progress import Progress as Bar
 
-# Lets a command show a run's findings before its charts and replays are made.
+# A command sets this listener in order to show a run's findings before its charts and replays are made.
 
-Listener = Callable[[str, dict[str, Any]], None]  # of a report's title and its summary
+Listener = Callable[[str, dict[str, Any]], None]  # It takes a report's title and its summary.
 
 on_findings: ContextVar[Listener] = ContextVar("on_findings", default=lambda title, summary: None)
 
 
-# What a run says while it works. All of it goes to standard error.
-
-_LINE_EVERY = 15.0  # seconds, where there is no terminal to draw a bar on
+_SECONDS_PER_LINE = 15.0  # Without a terminal to draw a bar on, progress is printed as a line this often.
 
 
 def duration(seconds: float) -> str:
@@ -34,13 +32,13 @@ def duration(seconds: float) -> str:
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        """With nobody reading, as after `| head`, the run still goes on to its report."""
+        """Go quiet when nobody is reading, as after `| head`, so that the run still writes its report."""
         self.quiet = True
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 class Progress:
-    """Messages, and one bar for a whole study."""
+    """Prints a study's messages, and draws one progress bar for the whole study."""
 
     def __init__(self, quiet: bool = False) -> None:
         self._console = _Console(stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False)
@@ -54,7 +52,7 @@ class Progress:
         self._expected = self._done = self._last_line = 0.0
         self._started = 0.0
         self.games = self.games_found = 0
-        self.seconds = 0.0  # of play
+        self.seconds = 0.0  # This counts only the time spent playing.
 
     def say(self, text: str) -> None:
         self._console.print(text, soft_wrap=True)
@@ -72,7 +70,7 @@ class Progress:
             self.say(f"Played {self.games:,} games in {self.seconds:.1f} s, {rate:,.0f} games a second.")
 
     def expect(self, work: float) -> None:
-        """How much there is to do in all, in the unit that `played` counts in."""
+        """Set the total amount of work, in the unit that `played` counts in."""
         self._expected = work
 
     @contextmanager
@@ -85,7 +83,7 @@ class Progress:
             self.seconds += time.perf_counter() - self._started
 
     def found(self, games: int, work: float) -> None:
-        """Games that an earlier, stopped call played."""
+        """Count games that an earlier, stopped call played, and take their work off the total."""
         self.games_found += games
         self._expected -= work
 
@@ -96,6 +94,6 @@ class Progress:
         part = min(1.0, self._done / max(self._expected, self._done))
         text = f"{self.games / seconds:,.0f} games a second, {duration(seconds * (1 - part) / part)} left"
         self._bar.update(self._task, completed=part, description=text)
-        if not self._live and seconds - self._last_line >= _LINE_EVERY and part < 1:
+        if not self._live and seconds - self._last_line >= _SECONDS_PER_LINE and part < 1:
             self._last_line = seconds
             self.say(f"{part:.0%} played, {text}")

@@ -1,4 +1,4 @@
-"""Calls that may never return, made so that the caller can give up on them."""
+"""Runs calls that may never return, in threads that the caller can give up on."""
 
 import ctypes
 import os
@@ -11,21 +11,21 @@ from typing import TypeVar
 from balance_sim.core.errors import InputError
 from balance_sim.packs.tables.values import decimal_number
 
-Done = TypeVar("Done")
+T = TypeVar("Done")
 
 STUCK_VARIABLE = "BALANCE_STUCK_SECONDS"
 _STUCK_SECONDS = 20
-_LOOK_EVERY = 0.2  # seconds
+_POLL_SECONDS = 0.2
 _abandoned: list[threading.Thread] = []
 
 
 class StuckError(Exception):
-    """Its message says for how long, and what to do."""
+    """Raised when a call makes no progress. The message says for how long, and what to do."""
 
 
-def in_background(call: Callable[[], Done]) -> tuple[Future[Done], threading.Thread]:
-    """Unlike a pool's thread, this one does not keep the process from ending."""
-    future: Future[Done] = Future()
+def in_background(call: Callable[[], T]) -> tuple[Future[T], threading.Thread]:
+    """Start the call in a daemon thread. A pool's thread would keep the process from ending."""
+    future: Future[T] = Future()
 
     def run() -> None:
         try:
@@ -38,21 +38,23 @@ def in_background(call: Callable[[], Done]) -> tuple[Future[Done], threading.Thr
     return future, thread
 
 
-def unless_stuck(call: Callable[[], Done], progress: Callable[[], object] = lambda: None) -> Done:
-    """The call's result, unless what `progress` gives stays the same for too long."""
-    patience = _patience()
+def unless_stuck(call: Callable[[], T], progress: Callable[[], object] = lambda: None) -> T:
+    """Return the call's result, or raise `StuckError` if the value of `progress()` stays the same for too
+    long.
+    """
+    timeout = _timeout()
     future, thread = in_background(call)
     last, since = progress(), time.monotonic()
-    while not wait([future], _LOOK_EVERY).done:
+    while not wait([future], _POLL_SECONDS).done:
         if (now := progress()) != last:
             last, since = now, time.monotonic()
-        elif time.monotonic() - since > patience:
+        elif time.monotonic() - since > timeout:
             _abandon(thread)
-            raise StuckError(f"for {patience:g} s. If it is only slow, set {STUCK_VARIABLE} higher")
+            raise StuckError(f"for {timeout:g} s. If it is only slow, set {STUCK_VARIABLE} higher")
     return future.result()
 
 
-def _patience() -> float:
+def _timeout() -> float:
     given = os.environ.get(STUCK_VARIABLE) or str(_STUCK_SECONDS)
     try:
         return decimal_number(given)
@@ -61,7 +63,10 @@ def _patience() -> float:
 
 
 def _abandon(thread: threading.Thread) -> None:
-    """Plain Python stops at its next line. Compiled code cannot be stopped, and ends with the process."""
+    """Ask a thread to exit.
+
+    Plain Python stops at its next line, but compiled code runs until the process ends.
+    """
     _abandoned.append(thread)
     ctypes.pythonapi.PyThreadState_SetAsyncExc(
         ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit)

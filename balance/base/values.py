@@ -16,17 +16,17 @@ Count = int | float | str
 Changes = str | Sequence[str] | Mapping[str, Any]
 Names = str | Path | Sequence[str | Path]
 
-USUAL_MARGIN = 2  # points of win share
+USUAL_MARGIN = 2  # The unit is percentage points of win share.
 MAX_GAMES = 10**12
 _MAX_SEED = 2**63 - 1
-_FRESH_SEEDS = 10**9  # short enough to read out and retype
+_FRESH_SEEDS = 10**9  # A fresh seed is short enough to read out and retype.
 _MAX_THREADS = 1024
-_SMALLEST, _LARGEST = 1e-9, 1e6  # of a number that is squared, or divided by
+_MIN_POSITIVE, _MAX_POSITIVE = 1e-9, 1e6  # Within these limits, a number is safe to square or to divide by.
 _SUFFIXES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 
 
 def game_count(count: Count, option: str = "--games") -> int:
-    """`100000`, `100k`, `1e6` and `1,000,000` all work."""
+    """Parse a number of games, such as `100000`, `100k`, `1e6` or `1,000,000`."""
     text = re.sub(r"(?<=\d)[,_ ](?=\d{3}(?!\d))", "", str(count).strip().lower())
     if isinstance(count, str) and (dotted := re.fullmatch(r"([1-9]\d{0,2})(\.\d{3})+", text)):
         raise InputError(
@@ -42,7 +42,7 @@ def game_count(count: Count, option: str = "--games") -> int:
 
 
 def round_down(count: float) -> int:
-    """To two figures, and no fewer than the two games that an interval needs."""
+    """Round a number of games down to two significant figures, but not below the 2 that intervals need."""
     digits = str(max(2, int(count)))
     return int(digits[:2].ljust(len(digits), "0"))
 
@@ -64,22 +64,24 @@ def thread_count(threads: int | None) -> int:
 
 
 def positive(value: float, option: str) -> float:
-    if not _SMALLEST <= value <= _LARGEST:
-        raise InputError(f"{option} needs a number above 0, from {_SMALLEST:g} to {_LARGEST:g}, not {value}.")
+    if not _MIN_POSITIVE <= value <= _MAX_POSITIVE:
+        raise InputError(
+            f"{option} needs a number above 0, from {_MIN_POSITIVE:g} to {_MAX_POSITIVE:g}, not {value}."
+        )
     return value
 
 
 def margin_share(points: float) -> float:
-    if not _SMALLEST <= points < 100:
+    if not _MIN_POSITIVE <= points < 100:
         raise InputError(
-            f"--margin is in points of win share, above 0 and below 100, and at least {_SMALLEST:g}, "
+            f"--margin is in points of win share, above 0 and below 100, and at least {_MIN_POSITIVE:g}, "
             f"not {points}."
         )
     return points / 100
 
 
 def percentage(value: float | str, option: str) -> float:
-    """`50%`, `50` and `0.5` are all a half."""
+    """Parse a share. `50%`, `50` and `0.5` all mean a half."""
     text = str(value).strip()
     try:
         number = decimal_number(text.removesuffix("%"))
@@ -92,12 +94,12 @@ def percentage(value: float | str, option: str) -> float:
 
 
 def share_reach(share: float, games: int) -> str:
-    """How sharply that many games give a share, for a plan."""
+    """The rough margin of error of a share over that many games, as text for a plan."""
     return f"±{min(50, 200 * math.sqrt(share * (1 - share) / games)):.2g} points"
 
 
 def user_path(given: Any, what: str) -> Path:
-    """`what` names it in an error."""
+    """Validate a path that the user gave, and expand its `~`. `what` names the path in an error."""
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"{what} needs a path, not {shortened(repr(given))}.")
     try:
@@ -120,8 +122,8 @@ def user_path(given: Any, what: str) -> Path:
 
 
 def names(listed: Names) -> list[str]:
-    each = listed.split(",") if isinstance(listed, str) else [listed] if isinstance(listed, Path) else listed
-    return [name.as_posix() if isinstance(name, Path) else str(name).strip() for name in each]
+    items = listed.split(",") if isinstance(listed, str) else [listed] if isinstance(listed, Path) else listed
+    return [name.as_posix() if isinstance(name, Path) else str(name).strip() for name in items]
 
 
 def change_list(changes: Changes) -> list[str]:

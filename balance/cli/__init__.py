@@ -19,25 +19,27 @@ from balance.runs.studies import STUDIES
 from balance_reports.page.drawing_process import drawing_pool
 from balance_sim.core.errors import InputError, collected
 
-_SELDOM = 200_000  # objects between collections; imports make a million, and no garbage
+_GC_THRESHOLD = (
+    200_000  # Imports create a million objects and no garbage, so the collector should seldom run.
+)
 
 
 def main() -> None:
     arguments = sys.argv[1:]
-    gc.set_threshold(_SELDOM)
+    gc.set_threshold(_GC_THRESHOLD)
     with drawing_pool(thread_count(None)) if _makes_a_report(arguments) else nullcontext():
         code = run(arguments)
-    gc.freeze()  # or the exit would search every imported object for cycles
+    gc.freeze()  # Otherwise the exit would search every imported object for cycles.
     if code == INTERRUPTED or any_abandoned():
-        # A usual exit would wait for threads that cannot be stopped in compiled code. They write nothing.
+        # A normal exit would wait for threads that are stuck in compiled code. Those threads write nothing.
         sys.stderr.flush()
         os._exit(code)
     sys.exit(code)
 
 
 def _makes_a_report(arguments: list[str]) -> bool:
-    is_such = bool(arguments) and arguments[0] in (*STUDIES, "resume", "report")
-    return is_such and {"--help", "-h", "--dry-run"}.isdisjoint(arguments)
+    is_reporting_command = bool(arguments) and arguments[0] in (*STUDIES, "resume", "report")
+    return is_reporting_command and {"--help", "-h", "--dry-run"}.isdisjoint(arguments)
 
 
 def run(arguments: list[str]) -> int:
@@ -46,7 +48,8 @@ def run(arguments: list[str]) -> int:
         # A Korean card name must not stop a run whose output goes to a Western code page.
         with suppress(AttributeError):
             stream.reconfigure(errors=NEAREST_ASCII)  # type: ignore[union-attr]
-    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # with no home it complains, and then copes
+    # Matplotlib complains if there is no home folder, but works without one.
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
     try:
         # The shell asks for completions with no arguments, and may want those of any command.
         asked = None if "_BALANCE_COMPLETE" in os.environ else next(iter(arguments), "")
@@ -67,7 +70,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _users_options(arguments: list[str]) -> tuple[Flag, ...]:
-    """Those of a user's game, which must be read before the rest of the command can be."""
+    """The options of a user's game, which must be known before the rest of the command can be parsed."""
     words = [
         part
         for argument in arguments
@@ -78,7 +81,8 @@ def _users_options(arguments: list[str]) -> tuple[Flag, ...]:
         return ()
     from balance.scenarios.registry import game_named, is_registered  # slow to import
 
-    with collected(), redirect_stdout(sys.stderr):  # The study reads it again, and gives the same notices.
+    # The study reads the game again and gives the same notices, so these are dropped.
+    with collected(), redirect_stdout(sys.stderr):
         return () if is_registered(named[-1]) else game_named(named[-1]).options
 
 

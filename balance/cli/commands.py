@@ -1,4 +1,4 @@
-"""The commands. Each passes the options that were given to a Python function."""
+"""Builds the command line. Each command passes the options that were given to a Python function."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -17,11 +17,6 @@ from balance.cli import printing
 from balance.runs.studies import STUDIES, Study
 from balance_sim.core.errors import warn
 
-
-def _argument(keyword: str, value: str, text: str, *, is_required: bool = True) -> Flag:
-    return Flag(value, text, keyword=keyword, is_argument=True, is_required=is_required)
-
-
 _SCENARIO = Flag("NAME", "Which of a study's scenarios. Default: its first.", Panel.GAMES, "scenario")
 _WHERE = Flag(
     "CONDITION",
@@ -30,11 +25,17 @@ _WHERE = Flag(
     "where",
 )
 _HTML = Flag("FILE", "Write a page on which to watch the game.", Panel.OUTPUT, "html")
-_RUN_FOLDER = _argument("run", "RUN", "The run's folder, its name, or 'last'.")
 _GROUPS = {
     "pack": ("Let me edit the cards; are my edits valid?", "export my-box"),
     "game": ("Start me a game of my own; is it sound?", "new my-game"),
 }
+
+
+def _argument(keyword: str, value: str, text: str, *, is_required: bool = True) -> Flag:
+    return Flag(value, text, keyword=keyword, is_argument=True, is_required=is_required)
+
+
+_RUN_FOLDER = _argument("run", "RUN", "The run's folder, its name, or 'last'.")
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,9 @@ class _Command:
     question: str
     example: str
     parameters: Sequence[Flag | str]  # A keyword stands for the studies' option of that name.
-    function_at: str  # It is named as "module:name", and imported only when the command runs.
-    show: Callable[[Any, bool], None] = printing.show_result  # It takes the result, and whether as JSON.
+    function_at: str  # The function is named as "module:name", and imported only when the command runs.
+    # This prints the result, as JSON if its second argument is true.
+    show: Callable[[Any, bool], None] = printing.show_result
 
     @cached_property
     def flags(self) -> list[Flag]:
@@ -64,17 +66,17 @@ class _Command:
         arguments = [value for keyword in listed for value in given.pop(keyword, ())]
         listening = on_findings.set(partial(_show_findings, sys.stdout, as_json))
         try:
-            with redirect_stdout(sys.stderr):  # a user's code may print
+            with redirect_stdout(sys.stderr):  # A user's code may print.
                 result = resolve_name(self.function_at)(*arguments, **given)
             self.show(result, as_json)
-        except KeyboardInterrupt as stop:  # which Typer would swallow, with what it has to say
+        except KeyboardInterrupt as stop:  # Typer would swallow the interrupt, and the notes that it carries.
             raise typer.Exit(printing.complain("Stopped.", printing.INTERRUPTED, stop)) from None
         finally:
             on_findings.reset(listening)
 
 
 def _show_findings(stream: TextIO, as_json: bool, title: str, summary: dict[str, Any]) -> None:
-    # With nobody reading, the report is still written.
+    # The report must still be written when nobody is reading the output.
     with redirect_stdout(stream), suppress(BrokenPipeError):
         if not as_json:
             printing.show_findings(title, summary)
@@ -85,7 +87,7 @@ def _takes_one(flag: Flag) -> bool:
 
 
 def _as_one(flag: Flag, values: list[Any]) -> Any:
-    """What an option comes to, however often it was given."""
+    """Reduce the values of an option that may have been repeated to one value."""
     if flag.adds_up:
         return ",".join(values)
     if len(set(values)) > 1:
@@ -202,8 +204,8 @@ def build_app(asked: str | None = None, users_options: Sequence[Flag] = ()) -> t
         name: typer.Typer(help=question, epilog=f"Example: balance {name} {example}")
         for name, (question, example) in _GROUPS.items()
     }
-    for name, each in groups.items():
-        app.add_typer(each, name=name)
+    for name, group_app in groups.items():
+        app.add_typer(group_app, name=name)
     for study in STUDIES.values():
         if asked in (None, study.name):
             _add(app, study.name, _study_command(study, users_options))
@@ -233,7 +235,8 @@ def _add(app: typer.Typer, name: str, command: _Command) -> None:
 
 def _parameter(flag: Flag) -> Parameter:
     kind: Any = flag.kind if flag.value else bool
-    if flag.repeats or _takes_one(flag):  # Typer would drop all but the last of an option that takes one.
+    # Typer would silently drop all but the last value of a repeated option.
+    if flag.repeats or _takes_one(flag):
         kind = list[kind]
     if flag.is_argument:
         declared = typer.Argument(metavar=flag.value, help=flag.help, show_default=False)

@@ -1,4 +1,4 @@
-"""What the commands print. Text from a user's pack is never read as markup or as terminal codes."""
+"""Prints the commands' results. Text from a user's pack is never read as markup or as terminal codes."""
 
 import codecs
 import json
@@ -15,12 +15,13 @@ if TYPE_CHECKING:
     from balance.runs.result import Result
     from balance.tools.replay import Replay
 
-MISTAKE, FAILURE, INTERRUPTED = 2, 1, 130  # exit codes
-_WIDEST, _LABEL_WIDTH = 110, 8
+MISTAKE, FAILURE, INTERRUPTED = 2, 1, 130  # These are the exit codes.
+_MAX_WIDTH, _LABEL_WIDTH = 110, 8
 _OPENING = ("answer", "advice", "trust")
 _BOLD, _PLAIN = "\x1b[1m", "\x1b[0m"
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-NEAREST_ASCII = "balance-nearest-ascii"  # what a stream does with a character that its code page lacks
+# This names the codec error handler for characters that a stream's code page lacks.
+NEAREST_ASCII = "balance-nearest-ascii"
 _SIGNS = {"−": "-", "–": "-", "—": "-", "±": "+/-", "×": "x", "→": "->", "≤": "<=", "≥": ">=", "·": "|"}
 
 
@@ -47,7 +48,10 @@ def _print_json(content: Any) -> None:
 
 
 def show_result(result: "Result", as_json: bool) -> None:
-    """A run's findings have been shown already, but a plan's have not."""
+    """Print where the report is, since its findings have been shown already.
+
+    For a dry run, print the plan.
+    """
     if as_json:
         _print_json(result.summary)
     elif result.folder:
@@ -76,12 +80,12 @@ def show_findings(title: str, summary: dict[str, Any]) -> None:
 
 
 def _print_item(label: str, text: str, bold: str) -> None:
-    """At a terminal it is wrapped, with its first words, `bold`, set so."""
+    """Print one item. At a terminal it is wrapped, and its first words, `bold`, are set in bold."""
     text = _safe(text)
     if not sys.stdout.isatty():
         print(f"{label}{text}")
         return
-    width = min(_WIDEST, shutil.get_terminal_size().columns)
+    width = min(_MAX_WIDTH, shutil.get_terminal_size().columns)
     if bold and "NO_COLOR" not in os.environ:
         text = f"{_BOLD}{text[: len(bold)]}{_PLAIN}{text[len(bold) :]}"
     print(

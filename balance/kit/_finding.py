@@ -33,14 +33,17 @@ def source_at(path: Path) -> GameSource:
             raise game.script.mistake(game.settings.fields[name].line, problem)
         try:
             tables[name] = [row.model_dump(mode="json") for row in read_rows(sources[name], model)]
-        except PackError as error:  # which would send the user to 'pack check', for a table that is no pack
+        # Its message would send the user to 'pack check', but this table is not in a pack.
+        except PackError as error:
             raise InputError("\n".join(error.problems)) from None
     return GameSource(file=path.name, code=code, tables=tables, constants=game.constants)
 
 
 def installed_games() -> dict[str, str]:
-    """The module of each game that a package registers, by its name."""
-    return {normalize(each.name).replace("_", "-"): each.module for each in entry_points(group=ENTRY_POINTS)}
+    """The module of each game that an installed package registers, by the game's name."""
+    return {
+        normalize(entry.name).replace("_", "-"): entry.module for entry in entry_points(group=ENTRY_POINTS)
+    }
 
 
 def installed_source(name: str) -> GameSource:

@@ -1,4 +1,8 @@
-"""The `GameSpec` of a user's game: its costs, figures, guide and handicaps, all derived from its file."""
+"""Derives the `GameSpec` of a user's game from its file.
+
+That includes its rough costs, which come from a few random games, its figures, the guide that `pack export`
+writes, and the handicap that `fairness` tries.
+"""
 
 import ast
 import json
@@ -44,44 +48,62 @@ if TYPE_CHECKING:
     from balance_reports.page.game import GameReport
 
 
-# Rough costs of a user's game, from what a few random games of it count.
-
-# In seconds: for a move, and for a line of the game's file.
-_COMPILED, _PLAIN = (12e-9, 0.6e-9), (12e-6, 0.25e-6)
-_A_VALUE, _AN_EXAMPLE = 0.8e-6, 6e-6  # by a network, and for it to learn from
-_A_VIEW, _A_CARD = 60e-9, 6e-9  # to deal the unseen cards again
-_AFFORDABLE = 250e-6  # a game may take this long before a study plays fewer by default
+# Each pair is the seconds for a move, and for a line of the game's file.
+_COMPILED_SECONDS, _PLAIN_SECONDS = (12e-9, 0.6e-9), (12e-6, 0.25e-6)
+_VALUE_SECONDS, _EXAMPLE_SECONDS = (
+    0.8e-6,
+    6e-6,
+)  # A network takes this long to value a position, and to learn from one.
+_DEAL_SECONDS, _CARD_SECONDS = (
+    60e-9,
+    6e-9,
+)  # Dealing the unseen cards again has a fixed cost, and a cost per card.
+_AFFORDABLE_SECONDS = 250e-6  # If a game takes longer than this, a study plays fewer games by default.
 _SIMULATE_SECONDS, _TUNING_SECONDS = 5, 100
 _MAX_TUNING_GAMES = 2_000_000
 
 probe_of = lru_cache(256)(probe)
 
+_TYPE_DESCRIPTIONS = {int: "a whole number", float: "a number", bool: "yes or no", str: "any text"}
+_STANDARD_COLUMNS = {
+    "id": "a word that no other row has; without this column, it is made from the name",
+    "name": "for reports; optional",
+    "copies": "how many there are; 1 if empty",
+}
+_MIN_REACH, _MAX_REACH = 12, 30
+_FIRST_STEPS = (1, 2, 5, -1, -3)
+HOW_TO_ADD = {
+    Part.PIECES: "Add a function marked @takes(Card), which gives the card that a move takes.",
+    Part.HANDICAP: 'Add HANDICAP = "start_coins", naming a PerSeat setting of which more is better.',
+    Part.STYLES: "Add a function marked @strategy.",
+    Part.NETWORK: "Its position has more fields than a network takes. Make its arrays smaller.",
+    Part.RANGES: "Write an estimated setting as 'goal: int = between(100, 80, 120)'.",
+}
+
 
 def costs_of(game: Definition, setup: Setup, *, plain: bool) -> Costs:
-    found, (a_move, a_line) = probe_of(game, setup), _PLAIN if plain else _COMPILED
-    at_random = (found.moves + 1) * a_move + found.lines * a_line
-    trying = found.choices * at_random / (found.moves + 1)  # every legal move, once
+    found, (per_move, per_line) = probe_of(game, setup), _PLAIN_SECONDS if plain else _COMPILED_SECONDS
+    at_random = (found.moves + 1) * per_move + found.lines * per_line
+    # This is the cost of trying every legal move once.
+    trying = found.choices * at_random / (found.moves + 1)
     cards = sum(row.copies for rows in setup.pack.tables.values() for row in rows)
-    trying += found.decisions * (_A_VIEW + cards * _A_CARD)
+    trying += found.decisions * (_DEAL_SECONDS + cards * _CARD_SECONDS)
     is_guided = any(strategy.name == GUIDE for strategy in game.functions.strategies)
     usual = at_random + (trying if is_guided else 0)
-    learned = at_random + 2 * trying + found.choices * _A_VALUE
+    learned = at_random + 2 * trying + found.choices * _VALUE_SECONDS
     return Costs(
         seconds_per_game=lambda _: usual,
         decisions_per_seat=max(1, round(found.decisions / setup.players)),
         searched_share=1,
         # Each halving tries every move that is left, which comes to about twice the moves in all.
         min_rollouts=0 if is_guided else 2 * found.choices / max(1, found.decisions),
-        patience=_AFFORDABLE / usual,
+        patience=_AFFORDABLE_SECONDS / usual,
         simulate_seconds=_SIMULATE_SECONDS,
         tuning_games=int(min(_MAX_TUNING_GAMES, _TUNING_SECONDS / (at_random + trying))),
         learned_factor=learned / usual,
         expert_factor=learned / usual,
-        training_factor=(learned + found.decisions * _AN_EXAMPLE) / usual,
+        training_factor=(learned + found.decisions * _EXAMPLE_SECONDS) / usual,
     )
-
-
-# The figures that a game's file names, as the reports take them.
 
 
 def figures_of(game: Definition) -> tuple[FigureInfo, ...]:
@@ -105,7 +127,7 @@ def _names(game: Definition, shape: Shape) -> dict[int, str]:
 
 
 def _returned(game: Definition, name: str) -> Shape:
-    """What a figure gives: by its annotation, or else by what each of its `return` lines has."""
+    """The shape of a figure's value, from its annotation, or else from its `return` statements."""
     script = game.script
     hint = script.names[name].__annotations__.get("return")
     if hint is not None:
@@ -149,16 +171,6 @@ def _shapes_of_field(game: Definition, name: str) -> list[Shape]:
     return [shape if shape.kind in (IntEnum, Seat, CARD) else Shape(float) for shape in shapes]
 
 
-# The guide that `pack export` writes for a user's game.
-
-_HOLDS = {int: "a whole number", float: "a number", bool: "yes or no", str: "any text"}
-_USUAL = {
-    "id": "a word that no other row has; without this column, it is made from the name",
-    "name": "for reports; optional",
-    "copies": "how many there are; 1 if empty",
-}
-
-
 def guide_of(game: Definition) -> str:
     lines = [
         f"# A pack of {game.title}",
@@ -171,27 +183,21 @@ def guide_of(game: Definition) -> str:
             lines += ["", f"## {table}.csv", "", "| column | holds |", "|---|---|"]
             lines += [
                 f"| `{name}` | {text} |"
-                for name, text in _USUAL.items()
+                for name, text in _STANDARD_COLUMNS.items()
                 if name not in field.shape.item.fields
             ]
             for name, column in field.shape.item.fields.items():
                 about = game.script.comment_on(column.line)
-                lines.append(f"| `{name}` | {_holds(column.shape)}{f': {about}' if about else ''} |")
+                lines.append(f"| `{name}` | {_describe_shape(column.shape)}{f': {about}' if about else ''} |")
     return "\n".join([*lines, ""])
 
 
-def _holds(shape: Shape) -> str:
+def _describe_shape(shape: Shape) -> str:
     if shape.kind is Array and shape.item:
-        return f"{shape.length} entries, each {_holds(shape.item)}"
+        return f"{shape.length} entries, each {_describe_shape(shape.item)}"
     if shape.kind is IntEnum:
-        return f"one of {', '.join(normalize(each.name) for each in shape.cls)}"
-    return _HOLDS.get(shape.kind, "a number for each seat")
-
-
-# The amounts that `fairness` tries, for a setting of a user's game that has one for each seat.
-
-_MIN_REACH, _MAX_REACH = 12, 30
-_FIRST_STEPS = (1, 2, 5, -1, -3)
+        return f"one of {', '.join(normalize(member.name) for member in shape.cls)}"
+    return _TYPE_DESCRIPTIONS.get(shape.kind, "a number for each seat")
 
 
 def handicap_of(key: str) -> Handicap:
@@ -203,7 +209,7 @@ def handicap_of(key: str) -> Handicap:
 
     def candidates(setup: Setup, _: Groups) -> NDArray[np.int64]:
         now = amounts(setup)
-        return np.array([tuple(each - now[0] for each in now), *rules_up_to(setup.players, reach(setup))])
+        return np.array([tuple(amount - now[0] for amount in now), *rules_up_to(setup.players, reach(setup))])
 
     return Handicap(
         lever=key,
@@ -220,17 +226,6 @@ def handicap_of(key: str) -> Handicap:
         step=2,
         gift=1,
     )
-
-
-# The `GameSpec` of a user's game.
-
-HOW_TO_ADD = {
-    Part.PIECES: "Add a function marked @takes(Card), which gives the card that a move takes.",
-    Part.HANDICAP: 'Add HANDICAP = "start_coins", naming a PerSeat setting of which more is better.',
-    Part.STYLES: "Add a function marked @strategy.",
-    Part.NETWORK: "Its position has more fields than a network takes. Make its arrays smaller.",
-    Part.RANGES: "Write an estimated setting as 'goal: int = between(100, 80, 120)'.",
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -286,7 +281,7 @@ def _spec(text: str) -> OwnSpec:
 
 
 def _choices(shape: Any) -> tuple[str, ...]:
-    return tuple(normalize(each.name) for each in shape.cls) if shape.kind is IntEnum else ()
+    return tuple(normalize(member.name) for member in shape.cls) if shape.kind is IntEnum else ()
 
 
 def _flag(game: Definition, name: str, choices: tuple[str, ...]) -> Flag:

@@ -1,4 +1,7 @@
-"""Reads `--with`: changes to a scenario, and sweeps of them."""
+"""Parses `--with`: changes to a scenario, and sweeps of them.
+
+A sweep is written as `0..4` or `-4..-2:0.5`, or as an entry of a list, as in `[5..9,5,5]`.
+"""
 
 import re
 from collections.abc import Sequence
@@ -19,31 +22,38 @@ from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
 from balance_strategies.roster import DEFAULT
 
-# Sweeps in a value of `--with`: `0..4`, `-4..-2:0.5`, or as entries of a list, `[5..9,5,5]`.
-
 MAX_CHANGES = 200
 _NUMBER = r"[+-]?\d{1,9}(?:\.\d{1,6})?"
 _ENTRY = re.compile(rf"({_NUMBER})(?: ?\.\. ?({_NUMBER})(?: ?: ?({_NUMBER}))?)?")
 _LIST = re.compile(rf"\[ *{_ENTRY.pattern}(?:[ ,]+{_ENTRY.pattern})*[ ,]*\]")
-_FIGURES = re.compile(r"[-+$\d.,: \[\]]+")
+_NUMERIC = re.compile(r"[-+$\d.,: \[\]]+")
+
+BASELINE = "baseline"  # This names the side of a comparison that has no change.
+_MAX_SWEPT = 2
+_MAX_NAME_LENGTH = 60
+_MAX_PLAYERS = 99  # This limit is for any game, and each game has a lower one of its own.
+# No key contains a colon or a comparison, so `if money >= 6` and `once: a=1` continue the previous value.
+_STARTS_PART = re.compile(r"[^=:<>!]*=")
+_NAMED = re.compile(r"([^=]*):([^=:<>!]*=.*)", re.DOTALL)
+_AXES = {"": "{}", "+": "added to {}", "-": "taken from {}"}
 
 
 @dataclass(frozen=True)
 class Sweep:
     values: list[str]
-    entry: int | None  # its place in a list, from 1
+    entry: int | None  # This is the sweep's place in a list, from 1, or None if the value is not a list.
 
 
-def is_figures(value: str) -> bool:
-    """Whether it is made of numbers, lists and sweeps alone, with no word."""
-    return bool(_FIGURES.fullmatch(value))
+def is_numeric(value: str) -> bool:
+    """Whether the value holds only numbers, lists and sweeps, and no words."""
+    return bool(_NUMERIC.fullmatch(value))
 
 
 def sweeps_in(value: str, where: str) -> list[Sweep]:
     is_list = bool(_LIST.fullmatch(value))
     if not is_list and not _ENTRY.fullmatch(value):
         require(
-            not (is_figures(value) and ".." in value),
+            not (is_numeric(value) and ".." in value),
             f"{where}: write a sweep as 0..4 or 0..2:0.5, and a list with one as [5..9,5,5].",
         )
         return []
@@ -54,7 +64,7 @@ def sweeps_in(value: str, where: str) -> list[Sweep]:
     ]
 
 
-def filled(value: str, chosen: Sequence[str]) -> str:
+def fill_sweeps(value: str, chosen: Sequence[str]) -> str:
     """The value, with a number in place of each of its sweeps."""
     numbers = iter(chosen)
     return _ENTRY.sub(lambda entry: next(numbers) if entry[2] else entry[0], value) if chosen else value
@@ -69,21 +79,9 @@ def _values(sweep: re.Match[str], where: str) -> list[str]:
     return [f"{value.normalize():f}" for value in values]
 
 
-# Reads `--with`: changes to a scenario, and sweeps of them.
-
-BASELINE = "baseline"  # the name of the side with no change
-_MAX_SWEPT = 2
-_LONGEST_NAME = 60
-_MAX_PLAYERS = 99  # of any game; each has its own limit too
-# No key has a colon or a comparison, so `if money >= 6` and `once: a=1` carry on a value.
-_STARTS_PART = re.compile(r"[^=:<>!]*=")
-_NAMED = re.compile(r"([^=]*):([^=:<>!]*=.*)", re.DOTALL)
-_AXES = {"": "{}", "+": "added to {}", "-": "taken from {}"}
-
-
-class Part(NamedTuple):
+class Assignment(NamedTuple):
     key: str
-    sign: str  # `+` or `-` for a step, or else empty
+    sign: str  # This is `+` or `-` for an increment, and otherwise empty.
     value: str
 
     def __str__(self) -> str:
@@ -92,16 +90,16 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Change:
-    parts: tuple[Part, ...]
-    swept: tuple[str, ...] = ()  # what each sweep moves, as a chart's axis names it
-    at: tuple[float, ...] = ()  # the values of the sweeps
+    parts: tuple[Assignment, ...]
+    swept: tuple[str, ...] = ()  # These say what each sweep varies, as a chart's axis names it.
+    at: tuple[float, ...] = ()  # These are the values that the sweeps take in this change.
     given_name: str = ""
 
     @property
     def name(self) -> str:
-        """The user's, with the values of any sweeps; or else the change as it is written."""
+        """The name that the user gave, with the values of any sweeps, or else the change as it is written."""
         if self.given_name and self.at:
-            return f"{self.given_name} ({', '.join(f'{each:g}' for each in self.at)})"
+            return f"{self.given_name} ({', '.join(f'{value:g}' for value in self.at)})"
         return self.given_name or str(self)
 
     def __str__(self) -> str:
@@ -118,7 +116,7 @@ class Change:
             raise InputError(f"--with {shortened(str(self))}: {problem}") from None
 
     def _applied(self, scenario: Scenario, given: ScenarioOptions) -> Scenario:
-        # Another game's option is refused as such, unless this game has a setting of that name.
+        # Another game's option is refused as an option, unless this game has a setting of that name.
         own_keys = {option.keyword for option in options_of(scenario.game)}
         game_keys = own_keys | ({option.keyword for option in game_options()} - scenario.pack.entries.keys())
         keys = ("players", "strategy", "pack", *game_keys)
@@ -140,18 +138,21 @@ class Change:
         return changed.played_by(own["strategy"].value, given.inputs, plain=given.plain_python)
 
 
-def _value(part: Part, present: Any) -> Any:
+def _value(part: Assignment, present: Any) -> Any:
     if not part.sign:
         return part.value
     where = place_of(str(part))
     return parse_increment(part.sign, part.value, where).applied_to(present, where)
 
 
-def _option(game: GameSpec, setup: Setup, part: Part) -> Any:
-    """An option that is the game's handicap steps from each seat's amount, whether it was given or not."""
+def _option(game: GameSpec, setup: Setup, part: Assignment) -> Any:
+    """The new value of a game's option.
+
+    If the option is the game's handicap, an increment applies to each seat's amount, even a default one.
+    """
     name = normalize(part.key)
     playable = name in setup.options and setup.players in game.rules.players
-    if not part.sign or not playable:  # the scenario refuses what cannot be played
+    if not part.sign or not playable:  # The scenario will refuse a set-up that cannot be played.
         return part.value
     if game.handicap and game.handicap.key == name:
         return _value(part, list(game.handicap.amounts(setup)))
@@ -175,21 +176,26 @@ def _name_and_rest(text: str, where: str) -> tuple[str, str]:
     if not named:
         return "", text
     name = " ".join(named[1].split())
-    require(0 < len(name) <= _LONGEST_NAME, f"{where}: a name has from 1 to {_LONGEST_NAME} characters.")
+    require(
+        0 < len(name) <= _MAX_NAME_LENGTH, f"{where}: a name has from 1 to {_MAX_NAME_LENGTH} characters."
+    )
     require(name.lower() != BASELINE, f"{where}: '{BASELINE}' names the side with no change. Choose another.")
     return name, named[2]
 
 
-def _parts(text: str, where: str) -> list[Part]:
-    """A semicolon ends a value only where a key follows it, since a value in words may hold some."""
-    parts: list[Part] = []
+def _parts(text: str, where: str) -> list[Assignment]:
+    """Split a change into assignments.
+
+    A value may hold semicolons, so one ends it only where a key follows.
+    """
+    parts: list[Assignment] = []
     unreadable = f"{where}: write it as KEY=VALUE."
     for piece in filter(str.strip, text.split(";")):
         if _STARTS_PART.match(piece):
             left, _, value = piece.partition("=")
-            parts.append(Part(*key_and_sign(left), value))
+            parts.append(Assignment(*key_and_sign(left), value))
         else:
-            require(bool(parts) and not is_figures(parts[-1].value), unreadable)
+            require(bool(parts) and not is_numeric(parts[-1].value), unreadable)
             parts[-1] = parts[-1]._replace(value=f"{parts[-1].value};{piece}")
     require(bool(parts) and all(part.key for part in parts), unreadable)
     return [part._replace(value=part.value.strip()) for part in parts]
@@ -201,7 +207,7 @@ def _expanded(text: str) -> list[Change]:
     parts = _parts(rest, where)
     for part in parts:
         require(
-            sum(normalize(each.key) == normalize(part.key) for each in parts) == 1,
+            sum(normalize(other.key) == normalize(part.key) for other in parts) == 1,
             f"{where}: {shortened(part.key)} is given twice. Repeat --with for rival changes.",
         )
     sweeps = {part: sweeps_in(part.value, where) for part in parts}
@@ -211,7 +217,7 @@ def _expanded(text: str) -> list[Change]:
     return [
         Change(
             tuple(
-                part._replace(value=filled(part.value, numbers))
+                part._replace(value=fill_sweeps(part.value, numbers))
                 for part, numbers in zip(parts, chosen, strict=True)
             ),
             axes,
@@ -222,5 +228,5 @@ def _expanded(text: str) -> list[Change]:
     ]
 
 
-def _axis(part: Part, sweep: Sweep) -> str:
+def _axis(part: Assignment, sweep: Sweep) -> str:
     return _AXES[part.sign].format(f"entry {sweep.entry} of {part.key}" if sweep.entry else part.key)

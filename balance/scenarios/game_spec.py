@@ -1,4 +1,7 @@
-"""All that the shared code knows of a game, so that it never has to ask which one it has."""
+"""`GameSpec`, which holds all that the shared code knows of a game, and the types of its fields.
+
+The shared code reads the spec, so it never has to ask which game it has.
+"""
 
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -24,52 +27,50 @@ if TYPE_CHECKING:
     from balance_reports.page.game import GameReport
 
 
-# A game that a user wrote, as a run stores it and as it travels to a cluster.
+# `GameSource` is a game that a user wrote, as a run stores it and as it travels to a cluster.
+
+Amounts = tuple[int, ...]
+Groups = tuple[int, ...]  # Each seat has the first seat, from 0, whose player is like its own.
+_MAX_CANDIDATES = 200_000
+_PARTS = 4  # In a rule that rises evenly, the step between seats is a multiple of one over this.
 
 
 class GameSource(Model):
-    file: str = Field(pattern=r"^[^/\\]+$")  # its name
+    file: str = Field(pattern=r"^[^/\\]+$")  # This is the file's name, without its folder.
     code: str
-    tables: dict[str, list[dict[str, Any]]]  # the rows of those beside it
+    tables: dict[str, list[dict[str, Any]]]  # These are the rows of the tables that lie beside the file.
     constants: str = Field(
         "", exclude_if=lambda digest: not digest
-    )  # a digest of what it took from elsewhere
-    plain: bool = False  # whether it runs uncompiled
-
-
-# What a game offers for levelling its seats: amounts for each seat, such as money, and house rules.
-
-Amounts = tuple[int, ...]
-Groups = tuple[int, ...]  # by seat: the first seat, from 0, whose player is like its own
-
-_MAX_CANDIDATES = 200_000
-_PARTS = 4  # of a step, in a rule that rises evenly
+    )  # This is a digest of the values that the file took from elsewhere.
+    plain: bool = False  # The game runs uncompiled.
 
 
 @dataclass(frozen=True)
 class Handicap:
-    lever: str  # for --lever
-    key: str  # for --set, and in summary.json
+    lever: str  # This is the handicap's name for --lever.
+    key: str  # This is its name for --set, and in summary.json.
     noun: str
-    form: str  # of one amount
-    searched: str  # a sentence on what is tried
+    form: str  # This is the format string for one amount.
+    searched: str  # This sentence says which rules are tried.
     amounts: Callable[[Setup], Sequence[int]]
-    # The rules that may be picked, each as what every seat gets over seat 1's present amount.
+    # These are the rules that may be picked. Each lists what every seat gets over seat 1's present amount.
     candidates: Callable[[Setup, Groups], NDArray[np.int64]]
-    # Of a game's first handicap, those to begin with. If they are all the candidates, none is guessed at.
+    # The search starts with these rules of a game's first handicap. If they are all the candidates, every
+    # rule is played and none is predicted.
     first_tries: Callable[[Setup, Groups], list[Amounts]] = lambda setup, groups: []
-    step: int = 1  # an amount that shifts a seat's wins a good deal
-    most: int = 10**9  # that a seat can have
-    gift: int = 0  # how much to give a seat in order to price one unit; 0 for not at all
-    traits: Callable[[Setup], Sequence[Hashable]] | None = None  # by seat: how its player differs from others
+    step: int = 1  # This amount shifts a seat's wins a good deal.
+    most: int = 10**9  # No seat can have more than this amount.
+    gift: int = 0  # A seat is given this much in order to price one unit. With 0, no unit is priced.
+    # This says, for each seat, how its player differs from the others.
+    traits: Callable[[Setup], Sequence[Hashable]] | None = None
 
     def change(self, amounts: Sequence[int]) -> str:
-        """As --set takes it."""
-        return f"{self.key}=[{','.join(str(min(each, self.most)) for each in amounts)}]"
+        """The change that gives the seats these amounts, as --set takes it."""
+        return f"{self.key}=[{','.join(str(min(amount, self.most)) for amount in amounts)}]"
 
     def present_rule(self, setup: Setup) -> Amounts:
         amounts = self.amounts(setup)
-        return tuple(each - amounts[0] for each in amounts)
+        return tuple(amount - amounts[0] for amount in amounts)
 
     def amounts_under(self, setup: Setup, rule: Amounts) -> Amounts:
         return tuple(self.amounts(setup)[0] + extra for extra in rule)
@@ -78,35 +79,35 @@ class Handicap:
 @dataclass(frozen=True)
 class HouseRule:
     lever: str
-    changes: tuple[str, ...]  # as --set takes them
-    text: str  # a sentence, as a rulebook would have it
+    changes: tuple[str, ...]  # The changes are written as --set takes them.
+    text: str  # This is the rule in a sentence, as a rulebook would have it.
 
 
 def rising(players: int, step: float, reach: int) -> Amounts:
-    """Each later seat gets a step more; or with a step below 0, each earlier one."""
+    """A rule in which each later seat gets one step more. With a negative step, each earlier seat does."""
     rule = tuple(min(reach, int(abs(step) * seat)) for seat in range(players))
     return rule if step > 0 else rule[::-1]
 
 
 def rules_up_to(players: int, reach: int) -> list[Amounts]:
-    """Every one in which some seat gets nothing; or at a large table, those that rise or fall evenly."""
+    """Every rule in which some seat gets nothing.
+
+    With too many players for that, those that rise or fall evenly.
+    """
     if (reach + 1) ** players <= _MAX_CANDIDATES:
         return [rule for rule in product(range(reach + 1), repeat=players) if 0 in rule]
     steps = range(-_PARTS * reach, _PARTS * reach + 1)
     return list(dict.fromkeys(rising(players, step / _PARTS, reach) for step in steps))
 
 
-# All that the shared code knows of a game, so that it never has to ask which one it has.
-
-
 class Part(StrEnum):
-    """What a game may have or lack."""
+    """An optional part of a game, which some studies and options need."""
 
-    PIECES = "pieces"  # that players take, to be put on trial
+    PIECES = "pieces"  # Players take pieces, which can be put on trial.
     HANDICAP = "handicap"
     STYLES = "styles"
-    NETWORK = "network"  # inputs for one, so that it can be trained
-    RANGES = "ranges"  # for its estimated values
+    NETWORK = "network"  # The game has inputs for a network, so one can be trained.
+    RANGES = "ranges"  # The game's estimated values have plausible ranges.
 
 
 _MISSING = {
@@ -120,22 +121,23 @@ _MISSING = {
 
 @dataclass(frozen=True)
 class Costs:
-    """Rough figures, by which studies size themselves and make their plans."""
+    """Rough costs of playing a game, by which studies size themselves and make their plans."""
 
-    seconds_per_game: Callable[[Setup], float] = lambda _: 10e-6  # on one core
+    seconds_per_game: Callable[[Setup], float] = lambda _: 10e-6  # This is the time on one core.
     decisions_per_seat: int = 10
-    searched_share: float = 0.5  # of those, that a search spends its rollouts on
-    min_rollouts: float = 0  # that trying every move takes in such a decision, whatever the budget
-    patience: float = 20  # how many times the usual wait a default may take
-    simulate_seconds: float = math.inf  # the most that `simulate` plays for by default, on one core
-    bytes_per_seat: Mapping[str, int] = field(default_factory=dict)  # that a game adds to each table of rows
-    chunk_games: int = 25_000  # at most
-    tuning_games: int = 1_000_000  # by default
-    # How many times as long a game takes with `learned`, with `expert`, and in training.
+    searched_share: float = 0.5  # A search spends its rollouts on this share of the decisions.
+    min_rollouts: float = 0  # Trying every move of a decision takes this many rollouts, whatever the budget.
+    patience: float = 20  # A default number of games may take this many times the usual wait.
+    simulate_seconds: float = math.inf  # By default, `simulate` plays for no longer than this on one core.
+    # One game adds this much to each table of rows.
+    bytes_per_seat: Mapping[str, int] = field(default_factory=dict)
+    chunk_games: int = 25_000  # A chunk has at most this many games.
+    tuning_games: int = 1_000_000  # Tuning plays this many games by default.
+    # A game takes this many times as long with `learned`, with `expert`, and in training.
     learned_factor: float = 5
     expert_factor: float = 25
     training_factor: float = 35
-    games_factor: int = 1  # by which a quick game multiplies the games that a study may play by default
+    games_factor: int = 1  # A quick game multiplies a study's default limit on games by this.
 
 
 @dataclass(frozen=True)
@@ -143,20 +145,23 @@ class GameSpec:
     rules: Ruleset
     roster: Roster
     costs: Costs = field(default_factory=Costs)
-    handicaps: tuple[Handicap, ...] = ()  # the usual one first
-    house_rules: Callable[[Setup], Sequence[HouseRule]] = lambda _: ()  # that may level the seats too
-    # From a goal's figure: what `rebalance` may change for it by default, as --vary takes it.
+    handicaps: tuple[Handicap, ...] = ()  # The usual handicap comes first.
+    # House rules are another way to level the seats.
+    house_rules: Callable[[Setup], Sequence[HouseRule]] = lambda _: ()
+    # Given a goal's figure, this lists what `rebalance` may change for it by default, as --vary takes it.
     usual_variables: Callable[[str, Setup], Sequence[str]] = lambda goal, setup: ()
-    variants: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the options that --all runs through
-    kinds: Mapping[str, str] = field(default_factory=dict)  # of piece, for tables that are not named after it
-    has_round_limit: bool = False  # at which its measures count a game as stalled
+    # --all runs through these values of the game's options.
+    variants: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # This names the kind of piece in each table that is not named after its pieces.
+    kinds: Mapping[str, str] = field(default_factory=dict)
+    has_round_limit: bool = False  # The game's measures count a game that reaches the limit as stalled.
     # These two are named as "module:name" and loaded late, since polars and the charts are slow to import.
     measures_at: str = "balance_reports.evidence.figures:WINS_ONLY"
     report_at: str = "balance_reports.page.game:PLAIN_REPORT"
-    # Of a game that a user wrote.
+    # The remaining fields are only for a game that a user wrote.
     source: GameSource | None = None
-    options: tuple[Flag, ...] = ()  # a registered game's are in its entry
-    guide: str = ""  # to its pack
+    options: tuple[Flag, ...] = ()  # A registered game has its options in its `GameEntry` instead.
+    guide: str = ""  # This is the guide that is exported with the game's pack.
     figures: tuple[FigureInfo, ...] = ()
 
     @property
@@ -179,7 +184,7 @@ class GameSpec:
         return [part for part, has in present.items() if has]
 
     def lacks(self, part: Part, user: str) -> InputError:
-        """The error for a study or an option, `user`, that needs a part which the game has not."""
+        """The error to raise when a study or an option, named by `user`, needs a part that the game lacks."""
         return InputError(f"{user} does not apply to {self.rules.title}, which declares {_MISSING[part]}.")
 
     def require(self, part: Part, user: str) -> None:

@@ -1,4 +1,4 @@
-"""Reads `--goal`."""
+"""Parses `--goal`."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ from balance_sim.packs.tables.values import normalize
 _DIRECTIONS = {"high": 1, "higher": 1, "max": 1, "low": -1, "lower": -1, "min": -1}
 _NUMBER = r"[+-]?(?:\d{1,9}(?:\.\d{1,9})?|\.\d{1,9}) ?%?"
 _RANGE = re.compile(rf"({_NUMBER})? ?\.\. ?({_NUMBER})?")
-_ABOUT = 0.05  # of a single value, either way
+_TOLERANCE = 0.05  # A goal with a single value is met within this fraction of it, either way.
 
 
 def parse_goals(given: Sequence[str], scenario: Scenario, margin: float) -> list[Goal]:
-    """`margin` is the gap from an equal share that still meets `seats`."""
+    """Parse each goal. `margin` is the largest gap from an equal share that still meets the goal `seats`."""
     goals = {goal.text: goal for goal in (_goal(text, scenario, margin) for text in given)}
     named = [goal.name for goal in goals.values()]
     for name in named:
@@ -59,7 +59,7 @@ def _of_figure(name: str, figure: Figure, wanted: str, where: str) -> Goal:
     ends = _RANGE.fullmatch(wanted)
     if re.fullmatch(_NUMBER, wanted):
         (value,) = _numbers([wanted], figure, where)
-        low, high = value - _ABOUT * abs(value), value + _ABOUT * abs(value)
+        low, high = value - _TOLERANCE * abs(value), value + _TOLERANCE * abs(value)
     elif ends and any(ends.groups()):
         low, high = _numbers([ends[1] or "-inf", ends[2] or "inf"], figure, where)
     else:
@@ -69,11 +69,11 @@ def _of_figure(name: str, figure: Figure, wanted: str, where: str) -> Goal:
 
 
 def _numbers(texts: list[str], figure: Figure, where: str) -> list[float]:
-    """A share is in per cent if either end has a % or is above 1."""
+    """Parse the ends of a range. A share is in per cent if either end has a % or is above 1."""
     numbers, has_sign = [float(text.rstrip(" %")) for text in texts], any("%" in text for text in texts)
     finite = [number for number in numbers if math.isfinite(number)]
     if not figure.is_share:
         require(not has_sign, f"{where}: that figure is no share, so leave the % out.")
         return numbers
-    require(all(0 <= each <= 100 for each in finite), f"{where}: a share runs from 0% to 100%.")
+    require(all(0 <= number <= 100 for number in finite), f"{where}: a share runs from 0% to 100%.")
     return [number / 100 for number in numbers] if has_sign or max(finite) > 1 else numbers

@@ -1,4 +1,4 @@
-"""From the options that the user gave to a scenario."""
+"""Builds a scenario from the options that the user gave."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -28,7 +28,8 @@ class ScenarioOptions:
     strategy: Names = DEFAULT
     pack: str | Path | None = None
     set: Changes = ()
-    game_options: Mapping[str, Any] = field(default_factory=dict)  # those that were given
+    # This holds only the options that were given.
+    game_options: Mapping[str, Any] = field(default_factory=dict)
     plain_python: bool = False
     inputs: Inputs = field(default_factory=Inputs, compare=False)
 
@@ -60,7 +61,7 @@ class ScenarioOptions:
         return game
 
     def user_pack(self) -> Pack:
-        """The shipped pack, under `--pack` and `--set`."""
+        """The shipped pack, with `--pack` and `--set` applied."""
         schema = self.spec().rules.schema
         pack = shipped_pack(schema)
         pack = pack if self.pack is None else self.inputs.pack(schema, pack, self.pack)
@@ -83,7 +84,7 @@ class ScenarioOptions:
 
 
 def likely_game(path: Path) -> GameSpec | None:
-    """The game whose tables a pack holds, or failing that, whose settings."""
+    """The game whose tables a pack holds, or failing that, the game whose settings it holds."""
     games = [game_named(name) for name in registered_games()]
     scores = [resemblance(game.rules.schema, path) for game in games]
     return games[scores.index(max(scores))] if any(max(scores)) else None

@@ -1,4 +1,4 @@
-"""The games that can be played. The studies' keywords, flags and help all follow from what is here."""
+"""The registry of games. The studies' keywords, flags and help all follow from it."""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -16,17 +16,17 @@ from balance_sim.packs.tables.values import normalize
 if TYPE_CHECKING:
     from balance.scenarios.game_spec import GameSource, GameSpec
 
+_FINDING = "balance.kit._finding"  # This module is slow to import.
+
 
 @dataclass(frozen=True)
 class GameEntry:
     """A game as the command line knows it, before any of its rules are loaded."""
 
     name: str  # This is what --game takes: lower case, with hyphens.
-    spec_at: str  # Its `GameSpec` is named as "module:name", so that only the game that is played is loaded.
-    options: tuple[Flag, ...] = ()  # Each reaches its rules in `Setup.options`, as None if it was not given.
-
-
-_FINDING = "balance.kit._finding"  # which is slow to import
+    spec_at: str  # The `GameSpec` is named as "module:name", so that only the game that is played is loaded.
+    # Each option reaches the rules in `Setup.options`, as None if it was not given.
+    options: tuple[Flag, ...] = ()
 
 
 def register(entry: GameEntry) -> None:
@@ -59,7 +59,7 @@ def entry_named(name: str) -> GameEntry:
 
 
 def game_named(name: str | Path, *, plain: bool = False) -> "GameSpec":
-    """A registered game, one that a package has installed, or a user's by the path of its file."""
+    """Load a registered game, one that a package has installed, or a user's game by the path of its file."""
     if is_registered(name):
         return registered_game(str(name))
     finding, name = import_module(_FINDING), str(name)
@@ -74,7 +74,10 @@ def game_named(name: str | Path, *, plain: bool = False) -> "GameSpec":
 
 
 def registered_game(name: str) -> "GameSpec":
-    """It reads no file of a user's, so it is safe for a name that a stored run gives."""
+    """Load a registered game.
+
+    This reads no user's file, so it is safe for a name that comes from a stored run.
+    """
     spec: GameSpec = resolve_name(entry_named(name).spec_at)
     return spec
 
@@ -97,7 +100,7 @@ def options_of(game: "GameSpec") -> tuple[Flag, ...]:
 
 
 def game_flag(only: str | None = None) -> Flag:
-    """`--game`, for a command of any game or of only one."""
+    """The `--game` flag, for a command that takes any game or `only` one."""
     names = (only,) if only else tuple(registered_games())
     listed = ", ".join(f"{name} (default)" if name == (only or DEFAULT_GAME) else name for name in names)
     return replace(

@@ -1,4 +1,7 @@
-"""A scenario: all that decides how a seed's games go. It is validated once, and is what a run records."""
+"""A scenario is all that decides how a seed's games go: the game, its set-up and the strategies.
+
+It is validated once, and it is what a run records.
+"""
 
 import json
 import re
@@ -29,17 +32,19 @@ from balance_sim.ruleset import Setup
 from balance_strategies.network.files import digest_of
 from balance_strategies.roster import EXPERT, FILE_KINDS, LEARNED, MIXED, SEARCH, WITH_LOOK_AHEAD, Strategy
 
-# The pieces that players can take in a scenario.
+_CHUNK_SECONDS = 1.0
+_PLAIN_SECONDS = 300e-6  # A decision in plain Python takes about this long.
+_NAMING_PHRASES = 2  # This many phrases of a scenario's description go into a folder's name.
 
 
 @dataclass(frozen=True)
 class Pieces:
-    """Every mapping is by id."""
+    """The pieces that players can take in a scenario. Every mapping is keyed by a piece's id."""
 
     rows: Mapping[str, Piece]
     tables: Mapping[str, str]
-    decks: dict[str, str]  # the kind of piece, among which each is judged
-    tried_as: Mapping[str, str]  # itself, unless the rules cannot tell it from another
+    decks: dict[str, str]  # A piece is judged among the others of its kind, which is its deck.
+    tried_as: Mapping[str, str]  # A piece is tried as itself, unless the rules cannot tell it from another.
 
     @staticmethod
     def of(game: GameSpec, pack: Pack) -> "Pieces":
@@ -70,13 +75,6 @@ class Pieces:
         return [pair for rows in self._by_table() for pair in dominance.strictly_better(rows)]
 
 
-# A scenario: all that decides how a seed's games go. It is validated once, and is what a run records.
-
-_CHUNK_SECONDS = 1.0
-_PLAIN_SECONDS = 300e-6  # for a decision in plain Python
-_NAMING_PHRASES = 2  # of a description, that go into a folder's name
-
-
 class ScenarioRecord(Model):
     """A scenario as it is stored, and as it travels to a cluster."""
 
@@ -97,7 +95,8 @@ class ScenarioRecord(Model):
 class Scenario:
     game: GameSpec
     setup: Setup
-    seats: tuple[Strategy, ...]  # with more of these than players, each game draws its own from them
+    # If there are more strategies than players, each game draws its own from them.
+    seats: tuple[Strategy, ...]
 
     @property
     def players(self) -> int:
@@ -120,34 +119,32 @@ class Scenario:
         return Pieces.of(self.game, self.pack)
 
     def has_players_of(self, other: "Scenario") -> bool:
-        """In the seats that both have."""
+        """Whether the two scenarios have the same strategy in every seat that both have."""
         return all(mine == theirs for mine, theirs in zip(self.seats, other.seats, strict=False))
 
     def is_same_game(self, other: "Scenario") -> bool:
-        """Whether every seed must go the same way in both, even if they were asked for in other words."""
+        """Whether every seed must go the same way in both scenarios, however they were written."""
         if self.plays_like(other):
             return True
         if self.game.source or (self.game.name, self.seats) != (other.game.name, other.seats):
             return False
-        mine, theirs = (each.game.rules.pack_record(each.setup) for each in (self, other))
+        mine, theirs = (scenario.game.rules.pack_record(scenario.setup) for scenario in (self, other))
         return bool(mine.tobytes() == theirs.tobytes())
 
     def plays_like(self, other: "Scenario") -> bool:
-        """Whether the two differ in nothing but names of pieces, grades and notes."""
+        """Whether the two scenarios differ in nothing but the pieces' names, grades and notes."""
         mine, theirs = (
             (
-                each.game.name,
-                each.game.source,
-                each.players,
-                each.setup.options,
-                each.seats,
-                each.pack.fingerprint(),
+                scenario.game.name,
+                scenario.game.source,
+                scenario.players,
+                scenario.setup.options,
+                scenario.seats,
+                scenario.pack.fingerprint(),
             )
-            for each in (self, other)
+            for scenario in (self, other)
         )
         return mine == theirs
-
-    # What it costs.
 
     @cached_property
     def costs(self) -> Costs:
@@ -161,7 +158,7 @@ class Scenario:
         rollouts = sum(max(budget, self.costs.min_rollouts) for budget in budgets)
         searching = (
             rollouts * decisions * self.costs.searched_share / 2
-        )  # a rollout is half a game on average
+        )  # A rollout is half a game on average.
         factors = {LEARNED: self.costs.learned_factor, EXPERT: self.costs.expert_factor}
         thinking = sum(factors.get(seat.kernel, 1) for seat in self.seats) / max(1, len(self.seats))
         return (
@@ -171,21 +168,19 @@ class Scenario:
 
     @property
     def chunk_games(self) -> int:
-        """Few enough games that a stop loses about a second of play."""
+        """The number of games in a chunk, which is small enough that a stop loses about a second of play."""
         return max(1, min(self.costs.chunk_games, int(_CHUNK_SECONDS / self.seconds_per_game)))
 
     def usual_games(self, games: int) -> int:
-        """A default number of games, cut down for players as slow as `search`."""
+        """Scale a default number of games down for strategies as slow as `search`."""
         slower = self.seconds_per_game / self.costs.seconds_per_game(self.setup)
         return round_down(games * min(1, self.costs.patience / slower))
-
-    # How it is told.
 
     def describe(self) -> str:
         return ", ".join(self.game.rules.describe(self.setup).values())
 
     def differences_from(self, other: "Scenario") -> list[str]:
-        mine, theirs = (each.game.rules.describe(each.setup) for each in (self, other))
+        mine, theirs = (scenario.game.rules.describe(scenario.setup) for scenario in (self, other))
         found = [phrase for topic, phrase in mine.items() if phrase != theirs.get(topic)]
         if not self.has_players_of(other):
             found.append(f"played by {', '.join(dict.fromkeys(self.seat_names))}")
@@ -229,8 +224,6 @@ class Scenario:
             priced=[name for name, row in self.pieces.rows.items() if row.price_column],
         )
 
-    # Others made from it.
-
     def replace(
         self,
         *,
@@ -239,7 +232,7 @@ class Scenario:
         pack: Pack | None = None,
         **options: Any,
     ) -> "Scenario":
-        """The same with something changed, validated again."""
+        """A copy of the scenario with something changed, which is validated again."""
         players = self.players if players is None else players
         require(
             (self.players == 1) == (players == 1),
@@ -260,7 +253,7 @@ class Scenario:
         require(self.players > 1, f"{study} makes no sense for one player: {instead}.")
 
     def strategy(self, name: str, inputs: Inputs | None = None, *, plain: bool = False) -> Strategy:
-        """A strategy by its name, or by its file's path, which `inputs` then notes."""
+        """Load a strategy by its name, or by its file's path, which `inputs` then records."""
         if name.lower().startswith(WITH_LOOK_AHEAD):
             learned = self.strategy(name[len(WITH_LOOK_AHEAD) :].strip(), inputs)
             require(learned.kernel == LEARNED, f"After '{WITH_LOOK_AHEAD}', give a file that train wrote.")
@@ -268,7 +261,8 @@ class Scenario:
         if inputs and name.lower().endswith(FILE_KINDS):
             name = str(inputs.strategy_file(name))
         strategy = self.game.roster.for_players(self.players).strategy(name, plain=plain)
-        if strategy.code:  # loaded at once, so that a mistake in it shows before anything is compiled
+        # The code is loaded now, so that a mistake in it shows before anything is compiled.
+        if strategy.code:
             if not (inputs and inputs.resumed):
                 for code in (strategy.code, *strategy.modules.values()):
                     admit(Path(name).expanduser(), code)
@@ -283,8 +277,6 @@ class Scenario:
 
     def seated(self, seats: Sequence[Strategy]) -> "Scenario":
         return replace(self, seats=_seated(seats, self.players))
-
-    # How it is stored.
 
     def record(self) -> ScenarioRecord:
         return ScenarioRecord(
@@ -310,7 +302,10 @@ class Scenario:
 
     @staticmethod
     def from_record(record: ScenarioRecord, network_named: Callable[[str], bytes]) -> "Scenario":
-        """`network_named` gives the file that has a hash."""
+        """Rebuild a stored scenario.
+
+        `network_named` returns the contents of a network's file, given its hash.
+        """
         game = game_of(record.source) if record.source else registered_game(record.game)
         seats = [
             strategy.with_network(network_named(strategy.network)) if strategy.network else strategy
@@ -325,7 +320,10 @@ class Scenario:
 
 @lru_cache
 def _from_text(text: str, *networks: bytes) -> Scenario:
-    """A scenario in a job. Its code passed the door where the job was made, and no run holds a job."""
+    """Unpickle a scenario in a job.
+
+    Its code was allowed where the job was made, and no run ever stores a job.
+    """
     by_hash = {digest_of(network): network for network in networks}
     record = ScenarioRecord.model_validate(json.loads(text))
     texts = [code for seat in record.strategies for code in (seat.code, *seat.modules.values())]
@@ -335,7 +333,7 @@ def _from_text(text: str, *networks: bytes) -> Scenario:
 
 
 def options_among(game: GameSpec, changes: Sequence[str]) -> tuple[list[str], dict[str, str]]:
-    """The changes to the pack, apart from those that give one of the game's options a value."""
+    """Split changes into those of the pack, and those that give one of the game's options a value."""
     keywords = {
         option.keyword for option in options_of(game)
     } - game.rules.schema.settings.model_fields.keys()
@@ -366,7 +364,7 @@ def _seated(strategies: Sequence[Strategy], players: int) -> tuple[Strategy, ...
 
 
 def _distinct(seats: list[Strategy]) -> list[Strategy]:
-    """Two different files of one name must not pass for one strategy."""
+    """Number the strategies that share a name, so that two different files do not pass for one strategy."""
     different = [seat for number, seat in enumerate(seats) if seat not in seats[:number]]
     apart = told_apart(different)
     return [apart[different.index(seat)] for seat in seats]

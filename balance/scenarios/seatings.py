@@ -8,7 +8,7 @@ from itertools import combinations, combinations_with_replacement, permutations
 from balance_sim.core.errors import require
 from balance_strategies.roster import Strategy
 
-Order = tuple[int, ...]  # an entrant for each seat
+Order = tuple[int, ...]  # An order holds the index of an entrant for each seat.
 
 _EVERY_ORDER_UP_TO = 400
 _MAX_ORDERS = 2600
@@ -35,19 +35,19 @@ def seating_orders(entrants: int, players: int) -> list[Order]:
 
 
 def _williams_square(size: int) -> list[Order]:
-    """A Williams design: each sits in each seat, and follows each other, equally often."""
+    """A Williams design: every entrant sits in every seat, and follows every other, equally often."""
     first = [(place + 1) // 2 * (1 if place % 2 else -1) % size for place in range(size)]
-    rows = [tuple((each + shift) % size for each in first) for shift in range(size)]
+    rows = [tuple((entrant + shift) % size for entrant in first) for shift in range(size)]
     return rows + [row[::-1] for row in rows] if size % 2 else rows
 
 
 def lone_orders(players: int) -> list[Order]:
-    """Entrant 0 in each seat in turn, with entrant 1 in the others."""
+    """The orders that put entrant 0 in each seat in turn, with entrant 1 in the other seats."""
     return [tuple(int(seat != own) for seat in range(players)) for own in range(players)]
 
 
 def told_apart(strategies: Sequence[Strategy]) -> list[Strategy]:
-    """The strategies, with those of one name numbered."""
+    """Add a number to the name of each strategy that shares its name with another."""
     names, seen = Counter(strategy.name for strategy in strategies), Counter[str]()
     entrants = []
     for strategy in strategies:

@@ -1,4 +1,7 @@
-"""A user's strategy file: loading it, compiling it, and saying plainly what went wrong in it."""
+"""Loads and compiles a user's strategy file, and says plainly what went wrong in it.
+
+The file, and the files that it imports, run from their stored text.
+"""
 
 import ast
 import builtins
@@ -33,13 +36,16 @@ from balance_sim.packs.tables.values import normalize
 from balance_strategies.core.user_code import BY_WORTH, NOT_A_NUMBER, RAISED
 from balance_strategies.roster import Strategy
 
-# Runs a user's strategy file, and the files that it imports, from their stored text.
-
 _serials = count()
+
+_ARGUMENTS = 3
 
 
 class UserFiles:
-    """Each strategy has modules of its own, so that two may each have a different `helpers.py`."""
+    """The modules of one strategy.
+
+    Each strategy has its own, so that two may each have a different `helpers.py`.
+    """
 
     def __init__(self, texts: Mapping[str, str]) -> None:
         self._texts, self._modules = texts, dict[str, ModuleType]()
@@ -52,7 +58,7 @@ class UserFiles:
             # Tracebacks and Numba's messages quote the stored text, and not whatever file now has this name.
             linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
             module = self._modules[name] = ModuleType(f"balance_user_{next(_serials)}")
-            sys.modules[module.__name__] = module  # where dataclasses look for it
+            sys.modules[module.__name__] = module  # Dataclasses look for their module here.
             vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
             exec(compile(code, file, "exec"), vars(module))
             self._undo_jit(vars(module))
@@ -63,7 +69,9 @@ class UserFiles:
         return self.load(name) if is_beside else builtins.__import__(name, *arguments, **keywords)
 
     def _undo_jit(self, names: dict[str, Any]) -> None:
-        """A helper that its author compiled would check no index, so it is treated like any other."""
+        """Replace the helpers that their author compiled with plain functions, since those would check no
+        index.
+        """
         for name, value in names.items():
             if type(value).__module__.startswith("numba.") and self._is_own(getattr(value, "py_func", None)):
                 names[name] = value.py_func
@@ -80,7 +88,9 @@ class UserFiles:
 
     @contextmanager
     def with_constants(self) -> Iterator[None]:
-        """Meanwhile a dataclass's instance is a named tuple, which compiled code can read."""
+        """Swap each global dataclass instance for a named tuple, which compiled code can read, inside the
+        block.
+        """
         swapped = [
             (vars(module), name, value)
             for module in self._modules.values()
@@ -104,16 +114,15 @@ def _as_tuple(value: Any) -> Any:
     return kind(*(_as_tuple(getattr(value, name)) for name in names))
 
 
-# A user's strategy file: loading it, compiling it, and saying plainly what went wrong in it.
-
-_ARGUMENTS = 3
-
-
 class UserCode:
     def __init__(
         self, game: str, records: tuple[type, type, type], texts: tuple[tuple[str, str], ...]
     ) -> None:
-        """`records` are the classes of the position, the pack and a move. `texts` has its own file first."""
+        """Load a strategy's code.
+
+        `records` are the classes of the position, the pack and a move. `texts` has the name and the code of
+        each module, with the strategy's own file first.
+        """
         self._game, self.records, self._files = game, records, UserFiles(dict(texts))
         self._file = self._files.names[0]
         self.choose: Callable[..., Any] = self._load(*texts[0]).get("choose")  # type: ignore[assignment]
@@ -157,7 +166,7 @@ class UserCode:
                     self._compiled = compile_foreign(
                         self.choose, self._functions, self.records, (BY_WORTH, RAISED)
                     )
-            except Exception as error:  # Numba lets errors of many kinds out
+            except Exception as error:  # Numba raises errors of many kinds.
                 raise self._uncompilable(error) from None
         return int(self._compiled.address)
 
@@ -168,7 +177,7 @@ class UserCode:
             members = getattr(self.choose.__globals__.get(missing[2]), "__members__", ())
             near = get_close_matches(missing[1], members, n=1)
             reason = f"{missing[2]} has no {missing[1]}" + "".join(
-                f". The nearest is {each}" for each in near
+                f". The nearest is {member}" for member in near
             )
         where = f"{file}, line {places[0]}" if places else file
         return InputError(
@@ -178,7 +187,9 @@ class UserCode:
 
     def explain(self, error: BaseException) -> str:
         frames = [
-            each for each in traceback.extract_tb(error.__traceback__) if each.filename in self._files.names
+            frame
+            for frame in traceback.extract_tb(error.__traceback__)
+            if frame.filename in self._files.names
         ]
         where = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else self._file
         if "read-only" in str(error):
@@ -202,7 +213,8 @@ class PlainCall:
     """Calls a user's function uncompiled, on the buffers of one run of the engine."""
 
     def __init__(self, code: UserCode, game: Any, pack: Any, choices: Any) -> None:
-        # NumPy's own records, which a user's code can pickle. The engine's faster ones cannot be.
+        # The user's code gets NumPy's own records, which it can pickle. The engine's faster ones cannot be
+        # pickled.
         game_dtype, pack_dtype, choice_dtype = map(dtype_of, code.records)
         self._code, self._choices = code, np.frombuffer(choices, choice_dtype).view(np.recarray)
         self._views = [_read_only(game, game_dtype), _read_only(pack, pack_dtype)]
@@ -213,7 +225,7 @@ class PlainCall:
     def ask(self, count: int) -> int:
         try:
             answer = self._code.choose(*self._views, self._choices[:count])
-        except BaseException as error:  # nothing may pass through the compiled caller
+        except BaseException as error:  # No exception may pass through the compiled caller.
             self.problem = self._code.explain(error)
             return RAISED
         answer = getattr(answer, "number", answer)

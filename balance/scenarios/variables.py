@@ -12,7 +12,7 @@ from balance_sim.packs.changes import KEY_PARTS, entries_of, rows_named, with_ch
 from balance_sim.packs.model import Pack, Piece
 from balance_sim.packs.tables.values import normalize
 
-_MIN_REACH = 12  # a number may move by this much, or by as much as it is
+_MIN_REACH = 12  # A number may move by this much, or by its own size if that is larger.
 _NOT_ON_THE_CARD = ("copies", "min_players")
 
 
@@ -20,15 +20,15 @@ _NOT_ON_THE_CARD = ("copies", "min_players")
 class Variable:
     """A setting, one entry of a list, or a column of one piece and its twins."""
 
-    keys: tuple[str, ...]  # as --set takes them
+    keys: tuple[str, ...]  # The keys are written as --set takes them.
     value: int
-    least: int  # step, like the next
+    least: int  # `least` and `most` bound the step that is added to the value.
     most: int
-    entries: tuple[int, ...] = ()  # the whole list, if it is an entry of one
+    entries: tuple[int, ...] = ()  # If the variable is an entry of a list, this is the whole list.
     entry: int = 0
-    pieces: tuple[str, ...] = ()  # ids
-    column: str = ""  # as TABLE.COLUMN
-    kind: str = ""  # of the pieces, within their table
+    pieces: tuple[str, ...] = ()  # These are the ids of the pieces that it changes.
+    column: str = ""  # The column is written as TABLE.COLUMN.
+    kind: str = ""  # This is the kind of the pieces, within their table.
 
     def within(self, step: float) -> int:
         return max(self.least, min(self.most, round(step)))
@@ -38,7 +38,7 @@ Steps = Mapping[Variable, int]
 
 
 def moved(steps: Steps) -> dict[str, tuple[Any, Any]]:
-    """By key, the value before and after; a list where the key holds one."""
+    """The value before and after the steps, by key. A key that holds a list has the whole list."""
     found: dict[str, tuple[Any, Any]] = {}
     for variable, step in steps.items():
         for key in variable.keys if step else ():
@@ -52,7 +52,10 @@ def moved(steps: Steps) -> dict[str, tuple[Any, Any]]:
 
 
 def changes_for(steps: Steps) -> list[str]:
-    """A piece takes a step, since that leaves a stand-in graded as one."""
+    """The steps as --set takes them.
+
+    A piece gets an increment, since that leaves a stand-in graded as one.
+    """
     return [
         f"{key}={after}" if isinstance(after, list) else f"{key}+={after - before}"
         for key, (before, after) in moved(steps).items()
@@ -66,7 +69,7 @@ def price_variables(scenario: Scenario) -> list[Variable]:
 
 
 def card_variables(scenario: Scenario) -> list[Variable]:
-    """The prices; or in a game with none, every whole number on the pieces."""
+    """The pieces' prices, or in a game with no prices, every whole number on the pieces."""
     pieces = scenario.pieces
     return price_variables(scenario) or _of_cells(
         scenario,
@@ -80,7 +83,10 @@ def card_variables(scenario: Scenario) -> list[Variable]:
 
 
 def variables_named(scenario: Scenario, keys: Iterable[str], *, by_seat: bool) -> list[Variable]:
-    """From --vary. With `by_seat`, a setting that may have a value for each seat is given one."""
+    """The variables that --vary names.
+
+    With `by_seat`, a setting that may differ by seat gets one for each seat.
+    """
     pack, cells, settings = scenario.pack, list[tuple[str, Piece, str]](), list[Variable]()
     for given in keys:
         where, parts = f"--vary {given}", [normalize(part) for part in given.split(".")]
@@ -104,7 +110,10 @@ def _require_whole(values: Sequence[Any], where: str) -> None:
 
 
 def _of_cells(scenario: Scenario, cells: Iterable[tuple[str, Piece, str]]) -> list[Variable]:
-    """Twins move together, or one would become strictly better than the other."""
+    """The variables for cells of the pack.
+
+    Twins move together, or one would become strictly better than the other.
+    """
     groups: dict[tuple[str, str, str], dict[str, Piece]] = defaultdict(dict)
     for table, row, column in cells:
         is_piece = scenario.pieces.tables.get(row.id) == table and column != "copies"
@@ -114,7 +123,7 @@ def _of_cells(scenario: Scenario, cells: Iterable[tuple[str, Piece, str]]) -> li
         row, keys = next(iter(rows.values())), tuple(f"{table}.{name}.{column}" for name in rows)
         value = row.cell(column)
         if column == "copies":
-            value = sum(each.id == row.id for each in scenario.pack.deck(table))
+            value = sum(card.id == row.id for card in scenario.pack.deck(table))
         floor = row.min_price if column == row.price_column else int(column == "copies")
         least, most = _valid_steps(scenario, f"{keys[0]}+={{}}", value, floor)
         kind = str(getattr(row, row.kind_column, ""))
@@ -132,10 +141,10 @@ def _of_setting(scenario: Scenario, key: str, where: str, *, by_seat: bool) -> l
     if not isinstance(value, list | tuple):
         return [Variable((key,), value, *_valid_steps(scenario, f"{key}+={{}}", value, 0))]
     found = []
-    for entry, each in enumerate(value):
+    for entry, amount in enumerate(value):
         steps = ",".join("{}" if place == entry else "0" for place in range(len(value)))
-        bounds = _valid_steps(scenario, f"{key}+=[{steps}]", each, 0)
-        found.append(Variable((key,), each, *bounds, entries=tuple(value), entry=entry))
+        bounds = _valid_steps(scenario, f"{key}+=[{steps}]", amount, 0)
+        found.append(Variable((key,), amount, *bounds, entries=tuple(value), entry=entry))
     return found
 
 
@@ -144,7 +153,7 @@ def _changed(scenario: Scenario, change: str) -> Pack:
 
 
 def _valid_steps(scenario: Scenario, form: str, value: int, floor: int) -> tuple[int, int]:
-    """The furthest steps down and up that the pack takes. `form` is a change with a place for the step."""
+    """The furthest steps down and up that leave the pack valid. `form` is a change with `{}` for the step."""
 
     def furthest(step: int) -> int:
         good, bad = 0, step + (1 if step > 0 else -1)

@@ -1,1 +1,1 @@
-"""The commands that are not studies: they read a run or a pack."""
+"""The commands that are not studies, such as those that read a run or a pack."""

@@ -1,4 +1,4 @@
-"""`list`: everything that a user can name."""
+"""The `list` command, which shows everything that a user can name."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -21,7 +21,7 @@ Listing = list[dict[str, Any]]
 def listing(
     what: str | None = None, *, game: str = DEFAULT_GAME, pack: str | Path | None = None, set: Changes = ()
 ) -> Listing:
-    """The things of one kind, or with no kind, the kinds."""
+    """List the things of one kind. With no kind, list the kinds."""
     options = ScenarioOptions(game, pack=pack, set=set)
     chosen, loaded = options.spec(), options.user_pack()
     if what is None:

@@ -1,4 +1,4 @@
-"""`pack export` and `pack check`: let me edit the cards; are my edits valid?"""
+"""The `pack export` and `pack check` commands, which write a pack for editing and validate an edited one."""
 
 import os
 from pathlib import Path
@@ -22,7 +22,9 @@ from balance_sim.packs.writing import pack_files
 def export_pack(
     folder: str | Path, *, game: str = DEFAULT_GAME, pack: str | Path | None = None, set: Changes = ()
 ) -> list[str]:
-    """Write every table, the settings and a guide into a new folder or workbook. Returns what to tell."""
+    """Write every table, the settings and a guide into a new folder or workbook, and return the lines to
+    print.
+    """
     chosen, path = game_named(game), user_path(folder, "The pack")
     schema, loaded = chosen.rules.schema, ScenarioOptions(game, pack=pack, set=set).user_pack()
     require(
@@ -63,7 +65,10 @@ def _export_workbook(path: Path, pack: Pack, schema: PackSchema, guide: str) -> 
 
 
 def check_pack(folder: str | Path, *, game: str | None = None) -> list[str]:
-    """What a valid pack changes, a line each. An invalid one raises, with a line for each problem."""
+    """Return a line for each change that a valid pack makes.
+
+    An invalid pack raises an error that lists its problems.
+    """
     path = user_path(folder, "The pack")
     try:
         with collected() as notices:
@@ -87,12 +92,12 @@ def check_pack(folder: str | Path, *, game: str | None = None) -> list[str]:
             "The new and rewritten pieces read:",
             *(f"- {label}: {text}" for label, text in reworded.items()),
         ]
-    with collected():  # the same again
+    with collected():  # Loading the pack again would repeat the notices.
         return [*lines, *(f"Note: {notice}" for notice in notices), *_unplayable(chosen, path)]
 
 
 def _unplayable(game: GameSpec, folder: Path) -> list[str]:
-    """A valid pack may still be too small for some set-ups."""
+    """Notes on the set-ups that cannot be played, since a valid pack may still be too small for some."""
     notes = []
     variants = [{name: value} for name, values in game.variants.items() for value in values]
     for players in game.rules.players:

@@ -1,4 +1,4 @@
-"""`replay`: tells one game of a run move by move, or finds the games worth telling."""
+"""The `replay` command, which tells one game as text or as a page, or finds the games worth telling."""
 
 import os
 from dataclasses import dataclass
@@ -16,15 +16,14 @@ from balance.runs.watching import Found, watch_page
 from balance.tools.find_games import find_games
 from balance_sim.core.errors import InputError, require
 
-# Where `replay --html` may write its page, and how that page finds the run's report.
-
+REPLAY_FORMAT = 1
 _REPORT = "report.html"
 # Every version's replay page has all of these. In a report, a user's text that quoted them would be escaped.
 _MARKS = (b'<div id="controls" hidden>', b'<details id="log" open>', b"<script>const game = {")
 
 
 def page_path(html: str | Path, folder: RunFolder) -> Path:
-    """A file that is new, or an earlier replay page."""
+    """Validate where `--html` may write: only to a new file, or over an earlier replay page."""
     path = user_path(html, "--html")
     require(
         path.suffix.lower() in (".html", ".htm") and not path.is_dir(),
@@ -50,7 +49,7 @@ def _is_replay_page(path: Path) -> bool:
 
 
 def report_link(page: Path, folder: RunFolder) -> str:
-    """The way from the page to the report; none if it names more folders than a report's commands do."""
+    """The relative link from the page to the report, or none if that would reveal further folder names."""
     report, start = folder.path.resolve() / _REPORT, page.parent.resolve()
     if not report.is_file() or report.anchor != start.anchor:
         return ""
@@ -58,15 +57,10 @@ def report_link(page: Path, folder: RunFolder) -> str:
     return link.as_posix() if set(link.parent.parts) <= {"..", *folder.shown_path.parts} else ""
 
 
-# `replay`: tells one game of a run move by move, or finds the games worth telling.
-
-REPLAY_FORMAT = 1
-
-
 @dataclass(frozen=True, repr=False)
 class Replay:
     text: str
-    data: dict[str, Any]  # what --json prints
+    data: dict[str, Any]  # This is what --json prints.
 
     def __repr__(self) -> str:
         return self.text
@@ -82,10 +76,23 @@ def replay(
     trust: bool = False,
     quiet: bool = False,
 ) -> Replay:
-    """Tell one game of a run, or list the games that meet `where`, such as 'rounds >= 12'.
+    """Tell one game of a run move by move, or list the games that meet a condition.
 
-    `html` is a file on which to watch the game, or the first that is found. If it exists already, it must
-    be a replay page.
+    The result prints as text, and its `data` is what `balance replay --json` prints.
+
+    Args:
+        run: The run's folder, its name, or "last".
+        number: The game's number, from 1. Give either this or `where`.
+        scenario: The name of one of the study's scenarios. Default: its first.
+        where: A condition in SQL on a game or a seat, such as "rounds >= 12".
+        html: A page to write, on which to watch the game, or the first game that is found. If the file
+            exists already, it must be a replay page.
+        trust: Run the Python that is stored in the run without asking.
+        quiet: Show no progress.
+
+    Example:
+        result = balance.simulate(game="rhino-hero", games=1000)
+        print(balance.replay(result.folder, 17))
     """
     folder, progress = RunFolder.open(run).finished(), Progress(quiet)
     stored, page = folder.stored(scenario), None if html is None else page_path(html, folder)
@@ -126,10 +133,10 @@ def tell(game: PlayedGame) -> Replay:
         lines += ["", f"== {passage.title} ==", *(text for text, _ in passage.lines())]
         lines += map(_indented, passage.positions)
     about = {"game": game.scenario.game.rules.name, "seed": game.seed, "number": game.number}
-    told = {"strategies": strategies, "passages": [passage.as_json() for passage in passages]}
-    return Replay("\n".join(lines), {"format": REPLAY_FORMAT, **about, **told})
+    story = {"strategies": strategies, "passages": [passage.as_json() for passage in passages]}
+    return Replay("\n".join(lines), {"format": REPLAY_FORMAT, **about, **story})
 
 
 def _indented(position: dict[str, Any]) -> str:
-    """A seat's later lines hang under its first. What is no seat's may be a picture, and keeps its shape."""
+    """Give a seat's text a hanging indent. Any other text may be a picture, so it keeps its shape."""
     return "    " + str(position["text"]).replace("\n", "\n      " if position["seat"] else "\n    ")

@@ -1,4 +1,4 @@
-"""`report`: builds a run's report again, without playing."""
+"""The `report` command, which builds a run's report again without playing."""
 
 from pathlib import Path
 
@@ -9,7 +9,17 @@ from balance.runs.store.folder import DESCRIPTION, GAME_COPY, RunFolder
 
 
 def report(run: str | Path, *, png: bool = False, open: bool = False, trust: bool = False) -> Result:
-    """Build a run's report again, without playing."""
+    """Build a finished run's report again, without playing, and return its `Result`.
+
+    Args:
+        run: The run's folder, its name, or "last".
+        png: Write each chart as PNG too.
+        open: Open the report in the browser.
+        trust: Run the Python that is stored in the run without asking.
+
+    Example:
+        balance.report("last", png=True).findings
+    """
     folder = RunFolder.open(run).finished()
     # A run from before format 6 does not describe a user's game, so its report has to execute the game.
     needs_game = folder.manifest.source and DESCRIPTION not in folder.manifest.evidence

@@ -1,7 +1,7 @@
-"""`resume`: finishes, mends or extends a run.
+"""The `resume` command, which finishes, repairs or extends a run.
 
-The study is called again as it was first, and finds the chunks that it asks for already in the folder.
-Another version's chunks are never used, so its run starts again in a new folder.
+The study is called again with its original options, and finds the chunks that were already played in the
+folder. Another version's chunks are never used, so such a run starts again in a new folder.
 """
 
 from contextlib import suppress
@@ -35,7 +35,22 @@ def resume(
     trust: bool = False,
     quiet: bool = False,
 ) -> Result:
-    """Finish a run that was stopped, with the result of an unbroken one. `games` is a new total."""
+    """Finish or extend a run, and return the `Result` that an unbroken run would have had.
+
+    Args:
+        run: The run's folder, its name, or "last".
+        games: A new total of games for each scenario, such as 200_000 or "200k".
+        threads: How many threads play. Default: every core.
+        cluster: The address of a Dask scheduler, on whose cluster to play.
+        png: Write each chart as PNG too.
+        open: Open the report in the browser.
+        trust: Run the Python that is stored in the run without asking.
+        quiet: Show no plan or progress.
+
+    Example:
+        result = balance.simulate(game="rhino-hero", games=1000)
+        balance.resume(result.folder, games=2000).findings
+    """
     folder, progress = RunFolder.open(run), Progress(quiet)
     folder.require_no_links()
     allow_code(folder, trust=trust)
@@ -87,8 +102,9 @@ def _as_it_is(folder: RunFolder, progress: Progress, *, png: bool, show: bool) -
 def _extended(folder: RunFolder, options: StudyOptions, games: int) -> dict[str, Any]:
     has_own = "games" in options.flags() and not getattr(options, "runs", None)
     require(has_own, f"{folder.path} has no number of games of its own to raise.")
-    if folder.is_finished:  # an unfinished one may also settle for fewer
-        # A precision or a default decided the number, so it is what was played.
+    if folder.is_finished:  # An unfinished run may also settle for fewer games.
+        # If a precision or a default decided the number of games, the old total is the number that was
+        # played.
         first = folder.stored()
         before = (
             options.games if options.games and not options.precision else first.games * first.trials_a_game

@@ -1,4 +1,4 @@
-"""`runs`: what have I run, and what did it say?"""
+"""The `runs` command, which lists past runs with their answers and what sets each apart from the others."""
 
 import logging
 import os
@@ -19,15 +19,19 @@ from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.registry import is_registered
 from balance_sim.core.errors import require
 
-# What sets each of a list of runs apart: from a run with the default options, and from the others.
-
-_CHANGES = ("set", "with_")  # Their values name what they change.
-# These are shown only when they tell runs apart, or they play no part in a run's answer.
+_CHANGES = ("set", "with_")  # The values of these options already name what they change.
+# These options are shown only when they tell runs apart, or they play no part in a run's answer.
 _LEFT_OUT = ("game", "games", "seed", "keep_rows", "no_rows", "png")
+
+_INDEX = "index.html"
+_OUR_TITLE = b"<title>Runs</title>"
 
 
 def differences(runs: Sequence[PastRun]) -> list[list[str]]:
-    """A few phrases for each run. The runs come newest first, and a file's versions count from the oldest."""
+    """A few phrases for each run, on how it differs from the defaults and from the other runs.
+
+    The runs come newest first, and a file's versions count from the oldest.
+    """
     versions: dict[tuple[str, str], list[str]] = defaultdict(list)
     sizes: dict[tuple[str, str], set[str]] = defaultdict(set)
     for run in reversed(runs):
@@ -56,7 +60,10 @@ def _tell_twins_apart(runs: Sequence[PastRun], found: list[list[str]], extras: l
 
 
 def _usual_players(run: PastRun, runs: Sequence[PastRun]) -> int | None:
-    """None if the study plays every count. A user's game only ever played by fewer may allow no more."""
+    """The player count that needs no mention, or None if the study plays every count by default.
+
+    A user's game that was only ever played by fewer than the usual count may allow no more.
+    """
     if any(other.study == run.study and other.keywords.get("players") is None for other in runs):
         return None
     usual = ScenarioOptions(DEFAULT_GAME).player_count
@@ -77,7 +84,10 @@ def _options(run: PastRun, usual_players: int | None) -> list[str]:
 
 @cache
 def _defaults(study: str) -> dict[str, Any]:
-    """A game's own options are not among them, since a run stores those only when they are given."""
+    """A study's default options.
+
+    A game's options are left out, since a run stores those only when they are given.
+    """
     fields = STUDIES[study].options.model_fields if study in STUDIES else {}
     return {name: field.default for name, field in fields.items()}
 
@@ -95,14 +105,18 @@ def _phrases(keyword: str, value: Any) -> list[str]:
     return [f"{name} {item}" for item in values if item not in (None, "")]
 
 
-# `runs`: what have I run, and what did it say?
-
-_INDEX = "index.html"
-_OUR_TITLE = b"<title>Runs</title>"
-
-
 def list_runs(folder: str | Path | None = None, *, open: bool = False) -> list[dict[str, Any]]:
-    """The runs here, or in `folder`, with the newest first. It writes a page that links to them all."""
+    """List past runs, with the newest first, and write a page, index.html, that links to them all.
+
+    Each run is a dict with the keys date, name, note, study, game, changed, answer and folder.
+
+    Args:
+        folder: Where to look for runs. Default: the current folder.
+        open: Open the page in the browser.
+
+    Example:
+        [run["answer"] for run in balance.list_runs()]
+    """
     from balance_reports.page.html import index_page  # slow to import
 
     root = Path() if folder is None else user_path(folder, "The folder")

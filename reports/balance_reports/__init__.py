@@ -1,1 +1,1 @@
-"""Tables in, findings out: statistics, charts and HTML. Nothing here plays a game."""
+"""Turns the results of games into statistics, charts and HTML reports. Nothing here plays a game."""

@@ -1,1 +1,1 @@
-"""What is measured and said of Dinosaur Island, and its own studies."""
+"""The figures and report text for Dinosaur Island, and its own studies."""

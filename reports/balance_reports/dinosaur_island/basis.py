@@ -7,7 +7,10 @@ _DECKS = ("recipes", "attractions", "lab_upgrades", "specialists")
 
 
 def _length(info: ScenarioInfo) -> str | None:
-    """The length that objectives are dealt from, which the first chosen id sets; None for all three."""
+    """The length that objectives are dealt from, which the first chosen id sets.
+
+    None means all three lengths.
+    """
     first = (info.options["objectives"] or "").partition(",")[0]
     return next((row["length"] for row in info.pieces["objectives"] if row["id"] == first), first) or None
 

@@ -1,1 +1,1 @@
-"""What is measured and said of a game that a user wrote."""
+"""The figures and report text for a game that a user wrote."""

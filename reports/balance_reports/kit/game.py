@@ -17,9 +17,9 @@ from balance_reports.page.prose import counted, listed, lower_first, plural, spa
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.stats.estimates import Estimate, share_of
 
-_USUAL = ("rounds", "score", "lead")  # the figures that every such game has
-_TOLD = 2  # of its own, among the key figures
-_TOLD_SHARES = 3  # in the title of a section
+_STANDARD_FIGURES = ("rounds", "score", "lead")  # Every such game has these figures.
+_MAX_KEY_FIGURES = 2  # This many of the game's own figures become key figures.
+_MAX_TITLE_SHARES = 3  # A section's title quotes this many shares.
 
 
 def report_of(declared: Sequence[FigureInfo], file: str) -> GameReport:
@@ -43,7 +43,7 @@ def _simulate(
     measures: GameMeasures, declared: Sequence[FigureInfo], report: Report, sums: Sums, info: ScenarioInfo
 ) -> None:
     figures = measures.figures if info.players > 1 else measures.solo_figures
-    found = {name: figures[name].estimate(each) for name, each in sums.overall("figures").items()}
+    found = {name: figures[name].estimate(sample) for name, sample in sums.overall("figures").items()}
     report.summary["figures"] = found
     _add_length(report, sums, found["rounds"])
     if info.players > 1:
@@ -51,11 +51,11 @@ def _simulate(
         report.findings.append(f"The highest score is {brief(found['lead'])} above the next, on average.")
     else:
         report.answer = Statement(f"The average score is {hedged(found['score'])}.")
-    own = [name for name in found if name not in _USUAL]
+    own = [name for name in found if name not in _STANDARD_FIGURES]
     report.key_figures += [
-        KeyFigure(brief(found[name]), lower_first(figures[name].label)) for name in own[:_TOLD]
+        KeyFigure(brief(found[name]), lower_first(figures[name].label)) for name in own[:_MAX_KEY_FIGURES]
     ]
-    _add_figures(report, sums, {figures[name].label: each for name, each in found.items()})
+    _add_figures(report, sums, {figures[name].label: estimate for name, estimate in found.items()})
     for figure in declared:
         if shares := shares_of(figure, sums):
             _add_shares(report, figure, shares, info)
@@ -73,8 +73,8 @@ def _add_shares(report: Report, figure: FigureInfo, found: dict[int, Estimate], 
     shares = {names.get(value, str(value)): found[value] for value in ranked}
     report.summary.setdefault("shares", {})[figure.name] = shares
     unit = "seats" if figure.by_seat else "games"
-    told = [f"{name} in {brief(share)}" for name, share in list(shares.items())[:_TOLD_SHARES]]
-    title = f"{figure.label}: {listed(told)} of {unit}"
+    commonest = [f"{name} in {brief(share)}" for name, share in list(shares.items())[:_MAX_TITLE_SHARES]]
+    title = f"{figure.label}: {listed(commonest)} of {unit}"
     table: list[Row] = [{"value": name, "share": share} for name, share in shares.items()]
     chart = charts.bars({"": shares}, f"Share of {unit} (%)") if len(shares) > 1 else None
     note = "A value that never came up is not listed."
@@ -101,13 +101,13 @@ def _add_length(report: Report, sums: Sums, mean: Estimate) -> None:
 
 
 def _add_figures(report: Report, sums: Sums, found: dict[str, Estimate]) -> None:
-    table: list[Row] = [{"figure": label, "average": each} for label, each in found.items()]
+    table: list[Row] = [{"figure": label, "average": estimate} for label, estimate in found.items()]
     note = "A figure that each seat has is averaged over the seats."
     report.sections.append(Section("figures", "The figures of an average game", note, table))
     by_seat = sums.samples["seats"]
     if len(by_seat) > 1:
         table = [
-            {"seat": seat, **{name: each.mean() for name, each in own.items()}}
+            {"seat": seat, **{name: sample.mean() for name, sample in own.items()}}
             for seat, own in by_seat.items()
         ]
         scores = {f"Seat {row['seat']}": row["score"] for row in table}

@@ -21,20 +21,21 @@ if TYPE_CHECKING:
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#222222")
 INK, GREY, UNDECIDED, RULE, PAPER = "#222222", "#767676", "#b0b0b0", "#e6e6e6", "#ffffff"
 MARKERS = "osD^vPX"
-_HEIGHT, _ROW_HEIGHT, _LINE_HEIGHT, _FRAME_HEIGHT = 3.1, 0.26, 0.17, 0.75  # inches
+_HEIGHT, _ROW_HEIGHT, _LINE_HEIGHT, _FRAME_HEIGHT = 3.1, 0.26, 0.17, 0.75  # These heights are in inches.
 _MAX_TICKS = 10
-_LABEL_WIDTH, _LABEL_LINES, _AXIS_WIDTH, _LEGEND_WIDTH = 28, 3, 36, 58  # characters, and lines
+_LABEL_WIDTH, _LABEL_LINES, _AXIS_WIDTH, _LEGEND_WIDTH = 28, 3, 36, 58  # These widths are in characters.
 
-Series = Mapping[str, Mapping[Any, Estimate]]  # by name, then by position on the axis
-Place = tuple[str, Any]  # a row and a column
+# The estimates are keyed by name, and then by position on the axis.
+Series = Mapping[str, Mapping[Any, Estimate]]
+Place = tuple[str, Any]  # A place is a row and a column.
 
 
 @dataclass(frozen=True)
 class Tip:
-    """The exact values in one band of a chart, for a reader who points at it."""
+    """A tooltip with the exact values in one band of a chart."""
 
     text: str
-    axis: str  # along which the band lies
+    axis: str  # The band runs from `low` to `high` along this axis, "x" or "y".
     low: float
     high: float
 
@@ -43,9 +44,10 @@ class Tip:
 class Cell:
     text: str
     tip: str = ""
-    strength: float | None = None  # from -1 to 1; None where it is undecided
+    # The colour's strength runs from -1 to 1, and is None for an undecided cell.
+    strength: float | None = None
     is_outlined: bool = False
-    subject: str = ""  # the first cell of the row of the section's table that it stands for
+    subject: str = ""  # This is the first cell of the matching row in the section's table.
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Grid:
     rows: Sequence[str]
     columns: Sequence[Any]
     cells: Mapping[Place, Cell]
-    is_slanted: bool  # whether the columns' labels are too long to stand side by side
+    is_slanted: bool  # The columns' labels are too long to stand side by side.
 
 
 @dataclass(frozen=True)
@@ -62,44 +64,51 @@ class Chart:
     draw: Callable[[Axes], None]
     height: float = _HEIGHT
     tips: Sequence[Tip] = ()
-    grid: Grid | None = None  # which a page shows as a table, in place of the drawing
-    is_telling: bool = True  # one dot, or none that is decided, says no more than its title
+    grid: Grid | None = None  # A page shows a grid as a table, in place of the drawing.
+    # A chart with one dot, or with none that is decided, says no more than its title.
+    is_telling: bool = True
 
 
-def _told(heading: str, series: Series, place: Any) -> str:
+def _tip_text(heading: str, series: Series, place: Any) -> str:
     values = (
-        f"{name}{': ' if name else ''}{shown(each[place])}" for name, each in series.items() if place in each
+        f"{name}{': ' if name else ''}{shown(estimates[place])}"
+        for name, estimates in series.items()
+        if place in estimates
     )
     return "\n".join([heading.replace("\n", " "), *values])
 
 
 def row_tips(series: Series, labels: Sequence[Any]) -> list[Tip]:
     return [
-        Tip(_told(str(label), series, label), "y", row - 0.5, row + 0.5) for row, label in enumerate(labels)
+        Tip(_tip_text(str(label), series, label), "y", row - 0.5, row + 0.5)
+        for row, label in enumerate(labels)
     ]
 
 
 def column_tips(series: Series, x_label: str) -> list[Tip]:
-    places = sorted({place for each in series.values() for place in each})
+    places = sorted({place for estimates in series.values() for place in estimates})
     edges = [-math.inf, *((one + other) / 2 for one, other in pairwise(places)), math.inf]
     name = x_label.partition(",")[0]
     return [
-        Tip(_told(f"{name}: {_written(place)}", series, place), "x", *band)
+        Tip(_tip_text(f"{name}: {_format_number(place)}", series, place), "x", *band)
         for place, band in zip(places, pairwise(edges), strict=False)
     ]
 
 
 def _bin_tips(series: Series, x_label: str, width: float) -> list[Tip]:
-    """A bin holds `width` whole numbers. One that is empty has no tip, and lends its room to no other."""
+    """The tooltips of a histogram whose bins hold `width` whole numbers.
+
+    An empty bin has none, and widens no other.
+    """
     tips, reach = [], (width - 1) / 2
     for middle in sorted({place for shares in series.values() for place in shares}):
-        ends = " to ".join(dict.fromkeys(map(_written, (middle - reach, middle + reach))))
-        text = _told(f"{x_label.partition(',')[0]}: {ends}", series, middle)
+        ends = " to ".join(dict.fromkeys(map(_format_number, (middle - reach, middle + reach))))
+        text = _tip_text(f"{x_label.partition(',')[0]}: {ends}", series, middle)
         tips.append(Tip(text, "x", middle - width / 2, middle + width / 2))
     return tips
 
 
-def _written(number: float) -> str:
+def _format_number(number: float) -> str:
     return f"{number:z,.{6 if number % 1 else 15}g}".replace("-", "−")
 
 
@@ -108,7 +117,10 @@ def colour(index: int) -> str:
 
 
 def figures(estimates: Sequence[Estimate]) -> tuple[Any, Any, Any]:
-    """Values, lows and highs as they are shown. An interval that the games cannot give is not drawn."""
+    """The values, lows and highs in display units.
+
+    An infinite interval collapses to its value, so it is not drawn.
+    """
     shown = np.array(
         [
             [estimate.scale * x for x in (estimate.value, estimate.low, estimate.high)]
@@ -120,7 +132,7 @@ def figures(estimates: Sequence[Estimate]) -> tuple[Any, Any, Any]:
 
 
 def legend(axes: Axes) -> None:
-    """Above the plot, where it hides nothing."""
+    """Put the legend above the plot, where it hides nothing."""
     handles, labels = axes.get_legend_handles_labels()
     if labels:
         labels = [textwrap.fill(label, _LEGEND_WIDTH - 6) for label in labels]
@@ -129,7 +141,7 @@ def legend(axes: Axes) -> None:
 
 
 def _in_legend(name: str) -> str:
-    """Matplotlib leaves out a name that starts with an underscore."""
+    """Guard a name that starts with an underscore, which Matplotlib would leave out of the legend."""
     return f"\N{ZERO WIDTH SPACE}{name}" if name.startswith("_") else name
 
 
@@ -156,7 +168,7 @@ def mark_level(axes: Axes, level: float, name: str, margin: float = 0, *, across
 
 def bars(series: Series, x_label: str, *, level: tuple[float, str] | None = None, margin: float = 0) -> Chart:
     """Horizontal bars with intervals, a row for each label and a bar in it for each series."""
-    labels = list(dict.fromkeys(label for each in series.values() for label in each))
+    labels = list(dict.fromkeys(label for estimates in series.values() for label in estimates))
     thickness = 0.76 / len(series)
 
     def draw(axes: Axes) -> None:
@@ -182,12 +194,12 @@ def bars(series: Series, x_label: str, *, level: tuple[float, str] | None = None
 
 
 def _write_beside(axes: Axes, text: str, y: float) -> None:
-    """In a column at the right, where no line can cross it."""
+    """Write text in a column at the right of the plot, where no line can cross it."""
     axes.text(1.02, y, text, transform=axes.get_yaxis_transform(), va="center", fontsize=9)
 
 
 def wrapped(label: Any) -> str:
-    """On a few short lines. Only a very long one is cut, and a reader who points at it gets it whole."""
+    """Wrap a label onto a few short lines. Only a very long one is cut, and its tooltip has it whole."""
     parts = str(label).split("\n")
     return "\n".join(
         textwrap.fill(part, _LABEL_WIDTH, max_lines=_LABEL_LINES, placeholder="…") for part in parts
@@ -245,7 +257,8 @@ def lines(
         if level:
             mark_level(axes, *level)
         lowest = min(
-            (each.value * each.scale for curve in series.values() for each in curve.values()), default=0
+            (estimate.value * estimate.scale for curve in series.values() for estimate in curve.values()),
+            default=0,
         )
         if from_zero and lowest >= 0:
             axes.set_ylim(bottom=0)
@@ -266,7 +279,7 @@ def dots(
     margin: float = 0,
 ) -> Chart:
     """Points with their intervals, a row for each label. Undecided rows are grey."""
-    labels = list(dict.fromkeys(label for each in series.values() for label in each))
+    labels = list(dict.fromkeys(label for estimates in series.values() for label in estimates))
 
     def draw(axes: Axes) -> None:
         for index, (name, estimates) in enumerate(series.items()):

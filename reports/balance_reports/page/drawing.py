@@ -16,7 +16,7 @@ import numpy as np
 from balance_reports.page.charts import GREY, INK, PAPER, RULE, Chart
 
 _BACKEND = "MPLBACKEND"
-_WIDTH = 5.0  # inches
+_WIDTH = 5.0  # The width is in inches.
 _SVG_DPI, _PNG_DPI = 72, 200
 _KOREAN_FONTS = (
     "Noto Sans CJK KR",
@@ -26,12 +26,12 @@ _KOREAN_FONTS = (
     "NanumGothic",
 )
 _NO_METADATA = {"Date": None, "Creator": None, "Format": None, "Type": None}
-_settings = threading.Lock()  # Matplotlib has one set for all threads
+_settings = threading.Lock()  # Matplotlib's settings are shared by all threads.
 
 
 @dataclass(frozen=True)
 class Spot:
-    """Where a tip lies, in parts of the image from its top left corner."""
+    """The area of a tooltip, in fractions of the image from its top left corner."""
 
     text: str
     left: float
@@ -55,8 +55,8 @@ def draw(chart: Chart, name: str, form: str) -> Drawing:
         axes = figure.subplots()
         chart.draw(axes)
         image = _svg_of(figure) if form == "svg" else _png_of(figure)
-    # SVG text stays text, and the reader's browser has the glyph.
-    if form != "svg" and any("missing from" in str(each.message) for each in caught):
+    # Text in an SVG stays text, so the reader's browser supplies any missing glyph.
+    if form != "svg" and any("missing from" in str(warning.message) for warning in caught):
         logging.getLogger("balance").warning(
             "No installed font has all the letters of %s.%s, so some are boxes.", name, form
         )
@@ -64,7 +64,7 @@ def draw(chart: Chart, name: str, form: str) -> Drawing:
 
 
 def _svg_of(figure: Any) -> bytes:
-    """With one renderer, which measures each text once. `savefig` would use three, and draw twice."""
+    """Draw with one renderer, which measures each text once. `savefig` would use three, and draw twice."""
     from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG  # slow to import
 
     text = io.StringIO()
@@ -89,7 +89,7 @@ def _spots(chart: Chart, axes: Any) -> Iterator[Spot]:
         limits = {"x": sorted(axes.get_xlim()), "y": sorted(axes.get_ylim())}
         limits[tip.axis] = np.clip([tip.low, tip.high], *limits[tip.axis]).tolist()
         (left, right), (bottom, top) = np.sort(to_image.transform(list(zip(*limits.values(), strict=True))).T)
-        left = 0 if tip.axis == "y" else left  # a row's label is a part of it
+        left = 0 if tip.axis == "y" else left  # A row's tooltip covers its label too.
         yield Spot(tip.text, left, 1 - top, right - left, top - bottom)
 
 
@@ -101,7 +101,10 @@ def _own_settings(salt: str) -> Iterator[None]:
 
 @cache
 def _matplotlib() -> Any:
-    """We need no backend, and one that a notebook names for another Python would fail the import."""
+    """Import Matplotlib without a backend.
+
+    One that a notebook names for another Python would fail the import.
+    """
     backend = os.environ.pop(_BACKEND, None)
     try:
         import matplotlib  # slow to import

@@ -26,7 +26,10 @@ _pool: ContextVar[ProcessPoolExecutor | None] = ContextVar("drawing_pool", defau
 
 @contextmanager
 def drawing_pool(cores: int) -> Iterator[None]:
-    """Enter it before any thread starts, since on Linux the workers are forked."""
+    """Run a pool that draws charts.
+
+    Enter this before any thread starts, since on Linux the workers are forked.
+    """
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     with suppress(OSError, NotImplementedError):  # Without a pool, this process draws.
         # One core is left to this process, which writes the replays meanwhile.
@@ -73,10 +76,10 @@ def _draw_pickled(chart: bytes, name: str) -> Drawing:
 
 
 def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The command answers Ctrl-C.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The main process handles Ctrl-C.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    logging.disable()  # Matplotlib complains if it has no home folder, and then copes.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads would spin.
+    logging.disable()  # Matplotlib complains if there is no home folder, but works without one.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # OpenBLAS's idle threads would spin.
     gc.disable()
     from balance_reports.page.charts import Chart  # slow to import
 
@@ -84,7 +87,7 @@ def _start_worker() -> None:
 
 
 def _exit_with_parent() -> None:
-    """A pool's workers would outlive a command that is killed."""
+    """End this worker when its parent ends, since a pool's workers would outlive a command that is killed."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)

@@ -1,4 +1,4 @@
-"""The files of a report, as bytes by their place in a run's folder."""
+"""The files of a report, as bytes by their path in a run's folder."""
 
 import math
 from collections.abc import Mapping
@@ -31,7 +31,7 @@ def report_files(
 ) -> dict[str, bytes]:
     return {
         **{f"tables/{section.name}.csv": csv_file(section) for section in report.sections if section.rows},
-        **{f"charts/{name}.svg": each.image for name, each in drawn.items()},
+        **{f"charts/{name}.svg": svg.image for name, svg in drawn.items()},
         **{
             f"charts/{name}.png": drawing.draw(chart, name, "png").image
             for name, chart in telling_charts(report).items()
@@ -43,13 +43,13 @@ def report_files(
 
 
 def plain(value: Any) -> Any:
-    """A summary as JSON holds it. A figure that the games cannot give is null."""
+    """Convert a summary to plain JSON values. A figure that the games cannot give becomes null."""
     if isinstance(value, Estimate):
         return plain({"value": value.value, "low": value.low, "high": value.high})
     if isinstance(value, Mapping):
-        return {str(key): plain(each) for key, each in value.items()}
+        return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(each) for each in value]
+        return [plain(item) for item in value]
     if isinstance(value, float):
         return settled(value) if math.isfinite(value) else None
     return value

@@ -1,4 +1,4 @@
-"""What the general reports say of one game, beyond the seats' wins. All of it is optional."""
+"""What the general reports say about one game, beyond the seats' wins. All of it is optional."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -12,20 +12,22 @@ from balance_reports.page.report import Report
 @dataclass(frozen=True)
 class GameReport:
     measures: GameMeasures = WINS_ONLY
-    # Adds the game's own findings, sections and summary keys to the report of `simulate`.
+    # This adds the game's own findings, sections and summary keys to the report of `simulate`.
     simulate: Callable[[Report, Sums, ScenarioInfo], None] = lambda report, sums, info: None
-    basis: Callable[[ScenarioInfo], dict[str, str]] = lambda _: {}  # stand-ins and rulings, by heading
-    caveat: Callable[[ScenarioInfo], str] = lambda _: ""  # one short line, on what is estimated
-    starts_by_lot: Callable[[ScenarioInfo], bool] = lambda _: False  # so that a seat is a person, not a turn
+    # This describes the stand-ins and rulings, by heading.
+    basis: Callable[[ScenarioInfo], dict[str, str]] = lambda _: {}
+    caveat: Callable[[ScenarioInfo], str] = lambda _: ""  # This is one short line on what is estimated.
+    # If the start player is drawn by lot, a seat stands for a person and not for a turn.
+    starts_by_lot: Callable[[ScenarioInfo], bool] = lambda _: False
     profile_note: str = "For an average seat."
     profile_unit: str = "VP"
-    margin_unit: str = "VP"  # of a seat's lead over its best rival
-    looks_ahead: bool = False  # whether `expert` does
+    margin_unit: str = "VP"  # This is the unit of a seat's lead over its best rival.
+    looks_ahead: bool = False  # The game's `expert` looks ahead.
     column_forms: Mapping[str, str] = field(
         default_factory=dict
-    )  # how a column's or a setting's number is written
+    )  # These are the format strings for the numbers of columns and settings.
     price_note: str = ""
-    board: str = "plain"  # the template that draws its replays
+    board: str = "plain"  # This names the template that draws the game's replays.
 
     def amount(self, column: str, number: float) -> str:
         written = self.column_forms.get(column, "{}").format(f"{abs(number):g}")

@@ -1,4 +1,4 @@
-"""A grid of estimates, each written in its cell."""
+"""Heat maps: grids of estimates, each written in a coloured cell."""
 
 from __future__ import annotations
 
@@ -26,9 +26,9 @@ from balance_reports.page.numbers import shown
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_SLANTED_HEIGHT = 0.8  # inches
-_UPRIGHT_ROOM = 36  # characters across all the columns' labels
-_DEEPEST = 0.6  # of a colour, under which text can still be read
+_SLANTED_HEIGHT = 0.8  # Slanted labels need this many inches.
+_UPRIGHT_ROOM = 36  # The columns' labels stay upright if they fit in this many characters.
+_MAX_OPACITY = 0.6  # Text can still be read on a colour of this opacity.
 
 
 def grid_of(
@@ -41,20 +41,20 @@ def grid_of(
     marks: Mapping[Place, str] | None = None,
     subjects: Mapping[Place, str] | None = None,
 ) -> Grid:
-    """Estimates by row and then column. A missing cell is blank, but for its mark."""
+    """Build a grid from estimates by row and then column. A missing cell shows only its mark."""
     marks, subjects = marks or {}, subjects or {}
     columns = list(columns or dict.fromkeys(column for row in cells.values() for column in row))
     known = {
-        (name, column): each
+        (name, column): estimate
         for name, row in cells.items()
-        for column, each in row.items()
-        if np.isfinite(each.value)
+        for column, estimate in row.items()
+        if np.isfinite(estimate.value)
     }
-    values = {place: each.value * each.scale for place, each in known.items()}
-    is_signed = any(each.kind.endswith("change") for each in known.values())
-    # One wild cell must not wash out the rest.
+    values = {place: estimate.value * estimate.scale for place, estimate in known.items()}
+    is_signed = any(estimate.kind.endswith("change") for estimate in known.values())
+    # The colour scale ends at a quantile, so that one extreme cell does not wash out the rest.
     reach = float(np.quantile(np.abs([0, *values.values()]), 0.95)) or 1.0
-    reach = 100 if all(each.kind == "share" for each in known.values()) else reach
+    reach = 100 if all(estimate.kind == "share" for estimate in known.values()) else reach
     form = f"{'+' if is_signed else ''}z.{0 if reach >= 8 else 1 if reach >= 0.5 else 2}f"
     found = {place: Cell(mark) for place, mark in marks.items()}
     for place, value in values.items():
@@ -70,7 +70,7 @@ def grid_of(
 
 
 def heat_map(cells: Series, label: str, **options: Any) -> Chart:
-    """It takes the options of `grid_of`."""
+    """A chart of a grid of estimates. It takes the options of `grid_of`."""
     return chart_of(grid_of(cells, label, **options))
 
 
@@ -98,10 +98,12 @@ def chart_of(grid: Grid) -> Chart:
 
 
 def _draw_cell(axes: Axes, cell: Cell, x: int, y: int, columns: int) -> None:
-    """Colour-blind readers can tell blue, above zero, from orange."""
+    """Draw a cell in blue above zero and in orange below, which colour-blind readers can tell apart."""
     corners = [x - 0.5, x + 0.5, x + 0.5, x - 0.5], [y - 0.5, y - 0.5, y + 0.5, y + 0.5]
     face = (
-        (RULE, 0.6) if cell.strength is None else (colour(cell.strength < 0), _DEEPEST * abs(cell.strength))
+        (RULE, 0.6)
+        if cell.strength is None
+        else (colour(cell.strength < 0), _MAX_OPACITY * abs(cell.strength))
     )
     edge = INK if cell.is_outlined else PAPER
     axes.fill(*corners, facecolor=face, edgecolor=edge, zorder=1 + cell.is_outlined, in_layout=False)

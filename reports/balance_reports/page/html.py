@@ -1,4 +1,4 @@
-"""Renders each kind of page as one HTML file that asks for nothing else."""
+"""Renders reports, replays and the index of runs, each as one self-contained HTML file."""
 
 import base64
 import re
@@ -14,18 +14,7 @@ from balance_reports.page.replay import WatchedGame
 from balance_reports.page.report import Heading, Report
 from balance_reports.page.tables import shown_table
 
-# The templates of every page.
-
 _UNBROKEN = re.compile(r"([−+±-][^\w\s]\d[\d,.]*(?<=\d)|(?<!\w)--[a-z][a-z-]{0,20})")
-
-
-def unbroken(text: object) -> Markup:
-    """A browser may end a line after the sign of −$4, which then reads as $4, or within --games."""
-    parts = _UNBROKEN.split(str(text))
-    return Markup().join(
-        Markup("<span>{}</span>").format(part) if index % 2 else part for index, part in enumerate(parts)
-    )
-
 
 TEMPLATES = Environment(
     loader=PackageLoader("balance_reports.page"),
@@ -34,33 +23,51 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_BETWEEN_TAGS = re.compile(r">\s*\n\s*<")
+# The page's CSS variables replace these colours, so that a chart follows the page into dark mode.
+_THEMED = {
+    charts.INK: "ink",
+    charts.GREY: "quiet",
+    charts.UNDECIDED: "undecided",
+    charts.RULE: "rule",
+    charts.PAPER: "paper",
+    charts.COLOURS[0]: "blue",
+}
+_SPOT = Markup(
+    '<rect class="spot" x="{:.2%}" y="{:.2%}" width="{:.2%}" height="{:.2%}"><title>{}</title></rect>'
+)
+
+
+def unbroken(text: object) -> Markup:
+    """Keep signed amounts and flags on one line.
+
+    A browser may otherwise break within --games, or after the sign of −$4, which then reads as $4.
+    """
+    parts = _UNBROKEN.split(str(text))
+    return Markup().join(
+        Markup("<span>{}</span>").format(part) if index % 2 else part for index, part in enumerate(parts)
+    )
+
+
 TEMPLATES.filters["unbroken"] = unbroken
 
 
 def compile_templates(board: str) -> None:
-    """Ahead of need: those of a report, and of a replay with that board."""
+    """Compile the templates of a report, and of a replay with that board, before they are needed."""
     for name in ("base", "parts", "replay", "report", f"boards/{board}"):
         TEMPLATES.get_template(f"{name}.html")
-
-
-# The page that lists a user's runs.
 
 
 def index_page(runs: Sequence[Mapping[str, Any]]) -> str:
     return TEMPLATES.get_template("runs.html").render(runs=runs)
 
 
-# A game to watch, as one HTML file. Each panel is drawn once for each way that it looks.
-
-_BETWEEN_TAGS = re.compile(r">\s*\n\s*<")
-
-
 def replay_page(game: WatchedGame, board: str) -> str:
-    """`board` names the template that draws the game's panels."""
+    """Render a game to watch. `board` names the template that draws its panels."""
     macros: Any = TEMPLATES.get_template(f"boards/{board}.html").module
     panels, changes = _panels(game, macros)
     last = {slot: Markup(panels[place]) for change in changes for slot, place in change.items()}
-    # Most of a panel's lines are in others too, so the page holds each line once.
+    # Most of a panel's lines are in other panels too, so the page holds each line once.
     lines: dict[str, int] = {}
     numbered = [[lines.setdefault(line, len(lines)) for line in panel.split("\n")] for panel in panels]
     seats = range(len(game.steps[0].chances))
@@ -80,7 +87,7 @@ def replay_page(game: WatchedGame, board: str) -> str:
 
 
 def _panels(game: WatchedGame, macros: Any) -> tuple[list[str], list[dict[str, int]]]:
-    """The panels, and for each step those that change."""
+    """Draw each distinct panel once. Return the panels, and for each step, the slots whose panel changes."""
     places: dict[str, int] = {}
     panels, changes, shown = list[str](), list[dict[str, int]](), dict[str, Any]()
     for step in game.steps:
@@ -95,26 +102,10 @@ def _panels(game: WatchedGame, macros: Any) -> tuple[list[str], list[dict[str, i
     return panels, changes
 
 
-# A report as one HTML file that asks for nothing else.
-
-# The page's own colours take the place of these, so that a chart follows it into the dark.
-_THEMED = {
-    charts.INK: "ink",
-    charts.GREY: "quiet",
-    charts.UNDECIDED: "undecided",
-    charts.RULE: "rule",
-    charts.PAPER: "paper",
-    charts.COLOURS[0]: "blue",
-}
-_SPOT = Markup(
-    '<rect class="spot" x="{:.2%}" y="{:.2%}" width="{:.2%}" height="{:.2%}"><title>{}</title></rect>'
-)
-
-
 def page(
     report: Report, heading: Heading, drawings: Mapping[str, Drawing], replays: Mapping[str, str]
 ) -> str:
-    """`replays` has the page of each game that has one, by what makes it worth watching."""
+    """Render a report. `replays` has the page of each linked game, by what makes it worth watching."""
     return TEMPLATES.get_template("report.html").render(
         report=report,
         heading=heading,
@@ -125,13 +116,16 @@ def page(
 
 
 def card(title: str, findings: list[str], svg: bytes = b"", path: str = "") -> str:
-    """The findings and one chart, for a notebook."""
+    """Render the findings and one chart, for a notebook."""
     chart = base64.b64encode(svg).decode()
     return TEMPLATES.get_template("card.html").render(title=title, findings=findings, chart=chart, path=path)
 
 
 def _inline(drawing: Drawing) -> Markup:
-    """Matplotlib has escaped the text. Its prologue, fixed size and group ids have no place in a page."""
+    """Prepare an SVG for embedding, by removing its prologue, fixed size and group ids.
+
+    Matplotlib has escaped its text.
+    """
     svg = drawing.image.decode()
     body = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") : svg.rindex("</svg>")])
     body = re.sub(r'<svg[^>]*( viewBox="[^"]*")[^>]*>', r"<svg\1>", body, count=1)

@@ -1,16 +1,16 @@
-"""Estimates as they are written, with no more decimals than their intervals support."""
+"""Formats estimates, with no more decimals than their intervals support."""
 
 import math
 from dataclasses import replace
 
 from balance_reports.stats.estimates import ROUNDING_ERROR, Estimate
 
-DIGITS = 10  # that a figure keeps: see `settled`
-_MAX_EXTRA_DECIMALS = 2  # that may tell two figures apart
+DIGITS = 10  # A figure keeps this many significant digits: see `settled`.
+_MAX_EXTRA_DECIMALS = 2  # Up to this many decimals are added to tell two figures apart.
 _UNITS = {"share": "%", "share_change": "\N{NO-BREAK SPACE}pp"}
 _TINY = 0.01  # A sentence does not spell out a percentage that is nearer than this to 0 or 100.
 _POINTS = " percentage points"
-_LOPSIDED = 0.25  # an interval whose arms differ by more than this part is written as a range
+_LOPSIDED = 0.25  # An interval is written as a range if its arms differ by more than this fraction.
 
 
 def shown(estimate: Estimate) -> str:
@@ -26,25 +26,25 @@ def rounded(estimate: Estimate) -> str:
 
 
 def settled(number: float) -> float:
-    """Without its last bits, which depend on the order of adding, and would decide how a half is rounded."""
+    """Drop a number's last bits, which depend on the order of adding and could tip a half when rounded."""
     return float(f"{number:.{DIGITS}g}")
 
 
 def brief(estimate: Estimate, more: int = 0) -> str:
-    """The value for a sentence: to what a player would notice, or with `more` decimals."""
+    """The value for a sentence, rounded to what a player would notice, plus `more` decimals."""
     value = settled(estimate.value * estimate.scale)
     if not math.isfinite(value):
         return "unknown"
     if estimate.kind == "share" and 0 < _size(estimate) < _TINY:
         return _near_an_end(estimate.value)
-    decimals = min(_decimals(estimate), max(_telling_decimals(estimate), _least_decimals(estimate)))
+    decimals = min(_decimals(estimate), max(_significant_decimals(estimate), _min_decimals(estimate)))
     decimals = (0 if value.is_integer() else decimals) + more
     text = f"{value:{_sign(estimate)}z,.{decimals}f}".replace("-", "−")
     return text + {"share": "%", "share_change": _POINTS}.get(estimate.kind, "")
 
 
 def hedged(estimate: Estimate) -> str:
-    """The value for a sentence; or its range, where the games leave that wide."""
+    """The value for a sentence, or its range if the interval is wide."""
     if not estimate.is_vague:
         return brief(estimate)
     if not math.isfinite(estimate.half_width):
@@ -60,11 +60,11 @@ def ends(estimate: Estimate) -> tuple[str, str]:
 
 
 def percent(share: float) -> str:
-    """A share that has no interval. Only none reads as 0%, and only all as 100%."""
+    """Format a share that has no interval. Only exactly 0 reads as 0%, and only exactly 1 as 100%."""
     exact = Estimate(share, share, share, "share")
     if 0 < _size(exact) < _TINY:
         return _near_an_end(share)
-    return f"{round(settled(100 * share), _telling_decimals(exact)):z.{DIGITS}g}%"
+    return f"{round(settled(100 * share), _significant_decimals(exact)):z.{DIGITS}g}%"
 
 
 def _near_an_end(share: float) -> str:
@@ -72,7 +72,7 @@ def _near_an_end(share: float) -> str:
 
 
 def from_to(before: Estimate, after: Estimate) -> str:
-    """With as many decimals as tell the two apart."""
+    """The phrase "from A to B", with as many decimals as it takes to tell the two apart."""
     extra = range(_MAX_EXTRA_DECIMALS + 1)
     more = next((count for count in extra if brief(before, count) != brief(after, count)), 0)
     return f"from {brief(before, more)} to {brief(after, more)}"
@@ -92,7 +92,7 @@ def interval(estimate: Estimate) -> str:
     lean = abs(estimate.high + estimate.low - 2 * estimate.value)
     if lean > _LOPSIDED * estimate.half_width + ROUNDING_ERROR:
         return f"{_number(estimate, estimate.low)} to {_number(estimate, estimate.high)}"
-    # Rounded up, so that a narrow interval never reads as none.
+    # The half-width is rounded up, so that a narrow interval never reads as zero.
     step = 10.0**-decimals / estimate.scale
     return f"±{_number(estimate, math.ceil(estimate.half_width / step - ROUNDING_ERROR) * step)}"
 
@@ -112,7 +112,10 @@ def _never_zero(number: float, decimals: int) -> str:
 
 
 def _size(estimate: Estimate) -> float:
-    """How far the figure is from 0, as it is shown. For a share, that is from the nearer of 0% and 100%."""
+    """How far the figure is from 0, in display units.
+
+    For a share, it is the distance to the nearer of 0% and 100%.
+    """
     size = min(estimate.value, 1 - estimate.value) if estimate.kind == "share" else estimate.value
     return settled(abs(size) * estimate.scale) if abs(size) > ROUNDING_ERROR else 0.0
 
@@ -122,14 +125,16 @@ def _decimals_for(size: float, digits: int) -> int:
     return max(0, digits - 1 - math.floor(math.log10(size))) if 0 < size < math.inf else 0
 
 
-def _telling_decimals(estimate: Estimate) -> int:
-    """Two digits say enough, except of an amount from 10 up: 10.9 rounds are not 11."""
+def _significant_decimals(estimate: Estimate) -> int:
+    """The decimals for two significant digits, or three for an amount from 10 up, since 10.9 rounds are not
+    11.
+    """
     size = _size(estimate)
     return _decimals_for(size, 3 if size >= 10 and estimate.scale == 1 else 2)
 
 
-def _least_decimals(estimate: Estimate) -> int:
-    """Those without which a figure would read as none, or a share as all."""
+def _min_decimals(estimate: Estimate) -> int:
+    """The fewest decimals that keep a figure from reading as 0, or a share as 100%."""
     is_something = estimate.excludes(0) or not estimate.kind.endswith("change")
     return _decimals_for(_size(estimate), 1) if is_something else 0
 
@@ -138,12 +143,14 @@ def _decimals(estimate: Estimate) -> int:
     size, width = _size(estimate), estimate.half_width * estimate.scale
     if not 0 < width < math.inf:
         wanted = range(max(1, _decimals_for(size, 3)) + 1)
-        return next((count for count in wanted if round(size, count) == size), _telling_decimals(estimate))
+        return next(
+            (count for count in wanted if round(size, count) == size), _significant_decimals(estimate)
+        )
     # A second decimal is clutter on a large figure, while a tiny one may need more than two.
     most = 1 if size >= 10 else 2
     if size or estimate.kind == "share":
         most = max(most, _decimals_for(max(size, width), 2 if size else 1))
-    return max(_least_decimals(estimate), min(most, math.ceil(-math.log10(width / 2))))
+    return max(_min_decimals(estimate), min(most, math.ceil(-math.log10(width / 2))))
 
 
 def _number(estimate: Estimate, number: float, sign: str = "") -> str:

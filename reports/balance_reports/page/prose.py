@@ -1,4 +1,4 @@
-"""Small pieces of the reports' sentences."""
+"""Small helpers for building the reports' sentences."""
 
 from collections.abc import Iterable, Sequence
 
@@ -15,13 +15,13 @@ def listed(items: Iterable[str | int], joiner: str = "and") -> str:
 
 def first_few(names: Sequence[str], most: int) -> str:
     """The first names, and how many more there are."""
-    if len(names) <= most + 1:  # "and 1 more" is no shorter than the name
+    if len(names) <= most + 1:  # "and 1 more" would be no shorter than the name.
         return listed(names)
     return listed([*names[:most], f"{len(names) - most} more"])
 
 
 def plural(noun: str, count: int | str) -> str:
-    """The noun as it follows that number, which may be written already."""
+    """The singular or the plural of a noun, to follow a count that may already be formatted."""
     return noun if str(count) == "1" else f"{noun}s"
 
 
@@ -34,7 +34,7 @@ def span(low: str | int, high: str | int) -> str:
 
 
 def marked(piece: PieceInfo, text: str) -> str:
-    """A star marks a stand-in wherever one is named."""
+    """Add a star to the text if the piece is a stand-in."""
     return text + ("*" if piece["source"] == "estimated" else "")
 
 
@@ -53,7 +53,7 @@ def who_played(info: ScenarioInfo) -> str:
 
 
 def lower_first(text: str) -> str:
-    """An abbreviation, such as VP, stays as it is."""
+    """Lower the first letter, unless the text starts with an abbreviation such as VP."""
     return text if text[:2].isupper() else text[:1].lower() + text[1:]
 
 
@@ -70,7 +70,7 @@ def amount(figure: Figure, value: Estimate) -> str:
 
 
 def moved(figure: Figure, before: Estimate, after: Estimate) -> str:
-    """Such as "the winning score from 69 to 66 VP"."""
+    """A phrase such as "the winning score from 69 to 66 VP"."""
     return f"{named(figure)} {from_to(before, after)} {figure.unit}".rstrip()
 
 
@@ -80,7 +80,7 @@ def named(figure: Figure) -> str:
 
 
 def heading(name: str) -> str:
-    """A column's or a kind's name, such as `lab_upgrade`, as it opens a line."""
+    """Turn the name of a column or a kind, such as `lab_upgrade`, into a heading."""
     return name.replace("_", " ").capitalize()
 
 

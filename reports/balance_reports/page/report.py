@@ -1,4 +1,4 @@
-"""A report before it is written out."""
+"""The structure of a report, before it is written out."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -8,22 +8,23 @@ from typing import Any
 from balance_reports.page.charts import Chart, Grid
 from balance_reports.stats.estimates import Estimate
 
-Row = dict[str, Any]  # cells by column; an Estimate is one cell
+Row = dict[str, Any]  # A row has its cells by column, and an Estimate is one cell.
 
 
 @dataclass(frozen=True)
 class Section:
     """One question: its answer as the title, a chart, and the table behind it."""
 
-    name: str  # of its files under charts/ and tables/
+    name: str  # This names the section's files under charts/ and tables/.
     title: str
     note: str
     rows: Sequence[Row]
     chart: Chart | None = None
-    headings: Mapping[str, str] | None = None  # of the only columns that the page shows
-    filters: Sequence[str] = ()  # the columns by whose values a reader may narrow the table
-    views: Mapping[str, Grid] = field(default_factory=dict)  # by label: matrices to switch between
-    is_pick: bool = False  # whether this run chose its subject, which another run's need not share
+    headings: Mapping[str, str] | None = None  # If headings are given, the page shows only their columns.
+    filters: Sequence[str] = ()  # A reader may narrow the table by the values of these columns.
+    # A reader may switch between these matrices, by their labels.
+    views: Mapping[str, Grid] = field(default_factory=dict)
+    is_pick: bool = False  # This run chose the section's subject, so another run's may differ.
 
     def flat_rows(self) -> list[Row]:
         """The table, with each estimate spread over three columns. What the games cannot give is NaN."""
@@ -66,12 +67,12 @@ class KeyFigure:
 @dataclass(frozen=True)
 class GameLink:
     number: int
-    scenario: str | None = None  # by default, the run's first
+    scenario: str | None = None  # None stands for the run's first scenario.
 
 
 @dataclass
 class Report:
-    """In the order in which it is read."""
+    """A whole report, with its parts in the order in which they are read."""
 
     title: str
     subtitle: str
@@ -79,29 +80,33 @@ class Report:
     answer: Statement = field(default_factory=Statement)
     advice: Statement = field(default_factory=Statement)
     trust: Statement = field(default_factory=Statement)
-    caveat: str = ""  # on what is estimated
+    caveat: str = ""  # The caveat says what is estimated.
     key_figures: list[KeyFigure] = field(default_factory=list)
-    findings: list[str] = field(default_factory=list)  # the others, an idea to each
+    # These are the further findings, with one idea in each.
+    findings: list[str] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
-    games: dict[str, GameLink] = field(default_factory=dict)  # by what makes each worth watching
-    commands: dict[str, str] = field(default_factory=dict)  # by what each does
-    basis: dict[str, str] = field(default_factory=dict)  # the method, and what the result rests on
-    summary: dict[str, Any] = field(default_factory=dict)  # the study's own keys of summary.json
-    files: dict[str, str] = field(default_factory=dict)  # further ones, by their names in the run
+    # Each game is keyed by what makes it worth watching.
+    games: dict[str, GameLink] = field(default_factory=dict)
+    commands: dict[str, str] = field(default_factory=dict)  # Each command is keyed by what it does.
+    # This gives the method and what the result rests on, by heading.
+    basis: dict[str, str] = field(default_factory=dict)
+    summary: dict[str, Any] = field(default_factory=dict)  # These are the study's own keys of summary.json.
+    # These are any further files, by their names in the run.
+    files: dict[str, str] = field(default_factory=dict)
     played_by: str = "Simulated with computer players"
-    offers_doubt: bool = True  # whether its study takes --doubt
-    changes: Sequence[str] = ()  # from the shipped pack
+    offers_doubt: bool = True  # The report's study takes --doubt.
+    changes: Sequence[str] = ()  # These are the changes from the shipped pack.
 
     @property
     def sentences(self) -> list[str]:
-        """All that it says before its evidence."""
+        """All that the report says before its sections."""
         opening = map(str, (self.answer, self.advice, self.trust))
-        return [each for each in (*self.warnings, *opening, *self.findings, self.caveat) if each]
+        return [text for text in (*self.warnings, *opening, *self.findings, self.caveat) if text]
 
 
 @dataclass(frozen=True)
 class Heading:
-    """Which run a page is of."""
+    """The details that identify a run at the top of its page."""
 
     date: str
     name: str = ""

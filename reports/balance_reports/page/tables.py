@@ -13,9 +13,9 @@ from balance_reports.page.prose import upper_first
 from balance_reports.page.report import Section
 from balance_reports.stats.estimates import Estimate
 
-_MAX_ROWS = 500  # on a page
+_MAX_ROWS = 500  # A page shows no more of a table than this.
 _BLANK = "–"
-_AMOUNT = re.compile(r"[−+-]?[^\w\s]?\d[\d,.]*(%| VP)?")  # such as a price
+_AMOUNT = re.compile(r"[−+-]?[^\w\s]?\d[\d,.]*(%| VP)?")  # This matches an amount such as a price.
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
 _HEADINGS = {
     "win_share": "Wins",
@@ -30,7 +30,8 @@ _HEADINGS = {
 class ShownCell:
     text: str
     interval: str = ""
-    number: float | None = None  # that it sorts by; other cells sort by the numbers in their text
+    # The cell sorts by this number. Cells without one sort by the numbers in their text.
+    number: float | None = None
 
     @property
     def is_blank(self) -> bool:
@@ -43,9 +44,9 @@ class ShownCell:
 
 @dataclass(frozen=True)
 class ShownTable:
-    headings: dict[str, str]  # by column
+    headings: dict[str, str]  # The headings are keyed by column.
     rows: list[dict[str, ShownCell]]
-    left_out: int  # rows
+    left_out: int  # This many rows are not shown.
 
     @cached_property
     def numeric_columns(self) -> set[str]:
@@ -60,11 +61,13 @@ class ShownTable:
 
 
 def shown_table(section: Section) -> ShownTable:
-    """Without ids, and without any column that is empty throughout."""
+    """The table as a page shows it, without ids and without any column that is empty throughout."""
     headings = section.headings
     if headings is None:
         columns = dict.fromkeys(column for row in section.rows for column in row if column != "id")
-        headings = {each: _HEADINGS.get(each) or upper_first(each.replace("_", " ")) for each in columns}
+        headings = {
+            column: _HEADINGS.get(column) or upper_first(column.replace("_", " ")) for column in columns
+        }
     used = {
         column: heading
         for column, heading in headings.items()
@@ -93,13 +96,14 @@ def _cell(value: Any) -> ShownCell:
 
 
 def csv_file(section: Section) -> bytes:
-    """With no text that a spreadsheet would run, whichever separator it splits by.
+    """The table as CSV, with no text that a spreadsheet would run as a formula, whichever separator it splits
+    by.
 
     Text beyond ASCII gets a byte-order mark, without which Excel misreads it.
     """
     rows = section.flat_rows()
     columns = list(dict.fromkeys(column for row in rows for column in row))
-    lines = [list(map(_written, line)) for line in (columns, *(map(row.get, columns) for row in rows))]
+    lines = [list(map(_csv_cell, line)) for line in (columns, *(map(row.get, columns) for row in rows))]
     is_risky = any({";", "\t"} & set(cell) for line in lines for cell in line)
     file = io.StringIO()
     quoting: Any = csv.QUOTE_ALL if is_risky else csv.QUOTE_MINIMAL
@@ -108,7 +112,7 @@ def csv_file(section: Section) -> bytes:
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
-def _written(cell: Any) -> str:
+def _csv_cell(cell: Any) -> str:
     if isinstance(cell, float):
         return "" if math.isnan(cell) else f"{cell:.{DIGITS}g}"
     if not isinstance(cell, str):

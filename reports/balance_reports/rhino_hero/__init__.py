@@ -1,1 +1,1 @@
-"""What is measured and said of Rhino Hero, and its own studies."""
+"""The figures and report text for Rhino Hero, and its own studies."""

@@ -1,4 +1,8 @@
-"""What the general reports say about Rhino Hero."""
+"""What the general reports say about Rhino Hero.
+
+That is how its games end, how each person fares when the start player is drawn by lot, and the model,
+stand-ins and rulings that a result rests on.
+"""
 
 import polars as pl
 
@@ -15,9 +19,19 @@ from balance_reports.rhino_hero.model import TERMS, is_calibrated
 from balance_reports.stats.estimates import MIN_GAMES, NO_GAMES, share_of
 from balance_reports.stats.verdicts import is_largest
 
-# With a start player drawn by lot: how each person fares, and what starting is worth.
-
 _CASES = {"when_starting": "When they start", "when_not_starting": "When another starts"}
+
+ENDINGS = {
+    "collapse": "The tower falls",
+    "last_roof": "A last roof is laid",
+    "walls_used": "The walls run out",
+}
+_ACTIONS = {
+    "rhino": "Moving the rhino",
+    "walls": "Standing the walls",
+    "roof": "Laying a roof",
+    "second_roof": "Laying a second roof",
+}
 
 
 def starts_by_lot(info: ScenarioInfo) -> bool:
@@ -26,7 +40,7 @@ def starts_by_lot(info: ScenarioInfo) -> bool:
 
 def add_people(report: Report, sums: Sums, info: ScenarioInfo) -> None:
     split = sums.samples["by_lot"]
-    starter = sum((each["when_starting"] for each in split.values()), NO_GAMES).share()
+    starter = sum((wins["when_starting"] for wins in split.values()), NO_GAMES).share()
     seats = [
         {**row, **{case: wins.share() for case, wins in split[row["seat"]].items()}}
         for row in report.summary["seats"]
@@ -42,7 +56,10 @@ def add_people(report: Report, sums: Sums, info: ScenarioInfo) -> None:
 
 
 def _person(info: ScenarioInfo, seat: int) -> Row:
-    """The official hand is the same for all, so only a given one is shown."""
+    """The traits of the person in a seat.
+
+    The official hand is the same for all, so only a custom one is shown.
+    """
     traits = {"hand": info.options["hand"], "clumsiness": info.setting("clumsiness")}
     return {"seat": seat} | {name: trait[(seat - 1) % len(trait)] for name, trait in traits.items() if trait}
 
@@ -52,26 +69,11 @@ def _label(row: Row) -> str:
     return f"Seat {row['seat']}\n{traits}"
 
 
-# How games of Rhino Hero end: the endings, the height, and who and what brought the tower down.
-
-ENDINGS = {
-    "collapse": "The tower falls",
-    "last_roof": "A last roof is laid",
-    "walls_used": "The walls run out",
-}
-_ACTIONS = {
-    "rhino": "Moving the rhino",
-    "walls": "Standing the walls",
-    "roof": "Laying a roof",
-    "second_roof": "Laying a second roof",
-}
-
-
 def add_endings(report: Report, sums: Sums) -> None:
     counts = sums.counts("games", "ending")
     shares = {ending: share_of(counts[ending], counts.total()) for ending in ENDINGS}
     report.summary |= {
-        "endings": {name: each.value for name, each in shares.items()},
+        "endings": {name: share.value for name, share in shares.items()},
         "collapse": shares["collapse"],
     }
     report.key_figures.append(KeyFigure(brief(shares["collapse"]), "of towers fall"))
@@ -82,7 +84,7 @@ def add_endings(report: Report, sums: Sums) -> None:
     if counts["walls_used"]:
         report.findings.append(f"In {brief(shares['walls_used'])} of games the walls run out.")
     table = [{"ending": ending, "games": counts[ending], "share": share} for ending, share in shares.items()]
-    chart = charts.bars({"": {ENDINGS[name]: each for name, each in shares.items()}}, "Share of games (%)")
+    chart = charts.bars({"": {ENDINGS[name]: share for name, share in shares.items()}}, "Share of games (%)")
     title = f"The tower falls in {brief(shares['collapse'])} of games"
     note = "When the walls run out, everyone shares the win."
     report.sections.append(Section("endings", title, note, table, chart))
@@ -160,11 +162,11 @@ def add_collapses(report: Report, sums: Sums, info: ScenarioInfo) -> None:
     ]
 
 
-# The model, stand-ins and rulings that a result of Rhino Hero rests on.
-
-
 def _fitted(info: ScenarioInfo) -> str:
-    """A fit gives each setting a range, so one without was set afterwards."""
+    """Describe the fitted model.
+
+    A fit gives every setting a range, so one without a range was set afterwards.
+    """
     own = [term for term in TERMS if info.settings[f"collapse.{term}"].low is None]
     return "fitted to your logged games" + (f" but for your own {listed(own)}" if own else "")
 
@@ -190,9 +192,6 @@ def basis(info: ScenarioInfo) -> dict[str, str]:
         "second roof gives the symbol and the walls; a neighbour who gives away their last roof wins; and "
         "the storey that falls does not count towards the height.",
     }
-
-
-# What the general reports say about Rhino Hero.
 
 
 def _simulate(report: Report, sums: Sums, info: ScenarioInfo) -> None:

@@ -1,4 +1,7 @@
-"""The collapse model over tables of turns, so that any settings can be tried on the same games."""
+"""Rhino Hero's collapse model over tables of turns, so that any settings can be tried on the same games.
+
+It also gives the survival curve of the towers that were built.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,13 +16,18 @@ from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import ALPHA, Z
 from balance_reports.stats.survival import SurvivalPoint, kaplan_meier
 
-# How high towers got, and how many would have stood through each storey.
+TERMS = ("level", "height", "one_wall", "rhino_move", "rhino_height", "clumsy")
+_REFERENCE_STOREY = 10
+_SURE_TO_FALL = 50.0
+_DRAWS = 1000
+_SHUFFLES = 300
+Floats = NDArray[np.float64]
 
 
 class TowerEnd(Evidence):
-    """The games that ended alike."""
+    """A count of the games that ended at the same height and in the same way."""
 
-    storeys: int  # completed
+    storeys: int  # This counts the completed storeys.
     fell: bool
     games: int
 
@@ -35,19 +43,8 @@ def falls_by_storey(ends: Sequence[TowerEnd]) -> dict[int, int]:
 
 
 def tower_survival(ends: Sequence[TowerEnd]) -> dict[int, SurvivalPoint]:
-    """A tower that still stood when its game ended is censored."""
+    """The towers' survival curve. A tower that still stood when its game ended is censored."""
     return kaplan_meier(falls_by_storey(ends), {end.storeys: end.games for end in ends if not end.fell})
-
-
-# The collapse model over tables of turns, so that any settings can be tried on the same games.
-
-TERMS = ("level", "height", "one_wall", "rhino_move", "rhino_height", "clumsy")
-_REFERENCE_STOREY = 10
-_SURE_TO_FALL = 50.0
-_DRAWS = 1000
-_SHUFFLES = 300
-
-Floats = NDArray[np.float64]
 
 
 def settings_of(info: ScenarioInfo) -> Floats:
@@ -59,7 +56,7 @@ def is_calibrated(info: ScenarioInfo) -> bool:
 
 
 def ranges_of(info: ScenarioInfo) -> tuple[Floats, Floats]:
-    """Each setting's plausible range. One that has none is taken as certain."""
+    """Each setting's plausible range. A setting that has none is taken as certain."""
     entries = [info.settings[f"collapse.{term}"] for term in TERMS]
     low = [entry.value if entry.low is None else entry.low for entry in entries]
     high = [entry.value if entry.high is None else entry.high for entry in entries]
@@ -67,7 +64,10 @@ def ranges_of(info: ScenarioInfo) -> tuple[Floats, Floats]:
 
 
 def plausible_settings(info: ScenarioInfo) -> Floats:
-    """A row for each draw. A range is read as a 95% interval, and the same draws serve every run."""
+    """Random settings, with a row for each draw.
+
+    A range is read as a 95% interval, and every run gets the same draws.
+    """
     random, centre = np.random.default_rng(0), settings_of(info)
     if is_calibrated(info):
         covariance = np.reshape(info.setting("collapse.covariance"), (len(TERMS), len(TERMS)))
@@ -83,9 +83,11 @@ def band(draws: Floats) -> Floats:
 
 
 def trials(turns: pl.DataFrame) -> pl.DataFrame:
-    """A row for each rhino move, and one for each storey's walls and roofs, which share their terms.
+    """The model's terms: a row for each rhino move, and one for each storey's walls and roofs, which share
+    theirs.
 
-    `turns` has game, storey, walls, rhino_moved, roofs, failed and clumsiness, in the order of play.
+    `turns` has the columns game, storey, walls, rhino_moved, roofs, failed and clumsiness, in the order of
+    play.
     """
     storey, failed, one_wall = pl.col("storey"), pl.col("failed"), (pl.col("walls") == 1).cast(pl.Int64)
     under_rhino = pl.when("rhino_moved").then(storey - 1).otherwise(0).cum_max().over("game")
@@ -112,11 +114,14 @@ def trials(turns: pl.DataFrame) -> pl.DataFrame:
         fell=~failed.is_in(["", "rhino"]),
     )
     figures = pl.col(*TERMS, "asked", "stood", "fell").cast(pl.Float64)
-    return pl.concat([each.select("game", "storey", figures) for each in (rhino, building)])
+    return pl.concat([part.select("game", "storey", figures) for part in (rhino, building)])
 
 
 def strains(terms: Floats, settings: Floats) -> Floats:
-    """L for each row of terms; with several settings, a column for each."""
+    """The strain for each row of terms, with a column for each row of settings.
+
+    An action fails with chance 1 - exp(-strain).
+    """
     return np.exp(np.clip(terms @ settings.T, -_SURE_TO_FALL, _SURE_TO_FALL))
 
 
@@ -124,9 +129,9 @@ def strains(terms: Floats, settings: Floats) -> Floats:
 class Sequences:
     """The turns of games, as the strain that each would put on a tower."""
 
-    terms: Floats  # each distinct row once
-    kinds: NDArray[Any]  # for each trial, its row of `terms`
-    games: NDArray[Any]  # from 0
+    terms: Floats  # This has each distinct row of terms once.
+    kinds: NDArray[Any]  # This gives each trial's row of `terms`.
+    games: NDArray[Any]  # Games are numbered from 0.
     storeys: NDArray[Any]
     actions: Floats
 
@@ -146,7 +151,7 @@ class Sequences:
         return np.asarray(-np.expm1(-(counts @ strains(self.terms, settings))).mean(axis=0))
 
     def by_storey(self, settings: Floats) -> Floats:
-        """The strain of each game's each storey, which is 0 past the game's end."""
+        """The strain on each storey of each game, which is 0 past the game's end."""
         from scipy import sparse  # slow to import
 
         strain = self.actions * strains(self.terms, settings)[self.kinds]
@@ -159,10 +164,10 @@ def with_clumsiness(turns: pl.DataFrame, by_seat: list[float]) -> pl.DataFrame:
 
 
 def unending_turns(deck: list[tuple[bool, int]], players: int) -> pl.DataFrame:
-    """Shuffles of a deck of (rhino, walls), built on in order: for heights that hands seldom reach."""
+    """Turns from whole shuffled decks of (rhino, walls), for the heights that real hands seldom reach."""
     shuffles = np.random.default_rng(0).permuted(np.tile(np.arange(len(deck)), (_SHUFFLES, 1)), axis=1)
     roofs = np.array(deck)[shuffles]
-    roofs[:, 0] = False, 2  # the foundation
+    roofs[:, 0] = False, 2  # The first card stands for the foundation.
     game, turn = np.indices(shuffles.shape).reshape(2, -1)
     rhino, walls = roofs.reshape(-1, 2).T
     columns = {

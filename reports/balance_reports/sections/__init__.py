@@ -1,1 +1,1 @@
-"""Parts that several reports share."""
+"""The sections and sentences that several reports share."""

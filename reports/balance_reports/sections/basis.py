@@ -1,4 +1,4 @@
-"""Opens a report, with what its result rests on."""
+"""Starts a report with what its result rests on, and keeps it from judging a game by a handful of plays."""
 
 from dataclasses import replace
 
@@ -9,31 +9,7 @@ from balance_reports.page.report import Report, Statement
 from balance_reports.sections.seats import BY_LOT
 from balance_reports.stats.estimates import FEW_GAMES
 
-# Keeps a report from describing a game by a handful of plays.
-
 MORE_GAMES = Statement("Play more games before you decide anything.", "--games sets how many.")
-
-
-def too_few(games: int, question: str, noun: str = "game") -> Statement:
-    """`question` completes a sentence such as "2 games are too few to say ..."."""
-    verb = "is" if games == 1 else "are"
-    return Statement(
-        f"{counted(games, noun)} {verb} too few to say {question}.",
-        f"It takes {FEW_GAMES} at the very least.",
-    )
-
-
-def keep_only_tables(report: Report) -> None:
-    """Takes out all that speaks of the game in general. The tables stay, since they have intervals."""
-    report.findings, report.key_figures = [], []
-    note = "These are very few games, so read the intervals."
-    report.sections = [
-        replace(section, title=heading(section.name), note=f"{note} {section.note}".strip())
-        for section in report.sections
-    ]
-
-
-# Opens a report, with what its result rests on.
 
 _LUCK = (
     "The small figures in tables, and the whiskers and bands in charts, show how far the luck of the games "
@@ -44,10 +20,29 @@ _LUCK = (
 )
 
 
+def too_few(games: int, question: str, noun: str = "game") -> Statement:
+    """The answer when there are too few games. `question` completes "2 games are too few to say ..."."""
+    verb = "is" if games == 1 else "are"
+    return Statement(
+        f"{counted(games, noun)} {verb} too few to say {question}.",
+        f"It takes {FEW_GAMES} at the very least.",
+    )
+
+
+def keep_only_tables(report: Report) -> None:
+    """Remove every general claim about the game. The tables stay, since they have intervals."""
+    report.findings, report.key_figures = [], []
+    note = "These are very few games, so read the intervals."
+    report.sections = [
+        replace(section, title=heading(section.name), note=f"{note} {section.note}".strip())
+        for section in report.sections
+    ]
+
+
 def new_report(
     question: str, game: GameReport, info: ScenarioInfo, subtitle: str = "", *, checked: bool = False
 ) -> Report:
-    """`checked` says that other players will be tried too."""
+    """Start a report. `checked` says that the main finding will be checked with other players."""
     who = "Mixed tables of programs" if info.is_mixed else "Programs"
     return Report(
         f"{info.title}: {question}",
@@ -63,7 +58,7 @@ def new_report(
 
 
 def _basis(game: GameReport, info: ScenarioInfo, *, checked: bool) -> dict[str, str]:
-    """By heading: the luck of the games, the players and the data, kept apart."""
+    """What the result rests on, by heading: the luck of the games, the players and the data."""
     other_players = (
         "Only the main finding was checked with other players."
         if checked

@@ -13,17 +13,26 @@ from balance_reports.stats.estimates import Estimate
 from balance_reports.stats.spread import Spread, spread_of, survives
 from balance_reports.stats.verdicts import holm
 
-# Whether a finding survives when the estimated values move.
-
 _HEADING = "The cards"
-_MATTERS = 0.5  # of the largest group's spread, from which a group is named
-_MAX_DRAWN = 20  # packs
+_MIN_GROUP_SPREAD = 0.5  # A group is named if its spread is at least this fraction of the largest group's.
+_MAX_PACKS_DRAWN = 20
 _VERDICTS = {
     None: "",
     "holds": ", so the verdict holds on all of them",
     "does not hold": ", so the verdict does not always hold: {agree} clearly agree with it",
     "cannot tell": ", and we cannot tell whether the verdict always holds: {agree} clearly agree with it",
 }
+
+# A player is barely better than chance within this fraction of the way from an equal share to winning every
+# game.
+_BARELY = 0.15
+_RANDOM = "random"
+_WHY = (
+    "Either the choices matter little, or such play misses what does. A deeper search, or a trained network, "
+    "would show which."
+)
+# A check with other players leads with a warning only if more than this share of its games stall.
+_MOSTLY_STALLED = 0.5
 
 
 def add_untested(report: Report, command: str) -> None:
@@ -37,12 +46,12 @@ def add_sensitivity(report: Report, evidence: SensitivityEvidence) -> None:
     first, found = next(iter(evidence.found.items()))
     packs = [pack[first] for pack in evidence.packs]
     spreads = {label: spread_of([pack[label] for pack in evidence.packs]) for label in evidence.found}
-    word, agree = survives(found, packs, evidence.thresholds) if evidence.thresholds else (None, 0)
+    outcome, agree = survives(found, packs, evidence.thresholds) if evidence.thresholds else (None, 0)
     table = [
         {"figure": label, "as_it_stands": evidence.found[label], "over_the_packs": spread.extent}
         for label, spread in spreads.items()
     ]
-    report.summary["doubt"] = {"packs": len(packs), "verdict": word, "figures": table}
+    report.summary["doubt"] = {"packs": len(packs), "verdict": outcome, "figures": table}
     report.basis[_HEADING] = (
         f"The headline figures were measured again on {len(packs)} packs whose estimated values were redrawn "
         "within the ranges in the settings. Those ranges are judgements too, and the players were not "
@@ -50,7 +59,7 @@ def add_sensitivity(report: Report, evidence: SensitivityEvidence) -> None:
     )
     extent = _range(spreads[first].extent)
     note = "Each pack with its own sampling error, in order. The table's ranges have that error taken out."
-    told = [
+    shown_rows = [
         {
             "figure": label,
             "as_it_stands": evidence.found[label],
@@ -59,12 +68,19 @@ def add_sensitivity(report: Report, evidence: SensitivityEvidence) -> None:
         for label, spread in spreads.items()
     ]
     report.sections.append(
-        Section("doubt_packs", f"{first} {extent}", note, told, _cloud(first, found, packs), is_pick=True)
+        Section(
+            "doubt_packs",
+            f"{first} {extent}",
+            note,
+            shown_rows,
+            _packs_chart(first, found, packs),
+            is_pick=True,
+        )
     )
     groups = {name: spread_of([pack[first] for pack in group]) for name, group in evidence.groups.items()}
     advice = _add_groups(report, first, groups)
-    verdict = _VERDICTS[word].format(agree=agree)
-    if word == "does not hold" and not all(map(found.excludes, evidence.thresholds)):
+    verdict = _VERDICTS[outcome].format(agree=agree)
+    if outcome == "does not hold" and not all(map(found.excludes, evidence.thresholds)):
         verdict = ", so some of them show a clear result where the pack as it stands shows none"
     report.trust = report.trust.plus(
         f"Over {counted(len(packs), 'plausible pack')}, {lower_first(first)} {extent}{verdict}. {advice}."
@@ -76,7 +92,7 @@ def _range(extent: Estimate) -> str:
         return "cannot be told from so few games"
     if not extent.half_width:
         return "does not clearly vary"
-    reach = extent.half_width / 8  # which sets the decimals of the ends
+    reach = extent.half_width / 8  # This made-up width only sets the decimals of the two ends.
     low, high = (
         rounded(replace(extent, value=end, low=end - reach, high=end + reach))
         for end in (extent.low, extent.high)
@@ -84,18 +100,22 @@ def _range(extent: Estimate) -> str:
     return f"runs from {low} to {high}"
 
 
-def _cloud(label: str, found: Estimate, packs: Sequence[Estimate]) -> charts.Chart:
-    drawn = sorted(packs, key=lambda each: each.value)[:: math.ceil(len(packs) / _MAX_DRAWN)]
-    series = {"": {f"Pack {rank}": each for rank, each in enumerate(drawn, 1)}}
+def _packs_chart(label: str, found: Estimate, packs: Sequence[Estimate]) -> charts.Chart:
+    drawn = sorted(packs, key=lambda pack: pack.value)[:: math.ceil(len(packs) / _MAX_PACKS_DRAWN)]
+    series = {"": {f"Pack {rank}": pack for rank, pack in enumerate(drawn, 1)}}
     return charts.dots(series, label, level=(found.value * found.scale, "As it stands"))
 
 
 def _add_groups(report: Report, label: str, groups: Mapping[str, Spread]) -> str:
-    """Returns the advice on which estimates to look up."""
+    """Add a section on how much each group of estimates matters, and return advice on which to look up."""
     sure = dict(zip(groups, holm([group.p_value for group in groups.values()]), strict=True))
     deviations = {name: group.deviation if sure[name] else 0.0 for name, group in groups.items()}
     ranked = sorted(groups, key=lambda name: -deviations[name])
-    named = [name for name in ranked if sure[name] and deviations[name] >= _MATTERS * deviations[ranked[0]]]
+    named = [
+        name
+        for name in ranked
+        if sure[name] and deviations[name] >= _MIN_GROUP_SPREAD * deviations[ranked[0]]
+    ]
     table = [{"group": name, "spread": deviations[name], "clear": sure[name]} for name in ranked]
     report.summary["doubt"] |= {"groups": table, "look_up_first": named}
     advice = f"Look up the {listed(named)} first" if named else "No one group of estimates clearly matters"
@@ -110,16 +130,6 @@ def _add_groups(report: Report, label: str, groups: Mapping[str, Spread]) -> str
     return advice
 
 
-# Says how much better than chance a study's players are, and warns if it is little.
-
-_BARELY = 0.15  # of the way from an equal share to winning every game
-_RANDOM = "random"
-_WHY = (
-    "Either the choices matter little, or such play misses what does. A deeper search, or a trained network, "
-    "would show which."
-)
-
-
 def add_skill(report: Report, evidence: SkillEvidence) -> None:
     level = 1 / evidence.players
     bar = level + _BARELY * (1 - level) if evidence.players > 1 else 0
@@ -132,23 +142,23 @@ def add_skill(report: Report, evidence: SkillEvidence) -> None:
     if not results:
         report.warnings.append("Warning: these players move at random, so this says little of real play.")
         return
-    report.basis["Players"] += f" {_found(results, list(results), evidence.players)}"
+    report.basis["Players"] += f" {_skill_sentence(results, list(results), evidence.players)}"
     weak = [name for name, result in results.items() if _is_weak(result, bar)]
-    untold = [name for name, result in results.items() if _is_weak(result, bar) is None]
+    undecided = [name for name, result in results.items() if _is_weak(result, bar) is None]
     if weak:
         report.warnings.append(
             f"Warning: {_subject(weak)} at best barely better than chance. "
-            f"{_found(results, weak, evidence.players)} {_WHY}"
+            f"{_skill_sentence(results, weak, evidence.players)} {_WHY}"
         )
-    if untold:
+    if undecided:
         report.warnings.append(
-            f"Warning: {_subject(untold)} not shown to be much better than chance. "
-            f"{_found(results, untold, evidence.players)}"
+            f"Warning: {_subject(undecided)} not shown to be much better than chance. "
+            f"{_skill_sentence(results, undecided, evidence.players)}"
         )
 
 
 def _is_weak(result: Estimate, bar: float) -> bool | None:
-    """None if the games cannot tell."""
+    """Whether the result is at most the bar, or None if the games cannot tell."""
     return False if result.low > bar else True if result.high <= bar else None
 
 
@@ -156,7 +166,7 @@ def _subject(names: Sequence[str]) -> str:
     return f"{listed(map(repr, names))} {'is' if len(names) == 1 else 'are'}"
 
 
-def _found(results: Mapping[str, Estimate], names: Sequence[str], players: int) -> str:
+def _skill_sentence(results: Mapping[str, Estimate], names: Sequence[str], players: int) -> str:
     if players == 1:
         gains = listed(f"'{name}' changes the score by {hedged(results[name])}" for name in names)
         return f"In place of a random player, on the same luck, {gains}."
@@ -164,20 +174,15 @@ def _found(results: Mapping[str, Estimate], names: Sequence[str], players: int) 
     return f"Alone among random players, {wins}, where {percent(1 / players)} is chance."
 
 
-# Warns, before anything else, of games that the round limit cut short.
-
-_MOSTLY = 0.5  # of another scenario's games, from which it too is told first
-
-
 def add_stalling(report: Report, evidence: StallingEvidence) -> None:
     report.summary["stalled"] = [
-        {"scenario": name, "share": each.share()} for name, each in evidence.scenarios.items()
+        {"scenario": name, "share": stalls.share()} for name, stalls in evidence.scenarios.items()
     ]
-    often = {name: each for name, each in evidence.scenarios.items() if is_often(each)}
+    often = {name: stalls for name, stalls in evidence.scenarios.items() if is_often(stalls)}
     if not often:
         return
     first = next(iter(evidence.scenarios))
-    name = first if first in often else max(often, key=lambda each: often[each].average)
+    name = first if first in often else max(often, key=lambda scenario: often[scenario].average)
     where = "" if name == first else f" of '{name}'"
     stalled = round(often[name].total)
     warning = (
@@ -187,6 +192,7 @@ def add_stalling(report: Report, evidence: StallingEvidence) -> None:
     if len(often) > 1:
         warning += f" It happens in {counted(len(often) - 1, 'other scenario')} too."
     report.basis["The round limit"] = warning
-    # A check with other players is named with an @, and matters less than what was asked about.
-    if name == first or "@" not in name or often[name].average > _MOSTLY:
+    # A check with other players has an @ in its name, and matters less than the scenarios that were asked
+    # about.
+    if name == first or "@" not in name or often[name].average > _MOSTLY_STALLED:
         report.warnings.insert(0, warning)

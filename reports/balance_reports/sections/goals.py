@@ -1,4 +1,4 @@
-"""Goals, and how a scenario fares by them, in words."""
+"""Describes goals, and how a scenario fares by them."""
 
 import math
 from collections.abc import Sequence
@@ -50,7 +50,7 @@ def compared(goal: Goal, found: Reading, usual: Reading, otherwise: str) -> str:
         return f"the seats win {seat_shares(found)}, against {seat_shares(usual)} {otherwise}"
     if goal.name == STYLES:
         return f"the best style is {_best_style(found)}, against {_best_style(usual)} {otherwise}"
-    spread, earlier = (goal.figure(each).value for each in (found, usual))
+    spread, earlier = (goal.figure(side).value for side in (found, usual))
     if not (earlier > 0 and spread >= 0):
         return "the trials are too few to judge the cards"
     way = "nearer to" if spread < earlier else "further from"
@@ -64,7 +64,7 @@ def each_compared(goals: Sequence[Goal], found: Reading, usual: Reading, otherwi
 
 
 def with_experts(goals: Sequence[Goal], experts: Confirmed, otherwise: str) -> Statement:
-    """Whether the advice holds for the strongest players."""
+    """A statement on whether the advice holds for the strongest players."""
     gained = gain(goals, experts.found, experts.usual)
     sentence = "Fresh games confirm the gain, but the experts' games are too few to tell for them."
     if gained.excludes(0):
@@ -82,5 +82,5 @@ def with_experts(goals: Sequence[Goal], experts: Confirmed, otherwise: str) -> S
 def _best_style(found: Reading) -> str:
     if not found.styles:
         return "not known"
-    name = max(found.styles, key=lambda each: found.styles[each].value)
+    name = max(found.styles, key=lambda style: found.styles[style].value)
     return f"{name} with {percent(found.styles[name].value + 1 / len(found.gaps))} of wins"

@@ -1,4 +1,4 @@
-"""Pieces' names, and a piece's trials as the cells of a table."""
+"""Names pieces, describes how they were judged, and turns their trials into rows of a table."""
 
 from collections.abc import Mapping, Sequence
 
@@ -51,7 +51,7 @@ def measure_text(tolerance: float, game: GameReport) -> str:
 
 
 def unjudged_text(appraisal: Appraisal, names: Mapping[str, str]) -> str:
-    """Sentences on the pieces of which the games say nothing either way, if there are any."""
+    """Sentences on the pieces that the games could not judge, if there are any."""
     undecided, unseen = (
         [names[piece] for piece, found in appraisal.tiers.items() if found == tier]
         for tier in (Tier.UNDECIDED, Tier.UNTRIED)
@@ -67,13 +67,17 @@ def unjudged_text(appraisal: Appraisal, names: Mapping[str, str]) -> str:
 
 
 def strictly_better_text(pairs: Sequence[tuple[str, str]], names: Mapping[str, str]) -> str:
-    """`pairs` are of ids, the better first."""
+    """Say which pieces are strictly better than others.
+
+    Each pair holds two ids, with the better piece first.
+    """
     worse: dict[str, list[str]] = {}
     for better, other in pairs:
         worse.setdefault(better, []).append(names[other])
-    told = [
-        f"{names[name]} is strictly better than {first_few(each, _MAX_NAMED)}" for name, each in worse.items()
+    clauses = [
+        f"{names[name]} is strictly better than {first_few(others, _MAX_NAMED)}"
+        for name, others in worse.items()
     ]
-    return "; ".join(told[:_MAX_NAMED]) + (
-        f"; and so on, for {len(told)} in all" if len(told) > _MAX_NAMED else ""
+    return "; ".join(clauses[:_MAX_NAMED]) + (
+        f"; and so on, for {len(clauses)} in all" if len(clauses) > _MAX_NAMED else ""
     )

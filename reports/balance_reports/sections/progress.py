@@ -1,4 +1,4 @@
-"""How a player fared as it was tuned or trained, against where it began."""
+"""Reports how a player improved as it was tuned or trained."""
 
 import math
 from collections.abc import Mapping
@@ -11,14 +11,14 @@ from balance_reports.page.report import KeyFigure, Report, Section, Statement
 from balance_reports.sections.basis import MORE_GAMES
 from balance_reports.stats.estimates import Estimate, Sample
 
-_OFTEN_STALLED = 0.005  # of games
+_OFTEN_STALLED = 0.005  # The report mentions stalled games from this share up.
 
 
 @dataclass(frozen=True)
 class Wording:
-    doing: str  # such as "tuning"
-    done: str  # "tuned"
-    stage: str  # what the stages count, as a column
+    doing: str  # This is the activity, such as "tuning".
+    done: str  # This is its past participle, such as "tuned".
+    stage: str  # This names the column that counts the stages.
     stage_axis: str
 
 
@@ -30,7 +30,7 @@ def add_progress(
     words: Wording,
     use: str,
 ) -> None:
-    """`use` says how to play with the result."""
+    """Add the answer, the advice and the learning curve. `use` says how to play with the result."""
     column, gain = judged_by(players), evidence.gain
     levels = _levels(evidence.stages, players, among_copies=evidence.start == against)
     axis = "Share of wins (%)" if players > 1 else "Average score"
@@ -60,11 +60,11 @@ def add_progress(
     ]
     if evidence.stalled >= _OFTEN_STALLED:
         report.findings.append(f"{percent(evidence.stalled)} of its games hit the round limit.")
-    if is_first:  # the first stage is the other player's, and no part of the curve
+    if is_first:  # The first stage is the other player's, so it is no part of the curve.
         del levels[0]
     level = (100 / players, "Equal share") if players > 1 else None
     chart = charts.lines({"": levels}, words.stage_axis, axis, level=level, from_zero=False)
-    table = [{words.stage: number, column: each} for number, each in levels.items()]
+    table = [{words.stage: number, column: estimate} for number, estimate in levels.items()]
     note = (
         f"Measured afterwards, in every seat, on games that {words.doing} never saw. The result is the last "
         "point, even if luck makes an earlier one look better."

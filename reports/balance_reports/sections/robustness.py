@@ -1,4 +1,4 @@
-"""Whether a study's main finding holds for other players."""
+"""Reports whether a study's main finding holds for other players."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
@@ -10,10 +10,10 @@ from balance_reports.page.report import Report, Section, Statement
 from balance_reports.stats.estimates import Estimate, Sample
 from balance_reports.stats.verdicts import Holding, differs, holding
 
-_OWN = "own"  # the study's own players, on fresh seeds
+_OWN = "own"  # This lineup is the study's own players, on fresh seeds.
 _LINEUPS = {_OWN: "these players", "novice": "novices", "mixed": "mixed styles", "expert": "experts"}
 _SKILLS = ("novice", "expert")
-MIN_CHECK_GAMES = 10  # The intervals of fewer are too rough to set against each other.
+MIN_CHECK_GAMES = 10  # With fewer games, the intervals are too rough to compare.
 
 
 def has_other_players(checks: Collection[str]) -> bool:
@@ -22,7 +22,7 @@ def has_other_players(checks: Collection[str]) -> bool:
 
 
 def checked_share(wins: Sample) -> Estimate:
-    """A share that tells `add_checks` how many games it is from, as Student's intervals do."""
+    """A share whose degrees of freedom tell `add_checks` how many games it is from, as a mean's do."""
     return replace(wins.share(), df=wins.count - 1)
 
 
@@ -35,14 +35,15 @@ def add_checks(
     claim: str = "",
     written: Callable[[Estimate], str] | None = None,
 ) -> Statement:
-    """Returns how far to trust the finding. `found` has its size with each lineup.
+    """Add the checks' section, and return how far to trust the finding.
 
-    `what` names it for programs, and `claim` for a reader, if that is otherwise.
+    `found` has the finding's size with each lineup. `what` names the finding in the summary, and `claim`
+    names it for a reader, if that differs.
     """
     own, claim = found[_OWN], claim or what
-    telling = [lineup for lineup in found if min(own.df, found[lineup].df) + 1 >= MIN_CHECK_GAMES]
+    large_enough = [lineup for lineup in found if min(own.df, found[lineup].df) + 1 >= MIN_CHECK_GAMES]
     words: dict[str, Holding] = {
-        lineup: holding(own, found[lineup]) if lineup in telling else "cannot tell"
+        lineup: holding(own, found[lineup]) if lineup in large_enough else "cannot tell"
         for lineup in _LINEUPS
         if lineup != _OWN and lineup in found
     }
@@ -51,24 +52,26 @@ def add_checks(
         "effect": own,
         **{lineup: {"effect": found[lineup], "finding": word} for lineup, word in words.items()},
     }
-    apart = [lineup for lineup in _SKILLS if lineup in telling and differs(own, found[lineup])]
+    apart = [lineup for lineup in _SKILLS if lineup in large_enough and differs(own, found[lineup])]
     if "expert" in found:
         report.summary["checks"]["depends_on_skill"] = bool(apart)
-    write = written or (lambda each: f"{hedged(each)} {'' if each.kind == 'share_change' else unit}".rstrip())
+    write = written or (
+        lambda effect: f"{hedged(effect)} {'' if effect.kind == 'share_change' else unit}".rstrip()
+    )
     too_few = f"The fresh games are too few to check {lower_first(claim)}"
     if not words:
         again = f"On fresh games {lower_first(claim)} is {write(own)}"
-        return report.trust.plus(f"{again if telling else too_few}.")
+        return report.trust.plus(f"{again if large_enough else too_few}.")
 
-    sentence = upper_first(_sentence(claim, own, words)) if telling else too_few
+    sentence = upper_first(_sentence(claim, own, words)) if large_enough else too_few
     note = (
         f"{what}, on fresh games. It holds if it surely keeps a third of its size. Mixed styles are drawn by "
         "lot for each game. Experts think for longer, so they play fewer games."
     )
-    named = {_LINEUPS[lineup].capitalize(): each for lineup, each in found.items()}
+    named = {_LINEUPS[lineup].capitalize(): effect for lineup, effect in found.items()}
     table = [
-        {"table": name, "effect": each, "finding": words.get(lineup, "")}
-        for lineup, (name, each) in zip(found, named.items(), strict=True)
+        {"table": name, "effect": effect, "finding": words.get(lineup, "")}
+        for lineup, (name, effect) in zip(found, named.items(), strict=True)
     ]
     chart = charts.dots({"": named}, f"Its size ({unit})" if unit else "Its size")
     report.sections.append(Section("checks", sentence, note, table, chart, is_pick=True))
@@ -80,7 +83,7 @@ def add_checks(
 
 def _sentence(claim: str, own: Estimate, words: Mapping[str, Holding]) -> str:
     def among(word: Holding, joiner: str = "and") -> str:
-        return listed((_LINEUPS[lineup] for lineup, each in words.items() if each == word), joiner)
+        return listed((_LINEUPS[lineup] for lineup, outcome in words.items() if outcome == word), joiner)
 
     if own.kind == "share" and not own.value:
         others = f", but not for {among('reverses')}" if among("reverses") else ""
@@ -91,8 +94,10 @@ def _sentence(claim: str, own: Estimate, words: Mapping[str, Holding]) -> str:
     if set(words.values()) == {"holds"}:
         who = "at every level of skill" if set(_SKILLS) <= words.keys() else f"for {among('holds')} too"
         return f"{claim} holds {who}"
-    told = listed(f"{word} for {among(word)}" for word in ("reverses", "shrinks", "holds") if among(word))
-    untold = f"the games are too few to tell for {among('cannot tell', 'or')}" if among("cannot tell") else ""
-    if not told:
-        return f"{claim} shows again on fresh games, but {untold}"
-    return f"{claim} {told}" + (f"; {untold}" if untold else "")
+    decided = listed(f"{word} for {among(word)}" for word in ("reverses", "shrinks", "holds") if among(word))
+    undecided = (
+        f"the games are too few to tell for {among('cannot tell', 'or')}" if among("cannot tell") else ""
+    )
+    if not decided:
+        return f"{claim} shows again on fresh games, but {undecided}"
+    return f"{claim} {decided}" + (f"; {undecided}" if undecided else "")

@@ -1,4 +1,4 @@
-"""Win share by seat, for any game."""
+"""Reports the win share of each seat, for any game."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ TRAIN_AGAIN = Statement(
     "Only what both of them show is likely to come from the rules.",
 )
 
-_BIG = 0.3  # of an equal share
+_BIG = 0.3  # An advantage is big if it surely exceeds this fraction of an equal share.
 
 
 def seats_note(*, by_lot: bool) -> str:
@@ -47,14 +47,20 @@ def seats_figures(seats: Seats, label: str = "wins, from the first seat to the l
 
 
 def verdict_on_game(verdict: Verdict, info: ScenarioInfo) -> Verdict:
-    """One trained network is one draw, so no number of its games decides whether the game is fair."""
+    """The verdict on the game itself.
+
+    One trained network is a single draw, so no number of its games decides it.
+    """
     return Verdict("undecided") if info.has_trained_network else verdict
 
 
 def seats_answer(
     seats: Seats, verdict: Verdict, margin: float, info: ScenarioInfo, *, is_order: bool
 ) -> Statement:
-    """`verdict` is for these players, and `is_order` says that the seats differ only in when they play."""
+    """The answer on whether the seats are fair.
+
+    `verdict` is for these players, and `is_order` says that the seats differ only in when they play.
+    """
     level = 1 / len(seats)
     wins = f"The seats win {seat_wins(seats)} of games"
     if are_vague(seats):

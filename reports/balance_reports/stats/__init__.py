@@ -1,1 +1,1 @@
-"""Intervals, tests and verdicts, from NumPy and SciPy alone. `stats.verdicts` loads when first named."""
+"""Intervals, tests and verdicts, which need only NumPy and SciPy."""

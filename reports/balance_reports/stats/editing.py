@@ -1,4 +1,4 @@
-"""The fewest and smallest whole-number steps that bring figures into their ranges, by a linear model."""
+"""Finds the fewest and smallest whole-number steps that bring figures into range, by a linear model."""
 
 import os
 import sys
@@ -14,24 +14,24 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 
 Key = TypeVar("Key", bound=Hashable)
 
-_A_UNIT = 0.1  # what a step of 1 costs, where to touch a number at all costs 1
-_MAX_NODES = 2000  # a limit of work and not of time, so that every machine finds the same
+_UNIT_COST = 0.1  # Each unit of a step costs this much, and changing a number at all costs 1.
+_MAX_NODES = 2000  # The limit is on work and not on time, so that every machine finds the same answer.
 _STDOUT = 1
 _redirecting = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Target(Generic[Key]):
-    value: float  # at the present steps
+    value: float  # This is the figure's value at the present steps.
     low: float
     high: float
     slopes: Mapping[Key, float]
-    cost: float  # of each unit by which it stays outside the range, in edits
+    cost: float  # Each unit by which the figure stays outside its range costs this many edits.
 
 
 @contextmanager
 def _stdout_discarded() -> Iterator[None]:
-    """HiGHS prints notes for its own developers to the descriptor, and none of its options stops that."""
+    """Discard standard output, where HiGHS prints debugging notes that none of its options can stop."""
     if sys.__stdout__ is None:
         yield
         return
@@ -47,7 +47,10 @@ def _stdout_discarded() -> Iterator[None]:
 def fewest_edits(
     targets: Sequence[Target[Key]], present: Mapping[Key, int], bounds: Mapping[Key, tuple[int, int]]
 ) -> dict[Key, int]:
-    """A mixed-integer programme. The steps count from the pack as it was, and those of 0 are left out."""
+    """Solve a mixed-integer programme for the steps.
+
+    They count from the original pack, and those of 0 are left out.
+    """
     keys = [key for key in bounds if any(target.slopes.get(key) for target in targets)]
     if not keys:
         return dict(present)
@@ -59,11 +62,11 @@ def fewest_edits(
         np.array([(target.cost * target.low, target.cost * target.high) for target in targets]).T - at_zero
     )
     least, most = np.array([bounds[key] for key in keys]).T
-    # The unknowns: each step up, each step down, whether each is touched, and each target's miss.
+    # The unknowns are each step up, each step down, whether each number is changed, and each target's miss.
     own, misses = np.eye(len(keys)), np.eye(len(targets))
     untouched, no_misses = np.zeros_like(slopes), np.zeros_like(slopes.T)
     found = milp(
-        np.repeat([_A_UNIT, _A_UNIT, 1, 1], [len(keys)] * 3 + [len(targets)]),
+        np.repeat([_UNIT_COST, _UNIT_COST, 1, 1], [len(keys)] * 3 + [len(targets)]),
         constraints=[
             LinearConstraint(np.hstack([slopes, -slopes, untouched, misses]), lb=low),
             LinearConstraint(np.hstack([slopes, -slopes, untouched, -misses]), ub=high),

@@ -1,4 +1,4 @@
-"""Estimates with 95% intervals, from the sums over independent games."""
+"""Estimates of figures and of changes in them, with 95% intervals, from sums over independent games."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -10,9 +10,18 @@ from numpy.typing import NDArray
 
 normal_quantile = NormalDist().inv_cdf
 
+ALPHA = 0.05
+Z = normal_quantile(1 - ALPHA / 2)
+FEW_GAMES = 30  # Fewer games than this may all agree by luck.
+MIN_GAMES = 6  # Fewer games than this all go one way by luck more often than one time in twenty.
+VAGUE = 0.2  # A share whose interval has a larger half-width than this is hardly known at all.
+ROUNDING_ERROR = 1e-12  # A variance or a change below this counts as zero.
+# A share is shown in per cent, and a gap between two shares in points. Both are stored from 0 to 1.
+Kind = Literal["amount", "share", "change", "share_change"]
+
 
 def normal_tail(z: float) -> float:
-    """The chance of more than `z`."""
+    """The probability that a standard normal variable exceeds `z`."""
     return math.erfc(z / math.sqrt(2)) / 2
 
 
@@ -23,7 +32,7 @@ def student_quantile(df: float, share: float) -> float:
 
 
 def student_tail(df: float, t: float) -> float:
-    """The chance of more than `t`."""
+    """The probability that a variable with Student's distribution exceeds `t`."""
     from scipy.special import stdtr  # slow to import
 
     return float(stdtr(df, -t))
@@ -35,27 +44,14 @@ def chi_squared_tail(df: float, value: float) -> float:
     return float(chdtrc(df, value))
 
 
-# Estimates with 95% intervals, from the sums over independent games.
-
-
-ALPHA = 0.05
-Z = normal_quantile(1 - ALPHA / 2)
-FEW_GAMES = 30  # fewer may agree by luck
-MIN_GAMES = 6  # Fewer than these all go one way by luck more often than one time in twenty.
-VAGUE = 0.2  # A share that is known less sharply than this, either way, is hardly known at all.
-ROUNDING_ERROR = 1e-12  # a variance or a change this small is none
-
-# A share is shown in per cent, and a gap between two shares in points. Both are stored from 0 to 1.
-Kind = Literal["amount", "share", "change", "share_change"]
-
-
 @dataclass(frozen=True)
 class Estimate:
     value: float
     low: float
     high: float
     kind: Kind = "amount"
-    df: float = field(default=math.inf, compare=False)  # degrees of freedom, in Student's interval
+    # These are the degrees of freedom of Student's interval.
+    df: float = field(default=math.inf, compare=False)
 
     @staticmethod
     def normal(value: float, error: float, kind: Kind = "change") -> "Estimate":
@@ -74,7 +70,7 @@ class Estimate:
 
     @property
     def scale(self) -> int:
-        """What the stored figures are multiplied by to be shown."""
+        """The factor that turns the stored figures into display units."""
         return 100 if self.kind.startswith("share") else 1
 
     @property
@@ -86,12 +82,15 @@ class Estimate:
         return value < self.low or value > self.high
 
     def exceeds(self, other: "Estimate") -> bool:
-        """Whether it is surely the larger. Newcombe's rule takes the arms that face each other."""
+        """Whether this estimate is surely larger.
+
+        Newcombe's rule uses the arms of the intervals that face each other.
+        """
         return self.value - other.value > math.hypot(self.value - self.low, other.high - other.value)
 
     @property
     def p_value(self) -> float:
-        """The chance of a change as far from 0, were 0 the truth."""
+        """The two-sided p-value for the hypothesis that the true change is 0."""
         if not (abs(self.value) >= ROUNDING_ERROR and self.half_width < math.inf):
             return 1.0
         if not self.half_width:
@@ -106,7 +105,7 @@ class Estimate:
         return replace(self, value=self.value * factor, low=low, high=high)
 
     def widened(self, below: float, above: float) -> "Estimate":
-        """With an interval that reaches at least that far on each side."""
+        """A copy whose interval reaches at least that far on each side."""
         return replace(self, low=min(self.low, self.value - below), high=max(self.high, self.value + above))
 
     def shifted(self, by: float, kind: Kind) -> "Estimate":
@@ -137,7 +136,7 @@ class Sample:
     def of_weighted(weights: "Sample", products: "Sample", cross: float) -> "Sample":
         """An unweighted sample with the same average and error, and Kish's effective size.
 
-        `products` is of weight times value, and `cross` is the sum of that times the weight again.
+        `products` is the sample of weight times value, and `cross` is the sum of weight squared times value.
         """
         if not weights.count:
             return weights
@@ -163,7 +162,7 @@ class Sample:
 
     @property
     def trials(self) -> float:
-        """How many all-or-nothing games would be as telling. Split wins vary less, so they count for more."""
+        """The effective number of all-or-nothing games. Split wins vary less, so they count for more."""
         if not self.variance:
             return self.count
         # One imagined outright result keeps a few near-equal splits from passing for a large sample.
@@ -171,25 +170,29 @@ class Sample:
         return self.count * most * (self.count + 1) / (self.variance * self.count + most)
 
     def mean(self, kind: Kind = "amount") -> Estimate:
-        """Student's interval. Over per-game differences it is the paired one.
+        """The mean with Student's interval, which is the paired interval if the sample holds per-game
+        differences.
 
-        Games that all came out alike show no spread, so it allows for games that luck may have hidden.
+        Games that all came out alike show no spread, so the interval allows for rare outcomes that were not
+        seen.
         """
         average, df = self.average, max(1, self.count - 1)
         reach = student_quantile(df, 1 - ALPHA / 2) * self.error if self.count > 1 else math.inf
         if kind == "share_change" and self.count:
-            # A hidden game can move a share no further than to none or to all.
+            # An unseen outcome can move a share no further than to 0 or to 1.
             below, above = (min(room, self.hidden_effect(room)) for room in (1 + average, 1 - average))
             reach = reach if self.count > 1 else 0.0
         elif self.count > 1 and not self.variance:
-            # An amount has no such limit. A hidden game might have had none of it, or the opposite change.
+            # An amount has no such limit. An unseen outcome might have an amount of 0, or the opposite
+            # change.
             below = above = self.hidden_effect(abs(average) * (2 if kind == "change" else 1))
         else:
             below = above = 0.0
         return Estimate(average, average - reach, average + reach, kind, df).widened(below, above)
 
     def hidden_effect(self, distance: float) -> float:
-        """How far the mean would move if the games that luck may have hidden lay that far off, or 1 at least.
+        """How far the mean would move if the outcomes that were never seen lay `distance` away, or 1 at
+        least.
 
         Their share is Clopper and Pearson's upper limit for something that was never seen.
         """
@@ -197,7 +200,7 @@ class Sample:
         return max(rate, -math.expm1(-rate) * distance)
 
     def share(self) -> Estimate:
-        """Wilson's interval, for a figure from 0 to 1."""
+        """The average with Wilson's interval, for a figure from 0 to 1."""
         return (
             wilson(min(1.0, self.average), self.trials)
             if self.count
@@ -213,7 +216,7 @@ def share_of(hits: float, count: int) -> Estimate:
 
 
 def wilson(value: float, trials: float) -> Estimate:
-    """Wilson's score interval. SciPy's takes whole numbers only, and split wins give others."""
+    """Wilson's score interval. SciPy's version takes only whole numbers, and split wins give fractions."""
     prior = Z**2 / trials
     centre = (value + prior / 2) / (1 + prior)
     reach = Z * math.sqrt(max(0.0, value * (1 - value) + prior / 4) / trials) / (1 + prior)
@@ -222,11 +225,11 @@ def wilson(value: float, trials: float) -> Estimate:
     )
 
 
-# Intervals for the change in a figure between two scenarios.
-
-
 def paired_change(differences: Sample, *, is_share: bool = False) -> Estimate:
-    """Student's interval; but no difference seen is not no difference, so it never closes."""
+    """The mean difference with Student's interval.
+
+    The interval never has zero width, since a difference may exist that no game showed.
+    """
     change = differences.mean("share_change" if is_share else "change")
     if not differences.count:
         return replace(change, low=-math.inf, high=math.inf)
@@ -234,7 +237,7 @@ def paired_change(differences: Sample, *, is_share: bool = False) -> Estimate:
 
 
 def unpaired_change(after: Sample, before: Sample, *, is_share: bool = False) -> Estimate:
-    """For games that share no luck: Newcombe's interval for shares, and Welch's for the rest."""
+    """The change between independent samples, with Newcombe's interval for shares and else Welch's."""
     fewer = min(after.count, before.count)
     if is_share and 0 < fewer < MIN_GAMES:
         return paired_change(Sample.of_equal(after.average - before.average, fewer), is_share=True)
@@ -258,7 +261,10 @@ def _newcombe(after: Estimate, before: Estimate) -> Estimate:
 
 
 def trial_effect(trials: Sample, *, is_share: bool = False) -> Estimate:
-    """As any paired change; but a few trials that happen to agree prove nothing, even that none is made."""
+    """The paired change in a piece's trials.
+
+    A few trials that all agree prove nothing, so their interval is infinite.
+    """
     found = paired_change(trials, is_share=is_share)
     if is_share or trials.variance or trials.count >= FEW_GAMES:
         return found

@@ -17,20 +17,25 @@ from balance_reports.stats.estimates import Estimate
 
 Matrix = NDArray[np.float64]
 
-_INTERACTIONS = np.geomspace(1e-4, 0.3, 60)  # the standard deviations that are weighed
-_GAMES_PER_COMBINATION = 10  # at which a measured covariance is half believed
+# These are the standard deviations of the interactions that are averaged over.
+_INTERACTIONS = np.geomspace(1e-4, 0.3, 60)
+_GAMES_PER_COMBINATION = 10  # With this many games, the measured covariance gets half the weight.
 
 
 @dataclass(frozen=True)
 class Pooled:
-    shares: list[Estimate]  # by seat, like the next
-    changes: list[Estimate]  # from the first combination
+    shares: list[Estimate]  # Both lists have an entry for each seat.
+    changes: list[Estimate]  # The changes are from the first combination.
 
 
 def pooled_shares(
     combinations: Sequence[tuple[str, ...]], shares: Matrix, covariance: Matrix, games: int
 ) -> list[Pooled]:
-    """`shares` is by combination and seat. `covariance` is of a seat's win in one game, by combination."""
+    """Pool the combinations' win shares.
+
+    `shares` is indexed by combination and seat. `covariance` is that of a seat's win in one game, between
+    combinations.
+    """
     count, seats = shares.shape
     trust = games / (games + _GAMES_PER_COMBINATION * count)
     unrelated = np.eye(count) * (seats - 1) / seats**2
@@ -39,23 +44,27 @@ def pooled_shares(
     design = np.array([[1, *(card in combination for card in cards)] for combination in combinations], float)
     several = np.diag([float(len(combination) > 1) for combination in combinations])
     fits = [_fit(shares, noise, design, size**2 * several) for size in _INTERACTIONS]
-    likelihoods, means, covariances = (np.array(each) for each in zip(*fits, strict=True))
-    weights = softmax(likelihoods + np.log(_INTERACTIONS))  # every size is as likely beforehand
-    # A seat that wins about half its games has more luck than one that seldom wins.
-    luck = (shares.mean(axis=0) * (1 - shares.mean(axis=0)) + 1 / games) * seats**2 / (seats - 1)
-    luck = np.maximum(luck / luck.mean(), 1 if trust < 1 / 2 else 0)
+    likelihoods, means, covariances = (np.array(column) for column in zip(*fits, strict=True))
+    weights = softmax(likelihoods + np.log(_INTERACTIONS))  # The prior on the size is flat.
+    # The wins of a seat that wins about half its games vary more than those of a seat that seldom wins.
+    variance_ratio = (shares.mean(axis=0) * (1 - shares.mean(axis=0)) + 1 / games) * seats**2 / (seats - 1)
+    variance_ratio = np.maximum(variance_ratio / variance_ratio.mean(), 1 if trust < 1 / 2 else 0)
 
     def estimates(contrast: Matrix) -> list[Estimate]:
         values = contrast @ means
         mean = weights @ values
-        variances = weights @ (contrast @ covariances @ contrast) * luck + weights @ (values - mean) ** 2
+        variances = (
+            weights @ (contrast @ covariances @ contrast) * variance_ratio + weights @ (values - mean) ** 2
+        )
         return [
             Estimate.normal(float(value), math.sqrt(max(0.0, variance)), "share_change")
             for value, variance in zip(mean, variances, strict=True)
         ]
 
     own = np.eye(count)
-    return [Pooled([_as_share(each) for each in estimates(row)], estimates(row - own[0])) for row in own]
+    return [
+        Pooled([_as_share(estimate) for estimate in estimates(row)], estimates(row - own[0])) for row in own
+    ]
 
 
 def _fit(shares: Matrix, noise: Matrix, design: Matrix, interactions: Matrix) -> tuple[float, Matrix, Matrix]:
@@ -64,11 +73,11 @@ def _fit(shares: Matrix, noise: Matrix, design: Matrix, interactions: Matrix) ->
     information = design.T @ precision @ design
     residual = precision - precision @ design @ np.linalg.inv(information) @ design.T @ precision
     volume = np.linalg.slogdet(information)[1] - np.linalg.slogdet(precision)[1]
-    free = shares.shape[1] - 1  # since the seats' shares add to 1
+    free = shares.shape[1] - 1  # The seats' shares add up to 1.
     likelihood = -free * (volume + np.trace(shares.T @ residual @ shares) / shares.shape[1]) / 2
     return float(likelihood), shares - noise @ residual @ shares, noise - noise @ residual @ noise
 
 
 def _as_share(found: Estimate) -> Estimate:
-    value, low, high = (min(1.0, max(0.0, each)) for each in (found.value, found.low, found.high))
+    value, low, high = (min(1.0, max(0.0, number)) for number in (found.value, found.low, found.high))
     return Estimate(value, low, high, "share")

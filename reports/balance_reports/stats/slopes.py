@@ -1,4 +1,4 @@
-"""What one unit of a column does to a piece's effect, and the price that follows from that."""
+"""Estimates what one unit of a column does to a piece's effect, and the price that follows from that."""
 
 import math
 from collections.abc import Hashable, Iterable, Mapping
@@ -10,37 +10,42 @@ from balance_reports.stats.estimates import Estimate
 Key = TypeVar("Key", bound=Hashable)
 
 UNKNOWN = Estimate(math.nan, -math.inf, math.inf, "change")
-_UNLIKE = 0.3  # of a slope: how much those of a column's kinds, or a kind's pieces, are taken to differ
+# The slopes of a column's kinds, or of a kind's pieces, are assumed to differ by this fraction.
+_SLOPE_SPREAD = 0.3
 
 
 def combined(estimates: Iterable[Estimate]) -> Estimate:
-    """Their mean, weighted by precision."""
+    """The mean of the estimates, weighted by their precision."""
     known = [
         estimate for estimate in estimates if 0 < estimate.error < math.inf and math.isfinite(estimate.value)
     ]
-    precision = sum(each.error**-2 for each in known)
+    precision = sum(estimate.error**-2 for estimate in known)
     if not known:
         return UNKNOWN
-    return Estimate.normal(sum(each.value / each.error**2 for each in known) / precision, precision**-0.5)
+    return Estimate.normal(
+        sum(estimate.value / estimate.error**2 for estimate in known) / precision, precision**-0.5
+    )
 
 
 def narrowed(general: Estimate, own: Estimate) -> Estimate:
-    """What is known of one member of a group, from the group's slope and its own."""
-    return combined([Estimate.normal(general.value, math.hypot(general.error, _UNLIKE * general.value)), own])
+    """Combine a group's slope with that of one of its members, to estimate the member's."""
+    return combined(
+        [Estimate.normal(general.value, math.hypot(general.error, _SLOPE_SPREAD * general.value)), own]
+    )
 
 
 def pooled_slopes(
     measured: Mapping[Key, Estimate], groups: Mapping[Key, tuple[str, str]]
 ) -> dict[Key, Estimate]:
-    """A piece's own slope is too noisy, so it takes its kind's. `groups` has each one's column and kind.
+    """Give each piece the slope of its kind, since its own is too noisy.
 
-    Unless the column surely does something, its slopes are unknown.
+    `groups` has each piece's column and kind. Unless a column surely has an effect, its slopes are unknown.
     """
     slopes = {}
     for column, kind in dict.fromkeys(groups.values()):
-        overall = combined(each for key, each in measured.items() if groups[key][0] == column)
-        of_kind = combined(each for key, each in measured.items() if groups[key] == (column, kind))
-        is_only_kind = all(other == kind for each, other in groups.values() if each == column)
+        overall = combined(estimate for key, estimate in measured.items() if groups[key][0] == column)
+        of_kind = combined(estimate for key, estimate in measured.items() if groups[key] == (column, kind))
+        is_only_kind = all(other == kind for other_column, other in groups.values() if other_column == column)
         slope = overall if is_only_kind else narrowed(overall, of_kind)
         slopes[column, kind] = slope if overall.excludes(0) and slope.value * overall.value > 0 else UNKNOWN
     return {key: slopes[group] for key, group in groups.items()}
@@ -54,7 +59,9 @@ def level_price(price: int, value: Estimate, slope: Estimate) -> Estimate:
 
 
 def break_even(values: Mapping[int, Estimate]) -> Estimate:
-    """The price at which the value first falls through 0; infinite if that lies beyond the prices tried."""
+    """The price at which the value first falls through 0. It is infinite if that lies beyond the prices
+    tried.
+    """
 
     def crossing(end: str) -> float:
         points = [(price, getattr(value, end)) for price, value in values.items()]

@@ -13,20 +13,23 @@ from balance_reports.stats.verdicts import holm
 
 @dataclass(frozen=True)
 class Spread:
-    """How a figure varies between packs, with the luck of their games taken out."""
+    """How a figure varies between packs, with the sampling error taken out."""
 
     deviation: float
-    p_value: float  # of packs that differ by luck alone
-    extent: Estimate  # the mean, with the lowest and highest pack
+    p_value: float  # This tests the hypothesis that the packs differ by sampling error alone.
+    extent: Estimate  # The value is the mean, and the ends are the lowest and the highest pack.
 
 
 def spread_of(packs: Sequence[Estimate]) -> Spread:
-    """Each pack had its own seed, so the variance between them is theirs plus that of sampling."""
+    """Estimate the spread.
+
+    Each pack had its own seed, so the observed variance is the packs' plus that of sampling.
+    """
     known = [pack for pack in packs if math.isfinite(pack.half_width) and math.isfinite(pack.value)]
     if len(known) < 2:
         return Spread(0.0, 1.0, replace(packs[0], low=-math.inf, high=math.inf))
-    values = np.array([each.value for each in known])
-    noise, seen = float(np.mean([(each.half_width / Z) ** 2 for each in known])), float(values.var(ddof=1))
+    values = np.array([pack.value for pack in known])
+    noise, seen = float(np.mean([(pack.half_width / Z) ** 2 for pack in known])), float(values.var(ddof=1))
     p_value = (
         chi_squared_tail(len(values) - 1, (len(values) - 1) * seen / noise) if noise else float(seen == 0)
     )
@@ -37,7 +40,10 @@ def spread_of(packs: Sequence[Estimate]) -> Spread:
 
 
 def survives(found: Estimate, packs: Sequence[Estimate], thresholds: Sequence[float]) -> tuple[str, int]:
-    """The word, and how many packs clearly agree. One that clearly disagrees, after correction, breaks it."""
+    """Whether the verdict holds on every pack, and how many packs clearly agree.
+
+    One pack that clearly disagrees, after Holm's correction, breaks the verdict.
+    """
     side = _side(found, thresholds)
     if side is None:
         apart = [_apart(found, pack) if _side(pack, thresholds) is not None else 1.0 for pack in packs]
@@ -57,11 +63,11 @@ def survives(found: Estimate, packs: Sequence[Estimate], thresholds: Sequence[fl
 
 
 def _side(estimate: Estimate, thresholds: Sequence[float]) -> int | None:
-    """Between which thresholds it surely lies; None if it reaches one."""
+    """The index of the gap between thresholds in which the interval lies, or None if it reaches one."""
     return bisect(thresholds, estimate.value) if all(map(estimate.excludes, thresholds)) else None
 
 
 def _apart(one: Estimate, other: Estimate) -> float:
-    """The p-value of their difference."""
+    """The p-value of the difference between two estimates."""
     gap, reach = one.value - other.value, math.hypot(one.half_width, other.half_width)
     return Estimate(gap, gap - reach, gap + reach).p_value

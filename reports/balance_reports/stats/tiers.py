@@ -1,4 +1,6 @@
-"""Sets each piece against its own deck, and sorts the pieces into tiers by that."""
+"""Compares each piece with its own deck, sorts the pieces into tiers, and allocates further trials to those
+in doubt.
+"""
 
 import math
 from collections import Counter, defaultdict
@@ -12,28 +14,32 @@ from scipy.optimize import brentq
 from balance_reports.stats.estimates import FEW_GAMES, NO_GAMES, Estimate, Sample, trial_effect
 from balance_reports.stats.verdicts import holm
 
-# Shares out further trials among the pieces whose tier is still in doubt.
+_SAFE_ERRORS = 4.5  # Beyond this many standard errors from the edge of a tier, another seed would agree.
+_MEDIAN_ERRORS = (
+    1.5  # Within this many standard errors of the deck's median, a piece helps to set that median.
+)
 
-_SAFE = 4.5  # standard errors from the edge of a tier, beyond which another seed would agree
-_MIDDLING = 1.5  # standard errors from the deck's median, within which a piece helps to set it
+SELDOM = 0.05  # A piece is seldom taken if that happens in less than this share of the games that offer it.
+_MIN_DECK_SIZE = 3  # The pieces of a smaller deck are compared with all the other pieces.
+_DRAWS = 1000
 
 
 def in_doubt(values: Mapping[str, Estimate], tolerance: float) -> list[str]:
-    """Those near the edge of a tier, and those that the others are measured from."""
+    """The pieces that need more trials: those near the edge of a tier, and those near their deck's median."""
     return [
         name
         for name, value in values.items()
         if not (
-            abs(abs(value.value) - tolerance) > _SAFE * value.error
-            and abs(value.value) > _MIDDLING * value.error
+            abs(abs(value.value) - tolerance) > _SAFE_ERRORS * value.error
+            and abs(value.value) > _MEDIAN_ERRORS * value.error
         )
     ]
 
 
 def shared_out(effects: Mapping[str, Sample], trials: int) -> dict[str, float]:
-    """How many more each needs for all to be equally well known (Neyman's allocation)."""
-    counts = np.array([each.count for each in effects.values()], float)
-    variances = np.array([each.variance for each in effects.values()])
+    """How many more trials each piece needs for all to be equally well known (Neyman's allocation)."""
+    counts = np.array([effect.count for effect in effects.values()], float)
+    variances = np.array([effect.variance for effect in effects.values()])
     is_known = (counts >= FEW_GAMES) & (variances > 0)
     variances[~is_known] = np.median(variances[is_known]) if is_known.any() else 1
 
@@ -41,23 +47,18 @@ def shared_out(effects: Mapping[str, Sample], trials: int) -> dict[str, float]:
         return np.asarray(np.maximum(0, variances * precision - counts))
 
     enough = 2 * (trials + counts.sum()) / variances.sum()
-    return dict(zip(effects, more(brentq(lambda each: more(each).sum() - trials, 0, enough)), strict=True))
-
-
-# Sets each piece against its own deck, and sorts the pieces into tiers by that.
-
-SELDOM = 0.05  # of the games that offer a piece
-_SMALLEST_DECK = 3  # the pieces of a smaller one are set against all the others
-_DRAWS = 1000
+    return dict(
+        zip(effects, more(brentq(lambda target: more(target).sum() - trials, 0, enough)), strict=True)
+    )
 
 
 class Tier(StrEnum):
-    """The values are those of `summary.json`."""
+    """How a piece compares with its deck. The values are those of `summary.json`."""
 
     TOO_GOOD = "too good"
     SOUND = "sound"
     WEAK = "weak"
-    NEVER = "never worth taking"  # weak, and also seldom taken
+    NEVER = "never worth taking"  # The piece is weak, and also seldom taken.
     UNDECIDED = "undecided"
     UNTRIED = "never offered"
 
@@ -66,7 +67,7 @@ OUT_OF_LINE = (Tier.TOO_GOOD, Tier.WEAK, Tier.NEVER)
 
 
 def pooled(effects: Mapping[str, Sample], twins: Mapping[str, str]) -> dict[str, Sample]:
-    """Pieces that do just the same share their trials."""
+    """Pool the trials of twins, which are pieces that do exactly the same."""
     sums: dict[str, Sample] = defaultdict(lambda: NO_GAMES)
     for name, effect in effects.items():
         sums[twins.get(name, name)] += effect
@@ -76,23 +77,26 @@ def pooled(effects: Mapping[str, Sample], twins: Mapping[str, str]) -> dict[str,
 def against_decks(
     effects: Mapping[str, Sample], decks: Mapping[str, str], twins: Mapping[str, str]
 ) -> dict[str, Estimate]:
-    """Each effect less the median of its deck. The intervals allow for the median's luck, by resampling."""
-    found = {name: trial_effect(each) for name, each in pooled(effects, twins).items()}
-    known = [name for name, each in pooled(effects, twins).items() if each.count >= FEW_GAMES]
+    """Each effect minus the median of its deck.
+
+    The intervals allow for the median's own error, by resampling.
+    """
+    found = {name: trial_effect(effect) for name, effect in pooled(effects, twins).items()}
+    known = [name for name, effect in pooled(effects, twins).items() if effect.count >= FEW_GAMES]
     rng = np.random.default_rng(0)
-    luck = {twin: rng.standard_normal(_DRAWS) for twin in sorted({twins.get(name, name) for name in known})}
-    draws = {name: found[name].value + found[name].error * luck[twins.get(name, name)] for name in known}
+    noise = {twin: rng.standard_normal(_DRAWS) for twin in sorted({twins.get(name, name) for name in known})}
+    draws = {name: found[name].value + found[name].error * noise[twins.get(name, name)] for name in known}
     sizes, values = Counter(decks.values()), {}
     for deck in sizes:
-        peers = [name for name in effects if decks[name] == deck or sizes[deck] < _SMALLEST_DECK]
+        peers = [name for name in effects if decks[name] == deck or sizes[deck] < _MIN_DECK_SIZE]
         measured = [name for name in peers if name in draws]
-        if 2 * len(measured) <= len(peers):  # a few pieces cannot stand for their deck
+        if 2 * len(measured) <= len(peers):  # A few pieces cannot stand for their deck.
             continue
         median, medians = 0.0, np.zeros(_DRAWS)
-        if len(peers) >= _SMALLEST_DECK:
+        if len(peers) >= _MIN_DECK_SIZE:
             median = float(np.median([found[name].value for name in measured]))
             medians = np.median([draws[name] for name in measured], axis=0)
-        for name in (each for each in measured if decks[each] == deck):
+        for name in (piece for piece in measured if decks[piece] == deck):
             # The median piece is 0 in most draws, and yet it is no better known than the rest.
             error = max(found[name].error, float(np.std(draws[name] - medians)))
             values[name] = Estimate.normal(found[name].value - median, error)
@@ -100,7 +104,7 @@ def against_decks(
 
 
 def surely_above(values: Mapping[str, Estimate], bar: float) -> list[str]:
-    """After Holm's correction."""
+    """The names of the values that are surely above the bar, after Holm's correction."""
     p_values = [
         value.shifted(-bar, "change").p_value if value.value > bar else 1.0 for value in values.values()
     ]
@@ -117,8 +121,11 @@ def tiers(
     taken: Mapping[str, Sample],
     tolerance: float,
 ) -> dict[str, Tier]:
-    """`values` are against the deck. To be out of line, one must surely be beyond the tolerance."""
-    sizes = {name: each.times(-1 if each.value < 0 else 1) for name, each in values.items()}
+    """Each piece's tier.
+
+    `values` are relative to the deck, and one is out of line only if it is surely beyond the tolerance.
+    """
+    sizes = {name: value.times(-1 if value.value < 0 else 1) for name, value in values.items()}
     beyond = surely_above(sizes, tolerance)
 
     def tier(name: str, value: Estimate) -> Tier:
@@ -130,4 +137,4 @@ def tiers(
             return Tier.TOO_GOOD
         return Tier.NEVER if is_seldom(taken[name]) and effects[name].mean().high < 0 else Tier.WEAK
 
-    return {name: tier(name, each) for name, each in values.items()}
+    return {name: tier(name, value) for name, value in values.items()}

@@ -1,4 +1,7 @@
-"""Whether seats are level, judged against a margin: with enough games every difference is significant."""
+"""Verdicts on whether seats are level and whether findings hold, with corrections for multiple tests.
+
+Seats are judged against a margin, because with enough games every difference is significant.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -17,11 +20,24 @@ from balance_reports.stats.estimates import (
     normal_tail,
 )
 
-# How far seats, or styles, are from an equal share.
+_MAX_GAMES = 10**9
+_POWER, _DRAWS = 0.82, 2000  # The power aimed at is four in five, with room for the error of the draws.
+_PARTLY, _MOSTLY = 1 / 3, 2 / 3  # These are fractions of a finding's size.
+_SLIGHT = 1 / 20  # A change smaller than this fraction of a finding's size is ignored.
+# A player notices a change of this many standard deviations of one game, or a share that moves by this much.
+_NOTICED, _NOTICED_SHARE = 0.2, 0.02
+_MAX_WIDTH_RATIO = (
+    4  # A check says nothing if its interval is more than this many times as wide as the finding's.
+)
+Key = TypeVar("Key")
+Holding = Literal["holds", "shrinks", "reverses", "cannot tell"]
 
 
 def largest(estimates: Sequence[Estimate]) -> Estimate:
-    """Luck flatters the largest of several, so its lower end has Bonferroni's correction."""
+    """The largest of several estimates.
+
+    Luck flatters the largest, so its lower end has Bonferroni's correction.
+    """
     wider = normal_quantile(1 - ALPHA / (2 * len(estimates))) / Z
     return Estimate(
         max(estimate.value for estimate in estimates),
@@ -38,8 +54,8 @@ def widest(gaps: Sequence[Estimate]) -> Estimate:
 
 
 def against_usual(shares: Sequence[Estimate], changes: Sequence[Estimate], margin: float) -> str:
-    """What a change does to the seats. `shares` are those after it."""
-    if all(-margin <= each.low and each.high <= margin for each in changes):
+    """Whether a change makes the seats more level or less. `shares` are the win shares after the change."""
+    if all(-margin <= change.low and change.high <= margin for change in changes):
         return "much the same"
     level = 1 / len(shares)
     after = max(abs(share.value - level) for share in shares)
@@ -47,25 +63,15 @@ def against_usual(shares: Sequence[Estimate], changes: Sequence[Estimate], margi
         abs(share.value - change.value - level) for share, change in zip(shares, changes, strict=True)
     )
     reach = widest(changes).value - widest(changes).low
-    if abs(after - before) > max(reach, *(each.half_width for each in changes)):
+    if abs(after - before) > max(reach, *(change.half_width for change in changes)):
         return "more level" if after < before else "less level"
     return "undecided"
-
-
-# Whether seats are level, judged against a margin: with enough games every difference is significant.
-
-_MAX_GAMES = 10**9
-_PROBABLY, _DRAWS = 0.82, 2000  # four in five, with room for the luck of the draws
-_PARTLY, _MOSTLY = 1 / 3, 2 / 3  # of a finding's size
-_SLIGHT = 1 / 20  # likewise
-_NOTICED, _NOTICED_SHARE = 0.2, 0.02  # in standard deviations of a game; and of all games
-_VAGUER = 4  # times the width of a finding's own interval, beyond which a check says nothing
 
 
 @dataclass(frozen=True)
 class Verdict:
     word: Literal["fair", "unfair", "undecided"]
-    games_needed: int | None = None  # that would probably decide it
+    games_needed: int | None = None  # This many games would probably decide an undecided verdict.
 
 
 def seat_verdict(seats: Sequence[Sample], margin: float) -> Verdict:
@@ -73,7 +79,11 @@ def seat_verdict(seats: Sequence[Sample], margin: float) -> Verdict:
 
 
 def seat_verdicts(setups: Sequence[Sequence[Sample]], margin: float) -> list[Verdict]:
-    """Fair if every plain interval is inside the margin, unfair if a corrected one is wholly outside it."""
+    """Judge each set-up.
+
+    It is fair if every plain interval is inside the margin, and unfair if a corrected one is wholly outside
+    it.
+    """
     beyond = iter(holm([_beyond_margin(seat, 1 / len(seats), margin) for seats in setups for seat in seats]))
     unfair = [sum(next(beyond) for _ in seats) for seats in setups]
     return [
@@ -83,7 +93,7 @@ def seat_verdicts(setups: Sequence[Sequence[Sample]], margin: float) -> list[Ver
 
 
 def holm(p_values: Sequence[float]) -> list[bool]:
-    """Which of several verdicts stand, by Holm's step-down rule."""
+    """Which of several tests are significant, by Holm's step-down rule."""
     stands = [False] * len(p_values)
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         if p_values[index] > ALPHA / (len(p_values) - rank):
@@ -100,24 +110,27 @@ def _within(seats: Sequence[Sample], margin: float) -> Verdict:
 
 
 def _games_needed(seats: Sequence[Sample], margin: float) -> int:
-    """The round number that gives a verdict four times in five, by simulation.
+    """The round number of games that gives a verdict four times in five, found by simulation.
 
-    It must do so if the shares seen are the true ones, and also over all that they leave possible.
+    It must do so if the observed shares are the true ones, and also on average over the shares that are
+    plausible.
     """
     players, rng = len(seats), np.random.default_rng(0)
     level, seen = 1 / players, np.array([seat.average for seat in seats])
-    deviation = math.sqrt(level * (1 - level) * seats[0].count / seats[0].trials)  # of one game
-    luck = rng.standard_normal((2, _DRAWS, players))
-    earlier, later = (luck - luck.mean(axis=2, keepdims=True)) / math.sqrt(1 - level)  # shares add to 1
+    deviation = math.sqrt(level * (1 - level) * seats[0].count / seats[0].trials)  # This is for one game.
+    noise = rng.standard_normal((2, _DRAWS, players))
+    # The seats' shares add up to 1.
+    earlier, later = (noise - noise.mean(axis=2, keepdims=True)) / math.sqrt(1 - level)
     truths = np.broadcast_arrays(seen, seen + earlier * deviation / math.sqrt(seats[0].count))
     corrected = normal_quantile(1 - ALPHA / (2 * players))
-    # A handful of games says nothing of where the truth lies, and no verdict is "fair" on fewer than these.
+    # A handful of games says nothing of where the truth lies, and no verdict can be "fair" on fewer than
+    # these.
     games = _round_up(max(seats[0].count + 1, (Z * deviation / margin) ** 2))
     while games < _MAX_GAMES:
         error = deviation / math.sqrt(games)
         gaps = np.abs(np.array(truths) + later * error - level).max(axis=2)
         decided = (gaps + Z * error <= margin) | (gaps - corrected * error > margin)
-        if decided.mean(axis=1).min() >= _PROBABLY:
+        if decided.mean(axis=1).min() >= _POWER:
             break
         games = _round_up(games + 1)
     return min(games, _MAX_GAMES)
@@ -144,31 +157,28 @@ def benjamini_hochberg(p_values: Sequence[float]) -> list[bool]:
     return [bool(adjusted <= ALPHA) for adjusted in false_discovery_control(p_values)]
 
 
-Key = TypeVar("Key")
-
-
 def clear_changes(changes: Mapping[Key, Estimate]) -> list[Key]:
     """The keys of the changes that pass Benjamini and Hochberg's rule, in their order."""
     found = benjamini_hochberg([change.p_value for change in changes.values()])
     return [key for key, clear in zip(changes, found, strict=True) if clear]
 
 
-Holding = Literal["holds", "shrinks", "reverses", "cannot tell"]
-
-
 def holding(found: Estimate, check: Estimate) -> Holding:
     """What becomes of a finding with other players. To hold, it must surely keep a third of its size."""
 
     def beyond(part: float) -> int:
-        """Whether the check is surely more (1) or less (-1) than that part of the finding. Both have luck."""
+        """1 if the check is surely above that part of the finding, -1 if surely below, and otherwise 0."""
         gap = (check.value - part * found.value) * math.copysign(1, found.value)
         sure = abs(gap) > math.hypot(check.half_width, part and part * found.half_width)
         return int(math.copysign(1, gap)) if sure else 0
 
     if not found.excludes(0):
         if check.excludes(0):
-            return "reverses" if beyond(1) else "cannot tell"  # an effect where none was found
-        return "holds" if check.half_width <= _VAGUER * found.half_width < math.inf else "cannot tell"
+            # The check shows an effect where none was found.
+            return "reverses" if beyond(1) else "cannot tell"
+        return (
+            "holds" if check.half_width <= _MAX_WIDTH_RATIO * found.half_width < math.inf else "cannot tell"
+        )
     if beyond(0) < 0:
         return "reverses"
     if beyond(_MOSTLY) < 0:
@@ -183,12 +193,12 @@ def differs(found: Estimate, check: Estimate) -> bool:
 
 
 def is_largest(estimates: Mapping[Key, Estimate], key: Key) -> bool:
-    """Whether its interval lies above all the others."""
+    """Whether the interval of `key` lies above all the others."""
     return all(other.high < estimates[key].low for name, other in estimates.items() if name != key)
 
 
 def noticeable(change: Estimate, usual: Sample) -> float:
-    """The least change in that figure that a player would notice."""
+    """The smallest change in that figure that a player would notice."""
     return _NOTICED_SHARE if change.kind == "share_change" else _NOTICED * math.sqrt(usual.variance)
 
 

@@ -29,9 +29,10 @@ from balance_reports.stats.estimates import FEW_GAMES, MIN_GAMES, Estimate, shar
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-ASSUMED_PACE = 6.0  # minutes a player a round: it puts a three-player medium game near the box's 90 minutes
+# This many minutes per player per round puts a three-player medium game near the box's 90 minutes.
+ASSUMED_PACE = 6.0
 _LINEUPS = ("patient", "hurried", "novice")
-_DRAWN = 0.998  # of the games; the rest are the longest
+_SHARE_DRAWN = 0.998  # The chart shows this share of the games, and leaves out the longest.
 _ROUNDS_COLUMNS = (
     *("players", "objectives", "rounds", "rounds_10th", "rounds_median", "rounds_90th"),
     *("minutes", "round_limit"),
@@ -55,7 +56,7 @@ def length_report(evidence: LengthEvidence, info: ScenarioInfo, pace: float | No
         f"Minutes are rounds times players times {minutes:.3g} minutes, {source}. --pace sets it."
     )
     focus = [cell for cell in cells if cell.players == info.players]
-    _open(report, focus, minutes, source, is_assumed=not (pace or measured))
+    _add_answer(report, focus, minutes, source, is_assumed=not (pace or measured))
     _add_rounds(report, evidence, lengths)
     _add_lineups(report, cells, focus[-1])
     add_objectives(report, evidence, info)
@@ -89,11 +90,11 @@ def _summary(cell: CellEvidence, pace: float) -> Row:
         "rounds_median": quantile(cell.rounds, 0.5),
         "rounds_90th": quantile(cell.rounds, 0.9),
         "minutes": _minutes(cell, pace),
-        **{f"rounds_{lineup}": each.mean() for lineup, each in cell.lineups.items()},
+        **{f"rounds_{lineup}": sample.mean() for lineup, sample in cell.lineups.items()},
     }
 
 
-def _open(
+def _add_answer(
     report: Report, focus: Sequence[CellEvidence], pace: float, source: str, *, is_assumed: bool
 ) -> None:
     averages = listed(brief(estimate_of(cell, "rounds")) for cell in focus)
@@ -136,7 +137,7 @@ def _rounds_chart(evidence: LengthEvidence) -> charts.Chart:
 
     def draw(axes: Axes) -> None:
         for place, cell in enumerate(evidence.cells):
-            games, longest = sum(cell.rounds.values()), quantile(cell.rounds, _DRAWN)
+            games, longest = sum(cell.rounds.values()), quantile(cell.rounds, _SHARE_DRAWN)
             shares = {rounds: count / games for rounds, count in cell.rounds.items() if rounds <= longest}
             ink = charts.colour(LENGTHS.index(cell.objectives))
             axes.bar(list(shares), [-1.3 * share for share in shares.values()], 0.8, place + 0.42, color=ink)
@@ -160,7 +161,7 @@ def _rounds_chart(evidence: LengthEvidence) -> charts.Chart:
     shares: dict[str, dict[str, Estimate]] = {}
     for cell in evidence.cells:
         for rounds, count in cell.rounds.items():
-            if rounds <= quantile(cell.rounds, _DRAWN):
+            if rounds <= quantile(cell.rounds, _SHARE_DRAWN):
                 shares.setdefault(counted(rounds, "round"), {})[cell_name(cell)] = share_of(
                     count, sum(cell.rounds.values())
                 )
@@ -189,9 +190,9 @@ def _add_lineups(report: Report, cells: Sequence[CellEvidence], long_game: CellE
         "A hurried table races for the objectives, a patient one makes no detour for them, and novices "
         "misjudge their moves."
     )
-    table = [{"set_up": name, **each} for name, each in rounds.items()]
+    table = [{"set_up": name, **by_lineup} for name, by_lineup in rounds.items()]
     series = {
-        heading(lineup): {name: each[lineup] for name, each in rounds.items()}
+        heading(lineup): {name: by_lineup[lineup] for name, by_lineup in rounds.items()}
         for lineup in ("these_players", *_LINEUPS)
     }
     report.sections.append(

@@ -1,4 +1,4 @@
-"""The sections on what makes a game long: its character, its objectives, and real games."""
+"""The sections of the `length` report on how long and short games differ, on playtests, and on objectives."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -24,7 +24,16 @@ from balance_reports.page.report import Report, Row, Section
 from balance_reports.stats.estimates import MIN_GAMES, Estimate, paired_change, share_of, unpaired_change
 from balance_reports.stats.verdicts import clear_changes
 
-# What the parts of the report share: the figures of one player count and length.
+_MOVES = ("winning_score", "comeback")
+_CHARTS = {  # Each figure has the label of its axis, and the other figures of its table.
+    "winning_score": ("VP", ("margin", "points_a_round")),
+    "comeback": ("Won by the seat that was last at half-time (%)", ()),
+    "sudden_end": ("Last round claims two or more objectives (%)", ()),
+}
+# Real and simulated games that are within these gaps agree, for a designer's purposes.
+_CLOSE = {"rounds": 1.0, "winning_score": 15.0}
+_MAX_NAMED = 2
+_MAX_ROUNDS = 10  # The table of claims has a column for at most this many rounds.
 
 
 def cell_name(cell: CellEvidence) -> str:
@@ -33,16 +42,6 @@ def cell_name(cell: CellEvidence) -> str:
 
 def estimate_of(cell: CellEvidence, figure: str) -> Estimate:
     return FIGURES[figure].estimate(cell.figures[figure])
-
-
-# How a long game differs from a short one: its scores, its endings, and the styles that it suits.
-
-_MOVES = ("winning_score", "comeback")
-_CHARTS = {  # each figure's axis, and the other figures of its table
-    "winning_score": ("VP", ("margin", "points_a_round")),
-    "comeback": ("Won by the seat that was last at half-time (%)", ()),
-    "sudden_end": ("Last round claims two or more objectives (%)", ()),
-}
 
 
 def add_character(report: Report, evidence: LengthEvidence, focus: Sequence[CellEvidence]) -> None:
@@ -116,7 +115,7 @@ def _add_styles(
     report: Report, title: str, evidence: LengthEvidence, gains: Mapping[str, Estimate], players: int
 ) -> None:
     shares = {
-        length: {name: each.share() for name, each in evidence.styles[length].items() if each.count}
+        length: {name: wins.share() for name, wins in evidence.styles[length].items() if wins.count}
         for length in LENGTHS
     }
     table = report.summary["styles"] = [
@@ -132,11 +131,6 @@ def _add_styles(
     report.sections.append(Section("styles", title, "At tables drawn by lot from the styles.", table, chart))
 
 
-# A designer's real games beside the simulated ones.
-
-_CLOSE = {"rounds": 1.0, "winning_score": 15.0}  # within which real and simulated games agree, for a designer
-
-
 def _agreement(gap: Estimate, figure: str) -> str:
     if -_CLOSE[figure] <= gap.low and gap.high <= _CLOSE[figure]:
         return "agree"
@@ -145,18 +139,18 @@ def _agreement(gap: Estimate, figure: str) -> str:
 
 def add_playtests(report: Report, playtests: Sequence[LoggedPlaytest], cells: Sequence[CellEvidence]) -> None:
     gaps = {figure: gap for figure in _CLOSE if (gap := playtest_gap(playtests, cells, figure))}
-    words = {figure: _agreement(gap, figure) for figure, gap in gaps.items()}
+    verdicts = {figure: _agreement(gap, figure) for figure, gap in gaps.items()}
     report.summary["playtests"] = {
         "games": len(playtests),
-        **{figure: {"gap": gap, "verdict": words[figure]} for figure, gap in gaps.items()},
+        **{figure: {"gap": gap, "verdict": verdicts[figure]} for figure, gap in gaps.items()},
     }
     phrases = {"agree": "agree", "disagree": "disagree", "cannot tell": "may or may not agree"}
-    told = [
-        f"Your {counted(len(playtests), 'playtest')} and our games {phrases[words[figure]]} on the "
+    sentences = [
+        f"Your {counted(len(playtests), 'playtest')} and our games {phrases[verdicts[figure]]} on the "
         f"{figure.replace('_', ' ')}, where they differ by {shown(gap)}"
         for figure, gap in gaps.items()
     ]
-    report.findings[:0] = [f"{each}." for each in told]
+    report.findings[:0] = [f"{sentence}." for sentence in sentences]
     ours = {(cell.players, cell.objectives): cell.figures for cell in cells}
     table = [
         {
@@ -171,13 +165,7 @@ def add_playtests(report: Report, playtests: Sequence[LoggedPlaytest], cells: Se
         f"They agree if the gap is surely within {_CLOSE['rounds']:g} round, or {_CLOSE['winning_score']:g} "
         "VP."
     )
-    report.sections.insert(1, Section("playtests", told[0], note, table, is_pick=True))
-
-
-# Each objective's pace, and those that play like another length.
-
-_MAX_NAMED = 2
-_MAX_ROUNDS = 10  # columns
+    report.sections.insert(1, Section("playtests", sentences[0], note, table, is_pick=True))
 
 
 def add_objectives(report: Report, evidence: LengthEvidence, info: ScenarioInfo) -> None:
@@ -189,20 +177,21 @@ def add_objectives(report: Report, evidence: LengthEvidence, info: ScenarioInfo)
         labels |= objective_names([row for row in cards.values() if row["length"] == length])
         found = dict(sorted(evidence.objectives[length].items(), key=lambda item: _slowness(item[1])))
         table = [
-            _row(name, labels[name], length, each, misfits.get(name, length)) for name, each in found.items()
+            _row(name, labels[name], length, objective, misfits.get(name, length))
+            for name, objective in found.items()
         ]
         for row in table if evidence.played_on else ():
             longer = evidence.paces[1][length].get(row["id"])
             row["half_claimed_playing_on"] = half_claimed(longer) if longer else None
         report.summary["objectives"] += table
-        labelled = {labels[name]: each for name, each in found.items()}
+        labelled = {labels[name]: objective for name, objective in found.items()}
         report.sections += [
             _claims_section(length, labelled, info.players),
             _lengthening_section(length, labelled, table),
         ]
     if misfits:
-        told = _misfits(misfits, cards, labels, len(report.summary["objectives"]))
-        report.findings.append(f"With {info.players} players, {told}.")
+        clause = _misfits(misfits, cards, labels, len(report.summary["objectives"]))
+        report.findings.append(f"With {info.players} players, {clause}.")
         table = [
             {"objective": labels[name], "printed_as": cards[name]["length"], "plays_like": like}
             for name, like in misfits.items()
@@ -222,7 +211,7 @@ def _slowness(objective: ObjectiveEvidence) -> tuple[float, float]:
 def _misfits(
     misfits: Mapping[str, str], cards: Mapping[str, PieceInfo], labels: Mapping[str, str], total: int
 ) -> str:
-    # Published cards first: a stand-in's pace says nothing about the game in the box.
+    # Published cards come first, since a stand-in's pace says nothing about the game in the box.
     named = sorted(misfits, key=lambda name: (cards[name]["source"] == "estimated", name))
     likes = listed(
         f"'{labels[name]}' ({cards[name]['length']}) like a {misfits[name]} one"
@@ -247,14 +236,17 @@ def _row(name: str, label: str, length: str, found: ObjectiveEvidence, like: str
 
 
 def _claims_section(length: str, found: Mapping[str, ObjectiveEvidence], players: int) -> Section:
-    """`found` is by label, the quickest first."""
-    last = min(_MAX_ROUNDS, max(at for each in found.values() for at in (*each.claimed, *each.unclaimed)))
+    """The section on when objectives are claimed. `found` is keyed by label, with the quickest first."""
+    last = min(
+        _MAX_ROUNDS,
+        max(at for objective in found.values() for at in (*objective.claimed, *objective.unclaimed)),
+    )
     cells = {
         label: {
-            by: share_of(sum(count for at, count in each.claimed.items() if at <= by), each.dealt)
+            by: share_of(sum(count for at, count in objective.claimed.items() if at <= by), objective.dealt)
             for by in range(1, last + 1)
         }
-        for label, each in found.items()
+        for label, objective in found.items()
     }
     table = [
         {"objective": label, **{f"by_round_{by}": share for by, share in cell.items()}}
@@ -272,7 +264,9 @@ def _lengthening_section(
     length: str, found: Mapping[str, ObjectiveEvidence], table: Sequence[Row]
 ) -> Section:
     ranked = sorted(found.items(), key=lambda item: item[1].lengthens.value)
-    changes = {label: each.lengthens for label, each in ranked if math.isfinite(each.lengthens.value)}
+    changes = {
+        label: objective.lengthens for label, objective in ranked if math.isfinite(objective.lengthens.value)
+    }
     clear = [label for label in clear_changes(changes) if found[label].dealt >= MIN_GAMES]
     title = f"{length.capitalize()}: no objective clearly lengthens or shortens the game"
     if clear:

@@ -1,1 +1,1 @@
-"""The sections of `simulate`."""
+"""The sections that Dinosaur Island adds to the report of `simulate`."""

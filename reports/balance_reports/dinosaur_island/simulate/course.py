@@ -1,4 +1,4 @@
-"""How games of Dinosaur Island unfold, round by round."""
+"""The sections on how games of Dinosaur Island unfold: the objectives' claims, the rounds and the lead."""
 
 import math
 from collections import Counter, defaultdict
@@ -16,13 +16,14 @@ from balance_reports.page.prose import counted, heading, marked
 from balance_reports.page.report import KeyFigure, Report, Row, Section
 from balance_reports.stats.estimates import Estimate, share_of
 
-# How often each objective of Dinosaur Island is claimed, and when.
-
 _MAX_COLUMNS = 10
+
+_MIN_SHARE_DRAWN = 0.02  # Rounds that a smaller share of games reach are unusual, and stay off the charts.
+_ROUND_AXIS = "Round, and the share of games that reach it"
 
 
 def claim_rounds(sums: Sums) -> dict[str, Counter[int]]:
-    """For each objective, the games by the round of its claim, which is 0 if it was never claimed."""
+    """For each objective, the count of games by the round of its claim. Round 0 means never claimed."""
     rounds: dict[str, Counter[int]] = defaultdict(Counter)
     for (objective, number), games in sums.counts("claims", "objective", "claimed_round").items():
         rounds[objective][number] = games
@@ -63,14 +64,18 @@ def add_objectives(report: Report, sums: Sums, info: ScenarioInfo) -> None:
 
 
 def _add_timing(report: Report, sums: Sums, rounds: dict[str, Counter[int]]) -> None:
-    """Out of all games in which it was dealt, so that games which ended first do not make it look quick."""
+    """Add when each objective is claimed.
+
+    The shares are of all games in which it was dealt, so that games which ended first do not make it look
+    quick.
+    """
     last = quantile(sums.counts("games", "rounds"), 0.98)
     columns = sorted(range(last, 0, -math.ceil(last / _MAX_COLUMNS)))
     shares = {
         name: {by: share_of(sum(games[n] for n in range(1, by + 1)), games.total()) for by in columns}
         for name, games in rounds.items()
     }
-    shares = dict(sorted(shares.items(), key=lambda item: -sum(each.value for each in item[1].values())))
+    shares = dict(sorted(shares.items(), key=lambda item: -sum(share.value for share in item[1].values())))
     table = [
         {"objective": name, **{f"by_round_{n}": s for n, s in by.items()}} for name, by in shares.items()
     ]
@@ -82,29 +87,27 @@ def _add_timing(report: Report, sums: Sums, rounds: dict[str, Counter[int]]) -> 
     report.sections.append(Section("claims", title, note, table, heat_map(shares, "Claimed by round (%)")))
 
 
-# How games of Dinosaur Island unfold, round by round.
-
-_FEWEST = 0.02  # rounds that fewer games reach are odd ones, and stay off the charts
-_ROUND_AXIS = "Round, and the share of games that reach it"
-
-
 def _curve(table: list[Row], figure: str) -> dict[int, Estimate]:
     return {row["round"]: row[figure] for row in table}
 
 
 def _common(table: list[Row], games: int) -> tuple[list[Row], Mapping[int, float]]:
-    common = [row for row in table if row["games"] >= _FEWEST * games] or table
+    common = [row for row in table if row["games"] >= _MIN_SHARE_DRAWN * games] or table
     return common, {row["round"]: row["games"] / games for row in common}
 
 
 def add_round_by_round(report: Report, sums: Sums, info: ScenarioInfo) -> None:
     found = sums.samples["rounds"]
     table: list[Row] = [
-        {"round": number, "games": each["money"].count, **{name: each[name].mean() for name in ROUND_FIGURES}}
-        for number, each in found.items()
+        {
+            "round": number,
+            "games": samples["money"].count,
+            **{name: samples[name].mean() for name in ROUND_FIGURES},
+        }
+        for number, samples in found.items()
     ]
     common, remaining = _common(table, table[0]["games"])
-    # The last round that most games reach: later ones describe the slow games only.
+    # The titles quote the last round that most games reach, since later ones describe only the slow games.
     typical = [row for row in table if 2 * row["games"] >= table[0]["games"]][-1]
     when = f"in round {typical['round']}"
 
@@ -135,8 +138,8 @@ def add_lead(report: Report, sums: Sums, info: ScenarioInfo) -> None:
     report.summary |= {"lead_changes": mean, "comeback": comeback, "half_time_leader_wins": half_time}
     found = sums.samples["leaders"]
     table = [
-        {"round": number, "games": each["win"].count, "leader_wins": each["win"].share()}
-        for number, each in found.items()
+        {"round": number, "games": samples["win"].count, "leader_wins": samples["win"].share()}
+        for number, samples in found.items()
     ]
     if not table:  # Games of one round have no half-time.
         return

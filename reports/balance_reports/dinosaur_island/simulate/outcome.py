@@ -1,4 +1,4 @@
-"""How games of Dinosaur Island end: their length, the scores, and the visitors eaten."""
+"""The sections on how games of Dinosaur Island end: their length, the scores, and the visitors eaten."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -30,7 +30,7 @@ _OPTIONAL_SOURCES = ("ability_points", "final_points")
 _SIDES = ("winners", "others", "gap")
 _MAX_BINS = 30
 _BIN_WIDTHS = (1, 2, 5)
-_TAIL = 0.001  # of games, left off each end of a histogram's chart
+_TAIL = 0.001  # This share of games is left off each end of a histogram.
 
 
 def add_length(report: Report, sums: Sums, info: ScenarioInfo) -> None:
@@ -90,7 +90,7 @@ def _bin_width(counts: Mapping[int, int]) -> int:
 
 
 def _binned(counts: Mapping[int, int], width: int) -> dict[int, Estimate]:
-    """The share of games in each bin, by its lowest value."""
+    """The share of games in each bin, keyed by the bin's lowest value."""
     bins: Counter[int] = Counter()
     for value, count in counts.items():
         bins[value // width * width] += count
@@ -119,7 +119,7 @@ def add_scores(report: Report, sums: Sums) -> None:
     report.summary |= {"winning_score": winning, "margin": margin}
     report.key_figures.append(KeyFigure(f"{brief(winning)} VP", "the winner's average score"))
     width = _bin_width(counts["winning_score"] + counts["lowest_score"])
-    shares = {name: _binned(each, width) for name, each in counts.items()}
+    shares = {name: _binned(by_score, width) for name, by_score in counts.items()}
     nobody = share_of(0, counts["winning_score"].total())
     table = [
         {
@@ -143,7 +143,7 @@ def add_scores(report: Report, sums: Sums) -> None:
 
 
 def point_sources(points: Samples) -> dict[str, str]:
-    """The labels by column. A source that only some packs have is left out unless somebody scored from it."""
+    """The label of each source of VP, by column. A source that only some packs have is left out if unused."""
     scored = {name.split()[-1] for name, sample in points.items() if sample.squares}
     return {
         name: label

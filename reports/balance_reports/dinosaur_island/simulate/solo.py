@@ -22,7 +22,7 @@ _PERCENTILES = (1, 10, 25, 50, 75, 90, 99)
 
 
 def add_solo(report: Report, sums: Sums, info: ScenarioInfo) -> None:
-    found = {name: SOLO_FIGURES[name].estimate(each) for name, each in sums.overall("solo").items()}
+    found = {name: SOLO_FIGURES[name].estimate(sample) for name, sample in sums.overall("solo").items()}
     rounds = sample_of(sums.counts("games", "rounds")).mean()
     report.summary |= {
         **found,
@@ -41,9 +41,9 @@ def add_solo(report: Report, sums: Sums, info: ScenarioInfo) -> None:
 
 
 def _percentile(scores: Counter[int], part: float) -> Estimate:
-    """Its interval is between the scores whose ranks the luck of the games could have put there."""
+    """A percentile of the scores, with a distribution-free interval from the order statistics."""
     ranks = share_of(part * scores.total(), scores.total())
-    # The games give no limit on a side where all of them may, by luck, have fallen on the other.
+    # An end is infinite if all the games may, by luck, have fallen on the other side of the percentile.
     low = -math.inf if (1 - part) ** scores.total() > ALPHA / 2 else quantile(scores, ranks.low)
     high = math.inf if part ** scores.total() > ALPHA / 2 else quantile(scores, ranks.high)
     return Estimate(quantile(scores, part), low, high)
@@ -74,7 +74,7 @@ def _add_scores(report: Report, sums: Sums) -> None:
     table = [
         {
             "score": score,
-            "beats": share_of(sum(count for each, count in scores.items() if each < score), scores.total()),
+            "beats": share_of(sum(count for lower, count in scores.items() if lower < score), scores.total()),
         }
         for score in range(min(scores) // width * width, max(scores) + width, width)
     ]
@@ -140,7 +140,7 @@ def _add_cards(report: Report, sums: Sums, info: ScenarioInfo) -> None:
 def _add_sources(report: Report, sums: Sums) -> None:
     points = sums.overall("points")
     found = {label: points[source] for source, label in point_sources(points).items()}
-    means = {label: each.mean() for label, each in found.items()}
+    means = {label: sample.mean() for label, sample in found.items()}
     most = max(means, key=lambda label: means[label].value)
     table = [{"source": label, "points": mean} for label, mean in means.items()]
     report.summary["points"] = [

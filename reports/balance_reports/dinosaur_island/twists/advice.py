@@ -1,4 +1,4 @@
-"""The pairs to recommend and to avoid, and every pair's seats."""
+"""The sections on which twists to play and to avoid, and on which seats and styles gain from them."""
 
 import math
 from collections.abc import Sequence
@@ -19,27 +19,27 @@ from balance_reports.stats.estimates import FEW_GAMES, Estimate, paired_change
 from balance_reports.stats.pooling import Pooled
 from balance_reports.stats.verdicts import Verdict, against_usual, clear_changes, seat_verdicts
 
-# Which seats and styles gain from the twists that were played again.
+_OTHERWISE, _MIDDLING = "with no twist", "with a middling pair in the first games"
 
 
 def add_gains(
     report: Report, found: Combinations, evidence: TwistsEvidence, info: ScenarioInfo, margin: float
 ) -> None:
-    tables = [evidence.usual_seats, *(each.seats for each in evidence.closer)]
+    tables = [evidence.usual_seats, *(combination.seats for combination in evidence.closer)]
     usual, *verdicts = (verdict_on_game(verdict, info) for verdict in seat_verdicts(tables, margin))
     report.summary["standouts"] = [
-        _summary(each, found.fresh[each.ids], verdict, margin)
-        for each, verdict in zip(evidence.closer, verdicts, strict=True)
+        _summary(combination, found.fresh[combination.ids], verdict, margin)
+        for combination, verdict in zip(evidence.closer, verdicts, strict=True)
     ]
-    closer = {found.name(each.ids): each for each in evidence.closer}
+    closer = {found.name(combination.ids): combination for combination in evidence.closer}
     by_seat = {
-        name: {f"Seat {seat}": change for seat, change in enumerate(_seat_changes(each), start=1)}
-        for name, each in closer.items()
+        name: {f"Seat {seat}": change for seat, change in enumerate(_seat_changes(combination), start=1)}
+        for name, combination in closer.items()
     }
     seats = _section("seat", by_seat, f"With no twist, their verdict on the seats is {usual.word}.")
-    for row, each in zip(seats.rows, report.summary["standouts"], strict=True):
-        row["against_no_twist"] = each["against_no_twist"]
-    by_style = {name: _style_changes(each) for name, each in closer.items()}
+    for row, standout in zip(seats.rows, report.summary["standouts"], strict=True):
+        row["against_no_twist"] = standout["against_no_twist"]
+    by_style = {name: _style_changes(combination) for name, combination in closer.items()}
     styles = _section("style", by_style, "At tables drawn by lot from the styles.")
     report.sections += [seats, styles]
     report.findings += [f"{seats.title}.", f"{styles.title}."]
@@ -57,10 +57,10 @@ def _summary(closer: Closer, measured: Measured, verdict: Verdict, margin: float
     seats = enumerate(zip(closer.seats, _seat_changes(closer), strict=True), start=1)
     return {
         "ids": closer.ids,
-        **{f"{name}_change": each for name, each in measured.change.of.items()},
+        **{f"{name}_change": change for name, change in measured.change.of.items()},
         "verdict": verdict.word,
         "against_no_twist": against_usual(
-            [each.share() for each in closer.seats], _seat_changes(closer), margin
+            [seat.share() for seat in closer.seats], _seat_changes(closer), margin
         ),
         "seats": [
             {"seat": seat, "win_share": wins.share(), "win_share_change": change}
@@ -75,7 +75,7 @@ def _section(noun: str, cells: charts.Series, note: str) -> Section:
         (row, column): change
         for row, cell in cells.items()
         for column, change in cell.items()
-        if not math.isnan(change.value)  # a style may have sat in no game
+        if not math.isnan(change.value)  # A style may have sat in no game.
     }
     title = f"No {noun}'s wins clearly move"
     if clear := clear_changes(changes):
@@ -93,25 +93,20 @@ def _section(noun: str, cells: charts.Series, note: str) -> Section:
     return Section(f"{noun}s", title, f"On fresh games; grey is undecided. {note}", table, chart)
 
 
-# The pairs to recommend and to avoid, and every pair's seats.
-
-_OTHERWISE, _MIDDLING = "with no twist", "with a middling pair in the first games"
-
-
 def add_advice(report: Report, found: Combinations, advice: Advice, margin: float) -> None:
-    """It opens the report."""
+    """Add the answer and the advice, and put their sections at the top of the report."""
     goals = all_wanted(advice.goals, is_default=advice.is_default)
     picks = {
-        "recommended": [_pick(advice, each, 1) for each in advice.recommended],
-        "avoid": [_pick(advice, each, -1) for each in advice.avoid],
+        "recommended": [_pick(advice, pick, 1) for pick in advice.recommended],
+        "avoid": [_pick(advice, pick, -1) for pick in advice.avoid],
     }
     report.summary |= {"goals": [goal.text for goal in advice.goals], **picks}
-    seats = {each.ids: _seats(each.seats, margin) for each in advice.ranked}
+    seats = {candidate.ids: _seats(candidate.seats, margin) for candidate in advice.ranked}
     for row in report.summary["twists"]:
         row |= seats[row["id"],]
     for row in report.summary["pairs"]:
         row |= seats[row["ids"]]
-    _open(report, found, advice, picks["recommended"], picks["avoid"])
+    _add_answer(report, found, advice, picks["recommended"], picks["avoid"])
     report.advice = report.advice.plus(f"The twists are judged by {goals}; --goal sets others.")
     table = [
         {
@@ -141,7 +136,7 @@ def _rival(advice: Advice) -> str:
 
 
 def _reasons(advice: Advice, pick: Pick, sign: int) -> list[str]:
-    """The goals on which it stands out in the direction of the advice, the weightiest first."""
+    """Clauses on the goals by which a pick stands out in the advice's direction, the weightiest first."""
     usual = advice.fresh_usual or advice.usual
 
     def weight(goal: Goal, rival: Reading) -> float:
@@ -161,7 +156,7 @@ def _reasons(advice: Advice, pick: Pick, sign: int) -> list[str]:
 
 
 def _pick(advice: Advice, pick: Pick, sign: int) -> Row:
-    """`sign` is 1 for one to play, and -1 for one to avoid."""
+    """The summary of one pick. `sign` is 1 for one to play, and -1 for one to avoid."""
     reasons = _reasons(advice, pick, sign) if pick.fresh.games >= FEW_GAMES else []
     return {
         "ids": pick.ids,
@@ -172,10 +167,10 @@ def _pick(advice: Advice, pick: Pick, sign: int) -> Row:
     }
 
 
-def _open(
+def _add_answer(
     report: Report, found: Combinations, advice: Advice, best: Sequence[Row], worst: Sequence[Row]
 ) -> None:
-    """Only what fresh games confirm is advised."""
+    """Set the report's answer and advice, from only those picks that fresh games confirm."""
     sure = {
         verb: [row for row in rows if row["confirmed"]] for verb, rows in (("play", best), ("avoid", worst))
     }
@@ -191,13 +186,13 @@ def _open(
         f"{name} does {way} than {_rival(advice)}{''.join(f', and {name} {way}' for way, name in other)}.",
         " ".join(f"With {names[verb]}, {row['reasons'][0]}." for verb, row in firsts.items()),
     )
-    told = "; ".join(
+    clauses = "; ".join(
         f"{verb} {listed((found.name(row['ids']) for row in rows), 'or')}"
         for verb, rows in sure.items()
         if rows
     )
-    report.advice = Statement(f"{upper_first(told)}.")
-    tried = {each.ids: each.experts for each in (*advice.recommended, *advice.avoid)}
+    report.advice = Statement(f"{upper_first(clauses)}.")
+    tried = {pick.ids: pick.experts for pick in (*advice.recommended, *advice.avoid)}
     for verb, row in firsts.items():
         if (experts := tried[row["ids"]]) and advice.expert_usual and experts.games >= FEW_GAMES:
             among = compared(advice.goals[0], experts, advice.expert_usual, _OTHERWISE)

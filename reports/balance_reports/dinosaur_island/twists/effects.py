@@ -1,4 +1,4 @@
-"""What the twists do to a game's figures, alone and in pairs."""
+"""The sections on what the twists do to a game's figures, alone and in pairs."""
 
 import math
 from collections.abc import Collection, Mapping, Sequence
@@ -22,15 +22,15 @@ from balance_reports.page.report import Report, Row, Section
 from balance_reports.stats.estimates import MIN_GAMES, Estimate, Sample
 from balance_reports.stats.verdicts import clear_changes, is_noticeable
 
-# What the parts of the report share: each combination's effects, and which of them are clear.
+_MAX_UNFILTERED_ROWS = 10  # A table with more rows than this gets a filter.
 
 
 @dataclass(frozen=True)
 class Contrast:
     """One kind of effect of one combination, on each figure."""
 
-    of: Mapping[str, Estimate]  # empty if the combination has no such effect
-    clear: Collection[str]  # the figures, after correcting for all the combinations
+    of: Mapping[str, Estimate]  # This is empty if the combination has no such effect.
+    clear: Collection[str]  # These figures change clearly, after correcting for the number of combinations.
 
 
 @dataclass(frozen=True)
@@ -45,31 +45,39 @@ class Measured:
     used: Estimate | None
 
     def columns(self, *kinds: str) -> Row:
-        """The effects of these kinds, which are the names of the fields, as cells of a table."""
-        found = {f"{name}_{kind}": each for kind in kinds for name, each in getattr(self, kind).of.items()}
+        """The effects of these kinds as cells of a table. Each kind is the name of a field."""
+        found = {
+            f"{name}_{kind}": estimate for kind in kinds for name, estimate in getattr(self, kind).of.items()
+        }
         return found | {"used": self.used}
 
 
 class Combinations:
     def __init__(self, evidence: TwistsEvidence, info: ScenarioInfo) -> None:
         self.cards = {row["id"]: row for row in info.pieces["twists"]}
-        self.usual = evidence.no_twist  # in the first games
+        self.usual = evidence.no_twist  # These are the figures with no twist, in the first games.
         # A run from before the study gave advice did not keep the fresh games' own figures.
         fresh_usual = evidence.advice and evidence.advice.fresh_usual
         self.fresh_usual = {name: fresh_usual.figures[name] for name in SHOWN} if fresh_usual else {}
         self.first_games, self.fresh_games = self.usual["rounds"].count, evidence.usual_seats[0].count
         self.first_note = f"From the first games, {self.first_games:,} with each."
-        used = {each.ids: each.used.share() for each in evidence.screened if each.used}
+        used = {
+            combination.ids: combination.used.share() for combination in evidence.screened if combination.used
+        }
         self.screened = self._measured(evidence.screened, used)
-        self.fresh = {each.ids: each for each in self._measured(evidence.closer, {})}  # those played again
-        self.singles = [each for each in self.screened if len(each.ids) == 1]
-        self.pairs = [each for each in self.screened if len(each.ids) > 1]
+        # These combinations were played again on fresh seeds.
+        self.fresh = {combination.ids: combination for combination in self._measured(evidence.closer, {})}
+        self.singles = [combination for combination in self.screened if len(combination.ids) == 1]
+        self.pairs = [combination for combination in self.screened if len(combination.ids) > 1]
 
     def name(self, ids: Combination) -> str:
-        return " + ".join(marked(self.cards[each], self.cards[each]["label"]) for each in ids)
+        return " + ".join(marked(self.cards[twist], self.cards[twist]["label"]) for twist in ids)
 
     def before_and_after(self, ids: Combination, figure: str) -> tuple[Estimate, Estimate]:
-        """The figure with no twist and with these, in the fresh games. The second's interval is rough."""
+        """The figure with no twist and with these twists, in the fresh games.
+
+        The second interval is rough.
+        """
         usual = SHOWN[figure].estimate((self.fresh_usual or self.usual)[figure])
         return usual, usual.shifted(self.fresh[ids].change.of[figure].value, usual.kind)
 
@@ -87,8 +95,8 @@ class Combinations:
 
 
 def _contrasts(samples: Sequence[Mapping[str, Sample]]) -> list[Contrast]:
-    estimates = [{name: SHOWN[name].change(each) for name, each in own.items()} for own in samples]
-    found = {(place, name): each for place, own in enumerate(estimates) for name, each in own.items()}
+    estimates = [{name: SHOWN[name].change(sample) for name, sample in own.items()} for own in samples]
+    found = {(place, name): estimate for place, own in enumerate(estimates) for name, estimate in own.items()}
     clear = [(place, name) for place, name in clear_changes(found) if samples[place][name].count >= MIN_GAMES]
     return [Contrast(own, [name for at, name in clear if at == place]) for place, own in enumerate(estimates)]
 
@@ -97,12 +105,9 @@ def wrapped(name: str) -> str:
     return name.replace(" + ", " +\n")
 
 
-# Every twist and pair: one matrix with a switch between figures, and the table behind it.
-
-
 def pairs_section(found: Combinations, advice: Advice | None, *, as_matrix: bool) -> Section:
     table = _table(found, advice)
-    headings = {"twists": "Twists"} | {name: each.label for name, each in SHOWN.items()}
+    headings = {"twists": "Twists"} | {name: figure.label for name, figure in SHOWN.items()}
     headings |= {
         name: f"Seat {name.removeprefix('seat_')}'s wins" for name in table[0] if name.startswith("seat_")
     }
@@ -116,11 +121,11 @@ def pairs_section(found: Combinations, advice: Advice | None, *, as_matrix: bool
         )
     views = {}
     for name, figure in SHOWN.items():
-        changes = {each.ids: each.change.of[name] for each in found.screened}
-        clear = [each.ids for each in found.screened if name in each.change.clear]
+        changes = {combination.ids: combination.change.of[name] for combination in found.screened}
+        clear = [combination.ids for combination in found.screened if name in combination.change.clear]
         views[figure.label] = _grid(found, changes, clear, change_axis(figure))
     if advice:
-        changes = {each.ids: each.seats.changes[0] for each in advice.ranked}
+        changes = {candidate.ids: candidate.seats.changes[0] for candidate in advice.ranked}
         views["Seat 1's wins"] = _grid(
             found, changes, clear_changes(changes), "Change in seat 1's wins (percentage points)"
         )
@@ -140,33 +145,34 @@ def pairs_section(found: Combinations, advice: Advice | None, *, as_matrix: bool
 
 
 def _table(found: Combinations, advice: Advice | None) -> list[Row]:
-    """Absolute figures, with the game that has no twist first."""
-    usual = {name: SHOWN[name].estimate(each) for name, each in found.usual.items()}
+    """The table of absolute figures, starting with the game that has no twist."""
+    usual = {name: SHOWN[name].estimate(sample) for name, sample in found.usual.items()}
     seats: dict[Combination, list[Estimate]] = {}
     if advice:
         level = 1 / len(advice.usual.gaps)
         seats = {(): [gap.shifted(level, "share") for gap in advice.usual.gaps]}
-        seats |= {each.ids: each.seats.shares for each in advice.ranked}
+        seats |= {candidate.ids: candidate.seats.shares for candidate in advice.ranked}
 
     def seat_cells(ids: Combination) -> Row:
         return {f"seat_{seat}": share for seat, share in enumerate(seats.get(ids, ()), start=1)}
 
-    own = {each.ids: each.reading.figures for each in advice.ranked} if advice else {}
+    own = {candidate.ids: candidate.reading.figures for candidate in advice.ranked} if advice else {}
     rows = [{"twists": "No twist", **usual, **seat_cells(())}]
-    for each in found.screened:
-        # A change has a narrower interval than either side, so a run that kept only the changes gives none.
+    for combination in found.screened:
+        # A change has a narrower interval than either side, so a run that kept only changes gives no
+        # interval.
         absolute = {
-            name: SHOWN[name].estimate(own[each.ids][name])
+            name: SHOWN[name].estimate(own[combination.ids][name])
             if own
             else Estimate(usual[name].value + change.value, -math.inf, math.inf, usual[name].kind)
-            for name, change in each.change.of.items()
+            for name, change in combination.change.of.items()
         }
         rows.append(
             {
-                "twists": each.name,
+                "twists": combination.name,
                 **absolute,
-                **seat_cells(each.ids),
-                **each.columns("change", "against_average"),
+                **seat_cells(combination.ids),
+                **combination.columns("change", "against_average"),
             }
         )
     return rows
@@ -175,7 +181,7 @@ def _table(found: Combinations, advice: Advice | None) -> list[Row]:
 def _grid(
     found: Combinations, changes: Mapping[Combination, Estimate], clear: Collection[Combination], label: str
 ) -> Grid:
-    """Each pair once, under the diagonal, on which the singles lie."""
+    """A matrix with each pair once, under the diagonal, and the single twists on the diagonal."""
     singles, played = found.singles, {frozenset(ids): ids for ids in changes}
     places = {
         (row.name, column.name): played.get(frozenset(row.ids + column.ids))
@@ -197,26 +203,29 @@ def _grid(
     )
 
 
-# What the twists do to a game's figures, alone and together.
-
-_FEW = 10  # rows
-
-
 def effects(found: Combinations, name: str, some: Sequence[Measured], figure: str, where: str) -> Section:
-    """`some` must all have been played again, since the title's figure is from fresh seeds."""
+    """The section on one figure.
+
+    All of `some` must have been played again, since the title quotes fresh seeds.
+    """
     shown = SHOWN[figure]
     title = f"{where}, none clearly changes {named(shown)}"
-    clear = [each for each in some if figure in each.change.clear]
-    if confirmed := [each for each in clear if found.fresh[each.ids].change.of[figure].excludes(0)]:
-        top = max(confirmed, key=lambda each: abs(each.change.of[figure].value))
+    clear = [combination for combination in some if figure in combination.change.clear]
+    if confirmed := [
+        combination for combination in clear if found.fresh[combination.ids].change.of[figure].excludes(0)
+    ]:
+        top = max(confirmed, key=lambda combination: abs(combination.change.of[figure].value))
         most = " does most: it" if len(some) > 1 else ""
         title = f"{where}, {top.name}{most} takes {moved(shown, *found.before_and_after(top.ids, figure))}"
     elif clear:
         title = f"{where}, fresh games confirm no change in {named(shown)}"
-    ranked = sorted(some, key=lambda each: each.change.of[figure].value)
-    table = [{"twists": each.name, "change": each.change.of[figure], "used": each.used} for each in ranked]
-    greyed = [wrapped(each.name) for each in some if figure not in each.change.clear]
-    changes = {wrapped(each.name): each.change.of[figure] for each in ranked}
+    ranked = sorted(some, key=lambda combination: combination.change.of[figure].value)
+    table = [
+        {"twists": combination.name, "change": combination.change.of[figure], "used": combination.used}
+        for combination in ranked
+    ]
+    greyed = [wrapped(combination.name) for combination in some if figure not in combination.change.clear]
+    changes = {wrapped(combination.name): combination.change.of[figure] for combination in ranked}
     note = (
         f"The title is from {counted(found.fresh_games, 'fresh game')}, and the chart and table from the "
         f"first {found.first_games:,}. Grey is undecided. A twist can lower scores just by ending the game "
@@ -229,14 +238,14 @@ def effects(found: Combinations, name: str, some: Sequence[Measured], figure: st
 def add_interactions(report: Report, found: Combinations) -> None:
     clear = [(pair, name) for pair in found.pairs for name in pair.interaction.clear]
     report.summary["interactions"] = [
-        {"ids": each.ids, "figure": name, "interaction": each.interaction.of[name]} for each, name in clear
+        {"ids": pair.ids, "figure": name, "interaction": pair.interaction.of[name]} for pair, name in clear
     ]
     if not found.pairs:
         return
     clear = [
-        (each, name) for each, name in clear if is_noticeable(each.interaction.of[name], found.usual[name])
+        (pair, name) for pair, name in clear if is_noticeable(pair.interaction.of[name], found.usual[name])
     ]
-    odd = len({each.ids for each, _ in clear})
+    odd = len({pair.ids for pair, _ in clear})
     title = (
         f"Of {counted(len(found.pairs), 'combination')}, {odd or 'none'} {'is' if odd < 2 else 'are'} seen "
         "to do "
@@ -250,32 +259,38 @@ def add_interactions(report: Report, found: Combinations) -> None:
     report.findings += [f"{title}.", *_largest_interaction(found, clear)]
     table = [
         {
-            "twists": each.name,
+            "twists": pair.name,
             "figure": SHOWN[name].label,
-            "beyond_the_sum": each.interaction.of[name],
-            "on_fresh_games": found.fresh[each.ids].interaction.of[name] if each.ids in found.fresh else None,
+            "beyond_the_sum": pair.interaction.of[name],
+            "on_fresh_games": found.fresh[pair.ids].interaction.of[name] if pair.ids in found.fresh else None,
         }
-        for each, name in clear
+        for pair, name in clear
     ]
     note = (
         f"{found.first_note} Corrected for the {len(found.pairs) * len(SHOWN)} comparisons, so that at most "
         "about one listed in twenty is luck."
     )
     report.sections.append(
-        Section("interactions", title, note, table, filters=("figure",) if len(table) > _FEW else ())
+        Section(
+            "interactions",
+            title,
+            note,
+            table,
+            filters=("figure",) if len(table) > _MAX_UNFILTERED_ROWS else (),
+        )
     )
 
 
 def _largest_interaction(found: Combinations, clear: Sequence[tuple[Measured, str]]) -> list[str]:
     def size(place: tuple[Measured, str]) -> float:
-        each, name = place
-        return size_of(each.interaction.of[name].value, found.usual[name])
+        pair, name = place
+        return size_of(pair.interaction.of[name].value, found.usual[name])
 
-    if not (again := [(each, name) for each, name in clear if each.ids in found.fresh]):
+    if not (again := [(pair, name) for pair, name in clear if pair.ids in found.fresh]):
         return []
     top, name = max(again, key=size)
     together, beyond = found.fresh[top.ids].change.of[name], found.fresh[top.ids].interaction.of[name]
-    if not beyond.excludes(0):  # fresh games do not confirm it
+    if not beyond.excludes(0):  # Fresh games do not confirm the interaction.
         return []
     summed = brief(together.shifted(-beyond.value, together.kind))
     return [

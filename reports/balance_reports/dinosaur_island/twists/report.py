@@ -17,7 +17,7 @@ from balance_reports.sections.basis import MORE_GAMES, keep_only_tables, new_rep
 from balance_reports.sections.robustness import add_checks
 from balance_reports.stats.estimates import FEW_GAMES
 
-_SELDOM = 0.05  # of seats; a twist used less than this was not really tried
+_SELDOM = 0.05  # A twist that a smaller share of seats used was not really tried.
 _DRAWN = ("rounds", "score")
 _KINDS = ("change", "against_average", "interaction")
 
@@ -27,8 +27,8 @@ def twists_report(evidence: TwistsEvidence, info: ScenarioInfo, margin: float, *
     subtitle = ", ".join(phrase for topic, phrase in info.phrases.items() if topic != "twists")
     report = new_report("what do the plot twists do?", REPORT, info, subtitle, checked=True)
     report.summary |= {
-        "no_twist": {name: SHOWN[name].estimate(each) for name, each in found.usual.items()},
-        "no_twist_fresh": {name: SHOWN[name].estimate(each) for name, each in found.fresh_usual.items()},
+        "no_twist": {name: SHOWN[name].estimate(sample) for name, sample in found.usual.items()},
+        "no_twist_fresh": {name: SHOWN[name].estimate(sample) for name, sample in found.fresh_usual.items()},
         "twists": [{"id": single.ids[0], **single.columns(*_KINDS)} for single in found.singles],
         "pairs": [{"ids": pair.ids, **pair.columns(*_KINDS)} for pair in found.pairs],
     }
@@ -38,8 +38,10 @@ def twists_report(evidence: TwistsEvidence, info: ScenarioInfo, margin: float, *
         pairs_section(found, evidence.advice, as_matrix=bool(found.pairs) and not in_depth)
     )
     if found.pairs and in_depth:
-        report.sections += [effects(found, "combinations", found.pairs, each, "Together") for each in _DRAWN]
-    report.sections += [effects(found, "singles", found.singles, each, "On its own") for each in _DRAWN]
+        report.sections += [
+            effects(found, "combinations", found.pairs, drawn, "Together") for drawn in _DRAWN
+        ]
+    report.sections += [effects(found, "singles", found.singles, drawn, "On its own") for drawn in _DRAWN]
     add_gains(report, found, evidence, info, margin)
     add_interactions(report, found)
     figure, name = SHOWN[evidence.headline_figure], found.name(evidence.headline_ids)
@@ -72,18 +74,24 @@ def twists_report(evidence: TwistsEvidence, info: ScenarioInfo, margin: float, *
 
 
 def _add_range(report: Report, found: Combinations, name: str) -> None:
-    """The ends are picked in the screening and told from the fresh games, since luck flatters an extreme."""
-    again = [each for each in found.screened if each.ids in found.fresh]
-    again.sort(key=lambda each: each.change.of[name].value)
+    """Add a figure's range.
+
+    Its ends are picked by screening but quoted from fresh games, since luck flatters an extreme.
+    """
+    again = [combination for combination in found.screened if combination.ids in found.fresh]
+    again.sort(key=lambda combination: combination.change.of[name].value)
     figure, (usual, _) = SHOWN[name], found.before_and_after(again[0].ids, name)
-    picked = {each.name: found.before_and_after(each.ids, name)[1] for each in (again[0], again[-1])}
+    picked = {
+        combination.name: found.before_and_after(combination.ids, name)[1]
+        for combination in (again[0], again[-1])
+    }
     ends = dict(sorted(picked.items(), key=lambda item: item[1].value))
     if len(set(map(brief, ends.values()))) < len(ends):
         ends = {listed(ends, "or"): next(iter(ends.values()))}
-    told = listed((f"{amount(figure, value)} with {twists}" for twists, value in ends.items()), "to")
+    extremes = listed((f"{amount(figure, value)} with {twists}" for twists, value in ends.items()), "to")
     verb = "runs from" if len(ends) > 1 else "is"
     subject = "the number of rounds" if name == "rounds" else "the average score"
-    report.findings.append(f"In {counted(found.fresh_games, 'fresh game')}, {subject} {verb} {told}.")
+    report.findings.append(f"In {counted(found.fresh_games, 'fresh game')}, {subject} {verb} {extremes}.")
     values = " to ".join(map(brief, ends.values()))
     noun = plural("round", values) if name == "rounds" else lower_first(figure.label)
     label = f"{noun}, against {brief(usual)} with no twist"

@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _GAMES_TO_PIN = 100
-_NEARLY_SURE, _SUREST = 0.99, 0.999999
-_PINNED = 0.7  # of its default range, below which the log has said something about a setting
+_NEARLY_SURE, _MAX_ODDS = 0.99, 0.999999
+# The log says something about a setting if it narrows the interval to this fraction of the default range.
+_PINNED = 0.7
 
 
 def calibrate_report(evidence: CalibrateEvidence, info: ScenarioInfo, log_name: str) -> Report:
@@ -95,19 +96,19 @@ def calibrate_report(evidence: CalibrateEvidence, info: ScenarioInfo, log_name: 
 
 
 def _short_of_certain(odds: Estimate) -> Estimate:
-    """The model is never certain of a collapse, but its arithmetic may round up to that."""
-    return replace(odds, value=min(odds.value, _SUREST), low=min(odds.low, _SUREST))
+    """Keep the odds below 1. The model is never certain, but its arithmetic may round up to certainty."""
+    return replace(odds, value=min(odds.value, _MAX_ODDS), low=min(odds.low, _MAX_ODDS))
 
 
 def _range(odds: Estimate) -> str:
-    if odds.low > _NEARLY_SURE:  # or it would round to a certainty
+    if odds.low > _NEARLY_SURE:  # Otherwise the range would round to a certainty.
         return f"over {percent(_NEARLY_SURE)}"
     return f"between {percent(odds.low)} and {percent(odds.high)}"
 
 
 def _against_default(evidence: CalibrateEvidence) -> tuple[Estimate, float]:
     level, *others = evidence.parameters
-    if others[0].fitted:  # then they may more than undo a change in the level
+    if others[0].fitted:  # The other settings may more than undo a change in the level.
         return evidence.odds_after, evidence.odds_before.value
     return level.estimate, level.default.value
 

@@ -1,4 +1,4 @@
-"""The tower's risk storey by storey, and the hand that gives a wanted collapse rate."""
+"""The sections on the tower's risk by storey and by turn, and on the hand for a wanted collapse rate."""
 
 from __future__ import annotations
 
@@ -23,9 +23,12 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-# The tower's risk storey by storey, and on one player's turn.
+_MIN_SHARE_DRAWN = (
+    0.005  # A point with less than this share of the commonest point's games is too vague to draw.
+)
 
-_FEWEST = 0.005  # of the best-seen point's games; rarer points are too vague to draw
+HAND_AXIS = "Starting hand (roofs)"
+_NOTICEABLE_RATE = 0.05  # No player would notice a hand that comes this much nearer to the target.
 
 
 def _setup_name(focus: CellEvidence) -> str:
@@ -34,7 +37,7 @@ def _setup_name(focus: CellEvidence) -> str:
 
 def _well_seen(risks: Sequence[Risk]) -> dict[int, Estimate]:
     most = max((risk.turns for risk in risks), default=0)
-    return {risk.hand or 0: risk.topples for risk in risks if risk.turns >= _FEWEST * most}
+    return {risk.hand or 0: risk.topples for risk in risks if risk.turns >= _MIN_SHARE_DRAWN * most}
 
 
 def add_turns(report: Report, turns: TurnRisks, focus: CellEvidence) -> None:
@@ -75,7 +78,7 @@ def add_turns(report: Report, turns: TurnRisks, focus: CellEvidence) -> None:
         "gives the hand no effect of its own, so what is left on one storey comes from the roofs below it."
     )
     chart = charts.lines(
-        {name: each for name, each in series.items() if each},
+        {name: curve for name, curve in series.items() if curve},
         "Roofs in the builder's hand",
         "Turns that topple the tower (%)",
     )
@@ -98,7 +101,7 @@ def add_survival(report: Report, ends: Sequence[TowerEnd], focus: CellEvidence) 
         for storey, step in steps.items()
     ]
     report.summary["storeys"] = table
-    seen = [row for row in table if row["games"] >= _FEWEST * games]
+    seen = [row for row in table if row["games"] >= _MIN_SHARE_DRAWN * games]
     remaining = {row["storey"]: row["games"] / games for row in seen}
     axis = "Storey, and the share of games that start it"
 
@@ -128,12 +131,6 @@ def add_survival(report: Report, ends: Sequence[TowerEnd], focus: CellEvidence) 
     ]
 
 
-# The starting hand that gives the collapse rate which the designer wants.
-
-HAND_AXIS = "Starting hand (roofs)"
-_AS_NEAR = 0.05  # No player would notice a hand that comes this much nearer to the target.
-
-
 def _rates(evidence: CollapseEvidence, players: int) -> dict[int, Estimate]:
     return {cell.hand: cell.collapse.share() for cell in evidence.cells if cell.players == players}
 
@@ -144,14 +141,14 @@ def _rivals(rates: Mapping[int, Estimate], hand: int, target: float) -> list[int
     return [
         other
         for other, rate in rates.items()
-        if other != hand and max(0.0, rate.low - target, target - rate.high) + _AS_NEAR < furthest
+        if other != hand and max(0.0, rate.low - target, target - rate.high) + _NOTICEABLE_RATE < furthest
     ]
 
 
 def _is_beyond(rates: Mapping[int, Estimate], target: float) -> bool:
     """Whether every hand surely misses the target by a noticeable amount, on the same side."""
-    return all(rate.high + _AS_NEAR < target for rate in rates.values()) or all(
-        rate.low - _AS_NEAR > target for rate in rates.values()
+    return all(rate.high + _NOTICEABLE_RATE < target for rate in rates.values()) or all(
+        rate.low - _NOTICEABLE_RATE > target for rate in rates.values()
     )
 
 
@@ -186,25 +183,27 @@ def add_targets(report: Report, evidence: CollapseEvidence, target: float, playe
     targets = evidence.targets
     table = [
         {
-            "players": each.players,
-            "smallest_hand": each.low,
-            "largest_hand": each.high,
-            "hand": each.hand,
-            "confirmed": _is_confirmed(evidence, each, target),
-            "collapse": each.collapse.share(),
-            "out_of_reach": each.out_of_reach,
+            "players": choice.players,
+            "smallest_hand": choice.low,
+            "largest_hand": choice.high,
+            "hand": choice.hand,
+            "confirmed": _is_confirmed(evidence, choice, target),
+            "collapse": choice.collapse.share(),
+            "out_of_reach": choice.out_of_reach,
         }
-        for each in targets
+        for choice in targets
     ]
     report.summary |= {"target": target, "targets": table}
-    own = next(each for each in targets if each.players == players)
+    own = next(choice for choice in targets if choice.players == players)
     report.advice = _advice(evidence, own, target)
-    if unreachable := [each.players for each in targets if each.out_of_reach > 0.5 and each is not own]:
+    if unreachable := [
+        choice.players for choice in targets if choice.out_of_reach > 0.5 and choice is not own
+    ]:
         report.advice = report.advice.plus(f"For {listed(unreachable)} players probably no hand gets there.")
 
     def draw(axes: Axes) -> None:
-        places = [f"{each.players} players" for each in targets]
-        low, high = [each.low for each in targets], [each.high for each in targets]
+        places = [f"{choice.players} players" for choice in targets]
+        low, high = [choice.low for choice in targets], [choice.high for choice in targets]
         axes.hlines(
             places,
             low,
@@ -216,7 +215,7 @@ def add_targets(report: Report, evidence: CollapseEvidence, target: float, playe
             label="Doubt over the model",
         )
         axes.plot(
-            [each.hand for each in targets],
+            [choice.hand for choice in targets],
             places,
             "o",
             markersize=7,
@@ -229,20 +228,20 @@ def add_targets(report: Report, evidence: CollapseEvidence, target: float, playe
 
     title = (
         f"A collapse rate of {100 * target:g}% takes a hand of "
-        f"{span(min(each.low for each in targets), max(each.high for each in targets))}"
+        f"{span(min(choice.low for choice in targets), max(choice.high for choice in targets))}"
     )
-    if any(_is_beyond(_rates(evidence, each.players), target) for each in targets):
+    if any(_is_beyond(_rates(evidence, choice.players), target) for choice in targets):
         title = f"The hands that come nearest to a collapse rate of {100 * target:g}%"
     note = (
         "'Out of reach' is the share of plausible models under which the target lies beyond every hand tried."
     )
     tips = [
         charts.Tip(
-            f"{each.players} players: a hand of {each.hand}, or {span(each.low, each.high)}",
+            f"{choice.players} players: a hand of {choice.hand}, or {span(choice.low, choice.high)}",
             "y",
             row - 0.5,
             row + 0.5,
         )
-        for row, each in enumerate(targets)
+        for row, choice in enumerate(targets)
     ]
     report.sections.append(Section("target", title, note, table, charts.Chart(draw, 2.5, tips)))

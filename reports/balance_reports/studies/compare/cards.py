@@ -1,4 +1,4 @@
-"""The cards that a change touches, before and after."""
+"""The sections on the cards that a change edits, before and after it."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class _Judged(NamedTuple):
 def add_edited_cards(
     report: Report, cards: Sequence[EditedCard], game: GameReport
 ) -> tuple[Statement, Statement | None]:
-    """Returns what became of the card that moved most, and advice if it is too good.
+    """Add the cards' sections. Return what became of the card that moved most, and advice if it is too good.
 
     The cards go first, since equal players share a broken one equally, and level seats say nothing of it.
     """
@@ -37,7 +37,7 @@ def add_edited_cards(
         if cards[int(index)].after.margin.count >= MIN_GAMES
     ]
     judged = [_Judged(card, index in too_good) for index, card in zip(effects, cards, strict=True)]
-    judged.sort(key=lambda each: (each.too_good, _moved(each.card)), reverse=True)
+    judged.sort(key=lambda entry: (entry.too_good, _moved(entry.card)), reverse=True)
     report.summary["cards"] = [
         {
             "with": card.change,
@@ -75,7 +75,7 @@ def _styles(card: EditedCard) -> dict[str, Estimate]:
 
 
 def _answer(card: EditedCard, game: GameReport, *, is_too_good: bool) -> Statement:
-    detail = f"Now {_told(card.after, game)}. Before, {_told(card.before, game)}."
+    detail = f"Now {_describe_trials(card.after, game)}. Before, {_describe_trials(card.before, game)}."
     if is_too_good:
         return Statement(f"{card.name} is too good with {card.change}, whatever the seats show.", detail)
     if min(card.before.margin.count, card.after.margin.count) < MIN_GAMES:
@@ -91,7 +91,7 @@ def _answer(card: EditedCard, game: GameReport, *, is_too_good: bool) -> Stateme
     return Statement(f"With {card.change}, {card.name} is {effect}.", detail)
 
 
-def _told(side: PieceTrials, game: GameReport) -> str:
+def _describe_trials(side: PieceTrials, game: GameReport) -> str:
     if not side.offered.total:
         return "none of these games offered it"
     taken = f"it is taken in {hedged(side.taken.share())} of the games that offer it"

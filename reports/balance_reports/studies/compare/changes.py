@@ -1,4 +1,4 @@
-"""What each change does to the figures, before and after the players adapt."""
+"""The sections on what each change does to the figures, before and after the players adapt."""
 
 from collections.abc import Iterable, Sequence
 from itertools import product
@@ -13,17 +13,23 @@ from balance_reports.stats.estimates import MIN_GAMES, Estimate
 from balance_reports.stats.verdicts import clear_changes, is_noticeable
 from balance_reports.studies.compare.evidence import ChangeEvidence, CompareEvidence, FigureChange, Retuned
 
-# What the parts of the report share: which changes are clear, and how one is written.
+_MAX_CHARTS, _CHARTS_OF_ONE_CHANGE = 6, 4
+_LABELS = {"frozen": "Frozen players", "retuned": "Retuned players", "retrained": "Retrained network"}
+_NOTE = "The intervals leave out the luck of the adapting itself: run it with another --seed to see that."
 
 
 class Changes:
-    """The evidence, with the correction for the number of figures and changes made once."""
+    """The changes, and which effects are clear after correcting for the number of figures and changes."""
 
     def __init__(self, evidence: CompareEvidence, figures: Figures) -> None:
-        self.each, self.figures, self.sweeps = evidence.changes, figures, evidence.sweeps
-        found = {(each.name, name): cell.change for each in self.each for name, cell in each.figures.items()}
+        self.variants, self.figures, self.sweeps = evidence.changes, figures, evidence.sweeps
+        found = {
+            (change.name, name): cell.change
+            for change in self.variants
+            for name, cell in change.figures.items()
+        }
         # A handful of games that happen to lie close together would pass Student's test.
-        is_enough = all(enough_games(change.figures.values()) for change in self.each)
+        is_enough = all(enough_games(change.figures.values()) for change in self.variants)
         self._clear = set(clear_changes(found)) if is_enough else set()
 
     def is_clear(self, change: ChangeEvidence, figure: str) -> bool:
@@ -33,7 +39,10 @@ class Changes:
         return [name for name in change.figures if self.is_clear(change, name)]
 
     def noticed(self, change: ChangeEvidence) -> list[str]:
-        """The figures that move surely and enough to notice: the seat that moves most, then the largest."""
+        """The figures that move surely and noticeably.
+
+        The seat that moves most comes first, then the rest by size.
+        """
         found = change.figures
         names = [
             name
@@ -77,35 +86,30 @@ def is_vague(figure: Figure, cell: FigureChange) -> bool:
     return figure.is_share and any(side.share().is_vague for side in (cell.before, cell.after))
 
 
-# A chart for each of the figures that the changes move most.
-
-_MAX_CHARTS, _CHARTS_OF_ONE_CHANGE = 6, 4
-
-
 def figure_sections(changes: Changes) -> list[Section]:
-    shared = [name for name in changes.figures if all(name in each.figures for each in changes.each)]
+    shared = [name for name in changes.figures if all(name in change.figures for change in changes.variants)]
     seats = changes.seats_among(shared)
     others = sorted(
         set(shared) - set(seats),
-        key=lambda name: (-max(each.figures[name].size for each in changes.each), name),
+        key=lambda name: (-max(change.figures[name].size for change in changes.variants), name),
     )
-    most = _MAX_CHARTS if len(changes.each) > 1 else _CHARTS_OF_ONE_CHANGE
+    most = _MAX_CHARTS if len(changes.variants) > 1 else _CHARTS_OF_ONE_CHANGE
     groups = [[name] for name in seats] if len(changes.sweeps) == 2 or not seats else [seats]
-    moving = [name for name in others if any(name in changes.noticed(each) for each in changes.each)]
+    moving = [name for name in others if any(name in changes.noticed(change) for change in changes.variants)]
     return [
         _section(changes, group) for group in [*groups, *([name] for name in moving[: most - 1])] if group
     ]
 
 
 def _section(changes: Changes, group: Sequence[str]) -> Section:
-    """For one figure, or for all the seats together."""
-    figures, places = changes.figures, list(product(changes.each, group))
+    """The section for one figure, or for all the seats together."""
+    figures, places = changes.figures, list(product(changes.variants, group))
     title = f"No clear change in {'who wins' if len(group) > 1 else named(figures[group[0]])}"
     if clear := [place for place in places if changes.is_clear(*place)]:
         top, name = max(clear, key=lambda place: abs(place[0].figures[place[1]].change.value))
         title = f"{top.name} takes {told(figures[name], top.figures[name])}"
     before = listed(
-        f"{named(figures[key])} {hedged(figures[key].estimate(changes.each[0].figures[key].before))}"
+        f"{named(figures[key])} {hedged(figures[key].estimate(changes.variants[0].figures[key].before))}"
         for key in group
     )
     table = [changes.row(*place) for place in places]
@@ -116,11 +120,11 @@ def _section(changes: Changes, group: Sequence[str]) -> Section:
 
 
 def _grid(changes: Changes, name: str) -> charts.Chart:
-    """For a sweep of two values."""
+    """The heat map of one figure, for a sweep of two values."""
     down, across = changes.sweeps
     cells: dict[str, dict[str, Estimate]] = {}
     unclear = set()
-    for change in changes.each:
+    for change in changes.variants:
         row, column = f"{down} = {change.at[0]:g}", f"{change.at[1]:g}"
         cells.setdefault(row, {})[column] = change.figures[name].change
         if not changes.is_clear(change, name):
@@ -139,19 +143,24 @@ def _chart(changes: Changes, group: Sequence[str]) -> charts.Chart:
         labels = {name: f"Seat {changes.figures[name].seat}" for name in group}
     if changes.sweeps:
         curves = {
-            labels[name]: {each.at[0]: each.figures[name].change for each in changes.each} for name in group
+            labels[name]: {change.at[0]: change.figures[name].change for change in changes.variants}
+            for name in group
         }
         return charts.lines(curves, changes.sweeps[0], axis, level=(0, "No change"), from_zero=False)
-    if len(changes.each) == 1:
+    if len(changes.variants) == 1:
         return _before_and_after(changes, group)
-    rows = {each.name.replace(";", "\n"): each for each in changes.each}
-    series = {labels[name]: {row: each.figures[name].change for row, each in rows.items()} for name in group}
-    undecided = [row for row, each in rows.items() if not any(changes.is_clear(each, name) for name in group)]
+    rows = {change.name.replace(";", "\n"): change for change in changes.variants}
+    series = {
+        labels[name]: {row: change.figures[name].change for row, change in rows.items()} for name in group
+    }
+    undecided = [
+        row for row, change in rows.items() if not any(changes.is_clear(change, name) for name in group)
+    ]
     return charts.dots(series, axis, greyed=undecided)
 
 
 def _before_and_after(changes: Changes, group: Sequence[str]) -> charts.Chart:
-    figures, found = {name: changes.figures[name] for name in group}, changes.each[0].figures
+    figures, found = {name: changes.figures[name] for name in group}, changes.variants[0].figures
     series = {
         "Before": {figure.label: figure.estimate(found[name].before) for name, figure in figures.items()},
         "After": {figure.label: figure.estimate(found[name].after) for name, figure in figures.items()},
@@ -160,19 +169,13 @@ def _before_and_after(changes: Changes, group: Sequence[str]) -> charts.Chart:
     return charts.bars(series, "Share of games (%)" if first.is_share else first.unit)
 
 
-# What a change does once the players have adapted to each side.
-
-_LABELS = {"frozen": "Frozen players", "retuned": "Retuned players", "retrained": "Retrained network"}
-_NOTE = "The intervals leave out the luck of the adapting itself: run it with another --seed to see that."
-
-
 def _adapted(change: ChangeEvidence) -> dict[str, Retuned]:
     found = {"retuned": change.retuned, "retrained": change.retrained}
-    return {how: each for how, each in found.items() if each}
+    return {how: adapted for how, adapted in found.items() if adapted}
 
 
 def _sides(change: ChangeEvidence) -> dict[str, dict[str, FigureChange]]:
-    return {"frozen": change.figures} | {how: each.figures for how, each in _adapted(change).items()}
+    return {"frozen": change.figures} | {how: adapted.figures for how, adapted in _adapted(change).items()}
 
 
 def _effect(figure: Figure, cell: FigureChange) -> str:
@@ -182,7 +185,7 @@ def _effect(figure: Figure, cell: FigureChange) -> str:
 
 
 def add_retuned(report: Report, changes: Changes, top: ChangeEvidence, name: str) -> None:
-    """`name` is the headline figure's."""
+    """Add what the changes do once the players have adapted. `name` is the headline figure."""
     figure = changes.figures[name]
     for how, found in _adapted(top).items():
         who = "both sides retuned" if how == "retuned" else "one network retrained for each side"
@@ -197,12 +200,14 @@ def add_retuned(report: Report, changes: Changes, top: ChangeEvidence, name: str
             "figure": changes.figures[key].label,
             **{how: found[key].change for how, found in _sides(change).items()},
         }
-        for change in changes.each
+        for change in changes.variants
         for key in change.figures
     ]
     series = {
         _LABELS[how]: {
-            each.name: _sides(each)[how][name].change for each in changes.each if name in each.figures
+            change.name: _sides(change)[how][name].change
+            for change in changes.variants
+            if name in change.figures
         }
         for how in _sides(top)
     }

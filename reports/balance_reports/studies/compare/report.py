@@ -1,4 +1,4 @@
-"""The report on what changes do."""
+"""The report on what changes do, and on how they rank by the user's goals."""
 
 from collections.abc import Collection, Mapping, Sequence
 
@@ -19,11 +19,13 @@ from balance_reports.studies.compare.cards import add_edited_cards
 from balance_reports.studies.compare.changes import Changes, add_retuned, figure_sections, is_vague, told
 from balance_reports.studies.compare.evidence import ChangeEvidence, CompareEvidence, FigureChange
 
-# The options in the order of the user's goals, in one table of absolute figures.
-
 _MAX_NAMED = 3
-# A gain that no player would notice, in standard deviations of a game. The first is two points of a share.
+# No player would notice a gain this small, in standard deviations of a game. For a share, it is two points.
 _SLIGHT_SHARE, _SLIGHT_AMOUNT = 0.04, 0.2
+
+_MAX_MENTIONED = 3  # The opening names at most this many changes, and this many figures of one change.
+_NOT_RULED_OUT = "The games are too few to rule one out."
+_OTHER_COUNT = "With another number of players, a seat's change is that of its gap from an equal share."
 
 
 def is_confirmed(ranking: Ranking) -> bool:
@@ -32,7 +34,7 @@ def is_confirmed(ranking: Ranking) -> bool:
 
 
 def _without_best(ranking: Ranking, goals: str, same_games: Collection[str]) -> Statement:
-    """A change that is not shown to be better is not thereby shown to be no better."""
+    """The advice when no change ranks first. One that is not shown to be better may still be better."""
     usual = ranking.usual
     gains = [
         gain(ranking.goals, reading, usual)
@@ -54,7 +56,10 @@ def _without_best(ranking: Ranking, goals: str, same_games: Collection[str]) -> 
 
 
 def ranking_advice(ranking: Ranking, info: ScenarioInfo, same_games: Collection[str]) -> Statement:
-    """`same_games` names the changes that are known to change nothing."""
+    """The advice on which option to choose.
+
+    `same_games` names the changes that are known to change nothing.
+    """
     goals = all_wanted(ranking.goals, is_default=ranking.is_default)
     other = "--goal ranks by an aim of your own." if ranking.is_default else ""
     ranks = ranking.ranks()
@@ -77,7 +82,10 @@ def ranking_advice(ranking: Ranking, info: ScenarioInfo, same_games: Collection[
 
 
 def add_ranking(report: Report, ranking: Ranking, figures: Figures, texts: Mapping[str, str]) -> None:
-    """`texts` has each change as --with takes it, by name."""
+    """Add the options in rank order, with absolute figures.
+
+    `texts` has each change as --with takes it, by name.
+    """
     ranks = ranking.ranks()
     report.summary["goals"] = [goal.text for goal in ranking.goals]
     report.summary["ranking"] = [
@@ -93,7 +101,7 @@ def add_ranking(report: Report, ranking: Ranking, figures: Figures, texts: Mappi
         "name": ranking.best,
         "confirmed": is_confirmed(ranking),
         "fresh": {
-            lineup: _goals(ranking, each.found, each.usual) for lineup, each in ranking.confirmed.items()
+            lineup: _goals(ranking, fresh.found, fresh.usual) for lineup, fresh in ranking.confirmed.items()
         },
     }
     table = [{"rank": rank, "option": name, **_cells(ranking, name, figures)} for name, rank in ranks.items()]
@@ -122,27 +130,20 @@ def _goals(ranking: Ranking, found: Reading, usual: Reading | None = None) -> li
 def _cells(ranking: Ranking, name: str, figures: Figures) -> Row:
     found = ranking.readings[name]
     cells: Row = {column_of(goal): goal.figure(found) for goal in ranking.goals}
-    for goal in (each for each in ranking.goals if each.has_range):
+    for goal in (goal for goal in ranking.goals if goal.has_range):
         cells[f"goal: {goal.text}"] = goal.outcome(found, ranking.usual)
     return cells | {
         key: figures[key].estimate(figure) for key, figure in found.figures.items() if key in figures
     }
 
 
-# The report on what changes do.
-
-_MAX_TOLD = 3  # changes, and figures of one change
-_NOT_RULED_OUT = "The games are too few to rule one out."
-_OTHER_COUNT = "With another number of players, a seat's change is that of its gap from an equal share."
-
-
 def compare_report(
     evidence: CompareEvidence, game: GameReport, info: ScenarioInfo, differences: Mapping[str, Sequence[str]]
 ) -> Report:
-    """`differences` has what sets each change apart from the baseline, by name."""
+    """Build the report. `differences` says what sets each change apart from the baseline, by name."""
     changes = Changes(evidence, game.measures.figures_at(info.players))
-    top = changes.each[evidence.headline_change]
-    question = f"what {'do the changes' if len(changes.each) > 1 else 'does the change'} do?"
+    top = changes.variants[evidence.headline_change]
+    question = f"what {'do the changes' if len(changes.variants) > 1 else 'does the change'} do?"
     report = new_report(question, game, info, checked=has_other_players(evidence.checks))
     report.changes = []
     if report.basis.pop("Your changes", None):
@@ -158,18 +159,18 @@ def compare_report(
     ) + " A change is called clear only after correcting for the number of figures and changes."
     reworded = [
         f"With {change.name}, {label} reads: {text}."
-        for change in changes.each
+        for change in changes.variants
         for label, text in change.reworded.items()
     ]
     if reworded:
         report.basis["Rewritten pieces"] = " ".join(reworded)
     report.summary |= {
         "paired": evidence.paired,
-        "changes": [_summary(changes, each) for each in changes.each],
+        "changes": [_summary(changes, change) for change in changes.variants],
     }
-    texts = {each.name: each.text or each.name for each in changes.each}
-    _open(report, changes, evidence, info)
-    if any(map(_changes_player_count, changes.each)):
+    texts = {change.name: change.text or change.name for change in changes.variants}
+    _add_answer(report, changes, evidence, info)
+    if any(map(_changes_player_count, changes.variants)):
         report.findings.append(_OTHER_COUNT)
     report.sections += figure_sections(changes)
     if top.retuned or top.retrained:
@@ -201,14 +202,14 @@ def differences_section(differences: Mapping[str, Sequence[str]]) -> Section:
 
 
 def _in_order(changes: Changes, evidence: CompareEvidence) -> list[ChangeEvidence]:
-    """By the goals; or with none, as they were given."""
+    """The changes as the goals rank them, or with no goals, in the order in which they were given."""
     order = list(evidence.ranking.ranks()) if evidence.ranking else []
-    return sorted(changes.each, key=lambda each: order.index(each.name) if order else 0)
+    return sorted(changes.variants, key=lambda change: order.index(change.name) if order else 0)
 
 
-def _open(report: Report, changes: Changes, evidence: CompareEvidence, info: ScenarioInfo) -> None:
+def _add_answer(report: Report, changes: Changes, evidence: CompareEvidence, info: ScenarioInfo) -> None:
     ordered, ranking = _in_order(changes, evidence), evidence.ranking
-    noticed = [each for each in ordered if changes.noticed(each)]
+    noticed = [change for change in ordered if changes.noticed(change)]
     report.advice = (
         ranking_advice(ranking, info, [change.name for change in ordered if change.is_same_game])
         if ranking
@@ -216,7 +217,10 @@ def _open(report: Report, changes: Changes, evidence: CompareEvidence, info: Sce
     )
     if len(ordered) == 1 or (ranking and ranking.best):
         first = ordered[0]
-        report.answer, noticed = _effect(changes, first), [each for each in noticed if each is not first]
+        report.answer, noticed = (
+            _effect(changes, first),
+            [change for change in noticed if change is not first],
+        )
     else:
         first = (noticed or ordered)[0]
         verb = "make" if len(noticed) > 1 else "makes"
@@ -227,11 +231,11 @@ def _open(report: Report, changes: Changes, evidence: CompareEvidence, info: Sce
         )
     if info.has_trained_network and any(changes.seats_among(changes.noticed(change)) for change in ordered):
         report.answer = report.answer.plus("What happens to the seats is for this one trained network.")
-    seats = [each for each in noticed if changes.seats_among(changes.noticed(each))]
-    most = sorted(seats, key=lambda each: -abs(each.figures[changes.noticed(each)[0]].change.value))[:1]
-    told_of = [each for each in noticed if each in (*noticed[:_MAX_TOLD], *most)]
-    report.findings += [_effect(changes, each).sentence for each in told_of]
-    for name in changes.noticed(first)[: _MAX_TOLD + 1]:
+    seats = [change for change in noticed if changes.seats_among(changes.noticed(change))]
+    most = sorted(seats, key=lambda change: -abs(change.figures[changes.noticed(change)[0]].change.value))[:1]
+    mentioned = [change for change in noticed if change in (*noticed[:_MAX_MENTIONED], *most)]
+    report.findings += [_effect(changes, change).sentence for change in mentioned]
+    for name in changes.noticed(first)[: _MAX_MENTIONED + 1]:
         figure, cell = changes.figures[name], first.figures[name]
         if is_vague(figure, cell):
             continue
@@ -243,7 +247,7 @@ def _open(report: Report, changes: Changes, evidence: CompareEvidence, info: Sce
 def _effect(changes: Changes, change: ChangeEvidence) -> Statement:
     found, noticed = change.figures, changes.noticed(change)
     if noticed:
-        first, *rest = (told(changes.figures[name], found[name]) for name in noticed[:_MAX_TOLD])
+        first, *rest = (told(changes.figures[name], found[name]) for name in noticed[:_MAX_MENTIONED])
         return Statement(f"{change.name} takes {first}.", f"It also takes {listed(rest)}." if rest else "")
     if change.is_same_game:
         return Statement(f"{change.name} changes nothing.", "It is the same game.")
@@ -258,7 +262,10 @@ def _effect(changes: Changes, change: ChangeEvidence) -> Statement:
 
 
 def _is_slight(change: ChangeEvidence) -> bool:
-    """Whether it surely moves no figure by enough to notice. One that never varies has no such scale."""
+    """Whether a change surely moves no figure noticeably.
+
+    A figure that never varies must stay exactly the same.
+    """
     return change.is_same_game or all(
         max(-cell.change.low, cell.change.high) <= noticeable(cell.change, cell.before)
         or (cell.before == cell.after and not cell.before.variance and cell.before.count >= FEW_GAMES)
@@ -279,7 +286,7 @@ def _add_cards(report: Report, evidence: CompareEvidence, game: GameReport, text
 
 
 def _add_trust(report: Report, changes: Changes, evidence: CompareEvidence) -> None:
-    top, figure = changes.each[evidence.headline_change], changes.figures[evidence.headline_figure]
+    top, figure = changes.variants[evidence.headline_change], changes.figures[evidence.headline_figure]
     if evidence.checks:
         what, claim = (
             f"The change in {lower_first(figure.label)} with {top.name}",
@@ -342,10 +349,10 @@ def _spelt_out(found: Mapping[str, FigureChange], figures: Figures) -> Row:
 
 
 def _every_figure(changes: Changes) -> Section:
-    table = [changes.row(each, name) for each in changes.each for name in each.figures]
+    table = [changes.row(change, name) for change in changes.variants for name in change.figures]
     note = (
         f"The games show a clear change in {sum(row['clear'] for row in table)} of "
         f"{counted(len(table), 'figure')}. A clear change may still be too small to notice."
     )
-    filters = ("with", "figure", "clear") if len(changes.each) > 1 else ()
+    filters = ("with", "figure", "clear") if len(changes.variants) > 1 else ()
     return Section("changes", "Every figure, before and after", note, table, filters=filters)

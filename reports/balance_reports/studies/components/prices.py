@@ -1,4 +1,7 @@
-"""The new prices that were played, and which of them are advised."""
+"""The sections on prices: sweeps of one piece's price, and which new prices are advised.
+
+They include a trained network's second opinion on the pieces that the study's players seldom take.
+"""
 
 import math
 from collections.abc import Mapping
@@ -23,7 +26,10 @@ from balance_reports.studies.rebalance.harm import (
     other_changes,
 )
 
-# The pieces that were played at a range of prices.
+_MAX_SELDOM = 3
+_MAX_DRAWN = 30
+_MAX_NAMED = 3
+_ERRATA = "For errata to print, run the rebalance command that the report gives."
 
 
 def add_sweeps(
@@ -34,7 +40,10 @@ def add_sweeps(
     names: Mapping[str, str],
     game: GameReport,
 ) -> None:
-    """`doubts` says, of each piece that was repriced, why its new price is not advised."""
+    """Add a section for each price sweep.
+
+    `doubts` says why each repriced piece's new price is not advised.
+    """
     for sweep in evidence.prices:
         values = evidence.by_price(sweep, appraisal)
         title = _verdict(sweep, values, appraisal, names[sweep.id], game)
@@ -100,14 +109,8 @@ def _note(sweep: PriceSweep, values: Mapping[int, Estimate], appraisal: Appraisa
     return note + game.price_note
 
 
-# The pieces that the study's players seldom take, as `learned` finds them.
-
-_MAX_SELDOM = 3
-_MAX_DRAWN = 30
-
-
 class Opinion(StrEnum):
-    """The values are those of `summary.json`."""
+    """What the network makes of a seldom-taken piece. The values are those of `summary.json`."""
 
     USED = "learned uses it"
     WEAK = "weak for learned too"
@@ -115,7 +118,10 @@ class Opinion(StrEnum):
 
 
 def opinion_of(trials: PieceTrials, own: PieceTrials) -> Opinion:
-    """To be used, a piece must surely be taken more than in `own`, and not surely lose when it is."""
+    """The network's opinion.
+
+    It uses a piece if it surely takes it more than in `own`, and does not surely lose by that.
+    """
     if min(trials.taken.count, own.taken.count) < MIN_GAMES:
         return Opinion.UNDECIDED
     taken = trials.taken.share()
@@ -128,7 +134,7 @@ def opinion_of(trials: PieceTrials, own: PieceTrials) -> Opinion:
 def add_second_opinion(
     report: Report, evidence: ComponentsEvidence, names: Mapping[str, str], game: GameReport
 ) -> None:
-    found = dict(sorted(evidence.second_opinion.items(), key=lambda each: -each[1].taken.share().low))
+    found = dict(sorted(evidence.second_opinion.items(), key=lambda item: -item[1].taken.share().low))
     rows: dict[str, Row] = {
         name: {
             "name": names[name],
@@ -143,8 +149,8 @@ def add_second_opinion(
     }
     report.summary["second_opinion"] = [{"id": name, **row} for name, row in rows.items()]
     used, weak = (
-        [row["name"] for row in rows.values() if row["opinion"] == each]
-        for each in (Opinion.USED, Opinion.WEAK)
+        [row["name"] for row in rows.values() if row["opinion"] == opinion]
+        for opinion in (Opinion.USED, Opinion.WEAK)
     )
     title = (
         f"Of {counted(len(rows), 'piece')} that these players seldom took, one trained network uses "
@@ -173,16 +179,13 @@ def add_second_opinion(
         )
 
 
-# The new prices that were played, and which of them are advised.
-
-_MAX_NAMED = 3
-_ERRATA = "For errata to print, run the rebalance command that the report gives."
-
-
 def price_doubts(
     evidence: ComponentsEvidence, appraisal: Appraisal, names: Mapping[str, str], *, has_one_network: bool
 ) -> dict[str, str]:
-    """For each piece that was repriced, the furthest out first: why not to advise the price, or nothing."""
+    """Why each new price is not advised, or "" if it is.
+
+    The piece that is furthest out of line comes first.
+    """
     after, whole_games = evidence.repriced, evidence.whole_games
     worse = got_worse(whole_games, [], names) if whole_games else []
 

@@ -64,7 +64,7 @@ def components_report(
         "tolerance": appraisal.tolerance,
         "strictly_better": [{"id": better, "than": worse} for better, worse in info.strictly_better],
     }
-    _open(report, appraisal, names, info)
+    _add_answer(report, appraisal, names, info)
     add_suggestions(report, evidence, appraisal, doubts, names, game, info)
     add_sweeps(report, evidence, appraisal, doubts, names, game)
     report.sections.append(_every_piece(table, game, info))
@@ -124,7 +124,7 @@ def _row(
     }
 
 
-def _open(report: Report, appraisal: Appraisal, names: Mapping[str, str], info: ScenarioInfo) -> None:
+def _add_answer(report: Report, appraisal: Appraisal, names: Mapping[str, str], info: ScenarioInfo) -> None:
     counts, out = Counter(appraisal.tiers.values()), appraisal.out_of_line
     pieces = counted(len(appraisal.tiers), "piece")
     if out:
@@ -165,11 +165,11 @@ def _trust(appraisal: Appraisal, names: Mapping[str, str]) -> Statement:
 
 
 def _seldom_taken(appraisal: Appraisal, names: Mapping[str, str]) -> list[str]:
-    seldom = [name for name, each in appraisal.taken.items() if is_seldom(each)]
-    told = first_few(
+    seldom = [name for name, taken in appraisal.taken.items() if is_seldom(taken)]
+    named = first_few(
         [names[name] for name in sorted(seldom, key=lambda name: appraisal.taken[name].average)], _MAX_NAMED
     )
-    return [f"These players hardly ever take {told}, which is not the same as weak."] if seldom else []
+    return [f"These players hardly ever take {named}, which is not the same as weak."] if seldom else []
 
 
 def _best_first(table: Sequence[Row], kind: str) -> list[Row]:
@@ -185,7 +185,7 @@ def _deck_section(
 ) -> Section:
     counts = Counter(row["tier"] for row in rows)
     flagged = [f"{counts[tier]} {tier}" for tier in OUT_OF_LINE if counts[tier]]
-    if better := {each for each, _ in info.strictly_better if appraisal.decks[each] == kind}:
+    if better := {piece for piece, _ in info.strictly_better if appraisal.decks[piece] == kind}:
         flagged.append(f"{len(better)} strictly better than another")
     title = f"{heading(kind)}: {', '.join(flagged) or 'none shown to be out of line'}"
     known = [row for row in rows if math.isfinite(row["against_deck"].half_width)]

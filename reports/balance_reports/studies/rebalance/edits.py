@@ -1,4 +1,4 @@
-"""The edits: the errata, what they did to the cards, and whether they are ready to print."""
+"""Describes the edits: the errata, what they did to the cards, and whether they are ready to print."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -17,9 +17,10 @@ from balance_reports.stats.tiers import Tier
 from balance_reports.studies.rebalance.evidence import Edit, RebalanceEvidence, harm_of
 from balance_reports.studies.rebalance.harm import ONE_NETWORK, got_worse, harm_text
 
-# The edits, as a list to print.
-
 STAND_IN_NOTE = "* The value before is a stand-in, and may not be the published game's."
+
+_MAX_NAMED_EDITS = 3
+_MAX_NAMED, _MAX_DRAWN = 3, 40
 
 
 def label_of(edit: Edit, info: ScenarioInfo) -> str:
@@ -29,11 +30,11 @@ def label_of(edit: Edit, info: ScenarioInfo) -> str:
 
 
 def amounts(edit: Edit, game: GameReport) -> tuple[str, str]:
-    """Before and after, as they are printed."""
+    """The value before and after an edit, as they are printed."""
     before, after = (
         ", ".join(
-            game.amount(edit.column or edit.key, each)
-            for each in (side if isinstance(side, list) else [side])
+            game.amount(edit.column or edit.key, value)
+            for value in (side if isinstance(side, list) else [side])
         )
         for side in (edit.before, edit.after)
     )
@@ -51,7 +52,7 @@ def errata(edits: Sequence[Edit], game: GameReport, info: ScenarioInfo) -> list[
 
 
 def errata_file(edits: Sequence[Edit], obstacles: Sequence[str], game: GameReport, info: ScenarioInfo) -> str:
-    """The file may be passed on without the report, so it says for itself if it is not ready."""
+    """The text of the errata file. It may be passed on without the report, so it says if it is not ready."""
     if not edits:
         return f"{info.title}: no errata\n\nNo edit was confirmed. The report says whether any is needed.\n"
     opening = [f"{info.title}: errata"]
@@ -61,13 +62,8 @@ def errata_file(edits: Sequence[Edit], obstacles: Sequence[str], game: GameRepor
     return "\n".join([*opening, "", *(f"- {line}." for line in errata(edits, game, info)), *note, ""])
 
 
-# What keeps the edits from being ready to print.
-
-_MAX_NAMED_EDITS = 3
-
-
 def aim(goal: Goal) -> str:
-    """What the game has if the goal is met. One with only a direction is met by any sure step that way."""
+    """What the game has if the goal is met. A goal with only a direction is met by any sure step that way."""
     if goal.label and goal.direction:
         return f"a {'higher' if goal.direction > 0 else 'lower'} figure for {lower_first(goal.label)}"
     return wanted(goal)
@@ -78,7 +74,10 @@ def goals_with(outcome: Outcome, evidence: RebalanceEvidence) -> list[Goal]:
 
 
 def obstacles(evidence: RebalanceEvidence, labels: Mapping[str, str], *, has_one_network: bool) -> list[str]:
-    """Clauses, the gravest first. With none, fresh games have confirmed the edits."""
+    """Clauses on why the edits are not ready to print, the gravest first.
+
+    With none, fresh games confirm them.
+    """
     if not evidence.edits:
         return []
     if not evidence.own.has_enough_games:
@@ -94,14 +93,17 @@ def obstacles(evidence: RebalanceEvidence, labels: Mapping[str, str], *, has_one
     return list(dict.fromkeys(found))
 
 
-def _mended(evidence: RebalanceEvidence) -> list[str]:
-    """The pieces that were edited for the cards' sake."""
+def _edited_pieces(evidence: RebalanceEvidence) -> list[str]:
+    """The pieces that were edited to meet the goal `cards`."""
     return list(dict.fromkeys(edit.id for edit in evidence.edits if edit.id in evidence.varied))
 
 
 def _harms(evidence: RebalanceEvidence, labels: Mapping[str, str]) -> list[str]:
-    """The evidence itself must clear each edit, whatever the search that chose it believed."""
-    harms = {piece: harm_of([piece], [], evidence.own) for piece in _mended(evidence)}
+    """Clauses on the harm that the edits did.
+
+    Fresh games must clear each edit, whatever the search believed.
+    """
+    harms = {piece: harm_of([piece], [], evidence.own) for piece in _edited_pieces(evidence)}
     return [harm_text(harm, labels[piece]) for piece, harm in harms.items() if harm]
 
 
@@ -124,7 +126,7 @@ def _doubts(evidence: RebalanceEvidence, labels: Mapping[str, str]) -> list[str]
         return []
     unproven = [
         labels[piece]
-        for piece in _mended(evidence)
+        for piece in _edited_pieces(evidence)
         if after.cards.tiers[piece] != Tier.SOUND and not after.cards.approach(piece, before.cards).low > 0
     ]
     return [f"no gain is shown for {first_few(unproven, _MAX_NAMED_EDITS)}"] if unproven else []
@@ -145,11 +147,6 @@ def adapted_players(evidence: RebalanceEvidence) -> str:
     return "players who adapt to the edited game"
 
 
-# The pieces against their decks, before the edits and after.
-
-_MAX_NAMED, _MAX_DRAWN = 3, 40
-
-
 def cards_outcome(evidence: RebalanceEvidence, after: Appraisal, labels: Mapping[str, str]) -> str:
     before, out = evidence.own.usual.cards, after.out_of_line
     were = f", against {len(before.out_of_line) or 'none'} before" if before and evidence.edits else ""
@@ -164,8 +161,8 @@ def cards_outcome(evidence: RebalanceEvidence, after: Appraisal, labels: Mapping
     return " ".join([*sentences, unjudged_text(after, labels)]).strip()
 
 
-def each_varied(evidence: RebalanceEvidence, labels: Mapping[str, str], unit: str) -> list[str]:
-    """Where only a few pieces may change, they are what was asked about."""
+def varied_piece_findings(evidence: RebalanceEvidence, labels: Mapping[str, str], unit: str) -> list[str]:
+    """A sentence on each piece that may change, if there are few, since those were then the question."""
     after, before = evidence.own.found.cards, evidence.own.usual.cards
     varied = dict.fromkeys(evidence.varied)
     if not (after and before) or len(varied) > _MAX_NAMED:
@@ -183,7 +180,10 @@ def each_varied(evidence: RebalanceEvidence, labels: Mapping[str, str], unit: st
 
 
 def card_rows(evidence: RebalanceEvidence, labels: Mapping[str, str], *, every: bool) -> list[Row]:
-    """Unless `every`, only those that were edited, or are out of line on either side."""
+    """The rows of the cards' table.
+
+    Unless `every`, it has only the edited cards and those out of line on either side.
+    """
     before, after = evidence.own.usual.cards, evidence.own.found.cards
     adapted = unedited = None
     if evidence.adapted and evidence.adapted.has_enough_games:
@@ -226,9 +226,9 @@ def cards_sections(evidence: RebalanceEvidence, labels: Mapping[str, str], game:
     }
     chart = charts.dots(series, f"Value against its deck ({game.margin_unit})", margin=after.tolerance)
     headings = {"name": "Piece"} | {
-        f"{column}_{side}": f"{label} {told}"
+        f"{column}_{side}": f"{label} {when}"
         for column, label in (("against_deck", "Worth"), ("taken", "Taken"))
-        for side, told in (("before", "before"), ("after", "after"), ("adapted", "among adapted players"))
+        for side, when in (("before", "before"), ("after", "after"), ("adapted", "among adapted players"))
     }
     note = "The pieces that were edited or are out of line. A sound piece lies within the band."
     return [

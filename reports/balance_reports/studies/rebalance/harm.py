@@ -1,4 +1,4 @@
-"""What edits to the pack made worse, and what else they changed."""
+"""Says what edits to a pack made worse, and what else they changed."""
 
 from collections.abc import Mapping, Sequence
 
@@ -28,12 +28,12 @@ _HARMS: dict[Harm, str] = {
 
 
 def harm_text(harm: Harm, piece: str = "the piece") -> str:
-    """A clause."""
+    """Describe a harm in a clause."""
     return _HARMS[harm].format(piece)
 
 
 def got_worse(sides: Confirmed, goals: Sequence[Goal], labels: Mapping[str, str]) -> list[str]:
-    """Clauses. The seats, the styles and the cards are looked at whatever the goals."""
+    """Clauses on what got worse. The seats, the styles and the cards are checked whatever the goals."""
     if not sides.has_enough_games:
         return []
     after, before = sides.found, sides.usual
@@ -57,14 +57,16 @@ def got_worse(sides: Confirmed, goals: Sequence[Goal], labels: Mapping[str, str]
 def abandoned_pieces(
     after: Appraisal | None, before: Appraisal | None, labels: Mapping[str, str]
 ) -> list[str]:
-    """A finding, if there is one. A piece may be level with its deck and yet lose its buyers."""
+    """A finding on any pieces that lost their buyers, which even one that is level with its deck may do."""
     unused = [labels[name] for name in after.abandoned(before)] if after and before else []
-    told = f"With the new numbers, these players hardly ever choose {first_few(unused, _MAX_NAMED)} any more."
-    return [told] if unused else []
+    finding = (
+        f"With the new numbers, these players hardly ever choose {first_few(unused, _MAX_NAMED)} any more."
+    )
+    return [finding] if unused else []
 
 
 def other_changes(sides: Confirmed, figures: Figures) -> list[str]:
-    """Clauses, for the figures that move surely and enough to notice, the largest first."""
+    """Clauses on the figures that move surely and noticeably, the largest first."""
     if not sides.has_enough_games:
         return []
     after, before = sides.found.figures, sides.usual.figures

@@ -20,12 +20,12 @@ from balance_reports.studies.rebalance.edits import (
     card_rows,
     cards_outcome,
     cards_sections,
-    each_varied,
     errata,
     errata_file,
     goals_with,
     label_of,
     obstacles,
+    varied_piece_findings,
 )
 from balance_reports.studies.rebalance.evidence import Edit, RebalanceEvidence
 from balance_reports.studies.rebalance.harm import (
@@ -79,7 +79,7 @@ def rebalance_report(
     outcomes = dict.fromkeys(_outcome(goal, evidence, labels) for goal in evidence.goals)
     report.answer = Statement(_answer(evidence, against), " ".join(outcomes).strip())
     report.key_figures += _key_figures(evidence)
-    report.findings += each_varied(evidence, labels, game.margin_unit)
+    report.findings += varied_piece_findings(evidence, labels, game.margin_unit)
     if evidence.edits:
         report.advice, report.trust = _advice(evidence, against, game, info), _trust(evidence, worse_adapted)
         report.findings += _side_effects(evidence, worse, game, info)
@@ -189,8 +189,8 @@ def _outcome(goal: Goal, evidence: RebalanceEvidence, labels: Mapping[str, str])
     if sides.outcome(goal) == "undecided":
         what = _FIGURES.get(goal.name) or f"the figure for {lower_first(goal.label)}"
         return f"In {after.games:,} games, {what} is {shown(goal.figure(after))}."
-    told = compared(goal, after, before, "before")
-    return f"In {after.games:,} games, {told if evidence.edits else told.partition(', against')[0]}."
+    text = compared(goal, after, before, "before")
+    return f"In {after.games:,} games, {text if evidence.edits else text.partition(', against')[0]}."
 
 
 def _key_figures(evidence: RebalanceEvidence) -> list[KeyFigure]:
@@ -217,13 +217,13 @@ def _side_effects(
 ) -> list[str]:
     goals = {goal.name for goal in evidence.goals}
     figures = {
-        name: each for name, each in game.measures.figures_at(info.players).items() if name not in goals
+        name: figure for name, figure in game.measures.figures_at(info.players).items() if name not in goals
     }
     if not evidence.own.has_enough_games:
         return []
-    told = f"What got worse: {'; '.join(worse)}." if worse else "Nothing that was measured clearly got worse."
+    text = f"What got worse: {'; '.join(worse)}." if worse else "Nothing that was measured clearly got worse."
     subject = "The edits also take" if len(evidence.edits) > 1 else "The edit also takes"
-    return [told, *(f"{subject} {change}." for change in other_changes(evidence.own, figures)[:_MAX_NAMED])]
+    return [text, *(f"{subject} {change}." for change in other_changes(evidence.own, figures)[:_MAX_NAMED])]
 
 
 def _add_dropped(report: Report, evidence: RebalanceEvidence, game: GameReport, info: ScenarioInfo) -> None:
@@ -262,13 +262,13 @@ def _trust(evidence: RebalanceEvidence, worse: list[str]) -> Statement:
     harm = f"Worse for those players: {'; '.join(worse)}. " if worse else ""
     if not (sides.has_enough_games and gained.excludes(0)):
         return Statement(f"The games cannot tell whether it holds for {who}.", f"{harm}{_FRESH}")
-    told = listed(compared(goal, sides.found, sides.usual, "before") for goal in goals)
+    text = listed(compared(goal, sides.found, sides.usual, "before") for goal in goals)
     missed = [aim(goal) for goal in goals if sides.outcome(goal) == "missed"]
-    told += f". They do not have {listed(missed, 'or')}" if missed else ""
+    text += f". They do not have {listed(missed, 'or')}" if missed else ""
     sentence = f"The game gets {'better' if gained.value > 0 else 'worse'} for {who}"
     if evidence.adapted_by == "training":
         sentence += ", but another network might disagree"
-    return Statement(f"{sentence}.", f"For those players, {told}. {harm}{_FRESH}")
+    return Statement(f"{sentence}.", f"For those players, {text}. {harm}{_FRESH}")
 
 
 def _edit_row(edit: Edit, game: GameReport, info: ScenarioInfo) -> Row:

@@ -17,13 +17,11 @@ from balance_reports.sections.basis import new_report
 from balance_reports.stats.estimates import MIN_GAMES, Estimate, paired_change
 from balance_reports.stats.verdicts import holm
 
-# The report on a tournament.
-
 _WIN_AXIS = "Wins for each seat held (%)"
-_MAX_SHOWN = 4  # strategies among the key figures
+_MAX_SHOWN = 4  # The key figures show at most this many strategies.
 
 
-def opened(title: str, game: GameReport, info: ScenarioInfo, unit: str) -> Report:
+def _start_report(title: str, game: GameReport, info: ScenarioInfo, unit: str) -> Report:
     report = new_report(title, game, info)
     report.trust = Statement(
         "Every strategy had the same seats and the same deals, so none had a head start.",
@@ -38,7 +36,7 @@ def opened(title: str, game: GameReport, info: ScenarioInfo, unit: str) -> Repor
 
 
 def tournament_report(match: MatchEvidence, game: GameReport, info: ScenarioInfo, margin: float) -> Report:
-    report = opened(
+    report = _start_report(
         "which strategy wins?", game, info, f"Each seed was played in {match.orders} seating orders."
     )
     names = [entrant.name for entrant in match.entrants]
@@ -55,7 +53,7 @@ def tournament_report(match: MatchEvidence, game: GameReport, info: ScenarioInfo
 
 
 def judge_with(name: str, info: ScenarioInfo) -> Statement:
-    """A tournament cannot tell a fault in the game from weak rivals, so it advises no change of rules."""
+    """Advise a strategy but no change of rules, since a tournament cannot tell a fault from weak rivals."""
     cards = " The components study shows whether any card is out of line for it." if info.has_pieces else ""
     return Statement(
         f"Judge the game with {name}.",
@@ -148,7 +146,7 @@ def _add_lineups(report: Report, match: MatchEvidence, players: int) -> None:
 
 
 def find_cycle(beats: Mapping[str, set[str]]) -> list[str]:
-    """Strategies of which each beats the next, and the last the first; or none."""
+    """A cycle of strategies in which each beats the next, or an empty list if there is none."""
     try:
         TopologicalSorter({name: sorted(beaten) for name, beaten in beats.items()}).prepare()
     except CycleError as error:
@@ -198,7 +196,10 @@ def _add_match_ups(
 
 
 def _sources(match: MatchEvidence) -> list[str]:
-    """A source from which nobody ever scores, such as a handicap that is not in use, is left out."""
+    """The sources of wins to show.
+
+    One from which nobody ever scores, such as an unused handicap, is left out.
+    """
     profiles = [entrant.profile for entrant in match.entrants]
     return [key for key in profiles[0] if any(profile[key].squares for profile in profiles)]
 
@@ -222,26 +223,23 @@ def _add_profiles(report: Report, match: MatchEvidence, ranked: list[str], game:
             f"{brief(best[key])} against {brief(worst[key])} {game.profile_unit}"
         ).rstrip()
     report.findings.append(f"{title}.")
-    cells = {heading(each): {name: profiles[name][each] for name in ranked} for each in best}
+    cells = {heading(source): {name: profiles[name][source] for name in ranked} for source in best}
     report.sections.append(Section("profiles", title, game.profile_note, table, heat_map(cells, "")))
-
-
-# The report on a ladder: each strategy against the next.
 
 
 @dataclass(frozen=True)
 class _Rung:
-    """Its fields are the keys of `summary.json`."""
+    """One step of a ladder: a strategy against the one below it. The fields are keys of `summary.json`."""
 
     strategy: str
     below: str
     seeds: int
-    win_share: Estimate  # of the strategy, alone among those below it
+    win_share: Estimate  # This is for the strategy alone at a table of the one below it.
     weaker_alone: Estimate
 
 
 def ladder_report(matches: Sequence[MatchEvidence], game: GameReport, info: ScenarioInfo) -> Report:
-    report = opened(
+    report = _start_report(
         "how far does skill beat luck?", game, info, "Each rung played each seed in every seating order."
     )
     rungs, fair = [_rung(match) for match in matches], 1 / info.players
@@ -277,7 +275,7 @@ def ladder_report(matches: Sequence[MatchEvidence], game: GameReport, info: Scen
         report.advice = Statement(
             f"Judge the game with {proven[-1].strategy}.", "It is the highest that beats the one below it."
         )
-    elif len(decided) == len(rungs):  # Each one loses to the one before it.
+    elif len(decided) == len(rungs):  # Each strategy loses to the one below it.
         report.summary["strongest"], report.advice = rungs[0].below, judge_with(rungs[0].below, info)
     else:
         report.advice = Statement("Play more games before you pick the strongest.", "--games sets how many.")

@@ -16,8 +16,8 @@ from balance_reports.stats.verdicts import benjamini_hochberg
 from balance_reports.studies.train.evidence import Taken, Takings, TrainEvidence
 
 _WORDING = Wording("training", "trained", "games", "Games of training")
-_NAMED = 2
-_DRAWN = 8  # at each end
+_MAX_NAMED = 2
+_MAX_DRAWN = 8  # The chart shows this many pieces at each end.
 
 
 def train_report(evidence: TrainEvidence, game: GameReport, info: ScenarioInfo, network_file: str) -> Report:
@@ -50,21 +50,21 @@ def _change(taken: Taken) -> Estimate:
 
 
 def _rows(found: Sequence[Taken], names: Mapping[str, str]) -> list[Row]:
-    clear = benjamini_hochberg([_change(each).p_value for each in found])
+    clear = benjamini_hochberg([_change(taken).p_value for taken in found])
     return [
         {
-            "id": ",".join(each.ids),
-            "name": " with ".join(names[name] for name in each.ids),
-            "before": each.before.share(),
-            "after": each.after.share(),
-            "change": _change(each),
+            "id": ",".join(taken.ids),
+            "name": " with ".join(names[name] for name in taken.ids),
+            "before": taken.before.share(),
+            "after": taken.after.share(),
+            "change": _change(taken),
             "clear": is_clear,
         }
-        for each, is_clear in zip(found, clear, strict=True)
+        for taken, is_clear in zip(found, clear, strict=True)
     ]
 
 
-def _told(rows: Sequence[Row]) -> str:
+def _describe_rows(rows: Sequence[Row]) -> str:
     return listed(f"{row['name']} ({from_to(row['before'], row['after'])})" for row in rows)
 
 
@@ -75,19 +75,21 @@ def _add_takings(report: Report, takings: Takings, names: Mapping[str, str]) -> 
     less = [row for row in pieces[::-1] if row["clear"] and row["change"].value < 0]
     together = [row for row in pairs if row["clear"] and row["change"].value > 0]
     sentences = [
-        f"It now takes {_told(rows[:_NAMED])} in {word} games."
+        f"It now takes {_describe_rows(rows[:_MAX_NAMED])} in {word} games."
         for word, rows in (("more", more), ("fewer", less))
         if rows
     ]
     if together:
-        sentences.append(f"Of pairs held by one seat, the one that rose most is {_told(together[:1])}.")
+        sentences.append(
+            f"Of pairs held by one seat, the one that rose most is {_describe_rows(together[:1])}."
+        )
     report.findings += sentences or ["No piece is clearly taken more or less often than before."]
     note = (
         "The share of games in which some seat takes the piece, at a table of each network on the same "
         "seeds. Half of the games put the rows in order, and the other half give the figures. "
         "* is a stand-in."
     )
-    drawn = [*pieces[:_DRAWN], *pieces[_DRAWN:][-_DRAWN:]]
+    drawn = [*pieces[:_MAX_DRAWN], *pieces[_MAX_DRAWN:][-_MAX_DRAWN:]]
     unclear = [row["name"] for row in drawn if not row["clear"]]
     changes = {"": {row["name"]: row["change"] for row in drawn}}
     chart = (

@@ -10,7 +10,7 @@ from balance_reports.sections.basis import new_report
 from balance_reports.sections.progress import Wording, add_progress
 from balance_reports.studies.tune.evidence import TunedWeight, TuneEvidence
 
-_NAMED = 3
+_MAX_NAMED = 3
 _WORDING = Wording("tuning", "tuned", "generation", "Generation")
 
 
@@ -35,9 +35,11 @@ def tune_report(evidence: TuneEvidence, game: GameReport, info: ScenarioInfo, we
 
 
 def _add_weights(report: Report, weights: Sequence[TunedWeight]) -> None:
-    report.summary["weights"] = {each.weight: each.after for each in weights}
-    moved = sorted(weights, key=lambda each: -abs(each.after - each.before) / (each.high - each.low))
-    names = [weight.weight for weight in moved[:_NAMED] if weight.after != weight.before]
+    report.summary["weights"] = {weight.weight: weight.after for weight in weights}
+    moved = sorted(
+        weights, key=lambda weight: -abs(weight.after - weight.before) / (weight.high - weight.low)
+    )
+    names = [weight.weight for weight in moved[:_MAX_NAMED] if weight.after != weight.before]
     title = "No weight moved"
     if names:
         title = f"What moved most {'is the weight' if len(names) == 1 else 'are the weights'} {listed(names)}"
@@ -45,13 +47,13 @@ def _add_weights(report: Report, weights: Sequence[TunedWeight]) -> None:
         report.findings.append(f"{title}.")
     table = [
         {
-            "weight": each.weight,
-            "before": each.before,
-            "after": each.after,
-            "unit": each.unit,
-            "meaning": each.text,
+            "weight": weight.weight,
+            "before": weight.before,
+            "after": weight.after,
+            "unit": weight.unit,
+            "meaning": weight.text,
         }
-        for each in moved
+        for weight in moved
     ]
     note = (
         "Sorted by the part of its range that each moved. A weight that matters little may move far by "

@@ -11,7 +11,7 @@ from typing import TypeVar
 from balance_sim.core.errors import InputError
 from balance_sim.packs.tables.values import decimal_number
 
-T = TypeVar("Done")
+T = TypeVar("T")
 
 STUCK_VARIABLE = "BALANCE_STUCK_SECONDS"
 _STUCK_SECONDS = 20

@@ -19,9 +19,8 @@ from balance.runs.studies import STUDIES
 from balance_reports.page.drawing_process import drawing_pool
 from balance_sim.core.errors import InputError, collected
 
-_GC_THRESHOLD = (
-    200_000  # Imports create a million objects and no garbage, so the collector should seldom run.
-)
+# Imports create a million objects and no garbage, so the collector should seldom run.
+_GC_THRESHOLD = 200_000
 
 
 def main() -> None:

@@ -39,9 +39,8 @@ class GameSource(Model):
     file: str = Field(pattern=r"^[^/\\]+$")  # This is the file's name, without its folder.
     code: str
     tables: dict[str, list[dict[str, Any]]]  # These are the rows of the tables that lie beside the file.
-    constants: str = Field(
-        "", exclude_if=lambda digest: not digest
-    )  # This is a digest of the values that the file took from elsewhere.
+    # This is a digest of the values that the file took from elsewhere.
+    constants: str = Field("", exclude_if=lambda digest: not digest)
     plain: bool = False  # The game runs uncompiled.
 
 

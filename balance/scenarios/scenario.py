@@ -156,9 +156,8 @@ class Scenario:
         usual, decisions = self.costs.seconds_per_game(self.setup), self.costs.decisions_per_seat
         budgets = (seat.weights["rollouts"] for seat in self.seats if seat.kernel == SEARCH)
         rollouts = sum(max(budget, self.costs.min_rollouts) for budget in budgets)
-        searching = (
-            rollouts * decisions * self.costs.searched_share / 2
-        )  # A rollout is half a game on average.
+        # A rollout is half a game on average.
+        searching = rollouts * decisions * self.costs.searched_share / 2
         factors = {LEARNED: self.costs.learned_factor, EXPERT: self.costs.expert_factor}
         thinking = sum(factors.get(seat.kernel, 1) for seat in self.seats) / max(1, len(self.seats))
         return (

@@ -5,8 +5,8 @@ import re
 import pytest
 
 import balance
-from balance_reports.dinosaur_island.twists.advice import _pick
 from balance_reports.dinosaur_island.twists.evidence import Advice, Pick, Ranked
+from balance_reports.dinosaur_island.twists.report import _pick
 from balance_reports.evidence.checks import SkillEvidence
 from balance_reports.evidence.figures import seat_gaps
 from balance_reports.evidence.goals import Goal, Reading

@@ -5,7 +5,7 @@ import balance
 from balance.runs.sensitivity import EVERY_GROUP, Probe, redrawn
 from balance.scenarios.batch import Batch
 from balance_reports.stats.estimates import Estimate, Z
-from balance_reports.stats.spread import spread_of, survives
+from balance_reports.stats.verdicts import spread_of, survives
 from tests.playing import scenario
 
 RHINO = {"game": "rhino-hero", "games": 4000, "seed": 1, "quiet": True}

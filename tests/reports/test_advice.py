@@ -12,8 +12,7 @@ from balance_reports.stats import tiers
 from balance_reports.stats.editing import Target, fewest_edits
 from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample, paired_change, unpaired_change
 from balance_reports.stats.pooling import pooled_shares
-from balance_reports.stats.spread import survives
-from balance_reports.stats.verdicts import seat_verdict
+from balance_reports.stats.verdicts import seat_verdict, survives
 
 CARDS = "abcdefgh"
 COMBINATIONS = [(), *((card,) for card in CARDS), *combinations(CARDS, 2)]

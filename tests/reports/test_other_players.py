@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from balance_reports.page.report import Report
-from balance_reports.sections.robustness import add_checks
+from balance_reports.sections.checks import add_checks
 from balance_reports.stats.estimates import Estimate, Sample
 from balance_reports.studies.components.prices import opinion_of
 

@@ -7,8 +7,8 @@ import zlib
 import pytest
 
 from balance_reports.page import charts
+from balance_reports.page.charts import chart_of, grid_of
 from balance_reports.page.drawing import draw
-from balance_reports.page.heat_maps import chart_of, grid_of
 from balance_reports.page.html import page as page_of
 from balance_reports.page.report import Heading, Report, Section
 from balance_reports.stats.estimates import share_of

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from balance_reports.stats.survival import kaplan_meier
+from balance_reports.rhino_hero.model import kaplan_meier
 
 
 def test_freireichs_remission_times_give_the_published_curve():

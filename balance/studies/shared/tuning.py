@@ -21,9 +21,8 @@ from balance_strategies.core.weights import meanings
 from balance_strategies.roster import Strategy
 
 Floats = NDArray[np.float64]
-Evaluate = Callable[
-    [int, Sequence["Candidate"]], list[float]
-]  # the fitnesses of that generation's candidates
+# the fitnesses of that generation's candidates
+Evaluate = Callable[[int, Sequence["Candidate"]], list[float]]
 
 POPULATION = 32
 _GENERATIONS = 200  # if the games allow

@@ -14,9 +14,8 @@ class ProgressEvidence(Evidence):
     stages: dict[int, Sample]  # These are its results by generation or by games played, with 0 for the start.
     gain: Estimate
     stalled: float  # A limit cut short this share of the final player's games.
-    from_nothing: bool = (
-        False  # If so, `start` has no network, and is only what the result is measured against.
-    )
+    # If so, `start` has no network, and is only what the result is measured against.
+    from_nothing: bool = False
 
 
 def judged_by(players: int) -> str:

@@ -38,9 +38,8 @@ class ScenarioInfo:
     pieces: Mapping[str, Sequence[PieceInfo]]  # by table
     changes: Sequence[str] = ()  # from the shipped pack
     strictly_better: Sequence[tuple[str, str]] = ()  # ids of pieces: the better, and the worse
-    reworded: Mapping[str, str] = field(
-        default_factory=dict
-    )  # what each new or rewritten piece does, by label
+    # what each new or rewritten piece does, by label
+    reworded: Mapping[str, str] = field(default_factory=dict)
     has_trained_network: bool = False  # whether a seat plays by a network that the user trained
     has_handicap: bool = False
     has_pieces: bool = False

@@ -23,9 +23,8 @@ class GameReport:
     profile_unit: str = "VP"
     margin_unit: str = "VP"  # This is the unit of a seat's lead over its best rival.
     looks_ahead: bool = False  # The game's `expert` looks ahead.
-    column_forms: Mapping[str, str] = field(
-        default_factory=dict
-    )  # These are the format strings for the numbers of columns and settings.
+    # These are the format strings for the numbers of columns and settings.
+    column_forms: Mapping[str, str] = field(default_factory=dict)
     price_note: str = ""
     board: str = "plain"  # This names the template that draws the game's replays.
 

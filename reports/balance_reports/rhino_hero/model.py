@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from balance_reports.evidence.model import Evidence
 from balance_reports.evidence.scenario_info import ScenarioInfo
-from balance_reports.stats.estimates import ALPHA, Z
-from balance_reports.stats.survival import SurvivalPoint, kaplan_meier
+from balance_reports.stats.estimates import ALPHA, Estimate, Z, share_of, wilson
 
 TERMS = ("level", "height", "one_wall", "rhino_move", "rhino_height", "clumsy")
 _REFERENCE_STOREY = 10
@@ -22,6 +21,35 @@ _SURE_TO_FALL = 50.0
 _DRAWS = 1000
 _SHUFFLES = 300
 Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class SurvivalPoint:
+    at_risk: int
+    hazard: Estimate  # This is the chance of failing here, having come this far.
+    survival: Estimate  # This is the chance of surviving past here.
+
+
+def kaplan_meier(failed: Mapping[int, int], stopped: Mapping[int, int]) -> dict[int, SurvivalPoint]:
+    """The Kaplan-Meier curve, with a point for each time from 1. A case that stopped at a time survived that
+    time.
+
+    The interval is Wilson's on the sample size that Greenwood's variance implies, so it is never empty.
+    """
+    at_risk = sum(failed.values()) + sum(count for time, count in stopped.items() if time > 0)
+    steps, survival, greenwood = {}, 1.0, 0.0
+    for time in range(1, max([0, *failed, *stopped]) + 1):
+        failures = failed.get(time, 0)
+        size = at_risk / survival
+        survival *= 1 - failures / at_risk
+        if 0 < survival < 1:
+            greenwood += failures / (at_risk * (at_risk - failures))
+            # Greenwood's variance ignores the cases stopped since the last failure, so alone it would be too
+            # sure.
+            size = min(size, (1 - survival) / (survival * greenwood))
+        steps[time] = SurvivalPoint(at_risk, share_of(failures, at_risk), wilson(survival, size))
+        at_risk -= failures + stopped.get(time, 0)
+    return steps
 
 
 class TowerEnd(Evidence):

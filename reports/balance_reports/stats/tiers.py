@@ -15,9 +15,8 @@ from balance_reports.stats.estimates import FEW_GAMES, NO_GAMES, Estimate, Sampl
 from balance_reports.stats.verdicts import holm
 
 _SAFE_ERRORS = 4.5  # Beyond this many standard errors from the edge of a tier, another seed would agree.
-_MEDIAN_ERRORS = (
-    1.5  # Within this many standard errors of the deck's median, a piece helps to set that median.
-)
+# Within this many standard errors of the deck's median, a piece helps to set that median.
+_MEDIAN_ERRORS = 1.5
 
 SELDOM = 0.05  # A piece is seldom taken if that happens in less than this share of the games that offer it.
 _MIN_DECK_SIZE = 3  # The pieces of a smaller deck are compared with all the other pieces.

@@ -23,7 +23,7 @@ from balance_reports.page.numbers import brief
 from balance_reports.page.prose import counted, heading, listed, span
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.sections.basis import MORE_GAMES, keep_only_tables, new_report, too_few
-from balance_reports.sections.robustness import add_checks
+from balance_reports.sections.checks import add_checks
 from balance_reports.stats.estimates import FEW_GAMES, MIN_GAMES, Estimate, share_of
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ from balance_reports.dinosaur_island.length.evidence import (
 from balance_reports.dinosaur_island.simulate.course import objective_names
 from balance_reports.evidence.scenario_info import PieceInfo, ScenarioInfo
 from balance_reports.page import charts
-from balance_reports.page.heat_maps import heat_map
+from balance_reports.page.charts import heat_map
 from balance_reports.page.numbers import brief, from_to, shown
 from balance_reports.page.prose import amount, counted, heading, listed, moved, span, upper_first
 from balance_reports.page.report import Report, Row, Section

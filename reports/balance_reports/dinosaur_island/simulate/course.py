@@ -10,7 +10,7 @@ from balance_reports.evidence.rows import quantile, sample_of
 from balance_reports.evidence.scenario_info import PieceInfo, ScenarioInfo
 from balance_reports.evidence.sums import Sums
 from balance_reports.page import charts
-from balance_reports.page.heat_maps import heat_map
+from balance_reports.page.charts import heat_map
 from balance_reports.page.numbers import brief
 from balance_reports.page.prose import counted, heading, marked
 from balance_reports.page.report import KeyFigure, Report, Row, Section

@@ -14,8 +14,7 @@ from balance_reports.dinosaur_island.twists.evidence import (
 )
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page import charts
-from balance_reports.page.charts import Grid
-from balance_reports.page.heat_maps import chart_of, grid_of
+from balance_reports.page.charts import Grid, chart_of, grid_of
 from balance_reports.page.numbers import brief
 from balance_reports.page.prose import amount, change_axis, counted, marked, moved, named
 from balance_reports.page.report import Report, Row, Section

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from balance_reports.evidence.figures import seat_gaps
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page import charts
-from balance_reports.page.heat_maps import heat_map
+from balance_reports.page.charts import heat_map
 from balance_reports.page.numbers import brief, ends, from_to, hedged, percent
 from balance_reports.page.prose import listed, span
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
@@ -17,7 +17,7 @@ from balance_reports.rhino_hero.collapse.sections import HAND_AXIS, add_survival
 from balance_reports.rhino_hero.game import REPORT
 from balance_reports.rhino_hero.model import TERMS, is_calibrated, ranges_of
 from balance_reports.sections.basis import MORE_GAMES, keep_only_tables, new_report, too_few
-from balance_reports.sections.robustness import add_checks, checked_share
+from balance_reports.sections.checks import add_checks, checked_share
 from balance_reports.sections.seats import seat_columns, verdict_on_game
 from balance_reports.stats.estimates import FEW_GAMES, Estimate
 from balance_reports.stats.verdicts import seat_verdicts

@@ -23,9 +23,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-_MIN_SHARE_DRAWN = (
-    0.005  # A point with less than this share of the commonest point's games is too vague to draw.
-)
+# A point with less than this share of the commonest point's games is too vague to draw.
+_MIN_SHARE_DRAWN = 0.005
 
 HAND_AXIS = "Starting hand (roofs)"
 _NOTICEABLE_RATE = 0.05  # No player would notice a hand that comes this much nearer to the target.

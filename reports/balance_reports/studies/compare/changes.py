@@ -5,7 +5,7 @@ from itertools import product
 
 from balance_reports.evidence.figures import Figure, Figures
 from balance_reports.page import charts
-from balance_reports.page.heat_maps import heat_map
+from balance_reports.page.charts import heat_map
 from balance_reports.page.numbers import brief, hedged
 from balance_reports.page.prose import change_axis, listed, moved, named
 from balance_reports.page.report import Report, Row, Section

@@ -10,8 +10,8 @@ from balance_reports.page.numbers import from_to
 from balance_reports.page.prose import counted, first_few, heading, listed, lower_first, named
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.sections.basis import MORE_GAMES, new_report
+from balance_reports.sections.checks import add_checks, has_other_players
 from balance_reports.sections.goals import all_wanted, column_of, each_compared, with_experts
-from balance_reports.sections.robustness import add_checks, has_other_players
 from balance_reports.sections.seats import ONE_NETWORK, TRAIN_AGAIN
 from balance_reports.stats.estimates import FEW_GAMES
 from balance_reports.stats.verdicts import noticeable

@@ -13,6 +13,7 @@ from balance_reports.page.game import GameReport
 from balance_reports.page.prose import counted, first_few, heading, lower_first, upper_first
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.sections.basis import new_report
+from balance_reports.sections.checks import add_checks, has_other_players
 from balance_reports.sections.pieces import (
     NO_EFFECT,
     measure_text,
@@ -21,7 +22,6 @@ from balance_reports.sections.pieces import (
     strictly_better_text,
     unjudged_text,
 )
-from balance_reports.sections.robustness import add_checks, has_other_players
 from balance_reports.stats.estimates import FEW_GAMES
 from balance_reports.stats.tiers import OUT_OF_LINE, Tier, is_seldom
 from balance_reports.studies.components.evidence import ComponentsEvidence, crossing, ranked_pieces

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from balance_reports.evidence.figures import Seats, furthest_seat, seat_gaps
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page import charts
+from balance_reports.page.charts import heat_map
 from balance_reports.page.game import GameReport
-from balance_reports.page.heat_maps import heat_map
 from balance_reports.page.numbers import brief, from_to, hedged
 from balance_reports.page.prose import counted, heading, listed
 from balance_reports.page.report import GameLink, Report, Row, Section
 from balance_reports.sections.basis import new_report
-from balance_reports.sections.robustness import MIN_CHECK_GAMES, add_checks, checked_share, has_other_players
+from balance_reports.sections.checks import MIN_CHECK_GAMES, add_checks, checked_share, has_other_players
 from balance_reports.sections.seats import BY_LOT, seats_answer, seats_figures, seats_note
 from balance_reports.stats.estimates import FEW_GAMES, Estimate, paired_change
 from balance_reports.stats.verdicts import clear_changes

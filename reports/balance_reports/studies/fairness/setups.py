@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from balance_reports.evidence.figures import Seats, seat_gaps
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page import charts
-from balance_reports.page.heat_maps import heat_map
+from balance_reports.page.charts import heat_map
 from balance_reports.page.report import Row, Section
 from balance_reports.sections.seats import seat_columns, seat_rows, verdict_on_game
 from balance_reports.stats.estimates import FEW_GAMES, Estimate

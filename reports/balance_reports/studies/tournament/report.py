@@ -8,8 +8,8 @@ from graphlib import CycleError, TopologicalSorter
 from balance_reports.evidence.matches import MatchEvidence
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page import charts
+from balance_reports.page.charts import heat_map
 from balance_reports.page.game import GameReport
-from balance_reports.page.heat_maps import heat_map
 from balance_reports.page.numbers import brief, hedged, percent
 from balance_reports.page.prose import counted, heading, listed
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement

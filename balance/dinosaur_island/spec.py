@@ -1,4 +1,4 @@
-"""Dinosaur Island: its rules, strategies and reports, tied together."""
+"""The `GameSpec` of Dinosaur Island: its rules, strategies, costs, and what `fairness` may change."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,15 +11,16 @@ from balance_sim.dinosaur_island.ruleset import RULESET
 from balance_sim.ruleset import Setup
 from balance_strategies.dinosaur_island.roster import ROSTER
 
-# What `fairness` may change in Dinosaur Island.
-
-_STEPS = (2, 4, 7, 12, 30)  # dollars a seat
+_STEPS = (2, 4, 7, 12, 30)  # Each later seat gets this many more dollars.
 _MAX_LESS, _MAX_EXTRA, _ODD_ONE = 15, 60, 10
 _MAX_POINTS, _MAX_POINTS_IF_UNEQUAL = 15, 40
 
 
 def _steps(setup: Setup, groups: Groups) -> list[Amounts]:
-    """Even steps, and then the same for all later seats or for the last alone, which tell the seats apart."""
+    """The first rules to try.
+
+    Even steps come first. Extra for all later seats, or for the last alone, then tells the seats apart.
+    """
     later = setup.players - 1
     even = [tuple(seat * min(step, _MAX_EXTRA // later) for seat in range(later + 1)) for step in _STEPS]
     for_first = [(extra, *[0] * later) for extra in _STEPS[-2:] if any(groups)]
@@ -29,10 +30,10 @@ def _steps(setup: Setup, groups: Groups) -> list[Amounts]:
 def _every_rule(setup: Setup, groups: Groups) -> NDArray[np.int64]:
     first = setup.pack.settings.start_money[0]
     most = min(_MAX_EXTRA, MAX_AMOUNT - first)
-    if any(groups):  # seat 1 may be the one who needs help
+    if any(groups):  # With unequal players, seat 1 may be the one who needs help.
         return np.array(rules_up_to(setup.players, most))
     grid = np.meshgrid([0], *[range(-min(first, _MAX_LESS), most + 1)] * (setup.players - 1))
-    return np.stack([each.ravel() for each in grid], axis=1)
+    return np.stack([axis.ravel() for axis in grid], axis=1)
 
 
 MONEY = Handicap(
@@ -104,8 +105,6 @@ def house_rules(setup: Setup) -> list[HouseRule]:
         HouseRule("face_up", ("face_up_recipes=2",), "Two recipes of each class lie face up."),
     ]
 
-
-# Dinosaur Island: its rules, strategies and reports, tied together.
 
 _SECONDS_PER_SEAT = {"short": 40e-6, "medium": 55e-6, "long": 76e-6, SOLO: 100e-6}
 

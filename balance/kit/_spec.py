@@ -50,14 +50,10 @@ if TYPE_CHECKING:
 
 # Each pair is the seconds for a move, and for a line of the game's file.
 _COMPILED_SECONDS, _PLAIN_SECONDS = (12e-9, 0.6e-9), (12e-6, 0.25e-6)
-_VALUE_SECONDS, _EXAMPLE_SECONDS = (
-    0.8e-6,
-    6e-6,
-)  # A network takes this long to value a position, and to learn from one.
-_DEAL_SECONDS, _CARD_SECONDS = (
-    60e-9,
-    6e-9,
-)  # Dealing the unseen cards again has a fixed cost, and a cost per card.
+# A network takes this long to value a position, and to learn from one.
+_VALUE_SECONDS, _EXAMPLE_SECONDS = 0.8e-6, 6e-6
+# Dealing the unseen cards again has a fixed cost, and a cost per card.
+_DEAL_SECONDS, _CARD_SECONDS = 60e-9, 6e-9
 _AFFORDABLE_SECONDS = 250e-6  # If a game takes longer than this, a study plays fewer games by default.
 _SIMULATE_SECONDS, _TUNING_SECONDS = 5, 100
 _MAX_TUNING_GAMES = 2_000_000

@@ -1,4 +1,4 @@
-"""Rhino Hero: its rules, strategies and reports, tied together."""
+"""The `GameSpec` of Rhino Hero: its rules, strategies, costs, and the hands that `fairness` tries."""
 
 import math
 from collections.abc import Sequence
@@ -12,27 +12,27 @@ from balance_sim.rhino_hero.ruleset import RULESET
 from balance_sim.ruleset import Setup
 from balance_strategies.rhino_hero.roster import ROSTER
 
-# The starting hands that `fairness` tries, and the lot for who starts.
-
-_MAX_DEALS, _MAX_REACH = 150, 6  # for unequal players; the reach is in roofs, either way
-# Of the roofs dealt now, and of each hand. With tiny hands the seats are level only because nothing happens.
+# For unequal players, about this many deals are tried, and a hand changes by at most this many roofs.
+_MAX_DEALS, _MAX_REACH = 150, 6
+# The whole deal, and each hand, keeps at least this fraction of its roofs. With tiny hands the seats are
+# level only because nothing happens.
 _MIN_DEAL, _MIN_HAND = 0.7, 0.5
 
 
 def _for_early_seats(setup: Setup) -> list[Amounts]:
-    """The deal as it is; one more for each number of early seats; and two more for seat 1 with that."""
+    """The present deal, and one more roof for any number of early seats, perhaps two for seat 1."""
     dealt, spare = hands(setup), len(setup.pack.deck("roofs")) - setup.players * hands(setup)[0]
     ones = [tuple(int(seat < early) for seat in range(setup.players)) for early in range(setup.players)]
     rules = [*ones, *((2, *one[1:]) for one in ones[1:])]
     return list(
         dict.fromkeys(
-            [tuple(each - dealt[0] for each in dealt), *(rule for rule in rules if sum(rule) <= spare)]
+            [tuple(hand - dealt[0] for hand in dealt), *(rule for rule in rules if sum(rule) <= spare)]
         )
     )
 
 
 def _for_each_group(setup: Setup, groups: Groups) -> list[Amounts]:
-    """Like players get like hands, which may grow or shrink."""
+    """The deals in which like players get like hands, which may grow or shrink."""
     dealt, roofs, firsts = hands(setup), len(setup.pack.deck("roofs")), sorted(set(groups))
     reach = min(_MAX_REACH, max(1, int((_MAX_DEALS ** (1 / len(firsts)) - 1) / 2)))
     sizes = product(
@@ -47,7 +47,7 @@ def _for_each_group(setup: Setup, groups: Groups) -> list[Amounts]:
 
 
 def _rules(setup: Setup, groups: Groups) -> list[Amounts]:
-    """All are played: a roof's worth depends on the other hands, so no fitted curve would do."""
+    """The deals to play. A roof's worth depends on the other hands, so none can be predicted from a curve."""
     return _for_each_group(setup, groups) if any(groups) or starts_by_lot(setup) else _for_early_seats(setup)
 
 
@@ -56,7 +56,10 @@ def _clumsiness(setup: Setup) -> Sequence[float]:
 
 
 def house_rules(setup: Setup) -> list[HouseRule]:
-    """Among like players a lot would only hide the first seat's edge, so it is for unequal ones."""
+    """A lot for who starts, but only for unequal players.
+
+    Among like ones it would just hide seat 1's edge.
+    """
     lot = HouseRule("order", ("start_player=lot",), "Draw lots for who starts.")
     return [lot] if len(set(_clumsiness(setup))) > 1 else []
 
@@ -74,8 +77,6 @@ HANDS = Handicap(
     traits=_clumsiness,
 )
 
-
-# Rhino Hero: its rules, strategies and reports, tied together.
 
 _SECONDS_PER_GAME = 2e-6
 

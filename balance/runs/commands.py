@@ -1,4 +1,7 @@
-"""The commands that go on from a run. Each has its whole set-up, and names its copies of the user's files."""
+"""The follow-up commands that a report offers.
+
+Each has the run's whole set-up, and names its copies of the user's files.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -14,7 +17,10 @@ _OUTPUT = ("keep_rows", "png")
 
 
 def stored_options(folder: RunFolder) -> StudyOptions:
-    """What the run was asked for. Anyone may have edited it, so it yields only what a run records."""
+    """The options that a run was asked for.
+
+    Anyone may have edited the run, so options that are never stored are ignored.
+    """
     request, model = folder.manifest.request, study_named(folder.manifest.study).options
     never_stored = {
         name for name, flag in (StudyOptions.flags() | model.flags()).items() if not flag.is_stored
@@ -24,7 +30,7 @@ def stored_options(folder: RunFolder) -> StudyOptions:
 
 
 def options_on_copies(folder: RunFolder) -> StudyOptions:
-    """The same with the run's copy in place of each file, since the user's own may have changed."""
+    """The stored options with the run's copy in place of each file, since the user's own may have changed."""
     manifest, options = folder.manifest, stored_options(folder)
 
     def copy_of(name: str) -> str:
@@ -43,7 +49,7 @@ def command_again(folder: RunFolder) -> str:
 
 
 def next_command(folder: RunFolder, study: str, *arguments: str, **changes: Any) -> str:
-    """Another study of the run's set-up, with `changes` in place of the options of the same names."""
+    """The command for another study of the run's set-up, with `changes` overriding its options."""
     options, target = options_on_copies(folder), STUDIES[study].options
     taken = (target.flags().keys() | options.game_options.keys()) - {
         *_SIZE,

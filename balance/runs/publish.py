@@ -31,7 +31,10 @@ REPLAYS = "replays"
 
 
 def publish(folder: RunFolder, *, png: bool, show: bool, progress: Progress | None = None) -> Result:
-    """With `progress`, the run has just been played, and the games that it names get pages of their own."""
+    """Write a run's report and summary.
+
+    With `progress`, the run has just been played, so its replay pages are written too.
+    """
     from balance_reports.page.files import report_files, telling_charts  # slow to import
 
     folder.require_no_links()
@@ -61,7 +64,7 @@ def game_report(folder: RunFolder) -> GameReport:
 
 
 def prepare_to_publish(game: GameSpec) -> None:
-    """Load what is slow to load. Play leaves the interpreter free for it."""
+    """Import what publishing needs. This runs during play, which leaves the interpreter free."""
     import_module("balance_reports.evidence.rows")
     import_module("balance_reports.page.files")
     import_module("balance_reports.page.html").compile_templates(game.report.board)
@@ -73,7 +76,7 @@ def study_report(folder: RunFolder) -> Report:
 
 
 def _whole_report(folder: RunFolder) -> Report:
-    """The study's own, with what every report has."""
+    """The study's own report, with the parts that every report has."""
     from balance_reports.page.prose import counted  # slow to import
 
     manifest, report = folder.manifest, study_report(folder)
@@ -127,7 +130,10 @@ def _page_of(folder: RunFolder, game: GameLink) -> str:
 
 
 def _write_replays(folder: RunFolder, report: Report, progress: Progress) -> None:
-    """A game that cannot be told costs the report its link, and no more."""
+    """Write a page for each linked game.
+
+    If one cannot be replayed, the report gets a warning instead of links.
+    """
     for link in dict.fromkeys(report.games.values()):
         try:
             game = stored_game(folder, folder.stored(link.scenario), link.number, progress)

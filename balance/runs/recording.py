@@ -18,7 +18,7 @@ from balance_strategies.network.files import digest_of
 
 
 def open_folder(stack: ExitStack, request: Request[StudyOptions], name: str, manifest: Manifest) -> RunFolder:
-    """The folder stays locked until the stack is closed."""
+    """Open and lock the run's folder. It stays locked until the stack is closed."""
     resumed, out = request.resumed, request.options.out or None
     try:
         path = (
@@ -45,7 +45,10 @@ def open_folder(stack: ExitStack, request: Request[StudyOptions], name: str, man
 
 
 def new_manifest(request: Request[StudyOptions], game: GameSpec, options: StudyOptions) -> Manifest:
-    """`options` are the request's, with the seed and whatever else the study has settled."""
+    """The manifest of a new run.
+
+    `options` are the request's, with the seed and whatever else the study settled.
+    """
     arguments, keywords = options.replace(game=Path(options.game).name).record()
     inputs = request.setup.inputs
     return Manifest(
@@ -73,7 +76,7 @@ def new_manifest(request: Request[StudyOptions], game: GameSpec, options: StudyO
 
 
 def _carried_over(manifest: Manifest, earlier: Manifest) -> Manifest:
-    """The earlier scenarios stay until they are played again, so that a second stop loses none of them."""
+    """Keep a resumed run's scenarios until they are played again, so that a second stop loses none."""
     kept = ("version", "build", "started", "name", "note", "packs", "strategies", "sources", "scenarios")
     request = manifest.request.model_copy(update=earlier.request.model_dump(include={"digests", "notices"}))
     return manifest.replace(request=request, **{name: getattr(earlier, name) for name in kept})

@@ -30,7 +30,7 @@ class Request(Generic[Options]):
 
 
 def flags_of(study: Study, users_options: Sequence[Flag] = ()) -> dict[str, Flag]:
-    """All that a study takes: its model's options, and those of the shipped games and of a user's.
+    """All the options that a study takes: its model's, and those of the shipped games and of a user's game.
 
     Where a game's option has the name of one of the study's, `--set` still reaches the game's.
     """
@@ -83,7 +83,10 @@ def _users_options(study: Study, options: StudyOptions, inputs: Inputs) -> tuple
 
 
 def public_function(study: Study) -> Callable[..., Result]:
-    """`balance.NAME`. Its signature and docstring list the options of the games that are registered now."""
+    """The function `balance.NAME`.
+
+    Its signature and docstring list the options of the games now registered.
+    """
     return _public_function(study, tuple(flags_of(study).values()))
 
 

@@ -29,7 +29,10 @@ class Study:
 
     @property
     def question(self) -> str:
-        """It is read from the source, so that `balance --help` imports no study."""
+        """The first line of the study's docstring.
+
+        It is read from the source, so that `--help` imports no study.
+        """
         return (ast.get_docstring(ast.parse(self.path.read_bytes())) or "").splitlines()[0]
 
     @property

@@ -16,14 +16,17 @@ from balance.scenarios.scenario import Scenario
 from balance_sim.core.errors import GameStoppedError, listed
 from balance_sim.kit.reading.script import Script
 
-_SEED = 0  # It is fixed, so that a game is refused by every study or by none.
+_SEED = 0  # The seed is fixed, so that a game is refused by every study or by none.
 _FIRST_GAMES, _MAX_GAMES = 4, 1000
-_MIN_RANDOM_GAMES = 200  # Fewer could all be drawn by chance.
-_SECONDS = 1.0  # of one core, for each kind of player
+_MIN_RANDOM_GAMES = 200  # Fewer games could all end in a draw by chance.
+_SECONDS = 1.0  # Each kind of player is tried for about this long on one core.
 
 
 def require_supported(scenarios: Iterable[Scenario], on_compile: OnCompile) -> None:
-    """Each number of players and choice of options is tried, since a game may have teams in only some."""
+    """Refuse an unsupported game.
+
+    Every player count and choice of options is tried, since only some may have teams.
+    """
     setups: dict[str, Scenario] = {}
     for scenario in scenarios:
         setups.setdefault(
@@ -37,7 +40,7 @@ def require_supported(scenarios: Iterable[Scenario], on_compile: OnCompile) -> N
 
 
 def _require_rivals(scenario: Scenario, script: Script, on_compile: OnCompile) -> None:
-    """Partners are seats that end every game alike, although their result differs from game to game."""
+    """Refuse a game with partners: seats that always end alike, though their result varies by game."""
     players = scenario.players
     pairs, outcomes = list(combinations(range(players), 2)), []
     for results in _games(scenario, on_compile):
@@ -71,7 +74,7 @@ def _require_rivals(scenario: Scenario, script: Script, on_compile: OnCompile) -
 
 
 def _games(scenario: Scenario, on_compile: OnCompile) -> Iterator[NDArray[Any]]:
-    """The results of ever more games: of random players, and then of the study's own, who may do better."""
+    """Yield the results of growing batches: of random players, then of the study's own, who may do better."""
     at_random = scenario.played_by("random")
     for table, least in ((at_random, _MIN_RANDOM_GAMES), (scenario, _FIRST_GAMES)):
         games, played = int(min(_MAX_GAMES, max(least, _SECONDS / table.seconds_per_game))), 0

@@ -27,8 +27,6 @@ if TYPE_CHECKING:
     from balance_reports.page.game import GameReport
 
 
-# `GameSource` is a game that a user wrote, as a run stores it and as it travels to a cluster.
-
 Amounts = tuple[int, ...]
 Groups = tuple[int, ...]  # Each seat has the first seat, from 0, whose player is like its own.
 _MAX_CANDIDATES = 200_000
@@ -36,6 +34,8 @@ _PARTS = 4  # In a rule that rises evenly, the step between seats is a multiple 
 
 
 class GameSource(Model):
+    """A game that a user wrote, as a run stores it and as it travels to a cluster."""
+
     file: str = Field(pattern=r"^[^/\\]+$")  # This is the file's name, without its folder.
     code: str
     tables: dict[str, list[dict[str, Any]]]  # These are the rows of the tables that lie beside the file.

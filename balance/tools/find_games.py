@@ -1,4 +1,7 @@
-"""`replay --where`: lists the games of a run that meet a condition."""
+"""The `replay --where` command, which lists the games of a run that meet a condition.
+
+For a user's game, it may play some games again to see which cards each seat took.
+"""
 
 from __future__ import annotations
 
@@ -31,10 +34,9 @@ from balance_sim.core.errors import InputError, require, shortened, suggestion
 from balance_sim.packs.loading import pack_from_json
 from balance_sim.packs.tables.values import normalize
 
-# Plays some of a run's games again, to see which cards each seat took.
-
-
 _GAMES_PER_JOB = 100
+
+_MAX_LISTED = 20
 
 
 def stored_takings(
@@ -51,7 +53,8 @@ def stored_takings(
     for card in cards:
         require(card in pieces, f"--where cannot tell who took '{card}': its table has no @takes function.")
     progress.say(f"Playing {len(games):,} of the games again, to see what each seat took.")
-    stored_game(folder, stored, games[0], progress)  # This refuses a run that would now go otherwise.
+    # This refuses a run whose games would now go differently.
+    stored_game(folder, stored, games[0], progress)
 
     def play(numbers: Sequence[int], on_compile: OnCompile) -> pl.DataFrame:
         tables = TrialEngine(scenario, (), on_compile).takings_in(stored.seed, numbers)
@@ -69,12 +72,6 @@ def stored_takings(
     return pl.concat(frames)
 
 
-# `replay --where`: lists the games of a run that meet a condition.
-
-
-_MAX_LISTED = 20
-
-
 def find_games(
     folder: RunFolder,
     scenario: str | None,
@@ -83,7 +80,10 @@ def find_games(
     trust: bool = False,
     progress: Progress | None = None,
 ) -> tuple[str, dict[str, Any]]:
-    """The list as text, and as what --json prints. The run's code runs only if the rows do not suffice."""
+    """Return the list as text, and as what --json prints.
+
+    The run's code runs only if the rows do not suffice.
+    """
     require(isinstance(where, str), "--where needs a condition as text, such as 'game < 5'.")
     stored, shown = folder.stored(scenario), shortened(where.strip(), 200)
 
@@ -131,7 +131,7 @@ def _nearest(typed: str, names: Sequence[str]) -> str:
 
 
 def _ids_of(folder: RunFolder, stored: StoredScenario, finder: Finder, column: str, typed: str) -> list[str]:
-    """What a name stands for in a column: an id as it is stored, or else every id with that name."""
+    """The ids that a name stands for in a column: itself if it is an id, or else all with that name."""
     ids = _possible_ids(folder, stored, column) or finder.names_in(column)
     if typed in ids:
         return [typed]
@@ -143,7 +143,10 @@ def _ids_of(folder: RunFolder, stored: StoredScenario, finder: Finder, column: s
 
 
 def _possible_ids(folder: RunFolder, stored: StoredScenario, column: str) -> Collection[str]:
-    """Those that never came up are among them, so that they find no game and are not taken for slips."""
+    """The ids that a column could hold.
+
+    One that never came up should find no game, and not be taken for a typo.
+    """
     record = folder.manifest.record_of(stored)
     if column == "strategy":
         return [strategy.name for strategy in record.strategies]

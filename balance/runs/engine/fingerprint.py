@@ -1,4 +1,4 @@
-"""Names this build of the engine, so that one run never mixes the games of two builds."""
+"""Identifies this build of the engine, so that one run never mixes the games of two builds."""
 
 import hashlib
 from functools import cache
@@ -13,7 +13,10 @@ _KINDS = (".py", ".csv", ".toml", ".npz")
 
 @cache
 def engine_build() -> str:
-    """A hash of the product's code, packs, styles and networks. A version number could be forgotten."""
+    """A hash of the product's code, packs, styles and networks.
+
+    Unlike a version number, it cannot be forgotten.
+    """
     packages = (balance_sim, balance_strategies, balance_reports)
     folders = [Path(__file__).parents[2], *(Path(package.__path__[0]) for package in packages)]
     files = []
@@ -22,5 +25,5 @@ def engine_build() -> str:
         files += sorted((path for path in found if not path.name.startswith(".")), key=Path.as_posix)
     digest = hashlib.sha256()
     for path in files:
-        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))  # as Git checks them out on Windows
+        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))  # Git may change line endings on Windows.
     return digest.hexdigest()[:12]

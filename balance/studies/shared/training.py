@@ -1,4 +1,7 @@
-"""Trains a network for a run, with checkpoints from which a stopped run goes on."""
+"""Trains a network by self-play, with checkpoints from which a stopped run continues.
+
+Each step plays some games, and then takes one step of the optimiser.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,14 +22,25 @@ from balance_strategies.roster import Strategy
 from balance_strategies.training.gradient import Gradient, examples_from, gradient_of, policy_targets_from
 from balance_strategies.training.learner import Learner, random_weights
 
-# The job of playing some games against oneself, and working out what to learn from them.
+_ADAPTING_RATE, _STARTING_RATE = 1.2e-3, 4e-3
+_STARTING_TRACE_DECAYS = 0.85, 0.1
+_DECISIONS_PER_JOB = 400, 2200  # These are the least and the most.
+_MIN_JOBS = 4  # A step has at least this many jobs.
+_MIN_STEPS, _MAX_STEPS = 400, 2000  # A training keeps within these limits as far as the size of a job allows.
+_STAGES = 4
+_STEPS_PER_CHECKPOINT = 100
+_WARM_UP_STEPS = 20
+_DECAYING_SHARE = 0.7  # The learning rate falls over this last share of the steps.
+_LAST_RATE = 0.03  # The final learning rate is this share of the highest.
 
 
 @dataclass(frozen=True)
 class SelfPlay:
-    scenario: Scenario  # with `learned`, and no network, in each seat that learns
-    player: Matrices  # quantized
-    learner: Matrices  # whose gradient is wanted
+    """The job of playing some games against oneself, and computing the gradient from them."""
+
+    scenario: Scenario  # Each seat that learns has `learned`, with no network.
+    player: Matrices  # These quantized weights play the games.
+    learner: Matrices  # The gradient is taken at these weights.
     seed: int
     first_game: int
     games: int
@@ -47,30 +61,17 @@ class SelfPlay:
         )
 
 
-# Training a network: steps of self-play, each followed by one step of the optimiser.
-
-_ADAPTING_RATE, _STARTING_RATE = 1.2e-3, 4e-3
-_STARTING_TRACE_DECAYS = 0.85, 0.1
-_DECISIONS_PER_JOB = 400, 2200  # the least and the most
-_MIN_JOBS = 4  # in a step
-_MIN_STEPS, _MAX_STEPS = 400, 2000  # as far as the size of a job allows
-_STAGES = 4
-_STEPS_PER_CHECKPOINT = 100
-_WARM_UP_STEPS = 20
-_DECAYING_SHARE = 0.7  # of the steps, at the end, over which the rate falls
-_LAST_RATE = 0.03  # as a share of the highest
-
-
 @dataclass(frozen=True)
 class Schedule:
-    """None of it depends on the threads, so neither does the result."""
+    """The sizes and rates of a training. None of them depends on the threads, so neither does the result."""
 
     steps: int
-    jobs: int  # in a step
+    jobs: int  # Each step has this many jobs.
     games_per_job: int
-    rate: float  # the highest
+    rate: float  # This is the highest learning rate.
     seed: int
-    # λ, at the first step and at the last. More reaches the early moves sooner, and less is steadier.
+    # This is λ of TD(λ), at the first step and at the last. More reaches the early moves sooner, and less is
+    # steadier.
     trace_decays: tuple[float, float] = (0.8, 0.8)
 
     @property
@@ -88,18 +89,21 @@ class Schedule:
 
 @dataclass(frozen=True)
 class Training:
-    """Adapts a strategy's network to one scenario. With none, it starts from random weights."""
+    """Adapts a strategy's network to one scenario.
+
+    If the strategy has none, it starts from random weights.
+    """
 
     scenario: Scenario
     start: Strategy
-    games: int  # that were asked for
+    games: int  # This many were asked for, and `games_played` is how many the schedule holds.
     seed: int
 
     @cached_property
     def schedule(self) -> Schedule:
-        """A short training has small steps, so as to have enough. A long one's can fill a cluster."""
+        """Size the steps: small enough for a short training to have many, or large to fill a cluster."""
         decisions = self.scenario.players * self.scenario.costs.decisions_per_seat
-        least, most = (max(1, each // decisions) for each in _DECISIONS_PER_JOB)
+        least, most = (max(1, limit // decisions) for limit in _DECISIONS_PER_JOB)
         games_per_job = min(most, max(least, self.games // (_MIN_JOBS * _MIN_STEPS)))
         jobs = max(_MIN_JOBS, self.games // (games_per_job * _MAX_STEPS))
         steps = max(1, self.games // (jobs * games_per_job))
@@ -157,9 +161,9 @@ def train_until(
     executor: Executor,
     on_step: Callable[[], None] = lambda: None,
 ) -> None:
-    """`scenario_of` gives each job's, by its number.
+    """Train the learner up to `last_step`. `scenario_of` gives the scenario of each job, by its number.
 
-    A step's games begin before the step before it is taken, so that no core waits for the optimiser.
+    A step's games begin before the previous step is taken, so that no core waits for the optimiser.
     """
 
     def jobs_of(step: int) -> list[SelfPlay]:
@@ -173,18 +177,18 @@ def train_until(
             for number in numbers
         ]
 
-    # The jobs fill the cores already, and a product's last bits depend on how many threads share it.
+    # The jobs fill the cores already, and a matrix product's last bits depend on how many threads share it.
     with threadpool_limits(1):
         for gradients in executor.in_waves(map(jobs_of, range(learner.steps, last_step))):
             learner.step(reduce(Gradient.plus, gradients), schedule.rate_at(learner.steps))
             on_step()
 
 
-# Trains a network for a run, with checkpoints from which a stopped run goes on.
-
-
 def train_in(run: Run, training: Training) -> dict[int, Strategy]:
-    """The player as it stood at each stage, by the games played. A stopped run goes on from a checkpoint."""
+    """Train within a run, from a checkpoint if there is one.
+
+    Return the player at each stage, by the games played.
+    """
     folder, executor, progress, number = run.folder, run.executor, run.progress, run.next_number("training")
     schedule, scenario = training.schedule, training.self_play
     purpose = f"{scenario.game.rules.version} {scenario.text} {training.start.network} {schedule}"
@@ -198,7 +202,7 @@ def train_in(run: Run, training: Training) -> dict[int, Strategy]:
         executor.results([Checksum(Batch("", training.scenario.seated([player]), schedule.seed, 1))])
         work = schedule.games_per_step, training.seconds / schedule.steps
         with progress.playing():
-            for stop in (each for each in training.stops if each > done):
+            for stop in (step for step in training.stops if step > done):
                 train_until(
                     learner, stop, schedule, lambda _: scenario, executor, lambda: progress.played(*work)
                 )
@@ -217,7 +221,10 @@ def train_in(run: Run, training: Training) -> dict[int, Strategy]:
 def _latest(
     folder: RunFolder, number: int, training: Training, stages: dict[int, bytes | None], purpose: str
 ) -> Learner | None:
-    """Where to go on from; None if every stage is stored. A checkpoint after a lost stage is of no use."""
+    """The learner to continue from, or None if every stage is stored.
+
+    A checkpoint after a lost stage is useless.
+    """
     missing = [step for step, content in stages.items() if not content]
     if not missing:
         return None

@@ -1,4 +1,4 @@
-"""Optimises a strategy's weights with CMA-ES, against a pool that takes in its own earlier results."""
+"""Optimises a strategy's weights with CMA-ES, against rivals that include its own earlier results."""
 
 import json
 import math
@@ -21,34 +21,35 @@ from balance_strategies.core.weights import meanings
 from balance_strategies.roster import Strategy
 
 Floats = NDArray[np.float64]
-# the fitnesses of that generation's candidates
+# Given a generation's number and its candidates, this returns their fitnesses.
 Evaluate = Callable[[int, Sequence["Candidate"]], list[float]]
 
 POPULATION = 32
-_GENERATIONS = 200  # if the games allow
-_MIN_GAMES = 12  # for a candidate in one generation
-_STEPS = (0.07, 0.035)  # at the start and the end, as parts of each weight's range
-_LEARNING_RATE = 0.6  # below 1, so that the luck of one generation moves the weights less
-_AVERAGED = 0.25  # the last part of the run, whose mean is the result
-_JOINS_POOL_EVERY = 10  # generations
+_GENERATIONS = 200  # There are fewer generations if the games do not allow this many.
+_MIN_GAMES = 12  # A candidate plays at least this many games in a generation.
+# These are the step sizes at the start and the end, as fractions of each weight's range.
+_STEPS = (0.07, 0.035)
+_LEARNING_RATE = 0.6  # This is below 1, so that the luck of one generation moves the weights less.
+_AVERAGED = 0.25  # The result is the mean over this last share of the generations.
+_JOINS_POOL_EVERY = 10  # The result joins the pool of rivals every so many generations.
 _POOL_MEMORY = 3
-_OWN_KIND = 0.6  # the share of rivals drawn from its own earlier results
+_OWN_KIND = 0.6  # This share of the rivals is drawn from the earlier results.
 _DIGITS = 4
 
 
 @dataclass(frozen=True)
 class Tuning:
-    scenario: Scenario  # its seats are the first rivals
+    scenario: Scenario  # The scenario's seats are the first rivals.
     start: Strategy
     games: int
     seed: int
-    keep: Collection[str] = ()  # weights to leave alone
+    keep: Collection[str] = ()  # These weights are left alone.
 
     @cached_property
     def names(self) -> list[str]:
         """The weights that are tuned."""
         guide, alone = meanings(self.scenario.game.roster.weights), self.scenario.players == 1
-        free = [name for name, each in guide.items() if each.tuned and (alone or not each.solo)]
+        free = [name for name, meaning in guide.items() if meaning.tuned and (alone or not meaning.solo)]
         return [name for name in free if name not in self.keep]
 
     @property
@@ -72,10 +73,12 @@ class Tuning:
     @property
     def warm_up(self) -> list[Batch]:
         """Batches that, between them, compile all that the tuning needs."""
-        return [Batch("", each, self.seed, 1) for each in (self.scenario, self.scenario.seated([self.start]))]
+        return [
+            Batch("", table, self.seed, 1) for table in (self.scenario, self.scenario.seated([self.start]))
+        ]
 
     def run(self, evaluate: Evaluate) -> Iterator[Strategy]:
-        """Yields the result as it stands after each generation."""
+        """Yield the result as it stands after each generation."""
         random = np.random.default_rng(self.seed)
         optimiser = _optimiser(self._position(self.start), random)
         players = self.scenario.players
@@ -114,7 +117,10 @@ class Tuning:
         return np.asarray((np.array([strategy.weights[name] for name in self.names]) - low) / (high - low))
 
     def strategy(self, position: Floats) -> Strategy:
-        """A position outside the ranges is folded back in, so that no weight drifts off."""
+        """The strategy at a position.
+
+        One outside the ranges is reflected back in, so that no weight drifts off.
+        """
         low, high = self._ranges
         values = low + (high - low) * (1 - np.abs(np.abs(position) % 2 - 1))
         return self.start.with_weights(
@@ -134,15 +140,19 @@ def valid_tuning(scenario: Scenario, start: Strategy, games: int, seed: int, kee
 
 @dataclass(frozen=True)
 class Candidate:
-    """The job of evaluating one set of weights. All of a generation meet the same rivals and luck."""
+    """The job of evaluating one set of weights.
+
+    All candidates of a generation meet the same rivals and luck.
+    """
 
     strategy: Strategy
     seed: int
     first_game: int
-    games: int  # in each seat
+    games: int  # The candidate plays this many games in each seat.
     # Stored fitnesses are found by the text of the fields above.
     scenario: Scenario = field(repr=False)
-    rivals: Sequence[Sequence[Strategy]] = field(repr=False)  # for each seat that the candidate takes
+    # There is a table for each seat that the candidate takes.
+    rivals: Sequence[Sequence[Strategy]] = field(repr=False)
 
     def __call__(self, on_compile: OnCompile) -> float:
         total = 0.0
@@ -156,11 +166,11 @@ class Candidate:
 
 
 def _optimiser(start: Floats, random: np.random.Generator) -> Any:
-    with warnings.catch_warnings(action="ignore"):  # it complains if it has no screen to plot on
+    with warnings.catch_warnings(action="ignore"):  # cma complains if it has no screen to plot on.
         import cma  # slow to import
 
     def mirrored(count: int, size: int) -> Floats:
-        """Each step beside its opposite, which cancels much of the noise."""
+        """Draw each step together with its opposite, which cancels much of the noise."""
         steps = random.standard_normal((math.ceil(count / 2), size))
         return np.concatenate([steps, -steps])[:count]
 
@@ -171,7 +181,10 @@ def _optimiser(start: Floats, random: np.random.Generator) -> Any:
 
 
 def tune_in(run: Run, tuning: Tuning) -> list[Strategy]:
-    """The result as it stood after each generation. A stopped run is retraced from stored fitnesses."""
+    """Tune within a run, and return the result after each generation.
+
+    A stopped run is retraced from stored fitnesses.
+    """
     number = run.next_number("tuning")
     work = tuning.games_per_generation, tuning.seconds / tuning.generations
 

@@ -1,4 +1,4 @@
-"""Reads a condition on rows into a polars expression, and refuses whatever it does not understand."""
+"""Parses a condition on rows into a polars expression, and refuses whatever it does not understand."""
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
@@ -13,11 +13,11 @@ from lark import Lark, Token, Transformer_NonRecursive, UnexpectedCharacters, Un
 from lark.exceptions import VisitError
 
 BOUGHT = "bought"
-REPLAYED = "bought, by replay"  # The column that stands in for `bought` where the rows lack it.
+REPLAYED = "bought, by replay"  # This column stands in for `bought` where the rows lack it.
 
 # A game's own figures are stored in 32 bits, so its 0.1 is not exactly the 0.1 of a condition.
 _RELATIVE_TOLERANCE, _MAX_TOLERANCE = 2.0**-23, 1e-3
-_MAX_LENGTH = 2000  # characters
+_MAX_LENGTH = 2000  # The length is in characters.
 _ARITHMETIC = {
     "+": operator.add,
     "-": operator.sub,
@@ -38,21 +38,22 @@ _GRAMMAR = (
     "A condition has comparisons, IN, BETWEEN, AND, OR, NOT, arithmetic and brackets, and no other SQL."
 )
 
-IdsOf = Callable[[str, str], Sequence[str]]  # From a column and a name as typed, the ids that it stands for.
+# Given a column and a name as typed, this returns the ids that the name stands for.
+IdsOf = Callable[[str, str], Sequence[str]]
 
 
 class ConditionError(ValueError):
-    """The message says what is wrong, in whole sentences."""
+    """Raised for a condition that cannot be used. The message says what is wrong, in whole sentences."""
 
 
 class UnknownColumnError(ConditionError):
-    """The message is the name."""
+    """Raised for a column that does not exist. The message is only its name."""
 
 
 @dataclass(frozen=True)
 class Condition:
     holds: pl.Expr
-    cards: Sequence[str]  # the ids that it looks for in `bought`
+    cards: Sequence[str]  # These are the ids that the condition looks for in `bought`.
 
     @property
     def columns(self) -> set[str]:
@@ -71,7 +72,7 @@ class Kind(Enum):
 class Value:
     kind: Kind
     expr: pl.Expr
-    text: str = ""  # of a column or a literal
+    text: str = ""  # This is the name of a column, or the text of a literal.
 
     def of_kind(self, kind: Kind) -> pl.Expr:
         if self.kind is not kind:
@@ -134,7 +135,7 @@ def _compare_numbers(left: pl.Expr, comparison: str, right: pl.Expr) -> pl.Expr:
 
 @v_args(inline=True)
 class _Builder(Transformer_NonRecursive[Token, Value]):
-    """It has a method for each rule of the grammar."""
+    """Builds the expression from the parse tree, with a method for each rule of the grammar."""
 
     def __init__(self, schema: Mapping[str, pl.DataType], ids_of: IdsOf) -> None:
         super().__init__()
@@ -207,7 +208,7 @@ class _Builder(Transformer_NonRecursive[Token, Value]):
         return Value(Kind.TRUTH, pl.lit(token.lower() == "true"), str(token))
 
     def column(self, token: Token) -> Value:
-        """Double quotes hold a column's name in SQL and any name in Python, so both are understood."""
+        """Read a name. Double quotes may hold a column, as in SQL, or text, as in Python."""
         typed = _unquoted(token) if token.type == "QUOTED" else str(token)
         name = (
             typed if typed in self._schema else {key.lower(): key for key in self._schema}.get(typed.lower())
@@ -225,7 +226,7 @@ class _Builder(Transformer_NonRecursive[Token, Value]):
         return Value(kind, values, name)
 
     def _ids(self, column: Value, name: Value) -> Sequence[str]:
-        """A card may be called 12, and so needs no quotes."""
+        """The ids that a name stands for. A card may be called 12, so a number needs no quotes."""
         if not name.text.isdecimal():
             name.of_kind(Kind.NAME)
         return self._ids_of(column.text, name.text)

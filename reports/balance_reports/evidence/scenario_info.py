@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-PieceInfo = Mapping[str, Any]  # a row of one of the pack's tables, with its `label` and `text`
+PieceInfo = Mapping[str, Any]  # This is a row of one of the pack's tables, with its `label` and `text`.
 
 
 @dataclass(frozen=True)
 class SettingInfo:
     value: Any
-    low: float | None  # with `high`, the plausible range of an estimate
+    low: float | None  # `low` and `high` are the plausible range of an estimate.
     high: float | None
 
 
@@ -24,26 +24,28 @@ class FigureInfo:
     is_share: bool
     # An enum, a seat or a card has no average, so its values have names, and each gets its share.
     names: Mapping[int, str] = field(default_factory=dict)
-    table: str = ""  # of the cards that it gives, whose names depend on the pack
+    # A figure that gives a card has its table here, since the cards' names depend on the pack.
+    table: str = ""
 
 
 @dataclass(frozen=True)
 class ScenarioInfo:
-    title: str  # the game's
-    phrases: Mapping[str, str]  # that describe the set-up, by topic: "players", and the game's own
-    strategies: Sequence[str]  # by seat
-    is_mixed: bool  # whether each game draws its players by lot
+    title: str  # This is the game's title.
+    phrases: Mapping[str, str]  # These describe the set-up, by topic: "players", and the game's own topics.
+    strategies: Sequence[str]  # Each seat has its strategy's name here.
+    is_mixed: bool  # Each game draws its players by lot.
     options: Mapping[str, Any]
-    settings: Mapping[str, SettingInfo]  # by dotted key
-    pieces: Mapping[str, Sequence[PieceInfo]]  # by table
-    changes: Sequence[str] = ()  # from the shipped pack
-    strictly_better: Sequence[tuple[str, str]] = ()  # ids of pieces: the better, and the worse
-    # what each new or rewritten piece does, by label
+    settings: Mapping[str, SettingInfo]  # The settings are keyed by their dotted names.
+    pieces: Mapping[str, Sequence[PieceInfo]]  # The pieces are keyed by table.
+    changes: Sequence[str] = ()  # These are the changes from the shipped pack.
+    # Each pair has the ids of the better piece and the worse.
+    strictly_better: Sequence[tuple[str, str]] = ()
+    # This says what each new or rewritten piece does, by label.
     reworded: Mapping[str, str] = field(default_factory=dict)
-    has_trained_network: bool = False  # whether a seat plays by a network that the user trained
+    has_trained_network: bool = False  # Some seat plays with a network that the user trained.
     has_handicap: bool = False
     has_pieces: bool = False
-    priced: Sequence[str] = ()  # the ids of the pieces that have a price
+    priced: Sequence[str] = ()  # These are the ids of the pieces that have a price.
 
     @property
     def description(self) -> str:

@@ -14,7 +14,7 @@ _MAX_TURNING_POINTS = 3
 @dataclass(frozen=True)
 class Option:
     text: str
-    worth: str  # against the best
+    worth: str  # This says how the move compares with the best one.
     is_made: bool
 
 
@@ -23,9 +23,9 @@ class Step:
     """A move, a run of like moves, or something that happened, with all that it set off at once."""
 
     text: str
-    passage: str  # its title
+    passage: str  # This is the title of the step's passage.
     round: int
-    seats: Sequence[int]  # These are the seats that it is about, with the mover first.
+    seats: Sequence[int]  # These are the seats that the step is about, with the mover first.
     board: Mapping[str, Any]  # The game's template draws each panel. One that is left out has not changed.
     options: Sequence[Option] = ()
     chances: Sequence[float] = ()  # Each seat has a chance of winning, if a network judged the game.
@@ -34,7 +34,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Placing:
-    place: int  # Seats that nothing tells apart share one.
+    place: int  # Seats that nothing tells apart share a place.
     seat: int
     score: str
     tie_break: str
@@ -54,7 +54,7 @@ class WatchedGame:
     run: str  # The user gave the run this name, if any.
     changes: Sequence[str]  # These say how the pack differs from the game's own.
     variant: Sequence[str]  # These say how the scenario differs from the run's first.
-    strategies: Sequence[str]  # by seat
+    strategies: Sequence[str]  # Each seat has its strategy's name here.
     placings: Sequence[Placing]
     steps: Sequence[Step]
     end: int  # The game is over after this step.
@@ -79,7 +79,7 @@ class WatchedGame:
         return [median([0, after - before, swing]) for before, after, swing in changes]
 
     def _turning_point(self, place: int) -> TurningPoint:
-        """It speaks of the seat that moved, unless only another's chance changed much."""
+        """Describe a turning point for the seat that moved, unless only another's chance changed much."""
         caused = self._caused(place)
         movers = [seat - 1 for seat in self.steps[place].seats if abs(caused[seat - 1]) >= _MIN_SWING]
         seat = movers[0] if movers else max(range(len(caused)), key=lambda seat: abs(caused[seat]))
@@ -88,7 +88,7 @@ class WatchedGame:
         return TurningPoint(place, seat + 1, f"Seat {seat + 1}'s chance {verb} from {before} to {after}.")
 
     def chance(self, step: int, seat: int) -> str:
-        """Nothing is sure until the game is over. `seat` is from 0."""
+        """Format a seat's chance, never as certain before the game is over. `seat` counts from 0."""
         text = f"{self.steps[step].chances[seat]:.0%}"
         return text if step >= self.end else {"0%": "under 1%", "100%": "over 99%"}.get(text, text)
 
@@ -103,7 +103,7 @@ def verdict(placings: Sequence[Placing]) -> str:
 
 
 def worth(loss: float | None, *, in_points: bool) -> str:
-    """What a move loses against the best, in VP or as a share of wins; None if it was not valued."""
+    """Say what a move loses against the best, in VP or in wins. `loss` is None if the move was not valued."""
     if loss is None:
         return "no better than these"
     if loss == 0:

@@ -12,23 +12,23 @@ from balance_reports.stats.estimates import FEW_GAMES, Estimate, Sample, trial_e
 from balance_reports.stats.tiers import SELDOM
 from balance_reports.studies.rebalance.evidence import Harm
 
-_STANDOUTS = 3  # of each kind
+_STANDOUTS = 3  # This many pieces are measured again from each ranking.
 
 
 class PriceSweep(Evidence):
     id: str
-    column: str  # that holds the price
+    column: str  # This column holds the price.
     now: int
-    effects: dict[int, Sample]  # on the margin, by price
+    effects: dict[int, Sample]  # These are the piece's effects on the margin, by price.
 
     def values(self, appraisal: Appraisal) -> dict[int, Estimate]:
-        """Against its deck."""
+        """The piece's value against its deck, at each price with enough trials."""
         median = appraisal.median_for(self.id)
         known = {price: effect for price, effect in self.effects.items() if effect.count >= FEW_GAMES}
         return (
             {}
             if math.isnan(median)
-            else {price: trial_effect(each).shifted(-median, "change") for price, each in known.items()}
+            else {price: trial_effect(effect).shifted(-median, "change") for price, effect in known.items()}
         )
 
 
@@ -47,7 +47,7 @@ def crossing(values: Mapping[int, Estimate]) -> Estimate:
 class Price(Evidence):
     column: str
     now: int
-    break_even: Estimate  # at which the piece would be level with its deck
+    break_even: Estimate  # At this price the piece would be level with its deck.
     suggested: int  # This is the price that was tried. It is the present one if there was none to try.
     harm: Harm | None = None  # A price that did harm was left out of the repriced games.
 
@@ -55,11 +55,11 @@ class Price(Evidence):
 class ComponentsEvidence(Evidence):
     pieces: dict[str, PieceTrials]
     kinds: dict[str, str]
-    early: int  # the last round that counts as early
-    fresh: dict[str, PieceTrials]  # the standouts and those in doubt, on fresh seeds
+    early: int  # This is the last round that counts as early.
+    fresh: dict[str, PieceTrials]  # The standouts and the pieces in doubt were tried again on fresh seeds.
     pooled: dict[str, PieceTrials]  # These are the same pieces, with their first and fresh trials together.
-    headline: str  # the piece that was checked with other players
-    checks: dict[str, Estimate]  # by lineup
+    headline: str  # This piece was checked with other players.
+    checks: dict[str, Estimate]  # The checks are keyed by lineup.
     prices: list[PriceSweep]
     second_opinion: dict[str, PieceTrials]  # `learned` tried the pieces that are seldom taken.
     appraisal: Appraisal  # This is made from all the trials.
@@ -69,7 +69,7 @@ class ComponentsEvidence(Evidence):
 
     @property
     def tried(self) -> dict[str, Price]:
-        """The pieces that were played at a price which might mend them."""
+        """The pieces that were played at a new price."""
         return {name: price for name, price in self.suggestions.items() if price.suggested != price.now}
 
     def at_tried_price(self, piece: str) -> Estimate | None:
@@ -89,7 +89,7 @@ class ComponentsEvidence(Evidence):
 def break_even(
     appraisal: Appraisal, piece: str, price: int, slope: Estimate | None, sweep: PriceSweep | None
 ) -> Estimate:
-    """From the piece's own sweep if that reaches it, and otherwise along its kind's slope."""
+    """The break-even price, from the piece's own sweep if that reaches it, or else along its kind's slope."""
     swept = crossing(sweep.values(appraisal) if sweep else {})
     if math.isfinite(swept.value):
         return swept
@@ -110,7 +110,7 @@ def standouts(pieces: Mapping[str, PieceTrials]) -> list[str]:
     surely_good = sorted(order, key=lambda name: -found[name].low)
     surely_bad = sorted(order, key=lambda name: found[name].high)
     return list(
-        dict.fromkeys(name for each in (order, surely_good, surely_bad) for name in each[:_STANDOUTS])
+        dict.fromkeys(name for ranking in (order, surely_good, surely_bad) for name in ranking[:_STANDOUTS])
     )
 
 
@@ -119,7 +119,7 @@ def seldom_taken(pieces: Mapping[str, PieceTrials]) -> tuple[str, ...]:
 
 
 def median_width(pieces: Mapping[str, PieceTrials]) -> float:
-    """The half-width of the middling piece's effect on the margin: a rare piece would hold up the rest."""
+    """The median half-width of the pieces' effects. The widest would let one rare piece hold up the rest."""
     widths = sorted(trial_effect(piece.margin).half_width for piece in pieces.values())
     return widths[len(widths) // 2]
 

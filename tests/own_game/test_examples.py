@@ -37,15 +37,15 @@ def test_pig_between_two_who_hold_at_20_goes_as_the_exact_solution_says():
     assert_near(play(PIG, games, strategy="hold_at_20")["seats"]["win_share"][:, 0].mean(), 0.5347, games)
 
 
-def test_a_little_training_plays_pig_better_than_the_search_does(tmp_path):
-    result = balance.train(game=PIG, games=10_000, seed=1, out=tmp_path / "run", quiet=True)
+def test_a_trained_network_beats_holding_at_20_in_pig(tmp_path):
+    result = balance.train(game=PIG, games=60_000, seed=1, out=tmp_path / "run", quiet=True)
     assert result.summary["verdict"] == "stronger"
     seats = [result.folder / "trained.npz", "hold_at_20"]
     wins = [
-        play(PIG, 3000, strategy=seats[::step])["seats"]["win_share"][:, seat].mean()
+        play(PIG, 10_000, strategy=seats[::step])["seats"]["win_share"][:, seat].mean()
         for seat, step in ((0, 1), (1, -1))
     ]
-    assert 0.42 < np.mean(wins) < 0.5549 + 0.03  # the best possible
+    assert 0.51 < np.mean(wins) < 0.5549 + 0.01  # The best possible reply wins 55.49%.
 
 
 def test_random_connect_four_goes_as_it_does_in_open_spiel():

@@ -215,8 +215,11 @@ class Scenario:
             changes=brief_changes(shipped, self.pack),
             strictly_better=self.pieces.strictly_better,
             reworded=reworded_pieces(shipped, self.pack, rules.explain),
+            # A stored run's built-in players keep the network that was shipped when it was played.
             has_trained_network=any(
-                seat.network and seat.network_file != self.game.roster.network for seat in self.seats
+                seat.network_file != self.game.roster.network
+                for seat in self.seats
+                if seat.network and seat.name not in (LEARNED, EXPERT)
             ),
             has_handicap=Part.HANDICAP in self.game.parts,
             has_pieces=bool(self.pieces.rows),

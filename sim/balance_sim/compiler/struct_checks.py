@@ -68,7 +68,7 @@ def _bad_store(statement: Any, kinds: Any, is_users: bool) -> str:
 
 def _operands(expression: Any, kinds: Any) -> Iterator[Any]:
     if expression.op == "call":
-        yield from (kinds[arg.name] for arg in expression.args)
+        yield from (kinds[argument.name] for argument in expression.args)
         yield from kinds[expression.vararg.name] if expression.vararg else ()
     elif expression.op in ("binop", "inplace_binop"):
         yield from (kinds[expression.lhs.name], kinds[expression.rhs.name])

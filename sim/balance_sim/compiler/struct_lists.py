@@ -8,7 +8,7 @@ from numba import types
 from numba.core.datamodel import models
 from numba.core.errors import TypingError
 from numba.core.typing.typeof import typeof_impl
-from numba.extending import overload, register_model
+from numba.extending import intrinsic, overload, register_model
 
 from balance_sim.compiler.struct_types import ListType, StructType, address_of
 
@@ -33,6 +33,16 @@ def _type_of_constant(items: ConstantList, context: Any) -> Any:
 
 typeof_impl.register(ConstantList)(_type_of_constant)
 LISTS = (ListType, ConstantListType, types.List)
+
+
+def constant_giver(items: tuple[Any, ...]) -> Any:
+    """A compiled function that returns them. As a global, a ConstantList would be typed as any tuple."""
+
+    def typer(typing: Any) -> Any:
+        kind = typing.resolve_value_type(items)
+        return kind(), lambda context, builder, *_: context.get_constant_generic(builder, kind, items)
+
+    return intrinsic(typer)
 
 
 def _holds(items: Any, wanted: Any) -> bool:

@@ -54,15 +54,13 @@ function show(place) {
   }
 }
 
-// The page scrolls no further than it must to show the seat that moves, and what has changed if that fits too.
+// The page scrolls no further than it must to show the seat that moves, or else what has changed.
 function keepInView() {
   const mover = document.querySelector(`.seat[data-seat="${steps[current].dataset.seats[0]}"]`);
-  const changed = document.querySelector("main .changed")?.closest("[data-slot]");
-  const subject = standings.hidden ? (mover ?? changed) : standings;
+  const subject = standings.hidden ? (mover ?? document.querySelector("main .changed")?.closest("[data-slot]")) : standings;
   if (!subject) return;
-  const boxes = [subject, changed ?? subject].map((part) => part.getBoundingClientRect());
-  const room = boxes[0].top - controls.offsetHeight - 8;
-  const bottom = Math.max(...boxes.map((box) => box.bottom));
+  const { top, bottom } = subject.getBoundingClientRect();
+  const room = top - controls.offsetHeight - 8;
   scrollBy(0, Math.min(room, Math.max(0, bottom + 8 - innerHeight)));
 }
 

@@ -6,11 +6,11 @@ cards, where in Python it keeps a's.
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from balance_sim.kit.public.cards import Deck
-from balance_sim.kit.reading.calls import COMPREHENSIONS, last_name
+from balance_sim.kit.reading.calls import COMPREHENSIONS, assigned_in, last_name
 from balance_sim.kit.reading.flows import ANSWER, Flows, Holder, paired
 from balance_sim.kit.reading.shapes import OBJECT, PILES, Shape
 
@@ -44,9 +44,14 @@ def _listed(values: Iterable[Held]) -> set[Held]:
     return {Held(path, lists + 1) for path, lists in values if lists < _MAX_LISTS}
 
 
+def _is_within(values: set[Held], paths: set[Path]) -> bool:
+    return any(held.path[: len(path)] == path for held in values for path in paths)
+
+
 class Aliases:
     def __init__(self, flows: Flows, position: Shape) -> None:
         self._flows, self._paths = flows, set(_objects(position)) - {()}
+        self._own_fields = set(position.fields)
         self._held = defaultdict[Holder, set[Held]](set)
         self._jumps: list[Stale] = []  # for each open loop: what was stale at a break or a continue
         self.problems: list[tuple[int, str]] = []
@@ -66,9 +71,7 @@ class Aliases:
             case ast.Name():
                 found = self._held[self._flows.holder(node)]
                 # Storing an object in an Array copies it, so the Array is no list around that object.
-                return found - (
-                    _listed(map(Held, self._paths)) if any(not held.lists for held in found) else set()
-                )
+                return found - {Held((*path, _ENTRY), 1) for path, lists in found if not lists}
             case ast.Attribute(_, name):
                 return {Held(path) for path in self._paths if path[-1] == name} | self._held[name, ANSWER]
             case ast.Subscript(items, ast.Slice()):
@@ -99,17 +102,19 @@ class Aliases:
         )
         return {held for held in found if held.path in self._paths}
 
-    def _overwritten(self, code: Iterable[ast.AST]) -> set[Path]:
-        paths = set()
-        for node in (node for part in code for node in ast.walk(part)):
-            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
-                paths |= {held.path for held in self._of(node)}
-            elif isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
-                paths |= {(*path, _ENTRY) for path, lists in self._of(node.value) if not lists}
-        return paths & self._paths
+    def _targets(self, node: ast.AST) -> set[Path]:
+        """The objects that this node may overwrite, if it is the target of an assignment."""
+        if not isinstance(node, ast.Attribute | ast.Subscript) or not isinstance(node.ctx, ast.Store):
+            return set()
+        owners = {path for path, lists in self._of(node.value) if not lists}
+        if isinstance(node, ast.Subscript):
+            return {(*path, _ENTRY) for path in owners} & self._paths
+        if not owners and node.attr in self._own_fields:
+            owners = {()}
+        return {path for path in self._paths if path[-1] == node.attr and (not owners or path[:-1] in owners)}
 
-    def _holds(self, values: set[Held], paths: set[Path]) -> bool:
-        return any(held.path[: len(path)] == path for held in values for path in paths)
+    def _overwritten(self, code: Iterable[ast.AST]) -> set[Path]:
+        return {path for part in code for node in ast.walk(part) for path in self._targets(node)}
 
     def _run(self, nodes: Iterable[ast.AST], stale: Stale) -> Stale:
         """Goes through the code in the order in which it runs, and returns what is stale afterwards."""
@@ -135,10 +140,10 @@ class Aliases:
             case ast.If(test, yes, no):
                 stale = self._step(test, stale)
                 return self._run(yes, stale) | self._run(no, stale)
-            case ast.match_case():
+            case ast.match_case() | ast.FunctionDef():
                 return stale | self._run(ast.iter_child_nodes(node), stale)
             case ast.For(target, items, body, last):
-                if self._holds(self._of(items), self._overwritten_by(body)):
+                if _is_within(self._of(items), self._overwritten_by(body)):
                     problem = f"this loop may overwrite what it goes over. {_SWAP}, or loop over a range"
                     self.problems.append((node.lineno, problem))
                 return self._loop([target, *body], last, self._step(items, stale))
@@ -151,9 +156,8 @@ class Aliases:
                 self._run(ast.iter_child_nodes(node), stale)
                 return {}
             case ast.Call():
-                return self._spoil(
-                    node, self._overwritten_by([node]), self._run(ast.iter_child_nodes(node), stale)
-                )
+                stale = self._run(ast.iter_child_nodes(node), stale)
+                return self._spoiled(node, self._overwritten_by([node])) | stale
             case _ if isinstance(node, COMPREHENSIONS):
                 return stale | self._run(reversed(list(ast.iter_child_nodes(node))), stale)
         return self._run(ast.iter_child_nodes(node), stale)
@@ -171,21 +175,25 @@ class Aliases:
         return stale | self._run(last, stale)
 
     def _assign(self, targets: list[ast.expr], value: ast.expr, stale: Stale) -> Stale:
-        stale = self._run(targets, stale)
+        # The variable that is copied from is not overwritten, or is overwritten with itself.
+        source = getattr(value, "id", "")
         for target in targets:
-            paths = self._overwritten([target])
-            if not paths:
-                continue
-            parts = [part for part in getattr(target, "elts", ()) if self._overwritten([part])]
-            if len(parts) > 1 and (not paired(target, value) or any(hasattr(part, "elts") for part in parts)):
+            parts = getattr(target, "elts", [target])
+            objects = [node for node in ast.walk(target) if self._targets(node)]
+            is_copied_first = target is targets[0] and paired(target, value) and set(objects) <= set(parts)
+            if len(objects) > 1 and not is_copied_first:
                 self.problems.append((target.lineno, f"write out each value that is assigned here. {_SWAP}"))
-            # A variable that is copied from either is not overwritten, or is overwritten with itself.
-            spared = {getattr(value, "id", "")} - stale.keys()
-            stale = {
-                name: line for name, line in self._spoil(target, paths, stale).items() if name not in spared
-            }
+            for part in parts:
+                # Nor is the variable that is written into.
+                spared = {source, getattr(getattr(part, "value", None), "id", "")}
+                stale = self._spoiled(part, self._overwritten([part]), spared) | self._step(part, stale)
+            # In `a.hand, kept = b.hand, a.hand`, the variable is given what was overwritten before it.
+            given = self._spoiled(target, self._overwritten([target]))
+            stale = stale | {name: given[name] for name in assigned_in([target]) if name in given}
         return stale
 
-    def _spoil(self, node: ast.expr, paths: set[Path], stale: Stale) -> Stale:
-        names = self._flows.variables_beside(node)
-        return {name.id: node.lineno for name in names if self._holds(self._of(name), paths)} | stale
+    def _spoiled(self, node: ast.expr, paths: set[Path], spared: Collection[str] = ()) -> Stale:
+        """The variables of that node's function which may hold one of those objects, or a part of one."""
+        names = self._flows.variables_beside(node) if paths else []
+        holders = {name.id for name in names if _is_within(self._of(name), paths)}
+        return dict.fromkeys(holders.difference(spared), node.lineno)

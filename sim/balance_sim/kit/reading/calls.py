@@ -28,7 +28,7 @@ class Calls:
                 if _mentioned(node.decorator_list).intersection(_MARKS):
                     roots.add(node.name)
             elif isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
-                called = {last_name(each) for each in ast.walk(node) if isinstance(each, ast.Call)}
+                called = {last_name(part) for part in ast.walk(node) if isinstance(part, ast.Call)}
                 for name in assigned_in([node]):
                     self._mentions[name] |= _mentioned([node.value]) - called
                     if called.intersection(_MARKS):

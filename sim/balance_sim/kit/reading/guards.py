@@ -92,7 +92,7 @@ class _Operators(ast.NodeTransformer):
             if isinstance(target, ast.Attribute | ast.Subscript) and not isinstance(value, ast.Constant):
                 # One of Python's own lists takes the object itself, so the copy depends on the owner's type.
                 has_call = any(last_name(part) in self._acting for part in ast.walk(target.value))
-                owner = [] if isinstance(target, ast.Attribute) or has_call else [copy.deepcopy(target.value)]
+                owner = [] if isinstance(target, ast.Attribute) or has_call else [_unguarded(target.value)]
                 values[place] = call("copied__", [value, *owner], value)
         return node
 
@@ -117,7 +117,7 @@ class _Operators(ast.NodeTransformer):
             new = self._operation(ast.copy_location(ast.BinOp(old, node.op, node.value), node))
         else:
             new = call(f"{type(node.op).__name__}_in_place__", [old, node.value], node)
-        return [ast.copy_location(each, node) for each in [*before, ast.Assign([target], new)]]
+        return [ast.copy_location(line, node) for line in [*before, ast.Assign([target], new)]]
 
     def visit_Call(self, node: ast.Call) -> Any:
         self.generic_visit(node)
@@ -175,6 +175,11 @@ class _Guards(ast.NodeTransformer):
             # A detail of a move, and any compiled field, holds True as 1.
             return ast.copy_location(ast.MatchValue(ast.Constant(int(node.value))), node)
         return node
+
+
+def _unguarded(items: Any) -> ast.expr:
+    inner: ast.expr = items.args[0] if last_name(items) == "without_none__" else items
+    return copy.deepcopy(inner)
 
 
 def _may_lengthen(node: ast.AST) -> bool:

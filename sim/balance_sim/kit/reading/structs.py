@@ -39,7 +39,7 @@ def allowed_in(shape: Shape, *, may_be_none: bool) -> Allowed | None:
 
 
 def _struct(name: str, base: type, fields: Mapping[str, Any], cls: type = object, /, **more: Any) -> Any:
-    members = {name: each for owner in cls.__mro__[-2::-1] for name, each in vars(owner).items()}
+    members = {name: member for owner in cls.__mro__[-2::-1] for name, member in vars(owner).items()}
     methods = {
         name: member
         for name, member in members.items()

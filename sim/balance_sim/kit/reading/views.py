@@ -36,9 +36,8 @@ class View:
     allowed__: ClassVar[Mapping[str, Allowed]] = {}  # by field; CELLS stands for a list's entries
     is_fixed__: ClassVar[bool] = False  # whether it refuses to be written to
     layout__: ClassVar[object] = None  # which is equal where one may be assigned to the other
-    spans__: ClassVar[
-        Sequence[tuple[int, int]]
-    ] = ()  # where each part that an assignment copies begins and ends
+    # This says where each part that an assignment copies begins and ends.
+    spans__: ClassVar[Sequence[tuple[int, int]]] = ()
 
     def __hash__(self) -> int:
         raise TypeError(f"a {type(self).__name__} changes, so it cannot be a key. Use a seat or a card")

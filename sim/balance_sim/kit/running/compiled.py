@@ -2,7 +2,9 @@
 
 import ast
 import hashlib
+import inspect
 import re
+import traceback
 import warnings
 from collections.abc import Callable
 from functools import cache
@@ -66,10 +68,22 @@ def _entry(game: Definition) -> Any:
 
 def _explained(game: Definition, error: Exception) -> InputError:
     lines, reason = lines_and_reason(error, game.script.file)
+    lines = lines or _functions_being_compiled(error, game.script.file)[-1:]
     if not lines:  # then the fault is in what a function returned
         called = re.findall(r"\b(\w+)\(game, pack", str(error))
         lines = [game.script.line_of(name) or 0 for name in called[:1]]
     return uncompilable(game.script, {lines[0] if lines else None: in_plain_words(reason)})
+
+
+def _functions_being_compiled(error: Exception, file: str) -> list[int]:
+    """Their first lines, with the innermost last. An error within Numba itself names no line."""
+    frames = traceback.walk_tb(error.__traceback__)
+    functions = (
+        value for frame, _ in frames for value in frame.f_locals.values() if inspect.isfunction(value)
+    )
+    return [
+        function.__code__.co_firstlineno for function in functions if function.__code__.co_filename == file
+    ]
 
 
 def _compilable(game: Definition) -> Callable[..., float]:

@@ -91,7 +91,7 @@ def fold_of(call: ast.Call, taken: Collection[str]) -> tuple[str, dict[str, ast.
     if name not in _FOLDS or name in taken or not 1 <= len(call.args) <= 1 + bool(_FOLDS[name].second):
         return "", {}
     needed = {"len": ast.ListComp, "next": ast.GeneratorExp}.get(name, ast.expr)
-    given = {str(keyword.arg): keyword.value for keyword in call.keywords}
+    given = {str(named.arg): named.value for named in call.keywords}
     is_known = given.keys() <= set(_FOLDS[name].keywords) and not isinstance(call.args[0], ast.Starred)
     if not is_known or not isinstance(call.args[0], needed):
         return "", {}
@@ -116,10 +116,10 @@ def fold_function(
         *statements(after, items),
     ]
     usual = {key: ast.Constant(value) for key, value in _USUAL.items() if key in keywords}
-    used = {each for statement in body for each in _names(statement)} & set(variables) - set(
+    used = {word for statement in body for word in _names(statement)} & set(variables) - set(
         assigned_in(body)
     )
-    arguments: dict[str, ast.expr] = {each: ast.Name(each, ast.Load()) for each in sorted(used)}
+    arguments: dict[str, ast.expr] = {word: ast.Name(word, ast.Load()) for word in sorted(used)}
     arguments |= {f"{key}__": value for key, value in (usual | given).items() if key != "key"}
     function: Any = statements(f"def {name}({', '.join(arguments)}): pass", items)[0]
     function.body = body

@@ -39,7 +39,7 @@ def unfaithful(function: ast.FunctionDef, calls: Calls, *, lists_moves: bool) ->
             case ast.For() | ast.comprehension():
                 loop = parent if isinstance(parent, ast.For) else parents[parent]
                 is_inlined = node is lazy and (isinstance(parent, ast.comprehension) or can_inline(parent))
-                names = {each.id for each in ast.walk(lazy) if isinstance(each, ast.Name)}
+                names = {part.id for part in ast.walk(lazy) if isinstance(part, ast.Name)}
                 is_fixed = isinstance(lazy, ast.Call) and _is_own_list(lazy.args[0])
                 return (
                     is_inlined or is_fixed or not (calls.may_change(loop) or names & set(assigned_in([loop])))

@@ -52,6 +52,7 @@ _NUMBA_SAYS = (  # and what that means
 _TYPE_NAMES = {
     r"\b(\w+?)_\d+__\b": r"\1",
     r"Literal\[(\w+)\]\(-?\w*\)": r"\1",
+    r"ConstantListType": "constant list",
     r"\bint64\b": "int",
     r"\bfloat64\b": "float",
 }

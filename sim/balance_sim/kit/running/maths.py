@@ -168,7 +168,7 @@ def _length(sides: Any) -> Any:
     squares = 0.0
     for side in sides:
         if not (abs(side) < _SMALL and side == int(side)):
-            return _hypot_in_python([each + 0.0 for each in sides])
+            return _hypot_in_python([length + 0.0 for length in sides])
         squares += side * side
     return math.sqrt(squares)
 

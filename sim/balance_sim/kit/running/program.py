@@ -7,11 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from balance_sim.compiler.struct_lists import constant_giver
 from balance_sim.kit.public.cards import Deck, Pile
 from balance_sim.kit.public.position import Position
 from balance_sim.kit.reading.calls import last_name, outside_functions
 from balance_sim.kit.reading.definition import Definition
-from balance_sim.kit.reading.guards import guarded, statements
+from balance_sim.kit.reading.guards import call, guarded, statements
 from balance_sim.kit.running.freezing import Freezer, UnfitError
 from balance_sim.kit.running.generators import unfaithful
 from balance_sim.kit.running.scopes import check_unbound_variables, escaping_walruses, rename_inner_variables
@@ -71,7 +72,7 @@ class Program:
     def _add_own(self, name: str, function: Any, node: ast.FunctionDef) -> None:
         lists_moves = name.rpartition("__")[2] in self.listers
         node.name, node.decorator_list, node.returns = name, [], None
-        for argument in (each for each in ast.walk(node.args) if isinstance(each, ast.arg)):
+        for argument in (part for part in ast.walk(node.args) if isinstance(part, ast.arg)):
             argument.annotation = None
         rename_inner_variables(node)
         self.refusals[name].update(unfaithful(node, self.game.script.calls, lists_moves=lists_moves))
@@ -88,7 +89,7 @@ class Program:
         self.functions[function.name] = function
         simplifier = Simplifier(self, function, lists_moves)
         if takes_sets:
-            simplifier.unordered += [each.iter for each in ast.walk(function) if isinstance(each, ast.For)]
+            simplifier.unordered += [loop.iter for loop in ast.walk(function) if isinstance(loop, ast.For)]
         ast.fix_missing_locations(simplifier.generic_visit(function))
 
     def constant(self, function: str, value: Any, node: ast.expr) -> ast.expr:
@@ -101,12 +102,15 @@ class Program:
         if isinstance(frozen, int | float):
             return ast.copy_location(ast.Constant(frozen), node)
         name = f"constant{len(self.constants)}__"
+        if isinstance(frozen, tuple):
+            self.constants[name] = constant_giver(frozen)
+            return call(name, [], node)
         self.constants[name] = frozen
         return ast.copy_location(ast.Name(name, ast.Load()), node)
 
 
 def _methods(cls: type) -> list[str]:
-    return [name for name, each in vars(cls).items() if inspect.isfunction(each)]
+    return [name for name, member in vars(cls).items() if inspect.isfunction(member)]
 
 
 def _uncached(value: Any) -> Any:

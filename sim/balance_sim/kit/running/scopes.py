@@ -116,8 +116,8 @@ class _Flags(ast.NodeTransformer):
 
     def visit_Assign(self, node: ast.Assign) -> Any:
         """The flags go up once the value is worked out, as `i, row[i] = ...` reads what it has just set."""
-        reads = [each for target in node.targets for each in ast.walk(target) if isinstance(each, ast.Name)]
-        self._doubtful -= {read for read in reads if read.id in assigned_in(node.targets)}
+        reads = [part for target in node.targets for part in ast.walk(target) if isinstance(part, ast.Name)]
+        self._doubtful -= {name for name in reads if name.id in assigned_in(node.targets)}
         return [self.generic_visit(node), *self._raised_by(node.targets, node)]
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
@@ -151,7 +151,7 @@ def escaping_walruses(function: ast.FunctionDef) -> Iterator[tuple[int, str]]:
     scopes = [set(ast.walk(node)) for node in ast.walk(function) if isinstance(node, COMPREHENSIONS)]
     walruses = [node for node in set().union(*scopes) if isinstance(node, ast.NamedExpr)]
     for walrus in walruses:
-        setters = {walruse for walruse in walruses if walruse.target.id == walrus.target.id}
+        setters = {other for other in walruses if other.target.id == walrus.target.id}
         within = set().union(*(scope for scope in scopes if scope & setters))
         outside = (node for node in ast.walk(function) if node not in within)
         if any(getattr(node, "id", getattr(node, "arg", "")) == walrus.target.id for node in outside):

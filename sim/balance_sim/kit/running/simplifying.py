@@ -115,6 +115,10 @@ class Simplifier(ast.NodeTransformer):
         if fold and (fold != "set" or node in self.unordered):
             return self._folded(fold, node.args[0], given)
         name = getattr(function, "id", "")
+        if name == "enumerate" and [keyword.arg for keyword in node.keywords] == ["start"]:
+            node.args.append(node.keywords.pop().value)
+        if name in {"enumerate", "zip"} - taken and node.keywords:
+            return self._refuse(node, f"{name} takes no {node.keywords[0].arg}= when compiled. Leave it out")
         if name == "len":
             self.unordered += node.args
         if name in {"min", "max"} - taken and len(node.args) > 1 and not node.keywords:

@@ -1,8 +1,10 @@
 """A small run of every study, for what must hold of them all."""
 
 from contextlib import contextmanager
+from fnmatch import fnmatch
 from pathlib import Path
 from unittest.mock import patch
+from zipfile import ZipFile
 
 import pytest
 
@@ -43,6 +45,19 @@ def outcome(result):
     return repr([summary, sorted(tables.items())]).replace(result.folder.as_posix(), "RUN")
 
 
+def unpacked(archive, name, folder):
+    """One of an archive's runs, with any file of its name that lies beside it."""
+    with ZipFile(archive) as files:
+        files.extractall(
+            folder, [file for file in files.namelist() if file.startswith((f"{name}/", f"{name}."))]
+        )
+    return folder / name
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 @contextmanager
 def writes(stop_after=None):
     """Lists the pieces of work that are stored, and presses Ctrl-C after some."""
@@ -58,28 +73,76 @@ def writes(stop_after=None):
         yield made
 
 
-# The first release had these wrong: tiers from a few trials, too few games to decide, and a biased round.
-CORRECTED = {"tier", "games_needed", "half_claimed_by", "plays_like"}
+_SENTENCES = {"findings", "answer", "advice", "trust", "key_figures", "timing"}
+# A figure's name is the path of keys to it, from its study. Each of these was corrected on purpose.
+# These claimed too much from few games, and may now have the given value instead.
+WITHDRAWN = {
+    "*.checks.*.finding": "cannot tell",
+    "*.skill.barely_better": None,
+    "*.components.tier": "undecided",
+}
+CORRECTED = (
+    "*.games_needed",  # They asked for too few games to decide.
+    "length.objectives.half_claimed_by",  # The round was biased.
+    "length.objectives.plays_like",  # It follows from that round.
+    "simulate.percentiles.1",  # So few games cannot bound the outermost percentiles.
+    "simulate.percentiles.99",
+    "compare.checks.headline",  # "Points" became "VP".
+    "simulate.points.source",
+)
+# Each end of these intervals may move out by so much, as a share of the value, or of 1 if that is more.
+# These had no width where a few games all came out alike. One that had a width must keep it.
+OPENED = {
+    "components.components.first_round": 1.85,
+    "simulate.figures.*": 0.04,
+    "simulate.objectives.round_if_claimed": 1.85,
+    "simulate.points.*": 0.19,
+    "simulate.rounds": 0.09,
+    "simulate.solo_cards.points": 0.14,
+    "simulate.solo_cards.round_if_scored": 0.85,
+    "train.gain": 0.13,
+    "train.*.change": 0.07,
+}
+# These changes of a share, each from a handful of games, left no room for the games that luck had hidden.
+WIDENED = {
+    "compare.cards.*.win_share_effect": 0.19,
+    "compare.cards.styles.*": 0.93,
+    "components.components.win_share_effect": 0.46,
+    "length.styles.long_less_short": 1.0,
+    "twists.standouts.styles.*": 0.74,
+}
 
 
-def assert_holds(now, then, place="summary"):
-    """Keys may be added, sentences reworded, a missing interval given, and what was too sure made less so."""
-    if place.endswith(".finding") and now == "cannot tell":
+def assert_holds(now, then, name=None):
+    """Keys may be added and sentences reworded. Every figure stays, unless it is named above."""
+    name = name or then.get("study", "")
+    if any(fnmatch(name, pattern) for pattern in CORRECTED):
+        return
+    if any(fnmatch(name, pattern) and now == value for pattern, value in WITHDRAWN.items()):
         return
     if isinstance(then, dict) and then.keys() == {"value", "low", "high"}:
-        assert_holds(now["value"], then["value"], place)
-        if then["low"] is None:
-            return
-        slack = 1e-4 * (1 + abs(then["value"] or 0))
-        assert now["low"] is None or now["low"] <= then["low"] + slack or now["low"] == 0, place
-        assert now["high"] is None or then["high"] is None or now["high"] >= then["high"] - slack, place
+        _assert_same_interval(now, then, name)
     elif isinstance(then, dict):
-        for key in then.keys() - {"findings", "answer", "advice", "trust", "key_figures"} - CORRECTED:
-            assert_holds(now[key], then[key], f"{place}.{key}")
+        for key in then.keys() - _SENTENCES:
+            assert_holds(now[key], then[key], f"{name}.{key}")
     elif isinstance(then, list):
-        if place.endswith("objectives"):  # their order follows a figure that was corrected
-            now, then = (sorted(each, key=lambda row: row["id"]) for each in (now, then))
-        for index, pair in enumerate(zip(now, then, strict=True)):
-            assert_holds(*pair, f"{place}[{index}]")
+        if name.endswith("objectives"):  # Their order follows a figure that was corrected.
+            now, then = (sorted(rows, key=lambda row: row["id"]) for rows in (now, then))
+        for pair in zip(now, then, strict=True):
+            assert_holds(*pair, name)
     else:
-        assert now == (pytest.approx(then, rel=1e-4, abs=1e-7) if isinstance(then, float) else then), place
+        assert now == (pytest.approx(then, rel=1e-4, abs=1e-7) if isinstance(then, float) else then), name
+
+
+def _assert_same_interval(now, then, name):
+    assert_holds(now["value"], then["value"], name)
+    rooms = WIDENED | (OPENED if then["low"] == then["high"] else {})
+    room = next((room for pattern, room in rooms.items() if fnmatch(name, pattern)), 0)
+    scale = max(1, abs(then["value"] or 0))
+    for end, outwards in (("low", -1), ("high", 1)):
+        if room and then[end] is None:  # A share's change has since been given its natural limits.
+            assert now[end] is None or abs(now[end]) <= 1, name
+        elif room:
+            assert -1e-4 <= (now[end] - then[end]) * outwards / scale <= room, name
+        else:
+            assert now[end] == pytest.approx(then[end], abs=1e-4 * scale), name

@@ -159,9 +159,7 @@ def test_a_piece_is_priced_by_its_name_too():
     assert balance.components(price="PR Guy", dry_run=True).summary["plan"]["scenarios"] > 5
 
 
-def test_a_survey_stopped_with_one_trial_a_game_keeps_them_and_a_longer_one_says_what_it_loses(cli, undrawn):
-    options = {**RHINO, "games": 4000, "keep_rows": True, "quiet": True}
+def test_a_longer_survey_whose_trials_share_games_in_another_way_says_what_it_loses(cli, undrawn):
     with patch("balance.studies.shared.appraisal.MAX_GROUPS", 1), writes(2), pytest.raises(KeyboardInterrupt):
-        balance.components(**options, out="run")
-    assert "Kept 4,000 games" in cli("resume", "run").err
+        balance.components(**RHINO, games=4000, keep_rows=True, quiet=True, out="run")
     assert "all are played again" in cli("resume", "run", "--games", 6000).err

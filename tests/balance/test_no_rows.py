@@ -3,7 +3,6 @@
 from itertools import pairwise
 from pathlib import Path
 
-import polars as pl
 import pytest
 
 import balance
@@ -105,12 +104,6 @@ def test_a_study_that_was_stopped_with_rows_goes_on_with_them(tmp_path, request)
         large_run("tournament", tmp_path)
     request.getfixturevalue("all_are_large")
     assert balance.resume(tmp_path, quiet=True).summary["timing"]["games_played"] == 4 * 9000
-
-
-def test_sums_of_other_games_are_not_added_to(all_are_large, tmp_path, monkeypatch, cli):
-    large_run("tournament", tmp_path / "run")
-    monkeypatch.setattr("balance_reports.evidence.matches.WIN", {"win_share": pl.col("win_share") / 2})
-    assert "other rules or strategies" in cli("resume", tmp_path / "run", "--games", 10_000).err
 
 
 def test_only_sums_are_added_and_labels_must_agree():

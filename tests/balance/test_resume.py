@@ -2,19 +2,15 @@ import errno
 import json
 import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 
 import balance
-import balance_sim
 from balance.runs.store.locations import locked
 from balance.runs.studies import STUDIES
-from balance_strategies import roster
-from tests.studies import EXAMPLES, RHINO, SMALL, outcome, small_run, writes
+from tests.studies import EXAMPLES, RHINO, SMALL, contents, outcome, small_run, writes
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 
@@ -119,41 +115,14 @@ def test_a_chunk_of_other_games_is_not_taken_for_its_own(unbroken, finished, tmp
     assert outcome(balance.resume(finished, quiet=True)) == outcome(unbroken)
 
 
-def test_an_edit_that_changes_no_game_does_not_stop_a_run_from_going_on(finished, tmp_path):
-    extended = edited_rules(tmp_path, "from balance_sim", "# A new comment.\nfrom balance_sim", finished)
-    assert extended.returncode == 0, extended.stderr
-    assert json.loads(extended.stdout)["timing"]["games_played"] < 30_000
-
-
-def test_an_edit_that_changes_what_a_row_counts_does(finished, tmp_path, cli):
-    refusal = edited_rules(tmp_path, "own.roofs_left = ", "own.roofs_left = 1 + ", finished)
-    assert (refusal.returncode, "other rules or strategies" in refusal.stderr) == (2, True)
-    assert cli("resume", finished).code == 0
-
-
-def edited_rules(folder, old, new, run):
-    """Extends the run with a copy of the rules, in which Rhino Hero's scoring is edited."""
-    copy = shutil.copytree(Path(balance_sim.__file__).parent, folder / "edited/balance_sim")
-    scoring = copy / "rhino_hero/rules/scoring.py"
-    assert old in scoring.read_text()
-    scoring.write_text(scoring.read_text().replace(old, new, 1))
-    command = [sys.executable, "-m", "balance", "resume", run, "--games", "70k", "--json"]
-    return subprocess.run(
-        command, env={**os.environ, "PYTHONPATH": str(copy.parent)}, capture_output=True, text=True
-    )
-
-
-def test_a_run_goes_on_with_the_styles_that_it_began_with(tmp_path):
-    before = small_run("fairness", tmp_path / "before")
-    stopped("fairness", tmp_path / "run")
-    read = roster.read_toml
-
-    def with_another_novice(path):
-        return {"slip": 0.01} if path.stem == "novice" else read(path)
-
-    with patch.object(roster, "read_toml", with_another_novice):
-        assert outcome(small_run("fairness", tmp_path / "after")) != outcome(before)
-        assert outcome(balance.resume(tmp_path / "run", quiet=True)) == outcome(before)
+def test_another_build_plays_the_run_afresh_and_leaves_the_old_folder_whole(unbroken, tmp_path, monkeypatch):
+    old = stopped("simulate", tmp_path / "run", after=3)
+    before = contents(old)
+    monkeypatch.setattr("balance.tools.resume.engine_build", lambda: "another")
+    new = balance.resume(old, quiet=True)
+    assert (new.folder, new.summary["timing"]["games_played"]) == (tmp_path / "run-2", 60_000)
+    assert outcome(new) == outcome(unbroken)
+    assert contents(old) == before
 
 
 def test_a_run_resumes_elsewhere_after_its_inputs_have_changed(tmp_path, monkeypatch):

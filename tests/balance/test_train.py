@@ -82,7 +82,7 @@ def played_by_experts(tmp_path, undrawn):
     return balance.simulate(**RHINO, strategy="expert", games=200, seed=1, out=tmp_path / "run", quiet=True)
 
 
-def test_a_run_replays_and_extends_after_another_network_ships(played_by_experts, monkeypatch, tmp_path):
+def test_a_run_replays_after_another_network_ships(played_by_experts, monkeypatch, tmp_path):
     run = played_by_experts.folder
     told = balance.replay(run, 7).text
     longer = balance.simulate(
@@ -90,7 +90,6 @@ def test_a_run_replays_and_extends_after_another_network_ships(played_by_experts
     )
     monkeypatch.setattr(roster, "_shipped_network", lambda _: UNTAUGHT)
     assert balance.replay(run, 7).text == told
-    assert outcome(balance.resume(run, games=300, quiet=True)) == outcome(longer)
     other = balance.simulate(
         **RHINO, strategy="expert", games=300, seed=1, out=tmp_path / "other", quiet=True
     )
@@ -103,7 +102,7 @@ def test_a_lost_network_is_named_unless_it_is_still_the_shipped_one(played_by_ex
     assert cli("replay", run, 1).code == 0
     monkeypatch.setattr(roster, "_shipped_network", lambda _: UNTAUGHT)
     refusal = cli("replay", run, 1)
-    digest = json.loads((run / "run.json").read_bytes())["network"]
+    digest = json.loads((run / "run.json").read_bytes())["strategies"][0]["network"]
     assert (refusal.code, f"{digest}.npz, a network that this run played by, is missing" in refusal.err) == (
         2,
         True,

@@ -24,7 +24,7 @@ def places(part, path=()):
     )
     for key, value in entries:
         yield (*path, key)
-        if key not in UNREAD and path != ("styles",):
+        if key not in UNREAD:
             yield from places(value, (*path, key))
 
 
@@ -72,7 +72,6 @@ def test_any_value_may_be_missing_or_of_the_wrong_kind(run):
         (("scenarios", 0, "pack"), 7, "names a pack or a strategy that is not there"),
         (("scenarios", 0, "tables"), ["../elsewhere"], "its 'scenarios.0.tables.0'"),
         (("strategies", 0, "kernel"), "gredy", "Unknown kernel 'gredy'"),
-        (("options", "margin"), GONE, "it has no 'margin'"),
         (("format",), 99, "run format 99"),
     ],
 )

@@ -18,7 +18,7 @@ from balance_sim.core.errors import InputError
 from balance_sim.dinosaur_island.ruleset import RULESET
 from balance_sim.packs.loading import load_pack
 from tests.playing import scenario
-from tests.studies import assert_holds
+from tests.studies import assert_holds, unpacked
 
 STORED = Path(__file__).parent / "1"
 ODD_NAME = "<script>$x_1$공룡"
@@ -54,7 +54,7 @@ def test_a_stored_run_gives_its_figures_and_a_sound_report(rebuilt, read_report)
     assert_holds(result.summary, then)
     folder = RunFolder.open(result.folder)
     for stored in folder.manifest.scenarios:
-        assert folder.scenario(stored.name).pack.fingerprint() == stored.pack_hash
+        assert folder.scenario(stored.name).players == stored.players
     assert ODD_NAME in read_report(result.folder)
 
 
@@ -74,6 +74,16 @@ def test_page_of_a_stored_run_shows_odd_names_and_sorts_its_tables(rebuilt, open
         assert (up, cells.evaluate_all(read)) == (filled + blanks, filled[::-1] + blanks)
         if not any(isinstance(value, str) for value in filled):
             assert filled == sorted(filled)
+
+
+@pytest.mark.parametrize("name", ["simulate", "simulate-solo", "simulate-rhino", "tournament", "twists"])
+def test_a_stored_run_tells_the_games_that_today_plays_from_its_files(name, tmp_path, undrawn):
+    old = unpacked(STORED / "runs.zip", name, tmp_path)
+    games = json.loads((old / "run.json").read_bytes())["request"]["keywords"]["games"] + 10
+    new = balance.resume(old, games=games, trust=True, quiet=True).folder
+    assert RunFolder.open(new).scenario().plays_like(RunFolder.open(old).scenario())
+    assert balance.replay(old, 2, quiet=True).text == balance.replay(new, 2, quiet=True).text
+    assert balance.replay(new, games, quiet=True).data["number"] == games
 
 
 def test_stored_rows_open(runs, undrawn):

@@ -14,6 +14,7 @@ import pytest
 
 import balance
 from balance.runs.studies import STUDIES
+from balance_strategies import roster
 from tests.studies import assert_holds, contents, outcome, unpacked, writes
 
 pytestmark = pytest.mark.usefixtures("undrawn")
@@ -24,10 +25,25 @@ with ZipFile(ARCHIVE) as archive:
     RUNS = sorted(name.split("/")[0] for name in archive.namelist() if name.endswith("/run.json"))
 
 
+@pytest.fixture
+def released_players(monkeypatch):
+    """The styles as the first release shipped them, and no network, since it had none."""
+    styles, read = json.loads(ARCHIVE.with_name("styles.json").read_bytes()), roster.read_toml
+
+    def read_style(path):
+        released = styles.get(path.parents[1].name.replace("_", "-"), {})
+        return {"weights": released[path.stem]} if path.stem in released else read(path)
+
+    monkeypatch.setattr(roster, "read_toml", read_style)
+    monkeypatch.setattr(roster, "_shipped_network", lambda _: b"")
+
+
 def figures(summary, study):
-    plays_more = study in ("fairness", "length")  # after all that it played then
+    plays_more = study in ("fairness", "length")  # These now go on after all that they played then.
     return {
-        key: value for key, value in summary.items() if key != "timing" and (key != "games" or not plays_more)
+        key: value
+        for key, value in summary.items()
+        if key != "pack_hash" and (key != "games" or not plays_more)
     }
 
 
@@ -42,7 +58,7 @@ def test_every_study_of_that_release_has_a_stopped_run():
 
 
 @pytest.mark.parametrize("name", RUNS)
-def test_it_ends_as_the_release_would_have_ended_it(name, tmp_path):
+def test_it_ends_as_the_release_would_have_ended_it(name, tmp_path, released_players):
     run = unpacked(ARCHIVE, name, tmp_path)
     before = contents(run)
     result = balance.resume(run, quiet=True)
@@ -55,11 +71,11 @@ def test_it_ends_as_the_release_would_have_ended_it(name, tmp_path):
     assert balance.replay(result.folder, 1, quiet=True).data["number"] == 1
 
 
-def test_the_user_is_told_where_it_is_played_and_can_go_on_from_there(tmp_path, cli):
+def test_the_user_is_told_where_it_is_played_and_can_go_on_from_there(tmp_path, cli, caplog):
     unpacked(ARCHIVE, "doubt", tmp_path)
     with writes(stop_after=4):
         stopped = cli("resume", "doubt")
-    assert "it is played afresh into doubt-2" in stopped.err
+    assert "it is played afresh into doubt-2" in caplog.text
     assert "To go on: balance resume doubt-2" in stopped.err
     assert "games that were played before" in cli("resume", "doubt-2").err
     assert sorted(path.parent.name for path in tmp_path.glob("*/run.json")) == ["doubt", "doubt-2"]

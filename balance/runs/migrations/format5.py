@@ -16,7 +16,6 @@ def upgrade_manifest(manifest: Json) -> Json:
     added = {"started": "", "name": "", "note": "", "sources": []}
     manifest = added | without(manifest, "styles", "network", "options")
     manifest["request"] = {"digests": {}, "notices": []} | manifest["request"]
-    manifest["scenarios"] = [{"trials_a_game": 1, "source": None} | entry for entry in manifest["scenarios"]]
     if manifest["sources"]:
         manifest["strategies"] = list(map(_with_limited_candidates, manifest["strategies"]))
     return manifest

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
@@ -13,7 +12,7 @@ from balance.runs.migrations import RUN_FORMAT, upgrade_manifest
 from balance.scenarios.game_spec import GameSource, Part
 from balance.scenarios.scenario import Scenario, ScenarioRecord
 from balance_reports.evidence.scenario_info import FigureInfo, ScenarioInfo
-from balance_sim.core.errors import InputError, shortened
+from balance_sim.core.errors import InputError, require, shortened
 from balance_sim.packs.model import Model
 from balance_strategies.roster import Strategy
 
@@ -176,15 +175,14 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     try:
         content = json.loads(path.read_bytes())
-        version = content["format"]
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        if is_readable := content["format"] in range(1, RUN_FORMAT + 1):
+            content = upgrade_manifest(content)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise InputError(f"{path} is damaged and cannot be read.") from None
-    if version not in range(1, RUN_FORMAT + 1):
-        raise InputError(
-            f"{folder} is in run format {version}; this version reads formats up to {RUN_FORMAT}."
-        )
-    with suppress(LookupError, TypeError, AttributeError):  # If a part is missing, `parsed` names it.
-        content = upgrade_manifest(content)
+    require(
+        is_readable,
+        f"{folder} is in run format {shortened(str(content['format']))}; this version reads formats up to {RUN_FORMAT}.",
+    )
     return parsed(Manifest, content, path)
 
 

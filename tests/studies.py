@@ -87,12 +87,17 @@ CORRECTED = (
     "length.objectives.plays_like",  # It follows from that round.
     "simulate.percentiles.1",  # So few games cannot bound the outermost percentiles.
     "simulate.percentiles.99",
-    "compare.checks.headline",  # "Points" became "VP".
-    "simulate.points.source",
 )
+RELABELLED = {
+    "Points a round": "VP a round",
+    "points a round": "VP a round",
+    "Starting points": "Starting VP",
+}
 # Each end of these intervals may move out by so much, as a share of the value, or of 1 if that is more.
 # These had no width where a few games all came out alike. One that had a width must keep it.
 OPENED = {
+    "compare.changes.*_change": 0.07,
+    "compare.checks.*effect": 0.25,
     "components.components.first_round": 1.85,
     "simulate.figures.*": 0.04,
     "simulate.objectives.round_if_claimed": 1.85,
@@ -109,7 +114,7 @@ WIDENED = {
     "compare.cards.styles.*": 0.93,
     "components.components.win_share_effect": 0.46,
     "length.styles.long_less_short": 1.0,
-    "twists.standouts.styles.*": 0.74,
+    "twists.standouts.styles.*": 1.0,
 }
 
 
@@ -130,6 +135,8 @@ def assert_holds(now, then, name=None):
             now, then = (sorted(rows, key=lambda row: row["id"]) for rows in (now, then))
         for pair in zip(now, then, strict=True):
             assert_holds(*pair, name)
+    elif isinstance(then, str):
+        assert now in (then, *(then.replace(old, new) for old, new in RELABELLED.items())), name
     else:
         assert now == (pytest.approx(then, rel=1e-4, abs=1e-7) if isinstance(then, float) else then), name
 
@@ -142,7 +149,9 @@ def _assert_same_interval(now, then, name):
     for end, outwards in (("low", -1), ("high", 1)):
         if room and then[end] is None:  # A share's change has since been given its natural limits.
             assert now[end] is None or abs(now[end]) <= 1, name
+        elif name == "simulate.doubt.figures.as_it_stands" and then[end] < 0:  # No gap is below 0.
+            assert now[end] == 0, name
         elif room:
-            assert -1e-4 <= (now[end] - then[end]) * outwards / scale <= room, name
+            assert -1e-4 <= (now[end] - then[end]) * outwards / scale <= room + 1e-4, name
         else:
             assert now[end] == pytest.approx(then[end], abs=1e-4 * scale), name

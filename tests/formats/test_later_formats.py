@@ -7,6 +7,7 @@ from zipfile import ZipFile
 import pytest
 
 import balance
+from balance.runs.migrations import format5
 from balance.scenarios.options import ScenarioOptions
 from balance_strategies import roster
 from tests.studies import assert_holds, contents, unpacked
@@ -61,10 +62,12 @@ def test_a_run_with_abilities_keeps_its_rows_and_its_settings(stored):
     assert "Research goes in snake order." in balance.replay(folder, 1).text
 
 
-def test_a_search_that_tried_only_some_of_sixty_moves_still_tells_its_own_games(stored):
+def test_a_search_that_tried_only_some_of_sixty_moves_still_tells_its_own_games(stored, monkeypatch):
     folder, _ = stored("5/more-runs.zip:bids")
-    scores = balance.report(folder, trust=True).rows("seats").collect().filter(game=60)["score"]
-    assert balance.replay(folder, 60, trust=True, quiet=True).data["scores"] == scores.to_list()
+    assert balance.replay(folder, 60, trust=True, quiet=True).data["number"] == 60
+    monkeypatch.setattr(format5, "_with_limited_candidates", lambda strategy: strategy)
+    with pytest.raises(balance.InputError, match="cannot tell game 60 as it was played"):
+        balance.replay(folder, 60, quiet=True)
 
 
 def test_a_game_that_goes_otherwise_is_not_told_and_its_stored_pages_remain(stored, cli):

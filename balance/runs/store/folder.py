@@ -284,7 +284,7 @@ class RunFolder:
         self._note_differences(batch.name, batch.scenario)
         record = batch.scenario.record()
         tried = (*batch.on_trial, batch.trials_a_game) if batch.trials_a_game > 1 else batch.on_trial
-        key = digest_of(f"{self.manifest.build} {record.text()} {batch.seed} {tried}".encode())
+        key = digest_of(f"{self.manifest.build} {record.text()} {batch.seed} {tried} {checksum}".encode())
         played = {"seed": batch.seed, "games": 0, "chunk_games": 1, "tables": tables, "key": key}
         played["trials_a_game"] = batch.trials_a_game
         self._put(batch.name, record, **played, checked_games=batch.checked_games, check=checksum)

@@ -181,7 +181,8 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"{path} is damaged and cannot be read.") from None
     require(
         is_readable,
-        f"{folder} is in run format {shortened(str(content['format']))}; this version reads formats up to {RUN_FORMAT}.",
+        f"{folder} is in run format {shortened(str(content['format']))}; "
+        f"this version reads formats up to {RUN_FORMAT}.",
     )
     return parsed(Manifest, content, path)
 

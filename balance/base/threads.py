@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 from typing import TypeVar
 
 from balance_sim.core.errors import InputError
-from balance_sim.packs.tables.values import decimal_number
+from balance_sim.packs.tables.values import parse_float
 
 T = TypeVar("T")
 
@@ -57,7 +57,7 @@ def unless_stuck(call: Callable[[], T], progress: Callable[[], object] = lambda:
 def _timeout() -> float:
     given = os.environ.get(STUCK_VARIABLE) or str(_STUCK_SECONDS)
     try:
-        return decimal_number(given)
+        return parse_float(given)
     except ValueError:
         raise InputError(f"{STUCK_VARIABLE} needs a number of seconds, not '{given}'.") from None
 

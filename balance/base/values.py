@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from balance_sim.core.errors import InputError, require, shortened
-from balance_sim.packs.tables.values import decimal_number
+from balance_sim.packs.tables.values import parse_float
 
 Count = int | float | str
 Changes = str | Sequence[str] | Mapping[str, Any]
@@ -84,7 +84,7 @@ def percentage(value: float | str, option: str) -> float:
     """Parse a share. `50%`, `50` and `0.5` all mean a half."""
     text = str(value).strip()
     try:
-        number = decimal_number(text.removesuffix("%"))
+        number = parse_float(text.removesuffix("%"))
     except ValueError:
         number = 0
     share = number if number < 1 and not text.endswith("%") else number / 100

@@ -15,7 +15,7 @@ from balance_sim.core.play import MAX_POOL
 from balance_sim.core.records import new_records
 from balance_sim.packs.model import Model, explain, mistake
 from balance_sim.packs.tables.text import read_text, read_toml
-from balance_sim.packs.tables.values import decimal_number, normalize
+from balance_sim.packs.tables.values import normalize, parse_float
 from balance_strategies.core.choosing import AgentRecord
 from balance_strategies.core.user_code import Choice, modules_beside
 from balance_strategies.network.files import NETWORK_SUFFIX, digest_of, load_network, read_network
@@ -23,18 +23,18 @@ from balance_strategies.network.layers import seat_networks
 from balance_strategies.network.observer import Observer
 
 WEIGHTS_FORMAT = 1
-USER_KERNEL = "own"  # the kernel of a user's code
+USER_KERNEL = "own"  # A strategy that is a user's code has this kernel.
 DEFAULT, SOLO, NOVICE = "balanced", "solo", "novice"
-LEARNED, EXPERT = "learned", "expert"  # the kernels that take a network
+LEARNED, EXPERT = "learned", "expert"  # These two kernels take a network.
 NETWORK_PLAYERS = {
     LEARNED: "Chooses by a network that taught itself, and shares no judgement with balanced.",
     EXPERT: "The same network, looking ahead where that pays. The strongest that studies can afford.",
 }
 SEARCH = "search"
-MIXED = "mixed"  # a lineup of styles, drawn afresh for each game
+MIXED = "mixed"  # This lineup is drawn afresh from the styles for each game.
 FILE_KINDS = (".toml", ".py", NETWORK_SUFFIX)
-WITH_LOOK_AHEAD = f"{EXPERT}:"  # before a network's path
-DIGEST = r"^([0-9a-f]{16})?$"  # of a network, or none
+WITH_LOOK_AHEAD = f"{EXPERT}:"  # This prefix goes before a network's path.
+DIGEST = r"^([0-9a-f]{16})?$"  # A digest is a network's hash, or empty.
 _UNWEIGHTED = ("random", "greedy", LEARNED, EXPERT)
 _HEADINGS = ("format", "game", "base", "about", "weights")
 
@@ -46,11 +46,12 @@ class Strategy(Model):
     kernel: str
     weights: dict[str, float]
     code: str = ""
-    plain: bool = False  # whether the code runs uncompiled
+    plain: bool = False  # If so, the code runs uncompiled.
     # This holds the code of the files beside it that it imports, by name.
     modules: dict[str, str] = Field(default_factory=dict, repr=False)
     network: str = Field(default="", pattern=DIGEST, repr=False)  # This is the hash of the network's file.
-    network_file: bytes = Field(default=b"", exclude=True, repr=False)  # which a run keeps beside its record
+    # A run keeps this file beside its record.
+    network_file: bytes = Field(default=b"", exclude=True, repr=False)
 
     def looking_ahead(self) -> "Strategy":
         """`expert`, with this strategy's network."""
@@ -77,17 +78,19 @@ def _shipped_network(sources: Path) -> bytes:
 @dataclass(frozen=True)
 class Roster:
     game: str
-    agent: type[AgentRecord]  # the record of a seat's weights and notes
-    workspace: type  # the record that search and users' code work in
+    agent: type[AgentRecord]  # This record holds a seat's weights and cached estimates.
+    workspace: type  # Search and users' code work in this record.
     weights: type[Model]
     kernels: Mapping[str, Callable[..., int]]
-    about: Mapping[str, str]  # each built-in strategy; those that are not kernels are files under `styles/`
-    sources: Path  # the folder of its kernels
-    choice: type[Choice] = Choice  # the record of a move as a user's strategy sees it
-    observer: Observer | None = None  # without one, the game has no network and cannot be trained
-    styles: tuple[str, ...] = ()  # the built-in strategies from which a mixed lineup is drawn
-    most_players: int = 5  # a mixed lineup's pool is larger. It decides which styles a seed draws
-    layers: tuple[str, ...] = (DEFAULT,)  # the files that make up the weights of `balanced`
+    # Each built-in strategy has a description. Those that are not kernels are files under `styles/`.
+    about: Mapping[str, str]
+    sources: Path  # This folder holds the game's strategy kernels.
+    choice: type[Choice] = Choice  # A user's strategy sees a move as this record.
+    observer: Observer | None = None  # Without an observer, the game has no network and cannot be trained.
+    styles: tuple[str, ...] = ()  # A mixed lineup is drawn from these built-in strategies.
+    # A mixed lineup's pool is larger than this, so changing it changes which styles a seed draws.
+    most_players: int = 5
+    layers: tuple[str, ...] = (DEFAULT,)  # These files make up the weights of `balanced`.
 
     def __post_init__(self) -> None:
         require(
@@ -106,7 +109,7 @@ class Roster:
         return _shipped_network(self.sources) if self.observer else b""
 
     def for_players(self, players: int) -> "Roster":
-        """Playing alone for a score calls for weights of its own."""
+        """The roster for a number of players. Playing alone for a score has its own weights."""
         return replace(self, layers=(DEFAULT, SOLO)) if players == 1 and self._file(SOLO).exists() else self
 
     def _file(self, name: str) -> Path:
@@ -144,7 +147,7 @@ class Roster:
         }
 
     def strategy(self, name: str, *, plain: bool = False) -> Strategy:
-        """A built-in one by name, or a user's by the path of its file."""
+        """A built-in strategy by name, or a user's by the path of its file."""
         path = Path(name).expanduser() if name.lower().endswith(FILE_KINDS) else Path()
         if path.suffix.lower() == ".toml":
             return self._from_file(path)
@@ -156,7 +159,7 @@ class Roster:
             weights = self._shipped[DEFAULT].weights
             code = read_text(path)
             require(bool(code.strip()), f"{path} is empty. A strategy defines choose(game, pack, moves).")
-            modules = {each.stem: read_text(each) for each in modules_beside(path)}
+            modules = {module.stem: read_text(module) for module in modules_beside(path)}
             return Strategy(
                 name=path.stem, kernel=USER_KERNEL, weights=weights, code=code, plain=plain, modules=modules
             )
@@ -208,7 +211,7 @@ class Roster:
         )
         changes = {}
         for key, value in [
-            *((key, each) for key, each in document.items() if key not in _HEADINGS),
+            *((key, given) for key, given in document.items() if key not in _HEADINGS),
             *table.items(),
         ]:
             name = normalize(key)
@@ -218,7 +221,7 @@ class Roster:
                 raise InputError(f"{path}: unknown weight '{shortened(key)}'. {nearest}")
             require(name not in changes, f"{path}: {name} is given twice.")
             try:
-                changes[name] = decimal_number(str(value))
+                changes[name] = parse_float(str(value))
             except ValueError as error:
                 raise mistake(f"{path}, {name}", str(error)) from None
         return changes

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from balance_sim.core.errors import InputError, shortened, suggestion
 from balance_sim.packs.tables.reading import read_table
 from balance_sim.packs.tables.text import read_text
-from balance_sim.packs.tables.values import decimal_number, normalize, whole_number, yes_or_no
+from balance_sim.packs.tables.values import normalize, parse_float, parse_int, yes_or_no
 
 GAMES = ("players", "hand", "storeys", "ending")
 TURNS = ("game", "player", "walls", "rhino_moved", "roofs", "failed")
@@ -203,24 +203,24 @@ def test_a_damaged_file_is_read_or_refused_in_one_line(save, place, damage):
     ],
 )
 def test_whole_numbers_as_spreadsheets_show_them(number, texts):
-    assert [whole_number(text) for text in texts] == [number] * len(texts)
+    assert [parse_int(text) for text in texts] == [number] * len(texts)
 
 
 @pytest.mark.parametrize("text", ["", "-", "3.5", "--3", "NaN", "inf", "3 4", "1_0", "about 3", "9" * 99])
 def test_what_is_not_a_whole_number(text):
     with pytest.raises(ValueError, match="is not a whole number"):
-        whole_number(text)
+        parse_int(text)
 
 
 def test_decimals_take_a_point_or_a_comma():
     texts = ["-2.5", "−2,5", "0,125", "1.250", ".5", "1e-3"]
-    assert [decimal_number(text) for text in texts] == [-2.5, -2.5, 0.125, 1.25, 0.5, 0.001]
+    assert [parse_float(text) for text in texts] == [-2.5, -2.5, 0.125, 1.25, 0.5, 0.001]
     with pytest.raises(ValueError, match="is not a number"):
-        decimal_number("nan")
+        parse_float("nan")
 
 
 @pytest.mark.parametrize(
-    ("parse", "text"), [(whole_number, "1,000"), (whole_number, "1.000"), (decimal_number, "1,250")]
+    ("parse", "text"), [(parse_int, "1,000"), (parse_int, "1.000"), (parse_float, "1,250")]
 )
 def test_a_mark_that_may_be_for_thousands_is_not_guessed(parse, text):
     with pytest.raises(ValueError, match="could be"):

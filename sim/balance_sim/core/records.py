@@ -32,9 +32,8 @@ _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, np.uint64: np.uint
 # The compiler has yet to register these readers.
 unregistered_readers: list[tuple[Callable[..., Any], type]] = []
 
+
 # Shared code reads these protocols' fields from any game's records. Each game declares them among its own.
-
-
 class GameRecord(Protocol):
     """All that a strategy sees of a game in progress."""
 

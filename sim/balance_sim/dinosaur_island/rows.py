@@ -19,7 +19,10 @@ _ROUND_TOTALS = ("money", "excitement", "threat", "danger", "security", "eaten")
 
 
 def labels(setup: Setup) -> dict[str, list[str]]:
-    """A card with no copies is among them, since a run may have been made to see the game without it."""
+    """The values that each column of labels can take.
+
+    Cards with no copies are included, since a run may have been made to see the game without one.
+    """
     tables = setup.pack.tables
     return {
         "ending": [*ENDINGS, *_SOLO_ENDINGS],
@@ -102,7 +105,7 @@ class _Story:
         self.players = seats.shape[1]
 
     def lead_changes(self) -> NDArray[Any]:
-        """Rounds after which nobody who led before still leads."""
+        """The number of rounds in each game after which none of the previous leaders still leads."""
         changed = (self.leaders[:, 1:] & self.leaders[:, :-1] == 0) & self.played[:, 1:]
         return np.asarray(changed.sum(axis=1))
 

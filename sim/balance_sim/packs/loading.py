@@ -81,7 +81,8 @@ def lay_over(schema: PackSchema, pack: Pack, path: Path) -> Pack:
     tables, problems = dict(pack.tables), list[str]()
     sources, pack_format = pack_sources(schema, path), PACK_FORMAT
     if SETTINGS in sources:
-        with suppress(InputError, ValueError, TypeError, OverflowError):  # told below
+        # The loop below reports a bad settings file.
+        with suppress(InputError, ValueError, TypeError, OverflowError):
             pack_format = stated_format(sources[SETTINGS])
     for name, source in sources.items():
         with noting(problems):
@@ -92,7 +93,8 @@ def lay_over(schema: PackSchema, pack: Pack, path: Path) -> Pack:
                     read_rows(source, schema.tables[name], pack_format), pack.tables[name]
                 )
     pack = replace(pack, tables=tables)
-    # What was read well is checked as a whole too, with the shipped files in place of the others.
+    # The files that were read are also checked as a whole pack, with the shipped files in place of the faulty
+    # ones.
     refuse([*problems, *schema.problems(pack)] if problems else [])
     return pack
 

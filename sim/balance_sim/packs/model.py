@@ -13,13 +13,14 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic.fields import FieldInfo
 
 from balance_sim.core.errors import InputError, refuse, shortened, suggestion
-from balance_sim.packs.tables.values import decimal_number, normalize, whole_number, yes_or_no
+from balance_sim.packs.tables.values import normalize, parse_float, parse_int, yes_or_no
 from balance_sim.packs.upgrades import PACK_FORMAT
 
 SETTINGS, SETTINGS_FILE = "settings", "settings.toml"
 MAX_COPIES = 100
-FORMULA_MARKS = ("=", "+", "-", "@")  # a spreadsheet runs a cell that starts so, unless an apostrophe leads
-_LONGEST_PROBLEM = 200  # characters
+# A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
+FORMULA_MARKS = ("=", "+", "-", "@")
+_MAX_PROBLEM_LENGTH = 200  # The length is in characters.
 
 
 def from_text(parse: Callable[[str], Any]) -> BeforeValidator:
@@ -33,7 +34,7 @@ def _as_text(parse: Callable[[str], Any]) -> BeforeValidator:
 
 
 def split(text: str) -> list[str]:
-    """A list in one cell: `1, 2`, `1 2` and `1; 2` are the same."""
+    """Split a list that is written in one cell. `1, 2`, `1 2` and `1; 2` are the same."""
     if re.search(r"\d,00", text):
         raise ValueError(f"'{text}' could be one number or two. Write a number without a comma")
     return re.sub(r"""[\[\],;/"']""", " ", text).replace("$ ", "$").split()
@@ -56,8 +57,8 @@ def as_list(value: Any) -> Any:
 
 
 LIST = BeforeValidator(as_list)
-Whole = Annotated[int, _as_text(whole_number)]
-Number = Annotated[float, _as_text(decimal_number)]
+Whole = Annotated[int, _as_text(parse_int)]
+Number = Annotated[float, _as_text(parse_float)]
 Flag = Annotated[bool, _as_text(yes_or_no)]
 Identifier = Annotated[str, from_text(_identifier)]
 Grade = Literal["rulebook", "published", "estimated", "user"]
@@ -71,24 +72,27 @@ class Model(BaseModel):
 class Piece(Model):
     """A row of a table: one card, tile or die. Rows that share an id are copies."""
 
-    unique: ClassVar[bool] = False  # whether an id may stand on one row only
-    price_column: ClassVar[str] = ""  # the one that holds its own price, if it has one
-    min_price: ClassVar[int] = 0  # that is ever suggested
-    # Of the columns that decide its worth, those with a plain direction. A price is in the second by default.
+    unique: ClassVar[bool] = False  # If so, an id may stand on only one row.
+    price_column: ClassVar[str] = ""  # This column holds the piece's own price, if it has one.
+    min_price: ClassVar[int] = 0  # No lower price is ever suggested.
+    # These columns have a plain effect on a piece's worth. The price column counts as less-is-better by
+    # default.
     more_is_better: ClassVar[tuple[str, ...]] = ()
     less_is_better: ClassVar[tuple[str, ...]] = ()
-    kind_column: ClassVar[str] = "kind"  # the one that classes the rows, if the table has it
-    # Columns that a designer may expect to be played and that are not, each with what to do instead.
+    kind_column: ClassVar[str] = "kind"  # This column sorts the rows into kinds, if the table has it.
+    # A designer may expect these columns to be played, but they are not. Each maps to advice on what to do
+    # instead.
     mistaken_columns: ClassVar[Mapping[str, str]] = {}
     # Only the tables of a user's game have these, and such a table may leave out its ids.
     name_headings: ClassVar[tuple[str, ...]] = ()
-    dash_values: ClassVar[Mapping[str, Any]] = {}  # what a dash means, in columns that have no default
+    dash_values: ClassVar[Mapping[str, Any]] = {}  # A dash has this value in each column that has no default.
 
     id: Identifier
     name: Annotated[str, from_text(undefused)] = ""
     copies: Annotated[Whole, Field(ge=0, le=MAX_COPIES)] = 1
     source: Source = "user"
-    estimated_columns: Annotated[tuple[str, ...], from_text(split)] = ()  # guesses on a published row
+    # These columns are guesses on a published row.
+    estimated_columns: Annotated[tuple[str, ...], from_text(split)] = ()
 
     @property
     def label(self) -> str:
@@ -96,7 +100,7 @@ class Piece(Model):
 
     @classmethod
     def columns(cls) -> dict[str, FieldInfo]:
-        """A column whose name this class uses for something else is the alias of its field."""
+        """The fields by column. A column whose name this class uses otherwise is the alias of its field."""
         return {field.alias or name: field for name, field in cls.model_fields.items() if not field.exclude}
 
     def cell(self, column: str) -> Any:
@@ -160,10 +164,11 @@ class Pack:
 class PackSchema:
     """A game's kind of pack."""
 
-    shipped: Path | Pack  # its folder, or the pack itself
+    shipped: Path | Pack  # This is the shipped pack, or its folder.
     settings: type[Model]
     tables: Mapping[str, type[Piece]]
-    problems: Callable[[Pack], Iterable[str]]  # that no single row or setting can show
+    # This finds the problems that no single row or setting can show.
+    problems: Callable[[Pack], Iterable[str]]
 
     def validate(self, pack: Pack) -> None:
         refuse(self.problems(pack))
@@ -176,10 +181,10 @@ def explain(error: ValidationError) -> tuple[str, str]:
 
 def explain_all(error: ValidationError) -> list[tuple[str, str]]:
     by_field: dict[str, list[Any]] = {}
-    for each in error.errors():
-        by_field.setdefault(_explained(each)[0], []).append(each)
-    # Of a union's complaints the deepest is the telling one.
-    return [_explained(max(found, key=lambda each: len(each["loc"]))) for found in by_field.values()]
+    for problem in error.errors():
+        by_field.setdefault(_explained(problem)[0], []).append(problem)
+    # Among a union's errors, the deepest says most.
+    return [_explained(max(found, key=lambda problem: len(problem["loc"]))) for found in by_field.values()]
 
 
 def _explained(problem: Any) -> tuple[str, str]:
@@ -211,5 +216,5 @@ def _explained(problem: Any) -> tuple[str, str]:
 
 
 def mistake(where: str, problem: str) -> InputError:
-    problem = shortened(problem, _LONGEST_PROBLEM)
+    problem = shortened(problem, _MAX_PROBLEM_LENGTH)
     return InputError(f"{where}: {problem}" + ("" if problem.endswith("?") else "."))

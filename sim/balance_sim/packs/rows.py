@@ -18,7 +18,7 @@ from balance_sim.packs.model import (
     undefused,
 )
 from balance_sim.packs.tables.columns import Columns
-from balance_sim.packs.tables.reading import Table, TableRow, read_columns
+from balance_sim.packs.tables.reading import ParsedTable, TableRow, read_columns
 from balance_sim.packs.tables.records import Source
 from balance_sim.packs.tables.values import is_date, normalize
 from balance_sim.packs.upgrades import PACK_FORMAT, columns_of_notes
@@ -26,8 +26,9 @@ from balance_sim.packs.upgrades import PACK_FORMAT, columns_of_notes
 M = TypeVar("M", bound=Model)
 
 MAX_TABLE_ROWS = 1000
-_DASHES = ("-", "–", "—")  # how people mark a cell as empty
-# Marks a stand-in that a step has changed. Without it, a changed stand-in is taken for the real piece.
+_DASHES = ("-", "–", "—")  # People mark a cell as empty with a dash.
+# This marks a stand-in that a step has changed. Without the mark, a changed stand-in is taken for the real
+# piece.
 ALL_GUESSED = ("all",)
 
 
@@ -61,7 +62,7 @@ def read_rows(source: Path | Source, row: type[Piece], pack_format: int = PACK_F
     problems: list[str] = []
     for found in table.rows:
         filled = {name: cell for name, cell in found.cells.items() if cell not in _DASHES}
-        if columns.keys().isdisjoint(filled):  # only a note in the margin
+        if columns.keys().isdisjoint(filled):  # The row holds only a note in the margin.
             continue
         with noting(problems):
             for name, advice in row.mistaken_columns.items():
@@ -80,8 +81,11 @@ def read_rows(source: Path | Source, row: type[Piece], pack_format: int = PACK_F
     return tuple(rows)
 
 
-def _source_is_no_grade(table: Table, row: type[Piece]) -> bool:
-    """In a list of cards, `source` more often names the set that a card came in."""
+def _source_is_no_grade(table: ParsedTable, row: type[Piece]) -> bool:
+    """Whether the column `source` holds something other than grades.
+
+    In a list of cards, it more often names the set that a card came in.
+    """
     cells = {normalize(found.cells["source"]) for found in table.rows if "source" in found.cells}
     return not row.columns()["source"].alias and not cells <= {*get_args(Grade), *map(normalize, _DASHES)}
 
@@ -100,7 +104,10 @@ def _blanks(found: TableRow, row: type[Piece]) -> dict[str, Any]:
 
 
 def _new_id(found: TableRow, taken: Collection[str]) -> str:
-    """`Kid's Ride` is `kids_ride`, and the next of that name `kids_ride_2`. Nameless rows are counted."""
+    """Make an id from a row's name: `Kid's Ride` is `kids_ride`, and the next of that name is `kids_ride_2`.
+
+    Rows without names are numbered.
+    """
     if "name" in found.columns and "name" not in found.cells:  # It may be a line of sums.
         raise mistake(found.place("name"), "a name is needed, since the table has no ids")
     words = re.findall(r"[^\W_]+", re.sub("['\u2019]", "", normalize(found.cells.get("name", ""))))
@@ -117,7 +124,7 @@ def log_entry(kind: type[M], row: TableRow, **defaults: Any) -> M:
 
 
 def every_row(rows: Iterable[TableRow], read: Callable[[TableRow], M]) -> list[M]:
-    """Each row of a log. The first mistake is told in full, with the lines of any others."""
+    """Read each row of a log. The error gives the first mistake in full, and the lines of any others."""
     entries, mistakes = [], {}
     for row in rows:
         try:
@@ -146,7 +153,7 @@ def validated(row: type[M], cells: Mapping[str, Any], where: str | TableRow) -> 
 def _place(where: str | TableRow, column: str) -> str:
     if isinstance(where, TableRow):
         return where.place(column)
-    named = where.startswith("--")  # an option shows its own column
+    named = where.startswith("--")  # An option's text already shows its column.
     return where if named or not column else f"{where}, column {column}"
 
 

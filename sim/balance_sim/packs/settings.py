@@ -1,4 +1,4 @@
-"""The settings of a pack, checked against the game's model."""
+"""Reads a pack's settings, from TOML or from a table, and checks them against the game's model."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -28,12 +28,10 @@ from balance_sim.packs.tables.values import normalize
 from balance_sim.packs.tables.workbooks import is_workbook
 from balance_sim.packs.upgrades import PACK_FORMAT, check_format
 
-# Reads a pack's settings: from TOML, or from a table with a row for each.
-
 KEY_COLUMN, FORMAT_KEY = "setting", "format"
 _COLUMNS = (KEY_COLUMN, "value")
 
-_Entry = tuple[str, dict[str, Any]]  # a dotted key, and the fields of its `Setting`
+_Entry = tuple[str, dict[str, Any]]  # An entry is a dotted key, and the fields of its `Setting`.
 
 
 def read_settings(source: Path | Source, known: Collection[str] = ()) -> dict[str, Setting]:
@@ -72,7 +70,7 @@ def stated_format(source: Source) -> int:
 
 
 def places_of_settings(source: Source, keys: Iterable[str]) -> dict[str, str]:
-    """How a message about each begins."""
+    """The place of each setting in its file, with which a message about it begins."""
     if isinstance(source, Sheet) or _is_table(source):
         return {_key(row): row.place("value") for row in _rows(source)}
     lines = [normalize(line.partition("=")[0]) for line in read_text(source).split("\n")]
@@ -125,9 +123,6 @@ def _fields(row: TableRow) -> dict[str, Any]:
     return fields | {"value": toml_value(text) if text.startswith("[") else text}
 
 
-# The settings of a pack, checked against the game's model.
-
-
 def shipped_settings(schema: PackSchema) -> Mapping[str, Setting]:
     shipped = schema.shipped
     return shipped.entries if isinstance(shipped, Pack) else read_settings(shipped / SETTINGS_FILE)
@@ -145,7 +140,7 @@ def typed_settings(model: type[Model], entries: Mapping[str, Setting], where: st
         return model.model_validate(nested)
     except ValidationError as error:
         field, problem = explain(error)
-        named = not field or where.startswith("--")  # an option shows its own key
+        named = not field or where.startswith("--")  # An option's text already shows its key.
         raise mistake(where if named else f"{where}, {field}", problem) from None
 
 
@@ -169,7 +164,10 @@ def changed_settings(
 
 
 def _hint(key: str, entries: Mapping[str, Setting], where: str) -> str:
-    """In TOML, a line added at the end of the file falls under its last heading."""
+    """A hint for an unknown key.
+
+    In TOML, a line added at the end of the file falls under its last heading.
+    """
     heading, _, name = key.rpartition(".")
     if heading and name in entries and SETTINGS_FILE in where:
         return f"Move '{name}' above the first heading: it now stands under [{shortened(heading)}]."

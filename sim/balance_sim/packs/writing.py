@@ -24,7 +24,7 @@ def pack_files(pack: Pack, schema: PackSchema) -> dict[str, bytes]:
 
 
 def changed_files(pack: Pack, shipped: Pack) -> dict[str, bytes]:
-    """Only what differs from the shipped pack."""
+    """The files that hold only what differs from the shipped pack."""
     entries = {key: entry for key, entry in pack.entries.items() if entry != shipped.entries[key]}
     tables = {name: rows for name, rows in pack.tables.items() if rows != shipped.tables[name]}
     return {
@@ -51,7 +51,7 @@ def columns_in_order(kind: type[Piece]) -> list[str]:
 
 
 def table_file(rows: Sequence[Piece], kind: type[Piece]) -> bytes:
-    """With a byte-order mark, without which Excel misreads Korean names."""
+    """A table as CSV, with a byte-order mark, without which Excel misreads Korean names."""
     lines = [columns_in_order(kind)]
     lines += [[_defused(row.cell(name)) for name in lines[0]] for row in rows]
     text = io.StringIO()
@@ -64,7 +64,7 @@ def table_file(rows: Sequence[Piece], kind: type[Piece]) -> bytes:
 
 
 def _defused(value: Any) -> str:
-    """A spreadsheet would work out text such as `+1 card`, and a list such as `-1 -1`."""
+    """A cell's text, with an apostrophe before what looks like a formula, such as `+1 card` or `-1 -1`."""
     text = as_text(value)
     return f"'{text}" if isinstance(value, str | tuple) and text.startswith(FORMULA_MARKS) else text
 

@@ -29,7 +29,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     WORK,
     Effect,
 )
-from balance_sim.packs.tables.values import normalize, whole_number
+from balance_sim.packs.tables.values import normalize, parse_int
 
 Classes = frozenset[CardClass]
 
@@ -278,7 +278,7 @@ def _named(words: Sequence[Token], valid: Mapping[str, T], what: str, *, any_num
 
 def _number(token: Token, what: str, least: int, most: int) -> int:
     try:
-        number = whole_number(token.replace(" ", ""))
+        number = parse_int(token.replace(" ", ""))
     except ValueError as error:
         raise mistake_at(token, str(error)) from None
     if not least <= number <= most:

@@ -145,7 +145,7 @@ def tile_rows(pack: Pack) -> list[Any]:
 
 
 def deck_rows(pack: Pack) -> list[list[Any]]:
-    """For each deck, the rows that its card numbers index."""
+    """The rows that each deck's card numbers index."""
     recipes = [pack.deck("recipes")] * (DECKS - MARKET_DECKS)
     return [pack.deck("attractions"), tile_rows(pack), pack.deck("specialists"), *recipes]
 

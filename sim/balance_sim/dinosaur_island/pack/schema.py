@@ -36,15 +36,16 @@ from balance_sim.packs.tables.values import normalize
 
 LENGTHS = ("short", "medium", "long")
 _CLAUSE_COLUMNS = ("once", "each_round", "ongoing")
-_FREE_IN_ANY_ROW = -5  # an own cost that cancels the dearest published row's price
+_FREE_IN_ANY_ROW = -5  # This own cost cancels the price of the dearest published row.
 
-OwnCost = Annotated[Whole, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]  # on top of the market row's
-# Tiles print it as `3+`.
+# The buyer pays this on top of the market row's price.
+OwnCost = Annotated[Whole, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
+# Tiles print the least number of players as `3+`.
 MinPlayers = Annotated[Whole, Field(ge=1, le=MAX_PLAYERS), from_text(lambda text: text.rstrip("+"))]
 
 
 def _named(text: str, words: Sequence[Any], what: str) -> Any:
-    by_name = {each.name.lower(): each for each in words}
+    by_name = {word.name.lower(): word for word in words}
     if normalize(text) not in by_name:
         raise ValueError(f"'{text}' is not {what}. {suggestion(normalize(text), by_name)}")
     return by_name[normalize(text)]
@@ -56,7 +57,7 @@ def _one_of(words: Sequence[Any], what: str) -> AfterValidator:
 
 def _offering(words: Iterable[Any]) -> Any:
     """The words that an exported workbook lists to choose from."""
-    return Field(examples=[each.name.lower() for each in words])
+    return Field(examples=[word.name.lower() for word in words])
 
 
 def _slot_effect(text: str) -> str:
@@ -106,7 +107,7 @@ class AbilityRow(Piece):
 
     @property
     def clauses(self) -> tuple[ParsedClause, ...]:
-        """Those of the short columns, then the ability's."""
+        """The row's clauses: those of the short columns, and then those of the column `ability`."""
         cells = ((getattr(self, column, ""), column) for column in _CLAUSE_COLUMNS)
         short = (parse_column(text, column, on_twist=self.is_twist) for text, column in cells if text)
         return (*short, *parse_ability(self.ability, on_twist=self.is_twist))
@@ -130,7 +131,7 @@ class RecipeRow(AbilityRow):
     more_is_better: ClassVar[tuple[str, ...]] = ("points", "excitement")
     less_is_better: ClassVar[tuple[str, ...]] = (
         *("grade", "threat", "any_basic", "any_advanced"),
-        *(each.name.lower() for each in Dna),
+        *(kind.name.lower() for kind in Dna),
     )
 
     kind: Annotated[
@@ -250,7 +251,10 @@ Rows = Annotated[tuple[Annotated[Whole, Field(ge=1, le=MAX_ROWS)], ...], LIST]
 
 
 class SoloCardRow(GoalRow):
-    """An objective if it is kept; otherwise the automaton's, with the places that it empties."""
+    """A solo card.
+
+    If kept, it is an objective. Otherwise the automaton plays it, and empties the places that it lists.
+    """
 
     dice: Annotated[tuple[Annotated[Whole, Field(ge=1, le=MAX_DICE)], ...], LIST] = ()
     attraction_rows: Rows = ()

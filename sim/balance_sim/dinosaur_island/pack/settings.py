@@ -17,7 +17,7 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     MAX_SCIENTISTS,
 )
 from balance_sim.packs.model import LIST, Flag, Model, Number, Whole, explain, from_text
-from balance_sim.packs.tables.values import normalize, whole_number
+from balance_sim.packs.tables.values import normalize, parse_int
 
 T = TypeVar("T")
 
@@ -29,17 +29,17 @@ def _order_rounds(value: Any) -> int | str:
     text = normalize(str(value))
     if text == ALL_ROUNDS:
         return text
-    if not re.fullmatch(r"\d[\d.,]*", text) or whole_number(text) > MAX_ROUNDS:
+    if not re.fullmatch(r"\d[\d.,]*", text) or parse_int(text) > MAX_ROUNDS:
         valid = f"'{ALL_ROUNDS}', or a number of rounds up to {MAX_ROUNDS}"
         raise ValueError(f"'{shortened(str(value))}' should be {valid}")
-    return whole_number(text)
+    return parse_int(text)
 
 
 def _one_or_list(values: tuple[Any, ...]) -> Any:
     return values[0] if len(values) == 1 else list(values)
 
 
-# One value for every seat, or one for each.
+# A setting of this type has one value for all seats, or one for each.
 BySeat = Annotated[
     tuple[T, ...], Field(min_length=1, max_length=MAX_PLAYERS), LIST, PlainSerializer(_one_or_list)
 ]
@@ -69,7 +69,7 @@ class Doubt(Model):
 
 
 class ChangeableSettings(Model):
-    """Those that a plot twist can `set`."""
+    """The settings that a plot twist can `set`."""
 
     patrons: Amount
     hooligans: Amount
@@ -87,7 +87,7 @@ class ChangeableSettings(Model):
 
 
 def changeable_value(name: str, text: str) -> Any:
-    """The value of one of those settings, by the same rules as in `settings.toml`."""
+    """Parse the value of a changeable setting, by the same rules as in `settings.toml`."""
     kind = get_type_hints(ChangeableSettings, include_extras=True)[name]
     try:
         return TypeAdapter(kind).validate_python(text)

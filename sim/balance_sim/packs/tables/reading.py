@@ -1,4 +1,4 @@
-"""A table's rows by column. Whatever else it holds is named as unused, or refused."""
+"""Reads a table's rows by column. Anything else in the table gets a warning, or is refused."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -8,11 +8,12 @@ from pathlib import Path
 from balance_sim.core.errors import InputError, listed, shortened, warn
 from balance_sim.packs.tables.columns import LABELS, Columns, check_copies
 from balance_sim.packs.tables.files import SavedFile
-from balance_sim.packs.tables.records import Records, Source, records_of
+from balance_sim.packs.tables.records import RawTable, Source, records_of
 from balance_sim.packs.tables.sheets import NO_VALUE, Sheet, column_letters
 from balance_sim.packs.tables.values import is_number, normalize
 
-_COMMENT = re.compile(r"#(?!\d|N/A$|[A-Z/0]+[!?]$)")  # but not `#1`, nor a spreadsheet's `#REF!`
+# Neither `#1` nor a spreadsheet's `#REF!` begins a comment.
+_COMMENT = re.compile(r"#(?!\d|N/A$|[A-Z/0]+[!?]$)")
 _SUMS = {
     "total",
     "totals",
@@ -25,7 +26,7 @@ _SUMS = {
     "총계",
     "평균",
 }
-_FREE_TEXT = ("name", "game", "player")  # columns whose cells may well start with `#`
+_FREE_TEXT = ("name", "game", "player")  # Cells in these columns may well start with `#`.
 _LINES_LISTED = 10
 # LibreOffice keeps the stored zeros unless it is told to recalculate.
 _RECALCULATE = "Open the file in a spreadsheet, recalculate (in LibreOffice, Ctrl+Shift+F9), and save it."
@@ -34,7 +35,7 @@ _RECALCULATE = "Open the file in a spreadsheet, recalculate (in LibreOffice, Ctr
 @dataclass(frozen=True)
 class TableRow:
     line: int
-    cells: dict[str, str]  # by column; empty cells are left out
+    cells: dict[str, str]  # The key is the column. Empty cells are left out.
     source: Source = field(repr=False)
     columns: list[str] = field(repr=False)
 
@@ -46,12 +47,14 @@ class TableRow:
 
 
 @dataclass(frozen=True)
-class Table:
+class ParsedTable:
     columns: list[str]
     rows: list[TableRow]
 
 
-def read_table(source: Path | Source, *layouts: Collection[str], optional: Collection[str] = ()) -> Table:
+def read_table(
+    source: Path | Source, *layouts: Collection[str], optional: Collection[str] = ()
+) -> ParsedTable:
     """The rows under the line that names every column of one of the layouts.
 
     Columns neither in a layout nor `optional` are the writer's own notes, and are passed on unchecked.
@@ -59,7 +62,7 @@ def read_table(source: Path | Source, *layouts: Collection[str], optional: Colle
     return read_columns(source, Columns(layouts, optional))
 
 
-def read_columns(source: Path | Source, columns: Columns) -> Table:
+def read_columns(source: Path | Source, columns: Columns) -> ParsedTable:
     records = records_of(SavedFile(source) if isinstance(source, Path) else source, columns)
     header_line, header = records.header
     where, names = _place(records.source, [header_line]), columns.named(header)
@@ -75,10 +78,10 @@ def read_columns(source: Path | Source, columns: Columns) -> Table:
     for heading, name in zip(header, names, strict=True):
         if name == "copies":
             check_copies(where, heading, [row.cells[name] for row in rows if name in row.cells])
-    _tell_of_columns(records.source, columns, dict(zip(header, names, strict=True)), list(strays.values()))
+    _warn_of_columns(records.source, columns, dict(zip(header, names, strict=True)), list(strays.values()))
     if isinstance(records.source, Sheet):
         _check_sheet(records.source, rows, columns.known)
-    return Table(names, rows)
+    return ParsedTable(names, rows)
 
 
 def _place(source: Source, lines: list[int]) -> str:
@@ -86,7 +89,7 @@ def _place(source: Source, lines: list[int]) -> str:
     return f"{source}, {unit}{'s' if len(lines) > 1 else ''} {listed(lines, _LINES_LISTED)}"
 
 
-def _rows(records: Records, columns: Columns, names: list[str]) -> list[TableRow]:
+def _rows(records: RawTable, columns: Columns, names: list[str]) -> list[TableRow]:
     source, (header_line, header) = records.source, records.header
     rows, skipped, unnamed, short = [], [], set(), []
     for line, cells in records.rows:
@@ -96,7 +99,8 @@ def _rows(records: Records, columns: Columns, names: list[str]) -> list[TableRow
             continue
         named = {name: cell for name, cell in zip(names, cells, strict=False) if name and cell}
         if line <= header_line or _is_sums(cells) or _is_comment(cells, named, columns, names):
-            if sum(map(bool, cells)) > 1 and line != header_line:  # one cell is plainly a title or a remark
+            # A single cell is plainly a title or a remark.
+            if sum(map(bool, cells)) > 1 and line != header_line:
                 skipped.append(line)
             continue
         if records.delimiter and any(cells[len(names) :]):
@@ -121,7 +125,10 @@ def _rows(records: Records, columns: Columns, names: list[str]) -> list[TableRow
 def _refuse_short_rows(
     source: Source, short: list[tuple[int, int]], rows: list[TableRow], columns: Columns, names: list[str]
 ) -> None:
-    """A cell left out moves the rest one column left, so a line may stop only before text or notes."""
+    """Refuse a line that ends early, unless only text or notes follow.
+
+    A cell left out would move the rest one column left.
+    """
     if not short:
         return
     # The bookkeeping columns end with this one, and a line may leave out it and whatever follows.
@@ -145,7 +152,11 @@ def _is_sums(cells: list[str]) -> bool:
 
 
 def _is_comment(cells: list[str], named: Mapping[str, str], columns: Columns, names: list[str]) -> bool:
-    """A `#` under `id` takes a row out. Under a column of notes or names, it is only text in a full row."""
+    """Whether a row is a comment.
+
+    A `#` under `id` takes a row out. Under a column of notes or names, it is ordinary text if the row is
+    full.
+    """
     if cells[0] == "```":  # It ends a table that was pasted from a chat.
         return True
     if not _COMMENT.match(cells[0]):
@@ -156,7 +167,7 @@ def _is_comment(cells: list[str], named: Mapping[str, str], columns: Columns, na
     return 2 * sum(column in named for column in needed) <= len(needed)
 
 
-def _tell_of_columns(source: Source, columns: Columns, names: Mapping[str, str], unused: list[str]) -> None:
+def _warn_of_columns(source: Source, columns: Columns, names: Mapping[str, str], unused: list[str]) -> None:
     for heading, name in names.items():
         if columns.is_synonym(heading, name):
             warn(f"{source}: the column '{shortened(heading)}' is read as {name}.")

@@ -20,19 +20,19 @@ _MAX_COLUMNS = 1000  # Only this many cells of a header are read.
 _MAX_LINES = 1_100_000  # A spreadsheet may save all its million rows, even if they are blank.
 _MAX_LINE_LENGTH = 1_000_000  # The length is in characters.
 
-Record = tuple[int, list[str]]  # A record is the number of its first line or its row, from 1, and its cells.
+RawRow = tuple[int, list[str]]  # A record is the number of its first line or its row, from 1, and its cells.
 Source = SavedFile | Sheet
 
 
 @dataclass(frozen=True)
-class Records:
+class RawTable:
     source: Source
-    header: Record
-    rows: Iterable[Record]  # These are all the records that are not blank, including the header.
+    header: RawRow
+    rows: Iterable[RawRow]  # These are all the records that are not blank, including the header.
     delimiter: str = ""
 
 
-def records_of(source: Source, columns: Columns) -> Records:
+def records_of(source: Source, columns: Columns) -> RawTable:
     if isinstance(source, SavedFile):
         if not is_workbook(source):
             return _of_text(source, columns)
@@ -40,7 +40,7 @@ def records_of(source: Source, columns: Columns) -> Records:
     _, header = _best_header(_filled(source.rows), columns)
     if header is None:
         raise _no_header(source, "has no header row", columns)
-    return Records(source, header, _filled(_unmerged(source, below=header[0])))
+    return RawTable(source, header, _filled(_unmerged(source, below=header[0])))
 
 
 def has_header(source: Source, columns: Columns) -> bool:
@@ -57,7 +57,7 @@ def _no_header(source: Source, problem: str, columns: Columns) -> InputError:
     return InputError(f"{source} {problem}. Its columns should include {wanted}.")
 
 
-def _best_header(records: Iterator[Record], columns: Columns) -> tuple[tuple[int, int], Record | None]:
+def _best_header(records: Iterator[RawRow], columns: Columns) -> tuple[tuple[int, int], RawRow | None]:
     """The counts of required and of known columns in the likeliest header, and that header.
 
     Required columns count first.
@@ -71,7 +71,7 @@ def _best_header(records: Iterator[Record], columns: Columns) -> tuple[tuple[int
     return best, header
 
 
-def _of_text(file: SavedFile, columns: Columns) -> Records:
+def _of_text(file: SavedFile, columns: Columns) -> RawTable:
     text = read_text(file)
     require(
         text.count("\n") <= _MAX_LINES, f"{file} has over {_MAX_LINES:,} lines, far too many to be right."
@@ -84,20 +84,20 @@ def _of_text(file: SavedFile, columns: Columns) -> Records:
     for delimiter in _DELIMITERS:
         # An error may only mean that this is the wrong delimiter. A real one below the header is raised again
         # when the rows are read.
-        read: list[Record] = []
+        read: list[RawRow] = []
         try:
             read += islice(_delimited(file, lines, delimiter), _HEADER_WITHIN)
         except InputError as error:
             fault = fault or error
         found, header = _best_header(iter(read), columns)
         if header and found > most:
-            most, best = found, Records(file, header, _delimited(file, lines, delimiter), delimiter)
+            most, best = found, RawTable(file, header, _delimited(file, lines, delimiter), delimiter)
     if best is None:
         raise fault or _no_header(file, "has no header row" if text.strip() else "is empty", columns)
     return best
 
 
-def _delimited(file: SavedFile, lines: list[str], delimiter: str) -> Iterator[Record]:
+def _delimited(file: SavedFile, lines: list[str], delimiter: str) -> Iterator[RawRow]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     line, room = 1, MAX_CELLS
     try:
@@ -137,7 +137,7 @@ def _sheet_for(file: SavedFile, columns: Columns) -> Sheet:
     return chosen
 
 
-def _filled(rows: list[list[str]]) -> Iterator[Record]:
+def _filled(rows: list[list[str]]) -> Iterator[RawRow]:
     return ((number, cells) for number, cells in enumerate(rows, 1) if any(cells))
 
 

@@ -1,4 +1,4 @@
-"""The text of a file, in whatever encoding it was saved."""
+"""Reads the text of a file, in whatever encoding it was saved, and parses TOML."""
 
 import re
 import tomllib
@@ -12,14 +12,14 @@ from balance_sim.packs.upgrades import strict_toml
 
 _CONTROLS = (*range(1, 9), *range(14, 28), 0x7F, 0x9B)  # A terminal would obey these in a card's name.
 _INVISIBLE = dict.fromkeys([*map(ord, "\ufeff\u200b\u200e\u200f\u2060\xad"), *_CONTROLS])
-_ENCODINGS = (  # in which spreadsheets and editors save
+_ENCODINGS = (  # Spreadsheets and editors save in these encodings.
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("cp1252", "cp1250", "cp1251", "cp949", "cp932", "gb18030", "mac-roman"),
 )
 
 
 def read_text(file: Path | SavedFile) -> str:
-    import chardet  # slow to import
+    import chardet  # This library is slow to import.
 
     raw = (SavedFile(file) if isinstance(file, Path) else file).content()
     require(not raw.startswith((ZIP_MARK, OLD_OFFICE_MARK)), f"{file} is a workbook or a zip, and not text.")
@@ -33,7 +33,7 @@ def read_text(file: Path | SavedFile) -> str:
 
 
 def tidied(text: str) -> str:
-    """Without the differences that nobody can see."""
+    """The text without differences that nobody can see."""
     return unicodedata.normalize("NFC", text).translate(_INVISIBLE).replace("\xa0", " ")
 
 

@@ -39,7 +39,7 @@ def normalize(text: str) -> str:
     return re.sub(r"[\s_-]+", "_", _plain(text).lower())
 
 
-def whole_number(text: str) -> int:
+def parse_int(text: str) -> int:
     """Parse an integer. `3`, `3.0`, `3,00`, `3E+00` and `$3` are all 3."""
     if _DIGITS.fullmatch(text):  # Nearly every cell is plain digits, and the general case is slow.
         return int(text)
@@ -54,7 +54,7 @@ def whole_number(text: str) -> int:
     return int(number)
 
 
-def decimal_number(text: str) -> float:
+def parse_float(text: str) -> float:
     """A number with a decimal point or a decimal comma."""
     plain = _plain(text)
     if not _NUMBER.fullmatch(plain):

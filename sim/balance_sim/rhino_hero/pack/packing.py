@@ -22,7 +22,7 @@ def pieces(pack: Pack) -> list[tuple[str, RoofRow]]:
 
 
 def tried_as(pack: Pack) -> dict[str, str]:
-    """For each roof's id that trials do not use, the id that they use instead.
+    """Map each roof's id that trials do not use to the id that they use instead.
 
     Roofs of one kind are one piece in play.
     """

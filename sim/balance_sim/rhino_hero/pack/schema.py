@@ -1,4 +1,6 @@
-"""The roofs and settings of a Rhino Hero pack, as a designer writes them."""
+"""The roofs and settings of a Rhino Hero pack: their models, their checks, and how estimated values are
+redrawn.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -33,11 +35,13 @@ class RoofRow(Piece):
 
 
 def _without_decimal_commas(text: str) -> str:
-    """A decimal comma looks just like a list of two seats."""
+    """Refuse a decimal comma, which looks just like a list for two seats."""
     numbers = re.split(r",? +|; *", text.strip())
-    if text != "0,0" and any(re.fullmatch(r"[-+−]?\d+,\d+", each) for each in numbers):
-        one, each = (" ".join(number.replace(",", mark) for number in numbers) for mark in ". ")
-        raise ValueError(f"'{text}' could be read two ways. Write '{one}' for decimals, or '{each}' by seat")
+    if text != "0,0" and any(re.fullmatch(r"[-+−]?\d+,\d+", number) for number in numbers):
+        decimals, seats = (" ".join(number.replace(",", mark) for number in numbers) for mark in ". ")
+        raise ValueError(
+            f"'{text}' could be read two ways. Write '{decimals}' for decimals, or '{seats}' by seat"
+        )
     return text
 
 
@@ -79,11 +83,9 @@ class Options(Model):
 TABLES: dict[str, type[Piece]] = {"roofs": RoofRow}
 
 
-# Checks a pack, and a game's options against it.
-
 T = TypeVar("T")
 
-_ROUNDING = 1e-4  # by which a written covariance may miss being one
+_ROUNDING = 1e-4  # Rounding may leave a written covariance this far from a valid one.
 
 
 def problems_of(pack: Pack) -> Iterator[str]:
@@ -154,15 +156,13 @@ def describe(setup: Setup) -> dict[str, str]:
         "foundation": f"{settings.foundation} foundation",
     }
     if any(settings.clumsiness):
-        phrases["clumsiness"] = f"clumsiness {', '.join(f'{each:g}' for each in settings.clumsiness)}"
+        phrases["clumsiness"] = f"clumsiness {', '.join(f'{value:g}' for value in settings.clumsiness)}"
     if starts_by_lot(setup):
         phrases["start"] = "start player by lot"
     return phrases
 
 
-# How each group of Rhino Hero's estimated values is redrawn.
-
-_RANGE = 1.96  # standard deviations from a value to either end of its range
+_RANGE = 1.96  # Each end of a value's range is this many standard deviations away.
 
 
 def _roofs(pack: Pack, draw: Redraw) -> Pack:
@@ -176,7 +176,7 @@ def _roofs(pack: Pack, draw: Redraw) -> Pack:
 
 
 def _model(pack: Pack, draw: Redraw) -> Pack:
-    """Within each setting's range; or for a calibrated model, by its covariance."""
+    """Redraw the collapse model within each setting's range, or if it is calibrated, by its covariance."""
     model, terms = pack.settings.collapse, list(Collapse.model_fields)
     steps = np.array([draw.rng(term).gauss(0, 1) for term in terms])
     if model.covariance:

@@ -10,11 +10,14 @@ from balance.runs.studies import STUDIES
 
 _MODULES = {  # Each public name that is not a study comes from this module.
     "InputError": "balance_sim.core.errors",
+    "Move": "balance.tools.start",
     "Result": "balance.runs.result",
+    "State": "balance.tools.start",
     "list_runs": "balance.tools.runs",
     "replay": "balance.tools.replay",
     "report": "balance.tools.report",
     "resume": "balance.tools.resume",
+    "start": "balance.tools.start",
 }
 
 __all__ = sorted([*_MODULES, *STUDIES])

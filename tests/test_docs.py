@@ -67,9 +67,15 @@ def test_no_command_hides_from_that_test():
 
 
 def test_the_python_of_the_manual_runs(folder, capsys):
-    (code,) = blocks(PAGES["commands.md"], "python")
+    code, _ = blocks(PAGES["commands.md"], "python")
     exec(code.replace("17", "2"), {})
     assert "Game 2 of seed" in capsys.readouterr().out
+
+
+def test_the_manual_steps_through_a_game(capsys):
+    _, code = blocks(PAGES["commands.md"], "python")
+    exec(code, {})
+    assert re.search(r"^lays .*^Winners: \[\d", capsys.readouterr().out, re.S | re.M)
 
 
 def test_the_example_notebook_runs(folder, capsys):

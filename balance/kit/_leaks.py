@@ -15,12 +15,11 @@ import numpy as np
 from balance_sim.core.chance import branch, game_stream
 from balance_sim.core.errors import InputError
 from balance_sim.core.kernel import RuleError
-from balance_sim.core.records import copy_start
+from balance_sim.kit.probe import PlainStepper
 from balance_sim.kit.public.cards import Deck, Hand
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
-from balance_sim.kit.stepping import Stepper
 from balance_sim.ruleset import Setup
 
 _MAX_GAMES, _ENOUGH_POSITIONS = 8, 300
@@ -41,10 +40,10 @@ def require_no_leaked_secret(game: Definition, setup: Setup) -> None:
     """Refuse a game that hides a card which the other players could tell. A few random games are tried."""
     if setup.players == 1 or not any(leaf.shape.kind is Hand for leaf in game.leaves):
         return
-    real, trial, positions = Stepper(game, setup), Stepper(game, setup), 0
+    real, trial, positions = PlainStepper(game, setup), PlainStepper(game, setup), 0
     reveals = _Reveals(real)
     for number in range(1, _MAX_GAMES + 1):
-        for moves in real.at_random(number):
+        for moves in real.random_game(number):
             positions += 1
             reveals.note_position()
             with suppress(RuleError):  # The study names a mistake in the rules when it meets one.
@@ -69,7 +68,7 @@ class _Reveals:
     One that always goes so is a sealed choice. If the card left a public pile for it, that pile shows which.
     """
 
-    def __init__(self, stepper: Stepper) -> None:
+    def __init__(self, stepper: PlainStepper) -> None:
         self._stepper = stepper
         self._before: dict[int, list[int]] = {}
         self._mover = NONE
@@ -98,14 +97,14 @@ class _Reveals:
         return [hands[0] for hands in always if len(hands) >= _MIN_REVEALS]
 
 
-def _try_moves(real: Stepper, trial: Stepper, moves: list[int]) -> None:
+def _try_moves(real: PlainStepper, trial: PlainStepper, moves: list[int]) -> None:
     before = _hidden_cards(real)
 
     def step(move: int, dice: int = 0) -> _Step:
-        copy_start(trial.state.game, real.state.game, real.pack.position_bytes)
+        trial.copy_from(real)
         if dice:
             trial.position.kit.dice = int(branch(np.uint64(real.position.kit.dice), dice, 0))
-        trial.make(move)
+        trial.apply(move)
         return _step(trial, before)
 
     first = step(moves[0])
@@ -115,10 +114,10 @@ def _try_moves(real: Stepper, trial: Stepper, moves: list[int]) -> None:
         _refuse_if_alike(real.game, [first, *map(partial(step, moves[0]), range(1, _OTHER_TRIES))], "rolled")
 
 
-def _try_set_up(trial: Stepper) -> None:
+def _try_set_up(trial: PlainStepper) -> None:
     steps = []
     for number in range(_MAX_GAMES):
-        trial.begin(game_stream(np.uint64(0), number))
+        trial.start(game_stream(np.uint64(0), number))
         steps.append(_step(trial, {}))
     # The shuffle differs from game to game too, so only cards that no deck can have dealt tell of the dice.
     dealt = {leaf.shape.table for leaf in trial.game.leaves if leaf.shape.kind is Deck}
@@ -129,7 +128,7 @@ def _try_set_up(trial: Stepper) -> None:
     _refuse_if_alike(trial.game, rolled, "rolled")
 
 
-def _hidden_cards(stepper: Stepper) -> dict[int, list[int]]:
+def _hidden_cards(stepper: PlainStepper) -> dict[int, list[int]]:
     """The cards of each hand and deck, by its place among the leaves."""
     return {
         place: leaf.value_in(stepper.position)
@@ -138,7 +137,7 @@ def _hidden_cards(stepper: Stepper) -> dict[int, list[int]]:
     }
 
 
-def _step(stepper: Stepper, before: dict[int, list[int]]) -> _Step:
+def _step(stepper: PlainStepper, before: dict[int, list[int]]) -> _Step:
     leaves, after = stepper.game.leaves, _hidden_cards(stepper)
 
     def counted(piles: dict[int, list[int]]) -> Counter[tuple[str, int]]:
@@ -154,11 +153,8 @@ def _step(stepper: Stepper, before: dict[int, list[int]]) -> _Step:
     hand = next(hands, None) if new else None
     if hand is None:
         return _Step([], new, None)
-    seen = [
-        len(after[place]) if place in after else leaf.value_in(stepper.position)
-        for place, leaf in enumerate(leaves)
-    ]
     position = stepper.position
+    seen = [leaf.seen_in(position, NONE) for leaf in leaves]
     return _Step([position.seat, position.round_number, *seen], new, hand)
 
 

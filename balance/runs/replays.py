@@ -13,9 +13,9 @@ from balance.runs.same_play import SameMoves, SameRows, played_otherwise
 from balance.runs.store.folder import RunFolder
 from balance.runs.store.manifest import StoredScenario
 from balance.scenarios.scenario import Scenario
-from balance_sim.core.chance import game_stream
+from balance_sim.core.chance import Stream, game_stream
 from balance_sim.core.errors import InputError
-from balance_sim.core.passages import Passage, Watch
+from balance_sim.core.passages import Passage
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class PlayedGame:
     seed: int
     number: int
     moves: Sequence[int]
-    result: Any  # its record
+    result: Any  # This is the record that the verb `result` fills.
     run_name: str = ""  # This is the name that the user gave the run, and never its folder's.
     variant: Sequence[str] = ()  # These say how its scenario differs from the run's first.
 
@@ -39,9 +39,14 @@ class PlayedGame:
         entrants = self.result["entrants"] if scenario.is_mixed else range(scenario.players)
         return [scenario.seats[entrant].name for entrant in entrants[: scenario.players]]
 
-    def passages(self, watch: Watch | None = None) -> list[Passage]:
-        stream = game_stream(np.uint64(self.seed), self.number)
-        return self.scenario.game.rules.narrate(self.scenario.setup, stream, self.moves, watch)
+    @property
+    def stream(self) -> Stream:
+        return game_stream(np.uint64(self.seed), self.number)
+
+    def passages(self) -> list[Passage]:
+        narrator = self.scenario.game.rules.narrator(self.scenario.setup, False)
+        narrator.play(self.stream, self.moves)
+        return narrator.passages
 
 
 def stored_game(folder: RunFolder, stored: StoredScenario, number: int, progress: Progress) -> PlayedGame:

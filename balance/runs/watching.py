@@ -1,6 +1,6 @@
 """Makes a page on which to watch a game, with a network's view of every step in it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -10,17 +10,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.runs.engine.games import OnCompile
-from balance.runs.engine.review import ReviewedMove, Reviewer, reviewer_of
+from balance.runs.engine.review import Reviewer, reviewer_of
 from balance.runs.replays import PlayedGame
+from balance.scenarios.scenario import Scenario
 from balance_reports.page.replay import Option, Placing, Step, WatchedGame, verdict, worth
 from balance_sim.core.kernel import RuleError
-from balance_sim.core.passages import Passage, Standing, View, Watch
+from balance_sim.core.passages import Passage, Standing, View
+from balance_sim.core.stepping import Stepper
 from balance_sim.packs.differences import brief_changes
 from balance_sim.packs.loading import shipped_pack
-from balance_strategies.network.records import MAX_LOGGED
 
-# Each seat's chance of winning throughout a game, and how much of each change an event caused.
-
+BESIDE_REPORT = "../report.html"  # A run's own pages are one folder below its report.
+_MAX_OPTIONS = 3  # A page lists this many of the best moves.
+_MAX_REVIEWED_MOVES = 1 << 13  # A longer game would take too long to review.
 _FADE = 0.9  # A drift counts for this much less at each earlier view.
 
 
@@ -57,11 +59,6 @@ def win_chances(
     return chances / chances.sum(axis=1, keepdims=True), after - before
 
 
-# Makes a page on which to watch a game, with a network's view of every step in it.
-
-BESIDE_REPORT = "../report.html"  # A run's own pages are one folder below its report.
-
-
 @dataclass(frozen=True)
 class Found:
     """What `--where` asked of a game. With no cards, it asked how the game came out."""
@@ -82,12 +79,14 @@ def watch_page(
 
 def watched_game(game: PlayedGame, on_compile: OnCompile, found: Found | None = None) -> WatchedGame:
     scenario, strategy = game.scenario, reviewer_of(game.scenario)
-    reviewer = (
-        Reviewer(scenario, strategy, on_compile) if strategy and len(game.moves) <= MAX_LOGGED else None
-    )
-    choices = reviewer.choices(game.seed, game.number, game.moves) if reviewer else {}
-    listed = {place: _listed(choice, game.moves[place]) for place, choice in choices.items()}
-    passages = game.passages(Watch(listed))
+    is_short = len(game.moves) <= _MAX_REVIEWED_MOVES
+    reviewer = Reviewer(scenario, strategy, on_compile) if strategy and is_short else None
+    narrator = scenario.game.rules.narrator(scenario.setup, True)
+    options_by_move = {
+        len(narrator.history) + 1: _options(scenario, reviewer, narrator, move) if reviewer else []
+        for move in narrator.replay(game.stream, game.moves)
+    }
+    passages = narrator.passages
     steps, views, opens_at = list[Step](), list[list[View]](), None
     for passage in passages:
         for text, places in passage.steps():
@@ -96,7 +95,8 @@ def watched_game(game: PlayedGame, on_compile: OnCompile, found: Found | None = 
             board = {slot: panel for view in views[-1] for slot, panel in view.board.items()}
             if found and opens_at is None and _is_found(found, passage, places):
                 opens_at = len(steps)
-            options = _options(game, passage, places, choices)
+            numbers = (passage.events[place].get("number", 0) for place in places)
+            options = next(filter(None, map(options_by_move.get, numbers)), [])
             steps.append(Step(text, passage.title, passage.round, seats, board, options))
     ending = passages[-1]
     placings = _placings(ending.standings or _by_score(game))
@@ -164,25 +164,16 @@ def _placings(standings: Sequence[Standing]) -> list[Placing]:
     ]
 
 
-def _listed(choice: ReviewedMove, made: int) -> list[int]:
-    return list(dict.fromkeys([*choice.best, made]))
-
-
-def _options(
-    game: PlayedGame, passage: Passage, places: Sequence[int], choices: Mapping[int, ReviewedMove]
-) -> list[Option]:
-    """Those of the step's first move that was not forced."""
-    for place in places:
-        number = passage.events[place].get("number", 0) - 1
-        if choice := choices.get(number):
-            observer, made = game.scenario.game.roster.require_observer(), game.moves[number]
-            unit = observer.unit if observer.counts_points else observer.win_reward
-            values, best = {made: choice.value, **choice.best}, max(choice.best.values())
-            losses = {
-                move: None if value is None else (best - value) / unit for move, value in values.items()
-            }
-            return [
-                Option(text, worth(losses[move], in_points=observer.counts_points), move == made)
-                for text, move in zip(passage.alternatives[place], _listed(choice, made), strict=True)
-            ]
-    return []
+def _options(scenario: Scenario, reviewer: Reviewer, position: Stepper, made: int) -> list[Option]:
+    """The best few moves and the one that was made, each with what it loses. A forced move has none."""
+    ranked, observer = reviewer.move_values(position), reviewer.observer
+    if not ranked:
+        return []
+    unit = observer.unit if observer.counts_points else observer.win_reward
+    losses = {move: (ranked[0][1] - value) / unit for move, value in ranked}
+    listed = list(dict.fromkeys([*(move for move, _ in ranked[:_MAX_OPTIONS]), made]))
+    texts = scenario.game.rules.move_texts(scenario.setup, position, listed)
+    return [
+        Option(text, worth(losses.get(move), in_points=observer.counts_points), move == made)
+        for text, move in zip(texts, listed, strict=True)
+    ]

@@ -1,10 +1,9 @@
 """`game new` and `game check`: start me a game of my own; is it sound?"""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from balance.base.flags import command_line
 from balance.base.values import Changes
 from balance.kit._spec import HOW_TO_ADD, OwnSpec
 from balance.runs.engine.games import Engine
+from balance.runs.engine.stepping import Adviser, new_stepper
 from balance.runs.supported import require_supported
 from balance.scenarios.game_spec import GameSpec, Part
 from balance.scenarios.options import ScenarioOptions
@@ -20,8 +20,6 @@ from balance.scenarios.registry import game_of
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.chance import branch, game_stream
 from balance_sim.core.errors import InputError, require
-from balance_sim.core.moves import Moves
-from balance_sim.core.records import new_record
 from balance_sim.kit import inspecting
 from balance_sim.kit.reading.functions import unused_names
 from balance_sim.packs.tables.values import normalize
@@ -114,42 +112,22 @@ def require_same_uncompiled(scenario: Scenario) -> int:
 
 def require_no_leak(scenario: Scenario) -> int:
     """Dealing again what the seat to move cannot see changes neither its moves nor any player's choice."""
-    plain, checked = _uncompiled(scenario), 0
-    rules, tables = plain.game.rules, _tables(plain, searching=False)
-    pack = rules.pack_record(plain.setup)
-    other, chance = new_record(rules.records.state), new_record(cast(type[object], rules.records.chance))
-    for checked, state in enumerate(
-        _positions(plain, pack, Engine(scenario).moves(_SEED, 1)[:_POSITIONS]), 1
-    ):
-        rules.verbs.determinize(other, pack, chance, state.game, branch(np.uint64(_SEED), 0, checked))
+    tables = _tables(scenario, searching=False)
+    advisers = [Adviser(table, table.seats[0]) for table in tables if table.seats[0].kernel != "random"]
+    real, other, moves = (
+        new_stepper(scenario),
+        new_stepper(scenario),
+        Engine(scenario).moves(_SEED, 1)[:_POSITIONS],
+    )
+    for number, _ in enumerate(real.replay(game_stream(np.uint64(_SEED), 1), moves), 1):
+        other.determinize_from(real, branch(np.uint64(_SEED), 0, number))
         require(
-            _choices(tables, pack, state.game) == _choices(tables, pack, other.game),
-            f"With {scenario.describe()}, at move {checked} of game 1 of seed {_SEED}, the moves or a "
+            real.legal_moves() == other.legal_moves()
+            and all(adviser.choose_afresh(real) == adviser.choose_afresh(other) for adviser in advisers),
+            f"With {scenario.describe()}, at move {number} of game 1 of seed {_SEED}, the moves or a "
             "strategy's choice depend on cards that the seat cannot see.",
         )
-    return checked
-
-
-def _positions(scenario: Scenario, pack: Any, moves: list[int]) -> Iterator[Any]:
-    rules = scenario.game.rules
-    state, chance = new_record(rules.records.state), new_record(cast(type[object], rules.records.chance))
-    rules.verbs.new_game(state, pack, chance, game_stream(np.uint64(_SEED), 1))
-    for move in moves:
-        yield state
-        rules.verbs.apply(state, pack, chance, move)
-
-
-def _choices(tables: list[Scenario], pack: Any, game: Any) -> list[int]:
-    """The legal moves, and then each table's choice among them."""
-    spec, moves = tables[0].game, new_record(Moves)
-    spec.rules.verbs.legal_moves(game, pack, moves)
-    chosen = [
-        spec.roster.kernels[table.seats[0].kernel](
-            game, pack, moves, spec.roster.agents(table.seats)[0], None
-        )
-        for table in tables
-    ]
-    return [*np.asarray(moves.codes)[: moves.count].tolist(), *chosen]
+    return len(moves)
 
 
 # `game check`: is my game sound?

@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance_sim.core.chance import Stream
 from balance_sim.core.errors import InputError
-from balance_sim.core.passages import Passage, Watch
-from balance_sim.core.play import Outcome, Verbs
-from balance_sim.core.records import GameRecord, PackRecord, StateRecord
+from balance_sim.core.passages import Narrator
+from balance_sim.core.play import Verbs
+from balance_sim.core.stepping import Records, Stepper
 from balance_sim.packs.model import Pack, PackSchema
 from balance_sim.packs.redrawing import Ranges
 
@@ -52,17 +51,6 @@ def seat_columns(numbers: NDArray[Any], seats: NDArray[Any]) -> Columns:
 
 
 @dataclass(frozen=True)
-class Records:
-    """The record classes that the verbs take."""
-
-    state: type[StateRecord]
-    game: type[GameRecord]
-    pack: type[PackRecord]
-    chance: type
-    result: type[Outcome]
-
-
-@dataclass(frozen=True)
 class Fault:
     """A game in which the rules failed."""
 
@@ -87,7 +75,11 @@ class Ruleset:
     tables: tuple[str, ...]  # of rows, that a run keeps unless a study asks for others
     # From results, the first game's number and the tables wanted. It may return more.
     rows: Callable[[Setup, NDArray[Any], int, Collection[str]], dict[str, Columns]]
-    narrate: Callable[[Setup, Stream, Sequence[int], Watch | None], list[Passage]]
+    narrator: Callable[[Setup, bool], Narrator]  # The flag says whether each step is to have a view.
+    # This words some legal moves, as they read in the position before they are made.
+    move_texts: Callable[[Setup, Stepper, Sequence[int]], list[str]]
+    # This gives all that one seat can see, as plain data in which seats count from 1.
+    observation: Callable[[Setup, Stepper, int], dict[str, Any]]
     resolve: Callable[[Setup], Setup] = lambda setup: setup  # validates the options, and gives them one form
     # For each column of the rows that holds names, all that it could hold.
     labels: Callable[[Setup], Mapping[str, Sequence[str]]] = lambda _: {}

@@ -1,7 +1,6 @@
 """The public names may grow, and never shrink. Add a new one to `surface.txt` once it is meant to stay."""
 
 import inspect
-from dataclasses import fields
 from enum import Enum
 from importlib import import_module
 from pathlib import Path
@@ -51,8 +50,9 @@ def python_names():
             elif inspect.isclass(thing) and issubclass(thing, Enum):
                 yield from (f"{place} {each.name}" for each in thing)
     yield from (f"study {name}" for name in OF_EVERY_STUDY if name in StudyOptions.flags())
-    members = [*(field.name for field in fields(balance.Result)), *vars(balance.Result)]
-    yield from (f"balance.Result {member}" for member in members if not member.startswith("_"))
+    for kind in (balance.Move, balance.Result, balance.State):
+        members = [*kind.__annotations__, *vars(kind)]
+        yield from (f"balance.{kind.__name__} {member}" for member in members if not member.startswith("_"))
 
 
 def surface():

@@ -9,8 +9,7 @@ import pytest
 import balance
 from balance.runs.engine.games import Engine
 from balance_sim.core.chance import game_stream
-from balance_sim.kit import verbs
-from balance_sim.kit.stepping import Stepper
+from balance_sim.kit.probe import PlainStepper
 from balance_strategies.kit.inputs import layout_of
 from tests.own_game.games import CONNECT_FOUR, HARBOUR, PIG, WITH_CARDS, play, table
 
@@ -37,16 +36,16 @@ def test_random_games_go_the_same_way_when_they_are_traced():
 
 def dealt(game, players, number, moves=0):
     scenario = table(game, players=players)
-    stepper = Stepper(scenario.game.definition, scenario.setup)
-    stepper.begin(game_stream(np.uint64(1), number))
+    stepper = PlainStepper(scenario.game.definition, scenario.setup)
+    stepper.start(game_stream(np.uint64(1), number))
     for _ in range(moves):
-        stepper.make(stepper.legal_moves()[-1])
+        stepper.apply(stepper.legal_moves()[-1])
     return stepper
 
 
 def dealt_again(stepper, stream):
-    other = Stepper(stepper.game, stepper.setup)
-    verbs.determinize(other.state, other.pack, other.chance, stepper.state.game, np.uint64(stream))
+    other = PlainStepper(stepper.game, stepper.setup)
+    other.determinize_from(stepper, np.uint64(stream))
     return other
 
 

@@ -4,6 +4,7 @@ import hashlib
 import threading
 from collections.abc import Callable
 from functools import lru_cache, partial
+from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +20,7 @@ from balance_sim.compiler.cache import modules_in
 from balance_sim.core.errors import InputError
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.moves import Moves
-from balance_sim.core.play import AT_RANDOM, Verbs, play_loop
+from balance_sim.core.play import AT_RANDOM, Verbs, chooser, play_loop
 from balance_sim.core.records import dtype_of, new_record
 from balance_sim.ruleset import Fault, Ruleset, Setup
 from balance_strategies.core.choosing import choose_at_random
@@ -64,8 +65,8 @@ def _entry(game: GameSpec, kernel: str, on_compile: OnCompile) -> Any:
             _entries[key] = callable_entry(loop), loop
         else:
             signature = strategy_signature(rules.records, roster.agent, roster.workspace)
-            chooser = compile_entry(roster.kernels[kernel], signature, strategy_sources(game), on_compile)
-            _entries[key] = strategy_handle(chooser), chooser  # which keeps its code alive
+            strategy = compile_entry(roster.kernels[kernel], signature, strategy_sources(game), on_compile)
+            _entries[key] = strategy_handle(strategy), strategy  # The second keeps the code alive.
     return _entries[key][0]
 
 
@@ -75,13 +76,21 @@ def _uncompiled(game: GameSpec, kernel: str) -> Any:
 
 
 @lru_cache(64)
-def _pack_record(rules: Ruleset, setup: Setup) -> Any:
+def pack_record(rules: Ruleset, setup: Setup) -> Any:
     """It is cached, since packing takes as long as forty games."""
     return rules.pack_record(setup)
 
 
-class Engine:
-    """A scenario made ready to play. Any number of threads may use one at once."""
+def as_argument(value: Any) -> Any:
+    """A record or a C structure as its bytes, for compiled code. A number stays as it is.
+
+    NumPy spells out a record's layout whenever it lends its memory, which takes longer than most calls.
+    """
+    return value if isinstance(value, Integral) else np.frombuffer(value, np.uint8)
+
+
+class Lineup:
+    """A scenario's pack and its seats' strategies, made ready to be called."""
 
     def __init__(
         self, scenario: Scenario, on_compile: OnCompile = lambda: None, *, compiled: bool = True
@@ -91,18 +100,61 @@ class Engine:
         with preparing:
             from balance_sim.compiler.entries import is_compiling
 
-            self._pack = _pack_record(game.rules, scenario.setup)
+            self._pack = pack_record(game.rules, scenario.setup)
             # Users' code first, so that a mistake in it is not kept waiting.
             self._addresses = [
                 user_code(game, seat).address() if seat.code and not seat.plain and is_compiling() else 0
                 for seat in seats
             ]
-            if compiled:
-                self._choosers = np.array([_entry(game, seat.kernel, on_compile) for seat in seats])
-                self._play = _entry(game, _LOOP, on_compile)
-            else:
-                self._choosers = np.array([_uncompiled(game, seat.kernel) for seat in seats])
-                self._play = play_loop(game.name, game.rules.verbs)
+            self._choosers = np.array(
+                [
+                    _entry(game, seat.kernel, on_compile) if compiled else _uncompiled(game, seat.kernel)
+                    for seat in seats
+                ]
+            )
+
+    def scratch(self, state: Any = None) -> "Buffers":
+        """What one thread plays in: the state given or a new one, and a workspace ready for the seats."""
+        roster = self._game.roster
+        state = new_record(self._game.rules.records.state) if state is None else state
+        workspace: Any = new_record(roster.workspace)
+        calls = {
+            number: PlainCall(user_code(self._game, seat), state.game, self._pack, workspace.choices)
+            for number, seat in enumerate(self._seats)
+            if seat.code
+        }
+        for number, call in calls.items():
+            workspace.addresses[number] = self._addresses[number] or call.address
+        roster.seat_networks(workspace, self._seats)
+        return Buffers(state, workspace, calls)
+
+    def strategy_call(self, seat: int, *arguments: Any) -> Callable[[], int]:
+        """A call of one seat's strategy from Python, on the game, pack, moves, agent and workspace given."""
+        from balance_sim.compiler.entries import callable_entry, is_compiling
+
+        verbs, strategy = self._game.rules.verbs, self._choosers[seat]
+        if strategy == AT_RANDOM or not is_compiling():
+            return partial(chooser(verbs), strategy, *arguments)
+        _, compiled = _entries[verbs, self._game.roster.kernels[self._seats[seat].kernel]]
+        return partial(callable_entry(compiled), *map(as_argument, arguments))
+
+    def _stopped(self, seat: int, seed: int, game: int, when: str, problem: str) -> StrategyError:
+        who = f"The strategy '{self._seats[seat].name}' in seat {seat + 1}"
+        return StrategyError(f"{who} stopped game {game:,} of seed {seed} {when}: it {problem}.")
+
+
+class Engine(Lineup):
+    """A scenario made ready to play whole games. Any number of threads may use one at once."""
+
+    def __init__(
+        self, scenario: Scenario, on_compile: OnCompile = lambda: None, *, compiled: bool = True
+    ) -> None:
+        super().__init__(scenario, on_compile, compiled=compiled)
+        game = scenario.game
+        with preparing:
+            self._play = (
+                _entry(game, _LOOP, on_compile) if compiled else play_loop(game.name, game.rules.verbs)
+            )
 
     def play(self, seed: int, first_game: int, games: int) -> NDArray[Any]:
         """The results of that many games, numbered from `first_game`."""
@@ -152,7 +204,9 @@ class Engine:
         made = self._watched(play, seed, first_game, games, scratch.state, agents)
         if made < 0:
             seat, row = int(scratch.state.game.seat), -made - 1
-            problem = _problem(int(agents[seat].context.answer), int(moves.count), scratch.calls.get(seat))
+            problem = answer_problem(
+                int(agents[seat].context.answer), int(moves.count), scratch.calls.get(seat)
+            )
             raise self._stopped(seat, seed, first_game + row, f"at move {results['decisions'][row]}", problem)
         return results, made
 
@@ -188,36 +242,6 @@ class Engine:
         fault = Fault(self._setup, seed, number, state, lambda pack: play(pack, number, 1))
         raise self._game.rules.diagnose(fault)
 
-    def scratch(self, state: Any = None) -> "Buffers":
-        """What one thread plays in: the state given or a new one, and a workspace ready for the seats."""
-        roster = self._game.roster
-        state = new_record(self._game.rules.records.state) if state is None else state
-        workspace: Any = new_record(roster.workspace)
-        calls = {
-            number: PlainCall(user_code(self._game, seat), state.game, self._pack, workspace.choices)
-            for number, seat in enumerate(self._seats)
-            if seat.code
-        }
-        for number, call in calls.items():
-            workspace.addresses[number] = self._addresses[number] or call.address
-        roster.seat_networks(workspace, self._seats)
-        return Buffers(state, workspace, calls)
-
-    def first_strategy(self, scratch: "Buffers") -> Callable[[], int]:
-        """A call of the first seat's compiled strategy outside any game, for a task set in the workspace."""
-        from balance_sim.compiler.entries import callable_entry
-
-        game = self._game
-        _, chooser = _entries[game.rules.verbs, game.roster.kernels[self._seats[0].kernel]]
-        agent = game.roster.agents(self._seats)[0]
-        records: list[Any] = [scratch.state.game, self._pack, new_record(Moves), agent, scratch.workspace]
-        # NumPy spells out a record's layout whenever it lends its memory, which takes longer than the call.
-        return partial(callable_entry(chooser), *(np.frombuffer(record, np.uint8) for record in records))
-
-    def _stopped(self, seat: int, seed: int, game: int, when: str, problem: str) -> StrategyError:
-        who = f"The strategy '{self._seats[seat].name}' in seat {seat + 1}"
-        return StrategyError(f"{who} stopped game {game:,} of seed {seed} {when}: it {problem}.")
-
 
 class Buffers(NamedTuple):
     state: Any
@@ -225,7 +249,7 @@ class Buffers(NamedTuple):
     calls: dict[int, PlainCall]  # by seat; compiled code holds their addresses, so they must outlive the run
 
 
-def _problem(answer: int, legal: int, call: PlainCall | None) -> str:
+def answer_problem(answer: int, legal: int, call: PlainCall | None) -> str:
     if answer == NOT_A_NUMBER:
         return "gave a move a worth that is not a number"
     if answer != RAISED or call is None:

@@ -1,23 +1,19 @@
-"""Has a network go through a game that was played, and value its moves and its positions."""
+"""Has a network value the moves and the positions of a game that is being replayed."""
 
-from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.runs.engine.games import NO_TRACE, Engine, OnCompile
+from balance.runs.engine.games import OnCompile
+from balance.runs.engine.stepping import Adviser
 from balance.scenarios.scenario import Scenario
-from balance_strategies.network.valuing import UNTRIED
+from balance_sim.core.kernel import RuleError
+from balance_sim.core.stepping import Stepper
+from balance_strategies.network.valuing import EVERY_MOVE, UNTRIED
 from balance_strategies.roster import LEARNED, Strategy
-
-
-@dataclass(frozen=True)
-class ReviewedMove:
-    value: float | None  # of the move made; None if another is sure to be as good, so that it was not valued
-    best: dict[int, float]  # the values of the best moves, the very best first
 
 
 @dataclass(frozen=True)
@@ -39,25 +35,22 @@ def reviewer_of(scenario: Scenario) -> Strategy | None:
 class Reviewer:
     def __init__(self, scenario: Scenario, strategy: Strategy, on_compile: OnCompile) -> None:
         self.observer, self._players = scenario.game.roster.require_observer(), scenario.players
-        self._engine = Engine(scenario.seated([strategy]), on_compile)
-        self._scratch = self._engine.scratch()
-        self._search_context = self._scratch.workspace["search_context"]
+        self._adviser, self._forecaster = (Adviser(scenario, strategy, on_compile) for _ in range(2))
+        self._adviser.workspace["search_context"]["extra_reach"] = EVERY_MOVE
+        self._values = self._adviser.workspace["search_context"]["values"]
         self._forecasts: dict[tuple[bytes, bool], Forecast] = {}
 
-    def choices(self, seed: int, number: int, moves: Sequence[int]) -> dict[int, ReviewedMove]:
-        """By the move's place, from 0, without those that were forced."""
-        review = self._search_context["review"]
-        review["is_on"], reviewed = True, review["moves"][: len(moves)]
-        reviewed["made"] = moves
-        self._engine.run(seed, number, 1, NO_TRACE, self._scratch)
-        return {
-            int(place): ReviewedMove(
-                None if move["value"] == UNTRIED else float(move["value"]),
-                dict(zip(move["best"][: move["ranked"]].tolist(), move["values"].tolist(), strict=False)),
-            )
-            for place in np.flatnonzero(reviewed["ranked"])
-            for move in [reviewed[place]]
-        }
+    def move_values(self, position: Stepper) -> list[tuple[int, float]]:
+        """The legal moves with their values, best first. There are none if the move is forced.
+
+        A move is left out if another is sure to be as good.
+        """
+        self._values[:] = UNTRIED
+        with suppress(RuleError):  # A user's rules may fail in a move that nobody made.
+            self._adviser.choose_afresh(position)
+        legal = self._adviser.game.legal
+        valued = zip(legal.codes[: legal.count], self._values[: legal.count].tolist(), strict=True)
+        return sorted((pair for pair in valued if pair[1] != UNTRIED), key=lambda pair: -pair[1])
 
     @property
     def can_forecast(self) -> bool:
@@ -66,18 +59,13 @@ class Reviewer:
 
         return self._players > 1 and self.observer.rollouts is not None and is_compiling()
 
-    @cached_property
-    def _ask(self) -> Callable[[], int]:
-        return self._engine.first_strategy(self._scratch)
-
     def forecast(self, state: bytes, *, is_before_move: bool = False) -> Forecast:
         """`state` is the start of the game's state, as a narrator gives it."""
         if (state, is_before_move) not in self._forecasts:
-            found = self._search_context["forecast"]
+            found = self._forecaster.workspace["search_context"]["forecast"]
             found["state"]["cells"][: len(state)] = np.frombuffer(state, np.uint8)
             found["length"], found["is_before_move"] = len(state), is_before_move
-            self._ask()
-            found["length"] = 0
+            self._forecaster.call()
             wins, values = (found[name][: self._players].copy() for name in ("wins", "values"))
             self._forecasts[state, is_before_move] = Forecast(float(found["finished"]), wins, values)
         return self._forecasts[state, is_before_move]

@@ -6,11 +6,12 @@ from numba import types
 
 from balance_sim.compiler.record_types import record_type
 from balance_sim.core.moves import Moves
+from balance_sim.core.stepping import Records
 from balance_sim.core.trials import Ledger, PieceTally, Trial
-from balance_sim.ruleset import Records
 
 _ADDRESSES = types.int64[::1]  # of the strategies
 _SEED, _FIRST_GAME = types.uint64, types.int64
+_STREAM, _MOVE = types.uint64, types.int64
 
 
 def strategy_signature(records: Records, agent: type, workspace: type) -> Any:
@@ -18,9 +19,23 @@ def strategy_signature(records: Records, agent: type, workspace: type) -> Any:
     return types.int64(*map(record_type, (records.game, records.pack, Moves, agent, workspace)))
 
 
+def verb_signatures(records: Records) -> dict[str, Any]:
+    """The signatures of the verbs that step through a game, by name."""
+    state, game, pack, chance, result = map(
+        record_type, (records.state, records.game, records.pack, records.chance, records.result)
+    )
+    return {
+        "new_game": types.void(state, pack, chance, _STREAM),
+        "legal_moves": types.void(game, pack, record_type(Moves)),
+        "apply": types.void(state, pack, chance, _MOVE),
+        "result": types.void(state, pack, result),
+        "determinize": types.void(state, pack, chance, game, _STREAM),
+    }
+
+
 def play_signature(records: Records, agent: type, workspace: type) -> Any:
     """The signature of the loop that `play_loop` builds."""
-    agents, results = (each[::1] for each in map(record_type, (agent, records.result)))
+    agents, results = (record[::1] for record in map(record_type, (agent, records.result)))
     trace = types.int64[::1]
     single = map(record_type, (records.pack, records.state, records.chance, Moves, workspace))
     return types.int64(_ADDRESSES, agents, *single, _SEED, _FIRST_GAME, results, trace)

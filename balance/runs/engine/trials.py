@@ -14,6 +14,7 @@ from balance_sim.core.errors import require
 from balance_sim.core.moves import Moves
 from balance_sim.core.play import MAX_POOL, MAX_SEATS, Verbs
 from balance_sim.core.records import Array, dtype_of, new_record, new_records
+from balance_sim.core.stepping import Records
 from balance_sim.core.trials import (
     MAX_PIECES,
     NO_GROUP,
@@ -25,7 +26,7 @@ from balance_sim.core.trials import (
     Trial,
     trial_loop,
 )
-from balance_sim.ruleset import Columns, Labels, Records
+from balance_sim.ruleset import Columns, Labels
 
 TABLES = ("trials", "offers")
 _pool_sizes: dict[str, int] = {}

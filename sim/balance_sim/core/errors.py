@@ -45,7 +45,14 @@ def listed(names: Sequence[object], most: int | None = None) -> str:
 
 
 class InputError(ValueError):
-    """Something is wrong with an option, a pack or a file. The message says what and where."""
+    """Something is wrong with an option, a pack or a file. The message says what and where.
+
+    Example:
+        try:
+            balance.simulate(players=9)
+        except balance.InputError as error:
+            print(error)
+    """
 
 
 class GameStoppedError(InputError):

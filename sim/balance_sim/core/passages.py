@@ -1,19 +1,16 @@
-"""What a replay is made of."""
+"""What a replay is made of, and the base of the narrators that tell one."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
+from balance_sim.core.chance import Stream
+from balance_sim.core.play import Verbs
+from balance_sim.core.stepping import Records, Stepper
+
 Board = dict[str, Any]  # What there is to draw, by panel. A panel that is left out stays as it was.
-
-
-@dataclass(frozen=True)
-class Watch:
-    """Asks a narrator for a view of each step, and for the words of some moves that were not made."""
-
-    alternatives: Mapping[int, Sequence[int]]  # by the place of the move that was, from 0
 
 
 @dataclass(frozen=True)
@@ -45,17 +42,17 @@ class Passage:
     title: str
     round: int
     phase: str
-    events: list[dict[str, Any]] = field(default_factory=list)  # `text`, and for a move `seat` and `move`
-    positions: list[dict[str, Any]] = field(default_factory=list)  # each has `text`, and `seat` or None
+    # Each event has a `text`. A move also has its `seat`, its `move` and its `number`.
+    events: list[dict[str, Any]] = field(default_factory=list)
+    # Each position has a `text`, and a `seat` that is None for the table's.
+    positions: list[dict[str, Any]] = field(default_factory=list)
     standings: list[Standing] = field(default_factory=list)  # The last passage ranks the seats.
     tie_break: str = ""  # If a tie for the win was broken, this says how.
-    # The rest are by the place of an event.
+    # The keys of `views`, `pieces` and `units` are places in `events`.
     views: dict[int, View] = field(default_factory=dict)  # The last event of each step has one.
     pieces: dict[int, str] = field(default_factory=dict)  # A move that takes a piece has its id.
-    alternatives: dict[int, list[str]] = field(default_factory=dict)
-    units: dict[int, tuple[str, str]] = field(
-        default_factory=dict
-    )  # of a move by one unit: what, and of which
+    # A move of one unit has what its seat does and the unit's kind, so that a run of them is one line.
+    units: dict[int, tuple[str, str]] = field(default_factory=dict)
 
     def note(self, text: str, **details: Any) -> None:
         self.events.append({"event": "remark", **details, "text": text})
@@ -114,3 +111,29 @@ class Passage:
         return (
             f"{self.units[places[0]][0]}: {', '.join(f'{count} {kind}' for kind, count in counts.items())}."
         )
+
+
+class Narrator(Stepper):
+    """A game that tells what happens in it as it is stepped. It runs the rules as plain Python.
+
+    A game's own narrator overrides `_start` and `_apply`. Each must leave the state as the verb would. It
+    may get there by the rules' smaller steps, and tell of each one.
+    """
+
+    def __init__(self, records: Records, verbs: Verbs, pack: Any, with_views: bool) -> None:
+        super().__init__(records, verbs, pack)
+        self.with_views = with_views  # Only a page needs a view of each step.
+        self.passages = [Passage("Set-up", 0, "set_up")]
+
+    def start(self, stream: Stream) -> None:
+        super().start(stream)
+        if self.is_over:
+            self._tell_ending()
+
+    def apply(self, move: int) -> None:
+        super().apply(move)
+        if self.is_over:
+            self._tell_ending()
+
+    def _tell_ending(self) -> None:
+        """Add a last passage with the scores. Without one, a page ranks the seats by the result."""

@@ -1,8 +1,10 @@
 """Dinosaur Island, as the rest of the product sees it."""
 
+from functools import partial
 from pathlib import Path
 
 from balance_sim.core.play import Verbs
+from balance_sim.core.stepping import Records
 from balance_sim.dinosaur_island import rows
 from balance_sim.dinosaur_island.pack import packing, schema, validation
 from balance_sim.dinosaur_island.pack.ranges import RANGES
@@ -12,11 +14,23 @@ from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.game import determinize, on_show, piece_of
 from balance_sim.dinosaur_island.rules.state import Chance, Game, Result, State
 from balance_sim.dinosaur_island.rules.vocabulary import MAX_PLAYERS
-from balance_sim.dinosaur_island.text import narration, pieces
+from balance_sim.dinosaur_island.text import board, narration, pieces, wording
 from balance_sim.packs.model import PackSchema
-from balance_sim.ruleset import Records, Ruleset
+from balance_sim.ruleset import Ruleset
 
 _HERE = Path(__file__).parent
+
+_RECORDS = Records(State, Game, Components, Chance, Result)
+_VERBS = Verbs(
+    game.new_game,
+    game.legal_moves,
+    game.apply,
+    game.is_over,
+    scoring.result,
+    determinize,
+    piece_of,
+    on_show,
+)
 
 RULESET = Ruleset(
     name="dinosaur-island",
@@ -24,17 +38,8 @@ RULESET = Ruleset(
     version=1,
     players=range(1, MAX_PLAYERS + 1),
     schema=PackSchema(_HERE / "pack" / "data", Settings, schema.TABLES, validation.problems_of),
-    records=Records(State, Game, Components, Chance, Result),
-    verbs=Verbs(
-        game.new_game,
-        game.legal_moves,
-        game.apply,
-        game.is_over,
-        scoring.result,
-        determinize,
-        piece_of,
-        on_show,
-    ),
+    records=_RECORDS,
+    verbs=_VERBS,
     sources=_HERE,
     resolve=validation.resolve,
     describe=validation.describe,
@@ -45,5 +50,7 @@ RULESET = Ruleset(
     tables=rows.TABLES,
     rows=rows.rows,
     labels=rows.labels,
-    narrate=narration.narrate,
+    narrator=partial(narration.IslandNarrator, _RECORDS, _VERBS),
+    move_texts=wording.move_texts,
+    observation=board.observation,
 )

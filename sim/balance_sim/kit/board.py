@@ -4,16 +4,18 @@ import ctypes
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from balance_sim.core.passages import Board
+from balance_sim.core.stepping import Stepper
 from balance_sim.kit.indexes import Indexes
 from balance_sim.kit.public.cards import Deck
 from balance_sim.kit.public.fields import NONE, Players, Seat, Table
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.shapes import CARD, PILES, Shape
-from balance_sim.kit.wording import explain, plain_text, spaced, value_text
+from balance_sim.kit.wording import explain, plain_text, spaced, value_json, value_text
 from balance_sim.ruleset import Setup
 
 _GRID_AXES = 2
@@ -155,3 +157,37 @@ class Spectator:
                 ),
             ]
         return {"settings": settings, "tables": tables}
+
+
+def observation(game: Definition, setup: Setup, stepper: Stepper, seat: int) -> dict[str, Any]:
+    """The position's fields by name, with cards by id. A deck and a rival's hand are only counted."""
+    position = game.position_struct.from_buffer(stepper.state)
+    owners: dict[int, dict[str, Any]] = {owner: {} for owner in range(NONE, setup.players)}
+    for leaf in game.leaves:
+        if leaf.seat < setup.players and leaf.shape.kind is not Players:
+            value = leaf.seen_in(position, seat)
+            if not leaf.is_hidden_from(seat):
+                value = value_json(leaf.shape, value, setup.pack)
+            _put(owners[leaf.seat], leaf, value)
+    table = owners.pop(NONE)
+    return {"table": table, "seats": [_without_prefix(fields) for fields in owners.values()]}
+
+
+def _put(fields: dict[str, Any], leaf: Leaf, value: Any) -> None:
+    """The cells of an array come in order, and are gathered into a list, or a list of lists."""
+    depth = len(list(takewhile(lambda part: isinstance(part, int), reversed(leaf.path))))
+    if not depth:
+        fields[leaf.name] = value
+        return
+    cells = fields.setdefault(leaf.name.rsplit("[", depth)[0], [])
+    for index in leaf.path[-depth:-1]:
+        if index == len(cells):
+            cells.append([])
+        cells = cells[index]
+    cells.append(value)
+
+
+def _without_prefix(fields: dict[str, Any]) -> dict[str, Any]:
+    """A seat's `players.hand` is just `hand`, unless two of its fields would then have one name."""
+    short = {name.removeprefix("players."): value for name, value in fields.items()}
+    return short if len(short) == len(fields) else fields

@@ -1,44 +1,42 @@
-"""Tells a game of a user's from its moves, by what each changes in the position."""
+"""Tells a game of a user's as it is played, by what each move changes in the position."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
 from balance_sim.core.chance import Stream
 from balance_sim.core.kernel import RuleError
-from balance_sim.core.passages import Board, Passage, Standing, View, Watch
+from balance_sim.core.passages import Board, Narrator, Passage, Standing, View
+from balance_sim.core.records import address_of
 from balance_sim.kit import verbs
 from balance_sim.kit.board import Cell, Spectator
+from balance_sim.kit.packing import pack_record
 from balance_sim.kit.public.cards import Deck
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.public.position import Position
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.shapes import CARD
+from balance_sim.kit.records import RECORDS
 from balance_sim.kit.running.dispatch import Rule
 from balance_sim.kit.running.plain import PlainRules
-from balance_sim.kit.stepping import Stepper
 from balance_sim.kit.wording import move_text, value_json
 from balance_sim.ruleset import Setup
 
 _MAX_CHANGES = 30  # A sentence tells no more of one move.
 
 
-def narrate(
-    game: Definition, setup: Setup, stream: Stream, moves: Sequence[int], watch: Watch | None = None
-) -> list[Passage]:
-    return _Narrator(game, setup, watch).tell(stream, moves)
-
-
-class _Narrator:
-    def __init__(self, game: Definition, setup: Setup, watch: Watch | None) -> None:
-        self.game, self.setup, self.watch = game, setup, watch
-        self.stepper = Stepper(game, setup, self._noting_rolls())
-        self.position = self.stepper.position
+class KitNarrator(Narrator):
+    def __init__(self, game: Definition, setup: Setup, with_views: bool) -> None:
+        self.game, self.setup = game, setup
+        self._rules = self._noting_rolls()  # The pack holds only their address, so they are kept alive here.
+        super().__init__(RECORDS, verbs.VERBS, pack_record(game, setup, self._rules.address), with_views)
+        self.position: Any = game.position_struct.from_buffer(self.state)
+        self.own_pack: Any = game.pack_struct.from_address(address_of(self.pack))
         self.spectator = Spectator(game, setup)
         self.pieces = [row.id for table in game.functions.takers for row in setup.pack.tables[table]]
-        self.passages, self.rolls = [Passage("Set-up", 0, "set_up")], list[int]()
+        self.rolls = list[int]()
 
     def _noting_rolls(self) -> PlainRules:
         def roll(position: Any, sides: int = 6) -> int:
@@ -49,32 +47,30 @@ class _Narrator:
             self.game, type("Game", (self.game.position_struct,), {"__slots__": (), "roll": roll})
         )
 
-    def tell(self, stream: Stream, moves: Sequence[int]) -> list[Passage]:
-        self.stepper.begin(stream)
+    def _start(self, stream: Stream) -> None:
+        super()._start(stream)
         self.passages[-1].note("The game is set up.", event="deal", rolls=list(self.rolls))
-        if self.watch:
+        if self.with_views:
             self._show(self._board(self.spectator.cells) | {"reference": self.spectator.reference()})
-        for place, move in enumerate(moves):
-            number = self.position.round_number
-            if len(self.passages) == 1 or number != self.passages[-1].round:
-                self._show_position()
-                self.passages.append(Passage(f"Round {number}", number, "play"))
-            self._make(place, move)
-        self._show_position()
-        self._tell_ending()
-        return self.passages
+
+    def _open_round(self) -> None:
+        number = self.position.round_number
+        if len(self.passages) == 1 or number != self.passages[-1].round:
+            self._show_position()
+            self.passages.append(Passage(f"Round {number}", number, "play"))
 
     def _show(self, board: Board, before: bytes = b"", chooser: int | None = None) -> None:
         passage = self.passages[-1]
         passage.views[passage.last] = View(board, bytes(self.position), before, chooser)
 
-    def _make(self, place: int, move: int) -> None:
+    def _apply(self, move: int) -> None:
+        self._open_round()
         form, pack, passage = self.game.moves, self.setup.pack, self.passages[-1]
         seat, text = self.position.seat, move_text(form, move, pack)
-        piece = self._ask(Rule.PIECE, move) if self.watch and self.pieces else None
+        piece = self._ask(Rule.PIECE, move) if self.with_views and self.pieces else None
         before = self.game.position_struct.from_buffer_copy(self.position)
         self.rolls.clear()
-        self.stepper.make(move)
+        super()._apply(move)
         was, now = bytes(before), bytes(self.position)
         changed = [cell for cell in self.spectator.cells if was[cell.span] != now[cell.span]]
         told, changes = [f"rolls {', '.join(map(str, self.rolls))}"] if self.rolls else [], []
@@ -97,14 +93,14 @@ class _Narrator:
         passage.note(
             f"Seat {seat + 1}: {text}{outcome}.",
             event="move",
-            number=place + 1,
+            number=len(self.history) + 1,
             seat=seat + 1,
             move=text,
             details={name: value_json(detail.shape, value, pack) for (name, detail), value in details},
             rolls=list(self.rolls),
             changes=changes,
         )
-        if self.watch:
+        if self.with_views:
             named = [
                 card
                 for (_, detail), value in details
@@ -113,8 +109,6 @@ class _Narrator:
             ]
             had_luck = self.rolls or any(cell.leaf.shape.kind is Deck for cell in changed)
             self._show(self._board(changed) | {"named": named}, was, None if had_luck else seat)
-            others = self.watch.alternatives.get(place, ())
-            passage.alternatives[passage.last] = [move_text(form, other, pack) for other in others]
             if piece is not None and piece != NONE:
                 passage.pieces[passage.last] = self.pieces[int(piece)]
 
@@ -122,7 +116,7 @@ class _Narrator:
         """Of a copy, which the rule may change. None if it fails, as a score may before the game is over."""
         copy = self.game.position_struct.from_buffer_copy(self.position)
         with suppress(RuleError):
-            return verbs.ask_rule(copy, self.stepper.pack, rule, argument)
+            return verbs.ask_rule(copy, self.pack, rule, argument)
         return None
 
     def _change_json(self, leaf: Leaf, old: Any, new: Any) -> dict[str, Any]:
@@ -171,12 +165,13 @@ class _Narrator:
         script = self.game.script
         copy = self.game.position_struct.from_buffer_copy(self.position)
         try:
-            return str(script.names["describe"](copy, self.stepper.own_pack))
+            return str(script.names["describe"](copy, self.own_pack))
         except Exception as error:  # of the game's own code
             raise script.mistake(script.line_of_error(error), script.told(error)) from None
 
     def _tell_ending(self) -> None:
-        row, players = self.stepper.result(), self.setup.players
+        self._show_position()
+        row, players = self.result(), self.setup.players
         ending, standings = Passage("The end", int(row.rounds), "scoring"), []
         self.passages.append(ending)
         for seat in range(players):
@@ -190,7 +185,7 @@ class _Narrator:
             rank = score, tie_break
             standings.append(Standing(seat + 1, share, rank, f"{_number(score)} VP", _number(tie_break)))
         ending.conclude(standings, "the game's tie-break decides")
-        if self.watch:
+        if self.with_views:
             self._show({"named": []})
 
 

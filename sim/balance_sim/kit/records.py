@@ -5,6 +5,7 @@ from typing import Annotated
 from balance_sim.core.chance import Stream
 from balance_sim.core.play import MAX_SEATS, Outcome
 from balance_sim.core.records import Array, Byte, Single, reader_of
+from balance_sim.core.stepping import Records
 from balance_sim.kit.public.cards import MAX_CARDS, Cards, Deck
 from balance_sim.kit.public.position import Position
 
@@ -90,6 +91,8 @@ class Real:
 class Flag:
     value: bool
 
+
+RECORDS = Records(State, Game, Components, Chance, Result)
 
 cards_at, deck_at = reader_of(Cards), reader_of(Deck)
 whole_at, real_at, flag_at = reader_of(Whole), reader_of(Real), reader_of(Flag)

@@ -15,19 +15,20 @@ from pydantic import ValidationError
 from balance_sim.core.errors import InputError, require
 from balance_sim.core.kernel import RuleError
 from balance_sim.kit import wording
+from balance_sim.kit.board import observation
 from balance_sim.kit.faults import Scene, explained
-from balance_sim.kit.narration import narrate
+from balance_sim.kit.narration import KitNarrator
 from balance_sim.kit.packing import pack_record
 from balance_sim.kit.public.fields import PerSeat
 from balance_sim.kit.reading.definition import Definition
-from balance_sim.kit.records import Chance, Components, Game, Result, State
+from balance_sim.kit.records import RECORDS, Components
 from balance_sim.kit.running.plain import plain_rules
 from balance_sim.kit.schema import TableRows, options_model, schema_of
 from balance_sim.kit.verbs import VERBS
 from balance_sim.packs.model import Pack, PackSchema, Setting, explain, mistake
 from balance_sim.packs.redrawing import Redraw
 from balance_sim.packs.settings import shipped_settings, typed_settings
-from balance_sim.ruleset import Columns, Fault, Records, Ruleset, Setup, seat_columns
+from balance_sim.ruleset import Columns, Fault, Ruleset, Setup, seat_columns
 
 # Turns a chunk of results into the columns that are stored.
 
@@ -55,7 +56,6 @@ def rows(
 
 # A user's game, as the rest of the product sees it.
 
-RECORDS = Records(State, Game, Components, Chance, Result)
 _VERSION_DIGITS = 7
 
 
@@ -74,7 +74,11 @@ def ruleset_of(game: Definition, table_rows: TableRows, *, plain: bool) -> Rules
         pack_record=partial(_pack_record, game, plain),
         tables=TABLES,
         rows=partial(rows, game),
-        narrate=partial(narrate, game),
+        narrator=partial(KitNarrator, game),
+        move_texts=lambda setup, _, moves: [
+            wording.move_text(game.moves, move, setup.pack) for move in moves
+        ],
+        observation=partial(observation, game),
         resolve=partial(_resolve, game),
         describe=wording.describe,
         explain=wording.explain,

@@ -1,4 +1,4 @@
-"""Tells a game again from its moves, by running the same rules one step at a time."""
+"""Rhino Hero in words: its moves, what a seat sees, and a narrator that tells each small step."""
 
 import math
 from collections import Counter
@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from balance_sim.core.chance import Stream
-from balance_sim.core.passages import Board, Passage, Standing, View, Watch
-from balance_sim.core.records import as_structure, copy_record, new_record, new_structure
+from balance_sim.core.passages import Board, Narrator, Passage, Standing, View
+from balance_sim.core.play import Verbs
+from balance_sim.core.records import Array, as_structure, copy_record, new_structure
+from balance_sim.core.stepping import Records, Stepper
 from balance_sim.rhino_hero.pack.packing import kind_in, pack_record, pieces
 from balance_sim.rhino_hero.pack.schema import RoofRow
 from balance_sim.rhino_hero.rules import game as verbs
@@ -15,10 +17,8 @@ from balance_sim.rhino_hero.rules.game import strain, symbols_in, win_share
 from balance_sim.rhino_hero.rules.state import (
     KINDS,
     Action,
-    Chance,
     Ending,
     Game,
-    State,
     Symbol,
     symbol_of,
     walls_of,
@@ -38,26 +38,44 @@ def explain(row: RoofRow) -> str:
     return f"{symbol}, {_WALLS[walls_of(kind_in(row))]}"
 
 
-def narrate(setup: Setup, stream: Stream, moves: Sequence[int], watch: Watch | None = None) -> list[Passage]:
-    return _Narrator(setup, stream, watch).tell(moves)
+def move_texts(setup: Setup, stepper: Stepper, roofs: Sequence[int]) -> list[str]:
+    return [f"lays {roof_text(roof)}" for roof in roofs]
 
 
-class _Narrator:
-    def __init__(self, setup: Setup, stream: Stream, watch: Watch | None) -> None:
-        self.pack, self.watch = as_structure(pack_record(setup)), watch
-        self.state, self.chance = new_structure(State), new_record(Chance)
+def observation(setup: Setup, stepper: Stepper, seat: int) -> dict[str, Any]:
+    """A seat sees its own roofs, and only counts those of its rivals and of the pile."""
+    game: Game = stepper.state.game
+    return {
+        "hand": list(map(roof_text, _roofs_in(stepper.state.hands[seat].roofs))),
+        "hand_sizes": [game.hand_sizes[owner] for owner in range(setup.players)],
+        "builder": game.builder + 1,
+        "direction": game.direction,
+        "top": roof_text(game.top),
+        "laid": list(map(roof_text, _roofs_in(game.laid))),
+        "walls_left": game.walls_left,
+        "one_wall_storeys": game.one_wall_storeys,
+        "storeys_under_rhino": game.under_rhino,
+        "pile": game.pile,
+    }
+
+
+def _roofs_in(counts: Array[int]) -> list[int]:
+    return [roof for roof in range(KINDS) for _ in range(counts[roof])]
+
+
+class RhinoNarrator(Narrator):
+    def __init__(self, records: Records, game_verbs: Verbs, setup: Setup, with_views: bool) -> None:
+        super().__init__(records, game_verbs, as_structure(pack_record(setup)), with_views)
+        self.game: Game = self.state.game
         self.before = new_structure(Game)
-        self.game = self.state.game
-        self.passages = [Passage("Set-up", 0, "set_up")]
         self.ids = {kind_in(row): row.id for _, row in pieces(setup.pack)}
         self.actions: list[dict[str, Any]] = []  # These actions have been done to the tower so far.
-        verbs.deal(self.state, self.pack, self.chance, stream)
 
     def say(self, text: str, **details: Any) -> None:
         passage = self.passages[-1]
         passage.note(text, **details)
-        if self.watch:
-            passage.views[passage.last] = View(self._board(), bytes(self.state))  # type: ignore[call-overload]
+        if self.with_views:
+            passage.views[passage.last] = View(self._board(), bytes(self.state))
 
     def _board(self) -> Board:
         hands = {
@@ -67,7 +85,7 @@ class _Narrator:
         return {"tower": list(self.actions), "supply": supply, **hands}
 
     def _hand(self, seat: int) -> list[int]:
-        return [roof for roof in range(KINDS) for _ in range(self.state.hands[seat].roofs[roof])]
+        return _roofs_in(self.state.hands[seat].roofs)
 
     def _act(self, text: str, action: str, builder: int, strain: float, **details: Any) -> None:
         """Tell of something that is done to the tower, with its risk."""
@@ -88,7 +106,8 @@ class _Narrator:
             **{"event": "build", "seat": int(builder) + 1} | done,
         )
 
-    def tell(self, moves: Sequence[int]) -> list[Passage]:
+    def _start(self, stream: Stream) -> None:
+        verbs.deal(self.state, self.pack, self.chance, stream)
         self.say(f"The foundation asks for {_WALLS[walls_of(self.game.top)]}.")
         model = "The chances of a collapse come from a model, not from the rules."
         self.say(
@@ -97,13 +116,11 @@ class _Narrator:
         if self.pack.start_by_lot:
             self.say(f"The lot falls on seat {self.game.builder + 1}, who starts.")
         self._show_hands()
-        for place, roof in enumerate(moves):
-            self._play_on()
-            self._lay(place, roof)
         self._play_on()
-        self._show_hands()
-        self._tell_ending()
-        return self.passages
+
+    def _apply(self, move: int) -> None:
+        self._lay(move)
+        self._play_on()
 
     def _play_on(self) -> None:
         game = self.game
@@ -112,6 +129,8 @@ class _Narrator:
             held = Counter(self._hand(game.builder))
             verbs.step(self.state, self.pack, self.chance)
             self._tell_step(list((Counter(self._hand(self.before.builder)) - held).elements()))
+        if not verbs.is_over(game):
+            copy_record(game.hand, self.state.hands[game.seat])
 
     def _tell_step(self, drawn: Sequence[int]) -> None:
         game, action, builder = self.game, self.before.action, int(self.before.builder)
@@ -150,7 +169,7 @@ class _Narrator:
         elif symbol == Symbol.DOUBLE:
             self.say("The builder and the left neighbour hold only doubles, so no second roof is laid.")
 
-    def _lay(self, place: int, roof: int) -> None:
+    def _lay(self, roof: int) -> None:
         game = self.game
         seat, builder, second = int(game.seat) + 1, int(game.builder) + 1, game.action == Action.SECOND_ROOF
         verbs.lay_roof(self.state, self.pack, self.chance, roof)
@@ -161,14 +180,12 @@ class _Narrator:
             )
         made = {
             "event": "move",
-            "number": place + 1,
+            "number": len(self.history) + 1,
             "seat": seat,
             "move": roof_text(roof),
             "card": self.ids[roof],
         }
         self._act(f"Seat {seat} {text}", "roof", builder - 1, game.strain, **made)
-        passage, others = self.passages[-1], self.watch.alternatives.get(place, ()) if self.watch else ()
-        passage.alternatives[passage.last] = [f"lays {roof_text(other)}" for other in others]
 
     def _show_hands(self) -> None:
         for seat in range(self.pack.players):
@@ -185,6 +202,7 @@ class _Narrator:
 
     def _tell_ending(self) -> None:
         game = self.game
+        self._show_hands()
         self.passages.append(Passage("The end", int(game.round_number), "scoring"))
         if game.ending == Ending.COLLAPSE:
             self.say(

@@ -3,6 +3,7 @@ stored.
 """
 
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance_sim.core.play import Verbs
+from balance_sim.core.stepping import Records
 from balance_sim.packs.model import PackSchema
 from balance_sim.rhino_hero import narration
 from balance_sim.rhino_hero.pack import packing, schema
@@ -29,7 +31,7 @@ from balance_sim.rhino_hero.rules.state import (
     State,
     Symbol,
 )
-from balance_sim.ruleset import Columns, Labels, Records, Ruleset, Setup, seat_columns
+from balance_sim.ruleset import Columns, Labels, Ruleset, Setup, seat_columns
 
 ROW_TABLES = ("games", "seats")  # The table "turns" is added on request.
 _ENDINGS = [ending.name.lower() for ending in Ending]
@@ -82,23 +84,26 @@ def _turns(results: NDArray[Any], numbers: NDArray[Any], failed: NDArray[Any]) -
     }
 
 
+_RECORDS = Records(State, Game, Components, Chance, Result)
+_VERBS = Verbs(
+    game.new_game,
+    game.legal_moves,
+    game.apply,
+    game.is_over,
+    result,
+    determinize,
+    game.piece_of,
+    game.on_show,
+)
+
 RULESET = Ruleset(
     name="rhino-hero",
     title="Rhino Hero",
     version=1,
     players=range(MIN_PLAYERS, MAX_PLAYERS + 1),
     schema=PackSchema(_HERE / "pack" / "data", schema.Settings, schema.TABLES, problems_of),
-    records=Records(State, Game, Components, Chance, Result),
-    verbs=Verbs(
-        game.new_game,
-        game.legal_moves,
-        game.apply,
-        game.is_over,
-        result,
-        determinize,
-        game.piece_of,
-        game.on_show,
-    ),
+    records=_RECORDS,
+    verbs=_VERBS,
     sources=_HERE,
     resolve=resolve,
     describe=describe,
@@ -110,5 +115,7 @@ RULESET = Ruleset(
     tables=ROW_TABLES,
     rows=rows,
     labels=labels,
-    narrate=narration.narrate,
+    narrator=partial(narration.RhinoNarrator, _RECORDS, _VERBS),
+    move_texts=narration.move_texts,
+    observation=narration.observation,
 )

@@ -1,7 +1,6 @@
 """The network's one entry point, which is compiled once for each game.
 
-It plays as `learned` or `expert`, explores in training, reviews the moves of others, and forecasts a replay's
-positions.
+It plays as `learned` or `expert`, explores in training, and forecasts a replay's positions.
 """
 
 from collections.abc import Callable
@@ -18,7 +17,7 @@ from balance_sim.core.vectors import copy_lanes, gate
 from balance_strategies.core.choosing import AgentRecord, best_move
 from balance_strategies.network.layers import Layers
 from balance_strategies.network.observer import Observer, Rollouts
-from balance_strategies.network.records import MAX_LOGGED, MAX_OPTIONS, MAX_RANKED, NO_EXAMPLE
+from balance_strategies.network.records import MAX_LOGGED, MAX_OPTIONS, NO_EXAMPLE
 from balance_strategies.network.valuing import (
     EVERY_MOVE,
     UNTRIED,
@@ -43,40 +42,6 @@ _ENDGAME_ROLLOUTS = 100
 
 # A move is valued if its logit is within this reach of the highest. A longer reach is stronger, and slower.
 _REACH, _EXPERT_REACH = 0.35, 2.5
-
-
-def reviewer(value_moves: Callable[..., None]) -> Callable[..., int]:
-    """Build the kernel that reviews a game that others played.
-
-    It values every legal move, and then makes the move that they made.
-    """
-
-    @kernel
-    def review(
-        game: GameRecord,
-        pack: PackRecord,
-        moves: Moves,
-        agent: AgentRecord,
-        layers: Layers,
-        workspace: NetworkWorkspace,
-    ) -> int:
-        values, noted = (
-            workspace.search_context.values,
-            workspace.search_context.review.moves[agent.context.moves_made],
-        )
-        value_moves(game, pack, moves, layers, workspace, EVERY_MOVE, True)
-        made = 0
-        for index in range(moves.count):
-            made = index if moves.codes[index] == noted.made else made
-        noted.seat, noted.value = game.seat, values[made]
-        for rank in range(MAX_RANKED):
-            best = first_best(values, moves.count)
-            if values[best] != UNTRIED:
-                noted.best[rank], noted.values[rank] = moves.codes[best], values[best]
-                noted.ranked, values[best] = rank + 1, UNTRIED
-        return made
-
-    return review
 
 
 @kernel
@@ -215,7 +180,7 @@ def _best_as_it_stands(
 
 def network_player(name: str, verbs: Verbs, observer: Observer) -> Callable[..., int]:
     value_moves, horizon = valuer(observer), observer.horizon
-    explore, review = explorer(observer, value_moves), reviewer(value_moves)
+    explore = explorer(observer, value_moves)
     look = look_ahead(verbs, horizon, observer.unit, value_moves) if horizon else _best_as_it_stands
     forecast = forecaster(verbs, observer.rollouts, value_moves)
 
@@ -230,11 +195,10 @@ def network_player(name: str, verbs: Verbs, observer: Observer) -> Callable[...,
         if search_context.forecast.length:
             forecast(pack, agent, layers, workspace)
             return 0
-        if search_context.review.is_on:
-            return review(game, pack, moves, agent, layers, workspace)
         if search_context.log.is_kept:
             return explore(game, pack, moves, agent, layers, workspace)
-        value_moves(game, pack, moves, layers, workspace, _EXPERT_REACH if is_expert else _REACH, False)
+        reach = (_EXPERT_REACH if is_expert else _REACH) + search_context.extra_reach
+        value_moves(game, pack, moves, layers, workspace, reach, False)
         if not is_expert:
             return best_move(search_context.values, moves.count, agent.context.rng)
         for index in range(moves.count):  # The look-ahead overwrites the values.

@@ -10,7 +10,6 @@ from balance_strategies.network.layers import GATES, MAX_INPUTS, MAX_MOVE_INPUTS
 MAX_LOGGED = 1 << 13  # One call of the loop can log this many decisions.
 MAX_OPTIONS = 1 << 13
 NO_EXAMPLE = -1
-MAX_RANKED = 3
 MAX_STATE_BYTES = 1 << 16
 
 
@@ -58,22 +57,6 @@ class TrainingLog:
     options: Annotated[Array[ValuedMove], MAX_OPTIONS]
 
 
-class Reviewed:
-    """One move of a reviewed game. A forced move has only `made` filled in."""
-
-    made: int
-    value: float
-    seat: int
-    ranked: int  # `best` and `values` hold this many moves.
-    best: Annotated[Array[int], MAX_RANKED]
-    values: Annotated[Array[float], MAX_RANKED]
-
-
-class Review:
-    is_on: bool
-    moves: Annotated[Array[Reviewed], MAX_LOGGED]
-
-
 class StateBytes:
     cells: Annotated[Array[Byte], MAX_STATE_BYTES]
 
@@ -82,7 +65,7 @@ class Forecast:
     """A position in which every seat's prospects are wanted, and what its rollouts found."""
 
     state: StateBytes  # The first `length` bytes of the game's state go here.
-    length: int  # While this is 0, the network plays or reviews as usual.
+    length: int  # While this is 0, the network plays as usual.
     # If so, the forecast looks as far ahead as it will from the position after the move.
     is_before_move: bool
     finished: float  # This share of the rollouts reached the end of the game.
@@ -99,9 +82,9 @@ class SearchContext:
     # Each seat has an index into `networks`, so that seats can share one.
     network_of: Annotated[Array[int], MAX_SEATS]
     looks_ahead: Annotated[Array[bool], MAX_SEATS]
+    extra_reach: float  # More moves are valued with this. It is 0 in play, and a review takes in every move.
     stage: int
     logits: Annotated[Array[float], MAX_MOVES]
     values: Annotated[Array[float], MAX_MOVES]
     log: TrainingLog
-    review: Review
     forecast: Forecast

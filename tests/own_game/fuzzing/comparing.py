@@ -9,17 +9,16 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 from random import Random
-from types import SimpleNamespace
 
 import numpy as np
 
 from balance_sim.core.chance import game_stream
 from balance_sim.core.errors import InputError
 from balance_sim.core.kernel import RuleError
+from balance_sim.kit.probe import PlainStepper
 from balance_sim.kit.reading.definition import definition_of
 from balance_sim.kit.running.compiled import compiled_address
 from balance_sim.kit.running.plain import plain_rules
-from balance_sim.kit.stepping import Stepper
 from tests.own_game.fuzzing.grammar import game_code, new_case
 from tests.own_game.games import table
 
@@ -67,9 +66,9 @@ def in_python(names, position, case):
 
 
 def in_the_kit(stepper, stream, case):
-    stepper.begin(stream)
+    stepper.start(stream)
     try:
-        stepper.make(stepper.legal_moves()[case])
+        stepper.apply(stepper.legal_moves()[case])
     except RuleError:
         return FAILS
     return values_of(stepper.position)
@@ -102,11 +101,12 @@ def compare(seed, folder):
     (folder / "fuzzed.py").write_text(code)
     setup, names = table(folder / "fuzzed.py", plain=True).setup, {}
     exec(code, names)
-    plain, compiled = Stepper(game, setup), Stepper(game, setup, SimpleNamespace(address=address))
+    plain, compiled = PlainStepper(game, setup), PlainStepper(game, setup)
+    compiled.pack.rules = address
     for number, case in enumerate(cases):
         counts["cases played"] += 1
         for stream in (game_stream(np.uint64(seed), start) for start in range(POSITIONS)):
-            plain.begin(stream)
+            plain.start(stream)
             right = in_python(names, plain.position, number)
             results = [in_the_kit(stepper, stream, number) for stepper in (plain, compiled)]
             failure = plain_rules(game).take_failure()

@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from balance.scenarios.game_spec import GameSpec, Handicap
-from balance_sim.core.passages import Passage
+from balance_sim.core.passages import Narrator, Passage
 from balance_sim.core.play import Verbs
 from balance_sim.core.records import new_record
+from balance_sim.core.stepping import Records
 from balance_sim.packs.model import Model, PackSchema, Piece, Whole
 from balance_sim.packs.redrawing import nudged
-from balance_sim.ruleset import Records, Ruleset, seat_columns
+from balance_sim.ruleset import Ruleset, seat_columns
 from balance_strategies.core.choosing import choose_at_random
 from balance_strategies.roster import Roster
 from tests.third_game.plunder import rules
@@ -48,11 +49,22 @@ def rows(setup, results, first_game, wanted):
     return {"games": games, "seats": seat_columns(numbers, results["seats"][:, : setup.players])}
 
 
-def narrate(setup, stream, moves, watch):
-    passage = Passage("The game", 1, "play")
-    for turn, chest in enumerate(moves):
-        passage.note(f"Seat {turn % setup.players + 1} takes {setup.pack.deck('chests')[chest].label}.")
-    return [passage]
+def move_texts(setup, stepper, chests):
+    return [f"takes {setup.pack.deck('chests')[chest].label}" for chest in chests]
+
+
+def observation(setup, stepper, seat):
+    return {"gold": stepper.state.game.gold[: setup.players]}
+
+
+class PlunderNarrator(Narrator):
+    def __init__(self, setup, with_views):
+        super().__init__(RECORDS, VERBS, pack_record(setup), with_views)
+        self.setup, self.passages = setup, [Passage("The game", 1, "play")]
+
+    def _apply(self, chest):
+        self.passages[-1].note(f"Seat {self.seat + 1} {move_texts(self.setup, self, [chest])[0]}.")
+        super()._apply(chest)
 
 
 def ruleset(name, verbs, **parts):
@@ -62,13 +74,15 @@ def ruleset(name, verbs, **parts):
         version=1,
         players=range(2, 3),
         schema=PackSchema(HERE / "data", Settings, {"chests": Chest}, lambda pack: ()),
-        records=Records(rules.State, rules.Game, rules.Components, rules.Chance, rules.Result),
+        records=RECORDS,
         verbs=verbs,
         sources=HERE,
         pack_record=pack_record,
         tables=("games", "seats"),
         rows=rows,
-        narrate=narrate,
+        narrator=PlunderNarrator,
+        move_texts=move_texts,
+        observation=observation,
         resolve=lambda setup: replace(setup, options={"picks": int(setup.options["picks"] or 2)}),
         **parts,
     )
@@ -91,6 +105,7 @@ def redraw_gold(pack, redraw):
     return redraw.table(pack, "chests", lambda chest, rng: nudged(chest, "gold", 2, rng, 0, 99))
 
 
+RECORDS = Records(rules.State, rules.Game, rules.Components, rules.Chance, rules.Result)
 VERBS = Verbs(rules.new_game, rules.legal_moves, rules.apply, rules.is_over, rules.result, rules.determinize)
 
 BARE_SPEC = GameSpec(ruleset("bare-plunder", VERBS), roster("bare-plunder"))

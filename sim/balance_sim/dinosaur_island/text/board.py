@@ -6,6 +6,7 @@ from typing import Any
 from balance_sim.core.kernel import is_in
 from balance_sim.core.passages import Board
 from balance_sim.core.records import copy_record, new_structure
+from balance_sim.core.stepping import Stepper
 from balance_sim.dinosaur_island.rules import gains, market, scoring
 from balance_sim.dinosaur_island.rules.clauses import When
 from balance_sim.dinosaur_island.rules.objectives import counts_one_round, progress
@@ -23,8 +24,10 @@ from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, NO
 from balance_sim.dinosaur_island.text.details import die_details
 from balance_sim.dinosaur_island.text.pieces import explain
 from balance_sim.dinosaur_island.text.wording import Wording, marked
+from balance_sim.ruleset import Setup
 
 _FIGURES = ("points", "money", "excitement", "seats", "threat", "security")
+_TABLE_PANELS = ("twists", "objectives", "dice", "market", "recipes")
 _COLOURS = [kind.name.lower() for kind in Dna]
 _WAITS_FOR = {Question.FIRE: Deck.SPECIALISTS, Question.COVER: Deck.LAB_UPGRADES}
 
@@ -195,3 +198,22 @@ class Spectator:
             "specialists": held[Deck.SPECIALISTS],
         }
         return {f"{name} {seat + 1}": content for name, content in panels.items()}
+
+
+def observation(setup: Setup, stepper: Stepper, seat: int) -> dict[str, Any]:
+    """In the worker phase, a seat sees its own work, and its rivals' parks as the phase began."""
+    state, words, game = stepper.state, Wording(setup, stepper.pack), new_structure(Game)
+    copy_record(game, state.game)
+    if game.phase == Phase.WORKERS and seat != game.seat:
+        # The last seat's work is never sealed, since every other seat has finished by then.
+        if game.turn < setup.players:
+            copy_record(game.players[game.seat], state.spare)
+        if game.players[seat].place < game.turn - 1:
+            copy_record(game.players[seat], state.sealed[seat])
+    board = Spectator(state, words, setup.pack.deck("twists")).board(game)
+    return {
+        "phase": Phase(game.phase).name.lower(),
+        "turn_order": [game.order[place] + 1 for place in range(setup.players)],
+        **{name: board[name] for name in _TABLE_PANELS},
+        "seats": [words.holdings(game, game.players[owner]) for owner in range(setup.players)],
+    }

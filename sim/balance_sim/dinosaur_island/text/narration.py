@@ -1,15 +1,16 @@
-"""Tells a game again from its moves, by running the same rules one step at a time."""
+"""Tells a game as it is played, by running the rules one small step at a time."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from balance_sim.core.chance import Stream
 from balance_sim.core.moves import kind_of
-from balance_sim.core.passages import Passage, Standing, View, Watch
-from balance_sim.core.records import as_structure, copy_record, new_record, new_structure
+from balance_sim.core.passages import Narrator, Passage, Standing, View
+from balance_sim.core.play import Verbs
+from balance_sim.core.records import as_structure, copy_record, new_structure
+from balance_sim.core.stepping import Records
 from balance_sim.dinosaur_island.pack.packing import pack_record
 from balance_sim.dinosaur_island.rules import game as verbs
-from balance_sim.dinosaur_island.rules import park, scoring
+from balance_sim.dinosaur_island.rules import park
 from balance_sim.dinosaur_island.rules.components import PhaseOrder
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.objectives import claim_objectives
@@ -19,13 +20,10 @@ from balance_sim.dinosaur_island.rules.setup import lay_out
 from balance_sim.dinosaur_island.rules.state import (
     DISCARDED,
     OPENING,
-    Chance,
     Game,
     Phase,
     Player,
     Question,
-    Result,
-    State,
 )
 from balance_sim.dinosaur_island.rules.vocabulary import DECKS, MARKET_DECKS, NONE, AttractionKind, Effect
 from balance_sim.dinosaur_island.text.ability_narration import AbilityNarrator
@@ -70,24 +68,17 @@ def _thanks_to(player: Player, *effects: Effect) -> str:
     return f" In force: {'; '.join(held)}." if held else ""
 
 
-def narrate(setup: Setup, stream: Stream, moves: Sequence[int], watch: Watch | None = None) -> list[Passage]:
-    return _Narrator(setup, stream, watch).tell(moves)
-
-
-class _Narrator:
-    def __init__(self, setup: Setup, stream: Stream, watch: Watch | None) -> None:
-        self.pack = as_structure(pack_record(setup))
-        self.state, self.chance = new_structure(State), new_record(Chance)
-        self.game = self.state.game
+class IslandNarrator(Narrator):
+    def __init__(self, records: Records, game_verbs: Verbs, setup: Setup, with_views: bool) -> None:
+        super().__init__(records, game_verbs, as_structure(pack_record(setup)), with_views)
+        self.game: Game = self.state.game
         self.words = Wording(setup, self.pack)
         self.twists = setup.pack.deck("twists")
-        self.before = new_structure(State).game
+        self.before = new_structure(Game)
         self.claims: set[tuple[int, int]] = set()
-        self.passages = [Passage("Set-up", 0, "set_up")]
         self.abilities = AbilityNarrator(setup, self.state, self.pack)
-        self.watch, self.spectator = watch, Spectator(self.state, self.words, list(self.twists))
+        self.spectator = Spectator(self.state, self.words, list(self.twists))
         self.earlier = b""  # The next view gets this as the state before it.
-        lay_out(self.state, self.pack, self.chance, stream)
 
     def note(self, text: str, **details: Any) -> None:
         """Tell of an event that the next may join in one step."""
@@ -100,42 +91,36 @@ class _Narrator:
     def _end_step(self, shown: Game | None = None, chooser: int | None = None) -> None:
         """`shown` is the game as this step leaves it, if the rules have already gone further."""
         passage = self.passages[-1]
-        if self.watch and passage.has_open_step:
+        if self.with_views and passage.has_open_step:
             board = self.spectator.board(shown or self.spectator.unsealed())
             passage.views[passage.last] = View(board, self._state(), self.earlier, chooser)
             self.earlier = b""
 
     def _state(self) -> bytes:
-        return bytes(self.spectator.unsealed()) if self.watch else b""  # type: ignore[call-overload]
+        return bytes(self.spectator.unsealed()) if self.with_views else b""  # type: ignore[call-overload]
 
-    def tell(self, moves: Sequence[int]) -> list[Passage]:
+    def _start(self, stream: Stream) -> None:
+        lay_out(self.state, self.pack, self.chance, stream)
         self._tell_set_up()
-        for place, move in enumerate(moves):
-            self._play_on()
-            self._make_move(place, move)
         self._play_on()
-        self._tell_scores()
-        return self.passages
 
-    def _make_move(self, place: int, move: int) -> None:
+    def _apply(self, move: int) -> None:
+        self._make_move(move)
+        self._play_on()
+
+    def _make_move(self, move: int) -> None:
         game, kind, passage = self.game, Move(kind_of(move)), self.passages[-1]
         who, details = f"Seat {game.seat + 1}", move_details(self.words, game, move)
         text, made = (
             f"{who} {self.words.move(game, move)}.",
             {"seat": game.seat + 1, "move": kind.name.lower()},
         )
-        others = (
-            [self.words.move(game, other) for other in self.watch.alternatives.get(place, ())]
-            if self.watch
-            else []
-        )
         copy_record(self.before, game)
         self.earlier = self._state()
         verbs.make_move(self.state, self.pack, move)
         if game.question == Question.NOTHING:
             keep_up(game, self.pack, game.players[game.seat])
-        self.note(text, event="move", number=place + 1, **made, **details)
-        passage.alternatives[passage.last] = others
+        self.note(text, event="move", number=len(self.history) + 1, **made, **details)
         if kind in _TAKES_A_PIECE:
             passage.pieces[passage.last] = details["card"]
         if kind in _UNITS:
@@ -363,9 +348,8 @@ class _Narrator:
                 )
         self._end_step()
 
-    def _tell_scores(self) -> None:
-        result = new_structure(Result)
-        scoring.result(self.state, self.pack, result)
+    def _tell_ending(self) -> None:
+        result = self.result()
         self.passages.append(Passage("Final scoring", int(result.rounds), "scoring"))
         reason = "the round limit is reached" if result.reached_limit else "enough objectives are claimed"
         if self.pack.solo_rounds:

@@ -1,10 +1,11 @@
 """Moves and positions in the rulebook's words."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from balance_sim.core.moves import kind_of, option_of, target_of, via_of
+from balance_sim.core.stepping import Stepper
 from balance_sim.dinosaur_island.pack.packing import deck_rows, goal_rows
 from balance_sim.dinosaur_island.rules import gains, market, park, scoring, workers
 from balance_sim.dinosaur_island.rules.components import Components, DieFace
@@ -273,3 +274,8 @@ class Wording:
             "workers {workers}".format(**position)
             + f"\n{dna}\n{' | '.join(filter(None, holdings))}"
         )
+
+
+def move_texts(setup: Setup, stepper: Stepper, moves: Sequence[int]) -> list[str]:
+    words = Wording(setup, stepper.pack)
+    return [words.move(stepper.state.game, move) for move in moves]

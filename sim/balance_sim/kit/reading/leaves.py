@@ -35,6 +35,15 @@ class Leaf:
         found = self.struct.from_buffer(position, self.offset)
         return found.cells[: found.length] if self.shape.kind in PILES else found.value
 
+    def is_hidden_from(self, seat: int) -> bool:
+        """Nobody sees into a deck, and only its owner sees into a hand."""
+        return self.shape.kind is Deck or (self.shape.kind is Hand and self.seat != seat)
+
+    def seen_in(self, position: Any, seat: int) -> Any:
+        """The value as that seat knows it, which for hidden cards is their count. NONE is no seat."""
+        value = self.value_in(position)
+        return len(value) if self.is_hidden_from(seat) else value
+
 
 def leaves_of(script: Script, leaf: Leaf) -> Iterator[Leaf]:
     """Those within a field. The count of each `Players` is one, of that kind."""

@@ -4,10 +4,6 @@ from random import Random
 
 import pytest
 
-from balance_sim.core.moves import Moves
-from balance_sim.core.records import new_record
-from balance_sim.dinosaur_island.rules import game as verbs
-from balance_sim.dinosaur_island.rules.state import Chance, State
 from balance_sim.dinosaur_island.ruleset import RULESET
 from balance_sim.ruleset import Setup
 from tests.sim.dinosaur_island import random_packs
@@ -16,16 +12,13 @@ from tests.sim.dinosaur_island.table import packed, stream
 
 def told(*changes, players=2, pick=lambda codes: codes[-1]):
     """The lines of a short game. Passing and stopping come last, so by default nobody does anything."""
-    rows, pack = packed(players, "paid_dice", "long", (*changes, "round_limit=2", "solo_points=[9, 9]"))
-    state, chance, moves, made = new_record(State), new_record(Chance), new_record(Moves), []
-    verbs.new_game(state, pack, chance, stream(1))
-    while not verbs.is_over(state.game):
-        verbs.legal_moves(state.game, pack, moves)
-        made.append(pick(moves.codes[: moves.count].tolist()))
-        verbs.apply(state, pack, chance, made[-1])
+    rows, _ = packed(players, "paid_dice", "long", (*changes, "round_limit=2", "solo_points=[9, 9]"))
     options = {"objectives": "long" if players > 1 else None, "twists": "paid_dice"}
-    passages = RULESET.narrate(RULESET.resolve(Setup(players, rows, options)), stream(1), made)
-    return [event["text"] for passage in passages for event in passage.events]
+    narrator = RULESET.narrator(RULESET.resolve(Setup(players, rows, options)), False)
+    narrator.start(stream(1))
+    while not narrator.is_over:
+        narrator.apply(pick(narrator.legal_moves()))
+    return [event["text"] for passage in narrator.passages for event in passage.events]
 
 
 def twist(ability):

@@ -23,17 +23,18 @@ from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.ruleset import Setup
 
 _MAX_GAMES, _ENOUGH_POSITIONS = 8, 300
-_OTHER_TRIES = 4  # of moves, and of dice, in a position where a hand gains a new card
-_MIN_REVEALS = 4  # Fewer could be cards that a rival happened to steal.
+# This many other moves, and other dice, are tried in a position where a hand gains a new card.
+_OTHER_TRIES = 4
+_MIN_REVEALS = 4  # Fewer reveals could be cards that a rival happened to steal.
 _NOT_YET = "cannot be studied yet: the other players could tell the card, and every figure would be wrong"
 
 
-class _Step(NamedTuple):
-    """What a move, or the set-up, comes to."""
+class _Outcome(NamedTuple):
+    """The outcome of a move, or of the set-up."""
 
-    public: list[Any]  # all that every seat can see after it
-    new_cards: Counter[tuple[str, int]]  # by table and row: those that are unseen now, and were not before
-    hand: Leaf | None  # one that gained such a card
+    public: list[Any]  # This is all that every seat can see afterwards.
+    new_cards: Counter[tuple[str, int]]  # These cards are unseen now and were not before, by table and row.
+    hand: Leaf | None  # This hand gained such a card.
 
 
 def require_no_leaked_secret(game: Definition, setup: Setup) -> None:
@@ -65,7 +66,8 @@ def require_no_leaked_secret(game: Definition, setup: Setup) -> None:
 class _Reveals:
     """Watches for a hand that takes a known card at its owner's move, and is emptied at a rival's.
 
-    One that always goes so is a sealed choice. If the card left a public pile for it, that pile shows which.
+    A hand that always does so holds a sealed choice. If the card left a public pile, that pile shows which it
+    is.
     """
 
     def __init__(self, stepper: PlainStepper) -> None:
@@ -81,7 +83,7 @@ class _Reveals:
         now = _hidden_cards(self._stepper)
         if position.kit.moves_made == 0:
             self._filled.clear()
-        elif (hand := _step(self._stepper, self._before).hand) and hand.seat == self._mover:
+        elif (hand := _outcome(self._stepper, self._before).hand) and hand.seat == self._mover:
             self._filled.add(leaves.index(hand))
         for place in [place for place in self._filled if leaves[place].seat != self._mover]:
             if not now[place]:
@@ -100,30 +102,34 @@ class _Reveals:
 def _try_moves(real: PlainStepper, trial: PlainStepper, moves: list[int]) -> None:
     before = _hidden_cards(real)
 
-    def step(move: int, dice: int = 0) -> _Step:
+    def outcome_of(move: int, dice: int = 0) -> _Outcome:
         trial.copy_from(real)
         if dice:
             trial.position.kit.dice = int(branch(np.uint64(real.position.kit.dice), dice, 0))
         trial.apply(move)
-        return _step(trial, before)
+        return _outcome(trial, before)
 
-    first = step(moves[0])
+    first = outcome_of(moves[0])
     if first.hand:
         others = islice(dict.fromkeys(moves[1:]), _OTHER_TRIES)
-        _refuse_if_alike(real.game, [first, *map(step, others)], "chosen")
-        _refuse_if_alike(real.game, [first, *map(partial(step, moves[0]), range(1, _OTHER_TRIES))], "rolled")
+        _refuse_if_alike(real.game, [first, *map(outcome_of, others)], "chosen")
+        _refuse_if_alike(
+            real.game, [first, *map(partial(outcome_of, moves[0]), range(1, _OTHER_TRIES))], "rolled"
+        )
 
 
 def _try_set_up(trial: PlainStepper) -> None:
-    steps = []
+    outcomes = []
     for number in range(_MAX_GAMES):
         trial.start(game_stream(np.uint64(0), number))
-        steps.append(_step(trial, {}))
-    # The shuffle differs from game to game too, so only cards that no deck can have dealt tell of the dice.
+        outcomes.append(_outcome(trial, {}))
+    # The shuffle also differs from game to game, so only cards that no deck can have dealt reveal the dice.
     dealt = {leaf.shape.table for leaf in trial.game.leaves if leaf.shape.kind is Deck}
     rolled = [
-        step._replace(new_cards=Counter(card for card in step.new_cards.elements() if card[0] not in dealt))
-        for step in steps
+        outcome._replace(
+            new_cards=Counter(card for card in outcome.new_cards.elements() if card[0] not in dealt)
+        )
+        for outcome in outcomes
     ]
     _refuse_if_alike(trial.game, rolled, "rolled")
 
@@ -137,7 +143,7 @@ def _hidden_cards(stepper: PlainStepper) -> dict[int, list[int]]:
     }
 
 
-def _step(stepper: PlainStepper, before: dict[int, list[int]]) -> _Step:
+def _outcome(stepper: PlainStepper, before: dict[int, list[int]]) -> _Outcome:
     leaves, after = stepper.game.leaves, _hidden_cards(stepper)
 
     def counted(piles: dict[int, list[int]]) -> Counter[tuple[str, int]]:
@@ -152,19 +158,19 @@ def _step(stepper: PlainStepper, before: dict[int, list[int]]) -> _Step:
     )
     hand = next(hands, None) if new else None
     if hand is None:
-        return _Step([], new, None)
+        return _Outcome([], new, None)
     position = stepper.position
     seen = [leaf.seen_in(position, NONE) for leaf in leaves]
-    return _Step([position.seat, position.round_number, *seen], new, hand)
+    return _Outcome([position.seat, position.round_number, *seen], new, hand)
 
 
-def _refuse_if_alike(game: Definition, steps: list[_Step], how: str) -> None:
-    """Two steps that look the same to all must leave the same cards unseen."""
-    for step in steps:
-        if step.hand and any(
-            step.public == other.public and step.new_cards != other.new_cards for other in steps
+def _refuse_if_alike(game: Definition, outcomes: list[_Outcome], how: str) -> None:
+    """Refuse the game if two outcomes look the same to all seats, but leave different cards unseen."""
+    for outcome in outcomes:
+        if outcome.hand and any(
+            outcome.public == other.public and outcome.new_cards != other.new_cards for other in outcomes
         ):
-            raise _refusal(game, step.hand, how)
+            raise _refusal(game, outcome.hand, how)
 
 
 def _refusal(game: Definition, hand: Leaf, how: str) -> InputError:

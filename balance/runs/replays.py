@@ -26,7 +26,7 @@ class PlayedGame:
     moves: Sequence[int]
     result: Any  # This is the record that the verb `result` fills.
     run_name: str = ""  # This is the name that the user gave the run, and never its folder's.
-    variant: Sequence[str] = ()  # These say how its scenario differs from the run's first.
+    variant: Sequence[str] = ()  # These say how the game's scenario differs from the run's first.
 
     @staticmethod
     def of(scenario: Scenario, engine: Engine, seed: int, number: int) -> "PlayedGame":
@@ -50,7 +50,7 @@ class PlayedGame:
 
 
 def stored_game(folder: RunFolder, stored: StoredScenario, number: int, progress: Progress) -> PlayedGame:
-    """It is checked against its row, so that no other game is ever told in its place."""
+    """Play a run's game again, checking it against its row so that no other game is shown in its place."""
     scenario, games = folder.scenario_of(stored), range(number, number + 1)
     is_same = SameMoves(stored, scenario)(progress.compiling)
     if is_same and "games" in stored.tables:

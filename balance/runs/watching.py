@@ -70,7 +70,10 @@ class Found:
 def watch_page(
     game: PlayedGame, on_compile: OnCompile, *, report: str = BESIDE_REPORT, found: Found | None = None
 ) -> str:
-    """`report` is the address of the run's report from the page, or empty for no link."""
+    """Render a game's page.
+
+    `report` is the address of the run's report from the page, or empty for no link.
+    """
     from balance_reports.page.html import replay_page  # slow to import
 
     watched = replace(watched_game(game, on_compile, found), report=report)
@@ -123,7 +126,7 @@ def watched_game(game: PlayedGame, on_compile: OnCompile, found: Found | None = 
 def _with_chances(
     game: PlayedGame, reviewer: Reviewer, steps: Sequence[Step], views: Sequence[Sequence[View]], end: int
 ) -> list[Step]:
-    """A step that is a run of like moves has a view for each of them."""
+    """Add the win chances to the steps. A step that is a run of like moves has a view for each move."""
     shares = game.result["seats"]["win_share"][: game.scenario.players].tolist()
     starts = np.cumsum([0, *map(len, views)])
     lasts = starts[1:] - 1
@@ -150,7 +153,7 @@ def _by_score(game: PlayedGame) -> list[Standing]:
 
 
 def _placings(standings: Sequence[Standing]) -> list[Placing]:
-    """A tie-break is given for the seats that it told apart."""
+    """The final places. A tie-break is shown only for the seats that it told apart."""
     return [
         Placing(
             1 + sum(other.rank > standing.rank for other in standings),

@@ -1,4 +1,8 @@
-"""`game new` and `game check`: start me a game of my own; is it sound?"""
+"""The `game new` and `game check` commands, which write a small card game to edit and test that a game is
+sound.
+
+Each `require_` function here raises if its check fails, and otherwise returns how much it tried.
+"""
 
 from dataclasses import replace
 from itertools import product
@@ -25,13 +29,21 @@ from balance_sim.kit.reading.functions import unused_names
 from balance_sim.packs.tables.values import normalize
 from balance_strategies.roster import DEFAULT, SEARCH
 
-# `game new`: writes a small card game, to edit into one's own.
-
 _TEMPLATE = Path(__file__).with_name("template")
+
+_SEED = 1
+_SECONDS, _MAX_GAMES = 0.1, 2000  # These limits are for each strategy in each set-up.
+_UNCOMPILED_GAMES = 2
+_POSITIONS = 60  # Hidden cards are dealt again in this many positions of one game.
+_NEEDED_BY = {
+    Part.PIECES: "components",
+    Part.HANDICAP: "fairness",
+    Part.NETWORK: "train",
+}
 
 
 def new_game(name: str | Path) -> list[str]:
-    """Write NAME/NAME.py and its table. Returns what it has to say."""
+    """Write NAME/NAME.py and its table, and return the lines to print."""
     folder = Path(str(name).removesuffix(".py")).expanduser()
     require(
         normalize(folder.name).replace("_", "").isalnum(), "Name the game with letters, digits and hyphens."
@@ -47,14 +59,6 @@ def new_game(name: str | Path) -> list[str]:
         f"  {command_line('game', 'check', path.as_posix())}",
         f"  {command_line('simulate', game=path)}",
     ]
-
-
-# What must hold of any game. Each test raises if it fails, and otherwise counts what it tried.
-
-_SEED = 1
-_SECONDS, _MAX_GAMES = 0.1, 2000  # for each strategy in each set-up
-_UNCOMPILED_GAMES = 2
-_POSITIONS = 60  # of one game, in which hidden cards are dealt again
 
 
 def _tables(scenario: Scenario, *, searching: bool) -> list[Scenario]:
@@ -111,7 +115,7 @@ def require_same_uncompiled(scenario: Scenario) -> int:
 
 
 def require_no_leak(scenario: Scenario) -> int:
-    """Dealing again what the seat to move cannot see changes neither its moves nor any player's choice."""
+    """Check that dealing the hidden cards again changes neither the legal moves nor any strategy's choice."""
     tables = _tables(scenario, searching=False)
     advisers = [Adviser(table, table.seats[0]) for table in tables if table.seats[0].kernel != "random"]
     real, other, moves = (
@@ -130,24 +134,15 @@ def require_no_leak(scenario: Scenario) -> int:
     return len(moves)
 
 
-# `game check`: is my game sound?
-
-_NEEDED_BY = {
-    Part.PIECES: "components",
-    Part.HANDICAP: "fairness",
-    Part.NETWORK: "train",
-}
-
-
 def check_game(
     game: str | Path, *, pack: str | Path | None = None, set: Changes = (), plain_python: bool = False
 ) -> list[str]:
-    """What holds of a sound game, a line each. An unsound one raises."""
+    """Return a line for each check that a sound game passes. An unsound game raises an error."""
     first = ScenarioOptions(game, None, "random", pack, set, plain_python=plain_python).scenario()
     spec, scenarios = first.game, _scenarios(game, first, pack, set, plain_python)
     ends, notes = [scenarios[0], scenarios[-1]][: len(scenarios)], []
     if isinstance(spec, OwnSpec):
-        spec.costs_at(first.setup)  # these two find most mistakes within seconds
+        spec.costs_at(first.setup)  # These two calls find most mistakes within seconds.
         spec.rules.pack_record(first.setup)
         notes = [note for end in ends for note in inspecting.notes_on(spec.definition, end.setup)]
     require_supported(scenarios, lambda: None)
@@ -160,14 +155,14 @@ def check_game(
         f"- Games end, and seeds repeat: {games:,} games.",
         f"- Compiled equals uncompiled: {compared:,} games." if compared else "- Nothing was compiled.",
         f"- No move or choice depends on a hidden card: {positions:,} positions.",
-        *(f"Note: {each}" for each in dict.fromkeys([*notes, *_advice(spec)])),
+        *(f"Note: {note}" for note in dict.fromkeys([*notes, *_advice(spec)])),
     ]
 
 
 def _scenarios(
     game: str | Path, first: Scenario, pack: str | Path | None, changes: Changes, plain: bool
 ) -> list[Scenario]:
-    """Each player count, with each choice of the options."""
+    """A scenario for each player count, with each choice of the options."""
     spec, scenarios = first.game, []
     for players in spec.rules.players:
         variants = spec.variants if players > 1 or spec.source else {}

@@ -19,12 +19,12 @@ from balance_strategies.roster import LEARNED, Strategy
 @dataclass(frozen=True)
 class Forecast:
     finished: float  # This share of the rollouts reached the end of the game.
-    wins: NDArray[Any]  # Each seat's wins in those are given as a share of all the rollouts.
-    values: NDArray[Any]  # Each seat's mean value is from the rest.
+    wins: NDArray[Any]  # These are each seat's wins in the finished rollouts, as a share of all the rollouts.
+    values: NDArray[Any]  # These are each seat's mean values in the unfinished rollouts.
 
 
 def reviewer_of(scenario: Scenario) -> Strategy | None:
-    """A network that played in it, which may know its pack best; or else the shipped one."""
+    """The network for a review: one that played and may know the pack best, or else the shipped one."""
     own = next((seat.network_file for seat in scenario.seats if seat.network), None)
     roster = scenario.game.roster
     if own:
@@ -54,13 +54,16 @@ class Reviewer:
 
     @property
     def can_forecast(self) -> bool:
-        """Uncompiled, the rollouts of one game would take minutes."""
+        """Whether win chances can be forecast. Uncompiled, the rollouts of one game would take minutes."""
         from balance_sim.compiler.entries import is_compiling  # slow to import
 
         return self._players > 1 and self.observer.rollouts is not None and is_compiling()
 
     def forecast(self, state: bytes, *, is_before_move: bool = False) -> Forecast:
-        """`state` is the start of the game's state, as a narrator gives it."""
+        """Roll out from a position.
+
+        `state` is the leading bytes of the game's state, as a narrator gives them.
+        """
         if (state, is_before_move) not in self._forecasts:
             found = self._forecaster.workspace["search_context"]["forecast"]
             found["state"]["cells"][: len(state)] = np.frombuffer(state, np.uint8)

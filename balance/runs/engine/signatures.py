@@ -9,7 +9,7 @@ from balance_sim.core.moves import Moves
 from balance_sim.core.stepping import Records
 from balance_sim.core.trials import Ledger, PieceTally, Trial
 
-_ADDRESSES = types.int64[::1]  # of the strategies
+_ADDRESSES = types.int64[::1]  # This is the type of the strategies' addresses.
 _SEED, _FIRST_GAME = types.uint64, types.int64
 _STREAM, _MOVE = types.uint64, types.int64
 

@@ -66,6 +66,7 @@ def game_report(folder: RunFolder) -> GameReport:
 def prepare_to_publish(game: GameSpec) -> None:
     """Import what publishing needs. This runs during play, which leaves the interpreter free."""
     import_module("balance_reports.evidence.rows")
+    import_module("scipy.special")
     import_module("balance_reports.page.files")
     import_module("balance_reports.page.html").compile_templates(game.report.board)
 

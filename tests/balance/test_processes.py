@@ -116,3 +116,11 @@ def test_a_command_tells_its_findings_first_and_its_second_process_draws_the_sam
         {path.name: path.read_bytes() for path in each.glob("charts/*")} for each in (tmp_path / "run", here)
     ]
     assert drawn[0] == drawn[1] != {}
+
+
+def test_a_small_question_loads_none_of_scipys_slow_parts(tmp_path):
+    script = (
+        "import sys, balance; balance.simulate(game='rhino-hero', games=200, seed=1, quiet=True); "
+        "print({'scipy.optimize', 'scipy.stats'} & set(sys.modules))"
+    )
+    assert python("-c", script, cwd=tmp_path).strip() == "set()"

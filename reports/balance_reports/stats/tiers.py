@@ -9,7 +9,6 @@ from enum import StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import brentq
 
 from balance_reports.stats.estimates import FEW_GAMES, NO_GAMES, Estimate, Sample, trial_effect
 from balance_reports.stats.verdicts import holm
@@ -37,6 +36,8 @@ def in_doubt(values: Mapping[str, Estimate], tolerance: float) -> list[str]:
 
 def shared_out(effects: Mapping[str, Sample], trials: int) -> dict[str, float]:
     """How many more trials each piece needs for all to be equally well known (Neyman's allocation)."""
+    from scipy.optimize import brentq  # slow to import
+
     counts = np.array([effect.count for effect in effects.values()], float)
     variances = np.array([effect.variance for effect in effects.values()])
     is_known = (counts >= FEW_GAMES) & (variances > 0)

@@ -29,6 +29,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 import typer
+from balance_reports.evidence.adding import added, unpacked
 
 from balance.runs.engine.dask import DaskExecutor
 from balance.runs.engine.executor import Executor
@@ -41,7 +42,6 @@ from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.scenario import Scenario
 from balance.studies.shared import reductions
 from balance.tools.game import new_game
-from balance_reports.evidence.adding import added, unpacked
 
 app = typer.Typer(add_completion=False)
 

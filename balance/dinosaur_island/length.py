@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+
+import polars as pl
 
 from balance.base.flags import Files, Flag
 from balance.base.options import (
@@ -17,15 +21,25 @@ from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.sensitivity import Probe
 from balance.runs.store.folder import RunFolder
-from balance.scenarios.batch import GAMES_AND_SEATS, Batch, rows_of
-from balance.studies.shared.robustness import expert_batches
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.reduction import Reduction, for_each
+from balance.studies.shared.robustness import OWN, expert_batches
 from balance_reports.dinosaur_island.length.evidence import (
+    Cell,
     LengthEvidence,
     LoggedPlaytest,
+    StoredGame,
+    cell_evidence,
+    cell_sums,
     headline_figures,
-    length_evidence,
-    widest_length,
+    more_rounds,
+    objective_evidence,
+    objective_sums,
+    rounds_of,
 )
+from balance_reports.evidence.figures import style_changes, style_wins
+from balance_reports.evidence.rows import quantile
+from balance_reports.stats.estimates import Sample, paired_change
 from balance_sim.core.errors import require
 from balance_sim.dinosaur_island.logs import read_playtests
 from balance_sim.dinosaur_island.pack.schema import LENGTHS
@@ -44,6 +58,15 @@ _LINEUPS = {
 }
 _PLAYED_ON_PART = 4  # of the games
 _ROUNDS_DEVIATION = 1.2  # roughly, for the plan
+
+
+@dataclass(frozen=True)
+class _Design:
+    players: int  # This count is studied in detail.
+    main: Mapping[Cell, Batch]
+    others: Mapping[tuple[str, Cell], Batch]  # by lineup and cell
+    fresh: Mapping[str, Batch]  # by length
+    played_on: Sequence[Mapping[str, Batch]]  # by seed, then by length
 
 
 class Options(StudyOptions):
@@ -120,20 +143,71 @@ def length(request: Request[Options]) -> Result:
     if options.dry_run:
         return plan
     with run.recording(focus.game.name, games=most):
-        played = run.play(list(main.values()), lambda rows: max(map(widest_length, rows.values())))
-        played |= run.play(later)
-        probe = Probe(list(lengths.values()), lambda rows: headline_figures(rows_of(lengths, rows)))
-        evidence = length_evidence(
-            rows_of(main, played),
-            rows_of(others, played),
-            rows_of(fresh, played),
-            [rows_of(each, played) for each in played_on],
-            named,
-            focus.players,
-            focus.game.roster.styles,
-            [LoggedPlaytest(**each.model_dump()) for each in logged],
-        )
-        return run.finish(evidence, probe)
+        playtests = [LoggedPlaytest(**game.model_dump()) for game in logged]
+        return run.finish(*_play(run, _Design(focus.players, main, others, fresh, played_on), playtests))
+
+
+def _play(run: Run, design: _Design, playtests: list[LoggedPlaytest]) -> tuple[LengthEvidence, Probe]:
+    players, others, styles = design.players, design.others, list(run.game.roster.styles)
+    short, long = (players, "short"), (players, "long")
+    lengths = {name: design.main[players, name] for name in LENGTHS}
+    cells = {cell: Reduction(cell_sums, batch, cell[0] == players) for cell, batch in design.main.items()}
+    objectives, rounds = for_each(objective_sums, lengths), for_each(rounds_of, lengths)
+    steps = [Reduction(more_rounds, longer, shorter) for shorter, longer in pairwise(lengths.values())]
+    probe = Probe(
+        [*rounds.values(), *steps],
+        lambda played: headline_figures(played.of(rounds), [played[step] for step in steps]),
+    )
+    run.play(
+        [*cells.values(), *objectives.values(), *probe.reductions],
+        lambda played: max(
+            sums.overall("figures")["rounds"].mean().half_width for sums in played.of(cells).values()
+        ),
+    )
+
+    lineups = for_each(rounds_of, others)
+    by_style = for_each(style_wins, {name: others[MIXED, (players, name)] for name in LENGTHS}, styles)
+    style_gains = Reduction(style_changes, others[MIXED, long], others[MIXED, short], styles)
+    checks = {OWN: Reduction(more_rounds, design.fresh["long"], design.fresh["short"])} | {
+        lineup: Reduction(more_rounds, others[lineup, long], others[lineup, short])
+        for lineup in (NOVICE, MIXED, EXPERT)
+        if (lineup, long) in others
+    }
+    paces = [for_each(objective_sums, batches) for batches in design.played_on]
+    later: list[Mapping[Any, Reduction[Any]]] = [
+        lineups,
+        by_style,
+        for_each(rounds_of, design.fresh),
+        checks,
+        *paces,
+    ]
+    played = run.play(
+        [*(reduction for reductions in later for reduction in reductions.values()), style_gains]
+    )
+
+    def first_game(cell: Cell, order: pl.Expr) -> StoredGame:
+        return StoredGame(scenario=design.main[cell].name, number=played[cells[cell]].first_game(order))
+
+    def with_others(cell: Cell) -> dict[str, Sample]:
+        return {lineup: played[reduction] for (lineup, where), reduction in lineups.items() if where == cell}
+
+    typical = quantile(played[cells[long]].counts("games", "rounds"), 0.5)
+    evidence = LengthEvidence(
+        cells=[
+            cell_evidence(cell, played[cells[cell]], with_others(cell))
+            for cell in sorted(cells, key=lambda cell: (cell[0], LENGTHS.index(cell[1])))
+        ],
+        styles=played.of(by_style),
+        style_gains=played[style_gains],
+        objectives={name: objective_evidence(sums) for name, sums in played.of(objectives).items()},
+        paces=[{name: objective_evidence(sums) for name, sums in played.of(seed).items()} for seed in paces],
+        checks={lineup: paired_change(change) for lineup, change in played.of(checks).items()},
+        typical=first_game(long, (pl.col("rounds") - typical).abs()),
+        longest=first_game(long, -pl.col("rounds")),
+        shortest=first_game(short, pl.col("rounds")),
+        playtests=playtests,
+    )
+    return evidence, probe
 
 
 def _played_on(lengths: Mapping[str, Batch], run: Run, number: int, games: int) -> dict[str, Batch]:

@@ -17,25 +17,22 @@ from balance.base.options import (
     is_listed,
 )
 from balance.base.values import USUAL_MARGIN, Names, margin_share, names, round_down
-from balance.runs.engine.jobs import Reduction
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.sensitivity import Probe
 from balance.runs.store.folder import RunFolder
-from balance.scenarios.batch import Batch, rows_of
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.goals import parse_goals
+from balance.scenarios.reduction import Reduction, for_each
 from balance.scenarios.scenario import Scenario
 from balance.studies.shared.readings import Readings
-from balance.studies.shared.reductions import totals_reduction
 from balance.studies.shared.robustness import OWN, expert_batches
 from balance_reports.dinosaur_island.twists.evidence import (
+    SHOWN,
     Advice,
     Combination,
-    Look,
     Pick,
-    Played,
-    Screening,
     TwistsEvidence,
     headline_figures,
     largest_effect,
@@ -45,33 +42,16 @@ from balance_reports.dinosaur_island.twists.evidence import (
     screen,
     standout_combinations,
     widest_effect,
+    win_products,
 )
-from balance_reports.evidence.goals import Goal, Reading, Totals
+from balance_reports.evidence.figures import headline_changes
+from balance_reports.evidence.goals import Goal, totals_of
+from balance_reports.stats.pooling import Pooled
 from balance_sim.core.errors import require
 from balance_strategies.roster import EXPERT, MIXED, NOVICE
 
 if TYPE_CHECKING:
     from balance_reports.page.report import Report
-
-
-# The sums that `twists` wants of its games.
-
-
-def screening_reduction() -> Reduction[Combination, Screening]:
-    return Reduction(_screening, Screening)
-
-
-def _screening(rows: Played, scenarios: Mapping[Combination, Scenario]) -> Screening:
-    return screen(rows, scenarios[()].info())
-
-
-def look_reduction() -> Reduction[Combination, Look]:
-    return Reduction(_look, Look)
-
-
-def _look(rows: Played, scenarios: Mapping[Combination, Scenario]) -> Look:
-    usual = scenarios[()]
-    return look_at(rows, usual.game.roster.styles if usual.is_mixed else (), usual.players)
 
 
 _SCREENING_GAMES, _DEEP_GAMES = 600_000, 500_000  # in all
@@ -93,11 +73,6 @@ class _Design:
     mixed_games: int
     goals: Sequence[Goal]  # the user's
     margin: float
-
-    def batches(
-        self, scenario: Scenario, every: Iterable[Combination], seed: int, games: int, suffix: str
-    ) -> dict[Combination, Batch]:
-        return _batches(scenario, every, seed, games, suffix, self.screened[()].tables)
 
     def readings(self, batches: Mapping[Combination, Batch]) -> Readings[Combination]:
         return Readings(batches, [goal.name for goal in self.goals])
@@ -136,7 +111,7 @@ def twists(request: Request[Options]) -> Result:
     size = min(count, usual) if options.precision else count
     design = _Design(
         base,
-        _batches(base, every, run.seed, count, "", run.tables_for(base, count * len(every))),
+        _batches(base, every, run.seed, count, ""),
         singles,
         asked=[each for each in chosen if len(each) > 1] if asked else None,
         fresh_games=size // 2 if asked else int(size * _FRESH),
@@ -147,7 +122,7 @@ def twists(request: Request[Options]) -> Result:
     closer = every if asked else every[: 1 + len(singles) + _STANDOUTS]
     later = [design.fresh_games, design.mixed_games] * len(closer) + [design.mixed_games] * 2
     later += [] if asked else [design.fresh_games] * _PICKS
-    experts = [*expert_batches(design.batches(base, every[:2], 0, design.mixed_games, "")).values()] * 2
+    experts = [*expert_batches(_batches(base, every[:2], 0, design.mixed_games, "")).values()] * 2
     extra = design.readings(design.screened).extra
     plan = run.plan(
         f"Dinosaur Island, {base.players} players, {base.setup.options['objectives']} objectives: twists, "
@@ -167,32 +142,52 @@ def twists(request: Request[Options]) -> Result:
 
 
 def _play(run: Run, design: _Design) -> tuple[TwistsEvidence, Probe]:
-    base, first = design.base, design.screened
-    found = run.reduce(first, screening_reduction(), lambda rows: widest_effect(rows_of(first, rows)))
-    usual, screened = found.usual, found.screened
+    base, first = design.base, dict(design.screened)
+    totals, effects, products = (
+        for_each(totals_of, first),
+        Reduction(screen, first),
+        Reduction(win_products, first),
+    )
+    played = run.play([*totals.values(), effects, products], lambda played: widest_effect(played[effects]))
+    usual, screened = {name: played[totals[()]].figures[name] for name in SHOWN}, played[effects]
     standouts = standout_combinations(screened, usual, _STANDOUTS) if design.asked is None else design.asked
     closer, seed = [(), *design.singles, *standouts], run.fresh_seed("standouts")
     combination, figure = largest_effect(screened, usual, closer)
-    fresh = design.batches(base, closer, seed, design.fresh_games, "@fresh")
-    mixed = design.batches(base.played_by(MIXED), closer, seed, design.mixed_games, "@mixed")
-    novice = design.batches(base.played_by(NOVICE), [(), combination], seed, design.mixed_games, "@novice")
+    fresh = _batches(base, closer, seed, design.fresh_games, "@fresh")
+    mixed = _batches(base.played_by(MIXED), closer, seed, design.mixed_games, "@mixed")
+    novice = _batches(base.played_by(NOVICE), [(), combination], seed, design.mixed_games, "@novice")
     lineups = {OWN: fresh, MIXED: mixed, NOVICE: novice, EXPERT: expert_batches(novice)}
-    looks = {lineup: run.reduce(batches, look_reduction()) for lineup, batches in lineups.items() if batches}
-    advice = _advice(run, design, found, fresh, looks[OWN])
-    pair = {each: fresh[each] for each in ((), combination)}
-    probe = Probe(list(pair.values()), lambda rows: headline_figures(rows_of(pair, rows), figure))
+    styles = list(base.game.roster.styles)
+    looks = {
+        lineup: Reduction(look_at, batches, styles if batches[()].scenario.is_mixed else [])
+        for lineup, batches in lineups.items()
+        if batches
+    }
+    fresh_totals, headline = (
+        for_each(totals_of, fresh),
+        Reduction(headline_changes, fresh[combination], fresh[()]),
+    )
+    played = run.play([*looks.values(), *fresh_totals.values(), headline])
+    advice = _advice(
+        run, design, usual["rounds"].average, pooled_seats(played.of(totals), played[products]), fresh
+    )
+    probe = Probe([headline], lambda played: headline_figures(played[headline], combination, figure))
+    changes = {
+        lineup: next(look.change[figure] for look in played[reduction] if look.ids == combination)
+        for lineup, reduction in looks.items()
+    }
     evidence = TwistsEvidence(
         no_twist=usual,
-        usual_seats=looks[OWN].totals[0].wins,
+        usual_seats=played[fresh_totals[()]].wins,
         screened=screened,
         closer=[
             own.model_copy(update={"styles": by_lot.styles})
-            for own, by_lot in zip(looks[OWN].closer, looks[MIXED].closer, strict=True)
+            for own, by_lot in zip(played[looks[OWN]], played[looks[MIXED]], strict=True)
         ],
         headline_ids=combination,
         headline_figure=figure,
         checks={
-            lineup: looks[lineup].change(combination, figure)
+            lineup: SHOWN[figure].change(changes[lineup])
             for lineup in (OWN, NOVICE, MIXED, EXPERT)
             if lineup in looks
         },
@@ -201,36 +196,24 @@ def _play(run: Run, design: _Design) -> tuple[TwistsEvidence, Probe]:
     return evidence, probe
 
 
-def _readings(
-    run: Run, design: _Design, batches: Mapping[Combination, Batch], known: Mapping[Combination, Totals]
-) -> dict[Combination, Reading]:
-    """It plays those whose totals are not yet known, and whatever else the goals need."""
-    new, readings = (
-        {ids: batch for ids, batch in batches.items() if ids not in known},
-        design.readings(batches),
-    )
-    found = dict(zip(new, run.reduce(new, totals_reduction()), strict=True)) if new else {}
-    return readings.of(run.play(readings.extra), {**known, **found})
-
-
 def _advice(
-    run: Run, design: _Design, found: Screening, fresh: Mapping[Combination, Batch], own: Look
+    run: Run,
+    design: _Design,
+    rounds: float,
+    seats: Mapping[Combination, Pooled],
+    fresh: Mapping[Combination, Batch],
 ) -> Advice:
-    """A pick that is not in `fresh` is played on the same seeds."""
-    rounds = found.usual["rounds"].average
+    """`rounds` is the length with no twist. A pick that is not in `fresh` is played on the same seeds."""
     length = f"rounds={rounds - _ROUNDS_LEEWAY:.1f}..{rounds + _ROUNDS_LEEWAY:.1f}"
     goals = design.goals or parse_goals(["seats", length, "comeback=high"], design.base, design.margin)
-    screened = dict(zip(design.screened, found.totals, strict=True))
-    seats, readings = (
-        pooled_seats(screened, found.win_products),
-        _readings(run, design, design.screened, screened),
-    )
+    readings = design.readings(design.screened).play(run)
     advice = ranked_combinations(seats, readings, goals, is_default=not design.goals)
     best, worst = advice.picks()
-    picked = design.batches(design.base, [(), *best, *worst], fresh[()].seed, design.fresh_games, "@fresh")
-    again = _readings(run, design, picked, dict(zip(fresh, own.totals, strict=True)))
+    picked = _batches(design.base, [(), *best, *worst], fresh[()].seed, design.fresh_games, "@fresh")
+    picked = {ids: fresh.get(ids, batch) for ids, batch in picked.items()}
+    again = design.readings(picked).play(run)
     firsts = expert_batches({ids: picked[ids] for ids in [(), *best[:1], *worst[:1]]}, "-picks")
-    strong = _readings(run, design, firsts, {})
+    strong = design.readings(firsts).play(run)
     picks = {
         ids: Pick(
             ids=ids,
@@ -268,7 +251,7 @@ def _chosen(base: Scenario, asked: Sequence[str], published_only: bool) -> list[
 
 
 def _batches(
-    base: Scenario, every: Iterable[Combination], seed: int, games: int, suffix: str, tables: tuple[str, ...]
+    base: Scenario, every: Iterable[Combination], seed: int, games: int, suffix: str
 ) -> dict[Combination, Batch]:
     return {
         each: Batch(
@@ -276,7 +259,7 @@ def _batches(
             base.replace(twists=list(each)),
             seed,
             max(2, games),
-            tables,
+            GAMES_AND_SEATS,
         )
         for each in every
     }

@@ -21,17 +21,19 @@ from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.store.folder import RunFolder
-from balance.scenarios.batch import Batch, rows_of
+from balance.scenarios.batch import Batch
 from balance.scenarios.options import ScenarioOptions
+from balance.scenarios.reduction import Reduction, for_each
 from balance.scenarios.scenario import Scenario
-from balance_reports.evidence.rows import Rows
 from balance_reports.rhino_hero.calibrate.evidence import (
     CalibrateEvidence,
     Fit,
     LoggedSetup,
+    SteadyTurns,
     calibration_evidence,
     fit_games,
     fit_turns,
+    steady_turns,
 )
 from balance_reports.rhino_hero.model import TowerEnd
 from balance_sim.packs.loading import load_pack
@@ -86,16 +88,17 @@ def calibrate(request: Request[Options]) -> Result:
     if options.dry_run:
         return plan
     with run.recording(usual.game.name) as folder:
-        played = run.play([reference, *batches.values()])
+        usual_turns, turns = Reduction(steady_turns, reference), for_each(steady_turns, batches)
+        played = run.play([usual_turns, *turns.values()])
         if logged.turns:
             fit = fit_turns([turn.model_dump() for turn in logged.turns], usual.info())
         else:
-            level = _fit_games(logged, usual, rows_of(batches, played)).settings[0]
+            level = _fit_games(logged, usual, played.of(turns)).settings[0]
             # Players time their rhinos by the danger, so sequences from a wrong level would bias the fit.
             refitted = usual.replace(changes=[f"collapse.level={level:.{_DECIMALS}f}"])
-            again = _sequence_batches(logged, refitted, run.seed, "-refit")
-            fit = _fit_games(logged, usual, rows_of(again, run.play(list(again.values()))))
-        evidence = calibration_evidence(fit, logged.ends(), usual.info(), played[reference])
+            again = for_each(steady_turns, _sequence_batches(logged, refitted, run.seed, "-refit"))
+            fit = _fit_games(logged, usual, run.play(again.values()).of(again))
+        evidence = calibration_evidence(fit, logged.ends(), usual.info(), played[usual_turns])
         for name, text in changed_files(_fitted_pack(start, evidence), load_pack(RULESET.schema)).items():
             folder.write(f"pack/{name}", text)
         return run.finish(evidence)
@@ -154,7 +157,7 @@ def _sequence_batches(log: Log, usual: Scenario, seed: int, suffix: str = "") ->
     return batches
 
 
-def _fit_games(log: Log, usual: Scenario, steady: Mapping[str, Rows]) -> Fit:
+def _fit_games(log: Log, usual: Scenario, steady: Mapping[str, SteadyTurns]) -> Fit:
     """`steady` has the games of `_sequence_batches`."""
     ends, setups = [], {}
     for game, count in sorted(Counter(log.games).items(), key=repr):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from balance.base.flags import Flag, Panel
 from balance.base.options import (
@@ -19,16 +19,22 @@ from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.sensitivity import Probe
 from balance.runs.store.folder import RunFolder
-from balance.scenarios.batch import GAMES_AND_SEATS, Batch, rows_of
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.reduction import Played, Reduction, for_each
 from balance.scenarios.scenario import Scenario
 from balance.studies.shared.robustness import OWN, expert_batches
+from balance_reports.evidence.figures import win_shares
 from balance_reports.rhino_hero.collapse.evidence import (
-    CellRows,
+    CellSums,
     CollapseEvidence,
     collapse_evidence,
+    collapses,
     headline_figures,
-    widest_rate,
+    more_collapses,
+    plausible_falls,
+    turn_tallies,
 )
+from balance_reports.stats.estimates import Sample
 from balance_sim.core.errors import InputError
 from balance_sim.rhino_hero.pack.schema import hands
 from balance_sim.rhino_hero.rules.state import MAX_ROOFS
@@ -40,6 +46,45 @@ if TYPE_CHECKING:
 _GAMES = 100_000
 _LARGEST_HAND = 10
 _STEADY_GAMES = 2000  # these give the band to about half a point
+
+
+@dataclass(frozen=True)
+class _Cell:
+    """The games of one player count and starting hand."""
+
+    own: Batch
+    steady: Batch  # The tower cannot fall in these games.
+    other_side: Batch | None = None  # A marked hand is also played on the other side of the foundation.
+
+    @property
+    def batches(self) -> list[Batch]:
+        return [self.own, self.steady, *([self.other_side] if self.other_side else [])]
+
+    @property
+    def collapses(self) -> Reduction[Sample]:
+        return Reduction(collapses, self.own)
+
+    @property
+    def _foundation(self) -> list[Reduction[Sample]]:
+        if not self.other_side:
+            return []
+        is_easy = self.own.scenario.pack.settings.foundation == "easy"
+        easy, expert = (self.own, self.other_side) if is_easy else (self.other_side, self.own)
+        return [Reduction(collapses, self.other_side), Reduction(more_collapses, expert, easy)]
+
+    @property
+    def reductions(self) -> list[Reduction[Any]]:
+        return [
+            self.collapses,
+            Reduction(win_shares, self.own),
+            Reduction(plausible_falls, self.steady),
+            *self._foundation,
+        ]
+
+    def sums(self, played: Played) -> CellSums:
+        collapse, seats, plausible, *foundation = (played[reduction] for reduction in self.reductions)
+        scenario, other_side = self.own.scenario, (foundation[0], foundation[1]) if foundation else None
+        return CellSums(scenario.players, hands(scenario.setup)[0], collapse, seats, plausible, other_side)
 
 
 class Options(StudyOptions):
@@ -62,8 +107,8 @@ def collapse(request: Request[Options]) -> Result:
     run = Run(request, focus.game)
     count = run.games(focus.usual_games(_GAMES))
     marked = [focus] if options.players is not None else _every_count(focus)
-    cells = [each for scenario in marked for each in _cells(scenario, run.seed, count, scenario is focus)]
-    batches = [batch for cell in cells for batch in cell]
+    cells = [cell for scenario in marked for cell in _cells(scenario, run.seed, count, scenario is focus)]
+    batches = [batch for cell in cells for batch in cell.batches]
     what = f"Rhino Hero: {len(cells)} pairings of player count and starting hand"
     checks = _checks(batches[0], run.fresh_seed("checks"))
     plan = run.plan(
@@ -74,17 +119,17 @@ def collapse(request: Request[Options]) -> Result:
     if options.dry_run:
         return plan
     with run.recording(focus.game.name, games=count):
-        played = run.play(batches, lambda rows: max(widest_rate(rows[own]) for own, *_ in cells))
-        checked = rows_of(checks, run.play(list(checks.values()))) if checks else {}
-        probe = Probe(batches[:1], lambda rows: headline_figures(rows[batches[0]]), ())
-        found = [
-            CellRows(
-                own.scenario.players, hands(own.scenario.setup)[0], *(played[each] for each in (own, *others))
-            )
-            for own, *others in cells
-        ]
-        ordered = sorted(found, key=lambda cell: (cell.players, cell.hand))
-        return run.finish(collapse_evidence(ordered, found[0], focus.info(), target, checked), probe)
+        turns = Reduction(turn_tallies, [cell.own for cell in cells if "turns" in cell.own.tables])
+        run.play(
+            [*(reduction for cell in cells for reduction in cell.reductions), turns],
+            lambda played: max(100 * played[cell.collapses].share().half_width for cell in cells),
+        )
+        checked = for_each(collapses, checks)
+        played = run.play(checked.values())
+        found = sorted((cell.sums(played) for cell in cells), key=lambda cell: (cell.players, cell.hand))
+        evidence = collapse_evidence(found, played[turns], focus.info(), target, played.of(checked))
+        headline = cells[0].collapses
+        return run.finish(evidence, Probe([headline], lambda played: headline_figures(played[headline]), ()))
 
 
 def _checks(marked: Batch, seed: int) -> dict[str, Batch]:
@@ -102,8 +147,8 @@ def _every_count(focus: Scenario) -> list[Scenario]:
         raise InputError(f"{error} Without --players, every player count is played.") from None
 
 
-def _cells(marked: Scenario, seed: int, games: int, with_turns: bool) -> list[list[Batch]]:
-    """For each hand: its games, games in which the tower cannot fall, and if marked, the other foundation."""
+def _cells(marked: Scenario, seed: int, games: int, with_turns: bool) -> list[_Cell]:
+    """One for each hand, with the marked one first."""
     own = hands(marked.setup)[0]
     largest = min(_LARGEST_HAND, len(marked.pack.deck("roofs")) // marked.players)
     steady = marked.replace(changes=["towers_fall=false"])
@@ -111,21 +156,12 @@ def _cells(marked: Scenario, seed: int, games: int, with_turns: bool) -> list[li
     cells = []
     for hand in dict.fromkeys([own, *range(1, largest + 1)]):
         name = f"{marked.players}p-hand{hand}"
-        cells.append(
-            [
-                Batch(name, marked.replace(hand=hand), seed, games, tables),
-                Batch(f"{name}-steady", steady.replace(hand=hand), seed, _STEADY_GAMES, ("turns",)),
-            ]
-        )
+        steady_games = Batch(f"{name}-steady", steady.replace(hand=hand), seed, _STEADY_GAMES, ("turns",))
+        cells.append(_Cell(Batch(name, marked.replace(hand=hand), seed, games, tables), steady_games))
     side = "expert" if marked.pack.settings.foundation == "easy" else "easy"
-    cells[0].append(
-        Batch(
-            f"{cells[0][0].name}-{side}",
-            marked.replace(changes=[f"foundation={side}"]),
-            seed,
-            games,
-            ("games",),
-        )
+    flipped = marked.replace(changes=[f"foundation={side}"])
+    cells[0] = replace(
+        cells[0], other_side=Batch(f"{cells[0].own.name}-{side}", flipped, seed, games, ("games",))
     )
     return cells
 

@@ -9,15 +9,16 @@ from pydantic import BaseModel
 
 from balance.runs.commands import command_again
 from balance.runs.matches import Match, seeds_within
+from balance.runs.playing import Reductions
 from balance.runs.sensitivity import Probe, games_in_all, plausible_packs, sensitivity_evidence
 from balance.runs.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
-from balance.scenarios.batch import Batch, Played
+from balance.scenarios.batch import Batch
+from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.seatings import lone_orders
 from balance_reports.evidence.checks import (
     SensitivityEvidence,
     SkillEvidence,
     StallingEvidence,
-    against_random,
     is_often,
     stalled_games,
 )
@@ -42,9 +43,9 @@ class Outcome:
     """What the study has played, and a way for a check to play games that the run will not keep."""
 
     played: Played
-    stalled: Mapping[str, Sample]  # These are of the batches that kept no rows, by name.
+    games: Mapping[Batch, int]
     probe: Probe | None
-    play: Callable[[Sequence[Batch]], Played]
+    play: Callable[[Reductions], Played]
 
 
 class Check(ABC):
@@ -55,6 +56,10 @@ class Check(ABC):
         self.subject = subject
         self.batches: Sequence[Batch] = ()
         self.plan_note = ""
+
+    def watch(self, batches: Sequence[Batch]) -> Reductions:
+        """What the check wants of the study's own batches, as they are about to be played."""
+        return []
 
     @abstractmethod
     def evidence(self, outcome: Outcome) -> BaseModel | None:
@@ -80,9 +85,9 @@ class Sensitivity(Check):
     def evidence(self, outcome: Outcome) -> SensitivityEvidence | None:
         if not (self.subject.packs and outcome.probe):
             return None
-        packs = plausible_packs(outcome.probe, outcome.played, self.subject.packs, self.subject.fresh_seed)
-        rows = outcome.play([batch for pack in packs.values() for batch in pack.values()])
-        return sensitivity_evidence(outcome.probe, outcome.played, packs, rows)
+        packs = plausible_packs(outcome.probe, outcome.games, self.subject.packs, self.subject.fresh_seed)
+        reductions = [reduction for pack in packs.values() for reduction in outcome.probe.on(pack).values()]
+        return sensitivity_evidence(outcome.probe, outcome.play(reductions), packs)
 
     @classmethod
     def add_section(cls, report: "Report", folder: RunFolder) -> None:
@@ -130,9 +135,17 @@ class Skill(Check):
     def evidence(self, outcome: Outcome) -> SkillEvidence | None:
         if not self._matches:
             return None
-        played = outcome.play(self.batches)
-        seatings = [(match.entrants[0].name, match.seatings(played)) for match in self._matches]
-        return against_random(seatings, self._matches[0].scenario.players)
+        players = self._matches[0].scenario.players
+        if players > 1:
+            wins = {match.entrants[0].name: match.result() for match in self._matches}
+            played = outcome.play(list(wins.values()))
+            results = {name: won.share() for name, won in played.of(wins).items()}
+        else:
+            *matches, random = self._matches
+            gains = {match.entrants[0].name: match.change_from(random, "score") for match in matches}
+            played = outcome.play(list(gains.values()))
+            results = {name: gain.mean("change") for name, gain in played.of(gains).items()}
+        return SkillEvidence(players=players, results=results)
 
     @classmethod
     def add_section(cls, report: "Report", folder: RunFolder) -> None:
@@ -152,18 +165,31 @@ class Stalling(Check):
         super().__init__(subject)
         main = subject.batches[0]
         self._applies = main.scenario.game.has_round_limit
+        self._watched: list[Reduction[Sample]] = []
         if self._applies and main.on_trial:
             # Rows of trials do not say how a game ended, so some of the same games are played plainly.
             games = min(main.games, self._MAX_GAMES)
             self.batches = [Batch("endings", main.scenario, main.seed, games, ("games",))]
 
+    def watch(self, batches: Sequence[Batch]) -> Reductions:
+        reductions = [
+            Reduction(stalled_games, batch)
+            for batch in batches
+            if self._applies and "games" in batch.tables_made(keep_rows=False)
+        ]
+        self._watched += reductions
+        return reductions
+
     def evidence(self, outcome: Outcome) -> StallingEvidence | None:
         if not self._applies:
             return None
-        found = dict(outcome.stalled) | {
-            batch.name: stalled_games(rows, batch.scenario.game.measures)
-            for batch, rows in (outcome.play(self.batches) | outcome.played).items()
-            if "games" in rows.files
+        own = [Reduction(stalled_games, batch) for batch in self.batches]
+        played = outcome.play(own)
+        # A batch whose games could not be played to their end has no evidence.
+        found = {
+            reduction.batches[0].name: played[reduction]
+            for reduction in [*own, *self._watched]
+            if reduction in played
         }
         first = next(iter(found), None)  # It is the scenario that the study was asked about.
         return StallingEvidence(

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from balance.base.values import round_down, share_reach
 from balance.runs.sensitivity import Probe
-from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.seatings import Order, told_apart
-from balance_reports.evidence.matches import Seatings, headline_figures
+from balance_reports.evidence.checks import stalled_games
+from balance_reports.evidence.matches import entrant_change, entrant_result, headline_figures
+from balance_reports.evidence.progress import ProgressEvidence, gain_of, judged_by
+from balance_reports.stats.estimates import NO_GAMES, Sample
 from balance_strategies.roster import Strategy
 
 
@@ -23,7 +27,6 @@ class Match:
     seed: int
     seeds: int  # how many games each order plays
     prefix: str = ""
-    tables: tuple[str, ...] = GAMES_AND_SEATS
 
     @cached_property
     def batches(self) -> list[Batch]:
@@ -35,18 +38,66 @@ class Match:
                 self.scenario.seated(seats),
                 self.seed,
                 self.seeds,
-                self.tables,
+                GAMES_AND_SEATS,
             )
             for seats in lineups
         ]
 
-    def seatings(self, played: Played) -> Seatings:
-        return {order: played[batch] for order, batch in zip(self.orders, self.batches, strict=True)}
+    @property
+    def seatings(self) -> dict[Order, Batch]:
+        return dict(zip(self.orders, self.batches, strict=True))
+
+    def result(self, column: str = "win_share") -> Reduction[Sample]:
+        """The first entrant's average of a column of the seats' rows."""
+        return Reduction(entrant_result, self.seatings, 0, column)
+
+    def change_from(self, baseline: Match, column: str = "win_share") -> Reduction[Sample]:
+        """How that differs from the first entrant's of another match, seed by seed."""
+        return Reduction(entrant_change, self.seatings, baseline.seatings, 0, column)
 
     def probe(self) -> Probe:
         """For `--doubt`: whether the first of two entrants wins more than its share."""
-        names = [entrant.name for entrant in self.entrants]
-        return Probe(self.batches, lambda rows: headline_figures(self.seatings(rows), names))
+        names, wins = [entrant.name for entrant in self.entrants], self.result()
+        return Probe([wins], lambda played: headline_figures(played[wins], self.scenario.players, names))
+
+
+@dataclass(frozen=True)
+class Stages:
+    """The matches of a player as it stood at each stage of a tuning or a training. Stage 0 is the start."""
+
+    matches: Mapping[int, Match]
+
+    @property
+    def _final(self) -> Match:
+        return self.matches[max(self.matches)]
+
+    @property
+    def gain(self) -> Reduction[Sample]:
+        return self._final.change_from(self.matches[0], judged_by(self._final.scenario.players))
+
+    @property
+    def _results(self) -> dict[int, Reduction[Sample]]:
+        return {
+            stage: match.result(judged_by(match.scenario.players)) for stage, match in self.matches.items()
+        }
+
+    @property
+    def _stalled(self) -> list[Reduction[Sample]]:
+        return [Reduction(stalled_games, batch) for batch in self._final.batches]
+
+    @property
+    def reductions(self) -> list[Reduction[Sample]]:
+        return [*self._results.values(), self.gain, *self._stalled]
+
+    def evidence(self, played: Played, start: str, *, from_nothing: bool = False) -> ProgressEvidence:
+        stalled = sum((played[reduction] for reduction in self._stalled), NO_GAMES)
+        return ProgressEvidence(
+            start=start,
+            stages=dict(sorted(played.of(self._results).items())),
+            gain=gain_of(played[self.gain], self._final.scenario.players),
+            stalled=stalled.average if stalled.count else 0.0,
+            from_nothing=from_nothing,
+        )
 
 
 def resolution_of(players: int, seeds: int) -> str:

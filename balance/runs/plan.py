@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Protocol
 
 from balance.base.progress import duration
-from balance.runs.engine import trials
-from balance.scenarios.batch import SUMS, TAKINGS, Batch, tasks_of
+from balance.runs.playing import MAX_TASK_SECONDS
+from balance.scenarios.batch import Batch
 from balance_sim.core.errors import require
 
 _TRIAL_BYTES = 30
 _SEAT_BYTES = 10  # a game and a table, for a game that does not say
-_SUMS_BYTES = 12_000  # a task
+_SUMS_BYTES = 12_000  # This is what one task stores.
+_SHORT_TASKS = 200  # A batch has about this many before its tasks have grown to their full length.
 _LARGE = 10**9  # bytes, from which a plan speaks of the disk
 _FILE_BYTES = 4096  # that even a tiny one takes
 
@@ -47,7 +48,7 @@ class Plan:
 
     @property
     def disk_bytes(self) -> int:
-        """Roughly what it needs while it plays. Rows that are not kept go only at the end."""
+        """Roughly what it needs."""
         return sum(map(self._bytes, self.batches))
 
     def outline(self, scenarios: int, seed: int, threads: int) -> str:
@@ -62,27 +63,14 @@ class Plan:
         seconds = round(self.seconds / threads, 1)
         return {"scenarios": scenarios, "games": self.games, "seconds": seconds, "bytes": self.disk_bytes}
 
-    def tables(self, batch: Batch) -> tuple[str, ...]:
-        if batch.on_trial:
-            return (*trials.TABLES, *batch.tables)
-        if SUMS in batch.tables:
-            return ()
-        if TAKINGS in batch.tables:
-            return (TAKINGS,)
-        usual = batch.scenario.game.rules.tables if self.keep_rows or not batch.tables else ()
-        return tuple(dict.fromkeys([*usual, *batch.tables]))
-
     def _bytes(self, batch: Batch) -> int:
-        if SUMS in batch.tables:
-            return _SUMS_BYTES * sum(1 for _ in tasks_of([batch]))
-        scenario, tables = batch.scenario, self.tables(batch)
-        a_game = (
-            _TRIAL_BYTES * batch.trials_a_game
-            if batch.on_trial
-            else scenario.players
-            * sum(scenario.costs.bytes_per_seat.get(table, _SEAT_BYTES) for table in tables)
-        )
-        return batch.games * a_game + math.ceil(batch.games / batch.chunk_games) * len(tables) * _FILE_BYTES
+        scenario, chunks = batch.scenario, math.ceil(batch.games / batch.chunk_games)
+        if not self.keep_rows:
+            return _SUMS_BYTES * min(chunks, _SHORT_TASKS + int(batch.seconds / MAX_TASK_SECONDS))
+        tables = batch.tables_made(keep_rows=True)
+        per_seat = sum(scenario.costs.bytes_per_seat.get(table, _SEAT_BYTES) for table in tables)
+        per_game = _TRIAL_BYTES * batch.trials_a_game if batch.on_trial else scenario.players * per_seat
+        return batch.games * per_game + chunks * (len(tables) + 1) * _FILE_BYTES
 
     def require_room(self, folder: Path, *, resumed: bool) -> None:
         path = folder.expanduser().resolve()

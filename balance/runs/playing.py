@@ -1,75 +1,223 @@
-"""Plays the games that a run's folder lacks, and stores their rows or their sums."""
+"""Cuts a study's reductions into tasks, runs those that the folder lacks, and merges the evidence."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import math
+import zlib
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from functools import reduce
-from itertools import islice
+from typing import Any
 
 from balance.base.progress import Progress
 from balance.runs.engine.executor import Executor
-from balance.runs.engine.jobs import Found, PlayChunk, PlayChunks, Reduction, SumGames
+from balance.runs.engine.jobs import Checksum, Task
+from balance.runs.store.checksummed import Place
 from balance.runs.store.folder import RunFolder
-from balance.scenarios.batch import Batch, Key, tasks_of
-from balance_reports.evidence.adding import Reduced, added, unpacked
+from balance.scenarios.batch import Batch
+from balance.scenarios.reduction import Played, Reduction
+from balance_reports.evidence.model import merge
+from balance_reports.evidence.rows import StoredRows
 
-# Plays batches that keep no rows. Each task's sums are stored, so that it can be resumed or extended.
+Reductions = Sequence[Reduction[Any]]
+Width = Callable[[Played], float]  # It gives the half-width of a study's headline figure.
 
-
-def summed_in(
-    folder: RunFolder,
-    batches: Mapping[Key, Batch],
-    reduction: Reduction[Key, Found],
-    executor: Executor,
-    progress: Progress,
-) -> Reduced[Found]:
-    """The tasks are added in their order, so the result does not depend on who played them."""
-    jobs = [SumGames(task, tuple(batches), reduction) for task in tasks_of(list(batches.values()))]
-    with progress.playing():
-        packed = _stored_or_played(folder, jobs, executor, progress)
-        total = reduce(added, (unpacked(reduction.kind, each) for each in packed))
-    for batch in batches.values():
-        folder.note_played(batch.name, batch.games, batch.chunk_games)
-    return total
+MAX_TASK_SECONDS = 30
+_TASK_GROWTH = 32  # A task has at most this part of the games before it, so that all threads end together.
+_MAX_CHUNK_SPLIT = 4  # With less than this part of a chunk, reducing a batch would take too much of the time.
+_MAX_CHUNKS_SENT = 4  # A task that sends back rows has at most this many chunks, a few megabytes.
+_PRECISION_STEPS = 200
+_MIN_PRECISION_GAMES = 200  # Fewer games may show no spread by chance.
+_MAX_STRIDE = 8  # The width is looked at again before the games have grown more than this many times.
 
 
-def _stored_or_played(
-    folder: RunFolder, jobs: list[SumGames], executor: Executor, progress: Progress
-) -> Iterator[bytes]:
-    unplayed = {job.task.index: job for job in jobs if not folder.read_sums(job.task)}
-    with closing(executor.in_order(unplayed.values())) as done:
-        for task in (job.task for job in jobs):
-            work = task.games * len(task.batches), task.seconds
-            if task.index in unplayed:
-                content = next(done)[1]
-                folder.write_sums(task, content)
-                progress.played(*work)
-            else:
-                content = folder.read_sums(task)
-                progress.found(*work)
-            yield content
+def batches_of(reductions: Iterable[Reduction[Any]]) -> list[Batch]:
+    return list(dict.fromkeys(batch for reduction in reductions for batch in reduction.batches))
 
 
-# Plays the chunks that a run's folder lacks, and stores their rows.
+def grouped(reductions: Reductions) -> list[Reductions]:
+    """Reductions that share a batch go into the same tasks, so that each game is played once."""
+    leaders: dict[Batch, Batch] = {}
 
-_JOBS_PER_THREAD = 16  # at least, so that all end together
+    def leader_of(batch: Batch) -> Batch:
+        while batch in leaders:
+            batch = leaders[batch]
+        return batch
+
+    for reduction in reductions:
+        first, *others = dict.fromkeys(map(leader_of, reduction.batches))
+        leaders |= dict.fromkeys(others, first)
+    groups: dict[Batch, list[Reduction[Any]]] = {}
+    for reduction in reductions:
+        groups.setdefault(leader_of(reduction.batches[0]), []).append(reduction)
+    return list(groups.values())
 
 
-def play_into(folder: RunFolder, chunks: Sequence[PlayChunk], executor: Executor, progress: Progress) -> None:
-    size = max(1, min(executor.chunks_per_job, len(chunks) // executor.threads // _JOBS_PER_THREAD))
-    unplayed = _unplayed(folder, chunks, progress)
-    jobs = map(PlayChunks, iter(lambda: tuple(islice(unplayed, size)), ()))
-    with progress.playing(), closing(executor.in_order(jobs)) as done:
-        for group, results in done:
-            for job, tables in zip(group.jobs, results, strict=True):
-                folder.write_chunk(job.chunk, tables)
-                progress.played(job.chunk.games, job.chunk.seconds)
+def tasks_of(
+    last_games: Mapping[Reduction[Any], int],
+    played: int = 0,
+    chunk_games: int = 0,
+    with_rows: Collection[Batch] = (),
+) -> Iterator[Task]:
+    """The tasks of one group of reductions, from after game `played`.
+
+    They depend on neither the threads nor the games to come. So the evidence is merged in the same order on
+    any machine, and an extended run begins with the tasks that it has stored.
+    """
+    batches = batches_of(last_games)
+    whole_chunk = min(batch.chunk_games for batch in batches)
+    shortest = max(1, whole_chunk // min(len(batches), _MAX_CHUNK_SPLIT))
+    chunk_games = chunk_games or shortest
+    step = chunk_games * max(1, shortest // chunk_games)
+    max_steps = int(MAX_TASK_SECONDS / (step * sum(batch.seconds_per_game for batch in batches)))
+    if kept := [batch for batch in batches if batch in with_rows]:
+        max_steps = min(max_steps, _MAX_CHUNKS_SENT * whole_chunk // (step * len(kept)))
+    while unfinished := {reduction: last for reduction, last in last_games.items() if last > played}:
+        end = played + step * max(1, min(max_steps, played // step // _TASK_GROWTH))
+        yield Task(
+            [(reduction, min(last, end)) for reduction, last in unfinished.items()],
+            played + 1,
+            chunk_games,
+            kept,
+        )
+        played = end
 
 
-def _unplayed(folder: RunFolder, chunks: Iterable[PlayChunk], progress: Progress) -> Iterator[PlayChunk]:
-    for job in chunks:
-        if folder.holds(job.chunk):
-            progress.found(job.chunk.games, job.chunk.seconds)
+@dataclass(frozen=True)
+class _Stage:
+    """Reductions that are played as one stream of tasks."""
+
+    last_games: Mapping[Reduction[Any], int]
+    new: Collection[Batch]  # These batches have not been played before.
+    keep_rows: bool
+
+    def tasks(self, played: int, up_to: int, chunk_games: int) -> Iterator[Task]:
+        for group in grouped(list(self.last_games)):
+            last_games = {reduction: min(up_to, self.last_games[reduction]) for reduction in group}
+            yield from tasks_of(last_games, played, chunk_games, self.new if self.keep_rows else ())
+
+
+class Player:
+    """Plays the reductions of one run."""
+
+    def __init__(self, folder: RunFolder, executor: Executor, progress: Progress) -> None:
+        self._folder, self._executor, self._progress = folder, executor, progress
+        self.played = Played()
+        self.games: dict[Batch, int] = {}  # Each batch has the number of games that it has played.
+        self.games_replayed = 0  # A later stage may need another reduction of games that were played.
+        self._sums: dict[Place, Batch] = {}  # Each stored task has its first batch.
+
+    def play(
+        self,
+        reductions: Reductions,
+        *,
+        keep_rows: bool,
+        width: Width | None = None,
+        precision: float | None = None,
+    ) -> Played:
+        """Adds their evidence to all that the run has. With a width and a precision, it stops at that."""
+        reductions = [reduction for reduction in dict.fromkeys(reductions) if reduction not in self.played]
+        lengths = {batch: self.games.get(batch, batch.games) for batch in batches_of(reductions)}
+        new = [batch for batch in lengths if batch not in self.games]
+        for batch, checksum in zip(new, self._executor.results(map(Checksum, new)), strict=True):
+            self._folder.add(batch, batch.tables_made(keep_rows=True) if keep_rows else (), checksum)
+        self._folder.save()
+        last_games = {
+            reduction: min(lengths[batch] for batch in reduction.batches) for reduction in reductions
+        }
+        stage = _Stage(last_games, set(new), keep_rows)
+        if width and precision:
+            self._play_to_precision(stage, width, precision)
         else:
-            yield job
+            self._play(stage, 0, max(lengths.values(), default=0))
+        return self.played
+
+    def read(self, reductions: Reductions, stored: Mapping[Batch, StoredRows]) -> Played:
+        """Adds the evidence of games that need not be played, since another run kept their rows."""
+        for reduction in dict.fromkeys(reductions):
+            batches, found = reduction.batches, []
+            games = min(batch.games for batch in batches)
+            for parts in zip(*(stored[batch].parts(games) for batch in batches), strict=True):
+                rows = {
+                    batch: part.read(batch.scenario.game.measures, batch.scenario.info, batch.tables)
+                    for batch, part in zip(batches, parts, strict=True)
+                }
+                found.append(reduction.function(*reduction.arguments_with(rows)))
+            self.played[reduction] = reduce(merge, found)
+        return self.played
+
+    def forget(self, batches: Collection[Batch]) -> None:
+        """Takes the batches that were played last out of the run."""
+        self._folder.forget(batch.name for batch in batches)
+        self._sums = {place: batch for place, batch in self._sums.items() if batch not in batches}
+
+    def remove_stale_sums(self) -> None:
+        """A run that was extended may have stored tasks that it no longer plays."""
+        self._folder.sums.keep_only(self._sums)
+
+    def _play_to_precision(self, stage: _Stage, width: Width, precision: float) -> None:
+        batches = batches_of(stage.last_games)
+        most = max(batch.games for batch in batches)
+        # All have one size of chunk, so that they stop at the same game.
+        step = min(*(batch.chunk_games for batch in batches), math.ceil(most / _PRECISION_STEPS))
+        played, wanted = 0, float(_MIN_PRECISION_GAMES)
+        while True:
+            up_to = min(most, step * math.ceil(min(wanted, most) / step))
+            self._play(stage, played, up_to, step)
+            reached, played = width(self.played), up_to
+            if reached <= precision or played == most:
+                break
+            wanted = max(played + 1, played * min(_MAX_STRIDE, (reached / precision) ** 2))
+        if reached > precision:
+            self._progress.say(
+                f"Stopped at ±{reached:.2g}, short of the precision asked for. Raise --games to go on."
+            )
+
+    def _play(self, stage: _Stage, played: int, up_to: int, chunk_games: int = 0) -> None:
+        """Plays from after game `played` to game `up_to`. Evidence is merged in the order of the tasks."""
+        tasks = list(stage.tasks(played, up_to, chunk_games))
+        is_stored = [self._is_stored(task) for task in tasks]
+        missing = (task for task, stored in zip(tasks, is_stored, strict=True) if not stored)
+        merged = {
+            reduction: self.played[reduction] for reduction in stage.last_games if reduction in self.played
+        }
+        with self._progress.playing(), closing(self._executor.in_order(missing)) as results:
+            for task, stored in zip(tasks, is_stored, strict=True):
+                place, purpose = self._address(task)
+                if stored:
+                    content = self._folder.sums.read(place, purpose) or b""
+                else:
+                    _, (content, files) = next(results)
+                    for chunk, tables in zip(task.kept_chunks(), files, strict=True):
+                        self._folder.write_chunk(chunk, tables)
+                    self._folder.sums.write(place, purpose, content)
+                self._sums[place] = next(iter(task.last_games))
+                for reduction, found in task.unpack(content):
+                    merged[reduction] = merge(merged[reduction], found) if reduction in merged else found
+                self._count(task, stage, was_stored=stored)
+        # Nothing is noted until here, so that a stage whose games could not be played leaves no evidence.
+        self.played.update(merged)
+        last_tasks = {batch: (last, task) for task in tasks for batch, last in task.last_games.items()}
+        for batch, (last_game, task) in last_tasks.items():
+            if batch in stage.new:
+                self.games[batch] = last_game
+                self._folder.note_played(batch.name, last_game, task.chunk_games)
+
+    def _count(self, task: Task, stage: _Stage, *, was_stored: bool) -> None:
+        games = {batch: last_game - task.first_game + 1 for batch, last_game in task.last_games.items()}
+        seconds = sum(count * batch.seconds_per_game for batch, count in games.items())
+        (self._progress.found if was_stored else self._progress.played)(sum(games.values()), seconds)
+        self.games_replayed += sum(count for batch, count in games.items() if batch not in stage.new)
+
+    def _is_stored(self, task: Task) -> bool:
+        return bool(self._folder.sums.read(*self._address(task))) and all(
+            map(self._folder.holds, task.kept_chunks())
+        )
+
+    def _address(self, task: Task) -> tuple[Place, str]:
+        """A task's file is named after what it plays and reduces, so a resumed run finds it in any stage."""
+        keys = {batch: (batch.name, self._folder.stored(batch.name).key) for batch in task.last_games}
+        calls = [
+            (reduction.function.__name__, reduction.arguments_with(keys)) for reduction, _ in task.reductions
+        ]
+        last_games = [last_game for _, last_game in task.reductions]
+        return (zlib.crc32(repr(calls).encode()), task.first_game), f"{calls} {task.first_game} {last_games}"

@@ -2,9 +2,8 @@
 
 import hashlib
 import logging
-import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
@@ -22,9 +21,8 @@ from balance.base.values import (
 from balance.runs.checks import CHECKS, Check, Outcome, Subject
 from balance.runs.engine.dask import DaskExecutor
 from balance.runs.engine.executor import Executor, ThreadExecutor
-from balance.runs.engine.jobs import Checksum, Found, PlayChunk, Reduction
 from balance.runs.plan import Plan, Work
-from balance.runs.playing import play_into, summed_in
+from balance.runs.playing import Player, Reductions, Width, batches_of
 from balance.runs.publish import prepare_to_publish, publish
 from balance.runs.recording import new_manifest, open_folder
 from balance.runs.request import Request
@@ -34,17 +32,15 @@ from balance.runs.store.folder import RunFolder
 from balance.runs.store.locations import RUNS_FOLDER
 from balance.runs.store.manifest import Timing
 from balance.runs.supported import require_supported
-from balance.scenarios.batch import GAMES_AND_SEATS, SUMS, Batch, Key, Played, rows_of
+from balance.scenarios.batch import Batch
 from balance.scenarios.game_spec import GameSpec, Part
+from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
-from balance_reports.stats.estimates import Sample
+from balance_reports.evidence.model import Found
+from balance_reports.evidence.rows import StoredRows
 from balance_sim.core.errors import InputError, require
 
-_CHUNKS_FOR_SUMS = 2000  # from which rows are a burden, and tasks are many enough to share out
 _PRECISION_ROOM = 20  # times the usual games, that a precision may take unless --games says otherwise
-_PRECISION_STEPS = 200
-_MIN_FOR_PRECISION = 200  # games, since a few may show no spread by chance
-_LONGEST_STRIDE = 8  # times the games so far, before looking again
 
 
 class Run:
@@ -61,11 +57,9 @@ class Run:
             not (options.cluster and options.threads),
             "--threads does not go with --cluster, whose workers have their own --nthreads.",
         )
-        self.played: Played = {}  # These are the study's own batches, and none of a check's.
-        self._stalled: dict[str, Sample] = {}  # These are of the batches that keep no rows.
         self._numbers: Counter[str] = Counter()
         self._checks: list[Check]
-        self._plan: Plan
+        self._player: Player
         self.executor: Executor
         self.folder: RunFolder
 
@@ -96,7 +90,7 @@ class Run:
         subject = Subject(batches, self.fresh_seed, options.doubt, judges_players)
         self._checks = [check(subject) for check in CHECKS]
         of_checks = [batch for check in self._checks for batch in check.batches]
-        plan = self._plan = Plan([*batches, *of_checks], tunings, self.keep_rows)
+        plan = Plan([*batches, *of_checks], tunings, self.keep_rows)
         with closing(self._new_executor()) as executor:
             self.threads = executor.threads
         if not (options.dry_run or self.precision):
@@ -140,6 +134,8 @@ class Run:
         with ExitStack() as stack:
             self.executor = stack.enter_context(closing(self._new_executor()))
             self.folder = open_folder(stack, self.request, name, manifest)
+            self._player = Player(self.folder, self.executor, self.progress)
+            in_background(lambda: prepare_to_publish(self.game))
             try:
                 yield self.folder
             except InputError:
@@ -153,91 +149,33 @@ class Run:
                 error.add_note(f"The finished games are kept. To go on: {command}")
                 raise
 
-    def play(self, batches: Sequence[Batch], width: Callable[[Played], float] | None = None) -> Played:
-        """Play the batches as one stream of chunks, and store their rows.
+    def play(self, reductions: Iterable[Reduction[Any]], width: Width | None = None) -> Played:
+        """Plays the reductions as one stream of tasks, and gives all the evidence that the run now has.
 
         `width` gives the headline figure's half-width. If a precision was asked for, play stops at it.
         """
-        self._add(batches)
-        if self.precision and width:
-            played = self._play_to_precision(batches, width, self.precision)
-        else:
-            sizes = {batch: batch.chunk_games for batch in batches}
-            played = self._play(sizes, 0, max((batch.games for batch in batches), default=0))
-        self.played |= played
-        return played
+        wanted = list(reductions)
+        new = [batch for batch in batches_of(wanted) if batch not in self._player.games]
+        wanted += [reduction for check in self._checks for reduction in check.watch(new)]
+        return self._player.play(wanted, keep_rows=self.keep_rows, width=width, precision=self.precision)
 
-    def tables_for(self, scenario: Scenario, games: int) -> tuple[str, ...]:
-        """Of batches that go to `reduce`, with so many games in all: only sums, where that pays.
+    def reduce(self, reduction: Reduction[Found]) -> Found:
+        return self.play([reduction])[reduction]
 
-        The choice never depends on the cluster or the threads, and a stopped run keeps the one that it made.
-        """
-        resumed = self.request.resumed
-        began_with_rows = resumed and any(each.tables for each in resumed.manifest.scenarios[:1])
-        needs_rows = self.keep_rows or self.precision or self.options.doubt or began_with_rows
-        is_large = games >= _CHUNKS_FOR_SUMS * scenario.chunk_games or (resumed and resumed.sums.places)
-        return (SUMS, *GAMES_AND_SEATS) if is_large and not needs_rows else GAMES_AND_SEATS
+    def reduce_stored(self, reductions: Reductions, rows: Mapping[Batch, StoredRows]) -> Played:
+        """For games that other runs have played, and whose rows they kept."""
+        return self._player.read(reductions, rows)
 
-    def reduce(
-        self,
-        batches: Mapping[Key, Batch],
-        reduction: Reduction[Key, Found],
-        width: Callable[[Played], float] | None = None,
-    ) -> Found:
-        """Play batches of one length, and give their sums: from rows, or made where they are played."""
-        if not all(SUMS in batch.tables for batch in batches.values()):
-            rows = rows_of(batches, self.play(list(batches.values()), width))
-            return reduction.sums(rows, {key: batch.scenario for key, batch in batches.items()})
-        self._add(list(batches.values()))
-        total = summed_in(self.folder, batches, reduction, self.executor, self.progress)
-        self._stalled |= {
-            batch.name: each for batch, each in zip(batches.values(), total.stalled, strict=True)
-        }
-        return total.found
+    def games_played(self, batch: Batch) -> int:
+        """They are fewer than the batch's own if a precision stopped it."""
+        return self._player.games[batch]
 
-    def _add(self, batches: Sequence[Batch]) -> None:
-        for batch, checksum in zip(batches, self.executor.results(map(Checksum, batches)), strict=True):
-            self.folder.add(batch, self._plan.tables(batch), checksum)
-        self.folder.save()
-
-    def _play_aside(self, batches: Sequence[Batch]) -> Played:
+    def _play_aside(self, reductions: Reductions) -> Played:
         """For games that are no part of the study, and that the run does not keep. They must come last."""
-        played = self.play(batches)
-        self.folder.forget(batch.name for batch in batches)
-        self.played = {batch: rows for batch, rows in self.played.items() if batch not in played}
+        new = [batch for batch in batches_of(reductions) if batch not in self._player.games]
+        played = self._player.play(reductions, keep_rows=False)
+        self._player.forget(new)
         return played
-
-    def _play_to_precision(
-        self, batches: Sequence[Batch], width: Callable[[Played], float], precision: float
-    ) -> Played:
-        most = max(batch.games for batch in batches)
-        # One size for all, so that they stop at the same game.
-        step = min(*(batch.chunk_games for batch in batches), math.ceil(most / _PRECISION_STEPS))
-        played, wanted = 0, float(_MIN_FOR_PRECISION)
-        while True:
-            up_to = min(most, step * math.ceil(min(wanted, most) / step))
-            rows, played = self._play(dict.fromkeys(batches, step), played, up_to), up_to
-            reached = width(rows)
-            if reached <= precision or played == most:
-                break
-            wanted = max(played + 1, played * min(_LONGEST_STRIDE, (reached / precision) ** 2))
-        if reached > precision:
-            self.progress.say(
-                f"Stopped at ±{reached:.2g}, short of the precision asked for. Raise --games to go on."
-            )
-        return rows
-
-    def _play(self, sizes: Mapping[Batch, int], played: int, up_to: int) -> Played:
-        chunks = [
-            PlayChunk(chunk, self._plan.tables(batch))
-            for batch, size in sizes.items()
-            for chunk in batch.chunks(size, played, up_to)
-        ]
-        in_background(lambda: prepare_to_publish(self.game))
-        play_into(self.folder, chunks, self.executor, self.progress)
-        for batch, size in sizes.items():
-            self.folder.note_played(batch.name, min(up_to, batch.games), size)
-        return {batch: self.folder.rows(batch.name, fresh=True) for batch in sizes}
 
     def next_number(self, kind: str) -> int:
         """Numbers a run's tunings, or its trainings, so that a resumed run finds the stored work of each."""
@@ -248,7 +186,7 @@ class Run:
         """Keep the evidence, play the checks and publish. `probe` measures the headline for `--doubt`."""
         if evidence is not None:
             self.folder.keep_evidence(evidence)
-        outcome = Outcome(self.played, self._stalled, probe, self._play_aside)
+        outcome = Outcome(self._player.played, self._player.games, probe, self._play_aside)
         for check in self._checks:
             if found := check.evidence(outcome):
                 self.folder.keep_evidence(found, check.file)
@@ -257,5 +195,6 @@ class Run:
         games, seconds = self.progress.games, round(self.progress.seconds, 4)
         aside = sum(batch.games for check in self._checks if not check.is_counted for batch in check.batches)
         timing = Timing(play_seconds=seconds, games_played=games, threads=self.threads)
-        self.folder.finish(games + self.progress.games_found - aside, timing, keep_rows=self.keep_rows)
+        self.folder.finish(games + self.progress.games_found - self._player.games_replayed - aside, timing)
+        self._player.remove_stale_sums()
         return publish(self.folder, png=self.options.png, show=self.options.open, progress=self.progress)

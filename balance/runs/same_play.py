@@ -12,7 +12,7 @@ from balance.runs.engine.jobs import frames
 from balance.runs.store.folder import RunFolder
 from balance.runs.store.manifest import StoredScenario
 from balance.scenarios.scenario import Scenario
-from balance_reports.evidence.rows import Rows
+from balance_reports.evidence.rows import StoredRows
 from balance_sim.core.errors import InputError
 
 
@@ -39,7 +39,7 @@ class SameRows:
 
     stored: StoredScenario
     scenario: Scenario
-    rows: Rows
+    rows: StoredRows
     games: range
 
     def __call__(self, on_compile: OnCompile) -> bool:

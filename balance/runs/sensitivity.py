@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from balance.scenarios.batch import Batch, Played
+from balance.runs.playing import Reductions, batches_of
+from balance.scenarios.batch import Batch
+from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
 from balance_reports.evidence.checks import Headline, SensitivityEvidence
 from balance_sim.packs.differences import changed_pieces
@@ -23,10 +26,21 @@ _GROUP_PART = 2  # each group by itself gets this part of the packs
 class Probe:
     """How to measure a study's headline figures. The first of them carries the verdict."""
 
-    batches: Sequence[Batch]
+    reductions: Reductions  # The study has played these.
     measure: Callable[[Played], Headline]
     # The verdict changes as the first figure crosses one of these. With none, there is only a range.
     thresholds: Sequence[float] = (0.0,)
+
+    @property
+    def batches(self) -> list[Batch]:
+        return batches_of(self.reductions)
+
+    def on(self, pack: Mapping[Batch, Batch]) -> dict[Reduction[Any], Reduction[Any]]:
+        """Each of its reductions, for the batches of a plausible pack."""
+        return {
+            reduction: Reduction(reduction.function, *reduction.arguments_with(pack))
+            for reduction in self.reductions
+        }
 
 
 def _pack_count(scenario: Scenario, packs: int) -> dict[str, int]:
@@ -41,10 +55,12 @@ def games_in_all(scenario: Scenario, packs: int, most: int) -> int:
     return min(usual, count * most)
 
 
-def plausible_packs(probe: Probe, played: Played, packs: int, fresh_seed: Callable[[str], int]) -> Packs:
+def plausible_packs(
+    probe: Probe, played: Mapping[Batch, int], packs: int, fresh_seed: Callable[[str], int]
+) -> Packs:
     scenario = probe.batches[0].scenario
     counts = _pack_count(scenario, packs)
-    in_all = games_in_all(scenario, packs, sum(played[batch].games for batch in probe.batches))
+    in_all = games_in_all(scenario, packs, sum(played[batch] for batch in probe.batches))
     games = max(2, in_all // (sum(counts.values()) * len(probe.batches)))
     return {
         (group, number): redrawn(probe, group, number, fresh_seed(f"doubt {group} {number}"), games)
@@ -53,11 +69,11 @@ def plausible_packs(probe: Probe, played: Played, packs: int, fresh_seed: Callab
     }
 
 
-def sensitivity_evidence(probe: Probe, played: Played, packs: Packs, rows: Played) -> SensitivityEvidence:
+def sensitivity_evidence(probe: Probe, played: Played, packs: Packs) -> SensitivityEvidence:
     """The figures as the study found them, and on each of the packs."""
     groups: dict[str, list[Headline]] = {}
     for (group, _), pack in packs.items():
-        figures = probe.measure({original: rows[batch] for original, batch in pack.items()})
+        figures = probe.measure(Played(played.of(probe.on(pack))))
         groups.setdefault(group, []).append(figures)
     whole = groups.pop(EVERY_GROUP)
     return SensitivityEvidence(

@@ -1,19 +1,14 @@
 """A batch: one scenario's games on one seed, played a chunk at a time."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
 from balance.scenarios.scenario import Scenario
-from balance_reports.evidence.rows import Rows
 
 GAMES_AND_SEATS = ("games", "seats")  # the tables of rows that most studies need
 TAKINGS = "takings"  # the table of who took which piece. A batch that asks for it gets no other
 WEIGHTS = "weights"  # the table that makes trials of some pieces count as they would among all
-SUMS = "sums"  # among the tables: the games are reduced where they are played, and no row is kept
-_LONGEST_TASK = 30  # seconds
-_MIN_TASKS = 32  # a task has no more than this part of the games before it, so that all end together
-_MIN_PER_STEP = 250  # games of each batch
 _MAX_CHECKED = 50
 
 
@@ -33,8 +28,22 @@ class Batch:
 
     @property
     def seconds(self) -> float:
-        """Roughly how long it takes on one core. The two halves of a trial are about a game."""
-        return (self.games + self.trials) * self.scenario.seconds_per_game
+        """Roughly how long it takes on one core."""
+        return self.games * self.seconds_per_game
+
+    @property
+    def seconds_per_game(self) -> float:
+        """The two halves of a trial take about as long as a game."""
+        return (1 + (self.trials_a_game if self.on_trial else 0)) * self.scenario.seconds_per_game
+
+    def tables_made(self, *, keep_rows: bool) -> tuple[str, ...]:
+        """A run that keeps its rows has all of the game's tables, whichever the study needs."""
+        if self.on_trial:
+            return ("trials", "offers", *self.tables)
+        if TAKINGS in self.tables:
+            return (TAKINGS,)
+        usual = self.scenario.game.rules.tables if keep_rows or not self.tables else ()
+        return tuple(dict.fromkeys([*usual, *self.tables]))
 
     @property
     def chunk_games(self) -> int:
@@ -59,40 +68,5 @@ class Chunk:
     first_game: int
     games: int
 
-    @property
-    def seconds(self) -> float:
-        return self.batch.seconds * self.games / self.batch.games
 
-
-@dataclass(frozen=True)
-class Task:
-    """The same games of several batches, which one job plays and reduces together."""
-
-    batches: tuple[Batch, ...]
-    index: int
-    first_game: int
-    games: int  # of each
-
-    @property
-    def seconds(self) -> float:
-        return self.games * sum(batch.scenario.seconds_per_game for batch in self.batches)
-
-
-def tasks_of(batches: Sequence[Batch]) -> Iterator[Task]:
-    """For batches of one length. Tasks grow as they go, so that longer batches begin with the same ones."""
-    chunk, total = min(batch.chunk_games for batch in batches), batches[0].games
-    step = min(chunk, max(_MIN_PER_STEP, chunk // len(batches)))
-    longest = max(1, int(_LONGEST_TASK / Task(tuple(batches), 0, 1, step).seconds))
-    index = before = 0
-    while before < total:
-        games = min(step * min(longest, max(1, before // step // _MIN_TASKS)), total - before)
-        yield Task(tuple(batches), index, before + 1, games)
-        index, before = index + 1, before + games
-
-
-Played = dict[Batch, "Rows"]
 Key = TypeVar("Key")
-
-
-def rows_of(batches: Mapping[Key, Batch], played: Played) -> dict[Key, "Rows"]:
-    return {key: played[batch] for key, batch in batches.items()}

@@ -32,13 +32,13 @@ from balance.studies.shared.appraisal import (
     slopes_of,
     trial_batch,
     trials_in,
+    trials_of,
 )
 from balance.studies.shared.readings import Readings
 from balance.studies.shared.robustness import OWN, check_batches, has_one_network
 from balance.studies.shared.screening import Screen
 from balance_reports.evidence.appraisal import Appraisal
 from balance_reports.evidence.goals import Confirmed
-from balance_reports.evidence.trials import last_early_round
 from balance_reports.studies.components.evidence import (
     ComponentsEvidence,
     Price,
@@ -120,7 +120,7 @@ class Repricing:
         seed = run.fresh_seed(f"{name} whole games")
         sides = {"found": (f"after@{name}", edited), "usual": (f"before@{name}", self.scenario)}
         whole = Readings({side: self._whole_games(*named, seed) for side, named in sides.items()}, ())
-        played = run.play([every, own, *whole.batches.values()])
+        played = run.play([trials_of(every), trials_of(own), *whole.reductions])
         cards = appraisal_in(played, every, tolerance).with_trials(trials_in(played, own))
         return cards, Confirmed(**whole.of(played))
 
@@ -202,7 +202,7 @@ def components(request: Request[Options]) -> Result:
 def _survey(run: Run, scenario: Scenario, trials: int) -> Batch:
     survey, resumed = trial_batch("trials", scenario, run.seed, trials), run.request.resumed
     stored = resumed.stored() if resumed and resumed.manifest.scenarios else None
-    if stored and stored.tables and stored.trials_a_game != survey.trials_a_game:
+    if stored and stored.trials_a_game != survey.trials_a_game:
         run.progress.say("That many trials share their games in another way, so all are played again.")
     return replace(survey, games=trials // survey.trials_a_game)
 
@@ -238,8 +238,8 @@ def _only(batch: Batch, pieces: Sequence[str]) -> Batch:
 
 def _play(run: Run, design: _Design) -> tuple[ComponentsEvidence, Probe]:
     survey, pieces = design.survey, design.survey.scenario.pieces
-    played = run.play([survey], lambda rows: median_width(trials_in(rows, survey)))
-    early = last_early_round(played[survey])
+    played = run.play([trials_of(survey)], lambda played: median_width(trials_in(played, survey)))
+    early = played[trials_of(survey)].last_early_round
     found, first = trials_in(played, survey, early), appraisal_in(played, survey)
     also = dict.fromkeys([*standouts(found), *design.sweeps])
     fresh = look_closer(run, survey, first, max(2, int(design.size * _CLOSER)), also=also, early=early)
@@ -247,13 +247,15 @@ def _play(run: Run, design: _Design) -> tuple[ComponentsEvidence, Probe]:
     checks = {lineup: _only(batch, [best]) for lineup, batch in design.checks.items()}
     seldom = seldom_taken(found)
     second = [_only(batch, seldom) for batch in design.second_opinion if seldom]
-    played = run.play([*checks.values(), *second])
-    played |= play_what_ends(run, [[batch] for batch in design.swept])
+    played = run.play(map(trials_of, [*checks.values(), *second]))
+    play_what_ends(run, [[trials_of(batch)] for batch in design.swept])
     sweeps = {}
     for name, sweep in design.sweeps.items():
         row = pieces.rows[name]
         effects = {
-            cost: trials_in(played, batch)[name].margin for cost, batch in sweep.items() if batch in played
+            cost: trials_in(played, batch)[name].margin
+            for cost, batch in sweep.items()
+            if trials_of(batch) in played
         }
         sweeps[name] = PriceSweep(
             id=name, column=row.price_column, now=getattr(row, row.price_column), effects=effects
@@ -265,8 +267,8 @@ def _play(run: Run, design: _Design) -> tuple[ComponentsEvidence, Probe]:
         suggestions |= {name: suggestions[name].model_copy(update={"harm": harm}) for name in price.pieces}
     label = pieces.rows[best].label
     probe = Probe(
-        [checks[OWN]],
-        lambda rows: headline_figures(label, trials_in(rows, checks[OWN])[best]),
+        [trials_of(checks[OWN])],
+        lambda played: headline_figures(label, trials_in(played, checks[OWN])[best]),
     )
     evidence = ComponentsEvidence(
         pieces=found,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from balance.base.flags import Flag, Panel
@@ -17,9 +18,11 @@ from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.sensitivity import Probe
-from balance.runs.store.folder import RunFolder
-from balance.scenarios.batch import SUMS, Batch
-from balance.studies.shared import reductions
+from balance.runs.store.folder import EVIDENCE, RunFolder
+from balance.scenarios.batch import Batch
+from balance.scenarios.reduction import Reduction
+from balance_reports.evidence.goals import totals_of
+from balance_reports.evidence.model import merge
 from balance_reports.evidence.sums import Sums
 from balance_reports.studies.simulate.evidence import headline_figures, sums_of, widest_headline
 from balance_sim.core.errors import require
@@ -47,10 +50,9 @@ def simulate(request: Request[Options]) -> Result:
     scenario = request.setup.scenario()
     game, players = scenario.game, scenario.players
     run = Run(request, game, keep_rows=not no_rows)
-    is_summed = no_rows and not (options.precision or options.doubt)  # Those two read rows as they go.
     affordable = scenario.costs.simulate_seconds / scenario.seconds_per_game
     usual = round_down(min(scenario.usual_games(_GAMES), affordable))
-    batch = Batch("main", scenario, run.seed, run.games(usual), (SUMS,) if is_summed else ())
+    batch = Batch("main", scenario, run.seed, run.games(usual))
     seen = (
         f"a seat's win share to about {share_reach(1 / players, batch.games)}"
         if players > 1
@@ -60,26 +62,29 @@ def simulate(request: Request[Options]) -> Result:
     if options.dry_run:
         return plan
     with run.recording(scenario, games=batch.games):
-        if is_summed:
-            return run.finish(run.reduce({batch.name: batch}, reductions.simulation_reduction()))
-        played = run.play([batch], lambda rows: widest_headline(game.measures, rows[batch], players))
+        sums, totals = Reduction(sums_of, batch), Reduction(totals_of, batch)
+        played = run.play(
+            [sums, totals] if options.precision or options.doubt else [sums],
+            lambda played: widest_headline(game.measures, played[totals]),
+        )
         probe = Probe(
-            [batch],
-            lambda rows: headline_figures(game.measures, rows[batch], players),
+            [totals],
+            lambda played: headline_figures(game.measures, played[totals]),
             [margin_share(options.margin)] if players > 1 else [],
         )
-        sums = sums_of(game.measures, played[batch], players) if no_rows else None
-        return run.finish(sums, probe)
+        return run.finish(played[sums], probe)
 
 
 def present(folder: RunFolder, options: Options) -> Report:
     from balance_reports.studies.simulate.report import simulate_report
 
     game, info = game_report(folder), folder.info
-    if folder.stored().tables:
-        sums = sums_of(game.measures, folder.rows(), info.players)
-    else:
+    if EVIDENCE in folder.manifest.evidence:
         sums = folder.evidence(Sums)
+    else:  # Earlier versions stored no evidence beside the rows.
+        sums = reduce(
+            merge, (sums_of(part.read(game.measures, lambda: info)) for part in folder.rows().parts())
+        )
     report = simulate_report(game, sums, info, margin_share(options.margin))
     if not info.equal_players:
         strategies = dict.fromkeys(options.strategy)

@@ -21,9 +21,9 @@ from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.sensitivity import Probe
 from balance.runs.store.folder import RunFolder
+from balance.scenarios.reduction import Reduction
 from balance.scenarios.seatings import seating_orders, told_apart
-from balance.studies.shared import reductions
-from balance_reports.evidence.matches import MatchEvidence, widest_share
+from balance_reports.evidence.matches import MatchEvidence, match_evidence
 from balance_reports.studies.tournament.evidence import TournamentEvidence
 from balance_sim.core.errors import require
 from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE, SEARCH
@@ -76,8 +76,7 @@ def tournament(request: Request[Options]) -> Result:
     for group in pairwise(entrants) if ladder else [entrants]:
         orders = seating_orders(len(group), scenario.players)
         seeds = run.games(seeds_within(_SECONDS, _MAX_SEEDS, scenario, group, orders))
-        tables = run.tables_for(scenario, seeds * len(orders))
-        matches.append(Match(scenario, group, orders, run.seed, seeds, tables=tables))
+        matches.append(Match(scenario, group, orders, run.seed, seeds))
     least = min(
         match.seeds * len(match.orders) * scenario.players // len(match.entrants) for match in matches
     )
@@ -96,11 +95,8 @@ def tournament(request: Request[Options]) -> Result:
 
 
 def _play(run: Run, match: Match) -> MatchEvidence:
-    return run.reduce(
-        dict(zip(match.orders, match.batches, strict=True)),
-        reductions.match_reduction([entrant.name for entrant in match.entrants]),
-        lambda rows: widest_share(match.seatings(rows)),
-    )
+    evidence = Reduction(match_evidence, match.seatings, [entrant.name for entrant in match.entrants])
+    return run.play([evidence], lambda played: played[evidence].widest_share)[evidence]
 
 
 def _final(run: Run, match: Match, found: MatchEvidence) -> Probe:
@@ -110,8 +106,9 @@ def _final(run: Run, match: Match, found: MatchEvidence) -> Probe:
     orders = seating_orders(2, match.scenario.players)
     seeds = min(_MAX_SEEDS, match.seeds * len(match.orders) // len(orders))
     final = Match(match.scenario, best, orders, run.fresh_seed("final"), seeds, "final@")
-    run.play(final.batches)
-    return final.probe()
+    probe = final.probe()
+    run.play(probe.reductions)
+    return probe
 
 
 def present(folder: RunFolder, options: Options) -> Report:

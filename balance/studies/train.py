@@ -13,7 +13,7 @@ from balance.base.options import (
 )
 from balance.base.values import round_down
 from balance.runs.commands import next_command
-from balance.runs.matches import Match, resolution_of, seeds_within
+from balance.runs.matches import Match, Stages, resolution_of, seeds_within
 from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
@@ -21,10 +21,10 @@ from balance.runs.run import Run
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import TAKINGS, Batch
 from balance.scenarios.game_spec import Part
+from balance.scenarios.reduction import Reduction
 from balance.scenarios.seatings import lone_orders
 from balance.studies.shared.training import Training, train_in
-from balance_reports.evidence.progress import gain, stage_results, stalled_share
-from balance_reports.studies.train.evidence import TrainEvidence, count_takings
+from balance_reports.studies.train.evidence import TrainEvidence, count_takings, taking_tallies
 from balance_sim.core.errors import require
 from balance_strategies.roster import DEFAULT, LEARNED, Strategy
 
@@ -108,17 +108,12 @@ def train(request: Request[Options]) -> Result:
             played: match_of(each)
             for played, each in {training.games_played: trained, **earlier, 0: first}.items()
         }
-        takings = [*takings_of(first), *takings_of(trained)]
-        played = run.play([*(batch for match in matches.values() for batch in match.batches), *takings])
-        stages = {number: match.seatings(played) for number, match in matches.items()}
-        last = stages[training.games_played]
+        stages, tables = Stages(matches), [*takings_of(first), *takings_of(trained)]
+        takings = Reduction(taking_tallies, *tables)
+        played = run.play([*stages.reductions, takings] if tables else stages.reductions)
         evidence = TrainEvidence(
-            start=start.name,
-            from_nothing=is_first,
-            stages=stage_results(stages, scenario.players),
-            gain=gain(last, stages[0], scenario.players),
-            stalled=stalled_share(last, game.measures),
-            takings=count_takings(*(played[each] for each in takings)) if takings else None,
+            **dict(stages.evidence(played, start.name, from_nothing=is_first)),
+            takings=count_takings(played[takings]) if tables else None,
         )
         return run.finish(evidence)
 

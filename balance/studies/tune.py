@@ -12,7 +12,7 @@ from balance.base.options import (
     StudyOptions,
 )
 from balance.runs.commands import next_command
-from balance.runs.matches import Match, resolution_of
+from balance.runs.matches import Match, Stages, resolution_of
 from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
@@ -21,7 +21,7 @@ from balance.runs.sensitivity import Probe
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.seatings import lone_orders
 from balance.studies.shared.tuning import Tuning, tune_in, valid_tuning
-from balance_reports.evidence.progress import gain, headline_figures, stage_results, stalled_share
+from balance_reports.evidence.progress import headline_figures
 from balance_reports.studies.tune.evidence import TunedWeight, TuneEvidence
 from balance_sim.core.errors import require
 from balance_strategies.core.weights import meanings
@@ -85,17 +85,14 @@ def tune(request: Request[Options]) -> Result:
             for number in reversed(_stages(len(history)))
         }
         matches[0] = match_of(start.named("start"))
-        played = run.play([batch for match in matches.values() for batch in match.batches])
-        stages = {number: match.seatings(played) for number, match in matches.items()}
+        stages = Stages(matches)
         evidence = TuneEvidence(
-            start=start.name,
+            **dict(stages.evidence(run.play(stages.reductions), start.name)),
             against=scenario.seats[0].name,
-            stages=stage_results(stages, scenario.players),
-            gain=gain(stages[len(history)], stages[0], scenario.players),
-            stalled=stalled_share(stages[len(history)], scenario.game.measures),
             weights=_tuned_weights(tuning, history[-1]),
         )
-        return run.finish(evidence, _probe(matches[0], matches[len(history)]))
+        probe = Probe([stages.gain], lambda played: headline_figures(played[stages.gain], scenario.players))
+        return run.finish(evidence, probe)
 
 
 def _stages(generations: int) -> list[int]:
@@ -127,14 +124,6 @@ def _tuned_weights(tuning: Tuning, tuned: Strategy) -> list[TunedWeight]:
         for name, meaning in meanings(tuning.scenario.game.roster.weights).items()
         if name in tuning.names
     ]
-
-
-def _probe(start: Match, tuned: Match) -> Probe:
-    players = start.scenario.players
-    return Probe(
-        [*start.batches, *tuned.batches],
-        lambda rows: headline_figures(tuned.seatings(rows), start.seatings(rows), players),
-    )
 
 
 def present(folder: RunFolder, options: Options) -> Report:

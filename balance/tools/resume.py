@@ -65,8 +65,6 @@ def resume(
     if is_other_build:
         folder = _restarted(folder)
     folder.require_same_inputs()
-    if folder.is_finished and not (folder.stored().tables or folder.sums.places):
-        progress.say("This run kept no rows, so all its games are played again. --keep-rows avoids that.")
     keywords |= {"threads": threads, "cluster": cluster, "png": png, "open": open, "quiet": quiet}
     keywords |= {"trust": trust} if "trust" in options.flags() else {}
     try:

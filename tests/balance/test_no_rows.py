@@ -4,12 +4,12 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from balance_reports.evidence.adding import added
 
 import balance
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import Batch, tasks_of
 from balance.studies.simulate import present
-from balance_reports.evidence.adding import added
 from balance_reports.stats.estimates import Sample
 from tests.playing import scenario
 from tests.studies import EXAMPLES, RHINO, SHORT, assert_holds, outcome, small_run, writes

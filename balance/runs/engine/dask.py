@@ -21,8 +21,6 @@ _LOOK_EVERY = 1.0
 
 
 class DaskExecutor(Executor):
-    chunks_per_job = 16  # about 10 MB of rows, beside which the cost of handing out a job is small
-
     def __init__(self, address: str) -> None:
         self._address, self._client = address, _connect(address)
         self._needed = worker.installation()

@@ -18,7 +18,6 @@ _WAKING = 0.2  # seconds; on Windows, Ctrl-C does not break a wait
 
 class Executor(ABC):
     threads: int
-    chunks_per_job = 1  # at most
 
     def in_order(self, jobs: Iterable[Job[Done]]) -> Generator[tuple[Any, Done], None, None]:
         """Each job with its result. Few are in flight at once, and leaving early drops those."""

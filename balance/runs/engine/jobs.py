@@ -1,27 +1,31 @@
-"""The jobs that an executor does for a batch."""
+"""The jobs that an executor does for batches, and the tables that they make of the engine's results."""
 
 from __future__ import annotations
 
+import gzip
 import io
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from typing import Any, Generic, TypeVar
+from functools import cache
+from typing import Any, get_type_hints
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from pydantic import ConfigDict, TypeAdapter
 
 from balance.runs.engine.games import Engine, OnCompile
 from balance.runs.engine.trials import TrialEngine
-from balance.scenarios.batch import SUMS, TAKINGS, Batch, Chunk, Key, Task
+from balance.scenarios.batch import TAKINGS, Batch, Chunk
+from balance.scenarios.reduction import Reduction
 from balance.scenarios.scenario import Scenario
-from balance_reports.evidence.adding import Reduced, added
-from balance_reports.evidence.checks import stalled_games
-from balance_reports.evidence.rows import HeldRows, Rows
+from balance_reports.evidence.model import merge
+from balance_reports.evidence.rows import Rows
 from balance_sim.ruleset import Columns, Labels
 
-# Turns the engine's results into polars tables.
+_MAX_GAMES_HELD = 200_000  # A job reduces its rows before it has those of more games than this.
+
+ChunkFiles = dict[str, bytes]  # Each table of a chunk's rows is one Parquet file.
 
 
 def frames(
@@ -35,8 +39,6 @@ def frames(
 
 
 def to_frames(tables: Mapping[str, Columns], wanted: Collection[str]) -> dict[str, pl.DataFrame]:
-    import polars as pl  # slow to import
-
     return {
         table: pl.DataFrame({name: _series(column) for name, column in columns.items()})
         for table, columns in tables.items()
@@ -45,8 +47,6 @@ def to_frames(tables: Mapping[str, Columns], wanted: Collection[str]) -> dict[st
 
 
 def _series(column: NDArray[Any] | Labels) -> pl.Series:
-    import polars as pl  # slow to import
-
     if not isinstance(column, Labels):
         # Wide integers, so that a user's sums and differences cannot wrap. Parquet packs them anyway.
         return pl.Series(np.ascontiguousarray(column, np.int64 if column.dtype.kind in "iu" else None))
@@ -56,25 +56,6 @@ def _series(column: NDArray[Any] | Labels) -> pl.Series:
     lists = names.reshape(column.codes.shape).arr.to_list()
     padded = pl.DataFrame({"names": lists, "length": np.ascontiguousarray(column.lengths)})
     return padded.select(pl.col("names").list.head(pl.col("length"))).to_series()
-
-
-# The jobs that an executor does for a batch.
-
-
-Found = TypeVar("Found")
-
-_GAMES_HELD = 200_000  # by a job at once
-
-
-@dataclass(frozen=True)
-class Reduction(Generic[Key, Found]):
-    """What a study wants of some batches. Its results for separate games must add up.
-
-    So they hold no average, and a count is a `Sample` or a float: `adding.added` takes an int for a label.
-    """
-
-    sums: Callable[[Mapping[Key, Rows], Mapping[Key, Scenario]], Found]  # it can be pickled
-    kind: Any  # the type that it returns
 
 
 @dataclass(frozen=True)
@@ -88,68 +69,96 @@ class Checksum:
 
 
 @dataclass(frozen=True)
-class PlayChunk:
-    """Gives each table of a chunk's rows, as Parquet."""
+class Task:
+    """Plays the same games of several batches, and reduces them. It gives their evidence and any rows."""
 
-    chunk: Chunk
-    tables: tuple[str, ...]
+    reductions: Sequence[tuple[Reduction[Any], int]]  # Each comes with the last game that it is to see.
+    first_game: int
+    chunk_games: int
+    with_rows: Collection[Batch] = ()  # The rows of these batches are sent back too.
 
-    def __call__(self, on_compile: OnCompile) -> dict[str, bytes]:
-        batch, first = self.chunk.batch, self.chunk.first_game
-        engine = _engine(batch, on_compile)
-        if isinstance(engine, TrialEngine):
-            play = engine.trials if batch.on_trial else engine.takings
-            tables = to_frames(play(batch.seed, first, self.chunk.games), self.tables)
+    @property
+    def last_games(self) -> dict[Batch, int]:
+        last_games: dict[Batch, int] = {}
+        for reduction, last_game in self.reductions:
+            for batch in reduction.batches:
+                last_games[batch] = max(last_game, last_games.get(batch, 0))
+        return last_games
+
+    def kept_chunks(self) -> list[Chunk]:
+        """In the order in which their files are sent back."""
+        return [
+            chunk
+            for batch, last_game in self.last_games.items()
+            if batch in self.with_rows
+            for chunk in batch.chunks(self.chunk_games, self.first_game - 1, last_game)
+        ]
+
+    def __call__(self, on_compile: OnCompile) -> tuple[bytes, list[ChunkFiles]]:
+        last_games, evidence, files = self.last_games, dict[int, Any](), dict[Chunk, ChunkFiles]()
+        engines = {batch: _engine(batch, on_compile) for batch in last_games}
+        most = min(_MAX_GAMES_HELD // len(engines), *(batch.chunk_games for batch in engines))
+        step = self.chunk_games * max(1, most // self.chunk_games)
+        for before in range(self.first_game - 1, max(last_games.values()), step):
+            rows = {
+                batch: self._rows(batch, engines[batch], before, min(before + step, last_game), files)
+                for batch, last_game in last_games.items()
+                if last_game > before
+            }
+            for place, (reduction, last_game) in enumerate(self.reductions):
+                if last_game > before:
+                    shared = {
+                        batch: rows[batch].head(min(step, last_game - before)) for batch in reduction.batches
+                    }
+                    found = reduction.function(*reduction.arguments_with(shared))
+                    evidence[place] = merge(evidence[place], found) if place in evidence else found
+        lines = [
+            _adapter(reduction.function).dump_json([evidence[place]])
+            for place, (reduction, _) in enumerate(self.reductions)
+        ]
+        return gzip.compress(b"\n".join(lines), 1, mtime=0), [files[chunk] for chunk in self.kept_chunks()]
+
+    def unpack(self, content: bytes) -> Iterator[tuple[Reduction[Any], Any]]:
+        """Each reduction with its evidence. That travels as JSON, since a run stores it as it comes."""
+        for (reduction, _), line in zip(self.reductions, gzip.decompress(content).split(b"\n"), strict=True):
+            yield reduction, _adapter(reduction.function).validate_json(line)[0]
+
+    def _rows(
+        self, batch: Batch, engine: Engine, before: int, last_game: int, files: dict[Chunk, ChunkFiles]
+    ) -> Rows:
+        """Plays the games after `before`. If their rows are kept, it adds each chunk's to `files`."""
+        if batch in self.with_rows:
+            parts = []
+            for chunk in batch.chunks(self.chunk_games, before, last_game):
+                parts.append(_play(batch, engine, chunk.first_game, chunk.games, keep_rows=True))
+                files[chunk] = {table: _parquet(frame) for table, frame in parts[-1].items()}
+            tables = {table: pl.concat(part[table] for part in parts) for table in parts[0]}
         else:
-            tables = frames(
-                batch.scenario, engine.play(batch.seed, first, self.chunk.games), first, self.tables
-            )
-        files = {table: io.BytesIO() for table in tables}
-        for table, frame in tables.items():
-            frame.write_parquet(files[table], compression="lz4")  # a third quicker than the default
-        return {table: file.getvalue() for table, file in files.items()}
+            tables = _play(batch, engine, before + 1, last_game - before, keep_rows=False)
+        return Rows(tables, last_game - before, batch.scenario.game.measures, batch.scenario.info)
 
 
-@dataclass(frozen=True)
-class PlayChunks:
-    """Several at once, since a scheduler can hand out only so many jobs a second."""
-
-    jobs: tuple[PlayChunk, ...]
-
-    def __call__(self, on_compile: OnCompile) -> list[dict[str, bytes]]:
-        return [job(on_compile) for job in self.jobs]
+@cache
+def _adapter(function: Callable[..., Any]) -> TypeAdapter[list[Any]]:
+    """For a function's result. That is put in a list, since a model of its own would refuse this config."""
+    result = get_type_hints(function)["return"]
+    return TypeAdapter(list[result], config=ConfigDict(ser_json_inf_nan="strings"))  # type: ignore[valid-type]
 
 
-@dataclass(frozen=True)
-class SumGames:
-    """Gives the sums of a task's games, packed."""
+def _play(
+    batch: Batch, engine: Engine, first_game: int, games: int, *, keep_rows: bool
+) -> dict[str, pl.DataFrame]:
+    tables = batch.tables_made(keep_rows=keep_rows)
+    if isinstance(engine, TrialEngine):
+        play = engine.trials if batch.on_trial else engine.takings
+        return to_frames(play(batch.seed, first_game, games), tables)
+    return frames(batch.scenario, engine.play(batch.seed, first_game, games), first_game, tables)
 
-    task: Task
-    keys: tuple[Any, ...]  # of its batches
-    reduction: Reduction[Any, Any]
 
-    def __call__(self, on_compile: OnCompile) -> bytes:
-        batches, end = self.task.batches, self.task.first_game + self.task.games
-        size = min(*(batch.chunk_games for batch in batches), max(1, _GAMES_HELD // len(batches)))
-        pieces = (
-            self._reduced(first, min(size, end - first), on_compile)
-            for first in range(self.task.first_game, end, size)
-        )
-        return reduce(added, pieces).packed()
-
-    def _reduced(self, first: int, games: int, on_compile: OnCompile) -> Reduced[Any]:
-        rows, scenarios = {}, {}
-        for key, batch in zip(self.keys, self.task.batches, strict=True):
-            scenario = scenarios[key] = batch.scenario
-            wanted = [table for table in batch.tables if table != SUMS] or scenario.game.rules.tables
-            tables = frames(
-                scenario, Engine(scenario, on_compile).play(batch.seed, first, games), first, wanted
-            )
-            rows[key] = HeldRows({}, games, games, tables)
-        return Reduced(
-            found=self.reduction.sums(rows, scenarios),
-            stalled=[stalled_games(rows[key], each.game.measures) for key, each in scenarios.items()],
-        )
+def _parquet(frame: pl.DataFrame) -> bytes:
+    file = io.BytesIO()
+    frame.write_parquet(file, compression="lz4")  # This is a third quicker than the default.
+    return file.getvalue()
 
 
 def _engine(batch: Batch, on_compile: OnCompile) -> Engine:

@@ -28,7 +28,6 @@ from balance_sim.core.trials import (
 )
 from balance_sim.ruleset import Columns, Labels
 
-TABLES = ("trials", "offers")
 _pool_sizes: dict[str, int] = {}
 _loops: dict[tuple[Verbs, type], Any] = {}
 

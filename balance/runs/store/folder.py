@@ -31,11 +31,11 @@ from balance.runs.store.manifest import (
     Timing,
     read_manifest,
 )
-from balance.scenarios.batch import SUMS, Batch, Chunk, Task
+from balance.scenarios.batch import Batch, Chunk
 from balance.scenarios.game_spec import GameSpec, Part
 from balance.scenarios.registry import game_of, registered_game
 from balance.scenarios.scenario import Scenario, ScenarioRecord
-from balance_reports.evidence.rows import Rows
+from balance_reports.evidence.rows import StoredRows
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_sim.core.errors import InputError, require, shortened, unknown, warn
 from balance_sim.packs.loading import shipped_pack
@@ -64,7 +64,7 @@ class RunFolder:
         self.generations = ChecksummedFiles(path / "tuning", ".json")
         self.stages = ChecksummedFiles(path / "stages", NETWORK_SUFFIX)  # of a training, like the next
         self.checkpoints = ChecksummedFiles(path / "checkpoints", NETWORK_SUFFIX)
-        self.sums = ChecksummedFiles(path / SUMS, ".gz")  # of a run that keeps no rows
+        self.sums = ChecksummedFiles(path / "sums", ".gz")  # Each file has the evidence of one task.
         self._places: dict[str, int] = {}  # of the scenarios in the manifest, by name
         self._tables: dict[str, ChecksummedFiles] = {}
         self._scenarios: dict[str, Scenario] = {}  # which are slow to read
@@ -370,21 +370,7 @@ class RunFolder:
         address = self._address_of(chunk)
         return all(self._files(table).read(*address) for table in self.stored(chunk.batch.name).tables)
 
-    def _address_of_sums(self, task: Task) -> tuple[Place, str]:
-        keys = " ".join(self.stored(batch.name).key for batch in task.batches)
-        return (
-            self._places[task.batches[0].name],
-            task.index,
-        ), f"{keys} {task.first_game} {task.games}"
-
-    def write_sums(self, task: Task, content: bytes) -> None:
-        self.sums.write(*self._address_of_sums(task), content)
-
-    def read_sums(self, task: Task) -> bytes:
-        """Empty unless they are there, and whole."""
-        return self.sums.read(*self._address_of_sums(task)) or b""
-
-    def rows(self, name: str | None = None, *, fresh: bool = False, games: range | None = None) -> Rows:
+    def rows(self, name: str | None = None, *, fresh: bool = False, games: range | None = None) -> StoredRows:
         """Each file is verified first, unless it is `fresh`: written or verified by this very run.
 
         With `games`, it has only the files that hold those, to scan.
@@ -398,7 +384,7 @@ class RunFolder:
 
     def _rows(
         self, stored: StoredScenario, games: int, size: int, *, fresh: bool, only: range | None = None
-    ) -> Rows:
+    ) -> StoredRows:
         files: dict[str, list[Path]] = {table: [] for table in stored.tables}
         for before in range((only[0] - 1) // size * size, only[-1], size) if only else range(0, games, size):
             last = min(games, before + size)
@@ -411,20 +397,17 @@ class RunFolder:
                         f"In {self.path / table}, the file of games {before + 1:,} to {last:,}"
                     )
                 paths.append(path)
-        return Rows(files, games, size)
+        return StoredRows(files, games, size)
 
-    def game_rows(self, name: str | None = None) -> Rows:
+    def game_rows(self, name: str | None = None) -> StoredRows:
         rows = self.rows(name)
         require(
             "games" in rows.files, f"{self.path} has rows of trials, and not of whole games. Use simulate."
         )
         return rows
 
-    def finish(self, games: int, timing: Timing, *, keep_rows: bool) -> None:
-        """Rows go only after the manifest says that the run is finished without them."""
+    def finish(self, games: int, timing: Timing) -> None:
         scenarios = self.manifest.scenarios[: len(self._places)]
-        if not keep_rows:
-            scenarios = [stored.model_copy(update={"tables": ()}) for stored in scenarios]
         self.manifest = self.manifest.with_only(scenarios).replace(games=games, timing=timing)
         self.save()
         self.tidy()

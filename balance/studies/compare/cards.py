@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.reduction import Reduction
 from balance.scenarios.scenario import Scenario
-from balance.studies.shared.appraisal import trial_batch, trials_in
-from balance_reports.evidence.figures import differences, style_figures
+from balance.studies.shared.appraisal import Stage, trial_batch, trials_in, trials_of
+from balance_reports.evidence.figures import style_changes
 from balance_reports.studies.compare.evidence import EditedCard
 from balance_sim.packs.differences import changed_pieces
 from balance_strategies.roster import MIXED
@@ -36,15 +37,16 @@ class EditedCards:
     def batches(self) -> list[Batch]:
         return [*self._trials.values(), *self._mixed.values()]
 
-    def evidence(self, played: Played) -> list[EditedCard]:
+    def play(self, run: Stage) -> list[EditedCard]:
+        style_reductions = {
+            name: Reduction(style_changes, batch, self._mixed[_BASELINE], list(self._styles))
+            for name, batch in self._mixed.items()
+            if name != _BASELINE and _BASELINE in self._mixed
+        }
+        played = run.play([*map(trials_of, self._trials.values()), *style_reductions.values()])
         trials = {name: trials_in(played, batch) for name, batch in self._trials.items()}
-        mixed, figures = (
-            {name: played[batch] for name, batch in self._mixed.items()},
-            style_figures(self._styles),
-        )
-        found = []
+        found, styles = [], played.of(style_reductions)
         for name, cards in self._cards.items():
-            styles = differences(mixed[name], mixed[_BASELINE], figures) if mixed else {}
             found += [
                 EditedCard(
                     change=name,
@@ -52,7 +54,7 @@ class EditedCards:
                     name=label,
                     before=trials[_BASELINE][card],
                     after=trials[name][card],
-                    styles=styles,
+                    styles=styles.get(name, {}),
                 )
                 for card, label in cards.items()
             ]

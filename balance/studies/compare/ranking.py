@@ -6,27 +6,32 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.changes import BASELINE
 from balance.scenarios.scenario import Scenario
+from balance.studies.compare.sides import Sides
 from balance.studies.shared.appraisal import Stage
 from balance.studies.shared.readings import Readings
 from balance.studies.shared.robustness import OWN, Checks, expert_batches
-from balance_reports.evidence.goals import STYLES, Confirmed, Goal, Ranking, Totals
+from balance_reports.evidence.goals import STYLES, Confirmed, Goal, Ranking
 from balance_strategies.roster import EXPERT
 
 
 @dataclass(frozen=True)
 class Contest:
-    scenarios: Mapping[str, Scenario]  # by name, with the baseline first
+    sides: Sides
     goals: Sequence[Goal]
     is_default: bool
     seed: int
     games: int  # of a check
 
+    @property
+    def scenarios(self) -> dict[str, Scenario]:
+        return self.sides.scenarios
+
     @cached_property
     def _sides(self) -> Readings[str]:
-        return self._readings(self._batches(list(self.scenarios), self.seed, ""))
+        return Readings(self.sides.batches, [goal.name for goal in self.goals], (self.seed, self.games))
 
     @property
     def planned(self) -> list[Batch]:
@@ -42,16 +47,14 @@ class Contest:
     def _readings(self, batches: Mapping[str, Batch]) -> Readings[str]:
         return Readings(batches, [goal.name for goal in self.goals])
 
-    def ranking(
-        self, run: Stage, totals: Mapping[str, Totals], checks: Checks, played: Played
-    ) -> Ranking | None:
-        """`checks` that have been `played` on fresh seeds are used again, where they are of the winner."""
+    def ranking(self, run: Stage, checks: Checks) -> Ranking | None:
+        """`checks` that have been played on fresh seeds are used again, where they are of the winner."""
         if not self.goals:
             return None
         ranking = Ranking(
             goals=list(self.goals),
             is_default=self.is_default,
-            readings=self._sides.of(run.play(self._sides.extra), totals),
+            readings=self._sides.play(run),
         )
         if ranking.best is None:
             return ranking
@@ -60,11 +63,10 @@ class Contest:
         lineups = {lineup: self._readings(checks[lineup]) for lineup in (OWN, EXPERT) if lineup in checks}
         if any(goal.name == STYLES for goal in self.goals):  # styles have no expert
             lineups.pop(EXPERT, None)
-        wanted = [batch for each in lineups.values() for batch in (*each.batches.values(), *each.extra)]
-        played = played | run.play([batch for batch in wanted if batch not in played])
+        played = run.play(reduction for readings in lineups.values() for reduction in readings.reductions)
         confirmed = {}
-        for lineup, each in lineups.items():
-            found = each.of(played)
+        for lineup, readings in lineups.items():
+            found = readings.of(played)
             confirmed[lineup] = Confirmed(found=found[ranking.best], usual=found[BASELINE])
         return ranking.model_copy(update={"confirmed": confirmed})
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from balance.runs.matches import Match
-from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Played
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.seatings import lone_orders
+from balance.studies.compare.sides import level_change
 from balance.studies.shared.training import Training
 from balance.studies.shared.tuning import Tuning, valid_tuning
-from balance_reports.evidence.matches import entrant_change
-from balance_reports.stats.estimates import Estimate
+from balance_reports.stats.estimates import Estimate, Sample
 from balance_sim.core.errors import require
 from balance_strategies.roster import LEARNED, Strategy
 
@@ -68,19 +69,13 @@ class RetunedSide:
             scenario, [tuned, work.start], lone_orders(scenario.players), seed, seeds, f"{name}@"
         )
 
-    @property
-    def lone_batches(self) -> list[Batch]:
-        return self._lone.batches if self.adapted.scenario.players > 1 else []
+    def lone_change(self, baseline: RetunedSide) -> Reduction[Sample] | None:
+        """How a lone tuned player's wins differ from those at the baseline. One player has no such figure."""
+        has_rivals = min(self.adapted.scenario.players, baseline.adapted.scenario.players) > 1
+        return self._lone.change_from(baseline._lone) if has_rivals else None
 
     def adapting_gains(self, baseline: RetunedSide, played: Played) -> Estimate | None:
-        """How much more a lone tuned player wins here than at the baseline; None for one player."""
-        if not self.lone_batches:
+        if not (change := self.lone_change(baseline)):
             return None
-        gain = entrant_change(self._lone.seatings(played), baseline._lone.seatings(played), 0)
         level = level_change(self.adapted.scenario, baseline.adapted.scenario)
-        return gain.mean("share_change").shifted(-level, "share_change")
-
-
-def level_change(after: Scenario, before: Scenario) -> float:
-    """The change in an equal share, which moves with the number of players."""
-    return 1 / after.players - 1 / before.players
+        return played[change].mean("share_change").shifted(-level, "share_change")

@@ -32,38 +32,36 @@ from balance.runs.same_play import SameMoves, played_otherwise
 from balance.runs.sensitivity import Probe
 from balance.runs.store.consent import allow_code
 from balance.runs.store.folder import EVIDENCE, RunFolder
-from balance.scenarios.batch import Batch, Played
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.changes import BASELINE, parse_changes
 from balance.scenarios.goals import parse_goals
+from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
 from balance.studies.compare.cards import EditedCards
 from balance.studies.compare.ranking import Contest
 from balance.studies.compare.retuning import (
     RetunedSide,
     games_after,
-    level_change,
     trainings_for,
     tunings_for,
 )
-from balance.studies.shared import reductions
+from balance.studies.compare.sides import Sides, level_change
 from balance.studies.shared.robustness import OWN, check_batches, flat
 from balance.studies.shared.training import Training, train_in
 from balance.studies.shared.tuning import Tuning, tune_in
+from balance_reports.evidence.figures import headline_changes
+from balance_reports.evidence.goals import totals_of
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Estimate
 from balance_reports.studies.compare.evidence import (
     ChangeEvidence,
     CompareEvidence,
-    FigureChange,
     Retuned,
     Side,
     SideBySideEvidence,
-    Sides,
-    figure_changes,
     headline_figures,
     largest_change,
     shared_figures,
-    widest_change,
 )
 from balance_sim.core.errors import require
 from balance_sim.packs.differences import reworded_pieces
@@ -156,8 +154,10 @@ def compare(request: Request[Options]) -> Result:
     costs, batches_per_side = baseline.costs, 1 + (_RETUNED_BATCHES if retune else 0)
     usual = round_down(min(_GAMES, _GAMES_IN_ALL * costs.games_factor / (len(scenarios) * batches_per_side)))
     count = run.games(min(scenario.usual_games(usual) for scenario in scenarios.values()))
-    tables = run.tables_for(baseline, count * len(scenarios))
-    batches = {name: Batch(name, scenario, run.seed, count, tables) for name, scenario in scenarios.items()}
+    batches = {
+        name: Batch(name, scenario, run.seed, count, GAMES_AND_SEATS) for name, scenario in scenarios.items()
+    }
+    sides = Sides(batches)
     budget = options.tune_games or costs.tuning_games // _TUNING_PART
     tunings = tunings_for(scenarios, budget, run.fresh_seed("tuning")) if retune else {}
     trainings = trainings_for(scenarios, budget, run.fresh_seed("training")) if retune else {}
@@ -173,7 +173,7 @@ def compare(request: Request[Options]) -> Result:
         _edited_cards(run, scenarios, min(count, usual)),
     )
     checks = flat(check_batches(dict(list(scenarios.items())[:2]), run.seed, check_games))
-    contest = _contest(run, scenarios, goal, check_games)
+    contest = _contest(run, sides, goal, check_games)
     plan = run.plan(
         f"{baseline.headline()}, against {len(changes)} {'changes' if len(changes) > 1 else 'change'}",
         [*batches.values(), *adapted, *checks, *cards.batches, *contest.planned],
@@ -186,10 +186,8 @@ def compare(request: Request[Options]) -> Result:
     if options.dry_run:
         return plan
     with run.recording(baseline, games=count, tune_games=budget if retune else None):
-        sides = run.reduce(
-            batches, reductions.comparison_reduction(), lambda rows: _widest(rows, list(batches.values()))
-        )
-        figures, played = _figures(scenarios, sides), run.folder.stored(BASELINE).games
+        figures = sides.figures(run.play(sides.reductions, sides.widest))
+        played = run.games_played(batches[BASELINE])
         retuned, retrained = (_retuned(run, each, played) for each in (tunings, trainings))
         found = [
             ChangeEvidence(
@@ -205,7 +203,7 @@ def compare(request: Request[Options]) -> Result:
             for name, change in zip(figures, changes, strict=True)
         ]
         sweeps = changes[0].swept if len(texts) == 1 else ()
-        return run.finish(*_checked(run, found, contest, sides, cards, sweeps=sweeps, paired=True))
+        return run.finish(*_checked(run, found, contest, cards, sweeps))
 
 
 def _opened(request: Request[Options], run: str | Path, place: int) -> RunFolder:
@@ -260,7 +258,13 @@ def _compare_runs(request: Request[Options], first: RunFolder, second: RunFolder
         first.stored().seed == second.stored().seed,
         _edited_cards(run, scenarios, games * _CHECK_PART),
     )
-    contest = _contest(run, scenarios, goal, games)
+    sides = Sides(
+        {
+            name: Batch(name, scenarios[name], folder.stored().seed, folder.stored().games, GAMES_AND_SEATS)
+            for name, folder in folders.items()
+        }
+    )
+    contest = _contest(run, sides, goal, games)
     plan = run.plan(
         f"{paths[0]} against {paths[1]}, {'paired' if paired else 'unpaired, since their seeds differ'}",
         flat(check_batches(scenarios, run.seed, games)) + cards.batches + contest.planned,
@@ -273,12 +277,12 @@ def _compare_runs(request: Request[Options], first: RunFolder, second: RunFolder
             folder.adopt(name, each)
         if is_one_study and first.manifest.study != "simulate":
             folder.keep_evidence(side_by_side(first, second), _SIDE_BY_SIDE)
-        sides = reductions.sides_of(rows, scenarios, paired=paired)
+        played = run.reduce_stored(sides.reductions, {sides.batches[name]: rows[name] for name in rows})
         found = [
             ChangeEvidence(name=name, figures=figures, reworded=_reworded(scenarios, name))
-            for name, figures in _figures(scenarios, sides).items()
+            for name, figures in sides.figures(played).items()
         ]
-        return run.finish(*_checked(run, found, contest, sides, cards, sweeps=(), paired=paired))
+        return run.finish(*_checked(run, found, contest, cards, sweeps=()))
 
 
 def _stored_names(folders: Mapping[str, RunFolder]) -> list[str]:
@@ -308,11 +312,11 @@ def _from_what_they_kept(run: Run, folders: Mapping[str, RunFolder], goal: Seque
         return run.finish()
 
 
-def _contest(run: Run, scenarios: Mapping[str, Scenario], goal: Sequence[str], games: int) -> Contest:
-    baseline = scenarios[BASELINE]
+def _contest(run: Run, sides: Sides, goal: Sequence[str], games: int) -> Contest:
+    baseline = sides.scenarios[BASELINE]
     usual = ["seats"] if baseline.players > 1 else []
     goals = parse_goals(goal or usual, baseline, margin_share(USUAL_MARGIN))
-    return Contest(scenarios, goals, not goal, run.seed, games)
+    return Contest(sides, goals, not goal, run.seed, games)
 
 
 def _reworded(scenarios: Mapping[str, Scenario], name: str) -> dict[str, str]:
@@ -325,31 +329,6 @@ def _edited_cards(run: Run, scenarios: Mapping[str, Scenario], games: int) -> Ed
     return EditedCards(scenarios[BASELINE], changed, run.fresh_seed("cards"), games)
 
 
-def _widest(played: Played, batches: Sequence[Batch]) -> float:
-    baseline, *changed = batches
-    measures, players = baseline.scenario.game.measures, baseline.scenario.players
-    changed = [batch for batch in changed if not batch.scenario.is_same_game(baseline.scenario)]
-    widths = (
-        widest_change(played[batch], played[baseline], measures, min(batch.scenario.players, players))
-        for batch in changed
-    )
-    return max(widths, default=0.0)
-
-
-def _figures(scenarios: Mapping[str, Scenario], sides: Sides) -> dict[str, dict[str, FigureChange]]:
-    """For each side but the baseline, how each figure differs from the baseline's."""
-    baseline = scenarios[BASELINE]
-    return {
-        name: figure_changes(
-            pair,
-            reductions.shared_figures(scenarios[name], baseline),
-            level_change=level_change(scenarios[name], baseline),
-            is_same=scenarios[name].is_same_game(baseline),
-        )
-        for name, pair in sides.pairs.items()
-    }
-
-
 def _retuned(run: Run, tunings: Mapping[str, Tuning | Training], games: int) -> dict[str, Retuned]:
     if not tunings:
         return {}
@@ -360,11 +339,10 @@ def _retuned(run: Run, tunings: Mapping[str, Tuning | Training], games: int) -> 
         name: RetunedSide(name, tuning, _adapted(run, tuning), run.seed, games, seeds)
         for name, tuning in tunings.items()
     }
-    lone = [batch for side in sides.values() for batch in side.lone_batches]
-    played = run.play([*(side.adapted for side in sides.values()), *lone])
-    scenarios = {name: side.adapted.scenario for name, side in sides.items()}
-    rows = {name: played[side.adapted] for name, side in sides.items()}
-    figures = _figures(scenarios, reductions.sides_of(rows, scenarios))
+    adapted = Sides({name: side.adapted for name, side in sides.items()})
+    lone = [sides[name].lone_change(sides[BASELINE]) for name in sides if name != BASELINE]
+    played = run.play([*adapted.reductions, *filter(None, lone)])
+    figures = adapted.figures(played)
     return {
         name: Retuned(
             figures=figure,
@@ -383,11 +361,8 @@ def _checked(
     run: Run,
     found: list[ChangeEvidence],
     contest: Contest,
-    sides: Sides,
     cards: EditedCards,
-    *,
     sweeps: tuple[str, ...],
-    paired: bool,
 ) -> tuple[CompareEvidence, Probe]:
     """Check the largest change with other players and on plausible packs, try the edited cards, and rank."""
     scenarios, games = contest.scenarios, contest.games
@@ -396,29 +371,33 @@ def _checked(
     figures = before.game.measures.figures_at(min(before.players, after.players))
     lineups = check_batches({BASELINE: before, found[place].name: after}, run.fresh_seed("checks"), games)
 
-    def headline(played: Played, lineup: str = OWN) -> dict[str, Estimate]:
-        usual, changed = (played[each] for each in lineups[lineup].values())
-        return headline_figures(changed, usual, figures, figure, level_change(after, before))
+    changes = {
+        lineup: Reduction(headline_changes, batches[found[place].name], batches[BASELINE])
+        for lineup, batches in lineups.items()
+    }
 
-    own, played, checks = list(lineups[OWN].values()), {}, {}
-    if after.has_players_of(before):
-        played = run.play(flat(lineups))
+    def headline(played: Played, lineup: str = OWN) -> dict[str, Estimate]:
+        return headline_figures(played[changes[lineup]], figures, figure, level_change(after, before))
+
+    checks = {}
+    if after.has_players_of(before):  # Other players would undo a change of strategy.
+        # The ranking may be confirmed by the same games, for which it needs their totals.
+        played = run.play([*(Reduction(totals_of, batch) for batch in flat(lineups)), *changes.values()])
         checks = {lineup: next(iter(headline(played, lineup).values())) for lineup in lineups}
-    elif run.options.doubt:  # other players would undo a change of strategy
-        played = run.play(own)
-    tried = cards.evidence(run.play(cards.batches)) if cards.batches else []
-    ranking = contest.ranking(run, sides.totals, lineups if checks else {}, played)
+    elif run.options.doubt:
+        run.play([changes[OWN]])
+    tried, ranking = cards.play(run), contest.ranking(run, lineups if checks else {})
     evidence = CompareEvidence(
         changes=found,
         sweeps=sweeps,
-        paired=paired,
+        paired=contest.sides.is_paired,
         headline_change=place,
         headline_figure=figure,
         checks=checks,
         cards=tried,
         ranking=ranking,
     )
-    return evidence, Probe(own, headline)
+    return evidence, Probe([changes[OWN]], headline)
 
 
 def present(folder: RunFolder, options: Options) -> Report:

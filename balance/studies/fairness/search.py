@@ -13,12 +13,15 @@ from numpy.typing import NDArray
 
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.game_spec import Amounts, Groups, Handicap, HouseRule
+from balance.scenarios.reduction import Reduction, for_each
 from balance.scenarios.scenario import Scenario
 from balance.studies.shared.appraisal import Stage
-from balance_reports.evidence.figures import win_shares
+from balance_reports.evidence.figures import headline_changes, win_shares
+from balance_reports.evidence.goals import totals_of
+from balance_reports.evidence.model import merge
 from balance_reports.stats.estimates import Sample
 from balance_reports.stats.fixes import Fix, Model
-from balance_reports.studies.compare.evidence import figure_changes, pair_of
+from balance_reports.studies.compare.evidence import Pair, figure_changes
 from balance_reports.studies.fairness.evidence import FixEvidence
 from balance_sim.core.errors import InputError, unknown
 from balance_sim.packs.tables.values import normalize
@@ -211,18 +214,17 @@ class FixSearch:
 
     def _try(self, run: Stage, fixes: Iterable[Fix], part: float, stage: str) -> None:
         batches = self._batches(dict.fromkeys(fixes, part), run.fresh_seed(f"fixes {stage}"), stage)
-        played = run.play(list(batches.values()))
-        for key, batch in batches.items():
-            seats = win_shares(played[batch])
-            if key in self._played:
-                seats = [one + other for one, other in zip(seats, self._played[key], strict=True)]
-            self._played[key] = seats
+        wins = for_each(win_shares, batches)
+        self._played = merge(self._played, run.play(wins.values()).of(wins))
 
     def _confirmed(self, run: Stage, finalists: Mapping[Fix, float]) -> list[FixEvidence]:
         batches = self._batches(finalists, run.fresh_seed("fixes"), "fresh")
-        played, scenario = run.play(list(batches.values())), self.scenario
+        scenario, totals = self.scenario, for_each(totals_of, batches)
         own = next(name for name, each in self.tables.items() if each is scenario)
-        figures = scenario.game.measures.figures
+        present = self._present, own
+        by_game = {fix: Reduction(headline_changes, batches[fix, own], batches[present]) for fix in finalists}
+        played = run.play([*totals.values(), *by_game.values()])
+        found = played.of(totals)
         return [
             FixEvidence(
                 changes=self._changes(fix),
@@ -233,10 +235,14 @@ class FixSearch:
                     for each, amounts in self._amounts(fix)
                 },
                 words=fix.words(self._present),
-                tables={table: win_shares(played[batches[fix, table]]) for table in self.tables},
+                tables={table: found[fix, table].wins for table in self.tables},
                 figures=figure_changes(
-                    pair_of(played[batches[fix, own]], played[batches[self._present, own]], figures),
-                    figures,
+                    Pair(
+                        before=found[present].figures,
+                        after=found[fix, own].figures,
+                        by_game=played[by_game[fix]],
+                    ),
+                    scenario.game.measures.figures,
                 ),
             )
             for fix in finalists

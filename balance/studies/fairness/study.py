@@ -24,11 +24,12 @@ from balance.runs.sensitivity import Probe
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.game_spec import Amounts, Handicap, Part
+from balance.scenarios.reduction import Reduction, for_each
 from balance.scenarios.scenario import Scenario
 from balance.studies.fairness.search import FixSearch, chosen_levers, groups_of
 from balance.studies.shared.robustness import OWN, Checks, check_batches, flat
 from balance_reports.evidence.figures import furthest_seat, widest_seat, win_shares
-from balance_reports.evidence.rows import Rows
+from balance_reports.evidence.goals import totals_of
 from balance_reports.stats.estimates import Sample
 from balance_reports.stats.levelling import propose
 from balance_reports.stats.verdicts import seat_verdicts
@@ -194,37 +195,43 @@ def _play(
     fixes: FixSearch,
 ) -> tuple[FairnessEvidence, Probe]:
     """The first of `verdicts` is the set-up that the user named."""
-    played = run.play(list(verdicts.values()), lambda rows: max(map(widest_seat, rows.values())))
-    rows = {search: played[batch] for search, batch in verdicts.items()}
     focus, now = next(iter(verdicts.items()))
-    scenario, size, margin = focus.scenario, rows[focus].games, fixes.margin
+    wins, scores = for_each(win_shares, verdicts), for_each(seat_scores, verdicts)
+    sources, totals = Reduction(score_sources, now), Reduction(totals_of, now)
+    played = run.play(
+        [*wins.values(), *scores.values(), sources, totals],
+        lambda played: max(map(widest_seat, played.of(wins).values())),
+    )
+    scenario, size, margin = focus.scenario, run.games_played(now), fixes.margin
     worth: dict[_Search, Worth | None] = {}
-    advised: dict[_Search, tuple[Amounts, Rows]] = {}
+    advised: dict[_Search, tuple[Amounts, list[Sample]]] = {}
     for search in searches:
-        search.tried[search.present_rule] = win_shares(rows[search])
-        worth[search] = _worth(run, search, rows[search], size * effort.worth)
+        search.tried[search.present_rule] = played[wins[search]]
+        worth[search] = _worth(run, search, verdicts[search], size * effort.worth)
     for players in dict.fromkeys(each.scenario.players for each in searches):
         group = [each for each in searches if each.scenario.players == players]
         if not effort.confirmation:
-            advised |= {each: (each.present_rule, rows[each]) for each in group}
+            advised |= {each: (each.present_rule, played[wins[each]]) for each in group}
             continue
         rule = _best_rule(run, group, size, effort, margin)
-        fresh = run.play(
-            [each.batch(rule, run.fresh_seed("rule"), size * effort.confirmation, "rule") for each in group]
-        )
-        advised |= {search: (rule, each) for search, each in zip(group, fresh.values(), strict=True)}
+        seed, games = run.fresh_seed("rule"), size * effort.confirmation
+        fresh = for_each(win_shares, {search: search.batch(rule, seed, games, "rule") for search in group})
+        advised |= {search: (rule, seats) for search, seats in run.play(fresh.values()).of(fresh).items()}
     checks = _checks(scenario, run.fresh_seed("checks"), size * effort.check)
-    checked, measures = run.play(flat(checks)), run.game.measures
+    checked = for_each(win_shares, {lineup: check["check"] for lineup, check in checks.items()})
+    played = run.play(checked.values())
     hints = {focus.handicap.key: advised[focus][0]}
     found = fixes.run(run, focus.tried[focus.present_rule], hints) if _is_wanted(fixes) else []
-    probe = Probe([now], lambda rows: headline_figures(measures, rows[now], scenario.players), [margin])
+    probe = Probe([totals], lambda played: headline_figures(run.game.measures, played[totals]), [margin])
     evidence = FairnessEvidence(
-        setups=[_setup_evidence(each, rows[each], worth[each], *advised[each]) for each in searches],
+        setups=[
+            _setup_evidence(each, played[scores[each]], worth[each], *advised[each]) for each in searches
+        ],
         focus=searches.index(focus),
         handicap=HandicapInfo.model_validate(focus.handicap, from_attributes=True),
-        sources=score_sources(rows[focus], measures, scenario.info()),
+        sources=played[sources],
         checked_seat=furthest_seat([focus.tried[focus.present_rule]])[0],
-        checks={lineup: win_shares(checked[check["check"]]) for lineup, check in checks.items()},
+        checks=played.of(checked),
         fixes=found,
         tries_handicap=bool(effort.confirmation),
     )
@@ -244,19 +251,20 @@ def _is_wanted(fixes: FixSearch) -> bool:
     )
 
 
-def _worth(run: Run, search: _Search, usual: Rows, games: float) -> Worth | None:
+def _worth(run: Run, search: _Search, usual: Batch, games: float) -> Worth | None:
     """Where the handicap can be priced: the set-up with equal amounts, and with a gift to the last seat."""
     if not search.handicap.gift:
         return None
     players, (*others, last) = search.scenario.players, search.present_rule
     equal, richer = (0,) * players, (*others, last + search.handicap.gift)
-    played = run.play(
-        [search.batch(equal, run.seed, games, "equal"), search.batch(richer, run.seed, games, "gift")]
-    )
-    rows = dict(zip((equal, richer), played.values(), strict=True))
-    for rule, each in rows.items():
-        search.tried.setdefault(rule, win_shares(each))
-    return Worth(equal=search.tried[equal], gift=gift_effect(rows[richer], usual, players))
+    batches = {
+        equal: search.batch(equal, run.seed, games, "equal"),
+        richer: search.batch(richer, run.seed, games, "gift"),
+    }
+    wins, gift = for_each(win_shares, batches), Reduction(gift_effect, batches[richer], usual)
+    played = run.play([*wins.values(), gift])
+    search.tried = played.of(wins) | search.tried
+    return Worth(equal=search.tried[equal], gift=played[gift])
 
 
 def _best_rule(run: Run, group: Sequence[_Search], games: int, effort: _Effort, margin: float) -> Amounts:
@@ -274,14 +282,15 @@ def _best_rule(run: Run, group: Sequence[_Search], games: int, effort: _Effort, 
 
 def _try(run: Run, group: Sequence[_Search], rules: Sequence[Amounts], games: float) -> None:
     new = [(search, rule) for search in group for rule in dict.fromkeys(rules) if rule not in search.tried]
-    if new:
-        played = run.play([search.batch(rule, run.seed, games, "try") for search, rule in new])
-        for (search, rule), rows in zip(new, played.values(), strict=True):
-            search.tried[rule] = win_shares(rows)
+    wins = for_each(
+        win_shares, {(search, rule): search.batch(rule, run.seed, games, "try") for search, rule in new}
+    )
+    for (search, rule), seats in run.play(wins.values()).of(wins).items():
+        search.tried[rule] = seats
 
 
 def _setup_evidence(
-    search: _Search, rows: Rows, worth: Worth | None, rule: Amounts, fresh: Rows
+    search: _Search, scores: list[Sample], worth: Worth | None, rule: Amounts, fresh: list[Sample]
 ) -> SetupEvidence:
     scenario = search.scenario
     return SetupEvidence(
@@ -290,10 +299,10 @@ def _setup_evidence(
         options={name: scenario.setup.options[name] for name in scenario.game.variants},
         amounts=search.amounts,
         seats=search.tried[search.present_rule],
-        scores=seat_scores(rows),
+        scores=scores,
         worth=worth,
         rule=search.amounts_under(rule),
-        rule_seats=win_shares(fresh),
+        rule_seats=fresh,
         tried=[
             Tried(amounts=search.amounts_under(each), seats=search.tried[each])
             for each in sorted(search.tried, key=sum)

@@ -8,7 +8,14 @@ from dataclasses import dataclass, replace
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.game_spec import Part
 from balance.scenarios.scenario import Scenario
-from balance.studies.shared.appraisal import Stage, appraisal_in, look_closer, planned_trials, trial_batch
+from balance.studies.shared.appraisal import (
+    Stage,
+    appraisal_in,
+    look_closer,
+    planned_trials,
+    trial_batch,
+    trials_of,
+)
 from balance.studies.shared.readings import Readings
 from balance.studies.shared.training import Training
 from balance_reports.evidence.goals import CARDS, STYLES, Confirmed, Reading
@@ -67,11 +74,11 @@ class BeforeAndAfter:
     ) -> Reading:
         seed = run.fresh_seed(f"check {self.lineup}")
         whole = self._whole(side, scenario, seed)
-        found = whole.of(run.play([*whole.batches.values(), *whole.extra]))[side]
+        found = whole.play(run)[side]
         if not self._trials(scenario, _SURVEY):
             return found
         survey = trial_batch(f"{side}@{self.lineup}-cards", scenario, seed, self._trials(scenario, _SURVEY))
-        first = appraisal_in(run.play([survey]), survey, tolerance)
+        first = appraisal_in(run.play([trials_of(survey)]), survey, tolerance)
         more = look_closer(run, survey, first, self._trials(scenario, _CLOSER), also=edited)
         return found.model_copy(update={"cards": first.with_trials(more)})
 

@@ -159,8 +159,7 @@ class EditSearch:
         return Readings(batches, [goal.name for goal in self._other_goals])
 
     def _read(self, run: Stage, batches: Mapping[Key, Batch]) -> dict[Key, Reading]:
-        readings = self._readings(batches)
-        return readings.of(run.play([*batches.values(), *readings.extra]))
+        return self._readings(batches).play(run)
 
     def _read_pairs(
         self, run: Stage, batches: Mapping[tuple[Variable, int], Batch]
@@ -170,8 +169,8 @@ class EditSearch:
             self._readings({(variable, sign): batches[variable, sign] for sign in (1, -1)})
             for variable in dict.fromkeys(variable for variable, _ in batches)
         ]
-        played = play_what_ends(run, [[*pair.batches.values(), *pair.extra] for pair in pairs])
-        ended = (pair for pair in pairs if all(batch in played for batch in pair.batches.values()))
+        played = play_what_ends(run, [pair.reductions for pair in pairs])
+        ended = (pair for pair in pairs if all(reduction in played for reduction in pair.reductions))
         return {key: reading for pair in ended for key, reading in pair.of(played).items()}
 
     def _with_cards(

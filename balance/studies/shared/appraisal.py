@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from typing import Protocol
+from typing import Any, Protocol
 
-from balance.scenarios.batch import WEIGHTS, Batch, Played
+from balance.runs.playing import batches_of
+from balance.scenarios.batch import WEIGHTS, Batch
+from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.variables import Variable, changes_for
 from balance_reports.evidence.appraisal import Appraisal, tolerance_in
-from balance_reports.evidence.trials import PieceTrials, effect_change, reduce_trials
+from balance_reports.evidence.model import Found
+from balance_reports.evidence.trials import PieceTrials, TrialSums, effect_change, trial_sums
 from balance_reports.stats.estimates import Estimate
 from balance_reports.stats.slopes import pooled_slopes
 from balance_reports.stats.tiers import in_doubt, shared_out
@@ -30,20 +33,27 @@ _PROBE_STEP, _PROBE_PART = 2, 4  # a probe moves a number by that much, or by th
 class Stage(Protocol):
     """What an experiment that decides as it goes needs of a run."""
 
-    def play(self, batches: Sequence[Batch], width: Callable[[Played], float] | None = None) -> Played: ...
+    def play(self, reductions: Iterable[Reduction[Any]]) -> Played: ...
+    def reduce(self, reduction: Reduction[Found]) -> Found: ...
     def fresh_seed(self, purpose: str) -> int: ...
 
 
-def play_what_ends(run: Stage, groups: Sequence[Sequence[Batch]]) -> Played:
+def play_what_ends(run: Stage, groups: Sequence[Sequence[Reduction[Any]]]) -> Played:
     """For edited packs. A group is left out if one of its games cannot be played to its end."""
-    batches = [batch for group in groups for batch in group]
-    if not any(batch.scenario.game.source for batch in batches):  # The shipped games always end.
-        return run.play(batches)
-    played: Played = {}
+    reductions = [reduction for group in groups for reduction in group]
+    if not any(
+        batch.scenario.game.source for batch in batches_of(reductions)
+    ):  # The shipped games always end.
+        return run.play(reductions)
+    played = Played()
     for group in groups:
         with suppress(GameStoppedError):
-            played |= run.play(group)
+            played = run.play(group)
     return played
+
+
+def trials_of(batch: Batch) -> Reduction[TrialSums]:
+    return Reduction(trial_sums, batch)
 
 
 def trial_batch(name: str, scenario: Scenario, seed: int, trials: float, only: Iterable[str] = ()) -> Batch:
@@ -66,8 +76,8 @@ def planned_trials(scenario: Scenario, trials: float) -> Batch:
 def trials_in(played: Played, batch: Batch, early: int = 1) -> dict[str, PieceTrials]:
     """By id. `early` is the last round that counts as early."""
     tried_as = {name: name for name in batch.on_trial} | dict(batch.scenario.pieces.tried_as)
-    wanted = {name: each for name, each in tried_as.items() if each in batch.on_trial}
-    return reduce_trials(played[batch], wanted, early)
+    sums = played[trials_of(batch)]
+    return {name: sums.of_piece(tried, early) for name, tried in tried_as.items() if tried in batch.on_trial}
 
 
 def appraisal_in(played: Played, survey: Batch, tolerance: float | None = None) -> Appraisal:
@@ -77,8 +87,8 @@ def appraisal_in(played: Played, survey: Batch, tolerance: float | None = None) 
         taken={name: each.taken for name, each in found.items()},
         decks=pieces.decks,
         twins=pieces.twins,
-        tolerance=tolerance or tolerance_in(played[survey], survey.scenario.game.measures),
-        games=played[survey].games,
+        tolerance=tolerance or tolerance_in(played[trials_of(survey)], survey.scenario.game.measures),
+        games=played[trials_of(survey)].games,
         changes_wins=any(trials.win_share.squares for trials in found.values()),
     )
 
@@ -100,7 +110,7 @@ def look_closer(
             name, some = f"{survey.name}-look-{look}-{start // size + 1}", order[start : start + size]
             trials = round(sum(shares[piece] for piece in some))
             batches.append(trial_batch(name, survey.scenario, run.fresh_seed(name), trials, some))
-        played = run.play(batches)
+        played = run.play(map(trials_of, batches))
         for batch in batches:
             for name, each in trials_in(played, batch, early).items():
                 more[name] = more[name].with_trials_of(each) if name in more else each
@@ -121,7 +131,7 @@ def _shares(known: Appraisal, games: int, also: Collection[str]) -> dict[str, fl
 
 
 def appraise(run: Stage, survey: Batch, closer_games: int, tolerance: float | None = None) -> Appraisal:
-    first = appraisal_in(run.play([survey]), survey, tolerance)
+    first = appraisal_in(run.play([trials_of(survey)]), survey, tolerance)
     return first.with_trials(look_closer(run, survey, first, closer_games))
 
 
@@ -156,8 +166,8 @@ def slopes_of(
             )
             for side, steps in zip("ab", sides, strict=True)
         ]
-        played = play_what_ends(run, [batches])
-        if not played:
+        played = play_what_ends(run, [list(map(trials_of, batches))])
+        if trials_of(batches[0]) not in played:
             continue
         one, other = (trials_in(played, batch) for batch in batches)
         for each in layer:

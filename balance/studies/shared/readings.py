@@ -4,21 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from typing import Generic
+from typing import Any, Generic
 
-from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Key, Played
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Key
+from balance.scenarios.reduction import Played, Reduction, for_each
 from balance.scenarios.scenario import Scenario
-from balance.studies.shared.appraisal import appraisal_in, trial_batch
-from balance_reports.evidence.goals import CARDS, STYLES, Reading, Totals, style_gaps, totals_of
+from balance.studies.shared.appraisal import Stage, appraisal_in, trial_batch, trials_of
+from balance_reports.evidence.figures import style_wins
+from balance_reports.evidence.goals import CARDS, STYLES, Reading, style_gaps, totals_of
+from balance_reports.stats.estimates import Sample
 from balance_strategies.roster import DEFAULT, MIXED
 
 _TRIAL_PART = 0.6  # of the usual games
 
 
 class Readings(Generic[Key]):
-    def __init__(self, batches: Mapping[Key, Batch], goals: Collection[str]) -> None:
-        """`goals` are by name."""
+    def __init__(
+        self, batches: Mapping[Key, Batch], goals: Collection[str], extra: tuple[int, int] | None = None
+    ) -> None:
+        """`goals` are by name. `extra` gives the extra batches a seed and a number of games of their own."""
         self.batches = batches
+        if extra:
+            batches = {key: replace(batch, seed=extra[0], games=extra[1]) for key, batch in batches.items()}
         self._mixed = {
             key: replace(
                 batch,
@@ -41,20 +48,27 @@ class Readings(Generic[Key]):
     def extra(self) -> list[Batch]:
         return [*self._mixed.values(), *self._trials.values()]
 
-    def of(self, played: Played, totals: Mapping[Key, Totals] | None = None) -> dict[Key, Reading]:
-        """`played` has the extra batches, and the usual ones unless their `totals` are given."""
-        found = {}
-        for key, batch in self.batches.items():
-            scenario, more = batch.scenario, dict[str, object]()
-            if key in self._mixed:
-                more["styles"] = style_gaps(played[self._mixed[key]], _styles(scenario), scenario.players)
-            if key in self._trials:
-                more["cards"] = appraisal_in(played, self._trials[key])
-            usual = (
-                totals[key] if totals else totals_of(played[batch], scenario.game.measures, scenario.players)
-            )
-            found[key] = usual.reading.model_copy(update=more)
-        return found
+    @property
+    def _style_wins(self) -> dict[Key, Reduction[dict[str, Sample]]]:
+        return {
+            key: Reduction(style_wins, batch, _styles(batch.scenario)) for key, batch in self._mixed.items()
+        }
+
+    @property
+    def reductions(self) -> list[Reduction[Any]]:
+        usual = for_each(totals_of, self.batches)
+        return [*usual.values(), *self._style_wins.values(), *map(trials_of, self._trials.values())]
+
+    def of(self, played: Played) -> dict[Key, Reading]:
+        readings, styles = {}, played.of(self._style_wins)
+        for key, totals in played.of(for_each(totals_of, self.batches)).items():
+            cards = appraisal_in(played, self._trials[key]) if key in self._trials else None
+            gaps = style_gaps(styles.get(key, {}), len(totals.wins))
+            readings[key] = totals.reading.model_copy(update={"styles": gaps, "cards": cards})
+        return readings
+
+    def play(self, run: Stage) -> dict[Key, Reading]:
+        return self.of(run.play(self.reductions))
 
 
 def _styles(scenario: Scenario) -> list[str]:

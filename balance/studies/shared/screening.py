@@ -6,11 +6,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.reduction import Reduction
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.variables import Steps, Variable, changes_for
 from balance.studies.shared.appraisal import Stage
-from balance_reports.evidence.disruption import Disruption, disruption_in
-from balance_reports.evidence.rows import Rows
+from balance_reports.evidence.disruption import Disruption, disruption_in, game_lengths
+from balance_reports.evidence.sums import Sums
 from balance_sim.core.errors import GameStoppedError, InputError
 
 _MIN_GAMES, _MAX_GAMES, _PART = 30, 500, 0.1
@@ -21,7 +22,7 @@ class Screen:
     scenario: Scenario
     size: int  # of the study
     goals: Collection[str] = ()  # by name
-    _unedited: Rows | None = None
+    _unedited: Sums | None = None
     _found: dict[frozenset[tuple[Variable, int]], Disruption | None] = field(default_factory=dict)
 
     def batch(self, name: str, scenario: Scenario, seed: int) -> Batch:
@@ -53,13 +54,15 @@ class Screen:
     def _play(self, run: Stage, steps: Steps) -> Disruption | None:
         seed = run.fresh_seed("screen")
         if self._unedited is None:
-            (self._unedited,) = run.play([self.batch("unedited", self.scenario, seed)]).values()
+            self._unedited = run.reduce(Reduction(game_lengths, self.batch("unedited", self.scenario, seed)))
         try:
             edited = self.scenario.replace(changes=changes_for(steps))
         except InputError:  # The pack may take a step only together with one that was left out.
             return "stopped"
         try:
-            (rows,) = run.play([self.batch(f"edits-{len(self._found) + 1}", edited, seed)]).values()
+            lengths = run.reduce(
+                Reduction(game_lengths, self.batch(f"edits-{len(self._found) + 1}", edited, seed))
+            )
         except GameStoppedError:
             return "stopped"
-        return disruption_in(rows, self._unedited, self.scenario.game.measures, self.goals)
+        return disruption_in(lengths, self._unedited, self.goals)

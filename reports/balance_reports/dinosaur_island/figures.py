@@ -28,14 +28,14 @@ def island_sums(solo_figures: Figures, rows: Rows, players: int) -> Sums:
         return Sums(tallies=tallies, samples=samples)
 
     tallies += [Tally.of(rows, "games", name) for name in ("lowest_score", "margin", "eaten", "lead_changes")]
-    tallies.append(Tally.of(rows, "parks", "dinosaurs", query=_parks))
+    tallies.append(Tally.of(rows, "parks", "dinosaurs", query=_parks(rows)))
     leader = pl.col("leader_win_share")
     samples |= {
         "points": ungrouped(_points_by_side(rows, players)),
         "ends": ungrouped(rows.overall("games", sudden=pl.col("sudden_end"), comeback=pl.col("comeback"))),
-        "parks": ungrouped(rows.overall(_parks, empty=pl.col("empty"))),
-        "half_time": ungrouped(rows.overall(_half_time, win=leader)),
-        "leaders": rows.samples(_before_the_last_round, ["round"], win=leader),
+        "parks": ungrouped(rows.overall(_parks(rows), empty=pl.col("empty"))),
+        "half_time": ungrouped(rows.overall(_half_time(rows), win=leader)),
+        "leaders": rows.samples(_before_the_last_round(rows), ["round"], win=leader),
     }
     return Sums(tallies=tallies, samples=samples)
 
@@ -55,25 +55,25 @@ def _points_by_side(rows: Rows, players: int) -> Samples:
         for source in sources
     }
     return rows.overall(
-        lambda part: part.scan("seats").group_by("game", maintain_order=True).agg(**columns),
+        rows.scan("seats").group_by("game", maintain_order=True).agg(**columns),
         **{name: pl.col(name) for name in columns},
     )
 
 
-def _parks(part: Rows) -> pl.LazyFrame:
+def _parks(rows: Rows) -> pl.LazyFrame:
     empty = (pl.col("empty_exhibits") > 0).mean()
     return (
-        part.scan("seats").group_by("game", maintain_order=True).agg(pl.col("dinosaurs").sum(), empty=empty)
+        rows.scan("seats").group_by("game", maintain_order=True).agg(pl.col("dinosaurs").sum(), empty=empty)
     )
 
 
-def _half_time(part: Rows) -> pl.LazyFrame:
-    return part.scan("rounds").filter(pl.col("round") == (pl.col("rounds") // 2).clip(1))
+def _half_time(rows: Rows) -> pl.LazyFrame:
+    return rows.scan("rounds").filter(pl.col("round") == (pl.col("rounds") // 2).clip(1))
 
 
-def _before_the_last_round(part: Rows) -> pl.LazyFrame:
+def _before_the_last_round(rows: Rows) -> pl.LazyFrame:
     """After the last round the leader has won, so that round would only flatter the leaders."""
-    return part.scan("rounds").filter(pl.col("round") < pl.col("rounds"))
+    return rows.scan("rounds").filter(pl.col("round") < pl.col("rounds"))
 
 
 # The figures by which set-ups of Dinosaur Island are compared.

@@ -7,8 +7,7 @@ from typing import Literal
 
 from balance_reports.evidence.figures import GameMeasures
 from balance_reports.evidence.model import Evidence
-from balance_reports.evidence.rows import Rows
-from balance_reports.evidence.trials import PieceTrials, lead_deviation
+from balance_reports.evidence.trials import PieceTrials, TrialSums
 from balance_reports.stats import tiers
 from balance_reports.stats.estimates import FEW_GAMES, NO_GAMES, Estimate, Sample
 from balance_reports.stats.tiers import OUT_OF_LINE, SELDOM, Tier
@@ -143,5 +142,5 @@ class Appraisal(Evidence):
         return Estimate(value, low, high)
 
 
-def tolerance_in(trials: Rows, game: GameMeasures) -> float:
-    return game.tolerance or float(f"{_TOLERATED * lead_deviation(trials):.2g}") or 1.0
+def tolerance_in(trials: TrialSums, game: GameMeasures) -> float:
+    return game.tolerance or float(f"{_TOLERATED * trials.lead_deviation:.2g}") or 1.0

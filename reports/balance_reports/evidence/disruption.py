@@ -3,17 +3,16 @@
 from collections.abc import Collection, Mapping
 from typing import Literal
 
-import polars as pl
-
 from balance_reports.evidence.checks import OFTEN, stalled_games
-from balance_reports.evidence.figures import GameMeasures
 from balance_reports.evidence.rows import Rows, quantile, sample_of
+from balance_reports.evidence.sums import Sums, Tally, ungrouped
 from balance_reports.stats.estimates import NO_GAMES, Sample, unpaired_change
 
 Disruption = Literal["stopped", "round limit", "longer", "shorter"]
 
 # The first two are also the names of figures, so that a reading's figures can be judged too.
 _LENGTH, _ROUND_LIMIT, _OVERLONG = "rounds", "round_limit", "overlong games"
+_LENGTH_COLUMNS = ("rounds", "moves")  # A game that is all one round is measured in moves.
 _MAX_LENGTH_RATIO = 1.5
 _USUAL_GAMES = 0.99  # A game is overlong if it is far longer than this share of the unchanged ones.
 
@@ -41,18 +40,25 @@ def disruption(
     return "shorter" if usual_length > _MAX_LENGTH_RATIO * length else None
 
 
-def disruption_in(after: Rows, before: Rows, game: GameMeasures, goals: Collection[str]) -> Disruption | None:
+def game_lengths(rows: Rows) -> Sums:
+    """All that `disruption_in` needs of a scenario's games."""
+    columns = [column for column in _LENGTH_COLUMNS if column in rows.tables["games"].columns]
+    return Sums(
+        tallies=[Tally.of(rows, "games", column) for column in columns],
+        samples={"games": ungrouped({_ROUND_LIMIT: stalled_games(rows)})},
+    )
+
+
+def disruption_in(after: Sums, before: Sums, goals: Collection[str]) -> Disruption | None:
     """A game may have a cut-off of its own that we do not know of, so overlong games are counted too."""
-    sides = [{_ROUND_LIMIT: stalled_games(rows, game)} for rows in (after, before)]
-    if column := _length_column(before):
+    sides = [dict(sums.overall("games")) for sums in (after, before)]
+    columns = (tally.columns[0] for tally in before.tallies)
+    if column := next(
+        (name for name in columns if sample_of(before.counts("games", name)).average > 1), None
+    ):
         limit = _MAX_LENGTH_RATIO * quantile(before.counts("games", column), _USUAL_GAMES)
-        for side, rows in zip(sides, (after, before), strict=True):
-            side |= rows.overall("games", **{_LENGTH: pl.col(column), _OVERLONG: pl.col(column) > limit})
+        for side, sums in zip(sides, (after, before), strict=True):
+            lengths = sums.counts("games", column)
+            overlong = sum(count for length, count in lengths.items() if length > limit)
+            side |= {_LENGTH: sample_of(lengths), _OVERLONG: Sample.of_events(overlong, lengths.total())}
     return disruption(sides[0], sides[1], goals)
-
-
-def _length_column(rows: Rows) -> str | None:
-    """A game that is all one round is measured in moves."""
-    stored = rows.scan("games").collect_schema()
-    columns = (column for column in ("rounds", "moves") if column in stored)
-    return next((column for column in columns if sample_of(rows.counts("games", column)).average > 1), None)

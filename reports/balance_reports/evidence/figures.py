@@ -6,25 +6,30 @@ from typing import TypeVar
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.evidence.sums import Sums
-from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample, paired_change
+from balance_reports.stats.estimates import Estimate, Sample, paired_change
 from balance_reports.stats.verdicts import widest
 
-# Win share by seat, for any game.
+Seats = Sequence[Sample]  # Each seat has a sample of its wins.
+Floats = NDArray[np.float64]
 
-Seats = Sequence[Sample]  # each one's wins
+
+def wins_by_game(rows: Rows) -> Floats:
+    """Win shares, by game and seat."""
+    return np.asarray(rows.tables["seats"]["win_share"].to_numpy(), np.float64).reshape(rows.games, -1)
 
 
 def win_shares(rows: Rows) -> list[Sample]:
-    return [seat["win"] for seat in rows.samples("seats", ["seat"], win=pl.col("win_share")).values()]
+    return [Sample.of_values(seat) for seat in wins_by_game(rows).T]
 
 
-def widest_seat(rows: Rows) -> float:
+def widest_seat(seats: Seats) -> float:
     """The largest half-width of any seat's win share, in points."""
-    return max(100 * seat.share().half_width for seat in win_shares(rows))
+    return max(100 * seat.share().half_width for seat in seats)
 
 
 def seat_gaps(seats: Seats) -> list[Estimate]:
@@ -34,8 +39,8 @@ def seat_gaps(seats: Seats) -> list[Estimate]:
 
 def furthest_seat(setups: Iterable[Seats]) -> tuple[int, Estimate]:
     """The seat, from 1, that is furthest from an equal share in any of the set-ups; and its gap."""
-    found = (each for seats in setups for each in enumerate(seat_gaps(seats), start=1))
-    return max(found, key=lambda each: abs(each[1].value))
+    gaps = (pair for seats in setups for pair in enumerate(seat_gaps(seats), start=1))
+    return max(gaps, key=lambda pair: abs(pair[1].value))
 
 
 def widest_gap(seats: Seats) -> Estimate:
@@ -74,51 +79,59 @@ K = TypeVar("K")
 C = TypeVar("C")
 
 
-def per_game(figures: Figures) -> Callable[[Rows], pl.LazyFrame]:
-    """A query with a row a game, in the games' order, and a column a figure."""
+def values_by_game(rows: Rows, figures: Figures) -> Floats:
+    """A row for each figure and a column for each game. A game that lacks a figure has NaN."""
+    values = {name: wins_by_game(rows)[:, figure.seat - 1] for name, figure in figures.items() if figure.seat}
+    others = {name: figure for name, figure in figures.items() if not figure.seat}
+    for table in dict.fromkeys(figure.table for figure in others.values()):
+        columns = {name: figure.value for name, figure in others.items() if figure.table == table}
+        games = rows.scan(table)
+        games = (
+            games.select(**columns)
+            if table == "games"
+            else games.group_by("game", maintain_order=True).agg(**columns)
+        )
+        found = games.collect()
+        values |= {name: found[name].cast(pl.Float64).to_numpy() for name in columns}
+    return np.array([values[name] for name in figures], np.float64).reshape(len(figures), rows.games)
 
-    def query(part: Rows) -> pl.LazyFrame:
-        columns = [
-            # Quicker than grouping by game, and the rows are in the games' order already.
-            part.scan("seats").filter(pl.col("seat") == each.seat).select(pl.col("win_share").alias(name))
-            for name, each in figures.items()
-            if each.seat
-        ]
-        others = {name: each for name, each in figures.items() if not each.seat}
-        for table in dict.fromkeys(figure.table for figure in others.values()):
-            values = {name: each.value for name, each in others.items() if each.table == table}
-            rows = part.scan(table)
-            grouped = rows if table == "games" else rows.group_by("game", maintain_order=True).agg(**values)
-            columns.append(grouped.select(**values) if table == "games" else grouped.drop("game"))
-        return pl.concat(columns, how="horizontal").cast(pl.Float64)
 
-    return query
+def _samples(values: Floats, figures: Figures) -> dict[str, Sample]:
+    counts, totals, squares = (~np.isnan(values)).sum(axis=1), np.nansum(values, 1), np.nansum(values**2, 1)
+    return dict(zip(figures, map(Sample, counts.tolist(), totals.tolist(), squares.tolist()), strict=True))
 
 
 def samples_of(rows: Rows, figures: Figures) -> dict[str, Sample]:
-    return rows.overall(per_game(figures), **{name: pl.col(name) for name in figures})
+    return _samples(values_by_game(rows, figures), figures)
 
 
 def differences(changed: Rows, baseline: Rows, figures: Figures) -> dict[str, Sample]:
-    """Each figure's change in each game that both played. They must share a seed."""
-    return contrasts({"after": changed, "before": baseline}, figures, {"": {"after": 1, "before": -1}})[""]
+    """Each figure's change, game by game. The two must share a seed."""
+    return _samples(values_by_game(changed, figures) - values_by_game(baseline, figures), figures)
+
+
+def headline_changes(changed: Rows, baseline: Rows) -> dict[str, Sample]:
+    """The differences in the game's headline figures, for the seats that both scenarios have."""
+    return differences(changed, baseline, changed.measures.figures_at(min(changed.players, baseline.players)))
+
+
+def style_wins(mixed: Rows, styles: Sequence[str]) -> dict[str, Sample]:
+    return samples_of(mixed, style_figures(styles))
+
+
+def style_changes(changed: Rows, baseline: Rows, styles: Sequence[str]) -> dict[str, Sample]:
+    return differences(changed, baseline, style_figures(styles))
 
 
 def contrasts(
     played: Mapping[K, Rows], figures: Figures, wanted: Mapping[C, Mapping[K, float]]
 ) -> dict[C, dict[str, Sample]]:
     """Each weighted sum of scenarios, taken game by game. A figure leaves out the games that lack it."""
-    games = min(rows.games for rows in played.values())
-    found = {name: dict.fromkeys(figures, NO_GAMES) for name in wanted}
-    for part in zip(*(rows.parts(per_game(figures), games) for rows in played.values()), strict=True):
-        values = {
-            key: each.select(*figures).collect().to_numpy() for key, each in zip(played, part, strict=True)
-        }
-        for name, weights in wanted.items():
-            total = np.asarray(sum(weight * values[key] for key, weight in weights.items()))
-            for figure, column in zip(figures, total.T, strict=True):
-                found[name][figure] += Sample.of_values(column[~np.isnan(column)])
-    return found
+    values = {key: values_by_game(rows, figures) for key, rows in played.items()}
+    return {
+        name: _samples(np.asarray(sum(weight * values[key] for key, weight in weights.items())), figures)
+        for name, weights in wanted.items()
+    }
 
 
 def seat_figures(players: int) -> dict[str, Figure]:

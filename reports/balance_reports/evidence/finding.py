@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from balance_reports.evidence.condition import BOUGHT, REPLAYED, Condition
-from balance_reports.evidence.rows import Rows
+from balance_reports.evidence.rows import StoredRows
 
 _WINNER = "winner"  # whether a seat won, or shared the win
 _NAMES = pl.List(pl.String)
@@ -24,10 +24,10 @@ class Match:
 
 @dataclass(frozen=True)
 class Finder:
-    rows: Rows
+    rows: StoredRows
     takings: Takings | None = None  # for a game whose rows do not say what was bought
 
-    def _seats(self, part: Rows) -> pl.LazyFrame:
+    def _seats(self, part: StoredRows) -> pl.LazyFrame:
         """A row for each seat, with its game's columns. Of two with one name, the seat's is `seat_NAME`."""
         games, seats = part.scan("games"), part.scan("seats")
         if _WINNER not in seats.collect_schema():
@@ -67,7 +67,8 @@ class Finder:
         by_seat = self.asks_about_seats(condition)
         bought = REPLAYED if self.takings else BOUGHT
         count, matches = 0, list[Match]()
-        for part in self.rows.parts(self._seats if by_seat else "games"):
+        for stored in self.rows.parts():
+            part = self._seats(stored) if by_seat else stored.scan("games")
             known = self._with_takings(part, condition) if REPLAYED in condition.columns else part
             found = known.filter(condition.holds).select(
                 "game",

@@ -1,14 +1,14 @@
 """What a designer wants of a game, and how near a scenario comes."""
 
 import math
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Literal, Self
 
 from pydantic import Field
 
 from balance_reports.evidence.appraisal import Appraisal
-from balance_reports.evidence.figures import GameMeasures, samples_of, seat_gaps, style_figures, win_shares
-from balance_reports.evidence.model import Evidence
+from balance_reports.evidence.figures import samples_of, seat_gaps, win_shares
+from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.evidence.rows import Rows
 from balance_reports.stats.estimates import FEW_GAMES, Estimate, Kind, Sample
 from balance_reports.stats.verdicts import largest, widest
@@ -45,25 +45,30 @@ class Reading(Evidence):
         return largest(list(self.styles.values()))
 
 
-class Totals(Evidence):
+class Totals(Mergeable):
     """The sums behind a reading of a scenario's usual games."""
 
     wins: list[Sample]  # by seat
     figures: dict[str, Sample]
+
+    def merge(self, later: Self) -> Self:
+        return self.merge_fields(later, "wins", "figures")
 
     @property
     def reading(self) -> Reading:
         return Reading(gaps=seat_gaps(self.wins), figures=self.figures)
 
 
-def totals_of(rows: Rows, game: GameMeasures, players: int) -> Totals:
-    return Totals(wins=win_shares(rows), figures=samples_of(rows, game.figures_at(players)))
+def totals_of(rows: Rows, players: int | None = None) -> Totals:
+    """With `players`, it has the figures of that many, for comparing with a scenario that has fewer seats."""
+    return Totals(
+        wins=win_shares(rows), figures=samples_of(rows, rows.measures.figures_at(players or rows.players))
+    )
 
 
-def style_gaps(mixed: Rows, styles: Sequence[str], players: int) -> dict[str, Estimate]:
-    found = samples_of(mixed, style_figures(styles))
+def style_gaps(wins: Mapping[str, Sample], players: int) -> dict[str, Estimate]:
     return {
-        name: each.share().shifted(-1 / players, "share_change") for name, each in found.items() if each.count
+        style: won.share().shifted(-1 / players, "share_change") for style, won in wins.items() if won.count
     }
 
 

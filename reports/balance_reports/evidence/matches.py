@@ -3,15 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from balance_reports.evidence.model import Evidence
+from balance_reports.evidence.model import Mergeable
 from balance_reports.evidence.rows import Rows
-from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample
+from balance_reports.stats.estimates import Estimate, Sample
 
 Seatings = Mapping[tuple[int, ...], Rows]  # by the entrant in each seat
 Floats = NDArray[np.float64]
@@ -19,96 +19,90 @@ Floats = NDArray[np.float64]
 WIN = {"win_share": pl.col("win_share")}
 
 
-class Entrant(Evidence):
+class Entrant(Mergeable):
     name: str
     win_share: Sample  # for each seat held
     profile: dict[str, Sample]
 
+    def merge(self, later: Self) -> Self:
+        return self.merge_fields(later, "win_share", "profile")
 
-class Duel(Evidence):
+
+class Duel(Mergeable):
     """Two entrants, by their places, in the games that they share."""
 
     one: int
     other: int
     edge: Sample  # the win share of `one`, less that of `other`
 
+    def merge(self, later: Self) -> Self:
+        return self.merge_fields(later, "edge")
 
-class LineupShare(Evidence):
+
+class LineupShare(Mergeable):
     """An entrant's wins in one mix of players, where there are more seats than entrants."""
 
     lineup: tuple[int, ...]  # the entrants that play, sorted
     entrant: int
     win_share: Sample
 
+    def merge(self, later: Self) -> Self:
+        return self.merge_fields(later, "win_share")
 
-class MatchEvidence(Evidence):
+
+class MatchEvidence(Mergeable):
     entrants: list[Entrant]
     duels: list[Duel]
     lineups: list[LineupShare]
     orders: int  # of seating
 
+    def merge(self, later: Self) -> Self:
+        return self.merge_fields(later, "entrants", "duels", "lineups")
 
-def _parts(
-    seatings: Seatings, figures: Mapping[str, pl.Expr]
-) -> Iterator[Iterator[tuple[tuple[int, ...], Floats]]]:
-    """For each part of the seeds, each order with its figures by seed, seat and figure."""
-    for part in zip(*(rows.parts("seats") for rows in seatings.values()), strict=True):
-        yield (
-            (
-                order,
-                seats.select(**figures)
-                .cast(pl.Float64)
-                .collect()
-                .to_numpy()
-                .reshape(-1, len(order), len(figures)),
-            )
-            for order, seats in zip(seatings, part, strict=True)
-        )
+    @property
+    def widest_share(self) -> float:
+        """The largest half-width of any entrant's win share, in points."""
+        return max(100 * entrant.win_share.share().half_width for entrant in self.entrants)
 
 
-def by_seed(seatings: Seatings, entrant: int, column: str = "win_share") -> Iterator[Floats]:
-    """An entrant's average of a column of the seats' rows, for each seed, a part at a time."""
-    held = sum(order.count(entrant) for order in seatings)
-    for part in _parts(seatings, {column: pl.col(column)}):
-        yield (
-            np.asarray(sum(found[:, np.equal(order, entrant), 0].sum(axis=1) for order, found in part)) / held
-        )
+def _values(rows: Rows, figures: Mapping[str, pl.Expr]) -> Floats:
+    """By seed, seat and figure."""
+    seats = rows.scan("seats").select(**figures).cast(pl.Float64).collect()
+    return seats.to_numpy().reshape(rows.games, -1, len(figures))
 
 
-def win_share(seatings: Seatings, entrant: int) -> Sample:
-    return sum(map(Sample.of_values, by_seed(seatings, entrant)), NO_GAMES)
+def _by_seed(seatings: Seatings, entrant: int, column: str) -> Floats:
+    """An entrant's average of a column of the seats' rows, for each seed."""
+    seats_held = sum(order.count(entrant) for order in seatings)
+    totals = (
+        _values(rows, {column: pl.col(column)})[:, np.equal(order, entrant), 0].sum(axis=1)
+        for order, rows in seatings.items()
+    )
+    return np.asarray(sum(totals)) / seats_held
 
 
-def headline_figures(seatings: Seatings, names: Sequence[str]) -> dict[str, Estimate]:
-    """How much more than an equal share the first of two entrants wins."""
-    level = 1 / len(next(iter(seatings)))
-    edge = win_share(seatings, 0).share().shifted(-level, "share_change")
-    return {f"The edge in win share of {names[0]} against {names[1]}": edge}
+def entrant_result(seatings: Seatings, entrant: int, column: str = "win_share") -> Sample:
+    return Sample.of_values(_by_seed(seatings, entrant, column))
 
 
 def entrant_change(changed: Seatings, baseline: Seatings, entrant: int, column: str = "win_share") -> Sample:
-    pairs = zip(by_seed(changed, entrant, column), by_seed(baseline, entrant, column), strict=True)
-    return sum((Sample.of_values(after - before) for after, before in pairs), NO_GAMES)
+    return Sample.of_values(_by_seed(changed, entrant, column) - _by_seed(baseline, entrant, column))
 
 
-def widest_share(seatings: Seatings) -> float:
-    """The largest half-width of any entrant's win share, in points."""
-    samples = _reduce(seatings, WIN)
-    return max(100 * sample.share().half_width for key, sample in samples.items() if key[0] == "entrant")
+def headline_figures(wins: Sample, players: int, names: Sequence[str]) -> dict[str, Estimate]:
+    """How much more than an equal share the first of two entrants wins."""
+    edge = wins.share().shifted(-1 / players, "share_change")
+    return {f"The edge in win share of {names[0]} against {names[1]}": edge}
 
 
-def _reduce(seatings: Seatings, figures: Mapping[str, pl.Expr]) -> dict[tuple[Any, ...], Sample]:
-    samples: dict[tuple[Any, ...], Sample] = defaultdict(lambda: NO_GAMES)
-    for part in _parts(seatings, figures):
-        totals: dict[tuple[Any, ...], Any] = defaultdict(float)
-        counts: Counter[tuple[Any, ...]] = Counter()
-        for order, found in part:
-            for key, values, weight in _terms(order, found, list(figures)):
-                totals[key] += values * weight
-                counts[key] += weight
-        for key, total in totals.items():
-            samples[key] += Sample.of_values(total / counts[key])
-    return samples
+def _samples(seatings: Seatings, figures: Mapping[str, pl.Expr]) -> dict[tuple[Any, ...], Sample]:
+    totals: dict[tuple[Any, ...], Any] = defaultdict(float)
+    counts: Counter[tuple[Any, ...]] = Counter()
+    for order, rows in seatings.items():
+        for key, values, weight in _terms(order, _values(rows, figures), list(figures)):
+            totals[key] += values * weight
+            counts[key] += weight
+    return {key: Sample.of_values(totals[key] / counts[key]) for key in sorted(totals)}
 
 
 def _terms(
@@ -125,8 +119,9 @@ def _terms(
         yield ("duel", one, other), means[one][:, 0] - means[other][:, 0], 1
 
 
-def match_evidence(seatings: Seatings, names: Sequence[str], profile: Mapping[str, pl.Expr]) -> MatchEvidence:
-    found = dict(sorted(_reduce(seatings, {**WIN, **profile}).items(), key=lambda item: item[0]))
+def match_evidence(seatings: Seatings, names: Sequence[str]) -> MatchEvidence:
+    profile = next(iter(seatings.values())).measures.profile
+    found = _samples(seatings, {**WIN, **profile})
     return MatchEvidence(
         entrants=[
             Entrant(
@@ -137,13 +132,13 @@ def match_evidence(seatings: Seatings, names: Sequence[str], profile: Mapping[st
             for entrant, name in enumerate(names)
         ],
         duels=[
-            Duel(one=one, other=other, edge=each)
-            for (kind, one, other), each in found.items()
+            Duel(one=one, other=other, edge=sample)
+            for (kind, one, other), sample in found.items()
             if kind == "duel"
         ],
         lineups=[
-            LineupShare(lineup=lineup, entrant=entrant, win_share=each)
-            for (kind, lineup, entrant), each in found.items()
+            LineupShare(lineup=lineup, entrant=entrant, win_share=sample)
+            for (kind, lineup, entrant), sample in found.items()
             if kind == "lineup"
         ],
         orders=len(seatings),

@@ -1,23 +1,70 @@
-"""A scenario's stored rows, reduced lazily a part at a time so that memory does not grow with the run."""
+"""Rows of games: those that a job holds while it reduces them, and those that a run has stored."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from balance_reports.stats.estimates import NO_GAMES, Sample
+from balance_reports.evidence.scenario_info import ScenarioInfo
+from balance_reports.stats.estimates import Sample
+
+if TYPE_CHECKING:
+    from balance_reports.evidence.figures import GameMeasures
 
 _GAMES_PER_PART = 100_000
 
-Query = str | Callable[["Rows"], pl.LazyFrame]  # a table, or what to make of a part's tables
+Query = str | pl.LazyFrame  # A query is a table's name, or something made of the tables.
 
 
 @dataclass(frozen=True)
 class Rows:
+    """The tables of some consecutive games of one scenario, in memory and in the games' order."""
+
+    tables: Mapping[str, pl.DataFrame]
+    games: int
+    measures: "GameMeasures"
+    info: Callable[[], ScenarioInfo]  # This is a function because it is slow, and few reductions need it.
+
+    @property
+    def players(self) -> int:
+        return len(self.tables["seats"]) // self.games
+
+    def scan(self, query: Query) -> pl.LazyFrame:
+        return self.tables[query].lazy() if isinstance(query, str) else query
+
+    def head(self, games: int) -> "Rows":
+        """The first games, for pairing with a scenario that has played fewer."""
+        if games == self.games:
+            return self
+        first_game = self.tables["games"]["game"][0]
+        tables = {
+            name: rows.filter(pl.col("game") < first_game + games) for name, rows in self.tables.items()
+        }
+        return replace(self, tables=tables, games=games)
+
+    def samples(self, query: Query, by: Sequence[str], **figures: pl.Expr) -> dict[Any, dict[str, Sample]]:
+        """Each figure for each value of `by`. A game gives a group one row at most; nulls are left out."""
+        columns = {name: figure.cast(pl.Float64) for name, figure in figures.items()}
+        frame = self.scan(query).select(*by, **columns).collect()
+        groups = frame.partition_by(by, as_dict=True) if by else {(): frame}
+        # NumPy does the adding. Polars adds in whatever order its threads finish, so its last bits vary,
+        # and a study that decides as it goes would then play other games from the same seed.
+        return {
+            _key(list(key)): {
+                name: Sample.of_values(groups[key][name].drop_nulls().to_numpy()) for name in figures
+            }
+            for key in sorted(groups)
+        }
+
+    def overall(self, query: Query, **figures: pl.Expr) -> dict[str, Sample]:
+        return self.samples(query, (), **figures)[()]
+
+
+@dataclass(frozen=True)
+class StoredRows:
     """Each table's Parquet files, a chunk of whole games to a file, in the games' order."""
 
     files: Mapping[str, Sequence[Path]]
@@ -33,66 +80,39 @@ class Rows:
         columns = [name for name in stored.columns if name in played.columns]
         return stored.select(columns).equals(played.select(columns))
 
-    def parts(self, query: Query, games: int | None = None) -> Iterator[pl.LazyFrame]:
-        """The first `games` games, in parts that are the same for every scenario whatever its chunks."""
+    def parts(self, games: int | None = None) -> Iterator["StoredRows"]:
+        """The first `games` games, in parts that fit in memory and are the same whatever the chunks."""
         last = self.games if games is None else games
         for before in range(0, last, _GAMES_PER_PART):
             end = min(last, before + _GAMES_PER_PART)
             chunks = slice(before // self.chunk_games, math.ceil(end / self.chunk_games))
-            part = _Part(
-                {name: files[chunks] for name, files in self.files.items()}, end, self.chunk_games, before + 1
-            )
-            yield part.scan(query) if isinstance(query, str) else query(part)
+            files = {table: paths[chunks] for table, paths in self.files.items()}
+            yield _Part(files, end - before, self.chunk_games, before + 1)
 
-    def counts(self, query: Query, *keys: str | pl.Expr) -> Counter[Any]:
-        """How many rows have each value of the keys, in sorted order."""
-        counts: Counter[Any] = Counter()
-        for part in self.parts(query):
-            for *key, count in part.group_by(*keys).len().collect().iter_rows():
-                counts[_key(key)] += count
-        return Counter(dict(sorted(counts.items())))
-
-    def samples(self, query: Query, by: Sequence[str], **figures: pl.Expr) -> dict[Any, dict[str, Sample]]:
-        """Each figure for each value of `by`. A game gives a group one row at most; nulls are left out."""
-        found: dict[Any, dict[str, Sample]] = {}
-        for part in self.parts(query):
-            frame = part.select(*by, **figures).collect()
-            for key, rows in (frame.partition_by(by, as_dict=True) if by else {(): frame}).items():
-                group = found.setdefault(_key(list(key)), dict.fromkeys(figures, NO_GAMES))
-                for name in figures:
-                    # Polars adds in whatever order its threads finish, so its last bits differ from run to
-                    # run. A study that decides as it goes would then play other games from the same seed.
-                    group[name] += Sample.of_values(rows[name].drop_nulls().cast(pl.Float64).to_numpy())
-        return dict(sorted(found.items(), key=lambda item: item[0]))
-
-    def overall(self, query: Query, **figures: pl.Expr) -> dict[str, Sample]:
-        return self.samples(query, (), **figures)[()]
-
-    def first_game(self, *order: pl.Expr) -> int:
-        """The game that sorts first."""
-        best = [part.sort(*order, "game").head(1).collect() for part in self.parts("games")]
-        return int(pl.concat(best).sort(*order, "game")["game"][0])
+    def read(
+        self, measures: "GameMeasures", info: Callable[[], ScenarioInfo], tables: Sequence[str] = ()
+    ) -> Rows:
+        """Reads those tables into memory, or by default all of them."""
+        return Rows(
+            {table: self.scan(table).collect() for table in tables or self.files}, self.games, measures, info
+        )
 
 
 @dataclass(frozen=True)
-class _Part(Rows):
-    first: int
+class _Part(StoredRows):
+    first_game: int
 
     def scan(self, table: str) -> pl.LazyFrame:
-        return super().scan(table).filter(pl.col("game").is_between(self.first, self.games))
+        last_game = self.first_game + self.games - 1
+        return super().scan(table).filter(pl.col("game").is_between(self.first_game, last_game))
 
 
-@dataclass(frozen=True)
-class HeldRows(Rows):
-    """One chunk's tables, which were never stored."""
-
-    frames: Mapping[str, pl.DataFrame]
-
-    def scan(self, table: str) -> pl.LazyFrame:
-        return self.frames[table].lazy()
-
-    def parts(self, query: Query, games: int | None = None) -> Iterator[pl.LazyFrame]:
-        yield self.scan(query) if isinstance(query, str) else query(self)
+def row_count(path: Path) -> int:
+    """The rows of one Parquet file; 0 if it cannot be read."""
+    try:
+        return int(pl.scan_parquet(path, glob=False).select(pl.len()).collect().item())
+    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        return 0
 
 
 def _key(values: list[Any]) -> Any:

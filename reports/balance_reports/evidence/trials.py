@@ -1,11 +1,15 @@
 """Reduces trials of pieces. A game tries a piece once at most, so its trials are independent."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from operator import add
+from typing import Any, NamedTuple, Self
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from balance_reports.evidence.model import Evidence
+from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.evidence.rows import Rows, quantile
 from balance_reports.stats.estimates import (
     FEW_GAMES,
@@ -17,7 +21,6 @@ from balance_reports.stats.estimates import (
 )
 
 _OUTCOMES = ("win_share", "score", "margin")
-_TALLIES = ("offered", "taken", "first_round", "first_round_squares", "owners_won", "owners_won_squares")
 
 
 class PieceTrials(Evidence):
@@ -56,63 +59,134 @@ def effect_change(
     return unpaired_change(*sides)
 
 
-def lead_deviation(rows: Rows) -> float:
-    """It is taken within each seat, or a seat that is always far ahead would make every piece look sound."""
-    leads = [seat["lead"] for seat in rows.samples("trials", ["seat"], lead=pl.col("margin_barred")).values()]
-    trials = sum(lead.count for lead in leads)
-    return math.sqrt(sum(lead.count * lead.variance for lead in leads) / trials) if trials else 0.0
+class WeightedSums(NamedTuple):
+    """The sums of one effect over some trials. A product is a trial's weight times its effect."""
+
+    trials: float = 0
+    weights: float = 0
+    weight_squares: float = 0
+    products: float = 0
+    product_squares: float = 0
+    weighted_products: float = 0
+
+    def merge(self, later: "WeightedSums") -> "WeightedSums":
+        return WeightedSums(*map(add, self, later))
+
+    def sample(self, *, is_weighted: bool) -> Sample:
+        products = Sample(round(self.trials), self.products, self.product_squares)
+        weights = Sample(round(self.trials), self.weights, self.weight_squares)
+        return Sample.of_weighted(weights, products, self.weighted_products) if is_weighted else products
 
 
-def last_early_round(rows: Rows) -> int:
-    """Early purchases are those of the rounds that hold the first half of the offers."""
-    rounds = rows.counts("trials", "round")
-    return max(1, min(quantile(rounds, 0.5), max(rounds) - 1)) if rounds else 1
+class OfferSums(NamedTuple):
+    """How the games treated one piece as they came. The fields are columns of the `offers` table."""
+
+    offered: float = 0
+    taken: float = 0
+    first_round: float = 0
+    first_round_squares: float = 0
+    owners_won: float = 0
+    owners_won_squares: float = 0
+
+    def merge(self, later: "OfferSums") -> "OfferSums":
+        return OfferSums(*map(add, self, later))
 
 
-def reduce_trials(rows: Rows, pieces: Mapping[str, str], early: int) -> dict[str, PieceTrials]:
-    """`pieces` gives the id under which each was tried. `early` is the last round that counts as early."""
-    effects = {name: pl.col(f"{name}_taken") - pl.col(f"{name}_barred") for name in _OUTCOMES}
-    cases = {
-        "early": pl.col("round") <= early,
-        "late": pl.col("round") > early,
-        "chosen": pl.col("chosen"),
-        "forced": ~pl.col("chosen"),
-    }
-    effects |= {name: pl.when(case).then(effects["margin"]) for name, case in cases.items()}
-    found = (
-        _weighted(rows, effects) if "weights" in rows.files else rows.samples("trials", ["piece"], **effects)
-    )
-    tallies = rows.samples("offers", ["piece"], **{name: pl.col(name) for name in _TALLIES})
-    reduced = {}
-    for own_id, piece in pieces.items():
-        sums = {
-            name: each.total for name, each in tallies.get(piece, dict.fromkeys(_TALLIES, NO_GAMES)).items()
+class TrialSums(Mergeable):
+    """The trials of one batch, by the id under which each piece was tried."""
+
+    games: int
+    is_weighted: bool
+    outcomes: dict[str, dict[str, WeightedSums]]  # by outcome, then by piece
+    # The next two split the effect on the margin. Rounds are kept apart, since which are early is known only
+    # once all the games are in.
+    by_choice: dict[str, dict[str, WeightedSums]]  # "chosen" or "forced", then by piece
+    by_round: dict[int, dict[str, WeightedSums]]
+    offers: dict[str, OfferSums]
+    leads: dict[int, Sample]  # Each seat has a sample of its lead when the piece was barred.
+
+    def merge(self, later: Self) -> Self:
+        fields = ("outcomes", "by_choice", "by_round", "offers", "leads")
+        return self.merge_fields(later, *fields, games=self.games + later.games)
+
+    @property
+    def lead_deviation(self) -> float:
+        """It is taken within each seat, or a seat that is always far ahead would make all pieces sound."""
+        leads = self.leads.values()
+        trials = sum(lead.count for lead in leads)
+        return math.sqrt(sum(lead.count * lead.variance for lead in leads) / trials) if trials else 0.0
+
+    @property
+    def last_early_round(self) -> int:
+        """Early purchases are those of the rounds that hold the first half of the offers."""
+        rounds = {
+            number: round(sum(sums.trials for sums in pieces.values()))
+            for number, pieces in self.by_round.items()
         }
-        offered, taken = round(sums["offered"]), round(sums["taken"])
-        reduced[own_id] = PieceTrials(
-            **found.get(piece, dict.fromkeys(effects, NO_GAMES)),
-            offered=Sample.of_events(offered, rows.games),
+        return max(1, min(quantile(rounds, 0.5), max(rounds) - 1)) if rounds else 1
+
+    def of_piece(self, piece: str, early: int) -> PieceTrials:
+        """`early` is the last round that counts as early."""
+        effects = {
+            name: pieces.get(piece, WeightedSums())
+            for name, pieces in (self.outcomes | self.by_choice).items()
+        }
+        effects |= {"early": WeightedSums(), "late": WeightedSums()}
+        for number, pieces in sorted(self.by_round.items()):
+            if piece in pieces:
+                period = "early" if number <= early else "late"
+                effects[period] = effects[period].merge(pieces[piece])
+        offers = self.offers.get(piece, OfferSums())
+        offered, taken = round(offers.offered), round(offers.taken)
+        return PieceTrials(
+            **{name: sums.sample(is_weighted=self.is_weighted) for name, sums in effects.items()},
+            offered=Sample.of_events(offered, self.games),
             taken=Sample.of_events(min(taken, offered), offered),
-            first_round=Sample(taken, sums["first_round"], sums["first_round_squares"]),
-            owners=Sample(taken, sums["owners_won"], sums["owners_won_squares"]),
+            first_round=Sample(taken, offers.first_round, offers.first_round_squares),
+            owners=Sample(taken, offers.owners_won, offers.owners_won_squares),
         )
-    return reduced
 
 
-def _with_weights(part: Rows) -> pl.LazyFrame:
-    return pl.concat([part.scan("trials"), part.scan("weights").select("weight")], how="horizontal")
-
-
-def _weighted(rows: Rows, effects: Mapping[str, pl.Expr]) -> dict[str, dict[str, Sample]]:
-    weight, sums = pl.col("weight"), dict[str, pl.Expr]()
-    for name, effect in effects.items():
-        sums[f"{name}_weight"] = pl.when(effect.is_not_null()).then(weight)
-        sums[name], sums[f"{name}_cross"] = weight * effect, weight * weight * effect
-    found = rows.samples(_with_weights, ["piece"], **sums)
-    return {
-        piece: {
-            name: Sample.of_weighted(own[f"{name}_weight"], own[name], own[f"{name}_cross"].total)
-            for name in effects
-        }
-        for piece, own in found.items()
+def trial_sums(rows: Rows) -> TrialSums:
+    trials, offers, is_weighted = rows.tables["trials"], rows.tables["offers"], "weights" in rows.tables
+    weights = (
+        rows.tables["weights"]["weight"].cast(pl.Float64).to_numpy() if is_weighted else np.ones(len(trials))
+    )
+    effects = {
+        name: (trials[f"{name}_taken"] - trials[f"{name}_barred"]).cast(pl.Float64).to_numpy()
+        for name in _OUTCOMES
     }
+    chosen, rounds = trials["chosen"].to_numpy(), trials["round"].to_numpy()
+    tried = _Pieces(trials["piece"])
+
+    def effect_sums(outcome: str, among: Any = slice(None)) -> dict[str, WeightedSums]:
+        weight = weights[among]
+        product = weight * effects[outcome][among]
+        terms = [np.ones(len(weight)), weight, weight**2, product, product**2, weight * product]
+        return {piece: WeightedSums(*sums) for piece, sums in tried.sums(terms, among).items()}
+
+    offer_sums = _Pieces(offers["piece"]).sums([offers[name].to_numpy() for name in OfferSums._fields])
+    leads = rows.samples("trials", ["seat"], lead=pl.col("margin_barred"))
+    return TrialSums(
+        games=rows.games,
+        is_weighted=is_weighted,
+        outcomes={name: effect_sums(name) for name in _OUTCOMES},
+        by_choice={"chosen": effect_sums("margin", chosen), "forced": effect_sums("margin", ~chosen)},
+        by_round={number: effect_sums("margin", rounds == number) for number in np.unique(rounds).tolist()},
+        offers={piece: OfferSums(*sums) for piece, sums in offer_sums.items()},
+        leads={seat: samples["lead"] for seat, samples in leads.items()},
+    )
+
+
+class _Pieces:
+    """Sums columns by piece, in the order of the rows, so that the last bits never vary."""
+
+    def __init__(self, column: pl.Series) -> None:
+        self._ids = column.unique().sort().to_list()
+        self._places = column.rank("dense").to_numpy().astype(np.int64) - 1
+
+    def sums(self, columns: Sequence[NDArray[Any]], among: Any = slice(None)) -> dict[str, list[float]]:
+        """`among` selects the rows that the columns are of."""
+        places = self._places[among]
+        totals = np.array([np.bincount(places, column, len(self._ids)) for column in columns]).T
+        return {self._ids[place]: totals[place].tolist() for place in np.unique(places)}

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import polars as pl
 
@@ -42,7 +41,7 @@ def measures_of(declared: Sequence[FigureInfo]) -> GameMeasures:
         }
         for figure in declared:
             if figure.names:
-                query = partial(_shares_in_games, figure, players)
+                query = _shares_in_games(figure, players, rows)
                 samples[_key(figure)] = rows.samples(query, ["value"], share=pl.col("part"))
         return Sums(tallies=[Tally.of(rows, "games", name) for name in ("rounds", "moves")], samples=samples)
 

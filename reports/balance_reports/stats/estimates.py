@@ -147,6 +147,8 @@ class Sample:
     def __add__(self, other: "Sample") -> "Sample":
         return Sample(self.count + other.count, self.total + other.total, self.squares + other.squares)
 
+    merge = __add__
+
     @property
     def average(self) -> float:
         return self.total / self.count if self.count else math.nan

@@ -3,22 +3,22 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby
 from statistics import median
 
 import numpy as np
 import polars as pl
 
 from balance_reports.dinosaur_island.figures import FIGURES, MEASURES
-from balance_reports.evidence.figures import Figure, differences, samples_of, style_figures
+from balance_reports.evidence.figures import Figure, differences, samples_of
 from balance_reports.evidence.model import Evidence
-from balance_reports.evidence.rows import Rows, quantile, sample_of
+from balance_reports.evidence.rows import Rows, sample_of
+from balance_reports.evidence.sums import Sums, Tally, ungrouped
 from balance_reports.stats.estimates import (
     FEW_GAMES,
     Estimate,
     Sample,
     Z,
-    paired_change,
     share_of,
     unpaired_change,
 )
@@ -27,6 +27,7 @@ Cell = tuple[int, str]  # players and length
 
 LENGTHS = ("short", "medium", "long")
 _ROUNDS = {"rounds": FIGURES["rounds"]}
+_CLAIM = ("objective", "claimed_round", "rounds", "shared")
 _SOURCES = {name: Figure(name, points.mean(), table="seats") for name, points in MEASURES.profile.items()}
 
 
@@ -80,104 +81,67 @@ class LengthEvidence(Evidence):
     playtests: list[LoggedPlaytest]
 
 
-def _rounds(rows: Rows) -> Sample:
+def rounds_of(rows: Rows) -> Sample:
     return samples_of(rows, _ROUNDS)["rounds"]
 
 
-def _more_rounds(longer: Rows, shorter: Rows) -> Sample:
+def more_rounds(longer: Rows, shorter: Rows) -> Sample:
     return differences(longer, shorter, _ROUNDS)["rounds"]
 
 
-def widest_length(rows: Rows) -> float:
-    """The half-width of the average number of rounds."""
-    return _rounds(rows).mean().half_width
-
-
-def headline_figures(lengths: Mapping[str, Rows]) -> dict[str, Estimate]:
-    """The verdict is that each length runs longer than the one before."""
-    steps = [_more_rounds(longer, shorter) for shorter, longer in pairwise(lengths.values())]
-    smallest = min(steps, key=lambda each: each.average)
+def headline_figures(rounds: Mapping[str, Sample], steps: Sequence[Sample]) -> dict[str, Estimate]:
+    """The verdict is that each length runs longer than the one before. `rounds` is by length."""
+    smallest = min(steps, key=lambda step: step.average)
     return {
         "The smallest step in rounds between lengths": smallest.mean("change"),
-        **{f"Rounds with {name} objectives": _rounds(rows).mean() for name, rows in lengths.items()},
+        **{f"Rounds with {name} objectives": sample.mean() for name, sample in rounds.items()},
     }
 
 
-def length_evidence(
-    main: Mapping[Cell, Rows],
-    others: Mapping[tuple[str, Cell], Rows],
-    fresh: Mapping[str, Rows],
-    played_on: Sequence[Mapping[str, Rows]],
-    names: Mapping[Cell, str],
-    players: int,
-    styles: Sequence[str],
-    playtests: list[LoggedPlaytest],
-) -> LengthEvidence:
-    """`others` is by lineup and cell, and the next two by length. `names` has each main scenario's."""
-    short, long = (players, "short"), (players, "long")
-    checked = {"own": (fresh["long"], fresh["short"])}
-    lineups = [lineup for lineup in ("novice", "mixed", "expert") if (lineup, long) in others]
-    checked |= {lineup: (others[lineup, long], others[lineup, short]) for lineup in lineups}
-    by_style, rounds = style_figures(styles), pl.col("rounds")
-    typical = quantile(main[long].counts("games", "rounds"), 0.5)
-
-    def first(cell: Cell, order: pl.Expr) -> StoredGame:
-        return StoredGame(scenario=names[cell], number=main[cell].first_game(order))
-
-    return LengthEvidence(
-        cells=[
-            _cell(cell, main[cell], others, in_detail=cell[0] == players)
-            for cell in sorted(main, key=lambda cell: (cell[0], LENGTHS.index(cell[1])))
-        ],
-        styles={length: samples_of(others["mixed", (players, length)], by_style) for length in LENGTHS},
-        style_gains=differences(*checked["mixed"], by_style),
-        objectives={length: _objectives(main[players, length]) for length in LENGTHS},
-        paces=[{length: _objectives(rows) for length, rows in seed.items()} for seed in played_on],
-        checks={lineup: paired_change(_more_rounds(*pair)) for lineup, pair in checked.items()},
-        typical=first(long, (rounds - typical).abs()),
-        longest=first(long, -rounds),
-        shortest=first(short, rounds),
-        playtests=playtests,
-    )
+def cell_sums(rows: Rows, with_sources: bool) -> Sums:
+    profile = MEASURES.profile if with_sources else {}
+    sources = {name: Figure(name, points.mean(), table="seats") for name, points in profile.items()}
+    samples = {
+        "figures": ungrouped(samples_of(rows, FIGURES)),
+        "sources": ungrouped(samples_of(rows, sources)),
+    }
+    return Sums(tallies=[Tally.of(rows, "games", "rounds")], samples=samples)
 
 
-def _cell(
-    cell: Cell, rows: Rows, others: Mapping[tuple[str, Cell], Rows], *, in_detail: bool
-) -> CellEvidence:
+def cell_evidence(cell: Cell, sums: Sums, lineups: dict[str, Sample]) -> CellEvidence:
     return CellEvidence(
         players=cell[0],
         objectives=cell[1],
-        rounds=rows.counts("games", "rounds"),
-        figures=samples_of(rows, FIGURES),
-        sources=samples_of(rows, _SOURCES) if in_detail else {},
-        lineups={lineup: _rounds(each) for (lineup, where), each in others.items() if where == cell},
+        rounds=sums.counts("games", "rounds"),
+        figures=sums.overall("figures"),
+        sources=sums.overall("sources"),
+        lineups=lineups,
     )
 
 
-def _objectives(rows: Rows) -> dict[str, ObjectiveEvidence]:
+def objective_sums(rows: Rows) -> Sums:
+    rounds = rows.scan("games").select("game", "rounds")
+    claims = rows.scan("claims").join(rounds, on="game").with_columns(shared=pl.col("claimers") > 1)
+    return Sums(tallies=[Tally.of(rows, "games", "rounds"), Tally.of(rows, "claims", *_CLAIM, query=claims)])
+
+
+def objective_evidence(sums: Sums) -> dict[str, ObjectiveEvidence]:
     """Objectives are dealt at random, so games with one against games without it is a fair trial."""
-
-    def with_rounds(part: Rows) -> pl.LazyFrame:
-        return part.scan("claims").join(
-            part.scan("games").select("game", "rounds"), on="game", maintain_order="left"
-        )
-
-    every = sample_of(rows.counts("games", "rounds"))
-    claimed = pl.col("claimed_round") > 0
-    shared = pl.when(claimed).then(pl.col("claimers") > 1)
-    found = rows.samples(with_rounds, ["objective"], rounds=pl.col("rounds"), shared=shared)
-    at = pl.when(claimed).then("claimed_round").otherwise("rounds").alias("at")
-    ends = rows.counts(with_rounds, "objective", claimed.alias("claimed"), at)
-    objectives = {}
-    for name, each in found.items():
-        dealt = each["rounds"]
-        absent = Sample(every.count - dealt.count, every.total - dealt.total, every.squares - dealt.squares)
-        own = [(was_claimed, at, count) for (other, was_claimed, at), count in ends.items() if other == name]
+    all_rounds, objectives = sums.counts("games", "rounds"), {}
+    for name, cells in groupby(sums.counts("claims", *_CLAIM).items(), key=lambda cell: cell[0][0]):
+        dealt, claimed, unclaimed, shared = Counter[int](), Counter[int](), Counter[int](), 0
+        for (_, claimed_round, rounds, is_shared), count in cells:
+            dealt[rounds] += count
+            if claimed_round > 0:
+                claimed[claimed_round] += count
+                shared += count * is_shared
+            else:
+                unclaimed[rounds] += count
         objectives[name] = ObjectiveEvidence(
-            claimed={at: count for was_claimed, at, count in own if was_claimed},
-            unclaimed={at: count for was_claimed, at, count in own if not was_claimed},
-            shared=each["shared"],
-            lengthens=unpaired_change(dealt, absent),
+            claimed=claimed,
+            unclaimed=unclaimed,
+            shared=Sample.of_events(shared, claimed.total()),
+            lengthens=unpaired_change(sample_of(dealt), sample_of(all_rounds - dealt)),
         )
     return objectives
 

@@ -1,15 +1,16 @@
 """The evidence of `twists`, and the choice of the combinations to play again."""
 
 from collections.abc import Collection, Mapping, Sequence
+from typing import Self
 
 import numpy as np
 import polars as pl
 from pydantic import Field
 
-from balance_reports.dinosaur_island.figures import FIGURES, MEASURES
-from balance_reports.evidence.figures import contrasts, differences, per_game, seat_figures, style_figures
-from balance_reports.evidence.goals import Goal, Reading, Totals, goal_difference, total_miss, totals_of
-from balance_reports.evidence.model import Evidence
+from balance_reports.dinosaur_island.figures import FIGURES
+from balance_reports.evidence.figures import contrasts, seat_figures, style_figures, win_shares, wins_by_game
+from balance_reports.evidence.goals import Goal, Reading, Totals, goal_difference, total_miss
+from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.scenario_info import PieceInfo, ScenarioInfo
 from balance_reports.stats.estimates import Estimate, Sample
@@ -102,23 +103,26 @@ def ranked_combinations(
     )
 
 
-def win_products(played: Mapping[Combination, Rows], players: int) -> list[list[float]]:
+class WinProducts(Mergeable):
     """For each two combinations, the product of a seat's wins in them, summed over seats and games."""
-    games, figures = min(rows.games for rows in played.values()), seat_figures(players)
-    products = np.zeros((len(played), len(played)))
-    for part in zip(*(rows.parts(per_game(figures), games) for rows in played.values()), strict=True):
-        wins = np.array([each.select(*figures).collect().to_numpy().ravel() for each in part])
-        products += wins @ wins.T
-    return list(products.tolist())
+
+    sums: list[list[float]]
+
+    def merge(self, later: Self) -> Self:
+        return self.merge_fields(later, sums=np.add(self.sums, later.sums).tolist())
 
 
-def pooled_seats(
-    totals: Mapping[Combination, Totals], products: list[list[float]]
-) -> dict[Combination, Pooled]:
+def win_products(played: Mapping[Combination, Rows]) -> WinProducts:
+    wins = np.array([wins_by_game(rows).ravel() for rows in played.values()])
+    # BLAS would be quicker, but its last bits depend on how many threads it has.
+    return WinProducts(sums=np.einsum("ij,kj->ik", wins, wins).tolist())
+
+
+def pooled_seats(totals: Mapping[Combination, Totals], products: WinProducts) -> dict[Combination, Pooled]:
     """The game with no twist comes first."""
     shares = np.array([[seat.average for seat in each.wins] for each in totals.values()])
     games = totals[NO_TWIST].wins[0].count
-    covariance = (np.array(products) / games - shares @ shares.T) / shares.shape[1]
+    covariance = (np.array(products.sums) / games - shares @ shares.T) / shares.shape[1]
     return dict(zip(totals, pooled_shares(list(totals), shares, covariance, games), strict=True))
 
 
@@ -129,7 +133,7 @@ Played = Mapping[Combination, Rows]
 SHOWN = {name: FIGURES[name] for name in ("rounds", "score", "points_a_round", "margin", "comeback", "eaten")}
 
 
-class Effects(Evidence):
+class Effects(Mergeable):
     """What one combination does to each figure, game by game."""
 
     ids: Combination
@@ -137,9 +141,16 @@ class Effects(Evidence):
     against_average: dict[str, Sample] = Field(default_factory=dict)  # of the pairs, where there are several
     interaction: dict[str, Sample] = Field(default_factory=dict)  # beyond the sum of its cards, if several
 
+    def merge(self, later: Self) -> Self:
+        return self.merge_fields(later, "change", "against_average", "interaction")
+
 
 class Screened(Effects):
     used: Sample | None  # the share of seats that took it up, for a twist that players may ignore
+
+    def merge(self, later: Self) -> Self:
+        effects = super().merge(later)
+        return effects.merge_fields(later, "used") if self.used else effects
 
 
 class Closer(Effects):
@@ -148,6 +159,9 @@ class Closer(Effects):
     seats: list[Sample]
     seat_changes: list[Sample]
     styles: dict[str, Sample]  # the change in each one's win share
+
+    def merge(self, later: Self) -> Self:
+        return super().merge(later).merge_fields(later, "seats", "seat_changes", "styles")
 
 
 class TwistsEvidence(Evidence):
@@ -161,36 +175,9 @@ class TwistsEvidence(Evidence):
     advice: Advice | None = None
 
 
-class Screening(Evidence):
-    """The sums of the first games. Like a `Look`, it has the combinations in the order of play."""
-
-    screened: list[Screened]
-    totals: list[Totals]
-    win_products: list[list[float]]
-
-    @property
-    def usual(self) -> dict[str, Sample]:
-        """The figures with no twist."""
-        return {name: self.totals[0].figures[name] for name in SHOWN}
-
-
-class Look(Evidence):
-    """The sums of some combinations that one lineup played again."""
-
-    closer: list[Closer]
-    totals: list[Totals]
-
-    def change(self, combination: Combination, figure: str) -> Estimate:
-        return SHOWN[figure].change(
-            next(each for each in self.closer if each.ids == combination).change[figure]
-        )
-
-
-def widest_effect(played: Played) -> float:
+def widest_effect(screened: Sequence[Screened]) -> float:
     """The largest half-width of any change in rounds."""
-    rounds = {"rounds": FIGURES["rounds"]}
-    found = contrasts(played, rounds, {each: {each: 1, NO_TWIST: -1} for each in played if each})
-    return max(each["rounds"].mean().half_width for each in found.values())
+    return max(effects.change["rounds"].mean().half_width for effects in screened)
 
 
 def _effects(played: Played, average_of: Sequence[Combination]) -> list[Effects]:
@@ -215,7 +202,8 @@ def _effects(played: Played, average_of: Sequence[Combination]) -> list[Effects]
     ]
 
 
-def screen(played: Played, info: ScenarioInfo) -> Screening:
+def screen(played: Played) -> list[Screened]:
+    info = played[NO_TWIST].info()
     pairs = [each for each in played if len(each) == 2]
     cards = {row["id"]: row for row in info.pieces["twists"]}
     screened = []
@@ -223,11 +211,7 @@ def screen(played: Played, info: ScenarioInfo) -> Screening:
         use = _use(cards[effects.ids[0]], info) if len(effects.ids) == 1 else None
         used = None if use is None else _share_of_seats(played[effects.ids], use)
         screened.append(Screened(**dict(effects), used=used))
-    return Screening(
-        screened=screened,
-        totals=[totals_of(rows, MEASURES, info.players) for rows in played.values()],
-        win_products=win_products(played, info.players),
-    )
+    return screened
 
 
 def _use(card: PieceInfo, info: ScenarioInfo) -> pl.Expr | None:
@@ -244,7 +228,7 @@ def _use(card: PieceInfo, info: ScenarioInfo) -> pl.Expr | None:
 
 def _share_of_seats(rows: Rows, used: pl.Expr) -> Sample:
     return rows.overall(
-        lambda part: part.scan("seats").group_by("game", maintain_order=True).agg(used=used.mean()),
+        rows.scan("seats").group_by("game", maintain_order=True).agg(used=used.mean()),
         used=pl.col("used"),
     )["used"]
 
@@ -273,22 +257,20 @@ def standout_combinations(
     return list(dict.fromkeys(each.ids for each in [*ends, *odd[:2], *others]))[:count]
 
 
-def look_at(played: Played, styles: Sequence[str], players: int) -> Look:
+def look_at(played: Played, styles: Sequence[str]) -> list[Closer]:
     """`styles` are those of a mixed lineup, or none."""
-    found = {ids: totals_of(rows, MEASURES, players) for ids, rows in played.items()}
     wanted = {ids: {ids: 1, NO_TWIST: -1} for ids in played if ids}
-    seats = contrasts(played, seat_figures(players), wanted)
-    by_style = contrasts(played, style_figures(styles), wanted) if styles else {}
-    closer = [
+    seats = contrasts(played, seat_figures(played[NO_TWIST].players), wanted)
+    by_style = contrasts(played, style_figures(styles), wanted)
+    return [
         Closer(
             **dict(effects),
-            seats=found[effects.ids].wins,
+            seats=win_shares(played[effects.ids]),
             seat_changes=list(seats[effects.ids].values()),
-            styles=by_style.get(effects.ids, {}),
+            styles=by_style[effects.ids],
         )
         for effects in _effects(played, [])
     ]
-    return Look(closer=closer, totals=list(found.values()))
 
 
 def largest_effect(
@@ -300,10 +282,10 @@ def largest_effect(
     return effects.ids, name
 
 
-def headline_figures(played: Played, first: str) -> dict[str, Estimate]:
+def headline_figures(
+    changes: Mapping[str, Sample], combination: Combination, first: str
+) -> dict[str, Estimate]:
     """What one combination changes, by label, with the figure `first` first."""
-    combination = next(filter(None, played))
-    changes = differences(played[combination], played[NO_TWIST], SHOWN)
     return {
         f"The change in {SHOWN[name].noun} with {','.join(combination)}": SHOWN[name].change(changes[name])
         for name in dict.fromkeys([first, *SHOWN])

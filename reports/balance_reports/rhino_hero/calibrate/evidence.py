@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import numpy as np
 import polars as pl
 from scipy.optimize import brentq, minimize, minimize_scalar
 
-from balance_reports.evidence.model import Evidence
+from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.rhino_hero.model import (
@@ -223,13 +223,32 @@ class CalibrateEvidence(Evidence):
     odds_after: Estimate
 
 
+class SteadyTurns(Mergeable):
+    """The turns of games in which the tower cannot fall, by column.
+
+    The fit tries each value of `level` on every sequence of cards, so no sum can stand in for them. Their
+    number is fixed, and does not grow with the log.
+    """
+
+    columns: dict[str, list[Any]]
+
+    def merge(self, later: Self) -> Self:
+        columns = {name: values + later.columns[name] for name, values in self.columns.items()}
+        return self.merge_fields(later, columns=columns)
+
+
+def steady_turns(rows: Rows) -> SteadyTurns:
+    turns = rows.tables["turns"].select("game", "storey", "seat", "walls", "rhino_moved", "roofs", "failed")
+    return SteadyTurns(columns=turns.to_dict(as_series=False))
+
+
 @dataclass(frozen=True)
 class LoggedSetup:
     """One set-up of a log of games, with simulated turns in which the tower could not fall."""
 
     players: int
     clumsiness: Sequence[float]
-    steady: Rows
+    steady: SteadyTurns
 
 
 def _prior(info: ScenarioInfo) -> Prior:
@@ -251,7 +270,7 @@ def fit_games(
     sequences = {
         name: [
             Sequences.of(with_clumsiness(turns, list(setup.clumsiness)))
-            for turns in (setup.steady.scan("turns").collect(), unending_turns(deck, setup.players))
+            for turns in (pl.DataFrame(setup.steady.columns), unending_turns(deck, setup.players))
         ]
         for name, setup in setups.items()
     }
@@ -260,15 +279,13 @@ def fit_games(
 
 
 def calibration_evidence(
-    fit: Fit, ends: Sequence[tuple[int, bool]], info: ScenarioInfo, steady: Rows
+    fit: Fit, ends: Sequence[tuple[int, bool]], info: ScenarioInfo, steady: SteadyTurns
 ) -> CalibrateEvidence:
     """`ends` has each logged game's storeys and whether it fell; `info` is the pack before the fit."""
     before = settings_of(info)
     defaults = [Estimate(*each) for each in zip(before, *ranges_of(info), strict=True)]
     draws = np.random.default_rng(0).multivariate_normal(fit.settings, fit.covariance, _DRAWS, method="eigh")
-    reference = Sequences.of(
-        with_clumsiness(steady.scan("turns").collect(), list(info.setting("clumsiness")))
-    )
+    reference = Sequences.of(with_clumsiness(pl.DataFrame(steady.columns), list(info.setting("clumsiness"))))
     return CalibrateEvidence(
         parameters=[
             Parameter(

@@ -1,17 +1,19 @@
 """The evidence of `collapse`."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import polars as pl
 from pydantic import Field
 
-from balance_reports.evidence.figures import differences, samples_of, win_shares
-from balance_reports.evidence.model import Evidence
+from balance_reports.evidence.figures import differences, samples_of
+from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.evidence.rows import Rows, quantile
 from balance_reports.evidence.scenario_info import ScenarioInfo
+from balance_reports.evidence.sums import Sums, Tally
 from balance_reports.rhino_hero.figures import COLLAPSE
 from balance_reports.rhino_hero.model import (
     Floats,
@@ -25,17 +27,32 @@ from balance_reports.rhino_hero.model import (
 from balance_reports.stats.estimates import ALPHA, Estimate, Sample, wilson
 
 _COLLAPSE = {"collapse": COLLAPSE}
+_RISK = ("turns", "falls")
+
+
+class PlausibleFalls(Mergeable):
+    """How many of some games would end in a collapse, under each plausible model."""
+
+    games: int
+    falls: list[float]
+
+    def merge(self, later: Self) -> Self:
+        falls = np.add(self.falls, later.falls).tolist()
+        return self.merge_fields(later, games=self.games + later.games, falls=falls)
 
 
 @dataclass(frozen=True)
-class CellRows:
+class CellSums:
     """The games of one player count and starting hand."""
 
     players: int
     hand: int
-    rows: Rows
-    steady: Rows  # the turns of games in which the tower cannot fall
-    other_side: Rows | None = None  # on the other side of the foundation; for the marked hands only
+    collapse: Sample
+    seats: list[Sample]
+    plausible: PlausibleFalls
+    # Only a marked hand is played on the other side of the foundation. It has the collapses there, and the
+    # change from the easy side to the expert one.
+    other_side: tuple[Sample, Sample] | None
 
 
 class CellEvidence(Evidence):
@@ -98,52 +115,77 @@ def collapses(rows: Rows) -> Sample:
     return samples_of(rows, _COLLAPSE)["collapse"]
 
 
-def widest_rate(rows: Rows) -> float:
-    """The half-width of the collapse rate, in points."""
-    return 100 * collapses(rows).share().half_width
+def more_collapses(changed: Rows, baseline: Rows) -> Sample:
+    return differences(changed, baseline, _COLLAPSE)["collapse"]
 
 
-def headline_figures(rows: Rows) -> dict[str, Estimate]:
-    return {"The collapse rate at the marked hand": collapses(rows).share()}
+def plausible_falls(steady: Rows) -> PlausibleFalls:
+    """From games in which the tower cannot fall."""
+    info = steady.info()
+    turns = with_clumsiness(steady.tables["turns"], info.setting("clumsiness"))
+    odds = Sequences.of(turns).collapse_odds(plausible_settings(info))
+    return PlausibleFalls(games=steady.games, falls=(odds * steady.games).tolist())
+
+
+def turn_tallies(hands: Sequence[Rows]) -> Sums:
+    """For every starting hand at one player count, with the marked one first.
+
+    Every storey is tallied, since the one that is reported is the median, which is not yet known.
+    """
+    marked, fell = hands[0], pl.col("failed") != ""
+    columns = ("game", "storey", "rhino_moved", "hand")
+    turns = pl.concat([rows.scan("turns").select(*columns, falls=fell) for rows in hands])
+    by_hand = turns.group_by(*columns).agg(pl.col("falls").sum(), turns=pl.len()).collect().lazy()
+    by_rhino = by_hand.group_by(*columns[:-1]).agg(pl.col("turns", "falls").sum())
+    # Within one game each turn is a fresh trial given the turns so far, so it counts on its own.
+    single = marked.scan("turns").with_columns(turns=1, falls=fell)
+    games = marked.scan("games").with_columns(fell=COLLAPSE.value)
+    return Sums(
+        tallies=[
+            Tally.of(marked, "games", "storeys", "fell", query=games),
+            Tally.of(marked, "turns", "hand", *_RISK, query=single),
+            Tally.of(marked, "by rhino", "storey", "rhino_moved", *_RISK, query=by_rhino),
+            Tally.of(marked, "by hand", "storey", "rhino_moved", "hand", *_RISK, query=by_hand),
+        ]
+    )
+
+
+def headline_figures(collapse: Sample) -> dict[str, Estimate]:
+    return {"The collapse rate at the marked hand": collapse.share()}
 
 
 def collapse_evidence(
-    played: Sequence[CellRows], focus: CellRows, info: ScenarioInfo, target: float, checks: Mapping[str, Rows]
+    played: Sequence[CellSums], turns: Sums, info: ScenarioInfo, target: float, checks: dict[str, Sample]
 ) -> CollapseEvidence:
-    settings = plausible_settings(info)
-    odds = [_plausible_odds(each, info, settings) for each in played]
+    """`turns` come from `turn_tallies`."""
+    odds = [
+        np.array(cell.plausible.falls) / cell.plausible.games * info.setting("towers_fall") for cell in played
+    ]
     cells = [
         CellEvidence(
-            players=each.players,
-            hand=each.hand,
-            marked=each.other_side is not None,
-            collapse=collapses(each.rows),
+            players=cell.players,
+            hand=cell.hand,
+            marked=cell.other_side is not None,
+            collapse=cell.collapse,
             band=band(draws).tolist(),
-            seats=win_shares(each.rows),
+            seats=cell.seats,
         )
-        for each, draws in zip(played, odds, strict=True)
+        for cell, draws in zip(played, odds, strict=True)
     ]
-    storeys, middle = pl.col("storeys"), max(1, quantile(focus.rows.counts("games", "storeys"), 0.5))
+    storeys, middle = pl.col("storeys"), max(1, quantile(turns.counts("games", "storeys"), 0.5))
     return CollapseEvidence(
-        checks={lineup: collapses(rows) for lineup, rows in checks.items()},
+        checks=checks,
         cells=cells,
         targets=[
             _target(cells, odds, players, target) for players in sorted({cell.players for cell in cells})
         ],
-        foundations=[_foundations(each, each.other_side, info) for each in played if each.other_side],
-        ends=tower_ends(focus.rows.counts("games", "storeys", COLLAPSE.value.alias("fell"))),
-        turns=_turns([each for each in played if each.players == focus.players], focus, middle),
-        highest=focus.rows.first_game(-storeys),
-        lowest=focus.rows.first_game(storeys),
-        typical=focus.rows.first_game((storeys - middle).abs()),
+        foundations=[_foundations(cell, *cell.other_side, info) for cell in played if cell.other_side],
+        ends=tower_ends(turns.counts("games", "storeys", "fell")),
+        turns=_turn_risks(turns, middle),
+        highest=turns.first_game(-storeys),
+        lowest=turns.first_game(storeys),
+        typical=turns.first_game((storeys - middle).abs()),
     )
-
-
-def _plausible_odds(cell: CellRows, info: ScenarioInfo, settings: Floats) -> Floats:
-    if not info.setting("towers_fall"):
-        return np.zeros(len(settings))
-    turns = with_clumsiness(cell.steady.scan("turns").collect(), info.setting("clumsiness"))
-    return Sequences.of(turns).collapse_odds(settings)
 
 
 def _target(cells: Sequence[CellEvidence], odds: list[Floats], players: int, target: float) -> Target:
@@ -162,38 +204,24 @@ def _target(cells: Sequence[CellEvidence], odds: list[Floats], players: int, tar
     )
 
 
-def _foundations(cell: CellRows, other_side: Rows, info: ScenarioInfo) -> Foundations:
-    easy, expert = (
-        (cell.rows, other_side) if info.setting("foundation") == "easy" else (other_side, cell.rows)
-    )
-    return Foundations(
-        players=cell.players,
-        hand=cell.hand,
-        easy=collapses(easy),
-        expert=collapses(expert),
-        change=differences(expert, easy, _COLLAPSE)["collapse"],
-    )
+def _foundations(cell: CellSums, other_side: Sample, change: Sample, info: ScenarioInfo) -> Foundations:
+    is_easy = info.setting("foundation") == "easy"
+    easy, expert = (cell.collapse, other_side) if is_easy else (other_side, cell.collapse)
+    return Foundations(players=cell.players, hand=cell.hand, easy=easy, expert=expert, change=change)
 
 
-def _turns(cells: Sequence[CellRows], focus: CellRows, storey: int) -> TurnRisks:
-    """Collapses by the builder's hand: over the focus's turns, and on one storey over all starting hands."""
-    fell = pl.col("failed") != ""
-    pooled = replace(focus.rows, files={str(cell.hand): cell.rows.files["turns"] for cell in cells})
+def _turn_risks(turns: Sums, storey: int) -> TurnRisks:
+    """Collapses by the builder's hand: over the marked hand's turns, and on one storey over all hands."""
 
-    def on_storey(*keys: str) -> Counter[tuple[int, ...]]:
-        def by_game(part: Rows) -> pl.LazyFrame:
-            turns = pl.concat([part.scan(name).filter(storey=storey) for name in part.files])
-            return turns.group_by("game", *keys, maintain_order=True).agg(turns=pl.len(), falls=fell.sum())
+    def on_storey(tally: str, *keys: str) -> Counter[tuple[int, ...]]:
+        counts = turns.counts(tally, "storey", *keys, *_RISK)
+        return Counter({key[1:]: count for key, count in counts.items() if key[0] == storey})
 
-        return pooled.counts(by_game, *keys, "turns", "falls")
-
-    # Within one game each turn is a fresh trial given the turns so far, so it counts on its own.
-    every = focus.rows.counts("turns", "hand", pl.lit(1).alias("turns"), fell.alias("falls"))
     return TurnRisks(
-        every=_risks(every, "hand"),
+        every=_risks(turns.counts("turns", "hand", *_RISK), "hand"),
         storey=storey,
-        on_storey=_risks(on_storey("rhino_moved"), "rhino"),
-        on_storey_by_hand=_risks(on_storey("rhino_moved", "hand"), "rhino", "hand"),
+        on_storey=_risks(on_storey("by rhino", "rhino_moved"), "rhino"),
+        on_storey_by_hand=_risks(on_storey("by hand", "rhino_moved", "hand"), "rhino", "hand"),
     )
 
 

@@ -6,10 +6,9 @@ from typing import Any
 
 from pydantic import Field
 
-from balance_reports.evidence.figures import Figure, Figures, GameMeasures, differences, samples_of
-from balance_reports.evidence.goals import Ranking, Totals, goal_difference
+from balance_reports.evidence.figures import Figure, Figures, GameMeasures
+from balance_reports.evidence.goals import Ranking, goal_difference
 from balance_reports.evidence.model import Evidence
-from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.trials import PieceTrials
 from balance_reports.stats.estimates import Estimate, Sample, unpaired_change
 
@@ -88,13 +87,6 @@ class Pair(Evidence):
     by_game: dict[str, Sample]  # empty unless they share a seed
 
 
-class Sides(Evidence):
-    """The sums of a comparison, by name."""
-
-    totals: dict[str, Totals]
-    pairs: dict[str, Pair]  # of each but the baseline
-
-
 class FigureChange(Evidence):
     before: Sample
     after: Sample
@@ -145,16 +137,6 @@ def beyond_level(figure: Figure, change: Estimate, level_change: float) -> Estim
     return change.shifted(-level_change, change.kind) if figure.seat else change
 
 
-def pair_of(changed: Rows, baseline: Rows, figures: Figures, *, paired: bool = True) -> Pair:
-    if not figures:
-        return Pair(before={}, after={}, by_game={})
-    return Pair(
-        before=samples_of(baseline, figures),
-        after=samples_of(changed, figures),
-        by_game=differences(changed, baseline, figures) if paired else {},
-    )
-
-
 def figure_changes(
     pair: Pair, figures: Figures, *, level_change: float = 0, is_same: bool = False
 ) -> dict[str, FigureChange]:
@@ -191,10 +173,9 @@ def largest_change(changes: Sequence[ChangeEvidence]) -> tuple[int, str]:
 
 
 def headline_figures(
-    changed: Rows, baseline: Rows, figures: Figures, first: str, level_change: float
+    by_game: Mapping[str, Sample], figures: Figures, first: str, level_change: float
 ) -> dict[str, Estimate]:
     """Each figure's change by its label, with that of the figure `first` first."""
-    by_game = differences(changed, baseline, figures)
     return {
         f"The change in {figures[name].noun}": beyond_level(
             figures[name], figures[name].change(by_game[name]), level_change
@@ -203,10 +184,9 @@ def headline_figures(
     }
 
 
-def widest_change(changed: Rows, baseline: Rows, game: GameMeasures, players: int) -> float:
+def widest_change(by_game: Mapping[str, Sample], game: GameMeasures, players: int) -> float:
     """The largest half-width of a change in a seat's win share, in points; for one player, in the score."""
-    figures = dict(list(game.figures_at(players).items())[:players])
-    changes = differences(changed, baseline, figures)
-    return max(figures[name].change(change).half_width for name, change in changes.items()) * (
+    figures = list(game.figures_at(players).items())[:players]
+    return max(figure.change(by_game[name]).half_width for name, figure in figures) * (
         100 if players > 1 else 1
     )

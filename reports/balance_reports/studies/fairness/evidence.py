@@ -1,14 +1,13 @@
 """The evidence of `fairness`."""
 
-from typing import Any
+from typing import Any, Self
 
 import polars as pl
 from pydantic import Field
 
-from balance_reports.evidence.figures import Figure, GameMeasures, SeatFigures, differences, seat_figures
-from balance_reports.evidence.model import Evidence
+from balance_reports.evidence.figures import Figure, SeatFigures, differences, seat_figures
+from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.evidence.rows import Rows
-from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Sample
 from balance_reports.studies.compare.evidence import FigureChange
 
@@ -47,11 +46,14 @@ class SetupEvidence(Evidence):
     tried: list[Tried]
 
 
-class Sources(Evidence):
+class Sources(Mergeable):
     """Each figure has a sample for each seat."""
 
     openings: dict[str, list[Sample]]  # what it gets at the start
     profile: dict[str, list[Sample]]  # how it earns its wins, less the average of the game's seats
+
+    def merge(self, later: Self) -> Self:
+        return self.merge_fields(later, "openings", "profile")
 
 
 class FixEvidence(Evidence):
@@ -83,7 +85,7 @@ def _by_seat(rows: Rows, figures: SeatFigures) -> dict[str, list[Sample]]:
 
 
 def _has_scores(rows: Rows) -> bool:
-    return "score" in rows.scan("seats").collect_schema()
+    return "score" in rows.tables["seats"].columns
 
 
 def seat_scores(rows: Rows) -> list[Sample]:
@@ -91,13 +93,15 @@ def seat_scores(rows: Rows) -> list[Sample]:
     return _by_seat(rows, {"score": pl.col("score")})["score"] if _has_scores(rows) else []
 
 
-def score_sources(rows: Rows, game: GameMeasures, info: ScenarioInfo) -> Sources:
-    edges = {name: each - each.mean().over("game") for name, each in game.profile.items()}
-    return Sources(openings=_by_seat(rows, game.openings(info)), profile=_by_seat(rows, edges))
+def score_sources(rows: Rows) -> Sources:
+    game = rows.measures
+    edges = {name: points - points.mean().over("game") for name, points in game.profile.items()}
+    return Sources(openings=_by_seat(rows, game.openings(rows.info())), profile=_by_seat(rows, edges))
 
 
-def gift_effect(richer: Rows, usual: Rows, seat: int) -> dict[str, Sample]:
-    """What giving one seat more does to its wins, its score and its lead."""
+def gift_effect(richer: Rows, usual: Rows) -> dict[str, Sample]:
+    """What giving the last seat more does to its wins, its score and its lead."""
+    seat = usual.players
     figures = {"win_share": seat_figures(seat)[f"seat_{seat}"]}
     if _has_scores(usual):
         own = pl.col("seat") == seat

@@ -5,6 +5,7 @@ import polars as pl
 from balance_reports.evidence.model import Evidence
 from balance_reports.evidence.progress import ProgressEvidence
 from balance_reports.evidence.rows import Rows
+from balance_reports.evidence.sums import Sums, Tally
 from balance_reports.stats.estimates import Sample
 
 _PAIRS = 5
@@ -30,49 +31,67 @@ class TrainEvidence(ProgressEvidence):
     takings: Takings | None  # A game with no pieces has none.
 
 
-def count_takings(before: Rows, after: Rows) -> Takings:
-    """From the same seeds, played by a table of each."""
-    sides = [
-        each.scan("takings").with_columns(pl.col("piece").cast(pl.String)).collect()
-        for each in (before, after)
-    ]
-    is_odd, odd_games = pl.col("game") % 2 == 1, (before.games + 1) // 2
-    picking, measuring = [side.filter(is_odd) for side in sides], [side.filter(~is_odd) for side in sides]
-    names = sorted({name for side in sides for name in side["piece"].unique()})
-    rises = {name: len(_games(picking[1], (name,))) - len(_games(picking[0], (name,))) for name in names}
-    first, second = (_excess_together(each, odd_games) for each in picking)
-    together = {pair: excess - first.get(pair, 0) for pair, excess in second.items()}
-
-    def measured(ids: tuple[str, ...]) -> Taken:
-        old, new = (_games(each, ids) for each in measuring)
-        games = before.games - odd_games
-        return Taken(
-            ids=ids,
-            before=Sample.of_events(len(old), games),
-            after=Sample.of_events(len(new), games),
-            change=Sample(games, len(new) - len(old), len(old ^ new)),
-        )
-
-    return Takings(
-        pieces=[measured((name,)) for name in sorted(names, key=lambda name: -rises[name])],
-        pairs=[
-            measured(pair) for pair in sorted(sorted(together), key=lambda pair: -together[pair])[:_PAIRS]
+def taking_tallies(before: Rows, after: Rows) -> Sums:
+    """What was taken on the same seeds by a table of each. A piece alone is tallied as a pair with itself."""
+    is_odd, pair = pl.col("game") % 2 == 1, ("piece", "piece_right")
+    taken = pl.concat(
+        [
+            before.scan("takings").with_columns(is_after=False),
+            after.scan("takings").with_columns(is_after=True),
+        ]
+    )
+    pairs = taken.join(taken, on=["is_after", "game", "seat"]).filter(
+        pl.col("piece") <= pl.col("piece_right")
+    )
+    games = pairs.group_by("game", *pair).agg(
+        before=(~pl.col("is_after")).any(), after=pl.col("is_after").any()
+    )
+    return Sums(
+        games=before.games,
+        tallies=[
+            Tally.of(
+                before, "games", "is_odd", *pair, "before", "after", query=games.with_columns(is_odd=is_odd)
+            ),
+            Tally.of(before, "odd pairs", "is_after", *pair, query=pairs.filter(is_odd)),
+            Tally.of(before, "odd seats", "is_after", "seat", query=taken.filter(is_odd)),
         ],
     )
 
 
-def _games(taken: pl.DataFrame, ids: tuple[str, ...]) -> set[int]:
-    """Those in which one seat took all of these pieces."""
-    seats = taken.filter(pl.col("piece").is_in(ids)).group_by("game", "seat").len()
-    return set(seats.filter(pl.col("len") == len(ids))["game"])
+def count_takings(sums: Sums) -> Takings:
+    """`sums` come from `taking_tallies`."""
+    games = sums.counts("games", "is_odd", "piece", "piece_right", "before", "after")
+    even_games = sums.games // 2
+    names = sorted({piece for _, piece, *_ in games})
+    rises = {
+        name: games[True, name, name, False, True] - games[True, name, name, True, False] for name in names
+    }
+    first, second = (_excess_together(sums, is_after) for is_after in (False, True))
+    together = {pair: excess - first.get(pair, 0) for pair, excess in second.items()}
+
+    def measured(ids: tuple[str, ...]) -> Taken:
+        cases = ((True, True), (True, False), (False, True))
+        both, lost, gained = (games[False, ids[0], ids[-1], *case] for case in cases)
+        return Taken(
+            ids=ids,
+            before=Sample.of_events(both + lost, even_games),
+            after=Sample.of_events(both + gained, even_games),
+            change=Sample(even_games, gained - lost, gained + lost),
+        )
+
+    return Takings(
+        pieces=[measured((name,)) for name in sorted(names, key=lambda name: -rises[name])],
+        pairs=[measured(pair) for pair in sorted(together, key=lambda pair: -together[pair])[:_PAIRS]],
+    )
 
 
-def _excess_together(taken: pl.DataFrame, games: int) -> dict[tuple[str, ...], float]:
+def _excess_together(sums: Sums, is_after: bool) -> dict[tuple[str, str], float]:
     """For each pair, how many more seats took both than would if the two were taken independently."""
-    seats = games * taken["seat"].n_unique()
-    alone = dict(taken["piece"].value_counts().iter_rows())
-    pairs = taken.join(taken, on=["game", "seat"]).filter(pl.col("piece") < pl.col("piece_right"))
+    seats_per_game = sum(side == is_after for side, _ in sums.counts("odd seats", "is_after", "seat"))
+    seats = (sums.games + 1) // 2 * seats_per_game
+    counts = sums.counts("odd pairs", "is_after", "piece", "piece_right")
     return {
-        (one, other): count - alone[one] * alone[other] / seats
-        for one, other, count in sorted(pairs.group_by("piece", "piece_right").len().iter_rows())
+        (one, other): count - counts[side, one, one] * counts[side, other, other] / seats
+        for (side, one, other), count in counts.items()
+        if side == is_after and one != other
     }

@@ -9,6 +9,7 @@ python scripts/benchmark.py cluster
 """
 
 import hashlib
+import heapq
 import json
 import os
 import shutil
@@ -27,21 +28,21 @@ from itertools import islice
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import typer
-from balance_reports.evidence.adding import added, unpacked
 
+import balance
 from balance.runs.engine.dask import DaskExecutor
 from balance.runs.engine.executor import Executor
 from balance.runs.engine.games import Engine
-from balance.runs.engine.jobs import Checksum, PlayChunk, PlayChunks, Reduction, SumGames
+from balance.runs.engine.jobs import Checksum, Task
+from balance.runs.playing import Player, Stage
+from balance.runs.run import Run
 from balance.runs.store.checksummed import ChecksummedFiles
-from balance.scenarios.batch import GAMES_AND_SEATS, SUMS, Batch, tasks_of
-from balance.scenarios.changes import BASELINE
 from balance.scenarios.options import ScenarioOptions
-from balance.scenarios.scenario import Scenario
-from balance.studies.shared import reductions
 from balance.tools.game import new_game
+from balance_reports.evidence.model import merge
 
 app = typer.Typer(add_completion=False)
 
@@ -318,58 +319,114 @@ def dask_process(*arguments: str) -> Iterator["subprocess.Popen[bytes]"]:
             process.kill()
 
 
-def _longest_tasks(chunks_per_job: int) -> Iterator[tuple[str, int, float, Any]]:
-    """Each with its name and games, and a job that plays the given part of it."""
-    island = ScenarioOptions("dinosaur-island", 3, game_options={"objectives": "long"}).scenario()
-    rhino = ScenarioOptions("rhino-hero", 5).scenario()
-    sweep = {f"money {step}": island.replace(changes=[f"start_money_step={step}"]) for step in range(2, 7)}
-    summed: tuple[tuple[str, dict[str, Scenario], Reduction[str, Any]], ...] = (
-        ("simulate --no-rows, Dinosaur Island", {"main": island}, reductions.simulation_reduction()),
-        ("simulate --no-rows, Rhino Hero", {"main": rhino}, reductions.simulation_reduction()),
-        ("compare, Dinosaur Island", {BASELINE: island, **sweep}, reductions.comparison_reduction()),
-    )
-    for name, scenarios, reduction in summed:
-        batches = [Batch(key, each, _SEED, 10**10, (SUMS,)) for key, each in scenarios.items()]
-        task = max(islice(tasks_of(batches), 1000), key=lambda task: task.games)
-        part = SumGames(replace(task, games=task.games // 5), tuple(scenarios), reduction)
-        yield name, task.games * len(batches), 1 / 5, part
-    for scenario in (island, rhino):
-        batch = Batch("main", scenario, _SEED, chunks_per_job * scenario.chunk_games)
-        jobs = tuple(
-            PlayChunk(each, GAMES_AND_SEATS) for each in batch.chunks(batch.chunk_games, 0, batch.games)
-        )
-        yield f"rows, {scenario.game.rules.title}", batch.games, 1, PlayChunks(jobs)
+_THREADS = 2000
+_LARGE = 10**9  # A study is traced as if it had been asked for this many games.
+_SCALES_FROM = 10**6  # At that size, a batch with fewer games has a fixed size.
+_TRACED_GAMES = 300  # Each batch really plays this many, so that the study can decide what comes next.
+_TASK_PART = 10  # Only this part of a task is played, since its evidence is no larger for more games.
+_CLUSTER_STUDIES: dict[str, tuple[str, dict[str, Any]]] = {
+    "simulate": ("simulate", {"no_rows": True}),
+    "simulate, Rhino Hero": ("simulate", {"game": "rhino-hero", "no_rows": True}),
+    "simulate, with rows": ("simulate", {}),
+    "compare": ("compare", {"with_": "start_money_step=2..6"}),
+    "fairness": ("fairness", {}),
+    "components": ("components", {}),
+}
 
 
-def _costs_of_a_task(executor: Executor, scheduler: int, job: Any, tasks: int) -> tuple[float, float, float]:
-    """In seconds: its play; the scheduler's processor time; and ours, with storing it and adding its sums."""
+class Trace(NamedTuple):
+    stages: list[Stage]
+    serial_seconds: float  # The client spends this processor time between stages, while the cluster waits.
+
+
+def _trace(study: str, options: dict[str, Any]) -> Trace:
+    """The stages that a very large study would play, each of which waits for the one before."""
+    stages, play = list[Stage](), Player._play
+    serial_seconds, last_ended = 0.0, 0.0
+
+    def play_few(player: Player, stage: Stage, played: int, up_to: int) -> None:
+        nonlocal serial_seconds, last_ended
+        serial_seconds += time.thread_time() - last_ended if stages else 0
+        stages.extend([stage] if stage.last_games else [])
+        play(player, stage, played, min(up_to, _TRACED_GAMES))
+        last_ended = time.thread_time()
+
+    with (
+        tempfile.TemporaryDirectory() as out,
+        patch.object(Player, "_play", play_few),
+        patch.object(Run, "games_played", lambda run, batch: batch.games),
+        patch.object(Run, "finish"),
+        patch("balance.runs.plan.Plan.require_room"),
+    ):
+        getattr(balance, study)(**options, games=_LARGE, seed=_SEED, out=out, quiet=True)
+    return Trace(stages, serial_seconds)
+
+
+def _tasks(stage: Stage, games: int) -> Iterator[Task]:
+    last_games = {
+        reduction: last * games // _LARGE if last >= _SCALES_FROM else last
+        for reduction, last in stage.last_games.items()
+    }
+    return replace(stage, last_games=last_games).tasks(0, max(last_games.values()), 0)
+
+
+class Costs(NamedTuple):
+    """Of one task, in seconds of processor time."""
+
+    play: float
+    scheduler: float
+    client: float
+
+
+def _costs(executor: Executor, scheduler: int, worker: int, task: Task, laps: int) -> Costs:
+    """The client's cost includes storing the task's files and merging its evidence."""
     import psutil
 
-    start = time.perf_counter()
-    (answer,) = executor.results([job])
-    seconds, total = time.perf_counter() - start, None
-    processes = psutil.Process(scheduler), psutil.Process()
-    before = [sum(process.cpu_times()[:2]) for process in processes]
-    # Each carries the real task out and the real answer both ways, and plays nothing.
-    unplayed: Any = partial(next, iter([answer, job]))
+    def used(process: int) -> float:
+        return float(sum(psutil.Process(process).cpu_times()[:2]))
+
+    executor.results(map(Checksum, task.last_games))  # Nothing is compiled on the clock.
+    games = max(task.last_games.values()) - task.first_game + 1
+    last_game = task.first_game - 1 + (games if task.with_rows else games // _TASK_PART)
+    part = replace(
+        task, reductions=[(reduction, min(last, last_game)) for reduction, last in task.reductions]
+    )
+    start = used(worker)
+    (answer,) = executor.results([part])
+    play = (used(worker) - start) * task.seconds / part.seconds
+    # Each of these jobs carries the real task out and the real answer both ways, and plays nothing.
+    unplayed: Any = partial(next, iter([answer, task]))
+    merged, before = dict(task.unpack(answer[0])), (used(scheduler), used(os.getpid()))
     with tempfile.TemporaryDirectory() as folder:
-        files = ChecksummedFiles(Path(folder))
-        for _, content in executor.in_order([unplayed] * tasks):
-            is_sums = isinstance(job, SumGames)
-            for place, file in enumerate(
-                [content] if is_sums else (file for each in content for file in each.values())
-            ):
-                files.write((0, place), "", file)
-            if is_sums:
-                found = unpacked(job.reduction.kind, content)
-                total = added(total, found) if total else found
-    after = [sum(process.cpu_times()[:2]) for process in processes]
-    return seconds, (after[0] - before[0]) / tasks, (after[1] - before[1]) / tasks
+        stored = ChecksummedFiles(Path(folder))
+        for _, (content, chunks) in executor.in_order([unplayed] * laps):
+            for place, file in enumerate([content, *(file for tables in chunks for file in tables.values())]):
+                stored.write((0, place), "", file)
+            merged = merge(merged, dict(task.unpack(content)))
+    return Costs(play, (used(scheduler) - before[0]) / laps, (used(os.getpid()) - before[1]) / laps)
+
+
+def _busy_share(trace: Trace, games: int, slowness: float, seconds_per_task: float) -> tuple[float, float]:
+    """The share of the time that the threads would play, and the seconds that the study would take.
+
+    Tasks are handed out one at a time, each to the first thread that is free, and a stage ends with its last.
+    `slowness` is the measured time of play over the planned one.
+    """
+    now, work = trace.serial_seconds, 0.0
+    for stage in trace.stages:
+        now += len(stage.new) * seconds_per_task  # Each new batch first has a job for its checksum.
+        free = [now] * _THREADS
+        for task in _tasks(stage, games):
+            now += seconds_per_task
+            heapq.heapreplace(free, max(now, free[0]) + slowness * task.seconds)
+            work += slowness * task.seconds
+        now = max(free)
+    return work / _THREADS / now, now
 
 
 @app.command()
-def cluster(tasks: int = 200) -> None:
-    """What a task costs the scheduler and the client, and so how many threads they can feed."""
+def cluster(tasks: int = 100, only: str = "") -> None:
+    """What a task costs the scheduler and the client, and so how busy each study would keep 2,000 threads."""
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         card = Path(folder, "scheduler.json")
         scheduler = stack.enter_context(
@@ -378,19 +435,24 @@ def cluster(tasks: int = 200) -> None:
         while not (card.exists() and card.read_text().rstrip().endswith("}")):
             time.sleep(0.1)
         address = json.loads(card.read_text())["address"]
-        stack.enter_context(dask_process("worker", address, "--no-nanny", "--nthreads", "2"))
-        executor = stack.enter_context(closing(DaskExecutor(address)))
-        warnings.filterwarnings("ignore", "Sending large graph")  # only here do rows travel out too
-        for game in ("dinosaur-island", "rhino-hero"):  # so that nothing is compiled on the clock
-            executor.results([Checksum(Batch("", ScenarioOptions(game).scenario(), _SEED, 1))])
-        for name, games, part, job in _longest_tasks(executor.chunks_per_job):
-            seconds, theirs, own = _costs_of_a_task(executor, scheduler.pid, job, tasks)
+        worker = stack.enter_context(dask_process("worker", address, "--no-nanny", "--nthreads", "2"))
+        warnings.filterwarnings("ignore", "Sending large graph")  # Only here do rows travel out too.
+        for name in only.split(";") if only else _CLUSTER_STUDIES:
+            trace = _trace(*_CLUSTER_STUDIES[name])
+            # The first stage has the most evidence to a task.
+            task = max(islice(_tasks(trace.stages[0], _LARGE), 1000), key=lambda task: task.seconds)
+            with closing(DaskExecutor(address)) as executor:
+                costs = _costs(executor, scheduler.pid, worker.pid, task, tasks)
+            per_task = max(costs.scheduler, costs.client)
             print(
-                f"{name}: a task of {games:,} games plays for {seconds / part:.0f} s, and costs the "
-                f"scheduler {1000 * theirs:.1f} ms and the client {1000 * own:.1f} ms: "
-                f"enough for {seconds / part / max(theirs, own):,.0f} threads",
-                flush=True,
+                f"{name}: a task plays for {costs.play:.0f} s, and costs the scheduler "
+                f"{1000 * costs.scheduler:.1f} ms and the client {1000 * costs.client:.1f} ms: "
+                f"enough for {costs.play / per_task:,.0f} threads. "
+                f"Stages: {len(trace.stages)}, with {trace.serial_seconds:.1f} s between them"
             )
+            for games in (10 * _LARGE, _LARGE, _LARGE // 10) if not task.with_rows else ():
+                share, seconds = _busy_share(trace, games, costs.play / task.seconds, per_task)
+                print(f"  --games {games:,}: {share:.0%} busy for {seconds / 60:.0f} min", flush=True)
 
 
 if __name__ == "__main__":

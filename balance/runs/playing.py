@@ -83,7 +83,7 @@ def tasks_of(
 
 
 @dataclass(frozen=True)
-class _Stage:
+class Stage:
     """Reductions that are played as one stream of tasks."""
 
     last_games: Mapping[Reduction[Any], int]
@@ -124,7 +124,7 @@ class Player:
         last_games = {
             reduction: min(lengths[batch] for batch in reduction.batches) for reduction in reductions
         }
-        stage = _Stage(last_games, set(new), keep_rows)
+        stage = Stage(last_games, set(new), keep_rows)
         if width and precision:
             self._play_to_precision(stage, width, precision)
         else:
@@ -154,7 +154,7 @@ class Player:
         """A run that was extended may have stored tasks that it no longer plays."""
         self._folder.sums.keep_only(self._sums)
 
-    def _play_to_precision(self, stage: _Stage, width: Width, precision: float) -> None:
+    def _play_to_precision(self, stage: Stage, width: Width, precision: float) -> None:
         batches = batches_of(stage.last_games)
         most = max(batch.games for batch in batches)
         # All have one size of chunk, so that they stop at the same game.
@@ -172,7 +172,7 @@ class Player:
                 f"Stopped at ±{reached:.2g}, short of the precision asked for. Raise --games to go on."
             )
 
-    def _play(self, stage: _Stage, played: int, up_to: int, chunk_games: int = 0) -> None:
+    def _play(self, stage: Stage, played: int, up_to: int, chunk_games: int = 0) -> None:
         """Plays from after game `played` to game `up_to`. Evidence is merged in the order of the tasks."""
         tasks = list(stage.tasks(played, up_to, chunk_games))
         is_stored = [self._is_stored(task) for task in tasks]
@@ -202,10 +202,9 @@ class Player:
                 self.games[batch] = last_game
                 self._folder.note_played(batch.name, last_game, task.chunk_games)
 
-    def _count(self, task: Task, stage: _Stage, *, was_stored: bool) -> None:
+    def _count(self, task: Task, stage: Stage, *, was_stored: bool) -> None:
         games = {batch: last_game - task.first_game + 1 for batch, last_game in task.last_games.items()}
-        seconds = sum(count * batch.seconds_per_game for batch, count in games.items())
-        (self._progress.found if was_stored else self._progress.played)(sum(games.values()), seconds)
+        (self._progress.found if was_stored else self._progress.played)(sum(games.values()), task.seconds)
         self.games_replayed += sum(count for batch, count in games.items() if batch not in stage.new)
 
     def _is_stored(self, task: Task) -> bool:

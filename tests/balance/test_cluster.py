@@ -23,6 +23,7 @@ import balance_strategies
 from balance.base.threads import in_background
 from balance.runs.engine.dask import DaskExecutor
 from balance.runs.engine.fingerprint import engine_build
+from balance.runs.engine.jobs import Task
 from tests.playing import until
 from tests.studies import EXAMPLES, outcome, small_run
 
@@ -99,26 +100,18 @@ def test_a_worker_killed_mid_run_changes_no_row(dask, tmp_path):
         assert far.rows(table).collect().equals(near.rows(table).collect())
 
 
-@pytest.mark.parametrize("name", ["tune", "fairness", "collapse", "no-rows"])
+@pytest.mark.parametrize("name", ["tune", "fairness", "collapse", "no-rows", "tournament", "compare"])
 def test_a_study_finds_on_a_cluster_what_it_finds_at_home(dask, name, tmp_path):
     far = small_run(name, tmp_path / "far", cluster=dask.address)
     assert outcome(far) == outcome(small_run(name, tmp_path / "near"))
 
 
-@pytest.mark.parametrize("name", ["tournament", "compare"])
-def test_a_large_study_gets_the_same_sums_from_a_cluster(dask, name, tmp_path, monkeypatch):
-    monkeypatch.setattr("balance.runs.run._CHUNKS_FOR_SUMS", 0)
-    far = small_run(name, tmp_path / "far", cluster=dask.address)
-    assert list(far.folder.glob("sums/*"))
-    assert outcome(far) == outcome(small_run(name, tmp_path / "near"))
-
-
 def test_a_long_run_sends_several_chunks_to_a_job_and_gets_the_same_rows(dask, tmp_path, monkeypatch):
-    monkeypatch.setattr("balance.runs.playing._JOBS_PER_THREAD", 1)
+    monkeypatch.setattr("balance.runs.playing._TASK_GROWTH", 1)
     jobs, submit = [], DaskExecutor._submit
     monkeypatch.setattr(DaskExecutor, "_submit", lambda self, job: jobs.append(job) or submit(self, job))
     far = small_run("simulate", tmp_path / "far", cluster=dask.address, games="210k")
-    assert max(len(getattr(job, "jobs", ())) for job in jobs) > 1
+    assert max(len(job.kept_chunks()) for job in jobs if isinstance(job, Task)) > 1
     near = small_run("simulate", tmp_path / "near", games="210k")
     assert far.rows("seats").collect().equals(near.rows("seats").collect())
 

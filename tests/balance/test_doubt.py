@@ -4,6 +4,8 @@ import pytest
 import balance
 from balance.runs.sensitivity import EVERY_GROUP, Probe, redrawn
 from balance.scenarios.batch import Batch
+from balance.scenarios.reduction import Reduction
+from balance_reports.evidence.figures import win_shares
 from balance_reports.stats.estimates import Estimate, Z
 from balance_reports.stats.verdicts import spread_of, survives
 from tests.playing import scenario
@@ -13,7 +15,8 @@ RHINO = {"game": "rhino-hero", "games": 4000, "seed": 1, "quiet": True}
 
 def packs(seed, *scenarios, group=EVERY_GROUP):
     batches = [Batch(str(number), each, 1, 1) for number, each in enumerate(scenarios)]
-    return [each.scenario.pack for each in redrawn(Probe(batches, dict), group, 0, seed, 1).values()]
+    probe = Probe([Reduction(win_shares, batch) for batch in batches], dict)
+    return [each.scenario.pack for each in redrawn(probe, group, 0, seed, 1).values()]
 
 
 def measured(values, error):

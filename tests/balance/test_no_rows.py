@@ -1,18 +1,20 @@
 """A run that keeps only sums finds what one with rows finds."""
 
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
-from balance_reports.evidence.adding import added
 
 import balance
+from balance.runs.engine.jobs import Task
+from balance.runs.playing import batches_of, grouped, tasks_of
 from balance.runs.store.folder import RunFolder
-from balance.scenarios.batch import Batch, tasks_of
+from balance.scenarios.batch import Batch
+from balance.scenarios.reduction import Reduction
 from balance.studies.simulate import present
+from balance_reports.evidence.figures import headline_changes, win_shares
 from balance_reports.stats.estimates import Sample
 from tests.playing import scenario
-from tests.studies import EXAMPLES, RHINO, SHORT, assert_holds, outcome, small_run, writes
+from tests.studies import EXAMPLES, RHINO, assert_holds, outcome, small_run, writes
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 
@@ -50,10 +52,27 @@ def test_an_extension_plays_only_what_is_new_and_mends_what_is_damaged(tmp_path)
 
 def test_tasks_cover_the_games_and_grow_to_half_a_minute():
     batch = Batch("main", scenario(), 1, 10**9)
-    tasks = list(tasks_of([batch]))
-    assert all(one.first_game + one.games == other.first_game for one, other in pairwise(tasks))
-    assert (tasks[0].games, sum(task.games for task in tasks)) == (batch.scenario.chunk_games, 10**9)
+    tasks = list(tasks_of({Reduction(win_shares, batch): batch.games}))
+    last_games = [task.last_games[batch] for task in tasks]
+    assert [task.first_game - 1 for task in tasks] == [0, *last_games[:-1]]
+    assert (last_games[0], last_games[-1]) == (batch.scenario.chunk_games, 10**9)
     assert 29 < tasks[len(tasks) // 2].seconds <= 30
+
+
+def test_reductions_that_share_a_batch_are_played_together():
+    a, b, c, d = (Batch(name, scenario(), 1, 10) for name in "abcd")
+    alone = [Reduction(win_shares, batch) for batch in (a, b, c, d)]
+    pairs = [Reduction(headline_changes, c, d), Reduction(headline_changes, d, a)]
+    assert [batches_of(group) for group in grouped([*alone, *pairs])] == [[a, c, d], [b]]
+
+
+def test_batches_of_unequal_length_are_paired_in_the_games_that_both_have():
+    rhino = scenario(game="rhino-hero")
+    long, short = (Batch(str(games), rhino, 1, games, ("games", "seats")) for games in (300, 130))
+    wins, changes = Reduction(win_shares, long), Reduction(headline_changes, long, short)
+    task = Task([(wins, 300), (changes, 130)], 1, 100)
+    found = dict(task.unpack(task(lambda: None)[0]))
+    assert (found[wins][0].count, found[changes]["storeys"]) == (300, Sample(130, 0, 0))
 
 
 def test_what_needs_rows_says_so_and_a_game_can_still_be_told(cli):
@@ -63,51 +82,29 @@ def test_what_needs_rows_says_so_and_a_game_can_still_be_told(cli):
     assert "not both" in cli("simulate", "--no-rows", "--keep-rows").err
 
 
-LARGE = {
-    "compare": ("compare", [], {**RHINO, "with_": ["hand=4", "players=2", "hand=7"], "games": "20k"}),
-    "stalling": ("compare", [], {**SHORT, "set": "round_limit=3", "with_": "strategy=greedy", "games": 1300}),
-    "tournament": ("tournament", ["greedy", "balanced"], {**RHINO, "games": 9000}),
-    "twists": ("twists", [], {**SHORT, "twists": "paid_dice,free_bonus", "goal": "styles", "games": 700}),
-}
+@pytest.mark.parametrize(
+    "name",
+    ["compare", "tournament", "fairness", "collapse", "calibrate", "length", "twists", "components", "train"],
+)
+def test_what_a_study_finds_does_not_depend_on_how_its_games_are_cut_up(name, tmp_path, monkeypatch):
+    whole = small_run(name, tmp_path / "whole")
+    monkeypatch.setattr(Batch, "chunk_games", property(lambda batch: max(2, batch.games * 3 // 5)))
+    cut_up = small_run(name, tmp_path / "cut")
+    assert len(list(cut_up.folder.glob("sums/*"))) > len(list(whole.folder.glob("sums/*")))
+    for one, other in ((cut_up, whole), (whole, cut_up)):
+        assert_holds(one.summary, {key: value for key, value in other.summary.items() if key != "timing"})
 
 
-def large_run(name, out, **options):
-    study, arguments, usual = LARGE[name]
-    return getattr(balance, study)(*arguments, **{**usual, "seed": 2, "out": out, "quiet": True, **options})
+def test_rows_are_a_second_output_that_changes_no_figure(tmp_path):
+    summed, kept = (small_run("twists", tmp_path / str(keep), keep_rows=keep) for keep in (False, True))
+    assert outcome(summed) == outcome(kept)
+    assert not list(summed.folder.rglob("*.parquet"))
+    assert kept.rows(scenario="paid_dice").collect()["game"].to_list() == list(range(1, 41))
 
 
-@pytest.fixture
-def all_are_large(monkeypatch):
-    monkeypatch.setattr("balance.runs.run._CHUNKS_FOR_SUMS", 0)
-
-
-@pytest.mark.parametrize("name", LARGE)
-def test_a_large_study_finds_in_sums_what_it_finds_in_rows(name, all_are_large, tmp_path):
-    summed, kept = large_run(name, tmp_path / "sums"), large_run(name, tmp_path / "rows", keep_rows=True)
-    assert len(list(summed.folder.glob("sums/0000-*"))) > 1
-    assert not (kept.folder / "sums").exists()
-    for one, other in ((summed, kept), (kept, summed)):
-        assert_holds(one.summary, {key: each for key, each in other.summary.items() if key != "timing"})
-    assert summed.findings == kept.findings
-
-
-def test_a_large_study_resumes_and_extends(all_are_large, tmp_path):
+def test_a_study_without_rows_resumes_and_extends(tmp_path):
     with writes(stop_after=2), pytest.raises(KeyboardInterrupt):
-        large_run("tournament", tmp_path / "run")
-    resumed = balance.resume(tmp_path / "run", games=14_000, threads=1, quiet=True)
-    assert outcome(resumed) == outcome(large_run("tournament", tmp_path / "whole", games=14_000))
-    assert 0 < resumed.summary["timing"]["games_played"] < 6 * 7000
-
-
-def test_a_study_that_was_stopped_with_rows_goes_on_with_them(tmp_path, request):
-    with writes(stop_after=4), pytest.raises(KeyboardInterrupt):
-        large_run("tournament", tmp_path)
-    request.getfixturevalue("all_are_large")
-    assert balance.resume(tmp_path, quiet=True).summary["timing"]["games_played"] == 4 * 9000
-
-
-def test_only_sums_are_added_and_labels_must_agree():
-    one = {"wins": [Sample(2, 1.0, 1.0)], "seat": 1, "products": [0.5]}
-    assert added(one, one) == {"wins": [Sample(4, 2.0, 2.0)], "seat": 1, "products": [1.0]}
-    with pytest.raises(ValueError, match="no sums"):
-        added(one, one | {"seat": 2})
+        small_run("tournament", tmp_path / "run", games=20_000)
+    resumed = balance.resume(tmp_path / "run", games=26_000, threads=1, quiet=True)
+    assert outcome(resumed) == outcome(small_run("tournament", tmp_path / "whole", games=26_000))
+    assert resumed.summary["timing"]["games_played"] == 6 * (26_000 - 2 * 6250)

@@ -5,11 +5,12 @@ import polars as pl
 import pytest
 
 import balance
-from balance_reports.studies.train.evidence import count_takings
+from balance_reports.studies.train.evidence import count_takings, taking_tallies
 from balance_strategies import roster
 from balance_strategies.network.files import network_file
 from balance_strategies.rhino_hero.roster import ROSTER
 from balance_strategies.training.learner import random_weights
+from tests.rows import rows_of
 from tests.studies import RHINO, outcome, writes
 
 UNTAUGHT = network_file(ROSTER.game, ROSTER.observer, random_weights(ROSTER.observer, 5), "Random weights")
@@ -109,24 +110,18 @@ def test_a_lost_network_is_named_unless_it_is_still_the_shipped_one(played_by_ex
     )
 
 
-class Taken:
-    games = 2000
-
-    def __init__(self, rows):
-        self.rows = pl.LazyFrame(rows, schema=["game", "seat", "piece"], orient="row")
-
-    def scan(self, _):
-        return self.rows
+def taken(rows):
+    return rows_of(2000, takings=pl.DataFrame(rows, schema=["game", "seat", "piece"], orient="row"))
 
 
 def test_a_pair_stands_out_by_being_together_and_not_by_being_popular():
-    games = range(1, Taken.games + 1)
+    games = range(1, 2001)
     apart = [
         (game, seat, name) for game in games if game % 5 == 0 for seat, name in ((1, "left"), (2, "right"))
     ]
     together = [(game, 1, name) for game, _, name in apart]
     popular = [(game, seat, name) for game in games for seat in (1, 2) for name in ("salt", "pepper")]
-    found = count_takings(Taken(apart), Taken(together + popular))
+    found = count_takings(taking_tallies(taken(apart), taken(together + popular)))
     assert (found.pairs[0].ids, found.pairs[0].before.average, found.pairs[0].after.average) == (
         *(("left", "right"), 0, 0.2),
     )

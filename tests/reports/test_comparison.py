@@ -3,9 +3,9 @@ import polars as pl
 import pytest
 
 from balance_reports.evidence.figures import Figure, differences, samples_of
-from balance_reports.evidence.rows import Rows
 from balance_reports.stats.estimates import Sample, paired_change, unpaired_change
-from balance_reports.studies.compare.evidence import figure_changes, pair_of
+from balance_reports.studies.compare.evidence import Pair, figure_changes
+from tests.rows import rows_of
 
 # Student's sleep data.
 BEFORE = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0]
@@ -16,28 +16,24 @@ FIGURES = {
 }
 
 
-def stored(folder, values):
-    """In chunks of three games."""
-    folder.mkdir()
-    files = {"games": [], "seats": []}
-    for index, games in enumerate(pl.DataFrame({"hours": values}).with_row_index("game", 1).iter_slices(3)):
-        seats = games.join(pl.DataFrame({"seat": [1, 2]}), how="cross").sort("game")
-        for table, rows in (("games", games), ("seats", seats.with_columns(half=pl.col("hours") / 2))):
-            files[table].append(folder / f"{table}{index}.parquet")
-            rows.write_parquet(files[table][-1])
-    return Rows(files, len(values), 3)
+def slept(values):
+    games = pl.DataFrame({"hours": values}).with_row_index("game", 1)
+    seats = games.join(pl.DataFrame({"seat": [1, 2]}), how="cross").sort("game")
+    return rows_of(len(values), games=games, seats=seats.with_columns(half=pl.col("hours") / 2))
 
 
 @pytest.mark.parametrize("name", FIGURES)
-def test_a_change_has_the_published_paired_interval(tmp_path, name):
-    before, after = stored(tmp_path / "a", BEFORE), stored(tmp_path / "b", AFTER)
+def test_a_change_has_the_published_paired_interval(name):
+    before, after = slept(BEFORE), slept(AFTER)
     change = FIGURES[name].change(differences(after, before, FIGURES)[name])
     assert [round(each, 4) for each in (change.value, change.low, change.high)] == [1.58, 0.7001, 2.4599]
     assert samples_of(after, FIGURES)[name].average == pytest.approx(2.33)
 
 
-def test_equal_scenarios_differ_by_exactly_nothing(tmp_path):
-    pair = pair_of(stored(tmp_path / "a", AFTER), stored(tmp_path / "b", AFTER), FIGURES)
+def test_equal_scenarios_differ_by_exactly_nothing():
+    rows = slept(AFTER)
+    same = samples_of(rows, FIGURES)
+    pair = Pair(before=same, after=same, by_game=differences(rows, rows, FIGURES))
     change = figure_changes(pair, FIGURES, is_same=True)["hours"].change
     assert (change.value, change.low, change.high) == (0, 0, 0)
 

@@ -7,10 +7,9 @@ import polars as pl
 import pytest
 
 from balance_reports.evidence.appraisal import Appraisal
-from balance_reports.evidence.disruption import disruption_in
-from balance_reports.evidence.figures import WINS_ONLY, seat_gaps
+from balance_reports.evidence.disruption import disruption_in, game_lengths
+from balance_reports.evidence.figures import seat_gaps
 from balance_reports.evidence.goals import Confirmed, Goal, Reading, gain
-from balance_reports.evidence.rows import HeldRows, Rows
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.evidence.trials import PieceTrials
 from balance_reports.page.game import GameReport
@@ -20,6 +19,7 @@ from balance_reports.studies.components.evidence import ComponentsEvidence, Pric
 from balance_reports.studies.components.report import components_report
 from balance_reports.studies.rebalance.evidence import Edit, RebalanceEvidence, harm_of
 from balance_reports.studies.rebalance.report import rebalance_report
+from tests.rows import rows_of
 
 IDS = "abcdefg"
 GAME = GameReport(column_forms={"cost": "${}"})
@@ -210,7 +210,7 @@ def test_the_title_of_an_undecided_pieces_sweep_agrees_with_its_table(worth, tit
 
 def games_of(rounds, moves=1):
     games = pl.DataFrame({"game": range(len(rounds)), "rounds": rounds}).with_columns(moves=moves)
-    return HeldRows({}, len(rounds), len(rounds), {"games": games})
+    return game_lengths(rows_of(len(rounds), games=games))
 
 
 @pytest.mark.parametrize(
@@ -223,15 +223,13 @@ def games_of(rounds, moves=1):
     ],
 )
 def test_what_counts_as_breaking_a_game(after, before, goals, found):
-    assert disruption_in(after, before, WINS_ONLY, goals) == found
+    assert disruption_in(after, before, goals) == found
 
 
-def test_sums_by_group_repeat_to_the_last_bit(tmp_path):
-    rng, files = np.random.default_rng(0), [tmp_path / f"{part}.parquet" for part in range(8)]
-    for part, path in enumerate(files):
-        games = np.arange(1, 1001) + 1000 * part
-        pl.DataFrame({"game": games, "piece": games % 7, "lead": rng.normal(size=1000)}).write_parquet(path)
-    rows = Rows({"trials": files}, 8000, 1000)
+def test_sums_by_group_repeat_to_the_last_bit():
+    rng, games = np.random.default_rng(0), np.arange(1, 8001)
+    trials = pl.DataFrame({"game": games, "piece": games % 7, "lead": rng.normal(size=8000)})
+    rows = rows_of(8000, trials=pl.concat(trials.iter_slices(1000)))
     assert len({repr(rows.samples("trials", ["piece"], lead=pl.col("lead"))) for _ in range(20)}) == 1
 
 

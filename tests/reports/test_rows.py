@@ -1,7 +1,12 @@
+from functools import reduce
+
 import polars as pl
 import pytest
 
-from balance_reports.evidence.rows import Rows, quantile
+from balance_reports.evidence.figures import WINS_ONLY
+from balance_reports.evidence.model import merge
+from balance_reports.evidence.rows import StoredRows, quantile
+from balance_reports.evidence.sums import Sums, Tally, ungrouped
 from balance_reports.stats.estimates import Sample
 
 
@@ -11,18 +16,36 @@ def rows(tmp_path, monkeypatch):
     monkeypatch.setattr("balance_reports.evidence.rows._GAMES_PER_PART", 40)
     paths = [tmp_path / f"[{game}].parquet" for game in range(1, 101)]
     for game, path in enumerate(paths, start=1):
-        pl.DataFrame({"game": [game], "odd": [game % 2]}).write_parquet(path)
-    return Rows({"games": paths}, 100, 1)
+        pl.DataFrame({"game": [game], "odd": [game % 2], "fifty": [game // 50]}).write_parquet(path)
+    return StoredRows({"games": paths}, 100, 1)
 
 
-def test_parts_add_up_to_the_whole(rows):
-    assert rows.counts("games", "odd") == {0: 50, 1: 50}
-    assert rows.overall("games", n=pl.col("game"))["n"] == Sample(100, 5050, 338_350)
-    assert rows.samples("games", ["odd"], n=pl.col("game"))[1]["n"].total == 2500
+def sums_of(part):
+    rows = part.read(WINS_ONLY, None)
+    samples = {
+        "all": ungrouped(rows.overall("games", n=pl.col("game"))),
+        "by_ten": rows.samples(
+            rows.scan("games").with_columns(ten=-pl.col("game") // 10), ["ten"], n=pl.col("game")
+        ),
+    }
+    return Sums(games=rows.games, tallies=[Tally.of(rows, "games", "odd", "fifty")], samples=samples)
+
+
+def test_the_evidence_of_parts_merges_into_that_of_the_whole(rows):
+    sums = reduce(merge, map(sums_of, rows.parts()))
+    assert sums.model_dump_json() == sums_of(rows).model_dump_json()
+    assert (sums.games, sums.counts("games", "odd")) == (100, {0: 50, 1: 50})
+    assert sums.overall("all")["n"] == Sample(100, 5050, 338_350)
 
 
 def test_the_first_of_equal_games_is_the_lowest_numbered(rows):
-    assert rows.first_game((pl.col("game") - 90.5).abs()) == 90
+    assert reduce(merge, map(sums_of, rows.parts())).first_game((pl.col("fifty") - 1).abs()) == 50
+
+
+@pytest.mark.parametrize("number", [1, 0.5])
+def test_a_bare_number_is_never_taken_for_a_sum(number):
+    with pytest.raises(AttributeError, match="merge"):
+        merge({"seat": number}, {"seat": number})
 
 
 def test_a_quantile_is_the_least_value_that_enough_games_do_not_exceed():

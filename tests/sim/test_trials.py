@@ -8,11 +8,11 @@ import pytest
 
 from balance.runs.engine.jobs import to_frames
 from balance.runs.engine.trials import TrialEngine
-from balance_reports.evidence.rows import HeldRows
-from balance_reports.evidence.trials import reduce_trials
+from balance_reports.evidence.trials import trial_sums
 from balance_reports.stats.tiers import against_decks
 from balance_sim.core.errors import InputError
 from tests.playing import scenario
+from tests.rows import rows_of
 
 
 def rhino_hero_without(verb):
@@ -56,7 +56,8 @@ def test_intervals_from_shared_games_cover_the_effects_that_one_trial_a_game_fin
 
     def estimates(engine, seed, games):
         tables = to_frames(engine.trials(seed, 1, games), ["trials", "offers", "weights"])
-        found = reduce_trials(HeldRows(dict.fromkeys(tables, ()), games, games, tables), pieces.tried_as, 1)
+        sums = trial_sums(rows_of(games, **tables))
+        found = {name: sums.of_piece(tried, 1) for name, tried in pieces.tried_as.items()}
         values = against_decks(
             {name: each.margin for name, each in found.items()}, pieces.decks, pieces.twins
         )

@@ -85,6 +85,13 @@ class Task:
                 last_games[batch] = max(last_game, last_games.get(batch, 0))
         return last_games
 
+    @property
+    def seconds(self) -> float:
+        """Roughly how long it takes on one core."""
+        return sum(
+            (last - self.first_game + 1) * batch.seconds_per_game for batch, last in self.last_games.items()
+        )
+
     def kept_chunks(self) -> list[Chunk]:
         """In the order in which their files are sent back."""
         return [

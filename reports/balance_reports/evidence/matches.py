@@ -78,7 +78,7 @@ def _by_seed(seatings: Seatings, entrant: int, column: str) -> Floats:
         _values(rows, {column: pl.col(column)})[:, np.equal(order, entrant), 0].sum(axis=1)
         for order, rows in seatings.items()
     )
-    return np.asarray(sum(totals)) / seats_held
+    return np.asarray(sum(totals) / seats_held)
 
 
 def entrant_result(seatings: Seatings, entrant: int, column: str = "win_share") -> Sample:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from balance.base.flags import TRUST, Files, Flag, Panel
@@ -23,14 +21,11 @@ from balance.base.values import (
     share_reach,
 )
 from balance.runs.commands import next_command
-from balance.runs.engine.fingerprint import engine_build
-from balance.runs.publish import game_report, study_report
+from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.runs.same_play import SameMoves, played_otherwise
 from balance.runs.sensitivity import Probe
-from balance.runs.store.consent import allow_code
 from balance.runs.store.folder import EVIDENCE, RunFolder
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.changes import BASELINE, parse_changes
@@ -46,6 +41,7 @@ from balance.studies.compare.retuning import (
     tunings_for,
 )
 from balance.studies.compare.sides import Sides, level_change
+from balance.studies.compare.two_runs import TwoRuns
 from balance.studies.shared.robustness import OWN, check_batches, flat
 from balance.studies.shared.training import Training, train_in
 from balance.studies.shared.tuning import Tuning, tune_in
@@ -57,11 +53,9 @@ from balance_reports.studies.compare.evidence import (
     ChangeEvidence,
     CompareEvidence,
     Retuned,
-    Side,
     SideBySideEvidence,
     headline_figures,
     largest_change,
-    shared_figures,
 )
 from balance_sim.core.errors import require
 from balance_sim.packs.differences import reworded_pieces
@@ -70,31 +64,6 @@ from balance_strategies.roster import Strategy
 
 if TYPE_CHECKING:
     from balance_reports.page.report import Report
-
-
-# For `compare`: what two finished runs of one study both measured.
-
-
-def side_by_side(first: RunFolder, second: RunFolder) -> SideBySideEvidence:
-    """Both reports are built afresh, so a run of an earlier version has the same tables as a new one."""
-    reports = [study_report(each) for each in (first, second)]
-    names = [first.name, second.name]
-    if first.name == second.name:
-        names = [f"{first.name} (first)", f"{second.name} (second)"]
-    one, other = (
-        Side(
-            name=name,
-            answer=report.answer.sentence,
-            advice=report.advice.sentence,
-            games=report.summary.get("games") or folder.manifest.games or 0,
-            key_figures={figure.label: figure.value for figure in report.key_figures},
-        )
-        for name, folder, report in zip(names, (first, second), reports, strict=True)
-    )
-    tables = (
-        {section.name: section.rows for section in each.sections if not section.is_pick} for each in reports
-    )
-    return SideBySideEvidence(study=first.manifest.study, sides=(one, other), figures=shared_figures(*tables))
 
 
 _SIDE_BY_SIDE = "sides.json"
@@ -142,14 +111,11 @@ def compare(request: Request[Options]) -> Result:
             len(options.runs) == 2 and options.record()[1].keys() <= _OPTIONS_OF_TWO_RUNS,
             "Give compare two runs and no set-up of its own, or else changes with --with.",
         )
-        first, second = (_opened(request, path, place) for place, path in enumerate(options.runs))
-        for folder in (first, second):
-            allow_code(folder, trust=options.trust)
-        return _compare_runs(request, first, second)
+        return _compare_runs(request, TwoRuns(request, options.runs, trust=options.trust))
     require(bool(texts), "Say what to change, such as --with players=4; or name two finished runs.")
     require(retune or options.tune_games is None, "--tune-games goes with --retune.")
     baseline, changes = setup.scenario(), parse_changes(texts)
-    scenarios = {BASELINE: baseline} | {each.name: each.applied(baseline, setup) for each in changes}
+    scenarios = {BASELINE: baseline} | {change.name: change.applied(baseline, setup) for change in changes}
     run = Run(request, baseline.game)
     costs, batches_per_side = baseline.costs, 1 + (_RETUNED_BATCHES if retune else 0)
     usual = round_down(min(_GAMES, _GAMES_IN_ALL * costs.games_factor / (len(scenarios) * batches_per_side)))
@@ -188,7 +154,7 @@ def compare(request: Request[Options]) -> Result:
     with run.recording(baseline, games=count, tune_games=budget if retune else None):
         figures = sides.figures(run.play(sides.reductions, sides.widest))
         played = run.games_played(batches[BASELINE])
-        retuned, retrained = (_retuned(run, each, played) for each in (tunings, trainings))
+        retuned, retrained = (_retuned(run, works, played) for works in (tunings, trainings))
         found = [
             ChangeEvidence(
                 name=name,
@@ -206,110 +172,52 @@ def compare(request: Request[Options]) -> Result:
         return run.finish(*_checked(run, found, contest, cards, sweeps))
 
 
-def _opened(request: Request[Options], run: str | Path, place: int) -> RunFolder:
-    """A comparison stores the names of its two runs, without their folders. So it looks for them again."""
-    if not request.resumed:
-        return RunFolder.open(run).finished()
-    beside = request.resumed.path.resolve().parent / run
-    folder = RunFolder.open(beside if beside.is_dir() else run).finished()
+def _compare_runs(request: Request[Options], runs: TwoRuns) -> Result:
+    """Their stored figures are set side by side. Their rows, if any, stand in for the games of a change."""
+    options, run = request.options, Run(request, runs.game)
+    rows, scenarios = runs.rows(run.progress.compiling), runs.sides.scenarios
     require(
-        all(
-            stored.key == folder.stored().key
-            for stored in request.resumed.manifest.scenarios[place : place + 1]
-        ),
-        f"{folder.path} is not the run that {request.resumed.path} compared. Compare the two runs afresh.",
-    )
-    return folder
-
-
-def _compare_runs(request: Request[Options], first: RunFolder, second: RunFolder) -> Result:
-    options, goal = request.options, request.options.goal
-    paths = [each.path.as_posix() for each in (first, second)]
-    require(
-        first.manifest.game == second.manifest.game, f"{paths[0]} and {paths[1]} are runs of different games."
-    )
-    inputs = replace(request.setup.inputs, game=first.manifest.source)
-    game = replace(request.setup, game=first.game.name, inputs=inputs).spec()
-    folders = {BASELINE: first, f"the run {second.name}": second}
-    scenarios = {
-        name: each.scenario() if each.manifest.source else replace(each.scenario(), game=game)
-        for name, each in folders.items()
-    }
-    require(
-        len({(*scenario.game.measures.figures, *scenario.pack.tables) for scenario in scenarios.values()})
-        == 1,
-        f"The games of {paths[0]} and {paths[1]} differ in their figures or tables, so cannot be compared.",
-    )
-    run = Run(request, game)
-    is_one_study = first.manifest.study == second.manifest.study
-    if is_one_study and not all("games" in each.stored().tables for each in folders.values()):
-        return _from_what_they_kept(run, folders, goal)
-    for name, each in folders.items():
-        if each.manifest.build != engine_build() and not SameMoves(each.stored(), scenarios[name])(
-            run.progress.compiling
-        ):
-            if is_one_study:
-                return _from_what_they_kept(run, folders, goal)
-            raise played_otherwise(each, "compare that run fairly")
-    rows = {name: each.game_rows() for name, each in folders.items()}
-    games = min(scenario.usual_games(_GAMES // _CHECK_PART) for scenario in scenarios.values())
-    games = max(2, min(games, *(each.games for each in rows.values())))
-    paired, cards = (
-        first.stored().seed == second.stored().seed,
-        _edited_cards(run, scenarios, games * _CHECK_PART),
-    )
-    sides = Sides(
-        {
-            name: Batch(name, scenarios[name], folder.stored().seed, folder.stored().games, GAMES_AND_SEATS)
-            for name, folder in folders.items()
-        }
-    )
-    contest = _contest(run, sides, goal, games)
-    plan = run.plan(
-        f"{paths[0]} against {paths[1]}, {'paired' if paired else 'unpaired, since their seeds differ'}",
-        flat(check_batches(scenarios, run.seed, games)) + cards.batches + contest.planned,
-        "Those games only check the headline finding",
-    )
-    if options.dry_run:
-        return plan
-    with run.recording("runs", runs=_stored_names(folders)) as folder:
-        for name, each in folders.items():
-            folder.adopt(name, each)
-        if is_one_study and first.manifest.study != "simulate":
-            folder.keep_evidence(side_by_side(first, second), _SIDE_BY_SIDE)
-        played = run.reduce_stored(sides.reductions, {sides.batches[name]: rows[name] for name in rows})
-        found = [
-            ChangeEvidence(name=name, figures=figures, reworded=_reworded(scenarios, name))
-            for name, figures in sides.figures(played).items()
-        ]
-        return run.finish(*_checked(run, found, contest, cards, sweeps=()))
-
-
-def _stored_names(folders: Mapping[str, RunFolder]) -> list[str]:
-    return [folder.shown_path.as_posix() for folder in folders.values()]
-
-
-def _from_what_they_kept(run: Run, folders: Mapping[str, RunFolder], goal: Sequence[str]) -> Result:
-    first, second = folders.values()
-    require(
-        not goal and not run.options.doubt,
+        bool(rows) or not (options.goal or options.doubt),
         "--goal and --doubt need two runs that kept their rows, with --keep-rows.",
     )
-    nothing = Batch("", first.scenario(), run.seed, 0)
-    plan = run.plan(
-        f"{first.path} beside {second.path}",
-        [nothing],
-        "Their own figures are set side by side",
-        judges_players=True,
+    games = min(scenario.usual_games(_GAMES // _CHECK_PART) for scenario in scenarios.values())
+    games = max(2, min(games, *(batch.games for batch in runs.sides.batches.values())))
+    cards, contest = (
+        _edited_cards(run, scenarios, games * _CHECK_PART),
+        _contest(run, runs.sides, options.goal, games),
     )
-    if run.options.dry_run:
+    if rows:
+        pairing = "paired" if runs.sides.is_paired else "unpaired, since their seeds differ"
+        plan = run.plan(
+            f"{runs.paths[0]} against {runs.paths[1]}, {pairing}",
+            flat(check_batches(scenarios, run.seed, games)) + cards.batches + contest.planned,
+            "Those games only check the headline finding",
+        )
+    else:
+        plan = run.plan(
+            f"{runs.paths[0]} beside {runs.paths[1]}",
+            [Batch("", scenarios[BASELINE], run.seed, 0)],
+            "Their own figures are set side by side",
+            judges_players=True,
+        )
+    if options.dry_run:
         return plan
-    evidence = side_by_side(first, second)
-    with run.recording("runs", runs=_stored_names(folders)) as folder:
-        for name, each in folders.items():
-            folder.adopt(name, each)
-        folder.keep_evidence(evidence, _SIDE_BY_SIDE)
-        return run.finish()
+    side_by_side = runs.side_by_side()
+    with run.recording(
+        "runs", runs=[folder.shown_path.as_posix() for folder in runs.folders.values()]
+    ) as own:
+        for name, folder in runs.folders.items():
+            own.adopt(name, folder)
+        if side_by_side:
+            own.keep_evidence(side_by_side, _SIDE_BY_SIDE)
+        if not rows:
+            return run.finish()
+        played = run.reduce_stored(runs.sides.reductions, rows)
+        found = [
+            ChangeEvidence(name=name, figures=figures, reworded=_reworded(scenarios, name))
+            for name, figures in runs.sides.figures(played).items()
+        ]
+        return run.finish(*_checked(run, found, contest, cards, sweeps=()))
 
 
 def _contest(run: Run, sides: Sides, goal: Sequence[str], games: int) -> Contest:
@@ -412,7 +320,7 @@ def present(folder: RunFolder, options: Options) -> Report:
     if sides and EVIDENCE not in kept:
         return side_by_side_report(sides, game, info, folder.differences(folder.manifest.scenarios[1].name))
     evidence = folder.evidence(CompareEvidence)
-    differences = {each.name: folder.differences(each.name) for each in evidence.changes}
+    differences = {change.name: folder.differences(change.name) for change in evidence.changes}
     report = compare_report(evidence, game, info, differences)
     if sides:
         add_side_by_side(report, sides)

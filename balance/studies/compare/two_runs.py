@@ -1,0 +1,107 @@
+"""For `compare RUN_A RUN_B`: two finished runs, as the two sides of a comparison."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from balance.runs.engine.fingerprint import engine_build
+from balance.runs.engine.games import OnCompile
+from balance.runs.publish import study_report
+from balance.runs.request import Request
+from balance.runs.same_play import SameMoves, played_otherwise
+from balance.runs.store.consent import allow_code
+from balance.runs.store.folder import RunFolder
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch
+from balance.scenarios.changes import BASELINE
+from balance.studies.compare.sides import Sides
+from balance_reports.evidence.rows import StoredRows
+from balance_reports.studies.compare.evidence import Side, SideBySideEvidence, shared_figures
+from balance_sim.core.errors import require
+
+
+class TwoRuns:
+    def __init__(self, request: Request[Any], runs: Sequence[str | Path], *, trust: bool) -> None:
+        first, second = (_opened(request, run, place) for place, run in enumerate(runs))
+        for folder in (first, second):
+            allow_code(folder, trust=trust)
+        self.folders = {BASELINE: first, f"the run {second.name}": second}
+        self.paths = [folder.path.as_posix() for folder in (first, second)]
+        both = " and ".join(self.paths)
+        require(first.manifest.game == second.manifest.game, f"{both} are runs of different games.")
+        inputs = replace(request.setup.inputs, game=first.manifest.source)
+        self.game = replace(request.setup, game=first.game.name, inputs=inputs).spec()
+        self.sides = Sides({name: self._first_batch(name, folder) for name, folder in self.folders.items()})
+        scenarios = self.sides.scenarios.values()
+        require(
+            len({(*scenario.game.measures.figures, *scenario.pack.tables) for scenario in scenarios}) == 1,
+            f"The games of {both} differ in their figures or tables, so cannot be compared.",
+        )
+        self._is_one_study = first.manifest.study == second.manifest.study
+
+    def _first_batch(self, name: str, folder: RunFolder) -> Batch:
+        scenario = folder.scenario() if folder.manifest.source else replace(folder.scenario(), game=self.game)
+        return Batch(name, scenario, folder.stored().seed, folder.stored().games, GAMES_AND_SEATS)
+
+    def rows(self, on_compile: OnCompile) -> dict[Batch, StoredRows]:
+        """Each side's games, if both were kept and this version still plays them so.
+
+        Runs of different studies have nothing else in common, so for them it is an error to lack these.
+        """
+        if self._is_one_study and not all(
+            "games" in folder.stored().tables for folder in self.folders.values()
+        ):
+            return {}
+        for name, folder in self.folders.items():
+            is_same = SameMoves(folder.stored(), self.sides.scenarios[name])
+            if folder.manifest.build != engine_build() and not is_same(on_compile):
+                if self._is_one_study:
+                    return {}
+                raise played_otherwise(folder, "compare that run fairly")
+        return {self.sides.batches[name]: folder.game_rows() for name, folder in self.folders.items()}
+
+    def side_by_side(self) -> SideBySideEvidence | None:
+        """What two runs of one study both measured.
+
+        Both reports are built afresh, so a run of an earlier version has the same tables as a new one.
+        """
+        if not self._is_one_study:
+            return None
+        first, second = self.folders.values()
+        reports = [study_report(folder) for folder in (first, second)]
+        names = [first.name, second.name]
+        if first.name == second.name:
+            names = [f"{first.name} (first)", f"{second.name} (second)"]
+        one, other = (
+            Side(
+                name=name,
+                answer=report.answer.sentence,
+                advice=report.advice.sentence,
+                games=report.summary.get("games") or folder.manifest.games or 0,
+                key_figures={figure.label: figure.value for figure in report.key_figures},
+            )
+            for name, folder, report in zip(names, (first, second), reports, strict=True)
+        )
+        tables = (
+            {section.name: section.rows for section in report.sections if not section.is_pick}
+            for report in reports
+        )
+        return SideBySideEvidence(
+            study=first.manifest.study, sides=(one, other), figures=shared_figures(*tables)
+        )
+
+
+def _opened(request: Request[Any], run: str | Path, place: int) -> RunFolder:
+    """A comparison stores the names of its two runs, without their folders. So it looks for them again."""
+    if not request.resumed:
+        return RunFolder.open(run).finished()
+    beside = request.resumed.path.resolve().parent / run
+    folder = RunFolder.open(beside if beside.is_dir() else run).finished()
+    require(
+        all(
+            stored.key == folder.stored().key
+            for stored in request.resumed.manifest.scenarios[place : place + 1]
+        ),
+        f"{folder.path} is not the run that {request.resumed.path} compared. Compare the two runs afresh.",
+    )
+    return folder

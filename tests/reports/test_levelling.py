@@ -2,7 +2,7 @@ import numpy as np
 from scipy.special import softmax
 
 from balance_reports.stats.estimates import Sample
-from balance_reports.stats.levelling import propose
+from balance_reports.stats.fixes import Fix, Model
 
 CANDIDATES = np.array([(0, second, third) for second in range(-5, 31) for third in range(-5, 31)])
 TRIED = [(0, 1, 2), (0, 0, 0), (0, 4, 8), (0, 12, 24), (0, 10, 10), (0, 0, 10)]
@@ -17,6 +17,16 @@ def trials(behind):
         ]
         for handicap in TRIED
     }
+
+
+def propose(setups, candidates, margin):
+    tried = {
+        (Fix(None, (rule,)), table): seats
+        for table, setup in enumerate(setups)
+        for rule, seats in setup.items()
+    }
+    present = Fix(None, ((0, 1, 2),))
+    return Model(tried, present, [5]).best(present, 0, candidates, range(len(setups)), margin).extras[0]
 
 
 def test_it_finds_a_rule_that_was_never_tried():

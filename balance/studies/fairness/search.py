@@ -1,4 +1,4 @@
-"""The search, over a game's levers, for the fix that leaves the seats most level at every level of skill."""
+"""The search for the simplest fix that leaves the seats level at several tables at once."""
 
 from __future__ import annotations
 
@@ -29,9 +29,11 @@ from balance_strategies.roster import DEFAULT, EXPERT, NOVICE
 
 # The games of a fix at one table, as parts of the verdict's.
 _SCREENING, _REFINING, _LEADER, _RUNNER_UP = 0.05, 0.08, 0.25, 0.06
-_SLOW_GAME = 1e-3  # seconds; slower players play fewer, in about the same time
+_SLOW_GAME = 1e-3  # Players who take more seconds than this play fewer games, in about the same time.
 _REFINEMENTS, _TRIED_AT_ONCE, _LEADERS = 2, 6, 4
-_PAIRED_STEPS = (0.4, 0.7)  # of a handicap's step, for each seat, when it is paired with another
+AMOUNT_REFINEMENTS = 4
+_AMOUNT_SAFETY = 0.6  # The search for amounts alone has more games to a rule, so it uses more of the margin.
+_PAIRED_STEPS = (0.4, 0.7)  # A handicap that is paired with another gives each seat these parts of its step.
 
 
 def groups_of(scenario: Scenario) -> Groups:
@@ -45,41 +47,50 @@ def chosen_levers(scenario: Scenario, wanted: Sequence[str]) -> tuple[list[Handi
     """Those that --lever names; by default, all."""
     game = scenario.game
     handicaps, rules = game.handicaps, game.house_rules(scenario.setup)
-    levers = {each.lever: each.lever for each in (*handicaps, *rules)}  # type: ignore[attr-defined]
+    levers = {offer.lever: offer.lever for offer in (*handicaps, *rules)}  # type: ignore[attr-defined]
     known = {handicap.key: handicap.lever for handicap in handicaps} | levers
     for name in wanted:
         if normalize(name) not in known:
             raise unknown("lever", name, levers)
     chosen = {known[normalize(name)] for name in wanted} or set(levers)
     playable = []
-    for rule in (each for each in rules if each.lever in chosen):
-        with suppress(InputError):  # the pack may be too small for it
+    for rule in (rule for rule in rules if rule.lever in chosen):
+        with suppress(InputError):  # The pack may be too small for the rule.
             if not scenario.replace(changes=rule.changes).plays_like(scenario):
                 playable.append(rule)
     return [handicap for handicap in handicaps if handicap.lever in chosen], playable
 
 
+def skill_tables(scenario: Scenario) -> dict[str, Scenario]:
+    """By strategy. Unequal players are the user's own people, and are not replaced."""
+    own = scenario.seat_names[0]
+    if any(groups_of(scenario)):
+        return {",".join(scenario.seat_names): scenario}
+    skills = (NOVICE, DEFAULT if own in (NOVICE, EXPERT) else own, EXPERT)
+    return {
+        name: scenario if name == own else scenario.played_by(name)
+        for name in skills
+        if name == own or name == DEFAULT or scenario.game.roster.has(name)
+    }
+
+
 @dataclass
 class FixSearch:
-    scenario: Scenario
+    """Plays fixes, fits a `Model` to them, and plays what that proposes.
+
+    A table is a condition under which the fix must hold: a level of skill, or one of several set-ups.
+    """
+
+    scenario: Scenario  # This is the table of the study's own players.
+    tables: Mapping[str, Scenario]
     handicaps: Sequence[Handicap]
     rules: Sequence[HouseRule]
-    games: int  # of a verdict
+    games: int  # Each stage plays a part of this many.
     margin: float
-    _played: dict[tuple[Fix, str], list[Sample]] = field(default_factory=dict)
-
-    @cached_property
-    def tables(self) -> dict[str, Scenario]:
-        """By strategy. Unequal players are the user's own people, and are not replaced."""
-        scenario, own = self.scenario, self.scenario.seat_names[0]
-        if any(groups_of(scenario)):
-            return {",".join(scenario.seat_names): scenario}
-        skills = (NOVICE, DEFAULT if own in (NOVICE, EXPERT) else own, EXPERT)
-        return {
-            name: scenario if name == own else scenario.played_by(name)
-            for name in skills
-            if name == own or name == DEFAULT or scenario.game.roster.has(name)
-        }
+    slow_game: float = _SLOW_GAME
+    tried: dict[tuple[Fix, str], list[Sample]] = field(
+        default_factory=dict
+    )  # each seat's wins, by fix and table
 
     @cached_property
     def _candidates(self) -> list[NDArray[np.int64]]:
@@ -92,7 +103,7 @@ class FixSearch:
         return Fix(None, tuple(handicap.present_rule(self.scenario.setup) for handicap in self.handicaps))
 
     def _games_at(self, table: str, part: float) -> int:
-        return max(2, int(self.games * part / max(1, self.tables[table].seconds_per_game / _SLOW_GAME)))
+        return max(2, int(self.games * part / max(1, self.tables[table].seconds_per_game / self.slow_game)))
 
     @property
     def planned(self) -> list[Batch]:
@@ -100,7 +111,7 @@ class FixSearch:
         levers = len(self.handicaps) + len({rule.lever for rule in self.rules})
         families = (len(self.rules) + 1) * (len(self.handicaps) + 1) - 1
         screened = (
-            1 + len(self.rules) + sum(len(self._listed(each)) or 2 for each in range(len(self.handicaps)))
+            1 + len(self.rules) + sum(len(self._listed(place)) or 2 for place in range(len(self.handicaps)))
         )
         parts = [
             *[_SCREENING] * screened,
@@ -109,8 +120,8 @@ class FixSearch:
             *[_RUNNER_UP] * (levers + 1),
         ]
         return [
-            Batch("", each, 0, sum(self._games_at(table, part) for part in parts))
-            for table, each in self.tables.items()
+            Batch("", scenario, 0, sum(self._games_at(table, part) for part in parts))
+            for table, scenario in self.tables.items()
         ]
 
     def run(self, run: Stage, now: Sequence[Sample], hints: Mapping[str, Amounts]) -> list[FixEvidence]:
@@ -125,6 +136,27 @@ class FixSearch:
                 f"refining-{number}",
             )
         return self._confirmed(run, self._finalists(self._model()))
+
+    def best_amounts(self, run: Stage, screening: float, refining: float) -> Amounts:
+        """The rule for the first handicap alone. The two stages play those parts of the games."""
+        fixes = self.handicaps[0].first_tries(self.scenario.setup, groups_of(self.scenario))
+        wanted, part = [self._present.with_extras(0, rule) for rule in fixes], screening
+        for number in range(AMOUNT_REFINEMENTS + 1):
+            # A proposal that already has a stage's games is settled, and the search plays no more.
+            self._try(
+                run, [fix for fix in wanted if not self._has_games(fix, part)], part, f"amounts-{number}"
+            )
+            best = self._model().best(
+                self._present, 0, self._candidates[0], list(self.tables), self.margin, _AMOUNT_SAFETY
+            )
+            wanted, part = [best], refining
+        return best.extras[0]
+
+    def _has_games(self, fix: Fix, part: float) -> bool:
+        return all(
+            (fix, table) in self.tried and self.tried[fix, table][0].count >= self._games_at(table, part)
+            for table in self.tables
+        )
 
     def _listed(self, handicap: int) -> list[Amounts]:
         """All of a handicap's candidates, if it wants every one played."""
@@ -151,7 +183,7 @@ class FixSearch:
         return tuple(candidates[np.argmin((candidates - wanted).var(axis=1))].tolist())
 
     def _model(self) -> Model:
-        return Model(self._played, self._present, [handicap.step for handicap in self.handicaps])
+        return Model(self.tried, self._present, [handicap.step for handicap in self.handicaps])
 
     def _proposals(self, model: Model, tables: Sequence[str]) -> list[Fix]:
         """The best of each lever alone, and of each pair; the most promising first."""
@@ -165,7 +197,7 @@ class FixSearch:
                 for place in places
             ),
         ]
-        now = self._played[present, tables[-1]]
+        now = self.tried[present, tables[-1]]
         for first, second in combinations(places, 2):
             bases = [present.with_extras(first, self._by_need(first, now, steps)) for steps in _PAIRED_STEPS]
             pairs = [
@@ -188,25 +220,29 @@ class FixSearch:
         rule = [] if fix.rule is None else [self.rules[fix.rule].lever]
         return [*rule, *(self.handicaps[place].lever for place in fix.changed_from(self._present))]
 
-    def _amounts(self, fix: Fix) -> list[tuple[Handicap, Amounts]]:
-        handicaps = {place: self.handicaps[place] for place in fix.changed_from(self._present)}
+    def _amounts(self, fix: Fix, scenario: Scenario) -> list[tuple[Handicap, Amounts]]:
+        """Each handicap that the fix changes in that scenario, with its new amounts."""
         return [
-            (handicap, handicap.amounts_under(self.scenario.setup, fix.extras[place]))
-            for place, handicap in handicaps.items()
+            (handicap, handicap.amounts_under(scenario.setup, extras))
+            for handicap, extras in zip(self.handicaps, fix.extras, strict=True)
+            if extras != handicap.present_rule(scenario.setup)
         ]
 
-    def _changes(self, fix: Fix) -> list[str]:
+    def _changes(self, fix: Fix, scenario: Scenario) -> list[str]:
         rule = () if fix.rule is None else self.rules[fix.rule].changes
-        return [*rule, *(handicap.change(amounts) for handicap, amounts in self._amounts(fix))]
+        return [*rule, *(handicap.change(amounts) for handicap, amounts in self._amounts(fix, scenario))]
 
     def _batches(self, parts: Mapping[Fix, float], seed: int, stage: str) -> dict[tuple[Fix, str], Batch]:
         batches = {}
         for fix, part in parts.items():
-            changes = self._changes(fix)
-            changed = self.scenario.replace(changes=changes)
+            changed: dict[
+                int, Scenario
+            ] = {}  # Tables of one set-up share its changed pack, which is slow to make.
             for table, players in self.tables.items():
+                changes, setup = self._changes(fix, players), id(players.setup)
+                changed[setup] = changed.get(setup) or players.replace(changes=changes)
                 name = f"{';'.join(changes) or 'no change'}@{table}-{stage}"
-                scenario = Scenario(changed.game, changed.setup, players.seats)
+                scenario = Scenario(changed[setup].game, changed[setup].setup, players.seats)
                 batches[fix, table] = Batch(
                     name, scenario, seed, self._games_at(table, part), GAMES_AND_SEATS
                 )
@@ -215,24 +251,24 @@ class FixSearch:
     def _try(self, run: Stage, fixes: Iterable[Fix], part: float, stage: str) -> None:
         batches = self._batches(dict.fromkeys(fixes, part), run.fresh_seed(f"fixes {stage}"), stage)
         wins = for_each(win_shares, batches)
-        self._played = merge(self._played, run.play(wins.values()).of(wins))
+        self.tried = merge(self.tried, run.play(wins.values()).of(wins))
 
     def _confirmed(self, run: Stage, finalists: Mapping[Fix, float]) -> list[FixEvidence]:
         batches = self._batches(finalists, run.fresh_seed("fixes"), "fresh")
         scenario, totals = self.scenario, for_each(totals_of, batches)
-        own = next(name for name, each in self.tables.items() if each is scenario)
+        own = next(name for name, table in self.tables.items() if table is scenario)
         present = self._present, own
         by_game = {fix: Reduction(headline_changes, batches[fix, own], batches[present]) for fix in finalists}
         played = run.play([*totals.values(), *by_game.values()])
         found = played.of(totals)
         return [
             FixEvidence(
-                changes=self._changes(fix),
+                changes=self._changes(fix, scenario),
                 levers=self._levers(fix),
                 house_rule="" if fix.rule is None else self.rules[fix.rule].text,
                 amounts={
-                    each.noun: [each.form.format(one) for one in amounts]
-                    for each, amounts in self._amounts(fix)
+                    handicap.noun: [handicap.form.format(amount) for amount in amounts]
+                    for handicap, amounts in self._amounts(fix, scenario)
                 },
                 words=fix.words(self._present),
                 tables={table: found[fix, table].wins for table in self.tables},

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import groupby, product
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from balance.base.flags import Flag, flag_name
@@ -24,14 +25,20 @@ from balance.runs.sensitivity import Probe
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.game_spec import Amounts, Handicap, Part
-from balance.scenarios.reduction import Reduction, for_each
+from balance.scenarios.reduction import Played, Reduction, for_each
 from balance.scenarios.scenario import Scenario
-from balance.studies.fairness.search import FixSearch, chosen_levers, groups_of
+from balance.studies.fairness.search import (
+    AMOUNT_REFINEMENTS,
+    FixSearch,
+    chosen_levers,
+    groups_of,
+    skill_tables,
+)
 from balance.studies.shared.robustness import OWN, Checks, check_batches, flat
 from balance_reports.evidence.figures import furthest_seat, widest_seat, win_shares
 from balance_reports.evidence.goals import totals_of
 from balance_reports.stats.estimates import Sample
-from balance_reports.stats.levelling import propose
+from balance_reports.stats.fixes import Fix
 from balance_reports.stats.verdicts import seat_verdicts
 from balance_reports.studies.fairness.evidence import (
     FairnessEvidence,
@@ -50,7 +57,6 @@ if TYPE_CHECKING:
     from balance_reports.page.report import Report
 
 _GAMES = 100_000
-_REFINEMENTS = 4
 
 
 @dataclass(frozen=True)
@@ -68,38 +74,51 @@ _ONE_SETUP, _EVERY_SETUP = _Effort(0.1, 0.25, 0.5, 1.0), _Effort(0.015, 0.03, 0.
 
 
 @dataclass(eq=False)
-class _Search:
-    """The search for the usual handicap alone, for the study's own players in one set-up.
-
-    A rule is given as each seat's extra over seat 1's amount.
-    """
+class _Setup:
+    """One set-up with the study's own players. A rule gives each seat's extra over seat 1's amount."""
 
     scenario: Scenario
-    handicap: Handicap
-    variant: tuple[str, ...]  # a word for each of the options that `--all` runs through
+    handicap: Handicap  # This is the game's usual one.
+    variant: tuple[str, ...]  # It has a word for each of the options that `--all` runs through.
     tried: dict[Amounts, list[Sample]] = field(default_factory=dict)  # each seat's wins, by rule
 
     @property
-    def amounts(self) -> Amounts:
-        return tuple(self.handicap.amounts(self.scenario.setup))
+    def name(self) -> str:
+        return "-".join([f"{self.scenario.players}p", *self.variant])
 
     @property
     def present_rule(self) -> Amounts:
         return self.handicap.present_rule(self.scenario.setup)
-
-    @property
-    def first_tries(self) -> list[Amounts]:
-        return self.handicap.first_tries(self.scenario.setup, groups_of(self.scenario))
 
     def amounts_under(self, rule: Amounts) -> Amounts:
         return self.handicap.amounts_under(self.scenario.setup, rule)
 
     def batch(self, rule: Amounts, seed: int, games: float, purpose: str) -> Batch:
         amounts, scenario = self.amounts_under(rule), self.scenario
-        if amounts != self.amounts:
+        if rule != self.present_rule:
             scenario = scenario.replace(changes=[self.handicap.change(amounts)])
-        name = "-".join([f"{scenario.players}p", *self.variant, purpose, *map(str, amounts)])
+        name = "-".join([self.name, purpose, *map(str, amounts)])
         return Batch(name, scenario, seed, max(2, int(games)), GAMES_AND_SEATS)
+
+
+class _Pricing:
+    """What the handicap is worth: a set-up with equal amounts, and with a gift to the last seat."""
+
+    def __init__(self, setup: _Setup, verdict: Batch, games: float) -> None:
+        *others, last = setup.present_rule
+        self._equal, richer = (0,) * setup.scenario.players, (*others, last + setup.handicap.gift)
+        batches = {
+            self._equal: setup.batch(self._equal, verdict.seed, games, "equal"),
+            richer: setup.batch(richer, verdict.seed, games, "gift"),
+        }
+        self.wins, self._gift = (
+            for_each(win_shares, batches),
+            Reduction(gift_effect, batches[richer], verdict),
+        )
+        self.reductions: list[Reduction[Any]] = [*self.wins.values(), self._gift]
+
+    def worth(self, setup: _Setup, played: Played) -> Worth:
+        return Worth(equal=setup.tried[self._equal], gift=played[self._gift])
 
 
 class Options(StudyOptions):
@@ -130,46 +149,48 @@ def fairness(request: Request[Options]) -> Result:
         "--all covers every player count, so it needs like players in all seats.",
     )
     run = Run(request, game)
-    searches = _searches(scenario, game.handicap, every=options.all)
-    focus = next(search for search in searches if search.scenario.setup == scenario.setup)
+    setups = _setups(scenario, game.handicap, every=options.all)
+    focus = next(setup for setup in setups if setup.scenario.setup == scenario.setup)
     usual = scenario.usual_games(_GAMES)
     count = run.games(usual)
-    effort = _EVERY_SETUP if len(searches) > scenario.costs.games_factor else _ONE_SETUP
-    verdicts = {each: each.batch(each.present_rule, run.seed, count, "now") for each in [focus, *searches]}
+    effort = _EVERY_SETUP if len(setups) > scenario.costs.games_factor else _ONE_SETUP
+    verdicts = {setup: setup.batch(setup.present_rule, run.seed, count, "now") for setup in [focus, *setups]}
     size = min(count, usual) if options.precision else count
-    fixes = FixSearch(scenario, handicaps, rules, size, margin_share(options.margin))
+    fixes = FixSearch(scenario, skill_tables(scenario), handicaps, rules, size, margin_share(options.margin))
     if game.handicap not in handicaps:
         effort = replace(effort, first_try=0, refinement=0, confirmation=0)
     later = [
-        Batch("", search.scenario, 0, max(2, int(size * part)))
-        for search in searches
-        for part in _stages(search, effort)
+        Batch("", setup.scenario, 0, max(2, int(size * part)))
+        for setup in setups
+        for part in _stages(setup, effort)
         if part
     ]
     later += fixes.planned if _is_wanted(fixes) else []
     plan = run.plan(
         f"{game.rules.title}: the seats with "
-        f"{f'each of {len(searches)} set-ups' if options.all else scenario.describe()}",
+        f"{f'each of {len(setups)} set-ups' if options.all else scenario.describe()}",
         [*verdicts.values(), *later, *flat(_checks(scenario, 0, size * effort.check))],
         f"That gives a seat's win share to about {share_reach(1 / scenario.players, count)}",
     )
     if options.dry_run:
         return plan
     with run.recording(scenario, games=count):
-        return run.finish(*_play(run, searches, verdicts, effort, fixes))
+        return run.finish(*_play(run, setups, verdicts, effort, fixes))
 
 
-def _searches(scenario: Scenario, handicap: Handicap, *, every: bool) -> list[_Search]:
+def _setups(scenario: Scenario, handicap: Handicap, *, every: bool) -> list[_Setup]:
     varied = scenario.game.variants
     given = [scenario.setup.options[name] for name in varied]
     if not every:
         return [
-            _Search(scenario, handicap, tuple(each if isinstance(each, str) else "chosen" for each in given))
+            _Setup(
+                scenario, handicap, tuple(value if isinstance(value, str) else "chosen" for value in given)
+            )
         ]
     for (name, values), value in zip(varied.items(), given, strict=True):
         require(value in values, f"--all covers {', '.join(values)}, so leave {flag_name(name)} out.")
     return [
-        _Search(
+        _Setup(
             scenario.replace(players=players, **dict[str, Any](zip(varied, values, strict=True))),
             handicap,
             values,
@@ -180,62 +201,76 @@ def _searches(scenario: Scenario, handicap: Handicap, *, every: bool) -> list[_S
     ]
 
 
-def _stages(search: _Search, effort: _Effort) -> list[float]:
+def _stages(setup: _Setup, effort: _Effort) -> list[float]:
     """The most that a set-up plays after its verdict, for the plan. A search stops early if it can."""
-    first_tries = [effort.first_try for _ in search.first_tries]
-    worth = [effort.worth, effort.worth] if search.handicap.gift else []
-    return [*worth, *first_tries, *[effort.refinement] * _REFINEMENTS, effort.confirmation]
+    first_tries = setup.handicap.first_tries(setup.scenario.setup, groups_of(setup.scenario))
+    worth = [effort.worth, effort.worth] if setup.handicap.gift else []
+    search = [effort.first_try] * len(first_tries) + [effort.refinement] * AMOUNT_REFINEMENTS
+    return [*worth, *search, effort.confirmation]
 
 
 def _play(
-    run: Run,
-    searches: Sequence[_Search],
-    verdicts: Mapping[_Search, Batch],
-    effort: _Effort,
-    fixes: FixSearch,
+    run: Run, setups: Sequence[_Setup], verdicts: Mapping[_Setup, Batch], effort: _Effort, fixes: FixSearch
 ) -> tuple[FairnessEvidence, Probe]:
     """The first of `verdicts` is the set-up that the user named."""
     focus, now = next(iter(verdicts.items()))
     wins, scores = for_each(win_shares, verdicts), for_each(seat_scores, verdicts)
     sources, totals = Reduction(score_sources, now), Reduction(totals_of, now)
+    first: list[Reduction[Any]] = [*wins.values(), *scores.values(), sources, totals]
+    # A gift is paired with the verdict's games, so it is played with them if their number is known.
+    if run.precision:
+        run.play(first, lambda played: max(map(widest_seat, played.of(wins).values())))
+    size = run.games_played(now) if run.precision else now.games
+    pricings = {
+        setup: _Pricing(setup, verdicts[setup], size * effort.worth)
+        for setup in setups
+        if setup.handicap.gift
+    }
     played = run.play(
-        [*wins.values(), *scores.values(), sources, totals],
-        lambda played: max(map(widest_seat, played.of(wins).values())),
+        [*first, *(reduction for pricing in pricings.values() for reduction in pricing.reductions)]
     )
-    scenario, size, margin = focus.scenario, run.games_played(now), fixes.margin
-    worth: dict[_Search, Worth | None] = {}
-    advised: dict[_Search, tuple[Amounts, list[Sample]]] = {}
-    for search in searches:
-        search.tried[search.present_rule] = played[wins[search]]
-        worth[search] = _worth(run, search, verdicts[search], size * effort.worth)
-    for players in dict.fromkeys(each.scenario.players for each in searches):
-        group = [each for each in searches if each.scenario.players == players]
-        if not effort.confirmation:
-            advised |= {each: (each.present_rule, played[wins[each]]) for each in group}
-            continue
-        rule = _best_rule(run, group, size, effort, margin)
+    for setup in setups:
+        setup.tried = played.of(pricings[setup].wins) if setup in pricings else {}
+        setup.tried[setup.present_rule] = played[wins[setup]]
+    worth = {setup: pricing.worth(setup, played) for setup, pricing in pricings.items()}
+
+    rules, rule_wins = {setup: setup.present_rule for setup in setups}, wins
+    if effort.confirmation:
+        for _, alike in groupby(setups, key=lambda setup: setup.scenario.players):
+            group = list(alike)
+            rules |= dict.fromkeys(group, _best_rule(run, group, size, effort, fixes.margin))
         seed, games = run.fresh_seed("rule"), size * effort.confirmation
-        fresh = for_each(win_shares, {search: search.batch(rule, seed, games, "rule") for search in group})
-        advised |= {search: (rule, seats) for search, seats in run.play(fresh.values()).of(fresh).items()}
-    checks = _checks(scenario, run.fresh_seed("checks"), size * effort.check)
+        rule_wins = for_each(
+            win_shares, {setup: setup.batch(rules[setup], seed, games, "rule") for setup in setups}
+        )
+    checks = _checks(focus.scenario, run.fresh_seed("checks"), size * effort.check)
     checked = for_each(win_shares, {lineup: check["check"] for lineup, check in checks.items()})
-    played = run.play(checked.values())
-    hints = {focus.handicap.key: advised[focus][0]}
-    found = fixes.run(run, focus.tried[focus.present_rule], hints) if _is_wanted(fixes) else []
-    probe = Probe([totals], lambda played: headline_figures(run.game.measures, played[totals]), [margin])
+    played = run.play([*rule_wins.values(), *checked.values()])
+
+    seats, hints = played[wins[focus]], {focus.handicap.key: rules[focus]}
     evidence = FairnessEvidence(
         setups=[
-            _setup_evidence(each, played[scores[each]], worth[each], *advised[each]) for each in searches
+            _setup_evidence(
+                setup,
+                played[wins[setup]],
+                played[scores[setup]],
+                worth.get(setup),
+                rules[setup],
+                played[rule_wins[setup]],
+            )
+            for setup in setups
         ],
-        focus=searches.index(focus),
+        focus=setups.index(focus),
         handicap=HandicapInfo.model_validate(focus.handicap, from_attributes=True),
         sources=played[sources],
-        checked_seat=furthest_seat([focus.tried[focus.present_rule]])[0],
+        checked_seat=furthest_seat([seats])[0],
         checks=played.of(checked),
-        fixes=found,
+        fixes=fixes.run(run, seats, hints) if _is_wanted(fixes) else [],
         tries_handicap=bool(effort.confirmation),
     )
-    return evidence, probe
+    return evidence, Probe(
+        [totals], lambda played: headline_figures(run.game.measures, played[totals]), [fixes.margin]
+    )
 
 
 def _checks(scenario: Scenario, seed: int, games: float) -> Checks:
@@ -251,61 +286,46 @@ def _is_wanted(fixes: FixSearch) -> bool:
     )
 
 
-def _worth(run: Run, search: _Search, usual: Batch, games: float) -> Worth | None:
-    """Where the handicap can be priced: the set-up with equal amounts, and with a gift to the last seat."""
-    if not search.handicap.gift:
-        return None
-    players, (*others, last) = search.scenario.players, search.present_rule
-    equal, richer = (0,) * players, (*others, last + search.handicap.gift)
-    batches = {
-        equal: search.batch(equal, run.seed, games, "equal"),
-        richer: search.batch(richer, run.seed, games, "gift"),
-    }
-    wins, gift = for_each(win_shares, batches), Reduction(gift_effect, batches[richer], usual)
-    played = run.play([*wins.values(), gift])
-    search.tried = played.of(wins) | search.tried
-    return Worth(equal=search.tried[equal], gift=played[gift])
-
-
-def _best_rule(run: Run, group: Sequence[_Search], games: int, effort: _Effort, margin: float) -> Amounts:
-    """One rule for all the set-ups of one player count."""
-    first, tried = group[0], [each.tried for each in group]
-    verdicts = seat_verdicts([each.tried[each.present_rule] for each in group], margin)
+def _best_rule(run: Run, group: Sequence[_Setup], games: int, effort: _Effort, margin: float) -> Amounts:
+    """One rule for all the set-ups of one player count, for the usual handicap alone."""
+    first, by_name = group[0], {setup.name: setup for setup in group}
+    verdicts = seat_verdicts([setup.tried[setup.present_rule] for setup in group], margin)
     if all(verdict.word == "fair" for verdict in verdicts):
         return first.present_rule
-    candidates = first.handicap.candidates(first.scenario.setup, groups_of(first.scenario))
-    _try(run, group, first.first_tries, games * effort.first_try)
-    for _ in range(_REFINEMENTS):
-        _try(run, group, [propose(tried, candidates, margin)], games * effort.refinement)
-    return propose(tried, candidates, margin)
-
-
-def _try(run: Run, group: Sequence[_Search], rules: Sequence[Amounts], games: float) -> None:
-    new = [(search, rule) for search in group for rule in dict.fromkeys(rules) if rule not in search.tried]
-    wins = for_each(
-        win_shares, {(search, rule): search.batch(rule, run.seed, games, "try") for search, rule in new}
-    )
-    for (search, rule), seats in run.play(wins.values()).of(wins).items():
-        search.tried[rule] = seats
+    tables = {name: setup.scenario for name, setup in by_name.items()}
+    tried = {
+        (Fix(None, (rule,)), setup.name): seats for setup in group for rule, seats in setup.tried.items()
+    }
+    # `games` is already cut down for the study's own players, however slow they are.
+    search = FixSearch(first.scenario, tables, [first.handicap], [], games, margin, math.inf, tried)
+    rule = search.best_amounts(run, effort.first_try, effort.refinement)
+    for (fix, name), seats in search.tried.items():
+        by_name[name].tried[fix.extras[0]] = seats
+    return rule
 
 
 def _setup_evidence(
-    search: _Search, scores: list[Sample], worth: Worth | None, rule: Amounts, fresh: list[Sample]
+    setup: _Setup,
+    seats: list[Sample],
+    scores: list[Sample],
+    worth: Worth | None,
+    rule: Amounts,
+    rule_seats: list[Sample],
 ) -> SetupEvidence:
-    scenario = search.scenario
+    scenario = setup.scenario
     return SetupEvidence(
-        name=", ".join([f"{scenario.players} players", *search.variant]),
+        name=", ".join([f"{scenario.players} players", *setup.variant]),
         players=scenario.players,
         options={name: scenario.setup.options[name] for name in scenario.game.variants},
-        amounts=search.amounts,
-        seats=search.tried[search.present_rule],
+        amounts=setup.amounts_under(setup.present_rule),
+        seats=seats,
         scores=scores,
         worth=worth,
-        rule=search.amounts_under(rule),
-        rule_seats=fresh,
+        rule=setup.amounts_under(rule),
+        rule_seats=rule_seats,
         tried=[
-            Tried(amounts=search.amounts_under(each), seats=search.tried[each])
-            for each in sorted(search.tried, key=sum)
+            Tried(amounts=setup.amounts_under(extras), seats=setup.tried[extras])
+            for extras in sorted(setup.tried, key=sum)
         ],
     )
 

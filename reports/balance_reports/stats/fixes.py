@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from balance_reports.stats.estimates import Sample
-from balance_reports.stats.levelling import Extras, Floats, complexity
 
-# How large each kind of effect may well be: at all tables, and at one beyond that.
+Extras = tuple[int, ...]  # Each seat gets this much more than seat 1's usual amount.
+Floats = NDArray[np.float64]
+
+# Each kind of effect has two prior standard deviations: of the shared part, and of one table's own.
 _SPREADS = {
     "seat": (1.0, 0.25),
     "rule": (0.4, 0.1),
@@ -24,10 +26,21 @@ _SPREADS = {
     "amount by seat": (0.04, 0.02),
     "combination": (0.03, 0.02),
 }
-_MISFIT, _MISFIT_FAR = 0.01, 0.1  # of the model: at level seats, and for each unit of log share from level
-_GUESS_GAMES = 2000  # that a prediction is worth, beside a fix's own games
-_SAFETY = 0.5  # the part of the margin that a proposal may use, leaving the rest for luck
-_SLIVER = 0.1  # of the margin, which is not worth a less simple rule
+# The model is off by about the first at level seats, and by the second for each unit of log share from level.
+_MISFIT, _MISFIT_FAR = 0.01, 0.1
+_GUESS_GAMES = 2000  # A prediction counts for this many games beside a fix's own.
+_SAFETY = 0.5  # A proposal may use this part of the margin, which leaves the rest for luck.
+_SLIVER = 0.1  # This part of the margin is not worth a less simple rule.
+_PER_WORD = 1e6  # One more thing to say outweighs any size of the amounts.
+
+
+def complexity(handicaps: NDArray[np.int64]) -> Floats:
+    """How much a rulebook would have to say: nothing, one step, one amount, or more. Then, how large."""
+    ordered = np.sort(handicaps, axis=1)
+    amounts = (np.diff(ordered, axis=1) != 0).sum(axis=1)
+    stepped = (np.diff(handicaps, n=2, axis=1) == 0).all(axis=1)
+    words = np.where(stepped, np.minimum(amounts, 1), amounts + 0.5)
+    return np.asarray(words * _PER_WORD + np.abs(handicaps).sum(axis=1))
 
 
 @dataclass(frozen=True)
@@ -45,9 +58,9 @@ class Fix:
     def words(self, present: "Fix") -> float:
         """How much a rulebook would have to say: 1 for each plain rule, and more for uneven amounts."""
         amounts = (
-            complexity(np.array([self.extras[place]]))[0] / 1e6 for place in self.changed_from(present)
+            complexity(np.array([self.extras[place]]))[0] / _PER_WORD for place in self.changed_from(present)
         )
-        return round(float((self.rule is not None) + sum(max(1, each) for each in amounts)), 1)
+        return round(float((self.rule is not None) + sum(max(1, words) for words in amounts)), 1)
 
 
 Played = Mapping[tuple[Fix, str], Sequence[Sample]]  # each seat's wins, by fix and table
@@ -108,7 +121,13 @@ class Model:
         return float(max(gaps))
 
     def best(
-        self, base: Fix, handicap: int, candidates: NDArray[np.int64], tables: Sequence[str], margin: float
+        self,
+        base: Fix,
+        handicap: int,
+        candidates: NDArray[np.int64],
+        tables: Sequence[str],
+        margin: float,
+        safety: float = _SAFETY,
     ) -> Fix:
         """`base` with the simplest of the candidates that is level enough, or else the most level."""
         gaps = np.max([self._gaps(base, handicap, candidates, table) for table in tables], axis=0)
@@ -116,7 +135,7 @@ class Model:
             fix for fix, _ in self._played if base.with_extras(handicap, fix.extras[handicap]) == fix
         }:
             gaps[(candidates == fix.extras[handicap]).all(axis=1)] = self.gap(fix, tables)
-        good = gaps <= max(_SAFETY * margin, gaps.min() + _SLIVER * margin)
+        good = gaps <= max(safety * margin, gaps.min() + _SLIVER * margin)
         simplest = candidates[good][np.argmin(complexity(candidates[good]) + gaps[good])]
         return base.with_extras(handicap, tuple(simplest.tolist()))
 

@@ -15,6 +15,7 @@ from balance.runs.store.checksummed import Place
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import Batch
 from balance.scenarios.reduction import Played, Reduction
+from balance_reports.evidence.figures import ScenarioRows
 from balance_reports.evidence.model import merge
 from balance_reports.evidence.rows import StoredRows
 
@@ -138,7 +139,9 @@ class Player:
             games = min(batch.games for batch in batches)
             for parts in zip(*(stored[batch].parts(games) for batch in batches), strict=True):
                 rows = {
-                    batch: part.read(batch.scenario.game.measures, batch.scenario.info, batch.tables)
+                    batch: ScenarioRows(
+                        part.read(batch.tables), part.games, batch.scenario.game.measures, batch.scenario.info
+                    )
                     for batch, part in zip(batches, parts, strict=True)
                 }
                 found.append(reduction.function(*reduction.arguments_with(rows)))

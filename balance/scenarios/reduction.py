@@ -8,7 +8,7 @@ from balance_reports.evidence.model import Found
 
 
 class Reduction(Generic[Found]):
-    """A call of `function` in which each batch among the arguments stands for its `Rows`.
+    """A call of `function` in which each batch among the arguments stands for its `ScenarioRows`.
 
     A job makes the call for a few games at a time, with the same games of each batch, and the results are
     merged. So the function is at the top of a module, and its annotated result is something that `merge`

@@ -21,6 +21,7 @@ from balance.runs.sensitivity import Probe
 from balance.runs.store.folder import EVIDENCE, RunFolder
 from balance.scenarios.batch import Batch
 from balance.scenarios.reduction import Reduction
+from balance_reports.evidence.figures import ScenarioRows
 from balance_reports.evidence.goals import totals_of
 from balance_reports.evidence.model import merge
 from balance_reports.evidence.sums import Sums
@@ -82,9 +83,11 @@ def present(folder: RunFolder, options: Options) -> Report:
     if EVIDENCE in folder.manifest.evidence:
         sums = folder.evidence(Sums)
     else:  # Earlier versions stored no evidence beside the rows.
-        sums = reduce(
-            merge, (sums_of(part.read(game.measures, lambda: info)) for part in folder.rows().parts())
+        parts = (
+            ScenarioRows(part.read(), part.games, game.measures, lambda: info)
+            for part in folder.rows().parts()
         )
+        sums = reduce(merge, map(sums_of, parts))
     report = simulate_report(game, sums, info, margin_share(options.margin))
     if not info.equal_players:
         strategies = dict.fromkeys(options.strategy)

@@ -3,9 +3,8 @@ from functools import reduce
 import polars as pl
 import pytest
 
-from balance_reports.evidence.figures import WINS_ONLY
 from balance_reports.evidence.model import merge
-from balance_reports.evidence.rows import StoredRows, quantile
+from balance_reports.evidence.rows import Rows, StoredRows, quantile
 from balance_reports.evidence.sums import Sums, Tally, ungrouped
 from balance_reports.stats.estimates import Sample
 
@@ -21,7 +20,7 @@ def rows(tmp_path, monkeypatch):
 
 
 def sums_of(part):
-    rows = part.read(WINS_ONLY, None)
+    rows = Rows(part.read(), part.games)
     samples = {
         "all": ungrouped(rows.overall("games", n=pl.col("game"))),
         "by_ten": rows.samples(

@@ -19,8 +19,8 @@ from balance.runs.engine.trials import TrialEngine
 from balance.scenarios.batch import TAKINGS, Batch, Chunk
 from balance.scenarios.reduction import Reduction
 from balance.scenarios.scenario import Scenario
+from balance_reports.evidence.figures import ScenarioRows
 from balance_reports.evidence.model import merge
-from balance_reports.evidence.rows import Rows
 from balance_sim.ruleset import Columns, Labels
 
 _MAX_GAMES_HELD = 200_000  # A job reduces its rows before it has those of more games than this.
@@ -132,7 +132,7 @@ class Task:
 
     def _rows(
         self, batch: Batch, engine: Engine, before: int, last_game: int, files: dict[Chunk, ChunkFiles]
-    ) -> Rows:
+    ) -> ScenarioRows:
         """Plays the games after `before`. If their rows are kept, it adds each chunk's to `files`."""
         if batch in self.with_rows:
             parts = []
@@ -142,7 +142,7 @@ class Task:
             tables = {table: pl.concat(part[table] for part in parts) for table in parts[0]}
         else:
             tables = _play(batch, engine, before + 1, last_game - before, keep_rows=False)
-        return Rows(tables, last_game - before, batch.scenario.game.measures, batch.scenario.info)
+        return ScenarioRows(tables, last_game - before, batch.scenario.game.measures, batch.scenario.info)
 
 
 @cache

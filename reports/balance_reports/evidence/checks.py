@@ -1,7 +1,7 @@
 """The evidence of a run's checks: plausible packs, the players' skill, and games that stall."""
 
+from balance_reports.evidence.figures import ScenarioRows
 from balance_reports.evidence.model import Evidence
-from balance_reports.evidence.rows import Rows
 from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample
 
 # The evidence of `--doubt`: a study's headline figures, measured again on plausible packs.
@@ -33,7 +33,7 @@ class StallingEvidence(Evidence):
     scenarios: dict[str, Sample]  # by name: the study's first, and then any that stall often
 
 
-def stalled_games(rows: Rows) -> Sample:
+def stalled_games(rows: ScenarioRows) -> Sample:
     stalled = rows.measures.stalled
     return NO_GAMES if stalled is None else rows.overall("games", stalled=stalled)["stalled"]
 

@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from typing import Literal
 
 from balance_reports.evidence.checks import OFTEN, stalled_games
-from balance_reports.evidence.rows import Rows, quantile, sample_of
+from balance_reports.evidence.figures import ScenarioRows
+from balance_reports.evidence.rows import quantile, sample_of
 from balance_reports.evidence.sums import Sums, Tally, ungrouped
 from balance_reports.stats.estimates import NO_GAMES, Sample, unpaired_change
 
@@ -40,7 +41,7 @@ def disruption(
     return "shorter" if usual_length > _MAX_LENGTH_RATIO * length else None
 
 
-def game_lengths(rows: Rows) -> Sums:
+def game_lengths(rows: ScenarioRows) -> Sums:
     """All that `disruption_in` needs of a scenario's games."""
     columns = [column for column in _LENGTH_COLUMNS if column in rows.tables["games"].columns]
     return Sums(

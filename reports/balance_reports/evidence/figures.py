@@ -110,11 +110,6 @@ def differences(changed: Rows, baseline: Rows, figures: Figures) -> dict[str, Sa
     return _samples(values_by_game(changed, figures) - values_by_game(baseline, figures), figures)
 
 
-def headline_changes(changed: Rows, baseline: Rows) -> dict[str, Sample]:
-    """The differences in the game's headline figures, for the seats that both scenarios have."""
-    return differences(changed, baseline, changed.measures.figures_at(min(changed.players, baseline.players)))
-
-
 def style_wins(mixed: Rows, styles: Sequence[str]) -> dict[str, Sample]:
     return samples_of(mixed, style_figures(styles))
 
@@ -178,3 +173,16 @@ class GameMeasures:
 
 
 WINS_ONLY = GameMeasures()
+
+
+@dataclass(frozen=True)
+class ScenarioRows(Rows):
+    """What a reduction is given: rows, with what it may need to know of their scenario."""
+
+    measures: GameMeasures
+    info: Callable[[], ScenarioInfo]  # This is a function because it is slow, and few reductions need it.
+
+
+def headline_changes(changed: ScenarioRows, baseline: ScenarioRows) -> dict[str, Sample]:
+    """The differences in the game's headline figures, for the seats that both scenarios have."""
+    return differences(changed, baseline, changed.measures.figures_at(min(changed.players, baseline.players)))

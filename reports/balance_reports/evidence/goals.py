@@ -7,9 +7,8 @@ from typing import Literal, Self
 from pydantic import Field
 
 from balance_reports.evidence.appraisal import Appraisal
-from balance_reports.evidence.figures import samples_of, seat_gaps, win_shares
+from balance_reports.evidence.figures import ScenarioRows, samples_of, seat_gaps, win_shares
 from balance_reports.evidence.model import Evidence, Mergeable
-from balance_reports.evidence.rows import Rows
 from balance_reports.stats.estimates import FEW_GAMES, Estimate, Kind, Sample
 from balance_reports.stats.verdicts import largest, widest
 
@@ -59,7 +58,7 @@ class Totals(Mergeable):
         return Reading(gaps=seat_gaps(self.wins), figures=self.figures)
 
 
-def totals_of(rows: Rows, players: int | None = None) -> Totals:
+def totals_of(rows: ScenarioRows, players: int | None = None) -> Totals:
     """With `players`, it has the figures of that many, for comparing with a scenario that has fewer seats."""
     return Totals(
         wins=win_shares(rows), figures=samples_of(rows, rows.measures.figures_at(players or rows.players))

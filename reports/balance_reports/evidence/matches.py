@@ -9,11 +9,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from balance_reports.evidence.figures import ScenarioRows
 from balance_reports.evidence.model import Mergeable
 from balance_reports.evidence.rows import Rows
 from balance_reports.stats.estimates import Estimate, Sample
 
-Seatings = Mapping[tuple[int, ...], Rows]  # by the entrant in each seat
+Seatings = Mapping[tuple[int, ...], ScenarioRows]  # by the entrant in each seat
 Floats = NDArray[np.float64]
 
 WIN = {"win_share": pl.col("win_share")}

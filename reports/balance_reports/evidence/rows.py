@@ -1,18 +1,14 @@
 """Rows of games: those that a job holds while it reduces them, and those that a run has stored."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 import polars as pl
 
-from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.stats.estimates import Sample
-
-if TYPE_CHECKING:
-    from balance_reports.evidence.figures import GameMeasures
 
 _GAMES_PER_PART = 100_000
 
@@ -25,8 +21,6 @@ class Rows:
 
     tables: Mapping[str, pl.DataFrame]
     games: int
-    measures: "GameMeasures"
-    info: Callable[[], ScenarioInfo]  # This is a function because it is slow, and few reductions need it.
 
     @property
     def players(self) -> int:
@@ -35,7 +29,7 @@ class Rows:
     def scan(self, query: Query) -> pl.LazyFrame:
         return self.tables[query].lazy() if isinstance(query, str) else query
 
-    def head(self, games: int) -> "Rows":
+    def head(self, games: int) -> Self:
         """The first games, for pairing with a scenario that has played fewer."""
         if games == self.games:
             return self
@@ -89,13 +83,9 @@ class StoredRows:
             files = {table: paths[chunks] for table, paths in self.files.items()}
             yield _Part(files, end - before, self.chunk_games, before + 1)
 
-    def read(
-        self, measures: "GameMeasures", info: Callable[[], ScenarioInfo], tables: Sequence[str] = ()
-    ) -> Rows:
+    def read(self, tables: Sequence[str] = ()) -> dict[str, pl.DataFrame]:
         """Reads those tables into memory, or by default all of them."""
-        return Rows(
-            {table: self.scan(table).collect() for table in tables or self.files}, self.games, measures, info
-        )
+        return {table: self.scan(table).collect() for table in tables or self.files}
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,14 @@ import polars as pl
 from pydantic import Field
 
 from balance_reports.dinosaur_island.figures import FIGURES
-from balance_reports.evidence.figures import contrasts, seat_figures, style_figures, win_shares, wins_by_game
+from balance_reports.evidence.figures import (
+    ScenarioRows,
+    contrasts,
+    seat_figures,
+    style_figures,
+    win_shares,
+    wins_by_game,
+)
 from balance_reports.evidence.goals import Goal, Reading, Totals, goal_difference, total_miss
 from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.evidence.rows import Rows
@@ -128,7 +135,7 @@ def pooled_seats(totals: Mapping[Combination, Totals], products: WinProducts) ->
 
 # The evidence of `twists`, and the choice of the combinations to play again.
 
-Played = Mapping[Combination, Rows]
+Played = Mapping[Combination, ScenarioRows]
 
 SHOWN = {name: FIGURES[name] for name in ("rounds", "score", "points_a_round", "margin", "comeback", "eaten")}
 

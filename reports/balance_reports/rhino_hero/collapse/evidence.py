@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
-from balance_reports.evidence.figures import differences, samples_of
+from balance_reports.evidence.figures import ScenarioRows, differences, samples_of
 from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.evidence.rows import Rows, quantile
 from balance_reports.evidence.scenario_info import ScenarioInfo
@@ -119,7 +119,7 @@ def more_collapses(changed: Rows, baseline: Rows) -> Sample:
     return differences(changed, baseline, _COLLAPSE)["collapse"]
 
 
-def plausible_falls(steady: Rows) -> PlausibleFalls:
+def plausible_falls(steady: ScenarioRows) -> PlausibleFalls:
     """From games in which the tower cannot fall."""
     info = steady.info()
     turns = with_clumsiness(steady.tables["turns"], info.setting("clumsiness"))

@@ -5,7 +5,7 @@ from typing import Any, Self
 import polars as pl
 from pydantic import Field
 
-from balance_reports.evidence.figures import Figure, SeatFigures, differences, seat_figures
+from balance_reports.evidence.figures import Figure, ScenarioRows, SeatFigures, differences, seat_figures
 from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.evidence.rows import Rows
 from balance_reports.stats.estimates import Sample
@@ -93,7 +93,7 @@ def seat_scores(rows: Rows) -> list[Sample]:
     return _by_seat(rows, {"score": pl.col("score")})["score"] if _has_scores(rows) else []
 
 
-def score_sources(rows: Rows) -> Sources:
+def score_sources(rows: ScenarioRows) -> Sources:
     game = rows.measures
     edges = {name: points - points.mean().over("game") for name, points in game.profile.items()}
     return Sources(openings=_by_seat(rows, game.openings(rows.info())), profile=_by_seat(rows, edges))

@@ -2,14 +2,13 @@
 
 import polars as pl
 
-from balance_reports.evidence.figures import GameMeasures, widest_gap, widest_seat, win_shares
+from balance_reports.evidence.figures import GameMeasures, ScenarioRows, widest_gap, widest_seat, win_shares
 from balance_reports.evidence.goals import Totals
-from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.sums import Sums, ungrouped
 from balance_reports.stats.estimates import Estimate
 
 
-def sums_of(rows: Rows) -> Sums:
+def sums_of(rows: ScenarioRows) -> Sums:
     """Runs store these, so a name is never dropped, and a report must do without one that is added."""
     game = rows.measures
     own = game.sums(rows, rows.players)

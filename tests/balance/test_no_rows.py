@@ -7,10 +7,10 @@ import pytest
 import balance
 from balance.runs.engine.jobs import Task
 from balance.runs.playing import batches_of, grouped, tasks_of
+from balance.runs.publish import study_report
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import Batch
 from balance.scenarios.reduction import Reduction
-from balance.studies.simulate import present
 from balance_reports.evidence.figures import headline_changes, win_shares
 from balance_reports.stats.estimates import Sample
 from tests.playing import scenario
@@ -37,7 +37,7 @@ def test_it_reports_the_same_and_links_the_same_games(name, tmp_path):
     )
     assert_holds(summed.summary, {key: each for key, each in kept.summary.items() if key != "timing"})
     assert summed.findings == kept.findings == balance.report(summed.folder).findings
-    one, other = (present(RunFolder.open(each.folder)).games for each in (kept, summed))
+    one, other = (study_report(RunFolder.open(each.folder)).games for each in (kept, summed))
     assert one == other != {}
     assert not list(summed.folder.rglob("*.parquet"))
 

@@ -42,6 +42,8 @@ def cards(**worth):
         decks=dict.fromkeys(IDS, "card"),
         twins={},
         tolerance=1,
+        games=1000,
+        changes_wins=True,
     )
 
 

@@ -9,7 +9,8 @@ from typing import Any
 from balance.base.flags import command_line
 from balance.base.inputs import with_files_renamed
 from balance.base.options import StudyOptions
-from balance.runs.store.folder import GAME_COPY, RunFolder
+from balance.runs.store.copies import GAME_COPY
+from balance.runs.store.folder import RunFolder
 from balance.runs.studies import STUDIES, study_named
 
 _SIZE = ("games", "precision", "doubt", "seed")

@@ -13,6 +13,7 @@ from balance.runs.engine.executor import Executor
 from balance.runs.engine.jobs import Checksum, Task
 from balance.runs.store.checksummed import Place
 from balance.runs.store.folder import RunFolder
+from balance.runs.store.rows import has_chunk, write_chunk
 from balance.scenarios.batch import Batch
 from balance.scenarios.reduction import Played, Reduction
 from balance_reports.evidence.figures import ScenarioRows
@@ -191,7 +192,7 @@ class Player:
                 else:
                     _, (content, files) = next(results)
                     for chunk, tables in zip(task.kept_chunks(), files, strict=True):
-                        self._folder.write_chunk(chunk, tables)
+                        write_chunk(self._folder, chunk, tables)
                     self._folder.sums.write(place, purpose, content)
                 self._sums[place] = next(iter(task.last_games))
                 for reduction, found in task.unpack(content):
@@ -212,7 +213,7 @@ class Player:
 
     def _is_stored(self, task: Task) -> bool:
         return bool(self._folder.sums.read(*self._address(task))) and all(
-            map(self._folder.holds, task.kept_chunks())
+            has_chunk(self._folder, chunk) for chunk in task.kept_chunks()
         )
 
     def _address(self, task: Task) -> tuple[Place, str]:

@@ -12,6 +12,7 @@ from balance.runs.engine.games import Engine
 from balance.runs.same_play import SameMoves, SameRows, played_otherwise
 from balance.runs.store.folder import RunFolder
 from balance.runs.store.manifest import StoredScenario
+from balance.runs.store.rows import read_rows
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.chance import Stream, game_stream
 from balance_sim.core.errors import InputError
@@ -54,7 +55,9 @@ def stored_game(folder: RunFolder, stored: StoredScenario, number: int, progress
     scenario, games = folder.scenario_of(stored), range(number, number + 1)
     is_same = SameMoves(stored, scenario)(progress.compiling)
     if is_same and "games" in stored.tables:
-        is_same = SameRows(stored, scenario, folder.rows(stored.name, games=games), games)(progress.compiling)
+        is_same = SameRows(stored, scenario, read_rows(folder, stored.name, games=games), games)(
+            progress.compiling
+        )
     elif is_same and folder.manifest.build != engine_build():
         progress.say(
             "Another version played this run, and kept no rows to check this game against. "

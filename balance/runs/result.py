@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from balance.runs.store.folder import RunFolder
+from balance.runs.store.rows import read_rows
 from balance_sim.core.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ class Result:
         """
         if self.folder is None:
             raise InputError("A dry run plays no games.")
-        rows = RunFolder.open(self.folder).finished().rows(scenario)
+        rows = read_rows(RunFolder.open(self.folder).finished(), scenario)
         if table not in rows.files:
             raise unknown("table", table, rows.files)
         return rows.scan(table)

@@ -28,6 +28,7 @@ from balance.runs.recording import new_manifest, open_folder
 from balance.runs.request import Request
 from balance.runs.result import SUMMARY_FORMAT, Result
 from balance.runs.sensitivity import Probe
+from balance.runs.store.copies import keep_game_files
 from balance.runs.store.folder import RunFolder
 from balance.runs.store.locations import RUNS_FOLDER
 from balance.runs.store.manifest import Timing
@@ -191,6 +192,7 @@ class Run:
             if found := check.evidence(outcome):
                 self.folder.keep_evidence(found, check.file)
         self.folder.keep_description()
+        keep_game_files(self.folder)
         self.progress.sum_up()
         games, seconds = self.progress.games, round(self.progress.seconds, 4)
         aside = sum(batch.games for check in self._checks if not check.is_counted for batch in check.batches)

@@ -19,6 +19,7 @@ from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.sensitivity import Probe
 from balance.runs.store.folder import EVIDENCE, RunFolder
+from balance.runs.store.rows import read_rows
 from balance.scenarios.batch import Batch
 from balance.scenarios.reduction import Reduction
 from balance_reports.evidence.figures import ScenarioRows
@@ -85,7 +86,7 @@ def present(folder: RunFolder, options: Options) -> Report:
     else:  # Earlier versions stored no evidence beside the rows.
         parts = (
             ScenarioRows(part.read(), part.games, game.measures, lambda: info)
-            for part in folder.rows().parts()
+            for part in read_rows(folder).parts()
         )
         sums = reduce(merge, map(sums_of, parts))
     report = simulate_report(game, sums, info, margin_share(options.margin))

@@ -25,6 +25,7 @@ from balance.runs.replays import stored_game
 from balance.runs.store.consent import allow_code
 from balance.runs.store.folder import RunFolder
 from balance.runs.store.manifest import StoredScenario
+from balance.runs.store.rows import read_game_rows
 from balance.scenarios.batch import TAKINGS
 from balance.scenarios.registry import registered_game
 from balance.scenarios.scenario import valid_setup
@@ -91,7 +92,7 @@ def find_games(
         allow_code(folder, trust=trust)
         return stored_takings(folder, stored, cards, games, progress or Progress(quiet=True))
 
-    finder = Finder(folder.game_rows(scenario), None if stored.source is None else takings)
+    finder = Finder(read_game_rows(folder, scenario), None if stored.source is None else takings)
     try:
         condition = parse_condition(where, finder.schema, partial(_ids_of, folder, stored, finder))
     except ConditionError as error:

@@ -5,7 +5,9 @@ from pathlib import Path
 from balance.runs.publish import publish
 from balance.runs.result import Result
 from balance.runs.store.consent import allow_code
-from balance.runs.store.folder import DESCRIPTION, GAME_COPY, RunFolder
+from balance.runs.store.copies import GAME_COPY, keep_game_files
+from balance.runs.store.description import DESCRIPTION
+from balance.runs.store.folder import RunFolder
 
 
 def report(run: str | Path, *, png: bool = False, open: bool = False, trust: bool = False) -> Result:
@@ -26,5 +28,5 @@ def report(run: str | Path, *, png: bool = False, open: bool = False, trust: boo
     if trust or needs_game:
         allow_code(folder, trust=trust, with_strategies=trust)
     if needs_game and not (folder.path / GAME_COPY).exists():
-        folder.keep_game_files()
+        keep_game_files(folder)
     return publish(folder, png=png, show=open)

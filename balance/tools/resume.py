@@ -18,8 +18,10 @@ from balance.runs.publish import publish
 from balance.runs.request import call_study
 from balance.runs.result import Result
 from balance.runs.store.consent import allow_code
+from balance.runs.store.copies import require_same_copies, restart_beside
 from balance.runs.store.folder import DamageError, RunFolder
 from balance.runs.store.locations import locked, remove_if_unused
+from balance.runs.store.rows import read_rows
 from balance.runs.studies import study_named
 from balance_sim.core.errors import InputError, require, shortened, warn
 
@@ -64,7 +66,7 @@ def resume(
     is_other_build = folder.manifest.build != engine_build()
     if is_other_build:
         folder = _restarted(folder)
-    folder.require_same_inputs()
+    require_same_copies(folder)
     keywords |= {"threads": threads, "cluster": cluster, "png": png, "open": open, "quiet": quiet}
     keywords |= {"trust": trust} if "trust" in options.flags() else {}
     try:
@@ -77,7 +79,7 @@ def resume(
 
 
 def _restarted(old: RunFolder) -> RunFolder:
-    new = old.restarted(version("boardgame-balance"), engine_build())
+    new = restart_beside(old, version("boardgame-balance"), engine_build())
     made_by = shortened(f"{old.manifest.version}, build {old.manifest.build}")
     warn(
         f"Another version ({made_by}) played {old.path}, and the games of two versions are never mixed. "
@@ -90,7 +92,7 @@ def _as_it_is(folder: RunFolder, progress: Progress, *, png: bool, show: bool) -
     with locked(folder.path):
         for stored in folder.manifest.scenarios:
             if stored.tables:
-                folder.rows(stored.name)
+                read_rows(folder, stored.name)
         folder.tidy()
         result = publish(folder, png=png, show=show)
     progress.say("The run is finished and whole, so nothing was played.")

@@ -1,11 +1,10 @@
 """The step from run formats 2 to 5. Version 0.2 wrote the last of them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
 from balance.runs.migrations.edits import Json, map_objects, without
-from balance.scenarios.game_spec import Part
-from balance.scenarios.scenario import Scenario
+from balance_reports.evidence.scenario_info import FigureInfo
 from balance_reports.stats.estimates import Sample
 
 _TOLERANCES = {"rhino-hero": 0.25}  # Every other game had a tolerance of 1.
@@ -27,17 +26,9 @@ def _with_limited_candidates(strategy: Json) -> Json:
     return strategy | {"weights": weights | {"candidates": min(weights["candidates"], weights["rollouts"])}}
 
 
-def describe_game(file: str, scenarios: Mapping[str, Scenario]) -> Json:
-    """The `game.json` that these formats lack. Reading the scenarios has executed the user's game."""
-    first = next(iter(scenarios.values()))
-    return {
-        "file": file,
-        # A figure that is an enum, a seat or a card was averaged, and its values were not counted by name.
-        "figures": [replace(figure, names={}) for figure in first.game.figures],
-        "has_ranges": Part.RANGES in first.game.parts,
-        "info": first.info(),
-        "differences": {name: scenario.differences_from(first) for name, scenario in scenarios.items()},
-    }
+def averaged_figures(figures: Sequence[FigureInfo]) -> tuple[FigureInfo, ...]:
+    """A user's figure that is an enum, a seat or a card was averaged, and not counted by name."""
+    return tuple(replace(figure, names={}) for figure in figures)
 
 
 def upgrade_evidence(evidence: Json, kind: str, game: str) -> Json:

@@ -15,18 +15,19 @@ from balance.base.files import write_whole
 
 _NAME = re.compile(r"(\d{4,})-(\d{7,})-[0-9a-f]{8}\.(?:parquet|json|npz|gz)")
 
-Place = tuple[int, int]  # a scenario's number and a chunk's; or a tuning's or training's, and a step's
+# A place is a scenario's number and a chunk's, or the number of a tuning or a training and that of its step.
+Place = tuple[int, int]
 
 
 class ChecksummedFiles:
-    """The files of one folder."""
+    """The files of one folder. A `purpose` is any text that says what a file's content was made from."""
 
     def __init__(self, folder: Path, suffix: str = ".parquet") -> None:
         self.folder, self._suffix = folder, suffix
 
     @cached_property
     def _paths(self) -> defaultdict[Place, list[Path]]:
-        """A place has several while a run is extended. The last is the one that was last written or read."""
+        """A place has several files while a run is extended. The one in use comes last."""
         paths = defaultdict(list)
         for path in sorted(self.folder.glob("*")):
             if match := _NAME.fullmatch(path.name):
@@ -38,7 +39,7 @@ class ChecksummedFiles:
         return {place for place, paths in self._paths.items() if paths}
 
     def _use(self, place: Place, path: Path) -> None:
-        self._paths[place] = [*(each for each in self._paths[place] if each != path), path]
+        self._paths[place] = [*(other for other in self._paths[place] if other != path), path]
 
     def _named(self, place: Place, purpose: str, content: bytes) -> Path:
         checksum = zlib.crc32(content, zlib.crc32(f"{self.folder.name} {purpose}".encode()))
@@ -58,13 +59,12 @@ class ChecksummedFiles:
                     return content
         return None
 
-    def find(self, place: Place) -> Path | None:
-        """The file at that place, whole or not."""
-        return next(reversed(self._paths[place]), None)
+    def verified_path(self, place: Place, purpose: str) -> Path | None:
+        return self._paths[place][-1] if self.read(place, purpose) else None
 
     def keep_only(self, places: Collection[Place]) -> None:
         for place, paths in self._paths.items():
             while len(paths) > (place in places):
                 paths.pop(0).unlink(missing_ok=True)
-        with suppress(OSError):  # unless something is left in it
+        with suppress(OSError):  # The folder stays if anything is left in it.
             self.folder.rmdir()

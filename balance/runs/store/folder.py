@@ -7,9 +7,8 @@ import math
 import os
 import shutil
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -19,41 +18,38 @@ from pydantic import BaseModel
 from balance.base.files import remove_partial_files, write_whole
 from balance.base.flags import command_line
 from balance.base.known_code import INPUTS, MANIFEST
-from balance.runs.migrations import RUN_FORMAT, format5, upgrade_evidence
+from balance.runs.migrations import format5, upgrade_evidence
 from balance.runs.store.checksummed import ChecksummedFiles, Place
-from balance.runs.store.locations import LOCK, find_run, numbered_folder
+from balance.runs.store.description import DESCRIPTION, GameDescription
+from balance.runs.store.locations import LOCK, find_run
 from balance.runs.store.manifest import (
     BEFORE_EXTENSION,
-    GameDescription,
     Kind,
     Manifest,
     StoredScenario,
     Timing,
     read_manifest,
 )
-from balance.scenarios.batch import Batch, Chunk
+from balance.runs.store.networks import (
+    NETWORKS,
+    MissingNetworkError,
+    keep_network,
+    kept_network,
+    network_path,
+)
+from balance.scenarios.batch import Batch
 from balance.scenarios.game_spec import GameSpec, Part
 from balance.scenarios.registry import game_of, registered_game
 from balance.scenarios.scenario import Scenario, ScenarioRecord
-from balance_reports.evidence.rows import StoredRows
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_sim.core.errors import InputError, require, shortened, unknown, warn
-from balance_sim.packs.loading import shipped_pack
-from balance_sim.packs.writing import table_file
 from balance_strategies.network.files import NETWORK_SUFFIX, digest_of
-from balance_strategies.roster import Strategy
 
 EVIDENCE, SENSITIVITY, SKILL, STALLING = "evidence.json", "doubt.json", "skill.json", "stalled.json"
-DESCRIPTION = "game.json"
-NETWORKS, GAME_COPY = "networks", f"{INPUTS}/game"
 
 
 class DamageError(InputError):
     """Part of a finished run is missing or damaged, and can be played again."""
-
-
-class MissingNetworkError(InputError):
-    """It cannot be made again, since training does not give the same bits on every processor."""
 
 
 class RunFolder:
@@ -62,14 +58,13 @@ class RunFolder:
     def __init__(self, path: Path, manifest: Manifest) -> None:
         self.path, self.manifest = path, manifest
         self.generations = ChecksummedFiles(path / "tuning", ".json")
-        self.stages = ChecksummedFiles(path / "stages", NETWORK_SUFFIX)  # of a training, like the next
+        self.stages = ChecksummedFiles(path / "stages", NETWORK_SUFFIX)
         self.checkpoints = ChecksummedFiles(path / "checkpoints", NETWORK_SUFFIX)
         self.sums = ChecksummedFiles(path / "sums", ".gz")  # Each file has the evidence of one task.
-        self._places: dict[str, int] = {}  # of the scenarios in the manifest, by name
+        self._places: dict[str, int] = {}  # These are the scenarios' indexes in the manifest, by name.
         self._tables: dict[str, ChecksummedFiles] = {}
-        self._scenarios: dict[str, Scenario] = {}  # which are slow to read
-        self._first: Scenario | None = None  # of those that this process has added
-        self._differences: dict[str, list[str]] = {}  # from it, of each of them
+        self._scenarios: dict[str, Scenario] = {}  # These are cached, since a scenario is slow to read.
+        self._added: dict[str, Scenario] = {}  # These are kept to describe a user's game at the end.
 
     @staticmethod
     def open(run: str | Path) -> RunFolder:
@@ -106,7 +101,7 @@ class RunFolder:
         return self.manifest.timing is not None
 
     def finished(self) -> RunFolder:
-        """This run; or if an extension of it was stopped, the run as it was before."""
+        """Return this run, or the run as it was before, if an extension of it was stopped."""
         if self.is_finished:
             return self
         require(
@@ -117,6 +112,7 @@ class RunFolder:
         return RunFolder._stored(self.path, read_manifest(self.path / BEFORE_EXTENSION))
 
     def keep_as_finished(self) -> None:
+        """Copy what a report needs, so that the run can still be read if its extension is stopped."""
         for name in (*self.manifest.evidence, MANIFEST):
             if (
                 name in (EVIDENCE, SENSITIVITY, SKILL, STALLING, DESCRIPTION, MANIFEST)
@@ -124,52 +120,16 @@ class RunFolder:
             ):
                 self.write(f"{BEFORE_EXTENSION}/{name}", (self.path / name).read_bytes(), durable=True)
 
-    def restarted(self, version: str, build: str) -> RunFolder:
-        """A new run beside this one, with the same request and files, in which nothing is played yet."""
-        path = self.path.resolve()
-        try:
-            path = numbered_folder(path.parent, path.name)
-            if (self.path / INPUTS).is_dir():
-                shutil.copytree(self.path / INPUTS, path / INPUTS)
-        except OSError as error:
-            raise InputError(f"Cannot write a new run to {path.parent}: {error.strerror or error}.") from None
-        manifest = self.manifest.with_only([]).replace(
-            format=RUN_FORMAT,
-            version=version,
-            build=build,
-            started=datetime.now().astimezone().isoformat(),
-            request=self.manifest.request.model_copy(update={"digests": _digests_of_inputs(path)}),
-            sources=self.manifest.sources[:1],
-            evidence={},
-            games=None,
-            timing=None,
-        )
-        folder = RunFolder(
-            path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path, manifest
-        )
-        folder.save()
-        return folder
-
-    def require_same_inputs(self) -> None:
-        digests = self.manifest.request.digests
-        found = _digests_of_inputs(self.path)
-        for place in sorted({*digests, *found}):
-            require(
-                digests.get(place) == found.get(place) or Path(place).name.startswith((".", "~")),
-                f"The files of {self.path} are no longer those that it was played with: {shortened(place)} "
-                f"has changed.\nPut it back as it was, or play the run afresh: {self.manifest.command}",
-            )
-
-    def _damaged(self, what: str) -> DamageError:
+    def damaged(self, what: str) -> DamageError:
         return DamageError(f"{what} is missing or damaged. To play it again: {self.resume_command}")
 
     def save(self) -> None:
-        # Not indented, which takes five times as long, and a search saves hundreds of packs at every step.
+        # Indenting would take five times as long, and a search saves hundreds of packs at every step.
         content = json.dumps(self.manifest.model_dump(), allow_nan=False)
         write_whole(self.path / MANIFEST, content.encode(), durable=True)
 
     def write(self, name: str, content: bytes, *, durable: bool = False) -> None:
-        """A name may come from a stored run, which anyone may have made."""
+        """Write a file within the run. Its name is checked, since it may come from anyone's stored run."""
         require(
             self._holds_path(self.path / name), f"{self.path} names a file outside itself: {shortened(name)}."
         )
@@ -179,21 +139,19 @@ class RunFolder:
         return Path(os.path.realpath(path)).is_relative_to(self.path.resolve())
 
     def require_no_links(self) -> None:
-        """Through a link, what is written or removed in the run would be so outside it."""
-        for path in (each for each in self.path.rglob("*") if each.is_symlink()):
+        """A link out of the run would let a command write or remove files elsewhere."""
+        for path in filter(Path.is_symlink, self.path.rglob("*")):
             require(
                 self._holds_path(path),
                 f"{path} is a link out of the run, so nothing was written. Remove it, or put a copy there.",
             )
 
     def abandon(self) -> None:
-        """Give back a folder in which nothing was played."""
-        if {each.name for each in self.path.iterdir()} <= {MANIFEST, INPUTS, NETWORKS, LOCK}:
+        """Empty the folder again if nothing was played in it."""
+        if {path.name for path in self.path.iterdir()} <= {MANIFEST, INPUTS, NETWORKS, LOCK}:
             (self.path / MANIFEST).unlink()
             for copies in (INPUTS, NETWORKS):
                 shutil.rmtree(self.path / copies, ignore_errors=True)
-
-    # What a report is built from.
 
     @cached_property
     def description(self) -> GameDescription | None:
@@ -202,8 +160,10 @@ class RunFolder:
             return None
         if DESCRIPTION in self.manifest.evidence:
             return self.evidence(GameDescription, DESCRIPTION)
+        # A run from before format 6 has no description, so its game is executed for one.
         scenarios = {name: self.scenario(name) for name in self._places}
-        return GameDescription(**format5.describe_game(self.manifest.source.file, scenarios))
+        described = GameDescription.of(self.manifest.source.file, scenarios)
+        return described.model_copy(update={"figures": format5.averaged_figures(described.figures)})
 
     @property
     def info(self) -> ScenarioInfo:
@@ -221,19 +181,9 @@ class RunFolder:
         return self.scenario(name).differences_from(self.scenario())
 
     def keep_description(self) -> None:
-        if self.manifest.source and self._first:
-            differences = {name: self._differences[name] for name in self._places}
-            description = GameDescription.of(self.manifest.source.file, self._first, differences)
-            self.keep_evidence(description, DESCRIPTION)
-            self.keep_game_files()
-
-    def keep_game_files(self) -> None:
-        """A user's game as `--game` reads it, for the commands that play it again."""
-        if (source := self.manifest.source) and "game" in self.manifest.request.keywords:
-            schema = self.game.rules.schema
-            self.write(f"{GAME_COPY}/{source.file}", source.code.encode())
-            for table, rows in shipped_pack(schema).tables.items():
-                self.write(f"{GAME_COPY}/{table}.csv", table_file(rows, schema.tables[table]))
+        if self.manifest.source:
+            scenarios = {name: self._added[name] for name in self._places}
+            self.keep_evidence(GameDescription.of(self.manifest.source.file, scenarios), DESCRIPTION)
 
     def keep_evidence(self, evidence: BaseModel, name: str = EVIDENCE) -> None:
         content = evidence.model_dump_json().encode()
@@ -251,59 +201,38 @@ class RunFolder:
                 return kind.model_validate(
                     upgrade_evidence(stored, about, self.manifest.format, self.manifest.game)
                 )
-        raise self._damaged(str(self.path / name))
-
-    # Networks, each in a file named after its hash.
-
-    def keep_network(self, strategy: Strategy) -> None:
-        if strategy.network and self._whole_network(strategy.network) is None:
-            self.write(f"{NETWORKS}/{strategy.network}{NETWORK_SUFFIX}", strategy.network_file, durable=True)
-
-    def _whole_network(self, digest: str) -> bytes | None:
-        with suppress(OSError):
-            content = (self.path / NETWORKS / f"{digest}{NETWORK_SUFFIX}").read_bytes()
-            if digest_of(content) == digest:
-                return content
-        return None
-
-    def network(self, digest: str) -> bytes:
-        """The run's copy; or if that is lost, the shipped one, while it is the same."""
-        content = self._whole_network(digest) or self.game.roster.network
-        if digest_of(content) != digest:
-            raise MissingNetworkError(
-                f"{self.path / NETWORKS / digest}{NETWORK_SUFFIX}, a network that this run played by, "
-                f"is missing or damaged. Put it back, or play the run afresh: {self.manifest.command}"
-            )
-        return content
-
-    # Scenarios.
+        raise self.damaged(str(self.path / name))
 
     def add(self, batch: Batch, tables: Sequence[str], checksum: str) -> None:
-        for seat in batch.scenario.seats:
-            self.keep_network(seat)
-        self._note_differences(batch.name, batch.scenario)
+        """Record a batch before it is played. `checksum` is that of its first games."""
         record = batch.scenario.record()
-        tried = (*batch.on_trial, batch.trials_a_game) if batch.trials_a_game > 1 else batch.on_trial
-        key = digest_of(f"{self.manifest.build} {record.text()} {batch.seed} {tried} {checksum}".encode())
-        played = {"seed": batch.seed, "games": 0, "chunk_games": 1, "tables": tables, "key": key}
-        played["trials_a_game"] = batch.trials_a_game
-        self._put(batch.name, record, **played, checked_games=batch.checked_games, check=checksum)
-
-    def _note_differences(self, name: str, scenario: Scenario) -> None:
-        if scenario.game.source:
-            self._first = self._first or scenario
-            self._differences[name] = scenario.differences_from(self._first)
+        # The checksum is part of the key, so stored games are not found once they would go otherwise.
+        key = (self.manifest.build, record.text(), batch.seed, batch.on_trial, batch.trials_a_game, checksum)
+        self._put(
+            batch.name,
+            batch.scenario,
+            record,
+            seed=batch.seed,
+            games=0,
+            chunk_games=1,
+            trials_a_game=batch.trials_a_game,
+            tables=tables,
+            key=digest_of(repr(key).encode()),
+            checked_games=batch.checked_games,
+            check=checksum,
+        )
 
     def adopt(self, name: str, other: RunFolder) -> None:
         """Record another run's first scenario here, so that its games replay from this folder too."""
         stored = other.stored()
-        for seat in other.scenario().seats:
-            self.keep_network(seat)
-        self._note_differences(name, other.scenario())
         played = stored.model_dump(include={"seed", "games", "chunk_games", "key", "checked_games", "check"})
-        self._put(name, other.manifest.record_of(stored), **played)
+        self._put(name, other.scenario(), other.manifest.record_of(stored), **played)
 
-    def _put(self, name: str, record: ScenarioRecord, **played: Any) -> None:
+    def _put(self, name: str, scenario: Scenario, record: ScenarioRecord, **played: Any) -> None:
+        for seat in scenario.seats:
+            keep_network(self.path, seat)
+        if self.manifest.source:
+            self._added[name] = scenario
         place = self._places.setdefault(name, len(self._places))
         self.manifest = self.manifest.with_scenario(place, record, name=name, **played)
 
@@ -318,8 +247,11 @@ class RunFolder:
         for name in names:
             del self._places[name]
 
+    def place_of(self, name: str) -> int:
+        return self._places[name]
+
     def stored(self, name: str | None = None) -> StoredScenario:
-        """What the run records of a scenario; the first, unless one is named."""
+        """What the run records of the named scenario, or by default of its first."""
         if not self._places:
             raise InputError(f"{self.path} holds no games.")
         if name is not None and name not in self._places:
@@ -337,7 +269,7 @@ class RunFolder:
 
     def _read_scenario(self, stored: StoredScenario) -> Scenario:
         try:
-            scenario = Scenario.from_record(self.manifest.record_of(stored), self.network)
+            scenario = Scenario.from_record(self.manifest.record_of(stored), self._network)
             for seat in scenario.seats:
                 scenario.game.roster.validate(seat)
             return scenario
@@ -348,63 +280,20 @@ class RunFolder:
                 f"{self.path / MANIFEST} is damaged, or is from a later version: {error}"
             ) from None
 
-    # Rows.
+    def _network(self, digest: str) -> bytes:
+        """The run's copy. If that is lost, the shipped network serves for as long as it is the same."""
+        content = kept_network(self.path, digest) or self.game.roster.network
+        if digest_of(content) != digest:
+            raise MissingNetworkError(
+                f"{network_path(self.path, digest)}, a network that this run played by, "
+                f"is missing or damaged. Put it back, or play the run afresh: {self.manifest.command}"
+            )
+        return content
 
-    def _files(self, table: str) -> ChecksummedFiles:
+    def table_files(self, table: str) -> ChecksummedFiles:
         if table not in self._tables:
             self._tables[table] = ChecksummedFiles(self.path / table)
         return self._tables[table]
-
-    def _address(self, name: str, index: int, first_game: int, games: int) -> tuple[Place, str]:
-        return (self._places[name], index), f"{self.stored(name).key} {first_game} {games}"
-
-    def _address_of(self, chunk: Chunk) -> tuple[Place, str]:
-        return self._address(chunk.batch.name, chunk.index, chunk.first_game, chunk.games)
-
-    def write_chunk(self, chunk: Chunk, tables: Mapping[str, bytes]) -> None:
-        address = self._address_of(chunk)
-        for table, content in tables.items():
-            self._files(table).write(*address, content)
-
-    def holds(self, chunk: Chunk) -> bool:
-        address = self._address_of(chunk)
-        return all(self._files(table).read(*address) for table in self.stored(chunk.batch.name).tables)
-
-    def rows(self, name: str | None = None, *, fresh: bool = False, games: range | None = None) -> StoredRows:
-        """Each file is verified first, unless it is `fresh`: written or verified by this very run.
-
-        With `games`, it has only the files that hold those, to scan.
-        """
-        stored = self.stored(name)
-        require(
-            bool(stored.tables),
-            f"{self.path} kept no rows. Run it again with --keep-rows, and without --no-rows.",
-        )
-        return self._rows(stored, stored.games, stored.chunk_games, fresh=fresh, only=games)
-
-    def _rows(
-        self, stored: StoredScenario, games: int, size: int, *, fresh: bool, only: range | None = None
-    ) -> StoredRows:
-        files: dict[str, list[Path]] = {table: [] for table in stored.tables}
-        for before in range((only[0] - 1) // size * size, only[-1], size) if only else range(0, games, size):
-            last = min(games, before + size)
-            place, purpose = self._address(stored.name, before // size, before + 1, last - before)
-            for table, paths in files.items():
-                is_whole = fresh or self._files(table).read(place, purpose)
-                path = self._files(table).find(place)
-                if not (path and is_whole):
-                    raise self._damaged(
-                        f"In {self.path / table}, the file of games {before + 1:,} to {last:,}"
-                    )
-                paths.append(path)
-        return StoredRows(files, games, size)
-
-    def game_rows(self, name: str | None = None) -> StoredRows:
-        rows = self.rows(name)
-        require(
-            "games" in rows.files, f"{self.path} has rows of trials, and not of whole games. Use simulate."
-        )
-        return rows
 
     def finish(self, games: int, timing: Timing) -> None:
         scenarios = self.manifest.scenarios[: len(self._places)]
@@ -422,12 +311,7 @@ class RunFolder:
         remove_partial_files(self.path)
         shutil.rmtree(self.path / BEFORE_EXTENSION, ignore_errors=True)
         for folder in {path.parent for path in self.path.glob("*/*.parquet")}:
-            self._files(folder.name).keep_only(wanted[folder.name])
+            self.table_files(folder.name).keep_only(wanted[folder.name])
         for work in (self.generations, self.stages, self.checkpoints):
             work.keep_only(())
         self.sums.keep_only(self.sums.places)
-
-
-def _digests_of_inputs(run: Path) -> dict[str, str]:
-    copies = (path for path in (run / INPUTS).glob("[0-9]*/[!.~]*") if path.is_file())
-    return {path.relative_to(run).as_posix(): digest_of(path.read_bytes()) for path in copies}

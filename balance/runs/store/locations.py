@@ -21,11 +21,12 @@ from balance.base.values import user_path
 from balance.runs.store.manifest import BEFORE_EXTENSION
 from balance_sim.core.errors import InputError, require, shortened, suggestion
 
-# Where a new run goes, and the lock that keeps two processes out of one folder.
-
 RUNS_FOLDER = "balance-runs"
 LOCK = ".lock"
-_LONGEST_NAME = 60
+SUMMARY = "summary.json"
+LAST = "last"
+_DAMAGE = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+_MAX_NAME_LENGTH = 60
 
 
 def new_folder(out: str | Path | None, name: str) -> Path:
@@ -38,7 +39,7 @@ def new_folder(out: str | Path | None, name: str) -> Path:
             f"or go on with: {command_line('resume', path.as_posix())}",
         )
         return empty_folder(path, "Give --out a new folder.", but_for=LOCK)
-    words = "-".join(re.findall(r"\w+", name.lower()))[:_LONGEST_NAME]
+    words = "-".join(re.findall(r"\w+", name.lower()))[:_MAX_NAME_LENGTH]
     stem = f"{time.strftime('%Y-%m-%d-%H%M')}-{words or 'run'}"
     Path(RUNS_FOLDER).mkdir(exist_ok=True)
     return numbered_folder(Path(RUNS_FOLDER), stem)
@@ -72,49 +73,42 @@ def locked(path: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        lock.release()  # the file stays: were it removed, two later processes could each lock their own
-
-
-# The runs in and just under a folder, and finding one by its name.
-
-SUMMARY = "summary.json"
-LAST = "last"
-_DAMAGE = (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+        lock.release()  # The file stays, or two later processes could each lock one of their own.
 
 
 @dataclass(frozen=True)
 class PastRun:
-    """What can be told of a run without loading anything of it."""
+    """What a list of runs shows. It is read from the bare JSON, so that a damaged run is listed too."""
 
     folder: Path
     started: datetime
-    name: str  # the user's, or else its folder's
+    name: str  # This is the user's name for it, or else its folder's.
     note: str = ""
     study: str = ""
     game: str = ""
-    version: str = ""  # of the product
+    version: str = ""  # This is the product's version.
     arguments: tuple[str, ...] = ()
     keywords: Mapping[str, Any] = field(default_factory=dict)
-    files: Mapping[str, str] = field(default_factory=dict)  # a hash of each of the user's, by its name
+    files: Mapping[str, str] = field(default_factory=dict)  # These are the hashes of the user's files.
     answer: str = "It is damaged."
 
 
 def started_at(folder: Path, stored: str) -> datetime:
-    """An early run has no date but that of its file."""
+    """A run that is old or damaged has no date but that of its file."""
     with suppress(ValueError, TypeError, OverflowError):
         return datetime.fromisoformat(stored).astimezone()
     return datetime.fromtimestamp((folder / MANIFEST).stat().st_mtime).astimezone()
 
 
 def past_runs(root: Path) -> list[PastRun]:
-    """The newest first."""
+    """The runs that lie one or two folders below `root`, the newest first."""
     found = {
         path.parent.resolve(): path.parent
         for depth in ("*", "*/*")
         for path in root.glob(f"{depth}/{MANIFEST}")
         if not (path.parent.name == BEFORE_EXTENSION and (path.parents[1] / MANIFEST).exists())
     }
-    return sorted(map(_read, found.values()), key=lambda each: each.started, reverse=True)
+    return sorted(map(_read, found.values()), key=lambda run: run.started, reverse=True)
 
 
 def _read(folder: Path) -> PastRun:

@@ -1,7 +1,7 @@
 """`run.json`: what a run was asked for, and each scenario that it played."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
@@ -9,39 +9,16 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationEr
 
 from balance.base.known_code import INPUTS, MANIFEST
 from balance.runs.migrations import RUN_FORMAT, upgrade_manifest
-from balance.scenarios.game_spec import GameSource, Part
-from balance.scenarios.scenario import Scenario, ScenarioRecord
-from balance_reports.evidence.scenario_info import FigureInfo, ScenarioInfo
+from balance.scenarios.game_spec import GameSource
+from balance.scenarios.scenario import ScenarioRecord
 from balance_sim.core.errors import InputError, require, shortened
 from balance_sim.packs.model import Model
 from balance_strategies.roster import Strategy
 
-# What a report needs to know of a user's game. A run stores it, so `report` executes none of the game.
+# While a finished run is extended, this folder holds its manifest and its evidence.
+BEFORE_EXTENSION = "finished"
 
-
-class GameDescription(Model):
-    file: str
-    figures: tuple[FigureInfo, ...]
-    has_ranges: bool
-    info: ScenarioInfo  # of the run's first scenario
-    differences: dict[str, list[str]]  # of each scenario from the first, by its name
-
-    @staticmethod
-    def of(file: str, first: Scenario, differences: Mapping[str, list[str]]) -> "GameDescription":
-        return GameDescription(
-            file=file,
-            figures=first.game.figures,
-            has_ranges=Part.RANGES in first.game.parts,
-            info=first.info(),
-            differences=dict(differences),
-        )
-
-
-# `run.json`: what a run was asked for, and each scenario that it played.
-
-BEFORE_EXTENSION = "finished"  # a folder with the manifest and the evidence, while a finished run is extended
-
-TableName = Annotated[str, Field(pattern=r"^\w+$")]  # it names a folder
+TableName = Annotated[str, Field(pattern=r"^\w+$")]  # A table's name is also its folder's.
 PlaceOfCopy = Annotated[str, Field(pattern=rf"^{INPUTS}/\d+(/[^/\\]*[^/\\.][^/\\]*)?$")]
 
 
@@ -50,29 +27,31 @@ class StoredRequest(Model):
 
     arguments: list[str]
     keywords: dict[str, Any]
-    inputs: dict[str, PlaceOfCopy]  # by the name that the options give the file
-    digests: dict[str, str]  # of each copied file, by its place
-    notices: list[str]  # of what was supplied, and not used as it stood
+    inputs: dict[str, PlaceOfCopy]  # The key is the name that the options give the file.
+    digests: dict[str, str]  # These are the hashes of the copies, by their places.
+    notices: list[str]  # These name what was supplied and not used as it stood.
 
 
 class StoredScenario(Model):
     name: str
     seed: NonNegativeInt
-    games: NonNegativeInt  # that have been played
+    games: NonNegativeInt  # This many have been played.
     chunk_games: PositiveInt
     trials_a_game: PositiveInt = 1
-    tables: tuple[TableName, ...] = ()  # of rows, that are kept
-    key: str  # a hash of what is played, to which each chunk's checksum is tied
+    tables: tuple[TableName, ...] = ()  # The run keeps the rows of these.
+    key: str  # This hash of what is played goes into each chunk's checksum.
     checked_games: PositiveInt
-    check: str  # the checksum of the moves and scores of that many games
+    check: str  # This is the checksum of the moves and scores of the first `checked_games`.
     game: str
     rules_version: int
     pack_hash: str
     players: PositiveInt
     options: dict[str, Any]
-    strategies: Annotated[list[NonNegativeInt], Field(min_length=1)]  # places in the manifest's list
-    pack: NonNegativeInt  # likewise
-    source: NonNegativeInt | None = None  # likewise, for a user's game
+    strategies: Annotated[
+        list[NonNegativeInt], Field(min_length=1)
+    ]  # These are indexes into the manifest's list.
+    pack: NonNegativeInt  # This is an index into the manifest's packs.
+    source: NonNegativeInt | None = None  # A user's game has an index into the manifest's sources.
 
 
 class Timing(Model):
@@ -83,26 +62,26 @@ class Timing(Model):
 
 class Manifest(Model):
     format: int = RUN_FORMAT
-    version: str  # of the product that began the run
-    build: str  # likewise. It stays when another build goes on, since the keys depend on it
-    started: str = ""  # in ISO 8601
-    name: str = ""  # the user's, like the next
-    note: str = ""
+    version: str  # This is the product's version.
+    build: str  # Only the same build may add games to the run.
+    started: str  # The time is in ISO 8601.
+    name: str  # The user gave the name and the note.
+    note: str
     study: str
     game: str
     seed: NonNegativeInt
     command: str
     request: StoredRequest
-    packs: list[dict[str, Any]]  # each once, since scenarios share them
+    packs: list[dict[str, Any]]  # Each is stored once, since scenarios share them.
     strategies: list[Strategy]
-    sources: list[GameSource] = Field(default_factory=list)  # of a user's game: the run's own, then any other
+    sources: list[GameSource]  # The first is the run's own game.
     scenarios: list[StoredScenario]
-    evidence: dict[str, str] = Field(default_factory=dict)  # each file's hash
-    games: NonNegativeInt | None = None  # in all; with `timing`, only once it is finished
+    evidence: dict[str, str] = Field(default_factory=dict)  # These are the files' hashes, by name.
+    games: NonNegativeInt | None = None  # Only a finished run has its total and its timing.
     timing: Timing | None = None
 
     @model_validator(mode="after")
-    def _hangs_together(self) -> Self:
+    def _check_references(self) -> Self:
         for scenario in self.scenarios:
             if scenario.pack >= len(self.packs) or max(scenario.strategies) >= len(self.strategies):
                 raise ValueError(
@@ -134,7 +113,7 @@ class Manifest(Model):
         return self.model_copy(update=changes)
 
     def with_scenario(self, place: int, record: ScenarioRecord, **played: Any) -> "Manifest":
-        """The same with a scenario at that place in the list, instead of any that was there."""
+        """Return a copy with a scenario at that place in the list, instead of any that was there."""
         packs, strategies, sources = list(self.packs), list(self.strategies), list(self.sources)
         places = {
             "pack": _place_in(packs, record.pack),
@@ -146,7 +125,7 @@ class Manifest(Model):
         return self.replace(packs=packs, strategies=strategies, sources=sources, scenarios=scenarios)
 
     def with_only(self, scenarios: Sequence[StoredScenario]) -> "Manifest":
-        """The same with these scenarios, and no pack or strategy that they do not use."""
+        """Return a copy with these scenarios, and no pack or strategy that they do not use."""
         packs = list(dict.fromkeys(scenario.pack for scenario in scenarios))
         strategies = list(dict.fromkeys(place for scenario in scenarios for place in scenario.strategies))
         renumbered = [

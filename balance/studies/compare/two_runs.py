@@ -12,6 +12,7 @@ from balance.runs.request import Request
 from balance.runs.same_play import SameMoves, played_otherwise
 from balance.runs.store.consent import allow_code
 from balance.runs.store.folder import RunFolder
+from balance.runs.store.rows import read_game_rows
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.changes import BASELINE
 from balance.studies.compare.sides import Sides
@@ -58,7 +59,7 @@ class TwoRuns:
                 if self._is_one_study:
                     return {}
                 raise played_otherwise(folder, "compare that run fairly")
-        return {self.sides.batches[name]: folder.game_rows() for name, folder in self.folders.items()}
+        return {self.sides.batches[name]: read_game_rows(folder) for name, folder in self.folders.items()}
 
     def side_by_side(self) -> SideBySideEvidence | None:
         """What two runs of one study both measured.

@@ -14,6 +14,7 @@ from balance.runs.engine.games import NO_TRACE, Engine, OnCompile
 from balance.runs.engine.jobs import Checksum
 from balance.runs.run import Run
 from balance.runs.store.folder import RunFolder
+from balance.runs.store.networks import keep_network
 from balance.scenarios.batch import Batch
 from balance.scenarios.scenario import Scenario
 from balance_strategies.network.files import network_file, read_network
@@ -192,7 +193,7 @@ def train_in(run: Run, training: Training) -> dict[int, Strategy]:
     folder, executor, progress, number = run.folder, run.executor, run.progress, run.next_number("training")
     schedule, scenario = training.schedule, training.self_play
     purpose = f"{scenario.game.rules.version} {scenario.text} {training.start.network} {schedule}"
-    folder.keep_network(training.start)
+    keep_network(folder.path, training.start)
     stages = {step: folder.stages.read((number, step), purpose) for step in training.stages}
     learner = _latest(folder, number, training, stages, purpose)
     done = schedule.steps if learner is None else learner.steps

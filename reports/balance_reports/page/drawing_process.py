@@ -31,6 +31,7 @@ def drawing_pool(cores: int) -> Iterator[None]:
     Enter this before any thread starts, since on Linux the workers are forked.
     """
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = None
     with suppress(OSError, NotImplementedError):  # Without a pool, this process draws.
         # One core is left to this process, which writes the replays meanwhile.
         pool = ProcessPoolExecutor(max(1, min(_MAX_PROCESSES, cores - 1)), context, _start_worker)
@@ -39,9 +40,12 @@ def drawing_pool(cores: int) -> Iterator[None]:
     try:
         yield
     finally:
+        if _pool.get():  # No report was made, and a refused command must not wait for Matplotlib to load.
+            for worker in multiprocessing.active_children():
+                worker.kill()
         _pool.set(None)
-        for worker in multiprocessing.active_children():
-            worker.kill()  # A refused command must not wait for Matplotlib to load.
+        if pool:
+            pool.shutdown(cancel_futures=True)
 
 
 def begin_drawing(charts: Mapping[str, Chart]) -> Callable[[], dict[str, Drawing]]:
@@ -49,6 +53,7 @@ def begin_drawing(charts: Mapping[str, Chart]) -> Callable[[], dict[str, Drawing
     import cloudpickle  # slow to import
 
     pool, futures = _pool.get(), {}
+    _pool.set(None)
     if pool:
         with suppress(BrokenExecutor):
             # A chart holds a closure, which the pool's own pickler cannot send.

@@ -155,6 +155,8 @@ def repriced(after, whole_games=True, prices=(), has_one_network=False, before=N
         kinds=before.decks,
         early=1,
         fresh={},
+        pooled={},
+        second_opinion={},
         headline="b",
         checks={"own": Estimate(0, -1, 1, "change")},
         prices=list(prices),

@@ -96,7 +96,7 @@ def _opened(request: Request[Any], run: str | Path, place: int) -> RunFolder:
     """A comparison stores the names of its two runs, without their folders. So it looks for them again."""
     if not request.resumed:
         return RunFolder.open(run).finished()
-    beside = request.resumed.path.resolve().parent / run
+    beside = request.resumed.path.resolve().parent / Path(run).name
     folder = RunFolder.open(beside if beside.is_dir() else run).finished()
     require(
         all(

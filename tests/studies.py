@@ -21,7 +21,7 @@ SMALL = {
     "doubt": ("simulate", [], {**RHINO, "games": 2000, "doubt": 3}),
     "collapse": ("collapse", [], {"players": 3, "games": 300}),
     "calibrate": ("calibrate", [EXAMPLES / "rhino-hero/simulated-games.csv"], {}),
-    "tournament": ("tournament", ["greedy", EXAMPLES / "rhino-hero/hoarder.toml"], {**RHINO, "games": 600}),
+    "tournament": ("tournament", ["greedy", EXAMPLES / "rhino-hero/hoarder.toml"], {**RHINO, "games": 7000}),
     "tune": ("tune", [], {**RHINO, "strategy": EXAMPLES / "rhino-hero/hoarder.toml", "games": 3000}),
     "train": ("train", [], {**RHINO, "games": 3000}),
     "fairness": ("fairness", [], {**RHINO, "games": 1000}),

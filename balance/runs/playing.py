@@ -122,7 +122,8 @@ class Player:
         new = [batch for batch in lengths if batch not in self.games]
         for batch, checksum in zip(new, self._executor.results(map(Checksum, new)), strict=True):
             self._folder.add(batch, batch.tables_made(keep_rows=True) if keep_rows else (), checksum)
-        self._folder.save()
+        if new:
+            self._folder.save()
         last_games = {
             reduction: min(lengths[batch] for batch in reduction.batches) for reduction in reductions
         }

@@ -93,7 +93,7 @@ def swap_with_its_neighbour(path):
 )
 def test_a_damaged_chunk_is_noticed_and_played_again(unbroken, finished, cli, damage):
     damage(min((finished / "seats").iterdir()))
-    refusal = cli("report", finished)
+    refusal = cli("replay", finished, "--where", "storeys > 3")
     assert (refusal.code, "missing or damaged. To play it again: balance resume" in refusal.err) == (2, True)
     mended = balance.resume(finished, quiet=True)
     assert outcome(mended) == outcome(unbroken)

@@ -15,7 +15,10 @@ _STEPS = {1: format1, 5: format5}  # The key is the last format that needs the s
 
 
 def upgrade_manifest(manifest: dict[str, Any]) -> dict[str, Any]:
-    """Its `format` stays as it was stored, since that says which steps the run's other files need."""
+    """Upgrade a manifest.
+
+    Its `format` stays as stored, since that says which steps the run's other files need.
+    """
     for last_format, step in _STEPS.items():
         if manifest["format"] <= last_format:
             manifest = step.upgrade_manifest(manifest)
@@ -23,7 +26,10 @@ def upgrade_manifest(manifest: dict[str, Any]) -> dict[str, Any]:
 
 
 def upgrade_evidence(evidence: dict[str, Any], kind: str, run_format: int, game: str) -> dict[str, Any]:
-    """`kind` is the study for a run's main evidence, and otherwise the name of the file."""
+    """Upgrade a file of evidence.
+
+    `kind` is the study for a run's main evidence, and otherwise the file's name.
+    """
     for last_format, step in _STEPS.items():
         if run_format <= last_format:
             evidence = step.upgrade_evidence(evidence, kind, game)

@@ -21,7 +21,10 @@ def upgrade_manifest(manifest: Json) -> Json:
 
 
 def _with_limited_candidates(strategy: Json) -> Json:
-    """In a user's game, a search tried no more moves than it had rollouts. Now `candidates` says so."""
+    """Set `candidates` explicitly.
+
+    In a user's game, a search used to try no more moves than it had rollouts.
+    """
     weights = strategy["weights"]
     return strategy | {"weights": weights | {"candidates": min(weights["candidates"], weights["rollouts"])}}
 
@@ -41,7 +44,10 @@ def upgrade_evidence(evidence: Json, kind: str, game: str) -> Json:
 
 
 def _appraisal(part: Json) -> Json:
-    """Several studies hold appraisals. The piece that was offered most often tells how many games one had."""
+    """Add the missing fields to an appraisal.
+
+    The piece that was offered most often tells how many games it had.
+    """
     if part.keys() != {"effects", "taken", "decks", "twins", "tolerance"}:
         return part
     games = max([1, *(offers["count"] for offers in part["taken"].values())])
@@ -75,7 +81,7 @@ def _components(evidence: Json, tolerance: float) -> Json:
 
 
 def _with_open_gain(evidence: Json) -> Json:
-    """Where every seed gave the same result, the gain was stored with an interval of no width."""
+    """Widen a gain that was stored with an interval of no width, because every seed gave the same result."""
     gain = evidence["gain"]
     if gain["low"] != gain["high"]:
         return evidence

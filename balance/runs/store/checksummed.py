@@ -1,4 +1,4 @@
-"""Files that vouch for themselves: each name ends in a checksum of the content and of what it is for.
+"""Self-verifying files: each name ends in a checksum of the content and of what it is for.
 
 So finished work needs no index, and a file that is damaged, or is from other games, is simply not found.
 """

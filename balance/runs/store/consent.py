@@ -1,4 +1,4 @@
-"""Asks the user before any Python that a run holds becomes known, and so may run."""
+"""Asks for the user's consent before any Python that a run holds is allowed to run."""
 
 import sys
 

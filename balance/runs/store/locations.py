@@ -1,4 +1,4 @@
-"""Where runs are: a new run's folder and its lock, and the runs that a folder holds."""
+"""Where runs are kept: making and locking a new run's folder, listing past runs, and finding one by name."""
 
 import hashlib
 import json
@@ -62,7 +62,10 @@ def remove_if_unused(path: Path) -> None:
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """One process at a time plays in a folder. The system lets go of the lock if that process is killed."""
+    """Lock a folder, so that one process at a time plays in it.
+
+    The system unlocks it if that process is killed.
+    """
     from filelock import FileLock, Timeout  # slow to import
 
     lock = FileLock(path / LOCK)
@@ -132,7 +135,7 @@ def _read(folder: Path) -> PastRun:
 
 
 def _files(manifest: dict[str, Any]) -> dict[str, str]:
-    """A pack's folder counts as one file, and so does a strategy with the modules that it imports."""
+    """Hash the user's files. A pack's folder counts as one file, and so does a strategy with its modules."""
     request, contents = manifest["request"], dict[str, Any]()
     for given, place in request["inputs"].items():
         folder = Path(*Path(place).parts[:2])

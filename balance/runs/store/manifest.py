@@ -21,6 +21,8 @@ BEFORE_EXTENSION = "finished"
 TableName = Annotated[str, Field(pattern=r"^\w+$")]  # A table's name is also its folder's.
 PlaceOfCopy = Annotated[str, Field(pattern=rf"^{INPUTS}/\d+(/[^/\\]*[^/\\.][^/\\]*)?$")]
 
+Kind = TypeVar("Kind", bound=BaseModel)
+
 
 class StoredRequest(Model):
     """How to call the study again."""
@@ -47,9 +49,8 @@ class StoredScenario(Model):
     pack_hash: str
     players: PositiveInt
     options: dict[str, Any]
-    strategies: Annotated[
-        list[NonNegativeInt], Field(min_length=1)
-    ]  # These are indexes into the manifest's list.
+    # These are indexes into the manifest's list.
+    strategies: Annotated[list[NonNegativeInt], Field(min_length=1)]
     pack: NonNegativeInt  # This is an index into the manifest's packs.
     source: NonNegativeInt | None = None  # A user's game has an index into the manifest's sources.
 
@@ -164,9 +165,6 @@ def read_manifest(folder: Path) -> Manifest:
         f"this version reads formats up to {RUN_FORMAT}.",
     )
     return parsed(Manifest, content, path)
-
-
-Kind = TypeVar("Kind", bound=BaseModel)
 
 
 def parsed(kind: type[Kind], content: Any, path: Path) -> Kind:

@@ -88,9 +88,8 @@ class FixSearch:
     games: int  # Each stage plays a part of this many.
     margin: float
     slow_game: float = _SLOW_GAME
-    tried: dict[tuple[Fix, str], list[Sample]] = field(
-        default_factory=dict
-    )  # each seat's wins, by fix and table
+    # each seat's wins, by fix and table
+    tried: dict[tuple[Fix, str], list[Sample]] = field(default_factory=dict)
 
     @cached_property
     def _candidates(self) -> list[NDArray[np.int64]]:
@@ -235,9 +234,8 @@ class FixSearch:
     def _batches(self, parts: Mapping[Fix, float], seed: int, stage: str) -> dict[tuple[Fix, str], Batch]:
         batches = {}
         for fix, part in parts.items():
-            changed: dict[
-                int, Scenario
-            ] = {}  # Tables of one set-up share its changed pack, which is slow to make.
+            # Tables of one set-up share its changed pack, which is slow to make.
+            changed: dict[int, Scenario] = {}
             for table, players in self.tables.items():
                 changes, setup = self._changes(fix, players), id(players.setup)
                 changed[setup] = changed.get(setup) or players.replace(changes=changes)

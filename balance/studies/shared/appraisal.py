@@ -41,9 +41,8 @@ class Stage(Protocol):
 def play_what_ends(run: Stage, groups: Sequence[Sequence[Reduction[Any]]]) -> Played:
     """For edited packs. A group is left out if one of its games cannot be played to its end."""
     reductions = [reduction for group in groups for reduction in group]
-    if not any(
-        batch.scenario.game.source for batch in batches_of(reductions)
-    ):  # The shipped games always end.
+    # The shipped games always end.
+    if not any(batch.scenario.game.source for batch in batches_of(reductions)):
         return run.play(reductions)
     played = Played()
     for group in groups:

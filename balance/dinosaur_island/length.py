@@ -49,24 +49,24 @@ if TYPE_CHECKING:
     from balance_reports.page.report import Report
 
 _GAMES = 40_000
-# The other lineups: who plays, and what part of the games.
+# Each further lineup has its strategy, and its share of the games.
 _LINEUPS = {
     "patient": ("patient", 0.2),
     "hurried": ("objective_rush", 0.2),
     "novice": (NOVICE, 0.2),
     "mixed": (MIXED, 0.5),
 }
-_PLAYED_ON_PART = 4  # of the games
-_ROUNDS_DEVIATION = 1.2  # roughly, for the plan
+_PLAYED_ON_PART = 4  # The games that are played on are the main ones divided by this.
+_ROUNDS_DEVIATION = 1.2  # The plan assumes this standard deviation of a game's rounds.
 
 
 @dataclass(frozen=True)
 class _Design:
     players: int  # This count is studied in detail.
     main: Mapping[Cell, Batch]
-    others: Mapping[tuple[str, Cell], Batch]  # by lineup and cell
-    fresh: Mapping[str, Batch]  # by length
-    played_on: Sequence[Mapping[str, Batch]]  # by seed, then by length
+    others: Mapping[tuple[str, Cell], Batch]  # These are keyed by lineup and cell.
+    fresh: Mapping[str, Batch]  # These are keyed by length.
+    played_on: Sequence[Mapping[str, Batch]]  # These are indexed by seed, and then by length.
 
 
 class Options(StudyOptions):
@@ -88,7 +88,10 @@ class Options(StudyOptions):
 
 
 def length(request: Request[Options]) -> Result:
-    """Every length at every player count, or only at `players`. `pace` is minutes a player a round."""
+    """Play every length at every player count, or only at `players`.
+
+    `pace` is minutes per player per round.
+    """
     setup, options = request.setup, request.options
     focus = setup.scenario()
     focus.require_rivals("length", "a solo game always has the same rounds")
@@ -96,10 +99,10 @@ def length(request: Request[Options]) -> Result:
     counts = [focus.players]
     if options.players is None:
         counts += [player for player in focus.game.rules.players if player not in (1, focus.players)]
-    for each in logged:
+    for playtest in logged:
         require(
-            each.players in counts,
-            f"{options.playtests} has games of {each.players} players, so leave --players out.",
+            playtest.players in counts,
+            f"{options.playtests} has games of {playtest.players} players, so leave --players out.",
         )
     cells = {
         (count, name): focus.replace(players=count, objectives=name) for count in counts for name in LENGTHS
@@ -110,19 +113,19 @@ def length(request: Request[Options]) -> Result:
     most = run.games(usual)
     size = min(most, usual) if options.precision else most
     main = {
-        cell: Batch(named[cell], each, run.seed, most, ("games", "seats", "claims"))
-        for cell, each in cells.items()
+        cell: Batch(named[cell], scenario, run.seed, most, ("games", "seats", "claims"))
+        for cell, scenario in cells.items()
     }
     others = {
         (lineup, cell): Batch(
             f"{named[cell]}@{lineup}",
-            each.played_by(who),
+            scenario.played_by(who),
             run.seed,
             max(2, int(size * part)),
             GAMES_AND_SEATS,
         )
         for lineup, (who, part) in _LINEUPS.items()
-        for cell, each in cells.items()
+        for cell, scenario in cells.items()
     }
     lengths = {name: main[focus.players, name] for name in LENGTHS}
     fresh = {
@@ -134,7 +137,11 @@ def length(request: Request[Options]) -> Result:
     ends = {(focus.players, name): others[NOVICE, (focus.players, name)] for name in ("short", "long")}
     others |= {(EXPERT, cell): batch for cell, batch in expert_batches(ends).items()}
     played_on = [_played_on(lengths, run, number, size // _PLAYED_ON_PART) for number in (1, 2)]
-    later = [*others.values(), *fresh.values(), *(batch for each in played_on for batch in each.values())]
+    later = [
+        *others.values(),
+        *fresh.values(),
+        *(batch for by_length in played_on for batch in by_length.values()),
+    ]
     plan = run.plan(
         f"Dinosaur Island: each length with {', '.join(map(str, sorted(counts)))} players",
         [*main.values(), *later],
@@ -211,7 +218,7 @@ def _play(run: Run, design: _Design, playtests: list[LoggedPlaytest]) -> tuple[L
 
 
 def _played_on(lengths: Mapping[str, Batch], run: Run, number: int, games: int) -> dict[str, Batch]:
-    """Games that end only when every objective is claimed, so that the slow ones show their pace too."""
+    """Batches that end only when every objective is claimed, so that slow ones show their pace too."""
     return {
         name: Batch(
             f"{batch.name}@played-on-{number}",

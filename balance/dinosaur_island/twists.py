@@ -54,24 +54,25 @@ if TYPE_CHECKING:
     from balance_reports.page.report import Report
 
 
-_SCREENING_GAMES, _DEEP_GAMES = 600_000, 500_000  # in all
-_MAX_GAMES = 100_000  # for one combination
+_SCREENING_GAMES, _DEEP_GAMES = 600_000, 500_000  # These totals are shared among all the combinations.
+_MAX_GAMES = 100_000  # One combination plays at most this many games.
 _STANDOUTS = 6
-_PICKS = 4  # about, that are recommended or avoided and are no standouts
-_ROUNDS_LEEWAY = 0.5  # from the game with no twist, in the default goal
-_FRESH, _MIXED = 2.5, 1.5  # the games that those get, against a screened one's
-_ROUNDS_CHANGE_DEVIATION = 1.1  # roughly, for the plan
+_PICKS = 4  # The plan allows for this many picks that are not also standouts.
+_ROUNDS_LEEWAY = 0.5  # The default goal keeps the rounds within this much of a game with no twist.
+_FRESH, _MIXED = 2.5, 1.5  # The fresh and the mixed batches play these multiples of a screened one's games.
+_ROUNDS_CHANGE_DEVIATION = 1.1  # The plan assumes this standard deviation of the change in a game's rounds.
 
 
 @dataclass(frozen=True)
 class _Design:
-    base: Scenario  # with no twist
+    base: Scenario  # The base scenario has no twist.
     screened: Mapping[Combination, Batch]
     singles: Sequence[Combination]
-    asked: Sequence[Combination] | None  # the larger combinations to play again; None for the standouts
+    # These combinations of several twists are played again. None stands for the standouts.
+    asked: Sequence[Combination] | None
     fresh_games: int
     mixed_games: int
-    goals: Sequence[Goal]  # the user's
+    goals: Sequence[Goal]  # These are the goals that the user gave.
     margin: float
 
     def readings(self, batches: Mapping[Combination, Batch]) -> Readings[Combination]:
@@ -101,7 +102,7 @@ def twists(request: Request[Options]) -> Result:
     scenario.require_rivals("twists", "compare --with twists=ID shows what one does to the score")
     base, asked, margin = scenario.replace(twists="none"), options.twists, margin_share(options.margin)
     chosen = _chosen(base, asked, options.published_only)
-    singles = [(each,) for each in dict.fromkeys(name for combination in chosen for name in combination)]
+    singles = [(twist,) for twist in dict.fromkeys(name for combination in chosen for name in combination)]
     every = list(dict.fromkeys([(), *singles, *chosen]))
     run = Run(request, base.game)
     usual = base.usual_games(
@@ -113,7 +114,7 @@ def twists(request: Request[Options]) -> Result:
         base,
         _batches(base, every, run.seed, count, ""),
         singles,
-        asked=[each for each in chosen if len(each) > 1] if asked else None,
+        asked=[ids for ids in chosen if len(ids) > 1] if asked else None,
         fresh_games=size // 2 if asked else int(size * _FRESH),
         mixed_games=size // 2 if asked else int(size * _MIXED),
         goals=parse_goals(options.goal, base, margin),
@@ -129,7 +130,7 @@ def twists(request: Request[Options]) -> Result:
         f"{len(singles)} alone and {len(every) - 1 - len(singles)} in combination",
         [
             *design.screened.values(),
-            *(replace(design.screened[()], games=each) for each in later),
+            *(replace(design.screened[()], games=games) for games in later),
             *experts,
             *extra,
         ],
@@ -203,7 +204,11 @@ def _advice(
     seats: Mapping[Combination, Pooled],
     fresh: Mapping[Combination, Batch],
 ) -> Advice:
-    """`rounds` is the length with no twist. A pick that is not in `fresh` is played on the same seeds."""
+    """Rank the combinations, and play the best and the worst again on fresh seeds.
+
+    `rounds` is the length with no twist. A pick that is not in `fresh` is played on the same seeds as those
+    that are.
+    """
     length = f"rounds={rounds - _ROUNDS_LEEWAY:.1f}..{rounds + _ROUNDS_LEEWAY:.1f}"
     goals = design.goals or parse_goals(["seats", length, "comeback=high"], design.base, design.margin)
     readings = design.readings(design.screened).play(run)
@@ -240,28 +245,28 @@ def _chosen(base: Scenario, asked: Sequence[str], published_only: bool) -> list[
         require(bool(cards), "The pack has no plot twist to study.")
         pairs = (pair for pair in combinations(cards, 2) if not cards[pair[0]].conflicts_with(cards[pair[1]]))
         return [*((name,) for name in cards), *pairs]
-    found = [base.replace(twists=each).setup.options["twists"] for each in asked]
+    found = [base.replace(twists=ids).setup.options["twists"] for ids in asked]
     require(
-        all(isinstance(each, list) and each for each in found),
+        all(isinstance(ids, list) and ids for ids in found),
         "Here --twists takes ids; the game with none is always played.",
     )
-    for name in (name for each in found for name in each):
+    for name in (name for ids in found for name in ids):
         require(name in cards, f"{name} is a stand-in, which --published-only leaves out.")
-    return [tuple(each) for each in found]
+    return [tuple(ids) for ids in found]
 
 
 def _batches(
     base: Scenario, every: Iterable[Combination], seed: int, games: int, suffix: str
 ) -> dict[Combination, Batch]:
     return {
-        each: Batch(
-            (",".join(each) or "none") + suffix,
-            base.replace(twists=list(each)),
+        ids: Batch(
+            (",".join(ids) or "none") + suffix,
+            base.replace(twists=list(ids)),
             seed,
             max(2, games),
             GAMES_AND_SEATS,
         )
-        for each in every
+        for ids in every
     }
 
 

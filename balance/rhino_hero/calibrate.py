@@ -48,7 +48,7 @@ from balance_sim.rhino_hero.ruleset import RULESET
 if TYPE_CHECKING:
     from balance_reports.page.report import Report
 
-_SEQUENCES = 3000  # for each set-up in the log
+_SEQUENCES = 3000  # This many games are simulated for each set-up in the log.
 _DECIMALS = 3
 
 
@@ -105,13 +105,13 @@ def calibrate(request: Request[Options]) -> Result:
 
 
 def _starting_pack(pack: Pack) -> Pack:
-    """The fit's prior: the user's own settings, but never an earlier fit's, which may hold the same games."""
+    """The fit's prior: the user's own settings, but no earlier fit, which may rest on the same games."""
     shipped = load_pack(RULESET.schema).entries
     entries = {"collapse.covariance": shipped["collapse.covariance"]}
     for key in (f"collapse.{term}" for term in Collapse.model_fields):
         own, usual = pack.entries[key], shipped[key]
         if own.low is None or own.high is None or own.low == own.high:
-            # With no range of its own, it is as doubtful as the shipped value.
+            # A setting with no range of its own gets one as wide as the shipped value's.
             value = getattr(pack.settings.collapse, key.removeprefix("collapse."))
             low, high = (end + value - usual.value for end in (usual.low, usual.high))
             entries[key] = Setting(value=value, low=round(low, _DECIMALS), high=round(high, _DECIMALS))
@@ -122,12 +122,12 @@ def _starting_pack(pack: Pack) -> Pack:
 
 
 def _usual_scenario(log: Log, pack: Pack, given: ScenarioOptions) -> Scenario:
-    """The set-up that the log has most of, for which the report gives the odds."""
+    """The commonest set-up in the log, for which the report gives the odds."""
     if log.games:
         setups = Counter((game.players, game.hand, game.foundation, game.clumsiness) for game in log.games)
         players, hand, foundation, clumsiness = setups.most_common(1)[0][0]
     else:
-        # A short game may not come round to everyone, so the fullest game is the surest.
+        # A short game may not come round to everyone, so the game with most players is the surest guide.
         seated = Counter(game for game, _ in {(turn.game, turn.player) for turn in log.turns})
         foundation, clumsiness = pack.settings.foundation, pack.settings.clumsiness
         players = len(clumsiness) if len(clumsiness) > 1 else max(MIN_PLAYERS, *seated.values())
@@ -158,7 +158,7 @@ def _sequence_batches(log: Log, usual: Scenario, seed: int, suffix: str = "") ->
 
 
 def _fit_games(log: Log, usual: Scenario, steady: Mapping[str, SteadyTurns]) -> Fit:
-    """`steady` has the games of `_sequence_batches`."""
+    """Fit the model to a log of games. `steady` has the turns played by `_sequence_batches`."""
     ends, setups = [], {}
     for game, count in sorted(Counter(log.games).items(), key=repr):
         name = _setup_name(game)

@@ -44,8 +44,8 @@ if TYPE_CHECKING:
     from balance_reports.page.report import Report
 
 _GAMES = 100_000
-_LARGEST_HAND = 10
-_STEADY_GAMES = 2000  # these give the band to about half a point
+_MAX_HAND = 10
+_STEADY_GAMES = 2000  # This many games give the band to about half a point.
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,10 @@ class Options(StudyOptions):
 
 
 def collapse(request: Request[Options]) -> Result:
-    """Every starting hand at every player count, or only at `players`. `hand` is marked as if official."""
+    """Play every starting hand at every player count, or only at `players`.
+
+    `hand` is marked as if official.
+    """
     options, hand = request.options, request.options.hand
     marked_hand = {} if hand is None else {"hand": parse_int(hand, "--hand", 1, MAX_ROOFS)}
     focus = replace(request.setup, game_options=marked_hand).scenario()
@@ -133,14 +136,14 @@ def collapse(request: Request[Options]) -> Result:
 
 
 def _checks(marked: Batch, seed: int) -> dict[str, Batch]:
-    """By lineup: the marked hand again, with the study's own players and with experts."""
+    """The marked hand's batch again, by lineup: with the study's own players and with experts."""
     own = {OWN: replace(marked, name=f"{marked.name}@{OWN}", seed=seed, tables=("games",))}
     experts = expert_batches(own)
     return own | {EXPERT: experts[OWN]} if experts else {}
 
 
 def _every_count(focus: Scenario) -> list[Scenario]:
-    """The focus first, so that it is what a replay shows unless told otherwise."""
+    """The scenario at every player count. The focus comes first, so that a replay shows it by default."""
     try:
         return [focus, *(focus.replace(players=n) for n in focus.game.rules.players if n != focus.players)]
     except InputError as error:
@@ -148,9 +151,9 @@ def _every_count(focus: Scenario) -> list[Scenario]:
 
 
 def _cells(marked: Scenario, seed: int, games: int, with_turns: bool) -> list[_Cell]:
-    """One for each hand, with the marked one first."""
+    """A cell for each starting hand, with the marked hand first."""
     own = hands(marked.setup)[0]
-    largest = min(_LARGEST_HAND, len(marked.pack.deck("roofs")) // marked.players)
+    largest = min(_MAX_HAND, len(marked.pack.deck("roofs")) // marked.players)
     steady = marked.replace(changes=["towers_fall=false"])
     tables = ("games", "seats", "turns") if with_turns else GAMES_AND_SEATS
     cells = []

@@ -50,7 +50,8 @@ class Outcome:
 
 class Check(ABC):
     file: ClassVar[str]  # The run keeps the check's evidence under this name.
-    is_counted: ClassVar[bool] = False  # Its games count among those that the report says were played.
+    # The check's games count among those that the report says were played.
+    is_counted: ClassVar[bool] = False
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
@@ -63,7 +64,7 @@ class Check(ABC):
 
     @abstractmethod
     def evidence(self, outcome: Outcome) -> BaseModel | None:
-        """Plays the check's games. It gives None if the check does not apply."""
+        """Play the check's games, and return its evidence, or None if the check does not apply."""
 
     @classmethod
     @abstractmethod
@@ -117,7 +118,10 @@ class Skill(Check):
             self.plan_note = f"Of those games, {games:,} test the players against random ones."
 
     def _matches_for(self, main: Batch) -> list[Match]:
-        """They take no more games than the study's own. A solo game has no rivals, so `random` plays last."""
+        """The matches against random players, which take no more games than the study's own.
+
+        A solo game has no rivals, so a last match has `random` play alone for comparison.
+        """
         scenario, seed = main.scenario, self.subject.fresh_seed("skill")
         random, orders = scenario.strategy("random"), lone_orders(scenario.players)
         players = list({seat.name: seat for seat in scenario.seats}.values())
@@ -191,7 +195,7 @@ class Stalling(Check):
             for reduction in [*own, *self._watched]
             if reduction in played
         }
-        first = next(iter(found), None)  # It is the scenario that the study was asked about.
+        first = next(iter(found), None)  # The first is the scenario that the study was asked about.
         return StallingEvidence(
             scenarios={name: stalled for name, stalled in found.items() if name == first or is_often(stalled)}
         )

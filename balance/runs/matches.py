@@ -25,12 +25,12 @@ class Match:
     entrants: Sequence[Strategy]
     orders: Sequence[Order]
     seed: int
-    seeds: int  # how many games each order plays
+    seeds: int  # Each order plays this many games.
     prefix: str = ""
 
     @cached_property
     def batches(self) -> list[Batch]:
-        entrants = told_apart(self.entrants)  # or two orders could share a name, and so their rows
+        entrants = told_apart(self.entrants)  # Otherwise two orders could share a name, and so their rows.
         lineups = ([entrants[entrant] for entrant in order] for order in self.orders)
         return [
             Batch(
@@ -52,11 +52,11 @@ class Match:
         return Reduction(entrant_result, self.seatings, 0, column)
 
     def change_from(self, baseline: Match, column: str = "win_share") -> Reduction[Sample]:
-        """How that differs from the first entrant's of another match, seed by seed."""
+        """How the first entrant's result differs from that in another match, seed by seed."""
         return Reduction(entrant_change, self.seatings, baseline.seatings, 0, column)
 
     def probe(self) -> Probe:
-        """For `--doubt`: whether the first of two entrants wins more than its share."""
+        """The probe for `--doubt`: whether the first of two entrants wins more than its share."""
         names, wins = [entrant.name for entrant in self.entrants], self.result()
         return Probe([wins], lambda played: headline_figures(played[wins], self.scenario.players, names))
 
@@ -101,7 +101,7 @@ class Stages:
 
 
 def resolution_of(players: int, seeds: int) -> str:
-    """For the plan of a tuning or a training: how sharply its result will be measured."""
+    """A sentence for the plan of a tuning or a training, on how precisely its result will be measured."""
     if players == 1:
         return f"The result is then measured on {seeds:,} fresh games"
     return f"Fresh seeds then give the result's win share to about {share_reach(0.5, seeds * players)}"
@@ -111,5 +111,7 @@ def seeds_within(
     seconds: float, most: int, scenario: Scenario, entrants: Sequence[Strategy], orders: Sequence[Order]
 ) -> int:
     """A round number of seeds that all the orders can play in about that time on one core."""
-    each = sum(scenario.seated([entrants[entrant] for entrant in order]).seconds_per_game for order in orders)
-    return round_down(min(most, seconds / each))
+    seconds_per_seed = sum(
+        scenario.seated([entrants[entrant] for entrant in order]).seconds_per_game for order in orders
+    )
+    return round_down(min(most, seconds / seconds_per_seed))

@@ -13,11 +13,11 @@ from balance.scenarios.batch import Batch
 from balance_sim.core.errors import require
 
 _TRIAL_BYTES = 30
-_SEAT_BYTES = 10  # a game and a table, for a game that does not say
+_SEAT_BYTES = 10  # A seat adds this much per game to a table, unless the game's costs say otherwise.
 _SUMS_BYTES = 12_000  # This is what one task stores.
 _SHORT_TASKS = 200  # A batch has about this many before its tasks have grown to their full length.
-_LARGE = 10**9  # bytes, from which a plan speaks of the disk
-_FILE_BYTES = 4096  # that even a tiny one takes
+_LARGE_BYTES = 10**9  # A plan mentions the disk from this many bytes up.
+_FILE_BYTES = 4096  # Even a tiny file takes this much of the disk.
 
 
 class Work(Protocol):
@@ -48,18 +48,18 @@ class Plan:
 
     @property
     def disk_bytes(self) -> int:
-        """Roughly what it needs."""
+        """Roughly how much disk the run needs."""
         return sum(map(self._bytes, self.batches))
 
     def outline(self, scenarios: int, seed: int, threads: int) -> str:
-        disk = f", and {_size(self.disk_bytes)} of disk" if self.disk_bytes >= _LARGE else ""
+        disk = f", and {_size(self.disk_bytes)} of disk" if self.disk_bytes >= _LARGE_BYTES else ""
         return (
             f"{_counted(self.games, 'game')} in {_counted(scenarios, 'scenario')} on seed {seed}: "
             f"about {duration(self.seconds / threads)} on {_counted(threads, 'thread')}{disk}"
         )
 
     def needs(self, scenarios: int, threads: int) -> dict[str, float]:
-        """What a dry run's summary says."""
+        """The plan's figures for a dry run's summary."""
         seconds = round(self.seconds / threads, 1)
         return {"scenarios": scenarios, "games": self.games, "seconds": seconds, "bytes": self.disk_bytes}
 
@@ -74,9 +74,9 @@ class Plan:
 
     def require_room(self, folder: Path, *, resumed: bool) -> None:
         path = folder.expanduser().resolve()
-        room = shutil.disk_usage(next(each for each in (path, *path.parents) if each.exists())).free
+        room = shutil.disk_usage(next(parent for parent in (path, *path.parents) if parent.exists())).free
         if resumed and room < self.disk_bytes:
-            room += sum(each.stat().st_size for each in path.glob("*/*.parquet"))
+            room += sum(file.stat().st_size for file in path.glob("*/*.parquet"))
         require(
             self.disk_bytes <= room,
             f"This needs about {_size(self.disk_bytes)} of disk, and {folder} has room for "

@@ -21,7 +21,7 @@ from balance_reports.evidence.model import merge
 from balance_reports.evidence.rows import StoredRows
 
 Reductions = Sequence[Reduction[Any]]
-Width = Callable[[Played], float]  # It gives the half-width of a study's headline figure.
+Width = Callable[[Played], float]  # This returns the half-width of a study's headline figure.
 
 MAX_TASK_SECONDS = 30
 _TASK_GROWTH = 32  # A task has at most this part of the games before it, so that all threads end together.
@@ -116,7 +116,10 @@ class Player:
         width: Width | None = None,
         precision: float | None = None,
     ) -> Played:
-        """Adds their evidence to all that the run has. With a width and a precision, it stops at that."""
+        """Add the reductions' evidence to all that the run has.
+
+        With a width and a precision, stop at that precision.
+        """
         reductions = [reduction for reduction in dict.fromkeys(reductions) if reduction not in self.played]
         lengths = {batch: self.games.get(batch, batch.games) for batch in batches_of(reductions)}
         new = [batch for batch in lengths if batch not in self.games]
@@ -135,7 +138,7 @@ class Player:
         return self.played
 
     def read(self, reductions: Reductions, stored: Mapping[Batch, StoredRows]) -> Played:
-        """Adds the evidence of games that need not be played, since another run kept their rows."""
+        """Add the evidence of games that need not be played, since another run kept their rows."""
         for reduction in dict.fromkeys(reductions):
             batches, found = reduction.batches, []
             games = min(batch.games for batch in batches)
@@ -151,18 +154,18 @@ class Player:
         return self.played
 
     def forget(self, batches: Collection[Batch]) -> None:
-        """Takes the batches that were played last out of the run."""
+        """Take the batches that were played last out of the run."""
         self._folder.forget(batch.name for batch in batches)
         self._sums = {place: batch for place, batch in self._sums.items() if batch not in batches}
 
     def remove_stale_sums(self) -> None:
-        """A run that was extended may have stored tasks that it no longer plays."""
+        """Remove the stored tasks that an extended run no longer plays."""
         self._folder.sums.keep_only(self._sums)
 
     def _play_to_precision(self, stage: Stage, width: Width, precision: float) -> None:
         batches = batches_of(stage.last_games)
         most = max(batch.games for batch in batches)
-        # All have one size of chunk, so that they stop at the same game.
+        # All batches get the same size of chunk, so that they stop at the same game.
         step = min(*(batch.chunk_games for batch in batches), math.ceil(most / _PRECISION_STEPS))
         played, wanted = 0, float(_MIN_PRECISION_GAMES)
         while True:
@@ -178,7 +181,7 @@ class Player:
             )
 
     def _play(self, stage: Stage, played: int, up_to: int, chunk_games: int = 0) -> None:
-        """Plays from after game `played` to game `up_to`. Evidence is merged in the order of the tasks."""
+        """Play from after game `played` to game `up_to`. Evidence is merged in the order of the tasks."""
         tasks = list(stage.tasks(played, up_to, chunk_games))
         is_stored = [self._is_stored(task) for task in tasks]
         missing = (task for task, stored in zip(tasks, is_stored, strict=True) if not stored)
@@ -218,7 +221,10 @@ class Player:
         )
 
     def _address(self, task: Task) -> tuple[Place, str]:
-        """A task's file is named after what it plays and reduces, so a resumed run finds it in any stage."""
+        """Where a task is stored.
+
+        That depends on what it plays and reduces, so a resumed run finds it in any stage.
+        """
         keys = {batch: (batch.name, self._folder.stored(batch.name).key) for batch in task.last_games}
         calls = [
             (reduction.function.__name__, reduction.arguments_with(keys)) for reduction, _ in task.reductions

@@ -41,12 +41,12 @@ from balance_reports.evidence.model import Found
 from balance_reports.evidence.rows import StoredRows
 from balance_sim.core.errors import InputError, require
 
-_PRECISION_ROOM = 20  # times the usual games, that a precision may take unless --games says otherwise
+_PRECISION_ROOM = 20  # Without --games, a precision may take up to this many times the usual games.
 
 
 class Run:
     def __init__(self, request: Request[StudyOptions], game: GameSpec, *, keep_rows: bool = False) -> None:
-        """With `keep_rows`, the rows are kept whatever the options say."""
+        """Start a run. With `keep_rows`, the rows are kept whatever the options say."""
         options = request.options
         self.request, self.options, self.game = request, options, game
         self.keep_rows, self.precision = keep_rows or options.keep_rows, options.precision
@@ -65,7 +65,7 @@ class Run:
         self.folder: RunFolder
 
     def games(self, usual: int) -> int:
-        """The games for each scenario; with a precision to reach, the most that may be played."""
+        """The games for each scenario, or with a precision to reach, the most that may be played."""
         return self.options.games or usual * (_PRECISION_ROOM if self.precision else 1)
 
     def fresh_seed(self, purpose: str) -> int:
@@ -151,7 +151,7 @@ class Run:
                 raise
 
     def play(self, reductions: Iterable[Reduction[Any]], width: Width | None = None) -> Played:
-        """Plays the reductions as one stream of tasks, and gives all the evidence that the run now has.
+        """Play the reductions as one stream of tasks, and return all the evidence that the run now has.
 
         `width` gives the headline figure's half-width. If a precision was asked for, play stops at it.
         """
@@ -164,22 +164,22 @@ class Run:
         return self.play([reduction])[reduction]
 
     def reduce_stored(self, reductions: Reductions, rows: Mapping[Batch, StoredRows]) -> Played:
-        """For games that other runs have played, and whose rows they kept."""
+        """Reduce games that other runs have played, from the rows that they kept."""
         return self._player.read(reductions, rows)
 
     def games_played(self, batch: Batch) -> int:
-        """They are fewer than the batch's own if a precision stopped it."""
+        """How many games of a batch were played. A precision may have stopped it short."""
         return self._player.games[batch]
 
     def _play_aside(self, reductions: Reductions) -> Played:
-        """For games that are no part of the study, and that the run does not keep. They must come last."""
+        """Play games that are no part of the study, and that the run does not keep. They must come last."""
         new = [batch for batch in batches_of(reductions) if batch not in self._player.games]
         played = self._player.play(reductions, keep_rows=False)
         self._player.forget(new)
         return played
 
     def next_number(self, kind: str) -> int:
-        """Numbers a run's tunings, or its trainings, so that a resumed run finds the stored work of each."""
+        """Number a run's tunings, or its trainings, so that a resumed run finds the stored work of each."""
         self._numbers[kind] += 1
         return self._numbers[kind]
 

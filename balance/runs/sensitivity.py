@@ -14,19 +14,20 @@ from balance_reports.evidence.checks import Headline, SensitivityEvidence
 from balance_sim.packs.differences import changed_pieces
 from balance_sim.packs.redrawing import Redraw
 
-Packs = dict[tuple[str, int], dict[Batch, Batch]]  # by group and number: each of a probe's batches, redrawn
+# Each pack is keyed by group and number, and maps a probe's batches to their redrawn forms.
+Packs = dict[tuple[str, int], dict[Batch, Batch]]
 
 EVERY_GROUP = ""
-_GAMES_IN_ALL = 500_000  # unless that leaves a pack too few
+_GAMES_IN_ALL = 500_000  # The packs share this many games, unless that leaves each too few.
 _MIN_GAMES = 1000
-_GROUP_PART = 2  # each group by itself gets this part of the packs
+_GROUP_PART = 2  # Each group by itself gets the number of packs divided by this.
 
 
 @dataclass(frozen=True)
 class Probe:
     """How to measure a study's headline figures. The first of them carries the verdict."""
 
-    reductions: Reductions  # The study has played these.
+    reductions: Reductions  # The study has played these reductions.
     measure: Callable[[Played], Headline]
     # The verdict changes as the first figure crosses one of these. With none, there is only a range.
     thresholds: Sequence[float] = (0.0,)
@@ -36,7 +37,7 @@ class Probe:
         return batches_of(self.reductions)
 
     def on(self, pack: Mapping[Batch, Batch]) -> dict[Reduction[Any], Reduction[Any]]:
-        """Each of its reductions, for the batches of a plausible pack."""
+        """Map each of the probe's reductions to the same one on a plausible pack's batches."""
         return {
             reduction: Reduction(reduction.function, *reduction.arguments_with(pack))
             for reduction in self.reductions
@@ -44,7 +45,7 @@ class Probe:
 
 
 def _pack_count(scenario: Scenario, packs: int) -> dict[str, int]:
-    """How many packs redraw every group, and how many each group alone."""
+    """How many packs redraw every group, and how many redraw each group alone."""
     return {EVERY_GROUP: packs} | dict.fromkeys(scenario.game.rules.ranges, max(3, packs // _GROUP_PART))
 
 
@@ -82,9 +83,9 @@ def sensitivity_evidence(probe: Probe, played: Played, packs: Packs) -> Sensitiv
 
 
 def redrawn(probe: Probe, group: str, number: int, seed: int, games: int) -> dict[Batch, Batch]:
-    """The probe's batches on one plausible pack. What differs between them is the user's, and is spared."""
+    """The probe's batches on one plausible pack. Values that differ between them are the user's, and stay."""
     first = probe.batches[0].scenario.pack
-    spared = {each for batch in probe.batches for each in changed_pieces(first, batch.scenario.pack)}
+    spared = {piece for batch in probe.batches for piece in changed_pieces(first, batch.scenario.pack)}
     spared |= {
         ("settings", key)
         for batch in probe.batches

@@ -6,9 +6,10 @@ from typing import TypeVar
 
 from balance.scenarios.scenario import Scenario
 
-GAMES_AND_SEATS = ("games", "seats")  # the tables of rows that most studies need
-TAKINGS = "takings"  # the table of who took which piece. A batch that asks for it gets no other
-WEIGHTS = "weights"  # the table that makes trials of some pieces count as they would among all
+GAMES_AND_SEATS = ("games", "seats")  # Most studies need these tables of rows.
+TAKINGS = "takings"  # This table says who took which piece. A batch that asks for it gets no other.
+# This table weights the trials of some pieces, so that they count as they would among all.
+WEIGHTS = "weights"
 _MAX_CHECKED = 50
 
 
@@ -17,10 +18,11 @@ class Batch:
     name: str
     scenario: Scenario
     seed: int
-    games: int  # numbered from 1; fewer are played if they reach the precision asked for
-    tables: tuple[str, ...] = ()  # those that the study needs; by default, all that the game keeps
-    on_trial: tuple[str, ...] = ()  # ids of pieces; with any, each game has trials of some of them
-    trials_a_game: int = 1  # at most
+    games: int  # Games are numbered from 1. Fewer are played if they reach the precision asked for.
+    # The study needs these tables. By default, it needs all that the game keeps.
+    tables: tuple[str, ...] = ()
+    on_trial: tuple[str, ...] = ()  # If there are any ids here, each game has trials of some of those pieces.
+    trials_a_game: int = 1  # A game has at most this many trials.
 
     @property
     def trials(self) -> int:
@@ -33,11 +35,14 @@ class Batch:
 
     @property
     def seconds_per_game(self) -> float:
-        """The two halves of a trial take about as long as a game."""
+        """Roughly how long a game takes with its trials.
+
+        The two halves of a trial take about as long as a game.
+        """
         return (1 + (self.trials_a_game if self.on_trial else 0)) * self.scenario.seconds_per_game
 
     def tables_made(self, *, keep_rows: bool) -> tuple[str, ...]:
-        """A run that keeps its rows has all of the game's tables, whichever the study needs."""
+        """The tables to make. A run that keeps its rows has all of the game's, whichever the study needs."""
         if self.on_trial:
             return ("trials", "offers", *self.tables)
         if TAKINGS in self.tables:

@@ -59,16 +59,19 @@ if TYPE_CHECKING:
     from balance_reports.page.report import Report
 
 
-# For `components`: plays the prices that should mend the pieces, and drops those that do harm.
-
-
 _REPRICING_PART, _WHOLE_GAMES = 0.3, 0.03  # Both are parts of the study's size.
 _MIN_WHOLE_GAMES = 30
+
+_TRIALS = 160_000  # The first survey of all the pieces has this many trials.
+# The later stages have these multiples of the survey's trials.
+_CLOSER, _SLOPES, _CHECK, _SWEEP, _SECOND_OPINION = 2.5, 0.4, 0.05, 0.06, 0.1
+_MAX_PRICED = 3  # An advised command plays a range of prices for this many pieces at most.
+_PRICE_STEPS = (-8, -5, -3, -1, 0, 2, 5, 9, 14)  # A sweep plays these steps from the present price.
 
 
 @dataclass(frozen=True)
 class Repriced:
-    """The evidence is of the prices that were not dropped, all at once."""
+    """The dropped prices, and the evidence of games with all the other new prices at once."""
 
     dropped: dict[Variable, Harm]
     cards: Appraisal | None = None
@@ -93,7 +96,10 @@ class Repricing:
         return Batch(name, scenario, seed, games, GAMES_AND_SEATS)
 
     def run(self, run: Stage, steps: Steps, before: Appraisal) -> Repriced:
-        """Whenever a price is dropped, the rest are played again on fresh seeds."""
+        """Play the new prices, and drop those that do harm.
+
+        After a drop, the rest are played again on fresh seeds.
+        """
         screen, dropped = Screen(self.scenario, self.size), dict[Variable, "Harm"]()
         while True:
             left = {price: step for price, step in steps.items() if step and price not in dropped}
@@ -112,7 +118,7 @@ class Repricing:
             dropped.update(harms)
 
     def _play(self, run: Stage, name: str, steps: Steps, tolerance: float) -> tuple[Appraisal, Confirmed]:
-        """Half the trials are of the pieces that changed."""
+        """Play the edited pack. Half the trials are of the pieces that changed."""
         edited, trials = self.scenario.replace(changes=changes_for(steps)), self.size * _REPRICING_PART
         changed = [piece for price in steps for piece in price.pieces]
         every = trial_batch(name, edited, run.fresh_seed(name), trials)
@@ -125,22 +131,15 @@ class Repricing:
         return cards, Confirmed(**whole.of(played))
 
 
-_TRIALS = 160_000  # in the survey
-# The trials of the later stages, as parts of those.
-_CLOSER, _SLOPES, _CHECK, _SWEEP, _SECOND_OPINION = 2.5, 0.4, 0.05, 0.06, 0.1
-_MAX_PRICED = 3  # An advised command plays a range of prices for this many pieces at most.
-_PRICE_STEPS = (-8, -5, -3, -1, 0, 2, 5, 9, 14)  # from the price as it is
-
-
 @dataclass(frozen=True)
 class _Design:
     """The batches of the study. Which pieces the later ones try is settled by the survey."""
 
     survey: Batch
-    size: int  # the trials of which the later stages play parts
-    checks: Mapping[str, Batch]  # by lineup
-    second_opinion: Sequence[Batch]  # one, or none where there is no other player to ask
-    sweeps: Mapping[str, Mapping[int, Batch]]  # by id, then by price
+    size: int  # The later stages play multiples of this many trials.
+    checks: Mapping[str, Batch]  # The checks are keyed by lineup.
+    second_opinion: Sequence[Batch]  # This has one batch, or none if there is no other player to ask.
+    sweeps: Mapping[str, Mapping[int, Batch]]  # The sweeps are keyed by id, and then by price.
     prices: Sequence[Variable]
 
     @property
@@ -165,7 +164,10 @@ class Options(StudyOptions):
 
 
 def components(request: Request[Options]) -> Result:
-    """Trials of random offers. Each piece in `price` is also played at a range of prices."""
+    """Measure each piece by trials of random offers.
+
+    Each piece in `price` is also played at a range of prices.
+    """
     scenario, options = request.setup.scenario(), request.options
     scenario.game.require(Part.PIECES, "components")
     rows = scenario.pieces.rows
@@ -293,17 +295,17 @@ def _suggestions(
 ) -> dict[str, Price]:
     slopes = slopes_of(run, design.survey.scenario, design.prices, int(design.size * _SLOPES))
     found: dict[str, Price] = {}
-    for each in design.prices:
-        sweep = next((sweeps[name] for name in each.pieces if name in sweeps), None)
-        even = break_even(appraisal, each.pieces[0], each.value, slopes.get(each), sweep)
-        is_mended = each.pieces[0] in appraisal.out_of_line and math.isfinite(even.value)
+    for variable in design.prices:
+        sweep = next((sweeps[name] for name in variable.pieces if name in sweeps), None)
+        even = break_even(appraisal, variable.pieces[0], variable.value, slopes.get(variable), sweep)
+        needs_fix = variable.pieces[0] in appraisal.out_of_line and math.isfinite(even.value)
         price = Price(
-            column=each.column.partition(".")[2],
-            now=each.value,
+            column=variable.column.partition(".")[2],
+            now=variable.value,
             break_even=even,
-            suggested=each.value + (each.within(even.value - each.value) if is_mended else 0),
+            suggested=variable.value + (variable.within(even.value - variable.value) if needs_fix else 0),
         )
-        found |= dict.fromkeys(each.pieces, price)
+        found |= dict.fromkeys(variable.pieces, price)
     return found
 
 

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from balance_reports.page.report import Report
 
 _GAMES = 100_000
-_SCORE_DEVIATION = 20  # roughly, for the plan
+_SCORE_DEVIATION = 20  # The plan assumes this standard deviation of a solo game's score.
 
 
 class Options(StudyOptions):

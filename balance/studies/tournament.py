@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 _LADDER = ("random", "greedy", NOVICE, DEFAULT, LEARNED, EXPERT, SEARCH)
 _MAX_SEEDS = 20_000
-_SECONDS = 100  # of one core, for a match of default size
+_SECONDS = 100  # By default, a match takes about this long on one core.
 
 
 class Options(StudyOptions):
@@ -100,7 +100,10 @@ def _play(run: Run, match: Match) -> MatchEvidence:
 
 
 def _final(run: Run, match: Match, found: MatchEvidence) -> Probe:
-    """Only the winner and the runner-up play, since every order on every pack would be too many games."""
+    """Play a final for `--doubt`.
+
+    Only the best two play, since every order on every pack would be too many games.
+    """
     ranked = sorted(range(len(match.entrants)), key=lambda place: -found.entrants[place].win_share.average)
     best = [match.entrants[place] for place in ranked[:2]]
     orders = seating_orders(2, match.scenario.players)

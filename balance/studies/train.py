@@ -32,11 +32,11 @@ if TYPE_CHECKING:
     from balance_reports.page.report import Report
 
 NETWORK_FILE = "trained.npz"
-_SECONDS = 230  # of one core, that the default trains for
-_GAMES_PER_SEED = 16  # the games spent on training, for each seed on which the result is measured
+_SECONDS = 230  # By default, training takes about this long on one core.
+_GAMES_PER_SEED = 16  # The result is measured on one seed for this many games of training.
 _MIN_SEEDS, _MAX_SEEDS = 30, 20_000
-_MATCH_SECONDS = 8  # of one core, where the rival may be a search
-_TAKINGS_PER_SEED = 4  # games in which to count what is taken
+_MATCH_SECONDS = 8  # Where the rival may be a search, a match takes about this long on one core.
+_TAKINGS_PER_SEED = 4  # For each seed, this many games count which pieces are taken.
 
 
 class Options(StudyOptions):
@@ -103,10 +103,10 @@ def train(request: Request[Options]) -> Result:
         history = train_in(run, training)
         trained, first = history.pop(training.games_played).named("trained"), start.named("start")
         folder.write(NETWORK_FILE, trained.network_file)
-        earlier = {played: each.named(f"after {played} games") for played, each in history.items()}
+        earlier = {played: player.named(f"after {played} games") for played, player in history.items()}
         matches = {
-            played: match_of(each)
-            for played, each in {training.games_played: trained, **earlier, 0: first}.items()
+            played: match_of(player)
+            for played, player in {training.games_played: trained, **earlier, 0: first}.items()
         }
         stages, tables = Stages(matches), [*takings_of(first), *takings_of(trained)]
         takings = Reduction(taking_tallies, *tables)

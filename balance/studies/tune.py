@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from balance_reports.page.report import Report
 
 WEIGHTS_FILE = "tuned.toml"
-_STAGES = 4  # at which the result so far is measured
-_GAMES_PER_SEED = 150  # the games spent on tuning, for each seed on which the result is measured
+_STAGES = 4  # The result so far is measured this many times.
+_GAMES_PER_SEED = 150  # The result is measured on one seed for this many games of tuning.
 _MIN_SEEDS, _MAX_SEEDS = 300, 20_000
 
 

@@ -14,10 +14,11 @@ from balance.runs.engine import worker
 from balance.runs.engine.executor import Executor, Job
 from balance_sim.core.errors import InputError, require, shortened
 
-_CONNECTING, _CLOSING = 4, 1  # seconds
-_FIRST_WORKER, _NO_WORKER = 5, 60  # seconds to wait for one: at the start, and once all are lost
-_SILENT = 30  # seconds for which a scheduler may not answer
-_LOOK_EVERY = 1.0
+_CONNECTING, _CLOSING = 4, 1  # These timeouts are in seconds.
+# A worker is awaited for this many seconds at the start, and once all are lost.
+_FIRST_WORKER, _NO_WORKER = 5, 60
+_SILENT = 30  # A scheduler that is silent for this many seconds counts as lost.
+_POLL_SECONDS = 1.0
 
 
 class DaskExecutor(Executor):
@@ -58,25 +59,25 @@ class DaskExecutor(Executor):
             return self._client.submit(
                 worker.attempt, self._needed, pickle.dumps(job), key=f"balance-{uuid4().hex}"
             )
-        except Exception as error:  # a closed client raises a bare one
+        except Exception as error:  # A closed client raises a bare Exception.
             if self._client.status == "running":
                 raise
             raise self._lost("the scheduler is gone") from error
 
     def _result(self, future: Any) -> Any:
-        """Dask gives a lost worker's jobs to the others by itself."""
+        """Wait for a job's result. Dask gives a lost worker's jobs to the others by itself."""
         name, found, result = self._while_alive(future.result)
         if found != self._needed:  # This worker joined after the others were checked.
             raise ConnectionError(self._refusal(f"The worker '{name}'", found))
         return result
 
     def _while_alive(self, call: Callable[[], Any]) -> Any:
-        """A call has no time limit, since a result may take long to play or to fetch. The cluster has."""
+        """Wait for a call for as long as the cluster responds. A result may take long to play or to fetch."""
         from distributed import KilledWorker
 
         answer, ping = in_background(call)[0], None
         heard = worker_seen = time.monotonic()
-        while not wait([answer], _LOOK_EVERY).done:
+        while not wait([answer], _POLL_SECONDS).done:
             if ping and ping.done() and not ping.exception():
                 heard = time.monotonic()
                 worker_seen = heard if ping.result() else worker_seen
@@ -92,13 +93,16 @@ class DaskExecutor(Executor):
             raise self._lost("one job has brought down several workers in turn") from error
         except InputError:
             raise
-        except Exception as error:  # Dask's own are of many kinds
+        except Exception as error:  # Dask raises errors of many kinds.
             if self._client.status == "running" and not isinstance(error, CancelledError | OSError):
                 raise
             raise self._lost("the scheduler is gone") from error
 
     def _refusal(self, who: str, found: object) -> str:
-        """`found` is no text where our function could not even be loaded."""
+        """Explain why a machine is refused.
+
+        `found` is not text if our function could not even be loaded there.
+        """
         has = found if isinstance(found, str) else "another version of balance, or none"
         return f"{who} has {has}, and this run needs {self._needed}. Install the same there."
 

@@ -1,4 +1,4 @@
-"""Who does a run's jobs: this machine's cores, or a cluster's."""
+"""Executors, which do a run's jobs on this machine's cores or on a cluster's."""
 
 from abc import ABC, abstractmethod
 from collections import deque
@@ -10,17 +10,17 @@ from typing import Any, TypeVar
 from balance.runs.engine.games import OnCompile
 
 Done = TypeVar("Done")
-Job = Callable[[OnCompile], Done]  # it can be pickled, and touches no file
+Job = Callable[[OnCompile], Done]  # A job can be pickled, and touches no file.
 
 _QUEUED_PER_THREAD = 4
-_WAKING = 0.2  # seconds; on Windows, Ctrl-C does not break a wait
+_POLL_SECONDS = 0.2  # Waits are this short because on Windows, Ctrl-C does not interrupt one.
 
 
 class Executor(ABC):
     threads: int
 
     def in_order(self, jobs: Iterable[Job[Done]]) -> Generator[tuple[Any, Done], None, None]:
-        """Each job with its result. Few are in flight at once, and leaving early drops those."""
+        """Yield each job with its result. Few jobs are in flight at once, and leaving early cancels those."""
         pending: deque[tuple[Job[Done], Any]] = deque()
         try:
             for job in jobs:
@@ -36,7 +36,7 @@ class Executor(ABC):
         return [result for _, result in self.in_order(jobs)]
 
     def in_waves(self, waves: Iterable[Sequence[Job[Done]]]) -> Generator[list[Done], None, None]:
-        """Each wave's results. The next wave is always asked for and begun first, whatever the threads."""
+        """Yield each wave's results. The next wave is always built and begun first, whatever the threads."""
         pending: list[Any] = []
         try:
             for wave in chain(waves, [()]):
@@ -63,13 +63,13 @@ class Executor(ABC):
 
     @abstractmethod
     def close(self) -> None:
-        """Without waiting for a job that has begun."""
+        """Shut down, without waiting for a job that has begun."""
 
 
 class ThreadExecutor(Executor):
-    """Kernels release the interpreter's lock, so threads are enough.
+    """Runs jobs on threads, which is enough because kernels release the interpreter's lock.
 
-    They compile too. The main thread only waits, so it hears Ctrl-C whatever a strategy is doing.
+    The threads compile too. The main thread only waits, so it hears Ctrl-C whatever a strategy is doing.
     """
 
     def __init__(self, threads: int, on_compile: OnCompile) -> None:
@@ -81,7 +81,7 @@ class ThreadExecutor(Executor):
 
     def _result(self, future: Future[Done]) -> Done:
         while not future.done():
-            wait([future], _WAKING)
+            wait([future], _POLL_SECONDS)
         return future.result()
 
     def _cancel(self, futures: list[Future[Any]]) -> None:

@@ -29,11 +29,11 @@ from balance_strategies.core.user_code import NOT_A_NUMBER, RAISED
 OnCompile = Callable[[], None]
 
 NO_TRACE = np.zeros(0, np.int64)
-_MOVES_PER_GAME = 2000  # a first guess, when they are traced
+_MOVES_PER_GAME = 2000  # A trace starts with room for this many, and grows if that is too few.
 _LOOP = ""
-_HASHED_SEATS = 5  # at least, as in the checksums that runs have stored
+_HASHED_SEATS = 5  # A checksum covers at least this many seats, to match those that runs have stored.
 _entries: dict[tuple[Verbs, object], tuple[Any, Any]] = {}
-preparing = threading.RLock()  # so that a process compiles each thing once, whatever its threads
+preparing = threading.RLock()  # This lock makes a process compile each thing once, whatever its threads.
 
 
 class StrategyError(InputError):
@@ -41,7 +41,7 @@ class StrategyError(InputError):
 
 
 def strategy_sources(game: GameSpec) -> list[Path]:
-    """Where a strategy's kernels may be: in its game's two folders, and in the modules that games share."""
+    """The paths that a strategy's kernels may come from: its game's two folders, and the shared modules."""
     shared = Path(balance_strategies.__file__).parent
     return [game.rules.sources, game.roster.sources, shared / "core", shared / "network", *modules_in(shared)]
 
@@ -55,7 +55,7 @@ def _entry(game: GameSpec, kernel: str, on_compile: OnCompile) -> Any:
     rules, roster = game.rules, game.roster
     if kernel != _LOOP and _uncompiled(game, kernel) == AT_RANDOM:
         return AT_RANDOM
-    key = rules.verbs, roster.kernels.get(kernel)  # two games or two strategies may share their code
+    key = rules.verbs, roster.kernels.get(kernel)  # Two games or two strategies may share their code.
     if key not in _entries:
         if kernel == _LOOP:
             signature = play_signature(rules.records, roster.agent, roster.workspace)
@@ -77,7 +77,7 @@ def _uncompiled(game: GameSpec, kernel: str) -> Any:
 
 @lru_cache(256)  # A task may play every pair of twists in turn.
 def pack_record(rules: Ruleset, setup: Setup) -> Any:
-    """It is cached, since packing takes as long as forty games."""
+    """The pack as a record. It is cached, since packing takes as long as forty games."""
     return rules.pack_record(setup)
 
 
@@ -101,7 +101,7 @@ class Lineup:
             from balance_sim.compiler.entries import is_compiling
 
             self._pack = pack_record(game.rules, scenario.setup)
-            # Users' code first, so that a mistake in it is not kept waiting.
+            # Users' code is compiled first, so that a mistake in it shows without a wait.
             self._addresses = [
                 user_code(game, seat).address() if seat.code and not seat.plain and is_compiling() else 0
                 for seat in seats
@@ -114,7 +114,7 @@ class Lineup:
             )
 
     def scratch(self, state: Any = None) -> "Buffers":
-        """What one thread plays in: the state given or a new one, and a workspace ready for the seats."""
+        """The buffers that one thread plays in: the given state or a new one, and the seats' workspace."""
         roster = self._game.roster
         state = new_record(self._game.rules.records.state) if state is None else state
         workspace: Any = new_record(roster.workspace)
@@ -165,7 +165,10 @@ class Engine(Lineup):
         return [int(move) for move in self.traced(seed, first_game, games)[1]]
 
     def checksum(self, seed: int, games: int) -> str:
-        """A hash of the first games' moves and scores. It changes if a later version would play otherwise."""
+        """A hash of the first games' moves and scores.
+
+        It changes if a later version plays them differently.
+        """
         results, moves = self.traced(seed, 1, games)
         played = (
             moves.astype("<i8").tobytes()
@@ -174,7 +177,7 @@ class Engine(Lineup):
         return hashlib.sha256(played).hexdigest()[:16]
 
     def traced(self, seed: int, first_game: int, games: int) -> tuple[NDArray[Any], NDArray[Any]]:
-        """The results, and every move."""
+        """Play the games, and return their results and every move."""
         room = games * _MOVES_PER_GAME
         while True:
             trace = np.zeros(room, np.int64)
@@ -186,7 +189,7 @@ class Engine(Lineup):
     def run(
         self, seed: int, first_game: int, games: int, trace: NDArray[Any], scratch: "Buffers"
     ) -> tuple[NDArray[Any], int]:
-        """The results, and how many moves were made."""
+        """Play the games, and return their results and how many moves were made."""
         records, roster = self._game.rules.records, self._game.roster
         result: type = records.result
         results, agents = np.zeros(games, dtype_of(result)), roster.agents(self._seats)
@@ -213,7 +216,7 @@ class Engine(Lineup):
     def _watched(
         self, play: Callable[[Any, int, int], int], seed: int, first: int, games: int, state: Any, agents: Any
     ) -> int:
-        """As `_diagnosed`. If a user's strategy stops answering, say which and where."""
+        """Call `play` through `_diagnosed`. If a user's strategy stops answering, say which and where."""
         playing = partial(self._diagnosed, play, seed, first, games, state)
         if not any(seat.code for seat in self._seats):
             return playing()
@@ -246,7 +249,8 @@ class Engine(Lineup):
 class Buffers(NamedTuple):
     state: Any
     workspace: Any
-    calls: dict[int, PlainCall]  # by seat; compiled code holds their addresses, so they must outlive the run
+    # These are keyed by seat. Compiled code holds their addresses, so they must outlive the play.
+    calls: dict[int, PlainCall]
 
 
 def answer_problem(answer: int, legal: int, call: PlainCall | None) -> str:

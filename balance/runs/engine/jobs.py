@@ -60,7 +60,7 @@ def _series(column: NDArray[Any] | Labels) -> pl.Series:
 
 @dataclass(frozen=True)
 class Checksum:
-    """Compiles what the batch needs, and gives the checksum of its first games."""
+    """The job that compiles what a batch needs, and returns the checksum of its first games."""
 
     batch: Batch
 
@@ -70,7 +70,7 @@ class Checksum:
 
 @dataclass(frozen=True)
 class Task:
-    """Plays the same games of several batches, and reduces them. It gives their evidence and any rows."""
+    """The job that plays the same games of several batches, and returns their evidence and any rows."""
 
     reductions: Sequence[tuple[Reduction[Any], int]]  # Each comes with the last game that it is to see.
     first_game: int
@@ -93,7 +93,7 @@ class Task:
         )
 
     def kept_chunks(self) -> list[Chunk]:
-        """In the order in which their files are sent back."""
+        """The chunks whose rows are kept, in the order in which their files are sent back."""
         return [
             chunk
             for batch, last_game in self.last_games.items()
@@ -126,14 +126,14 @@ class Task:
         return gzip.compress(b"\n".join(lines), 1, mtime=0), [files[chunk] for chunk in self.kept_chunks()]
 
     def unpack(self, content: bytes) -> Iterator[tuple[Reduction[Any], Any]]:
-        """Each reduction with its evidence. That travels as JSON, since a run stores it as it comes."""
+        """Yield each reduction with its evidence, which travels as JSON so that a run can store it as is."""
         for (reduction, _), line in zip(self.reductions, gzip.decompress(content).split(b"\n"), strict=True):
             yield reduction, _adapter(reduction.function).validate_json(line)[0]
 
     def _rows(
         self, batch: Batch, engine: Engine, before: int, last_game: int, files: dict[Chunk, ChunkFiles]
     ) -> ScenarioRows:
-        """Plays the games after `before`. If their rows are kept, it adds each chunk's to `files`."""
+        """Play the games after `before`. If their rows are kept, add each chunk's to `files`."""
         if batch in self.with_rows:
             parts = []
             for chunk in batch.chunks(self.chunk_games, before, last_game):
@@ -147,7 +147,10 @@ class Task:
 
 @cache
 def _adapter(function: Callable[..., Any]) -> TypeAdapter[list[Any]]:
-    """For a function's result. That is put in a list, since a model of its own would refuse this config."""
+    """The JSON adapter for a function's result.
+
+    That is put in a list, since a bare model would refuse this config.
+    """
     result = get_type_hints(function)["return"]
     return TypeAdapter(list[result], config=ConfigDict(ser_json_inf_nan="strings"))  # type: ignore[valid-type]
 

@@ -34,7 +34,7 @@ _loops: dict[tuple[Verbs, type], Any] = {}
 
 @cache
 def _position_record(records: Records, agent: type, count: int) -> type:
-    """One game's record for a `Snapshot`, with room for `count` agents."""
+    """The record class of one game's `Snapshot`, with room for `count` agents."""
     agents = Annotated[Array[agent], count]  # type: ignore[valid-type]
     fields = {
         "state": records.state,
@@ -49,7 +49,7 @@ def _position_record(records: Records, agent: type, count: int) -> type:
 def _agent_count(scenario: Scenario) -> int:
     """How many agents a position holds. Room for the roster's pool lets one compile serve every scenario."""
     roster = scenario.game.roster
-    if scenario.game.source:  # all such games share their code
+    if scenario.game.source:  # All users' games share their code.
         return MAX_SEATS if len(scenario.seats) <= MAX_SEATS else MAX_POOL
     if roster.game not in _pool_sizes:
         _pool_sizes[roster.game] = len(roster.pool()) if roster.styles else roster.most_players
@@ -70,7 +70,7 @@ def _loop(game: GameSpec, position: type, on_compile: OnCompile) -> Any:
 
 
 def _groups(pieces: Sequence[str], twins: Mapping[str, str], count: int) -> dict[str, int]:
-    """The pieces are dealt round. Twins share their trials, so they stay together."""
+    """Deal the pieces into `count` groups in turn. Twins share their trials, so they stay together."""
     places: dict[str, int] = {}
     return {name: places.setdefault(twins.get(name, name), len(places)) % count for name in pieces}
 
@@ -101,7 +101,8 @@ class TrialEngine(Engine):
         play, ledger = self._trial_player(seed)
         owners = np.zeros((len(numbers), len(self._ids)), np.int64)
         trials, tallies = self._new_trials(1), new_records(PieceTally, len(self._ids))
-        for row, number in enumerate(numbers):  # one at a time, since the ledger holds only the last
+        # Games are played one at a time, since the ledger holds only the last.
+        for row, number in enumerate(numbers):
             play(number, trials, tallies)
             owners[row] = ledger["owners"][: len(self._ids)]
         rows, pieces, seats = np.nonzero(owners[..., None] >> np.arange(MAX_SEATS) & 1)
@@ -117,7 +118,7 @@ class TrialEngine(Engine):
         return new_records(Trial, games * self._trials_a_game).reshape(games, self._trials_a_game)
 
     def _trial_player(self, seed: int) -> tuple[Callable[[int, Any, Any], None], Any]:
-        """A function that fills trials and tallies from a first game on, and the ledger that it keeps."""
+        """Return a function that fills trials and tallies from a given game on, and its ledger."""
         position: Any = new_record(self._position)
         saved = new_records(self._position, self._trials_a_game)
         scratch, ledger = self.scratch(position.state), new_record(Ledger)
@@ -141,7 +142,7 @@ class TrialEngine(Engine):
         return play, ledger
 
     def trials(self, seed: int, first_game: int, games: int) -> dict[str, Columns]:
-        """A row for each trial, and one for each piece over all these games."""
+        """Tables with a row for each trial, and a row for each piece over all these games."""
         play, _ = self._trial_player(seed)
         trials, tallies = self._new_trials(games), new_records(PieceTally, len(self._ids))
         play(first_game, trials, tallies)

@@ -26,7 +26,7 @@ def keep_game_files(folder: RunFolder) -> None:
 
 
 def _digests_of_copies(run: Path) -> dict[str, str]:
-    """The hidden files that editors and spreadsheets leave are no copies."""
+    """The hash of each copy. The hidden files that editors and spreadsheets leave are not copies."""
     copies = (path for path in (run / INPUTS).glob("[0-9]*/[!.~]*") if path.is_file())
     return {path.relative_to(run).as_posix(): digest_of(path.read_bytes()) for path in copies}
 

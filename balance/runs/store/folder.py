@@ -139,7 +139,7 @@ class RunFolder:
         return Path(os.path.realpath(path)).is_relative_to(self.path.resolve())
 
     def require_no_links(self) -> None:
-        """A link out of the run would let a command write or remove files elsewhere."""
+        """Refuse a link out of the run, which would let a command write or remove files elsewhere."""
         for path in filter(Path.is_symlink, self.path.rglob("*")):
             require(
                 self._holds_path(path),
@@ -167,7 +167,7 @@ class RunFolder:
 
     @property
     def info(self) -> ScenarioInfo:
-        """It describes the first scenario, which is what the study was asked about."""
+        """The description of the first scenario, which is what the study was asked about."""
         return self.description.info if self.description else self.scenario().info()
 
     @property
@@ -281,7 +281,7 @@ class RunFolder:
             ) from None
 
     def _network(self, digest: str) -> bytes:
-        """The run's copy. If that is lost, the shipped network serves for as long as it is the same."""
+        """A network's file: the run's copy, or if that is lost, the shipped one if it is still the same."""
         content = kept_network(self.path, digest) or self.game.roster.network
         if digest_of(content) != digest:
             raise MissingNetworkError(

@@ -12,7 +12,10 @@ NETWORKS = "networks"
 
 
 class MissingNetworkError(InputError):
-    """A network cannot be made again, since training does not give the same bits on every processor."""
+    """Raised for a lost network.
+
+    It cannot be made again, since training gives other bits on other processors.
+    """
 
 
 def network_path(run: Path, digest: str) -> Path:

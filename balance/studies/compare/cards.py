@@ -1,4 +1,4 @@
-"""For `compare`: trials of the cards that a change touches, before and after."""
+"""Trials of the cards that a change of `compare` edits, before and after it."""
 
 from __future__ import annotations
 
@@ -13,14 +13,14 @@ from balance_reports.studies.compare.evidence import EditedCard
 from balance_sim.packs.differences import changed_pieces
 from balance_strategies.roster import MIXED
 
-_TRIAL_PART, _STYLE_PART = 6, 4  # of a comparison's games
-_BASELINE = ""  # in place of a change's name
+_TRIAL_PART, _STYLE_PART = 6, 4  # The trials and the styles play the comparison's games divided by these.
+_BASELINE = ""  # This key stands for the baseline, in place of a change's name.
 
 
 class EditedCards:
     def __init__(self, baseline: Scenario, changed: Mapping[str, Scenario], seed: int, games: int) -> None:
         self._styles = baseline.game.roster.styles
-        self._cards = {name: cards for name, each in changed.items() if (cards := _touched(baseline, each))}
+        self._cards = {name: cards for name, side in changed.items() if (cards := _touched(baseline, side))}
         self._trials: dict[str, Batch] = {}
         self._mixed: dict[str, Batch] = {}
         every = {card: label for cards in self._cards.values() for card, label in cards.items()}
@@ -64,8 +64,8 @@ class EditedCards:
 def _touched(before: Scenario, after: Scenario) -> dict[str, str]:
     """The name of each changed piece that a player can take, by id."""
     known = {
-        (each.pieces.tables[name], name): row.label
-        for each in (before, after)
-        for name, row in each.pieces.rows.items()
+        (side.pieces.tables[name], name): row.label
+        for side in (before, after)
+        for name, row in side.pieces.rows.items()
     }
     return {key[1]: known[key] for key in changed_pieces(before.pack, after.pack) if key in known}

@@ -1,4 +1,4 @@
-"""For `compare`: the sides in the order of the user's goals, with the first played again on fresh seeds."""
+"""Ranks the sides of `compare` by the user's goals, and plays the winner again on fresh seeds."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Contest:
     goals: Sequence[Goal]
     is_default: bool
     seed: int
-    games: int  # of a check
+    games: int  # A check plays this many games.
 
     @property
     def scenarios(self) -> dict[str, Scenario]:
@@ -35,7 +35,10 @@ class Contest:
 
     @property
     def planned(self) -> list[Batch]:
-        """Without the confirming games, which only a clear winner needs."""
+        """The batches to plan for.
+
+        The confirming games are left out, since only a clear winner needs them.
+        """
         return self._sides.extra
 
     def _batches(self, names: Sequence[str], seed: int, suffix: str) -> dict[str, Batch]:
@@ -48,7 +51,10 @@ class Contest:
         return Readings(batches, [goal.name for goal in self.goals])
 
     def ranking(self, run: Stage, checks: Checks) -> Ranking | None:
-        """`checks` that have been played on fresh seeds are used again, where they are of the winner."""
+        """Rank the sides and confirm the winner.
+
+        `checks` on fresh seeds are reused if they are of the winner.
+        """
         if not self.goals:
             return None
         ranking = Ranking(
@@ -61,7 +67,7 @@ class Contest:
         if ranking.best not in checks.get(OWN, ()):
             checks = self._fresh(ranking.best, run.fresh_seed("ranking"))
         lineups = {lineup: self._readings(checks[lineup]) for lineup in (OWN, EXPERT) if lineup in checks}
-        if any(goal.name == STYLES for goal in self.goals):  # styles have no expert
+        if any(goal.name == STYLES for goal in self.goals):  # A style has no expert.
             lineups.pop(EXPERT, None)
         played = run.play(reduction for readings in lineups.values() for reduction in readings.reductions)
         confirmed = {}

@@ -1,4 +1,4 @@
-"""For `compare --retune`: each side again, played by players who were tuned or trained for it."""
+"""The games of `compare --retune`: each side again, with players who were tuned or trained for it."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from balance_strategies.roster import LEARNED, Strategy
 
 
 def tunings_for(scenarios: Mapping[str, Scenario], games: int, seed: int) -> dict[str, Tuning]:
-    """None where the players have a network, and so no weights."""
+    """A tuning for each side, or none if the players have a network and so no weights."""
     for scenario in scenarios.values():
         require(
             len({seat.name for seat in scenario.seats}) == 1, "--retune needs one strategy for all seats."
@@ -32,7 +32,10 @@ def tunings_for(scenarios: Mapping[str, Scenario], games: int, seed: int) -> dic
 
 
 def trainings_for(scenarios: Mapping[str, Scenario], tuning_games: int, seed: int) -> dict[str, Training]:
-    """Of the players' own network, or else that of `learned`. Each takes about as long as a tuning."""
+    """A training for each side, of the players' own network or else of `learned`.
+
+    Each takes about as long as a tuning.
+    """
     first = next(iter(scenarios.values()))
     if not (
         first.game.roster.has(LEARNED) or all(scenario.seats[0].network for scenario in scenarios.values())

@@ -1,4 +1,4 @@
-"""For `compare`: the baseline and each change, and how their figures differ."""
+"""The sides of `compare`, which are the baseline and each change, and how their figures differ."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ def level_change(after: Scenario, before: Scenario) -> float:
 
 @dataclass(frozen=True)
 class Sides:
-    batches: Mapping[str, Batch]  # by name, with the baseline first
+    batches: Mapping[str, Batch]  # The batches are keyed by name, with the baseline first.
 
     @property
     def scenarios(self) -> dict[str, Scenario]:
@@ -36,7 +36,7 @@ class Sides:
         return [name for name in self.batches if name != BASELINE]
 
     def _players(self, name: str) -> int:
-        """A change is compared with the baseline in the seats that both have."""
+        """The number of seats in which a change is compared with the baseline: those that both have."""
         return min(self.batches[side].scenario.players for side in (name, BASELINE))
 
     def _totals(self, name: str, players: int) -> Reduction[Totals]:

@@ -69,10 +69,10 @@ if TYPE_CHECKING:
 _SIDE_BY_SIDE = "sides.json"
 _OPTIONS_OF_TWO_RUNS = {"goal", "doubt", "seed", "keep_rows", "png"}
 _GAMES, _GAMES_IN_ALL = 100_000, 1_200_000
-_CHECK_PART = 4  # a check plays this part of the games
-_TUNING_PART = 4  # and a retuning, this part of what `tune` would
-_RETUNED_BATCHES = 2  # what a side plays after its retuning, as a multiple of its own games
-_SCORE_CHANGE_DEVIATION = 20  # of a solo game, roughly, for the plan
+_CHECK_PART = 4  # A check plays the games divided by this.
+_TUNING_PART = 4  # A retuning plays what `tune` would, divided by this.
+_RETUNED_BATCHES = 2  # After its retuning, a side plays this multiple of its own games.
+_SCORE_CHANGE_DEVIATION = 20  # The plan assumes this standard deviation of the change in a solo game's score.
 
 
 class Options(StudyOptions):
@@ -103,7 +103,7 @@ class Options(StudyOptions):
 
 
 def compare(request: Request[Options]) -> Result:
-    """Each change in `with_` against the baseline, on paired seeds; or one run against another."""
+    """Compare each change in `with_` with the baseline, on paired seeds, or compare one run with another."""
     setup, options = request.setup, request.options
     texts, goal, retune = options.with_, options.goal, options.retune
     if options.runs:
@@ -173,7 +173,7 @@ def compare(request: Request[Options]) -> Result:
 
 
 def _compare_runs(request: Request[Options], runs: TwoRuns) -> Result:
-    """Their stored figures are set side by side. Their rows, if any, stand in for the games of a change."""
+    """Set two runs' figures side by side. Their rows, if any, stand in for the games of a change."""
     options, run = request.options, Run(request, runs.game)
     rows, scenarios = runs.rows(run.progress.compiling), runs.sides.scenarios
     require(
@@ -240,7 +240,7 @@ def _edited_cards(run: Run, scenarios: Mapping[str, Scenario], games: int) -> Ed
 def _retuned(run: Run, tunings: Mapping[str, Tuning | Training], games: int) -> dict[str, Retuned]:
     if not tunings:
         return {}
-    # As many on every side, or they could not be paired.
+    # Every side plays equally many games, or they could not be paired.
     games = games_after(tunings[BASELINE], games)
     seeds = max(2, games // max(tuning.scenario.players for tuning in tunings.values()))
     sides = {

@@ -1,4 +1,4 @@
-"""For `compare RUN_A RUN_B`: two finished runs, as the two sides of a comparison."""
+"""The sides of `compare RUN_A RUN_B`, which are two finished runs."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -93,7 +93,10 @@ class TwoRuns:
 
 
 def _opened(request: Request[Any], run: str | Path, place: int) -> RunFolder:
-    """A comparison stores the names of its two runs, without their folders. So it looks for them again."""
+    """Open one of the two runs.
+
+    A comparison stores their names without folders, so on resuming it looks for them.
+    """
     if not request.resumed:
         return RunFolder.open(run).finished()
     beside = request.resumed.path.resolve().parent / Path(run).name

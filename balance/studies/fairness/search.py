@@ -27,7 +27,7 @@ from balance_sim.core.errors import InputError, unknown
 from balance_sim.packs.tables.values import normalize
 from balance_strategies.roster import DEFAULT, EXPERT, NOVICE
 
-# The games of a fix at one table, as parts of the verdict's.
+# At each stage, a fix plays these fractions of the verdict's games at each table.
 _SCREENING, _REFINING, _LEADER, _RUNNER_UP = 0.05, 0.08, 0.25, 0.06
 _SLOW_GAME = 1e-3  # Players who take more seconds than this play fewer games, in about the same time.
 _REFINEMENTS, _TRIED_AT_ONCE, _LEADERS = 2, 6, 4
@@ -44,7 +44,7 @@ def groups_of(scenario: Scenario) -> Groups:
 
 
 def chosen_levers(scenario: Scenario, wanted: Sequence[str]) -> tuple[list[Handicap], list[HouseRule]]:
-    """Those that --lever names; by default, all."""
+    """The handicaps and house rules that --lever names, or by default all of them."""
     game = scenario.game
     handicaps, rules = game.handicaps, game.house_rules(scenario.setup)
     levers = {offer.lever: offer.lever for offer in (*handicaps, *rules)}  # type: ignore[attr-defined]
@@ -62,7 +62,10 @@ def chosen_levers(scenario: Scenario, wanted: Sequence[str]) -> tuple[list[Handi
 
 
 def skill_tables(scenario: Scenario) -> dict[str, Scenario]:
-    """By strategy. Unequal players are the user's own people, and are not replaced."""
+    """The tables at which a fix must hold, by strategy.
+
+    Unequal players are the user's own people, and stay.
+    """
     own = scenario.seat_names[0]
     if any(groups_of(scenario)):
         return {",".join(scenario.seat_names): scenario}
@@ -88,7 +91,7 @@ class FixSearch:
     games: int  # Each stage plays a part of this many.
     margin: float
     slow_game: float = _SLOW_GAME
-    # each seat's wins, by fix and table
+    # This has each seat's wins, by fix and table.
     tried: dict[tuple[Fix, str], list[Sample]] = field(default_factory=dict)
 
     @cached_property
@@ -106,7 +109,7 @@ class FixSearch:
 
     @property
     def planned(self) -> list[Batch]:
-        """About the most that it plays."""
+        """Batches for the plan, with about the most games that the search plays."""
         levers = len(self.handicaps) + len({rule.lever for rule in self.rules})
         families = (len(self.rules) + 1) * (len(self.handicaps) + 1) - 1
         screened = (
@@ -124,7 +127,10 @@ class FixSearch:
         ]
 
     def run(self, run: Stage, now: Sequence[Sample], hints: Mapping[str, Amounts]) -> list[FixEvidence]:
-        """No change, and then the finalists, on fresh seeds. `hints` has a good rule for some handicaps."""
+        """Search, then measure no change and the finalists on fresh seeds.
+
+        `hints` has a good rule for some handicaps.
+        """
         self._try(run, self._first_tries(now, hints), _SCREENING, "screening")
         for number in range(1, _REFINEMENTS + 1):
             model = self._model()
@@ -137,7 +143,7 @@ class FixSearch:
         return self._confirmed(run, self._finalists(self._model()))
 
     def best_amounts(self, run: Stage, screening: float, refining: float) -> Amounts:
-        """The rule for the first handicap alone. The two stages play those parts of the games."""
+        """Find the rule for the first handicap alone. The two stages play those fractions of the games."""
         fixes = self.handicaps[0].first_tries(self.scenario.setup, groups_of(self.scenario))
         wanted, part = [self._present.with_extras(0, rule) for rule in fixes], screening
         for number in range(AMOUNT_REFINEMENTS + 1):
@@ -185,7 +191,7 @@ class FixSearch:
         return Model(self.tried, self._present, [handicap.step for handicap in self.handicaps])
 
     def _proposals(self, model: Model, tables: Sequence[str]) -> list[Fix]:
-        """The best of each lever alone, and of each pair; the most promising first."""
+        """The best fix of each lever alone, and of each pair, with the most promising first."""
         present, places = self._present, range(len(self.handicaps))
         bases = [Fix(rule, present.extras) for rule in (None, *range(len(self.rules)))]
         fixes = [
@@ -206,7 +212,7 @@ class FixSearch:
         return model.ranked(fixes, tables, self.margin)
 
     def _finalists(self, model: Model) -> dict[Fix, float]:
-        """With the part of the games for each: the leaders, the best for each skill, and each lever's own."""
+        """The leaders, and the best for each skill and lever, each with its fraction of the games."""
         ranked = self._proposals(model, list(self.tables))
         leaders = [fix for fix in ranked[:_LEADERS] if fix == ranked[0] or self._levers(fix)]
         alone = {levers[0]: fix for fix in reversed(ranked) if len(levers := self._levers(fix)) == 1}

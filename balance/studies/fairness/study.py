@@ -61,7 +61,7 @@ _GAMES = 100_000
 
 @dataclass(frozen=True)
 class _Effort:
-    """The games of each stage, as parts of the verdict's."""
+    """The games of each stage, as fractions of the verdict's."""
 
     first_try: float
     refinement: float
@@ -78,9 +78,9 @@ class _Setup:
     """One set-up with the study's own players. A rule gives each seat's extra over seat 1's amount."""
 
     scenario: Scenario
-    handicap: Handicap  # This is the game's usual one.
-    variant: tuple[str, ...]  # It has a word for each of the options that `--all` runs through.
-    tried: dict[Amounts, list[Sample]] = field(default_factory=dict)  # each seat's wins, by rule
+    handicap: Handicap  # This is the game's usual handicap.
+    variant: tuple[str, ...]  # This has a word for each of the options that `--all` runs through.
+    tried: dict[Amounts, list[Sample]] = field(default_factory=dict)  # This has each seat's wins, by rule.
 
     @property
     def name(self) -> str:
@@ -137,7 +137,10 @@ class Options(StudyOptions):
 
 
 def fairness(request: Request[Options]) -> Result:
-    """`games` is for each verdict; the search plays parts of that. `all` covers every set-up."""
+    """Judge the seats and search for a fix.
+
+    `games` is for each verdict, and the search plays fractions of that. `all` covers every set-up.
+    """
     scenario, options = request.setup.scenario(), request.options
     game = scenario.game
     if game.handicap is None:
@@ -212,7 +215,7 @@ def _stages(setup: _Setup, effort: _Effort) -> list[float]:
 def _play(
     run: Run, setups: Sequence[_Setup], verdicts: Mapping[_Setup, Batch], effort: _Effort, fixes: FixSearch
 ) -> tuple[FairnessEvidence, Probe]:
-    """The first of `verdicts` is the set-up that the user named."""
+    """Play the whole study. The first of `verdicts` is the set-up that the user named."""
     focus, now = next(iter(verdicts.items()))
     wins, scores = for_each(win_shares, verdicts), for_each(seat_scores, verdicts)
     sources, totals = Reduction(score_sources, now), Reduction(totals_of, now)
@@ -274,13 +277,19 @@ def _play(
 
 
 def _checks(scenario: Scenario, seed: int, games: float) -> Checks:
-    """Other players would undo what sets unequal ones apart."""
+    """The batches of the checks.
+
+    Unequal players get only their own, since others would undo what sets them apart.
+    """
     checks = check_batches({"check": scenario}, seed, max(2, int(games)))
     return {OWN: checks[OWN]} if any(groups_of(scenario)) else checks
 
 
 def _is_wanted(fixes: FixSearch) -> bool:
-    """With one table and only the usual handicap, the first search has said all."""
+    """Whether to search every lever.
+
+    With one table and only the usual handicap, the first search is enough.
+    """
     return (
         len(fixes.tables) > 1 or bool(fixes.rules) or list(fixes.handicaps) != [fixes.scenario.game.handicap]
     )

@@ -1,4 +1,4 @@
-"""For `rebalance`: the pack and its edited form on fresh seeds, with the study's players and adapted ones."""
+"""Confirms the edits of `rebalance` on fresh seeds, with the study's players and with adapted ones."""
 
 from __future__ import annotations
 
@@ -22,18 +22,21 @@ from balance_reports.evidence.goals import CARDS, STYLES, Confirmed, Reading
 from balance_sim.core.errors import GameStoppedError
 from balance_strategies.roster import LEARNED, SEARCH, Strategy
 
-# Games, as parts of the check's size.
+# Each stage plays this multiple of the check's size.
 _WHOLE, _SURVEY, _CLOSER, _CARDS_ASIDE = 0.3, 0.8, 1.4, 0.25
 _TRAINING_PART = 0.2
 
 
 @dataclass(frozen=True)
 class BeforeAndAfter:
-    """It reads more than the goals, so as to find what got worse."""
+    """Measures the pack before and after the edits.
+
+    It covers more than the goals, so as to find what got worse.
+    """
 
     lineup: str
     games: float
-    goals: Collection[str]  # by name
+    goals: Collection[str]  # These are the goals' names.
     with_styles: bool = True
 
     def _whole(self, side: str, scenario: Scenario, seed: int) -> Readings[str]:
@@ -57,7 +60,7 @@ class BeforeAndAfter:
         ] * 2
 
     def run(self, run: Stage, before: Scenario, after: Scenario, edited: Collection[str]) -> Confirmed | None:
-        """It gives nothing if a game after the edits cannot be played to its end.
+        """Measure both sides, or return None if a game after the edits cannot be played to its end.
 
         `edited` are the pieces that get more trials, whether or not they are in doubt.
         """
@@ -89,7 +92,7 @@ class BeforeAndAfter:
 
 
 def adaptable(scenario: Scenario) -> Strategy | None:
-    """A network to train on the edited pack; or else a search, unless the players are searches already."""
+    """A network to train on the edited pack, or else a search, unless the players are searches already."""
     roster = scenario.game.roster
     if all(seat.network for seat in scenario.seats):
         return scenario.seats[0]

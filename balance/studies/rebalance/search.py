@@ -1,4 +1,4 @@
-"""The search for edits: measure the pack, solve a linear model of it, play the result, and again."""
+"""The search for edits: measure the pack, solve a linear model of it, play the result, and repeat."""
 
 from __future__ import annotations
 
@@ -39,24 +39,34 @@ from balance_reports.studies.rebalance.evidence import (
 )
 from balance_sim.core.errors import GameStoppedError, InputError
 
-_ROUNDS = 3  # of playing a proposal, and mending it
-# Games, as parts of the first survey's.
-_CLOSER, _SLOPES, _ROUND_SURVEY, _ROUND_CLOSER, _WHOLE, _PROBES, _A_PROBE = 2.0, 0.5, 0.5, 1.0, 0.4, 4.0, 0.2
+_ROUNDS = 3  # A proposal is played and corrected up to this many times.
+# Each stage plays this multiple of the first survey's games.
+_CLOSER, _SLOPES, _ROUND_SURVEY, _ROUND_CLOSER, _WHOLE, _PROBES, _PER_PROBE = (
+    2.0,
+    0.5,
+    0.5,
+    1.0,
+    0.4,
+    4.0,
+    0.2,
+)
 
-Slopes = dict[str, dict[Variable, float]]  # by the piece, or by the part of a goal, that they move
+# Slopes are keyed by the piece, or by the part of a goal, that they move.
+Slopes = dict[str, dict[Variable, float]]
 
 
 @dataclass
 class EditSearch:
     scenario: Scenario
     goals: Sequence[Goal]
-    card_variables: Sequence[Variable]  # that may change for the cards' sake
-    goal_variables: Sequence[Variable]  # and for that of the other goals
-    games: int  # of the first survey
-    mending: set[str] = field(default_factory=set)  # the pieces that were found out of line
-    dropped: dict[Variable, tuple[int, Harm]] = field(default_factory=dict)  # Each has its step and its harm.
+    card_variables: Sequence[Variable]  # These may change to meet the goal `cards`.
+    goal_variables: Sequence[Variable]  # These may change to meet the other goals.
+    games: int  # The first survey has this many trials.
+    mending: set[str] = field(default_factory=set)  # These pieces were found out of line.
+    # Each dropped variable has its step and its harm.
+    dropped: dict[Variable, tuple[int, Harm]] = field(default_factory=dict)
     _card_slopes: dict[Variable, Estimate] | None = None
-    _goal_slopes: dict[str, Slopes] | None = None  # by goal
+    _goal_slopes: dict[str, Slopes] | None = None  # These are keyed by goal.
 
     @cached_property
     def _other_goals(self) -> list[Goal]:
@@ -75,11 +85,11 @@ class EditSearch:
 
     @property
     def _probe_games(self) -> int:
-        return self._part(min(_A_PROBE, _PROBES / (2 * len(self.goal_variables) or 1)))
+        return self._part(min(_PER_PROBE, _PROBES / (2 * len(self.goal_variables) or 1)))
 
     @property
     def planned(self) -> list[Batch]:
-        """About the most that it plays."""
+        """Batches for the plan, with about the most games that the search plays."""
         trials = 1 + _CLOSER + _SLOPES + _ROUNDS * (_ROUND_SURVEY + _ROUND_CLOSER)
         games = _ROUNDS * self._part(_WHOLE) + 2 * len(self.goal_variables) * self._probe_games
         whole = self._readings({0: Batch("", self.scenario, 0, games, GAMES_AND_SEATS)})
@@ -124,7 +134,7 @@ class EditSearch:
         return steps
 
     def drop(self, steps: Steps, harms: Mapping[Variable, Harm]) -> None:
-        """Those numbers stay as they were from now on."""
+        """Drop the harmful steps. Their numbers stay as they were from now on."""
         self.dropped |= {variable: (steps[variable], harm) for variable, harm in harms.items()}
 
     def screened(self, run: Stage, steps: Steps) -> Steps:
@@ -140,19 +150,22 @@ class EditSearch:
         return {variable: harm for variable, harm in found.items() if harm}
 
     def _goals_of(self, variable: Variable) -> list[Goal]:
-        """The other goals that it was moved for. A piece out of line is moved for its own sake."""
-        is_mended = variable in self.card_variables and self.mending.intersection(variable.pieces)
-        return [] if is_mended else self._other_goals
+        """The other goals that a variable was moved for. A piece out of line is moved for its own sake."""
+        is_out_of_line = variable in self.card_variables and self.mending.intersection(variable.pieces)
+        return [] if is_out_of_line else self._other_goals
 
     def edited(self, steps: Steps) -> Scenario:
         return self.scenario.replace(changes=changes_for(steps))
 
     def _playable(self, steps: Steps) -> Steps:
-        """Steps that the pack takes one at a time may be too much together."""
+        """Halve the steps until the pack is valid.
+
+        Steps that are valid one at a time may be too much together.
+        """
         try:
             self.edited(steps)
         except InputError:
-            return self._playable({each: int(step / 2) for each, step in steps.items() if abs(step) > 1})
+            return self._playable({moved: int(step / 2) for moved, step in steps.items() if abs(step) > 1})
         return steps
 
     def _readings(self, batches: Mapping[Key, Batch]) -> Readings[Key]:
@@ -164,7 +177,10 @@ class EditSearch:
     def _read_pairs(
         self, run: Stage, batches: Mapping[tuple[Variable, int], Batch]
     ) -> dict[tuple[Variable, int], Reading]:
-        """A number is left out if games cannot be played to their end on one side of it."""
+        """Measure each number a step up and down.
+
+        One is left out if games on either side cannot be finished.
+        """
         pairs = [
             self._readings({(variable, sign): batches[variable, sign] for sign in (1, -1)})
             for variable in dict.fromkeys(variable for variable, _ in batches)
@@ -213,23 +229,26 @@ class EditSearch:
         return self._playable(fewest_edits(targets, present, bounds))
 
     def _slopes_of_cards(self, run: Stage, present: Steps, found: Appraisal, first: Appraisal) -> Slopes:
-        """Those of each kind; but a piece that has been edited and played again has shown its own."""
+        """The slope of each piece's kind, combined with the piece's own once it has been edited and played."""
         if self._card_slopes is None:
             self._card_slopes = slopes_of(run, self.scenario, self.card_variables, self._part(_SLOPES))
         slopes: Slopes = defaultdict(dict)
-        for each, slope in self._card_slopes.items():
-            name = each.pieces[0]
-            if [other for other in present if name in other.pieces] == [each]:
+        for moved, slope in self._card_slopes.items():
+            name = moved.pieces[0]
+            if [other for other in present if name in other.pieces] == [moved]:
                 change = goal_difference(found.values[name], first.values[name])
-                own = narrowed(slope, change.times(1 / present[each]))
+                own = narrowed(slope, change.times(1 / present[moved]))
                 slope = own if own.value * slope.value > 0 else slope
             if math.isfinite(slope.value):
-                for piece in each.pieces:
-                    slopes[piece][each] = slope.value
+                for piece in moved.pieces:
+                    slopes[piece][moved] = slope.value
         return slopes
 
     def _probe(self, run: Stage) -> dict[str, Slopes]:
-        """Each number alone, a step up and a step down. Only a slope that is clear is believed."""
+        """Measure the goals' slopes by moving each number alone, up and down.
+
+        Only a clear slope is believed.
+        """
         sides = {
             (variable, sign): self._playable({variable: variable.within(sign * probe_step(variable))}).get(
                 variable, 0
@@ -239,23 +258,23 @@ class EditSearch:
         }
         seed = run.fresh_seed("probes")
         batches = {
-            (each, sign): Batch(
-                f"probe-{place}", self.edited({each: step}), seed, self._probe_games, GAMES_AND_SEATS
+            (moved, sign): Batch(
+                f"probe-{place}", self.edited({moved: step}), seed, self._probe_games, GAMES_AND_SEATS
             )
-            for place, ((each, sign), step) in enumerate(sides.items(), start=1)
-            if sides[each, 1] != sides[each, -1]
+            for place, ((moved, sign), step) in enumerate(sides.items(), start=1)
+            if sides[moved, 1] != sides[moved, -1]
         }
         found, slopes = self._read_pairs(run, batches), {}
         for goal in self._other_goals:
             measured = {}
-            for each in dict.fromkeys(each for each, _ in found):
-                above, below = (parts_of(goal, found[each, sign]) for sign in (1, -1))
+            for moved in dict.fromkeys(moved for moved, _ in found):
+                above, below = (parts_of(goal, found[moved, sign]) for sign in (1, -1))
                 for part in (name for name in above if name in below):
                     change = goal_difference(above[part], below[part])
-                    measured[part, each] = change.times(1 / (sides[each, 1] - sides[each, -1]))
+                    measured[part, moved] = change.times(1 / (sides[moved, 1] - sides[moved, -1]))
             slopes[goal.name] = by_part = defaultdict[str, dict[Variable, float]](dict)
-            clear = {each for _, each in clear_changes(measured)}
-            for (part, each), slope in measured.items():
-                if each in clear:
-                    by_part[part][each] = slope.value
+            clear = {moved for _, moved in clear_changes(measured)}
+            for (part, moved), slope in measured.items():
+                if moved in clear:
+                    by_part[part][moved] = slope.value
         return dict(slopes)

@@ -38,7 +38,8 @@ if TYPE_CHECKING:
 
 PACK_FOLDER = "pack"
 _MORE_GAMES = 4  # A search that settled nothing is advised again with this many times its games.
-_GAMES = 120_000  # trials in the first survey of the cards; every other stage plays a part of that
+# The first survey of the cards has this many trials, and every other stage plays a multiple of it.
+_GAMES = 120_000
 
 
 class Options(StudyOptions):
@@ -64,7 +65,7 @@ def rebalance(request: Request[Options]) -> Result:
     run = Run(request, scenario.game)
     count = run.games(scenario.usual_games(_GAMES))
     search = EditSearch(scenario, goals, *_variables(scenario, goals, options.vary), count)
-    check = BeforeAndAfter("fresh", count, [each.name for each in goals])
+    check = BeforeAndAfter("fresh", count, [goal.name for goal in goals])
     first, planned, start = search.first_batch(run.seed), check.planned(scenario), adaptable(scenario)
     if start:
         players = scenario.seated([start])
@@ -89,17 +90,17 @@ def rebalance(request: Request[Options]) -> Result:
 def _variables(
     scenario: Scenario, goals: Sequence[Goal], keys: Sequence[str]
 ) -> tuple[list[Variable], list[Variable]]:
-    """Those that may change for the cards' sake, and for that of the other goals."""
+    """The variables that may change for the goal `cards`, and those that may change for the other goals."""
     others = [goal.name for goal in goals if goal.name != CARDS]
     by_seat = SEATS in others
     allowed = variables_named(scenario, keys, by_seat=by_seat) if keys else card_variables(scenario)
-    for_cards = [each for each in allowed if each.pieces] if len(others) < len(goals) else []
+    for_cards = [variable for variable in allowed if variable.pieces] if len(others) < len(goals) else []
     for_others = [
-        each for name in others for each in (not keys and _usual_variables(scenario, name)) or allowed
+        variable for name in others for variable in (not keys and _usual_variables(scenario, name)) or allowed
     ]
     require(bool(allowed or for_others), "Say what may change with --vary, such as --vary start_money.")
     if not others:
-        unused = [each.keys[0] for each in allowed if not each.pieces]
+        unused = [variable.keys[0] for variable in allowed if not variable.pieces]
         require(
             not unused,
             f"--vary {''.join(unused[:1])}: the goal 'cards' edits only the cards that players take. "
@@ -119,7 +120,10 @@ def _usual_variables(scenario: Scenario, goal: str) -> list[Variable]:
 def _checked(
     run: Run, search: EditSearch, check: BeforeAndAfter, steps: Steps, *, is_default: bool
 ) -> tuple[Steps, RebalanceEvidence]:
-    """Whenever an edit is dropped, the rest are played again, so that the evidence is of just those."""
+    """Confirm the edits.
+
+    Whenever one is dropped the rest are played again, so that the evidence is of just those.
+    """
     before = search.scenario
     while True:
         lineup = f"{check.lineup}-{len(search.dropped)}" if search.dropped else check.lineup
@@ -178,7 +182,7 @@ def _edit(scenario: Scenario, key: str, before: int | list[int], after: int | li
     if key in pack.entries:
         return edit.model_copy(update={"is_stand_in": pack.entries[key].source == "estimated"})
     table, name, column = key.split(".")
-    row = next(each for each in pack.deck(table) if each.id == name)
+    row = next(piece for piece in pack.deck(table) if piece.id == name)
     is_guess = row.source == "estimated" or column in row.estimated_columns
     return edit.model_copy(update={"table": table, "id": name, "column": column, "is_stand_in": is_guess})
 

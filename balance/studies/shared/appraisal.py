@@ -24,10 +24,11 @@ from balance_sim.core.trials import MAX_GROUPS
 
 _LOOKS = 3
 _PIECES_PER_BATCH = 24
-_PIECES_PER_GROUP = 3  # at least, so that most games offer one of them
-_MIN_IN_A_SURVEY = 2000  # games; with fewer, it would be unsure how often a piece is taken
-_MIN_A_BATCH = 500  # games; a small study has fewer, larger batches
-_PROBE_STEP, _PROBE_PART = 2, 4  # a probe moves a number by that much, or by that part of it if that is more
+_PIECES_PER_GROUP = 3  # A group has at least this many pieces, so that most games offer one of them.
+_MIN_SURVEY_GAMES = 2000  # With fewer games, it would be unsure how often a piece is taken.
+_MIN_BATCH_GAMES = 500  # A small study has fewer batches, so that each has this many games.
+# A probe moves a number by the first, or by the number divided by the second if that is more.
+_PROBE_STEP, _PROBE_PART = 2, 4
 
 
 class Stage(Protocol):
@@ -39,7 +40,10 @@ class Stage(Protocol):
 
 
 def play_what_ends(run: Stage, groups: Sequence[Sequence[Reduction[Any]]]) -> Played:
-    """For edited packs. A group is left out if one of its games cannot be played to its end."""
+    """Play groups of reductions on edited packs.
+
+    A group is left out if one of its games cannot be finished.
+    """
     reductions = [reduction for group in groups for reduction in group]
     # The shipped games always end.
     if not any(batch.scenario.game.source for batch in batches_of(reductions)):
@@ -56,24 +60,27 @@ def trials_of(batch: Batch) -> Reduction[TrialSums]:
 
 
 def trial_batch(name: str, scenario: Scenario, seed: int, trials: float, only: Iterable[str] = ()) -> Batch:
-    """Of every piece, or of only some. A piece's effect is the same either way."""
+    """A batch of trials of every piece, or of `only` some. A piece's effect is the same either way."""
     tried_as = scenario.pieces.tried_as
-    some = tuple(dict.fromkeys(tried_as.get(each, each) for each in only))
+    some = tuple(dict.fromkeys(tried_as.get(only_id, only_id) for only_id in only))
     pieces = some or tuple(dict.fromkeys(tried_as.values()))
     distinct = len({scenario.pieces.twins.get(piece, piece) for piece in pieces})
-    fewest_games = _MIN_A_BATCH if some else _MIN_IN_A_SURVEY
-    a_game = max(1, min(MAX_GROUPS, distinct // _PIECES_PER_GROUP, int(trials) // fewest_games))
-    tables = (WEIGHTS,) if some or a_game > 1 else ()
-    return Batch(name, scenario, seed, max(2, int(trials) // a_game), tables, pieces, a_game)
+    min_games = _MIN_BATCH_GAMES if some else _MIN_SURVEY_GAMES
+    per_game = max(1, min(MAX_GROUPS, distinct // _PIECES_PER_GROUP, int(trials) // min_games))
+    tables = (WEIGHTS,) if some or per_game > 1 else ()
+    return Batch(name, scenario, seed, max(2, int(trials) // per_game), tables, pieces, per_game)
 
 
 def planned_trials(scenario: Scenario, trials: float) -> Batch:
-    """For a plan, before it is known which pieces are in doubt. A typical closer look is half full."""
+    """A batch for a plan, before it is known which pieces are in doubt.
+
+    A typical closer look is half full.
+    """
     return trial_batch("", scenario, 0, trials, list(scenario.pieces.rows)[: _PIECES_PER_BATCH // 2])
 
 
 def trials_in(played: Played, batch: Batch, early: int = 1) -> dict[str, PieceTrials]:
-    """By id. `early` is the last round that counts as early."""
+    """Each piece's trials in a batch, by id. `early` is the last round that counts as early."""
     tried_as = {name: name for name in batch.on_trial} | dict(batch.scenario.pieces.tried_as)
     sums = played[trials_of(batch)]
     return {name: sums.of_piece(tried, early) for name, tried in tried_as.items() if tried in batch.on_trial}
@@ -82,8 +89,8 @@ def trials_in(played: Played, batch: Batch, early: int = 1) -> dict[str, PieceTr
 def appraisal_in(played: Played, survey: Batch, tolerance: float | None = None) -> Appraisal:
     found, pieces = trials_in(played, survey), survey.scenario.pieces
     return Appraisal(
-        effects={name: each.margin for name, each in found.items()},
-        taken={name: each.taken for name, each in found.items()},
+        effects={name: piece.margin for name, piece in found.items()},
+        taken={name: piece.taken for name, piece in found.items()},
         decks=pieces.decks,
         twins=pieces.twins,
         tolerance=tolerance or tolerance_in(played[trials_of(survey)], survey.scenario.game.measures),
@@ -95,15 +102,15 @@ def appraisal_in(played: Played, survey: Batch, tolerance: float | None = None) 
 def look_closer(
     run: Stage, survey: Batch, first: Appraisal, games: int, *, also: Collection[str] = (), early: int = 1
 ) -> dict[str, PieceTrials]:
-    """Further trials, on fresh seeds: of the pieces whose tier is in doubt, and at first of `also` too."""
+    """Play more trials on fresh seeds, of the pieces whose tier is in doubt, and at first of `also` too."""
     more: dict[str, PieceTrials] = {}
-    looks = min(_LOOKS, math.ceil(games / _MIN_A_BATCH))
+    looks = min(_LOOKS, math.ceil(games / _MIN_BATCH_GAMES))
     for look in range(1, looks + 1):
         known = first.with_trials(more)
         shares = _shares(known, games // looks, also if look == 1 else ())
         # Within a batch, a piece's trials go by how often it is offered, as they did in the survey.
         order = sorted(shares, key=lambda name: shares[name] / max(1, first.effects[name].count))
-        size = max(_PIECES_PER_BATCH, math.ceil(len(order) * _MIN_A_BATCH * looks / games))
+        size = max(_PIECES_PER_BATCH, math.ceil(len(order) * _MIN_BATCH_GAMES * looks / games))
         batches = []
         for start in range(0, len(order), size):
             name, some = f"{survey.name}-look-{look}-{start // size + 1}", order[start : start + size]
@@ -111,8 +118,8 @@ def look_closer(
             batches.append(trial_batch(name, survey.scenario, run.fresh_seed(name), trials, some))
         played = run.play(map(trials_of, batches))
         for batch in batches:
-            for name, each in trials_in(played, batch, early).items():
-                more[name] = more[name].with_trials_of(each) if name in more else each
+            for name, added in trials_in(played, batch, early).items():
+                more[name] = more[name].with_trials_of(added) if name in more else added
     return more
 
 
@@ -141,7 +148,7 @@ def probe_step(variable: Variable) -> int:
 def slopes_of(
     run: Stage, scenario: Scenario, variables: Sequence[Variable], games: int
 ) -> dict[Variable, Estimate]:
-    """What one more unit of each does to its own pieces' effect.
+    """What one more unit of each variable does to its own pieces' effect.
 
     Every other piece goes up and the rest go down, and then the other way round, so the deck stays as it was.
     """
@@ -151,10 +158,13 @@ def slopes_of(
     )
     for number, layer in enumerate(layers, start=1):
         sides = [
-            {each: each.within(sign * (-1) ** place * probe_step(each)) for place, each in enumerate(layer)}
+            {
+                moved: moved.within(sign * (-1) ** place * probe_step(moved))
+                for place, moved in enumerate(layer)
+            }
             for sign in (1, -1)
         ]
-        seed, pieces = run.fresh_seed("slopes"), [name for each in layer for name in each.pieces]
+        seed, pieces = run.fresh_seed("slopes"), [name for moved in layer for name in moved.pieces]
         batches = [
             trial_batch(
                 f"slopes-{number}-{side}",
@@ -169,17 +179,17 @@ def slopes_of(
         if trials_of(batches[0]) not in played:
             continue
         one, other = (trials_in(played, batch) for batch in batches)
-        for each in layer:
-            change = effect_change(one, other, each.pieces)
-            measured[each] = change.times(1 / (sides[0][each] - sides[1][each]))
-    return pooled_slopes(measured, {each: (each.column, each.kind) for each in measured})
+        for moved in layer:
+            change = effect_change(one, other, moved.pieces)
+            measured[moved] = change.times(1 / (sides[0][moved] - sides[1][moved]))
+    return pooled_slopes(measured, {moved: (moved.column, moved.kind) for moved in measured})
 
 
 def _layers(variables: Iterable[Variable]) -> list[list[Variable]]:
-    """So that no piece has two of its columns moved at once."""
+    """Split the variables into layers, so that no piece has two of its columns moved at once."""
     layers: dict[int, list[Variable]] = {}
     seen: Counter[str] = Counter()
-    for each in sorted(variables, key=lambda each: (each.column, each.kind)):
-        layers.setdefault(max(seen[name] for name in each.pieces), []).append(each)
-        seen.update(each.pieces)
+    for moved in sorted(variables, key=lambda moved: (moved.column, moved.kind)):
+        layers.setdefault(max(seen[name] for name in moved.pieces), []).append(moved)
+        seen.update(moved.pieces)
     return list(layers.values())

@@ -1,4 +1,4 @@
-"""What must be played, beside a scenario's usual games, to read it against the user's goals."""
+"""The batches that must be played to measure a scenario against the user's goals."""
 
 from __future__ import annotations
 
@@ -15,14 +15,17 @@ from balance_reports.evidence.goals import CARDS, STYLES, Reading, style_gaps, t
 from balance_reports.stats.estimates import Sample
 from balance_strategies.roster import DEFAULT, MIXED
 
-_TRIAL_PART = 0.6  # of the usual games
+_TRIAL_PART = 0.6  # The cards get this many trials for each of the usual games.
 
 
 class Readings(Generic[Key]):
     def __init__(
         self, batches: Mapping[Key, Batch], goals: Collection[str], extra: tuple[int, int] | None = None
     ) -> None:
-        """`goals` are by name. `extra` gives the extra batches a seed and a number of games of their own."""
+        """`goals` are names.
+
+        `extra` gives the batches of styles and cards their own seed and number of games.
+        """
         self.batches = batches
         if extra:
             batches = {key: replace(batch, seed=extra[0], games=extra[1]) for key, batch in batches.items()}
@@ -72,5 +75,5 @@ class Readings(Generic[Key]):
 
 
 def _styles(scenario: Scenario) -> list[str]:
-    """The default plays a little of everything, so it is no fault of a game that it wins most."""
+    """The styles to judge. The default plays a little of everything, so it is no fault that it wins most."""
     return [name for name in scenario.game.roster.styles if name != DEFAULT]

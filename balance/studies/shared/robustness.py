@@ -8,17 +8,20 @@ from balance.scenarios.batch import GAMES_AND_SEATS, WEIGHTS, Batch, Key
 from balance.scenarios.scenario import Scenario
 from balance_strategies.roster import EXPERT, MIXED, NOVICE, Strategy
 
-OWN = "own"  # the study's own players
-_EXPERT_PART = 4  # experts play this part of a check's games
-_EXPERT_SECONDS = 40  # at most, of one core
+OWN = "own"  # This lineup is the study's own players.
+_EXPERT_PART = 4  # Experts play a check's games divided by this.
+_EXPERT_SECONDS = 40  # Experts play for at most this long on one core.
 
-Checks = dict[str, dict[str, Batch]]  # by lineup, then by scenario
+Checks = dict[str, dict[str, Batch]]  # The batches are keyed by lineup, and then by scenario.
 
 
 def check_batches(
     scenarios: Mapping[str, Scenario], seed: int, games: int, on_trial: tuple[str, ...] = ()
 ) -> Checks:
-    """The seed must be a fresh one, since a headline is picked as the largest of many."""
+    """The batches of every lineup.
+
+    The seed must be fresh, since a headline is picked as the largest of many.
+    """
     roster = next(iter(scenarios.values())).game.roster
     lineups = [OWN, *(name for name in (NOVICE, MIXED) if roster.has(name))]
     checks = {
@@ -40,12 +43,12 @@ def check_batches(
 
 
 def expert_batches(own: Mapping[Key, Batch], suffix: str = "") -> dict[Key, Batch]:
-    """The same check at a table of experts, on fewer games; none if the game has no such player."""
+    """The same batches at a table of experts, on fewer games, or none if the game has no such player."""
     if not all(batch.scenario.game.roster.has(EXPERT) for batch in own.values()):
         return {}
     tables = {key: replace(batch, scenario=batch.scenario.played_by(EXPERT)) for key, batch in own.items()}
     affordable = _EXPERT_SECONDS / sum(replace(table, games=1).seconds for table in tables.values())
-    games = round_down(min(affordable, *(each.games / _EXPERT_PART for each in own.values())))
+    games = round_down(min(affordable, *(own_batch.games / _EXPERT_PART for own_batch in own.values())))
     return {
         key: replace(batch, name=f"{batch.name.rpartition('@')[0]}@{EXPERT}{suffix}", games=games)
         for key, batch in tables.items()
@@ -57,5 +60,8 @@ def flat(checks: Checks) -> list[Batch]:
 
 
 def has_one_network(seats: Sequence[Strategy]) -> bool:
-    """A network's habits can favour a seat or a card, so what rests on only one is not confirmed."""
+    """Whether the seats have exactly one network.
+
+    Its habits can favour a seat or a card, so it confirms nothing.
+    """
     return len({seat.network for seat in seats if seat.network}) == 1

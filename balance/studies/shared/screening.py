@@ -20,8 +20,8 @@ _MIN_GAMES, _MAX_GAMES, _PART = 30, 500, 0.1
 @dataclass
 class Screen:
     scenario: Scenario
-    size: int  # of the study
-    goals: Collection[str] = ()  # by name
+    size: int  # This is the study's number of games.
+    goals: Collection[str] = ()  # These are the goals' names.
     _unedited: Sums | None = None
     _found: dict[frozenset[tuple[Variable, int]], Disruption | None] = field(default_factory=dict)
 

@@ -1,4 +1,4 @@
-"""The figures by which set-ups of Dinosaur Island are compared."""
+"""The figures by which set-ups of Dinosaur Island are compared, and the sums behind `simulate`."""
 
 from functools import partial
 
@@ -9,9 +9,24 @@ from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.evidence.sums import Samples, Sums, Tally, ungrouped
 
-# The sums behind the report on one set-up of Dinosaur Island.
-
 ROUND_FIGURES = ("money", "excitement", "threat", "danger", "security", "eaten")
+
+FIGURES = {
+    "rounds": Figure("Rounds", pl.col("rounds")),
+    "score": Figure("Average score", pl.col("mean_score"), unit="VP"),
+    "winning_score": Figure("Winning score", pl.col("winning_score"), unit="VP"),
+    "points_a_round": Figure("VP a round", pl.col("mean_score") / pl.col("rounds")),
+    "margin": Figure("Winning margin", pl.col("margin"), unit="VP"),
+    "comeback": Figure("Comebacks", pl.col("comeback"), is_share=True),
+    "sudden_end": Figure("Sudden ends", pl.col("sudden_end"), is_share=True),
+    "eaten": Figure("Visitors eaten", pl.col("eaten")),
+    "round_limit": Figure("Games at the round limit", pl.col("ending") == "round_limit", is_share=True),
+}
+SOLO_FIGURES = {
+    "score": Figure("The score", pl.col("winning_score"), unit="VP"),
+    "bonus": Figure("The bonus", pl.col("bonus"), is_share=True),
+    "eaten": Figure("Visitors eaten", pl.col("eaten")),
+}
 
 
 def island_sums(solo_figures: Figures, rows: Rows, players: int) -> Sums:
@@ -45,7 +60,10 @@ def _point_sources(rows: Rows) -> list[str]:
 
 
 def _points_by_side(rows: Rows, players: int) -> Samples:
-    """Each game gives one winner's and one other seat's average, since its seats are not independent."""
+    """The VP of winners and of the others.
+
+    A game gives one average of each, since its seats are not independent.
+    """
     won = pl.col("win_share")
     weights = {"winners": won, "others": (1 - won) / (players - 1), "gap": won - (1 - won) / (players - 1)}
     sources = _point_sources(rows)
@@ -72,28 +90,8 @@ def _half_time(rows: Rows) -> pl.LazyFrame:
 
 
 def _before_the_last_round(rows: Rows) -> pl.LazyFrame:
-    """After the last round the leader has won, so that round would only flatter the leaders."""
+    """The rows of all rounds but the last, after which the leader has won by definition."""
     return rows.scan("rounds").filter(pl.col("round") < pl.col("rounds"))
-
-
-# The figures by which set-ups of Dinosaur Island are compared.
-
-FIGURES = {
-    "rounds": Figure("Rounds", pl.col("rounds")),
-    "score": Figure("Average score", pl.col("mean_score"), unit="VP"),
-    "winning_score": Figure("Winning score", pl.col("winning_score"), unit="VP"),
-    "points_a_round": Figure("VP a round", pl.col("mean_score") / pl.col("rounds")),
-    "margin": Figure("Winning margin", pl.col("margin"), unit="VP"),
-    "comeback": Figure("Comebacks", pl.col("comeback"), is_share=True),
-    "sudden_end": Figure("Sudden ends", pl.col("sudden_end"), is_share=True),
-    "eaten": Figure("Visitors eaten", pl.col("eaten")),
-    "round_limit": Figure("Games at the round limit", pl.col("ending") == "round_limit", is_share=True),
-}
-SOLO_FIGURES = {
-    "score": Figure("The score", pl.col("winning_score"), unit="VP"),
-    "bonus": Figure("The bonus", pl.col("bonus"), is_share=True),
-    "eaten": Figure("Visitors eaten", pl.col("eaten")),
-}
 
 
 def openings(info: ScenarioInfo) -> dict[str, pl.Expr]:

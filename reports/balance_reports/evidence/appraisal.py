@@ -12,26 +12,26 @@ from balance_reports.stats import tiers
 from balance_reports.stats.estimates import FEW_GAMES, NO_GAMES, Estimate, Sample
 from balance_reports.stats.tiers import OUT_OF_LINE, SELDOM, Tier
 
-_TOLERATED = 0.2  # standard deviations of a seat's lead, in a game that names no tolerance
+_TOLERATED = 0.2  # In a game that names no tolerance, it is this many standard deviations of a seat's lead.
 _VANISHED = 0.1  # A piece has vanished from the game if its use falls below this part of what it was.
 
 PieceHarm = Literal["priced out", "unmeasured", "no nearer"]
 
 
 class Appraisal(Evidence):
-    """Every mapping is by id."""
+    """The worth of every piece against its deck. Every mapping is keyed by a piece's id."""
 
-    effects: dict[str, Sample]  # of taking it, on the lead
-    taken: dict[str, Sample]  # of the games that offered it
+    effects: dict[str, Sample]  # This is the effect on the lead of taking the piece.
+    taken: dict[str, Sample]  # This is how often the piece was taken, in the games that offered it.
     decks: dict[str, str]
     twins: dict[str, str]
-    tolerance: float  # how far from its deck a piece may be, and still be sound
+    tolerance: float  # A piece may be this far from its deck, and still be sound.
     games: int  # `taken` was counted in this many games.
     changes_wins: bool
 
     @cached_property
     def values(self) -> dict[str, Estimate]:
-        """Each effect less the median of its deck."""
+        """Each piece's effect minus the median of its deck."""
         return tiers.against_decks(self.effects, self.decks, self.twins)
 
     @cached_property
@@ -57,18 +57,18 @@ class Appraisal(Evidence):
 
     @property
     def out_of_line(self) -> list[str]:
-        """The furthest first."""
+        """The pieces that are out of line, with the furthest first."""
         found = (name for name, tier in self.tiers.items() if tier in OUT_OF_LINE)
         return sorted(found, key=lambda name: -abs(self.values[name].value))
 
     def median_for(self, piece: str) -> float:
-        """That of its deck, which may be known even if nobody could take the piece itself."""
+        """The median of a piece's deck, which may be known even if nobody could take the piece itself."""
         peers = (name for name, deck in self.decks.items() if deck == self.decks[piece])
         medians = (self.pooled[name].average - self.values[name].value for name in peers)
         return next(filter(math.isfinite, medians), math.nan)
 
     def with_trials(self, more: Mapping[str, PieceTrials]) -> "Appraisal":
-        added = {name: self.effects[name] + each.margin for name, each in more.items()}
+        added = {name: self.effects[name] + trials.margin for name, trials in more.items()}
         return Appraisal(
             effects=self.effects | added,
             taken=self.taken,
@@ -80,7 +80,7 @@ class Appraisal(Evidence):
         )
 
     def count_out_of_line(self) -> Estimate:
-        """From those that surely are, to all that may be."""
+        """How many pieces are out of line, from those that surely are to all that may be."""
         sure = len(self.out_of_line)
         return Estimate(sure, sure, sum(tier != Tier.SOUND for tier in self.tiers.values()))
 
@@ -127,18 +127,20 @@ class Appraisal(Evidence):
         return [name for name in self.out_of_line if self.approach(name, before).high < 0]
 
     def spread(self, before: "Appraisal | None" = None) -> Estimate:
-        """The root mean square of the values, with the luck of the trials taken out.
+        """The root mean square of the values, with the sampling error taken out.
 
-        A piece that has been priced out counts as it did `before`, since to lose it mends nothing.
+        A piece that has been priced out counts as it did `before`, since losing it fixes nothing.
         """
         lost = {name: before.values[name] for name in self.priced_out(before)} if before else {}
         known = [value for value in (self.values | lost).values() if math.isfinite(value.error)]
         if not known:
             return Estimate(math.nan, 0.0, math.inf)
-        square = sum(each.value**2 - each.error**2 for each in known) / len(known)
-        variance = sum(4 * (each.value * each.error) ** 2 + 2 * each.error**4 for each in known)
+        square = sum(estimate.value**2 - estimate.error**2 for estimate in known) / len(known)
+        variance = sum(
+            4 * (estimate.value * estimate.error) ** 2 + 2 * estimate.error**4 for estimate in known
+        )
         found = Estimate.normal(square, math.sqrt(variance) / len(known))
-        value, low, high = (math.sqrt(max(0.0, each)) for each in (found.value, found.low, found.high))
+        value, low, high = (math.sqrt(max(0.0, end)) for end in (found.value, found.low, found.high))
         return Estimate(value, low, high)
 
 

@@ -4,33 +4,27 @@ from balance_reports.evidence.figures import ScenarioRows
 from balance_reports.evidence.model import Evidence
 from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample
 
-# The evidence of `--doubt`: a study's headline figures, measured again on plausible packs.
+Headline = dict[str, Estimate]  # The figures are keyed by label, and the first carries the verdict.
 
-Headline = dict[str, Estimate]  # by label; the first carries the verdict
+OFTEN = 0.02  # A scenario stalls often if surely more than this share of its games do.
 
 
 class SensitivityEvidence(Evidence):
-    found: Headline  # on the pack as it stands
-    packs: list[Headline]  # with every group of estimated values redrawn
-    groups: dict[str, list[Headline]]  # with that group alone redrawn
-    thresholds: list[float]  # the verdict changes as the first figure crosses one
-
-
-# How a study's players fare against random ones.
+    found: Headline  # This is for the pack as it stands.
+    packs: list[Headline]  # In these packs, every group of estimated values was redrawn.
+    groups: dict[str, list[Headline]]  # In these packs, only the named group was redrawn.
+    thresholds: list[float]  # The verdict changes when the first figure crosses one of these.
 
 
 class SkillEvidence(Evidence):
     players: int
-    results: dict[str, Estimate]  # by strategy: its wins among random players; solo, its score over theirs
-
-
-# How many of a study's games a limit cut short.
-
-OFTEN = 0.02  # of a scenario's games
+    # Each strategy has its wins among random players, or in a solo game, its score minus theirs.
+    results: dict[str, Estimate]
 
 
 class StallingEvidence(Evidence):
-    scenarios: dict[str, Sample]  # by name: the study's first, and then any that stall often
+    # This has the study's first scenario, and then any that stall often, by name.
+    scenarios: dict[str, Sample]
 
 
 def stalled_games(rows: ScenarioRows) -> Sample:

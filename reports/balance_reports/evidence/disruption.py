@@ -21,10 +21,10 @@ _USUAL_GAMES = 0.99  # A game is overlong if it is far longer than this share of
 def disruption(
     after: Mapping[str, Sample], before: Mapping[str, Sample], goals: Collection[str] = ()
 ) -> Disruption | None:
-    """A change in a figure that one of the `goals` names was asked for, so it is no disruption."""
+    """How a change disrupts the game, if it does. A change in a figure that a goal names was asked for."""
 
     def averages(name: str) -> tuple[float, float]:
-        """After and before, or two zeros unless they surely differ."""
+        """The averages after and before, or two zeros unless they surely differ."""
         new, old = after.get(name, NO_GAMES), before.get(name, NO_GAMES)
         is_sure = name not in goals and new.count and old.count and unpaired_change(new, old).excludes(0)
         return (new.average, old.average) if is_sure else (0.0, 0.0)
@@ -51,7 +51,10 @@ def game_lengths(rows: ScenarioRows) -> Sums:
 
 
 def disruption_in(after: Sums, before: Sums, goals: Collection[str]) -> Disruption | None:
-    """A game may have a cut-off of its own that we do not know of, so overlong games are counted too."""
+    """How a change disrupts the game, from tallies of lengths.
+
+    A game may have a cut-off of its own that we do not know of, so overlong games are counted too.
+    """
     sides = [dict(sums.overall("games")) for sums in (after, before)]
     columns = (tally.columns[0] for tally in before.tallies)
     if column := next(

@@ -17,6 +17,10 @@ from balance_reports.stats.verdicts import widest
 Seats = Sequence[Sample]  # Each seat has a sample of its wins.
 Floats = NDArray[np.float64]
 
+K = TypeVar("K")
+C = TypeVar("C")
+SeatFigures = Mapping[str, pl.Expr]  # These are expressions over the `seats` rows, by name.
+
 
 def wins_by_game(rows: Rows) -> Floats:
     """Win shares, by game and seat."""
@@ -33,12 +37,12 @@ def widest_seat(seats: Seats) -> float:
 
 
 def seat_gaps(seats: Seats) -> list[Estimate]:
-    """Each seat's win share less an equal share."""
+    """Each seat's win share minus an equal share."""
     return [seat.share().shifted(-1 / len(seats), "share_change") for seat in seats]
 
 
 def furthest_seat(setups: Iterable[Seats]) -> tuple[int, Estimate]:
-    """The seat, from 1, that is furthest from an equal share in any of the set-ups; and its gap."""
+    """The seat, from 1, that is furthest from an equal share in any of the set-ups, and its gap."""
     gaps = (pair for seats in setups for pair in enumerate(seat_gaps(seats), start=1))
     return max(gaps, key=lambda pair: abs(pair[1].value))
 
@@ -48,19 +52,16 @@ def widest_gap(seats: Seats) -> Estimate:
     return widest(seat_gaps(seats))
 
 
-# The figures of a game, and the one way to compare two scenarios by them: game by game, on one seed.
-
-
 @dataclass(frozen=True)
 class Figure:
     """Something that each game has one value of."""
 
     label: str
-    value: pl.Expr  # over one game's rows of the table
+    value: pl.Expr  # The expression is evaluated over one game's rows of the table.
     is_share: bool = False
     table: str = "games"
-    seat: int | None = None  # from 1, if it is that seat's win share
-    unit: str = ""  # unless the label says it
+    seat: int | None = None  # If the figure is a seat's win share, this is that seat, from 1.
+    unit: str = ""  # The unit is left empty if the label says it.
 
     @property
     def noun(self) -> str:
@@ -75,8 +76,6 @@ class Figure:
 
 
 Figures = Mapping[str, Figure]
-K = TypeVar("K")
-C = TypeVar("C")
 
 
 def values_by_game(rows: Rows, figures: Figures) -> Floats:
@@ -143,27 +142,24 @@ def seat_figures(players: int) -> dict[str, Figure]:
 
 
 def style_figures(styles: Iterable[str]) -> dict[str, Figure]:
-    """For a mixed lineup: each style's win share a seat, in the games that it sat in."""
+    """The figures of a mixed lineup: each style's win share per seat, in the games that it sat in."""
     return {
         style: Figure(style, pl.col("win_share").filter(pl.col("strategy") == style).mean(), True, "seats")
         for style in styles
     }
 
 
-# What the general studies measure of one game, beyond the seats' wins. All of it is optional.
-
-SeatFigures = Mapping[str, pl.Expr]  # by name, over the `seats` rows
-
-
 @dataclass(frozen=True)
 class GameMeasures:
-    figures: Figures = field(default_factory=dict)  # the headline ones
+    figures: Figures = field(default_factory=dict)  # These are the headline figures.
     solo_figures: Figures = field(default_factory=dict)
-    profile: SeatFigures = field(default_factory=dict)  # how a player earns their wins
-    openings: Callable[[ScenarioInfo], SeatFigures] = lambda _: {}  # what a seat may get at the start
-    tolerance: float | None = None  # of lead, by which a sound piece may differ from its deck
-    stalled: pl.Expr | None = None  # over the `games` rows: whether a limit cut the game short
-    sums: Callable[[Rows, int], Sums] = lambda rows, players: Sums()  # for its own part of `simulate`
+    profile: SeatFigures = field(default_factory=dict)  # These say how a player earns their wins.
+    # These say what a seat may get at the start.
+    openings: Callable[[ScenarioInfo], SeatFigures] = lambda _: {}
+    tolerance: float | None = None  # A sound piece may differ from its deck by this much lead.
+    stalled: pl.Expr | None = None  # Over the `games` rows, this says whether a limit cut the game short.
+    # This makes the sums for the game's own part of `simulate`.
+    sums: Callable[[Rows, int], Sums] = lambda rows, players: Sums()
 
     def figures_at(self, players: int) -> dict[str, Figure]:
         """Every headline figure for that many players, with the one that matters most first."""

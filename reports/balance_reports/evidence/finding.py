@@ -8,24 +8,24 @@ import polars as pl
 from balance_reports.evidence.condition import BOUGHT, REPLAYED, Condition
 from balance_reports.evidence.rows import StoredRows
 
-_WINNER = "winner"  # whether a seat won, or shared the win
+_WINNER = "winner"  # This column says whether a seat won, or shared the win.
 _NAMES = pl.List(pl.String)
 
-# From the cards asked about and some games' numbers, the `game`, `seat` and `piece` of each card taken.
+# Given cards and games' numbers, this returns the `game`, `seat` and `piece` of each card taken.
 Takings = Callable[[Sequence[str], Sequence[int]], pl.DataFrame]
 
 
 @dataclass(frozen=True)
 class Match:
     game: int
-    seat: int | None  # one that meets the condition, if that asks about seats
-    cards: Sequence[str]  # those that the condition names, and the seat took
+    seat: int | None  # This seat meets the condition, if that asks about seats.
+    cards: Sequence[str]  # The condition names these cards, and the seat took them.
 
 
 @dataclass(frozen=True)
 class Finder:
     rows: StoredRows
-    takings: Takings | None = None  # for a game whose rows do not say what was bought
+    takings: Takings | None = None  # This is for a game whose rows do not say what was bought.
 
     def _seats(self, part: StoredRows) -> pl.LazyFrame:
         """A row for each seat, with its game's columns. Of two with one name, the seat's is `seat_NAME`."""
@@ -63,7 +63,7 @@ class Finder:
         return not condition.columns <= set(self.game_columns)
 
     def find(self, condition: Condition, limit: int) -> tuple[int, list[Match]]:
-        """How many games meet it, at some one seat if it asks about seats; and the first few."""
+        """Count the games that meet the condition, at any one of their seats, and list the first few."""
         by_seat = self.asks_about_seats(condition)
         bought = REPLAYED if self.takings else BOUGHT
         count, matches = 0, list[Match]()
@@ -84,7 +84,7 @@ class Finder:
         return count, matches
 
     def _with_takings(self, seats: pl.LazyFrame, condition: Condition) -> pl.LazyFrame:
-        """Only the games that the rest of the condition leaves open are played again.
+        """Add the seats' cards, by playing again only the games that the rest of the condition leaves open.
 
         Until then a seat's cards are null, which makes the condition null exactly where they matter.
         """

@@ -13,26 +13,30 @@ from balance_reports.stats.estimates import FEW_GAMES, Estimate, Kind, Sample
 from balance_reports.stats.verdicts import largest, widest
 
 SEATS, CARDS, STYLES = "seats", "cards", "styles"
-DOMINANT = 0.05  # of win share over an equal one, beyond which a style is
-_WIN_DEVIATION = 0.5  # of one game, roughly
-_LEAD_DEVIATION = 10  # likewise, in tolerances
-_OFF_CENTRE = 0.01  # how much it counts to be off the middle of a range, against being outside it
-_MOSTLY = 0.8  # of the pieces, that must be sound for the cards to be in line
+DOMINANT = 0.05  # A style is dominant if its win share exceeds an equal one by more than this.
+_WIN_DEVIATION = 0.5  # This is roughly the standard deviation of one game's win share.
+_LEAD_DEVIATION = 10  # This is roughly the standard deviation of one game's lead, in tolerances.
+_OFF_CENTRE = 0.01  # Being off the middle of a range counts this much, where being outside it counts 1.
+_MIN_SOUND_SHARE = 0.8  # This share of the pieces must be sound for the cards to be in line.
 
 Outcome = Literal["met", "missed", "undecided"]
 
 
 class Reading(Evidence):
-    """All that goals judge of one scenario."""
+    """The measurements of one scenario by which goals judge it."""
 
-    gaps: list[Estimate]  # of each seat from an equal share
+    gaps: list[Estimate]  # These are the seats' gaps from an equal share.
     figures: dict[str, Sample]
-    styles: dict[str, Estimate] = Field(default_factory=dict)  # their gaps, at tables drawn by lot
+    # These are the styles' gaps from an equal share, at tables drawn by lot.
+    styles: dict[str, Estimate] = Field(default_factory=dict)
     cards: Appraisal | None = None
 
     @property
     def games(self) -> float:
-        """How many it rests on. A game without figures does not record that."""
+        """How many games the reading rests on.
+
+        A game without figures does not record that, so it is infinite.
+        """
         return max((sample.count for sample in self.figures.values()), default=math.inf)
 
     @property
@@ -47,7 +51,7 @@ class Reading(Evidence):
 class Totals(Mergeable):
     """The sums behind a reading of a scenario's usual games."""
 
-    wins: list[Sample]  # by seat
+    wins: list[Sample]  # Each seat has a sample of its wins.
     figures: dict[str, Sample]
 
     def merge(self, later: Self) -> Self:
@@ -59,7 +63,10 @@ class Totals(Mergeable):
 
 
 def totals_of(rows: ScenarioRows, players: int | None = None) -> Totals:
-    """With `players`, it has the figures of that many, for comparing with a scenario that has fewer seats."""
+    """A scenario's totals.
+
+    `players` limits the figures to that many seats, for comparing with a smaller table.
+    """
     return Totals(
         wins=win_shares(rows), figures=samples_of(rows, rows.measures.figures_at(players or rows.players))
     )
@@ -72,13 +79,13 @@ def style_gaps(wins: Mapping[str, Sample], players: int) -> dict[str, Estimate]:
 
 
 class Goal(Evidence):
-    text: str  # as --goal takes it
-    name: str  # `seats`, `cards`, `styles`, or a figure's
-    label: str = ""  # a figure's
+    text: str  # This is the goal as --goal takes it.
+    name: str  # This is `seats`, `cards`, `styles`, or the name of a figure.
+    label: str = ""  # Only a figure has a label.
     is_share: bool = False
-    low: float = -math.inf  # with `high`, the range that meets it
+    low: float = -math.inf  # The range from `low` to `high` meets the goal.
     high: float = math.inf
-    direction: int = 0  # 1 if more is always better, and -1 if less is
+    direction: int = 0  # This is 1 if more is always better, and -1 if less is.
 
     @property
     def has_range(self) -> bool:
@@ -96,7 +103,7 @@ class Goal(Evidence):
         return found.figures[self.name].share() if self.is_share else found.figures[self.name].mean()
 
     def deviation(self, usual: Reading) -> float:
-        """That of one game, by which goals of different units are weighed together."""
+        """The standard deviation of one game, by which goals of different units are weighed together."""
         if self.name == CARDS and usual.cards:
             return _LEAD_DEVIATION * usual.cards.tolerance
         if self.is_share:
@@ -104,16 +111,17 @@ class Goal(Evidence):
         return math.sqrt(usual.figures[self.name].variance) or 1.0
 
     def miss(self, found: Reading, usual: Reading) -> Estimate:
-        """How far it falls short, in standard deviations of a game. Only differences mean anything."""
+        """How far a reading falls short, in standard deviations of a game. Only differences mean anything."""
         figure = found.cards.spread(usual.cards) if self.name == CARDS and found.cards else self.figure(found)
         if math.isnan(figure.value):
             return Estimate(0.0, -math.inf, math.inf, "change")
-        if found.games < FEW_GAMES:  # So few give lopsided intervals, which cannot be added as normal ones.
+        # So few games give lopsided intervals, which cannot be added as normal ones.
+        if found.games < FEW_GAMES:
             figure = figure.widened(math.inf, math.inf)
         if self.direction:
             return figure.times(-self.direction / self.deviation(usual)).shifted(0, "change")
         value, *ends = (
-            max(0.0, self.low - each, each - self.high) for each in (figure.value, figure.low, figure.high)
+            max(0.0, self.low - point, point - self.high) for point in (figure.value, figure.low, figure.high)
         )
         outside = Estimate(value, min(value, *ends), max(value, *ends), "change")
         if math.isfinite(middle := (self.low + self.high) / 2):
@@ -123,10 +131,13 @@ class Goal(Evidence):
         return outside.times(1 / self.deviation(usual))
 
     def outcome(self, found: Reading, usual: Reading) -> Outcome:
-        """A goal with only a direction is met by a sure step from `usual` that way."""
+        """Whether the goal is met.
+
+        A goal with only a direction is met by a sure step from `usual` that way.
+        """
         if self.name == CARDS and found.cards:
             count = found.cards.count_out_of_line()
-            is_known = count.high <= (1 - _MOSTLY) * len(found.cards.tiers)
+            is_known = count.high <= (1 - _MIN_SOUND_SHARE) * len(found.cards.tiers)
             return "missed" if count.value else "met" if is_known else "undecided"
         figure = self.figure(found)
         if not self.has_range:
@@ -138,7 +149,7 @@ class Goal(Evidence):
 
 
 def goal_difference(one: Estimate, other: Estimate) -> Estimate:
-    """As if they shared no luck, which is cautious where they do."""
+    """The difference of two estimates, taken as independent, which is cautious if they share their luck."""
     kind: Kind = "share_change" if one.kind.startswith("share") else "change"
     return Estimate.normal(one.value - other.value, math.hypot(one.error, other.error), kind)
 
@@ -149,7 +160,7 @@ def total_miss(goals: Sequence[Goal], found: Reading, usual: Reading) -> Estimat
 
 
 def gain(goals: Sequence[Goal], found: Reading, usual: Reading) -> Estimate:
-    """How much nearer to the goals it is than `usual`."""
+    """How much nearer to the goals `found` is than `usual`."""
     return goal_difference(total_miss(goals, usual, usual), total_miss(goals, found, usual))
 
 
@@ -169,16 +180,20 @@ class Confirmed(Evidence):
 
 class Ranking(Evidence):
     goals: list[Goal]
-    is_default: bool  # whether the user gave none
-    readings: dict[str, Reading]  # by name, with the usual one first
-    confirmed: dict[str, Confirmed] = Field(default_factory=dict)  # the first, by lineup
+    is_default: bool  # The user gave no goal.
+    readings: dict[str, Reading]  # The readings are keyed by name, with the usual one first.
+    # This has the winner's fresh games, by lineup.
+    confirmed: dict[str, Confirmed] = Field(default_factory=dict)
 
     @property
     def usual(self) -> Reading:
         return next(iter(self.readings.values()))
 
     def ranks(self) -> dict[str, int]:
-        """The best first. Those that are not surely worse than a leader share its rank."""
+        """Each option's rank, with the best first.
+
+        Those that are not surely worse than a leader share its rank.
+        """
         misses = {
             name: total_miss(self.goals, reading, self.usual) for name, reading in self.readings.items()
         }
@@ -191,6 +206,6 @@ class Ranking(Evidence):
 
     @property
     def best(self) -> str | None:
-        """The first, if it is clearly better than the usual one."""
+        """The option that ranks first, if it is clearly better than the usual one."""
         first = next(iter(self.ranks()))
         return first if gain(self.goals, self.readings[first], self.usual).low > 0 else None

@@ -14,7 +14,7 @@ from balance_reports.evidence.model import Mergeable
 from balance_reports.evidence.rows import Rows
 from balance_reports.stats.estimates import Estimate, Sample
 
-Seatings = Mapping[tuple[int, ...], ScenarioRows]  # by the entrant in each seat
+Seatings = Mapping[tuple[int, ...], ScenarioRows]  # The rows are keyed by the entrant in each seat.
 Floats = NDArray[np.float64]
 
 WIN = {"win_share": pl.col("win_share")}
@@ -22,7 +22,7 @@ WIN = {"win_share": pl.col("win_share")}
 
 class Entrant(Mergeable):
     name: str
-    win_share: Sample  # for each seat held
+    win_share: Sample  # This is the share for each seat held.
     profile: dict[str, Sample]
 
     def merge(self, later: Self) -> Self:
@@ -34,7 +34,7 @@ class Duel(Mergeable):
 
     one: int
     other: int
-    edge: Sample  # the win share of `one`, less that of `other`
+    edge: Sample  # This is the win share of `one`, minus that of `other`.
 
     def merge(self, later: Self) -> Self:
         return self.merge_fields(later, "edge")
@@ -43,7 +43,7 @@ class Duel(Mergeable):
 class LineupShare(Mergeable):
     """An entrant's wins in one mix of players, where there are more seats than entrants."""
 
-    lineup: tuple[int, ...]  # the entrants that play, sorted
+    lineup: tuple[int, ...]  # These are the entrants that play, sorted.
     entrant: int
     win_share: Sample
 
@@ -55,7 +55,7 @@ class MatchEvidence(Mergeable):
     entrants: list[Entrant]
     duels: list[Duel]
     lineups: list[LineupShare]
-    orders: int  # of seating
+    orders: int  # This is the number of seating orders.
 
     def merge(self, later: Self) -> Self:
         return self.merge_fields(later, "entrants", "duels", "lineups")
@@ -67,7 +67,7 @@ class MatchEvidence(Mergeable):
 
 
 def _values(rows: Rows, figures: Mapping[str, pl.Expr]) -> Floats:
-    """By seed, seat and figure."""
+    """The figures' values, indexed by seed, seat and figure."""
     seats = rows.scan("seats").select(**figures).cast(pl.Float64).collect()
     return seats.to_numpy().reshape(rows.games, -1, len(figures))
 

@@ -32,7 +32,7 @@ class Mergeable(Evidence):
 
 
 def merge(first: Found, later: Found) -> Found:
-    """Merges lists place by place, dicts key by key, and anything else by its own `merge` method.
+    """Merge lists place by place, dicts key by key, and anything else by its own `merge` method.
 
     A bare number has no such method, since it could be a sum or a label.
     """

@@ -6,10 +6,10 @@ from balance_reports.stats.estimates import Estimate, Sample
 
 class ProgressEvidence(Evidence):
     start: str  # This strategy was tuned or trained.
-    stages: dict[int, Sample]  # These are its results by generation or by games played, with 0 for the start.
+    stages: dict[int, Sample]  # These are the results by generation or by games played, with 0 for the start.
     gain: Estimate
     stalled: float  # A limit cut short this share of the final player's games.
-    # If so, `start` has no network, and is only what the result is measured against.
+    # If this is true, `start` has no network, and is only what the result is measured against.
     from_nothing: bool = False
 
 

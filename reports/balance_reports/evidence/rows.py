@@ -84,7 +84,7 @@ class StoredRows:
             yield _Part(files, end - before, self.chunk_games, before + 1)
 
     def read(self, tables: Sequence[str] = ()) -> dict[str, pl.DataFrame]:
-        """Reads those tables into memory, or by default all of them."""
+        """Read those tables into memory, or by default all of them."""
         return {table: self.scan(table).collect() for table in tables or self.files}
 
 
@@ -98,7 +98,7 @@ class _Part(StoredRows):
 
 
 def row_count(path: Path) -> int:
-    """The rows of one Parquet file; 0 if it cannot be read."""
+    """The number of rows in one Parquet file, or 0 if it cannot be read."""
     try:
         return int(pl.scan_parquet(path, glob=False).select(pl.len()).collect().item())
     except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):

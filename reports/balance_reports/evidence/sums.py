@@ -24,7 +24,7 @@ class Tally(Mergeable):
 
     @staticmethod
     def of(rows: Rows, table: str, *columns: str, query: Query | None = None) -> "Tally":
-        """With a `query`, `table` only names the tally."""
+        """Tally a table's columns. With a `query`, `table` only names the tally."""
         found = (
             rows.scan(table if query is None else query)
             .group_by(*columns)
@@ -44,7 +44,8 @@ class Tally(Mergeable):
 class Sums(Mergeable):
     games: int = 0
     tallies: list[Tally] = Field(default_factory=list)
-    samples: dict[str, dict[int, Samples]] = Field(default_factory=dict)  # by name, then by seat or round
+    # Samples are keyed by name, and then by seat or round.
+    samples: dict[str, dict[int, Samples]] = Field(default_factory=dict)
 
     def merge(self, later: Self) -> Self:
         samples = {

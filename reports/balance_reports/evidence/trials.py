@@ -24,27 +24,27 @@ _OUTCOMES = ("win_share", "score", "margin")
 
 
 class PieceTrials(Evidence):
-    # What taking the piece changed, against barring it, over all its trials.
+    # These are what taking the piece changed, against barring it, over all its trials.
     win_share: Sample
     score: Sample
     margin: Sample
-    # The change in the margin, over each kind of trial.
+    # These are the change in the margin, over each kind of trial.
     early: Sample
     late: Sample
-    chosen: Sample  # by the player's own accord
+    chosen: Sample  # In these trials the player took the piece of its own accord.
     forced: Sample
-    # How the games treated it as they came.
+    # These are from the games that were played without intervention.
     offered: Sample
-    taken: Sample  # of the games that offered it
+    taken: Sample  # This is out of the games that offered the piece.
     first_round: Sample
-    owners: Sample  # their win share
+    owners: Sample  # This is the owners' win share.
 
     @property
     def effect(self) -> Estimate:
         return trial_effect(self.margin)
 
     def with_trials_of(self, other: "PieceTrials") -> "PieceTrials":
-        """With those added to its own."""
+        """A copy with the other's trials added."""
         trials = (*_OUTCOMES, "early", "late", "chosen", "forced")
         return self.model_copy(update={name: getattr(self, name) + getattr(other, name) for name in trials})
 
@@ -52,7 +52,10 @@ class PieceTrials(Evidence):
 def effect_change(
     after: Mapping[str, PieceTrials], before: Mapping[str, PieceTrials], pieces: Collection[str]
 ) -> Estimate:
-    """In the effect of those pieces, taken together. A few trials would give a falsely narrow one."""
+    """The change in the pooled effect of those pieces.
+
+    With few trials it is unknown, and not falsely narrow.
+    """
     sides = [sum((side[name].margin for name in pieces), NO_GAMES) for side in (after, before)]
     if min(side.count for side in sides) < FEW_GAMES:
         return Estimate(math.nan, -math.inf, math.inf, "change")
@@ -79,7 +82,7 @@ class WeightedSums(NamedTuple):
 
 
 class OfferSums(NamedTuple):
-    """How the games treated one piece as they came. The fields are columns of the `offers` table."""
+    """One piece's sums over the games without intervention. The fields are columns of the `offers` table."""
 
     offered: float = 0
     taken: float = 0
@@ -97,10 +100,11 @@ class TrialSums(Mergeable):
 
     games: int
     is_weighted: bool
-    outcomes: dict[str, dict[str, WeightedSums]]  # by outcome, then by piece
+    outcomes: dict[str, dict[str, WeightedSums]]  # These are keyed by outcome, and then by piece.
     # The next two split the effect on the margin. Rounds are kept apart, since which are early is known only
     # once all the games are in.
-    by_choice: dict[str, dict[str, WeightedSums]]  # "chosen" or "forced", then by piece
+    # These are keyed by "chosen" or "forced", and then by piece.
+    by_choice: dict[str, dict[str, WeightedSums]]
     by_round: dict[int, dict[str, WeightedSums]]
     offers: dict[str, OfferSums]
     leads: dict[int, Sample]  # Each seat has a sample of its lead when the piece was barred.
@@ -111,14 +115,17 @@ class TrialSums(Mergeable):
 
     @property
     def lead_deviation(self) -> float:
-        """It is taken within each seat, or a seat that is always far ahead would make all pieces sound."""
+        """The standard deviation of a lead, within each seat.
+
+        Across seats, one that is always far ahead would make all pieces sound.
+        """
         leads = self.leads.values()
         trials = sum(lead.count for lead in leads)
         return math.sqrt(sum(lead.count * lead.variance for lead in leads) / trials) if trials else 0.0
 
     @property
     def last_early_round(self) -> int:
-        """Early purchases are those of the rounds that hold the first half of the offers."""
+        """The last early round. The early rounds are those that hold the first half of the offers."""
         rounds = {
             number: round(sum(sums.trials for sums in pieces.values()))
             for number, pieces in self.by_round.items()
@@ -126,7 +133,7 @@ class TrialSums(Mergeable):
         return max(1, min(quantile(rounds, 0.5), max(rounds) - 1)) if rounds else 1
 
     def of_piece(self, piece: str, early: int) -> PieceTrials:
-        """`early` is the last round that counts as early."""
+        """One piece's trials. `early` is the last round that counts as early."""
         effects = {
             name: pieces.get(piece, WeightedSums())
             for name, pieces in (self.outcomes | self.by_choice).items()
@@ -186,7 +193,7 @@ class _Pieces:
         self._places = column.rank("dense").to_numpy().astype(np.int64) - 1
 
     def sums(self, columns: Sequence[NDArray[Any]], among: Any = slice(None)) -> dict[str, list[float]]:
-        """`among` selects the rows that the columns are of."""
+        """Sum each column by piece. `among` selects the rows that the columns are of."""
         places = self._places[among]
         totals = np.array([np.bincount(places, column, len(self._ids)) for column in columns]).T
         return {self._ids[place]: totals[place].tolist() for place in np.unique(places)}

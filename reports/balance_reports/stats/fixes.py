@@ -35,7 +35,10 @@ _PER_WORD = 1e6  # One more thing to say outweighs any size of the amounts.
 
 
 def complexity(handicaps: NDArray[np.int64]) -> Floats:
-    """How much a rulebook would have to say: nothing, one step, one amount, or more. Then, how large."""
+    """Score how much a rulebook would have to say: nothing, one step, one amount, or more.
+
+    Size breaks ties.
+    """
     ordered = np.sort(handicaps, axis=1)
     amounts = (np.diff(ordered, axis=1) != 0).sum(axis=1)
     stepped = (np.diff(handicaps, n=2, axis=1) == 0).all(axis=1)
@@ -45,14 +48,14 @@ def complexity(handicaps: NDArray[np.int64]) -> Floats:
 
 @dataclass(frozen=True)
 class Fix:
-    rule: int | None  # a house rule, by its place in the list
-    extras: tuple[Extras, ...]  # for each handicap
+    rule: int | None  # This is the index of a house rule.
+    extras: tuple[Extras, ...]  # Each handicap has its extras here.
 
     def with_extras(self, handicap: int, extras: Extras) -> "Fix":
         return replace(self, extras=(*self.extras[:handicap], extras, *self.extras[handicap + 1 :]))
 
     def changed_from(self, present: "Fix") -> tuple[int, ...]:
-        """The handicaps that it changes."""
+        """The indices of the handicaps that the fix changes."""
         return tuple(place for place, extra in enumerate(self.extras) if extra != present.extras[place])
 
     def words(self, present: "Fix") -> float:
@@ -63,12 +66,12 @@ class Fix:
         return round(float((self.rule is not None) + sum(max(1, words) for words in amounts)), 1)
 
 
-Played = Mapping[tuple[Fix, str], Sequence[Sample]]  # each seat's wins, by fix and table
+WinsByFix = Mapping[tuple[Fix, str], Sequence[Sample]]  # This has each seat's wins, by fix and table.
 
 
 class Model:
-    def __init__(self, played: Played, present: Fix, steps: Sequence[int]) -> None:
-        """`steps` has, for each handicap, an amount that matters."""
+    def __init__(self, played: WinsByFix, present: Fix, steps: Sequence[int]) -> None:
+        """Fit the model. `steps` has, for each handicap, an amount that matters."""
         self._played, self._present, self._steps = played, present, steps
         self._players = len(next(iter(played.values())))
         terms = [
@@ -87,7 +90,10 @@ class Model:
         self._weights = dict(zip(keys, fit, strict=True))
 
     def _terms(self, fix: Fix, changed: tuple[int, ...], table: str, seat: int) -> dict[Hashable, float]:
-        """Each is scaled by its spread, so that one ridge suits all."""
+        """The regression's terms for one seat.
+
+        Each is scaled by its prior spread, so that one ridge suits all.
+        """
         found: dict[tuple[str, Hashable], float] = {
             ("seat", seat): 1,
             ("combination", (fix.rule, changed, seat)): 1,
@@ -109,7 +115,7 @@ class Model:
         return float(sum(value * self._weights.get(key, 0.0) for key, value in terms.items()))
 
     def gap(self, fix: Fix, tables: Sequence[str]) -> float:
-        """The widest from an equal share, at any of the tables."""
+        """The predicted widest gap from an equal share, at any of the tables."""
         changed, gaps = fix.changed_from(self._present), []
         for table in tables:
             shares = softmax([self._edge(fix, changed, table, seat) for seat in range(self._players)])
@@ -144,12 +150,12 @@ class Model:
         amounts = range(candidates.min(), candidates.max() + 1)
         fixes = [base.with_extras(handicap, (amount,) * self._players) for amount in amounts]
         strengths = np.exp([[self._edge(fix, changed, table, seat) for seat in seats] for fix in fixes])
-        # A row for each seat, since NumPy is slow to reduce many short rows.
+        # There is a row for each seat, since NumPy is slow to reduce many short rows.
         own = np.array([strengths[candidates[:, seat] - amounts[0], seat] for seat in seats])
         return np.asarray(np.abs(own / own.sum(axis=0) - 1 / self._players).max(axis=0))
 
     def ranked(self, fixes: Sequence[Fix], tables: Sequence[str], margin: float) -> list[Fix]:
-        """The most level first; but among those that are level enough, the simplest."""
+        """Order the fixes with the most level first, but among those that are level enough, the simplest."""
         gaps = {fix: self.gap(fix, tables) for fix in fixes}
         return sorted(
             gaps,

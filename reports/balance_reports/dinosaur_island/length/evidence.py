@@ -1,4 +1,4 @@
-"""The evidence of `length`."""
+"""The evidence of `length`: how long games run, how fast objectives go, and how real games compare."""
 
 import math
 from collections import Counter
@@ -23,7 +23,7 @@ from balance_reports.stats.estimates import (
     unpaired_change,
 )
 
-Cell = tuple[int, str]  # players and length
+Cell = tuple[int, str]  # A cell is a player count and a length.
 
 LENGTHS = ("short", "medium", "long")
 _ROUNDS = {"rounds": FIGURES["rounds"]}
@@ -33,18 +33,18 @@ _SOURCES = {name: Figure(name, points.mean(), table="seats") for name, points in
 
 class CellEvidence(Evidence):
     players: int
-    objectives: str  # the length
-    rounds: dict[int, int]  # how many games took each number
+    objectives: str  # This is the length of the objectives.
+    rounds: dict[int, int]  # This counts the games that took each number of rounds.
     figures: dict[str, Sample]
-    sources: dict[str, Sample]  # of points; only for the player count that is studied in detail
-    lineups: dict[str, Sample]  # the rounds with other players
+    sources: dict[str, Sample]  # The sources of VP are only for the player count that is studied in detail.
+    lineups: dict[str, Sample]  # These are the rounds with other players.
 
 
 class ObjectiveEvidence(Evidence):
-    claimed: dict[int, int]  # games, by the round of the claim
-    unclaimed: dict[int, int]  # games, by their last round
+    claimed: dict[int, int]  # This counts the games by the round of the claim.
+    unclaimed: dict[int, int]  # This counts the games with no claim, by their last round.
     shared: Sample
-    lengthens: Estimate  # the rounds with it, less those without
+    lengthens: Estimate  # This is the rounds with the objective, minus the rounds without it.
 
     @property
     def dealt(self) -> int:
@@ -64,18 +64,18 @@ class StoredGame(Evidence):
     number: int
 
 
-Objectives = dict[str, dict[str, ObjectiveEvidence]]  # by length, then by id
+Objectives = dict[str, dict[str, ObjectiveEvidence]]  # Objectives are keyed by length, and then by id.
 
 
 class LengthEvidence(Evidence):
     cells: list[CellEvidence]
-    styles: dict[str, dict[str, Sample]]  # win shares by length, then by style
-    style_gains: dict[str, Sample]  # from short to long
+    styles: dict[str, dict[str, Sample]]  # These are win shares by length, and then by style.
+    style_gains: dict[str, Sample]  # These are the changes in win share from short games to long.
     objectives: Objectives
-    paces: list[Objectives]  # on two seeds, by which they are set against other lengths
-    played_on: bool = True  # whether those games went on until every objective was claimed
-    checks: dict[str, Estimate]  # by lineup: a long game's rounds less a short one's
-    typical: StoredGame  # of the long ones
+    paces: list[Objectives]  # Two seeds' games decide whether an objective plays like another length.
+    played_on: bool = True  # The games of `paces` went on until every objective was claimed.
+    checks: dict[str, Estimate]  # Each lineup has a long game's rounds minus a short one's.
+    typical: StoredGame  # This is a typical long game.
     longest: StoredGame
     shortest: StoredGame
     playtests: list[LoggedPlaytest]
@@ -90,7 +90,10 @@ def more_rounds(longer: Rows, shorter: Rows) -> Sample:
 
 
 def headline_figures(rounds: Mapping[str, Sample], steps: Sequence[Sample]) -> dict[str, Estimate]:
-    """The verdict is that each length runs longer than the one before. `rounds` is by length."""
+    """The figures for `--doubt`, whose verdict is that each length outlasts the one before.
+
+    `rounds` is by length.
+    """
     smallest = min(steps, key=lambda step: step.average)
     return {
         "The smallest step in rounds between lengths": smallest.mean("change"),
@@ -126,7 +129,10 @@ def objective_sums(rows: Rows) -> Sums:
 
 
 def objective_evidence(sums: Sums) -> dict[str, ObjectiveEvidence]:
-    """Objectives are dealt at random, so games with one against games without it is a fair trial."""
+    """Each objective's evidence.
+
+    They are dealt at random, so games with and without one make a fair trial.
+    """
     all_rounds, objectives = sums.counts("games", "rounds"), {}
     for name, cells in groupby(sums.counts("claims", *_CLAIM).items(), key=lambda cell: cell[0][0]):
         dealt, claimed, unclaimed, shared = Counter[int](), Counter[int](), Counter[int](), 0
@@ -146,13 +152,11 @@ def objective_evidence(sums: Sums) -> dict[str, ObjectiveEvidence]:
     return objectives
 
 
-# How fast objectives are claimed, and how real games compare with the simulated ones.
-
-
 def half_claimed(objective: ObjectiveEvidence) -> Estimate:
-    """The round by which it is claimed in half of all the games that dealt it; infinite if it never is.
+    """The round by which an objective is claimed in half of the games that dealt it, or infinity if it never
+    is.
 
-    Claims end the game, so a survival curve, which takes the end for bad luck, would be biased.
+    Claims end the game, so a survival curve, which treats the end as unrelated, would be biased.
     """
     rounds = range(1, max(objective.claimed, default=0) + 1)
     claimed = accumulate(objective.claimed.get(number, 0) for number in rounds)
@@ -170,11 +174,12 @@ def half_claimed(objective: ObjectiveEvidence) -> Estimate:
 
 
 def plays_like(found: Objectives) -> dict[str, str]:
-    """For each objective whose whole interval is nearest to another length's middle one: that length."""
+    """The length that each misfit plays like: the one whose median pace is nearest to its whole interval."""
     paces = {
-        length: {name: half_claimed(each) for name, each in rows.items()} for length, rows in found.items()
+        length: {name: half_claimed(objective) for name, objective in rows.items()}
+        for length, rows in found.items()
     }
-    usual = {length: median(each.value for each in pace.values()) for length, pace in paces.items()}
+    usual = {length: median(estimate.value for estimate in pace.values()) for length, pace in paces.items()}
 
     def nearest(rounds: float) -> str:
         return min(LENGTHS[::-1], key=lambda length: abs(usual[length] - rounds))
@@ -198,7 +203,7 @@ def pace_of(playtests: Sequence[LoggedPlaytest]) -> Estimate | None:
 def playtest_gap(
     playtests: Sequence[LoggedPlaytest], cells: Sequence[CellEvidence], figure: str
 ) -> Estimate | None:
-    """Real less simulated. A few real games cannot show their spread, so it is never taken as below ours."""
+    """Real minus simulated. A few real games cannot show their spread, so it is never taken as below ours."""
     simulated = {(cell.players, cell.objectives): cell.figures[figure] for cell in cells}
     pairs = [
         (real, simulated[game.players, game.objectives])

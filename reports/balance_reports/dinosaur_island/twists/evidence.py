@@ -1,4 +1,4 @@
-"""The evidence of `twists`, and the choice of the combinations to play again."""
+"""The evidence of `twists`, the choice of combinations to play again, and their ranking by goals."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Self
@@ -23,19 +23,20 @@ from balance_reports.evidence.scenario_info import PieceInfo, ScenarioInfo
 from balance_reports.stats.estimates import Estimate, Sample
 from balance_reports.stats.pooling import Pooled, pooled_shares
 
-# Which combinations of twists serve the user's goals, and which do not.
-
-Combination = tuple[str, ...]  # of twists' ids; the empty one is the game with none
+Combination = tuple[str, ...]  # A combination holds twists' ids, and the empty one is the game with none.
 
 NO_TWIST: Combination = ()
-PICKS = 3  # to recommend, and as many to avoid
-_MIN_FOR_MEDIAN = 5  # pairs; fewer are judged against no twist
+PICKS = 3  # This many are recommended, and as many are to be avoided.
+_MIN_FOR_MEDIAN = 5  # With fewer pairs than this, they are judged against no twist.
+
+RowsByCombination = Mapping[Combination, ScenarioRows]
+SHOWN = {name: FIGURES[name] for name in ("rounds", "score", "points_a_round", "margin", "comeback", "eaten")}
 
 
 class Ranked(Evidence):
     ids: Combination
     seats: Pooled
-    reading: Reading  # with the pooled seats
+    reading: Reading  # This reading has the pooled seats.
 
 
 class Pick(Evidence):
@@ -47,16 +48,16 @@ class Pick(Evidence):
 class Advice(Evidence):
     goals: list[Goal]
     is_default: bool
-    usual: Reading  # with no twist, in the screening
-    ranked: list[Ranked]  # the best first
+    usual: Reading  # This is the game with no twist, in the screening.
+    ranked: list[Ranked]  # The best comes first.
     fresh_usual: Reading | None = None
     expert_usual: Reading | None = None
     recommended: list[Pick] = Field(default_factory=list)
-    avoid: list[Pick] = Field(default_factory=list)  # the worst first
+    avoid: list[Pick] = Field(default_factory=list)  # The worst comes first.
 
     @property
     def candidates(self) -> list[Ranked]:
-        return [each for each in self.ranked if len(each.ids) > 1] or self.ranked
+        return [candidate for candidate in self.ranked if len(candidate.ids) > 1] or self.ranked
 
     @property
     def has_typical_pair(self) -> bool:
@@ -69,14 +70,17 @@ class Advice(Evidence):
 
     @property
     def fresh_reference(self) -> Reading:
-        """The same, for a pick that was played again. The middling pair was not."""
+        """The reference for a pick that was played again.
+
+        The middling pair was not, so it keeps its first games.
+        """
         return self.reference if self.has_typical_pair else self.fresh_usual or self.usual
 
     def gain(self, found: Reading, reference: Reading) -> Estimate:
-        return goal_difference(*(total_miss(self.goals, each, self.usual) for each in (reference, found)))
+        return goal_difference(*(total_miss(self.goals, side, self.usual) for side in (reference, found)))
 
     def picks(self) -> tuple[list[Combination], list[Combination]]:
-        """Those to recommend, and those to avoid."""
+        """The combinations to recommend, and those to avoid."""
         gains = {
             candidate.ids: self.gain(candidate.reading, self.reference).value for candidate in self.candidates
         }
@@ -126,34 +130,29 @@ def win_products(played: Mapping[Combination, Rows]) -> WinProducts:
 
 
 def pooled_seats(totals: Mapping[Combination, Totals], products: WinProducts) -> dict[Combination, Pooled]:
-    """The game with no twist comes first."""
-    shares = np.array([[seat.average for seat in each.wins] for each in totals.values()])
+    """Each combination's pooled win shares. In `totals`, the game with no twist comes first."""
+    shares = np.array([[seat.average for seat in total.wins] for total in totals.values()])
     games = totals[NO_TWIST].wins[0].count
     covariance = (np.array(products.sums) / games - shares @ shares.T) / shares.shape[1]
     return dict(zip(totals, pooled_shares(list(totals), shares, covariance, games), strict=True))
-
-
-# The evidence of `twists`, and the choice of the combinations to play again.
-
-Played = Mapping[Combination, ScenarioRows]
-
-SHOWN = {name: FIGURES[name] for name in ("rounds", "score", "points_a_round", "margin", "comeback", "eaten")}
 
 
 class Effects(Mergeable):
     """What one combination does to each figure, game by game."""
 
     ids: Combination
-    change: dict[str, Sample]  # against no twist
-    against_average: dict[str, Sample] = Field(default_factory=dict)  # of the pairs, where there are several
-    interaction: dict[str, Sample] = Field(default_factory=dict)  # beyond the sum of its cards, if several
+    change: dict[str, Sample]  # This is against the game with no twist.
+    # This is against the average pair, if there are several pairs.
+    against_average: dict[str, Sample] = Field(default_factory=dict)
+    # This is what a combination of several cards does beyond their sum.
+    interaction: dict[str, Sample] = Field(default_factory=dict)
 
     def merge(self, later: Self) -> Self:
         return self.merge_fields(later, "change", "against_average", "interaction")
 
 
 class Screened(Effects):
-    used: Sample | None  # the share of seats that took it up, for a twist that players may ignore
+    used: Sample | None  # For a twist that players may ignore, this is the share of seats that took it up.
 
     def merge(self, later: Self) -> Self:
         effects = super().merge(later)
@@ -165,7 +164,7 @@ class Closer(Effects):
 
     seats: list[Sample]
     seat_changes: list[Sample]
-    styles: dict[str, Sample]  # the change in each one's win share
+    styles: dict[str, Sample]  # This is the change in each style's win share.
 
     def merge(self, later: Self) -> Self:
         return super().merge(later).merge_fields(later, "seats", "seat_changes", "styles")
@@ -173,12 +172,12 @@ class Closer(Effects):
 
 class TwistsEvidence(Evidence):
     no_twist: dict[str, Sample]
-    usual_seats: list[Sample]  # with no twist, on the fresh seeds
+    usual_seats: list[Sample]  # These are the seats' wins with no twist, on the fresh seeds.
     screened: list[Screened]
     closer: list[Closer]
     headline_ids: Combination
     headline_figure: str
-    checks: dict[str, Estimate]  # by lineup
+    checks: dict[str, Estimate]  # The checks are keyed by lineup.
     advice: Advice | None = None
 
 
@@ -187,31 +186,31 @@ def widest_effect(screened: Sequence[Screened]) -> float:
     return max(effects.change["rounds"].mean().half_width for effects in screened)
 
 
-def _effects(played: Played, average_of: Sequence[Combination]) -> list[Effects]:
+def _effects(played: RowsByCombination, average_of: Sequence[Combination]) -> list[Effects]:
     """Each combination against no twist, against the average pair, and against the sum of its cards."""
     wanted: dict[tuple[Combination, str], dict[Combination, float]] = {}
-    for each in filter(None, played):
-        wanted[each, "change"] = {each: 1, NO_TWIST: -1}
-        if len(each) > 1 and all((card,) in played for card in each):
-            wanted[each, "interaction"] = {each: 1, **{(card,): -1 for card in each}, NO_TWIST: len(each) - 1}
+    for ids in filter(None, played):
+        wanted[ids, "change"] = {ids: 1, NO_TWIST: -1}
+        if len(ids) > 1 and all((card,) in played for card in ids):
+            wanted[ids, "interaction"] = {ids: 1, **{(card,): -1 for card in ids}, NO_TWIST: len(ids) - 1}
         if average_of:
             weights = dict.fromkeys(average_of, -1 / len(average_of))
-            wanted[each, "against_average"] = weights | {each: weights.get(each, 0) + 1}
+            wanted[ids, "against_average"] = weights | {ids: weights.get(ids, 0) + 1}
     found = contrasts(played, SHOWN, wanted)
     return [
         Effects(
-            ids=each,
-            change=found[each, "change"],
-            against_average=found.get((each, "against_average"), {}),
-            interaction=found.get((each, "interaction"), {}),
+            ids=ids,
+            change=found[ids, "change"],
+            against_average=found.get((ids, "against_average"), {}),
+            interaction=found.get((ids, "interaction"), {}),
         )
-        for each in filter(None, played)
+        for ids in filter(None, played)
     ]
 
 
-def screen(played: Played) -> list[Screened]:
+def screen(played: RowsByCombination) -> list[Screened]:
     info = played[NO_TWIST].info()
-    pairs = [each for each in played if len(each) == 2]
+    pairs = [ids for ids in played if len(ids) == 2]
     cards = {row["id"]: row for row in info.pieces["twists"]}
     screened = []
     for effects in _effects(played, pairs if len(pairs) > 1 else []):
@@ -222,7 +221,7 @@ def screen(played: Played) -> list[Screened]:
 
 
 def _use(card: PieceInfo, info: ScenarioInfo) -> pl.Expr | None:
-    """Whether a seat took up a twist that players may ignore; None for one that acts by itself."""
+    """An expression for whether a seat took up an optional twist, or None for a twist that acts by itself."""
     optional = {
         "die_money": pl.col("dice_claimed") > 0,
         "storage_excitement": pl.col("cold_storages") > 0,
@@ -248,24 +247,27 @@ def size_of(change: float, usual: Sample) -> float:
 def standout_combinations(
     screened: Sequence[Screened], usual: Mapping[str, Sample], count: int
 ) -> list[Combination]:
-    """The ends of the range in rounds and score, the two least like their cards, then other extremes."""
-    pairs = [each for each in screened if len(each.ids) == 2]
+    """The pairs to play again: the extremes in rounds and score, the two least like their cards, and more."""
+    pairs = [pair for pair in screened if len(pair.ids) == 2]
     if not pairs:
         return []
     ends = [
-        pick(pairs, key=lambda each: each.change[name].average)
+        pick(pairs, key=lambda pair: pair.change[name].average)
         for name in ("rounds", "score")
         for pick in (min, max)
     ]
     odd = sorted(
-        pairs, key=lambda each: -max(size_of(each.interaction[name].average, usual[name]) for name in SHOWN)
+        pairs, key=lambda pair: -max(size_of(pair.interaction[name].average, usual[name]) for name in SHOWN)
     )
-    others = [max(pairs, key=lambda each: abs(each.change[name].average)) for name in SHOWN]
-    return list(dict.fromkeys(each.ids for each in [*ends, *odd[:2], *others]))[:count]
+    others = [max(pairs, key=lambda pair: abs(pair.change[name].average)) for name in SHOWN]
+    return list(dict.fromkeys(pair.ids for pair in [*ends, *odd[:2], *others]))[:count]
 
 
-def look_at(played: Played, styles: Sequence[str]) -> list[Closer]:
-    """`styles` are those of a mixed lineup, or none."""
+def look_at(played: RowsByCombination, styles: Sequence[str]) -> list[Closer]:
+    """Each combination's effects on figures, seats and styles.
+
+    `styles` are those of a mixed lineup, or none.
+    """
     wanted = {ids: {ids: 1, NO_TWIST: -1} for ids in played if ids}
     seats = contrasts(played, seat_figures(played[NO_TWIST].players), wanted)
     by_style = contrasts(played, style_figures(styles), wanted)
@@ -284,7 +286,9 @@ def largest_effect(
     screened: Sequence[Screened], usual: Mapping[str, Sample], among: Collection[Combination]
 ) -> tuple[Combination, str]:
     """The combination, of those given, and the figure that have the largest effect in the screening."""
-    places = [(each, name) for each in screened if each.ids in among for name in ("rounds", "score")]
+    places = [
+        (candidate, name) for candidate in screened if candidate.ids in among for name in ("rounds", "score")
+    ]
     effects, name = max(places, key=lambda place: size_of(place[0].change[place[1]].average, usual[place[1]]))
     return effects.ids, name
 

@@ -1,4 +1,4 @@
-"""The evidence of `calibrate`: the collapse model, fitted to a log."""
+"""The evidence of `calibrate`: the collapse model fitted to a log, and shrunk towards its defaults."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -29,12 +29,13 @@ from balance_reports.rhino_hero.model import (
 )
 from balance_reports.stats.estimates import Estimate, Z
 
-# Fits the collapse model to logged games, shrinking each setting towards its default.
-
-# Weak on purpose: three times what the default range implies. It keeps a log with no collapse finite.
+# The prior on `level` is weak on purpose, at three times what the default range implies. It only keeps the
+# fit of a log with no collapse finite.
 LEVEL_DEVIATION = 1.5
-_FURTHEST = 12  # prior standard deviations, within which any fit lies
+_FURTHEST = 12  # Any fit lies within this many prior standard deviations.
 _ENOUGH_SEQUENCES = 20
+
+_DRAWS = 1000
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Prior:
 
 
 class Fit(Protocol):
-    fitted: Sequence[str]  # the other terms keep their defaults
+    fitted: Sequence[str]  # The other terms keep their defaults.
     settings: Floats
     covariance: Floats
 
@@ -59,7 +60,10 @@ class Fit(Protocol):
 
 
 def _profile_interval(cost: Callable[[float], float], best: float, reach: float) -> Estimate:
-    """Where the cost, half a deviance, has risen by what 95% allows. Lopsided where the evidence is."""
+    """The 95% profile-likelihood interval, where `cost` is half a deviance.
+
+    It is lopsided if the evidence is.
+    """
     edge = cost(best) + Z**2 / 2
     low, high = (brentq(lambda x: cost(x) - edge, best, best + side * reach, xtol=1e-4) for side in (-1, 1))
     return Estimate(best, low, high)
@@ -126,7 +130,8 @@ class TurnFit:
 class LoggedEnd:
     """Logged games that ended alike, with card sequences simulated for their set-up."""
 
-    sequences: Sequence[Sequences]  # the set-up's own, then longer ones in case those never get so high
+    # The set-up's own come first, and then longer ones in case those never get so high.
+    sequences: Sequence[Sequences]
     storeys: int
     fell: bool
     games: int
@@ -151,12 +156,12 @@ class GameFit:
         self.covariance = self._joint_covariance()
 
     def _matching(self, end: LoggedEnd) -> tuple[Sequences, Floats, Floats]:
-        """The strain that each matching sequence bore, and that of its last storey."""
+        """The sequences that match an end, with the strain that each bore, and that of its last storey."""
         turns = end.storeys + end.fell
         for sequences in end.sequences:
             strain = self._strains[id(sequences)]
             lengths = (strain > 0).sum(axis=1)
-            # A game that stood ended of itself just here; one that fell had at least this far to go.
+            # A game that stood ended by itself just here, and one that fell had at least this far to go.
             for match in ((lengths == turns) & (not end.fell), lengths >= turns):
                 if match.sum() >= _ENOUGH_SEQUENCES:
                     return sequences, strain[match, : end.storeys].sum(axis=1), strain[match, turns - 1]
@@ -170,7 +175,10 @@ class GameFit:
         return float(cost)
 
     def _joint_covariance(self) -> Floats:
-        """The log pins the total strain. If another setting were higher, `level` would be that much lower."""
+        """The settings' covariance.
+
+        The log pins the total strain, so if another were higher, `level` would be lower.
+        """
         total = np.zeros(len(TERMS))
         for end, (sequences, _, _) in zip(self._ends, self._chosen, strict=True):
             built = sequences.storeys <= end.storeys + end.fell
@@ -190,8 +198,8 @@ class GameFit:
     def hazards(self, settings: Floats) -> Floats:
         top = max(end.storeys + end.fell for end in self._ends)
         falls, started = np.zeros(top), np.zeros(top)
-        by_storey = {id(each): each for each, _, _ in self._chosen}
-        found = {key: each.by_storey(settings) for key, each in by_storey.items()}
+        by_storey = {id(chosen): chosen for chosen, _, _ in self._chosen}
+        found = {key: chosen.by_storey(settings) for key, chosen in by_storey.items()}
         for end, (sequences, _, _) in zip(self._ends, self._chosen, strict=True):
             turns = end.storeys + end.fell
             strain = found[id(sequences)][:, :turns]
@@ -201,25 +209,20 @@ class GameFit:
         return falls / started
 
 
-# The evidence of `calibrate`: the collapse model, fitted to a log.
-
-_DRAWS = 1000
-
-
 class Parameter(Evidence):
     setting: str
     estimate: Estimate
-    default: Estimate  # with its plausible range
+    default: Estimate  # The default's interval is its plausible range.
     fitted: bool
 
 
 class CalibrateEvidence(Evidence):
     parameters: list[Parameter]
     covariance: list[list[float]]
-    ends: list[TowerEnd]  # of the logged games
-    fitted_survival: list[float]  # by storey
+    ends: list[TowerEnd]  # These are the ends of the logged games.
+    fitted_survival: list[float]  # Both survival curves are indexed by storey.
     default_survival: list[float]
-    odds_before: Estimate  # of a collapse, in the set-up that the log has most of
+    odds_before: Estimate  # These are the odds of a collapse, in the log's commonest set-up.
     odds_after: Estimate
 
 
@@ -281,9 +284,12 @@ def fit_games(
 def calibration_evidence(
     fit: Fit, ends: Sequence[tuple[int, bool]], info: ScenarioInfo, steady: SteadyTurns
 ) -> CalibrateEvidence:
-    """`ends` has each logged game's storeys and whether it fell; `info` is the pack before the fit."""
+    """Summarise a fit.
+
+    `ends` has each logged game's storeys and whether it fell. `info` describes the pack before the fit.
+    """
     before = settings_of(info)
-    defaults = [Estimate(*each) for each in zip(before, *ranges_of(info), strict=True)]
+    defaults = [Estimate(*values) for values in zip(before, *ranges_of(info), strict=True)]
     draws = np.random.default_rng(0).multivariate_normal(fit.settings, fit.covariance, _DRAWS, method="eigh")
     reference = Sequences.of(with_clumsiness(pl.DataFrame(steady.columns), list(info.setting("clumsiness"))))
     return CalibrateEvidence(

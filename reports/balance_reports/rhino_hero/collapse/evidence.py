@@ -58,9 +58,9 @@ class CellSums:
 class CellEvidence(Evidence):
     players: int
     hand: int
-    marked: bool  # whether the hand is the official one, or the user's
+    marked: bool  # The hand is the official one, or the one that the user gave.
     collapse: Sample
-    band: tuple[float, float]  # the middle 95% of the odds, over plausible models
+    band: tuple[float, float]  # This is the middle 95% of the odds, over plausible models.
     seats: list[Sample]
 
 
@@ -70,9 +70,9 @@ class Target(Evidence):
     players: int
     hand: int
     collapse: Sample
-    low: int  # with `high`, the hands that do so under plausible models
+    low: int  # The hands from `low` to `high` come nearest under plausible models.
     high: int
-    out_of_reach: float  # the share of those models under which no hand gets there
+    out_of_reach: float  # Under this share of those models, no hand gets there.
 
 
 class Foundations(Evidence):
@@ -93,9 +93,9 @@ class Risk(Evidence):
 
 
 class TurnRisks(Evidence):
-    every: list[Risk]  # by the builder's hand, over the whole game
-    storey: int  # the one that the rest are for
-    on_storey: list[Risk]  # by whether the rhino moves
+    every: list[Risk]  # These are by the builder's hand, over the whole game.
+    storey: int  # The remaining fields are for this storey.
+    on_storey: list[Risk]  # These are by whether the rhino moves.
     on_storey_by_hand: list[Risk]
 
 
@@ -105,10 +105,11 @@ class CollapseEvidence(Evidence):
     foundations: list[Foundations]
     ends: list[TowerEnd]
     turns: TurnRisks
-    highest: int  # the numbers of games to replay
+    highest: int  # This and the next two are the numbers of games to replay.
     lowest: int
     typical: int
-    checks: dict[str, Sample] = Field(default_factory=dict)  # the marked hand's collapses, by lineup
+    # These are the marked hand's collapses, by lineup.
+    checks: dict[str, Sample] = Field(default_factory=dict)
 
 
 def collapses(rows: Rows) -> Sample:
@@ -120,7 +121,7 @@ def more_collapses(changed: Rows, baseline: Rows) -> Sample:
 
 
 def plausible_falls(steady: ScenarioRows) -> PlausibleFalls:
-    """From games in which the tower cannot fall."""
+    """The expected falls under each plausible model, from games in which the tower cannot fall."""
     info = steady.info()
     turns = with_clumsiness(steady.tables["turns"], info.setting("clumsiness"))
     odds = Sequences.of(turns).collapse_odds(plausible_settings(info))
@@ -128,7 +129,7 @@ def plausible_falls(steady: ScenarioRows) -> PlausibleFalls:
 
 
 def turn_tallies(hands: Sequence[Rows]) -> Sums:
-    """For every starting hand at one player count, with the marked one first.
+    """Tally the turns of every starting hand at one player count. `hands` has the marked one first.
 
     Every storey is tallied, since the one that is reported is the median, which is not yet known.
     """
@@ -157,7 +158,7 @@ def headline_figures(collapse: Sample) -> dict[str, Estimate]:
 def collapse_evidence(
     played: Sequence[CellSums], turns: Sums, info: ScenarioInfo, target: float, checks: dict[str, Sample]
 ) -> CollapseEvidence:
-    """`turns` come from `turn_tallies`."""
+    """Assemble the study's evidence. `turns` comes from `turn_tallies`."""
     odds = [
         np.array(cell.plausible.falls) / cell.plausible.games * info.setting("towers_fall") for cell in played
     ]

@@ -1,4 +1,4 @@
-"""The evidence of `compare`."""
+"""The evidence of `compare`: what changes do, and the figures that two runs of one study share."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,10 +12,8 @@ from balance_reports.evidence.model import Evidence
 from balance_reports.evidence.trials import PieceTrials
 from balance_reports.stats.estimates import Estimate, Sample, unpaired_change
 
-# Two runs of one study, set side by side from the tables of their reports.
-
-Table = Sequence[Mapping[str, Any]]
-_MAX_KEYS = 3  # columns that may be needed to tell a table's rows apart
+TableRows = Sequence[Mapping[str, Any]]
+_MAX_KEYS = 3  # At most this many columns are used to tell a table's rows apart.
 
 
 class Side(Evidence):
@@ -23,7 +21,7 @@ class Side(Evidence):
     answer: str
     advice: str
     games: int
-    key_figures: dict[str, str]  # by label
+    key_figures: dict[str, str]  # The key figures are keyed by label.
 
 
 class SharedFigure(Evidence):
@@ -44,20 +42,20 @@ class SideBySideEvidence(Evidence):
     figures: list[SharedFigure]
 
 
-def shared_figures(first: Mapping[str, Table], second: Mapping[str, Table]) -> list[SharedFigure]:
-    """The estimates that both have. The tables are by name."""
+def shared_figures(first: Mapping[str, TableRows], second: Mapping[str, TableRows]) -> list[SharedFigure]:
+    """The estimates that both runs have. Each run's tables are keyed by name."""
     found = []
-    for name in (each for each in first if first[each] and second.get(each)):
+    for name in (table for table in first if first[table] and second.get(table)):
         mine, theirs = _by_label(first[name], second[name])
-        for label in (each for each in mine if each in theirs):
+        for label in (key for key in mine if key in theirs):
             for column, cell in mine[label].items():
                 other: Any = theirs[label].get(column)
-                if all(isinstance(each, Estimate) and math.isfinite(each.value) for each in (cell, other)):
+                if all(isinstance(value, Estimate) and math.isfinite(value.value) for value in (cell, other)):
                     found.append(SharedFigure(table=name, row=label, column=column, first=cell, second=other))
     return found
 
 
-def _by_label(*tables: Table) -> list[dict[str, Mapping[str, Any]]]:
+def _by_label(*tables: TableRows) -> list[dict[str, Mapping[str, Any]]]:
     """Each table's rows, by as few of their first cells as tell them apart."""
     columns = [
         name
@@ -76,71 +74,76 @@ def _label(row: Mapping[str, Any], columns: Sequence[str]) -> str:
     return ", ".join(cell if isinstance(cell, str) else f"{name} {cell}" for name, cell in cells)
 
 
-# The evidence of `compare`.
-
-
 class Pair(Evidence):
     """The sums of each figure, with a change and without."""
 
     before: dict[str, Sample]
     after: dict[str, Sample]
-    by_game: dict[str, Sample]  # empty unless they share a seed
+    by_game: dict[str, Sample]  # This is empty unless the two sides share a seed.
 
 
 class FigureChange(Evidence):
     before: Sample
     after: Sample
     plain_change: Estimate
-    change: Estimate  # for a seat, beyond the change in an equal share
-    size: float  # what is sure of the change, in standard deviations of a game
+    change: Estimate  # For a seat, this leaves out the change in an equal share.
+    size: float  # This is the sure part of the change, in standard deviations of a game.
 
 
 class Retuned(Evidence):
-    figures: dict[str, FigureChange]  # with each side played by its own tuned players
-    adapting_gains: Estimate | None  # a lone tuned player's wins under the change, less those without it
-    tuning_games: int  # for each side
+    figures: dict[str, FigureChange]  # Each side was played by its own tuned players.
+    # This is a lone tuned player's wins under the change, minus those without it.
+    adapting_gains: Estimate | None
+    tuning_games: int  # Each side was tuned on this many games.
 
 
 class ChangeEvidence(Evidence):
     name: str
-    text: str = ""  # as --with takes it, where the user gave it a name
+    text: str = ""  # If the user named the change, this is the change as --with takes it.
     is_same_game: bool = False
     figures: dict[str, FigureChange]
-    at: tuple[float, ...] = ()  # the values of the swept keys
+    at: tuple[float, ...] = ()  # These are the values of the swept keys.
     retuned: Retuned | None = None
-    retrained: Retuned | None = None  # the same, for a network
-    reworded: dict[str, str] = Field(default_factory=dict)  # what each new or rewritten piece does
+    retrained: Retuned | None = None  # This is like `retuned`, for a network that was trained for each side.
+    reworded: dict[str, str] = Field(default_factory=dict)  # This says what each new or rewritten piece does.
 
 
 class EditedCard(Evidence):
-    change: str  # its name
+    change: str  # This is the change's name.
     id: str
     name: str
     before: PieceTrials
     after: PieceTrials
-    styles: dict[str, Sample]  # the change in each one's win share
+    styles: dict[str, Sample]  # This is the change in each style's win share.
 
 
 class CompareEvidence(Evidence):
     changes: list[ChangeEvidence]
-    sweeps: tuple[str, ...]  # the keys that were swept
+    sweeps: tuple[str, ...]  # These keys were swept.
     paired: bool
-    headline_change: int  # its place in `changes`
+    headline_change: int  # This is an index into `changes`.
     headline_figure: str
-    checks: dict[str, Estimate]  # by lineup; empty if the change is one of strategy
+    # The checks are keyed by lineup. There are none if the change is one of strategy.
+    checks: dict[str, Estimate]
     cards: list[EditedCard]
     ranking: Ranking | None = None
 
 
 def beyond_level(figure: Figure, change: Estimate, level_change: float) -> Estimate:
-    """Every seat wins less when a player joins. Only the change in its gap from an equal share is news."""
+    """The change in a seat's gap from an equal share.
+
+    That every seat wins less when a player joins is no news.
+    """
     return change.shifted(-level_change, change.kind) if figure.seat else change
 
 
 def figure_changes(
     pair: Pair, figures: Figures, *, level_change: float = 0, is_same: bool = False
 ) -> dict[str, FigureChange]:
-    """`is_same` says that the two are known to be one game, so that paired games differ by exactly 0."""
+    """Each figure's change.
+
+    `is_same` says that the two sides are one game, so paired games differ by exactly 0.
+    """
     before, after, by_game = pair.before, pair.after, pair.by_game
     found = {}
     for name, figure in figures.items():
@@ -185,7 +188,7 @@ def headline_figures(
 
 
 def widest_change(by_game: Mapping[str, Sample], game: GameMeasures, players: int) -> float:
-    """The largest half-width of a change in a seat's win share, in points; for one player, in the score."""
+    """The largest half-width of a change in a seat's win share, in points, or in a solo game's score."""
     figures = list(game.figures_at(players).items())[:players]
     return max(figure.change(by_game[name]).half_width for name, figure in figures) * (
         100 if players > 1 else 1

@@ -13,7 +13,7 @@ from balance_reports.stats.verdicts import clear_changes
 from balance_reports.studies.compare.evidence import SharedFigure, Side, SideBySideEvidence
 from balance_reports.studies.compare.report import differences_section
 
-_MAX_TOLD, _MAX_KEY_FIGURES = 3, 2
+_MAX_MENTIONED, _MAX_KEY_FIGURES = 3, 2
 
 
 def side_by_side_report(
@@ -52,9 +52,9 @@ def side_by_side_report(
     if differences:
         report.findings.append(f"What {second.name} changes from {first.name}: {'; '.join(differences)}.")
     report.findings += [
-        f"{heading(each.table)}, {each.row}: {each.column.replace('_', ' ')} goes "
-        f"{from_to(each.first, each.second)}."
-        for each in clear[:_MAX_TOLD]
+        f"{heading(shared.table)}, {shared.row}: {shared.column.replace('_', ' ')} goes "
+        f"{from_to(shared.first, shared.second)}."
+        for shared in clear[:_MAX_MENTIONED]
     ]
     return report
 
@@ -72,7 +72,10 @@ def _answer(first: Side, second: Side, clear: int) -> Statement:
 
 
 def _is_telling(figure: SharedFigure) -> bool:
-    """A handful of games gives a share too lopsided an interval to compare, and once gave a mean no width."""
+    """Whether a figure can be compared.
+
+    A handful of games gives a share a lopsided interval, and in old runs a mean none.
+    """
     sides = (figure.first, figure.second)
     return bool(figure.change.half_width) and not any(
         side.is_vague if side.scale > 1 else side.df + 1 < MIN_GAMES for side in sides
@@ -80,13 +83,13 @@ def _is_telling(figure: SharedFigure) -> bool:
 
 
 def add_side_by_side(report: Report, evidence: SideBySideEvidence) -> list[SharedFigure]:
-    """Returns the figures that clearly differ, in the order of their reports."""
+    """Add the sections, and return the figures that clearly differ, in the order of their reports."""
     first, second = evidence.sides
     changes = {place: figure.change for place, figure in enumerate(evidence.figures)}
     clear = {place for place in clear_changes(changes) if _is_telling(evidence.figures[place])}
     table: list[Row] = [
-        {**dict(each), "change": each.change, "clear": place in clear}
-        for place, each in enumerate(evidence.figures)
+        {**dict(shared), "change": shared.change, "clear": place in clear}
+        for place, shared in enumerate(evidence.figures)
     ]
     report.summary["side_by_side"] = {
         "study": evidence.study,

@@ -15,17 +15,17 @@ from balance_reports.studies.compare.evidence import FigureChange
 class HandicapInfo(Evidence):
     """What the game gives each seat in order to level them."""
 
-    key: str  # in summary.json
+    key: str  # This is the handicap's key in summary.json.
     lever: str = ""
     noun: str
-    form: str  # of one amount
-    searched: str  # a sentence on what was tried
-    gift: int  # how much a seat was given in order to price one unit
+    form: str  # This is the format string for one amount.
+    searched: str  # This sentence says what was tried.
+    gift: int  # A seat was given this much in order to price one unit.
 
 
 class Worth(Evidence):
-    equal: list[Sample]  # each seat's wins, with the same amount for all
-    gift: dict[str, Sample]  # what the gift changed for the last seat
+    equal: list[Sample]  # These are the seats' wins with the same amount for all.
+    gift: dict[str, Sample]  # This is what the gift changed for the last seat.
 
 
 class Tried(Evidence):
@@ -36,21 +36,22 @@ class Tried(Evidence):
 class SetupEvidence(Evidence):
     name: str
     players: int
-    options: dict[str, Any]  # those that `--all` runs through
-    amounts: tuple[int, ...]  # as they stand
+    options: dict[str, Any]  # These are the options that `--all` runs through.
+    amounts: tuple[int, ...]  # These are the amounts as the rules stand.
     seats: list[Sample]
-    scores: list[Sample]  # empty in a game without
-    worth: Worth | None  # None where the handicap is not priced
-    rule: tuple[int, ...]  # the amounts that are recommended
-    rule_seats: list[Sample]  # on fresh seeds
+    scores: list[Sample]  # This is empty in a game without scores.
+    worth: Worth | None  # This is None if the handicap is not priced.
+    rule: tuple[int, ...]  # These are the recommended amounts.
+    rule_seats: list[Sample]  # These are the seats' wins under the rule, on fresh seeds.
     tried: list[Tried]
 
 
 class Sources(Mergeable):
-    """Each figure has a sample for each seat."""
+    """Where the seats' edges come from. Each figure has a sample for each seat."""
 
-    openings: dict[str, list[Sample]]  # what it gets at the start
-    profile: dict[str, list[Sample]]  # how it earns its wins, less the average of the game's seats
+    openings: dict[str, list[Sample]]  # This is what a seat gets at the start.
+    # This is how a seat earns its wins, minus the average of the game's seats.
+    profile: dict[str, list[Sample]]
 
     def merge(self, later: Self) -> Self:
         return self.merge_fields(later, "openings", "profile")
@@ -59,24 +60,25 @@ class Sources(Mergeable):
 class FixEvidence(Evidence):
     """A finalist of the search over all levers, on fresh seeds."""
 
-    changes: list[str]  # as --set takes them; none for the rules as they are
+    changes: list[str]  # These are written as --set takes them. The rules as they stand have none.
     levers: list[str]
     house_rule: str
-    amounts: dict[str, list[str]]  # for each handicap that it changes, by its noun: each seat's, as written
-    words: float  # how much a rulebook would have to say
-    tables: dict[str, list[Sample]]  # each seat's wins, by strategy
-    figures: dict[str, FigureChange]  # with the study's own players
+    amounts: dict[str, list[str]]  # Each changed handicap has its seats' amounts as text, keyed by its noun.
+    words: float  # This measures how much a rulebook would have to say.
+    tables: dict[str, list[Sample]]  # This has each seat's wins, by strategy.
+    figures: dict[str, FigureChange]  # These are measured with the study's own players.
 
 
 class FairnessEvidence(Evidence):
     setups: list[SetupEvidence]
-    focus: int  # the place of the set-up that the user named
+    focus: int  # This is the index of the set-up that the user named.
     handicap: HandicapInfo
     sources: Sources
-    checked_seat: int  # from 1
-    checks: dict[str, list[Sample]]  # by lineup
-    fixes: list[FixEvidence] = Field(default_factory=list)  # for that set-up, if there was a search
-    tries_handicap: bool = True  # whether --lever let it change
+    checked_seat: int  # Seats count from 1.
+    checks: dict[str, list[Sample]]  # The checks are keyed by lineup.
+    # These are for the set-up that the user named, if there was a search.
+    fixes: list[FixEvidence] = Field(default_factory=list)
+    tries_handicap: bool = True  # --lever allowed the usual handicap to change.
 
 
 def _by_seat(rows: Rows, figures: SeatFigures) -> dict[str, list[Sample]]:

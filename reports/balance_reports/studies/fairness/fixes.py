@@ -1,4 +1,4 @@
-"""The fixes, best first: the rule to print, and what else each changes."""
+"""The sections on fixes: the usual handicap's best rule, every fix by rank, and their side effects."""
 
 from collections.abc import Sequence
 
@@ -21,9 +21,11 @@ from balance_reports.studies.fairness.setups import (
     shares,
 )
 
-# The usual handicap alone, for the study's own players: the best rule, and how far the others got.
+_MAX_DRAWN = 20  # The chart shows at most this many of the rules tried.
 
-_MAX_DRAWN = 20  # of the rules tried
+_MAX_EFFECTS = 3
+_PEOPLE = {"novice": "novices", "expert": "experts"}
+_SKILLS = {"novice": "beginners", "expert": "experts"}
 
 
 def add_rule(report: Report, setups: Setups) -> None:
@@ -38,23 +40,25 @@ def add_rule(report: Report, setups: Setups) -> None:
         f"is: {setups.focus_advised.verdict.word}."
     )
     report.sections.append(Section("rule", title, note, setups.rows(focus.rule_seats), chart, is_pick=True))
-    if len(setups.each) > 1:
-        fair = sum(each.verdict.word == "fair" for each in setups.advised)
-        title = f"One rule for each player count is shown to make {fair} of {len(setups.each)} set-ups fair"
+    if len(setups.members) > 1:
+        fair = sum(judged.verdict.word == "fair" for judged in setups.advised)
+        title = (
+            f"One rule for each player count is shown to make {fair} of {len(setups.members)} set-ups fair"
+        )
         report.sections.append(setups.grid("rules", title, setups.advised))
         rules = {
             setup.players: setups.amounts(setup.rule)
-            for setup in setups.each
+            for setup in setups.members
             if setups.handicap_alone(setup).is_confirmed
         }
-        told = "; ".join(f"{rule} for {players} players" for players, rule in rules.items())
-        if told:
-            report.findings.append(f"By the {noun} alone, the best is {told}. {title}.")
+        best = "; ".join(f"{rule} for {players} players" for players, rule in rules.items())
+        if best:
+            report.findings.append(f"By the {noun} alone, the best is {best}. {title}.")
     report.sections.append(_tried(setups))
 
 
 def _tried(setups: Setups) -> Section:
-    tried = {setups.amounts(each.amounts): each.seats for each in setups.focus.tried}
+    tried = {setups.amounts(attempt.amounts): attempt.seats for attempt in setups.focus.tried}
     table = [
         {setups.handicap.key: name, "games": seats[0].count, **seat_columns(seats, len(seats))}
         for name, seats in tried.items()
@@ -68,15 +72,8 @@ def _tried(setups: Setups) -> Section:
     return Section("tried", title, note, table, chart)
 
 
-# The fixes, best first: the rule to print, and what else each changes.
-
-_MAX_EFFECTS = 3
-_PEOPLE = {"novice": "novices", "expert": "experts"}
-_SKILLS = {"novice": "beginners", "expert": "experts"}
-
-
 def add_advice(report: Report, fixes: Sequence[JudgedFix], figures: Figures, own: str) -> None:
-    """`fixes` are ranked, and `own` names the table of the study's own players."""
+    """Add the advice. `fixes` are ranked, and `own` names the table of the study's own players."""
     first = leader(fixes)
     report.advice = _with_fix(first) if first.is_confirmed else _without_fix(fixes, own)
     report.findings += _for_each_skill(fixes)
@@ -94,7 +91,7 @@ def add_fixes(
     level = (100 / len(next(iter(first.tables.values()))), "Equal share")
     series = {_who(table).capitalize(): shares(seats) for table, seats in first.tables.items()}
     chart = charts.bars(series, "Share of wins (%)", level=level, margin=100 * first.standard.margin)
-    table = [{"table": name, **each} for name, each in series.items()]
+    table = [{"table": name, **by_name} for name, by_name in series.items()]
     title = (
         "The seats with the best fix" if first.is_confirmed else "The seats with a fix that is not confirmed"
     )
@@ -129,9 +126,11 @@ def _who(table: str) -> str:
 
 def _wins(tables: Tables) -> str:
     """How the seats fare, at the tables that played enough games to say."""
-    told = {table: seats for table, seats in tables.items() if not are_vague(seats)} or tables
-    wins = [seat.average for seats in told.values() for seat in seats]
-    who = "at every level of skill" if told.keys() >= set(SKILLS) else f"among {listed(map(_who, told))}"
+    decided = {table: seats for table, seats in tables.items() if not are_vague(seats)} or tables
+    wins = [seat.average for seats in decided.values() for seat in seats]
+    who = (
+        "at every level of skill" if decided.keys() >= set(SKILLS) else f"among {listed(map(_who, decided))}"
+    )
     low, high = percent(min(wins)), percent(max(wins))
     shares = low if low == high else f"from {low} to {high}"
     return f"wins {shares} of games{f', {who}' if len(tables) > 1 else ''}."
@@ -149,7 +148,7 @@ def _with_fix(best: JudgedFix) -> Statement:
 
 
 def _without_fix(fixes: Sequence[JudgedFix], own: str) -> Statement:
-    """Only fair seats are a reason to keep the rules."""
+    """The advice when no fix is confirmed. Only fair seats are a reason to keep the rules."""
     standard = fixes[0].standard
     if not standard.can_decide:
         return TRAIN_AGAIN
@@ -166,10 +165,10 @@ def _without_fix(fixes: Sequence[JudgedFix], own: str) -> Statement:
             "They show neither that the rules need a fix nor that they need none.",
         )
     fair = {table: standard.now[table] for table, word in words.items() if word == "fair"}
-    if untold := [_who(table) for table in words if table not in fair]:
+    if undecided := [_who(table) for table in words if table not in fair]:
         return Statement(
             f"Keep the rules for {listed(map(_who, fair))}.",
-            f"The games are too few to tell for {listed(untold, 'or')}.",
+            f"The games are too few to tell for {listed(undecided, 'or')}.",
         )
     return Statement("Keep the rules as they are.", f"Each seat {_wins(fair)}")
 
@@ -184,11 +183,11 @@ def _for_each_skill(fixes: Sequence[JudgedFix]) -> list[str]:
 
 
 def _side_effects(fix: FixEvidence, figures: Figures) -> str:
-    """Those that are sure, and large enough to notice."""
-    clear = clear_changes({name: each.change for name, each in fix.figures.items()})
+    """A phrase on the side effects that are sure, and large enough to notice."""
+    clear = clear_changes({name: effect.change for name, effect in fix.figures.items()})
     noticed = [name for name in clear if is_noticeable(fix.figures[name].change, fix.figures[name].before)]
-    told = []
+    phrases = []
     for name in sorted(noticed, key=lambda name: -fix.figures[name].size)[:_MAX_EFFECTS]:
         figure, cell = figures[name], fix.figures[name]
-        told.append(moved(figure, figure.estimate(cell.before), figure.estimate(cell.after)))
-    return listed(told)
+        phrases.append(moved(figure, figure.estimate(cell.before), figure.estimate(cell.after)))
+    return listed(phrases)

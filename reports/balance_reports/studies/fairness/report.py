@@ -1,4 +1,4 @@
-"""The report on whether the seats are level, and on what would level them."""
+"""The report on whether the seats are level, where a seat's edge comes from, and what would level them."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -28,7 +28,7 @@ from balance_reports.studies.fairness.setups import (
     shares,
 )
 
-# What a seat's edge is worth, and where it comes from.
+_FULL_SAMPLE = 100_000  # A verdict should rest on this many games.
 
 
 def one_more(setups: Setups, worth: Worth) -> dict[str, Estimate]:
@@ -49,15 +49,19 @@ def add_worth(report: Report, setups: Setups, focus: Worth) -> None:
     gift = f"Adding {unit} to the last seat's {handicap.noun}"
     title = f"{gift} does not clearly change its wins"
     if gain.excludes(0):
-        # The gift was played on only some of the games, so the sum could pass none or all.
+        # The gift was played on only some of the games, so the sum could fall below 0 or above 1.
         after = now.shifted(min(1 - now.value, max(-now.value, gain.value)), "share")
         way = "raises" if gain.value > 0 else "lowers"
         title = f"{gift} {f'{way} its wins' if now.is_vague else f'takes its wins {from_to(now, after)}'}"
     report.findings.append(f"{title}.")
     table: list[Row] = [
-        {"set_up": each.name, "going_first": seat_gaps(each.worth.equal)[0], **one_more(setups, each.worth)}
-        for each in setups.each
-        if each.worth
+        {
+            "set_up": setup.name,
+            "going_first": seat_gaps(setup.worth.equal)[0],
+            **one_more(setups, setup.worth),
+        }
+        for setup in setups.members
+        if setup.worth
     ]
     series = {"": {row["set_up"]: row["win_share"] for row in table}}
     chart = charts.dots(series, f"Percentage points of wins for {unit} more")
@@ -79,7 +83,7 @@ def add_sources(report: Report, setups: Setups, sources: Sources, game: GameRepo
 
 
 def _profile(profile: Mapping[str, Seats], seat: int, game: GameReport) -> Section:
-    edges = {heading(name): [paired_change(each) for each in seats] for name, seats in profile.items()}
+    edges = {heading(name): [paired_change(sample) for sample in seats] for name, seats in profile.items()}
     own = {name: edge[seat - 1] for name, edge in edges.items()}
     title = f"No one source clearly sets seat {seat} apart from the table"
     if (clear := clear_changes(own)) and next(iter(profile.values()))[0].count >= FEW_GAMES:
@@ -94,29 +98,24 @@ def _profile(profile: Mapping[str, Seats], seat: int, game: GameReport) -> Secti
 
 def _openings(openings: Mapping[str, Seats]) -> Section:
     cells = {name: shares(seats) for name, seats in openings.items()}
-    values = {name: [share.value for share in each.values()] for name, each in cells.items()}
-    name = max(values, key=lambda each: max(values[each]) - min(values[each]))
+    values = {name: [share.value for share in by_name.values()] for name, by_name in cells.items()}
+    name = max(values, key=lambda opening: max(values[opening]) - min(values[opening]))
     title = (
         f"In round 1, the seats take {name.lower()} in {listed(map(brief, cells[name].values()))} of games"
     )
     if openings[name][0].count < FEW_GAMES:
         title = "What the seats take in round 1"
-    table = [{"takes": label, **each} for label, each in cells.items()]
+    table = [{"takes": label, **by_name} for label, by_name in cells.items()]
     note = "Per cent of games in which the seat takes one in the first round."
     return Section("openings", title, note, table, heat_map(cells, "Games (%)"))
-
-
-# The report on whether the seats are level, and on what would level them.
-
-_FULL_SAMPLE = 100_000  # games that a verdict should rest on
 
 
 def fairness_report(
     evidence: FairnessEvidence, game: GameReport, info: ScenarioInfo, margin: float
 ) -> Report:
     setups, subtitle = Setups(evidence, info, margin), info.description
-    if len(setups.each) > 1:
-        subtitle = f"{len(setups.each)} set-ups; in detail, {subtitle}"
+    if len(setups.members) > 1:
+        subtitle = f"{len(setups.members)} set-ups; in detail, {subtitle}"
     checked = has_other_players(evidence.checks)
     report = new_report("are the seats fair?", game, info, subtitle, checked=checked)
     report.summary["setups"] = [
@@ -138,7 +137,7 @@ def fairness_report(
 
 
 def _fixes(setups: Setups, setup: SetupEvidence, evidence: FairnessEvidence) -> list[JudgedFix]:
-    """Only the set-up that the user named is searched with every lever."""
+    """The ranked fixes of a set-up. Only the one that the user named is searched with every lever."""
     if setup is setups.focus and evidence.fixes:
         return setups.ranked(setup, evidence.fixes)
     return [setups.handicap_alone(setup)]
@@ -167,7 +166,7 @@ def _add_trust(report: Report, evidence: FairnessEvidence, info: ScenarioInfo) -
 
 def _scored_seats(setups: Setups, setup: SetupEvidence) -> list[Row]:
     rows = setups.rows(setup.seats)
-    for row, score in zip(rows, setup.scores, strict=False):  # a game may have no scores
+    for row, score in zip(rows, setup.scores, strict=False):  # A game may have no scores.
         row["score"] = score.mean()
     return rows
 
@@ -224,14 +223,14 @@ def _add_verdict(report: Report, setups: Setups, *, by_lot: bool) -> None:
         report.answer = report.answer.plus(f"About {verdict.games_needed:,} games would probably tell.")
     if by_lot:
         report.answer = report.answer.plus(BY_LOT)
-    if len(setups.each) > 1:
+    if len(setups.members) > 1:
         report.answer = report.answer.plus(f"That is with {focus.name}. {_every_verdict(setups.now)}.")
         report.sections.append(setups.grid("setups", _every_verdict(setups.now), setups.now))
 
 
 def _every_verdict(judged: Sequence[Judged]) -> str:
-    words = Counter(each.verdict.word for each in judged)
+    words = Counter(item.verdict.word for item in judged)
     if len(words) == 1:
         return f"All {len(judged)} set-ups are {next(iter(words))}"
-    told = listed(f"{count} {'is' if count == 1 else 'are'} {word}" for word, count in words.most_common())
-    return f"Of the {len(judged)} set-ups, {told}"
+    counts = listed(f"{count} {'is' if count == 1 else 'are'} {word}" for word, count in words.most_common())
+    return f"Of the {len(judged)} set-ups, {counts}"

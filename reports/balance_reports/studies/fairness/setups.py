@@ -1,4 +1,4 @@
-"""What the parts of the report share: the set-ups with their verdicts, and ways to show seats."""
+"""The verdicts of `fairness` on set-ups and on fixes, and the ways in which its report shows seats."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,12 +13,10 @@ from balance_reports.stats.estimates import FEW_GAMES, Estimate
 from balance_reports.stats.verdicts import Verdict, seat_verdicts, widest
 from balance_reports.studies.fairness.evidence import FairnessEvidence, FixEvidence, SetupEvidence
 
-# Which fixes the fresh games confirm, and their order.
-
-Tables = Mapping[str, Seats]  # by who plays
+Tables = Mapping[str, Seats]  # Tables are keyed by who plays.
 
 SKILLS = ("novice", "expert")
-_NEARLY = 1.5  # margins, within which a fix must surely be for its simplicity to count
+_NEARLY = 1.5  # A fix's simplicity counts only if it is surely within this many margins.
 
 
 def _widest(tables: Tables, names: Sequence[str]) -> Estimate:
@@ -34,9 +32,9 @@ def _is_more_level(one: Tables, other: Tables, names: Sequence[str]) -> bool:
 class Standard:
     """What a fix is judged by."""
 
-    now: Tables  # with the rules as they stand
+    now: Tables  # These are the seats' wins with the rules as they stand.
     margin: float
-    can_decide: bool  # The games of one trained network cannot.
+    can_decide: bool  # This is false for one trained network, whose games cannot decide.
 
     def words(self, tables: Tables) -> dict[str, str]:
         """The verdict at each table."""
@@ -57,7 +55,7 @@ class JudgedFix:
         return self.fix.tables
 
     def gap(self, tables: Sequence[str] = ()) -> Estimate:
-        """The widest at those tables; by default, at all."""
+        """The widest gap at those tables, or by default at all of them."""
         return _widest(self.tables, tables)
 
     def is_level(self, tables: Sequence[str] = ()) -> bool:
@@ -79,7 +77,7 @@ class JudgedFix:
 
     @property
     def is_confirmed(self) -> bool:
-        """It must help some players, and may harm others only if the widest gap of all surely shrinks."""
+        """Whether the fix helps some players, and harms others only while surely narrowing the widest gap."""
         now = self.standard.now
         is_harmful = any(
             word != "fair" and _is_more_level(now, self.tables, [table])
@@ -94,7 +92,7 @@ class JudgedFix:
 
     @property
     def text(self) -> str:
-        amounts = (f"The {noun}, by seat: {', '.join(each)}." for noun, each in self.fix.amounts.items())
+        amounts = (f"The {noun}, by seat: {', '.join(texts)}." for noun, texts in self.fix.amounts.items())
         return " ".join(filter(None, [self.fix.house_rule, *amounts])) or "No change."
 
     def summary(self, strategies: Sequence[str]) -> Row:
@@ -114,13 +112,13 @@ class JudgedFix:
 
 
 def ranked(fixes: Sequence[FixEvidence], standard: Standard) -> list[JudgedFix]:
-    """To leave things as they are is a fix only if nothing beats it."""
+    """The fixes, best first. Leaving things as they are counts as a fix only if nothing beats it."""
     first, *rest = sorted((JudgedFix(fix, standard) for fix in fixes), key=JudgedFix.rank)
     return [first, *(judged for judged in rest if judged.fix.changes)]
 
 
 def leader(fixes: Sequence[JudgedFix]) -> JudgedFix:
-    """The best of those that are confirmed; or if none is, the best of all."""
+    """The best of the confirmed fixes, or if none is confirmed, the best of all."""
     return next((fix for fix in fixes if fix.is_confirmed), fixes[0])
 
 
@@ -137,9 +135,6 @@ def by_skill(fixes: Sequence[JudgedFix]) -> dict[str, JudgedFix]:
         if better or first.helps(table):
             best[table] = min(better or [first], key=lambda fix: fix.rank([table]))
     return best if any(fix is not first for fix in best.values()) else {}
-
-
-# What the parts of the report share: the set-ups with their verdicts, and ways to show seats.
 
 
 @dataclass(frozen=True)
@@ -174,16 +169,16 @@ class Setups:
             margin,
             evidence.handicap,
         )
-        self.each, self.focus = evidence.setups, evidence.setups[evidence.focus]
-        self.now = self._judged([(each.amounts, each.seats) for each in self.each])
-        self.advised = self._judged([(each.rule, each.rule_seats) for each in self.each])
+        self.members, self.focus = evidence.setups, evidence.setups[evidence.focus]
+        self.now = self._judged([(setup.amounts, setup.seats) for setup in self.members])
+        self.advised = self._judged([(setup.rule, setup.rule_seats) for setup in self.members])
         self.focus_now, self.focus_advised = self.now[evidence.focus], self.advised[evidence.focus]
 
     def _judged(self, rules: Sequence[tuple[tuple[int, ...], Seats]]) -> list[Judged]:
         verdicts = seat_verdicts([seats for _, seats in rules], self.margin)
         return [
             Judged(setup, amounts, seats, verdict_on_game(verdict, self.info))
-            for setup, (amounts, seats), verdict in zip(self.each, rules, verdicts, strict=True)
+            for setup, (amounts, seats), verdict in zip(self.members, rules, verdicts, strict=True)
         ]
 
     def own_table(self, fixes: Sequence[FixEvidence] = ()) -> str:
@@ -193,7 +188,7 @@ class Setups:
         return self.strategies[0]
 
     def ranked(self, setup: SetupEvidence, fixes: Sequence[FixEvidence]) -> list[JudgedFix]:
-        """The verdict's own games say most about the rules as they stand, so fixes are set against those."""
+        """Rank the fixes against the verdict's own games, which say most about the rules as they stand."""
         now = next((fix.tables for fix in fixes if not fix.changes), {}) | {
             self.own_table(fixes): setup.seats
         }
@@ -217,7 +212,7 @@ class Setups:
         return ", ".join(self.handicap.form.format(amount) for amount in amounts)
 
     def rows(self, seats: Seats) -> list[Row]:
-        alike = [self.strategies[0]] * len(seats)  # as they must be, for other player counts
+        alike = [self.strategies[0]] * len(seats)  # With another player count, the players must all be alike.
         return seat_rows(seats, self.strategies if len(seats) == len(self.strategies) else alike)
 
     def bars(self, rules: Mapping[str, Seats]) -> charts.Chart:
@@ -227,16 +222,16 @@ class Setups:
 
     def grid(self, name: str, title: str, judged: Sequence[Judged]) -> Section:
         """A section with a row for each set-up."""
-        most = max(setup.players for setup in self.each)
+        most = max(setup.players for setup in self.members)
         table = [
             {
-                "set_up": each.setup.name,
-                self.handicap.key: self.amounts(each.amounts),
-                "verdict": each.verdict.word,
-                **seat_columns(each.seats, most),
+                "set_up": item.setup.name,
+                self.handicap.key: self.amounts(item.amounts),
+                "verdict": item.verdict.word,
+                **seat_columns(item.seats, most),
             }
-            for each in judged
+            for item in judged
         ]
-        chart = gap_map({f"{each.setup.name}: {each.verdict.word}": each.seats for each in judged})
+        chart = gap_map({f"{item.setup.name}: {item.verdict.word}": item.seats for item in judged})
         note = "Grey is within the luck of the games."
         return Section(name, title, note, table, chart)

@@ -13,22 +13,23 @@ from balance_reports.evidence.model import Evidence
 from balance_reports.stats.editing import Key, Target
 from balance_reports.stats.estimates import Estimate
 
-_CARD_AIM, _SETTLED, _NEARLY_OUT = 0.25, 0.5, 0.9  # tolerances from a deck's median
-_MANY = 0.1  # of the pieces. With that many out of line, their mending would push borderline ones out
-_CARD_COST, _GOAL_COST = 5, 50  # in edits: of a miss by a tolerance, and by half a goal's range
-_NOTICED = 0.1  # standard deviations of a game: the step that a goal with no range aims for
+_CARD_AIM, _SETTLED, _NEARLY_OUT = 0.25, 0.5, 0.9  # These are distances from a deck's median, in tolerances.
+_MANY = 0.1  # With this share of the pieces out of line, fixing them would push borderline ones out.
+# A miss by one tolerance, and a miss by half a goal's range, cost this many edits.
+_CARD_COST, _GOAL_COST = 5, 50
+_NOTICED = 0.1  # A goal with no range aims for a step of this many standard deviations of a game.
 
 Harm = Disruption | PieceHarm | Literal["no help"]
 
 
 class Edit(Evidence):
-    key: str  # as --set takes it
+    key: str  # The key is written as --set takes it.
     before: int | list[int]
     after: int | list[int]
-    table: str = ""  # like the next two, empty for a setting
+    table: str = ""  # `table`, `id` and `column` are empty for a setting.
     id: str = ""
     column: str = ""
-    is_stand_in: bool = False  # whether the value before was a guess
+    is_stand_in: bool = False  # The value before the edit was a guess.
 
 
 class DroppedEdit(Evidence):
@@ -39,9 +40,9 @@ class DroppedEdit(Evidence):
 class RebalanceEvidence(Evidence):
     goals: list[Goal]
     is_default: bool
-    varied: list[str]  # the pieces of which something may change
+    varied: list[str]  # These pieces have a number that may change.
     edits: list[Edit]
-    own: Confirmed  # by the study's own players
+    own: Confirmed  # These games were played by the study's own players.
     adapted: Confirmed | None = None
     adapted_by: Literal["training", "search", ""] = ""
     training_games: int = 0
@@ -78,7 +79,10 @@ def to_mend(found: Appraisal, first: Appraisal) -> list[str]:
 def card_targets(
     found: Appraisal, mending: Collection[str], slopes: Mapping[str, Mapping[Key, float]]
 ) -> list[Target[Key]]:
-    """One for each set of twins. A piece is brought to the middle, so that the next run finds it sound."""
+    """A target for each set of twins.
+
+    A piece is brought to the middle, so that the next run finds it sound.
+    """
     targets = []
     for name in {found.twins[slope]: slope for slope in slopes}.values():
         value, tolerance = found.values[name], found.tolerance
@@ -100,7 +104,7 @@ def parts_of(goal: Goal, found: Reading) -> dict[str, Estimate]:
 
 
 def _range_of(goal: Goal, usual: Reading) -> tuple[float, float, float]:
-    """Its ends, and how far inside them the search aims."""
+    """The ends of a goal's range, and how far inside them the search aims."""
     if goal.name in (SEATS, STYLES):
         return -goal.high if goal.name == SEATS else -math.inf, goal.high, goal.high / 2
     step, now = _NOTICED * goal.deviation(usual), goal.figure(usual).value
@@ -119,22 +123,25 @@ def _range_of(goal: Goal, usual: Reading) -> tuple[float, float, float]:
 
 def is_outside(goal: Goal, found: Reading, usual: Reading) -> bool:
     low, high, _ = _range_of(goal, usual)
-    return any(each.value < low or each.value > high for each in parts_of(goal, found).values())
+    return any(figure.value < low or figure.value > high for figure in parts_of(goal, found).values())
 
 
 def goal_targets(
     goal: Goal, found: Reading, usual: Reading, slopes: Mapping[str, Mapping[Key, float]]
 ) -> list[Target[Key]]:
-    """`slopes` are by part. A goal that is met is only held where it is."""
+    """The targets of one goal, whose `slopes` are keyed by part.
+
+    A goal that is met is only held where it is.
+    """
     low, high, inset = _range_of(goal, usual)
     is_sought = is_outside(goal, found, usual) or (
         is_outside(goal, usual, usual) and goal.outcome(found, usual) != "met"
     )
     targets = []
-    for part, each in parts_of(goal, found).items():
+    for part, figure in parts_of(goal, found).items():
         ends = low + inset, high - inset
         if not is_sought:
-            ends = min(ends[0], each.value), max(ends[1], each.value)
-        if math.isfinite(each.value):
-            targets.append(Target(each.value, *ends, slopes.get(part, {}), _GOAL_COST / (2 * inset)))
+            ends = min(ends[0], figure.value), max(ends[1], figure.value)
+        if math.isfinite(figure.value):
+            targets.append(Target(figure.value, *ends, slopes.get(part, {}), _GOAL_COST / (2 * inset)))
     return targets

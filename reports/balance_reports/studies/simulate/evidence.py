@@ -9,7 +9,10 @@ from balance_reports.stats.estimates import Estimate
 
 
 def sums_of(rows: ScenarioRows) -> Sums:
-    """Runs store these, so a name is never dropped, and a report must do without one that is added."""
+    """The sums behind the report.
+
+    Runs store them, so a name is never dropped, and a report must cope without a new one.
+    """
     game = rows.measures
     own = game.sums(rows, rows.players)
     stalled = {} if game.stalled is None else {"stalled": game.stalled}
@@ -30,7 +33,7 @@ def headline_figures(game: GameMeasures, totals: Totals) -> dict[str, Estimate]:
 
 
 def widest_headline(game: GameMeasures, totals: Totals) -> float:
-    """The largest half-width of a seat's win share, in points; for one player, that of the first figure."""
+    """The largest half-width of a seat's win share, in points, or of a solo game's first figure."""
     if len(totals.wins) > 1:
         return widest_seat(totals.wins)
     first = next(iter(headline_figures(game, totals).values()))

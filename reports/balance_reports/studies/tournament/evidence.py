@@ -5,4 +5,4 @@ from balance_reports.evidence.model import Evidence
 
 
 class TournamentEvidence(Evidence):
-    matches: list[MatchEvidence]  # one; or in a ladder, one for each step
+    matches: list[MatchEvidence]  # There is one match, or in a ladder, one for each step.

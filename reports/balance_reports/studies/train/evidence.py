@@ -17,14 +17,17 @@ class Taken(Evidence):
     ids: tuple[str, ...]
     before: Sample
     after: Sample
-    change: Sample  # game by game
+    change: Sample  # The change is paired game by game.
 
 
 class Takings(Evidence):
-    """The odd games pick and order these, and the even ones give the figures, so picking flatters none."""
+    """How often pieces are taken.
 
-    pieces: list[Taken]  # the greatest rise first
-    pairs: list[Taken]  # those that rose most beyond what their two pieces' own rises explain
+    Odd games pick and order them and even ones give the figures, to avoid selection bias.
+    """
+
+    pieces: list[Taken]  # The greatest rise comes first.
+    pairs: list[Taken]  # These pairs rose most beyond what their two pieces' own rises explain.
 
 
 class TrainEvidence(ProgressEvidence):
@@ -32,7 +35,7 @@ class TrainEvidence(ProgressEvidence):
 
 
 def taking_tallies(before: Rows, after: Rows) -> Sums:
-    """What was taken on the same seeds by a table of each. A piece alone is tallied as a pair with itself."""
+    """Tally what each table took on the same seeds. A piece alone is tallied as a pair with itself."""
     is_odd, pair = pl.col("game") % 2 == 1, ("piece", "piece_right")
     taken = pl.concat(
         [
@@ -59,7 +62,7 @@ def taking_tallies(before: Rows, after: Rows) -> Sums:
 
 
 def count_takings(sums: Sums) -> Takings:
-    """`sums` come from `taking_tallies`."""
+    """Pick and measure the pieces and pairs, from the sums of `taking_tallies`."""
     games = sums.counts("games", "is_odd", "piece", "piece_right", "before", "after")
     even_games = sums.games // 2
     names = sorted({piece for _, piece, *_ in games})

@@ -10,7 +10,7 @@ class TunedWeight(Evidence):
     after: float
     unit: str
     text: str
-    low: float  # with `high`, its range
+    low: float  # The weight's range is from `low` to `high`.
     high: float
 
 

@@ -16,7 +16,7 @@ from typing import Any
 import typer
 from varied_packs import dinosaur_island_edits, rhino_hero_edits
 
-from balance.base.files import write_whole
+from balance.base.files import write_atomically
 from balance.base.values import thread_count
 from balance.runs.engine.executor import ThreadExecutor
 from balance.scenarios.options import ScenarioOptions
@@ -121,8 +121,8 @@ def main(game: str, folder: Path, steps: int | None = None, threads: int | None 
             last_step = min(schedule.steps, learner.steps + _STEPS_PER_CHECKPOINT)
             train_until(learner, last_step, schedule, scenarios, executor)
             about = f"{learner.steps * schedule.games_per_step:,} games of training, on varied packs"
-            write_whole(checkpoint, learner.checkpoint())
-            write_whole(
+            write_atomically(checkpoint, learner.checkpoint())
+            write_atomically(
                 folder / "network.npz", network_file(game, observer, learner.average.quantized(), about)
             )
             print(f"step {learner.steps:,}, {time.monotonic() - started:,.0f} s: {about}", flush=True)

@@ -12,7 +12,7 @@ _PARTIAL = ".part"
 _FOLDERS_SYNCED = 3
 
 
-def write_whole(path: Path, content: bytes, *, durable: bool = False) -> None:
+def write_atomically(path: Path, content: bytes, *, durable: bool = False) -> None:
     """Write a file atomically: it takes its name only once it is complete.
 
     With `durable`, it is also synced to the disk, so that this holds through a power cut.

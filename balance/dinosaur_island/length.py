@@ -19,7 +19,7 @@ from balance.base.options import (
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.runs.sensitivity import Probe
+from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.reduction import Reduction, for_each
@@ -154,14 +154,14 @@ def length(request: Request[Options]) -> Result:
         return run.finish(*_play(run, _Design(focus.players, main, others, fresh, played_on), playtests))
 
 
-def _play(run: Run, design: _Design, playtests: list[LoggedPlaytest]) -> tuple[LengthEvidence, Probe]:
+def _play(run: Run, design: _Design, playtests: list[LoggedPlaytest]) -> tuple[LengthEvidence, HeadlineProbe]:
     players, others, styles = design.players, design.others, list(run.game.roster.styles)
     short, long = (players, "short"), (players, "long")
     lengths = {name: design.main[players, name] for name in LENGTHS}
     cells = {cell: Reduction(cell_sums, batch, cell[0] == players) for cell, batch in design.main.items()}
     objectives, rounds = for_each(objective_sums, lengths), for_each(rounds_of, lengths)
     steps = [Reduction(more_rounds, longer, shorter) for shorter, longer in pairwise(lengths.values())]
-    probe = Probe(
+    probe = HeadlineProbe(
         [*rounds.values(), *steps],
         lambda played: headline_figures(played.of(rounds), [played[step] for step in steps]),
     )

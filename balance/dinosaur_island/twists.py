@@ -20,7 +20,7 @@ from balance.base.values import USUAL_MARGIN, Names, margin_share, names, round_
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.runs.sensitivity import Probe
+from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.goals import parse_goals
@@ -44,9 +44,9 @@ from balance_reports.dinosaur_island.twists.evidence import (
     widest_effect,
     win_products,
 )
+from balance_reports.dinosaur_island.twists.pooling import Pooled
 from balance_reports.evidence.figures import headline_changes
 from balance_reports.evidence.goals import Goal, totals_of
-from balance_reports.stats.pooling import Pooled
 from balance_sim.core.errors import require
 from balance_strategies.roster import EXPERT, MIXED, NOVICE
 
@@ -142,7 +142,7 @@ def twists(request: Request[Options]) -> Result:
         return run.finish(*_play(run, design))
 
 
-def _play(run: Run, design: _Design) -> tuple[TwistsEvidence, Probe]:
+def _play(run: Run, design: _Design) -> tuple[TwistsEvidence, HeadlineProbe]:
     base, first = design.base, dict(design.screened)
     totals, effects, products = (
         for_each(totals_of, first),
@@ -172,7 +172,7 @@ def _play(run: Run, design: _Design) -> tuple[TwistsEvidence, Probe]:
     advice = _advice(
         run, design, usual["rounds"].average, pooled_seats(played.of(totals), played[products]), fresh
     )
-    probe = Probe([headline], lambda played: headline_figures(played[headline], combination, figure))
+    probe = HeadlineProbe([headline], lambda played: headline_figures(played[headline], combination, figure))
     changes = {
         lineup: next(look.change[figure] for look in played[reduction] if look.ids == combination)
         for lineup, reduction in looks.items()

@@ -17,7 +17,7 @@ from balance.base.values import USUAL_MARGIN, margin_share, parse_int, percentag
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.runs.sensitivity import Probe
+from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.reduction import Played, Reduction, for_each
@@ -132,7 +132,9 @@ def collapse(request: Request[Options]) -> Result:
         found = sorted((cell.sums(played) for cell in cells), key=lambda cell: (cell.players, cell.hand))
         evidence = collapse_evidence(found, played[turns], focus.info(), target, played.of(checked))
         headline = cells[0].collapses
-        return run.finish(evidence, Probe([headline], lambda played: headline_figures(played[headline]), ()))
+        return run.finish(
+            evidence, HeadlineProbe([headline], lambda played: headline_figures(played[headline]), ())
+        )
 
 
 def _checks(marked: Batch, seed: int) -> dict[str, Batch]:

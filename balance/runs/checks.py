@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from balance.runs.commands import command_again
 from balance.runs.matches import Match, seeds_within
 from balance.runs.playing import Reductions
-from balance.runs.sensitivity import Probe, games_in_all, plausible_packs, sensitivity_evidence
+from balance.runs.sensitivity import HeadlineProbe, games_in_all, plausible_packs, sensitivity_evidence
 from balance.runs.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
 from balance.scenarios.batch import Batch
 from balance.scenarios.reduction import Played, Reduction
@@ -39,12 +39,12 @@ class Subject:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class StudyResults:
     """What the study has played, and a way for a check to play games that the run will not keep."""
 
     played: Played
     games: Mapping[Batch, int]
-    probe: Probe | None
+    probe: HeadlineProbe | None
     play: Callable[[Reductions], Played]
 
 
@@ -63,7 +63,7 @@ class Check(ABC):
         return []
 
     @abstractmethod
-    def evidence(self, outcome: Outcome) -> BaseModel | None:
+    def evidence(self, outcome: StudyResults) -> BaseModel | None:
         """Play the check's games, and return its evidence, or None if the check does not apply."""
 
     @classmethod
@@ -83,7 +83,7 @@ class Sensitivity(Check):
             games = games_in_all(main.scenario, subject.packs, main.games * len(subject.batches))
             self.batches = [replace(main, games=games, trials_a_game=1)]
 
-    def evidence(self, outcome: Outcome) -> SensitivityEvidence | None:
+    def evidence(self, outcome: StudyResults) -> SensitivityEvidence | None:
         if not (self.subject.packs and outcome.probe):
             return None
         packs = plausible_packs(outcome.probe, outcome.games, self.subject.packs, self.subject.fresh_seed)
@@ -136,7 +136,7 @@ class Skill(Check):
             for number, player in enumerate(players)
         ]
 
-    def evidence(self, outcome: Outcome) -> SkillEvidence | None:
+    def evidence(self, outcome: StudyResults) -> SkillEvidence | None:
         if not self._matches:
             return None
         players = self._matches[0].scenario.players
@@ -184,7 +184,7 @@ class Stalling(Check):
         self._watched += reductions
         return reductions
 
-    def evidence(self, outcome: Outcome) -> StallingEvidence | None:
+    def evidence(self, outcome: StudyResults) -> StallingEvidence | None:
         if not self._applies:
             return None
         own = [Reduction(stalled_games, batch) for batch in self.batches]

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from balance.base.values import round_down, share_reach
-from balance.runs.sensitivity import Probe
+from balance.runs.sensitivity import HeadlineProbe
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
-from balance.scenarios.seatings import Order, told_apart
+from balance.scenarios.seatings import Order, with_unique_names
 from balance_reports.evidence.checks import stalled_games
-from balance_reports.evidence.matches import entrant_change, entrant_result, headline_figures
+from balance_reports.evidence.matches import entrant_change, entrant_result, match_headline
 from balance_reports.evidence.progress import ProgressEvidence, gain_of, judged_by
 from balance_reports.stats.estimates import NO_GAMES, Sample
 from balance_strategies.roster import Strategy
@@ -30,7 +30,8 @@ class Match:
 
     @cached_property
     def batches(self) -> list[Batch]:
-        entrants = told_apart(self.entrants)  # Otherwise two orders could share a name, and so their rows.
+        # Otherwise two orders could share a name, and so their rows.
+        entrants = with_unique_names(self.entrants)
         lineups = ([entrants[entrant] for entrant in order] for order in self.orders)
         return [
             Batch(
@@ -55,10 +56,12 @@ class Match:
         """How the first entrant's result differs from that in another match, seed by seed."""
         return Reduction(entrant_change, self.seatings, baseline.seatings, 0, column)
 
-    def probe(self) -> Probe:
+    def probe(self) -> HeadlineProbe:
         """The probe for `--doubt`: whether the first of two entrants wins more than its share."""
         names, wins = [entrant.name for entrant in self.entrants], self.result()
-        return Probe([wins], lambda played: headline_figures(played[wins], self.scenario.players, names))
+        return HeadlineProbe(
+            [wins], lambda played: match_headline(played[wins], self.scenario.players, names)
+        )
 
 
 @dataclass(frozen=True)

@@ -35,11 +35,11 @@ def publish(folder: RunFolder, *, png: bool, show: bool, progress: Progress | No
 
     With `progress`, the run has just been played, so its replay pages are written too.
     """
-    from balance_reports.page.files import report_files, telling_charts  # slow to import
+    from balance_reports.page.files import informative_charts, report_files  # slow to import
 
     folder.require_no_links()
     report = _whole_report(folder)
-    drawings = begin_drawing(telling_charts(report))
+    drawings = begin_drawing(informative_charts(report))
     on_findings.get()(report.title, _summary(folder, report))
     if progress:
         _write_replays(folder, report, progress)

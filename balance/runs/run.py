@@ -18,7 +18,7 @@ from balance.base.values import (
     thread_count,
     user_path,
 )
-from balance.runs.checks import CHECKS, Check, Outcome, Subject
+from balance.runs.checks import CHECKS, Check, StudyResults, Subject
 from balance.runs.engine.dask import DaskExecutor
 from balance.runs.engine.executor import Executor, ThreadExecutor
 from balance.runs.plan import Plan, Work
@@ -27,7 +27,7 @@ from balance.runs.publish import prepare_to_publish, publish
 from balance.runs.recording import new_manifest, open_folder
 from balance.runs.request import Request
 from balance.runs.result import SUMMARY_FORMAT, Result
-from balance.runs.sensitivity import Probe
+from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.copies import keep_game_files
 from balance.runs.store.folder import RunFolder
 from balance.runs.store.locations import RUNS_FOLDER
@@ -183,11 +183,11 @@ class Run:
         self._numbers[kind] += 1
         return self._numbers[kind]
 
-    def finish(self, evidence: BaseModel | None = None, probe: Probe | None = None) -> Result:
+    def finish(self, evidence: BaseModel | None = None, probe: HeadlineProbe | None = None) -> Result:
         """Keep the evidence, play the checks and publish. `probe` measures the headline for `--doubt`."""
         if evidence is not None:
             self.folder.keep_evidence(evidence)
-        outcome = Outcome(self._player.played, self._player.games, probe, self._play_aside)
+        outcome = StudyResults(self._player.played, self._player.games, probe, self._play_aside)
         for check in self._checks:
             if found := check.evidence(outcome):
                 self.folder.keep_evidence(found, check.file)

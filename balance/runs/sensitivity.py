@@ -24,7 +24,7 @@ _GROUP_PART = 2  # Each group by itself gets the number of packs divided by this
 
 
 @dataclass(frozen=True)
-class Probe:
+class HeadlineProbe:
     """How to measure a study's headline figures. The first of them carries the verdict."""
 
     reductions: Reductions  # The study has played these reductions.
@@ -57,7 +57,7 @@ def games_in_all(scenario: Scenario, packs: int, most: int) -> int:
 
 
 def plausible_packs(
-    probe: Probe, played: Mapping[Batch, int], packs: int, fresh_seed: Callable[[str], int]
+    probe: HeadlineProbe, played: Mapping[Batch, int], packs: int, fresh_seed: Callable[[str], int]
 ) -> Packs:
     scenario = probe.batches[0].scenario
     counts = _pack_count(scenario, packs)
@@ -70,7 +70,7 @@ def plausible_packs(
     }
 
 
-def sensitivity_evidence(probe: Probe, played: Played, packs: Packs) -> SensitivityEvidence:
+def sensitivity_evidence(probe: HeadlineProbe, played: Played, packs: Packs) -> SensitivityEvidence:
     """The figures as the study found them, and on each of the packs."""
     groups: dict[str, list[Headline]] = {}
     for (group, _), pack in packs.items():
@@ -82,7 +82,7 @@ def sensitivity_evidence(probe: Probe, played: Played, packs: Packs) -> Sensitiv
     )
 
 
-def redrawn(probe: Probe, group: str, number: int, seed: int, games: int) -> dict[Batch, Batch]:
+def redrawn(probe: HeadlineProbe, group: str, number: int, seed: int, games: int) -> dict[Batch, Batch]:
     """The probe's batches on one plausible pack. Values that differ between them are the user's, and stay."""
     first = probe.batches[0].scenario.pack
     spared = {piece for batch in probe.batches for piece in changed_pieces(first, batch.scenario.pack)}

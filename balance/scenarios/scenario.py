@@ -18,7 +18,7 @@ from balance.base.known_code import admit, allow_in_this_process
 from balance.base.values import Names, names, parse_int, round_down
 from balance.scenarios.game_spec import Costs, GameSource, GameSpec, Part
 from balance.scenarios.registry import game_of, options_of, registered_game
-from balance.scenarios.seatings import told_apart
+from balance.scenarios.seatings import with_unique_names
 from balance.scenarios.user_code import user_code
 from balance_reports.evidence.scenario_info import ScenarioInfo, SettingInfo
 from balance_sim.core.errors import InputError, require
@@ -368,5 +368,5 @@ def _seated(strategies: Sequence[Strategy], players: int) -> tuple[Strategy, ...
 def _distinct(seats: list[Strategy]) -> list[Strategy]:
     """Number the strategies that share a name, so that two different files do not pass for one strategy."""
     different = [seat for number, seat in enumerate(seats) if seat not in seats[:number]]
-    apart = told_apart(different)
+    apart = with_unique_names(different)
     return [apart[different.index(seat)] for seat in seats]

@@ -46,7 +46,7 @@ def lone_orders(players: int) -> list[Order]:
     return [tuple(int(seat != own) for seat in range(players)) for own in range(players)]
 
 
-def told_apart(strategies: Sequence[Strategy]) -> list[Strategy]:
+def with_unique_names(strategies: Sequence[Strategy]) -> list[Strategy]:
     """Add a number to the name of each strategy that shares its name with another."""
     names, seen = Counter(strategy.name for strategy in strategies), Counter[str]()
     entrants = []

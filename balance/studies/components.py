@@ -17,14 +17,14 @@ from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.runs.sensitivity import Probe
+from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.game_spec import Part
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.variables import Steps, Variable, changes_for, price_variables
 from balance.studies.shared.appraisal import (
-    Stage,
+    Runner,
     appraisal_in,
     look_closer,
     planned_trials,
@@ -95,7 +95,7 @@ class Repricing:
         games = max(_MIN_WHOLE_GAMES, int(self.size * _WHOLE_GAMES))
         return Batch(name, scenario, seed, games, GAMES_AND_SEATS)
 
-    def run(self, run: Stage, steps: Steps, before: Appraisal) -> Repriced:
+    def run(self, run: Runner, steps: Steps, before: Appraisal) -> Repriced:
         """Play the new prices, and drop those that do harm.
 
         After a drop, the rest are played again on fresh seeds.
@@ -117,7 +117,7 @@ class Repricing:
                 return Repriced(dropped, cards, whole_games)
             dropped.update(harms)
 
-    def _play(self, run: Stage, name: str, steps: Steps, tolerance: float) -> tuple[Appraisal, Confirmed]:
+    def _play(self, run: Runner, name: str, steps: Steps, tolerance: float) -> tuple[Appraisal, Confirmed]:
         """Play the edited pack. Half the trials are of the pieces that changed."""
         edited, trials = self.scenario.replace(changes=changes_for(steps)), self.size * _REPRICING_PART
         changed = [piece for price in steps for piece in price.pieces]
@@ -238,7 +238,7 @@ def _only(batch: Batch, pieces: Sequence[str]) -> Batch:
     return trial_batch(batch.name, batch.scenario, batch.seed, batch.trials, pieces)
 
 
-def _play(run: Run, design: _Design) -> tuple[ComponentsEvidence, Probe]:
+def _play(run: Run, design: _Design) -> tuple[ComponentsEvidence, HeadlineProbe]:
     survey, pieces = design.survey, design.survey.scenario.pieces
     played = run.play([trials_of(survey)], lambda played: median_width(trials_in(played, survey)))
     early = played[trials_of(survey)].last_early_round
@@ -268,7 +268,7 @@ def _play(run: Run, design: _Design) -> tuple[ComponentsEvidence, Probe]:
     for price, harm in repricing.dropped.items():
         suggestions |= {name: suggestions[name].model_copy(update={"harm": harm}) for name in price.pieces}
     label = pieces.rows[best].label
-    probe = Probe(
+    probe = HeadlineProbe(
         [trials_of(checks[OWN])],
         lambda played: headline_figures(label, trials_in(played, checks[OWN])[best]),
     )

@@ -17,7 +17,7 @@ from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.runs.sensitivity import Probe
+from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.folder import EVIDENCE, RunFolder
 from balance.runs.store.rows import read_rows
 from balance.scenarios.batch import Batch
@@ -69,7 +69,7 @@ def simulate(request: Request[Options]) -> Result:
             [sums, totals] if options.precision or options.doubt else [sums],
             lambda played: widest_headline(game.measures, played[totals]),
         )
-        probe = Probe(
+        probe = HeadlineProbe(
             [totals],
             lambda played: headline_figures(game.measures, played[totals]),
             [margin_share(options.margin)] if players > 1 else [],

@@ -19,10 +19,10 @@ from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.runs.sensitivity import Probe
+from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.reduction import Reduction
-from balance.scenarios.seatings import seating_orders, told_apart
+from balance.scenarios.seatings import seating_orders, with_unique_names
 from balance_reports.evidence.matches import MatchEvidence, match_evidence
 from balance_reports.studies.tournament.evidence import TournamentEvidence
 from balance_sim.core.errors import require
@@ -67,7 +67,7 @@ def tournament(request: Request[Options]) -> Result:
         if ladder or not roster.styles
         else dict.fromkeys([DEFAULT, *roster.styles])
     )
-    entrants = told_apart(
+    entrants = with_unique_names(
         [scenario.strategy(name, setup.inputs, plain=setup.plain_python) for name in given or usual]
     )
     require(len(entrants) > 1, "A tournament needs two strategies or more, such as: balanced random.")
@@ -99,7 +99,7 @@ def _play(run: Run, match: Match) -> MatchEvidence:
     return run.play([evidence], lambda played: played[evidence].widest_share)[evidence]
 
 
-def _final(run: Run, match: Match, found: MatchEvidence) -> Probe:
+def _final(run: Run, match: Match, found: MatchEvidence) -> HeadlineProbe:
     """Play a final for `--doubt`.
 
     Only the best two play, since every order on every pack would be too many games.

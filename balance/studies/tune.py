@@ -17,11 +17,11 @@ from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.runs.sensitivity import Probe
+from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.seatings import lone_orders
 from balance.studies.shared.tuning import Tuning, tune_in, valid_tuning
-from balance_reports.evidence.progress import headline_figures
+from balance_reports.evidence.progress import progress_headline
 from balance_reports.studies.tune.evidence import TunedWeight, TuneEvidence
 from balance_sim.core.errors import require
 from balance_strategies.core.weights import meanings
@@ -91,7 +91,9 @@ def tune(request: Request[Options]) -> Result:
             against=scenario.seats[0].name,
             weights=_tuned_weights(tuning, history[-1]),
         )
-        probe = Probe([stages.gain], lambda played: headline_figures(played[stages.gain], scenario.players))
+        probe = HeadlineProbe(
+            [stages.gain], lambda played: progress_headline(played[stages.gain], scenario.players)
+        )
         return run.finish(evidence, probe)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from balance.base.files import empty_folder, write_whole
+from balance.base.files import empty_folder, write_atomically
 from balance.base.flags import command_line
 from balance.base.values import Changes
 from balance.kit._spec import HOW_TO_ADD, OwnSpec
@@ -50,8 +50,8 @@ def new_game(name: str | Path) -> list[str]:
     )
     try:
         path = empty_folder(folder, "Give the game another name.") / f"{folder.name}.py"
-        write_whole(path, (_TEMPLATE / "game.py").read_bytes())
-        write_whole(path.with_name("cards.csv"), (_TEMPLATE / "cards.csv").read_bytes())
+        write_atomically(path, (_TEMPLATE / "game.py").read_bytes())
+        write_atomically(path.with_name("cards.csv"), (_TEMPLATE / "cards.csv").read_bytes())
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
     return [

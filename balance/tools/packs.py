@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from balance.base.files import empty_folder, write_whole
+from balance.base.files import empty_folder, write_atomically
 from balance.base.flags import DEFAULT_GAME
 from balance.base.inputs import Inputs
 from balance.base.values import Changes, user_path
@@ -39,7 +39,7 @@ def export_pack(
         files = {**pack_files(loaded, schema), GUIDE_FILE: guide.encode()}
         empty_folder(path, "Name a new folder.")
         for name, content in files.items():
-            write_whole(path / name, content)
+            write_atomically(path / name, content)
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
     return [
@@ -57,7 +57,7 @@ def _export_workbook(path: Path, pack: Pack, schema: PackSchema, guide: str) -> 
     require(
         not os.path.lexists(path), f"{path} is already there, and will not be overwritten. Name a new file."
     )
-    write_whole(path, workbook_file(pack, schema, guide))
+    write_atomically(path, workbook_file(pack, schema, guide))
     return [
         f"Wrote {path}, with a sheet for each table. The sheet '{GUIDE_SHEET}' explains the columns.",
         "Edit what you like, save it, and give the file to --pack.",

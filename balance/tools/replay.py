@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from balance.base.files import write_whole
+from balance.base.files import write_atomically
 from balance.base.progress import Progress
 from balance.base.values import game_count, user_path
 from balance.runs.replays import PlayedGame, stored_game
@@ -108,10 +108,10 @@ def replay(
     allow_code(folder, trust=trust)
     game = stored_game(folder, stored, wanted, progress)
     if page is None:
-        return tell(game)
+        return narrate_game(game)
     content = watch_page(game, progress.compiling, report=report_link(page, folder), found=found)
-    write_whole(page, content.encode())
-    return Replay(f"Wrote game {wanted:,} to {page}.", tell(game).data | {"html": str(page)})
+    write_atomically(page, content.encode())
+    return Replay(f"Wrote game {wanted:,} to {page}.", narrate_game(game).data | {"html": str(page)})
 
 
 def _number(stored: StoredScenario, asked: Any) -> int:
@@ -123,7 +123,7 @@ def _number(stored: StoredScenario, asked: Any) -> int:
     return number
 
 
-def tell(game: PlayedGame) -> Replay:
+def narrate_game(game: PlayedGame) -> Replay:
     passages, strategies = game.passages(), game.strategies
     lines = [
         f"{game.scenario.headline()}.",

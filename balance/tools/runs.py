@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from balance.base.files import write_whole
+from balance.base.files import write_atomically
 from balance.base.flags import DEFAULT_GAME
 from balance.base.values import user_path
 from balance.runs.store.locations import RUNS_FOLDER, PastRun, past_runs
@@ -129,7 +129,7 @@ def list_runs(folder: str | Path | None = None, *, open: bool = False) -> list[d
             f"{page} is not ours, and will not be overwritten.",
         )
         linked = [row | {"link": _link(run, page)} for row, run in zip(rows, found, strict=True)]
-        write_whole(page, index_page(linked).encode())
+        write_atomically(page, index_page(linked).encode())
         logging.getLogger("balance").warning("Index: %s", page)
         if open:
             webbrowser.open(page.resolve().as_uri())

@@ -6,6 +6,7 @@ import pytest
 
 import balance
 from balance_reports.dinosaur_island.twists.evidence import Advice, Pick, Ranked
+from balance_reports.dinosaur_island.twists.pooling import Pooled
 from balance_reports.dinosaur_island.twists.report import _pick
 from balance_reports.evidence.checks import SkillEvidence
 from balance_reports.evidence.figures import seat_gaps
@@ -13,7 +14,6 @@ from balance_reports.evidence.goals import Goal, Reading
 from balance_reports.page.report import Report
 from balance_reports.sections.checks import add_skill
 from balance_reports.stats.estimates import Sample, share_of
-from balance_reports.stats.pooling import Pooled
 from balance_reports.studies.fairness.evidence import FixEvidence
 from balance_reports.studies.fairness.fixes import add_advice
 from balance_reports.studies.fairness.setups import Standard, ranked

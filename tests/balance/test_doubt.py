@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import balance
-from balance.runs.sensitivity import EVERY_GROUP, Probe, redrawn
+from balance.runs.sensitivity import EVERY_GROUP, HeadlineProbe, redrawn
 from balance.scenarios.batch import Batch
 from balance.scenarios.reduction import Reduction
 from balance_reports.evidence.figures import win_shares
@@ -15,7 +15,7 @@ RHINO = {"game": "rhino-hero", "games": 4000, "seed": 1, "quiet": True}
 
 def packs(seed, *scenarios, group=EVERY_GROUP):
     batches = [Batch(str(number), each, 1, 1) for number, each in enumerate(scenarios)]
-    probe = Probe([Reduction(win_shares, batch) for batch in batches], dict)
+    probe = HeadlineProbe([Reduction(win_shares, batch) for batch in batches], dict)
     return [each.scenario.pack for each in redrawn(probe, group, 0, seed, 1).values()]
 
 

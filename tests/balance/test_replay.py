@@ -8,7 +8,7 @@ import pytest
 import balance
 from balance.runs.engine.games import Engine
 from balance.runs.replays import PlayedGame
-from balance.tools.replay import tell
+from balance.tools.replay import narrate_game
 from balance_sim.dinosaur_island.rules.moves import Move
 from tests.playing import scenario
 
@@ -44,7 +44,7 @@ PLAYTHROUGHS = {
 def test_stored_games_still_go_the_same_way(name, request):
     """After a change that is meant, run pytest with --update-playthroughs and read the difference."""
     table, stored = scenario(**PLAYTHROUGHS[name]), Path(__file__).parent / "playthroughs" / f"{name}.txt"
-    text = tell(PlayedGame.of(table, Engine(table), 1, 1)).text + "\n"
+    text = narrate_game(PlayedGame.of(table, Engine(table), 1, 1)).text + "\n"
     if request.config.getoption("--update-playthroughs"):
         stored.write_text(text, "utf-8")
     assert text == stored.read_text("utf-8")
@@ -66,16 +66,18 @@ def test_every_kind_of_move_can_be_told():
     table = scenario(
         4, "random", ["start_money=200", "round_limit=9"], twists="free_bonus", objectives="long"
     )
-    told = [tell(PlayedGame.of(table, Engine(table), 1, game)).data["passages"] for game in range(1, 5)]
+    told = [
+        narrate_game(PlayedGame.of(table, Engine(table), 1, game)).data["passages"] for game in range(1, 5)
+    ]
     solo = scenario(1)
-    told.append(tell(PlayedGame.of(solo, Engine(solo), 1, 1)).data["passages"])
+    told.append(narrate_game(PlayedGame.of(solo, Engine(solo), 1, 1)).data["passages"])
     kinds = {event.get("move") for passages in told for passage in passages for event in passage["events"]}
     assert kinds >= {move.name.lower() for move in Move}
 
 
 def test_a_replay_gives_the_reason_wherever_the_plain_sum_is_off():
     table = scenario(4, "random", ["start_money=100", "round_limit=5"], twists="paid_dice", objectives="long")
-    text = "\n".join(tell(PlayedGame.of(table, Engine(table), 1, game)).text for game in range(1, 5))
+    text = "\n".join(narrate_game(PlayedGame.of(table, Engine(table), 1, game)).text for game in range(1, 5))
     escapes = re.findall(r"threat (\d+) \+ (\d+) against security (\d+)\) and eat (\d+)(.*)", text)
     off = [
         rest
@@ -90,7 +92,7 @@ def test_a_replay_gives_the_reason_wherever_the_plain_sum_is_off():
 
 def test_a_solo_replay_says_why_the_bonus_was_lost():
     table = scenario(1)
-    told = [tell(PlayedGame.of(table, Engine(table), 1, game)).text for game in range(1, 5)]
+    told = [narrate_game(PlayedGame.of(table, Engine(table), 1, game)).text for game in range(1, 5)]
     assert any("ran out early" in text for text in told)
     for text in told:
         assert ("discards the objective" in text) == ("since an objective was discarded" in text)

@@ -10,7 +10,7 @@ import balance
 import balance_sim
 from balance.runs.engine.games import Engine
 from balance.runs.replays import PlayedGame
-from balance.tools.replay import tell
+from balance.tools.replay import narrate_game
 from tests.playing import play, python, scenario
 
 ROOT = Path(__file__).parents[2]
@@ -38,7 +38,7 @@ def test_neighbouring_seeds_share_no_games():
 def test_swapping_a_strategy_leaves_the_dice_and_the_decks_alone():
     def luck(strategy):
         table = scenario(strategy=strategy, changes="round_limit=4", objectives="long")
-        passages = tell(PlayedGame.of(table, Engine(table), 5, 1)).data["passages"]
+        passages = narrate_game(PlayedGame.of(table, Engine(table), 5, 1)).data["passages"]
         texts = [event["text"] for passage in passages for event in passage["events"]]
         rows = [text.split(": ")[1].rstrip(".").split(", ") for text in texts if text.startswith("The $")]
         specialists = list(dict.fromkeys(row[2] for row in rows))

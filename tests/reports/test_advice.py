@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from balance_reports.dinosaur_island.length.evidence import ObjectiveEvidence, half_claimed
+from balance_reports.dinosaur_island.twists.pooling import pooled_shares
 from balance_reports.evidence.figures import widest_gap
 from balance_reports.page.numbers import shown
 from balance_reports.stats import tiers
-from balance_reports.stats.editing import Target, fewest_edits
 from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample, paired_change, unpaired_change
-from balance_reports.stats.pooling import pooled_shares
 from balance_reports.stats.verdicts import seat_verdict, survives
+from balance_reports.studies.rebalance.solver import Target, fewest_edits
 
 CARDS = "abcdefgh"
 COMBINATIONS = [(), *((card,) for card in CARDS), *combinations(CARDS, 2)]

@@ -2,7 +2,7 @@ import numpy as np
 from scipy.special import softmax
 
 from balance_reports.stats.estimates import Sample
-from balance_reports.stats.fixes import Fix, Model
+from balance_reports.studies.fairness.model import Fix, FixModel
 
 CANDIDATES = np.array([(0, second, third) for second in range(-5, 31) for third in range(-5, 31)])
 TRIED = [(0, 1, 2), (0, 0, 0), (0, 4, 8), (0, 12, 24), (0, 10, 10), (0, 0, 10)]
@@ -26,7 +26,7 @@ def propose(setups, candidates, margin):
         for rule, seats in setup.items()
     }
     present = Fix(None, ((0, 1, 2),))
-    return Model(tried, present, [5]).best(present, 0, candidates, range(len(setups)), margin).extras[0]
+    return FixModel(tried, present, [5]).best(present, 0, candidates, range(len(setups)), margin).extras[0]
 
 
 def test_it_finds_a_rule_that_was_never_tried():

@@ -13,12 +13,12 @@ from balance_reports.evidence.goals import Confirmed, Goal, Reading, gain
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.evidence.trials import PieceTrials
 from balance_reports.page.game import GameReport
-from balance_reports.stats.editing import Target, fewest_edits
 from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample
 from balance_reports.studies.components.evidence import ComponentsEvidence, Price, PriceSweep
 from balance_reports.studies.components.report import components_report
 from balance_reports.studies.rebalance.evidence import Edit, RebalanceEvidence, harm_of
 from balance_reports.studies.rebalance.report import rebalance_report
+from balance_reports.studies.rebalance.solver import Target, fewest_edits
 from tests.rows import rows_of
 
 IDS = "abcdefg"

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from balance.base.files import write_whole
+from balance.base.files import write_atomically
 
 _NAME = re.compile(r"(\d{4,})-(\d{7,})-[0-9a-f]{8}\.(?:parquet|json|npz|gz)")
 
@@ -47,7 +47,7 @@ class ChecksummedFiles:
 
     def write(self, place: Place, purpose: str, content: bytes) -> None:
         path = self._named(place, purpose, content)
-        write_whole(path, content)
+        write_atomically(path, content)
         self._use(place, path)
 
     def read(self, place: Place, purpose: str) -> bytes | None:

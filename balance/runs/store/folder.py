@@ -15,7 +15,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from balance.base.files import remove_partial_files, write_whole
+from balance.base.files import remove_partial_files, write_atomically
 from balance.base.flags import command_line
 from balance.base.known_code import INPUTS, MANIFEST
 from balance.runs.migrations import format5, upgrade_evidence
@@ -24,8 +24,8 @@ from balance.runs.store.description import DESCRIPTION, GameDescription
 from balance.runs.store.locations import LOCK, find_run
 from balance.runs.store.manifest import (
     BEFORE_EXTENSION,
-    Kind,
     Manifest,
+    ModelT,
     StoredScenario,
     Timing,
     read_manifest,
@@ -126,14 +126,14 @@ class RunFolder:
     def save(self) -> None:
         # Indenting would take five times as long, and a search saves hundreds of packs at every step.
         content = json.dumps(self.manifest.model_dump(), allow_nan=False)
-        write_whole(self.path / MANIFEST, content.encode(), durable=True)
+        write_atomically(self.path / MANIFEST, content.encode(), durable=True)
 
     def write(self, name: str, content: bytes, *, durable: bool = False) -> None:
         """Write a file within the run. Its name is checked, since it may come from anyone's stored run."""
         require(
             self._holds_path(self.path / name), f"{self.path} names a file outside itself: {shortened(name)}."
         )
-        write_whole(self.path / name, content, durable=durable)
+        write_atomically(self.path / name, content, durable=durable)
 
     def _holds_path(self, path: Path) -> bool:
         return Path(os.path.realpath(path)).is_relative_to(self.path.resolve())
@@ -190,7 +190,7 @@ class RunFolder:
         self.write(name, content, durable=True)
         self.manifest = self.manifest.replace(evidence=self.manifest.evidence | {name: digest_of(content)})
 
-    def evidence(self, kind: type[Kind], name: str = EVIDENCE) -> Kind:
+    def evidence(self, kind: type[ModelT], name: str = EVIDENCE) -> ModelT:
         for path in (self.path / name, self.path / BEFORE_EXTENSION / name):
             with suppress(OSError, LookupError, ValueError, TypeError, AttributeError):
                 content = path.read_bytes()

@@ -21,7 +21,7 @@ BEFORE_EXTENSION = "finished"
 TableName = Annotated[str, Field(pattern=r"^\w+$")]  # A table's name is also its folder's.
 PlaceOfCopy = Annotated[str, Field(pattern=rf"^{INPUTS}/\d+(/[^/\\]*[^/\\.][^/\\]*)?$")]
 
-Kind = TypeVar("Kind", bound=BaseModel)
+ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
 class StoredRequest(Model):
@@ -167,7 +167,7 @@ def read_manifest(folder: Path) -> Manifest:
     return parsed(Manifest, content, path)
 
 
-def parsed(kind: type[Kind], content: Any, path: Path) -> Kind:
+def parsed(kind: type[ModelT], content: Any, path: Path) -> ModelT:
     """The content of one of a run's files as its model, or a plain error."""
     try:
         return kind.model_validate(content)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from balance.base.files import write_whole
+from balance.base.files import write_atomically
 from balance_sim.core.errors import InputError
 from balance_strategies.network.files import NETWORK_SUFFIX, digest_of
 from balance_strategies.roster import Strategy
@@ -24,7 +24,7 @@ def network_path(run: Path, digest: str) -> Path:
 
 def keep_network(run: Path, strategy: Strategy) -> None:
     if strategy.network and not kept_network(run, strategy.network):
-        write_whole(network_path(run, strategy.network), strategy.network_file, durable=True)
+        write_atomically(network_path(run, strategy.network), strategy.network_file, durable=True)
 
 
 def kept_network(run: Path, digest: str) -> bytes | None:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.reduction import Reduction
 from balance.scenarios.scenario import Scenario
-from balance.studies.shared.appraisal import Stage, trial_batch, trials_in, trials_of
+from balance.studies.shared.appraisal import Runner, trial_batch, trials_in, trials_of
 from balance_reports.evidence.figures import style_changes
 from balance_reports.studies.compare.evidence import EditedCard
 from balance_sim.packs.differences import changed_pieces
@@ -37,7 +37,7 @@ class EditedCards:
     def batches(self) -> list[Batch]:
         return [*self._trials.values(), *self._mixed.values()]
 
-    def play(self, run: Stage) -> list[EditedCard]:
+    def play(self, run: Runner) -> list[EditedCard]:
         style_reductions = {
             name: Reduction(style_changes, batch, self._mixed[_BASELINE], list(self._styles))
             for name, batch in self._mixed.items()

@@ -1,17 +1,24 @@
-"""The sides of `compare`, which are the baseline and each change, and how their figures differ."""
+"""The sides of `compare`, which are the baseline and each change: how they differ, and how they rank."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from balance.scenarios.batch import Batch
+from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.changes import BASELINE
 from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
+from balance.studies.shared.appraisal import Runner
+from balance.studies.shared.readings import Readings
+from balance.studies.shared.robustness import OWN, LineupBatches, expert_batches
 from balance_reports.evidence.figures import headline_changes
-from balance_reports.evidence.goals import Totals, totals_of
+from balance_reports.evidence.goals import STYLES, Confirmed, Goal, Ranking, Totals, totals_of
 from balance_reports.stats.estimates import Sample
 from balance_reports.studies.compare.evidence import FigureChange, Pair, figure_changes, widest_change
+from balance_strategies.roster import EXPERT
 
 
 def level_change(after: Scenario, before: Scenario) -> float:
@@ -83,3 +90,72 @@ class Sides:
                 is_same=changed.is_same_game(baseline),
             )
         return found
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Ranks the sides by the user's goals, and plays the winner again on fresh seeds."""
+
+    sides: Sides
+    goals: Sequence[Goal]
+    is_default: bool
+    seed: int
+    games: int  # A check plays this many games.
+
+    @property
+    def scenarios(self) -> dict[str, Scenario]:
+        return self.sides.scenarios
+
+    @cached_property
+    def _sides(self) -> Readings[str]:
+        return Readings(self.sides.batches, [goal.name for goal in self.goals], (self.seed, self.games))
+
+    @property
+    def planned(self) -> list[Batch]:
+        """The batches to plan for.
+
+        The confirming games are left out, since only a clear winner needs them.
+        """
+        return self._sides.extra
+
+    def _batches(self, names: Sequence[str], seed: int, suffix: str) -> dict[str, Batch]:
+        return {
+            name: Batch(name + suffix, self.scenarios[name], seed, self.games, GAMES_AND_SEATS)
+            for name in names
+        }
+
+    def _readings(self, batches: Mapping[str, Batch]) -> Readings[str]:
+        return Readings(batches, [goal.name for goal in self.goals])
+
+    def ranking(self, run: Runner, checks: LineupBatches) -> Ranking | None:
+        """Rank the sides and confirm the winner.
+
+        `checks` on fresh seeds are reused if they are of the winner.
+        """
+        if not self.goals:
+            return None
+        ranking = Ranking(
+            goals=list(self.goals),
+            is_default=self.is_default,
+            readings=self._sides.play(run),
+        )
+        if ranking.best is None:
+            return ranking
+        if ranking.best not in checks.get(OWN, ()):
+            checks = self._fresh(ranking.best, run.fresh_seed("ranking"))
+        lineups = {lineup: self._readings(checks[lineup]) for lineup in (OWN, EXPERT) if lineup in checks}
+        if any(goal.name == STYLES for goal in self.goals):  # A style has no expert.
+            lineups.pop(EXPERT, None)
+        played = run.play(reduction for readings in lineups.values() for reduction in readings.reductions)
+        confirmed = {}
+        for lineup, readings in lineups.items():
+            found = readings.of(played)
+            confirmed[lineup] = Confirmed(found=found[ranking.best], usual=found[BASELINE])
+        return ranking.model_copy(update={"confirmed": confirmed})
+
+    def _fresh(self, best: str, seed: int) -> LineupBatches:
+        own = self._batches([BASELINE, best], seed, "@fresh")
+        if not self.scenarios[best].has_players_of(self.scenarios[BASELINE]):
+            return {OWN: own}
+        experts = expert_batches(own, "-fresh")
+        return {OWN: own, EXPERT: experts} if experts else {OWN: own}

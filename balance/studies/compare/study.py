@@ -25,7 +25,7 @@ from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.runs.sensitivity import Probe
+from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.folder import EVIDENCE, RunFolder
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.changes import BASELINE, parse_changes
@@ -33,14 +33,13 @@ from balance.scenarios.goals import parse_goals
 from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
 from balance.studies.compare.cards import EditedCards
-from balance.studies.compare.ranking import Contest
 from balance.studies.compare.retuning import (
     RetunedSide,
     games_after,
     trainings_for,
     tunings_for,
 )
-from balance.studies.compare.sides import Sides, level_change
+from balance.studies.compare.sides import Contest, Sides, level_change
 from balance.studies.compare.two_runs import TwoRuns
 from balance.studies.shared.robustness import OWN, check_batches, flat
 from balance.studies.shared.training import Training, train_in
@@ -271,7 +270,7 @@ def _checked(
     contest: Contest,
     cards: EditedCards,
     sweeps: tuple[str, ...],
-) -> tuple[CompareEvidence, Probe]:
+) -> tuple[CompareEvidence, HeadlineProbe]:
     """Check the largest change with other players and on plausible packs, try the edited cards, and rank."""
     scenarios, games = contest.scenarios, contest.games
     place, figure = largest_change(found)
@@ -305,7 +304,7 @@ def _checked(
         cards=tried,
         ranking=ranking,
     )
-    return evidence, Probe([changes[OWN]], headline)
+    return evidence, HeadlineProbe([changes[OWN]], headline)
 
 
 def present(folder: RunFolder, options: Options) -> Report:

@@ -8,8 +8,8 @@ from typing import Any
 from balance.runs.engine.fingerprint import engine_build
 from balance.runs.engine.games import OnCompile
 from balance.runs.publish import study_report
+from balance.runs.replays import SameMoves, played_otherwise
 from balance.runs.request import Request
-from balance.runs.same_play import SameMoves, played_otherwise
 from balance.runs.store.consent import allow_code
 from balance.runs.store.folder import RunFolder
 from balance.runs.store.rows import read_game_rows

@@ -15,14 +15,14 @@ from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.game_spec import Amounts, Groups, Handicap, HouseRule
 from balance.scenarios.reduction import Reduction, for_each
 from balance.scenarios.scenario import Scenario
-from balance.studies.shared.appraisal import Stage
+from balance.studies.shared.appraisal import Runner
 from balance_reports.evidence.figures import headline_changes, win_shares
 from balance_reports.evidence.goals import totals_of
 from balance_reports.evidence.model import merge
 from balance_reports.stats.estimates import Sample
-from balance_reports.stats.fixes import Fix, Model
 from balance_reports.studies.compare.evidence import Pair, figure_changes
 from balance_reports.studies.fairness.evidence import FixEvidence
+from balance_reports.studies.fairness.model import Fix, FixModel
 from balance_sim.core.errors import InputError, unknown
 from balance_sim.packs.tables.values import normalize
 from balance_strategies.roster import DEFAULT, EXPERT, NOVICE
@@ -79,7 +79,7 @@ def skill_tables(scenario: Scenario) -> dict[str, Scenario]:
 
 @dataclass
 class FixSearch:
-    """Plays fixes, fits a `Model` to them, and plays what that proposes.
+    """Plays fixes, fits a `FixModel` to them, and plays what that proposes.
 
     A table is a condition under which the fix must hold: a level of skill, or one of several set-ups.
     """
@@ -126,7 +126,7 @@ class FixSearch:
             for table, scenario in self.tables.items()
         ]
 
-    def run(self, run: Stage, now: Sequence[Sample], hints: Mapping[str, Amounts]) -> list[FixEvidence]:
+    def run(self, run: Runner, now: Sequence[Sample], hints: Mapping[str, Amounts]) -> list[FixEvidence]:
         """Search, then measure no change and the finalists on fresh seeds.
 
         `hints` has a good rule for some handicaps.
@@ -142,7 +142,7 @@ class FixSearch:
             )
         return self._confirmed(run, self._finalists(self._model()))
 
-    def best_amounts(self, run: Stage, screening: float, refining: float) -> Amounts:
+    def best_amounts(self, run: Runner, screening: float, refining: float) -> Amounts:
         """Find the rule for the first handicap alone. The two stages play those fractions of the games."""
         fixes = self.handicaps[0].first_tries(self.scenario.setup, groups_of(self.scenario))
         wanted, part = [self._present.with_extras(0, rule) for rule in fixes], screening
@@ -187,10 +187,10 @@ class FixSearch:
         candidates = self._candidates[handicap]
         return tuple(candidates[np.argmin((candidates - wanted).var(axis=1))].tolist())
 
-    def _model(self) -> Model:
-        return Model(self.tried, self._present, [handicap.step for handicap in self.handicaps])
+    def _model(self) -> FixModel:
+        return FixModel(self.tried, self._present, [handicap.step for handicap in self.handicaps])
 
-    def _proposals(self, model: Model, tables: Sequence[str]) -> list[Fix]:
+    def _proposals(self, model: FixModel, tables: Sequence[str]) -> list[Fix]:
         """The best fix of each lever alone, and of each pair, with the most promising first."""
         present, places = self._present, range(len(self.handicaps))
         bases = [Fix(rule, present.extras) for rule in (None, *range(len(self.rules)))]
@@ -211,7 +211,7 @@ class FixSearch:
             fixes.append(model.ranked(pairs, tables, self.margin)[0])
         return model.ranked(fixes, tables, self.margin)
 
-    def _finalists(self, model: Model) -> dict[Fix, float]:
+    def _finalists(self, model: FixModel) -> dict[Fix, float]:
         """The leaders, and the best for each skill and lever, each with its fraction of the games."""
         ranked = self._proposals(model, list(self.tables))
         leaders = [fix for fix in ranked[:_LEADERS] if fix == ranked[0] or self._levers(fix)]
@@ -252,12 +252,12 @@ class FixSearch:
                 )
         return batches
 
-    def _try(self, run: Stage, fixes: Iterable[Fix], part: float, stage: str) -> None:
+    def _try(self, run: Runner, fixes: Iterable[Fix], part: float, stage: str) -> None:
         batches = self._batches(dict.fromkeys(fixes, part), run.fresh_seed(f"fixes {stage}"), stage)
         wins = for_each(win_shares, batches)
         self.tried = merge(self.tried, run.play(wins.values()).of(wins))
 
-    def _confirmed(self, run: Stage, finalists: Mapping[Fix, float]) -> list[FixEvidence]:
+    def _confirmed(self, run: Runner, finalists: Mapping[Fix, float]) -> list[FixEvidence]:
         batches = self._batches(finalists, run.fresh_seed("fixes"), "fresh")
         scenario, totals = self.scenario, for_each(totals_of, batches)
         own = next(name for name, table in self.tables.items() if table is scenario)

@@ -21,7 +21,7 @@ from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.runs.sensitivity import Probe
+from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.game_spec import Amounts, Handicap, Part
@@ -34,11 +34,10 @@ from balance.studies.fairness.search import (
     groups_of,
     skill_tables,
 )
-from balance.studies.shared.robustness import OWN, Checks, check_batches, flat
+from balance.studies.shared.robustness import OWN, LineupBatches, check_batches, flat
 from balance_reports.evidence.figures import furthest_seat, widest_seat, win_shares
 from balance_reports.evidence.goals import totals_of
 from balance_reports.stats.estimates import Sample
-from balance_reports.stats.fixes import Fix
 from balance_reports.stats.verdicts import seat_verdicts
 from balance_reports.studies.fairness.evidence import (
     FairnessEvidence,
@@ -50,6 +49,7 @@ from balance_reports.studies.fairness.evidence import (
     score_sources,
     seat_scores,
 )
+from balance_reports.studies.fairness.model import Fix
 from balance_reports.studies.simulate.evidence import headline_figures
 from balance_sim.core.errors import require
 
@@ -214,7 +214,7 @@ def _stages(setup: _Setup, effort: _Effort) -> list[float]:
 
 def _play(
     run: Run, setups: Sequence[_Setup], verdicts: Mapping[_Setup, Batch], effort: _Effort, fixes: FixSearch
-) -> tuple[FairnessEvidence, Probe]:
+) -> tuple[FairnessEvidence, HeadlineProbe]:
     """Play the whole study. The first of `verdicts` is the set-up that the user named."""
     focus, now = next(iter(verdicts.items()))
     wins, scores = for_each(win_shares, verdicts), for_each(seat_scores, verdicts)
@@ -271,12 +271,12 @@ def _play(
         fixes=fixes.run(run, seats, hints) if _is_wanted(fixes) else [],
         tries_handicap=bool(effort.confirmation),
     )
-    return evidence, Probe(
+    return evidence, HeadlineProbe(
         [totals], lambda played: headline_figures(run.game.measures, played[totals]), [fixes.margin]
     )
 
 
-def _checks(scenario: Scenario, seed: int, games: float) -> Checks:
+def _checks(scenario: Scenario, seed: int, games: float) -> LineupBatches:
     """The batches of the checks.
 
     Unequal players get only their own, since others would undo what sets them apart.

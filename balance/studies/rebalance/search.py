@@ -12,7 +12,7 @@ from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Key
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.variables import Steps, Variable, changes_for
 from balance.studies.shared.appraisal import (
-    Stage,
+    Runner,
     appraise,
     planned_trials,
     play_what_ends,
@@ -24,7 +24,6 @@ from balance.studies.shared.readings import Readings
 from balance.studies.shared.screening import Screen
 from balance_reports.evidence.appraisal import Appraisal
 from balance_reports.evidence.goals import CARDS, Confirmed, Goal, Reading, goal_difference
-from balance_reports.stats.editing import Target, fewest_edits
 from balance_reports.stats.estimates import Estimate
 from balance_reports.stats.slopes import narrowed
 from balance_reports.stats.verdicts import clear_changes
@@ -35,8 +34,9 @@ from balance_reports.studies.rebalance.evidence import (
     harm_of,
     is_outside,
     parts_of,
-    to_mend,
+    pieces_to_fix,
 )
+from balance_reports.studies.rebalance.solver import Target, fewest_edits
 from balance_sim.core.errors import GameStoppedError, InputError
 
 _ROUNDS = 3  # A proposal is played and corrected up to this many times.
@@ -62,7 +62,7 @@ class EditSearch:
     card_variables: Sequence[Variable]  # These may change to meet the goal `cards`.
     goal_variables: Sequence[Variable]  # These may change to meet the other goals.
     games: int  # The first survey has this many trials.
-    mending: set[str] = field(default_factory=set)  # These pieces were found out of line.
+    out_of_line: set[str] = field(default_factory=set)  # These pieces were found out of line.
     # Each dropped variable has its step and its harm.
     dropped: dict[Variable, tuple[int, Harm]] = field(default_factory=dict)
     _card_slopes: dict[Variable, Estimate] | None = None
@@ -102,7 +102,7 @@ class EditSearch:
     def first_batch(self, seed: int) -> Batch:
         return Batch("before", self.scenario, seed, self._part(_WHOLE), GAMES_AND_SEATS)
 
-    def run(self, run: Stage, first: Batch) -> Steps:
+    def run(self, run: Runner, first: Batch) -> Steps:
         usual = found = self._read(run, {"": first})[""]
         if self._has_cards:
             usual = found = self._with_cards(run, usual, self.scenario, "survey", 1, _CLOSER)
@@ -137,7 +137,7 @@ class EditSearch:
         """Drop the harmful steps. Their numbers stay as they were from now on."""
         self.dropped |= {variable: (steps[variable], harm) for variable, harm in harms.items()}
 
-    def screened(self, run: Stage, steps: Steps) -> Steps:
+    def screened(self, run: Runner, steps: Steps) -> Steps:
         """The steps without any that was dropped, or that breaks the game."""
         steps = {variable: step for variable, step in steps.items() if variable not in self.dropped}
         kept, disrupting = self._screen.split(run, steps)
@@ -151,7 +151,7 @@ class EditSearch:
 
     def _goals_of(self, variable: Variable) -> list[Goal]:
         """The other goals that a variable was moved for. A piece out of line is moved for its own sake."""
-        is_out_of_line = variable in self.card_variables and self.mending.intersection(variable.pieces)
+        is_out_of_line = variable in self.card_variables and self.out_of_line.intersection(variable.pieces)
         return [] if is_out_of_line else self._other_goals
 
     def edited(self, steps: Steps) -> Scenario:
@@ -171,11 +171,11 @@ class EditSearch:
     def _readings(self, batches: Mapping[Key, Batch]) -> Readings[Key]:
         return Readings(batches, [goal.name for goal in self._other_goals])
 
-    def _read(self, run: Stage, batches: Mapping[Key, Batch]) -> dict[Key, Reading]:
+    def _read(self, run: Runner, batches: Mapping[Key, Batch]) -> dict[Key, Reading]:
         return self._readings(batches).play(run)
 
     def _read_pairs(
-        self, run: Stage, batches: Mapping[tuple[Variable, int], Batch]
+        self, run: Runner, batches: Mapping[tuple[Variable, int], Batch]
     ) -> dict[tuple[Variable, int], Reading]:
         """Measure each number a step up and down.
 
@@ -191,7 +191,7 @@ class EditSearch:
 
     def _with_cards(
         self,
-        run: Stage,
+        run: Runner,
         found: Reading,
         scenario: Scenario,
         name: str,
@@ -202,13 +202,13 @@ class EditSearch:
         batch = trial_batch(name, scenario, run.fresh_seed(name), self._part(survey))
         return found.model_copy(update={"cards": appraise(run, batch, self._part(closer), tolerance)})
 
-    def _proposal(self, run: Stage, present: Steps, found: Reading, usual: Reading, number: int) -> Steps:
+    def _proposal(self, run: Runner, present: Steps, found: Reading, usual: Reading, number: int) -> Steps:
         targets: list[Target[Variable]] = []
         if found.cards and usual.cards:
-            self.mending |= set(to_mend(found.cards, usual.cards))
-            if self.mending:
+            self.out_of_line |= set(pieces_to_fix(found.cards, usual.cards))
+            if self.out_of_line:
                 slopes = self._slopes_of_cards(run, present, found.cards, usual.cards)
-                targets += card_targets(found.cards, self.mending, slopes)
+                targets += card_targets(found.cards, self.out_of_line, slopes)
         if self._goal_slopes is None and any(is_outside(goal, found, usual) for goal in self._other_goals):
             self._goal_slopes = self._probe(run)
         for goal in self._other_goals if self._goal_slopes else ():
@@ -223,13 +223,13 @@ class EditSearch:
         } | {
             variable: (variable.least, variable.most)
             for variable in self.card_variables
-            if self.mending.intersection(variable.pieces)
+            if self.out_of_line.intersection(variable.pieces)
         }
         bounds |= dict.fromkeys(self.dropped, (0, 0))
         return self._playable(fewest_edits(targets, present, bounds))
 
-    def _slopes_of_cards(self, run: Stage, present: Steps, found: Appraisal, first: Appraisal) -> Slopes:
-        """The slope of each piece's kind, combined with the piece's own once it has been edited and played."""
+    def _slopes_of_cards(self, run: Runner, present: Steps, found: Appraisal, first: Appraisal) -> Slopes:
+        """The slope of each piece's kind, combined with its own once it has been edited and played."""
         if self._card_slopes is None:
             self._card_slopes = slopes_of(run, self.scenario, self.card_variables, self._part(_SLOPES))
         slopes: Slopes = defaultdict(dict)
@@ -244,7 +244,7 @@ class EditSearch:
                     slopes[piece][moved] = slope.value
         return slopes
 
-    def _probe(self, run: Stage) -> dict[str, Slopes]:
+    def _probe(self, run: Runner) -> dict[str, Slopes]:
         """Measure the goals' slopes by moving each number alone, up and down.
 
         Only a clear slope is believed.

@@ -31,7 +31,7 @@ _MIN_BATCH_GAMES = 500  # A small study has fewer batches, so that each has this
 _PROBE_STEP, _PROBE_PART = 2, 4
 
 
-class Stage(Protocol):
+class Runner(Protocol):
     """What an experiment that decides as it goes needs of a run."""
 
     def play(self, reductions: Iterable[Reduction[Any]]) -> Played: ...
@@ -39,7 +39,7 @@ class Stage(Protocol):
     def fresh_seed(self, purpose: str) -> int: ...
 
 
-def play_what_ends(run: Stage, groups: Sequence[Sequence[Reduction[Any]]]) -> Played:
+def play_what_ends(run: Runner, groups: Sequence[Sequence[Reduction[Any]]]) -> Played:
     """Play groups of reductions on edited packs.
 
     A group is left out if one of its games cannot be finished.
@@ -100,7 +100,7 @@ def appraisal_in(played: Played, survey: Batch, tolerance: float | None = None) 
 
 
 def look_closer(
-    run: Stage, survey: Batch, first: Appraisal, games: int, *, also: Collection[str] = (), early: int = 1
+    run: Runner, survey: Batch, first: Appraisal, games: int, *, also: Collection[str] = (), early: int = 1
 ) -> dict[str, PieceTrials]:
     """Play more trials on fresh seeds, of the pieces whose tier is in doubt, and at first of `also` too."""
     more: dict[str, PieceTrials] = {}
@@ -136,7 +136,7 @@ def _shares(known: Appraisal, games: int, also: Collection[str]) -> dict[str, fl
     return {name: share for name, share in shares.items() if share}
 
 
-def appraise(run: Stage, survey: Batch, closer_games: int, tolerance: float | None = None) -> Appraisal:
+def appraise(run: Runner, survey: Batch, closer_games: int, tolerance: float | None = None) -> Appraisal:
     first = appraisal_in(run.play([trials_of(survey)]), survey, tolerance)
     return first.with_trials(look_closer(run, survey, first, closer_games))
 
@@ -146,7 +146,7 @@ def probe_step(variable: Variable) -> int:
 
 
 def slopes_of(
-    run: Stage, scenario: Scenario, variables: Sequence[Variable], games: int
+    run: Runner, scenario: Scenario, variables: Sequence[Variable], games: int
 ) -> dict[Variable, Estimate]:
     """What one more unit of each variable does to its own pieces' effect.
 

@@ -9,7 +9,7 @@ from typing import Any, Generic
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch, Key
 from balance.scenarios.reduction import Played, Reduction, for_each
 from balance.scenarios.scenario import Scenario
-from balance.studies.shared.appraisal import Stage, appraisal_in, trial_batch, trials_of
+from balance.studies.shared.appraisal import Runner, appraisal_in, trial_batch, trials_of
 from balance_reports.evidence.figures import style_wins
 from balance_reports.evidence.goals import CARDS, STYLES, Reading, style_gaps, totals_of
 from balance_reports.stats.estimates import Sample
@@ -70,7 +70,7 @@ class Readings(Generic[Key]):
             readings[key] = totals.reading.model_copy(update={"styles": gaps, "cards": cards})
         return readings
 
-    def play(self, run: Stage) -> dict[Key, Reading]:
+    def play(self, run: Runner) -> dict[Key, Reading]:
         return self.of(run.play(self.reductions))
 
 

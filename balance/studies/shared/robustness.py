@@ -12,12 +12,12 @@ OWN = "own"  # This lineup is the study's own players.
 _EXPERT_PART = 4  # Experts play a check's games divided by this.
 _EXPERT_SECONDS = 40  # Experts play for at most this long on one core.
 
-Checks = dict[str, dict[str, Batch]]  # The batches are keyed by lineup, and then by scenario.
+LineupBatches = dict[str, dict[str, Batch]]  # The batches are keyed by lineup, and then by scenario.
 
 
 def check_batches(
     scenarios: Mapping[str, Scenario], seed: int, games: int, on_trial: tuple[str, ...] = ()
-) -> Checks:
+) -> LineupBatches:
     """The batches of every lineup.
 
     The seed must be fresh, since a headline is picked as the largest of many.
@@ -55,7 +55,7 @@ def expert_batches(own: Mapping[Key, Batch], suffix: str = "") -> dict[Key, Batc
     }
 
 
-def flat(checks: Checks) -> list[Batch]:
+def flat(checks: LineupBatches) -> list[Batch]:
     return [batch for lineup in checks.values() for batch in lineup.values()]
 
 

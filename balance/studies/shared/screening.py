@@ -9,7 +9,7 @@ from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.reduction import Reduction
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.variables import Steps, Variable, changes_for
-from balance.studies.shared.appraisal import Stage
+from balance.studies.shared.appraisal import Runner
 from balance_reports.evidence.disruption import Disruption, disruption_in, game_lengths
 from balance_reports.evidence.sums import Sums
 from balance_sim.core.errors import GameStoppedError, InputError
@@ -32,7 +32,7 @@ class Screen:
     def planned(self, proposals: int) -> list[Batch]:
         return [self.batch("", self.scenario, 0)] * (1 + proposals)
 
-    def split(self, run: Stage, steps: Steps) -> tuple[dict[Variable, int], dict[Variable, Disruption]]:
+    def split(self, run: Runner, steps: Steps) -> tuple[dict[Variable, int], dict[Variable, Disruption]]:
         """The steps that leave the game playable together, and what each of the others does to it."""
         if not (steps and self._disruption(run, steps)):
             return dict(steps), {}
@@ -45,13 +45,13 @@ class Screen:
                 kept[variable] = step
         return kept, disrupting
 
-    def _disruption(self, run: Stage, steps: Steps) -> Disruption | None:
+    def _disruption(self, run: Runner, steps: Steps) -> Disruption | None:
         key = frozenset(steps.items())
         if key not in self._found:
             self._found[key] = self._play(run, steps)
         return self._found[key]
 
-    def _play(self, run: Stage, steps: Steps) -> Disruption | None:
+    def _play(self, run: Runner, steps: Steps) -> Disruption | None:
         seed = run.fresh_seed("screen")
         if self._unedited is None:
             self._unedited = run.reduce(Reduction(game_lengths, self.batch("unedited", self.scenario, seed)))

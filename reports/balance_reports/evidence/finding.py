@@ -16,7 +16,7 @@ Takings = Callable[[Sequence[str], Sequence[int]], pl.DataFrame]
 
 
 @dataclass(frozen=True)
-class Match:
+class FoundGame:
     game: int
     seat: int | None  # This seat meets the condition, if that asks about seats.
     cards: Sequence[str]  # The condition names these cards, and the seat took them.
@@ -62,11 +62,11 @@ class Finder:
     def asks_about_seats(self, condition: Condition) -> bool:
         return not condition.columns <= set(self.game_columns)
 
-    def find(self, condition: Condition, limit: int) -> tuple[int, list[Match]]:
+    def find(self, condition: Condition, limit: int) -> tuple[int, list[FoundGame]]:
         """Count the games that meet the condition, at any one of their seats, and list the first few."""
         by_seat = self.asks_about_seats(condition)
         bought = REPLAYED if self.takings else BOUGHT
-        count, matches = 0, list[Match]()
+        count, matches = 0, list[FoundGame]()
         for stored in self.rows.parts():
             part = self._seats(stored) if by_seat else stored.scan("games")
             known = self._with_takings(part, condition) if REPLAYED in condition.columns else part
@@ -78,7 +78,7 @@ class Finder:
             firsts = found.sort("game", "seat").unique("game", keep="first", maintain_order=True).collect()
             count += len(firsts)
             matches += [
-                Match(game, seat, [card for card in condition.cards if card in (taken or ())])
+                FoundGame(game, seat, [card for card in condition.cards if card in (taken or ())])
                 for game, seat, taken in firsts.head(limit - len(matches)).iter_rows()
             ]
         return count, matches
@@ -100,6 +100,6 @@ class Finder:
         cards = pl.when(pl.col("game").is_in(games)).then(pl.col("piece").fill_null(pl.lit([], _NAMES)))
         return seats.join(taken, on=["game", "seat"], how="left").with_columns(cards.alias(REPLAYED))
 
-    def games(self, matches: Sequence[Match]) -> pl.DataFrame:
+    def games(self, matches: Sequence[FoundGame]) -> pl.DataFrame:
         numbers = [match.game for match in matches]
         return self.rows.scan("games").filter(pl.col("game").is_in(numbers)).collect()

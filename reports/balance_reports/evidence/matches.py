@@ -90,7 +90,7 @@ def entrant_change(changed: Seatings, baseline: Seatings, entrant: int, column: 
     return Sample.of_values(_by_seed(changed, entrant, column) - _by_seed(baseline, entrant, column))
 
 
-def headline_figures(wins: Sample, players: int, names: Sequence[str]) -> dict[str, Estimate]:
+def match_headline(wins: Sample, players: int, names: Sequence[str]) -> dict[str, Estimate]:
     """How much more than an equal share the first of two entrants wins."""
     edge = wins.share().shifted(-1 / players, "share_change")
     return {f"The edge in win share of {names[0]} against {names[1]}": edge}

@@ -22,5 +22,5 @@ def gain_of(change: Sample, players: int) -> Estimate:
     return change.mean("change" if players == 1 else "share_change")
 
 
-def headline_figures(change: Sample, players: int) -> dict[str, Estimate]:
+def progress_headline(change: Sample, players: int) -> dict[str, Estimate]:
     return {f"The gain in {judged_by(players).replace('_', ' ')} from tuning": gain_of(change, players)}

@@ -13,7 +13,7 @@ from balance_reports.page.tables import csv_file
 from balance_reports.stats.estimates import Estimate
 
 
-def telling_charts(report: Report) -> dict[str, Chart]:
+def informative_charts(report: Report) -> dict[str, Chart]:
     return {
         section.name: section.chart
         for section in report.sections
@@ -34,7 +34,7 @@ def report_files(
         **{f"charts/{name}.svg": svg.image for name, svg in drawn.items()},
         **{
             f"charts/{name}.png": drawing.draw(chart, name, "png").image
-            for name, chart in telling_charts(report).items()
+            for name, chart in informative_charts(report).items()
             if png
         },
         **{name: text.encode() for name, text in report.files.items()},

@@ -57,7 +57,7 @@ def compared(goal: Goal, found: Reading, usual: Reading, otherwise: str) -> str:
     return f"a typical card is {abs(spread / earlier - 1):.0%} {way} the middle of its deck than {otherwise}"
 
 
-def each_compared(goals: Sequence[Goal], found: Reading, usual: Reading, otherwise: str) -> str:
+def goals_compared(goals: Sequence[Goal], found: Reading, usual: Reading, otherwise: str) -> str:
     if min(found.games, usual.games) < FEW_GAMES:
         return _TOO_FEW
     return "; ".join(compared(goal, found, usual, otherwise) for goal in goals)
@@ -75,7 +75,7 @@ def with_experts(goals: Sequence[Goal], experts: Confirmed, otherwise: str) -> S
     if min(experts.found.games, experts.usual.games) < FEW_GAMES:
         return Statement(sentence)
     return Statement(
-        sentence, f"Among experts, {each_compared(goals, experts.found, experts.usual, otherwise)}."
+        sentence, f"Among experts, {goals_compared(goals, experts.found, experts.usual, otherwise)}."
     )
 
 

@@ -8,6 +8,7 @@ import polars as pl
 from pydantic import Field
 
 from balance_reports.dinosaur_island.figures import FIGURES
+from balance_reports.dinosaur_island.twists.pooling import Pooled, pooled_shares
 from balance_reports.evidence.figures import (
     ScenarioRows,
     contrasts,
@@ -21,7 +22,6 @@ from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.scenario_info import PieceInfo, ScenarioInfo
 from balance_reports.stats.estimates import Estimate, Sample
-from balance_reports.stats.pooling import Pooled, pooled_shares
 
 Combination = tuple[str, ...]  # A combination holds twists' ids, and the empty one is the game with none.
 
@@ -159,7 +159,7 @@ class Screened(Effects):
         return effects.merge_fields(later, "used") if self.used else effects
 
 
-class Closer(Effects):
+class FreshEffects(Effects):
     """A combination that was played again, on fresh seeds."""
 
     seats: list[Sample]
@@ -174,7 +174,7 @@ class TwistsEvidence(Evidence):
     no_twist: dict[str, Sample]
     usual_seats: list[Sample]  # These are the seats' wins with no twist, on the fresh seeds.
     screened: list[Screened]
-    closer: list[Closer]
+    closer: list[FreshEffects]
     headline_ids: Combination
     headline_figure: str
     checks: dict[str, Estimate]  # The checks are keyed by lineup.
@@ -263,7 +263,7 @@ def standout_combinations(
     return list(dict.fromkeys(pair.ids for pair in [*ends, *odd[:2], *others]))[:count]
 
 
-def look_at(played: RowsByCombination, styles: Sequence[str]) -> list[Closer]:
+def look_at(played: RowsByCombination, styles: Sequence[str]) -> list[FreshEffects]:
     """Each combination's effects on figures, seats and styles.
 
     `styles` are those of a mixed lineup, or none.
@@ -272,7 +272,7 @@ def look_at(played: RowsByCombination, styles: Sequence[str]) -> list[Closer]:
     seats = contrasts(played, seat_figures(played[NO_TWIST].players), wanted)
     by_style = contrasts(played, style_figures(styles), wanted)
     return [
-        Closer(
+        FreshEffects(
             **dict(effects),
             seats=win_shares(played[effects.ids]),
             seat_changes=list(seats[effects.ids].values()),

@@ -12,7 +12,8 @@ from balance_reports.dinosaur_island.twists.effects import (
     pairs_section,
     wrapped,
 )
-from balance_reports.dinosaur_island.twists.evidence import SHOWN, Advice, Closer, Pick, TwistsEvidence
+from balance_reports.dinosaur_island.twists.evidence import SHOWN, Advice, FreshEffects, Pick, TwistsEvidence
+from balance_reports.dinosaur_island.twists.pooling import Pooled
 from balance_reports.evidence.goals import Goal, Reading
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page import charts
@@ -25,7 +26,6 @@ from balance_reports.sections.checks import add_checks
 from balance_reports.sections.goals import all_wanted, column_of, compared
 from balance_reports.sections.seats import verdict_on_game
 from balance_reports.stats.estimates import FEW_GAMES, Estimate, paired_change
-from balance_reports.stats.pooling import Pooled
 from balance_reports.stats.verdicts import Verdict, against_usual, clear_changes, seat_verdicts
 
 _OTHERWISE, _MIDDLING = "with no twist", "with a middling pair in the first games"
@@ -58,15 +58,15 @@ def add_gains(
     report.findings += [f"{seats.title}.", f"{styles.title}."]
 
 
-def _seat_changes(closer: Closer) -> list[Estimate]:
+def _seat_changes(closer: FreshEffects) -> list[Estimate]:
     return [paired_change(change, is_share=True) for change in closer.seat_changes]
 
 
-def _style_changes(closer: Closer) -> dict[str, Estimate]:
+def _style_changes(closer: FreshEffects) -> dict[str, Estimate]:
     return {name: paired_change(style, is_share=True) for name, style in closer.styles.items()}
 
 
-def _summary(closer: Closer, measured: Measured, verdict: Verdict, margin: float) -> Row:
+def _summary(closer: FreshEffects, measured: Measured, verdict: Verdict, margin: float) -> Row:
     seats = enumerate(zip(closer.seats, _seat_changes(closer), strict=True), start=1)
     return {
         "ids": closer.ids,

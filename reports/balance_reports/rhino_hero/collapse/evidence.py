@@ -64,7 +64,7 @@ class CellEvidence(Evidence):
     seats: list[Sample]
 
 
-class Target(Evidence):
+class TargetHand(Evidence):
     """The hand that comes nearest to the collapse rate asked for."""
 
     players: int
@@ -101,7 +101,7 @@ class TurnRisks(Evidence):
 
 class CollapseEvidence(Evidence):
     cells: list[CellEvidence]
-    targets: list[Target]
+    targets: list[TargetHand]
     foundations: list[Foundations]
     ends: list[TowerEnd]
     turns: TurnRisks
@@ -189,13 +189,13 @@ def collapse_evidence(
     )
 
 
-def _target(cells: Sequence[CellEvidence], odds: list[Floats], players: int, target: float) -> Target:
+def _target(cells: Sequence[CellEvidence], odds: list[Floats], players: int, target: float) -> TargetHand:
     chosen = [index for index, cell in enumerate(cells) if cell.players == players]
     hands = np.array([cells[index].hand for index in chosen])
     draws = np.array([odds[index] for index in chosen])
     best = cells[min(chosen, key=lambda index: abs(cells[index].collapse.average - target))]
     nearest = Counter(hands[np.abs(draws - target).argmin(axis=0)].tolist())
-    return Target(
+    return TargetHand(
         players=players,
         hand=best.hand,
         collapse=best.collapse,

@@ -13,7 +13,7 @@ from balance_reports.rhino_hero.collapse.evidence import (
     CellEvidence,
     CollapseEvidence,
     Risk,
-    Target,
+    TargetHand,
     TurnRisks,
 )
 from balance_reports.rhino_hero.model import TowerEnd, falls_by_storey, tower_survival
@@ -151,14 +151,14 @@ def _is_beyond(rates: Mapping[int, Estimate], target: float) -> bool:
     )
 
 
-def _is_confirmed(evidence: CollapseEvidence, found: Target, target: float) -> bool:
+def _is_confirmed(evidence: CollapseEvidence, found: TargetHand, target: float) -> bool:
     rates = _rates(evidence, found.players)
     return found.collapse.count >= FEW_GAMES and not (
         _is_beyond(rates, target) or _rivals(rates, found.hand, target)
     )
 
 
-def _advice(evidence: CollapseEvidence, own: Target, target: float) -> Statement:
+def _advice(evidence: CollapseEvidence, own: TargetHand, target: float) -> Statement:
     rates = _rates(evidence, own.players)
     wanted = f"a collapse rate of {100 * target:g}% with {own.players} players"
     if _is_beyond(rates, target):

@@ -11,12 +11,18 @@ from balance_reports.page.prose import counted, first_few, heading, listed, lowe
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.sections.basis import MORE_GAMES, new_report
 from balance_reports.sections.checks import add_checks, has_other_players
-from balance_reports.sections.goals import all_wanted, column_of, each_compared, with_experts
+from balance_reports.sections.goals import all_wanted, column_of, goals_compared, with_experts
 from balance_reports.sections.seats import ONE_NETWORK, TRAIN_AGAIN
 from balance_reports.stats.estimates import FEW_GAMES
 from balance_reports.stats.verdicts import noticeable
-from balance_reports.studies.compare.cards import add_edited_cards
-from balance_reports.studies.compare.changes import Changes, add_retuned, figure_sections, is_vague, told
+from balance_reports.studies.compare.changes import (
+    Changes,
+    add_edited_cards,
+    add_retuned,
+    describe_move,
+    figure_sections,
+    is_vague,
+)
 from balance_reports.studies.compare.evidence import ChangeEvidence, CompareEvidence, FigureChange
 
 _MAX_NAMED = 3
@@ -74,7 +80,7 @@ def ranking_advice(ranking: Ranking, info: ScenarioInfo, same_games: Collection[
             f"{ranking.best} ranks first for {goals}, but fresh games do not confirm it.",
         )
     own = ranking.confirmed["own"]
-    figures = each_compared(ranking.goals, own.found, own.usual, "now")
+    figures = goals_compared(ranking.goals, own.found, own.usual, "now")
     advice = Statement(f"Choose {ranking.best}.", f"It does most for {goals}. On fresh games, {figures}.")
     if rivals := [name for name, rank in ranks.items() if rank == 1 and name != ranking.best]:
         advice = advice.plus(f"{first_few(rivals, _MAX_NAMED)} may be as good.")
@@ -247,7 +253,9 @@ def _add_answer(report: Report, changes: Changes, evidence: CompareEvidence, inf
 def _effect(changes: Changes, change: ChangeEvidence) -> Statement:
     found, noticed = change.figures, changes.noticed(change)
     if noticed:
-        first, *rest = (told(changes.figures[name], found[name]) for name in noticed[:_MAX_MENTIONED])
+        first, *rest = (
+            describe_move(changes.figures[name], found[name]) for name in noticed[:_MAX_MENTIONED]
+        )
         return Statement(f"{change.name} takes {first}.", f"It also takes {listed(rest)}." if rest else "")
     if change.is_same_game:
         return Statement(f"{change.name} changes nothing.", "It is the same game.")

@@ -10,8 +10,8 @@ from balance_reports.evidence.appraisal import Appraisal, PieceHarm
 from balance_reports.evidence.disruption import Disruption
 from balance_reports.evidence.goals import SEATS, STYLES, Confirmed, Goal, Reading, gain
 from balance_reports.evidence.model import Evidence
-from balance_reports.stats.editing import Key, Target
 from balance_reports.stats.estimates import Estimate
+from balance_reports.studies.rebalance.solver import Key, Target
 
 _CARD_AIM, _SETTLED, _NEARLY_OUT = 0.25, 0.5, 0.9  # These are distances from a deck's median, in tolerances.
 _MANY = 0.1  # With this share of the pieces out of line, fixing them would push borderline ones out.
@@ -64,7 +64,7 @@ def harm_of(pieces: Collection[str], goals: Sequence[Goal], sides: Confirmed) ->
     return "no help" if is_unmet and gain(goals, sides.found, sides.usual).value <= 0 else None
 
 
-def to_mend(found: Appraisal, first: Appraisal) -> list[str]:
+def pieces_to_fix(found: Appraisal, first: Appraisal) -> list[str]:
     """The pieces that may be edited. `first` is of the pack as it was."""
     if len(first.out_of_line) < _MANY * len(first.tiers):
         return found.out_of_line
@@ -77,7 +77,7 @@ def to_mend(found: Appraisal, first: Appraisal) -> list[str]:
 
 
 def card_targets(
-    found: Appraisal, mending: Collection[str], slopes: Mapping[str, Mapping[Key, float]]
+    found: Appraisal, to_fix: Collection[str], slopes: Mapping[str, Mapping[Key, float]]
 ) -> list[Target[Key]]:
     """A target for each set of twins.
 
@@ -88,9 +88,9 @@ def card_targets(
         value, tolerance = found.values[name], found.tolerance
         if not math.isfinite(value.value):
             continue
-        aim = _CARD_AIM * tolerance if name in mending else tolerance
+        aim = _CARD_AIM * tolerance if name in to_fix else tolerance
         low, high = -aim, aim
-        if name not in mending or abs(value.value) <= _SETTLED * tolerance or not value.excludes(0):
+        if name not in to_fix or abs(value.value) <= _SETTLED * tolerance or not value.excludes(0):
             low, high = min(low, value.value), max(high, value.value)
         targets.append(Target(value.value, low, high, slopes[name], _CARD_COST / tolerance))
     return targets

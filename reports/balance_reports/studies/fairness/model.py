@@ -69,7 +69,7 @@ class Fix:
 WinsByFix = Mapping[tuple[Fix, str], Sequence[Sample]]  # This has each seat's wins, by fix and table.
 
 
-class Model:
+class FixModel:
     def __init__(self, played: WinsByFix, present: Fix, steps: Sequence[int]) -> None:
         """Fit the model. `steps` has, for each handicap, an amount that matters."""
         self._played, self._present, self._steps = played, present, steps

@@ -1,3 +1,5 @@
+"""Runs the command line, as `python -m balance`."""
+
 from balance.cli import main
 
 main()

@@ -13,10 +13,8 @@ from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn
 from rich.progress import Progress as Bar
 
-# A command sets this listener in order to show a run's findings before its charts and replays are made.
-
 Listener = Callable[[str, dict[str, Any]], None]  # It takes a report's title and its summary.
-
+# A command sets this listener in order to show a run's findings before its charts and replays are made.
 on_findings: ContextVar[Listener] = ContextVar("on_findings", default=lambda title, summary: None)
 
 

@@ -22,7 +22,7 @@ class Readings(Generic[Key]):
     def __init__(
         self, batches: Mapping[Key, Batch], goals: Collection[str], extra: tuple[int, int] | None = None
     ) -> None:
-        """`goals` are names.
+        """Plan the batches for the goals with these names.
 
         `extra` gives the batches of styles and cards their own seed and number of games.
         """

@@ -17,10 +17,10 @@ _SCORE = pl.col("score")
 def measures_of(declared: Sequence[FigureInfo]) -> GameMeasures:
     named = [figure for figure in declared if not figure.names]
     own = {
-        each.name: Figure(each.label, pl.col(each.name).mean(), each.is_share, "seats")
-        if each.by_seat
-        else Figure(each.label, pl.col(each.name), each.is_share)
-        for each in named
+        figure.name: Figure(figure.label, pl.col(figure.name).mean(), figure.is_share, "seats")
+        if figure.by_seat
+        else Figure(figure.label, pl.col(figure.name), figure.is_share)
+        for figure in named
     }
     rounds = {"rounds": Figure("Rounds", pl.col("rounds"))}
     scores = {
@@ -31,7 +31,7 @@ def measures_of(declared: Sequence[FigureInfo]) -> GameMeasures:
     solo_figures = {"score": Figure("Score", _SCORE.max(), table="seats"), **rounds, **own}
     profile = {
         "score": _SCORE,
-        **{each.name: pl.col(each.name).cast(pl.Float64) for each in named if each.by_seat},
+        **{figure.name: pl.col(figure.name).cast(pl.Float64) for figure in named if figure.by_seat},
     }
 
     def sums(rows: Rows, players: int) -> Sums:
@@ -53,7 +53,7 @@ def _key(figure: FigureInfo) -> str:
 
 
 def _shares_in_games(figure: FigureInfo, players: int, rows: Rows) -> pl.LazyFrame:
-    """Each value that a game has, with the part of its seats that have it. Those are not independent."""
+    """Each value that a game has, with the share of its seats that have it, since seats are not independent."""
     table = rows.scan("seats" if figure.by_seat else "games")
     value = pl.col(figure.name).cast(pl.Int64).alias("value")
     part = pl.len() / (players if figure.by_seat else 1)

@@ -1,4 +1,4 @@
-"""The sections on what each change does: to the cards that it edits, to the figures, and once players adapt."""
+"""The sections on what each change does to its cards and to the figures, even after players adapt."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product

@@ -9,6 +9,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from tests.own_game.games import table
 
 CASES, POSITIONS = 12, 12  # in a file, and for a case
 COSTS = (1, 2, 5)
+PACK = SimpleNamespace(cards=[SimpleNamespace(cost=cost) for cost in COSTS])
 FAILS = "fails"
 MAX_LINES = 20_000  # which Python may run for one move
 
@@ -57,7 +59,7 @@ def in_python(names, position, case):
     tracer = sys.gettrace()
     sys.settrace(count_line)
     try:
-        names[f"case_{case}"](game, SimpleNamespace(cards=[SimpleNamespace(cost=cost) for cost in COSTS]))
+        names[f"case_{case}"](game, PACK)
     except (ArithmeticError, LookupError, ValueError, TypeError, NameError, AssertionError, StopIteration):
         return FAILS
     finally:

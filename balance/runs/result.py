@@ -27,7 +27,7 @@ class Result:
         folder: The run's folder, which holds report.html. It is None after a dry run.
 
     Example:
-        result = balance.simulate(game="rhino-hero", games=1000)
+        result = balance.simulate(games=1000)
         result.summary["seats"][0]["win_share"]["value"]
     """
 
@@ -41,7 +41,7 @@ class Result:
         """The report's tables as pandas DataFrames, by the names of their files under tables/.
 
         Example:
-            balance.simulate(game="rhino-hero", games=1000).tables["seats"]
+            balance.simulate(games=1000).tables["seats"]
         """
         import pandas as pd  # slow to import
 
@@ -52,7 +52,7 @@ class Result:
         """What the report says, as a list of sentences: any warnings, then the answer, then the rest.
 
         Example:
-            print(balance.simulate(game="rhino-hero", games=1000).findings[0])
+            print(balance.simulate(games=1000).findings[0])
         """
         return list(self.summary["findings"])
 
@@ -66,7 +66,7 @@ class Result:
             scenario: The name of one of the study's scenarios. Default: its first.
 
         Example:
-            balance.simulate(game="rhino-hero", games=1000).rows("seats").head().collect()
+            balance.simulate(games=1000).rows("seats").head().collect()
         """
         if self.folder is None:
             raise InputError("A dry run plays no games.")

@@ -91,7 +91,7 @@ def replay(
         quiet: Show no progress.
 
     Example:
-        result = balance.simulate(game="rhino-hero", games=1000)
+        result = balance.simulate(games=1000)
         print(balance.replay(result.folder, 17))
     """
     folder, progress = RunFolder.open(run).finished(), Progress(quiet)

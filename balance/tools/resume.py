@@ -50,7 +50,7 @@ def resume(
         quiet: Show no plan or progress.
 
     Example:
-        result = balance.simulate(game="rhino-hero", games=1000)
+        result = balance.simulate(games=1000)
         balance.resume(result.folder, games=2000).findings
     """
     folder, progress = RunFolder.open(run), Progress(quiet)

@@ -75,7 +75,7 @@ def _uncompiled(game: GameSpec, kernel: str) -> Any:
     return AT_RANDOM if function is choose_at_random else function
 
 
-@lru_cache(256)  # A task may play every pair of twists in turn.
+@lru_cache(256)  # A task may play hundreds of set-ups in turn.
 def pack_record(rules: Ruleset, setup: Setup) -> Any:
     """The pack as a record. It is cached, since packing takes as long as forty games."""
     return rules.pack_record(setup)

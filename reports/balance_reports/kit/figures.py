@@ -53,7 +53,7 @@ def _key(figure: FigureInfo) -> str:
 
 
 def _shares_in_games(figure: FigureInfo, players: int, rows: Rows) -> pl.LazyFrame:
-    """Each value that a game has, with the share of its seats that have it, since seats are not independent."""
+    """Each value that a game has, with the share of its seats that have it. Seats are not independent."""
     table = rows.scan("seats" if figure.by_seat else "games")
     value = pl.col(figure.name).cast(pl.Int64).alias("value")
     part = pl.len() / (players if figure.by_seat else 1)

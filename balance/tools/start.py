@@ -39,7 +39,7 @@ class Move:
         code: A whole number by which `start(moves=...)` can make it again. It is no place in a list.
 
     Example:
-        for move in balance.start("rhino-hero").legal_moves():
+        for move in balance.start().legal_moves():
             print(move.seat, move.text)
     """
 
@@ -62,7 +62,7 @@ class State:
         history: Every move so far, forced ones included. It hides nothing from any seat.
 
     Example:
-        state = balance.start("rhino-hero", seed=1)
+        state = balance.start(seed=1)
         while not state.is_over:
             state.apply(state.ask())
         state.winners
@@ -166,7 +166,7 @@ class State:
             seat: Any seat, whether it is to move or not.
 
         Example:
-            balance.start("rhino-hero").view(2)["hand"]
+            print(state.view(2))
         """
         seat = parse_int(seat, "The seat", 1, self.players)
         seen = self._scenario.game.rules.observation(self._scenario.setup, self._game, seat - 1)
@@ -279,12 +279,12 @@ def start(
         number: Which of that seed's games to play, from 1.
         moves: Moves to make at once, as the `history` of a game, or as its texts or codes.
         plain_python: Whether to run your .py game or strategy uncompiled.
-        game_options: The game's own options, such as `objectives="short"`.
+        game_options: The game's own options, each by its keyword, as a study takes them.
 
     Example:
-        state = balance.start("rhino-hero", players=2, seed=1)
+        state = balance.start(players=2, seed=1)
         state.apply(state.legal_moves()[0])
-        print(state.ask("search"))
+        print(state.ask("greedy"))
     """
     shared = {"game": game, "players": players, "strategy": strategy, "pack": pack, "set": set, "seed": seed}
     options = StudyOptions.read((), shared | {"plain_python": plain_python})

@@ -14,9 +14,11 @@ import balance
 from balance.runs.engine.games import Engine
 from balance.runs.replays import PlayedGame
 from balance.scenarios import registry
+from balance.tools.game import require_no_leak
 from balance_sim.core.chance import game_stream
+from balance_sim.core.stepping import Stepper
 from tests.own_game.games import HARBOUR, PIG, SMALLEST
-from tests.playing import python
+from tests.playing import python, scenario
 from tests.studies import EXAMPLES
 from tests.third_game.plunder import ENTRY
 
@@ -183,6 +185,14 @@ def test_work_is_seen_by_its_own_seat_alone_until_the_last_seat_begins():
         busy.apply(busy.ask())
     assert (idle.seat, busy.seat) == (second, second)
     assert [idle.view(seat) == busy.view(seat) for seat in (first, second, last)] == [False, True, True]
+
+
+def test_game_check_refuses_a_determinization_that_changes_the_seats_own_hand(monkeypatch):
+    table = scenario(**RHINO)
+    assert require_no_leak(table) == len(Engine(table).moves(1, 1))
+    monkeypatch.setattr(Stepper, "determinize_from", lambda game, _, stream: game.start(stream))
+    with pytest.raises(balance.InputError, match=r"at move \d+ .* depend on cards that the seat cannot see"):
+        require_no_leak(table)
 
 
 def test_an_illegal_move_is_refused_and_changes_nothing():

@@ -33,6 +33,7 @@ from unittest.mock import patch
 import typer
 
 import balance
+from balance.base.values import game_count
 from balance.runs.engine.dask import DaskExecutor
 from balance.runs.engine.executor import Executor
 from balance.runs.engine.games import Engine
@@ -418,14 +419,15 @@ def _busy_share(trace: Trace, games: int, slowness: float, seconds_per_task: flo
         free = [now] * _THREADS
         for task in _tasks(stage, games):
             now += seconds_per_task
-            heapq.heapreplace(free, max(now, free[0]) + slowness * task.seconds)
-            work += slowness * task.seconds
+            seconds = slowness * task.seconds
+            heapq.heapreplace(free, max(now, free[0]) + seconds)
+            work += seconds
         now = max(free)
     return work / _THREADS / now, now
 
 
 @app.command()
-def cluster(tasks: int = 100, only: str = "") -> None:
+def cluster(tasks: int = 100, only: str = "", sizes: str = "100M,1B") -> None:
     """What a task costs the scheduler and the client, and so how busy each study would keep 2,000 threads."""
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         card = Path(folder, "scheduler.json")
@@ -450,7 +452,7 @@ def cluster(tasks: int = 100, only: str = "") -> None:
                 f"enough for {costs.play / per_task:,.0f} threads. "
                 f"Stages: {len(trace.stages)}, with {trace.serial_seconds:.1f} s between them"
             )
-            for games in (10 * _LARGE, _LARGE, _LARGE // 10) if not task.with_rows else ():
+            for games in map(game_count, sizes.split(",")) if not task.with_rows else ():
                 share, seconds = _busy_share(trace, games, costs.play / task.seconds, per_task)
                 print(f"  --games {games:,}: {share:.0%} busy for {seconds / 60:.0f} min", flush=True)
 

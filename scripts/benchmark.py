@@ -38,7 +38,7 @@ from balance.runs.engine.dask import DaskExecutor
 from balance.runs.engine.executor import Executor
 from balance.runs.engine.games import Engine
 from balance.runs.engine.jobs import Checksum, Task
-from balance.runs.playing import Player, Stage
+from balance.runs.playing import Stage, TaskRunner
 from balance.runs.run import Run
 from balance.runs.store.checksummed import ChecksummedFiles
 from balance.scenarios.options import ScenarioOptions
@@ -342,10 +342,10 @@ class Trace(NamedTuple):
 
 def _trace(study: str, options: dict[str, Any]) -> Trace:
     """The stages that a very large study would play, each of which waits for the one before."""
-    stages, play = list[Stage](), Player._play
+    stages, play = list[Stage](), TaskRunner._play
     serial_seconds, last_ended = 0.0, 0.0
 
-    def play_few(player: Player, stage: Stage, played: int, up_to: int) -> None:
+    def play_few(player: TaskRunner, stage: Stage, played: int, up_to: int) -> None:
         nonlocal serial_seconds, last_ended
         serial_seconds += time.thread_time() - last_ended if stages else 0
         stages.extend([stage] if stage.last_games else [])
@@ -354,7 +354,7 @@ def _trace(study: str, options: dict[str, Any]) -> Trace:
 
     with (
         tempfile.TemporaryDirectory() as out,
-        patch.object(Player, "_play", play_few),
+        patch.object(TaskRunner, "_play", play_few),
         patch.object(Run, "games_played", lambda run, batch: batch.games),
         patch.object(Run, "finish"),
         patch("balance.runs.plan.Plan.require_room"),

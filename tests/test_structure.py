@@ -38,8 +38,8 @@ def late_imports(path):
 
 
 def test_a_function_imports_only_what_would_slow_the_start():
-    """The command line is the exception, since it loads nothing until it knows which command is wanted."""
-    below_cli = [path for path in SOURCES if path.parent.name != "cli"]
+    """The command line and its pool of drawing processes start before it is known what a command needs."""
+    below_cli = [path for path in SOURCES if path.parent.name != "cli" and path.stem != "drawing_process"]
     found = [(path.name, module) for path in below_cli for _, module in late_imports(path)]
     assert found
     assert [(file, module) for file, module in found if not module.startswith(SLOW_TO_IMPORT)] == []

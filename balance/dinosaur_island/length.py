@@ -1,11 +1,9 @@
 """How long do short, medium and long games run, and which objectives make them so?"""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import polars as pl
 
@@ -37,16 +35,15 @@ from balance_reports.dinosaur_island.length.evidence import (
     objective_sums,
     rounds_of,
 )
+from balance_reports.dinosaur_island.length.report import length_report
 from balance_reports.evidence.figures import style_changes, style_wins
 from balance_reports.evidence.rows import quantile
+from balance_reports.page.report import Report
 from balance_reports.stats.estimates import Sample, paired_change
 from balance_sim.core.errors import require
 from balance_sim.dinosaur_island.logs import read_playtests
 from balance_sim.dinosaur_island.pack.schema import LENGTHS
 from balance_strategies.roster import EXPERT, MIXED, NOVICE
-
-if TYPE_CHECKING:
-    from balance_reports.page.report import Report
 
 _GAMES = 40_000
 # Each further lineup has its strategy, and its share of the games.
@@ -232,7 +229,5 @@ def _played_on(lengths: Mapping[str, Batch], run: Run, number: int, games: int) 
 
 
 def present(folder: RunFolder, options: Options) -> Report:
-    from balance_reports.dinosaur_island.length.report import length_report
-
     evidence = folder.evidence(LengthEvidence)
     return length_report(evidence, folder.info, options.pace)

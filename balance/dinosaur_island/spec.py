@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.scenarios.game_spec import Amounts, Costs, GameSpec, Groups, Handicap, HouseRule, rules_up_to
+from balance_reports.dinosaur_island.figures import MEASURES
+from balance_reports.dinosaur_island.game import REPORT
 from balance_sim.dinosaur_island.pack.schema import LENGTHS
 from balance_sim.dinosaur_island.pack.validation import SOLO, objective_choice
 from balance_sim.dinosaur_island.rules.vocabulary import MAX_AMOUNT
@@ -134,6 +136,6 @@ SPEC = GameSpec(
     usual_variables=_usual_variables,
     kinds={"lab_board": "lab_upgrade"},
     has_round_limit=True,
-    measures_at="balance_reports.dinosaur_island.figures:MEASURES",
-    report_at="balance_reports.dinosaur_island.game:REPORT",
+    measures=MEASURES,
+    report=REPORT,
 )

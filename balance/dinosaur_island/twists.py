@@ -1,11 +1,9 @@
 """What does each plot twist, and each pair, do to the game?"""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 from balance.base.flags import Flag
 from balance.base.options import (
@@ -45,14 +43,12 @@ from balance_reports.dinosaur_island.twists.evidence import (
     win_products,
 )
 from balance_reports.dinosaur_island.twists.pooling import Pooled
+from balance_reports.dinosaur_island.twists.report import twists_report
 from balance_reports.evidence.figures import headline_changes
 from balance_reports.evidence.goals import Goal, totals_of
+from balance_reports.page.report import Report
 from balance_sim.core.errors import require
 from balance_strategies.roster import EXPERT, MIXED, NOVICE
-
-if TYPE_CHECKING:
-    from balance_reports.page.report import Report
-
 
 _SCREENING_GAMES, _DEEP_GAMES = 600_000, 500_000  # These totals are shared among all the combinations.
 _MAX_GAMES = 100_000  # One combination plays at most this many games.
@@ -271,7 +267,5 @@ def _batches(
 
 
 def present(folder: RunFolder, options: Options) -> Report:
-    from balance_reports.dinosaur_island.twists.report import twists_report
-
     evidence = folder.evidence(TwistsEvidence)
     return twists_report(evidence, folder.info, margin_share(options.margin), in_depth=bool(options.twists))

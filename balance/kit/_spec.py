@@ -9,8 +9,7 @@ import json
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,8 +27,9 @@ from balance.scenarios.game_spec import (
     rules_up_to,
 )
 from balance.scenarios.registry import is_reserved
-from balance_reports.evidence.figures import GameMeasures
 from balance_reports.evidence.scenario_info import FigureInfo
+from balance_reports.kit.figures import measures_of
+from balance_reports.kit.game import report_of
 from balance_sim.core.errors import InputError
 from balance_sim.kit.packing import GUIDE, for_each_seat
 from balance_sim.kit.probe import probe
@@ -43,10 +43,6 @@ from balance_sim.packs.loading import load_pack
 from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
 from balance_strategies.kit.roster import roster_of
-
-if TYPE_CHECKING:
-    from balance_reports.page.game import GameReport
-
 
 # Each pair is the seconds for a move, and for a line of the game's file.
 _COMPILED_SECONDS, _PLAIN_SECONDS = (12e-9, 0.6e-9), (12e-6, 0.25e-6)
@@ -234,16 +230,6 @@ class OwnSpec(GameSpec):
     def costs_at(self, setup: Setup) -> Costs:
         return costs_of(self.definition, setup, plain=bool(self.source and self.source.plain))
 
-    @property
-    def measures(self) -> "GameMeasures":
-        measures: GameMeasures = resolve_name(self.measures_at)(self.figures)
-        return measures
-
-    @property
-    def report(self) -> "GameReport":
-        report: GameReport = resolve_name(self.report_at)(self.figures, self.definition.script.file)
-        return report
-
 
 def spec_of(source: GameSource) -> OwnSpec:
     return _spec(source.model_dump_json())
@@ -261,17 +247,18 @@ def _spec(text: str) -> OwnSpec:
         return max(1.0, probe_of(game, rules.resolve(Setup(1, load_pack(rules.schema), {}))).score)
 
     choices = {name: _choices(field.shape) for name, field in game.options.fields.items()}
+    figures = figures_of(game)
     return OwnSpec(
         rules,
         roster_of(game, solo_score),
         handicaps=(handicap_of(game.handicap),) if game.handicap else (),
         variants={name: words for name, words in choices.items() if words},
-        measures_at="balance_reports.kit.figures:measures_of",
-        report_at="balance_reports.kit.game:report_of",
+        measures=measures_of(figures),
+        report=report_of(figures, game.script.file),
         source=source,
         options=tuple(_flag(game, name, words) for name, words in choices.items()),
         guide=guide_of(game),
-        figures=figures_of(game),
+        figures=figures,
         definition=game,
     )
 

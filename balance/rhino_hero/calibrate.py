@@ -1,12 +1,10 @@
 """What do my own games of Rhino Hero say about the collapse model?"""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 
@@ -25,6 +23,7 @@ from balance.scenarios.batch import Batch
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.reduction import Reduction, for_each
 from balance.scenarios.scenario import Scenario
+from balance_reports.page.report import Report
 from balance_reports.rhino_hero.calibrate.evidence import (
     CalibrateEvidence,
     Fit,
@@ -35,6 +34,7 @@ from balance_reports.rhino_hero.calibrate.evidence import (
     fit_turns,
     steady_turns,
 )
+from balance_reports.rhino_hero.calibrate.report import calibrate_report
 from balance_reports.rhino_hero.model import TowerEnd
 from balance_sim.packs.loading import load_pack
 from balance_sim.packs.model import Pack, Setting
@@ -44,9 +44,6 @@ from balance_sim.rhino_hero.logs import Log, LoggedGame, read_log
 from balance_sim.rhino_hero.pack.schema import official_hand
 from balance_sim.rhino_hero.rules.state import MIN_PLAYERS, Collapse
 from balance_sim.rhino_hero.ruleset import RULESET
-
-if TYPE_CHECKING:
-    from balance_reports.page.report import Report
 
 _SEQUENCES = 3000  # This many games are simulated for each set-up in the log.
 _DECIMALS = 3
@@ -183,8 +180,6 @@ def _fitted_pack(pack: Pack, evidence: CalibrateEvidence) -> Pack:
 
 
 def present(folder: RunFolder, options: Options) -> Report:
-    from balance_reports.rhino_hero.calibrate.report import calibrate_report
-
     evidence = folder.evidence(CalibrateEvidence)
     report = calibrate_report(evidence, folder.info, Path(folder.manifest.request.arguments[0]).name)
     if report.summary["confirmed"]:

@@ -1,9 +1,7 @@
 """How likely is Rhino Hero's tower to fall, by hand size and player count?"""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from balance.base.flags import Flag, Panel
 from balance.base.options import (
@@ -24,6 +22,7 @@ from balance.scenarios.reduction import Played, Reduction, for_each
 from balance.scenarios.scenario import Scenario
 from balance.studies.shared.robustness import OWN, expert_batches
 from balance_reports.evidence.figures import win_shares
+from balance_reports.page.report import Report
 from balance_reports.rhino_hero.collapse.evidence import (
     CellSums,
     CollapseEvidence,
@@ -34,14 +33,12 @@ from balance_reports.rhino_hero.collapse.evidence import (
     plausible_falls,
     turn_tallies,
 )
+from balance_reports.rhino_hero.collapse.report import collapse_report
 from balance_reports.stats.estimates import Sample
 from balance_sim.core.errors import InputError
 from balance_sim.rhino_hero.pack.schema import hands
 from balance_sim.rhino_hero.rules.state import MAX_ROOFS
 from balance_strategies.roster import EXPERT
-
-if TYPE_CHECKING:
-    from balance_reports.page.report import Report
 
 _GAMES = 100_000
 _MAX_HAND = 10
@@ -172,8 +169,6 @@ def _cells(marked: Scenario, seed: int, games: int, with_turns: bool) -> list[_C
 
 
 def present(folder: RunFolder, options: Options) -> Report:
-    from balance_reports.rhino_hero.collapse.report import collapse_report
-
     evidence, info = folder.evidence(CollapseEvidence), folder.info
     hand = next(cell.hand for cell in evidence.cells if cell.marked and cell.players == info.players)
     return collapse_report(

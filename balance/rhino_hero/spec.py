@@ -7,6 +7,8 @@ from itertools import product
 import numpy as np
 
 from balance.scenarios.game_spec import Amounts, Costs, GameSpec, Groups, Handicap, HouseRule
+from balance_reports.rhino_hero.figures import MEASURES
+from balance_reports.rhino_hero.game import REPORT
 from balance_sim.rhino_hero.pack.schema import by_seat, hands, starts_by_lot
 from balance_sim.rhino_hero.ruleset import RULESET
 from balance_sim.ruleset import Setup
@@ -96,6 +98,6 @@ SPEC = GameSpec(
     ),
     handicaps=(HANDS,),
     house_rules=house_rules,
-    measures_at="balance_reports.rhino_hero.figures:MEASURES",
-    report_at="balance_reports.rhino_hero.game:REPORT",
+    measures=MEASURES,
+    report=REPORT,
 )

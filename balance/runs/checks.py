@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from pydantic import BaseModel
 
@@ -22,10 +22,9 @@ from balance_reports.evidence.checks import (
     is_often,
     stalled_games,
 )
+from balance_reports.page.report import Report
+from balance_reports.sections.checks import add_sensitivity, add_skill, add_stalling, add_untested
 from balance_reports.stats.estimates import Sample
-
-if TYPE_CHECKING:
-    from balance_reports.page.report import Report
 
 
 @dataclass(frozen=True)
@@ -92,8 +91,6 @@ class Sensitivity(Check):
 
     @classmethod
     def add_section(cls, report: "Report", folder: RunFolder) -> None:
-        from balance_reports.sections.checks import add_sensitivity, add_untested  # slow to import
-
         if cls.file in folder.manifest.evidence:
             add_sensitivity(report, folder.evidence(SensitivityEvidence, cls.file))
         elif report.offers_doubt and folder.has_ranges:
@@ -153,8 +150,6 @@ class Skill(Check):
 
     @classmethod
     def add_section(cls, report: "Report", folder: RunFolder) -> None:
-        from balance_reports.sections.checks import add_skill  # slow to import
-
         if cls.file in folder.manifest.evidence:
             add_skill(report, folder.evidence(SkillEvidence, cls.file))
 
@@ -202,8 +197,6 @@ class Stalling(Check):
 
     @classmethod
     def add_section(cls, report: "Report", folder: RunFolder) -> None:
-        from balance_reports.sections.checks import add_stalling  # slow to import
-
         if cls.file in folder.manifest.evidence:
             add_stalling(report, folder.evidence(StallingEvidence, cls.file))
 

@@ -98,7 +98,7 @@ class Stage:
             yield from tasks_of(last_games, played, chunk_games, self.new if self.keep_rows else ())
 
 
-class Player:
+class TaskRunner:
     """Plays the reductions of one run."""
 
     def __init__(self, folder: RunFolder, executor: Executor, progress: Progress) -> None:

@@ -1,12 +1,10 @@
 """Writes the report, charts, tables and summary of a run that has been played."""
 
-from __future__ import annotations
-
 import logging
 import webbrowser
 from dataclasses import asdict
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from balance.base.files import json_bytes
 from balance.base.flags import command_line
@@ -20,12 +18,14 @@ from balance.runs.store.locations import SUMMARY, started_at
 from balance.runs.studies import study_named
 from balance.runs.watching import watch_page
 from balance.scenarios.game_spec import GameSpec
+from balance_reports.kit.game import report_of
 from balance_reports.page.drawing_process import begin_drawing
+from balance_reports.page.files import informative_charts, plain, report_files
+from balance_reports.page.game import GameReport
+from balance_reports.page.html import compile_templates
+from balance_reports.page.prose import counted
+from balance_reports.page.report import GameLink, Heading, Report
 from balance_sim.core.errors import InputError
-
-if TYPE_CHECKING:
-    from balance_reports.page.game import GameReport
-    from balance_reports.page.report import GameLink, Heading, Report
 
 REPLAYS = "replays"
 
@@ -35,8 +35,6 @@ def publish(folder: RunFolder, *, png: bool, show: bool, progress: Progress | No
 
     With `progress`, the run has just been played, so its replay pages are written too.
     """
-    from balance_reports.page.files import informative_charts, report_files  # slow to import
-
     folder.require_no_links()
     report = _whole_report(folder)
     drawings = begin_drawing(informative_charts(report))
@@ -57,18 +55,14 @@ def publish(folder: RunFolder, *, png: bool, show: bool, progress: Progress | No
 
 def game_report(folder: RunFolder) -> GameReport:
     """How the run's game is reported. A user's game is not executed for it, if the run describes the game."""
-    from balance_reports.kit.game import report_of  # slow to import
-
     description = folder.description
     return report_of(description.figures, description.file) if description else folder.game.report
 
 
 def prepare_to_publish(game: GameSpec) -> None:
-    """Import what publishing needs. This runs during play, which leaves the interpreter free."""
-    import_module("balance_reports.evidence.rows")
+    """Load what publishing needs. This runs during play, which leaves the interpreter free."""
     import_module("scipy.special")
-    import_module("balance_reports.page.files")
-    import_module("balance_reports.page.html").compile_templates(game.report.board)
+    compile_templates(game.report.board)
 
 
 def study_report(folder: RunFolder) -> Report:
@@ -78,8 +72,6 @@ def study_report(folder: RunFolder) -> Report:
 
 def _whole_report(folder: RunFolder) -> Report:
     """The study's own report, with the parts that every report has."""
-    from balance_reports.page.prose import counted  # slow to import
-
     manifest, report = folder.manifest, study_report(folder)
     games = report.summary.get("games", manifest.games)
     report.subtitle += f" · {counted(games, 'game')} · seed {manifest.seed}" if games else ""
@@ -96,8 +88,6 @@ def _whole_report(folder: RunFolder) -> Report:
 
 
 def _summary(folder: RunFolder, report: Report) -> dict[str, Any]:
-    from balance_reports.page.files import plain  # slow to import
-
     manifest, first = folder.manifest, folder.stored()
     summary: dict[str, Any] = plain(
         {
@@ -117,8 +107,6 @@ def _summary(folder: RunFolder, report: Report) -> dict[str, Any]:
 
 
 def _heading(folder: RunFolder) -> Heading:
-    from balance_reports.page.report import Heading  # slow to import
-
     started = started_at(folder.path, folder.manifest.started)
     return Heading(f"{started.day} {started:%B %Y}", folder.manifest.name, folder.manifest.note)
 

@@ -9,6 +9,7 @@ import polars as pl
 
 from balance.runs.store.folder import RunFolder
 from balance.runs.store.rows import read_rows
+from balance_reports.page.html import card
 from balance_sim.core.errors import InputError, unknown
 
 if TYPE_CHECKING:
@@ -79,8 +80,6 @@ class Result:
         return "\n".join([self.title, *(f"- {finding}" for finding in self.findings)])
 
     def _repr_html_(self) -> str:
-        from balance_reports.page.html import card  # slow to import
-
         if self.folder is None:
             return card(self.title, self.findings)
         charts = (self.folder / "charts" / f"{name}.svg" for name in self._table_rows)

@@ -22,7 +22,7 @@ from balance.runs.checks import CHECKS, Check, StudyResults, Subject
 from balance.runs.engine.dask import DaskExecutor
 from balance.runs.engine.executor import Executor, ThreadExecutor
 from balance.runs.plan import Plan, Work
-from balance.runs.playing import Player, Reductions, Width, batches_of
+from balance.runs.playing import Reductions, TaskRunner, Width, batches_of
 from balance.runs.publish import prepare_to_publish, publish
 from balance.runs.recording import new_manifest, open_folder
 from balance.runs.request import Request
@@ -60,7 +60,7 @@ class Run:
         )
         self._numbers: Counter[str] = Counter()
         self._checks: list[Check]
-        self._player: Player
+        self._runner: TaskRunner
         self.executor: Executor
         self.folder: RunFolder
 
@@ -135,7 +135,7 @@ class Run:
         with ExitStack() as stack:
             self.executor = stack.enter_context(closing(self._new_executor()))
             self.folder = open_folder(stack, self.request, name, manifest)
-            self._player = Player(self.folder, self.executor, self.progress)
+            self._runner = TaskRunner(self.folder, self.executor, self.progress)
             in_background(lambda: prepare_to_publish(self.game))
             try:
                 yield self.folder
@@ -156,26 +156,26 @@ class Run:
         `width` gives the headline figure's half-width. If a precision was asked for, play stops at it.
         """
         wanted = list(reductions)
-        new = [batch for batch in batches_of(wanted) if batch not in self._player.games]
+        new = [batch for batch in batches_of(wanted) if batch not in self._runner.games]
         wanted += [reduction for check in self._checks for reduction in check.watch(new)]
-        return self._player.play(wanted, keep_rows=self.keep_rows, width=width, precision=self.precision)
+        return self._runner.play(wanted, keep_rows=self.keep_rows, width=width, precision=self.precision)
 
     def reduce(self, reduction: Reduction[Found]) -> Found:
         return self.play([reduction])[reduction]
 
     def reduce_stored(self, reductions: Reductions, rows: Mapping[Batch, StoredRows]) -> Played:
         """Reduce games that other runs have played, from the rows that they kept."""
-        return self._player.read(reductions, rows)
+        return self._runner.read(reductions, rows)
 
     def games_played(self, batch: Batch) -> int:
         """How many games of a batch were played. A precision may have stopped it short."""
-        return self._player.games[batch]
+        return self._runner.games[batch]
 
     def _play_aside(self, reductions: Reductions) -> Played:
         """Play games that are no part of the study, and that the run does not keep. They must come last."""
-        new = [batch for batch in batches_of(reductions) if batch not in self._player.games]
-        played = self._player.play(reductions, keep_rows=False)
-        self._player.forget(new)
+        new = [batch for batch in batches_of(reductions) if batch not in self._runner.games]
+        played = self._runner.play(reductions, keep_rows=False)
+        self._runner.forget(new)
         return played
 
     def next_number(self, kind: str) -> int:
@@ -187,7 +187,7 @@ class Run:
         """Keep the evidence, play the checks and publish. `probe` measures the headline for `--doubt`."""
         if evidence is not None:
             self.folder.keep_evidence(evidence)
-        outcome = StudyResults(self._player.played, self._player.games, probe, self._play_aside)
+        outcome = StudyResults(self._runner.played, self._runner.games, probe, self._play_aside)
         for check in self._checks:
             if found := check.evidence(outcome):
                 self.folder.keep_evidence(found, check.file)
@@ -197,6 +197,6 @@ class Run:
         games, seconds = self.progress.games, round(self.progress.seconds, 4)
         aside = sum(batch.games for check in self._checks if not check.is_counted for batch in check.batches)
         timing = Timing(play_seconds=seconds, games_played=games, threads=self.threads)
-        self.folder.finish(games + self.progress.games_found - self._player.games_replayed - aside, timing)
-        self._player.remove_stale_sums()
+        self.folder.finish(games + self.progress.games_found - self._runner.games_replayed - aside, timing)
+        self._runner.remove_stale_sums()
         return publish(self.folder, png=self.options.png, show=self.options.open, progress=self.progress)

@@ -1,7 +1,5 @@
 """Sensitivity analysis, for `--doubt`: a study's headline figures again, on plausible packs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any

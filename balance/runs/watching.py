@@ -13,6 +13,7 @@ from balance.runs.engine.games import OnCompile
 from balance.runs.engine.review import Reviewer, reviewer_of
 from balance.runs.replays import PlayedGame
 from balance.scenarios.scenario import Scenario
+from balance_reports.page.html import replay_page
 from balance_reports.page.replay import Option, Placing, Step, WatchedGame, verdict, worth
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.passages import Passage, Standing, View
@@ -74,8 +75,6 @@ def watch_page(
 
     `report` is the address of the run's report from the page, or empty for no link.
     """
-    from balance_reports.page.html import replay_page  # slow to import
-
     watched = replace(watched_game(game, on_compile, found), report=report)
     return replay_page(watched, game.scenario.game.report.board)
 

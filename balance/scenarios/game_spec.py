@@ -8,24 +8,20 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import product
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
 from balance.base.flags import Flag
-from balance_reports.evidence.figures import GameMeasures
+from balance_reports.evidence.figures import WINS_ONLY, GameMeasures
 from balance_reports.evidence.scenario_info import FigureInfo
+from balance_reports.page.game import PLAIN_REPORT, GameReport
 from balance_sim.core.errors import InputError
 from balance_sim.packs.model import Model
 from balance_sim.ruleset import Ruleset, Setup
 from balance_strategies.roster import Roster
-
-if TYPE_CHECKING:
-    from balance_reports.page.game import GameReport
-
 
 Amounts = tuple[int, ...]
 Groups = tuple[int, ...]  # Each seat has the first seat, from 0, whose player is like its own.
@@ -154,9 +150,8 @@ class GameSpec:
     # This names the kind of piece in each table that is not named after its pieces.
     kinds: Mapping[str, str] = field(default_factory=dict)
     has_round_limit: bool = False  # The game's measures count a game that reaches the limit as stalled.
-    # These two are named as "module:name" and loaded late, since polars and the charts are slow to import.
-    measures_at: str = "balance_reports.evidence.figures:WINS_ONLY"
-    report_at: str = "balance_reports.page.game:PLAIN_REPORT"
+    measures: GameMeasures = WINS_ONLY
+    report: GameReport = PLAIN_REPORT
     # The remaining fields are only for a game that a user wrote.
     source: GameSource | None = None
     options: tuple[Flag, ...] = ()  # A registered game has its options in its `GameEntry` instead.
@@ -195,13 +190,3 @@ class GameSpec:
 
     def kind_in(self, table: str) -> str:
         return self.kinds.get(table, table.removesuffix("s"))
-
-    @property
-    def measures(self) -> "GameMeasures":
-        measures: GameMeasures = resolve_name(self.measures_at)
-        return measures
-
-    @property
-    def report(self) -> "GameReport":
-        report: GameReport = resolve_name(self.report_at)
-        return report

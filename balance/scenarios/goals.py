@@ -1,7 +1,5 @@
 """Parses `--goal`."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Sequence

@@ -1,11 +1,9 @@
 """Which cards and tiles are worth more or less than they cost?"""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 from balance.base.flags import Flag, Panel
 from balance.base.options import (
@@ -39,6 +37,7 @@ from balance.studies.shared.robustness import OWN, check_batches, has_one_networ
 from balance.studies.shared.screening import Screen
 from balance_reports.evidence.appraisal import Appraisal
 from balance_reports.evidence.goals import Confirmed
+from balance_reports.page.report import Report
 from balance_reports.studies.components.evidence import (
     ComponentsEvidence,
     Price,
@@ -50,14 +49,11 @@ from balance_reports.studies.components.evidence import (
     seldom_taken,
     standouts,
 )
+from balance_reports.studies.components.report import components_report
 from balance_reports.studies.rebalance.evidence import Harm
 from balance_sim.core.errors import GameStoppedError, InputError, require, unknown
 from balance_sim.packs.tables.values import normalize
 from balance_strategies.roster import LEARNED
-
-if TYPE_CHECKING:
-    from balance_reports.page.report import Report
-
 
 _REPRICING_PART, _WHOLE_GAMES = 0.3, 0.03  # Both are parts of the study's size.
 _MIN_WHOLE_GAMES = 30
@@ -310,8 +306,6 @@ def _suggestions(
 
 
 def present(folder: RunFolder, options: Options) -> Report:
-    from balance_reports.studies.components.report import components_report
-
     evidence, info = folder.evidence(ComponentsEvidence), folder.info
     seats = folder.manifest.record_of(folder.stored()).strategies
     game = game_report(folder)

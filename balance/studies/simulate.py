@@ -1,9 +1,7 @@
 """What happens in this set-up?"""
 
-from __future__ import annotations
-
 from functools import reduce
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 from balance.base.flags import Flag, Panel
 from balance.base.options import (
@@ -26,11 +24,10 @@ from balance_reports.evidence.figures import ScenarioRows
 from balance_reports.evidence.goals import totals_of
 from balance_reports.evidence.model import merge
 from balance_reports.evidence.sums import Sums
+from balance_reports.page.report import Report
 from balance_reports.studies.simulate.evidence import headline_figures, sums_of, widest_headline
+from balance_reports.studies.simulate.report import simulate_report
 from balance_sim.core.errors import require
-
-if TYPE_CHECKING:
-    from balance_reports.page.report import Report
 
 _GAMES = 100_000
 _SCORE_DEVIATION = 20  # The plan assumes this standard deviation of a solo game's score.
@@ -78,8 +75,6 @@ def simulate(request: Request[Options]) -> Result:
 
 
 def present(folder: RunFolder, options: Options) -> Report:
-    from balance_reports.studies.simulate.report import simulate_report
-
     game, info = game_report(folder), folder.info
     if EVIDENCE in folder.manifest.evidence:
         sums = folder.evidence(Sums)

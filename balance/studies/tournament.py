@@ -1,9 +1,7 @@
 """Which strategy wins?"""
 
-from __future__ import annotations
-
 from itertools import pairwise
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 from balance.base.flags import Files, Flag
 from balance.base.options import (
@@ -24,12 +22,11 @@ from balance.runs.store.folder import RunFolder
 from balance.scenarios.reduction import Reduction
 from balance.scenarios.seatings import seating_orders, with_unique_names
 from balance_reports.evidence.matches import MatchEvidence, match_evidence
+from balance_reports.page.report import Report
 from balance_reports.studies.tournament.evidence import TournamentEvidence
+from balance_reports.studies.tournament.report import ladder_report, tournament_report
 from balance_sim.core.errors import require
 from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE, SEARCH
-
-if TYPE_CHECKING:
-    from balance_reports.page.report import Report
 
 _LADDER = ("random", "greedy", NOVICE, DEFAULT, LEARNED, EXPERT, SEARCH)
 _MAX_SEEDS = 20_000
@@ -115,8 +112,6 @@ def _final(run: Run, match: Match, found: MatchEvidence) -> HeadlineProbe:
 
 
 def present(folder: RunFolder, options: Options) -> Report:
-    from balance_reports.studies.tournament.report import ladder_report, tournament_report
-
     game, info = game_report(folder), folder.info
     matches = folder.evidence(TournamentEvidence).matches
     if options.ladder:

@@ -1,9 +1,7 @@
 """What is strong play for this pack, or this game?"""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 from balance.base.flags import Files, Flag, Panel
 from balance.base.options import (
@@ -24,12 +22,11 @@ from balance.scenarios.game_spec import Part
 from balance.scenarios.reduction import Reduction
 from balance.scenarios.seatings import lone_orders
 from balance.studies.shared.training import Training, train_in
+from balance_reports.page.report import Report
 from balance_reports.studies.train.evidence import TrainEvidence, count_takings, taking_tallies
+from balance_reports.studies.train.report import train_report
 from balance_sim.core.errors import require
 from balance_strategies.roster import DEFAULT, LEARNED, Strategy
-
-if TYPE_CHECKING:
-    from balance_reports.page.report import Report
 
 NETWORK_FILE = "trained.npz"
 _SECONDS = 230  # By default, training takes about this long on one core.
@@ -119,8 +116,6 @@ def train(request: Request[Options]) -> Result:
 
 
 def present(folder: RunFolder, options: Options) -> Report:
-    from balance_reports.studies.train.report import train_report
-
     evidence = folder.evidence(TrainEvidence)
     report = train_report(evidence, game_report(folder), folder.info, NETWORK_FILE)
     if report.summary["verdict"] == "stronger":

@@ -1,9 +1,7 @@
 """Which weights play this pack best?"""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 from balance.base.flags import Files, Flag
 from balance.base.options import (
@@ -22,13 +20,12 @@ from balance.runs.store.folder import RunFolder
 from balance.scenarios.seatings import lone_orders
 from balance.studies.shared.tuning import Tuning, tune_in, valid_tuning
 from balance_reports.evidence.progress import progress_headline
+from balance_reports.page.report import Report
 from balance_reports.studies.tune.evidence import TunedWeight, TuneEvidence
+from balance_reports.studies.tune.report import tune_report
 from balance_sim.core.errors import require
 from balance_strategies.core.weights import meanings
 from balance_strategies.roster import DEFAULT, Strategy
-
-if TYPE_CHECKING:
-    from balance_reports.page.report import Report
 
 WEIGHTS_FILE = "tuned.toml"
 _STAGES = 4  # The result so far is measured this many times.
@@ -129,8 +126,6 @@ def _tuned_weights(tuning: Tuning, tuned: Strategy) -> list[TunedWeight]:
 
 
 def present(folder: RunFolder, options: Options) -> Report:
-    from balance_reports.studies.tune.report import tune_report
-
     evidence = folder.evidence(TuneEvidence)
     report = tune_report(evidence, game_report(folder), folder.info, WEIGHTS_FILE)
     if report.summary["verdict"] == "stronger":

@@ -3,8 +3,6 @@
 For a user's game, it may play some games again to see which cards each seat took.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import asdict
@@ -47,8 +45,6 @@ def stored_takings(
 
     A user's game records none of this as it is played, since a call of `@takes` at each move would slow it.
     """
-    import polars as pl  # slow to import
-
     scenario = folder.scenario_of(stored)
     pieces = {row.id for _, row in scenario.game.rules.pieces_in(scenario.pack)}
     for card in cards:
@@ -108,8 +104,6 @@ def find_games(
 
 
 def _listed(games: pl.DataFrame) -> str:
-    import polars as pl  # slow to import
-
     style: dict[str, Any] = {"tbl_hide_dataframe_shape": True, "tbl_hide_column_data_types": True}
     with pl.Config(tbl_formatting="NOTHING", tbl_rows=-1, tbl_cols=-1, tbl_width_chars=-1, **style):
         return str(games.select(pl.exclude(pl.List(pl.String))).with_columns(pl.col(pl.Float64).round(2)))

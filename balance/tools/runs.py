@@ -17,6 +17,7 @@ from balance.runs.store.locations import RUNS_FOLDER, PastRun, past_runs
 from balance.runs.studies import STUDIES
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.registry import is_registered
+from balance_reports.page.html import index_page
 from balance_sim.core.errors import require
 
 _CHANGES = ("set", "with_")  # The values of these options already name what they change.
@@ -117,8 +118,6 @@ def list_runs(folder: str | Path | None = None, *, open: bool = False) -> list[d
     Example:
         [run["answer"] for run in balance.list_runs()]
     """
-    from balance_reports.page.html import index_page  # slow to import
-
     root = Path() if folder is None else user_path(folder, "The folder")
     require(root.is_dir(), f"There is no folder {root}.")
     found, page = past_runs(root), (Path(RUNS_FOLDER) if folder is None else root) / _INDEX

@@ -7,7 +7,7 @@ import pytest
 import balance
 from balance.runs.studies import STUDIES
 from tests.advice.reading import RACE, claims, estimates, passages, walk
-from tests.own_game.games import HARBOUR
+from tests.kit.games import HARBOUR
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.own_game.games import SMALLEST
+from tests.kit.games import SMALLEST
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 

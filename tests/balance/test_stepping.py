@@ -17,7 +17,7 @@ from balance.scenarios import registry
 from balance.tools.game import require_no_leak
 from balance_sim.core.chance import game_stream
 from balance_sim.core.stepping import Stepper
-from tests.own_game.games import HARBOUR, PIG, SMALLEST
+from tests.kit.games import HARBOUR, PIG, SMALLEST
 from tests.playing import python, scenario
 from tests.studies import EXAMPLES
 from tests.third_game.plunder import ENTRY

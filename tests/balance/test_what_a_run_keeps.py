@@ -13,7 +13,7 @@ from xlsxwriter import Workbook
 import balance
 from balance.kit import _spec as spec
 from balance.runs.studies import STUDIES
-from tests.own_game.games import HARBOUR
+from tests.kit.games import HARBOUR
 from tests.studies import EXAMPLES, RHINO
 
 pytestmark = pytest.mark.usefixtures("undrawn")

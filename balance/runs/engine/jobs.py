@@ -1,7 +1,5 @@
 """The jobs that an executor does for batches, and the tables that they make of the engine's results."""
 
-from __future__ import annotations
-
 import gzip
 import io
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Trials of the cards that a change of `compare` edits, before and after it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch

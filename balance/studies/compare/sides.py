@@ -1,7 +1,5 @@
 """The sides of `compare`, which are the baseline and each change: how they differ, and how they rank."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property

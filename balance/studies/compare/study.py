@@ -1,9 +1,7 @@
 """What does my change do?"""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from balance.base.flags import TRUST, Files, Flag, Panel
 from balance.base.options import (
@@ -47,6 +45,7 @@ from balance.studies.shared.tuning import Tuning, tune_in
 from balance_reports.evidence.figures import headline_changes
 from balance_reports.evidence.goals import totals_of
 from balance_reports.evidence.scenario_info import ScenarioInfo
+from balance_reports.page.report import Report
 from balance_reports.stats.estimates import Estimate
 from balance_reports.studies.compare.evidence import (
     ChangeEvidence,
@@ -56,14 +55,12 @@ from balance_reports.studies.compare.evidence import (
     headline_figures,
     largest_change,
 )
+from balance_reports.studies.compare.report import compare_report
+from balance_reports.studies.compare.side_by_side import add_side_by_side, side_by_side_report
 from balance_sim.core.errors import require
 from balance_sim.packs.differences import reworded_pieces
 from balance_sim.packs.tables.values import normalize
 from balance_strategies.roster import Strategy
-
-if TYPE_CHECKING:
-    from balance_reports.page.report import Report
-
 
 _SIDE_BY_SIDE = "sides.json"
 _OPTIONS_OF_TWO_RUNS = {"goal", "doubt", "seed", "keep_rows", "png"}
@@ -308,12 +305,6 @@ def _checked(
 
 
 def present(folder: RunFolder, options: Options) -> Report:
-    from balance_reports.studies.compare.report import compare_report
-    from balance_reports.studies.compare.side_by_side import (
-        add_side_by_side,
-        side_by_side_report,
-    )
-
     game, info, kept = game_report(folder), folder.info, folder.manifest.evidence
     sides = folder.evidence(SideBySideEvidence, _SIDE_BY_SIDE) if _SIDE_BY_SIDE in kept else None
     if sides and EVIDENCE not in kept:

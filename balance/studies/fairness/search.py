@@ -1,7 +1,5 @@
 """The search for the simplest fix that leaves the seats level at several tables at once."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field

@@ -1,12 +1,10 @@
 """Are the seats level, and what would level them?"""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, product
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from balance.base.flags import Flag, flag_name
 from balance.base.options import (
@@ -37,6 +35,7 @@ from balance.studies.fairness.search import (
 from balance.studies.shared.robustness import OWN, LineupBatches, check_batches, flat
 from balance_reports.evidence.figures import furthest_seat, widest_seat, win_shares
 from balance_reports.evidence.goals import totals_of
+from balance_reports.page.report import Report
 from balance_reports.stats.estimates import Sample
 from balance_reports.stats.verdicts import seat_verdicts
 from balance_reports.studies.fairness.evidence import (
@@ -50,11 +49,9 @@ from balance_reports.studies.fairness.evidence import (
     seat_scores,
 )
 from balance_reports.studies.fairness.model import Fix
+from balance_reports.studies.fairness.report import fairness_report
 from balance_reports.studies.simulate.evidence import headline_figures
 from balance_sim.core.errors import require
-
-if TYPE_CHECKING:
-    from balance_reports.page.report import Report
 
 _GAMES = 100_000
 
@@ -340,8 +337,6 @@ def _setup_evidence(
 
 
 def present(folder: RunFolder, options: Options) -> Report:
-    from balance_reports.studies.fairness.report import fairness_report
-
     evidence = folder.evidence(FairnessEvidence)
     report = fairness_report(evidence, game_report(folder), folder.info, margin_share(options.margin))
     if changes := report.summary["setups"][evidence.focus]["advised"]:

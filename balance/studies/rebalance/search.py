@@ -1,7 +1,5 @@
 """The search for edits: measure the pack, solve a linear model of it, play the result, and repeat."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence

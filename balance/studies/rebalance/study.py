@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 from balance.base.flags import Flag
 from balance.base.options import (
@@ -38,15 +38,13 @@ from balance.studies.shared.readings import Readings
 from balance.studies.shared.robustness import has_one_network
 from balance.studies.shared.training import Training, train_in
 from balance_reports.evidence.goals import CARDS, SEATS, STYLES, Confirmed, Goal, Reading
+from balance_reports.page.report import Report
 from balance_reports.studies.rebalance.evidence import DroppedEdit, Edit, Harm, RebalanceEvidence
+from balance_reports.studies.rebalance.report import rebalance_report
 from balance_sim.core.errors import GameStoppedError, require
 from balance_sim.packs.tables.values import normalize
 from balance_sim.packs.writing import pack_files
 from balance_strategies.roster import LEARNED, SEARCH, Strategy
-
-if TYPE_CHECKING:
-    from balance_reports.page.report import Report
-
 
 # Each stage of confirming the edits plays this multiple of the check's size.
 _WHOLE, _SURVEY, _CLOSER, _CARDS_ASIDE = 0.3, 0.8, 1.4, 0.25
@@ -286,8 +284,6 @@ def _edit(scenario: Scenario, key: str, before: int | list[int], after: int | li
 
 
 def present(folder: RunFolder, options: Options) -> Report:
-    from balance_reports.studies.rebalance.report import rebalance_report
-
     evidence, info = folder.evidence(RebalanceEvidence), folder.info
     seats = folder.manifest.record_of(folder.stored()).strategies
     report = rebalance_report(

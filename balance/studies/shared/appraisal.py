@@ -1,7 +1,5 @@
 """Trials of pieces: a survey of all, a closer look at those in doubt, and the worth of a column's unit."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence

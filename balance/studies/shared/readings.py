@@ -1,7 +1,5 @@
 """The batches that must be played to measure a scenario against the user's goals."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, Generic

@@ -1,7 +1,5 @@
 """Plays edits in a few whole games first, so that no search goes on in a game that they have broken."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass, field
 

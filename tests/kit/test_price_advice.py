@@ -12,7 +12,7 @@ import balance
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.options import ScenarioOptions
 from balance.studies.rebalance.search import EditSearch
-from tests.own_game.games import HARBOUR
+from tests.kit.games import HARBOUR
 from tests.studies import outcome
 
 pytestmark = pytest.mark.usefixtures("undrawn")

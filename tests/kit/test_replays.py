@@ -6,7 +6,7 @@ import re
 import pytest
 
 import balance
-from tests.own_game.games import CONNECT_FOUR, HARBOUR, table
+from tests.kit.games import CONNECT_FOUR, HARBOUR, table
 from tests.watching import boards, watch, win_shares
 
 PLAIN = {"games": 3, "seed": 1, "plain_python": True, "quiet": True}

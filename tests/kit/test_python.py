@@ -12,8 +12,8 @@ import pytest
 import balance
 from balance.kit import _spec as spec
 from balance_sim.kit.reading import definition
-from tests.own_game.fuzzing.comparing import compare
-from tests.own_game.games import SMALLEST, marked_line, play, table
+from tests.kit.fuzzing.comparing import compare
+from tests.kit.games import SMALLEST, marked_line, play, table
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 EITHER_WAY = pytest.mark.parametrize("plain", [False, True], ids=["compiled", "plain"])

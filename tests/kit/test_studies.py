@@ -7,8 +7,8 @@ import pytest
 
 import balance
 from balance_sim.kit.running import compiled
-from tests.own_game.games import HARBOUR, PIG
-from tests.own_game.test_kit import SINK
+from tests.kit.games import HARBOUR, PIG
+from tests.kit.test_kit import SINK
 from tests.studies import outcome, writes
 
 pytestmark = pytest.mark.usefixtures("undrawn")

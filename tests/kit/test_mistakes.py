@@ -4,7 +4,7 @@ import pytest
 
 import balance
 from balance.runs.engine.games import Engine
-from tests.own_game.games import WITH_CARDS, marked_line, table
+from tests.kit.games import WITH_CARDS, marked_line, table
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 

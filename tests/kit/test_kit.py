@@ -11,7 +11,7 @@ from balance.runs.engine.games import Engine
 from balance_sim.core.chance import game_stream
 from balance_sim.kit.probe import PlainStepper
 from balance_strategies.kit.inputs import layout_of
-from tests.own_game.games import CONNECT_FOUR, HARBOUR, PIG, WITH_CARDS, play, table
+from tests.kit.games import CONNECT_FOUR, HARBOUR, PIG, WITH_CARDS, play, table
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 SINK = Path(__file__).with_name("kitchen_sink.py")

@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from tests.own_game.games import SMALLEST
+from tests.kit.games import SMALLEST
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from scipy.stats import hypergeom
 
 import balance
 from balance.runs.engine.games import Engine
-from tests.own_game.games import CONNECT_FOUR, HARBOUR, PIG, play, table
+from tests.kit.games import CONNECT_FOUR, HARBOUR, PIG, play, table
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 

@@ -6,7 +6,7 @@ import pytest
 
 import balance
 from balance.runs.studies import STUDIES
-from tests.own_game.games import HARBOUR, WITH_CARDS, marked_line, play
+from tests.kit.games import HARBOUR, WITH_CARDS, marked_line, play
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 SMALL = {"games": 4, "seed": 1, "quiet": True, "plain_python": True, "threads": 1}

@@ -1,6 +1,6 @@
 """Plays each case compiled, uncompiled, and on Python's own lists and objects.
 
-For a long run: python -m tests.own_game.fuzzing.comparing FIRST_SEED FILES
+For a long run: python -m tests.kit.fuzzing.comparing FIRST_SEED FILES
 """
 
 import re
@@ -20,8 +20,8 @@ from balance_sim.kit.probe import PlainStepper
 from balance_sim.kit.reading.definition import definition_of
 from balance_sim.kit.running.compiled import compiled_address
 from balance_sim.kit.running.plain import plain_rules
-from tests.own_game.fuzzing.grammar import game_code, new_case
-from tests.own_game.games import table
+from tests.kit.fuzzing.grammar import game_code, new_case
+from tests.kit.games import table
 
 CASES, POSITIONS = 12, 12  # in a file, and for a case
 COSTS = (1, 2, 5)

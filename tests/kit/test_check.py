@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from balance_sim.kit.reading import checks
-from tests.own_game.games import CONNECT_FOUR, PIG, WITH_CARDS
+from tests.kit.games import CONNECT_FOUR, PIG, WITH_CARDS
 
 
 @pytest.mark.parametrize("game", [PIG, CONNECT_FOUR, "rhino-hero"])

@@ -68,7 +68,7 @@ class Lap(NamedTuple):
 
 
 def ours(table: ScenarioOptions, games: int, chunks: int, threads: int = 1) -> Callable[[], Work]:
-    """A move counts only if its seat had a real choice."""
+    """A runner of our engine. A move counts only if its seat had a real choice."""
     engine = Engine(table.scenario())
 
     def chunk(number: int) -> tuple[int, bytes]:
@@ -84,7 +84,10 @@ def ours(table: ScenarioOptions, games: int, chunks: int, threads: int = 1) -> C
 
 
 def open_spiel(name: str, games: int) -> Callable[[], Work]:
-    """Its C++ random bots, with no Python in the move loop. Deals and forced moves count for it."""
+    """A runner of OpenSpiel's C++ random bots, with no Python in the move loop.
+
+    Deals and forced moves count for it.
+    """
     import pyspiel
 
     game = pyspiel.load_game(name)
@@ -136,7 +139,7 @@ _RATIOS = (
 
 @app.command()
 def engines(laps: int = 9) -> None:
-    """Each engine in turn, lap after lap, so that a change in the machine's speed hits all alike."""
+    """Time each engine in turn, lap after lap, so that a change in the machine's speed hits all alike."""
 
     def island(strategy: str) -> ScenarioOptions:
         return ScenarioOptions("dinosaur-island", 3, strategy, None, (), {"objectives": "long"})
@@ -162,11 +165,11 @@ def engines(laps: int = 9) -> None:
     rounds = [{name: timed(play) for name, play in runners.items()} for _ in range(laps)]
     print(f"{'':30}{'games/s':>12}{'moves/s':>12}{'moves/game':>12}  checksum")
     for name in runners:
-        games, moves = (median(each[name].rate(unit) for each in rounds) for unit in ("games", "moves"))
+        games, moves = (median(lap[name].rate(unit) for lap in rounds) for unit in ("games", "moves"))
         print(f"{name:30}{games:12,.0f}{moves:12,.0f}{moves / games:12.1f}  {rounds[0][name].work.checksum}")
     print()
     for name, peer, unit, target in _RATIOS:
-        ratios = [each[name].rate(unit) / each[peer].rate(unit) for each in rounds]
+        ratios = [lap[name].rate(unit) / lap[peer].rate(unit) for lap in rounds]
         spread = f"{median(ratios):.3g} times ({min(ratios):.3g} to {max(ratios):.3g})"
         print(f"{name} against {peer}, in {unit}: {spread}{f'; target {target}' * bool(target)}")
     print("\nMost peers play other games, whose moves do other amounts of work. See docs/performance.md.")
@@ -182,7 +185,7 @@ def simulating(*arguments: str, **variables: str) -> Iterator[tuple["subprocess.
 
 
 def first_chunk(process: "subprocess.Popen[bytes]", out: Path) -> float:
-    """Seconds until it is stored."""
+    """The seconds until the run's first chunk is stored."""
     start = time.perf_counter()
     while not any(out.glob("games/*.parquet")):
         if process.poll() is not None:
@@ -207,13 +210,13 @@ def whole_run(*arguments: str) -> str:
 
 @app.command()
 def edit(laps: int = 3) -> None:
-    """From an edit of a small game's rules to its report, with the default players and number of games."""
+    """Time from an edit of a small game's rules to its report, with the default players and games."""
     with tempfile.TemporaryDirectory() as folder:
         new_game(Path(folder, "new"))
         shutil.copytree(_GAMES, folder, dirs_exist_ok=True)
         for path in sorted(Path(folder).rglob("*.py")):
             seconds = []
-            for _ in range(laps + 1):  # the first may compile the engine too
+            for _ in range(laps + 1):  # The first lap may compile the engine too, so it is not counted.
                 path.write_text(f"{path.read_text()}# {time.time_ns()}\n")
                 start = time.perf_counter()
                 with simulating("--game", str(path)) as (process, _out):
@@ -225,7 +228,7 @@ def edit(laps: int = 3) -> None:
 
 @app.command()
 def commands(sizes: str = "100k,1M", rows: bool = True) -> None:
-    """From command to report, on every core. Needs Linux or macOS."""
+    """Time from command to report, on every core. This needs Linux or macOS."""
     with tempfile.TemporaryDirectory() as cache:
         for name in ("first compile", "warm start"):
             with simulating(*_ISLAND, "--games", "1", BALANCE_CACHE_DIR=cache) as running:
@@ -237,7 +240,7 @@ def commands(sizes: str = "100k,1M", rows: bool = True) -> None:
         process.wait()
         print(f"Ctrl-C: {time.perf_counter() - start:.2f} s")
     for name, table in (("Rhino Hero", _RHINO), ("Dinosaur Island", _ISLAND)):
-        with simulating(*table, "--games", "1"):  # so that nothing is compiled on the clock
+        with simulating(*table, "--games", "1"):  # This warm-up keeps compiling off the clock.
             pass
         for games in sizes.split(","):
             found = whole_run(*table, "--games", games, *([] if rows else ["--no-rows"]))
@@ -267,12 +270,12 @@ def timed_command(program: list[str], arguments: list[str]) -> Timed:
     return Timed(seconds, to_findings, usage.ru_utime + usage.ru_stime, summary)
 
 
-_QUESTIONS = (  # each with its target
+_QUESTIONS = (  # Each question has its target.
     (["simulate", "--games", "2000"], 2.5),
     (["simulate", "--game", "rhino-hero", "--games", "2000"], 2.5),
     (["simulate", *_RHINO, "--games", "1M"], 2),
 )
-_STUDIES = (  # each with the list in its summary, and the estimate whose width counts
+_STUDIES = (  # Each study has the list in its summary, and the estimate whose width counts.
     (["compare", "--with", "start_money_step=0..4", "--games", "20k"], "changes", "rounds_change"),
     (["twists", "--games", "1000"], "pairs", "score_change"),
     (["components", "--games", "40k"], "components", "win_share_effect"),
@@ -281,7 +284,7 @@ _STUDIES = (  # each with the list in its summary, and the estimate whose width 
 
 def _cost_of_a_width(run: Timed, listed: str, figure: str) -> float:
     """Processor time, times the square of the median width: what it would take to reach a width of 1."""
-    estimates = [each[figure] for each in run.summary[listed] if each.get(figure) and each[figure]["low"]]
+    estimates = [row[figure] for row in run.summary[listed] if row.get(figure) and row[figure]["low"]]
     return (
         run.processor_seconds
         * float(median(estimate["high"] - estimate["low"] for estimate in estimates)) ** 2
@@ -290,10 +293,10 @@ def _cost_of_a_width(run: Timed, listed: str, figure: str) -> float:
 
 @app.command()
 def beside(other: Path, laps: int = 5, studies: bool = True) -> None:
-    """Whole commands, in turn with those of another installed version. Needs Linux or macOS."""
+    """Time whole commands, in turn with those of another installed version. This needs Linux or macOS."""
     programs = [sys.executable, "-m", "balance"], [str(other.resolve())]
     for arguments, target in _QUESTIONS:
-        runs = [[timed_command(each, arguments) for each in programs] for _ in range(laps + 1)][1:]
+        runs = [[timed_command(version, arguments) for version in programs] for _ in range(laps + 1)][1:]
         own, theirs = (median(lap[side].seconds for lap in runs) for side in (0, 1))
         print(
             f"{' '.join(arguments)}: {own:.1f} s against {theirs:.1f} s, "
@@ -302,9 +305,11 @@ def beside(other: Path, laps: int = 5, studies: bool = True) -> None:
             flush=True,
         )
     for arguments, listed, figure in _STUDIES if studies else ():
-        for program in programs:  # so that nothing is compiled on the clock
+        for program in programs:  # This warm-up keeps compiling off the clock.
             timed_command(program, [*arguments[:-1], "20"])
-        own, theirs = (_cost_of_a_width(timed_command(each, arguments), listed, figure) for each in programs)
+        own, theirs = (
+            _cost_of_a_width(timed_command(version, arguments), listed, figure) for version in programs
+        )
         print(f"{arguments[0]}: {own / theirs:.2f} of the processor time for a width; target 0.5", flush=True)
 
 
@@ -372,7 +377,7 @@ def _tasks(stage: Stage, games: int) -> Iterator[Task]:
 
 
 class Costs(NamedTuple):
-    """Of one task, in seconds of processor time."""
+    """The costs of one task, in seconds of processor time."""
 
     play: float
     scheduler: float
@@ -380,7 +385,7 @@ class Costs(NamedTuple):
 
 
 def _costs(executor: Executor, scheduler: int, worker: int, task: Task, laps: int) -> Costs:
-    """The client's cost includes storing the task's files and merging its evidence."""
+    """Measure one task's costs. The client's includes storing the task's files and merging its evidence."""
     import psutil
 
     def used(process: int) -> float:

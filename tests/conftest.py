@@ -11,7 +11,7 @@ import pytest
 import balance
 from balance.cli import run
 from balance.runs import publish
-from balance_reports.page import drawing
+from tests.studies import without_charts
 
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PAGE_TEST = "test_page_"
@@ -84,9 +84,9 @@ def linked_replays(write_replays, monkeypatch):
 
 
 @pytest.fixture
-def undrawn(monkeypatch):
-    """For tests that make many reports and look at none: the charts take most of the time."""
-    monkeypatch.setattr(drawing, "draw", lambda *_: drawing.Drawing(b'<svg viewBox="0 0 1 1"></svg>'))
+def undrawn():
+    with without_charts():
+        yield
 
 
 @pytest.fixture(scope="session")

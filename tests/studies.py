@@ -10,6 +10,7 @@ import pytest
 
 import balance
 from balance.runs.store.checksummed import ChecksummedFiles
+from balance_reports.page import drawing
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 RHINO = {"game": "rhino-hero"}
@@ -71,6 +72,17 @@ def writes(stop_after=None):
 
     with patch.object(ChecksummedFiles, "write", counted):
         yield made
+
+
+def without_charts():
+    """For tests that make many reports and look at none, since the charts take most of the time."""
+    return patch.object(drawing, "draw", lambda *_: drawing.Drawing(b'<svg viewBox="0 0 1 1"></svg>'))
+
+
+def stopped(name, out, after=1, **options):
+    with writes(after), pytest.raises(KeyboardInterrupt):
+        small_run(name, out, **options)
+    return out
 
 
 _SENTENCES = {"findings", "answer", "advice", "trust", "key_figures", "timing"}

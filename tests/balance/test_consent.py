@@ -273,7 +273,7 @@ def test_users_files_are_executed_in_two_places_only():
         and getattr(node.func, "id", "") in ("exec", "eval", "definition_of", "Script")
     }
     assert callers == {
-        ("user_files.py", "exec"),
-        ("spec.py", "definition_of"),
-        ("finding.py", "definition_of"),
+        ("user_code.py", "exec"),
+        ("_spec.py", "definition_of"),
+        ("_finding.py", "definition_of"),
     }

@@ -6,7 +6,7 @@ import pytest
 import balance
 from balance.runs.engine.games import Engine
 from balance.scenarios.registry import registered_games
-from tests.playing import play, scenario
+from tests.playing import play, python, scenario
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 HEAD = "def choose(game, pack, moves):\n"
@@ -53,6 +53,17 @@ def test_each_example_plays_its_own_way(path):
     changes = ["specialists.*.ability=at_end: points 1 per dinosaurs"] if path.stem == "collector" else []
     own, usual = (scenario(game=game, strategy=each, changes=changes) for each in (str(path), "balanced"))
     assert Engine(own).checksum(1, 50) != Engine(usual).checksum(1, 50)
+
+
+def test_a_strategy_plays_in_a_process_that_has_played_a_users_game():
+    """The strategy must not be linked to the game's copies of Numba's routines, which would crash it."""
+    script = (
+        "import sys; from balance.runs.engine.games import Engine; from tests.playing import scenario\n"
+        "Engine(scenario(game=sys.argv[1], strategy='random')).play(1, 1, 5)\n"
+        "print(len(Engine(scenario(game='dinosaur-island', strategy=sys.argv[2])).play(1, 1, 5)))"
+    )
+    files = EXAMPLES / "games/harbour/harbour.py", EXAMPLES / "dinosaur-island/collector.py"
+    assert python("-c", script, *files, cwd=EXAMPLES.parent) == "5\n"
 
 
 def test_the_foodie_builds_more_food(tmp_path, undrawn):

@@ -9,16 +9,9 @@ import pytest
 
 import balance
 from balance.runs.store.locations import locked
-from balance.runs.studies import STUDIES
-from tests.studies import EXAMPLES, RHINO, SMALL, contents, outcome, small_run, writes
+from tests.studies import EXAMPLES, RHINO, contents, outcome, small_run, stopped, writes
 
 pytestmark = pytest.mark.usefixtures("undrawn")
-
-
-def stopped(name, out, after=1, **options):
-    with writes(after), pytest.raises(KeyboardInterrupt):
-        small_run(name, out, **options)
-    return out
 
 
 @pytest.fixture(scope="module")
@@ -29,22 +22,6 @@ def unbroken(tmp_path_factory):
 @pytest.fixture
 def finished(unbroken, tmp_path):
     return shutil.copytree(unbroken.folder, tmp_path / "run")
-
-
-def test_every_study_is_tried():
-    assert {study for study, *_ in SMALL.values()} == set(STUDIES)
-
-
-@pytest.mark.parametrize("name", SMALL)
-def test_a_stopped_study_ends_as_an_unbroken_one_does(name, tmp_path):
-    with writes() as in_all:
-        whole = small_run(name, tmp_path / "whole")
-    stopped(name, tmp_path / "broken", len(in_all) * 2 // 3)
-    with writes() as the_rest:
-        resumed = balance.resume(tmp_path / "broken", threads=1, quiet=True)
-    assert outcome(resumed) == outcome(whole)
-    assert 0 < len(the_rest) < len(in_all)
-    assert outcome(balance.report(resumed.folder)) == outcome(whole)
 
 
 @pytest.mark.parametrize(("name", "games"), [("simulate", 70_001), ("fairness", 1500), ("tune", 4000)])

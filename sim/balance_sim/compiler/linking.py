@@ -110,7 +110,9 @@ class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if not function.is_declaration and function.linkage == llvm.Linkage.linkonce_odr:
-                function.linkage = llvm.Linkage.internal
+                # An internal function would keep its name in the engine. Code that is loaded later would then
+                # call this copy, which has been optimised for its callers here, in place of its own.
+                function.linkage = llvm.Linkage.private
         level = _CHECKED_OPTIMISATION if numba.config.BOUNDSCHECK else _OPTIMISATION
         # Our loops are a few steps long: vectorised, games ran 40% slower, and unrolled, 14%.
         tuning = llvm.create_pipeline_tuning_options(speed_level=level)

@@ -1,7 +1,7 @@
 """Numba types for `ctypes` structures and arrays, which act compiled as they do in plain Python.
 
 Each is a pointer, and every index is checked. A structure with the fields `length` and `cells` is a list.
-The attributes that end in two underscores are those of `own_game.reading.views.View`.
+The attributes that end in two underscores are those of `kit.reading.views.View`.
 """
 
 import ctypes

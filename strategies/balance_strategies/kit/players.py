@@ -74,7 +74,7 @@ def _play_out(state: State, pack: Components) -> int:
 
 _search = kernel(
     searcher(
-        "own_game",
+        "kit",
         VERBS,
         _prior_scores,
         fine_rewards=False,
@@ -83,7 +83,7 @@ _search = kernel(
         min_tries=1,
     )
 )
-_network = kernel(network_player("own_game", VERBS, OBSERVER))
+_network = kernel(network_player("kit", VERBS, OBSERVER))
 
 
 def by_search(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: Workspace) -> int:

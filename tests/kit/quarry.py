@@ -5,7 +5,7 @@ from typing import NamedTuple
 from balance.kit.game import NONE, PerSeat, Players, Position, Table, strategy, takes
 
 PLAYERS = 2
-MAX_MOVES = 400
+MOST_MOVES = 400
 HANDICAP = "head_start"
 
 

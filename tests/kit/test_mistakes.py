@@ -96,8 +96,8 @@ def test_a_mistake_that_shows_without_playing(game_file, code, cause):
         ("def list_moves(game, pack):  # here\n    return []", ["at move 1", "gave no move"]),
         ("def list_moves(game, pack):  # here\n    yield 'step'", ["whole numbers"]),
         (
-            "MAX_MOVES = 50\ndef is_over(game, pack):  # here\n    return False",
-            ["after 50 moves", "MAX_MOVES"],
+            "MOST_MOVES = 50\ndef is_over(game, pack):  # here\n    return False",
+            ["after 50 moves", "MOST_MOVES"],
         ),
         ("def make_move(game, pack, move):  # here\n    game.seat += 1", ["at move 2", "outside 0 to 1"]),
         ("def score(game, pack, seat):  # here\n    pass", ["at its end", "must return a number"]),

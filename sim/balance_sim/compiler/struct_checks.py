@@ -32,7 +32,7 @@ class _Checks(Rewrite):  # type: ignore[misc]
 
 
 def _is_cut(given: Any, wanted: Any) -> bool:
-    """Whether Numba's conversion would lose some of the value."""
+    """Return whether Numba's conversion would lose some of the value."""
     given, wanted = present(given), present(wanted)
     if isinstance(given, types.BaseTuple) and isinstance(wanted, types.BaseTuple):
         return any(map(_is_cut, given, wanted))

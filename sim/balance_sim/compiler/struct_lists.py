@@ -36,7 +36,7 @@ LISTS = (ListType, ConstantListType, types.List)
 
 
 def constant_giver(items: tuple[Any, ...]) -> Any:
-    """A compiled function that returns them. As a global, a ConstantList would be typed as any tuple."""
+    """Return a compiled function that gives `items`. As a global, a ConstantList is typed as a tuple."""
 
     def typer(typing: Any) -> Any:
         kind = typing.resolve_value_type(items)
@@ -62,7 +62,7 @@ def _same_entries(one: Any, other: Any) -> bool:
 
 
 def is_same(one: Any, other: Any) -> Callable[..., Any]:
-    """The compiled form of `is`, where one of those types is a structure."""
+    """Return the compiled form of `is`, for two types of which one is a structure."""
     return (
         (lambda one, other: address_of(one) == address_of(other))
         if one == other

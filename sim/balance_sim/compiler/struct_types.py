@@ -50,11 +50,11 @@ class StructType(types.Type):  # type: ignore[misc]
 
     @property
     def is_fixed(self) -> bool:
-        """Whether it refuses to be written to."""
+        """Whether the structure refuses every write."""
         return getattr(self.struct, "is_fixed__", False)
 
     def takes(self, other: Any) -> bool:
-        """Whether a value of that type may be assigned to it, as a Hand may to a Pile."""
+        """Return whether a value of type `other` may be assigned to this type, as a Hand may to a Pile."""
         layouts = [getattr(getattr(kind, "struct", None), "layout__", None) for kind in (self, other)]
         return bool(layouts[0] and layouts[0] == layouts[1])
 
@@ -85,14 +85,14 @@ class ListIterator(types.SimpleIteratorType):  # type: ignore[misc]
 
 @cache
 def type_of(struct: Any) -> Any:
-    """A byte or a bool is read as a wide number, whose sums do not wrap."""
+    """Return the Numba type of a ctypes type. A byte or a bool is read as int64, so that sums do not wrap."""
     if struct in _STORED:
         return types.int64 if _STORED[struct] == types.uint8 else _STORED[struct]
     return ListType(struct) if hasattr(struct, "__len__") else StructType(struct)
 
 
 def present(kind: Any) -> Any:
-    """The type of a value that may be None, when it is not."""
+    """Return the type inside an optional type, or else the type itself."""
     return kind.type if isinstance(kind, types.Optional) else kind
 
 
@@ -321,7 +321,10 @@ def struct_at(struct: Any) -> Any:
 
 @cache
 def on_stack(struct: Any) -> Any:
-    """Room for a structure, in compiled code. It is not cleared, and must not outlive its function."""
+    """Return a compiled function that reserves stack space for a structure.
+
+    The space is not cleared, and must not outlive the function that reserves it.
+    """
 
     def typer(_: Any) -> Any:
         return type_of(struct)(), lambda context, builder, signature, args: _room_for(struct, builder)

@@ -10,7 +10,8 @@ from balance_sim.core.chance import Stream
 from balance_sim.core.play import Verbs
 from balance_sim.core.stepping import Records, Stepper
 
-Board = dict[str, Any]  # What there is to draw, by panel. A panel that is left out stays as it was.
+# A board holds what there is to draw, by panel. A panel that is left out stays as it was.
+Board = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class View:
     """The game after one step. A step is all the events that one indivisible change of the game gave."""
 
     board: Board
-    state: bytes = b""  # The start of the game's state, for a network to value.
+    state: bytes = b""  # These are the first bytes of the game's state, for a network to value.
     # This is the state just before the step, if the network would judge the last step's in another way.
     before: bytes = b""
     chooser: int | None = None  # If the step is a move in which luck had no part, this is its seat, from 0.
@@ -30,7 +31,7 @@ class Standing:
 
     seat: int
     win_share: float
-    rank: tuple[float, float]  # The score and then the tie-break, in each of which more is better.
+    rank: tuple[float, float]  # The rank is the score and then the tie-break. More is better in both.
     score: str
     tie_break: str = ""
 
@@ -48,10 +49,10 @@ class Passage:
     positions: list[dict[str, Any]] = field(default_factory=list)
     standings: list[Standing] = field(default_factory=list)  # The last passage ranks the seats.
     tie_break: str = ""  # If a tie for the win was broken, this says how.
-    # The keys of `views`, `pieces` and `units` are places in `events`.
-    views: dict[int, View] = field(default_factory=dict)  # The last event of each step has one.
+    # The keys of `views`, `pieces` and `units` are indexes into `events`.
+    views: dict[int, View] = field(default_factory=dict)  # The last event of each step has a view.
     pieces: dict[int, str] = field(default_factory=dict)  # A move that takes a piece has its id.
-    # A move of one unit has what its seat does and the unit's kind, so that a run of them is one line.
+    # A one-unit move has its seat's action and the unit's kind here, so that a run of them can be one line.
     units: dict[int, tuple[str, str]] = field(default_factory=dict)
 
     def note(self, text: str, **details: Any) -> None:
@@ -78,7 +79,7 @@ class Passage:
             self.events[-1]["text"] += f" {self.tie_break}"
 
     def steps(self) -> Iterator[tuple[str, list[int]]]:
-        """The text of each step, with the places of its events. With no views, each line is a step."""
+        """Yield the text of each step, with the indexes of its events. With no views, each line is a step."""
         texts, step = list[str](), list[int]()
         for text, places in self.lines():
             texts, step = [*texts, text], step + places
@@ -90,7 +91,7 @@ class Passage:
         return {name: getattr(self, name) for name in ("title", "round", "phase", "events", "positions")}
 
     def lines(self) -> list[tuple[str, list[int]]]:
-        """Each line of text, with the places of its events. A run of like moves is one line."""
+        """Return each line of text, with the indexes of its events. A run of like moves is one line."""
 
         def likeness(place: int) -> object:
             event = self.events[place]

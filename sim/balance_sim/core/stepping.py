@@ -1,4 +1,4 @@
-"""One game, played a move at a time over the verbs that every game has."""
+"""Plays one game a move at a time, through the verbs that every game has."""
 
 import ctypes
 from collections.abc import Iterable, Iterator

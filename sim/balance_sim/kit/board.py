@@ -1,4 +1,4 @@
-"""The position of a user's game, field by field, for a replay to tell and to draw."""
+"""Describes the position of a user's game, field by field, for replays and for observations."""
 
 import ctypes
 from collections import Counter
@@ -27,8 +27,8 @@ class Cell:
 
     leaf: Leaf
     span: slice  # These bytes of the position hold it.
-    name: str  # A sentence calls it this.
-    field: str  # This is the name of its strip or its grid, or else its own.
+    name: str  # Sentences use this name for the cell.
+    field: str  # This names the strip or the grid that the cell is in, or else the cell.
     axes: tuple[tuple[int, str], ...]  # Each index within that field comes with its name, if it has one.
 
 
@@ -79,8 +79,8 @@ class Spectator:
         return value_text(shape, value, self._setup.pack)
 
     def in_words(self, position: Any, seat: int) -> str:
-        """The fields of one seat, or of the table."""
-        told = []
+        """Describe the fields of one seat, or the shared fields if `seat` is NONE."""
+        parts = []
         for (owner, field), cells in self._fields.items():
             if owner == seat:
                 values = (
@@ -92,8 +92,8 @@ class Spectator:
                     )
                     for cell in cells
                 )
-                told.append(f"{field} {', '.join(values)}")
-        return "; ".join(told)
+                parts.append(f"{field} {', '.join(values)}")
+        return "; ".join(parts)
 
     def panels(self, position: Any, changed: Iterable[Cell]) -> Board:
         fields = dict.fromkeys((cell.leaf.seat, cell.field) for cell in changed)
@@ -110,7 +110,7 @@ class Spectator:
         return {"name": first.field, "cards": self.cards(shape, cards)}
 
     def _grid(self, cells: Sequence[Cell], values: Sequence[Any]) -> dict[str, Any]:
-        """A strip, or a grid whose rows are the first index."""
+        """Lay the cells out as a strip, or as a grid whose rows are the first index."""
         shape, rows = cells[0].leaf.shape, dict[str, list[dict[str, Any]]]()
         for cell, value in zip(cells, values, strict=True):
             *row, column = (name or str(index) for index, name in cell.axes)
@@ -126,7 +126,7 @@ class Spectator:
         return {"rows": rows} if len(cells[0].axes) == _GRID_AXES else {"strip": rows[""]}
 
     def cards(self, shape: Shape, cards: Iterable[int]) -> list[dict[str, Any]]:
-        """Each different card once, with its values and its count."""
+        """List each different card once, with its values and its count."""
         return [{**self._card(shape, card), "count": count} for card, count in Counter(cards).items()]
 
     def _card(self, shape: Shape, card: int) -> dict[str, str]:
@@ -140,7 +140,7 @@ class Spectator:
         return self._cards[shape.table, card]
 
     def reference(self) -> dict[str, Any]:
-        """The settings and the tables with which the game was played."""
+        """Return the settings and the tables with which the game was played."""
         game, pack = self._game, self._setup.pack
         values = dict(pack.settings) | dict(self._setup.options)
         settings, tables = [], {}
@@ -160,7 +160,7 @@ class Spectator:
 
 
 def observation(game: Definition, setup: Setup, stepper: Stepper, seat: int) -> dict[str, Any]:
-    """The position's fields by name, with cards by id. A deck and a rival's hand are only counted."""
+    """Return the position's fields by name, with cards by id. A deck and a rival's hand are only counted."""
     position = game.position_struct.from_buffer(stepper.state)
     owners: dict[int, dict[str, Any]] = {owner: {} for owner in range(NONE, setup.players)}
     for leaf in game.leaves:

@@ -1,4 +1,4 @@
-"""Says what went wrong in a game of a user's: the game, the move and the line."""
+"""Explains a failure in a user's game by naming the game, the move and the line."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -17,31 +17,31 @@ from balance_sim.ruleset import Setup
 @dataclass(frozen=True)
 class Scene:
     setup: Setup
-    state: Any  # of the real game, as it was left
-    name: str  # of that game
+    state: Any  # This is the real game's state, as the failure left it.
+    name: str  # Messages use this name for the game.
 
 
-def explained(game: Definition, error: RuleError, scene: Scene) -> GameStoppedError:
-    """The error must have come from the uncompiled rules, in this thread."""
-    script, real = game.script, scene.state.game
-    failure, said = plain_rules(game).take_failure(), str(error)
+def explained(definition: Definition, error: RuleError, scene: Scene) -> GameStoppedError:
+    """Explain a rule's failure. The error must have come from the uncompiled rules, in this thread."""
+    script, real = definition.script, scene.state.game
+    failure, message = plain_rules(definition).take_failure(), str(error)
     when = f"at move {real.kit.moves_made + 1:,}"
     if failure:
         if isinstance(failure.error, KeyboardInterrupt):
             raise failure.error
-        line = script.line_of_error(failure.error) or script.line_of(rule_names(game)[failure.rule])
-        when, problem = _when(game, failure, scene, when), script.told(failure.error)
-    elif said == NO_MOVE:
+        line = script.line_of_error(failure.error) or script.line_of(rule_names(definition)[failure.rule])
+        when, problem = _when(definition, failure, scene, when), script.error_text(failure.error)
+    elif message == NO_MOVE:
         line = script.line_of("list_moves")
         problem = "list_moves gave no move, though the game is not over. Add a move to pass, or end the game"
-    elif said == NO_SEAT:
+    elif message == NO_SEAT:
         line = script.line_of("make_move")
         problem = f"game.seat was left outside 0 to {scene.setup.players - 1}. Use game.next_seat()"
-    elif said == NO_END:
+    elif message == NO_END:
         line, when = script.line_of("is_over"), f"after {real.kit.moves_made:,} moves"
         problem = (
-            f"it, or a player's look-ahead, had not ended in {game.most_moves:,} moves. Give the game a "
-            "limit of rounds; or if it is really so long, raise MAX_MOVES"
+            f"it, or a player's look-ahead, had not ended in {definition.most_moves:,} moves. "
+            "Give the game a limit of rounds; or if it is really so long, raise MOST_MOVES"
         )
     else:
         line, problem = (
@@ -51,10 +51,12 @@ def explained(game: Definition, error: RuleError, scene: Scene) -> GameStoppedEr
     return GameStoppedError(str(script.mistake(line, f"{scene.name} stopped {when}: {problem}")))
 
 
-def _when(game: Definition, failure: Failure, scene: Scene, when: str) -> str:
+def _when(definition: Definition, failure: Failure, scene: Scene, when: str) -> str:
     move = ""
     if failure.rule == Rule.MAKE_MOVE:
-        move = f" (seat {failure.seat + 1}: {move_text(game.moves, failure.argument, scene.setup.pack)})"
+        move = (
+            f" (seat {failure.seat + 1}: {move_text(definition.moves, failure.argument, scene.setup.pack)})"
+        )
     if failure.address != address_of(scene.state):
         return f"{when}, as seat {scene.state.game.seat + 1} thought ahead{move}"
     if failure.rule == Rule.SET_UP:

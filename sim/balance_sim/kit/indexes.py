@@ -1,4 +1,4 @@
-"""What the index of each array stands for, as far as the game's own code shows it.
+"""Infers what the index of each array stands for, from the way in which the game's code uses it.
 
 An array declares only its length. But if the file writes `game.wet[move.place]`, its cells are the places.
 """
@@ -13,8 +13,8 @@ from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.shapes import CARD, PILES, Shape
 
-Axis = tuple[str, int]  # This is a field's name, and which of the brackets after it, from 0.
-Kind = tuple[object, object, str]  # These are the kind, the class and the table of a shape.
+Axis = tuple[str, int]  # An axis is a field's name and the number of a bracket after it, from 0.
+Kind = tuple[object, object, str]  # A kind holds the `kind`, the `cls` and the `table` of a shape.
 
 
 class Indexes:
@@ -31,7 +31,7 @@ class Indexes:
                 self._read(node)
 
     def of(self, leaf: Leaf) -> list[Shape | None]:
-        """For each index in the leaf's path: a card, an enum or a seat, or None if it is a plain number."""
+        """Return the shape of each index in the leaf's path: a card, an enum, a seat, or else None."""
         shapes, name, depth = list[Shape | None](), "", 0
         for place, part in enumerate(leaf.path):
             if isinstance(part, str):
@@ -81,7 +81,7 @@ class Indexes:
 
 
 def _declared(game: Definition) -> Iterator[tuple[str, Shape]]:
-    """The fields of a move, of the position and of the tables' rows."""
+    """Yield the fields of a move, of the position and of the tables' rows."""
     yield from ((name, field.shape) for name, field in game.moves.details.items())
     for leaf in game.leaves:
         if isinstance(leaf.path[-1], str):
@@ -92,7 +92,10 @@ def _declared(game: Definition) -> Iterator[tuple[str, Shape]]:
 
 
 def _agreed(kinds: set[Kind]) -> Shape | None:
-    """A file may list a table's rows again as an enum, and then the rows have the better names."""
+    """Return the one shape that all uses of an index agree on, or None.
+
+    Cards win over an enum, since a file may list a table's rows again as an enum, and rows have better names.
+    """
     cards = {kind for kind in kinds if kind[0] == CARD}
     if cards and all(kind[0] is not Seat for kind in kinds):
         kinds = cards

@@ -44,9 +44,9 @@ def _require_only_reading(real: PlainStepper, moves: list[int], other: PlainStep
         try:
             answer = script.names[name](other.position, other.own_pack, *arguments)
             list(answer if name == "list_moves" else ())
-        except Exception as error:  # of the game's own code
+        except Exception as error:  # The game's own code may raise anything.
             when = f"at move {real.position.kit.moves_made + 1} of a random game"
-            problem = f"{name} must work in any position, and {when} it raised {script.told(error)}"
+            problem = f"{name} must work in any position, and {when} it raised {script.error_text(error)}"
             raise script.mistake(script.line_of_error(error), problem) from None
         if bytes(other.position) != bytes(real.position):
             problem = f"{name} changes the position, or rolls a die. Only set_up and make_move may"
@@ -98,6 +98,6 @@ def _leaking_fields(real: PlainStepper, move: int, other: PlainStepper, number: 
 
 
 def _after(stepper: PlainStepper, move: int, seat: int) -> list[tuple[Leaf, Any]]:
-    """What that seat sees once the move is made."""
+    """Make the move, and return what the seat then sees of each leaf."""
     stepper.apply(move)
     return [(leaf, leaf.seen_in(stepper.position, seat)) for leaf in stepper.game.leaves]

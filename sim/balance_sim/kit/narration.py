@@ -1,4 +1,4 @@
-"""Tells a game of a user's as it is played, by what each move changes in the position."""
+"""Narrates a user's game as it is played, from what each move changes in the position."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -24,13 +24,14 @@ from balance_sim.kit.running.plain import PlainRules
 from balance_sim.kit.wording import move_text, value_json
 from balance_sim.ruleset import Setup
 
-_MAX_CHANGES = 30  # A sentence tells no more of one move.
+_MAX_CHANGES = 30  # A move's sentence lists at most this many changes.
 
 
 class KitNarrator(Narrator):
     def __init__(self, game: Definition, setup: Setup, with_views: bool) -> None:
         self.game, self.setup = game, setup
-        self._rules = self._noting_rolls()  # The pack holds only their address, so they are kept alive here.
+        # The pack holds only the address of the rules, so this attribute keeps them alive.
+        self._rules = self._noting_rolls()
         super().__init__(RECORDS, verbs.VERBS, pack_record(game, setup, self._rules.address), with_views)
         self.position: Any = game.position_struct.from_buffer(self.state)
         self.own_pack: Any = game.pack_struct.from_address(address_of(self.pack))
@@ -73,7 +74,7 @@ class KitNarrator(Narrator):
         super()._apply(move)
         was, now = bytes(before), bytes(self.position)
         changed = [cell for cell in self.spectator.cells if was[cell.span] != now[cell.span]]
-        told, changes = [f"rolls {', '.join(map(str, self.rolls))}"] if self.rolls else [], []
+        phrases, changes = [f"rolls {', '.join(map(str, self.rolls))}"] if self.rolls else [], []
         of_rivals = []
         for cell in changed:
             old, new = cell.leaf.value_in(before), cell.leaf.value_in(self.position)
@@ -82,13 +83,13 @@ class KitNarrator(Narrator):
             if not (change := self._change(cell, old, new)):
                 continue
             if cell.leaf.seat in (NONE, seat):
-                told.append(f"{cell.name} {change}")
+                phrases.append(f"{cell.name} {change}")
             else:
                 of_rivals.append(f"seat {cell.leaf.seat + 1}'s {cell.name} {change}")
-        told += of_rivals
-        if len(told) > _MAX_CHANGES:
-            told[_MAX_CHANGES:] = [f"and {len(told) - _MAX_CHANGES} more changes"]
-        outcome = f" ({'; '.join(told)})" if told else ""
+        phrases += of_rivals
+        if len(phrases) > _MAX_CHANGES:
+            phrases[_MAX_CHANGES:] = [f"and {len(phrases) - _MAX_CHANGES} more changes"]
+        outcome = f" ({'; '.join(phrases)})" if phrases else ""
         details = list(zip(form.details.items(), form.values_of(move), strict=True))
         passage.note(
             f"Seat {seat + 1}: {text}{outcome}.",
@@ -107,13 +108,16 @@ class KitNarrator(Narrator):
                 if detail.shape.kind == CARD and value != NONE
                 for card in self.spectator.cards(detail.shape, [value])
             ]
-            had_luck = self.rolls or any(cell.leaf.shape.kind is Deck for cell in changed)
-            self._show(self._board(changed) | {"named": named}, was, None if had_luck else seat)
+            had_chance = self.rolls or any(cell.leaf.shape.kind is Deck for cell in changed)
+            self._show(self._board(changed) | {"named": named}, was, None if had_chance else seat)
             if piece is not None and piece != NONE:
                 passage.pieces[passage.last] = self.pieces[int(piece)]
 
     def _ask(self, rule: Rule, argument: int) -> float | None:
-        """Of a copy, which the rule may change. None if it fails, as a score may before the game is over."""
+        """Call a rule on a copy of the position, which the rule may change.
+
+        Return None if the rule fails, as a score may before the game is over.
+        """
         copy = self.game.position_struct.from_buffer_copy(self.position)
         with suppress(RuleError):
             return verbs.ask_rule(copy, self.pack, rule, argument)
@@ -126,8 +130,8 @@ class KitNarrator(Narrator):
                 "gains": [*(Counter(new) - Counter(old)).elements()],
                 "loses": [*(Counter(old) - Counter(new)).elements()],
             }
-        told = {name: value_json(leaf.shape, side, self.setup.pack) for name, side in sides.items()}
-        return {"field": leaf.name, "seat": None if leaf.seat == NONE else leaf.seat + 1, **told}
+        values = {name: value_json(leaf.shape, side, self.setup.pack) for name, side in sides.items()}
+        return {"field": leaf.name, "seat": None if leaf.seat == NONE else leaf.seat + 1, **values}
 
     def _change(self, cell: Cell, old: Any, new: Any) -> str:
         text = self.spectator.text
@@ -166,8 +170,8 @@ class KitNarrator(Narrator):
         copy = self.game.position_struct.from_buffer_copy(self.position)
         try:
             return str(script.names["describe"](copy, self.own_pack))
-        except Exception as error:  # of the game's own code
-            raise script.mistake(script.line_of_error(error), script.told(error)) from None
+        except Exception as error:  # The game's own code may raise anything.
+            raise script.mistake(script.line_of_error(error), script.error_text(error)) from None
 
     def _tell_ending(self) -> None:
         self._show_position()

@@ -17,13 +17,14 @@ from balance_sim.packs.model import Piece
 from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
 
-GUIDE = "balanced"  # the strategy by which a search plays on, if the game has it
+GUIDE = "balanced"  # If the game has a strategy of this name, a search uses it for its playouts.
 
-_put = ctypes.Structure.__setattr__  # which a fixed structure's own refuses to do
+# This bypasses the `__setattr__` of a fixed structure, which refuses every write.
+_put = ctypes.Structure.__setattr__
 
 
 def pack_record(game: Definition, setup: Setup, rules: int, *, is_compiled: bool = False) -> Components:
-    """`rules` is the address of the game's functions."""
+    """Build the engine's record for a set-up. `rules` is the address of the game's functions."""
     record, names = new_record(Components), rule_names(game)
     record.players, record.rules, record.most_moves = setup.players, rules, game.most_moves
     record.position_bytes, record.has_tie_break = (
@@ -75,7 +76,7 @@ def _write_card(card: Any, shape: Shape, row: Piece) -> None:
 def _write(struct: Any, name: str, shape: Shape, value: Any) -> None:
     if shape.kind is Array and shape.item:
         ctypes.Array.__setitem__(
-            getattr(struct, name), slice(None), [_number(shape.item, each) for each in value]
+            getattr(struct, name), slice(None), [_number(shape.item, entry) for entry in value]
         )
     else:
         _put(struct, name, _number(shape, value))
@@ -83,7 +84,9 @@ def _write(struct: Any, name: str, shape: Shape, value: Any) -> None:
 
 def _number(shape: Shape, value: Any) -> Any:
     return (
-        next(each for each in shape.cls if normalize(each.name) == value) if shape.kind is IntEnum else value
+        next(member for member in shape.cls if normalize(member.name) == value)
+        if shape.kind is IntEnum
+        else value
     )
 
 
@@ -98,12 +101,14 @@ def _write_start(game: Definition, players: int, position: Any) -> None:
 
 
 def _note_hidden(game: Definition, players: int, record: Components) -> None:
-    """A table's unseen cards are one pool. But a seat with a deck of its own has its own pool."""
-    leaves = [leave for leave in game.leaves if leave.shape.kind in (Deck, Hand) and leave.seat < players]
-    decks = {(leave.shape.table, leave.seat) for leave in leaves if leave.shape.kind is Deck}
+    """Record where each deck and hand is, and which pool its unseen cards belong to.
+
+    A table's unseen cards are one pool, but a seat with a deck of its own has its own pool.
+    """
+    leaves = [leaf for leaf in game.leaves if leaf.shape.kind in (Deck, Hand) and leaf.seat < players]
+    decks = {(leaf.shape.table, leaf.seat) for leaf in leaves if leaf.shape.kind is Deck}
     pools = [
-        (leave.shape.table, leave.seat if (leave.shape.table, leave.seat) in decks else NONE)
-        for leave in leaves
+        (leaf.shape.table, leaf.seat if (leaf.shape.table, leaf.seat) in decks else NONE) for leaf in leaves
     ]
     record.hidden_count = len(leaves)
     for index, place in enumerate(sorted(range(len(leaves)), key=lambda place: pools.index(pools[place]))):

@@ -1,4 +1,4 @@
-"""A few games with random moves, uncompiled. Most mistakes in the rules show here, at once."""
+"""Plays a few uncompiled games with random moves, which show most mistakes in the rules at once."""
 
 import sys
 from collections.abc import Iterator

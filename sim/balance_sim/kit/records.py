@@ -31,7 +31,7 @@ class Pool:
 class Game(GameState):
     """The true position. A strategy's own code is given only copies of `seen`."""
 
-    seen: GameState  # with the unseen cards dealt again, and other luck
+    seen: GameState  # In this copy the unseen cards are dealt again, and the random streams are new.
     trial: GameState
     pool: Pool
 
@@ -45,25 +45,25 @@ class Chance:
 
 
 class Hidden:
-    """A deck or a hand."""
+    """The place of a deck or a hand in the position."""
 
     offset: int
-    owner: int  # who may see it; NONE for a deck
-    pool: int  # those of one pool are next to each other
+    owner: int  # This seat may see the cards. A deck has NONE.
+    pool: int  # The entries of one pool are next to each other in `Components.hidden`.
 
 
 class Components:
-    own: Annotated[Array[Byte], MAX_PACK_BYTES]  # the game's own pack
+    own: Annotated[Array[Byte], MAX_PACK_BYTES]  # These bytes hold the game's own pack.
     players: int
-    rules: int  # the address of the game's functions
+    rules: int  # This is the address of the game's functions.
     is_compiled: bool
     most_moves: int
     position_bytes: int
-    start: GameState  # before `set_up`
+    start: GameState  # This is the position before `set_up` has run.
     hidden_count: int
     hidden: Annotated[Array[Hidden], MAX_PILES]
     has_tie_break: bool
-    guide: int  # the rule by which a search plays on, or NONE for at random
+    guide: int  # A search uses this rule for its playouts. With NONE, they are random.
     figure_count: int
     figure_rules: Annotated[Array[int], MAX_FIGURES]
     figure_seats: Annotated[Array[int], MAX_FIGURES]

@@ -1,4 +1,4 @@
-"""A user's game, as the rest of the product sees it."""
+"""Builds the `Ruleset` through which the rest of the product uses a user's game."""
 
 import hashlib
 import os
@@ -30,14 +30,14 @@ from balance_sim.packs.redrawing import Redraw
 from balance_sim.packs.settings import shipped_settings, typed_settings
 from balance_sim.ruleset import Columns, Fault, Ruleset, Setup, seat_columns
 
-# Turns a chunk of results into the columns that are stored.
-
 TABLES = ("games", "seats")
+_VERSION_DIGITS = 7
 
 
 def rows(
     game: Definition, setup: Setup, results: NDArray[Any], first_game: int, wanted: Collection[str]
 ) -> dict[str, Columns]:
+    """Turn a chunk of results into the columns that are stored."""
     numbers, players = np.arange(first_game, first_game + len(results)), setup.players
     games: Columns = {"game": numbers, **{name: results[name] for name in ("rounds", "moves", "decisions")}}
     seats = seat_columns(numbers, results["seats"][:, :players]) | {
@@ -54,14 +54,9 @@ def rows(
     return {"games": games, "seats": seats}
 
 
-# A user's game, as the rest of the product sees it.
-
-_VERSION_DIGITS = 7
-
-
 def ruleset_of(game: Definition, table_rows: TableRows, *, plain: bool) -> Ruleset:
     schema = schema_of(game, table_rows)
-    has_ranges = any(each.low is not None for each in shipped_settings(schema).values())
+    has_ranges = any(setting.low is not None for setting in shipped_settings(schema).values())
     return Ruleset(
         name=game.name,
         title=game.title,
@@ -91,7 +86,8 @@ def ruleset_of(game: Definition, table_rows: TableRows, *, plain: bool) -> Rules
 def _pack_record(game: Definition, plain: bool, setup: Setup) -> Components:
     if plain or os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
         return pack_record(game, setup, plain_rules(game).address)
-    from balance_sim.kit.running.compiled import compiled_address  # slow to import
+    # The import is here because it loads Numba, which is slow.
+    from balance_sim.kit.running.compiled import compiled_address
 
     return pack_record(game, setup, compiled_address(game), is_compiled=True)
 
@@ -124,7 +120,7 @@ def _resolve(game: Definition, setup: Setup) -> Setup:
 
 
 def _redrawn(schema: PackSchema, pack: Pack, redraw: Redraw) -> Pack:
-    """Each estimated setting, drawn evenly from its range."""
+    """Return the pack with each estimated setting drawn uniformly from its range."""
     entries = dict(pack.entries)
     for key, entry in pack.entries.items():
         if entry.low is not None and entry.high is not None and ("settings", key) not in redraw.spared:

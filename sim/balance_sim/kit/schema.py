@@ -1,4 +1,4 @@
-"""The pack of a user's game: its settings, options and tables, as the readers of packs take them."""
+"""Builds the pack schema of a user's game from its settings, options and tables."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -31,7 +31,7 @@ from balance_sim.packs.model import (
 from balance_sim.packs.rows import validated
 from balance_sim.packs.tables.values import normalize
 
-TableRows = Mapping[str, list[dict[str, Any]]]  # by table, as JSON
+TableRows = Mapping[str, list[dict[str, Any]]]  # This maps a table's name to its rows, as JSON.
 
 _LARGEST = 10**9
 _WHOLE = Annotated[Whole, Field(ge=-_LARGEST, le=_LARGEST)]
@@ -44,7 +44,7 @@ def _hint(game: Definition, field: shapes.Field, shape: shapes.Shape | None = No
     if shape.kind in _NOTHING:
         return {int: _WHOLE, float: Number, bool: Flag, str: str}[shape.kind]
     if shape.kind is IntEnum:
-        return Annotated[Literal[tuple(normalize(each.name) for each in shape.cls)], from_text(normalize)]
+        return Annotated[Literal[tuple(normalize(member.name) for member in shape.cls)], from_text(normalize)]
     if shape.kind is PerSeat:
         return Annotated[tuple[_WHOLE, ...], Field(min_length=1, max_length=MAX_SEATS), LIST]
     if shape.kind is Array and shape.item and shape.item.kind in (int, float, bool, IntEnum):
@@ -102,7 +102,7 @@ def options_model(game: Definition) -> type[Model]:
 
 @cache
 def row_models(game: Definition) -> dict[str, type[Piece]]:
-    """By table. Every table has the columns of `Piece`, whether its class names them or not."""
+    """Return the model of each table's rows. It has the columns of `Piece`, even if the class omits them."""
     return {
         table: _row_model(game, field.shape.item)
         for table, field in game.settings.fields.items()
@@ -111,7 +111,7 @@ def row_models(game: Definition) -> dict[str, type[Piece]]:
 
 
 def field_name(column: str) -> str:
-    """The attribute of a row that holds a column of the game's. No column's name has two underscores."""
+    """Return the attribute of a row that holds a game's column. No column's name has two underscores."""
     is_taken = hasattr(Piece, column) or column in Piece.model_fields or column.startswith("model_")
     return f"own__{column}" if is_taken and column != "copies" else column
 
@@ -133,7 +133,7 @@ def _row_model(game: Definition, row: shapes.Shape) -> type[Piece]:
         else:
             alias = None if field_name(name) == name else name
             declared[field_name(name)] = _declared(_column_hint(game, field), field.default, alias=alias)
-            if base:  # The row's grade gives up its column.
+            if base:  # The game's column takes this name, so the field of `Piece` gets another alias.
                 declared[name] = (base.annotation, Field(base.default, alias=f"{name}__", exclude=True))
             if field.default is shapes.NO_DEFAULT and (nothing := _nothing(field.shape)) is not None:
                 dash_values[name] = nothing
@@ -146,7 +146,7 @@ def _row_model(game: Definition, row: shapes.Shape) -> type[Piece]:
 
 
 def _nothing(shape: shapes.Shape) -> Any:
-    """What a dash stands for, or None if the type has no such value."""
+    """Return the value that a dash in a cell stands for, or None if the type has no such value."""
     if shape.kind is IntEnum:
         return "none" if any(normalize(member.name) == "none" for member in shape.cls) else None
     if shape.kind is Array and shape.item:
@@ -184,7 +184,7 @@ def _padded(shape: shapes.Shape, filler: Any, value: Any) -> Any:
 def schema_of(game: Definition, rows: TableRows) -> PackSchema:
     settings, models = _with_values(game, _numbers(game)), row_models(game)
     values = settings().model_dump(mode="json")
-    entries = {name: _entry(game, each, values[name]) for name, each in _numbers(game).items()}
+    entries = {name: _entry(game, field, values[name]) for name, field in _numbers(game).items()}
     tables = {
         name: tuple(validated(model, cells, f"The game's {name}") for cells in rows.get(name, ()))
         for name, model in models.items()

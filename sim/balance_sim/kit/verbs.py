@@ -1,4 +1,4 @@
-"""The verbs of any game of a user's."""
+"""The engine's verbs, which are the same for every user's game and call its rules by address."""
 
 import math
 
@@ -22,8 +22,9 @@ from balance_sim.kit.records import (
 )
 from balance_sim.kit.running.dispatch import Rule
 
-_DICE, _DECKS, _UNSEEN, _CHOICES = range(4)  # the sources of chance
-NO_MOVE, NO_SEAT, NO_END = "no move", "no seat", "no end"  # what a `RuleError` may say
+_DICE, _DECKS, _UNSEEN, _CHOICES = range(4)  # Each source of chance has its own branch of the game's stream.
+# A `RuleError` from the verbs has one of these messages.
+NO_MOVE, NO_SEAT, NO_END = "no move", "no seat", "no end"
 
 
 @kernel
@@ -32,7 +33,7 @@ def ask_rule(game: GameState, pack: Components, rule: int, argument: int) -> flo
 
 
 @kernel
-def _give_luck(game: GameState, pack: Components, stream: Stream) -> None:
+def _seed_streams(game: GameState, pack: Components, stream: Stream) -> None:
     game.kit.dice, game.kit.choices = branch(stream, _DICE, 0), branch(stream, _CHOICES, 0)
     for index in range(pack.hidden_count):
         if pack.hidden[index].owner == NONE:
@@ -43,7 +44,7 @@ def _give_luck(game: GameState, pack: Components, stream: Stream) -> None:
 def new_game(state: State, pack: Components, chance: Chance, stream: Stream) -> None:
     chance.stream = stream
     copy_start(state.game, pack.start, pack.position_bytes)
-    _give_luck(state.game, pack, stream)
+    _seed_streams(state.game, pack, stream)
     _play(state.game, pack, Rule.SET_UP.value, 0)
 
 
@@ -88,7 +89,10 @@ def at_random(game: Game, moves: Moves, agent: object) -> int:
 
 @kernel
 def play_out(state: State, pack: Components) -> int:
-    """Within the game's own code. It stops short of any mistake that the other verbs would name."""
+    """Play on at random within the game's compiled code, and return the number of decisions.
+
+    The playout stops short of any mistake, so that the other verbs meet the mistake and name it.
+    """
     if not pack.is_compiled:
         return 0
     decisions = ask_rule(state.game, pack, Rule.PLAY_OUT.value, pack.most_moves - 1)
@@ -135,7 +139,7 @@ def _share_the_win(game: Game, pack: Components, row: Result) -> None:
 
 @kernel
 def _reward(row: Result, seat: int, players: int) -> float:
-    """From 0 to 1: half for the win, and half for the lead, which tells a search more in few games."""
+    """Return a reward from 0 to 1. Half is for the win, and half for the lead, which is the less noisy."""
     own, rival = row.scores[seat], -math.inf
     for other in range(players):
         rival = rival if other == seat else max(rival, row.scores[other])
@@ -153,12 +157,12 @@ def determinize(state: State, pack: Components, chance: Chance, seen: Game, stre
 def determinize_position(
     copy: GameState, pack: Components, seen: GameState, pool: Pool, stream: Stream
 ) -> None:
-    """A copy with new luck, in which the cards that the seat to move cannot see are dealt again.
+    """Copy the position with new random streams, and deal again the cards that the seat to move cannot see.
 
-    It depends on nothing but the stream and what that seat sees.
+    The copy depends on nothing but the stream and what that seat sees.
     """
     copy_start(copy, seen, pack.position_bytes)
-    _give_luck(copy, pack, stream)
+    _seed_streams(copy, pack, stream)
     first = 0
     for end in range(1, pack.hidden_count + 1):
         if end == pack.hidden_count or pack.hidden[end].pool != pack.hidden[first].pool:
@@ -170,7 +174,7 @@ def determinize_position(
 
 @kernel
 def _gather(game: GameState, pack: Components, first: int, end: int, pool: Pool) -> int:
-    """Sorted, so that where each card lay leaves no trace. Returns how many there are."""
+    """Collect the unseen cards in `pool`, and return their count. They are sorted, to hide where each lay."""
     top = count = 0
     for index in range(first, end):
         cards = cards_at(game, pack.hidden[index].offset)

@@ -1,4 +1,4 @@
-"""A user's game in words, from the names in its file."""
+"""Puts the values and the moves of a user's game into words, using the names in its file."""
 
 import math
 from collections import Counter
@@ -25,7 +25,7 @@ def value_text(shape: Shape, value: Any, pack: Pack) -> str:
         )
         return ", ".join(names) or "none"
     if shape.kind is IntEnum:
-        return next((spaced(each.name) for each in shape.cls if each == value), str(value))
+        return next((spaced(member.name) for member in shape.cls if member == value), str(value))
     if shape.kind is Seat:
         return "nobody" if value == NONE else f"seat {value + 1}"
     if shape.kind == CARD:
@@ -34,7 +34,7 @@ def value_text(shape: Shape, value: Any, pack: Pack) -> str:
 
 
 def value_json(shape: Shape, value: Any, pack: Pack) -> Any:
-    """With cards by id, and seats from 1."""
+    """Return a value for JSON, with cards by id and seats from 1."""
     if isinstance(value, list):
         return [_card_id(shape, card, pack) for card in value]
     if shape.kind == CARD:
@@ -42,7 +42,7 @@ def value_json(shape: Shape, value: Any, pack: Pack) -> Any:
     if shape.kind is Seat:
         return None if value == NONE else value + 1
     if shape.kind is IntEnum:
-        return next((each.name.lower() for each in shape.cls if each == value), value)
+        return next((member.name.lower() for member in shape.cls if member == value), value)
     return bool(value) if shape.kind is bool else value if math.isfinite(value) else None
 
 
@@ -65,7 +65,10 @@ def _card_text(shape: Shape, card: int, pack: Pack) -> str:
 
 
 def move_text(form: MoveForm, code: int, pack: Pack) -> str:
-    """Without details that are NONE, or at their defaults. An early enum or card needs no label."""
+    """Describe a move, leaving out the details that are NONE or at their defaults.
+
+    An enum or a card among the first two details is clear without its label.
+    """
     words: list[str] = []
     for (name, detail), value in zip(form.details.items(), form.values_of(code), strict=True):
         text = value_text(detail.shape, value, pack)
@@ -77,7 +80,7 @@ def move_text(form: MoveForm, code: int, pack: Pack) -> str:
 
 
 def explain(row: Piece) -> str:
-    """Its columns, without those that are 0, empty or none. Those that hold a sentence come last."""
+    """Describe a row by its columns, except those that are 0, empty or none. Sentences come last."""
     own: Mapping[str, Any] = row.model_dump(exclude=set(Piece.model_fields))
     values, sentences = [], []
     for name, value in own.items():

@@ -1,1 +1,1 @@
-"""What a game's file imports."""
+"""The classes and decorators that a game's file imports."""

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-NONE = -1  # no seat, or no card
+NONE = -1  # This value stands for no seat, or for no card.
 
 
 @dataclass(frozen=True)
 class Of:
-    """What stands in a type's square brackets."""
+    """The arguments in a type's square brackets."""
 
     item: Any
     sizes: tuple[Any, ...] = ()
@@ -21,20 +21,56 @@ class Bracketed:
 
 
 class Seat(int):
-    """A seat's number, from 0, or NONE."""
+    """The type of a field or a move's detail that holds a seat's number, from 0, or NONE.
+
+    A field starts as NONE. Prefer it to `int`, since a network can then tell its own seat from a rival's.
+
+    Example:
+        class Game(Position):
+            leader: Seat
+    """
 
 
 class Array(Bracketed):
-    """A list of fixed length: `Array[int, 6]`, or for a grid, `Array[int, 7, 6]`."""
+    """A list of fixed length. The brackets hold the type of an entry, and then a length for each axis.
+
+    Example:
+        class Game(Position):
+            dice: Array[int, 5]
+            board: Array[Seat, 7, 6]  # Read it as game.board[column][row].
+    """
 
 
 class Players(Bracketed):
-    """One for each seat: `Players[Player]`."""
+    """A list with one entry for each seat. The brackets hold the type of an entry.
+
+    Example:
+        class Player:
+            coins: int = 3
+
+        class Game(Position):
+            players: Players[Player]  # Read it as game.players[seat].coins.
+    """
 
 
 class PerSeat:
-    """A setting with a whole number for each seat. A single number stands for them all."""
+    """The type of a setting that has a whole number for each seat. A single number stands for every seat.
+
+    Example:
+        class Settings:
+            start_coins: PerSeat = 4  # Read it as pack.start_coins[seat].
+    """
 
 
 class Table(Bracketed):
-    """The rows of the CSV file that has the setting's name: `cards: Table[Card]`."""
+    """The type of a setting that holds the rows of a CSV file. The brackets name the class of a row.
+
+    The file has the setting's name, and lies beside the game's file. A card is the number of its row, from 0.
+
+    Example:
+        class Card:
+            cost: int
+
+        class Settings:
+            cards: Table[Card]  # Read cards.csv as pack.cards[card].cost.
+    """

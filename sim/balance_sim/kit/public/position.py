@@ -13,28 +13,41 @@ _ROLLS_PER_ROUND = 1 << 20
 
 
 class Bookkeeping:
-    """The kit's own fields."""
+    """The fields that the kit keeps for itself in every position."""
 
     players: int
     is_over: bool
     moves_made: int
-    last_round: int  # in which a move was made
-    first_seat: int  # which began the round `counted_round`
+    last_round: int  # This is the round in which the last move was made.
+    first_seat: int  # This seat began the round `counted_round`.
     counted_round: int
     dice: Stream
-    choices: Stream  # of random players. They share it, so that no choice waits for the one before
-    rolls: Annotated[Array[int], MAX_SEATS]  # how far each seat has read that stream
+    choices: Stream  # All random players share this stream, so that no choice waits for the one before.
+    rolls: Annotated[Array[int], MAX_SEATS]  # This says how far each seat has read the stream `dice`.
 
 
 class Position:
-    """The base of a game's class `Game`."""
+    """The base of a game's class `Game`, whose fields hold all that changes during a game.
 
-    seat: int  # to move, from 0
-    round_number: int  # from 1
+    Attributes:
+        seat: The seat to move, from 0. The rules may set it.
+        round_number: The current round, from 1.
+
+    Example:
+        class Game(Position):
+            points: Players[int]
+
+        def make_move(game, pack, move):
+            game.points[game.seat] += game.roll(6)
+            game.next_seat()
+    """
+
+    seat: int
+    round_number: int
     kit: Bookkeeping
 
     def roll(self, sides: int = 6) -> int:
-        """A number from 1 to `sides`.
+        """Roll a die, and return a number from 1 to `sides`.
 
         Each seat has its own dice in each round. So two versions of a game meet the same luck, even after
         one of them has rolled more often.

@@ -1,1 +1,1 @@
-"""From the text of a game's file to a `Definition`, with every mistake that shows without playing."""
+"""Reads a game's file into a `Definition`, and reports every mistake that shows without playing."""

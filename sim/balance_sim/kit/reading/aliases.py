@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 from balance_sim.kit.public.cards import Deck
 from balance_sim.kit.reading.calls import COMPREHENSIONS, assigned_in, last_name
-from balance_sim.kit.reading.flows import ANSWER, Flows, Holder, paired
+from balance_sim.kit.reading.flows import RETURNED, Flows, Holder, paired
 from balance_sim.kit.reading.shapes import OBJECT, PILES, Shape
 
-Path = tuple[str, ...]  # the fields that lead to an object, with _ENTRY for any index
-Stale = dict[str, int]  # by variable: the line that may have overwritten its object
+Path = tuple[str, ...]  # A path lists the fields that lead to an object, with _ENTRY for any index.
+Stale = dict[str, int]  # This maps a variable to the line that may have overwritten its object.
 
 _ENTRY = "[]"
-_MAX_LISTS = 3  # within each other
+_MAX_LISTS = 3  # Lists within lists are followed to this depth.
 _GIVE_NUMBERS = ("len", "sum", "any", "all", "bool", "int", "count", "index")
 _GIVE_AN_ENTRY = ("min", "max", "next", "pop")
 _SWAP = "Swap two at a time, as in 'a.hand, b.hand = b.hand, a.hand'"
@@ -26,7 +26,7 @@ _SWAP = "Swap two at a time, as in 'a.hand, b.hand = b.hand, a.hand'"
 
 class Held(NamedTuple):
     path: Path
-    lists: int = 0  # how many of Python's lists or tuples are around it
+    lists: int = 0  # The object is inside this many of Python's lists or tuples.
 
 
 def _objects(shape: Shape, path: Path = ()) -> Iterator[Path]:
@@ -53,7 +53,8 @@ class Aliases:
         self._flows, self._paths = flows, set(_objects(position)) - {()}
         self._own_fields = set(position.fields)
         self._held = defaultdict[Holder, set[Held]](set)
-        self._jumps: list[Stale] = []  # for each open loop: what was stale at a break or a continue
+        # Each open loop has an entry, which holds what was stale at a break or a continue.
+        self._jumps: list[Stale] = []
         self.problems: list[tuple[int, str]] = []
         while new := [(to, found) for to, value in flows.all if (found := self._of(value) - self._held[to])]:
             for holder, found in new:
@@ -63,7 +64,7 @@ class Aliases:
                 self._run(function.body, {})
 
     def _of(self, *nodes: ast.AST) -> set[Held]:
-        """The objects that those expressions may give."""
+        """Return the objects that the expressions may evaluate to."""
         return {held for node in nodes for held in self._of_one(node)}
 
     def _of_one(self, node: ast.AST) -> set[Held]:
@@ -73,7 +74,7 @@ class Aliases:
                 # Storing an object in an Array copies it, so the Array is no list around that object.
                 return found - {Held((*path, _ENTRY), 1) for path, lists in found if not lists}
             case ast.Attribute(_, name):
-                return {Held(path) for path in self._paths if path[-1] == name} | self._held[name, ANSWER]
+                return {Held(path) for path in self._paths if path[-1] == name} | self._held[name, RETURNED]
             case ast.Subscript(items, ast.Slice()):
                 return _listed(self._entries(items))
             case ast.Subscript(items) | ast.Starred(items):
@@ -85,7 +86,7 @@ class Aliases:
             case ast.BoolOp() | ast.NamedExpr():
                 return self._of(*ast.iter_child_nodes(node))
             case ast.Call() if last_name(node) in self._flows.calls.functions:
-                return self._held[last_name(node), ANSWER]
+                return self._held[last_name(node), RETURNED]
             case ast.Call(function, arguments, keywords) if last_name(node) not in _GIVE_NUMBERS:
                 entries = self._entries(getattr(function, "value", function), *arguments)
                 if last_name(node) in _GIVE_AN_ENTRY:
@@ -103,7 +104,7 @@ class Aliases:
         return {held for held in found if held.path in self._paths}
 
     def _targets(self, node: ast.AST) -> set[Path]:
-        """The objects that this node may overwrite, if it is the target of an assignment."""
+        """Return the objects that the node may overwrite, if it is the target of an assignment."""
         if not isinstance(node, ast.Attribute | ast.Subscript) or not isinstance(node.ctx, ast.Store):
             return set()
         owners = {path for path, lists in self._of(node.value) if not lists}
@@ -117,7 +118,7 @@ class Aliases:
         return {path for part in code for node in ast.walk(part) for path in self._targets(node)}
 
     def _run(self, nodes: Iterable[ast.AST], stale: Stale) -> Stale:
-        """Goes through the code in the order in which it runs, and returns what is stale afterwards."""
+        """Go through the code in the order in which it runs, and return what is stale afterwards."""
         for node in nodes:
             stale = self._step(node, stale)
         return stale
@@ -157,7 +158,7 @@ class Aliases:
                 return {}
             case ast.Call():
                 stale = self._run(ast.iter_child_nodes(node), stale)
-                return self._spoiled(node, self._overwritten_by([node])) | stale
+                return self._made_stale(node, self._overwritten_by([node])) | stale
             case _ if isinstance(node, COMPREHENSIONS):
                 return stale | self._run(reversed(list(ast.iter_child_nodes(node))), stale)
         return self._run(ast.iter_child_nodes(node), stale)
@@ -167,10 +168,10 @@ class Aliases:
             [*code, *(rule for node in code for rule in self._flows.calls.reached_from(node))]
         )
 
-    def _loop(self, lap: list[ast.AST], last: list[ast.stmt], stale: Stale) -> Stale:
+    def _loop(self, iteration: list[ast.AST], last: list[ast.stmt], stale: Stale) -> Stale:
         self._jumps.append({})
-        for _ in range(2):  # The second lap meets what the first has overwritten.
-            stale = stale | self._run(lap, stale) | self._jumps[-1]
+        for _ in range(2):  # The second pass sees what the first has overwritten.
+            stale = stale | self._run(iteration, stale) | self._jumps[-1]
         self._jumps.pop()
         return stale | self._run(last, stale)
 
@@ -184,16 +185,16 @@ class Aliases:
             if len(objects) > 1 and not is_copied_first:
                 self.problems.append((target.lineno, f"write out each value that is assigned here. {_SWAP}"))
             for part in parts:
-                # Nor is the variable that is written into.
+                # The variable that is written into does not become stale, and neither does the source.
                 spared = {source, getattr(getattr(part, "value", None), "id", "")}
-                stale = self._spoiled(part, self._overwritten([part]), spared) | self._step(part, stale)
+                stale = self._made_stale(part, self._overwritten([part]), spared) | self._step(part, stale)
             # In `a.hand, kept = b.hand, a.hand`, the variable is given what was overwritten before it.
-            given = self._spoiled(target, self._overwritten([target]))
+            given = self._made_stale(target, self._overwritten([target]))
             stale = stale | {name: given[name] for name in assigned_in([target]) if name in given}
         return stale
 
-    def _spoiled(self, node: ast.expr, paths: set[Path], spared: Collection[str] = ()) -> Stale:
-        """The variables of that node's function which may hold one of those objects, or a part of one."""
+    def _made_stale(self, node: ast.expr, paths: set[Path], spared: Collection[str] = ()) -> Stale:
+        """Return the variables in the node's scope that may hold an object of `paths`, or a part of one."""
         names = self._flows.variables_beside(node) if paths else []
         holders = {name.id for name in names if _is_within(self._of(name), paths)}
         return dict.fromkeys(holders.difference(spared), node.lineno)

@@ -1,6 +1,6 @@
-"""Which of a file's functions call which, and which may change something.
+"""Finds which of a file's functions call which, and which may change something.
 
-It goes by names alone, so it may see a call or a change that never happens.
+The analysis goes by names alone, so it may see a call or a change that never happens.
 """
 
 import ast
@@ -18,7 +18,7 @@ CHANGING_METHODS = {
 
 class Calls:
     def __init__(self, tree: ast.Module) -> None:
-        self.functions = defaultdict[str, list[ast.FunctionDef]](list)  # and methods
+        self.functions = defaultdict[str, list[ast.FunctionDef]](list)  # Methods count as functions here.
         self._mentions = defaultdict[str, set[str]](set)
         roots = set(_RULES)
         for node in outside_functions(tree):
@@ -33,7 +33,7 @@ class Calls:
                     self._mentions[name] |= _mentioned([node.value]) - called
                     if called.intersection(_MARKS):
                         roots.add(name)
-        self.rules = self._reached(roots)  # the functions that may run during a game
+        self.rules = self._reached(roots)  # The rules are the functions that may run during a game.
 
     def _reached(self, names: Iterable[str]) -> list[ast.FunctionDef]:
         found, waiting = set[str](), set(names)
@@ -46,7 +46,7 @@ class Calls:
         return self._reached(_mentioned([node]))
 
     def may_change(self, node: ast.AST) -> bool:
-        """Whether running it may change the position or a list."""
+        """Return whether running the node may change the position or a list."""
         return any(map(_changes, [node, *self.reached_from(node)]))
 
 
@@ -61,7 +61,7 @@ def _changes(code: ast.AST) -> bool:
 
 
 def new_lists(function: ast.AST) -> set[str]:
-    """Its variables that only ever hold a list which it made itself."""
+    """Return the function's variables that only ever hold a list which the function made itself."""
     names = list(assigned_in([function]))
     made = [
         getattr(node.targets[0], "id", "")
@@ -79,7 +79,7 @@ def is_new_list(node: ast.AST) -> bool:
 
 
 def outside_functions(node: ast.AST) -> Iterator[ast.AST]:
-    """The nodes below it, down to each function's own node."""
+    """Yield the nodes below `node`, without entering a function or a lambda."""
     for child in ast.iter_child_nodes(node):
         yield child
         if not isinstance(child, ast.FunctionDef | ast.Lambda):
@@ -91,7 +91,7 @@ def is_generator(function: ast.FunctionDef) -> bool:
 
 
 def last_name(node: ast.AST) -> str:
-    """It is `c` for each of `c`, `a.b.c` and `a.b.c(x)`."""
+    """Return the last name in an expression, which is `c` for `c`, `a.b.c` and `a.b.c(x)`."""
     node = node.func if isinstance(node, ast.Call) else node
     return getattr(node, "id", getattr(node, "attr", ""))
 
@@ -102,7 +102,7 @@ def _mentioned(code: Sequence[ast.AST]) -> set[str]:
 
 
 def assigned_in(nodes: Sequence[ast.AST]) -> Iterator[str]:
-    """The variables that get a value, but for those of comprehensions."""
+    """Yield the variables that the nodes assign, except those of comprehensions and lambdas."""
     for node in nodes:
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             yield node.id
@@ -115,7 +115,7 @@ def assigned_in(nodes: Sequence[ast.AST]) -> Iterator[str]:
 
 
 def globals_in(function: ast.FunctionDef) -> list[ast.Name]:
-    """Each place where its body reads a name that is not one of its own variables."""
+    """Return each place where the function's body reads a name that is not one of its own variables."""
 
     def free(node: ast.AST, bound: set[str]) -> Iterator[ast.Name]:
         if isinstance(node, ast.Name) and node.id not in bound:

@@ -1,4 +1,4 @@
-"""What `guards.py` makes the uncompiled rules call, so that they refuse all that compiled rules refuse."""
+"""The checks that `guards.py` adds to uncompiled rules, so that they refuse what compiled ones do."""
 
 import ctypes
 import math
@@ -18,14 +18,14 @@ def _power(base: Any, exponent: Any, *modulus: Any) -> Any:
                 "a whole number to a negative power is a float. Write the base as one, as in 2.0"
             )
         if abs(base) > 1:
-            exponent = min(exponent, BITS)  # which is too large already, and quick to work out
+            exponent = min(exponent, BITS)  # A power of 64 already overflows, and it is quick to compute.
     if isinstance(result := pow(base, exponent, *modulus), complex):
         raise ValueError("a negative number has no fractional power")
     return fitting(result)
 
 
 def _negative_power(base: Any, exponent: Any) -> Any:
-    """For `2 ** -n`, which is a float whatever n is."""
+    """Compute a power such as `2 ** -n`, which is a float whatever n is."""
     return _power(base + 0.0, exponent)
 
 
@@ -36,7 +36,8 @@ def _shift(number: Any, places: Any) -> Any:
 def _folding(fold: Callable[..., Any], step: Callable[[Any, Any], Any], first: int) -> Callable[..., Any]:
     def checked(items: Iterable[Any], /, start: Any = first) -> Any:
         items = list(items)
-        if any(isinstance(item, float) for item in items):  # Compiled, they would all be floats.
+        if any(isinstance(item, float) for item in items):
+            # Compiled code turns every item of a mixed list into a float.
             items = [item + 0.0 for item in items]
         elif isinstance(start, int):
             for total in accumulate(items, step, initial=start):
@@ -47,7 +48,7 @@ def _folding(fold: Callable[..., Any], step: Callable[[Any, Any], Any], first: i
 
 
 def _is(one: Any, other: Any) -> bool:
-    """A field gives a new object each time that it is read."""
+    """Compute `is` by address or by value, since a field gives a new object each time that it is read."""
     if isinstance(one, ctypes.Structure | ctypes.Array):
         return type(one) is type(other) and ctypes.addressof(one) == ctypes.addressof(other)
     is_by_value = isinstance(one, int | float | tuple | str) and isinstance(other, int | float | tuple | str)
@@ -55,7 +56,7 @@ def _is(one: Any, other: Any) -> bool:
 
 
 class _WithoutNone:
-    """A list, as it is seen by an index that may be NONE."""
+    """A wrapper around a list, which refuses NONE as an index."""
 
     def __init__(self, items: Any) -> None:
         self._items = items

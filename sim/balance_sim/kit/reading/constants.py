@@ -1,4 +1,4 @@
-"""The values that a game's rules read from the top level of their file."""
+"""Finds the values that a game's rules read from the top level of their file, and hashes them."""
 
 import ast
 import hashlib
@@ -11,7 +11,7 @@ from balance_sim.kit.reading.calls import Calls, globals_in
 
 
 def constants_read(calls: Calls, names: dict[str, Any]) -> dict[str, Any]:
-    """By the name that the rules use, which for what is in a module is dotted."""
+    """Return the constants by the names that the rules use. A module's attribute has a dotted name."""
     found: dict[str, Any] = {}
     for function in calls.rules:
         outer = set(globals_in(function))
@@ -25,7 +25,7 @@ def constants_read(calls: Calls, names: dict[str, Any]) -> dict[str, Any]:
 
 
 def digest_of(values: Iterable[Any], module: str) -> str:
-    """It is the same in every process. `module` is the name under which the game's file ran."""
+    """Return a hash that is the same in every process. `module` is the name under which the file ran."""
     return hashlib.sha256(_text(list(values), module, ()).encode()).hexdigest()[:16]
 
 

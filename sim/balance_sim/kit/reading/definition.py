@@ -1,4 +1,4 @@
-"""All that a game's file declares."""
+"""Gathers all that a game's file declares into a `Definition`."""
 
 import ctypes
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from balance_sim.kit.reading.aliases import Aliases
 from balance_sim.kit.reading.constants import constants_read, digest_of
 from balance_sim.kit.reading.flows import Flows
 from balance_sim.kit.reading.functions import PARTS, Functions, read_functions
-from balance_sim.kit.reading.imports import OTHER_LUCK, outside_line
+from balance_sim.kit.reading.imports import OTHER_RANDOMNESS, outside_line
 from balance_sim.kit.reading.leaves import Leaf, leaves_of
 from balance_sim.kit.reading.moves import MoveForm, read_moves
 from balance_sim.kit.reading.nones import Nones
@@ -23,8 +23,8 @@ from balance_sim.kit.reading.structs import Structs
 from balance_sim.kit.records import MAX_FIGURES, MAX_PACK_BYTES, MAX_POSITION_BYTES
 from balance_sim.packs.tables.values import normalize
 
-_MAX_MOVES = 10_000  # in a game, unless the file says otherwise
-_MAX_MOST_MOVES = 1_000_000
+_DEFAULT_MOVE_LIMIT = 10_000  # A game may have this many moves, unless its file sets MOST_MOVES.
+_MAX_MOVE_LIMIT = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,21 +34,24 @@ class Definition:
     title: str
     players: range
     most_moves: int
-    handicap: str  # a setting's name, or empty
+    handicap: str  # This is a setting's name, or empty if the game has no handicap.
     functions: Functions
     moves: MoveForm
     settings: Shape
     options: Shape
     weights: Shape
-    leaves: tuple[Leaf, ...]  # of the position
+    leaves: tuple[Leaf, ...]  # The leaves are the numbers and the piles of the position.
     position_struct: Any
-    pack_struct: Any  # the settings, the options and the number of players
+    pack_struct: Any  # The pack holds the settings, the options and the number of players.
     weights_struct: Any
-    digest: str  # of the values that the file's top level gave its rules and its classes
+    digest: str  # This is a hash of the values that the file's top level gave its rules and its classes.
 
     @property
     def constants(self) -> str:
-        """What a run must keep besides the code, to know its game again. It is empty for most files."""
+        """The hash that a run must keep besides the code, to recognize its game.
+
+        It is empty for most files.
+        """
         return self.digest if outside_line(self.script.tree) else ""
 
 
@@ -56,13 +59,15 @@ _definitions: dict[tuple[str, str, str], Definition] = {}
 
 
 def definition_of(file: str, code: str, constants: str = "") -> Definition:
-    """Runs the file. If `constants` is given, as a run stored it, the file must still give those values."""
+    """Run and read the file. If a run stored `constants`, the file must still give the same values."""
     if known := _definitions.get((file, code, constants)):
         return known
     game = _read(Script(file, code))
     line, key = outside_line(game.script.tree), (file, code, game.constants)
     if line and key not in _definitions and _read(Script(file, code)).digest != game.digest:
-        raise game.script.mistake(line, f"the file gave other values when it was run again: {OTHER_LUCK}")
+        raise game.script.mistake(
+            line, f"the file gave other values when it was run again: {OTHER_RANDOMNESS}"
+        )
     if constants and constants != game.constants:
         problem = (
             "the values that it takes from outside itself have changed since these games were played. "
@@ -77,7 +82,7 @@ def _read(script: Script) -> Definition:
     reader, players = ShapeReader(script, settings_class), _players(script)
     functions = read_functions(script, reader.tables)
     settings, options, weights = (
-        reader.object(each) for each in (settings_class, _class(script, "Options"), _class(script, "Weights"))
+        reader.object(cls) for cls in (settings_class, _class(script, "Options"), _class(script, "Weights"))
     )
     position = reader.object(_game_class(script))
     flows = Flows(script.tree, script.calls)
@@ -129,25 +134,25 @@ def _game_class(script: Script) -> type:
 
 def _pack_shape(script: Script, settings: Shape, options: Shape) -> Shape:
     fields = {"players": Field(Shape(int), NO_DEFAULT, None)}
-    for name, each in (*settings.fields.items(), *options.fields.items()):
+    for name, field in (*settings.fields.items(), *options.fields.items()):
         if name in fields:
-            raise script.mistake(each.line, f"the pack has '{name}' already")
-        if each.shape.kind == OBJECT:
-            raise script.mistake(each.line, "a setting cannot be an object. Give each of its fields a line")
-        fields[name] = each
+            raise script.mistake(field.line, f"the pack has '{name}' already")
+        if field.shape.kind == OBJECT:
+            raise script.mistake(field.line, "a setting cannot be an object. Give each of its fields a line")
+        fields[name] = field
     return replace(settings, fields=fields)
 
 
-def _require_room(script: Script, name: str, struct: Any, most: int) -> None:
-    if (size := ctypes.sizeof(struct)) > most:
-        problem = f"{name} takes {size:,} bytes, and the most is {most:,}. A number takes 8, and a pile 256"
+def _require_room(script: Script, name: str, struct: Any, limit: int) -> None:
+    if (size := ctypes.sizeof(struct)) > limit:
+        problem = f"{name} takes {size:,} bytes, and the most is {limit:,}. A number takes 8, and a pile 256"
         raise script.mistake(script.line_of(name), problem)
 
 
 def _players(script: Script) -> range:
     given = script.names.get("PLAYERS")
     counts: list[Any] = list(given) if isinstance(given, tuple | list | range) else [given]
-    if counts and all(isinstance(each, int) and 1 <= each <= MAX_SEATS for each in counts):
+    if counts and all(isinstance(count, int) and 1 <= count <= MAX_SEATS for count in counts):
         players = range(counts[0], counts[-1] + 1)
         if players and counts in (list(players), [players[0], players[-1]]):
             return players
@@ -163,10 +168,10 @@ def _title(script: Script, stem: str) -> str:
 
 
 def _most_moves(script: Script) -> int:
-    most = script.names.get("MAX_MOVES", _MAX_MOVES)
-    if not isinstance(most, int) or not 1 <= most <= _MAX_MOST_MOVES:
-        raise script.mistake(script.line_of("MAX_MOVES"), f"give a whole number up to {_MAX_MOST_MOVES:,}")
-    return most
+    limit = script.names.get("MOST_MOVES", _DEFAULT_MOVE_LIMIT)
+    if not isinstance(limit, int) or not 1 <= limit <= _MAX_MOVE_LIMIT:
+        raise script.mistake(script.line_of("MOST_MOVES"), f"give a whole number up to {_MAX_MOVE_LIMIT:,}")
+    return limit
 
 
 def _handicap(script: Script, settings: Shape) -> str:

@@ -1,4 +1,4 @@
-"""An exception from a game's own code, in its author's terms."""
+"""Describes an exception from a game's own code in terms that its author knows."""
 
 import ast
 import traceback
@@ -8,7 +8,7 @@ from types import FrameType
 from balance_sim.core.errors import shortened, suggestion
 
 _FLOAT_FOR_INT = "'float' object cannot be interpreted as an integer"
-_BAD_INDEX = "invalid index"  # all that an array says
+_BAD_INDEX = "invalid index"  # A ctypes array says no more than this about a bad index.
 
 
 class LineError(Exception):
@@ -19,10 +19,12 @@ class LineError(Exception):
         self.line = line
 
 
-def told(error: BaseException, file: str, tree: ast.Module) -> str:
+def error_text(error: BaseException, file: str, tree: ast.Module) -> str:
     if isinstance(error, LineError):
         return str(error)
-    frames = [each for each in traceback.walk_tb(error.__traceback__) if each[0].f_code.co_filename == file]
+    frames = [
+        entry for entry in traceback.walk_tb(error.__traceback__) if entry[0].f_code.co_filename == file
+    ]
     message = shortened(str(error), 200).rstrip(".")
     if message == _FLOAT_FOR_INT:
         message = "a whole number is needed here, and this is a float. Divide with //, or use round()"
@@ -39,11 +41,13 @@ def told(error: BaseException, file: str, tree: ast.Module) -> str:
 
 
 def _bad_index(tree: ast.Module, frame: FrameType, line: int) -> str:
-    """Found by working out each index on the line again, unless that would call a function."""
+    """Describe the bad index on a line. Each index is evaluated again, unless that would call a function."""
     for node in ast.walk(tree):
         is_there = isinstance(node, ast.Subscript) and node.lineno == line
-        if is_there and not any(isinstance(each, ast.Call) for each in ast.walk(node)):
-            parts = [ast.unparse(each) for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
+        if is_there and not any(isinstance(child, ast.Call) for child in ast.walk(node)):
+            parts = [
+                ast.unparse(child) for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)
+            ]
             with suppress(Exception):
                 items, index = (eval(part, frame.f_globals, frame.f_locals) for part in parts)
                 if not -len(items) <= index < len(items):

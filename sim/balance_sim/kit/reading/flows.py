@@ -1,13 +1,13 @@
-"""Which values may reach each variable, field and function's answer. They are followed by names alone."""
+"""Finds which values may reach each variable, field and return value. The analysis goes by names alone."""
 
 import ast
 from collections.abc import Iterator
 
 from balance_sim.kit.reading.calls import Calls, globals_in, last_name, outside_functions
 
-FIELD, FILE = ".", ""  # the scopes that are not a function's
-ANSWER = "return"  # stands for what a function returns, among its variables
-Holder = tuple[str, str]  # a scope and a name
+FIELD, FILE = ".", ""  # These two scopes belong to no function.
+RETURNED = "return"  # A function's return value is tracked as a variable of this name.
+Holder = tuple[str, str]  # A holder is a scope and a name.
 Flow = tuple[Holder, ast.expr]
 
 
@@ -24,12 +24,12 @@ class Flows:
         return FIELD if isinstance(node, ast.Attribute) else self._scopes.get(node, FILE), last_name(node)
 
     def variables_beside(self, node: ast.AST) -> list[ast.Name]:
-        """Each mention of a variable in the function that has this node."""
+        """Return each mention of a variable in the function that contains the node."""
         scope = self._scopes[node]
         return [name for name, where in self._scopes.items() if where == scope and isinstance(name, ast.Name)]
 
     def _flows(self, node: ast.AST) -> Iterator[Flow]:
-        answer = self._scopes.get(node, FILE), ANSWER
+        answer = self._scopes.get(node, FILE), RETURNED
         match node:
             case ast.Assign(targets, value):
                 for target in targets:
@@ -81,14 +81,14 @@ class Flows:
 
 
 def paired(target: ast.expr, value: ast.expr) -> list[ast.expr]:
-    """The value for each part of the target, if both are written out, as in `a, b = b, a`."""
+    """Return the value for each part of the target, if both are written out, as in `a, b = b, a`."""
     parts, values = getattr(target, "elts", []), getattr(value, "elts", [])
     is_starred = any(isinstance(node, ast.Starred) for node in (*parts, *values))
     return values if len(parts) == len(values) and not is_starred else []
 
 
 def _entry(items: ast.expr) -> ast.expr:
-    """An expression for any one of them."""
+    """Return an expression that stands for any one entry of `items`."""
     match items:
         case ast.Call(ast.Name("enumerate"), [inner, *_]):
             return ast.Tuple([ast.Constant(0), _entry(inner)])

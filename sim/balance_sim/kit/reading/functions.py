@@ -1,4 +1,4 @@
-"""The functions that a game's file defines: those that every game needs, and its optional parts."""
+"""Reads and checks the functions that a game's file defines, both required and optional."""
 
 import ast
 import inspect
@@ -21,7 +21,7 @@ _OTHER_PARTS = (
     "TITLE",
     "PLAYERS",
     "HANDICAP",
-    "MAX_MOVES",
+    "MOST_MOVES",
     "Settings",
     "Options",
     "Weights",
@@ -43,7 +43,7 @@ _TAKEN_FIGURES = (
     "seats",
     "clear",
 )
-_NEAR = 0.8  # how alike two names are, for one to be a slip for the other
+_MIN_SIMILARITY = 0.8  # A name that is at least this similar to a part's name counts as a misspelling of it.
 
 
 @dataclass(frozen=True)
@@ -63,18 +63,18 @@ class OwnStrategy:
 
 @dataclass(frozen=True)
 class Functions:
-    optional: frozenset[str]  # the names of those that it has
+    optional: frozenset[str]  # These are the names of the optional functions that the file defines.
     strategies: tuple[OwnStrategy, ...]
     figures: tuple[OwnFigure, ...]
-    takers: dict[str, str]  # by table: the function that says which of its cards a move takes
+    takers: dict[str, str]  # This maps a table to the function that says which of its cards a move takes.
 
 
 def read_functions(script: Script, tables: dict[type, str]) -> Functions:
-    _refuse_slips(script)
+    _refuse_misspellings(script)
     optional = frozenset(_OPTIONAL.keys() & script.names.keys())
     for name, arguments in (_NEEDED | {name: _OPTIONAL[name] for name in sorted(optional)}).items():
         _arguments(script, name, arguments)
-    marks = {name: getattr(each, MARK, None) for name, each in script.names.items() if script.is_own(each)}
+    marks = {name: getattr(value, MARK, None) for name, value in script.names.items() if script.is_own(value)}
     return Functions(
         optional,
         tuple(_strategy(script, name) for name, mark in marks.items() if mark == STRATEGY),
@@ -84,25 +84,25 @@ def read_functions(script: Script, tables: dict[type, str]) -> Functions:
 
 
 def unused_names(script: Script) -> list[str]:
-    """Those that the file defines, that are no part, and that nothing in it uses."""
-    names = (each for each in ast.walk(script.tree) if isinstance(each, ast.Name))
-    used = {each.id for each in names if isinstance(each.ctx, ast.Load)}
+    """Return the names that the file defines and never uses, other than those that the kit itself reads."""
+    names = (mention for mention in ast.walk(script.tree) if isinstance(mention, ast.Name))
+    used = {mention.id for mention in names if isinstance(mention.ctx, ast.Load)}
     used |= set(PARTS)
     defined = (name for node in script.tree.body for name in defined_by(node))
     return [name for name in defined if name not in used and not hasattr(script.names.get(name), MARK)]
 
 
-def _refuse_slips(script: Script) -> None:
+def _refuse_misspellings(script: Script) -> None:
     absent = {part.lower(): part for part in PARTS if part not in script.names}
     for name in unused_names(script):
-        for meant in get_close_matches(name.lower(), absent, n=1, cutoff=_NEAR):
+        for meant in get_close_matches(name.lower(), absent, n=1, cutoff=_MIN_SIMILARITY):
             raise script.mistake(
                 script.line_of(name), f"nothing uses {name}. Did you mean '{absent[meant]}'?"
             )
 
 
 def _arguments(script: Script, name: str, arguments: tuple[str, ...], last: str = "") -> bool:
-    """Refuses a function that takes others. Returns whether it takes `last` too."""
+    """Refuse a function that does not take `arguments`. Return whether it also takes the optional `last`."""
     function: Any = script.names.get(name)
     count = function.__code__.co_argcount if inspect.isfunction(function) and script.is_own(function) else 0
     if count not in (len(arguments), len(arguments) + bool(last)):
@@ -131,8 +131,8 @@ def _figure(script: Script, name: str) -> OwnFigure:
     function = script.names[name]
     try:
         returns = function.__annotations__.get("return")
-    except Exception as error:  # From Python 3.14, an annotation is worked out only now.
-        raise script.mistake(script.line_of(name), script.told(error)) from None
+    except Exception as error:  # From Python 3.14 on, an annotation is evaluated only when it is read.
+        raise script.mistake(script.line_of(name), script.error_text(error)) from None
     return OwnFigure(
         name,
         _first_line(function).rstrip(".") or name.replace("_", " ").capitalize(),

@@ -1,4 +1,4 @@
-"""Changes to a game's code by which it does what Python does or raises, whether it is compiled or not."""
+"""Adds guards to a game's code, so that it does what Python does or raises, whether compiled or not."""
 
 import ast
 import copy
@@ -8,34 +8,34 @@ from balance_sim.kit.reading.calls import CHANGING_METHODS, Calls, assigned_in, 
 from balance_sim.kit.reading.flows import Flows, paired
 from balance_sim.kit.reading.nones import Nones
 
-MAX_LAPS = 1_000_000
+MAX_ITERATIONS = 1_000_000
 _LENGTHEN = ("append", "extend", "insert")
-_LAPS = "laps__"
-_COUNT_PER_LAP = f"""
-{_LAPS} += 1
-if {_LAPS} > {MAX_LAPS}:
-    raise RuntimeError("this loop went round {MAX_LAPS:,} times, and seems never to end")
+_ITERATIONS = "laps__"
+_COUNT_ITERATION = f"""
+{_ITERATIONS} += 1
+if {_ITERATIONS} > {MAX_ITERATIONS}:
+    raise RuntimeError("this loop went round {MAX_ITERATIONS:,} times, and seems never to end")
 """
 _MAY_OVERFLOW = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv)
 _MAY_RETURN_LARGE = {"abs", "int", "round", "divmod", "floor", "ceil", "trunc"}
 _MAY_RETURN_LARGE |= {"sumprod", "comb", "perm", "factorial", "gcd", "lcm"}
 
 
-def statements(code: str, like: ast.AST) -> list[ast.stmt]:
-    """Parsed code, all of which counts as being on the line of `like`."""
+def statements(code: str, origin: ast.AST) -> list[ast.stmt]:
+    """Parse the code, and give every node the location of `origin`."""
     body = ast.parse(code).body
-    for node in (each for statement in body for each in ast.walk(statement)):
-        ast.copy_location(node, like)
+    for node in (part for statement in body for part in ast.walk(statement)):
+        ast.copy_location(node, origin)
     return body
 
 
-def call(function: str, arguments: list[Any], like: ast.AST) -> ast.Call:
-    name = ast.copy_location(ast.Name(function, ast.Load()), like)
-    return ast.copy_location(ast.Call(name, arguments, []), like)
+def call(function: str, arguments: list[Any], origin: ast.AST) -> ast.Call:
+    name = ast.copy_location(ast.Name(function, ast.Load()), origin)
+    return ast.copy_location(ast.Call(name, arguments, []), origin)
 
 
 def guarded(tree: ast.Module, *, is_compiled: bool) -> ast.Module:
-    """A copy in which no loop is endless, and in which the rules check their numbers and their indexes."""
+    """Return a copy in which no loop is endless, and in which the rules check their numbers and indexes."""
     tree = copy.deepcopy(tree)
     calls = Calls(tree)
     nones = Nones(tree, Flows(tree, calls))
@@ -53,7 +53,7 @@ def guarded(tree: ast.Module, *, is_compiled: bool) -> ast.Module:
 
 
 class _Operators(ast.NodeTransformer):
-    """Turns arithmetic into calls: of `checks.py`, or when compiled, of `arithmetic.py`."""
+    """Turns arithmetic into calls of the helpers in `checks.py`, or in `arithmetic.py` for compiled code."""
 
     def __init__(self, taken: set[str], acting: set[str], is_compiled: bool) -> None:
         self._taken, self._is_compiled, self._acting = taken, is_compiled, acting
@@ -97,7 +97,7 @@ class _Operators(ast.NodeTransformer):
         return node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:
-        """`a[i] += x` works out `a` and `i` once, and a list is changed in place."""
+        """Rewrite `a[i] += x` so that `a` and `i` are evaluated once, and a list still changes in place."""
         self.generic_visit(node)
         if is_new_list(node.value):
             return node
@@ -136,7 +136,7 @@ class _Operators(ast.NodeTransformer):
         return call("fitting__", [node], node) if name in _MAY_RETURN_LARGE else node
 
     def visit_Match(self, node: ast.Match) -> Any:
-        """A pattern may hold `-1`, but no call."""
+        """Leave the patterns alone, since a pattern may hold `-1` but cannot hold a call."""
         node.subject = self.visit(node.subject)
         for case in node.cases:
             pattern, case.pattern = case.pattern, ast.MatchAs()
@@ -146,7 +146,10 @@ class _Operators(ast.NodeTransformer):
 
 
 class _Guards(ast.NodeTransformer):
-    """Compiled, a `for` ends unless it lengthens a list."""
+    """Limits the iterations of loops, sorts the sets that they go over, and makes `is` compare by value.
+
+    A compiled `for` needs no limit unless it lengthens a list.
+    """
 
     def __init__(self, *, every_loop: bool) -> None:
         self._every_loop, self._has_loop = every_loop, False
@@ -163,11 +166,11 @@ class _Guards(ast.NodeTransformer):
         if isinstance(node, ast.For | ast.comprehension):
             node.iter = _in_order(node.iter)
         if self._may_not_end(node):
-            node.body[:0], self._has_loop = statements(_COUNT_PER_LAP, node), True
+            node.body[:0], self._has_loop = statements(_COUNT_ITERATION, node), True
         elif is_scope:
             if self._has_loop:
-                first = next(place for place, each in enumerate(node.body) if not _must_lead(each))
-                node.body[first:first] = statements(f"{_LAPS} = 0", node.body[first])
+                first = next(place for place, statement in enumerate(node.body) if not _must_lead(statement))
+                node.body[first:first] = statements(f"{_ITERATIONS} = 0", node.body[first])
             self._has_loop = outer
         elif isinstance(node, ast.Compare):
             return _by_value(node)
@@ -193,7 +196,7 @@ def _must_lead(node: ast.stmt) -> bool:
 
 
 def _in_order(items: ast.expr) -> ast.expr:
-    """A set's own order may differ from one Python to the next."""
+    """Sort `items` if it is a set, since a set's own order may differ from one Python to the next."""
     is_set = (
         isinstance(items, ast.SetComp | ast.Set) or getattr(getattr(items, "func", None), "id", "") == "set"
     )

@@ -1,4 +1,4 @@
-"""Every number and pile in a position, with its place in memory."""
+"""Lists every number and pile in a position, with its place in memory."""
 
 import ctypes
 from collections.abc import Iterator
@@ -10,9 +10,10 @@ from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Table
 from balance_sim.kit.reading.script import Script
 from balance_sim.kit.reading.shapes import NO_DEFAULT, OBJECT, PILES, Shape
 from balance_sim.kit.reading.structs import allowed_in
-from balance_sim.kit.reading.views import MAX_WHOLE, MIN_WHOLE
+from balance_sim.kit.reading.views import MAX_INT, MIN_INT
 
-Path = tuple[str | int, ...]  # names of fields, and places in arrays. The seat is left out
+# A path holds the names of fields and the indexes in arrays. It leaves the seat out.
+Path = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
@@ -21,17 +22,17 @@ class Leaf:
     shape: Shape
     struct: Any
     offset: int = 0
-    seat: int = NONE  # whose it is
-    stride: int = 0  # to the next seat's
+    seat: int = NONE  # This seat owns the leaf. A shared leaf has NONE.
+    stride: int = 0  # The same leaf of the next seat is this many bytes further on.
     default: Any = NO_DEFAULT
     line: int | None = None
 
     @property
     def name(self) -> str:
-        return "".join(f"[{each}]" if isinstance(each, int) else f".{each}" for each in self.path)[1:]
+        return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.path)[1:]
 
     def value_in(self, position: Any) -> Any:
-        """A number, or a list of cards."""
+        """Return the leaf's value, which is a number or a list of cards."""
         found = self.struct.from_buffer(position, self.offset)
         return found.cells[: found.length] if self.shape.kind in PILES else found.value
 
@@ -40,13 +41,16 @@ class Leaf:
         return self.shape.kind is Deck or (self.shape.kind is Hand and self.seat != seat)
 
     def seen_in(self, position: Any, seat: int) -> Any:
-        """The value as that seat knows it, which for hidden cards is their count. NONE is no seat."""
+        """Return the value as the seat knows it, which for hidden cards is their count.
+
+        NONE is a spectator.
+        """
         value = self.value_in(position)
         return len(value) if self.is_hidden_from(seat) else value
 
 
 def leaves_of(script: Script, leaf: Leaf) -> Iterator[Leaf]:
-    """Those within a field. The count of each `Players` is one, of that kind."""
+    """Yield the leaves within a field. The length of a `Players` is a leaf too, whose kind is `Players`."""
     kind = leaf.shape.kind
     _check(script, leaf)
     if kind == OBJECT:
@@ -94,7 +98,7 @@ def _check(script: Script, leaf: Leaf) -> None:
         fits = isinstance(leaf.default, int | float if kind is float else int)
         if fits and kind is not float:
             allowed = allowed_in(leaf.shape, may_be_none=True)
-            fits = leaf.default in allowed.values if allowed else MIN_WHOLE <= leaf.default <= MAX_WHOLE
+            fits = leaf.default in allowed.values if allowed else MIN_INT <= leaf.default <= MAX_INT
         if not fits or kind in (OBJECT, *PILES):
             problem = "that cannot be its starting value. Leave it out, and fill the field in set_up"
     if problem:

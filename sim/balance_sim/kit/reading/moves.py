@@ -1,4 +1,4 @@
-"""A game's moves, and the whole number by which the engine knows each."""
+"""Reads a game's class `Move`, and decodes the integer by which the engine knows each move."""
 
 from dataclasses import dataclass
 from enum import IntEnum

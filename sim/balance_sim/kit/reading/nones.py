@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 
 from balance_sim.kit.reading.calls import COMPREHENSIONS, last_name, outside_functions
-from balance_sim.kit.reading.flows import ANSWER, FIELD, FILE, Flows
+from balance_sim.kit.reading.flows import FIELD, FILE, RETURNED, Flows
 
 _NEVER_NONE = ("len", "sum", "range", "abs", "any", "all", "bool", "count", "index", "roll")
 
@@ -26,12 +26,12 @@ class Nones:
         return {name for scope, name in self._holders if scope == FIELD}
 
     def may_hold(self, node: ast.AST) -> bool:
-        """Whether its value may be NONE, or a list with NONE in it."""
+        """Return whether the node's value may be NONE, or a list with NONE in it."""
         match node:
             case ast.Name():
                 return self._flows.holder(node) in self._holders
             case ast.Attribute(_, name):
-                return bool({(FIELD, name), (name, ANSWER)} & self._holders)
+                return bool({(FIELD, name), (name, RETURNED)} & self._holders)
             case ast.Subscript(inner) | ast.Starred(inner) | ast.NamedExpr(value=inner):
                 return self.may_hold(inner)
             case ast.IfExp(_, one, other):
@@ -42,7 +42,7 @@ class Nones:
                 lists = (side for side in (left, right) if isinstance(side, ast.List | ast.Tuple))
                 return any(map(self.may_hold, lists))
             case ast.Call() if last_name(node) in self._flows.calls.functions:
-                return (last_name(node), ANSWER) in self._holders
+                return (last_name(node), RETURNED) in self._holders
             case ast.Call(function, arguments, keywords) if last_name(node) not in _NEVER_NONE:
                 parts = [
                     getattr(function, "value", function),
@@ -54,7 +54,7 @@ class Nones:
 
 
 def _seats_and_cards(tree: ast.Module) -> Iterator[str]:
-    """The fields and the details of moves that hold a seat or a card. A pile is never given NONE."""
+    """Yield the fields and the details of moves that hold a seat or a card. A pile never holds NONE."""
     fields = [node for node in outside_functions(tree) if isinstance(node, ast.AnnAssign)]
     hints = {field: set(re.findall(r"\w+", ast.unparse(field.annotation))) for field in fields}
     kinds = {"Seat"}.union(*(words for words in hints.values() if "Table" in words))

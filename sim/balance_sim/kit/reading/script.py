@@ -12,7 +12,7 @@ from typing import Any
 from balance_sim.core.errors import InputError, shortened
 from balance_sim.kit.reading import checks
 from balance_sim.kit.reading.calls import Calls
-from balance_sim.kit.reading.errors import LineError, told
+from balance_sim.kit.reading.errors import LineError, error_text
 from balance_sim.kit.reading.guards import guarded
 from balance_sim.kit.reading.imports import unrepeatable_lines
 from balance_sim.kit.reading.slips import slips_in
@@ -35,18 +35,18 @@ class Script:
 
     def _run(self, program: Any) -> dict[str, Any]:
         module = ModuleType("balance_game")
-        sys.modules[module.__name__] = module  # where `dataclass` looks for it
+        sys.modules[module.__name__] = module  # `dataclass` looks for a class's module in `sys.modules`.
         vars(module).update(checks.WHILE_LOADING)
         try:
             exec(program, vars(module))
         except (Exception, SystemExit) as error:
-            raise self.mistake(self.line_of_error(error), self.told(error)) from None
+            raise self.mistake(self.line_of_error(error), self.error_text(error)) from None
         finally:
             sys.modules.pop(module.__name__, None)
         return vars(module)
 
     def refuse(self, problems: Iterable[tuple[int, str]]) -> None:
-        """Raises the first of those mistakes, each of which is a line and a problem."""
+        """Raise the problem that has the lowest line number, if there is any."""
         if found := sorted(problems, key=lambda problem: problem[0]):
             raise self.mistake(*found[0])
 
@@ -58,35 +58,35 @@ class Script:
         return f"{self.file}, line {line}" if line else self.file
 
     def quoted(self, line: int | None) -> str:
-        """The line's text, on a line of its own."""
+        """Return the line's text, indented on a new line, for the end of a message."""
         lines = self.code.split("\n")
         return f"\n    {shortened(lines[line - 1].strip(), 110)}" if line and line <= len(lines) else ""
 
-    def told(self, error: BaseException) -> str:
-        return told(error, self.file, self.tree)
+    def error_text(self, error: BaseException) -> str:
+        return error_text(error, self.file, self.tree)
 
     def comment_on(self, line: int | None) -> str:
-        """At the end of a field's line, where it says what the field is."""
+        """Return the comment at the end of a field's line, which describes the field."""
         return self.code.split("\n")[line - 1].partition("#")[2].strip() if line else ""
 
     def line_of_error(self, error: BaseException) -> int | None:
         if isinstance(error, LineError):
             return error.line
         frames = traceback.extract_tb(error.__traceback__)
-        if isinstance(error, RecursionError):  # its last frame may not have begun
+        if isinstance(error, RecursionError):  # The last frame of a RecursionError may not have begun to run.
             del frames[-2:]
         return next((frame.lineno for frame in reversed(frames) if frame.filename == self.file), None)
 
     def line_of(self, *path: str) -> int | None:
-        """Where a name is defined: one of the file's, or a class and one of its fields."""
+        """Return the line that defines a top-level name, or a field if `path` is a class and that field."""
         body, line = self.tree.body, None
         for name in path:
-            node = next((each for each in reversed(body) if name in defined_by(each)), None)
+            node = next((statement for statement in reversed(body) if name in defined_by(statement)), None)
             body, line = getattr(node, "body", []), getattr(node, "lineno", line)
         return line
 
     def is_own(self, thing: Any) -> bool:
-        """Whether a function or a class was written in the file."""
+        """Return whether `thing` is a function or a class that was written in the file."""
         is_defined = inspect.isfunction(thing) or inspect.isclass(thing)
         return is_defined and thing.__module__ == self.names["__name__"]
 

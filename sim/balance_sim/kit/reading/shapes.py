@@ -23,18 +23,18 @@ _INSTEAD = {
 
 @dataclass(frozen=True)
 class Shape:
-    """What a field holds."""
+    """The type of a field, as the kit understands it."""
 
-    kind: Any  # `int`, `float`, `bool`, `str`, `IntEnum`, `CARD`, `OBJECT`, or a type of the kit
-    cls: Any = None  # of an enum or an object
-    table: str = ""  # of cards
-    item: "Shape | None" = None  # of an array, or of the players
+    kind: Any  # The kind is `int`, `float`, `bool`, `str`, `IntEnum`, `CARD`, `OBJECT`, or a type of the kit.
+    cls: Any = None  # An enum or an object has its class here.
+    table: str = ""  # A card, a pile or a table has the table's name here.
+    item: "Shape | None" = None  # An `Array`, a `Players` or a `Table` has the shape of its entries here.
     length: int = 0
     fields: "Mapping[str, Field]" = field(default_factory=dict)
 
     @property
     def blank(self) -> Any:
-        """What a field starts as, if it has no default."""
+        """The starting value of a field that has no default."""
         if self.kind is IntEnum:
             return next(iter(self.cls))
         return NONE if self.kind in (Seat, CARD) else 0
@@ -55,7 +55,7 @@ WHOLE = (int, bool, IntEnum, Seat, CARD)
 class ShapeReader:
     def __init__(self, script: Script, settings: type) -> None:
         self._script, self._open = script, list[type]()
-        self.tables: dict[type, str] = {}  # by the class of their rows
+        self.tables: dict[type, str] = {}  # This maps the class of a table's rows to the table's name.
         for name, hint, _, line in self._annotations(settings):
             kind, of = _parts(hint)
             if kind is Table:
@@ -65,23 +65,23 @@ class ShapeReader:
                 self.tables[of.item] = name
 
     def _annotations(self, cls: type) -> Iterator[tuple[str, Any, Any, int | None]]:
-        for each in filter(self._script.is_own, reversed(cls.__mro__)):
+        for owner in filter(self._script.is_own, reversed(cls.__mro__)):
             try:
-                hints = inspect.get_annotations(each, globals=self._script.names)
+                hints = inspect.get_annotations(owner, globals=self._script.names)
                 hints = {name: self._evaluated(hint) for name, hint in hints.items()}
-            except Exception as error:  # an annotation may be any expression
+            except Exception as error:  # An annotation may be any expression, so it may raise anything.
                 raise self._script.mistake(
-                    self._script.line_of(each.__name__), self._script.told(error)
+                    self._script.line_of(owner.__name__), self._script.error_text(error)
                 ) from None
-            self._refuse_bare_numbers(each, hints)
-            defaults = getattr(each, "_field_defaults", vars(each))
+            self._refuse_bare_numbers(owner, hints)
+            defaults = getattr(owner, "_field_defaults", vars(owner))
             for name, hint in hints.items():
                 if _parts(hint)[0] is not ClassVar:
                     yield (
                         name,
                         hint,
                         defaults.get(name, NO_DEFAULT),
-                        self._script.line_of(each.__name__, name),
+                        self._script.line_of(owner.__name__, name),
                     )
 
     def _evaluated(self, hint: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Finds the lines that Python would run without a word, though they cannot do what their author meant."""
+"""Finds the lines that Python would run without an error, though they cannot do what their author meant."""
 
 import ast
 from collections.abc import Iterator
@@ -12,14 +12,14 @@ from balance_sim.kit.reading.calls import (
     outside_functions,
 )
 
-Slip = tuple[int, str]  # the line and the problem
+Slip = tuple[int, str]  # A slip is a line number and a problem.
 
 _KEEP_IN_GAME = "would carry over from one game to the next. Keep what changes in Game"
 _KIT_METHODS = {"roll", "next_seat", "add", "remove", "pop", "count", "clear"}
 _KIT_METHODS |= {"fill", "shuffle", "can_draw", "draw", "deal", "discard"}
-_ONLY_ANSWER = {"Move", "abs", "all", "any", "bool", "float", "int", "len", "list", "max", "min", "range"}
-_ONLY_ANSWER |= {"enumerate", "reversed", "round", "set", "sorted", "sum", "tuple", "zip"}
-_ONLY_ANSWER |= {"can_draw", "count", "copy", "_replace"}
+_PURE_CALLS = {"Move", "abs", "all", "any", "bool", "float", "int", "len", "list", "max", "min", "range"}
+_PURE_CALLS |= {"enumerate", "reversed", "round", "set", "sorted", "sum", "tuple", "zip"}
+_PURE_CALLS |= {"can_draw", "count", "copy", "_replace"}
 _CHANGE_THEIR_OWNER = ("append", "extend", "insert", "pop", "remove", "sort", "reverse", "clear")
 
 
@@ -39,7 +39,7 @@ def slips_in(tree: ast.Module, calls: Calls) -> Iterator[Slip]:
         yield from _outside_state(function, names, constants)
         yield from _bad_returns(function)
         for node in ast.walk(function):
-            if isinstance(node, ast.Expr) and (problem := _idleness(node.value, function, calls)):
+            if isinstance(node, ast.Expr) and (problem := _no_effect_problem(node.value, function, calls)):
                 yield node.lineno, problem
             elif (
                 isinstance(node, ast.Compare)
@@ -49,8 +49,8 @@ def slips_in(tree: ast.Module, calls: Calls) -> Iterator[Slip]:
                 yield node.lineno, "write a chain with 'is' as two tests, joined by 'and'"
 
 
-def _idleness(value: ast.expr, function: ast.FunctionDef, calls: Calls) -> str:
-    """What to say of a statement that is only this expression, if it does nothing."""
+def _no_effect_problem(value: ast.expr, function: ast.FunctionDef, calls: Calls) -> str:
+    """Return the problem with an expression statement that does nothing, or "" if it may do something."""
     if isinstance(value, ast.Constant) and (isinstance(value.value, str) or value.value in (None, ...)):
         return ""
     called = calls.functions.get(last_name(value), []) if isinstance(value, ast.Call) else []
@@ -59,7 +59,7 @@ def _idleness(value: ast.expr, function: ast.FunctionDef, calls: Calls) -> str:
     if isinstance(value, ast.GeneratorExp):
         return "this does nothing, since nobody loops over it. Write a for loop, or 'yield from' before it"
     if called and not all(map(_returns_value, called)):
-        return ""  # such as a function that is yet to be written
+        return ""  # The function may be a stub that its author has yet to write.
     if calls.may_change(value) or any(_may_act(code, calls) for code in [value, *calls.reached_from(value)]):
         return ""
     if isinstance(value, ast.Compare) and isinstance(value.ops[0], ast.Eq):
@@ -77,7 +77,7 @@ def _returns_value(function: ast.FunctionDef) -> bool:
 
 def _may_act(code: ast.AST, calls: Calls) -> bool:
     # If a list is changed here, `may_change` has found that it is the function's own.
-    harmless = {*_ONLY_ANSWER, *_CHANGE_THEIR_OWNER, *calls.functions}
+    harmless = {*_PURE_CALLS, *_CHANGE_THEIR_OWNER, *calls.functions}
     for node in ast.walk(code):
         if isinstance(node, ast.Raise | ast.Assert | ast.Yield | ast.YieldFrom | ast.NamedExpr | ast.Try):
             return True
@@ -114,7 +114,7 @@ def _bad_returns(function: ast.FunctionDef) -> Iterator[Slip]:
 
 
 def _missing_brackets(function: ast.FunctionDef, methods: set[str], names: list[ast.Name]) -> Iterator[Slip]:
-    """A function that is not called counts as true, and as unequal to any number."""
+    """Find functions that are used without a call. Python takes one as true, and as unequal to any number."""
     for parent in ast.walk(function):
         used = [getattr(parent, "test", None), *getattr(parent, "ifs", ())]
         if isinstance(parent, ast.BoolOp | ast.UnaryOp | ast.BinOp | ast.Compare | ast.Expr | ast.Return):

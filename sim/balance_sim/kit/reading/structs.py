@@ -19,7 +19,7 @@ from balance_sim.kit.public.position import Position
 from balance_sim.kit.reading.shapes import CARD, OBJECT, PILES, TEXT_METHODS, Shape
 from balance_sim.kit.reading.views import CELLS, Allowed, Field, List, Row, Struct, View, refuse_write
 
-LABEL = "label__"  # the field that holds a card's name
+LABEL = "label__"  # A card's name is in the field of this name.
 LABEL_BYTES = 120
 _NUMBERS: dict[Any, Any] = {
     float: ctypes.c_double,
@@ -55,31 +55,34 @@ def _struct(name: str, base: type, fields: Mapping[str, Any], cls: type = object
 
 
 def _parts(struct: Any) -> Iterator[tuple[int, Any]]:
-    """The offset and the type of each field or entry."""
+    """Yield the offset and the type of each field or entry."""
     if issubclass(struct, ctypes.Structure):
         yield from ((getattr(struct, name).offset, kind) for name, kind in struct._fields_)
     elif issubclass(struct, ctypes.Array) and issubclass(struct._type_, View):
         yield from ((place * ctypes.sizeof(struct._type_), struct._type_) for place in range(struct._length_))
 
 
-def _luck(struct: Any, first: int = 0) -> Iterator[tuple[int, int]]:
-    """Where each deck's luck begins and ends."""
+def _stream_spans(struct: Any, first: int = 0) -> Iterator[tuple[int, int]]:
+    """Yield the start and the end of the bytes that hold each deck's random stream."""
     if getattr(struct, "layout__", None) is Deck:
         yield first + struct.stream.offset, first + ctypes.sizeof(struct)
     for offset, kind in _parts(struct):
-        yield from _luck(kind, first + offset)
+        yield from _stream_spans(kind, first + offset)
 
 
 def _with_spans(struct: Any) -> Any:
-    """A deck's luck is not assigned with its cards. If it were, two copies would shuffle alike."""
-    edges = [0, *(edge for span in _luck(struct) for edge in span), ctypes.sizeof(struct)]
+    """Set the byte ranges that an assignment copies.
+
+    They leave out each deck's random stream, since two copies of a deck would otherwise shuffle alike.
+    """
+    edges = [0, *(edge for span in _stream_spans(struct) for edge in span), ctypes.sizeof(struct)]
     struct.spans__ = tuple(zip(edges[::2], edges[1::2], strict=True))
     return struct
 
 
 @cache
 def kit_struct(cls: type) -> Any:
-    """For a class of the kit. It has the layout of the engine's record."""
+    """Return the structure for a class of the kit, with the same layout as the engine's record."""
     if not issubclass(cls, Cards):
         return _struct(cls.__name__, Struct, _kit_fields(cls), cls)
     more = {"allowed__": {CELLS: _A_CARD}, "layout__": Deck if cls is Deck else Cards}
@@ -98,14 +101,14 @@ class Structs:
     """Makes one structure for each type, however many fields have it."""
 
     def __init__(self, seats: range, *, is_fixed: bool = False, nones: Collection[str] = ()) -> None:
-        """`seats` is how many may play. `nones` names the fields that may be given NONE."""
+        """`seats` is the range of player counts. `nones` names the fields that may be given NONE."""
         self._seats, self._nones = seats, nones
         self._made: dict[object, Any] = {}
         fixed = {"is_fixed__": True, "__setattr__": refuse_write, "__setitem__": refuse_write}
         self._flags: dict[str, Any] = fixed if is_fixed else {}
 
     def of(self, shape: Shape, name: str = "") -> Any:
-        """`name` is that of the field."""
+        """Return the ctypes type for a shape. `name` is the name of the field that has the shape."""
         if shape.kind in _NUMBERS:
             return _NUMBERS[shape.kind]
         if shape.kind in PILES:

@@ -1,4 +1,4 @@
-"""How the structures act in plain Python. `compiler/struct_types.py` is their compiled form."""
+"""Defines how the structures act in plain Python. `compiler/struct_types.py` is their compiled form."""
 
 import ctypes
 import operator
@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 from balance_sim.kit.public.fields import NONE
 
 BITS = 64
-MIN_WHOLE, MAX_WHOLE = -(1 << BITS - 1), (1 << BITS - 1) - 1
+MIN_INT, MAX_INT = -(1 << BITS - 1), (1 << BITS - 1) - 1
 TOO_LARGE = "a whole number has 64 bits, and this one is beyond 9.2e18. Use a float, or keep it small with %"
 CELLS = "cells"
 _OBJECTS = (ctypes.Structure, ctypes.Array)
@@ -19,11 +19,11 @@ class Allowed(NamedTuple):
     """The only numbers that a field may hold."""
 
     values: tuple[int, ...]
-    problem: str  # with {} for the number
+    problem: str  # This message has {} in place of the refused number.
 
 
 def fitting(number: Any) -> Any:
-    if isinstance(number, int) and not MIN_WHOLE <= number <= MAX_WHOLE:
+    if isinstance(number, int) and not MIN_INT <= number <= MAX_INT:
         raise OverflowError(TOO_LARGE)
     return number
 
@@ -31,12 +31,13 @@ def fitting(number: Any) -> Any:
 class View:
     """A record, an array or a pile, laid over the engine's memory."""
 
-    __slots__ = ()  # so that a misspelt field is an error
+    __slots__ = ()  # Empty slots make an assignment to a misspelt field an error.
     methods__: ClassVar[Mapping[str, Any]] = {}
-    allowed__: ClassVar[Mapping[str, Allowed]] = {}  # by field; CELLS stands for a list's entries
-    is_fixed__: ClassVar[bool] = False  # whether it refuses to be written to
-    layout__: ClassVar[object] = None  # which is equal where one may be assigned to the other
-    # This says where each part that an assignment copies begins and ends.
+    # The keys are field names, and CELLS stands for a list's entries.
+    allowed__: ClassVar[Mapping[str, Allowed]] = {}
+    is_fixed__: ClassVar[bool] = False  # A fixed view refuses every write.
+    layout__: ClassVar[object] = None  # One view may be assigned to another if their layouts are equal.
+    # Each span is the start and the end of some bytes that an assignment copies.
     spans__: ClassVar[Sequence[tuple[int, int]]] = ()
 
     def __hash__(self) -> int:
@@ -62,11 +63,12 @@ class _Entries(View):
 
 
 class List(_Entries, Struct):
-    """A `length`, and that many of its `cells`."""
+    """A list of varying length, whose entries are the first `length` of its `cells`."""
 
     __slots__ = ()
-    counts_back__: ClassVar[bool] = True  # whether an index below 0 counts from the end
-    is_full__: ClassVar[bool] = False  # always, so that compiled code knows its length
+    counts_back__: ClassVar[bool] = True  # If this is true, a negative index counts from the end.
+    # If a list is always full, compiled code takes its length as a constant.
+    is_full__: ClassVar[bool] = False
 
     def __len__(self) -> int:
         return int(self.length)
@@ -105,7 +107,7 @@ class Row(_Entries):
 
 
 class Field(property):
-    """Stands for a field's own descriptor, and checks what it is given."""
+    """A descriptor that replaces a ctypes field's own, and checks each value that is assigned."""
 
     def __init__(self, struct: Any, name: str, kind: Any) -> None:
         raw = getattr(struct, name)
@@ -151,6 +153,6 @@ def _assign(old: Any, new: Any) -> None:
 
 
 def copied(value: Any, *owner: Any) -> Any:
-    """The value as it is now, for assigning to a field, or to an entry of that owner."""
+    """Return a snapshot of the value, for assigning to a field or to an entry of `owner`."""
     is_copied = all(isinstance(part, View) for part in (value, *owner))
     return type(value).from_buffer_copy(value) if is_copied else value

@@ -1,1 +1,1 @@
-"""The game's own functions, behind the one address that the engine calls."""
+"""Runs a game's own functions, compiled or not, behind the one address that the engine calls."""

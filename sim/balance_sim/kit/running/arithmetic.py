@@ -1,7 +1,7 @@
 """Python's operators and built-in functions on numbers, for compiled rules. Importing this imports Numba.
 
-Numba's own wrap at 64 bits, give 0 for `2 ** -1`, and take `~True` for False. These give what Python gives,
-or raise where `reading/checks.py` does.
+Numba's own operators wrap at 64 bits, give 0 for `2 ** -1`, and take `~True` for False. The ones here give
+what Python gives, or raise where `reading/checks.py` does.
 """
 
 import ast
@@ -29,12 +29,12 @@ Function = Callable[..., Any]
 EXACT = 1 << 53  # A float holds every whole number up to this.
 _LIMIT = float(1 << BITS - 1)
 _HALF_BITS = BITS // 2
-_MAX_DIGITS = 18  # of a power of ten that has 64 bits
+_MAX_DIGITS = 18  # The largest power of ten that fits in 64 bits has this exponent.
 _SUM_CORRECTS_WHOLES = sys.version_info >= (3, 14)
 
 
 def kind_of(*arguments: Any) -> type[int | float] | None:
-    """`int` if all those Numba types are whole numbers, `float` if all are numbers, and otherwise None."""
+    """Return `int` if all the Numba types are integers, `float` if all are numbers, and otherwise None."""
     kinds = list(map(present, arguments))
     if all(isinstance(kind, types.Integer | types.Boolean) for kind in kinds):
         return int
@@ -42,7 +42,7 @@ def kind_of(*arguments: Any) -> type[int | float] | None:
 
 
 def _cast_to(wanted: Any) -> Any:
-    """For one number, or for each in a tuple."""
+    """Return a compiled function that casts a number, or each number in a tuple, to the type `wanted`."""
 
     def typer(_: Any, value: Any) -> Any:
         result = types.UniTuple(wanted, len(value)) if isinstance(value, types.BaseTuple) else wanted
@@ -51,7 +51,7 @@ def _cast_to(wanted: Any) -> Any:
     return intrinsic(typer)
 
 
-whole, real = _cast_to(types.int64), _cast_to(types.float64)
+as_int, as_float = _cast_to(types.int64), _cast_to(types.float64)
 
 
 def _checked(instruction: str) -> Any:
@@ -69,7 +69,7 @@ add, subtract, multiply = (_checked(f"s{name}_with_overflow") for name in ("add"
 
 @intrinsic
 def _c_pow(_: Any, base: Any, exponent: Any) -> Any:
-    """LLVM would otherwise put other functions in its place, whose last digit may differ."""
+    """Call the C library's `pow`. LLVM would otherwise substitute functions whose last digit may differ."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         kind = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()] * 2)
@@ -82,14 +82,14 @@ def _c_pow(_: Any, base: Any, exponent: Any) -> Any:
 
 @checked_kernel
 def real_power(base: Any, exponent: Any) -> float:
-    result: float = _c_pow(real(base), real(exponent))
-    if not math.isfinite(result) and math.isfinite(real(base)) and math.isfinite(real(exponent)):
+    result: float = _c_pow(as_float(base), as_float(exponent))
+    if not math.isfinite(result) and math.isfinite(as_float(base)) and math.isfinite(as_float(exponent)):
         raise ValueError
     return result
 
 
 def _whole_power(base: Any, exponent: Any) -> int:
-    factor, left, result = whole(base), whole(exponent), 1
+    factor, left, result = as_int(base), as_int(exponent), 1
     if left < 0:
         raise ValueError
     while left:
@@ -100,33 +100,37 @@ def _whole_power(base: Any, exponent: Any) -> int:
 
 
 def _shift_left(number: Any, places: Any) -> int:
-    shifted: int = whole(number) << min(whole(places), BITS - 1)
-    if whole(places) < 0 or shifted >> min(whole(places), BITS - 1) != number or (places >= BITS and number):
+    shifted: int = as_int(number) << min(as_int(places), BITS - 1)
+    if (
+        as_int(places) < 0
+        or shifted >> min(as_int(places), BITS - 1) != number
+        or (places >= BITS and number)
+    ):
         raise OverflowError
     return shifted
 
 
 def _shift_right(number: Any, places: Any) -> Any:
-    if whole(places) < 0:
+    if as_int(places) < 0:
         raise ValueError
-    return whole(number) >> min(whole(places), BITS - 1)
+    return as_int(number) >> min(as_int(places), BITS - 1)
 
 
 def _floor_divide(one: Any, other: Any) -> Any:
-    return subtract(0, whole(one)) if whole(other) == -1 else whole(one) // whole(other)
+    return subtract(0, as_int(one)) if as_int(other) == -1 else as_int(one) // as_int(other)
 
 
 def _divide(one: Any, other: Any) -> Any:
-    top, bottom = whole(one), whole(other)
+    top, bottom = as_int(one), as_int(other)
     if -EXACT <= top <= EXACT and -EXACT <= bottom <= EXACT:
-        return real(top) / real(bottom)
+        return as_float(top) / as_float(bottom)
     halves = (
         top >> _HALF_BITS,
         top & (1 << _HALF_BITS) - 1,
         bottom >> _HALF_BITS,
         bottom & (1 << _HALF_BITS) - 1,
     )
-    return _divide_in_python(list(real(halves)))
+    return _divide_in_python(list(as_float(halves)))
 
 
 _divide_in_python = in_python(
@@ -149,32 +153,32 @@ def _by_kind(
 
 
 def _binary(sign: str, on_wholes: Function, *, takes_reals: bool = True) -> tuple[Any, Any]:
-    """The operator, and the form of it that changes a list in place."""
-    names: dict[str, Any] = {"real": real}
-    on_reals = eval(f"lambda a, b: real(a) {sign} real(b)", names) if takes_reals else None
+    """Return a compiled binary operator, and its in-place form, which changes a list as Python does."""
+    names: dict[str, Any] = {"as_float": as_float}
+    on_reals = eval(f"lambda a, b: as_float(a) {sign} as_float(b)", names) if takes_reals else None
     exec(f"def in_place(a, b):\n a {sign}= b\n return a", names)
     others = (eval(f"lambda a, b: a {sign} b"), names["in_place"]) if sign in "+*" else (None, None)
     return _by_kind(sign, on_wholes, on_reals, others[0]), _by_kind(sign, on_wholes, on_reals, others[1])
 
 
 _OPERATORS = {
-    ast.Add: _binary("+", lambda a, b: add(whole(a), whole(b))),
-    ast.Sub: _binary("-", lambda a, b: subtract(whole(a), whole(b))),
-    ast.Mult: _binary("*", lambda a, b: multiply(whole(a), whole(b))),
+    ast.Add: _binary("+", lambda a, b: add(as_int(a), as_int(b))),
+    ast.Sub: _binary("-", lambda a, b: subtract(as_int(a), as_int(b))),
+    ast.Mult: _binary("*", lambda a, b: multiply(as_int(a), as_int(b))),
     ast.Div: _binary("/", _divide),
     ast.FloorDiv: _binary("//", _floor_divide),
-    ast.Mod: _binary("%", lambda a, b: whole(a) % whole(b)),
+    ast.Mod: _binary("%", lambda a, b: as_int(a) % as_int(b)),
     ast.RShift: _binary(">>", _shift_right, takes_reals=False),
-    ast.BitAnd: _binary("&", lambda a, b: whole(a) & whole(b), takes_reals=False),
-    ast.BitOr: _binary("|", lambda a, b: whole(a) | whole(b), takes_reals=False),
-    ast.BitXor: _binary("^", lambda a, b: whole(a) ^ whole(b), takes_reals=False),
+    ast.BitAnd: _binary("&", lambda a, b: as_int(a) & as_int(b), takes_reals=False),
+    ast.BitOr: _binary("|", lambda a, b: as_int(a) | as_int(b), takes_reals=False),
+    ast.BitXor: _binary("^", lambda a, b: as_int(a) ^ as_int(b), takes_reals=False),
 }
 _floor_division, _modulo = _OPERATORS[ast.FloorDiv][0], _OPERATORS[ast.Mod][0]
 _power = _by_kind("**", _whole_power, lambda base, exponent: real_power(base, exponent))
 
 
 @checked_kernel
-def to_whole(number: float) -> int:
+def truncated(number: float) -> int:
     if not -_LIMIT <= number < _LIMIT:
         raise OverflowError
     return int(number)
@@ -182,7 +186,7 @@ def to_whole(number: float) -> int:
 
 @intrinsic
 def _nearest(_: Any, number: Any) -> Any:
-    """A half goes to the even neighbour."""
+    """Round to the nearest integer. A half goes to the even neighbour."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.call(builder.module.declare_intrinsic("llvm.rint", [ir.DoubleType()]), args)
@@ -194,33 +198,33 @@ _round_in_python = in_python("round", lambda number, digits: round(number, int(d
 
 
 def _round_real(number: Any, ndigits: Any) -> Any:
-    """Python rounds the exact decimal, which scaling gives too unless the number is near a half."""
+    """Round as Python does. Scaling gives the same result, unless the number is large or near a half."""
     if 0 <= ndigits <= 9:
-        scale = real(10 ** whole(ndigits))
-        scaled = real(number) * scale
+        scale = as_float(10 ** as_int(ndigits))
+        scaled = as_float(number) * scale
         if abs(scaled) < 1e9 and abs(scaled - _nearest(scaled)) < 0.499999:
             return _nearest(scaled) / scale
-    return _round_in_python([real(number), real(ndigits)])
+    return _round_in_python([as_float(number), as_float(ndigits)])
 
 
 def _round_whole(number: Any, ndigits: Any) -> Any:
     if ndigits >= 0:
-        return whole(number)
+        return as_int(number)
     if ndigits < -_MAX_DIGITS:
         if ndigits == -_MAX_DIGITS - 1 and not -5 * 10**_MAX_DIGITS <= number <= 5 * 10**_MAX_DIGITS:
             raise OverflowError
         return 0
-    unit = 10 ** -whole(ndigits)
-    units, rest = divmod(whole(number), unit)
+    unit = 10 ** -as_int(ndigits)
+    units, rest = divmod(as_int(number), unit)
     return multiply(units + (2 * rest > unit or (2 * rest == unit and units % 2 == 1)), unit)
 
 
 def _round(number: Any, ndigits: Any = None) -> Function:
     if kind_of(number) and ndigits is None:
         return (
-            (lambda number: whole(number))
+            (lambda number: as_int(number))
             if kind_of(number) is int
-            else lambda number: to_whole(_nearest(real(number)))
+            else lambda number: truncated(_nearest(as_float(number)))
         )
     if kind_of(number) and kind_of(ndigits) is int:
         return _round_whole if kind_of(number) is int else _round_real
@@ -230,7 +234,7 @@ def _round(number: Any, ndigits: Any = None) -> Function:
 def _index(number: Any) -> Function:
     if kind_of(number) is not int:
         raise TypingError("a whole number is needed here. Divide with //, or use round()")
-    return lambda number: whole(number)
+    return lambda number: as_int(number)
 
 
 overload(operator.index, strict=False)(_index)
@@ -251,7 +255,7 @@ def _bound(value: Any, is_bound: bool) -> Any:
 
 
 def _rounding_error(total: Any, item: Any, new: Any) -> Function:
-    """Of one step of `sum`, which from Python 3.12 on corrects itself by Neumaier's method."""
+    """Compute the rounding error of one step of `sum`, which from Python 3.12 on uses Neumaier's method."""
     if kind_of(new) is not float or (kind_of(item) is int and not _SUM_CORRECTS_WHOLES):
         return lambda total, item, new: 0.0
     return lambda total, item, new: (total - new) + item if abs(total) >= abs(item) else (item - new) + total
@@ -276,26 +280,28 @@ def _is(one: Any, other: Any) -> Function:
 
 
 def _widened(item: Any) -> Function:
-    """A list of bools would turn the 2 of `True + True` back into True."""
-    return (lambda item: whole(item)) if isinstance(item, types.Boolean) else lambda item: item
+    """Turn a bool into an int, since a list of bools would turn the 2 of `True + True` back into True."""
+    return (lambda item: as_int(item)) if isinstance(item, types.Boolean) else lambda item: item
 
 
 def _indexable(items: Any) -> Function:
     return (lambda items: list(items)) if isinstance(items, types.RangeType) else lambda items: items
 
 
-absolute = _by_kind("abs", lambda x: subtract(0, whole(x)) if x < 0 else whole(x), lambda x: abs(real(x)))
+absolute = _by_kind(
+    "abs", lambda x: subtract(0, as_int(x)) if x < 0 else as_int(x), lambda x: abs(as_float(x))
+)
 
-# By the name that `guards.py`, `folds.py` and `simplifying.py` give each.
+# The keys are the names that `guards.py`, `folds.py` and `simplifying.py` write into the code.
 HELPERS: dict[str, Any] = {
     **{f"{node.__name__}__": plain for node, (plain, _) in _OPERATORS.items()},
     **{f"{node.__name__}_in_place__": in_place for node, (_, in_place) in _OPERATORS.items()},
     "power__": _power,
     "negative_power__": real_power,
     "shift__": _by_kind("<<", _shift_left, None),
-    "USub__": _by_kind("-", lambda x: subtract(0, whole(x)), lambda x: -real(x)),
-    "UAdd__": _by_kind("+", lambda x: whole(x), lambda x: real(x)),
-    "Invert__": _by_kind("~", lambda x: ~whole(x), None),
+    "USub__": _by_kind("-", lambda x: subtract(0, as_int(x)), lambda x: -as_float(x)),
+    "UAdd__": _by_kind("+", lambda x: as_int(x), lambda x: as_float(x)),
+    "Invert__": _by_kind("~", lambda x: ~as_int(x), None),
     "min__": checked_kernel(lambda one, other: other if other < one else one),
     "max__": checked_kernel(lambda one, other: other if other > one else one),
     "is_real__": _by_kind("sum", lambda x: False, lambda x: True, lambda x: False),
@@ -310,8 +316,8 @@ HELPERS: dict[str, Any] = {
 BUILT_IN: dict[Any, Any] = {
     abs: absolute,
     divmod: checked_kernel(lambda one, other: (_floor_division(one, other), _modulo(one, other))),
-    float: _by_kind("float", lambda x: real(x), lambda x: real(x)),
-    int: _by_kind("int", lambda x: whole(x), lambda x: to_whole(real(x))),
+    float: _by_kind("float", lambda x: as_float(x), lambda x: as_float(x)),
+    int: _by_kind("int", lambda x: as_int(x), lambda x: truncated(as_float(x))),
     pow: _power,
     round: checked_overload(_round),
     **{same: same for same in (bool, enumerate, len, list, max, min, range, zip)},

@@ -1,4 +1,4 @@
-"""Lets compiled rules ask Python itself for a number whose last digit only Python knows."""
+"""Lets compiled rules call back into Python, for results that must match Python's to the last digit."""
 
 import ctypes
 from collections.abc import Callable
@@ -11,11 +11,15 @@ from numba.cpython.listobj import ListInstance
 from numba.extending import intrinsic
 
 _CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.POINTER(ctypes.c_double)] * 2, ctypes.c_int64)
-_callbacks: list[Any] = []  # which compiled code needs for as long as the process lasts
+# Compiled code may call these callbacks for as long as the process lasts, so they are kept alive.
+_callbacks: list[Any] = []
 
 
 def in_python(name: str, function: Callable[..., float]) -> Any:
-    """A compiled function of a list of floats, which are the arguments. It takes about a microsecond."""
+    """Wrap `function` for compiled code, which passes its arguments as a list of floats.
+
+    A call takes about a microsecond.
+    """
 
     def call(answer: Any, arguments: Any, count: int) -> bool:
         try:
@@ -35,7 +39,7 @@ def in_python(name: str, function: Callable[..., float]) -> Any:
             context.call_conv.return_user_exc(builder, ValueError, ())
         return builder.load(answer)
 
-    # It is called by name, since code from the cache cannot know its address.
+    # The callback is called by name, since code from the cache cannot know its address.
     symbol = f"balance_python_{name}"
     _callbacks.append(_CALLBACK(call))
     binding.add_symbol(symbol, ctypes.cast(_callbacks[-1], ctypes.c_void_p).value)

@@ -48,7 +48,7 @@ def compiled_address(game: Definition) -> int:
     return int(strategy_handle(_entry(game)))
 
 
-@cache  # which also keeps the code alive
+@cache  # The cache also keeps the compiled code alive.
 def _entry(game: Definition) -> Any:
     dispatch = _compilable(game)
     position_at, pack_at = struct_at(game.position_struct), struct_at(game.pack_struct)
@@ -56,27 +56,30 @@ def _entry(game: Definition) -> Any:
     def rules(position: int, pack: int, other: int, rule: int, argument: int) -> float:
         return dispatch(position_at(position), pack_at(pack), other, rule, argument)
 
-    # Numba names its cache files and its symbols after this, so it must cover all that the code freezes.
+    # Numba names its cache files and symbols after the digest, so it must cover all that the code freezes.
     digest = hashlib.sha256((game.digest + game.script.code).encode()).hexdigest()[:16]
     rules.__qualname__ = f"rules_{digest}"
     try:
         with warnings.catch_warnings(action="ignore", category=NumbaWarning):
             return compile_entry(rules, _SIGNATURE, [Path(__file__).parents[1]], is_users=True)
-    except Exception as error:  # Numba lets errors of many kinds out
+    except Exception as error:  # Numba raises errors of many kinds.
         raise _explained(game, error) from None
 
 
 def _explained(game: Definition, error: Exception) -> InputError:
     lines, reason = lines_and_reason(error, game.script.file)
     lines = lines or _functions_being_compiled(error, game.script.file)[-1:]
-    if not lines:  # then the fault is in what a function returned
+    if not lines:  # If no line is named, the fault is in what a function returned.
         called = re.findall(r"\b(\w+)\(game, pack", str(error))
         lines = [game.script.line_of(name) or 0 for name in called[:1]]
     return uncompilable(game.script, {lines[0] if lines else None: in_plain_words(reason)})
 
 
 def _functions_being_compiled(error: Exception, file: str) -> list[int]:
-    """Their first lines, with the innermost last. An error within Numba itself names no line."""
+    """Return the first line of each function that was being compiled, with the innermost last.
+
+    These lines stand in when an error within Numba itself names no line.
+    """
     frames = traceback.walk_tb(error.__traceback__)
     functions = (
         value for frame, _ in frames for value in frame.f_locals.values() if inspect.isfunction(value)
@@ -87,28 +90,28 @@ def _functions_being_compiled(error: Exception, file: str) -> list[int]:
 
 
 def _compilable(game: Definition) -> Callable[..., float]:
-    whole, script = Program(game), game.script
-    functions = reached_from(whole, ["is_over", *rule_names(game), *game.functions.takers.values()])
-    names = {**_helpers(game), **whole.constants}
+    program, script = Program(game), game.script
+    functions = reached_from(program, ["is_over", *rule_names(game), *game.functions.takers.values()])
+    names = {**_helpers(game), **program.constants}
     exec(compile(ast.Module(list(functions.values()), []), script.file, "exec"), names)
     exec(offer_code(game) + _move_code(game), names)
 
     def compiled_form(method: Any) -> Any:
         function = getattr(method, "fget", method)
-        return names[whole.method_names[function]] if script.is_own(function) else function
+        return names[program.method_names[function]] if script.is_own(function) else function
 
-    names |= {METHOD + name: checked_method(name, compiled_form) for name in whole.methods}
+    names |= {METHOD + name: checked_method(name, compiled_form) for name in program.methods}
     for name in (*functions, "offer_move__", "move__"):
         checked_kernel(names[name])
     may_change = [name for name in only_reading(game) if script.calls.may_change(ast.Name(name, ast.Load()))]
-    names = names | {name: _leaving_the_position(names[name]) for name in may_change}
+    names = names | {name: _read_only(names[name]) for name in may_change}
     exec(dispatch_code(game, "list_moves(game, moves__, pack)"), names)
     dispatch: Callable[..., float] = checked_kernel(names[DISPATCH])
     return dispatch
 
 
-def _leaving_the_position(rule: Callable[..., Any]) -> Callable[..., Any]:
-    """That rule, which raises if the position is not the same after it."""
+def _read_only(rule: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a rule so that it raises if it leaves the position changed."""
 
     def checked(position: Any, *arguments: Any) -> Any:
         before = copied(position)

@@ -1,4 +1,4 @@
-"""The function through which the engine calls any of a game's own. One text serves compiled and not."""
+"""Writes the function through which the engine calls a game's rules, for compiled and plain play alike."""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -13,7 +13,7 @@ from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.moves import DETAIL_BITS, DETAIL_MASK, MAX_DETAIL, MIN_DETAIL
 from balance_sim.kit.reading.structs import allowed_in
 
-# Our names among the game's end in two underscores, so that they clash with none of its own.
+# Generated names end in two underscores, so that they clash with none of the game's own.
 DISPATCH = "dispatch__"
 _MOVE, _IS_OVER = "move__(argument__)", "return 1.0 if is_over(game, pack) else 0.0"
 # Passing the turn on to find who starts is no part of the first round.
@@ -37,19 +37,19 @@ return decisions__ + 0.0"""
 
 
 class Rule(IntEnum):
-    """What to call. The strategies follow these, and then the figures."""
+    """The number of each rule that the engine can call. The strategies come next, and then the figures."""
 
-    MAKE_MOVE = 0  # it answers whether the game is over, as does SET_UP
+    MAKE_MOVE = 0  # MAKE_MOVE and SET_UP return whether the game is over.
     LIST_MOVES = 1
     SET_UP = 2
     SCORE = 3
     TIE_BREAK = 4
     PIECE = 5
-    PLAY_OUT = 6  # at random, up to a number of moves; only when compiled
+    PLAY_OUT = 6  # This plays at random, up to a given number of moves. It works only when compiled.
 
 
 def rule_names(game: Definition) -> list[str]:
-    """By number: the function that each rule calls, or the first of them."""
+    """Return the name of the function that each rule calls, by number. PIECE has the first `@takes`."""
     functions = game.functions
     names = {rule: rule.name.lower() for rule in Rule} | {
         Rule.PIECE: next(iter(functions.takers.values()), "")
@@ -62,9 +62,9 @@ def rule_names(game: Definition) -> list[str]:
 
 
 def dispatch_code(game: Definition, list_moves: str) -> str:
-    """`list_moves` is the statement that fills `moves__`.
+    """Return the source of the dispatch function. `list_moves` is the statement that fills `moves__`.
 
-    The code needs `HELPERS`, and `move__`, `moves_at__` and `weights_at__`, each of a whole number.
+    The code needs `HELPERS`, and the functions `move__`, `moves_at__` and `weights_at__`, which take an int.
     """
     functions = game.functions
     bodies = [
@@ -85,7 +85,7 @@ def dispatch_code(game: Definition, list_moves: str) -> str:
 
 
 def only_reading(game: Definition) -> list[str]:
-    """The rules that must leave the position as they found it."""
+    """Return the names of the rules that must leave the position as they found it."""
     functions = game.functions
     names = [
         "list_moves",
@@ -98,7 +98,7 @@ def only_reading(game: Definition) -> list[str]:
 
 
 def offer_code(game: Definition) -> str:
-    """Defines `offer_move__(moves, move)`, which needs `HELPERS`."""
+    """Return the source of `offer_move__(moves, move)`, which needs `HELPERS`."""
     details = []
     for name, detail in game.moves.details.items():
         value = "move" if game.moves.is_enum else f"move.{name}"
@@ -114,7 +114,7 @@ def _answer(function: str, *arguments: str) -> str:
 
 
 def _piece_code(game: Definition) -> str:
-    """Pieces are numbered through the tables, one after another."""
+    """Return the body of the rule PIECE. Pieces are numbered through the tables, one after another."""
     lines = ["first__ = 0"]
     for table, function in game.functions.takers.items():
         lines += [
@@ -135,7 +135,7 @@ def _number(answer: float) -> float:
 
 @kernel
 def _fraction(stream: Stream, index: int) -> int:
-    """In 32 bits, as `below` uses it."""
+    """Return a random fraction in 32 bits, as `below` uses it."""
     return below(stream, index, 1 << 32)
 
 

@@ -1,6 +1,6 @@
-"""Writes a comprehension, or `sum`, `sorted` and their like, as a function with a plain loop.
+"""Rewrites a comprehension, or a call of `sum`, `sorted` and their like, as a function with a plain loop.
 
-Numba has no generators, and takes no `key` that reads a variable. Nor do most of these then need a list.
+Numba has no generators, and takes no `key` that reads a variable. Most of the loops also avoid making a list.
 """
 
 import ast
@@ -20,7 +20,7 @@ class _Fold(NamedTuple):
     step: str
     after: str
     keywords: tuple[str, ...] = ()
-    second: str = ""  # the keyword that may be given as a second argument
+    second: str = ""  # This keyword may also be given as the second positional argument.
 
 
 def _best(sign: str) -> _Fold:
@@ -28,11 +28,13 @@ def _best(sign: str) -> _Fold:
 item__ = ITEM__
 key__ = KEY__
 if not found__:
-    best__, top__, found__ = item__, key__, True
-elif key__ {sign} top__:
-    best__, top__ = item__, key__
+    best_item__, best_key__, found__ = item__, key__, True
+elif key__ {sign} best_key__:
+    best_item__, best_key__ = item__, key__
 """
-    return _Fold("found__ = False", step, "if found__:\n return best__\nreturn default__", ("key", "default"))
+    return _Fold(
+        "found__ = False", step, "if found__:\n return best_item__\nreturn default__", ("key", "default")
+    )
 
 
 _SORT = """
@@ -46,6 +48,7 @@ while place__ > 0 and (key__ > keys__[place__ - 1] if reverse__ else key__ < key
     place__ -= 1
 items__[place__], keys__[place__] = item__, key__
 """
+# From Python 3.12 on, `sum` compensates for rounding errors in floats. This step does the same.
 _CORRECTED_SUM = """
 item__ = ITEM__
 new__ = Add__(total__, item__)
@@ -74,18 +77,20 @@ _FOLDS = {
     "sorted": _Fold("items__ = []\nkeys__ = []", _SORT, "return items__", ("key", "reverse")),
     "set": _Fold("items__ = []", _ADD_IF_NEW, "return items__"),
 }
-# A list is made in full, though its first item may settle the answer.
+# Python evaluates every item of a list comprehension before `any` or `all` sees it. An item may have side
+# effects, so these forms do not stop early.
 _OF_A_LIST = {
     "any": _Fold("found__ = False", "if ITEM__:\n found__ = True", "return found__"),
     "all": _Fold("found__ = True", "if not ITEM__:\n found__ = False", "return found__"),
 }
-_USUAL = {"start": 0, "reverse": False}
+_DEFAULTS = {"start": 0, "reverse": False}
 
 
 def fold_of(call: ast.Call, taken: Collection[str]) -> tuple[str, dict[str, ast.expr]]:
-    """The function of Python's that it calls, if that is one of these, and its other arguments by name.
+    """Return the name of the built-in that is called, if it is in `_FOLDS`, and its other arguments by name.
 
-    The `taken` names are not Python's.
+    The name is "" if the call cannot be rewritten. `taken` holds the names that the game defines, which
+    hide the built-ins.
     """
     name = getattr(call.func, "id", "")
     if name not in _FOLDS or name in taken or not 1 <= len(call.args) <= 1 + bool(_FOLDS[name].second):
@@ -101,7 +106,7 @@ def fold_of(call: ast.Call, taken: Collection[str]) -> tuple[str, dict[str, ast.
 def fold_function(
     fold: str, items: Any, given: dict[str, ast.expr], name: str, variables: Collection[str]
 ) -> tuple[ast.FunctionDef, list[ast.expr]]:
-    """The function, and what to call it with. `variables` are the caller's, which it may read."""
+    """Return the loop's function and its arguments. It may read the caller's `variables`."""
     before, step, after, keywords, _ = (_FOLDS | _OF_A_LIST if isinstance(items, ast.ListComp) else _FOLDS)[
         fold
     ]
@@ -115,12 +120,12 @@ def fold_function(
         *looped(items, _filled(step, items, parts)),
         *statements(after, items),
     ]
-    usual = {key: ast.Constant(value) for key, value in _USUAL.items() if key in keywords}
+    defaults = {key: ast.Constant(value) for key, value in _DEFAULTS.items() if key in keywords}
     used = {word for statement in body for word in _names(statement)} & set(variables) - set(
         assigned_in(body)
     )
     arguments: dict[str, ast.expr] = {word: ast.Name(word, ast.Load()) for word in sorted(used)}
-    arguments |= {f"{key}__": value for key, value in (usual | given).items() if key != "key"}
+    arguments |= {f"{key}__": value for key, value in (defaults | given).items() if key != "key"}
     function: Any = statements(f"def {name}({', '.join(arguments)}): pass", items)[0]
     function.body = body
     return ast.fix_missing_locations(function), list(arguments.values())
@@ -134,7 +139,7 @@ def _key(function: ast.expr | None) -> Any:
 
 
 def looped(items: Any, body: list[ast.stmt]) -> list[ast.stmt]:
-    """The body, inside the loops and tests of a comprehension."""
+    """Return the body, nested inside the loops and tests of a comprehension."""
     for loop in reversed(items.generators):
         for test in reversed(loop.ifs):
             body = [ast.copy_location(ast.If(test, body, []), test)]
@@ -143,11 +148,11 @@ def looped(items: Any, body: list[ast.stmt]) -> list[ast.stmt]:
 
 
 def _names(node: ast.AST) -> Iterator[str]:
-    return (each.id for each in ast.walk(node) if isinstance(each, ast.Name))
+    return (part.id for part in ast.walk(node) if isinstance(part, ast.Name))
 
 
-def _filled(code: str, like: ast.AST, parts: dict[str, Any]) -> list[Any]:
-    return [_Filler(parts).visit(each) for each in statements(code, like)]
+def _filled(code: str, origin: ast.AST, parts: dict[str, Any]) -> list[Any]:
+    return [_Filler(parts).visit(statement) for statement in statements(code, origin)]
 
 
 class _Filler(ast.NodeTransformer):

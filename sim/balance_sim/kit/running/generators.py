@@ -1,4 +1,4 @@
-"""Generator expressions and `reversed`, which give each item only when it is asked for.
+"""Rewrites generator expressions and `reversed`, which give each item only when it is asked for.
 
 Compiled, each is a loop or a list. A list differs if it is read twice, or if its source changes meanwhile.
 """
@@ -23,17 +23,19 @@ def _is_lazy(node: ast.AST) -> bool:
     )
 
 
-def unfaithful(function: ast.FunctionDef, calls: Calls, *, lists_moves: bool) -> Iterator[tuple[int, str]]:
-    """The lines on which a list could not stand for a generator."""
+def unsupported_generators(
+    function: ast.FunctionDef, calls: Calls, *, lists_moves: bool
+) -> Iterator[tuple[int, str]]:
+    """Yield the lines on which a list could not stand for a generator, each with the problem."""
     parents = {child: node for node in ast.walk(function) for child in ast.iter_child_nodes(node)}
 
-    def is_faithful(lazy: ast.expr, node: ast.AST) -> bool:
+    def is_supported(lazy: ast.expr, node: ast.AST) -> bool:
         parent, is_pure = parents[node], not calls.may_change(lazy)
         match parent:
             case ast.Call() if last_name(parent) in calls.functions:
                 return False
             case ast.Call() if last_name(parent) in _PASS_ON:
-                return is_pure and is_faithful(lazy, parent)
+                return is_pure and is_supported(lazy, parent)
             case ast.Call():
                 return last_name(parent) in _READ_AT_ONCE
             case ast.For() | ast.comprehension():
@@ -53,12 +55,12 @@ def unfaithful(function: ast.FunctionDef, calls: Calls, *, lists_moves: bool) ->
         )
 
     for node in ast.walk(function):
-        if isinstance(node, ast.expr) and _is_lazy(node) and not is_faithful(node, node):
+        if isinstance(node, ast.expr) and _is_lazy(node) and not is_supported(node, node):
             yield node.lineno, _PROBLEM
 
 
 def _is_own_list(items: ast.expr) -> bool:
-    """Whether nothing else can change it."""
+    """Return whether the expression makes a new list or a range, which no other code can change."""
     return is_new_list(items) or (isinstance(items, ast.Call) and last_name(items) == "range")
 
 
@@ -69,7 +71,7 @@ def can_inline(loop: ast.For) -> bool:
 
 
 def inlined(loop: ast.For) -> list[ast.stmt] | None:
-    """A loop over a generator or over `reversed`, as one that takes each item when Python would."""
+    """Rewrite a loop over a generator or `reversed` so that it takes each item when Python would."""
     items: Any = loop.iter
     if not can_inline(loop) or (isinstance(items, ast.Call) and _is_own_list(items.args[0])):
         return None

@@ -1,4 +1,4 @@
-"""The Python that cannot be compiled, each with the way to write it."""
+"""Refuses the Python that cannot be compiled, and says how to write it instead."""
 
 import ast
 import re
@@ -31,7 +31,7 @@ _CALLS = {
     **{name: (f"{name}()", "Use a comprehension") for name in ("map", "filter")},
     **{name: (f"{name}()", "Use a list, such as counts = [0] * 6") for name in ("dict", "Counter")},
 }
-_NUMBA_SAYS = (  # and what that means
+_NUMBA_SAYS = (  # Each pattern in Numba's messages comes with its meaning in plain words.
     (r"Cannot unify (.*) and (.*) for '(\w+)", r"\3 holds both \1 and \2. Use a variable for each type"),
     (
         r"Can't unify return type from the following types: (.*)",
@@ -59,7 +59,7 @@ _TYPE_NAMES = {
 
 
 def uncompilable(script: Script, reasons: Mapping[int | None, str]) -> InputError:
-    """`reasons` is by line."""
+    """Return one error for all the `reasons`, whose keys are line numbers."""
     problems = (
         str(script.mistake(line, reasons[line])) for line in sorted(reasons, key=lambda line: line or 0)
     )
@@ -77,23 +77,23 @@ def in_plain_words(reason: str) -> str:
     return f"this cannot be compiled: {reason}"
 
 
-def reached_from(whole: Program, names: Iterable[str]) -> dict[str, ast.FunctionDef]:
-    """Those functions, and all that they call. Refuses every line of them that is sure not to compile."""
-    script, found, reasons = whole.game.script, dict[str, ast.FunctionDef](), dict[int | None, str]()
+def reached_from(program: Program, names: Iterable[str]) -> dict[str, ast.FunctionDef]:
+    """Return the named functions and all that they call. Refuse every line that is sure not to compile."""
+    script, found, reasons = program.game.script, dict[str, ast.FunctionDef](), dict[int | None, str]()
 
     def visit(*callers: str) -> None:
-        function = found[callers[-1]] = whole.functions[callers[-1]]
-        reasons.update(whole.refusals[callers[-1]])
+        function = found[callers[-1]] = program.functions[callers[-1]]
+        reasons.update(program.refusals[callers[-1]])
         reasons.update(_refusals(function, script))
-        for node in (each for each in ast.walk(function) if isinstance(each, ast.Name)):
+        for node in (part for part in ast.walk(function) if isinstance(part, ast.Name)):
             is_method = node.id.startswith(METHOD)
             if node.id in callers and node.id not in assigned_in([function]):
                 reasons[node.lineno] = "a function that calls itself cannot be compiled. Use a loop"
-            for name in whole.methods[node.id.removeprefix(METHOD)] if is_method else [node.id]:
-                if name in whole.functions and name not in found:
+            for name in program.methods[node.id.removeprefix(METHOD)] if is_method else [node.id]:
+                if name in program.functions and name not in found:
                     visit(*callers, name)
 
-    for name in set(names) & whole.functions.keys():
+    for name in set(names) & program.functions.keys():
         visit(name)
     if reasons:
         raise uncompilable(script, reasons)

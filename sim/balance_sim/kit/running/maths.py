@@ -12,12 +12,12 @@ from balance_sim.kit.running.arithmetic import (
     Function,
     absolute,
     add,
+    as_float,
+    as_int,
     kind_of,
     multiply,
-    real,
     real_power,
-    to_whole,
-    whole,
+    truncated,
 )
 from balance_sim.kit.running.callback import in_python
 
@@ -26,7 +26,7 @@ _OF_C = ("sqrt", "exp", "expm1", "log2", "log10", "log1p", "erf", "erfc", "sin",
 _OF_C_TOO = ("tanh", "asin", "acos", "atan", "asinh", "acosh", "atanh", "fabs")
 _NEVER_RAISE = ("degrees", "radians", "isfinite", "isinf", "isnan", "frexp")
 _OF_PYTHON = ("gamma", "lgamma", "cbrt", "exp2", "fmod", "remainder", "ulp", "nextafter", "fma")
-_SMALL = 1 << 20  # The squares of such whole numbers add up exactly.
+_SMALL = 1 << 20  # The squares of integers below this add up exactly.
 _MAX_ROOT = math.isqrt((1 << 63) - 1)
 _times = HELPERS["Mult__"]
 
@@ -42,9 +42,9 @@ def _of_numbers(name: str, function: Function, wanted: type = float) -> Any:
 
 def _of_c(function: Function) -> Function:
     def checked(number: Any) -> Any:
-        result = function(real(number))
-        if (math.isnan(result) and not math.isnan(real(number))) or (
-            math.isinf(result) and math.isfinite(real(number))
+        result = function(as_float(number))
+        if (math.isnan(result) and not math.isnan(as_float(number))) or (
+            math.isinf(result) and math.isfinite(as_float(number))
         ):
             raise ValueError
         return result
@@ -53,28 +53,32 @@ def _of_c(function: Function) -> Function:
 
 
 def _of_a_real(function: Function) -> Function:
-    return lambda number: function(real(number))
+    return lambda number: function(as_float(number))
 
 
 def _of_two_reals(function: Function) -> Function:
-    return lambda one, other: function(real(one), real(other))
+    return lambda one, other: function(as_float(one), as_float(other))
 
 
 def _of_python(name: str) -> Function:
     function = in_python(name, getattr(math, name))
-    return lambda *numbers: function(list(real(numbers)))
+    return lambda *numbers: function(list(as_float(numbers)))
 
 
 def _rounding(step: int) -> Any:
-    """`step` is the way in which it goes from a number that is not whole, once that is cut towards 0."""
+    """Build `floor`, `trunc` or `ceil`, whose `step` is -1, 0 or 1: the direction in which it rounds."""
 
     def rounded(number: Any) -> Any:
-        cut = to_whole(real(number))
-        return cut + step if (real(number) - cut) * step > 0 else cut
+        cut = truncated(as_float(number))
+        return cut + step if (as_float(number) - cut) * step > 0 else cut
 
     return checked_overload(
         lambda number: (
-            (lambda number: whole(number)) if kind_of(number) is int else rounded if kind_of(number) else None
+            (lambda number: as_int(number))
+            if kind_of(number) is int
+            else rounded
+            if kind_of(number)
+            else None
         )
     )
 
@@ -97,17 +101,17 @@ def _gcd_of_two(one: int, other: int) -> int:
 
 def _gcd(*numbers: Any) -> int:
     result = 0
-    for number in whole(numbers):
+    for number in as_int(numbers):
         result = _gcd_of_two(result, number)
     return result
 
 
 def _lcm(*numbers: Any) -> int:
     result = 1
-    for number in whole(numbers):
+    for number in as_int(numbers):
         if not number:
             return 0
-    for number in whole(numbers):
+    for number in as_int(numbers):
         result = absolute(multiply(result // _gcd_of_two(result, number), number))
     return result
 
@@ -124,9 +128,11 @@ def _falling(count: int, taken: int) -> int:
 
 def _perm(count: Any, taken: Any = None) -> Function | None:
     if taken is None:
-        return (lambda count: _falling(whole(count), whole(count))) if kind_of(count) is int else None
+        return (lambda count: _falling(as_int(count), as_int(count))) if kind_of(count) is int else None
     return (
-        (lambda count, taken: _falling(whole(count), whole(taken))) if kind_of(count, taken) is int else None
+        (lambda count, taken: _falling(as_int(count), as_int(taken)))
+        if kind_of(count, taken) is int
+        else None
     )
 
 
@@ -134,16 +140,16 @@ def _comb(count: Any, taken: Any) -> int:
     if count < 0 or taken < 0:
         raise ValueError
     result = int(taken <= count)
-    for step in range(1, min(whole(taken), whole(count) - whole(taken)) + 1):
+    for step in range(1, min(as_int(taken), as_int(count) - as_int(taken)) + 1):
         common = _gcd_of_two(result, step)  # Dividing first keeps every step within the answer's size.
-        result = multiply(result // common, (whole(count) - step + 1) // (step // common))
+        result = multiply(result // common, (as_int(count) - step + 1) // (step // common))
     return result
 
 
 def _isqrt(number: Any) -> int:
     if number < 0:
         raise ValueError
-    root = min(int(math.sqrt(real(number))) + 1, _MAX_ROOT)
+    root = min(int(math.sqrt(as_float(number))) + 1, _MAX_ROOT)
     while root * root > number:
         root -= 1
     return root
@@ -181,8 +187,8 @@ def _dist(one: Any, other: Any) -> Any:
 
 def _as_reals(items: Any) -> Function:
     if isinstance(items, types.BaseTuple):
-        return lambda items: list(real(items))
-    return lambda items: [real(item) for item in items]
+        return lambda items: list(as_float(items))
+    return lambda items: [as_float(item) for item in items]
 
 
 _reals = checked_overload(_as_reals)
@@ -197,7 +203,7 @@ def _sumprod(one: Any, other: Any) -> Function:
             raise ValueError
         total = 0
         for a, b in zip(one, other):  # noqa: B905
-            total = add(total, multiply(whole(a), whole(b)))
+            total = add(total, multiply(as_int(a), as_int(b)))
         return total
 
     def of_reals(one: Any, other: Any) -> Any:
@@ -214,21 +220,21 @@ def _sumprod(one: Any, other: Any) -> Function:
 def _isclose(a: Any, b: Any, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> Any:
     if rel_tol < 0 or abs_tol < 0:
         raise ValueError
-    gap = abs(real(a) - real(b))
-    return real(a) == real(b) or (
-        math.isfinite(gap) and gap <= max(rel_tol * max(abs(real(a)), abs(real(b))), abs_tol)
+    gap = abs(as_float(a) - as_float(b))
+    return as_float(a) == as_float(b) or (
+        math.isfinite(gap) and gap <= max(rel_tol * max(abs(as_float(a)), abs(as_float(b))), abs_tol)
     )
 
 
 def _modf(number: Any) -> Any:
-    value = real(number)
-    part = value if abs(value) >= 1 << 53 or math.isnan(value) else math.copysign(real(int(value)), value)
+    value = as_float(number)
+    part = value if abs(value) >= 1 << 53 or math.isnan(value) else math.copysign(as_float(int(value)), value)
     return math.copysign(0.0 if math.isinf(value) else value - part, value), part
 
 
 def _ldexp(number: Any, exponent: Any) -> Function | None:
     if kind_of(number) and kind_of(exponent) is int:
-        return lambda number, exponent: _ldexp_in_python([real(number), real(exponent)])
+        return lambda number, exponent: _ldexp_in_python([as_float(number), as_float(exponent)])
     return None
 
 
@@ -240,10 +246,10 @@ _BY_NAME = {
     **{name: _rounding(step) for name, step in (("floor", -1), ("trunc", 0), ("ceil", 1))},
     "comb": _of_numbers("comb", _comb, int),
     "dist": checked_kernel(_dist),
-    "factorial": _of_numbers("factorial", lambda count: _falling(whole(count), whole(count)), int),
+    "factorial": _of_numbers("factorial", lambda count: _falling(as_int(count), as_int(count)), int),
     "fsum": checked_kernel(lambda items: _fsum_in_python(_reals(items))),
     "gcd": _of_numbers("gcd", _gcd, int),
-    "hypot": _of_numbers("hypot", lambda *sides: _length(real(sides))),
+    "hypot": _of_numbers("hypot", lambda *sides: _length(as_float(sides))),
     "isclose": checked_kernel(_isclose),
     "isqrt": _of_numbers("isqrt", _isqrt, int),
     "lcm": _of_numbers("lcm", _lcm, int),

@@ -24,18 +24,18 @@ class Failure:
     error: BaseException
     rule: int
     argument: int
-    address: int  # of the position, which may be a copy
+    address: int  # This is the address of the position, which may be a copy.
     seat: int
 
 
 class PlainRules:
     def __init__(self, game: Definition, position_struct: Any = None) -> None:
-        """`position_struct` is a subclass of the game's own, to use in its place."""
+        """`position_struct`, if given, is a subclass of the game's own structure, to use in its place."""
         self._game, self._thread = game, threading.local()
         self._position_struct = position_struct or game.position_struct
         names = {
             **game.script.names,
-            **{name: _leaving_the_position(game, name) for name in only_reading(game)},
+            **{name: _read_only(game, name) for name in only_reading(game)},
             **HELPERS,
             "move__": cache(self.move),
             "offer_all__": self._offer_all,
@@ -48,7 +48,7 @@ class PlainRules:
         self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
 
     def take_failure(self) -> Failure | None:
-        """This thread's last."""
+        """Return this thread's last failure, and forget it."""
         failure: Failure | None = vars(self._thread).pop("failure", None)
         return failure
 
@@ -59,7 +59,7 @@ class PlainRules:
         seat = game.seat
         try:
             answer[0] = self.dispatch(game, self._game.pack_struct.from_address(pack), other, rule, argument)
-        except BaseException as error:  # nothing may pass through the compiled caller
+        except BaseException as error:  # No exception may pass through the compiled caller.
             self._thread.failure = Failure(error, rule, argument, position, seat)
             return _FAILED
         return _DONE
@@ -79,8 +79,8 @@ class PlainRules:
             self._offer(moves, move)
 
 
-def _leaving_the_position(game: Definition, name: str) -> Callable[..., Any]:
-    """That rule, refused if the position is not the same after it. It may try a change and undo it."""
+def _read_only(game: Definition, name: str) -> Callable[..., Any]:
+    """Wrap a rule so that it raises if it leaves the position changed. It may try a change and undo it."""
     function = game.script.names[name]
 
     def run(position: Any, *arguments: Any) -> Any:
@@ -101,7 +101,7 @@ def _leaving_the_position(game: Definition, name: str) -> Callable[..., Any]:
 
 
 def _changing_line(file: str, position: Any, run: Callable[[], Any]) -> int | None:
-    """The first line of that file whose change to the position is not undone."""
+    """Return the first line of the file whose change to the position is not undone."""
     before, tracer = bytes(position), sys.gettrace()
     last, found = None, None
 

@@ -1,40 +1,89 @@
-"""Gathers a game's functions, its methods and its constants, each as it is to be compiled."""
+"""Gathers a game's functions, its methods and its constants, each as it is to be compiled.
+
+Importing this module imports Numba.
+"""
 
 import ast
 import copy
 import inspect
-from collections import defaultdict
+from collections import defaultdict, namedtuple
 from collections.abc import Iterator
 from typing import Any
 
-from balance_sim.compiler.struct_lists import constant_giver
+import numpy as np
+
+from balance_sim.compiler.struct_lists import ConstantList, constant_giver
 from balance_sim.kit.public.cards import Deck, Pile
 from balance_sim.kit.public.position import Position
 from balance_sim.kit.reading.calls import last_name, outside_functions
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.guards import call, guarded, statements
-from balance_sim.kit.running.freezing import Freezer, UnfitError
-from balance_sim.kit.running.generators import unfaithful
+from balance_sim.kit.reading.moves import MoveForm
+from balance_sim.kit.reading.views import MAX_INT, MIN_INT
+from balance_sim.kit.running.arithmetic import BUILT_IN
+from balance_sim.kit.running.generators import unsupported_generators
+from balance_sim.kit.running.maths import MATH
 from balance_sim.kit.running.scopes import check_unbound_variables, escaping_walruses, rename_inner_variables
 from balance_sim.kit.running.simplifying import MOVES, Simplifier
 
 MOVE = "Move__"
 _NOT_A_DEF = "cannot be compiled, since a lambda, a decorator or a function makes it. Write it as a plain def"
+_FUNCTIONS = BUILT_IN | MATH
+
+
+class UnsupportedValueError(Exception):
+    """Compiled code cannot hold a value so that it acts as in Python."""
+
+
+class Freezer:
+    def __init__(self, form: MoveForm) -> None:
+        self._form = form
+        self.move: Any = None if form.is_enum else namedtuple("Move", form.details)
+
+    def frozen(self, value: Any) -> Any:
+        """Return the value as compiled code holds it.
+
+        Any other type is refused, since Numba would compile much that then acts differently from Python.
+        """
+        if isinstance(value, np.int64 | np.float64 | np.bool_):
+            value = value.item()
+        if isinstance(value, int) and MIN_INT <= value <= MAX_INT:
+            return int(value)
+        if value is None or isinstance(value, float):
+            return value
+        if isinstance(value, list | tuple | range):
+            items = tuple(map(self.frozen, value))
+            if self.move and isinstance(value, self._form.cls):
+                return self.move(*items)
+            return ConstantList(items) if isinstance(value, list) else items
+        if isinstance(value, type) and issubclass(value, tuple):
+            return self.move if value is self._form.cls else value
+        if callable(value) and value in _FUNCTIONS:
+            return _FUNCTIONS[value]
+        if isinstance(value, int):
+            raise UnsupportedValueError(
+                "is beyond the 64 bits of a whole number. Use a float, such as math.inf"
+            )
+        advice = (
+            "Add .tolist()" if isinstance(value, np.ndarray) else "Use numbers, lists, math and own functions"
+        )
+        raise UnsupportedValueError(f"cannot be used in play. {advice}")
 
 
 class Program:
-    """A method is a function here, named after its class."""
+    """A game's code, ready to compile. Each method becomes a function that is named after its class."""
 
     def __init__(self, game: Definition) -> None:
         tree, script = guarded(game.script.tree, is_compiled=True), game.script
         self.game, self._freezer = game, Freezer(game.moves)
         self.functions: dict[str, ast.FunctionDef] = {}
-        self.refusals = defaultdict[str, dict[int | None, str]](dict)  # by function, and then by line
+        # The reasons for refusing are kept by function, and then by line.
+        self.refusals = defaultdict[str, dict[int | None, str]](dict)
         self.constants: dict[str, Any] = {MOVE: self._freezer.move}
         self.methods = {name: list[str]() for cls in (Position, Pile, Deck) for name in _methods(cls)}
         self.method_names: dict[Any, str] = {}
         self.properties: set[str] = set()
-        # What a name means once the file has run may not be its last `def`.
+        # Once the file has run, a name may mean something other than its last `def`.
         found = {name: _uncached(value) for name, value in script.names.items()}
         self.own = {name: value for name, value in found.items() if self._is_own_function(value)}
         self.own.update(self._own_methods())
@@ -75,7 +124,9 @@ class Program:
         for argument in (part for part in ast.walk(node.args) if isinstance(part, ast.arg)):
             argument.annotation = None
         rename_inner_variables(node)
-        self.refusals[name].update(unfaithful(node, self.game.script.calls, lists_moves=lists_moves))
+        self.refusals[name].update(
+            unsupported_generators(node, self.game.script.calls, lists_moves=lists_moves)
+        )
         self.refusals[name].update(escaping_walruses(node))
         check_unbound_variables(node)
         if lists_moves:
@@ -93,10 +144,10 @@ class Program:
         ast.fix_missing_locations(simplifier.generic_visit(function))
 
     def constant(self, function: str, value: Any, node: ast.expr) -> ast.expr:
-        """What stands for a value which that function reads at that node."""
+        """Return the expression that stands for a constant, which `function` reads at `node`."""
         try:
             frozen = self._freezer.frozen(value)
-        except UnfitError as error:
+        except UnsupportedValueError as error:
             self.refusals[function].setdefault(getattr(node, "lineno", None), f"{ast.unparse(node)} {error}")
             return node
         if isinstance(frozen, int | float):
@@ -114,7 +165,7 @@ def _methods(cls: type) -> list[str]:
 
 
 def _uncached(value: Any) -> Any:
-    """A function under `functools.cache` gives the same without it."""
+    """Unwrap a function from `functools.cache`, since it gives the same results without the cache."""
     return value.__wrapped__ if callable(value) and hasattr(value, "cache_clear") else value
 
 

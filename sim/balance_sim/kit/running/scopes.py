@@ -10,7 +10,7 @@ from balance_sim.kit.reading.guards import call, statements
 
 
 def rename_inner_variables(function: ast.FunctionDef) -> None:
-    """Those of each comprehension and lambda get names of their own, so that they can join any scope."""
+    """Give the variables of each comprehension and lambda unique names, so that they can join any scope."""
     numbers = count()
 
     def rename(node: ast.AST, names: dict[str, str]) -> None:
@@ -40,31 +40,33 @@ def rename_inner_variables(function: ast.FunctionDef) -> None:
 
 
 def check_unbound_variables(function: ast.FunctionDef) -> None:
-    """Numba reads a variable that has no value yet as 0. So each that may have none gets a flag."""
+    """Give a flag to each variable that may be read before it is set, since Numba would read it as 0."""
     arguments = set(assigned_in([function.args]))
     inner = [
         node for node in ast.walk(function) if isinstance(node, ast.FunctionDef) and node is not function
     ]
     variables = set(assigned_in(function.body)) - set(assigned_in(inner)) - arguments
-    doubtful: set[ast.Name] = set()
-    _run(function.body, set(), variables, doubtful)
-    if flagged := sorted({name.id for name in doubtful}):
-        _Flags(doubtful, flagged).generic_visit(function)
+    maybe_unbound: set[ast.Name] = set()
+    _run(function.body, set(), variables, maybe_unbound)
+    if flagged := sorted({name.id for name in maybe_unbound}):
+        _Flags(maybe_unbound, flagged).generic_visit(function)
         function.body[:0] = _setting(flagged, False, function.body[0])
 
 
-def _run(body: list[ast.stmt], bound: set[str], variables: set[str], doubtful: set[ast.Name]) -> set[str]:
-    """Notes each read of a variable that is not surely bound, and returns those that are so afterwards."""
+def _run(
+    body: list[ast.stmt], bound: set[str], variables: set[str], maybe_unbound: set[ast.Name]
+) -> set[str]:
+    """Note each read of a variable that may be unbound, and return the variables surely bound afterwards."""
 
     def run(block: list[Any], *more: ast.AST) -> set[str]:
-        return _run(block, bound | set(assigned_in(more)), variables, doubtful)
+        return _run(block, bound | set(assigned_in(more)), variables, maybe_unbound)
 
     for statement in body:
         heads = [part for part in ast.iter_child_nodes(statement) if isinstance(part, ast.expr)]
         for node in (node for head in heads for node in ast.walk(head)):
             is_read = isinstance(getattr(node, "ctx", None), ast.Load) or isinstance(statement, ast.AugAssign)
             if is_read and isinstance(node, ast.Name) and node.id in variables - bound:
-                doubtful.add(node)
+                maybe_unbound.add(node)
         bound = bound | {name for head in heads for name in _surely_set(head)}
         match statement:
             case ast.If(_, yes, no):
@@ -83,7 +85,7 @@ def _run(body: list[ast.stmt], bound: set[str], variables: set[str], doubtful: s
 
 
 def _surely_set(node: ast.AST) -> Iterator[str]:
-    """By a `:=` that always runs."""
+    """Yield the variables that are set by a `:=` which always runs."""
     if isinstance(node, ast.NamedExpr):
         yield node.target.id
     parts: list[Any] = list(ast.iter_child_nodes(node))
@@ -97,35 +99,38 @@ def _flag(name: str) -> str:
     return f"{name}_is_bound__"
 
 
-def _setting(names: list[str], value: bool, like: ast.AST) -> list[ast.stmt]:
-    return statements("\n".join(f"{_flag(name)} = {value}" for name in names), like)
+def _setting(names: list[str], value: bool, origin: ast.AST) -> list[ast.stmt]:
+    return statements("\n".join(f"{_flag(name)} = {value}" for name in names), origin)
 
 
 class _Flags(ast.NodeTransformer):
-    def __init__(self, doubtful: set[ast.Name], flagged: list[str]) -> None:
-        self._doubtful, self._flagged = doubtful, flagged
+    def __init__(self, maybe_unbound: set[ast.Name], flagged: list[str]) -> None:
+        self._maybe_unbound, self._flagged = maybe_unbound, flagged
 
-    def _raised_by(self, targets: list[Any], like: ast.AST) -> list[ast.stmt]:
-        return _setting([name for name in self._flagged if name in assigned_in(targets)], True, like)
+    def _raised_by(self, targets: list[Any], origin: ast.AST) -> list[ast.stmt]:
+        return _setting([name for name in self._flagged if name in assigned_in(targets)], True, origin)
 
     def _checked(self, node: ast.Name) -> ast.expr:
         return call("bound__", [ast.Name(name, ast.Load()) for name in (node.id, _flag(node.id))], node)
 
     def visit_Name(self, node: ast.Name) -> Any:
-        return self._checked(node) if node in self._doubtful and isinstance(node.ctx, ast.Load) else node
+        return self._checked(node) if node in self._maybe_unbound and isinstance(node.ctx, ast.Load) else node
 
     def visit_Assign(self, node: ast.Assign) -> Any:
-        """The flags go up once the value is worked out, as `i, row[i] = ...` reads what it has just set."""
+        """Set the flags after the assignment.
+
+        Its targets go unchecked, as `i, row[i] = ...` reads the new `i`.
+        """
         reads = [part for target in node.targets for part in ast.walk(target) if isinstance(part, ast.Name)]
-        self._doubtful -= {name for name in reads if name.id in assigned_in(node.targets)}
+        self._maybe_unbound -= {name for name in reads if name.id in assigned_in(node.targets)}
         return [self.generic_visit(node), *self._raised_by(node.targets, node)]
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
         return [self.generic_visit(node), *self._raised_by([node.target] if node.value else [], node)]
 
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:
-        is_doubtful = isinstance(node.target, ast.Name) and node.target in self._doubtful
-        check = [ast.copy_location(ast.Expr(self._checked(node.target)), node)] if is_doubtful else []  # type: ignore[arg-type]
+        may_be_unbound = isinstance(node.target, ast.Name) and node.target in self._maybe_unbound
+        check = [ast.copy_location(ast.Expr(self._checked(node.target)), node)] if may_be_unbound else []  # type: ignore[arg-type]
         return [*check, self.generic_visit(node)]
 
     def visit_For(self, node: ast.For) -> Any:
@@ -147,7 +152,7 @@ class _Flags(ast.NodeTransformer):
 
 
 def escaping_walruses(function: ast.FunctionDef) -> Iterator[tuple[int, str]]:
-    """A comprehension becomes a function, whose variables the lines around it cannot see."""
+    """Refuse a `:=` whose variable is used outside its comprehension, since that becomes a function."""
     scopes = [set(ast.walk(node)) for node in ast.walk(function) if isinstance(node, COMPREHENSIONS)]
     walruses = [node for node in set().union(*scopes) if isinstance(node, ast.NamedExpr)]
     for walrus in walruses:

@@ -15,13 +15,14 @@ from balance_sim.kit.reading.shapes import NO_DEFAULT
 from balance_sim.kit.running.folds import fold_function, fold_of, looped
 from balance_sim.kit.running.generators import inlined
 
-METHOD = "method__"  # before a name: the function that calls any object's method of that name
+METHOD = "method__"  # This prefix and a name make the function that calls any object's method of that name.
 MOVES = "moves__"
-ALWAYS = "always__"  # True
-_TAKE_SETS = ("sorted", "any", "all", "min", "max")  # since the order cannot matter to them
+ALWAYS = "always__"  # The global of this name is always True.
+# These functions may take a set, since its order cannot matter to them.
+_TAKE_SETS = ("sorted", "any", "all", "min", "max")
 
 
-class Whole(Protocol):
+class ProgramLike(Protocol):
     """The rest of the game's code, as `program.py` gathers it."""
 
     game: Definition
@@ -41,7 +42,7 @@ def _as_int(node: ast.expr) -> ast.expr:
 
 
 def _widened(item: ast.expr) -> ast.expr:
-    """For a list, unless it is plainly no bool."""
+    """Convert a list's item from bool to int, unless it is plainly not a bool."""
     is_number = isinstance(item, ast.Constant) and not isinstance(item.value, bool)
     is_wide = (
         is_number or isinstance(item, ast.Starred | ast.Tuple | ast.List) or last_name(item) == "widened__"
@@ -55,14 +56,14 @@ def _as_tuple(node: Any) -> Any:
 
 
 class Simplifier(ast.NodeTransformer):
-    """For one function."""
+    """Rewrites one function for Numba."""
 
-    def __init__(self, whole: Whole, function: ast.FunctionDef, lists_moves: bool) -> None:
-        self._whole, self._name, self._lists_moves = whole, function.name, lists_moves
+    def __init__(self, program: ProgramLike, function: ast.FunctionDef, lists_moves: bool) -> None:
+        self._program, self._name, self._lists_moves = program, function.name, lists_moves
         inner = {node.name for node in ast.walk(function) if isinstance(node, ast.FunctionDef)}
         self._variables = {*assigned_in([function]), *inner - {function.name}}
-        self._names, self._moves = whole.game.script.names, whole.game.moves
-        self.unordered: list[ast.expr] = []  # where a set may stand, since its order cannot show
+        self._names, self._moves = program.game.script.names, program.game.moves
+        self.unordered: list[ast.expr] = []  # These expressions may be sets, since their order cannot show.
 
     def _global(self, node: ast.expr) -> Any:
         return (
@@ -76,21 +77,21 @@ class Simplifier(ast.NodeTransformer):
         return found if inspect.isclass(found) and issubclass(found, IntEnum) else None
 
     def _refuse(self, node: ast.expr | ast.stmt, problem: str) -> Any:
-        self._whole.refusals[self._name].setdefault(getattr(node, "lineno", None), problem)
+        self._program.refusals[self._name].setdefault(getattr(node, "lineno", None), problem)
         return node
 
     def visit_Name(self, node: ast.Name) -> Any:
         if members := self._enum(node):
             return ast.Constant(tuple(map(int, members)))  # type: ignore[arg-type]
-        if node.id in self._variables or node.id in self._whole.own or "__" in node.id:
+        if node.id in self._variables or node.id in self._program.own or "__" in node.id:
             return node
         if node.id not in self._names and not hasattr(builtins, node.id):
             return self._refuse(node, f"there is no '{node.id}'")
-        return self._whole.constant(self._name, self._names.get(node.id, vars(builtins).get(node.id)), node)
+        return self._program.constant(self._name, self._names.get(node.id, vars(builtins).get(node.id)), node)
 
     def visit_Constant(self, node: ast.Constant) -> Any:
         is_number = type(node.value) in (int, complex)
-        return self._whole.constant(self._name, node.value, node) if is_number else node
+        return self._program.constant(self._name, node.value, node) if is_number else node
 
     def visit_Attribute(self, node: ast.Attribute) -> Any:
         owner, members = self._global(node.value), self._enum(node.value)
@@ -99,8 +100,8 @@ class Simplifier(ast.NodeTransformer):
         if members or inspect.ismodule(owner):
             if members or not hasattr(owner, node.attr):
                 return self._refuse(node, f"{owner.__name__} has no {node.attr}")
-            return self._whole.constant(self._name, getattr(owner, node.attr), node)
-        if node.attr in self._whole.properties and isinstance(node.ctx, ast.Load):
+            return self._program.constant(self._name, getattr(owner, node.attr), node)
+        if node.attr in self._program.properties and isinstance(node.ctx, ast.Load):
             return call(METHOD + node.attr, [self.visit(node.value)], node)
         return self.generic_visit(node)
 
@@ -145,11 +146,11 @@ class Simplifier(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def _is_method(self, function: ast.Attribute) -> bool:
-        return function.attr in self._whole.methods and not inspect.ismodule(self._global(function.value))
+        return function.attr in self._program.methods and not inspect.ismodule(self._global(function.value))
 
     def _details(self, call: ast.Call) -> list[ast.expr]:
-        """All of a move's, in order and as whole numbers."""
-        details, script = self._moves.details, self._whole.game.script
+        """Return all the details of a `Move(...)` call, in order and as integers."""
+        details, script = self._moves.details, self._program.game.script
         given = dict(zip(details, call.args, strict=False)) | {
             str(keyword.arg): keyword.value for keyword in call.keywords
         }
@@ -164,16 +165,16 @@ class Simplifier(ast.NodeTransformer):
         return [_as_int((defaults | given)[name]) for name in details]
 
     def _folded(self, fold: str, items: ast.expr, given: dict[str, ast.expr]) -> ast.Call:
-        calls = self._whole.game.script.calls
+        calls = self._program.game.script.calls
         if (
             "key" in given
             and calls.may_change(items)
             and (fold == "sorted" or isinstance(items, ast.ListComp))
         ):
             items = call("list", [items], items)  # Python has every item before it asks for a key.
-        name = f"fold{len(self._whole.functions)}__"
+        name = f"fold{len(self._program.functions)}__"
         helper, arguments = fold_function(fold, items, given, name, self._variables)
-        self._whole.add(helper, takes_sets=fold in _TAKE_SETS and "key" not in given)
+        self._program.add(helper, takes_sets=fold in _TAKE_SETS and "key" not in given)
         return call(name, list(map(self.visit, arguments)), items)
 
     def visit_ListComp(self, node: ast.ListComp | ast.GeneratorExp) -> Any:
@@ -213,7 +214,7 @@ class Simplifier(ast.NodeTransformer):
         plain = ast.Assign([node.target], node.value) if node.value else ast.Pass()
         return self.visit(ast.copy_location(plain, node))
 
-    # Compiled code only notes that it raised. The message comes from running the same uncompiled.
+    # Compiled code only notes that it raised. The message comes from playing the game again uncompiled.
 
     def visit_Raise(self, node: ast.Raise) -> Any:
         return statements("raise RuntimeError", node)
@@ -248,10 +249,10 @@ class Simplifier(ast.NodeTransformer):
             loops = looped(moves, [self._offer(moves.elt)])
             self._variables |= set(assigned_in(loops))
             return loops
-        if isinstance(moves, ast.Call) and last_name(moves) in self._whole.listers:
+        if isinstance(moves, ast.Call) and last_name(moves) in self._program.listers:
             moves.args.insert(0 if isinstance(moves.func, ast.Attribute) else 1, ast.Name(MOVES, ast.Load()))
             return [ast.copy_location(ast.Expr(moves), moves)]
-        each = ast.copy_location(ast.Name("each__", ast.Load()), moves)
+        move = ast.copy_location(ast.Name("each__", ast.Load()), moves)
         return [
-            ast.copy_location(ast.For(ast.Name(each.id, ast.Store()), moves, [self._offer(each)], []), moves)
+            ast.copy_location(ast.For(ast.Name(move.id, ast.Store()), moves, [self._offer(move)], []), moves)
         ]

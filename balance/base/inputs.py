@@ -25,7 +25,7 @@ from balance_sim.packs.loading import lay_over
 from balance_sim.packs.model import SETTINGS_FILE, Pack, PackSchema, Setting
 from balance_sim.packs.writing import as_text, settings_file, table_file
 from balance_strategies.core.user_code import modules_beside
-from balance_strategies.roster import FILE_KINDS, WITH_LOOK_AHEAD
+from balance_strategies.roster import FILE_SUFFIXES, WITH_LOOK_AHEAD
 
 Log = TypeVar("Log", bound=Iterable[BaseModel])
 Options = TypeVar("Options", bound=StudyOptions)
@@ -138,7 +138,9 @@ def _renamed(files: Files, value: Any, rename: Callable[[str], str]) -> Any:
         return rename(value)
     if files is Files.STRATEGIES:
         return _STRATEGY.sub(
-            lambda found: found[1] + rename(found[2]) if found[2].lower().endswith(FILE_KINDS) else found[0],
+            lambda found: (
+                found[1] + rename(found[2]) if found[2].lower().endswith(FILE_SUFFIXES) else found[0]
+            ),
             value,
         )
     kinds = {"pack": Files.PATH, "strategy": Files.STRATEGIES}

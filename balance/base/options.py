@@ -143,14 +143,15 @@ class StudyOptions(BaseModel):
         DEFAULT_GAME
     )
     players: Annotated[
-        Integer, Flag("N", "How many play. Default: 3, or the nearest that the game allows.")
+        Integer, Flag("N", "The number of players. Default: 3, or the nearest that the game allows.")
     ] = None
     strategy: Annotated[
         list[str],
         checked("a name, or a list of names", is_listed, lambda value, _: names(value)),
         Flag(
             "NAMES",
-            "A built-in name, or a .toml, .py or .npz file; or one a seat with commas. Default: balanced.",
+            "A built-in name, or a .toml, .py or .npz file. Give one for all seats, or one per seat, "
+            "separated by commas. Default: balanced.",
             adds_up=True,
             is_ordered=True,
             files=Files.STRATEGIES,
@@ -168,7 +169,7 @@ class StudyOptions(BaseModel):
         ChangeList,
         Flag(
             "KEY=VALUE",
-            "Change a setting or TABLE.ID.COLUMN; ID may be * or a kind, and += or -= takes a step. "
+            "Change a setting or TABLE.ID.COLUMN; ID may be * or a kind, and += or -= adds or subtracts. "
             "May be repeated.",
             repeats=True,
             is_ordered=True,
@@ -196,7 +197,7 @@ class StudyOptions(BaseModel):
     ] = ""
 
     keep_rows: Annotated[
-        Switch, Flag("", "Keep the raw rows as Parquet. simulate does by itself.", Panel.OUTPUT)
+        Switch, Flag("", "Keep the raw rows as Parquet. simulate does so by default.", Panel.OUTPUT)
     ] = False
     png: Annotated[Switch, Flag("", "Write each chart as PNG too.", Panel.OUTPUT)] = False
     name: Annotated[Text, _output_flag("TEXT", "For the run's folder and its report, and to call it by.")] = (

@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn
 from rich.progress import Progress as Bar
 
-Listener = Callable[[str, dict[str, Any]], None]  # It takes a report's title and its summary.
+Listener = Callable[[str, dict[str, Any]], None]  # A listener takes a report's title and summary.
 # A command sets this listener in order to show a run's findings before its charts and replays are made.
 on_findings: ContextVar[Listener] = ContextVar("on_findings", default=lambda title, summary: None)
 

@@ -16,7 +16,7 @@ Count = int | float | str
 Changes = str | Sequence[str] | Mapping[str, Any]
 Names = str | Path | Sequence[str | Path]
 
-USUAL_MARGIN = 2  # The unit is percentage points of win share.
+DEFAULT_MARGIN = 2  # The unit is percentage points of win share.
 MAX_GAMES = 10**12
 _MAX_SEED = 2**63 - 1
 _FRESH_SEEDS = 10**9  # A fresh seed is short enough to read out and retype.

@@ -9,11 +9,11 @@ ENTRY = GameEntry(
     (
         Flag(
             "LENGTH",
-            "short, medium (default) or long; or ids with commas.",
+            "short, medium (default) or long; or ids separated by commas.",
             keyword="objectives",
             choices=("short", "medium", "long"),
             adds_up=True,
         ),
-        Flag("IDS", "random (default), none, or ids with commas.", keyword="twists", adds_up=True),
+        Flag("IDS", "random (default), none, or ids separated by commas.", keyword="twists", adds_up=True),
     ),
 )

@@ -53,7 +53,7 @@ _LINEUPS = {
     "novice": (NOVICE, 0.2),
     "mixed": (MIXED, 0.5),
 }
-_PLAYED_ON_PART = 4  # The games that are played on are the main ones divided by this.
+_PLAYED_ON_DIVISOR = 4  # The games that are played on are the main ones divided by this.
 _ROUNDS_DEVIATION = 1.2  # The plan assumes this standard deviation of a game's rounds.
 
 
@@ -80,7 +80,7 @@ class Options(StudyOptions):
         ),
     ] = ""
     pace: Annotated[
-        Positive, Flag("MINUTES", "Minutes a player takes for a round. Default: your playtests', or else 6.")
+        Positive, Flag("MINUTES", "Minutes per player per round. Default: your playtests', or else 6.")
     ] = None
 
 
@@ -106,9 +106,9 @@ def length(request: Request[Options]) -> Result:
     }
     named = {(count, name): f"{count}p-{name}" for count, name in cells}
     run = Run(request, focus.game)
-    usual = focus.usual_games(_GAMES)
-    most = run.games(usual)
-    size = min(most, usual) if options.precision else most
+    default_games = focus.default_games(_GAMES)
+    most = run.games(default_games)
+    size = min(most, default_games) if options.precision else most
     main = {
         cell: Batch(named[cell], scenario, run.seed, most, ("games", "seats", "claims"))
         for cell, scenario in cells.items()
@@ -133,7 +133,7 @@ def length(request: Request[Options]) -> Result:
     }
     ends = {(focus.players, name): others[NOVICE, (focus.players, name)] for name in ("short", "long")}
     others |= {(EXPERT, cell): batch for cell, batch in expert_batches(ends).items()}
-    played_on = [_played_on(lengths, run, number, size // _PLAYED_ON_PART) for number in (1, 2)]
+    played_on = [_played_on(lengths, run, number, size // _PLAYED_ON_DIVISOR) for number in (1, 2)]
     later = [
         *others.values(),
         *fresh.values(),

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.scenarios.game_spec import Amounts, Costs, GameSpec, Groups, Handicap, HouseRule, rules_up_to
+from balance.scenarios.game_spec import Amounts, Costs, GameSpec, Groups, Handicap, HouseRule, extras_up_to
 from balance_reports.dinosaur_island.figures import MEASURES
 from balance_reports.dinosaur_island.game import REPORT
 from balance_sim.dinosaur_island.pack.schema import LENGTHS
@@ -19,7 +19,7 @@ _MAX_POINTS, _MAX_POINTS_IF_UNEQUAL = 15, 40
 
 
 def _steps(setup: Setup, groups: Groups) -> list[Amounts]:
-    """The first rules to try.
+    """The first extras to try.
 
     Even steps come first. Extra for all later seats, or for the last alone, then tells the seats apart.
     """
@@ -29,11 +29,11 @@ def _steps(setup: Setup, groups: Groups) -> list[Amounts]:
     return list(dict.fromkeys([*even, (0, *[_ODD_ONE] * later), (*[0] * later, _ODD_ONE), *for_first]))
 
 
-def _every_rule(setup: Setup, groups: Groups) -> NDArray[np.int64]:
+def _money_extras(setup: Setup, groups: Groups) -> NDArray[np.int64]:
     first = setup.pack.settings.start_money[0]
     most = min(_MAX_EXTRA, MAX_AMOUNT - first)
     if any(groups):  # With unequal players, seat 1 may be the one who needs help.
-        return np.array(rules_up_to(setup.players, most))
+        return np.array(extras_up_to(setup.players, most))
     grid = np.meshgrid([0], *[range(-min(first, _MAX_LESS), most + 1)] * (setup.players - 1))
     return np.stack([axis.ravel() for axis in grid], axis=1)
 
@@ -47,9 +47,9 @@ MONEY = Handicap(
     f"to ${_MAX_EXTRA} more.",
     amounts=lambda setup: setup.pack.settings.by_seat("start_money", setup.players),
     first_tries=_steps,
-    candidates=_every_rule,
-    step=5,
-    most=MAX_AMOUNT,
+    candidates=_money_extras,
+    typical_amount=5,
+    max_amount=MAX_AMOUNT,
     gift=4,
 )
 
@@ -61,10 +61,10 @@ POINTS = Handicap(
     searched=f"A seat may get up to {_MAX_POINTS} VP, or {_MAX_POINTS_IF_UNEQUAL} among unequal players.",
     amounts=lambda setup: setup.pack.settings.by_seat("final_points", setup.players),
     candidates=lambda setup, groups: np.array(
-        rules_up_to(setup.players, _MAX_POINTS_IF_UNEQUAL if any(groups) else _MAX_POINTS)
+        extras_up_to(setup.players, _MAX_POINTS_IF_UNEQUAL if any(groups) else _MAX_POINTS)
     ),
-    step=3,
-    most=MAX_AMOUNT,
+    typical_amount=3,
+    max_amount=MAX_AMOUNT,
 )
 
 
@@ -80,7 +80,7 @@ DNA = Handicap(
     form="{}",
     searched="A seat may get as much as its storage holds.",
     amounts=lambda setup: setup.pack.settings.by_seat("start_basic_dna", setup.players),
-    candidates=lambda setup, _: np.array(rules_up_to(setup.players, _room_for_dna(setup))),
+    candidates=lambda setup, _: np.array(extras_up_to(setup.players, _room_for_dna(setup))),
 )
 
 _ORDERS = {
@@ -115,7 +115,7 @@ def _seconds_per_game(setup: Setup) -> float:
     return setup.players * _SECONDS_PER_SEAT[objective_choice(setup)[0]]
 
 
-def _usual_variables(goal: str, setup: Setup) -> list[str]:
+def _default_variables(goal: str, setup: Setup) -> list[str]:
     length = objective_choice(setup)[0]
     return [f"objectives.{length}.threshold"] if goal == "rounds" and length != SOLO else []
 
@@ -133,8 +133,8 @@ SPEC = GameSpec(
     variants={"objectives": LENGTHS},
     handicaps=(MONEY, POINTS, DNA),
     house_rules=house_rules,
-    usual_variables=_usual_variables,
-    kinds={"lab_board": "lab_upgrade"},
+    default_variables=_default_variables,
+    piece_kinds={"lab_board": "lab_upgrade"},
     has_round_limit=True,
     measures=MEASURES,
     report=REPORT,

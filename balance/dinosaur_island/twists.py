@@ -14,7 +14,7 @@ from balance.base.options import (
     checked,
     is_listed,
 )
-from balance.base.values import USUAL_MARGIN, Names, margin_share, names, round_down
+from balance.base.values import DEFAULT_MARGIN, Names, margin_share, names, round_down
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -85,11 +85,15 @@ class Options(StudyOptions):
     twists: Annotated[
         list[str],
         checked("ids, or a list of combinations", is_listed, _combinations),
-        Flag("IDS", "A combination to study in depth, with commas. May be repeated.", repeats=True),
+        Flag(
+            "IDS",
+            "A combination to study in depth, as ids separated by commas. May be repeated.",
+            repeats=True,
+        ),
     ] = []
     published_only: Annotated[Switch, Flag("", "Leave the stand-in twists out.")] = False
     goal: Goals = []
-    margin: Margin = USUAL_MARGIN
+    margin: Margin = DEFAULT_MARGIN
 
 
 def twists(request: Request[Options]) -> Result:
@@ -101,11 +105,11 @@ def twists(request: Request[Options]) -> Result:
     singles = [(twist,) for twist in dict.fromkeys(name for combination in chosen for name in combination)]
     every = list(dict.fromkeys([(), *singles, *chosen]))
     run = Run(request, base.game)
-    usual = base.usual_games(
+    default_games = base.default_games(
         round_down(min(_MAX_GAMES, (_DEEP_GAMES if asked else _SCREENING_GAMES) / len(every)))
     )
-    count = run.games(usual)
-    size = min(count, usual) if options.precision else count
+    count = run.games(default_games)
+    size = min(count, default_games) if options.precision else count
     design = _Design(
         base,
         _batches(base, every, run.seed, count, ""),
@@ -146,10 +150,12 @@ def _play(run: Run, design: _Design) -> tuple[TwistsEvidence, HeadlineProbe]:
         Reduction(win_products, first),
     )
     played = run.play([*totals.values(), effects, products], lambda played: widest_effect(played[effects]))
-    usual, screened = {name: played[totals[()]].figures[name] for name in SHOWN}, played[effects]
-    standouts = standout_combinations(screened, usual, _STANDOUTS) if design.asked is None else design.asked
+    no_twist, screened = {name: played[totals[()]].figures[name] for name in SHOWN}, played[effects]
+    standouts = (
+        standout_combinations(screened, no_twist, _STANDOUTS) if design.asked is None else design.asked
+    )
     closer, seed = [(), *design.singles, *standouts], run.fresh_seed("standouts")
-    combination, figure = largest_effect(screened, usual, closer)
+    combination, figure = largest_effect(screened, no_twist, closer)
     fresh = _batches(base, closer, seed, design.fresh_games, "@fresh")
     mixed = _batches(base.played_by(MIXED), closer, seed, design.mixed_games, "@mixed")
     novice = _batches(base.played_by(NOVICE), [(), combination], seed, design.mixed_games, "@novice")
@@ -166,7 +172,7 @@ def _play(run: Run, design: _Design) -> tuple[TwistsEvidence, HeadlineProbe]:
     )
     played = run.play([*looks.values(), *fresh_totals.values(), headline])
     advice = _advice(
-        run, design, usual["rounds"].average, pooled_seats(played.of(totals), played[products]), fresh
+        run, design, no_twist["rounds"].average, pooled_seats(played.of(totals), played[products]), fresh
     )
     probe = HeadlineProbe([headline], lambda played: headline_figures(played[headline], combination, figure))
     changes = {
@@ -174,7 +180,7 @@ def _play(run: Run, design: _Design) -> tuple[TwistsEvidence, HeadlineProbe]:
         for lineup, reduction in looks.items()
     }
     evidence = TwistsEvidence(
-        no_twist=usual,
+        no_twist=no_twist,
         usual_seats=played[fresh_totals[()]].wins,
         screened=screened,
         closer=[

@@ -33,7 +33,7 @@ def source_at(path: Path) -> GameSource:
             raise game.script.mistake(game.settings.fields[name].line, problem)
         try:
             tables[name] = [row.model_dump(mode="json") for row in read_rows(sources[name], model)]
-        # Its message would send the user to 'pack check', but this table is not in a pack.
+        # A `PackError` would send the user to 'pack check', but this table is not in a pack.
         except PackError as error:
             raise InputError("\n".join(error.problems)) from None
     return GameSource(file=path.name, code=code, tables=tables, constants=game.constants)

@@ -23,8 +23,8 @@ from balance.scenarios.game_spec import (
     Groups,
     Handicap,
     Part,
-    rising,
-    rules_up_to,
+    extras_up_to,
+    rising_extras,
 )
 from balance.scenarios.registry import is_reserved
 from balance_reports.evidence.scenario_info import FigureInfo
@@ -62,7 +62,7 @@ _STANDARD_COLUMNS = {
     "name": "for reports; optional",
     "copies": "how many there are; 1 if empty",
 }
-_MIN_REACH, _MAX_REACH = 12, 30
+_MIN_EXTRA_LIMIT, _MAX_EXTRA_LIMIT = 12, 30
 _FIRST_STEPS = (1, 2, 5, -1, -3)
 HOW_TO_ADD = {
     Part.PIECES: "Add a function marked @takes(Card), which gives the card that a move takes.",
@@ -81,20 +81,20 @@ def costs_of(game: Definition, setup: Setup, *, plain: bool) -> Costs:
     cards = sum(row.copies for rows in setup.pack.tables.values() for row in rows)
     trying += found.decisions * (_DEAL_SECONDS + cards * _CARD_SECONDS)
     is_guided = any(strategy.name == GUIDE for strategy in game.functions.strategies)
-    usual = at_random + (trying if is_guided else 0)
+    default_seconds = at_random + (trying if is_guided else 0)
     learned = at_random + 2 * trying + found.choices * _VALUE_SECONDS
     return Costs(
-        seconds_per_game=lambda _: usual,
+        seconds_per_game=lambda _: default_seconds,
         decisions_per_seat=max(1, round(found.decisions / setup.players)),
         searched_share=1,
         # Each halving tries every move that is left, which comes to about twice the moves in all.
         min_rollouts=0 if is_guided else 2 * found.choices / max(1, found.decisions),
-        patience=_AFFORDABLE_SECONDS / usual,
+        max_slowdown=_AFFORDABLE_SECONDS / default_seconds,
         simulate_seconds=_SIMULATE_SECONDS,
         tuning_games=int(min(_MAX_TUNING_GAMES, _TUNING_SECONDS / (at_random + trying))),
-        learned_factor=learned / usual,
-        expert_factor=learned / usual,
-        training_factor=(learned + found.decisions * _EXAMPLE_SECONDS) / usual,
+        learned_factor=learned / default_seconds,
+        expert_factor=learned / default_seconds,
+        training_factor=(learned + found.decisions * _EXAMPLE_SECONDS) / default_seconds,
     )
 
 
@@ -196,26 +196,28 @@ def handicap_of(key: str) -> Handicap:
     def amounts(setup: Setup) -> list[int]:
         return for_each_seat(getattr(setup.pack.settings, key), setup.players)
 
-    def reach(setup: Setup) -> int:
-        return min(_MAX_REACH, max(_MIN_REACH, amounts(setup)[0]))
+    def max_extra(setup: Setup) -> int:
+        return min(_MAX_EXTRA_LIMIT, max(_MIN_EXTRA_LIMIT, amounts(setup)[0]))
 
     def candidates(setup: Setup, _: Groups) -> NDArray[np.int64]:
         now = amounts(setup)
-        return np.array([tuple(amount - now[0] for amount in now), *rules_up_to(setup.players, reach(setup))])
+        return np.array(
+            [tuple(amount - now[0] for amount in now), *extras_up_to(setup.players, max_extra(setup))]
+        )
 
     return Handicap(
         lever=key,
         key=key,
         noun=spaced(key),
         form="{}",
-        searched=f"One seat keeps seat 1's amount, and any other may get up to {_MIN_REACH} more, or "
-        f"as much again, up to {_MAX_REACH}.",
+        searched=f"One seat keeps seat 1's amount, and any other may get up to {_MIN_EXTRA_LIMIT} more, or "
+        f"as much again, up to {_MAX_EXTRA_LIMIT}.",
         amounts=amounts,
         first_tries=lambda setup, _: [
-            *dict.fromkeys(rising(setup.players, step, reach(setup)) for step in _FIRST_STEPS)
+            *dict.fromkeys(rising_extras(setup.players, step, max_extra(setup)) for step in _FIRST_STEPS)
         ],
         candidates=candidates,
-        step=2,
+        typical_amount=2,
         gift=1,
     )
 
@@ -224,8 +226,8 @@ def handicap_of(key: str) -> Handicap:
 class OwnSpec(GameSpec):
     definition: Definition
 
-    def lacks(self, part: Part, user: str) -> InputError:
-        return InputError(f"{super().lacks(part, user)} {HOW_TO_ADD[part]}")
+    def lacks(self, part: Part, needed_by: str) -> InputError:
+        return InputError(f"{super().lacks(part, needed_by)} {HOW_TO_ADD[part]}")
 
     def costs_at(self, setup: Setup) -> Costs:
         return costs_of(self.definition, setup, plain=bool(self.source and self.source.plain))

@@ -9,7 +9,7 @@ ENTRY = GameEntry(
     (
         Flag(
             "N",
-            "The starting hand, or one a seat with commas.",
+            "The size of the starting hand: one number for all seats, or one per seat, such as 5,5,4.",
             keyword="hand",
             adds_up=True,
             is_ordered=True,

@@ -57,7 +57,7 @@ class Options(StudyOptions):
         NameOrPath,
         Flag(
             "LOG",
-            "A table with the columns players, hand, storeys, ending. Or a row a turn.",
+            "A table with the columns players, hand, storeys, ending; or a table with one row per turn.",
             is_argument=True,
             is_required=True,
             files=Files.PATH,
@@ -71,12 +71,12 @@ def calibrate(request: Request[Options]) -> Result:
     setup, options = request.setup, request.options
     start = _starting_pack(setup.user_pack())
     logged = setup.inputs.log(options.log, lambda path: read_log(path, start))
-    usual = _usual_scenario(logged, start, setup)
-    run = Run(request, usual.game)
+    baseline = _baseline_scenario(logged, start, setup)
+    run = Run(request, baseline.game)
     reference = Batch(
-        "reference", usual.replace(changes=["towers_fall=false"]), run.seed, _SEQUENCES, ("turns",)
+        "reference", baseline.replace(changes=["towers_fall=false"]), run.seed, _SEQUENCES, ("turns",)
     )
-    batches = _sequence_batches(logged, usual, run.seed)
+    batches = _sequence_batches(logged, baseline, run.seed)
     plan = run.plan(
         f"Rhino Hero: fitting the model to {len(logged.ends()):,} logged games",
         [reference, *batches.values(), *batches.values()],
@@ -84,18 +84,18 @@ def calibrate(request: Request[Options]) -> Result:
     )
     if options.dry_run:
         return plan
-    with run.recording(usual.game.name) as folder:
-        usual_turns, turns = Reduction(steady_turns, reference), for_each(steady_turns, batches)
-        played = run.play([usual_turns, *turns.values()])
+    with run.recording(baseline.game.name) as folder:
+        baseline_turns, turns = Reduction(steady_turns, reference), for_each(steady_turns, batches)
+        played = run.play([baseline_turns, *turns.values()])
         if logged.turns:
-            fit = fit_turns([turn.model_dump() for turn in logged.turns], usual.info())
+            fit = fit_turns([turn.model_dump() for turn in logged.turns], baseline.info())
         else:
-            level = _fit_games(logged, usual, played.of(turns)).settings[0]
+            level = _fit_games(logged, baseline, played.of(turns)).settings[0]
             # Players time their rhinos by the danger, so sequences from a wrong level would bias the fit.
-            refitted = usual.replace(changes=[f"collapse.level={level:.{_DECIMALS}f}"])
+            refitted = baseline.replace(changes=[f"collapse.level={level:.{_DECIMALS}f}"])
             again = for_each(steady_turns, _sequence_batches(logged, refitted, run.seed, "-refit"))
-            fit = _fit_games(logged, usual, run.play(again.values()).of(again))
-        evidence = calibration_evidence(fit, logged.ends(), usual.info(), played[usual_turns])
+            fit = _fit_games(logged, baseline, run.play(again.values()).of(again))
+        evidence = calibration_evidence(fit, logged.ends(), baseline.info(), played[baseline_turns])
         for name, text in changed_files(_fitted_pack(start, evidence), load_pack(RULESET.schema)).items():
             folder.write(f"pack/{name}", text)
         return run.finish(evidence)
@@ -106,19 +106,19 @@ def _starting_pack(pack: Pack) -> Pack:
     shipped = load_pack(RULESET.schema).entries
     entries = {"collapse.covariance": shipped["collapse.covariance"]}
     for key in (f"collapse.{term}" for term in Collapse.model_fields):
-        own, usual = pack.entries[key], shipped[key]
+        own, default = pack.entries[key], shipped[key]
         if own.low is None or own.high is None or own.low == own.high:
             # A setting with no range of its own gets one as wide as the shipped value's.
             value = getattr(pack.settings.collapse, key.removeprefix("collapse."))
-            low, high = (end + value - usual.value for end in (usual.low, usual.high))
+            low, high = (end + value - default.value for end in (default.low, default.high))
             entries[key] = Setting(value=value, low=round(low, _DECIMALS), high=round(high, _DECIMALS))
         else:
-            entries[key] = usual if pack.settings.collapse.covariance else own
+            entries[key] = default if pack.settings.collapse.covariance else own
     typed = with_settings(RULESET.schema, pack, entries, "The collapse model").settings
     return Pack({**pack.entries, **entries}, typed, pack.tables)
 
 
-def _usual_scenario(log: Log, pack: Pack, given: ScenarioOptions) -> Scenario:
+def _baseline_scenario(log: Log, pack: Pack, given: ScenarioOptions) -> Scenario:
     """The commonest set-up in the log, for which the report gives the odds."""
     if log.games:
         setups = Counter((game.players, game.hand, game.foundation, game.clumsiness) for game in log.games)
@@ -140,7 +140,7 @@ def _setup_name(game: LoggedGame) -> str:
     return f"{game.players}p-hand{'-'.join(map(str, game.hand))}-{game.foundation}{clumsiness}"
 
 
-def _sequence_batches(log: Log, usual: Scenario, seed: int, suffix: str = "") -> dict[str, Batch]:
+def _sequence_batches(log: Log, baseline: Scenario, seed: int, suffix: str = "") -> dict[str, Batch]:
     """For each set-up in a log of games, games in which the tower cannot fall."""
     batches = {}
     for name, game in {_setup_name(game): game for game in log.games}.items():
@@ -149,12 +149,12 @@ def _sequence_batches(log: Log, usual: Scenario, seed: int, suffix: str = "") ->
             f"foundation={game.foundation}",
             f"clumsiness={list(game.clumsiness)}",
         ]
-        steady = usual.replace(players=game.players, hand=game.hand, changes=changes)
+        steady = baseline.replace(players=game.players, hand=game.hand, changes=changes)
         batches[name] = Batch(name + suffix, steady, seed, _SEQUENCES, ("turns",))
     return batches
 
 
-def _fit_games(log: Log, usual: Scenario, steady: Mapping[str, SteadyTurns]) -> Fit:
+def _fit_games(log: Log, baseline: Scenario, steady: Mapping[str, SteadyTurns]) -> Fit:
     """Fit the model to a log of games. `steady` has the turns played by `_sequence_batches`."""
     ends, setups = [], {}
     for game, count in sorted(Counter(log.games).items(), key=repr):
@@ -162,7 +162,7 @@ def _fit_games(log: Log, usual: Scenario, steady: Mapping[str, SteadyTurns]) -> 
         setups[name] = LoggedSetup(game.players, game.clumsiness, steady[name])
         end = TowerEnd(storeys=game.storeys, fell=game.ending == "collapse", games=count)
         ends.append((name, end))
-    return fit_games(ends, setups, usual.info())
+    return fit_games(ends, setups, baseline.info())
 
 
 def _fitted_pack(pack: Pack, evidence: CalibrateEvidence) -> Pack:

@@ -11,7 +11,7 @@ from balance.base.options import (
     NameOrPath,
     StudyOptions,
 )
-from balance.base.values import USUAL_MARGIN, margin_share, parse_int, percentage, share_reach
+from balance.base.values import DEFAULT_MARGIN, margin_share, parse_int, percentage, share_reach
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
@@ -92,7 +92,7 @@ class Options(StudyOptions):
     target: Annotated[
         NameOrPath, Flag("P%", "The collapse rate to find a hand for. Default: 50%.", Panel.GAMES)
     ] = "50%"
-    margin: Margin = USUAL_MARGIN
+    margin: Margin = DEFAULT_MARGIN
 
 
 def collapse(request: Request[Options]) -> Result:
@@ -105,7 +105,7 @@ def collapse(request: Request[Options]) -> Result:
     focus = replace(request.setup, game_options=marked_hand).scenario()
     target = percentage(options.target, "--target")
     run = Run(request, focus.game)
-    count = run.games(focus.usual_games(_GAMES))
+    count = run.games(focus.default_games(_GAMES))
     marked = [focus] if options.players is not None else _every_count(focus)
     cells = [cell for scenario in marked for cell in _cells(scenario, run.seed, count, scenario is focus)]
     batches = [batch for cell in cells for batch in cell.batches]

@@ -15,7 +15,7 @@ from balance_sim.ruleset import Setup
 from balance_strategies.rhino_hero.roster import ROSTER
 
 # For unequal players, about this many deals are tried, and a hand changes by at most this many roofs.
-_MAX_DEALS, _MAX_REACH = 150, 6
+_MAX_DEALS, _MAX_HAND_CHANGE = 150, 6
 # The whole deal, and each hand, keeps at least this fraction of its roofs. With tiny hands the seats are
 # level only because nothing happens.
 _MIN_DEAL, _MIN_HAND = 0.7, 0.5
@@ -25,10 +25,13 @@ def _for_early_seats(setup: Setup) -> list[Amounts]:
     """The present deal, and one more roof for any number of early seats, perhaps two for seat 1."""
     dealt, spare = hands(setup), len(setup.pack.deck("roofs")) - setup.players * hands(setup)[0]
     ones = [tuple(int(seat < early) for seat in range(setup.players)) for early in range(setup.players)]
-    rules = [*ones, *((2, *one[1:]) for one in ones[1:])]
+    candidates = [*ones, *((2, *one[1:]) for one in ones[1:])]
     return list(
         dict.fromkeys(
-            [tuple(hand - dealt[0] for hand in dealt), *(rule for rule in rules if sum(rule) <= spare)]
+            [
+                tuple(hand - dealt[0] for hand in dealt),
+                *(extras for extras in candidates if sum(extras) <= spare),
+            ]
         )
     )
 
@@ -36,10 +39,13 @@ def _for_early_seats(setup: Setup) -> list[Amounts]:
 def _for_each_group(setup: Setup, groups: Groups) -> list[Amounts]:
     """The deals in which like players get like hands, which may grow or shrink."""
     dealt, roofs, firsts = hands(setup), len(setup.pack.deck("roofs")), sorted(set(groups))
-    reach = min(_MAX_REACH, max(1, int((_MAX_DEALS ** (1 / len(firsts)) - 1) / 2)))
+    max_change = min(_MAX_HAND_CHANGE, max(1, int((_MAX_DEALS ** (1 / len(firsts)) - 1) / 2)))
     sizes = product(
         *(
-            range(max(math.ceil(_MIN_HAND * dealt[seat]), dealt[seat] - reach), dealt[seat] + reach + 1)
+            range(
+                max(math.ceil(_MIN_HAND * dealt[seat]), dealt[seat] - max_change),
+                dealt[seat] + max_change + 1,
+            )
             for seat in firsts
         )
     )
@@ -48,7 +54,7 @@ def _for_each_group(setup: Setup, groups: Groups) -> list[Amounts]:
     return [tuple(hand - dealt[0] for hand in deal) for deal in deals]
 
 
-def _rules(setup: Setup, groups: Groups) -> list[Amounts]:
+def _extras_to_play(setup: Setup, groups: Groups) -> list[Amounts]:
     """The deals to play. A roof's worth depends on the other hands, so none can be predicted from a curve."""
     return _for_each_group(setup, groups) if any(groups) or starts_by_lot(setup) else _for_early_seats(setup)
 
@@ -74,8 +80,8 @@ HANDS = Handicap(
     searched="Among like players, the early seats may get one more roof each, and seat 1 two, where the deck "
     "allows. Unequal players may each get more or fewer, and like players get like hands.",
     amounts=hands,
-    first_tries=_rules,
-    candidates=lambda setup, groups: np.array(_rules(setup, groups)),
+    first_tries=_extras_to_play,
+    candidates=lambda setup, groups: np.array(_extras_to_play(setup, groups)),
     traits=_clumsiness,
 )
 

@@ -104,7 +104,7 @@ class TaskRunner:
     def __init__(self, folder: RunFolder, executor: Executor, progress: Progress) -> None:
         self._folder, self._executor, self._progress = folder, executor, progress
         self.played = Played()
-        self.games: dict[Batch, int] = {}  # Each batch has the number of games that it has played.
+        self.games: dict[Batch, int] = {}  # This counts the games played so far, by batch.
         self.games_replayed = 0  # A later stage may need another reduction of games that were played.
         self._sums: dict[Place, Batch] = {}  # Each stored task has its first batch.
 

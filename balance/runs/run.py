@@ -41,7 +41,7 @@ from balance_reports.evidence.model import Found
 from balance_reports.evidence.rows import StoredRows
 from balance_sim.core.errors import InputError, require
 
-_PRECISION_ROOM = 20  # Without --games, a precision may take up to this many times the usual games.
+_PRECISION_ROOM = 20  # Without --games, a precision may take up to this many times the default games.
 
 
 class Run:
@@ -64,9 +64,9 @@ class Run:
         self.executor: Executor
         self.folder: RunFolder
 
-    def games(self, usual: int) -> int:
+    def games(self, default_games: int) -> int:
         """The games for each scenario, or with a precision to reach, the most that may be played."""
-        return self.options.games or usual * (_PRECISION_ROOM if self.precision else 1)
+        return self.options.games or default_games * (_PRECISION_ROOM if self.precision else 1)
 
     def fresh_seed(self, purpose: str) -> int:
         """A seed for games that share no luck with the run's own, and yet follow from its seed."""

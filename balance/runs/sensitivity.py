@@ -18,7 +18,7 @@ Packs = dict[tuple[str, int], dict[Batch, Batch]]
 EVERY_GROUP = ""
 _GAMES_IN_ALL = 500_000  # The packs share this many games, unless that leaves each too few.
 _MIN_GAMES = 1000
-_GROUP_PART = 2  # Each group by itself gets the number of packs divided by this.
+_GROUP_DIVISOR = 2  # Each group by itself gets the number of packs divided by this.
 
 
 @dataclass(frozen=True)
@@ -44,14 +44,16 @@ class HeadlineProbe:
 
 def _pack_count(scenario: Scenario, packs: int) -> dict[str, int]:
     """How many packs redraw every group, and how many redraw each group alone."""
-    return {EVERY_GROUP: packs} | dict.fromkeys(scenario.game.rules.ranges, max(3, packs // _GROUP_PART))
+    return {EVERY_GROUP: packs} | dict.fromkeys(scenario.game.rules.ranges, max(3, packs // _GROUP_DIVISOR))
 
 
 def games_in_all(scenario: Scenario, packs: int, most: int) -> int:
     """The games of all the packs. No pack gets more than `most`, which the study itself plays."""
     count = sum(_pack_count(scenario, packs).values())
-    usual = scenario.usual_games(max(_GAMES_IN_ALL * scenario.costs.games_factor, count * _MIN_GAMES))
-    return min(usual, count * most)
+    default_games = scenario.default_games(
+        max(_GAMES_IN_ALL * scenario.costs.games_factor, count * _MIN_GAMES)
+    )
+    return min(default_games, count * most)
 
 
 def plausible_packs(

@@ -47,8 +47,8 @@ class Batch:
             return ("trials", "offers", *self.tables)
         if TAKINGS in self.tables:
             return (TAKINGS,)
-        usual = self.scenario.game.rules.tables if keep_rows or not self.tables else ()
-        return tuple(dict.fromkeys([*usual, *self.tables]))
+        default_tables = self.scenario.game.rules.tables if keep_rows or not self.tables else ()
+        return tuple(dict.fromkeys([*default_tables, *self.tables]))
 
     @property
     def chunk_games(self) -> int:

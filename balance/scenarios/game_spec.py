@@ -23,10 +23,14 @@ from balance_sim.packs.model import Model
 from balance_sim.ruleset import Ruleset, Setup
 from balance_strategies.roster import Roster
 
+# This holds a handicap's amount for each seat, or the seats' extras: what each gets over seat 1's
+# present amount.
 Amounts = tuple[int, ...]
-Groups = tuple[int, ...]  # Each seat has the first seat, from 0, whose player is like its own.
+# Seats with identical players form a group. Each seat is labelled with the index of its group's first seat,
+# so (0, 0, 2) means that only the third seat has a different player.
+Groups = tuple[int, ...]
 _MAX_CANDIDATES = 200_000
-_PARTS = 4  # In a rule that rises evenly, the step between seats is a multiple of one over this.
+_STEP_DENOMINATOR = 4  # Extras that rise evenly do so by a multiple of a quarter unit per seat.
 
 
 class GameSource(Model):
@@ -35,40 +39,45 @@ class GameSource(Model):
     file: str = Field(pattern=r"^[^/\\]+$")  # This is the file's name, without its folder.
     code: str
     tables: dict[str, list[dict[str, Any]]]  # These are the rows of the tables that lie beside the file.
-    # This is a digest of the values that the file took from elsewhere.
+    # A file may compute its constants from outside input, such as another file. This hash of their values
+    # shows whether the same code still defines the same game. It is empty for a self-contained file.
     constants: str = Field("", exclude_if=lambda digest: not digest)
     plain: bool = False  # The game runs uncompiled.
 
 
 @dataclass(frozen=True)
 class Handicap:
+    """A per-seat setting, such as start money, that `fairness` may vary in order to level the seats."""
+
     lever: str  # This is the handicap's name for --lever.
     key: str  # This is its name for --set, and in summary.json.
     noun: str
     form: str  # This is the format string for one amount.
-    searched: str  # This sentence says which rules are tried.
+    searched: str  # This sentence tells the report's reader which amounts are tried.
     amounts: Callable[[Setup], Sequence[int]]
-    # These are the rules that may be picked. Each lists what every seat gets over seat 1's present amount.
+    # The search picks from these extras, which have one row per candidate and one column per seat.
     candidates: Callable[[Setup, Groups], NDArray[np.int64]]
-    # The search starts with these rules of a game's first handicap. If they are all the candidates, every
-    # rule is played and none is predicted.
+    # For a game's first handicap, the search plays these extras first, and fits a model to predict the other
+    # candidates. If the list holds every candidate, no result rests on the model's prediction.
     first_tries: Callable[[Setup, Groups], list[Amounts]] = lambda setup, groups: []
-    step: int = 1  # This amount shifts a seat's wins a good deal.
-    most: int = 10**9  # No seat can have more than this amount.
-    gift: int = 0  # A seat is given this much in order to price one unit. With 0, no unit is priced.
-    # This says, for each seat, how its player differs from the others.
+    typical_amount: int = 1  # This much shifts a seat's wins clearly. It is the unit of the search's model.
+    max_amount: int = 10**9  # No seat can have more than this amount.
+    # To measure what one unit of the handicap is worth, `fairness` gives the last seat this many more units
+    # and compares the results. With 0, that is not measured.
+    gift: int = 0
+    # This gives each seat's traits besides its strategy, such as clumsiness. A group's seats have equal ones.
     traits: Callable[[Setup], Sequence[Hashable]] | None = None
 
     def change(self, amounts: Sequence[int]) -> str:
         """The change that gives the seats these amounts, as --set takes it."""
-        return f"{self.key}=[{','.join(str(min(amount, self.most)) for amount in amounts)}]"
+        return f"{self.key}=[{','.join(str(min(amount, self.max_amount)) for amount in amounts)}]"
 
-    def present_rule(self, setup: Setup) -> Amounts:
+    def present_extras(self, setup: Setup) -> Amounts:
         amounts = self.amounts(setup)
         return tuple(amount - amounts[0] for amount in amounts)
 
-    def amounts_under(self, setup: Setup, rule: Amounts) -> Amounts:
-        return tuple(self.amounts(setup)[0] + extra for extra in rule)
+    def amounts_with(self, setup: Setup, extras: Amounts) -> Amounts:
+        return tuple(self.amounts(setup)[0] + extra for extra in extras)
 
 
 @dataclass(frozen=True)
@@ -78,27 +87,27 @@ class HouseRule:
     text: str  # This is the rule in a sentence, as a rulebook would have it.
 
 
-def rising(players: int, step: float, reach: int) -> Amounts:
-    """A rule in which each later seat gets one step more. With a negative step, each earlier seat does."""
-    rule = tuple(min(reach, int(abs(step) * seat)) for seat in range(players))
-    return rule if step > 0 else rule[::-1]
+def rising_extras(players: int, step: float, max_extra: int) -> Amounts:
+    """Extras that grow by `step` per seat. With a negative step, they grow from the last seat back."""
+    extras = tuple(min(max_extra, int(abs(step) * seat)) for seat in range(players))
+    return extras if step > 0 else extras[::-1]
 
 
-def rules_up_to(players: int, reach: int) -> list[Amounts]:
-    """Every rule in which some seat gets nothing.
+def extras_up_to(players: int, max_extra: int) -> list[Amounts]:
+    """Every tuple of extras up to `max_extra` in which some seat gets nothing.
 
-    With too many players for that, those that rise or fall evenly.
+    If there would be too many, only the extras that rise or fall evenly are listed.
     """
-    if (reach + 1) ** players <= _MAX_CANDIDATES:
-        return [rule for rule in product(range(reach + 1), repeat=players) if 0 in rule]
-    steps = range(-_PARTS * reach, _PARTS * reach + 1)
-    return list(dict.fromkeys(rising(players, step / _PARTS, reach) for step in steps))
+    if (max_extra + 1) ** players <= _MAX_CANDIDATES:
+        return [extras for extras in product(range(max_extra + 1), repeat=players) if 0 in extras]
+    steps = range(-_STEP_DENOMINATOR * max_extra, _STEP_DENOMINATOR * max_extra + 1)
+    return list(dict.fromkeys(rising_extras(players, step / _STEP_DENOMINATOR, max_extra) for step in steps))
 
 
 class Part(StrEnum):
     """An optional part of a game, which some studies and options need."""
 
-    PIECES = "pieces"  # Players take pieces, which can be put on trial.
+    PIECES = "pieces"  # Players take pieces, whose worth can be measured by playing with and without each.
     HANDICAP = "handicap"
     STYLES = "styles"
     NETWORK = "network"  # The game has inputs for a network, so one can be trained.
@@ -122,9 +131,11 @@ class Costs:
     decisions_per_seat: int = 10
     searched_share: float = 0.5  # A search spends its rollouts on this share of the decisions.
     min_rollouts: float = 0  # Trying every move of a decision takes this many rollouts, whatever the budget.
-    patience: float = 20  # A default number of games may take this many times the usual wait.
+    # If the chosen strategies are slower than the default one by more than this factor, a study plays fewer
+    # games by default.
+    max_slowdown: float = 20
     simulate_seconds: float = math.inf  # By default, `simulate` plays for no longer than this on one core.
-    # One game adds this much to each table of rows.
+    # For each table of rows, this is the disk space that one game takes per seat.
     bytes_per_seat: Mapping[str, int] = field(default_factory=dict)
     chunk_games: int = 25_000  # A chunk has at most this many games.
     tuning_games: int = 1_000_000  # Tuning plays this many games by default.
@@ -132,7 +143,8 @@ class Costs:
     learned_factor: float = 5
     expert_factor: float = 25
     training_factor: float = 35
-    games_factor: int = 1  # A quick game multiplies a study's default limit on games by this.
+    # A study's default limit on its total games is multiplied by this. It is above 1 if games are very quick.
+    games_factor: int = 1
 
 
 @dataclass(frozen=True)
@@ -140,15 +152,15 @@ class GameSpec:
     rules: Ruleset
     roster: Roster
     costs: Costs = field(default_factory=Costs)
-    handicaps: tuple[Handicap, ...] = ()  # The usual handicap comes first.
+    handicaps: tuple[Handicap, ...] = ()  # The default handicap comes first.
     # House rules are another way to level the seats.
     house_rules: Callable[[Setup], Sequence[HouseRule]] = lambda _: ()
     # Given a goal's figure, this lists what `rebalance` may change for it by default, as --vary takes it.
-    usual_variables: Callable[[str, Setup], Sequence[str]] = lambda goal, setup: ()
+    default_variables: Callable[[str, Setup], Sequence[str]] = lambda goal, setup: ()
     # --all runs through these values of the game's options.
     variants: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    # This names the kind of piece in each table that is not named after its pieces.
-    kinds: Mapping[str, str] = field(default_factory=dict)
+    # This maps a table to the noun for its pieces, where that is not the table's name without the final s.
+    piece_kinds: Mapping[str, str] = field(default_factory=dict)
     has_round_limit: bool = False  # The game's measures count a game that reaches the limit as stalled.
     measures: GameMeasures = WINS_ONLY
     report: GameReport = PLAIN_REPORT
@@ -177,16 +189,19 @@ class GameSpec:
         }
         return [part for part, has in present.items() if has]
 
-    def lacks(self, part: Part, user: str) -> InputError:
-        """The error to raise when a study or an option, named by `user`, needs a part that the game lacks."""
-        return InputError(f"{user} does not apply to {self.rules.title}, which declares {_MISSING[part]}.")
+    def lacks(self, part: Part, needed_by: str) -> InputError:
+        """The error for a part that the game lacks. `needed_by` names the study or option that needs it."""
+        return InputError(
+            f"{needed_by} does not apply to {self.rules.title}, which declares {_MISSING[part]}."
+        )
 
-    def require(self, part: Part, user: str) -> None:
+    def require(self, part: Part, needed_by: str) -> None:
         if part not in self.parts:
-            raise self.lacks(part, user)
+            raise self.lacks(part, needed_by)
 
     def costs_at(self, setup: Setup) -> Costs:
+        """The costs of a set-up. Only a user's game, which overrides this, measures them per set-up."""
         return self.costs
 
     def kind_in(self, table: str) -> str:
-        return self.kinds.get(table, table.removesuffix("s"))
+        return self.piece_kinds.get(table, table.removesuffix("s"))

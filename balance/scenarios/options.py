@@ -18,7 +18,7 @@ from balance_sim.packs.model import Pack
 from balance_sim.packs.sources import resemblance
 from balance_strategies.roster import DEFAULT
 
-_USUAL_PLAYERS = 3
+_DEFAULT_PLAYERS = 3
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class ScenarioOptions:
     @property
     def player_count(self) -> int:
         allowed = self.spec().rules.players
-        return min(max(_USUAL_PLAYERS, allowed[0]), allowed[-1]) if self.players is None else self.players
+        return min(max(_DEFAULT_PLAYERS, allowed[0]), allowed[-1]) if self.players is None else self.players
 
     def spec(self) -> GameSpec:
         if self.inputs.game:

@@ -30,7 +30,7 @@ from balance_sim.packs.model import Model, Pack, Piece
 from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
 from balance_strategies.network.files import digest_of
-from balance_strategies.roster import EXPERT, FILE_KINDS, LEARNED, MIXED, SEARCH, WITH_LOOK_AHEAD, Strategy
+from balance_strategies.roster import EXPERT, FILE_SUFFIXES, LEARNED, MIXED, SEARCH, WITH_LOOK_AHEAD, Strategy
 
 _CHUNK_SECONDS = 1.0
 _PLAIN_SECONDS = 300e-6  # A decision in plain Python takes about this long.
@@ -153,7 +153,7 @@ class Scenario:
     @property
     def seconds_per_game(self) -> float:
         """Roughly how long a game takes on one core."""
-        usual, decisions = self.costs.seconds_per_game(self.setup), self.costs.decisions_per_seat
+        default_seconds, decisions = self.costs.seconds_per_game(self.setup), self.costs.decisions_per_seat
         budgets = (seat.weights["rollouts"] for seat in self.seats if seat.kernel == SEARCH)
         rollouts = sum(max(budget, self.costs.min_rollouts) for budget in budgets)
         # A rollout is half a game on average.
@@ -161,7 +161,7 @@ class Scenario:
         factors = {LEARNED: self.costs.learned_factor, EXPERT: self.costs.expert_factor}
         thinking = sum(factors.get(seat.kernel, 1) for seat in self.seats) / max(1, len(self.seats))
         return (
-            usual * (max(1, thinking) + searching)
+            default_seconds * (max(1, thinking) + searching)
             + sum(seat.plain for seat in self.seats) * decisions * _PLAIN_SECONDS
         )
 
@@ -170,10 +170,10 @@ class Scenario:
         """The number of games in a chunk, which is small enough that a stop loses about a second of play."""
         return max(1, min(self.costs.chunk_games, int(_CHUNK_SECONDS / self.seconds_per_game)))
 
-    def usual_games(self, games: int) -> int:
+    def default_games(self, games: int) -> int:
         """Scale a default number of games down for strategies as slow as `search`."""
         slower = self.seconds_per_game / self.costs.seconds_per_game(self.setup)
-        return round_down(games * min(1, self.costs.patience / slower))
+        return round_down(games * min(1, self.costs.max_slowdown / slower))
 
     def describe(self) -> str:
         return ", ".join(self.game.rules.describe(self.setup).values())
@@ -260,7 +260,7 @@ class Scenario:
             learned = self.strategy(name[len(WITH_LOOK_AHEAD) :].strip(), inputs)
             require(learned.kernel == LEARNED, f"After '{WITH_LOOK_AHEAD}', give a file that train wrote.")
             return learned.looking_ahead()
-        if inputs and name.lower().endswith(FILE_KINDS):
+        if inputs and name.lower().endswith(FILE_SUFFIXES):
             name = str(inputs.strategy_file(name))
         strategy = self.game.roster.for_players(self.players).strategy(name, plain=plain)
         # The code is loaded now, so that a mistake in it shows before anything is compiled.

@@ -12,7 +12,7 @@ from balance_sim.packs.changes import KEY_PARTS, entries_of, rows_named, with_ch
 from balance_sim.packs.model import Pack, Piece
 from balance_sim.packs.tables.values import normalize
 
-_MIN_REACH = 12  # A number may move by this much, or by its own size if that is larger.
+_MIN_SEARCH_DISTANCE = 12  # A number may move by this much, or by its own size if that is larger.
 _NOT_ON_THE_CARD = ("copies", "min_players")
 
 
@@ -166,5 +166,5 @@ def _valid_steps(scenario: Scenario, form: str, value: int, floor: int) -> tuple
             step = (good + bad) // 2
         return good
 
-    reach = max(_MIN_REACH, abs(value))
-    return furthest(-reach if value < floor else max(-reach, floor - value)), furthest(reach)
+    distance = max(_MIN_SEARCH_DISTANCE, abs(value))
+    return furthest(-distance if value < floor else max(-distance, floor - value)), furthest(distance)

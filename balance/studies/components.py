@@ -55,7 +55,7 @@ from balance_sim.core.errors import GameStoppedError, InputError, require, unkno
 from balance_sim.packs.tables.values import normalize
 from balance_strategies.roster import LEARNED
 
-_REPRICING_PART, _WHOLE_GAMES = 0.3, 0.03  # Both are parts of the study's size.
+_REPRICING_SHARE, _WHOLE_GAMES = 0.3, 0.03  # Both are parts of the study's size.
 _MIN_WHOLE_GAMES = 30
 
 _TRIALS = 160_000  # The first survey of all the pieces has this many trials.
@@ -82,7 +82,7 @@ class Repricing:
     @property
     def planned(self) -> list[Batch]:
         once = [
-            planned_trials(self.scenario, self.size * _REPRICING_PART),
+            planned_trials(self.scenario, self.size * _REPRICING_SHARE),
             self._whole_games("", self.scenario, 0),
         ]
         return [*once, *once, *Screen(self.scenario, self.size).planned(1)]
@@ -115,7 +115,7 @@ class Repricing:
 
     def _play(self, run: Runner, name: str, steps: Steps, tolerance: float) -> tuple[Appraisal, Confirmed]:
         """Play the edited pack. Half the trials are of the pieces that changed."""
-        edited, trials = self.scenario.replace(changes=changes_for(steps)), self.size * _REPRICING_PART
+        edited, trials = self.scenario.replace(changes=changes_for(steps)), self.size * _REPRICING_SHARE
         changed = [piece for price in steps for piece in price.pieces]
         every = trial_batch(name, edited, run.fresh_seed(name), trials)
         own = trial_batch(f"{name}-only", edited, run.fresh_seed(f"{name} only"), trials, changed)
@@ -169,9 +169,9 @@ def components(request: Request[Options]) -> Result:
     rows = scenario.pieces.rows
     require(bool(rows), "The pack has nothing to buy.")
     run = Run(request, scenario.game)
-    usual = scenario.usual_games(_TRIALS)
-    count = run.games(usual)
-    size = min(count, usual) if options.precision else count
+    default_games = scenario.default_games(_TRIALS)
+    count = run.games(default_games)
+    size = min(count, default_games) if options.precision else count
     survey = _survey(run, scenario, count)
     ids = {normalize(row.label): name for name, row in rows.items()} | {name: name for name in rows}
     priced = [ids.get(normalize(name), name) for name in options.price]

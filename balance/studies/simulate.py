@@ -9,7 +9,7 @@ from balance.base.options import (
     StudyOptions,
     Switch,
 )
-from balance.base.values import USUAL_MARGIN, margin_share, round_down, share_reach
+from balance.base.values import DEFAULT_MARGIN, margin_share, round_down, share_reach
 from balance.runs.commands import next_command
 from balance.runs.publish import game_report
 from balance.runs.request import Request
@@ -36,7 +36,7 @@ _SCORE_DEVIATION = 20  # The plan assumes this standard deviation of a solo game
 class Options(StudyOptions):
     example: ClassVar = {"players": 3, "objectives": "long"}
 
-    margin: Margin = USUAL_MARGIN
+    margin: Margin = DEFAULT_MARGIN
     no_rows: Annotated[
         Switch, Flag("", "Keep only sums, which take almost no disk and suit a large cluster.", Panel.OUTPUT)
     ] = False
@@ -50,8 +50,8 @@ def simulate(request: Request[Options]) -> Result:
     game, players = scenario.game, scenario.players
     run = Run(request, game, keep_rows=not no_rows)
     affordable = scenario.costs.simulate_seconds / scenario.seconds_per_game
-    usual = round_down(min(scenario.usual_games(_GAMES), affordable))
-    batch = Batch("main", scenario, run.seed, run.games(usual))
+    default_games = round_down(min(scenario.default_games(_GAMES), affordable))
+    batch = Batch("main", scenario, run.seed, run.games(default_games))
     seen = (
         f"a seat's win share to about {share_reach(1 / players, batch.games)}"
         if players > 1

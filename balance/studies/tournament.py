@@ -10,7 +10,7 @@ from balance.base.options import (
     StudyOptions,
     Switch,
 )
-from balance.base.values import USUAL_MARGIN, margin_share, share_reach
+from balance.base.values import DEFAULT_MARGIN, margin_share, share_reach
 from balance.runs.commands import next_command
 from balance.runs.matches import Match, seeds_within
 from balance.runs.publish import game_report
@@ -50,7 +50,7 @@ class Options(StudyOptions):
     ladder: Annotated[
         Switch, Flag("", "Play each strategy against the next only. Default: random up to search.")
     ] = False
-    margin: Margin = USUAL_MARGIN
+    margin: Margin = DEFAULT_MARGIN
 
 
 def tournament(request: Request[Options]) -> Result:
@@ -59,13 +59,13 @@ def tournament(request: Request[Options]) -> Result:
     scenario, ladder = setup.scenario(), options.ladder
     scenario.require_rivals("tournament", "compare --with strategy=NAME sets two scores side by side")
     roster, given = scenario.game.roster, options.strategies
-    usual = (
+    default_names = (
         filter(roster.has, _LADDER)
         if ladder or not roster.styles
         else dict.fromkeys([DEFAULT, *roster.styles])
     )
     entrants = with_unique_names(
-        [scenario.strategy(name, setup.inputs, plain=setup.plain_python) for name in given or usual]
+        [scenario.strategy(name, setup.inputs, plain=setup.plain_python) for name in given or default_names]
     )
     require(len(entrants) > 1, "A tournament needs two strategies or more, such as: balanced random.")
     run = Run(request, scenario.game)

@@ -59,7 +59,7 @@ def train(request: Request[Options]) -> Result:
     setup, options = request.setup, request.options
     game = setup.spec()
     game.require(Part.NETWORK, "train")
-    # A game with no network yet starts from nothing, and is measured against its usual player.
+    # A game with no network yet starts from nothing, and is measured against its default player.
     is_first = options.strategy == [LEARNED] and not game.roster.has(LEARNED)
     scenario = (replace(setup, strategy=DEFAULT) if is_first else setup).scenario()
     start = scenario.seats[0]
@@ -69,8 +69,8 @@ def train(request: Request[Options]) -> Result:
         f"Training starts from '{LEARNED}', or from one file that train wrote. For weights, use tune.",
     )
     run = Run(request, game)
-    usual = round_down(_SECONDS / Training(scenario, pupil, 1, 0).seconds_per_game)
-    training = Training(scenario, pupil, run.games(usual), run.fresh_seed("training"))
+    default_games = round_down(_SECONDS / Training(scenario, pupil, 1, 0).seconds_per_game)
+    training = Training(scenario, pupil, run.games(default_games), run.fresh_seed("training"))
     seeds = min(_MAX_SEEDS, max(_MIN_SEEDS, training.games // _GAMES_PER_SEED))
     if is_first:
         seeds = max(

@@ -41,7 +41,7 @@ class Options(StudyOptions):
         NameOrPath, Flag("NAME", "The rival to tune against. Default: balanced.", files=Files.STRATEGIES)
     ] = DEFAULT
     keep: Annotated[
-        NameList, Flag("WEIGHTS", "Weights to leave as they are, with commas.", adds_up=True)
+        NameList, Flag("WEIGHTS", "Weights to leave as they are, separated by commas.", adds_up=True)
     ] = []
 
 
@@ -101,9 +101,11 @@ def _stages(generations: int) -> list[int]:
 
 def _weights_file(tuning: Tuning, tuned: Strategy) -> str:
     scenario = tuning.scenario
-    usual = scenario.strategy(DEFAULT).weights
+    default_weights = scenario.strategy(DEFAULT).weights
     weights = {
-        name: value for name, value in tuned.weights.items() if name in tuning.names or value != usual[name]
+        name: value
+        for name, value in tuned.weights.items()
+        if name in tuning.names or value != default_weights[name]
     }
     about = f"{tuning.start.name}, tuned for {scenario.describe()} against {scenario.seats[0].name}"
     return scenario.game.roster.weights_file(weights, about, tuned.kernel)

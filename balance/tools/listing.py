@@ -25,12 +25,12 @@ def listing(
     options = ScenarioOptions(game, pack=pack, set=set)
     chosen, loaded = options.spec(), options.user_pack()
     if what is None:
-        return [{"id": kind} for kind in (*_KINDS, *loaded.tables)]
+        return [{"id": kind} for kind in (*_LISTINGS, *loaded.tables)]
     if normalize(what) in loaded.tables:
         return _pieces(chosen, loaded, normalize(what))
-    if normalize(what) not in _KINDS:
-        raise unknown(f"thing to list for {chosen.rules.title}", what, [*_KINDS, *loaded.tables])
-    return _KINDS[normalize(what)](chosen, loaded)
+    if normalize(what) not in _LISTINGS:
+        raise unknown(f"thing to list for {chosen.rules.title}", what, [*_LISTINGS, *loaded.tables])
+    return _LISTINGS[normalize(what)](chosen, loaded)
 
 
 def _pieces(game: GameSpec, pack: Pack, table: str) -> Listing:
@@ -86,7 +86,7 @@ def _games(*_: object) -> Listing:
     ]
 
 
-_KINDS: dict[str, Callable[[GameSpec, Pack], Listing]] = {
+_LISTINGS: dict[str, Callable[[GameSpec, Pack], Listing]] = {
     "games": _games,
     "strategies": _strategies,
     "weights": _weights,

@@ -40,7 +40,7 @@ def differences(runs: Sequence[PastRun]) -> list[list[str]]:
         for name, digest in run.files.items():
             if digest not in versions[run.game, name]:
                 versions[run.game, name].append(digest)
-    found = [_options(run, _usual_players(run, runs)) for run in runs]
+    found = [_options(run, _default_players(run, runs)) for run in runs]
     for run, phrases in zip(runs, found, strict=True):
         for name, digest in run.files.items():
             if len(versions[run.game, name]) > 1:
@@ -60,22 +60,22 @@ def _tell_twins_apart(runs: Sequence[PastRun], found: list[list[str]], extras: l
         phrases += extra if variants[key] > 1 else ()
 
 
-def _usual_players(run: PastRun, runs: Sequence[PastRun]) -> int | None:
+def _default_players(run: PastRun, runs: Sequence[PastRun]) -> int | None:
     """The player count that needs no mention, or None if the study plays every count by default.
 
-    A user's game that was only ever played by fewer than the usual count may allow no more.
+    A user's game that was only ever played by fewer than the default count may allow no more.
     """
     if any(other.study == run.study and other.keywords.get("players") is None for other in runs):
         return None
-    usual = ScenarioOptions(DEFAULT_GAME).player_count
+    default = ScenarioOptions(DEFAULT_GAME).player_count
     if is_registered(run.game):
-        return usual
+        return default
     counts = (other.keywords.get("players") for other in runs if other.game == run.game)
-    return min(usual, max((count for count in counts if isinstance(count, int)), default=usual))
+    return min(default, max((count for count in counts if isinstance(count, int)), default=default))
 
 
-def _options(run: PastRun, usual_players: int | None) -> list[str]:
-    defaults = _defaults(run.study) | {"players": usual_players}
+def _options(run: PastRun, default_players: int | None) -> list[str]:
+    defaults = _defaults(run.study) | {"players": default_players}
     phrases = [", ".join(run.arguments)] if run.arguments else []
     for keyword, value in run.keywords.items():
         if keyword not in _LEFT_OUT and defaults.get(keyword) not in (value, [value]):

@@ -32,7 +32,7 @@ NETWORK_PLAYERS = {
 }
 SEARCH = "search"
 MIXED = "mixed"  # This lineup is drawn afresh from the styles for each game.
-FILE_KINDS = (".toml", ".py", NETWORK_SUFFIX)
+FILE_SUFFIXES = (".toml", ".py", NETWORK_SUFFIX)
 WITH_LOOK_AHEAD = f"{EXPERT}:"  # This prefix goes before a network's path.
 DIGEST = r"^([0-9a-f]{16})?$"  # A digest is a network's hash, or empty.
 _UNWEIGHTED = ("random", "greedy", LEARNED, EXPERT)
@@ -148,7 +148,7 @@ class Roster:
 
     def strategy(self, name: str, *, plain: bool = False) -> Strategy:
         """A built-in strategy by name, or a user's by the path of its file."""
-        path = Path(name).expanduser() if name.lower().endswith(FILE_KINDS) else Path()
+        path = Path(name).expanduser() if name.lower().endswith(FILE_SUFFIXES) else Path()
         if path.suffix.lower() == ".toml":
             return self._from_file(path)
         if path.suffix.lower() == NETWORK_SUFFIX:

@@ -1,4 +1,4 @@
-"""Identifies this build of the engine, so that one run never mixes the games of two builds."""
+"""Identifies this build of the product, so that one run never mixes the games of two builds."""
 
 import hashlib
 from functools import cache
@@ -8,20 +8,20 @@ import balance_reports
 import balance_sim
 import balance_strategies
 
-_KINDS = (".py", ".csv", ".toml", ".npz")
+_SUFFIXES = (".py", ".csv", ".toml", ".npz")
 
 
 @cache
 def engine_build() -> str:
-    """A hash of the product's code, packs, styles and networks.
+    """A hash of the code, packs, styles and networks in all four of the product's packages.
 
-    Unlike a version number, it cannot be forgotten.
+    The hash changes with every edit, whereas someone must remember to raise a version number.
     """
     packages = (balance_sim, balance_strategies, balance_reports)
     folders = [Path(__file__).parents[2], *(Path(package.__path__[0]) for package in packages)]
     files = []
     for folder in folders:
-        found = (path for path in folder.rglob("*") if path.suffix in _KINDS)
+        found = (path for path in folder.rglob("*") if path.suffix in _SUFFIXES)
         files += sorted((path for path in found if not path.name.startswith(".")), key=Path.as_posix)
     digest = hashlib.sha256()
     for path in files:

@@ -134,7 +134,7 @@ class Player(Adviser):
     def _restart(self) -> None:
         self.game.start(self._stream)
         clear_record(self._agent.context)
-        self._choice: int | None = None  # It is kept, since asking twice would count as two decisions.
+        self._choice: int | None = None  # The choice is cached, or asking twice would be two decisions.
 
     def _follow(self, moves: Sequence[int], round_number: int) -> int:
         game = self.game

@@ -207,7 +207,14 @@ class RunFolder:
         """Record a batch before it is played. `checksum` is that of its first games."""
         record = batch.scenario.record()
         # The checksum is part of the key, so stored games are not found once they would go otherwise.
-        key = (self.manifest.build, record.text(), batch.seed, batch.on_trial, batch.trials_a_game, checksum)
+        key = (
+            self.manifest.build,
+            record.text(),
+            batch.seed,
+            batch.on_trial,
+            batch.trials_a_game,
+            checksum,
+        )
         self._put(
             batch.name,
             batch.scenario,

@@ -40,7 +40,7 @@ class StoredScenario(Model):
     games: NonNegativeInt  # This many have been played.
     chunk_games: PositiveInt
     trials_a_game: PositiveInt = 1
-    tables: tuple[TableName, ...] = ()  # The run keeps the rows of these.
+    tables: tuple[TableName, ...] = ()  # The run keeps the rows of these tables.
     key: str  # This hash of what is played goes into each chunk's checksum.
     checked_games: PositiveInt
     check: str  # This is the checksum of the moves and scores of the first `checked_games`.
@@ -73,7 +73,7 @@ class Manifest(Model):
     seed: NonNegativeInt
     command: str
     request: StoredRequest
-    packs: list[dict[str, Any]]  # Each is stored once, since scenarios share them.
+    packs: list[dict[str, Any]]  # Each pack is stored once, since scenarios share them.
     strategies: list[Strategy]
     sources: list[GameSource]  # The first is the run's own game.
     scenarios: list[StoredScenario]

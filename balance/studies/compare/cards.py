@@ -11,7 +11,10 @@ from balance_reports.studies.compare.evidence import EditedCard
 from balance_sim.packs.differences import changed_pieces
 from balance_strategies.roster import MIXED
 
-_TRIAL_PART, _STYLE_PART = 6, 4  # The trials and the styles play the comparison's games divided by these.
+_TRIAL_DIVISOR, _STYLE_DIVISOR = (
+    6,
+    4,
+)  # The trials and the styles play the comparison's games divided by these.
 _BASELINE = ""  # This key stands for the baseline, in place of a change's name.
 
 
@@ -24,11 +27,13 @@ class EditedCards:
         every = {card: label for cards in self._cards.values() for card, label in cards.items()}
         for name, cards in ({_BASELINE: every, **self._cards} if every else {}).items():
             scenario, prefix = changed.get(name, baseline), name or "baseline"
-            self._trials[name] = trial_batch(f"{prefix}@cards", scenario, seed, games // _TRIAL_PART, cards)
+            self._trials[name] = trial_batch(
+                f"{prefix}@cards", scenario, seed, games // _TRIAL_DIVISOR, cards
+            )
             if scenario.players > 1 and self._styles:
                 mixed = scenario.played_by(MIXED)
                 self._mixed[name] = Batch(
-                    f"{prefix}@styles", mixed, seed, max(2, games // _STYLE_PART), GAMES_AND_SEATS
+                    f"{prefix}@styles", mixed, seed, max(2, games // _STYLE_DIVISOR), GAMES_AND_SEATS
                 )
 
     @property

@@ -13,7 +13,7 @@ from balance.base.options import (
     Switch,
 )
 from balance.base.values import (
-    USUAL_MARGIN,
+    DEFAULT_MARGIN,
     margin_share,
     round_down,
     share_reach,
@@ -65,8 +65,8 @@ from balance_strategies.roster import Strategy
 _SIDE_BY_SIDE = "sides.json"
 _OPTIONS_OF_TWO_RUNS = {"goal", "doubt", "seed", "keep_rows", "png"}
 _GAMES, _GAMES_IN_ALL = 100_000, 1_200_000
-_CHECK_PART = 4  # A check plays the games divided by this.
-_TUNING_PART = 4  # A retuning plays what `tune` would, divided by this.
+_CHECK_DIVISOR = 4  # A check plays the games divided by this.
+_TUNING_DIVISOR = 4  # A retuning plays what `tune` would, divided by this.
 _RETUNED_BATCHES = 2  # After its retuning, a side plays this multiple of its own games.
 _SCORE_CHANGE_DEVIATION = 20  # The plan assumes this standard deviation of the change in a solo game's score.
 
@@ -114,13 +114,15 @@ def compare(request: Request[Options]) -> Result:
     scenarios = {BASELINE: baseline} | {change.name: change.applied(baseline, setup) for change in changes}
     run = Run(request, baseline.game)
     costs, batches_per_side = baseline.costs, 1 + (_RETUNED_BATCHES if retune else 0)
-    usual = round_down(min(_GAMES, _GAMES_IN_ALL * costs.games_factor / (len(scenarios) * batches_per_side)))
-    count = run.games(min(scenario.usual_games(usual) for scenario in scenarios.values()))
+    default_games = round_down(
+        min(_GAMES, _GAMES_IN_ALL * costs.games_factor / (len(scenarios) * batches_per_side))
+    )
+    count = run.games(min(scenario.default_games(default_games) for scenario in scenarios.values()))
     batches = {
         name: Batch(name, scenario, run.seed, count, GAMES_AND_SEATS) for name, scenario in scenarios.items()
     }
     sides = Sides(batches)
-    budget = options.tune_games or costs.tuning_games // _TUNING_PART
+    budget = options.tune_games or costs.tuning_games // _TUNING_DIVISOR
     tunings = tunings_for(scenarios, budget, run.fresh_seed("tuning")) if retune else {}
     trainings = trainings_for(scenarios, budget, run.fresh_seed("training")) if retune else {}
     adapted = [
@@ -131,8 +133,8 @@ def compare(request: Request[Options]) -> Result:
         for work in works.values()
     ]
     check_games, cards = (
-        max(2, min(count, usual) // _CHECK_PART),
-        _edited_cards(run, scenarios, min(count, usual)),
+        max(2, min(count, default_games) // _CHECK_DIVISOR),
+        _edited_cards(run, scenarios, min(count, default_games)),
     )
     checks = flat(check_batches(dict(list(scenarios.items())[:2]), run.seed, check_games))
     contest = _contest(run, sides, goal, check_games)
@@ -176,10 +178,10 @@ def _compare_runs(request: Request[Options], runs: TwoRuns) -> Result:
         bool(rows) or not (options.goal or options.doubt),
         "--goal and --doubt need two runs that kept their rows, with --keep-rows.",
     )
-    games = min(scenario.usual_games(_GAMES // _CHECK_PART) for scenario in scenarios.values())
+    games = min(scenario.default_games(_GAMES // _CHECK_DIVISOR) for scenario in scenarios.values())
     games = max(2, min(games, *(batch.games for batch in runs.sides.batches.values())))
     cards, contest = (
-        _edited_cards(run, scenarios, games * _CHECK_PART),
+        _edited_cards(run, scenarios, games * _CHECK_DIVISOR),
         _contest(run, runs.sides, options.goal, games),
     )
     if rows:
@@ -218,8 +220,8 @@ def _compare_runs(request: Request[Options], runs: TwoRuns) -> Result:
 
 def _contest(run: Run, sides: Sides, goal: Sequence[str], games: int) -> Contest:
     baseline = sides.scenarios[BASELINE]
-    usual = ["seats"] if baseline.players > 1 else []
-    goals = parse_goals(goal or usual, baseline, margin_share(USUAL_MARGIN))
+    default_goals = ["seats"] if baseline.players > 1 else []
+    goals = parse_goals(goal or default_goals, baseline, margin_share(DEFAULT_MARGIN))
     return Contest(sides, goals, not goal, run.seed, games)
 
 

@@ -30,8 +30,9 @@ _SCREENING, _REFINING, _LEADER, _RUNNER_UP = 0.05, 0.08, 0.25, 0.06
 _SLOW_GAME = 1e-3  # Players who take more seconds than this play fewer games, in about the same time.
 _REFINEMENTS, _TRIED_AT_ONCE, _LEADERS = 2, 6, 4
 AMOUNT_REFINEMENTS = 4
-_AMOUNT_SAFETY = 0.6  # The search for amounts alone has more games to a rule, so it uses more of the margin.
-_PAIRED_STEPS = (0.4, 0.7)  # A handicap that is paired with another gives each seat these parts of its step.
+_AMOUNT_SAFETY = 0.6  # The search for amounts alone has more games per try, so it uses more of the margin.
+# A handicap that is paired with another rises from seat to seat by these shares of its typical amount.
+_PAIRED_STEPS = (0.4, 0.7)
 
 
 def groups_of(scenario: Scenario) -> Groups:
@@ -100,7 +101,7 @@ class FixSearch:
 
     @cached_property
     def _present(self) -> Fix:
-        return Fix(None, tuple(handicap.present_rule(self.scenario.setup) for handicap in self.handicaps))
+        return Fix(None, tuple(handicap.present_extras(self.scenario.setup) for handicap in self.handicaps))
 
     def _games_at(self, table: str, part: float) -> int:
         return max(2, int(self.games * part / max(1, self.tables[table].seconds_per_game / self.slow_game)))
@@ -127,7 +128,7 @@ class FixSearch:
     def run(self, run: Runner, now: Sequence[Sample], hints: Mapping[str, Amounts]) -> list[FixEvidence]:
         """Search, then measure no change and the finalists on fresh seeds.
 
-        `hints` has a good rule for some handicaps.
+        `hints` has good extras for some handicaps.
         """
         self._try(run, self._first_tries(now, hints), _SCREENING, "screening")
         for number in range(1, _REFINEMENTS + 1):
@@ -141,9 +142,9 @@ class FixSearch:
         return self._confirmed(run, self._finalists(self._model()))
 
     def best_amounts(self, run: Runner, screening: float, refining: float) -> Amounts:
-        """Find the rule for the first handicap alone. The two stages play those fractions of the games."""
+        """Find the best extras of the first handicap. The two stages play those fractions of the games."""
         fixes = self.handicaps[0].first_tries(self.scenario.setup, groups_of(self.scenario))
-        wanted, part = [self._present.with_extras(0, rule) for rule in fixes], screening
+        wanted, part = [self._present.with_extras(0, extras) for extras in fixes], screening
         for number in range(AMOUNT_REFINEMENTS + 1):
             # A proposal that already has a stage's games is settled, and the search plays no more.
             self._try(
@@ -170,23 +171,25 @@ class FixSearch:
         present = self._present
         fixes = [present, *(Fix(number, present.extras) for number in range(len(self.rules)))]
         for place, handicap in enumerate(self.handicaps):
-            rules = self._listed(place) or [
+            tries = self._listed(place) or [
                 self._by_need(place, now, 1),
                 hints.get(handicap.key) or self._by_need(place, now, 2),
             ]
-            fixes += [present.with_extras(place, rule) for rule in rules]
+            fixes += [present.with_extras(place, extras) for extras in tries]
         return fixes
 
     def _by_need(self, handicap: int, now: Sequence[Sample], steps: float) -> Amounts:
-        """The candidate nearest to giving each seat that many steps more than the next better placed."""
+        """The candidate nearest to giving each seat `steps` typical amounts more than the next stronger."""
         wanted = (
-            np.argsort(np.argsort([-seat.average for seat in now])) * steps * self.handicaps[handicap].step
+            np.argsort(np.argsort([-seat.average for seat in now]))
+            * steps
+            * self.handicaps[handicap].typical_amount
         )
         candidates = self._candidates[handicap]
         return tuple(candidates[np.argmin((candidates - wanted).var(axis=1))].tolist())
 
     def _model(self) -> FixModel:
-        return FixModel(self.tried, self._present, [handicap.step for handicap in self.handicaps])
+        return FixModel(self.tried, self._present, [handicap.typical_amount for handicap in self.handicaps])
 
     def _proposals(self, model: FixModel, tables: Sequence[str]) -> list[Fix]:
         """The best fix of each lever alone, and of each pair, with the most promising first."""
@@ -226,9 +229,9 @@ class FixSearch:
     def _amounts(self, fix: Fix, scenario: Scenario) -> list[tuple[Handicap, Amounts]]:
         """Each handicap that the fix changes in that scenario, with its new amounts."""
         return [
-            (handicap, handicap.amounts_under(scenario.setup, extras))
+            (handicap, handicap.amounts_with(scenario.setup, extras))
             for handicap, extras in zip(self.handicaps, fix.extras, strict=True)
-            if extras != handicap.present_rule(scenario.setup)
+            if extras != handicap.present_extras(scenario.setup)
         ]
 
     def _changes(self, fix: Fix, scenario: Scenario) -> list[str]:

@@ -13,7 +13,7 @@ from balance.base.options import (
     StudyOptions,
     Switch,
 )
-from balance.base.values import USUAL_MARGIN, margin_share, share_reach
+from balance.base.values import DEFAULT_MARGIN, margin_share, share_reach
 from balance.runs.commands import next_command
 from balance.runs.publish import game_report
 from balance.runs.request import Request
@@ -72,37 +72,37 @@ _ONE_SETUP, _EVERY_SETUP = _Effort(0.1, 0.25, 0.5, 1.0), _Effort(0.015, 0.03, 0.
 
 @dataclass(eq=False)
 class _Setup:
-    """One set-up with the study's own players. A rule gives each seat's extra over seat 1's amount."""
+    """One set-up with the study's own players. Extras are what each seat gets over seat 1's amount."""
 
     scenario: Scenario
-    handicap: Handicap  # This is the game's usual handicap.
+    handicap: Handicap  # This is the game's default handicap.
     variant: tuple[str, ...]  # This has a word for each of the options that `--all` runs through.
-    tried: dict[Amounts, list[Sample]] = field(default_factory=dict)  # This has each seat's wins, by rule.
+    tried: dict[Amounts, list[Sample]] = field(default_factory=dict)  # This has each seat's wins, by extras.
 
     @property
     def name(self) -> str:
         return "-".join([f"{self.scenario.players}p", *self.variant])
 
     @property
-    def present_rule(self) -> Amounts:
-        return self.handicap.present_rule(self.scenario.setup)
+    def present_extras(self) -> Amounts:
+        return self.handicap.present_extras(self.scenario.setup)
 
-    def amounts_under(self, rule: Amounts) -> Amounts:
-        return self.handicap.amounts_under(self.scenario.setup, rule)
+    def amounts_with(self, extras: Amounts) -> Amounts:
+        return self.handicap.amounts_with(self.scenario.setup, extras)
 
-    def batch(self, rule: Amounts, seed: int, games: float, purpose: str) -> Batch:
-        amounts, scenario = self.amounts_under(rule), self.scenario
-        if rule != self.present_rule:
+    def batch(self, extras: Amounts, seed: int, games: float, purpose: str) -> Batch:
+        amounts, scenario = self.amounts_with(extras), self.scenario
+        if extras != self.present_extras:
             scenario = scenario.replace(changes=[self.handicap.change(amounts)])
         name = "-".join([self.name, purpose, *map(str, amounts)])
         return Batch(name, scenario, seed, max(2, int(games)), GAMES_AND_SEATS)
 
 
 class _Pricing:
-    """What the handicap is worth: a set-up with equal amounts, and with a gift to the last seat."""
+    """What the handicap is worth: a set-up with equal amounts, and with more for the last seat."""
 
     def __init__(self, setup: _Setup, verdict: Batch, games: float) -> None:
-        *others, last = setup.present_rule
+        *others, last = setup.present_extras
         self._equal, richer = (0,) * setup.scenario.players, (*others, last + setup.handicap.gift)
         batches = {
             self._equal: setup.batch(self._equal, verdict.seed, games, "equal"),
@@ -122,15 +122,15 @@ class Options(StudyOptions):
     example: ClassVar = {"players": 4, "objectives": "short"}
 
     all: Annotated[
-        Switch, Flag("", "Cover every player count, and every usual value of the game's options.")
+        Switch, Flag("", "Cover every player count, and the main values of the game's options.")
     ] = False
     lever: Annotated[
         NameList,
         Flag(
-            "NAMES", "What may change, with commas, such as money,order. Default: every lever.", repeats=True
+            "NAMES", "What may change, separated by commas: money,order. Default: every lever.", repeats=True
         ),
     ] = []
-    margin: Margin = USUAL_MARGIN
+    margin: Margin = DEFAULT_MARGIN
 
 
 def fairness(request: Request[Options]) -> Result:
@@ -151,11 +151,13 @@ def fairness(request: Request[Options]) -> Result:
     run = Run(request, game)
     setups = _setups(scenario, game.handicap, every=options.all)
     focus = next(setup for setup in setups if setup.scenario.setup == scenario.setup)
-    usual = scenario.usual_games(_GAMES)
-    count = run.games(usual)
+    default_games = scenario.default_games(_GAMES)
+    count = run.games(default_games)
     effort = _EVERY_SETUP if len(setups) > scenario.costs.games_factor else _ONE_SETUP
-    verdicts = {setup: setup.batch(setup.present_rule, run.seed, count, "now") for setup in [focus, *setups]}
-    size = min(count, usual) if options.precision else count
+    verdicts = {
+        setup: setup.batch(setup.present_extras, run.seed, count, "now") for setup in [focus, *setups]
+    }
+    size = min(count, default_games) if options.precision else count
     fixes = FixSearch(scenario, skill_tables(scenario), handicaps, rules, size, margin_share(options.margin))
     if game.handicap not in handicaps:
         effort = replace(effort, first_try=0, refinement=0, confirmation=0)
@@ -231,23 +233,23 @@ def _play(
     )
     for setup in setups:
         setup.tried = played.of(pricings[setup].wins) if setup in pricings else {}
-        setup.tried[setup.present_rule] = played[wins[setup]]
+        setup.tried[setup.present_extras] = played[wins[setup]]
     worth = {setup: pricing.worth(setup, played) for setup, pricing in pricings.items()}
 
-    rules, rule_wins = {setup: setup.present_rule for setup in setups}, wins
+    best, best_wins = {setup: setup.present_extras for setup in setups}, wins
     if effort.confirmation:
         for _, alike in groupby(setups, key=lambda setup: setup.scenario.players):
             group = list(alike)
-            rules |= dict.fromkeys(group, _best_rule(run, group, size, effort, fixes.margin))
+            best |= dict.fromkeys(group, _best_extras(run, group, size, effort, fixes.margin))
         seed, games = run.fresh_seed("rule"), size * effort.confirmation
-        rule_wins = for_each(
-            win_shares, {setup: setup.batch(rules[setup], seed, games, "rule") for setup in setups}
+        best_wins = for_each(
+            win_shares, {setup: setup.batch(best[setup], seed, games, "rule") for setup in setups}
         )
     checks = _checks(focus.scenario, run.fresh_seed("checks"), size * effort.check)
     checked = for_each(win_shares, {lineup: check["check"] for lineup, check in checks.items()})
-    played = run.play([*rule_wins.values(), *checked.values()])
+    played = run.play([*best_wins.values(), *checked.values()])
 
-    seats, hints = played[wins[focus]], {focus.handicap.key: rules[focus]}
+    seats, hints = played[wins[focus]], {focus.handicap.key: best[focus]}
     evidence = FairnessEvidence(
         setups=[
             _setup_evidence(
@@ -255,8 +257,8 @@ def _play(
                 played[wins[setup]],
                 played[scores[setup]],
                 worth.get(setup),
-                rules[setup],
-                played[rule_wins[setup]],
+                best[setup],
+                played[best_wins[setup]],
             )
             for setup in setups
         ],
@@ -285,29 +287,29 @@ def _checks(scenario: Scenario, seed: int, games: float) -> LineupBatches:
 def _is_wanted(fixes: FixSearch) -> bool:
     """Whether to search every lever.
 
-    With one table and only the usual handicap, the first search is enough.
+    With one table and only the default handicap, the first search is enough.
     """
     return (
         len(fixes.tables) > 1 or bool(fixes.rules) or list(fixes.handicaps) != [fixes.scenario.game.handicap]
     )
 
 
-def _best_rule(run: Run, group: Sequence[_Setup], games: int, effort: _Effort, margin: float) -> Amounts:
-    """One rule for all the set-ups of one player count, for the usual handicap alone."""
+def _best_extras(run: Run, group: Sequence[_Setup], games: int, effort: _Effort, margin: float) -> Amounts:
+    """Extras of the default handicap that suit all the set-ups of one player count."""
     first, by_name = group[0], {setup.name: setup for setup in group}
-    verdicts = seat_verdicts([setup.tried[setup.present_rule] for setup in group], margin)
+    verdicts = seat_verdicts([setup.tried[setup.present_extras] for setup in group], margin)
     if all(verdict.word == "fair" for verdict in verdicts):
-        return first.present_rule
+        return first.present_extras
     tables = {name: setup.scenario for name, setup in by_name.items()}
     tried = {
-        (Fix(None, (rule,)), setup.name): seats for setup in group for rule, seats in setup.tried.items()
+        (Fix(None, (extras,)), setup.name): seats for setup in group for extras, seats in setup.tried.items()
     }
     # `games` is already cut down for the study's own players, however slow they are.
     search = FixSearch(first.scenario, tables, [first.handicap], [], games, margin, math.inf, tried)
-    rule = search.best_amounts(run, effort.first_try, effort.refinement)
+    extras = search.best_amounts(run, effort.first_try, effort.refinement)
     for (fix, name), seats in search.tried.items():
         by_name[name].tried[fix.extras[0]] = seats
-    return rule
+    return extras
 
 
 def _setup_evidence(
@@ -315,22 +317,22 @@ def _setup_evidence(
     seats: list[Sample],
     scores: list[Sample],
     worth: Worth | None,
-    rule: Amounts,
-    rule_seats: list[Sample],
+    best: Amounts,
+    best_seats: list[Sample],
 ) -> SetupEvidence:
     scenario = setup.scenario
     return SetupEvidence(
         name=", ".join([f"{scenario.players} players", *setup.variant]),
         players=scenario.players,
         options={name: scenario.setup.options[name] for name in scenario.game.variants},
-        amounts=setup.amounts_under(setup.present_rule),
+        amounts=setup.amounts_with(setup.present_extras),
         seats=seats,
         scores=scores,
         worth=worth,
-        rule=setup.amounts_under(rule),
-        rule_seats=rule_seats,
+        rule=setup.amounts_with(best),
+        rule_seats=best_seats,
         tried=[
-            Tried(amounts=setup.amounts_under(extras), seats=setup.tried[extras])
+            Tried(amounts=setup.amounts_with(extras), seats=setup.tried[extras])
             for extras in sorted(setup.tried, key=sum)
         ],
     )

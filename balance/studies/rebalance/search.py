@@ -101,12 +101,12 @@ class EditSearch:
         return Batch("before", self.scenario, seed, self._part(_WHOLE), GAMES_AND_SEATS)
 
     def run(self, run: Runner, first: Batch) -> Steps:
-        usual = found = self._read(run, {"": first})[""]
+        baseline = found = self._read(run, {"": first})[""]
         if self._has_cards:
-            usual = found = self._with_cards(run, usual, self.scenario, "survey", 1, _CLOSER)
+            baseline = found = self._with_cards(run, baseline, self.scenario, "survey", 1, _CLOSER)
         tried: list[Steps] = [{}]
         for number in range(1, _ROUNDS + 2):
-            steps = self.screened(run, self._proposal(run, tried[-1], found, usual, number))
+            steps = self.screened(run, self._proposal(run, tried[-1], found, baseline, number))
             if steps in tried or number > _ROUNDS:
                 break
             name, edited = f"round-{number}", self.edited(steps)
@@ -114,7 +114,7 @@ class EditSearch:
                 if self._other_goals:
                     batch = replace(first, name=name, scenario=edited, seed=run.fresh_seed(name))
                     found = self._read(run, {"": batch})[""]
-                if usual.cards:
+                if baseline.cards:
                     found = self._with_cards(
                         run,
                         found,
@@ -122,7 +122,7 @@ class EditSearch:
                         f"{name}-cards",
                         _ROUND_SURVEY,
                         _ROUND_CLOSER,
-                        usual.cards.tolerance,
+                        baseline.cards.tolerance,
                     )
             except GameStoppedError:
                 new = [variable for variable, step in steps.items() if tried[-1].get(variable) != step]
@@ -200,17 +200,17 @@ class EditSearch:
         batch = trial_batch(name, scenario, run.fresh_seed(name), self._part(survey))
         return found.model_copy(update={"cards": appraise(run, batch, self._part(closer), tolerance)})
 
-    def _proposal(self, run: Runner, present: Steps, found: Reading, usual: Reading, number: int) -> Steps:
+    def _proposal(self, run: Runner, present: Steps, found: Reading, baseline: Reading, number: int) -> Steps:
         targets: list[Target[Variable]] = []
-        if found.cards and usual.cards:
-            self.out_of_line |= set(pieces_to_fix(found.cards, usual.cards))
+        if found.cards and baseline.cards:
+            self.out_of_line |= set(pieces_to_fix(found.cards, baseline.cards))
             if self.out_of_line:
-                slopes = self._slopes_of_cards(run, present, found.cards, usual.cards)
+                slopes = self._slopes_of_cards(run, present, found.cards, baseline.cards)
                 targets += card_targets(found.cards, self.out_of_line, slopes)
-        if self._goal_slopes is None and any(is_outside(goal, found, usual) for goal in self._other_goals):
+        if self._goal_slopes is None and any(is_outside(goal, found, baseline) for goal in self._other_goals):
             self._goal_slopes = self._probe(run)
         for goal in self._other_goals if self._goal_slopes else ():
-            targets += goal_targets(goal, found, usual, (self._goal_slopes or {})[goal.name])
+            targets += goal_targets(goal, found, baseline, (self._goal_slopes or {})[goal.name])
         # A goal's slope is trusted only near where it was measured, and a little further each round.
         bounds = {
             variable: (

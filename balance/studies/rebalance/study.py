@@ -13,7 +13,7 @@ from balance.base.options import (
     NameList,
     StudyOptions,
 )
-from balance.base.values import USUAL_MARGIN, margin_share
+from balance.base.values import DEFAULT_MARGIN, margin_share
 from balance.runs.commands import next_command
 from balance.runs.publish import game_report
 from balance.runs.request import Request
@@ -48,7 +48,7 @@ from balance_strategies.roster import LEARNED, SEARCH, Strategy
 
 # Each stage of confirming the edits plays this multiple of the check's size.
 _WHOLE, _SURVEY, _CLOSER, _CARDS_ASIDE = 0.3, 0.8, 1.4, 0.25
-_TRAINING_PART = 0.2
+_TRAINING_SHARE = 0.2
 
 PACK_FOLDER = "pack"
 _MORE_GAMES = 4  # A search that settled nothing is advised again with this many times its games.
@@ -95,13 +95,15 @@ class BeforeAndAfter:
 
         `edited` are the pieces that get more trials, whether or not they are in doubt.
         """
-        usual = self._read(run, "before", before, edited, None)
-        tolerance = usual.cards.tolerance if usual.cards else None
+        baseline = self._read(run, "before", before, edited, None)
+        tolerance = baseline.cards.tolerance if baseline.cards else None
         try:
-            found = usual if after.plays_like(before) else self._read(run, "after", after, edited, tolerance)
+            found = (
+                baseline if after.plays_like(before) else self._read(run, "after", after, edited, tolerance)
+            )
         except GameStoppedError:
             return None
-        return Confirmed(found=found, usual=usual)
+        return Confirmed(found=found, usual=baseline)
 
     def _read(
         self, run: Runner, side: str, scenario: Scenario, edited: Collection[str], tolerance: float | None
@@ -135,7 +137,7 @@ def adaptable(scenario: Scenario) -> Strategy | None:
 def training_for(scenario: Scenario, start: Strategy | None, games: int, seed: int) -> Training | None:
     if start is None or not start.network:
         return None
-    return Training(scenario, start, max(1, int(games * _TRAINING_PART)), seed)
+    return Training(scenario, start, max(1, int(games * _TRAINING_SHARE)), seed)
 
 
 class Options(StudyOptions):
@@ -151,7 +153,7 @@ class Options(StudyOptions):
             repeats=True,
         ),
     ] = []
-    margin: Margin = USUAL_MARGIN
+    margin: Margin = DEFAULT_MARGIN
 
 
 def rebalance(request: Request[Options]) -> Result:
@@ -159,7 +161,7 @@ def rebalance(request: Request[Options]) -> Result:
     scenario, options = request.setup.scenario(), request.options
     goals = parse_goals(options.goal or [CARDS], scenario, margin_share(options.margin))
     run = Run(request, scenario.game)
-    count = run.games(scenario.usual_games(_GAMES))
+    count = run.games(scenario.default_games(_GAMES))
     search = EditSearch(scenario, goals, *_variables(scenario, goals, options.vary), count)
     check = BeforeAndAfter("fresh", count, [goal.name for goal in goals])
     first, planned, start = search.first_batch(run.seed), check.planned(scenario), adaptable(scenario)
@@ -192,7 +194,9 @@ def _variables(
     allowed = variables_named(scenario, keys, by_seat=by_seat) if keys else card_variables(scenario)
     for_cards = [variable for variable in allowed if variable.pieces] if len(others) < len(goals) else []
     for_others = [
-        variable for name in others for variable in (not keys and _usual_variables(scenario, name)) or allowed
+        variable
+        for name in others
+        for variable in (not keys and _default_variables(scenario, name)) or allowed
     ]
     require(bool(allowed or for_others), "Say what may change with --vary, such as --vary start_money.")
     if not others:
@@ -205,12 +209,12 @@ def _variables(
     return for_cards, list(dict.fromkeys(for_others))
 
 
-def _usual_variables(scenario: Scenario, goal: str) -> list[Variable]:
+def _default_variables(scenario: Scenario, goal: str) -> list[Variable]:
     game = scenario.game
     if goal == SEATS:
         keys = [handicap.key for handicap in game.handicaps if handicap.key in scenario.pack.entries]
         return variables_named(scenario, keys[:1], by_seat=True)
-    return variables_named(scenario, game.usual_variables(goal, scenario.setup), by_seat=False)
+    return variables_named(scenario, game.default_variables(goal, scenario.setup), by_seat=False)
 
 
 def _checked(

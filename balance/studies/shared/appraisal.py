@@ -26,7 +26,7 @@ _PIECES_PER_GROUP = 3  # A group has at least this many pieces, so that most gam
 _MIN_SURVEY_GAMES = 2000  # With fewer games, it would be unsure how often a piece is taken.
 _MIN_BATCH_GAMES = 500  # A small study has fewer batches, so that each has this many games.
 # A probe moves a number by the first, or by the number divided by the second if that is more.
-_PROBE_STEP, _PROBE_PART = 2, 4
+_PROBE_STEP, _PROBE_DIVISOR = 2, 4
 
 
 class Runner(Protocol):
@@ -140,7 +140,7 @@ def appraise(run: Runner, survey: Batch, closer_games: int, tolerance: float | N
 
 
 def probe_step(variable: Variable) -> int:
-    return max(_PROBE_STEP, abs(variable.value) // _PROBE_PART)
+    return max(_PROBE_STEP, abs(variable.value) // _PROBE_DIVISOR)
 
 
 def slopes_of(

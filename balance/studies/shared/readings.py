@@ -13,7 +13,7 @@ from balance_reports.evidence.goals import CARDS, STYLES, Reading, style_gaps, t
 from balance_reports.stats.estimates import Sample
 from balance_strategies.roster import DEFAULT, MIXED
 
-_TRIAL_PART = 0.6  # The cards get this many trials for each of the usual games.
+_TRIALS_PER_GAME = 0.6  # The cards get this many trials per game of the main batch.
 
 
 class Readings(Generic[Key]):
@@ -39,7 +39,7 @@ class Readings(Generic[Key]):
         }
         self._trials = {
             key: trial_batch(
-                f"{batch.name}@goal-cards", batch.scenario, batch.seed, batch.games * _TRIAL_PART
+                f"{batch.name}@goal-cards", batch.scenario, batch.seed, batch.games * _TRIALS_PER_GAME
             )
             for key, batch in batches.items()
             if CARDS in goals
@@ -57,8 +57,8 @@ class Readings(Generic[Key]):
 
     @property
     def reductions(self) -> list[Reduction[Any]]:
-        usual = for_each(totals_of, self.batches)
-        return [*usual.values(), *self._style_wins.values(), *map(trials_of, self._trials.values())]
+        totals = for_each(totals_of, self.batches)
+        return [*totals.values(), *self._style_wins.values(), *map(trials_of, self._trials.values())]
 
     def of(self, played: Played) -> dict[Key, Reading]:
         readings, styles = {}, played.of(self._style_wins)

@@ -9,7 +9,7 @@ from balance.scenarios.scenario import Scenario
 from balance_strategies.roster import EXPERT, MIXED, NOVICE, Strategy
 
 OWN = "own"  # This lineup is the study's own players.
-_EXPERT_PART = 4  # Experts play a check's games divided by this.
+_EXPERT_DIVISOR = 4  # Experts play a check's games divided by this.
 _EXPERT_SECONDS = 40  # Experts play for at most this long on one core.
 
 LineupBatches = dict[str, dict[str, Batch]]  # The batches are keyed by lineup, and then by scenario.
@@ -48,7 +48,7 @@ def expert_batches(own: Mapping[Key, Batch], suffix: str = "") -> dict[Key, Batc
         return {}
     tables = {key: replace(batch, scenario=batch.scenario.played_by(EXPERT)) for key, batch in own.items()}
     affordable = _EXPERT_SECONDS / sum(replace(table, games=1).seconds for table in tables.values())
-    games = round_down(min(affordable, *(own_batch.games / _EXPERT_PART for own_batch in own.values())))
+    games = round_down(min(affordable, *(own_batch.games / _EXPERT_DIVISOR for own_batch in own.values())))
     return {
         key: replace(batch, name=f"{batch.name.rpartition('@')[0]}@{EXPERT}{suffix}", games=games)
         for key, batch in tables.items()

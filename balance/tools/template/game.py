@@ -42,10 +42,10 @@ class Action(IntEnum):
 
 class Move(NamedTuple):
     action: Action
-    card: Card = NONE
+    card: Card = NONE  # a card is its index in pack.cards, which holds its columns
 
 
-def set_up(game, pack):
+def set_up(game, pack):  # `pack` holds the Settings, and `game` is the Game
     game.deck.fill(pack.cards)
     for seat, player in enumerate(game.players):
         player.coins = pack.start_coins[seat]
@@ -67,7 +67,7 @@ def make_move(game, pack, move):
     else:
         player.hand.remove(move.card)
         game.deck.deal(player.hand)
-    if move.card != NONE:
+    if move.card != NONE:  # apart from the above, so that any action that you add can build a card
         player.coins -= pack.cards[move.card].cost
         player.built.add(move.card)
     player.coins += income(game, pack, game.seat)
@@ -78,16 +78,18 @@ def is_over(game, pack):
     return game.round_number > pack.rounds
 
 
-def score(game, pack, seat):
+def score(game, pack, seat):  # every `coins_a_point` coins left over are worth one point
     player = game.players[seat]
     return sum(pack.cards[card].points for card in player.built) + player.coins // pack.coins_a_point
 
 
+# @takes says which card a move takes, so that 'balance components' can measure what each card is worth.
 @takes(Card)
 def card_built(game, pack, move):
     return move.card
 
 
+# @figure adds a number of each finished game to the reports. The docstring is its label.
 @figure
 def income(game, pack, seat):
     """Income a turn"""

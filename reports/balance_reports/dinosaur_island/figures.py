@@ -1,4 +1,7 @@
-"""The figures by which set-ups of Dinosaur Island are compared, and the sums behind `simulate`."""
+"""The figures by which set-ups of Dinosaur Island are compared.
+
+`island_sums` also reduces the games' rows to the counts and totals from which `simulate` makes its report.
+"""
 
 from functools import partial
 
@@ -18,12 +21,14 @@ FIGURES = {
     "points_a_round": Figure("VP a round", pl.col("mean_score") / pl.col("rounds")),
     "margin": Figure("Winning margin", pl.col("margin"), unit="VP"),
     "comeback": Figure("Comebacks", pl.col("comeback"), is_share=True),
+    # A game ends suddenly if two or more objectives are claimed in its last round.
     "sudden_end": Figure("Sudden ends", pl.col("sudden_end"), is_share=True),
     "eaten": Figure("Visitors eaten", pl.col("eaten")),
     "round_limit": Figure("Games at the round limit", pl.col("ending") == "round_limit", is_share=True),
 }
 SOLO_FIGURES = {
     "score": Figure("The score", pl.col("winning_score"), unit="VP"),
+    # A solo player earns the bonus by never discarding an objective.
     "bonus": Figure("The bonus", pl.col("bonus"), is_share=True),
     "eaten": Figure("Visitors eaten", pl.col("eaten")),
 }
@@ -46,7 +51,7 @@ def island_sums(solo_figures: Figures, rows: Rows, players: int) -> Sums:
     tallies.append(Tally.of(rows, "parks", "dinosaurs", query=_parks(rows)))
     leader = pl.col("leader_win_share")
     samples |= {
-        "points": ungrouped(_points_by_side(rows, players)),
+        "points": ungrouped(_points_of_winners_and_others(rows, players)),
         "ends": ungrouped(rows.overall("games", sudden=pl.col("sudden_end"), comeback=pl.col("comeback"))),
         "parks": ungrouped(rows.overall(_parks(rows), empty=pl.col("empty"))),
         "half_time": ungrouped(rows.overall(_half_time(rows), win=leader)),
@@ -59,17 +64,17 @@ def _point_sources(rows: Rows) -> list[str]:
     return [name for name in rows.scan("seats").collect_schema() if name.endswith("_points")]
 
 
-def _points_by_side(rows: Rows, players: int) -> Samples:
-    """The VP of winners and of the others.
+def _points_of_winners_and_others(rows: Rows, players: int) -> Samples:
+    """The VP from each source for the winners, for the other seats, and for the gap between them.
 
-    A game gives one average of each, since its seats are not independent.
+    A game gives one average per group, since its seats are not independent.
     """
     won = pl.col("win_share")
     weights = {"winners": won, "others": (1 - won) / (players - 1), "gap": won - (1 - won) / (players - 1)}
     sources = _point_sources(rows)
     columns = {
-        f"{side} {source}": (weight * pl.col(source)).sum()
-        for side, weight in weights.items()
+        f"{group} {source}": (weight * pl.col(source)).sum()
+        for group, weight in weights.items()
         for source in sources
     }
     return rows.overall(
@@ -121,6 +126,7 @@ MEASURES = GameMeasures(
     solo_figures=SOLO_FIGURES,
     profile={
         "dinosaurs": pl.col("exhibit_points"),
+        # Visitors are patrons or hooligans. Only patrons score, but either may be eaten.
         "patrons": pl.col("visitor_points"),
         "objectives": pl.col("objective_points"),
         "attractions": pl.col("attraction_points"),
@@ -128,10 +134,10 @@ MEASURES = GameMeasures(
         "visitors_eaten": pl.col("eaten_points"),
         "empty_exhibits": pl.col("empty_exhibit_points"),
         "abilities": pl.col("ability_points"),
-        "handicap": pl.col("final_points"),
+        "handicap": pl.col("final_points"),  # This is a seat's bonus at final scoring, not its score.
     },
     openings=openings,
-    tolerance=1.0,
+    tolerance=1.0,  # A piece is sound if its effect on the lead is within 1 VP of its deck's median.
     sums=partial(island_sums, SOLO_FIGURES),
     stalled=FIGURES["round_limit"].value,
 )

@@ -15,7 +15,7 @@ Disruption = Literal["stopped", "round limit", "longer", "shorter"]
 _LENGTH, _ROUND_LIMIT, _OVERLONG = "rounds", "round_limit", "overlong games"
 _LENGTH_COLUMNS = ("rounds", "moves")  # A game that is all one round is measured in moves.
 _MAX_LENGTH_RATIO = 1.5
-_USUAL_GAMES = 0.99  # A game is overlong if it is far longer than this share of the unchanged ones.
+_LENGTH_QUANTILE = 0.99  # A game is overlong if it is far longer than this share of the unchanged ones.
 
 
 def disruption(
@@ -33,12 +33,12 @@ def disruption(
         new, old = averages(name)
         return new - old
 
-    length, usual_length = averages(_LENGTH)
+    length, baseline_length = averages(_LENGTH)
     if rise(_ROUND_LIMIT) > OFTEN:
         return "round limit"
-    if length > _MAX_LENGTH_RATIO * usual_length or (rise(_OVERLONG) > OFTEN and _LENGTH not in goals):
+    if length > _MAX_LENGTH_RATIO * baseline_length or (rise(_OVERLONG) > OFTEN and _LENGTH not in goals):
         return "longer"
-    return "shorter" if usual_length > _MAX_LENGTH_RATIO * length else None
+    return "shorter" if baseline_length > _MAX_LENGTH_RATIO * length else None
 
 
 def game_lengths(rows: ScenarioRows) -> Sums:
@@ -60,7 +60,7 @@ def disruption_in(after: Sums, before: Sums, goals: Collection[str]) -> Disrupti
     if column := next(
         (name for name in columns if sample_of(before.counts("games", name)).average > 1), None
     ):
-        limit = _MAX_LENGTH_RATIO * quantile(before.counts("games", column), _USUAL_GAMES)
+        limit = _MAX_LENGTH_RATIO * quantile(before.counts("games", column), _LENGTH_QUANTILE)
         for side, sums in zip(sides, (after, before), strict=True):
             lengths = sums.counts("games", column)
             overlong = sum(count for length, count in lengths.items() if length > limit)

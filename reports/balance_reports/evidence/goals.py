@@ -49,7 +49,7 @@ class Reading(Evidence):
 
 
 class Totals(Mergeable):
-    """The sums behind a reading of a scenario's usual games."""
+    """The sums behind a reading of a scenario's main batch of games."""
 
     wins: list[Sample]  # Each seat has a sample of its wins.
     figures: dict[str, Sample]
@@ -102,24 +102,26 @@ class Goal(Evidence):
             return Estimate(math.nan, -math.inf, math.inf)
         return found.figures[self.name].share() if self.is_share else found.figures[self.name].mean()
 
-    def deviation(self, usual: Reading) -> float:
+    def deviation(self, baseline: Reading) -> float:
         """The standard deviation of one game, by which goals of different units are weighed together."""
-        if self.name == CARDS and usual.cards:
-            return _LEAD_DEVIATION * usual.cards.tolerance
+        if self.name == CARDS and baseline.cards:
+            return _LEAD_DEVIATION * baseline.cards.tolerance
         if self.is_share:
             return _WIN_DEVIATION
-        return math.sqrt(usual.figures[self.name].variance) or 1.0
+        return math.sqrt(baseline.figures[self.name].variance) or 1.0
 
-    def miss(self, found: Reading, usual: Reading) -> Estimate:
+    def miss(self, found: Reading, baseline: Reading) -> Estimate:
         """How far a reading falls short, in standard deviations of a game. Only differences mean anything."""
-        figure = found.cards.spread(usual.cards) if self.name == CARDS and found.cards else self.figure(found)
+        figure = (
+            found.cards.spread(baseline.cards) if self.name == CARDS and found.cards else self.figure(found)
+        )
         if math.isnan(figure.value):
             return Estimate(0.0, -math.inf, math.inf, "change")
         # So few games give lopsided intervals, which cannot be added as normal ones.
         if found.games < FEW_GAMES:
             figure = figure.widened(math.inf, math.inf)
         if self.direction:
-            return figure.times(-self.direction / self.deviation(usual)).shifted(0, "change")
+            return figure.times(-self.direction / self.deviation(baseline)).shifted(0, "change")
         value, *ends = (
             max(0.0, self.low - point, point - self.high) for point in (figure.value, figure.low, figure.high)
         )
@@ -128,12 +130,12 @@ class Goal(Evidence):
             # Being nearer to the middle orders the options, but never makes one surely better.
             most = _OFF_CENTRE * (self.high - middle)
             outside = outside.shifted(_OFF_CENTRE * abs(figure.value - middle), "change").widened(most, most)
-        return outside.times(1 / self.deviation(usual))
+        return outside.times(1 / self.deviation(baseline))
 
-    def outcome(self, found: Reading, usual: Reading) -> Outcome:
+    def outcome(self, found: Reading, baseline: Reading) -> Outcome:
         """Whether the goal is met.
 
-        A goal with only a direction is met by a sure step from `usual` that way.
+        A goal with only a direction is met by a sure step from `baseline` that way.
         """
         if self.name == CARDS and found.cards:
             count = found.cards.count_out_of_line()
@@ -141,7 +143,7 @@ class Goal(Evidence):
             return "missed" if count.value else "met" if is_known else "undecided"
         figure = self.figure(found)
         if not self.has_range:
-            gain = goal_difference(figure, self.figure(usual)).times(self.direction)
+            gain = goal_difference(figure, self.figure(baseline)).times(self.direction)
             return "met" if gain.low > 0 else "missed" if gain.high < 0 else "undecided"
         if self.low <= figure.low and figure.high <= self.high:
             return "met"
@@ -154,21 +156,21 @@ def goal_difference(one: Estimate, other: Estimate) -> Estimate:
     return Estimate.normal(one.value - other.value, math.hypot(one.error, other.error), kind)
 
 
-def total_miss(goals: Sequence[Goal], found: Reading, usual: Reading) -> Estimate:
-    misses = [goal.miss(found, usual) for goal in goals]
+def total_miss(goals: Sequence[Goal], found: Reading, baseline: Reading) -> Estimate:
+    misses = [goal.miss(found, baseline) for goal in goals]
     return Estimate.normal(sum(miss.value for miss in misses), math.hypot(*(miss.error for miss in misses)))
 
 
-def gain(goals: Sequence[Goal], found: Reading, usual: Reading) -> Estimate:
-    """How much nearer to the goals `found` is than `usual`."""
-    return goal_difference(total_miss(goals, usual, usual), total_miss(goals, found, usual))
+def gain(goals: Sequence[Goal], found: Reading, baseline: Reading) -> Estimate:
+    """How much nearer to the goals `found` is than `baseline`."""
+    return goal_difference(total_miss(goals, baseline, baseline), total_miss(goals, found, baseline))
 
 
 class Confirmed(Evidence):
-    """A scenario that was picked from many, and the usual one, on fresh seeds."""
+    """A scenario that was picked from many, and the unchanged one, on fresh seeds."""
 
     found: Reading
-    usual: Reading
+    usual: Reading  # This is the baseline: the game without the change.
 
     @property
     def has_enough_games(self) -> bool:
@@ -181,7 +183,7 @@ class Confirmed(Evidence):
 class Ranking(Evidence):
     goals: list[Goal]
     is_default: bool  # The user gave no goal.
-    readings: dict[str, Reading]  # The readings are keyed by name, with the usual one first.
+    readings: dict[str, Reading]  # The readings are keyed by name, with the baseline first.
     # This has the winner's fresh games, by lineup.
     confirmed: dict[str, Confirmed] = Field(default_factory=dict)
 
@@ -206,6 +208,6 @@ class Ranking(Evidence):
 
     @property
     def best(self) -> str | None:
-        """The option that ranks first, if it is clearly better than the usual one."""
+        """The option that ranks first, if it is clearly better than the baseline."""
         first = next(iter(self.ranks()))
         return first if gain(self.goals, self.readings[first], self.usual).low > 0 else None

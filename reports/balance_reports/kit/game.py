@@ -83,16 +83,18 @@ def _add_shares(report: Report, figure: FigureInfo, found: dict[int, Estimate], 
 
 def _add_length(report: Report, sums: Sums, mean: Estimate) -> None:
     rounds, moves = sums.counts("games", "rounds"), sample_of(sums.counts("games", "moves")).mean()
-    usual = counted(span(quantile(rounds, 0.1), quantile(rounds, 0.9)), "round")
+    typical_range = counted(span(quantile(rounds, 0.1), quantile(rounds, 0.9)), "round")
     report.summary["figures"] = report.summary["figures"] | {"moves": moves}
     report.key_figures.append(KeyFigure(brief(mean), f"{plural('round', brief(mean))} in an average game"))
     most = "Every game played lasts" if len(rounds) == 1 else "At least four games in five last"
-    report.findings.append(f"{most} {usual}, and an average one takes {counted(brief(moves), 'move')}.")
+    report.findings.append(
+        f"{most} {typical_range}, and an average one takes {counted(brief(moves), 'move')}."
+    )
     shares = {count: share_of(games, rounds.total()) for count, games in rounds.items()}
     table = [{"rounds": count, "share": share} for count, share in shares.items()]
     chart = charts.histogram({"": shares}, "Rounds", "Share of games (%)")
     note = "The round in which the game ended."
-    report.sections.append(Section("rounds", f"Most games last {usual}", note, table, chart))
+    report.sections.append(Section("rounds", f"Most games last {typical_range}", note, table, chart))
     report.games |= {
         "A typical game": GameLink(sums.first_game((pl.col("rounds") - quantile(rounds, 0.5)).abs())),
         "The shortest": GameLink(sums.first_game(pl.col("moves"))),

@@ -104,9 +104,9 @@ def _bin_tips(series: Series, x_label: str, width: float) -> list[Tip]:
 
     An empty bin has none, and widens no other.
     """
-    tips, reach = [], (width - 1) / 2
+    tips, half_width = [], (width - 1) / 2
     for middle in sorted({place for shares in series.values() for place in shares}):
-        ends = " to ".join(dict.fromkeys(map(_format_number, (middle - reach, middle + reach))))
+        ends = " to ".join(dict.fromkeys(map(_format_number, (middle - half_width, middle + half_width))))
         text = _tip_text(f"{x_label.partition(',')[0]}: {ends}", series, middle)
         tips.append(Tip(text, "x", middle - width / 2, middle + width / 2))
     return tips
@@ -340,15 +340,15 @@ def grid_of(
     values = {place: estimate.value * estimate.scale for place, estimate in known.items()}
     is_signed = any(estimate.kind.endswith("change") for estimate in known.values())
     # The colour scale ends at a quantile, so that one extreme cell does not wash out the rest.
-    reach = float(np.quantile(np.abs([0, *values.values()]), 0.95)) or 1.0
-    reach = 100 if all(estimate.kind == "share" for estimate in known.values()) else reach
-    form = f"{'+' if is_signed else ''}z.{0 if reach >= 8 else 1 if reach >= 0.5 else 2}f"
+    scale_end = float(np.quantile(np.abs([0, *values.values()]), 0.95)) or 1.0
+    scale_end = 100 if all(estimate.kind == "share" for estimate in known.values()) else scale_end
+    form = f"{'+' if is_signed else ''}z.{0 if scale_end >= 8 else 1 if scale_end >= 0.5 else 2}f"
     found = {place: Cell(mark) for place, mark in marks.items()}
     for place, value in values.items():
         found[place] = Cell(
             f"{value:{form}}".replace("-", "−") + marks.get(place, ""),
             f"{subjects.get(place) or ', '.join(map(str, place))}: {shown(known[place])}".replace("\n", " "),
-            None if place in greyed else max(-1.0, min(1.0, value / reach)),
+            None if place in greyed else max(-1.0, min(1.0, value / scale_end)),
             place in outlined,
             subjects.get(place, ""),
         )

@@ -94,9 +94,9 @@ def add_height(report: Report, sums: Sums) -> None:
     heights = sums.counts("games", "storeys")
     mean, games = sample_of(heights).mean(), heights.total()
     report.summary["storeys"] = mean
-    usual = counted(span(quantile(heights, 0.1), quantile(heights, 0.9)), "storey")
+    typical_range = counted(span(quantile(heights, 0.1), quantile(heights, 0.9)), "storey")
     report.key_figures.append(KeyFigure(brief(mean), f"{plural('storey', brief(mean))} in an average tower"))
-    report.findings.append(f"At least four towers in five reach {usual}.")
+    report.findings.append(f"At least four towers in five reach {typical_range}.")
     ends = sums.counts("games", "storeys", "ending")
     table: list[Row] = [
         {
@@ -112,7 +112,7 @@ def add_height(report: Report, sums: Sums) -> None:
     }
     chart = charts.histogram(series, "Storeys completed", "Share of games (%)", side_by_side=True)
     note = "A tower that still stands when the game ends might have gone higher."
-    report.sections.append(Section("storeys", f"Most towers reach {usual}", note, table, chart))
+    report.sections.append(Section("storeys", f"Most towers reach {typical_range}", note, table, chart))
     report.games |= {
         "A typical game": GameLink(sums.first_game((pl.col("storeys") - quantile(heights, 0.5)).abs())),
         "The lowest tower": GameLink(sums.first_game(pl.col("storeys"))),

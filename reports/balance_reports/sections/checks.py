@@ -182,9 +182,9 @@ def _range(extent: Estimate) -> str:
         return "cannot be told from so few games"
     if not extent.half_width:
         return "does not clearly vary"
-    reach = extent.half_width / 8  # This made-up width only sets the decimals of the two ends.
+    half_width = extent.half_width / 8  # This made-up width only sets the decimals of the two ends.
     low, high = (
-        rounded(replace(extent, value=end, low=end - reach, high=end + reach))
+        rounded(replace(extent, value=end, low=end - half_width, high=end + half_width))
         for end in (extent.low, extent.high)
     )
     return f"runs from {low} to {high}"

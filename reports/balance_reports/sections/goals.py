@@ -39,28 +39,28 @@ def seat_shares(found: Reading) -> str:
     return percentages(gap.value + 1 / len(found.gaps) for gap in found.gaps)
 
 
-def compared(goal: Goal, found: Reading, usual: Reading, otherwise: str) -> str:
+def compared(goal: Goal, found: Reading, baseline: Reading, otherwise: str) -> str:
     """A clause, such as "the figure for rounds is 5.1, against 4.6 before"."""
-    if min(found.games, usual.games) < FEW_GAMES:
+    if min(found.games, baseline.games) < FEW_GAMES:
         return _TOO_FEW
     if goal.label:
-        then, now = from_to(goal.figure(usual), goal.figure(found)).removeprefix("from ").split(" to ")
+        then, now = from_to(goal.figure(baseline), goal.figure(found)).removeprefix("from ").split(" to ")
         return f"the figure for {lower_first(goal.label)} is {now}, against {then} {otherwise}"
     if goal.name == SEATS:
-        return f"the seats win {seat_shares(found)}, against {seat_shares(usual)} {otherwise}"
+        return f"the seats win {seat_shares(found)}, against {seat_shares(baseline)} {otherwise}"
     if goal.name == STYLES:
-        return f"the best style is {_best_style(found)}, against {_best_style(usual)} {otherwise}"
-    spread, earlier = (goal.figure(side).value for side in (found, usual))
+        return f"the best style is {_best_style(found)}, against {_best_style(baseline)} {otherwise}"
+    spread, earlier = (goal.figure(side).value for side in (found, baseline))
     if not (earlier > 0 and spread >= 0):
         return "the trials are too few to judge the cards"
     way = "nearer to" if spread < earlier else "further from"
     return f"a typical card is {abs(spread / earlier - 1):.0%} {way} the middle of its deck than {otherwise}"
 
 
-def goals_compared(goals: Sequence[Goal], found: Reading, usual: Reading, otherwise: str) -> str:
-    if min(found.games, usual.games) < FEW_GAMES:
+def goals_compared(goals: Sequence[Goal], found: Reading, baseline: Reading, otherwise: str) -> str:
+    if min(found.games, baseline.games) < FEW_GAMES:
         return _TOO_FEW
-    return "; ".join(compared(goal, found, usual, otherwise) for goal in goals)
+    return "; ".join(compared(goal, found, baseline, otherwise) for goal in goals)
 
 
 def with_experts(goals: Sequence[Goal], experts: Confirmed, otherwise: str) -> Statement:

@@ -96,8 +96,8 @@ class Estimate:
         if not self.half_width:
             return 0.0
         # A lopsided interval may be short only on the side that is away from 0.
-        reach = max(self.half_width, self.value - self.low if self.value > 0 else self.high - self.value)
-        error = reach / student_quantile(self.df, 1 - ALPHA / 2)
+        half_width = max(self.half_width, self.value - self.low if self.value > 0 else self.high - self.value)
+        error = half_width / student_quantile(self.df, 1 - ALPHA / 2)
         return 2 * student_tail(self.df, abs(self.value) / error)
 
     def times(self, factor: float) -> "Estimate":
@@ -179,18 +179,18 @@ class Sample:
         seen.
         """
         average, df = self.average, max(1, self.count - 1)
-        reach = student_quantile(df, 1 - ALPHA / 2) * self.error if self.count > 1 else math.inf
+        half_width = student_quantile(df, 1 - ALPHA / 2) * self.error if self.count > 1 else math.inf
         if kind == "share_change" and self.count:
             # An unseen outcome can move a share no further than to 0 or to 1.
             below, above = (min(room, self.hidden_effect(room)) for room in (1 + average, 1 - average))
-            reach = reach if self.count > 1 else 0.0
+            half_width = half_width if self.count > 1 else 0.0
         elif self.count > 1 and not self.variance:
             # An amount has no such limit. An unseen outcome might have an amount of 0, or the opposite
             # change.
             below = above = self.hidden_effect(abs(average) * (2 if kind == "change" else 1))
         else:
             below = above = 0.0
-        return Estimate(average, average - reach, average + reach, kind, df).widened(below, above)
+        return Estimate(average, average - half_width, average + half_width, kind, df).widened(below, above)
 
     def hidden_effect(self, distance: float) -> float:
         """How far the mean would move if the outcomes that were never seen lay `distance` away, or 1 at
@@ -221,9 +221,9 @@ def wilson(value: float, trials: float) -> Estimate:
     """Wilson's score interval. SciPy's version takes only whole numbers, and split wins give fractions."""
     prior = Z**2 / trials
     centre = (value + prior / 2) / (1 + prior)
-    reach = Z * math.sqrt(max(0.0, value * (1 - value) + prior / 4) / trials) / (1 + prior)
+    half_width = Z * math.sqrt(max(0.0, value * (1 - value) + prior / 4) / trials) / (1 + prior)
     return Estimate(
-        value, min(value, max(0.0, centre - reach)), max(value, min(1.0, centre + reach)), "share"
+        value, min(value, max(0.0, centre - half_width)), max(value, min(1.0, centre + half_width)), "share"
     )
 
 
@@ -251,8 +251,8 @@ def unpaired_change(after: Sample, before: Sample, *, is_share: bool = False) ->
     if not errors.sum():
         return paired_change(Sample.of_equal(change, fewer))
     df = errors.sum() ** 2 / (errors**2 / [after.count - 1, before.count - 1]).sum()
-    reach = student_quantile(df, 1 - ALPHA / 2) * math.sqrt(errors.sum())
-    return Estimate(change, change - reach, change + reach, "change", float(df))
+    half_width = student_quantile(df, 1 - ALPHA / 2) * math.sqrt(errors.sum())
+    return Estimate(change, change - half_width, change + half_width, "change", float(df))
 
 
 def _newcombe(after: Estimate, before: Estimate) -> Estimate:

@@ -55,7 +55,7 @@ def widest(gaps: Sequence[Estimate]) -> Estimate:
     return Estimate(found.value, max(0.0, found.low), found.high, found.kind)
 
 
-def against_usual(shares: Sequence[Estimate], changes: Sequence[Estimate], margin: float) -> str:
+def against_baseline(shares: Sequence[Estimate], changes: Sequence[Estimate], margin: float) -> str:
     """Whether a change makes the seats more level or less. `shares` are the win shares after the change."""
     if all(-margin <= change.low and change.high <= margin for change in changes):
         return "much the same"
@@ -64,8 +64,8 @@ def against_usual(shares: Sequence[Estimate], changes: Sequence[Estimate], margi
     before = max(
         abs(share.value - change.value - level) for share, change in zip(shares, changes, strict=True)
     )
-    reach = widest(changes).value - widest(changes).low
-    if abs(after - before) > max(reach, *(change.half_width for change in changes)):
+    half_width = widest(changes).value - widest(changes).low
+    if abs(after - before) > max(half_width, *(change.half_width for change in changes)):
         return "more level" if after < before else "less level"
     return "undecided"
 
@@ -199,13 +199,13 @@ def is_largest(estimates: Mapping[Key, Estimate], key: Key) -> bool:
     return all(other.high < estimates[key].low for name, other in estimates.items() if name != key)
 
 
-def noticeable(change: Estimate, usual: Sample) -> float:
+def noticeable(change: Estimate, baseline: Sample) -> float:
     """The smallest change in that figure that a player would notice."""
-    return _NOTICED_SHARE if change.kind == "share_change" else _NOTICED * math.sqrt(usual.variance)
+    return _NOTICED_SHARE if change.kind == "share_change" else _NOTICED * math.sqrt(baseline.variance)
 
 
-def is_noticeable(change: Estimate, usual: Sample) -> bool:
-    return abs(change.value) >= noticeable(change, usual)
+def is_noticeable(change: Estimate, baseline: Sample) -> bool:
+    return abs(change.value) >= noticeable(change, baseline)
 
 
 @dataclass(frozen=True)
@@ -266,5 +266,5 @@ def _side(estimate: Estimate, thresholds: Sequence[float]) -> int | None:
 
 def _apart(one: Estimate, other: Estimate) -> float:
     """The p-value of the difference between two estimates."""
-    gap, reach = one.value - other.value, math.hypot(one.half_width, other.half_width)
-    return Estimate(gap, gap - reach, gap + reach).p_value
+    gap, half_width = one.value - other.value, math.hypot(one.half_width, other.half_width)
+    return Estimate(gap, gap - half_width, gap + half_width).p_value

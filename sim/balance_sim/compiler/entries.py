@@ -42,7 +42,7 @@ _GC_THRESHOLDS = (50_000, 20, 100)  # These are the garbage collector's threshol
 _PACKAGE = Path(__file__).parents[1]
 _compiling = threading.RLock()
 
-IS_USERS = "is_users__"  # It is among the globals of a function that a user wrote.
+IS_USERS = "is_users__"  # This name, among its globals, marks a function that a user wrote.
 
 OnCompile = Callable[[], None]
 
@@ -105,11 +105,11 @@ def checked_method(name: str, compiled_form: Callable[[Any], Any]) -> Callable[.
 def _keeping_bounds_checks() -> Iterator[None]:
     """Keep the bounds checks of a user's code, which NUMBA_BOUNDSCHECK=0 would turn off."""
     numba.config.reload_config()
-    usual, numba.config.BOUNDSCHECK = numba.config.BOUNDSCHECK, numba.config.BOUNDSCHECK or None
+    previous, numba.config.BOUNDSCHECK = numba.config.BOUNDSCHECK, numba.config.BOUNDSCHECK or None
     try:
         yield
     finally:
-        numba.config.BOUNDSCHECK = usual
+        numba.config.BOUNDSCHECK = previous
 
 
 @contextmanager
@@ -118,12 +118,12 @@ def _fewer_collections() -> Iterator[None]:
 
     Compiling makes millions of objects, and searching them for cycles again and again is slow.
     """
-    usual = gc.get_threshold()
+    previous = gc.get_threshold()
     gc.set_threshold(*_GC_THRESHOLDS)
     try:
         yield
     finally:
-        gc.set_threshold(*usual)
+        gc.set_threshold(*previous)
 
 
 def compile_entry(

@@ -35,7 +35,7 @@ class Verbs:
     # Trials need the next two verbs, which are None in a game with no pieces to put on trial.
     # `piece_of(game, pack, move)` gives the piece that the move takes, or -1.
     piece_of: Callable[[Any, Any, int], int] | None = None
-    # `on_show(move)` says whether such a move counts as an offer. Without it, all do.
+    # `on_show(move)` says whether such a move counts as an offer. By default, every move does.
     on_show: Callable[[int], bool] | None = None
     # The last two verbs are optional, and only add speed. `at_random(game, moves, agent)` stands in for
     # `random`. `play_out(state, pack)` makes the same choices for as long as it can, and returns the count of
@@ -51,7 +51,7 @@ class Outcome:
     # The reward to learn from is the win share, or a smoother stand-in.
     rewards: Annotated[Array[float], MAX_SEATS]
     scores: Annotated[Array[float], MAX_SEATS]  # A higher score is better.
-    entrants: Annotated[Array[Tiny], MAX_POOL]  # Each seat has the index of the strategy that played it.
+    entrants: Annotated[Array[Tiny], MAX_POOL]  # This is the index of each seat's strategy.
 
     @property
     def seats(self) -> Items[SeatRecord]:

@@ -46,8 +46,10 @@ def is_guess(row: Piece, column: str) -> bool:
     return row.source == "estimated" or column in row.estimated_columns
 
 
-def nudged(row: Piece, column: str, reach: int, rng: random.Random, low: int, high: int) -> Piece:
+def nudged(row: Piece, column: str, max_change: int, rng: random.Random, low: int, high: int) -> Piece:
     if not is_guess(row, column):
         return row
     value = getattr(row, column)
-    return row.model_copy(update={column: rng.randint(max(low, value - reach), min(high, value + reach))})
+    return row.model_copy(
+        update={column: rng.randint(max(low, value - max_change), min(high, value + max_change))}
+    )

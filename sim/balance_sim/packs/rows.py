@@ -108,7 +108,7 @@ def _new_id(found: TableRow, taken: Collection[str]) -> str:
 
     Rows without names are numbered.
     """
-    if "name" in found.columns and "name" not in found.cells:  # It may be a line of sums.
+    if "name" in found.columns and "name" not in found.cells:  # The row may hold totals.
         raise mistake(found.place("name"), "a name is needed, since the table has no ids")
     words = re.findall(r"[^\W_]+", re.sub("['\u2019]", "", normalize(found.cells.get("name", ""))))
     stem = "_".join(words) or f"row_{len(taken) + 1}"

@@ -1,4 +1,4 @@
-"""Reads a log of real games, a row a game or a row a turn, and refuses what cannot have happened."""
+"""Reads a log of real games, with one row per game or per turn, and refuses what cannot have happened."""
 
 import math
 from collections import Counter
@@ -126,8 +126,8 @@ def _impossible_game(game: LoggedGame, pack: Pack) -> str:
 def _turns(rows: list[TableRow], pack: Pack) -> list[LoggedTurn]:
     games: dict[str, list[LoggedTurn]] = {}
     # A turn names a player and not a seat, so a clumsiness by seat cannot stand in for a missing one.
-    usual, *others = dict.fromkeys(pack.settings.clumsiness)
-    turns = every_row(rows, lambda row: log_entry(LoggedTurn, row, clumsiness=usual))
+    default, *others = dict.fromkeys(pack.settings.clumsiness)
+    turns = every_row(rows, lambda row: log_entry(LoggedTurn, row, clumsiness=default))
     for row, turn in zip(rows, turns, strict=True):
         if others and "clumsiness" not in row.cells:
             _refuse(row, "the pack's clumsiness differs by seat, so each turn needs its own")

@@ -18,13 +18,16 @@ class Choice(user_code.Choice):
     kind: int  # The kind is a `Move`.
     deck: int  # `deck` and `card` name what is taken, bought, created, enlarged, fired, covered or discarded.
     card: int
-    dna: int  # This is a `Dna`, or a `Face` for wild DNA and for a die's other faces.
-    exhibit: int
+    # This is a `Dna` for one colour, or a `Face` for wild DNA and for a die's other faces. `Face` is numbered
+    # on from `Dna`, so the field can be compared with members of either.
+    dna: int
+    exhibit: int  # This is an index into the player's exhibits.
     effect: int  # This is the `Effect` of a lab slot or a bonus.
-    grade: int
-    amount: int  # This is the amount of DNA or of an effect, or the number of diners who pay.
+    grade: int  # This is the grade of the scientist that a research move uses.
+    # This is the amount of DNA or of an effect, the number of diners who pay, or an objective's points.
+    amount: int
     price: int  # The price is in dollars.
-    workers: int
+    workers: int  # The move places this many workers.
 
 
 @kernel
@@ -61,7 +64,8 @@ def _research(game: Game, move: int, choice: Choice) -> None:
     elif choice.kind == Move.COPY_DIE:
         choice.dna, choice.amount = game.claim.kind, game.claim.amount
     elif choice.kind == Move.TAKE_RECIPE:
-        choice.deck, choice.card = target, game.decks[target].showing[via_of(move)]
+        place = via_of(move)  # This says which of the stack's face-up recipes is taken.
+        choice.deck, choice.card = target, game.decks[target].showing[place]
 
 
 @kernel
@@ -88,9 +92,13 @@ def _market(game: Game, pack: Components, target: int, option: int, choice: Choi
 @kernel
 def _work(game: Game, pack: Components, move: int, choice: Choice) -> None:
     player = game.players[game.seat]
-    target, space, via = target_of(move), option_of(move), via_of(move)
-    amount = slot_amount(pack, player, space, via)
-    choice.effect, choice.workers = pack.tiles[player.lab[space]].effect, slot_workers(pack, player, via)
+    # The tile on `space` acts. The workers go on `worker_space`, which differs if its tile repeats another.
+    target, space, worker_space = target_of(move), option_of(move), via_of(move)
+    amount = slot_amount(pack, player, space, worker_space)
+    choice.effect, choice.workers = (
+        pack.tiles[player.lab[space]].effect,
+        slot_workers(pack, player, worker_space),
+    )
     choice.amount = amount if choice.kind == Move.USE_TILE else 1
     if choice.kind == Move.REFINE:
         choice.dna = target

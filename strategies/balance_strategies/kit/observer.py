@@ -44,7 +44,7 @@ STAGES = ("own turn next", "a rival's turn next", "over", "luck")
 _OWN_TURN, _RIVALS_TURN, _OVER, _CHANCE = range(len(STAGES))
 _FIXED_STREAM = np.uint64(687)  # This stream's first rolls are middling.
 _FIXED_ROLLS = 1 << 56  # No round reaches this count of rolls, so a die shows the same in every position.
-_PARTS = 8  # A real number is read in eighths.
+_FIXED_POINT_SCALE = 8  # A real number is read in eighths.
 _LARGE = 1e9
 _LOSS_REWARD, _WIN_REWARD = 0.25, 0.5  # A narrow loss earns the first, and a win adds the second.
 
@@ -114,7 +114,7 @@ def _to_int(real: float) -> int:
 @kernel
 def _number(within: object, offset: int, feature: Feature) -> int:
     if feature.storage == Storage.REAL:
-        return _to_int(_PARTS * real_at(within, offset).value)
+        return _to_int(_FIXED_POINT_SCALE * real_at(within, offset).value)
     if feature.storage == Storage.FLAG:
         return int(flag_at(within, offset).value)
     number = whole_at(within, offset).value

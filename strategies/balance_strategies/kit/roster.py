@@ -30,7 +30,7 @@ from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE, SEARCH, 
 _QUICK_ROLLOUTS, _ROLLOUTS = 40, 400
 _NOVICE_LAPSES = 1 / 3
 _GUIDED = {"candidates": 6, "loyalty": 0.5}  # A search that has a strategy to guide it uses these weights.
-_USUAL = {
+_DEFAULT_WEIGHTS = {
     "slip": 0,
     "rollouts": _QUICK_ROLLOUTS,
     "candidates": MAX_MOVES,
@@ -50,7 +50,7 @@ class OwnRoster(Roster):
     """The roster of a user's game. It has no files of weights, and no network until one is trained."""
 
     file: str = ""
-    usual_weights: Mapping[str, float] = field(default_factory=dict)
+    default_weights: Mapping[str, float] = field(default_factory=dict)
     # Each strategy in the game's file has its rule's number here.
     rules: Mapping[str, int] = field(default_factory=dict)
     weighted: tuple[str, ...] = ()  # These strategies of the file take weights.
@@ -66,7 +66,8 @@ class OwnRoster(Roster):
     @cached_property
     def _shipped(self) -> dict[str, Strategy]:
         found = {
-            name: Strategy(name=name, kernel=name, weights=dict(self.usual_weights)) for name in self.kernels
+            name: Strategy(name=name, kernel=name, weights=dict(self.default_weights))
+            for name in self.kernels
         }
         found.setdefault(DEFAULT, found[SEARCH].named(DEFAULT))
         return found | {
@@ -152,8 +153,9 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
         styles=tuple(dict.fromkeys([DEFAULT, *about])) if about.keys() - {DEFAULT} else (),
         most_players=game.players[-1],
         file=game.script.file,
-        usual_weights={
-            name: float(value) for name, value in (_USUAL | (_GUIDED if is_guided else {}) | values).items()
+        default_weights={
+            name: float(value)
+            for name, value in (_DEFAULT_WEIGHTS | (_GUIDED if is_guided else {}) | values).items()
         },
         rules={name: rule_names(game).index(name) for name in about},
         weighted=tuple(strategy.name for strategy in own if strategy.has_weights),
@@ -162,7 +164,7 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
 
 
 def _weights(game: Definition) -> tuple[type[Model], dict[str, float]]:
-    """The model of the game's weights, and the usual values of those that its file declares."""
+    """The model of the game's weights, and the default values of those that its file declares."""
     fields: dict[str, Any] = {}
     for name, declared in game.weights.fields.items():
         if declared.shape.kind is not float or not isinstance(declared.default, Between):

@@ -29,7 +29,7 @@ _FIRST_PASSING = 0.3
 _WEIGHT_DECAY = 0.01
 _AVERAGED_STEPS = 50
 _AVERAGED_SHARE = 3  # In the first steps, the average covers the last third of them.
-_USUAL_SIZE = 4  # An input that has yet to be seen is assumed to have this size.
+_ASSUMED_SIZE = 4  # An input that has yet to be seen is assumed to have this size.
 
 
 def new_state(shape: tuple[int, ...]) -> OptimiserState:
@@ -117,8 +117,8 @@ class Learner:
         """
         self.steps += 1
         self.input_sizes += gradient.input_sizes
-        # Inputs are whole numbers of any size. Each is learnt as if it had been divided by its usual size.
-        sizes = (self.input_sizes[1] + _USUAL_SIZE) / (self.input_sizes[0] + 1)
+        # Inputs are whole numbers of any size. Each is learnt as if it had been divided by its mean size.
+        sizes = (self.input_sizes[1] + _ASSUMED_SIZE) / (self.input_sizes[0] + 1)
         scales = [sizes.astype(np.float32)[:, None], *[np.float32(1)] * (len(self.weights) - 1)]
         stepped = []
         for weights, total, state, scale in zip(

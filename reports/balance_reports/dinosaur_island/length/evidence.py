@@ -179,10 +179,12 @@ def plays_like(found: Objectives) -> dict[str, str]:
         length: {name: half_claimed(objective) for name, objective in rows.items()}
         for length, rows in found.items()
     }
-    usual = {length: median(estimate.value for estimate in pace.values()) for length, pace in paces.items()}
+    median_rounds = {
+        length: median(estimate.value for estimate in pace.values()) for length, pace in paces.items()
+    }
 
     def nearest(rounds: float) -> str:
-        return min(LENGTHS[::-1], key=lambda length: abs(usual[length] - rounds))
+        return min(LENGTHS[::-1], key=lambda length: abs(median_rounds[length] - rounds))
 
     return {
         name: nearest(pace.low)
@@ -215,8 +217,8 @@ def playtest_gap(
     gaps = Sample.of_values(np.array([real - ours.average for real, ours in pairs]))
     # The simulated average has luck too, and all the real games of a set-up share it.
     shared = sum((count * ours.error) ** 2 for ours, count in Counter(ours for _, ours in pairs).items())
-    reach = Z * math.sqrt(sum(ours.variance for _, ours in pairs) + shared) / len(pairs)
-    reach = max(reach, gaps.mean().half_width) if len(pairs) > 2 else reach
+    half_width = Z * math.sqrt(sum(ours.variance for _, ours in pairs) + shared) / len(pairs)
+    half_width = max(half_width, gaps.mean().half_width) if len(pairs) > 2 else half_width
     # Simulated games that are few, or all alike, show no spread either.
-    reach = max(reach, *(ours.mean().half_width for _, ours in pairs))
-    return Estimate(gaps.average, gaps.average - reach, gaps.average + reach, "change")
+    half_width = max(half_width, *(ours.mean().half_width for _, ours in pairs))
+    return Estimate(gaps.average, gaps.average - half_width, gaps.average + half_width, "change")

@@ -112,9 +112,9 @@ def _add_answer(
             f"At an assumed {pace:.3g} minutes a player a round, they would take about {minutes} minutes.",
         )
     for cell in focus:
-        usual = span(quantile(cell.rounds, 0.1), quantile(cell.rounds, 0.9))
+        typical_range = span(quantile(cell.rounds, 0.1), quantile(cell.rounds, 0.9))
         report.key_figures.append(
-            KeyFigure(counted(usual, "round"), f"in four of five {cell.objectives} games")
+            KeyFigure(counted(typical_range, "round"), f"in four of five {cell.objectives} games")
         )
 
 

@@ -51,9 +51,9 @@ def add_objectives(report: Report, sums: Sums, info: ScenarioInfo) -> None:
     ]
     table.sort(key=lambda row: -row["claimed"].value)
     report.summary["objectives"] = table
-    usual = sum(row["claimed"].value >= 0.5 for row in table)
-    verb = "is claimed in most of its" if usual == 1 else "are claimed in most of their"
-    title = f"{usual} of the {counted(len(table), 'objective')} {verb} games"
+    often_claimed = sum(row["claimed"].value >= 0.5 for row in table)
+    verb = "is claimed in most of its" if often_claimed == 1 else "are claimed in most of their"
+    title = f"{often_claimed} of the {counted(len(table), 'objective')} {verb} games"
     chart = charts.bars({"": {row["objective"]: row["claimed"] for row in table}}, "Claimed, when dealt (%)")
     note = (
         "A game ends with an objective still open, so the hardest one dealt often goes unclaimed. * is a "

@@ -47,12 +47,12 @@ def add_length(report: Report, sums: Sums, info: ScenarioInfo) -> None:
         "reached_round_limit": limit,
         "sudden_end": sudden,
     }
-    usual = counted(span(quantile(lengths, 0.1), quantile(lengths, 0.9)), "round")
+    typical_range = counted(span(quantile(lengths, 0.1), quantile(lengths, 0.9)), "round")
     report.key_figures.append(KeyFigure(brief(mean), f"{plural('round', brief(mean))} in an average game"))
     report.findings.append(
-        f"Every game played lasts {usual}."
+        f"Every game played lasts {typical_range}."
         if len(lengths) == 1
-        else f"At least four games in five last {usual}."
+        else f"At least four games in five last {typical_range}."
     )
 
     table = [
@@ -70,7 +70,7 @@ def add_length(report: Report, sums: Sums, info: ScenarioInfo) -> None:
         f"{counted(stopped, 'game')} reached the limit of {counted(info.setting('round_limit'), 'round')}."
     )
     chart = charts.histogram(series, "Rounds played", "Share of games (%)")
-    report.sections.append(Section("rounds", f"Most games last {usual}", note, table, chart))
+    report.sections.append(Section("rounds", f"Most games last {typical_range}", note, table, chart))
     typical = sums.first_game(
         (pl.col("rounds") - quantile(lengths, 0.5)).abs(),
         (pl.col("winning_score") - quantile(sums.counts("games", "winning_score"), 0.5)).abs(),
@@ -84,9 +84,9 @@ def add_length(report: Report, sums: Sums, info: ScenarioInfo) -> None:
 
 
 def _bin_width(counts: Mapping[int, int]) -> int:
-    reach = quantile(counts, 1 - _TAIL) - quantile(counts, _TAIL)
-    widths = (step * 10**power for power in range(reach + 1) for step in _BIN_WIDTHS)
-    return int(next(width for width in widths if reach <= width * _MAX_BINS))
+    spread = quantile(counts, 1 - _TAIL) - quantile(counts, _TAIL)
+    widths = (step * 10**power for power in range(spread + 1) for step in _BIN_WIDTHS)
+    return int(next(width for width in widths if spread <= width * _MAX_BINS))
 
 
 def _binned(counts: Mapping[int, int], width: int) -> dict[int, Estimate]:
@@ -133,13 +133,15 @@ def add_scores(report: Report, sums: Sums) -> None:
         label: _without_tails(shares[name], counts[name], width)
         for name, label in (("winning_score", "Winner"), ("lowest_score", "Last place"))
     }
-    usual = span(quantile(counts["winning_score"], 0.1), quantile(counts["winning_score"], 0.9))
+    typical_range = span(quantile(counts["winning_score"], 0.1), quantile(counts["winning_score"], 0.9))
     note = (
         f"The winner is {brief(margin)} VP ahead of second place on average. The rarest scores are in "
         "the table only."
     )
     chart = charts.histogram(series, "Final score (VP)", "Share of games (%)", width=width, side_by_side=True)
-    report.sections.append(Section("scores", f"Most games are won with {usual} VP", note, table, chart))
+    report.sections.append(
+        Section("scores", f"Most games are won with {typical_range} VP", note, table, chart)
+    )
 
 
 def point_sources(points: Samples) -> dict[str, str]:

@@ -77,8 +77,8 @@ class Combinations:
 
         The second interval is rough.
         """
-        usual = SHOWN[figure].estimate((self.fresh_usual or self.usual)[figure])
-        return usual, usual.shifted(self.fresh[ids].change.of[figure].value, usual.kind)
+        baseline = SHOWN[figure].estimate((self.fresh_usual or self.usual)[figure])
+        return baseline, baseline.shifted(self.fresh[ids].change.of[figure].value, baseline.kind)
 
     def _measured(self, effects: Sequence[Effects], used: Mapping[Combination, Estimate]) -> list[Measured]:
         contrasts = zip(
@@ -145,7 +145,7 @@ def pairs_section(found: Combinations, advice: Advice | None, *, as_matrix: bool
 
 def _table(found: Combinations, advice: Advice | None) -> list[Row]:
     """The table of absolute figures, starting with the game that has no twist."""
-    usual = {name: SHOWN[name].estimate(sample) for name, sample in found.usual.items()}
+    baseline = {name: SHOWN[name].estimate(sample) for name, sample in found.usual.items()}
     seats: dict[Combination, list[Estimate]] = {}
     if advice:
         level = 1 / len(advice.usual.gaps)
@@ -156,14 +156,14 @@ def _table(found: Combinations, advice: Advice | None) -> list[Row]:
         return {f"seat_{seat}": share for seat, share in enumerate(seats.get(ids, ()), start=1)}
 
     own = {candidate.ids: candidate.reading.figures for candidate in advice.ranked} if advice else {}
-    rows = [{"twists": "No twist", **usual, **seat_cells(())}]
+    rows = [{"twists": "No twist", **baseline, **seat_cells(())}]
     for combination in found.screened:
         # A change has a narrower interval than either side, so a run that kept only changes gives no
         # interval.
         absolute = {
             name: SHOWN[name].estimate(own[combination.ids][name])
             if own
-            else Estimate(usual[name].value + change.value, -math.inf, math.inf, usual[name].kind)
+            else Estimate(baseline[name].value + change.value, -math.inf, math.inf, baseline[name].kind)
             for name, change in combination.change.of.items()
         }
         rows.append(

@@ -239,13 +239,13 @@ def _share_of_seats(rows: Rows, used: pl.Expr) -> Sample:
     )["used"]
 
 
-def size_of(change: float, usual: Sample) -> float:
+def size_of(change: float, baseline: Sample) -> float:
     """The size of a change, in standard deviations of a game with no twist."""
-    return float(abs(change) / (usual.variance**0.5 or 1))
+    return float(abs(change) / (baseline.variance**0.5 or 1))
 
 
 def standout_combinations(
-    screened: Sequence[Screened], usual: Mapping[str, Sample], count: int
+    screened: Sequence[Screened], baseline: Mapping[str, Sample], count: int
 ) -> list[Combination]:
     """The pairs to play again: the extremes in rounds and score, the two least like their cards, and more."""
     pairs = [pair for pair in screened if len(pair.ids) == 2]
@@ -257,7 +257,8 @@ def standout_combinations(
         for pick in (min, max)
     ]
     odd = sorted(
-        pairs, key=lambda pair: -max(size_of(pair.interaction[name].average, usual[name]) for name in SHOWN)
+        pairs,
+        key=lambda pair: -max(size_of(pair.interaction[name].average, baseline[name]) for name in SHOWN),
     )
     others = [max(pairs, key=lambda pair: abs(pair.change[name].average)) for name in SHOWN]
     return list(dict.fromkeys(pair.ids for pair in [*ends, *odd[:2], *others]))[:count]
@@ -283,13 +284,15 @@ def look_at(played: RowsByCombination, styles: Sequence[str]) -> list[FreshEffec
 
 
 def largest_effect(
-    screened: Sequence[Screened], usual: Mapping[str, Sample], among: Collection[Combination]
+    screened: Sequence[Screened], baseline: Mapping[str, Sample], among: Collection[Combination]
 ) -> tuple[Combination, str]:
     """The combination, of those given, and the figure that have the largest effect in the screening."""
     places = [
         (candidate, name) for candidate in screened if candidate.ids in among for name in ("rounds", "score")
     ]
-    effects, name = max(places, key=lambda place: size_of(place[0].change[place[1]].average, usual[place[1]]))
+    effects, name = max(
+        places, key=lambda place: size_of(place[0].change[place[1]].average, baseline[place[1]])
+    )
     return effects.ids, name
 
 

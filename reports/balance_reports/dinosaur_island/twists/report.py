@@ -26,20 +26,20 @@ from balance_reports.sections.checks import add_checks
 from balance_reports.sections.goals import all_wanted, column_of, compared
 from balance_reports.sections.seats import verdict_on_game
 from balance_reports.stats.estimates import FEW_GAMES, Estimate, paired_change
-from balance_reports.stats.verdicts import Verdict, against_usual, clear_changes, seat_verdicts
+from balance_reports.stats.verdicts import Verdict, against_baseline, clear_changes, seat_verdicts
 
 _OTHERWISE, _MIDDLING = "with no twist", "with a middling pair in the first games"
 
 _SELDOM = 0.05  # A twist that a smaller share of seats used was not really tried.
 _DRAWN = ("rounds", "score")
-_KINDS = ("change", "against_average", "interaction")
+_EFFECT_COLUMNS = ("change", "against_average", "interaction")
 
 
 def add_gains(
     report: Report, found: Combinations, evidence: TwistsEvidence, info: ScenarioInfo, margin: float
 ) -> None:
     tables = [evidence.usual_seats, *(combination.seats for combination in evidence.closer)]
-    usual, *verdicts = (verdict_on_game(verdict, info) for verdict in seat_verdicts(tables, margin))
+    baseline, *verdicts = (verdict_on_game(verdict, info) for verdict in seat_verdicts(tables, margin))
     report.summary["standouts"] = [
         _summary(combination, found.fresh[combination.ids], verdict, margin)
         for combination, verdict in zip(evidence.closer, verdicts, strict=True)
@@ -49,7 +49,7 @@ def add_gains(
         name: {f"Seat {seat}": change for seat, change in enumerate(_seat_changes(combination), start=1)}
         for name, combination in closer.items()
     }
-    seats = _section("seat", by_seat, f"With no twist, their verdict on the seats is {usual.word}.")
+    seats = _section("seat", by_seat, f"With no twist, their verdict on the seats is {baseline.word}.")
     for row, standout in zip(seats.rows, report.summary["standouts"], strict=True):
         row["against_no_twist"] = standout["against_no_twist"]
     by_style = {name: _style_changes(combination) for name, combination in closer.items()}
@@ -72,7 +72,7 @@ def _summary(closer: FreshEffects, measured: Measured, verdict: Verdict, margin:
         "ids": closer.ids,
         **{f"{name}_change": change for name, change in measured.change.of.items()},
         "verdict": verdict.word,
-        "against_no_twist": against_usual(
+        "against_no_twist": against_baseline(
             [seat.share() for seat in closer.seats], _seat_changes(closer), margin
         ),
         "seats": [
@@ -150,7 +150,7 @@ def _rival(advice: Advice) -> str:
 
 def _reasons(advice: Advice, pick: Pick, sign: int) -> list[str]:
     """Clauses on the goals by which a pick stands out in the advice's direction, the weightiest first."""
-    usual = advice.fresh_usual or advice.usual
+    baseline = advice.fresh_usual or advice.usual
 
     def weight(goal: Goal, rival: Reading) -> float:
         values = [goal.figure(reading).value for reading in (rival, pick.fresh)]
@@ -160,8 +160,8 @@ def _reasons(advice: Advice, pick: Pick, sign: int) -> list[str]:
 
     weights = {goal.text: weight(goal, advice.fresh_reference) for goal in advice.goals}
     return [
-        compared(goal, pick.fresh, usual, _OTHERWISE)
-        if weight(goal, usual) > 0
+        compared(goal, pick.fresh, baseline, _OTHERWISE)
+        if weight(goal, baseline) > 0
         else compared(goal, pick.fresh, advice.reference, _MIDDLING)
         for goal in sorted(advice.goals, key=lambda goal: -weights[goal.text])
         if weights[goal.text] > 0
@@ -221,7 +221,7 @@ def _seats(seats: Pooled, margin: float) -> Row:
         "seats": [
             {"seat": seat, "win_share": share, "win_share_change": change} for seat, (share, change) in pairs
         ],
-        "against_no_twist": against_usual(seats.shares, seats.changes, margin),
+        "against_no_twist": against_baseline(seats.shares, seats.changes, margin),
     }
 
 
@@ -231,7 +231,9 @@ def _ranking(found: Combinations, advice: Advice, margin: float) -> Section:
             "twists": found.name(candidate.ids),
             **{column_of(goal): goal.figure(candidate.reading) for goal in advice.goals},
             **{f"seat_{seat}": share for seat, share in enumerate(candidate.seats.shares, start=1)},
-            "seats_against_no_twist": against_usual(candidate.seats.shares, candidate.seats.changes, margin),
+            "seats_against_no_twist": against_baseline(
+                candidate.seats.shares, candidate.seats.changes, margin
+            ),
         }
         for candidate in advice.candidates
     ]
@@ -255,8 +257,8 @@ def twists_report(evidence: TwistsEvidence, info: ScenarioInfo, margin: float, *
     report.summary |= {
         "no_twist": {name: SHOWN[name].estimate(sample) for name, sample in found.usual.items()},
         "no_twist_fresh": {name: SHOWN[name].estimate(sample) for name, sample in found.fresh_usual.items()},
-        "twists": [{"id": single.ids[0], **single.columns(*_KINDS)} for single in found.singles],
-        "pairs": [{"ids": pair.ids, **pair.columns(*_KINDS)} for pair in found.pairs],
+        "twists": [{"id": single.ids[0], **single.columns(*_EFFECT_COLUMNS)} for single in found.singles],
+        "pairs": [{"ids": pair.ids, **pair.columns(*_EFFECT_COLUMNS)} for pair in found.pairs],
     }
     for drawn in _DRAWN:
         _add_range(report, found, drawn)
@@ -306,7 +308,7 @@ def _add_range(report: Report, found: Combinations, name: str) -> None:
     """
     again = [combination for combination in found.screened if combination.ids in found.fresh]
     again.sort(key=lambda combination: combination.change.of[name].value)
-    figure, (usual, _) = SHOWN[name], found.before_and_after(again[0].ids, name)
+    figure, (baseline, _) = SHOWN[name], found.before_and_after(again[0].ids, name)
     picked = {
         combination.name: found.before_and_after(combination.ids, name)[1]
         for combination in (again[0], again[-1])
@@ -320,7 +322,7 @@ def _add_range(report: Report, found: Combinations, name: str) -> None:
     report.findings.append(f"In {counted(found.fresh_games, 'fresh game')}, {subject} {verb} {extremes}.")
     values = " to ".join(map(brief, ends.values()))
     noun = plural("round", values) if name == "rounds" else lower_first(figure.label)
-    label = f"{noun}, against {brief(usual)} with no twist"
+    label = f"{noun}, against {brief(baseline)} with no twist"
     label += " in the same fresh games" if found.fresh_usual else ""
     report.key_figures.append(KeyFigure(f"{values} {figure.unit}".rstrip(), label))
 

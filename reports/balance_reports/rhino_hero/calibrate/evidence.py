@@ -59,13 +59,15 @@ class Fit(Protocol):
         """The chance of a collapse on each storey, over the log's own kinds of game."""
 
 
-def _profile_interval(cost: Callable[[float], float], best: float, reach: float) -> Estimate:
+def _profile_interval(cost: Callable[[float], float], best: float, max_distance: float) -> Estimate:
     """The 95% profile-likelihood interval, where `cost` is half a deviance.
 
     It is lopsided if the evidence is.
     """
     edge = cost(best) + Z**2 / 2
-    low, high = (brentq(lambda x: cost(x) - edge, best, best + side * reach, xtol=1e-4) for side in (-1, 1))
+    low, high = (
+        brentq(lambda x: cost(x) - edge, best, best + side * max_distance, xtol=1e-4) for side in (-1, 1)
+    )
     return Estimate(best, low, high)
 
 

@@ -114,13 +114,13 @@ def _against_default(evidence: CalibrateEvidence) -> tuple[Estimate, float]:
 
 
 def _is_apart(evidence: CalibrateEvidence) -> bool:
-    judged, usual = _against_default(evidence)
-    return judged.excludes(usual) and sum(end.games for end in evidence.ends) >= MIN_GAMES
+    judged, default = _against_default(evidence)
+    return judged.excludes(default) and sum(end.games for end in evidence.ends) >= MIN_GAMES
 
 
 def _comparison(evidence: CalibrateEvidence) -> str:
-    judged, usual = _against_default(evidence)
-    side = "shakier than" if judged.value > usual else "steadier than"
+    judged, default = _against_default(evidence)
+    side = "shakier than" if judged.value > default else "steadier than"
     return f"Your table is {side if _is_apart(evidence) else 'not clearly different from'} the default."
 
 

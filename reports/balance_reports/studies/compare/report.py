@@ -41,9 +41,9 @@ def is_confirmed(ranking: Ranking) -> bool:
 
 def _without_best(ranking: Ranking, goals: str, same_games: Collection[str]) -> Statement:
     """The advice when no change ranks first. One that is not shown to be better may still be better."""
-    usual = ranking.usual
+    baseline = ranking.usual
     gains = [
-        gain(ranking.goals, reading, usual)
+        gain(ranking.goals, reading, baseline)
         for name, reading in list(ranking.readings.items())[1:]
         if name not in same_games
     ]
@@ -52,7 +52,7 @@ def _without_best(ranking: Ranking, goals: str, same_games: Collection[str]) -> 
         return Statement("There is nothing to choose between.")
     if all(gained.high < 0 for gained in gains):
         return Statement("Keep the game as it is.", f"{one} is worse for {goals}.")
-    if all(goal.has_range and goal.outcome(usual, usual) == "met" for goal in ranking.goals):
+    if all(goal.has_range and goal.outcome(baseline, baseline) == "met" for goal in ranking.goals):
         return Statement(f"The game needs no change for {goals}.", "It meets that already.")
     slight = _SLIGHT_SHARE if any(goal.is_share for goal in ranking.goals) else _SLIGHT_AMOUNT
     if all(gained.high <= slight for gained in gains):
@@ -122,12 +122,12 @@ def add_ranking(report: Report, ranking: Ranking, figures: Figures, texts: Mappi
     report.sections.insert(0, Section("ranking", title, note, table, headings=headings))
 
 
-def _goals(ranking: Ranking, found: Reading, usual: Reading | None = None) -> list[Row]:
+def _goals(ranking: Ranking, found: Reading, baseline: Reading | None = None) -> list[Row]:
     return [
         {
             "goal": goal.text,
             "figure": goal.figure(found),
-            "outcome": goal.outcome(found, usual or ranking.usual),
+            "outcome": goal.outcome(found, baseline or ranking.usual),
         }
         for goal in ranking.goals
     ]

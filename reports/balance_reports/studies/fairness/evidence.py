@@ -20,12 +20,12 @@ class HandicapInfo(Evidence):
     noun: str
     form: str  # This is the format string for one amount.
     searched: str  # This sentence says what was tried.
-    gift: int  # A seat was given this much in order to price one unit.
+    gift: int  # The last seat was given this many more units, to measure what one is worth.
 
 
 class Worth(Evidence):
     equal: list[Sample]  # These are the seats' wins with the same amount for all.
-    gift: dict[str, Sample]  # This is what the gift changed for the last seat.
+    gift: dict[str, Sample]  # This is what the added units changed for the last seat.
 
 
 class Tried(Evidence):
@@ -78,7 +78,7 @@ class FairnessEvidence(Evidence):
     checks: dict[str, list[Sample]]  # The checks are keyed by lineup.
     # These are for the set-up that the user named, if there was a search.
     fixes: list[FixEvidence] = Field(default_factory=list)
-    tries_handicap: bool = True  # --lever allowed the usual handicap to change.
+    tries_handicap: bool = True  # --lever allowed the default handicap to change.
 
 
 def _by_seat(rows: Rows, figures: SeatFigures) -> dict[str, list[Sample]]:
@@ -101,13 +101,13 @@ def score_sources(rows: ScenarioRows) -> Sources:
     return Sources(openings=_by_seat(rows, game.openings(rows.info())), profile=_by_seat(rows, edges))
 
 
-def gift_effect(richer: Rows, usual: Rows) -> dict[str, Sample]:
+def gift_effect(richer: Rows, baseline: Rows) -> dict[str, Sample]:
     """What giving the last seat more does to its wins, its score and its lead."""
-    seat = usual.players
+    seat = baseline.players
     figures = {"win_share": seat_figures(seat)[f"seat_{seat}"]}
-    if _has_scores(usual):
+    if _has_scores(baseline):
         own = pl.col("seat") == seat
         score = pl.col("score").filter(own).sum()
         figures["score"] = Figure("Score", score, table="seats")
         figures["lead"] = Figure("Lead", score - pl.col("score").filter(~own).mean(), table="seats")
-    return differences(richer, usual, figures)
+    return differences(richer, baseline, figures)

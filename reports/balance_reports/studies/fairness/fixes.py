@@ -1,4 +1,4 @@
-"""The sections on fixes: the usual handicap's best rule, every fix by rank, and their side effects."""
+"""The sections on fixes: the default handicap's best amounts, every fix by rank, and their side effects."""
 
 from collections.abc import Sequence
 

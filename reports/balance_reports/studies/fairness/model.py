@@ -14,7 +14,7 @@ from scipy.special import softmax
 
 from balance_reports.stats.estimates import Sample
 
-Extras = tuple[int, ...]  # Each seat gets this much more than seat 1's usual amount.
+Extras = tuple[int, ...]  # Each seat gets this much more than seat 1's present amount.
 Floats = NDArray[np.float64]
 
 # Each kind of effect has two prior standard deviations: of the shared part, and of one table's own.
@@ -71,7 +71,7 @@ WinsByFix = Mapping[tuple[Fix, str], Sequence[Sample]]  # This has each seat's w
 
 class FixModel:
     def __init__(self, played: WinsByFix, present: Fix, steps: Sequence[int]) -> None:
-        """Fit the model. `steps` has, for each handicap, an amount that matters."""
+        """Fit the model. `steps` has each handicap's typical amount, which is the unit of its terms."""
         self._played, self._present, self._steps = played, present, steps
         self._players = len(next(iter(played.values())))
         terms = [

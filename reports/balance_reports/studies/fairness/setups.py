@@ -195,7 +195,7 @@ class Setups:
         return ranked(fixes, Standard(now, self.margin, not self.info.has_trained_network))
 
     def handicap_alone(self, setup: SetupEvidence) -> JudgedFix:
-        """The usual handicap's best rule, as a fix."""
+        """The default handicap's best amounts, as a fix."""
         handicap, is_change = self.handicap, setup.rule != setup.amounts
         fix = FixEvidence(
             changes=[f"{handicap.key}=[{','.join(map(str, setup.rule))}]"] if is_change else [],

@@ -103,11 +103,11 @@ def parts_of(goal: Goal, found: Reading) -> dict[str, Estimate]:
     return found.styles if goal.name == STYLES else {goal.name: goal.figure(found)}
 
 
-def _range_of(goal: Goal, usual: Reading) -> tuple[float, float, float]:
+def _range_of(goal: Goal, baseline: Reading) -> tuple[float, float, float]:
     """The ends of a goal's range, and how far inside them the search aims."""
     if goal.name in (SEATS, STYLES):
         return -goal.high if goal.name == SEATS else -math.inf, goal.high, goal.high / 2
-    step, now = _NOTICED * goal.deviation(usual), goal.figure(usual).value
+    step, now = _NOTICED * goal.deviation(baseline), goal.figure(baseline).value
     if goal.direction:
         return (
             (now + step / 2, math.inf, step / 2)
@@ -121,21 +121,21 @@ def _range_of(goal: Goal, usual: Reading) -> tuple[float, float, float]:
     )
 
 
-def is_outside(goal: Goal, found: Reading, usual: Reading) -> bool:
-    low, high, _ = _range_of(goal, usual)
+def is_outside(goal: Goal, found: Reading, baseline: Reading) -> bool:
+    low, high, _ = _range_of(goal, baseline)
     return any(figure.value < low or figure.value > high for figure in parts_of(goal, found).values())
 
 
 def goal_targets(
-    goal: Goal, found: Reading, usual: Reading, slopes: Mapping[str, Mapping[Key, float]]
+    goal: Goal, found: Reading, baseline: Reading, slopes: Mapping[str, Mapping[Key, float]]
 ) -> list[Target[Key]]:
     """The targets of one goal, whose `slopes` are keyed by part.
 
     A goal that is met is only held where it is.
     """
-    low, high, inset = _range_of(goal, usual)
-    is_sought = is_outside(goal, found, usual) or (
-        is_outside(goal, usual, usual) and goal.outcome(found, usual) != "met"
+    low, high, inset = _range_of(goal, baseline)
+    is_sought = is_outside(goal, found, baseline) or (
+        is_outside(goal, baseline, baseline) and goal.outcome(found, baseline) != "met"
     )
     targets = []
     for part, figure in parts_of(goal, found).items():

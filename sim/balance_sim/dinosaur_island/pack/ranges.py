@@ -69,8 +69,8 @@ def _objectives(pack: Pack, draw: Redraw) -> Pack:
         part = pack.settings.doubt.objective_threshold
         # A card that could never be claimed is not a plausible one.
         most = pack.settings.max_excitement if row.family == "excitement" else MAX_AMOUNT
-        reach = max(1, round(part * row.threshold)) if part else 0
-        return nudged(row, "threshold", reach, rng, 1, max(most, row.threshold))
+        max_change = max(1, round(part * row.threshold)) if part else 0
+        return nudged(row, "threshold", max_change, rng, 1, max(most, row.threshold))
 
     return draw.table(draw.table(pack, "objectives", one), "solo_cards", one)
 

@@ -1,4 +1,8 @@
-"""The verbs of Dinosaur Island, and the order of its phases."""
+"""The verbs of Dinosaur Island, and the order of its phases.
+
+The verbs are the functions through which the shared code plays any game, such as `legal_moves` and `apply`.
+`core.play.Verbs` lists them.
+"""
 
 from balance_sim.core.chance import Stream
 from balance_sim.core.kernel import kernel
@@ -11,7 +15,7 @@ from balance_sim.dinosaur_island.rules.components import Components
 from balance_sim.dinosaur_island.rules.decks import shuffle_stack
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.objectives import claim_objectives, close_objectives, enough_claimed
-from balance_sim.dinosaur_island.rules.perks import keep_up, refresh_perks
+from balance_sim.dinosaur_island.rules.perks import refresh_perks, refresh_varying_perks
 from balance_sim.dinosaur_island.rules.state import OPENING, Chance, Game, Phase, Question, State, is_owed
 from balance_sim.dinosaur_island.rules.vocabulary import DECKS, Deck
 
@@ -27,9 +31,11 @@ def determinize(state: State, pack: Components, chance: Chance, seen: Game, stre
         shuffle_stack(game, pack, chance, deck)
     state.first_worker = 0
     if game.phase == Phase.WORKERS:
-        # No rival's work can be seen, so all of it is still to come.
+        # The worker phase is simultaneous, so `seen` shows no rival's work, even if that rival has finished.
+        # The phase is therefore renumbered: the seat to move, at place `turn - 1` of the turn order, is on
+        # the first turn, and every rival works after it.
         state.first_worker, game.turn = game.turn - 1, 1
-        copy_record(state.spare, game.players[game.seat])
+        copy_record(state.before_work, game.players[game.seat])
 
 
 @kernel
@@ -49,9 +55,9 @@ def piece_of(game: Game, pack: Components, move: int) -> int:
 
 @kernel
 def on_show(move: int) -> bool:
-    """Whether a move counts as an offer in trials.
+    """Whether the piece that a move takes is face up, and so counts as offered to the seat in trials.
 
-    A face-down stack holds dozens of cards, which would swamp the market's offers.
+    A face-down stack holds dozens of cards, which would swamp the market's offers if they counted.
     """
     return kind_of(move) != Move.BUY_FROM_STACK
 
@@ -125,10 +131,11 @@ def step(state: State, pack: Components, chance: Chance) -> None:
         _open_phase(game, pack, chance)
         return
     player = game.players[game.seat]
-    keep_up(game, pack, player)
+    refresh_varying_perks(game, pack, player)
     if not pack.solo_rounds:
         claim_objectives(game, player)
     game.question = owed.next_owed(pack, player)
+    # Abilities may react to what has just happened. Unless the pack is `interacting`, none can.
     if game.question != Question.NOTHING or (pack.interacting and react(state, pack)):
         return
     if not _next_turn(state, pack, chance):
@@ -142,6 +149,7 @@ def _open_phase(game: Game, pack: Components, chance: Chance) -> None:
         research.begin(game, pack)
     elif game.phase == Phase.CLEAN_UP:
         cleanup.begin(game, pack, chance)
+    # A perk that depends on a condition or a count may have changed since the seat's last turn.
     for seat in range(pack.players):
         if game.players[seat].varies:
             refresh_perks(game, pack, game.players[seat])

@@ -87,7 +87,7 @@ def refresh_perks(game: Game, pack: Components, player: Player) -> None:
 
 
 @kernel
-def keep_up(game: Game, pack: Components, player: Player) -> None:
+def refresh_varying_perks(game: Game, pack: Components, player: Player) -> None:
     """Refresh the perks that depend on counts and conditions.
 
     The park phase keeps the perks that it opened with.

@@ -338,7 +338,7 @@ class Player:
     round_discounts: Annotated[Array[Discounts], CLASSES]
     whens: int  # `whens`, `rival_whens` and `varies` combine those fields of all the abilities held.
     rival_whens: int
-    varies: bool
+    varies: bool  # Some perk depends on a condition or a count, so it must be refreshed as play goes on.
     ability_count: int
     # The abilities are in the order in which they were gained.
     abilities: Annotated[Array[Small], MAX_HELD_ABILITIES]
@@ -436,7 +436,7 @@ class State:
     game: Game
     # The worker phase is simultaneous, so a seat's finished work waits here until every seat is done.
     sealed: Annotated[Array[Player], MAX_PLAYERS]
-    spare: Player
+    before_work: Player  # This is the working seat as its turn began, which is what its rivals may see.
     first_worker: int  # The worker phase goes round from this place in the turn order.
     history: History
     cost: Recipe  # This is working space for a recipe's discounted cost.

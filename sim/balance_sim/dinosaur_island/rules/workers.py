@@ -37,12 +37,12 @@ def next_turn(state: State, pack: Components) -> bool:
         return False
     if game.turn > 0:
         copy_record(state.sealed[game.seat], player)
-        copy_record(player, state.spare)
+        copy_record(player, state.before_work)
     game.seat = game.order[(state.first_worker + game.turn) % pack.players]
     game.turn += 1
     player = game.players[game.seat]
     if game.turn < pack.players:  # The last seat's work is never hidden.
-        copy_record(state.spare, player)
+        copy_record(state.before_work, player)
     player.turns.workers_left = max(0, workers(pack, player) + player.turns.extra_workers)
     return True
 

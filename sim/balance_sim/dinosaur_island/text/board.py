@@ -207,7 +207,7 @@ def observation(setup: Setup, stepper: Stepper, seat: int) -> dict[str, Any]:
     if game.phase == Phase.WORKERS and seat != game.seat:
         # The last seat's work is never sealed, since every other seat has finished by then.
         if game.turn < setup.players:
-            copy_record(game.players[game.seat], state.spare)
+            copy_record(game.players[game.seat], state.before_work)
         if game.players[seat].place < game.turn - 1:
             copy_record(game.players[seat], state.sealed[seat])
     board = Spectator(state, words, setup.pack.deck("twists")).board(game)

@@ -15,7 +15,7 @@ from balance_sim.dinosaur_island.rules.components import PhaseOrder
 from balance_sim.dinosaur_island.rules.moves import Move
 from balance_sim.dinosaur_island.rules.objectives import claim_objectives
 from balance_sim.dinosaur_island.rules.order import order_in_round
-from balance_sim.dinosaur_island.rules.perks import keep_up
+from balance_sim.dinosaur_island.rules.perks import refresh_varying_perks
 from balance_sim.dinosaur_island.rules.setup import lay_out
 from balance_sim.dinosaur_island.rules.state import (
     DISCARDED,
@@ -119,7 +119,7 @@ class IslandNarrator(Narrator):
         self.earlier = self._state()
         verbs.make_move(self.state, self.pack, move)
         if game.question == Question.NOTHING:
-            keep_up(game, self.pack, game.players[game.seat])
+            refresh_varying_perks(game, self.pack, game.players[game.seat])
         self.note(text, event="move", number=len(self.history) + 1, **made, **details)
         if kind in _TAKES_A_PIECE:
             passage.pieces[passage.last] = details["card"]

@@ -66,7 +66,7 @@ class Columns:
 
     layouts: Sequence[Collection[str]]
     optional: Collection[str] = ()
-    omissible: Collection[str] = ()  # A line of text may end before these.
+    omissible: Collection[str] = ()  # A line of text may end before these columns.
     name_headings: Sequence[str] = ()  # The first of these is read as `name`, if there is no name or id.
 
     @cached_property

@@ -157,7 +157,7 @@ def _is_comment(cells: list[str], named: Mapping[str, str], columns: Columns, na
     A `#` under `id` takes a row out. Under a column of notes or names, it is ordinary text if the row is
     full.
     """
-    if cells[0] == "```":  # It ends a table that was pasted from a chat.
+    if cells[0] == "```":  # A code fence ends a table that was pasted from a chat.
         return True
     if not _COMMENT.match(cells[0]):
         return False

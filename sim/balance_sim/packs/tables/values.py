@@ -13,7 +13,9 @@ _YES = {"1", "yes", "y", "true", "t", "on", "✓", "✔", "예", "네", "참"}
 _NO = {"0", "no", "n", "false", "f", "off", "아니오", "아니요", "거짓"}
 _MONTH = "(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
 _DAY = r"([0-2]?\d|3[01])"
-# A spreadsheet gives the current year to a date that it makes from `1/2`.
+# A spreadsheet turns `1/2` into a date in the current year, so a year is four digits, or two from 26 to 39.
+# Two digits with a leading zero count too, since nobody types those in a list. Other numbers do not, so that
+# `1/2/3` and `5/10/15` stay lists.
 _YEAR = r"((19|20)\d\d|0\d|2[6-9]|3\d)"
 _DATE = re.compile(
     "|".join(
@@ -30,7 +32,10 @@ _DATE = re.compile(
 
 
 def _plain(text: str) -> str:
-    """The text without full-width forms, typographic minus signs or the apostrophe that marks text."""
+    """The text with ASCII in place of full-width forms and typographic minus signs.
+
+    A leading apostrophe is dropped, since that is how one tells a spreadsheet to keep a cell as text.
+    """
     return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip().lstrip("'")
 
 

@@ -185,10 +185,10 @@ def _model(pack: Pack, draw: Redraw) -> Pack:
     else:
         entries = [pack.entries[f"collapse.{term}"] for term in terms]
         ends = [entry.high if step > 0 else entry.low for entry, step in zip(entries, steps, strict=True)]
-        reach = [
+        distances = [
             0 if end is None else abs(end - entry.value) for entry, end in zip(entries, ends, strict=True)
         ]
-        moves = steps * reach / _RANGE
+        moves = steps * distances / _RANGE
     values = {
         term: round(getattr(model, term) + float(move), 3)
         for term, move in zip(terms, moves, strict=True)

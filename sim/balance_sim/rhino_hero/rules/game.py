@@ -2,7 +2,7 @@
 
 No rulebook can say when the tower falls, so that is a model. An action with a given strain fails with chance
 1 - exp(-strain). That is the same as giving the tower one exponential endurance and taking each strain from
-it, which needs one random number a game and pairs scenarios closely.
+it, which needs one random number per game and pairs scenarios closely.
 """
 
 import math

@@ -87,7 +87,8 @@ _UNTAKEN_RECIPES = 2  # The guess at a park's next dinosaurs counts this many un
 UNVALUED = math.nan  # An effect that no branch handles gets NaN, so that it cannot pass for another.
 _LIKELY = 0.5  # This is the chance of getting what a perk needs, such as the chef's food attraction.
 _ONE_COLOUR = 0.7  # DNA of a fixed colour is worth this share of DNA that the player may choose.
-_USUAL_BASIC, _USUAL_ADVANCED = 3.0, 2.0  # A usual recipe takes this much DNA, so a discount saves no more.
+# A typical recipe takes this much DNA, so a discount saves no more.
+_TYPICAL_BASIC, _TYPICAL_ADVANCED = 3.0, 2.0
 
 
 @kernel
@@ -202,9 +203,9 @@ def _colour_worth(player: Player, agent: AgentState, kind: int, amount: float) -
 @kernel
 def _dna_discount_worth(agent: AgentState, effect: int, amount: float) -> float:
     if effect == Effect.BASIC_DISCOUNT:
-        saved = min(amount, _USUAL_BASIC) * agent.weights.regular_dna
+        saved = min(amount, _TYPICAL_BASIC) * agent.weights.regular_dna
     else:
-        saved = min(amount, _USUAL_ADVANCED) * agent.weights.regular_advanced
+        saved = min(amount, _TYPICAL_ADVANCED) * agent.weights.regular_advanced
     return saved * events_per_round(When.CREATE.value)
 
 

@@ -15,7 +15,7 @@ from balance_strategies.dinosaur_island.park_room import is_attraction
 
 # This many levels separate security that is surely spare from security that is surely needed.
 _SECURITY_DOUBT = 4.0
-_USUAL_PIPS = 2  # The held die is assumed to show this many pips until it is known.
+_ASSUMED_PIPS = 2  # The held die is assumed to show this many pips until it is known.
 HALFWAY = 0.5  # Anything that lasts for a span of rounds or amounts is valued at its middle.
 
 
@@ -57,7 +57,7 @@ def _pips_to_come(game: Game, pack: Components) -> int:
     If the held die is rerolled, its average counts.
     """
     if game.phase == Phase.RESEARCH:
-        return _USUAL_PIPS
+        return _ASSUMED_PIPS
     if not pack.rules.reroll_threat_die or game.held_die == NONE or not before_park(game.phase):
         return 0
     pips = 0

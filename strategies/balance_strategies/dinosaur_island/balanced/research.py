@@ -155,11 +155,15 @@ def _add_later_scientists(game: Game, pack: Components, moves: Moves, agent: Age
         options, scientists = agent.options[grade], player.turns.scientists[grade]
         if scientists == 0:
             continue
-        usual = _later_worth(weights, options, options.best, still_there) + weights.scientist_grade * grade
-        robbed = _later_worth(weights, options, options.second, still_there) + weights.scientist_grade * grade
+        with_best = (
+            _later_worth(weights, options, options.best, still_there) + weights.scientist_grade * grade
+        )
+        without_best = (
+            _later_worth(weights, options, options.second, still_there) + weights.scientist_grade * grade
+        )
         for index in range(moves.count):
             move = moves.codes[index]
-            later = robbed if options.best_task == _task_of(move) else usual
+            later = without_best if options.best_task == _task_of(move) else with_best
             agent.scores[index] += later * (scientists - (grade == option_of(move)))
 
 

@@ -22,7 +22,7 @@ from balance_sim.dinosaur_island.rules.game import apply, is_over, legal_moves, 
 from balance_sim.dinosaur_island.rules.moves import Move, is_solo_move
 from balance_sim.dinosaur_island.rules.objectives import claim_objectives
 from balance_sim.dinosaur_island.rules.owed import next_owed
-from balance_sim.dinosaur_island.rules.perks import keep_up
+from balance_sim.dinosaur_island.rules.perks import refresh_varying_perks
 from balance_sim.dinosaur_island.rules.state import (
     Chance,
     Game,
@@ -104,7 +104,7 @@ def follow_up(state: State, pack: Components) -> None:
         gain_ability(state, pack, player, pack.tiles[game.card].ability)
     if game.event.times > 0:
         react_to_own_event(state, pack, player)
-    keep_up(game, pack, player)
+    refresh_varying_perks(game, pack, player)
     if not pack.solo_rounds:
         claim_objectives(game, player)
 

@@ -34,6 +34,11 @@ def pytest_addoption(parser):
     parser.addoption("--update-playthroughs", action="store_true", help="store the games as they now go")
 
 
+def pytest_itemcollected(item):
+    if item.name.startswith(PAGE_TEST):
+        item.add_marker(pytest.mark.slow)
+
+
 def pytest_runtest_setup(item):
     """Tests that need Chromium are skipped without it, so they must hold no check of the numbers."""
     if "browser" in item.fixturenames and not item.name.startswith(PAGE_TEST):

@@ -13,7 +13,7 @@ from balance.runs.studies import STUDIES
 from tests.advice.reading import RACE, passages
 from tests.studies import EXAMPLES
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
 OWN = f"--game {shlex.quote(RACE.as_posix())} --players 2 --pack race-box --set rounds=2"
 RHINO_BOX = "--pack rhino-box --set walls=27"

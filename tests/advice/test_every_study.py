@@ -9,7 +9,7 @@ from balance.runs.studies import STUDIES
 from tests.advice.reading import RACE, claims, estimates, passages, walk
 from tests.kit.games import HARBOUR
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
 OWN = {"game": RACE, "players": 2}
 RHINO = {"game": "rhino-hero"}

@@ -9,6 +9,8 @@ from tests.logs import simulated, turn_log
 from tests.playing import scenario
 from tests.sim.rhino_hero.table import only
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = Path(__file__).parents[2] / "examples/rhino-hero"
 GAMES, TURNS = "players,hand,storeys,ending\n", "game,player,walls,rhino_moved,roofs,failed\n"
 

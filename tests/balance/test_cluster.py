@@ -27,7 +27,7 @@ from balance.runs.engine.jobs import Task
 from tests.playing import until
 from tests.studies import EXAMPLES, outcome, small_run
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
@@ -215,7 +215,7 @@ class SlowLink(socketserver.BaseRequestHandler):
 
 
 def test_a_slow_link_only_takes_longer(dask, tmp_path, monkeypatch):
-    monkeypatch.setattr("balance.runs.engine.dask._LOOK_EVERY", 0.1)
+    monkeypatch.setattr("balance.runs.engine.dask._POLL_SECONDS", 0.1)
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), SlowLink) as link:
         link.scheduler, link.daemon_threads = ("127.0.0.1", int(dask.address.rpartition(":")[2])), True
         in_background(link.serve_forever)

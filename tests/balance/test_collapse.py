@@ -12,6 +12,8 @@ from balance_reports.rhino_hero.collapse.evidence import risk_per_turn
 from balance_reports.stats.estimates import share_of
 from tests.sim.rhino_hero.table import only
 
+pytestmark = pytest.mark.slow
+
 OTHER_TERMS = ("height", "one_wall", "rhino_move", "rhino_height", "clumsy")
 
 

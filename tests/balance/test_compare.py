@@ -3,6 +3,8 @@ import pytest
 import balance
 from balance.scenarios.changes import parse_changes
 
+pytestmark = pytest.mark.slow
+
 RHINO = {"game": "rhino-hero", "seed": 1, "quiet": True}
 NOTHING = {"value": 0, "low": 0, "high": 0}
 
@@ -93,7 +95,7 @@ def test_a_pack_is_a_change_and_rows_are_kept_on_request(tmp_path):
     change = f"pack={tmp_path / 'pack'}"
     found = balance.compare(with_=change, games=200, keep_rows=True, out=tmp_path / "run", **RHINO)
     assert found.summary["changes"][0]["collapse"]["value"] == 0
-    assert found.rows("games", change).collect().height == 200
+    assert found.rows("games", "pack=pack").collect().height == 200
 
 
 def test_two_runs_are_paired_only_if_they_share_a_seed(tmp_path):

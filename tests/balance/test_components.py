@@ -11,7 +11,8 @@ from balance_reports.page.numbers import shown
 from balance_reports.stats.estimates import Estimate, Sample, trial_effect
 from balance_reports.stats.slopes import break_even
 from balance_reports.studies.components.evidence import standouts
-from tests.studies import writes
+
+pytestmark = pytest.mark.slow
 
 # The costly card does nothing, but only a player who is ahead has the money to be offered it.
 PLANTED = [
@@ -159,7 +160,9 @@ def test_a_piece_is_priced_by_its_name_too():
     assert balance.components(price="PR Guy", dry_run=True).summary["plan"]["scenarios"] > 5
 
 
-def test_a_longer_survey_whose_trials_share_games_in_another_way_says_what_it_loses(cli, undrawn):
-    with patch("balance.studies.shared.appraisal.MAX_GROUPS", 1), writes(2), pytest.raises(KeyboardInterrupt):
-        balance.components(**RHINO, games=4000, keep_rows=True, quiet=True, out="run")
-    assert "all are played again" in cli("resume", "run", "--games", 6000).err
+def test_a_longer_survey_whose_trials_share_games_in_another_way_is_the_longer_run(cli, undrawn):
+    options = {"game": "rhino-hero", "seed": 1, "quiet": True}
+    with patch("balance.studies.shared.appraisal.MAX_GROUPS", 1):
+        balance.components(**options, games=4000, out="run")
+    extended = balance.resume("run", games=6000, quiet=True)
+    assert extended.summary["components"] == balance.components(**options, games=6000).summary["components"]

@@ -19,7 +19,7 @@ from balance.runs.store.folder import RunFolder
 from balance.runs.studies import STUDIES
 from tests.studies import EXAMPLES, RHINO
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
 ROOT = Path(__file__).parents[2]
 SMALL = {"games": 4, "seed": 1, "quiet": True, "plain_python": True, "threads": 1}

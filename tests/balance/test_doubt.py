@@ -10,6 +10,8 @@ from balance_reports.stats.estimates import Estimate, Z
 from balance_reports.stats.verdicts import spread_of, survives
 from tests.playing import scenario
 
+pytestmark = pytest.mark.slow
+
 RHINO = {"game": "rhino-hero", "games": 4000, "seed": 1, "quiet": True}
 
 

@@ -14,6 +14,8 @@ from balance_sim.dinosaur_island.rules.vocabulary import Effect
 from balance_sim.dinosaur_island.ruleset import RULESET
 from balance_sim.packs.loading import load_pack
 
+pytestmark = pytest.mark.slow
+
 FOLDER = Path(__file__).parents[2] / "examples" / "dinosaur-island" / "night-safari"
 SHIPPED, EXPANDED = load_pack(RULESET.schema), load_pack(RULESET.schema, FOLDER)
 INVENTED = {name: rows[len(SHIPPED.tables[name]) :] for name, rows in EXPANDED.tables.items()}

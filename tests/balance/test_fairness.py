@@ -2,6 +2,8 @@ import pytest
 
 import balance
 
+pytestmark = pytest.mark.slow
+
 RHINO = {"game": "rhino-hero", "seed": 1, "quiet": True}
 
 

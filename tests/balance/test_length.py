@@ -5,6 +5,8 @@ import pytest
 
 import balance
 
+pytestmark = pytest.mark.slow
+
 BLANK = Path(__file__).parents[2] / "examples" / "dinosaur-island" / "blank-playtests.csv"
 
 

@@ -16,7 +16,7 @@ from balance_reports.stats.estimates import Sample
 from tests.playing import scenario
 from tests.studies import EXAMPLES, RHINO, assert_holds, outcome, small_run, writes
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
 SETUPS = {
     "island": {"players": 2, "objectives": "short", "games": 5200},

@@ -8,6 +8,8 @@ from balance.runs.engine.games import Engine
 from balance.scenarios.registry import registered_games
 from tests.playing import play, python, scenario
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 HEAD = "def choose(game, pack, moves):\n"
 

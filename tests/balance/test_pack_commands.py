@@ -10,6 +10,8 @@ from balance.scenarios.registry import game_named, registered_games
 from balance_sim.dinosaur_island.rules.vocabulary import Effect, Family
 from tests.playing import play, scenario
 
+pytestmark = pytest.mark.slow
+
 
 def edit(path, change):
     change(pd.read_csv(path, dtype=str, keep_default_na=False)).to_csv(path, index=False)

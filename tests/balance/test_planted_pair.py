@@ -1,7 +1,11 @@
 """Training finds two cards that are strong only together."""
 
+import pytest
+
 import balance
 from tests.studies import SHORT
+
+pytestmark = pytest.mark.slow
 
 # Each costs points, and a short game's dinosaurs alone do not reach that threat.
 ABILITIES = {

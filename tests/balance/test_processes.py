@@ -11,6 +11,8 @@ import balance
 from tests.playing import python, until
 from tests.studies import outcome
 
+pytestmark = pytest.mark.slow
+
 GAMES = 1_000_000
 RHINO = ["-m", "balance", "simulate", "--game", "rhino-hero", "--seed", "3", "--threads", "1"]
 QUICK_TO_COMPILE = ["--games", 500, "--strategy", "random"]

@@ -3,6 +3,8 @@ import pytest
 import balance
 from tests.studies import EXAMPLES
 
+pytestmark = pytest.mark.slow
+
 HARBOUR = {"game": EXAMPLES / "games/harbour/harbour.py", "seed": 1, "quiet": True}
 LEVEL_COST = 5
 MISPRICED = {"a": 1, "b": 9, "c": 2}

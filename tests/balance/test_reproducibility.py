@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+import pytest
 
 import balance
 import balance_sim
@@ -12,6 +13,8 @@ from balance.runs.engine.games import Engine
 from balance.runs.replays import PlayedGame
 from balance.tools.replay import narrate_game
 from tests.playing import play, python, scenario
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 

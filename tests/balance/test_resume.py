@@ -11,7 +11,7 @@ import balance
 from balance.runs.store.locations import locked
 from tests.studies import EXAMPLES, RHINO, contents, outcome, small_run, stopped, writes
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
 
 @pytest.fixture(scope="module")

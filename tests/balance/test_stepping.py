@@ -22,6 +22,8 @@ from tests.playing import python, scenario
 from tests.studies import EXAMPLES
 from tests.third_game.plunder import ENTRY
 
+pytestmark = pytest.mark.slow
+
 ISLAND = {"game": "dinosaur-island", "objectives": "short"}
 RHINO = {"game": "rhino-hero"}
 FOODIE, BULLY = EXAMPLES / "dinosaur-island/foodie.py", EXAMPLES / "rhino-hero/bully.py"

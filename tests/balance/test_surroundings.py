@@ -17,6 +17,8 @@ from balance_reports.stats.estimates import Estimate
 from tests.playing import python
 from tests.studies import RHINO
 
+pytestmark = pytest.mark.slow
+
 SMALL = {**RHINO, "games": 200, "seed": 1, "quiet": True}
 SOME = Estimate(2, 1, 3)
 

@@ -9,6 +9,8 @@ import typer
 from balance.cli.commands import build_app
 from tests.playing import python
 
+pytestmark = pytest.mark.slow
+
 ROOT = typer.main.get_command(build_app())
 COMMANDS = [*ROOT.commands, *(f"pack {name}" for name in ROOT.commands["pack"].commands)]
 

@@ -13,6 +13,8 @@ from balance_strategies.training.learner import random_weights
 from tests.rows import rows_of
 from tests.studies import RHINO, outcome, writes
 
+pytestmark = pytest.mark.slow
+
 UNTAUGHT = network_file(ROSTER.game, ROSTER.observer, random_weights(ROSTER.observer, 5), "Random weights")
 
 

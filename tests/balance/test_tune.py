@@ -4,6 +4,8 @@ import pytest
 
 import balance
 
+pytestmark = pytest.mark.slow
+
 RHINO = {"game": "rhino-hero", "seed": 1, "quiet": True}
 SPOILED = "race = 0.1\npass_danger = 0\nkeep_symbol = 0\nshed_double = 0\nsave_double = 1\nhold_rhino = 0.2\n"
 

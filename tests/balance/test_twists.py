@@ -2,6 +2,8 @@ import pytest
 
 import balance
 
+pytestmark = pytest.mark.slow
+
 SMALL = {"players": 2, "objectives": "short", "seed": 1, "quiet": True}
 HEADING = "id,name,once,each_round,ongoing,conflicts,source\n"
 WINDFALL = "windfall,Windfall,money 40,,,,published\n"

@@ -8,6 +8,8 @@ import pytest
 
 import balance
 
+pytestmark = pytest.mark.slow
+
 WINNER_BOUGHT = "winner AND 'mascot' IN bought"
 
 

@@ -16,7 +16,7 @@ from balance.runs.studies import STUDIES
 from tests.kit.games import HARBOUR
 from tests.studies import EXAMPLES, RHINO
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
 SMALL = {"games": 20, "seed": 1, "quiet": True, "threads": 1}
 FOLDER, SECRET = "unannounced-client", "eleven-per-cent"

@@ -10,7 +10,7 @@ import pytest
 import balance
 from tests.studies import small_run
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
 GONE = object()
 SPOILT = (GONE, None, "x", -1, [], {})

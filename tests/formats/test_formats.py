@@ -20,6 +20,8 @@ from balance_sim.packs.loading import load_pack
 from tests.playing import scenario
 from tests.studies import assert_holds, unpacked
 
+pytestmark = pytest.mark.slow
+
 STORED = Path(__file__).parent / "1"
 ODD_NAME = "<script>$x_1$공룡"
 with ZipFile(STORED / "runs.zip") as archive:

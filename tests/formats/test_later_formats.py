@@ -12,7 +12,7 @@ from balance.scenarios.options import ScenarioOptions
 from balance_strategies import roster
 from tests.studies import assert_holds, contents, unpacked
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
 STORED = Path(__file__).parent
 

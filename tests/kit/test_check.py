@@ -8,6 +8,8 @@ import pytest
 from balance_sim.kit.reading import checks
 from tests.kit.games import CONNECT_FOUR, PIG, WITH_CARDS
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("game", [PIG, CONNECT_FOUR, "rhino-hero"])
 def test_our_own_games_pass(cli, game):

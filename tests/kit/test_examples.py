@@ -11,7 +11,7 @@ import balance
 from balance.runs.engine.games import Engine
 from tests.kit.games import CONNECT_FOUR, HARBOUR, PIG, play, table
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
 # 300,000 games of OpenSpiel's `connect_four` between its uniform random bots.
 OPEN_SPIEL_GAMES = 300_000

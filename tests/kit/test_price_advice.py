@@ -15,7 +15,7 @@ from balance.studies.rebalance.search import EditSearch
 from tests.kit.games import HARBOUR
 from tests.studies import outcome
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
 CARDS = """id,name,copies,cost,points,is_crown
 chip,Chip,1,1,1,0
@@ -89,7 +89,7 @@ def test_an_edit_that_leaves_its_card_further_out_is_dropped_and_the_rest_are_pl
 ):
     def overshoot(search, run, first):
         """The crown goes from far too good to worse than nothing, and the pillar comes into line."""
-        search.mending |= {"crown", "pillar"}
+        search.out_of_line |= {"crown", "pillar"}
         return {
             variable: {"crown": -40, "pillar": -6}[variable.pieces[0]] for variable in search.card_variables
         }

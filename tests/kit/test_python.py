@@ -15,7 +15,7 @@ from balance_sim.kit.reading import definition
 from tests.kit.fuzzing.comparing import compare
 from tests.kit.games import SMALLEST, marked_line, play, table
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 EITHER_WAY = pytest.mark.parametrize("plain", [False, True], ids=["compiled", "plain"])
 
 POSITION = """

@@ -9,6 +9,8 @@ import balance
 from tests.kit.games import CONNECT_FOUR, HARBOUR, table
 from tests.watching import boards, watch, win_shares
 
+pytestmark = pytest.mark.slow
+
 PLAIN = {"games": 3, "seed": 1, "plain_python": True, "quiet": True}
 FLOOD = """
 class Place(IntEnum):

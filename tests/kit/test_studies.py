@@ -11,7 +11,7 @@ from tests.kit.games import HARBOUR, PIG
 from tests.kit.test_kit import SINK
 from tests.studies import outcome, writes
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import balance
 from balance.runs.studies import STUDIES
 from tests.kit.games import HARBOUR, WITH_CARDS, marked_line, play
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 SMALL = {"games": 4, "seed": 1, "quiet": True, "plain_python": True, "threads": 1}
 
 COOPERATIVE = "def score(game, pack, seat):  # here\n    return sum(game.points)\n"

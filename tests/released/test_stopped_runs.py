@@ -17,7 +17,7 @@ from balance.runs.studies import STUDIES
 from balance_strategies import roster
 from tests.studies import assert_holds, contents, outcome, unpacked, writes
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
 ARCHIVE = Path(__file__).with_name("stopped-runs.zip")
 FINISHED = Path(__file__).parents[1] / "formats/1/runs.zip"
@@ -73,7 +73,7 @@ def test_it_ends_as_the_release_would_have_ended_it(name, tmp_path, released_pla
 
 def test_the_user_is_told_where_it_is_played_and_can_go_on_from_there(tmp_path, cli, caplog):
     unpacked(ARCHIVE, "doubt", tmp_path)
-    with writes(stop_after=4):
+    with writes(stop_after=5):  # The first task stores four tables of rows, and its sums.
         stopped = cli("resume", "doubt")
     assert "it is played afresh into doubt-2" in caplog.text
     assert "To go on: balance resume doubt-2" in stopped.err

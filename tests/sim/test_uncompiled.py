@@ -15,6 +15,8 @@ from balance_sim.compiler.entries import is_compiling
 from balance_sim.ruleset import Labels
 from tests.playing import python, scenario
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 ISLAND, RHINO = "dinosaur-island", "rhino-hero"
 QUICK = ("random", "greedy", "balanced", "novice")

@@ -20,6 +20,8 @@ from balance_strategies.dinosaur_island.balanced import effects as outlook
 from balance_strategies.dinosaur_island.balanced import rivals as order
 from tests.playing import scenario
 
+pytestmark = pytest.mark.slow
+
 GAMES = 400
 EXAMPLES = Path(__file__).parents[2] / "examples" / "dinosaur-island"
 CARDS = {

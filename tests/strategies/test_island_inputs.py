@@ -16,6 +16,8 @@ from balance_strategies.dinosaur_island.learned import observer
 from balance_strategies.dinosaur_island.learned.inputs import Inputs
 from balance_strategies.dinosaur_island.learned.scratch import Scratch
 
+pytestmark = pytest.mark.slow
+
 EXPANSION = Path(__file__).parents[2] / "examples/dinosaur-island/night-safari"
 OWN_GROUPS = ("showing", "holdings", "slots", "open_slots", "store", "breeding", "plan", "park")
 CRAMPED = (

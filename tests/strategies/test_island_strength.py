@@ -9,6 +9,8 @@ from balance_strategies.core.weights import meanings
 from balance_strategies.dinosaur_island.balanced.weights import Weights
 from tests.playing import play, scenario
 
+pytestmark = pytest.mark.slow
+
 # Against two `balanced`, as docs/strategies.md gives them.
 STYLE_SHARES = {
     "herbivores": 0.198,

@@ -9,6 +9,8 @@ from balance.runs.engine.jobs import frames
 from scripts import tune_weights
 from tests.playing import play, scenario
 
+pytestmark = pytest.mark.slow
+
 STYLES = ["herbivores", "carnivores", "attractions", "workforce", "objective_rush", "reckless", "safe"]
 
 

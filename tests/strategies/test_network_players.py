@@ -12,6 +12,8 @@ from balance.runs.engine.trials import TrialEngine
 from tests.playing import play, python, scenario
 from tests.sim.dinosaur_island.conformance.games import PACKS
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 
 

@@ -13,6 +13,8 @@ from balance_sim.core.records import copy_record, new_record
 from balance_sim.dinosaur_island.rules.state import Phase, Question
 from tests.playing import play, scenario
 
+pytestmark = pytest.mark.slow
+
 
 class Position:
     """A game played at random, uncompiled."""

@@ -14,7 +14,7 @@ from balance.scenarios import registry
 from tests.studies import outcome, writes
 from tests.third_game.plunder import BARE_ENTRY, ENTRY
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("undrawn")]
 
 WORTH = {"tin": 1, "oak": 3, "iron": 5, "crown": 9}
 BEST_OF_TWO = [max(pair) for pair in combinations(WORTH.values(), 2)]  # equally likely

@@ -15,6 +15,8 @@ from balance_sim.compiler.cache import CACHE_VARIABLE, sources_hash
 from balance_sim.compiler.entries import compile_entry, entry_sources
 from tests.playing import python
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[3]
 # Prints the entries that each edit would recompile. It compiles nothing, and edits only copies.
 STALE_ENTRIES = """

@@ -13,6 +13,8 @@ from balance_sim.compiler.cache import CACHE_VARIABLE
 from balance_sim.core.kernel import kernel
 from tests.playing import python
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[3]
 OVERRIDES = [
     (linking._KernelLibrary, "codegen"),

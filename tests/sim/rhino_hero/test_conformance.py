@@ -14,6 +14,8 @@ from balance_sim.rhino_hero.rules.state import KINDS, Chance, Ending, State
 from tests.playing import python, scenario
 from tests.sim.rhino_hero import random_games
 
+pytestmark = pytest.mark.slow
+
 
 def positions(table, number):
     """Every position of a compiled game, stepped through again in Python, with the move then made."""

@@ -10,6 +10,8 @@ import pytest
 from balance_sim.dinosaur_island.rules.moves import Move
 from tests.sim.dinosaur_island.conformance import games
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def found(pytestconfig):

@@ -69,7 +69,7 @@ def test_editing_a_kernel_file_with_a_warm_cache_changes_the_result(tmp_path):
 
     (cold, before), warm = run(), run()
     assert (cold, warm) == (True, (False, before))
-    scoring = copy / "rhino_hero/rules/scoring.py"
+    scoring = copy / "rhino_hero/rules/game.py"
     scoring.write_text(scoring.read_text().replace("own.roofs_left = ", "own.roofs_left = 100 + "))
     assert run() == (True, before + 100)
 

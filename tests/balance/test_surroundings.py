@@ -89,7 +89,11 @@ def test_the_command_in_a_report_plays_the_stored_pack(cli, undrawn):
 
 
 def test_the_command_to_use_a_tuning_keeps_its_set_up(tmp_path, undrawn, read_report):
-    tuned = balance.tune(**SMALL | {"games": 600}, hand=3, set="foundation=expert", out=tmp_path)
+    (tmp_path / "spoiled.toml").write_text(
+        "race = 0\npass_danger = 0\nkeep_symbol = 0\nshed_double = 0\nsave_double = 1\n"
+    )
+    options = SMALL | {"games": "300k", "strategy": tmp_path / "spoiled.toml"}
+    tuned = balance.tune(**options, hand=3, set="foundation=expert", out=tmp_path / "run")
     (command,) = (
         line
         for line in read_report(tuned.folder).splitlines()

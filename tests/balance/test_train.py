@@ -39,7 +39,7 @@ def test_a_network_that_knows_nothing_learns_to_beat_itself(trained, read_report
     assert len(trained.tables["progress"]) == 5
     assert "Alone at a table of untaught" in read_report(trained.folder)
     assert sorted(each.name for each in trained.folder.iterdir() if each.is_dir()) == [
-        *("charts", "inputs", "networks", "tables")
+        *("charts", "inputs", "networks", "sums", "tables")
     ]
 
 

@@ -29,7 +29,7 @@ from balance_strategies.roster import DEFAULT, EXPERT, NOVICE
 _SCREENING, _REFINING, _LEADER, _RUNNER_UP = 0.05, 0.08, 0.25, 0.06
 _SLOW_GAME = 1e-3  # Players who take more seconds than this play fewer games, in about the same time.
 _REFINEMENTS, _TRIED_AT_ONCE, _LEADERS = 2, 6, 4
-AMOUNT_REFINEMENTS = 4
+AMOUNT_REFINEMENTS, _STAGES_TO_SETTLE = 4, 3
 _AMOUNT_SAFETY = 0.6  # The search for amounts alone has more games per try, so it uses more of the margin.
 # A handicap that is paired with another rises from seat to seat by these shares of its typical amount.
 _PAIRED_STEPS = (0.4, 0.7)
@@ -146,9 +146,10 @@ class FixSearch:
         fixes = self.handicaps[0].first_tries(self.scenario.setup, groups_of(self.scenario))
         wanted, part = [self._present.with_extras(0, extras) for extras in fixes], screening
         for number in range(AMOUNT_REFINEMENTS + 1):
-            # A proposal that already has a stage's games is settled, and the search plays no more.
+            # One stage's luck may flatter a proposal, so it is settled only once it has the games of several.
+            enough = part * (_STAGES_TO_SETTLE if number else 1)
             self._try(
-                run, [fix for fix in wanted if not self._has_games(fix, part)], part, f"amounts-{number}"
+                run, [fix for fix in wanted if not self._has_games(fix, enough)], part, f"amounts-{number}"
             )
             best = self._model().best(
                 self._present, 0, self._candidates[0], list(self.tables), self.margin, _AMOUNT_SAFETY

@@ -10,7 +10,6 @@ import pytest
 import balance_sim
 import balance_strategies
 from balance.runs.engine.games import strategy_sources
-from balance_sim.compiler import linking as hooks
 from balance_sim.compiler.cache import CACHE_VARIABLE, sources_hash
 from balance_sim.compiler.entries import compile_entry, entry_sources
 from tests.playing import python
@@ -72,7 +71,7 @@ def test_a_damaged_file_costs_one_compile(cache, kind, kept):
 
 
 def test_without_its_hooks_numbas_own_cache_is_used_in_our_folder(cache, monkeypatch):
-    monkeypatch.setattr(hooks, "can_replace_cache", lambda: False)
+    monkeypatch.setattr("balance_sim.compiler.entries.can_replace_cache", lambda: False)
     monkeypatch.delattr("balance_sim.compiler.entries._ForgivingCache")
     assert [compiles(), compiles()] == [1, 0]
     assert len(list(cache.rglob("*.nbc"))) == 1
@@ -92,14 +91,14 @@ def test_an_edit_recompiles_only_the_entries_that_can_reach_it(tmp_path):
     island, rhino = "dinosaur-island", "rhino-hero"
     expected = {
         "balance_sim/dinosaur_island/rules/park.py": entries(strategies + loops, island),
-        "balance_sim/rhino_hero/rules/tower.py": entries(strategies + loops, rhino),
-        "balance_sim/chance.py": entries(strategies + loops, island, rhino),
+        "balance_sim/rhino_hero/rules/game.py": entries(strategies + loops, rhino),
+        "balance_sim/core/chance.py": entries(strategies + loops, island, rhino),
         "balance_sim/compiler/linking.py": entries(strategies + loops, island, rhino),
         "balance_strategies/dinosaur_island/balanced/lab.py": entries(strategies, island),
         "balance_strategies/rhino_hero/balanced.py": entries(strategies, rhino),
         "balance_strategies/network/layers.py": entries(strategies, island, rhino),
-        "balance_strategies/learning/soap.py": set(),
-        "balance_strategies/choosing.py": entries(strategies, island, rhino),
+        "balance_strategies/training/learner.py": set(),
+        "balance_strategies/core/choosing.py": entries(strategies, island, rhino),
     }
     path = os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
     edited = [tmp_path / name for name in expected]
@@ -115,7 +114,7 @@ def test_a_game_in_one_file_elsewhere_depends_on_that_file_and_the_shared_kernel
     (own.sources / "nim.py").write_text("heaps = 3")
     sources = entry_sources(double, strategy_sources(SimpleNamespace(rules=own, roster=own)))
     shared = Path(balance_strategies.__file__).parent
-    assert {shared / name for name in ("choosing.py", "search.py", "user_code.py")} <= set(sources)
+    assert {shared / "core", shared / "search.py"} <= set(sources)
     before = sources_hash(sources)
     (tmp_path / "unrelated.py").write_text("heaps = 5")
     assert sources_hash(sources) == before

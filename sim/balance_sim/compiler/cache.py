@@ -82,12 +82,10 @@ def cache_folder(key: str) -> Path | None:
 
 
 def _prune(root: Path) -> None:
-    ours = (
-        folder for folder in root.iterdir() if _OUR_FOLDER.fullmatch(folder.name) and _holds_only_code(folder)
-    )
+    ours = (folder for folder in root.iterdir() if _OUR_FOLDER.fullmatch(folder.name))
     newest_first = sorted(ours, key=lambda folder: -folder.stat().st_mtime)
     for folder in newest_first[_KEEP_NEWEST:]:
-        if time.time() - folder.stat().st_mtime > _KEEP_SECONDS:
+        if time.time() - folder.stat().st_mtime > _KEEP_SECONDS and _holds_only_code(folder):
             shutil.rmtree(folder, ignore_errors=True)
 
 

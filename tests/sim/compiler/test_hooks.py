@@ -8,7 +8,6 @@ from numba.core.caching import Cache
 from numba.core.codegen import CPUCodeLibrary, JITCPUCodegen
 
 from balance_sim.compiler import entries, linking
-from balance_sim.compiler import linking as hooks
 from balance_sim.compiler.cache import CACHE_VARIABLE
 from balance_sim.core.kernel import kernel
 from tests.playing import python
@@ -66,10 +65,10 @@ def test_numba_calls_each_override(owner, name, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("check", "owner", "name"),
     [
-        (hooks.can_link, CPUCodeLibrary, "_optimize_functions"),
-        (hooks.can_link, CPUCodeLibrary, "_get_module_for_linking"),
-        (hooks.can_link, JITCPUCodegen, "set_env"),
-        (hooks.can_replace_cache, Cache, "flush"),
+        (linking.can_link, CPUCodeLibrary, "_optimize_functions"),
+        (linking.can_link, CPUCodeLibrary, "_get_module_for_linking"),
+        (linking.can_link, JITCPUCodegen, "set_env"),
+        (linking.can_replace_cache, Cache, "flush"),
     ],
 )
 def test_a_missing_hook_is_noticed(check, owner, name, monkeypatch):

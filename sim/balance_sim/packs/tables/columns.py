@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from balance_sim.core.errors import InputError, shortened
 from balance_sim.packs.tables.values import is_number, normalize
@@ -136,6 +136,7 @@ class Columns:
             raise InputError(f"{where}: unknown column '{shortened(stray)}'. Did you mean '{meant[0]}'?")
 
 
+@lru_cache(1024)  # Each cell that may be a heading is compared with every column's name.
 def _bare(name: str) -> str:
     """A heading without its unit, punctuation or spaces."""
     return re.sub(r"[(\[][^(\[]*[)\]]$|[_.:?*]", "", name)

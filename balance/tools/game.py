@@ -23,7 +23,7 @@ from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.registry import game_of
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.chance import branch, game_stream
-from balance_sim.core.errors import InputError, require
+from balance_sim.core.errors import InputError, collected, require
 from balance_sim.kit import inspecting
 from balance_sim.kit.reading.functions import unused_names
 from balance_sim.packs.tables.values import normalize
@@ -139,7 +139,8 @@ def check_game(
 ) -> list[str]:
     """Return a line for each check that a sound game passes. An unsound game raises an error."""
     first = ScenarioOptions(game, None, "random", pack, set, plain_python=plain_python).scenario()
-    spec, scenarios = first.game, _scenarios(game, first, pack, set, plain_python)
+    with collected():  # Each set-up reads the files again, and would repeat the first one's notices.
+        spec, scenarios = first.game, _scenarios(game, first, pack, set, plain_python)
     ends, notes = [scenarios[0], scenarios[-1]][: len(scenarios)], []
     if isinstance(spec, OwnSpec):
         spec.costs_at(first.setup)  # These two calls find most mistakes within seconds.

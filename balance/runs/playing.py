@@ -9,6 +9,7 @@ from functools import reduce
 from typing import Any
 
 from balance.base.progress import Progress
+from balance.base.threads import in_background
 from balance.runs.engine.executor import Executor
 from balance.runs.engine.jobs import Checksum, Task
 from balance.runs.store.checksummed import Place
@@ -101,7 +102,11 @@ class Stage:
 class TaskRunner:
     """Plays the reductions of one run."""
 
-    def __init__(self, folder: RunFolder, executor: Executor, progress: Progress) -> None:
+    def __init__(
+        self, folder: RunFolder, executor: Executor, progress: Progress, meanwhile: Callable[[], None]
+    ) -> None:
+        """`meanwhile` runs in the background during play, which leaves the interpreter free."""
+        self._meanwhile = meanwhile
         self._folder, self._executor, self._progress = folder, executor, progress
         self.played = Played()
         self.games: dict[Batch, int] = {}  # This counts the games played so far, by batch.
@@ -127,6 +132,7 @@ class TaskRunner:
             self._folder.add(batch, batch.tables_made(keep_rows=True) if keep_rows else (), checksum)
         if new:
             self._folder.save()
+        in_background(self._meanwhile)
         last_games = {
             reduction: min(lengths[batch] for batch in reduction.batches) for reduction in reductions
         }

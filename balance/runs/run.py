@@ -5,6 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel
@@ -12,7 +13,6 @@ from pydantic import BaseModel
 from balance.base.flags import command_line
 from balance.base.options import StudyOptions
 from balance.base.progress import Progress
-from balance.base.threads import in_background
 from balance.base.values import (
     seed_or_fresh,
     thread_count,
@@ -135,8 +135,9 @@ class Run:
         with ExitStack() as stack:
             self.executor = stack.enter_context(closing(self._new_executor()))
             self.folder = open_folder(stack, self.request, name, manifest)
-            self._runner = TaskRunner(self.folder, self.executor, self.progress)
-            in_background(lambda: prepare_to_publish(self.game))
+            self._runner = TaskRunner(
+                self.folder, self.executor, self.progress, partial(prepare_to_publish, self.game)
+            )
             try:
                 yield self.folder
             except InputError:

@@ -1,4 +1,4 @@
-"""Writes files so that none is left half-written, and none of the user's is overwritten."""
+"""Finds the shipped games' folders, and writes files so that none is half-written or wrongly overwritten."""
 
 import json
 import os
@@ -65,3 +65,8 @@ def empty_folder(path: Path, advice: str, *, but_for: str = "") -> Path:
         raise InputError(f"{path} already holds other files, which will not be overwritten. {advice}")
     path.mkdir(parents=True, exist_ok=True)
     return path
+
+
+def game_folders() -> list[Path]:
+    """The folders of the shipped games, which are those of this package that have a `spec.py`."""
+    return sorted(spec.parent for spec in Path(__file__).parents[1].glob("*/spec.py"))

@@ -42,9 +42,13 @@ def is_single(value: Any) -> bool:
     return isinstance(value, _SINGLE)
 
 
+def _is_collection(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, (*_SINGLE, bytes, Mapping))
+
+
 def is_listed(value: Any, kinds: Any = str | PathLike) -> bool:
     """Whether the value is of one of `kinds`, or is a list, possibly nested, of such values."""
-    if isinstance(value, (*_SINGLE, bytes, Mapping)) or not isinstance(value, Iterable):
+    if not _is_collection(value):
         return isinstance(value, kinds)
     return all(is_listed(item, kinds) for item in value)
 
@@ -64,13 +68,9 @@ def _is_changes(value: Any) -> bool:
 
 
 def _text_of(value: Any) -> str:
-    return (
-        value.as_posix()
-        if isinstance(value, PurePath)
-        else fspath(value)
-        if isinstance(value, PathLike)
-        else str(value)
-    )
+    if isinstance(value, PurePath):
+        return value.as_posix()
+    return fspath(value) if isinstance(value, PathLike) else str(value)
 
 
 def _flat_names(value: Any) -> list[str]:
@@ -258,6 +258,11 @@ class StudyOptions(BaseModel):
             cause = problem.get("ctx", {}).get("error", f"Its '{problem['loc'][0]}' is missing.")
             raise InputError(str(cause)) from None
 
+    @classmethod
+    def example_record(cls) -> tuple[list[str], dict[str, Any]]:
+        """The example's arguments and keywords, which the help and the function's docstring both show."""
+        return cls.read((), cls.example).record()
+
     def replace(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
 
@@ -285,7 +290,7 @@ def _as_list(value: Any) -> Any:
 
     A set has no order, so it is sorted.
     """
-    if isinstance(value, (*_SINGLE, bytes, Mapping)) or not isinstance(value, Iterable):
+    if not _is_collection(value):
         return value
     items = [_as_list(item) for item in value]
     return sorted(items, key=str) if isinstance(value, Set) else items

@@ -98,7 +98,7 @@ def _as_one(flag: Flag, values: list[Any]) -> Any:
 def _study_command(study: Study, users_options: Sequence[Flag]) -> _Command:
     from balance.runs.request import flags_of  # slow to import
 
-    arguments, keywords = study.options.read((), study.options.example).record()
+    arguments, keywords = study.options.example_record()
     example = command_line(study.name, *arguments, **keywords).removeprefix(f"balance {study.name} ")
     flags = sorted(
         [*flags_of(study, users_options).values(), JSON], key=lambda flag: list(Panel).index(flag.panel)

@@ -114,7 +114,7 @@ def _parameter(flag: Flag, default: Any) -> Parameter:
 
 
 def _docstring(study: Study, flags: Sequence[Flag]) -> str:
-    arguments, keywords = study.options.read((), study.options.example).record()
+    arguments, keywords = study.options.example_record()
     example = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in keywords.items())]
     lines = [
         fill(f"{flag.keyword}: {flag.help}", 100, initial_indent=" " * 4, subsequent_indent=" " * 8)

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from balance.base.files import game_folders
 from balance_sim.core.errors import require
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ class Study:
 
 def _found() -> list[Study]:
     found = []
-    for folder in [_PACKAGE / "studies", *sorted(spec.parent for spec in _PACKAGE.glob("*/spec.py"))]:
+    for folder in [_PACKAGE / "studies", *game_folders()]:
         game = None if folder.name == "studies" else folder.name.replace("_", "-")
         paths = {path.stem: path for path in folder.glob("[a-z]*.py")}
         paths |= {path.parent.name: path for path in folder.glob("*/study.py")}

@@ -7,6 +7,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
+from balance.base.files import game_folders
 from balance.base.flags import DEFAULT_GAME, Flag, flag_name
 from balance.base.options import StudyOptions
 from balance.base.values import user_path
@@ -128,6 +129,5 @@ def game_options(only: str | None = None) -> tuple[Flag, ...]:
 @cache
 def registered_games() -> dict[str, GameEntry]:
     """The registered games, by name. Each folder of this package that has a `spec.py` is a shipped one."""
-    folders = sorted(spec.parent.name for spec in Path(__file__).parents[1].glob("*/spec.py"))
-    entries = [import_module(f"balance.{folder}").ENTRY for folder in folders]
+    entries = [import_module(f"balance.{folder.name}").ENTRY for folder in game_folders()]
     return {entry.name: entry for entry in entries}

@@ -28,7 +28,6 @@ Cell = tuple[int, str]  # A cell is a player count and a length.
 LENGTHS = ("short", "medium", "long")
 _ROUNDS = {"rounds": FIGURES["rounds"]}
 _CLAIM = ("objective", "claimed_round", "rounds", "shared")
-_SOURCES = {name: Figure(name, points.mean(), table="seats") for name, points in MEASURES.profile.items()}
 
 
 class CellEvidence(Evidence):

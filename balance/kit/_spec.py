@@ -242,6 +242,9 @@ def _spec(text: str) -> OwnSpec:
     source = GameSource.model_validate(json.loads(text))
     require_known(source.file, source.code)
     game = definition_of(source.file, source.code, source.constants)
+    game = game.sized_for(
+        {name: [row.get("copies", 1) for row in rows] for name, rows in source.tables.items()}
+    )
     rules = ruleset_of(game, source.tables, plain=source.plain)
 
     @cache

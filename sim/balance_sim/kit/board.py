@@ -161,6 +161,7 @@ class Spectator:
 
 def observation(game: Definition, setup: Setup, stepper: Stepper, seat: int) -> dict[str, Any]:
     """Return the position's fields by name, with cards by id. A deck and a rival's hand are only counted."""
+    game = game.fitting(setup.pack)
     position = game.position_struct.from_buffer(stepper.state)
     owners: dict[int, dict[str, Any]] = {owner: {} for owner in range(NONE, setup.players)}
     for leaf in game.leaves:

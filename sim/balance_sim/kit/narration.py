@@ -29,6 +29,7 @@ _MAX_CHANGES = 30  # A move's sentence lists at most this many changes.
 
 class KitNarrator(Narrator):
     def __init__(self, game: Definition, setup: Setup, with_views: bool) -> None:
+        game = game.fitting(setup.pack)
         self.game, self.setup = game, setup
         # The pack holds only the address of the rules, so this attribute keeps them alive.
         self._rules = self._noting_rolls()

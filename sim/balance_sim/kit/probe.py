@@ -26,6 +26,7 @@ class PlainStepper(Stepper):
     """A user's game with its rules uncompiled. `position` and `own_pack` are as its own code sees them."""
 
     def __init__(self, game: Definition, setup: Setup) -> None:
+        game = game.fitting(setup.pack)
         super().__init__(RECORDS, VERBS, pack_record(game, setup, plain_rules(game).address))
         self.game, self.setup = game, setup
         self.position: Any = game.position_struct.from_buffer(self.state)

@@ -84,6 +84,7 @@ def ruleset_of(game: Definition, table_rows: TableRows, *, plain: bool) -> Rules
 
 
 def _pack_record(game: Definition, plain: bool, setup: Setup) -> Components:
+    game = game.fitting(setup.pack)
     if plain or os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
         return pack_record(game, setup, plain_rules(game).address)
     # The import is here because it loads Numba, which is slow.
@@ -136,7 +137,7 @@ def _redrawn(schema: PackSchema, pack: Pack, redraw: Redraw) -> Pack:
 
 def _diagnose(game: Definition, fault: Fault) -> InputError:
     """Compiled code keeps no traceback, so the same game is played again with the rules uncompiled."""
-    error = RuleError()
+    game, error = game.fitting(fault.setup.pack), RuleError()
     plain_rules(game).take_failure()
     try:
         fault.play_again(pack_record(game, fault.setup, plain_rules(game).address))

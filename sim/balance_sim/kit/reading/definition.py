@@ -1,7 +1,9 @@
 """Gathers all that a game's file declares into a `Definition`."""
 
 import ctypes
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import PurePath
 from typing import Any
 
@@ -19,8 +21,10 @@ from balance_sim.kit.reading.moves import MoveForm, read_moves
 from balance_sim.kit.reading.nones import Nones
 from balance_sim.kit.reading.script import Script
 from balance_sim.kit.reading.shapes import NO_DEFAULT, OBJECT, Field, Shape, ShapeReader
+from balance_sim.kit.reading.sizes import Sizes, TableSize, sizes_for
 from balance_sim.kit.reading.structs import Structs
 from balance_sim.kit.records import MAX_FIGURES, MAX_PACK_BYTES, MAX_POSITION_BYTES
+from balance_sim.packs.model import Pack
 from balance_sim.packs.tables.values import normalize
 
 _DEFAULT_MOVE_LIMIT = 10_000  # A game may have this many moves, unless its file sets MOST_MOVES.
@@ -40,6 +44,7 @@ class Definition:
     settings: Shape
     options: Shape
     weights: Shape
+    sizes: Sizes  # The structures have this much room for each table.
     leaves: tuple[Leaf, ...]  # The leaves are the numbers and the piles of the position.
     position_struct: Any
     pack_struct: Any  # The pack holds the settings, the options and the number of players.
@@ -53,6 +58,20 @@ class Definition:
         It is empty for most files.
         """
         return self.digest if outside_line(self.script.tree) else ""
+
+    def sized_for(self, tables: Mapping[str, Iterable[int]]) -> "Definition":
+        """Return the game with room for these tables, which are given as the copies of each row."""
+        sizes = sizes_for(self.sizes, tables)
+        return self if sizes == self.sizes else _resized(self.script, tuple(sizes.items()))
+
+    def fitting(self, pack: Pack) -> "Definition":
+        """Return the definition to play a pack with. It is this one, unless the pack's tables outgrow it."""
+        return self.sized_for({name: [row.copies for row in rows] for name, rows in pack.tables.items()})
+
+
+@cache
+def _resized(script: Script, sizes: tuple[tuple[str, TableSize], ...]) -> Definition:
+    return _read(script, dict(sizes))
 
 
 _definitions: dict[tuple[str, str, str], Definition] = {}
@@ -77,9 +96,10 @@ def definition_of(file: str, code: str, constants: str = "") -> Definition:
     return _definitions.setdefault(key, game)
 
 
-def _read(script: Script) -> Definition:
+def _read(script: Script, sizes: Sizes | None = None) -> Definition:
     settings_class = _class(script, "Settings")
     reader, players = ShapeReader(script, settings_class), _players(script)
+    sizes = sizes or dict.fromkeys(reader.tables.values(), TableSize())
     functions = read_functions(script, reader.tables)
     settings, options, weights = (
         reader.object(cls) for cls in (settings_class, _class(script, "Options"), _class(script, "Weights"))
@@ -110,6 +130,7 @@ def _read(script: Script) -> Definition:
         settings=settings,
         options=options,
         weights=weights,
+        sizes=sizes,
         leaves=tuple(leaves_of(script, Leaf((), position, position_struct))),
         position_struct=position_struct,
         pack_struct=pack_struct,

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from balance.base.flags import Flag, flag_name
 from balance.base.known_code import require_known
+from balance.kit._contest import contest_of
 from balance.scenarios.game_spec import (
     Costs,
     GameSource,
@@ -27,6 +28,7 @@ from balance.scenarios.game_spec import (
     rising_extras,
 )
 from balance.scenarios.registry import is_reserved
+from balance_reports.evidence.figures import GameMeasures
 from balance_reports.evidence.scenario_info import FigureInfo
 from balance_reports.kit.figures import measures_of
 from balance_reports.kit.game import report_of
@@ -98,16 +100,32 @@ def costs_of(game: Definition, setup: Setup, *, plain: bool) -> Costs:
     )
 
 
+@lru_cache(32)
 def figures_of(game: Definition) -> tuple[FigureInfo, ...]:
     figures = []
     for figure in game.functions.figures:
-        shape = _returned(game, figure.name)
+        shape = Shape(float) if figure.is_part else _returned(game, figure.name)
         figures.append(
             FigureInfo(
-                figure.name, figure.label, figure.by_seat, figure.is_share, _names(game, shape), shape.table
+                figure.name,
+                figure.label,
+                figure.by_seat,
+                figure.is_share,
+                _names(game, shape),
+                shape.table,
+                figure.is_part,
             )
         )
     return tuple(figures)
+
+
+@lru_cache(256)
+def _measures(game: Definition, setup: Setup) -> GameMeasures:
+    shape = _returned(game, "side") if game.functions.winning.has_sides else Shape(float)
+    names = _names(game, shape) if shape.kind is IntEnum else {}
+    if shape.table:
+        names = {number: row.label for number, row in enumerate(setup.pack.tables[shape.table])}
+    return measures_of(figures_of(game), contest_of(game, setup, names))
 
 
 def _names(game: Definition, shape: Shape) -> dict[int, str]:
@@ -231,6 +249,9 @@ class OwnSpec(GameSpec):
 
     def costs_at(self, setup: Setup) -> Costs:
         return costs_of(self.definition, setup, plain=bool(self.source and self.source.plain))
+
+    def measures_at(self, setup: Setup) -> GameMeasures:
+        return _measures(self.definition, setup)
 
 
 def spec_of(source: GameSource) -> OwnSpec:

@@ -2,7 +2,7 @@
 
 from balance_sim.kit.public.cards import Deck, Hand, Pile
 from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Seat, Table
-from balance_sim.kit.public.marks import between, figure, strategy, takes
+from balance_sim.kit.public.marks import between, figure, score_part, strategy, takes
 from balance_sim.kit.public.position import Position
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Table",
     "between",
     "figure",
+    "score_part",
     "strategy",
     "takes",
 ]

@@ -151,7 +151,7 @@ class TaskRunner:
             for parts in zip(*(stored[batch].parts(games) for batch in batches), strict=True):
                 rows = {
                     batch: ScenarioRows(
-                        part.read(batch.tables), part.games, batch.scenario.game.measures, batch.scenario.info
+                        part.read(batch.tables), part.games, batch.scenario.measures, batch.scenario.info
                     )
                     for batch, part in zip(batches, parts, strict=True)
                 }

@@ -56,7 +56,9 @@ def publish(folder: RunFolder, *, png: bool, show: bool, progress: Progress | No
 def game_report(folder: RunFolder) -> GameReport:
     """How the run's game is reported. A user's game is not executed for it, if the run describes the game."""
     description = folder.description
-    return report_of(description.figures, description.file) if description else folder.game.report
+    if description is None:
+        return folder.game.report
+    return report_of(description.figures, description.file, description.info.contest)
 
 
 def prepare_to_publish(game: GameSpec) -> None:

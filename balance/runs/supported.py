@@ -36,7 +36,8 @@ def require_supported(scenarios: Iterable[Scenario], on_compile: OnCompile) -> N
         if isinstance(scenario.game, OwnSpec) and scenario.players > 1:
             with suppress(GameStoppedError):  # The study names a game of its own in which that happens.
                 require_no_leaked_secret(scenario.game.definition, scenario.setup)
-                _require_rivals(scenario, scenario.game.definition.script, on_compile)
+                if not (scenario.contest.is_cooperative or scenario.contest.sides):
+                    _require_rivals(scenario, scenario.game.definition.script, on_compile)
 
 
 def _require_rivals(scenario: Scenario, script: Script, on_compile: OnCompile) -> None:

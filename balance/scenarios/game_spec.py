@@ -203,5 +203,9 @@ class GameSpec:
         """The costs of a set-up. Only a user's game, which overrides this, measures them per set-up."""
         return self.costs
 
+    def measures_at(self, setup: Setup) -> GameMeasures:
+        """The figures of a set-up, with its kind of contest. Only in a user's game do they depend on it."""
+        return self.measures
+
     def kind_in(self, table: str) -> str:
         return self.piece_kinds.get(table, table.removesuffix("s"))

@@ -29,7 +29,7 @@ def parse_goals(given: Sequence[str], scenario: Scenario, margin: float) -> list
 def _goal(text: str, scenario: Scenario, margin: float) -> Goal:
     where = f"--goal {shortened(text)}"
     left, equals, wanted = text.partition("=")
-    figures = scenario.game.measures.figures_at(scenario.players)
+    figures = scenario.measures.figures_at(scenario.players)
     name = {normalize(figure.label): key for key, figure in figures.items()}.get(
         normalize(left), normalize(left)
     )

@@ -20,6 +20,8 @@ from balance.scenarios.game_spec import Costs, GameSource, GameSpec, Part
 from balance.scenarios.registry import game_of, options_of, registered_game
 from balance.scenarios.seatings import with_unique_names
 from balance.scenarios.user_code import user_code
+from balance_reports.evidence.contest import Contest
+from balance_reports.evidence.figures import GameMeasures
 from balance_reports.evidence.scenario_info import ScenarioInfo, SettingInfo
 from balance_sim.core.errors import InputError, require
 from balance_sim.core.play import MAX_POOL
@@ -150,6 +152,14 @@ class Scenario:
     def costs(self) -> Costs:
         return self.game.costs_at(self.setup)
 
+    @cached_property
+    def measures(self) -> GameMeasures:
+        return self.game.measures_at(self.setup)
+
+    @property
+    def contest(self) -> Contest:
+        return self.measures.contest
+
     @property
     def seconds_per_game(self) -> float:
         """Roughly how long a game takes on one core."""
@@ -224,6 +234,7 @@ class Scenario:
             has_handicap=Part.HANDICAP in self.game.parts,
             has_pieces=bool(self.pieces.rows),
             priced=[name for name, row in self.pieces.rows.items() if row.price_column],
+            contest=self.contest,
         )
 
     def replace(

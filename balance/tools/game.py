@@ -180,7 +180,10 @@ def _advice(spec: GameSpec) -> list[str]:
         return []
     script = spec.definition.script
     return [
-        *(f"{script.place(script.line_of(name))}: nothing uses {name}." for name in unused_names(script)),
+        *(
+            f"{script.place(script.line_of(name))}: nothing uses {name}."
+            for name in unused_names(script, spec.definition.functions.winning.functions)
+        ),
         *(
             f"'{study}' cannot run yet. {HOW_TO_ADD[part]}"
             for part, study in _NEEDED_BY.items()

@@ -67,7 +67,7 @@ class Sides:
         """The half-width of the least certain change."""
         baseline = self.batches[BASELINE].scenario
         widths = (
-            widest_change(played[self._by_game(name)], baseline.game.measures, self._players(name))
+            widest_change(played[self._by_game(name)], baseline.measures, self._players(name))
             for name in self._changed
             if not self.batches[name].scenario.is_same_game(baseline)
         )
@@ -83,7 +83,7 @@ class Sides:
                 Pair(
                     before=before, after=after, by_game=played[self._by_game(name)] if self.is_paired else {}
                 ),
-                changed.game.measures.figures_at(players),
+                changed.measures.figures_at(players),
                 level_change=level_change(changed, baseline),
                 is_same=changed.is_same_game(baseline),
             )

@@ -274,7 +274,7 @@ def _checked(
     scenarios, games = contest.scenarios, contest.games
     place, figure = largest_change(found)
     before, after = scenarios[BASELINE], scenarios[found[place].name]
-    figures = before.game.measures.figures_at(min(before.players, after.players))
+    figures = before.measures.figures_at(min(before.players, after.players))
     lineups = check_batches({BASELINE: before, found[place].name: after}, run.fresh_seed("checks"), games)
 
     changes = {

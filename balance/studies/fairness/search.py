@@ -284,7 +284,7 @@ class FixSearch:
                         after=found[fix, own].figures,
                         by_game=played[by_game[fix]],
                     ),
-                    scenario.game.measures.figures,
+                    scenario.measures.figures,
                 ),
             )
             for fix in finalists

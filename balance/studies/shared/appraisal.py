@@ -91,7 +91,7 @@ def appraisal_in(played: Played, survey: Batch, tolerance: float | None = None) 
         taken={name: piece.taken for name, piece in found.items()},
         decks=pieces.decks,
         twins=pieces.twins,
-        tolerance=tolerance or tolerance_in(played[trials_of(survey)], survey.scenario.game.measures),
+        tolerance=tolerance or tolerance_in(played[trials_of(survey)], survey.scenario.measures),
         games=played[trials_of(survey)].games,
         changes_wins=any(trials.win_share.squares for trials in found.values()),
     )

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from balance_reports.evidence.contest import EACH_FOR_ITSELF, Contest, Side
 from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.evidence.sums import Sums
@@ -29,6 +30,11 @@ def wins_by_game(rows: Rows) -> Floats:
 
 def win_shares(rows: Rows) -> list[Sample]:
     return [Sample.of_values(seat) for seat in wins_by_game(rows).T]
+
+
+def equal_shares(rows: Rows) -> Floats:
+    """The average seat's win share in each game. A strategy or a faction with no edge wins this much."""
+    return np.asarray(wins_by_game(rows).mean(axis=1))
 
 
 def widest_seat(seats: Seats) -> float:
@@ -141,6 +147,22 @@ def seat_figures(players: int) -> dict[str, Figure]:
     }
 
 
+def side_figures(sides: Iterable[Side]) -> dict[str, Figure]:
+    """Each side's win share, in the games that have that side."""
+    return {
+        f"side_{side.number}": Figure(
+            f"Wins of {side.noun}",
+            pl.col("win_share").filter(pl.col("side") == side.number).first(),
+            True,
+            "seats",
+        )
+        for side in sides
+    }
+
+
+WIN_RATE = {"wins": Figure("Win rate", pl.col("win_share").first(), True, "seats")}
+
+
 def style_figures(styles: Iterable[str]) -> dict[str, Figure]:
     """The figures of a mixed lineup: each style's win share per seat, in the games that it sat in."""
     return {
@@ -160,12 +182,20 @@ class GameMeasures:
     stalled: pl.Expr | None = None  # Over the `games` rows, this says whether a limit cut the game short.
     # This makes the sums for the game's own part of `simulate`.
     sums: Callable[[Rows, int], Sums] = lambda rows, players: Sums()
+    contest: Contest = EACH_FOR_ITSELF
+
+    def win_figures(self, players: int) -> dict[str, Figure]:
+        """The figures that say who wins: a co-op's rate, the sides' shares, and the seats' if they differ."""
+        if self.contest.is_cooperative:
+            return dict(WIN_RATE)
+        seats = {} if self.contest.has_fixed_sides else seat_figures(players)
+        return {**side_figures(self.contest.sides), **seats}
 
     def figures_at(self, players: int) -> dict[str, Figure]:
         """Every headline figure for that many players, with the one that matters most first."""
-        if players == 1 and self.solo_figures:
+        if self.contest.is_for_score(players) and self.solo_figures:
             return dict(self.solo_figures)
-        return {**seat_figures(players), **self.figures}
+        return {**self.win_figures(players), **self.figures}
 
 
 WINS_ONLY = GameMeasures()
@@ -177,6 +207,10 @@ class ScenarioRows(Rows):
 
     measures: GameMeasures
     info: Callable[[], ScenarioInfo]  # This is a function because it is slow, and few reductions need it.
+
+    @property
+    def contest(self) -> Contest:
+        return self.measures.contest
 
 
 def headline_changes(changed: ScenarioRows, baseline: ScenarioRows) -> dict[str, Sample]:

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from balance_reports.evidence.contest import EACH_FOR_ITSELF, Contest
+
 PieceInfo = Mapping[str, Any]  # This is a row of one of the pack's tables, with its `label` and `text`.
 
 
@@ -26,6 +28,7 @@ class FigureInfo:
     names: Mapping[int, str] = field(default_factory=dict)
     # A figure that gives a card has its table here, since the cards' names depend on the pack.
     table: str = ""
+    is_part: bool = False  # It is a part of the score.
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class ScenarioInfo:
     has_handicap: bool = False
     has_pieces: bool = False
     priced: Sequence[str] = ()  # These are the ids of the pieces that have a price.
+    contest: Contest = EACH_FOR_ITSELF
 
     @property
     def description(self) -> str:

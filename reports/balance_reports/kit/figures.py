@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from balance_reports.evidence.contest import EACH_FOR_ITSELF, Contest
 from balance_reports.evidence.figures import Figure, GameMeasures, samples_of
 from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.scenario_info import FigureInfo
@@ -14,7 +15,7 @@ from balance_reports.stats.estimates import Estimate
 _SCORE = pl.col("score")
 
 
-def measures_of(declared: Sequence[FigureInfo]) -> GameMeasures:
+def measures_of(declared: Sequence[FigureInfo], contest: Contest = EACH_FOR_ITSELF) -> GameMeasures:
     named = [figure for figure in declared if not figure.names]
     own = {
         figure.name: Figure(figure.label, pl.col(figure.name).mean(), figure.is_share, "seats")
@@ -23,20 +24,18 @@ def measures_of(declared: Sequence[FigureInfo]) -> GameMeasures:
         for figure in named
     }
     rounds = {"rounds": Figure("Rounds", pl.col("rounds"))}
-    scores = {
-        "score": Figure("Winning score", _SCORE.max(), table="seats"),
-        "lead": Figure("Winner's lead", _SCORE.max() - _SCORE.top_k(2).min(), table="seats"),
-    }
-    figures = {**rounds, **scores, **own}
+    figures = {**rounds, **_score_figures(contest), **own}
     solo_figures = {"score": Figure("Score", _SCORE.max(), table="seats"), **rounds, **own}
     profile = {
-        "score": _SCORE,
+        **({"score": _SCORE} if contest.has_score else {}),
         **{figure.name: pl.col(figure.name).cast(pl.Float64) for figure in named if figure.by_seat},
     }
 
     def sums(rows: Rows, players: int) -> Sums:
         samples = {
-            "figures": ungrouped(samples_of(rows, figures if players > 1 else solo_figures)),
+            "figures": ungrouped(
+                samples_of(rows, solo_figures if contest.is_for_score(players) else figures)
+            ),
             "seats": rows.samples("seats", ["seat"], **profile),
         }
         for figure in declared:
@@ -45,7 +44,26 @@ def measures_of(declared: Sequence[FigureInfo]) -> GameMeasures:
                 samples[_key(figure)] = rows.samples(query, ["value"], share=pl.col("part"))
         return Sums(tallies=[Tally.of(rows, "games", name) for name in ("rounds", "moves")], samples=samples)
 
-    return GameMeasures(figures, solo_figures, profile, sums=sums)
+    return GameMeasures(figures, solo_figures, profile, sums=sums, contest=contest)
+
+
+def _score_figures(contest: Contest) -> dict[str, Figure]:
+    """The winner's score and its lead, which is positive whichever end of the scale wins."""
+    if not contest.has_score:
+        return {}
+    if contest.is_cooperative:
+        return {"score": Figure("Score", _SCORE.mean(), table="seats")}
+    if contest.sides:
+        has_won = pl.col("win_share") > 0
+        score, lead = (pl.col(name).filter(has_won).mean() for name in ("side_score", "lead"))
+    elif contest.lowest_wins:
+        score, lead = _SCORE.min(), _SCORE.bottom_k(2).max() - _SCORE.min()
+    else:
+        score, lead = _SCORE.max(), _SCORE.max() - _SCORE.top_k(2).min()
+    return {
+        "score": Figure("Winning score", score, table="seats"),
+        "lead": Figure("Winner's lead", lead, table="seats"),
+    }
 
 
 def _key(figure: FigureInfo) -> str:

@@ -5,6 +5,7 @@ from functools import partial
 
 import polars as pl
 
+from balance_reports.evidence.contest import EACH_FOR_ITSELF, Contest
 from balance_reports.evidence.figures import GameMeasures
 from balance_reports.evidence.rows import quantile, sample_of
 from balance_reports.evidence.scenario_info import FigureInfo, ScenarioInfo
@@ -22,8 +23,8 @@ _MAX_KEY_FIGURES = 2  # This many of the game's own figures become key figures.
 _MAX_TITLE_SHARES = 3  # A section's title quotes this many shares.
 
 
-def report_of(declared: Sequence[FigureInfo], file: str) -> GameReport:
-    measures = measures_of(declared)
+def report_of(declared: Sequence[FigureInfo], file: str, contest: Contest = EACH_FOR_ITSELF) -> GameReport:
+    measures = measures_of(declared, contest)
     return GameReport(
         measures,
         simulate=partial(_simulate, measures, declared),
@@ -42,14 +43,14 @@ def _basis(file: str, info: ScenarioInfo) -> dict[str, str]:
 def _simulate(
     measures: GameMeasures, declared: Sequence[FigureInfo], report: Report, sums: Sums, info: ScenarioInfo
 ) -> None:
-    figures = measures.figures if info.players > 1 else measures.solo_figures
+    figures = measures.solo_figures if info.contest.is_for_score(info.players) else measures.figures
     found = {name: figures[name].estimate(sample) for name, sample in sums.overall("figures").items()}
     report.summary["figures"] = found
     _add_length(report, sums, found["rounds"])
-    if info.players > 1:
+    if "lead" in found:
         report.key_figures.append(KeyFigure(brief(found["score"]), "the highest score, on average"))
         report.findings.append(f"The highest score is {brief(found['lead'])} above the next, on average.")
-    else:
+    elif "score" in found:
         report.answer = Statement(f"The average score is {hedged(found['score'])}.")
     own = [name for name in found if name not in _STANDARD_FIGURES]
     report.key_figures += [
@@ -107,7 +108,7 @@ def _add_figures(report: Report, sums: Sums, found: dict[str, Estimate]) -> None
     note = "A figure that each seat has is averaged over the seats."
     report.sections.append(Section("figures", "The figures of an average game", note, table))
     by_seat = sums.samples["seats"]
-    if len(by_seat) > 1:
+    if len(by_seat) > 1 and "score" in by_seat[1]:
         table = [
             {"seat": seat, **{name: sample.mean() for name, sample in own.items()}}
             for seat, own in by_seat.items()

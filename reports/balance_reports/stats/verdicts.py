@@ -24,6 +24,7 @@ from balance_reports.stats.estimates import (
 )
 
 _MAX_GAMES = 10**9
+_ROUNDING = 1e-6
 _POWER, _DRAWS = 0.82, 2000  # The power aimed at is four in five, with room for the error of the draws.
 _PARTLY, _MOSTLY = 1 / 3, 2 / 3  # These are fractions of a finding's size.
 _SLIGHT = 1 / 20  # A change smaller than this fraction of a finding's size is ignored.
@@ -74,6 +75,17 @@ def against_baseline(shares: Sequence[Estimate], changes: Sequence[Estimate], ma
 class Verdict:
     word: Literal["fair", "unfair", "undecided"]
     games_needed: int | None = None  # This many games would probably decide an undecided verdict.
+
+
+def equal_share(contenders: Sequence[Sample]) -> float:
+    """The win share that each of these seats or sides would have if none had an edge: their average.
+
+    It is 1 in so many, unless partners win together or a game can be lost by all.
+    """
+    total = sum(contender.average for contender in contenders if contender.count)
+    return (1 if abs(total - 1) < _ROUNDING or not any(c.count for c in contenders) else total) / len(
+        contenders
+    )
 
 
 def seat_verdict(seats: Sequence[Sample], margin: float) -> Verdict:

@@ -19,6 +19,7 @@ from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.shapes import CARD
 from balance_sim.kit.records import RECORDS
+from balance_sim.kit.results import ask_rule
 from balance_sim.kit.running.dispatch import Rule
 from balance_sim.kit.running.plain import PlainRules
 from balance_sim.kit.wording import move_text, value_json
@@ -121,7 +122,7 @@ class KitNarrator(Narrator):
         """
         copy = self.game.position_struct.from_buffer_copy(self.position)
         with suppress(RuleError):
-            return verbs.ask_rule(copy, self.pack, rule, argument)
+            return ask_rule(copy, self.pack, rule, argument)
         return None
 
     def _change_json(self, leaf: Leaf, old: Any, new: Any) -> dict[str, Any]:

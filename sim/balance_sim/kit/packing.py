@@ -10,6 +10,7 @@ from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Table
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.shapes import NO_DEFAULT, PILES, Shape
 from balance_sim.kit.reading.structs import LABEL, LABEL_BYTES
+from balance_sim.kit.reading.winning import Winning
 from balance_sim.kit.records import Components
 from balance_sim.kit.running.dispatch import rule_names
 from balance_sim.kit.schema import field_name
@@ -35,6 +36,7 @@ def pack_record(game: Definition, setup: Setup, rules: int, *, is_compiled: bool
         names.index(GUIDE) if GUIDE in (strategy.name for strategy in game.functions.strategies) else NONE
     )
     record.is_compiled = is_compiled
+    _write_winning(game.functions.winning, record)
     _write_pack(game, setup, game.pack_struct.from_address(address_of(record)))
     _write_start(game, setup.players, game.position_struct.from_address(address_of(record.start)))
     _note_hidden(game, setup.players, record)
@@ -44,6 +46,12 @@ def pack_record(game: Definition, setup: Setup, rules: int, *, is_compiled: bool
             record.figure_seats[record.figure_count] = seat
             record.figure_count += 1
     return record
+
+
+def _write_winning(winning: Winning, record: Components) -> None:
+    record.has_score, record.lowest_wins = winning.has_score, winning.lowest_wins
+    record.is_cooperative, record.has_progress = winning.is_cooperative, "progress" in winning.functions
+    record.has_sides, record.names_winners = winning.has_sides, "has_won" in winning.functions
 
 
 def for_each_seat(values: tuple[int, ...], players: int) -> list[int]:

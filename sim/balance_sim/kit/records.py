@@ -4,14 +4,14 @@ from typing import Annotated
 
 from balance_sim.core.chance import Stream
 from balance_sim.core.play import MAX_SEATS, Outcome
-from balance_sim.core.records import Array, Byte, Single, reader_of
+from balance_sim.core.records import Array, Byte, Single, Small, reader_of
 from balance_sim.core.stepping import Records
 from balance_sim.kit.public.cards import MAX_CARDS, Cards, Deck
 from balance_sim.kit.public.position import Position
 
 MAX_POSITION_BYTES = 1 << 14
 MAX_PACK_BYTES = 1 << 19
-MAX_FIGURES = 48
+MAX_FIGURES = 96
 MAX_PILES = MAX_POSITION_BYTES // (MAX_CARDS + 1)
 
 
@@ -63,6 +63,12 @@ class Components:
     hidden_count: int
     hidden: Annotated[Array[Hidden], MAX_PILES]
     has_tie_break: bool
+    has_score: bool
+    lowest_wins: bool
+    is_cooperative: bool
+    has_progress: bool
+    has_sides: bool
+    names_winners: bool  # `has_won` says who wins, and not the scores.
     guide: int  # A search uses this rule for its playouts. With NONE, they are random.
     figure_count: int
     figure_rules: Annotated[Array[int], MAX_FIGURES]
@@ -74,6 +80,9 @@ class SeatResult:
 
 
 class Result(Outcome):
+    """If the lowest score wins, `scores` has the opposite sign, since shared code takes more to be better."""
+
+    sides: Annotated[Array[Small], MAX_SEATS]
     rounds: int
     moves: int
     seats: Annotated[Array[SeatResult], MAX_SEATS]

@@ -2,14 +2,11 @@
 
 import hashlib
 import os
-from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from pydantic import ValidationError
 
 from balance_sim.core.errors import InputError, require
@@ -22,36 +19,16 @@ from balance_sim.kit.packing import pack_record
 from balance_sim.kit.public.fields import PerSeat
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.records import RECORDS, Components
+from balance_sim.kit.rows import TABLES, rows
 from balance_sim.kit.running.plain import plain_rules
 from balance_sim.kit.schema import TableRows, options_model, schema_of
 from balance_sim.kit.verbs import VERBS
 from balance_sim.packs.model import Pack, PackSchema, Setting, explain, mistake
 from balance_sim.packs.redrawing import Redraw
 from balance_sim.packs.settings import shipped_settings, typed_settings
-from balance_sim.ruleset import Columns, Fault, Ruleset, Setup, seat_columns
+from balance_sim.ruleset import Fault, Ruleset, Setup
 
-TABLES = ("games", "seats")
 _VERSION_DIGITS = 7
-
-
-def rows(
-    game: Definition, setup: Setup, results: NDArray[Any], first_game: int, wanted: Collection[str]
-) -> dict[str, Columns]:
-    """Turn a chunk of results into the columns that are stored."""
-    numbers, players = np.arange(first_game, first_game + len(results)), setup.players
-    games: Columns = {"game": numbers, **{name: results[name] for name in ("rounds", "moves", "decisions")}}
-    seats = seat_columns(numbers, results["seats"][:, :players]) | {
-        "score": results["scores"][:, :players].ravel()
-    }
-    first = 0
-    for figure in game.functions.figures:
-        count = players if figure.by_seat else 1
-        values = results["figures"][:, first : first + count].ravel()
-        (seats if figure.by_seat else games)[figure.name] = (
-            values != 0 if figure.is_share else values.astype(float)
-        )
-        first += count
-    return {"games": games, "seats": seats}
 
 
 def ruleset_of(game: Definition, table_rows: TableRows, *, plain: bool) -> Ruleset:

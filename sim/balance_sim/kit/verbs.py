@@ -1,7 +1,5 @@
 """The engine's verbs, which are the same for every user's game and call its rules by address."""
 
-import math
-
 from balance_sim.core.chance import Stream, below, branch
 from balance_sim.core.kernel import RuleError, call_rule, kernel
 from balance_sim.core.moves import Moves
@@ -15,21 +13,16 @@ from balance_sim.kit.records import (
     Game,
     GameState,
     Pool,
-    Result,
     State,
     cards_at,
     deck_at,
 )
+from balance_sim.kit.results import ask_rule, result
 from balance_sim.kit.running.dispatch import Rule
 
 _DICE, _DECKS, _UNSEEN, _CHOICES = range(4)  # Each source of chance has its own branch of the game's stream.
 # A `RuleError` from the verbs has one of these messages.
 NO_MOVE, NO_SEAT, NO_END = "no move", "no seat", "no end"
-
-
-@kernel
-def ask_rule(game: GameState, pack: Components, rule: int, argument: int) -> float:
-    return call_rule(pack.rules, game, pack, game, rule, argument)
 
 
 @kernel
@@ -108,43 +101,6 @@ def is_over(game: Game) -> bool:
 @kernel
 def piece_of(game: Game, pack: Components, move: int) -> int:
     return int(ask_rule(game, pack, Rule.PIECE.value, move))
-
-
-@kernel
-def result(state: State, pack: Components, row: Result) -> None:
-    game = state.game
-    row.rounds, row.moves = game.kit.last_round, game.kit.moves_made
-    for seat in range(pack.players):
-        row.scores[seat] = ask_rule(game, pack, Rule.SCORE.value, seat)
-    _share_the_win(game, pack, row)
-    for seat in range(pack.players):
-        row.rewards[seat] = row.scores[seat] if pack.players == 1 else _reward(row, seat, pack.players)
-    for index in range(pack.figure_count):
-        row.figures[index] = ask_rule(game, pack, pack.figure_rules[index], pack.figure_seats[index])
-
-
-@kernel
-def _share_the_win(game: Game, pack: Components, row: Result) -> None:
-    best, winners, count = (-math.inf, -math.inf), 0, 0
-    for seat in range(pack.players):
-        tie_break = ask_rule(game, pack, Rule.TIE_BREAK.value, seat) if pack.has_tie_break else 0.0
-        standing = row.scores[seat], tie_break
-        if standing > best:
-            best, winners, count = standing, 0, 0
-        if standing == best:
-            winners, count = winners | 1 << seat, count + 1
-    for seat in range(pack.players):
-        row.seats[seat].win_share = (winners >> seat & 1) / count
-
-
-@kernel
-def _reward(row: Result, seat: int, players: int) -> float:
-    """Return a reward from 0 to 1. Half is for the win, and half for the lead, which is the less noisy."""
-    own, rival = row.scores[seat], -math.inf
-    for other in range(players):
-        rival = rival if other == seat else max(rival, row.scores[other])
-    lead = (own - rival) / (abs(own) + abs(rival) + 1)
-    return (row.seats[seat].win_share + (1 + lead) / 2) / 2
 
 
 @kernel

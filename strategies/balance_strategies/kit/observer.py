@@ -31,8 +31,9 @@ from balance_sim.kit.records import (
     real_at,
     whole_at,
 )
-from balance_sim.kit.running.dispatch import Rule, detail_of
-from balance_sim.kit.verbs import apply, ask_rule, determinize_position, is_over, legal_moves, make_move
+from balance_sim.kit.results import ranked_score
+from balance_sim.kit.running.dispatch import detail_of
+from balance_sim.kit.verbs import apply, determinize_position, is_over, legal_moves, make_move
 from balance_strategies.kit.records import Feature, FeatureSource, Inputs, Scratch, Storage
 from balance_strategies.network.layers import Layers
 from balance_strategies.network.observer import Observer, Rollouts, shares_of
@@ -179,7 +180,7 @@ def _observe_position(
     scratch: Scratch, position: GameState, pack: Components, own: int, inputs: Inputs
 ) -> None:
     for seat in range(pack.players):
-        scratch.scores[seat] = ask_rule(position, pack, Rule.SCORE.value, seat)
+        scratch.scores[seat] = ranked_score(position, pack, seat)
     _fill(scratch, position, pack, own, 0, scratch.position_features, inputs)
 
 

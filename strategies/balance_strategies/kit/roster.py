@@ -123,7 +123,7 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
     model, values = _weights(game)
 
     def rewards(results: NDArray[Any], players: int) -> NDArray[Any]:
-        if players == 1:
+        if players == 1 and "has_won" not in game.functions.winning.functions:
             return np.asarray(results["scores"] / solo_score())
         wins = results["seats"]["win_share"]
         return np.asarray(wins + _LEAD_SHARE * (results["rewards"] - wins))

@@ -8,7 +8,7 @@ from typing import Any
 from balance_sim.core.kernel import F
 
 MARK = "balance_part"  # A marked function has an attribute of this name.
-STRATEGY, FIGURE = "strategy", "figure"
+STRATEGY, FIGURE, SCORE_PART = "strategy", "figure", "score_part"
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,22 @@ def figure(function: F) -> F:
             return game.players[seat].coins
     """
     return _marked(function, FIGURE)
+
+
+def score_part(function: F) -> F:
+    """Mark a function as one part of a seat's score, so that reports show where the points come from.
+
+    A file with parts may leave out `score`, which is then their sum.
+
+    Args:
+        function: It takes `(game, pack, seat)`, and returns the points. Its docstring is the part's label.
+
+    Example:
+        @score_part
+        def from_coins(game, pack, seat):
+            return game.players[seat].coins // 3
+    """
+    return _marked(function, SCORE_PART)
 
 
 def takes(card: type) -> Callable[[F], F]:

@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
-_RULES = ("list_moves", "make_move", "is_over", "score", "set_up", "tie_break")
-_MARKS = ("strategy", "figure", "takes")
+_RULES = ("list_moves", "make_move", "is_over", "score", "set_up", "tie_break", "side", "has_won", "progress")
+_MARKS = ("strategy", "figure", "score_part", "takes")
 CHANGING_METHODS = {
     *("add", "remove", "pop", "clear", "fill", "shuffle", "draw", "deal", "discard", "roll", "next_seat"),
     *("append", "extend", "insert", "sort", "reverse"),

@@ -2,13 +2,14 @@
 
 import ast
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from balance_sim.kit.public.marks import FIGURE, MARK, STRATEGY
+from balance_sim.kit.public.marks import FIGURE, MARK, SCORE_PART, STRATEGY
 from balance_sim.kit.reading.script import Script, defined_by
+from balance_sim.kit.reading.winning import Winning, read_winning
 
 _NEEDED = {
     "list_moves": ("game", "pack"),
@@ -22,6 +23,8 @@ _OTHER_PARTS = (
     "PLAYERS",
     "HANDICAP",
     "MOST_MOVES",
+    "COOPERATIVE",
+    "LOWEST_WINS",
     "Settings",
     "Options",
     "Weights",
@@ -52,6 +55,7 @@ class OwnFigure:
     label: str
     by_seat: bool
     is_share: bool
+    is_part: bool  # It is a part of the score.
 
 
 @dataclass(frozen=True)
@@ -67,27 +71,35 @@ class Functions:
     strategies: tuple[OwnStrategy, ...]
     figures: tuple[OwnFigure, ...]
     takers: dict[str, str]  # This maps a table to the function that says which of its cards a move takes.
+    winning: Winning
 
 
 def read_functions(script: Script, tables: dict[type, str]) -> Functions:
     _refuse_misspellings(script)
+    winning = read_winning(script)
     optional = frozenset(_OPTIONAL.keys() & script.names.keys())
     for name, arguments in (_NEEDED | {name: _OPTIONAL[name] for name in sorted(optional)}).items():
-        _arguments(script, name, arguments)
+        if (
+            name != "score"
+            or name in script.names
+            or not (winning.has_score or "has_won" in winning.functions)
+        ):
+            _arguments(script, name, arguments)
     marks = {name: getattr(value, MARK, None) for name, value in script.names.items() if script.is_own(value)}
     return Functions(
         optional,
         tuple(_strategy(script, name) for name, mark in marks.items() if mark == STRATEGY),
-        tuple(_figure(script, name) for name, mark in marks.items() if mark == FIGURE),
+        tuple(_figure(script, name, winning) for name, mark in marks.items() if mark in (FIGURE, SCORE_PART)),
         _takers(script, {name: mark for name, mark in marks.items() if inspect.isclass(mark)}, tables),
+        winning,
     )
 
 
-def unused_names(script: Script) -> list[str]:
+def unused_names(script: Script, declared: Iterable[str] = ()) -> list[str]:
     """Return the names that the file defines and never uses, other than those that the kit itself reads."""
     names = (mention for mention in ast.walk(script.tree) if isinstance(mention, ast.Name))
     used = {mention.id for mention in names if isinstance(mention.ctx, ast.Load)}
-    used |= set(PARTS)
+    used |= {*PARTS, *declared}
     defined = (name for node in script.tree.body for name in defined_by(node))
     return [name for name in defined if name not in used and not hasattr(script.names.get(name), MARK)]
 
@@ -125,10 +137,13 @@ def _strategy(script: Script, name: str) -> OwnStrategy:
     return OwnStrategy(name, _first_line(script.names[name]) or f"As {script.file} says.", has_weights)
 
 
-def _figure(script: Script, name: str) -> OwnFigure:
-    if name in _TAKEN_FIGURES or name.removeprefix("seat_").isdecimal():
+def _figure(script: Script, name: str, winning: Winning) -> OwnFigure:
+    if name in _TAKEN_FIGURES or name.removeprefix("seat_").isdecimal() or winning.has_figure(name):
         raise script.mistake(script.line_of(name), f"the reports have a figure '{name}' already")
     function = script.names[name]
+    is_part = getattr(function, MARK) == SCORE_PART
+    if is_part:
+        _arguments(script, name, _NEEDED["score"])
     try:
         returns = function.__annotations__.get("return")
     except Exception as error:  # From Python 3.14 on, an annotation is evaluated only when it is read.
@@ -137,7 +152,8 @@ def _figure(script: Script, name: str) -> OwnFigure:
         name,
         _first_line(function).rstrip(".") or name.replace("_", " ").capitalize(),
         by_seat=_arguments(script, name, ("game", "pack"), "seat"),
-        is_share=returns in (bool, "bool"),
+        is_share=returns in (bool, "bool") and not is_part,
+        is_part=is_part,
     )
 
 

@@ -15,6 +15,7 @@ from balance_sim.kit.reading.structs import allowed_in
 
 # Generated names end in two underscores, so that they clash with none of the game's own.
 DISPATCH = "dispatch__"
+_MAX_SIDE = 9999
 _MOVE, _IS_OVER = "move__(argument__)", "return 1.0 if is_over(game, pack) else 0.0"
 # Passing the turn on to find who starts is no part of the first round.
 _SET_UP = "set_up(game, pack)\ngame.kit.counted_round = 0"
@@ -46,6 +47,9 @@ class Rule(IntEnum):
     TIE_BREAK = 4
     PIECE = 5
     PLAY_OUT = 6  # This plays at random, up to a given number of moves. It works only when compiled.
+    SIDE = 7
+    HAS_WON = 8
+    PROGRESS = 9
 
 
 def rule_names(game: Definition) -> list[str]:
@@ -54,6 +58,8 @@ def rule_names(game: Definition) -> list[str]:
     names = {rule: rule.name.lower() for rule in Rule} | {
         Rule.PIECE: next(iter(functions.takers.values()), "")
     }
+    for rule in (Rule.SIDE, Rule.HAS_WON, Rule.PROGRESS):  # The file may have a helper of such a name.
+        names[rule] = names[rule] if names[rule] in functions.winning.functions else ""
     return [
         *names.values(),
         *(strategy.name for strategy in functions.strategies),
@@ -71,16 +77,17 @@ def dispatch_code(game: Definition, list_moves: str) -> str:
         f"note_starter__(game)\nmake_move(game, pack, {_MOVE})\n{_IS_OVER}",
         f"moves__ = moves_at__(other__)\n{list_moves}\nreturn 0.0",
         f"{_SET_UP}\n{_IS_OVER}" if "set_up" in functions.optional else _IS_OVER,
-        _answer("score", "argument__"),
+        _score_code(game),
         _answer("tie_break", "argument__") if "tie_break" in functions.optional else "return 0.0",
         _piece_code(game),
         _PLAY_OUT.format(list_moves=list_moves),
+        *_winning_code(game),
     ]
     for strategy in functions.strategies:
         bodies.append(_answer(strategy.name, _MOVE, "weights_at__(other__)" if strategy.has_weights else ""))
     for figure in functions.figures:
         bodies.append(_answer(figure.name, "argument__" if figure.by_seat else ""))
-    code = "".join(f"if rule__ == {rule}:\n{indent(body, ' ')}\n" for rule, body in enumerate(bodies))
+    code = "".join(f"if rule__ == {rule}:\n{indent(body, ' ')}\n" for rule, body in enumerate(bodies) if body)
     return f"def {DISPATCH}(game, pack, other__, rule__, argument__):\n{indent(code, ' ')} return 0.0\n"
 
 
@@ -90,7 +97,8 @@ def only_reading(game: Definition) -> list[str]:
     names = [
         "list_moves",
         "is_over",
-        "score",
+        *game.script.names.keys() & {"score"},
+        *functions.winning.functions,
         *functions.optional & {"tie_break"},
         *functions.takers.values(),
     ]
@@ -113,6 +121,24 @@ def _answer(function: str, *arguments: str) -> str:
     return f"return number__({function}({', '.join(filter(None, ('game', 'pack', *arguments)))}))"
 
 
+def _score_code(game: Definition) -> str:
+    if "score" in game.script.names:
+        return _answer("score", "argument__")
+    parts = (figure.name for figure in game.functions.figures if figure.is_part)
+    return "return 0.0" + "".join(f" + number__({part}(game, pack, argument__))" for part in parts)
+
+
+def _winning_code(game: Definition) -> list[str]:
+    """Return the bodies of the rules SIDE, HAS_WON and PROGRESS. One that the game lacks has none."""
+    winning = game.functions.winning
+    bodies = {
+        "side": "return side__(side(game, pack, argument__))",
+        "has_won": f"return won__(has_won(game, pack{', argument__' if winning.has_sides else ''}))",
+        "progress": _answer("progress"),
+    }
+    return [body if name in winning.functions else "" for name, body in bodies.items()]
+
+
 def _piece_code(game: Definition) -> str:
     """Return the body of the rule PIECE. Pieces are numbered through the tables, one after another."""
     lines = ["first__ = 0"]
@@ -131,6 +157,20 @@ def _number(answer: float) -> float:
     if answer is None or answer - answer != 0:
         raise TypeError("it must return a number, and a finite one")
     return answer + 0.0
+
+
+@kernel
+def _side(answer: int) -> float:
+    if answer is None or not 0 <= answer <= _MAX_SIDE or answer != int(answer):
+        raise ValueError("it must return a whole number from 0 to 9999, and never NONE")
+    return answer + 0.0
+
+
+@kernel
+def _won(answer: bool) -> float:
+    if answer is None:
+        raise TypeError("it must return True or False")
+    return 1.0 if answer else 0.0
 
 
 @kernel
@@ -176,6 +216,8 @@ HELPERS = {
     "number__": _number,
     "note_starter__": note_starter,
     "row__": _row,
+    "side__": _side,
+    "won__": _won,
     "detail__": detail_of,
     "offer__": _offer,
     "member__": _member,

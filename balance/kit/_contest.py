@@ -14,10 +14,14 @@ _MIN_GAMES = 12
 
 
 def contest_of(game: Definition, setup: Setup, side_names: Mapping[int, str]) -> Contest:
+    """A game with `side` may still be a co-op at some player counts or options, or have no partners."""
     winning = game.functions.winning
+    sides = _sides(game, setup, side_names) if winning.has_sides else ()
+    has_partners = setup.players > 1 and any(side.name or len(side.seats) != 1 for side in sides)
+    is_cooperative = winning.is_cooperative or (len(sides) == 1 and "has_won" in winning.functions)
     return Contest(
-        is_cooperative=winning.is_cooperative,
-        sides=_sides(game, setup, side_names) if winning.has_sides else (),
+        is_cooperative=is_cooperative,
+        sides=sides if has_partners and not is_cooperative else (),
         lowest_wins=winning.lowest_wins,
         has_score=winning.has_score,
         names_winners="has_won" in winning.functions,

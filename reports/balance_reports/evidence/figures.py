@@ -13,7 +13,7 @@ from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.evidence.sums import Sums
 from balance_reports.stats.estimates import Estimate, Sample, paired_change
-from balance_reports.stats.verdicts import widest
+from balance_reports.stats.verdicts import equal_share, widest
 
 Seats = Sequence[Sample]  # Each seat has a sample of its wins.
 Floats = NDArray[np.float64]
@@ -21,6 +21,8 @@ Floats = NDArray[np.float64]
 K = TypeVar("K")
 C = TypeVar("C")
 SeatFigures = Mapping[str, pl.Expr]  # These are expressions over the `seats` rows, by name.
+
+HAS_RIVALS = pl.col("side").n_unique() > 1  # Over one game's seats, this says whether it had two sides.
 
 
 def wins_by_game(rows: Rows) -> Floats:
@@ -43,8 +45,8 @@ def widest_seat(seats: Seats) -> float:
 
 
 def seat_gaps(seats: Seats) -> list[Estimate]:
-    """Each seat's win share minus an equal share."""
-    return [seat.share().shifted(-1 / len(seats), "share_change") for seat in seats]
+    """Each seat's or side's win share minus an equal share."""
+    return [seat.share().shifted(-equal_share(seats), "share_change") for seat in seats]
 
 
 def furthest_seat(setups: Iterable[Seats]) -> tuple[int, Estimate]:
@@ -148,11 +150,11 @@ def seat_figures(players: int) -> dict[str, Figure]:
 
 
 def side_figures(sides: Iterable[Side]) -> dict[str, Figure]:
-    """Each side's win share, in the games that have that side."""
+    """Each side's win share, in the games in which it has a rival."""
     return {
         f"side_{side.number}": Figure(
             f"Wins of {side.noun}",
-            pl.col("win_share").filter(pl.col("side") == side.number).first(),
+            pl.col("win_share").filter(pl.col("side") == side.number, HAS_RIVALS).first(),
             True,
             "seats",
         )
@@ -211,6 +213,12 @@ class ScenarioRows(Rows):
     @property
     def contest(self) -> Contest:
         return self.measures.contest
+
+
+def contender_wins(rows: ScenarioRows) -> list[Sample]:
+    """The wins that a fair game has level: of each side in the contest's order, or else of each seat."""
+    sides = side_figures(rows.contest.sides)
+    return list(samples_of(rows, sides).values()) if sides else win_shares(rows)
 
 
 def headline_changes(changed: ScenarioRows, baseline: ScenarioRows) -> dict[str, Sample]:

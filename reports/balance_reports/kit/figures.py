@@ -53,7 +53,7 @@ def _score_figures(contest: Contest) -> dict[str, Figure]:
         return {}
     if contest.is_cooperative:
         return {"score": Figure("Score", _SCORE.mean(), table="seats")}
-    if contest.sides:
+    if contest.sides or contest.names_winners:
         has_won = pl.col("win_share") > 0
         score, lead = (pl.col(name).filter(has_won).mean() for name in ("side_score", "lead"))
     elif contest.lowest_wins:

@@ -25,6 +25,7 @@ from balance_reports.stats.estimates import (
 
 _MAX_GAMES = 10**9
 _ROUNDING = 1e-6
+_MAX_VARIANCE = 1 / 4  # No share varies more than this from game to game.
 _POWER, _DRAWS = 0.82, 2000  # The power aimed at is four in five, with room for the error of the draws.
 _PARTLY, _MOSTLY = 1 / 3, 2 / 3  # These are fractions of a finding's size.
 _SLIGHT = 1 / 20  # A change smaller than this fraction of a finding's size is ignored.
@@ -82,10 +83,9 @@ def equal_share(contenders: Sequence[Sample]) -> float:
 
     It is 1 in so many, unless partners win together or a game can be lost by all.
     """
-    total = sum(contender.average for contender in contenders if contender.count)
-    return (1 if abs(total - 1) < _ROUNDING or not any(c.count for c in contenders) else total) / len(
-        contenders
-    )
+    shares = [contender.average for contender in contenders if contender.count]
+    total = sum(shares)
+    return total / len(shares) if shares and abs(total - 1) > _ROUNDING else 1 / len(shares or contenders)
 
 
 def seat_verdict(seats: Sequence[Sample], margin: float) -> Verdict:
@@ -98,7 +98,9 @@ def seat_verdicts(setups: Sequence[Sequence[Sample]], margin: float) -> list[Ver
     It is fair if every plain interval is inside the margin, and unfair if a corrected one is wholly outside
     it.
     """
-    beyond = iter(holm([_beyond_margin(seat, 1 / len(seats), margin) for seats in setups for seat in seats]))
+    beyond = iter(
+        holm([_beyond_margin(seat, equal_share(seats), margin) for seats in setups for seat in seats])
+    )
     unfair = [sum(next(beyond) for _ in seats) for seats in setups]
     return [
         Verdict("unfair") if out else _within(seats, margin)
@@ -117,7 +119,7 @@ def holm(p_values: Sequence[float]) -> list[bool]:
 
 
 def _within(seats: Sequence[Sample], margin: float) -> Verdict:
-    level, shares = 1 / len(seats), [seat.share() for seat in seats]
+    level, shares = equal_share(seats), [seat.share() for seat in seats]
     if all(level - margin <= share.low and share.high <= level + margin for share in shares):
         return Verdict("fair")
     return Verdict("undecided", _games_needed(seats, margin))
@@ -130,11 +132,12 @@ def _games_needed(seats: Sequence[Sample], margin: float) -> int:
     plausible.
     """
     players, rng = len(seats), np.random.default_rng(0)
-    level, seen = 1 / players, np.array([seat.average for seat in seats])
-    deviation = math.sqrt(level * (1 - level) * seats[0].count / seats[0].trials)  # This is for one game.
+    level, seen = equal_share(seats), np.array([seat.average for seat in seats])
+    variance = level * (1 - level) if 0 < level < 1 else _MAX_VARIANCE
+    deviation = math.sqrt(variance * seats[0].count / seats[0].trials)  # This is for one game.
     noise = rng.standard_normal((2, _DRAWS, players))
-    # The seats' shares add up to 1.
-    earlier, later = (noise - noise.mean(axis=2, keepdims=True)) / math.sqrt(1 - level)
+    # The seats' shares add up to a fixed total.
+    earlier, later = (noise - noise.mean(axis=2, keepdims=True)) / math.sqrt(1 - 1 / players)
     truths = np.broadcast_arrays(seen, seen + earlier * deviation / math.sqrt(seats[0].count))
     corrected = normal_quantile(1 - ALPHA / (2 * players))
     # A handful of games says nothing of where the truth lies, and no verdict can be "fair" on fewer than

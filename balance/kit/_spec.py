@@ -33,6 +33,7 @@ from balance_reports.evidence.scenario_info import FigureInfo
 from balance_reports.kit.figures import measures_of
 from balance_reports.kit.game import report_of
 from balance_sim.core.errors import InputError
+from balance_sim.kit.dealing import BY_LOT, FACTIONS, copies_column, dealt_columns, dealt_tables
 from balance_sim.kit.packing import GUIDE, for_each_seat
 from balance_sim.kit.probe import probe
 from balance_sim.kit.public.fields import NONE, Array, Seat
@@ -116,6 +117,9 @@ def figures_of(game: Definition) -> tuple[FigureInfo, ...]:
                 figure.is_part,
             )
         )
+    for name, leaf in dealt_columns(game).items():
+        label = spaced(name.removeprefix("dealt_")).capitalize()
+        figures.append(FigureInfo(name, label, True, False, table=leaf.shape.table, is_dealt=True))
     return tuple(figures)
 
 
@@ -195,6 +199,11 @@ def guide_of(game: Definition) -> str:
                 f"| `{name}` | {text} |"
                 for name, text in _STANDARD_COLUMNS.items()
                 if name not in field.shape.item.fields
+            ]
+            lines += [
+                f"| `{copies_column(count)}` | how many are in a game for {count}; `copies` if empty |"
+                for count in game.players
+                if table in dealt_tables(game)
             ]
             for name, column in field.shape.item.fields.items():
                 about = game.script.comment_on(column.line)
@@ -282,11 +291,18 @@ def _spec(text: str) -> OwnSpec:
         measures=measures_of(figures),
         report=report_of(figures, game.script.file),
         source=source,
-        options=tuple(_flag(game, name, words) for name, words in choices.items()),
+        options=(*(_flag(game, name, words) for name, words in choices.items()), *_factions_flag(game)),
         guide=guide_of(game),
         figures=figures,
         definition=game,
     )
+
+
+def _factions_flag(game: Definition) -> list[Flag]:
+    tables = " and ".join(map(spaced, dealt_tables(game)))
+    joined = " Join the ids of one seat with +." if len(dealt_columns(game)) > 1 else ""
+    text = f"The seats' {tables}, separated by commas; '{BY_LOT}' is by lot.{joined} Default: all by lot."
+    return [Flag("IDS", text, keyword=FACTIONS, is_ordered=True)] if tables else []
 
 
 def _choices(shape: Any) -> tuple[str, ...]:

@@ -1,13 +1,14 @@
 """For writing a game of your own. `docs/own-games.md` explains each name."""
 
 from balance_sim.kit.public.cards import Deck, Hand, Pile
-from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Seat, Table
+from balance_sim.kit.public.fields import NONE, Array, Dealt, PerSeat, Players, Seat, Table
 from balance_sim.kit.public.marks import between, figure, score_part, strategy, takes
 from balance_sim.kit.public.position import Position
 
 __all__ = [
     "NONE",
     "Array",
+    "Dealt",
     "Deck",
     "Hand",
     "PerSeat",

@@ -29,6 +29,7 @@ class FigureInfo:
     # A figure that gives a card has its table here, since the cards' names depend on the pack.
     table: str = ""
     is_part: bool = False  # It is a part of the score.
+    is_dealt: bool = False  # This is no figure of the file's, but the id of the row that a seat was dealt.
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,14 @@ from balance_reports.evidence.contest import EACH_FOR_ITSELF, Contest
 from balance_reports.evidence.figures import Figure, GameMeasures, samples_of
 from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.scenario_info import FigureInfo
-from balance_reports.evidence.sums import Sums, Tally, ungrouped
+from balance_reports.evidence.sums import Samples, Sums, Tally, ungrouped
 from balance_reports.stats.estimates import Estimate
 
 _SCORE = pl.col("score")
 
 
 def measures_of(declared: Sequence[FigureInfo], contest: Contest = EACH_FOR_ITSELF) -> GameMeasures:
-    named = [figure for figure in declared if not figure.names]
+    named = [figure for figure in declared if not (figure.names or figure.is_dealt)]
     own = {
         figure.name: Figure(figure.label, pl.col(figure.name).mean(), figure.is_share, "seats")
         if figure.by_seat
@@ -39,7 +39,9 @@ def measures_of(declared: Sequence[FigureInfo], contest: Contest = EACH_FOR_ITSE
             "seats": rows.samples("seats", ["seat"], **profile),
         }
         for figure in declared:
-            if figure.names:
+            if figure.is_dealt:
+                samples |= _faction_sums(figure, rows)
+            elif figure.names:
                 query = _shares_in_games(figure, players, rows)
                 samples[_key(figure)] = rows.samples(query, ["value"], share=pl.col("part"))
         return Sums(tallies=[Tally.of(rows, "games", name) for name in ("rounds", "moves")], samples=samples)
@@ -82,3 +84,19 @@ def shares_of(figure: FigureInfo, sums: Sums) -> dict[int, Estimate]:
     """The share of each value that came up. A game without that value counts as 0."""
     found = sums.samples.get(_key(figure), {})
     return {value: replace(samples["share"], count=sums.games).share() for value, samples in found.items()}
+
+
+def _faction_sums(dealt: FigureInfo, rows: Rows) -> dict[str, dict[int, Samples]]:
+    """Each id's results in the games that it is in. Seats that share an id count as their average."""
+    columns = {name: pl.col(name) for name in ("win_share", "score") if name in rows.tables["seats"]}
+    games = rows.scan("seats").group_by("game", dealt.name, maintain_order=True).agg(pl.mean(*columns))
+    found = rows.samples(games, [dealt.name], **columns)
+    return {
+        f"{column} by {dealt.name}": ungrouped({name: samples[column] for name, samples in found.items()})
+        for column in columns
+    }
+
+
+def results_by_faction(dealt: FigureInfo, sums: Sums, column: str) -> Samples:
+    """The `win_share` or the `score` of each id that was dealt."""
+    return sums.overall(f"{column} by {dealt.name}")

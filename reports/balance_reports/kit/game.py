@@ -10,6 +10,7 @@ from balance_reports.evidence.figures import GameMeasures
 from balance_reports.evidence.rows import quantile, sample_of
 from balance_reports.evidence.scenario_info import FigureInfo, ScenarioInfo
 from balance_reports.evidence.sums import Sums
+from balance_reports.kit.factions import add_factions, reword_for_chosen
 from balance_reports.kit.figures import measures_of, shares_of
 from balance_reports.page import charts
 from balance_reports.page.game import GameReport
@@ -58,8 +59,12 @@ def _simulate(
     ]
     _add_figures(report, sums, {figures[name].label: estimate for name, estimate in found.items()})
     for figure in declared:
-        if shares := shares_of(figure, sums):
+        if figure.is_dealt:
+            add_factions(report, figure, sums, info)
+        elif shares := shares_of(figure, sums):
             _add_shares(report, figure, shares, info)
+    if any(figure.is_dealt for figure in declared):
+        reword_for_chosen(report, info)
 
 
 def _add_shares(report: Report, figure: FigureInfo, found: dict[int, Estimate], info: ScenarioInfo) -> None:

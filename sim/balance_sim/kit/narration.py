@@ -11,6 +11,7 @@ from balance_sim.core.passages import Board, Narrator, Passage, Standing, View
 from balance_sim.core.records import address_of
 from balance_sim.kit import verbs
 from balance_sim.kit.board import Cell, Spectator
+from balance_sim.kit.dealing import who_is_what
 from balance_sim.kit.packing import pack_record
 from balance_sim.kit.public.cards import Deck
 from balance_sim.kit.public.fields import NONE
@@ -53,6 +54,8 @@ class KitNarrator(Narrator):
     def _start(self, stream: Stream) -> None:
         super()._start(stream)
         self.passages[-1].note("The game is set up.", event="deal", rolls=list(self.rolls))
+        for seat in who_is_what(self.game, self.setup, self.state.game, self.pack):
+            self.passages[-1].note(seat.pop("text"), event="dealt", **seat)
         if self.with_views:
             self._show(self._board(self.spectator.cells) | {"reference": self.spectator.reference()})
 

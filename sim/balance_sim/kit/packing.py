@@ -5,6 +5,7 @@ from enum import IntEnum
 from typing import Any
 
 from balance_sim.core.records import address_of, new_record
+from balance_sim.kit.dealing import write_lots
 from balance_sim.kit.public.cards import Deck, Hand
 from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Table
 from balance_sim.kit.reading.definition import Definition
@@ -40,6 +41,7 @@ def pack_record(game: Definition, setup: Setup, rules: int, *, is_compiled: bool
     _write_pack(game, setup, game.pack_struct.from_address(address_of(record)))
     _write_start(game, setup.players, game.position_struct.from_address(address_of(record.start)))
     _note_hidden(game, setup.players, record)
+    write_lots(game, setup, record)
     for figure in game.functions.figures:
         for seat in range(setup.players if figure.by_seat else 1):
             record.figure_rules[record.figure_count] = names.index(figure.name)
@@ -60,7 +62,7 @@ def for_each_seat(values: tuple[int, ...], players: int) -> list[int]:
 
 def _write_pack(game: Definition, setup: Setup, pack: Any) -> None:
     _put(pack, "players", setup.players)
-    values = {**dict(setup.pack.settings), **setup.pack.tables, **setup.options}
+    values = {**dict(setup.pack.settings), **setup.options, **setup.pack.tables}
     for name, field in (*game.settings.fields.items(), *game.options.fields.items()):
         if field.shape.kind is PerSeat:
             _put(getattr(pack, name), "length", setup.players)

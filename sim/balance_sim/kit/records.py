@@ -12,6 +12,7 @@ from balance_sim.kit.public.position import Position
 MAX_POSITION_BYTES = 1 << 14
 MAX_PACK_BYTES = 1 << 19
 MAX_FIGURES = 96
+MAX_DEALS, MAX_IN_LOTS = 32, 4096  # The first counts a `Dealt` field once for each seat.
 MAX_PILES = MAX_POSITION_BYTES // (MAX_CARDS + 1)
 
 
@@ -34,6 +35,7 @@ class Game(GameState):
     seen: GameState  # In this copy the unseen cards are dealt again, and the random streams are new.
     trial: GameState
     pool: Pool
+    dealt: Annotated[Array[Small], MAX_DEALS]  # Each deal drew this place of `Components.lots`.
 
 
 class State:
@@ -50,6 +52,14 @@ class Hidden:
     offset: int
     owner: int  # This seat may see the cards. A deck has NONE.
     pool: int  # The entries of one pool are next to each other in `Components.hidden`.
+
+
+class Deal:
+    """The place of a `Dealt` field in the position, and the part of `Components.lots` that it draws from."""
+
+    offset: int
+    first_copy: int
+    copies: int
 
 
 class Components:
@@ -70,6 +80,9 @@ class Components:
     has_sides: bool
     names_winners: bool  # `has_won` says who wins, and not the scores.
     guide: int  # A search uses this rule for its playouts. With NONE, they are random.
+    deal_count: int
+    deals: Annotated[Array[Deal], MAX_DEALS]
+    lots: Annotated[Array[Small], MAX_IN_LOTS]  # Each copy that may be dealt has its row here.
     figure_count: int
     figure_rules: Annotated[Array[int], MAX_FIGURES]
     figure_seats: Annotated[Array[int], MAX_FIGURES]
@@ -87,6 +100,7 @@ class Result(Outcome):
     moves: int
     seats: Annotated[Array[SeatResult], MAX_SEATS]
     figures: Annotated[Array[Single], MAX_FIGURES]
+    dealt: Annotated[Array[Small], MAX_DEALS]  # Each deal gave this row.
 
 
 class Whole:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from balance_sim.kit.dealing import dealt_rows
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.winning import Winning
 from balance_sim.ruleset import Columns, Setup, seat_columns
@@ -23,6 +24,7 @@ def rows(
         games["won"] = results["seats"]["win_share"][:, 0] > 0
     seats = seat_columns(numbers, results["seats"][:, :players])
     seats |= {name: column.ravel() for name, column in _standings(winning, results, players).items()}
+    seats |= dealt_rows(game, setup, results)
     first = 0
     for figure in game.functions.figures:
         count = players if figure.by_seat else 1

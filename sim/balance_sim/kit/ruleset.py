@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from balance_sim.core.errors import InputError, require
 from balance_sim.core.kernel import RuleError
-from balance_sim.kit import wording
+from balance_sim.kit import dealing, wording
 from balance_sim.kit.board import observation
 from balance_sim.kit.faults import Scene, explained
 from balance_sim.kit.narration import KitNarrator
@@ -32,6 +32,7 @@ _VERSION_DIGITS = 7
 
 
 def ruleset_of(game: Definition, table_rows: TableRows, *, plain: bool) -> Ruleset:
+    dealing.require_dealable(game)
     schema = schema_of(game, table_rows)
     has_ranges = any(setting.low is not None for setting in shipped_settings(schema).values())
     return Ruleset(
@@ -52,7 +53,7 @@ def ruleset_of(game: Definition, table_rows: TableRows, *, plain: bool) -> Rules
         ],
         observation=partial(observation, game),
         resolve=partial(_resolve, game),
-        describe=wording.describe,
+        describe=partial(_describe, game),
         explain=wording.explain,
         pieces=partial(_pieces, game) if game.functions.takers else None,
         ranges={"settings": partial(_redrawn, schema)} if has_ranges else {},
@@ -74,9 +75,17 @@ def _pieces(game: Definition, pack: Pack) -> list[tuple[str, Any]]:
     return [(table, row) for table in game.functions.takers for row in pack.tables[table]]
 
 
+def _describe(game: Definition, setup: Setup) -> dict[str, str]:
+    dealt = {dealing.FACTIONS: dealing.factions_phrase(game, setup)} if dealing.dealt_tables(game) else {}
+    return wording.describe(setup) | dealt
+
+
 def _resolve(game: Definition, setup: Setup) -> Setup:
+    dealt = {dealing.FACTIONS: dealing.resolved_factions(game, setup)} if dealing.dealt_tables(game) else {}
     try:
-        given = {name: value for name, value in setup.options.items() if value is not None}
+        given = {
+            name: value for name, value in setup.options.items() if value is not None and name not in dealt
+        }
         options = dict(options_model(game).model_validate(given))
     except ValidationError as error:
         name, problem = explain(error)
@@ -93,7 +102,8 @@ def _resolve(game: Definition, setup: Setup) -> Setup:
         setup,
         options={
             name: list(option) if isinstance(option, tuple) else option for name, option in options.items()
-        },
+        }
+        | dealt,
     )
 
 

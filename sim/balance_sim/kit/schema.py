@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, ValidationError, create_model
 
 from balance_sim.core.play import MAX_SEATS
+from balance_sim.kit.dealing import copies_column, dealt_tables
 from balance_sim.kit.public.cards import MAX_CARDS
 from balance_sim.kit.public.fields import Array, PerSeat, Table
 from balance_sim.kit.public.marks import Between
@@ -104,7 +105,7 @@ def options_model(game: Definition) -> type[Model]:
 def row_models(game: Definition) -> dict[str, type[Piece]]:
     """Return the model of each table's rows. It has the columns of `Piece`, even if the class omits them."""
     return {
-        table: _row_model(game, field.shape.item)
+        table: _row_model(game, field.shape.item, is_dealt=table in dealt_tables(game))
         for table, field in game.settings.fields.items()
         if field.shape.kind is Table and field.shape.item
     }
@@ -116,8 +117,9 @@ def field_name(column: str) -> str:
     return f"own__{column}" if is_taken and column != "copies" else column
 
 
-def _row_model(game: Definition, row: shapes.Shape) -> type[Piece]:
-    declared: dict[str, Any] = {}
+def _row_model(game: Definition, row: shapes.Shape, *, is_dealt: bool) -> type[Piece]:
+    copies = Annotated[int, *Piece.model_fields["copies"].metadata] | None
+    declared: dict[str, Any] = {copies_column(count): (copies, None) for count in game.players if is_dealt}
     dash_values = {}
     for name, field in row.fields.items():
         _require_name(game, name, field)

@@ -5,6 +5,7 @@ from balance_sim.core.kernel import RuleError, call_rule, kernel
 from balance_sim.core.moves import Moves
 from balance_sim.core.play import Verbs
 from balance_sim.core.records import copy_start
+from balance_sim.kit.dealing import deal_rows
 from balance_sim.kit.public.cards import shuffle_cards
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.records import (
@@ -20,7 +21,8 @@ from balance_sim.kit.records import (
 from balance_sim.kit.results import ask_rule, result
 from balance_sim.kit.running.dispatch import Rule
 
-_DICE, _DECKS, _UNSEEN, _CHOICES = range(4)  # Each source of chance has its own branch of the game's stream.
+# Each source of chance has its own branch of the game's stream.
+_DICE, _DECKS, _UNSEEN, _CHOICES, _LOTS = range(5)
 # A `RuleError` from the verbs has one of these messages.
 NO_MOVE, NO_SEAT, NO_END = "no move", "no seat", "no end"
 
@@ -38,6 +40,7 @@ def new_game(state: State, pack: Components, chance: Chance, stream: Stream) -> 
     chance.stream = stream
     copy_start(state.game, pack.start, pack.position_bytes)
     _seed_streams(state.game, pack, stream)
+    deal_rows(state.game, pack, branch(stream, _LOTS, 0))
     _play(state.game, pack, Rule.SET_UP.value, 0)
 
 

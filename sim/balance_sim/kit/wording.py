@@ -1,6 +1,7 @@
 """Puts the values and the moves of a user's game into words, using the names in its file."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping
 from enum import IntEnum
@@ -86,7 +87,7 @@ def explain(row: Piece) -> str:
     for name, value in own.items():
         if isinstance(value, str) and " " in value and value.endswith((".", "!", "?")):
             sentences.append(f"“{value}”")
-        elif value and value != "none":
+        elif value and value != "none" and not re.fullmatch(r"copies_\d", name):
             values.append(f"{spaced(name)} {plain_text(value)}")
     return ", ".join(values + sentences) or "nothing"
 

@@ -70,6 +70,8 @@ def _defused(value: Any) -> str:
 
 
 def as_text(value: Any) -> str:
+    if value is None:
+        return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
     return " ".join(map(str, value)) if isinstance(value, tuple) else str(value)

@@ -53,6 +53,18 @@ class Players(Bracketed):
     """
 
 
+class Dealt(Bracketed):
+    """The type of a seat's faction or role. The brackets name the class of a table's rows.
+
+    Before `set_up`, the kit deals each seat one of the table's copies, by lot or as `--factions` says. If the
+    rows in play depend on the number of players, give the table the columns `copies_4`, `copies_5` and so on.
+
+    Example:
+        class Player:
+            faction: Dealt[Faction]  # Read it as pack.factions[player.faction].start_gold.
+    """
+
+
 class PerSeat:
     """The type of a setting that has a whole number for each seat. A single number stands for every seat.
 

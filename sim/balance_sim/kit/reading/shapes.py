@@ -7,7 +7,7 @@ from enum import Enum, IntEnum
 from typing import Annotated, Any, ClassVar, get_args, get_origin
 
 from balance_sim.kit.public.cards import Deck, Hand, Pile
-from balance_sim.kit.public.fields import NONE, Array, Of, PerSeat, Players, Seat, Table
+from balance_sim.kit.public.fields import NONE, Array, Dealt, Of, PerSeat, Players, Seat, Table
 from balance_sim.kit.public.position import Position
 from balance_sim.kit.reading.script import Script
 
@@ -31,6 +31,7 @@ class Shape:
     item: "Shape | None" = None  # An `Array`, a `Players` or a `Table` has the shape of its entries here.
     length: int = 0
     fields: "Mapping[str, Field]" = field(default_factory=dict)
+    is_dealt: bool = False  # The kit deals this card before `set_up`.
 
     @property
     def blank(self) -> Any:
@@ -125,6 +126,8 @@ class ShapeReader:
             return Shape(kind)
         if kind in PILES:
             return Shape(kind, table=self._table_of(of, kind.__name__, line))
+        if kind is Dealt:
+            return Shape(CARD, table=self._table_of(of, "Dealt", line), is_dealt=True)
         if kind is Table and of and of.item in self.tables:
             return Shape(Table, table=self.tables[of.item], item=self.object(of.item))
         if kind is Players and of:

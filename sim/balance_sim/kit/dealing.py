@@ -1,0 +1,261 @@
+"""Deals a row of a table to each seat's `Dealt` fields, by lot or as `--factions` says."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance_sim.core.chance import Stream, below
+from balance_sim.core.errors import InputError, listed, require, shortened, unknown
+from balance_sim.core.kernel import kernel
+from balance_sim.kit.public.fields import NONE
+from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.leaves import Leaf
+from balance_sim.kit.records import MAX_DEALS, MAX_IN_LOTS, Components, Game, whole_at
+from balance_sim.packs.model import Piece
+from balance_sim.packs.tables.values import normalize
+from balance_sim.ruleset import Columns, Labels, Setup
+
+FACTIONS = "factions"  # This option chooses what the seats are dealt.
+BY_LOT = "any"  # In that option, this word leaves a seat to the lot.
+_TAKEN_COLUMNS = ("game", "seat", "side", "strategy", "score", "win_share", "rounds", "moves", "decisions")
+
+
+@kernel
+def deal_rows(game: Game, pack: Components, stream: Stream) -> None:
+    """Give each dealt field its chosen row, or else a copy that no earlier field has drawn."""
+    draws = 0
+    for index in range(pack.deal_count):
+        deal = pack.deals[index]
+        copy, is_taken = deal.first_copy, True
+        while is_taken:
+            draws += 1
+            copy, is_taken = deal.first_copy + below(stream, draws, deal.copies), False
+            for earlier in range(index):
+                is_taken = is_taken or game.dealt[earlier] == copy
+        game.dealt[index] = copy
+        whole_at(game, deal.offset).value = pack.lots[copy]
+
+
+def dealt_leaves(game: Definition, players: int) -> list[Leaf]:
+    """The dealt fields of the seats that play, by seat and then in the order of the file."""
+    leaves = (leaf for leaf in game.leaves if leaf.shape.is_dealt and leaf.seat < players)
+    return sorted(leaves, key=lambda leaf: leaf.seat)
+
+
+@cache
+def dealt_columns(game: Definition) -> dict[str, Leaf]:
+    """The first seat's dealt fields, by the names of their columns in the `seats` rows."""
+    taken = {*_TAKEN_COLUMNS, *(figure.name for figure in game.functions.figures)}
+    leaves = dealt_leaves(game, 1)
+    fields = [next(part for part in reversed(leaf.path) if isinstance(part, str)) for leaf in leaves]
+    names = [
+        name if fields.count(name) == 1 else f"{name}_{fields[: place + 1].count(name)}"
+        for place, name in enumerate(fields)
+    ]
+    return {
+        f"dealt_{name}" if name in taken else name: leaf for name, leaf in zip(names, leaves, strict=True)
+    }
+
+
+def dealt_tables(game: Definition) -> list[str]:
+    return list(dict.fromkeys(leaf.shape.table for leaf in dealt_leaves(game, 1)))
+
+
+def copies_column(players: int) -> str:
+    """The optional column of a dealt table that takes the place of `copies` for so many players."""
+    return f"copies_{players}"
+
+
+def copies_in_play(row: Piece, players: int) -> int:
+    copies = getattr(row, copies_column(players), None)
+    return int(row.copies if copies is None else copies)
+
+
+def lot_of(setup: Setup, table: str) -> list[int]:
+    """The rows that may be dealt from a table, with an entry for each copy in play."""
+    rows = setup.pack.tables[table]
+    return [card for card, row in enumerate(rows) for _ in range(copies_in_play(row, setup.players))]
+
+
+def require_dealable(game: Definition) -> None:
+    """Refuse a file whose `Dealt` fields the kit cannot deal."""
+    leaves = dealt_leaves(game, game.players[-1])
+    if not leaves:
+        return
+    if leaves[0].seat == NONE:
+        problem = "a Dealt field belongs to a seat, so put it in the class of Players[...]"
+        raise game.script.mistake(leaves[0].line, problem)
+    if len(leaves) > MAX_DEALS:
+        problem = f"the seats have {len(leaves)} Dealt fields in all, and the most is {MAX_DEALS}"
+        raise game.script.mistake(leaves[-1].line, problem)
+    field = game.options.fields.get(FACTIONS) or game.settings.fields.get(FACTIONS)
+    if field and not field.shape.item:
+        problem = f"--{FACTIONS} chooses what the seats are dealt, so give this one another name"
+        raise game.script.mistake(field.line, problem)
+
+
+def resolved_factions(game: Definition, setup: Setup) -> list[str]:
+    """Validate `--factions` and the lots. Return the ids for each seat, up to the last that has any."""
+    given = setup.options.get(FACTIONS) or []
+    seats = list(map(str, given)) if isinstance(given, list | tuple) else [str(given)]
+    seats = [seat for text in seats for seat in text.split(",")]
+    require(
+        len(seats) <= setup.players,
+        f"--{FACTIONS} names {len(seats)} seats, but only {setup.players} "
+        f"{'play' if setup.players > 1 else 'plays'}. Join the ids of one seat with +.",
+    )
+    chosen = _chosen(game, setup, seats)
+    _require_enough(game, setup, chosen)
+    leaves = dealt_leaves(game, setup.players)
+    ids = [
+        "+".join(
+            setup.pack.tables[leaf.shape.table][row].id
+            for leaf, row in zip(leaves, chosen, strict=True)
+            if leaf.seat == seat and row != NONE
+        )
+        or BY_LOT
+        for seat in range(setup.players)
+    ]
+    while ids[-1:] == [BY_LOT]:
+        ids.pop()
+    return ids
+
+
+def _chosen(game: Definition, setup: Setup, seats: Sequence[str]) -> list[int]:
+    """The row that is chosen for each dealt field, or NONE. An id goes to the first field that it fits."""
+    leaves, tables = dealt_leaves(game, setup.players), setup.pack.tables
+    rows = {
+        table: {normalize(row.label): card for card, row in reversed(list(enumerate(tables[table])))}
+        | {row.id: card for card, row in enumerate(tables[table])}
+        for table in dealt_tables(game)
+    }
+    chosen = [NONE] * len(leaves)
+    for seat, text in enumerate(seats):
+        for name in (part.strip() for part in text.split("+")):
+            if normalize(name) in ("", BY_LOT):
+                continue
+            places = [
+                place
+                for place, leaf in enumerate(leaves)
+                if leaf.seat == seat and normalize(name) in rows[leaf.shape.table]
+            ]
+            if not places:
+                ids = [row.id for table in rows for row in tables[table]]
+                raise InputError(f"--{FACTIONS}: {unknown('id', name, [*ids, BY_LOT])}")
+            free = [place for place in places if chosen[place] == NONE]
+            table = leaves[places[0]].shape.table
+            require(
+                bool(free),
+                f"--{FACTIONS}: '{shortened(text)}' gives seat {seat + 1} too many of the {table}. "
+                "Separate the seats with commas.",
+            )
+            chosen[free[0]] = rows[leaves[free[0]].shape.table][normalize(name)]
+    return chosen
+
+
+def _require_enough(game: Definition, setup: Setup, chosen: Sequence[int]) -> None:
+    leaves, players = dealt_leaves(game, setup.players), setup.players
+    among = f"{players} players" if players > 1 else "one player"
+    for table in dealt_tables(game):
+        lot = lot_of(setup, table)
+        wanted = [row for leaf, row in zip(leaves, chosen, strict=True) if leaf.shape.table == table]
+        require(
+            len(lot) >= len(wanted),
+            f"There are too few {table} for {among}: the kit deals {len(wanted)}, and the table has "
+            f"{len(lot)} in play. Add rows, or raise their 'copies' or '{copies_column(players)}'.",
+        )
+        for card in sorted(set(wanted) - {NONE}):
+            row, seats = setup.pack.tables[table][card], wanted.count(card)
+            require(
+                seats <= lot.count(card),
+                f"--{FACTIONS} asks for {seats} of {row.label}, and with {among} the table has "
+                f"{lot.count(card)} in play. To allow that, add "
+                f"--set {table}.{row.id}.{copies_column(players)}={seats}.",
+            )
+    copies = sum(len(lot_of(setup, table)) for table in dealt_tables(game))
+    require(
+        copies <= MAX_IN_LOTS,
+        f"There are {copies:,} copies to deal from in {listed(dealt_tables(game))}, "
+        f"and the most is {MAX_IN_LOTS:,}.",
+    )
+
+
+def _lots(game: Definition, setup: Setup) -> tuple[list[int], list[range]]:
+    """The row of every copy in play, and the copies from which each dealt field draws.
+
+    A field whose row is chosen has one copy to itself.
+    """
+    leaves = dealt_leaves(game, setup.players)
+    chosen = _chosen(game, setup, setup.options.get(FACTIONS) or ())
+    rows, ranges = list[int](), [range(0)] * len(leaves)
+    for table in dealt_tables(game):
+        lot = lot_of(setup, table)
+        places = [place for place, leaf in enumerate(leaves) if leaf.shape.table == table]
+        fixed = [place for place in places if chosen[place] != NONE]
+        for place, copy in zip(fixed, count(len(rows))):
+            lot.remove(chosen[place])
+            ranges[place] = range(copy, copy + 1)
+        rows += [chosen[place] for place in fixed]
+        for place in set(places) - set(fixed):
+            ranges[place] = range(len(rows), len(rows) + len(lot))
+        rows += lot
+    return rows, ranges
+
+
+def write_lots(game: Definition, setup: Setup, record: Components) -> None:
+    rows, ranges = _lots(game, setup)
+    for copy, row in enumerate(rows):
+        record.lots[copy] = row
+    record.deal_count = len(ranges)
+    for index, (leaf, copies) in enumerate(zip(dealt_leaves(game, setup.players), ranges, strict=True)):
+        deal = record.deals[index]
+        deal.offset, deal.first_copy, deal.copies = leaf.offset, copies.start, len(copies)
+
+
+def dealt_rows(game: Definition, setup: Setup, results: NDArray[Any]) -> Columns:
+    """The columns of the `seats` rows that hold what each seat was dealt, whatever the rules did with it."""
+    columns = dealt_columns(game)
+    dealt = results["dealt"][:, : len(columns) * setup.players]
+    return {
+        name: Labels(
+            np.ravel(dealt[:, place :: len(columns)]), [row.id for row in setup.pack.tables[leaf.shape.table]]
+        )
+        for place, (name, leaf) in enumerate(columns.items())
+    }
+
+
+def factions_phrase(game: Definition, setup: Setup) -> str:
+    """Say how the seats are dealt, as in "seat 1 as Clergy and the rest by lot"."""
+    leaves = dealt_leaves(game, setup.players)
+    chosen = _chosen(game, setup, setup.options.get(FACTIONS) or ())
+    seats = [f"seat {seat + 1} as {names}" for seat, names in _names_by_seat(setup, leaves, chosen).items()]
+    if not seats:
+        return f"{listed(dealt_tables(game))} by lot".replace("_", " ")
+    return listed(seats + ["the rest by lot"] * (NONE in chosen))
+
+
+def who_is_what(game: Definition, setup: Setup, position: Game, pack: Components) -> list[dict[str, Any]]:
+    """For each seat, the `text` that says what it was dealt, and the ids under `dealt`, by column."""
+    leaves, columns = dealt_leaves(game, setup.players), dealt_columns(game)
+    rows = [int(pack.lots[position.dealt[index]]) for index in range(len(leaves))]
+    pieces = iter(setup.pack.tables[leaf.shape.table][row] for leaf, row in zip(leaves, rows, strict=True))
+    return [
+        {
+            "text": f"Seat {seat + 1} plays as {names}.",
+            "seat": seat + 1,
+            "dealt": {name: next(pieces).id for name in columns},
+        }
+        for seat, names in _names_by_seat(setup, leaves, rows).items()
+    ]
+
+
+def _names_by_seat(setup: Setup, leaves: Sequence[Leaf], rows: Collection[int]) -> dict[int, str]:
+    labels: dict[int, list[str]] = {}
+    for leaf, row in zip(leaves, rows, strict=True):
+        if row != NONE:
+            labels.setdefault(leaf.seat, []).append(setup.pack.tables[leaf.shape.table][row].label)
+    return {seat: " + ".join(names) for seat, names in labels.items()}

@@ -9,6 +9,7 @@ from typing import Any
 
 from balance_sim.kit.public.fields import NONE, Seat
 from balance_sim.kit.reading.moves import MoveForm
+from balance_sim.kit.reading.questions.stack import DECLINED
 from balance_sim.kit.reading.shapes import CARD, Shape
 from balance_sim.packs.model import Pack, Piece
 from balance_sim.ruleset import Setup
@@ -73,11 +74,14 @@ def move_text(form: MoveForm, code: int, pack: Pack) -> str:
     words: list[str] = []
     for (name, detail), value in zip(form.details.items(), form.values_of(code), strict=True):
         text = value_text(detail.shape, value, pack)
-        if (words and value == detail.default) or (value == NONE and detail.shape.kind in (CARD, Seat)):
+        if (words and value == detail.default) or (
+            value == NONE and (detail.shape.kind in (CARD, Seat) or code & DECLINED)
+        ):
             continue
         is_clear = detail.shape.kind in (IntEnum, CARD) and len(words) <= 1
         words.append(text if is_clear else f"{spaced(name)} {text}")
-    return ", ".join([" ".join(words[:2]), *words[2:]]) or "none"
+    text = ", ".join([" ".join(words[:2]), *words[2:]])
+    return (f"do not {text}" if text else "decline") if code & DECLINED else text or "none"
 
 
 def explain(row: Piece) -> str:

@@ -21,6 +21,7 @@ class Bookkeeping:
     last_round: int  # This is the round in which the last move was made.
     first_seat: int  # This seat began the round `counted_round`.
     counted_round: int
+    depth: int  # This many effects have set each other off, and are not yet done.
     dice: Stream
     choices: Stream  # All random players share this stream, so that no choice waits for the one before.
     rolls: Annotated[Array[int], MAX_SEATS]  # This says how far each seat has read the stream `dice`.

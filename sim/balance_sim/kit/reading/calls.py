@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
 _RULES = ("list_moves", "make_move", "is_over", "score", "set_up", "tie_break", "side", "has_won", "progress")
+PLAY_GAME = "play_game"
 _MARKS = ("strategy", "figure", "score_part", "takes")
 CHANGING_METHODS = {
     *("add", "remove", "pop", "clear", "fill", "shuffle", "draw", "deal", "discard", "roll", "next_seat"),
@@ -20,7 +21,7 @@ class Calls:
     def __init__(self, tree: ast.Module) -> None:
         self.functions = defaultdict[str, list[ast.FunctionDef]](list)  # Methods count as functions here.
         self._mentions = defaultdict[str, set[str]](set)
-        roots = set(_RULES)
+        roots = {*_RULES, *[PLAY_GAME] * is_scripted(tree)}
         for node in outside_functions(tree):
             if isinstance(node, ast.FunctionDef):
                 self.functions[node.name].append(node)
@@ -50,9 +51,17 @@ class Calls:
         return any(map(_changes, [node, *self.reached_from(node)]))
 
 
+def is_scripted(tree: ast.Module) -> bool:
+    """Return whether the file has the whole game as one function that asks, in place of moves."""
+    functions = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
+    return PLAY_GAME in functions and "make_move" not in functions
+
+
 def _changes(code: ast.AST) -> bool:
     own = new_lists(code) if isinstance(code, ast.FunctionDef) else set()
     for node in ast.walk(code):
+        if getattr(node, "id", "") == "make_move":  # It may give an answer, and so run any rule.
+            return True
         if isinstance(node, ast.Attribute | ast.Subscript):
             is_change = not isinstance(node.ctx, ast.Load) or last_name(node) in CHANGING_METHODS
             if is_change and getattr(node.value, "id", "") not in own:

@@ -107,7 +107,9 @@ def _read(script: Script, sizes: Sizes | None = None) -> Definition:
     position = reader.object(_game_class(script))
     flows = Flows(script.tree, script.calls)
     script.refuse(Aliases(flows, position).problems)
-    position_struct = Structs(players, nones=Nones(script.tree, flows).fields).of(position)
+    position_struct = Structs(players, nones=Nones(script.tree, flows).fields, asks=script.questions.asks).of(
+        position
+    )
     pack_struct = Structs(players, is_fixed=True).of(_pack_shape(script, settings, options))
     _require_room(script, "Game", position_struct, MAX_POSITION_BYTES)
     _require_room(script, "Settings", pack_struct, MAX_PACK_BYTES)

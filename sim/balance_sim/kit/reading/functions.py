@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from balance_sim.kit.public.marks import FIGURE, MARK, SCORE_PART, STRATEGY
+from balance_sim.kit.reading.calls import PLAY_GAME
 from balance_sim.kit.reading.script import Script, defined_by
 from balance_sim.kit.reading.winning import Winning, read_winning
 
@@ -19,6 +20,7 @@ _NEEDED = {
 }
 _OPTIONAL = {"set_up": ("game", "pack"), "tie_break": ("game", "pack", "seat"), "describe": ("game", "pack")}
 _OTHER_PARTS = (
+    PLAY_GAME,
     "TITLE",
     "PLAYERS",
     "HANDICAP",
@@ -106,6 +108,8 @@ def unused_names(script: Script, declared: Iterable[str] = ()) -> list[str]:
 
 def _refuse_misspellings(script: Script) -> None:
     absent = {part.lower(): part for part in PARTS if part not in script.names}
+    if "make_move" in script.names:
+        absent.pop(PLAY_GAME, None)
     for name in unused_names(script):
         for meant in get_close_matches(name.lower(), absent, n=1, cutoff=_MIN_SIMILARITY):
             raise script.mistake(

@@ -123,7 +123,7 @@ class _Operators(ast.NodeTransformer):
         self.generic_visit(node)
         name = last_name(node)
         if name == "sum" and node.args:
-            node.args[0] = _in_order(node.args[0])
+            node.args[0] = in_order(node.args[0])
         if self._is_compiled or name in self._taken:
             return node
         if (name in ("sum", "pow") and isinstance(node.func, ast.Name)) or ast.unparse(node.func) in (
@@ -164,7 +164,7 @@ class _Guards(ast.NodeTransformer):
         outer, self._has_loop = self._has_loop, self._has_loop and not is_scope
         super().generic_visit(node)
         if isinstance(node, ast.For | ast.comprehension):
-            node.iter = _in_order(node.iter)
+            node.iter = in_order(node.iter)
         if self._may_not_end(node):
             node.body[:0], self._has_loop = statements(_COUNT_ITERATION, node), True
         elif is_scope:
@@ -195,7 +195,7 @@ def _must_lead(node: ast.stmt) -> bool:
     return is_docstring or (isinstance(node, ast.ImportFrom) and node.module == "__future__")
 
 
-def _in_order(items: ast.expr) -> ast.expr:
+def in_order(items: ast.expr) -> ast.expr:
     """Sort `items` if it is a set, since a set's own order may differ from one Python to the next."""
     is_set = (
         isinstance(items, ast.SetComp | ast.Set) or getattr(getattr(items, "func", None), "id", "") == "set"

@@ -15,6 +15,9 @@ from balance_sim.kit.reading.calls import Calls
 from balance_sim.kit.reading.errors import LineError, error_text
 from balance_sim.kit.reading.guards import guarded
 from balance_sim.kit.reading.imports import unrepeatable_lines
+from balance_sim.kit.reading.questions import saving
+from balance_sim.kit.reading.questions.rewriting import resumable
+from balance_sim.kit.reading.questions.stack import KERNELS
 from balance_sim.kit.reading.slips import slips_in
 
 
@@ -25,13 +28,18 @@ class Script:
         linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
         try:
             self.tree = ast.parse(code, file)
-            program = compile(guarded(self.tree, is_compiled=False), file, "exec", dont_inherit=True)
+            self.questions = resumable(self.tree, is_compiled=False)
+            program = compile(
+                guarded(self.questions.tree, is_compiled=False), file, "exec", dont_inherit=True
+            )
+        except LineError as error:
+            raise self.mistake(error.line, str(error)) from None
         except SyntaxError as error:
             raise self.mistake(error.lineno, error.msg) from None
         self.calls = Calls(self.tree)
         self.refuse([*unrepeatable_lines(self.tree, self.calls), *slips_in(self.tree, self.calls)])
         self.names = self._run(program)
-        self.names |= checks.IN_PLAY
+        self.names |= checks.IN_PLAY | KERNELS | saving.helpers(self.names)
 
     def _run(self, program: Any) -> dict[str, Any]:
         module = ModuleType("balance_game")

@@ -16,6 +16,7 @@ from balance_sim.core.records import dtype_of
 from balance_sim.kit.public.cards import MAX_CARDS, Cards, Deck
 from balance_sim.kit.public.fields import NONE, Array, Seat, Table
 from balance_sim.kit.public.position import Position
+from balance_sim.kit.reading.questions.stack import STACK, Stack
 from balance_sim.kit.reading.shapes import CARD, OBJECT, PILES, TEXT_METHODS, Shape
 from balance_sim.kit.reading.views import CELLS, Allowed, Field, List, Row, Struct, View, refuse_write
 
@@ -100,9 +101,11 @@ def _kit_fields(cls: type) -> dict[str, Any]:
 class Structs:
     """Makes one structure for each type, however many fields have it."""
 
-    def __init__(self, seats: range, *, is_fixed: bool = False, nones: Collection[str] = ()) -> None:
+    def __init__(
+        self, seats: range, *, is_fixed: bool = False, nones: Collection[str] = (), asks: bool = False
+    ) -> None:
         """`seats` is the range of player counts. `nones` names the fields that may be given NONE."""
-        self._seats, self._nones = seats, nones
+        self._seats, self._nones, self._asks = seats, nones, asks
         self._made: dict[object, Any] = {}
         fixed = {"is_fixed__": True, "__setattr__": refuse_write, "__setitem__": refuse_write}
         self._flags: dict[str, Any] = fixed if is_fixed else {}
@@ -144,6 +147,8 @@ class Structs:
                 fields[name] = self.of(field.shape, name)
             if values := allowed_in(field.shape, may_be_none=name in self._nones):
                 allowed[name] = values
+        if is_position and self._asks:
+            fields[STACK] = kit_struct(Stack)
         more |= {"layout__": shape.cls, "allowed__": allowed, **self._flags}
         return _struct(shape.cls.__name__, Struct, {**fields, **(own or {})}, shape.cls, **more)
 

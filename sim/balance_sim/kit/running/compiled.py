@@ -27,8 +27,9 @@ from balance_sim.compiler.struct_types import copied, on_stack, same_bytes, stru
 from balance_sim.core.errors import InputError
 from balance_sim.core.moves import Moves
 from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.questions.stack import KERNELS
 from balance_sim.kit.reading.structs import kit_struct
-from balance_sim.kit.running import arithmetic
+from balance_sim.kit.running import arithmetic, saving
 from balance_sim.kit.running.dispatch import (
     DISPATCH,
     HELPERS,
@@ -38,6 +39,7 @@ from balance_sim.kit.running.dispatch import (
     rule_names,
 )
 from balance_sim.kit.running.limits import in_plain_words, reached_from, uncompilable
+from balance_sim.kit.running.nesting import call_by_address
 from balance_sim.kit.running.program import MOVE, Program
 from balance_sim.kit.running.simplifying import ALWAYS, METHOD
 
@@ -101,11 +103,12 @@ def _compilable(game: Definition) -> Callable[..., float]:
         return names[program.method_names[function]] if script.is_own(function) else function
 
     names |= {METHOD + name: checked_method(name, compiled_form) for name in program.methods}
-    for name in (*functions, "offer_move__", "move__"):
+    for name in (*functions, "code_of__", "offer_move__", "move__"):
         checked_kernel(names[name])
+    nested = call_by_address(functions, names, len(rule_names(game)))
     may_change = [name for name in only_reading(game) if script.calls.may_change(ast.Name(name, ast.Load()))]
     names = names | {name: _read_only(names[name]) for name in may_change}
-    exec(dispatch_code(game, "list_moves(game, moves__, pack)"), names)
+    exec(dispatch_code(game, "list_moves(game, moves__, pack)", nested), names)
     dispatch: Callable[..., float] = checked_kernel(names[DISPATCH])
     return dispatch
 
@@ -127,6 +130,8 @@ def _helpers(game: Definition) -> dict[str, Any]:
     return {
         **HELPERS,
         **arithmetic.HELPERS,
+        **KERNELS,
+        **saving.HELPERS,
         "copied__": copied,
         ALWAYS: True,
         IS_USERS: True,

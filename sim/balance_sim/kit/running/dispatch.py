@@ -19,22 +19,37 @@ _MAX_SIDE = 9999
 _MOVE, _IS_OVER = "move__(argument__)", "return 1.0 if is_over(game, pack) else 0.0"
 # Passing the turn on to find who starts is no part of the first round.
 _SET_UP = "set_up(game, pack)\ngame.kit.counted_round = 0"
+# A scripted game begins with a move of no meaning, which the rule MAKE_MOVE goes on to make.
+_BEGIN = """if rule__ == {set_up_rule}:
+ if argument__ != {only_begin}:
+{set_up}
+ if argument__ == {only_set_up}:
+  return 0.0
+ rule__ = {move_rule}
+"""
+ONLY_SET_UP, ONLY_BEGIN = 1, 2  # These arguments of SET_UP let an example arrange a scripted game's position.
 _PLAY_OUT = """kit__, moves__, decisions__ = game.kit, new_moves__(), 0
 next__ = fraction__(kit__.choices, kit__.moves_made)
 while not kit__.is_over and kit__.moves_made < argument__ and 0 <= game.seat < kit__.players:
  # Drawn a move early, so that it is ready when the processor has guessed a branch wrong.
- luck__, next__ = next__, fraction__(kit__.choices, kit__.moves_made + 1)
+ luck__, next__ = {luck}, fraction__(kit__.choices, kit__.moves_made + 1)
  moves__.count = 0
- {list_moves}
+{list_moves}
  if moves__.count == 0:
   break
  decisions__ += moves__.count > 1
  kit__.last_round = game.round_number
- note_starter__(game)
+{note_starter}
  make_move(game, pack, move__(moves__.codes[luck__ * moves__.count >> 32]))
  kit__.is_over = True if is_over(game, pack) else False
  kit__.moves_made += 1
-return decisions__ + 0.0"""
+"""
+# Within a playout, a question is answered where it is asked, so nothing has to be saved.
+_WITH_QUESTIONS = """game.asked__.random_until = argument__
+{play_out}
+decisions__ += game.asked__.decisions
+game.asked__.random_until = game.asked__.decisions = 0
+"""
 
 
 class Rule(IntEnum):
@@ -67,27 +82,48 @@ def rule_names(game: Definition) -> list[str]:
     ]
 
 
-def dispatch_code(game: Definition, list_moves: str) -> str:
+def dispatch_code(game: Definition, list_moves: str, more: Sequence[str] = ()) -> str:
     """Return the source of the dispatch function. `list_moves` is the statement that fills `moves__`.
 
     The code needs `HELPERS`, and the functions `move__`, `moves_at__` and `weights_at__`, which take an int.
+    `more` has the bodies of further rules.
     """
-    functions = game.functions
+    functions, questions, note_starter = game.functions, game.script.questions, "note_starter__(game)"
+    set_up = _SET_UP if "set_up" in functions.optional else "pass"
+    if questions.asks:
+        list_moves = f"if game.asked__.used:\n list_answers__(game.asked__, moves__)\nelse:\n {list_moves}"
+        note_starter = "pass" if questions.is_scripted else f"if not game.asked__.used:\n {note_starter}"
+    play_out = _PLAY_OUT.format(
+        luck="fraction__(kit__.choices, kit__.moves_made)" if questions.asks else "next__",
+        list_moves=indent(list_moves, " "),
+        note_starter=indent(note_starter, " "),
+    )
+    play_out = _WITH_QUESTIONS.format(play_out=play_out) if questions.asks else play_out
     bodies = [
-        f"note_starter__(game)\nmake_move(game, pack, {_MOVE})\n{_IS_OVER}",
+        f"{note_starter}\nmake_move(game, pack, {_MOVE})\n{_IS_OVER}",
         f"moves__ = moves_at__(other__)\n{list_moves}\nreturn 0.0",
-        f"{_SET_UP}\n{_IS_OVER}" if "set_up" in functions.optional else _IS_OVER,
+        "" if questions.is_scripted else f"{set_up}\n{_IS_OVER}",
         _score_code(game),
         _answer("tie_break", "argument__") if "tie_break" in functions.optional else "return 0.0",
         _piece_code(game),
-        _PLAY_OUT.format(list_moves=list_moves),
+        f"{play_out}return decisions__ + 0.0",
         *_winning_code(game),
     ]
     for strategy in functions.strategies:
         bodies.append(_answer(strategy.name, _MOVE, "weights_at__(other__)" if strategy.has_weights else ""))
     for figure in functions.figures:
         bodies.append(_answer(figure.name, "argument__" if figure.by_seat else ""))
-    code = "".join(f"if rule__ == {rule}:\n{indent(body, ' ')}\n" for rule, body in enumerate(bodies) if body)
+    code = "".join(
+        f"if rule__ == {rule}:\n{indent(body, ' ')}\n" for rule, body in enumerate([*bodies, *more]) if body
+    )
+    if questions.is_scripted:
+        rules = {"set_up_rule": int(Rule.SET_UP), "move_rule": int(Rule.MAKE_MOVE)}
+        code = (
+            _BEGIN.format(
+                **rules, only_set_up=ONLY_SET_UP, only_begin=ONLY_BEGIN, set_up=indent(set_up, "  ")
+            )
+            + code
+        )
     return f"def {DISPATCH}(game, pack, other__, rule__, argument__):\n{indent(code, ' ')} return 0.0\n"
 
 
@@ -106,7 +142,7 @@ def only_reading(game: Definition) -> list[str]:
 
 
 def offer_code(game: Definition) -> str:
-    """Return the source of `offer_move__(moves, move)`, which needs `HELPERS`."""
+    """Return the source of `code_of__(move)` and `offer_move__(moves, move)`, which need `HELPERS`."""
     details = []
     for name, detail in game.moves.details.items():
         value = "move" if game.moves.is_enum else f"move.{name}"
@@ -114,7 +150,10 @@ def offer_code(game: Definition) -> str:
             usual = [int(detail.default)] if isinstance(detail.default, int) else []
             value = f"member__({value}, {(*allowed.values, *usual)})"
         details.append(f"{value} + 0,")
-    return f"def offer_move__(moves, move):\n offer__(moves, ({' '.join(details)}))\n"
+    return (
+        f"def code_of__(move):\n return encode__(({' '.join(details)}))\n"
+        "def offer_move__(moves, move):\n offer__(moves, code_of__(move))\n"
+    )
 
 
 def _answer(function: str, *arguments: str) -> str:
@@ -200,12 +239,17 @@ def detail_of(code: int, place: int) -> int:
 
 
 @kernel
-def _offer(moves: Moves, details: Sequence[int]) -> None:
+def _encode(details: Sequence[int]) -> int:
     code = 0
     for place in range(len(details)):
         if not MIN_DETAIL <= details[place] <= MAX_DETAIL:
             raise ValueError("a move's details must be from -2048 to 2047")
         code |= details[place] - MIN_DETAIL << place * DETAIL_BITS
+    return code
+
+
+@kernel
+def _offer(moves: Moves, code: int) -> None:
     if moves.count == MAX_MOVES:
         raise ValueError("a position may have 1024 moves at most. Split the choice into two moves")
     moves.codes[moves.count] = code
@@ -219,6 +263,7 @@ HELPERS = {
     "side__": _side,
     "won__": _won,
     "detail__": detail_of,
+    "encode__": _encode,
     "offer__": _offer,
     "member__": _member,
     "fraction__": _fraction,

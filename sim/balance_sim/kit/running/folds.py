@@ -4,13 +4,13 @@ Numba has no generators, and takes no `key` that reads a variable. Most of the l
 """
 
 import ast
-import copy
 import sys
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from balance_sim.kit.reading.calls import assigned_in
 from balance_sim.kit.reading.guards import statements
+from balance_sim.kit.reading.templates import filled, looped, substituted
 
 
 class _Fold(NamedTuple):
@@ -111,13 +111,13 @@ def fold_function(
         fold
     ]
     if not isinstance(items, ast.GeneratorExp | ast.ListComp):
-        items = _filled("(each__ for each__ in ITEM__)", items, {"ITEM__": items})[0].value
+        items = filled("(each__ for each__ in ITEM__)", items, {"ITEM__": items})[0].value
     if "default" not in given:
         after = after.replace("return default__", "raise ValueError")
     parts = {"ITEM__": items.elt, "KEY__": _key(given.get("key"))}
     body = [
         *statements(before, items),
-        *looped(items, _filled(step, items, parts)),
+        *looped(items, filled(step, items, parts)),
         *statements(after, items),
     ]
     defaults = {key: ast.Constant(value) for key, value in _DEFAULTS.items() if key in keywords}
@@ -134,30 +134,9 @@ def fold_function(
 def _key(function: ast.expr | None) -> Any:
     item = ast.Name("item__", ast.Load())
     if isinstance(function, ast.Lambda) and len(function.args.args) == 1:
-        return _Filler({function.args.args[0].arg: item}).visit(function.body)
+        return substituted(function.body, {function.args.args[0].arg: item})
     return ast.Call(function, [item], []) if function else item
-
-
-def looped(items: Any, body: list[ast.stmt]) -> list[ast.stmt]:
-    """Return the body, nested inside the loops and tests of a comprehension."""
-    for loop in reversed(items.generators):
-        for test in reversed(loop.ifs):
-            body = [ast.copy_location(ast.If(test, body, []), test)]
-        body = [ast.copy_location(ast.For(loop.target, loop.iter, body, []), items)]
-    return body
 
 
 def _names(node: ast.AST) -> Iterator[str]:
     return (part.id for part in ast.walk(node) if isinstance(part, ast.Name))
-
-
-def _filled(code: str, origin: ast.AST, parts: dict[str, Any]) -> list[Any]:
-    return [_Filler(parts).visit(statement) for statement in statements(code, origin)]
-
-
-class _Filler(ast.NodeTransformer):
-    def __init__(self, parts: dict[str, Any]) -> None:
-        self._parts = parts
-
-    def visit_Name(self, node: ast.Name) -> Any:
-        return copy.deepcopy(self._parts.get(node.id, node))

@@ -9,7 +9,7 @@ from typing import Any
 
 from balance_sim.kit.reading.calls import Calls, assigned_in, is_new_list, last_name
 from balance_sim.kit.reading.guards import statements
-from balance_sim.kit.running.folds import looped
+from balance_sim.kit.reading.templates import looped
 
 _READ_AT_ONCE = {"sum", "min", "max", "any", "all", "next", "sorted", "list", "set", "tuple", "extend"}
 _READ_AT_ONCE |= {"prod", "fsum"}

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from balance_sim.core.errors import InputError
 from balance_sim.kit.reading.calls import assigned_in
+from balance_sim.kit.reading.questions.rewriting import is_nested
 from balance_sim.kit.reading.script import Script
 from balance_sim.kit.running.program import Program
 from balance_sim.kit.running.simplifying import METHOD
@@ -91,7 +92,7 @@ def reached_from(program: Program, names: Iterable[str]) -> dict[str, ast.Functi
                 reasons[node.lineno] = "a function that calls itself cannot be compiled. Use a loop"
             for name in program.methods[node.id.removeprefix(METHOD)] if is_method else [node.id]:
                 if name in program.functions and name not in found:
-                    visit(*callers, name)
+                    visit(*() if is_nested(name) else callers, name)
 
     for name in set(names) & program.functions.keys():
         visit(name)

@@ -43,6 +43,8 @@ class PlainRules:
             "weights_at__": game.weights_struct.from_address,
         }
         exec(dispatch_code(game, "offer_all__(moves__, list_moves(game, pack))") + offer_code(game), names)
+        # The functions that ask are the file's own, and make moves of their answers.
+        game.script.names.update({name: names[name] for name in ("move__", "code_of__", "offer_move__")})
         self.dispatch, self._offer = names[DISPATCH], names["offer_move__"]
         self._callback = RULE_FUNCTION(self._call)
         self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0

@@ -19,11 +19,13 @@ from balance_sim.kit.reading.calls import last_name, outside_functions
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.guards import call, guarded, statements
 from balance_sim.kit.reading.moves import MoveForm
+from balance_sim.kit.reading.questions.askers import ASKING
+from balance_sim.kit.reading.questions.rewriting import resumable
+from balance_sim.kit.reading.scopes import check_unbound_variables, escaping_walruses, rename_inner_variables
 from balance_sim.kit.reading.views import MAX_INT, MIN_INT
 from balance_sim.kit.running.arithmetic import BUILT_IN
 from balance_sim.kit.running.generators import unsupported_generators
 from balance_sim.kit.running.maths import MATH
-from balance_sim.kit.running.scopes import check_unbound_variables, escaping_walruses, rename_inner_variables
 from balance_sim.kit.running.simplifying import MOVES, Simplifier
 
 MOVE = "Move__"
@@ -74,7 +76,8 @@ class Program:
     """A game's code, ready to compile. Each method becomes a function that is named after its class."""
 
     def __init__(self, game: Definition) -> None:
-        tree, script = guarded(game.script.tree, is_compiled=True), game.script
+        script = game.script
+        tree = guarded(resumable(script.tree, is_compiled=True).tree, is_compiled=True)
         self.game, self._freezer = game, Freezer(game.moves)
         self.functions: dict[str, ast.FunctionDef] = {}
         # The reasons for refusing are kept by function, and then by line.
@@ -128,7 +131,8 @@ class Program:
             unsupported_generators(node, self.game.script.calls, lists_moves=lists_moves)
         )
         self.refusals[name].update(escaping_walruses(node))
-        check_unbound_variables(node)
+        if not name.endswith(ASKING):  # A function that can stop has had its checks, whose flags it saves.
+            check_unbound_variables(node)
         if lists_moves:
             node.args.args.insert(1, ast.arg(MOVES))
         defaults, node.args.defaults = node.args.defaults, []

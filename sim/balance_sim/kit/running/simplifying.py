@@ -12,7 +12,8 @@ from balance_sim.kit.reading.calls import assigned_in, last_name
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.guards import call, statements
 from balance_sim.kit.reading.shapes import NO_DEFAULT
-from balance_sim.kit.running.folds import fold_function, fold_of, looped
+from balance_sim.kit.reading.templates import looped
+from balance_sim.kit.running.folds import fold_function, fold_of
 from balance_sim.kit.running.generators import inlined
 
 METHOD = "method__"  # This prefix and a name make the function that calls any object's method of that name.

@@ -95,12 +95,12 @@ def _surely_set(node: ast.AST) -> Iterator[str]:
         yield from _surely_set(part)
 
 
-def _flag(name: str) -> str:
+def flag_of(name: str) -> str:
     return f"{name}_is_bound__"
 
 
 def _setting(names: list[str], value: bool, origin: ast.AST) -> list[ast.stmt]:
-    return statements("\n".join(f"{_flag(name)} = {value}" for name in names), origin)
+    return statements("\n".join(f"{flag_of(name)} = {value}" for name in names), origin)
 
 
 class _Flags(ast.NodeTransformer):
@@ -111,7 +111,7 @@ class _Flags(ast.NodeTransformer):
         return _setting([name for name in self._flagged if name in assigned_in(targets)], True, origin)
 
     def _checked(self, node: ast.Name) -> ast.expr:
-        return call("bound__", [ast.Name(name, ast.Load()) for name in (node.id, _flag(node.id))], node)
+        return call("bound__", [ast.Name(name, ast.Load()) for name in (node.id, flag_of(node.id))], node)
 
     def visit_Name(self, node: ast.Name) -> Any:
         return self._checked(node) if node in self._maybe_unbound and isinstance(node.ctx, ast.Load) else node
@@ -147,7 +147,7 @@ class _Flags(ast.NodeTransformer):
         self.generic_visit(node)
         if node.target.id not in self._flagged:
             return node
-        flag = ast.NamedExpr(ast.Name(_flag(node.target.id), ast.Store()), ast.Constant(True))
+        flag = ast.NamedExpr(ast.Name(flag_of(node.target.id), ast.Store()), ast.Constant(True))
         return call("bound__", [node, flag], node)
 
 

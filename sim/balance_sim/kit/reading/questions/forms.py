@@ -1,0 +1,145 @@
+"""Reads a call of `game.ask` or `game.ask_all`, and writes the code that offers its answers as moves."""
+
+import ast
+from dataclasses import dataclass
+from typing import Any
+
+from balance_sim.kit.reading.calls import last_name
+from balance_sim.kit.reading.errors import LineError
+from balance_sim.kit.reading.questions.askers import ASK_ALL
+from balance_sim.kit.reading.templates import filled, substituted
+
+QUESTION = "question__"  # The rewritten code stops at a call of this name.
+_OPTIONAL = "optional"
+_OFFER = """
+for {option} in OPTIONS:
+    offer_move__(game__.asked__, MOVE)
+    keep_if_new__(game__.asked__, {is_declined})
+"""
+_DECLINE = """
+if OPTIONAL:
+    {option} = NONE
+    offer_move__(game__.asked__, MOVE)
+    keep_if_new__(game__.asked__, True)
+"""
+_EVERY_SEAT = """
+{seat} = next_unanswered__(game__)
+while {seat} >= 0:
+    seal__(game__.asked__, {seat}, {code})
+    {seat} = next_unanswered__(game__)
+{result} = [ANSWER for {other} in range(game__.kit.players)]
+"""
+
+
+def details_of(tree: ast.Module) -> dict[str, ast.AnnAssign]:
+    """Return the details of the file's `Move` by name. An IntEnum has none."""
+    classes = [node for node in tree.body if isinstance(node, ast.ClassDef) and node.name == "Move"]
+    fields = (node for cls in classes[-1:] for node in cls.body if isinstance(node, ast.AnnAssign))
+    return {last_name(field.target): field for field in fields}
+
+
+@dataclass
+class Question:
+    call: ast.Call
+    details: dict[str, ast.AnnAssign]
+    seat: ast.expr | None  # A question to all seats has None.
+    fixed: list[ast.expr]  # Every answer begins with these details.
+    detail: str  # The options are values of this detail. If it is empty, they are moves or first details.
+    options: ast.expr
+    optional: ast.expr | None
+
+    def lowered(self, result: str) -> list[Any]:
+        """Return the statements that put the question, and leave the answer in the variable `result`."""
+        names = {name: f"{name}_{result}" for name in ("option", "code", "seat", "other")} | {
+            "result": result
+        }
+        options, seat = self.options, self.seat or ast.Name(names["seat"], ast.Load())
+        if isinstance(options, ast.Lambda):
+            options = substituted(options.body, {options.args.args[0].arg: seat})
+        parts = {
+            "OPTIONS": options,
+            "SEAT": seat,
+            "MOVE": self._move(names["option"]),
+            "OPTIONAL": self.optional,
+        }
+        # A plain number may be -1 in earnest, so only `optional` makes that a refusal.
+        has_none = self.detail and ast.unparse(self.details[self.detail].annotation) != "int"
+        code = _OFFER.format(**names, is_declined=f"{names['option']} == NONE" if has_none else False)
+        code += _DECLINE.format(**names) if self.optional else ""
+        code += "" if self.detail else "require_answer__(game__.asked__)\n"
+        asking = filled(f"{code}{names['code']} = {QUESTION}(game__, SEAT)", self.call, parts)
+        if self.seat:
+            return asking + filled(
+                f"{result} = {self._answer(names['code'], names['option'])}", self.call, {}
+            )
+        answer = self._answer(f"game__.asked__.sealed[{names['other']}]", names["option"])
+        body = filled(_EVERY_SEAT.format(**names).replace("ANSWER", answer), self.call, {})
+        body[1].body[:0] = asking
+        return body + filled("unseal__(game__.asked__)", self.call, {})
+
+    def _move(self, option: str) -> ast.expr:
+        if self.detail:
+            fixed = {f"FIXED{place}": value for place, value in enumerate(self.fixed)}
+            code = f"Move({''.join(f'{name}, ' for name in fixed)}{self.detail}={option})"
+            return filled(code, self.call, fixed)[0].value  # type: ignore[no-any-return]
+        needed = "".join(
+            f", {name}=NONE" for name, field in list(self.details.items())[1:] if not field.value
+        )
+        code = f"move_or__({option}, Move(first_of__({option}){needed}))" if self.details else option
+        return filled(code, self.call, {})[0].value  # type: ignore[no-any-return]
+
+    def _answer(self, code: str, option: str) -> str:
+        if self.detail:
+            return f"(NONE if {code} < 0 else move__({code}).{self.detail})"
+        return f"like_option__({option}, move__({code}))" if self.details else f"move__({code})"
+
+    def refusal(self) -> ast.expr:
+        """Return an expression that raises but has the answer's type, for where no question can wait."""
+        options = self.options.body if isinstance(self.options, ast.Lambda) else self.options
+        code = "cannot_ask__()" if self.detail else "list(OPTIONS)[cannot_ask__()]"
+        seat = self.options.args.args[0].arg if isinstance(self.options, ast.Lambda) else "seat__"
+        code = code if self.seat else f"[{code} for {seat} in range(1)]"
+        return filled(code, self.call, {"OPTIONS": options})[0].value  # type: ignore[no-any-return]
+
+
+def question_of(call: ast.Call, details: dict[str, ast.AnnAssign]) -> Question:
+    """Read the call's arguments, and refuse those that could not mean what they say."""
+    fixed, named = list(call.args), {str(keyword.arg): keyword.value for keyword in call.keywords}
+    optional, is_to_all = named.pop(_OPTIONAL, None), last_name(call) == ASK_ALL
+    first, *others = [*details] or [""]
+    opening = f"game.{ASK_ALL}(" if is_to_all else "game.ask(seat, "
+    usage = f"{opening}[Move.YES, Move.NO])"
+    if others:
+        usage = f"{opening}{ast.unparse(details[first].annotation)}.NAME, {others[0]}=options)"
+    elif first:
+        usage = f"{opening}{first}=options)"
+    is_starred = any(isinstance(argument, ast.Starred) for argument in fixed)
+    seat = None if is_to_all or not fixed else fixed.pop(0)
+    if is_starred or len(named) > 1 or not (named or fixed) or not (seat or is_to_all):
+        raise LineError(call.lineno, f"write a question as {usage}")
+    detail, options = named.popitem() if named else ("", fixed.pop())
+    if not detail and fixed and len(fixed) + 1 == len(details):
+        detail = others[-1]
+    if (detail or fixed or optional) and detail not in list(details)[len(fixed) :]:
+        raise LineError(call.lineno, f"say which detail of Move the options are, as in {usage}")
+    if isinstance(options, ast.Lambda) and not (is_to_all and len(options.args.args) == 1):
+        raise LineError(call.lineno, f"only {ASK_ALL} takes a lambda, and that takes a seat")
+    question = Question(call, details, seat, fixed, detail, options, optional)
+    _require_first_detail(question, usage)
+    return question
+
+
+def _require_first_detail(question: Question, usage: str) -> None:
+    """Refuse values of another type for a move's first detail, since a replay would misname them."""
+    first = next(iter(question.details.values()), None)
+    wanted = ast.unparse(first.annotation) if first else "Move"
+    options = question.options.body if isinstance(question.options, ast.Lambda) else question.options
+    values = question.fixed[:1] if question.detail else getattr(options, "elts", [options])
+    for value in values if wanted not in ("int", "bool", "Seat") else ():
+        owner = getattr(value.value, "id", "") if isinstance(value, ast.Attribute) else ""
+        is_number = isinstance(value, ast.Constant) or (
+            isinstance(value, ast.Call) and last_name(value) == "range"
+        )
+        if (owner[:1].isupper() and owner != wanted) or (is_number and len(question.details) != 1):
+            problem = f"an answer is a move, so it begins with a member of {wanted}. Add one there, and write"
+            raise LineError(value.lineno, f"{problem} {usage}")

@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from balance_sim.core.kernel import RULE_FUNCTION
@@ -43,8 +43,8 @@ class PlainRules:
             "weights_at__": game.weights_struct.from_address,
         }
         exec(dispatch_code(game, "offer_all__(moves__, list_moves(game, pack))") + offer_code(game), names)
-        # The functions that ask are the file's own, and make moves of their answers.
-        game.script.names.update({name: names[name] for name in ("move__", "code_of__", "offer_move__")})
+        # The functions that ask make moves of their answers. As partials, these are not the file's own.
+        game.script.names |= {name: partial(names[name]) for name in ("move__", "code_of__", "offer_move__")}
         self.dispatch, self._offer = names[DISPATCH], names["offer_move__"]
         self._callback = RULE_FUNCTION(self._call)
         self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0

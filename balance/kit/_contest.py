@@ -25,6 +25,7 @@ def contest_of(game: Definition, setup: Setup, side_names: Mapping[int, str]) ->
         lowest_wins=winning.lowest_wins,
         has_score=winning.has_score,
         names_winners="has_won" in winning.functions,
+        side_names=side_names,
     )
 
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import ClassVar
 
 from pydantic import BaseModel
@@ -14,7 +15,8 @@ from balance.runs.sensitivity import HeadlineProbe, games_in_all, plausible_pack
 from balance.runs.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
 from balance.scenarios.batch import Batch
 from balance.scenarios.reduction import Played, Reduction
-from balance.scenarios.seatings import lone_orders
+from balance.scenarios.scenario import Scenario
+from balance.scenarios.seatings import Order, lone_orders
 from balance_reports.evidence.checks import (
     SensitivityEvidence,
     SkillEvidence,
@@ -98,7 +100,7 @@ class Sensitivity(Check):
 
 
 class Skill(Check):
-    """Nobody has measured the players of a user's game, so each plays alone among `random` ones."""
+    """Nobody has measured the players of a user's game, so each is set against `random` ones."""
 
     file = SKILL
     _SECONDS = 1.0  # A match takes about this long on one core.
@@ -117,17 +119,17 @@ class Skill(Check):
     def _matches_for(self, main: Batch) -> list[Match]:
         """The matches against random players, which take no more games than the study's own.
 
-        A solo game has no rivals, so a last match has `random` play alone for comparison.
+        Unless every seat is a rival of the others, a last match has only `random`, for comparison.
         """
         scenario, seed = main.scenario, self.subject.fresh_seed("skill")
-        random, orders = scenario.strategy("random"), lone_orders(scenario.players)
+        random, orders = scenario.strategy("random"), _skill_orders(scenario)
         players = list({seat.name: seat for seat in scenario.seats}.values())
         seeds = min(
             seeds_within(self._SECONDS, self._MAX_SEEDS, scenario, [player, random], orders)
             for player in players
         )
-        seeds = max(2, min(main.games // scenario.players, max(self._MIN_SEEDS, seeds)))
-        players += [random] if scenario.players == 1 else []
+        seeds = max(2, min(main.games // len(orders), max(self._MIN_SEEDS, seeds)))
+        players += [] if _has_equal_shares(scenario) else [random]
         return [
             Match(scenario, [player, random], orders, seed, seeds, f"skill-{number}@")
             for number, player in enumerate(players)
@@ -136,22 +138,46 @@ class Skill(Check):
     def evidence(self, outcome: StudyResults) -> SkillEvidence | None:
         if not self._matches:
             return None
-        players = self._matches[0].scenario.players
-        if players > 1:
+        scenario = self._matches[0].scenario
+        evidence = partial(SkillEvidence, players=scenario.players, contest=scenario.contest)
+        if _has_equal_shares(scenario):
             wins = {match.entrants[0].name: match.result() for match in self._matches}
             played = outcome.play(list(wins.values()))
-            results = {name: won.share() for name, won in played.of(wins).items()}
-        else:
-            *matches, random = self._matches
-            gains = {match.entrants[0].name: match.change_from(random, "score") for match in matches}
+            return evidence(results={name: won.share() for name, won in played.of(wins).items()})
+        *others, random = self._matches
+        matches = {match.entrants[0].name: match for match in others}
+        if scenario.contest.is_for_score(scenario.players):
+            gains = {name: match.change_from(random, "score") for name, match in matches.items()}
             played = outcome.play(list(gains.values()))
-            results = {name: gain.mean("change") for name, gain in played.of(gains).items()}
-        return SkillEvidence(players=players, results=results)
+            return evidence(results={name: gain.mean("change") for name, gain in played.of(gains).items()})
+        wins, chance = {name: match.result() for name, match in matches.items()}, random.result()
+        gains = {name: match.change_from(random) for name, match in matches.items()}
+        played = outcome.play([*wins.values(), *gains.values(), chance])
+        return evidence(
+            results={name: won.share() for name, won in played.of(wins).items()},
+            chance=played[chance].share(),
+            gains={name: gain.mean("share_change") for name, gain in played.of(gains).items()},
+        )
 
     @classmethod
     def add_section(cls, report: "Report", folder: RunFolder) -> None:
         if cls.file in folder.manifest.evidence:
             add_skill(report, folder.evidence(SkillEvidence, cls.file))
+
+
+def _has_equal_shares(scenario: Scenario) -> bool:
+    """Whether the seats' shares add up to 1, so that chance gives a player 1 in so many."""
+    return scenario.players > 1 and not (scenario.contest.sides or scenario.contest.names_winners)
+
+
+def _skill_orders(scenario: Scenario) -> list[Order]:
+    """The strategy plays the whole table of a co-op, each fixed side in turn, or else each seat in turn."""
+    contest, seats = scenario.contest, range(1, scenario.players + 1)
+    if contest.is_cooperative:
+        return [(0,) * scenario.players]
+    if contest.has_fixed_sides:
+        return [tuple(int(seat not in side.seats) for seat in seats) for side in contest.sides]
+    return lone_orders(scenario.players)
 
 
 class Stalling(Check):

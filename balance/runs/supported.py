@@ -1,4 +1,4 @@
-"""Refuses the kinds of game of which every figure would be wrong: co-ops, teams and sealed choices."""
+"""Refuses a game whose figures would be wrong, since it has partners or secrets that it does not declare."""
 
 import ast
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,15 @@ from balance.kit._spec import OwnSpec
 from balance.runs.engine.games import Engine, OnCompile
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.errors import GameStoppedError, listed
+from balance_sim.core.kernel import RuleError
+from balance_sim.kit.probe import PlainStepper
+from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.script import Script
+from balance_sim.kit.reading.winning import is_read
+from balance_sim.kit.results import ask_rule
+from balance_sim.kit.running.dispatch import Rule
+from balance_sim.kit.running.plain import plain_rules
+from balance_sim.ruleset import Setup
 
 _SEED = 0  # The seed is fixed, so that a game is refused by every study or by none.
 _FIRST_GAMES, _MAX_GAMES = 4, 1000
@@ -36,12 +44,52 @@ def require_supported(scenarios: Iterable[Scenario], on_compile: OnCompile) -> N
         if isinstance(scenario.game, OwnSpec) and scenario.players > 1:
             with suppress(GameStoppedError):  # The study names a game of its own in which that happens.
                 require_no_leaked_secret(scenario.game.definition, scenario.setup)
-                if not (scenario.contest.is_cooperative or scenario.contest.sides):
-                    _require_rivals(scenario, scenario.game.definition.script, on_compile)
+                _require_contest(scenario, scenario.game.definition, on_compile)
+
+
+def _require_contest(scenario: Scenario, game: Definition, on_compile: OnCompile) -> None:
+    contest, script = scenario.contest, game.script
+    if contest.names_winners:
+        return
+    if not game.functions.winning.has_sides:
+        _require_rivals(scenario, script, on_compile)
+    elif len(contest.sides) == 1:
+        raise script.mistake(
+            script.line_of("side"),
+            f"with {scenario.players} players, every seat is on one side, which could never lose. Say when "
+            "it has won, with a function has_won(game, pack, seat)",
+        )
+    elif contest.has_dealt_sides and is_read(script, "side") and _wanders(game, scenario.setup):
+        raise script.mistake(
+            script.line_of("side"),
+            "the kit takes side(game, pack, seat) for a seat's team, but here seats change sides in play and "
+            "do not share a score. If it means something else, rename it. If it is the team, say who wins, "
+            "with a function has_won(game, pack, seat)",
+        )
+
+
+def _wanders(game: Definition, setup: Setup) -> bool:
+    """Whether `side` looks like a helper for a place, such as the side of a river, and not like a team."""
+    stepper, seats = PlainStepper(game, setup), range(setup.players)
+    changes = differs = False
+    for number in range(1, _FIRST_GAMES + 1):
+        deals = set()
+        for _ in stepper.random_game(number):
+            with suppress(RuleError):  # A team need not be known before the end.
+                deals.add(
+                    tuple(ask_rule(stepper.state.game, stepper.pack, Rule.SIDE, seat) for seat in seats)
+                )
+        plain_rules(game).take_failure()
+        row = stepper.result()
+        changes |= len(deals) > 1
+        differs |= len({(row.sides[seat], row.scores[seat]) for seat in seats}) > len(
+            set(row.sides[: setup.players])
+        )
+    return changes and differs
 
 
 def _require_rivals(scenario: Scenario, script: Script, on_compile: OnCompile) -> None:
-    """Refuse a game with partners: seats that always end alike, though their result varies by game."""
+    """Refuse a game with undeclared partners: seats that always end alike, though their result varies by game."""
     players = scenario.players
     pairs, outcomes = list(combinations(range(players), 2)), []
     for results in _games(scenario, on_compile):
@@ -58,19 +106,24 @@ def _require_rivals(scenario: Scenario, script: Script, on_compile: OnCompile) -
     if is_all and (partners or _scores_the_table(script)):
         raise script.mistake(
             line,
-            "every seat gets the same score, so the game is co-operative. That cannot be studied yet: a game "
-            "that the table lost would count as a shared win",
+            "every seat gets the same score, so the game is co-operative, and a game that the table lost "
+            "would count as a shared win. Add the line 'COOPERATIVE = True', and a function "
+            "'def has_won(game, pack):' that returns whether the table has won",
         )
     if partners:
         seats = [
             seat + 1
             for seat in sorted({seat for pair in partners if partners[0][0] in pair for seat in pair})
         ]
+        firsts = [min([seat, *(one for one, other in partners if other == seat)]) for seat in range(players)]
+        sides = f"{tuple(sorted(set(firsts)).index(first) for first in firsts)}[seat]"
+        if len(scenario.game.rules.players) > 1:
+            sides += f" if pack.players == {players} else seat"
         raise script.mistake(
             line,
             f"with {players} players, seats {listed(seats)} had the same score in all {len(scores):,} "
-            "games that were tried, so they are a team. Teams cannot be studied yet: partners would count as "
-            "rivals who tie",
+            "games that were tried, so they are a team, and would count as rivals who tie. Add the function "
+            f"'def side(game, pack, seat): return {sides}'",
         )
 
 

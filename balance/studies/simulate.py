@@ -52,26 +52,31 @@ def simulate(request: Request[Options]) -> Result:
     affordable = scenario.costs.simulate_seconds / scenario.seconds_per_game
     default_games = round_down(min(scenario.default_games(_GAMES), affordable))
     batch = Batch("main", scenario, run.seed, run.games(default_games))
-    seen = (
-        f"a seat's win share to about {share_reach(1 / players, batch.games)}"
-        if players > 1
-        else f"the average score to about ±{2 * _SCORE_DEVIATION / batch.games**0.5:.2g}"
-    )
-    plan = run.plan(scenario.headline(), [batch], f"That gives {seen}")
+    plan = run.plan(scenario.headline(), [batch], f"That gives {_resolution(batch)}")
     if options.dry_run:
         return plan
     with run.recording(scenario, games=batch.games):
         sums, totals = Reduction(sums_of, batch), Reduction(totals_of, batch)
         played = run.play(
             [sums, totals] if options.precision or options.doubt else [sums],
-            lambda played: widest_headline(game.measures, played[totals]),
+            lambda played: widest_headline(scenario.measures, played[totals], players),
         )
         probe = HeadlineProbe(
             [totals],
-            lambda played: headline_figures(game.measures, played[totals]),
-            [margin_share(options.margin)] if players > 1 else [],
+            lambda played: headline_figures(scenario.measures, played[totals], players),
+            [margin_share(options.margin)] if scenario.contest.has_rivals(players) else [],
         )
         return run.finish(played[sums], probe)
+
+
+def _resolution(batch: Batch) -> str:
+    contest, players = batch.scenario.contest, batch.scenario.players
+    if contest.is_for_score(players):
+        return f"the average score to about ±{2 * _SCORE_DEVIATION / batch.games**0.5:.2g}"
+    if contest.is_cooperative:
+        return f"the win rate to about {share_reach(1 / 2, batch.games)}"
+    reach = share_reach(1 / (len(contest.sides) or players), batch.games)
+    return f"a {contest.unit}'s win share to about {reach}"
 
 
 def present(folder: RunFolder, options: Options) -> Report:
@@ -90,6 +95,6 @@ def present(folder: RunFolder, options: Options) -> Report:
         report.commands["Rank the players"] = next_command(folder, "tournament", *strategies)
     elif games := report.summary.get("games_needed"):
         report.commands["Play enough games to tell"] = next_command(folder, "simulate", games=games)
-    elif report.summary.get("verdict") == "unfair" and info.has_handicap:
+    elif report.summary.get("seat_verdict", report.summary.get("verdict")) == "unfair" and info.has_handicap:
         report.commands["Look for a fairer rule"] = next_command(folder, "fairness")
     return report

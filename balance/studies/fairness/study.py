@@ -271,7 +271,9 @@ def _play(
         tries_handicap=bool(effort.confirmation),
     )
     return evidence, HeadlineProbe(
-        [totals], lambda played: headline_figures(run.game.measures, played[totals]), [fixes.margin]
+        [totals],
+        lambda played: headline_figures(focus.scenario.measures, played[totals], focus.scenario.players),
+        [fixes.margin],
     )
 
 

@@ -1,5 +1,8 @@
 """The evidence of a run's checks: plausible packs, the players' skill, and games that stall."""
 
+from pydantic import Field
+
+from balance_reports.evidence.contest import EACH_FOR_ITSELF, Contest
 from balance_reports.evidence.figures import ScenarioRows
 from balance_reports.evidence.model import Evidence
 from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample
@@ -20,6 +23,11 @@ class SkillEvidence(Evidence):
     players: int
     # Each strategy has its wins among random players, or in a solo game, its score minus theirs.
     results: dict[str, Estimate]
+    contest: Contest = EACH_FOR_ITSELF
+    # Where seats win together, chance is no fixed share. This is what random players win in the same seats,
+    # and `gains` has how much more each strategy wins on the same luck.
+    chance: Estimate | None = None
+    gains: dict[str, Estimate] = Field(default_factory=dict)
 
 
 class StallingEvidence(Evidence):

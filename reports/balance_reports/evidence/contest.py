@@ -1,6 +1,7 @@
 """What kind of contest a scenario is: rivals, sides, or one table against the game."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -11,7 +12,7 @@ class Side:
 
     @property
     def label(self) -> str:
-        """Its name at the start of a sentence."""
+        """Its name in a table or a chart."""
         if self.name or not self.seats:
             return self.name or f"Side {self.number}"
         *others, last = map(str, self.seats)
@@ -20,7 +21,16 @@ class Side:
     @property
     def noun(self) -> str:
         """Its name within a sentence."""
-        return self.name or self.label.lower()
+        return f"the {self.name} side" if self.name else self.label.lower()
+
+    def does(self, singular: str, plural: str) -> str:
+        """Its noun with a verb, as in "seats 1 and 3 win"."""
+        return f"{self.noun} {plural if len(self.seats) > 1 and not self.name else singular}"
+
+
+def lone_seats(players: int) -> tuple[Side, ...]:
+    """Each seat as a side of its own."""
+    return tuple(Side(seat - 1, "", (seat,)) for seat in range(1, players + 1))
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,9 @@ class Contest:
     lowest_wins: bool = False
     has_score: bool = True
     names_winners: bool = False  # The rules say who has won, whatever the scores.
+    side_names: Mapping[int, str] = field(
+        default_factory=dict, hash=False
+    )  # The keys are the sides' numbers.
 
     @property
     def has_dealt_sides(self) -> bool:
@@ -47,6 +60,11 @@ class Contest:
     def sign(self) -> int:
         """A score times this is better when it is higher."""
         return -1 if self.lowest_wins else 1
+
+    @property
+    def unit(self) -> str:
+        """The word for those whose wins are compared."""
+        return "side" if self.sides else "seat"
 
     def has_rivals(self, players: int) -> bool:
         return players > 1 and not self.is_cooperative

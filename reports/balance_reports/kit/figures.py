@@ -10,8 +10,10 @@ from balance_reports.evidence.figures import Figure, GameMeasures, samples_of
 from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.scenario_info import FigureInfo
 from balance_reports.evidence.sums import Samples, Sums, Tally, ungrouped
-from balance_reports.stats.estimates import Estimate
+from balance_reports.kit.parts import part_sums
+from balance_reports.stats.estimates import Estimate, share_of
 
+WON = "is won"  # No figure can have this name.
 _SCORE = pl.col("score")
 
 
@@ -44,7 +46,12 @@ def measures_of(declared: Sequence[FigureInfo], contest: Contest = EACH_FOR_ITSE
             elif figure.names:
                 query = _shares_in_games(figure, players, rows)
                 samples[_key(figure)] = rows.samples(query, ["value"], share=pl.col("part"))
-        return Sums(tallies=[Tally.of(rows, "games", name) for name in ("rounds", "moves")], samples=samples)
+        if parts := [figure for figure in declared if figure.is_part]:
+            samples |= part_sums(rows, parts)
+        tallies = [Tally.of(rows, "games", name) for name in ("rounds", "moves")]
+        return Sums(
+            tallies=tallies + (_endings(rows, declared) if contest.is_cooperative else []), samples=samples
+        )
 
     return GameMeasures(figures, solo_figures, profile, sums=sums, contest=contest)
 
@@ -66,6 +73,24 @@ def _score_figures(contest: Contest) -> dict[str, Figure]:
         "score": Figure("Winning score", score, table="seats"),
         "lead": Figure("Winner's lead", lead, table="seats"),
     }
+
+
+def _endings(rows: Rows, declared: Sequence[FigureInfo]) -> list[Tally]:
+    """Tally a co-operative game's wins, alone and with each figure of the game whose values have names."""
+    won = rows.tables["seats"].filter(pl.col("seat") == 1)["win_share"] > 0
+    names = [figure.name for figure in declared if figure.names and not figure.by_seat]
+    games = rows.scan("games").with_columns(pl.col(names).cast(pl.Int64), won.alias(WON))
+    return [
+        Tally.of(rows, "games", *columns, query=games)
+        for columns in [[WON], *([WON, name] for name in names)]
+    ]
+
+
+def losses_by(figure: FigureInfo, sums: Sums) -> dict[int, Estimate]:
+    """The share of each value among the games that were lost."""
+    counts = sums.counts("games", WON, figure.name)
+    lost = {value: count for (won, value), count in counts.items() if not won}
+    return {value: share_of(count, sum(lost.values())) for value, count in lost.items()}
 
 
 def _key(figure: FigureInfo) -> str:

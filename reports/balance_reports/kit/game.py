@@ -11,13 +11,14 @@ from balance_reports.evidence.rows import quantile, sample_of
 from balance_reports.evidence.scenario_info import FigureInfo, ScenarioInfo
 from balance_reports.evidence.sums import Sums
 from balance_reports.kit.factions import add_factions, reword_for_chosen
-from balance_reports.kit.figures import measures_of, shares_of
+from balance_reports.kit.figures import WON, losses_by, measures_of, shares_of
+from balance_reports.kit.parts import add_parts
 from balance_reports.page import charts
 from balance_reports.page.game import GameReport
 from balance_reports.page.numbers import brief, hedged
 from balance_reports.page.prose import counted, listed, lower_first, plural, span
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
-from balance_reports.stats.estimates import Estimate, share_of
+from balance_reports.stats.estimates import FEW_GAMES, Estimate, share_of
 
 _STANDARD_FIGURES = ("rounds", "score", "lead")  # Every such game has these figures.
 _MAX_KEY_FIGURES = 2  # This many of the game's own figures become key figures.
@@ -47,12 +48,14 @@ def _simulate(
     figures = measures.solo_figures if info.contest.is_for_score(info.players) else measures.figures
     found = {name: figures[name].estimate(sample) for name, sample in sums.overall("figures").items()}
     report.summary["figures"] = found
+    if info.contest.is_cooperative:
+        _add_losses(report, sums, declared, info)
     _add_length(report, sums, found["rounds"])
-    if "lead" in found:
-        report.key_figures.append(KeyFigure(brief(found["score"]), "the highest score, on average"))
-        report.findings.append(f"The highest score is {brief(found['lead'])} above the next, on average.")
-    elif "score" in found:
-        report.answer = Statement(f"The average score is {hedged(found['score'])}.")
+    if "score" in found:
+        _add_score(report, found, info)
+    if parts := [figure for figure in declared if figure.is_part]:
+        add_parts(report, sums, parts, info)
+    found = {name: found[name] for name in found if name not in (part.name for part in parts)}
     own = [name for name in found if name not in _STANDARD_FIGURES]
     report.key_figures += [
         KeyFigure(brief(found[name]), lower_first(figures[name].label)) for name in own[:_MAX_KEY_FIGURES]
@@ -67,24 +70,61 @@ def _simulate(
         reword_for_chosen(report, info)
 
 
+def _add_score(report: Report, found: dict[str, Estimate], info: ScenarioInfo) -> None:
+    contest, score = info.contest, found["score"]
+    if contest.is_for_score(info.players):
+        best = "The lowest is the best." if contest.lowest_wins else ""
+        report.answer = Statement(f"The average score is {hedged(score)}.", best)
+    elif contest.is_cooperative:
+        report.key_figures.append(KeyFigure(brief(score), "the score, on average"))
+    elif contest.names_winners:  # The winner's score need not be the best, so its lead says little.
+        report.key_figures.append(KeyFigure(brief(score), "the winner's score, on average"))
+    else:
+        end, way = ("lowest", "below") if contest.lowest_wins else ("highest", "above")
+        whose = "winning side's" if contest.sides else end
+        report.key_figures.append(KeyFigure(brief(score), f"the {whose} score, on average"))
+        report.findings.append(f"The {whose} score is {brief(found['lead'])} {way} the next, on average.")
+
+
+def _add_losses(report: Report, sums: Sums, declared: Sequence[FigureInfo], info: ScenarioInfo) -> None:
+    """Show the lost games of a co-operative game by each named figure, such as how it ended."""
+    outcomes = sums.counts("games", WON)
+    for won, why in ((True, "A won game"), (False, "A lost game")):
+        if outcomes[won]:
+            report.games[why] = GameLink(sums.first_game(pl.col(WON) != won))
+    report.summary["losses"] = {}
+    for figure in declared:
+        if figure.names and not figure.by_seat and outcomes[False]:
+            shares = report.summary["losses"][figure.name] = _by_name(figure, losses_by(figure, sums), info)
+            report.sections.append(_shares_section(f"losses_by_{figure.name}", figure, shares, "lost games"))
+            if outcomes[False] >= FEW_GAMES and len(report.summary["losses"]) == 1:
+                report.findings.append(f"{report.sections[-1].title}.")
+
+
 def _add_shares(report: Report, figure: FigureInfo, found: dict[int, Estimate], info: ScenarioInfo) -> None:
-    cards = info.pieces[figure.table] if figure.table else ()
-    names = {**figure.names, **{row: card["label"] for row, card in enumerate(cards)}}
+    shares = report.summary.setdefault("shares", {})[figure.name] = _by_name(figure, found, info)
+    unit = "seats" if figure.by_seat else "games"
+    report.sections.append(_shares_section(f"shares_of_{figure.name}", figure, shares, unit))
+
+
+def _by_name(figure: FigureInfo, found: dict[int, Estimate], info: ScenarioInfo) -> dict[str, Estimate]:
+    """The shares by the names of their values, with the largest first."""
+    names = figure.names_in(info)
     labels = list(names.values())
     names = {
         value: name if labels.count(name) == 1 else f"{name} (row {value + 1})"
         for value, name in names.items()
     }
     ranked = sorted(found, key=lambda value: -found[value].value)
-    shares = {names.get(value, str(value)): found[value] for value in ranked}
-    report.summary.setdefault("shares", {})[figure.name] = shares
-    unit = "seats" if figure.by_seat else "games"
-    commonest = [f"{name} in {brief(share)}" for name, share in list(shares.items())[:_MAX_TITLE_SHARES]]
+    return {names.get(value, str(value)): found[value] for value in ranked}
+
+
+def _shares_section(name: str, figure: FigureInfo, shares: dict[str, Estimate], unit: str) -> Section:
+    commonest = [f"{value} in {brief(share)}" for value, share in list(shares.items())[:_MAX_TITLE_SHARES]]
     title = f"{figure.label}: {listed(commonest)} of {unit}"
-    table: list[Row] = [{"value": name, "share": share} for name, share in shares.items()]
+    table: list[Row] = [{"value": value, "share": share} for value, share in shares.items()]
     chart = charts.bars({"": shares}, f"Share of {unit} (%)") if len(shares) > 1 else None
-    note = "A value that never came up is not listed."
-    report.sections.append(Section(f"shares_of_{figure.name}", title, note, table, chart))
+    return Section(name, title, "A value that never came up is not listed.", table, chart)
 
 
 def _add_length(report: Report, sums: Sums, mean: Estimate) -> None:

@@ -221,34 +221,44 @@ def _add_groups(report: Report, label: str, groups: Mapping[str, Spread]) -> str
 
 
 def add_skill(report: Report, evidence: SkillEvidence) -> None:
-    level = 1 / evidence.players
-    bar = level + _BARELY * (1 - level) if evidence.players > 1 else 0
+    chance = {"random": evidence.chance} if evidence.chance else {}
     report.summary["skill"] = [
-        {"strategy": name, "against_random": result, "barely_better": _is_weak(result, bar)}
+        {"strategy": name, "against_random": result, **chance, "barely_better": _is_weak(evidence, name)}
         for name, result in evidence.results.items()
     ]
     # Whoever seats `random` knows that it is no better than chance.
-    results = {name: result for name, result in evidence.results.items() if name != _RANDOM}
-    if not results:
+    names = [name for name in evidence.results if name != _RANDOM]
+    if not names:
         report.warnings.append("Warning: these players move at random, so this says little of real play.")
         return
-    report.basis["Players"] += f" {_skill_sentence(results, list(results), evidence.players)}"
-    weak = [name for name, result in results.items() if _is_weak(result, bar)]
-    undecided = [name for name, result in results.items() if _is_weak(result, bar) is None]
+    report.basis["Players"] += f" {_skill_sentence(evidence, names)}"
+    weak = [name for name in names if _is_weak(evidence, name)]
+    undecided = [name for name in names if _is_weak(evidence, name) is None]
     if weak:
         report.warnings.append(
             f"Warning: {_subject(weak)} at best barely better than chance. "
-            f"{_skill_sentence(results, weak, evidence.players)} {_WHY}"
+            f"{_skill_sentence(evidence, weak)} {_WHY}"
         )
     if undecided:
         report.warnings.append(
             f"Warning: {_subject(undecided)} not shown to be much better than chance. "
-            f"{_skill_sentence(results, undecided, evidence.players)}"
+            f"{_skill_sentence(evidence, undecided)}"
         )
 
 
-def _is_weak(result: Estimate, bar: float) -> bool | None:
-    """Whether the result is at most the bar, or None if the games cannot tell."""
+def _is_weak(evidence: SkillEvidence, name: str) -> bool | None:
+    """Whether a strategy is at best barely better than chance, or None if the games cannot tell.
+
+    Any sure gain will do for one that has no rival, or that has random partners.
+    """
+    result, bar, level = evidence.results[name], 0.0, 1 / evidence.players
+    if evidence.chance:
+        result = evidence.gains[name]
+        bar = _BARELY * (1 - evidence.chance.value) if evidence.contest.has_fixed_sides else 0
+    elif evidence.players == 1:
+        result = result.times(evidence.contest.sign)
+    else:
+        bar = level + _BARELY * (1 - level)
     return False if result.low > bar else True if result.high <= bar else None
 
 
@@ -256,12 +266,17 @@ def _subject(names: Sequence[str]) -> str:
     return f"{listed(map(repr, names))} {'is' if len(names) == 1 else 'are'}"
 
 
-def _skill_sentence(results: Mapping[str, Estimate], names: Sequence[str], players: int) -> str:
-    if players == 1:
+def _skill_sentence(evidence: SkillEvidence, names: Sequence[str]) -> str:
+    results, contest = evidence.results, evidence.contest
+    if contest.is_for_score(evidence.players):
         gains = listed(f"'{name}' changes the score by {hedged(results[name])}" for name in names)
         return f"In place of a random player, on the same luck, {gains}."
     wins = listed(f"'{name}' wins {hedged(results[name])}" for name in names)
-    return f"Alone among random players, {wins}, where {percent(1 / players)} is chance."
+    chance = hedged(evidence.chance) if evidence.chance else percent(1 / evidence.players)
+    if contest.is_cooperative:
+        return f"On the same luck, {wins} of games, and random play wins {chance}."
+    where = "As one side against" if contest.has_fixed_sides else "Alone among"
+    return f"{where} random players, {wins}, where {chance} is chance."
 
 
 def add_stalling(report: Report, evidence: StallingEvidence) -> None:

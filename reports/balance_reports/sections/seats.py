@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from balance_reports.evidence.figures import Seats, furthest_seat
+from balance_reports.evidence.contest import Side, lone_seats
+from balance_reports.evidence.figures import Seats
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page import charts
 from balance_reports.page.numbers import hedged, percent
-from balance_reports.page.prose import counted, listed, lower_first, percentages
+from balance_reports.page.prose import counted, listed, lower_first, percentages, upper_first
 from balance_reports.page.report import KeyFigure, Report, Row, Section, Statement
 from balance_reports.stats.estimates import MIN_GAMES, Sample
-from balance_reports.stats.verdicts import Verdict, is_largest, seat_verdict
+from balance_reports.stats.verdicts import Verdict, equal_share, is_largest, seat_verdict
 
 BY_LOT = "The start player is drawn by lot, so a seat stands for a person and not for a place in the order."
 ONE_NETWORK = "A trained network has habits of its own, which can favour a seat."
@@ -17,7 +18,12 @@ TRAIN_AGAIN = Statement(
     "Train a second network, with another seed, before you judge the seats.",
     "Only what both of them show is likely to come from the rules.",
 )
+SEAT_AND_PLAYER = Statement(
+    "Do not judge the seats by this, since it measures seat and player together.",
+    "A tournament ranks the players; the report has its command.",
+)
 
+_PAIR = 2
 _BIG = 0.3  # An advantage is big if it surely exceeds this fraction of an equal share.
 
 
@@ -30,6 +36,31 @@ def seat_rows(seats: Sequence[Sample], strategies: Sequence[str]) -> list[Row]:
         {"seat": number, "strategy": strategy, "win_share": seat.share()}
         for number, (seat, strategy) in enumerate(zip(seats, strategies, strict=True), start=1)
     ]
+
+
+def side_rows(wins: Seats, sides: Sequence[Side]) -> list[Row]:
+    """The sides for a summary. One that is dealt anew in each game has no seats."""
+    return [
+        {"side": side.number, "name": side.label, "seats": list(side.seats), "win_share": won.share()}
+        for side, won in zip(sides, wins, strict=True)
+    ]
+
+
+def side_wins(wins: Seats, sides: Sequence[Side]) -> str:
+    """The clause "seats 1 and 3 win 48% of games, and seats 2 and 4 win 52%"."""
+    first, *others = (
+        f"{side.does('wins', 'win')} {percent(won.average)}" for side, won in zip(sides, wins, strict=True)
+    )
+    return ", ".join([f"{first} of games", *others[:-1], *(f"and {last}" for last in others[-1:])])
+
+
+def sides_figures(wins: Seats, sides: Sequence[Side]) -> list[KeyFigure]:
+    pairs = zip(sides, wins, strict=True)
+    return (
+        []
+        if are_vague(wins)
+        else [KeyFigure(percent(won.average), f"wins for {side.noun}") for side, won in pairs]
+    )
 
 
 def seat_wins(seats: Seats) -> str:
@@ -55,47 +86,75 @@ def verdict_on_game(verdict: Verdict, info: ScenarioInfo) -> Verdict:
 
 
 def seats_answer(
-    seats: Seats, verdict: Verdict, margin: float, info: ScenarioInfo, *, is_order: bool
+    seats: Seats,
+    verdict: Verdict,
+    margin: float,
+    info: ScenarioInfo,
+    *,
+    is_order: bool,
+    levels: Sequence[float] = (),
 ) -> Statement:
-    """The answer on whether the seats are fair.
+    """The answer on whether the seats are fair, or the sides in a game that has them.
 
     `verdict` is for these players, and `is_order` says that the seats differ only in when they play.
     """
-    level = 1 / len(seats)
-    wins = f"The seats win {seat_wins(seats)} of games"
+    sides, unit = info.contest.sides, info.contest.unit
+    levels = levels or [equal_share(seats)] * len(seats)
+    wins = upper_first(side_wins(seats, sides)) if sides else f"The seats win {seat_wins(seats)} of games"
     if are_vague(seats):
-        wins = f"With only {counted(seats[0].count, 'game')}, each seat's share of the wins is wide open"
-    band = f"from {100 * max(0, level - margin):.3g}% to {100 * min(1, level + margin):.3g}%"
+        games = counted(min(seat.count for seat in seats), "game")
+        wins = f"With only {games}, each {unit}'s share of the wins is wide open"
+    bands = [
+        f"from {100 * max(0, level - margin):.3g}% to {100 * min(1, level + margin):.3g}%" for level in levels
+    ]
+    band = (
+        bands[0]
+        if len(set(bands)) == 1
+        else f"within {100 * margin:g} points of {percentages(levels)} in turn"
+    )
+    joint = ". Fair" if sides else ", and fair"
     if info.has_trained_network:
         return Statement(
-            "One trained network cannot tell whether the seats are fair.",
-            f"{wins}, and fair is {band}. {ONE_NETWORK}",
+            f"One trained network cannot tell whether the {unit}s are fair.",
+            f"{wins}{joint} is {band}. {ONE_NETWORK}",
         )
     if verdict.word == "fair":
-        return Statement("The seats are fair.", f"{wins}, and anything {band} counts as fair.")
+        anything = ". Anything" if sides else ", and anything"
+        return Statement(f"The {unit}s are fair.", f"{wins}{anything} {band} counts as fair.")
     if verdict.word == "undecided":
         return Statement(
-            "These games cannot tell whether the seats are fair.", f"{wins}, and fair is {band}."
+            f"These games cannot tell whether the {unit}s are fair.", f"{wins}{joint} is {band}."
         )
-    seat, gap = furthest_seat([seats])
-    who = {1: "Going first", len(seats): "Going last"}.get(seat) if is_order else None
-    is_big = max(gap.low, -gap.high) > _BIG * level
+    gaps = [seat.share().shifted(-level, "share_change") for seat, level in zip(seats, levels, strict=True)]
+    place = max(range(len(gaps)), key=lambda place: abs(gaps[place].value))
+    if len(sides) == _PAIR:  # Their gaps are equal, so the one that is ahead is named.
+        place = max(range(len(gaps)), key=lambda place: gaps[place].value)
+    gap, side = gaps[place], (sides or lone_seats(len(seats)))[place]
+    who = {1: "Going first", len(seats): "Going last"}.get(place + 1) if is_order and not sides else None
+    is_big = max(gap.low, -gap.high) > _BIG * levels[place]
     size = "a big" if is_big else "an" if gap.value > 0 else "a"
     edge = f"{size} {'advantage' if gap.value > 0 else 'disadvantage'}"
-    sentence = f"{who} is {edge}." if who else f"Seat {seat} {'has' if gap.value > 0 else 'is at'} {edge}."
+    subject = side.does("has", "have") if gap.value > 0 else side.does("is at", "are at")
+    sentence = f"{who} is {edge}." if who else f"{upper_first(subject)} {edge}."
     if are_vague(seats):
-        wins = f"Seat {seat} wins {hedged(seats[seat - 1].share())} of games"
-    return Statement(sentence, f"{wins}; a fair game would give each {percent(level)}.")
+        wins = f"{upper_first(side.does('wins', 'win'))} {hedged(seats[place].share())} of games"
+    fair = f"each {percent(levels[0])}" if len(set(bands)) == 1 else f"them {percentages(levels)}"
+    return Statement(sentence, f"{wins}; a fair game would give {fair}.")
 
 
-def _advice(verdict: Verdict, info: ScenarioInfo) -> Statement:
+def advice_on(verdict: Verdict, info: ScenarioInfo) -> Statement:
     if info.has_trained_network:
         return TRAIN_AGAIN
     if verdict.word == "fair":
-        return Statement("The seats need no fix, for these players.")
+        return Statement(f"The {info.contest.unit}s need no fix, for these players.")
+    if verdict.word == "unfair" and info.contest.has_dealt_sides:
+        return Statement(
+            "Level the sides, by their sizes, their powers or what each needs to win.",
+            "They change from game to game, so a handicap by seat cannot do it.",
+        )
     if verdict.word == "unfair":
         how = "The fairness study looks for a rule that does; the report has its command."
-        return Statement("Level the seats.", how if info.has_handicap else "")
+        return Statement(f"Level the {info.contest.unit}s.", how if info.has_handicap else "")
     return Statement(
         f"Play about {verdict.games_needed:,} games, which would probably tell.", "--games sets that."
     )
@@ -103,7 +162,7 @@ def _advice(verdict: Verdict, info: ScenarioInfo) -> Statement:
 
 def add_seats(report: Report, seats: Seats, info: ScenarioInfo, margin: float, *, by_lot: bool) -> None:
     table = report.summary["seats"] = seat_rows(seats, info.strategies)
-    fair = 1 / info.players
+    fair = equal_share(seats)
     names = [f"Seat {row['seat']}" + ("" if info.equal_players else f" ({row['strategy']})") for row in table]
     shares = {name: row["win_share"] for name, row in zip(names, table, strict=True)}
     best = max(shares, key=lambda name: shares[name].value)
@@ -116,15 +175,12 @@ def add_seats(report: Report, seats: Seats, info: ScenarioInfo, margin: float, *
         final = verdict_on_game(verdict, info)
         report.summary |= {"verdict": final.word, "games_needed": final.games_needed}
         report.answer = seats_answer(seats, verdict, margin, info, is_order=not by_lot)
-        report.advice = _advice(verdict, info)
+        report.advice = advice_on(verdict, info)
         title = "The seats are level" if final.word == "fair" else title
     else:
         wins = listed(f"{lower_first(name)} wins {hedged(share)}" for name, share in shares.items())
         report.answer = Statement(f"{title}.", f"The players differ: {wins}, where {percent(fair)} is level.")
-        report.advice = Statement(
-            "Do not judge the seats by this, since it measures seat and player together.",
-            "A tournament ranks the players; the report has its command.",
-        )
+        report.advice = SEAT_AND_PLAYER
     if by_lot:
         report.answer = report.answer.plus(BY_LOT)
     report.key_figures += seats_figures(seats)

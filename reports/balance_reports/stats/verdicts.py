@@ -88,8 +88,13 @@ def equal_share(contenders: Sequence[Sample]) -> float:
     return total / len(shares) if shares and abs(total - 1) > _ROUNDING else 1 / len(shares or contenders)
 
 
-def seat_verdict(seats: Sequence[Sample], margin: float) -> Verdict:
-    return seat_verdicts([seats], margin)[0]
+def seat_verdict(seats: Sequence[Sample], margin: float, levels: Sequence[float] = ()) -> Verdict:
+    """Judge one set-up. `levels` has each one's equal share, for sides that are not in every game."""
+    return _verdicts([(seats, levels or _levels(seats))], margin)[0]
+
+
+def _levels(seats: Sequence[Sample]) -> list[float]:
+    return [equal_share(seats)] * len(seats)
 
 
 def seat_verdicts(setups: Sequence[Sequence[Sample]], margin: float) -> list[Verdict]:
@@ -98,13 +103,16 @@ def seat_verdicts(setups: Sequence[Sequence[Sample]], margin: float) -> list[Ver
     It is fair if every plain interval is inside the margin, and unfair if a corrected one is wholly outside
     it.
     """
-    beyond = iter(
-        holm([_beyond_margin(seat, equal_share(seats), margin) for seats in setups for seat in seats])
-    )
-    unfair = [sum(next(beyond) for _ in seats) for seats in setups]
+    return _verdicts([(seats, _levels(seats)) for seats in setups], margin)
+
+
+def _verdicts(setups: Sequence[tuple[Sequence[Sample], Sequence[float]]], margin: float) -> list[Verdict]:
+    pairs = (pair for setup in setups for pair in zip(*setup, strict=True))
+    beyond = iter(holm([_beyond_margin(seat, level, margin) for seat, level in pairs]))
+    unfair = [sum(next(beyond) for _ in seats) for seats, _ in setups]
     return [
-        Verdict("unfair") if out else _within(seats, margin)
-        for seats, out in zip(setups, unfair, strict=True)
+        Verdict("unfair") if out else _within(*setup, margin)
+        for setup, out in zip(setups, unfair, strict=True)
     ]
 
 
@@ -118,31 +126,37 @@ def holm(p_values: Sequence[float]) -> list[bool]:
     return stands
 
 
-def _within(seats: Sequence[Sample], margin: float) -> Verdict:
-    level, shares = equal_share(seats), [seat.share() for seat in seats]
-    if all(level - margin <= share.low and share.high <= level + margin for share in shares):
+def _within(seats: Sequence[Sample], levels: Sequence[float], margin: float) -> Verdict:
+    shares = zip(levels, (seat.share() for seat in seats), strict=True)
+    if all(level - margin <= share.low and share.high <= level + margin for level, share in shares):
         return Verdict("fair")
-    return Verdict("undecided", _games_needed(seats, margin))
+    if not all(seat.count for seat in seats):
+        return Verdict("undecided")
+    return Verdict("undecided", _games_needed(seats, levels, margin))
 
 
-def _games_needed(seats: Sequence[Sample], margin: float) -> int:
+def _games_needed(seats: Sequence[Sample], levels: Sequence[float], margin: float) -> int:
     """The round number of games that gives a verdict four times in five, found by simulation.
 
     It must do so if the observed shares are the true ones, and also on average over the shares that are
     plausible.
     """
     players, rng = len(seats), np.random.default_rng(0)
-    level, seen = equal_share(seats), np.array([seat.average for seat in seats])
+    level, seen = levels[0], np.array([seat.average for seat in seats]) - (np.array(levels) - levels[0])
+    # A side that is in only some of the games takes more of them to judge.
+    played, fewest = max(seat.count for seat in seats), min(seat.count for seat in seats)
     variance = level * (1 - level) if 0 < level < 1 else _MAX_VARIANCE
-    deviation = math.sqrt(variance * seats[0].count / seats[0].trials)  # This is for one game.
+    deviation = math.sqrt(
+        variance * seats[0].count / seats[0].trials * (played / fewest)
+    )  # This is for one game.
     noise = rng.standard_normal((2, _DRAWS, players))
     # The seats' shares add up to a fixed total.
     earlier, later = (noise - noise.mean(axis=2, keepdims=True)) / math.sqrt(1 - 1 / players)
-    truths = np.broadcast_arrays(seen, seen + earlier * deviation / math.sqrt(seats[0].count))
+    truths = np.broadcast_arrays(seen, seen + earlier * deviation / math.sqrt(played))
     corrected = normal_quantile(1 - ALPHA / (2 * players))
     # A handful of games says nothing of where the truth lies, and no verdict can be "fair" on fewer than
     # these.
-    games = _round_up(max(seats[0].count + 1, (Z * deviation / margin) ** 2))
+    games = _round_up(max(played + 1, (Z * deviation / margin) ** 2))
     while games < _MAX_GAMES:
         error = deviation / math.sqrt(games)
         gaps = np.abs(np.array(truths) + later * error - level).max(axis=2)

@@ -2,8 +2,17 @@
 
 import polars as pl
 
-from balance_reports.evidence.figures import GameMeasures, ScenarioRows, widest_gap, widest_seat, win_shares
+from balance_reports.evidence.figures import (
+    GameMeasures,
+    ScenarioRows,
+    Seats,
+    side_figures,
+    widest_gap,
+    widest_seat,
+    win_shares,
+)
 from balance_reports.evidence.goals import Totals
+from balance_reports.evidence.sides import side_sums
 from balance_reports.evidence.sums import Sums, ungrouped
 from balance_reports.stats.estimates import Estimate
 
@@ -20,21 +29,30 @@ def sums_of(rows: ScenarioRows) -> Sums:
         "wins": {seat: {"win": wins} for seat, wins in enumerate(win_shares(rows), start=1)},
         "games": ungrouped(rows.overall("games", decisions=pl.col("decisions"), **stalled)),
     }
-    return Sums(games=rows.games, tallies=own.tallies, samples=samples | own.samples)
+    sides = side_sums(rows) if rows.contest.sides else Sums()
+    return Sums(
+        games=rows.games, tallies=own.tallies + sides.tallies, samples=samples | own.samples | sides.samples
+    )
 
 
-def headline_figures(game: GameMeasures, totals: Totals) -> dict[str, Estimate]:
+def headline_figures(game: GameMeasures, totals: Totals, players: int) -> dict[str, Estimate]:
     """The figures by label, with the one that carries the verdict first."""
-    figures = game.figures_at(len(totals.wins))
+    figures = game.figures_at(players)
     found = {figure.label: figure.estimate(totals.figures[name]) for name, figure in figures.items()}
-    if len(totals.wins) == 1:
+    if not game.contest.has_rivals(players):
         return found
-    return {"The widest gap from an equal share": widest_gap(totals.wins), **found}
+    return {"The widest gap from an equal share": widest_gap(_judged(game, totals)), **found}
 
 
-def widest_headline(game: GameMeasures, totals: Totals) -> float:
-    """The largest half-width of a seat's win share, in points, or of a solo game's first figure."""
-    if len(totals.wins) > 1:
-        return widest_seat(totals.wins)
-    first = next(iter(headline_figures(game, totals).values()))
+def _judged(game: GameMeasures, totals: Totals) -> Seats:
+    """The wins of the sides that have played, or else of the seats."""
+    sides = (totals.figures[name] for name in side_figures(game.contest.sides))
+    return [side for side in sides if side.count] or totals.wins
+
+
+def widest_headline(game: GameMeasures, totals: Totals, players: int) -> float:
+    """The largest half-width of a seat's or a side's win share, in points, or else of the first figure."""
+    if game.contest.has_rivals(players):
+        return widest_seat([*_judged(game, totals), *totals.wins])
+    first = next(iter(headline_figures(game, totals, players).values()))
     return first.half_width * first.scale

@@ -89,7 +89,7 @@ def _wanders(game: Definition, setup: Setup) -> bool:
 
 
 def _require_rivals(scenario: Scenario, script: Script, on_compile: OnCompile) -> None:
-    """Refuse a game with undeclared partners: seats that always end alike, though their result varies by game."""
+    """Refuse undeclared partners: seats that always end alike, though their result varies by game."""
     players = scenario.players
     pairs, outcomes = list(combinations(range(players), 2)), []
     for results in _games(scenario, on_compile):

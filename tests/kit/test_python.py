@@ -267,8 +267,8 @@ def test_a_constant_from_a_file_is_read_afresh_and_an_older_run_refuses_to_repla
     assert cli("replay", runs[6].folder, 1).code == 0
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_generated_games_play_as_on_pythons_own_lists_and_objects(seed, tmp_path):
-    counts, faults = compare(seed, tmp_path)
+@pytest.mark.parametrize(("seed", "asks"), [(1, False), (2, False), (3, True)])
+def test_generated_games_play_as_on_pythons_own_lists_and_objects(seed, asks, tmp_path):
+    counts, faults = compare(seed, tmp_path, asks)
     assert not faults, "\n\n".join(faults)
     assert counts["moves alike"] > 50, counts

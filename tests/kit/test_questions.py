@@ -140,16 +140,16 @@ CASES = {
         note(game, bid(game) + card.cost)
     """,
     "lists": """
-        bids = []
+        bids = [1]
         collect(game, bids)
         more = [bid(game, seat) for seat in range(3) if agrees(game, seat)]
         note(game, sum(bids) + len(more) + max(bid(game, seat) for seat in range(3)))
     """,
     "a method, and match": """
-        match me.haggle(game, 1, most=4), bid(game):
-            case (0, other):
-                note(game, other + bid(game))
-            case (coins, 1) if coins > 1:
+        match me.haggle(game, 1, most=4):
+            case 0:
+                note(game, bid(game))
+            case coins if coins > 1:
                 note(game, bid(game) + coins)
     """,
     "all at once": """

@@ -1,12 +1,14 @@
 """Plays each case compiled, uncompiled, and on Python's own lists and objects.
 
 For a long run: python -m tests.kit.fuzzing.comparing FIRST_SEED FILES
+There, the files of odd seeds ask questions.
 """
 
 import re
 import sys
 import tempfile
 from collections import Counter
+from itertools import count
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -52,6 +54,12 @@ def in_python(names, position, case):
     for player, (coins, mood, hand, dice) in zip(game.players, players, strict=True):
         player.coins, player.mood, player.hand, player.dice = coins, mood, Pile(hand), dice
 
+    def ask(_, case, optional=False):
+        options = list(dict.fromkeys([*case, *[-1] * optional]))
+        return options[next(answers) % len(options) if options[1:] else 0]
+
+    game.ask, game.ask_all, answers = ask, lambda case: [ask(seat, case) for seat in range(3)], count()
+
     def count_line(*_):
         next(lines)
         return count_line
@@ -71,6 +79,11 @@ def in_the_kit(stepper, stream, case):
     stepper.start(stream)
     try:
         stepper.apply(stepper.legal_moves()[case])
+        for answer in range(MAX_LINES if stepper.game.script.questions.asks else 0):
+            if not stepper.position.asked__.used:
+                break
+            moves = stepper.legal_moves()
+            stepper.apply(moves[answer % len(moves)])
     except RuleError:
         return FAILS
     return values_of(stepper.position)
@@ -85,10 +98,10 @@ def refused_cases(code, error):
     return {int(names[-1].removeprefix("case_")) for names in above}
 
 
-def compare(seed, folder):
+def compare(seed, folder, asks=False):
     """Counts what became of a file's cases and moves, and lists those that went otherwise than in Python."""
     rng, counts, faults = Random(seed), Counter(), []
-    cases = [new_case(rng) for _ in range(CASES)]
+    cases = [new_case(rng, asks) for _ in range(CASES)]
     while True:
         code = game_code(cases)
         try:
@@ -128,6 +141,6 @@ if __name__ == "__main__":
     total = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         for seed in range(first, first + files):
-            counts, faults = compare(seed, Path(scratch))
+            counts, faults = compare(seed, Path(scratch), asks=seed % 2)
             total += counts + Counter(faults=len(faults))
             print(*faults, f"up to seed {seed}: {dict(total)}", sep="\n\n", flush=True)

@@ -73,9 +73,19 @@ _LAST = "game.grid[0][1], game.grid[1][0], me.mood, game.grid[1][2] = a, b, x, s
 
 _RULES = tomllib.loads(Path(__file__).with_name("grammar.toml").read_text())
 _DEPTH = 2
+# In a game that asks, these take the place of some of the plain numbers and tests.
+_QUESTIONS = {
+    "int": ["game.ask(1, case=range(3))", "haggle(game, me)", "game.ask_all(case=[2, 1])[1]"],
+    "bool": ["(game.ask(2, case=[0, 1]) == 1)"],
+}
+_HAGGLE = """\
+def haggle(game, player):
+    player.coins += game.ask(game.seat, case=player.hand, optional=True)
+    return player.coins
+"""
 
 
-def _expanded(text, rng, depth):
+def _expanded(text, rng, depth, asks):
     same = {}
 
     def expand(found):
@@ -83,23 +93,26 @@ def _expanded(text, rng, depth):
         if name in ("block", "lap"):
             lines = ["<statement>"] * rng.randint(1, 2) + ["if <bool>:\n    <jump>"] * (name == "lap")
             rng.shuffle(lines)
-            return "\n" + indent(_expanded("\n".join(lines), rng, depth - 1), "    ")
+            return "\n" + indent(_expanded("\n".join(lines), rng, depth - 1, asks), "    ")
         goes_on = "deeper" in _RULES[name] and depth > 0 and (name == "statement" or rng.random() < 0.6)
         inner = depth - bool(goes_on and name != "statement")
-        code = _expanded(rng.choice(_RULES[name]["deeper" if goes_on else "plain"]), rng, inner)
+        is_question = asks and name in _QUESTIONS and not goes_on and rng.random() < 0.25
+        forms = _QUESTIONS[name] if is_question else _RULES[name]["deeper" if goes_on else "plain"]
+        code = _expanded(rng.choice(forms), rng, inner, asks)
         return same.setdefault(name, code) if is_same else code
 
     return re.sub(r"<([a-z]+)(=?)>", expand, text)
 
 
-def new_case(rng):
+def new_case(rng, asks):
     """The body of a function of `game` and `pack`."""
-    return "\n".join([_FIRST, _expanded("\n".join(["<statement>"] * rng.randint(1, 3)), rng, _DEPTH), _LAST])
+    body = _expanded("\n".join(["<statement>"] * rng.randint(1, 3)), rng, _DEPTH, asks)
+    return "\n".join([_FIRST, body, _LAST])
 
 
 def game_code(cases):
     """A game with a move for each case."""
-    code = HEAD
+    code = HEAD + _HAGGLE * any("haggle" in case for case in cases)
     for number, case in enumerate(cases):
         code += f"def case_{number}(game, pack):\n{indent(case, '    ')}\n"
     code += f"def list_moves(game, pack):\n    for case in range({len(cases)}):\n        yield Move(case)\n"

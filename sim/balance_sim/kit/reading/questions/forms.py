@@ -10,6 +10,7 @@ from balance_sim.kit.reading.questions.askers import ASK_ALL
 from balance_sim.kit.reading.templates import filled, substituted
 
 QUESTION = "question__"  # The rewritten code stops at a call of this name.
+SEAT_IN_TURN = "seat_value"  # The variable that goes round the seats in an `ask_all` begins with this.
 _OPTIONAL = "optional"
 _OFFER = """
 for {option} in OPTIONS:

@@ -3,13 +3,12 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any
 
 from balance_sim.kit.reading.calls import assigned_in, is_new_list, last_name
 from balance_sim.kit.reading.errors import LineError
 from balance_sim.kit.reading.questions.askers import ASKING, Askers, Callee, callee_of
-from balance_sim.kit.reading.questions.forms import QUESTION
+from balance_sim.kit.reading.questions.forms import QUESTION, SEAT_IN_TURN
 from balance_sim.kit.reading.questions.liveness import Flow
 from balance_sim.kit.reading.scopes import check_unbound_variables, flag_of
 from balance_sim.kit.reading.templates import filled
@@ -37,6 +36,7 @@ class Stop:
     function: str
     line: int
     saved: tuple[str, ...]  # The variables are saved in this order.
+    is_sealed: bool  # The call is an `ask_all`.
 
 
 def _stopping_call(node: ast.AST) -> Any:
@@ -57,6 +57,7 @@ class Resumer:
         Flow(function).split_variables()
         check_unbound_variables(function)
         self._flow, self._variables = Flow(function), set(assigned_in(function.body))
+        self._empty_lists = dict(_empty_lists(function))
         head = "at__ = last_stop__(game__.asked__)"
         if not is_compiled:  # Compiled code takes a variable that has no value yet as zero.
             head = "".join(f"{name} = " for name in sorted(self._variables - {*assigned_in([function.args])}))
@@ -66,19 +67,20 @@ class Resumer:
         function.args.args[first:first] = [ast.copy_location(ast.arg(name), function) for name in HIDDEN]
 
     def _block(self, body: list[ast.stmt]) -> list[ast.stmt]:
-        runs = [
-            (has_stop, list(run))
-            for has_stop, run in groupby(body, lambda node: any(map(_stopping_call, ast.walk(node))))
-        ]
-        waiting = sum(len(run) for has_stop, run in runs if has_stop)
-        block: list[ast.stmt] = []
-        for has_stop, run in runs:
-            for part in [[statement] for statement in run] if has_stop else [run]:
-                lines, waiting = self._statement(part[0]) if has_stop else part, waiting - has_stop
-                test = f"at__ <= {len(self.stops)}" if has_stop else "not at__"
-                guard = filled(f"if {test}: pass", part[0], {})[0]
-                guard.body = lines
-                block += [guard] if waiting else lines
+        """Guard each statement before the block's last stop, so that it can be skipped."""
+        waiting = [node for node in body if any(map(_stopping_call, ast.walk(node)))]
+        block: list[Any] = []
+        skipped = None  # A run of statements that cannot stop shares this guard.
+        for node in body:
+            if not waiting or node in self._empty_lists:
+                block, skipped = [*block, node], None
+            elif node is waiting[0]:
+                lines, waiting, skipped = self._statement(node), waiting[1:], None
+                block += [_guard(f"at__ <= {len(self.stops)}", lines)] if waiting else lines
+            elif skipped:
+                skipped.body.append(node)
+            else:
+                block.append(skipped := _guard("not at__", [node]))
         return block
 
     def _statement(self, node: Any) -> list[ast.stmt]:
@@ -101,13 +103,12 @@ class Resumer:
         self._refuse_shared_lists(names | self._given, call)
         flags = {name: flag_of(name) for name in names if flag_of(name) in self._variables}
         saved = (*sorted(names - {*flags.values()}), *sorted(flags.values()))
-        self.stops.append(Stop(self._function.name.removesuffix(ASKING), call.lineno, saved))
+        is_sealed = last_name(call) == QUESTION and last_name(call.args[1]).startswith(SEAT_IN_TURN)
+        self.stops.append(Stop(self._function.name.removesuffix(ASKING), call.lineno, saved, is_sealed))
         guards = {name: f"    if {flags[name]}: " if name in flags else "    " for name in saved}
         code = _STOP.format(
             number=len(self.stops),
-            restore="\n".join(
-                f"{guards[name]}{name} = restored__(game__, pack__, {name})" for name in saved[::-1]
-            ),
+            restore="\n".join(guards[name] + self._restoring(name) for name in saved[::-1]),
             save="\n".join(f"{guards[name]}save__(game__, pack__, {name})" for name in saved),
         )
         if last_name(call) != QUESTION:
@@ -120,6 +121,10 @@ class Resumer:
             statement.value = filled(value if is_optional else f"present__({value})", call, {})[0].value
             lines.append(statement)
         return lines
+
+    def _restoring(self, name: str) -> str:
+        value = f"restored__(game__, pack__, {name})"
+        return f"{name}.extend({value})" if name in self._empty_lists.values() else f"{name} = {value}"
 
     def _refuse_shared_lists(self, names: set[str], call: ast.Call) -> None:
         """Each variable is saved by itself, so two that hold one list would afterwards hold two."""
@@ -140,6 +145,32 @@ class Resumer:
                     f"two variables hold one list of {source}, which a question would part. Use just one"
                 )
                 raise LineError(call.lineno, problem)
+
+
+def _guard(test: str, body: list[ast.stmt]) -> ast.If:
+    guard: ast.If = filled(f"if {test}: pass", body[0], {})[0]
+    guard.body = body
+    return guard
+
+
+def _empty_lists(function: ast.FunctionDef) -> Iterator[tuple[ast.stmt, str]]:
+    """Yield each `name = []` that is the variable's only assignment, and comes before all its uses.
+
+    It is never skipped, and the list is refilled. Numba learns the type of the entries from a later `append`,
+    but only if the variable has a single value.
+    """
+
+    def mentions(name: str, code: list[Any]) -> int:
+        return sum(getattr(node, "id", "") == name for part in code for node in ast.walk(part))
+
+    names = list(assigned_in([function]))
+    owners = (node for node in ast.walk(function) if isinstance(node, ast.stmt))
+    for block in (getattr(owner, part, []) for owner in owners for part in ("body", "orelse")):
+        for place, node in enumerate(block):
+            match node:
+                case ast.Assign([ast.Name(name)], ast.List([])) if names.count(name) == 1:
+                    if mentions(name, block[place:]) == mentions(name, [function]):
+                        yield node, name
 
 
 def _entries(items: Any) -> Iterator[ast.expr]:

@@ -36,7 +36,9 @@ from balance_sim.core.errors import InputError
 from balance_sim.kit.dealing import BY_LOT, FACTIONS, copies_column, dealt_columns, dealt_tables
 from balance_sim.kit.packing import GUIDE, for_each_seat
 from balance_sim.kit.probe import probe
+from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, Seat
+from balance_sim.kit.reading.cells.clauses import guide_to
 from balance_sim.kit.reading.definition import Definition, definition_of
 from balance_sim.kit.reading.shapes import CARD, Shape
 from balance_sim.kit.ruleset import ruleset_of
@@ -59,7 +61,13 @@ _MAX_TUNING_GAMES = 2_000_000
 
 probe_of = lru_cache(256)(probe)
 
-_TYPE_DESCRIPTIONS = {int: "a whole number", float: "a number", bool: "yes or no", str: "any text"}
+_TYPE_DESCRIPTIONS = {
+    int: "a whole number",
+    float: "a number",
+    bool: "yes or no",
+    str: "any text",
+    Effects: "effects, as below",
+}
 _STANDARD_COLUMNS = {
     "id": "a word that no other row has; without this column, it is made from the name",
     "name": "for reports; optional",
@@ -208,7 +216,7 @@ def guide_of(game: Definition) -> str:
             for name, column in field.shape.item.fields.items():
                 about = game.script.comment_on(column.line)
                 lines.append(f"| `{name}` | {_describe_shape(column.shape)}{f': {about}' if about else ''} |")
-    return "\n".join([*lines, ""])
+    return "\n".join([*lines, *guide_to(game.vocabulary), ""])
 
 
 def _describe_shape(shape: Shape) -> str:

@@ -1,6 +1,7 @@
 """For writing a game of your own. `docs/own-games.md` explains each name."""
 
 from balance_sim.kit.public.cards import Deck, Hand, Pile
+from balance_sim.kit.public.effects import Effects, effect, moment, resolve, total
 from balance_sim.kit.public.fields import NONE, Array, Dealt, PerSeat, Players, Seat, Table
 from balance_sim.kit.public.marks import between, figure, score_part, strategy, takes
 from balance_sim.kit.public.position import Position
@@ -10,6 +11,7 @@ __all__ = [
     "Array",
     "Dealt",
     "Deck",
+    "Effects",
     "Hand",
     "PerSeat",
     "Pile",
@@ -18,8 +20,12 @@ __all__ = [
     "Seat",
     "Table",
     "between",
+    "effect",
     "figure",
+    "moment",
+    "resolve",
     "score_part",
     "strategy",
     "takes",
+    "total",
 ]

@@ -1,7 +1,7 @@
 """The whole numbers of a pack that a search may change, and the changes that move them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.errors import InputError, require, unknown
 from balance_sim.packs.changes import KEY_PARTS, entries_of, rows_named, with_change
+from balance_sim.packs.clauses import numbers_in
 from balance_sim.packs.model import Pack, Piece
 from balance_sim.packs.tables.values import normalize
 
@@ -73,13 +74,16 @@ def card_variables(scenario: Scenario) -> list[Variable]:
     pieces = scenario.pieces
     return price_variables(scenario) or _of_cells(
         scenario,
-        [
-            (pieces.tables[name], row, column)
-            for name, row in pieces.rows.items()
-            for column, value in row.values().items()
-            if type(value) is int and column not in _NOT_ON_THE_CARD
-        ],
+        [(pieces.tables[name], row, column) for name, row in pieces.rows.items() for column in _numbers(row)],
     )
+
+
+def _numbers(row: Piece) -> Iterator[str]:
+    for column, value in row.values().items():
+        if column in row.clause_columns:
+            yield from (f"{column}.{word}" for word in _words(row, column))
+        elif type(value) is int and column not in _NOT_ON_THE_CARD:
+            yield column
 
 
 def variables_named(scenario: Scenario, keys: Iterable[str], *, by_seat: bool) -> list[Variable]:
@@ -93,13 +97,23 @@ def variables_named(scenario: Scenario, keys: Iterable[str], *, by_seat: bool) -
         require("=" not in given, f"{where}: name only what may change, with no value.")
         if ".".join(parts) in pack.entries:
             settings += _of_setting(scenario, ".".join(parts), where, by_seat=by_seat)
-        elif len(parts) == KEY_PARTS or parts[0] in pack.tables:
+        elif len(parts) >= KEY_PARTS or parts[0] in pack.tables:
             rows = rows_named(scenario.game.rules.schema, pack, parts, where)
-            _require_whole([row.cell(parts[-1]) for row in rows], where)
-            cells += [(parts[0], row, parts[-1]) for row in rows]
+            column = ".".join(parts[KEY_PARTS - 1 :])
+            if rows and column in rows[0].clause_columns:
+                cells += [(parts[0], row, f"{column}.{word}") for row in rows for word in _words(row, column)]
+                require(any(_words(row, column) for row in rows), f"{where}: there is no number in it.")
+                continue
+            _require_whole([row.cell(column) for row in rows], where)
+            cells += [(parts[0], row, column) for row in rows]
         else:
             raise InputError(f"{where}: {unknown('setting', given, pack.entries)}")
     return [*_of_cells(scenario, cells), *dict.fromkeys(settings)]
+
+
+def _words(row: Piece, column: str) -> list[str]:
+    """The names of the numbers in a cell of clauses."""
+    return list(numbers_in(row.cell(column)))
 
 
 def _require_whole(values: Sequence[Any], where: str) -> None:

@@ -281,7 +281,7 @@ def _edit(scenario: Scenario, key: str, before: int | list[int], after: int | li
     edit, pack = Edit(key=key, before=before, after=after), scenario.pack
     if key in pack.entries:
         return edit.model_copy(update={"is_stand_in": pack.entries[key].source == "estimated"})
-    table, name, column = key.split(".")
+    table, name, column = key.split(".", 2)
     row = next(piece for piece in pack.deck(table) if piece.id == name)
     is_guess = row.source == "estimated" or column in row.estimated_columns
     return edit.model_copy(update={"table": table, "id": name, "column": column, "is_stand_in": is_guess})

@@ -15,7 +15,7 @@ from balance_sim.kit.public.fields import NONE, Players, Seat, Table
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.shapes import CARD, PILES, Shape
-from balance_sim.kit.wording import explain, plain_text, spaced, value_json, value_text
+from balance_sim.kit.wording import column_text, explain, plain_text, spaced, value_json, value_text
 from balance_sim.ruleset import Setup
 
 _GRID_AXES = 2
@@ -152,7 +152,7 @@ class Spectator:
             tables[spaced(name)] = [
                 ["name", *map(spaced, columns)],
                 *(
-                    [row.label, *(plain_text(getattr(row, column)) for column in columns)]
+                    [row.label, *(column_text(row, column) for column in columns)]
                     for row in pack.tables[name]
                 ),
             ]

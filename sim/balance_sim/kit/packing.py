@@ -7,7 +7,9 @@ from typing import Any
 from balance_sim.core.records import address_of, new_record
 from balance_sim.kit.dealing import write_lots
 from balance_sim.kit.public.cards import Deck, Hand
+from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Table
+from balance_sim.kit.reading.cells.steps import Steps
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.shapes import NO_DEFAULT, PILES, Shape
 from balance_sim.kit.reading.structs import LABEL, LABEL_BYTES
@@ -73,13 +75,14 @@ def _write_pack(game: Definition, setup: Setup, pack: Any) -> None:
                 _write_card(card, field.shape.item, row)
         else:
             _write(pack, name, field.shape, values[name])
+    Steps(game.vocabulary, setup.pack).write(pack)
 
 
 def _write_card(card: Any, shape: Shape, row: Piece) -> None:
     _put(card, "copies", row.copies)
     _put(card, LABEL, row.label.encode()[:LABEL_BYTES])
     for name, column in shape.fields.items():
-        if column.shape.kind is not str:
+        if column.shape.kind not in (str, Effects):
             _write(card, name, column.shape, getattr(row, field_name(name)))
 
 

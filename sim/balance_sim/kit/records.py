@@ -111,6 +111,10 @@ class Real:
     value: float
 
 
+class OneByte:
+    value: Byte
+
+
 class Flag:
     value: bool
 
@@ -118,4 +122,5 @@ class Flag:
 RECORDS = Records(State, Game, Components, Chance, Result)
 
 cards_at, deck_at = reader_of(Cards), reader_of(Deck)
+byte_at = reader_of(OneByte)
 whole_at, real_at, flag_at = reader_of(Whole), reader_of(Real), reader_of(Flag)

@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
 from functools import cache, partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NewType
 
-from pydantic import BeforeValidator, Field, ValidationError, create_model
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, create_model
 
 from balance_sim.core.play import MAX_SEATS
 from balance_sim.kit.dealing import copies_column, dealt_tables
 from balance_sim.kit.public.cards import MAX_CARDS
+from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import Array, PerSeat, Table
 from balance_sim.kit.public.marks import Between
 from balance_sim.kit.reading import shapes
+from balance_sim.kit.reading.cells.clauses import cell_of, parse_cell, text_of
+from balance_sim.kit.reading.cells.steps import unknown_cards
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.packs.model import (
     LIST,
@@ -37,11 +40,15 @@ TableRows = Mapping[str, list[dict[str, Any]]]  # This maps a table's name to it
 _LARGEST = 10**9
 _WHOLE = Annotated[Whole, Field(ge=-_LARGEST, le=_LARGEST)]
 _PRICE_COLUMNS = ("cost", "price")
-_NOTHING = {int: 0, float: 0.0, bool: False, str: ""}
+_NOTHING = {int: 0, float: 0.0, bool: False, str: "", Effects: ""}
+_Cell = NewType("_Cell", str)  # A table's reader takes a plain `str` for a note, which the rules ignore.
 
 
 def _hint(game: Definition, field: shapes.Field, shape: shapes.Shape | None = None) -> Any:
     shape = shape or field.shape
+    if shape.kind is Effects:
+        parse = partial(parse_cell, game.vocabulary, shape.table)
+        return Annotated[_Cell, AfterValidator(lambda cell: cell_of(parse(cell)))]
     if shape.kind in _NOTHING:
         return {int: _WHOLE, float: Number, bool: Flag, str: str}[shape.kind]
     if shape.kind is IntEnum:
@@ -142,6 +149,11 @@ def _row_model(game: Definition, row: shapes.Shape, *, is_dealt: bool) -> type[P
     model: type[Piece] = create_model(Piece.__name__, __base__=Piece, **declared)
     prices = (name for name in _PRICE_COLUMNS if name in row.fields and row.fields[name].shape.kind is int)
     model.unique, model.price_column, model.dash_values = True, next(prices, ""), dash_values
+    if cells := {
+        name: field.shape.table for name, field in row.fields.items() if field.shape.kind is Effects
+    }:
+        parse = partial(parse_cell, game.vocabulary, next(iter(cells.values())))
+        model.clause_columns, model.tell = tuple(cells), staticmethod(lambda cell: text_of(parse(cell)))
     kind = normalize(row.cls.__name__)
     model.name_headings = (f"{kind}_name", "card_name", "title", kind, "card", "이름")
     return model
@@ -191,7 +203,7 @@ def schema_of(game: Definition, rows: TableRows) -> PackSchema:
         name: tuple(validated(model, cells, f"The game's {name}") for cells in rows.get(name, ()))
         for name, model in models.items()
     }
-    return PackSchema(Pack(entries, settings(), tables), settings, models, _problems)
+    return PackSchema(Pack(entries, settings(), tables), settings, models, partial(_problems, game))
 
 
 def _entry(game: Definition, field: shapes.Field, value: Any) -> Setting:
@@ -206,7 +218,8 @@ def _entry(game: Definition, field: shapes.Field, value: Any) -> Setting:
     return Setting(value=value[0] if is_single else value, about=about)
 
 
-def _problems(pack: Pack) -> Iterator[str]:
+def _problems(game: Definition, pack: Pack) -> Iterator[str]:
+    yield from unknown_cards(game.vocabulary, pack)
     for table, rows in pack.tables.items():
         if len(rows) > MAX_CARDS:
             yield f"{table} has {len(rows)} rows, and the most is {MAX_CARDS}."

@@ -84,12 +84,19 @@ def move_text(form: MoveForm, code: int, pack: Pack) -> str:
     return (f"do not {text}" if text else "decline") if code & DECLINED else text or "none"
 
 
+def column_text(row: Piece, column: str) -> str:
+    value = row.cell(column)
+    return type(row).tell(value) if column in row.clause_columns else plain_text(value)
+
+
 def explain(row: Piece) -> str:
     """Describe a row by its columns, except those that are 0, empty or none. Sentences come last."""
     own: Mapping[str, Any] = row.model_dump(exclude=set(Piece.model_fields))
     values, sentences = [], []
     for name, value in own.items():
-        if isinstance(value, str) and " " in value and value.endswith((".", "!", "?")):
+        if name in row.clause_columns:
+            sentences += [f"“{column_text(row, name)}”"] if value else []
+        elif isinstance(value, str) and " " in value and value.endswith((".", "!", "?")):
             sentences.append(f"“{value}”")
         elif value and value != "none" and not re.fullmatch(r"copies_\d", name):
             values.append(f"{spaced(name)} {plain_text(value)}")

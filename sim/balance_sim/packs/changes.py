@@ -1,6 +1,7 @@
 """Applies one change to a pack: `KEY=VALUE`, `KEY+=STEP` or `KEY-=STEP`.
 
-The key names a setting, or one column of a table for an id, a kind of piece or every row.
+The key names a setting, or one column of a table for an id, a kind of piece or every row. In a
+column of clauses it may go on to name one number, as in `cards.scribe.effects.draw`.
 """
 
 import re
@@ -11,11 +12,12 @@ from decimal import Decimal
 from typing import Any
 
 from balance_sim.core.errors import InputError, shortened, suggestion
+from balance_sim.packs.clauses import numbers_in, with_number
 from balance_sim.packs.model import Pack, PackSchema, Piece, Setting, mistake
 from balance_sim.packs.rows import ALL_GUESSED, regraded, validated
 from balance_sim.packs.settings import shipped_settings, typed_settings, with_settings
 from balance_sim.packs.tables.text import toml_value
-from balance_sim.packs.tables.values import normalize
+from balance_sim.packs.tables.values import normalize, parse_int
 
 _SIGNS = {"+": 1, "-": -1}
 _AMOUNT = re.compile(r"[+-]?(?:\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})")
@@ -97,6 +99,7 @@ def with_cells(
     rows = pack.tables[table]
     chosen = _chosen(schema.tables[table], rows, which, where)
     _check_column(schema.tables[table], table, column, value, where)
+    chosen = _holding(chosen, column, where)
     if isinstance(value, Increment):
         # An empty list has nothing to move, and should not stop a step for the rest of its table.
         chosen = {place: row for place, row in chosen.items() if row.cell(column) != ()} or chosen
@@ -123,14 +126,23 @@ def rows_named(schema: PackSchema, pack: Pack, key: Sequence[str], where: str) -
     table, which, column = _parts(schema, key, where)
     chosen = _chosen(schema.tables[table], pack.tables[table], which, where)
     _check_column(schema.tables[table], table, column, "user", where)
-    return [row for row in chosen.values() if row.copies]
+    return [row for row in _holding(chosen, column, where).values() if row.copies]
 
 
 def _parts(schema: PackSchema, key: Sequence[str], where: str) -> Sequence[str]:
-    if len(key) != KEY_PARTS:
+    if len(key) not in (KEY_PARTS, KEY_PARTS + 1):
         raise mistake(where, "a piece's value is named TABLE.ID.COLUMN")
     _require("table", key[0], list(schema.tables), where)
-    return key
+    return *key[: KEY_PARTS - 1], ".".join(key[KEY_PARTS - 1 :])
+
+
+def _holding(rows: _Rows, column: str, where: str) -> _Rows:
+    """If the column is `COLUMN.WORD`, keep only the rows whose cell has that number."""
+    cell, _, word = column.partition(".")
+    if not word:
+        return rows
+    _require("number", word, [name for row in rows.values() for name in numbers_in(row.cell(cell))], where)
+    return {place: row for place, row in rows.items() if row.cell(column) is not None}
 
 
 def _graded(edited: Piece, before: Piece, *, stays_a_guess: bool) -> Piece:
@@ -160,9 +172,12 @@ def _chosen(model: type[Piece], rows: Sequence[Piece], which: str, where: str) -
 
 
 def _check_column(model: type[Piece], table: str, column: str, value: str | Increment, where: str) -> None:
+    column, is_within, _ = column.partition(".")
     if column in _FIXED_COLUMNS:
         raise mistake(where, f"{column} can be changed only in {table}.csv")
     _require("column", column, [name for name in model.columns() if name not in _FIXED_COLUMNS], where)
+    if is_within and column not in model.clause_columns:
+        raise mistake(where, "a piece's value is named TABLE.ID.COLUMN")
     if _is_grade(model, column) and (isinstance(value, Increment) or normalize(value) != "user"):
         raise mistake(where, "the only grade that you can give is 'user'")
 
@@ -174,7 +189,14 @@ def _is_grade(model: type[Piece], column: str) -> bool:
 
 def _with_cell(row: Piece, column: str, value: str | Increment, where: str) -> Piece:
     cells: dict[str, Any] = row.model_dump(mode="json")
-    cells[column] = value.applied_to(cells[column], where) if isinstance(value, Increment) else value
+    cell, _, word = column.partition(".")
+    old = row.cell(column) if word else cells[column]
+    cells[cell] = value.applied_to(old, where) if isinstance(value, Increment) else value
+    if word:
+        try:
+            cells[cell] = with_number(row.cell(cell), word, parse_int(str(cells[cell])))
+        except ValueError as error:
+            raise mistake(where, str(error)) from None
     return validated(type(row), cells, where)
 
 

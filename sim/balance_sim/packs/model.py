@@ -13,6 +13,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from pydantic.fields import FieldInfo
 
 from balance_sim.core.errors import InputError, refuse, shortened, suggestion
+from balance_sim.packs.clauses import numbers_in
 from balance_sim.packs.tables.values import normalize, parse_float, parse_int, yes_or_no
 from balance_sim.packs.upgrades import PACK_FORMAT
 
@@ -80,6 +81,9 @@ class Piece(Model):
     more_is_better: ClassVar[tuple[str, ...]] = ()
     less_is_better: ClassVar[tuple[str, ...]] = ()
     kind_column: ClassVar[str] = "kind"  # This column sorts the rows into kinds, if the table has it.
+    # These columns hold clauses, if the table has them. `tell` puts such a cell as its card would.
+    clause_columns: ClassVar[tuple[str, ...]] = ()
+    tell: ClassVar[Callable[[str], str]] = str
     # A designer may expect these columns to be played, but they are not. Each maps to advice on what to do
     # instead.
     mistaken_columns: ClassVar[Mapping[str, str]] = {}
@@ -104,7 +108,14 @@ class Piece(Model):
         return {field.alias or name: field for name, field in cls.model_fields.items() if not field.exclude}
 
     def cell(self, column: str) -> Any:
-        """The value in a column. `getattr` would miss one that is an alias."""
+        """The value in a column. `getattr` would miss one that is an alias.
+
+        `COLUMN.WORD` is one number in a cell of clauses, or None if this row has no such number.
+        """
+        if "." in column:
+            column, _, word = column.partition(".")
+            number = numbers_in(self.cell(column)).get(word)
+            return number and int(number[0])
         fields = type(self).model_fields.items()
         aliased = (name for name, field in fields if field.alias == column and not field.exclude)
         return getattr(self, next(aliased, column))

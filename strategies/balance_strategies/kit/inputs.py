@@ -13,8 +13,10 @@ from enum import IntEnum
 from typing import Any
 
 from balance_sim.kit.public.cards import Deck, Hand
+from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, Players, Seat
 from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.effects.interpreter import AMOUNTS
 from balance_sim.kit.reading.shapes import CARD, PILES, Shape
 from balance_strategies.kit.records import FeatureSource, Storage
 from balance_strategies.network.layers import MAX_INPUTS
@@ -177,6 +179,13 @@ def _column_features(game: Definition, feature: _NamedFeature, table: str) -> It
     first = getattr(game.pack_struct, table).offset + rows.cells.offset
     for name, column in shape.fields.items():
         if column.shape.kind is str or name == "copies":
+            continue
+        if column.shape.kind is Effects:
+            amounts = first + getattr(row, name).offset + getattr(dict(row._fields_)[name], AMOUNTS).offset
+            for word in game.vocabulary.words.values():
+                place = {"column": amounts + word.number, "row_size": ctypes.sizeof(row)}
+                own = feature.replace(f": {name} {word.name}", storage=Storage.BYTE, **place)
+                yield replace(own, is_one_of_many=True)
             continue
         cells = column.shape.length if column.shape.kind is Array else 1
         for cell in range(cells):

@@ -25,6 +25,7 @@ from balance_sim.kit.records import (
     Game,
     GameState,
     State,
+    byte_at,
     cards_at,
     deck_at,
     flag_at,
@@ -47,6 +48,7 @@ _FIXED_STREAM = np.uint64(687)  # This stream's first rolls are middling.
 _FIXED_ROLLS = 1 << 56  # No round reaches this count of rolls, so a die shows the same in every position.
 _FIXED_POINT_SCALE = 8  # A real number is read in eighths.
 _LARGE = 1e9
+_SIGN_BIT = 128
 _LOSS_REWARD, _WIN_REWARD = 0.25, 0.5  # A narrow loss earns the first, and a win adds the second.
 
 
@@ -118,6 +120,8 @@ def _number(within: object, offset: int, feature: Feature) -> int:
         return _to_int(_FIXED_POINT_SCALE * real_at(within, offset).value)
     if feature.storage == Storage.FLAG:
         return int(flag_at(within, offset).value)
+    if feature.storage == Storage.BYTE:
+        return (int(byte_at(within, offset).value) ^ _SIGN_BIT) - _SIGN_BIT
     number = whole_at(within, offset).value
     return int(number == feature.wanted) if feature.is_test else number
 

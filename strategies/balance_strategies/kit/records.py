@@ -57,6 +57,7 @@ class Storage(IntEnum):
     WHOLE = 0
     REAL = 1
     FLAG = 2
+    BYTE = 3  # The byte has a sign.
 
 
 class Feature:

@@ -46,7 +46,7 @@ def errata(edits: Sequence[Edit], game: GameReport, info: ScenarioInfo) -> list[
     lines: dict[tuple[str, str], list[str]] = defaultdict(list)
     for edit in edits:
         before, after = amounts(edit, game)
-        change = f"{edit.column.replace('_', ' ')} {after} (was {before})".lstrip()
+        change = f"{edit.column.rpartition('.')[2].replace('_', ' ')} {after} (was {before})".lstrip()
         lines[edit.table or edit.key, change].append(label_of(edit, info))
     return [f"{listed(labels)}: {change}" for (_, change), labels in lines.items()]
 

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
-from balance_sim.core.errors import shortened, suggestion
+from balance_sim.core.errors import suggestion
 from balance_sim.dinosaur_island.pack.settings import ChangeableSettings, changeable_value
 from balance_sim.dinosaur_island.rules.clauses import FIRST_EVENT, CardClass, Condition, Count, When
 from balance_sim.dinosaur_island.rules.state import Phase
@@ -29,7 +29,8 @@ from balance_sim.dinosaur_island.rules.vocabulary import (
     WORK,
     Effect,
 )
-from balance_sim.packs.tables.values import normalize, parse_int
+from balance_sim.packs.clauses import CELLS_REMEMBERED, is_empty, mistake_in_cell, number_in_cell
+from balance_sim.packs.tables.values import normalize
 
 Classes = frozenset[CardClass]
 
@@ -47,7 +48,6 @@ _CLASS_NAMES = {classes: name for name, classes in (ATTRACTION_CLASSES | RECIPE_
 _NO_PLURAL = ("food", "merchandise")
 _COMPARISONS = {Condition.AT_LEAST: ">=", Condition.AT_MOST: "<="}
 
-_QUOTED = 20  # A message quotes this many characters of the text at fault.
 _END = "$END"
 _EXPECTED = {
     "WORD": "a word",
@@ -86,7 +86,6 @@ _LASTING_FORM = {Effect.THREAT: "guards -1", Effect.SECURITY: "guards 1", Effect
 
 T = TypeVar("T")
 
-_CELLS_REMEMBERED = 4096  # Parsed cells are cached, since a pack is read again for each scenario.
 _MOMENTS = {when.name.lower(): when for when in (When.ONCE, When.EACH_ROUND, When.ONGOING, When.AT_END)}
 _EVENTS = {event.name.lower(): event for event in PHASE_OF_EVENT}
 _EFFECTS = {effect.name.lower(): effect for effect in Effect if effect != Effect.SET}
@@ -171,11 +170,7 @@ def ability_cell(clauses: Iterable[ParsedClause]) -> str:
 
 
 def mistake_at(token: Token, problem: str) -> ValueError:
-    return _mistake(token.start_pos or 0, token, problem)
-
-
-def _mistake(position: int, text: str, problem: str) -> ValueError:
-    return ValueError(f"at character {position + 1} ('{shortened(text, _QUOTED)}'), {problem}")
+    return mistake_in_cell(token.start_pos or 0, token, problem)
 
 
 @cache
@@ -200,9 +195,7 @@ def parse_tree(text: str, start: str) -> Tree[Token]:
     accepted = parser.accepts()
     *others, last = [phrase for name, phrase in _EXPECTED.items() if name in accepted]
     expected = f"expected {', '.join(others)}{' or ' if others else ''}{last}. {_SHAPES[start]}"
-    if not found:
-        raise ValueError(f"at character {position + 1} (the end), {expected}")
-    raise _mistake(position, found, expected)
+    raise mistake_in_cell(position, found, expected)
 
 
 def misplacement(effect: Effect, clause: ParsedClause, *, on_twist: bool) -> str:
@@ -237,10 +230,10 @@ def _last_phase_to_gain(perk: Effect) -> Phase:
     return Phase.RESEARCH if perk in EARLY_PERKS else Phase.WORKERS
 
 
-@lru_cache(_CELLS_REMEMBERED)
+@lru_cache(CELLS_REMEMBERED)
 def parse_ability(text: str, *, on_twist: bool = False) -> tuple[ParsedClause, ...]:
     """Parse a cell of the column `ability`."""
-    trees: list[Any] = [] if _is_empty(text) else parse_tree(text, "ability").children
+    trees: list[Any] = [] if is_empty(text) else parse_tree(text, "ability").children
     if len(trees) > MAX_WRITTEN_CLAUSES:
         first_extra = _first_token(trees[MAX_WRITTEN_CLAUSES])
         raise mistake_at(first_extra, f"at most {MAX_WRITTEN_CLAUSES} clauses fit in one cell")
@@ -251,15 +244,11 @@ def parse_ability(text: str, *, on_twist: bool = False) -> tuple[ParsedClause, .
     return tuple(clauses)
 
 
-@lru_cache(_CELLS_REMEMBERED)
+@lru_cache(CELLS_REMEMBERED)
 def parse_column(text: str, column: str, *, on_twist: bool = False) -> ParsedClause:
     """Parse a cell of the column `once`, `each_round` or `ongoing` into the clause that it is short for."""
-    trees: list[Any] = [] if _is_empty(text) else parse_tree(text, "column").children
+    trees: list[Any] = [] if is_empty(text) else parse_tree(text, "column").children
     return _with_effects(_moment(_MOMENTS[column], on_twist=on_twist), trees, on_twist=on_twist)
-
-
-def _is_empty(text: str) -> bool:
-    return normalize(text) in ("", "none")
 
 
 def _first_token(tree: Tree[Token]) -> Token:
@@ -277,13 +266,7 @@ def _named(words: Sequence[Token], valid: Mapping[str, T], what: str, *, any_num
 
 
 def _number(token: Token, what: str, least: int, most: int) -> int:
-    try:
-        number = parse_int(token.replace(" ", ""))
-    except ValueError as error:
-        raise mistake_at(token, str(error)) from None
-    if not least <= number <= most:
-        raise mistake_at(token, f"expected {what} from {least} to {most}")
-    return number
+    return number_in_cell(token.start_pos or 0, token, what, least, most)
 
 
 def _moment(when: When, *, on_twist: bool) -> ParsedClause:

@@ -88,6 +88,7 @@ class AbilityRow(Piece):
     """A piece that can have an ability. Some tables also have a column for a common kind of clause."""
 
     is_twist: ClassVar[bool] = False
+    clause_columns: ClassVar[tuple[str, ...]] = ("ability", *_CLAUSE_COLUMNS)
     mistaken_columns: ClassVar[Mapping[str, str]] = {
         column: f"Write it in the column ability, as '{column}: ...'"
         for column in (*_CLAUSE_COLUMNS, "at_end")

@@ -69,6 +69,9 @@ class Position:
         if is_seated and self.seat == self.kit.first_seat:
             self.round_number += 1
 
+    def note_clause__(self, seat: int, clause: int, is_run: bool) -> None:
+        """The kit calls this as a clause of a card's effects acts, or is counted. A replay overrides it."""
+
 
 @kernel
 def note_starter(game: Position) -> None:

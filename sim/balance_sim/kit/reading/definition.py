@@ -12,6 +12,8 @@ from balance_sim.kit.public.fields import PerSeat
 from balance_sim.kit.public.marks import MARK
 from balance_sim.kit.public.position import Position
 from balance_sim.kit.reading.aliases import Aliases
+from balance_sim.kit.reading.cells.steps import steps_field
+from balance_sim.kit.reading.cells.vocabulary import Vocabulary, read_vocabulary
 from balance_sim.kit.reading.constants import constants_read, digest_of
 from balance_sim.kit.reading.flows import Flows
 from balance_sim.kit.reading.functions import PARTS, Functions, read_functions
@@ -41,6 +43,7 @@ class Definition:
     handicap: str  # This is a setting's name, or empty if the game has no handicap.
     functions: Functions
     moves: MoveForm
+    vocabulary: Vocabulary  # These are the words of the cards' effects.
     settings: Shape
     options: Shape
     weights: Shape
@@ -110,7 +113,7 @@ def _read(script: Script, sizes: Sizes | None = None) -> Definition:
     position_struct = Structs(players, nones=Nones(script.tree, flows).fields, asks=script.questions.asks).of(
         position
     )
-    pack_struct = Structs(players, is_fixed=True).of(_pack_shape(script, settings, options))
+    pack_struct = Structs(players, is_fixed=True).of(_pack_shape(script, settings, options, sizes))
     _require_room(script, "Game", position_struct, MAX_POSITION_BYTES)
     _require_room(script, "Settings", pack_struct, MAX_PACK_BYTES)
     if sum(players[-1] if figure.by_seat else 1 for figure in functions.figures) > MAX_FIGURES:
@@ -129,6 +132,7 @@ def _read(script: Script, sizes: Sizes | None = None) -> Definition:
         handicap=_handicap(script, settings),
         functions=functions,
         moves=moves,
+        vocabulary=read_vocabulary(script, reader.tables),
         settings=settings,
         options=options,
         weights=weights,
@@ -155,7 +159,7 @@ def _game_class(script: Script) -> type:
     return found
 
 
-def _pack_shape(script: Script, settings: Shape, options: Shape) -> Shape:
+def _pack_shape(script: Script, settings: Shape, options: Shape, sizes: Sizes) -> Shape:
     fields = {"players": Field(Shape(int), NO_DEFAULT, None)}
     for name, field in (*settings.fields.items(), *options.fields.items()):
         if name in fields:
@@ -163,7 +167,7 @@ def _pack_shape(script: Script, settings: Shape, options: Shape) -> Shape:
         if field.shape.kind == OBJECT:
             raise script.mistake(field.line, "a setting cannot be an object. Give each of its fields a line")
         fields[name] = field
-    return replace(settings, fields=fields)
+    return replace(settings, fields=fields | steps_field(script, sizes))
 
 
 def _require_room(script: Script, name: str, struct: Any, limit: int) -> None:

@@ -9,6 +9,7 @@ from balance_sim.core.errors import shortened, suggestion
 
 _FLOAT_FOR_INT = "'float' object cannot be interpreted as an integer"
 _BAD_INDEX = "invalid index"  # A ctypes array says no more than this about a bad index.
+ADDED = "effects__"  # Each function that runs the cards' cells has this in its name.
 
 
 class LineError(Exception):
@@ -17,6 +18,11 @@ class LineError(Exception):
     def __init__(self, line: int | None, problem: str) -> None:
         super().__init__(problem)
         self.line = line
+
+
+def is_added(function: str) -> bool:
+    """Return whether the kit added this function to the game's code, so that no message should name it."""
+    return ADDED in function
 
 
 def error_text(error: BaseException, file: str, tree: ast.Module) -> str:
@@ -33,7 +39,7 @@ def error_text(error: BaseException, file: str, tree: ast.Module) -> str:
     elif isinstance(error, AttributeError) and hasattr(error.obj, "_fields_"):
         names = [*dict(error.obj._fields_), *getattr(error.obj, "methods__", ())]
         message += f". {suggestion(error.name or '', names)}"
-    lines = list(dict.fromkeys(line for _, line in frames))
+    lines = list(dict.fromkeys(line for frame, line in frames if not is_added(frame.f_code.co_name)))
     caller = (
         f" (called from line {lines[-2]})" if len(lines) > 1 and not isinstance(error, RecursionError) else ""
     )

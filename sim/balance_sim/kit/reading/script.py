@@ -12,7 +12,9 @@ from typing import Any
 from balance_sim.core.errors import InputError, shortened
 from balance_sim.kit.reading import checks
 from balance_sim.kit.reading.calls import Calls
-from balance_sim.kit.reading.errors import LineError, error_text
+from balance_sim.kit.reading.effects.blame import blame
+from balance_sim.kit.reading.effects.interpreter import add_effects
+from balance_sim.kit.reading.errors import LineError, error_text, is_added
 from balance_sim.kit.reading.guards import guarded
 from balance_sim.kit.reading.imports import unrepeatable_lines
 from balance_sim.kit.reading.questions import saving
@@ -28,6 +30,7 @@ class Script:
         linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
         try:
             self.tree = ast.parse(code, file)
+            self.effects = add_effects(self.tree)
             self.questions = resumable(self.tree, is_compiled=False)
             program = compile(
                 guarded(self.questions.tree, is_compiled=False), file, "exec", dont_inherit=True
@@ -71,7 +74,8 @@ class Script:
         return f"\n    {shortened(lines[line - 1].strip(), 110)}" if line and line <= len(lines) else ""
 
     def error_text(self, error: BaseException) -> str:
-        return error_text(error, self.file, self.tree)
+        text, cards = error_text(error, self.file, self.tree), blame(error, self.file, self.effects)
+        return f"{text}{'' if text.endswith(('.', '?')) else '.'} {cards}" if cards else text
 
     def comment_on(self, line: int | None) -> str:
         """Return the comment at the end of a field's line, which describes the field."""
@@ -83,7 +87,8 @@ class Script:
         frames = traceback.extract_tb(error.__traceback__)
         if isinstance(error, RecursionError):  # The last frame of a RecursionError may not have begun to run.
             del frames[-2:]
-        return next((frame.lineno for frame in reversed(frames) if frame.filename == self.file), None)
+        own = [frame for frame in frames if frame.filename == self.file and not is_added(frame.name)]
+        return own[-1].lineno if own else None
 
     def line_of(self, *path: str) -> int | None:
         """Return the line that defines a top-level name, or a field if `path` is a class and that field."""

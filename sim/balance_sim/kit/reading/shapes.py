@@ -7,6 +7,7 @@ from enum import Enum, IntEnum
 from typing import Annotated, Any, ClassVar, get_args, get_origin
 
 from balance_sim.kit.public.cards import Deck, Hand, Pile
+from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, Dealt, Of, PerSeat, Players, Seat, Table
 from balance_sim.kit.public.position import Position
 from balance_sim.kit.reading.script import Script
@@ -116,7 +117,8 @@ class ShapeReader:
         for name, hint, default, line in self._annotations(cls):
             if issubclass(cls, Position) and (name in Position.__annotations__ or hasattr(Position, name)):
                 raise self._script.mistake(line, f"every Position has '{name}' already, so leave it out")
-            fields[name] = Field(self._shape(hint, line), default, line)
+            shape = self._effects(cls, name, line) if hint is Effects else self._shape(hint, line)
+            fields[name] = Field(shape, default, line)
         self._open.pop()
         return Shape(OBJECT, cls, fields=fields)
 
@@ -146,6 +148,15 @@ class ShapeReader:
             return self.object(kind)
         usual = "It may hold a number, an IntEnum, a class of yours, or a type of the kit with its brackets"
         raise self._script.mistake(line, f"a field cannot have that type. {_INSTEAD.get(kind, usual)}")
+
+    def _effects(self, cls: type, name: str, line: int | None) -> Shape:
+        """The shape's length leaves room for each word's number, from 1."""
+        declared = self._script.effects
+        rows = declared.tables.get(self.tables.get(cls, ""))
+        if not rows or name not in rows.columns:
+            problem = "Effects is for a column: write 'effects: Effects' in the class of a Table's rows"
+            raise self._script.mistake(line, problem)
+        return Shape(Effects, table=rows.table, length=len(declared.words) + 1)
 
     def _array(self, of: Of | None, line: int | None) -> Shape:
         if not of or not of.sizes or not all(isinstance(size, int) and size > 0 for size in of.sizes):

@@ -14,8 +14,10 @@ import numpy as np
 
 from balance_sim.core.records import dtype_of
 from balance_sim.kit.public.cards import MAX_CARDS, Cards, Deck
+from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, Seat, Table
 from balance_sim.kit.public.position import Position
+from balance_sim.kit.reading.effects.interpreter import AMOUNTS, FIRST, HAS
 from balance_sim.kit.reading.questions.stack import STACK, Stack
 from balance_sim.kit.reading.shapes import CARD, OBJECT, PILES, TEXT_METHODS, Shape
 from balance_sim.kit.reading.views import CELLS, Allowed, Field, List, Row, Struct, View, refuse_write
@@ -116,6 +118,10 @@ class Structs:
             return _NUMBERS[shape.kind]
         if shape.kind in PILES:
             return kit_struct(shape.kind)
+        if shape.kind is Effects:
+            has, amounts = self.of(Shape(Array, item=Shape(bool), length=shape.length)), ctypes.c_int8
+            cell = {FIRST: ctypes.c_int64, HAS: has, AMOUNTS: amounts * shape.length}
+            return self._made.setdefault(Effects, _struct(Effects.__name__, Struct, cell, **self._flags))
         if shape.kind is Table:
             return self._table(shape)
         if shape.kind == OBJECT:

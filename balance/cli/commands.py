@@ -25,9 +25,15 @@ _WHERE = Flag(
     "where",
 )
 _HTML = Flag("FILE", "Write a page on which to watch the game.", Panel.OUTPUT, "html")
+_STARTER = Flag(
+    "KIND",
+    "basic (a card game), coop (on a map), duel (of factions) or draft. Default: basic.",
+    Panel.GAMES,
+    "kind",
+)
 _GROUPS = {
     "pack": ("Let me edit the cards; are my edits valid?", "export my-box"),
-    "game": ("Start me a game of my own; is it sound?", "new my-game"),
+    "game": ("Start me a game of my own; are its rules typed rightly?", "new my-game"),
 }
 
 
@@ -177,18 +183,26 @@ def _tools() -> list[_Command]:
         ),
         _Command(
             "game new",
-            "Write a small card game, to edit into your own.",
+            "Write a small game, to edit into your own.",
             "my-game",
-            [_argument("name", "NAME", "Of the game, and of a new or empty folder for it.")],
+            [_argument("name", "NAME", "Of the game, and of a new or empty folder for it."), _STARTER],
             "balance.tools.game:new_game",
             printing.show_lines,
         ),
         _Command(
+            "game guide",
+            "Print the page that says all that a game's file can hold.",
+            "> guide.md",
+            [],
+            "balance.tools.game:guide",
+            printing.show_lines,
+        ),
+        _Command(
             "game check",
-            "Test that a game ends, repeats, compiles to the same games, and shows no hidden card.",
+            "Run a game's worked examples, and look for lost cards, leaked secrets and rules that never ran.",
             "my-game/my-game.py",
             [_argument("game", "FILE", "The game's .py file."), "pack", "set", "plain_python"],
-            "balance.tools.game:check_game",
+            "balance.tools.game_check:check_game",
             printing.show_lines,
         ),
     ]

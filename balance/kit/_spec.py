@@ -43,6 +43,7 @@ from balance_sim.kit.reading.definition import Definition, definition_of
 from balance_sim.kit.reading.shapes import CARD, Shape
 from balance_sim.kit.ruleset import ruleset_of
 from balance_sim.kit.schema import options_model
+from balance_sim.kit.speech import require_clear_sayings
 from balance_sim.kit.wording import spaced
 from balance_sim.packs.loading import load_pack
 from balance_sim.packs.tables.values import normalize
@@ -283,6 +284,7 @@ def _spec(text: str) -> OwnSpec:
     game = game.sized_for(
         {name: [row.get("copies", 1) for row in rows] for name, rows in source.tables.items()}
     )
+    require_clear_sayings(game)
     rules = ruleset_of(game, source.tables, plain=source.plain)
 
     @cache

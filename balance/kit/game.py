@@ -3,7 +3,7 @@
 from balance_sim.kit.public.cards import Deck, Hand, Pile
 from balance_sim.kit.public.effects import Effects, effect, moment, resolve, total
 from balance_sim.kit.public.fields import NONE, Array, Dealt, PerSeat, Players, Seat, Table
-from balance_sim.kit.public.marks import between, figure, score_part, strategy, takes
+from balance_sim.kit.public.marks import between, example, figure, score_part, strategy, takes
 from balance_sim.kit.public.position import Position
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "Table",
     "between",
     "effect",
+    "example",
     "figure",
     "moment",
     "resolve",

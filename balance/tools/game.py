@@ -1,192 +1,41 @@
-"""The `game new` and `game check` commands, which write a small card game to edit and test that a game is
-sound.
+"""The `game new` and `game guide` commands: a game to edit, and the page that explains it."""
 
-Each `require_` function here raises if its check fails, and otherwise returns how much it tried.
-"""
-
-from dataclasses import replace
-from itertools import product
+from importlib.resources import files
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from balance.base.files import empty_folder, write_atomically
 from balance.base.flags import command_line
-from balance.base.values import Changes
-from balance.kit._spec import HOW_TO_ADD, OwnSpec
-from balance.runs.engine.games import Engine
-from balance.runs.engine.stepping import Adviser, new_stepper
-from balance.runs.supported import require_supported
-from balance.scenarios.game_spec import GameSpec, Part
-from balance.scenarios.options import ScenarioOptions
-from balance.scenarios.registry import game_of
-from balance.scenarios.scenario import Scenario
-from balance_sim.core.chance import branch, game_stream
-from balance_sim.core.errors import InputError, collected, require
-from balance_sim.kit import inspecting
-from balance_sim.kit.reading.functions import unused_names
+from balance_sim.core.errors import InputError, require, suggestion
 from balance_sim.packs.tables.values import normalize
-from balance_strategies.roster import DEFAULT, SEARCH
 
-_TEMPLATE = Path(__file__).with_name("template")
-
-_SEED = 1
-_SECONDS, _MAX_GAMES = 0.1, 2000  # These limits are for each strategy in each set-up.
-_UNCOMPILED_GAMES = 2
-_POSITIONS = 60  # Hidden cards are dealt again in this many positions of one game.
-_NEEDED_BY = {
-    Part.PIECES: "components",
-    Part.HANDICAP: "fairness",
-    Part.NETWORK: "train",
-}
+STARTERS = Path(__file__).with_name("starters")
 
 
-def new_game(name: str | Path) -> list[str]:
-    """Write NAME/NAME.py and its table, and return the lines to print."""
+def new_game(name: str | Path, *, kind: str = "basic") -> list[str]:
+    """Write NAME/NAME.py and its tables, and return the lines to print."""
+    kinds = sorted(path.parent.name for path in STARTERS.glob("*/game.py"))
+    require(kind in kinds, f"--kind: there is no kind '{kind}'. {suggestion(kind, kinds)}")
     folder = Path(str(name).removesuffix(".py")).expanduser()
     require(
         normalize(folder.name).replace("_", "").isalnum(), "Name the game with letters, digits and hyphens."
     )
+    tables = sorted((STARTERS / kind).glob("*.csv"))
     try:
         path = empty_folder(folder, "Give the game another name.") / f"{folder.name}.py"
-        write_atomically(path, (_TEMPLATE / "game.py").read_bytes())
-        write_atomically(path.with_name("cards.csv"), (_TEMPLATE / "cards.csv").read_bytes())
+        # Without a TITLE of its own, the game goes by the name that the user gave it.
+        lines = (STARTERS / kind / "game.py").read_bytes().splitlines(keepends=True)
+        write_atomically(path, b"".join(line for line in lines if not line.startswith(b"TITLE = ")))
+        for table in tables:
+            write_atomically(path.with_name(table.name), table.read_bytes())
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
     return [
-        f"Wrote {path} and its cards.csv. Edit them, and then:",
+        f"Wrote {path} and its {' and '.join(table.name for table in tables)}. Edit them, and then:",
         f"  {command_line('game', 'check', path.as_posix())}",
         f"  {command_line('simulate', game=path)}",
+        f"{command_line('game', 'guide')} prints all that a game's file can say.",
     ]
 
 
-def _tables(scenario: Scenario, *, searching: bool) -> list[Scenario]:
-    roster = scenario.game.roster
-    names = ["random", DEFAULT, *(roster.styles if scenario.game.source else ())]
-    tables = [scenario.played_by(name) for name in dict.fromkeys(names)]
-    return [table for table in tables if searching or table.seats[0].kernel != SEARCH]
-
-
-def _uncompiled(scenario: Scenario) -> Scenario:
-    source = scenario.game.source
-    return replace(scenario, game=game_of(source.model_copy(update={"plain": True}))) if source else scenario
-
-
-def _with(scenario: Scenario) -> str:
-    return f"With {scenario.describe()} and '{scenario.seats[0].name}'"
-
-
-def require_ending_and_repeating(scenario: Scenario) -> int:
-    played = 0
-    for table in _tables(scenario, searching=True):
-        games = min(_MAX_GAMES, int(_SECONDS / table.seconds_per_game))
-        if games < 2 and table.seats[0].kernel == SEARCH:
-            continue
-        engine, games = Engine(table), max(2, games)
-        whole, later = engine.play(_SEED, 1, games), engine.play(_SEED, 1 + games // 2, games - games // 2)
-        require(
-            whole[games // 2 :].tobytes() == later.tobytes(),
-            f"{_with(table)}, one seed gave two different games. Something is remembered outside the "
-            "position: keep all that changes in Game.",
-        )
-        played += games
-    return played
-
-
-def require_same_uncompiled(scenario: Scenario) -> int:
-    tables = _tables(scenario, searching=False)
-    for table in tables:
-        engines = Engine(table), Engine(_uncompiled(table), compiled=False)
-        (results, moves), (plain_results, plain_moves) = (
-            engine.traced(_SEED, 1, _UNCOMPILED_GAMES) for engine in engines
-        )
-        untraced = engines[0].play(_SEED, 1, _UNCOMPILED_GAMES)
-        same = next(
-            (n for n, pair in enumerate(zip(moves, plain_moves, strict=False)) if pair[0] != pair[1]), None
-        )
-        require(
-            same is None and results.tobytes() == plain_results.tobytes() == untraced.tobytes(),
-            f"{_with(table)}, the first games of seed {_SEED} go otherwise uncompiled, "
-            f"{'in their results' if same is None else f'from move {same + 1}'}. Look for a number beyond "
-            "64 bits, a whole number to a power below 0, or a variable that is read before it is set.",
-        )
-    return len(tables) * _UNCOMPILED_GAMES
-
-
-def require_no_leak(scenario: Scenario) -> int:
-    """Check that dealing the hidden cards again changes neither the legal moves nor any strategy's choice."""
-    tables = _tables(scenario, searching=False)
-    advisers = [Adviser(table, table.seats[0]) for table in tables if table.seats[0].kernel != "random"]
-    real, other, moves = (
-        new_stepper(scenario),
-        new_stepper(scenario),
-        Engine(scenario).moves(_SEED, 1)[:_POSITIONS],
-    )
-    for number, _ in enumerate(real.replay(game_stream(np.uint64(_SEED), 1), moves), 1):
-        other.determinize_from(real, branch(np.uint64(_SEED), 0, number))
-        require(
-            real.legal_moves() == other.legal_moves()
-            and all(adviser.choose_afresh(real) == adviser.choose_afresh(other) for adviser in advisers),
-            f"With {scenario.describe()}, at move {number} of game 1 of seed {_SEED}, the moves or a "
-            "strategy's choice depend on cards that the seat cannot see.",
-        )
-    return len(moves)
-
-
-def check_game(
-    game: str | Path, *, pack: str | Path | None = None, set: Changes = (), plain_python: bool = False
-) -> list[str]:
-    """Return a line for each check that a sound game passes. An unsound game raises an error."""
-    first = ScenarioOptions(game, None, "random", pack, set, plain_python=plain_python).scenario()
-    with collected():  # Each set-up reads the files again, and would repeat the first one's notices.
-        spec, scenarios = first.game, _scenarios(game, first, pack, set, plain_python)
-    ends, notes = [scenarios[0], scenarios[-1]][: len(scenarios)], []
-    if isinstance(spec, OwnSpec):
-        spec.costs_at(first.setup)  # These two calls find most mistakes within seconds.
-        spec.rules.pack_record(first.setup)
-        notes = [note for end in ends for note in inspecting.notes_on(spec.definition, end.setup)]
-    require_supported(scenarios, lambda: None)
-    games = sum(map(require_ending_and_repeating, scenarios))
-    compared = 0 if plain_python else sum(map(require_same_uncompiled, ends))
-    positions = sum(map(require_no_leak, ends))
-    counts = sorted({scenario.players for scenario in scenarios})
-    return [
-        f"{spec.rules.title} is sound, with {', '.join(map(str, counts))} playing:",
-        f"- Games end, and seeds repeat: {games:,} games.",
-        f"- Compiled equals uncompiled: {compared:,} games." if compared else "- Nothing was compiled.",
-        f"- No move or choice depends on a hidden card: {positions:,} positions.",
-        *(f"Note: {note}" for note in dict.fromkeys([*notes, *_advice(spec)])),
-    ]
-
-
-def _scenarios(
-    game: str | Path, first: Scenario, pack: str | Path | None, changes: Changes, plain: bool
-) -> list[Scenario]:
-    """A scenario for each player count, with each choice of the options."""
-    spec, scenarios = first.game, []
-    for players in spec.rules.players:
-        variants = spec.variants if players > 1 or spec.source else {}
-        for values in product(*variants.values()):
-            options: dict[str, Any] = dict(zip(variants, values, strict=True))
-            scenarios.append(
-                ScenarioOptions(game, players, "random", pack, changes, options, plain).scenario()
-            )
-    return scenarios
-
-
-def _advice(spec: GameSpec) -> list[str]:
-    if not isinstance(spec, OwnSpec):
-        return []
-    script = spec.definition.script
-    return [
-        *(
-            f"{script.place(script.line_of(name))}: nothing uses {name}."
-            for name in unused_names(script, spec.definition.functions.winning.functions)
-        ),
-        *(
-            f"'{study}' cannot run yet. {HOW_TO_ADD[part]}"
-            for part, study in _NEEDED_BY.items()
-            if part not in spec.parts
-        ),
-    ]
+def guide() -> list[str]:
+    return files("balance.kit").joinpath("guide.md").read_text("utf-8").splitlines()

@@ -14,7 +14,7 @@ import balance
 from balance.runs.engine.games import Engine
 from balance.runs.replays import PlayedGame
 from balance.scenarios import registry
-from balance.tools.game import require_no_leak
+from balance.tools.game_check import require_no_leak
 from balance_sim.core.chance import game_stream
 from balance_sim.core.stepping import Stepper
 from tests.kit.games import HARBOUR, PIG, SMALLEST

@@ -16,7 +16,7 @@ def test_our_own_games_pass(cli, game):
     """The manual's test checks Harbour, and a new game."""
     done = cli("game", "check", game)
     assert (done.code, done.err) == (0, "")
-    assert "is sound" in done.out
+    assert "Every game ended" in done.out and "sound" not in done.out
     assert "every seat can see" not in done.out
 
 

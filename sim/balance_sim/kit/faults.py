@@ -8,7 +8,7 @@ from balance_sim.core.kernel import RuleError
 from balance_sim.core.records import address_of
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.running.dispatch import Rule, rule_names
-from balance_sim.kit.running.plain import Failure, plain_rules
+from balance_sim.kit.running.plain import Failure, PlainRules, plain_rules
 from balance_sim.kit.verbs import NO_END, NO_MOVE, NO_SEAT
 from balance_sim.kit.wording import move_text
 from balance_sim.ruleset import Setup
@@ -21,10 +21,12 @@ class Scene:
     name: str  # Messages use this name for the game.
 
 
-def explained(definition: Definition, error: RuleError, scene: Scene) -> GameStoppedError:
+def explained(
+    definition: Definition, error: RuleError, scene: Scene, rules: PlainRules | None = None
+) -> GameStoppedError:
     """Explain a rule's failure. The error must have come from the uncompiled rules, in this thread."""
     script, real = definition.script, scene.state.game
-    failure, message = plain_rules(definition).take_failure(), str(error)
+    failure, message = (rules or plain_rules(definition)).take_failure(), str(error)
     when = f"at move {real.kit.moves_made + 1:,}"
     if failure:
         if isinstance(failure.error, KeyboardInterrupt):

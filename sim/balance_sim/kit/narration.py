@@ -8,48 +8,28 @@ from typing import Any
 from balance_sim.core.chance import Stream
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.passages import Board, Narrator, Passage, Standing, View
-from balance_sim.core.records import address_of
-from balance_sim.kit import verbs
 from balance_sim.kit.board import Cell, Spectator
 from balance_sim.kit.dealing import who_is_what
 from balance_sim.kit.packing import pack_record
 from balance_sim.kit.public.cards import Deck
 from balance_sim.kit.public.fields import NONE
-from balance_sim.kit.public.position import Position
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.shapes import CARD
-from balance_sim.kit.records import RECORDS
 from balance_sim.kit.results import ask_rule
 from balance_sim.kit.running.dispatch import Rule
-from balance_sim.kit.running.plain import PlainRules
+from balance_sim.kit.watched import WatchedStepper
 from balance_sim.kit.wording import move_text, value_json
 from balance_sim.ruleset import Setup
 
 _MAX_CHANGES = 30  # A move's sentence lists at most this many changes.
 
 
-class KitNarrator(Narrator):
+class KitNarrator(WatchedStepper, Narrator):
     def __init__(self, game: Definition, setup: Setup, with_views: bool) -> None:
-        game = game.fitting(setup.pack)
-        self.game, self.setup = game, setup
-        # The pack holds only the address of the rules, so this attribute keeps them alive.
-        self._rules = self._noting_rolls()
-        super().__init__(RECORDS, verbs.VERBS, pack_record(game, setup, self._rules.address), with_views)
-        self.position: Any = game.position_struct.from_buffer(self.state)
-        self.own_pack: Any = game.pack_struct.from_address(address_of(self.pack))
-        self.spectator = Spectator(game, setup)
+        super().__init__(game, setup, with_views)
+        self.spectator = Spectator(self.game, setup)
         self.pieces = [row.id for table in game.functions.takers for row in setup.pack.tables[table]]
-        self.rolls = list[int]()
-
-    def _noting_rolls(self) -> PlainRules:
-        def roll(position: Any, sides: int = 6) -> int:
-            self.rolls.append(Position.roll(position, sides))
-            return self.rolls[-1]
-
-        return PlainRules(
-            self.game, type("Game", (self.game.position_struct,), {"__slots__": (), "roll": roll})
-        )
 
     def _start(self, stream: Stream) -> None:
         super()._start(stream)
@@ -75,7 +55,6 @@ class KitNarrator(Narrator):
         seat, text = self.position.seat, move_text(form, move, pack)
         piece = self._ask(Rule.PIECE, move) if self.with_views and self.pieces else None
         before = self.game.position_struct.from_buffer_copy(self.position)
-        self.rolls.clear()
         super()._apply(move)
         was, now = bytes(before), bytes(self.position)
         changed = [cell for cell in self.spectator.cells if was[cell.span] != now[cell.span]]
@@ -97,7 +76,7 @@ class KitNarrator(Narrator):
         outcome = f" ({'; '.join(phrases)})" if phrases else ""
         details = list(zip(form.details.items(), form.values_of(move), strict=True))
         passage.note(
-            f"Seat {seat + 1}: {text}{outcome}.",
+            " ".join([f"Seat {seat + 1}: {text}{outcome}.", *self.said]),
             event="move",
             number=len(self.history) + 1,
             seat=seat + 1,

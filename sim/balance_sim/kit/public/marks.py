@@ -1,7 +1,7 @@
 """The decorators that mark a game's optional functions, and `between`, which gives a number a range."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,16 @@ class Between:
     value: float
     low: float
     high: float
+
+
+@dataclass(frozen=True)
+class Example:
+    """The set-up that a worked example asks for."""
+
+    players: int | None
+    options: Mapping[str, Any]
+    settings: Mapping[str, Any]
+    factions: Sequence[str]
 
 
 def between(value: float, low: float, high: float) -> Any:
@@ -104,3 +114,46 @@ def takes(card: type) -> Callable[[F], F]:
     if not inspect.isclass(card):
         raise TypeError("say which class of card it gives, as in @takes(Card)")
     return lambda function: _marked(function, card)
+
+
+def example(
+    function: Any = None,
+    /,
+    *,
+    players: int | None = None,
+    options: Mapping[str, Any] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    factions: Sequence[str] = (),
+) -> Any:
+    """Mark a function as a worked example, which `balance game check` runs as a test.
+
+    The function takes `(game, pack, test)`, and begins just after `set_up`. It is never compiled, so any
+    Python will do. Its docstring is its title. It may assign to any field of `game`, and `test` has these:
+
+    - `put(pile, *cards)` makes a pile, a hand or a deck hold just these cards, which are given by id.
+    - `stack(deck, *cards)` moves these cards to the top. In a deck, the first card named is drawn first.
+    - `dice(*rolls)` says what the next dice show.
+    - `play(*moves)` makes moves and answers questions, each as a `Move` or by its name in a replay.
+    - `can_play(move)` says whether a move is legal, and `moves` names all that are.
+    - `cards(pile)` lists the ids of a pile's cards, in the order that `put` takes.
+    - `scores` is a list by seat, `is_over` a bool, and `winners` a list of seats, from 0.
+
+    Args:
+        function: The example, if the decorator is used with no arguments.
+        players: How many play. The default is the fewest that the game allows.
+        options: Values for fields of `Options`, by name.
+        settings: Changes to the settings and the tables, with the keys that `--set` takes.
+        factions: The id of the row that each seat is dealt, if the game has a `Dealt` field.
+
+    Example:
+        @example(players=3, settings={"wage": 3})
+        def an_inn_must_be_saved_for(game, pack, test):
+            test.put(game.players[0].hand, "inn", "stall")
+            assert not test.can_play("build inn")
+            test.play("work", "work", "work", "build inn")
+            assert test.cards(game.players[0].built) == ["inn"]
+    """
+    if not (function is None or inspect.isfunction(function)):
+        raise TypeError("name each argument, as in @example(players=3)")
+    given = Example(players, dict(options or {}), dict(settings or {}), tuple(factions))
+    return _marked(function, given) if function else lambda function: _marked(function, given)

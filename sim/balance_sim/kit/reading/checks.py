@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from balance_sim.kit.public.fields import NONE
+from balance_sim.kit.reading.sayings import SAY, say
 from balance_sim.kit.reading.views import BITS, copied, fitting
 
 
@@ -93,6 +94,7 @@ _IN_PLACE = {
 WHILE_LOADING: dict[str, Any] = {
     **_IN_PLACE,
     "is__": _is,
+    SAY: say,
     "copied__": copied,
     "fitting__": lambda number: number,
     "power__": pow,

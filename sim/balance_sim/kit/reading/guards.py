@@ -7,6 +7,7 @@ from typing import Any
 from balance_sim.kit.reading.calls import CHANGING_METHODS, Calls, assigned_in, is_new_list, last_name
 from balance_sim.kit.reading.flows import Flows, paired
 from balance_sim.kit.reading.nones import Nones
+from balance_sim.kit.reading.sayings import Deferred
 
 MAX_ITERATIONS = 1_000_000
 _LENGTHEN = ("append", "extend", "insert")
@@ -36,7 +37,7 @@ def call(function: str, arguments: list[Any], origin: ast.AST) -> ast.Call:
 
 def guarded(tree: ast.Module, *, is_compiled: bool) -> ast.Module:
     """Return a copy in which no loop is endless, and in which the rules check their numbers and indexes."""
-    tree = copy.deepcopy(tree)
+    tree = Deferred(is_compiled=is_compiled).visit(copy.deepcopy(tree))
     calls = Calls(tree)
     nones = Nones(tree, Flows(tree, calls))
     subscripts = (node for rule in calls.rules for node in ast.walk(rule) if isinstance(node, ast.Subscript))

@@ -29,6 +29,11 @@ class MoveForm:
         places = range(len(self.details))
         return [(code >> place * DETAIL_BITS & DETAIL_MASK) + MIN_DETAIL for place in places]
 
+    def code_of(self, move: Any) -> int:
+        """Return the integer for a move, which is an enum's member or a tuple of details."""
+        values = move if isinstance(move, tuple) else (move,)
+        return sum(int(value) - MIN_DETAIL << place * DETAIL_BITS for place, value in enumerate(values))
+
 
 def read_moves(script: Script, reader: ShapeReader) -> MoveForm:
     cls, line = script.names.get("Move"), script.line_of("Move")

@@ -1,6 +1,7 @@
 """Runs a game's file, and says where in it a mistake is."""
 
 import ast
+import builtins
 import inspect
 import linecache
 import sys
@@ -20,6 +21,7 @@ from balance_sim.kit.reading.imports import unrepeatable_lines
 from balance_sim.kit.reading.questions import saving
 from balance_sim.kit.reading.questions.rewriting import resumable
 from balance_sim.kit.reading.questions.stack import KERNELS
+from balance_sim.kit.reading.sayings import read_sayings, unsayable
 from balance_sim.kit.reading.slips import slips_in
 
 
@@ -30,6 +32,7 @@ class Script:
         linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
         try:
             self.tree = ast.parse(code, file)
+            self.sayings = read_sayings(self.tree)
             self.effects = add_effects(self.tree)
             self.questions = resumable(self.tree, is_compiled=False)
             program = compile(
@@ -43,6 +46,7 @@ class Script:
         self.refuse([*unrepeatable_lines(self.tree, self.calls), *slips_in(self.tree, self.calls)])
         self.names = self._run(program)
         self.names |= checks.IN_PLAY | KERNELS | saving.helpers(self.names)
+        self.refuse(unsayable(self.tree, self.calls, {*self.names, *vars(builtins)}) if self.sayings else ())
 
     def _run(self, program: Any) -> dict[str, Any]:
         module = ModuleType("balance_game")

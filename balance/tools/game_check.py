@@ -1,0 +1,265 @@
+"""The `game check` command, which looks for signs that a game's rules were typed wrongly.
+
+Each function in `_CHECKS` raises if the game fails it, and otherwise yields lines that say what it checked.
+Each `require_` function raises likewise, and otherwise returns how much it tried.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from enum import Enum
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from balance.base.values import Changes
+from balance.kit._spec import HOW_TO_ADD, OwnSpec
+from balance.runs.engine.games import Engine
+from balance.runs.engine.stepping import Adviser, new_stepper
+from balance.runs.supported import require_supported
+from balance.scenarios.game_spec import GameSpec, Part
+from balance.scenarios.options import ScenarioOptions
+from balance.scenarios.registry import game_of
+from balance.scenarios.scenario import Scenario
+from balance_sim.core.chance import branch, game_stream
+from balance_sim.core.errors import InputError, collected, require
+from balance_sim.kit import inspecting
+from balance_sim.kit.examples import WorkedExample, examples_in, run_example
+from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.functions import unused_names
+from balance_sim.ruleset import Setup
+from balance_strategies.roster import DEFAULT, SEARCH
+
+_SEED = 1
+_SECONDS, _MAX_GAMES = 0.1, 2000  # These limits are for each strategy in each set-up.
+_UNCOMPILED_GAMES = 2
+_POSITIONS = 60  # Hidden cards are dealt again in this many positions of one game.
+_NEEDED_BY = {
+    Part.PIECES: "components",
+    Part.HANDICAP: "fairness",
+    Part.NETWORK: "train",
+}
+
+
+def _tables(scenario: Scenario, *, searching: bool) -> list[Scenario]:
+    roster = scenario.game.roster
+    names = ["random", DEFAULT, *(roster.styles if scenario.game.source else ())]
+    tables = [scenario.played_by(name) for name in dict.fromkeys(names)]
+    return [table for table in tables if searching or table.seats[0].kernel != SEARCH]
+
+
+def _uncompiled(scenario: Scenario) -> Scenario:
+    source = scenario.game.source
+    return replace(scenario, game=game_of(source.model_copy(update={"plain": True}))) if source else scenario
+
+
+def _with(scenario: Scenario) -> str:
+    return f"With {scenario.describe()} and '{scenario.seats[0].name}'"
+
+
+def require_ending_and_repeating(scenario: Scenario) -> int:
+    played = 0
+    for table in _tables(scenario, searching=True):
+        games = min(_MAX_GAMES, int(_SECONDS / table.seconds_per_game))
+        if games < 2 and table.seats[0].kernel == SEARCH:
+            continue
+        engine, games = Engine(table), max(2, games)
+        whole, later = engine.play(_SEED, 1, games), engine.play(_SEED, 1 + games // 2, games - games // 2)
+        require(
+            whole[games // 2 :].tobytes() == later.tobytes(),
+            f"{_with(table)}, one seed gave two different games. Something is remembered outside the "
+            "position: keep all that changes in Game.",
+        )
+        played += games
+    return played
+
+
+def require_same_uncompiled(scenario: Scenario) -> int:
+    tables = _tables(scenario, searching=False)
+    for table in tables:
+        engines = Engine(table), Engine(_uncompiled(table), compiled=False)
+        (results, moves), (plain_results, plain_moves) = (
+            engine.traced(_SEED, 1, _UNCOMPILED_GAMES) for engine in engines
+        )
+        untraced = engines[0].play(_SEED, 1, _UNCOMPILED_GAMES)
+        same = next(
+            (n for n, pair in enumerate(zip(moves, plain_moves, strict=False)) if pair[0] != pair[1]), None
+        )
+        require(
+            same is None and results.tobytes() == plain_results.tobytes() == untraced.tobytes(),
+            f"{_with(table)}, the first games of seed {_SEED} go otherwise uncompiled, "
+            f"{'in their results' if same is None else f'from move {same + 1}'}. Look for a number beyond "
+            "64 bits, a whole number to a power below 0, or a variable that is read before it is set.",
+        )
+    return len(tables) * _UNCOMPILED_GAMES
+
+
+def require_no_leak(scenario: Scenario) -> int:
+    """Check that dealing the hidden cards again changes neither the legal moves nor any strategy's choice."""
+    tables = _tables(scenario, searching=False)
+    advisers = [Adviser(table, table.seats[0]) for table in tables if table.seats[0].kernel != "random"]
+    real, other, moves = (
+        new_stepper(scenario),
+        new_stepper(scenario),
+        Engine(scenario).moves(_SEED, 1)[:_POSITIONS],
+    )
+    for number, _ in enumerate(real.replay(game_stream(np.uint64(_SEED), 1), moves), 1):
+        other.determinize_from(real, branch(np.uint64(_SEED), 0, number))
+        require(
+            real.legal_moves() == other.legal_moves()
+            and all(adviser.choose_afresh(real) == adviser.choose_afresh(other) for adviser in advisers),
+            f"With {scenario.describe()}, at move {number} of game 1 of seed {_SEED}, the moves or a "
+            "strategy's choice depend on cards that the seat cannot see.",
+        )
+    return len(moves)
+
+
+@dataclass(frozen=True)
+class Checking:
+    """What every check is given."""
+
+    game: str | Path
+    spec: GameSpec
+    scenarios: list[Scenario]  # There is one for each player count, with each choice of the options.
+    is_plain: bool
+
+    @property
+    def ends(self) -> list[Scenario]:
+        """The first scenario and the last, for a check that is too slow for all of them."""
+        return [self.scenarios[0], self.scenarios[-1]][: len(self.scenarios)]
+
+    @property
+    def own(self) -> Definition | None:
+        """The definition of a user's game. A shipped game has none."""
+        return self.spec.definition if isinstance(self.spec, OwnSpec) else None
+
+
+def _example_setup(checking: Checking, game: Definition, example: WorkedExample) -> Setup:
+    """An example is about the game's own numbers, so it ignores --pack and --set."""
+    given = example.given
+    players = game.players[0] if given.players is None else given.players
+    options, settings = _in_words(given.options), _in_words(given.settings)
+    try:
+        with collected():
+            asked = ScenarioOptions(
+                checking.game, players, "random", None, settings, options, checking.is_plain
+            )
+            return asked.scenario().setup
+    except InputError as error:
+        raise game.script.mistake(example.line, f"this example cannot be set up. {error}") from None
+
+
+def _in_words(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value.name.lower() if isinstance(value, Enum) else value for key, value in values.items()}
+
+
+def _worked_examples(checking: Checking) -> Iterator[str]:
+    if not (game := checking.own):
+        return
+    examples = examples_in(game)
+    failures = [
+        f"The example '{example.title}' fails.\n{problem}"
+        for example in examples
+        if (problem := run_example(game, example, _example_setup(checking, game, example)))
+    ]
+    count = (
+        f"{len(failures)} of {len(examples)} worked examples failed. The rules or the example may be wrong."
+    )
+    require(not failures, "\n\n".join([count, *failures]))
+    if not examples:
+        yield (
+            "There is no worked example, so nothing compared these rules with your rulebook. "
+            "Add some of its examples, as functions marked @example."
+        )
+    else:
+        heading = (
+            "The worked example holds:"
+            if len(examples) == 1
+            else f"All {len(examples)} worked examples hold:"
+        )
+        yield "\n    ".join([heading, *(f"{example.title}." for example in examples)])
+
+
+def _studiable(checking: Checking) -> Iterable[str]:
+    require_supported(checking.scenarios, lambda: None)
+    return ()
+
+
+def _ending(checking: Checking) -> Iterator[str]:
+    games = sum(map(require_ending_and_repeating, checking.scenarios))
+    yield f"Every game ended, and went the same way when played again with the same luck: {games:,} games."
+
+
+def _compiling(checking: Checking) -> Iterator[str]:
+    if checking.is_plain:
+        yield "Nothing was compiled, so the fast form of the rules was not checked."
+    else:
+        games = sum(map(require_same_uncompiled, checking.ends))
+        yield f"The fast, compiled form of the rules played as the file does: {games:,} games."
+
+
+def _secrecy(checking: Checking) -> Iterator[str]:
+    positions = sum(map(require_no_leak, checking.ends))
+    yield f"No move or choice depended on a hidden card: {positions:,} positions."
+
+
+_CHECKS: tuple[Callable[[Checking], Iterable[str]], ...] = (
+    _worked_examples,
+    _studiable,
+    _ending,
+    _compiling,
+    _secrecy,
+)
+
+
+def check_game(
+    game: str | Path, *, pack: str | Path | None = None, set: Changes = (), plain_python: bool = False
+) -> list[str]:
+    """Return the lines that say what was checked. A game that fails a check raises an error."""
+    first = ScenarioOptions(game, None, "random", pack, set, plain_python=plain_python).scenario()
+    with collected():  # Each set-up reads the files again, and would repeat the first one's notices.
+        spec, scenarios = first.game, _scenarios(game, first, pack, set, plain_python)
+    checking, notes = Checking(game, spec, scenarios, plain_python), []
+    if isinstance(spec, OwnSpec):
+        spec.costs_at(first.setup)  # These two calls find most mistakes within seconds.
+        spec.rules.pack_record(first.setup)
+        notes = [note for end in checking.ends for note in inspecting.notes_on(spec.definition, end.setup)]
+    counts = sorted({scenario.players for scenario in scenarios})
+    return [
+        f"Checked {spec.rules.title}, with {', '.join(map(str, counts))} playing:",
+        *(f"- {line}" for check in _CHECKS for line in check(checking)),
+        *(f"Note: {note}" for note in dict.fromkeys([*notes, *_advice(spec)])),
+    ]
+
+
+def _scenarios(
+    game: str | Path, first: Scenario, pack: str | Path | None, changes: Changes, plain: bool
+) -> list[Scenario]:
+    """A scenario for each player count, with each choice of the options."""
+    spec, scenarios = first.game, []
+    for players in spec.rules.players:
+        variants = spec.variants if players > 1 or spec.source else {}
+        for values in product(*variants.values()):
+            options: dict[str, Any] = dict(zip(variants, values, strict=True))
+            scenarios.append(
+                ScenarioOptions(game, players, "random", pack, changes, options, plain).scenario()
+            )
+    return scenarios
+
+
+def _advice(spec: GameSpec) -> list[str]:
+    if not isinstance(spec, OwnSpec):
+        return []
+    script = spec.definition.script
+    return [
+        *(
+            f"{script.place(script.line_of(name))}: nothing uses {name}."
+            for name in unused_names(script, spec.definition.functions.winning.functions)
+        ),
+        *(
+            f"'{study}' cannot run yet. {HOW_TO_ADD[part]}"
+            for part, study in _NEEDED_BY.items()
+            if part not in spec.parts
+        ),
+    ]

@@ -227,7 +227,7 @@ def run_example(game: Definition, example: WorkedExample, setup: Setup) -> str:
         )
         return value
 
-    names = script.names | {"note__": note, "forget__": noted.clear}
+    names: dict[str, Any] = script.names | {"note__": note, "forget__": noted.clear}
     module = guarded(ast.fix_missing_locations(ast.Module([noting.visit(function)], [])), is_compiled=False)
     exec(compile(module, script.file, "exec", dont_inherit=True), names)
     try:

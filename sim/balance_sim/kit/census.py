@@ -1,0 +1,126 @@
+"""Counts the cards in the piles as a game is played, to find those that appear or vanish.
+
+A card that leaves the piles may be waiting in a field, or in a variable during a question. So it has vanished
+only if it has not come back by the end of the game, and no field holds it then.
+"""
+
+import ctypes
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from balance_sim.core.chance import Stream
+from balance_sim.kit.probe import PlainStepper
+from balance_sim.kit.reading.leaves import Leaf
+from balance_sim.kit.reading.shapes import CARD
+from balance_sim.kit.tracing import tracing
+from balance_sim.kit.watched import WatchedStepper
+
+Card = tuple[str, int]  # A card is its table and its row.
+
+
+@dataclass(frozen=True)
+class Miscount:
+    card: Card
+    has_appeared: bool  # If this is true, there are more than its copies. If not, one has vanished.
+    move: int  # Moves count from 1, and 0 is the set-up.
+
+
+class Tally:
+    """The number of each card in all of a position's piles."""
+
+    def __init__(self, stepper: PlainStepper | WatchedStepper) -> None:
+        self._position, players = stepper.position, stepper.setup.players
+        leaves = [leaf for leaf in stepper.game.leaves if leaf.shape.table and leaf.seat < players]
+        self._fields = [leaf for leaf in leaves if leaf.shape.kind == CARD]
+        self._piles = [(leaf, _span(leaf)) for leaf in leaves if leaf.shape.kind != CARD]
+        self._held = [list[int]() for _ in self._piles]
+        self._bytes, self.counts = b"", Counter[Card]()
+        tables = {leaf.shape.table: stepper.setup.pack.tables[leaf.shape.table] for leaf, _ in self._piles}
+        self.copies = {(name, card): row.copies for name in tables for card, row in enumerate(tables[name])}
+
+    def update(self) -> dict[Card, int]:
+        """Count again, and return each change since the last count."""
+        was, now, changes = self._bytes, bytes(self._position), defaultdict[Card, int](int)
+        for place, (leaf, span) in enumerate(self._piles if was != now else ()):
+            if was[span] != now[span]:
+                old, self._held[place] = self._held[place], leaf.value_in(self._position)
+                for cards, step in ((old, -1), (self._held[place], 1)):
+                    for card in cards:
+                        changes[leaf.shape.table, card] += step
+        self._bytes, changed = now, {card: change for card, change in changes.items() if change}
+        self.counts.update(changed)
+        return changed
+
+    def in_fields(self) -> Counter[Card]:
+        return Counter((leaf.shape.table, leaf.value_in(self._position)) for leaf in self._fields)
+
+    def is_over_copies(self, card: Card) -> bool:
+        return self.counts[card] > self.copies.get(card, 0)
+
+
+def _span(leaf: Leaf) -> slice:
+    return slice(leaf.offset, leaf.offset + ctypes.sizeof(leaf.struct))
+
+
+class Census:
+    """Follows one game. Call `count` after its set-up and after each move."""
+
+    def __init__(self, stepper: WatchedStepper) -> None:
+        self._stepper, self.tally, self._surplus = stepper, Tally(stepper), list[Miscount]()
+        # Each copy that is in no pile has the move at which it left. At first, all are in the box.
+        self._away = {card: [0] * copies for card, copies in self.tally.copies.items()}
+
+    def count(self) -> None:
+        move = len(self._stepper.history)
+        for card, change in self.tally.update().items():
+            away = self._away.setdefault(card, [])
+            missing = max(0, self.tally.copies.get(card, 0) - self.tally.counts[card])
+            away[:] = (away + [move] * missing)[:missing]
+            if change > 0 and self.tally.is_over_copies(card):
+                self._surplus.append(Miscount(card, True, move))
+
+    def miscounts(self) -> list[Miscount]:
+        """Call this at the end of the game. A card that never came into play vanished at move 0."""
+        kept = self.tally.in_fields()
+        lost = (
+            Miscount(card, False, move)
+            for card, moves in self._away.items()
+            for move in moves[: max(0, len(moves) - kept[card])]
+        )
+        return sorted([*self._surplus, *lost], key=lambda miscount: miscount.move)
+
+
+def lines_of(stepper: PlainStepper, stream: Stream, move: int | None) -> dict[tuple[Card, bool], int]:
+    """Make the move, or with None set the game up, and return the line of each miscount that it leaves.
+
+    The keys are the `card` and the `has_appeared` of a `Miscount`.
+    """
+    tally, running = Tally(stepper), list[int]()
+    unmatched = defaultdict[tuple[Card, bool], list[int]](list)
+
+    def on_event(frame: Any, event: str, _: Any) -> Any:
+        for card, change in tally.update().items():
+            for step in range(abs(change) if running else 0):
+                # This is the count with the copy that is being added or removed.
+                count = tally.counts[card] + (-step if change > 0 else step + 1)
+                is_surplus = count > tally.copies.get(card, 0)
+                lines = unmatched[card, is_surplus]
+                if is_surplus == (change > 0):
+                    lines.append(running[-1])
+                elif lines:
+                    lines.pop()
+        if event == "call":
+            running.append(frame.f_lineno)
+        elif event == "return":
+            running.pop()
+        else:
+            running[-1] = frame.f_lineno
+        return on_event
+
+    with tracing(stepper.game.script.file, lambda frame: on_event(frame, "call", None)):
+        if move is None:
+            stepper.start(stream)
+        else:
+            stepper.apply(move)
+    return {key: lines[0] for key, lines in unmatched.items() if lines}

@@ -7,6 +7,7 @@ Each `require_` function raises likewise, and otherwise returns how much it trie
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -22,9 +23,11 @@ from balance.scenarios.game_spec import GameSpec, Part
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.registry import game_of
 from balance.scenarios.scenario import Scenario
+from balance.tools.game_survey import Survey
 from balance_sim.core.chance import branch, game_stream
 from balance_sim.core.errors import InputError, collected, require
 from balance_sim.kit import inspecting
+from balance_sim.kit.coverage import Coverage
 from balance_sim.kit.examples import WorkedExample, examples_in, run_example
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.functions import unused_names
@@ -129,6 +132,12 @@ class Checking:
         """The first scenario and the last, for a check that is too slow for all of them."""
         return [self.scenarios[0], self.scenarios[-1]][: len(self.scenarios)]
 
+    @cached_property
+    def coverage(self) -> Coverage:
+        """What has run so far, of a user's game."""
+        assert self.own
+        return Coverage(self.own)
+
     @property
     def own(self) -> Definition | None:
         """The definition of a user's game. A shipped game has none."""
@@ -140,6 +149,7 @@ def _example_setup(checking: Checking, game: Definition, example: WorkedExample)
     given = example.given
     players = game.players[0] if given.players is None else given.players
     options, settings = _in_words(given.options), _in_words(given.settings)
+    options |= {"factions": ",".join(given.factions)} if given.factions else {}
     try:
         with collected():
             asked = ScenarioOptions(
@@ -161,7 +171,7 @@ def _worked_examples(checking: Checking) -> Iterator[str]:
     failures = [
         f"The example '{example.title}' fails.\n{problem}"
         for example in examples
-        if (problem := run_example(game, example, _example_setup(checking, game, example)))
+        if (problem := run_example(game, example, _example_setup(checking, game, example), checking.coverage))
     ]
     count = (
         f"{len(failures)} of {len(examples)} worked examples failed. The rules or the example may be wrong."
@@ -204,12 +214,21 @@ def _secrecy(checking: Checking) -> Iterator[str]:
     yield f"No move or choice depended on a hidden card: {positions:,} positions."
 
 
+def _cards_and_lines(checking: Checking) -> Iterator[str]:
+    if game := checking.own:
+        tables = [table for scenario in checking.scenarios for table in _tables(scenario, searching=True)]
+        survey = Survey(game, checking.coverage, tables)
+        yield from survey.about_cards()
+        yield survey.about_what_ran(len(examples_in(game)))
+
+
 _CHECKS: tuple[Callable[[Checking], Iterable[str]], ...] = (
     _worked_examples,
     _studiable,
     _ending,
     _compiling,
     _secrecy,
+    _cards_and_lines,
 )
 
 

@@ -78,14 +78,16 @@ class Survey:
         self._tables, self._traced = set[str](), Counter[object]()
         # The keys are a table, whether its cards appeared, and the line. None stands for the box.
         self._places: dict[tuple[str, bool, int | None], str] = {}
-        steppers = {table: WatchedStepper(game, table.setup) for table in tables}
+        steppers = [WatchedStepper(game, table.setup) for table in tables]
         found, lines = probe_of(game, tables[-1].setup), 0.0
         samples = zip_longest(*(_unusual_first(table, len(tables)) for table in tables))
         for turn, games in enumerate(samples):
-            for sample in filter(None, games):
+            for sample, stepper in zip(games, steppers, strict=True):
+                if sample is None:
+                    continue
                 if turn and lines > _LINES:
                     return
-                self._follow(sample, steppers[sample.table])
+                self._follow(sample, stepper)
                 lines += (len(sample.moves) + 1) * (_LINES_A_MOVE + found.lines / (found.moves + 1))
             if self._games >= _ENOUGH_GAMES and not coverage.never_run():
                 return
@@ -139,7 +141,9 @@ class Survey:
                 key = found.card[0], found.has_appeared, line
                 self._places.setdefault(key, self._told(sample, found, wanted[number], when, line))
 
-    def _told(self, sample: _Game, found: Miscount, beside: list[Miscount], when: str, line: int | None) -> str:
+    def _told(
+        self, sample: _Game, found: Miscount, beside: list[Miscount], when: str, line: int | None
+    ) -> str:
         (table, card), pack, script = found.card, sample.table.pack, self._game.script
         shape = Shape(CARD, table=table)
         name = value_text(shape, card, pack)
@@ -148,7 +152,11 @@ class Survey:
             listed = shortened(value_text(shape, cards, pack), 90)
             return f"With {sample.table.describe()}, some {spaced(table)} never came into play: {listed}."
         copies = pack.tables[table][card].copies if card < len(pack.tables[table]) else 0
-        what = f"One {name} too many appeared (the table has {copies})" if found.has_appeared else f"One {name} vanished"
+        what = (
+            f"One {name} too many appeared (the table has {copies})"
+            if found.has_appeared
+            else f"One {name} vanished"
+        )
         quoted = f", on line {line}: {script.quoted(line).strip()}" if line else "."
         return f"{what} {when} of {sample.name}{quoted}"
 

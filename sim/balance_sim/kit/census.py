@@ -37,7 +37,9 @@ class Tally:
         self._held = [list[int]() for _ in self._piles]
         self._bytes, self.counts = b"", Counter[Card]()
         tables = {leaf.shape.table: stepper.setup.pack.tables[leaf.shape.table] for leaf, _ in self._piles}
-        self.copies = {(name, card): row.copies for name in tables for card, row in enumerate(tables[name])}
+        self.copies: dict[Card, int] = {
+            (name, card): row.copies for name in tables for card, row in enumerate(tables[name])
+        }
 
     def update(self) -> dict[Card, int]:
         """Count again, and return each change since the last count."""

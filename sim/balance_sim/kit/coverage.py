@@ -40,7 +40,11 @@ class Coverage:
         code = frame.f_code
         if code not in self._waiting:
             # The functions that the kit writes have two underscores in their names, and borrow their lines.
-            lines = () if "__" in code.co_name else (line for *_, line in code.co_lines())
+            lines = (
+                ()
+                if "__" in code.co_name.removesuffix("__asking")
+                else (line for *_, line in code.co_lines())
+            )
             self._waiting[code] = {line for line in lines if line and line in self._statements}
         return self._on_line if self._waiting[code] else None
 
@@ -71,7 +75,8 @@ class Coverage:
         if self._is_unrun(function.body):
             about = (ast.get_docstring(function) or "").partition("\n")[0]
             kind = "The effect" if "effect" in map(last_name, function.decorator_list) else "All of"
-            yield f"{kind} '{spaced(function.name)}', from line {function.lineno}{f': {about}' if about else '.'}"
+            named = f"{kind} '{spaced(function.name)}', from line {function.lineno}"
+            yield f"{named}: {about}" if about else f"{named}."
         else:
             yield from self._unrun_within(function, spaced(function.name))
 
@@ -96,8 +101,12 @@ class Coverage:
     def _described(self, statements: Sequence[ast.stmt], where: str) -> str:
         """Quote what the lines would have said, since that is in a rulebook's words, or else the first."""
         first, last = statements[0].lineno, statements[-1].end_lineno
-        calls = (node for statement in statements for node in ast.walk(statement) if isinstance(node, ast.Call))
-        said = next((ast.unparse(call.args[0]) for call in calls if last_name(call) == "say" and call.args), "")
+        calls = (
+            node for statement in statements for node in ast.walk(statement) if isinstance(node, ast.Call)
+        )
+        said = next(
+            (ast.unparse(call.args[0]) for call in calls if last_name(call) == "say" and call.args), ""
+        )
         quoted = said.removeprefix("f") or self._game.script.quoted(first).strip()
         lines = f"Line {first}" if first == last else f"Lines {first} to {last}"
         return f"{lines}, in {where}: {shortened(quoted, _WIDTH)}"
@@ -111,7 +120,9 @@ def _rules_in(tree: ast.Module) -> list[ast.FunctionDef]:
         for node in tree.body
         if isinstance(node, ast.FunctionDef)
         and calls.functions[node.name][-1] is node
-        and (node.name in set(PARTS) - {"describe"} or set(map(last_name, node.decorator_list)) - {*_NOT_RULES})
+        and (
+            node.name in set(PARTS) - {"describe"} or set(map(last_name, node.decorator_list)) - {*_NOT_RULES}
+        )
     ]
     last = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
     replaced = {node for node in tree.body if isinstance(node, ast.FunctionDef)} - {*last.values()}
@@ -123,7 +134,9 @@ def _rules_in(tree: ast.Module) -> list[ast.FunctionDef]:
 def _should_run(node: ast.stmt) -> bool:
     """A `raise` is meant never to run, and Python makes no code of the other kinds here."""
     if isinstance(node, ast.Expr | ast.AnnAssign):
-        return not (node.value is None or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)))
+        return not (
+            node.value is None or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+        )
     return not isinstance(node, ast.FunctionDef | ast.Raise | ast.Pass | ast.Global | ast.Nonlocal)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from balance_sim.core.chance import game_stream
 from balance_sim.core.errors import suggestion
 from balance_sim.core.kernel import RuleError
+from balance_sim.kit.coverage import Coverage
 from balance_sim.kit.faults import Scene, explained
 from balance_sim.kit.meanings import meanings_of
 from balance_sim.kit.move_names import moves_called
@@ -21,6 +22,8 @@ from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.guards import call, guarded
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.shapes import PILES, Shape
+from balance_sim.kit.results import ask_rule
+from balance_sim.kit.running.dispatch import Rule
 from balance_sim.kit.speech import named
 from balance_sim.kit.watched import WatchedStepper
 from balance_sim.kit.wording import move_text, spaced
@@ -123,7 +126,10 @@ class Test:
 
     @property
     def scores(self) -> list[float]:
-        return [float(score) for score in self._stepper.result().scores[: self._setup.players]]
+        return [
+            ask_rule(self._stepper.state.game, self._stepper.pack, Rule.SCORE, seat)
+            for seat in range(self._setup.players)
+        ]
 
     @property
     def winners(self) -> list[int]:
@@ -207,7 +213,7 @@ class _Noting(ast.NodeTransformer):
         return node
 
 
-def run_example(game: Definition, example: WorkedExample, setup: Setup) -> str:
+def run_example(game: Definition, example: WorkedExample, setup: Setup, coverage: Coverage) -> str:
     """Return what went wrong, with its line, or nothing if the example holds."""
     stepper = WatchedStepper(game, setup)
     game, script, meanings = stepper.game, game.script, meanings_of(stepper.game)
@@ -231,8 +237,10 @@ def run_example(game: Definition, example: WorkedExample, setup: Setup) -> str:
     module = guarded(ast.fix_missing_locations(ast.Module([noting.visit(function)], [])), is_compiled=False)
     exec(compile(module, script.file, "exec", dont_inherit=True), names)
     try:
-        stepper.set_up(game_stream(np.uint64(0), 1))
-        names[example.name](stepper.position, stepper.own_pack, Test(stepper))
+        with coverage.watching():
+            stepper.set_up(game_stream(np.uint64(0), 1))
+            names[example.name](stepper.position, stepper.own_pack, Test(stepper))
+        coverage.note_moves(stepper.history)
     except RuleError as error:
         scene = Scene(setup, stepper.state, f"the example on line {example.line}")
         return str(explained(game, error, scene, stepper.rules))

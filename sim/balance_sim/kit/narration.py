@@ -10,7 +10,6 @@ from balance_sim.core.kernel import RuleError
 from balance_sim.core.passages import Board, Narrator, Passage, Standing, View
 from balance_sim.kit.board import Cell, Spectator
 from balance_sim.kit.dealing import who_is_what
-from balance_sim.kit.packing import pack_record
 from balance_sim.kit.public.cards import Deck
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.reading.definition import Definition

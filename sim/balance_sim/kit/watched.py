@@ -15,6 +15,8 @@ from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.views import View
 from balance_sim.kit.records import RECORDS
+from balance_sim.kit.results import ask_rule
+from balance_sim.kit.running.dispatch import ONLY_BEGIN, ONLY_SET_UP, Rule
 from balance_sim.kit.running.plain import PlainRules
 from balance_sim.kit.speech import UnsaidError, sentence
 from balance_sim.ruleset import Setup
@@ -28,7 +30,7 @@ class WatchedStepper(Stepper):
         self.rolls, self.said = list[int](), list[str]()
         self.dice_to_come = list[int]()  # The dice show these numbers before they show their own.
         self.unsaid = list[InputError]()  # These are the sayings that failed. The game goes on without them.
-        self._is_playing, self._arranged = False, b""
+        self._is_playing = False
         hooks = {"__slots__": (), "roll": _method(self._roll), "hear__": _method(self._hear)}
         struct: Any = type("Game", (self.game.position_struct,), hooks)
         # The pack holds only the address of the rules, so this attribute keeps them alive.
@@ -70,10 +72,23 @@ class WatchedStepper(Stepper):
 
     def set_up(self, stream: Stream) -> None:
         """Run the game's `set_up` and no more, so that the position can be arranged before `begin`."""
-        self.start(stream)
+        dispatch = self.rules.dispatch
+        self.rules.dispatch = lambda *arguments: dispatch(*arguments[:-1], ONLY_SET_UP)
+        try:
+            self.start(stream)
+        finally:
+            self.rules.dispatch = dispatch
 
     def begin(self) -> None:
-        """Play on from `set_up` to the first move."""
+        """Play on from `set_up` to the first move, unless the position has been arranged to be over."""
+        self._watching(self._begin, self.state.game)
+
+    def _begin(self, position: Any) -> None:
+        script = self.game.script
+        if script.questions.is_scripted:
+            position.kit.is_over = ask_rule(position, self.pack, Rule.SET_UP, ONLY_BEGIN) != 0
+        elif not (script.questions.asks and self.position.asked__.used):
+            position.kit.is_over = bool(script.names["is_over"](self.position, self.own_pack))
 
     def leaf_of(self, field: Any) -> Leaf | None:
         """Return the leaf of a pile of this position."""

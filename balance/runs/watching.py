@@ -99,7 +99,8 @@ def watched_game(game: PlayedGame, on_compile: OnCompile, found: Found | None = 
                 opens_at = len(steps)
             numbers = (passage.events[place].get("number", 0) for place in places)
             options = next(filter(None, map(options_by_move.get, numbers)), [])
-            steps.append(Step(text, passage.title, passage.round, seats, board, options))
+            changes = " ".join(filter(None, (passage.events[place].get("changed") for place in places)))
+            steps.append(Step(text, passage.title, passage.round, seats, board, options, changes=changes))
     ending = passages[-1]
     placings = _placings(ending.standings or _by_score(game))
     steps.append(Step(f"{verdict(placings)} {ending.tie_break}".strip(), ending.title, ending.round, [], {}))

@@ -130,8 +130,13 @@ def narrate_game(game: PlayedGame) -> Replay:
         f"Game {game.number:,} of seed {game.seed}. Seats: {', '.join(strategies)}.",
     ]
     for passage in passages:
-        lines += ["", f"== {passage.title} ==", *(text for text, _ in passage.lines())]
+        lines += ["", f"== {passage.title} =="]
+        for text, places in passage.lines():
+            cards = (card for place in places for card in passage.events[place].get("new_cards", ()))
+            lines += [text, *(f"    [{card['name']}: {card['text']}]" for card in cards)]
         lines += map(_indented, passage.positions)
+    if any("changed" in event for passage in passages for event in passage.events):
+        lines += ["", "To see every field that a move changed, add --html FILE or --json."]
     about = {"game": game.scenario.game.rules.name, "seed": game.seed, "number": game.number}
     story = {"strategies": strategies, "passages": [passage.as_json() for passage in passages]}
     return Replay("\n".join(lines), {"format": REPLAY_FORMAT, **about, **story})

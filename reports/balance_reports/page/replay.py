@@ -30,6 +30,7 @@ class Step:
     options: Sequence[Option] = ()
     chances: Sequence[float] = ()  # Each seat has a chance of winning, if a network judged the game.
     swings: Sequence[float] = ()  # The step itself changed each chance by this much.
+    changes: str = ""  # If the text is in the rules' own words, this lists the fields that changed.
 
 
 @dataclass(frozen=True)

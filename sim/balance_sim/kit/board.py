@@ -31,6 +31,14 @@ class Cell:
     field: str  # This names the strip or the grid that the cell is in, or else the cell.
     axes: tuple[tuple[int, str], ...]  # Each index within that field comes with its name, if it has one.
 
+    @property
+    def is_secret(self) -> bool:
+        """Whether a replay shows more of it than some seat may see. Of a deck it shows only the size."""
+        return self.leaf.is_hidden_from(NONE) and self.leaf.shape.kind is not Deck
+
+    def marked(self, name: str) -> str:
+        return f"secret {name}" if self.is_secret and not name.startswith("secret") else name
+
 
 class Spectator:
     def __init__(self, game: Definition, setup: Setup) -> None:
@@ -92,12 +100,16 @@ class Spectator:
                     )
                     for cell in cells
                 )
-                parts.append(f"{field} {', '.join(values)}")
+                parts.append(f"{cells[0].marked(field)} {', '.join(values)}")
         return "; ".join(parts)
 
     def panels(self, position: Any, changed: Iterable[Cell]) -> Board:
         fields = dict.fromkeys((cell.leaf.seat, cell.field) for cell in changed)
-        return {self._slots[key]: self._panel(position, self._fields[key]) for key in fields}
+        return {
+            self._slots[key]: self._panel(position, self._fields[key])
+            | {"is_secret": self._fields[key][0].is_secret}
+            for key in fields
+        }
 
     def _panel(self, position: Any, cells: Sequence[Cell]) -> dict[str, Any]:
         first, values = cells[0], [cell.leaf.value_in(position) for cell in cells]
@@ -127,9 +139,9 @@ class Spectator:
 
     def cards(self, shape: Shape, cards: Iterable[int]) -> list[dict[str, Any]]:
         """List each different card once, with its values and its count."""
-        return [{**self._card(shape, card), "count": count} for card, count in Counter(cards).items()]
+        return [{**self.card(shape, card), "count": count} for card, count in Counter(cards).items()]
 
-    def _card(self, shape: Shape, card: int) -> dict[str, str]:
+    def card(self, shape: Shape, card: int) -> dict[str, str]:
         if (shape.table, card) not in self._cards:
             pack = self._setup.pack
             rows = pack.tables[shape.table]

@@ -21,6 +21,7 @@ from balance_sim.kit.public.marks import MARK, Example
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.guards import call, guarded
 from balance_sim.kit.reading.leaves import Leaf
+from balance_sim.kit.reading.questions.stack import DECLINED
 from balance_sim.kit.reading.shapes import PILES, Shape
 from balance_sim.kit.results import ask_rule
 from balance_sim.kit.running.dispatch import Rule
@@ -155,10 +156,10 @@ class Test:
             return moves_called(form, move, self._setup)
         if not isinstance(move, form.cls):
             raise ExampleError(f"give a move as its name in quotation marks, or as a Move, and not {move!r}")
-        return {form.code_of(move)}
+        return {form.code_of(move), form.code_of(move) | DECLINED}
 
     def _refusal(self, move: Any, legal: Sequence[int], *, is_ambiguous: bool = False) -> str:
-        name = move if isinstance(move, str) else self._texts([*self._meant(move)])[0]
+        name = move if isinstance(move, str) else self._texts([min(self._meant(move))])[0]
         if is_ambiguous:
             return f"'{name}' fits several moves. Give each card by its id, and each detail with its label"
         problem = "is not legal here" if self._meant(move) else "is the name of no move"

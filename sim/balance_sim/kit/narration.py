@@ -1,7 +1,7 @@
-"""Narrates a user's game as it is played, from what each move changes in the position."""
+"""Narrates a user's game as it is played, from what its rules say and what each move changes."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -9,25 +9,30 @@ from balance_sim.core.chance import Stream
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.passages import Board, Narrator, Passage, Standing, View
 from balance_sim.kit.board import Cell, Spectator
+from balance_sim.kit.census import Card
 from balance_sim.kit.dealing import who_is_what
 from balance_sim.kit.public.cards import Deck
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
-from balance_sim.kit.reading.shapes import CARD
+from balance_sim.kit.reading.questions.waiting import waiting
+from balance_sim.kit.reading.shapes import CARD, Shape
 from balance_sim.kit.results import ask_rule
 from balance_sim.kit.running.dispatch import Rule
 from balance_sim.kit.watched import WatchedStepper
-from balance_sim.kit.wording import move_text, value_json
+from balance_sim.kit.wording import has_text, move_text, value_json
 from balance_sim.ruleset import Setup
 
 _MAX_CHANGES = 30  # A move's sentence lists at most this many changes.
+_MAX_ANSWERS = 3  # A question with no more answers than this is told with all of them.
 
 
 class KitNarrator(WatchedStepper, Narrator):
     def __init__(self, game: Definition, setup: Setup, with_views: bool) -> None:
         super().__init__(game, setup, with_views)
         self.spectator = Spectator(self.game, setup)
+        # These are the cards that a pile or a field has shown, and those whose text has been given.
+        self._seen, self._explained = set[Card](), set[Card]()
         self.pieces = [row.id for table in game.functions.takers for row in setup.pack.tables[table]]
 
     def _start(self, stream: Stream) -> None:
@@ -35,8 +40,13 @@ class KitNarrator(WatchedStepper, Narrator):
         self.passages[-1].note("The game is set up.", event="deal", rolls=list(self.rolls))
         for seat in who_is_what(self.game, self.setup, self.state.game, self.pack):
             self.passages[-1].note(seat.pop("text"), event="dealt", **seat)
+        self._note_seen(self.spectator.cells)
+        cards = [card for said in self.said for card in said.cards]
+        if texts := [said.text for said in self.said]:
+            self.passages[-1].note(" ".join(texts), said=texts, **self._new_cards(cards))
         if self.with_views:
-            self._show(self._board(self.spectator.cells) | {"reference": self.spectator.reference()})
+            panels = {"named": self._texts(cards), "reference": self.spectator.reference()}
+            self._show(self._board(self.spectator.cells) | panels)
 
     def _open_round(self) -> None:
         number = self.position.round_number
@@ -52,49 +62,98 @@ class KitNarrator(WatchedStepper, Narrator):
         self._open_round()
         form, pack, passage = self.game.moves, self.setup.pack, self.passages[-1]
         seat, text = self.position.seat, move_text(form, move, pack)
+        choice, question = self._choice(text)
         piece = self._ask(Rule.PIECE, move) if self.with_views and self.pieces else None
         before = self.game.position_struct.from_buffer_copy(self.position)
         super()._apply(move)
         was, now = bytes(before), bytes(self.position)
         changed = [cell for cell in self.spectator.cells if was[cell.span] != now[cell.span]]
-        phrases, changes = [f"rolls {', '.join(map(str, self.rolls))}"] if self.rolls else [], []
-        of_rivals = []
-        for cell in changed:
-            old, new = cell.leaf.value_in(before), cell.leaf.value_in(self.position)
-            if old != new:
-                changes.append(self._change_json(cell.leaf, old, new))
-            if not (change := self._change(cell, old, new)):
-                continue
-            if cell.leaf.seat in (NONE, seat):
-                phrases.append(f"{cell.name} {change}")
-            else:
-                of_rivals.append(f"seat {cell.leaf.seat + 1}'s {cell.name} {change}")
-        phrases += of_rivals
-        if len(phrases) > _MAX_CHANGES:
-            phrases[_MAX_CHANGES:] = [f"and {len(phrases) - _MAX_CHANGES} more changes"]
-        outcome = f" ({'; '.join(phrases)})" if phrases else ""
+        self._note_seen(changed)
+        values = [(cell, cell.leaf.value_in(before), cell.leaf.value_in(self.position)) for cell in changed]
+        phrases, texts = self._phrases(values, seat), [said.text for said in self.said]
+        shown = [f"rolls {', '.join(map(str, self.rolls))}"] * bool(self.rolls) + ([] if texts else phrases)
         details = list(zip(form.details.items(), form.values_of(move), strict=True))
+        cards = [(detail.shape.table, value) for (_, detail), value in details if detail.shape.kind == CARD]
+        cards += [card for said in self.said for card in said.cards]
         passage.note(
-            " ".join([f"Seat {seat + 1}: {text}{outcome}.", *self.said]),
+            " ".join([f"{choice} ({'; '.join(shown)})." if shown else f"{choice}.", *texts]),
             event="move",
             number=len(self.history) + 1,
             seat=seat + 1,
             move=text,
             details={name: value_json(detail.shape, value, pack) for (name, detail), value in details},
             rolls=list(self.rolls),
-            changes=changes,
+            changes=[self._change_json(cell.leaf, old, new) for cell, old, new in values if old != new],
+            **({"question": question} if question else {}),
+            **({"said": texts} if texts else {}),
+            **({"changed": f"Seat {seat + 1}: {'; '.join(phrases)}."} if texts and phrases else {}),
+            **self._new_cards(cards),
         )
         if self.with_views:
-            named = [
-                card
-                for (_, detail), value in details
-                if detail.shape.kind == CARD and value != NONE
-                for card in self.spectator.cards(detail.shape, [value])
-            ]
             had_chance = self.rolls or any(cell.leaf.shape.kind is Deck for cell in changed)
-            self._show(self._board(changed) | {"named": named}, was, None if had_chance else seat)
+            self._show(
+                self._board(changed) | {"named": self._texts(cards)}, was, None if had_chance else seat
+            )
             if piece is not None and piece != NONE:
                 passage.pieces[passage.last] = self.pieces[int(piece)]
+
+    def _choice(self, text: str) -> tuple[str, str]:
+        """Tell the move that is about to be made, and say what kind of question it answers, if any."""
+        who, question = f"Seat {self.seat + 1}", waiting(self.game.script, self.position)
+        if question and question.is_sealed:
+            return f"{who}, in secret: {text}", "sealed"
+        if not question or self.game.script.questions.is_scripted:  # In a script, every move is an answer.
+            return f"{who}: {text}", "open" if question else ""
+        *others, last = (move_text(self.game.moves, move, self.setup.pack) for move in self.legal_moves())
+        offered = f" “{', '.join(others)} or {last}?”" if 0 < len(others) < _MAX_ANSWERS else ""
+        return f"{who} is asked{offered} and answers: {text}", "open"
+
+    def _phrases(self, values: Iterable[tuple[Cell, Any, Any]], seat: int) -> list[str]:
+        """Describe each change, with the mover's and the table's first."""
+        phrases, of_rivals = [], []
+        for cell, old, new in values:
+            if not (change := self._change(cell, old, new)):
+                continue
+            if cell.leaf.seat in (NONE, seat):
+                phrases.append(f"{cell.marked(cell.name)} {change}")
+            else:
+                of_rivals.append(f"seat {cell.leaf.seat + 1}'s {cell.marked(cell.name)} {change}")
+        phrases += of_rivals
+        if len(phrases) > _MAX_CHANGES:
+            phrases[_MAX_CHANGES:] = [f"and {len(phrases) - _MAX_CHANGES} more changes"]
+        return phrases
+
+    def _note_seen(self, cells: Iterable[Cell]) -> None:
+        for leaf in (cell.leaf for cell in cells if cell.leaf.shape.table):
+            value = [] if leaf.shape.kind is Deck else leaf.value_in(self.position)
+            self._seen |= {
+                (leaf.shape.table, card) for card in (value if isinstance(value, list) else [value])
+            }
+
+    def _real(self, cards: Iterable[Card]) -> list[Card]:
+        tables = self.setup.pack.tables
+        return [(table, card) for table, card in dict.fromkeys(cards) if 0 <= card < len(tables[table])]
+
+    def _texts(self, cards: Iterable[Card]) -> list[dict[str, str]]:
+        return [self.spectator.card(Shape(CARD, table=table), card) for table, card in self._real(cards)]
+
+    def _new_cards(self, cards: Sequence[Card]) -> dict[str, Any]:
+        """A card's text is given when it is first named. One that has only numbers waits for the end."""
+        tables, new = (
+            self.setup.pack.tables,
+            self._real(card for card in cards if card not in self._explained),
+        )
+        self._seen.update(new)
+        new = [(table, card) for table, card in new if has_text(tables[table][card])]
+        self._explained.update(new)
+        return {"new_cards": self._texts(new)} if new else {}
+
+    def apply(self, move: int) -> None:
+        super().apply(move)
+        others = self._texts(sorted(self._seen - self._explained)) if self.is_over else []
+        if lines := [f"[{card['name']}: {card['text']}]" for card in others if card["text"] != "nothing"]:
+            heading = "The other cards of this game:" if self._explained else "The cards of this game:"
+            self.passages[-1].positions.append({"seat": None, "text": "\n".join([heading, *lines])})
 
     def _ask(self, rule: Rule, argument: int) -> float | None:
         """Call a rule on a copy of the position, which the rule may change.

@@ -4,7 +4,7 @@ import ast
 import ctypes
 from collections.abc import Callable, Sequence
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from balance_sim.kit.meanings import meanings_of
 from balance_sim.kit.public.fields import NONE, Seat
@@ -17,6 +17,11 @@ from balance_sim.kit.wording import move_text, plain_text, spaced, value_text
 from balance_sim.packs.model import Pack
 
 _NUMBER = Shape(int)
+
+
+class Said(NamedTuple):
+    text: str
+    cards: Sequence[tuple[str, int]] = ()  # Each card that the text names has its table and its row here.
 
 
 class UnsaidError(Exception):
@@ -63,9 +68,9 @@ def _type_name(game: Definition, shape: Shape) -> str:
 
 def sentence(
     game: Definition, pack: Pack, position: Any, key: tuple[int, int], values: Callable[[], Sequence[Any]]
-) -> str:
+) -> Said:
     """Return what the saying at `key` says. `values` works out what its braces hold."""
-    words = []
+    words, cards = [], list[tuple[str, int]]()
     try:
         given = iter(values())
         for part in meanings_of(game).sayings[key]:
@@ -74,11 +79,13 @@ def sentence(
             elif part.spec and _is_format(part.spec):
                 words.append(format(next(given), part.spec))
             else:
-                words.append(named(game, pack, position, _shapes(game, part)[0], next(given)))
+                shape, value = _shapes(game, part)[0], next(given)
+                words.append(named(game, pack, position, shape, value))
+                cards += [(shape.table, value)] if shape.kind == CARD and type(value) is int else []
     except Exception as error:  # The braces hold the game's own code, which may raise anything.
         raise UnsaidError(key[0], game.script.error_text(error)) from None
     text = "".join(words).strip()
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?", ":")) else ".")
+    return Said(text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?", ":")) else "."), cards)
 
 
 def named(game: Definition, pack: Pack, position: Any, shape: Shape, value: Any) -> str:

@@ -18,7 +18,7 @@ from balance_sim.kit.records import RECORDS
 from balance_sim.kit.results import ask_rule
 from balance_sim.kit.running.dispatch import ONLY_BEGIN, ONLY_SET_UP, Rule
 from balance_sim.kit.running.plain import PlainRules
-from balance_sim.kit.speech import UnsaidError, sentence
+from balance_sim.kit.speech import Said, UnsaidError, sentence
 from balance_sim.ruleset import Setup
 
 
@@ -27,7 +27,7 @@ class WatchedStepper(Stepper):
 
     def __init__(self, game: Definition, setup: Setup, *more: Any) -> None:
         self.game, self.setup = game.fitting(setup.pack), setup
-        self.rolls, self.said = list[int](), list[str]()
+        self.rolls, self.said = list[int](), list[Said]()
         self.dice_to_come = list[int]()  # The dice show these numbers before they show their own.
         self.unsaid = list[InputError]()  # These are the sayings that failed. The game goes on without them.
         self._is_playing = False
@@ -54,7 +54,7 @@ class WatchedStepper(Stepper):
             self.said.append(sentence(self.game, self.setup.pack, position, key, values))
         except UnsaidError as error:
             self.unsaid.append(self.game.script.mistake(error.line, f"this could not be said: {error}"))
-            self.said.append(f"(Line {error.line} could not be said: {error}.)")
+            self.said.append(Said(f"(Line {error.line} could not be said: {error}.)"))
         self._is_playing = True
 
     def _watching(self, step: Callable[[Any], None], argument: Any) -> None:

@@ -14,6 +14,8 @@ from balance_sim.kit.reading.shapes import CARD, Shape
 from balance_sim.packs.model import Pack, Piece
 from balance_sim.ruleset import Setup
 
+_TEXT_COLUMNS = ("text", "card_text", "rules_text", "description")
+
 
 def spaced(name: str) -> str:
     return name.replace("_", " ").lower()
@@ -87,6 +89,14 @@ def move_text(form: MoveForm, code: int, pack: Pack) -> str:
 def column_text(row: Piece, column: str) -> str:
     value = row.cell(column)
     return type(row).tell(value) if column in row.clause_columns else plain_text(value)
+def _is_text(column: str, value: Any) -> bool:
+    is_sentence = isinstance(value, str) and " " in value and value.endswith((".", "!", "?"))
+    return is_sentence or (column in _TEXT_COLUMNS and isinstance(value, str) and bool(value))
+
+
+def has_text(row: Piece) -> bool:
+    own = row.model_dump(exclude=set(Piece.model_fields))
+    return any(value if name in row.clause_columns else _is_text(name, value) for name, value in own.items())
 
 
 def explain(row: Piece) -> str:
@@ -96,7 +106,7 @@ def explain(row: Piece) -> str:
     for name, value in own.items():
         if name in row.clause_columns:
             sentences += [f"“{column_text(row, name)}”"] if value else []
-        elif isinstance(value, str) and " " in value and value.endswith((".", "!", "?")):
+        elif _is_text(name, value):
             sentences.append(f"“{value}”")
         elif value and value != "none" and not re.fullmatch(r"copies_\d", name):
             values.append(f"{spaced(name)} {plain_text(value)}")

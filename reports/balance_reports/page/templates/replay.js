@@ -34,6 +34,8 @@ function show(place) {
   step.classList.add("current");
   document.querySelector("#passage").textContent = `${step.dataset.phase}.`;
   document.querySelector("#now").textContent = step.querySelector("p").textContent;
+  const changed = document.querySelector("#changed span");
+  if (changed) changed.textContent = step.querySelector("details span")?.textContent ?? "Nothing more than is told above.";
 
   for (const slot of document.querySelectorAll("[data-slot]")) {
     slot.innerHTML = panelAt(slot.dataset.slot, current);
@@ -100,7 +102,7 @@ addEventListener("keydown", (event) => {
 addEventListener("click", (event) => {
   const button = event.target.closest("[data-by]");
   const link = event.target.closest("a[href^='#step-']");
-  const line = event.target.closest("[data-round]");
+  const line = event.target.closest("summary") ? null : event.target.closest("[data-round]");
   if (button || link || line) {
     event.preventDefault();
     if (button) go(button.dataset.by, +button.dataset.way);

@@ -136,7 +136,7 @@ class Checking:
     def coverage(self) -> Coverage:
         """What has run so far, of a user's game."""
         assert self.own
-        return Coverage(self.own)
+        return Coverage(self.own, self.scenarios[0].pack)
 
     @property
     def own(self) -> Definition | None:

@@ -109,7 +109,7 @@ class Survey:
             raise stepper.unsaid[0]
         self._games += 1
         self._strategies.append(sample.table.seats[0].name)
-        self._coverage.note_moves(sample.moves)
+        self._coverage.note_game(stepper)
         in_play = {table for table, _ in +census.tally.counts}
         self._tables |= in_play
         miscounts = [found for found in census.miscounts() if found.move or found.card[0] in in_play]

@@ -1,7 +1,7 @@
 """Notes which of a game's moves and lines have run, and describes those that have not."""
 
 import ast
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from enum import IntEnum
 from itertools import groupby
@@ -10,10 +10,14 @@ from typing import Any
 
 from balance_sim.core.errors import shortened
 from balance_sim.kit.reading.calls import Calls, last_name
+from balance_sim.kit.reading.cells.steps import Placed, Steps
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.functions import PARTS
+from balance_sim.kit.reading.questions.askers import ASKING
 from balance_sim.kit.tracing import tracing
+from balance_sim.kit.watched import WatchedStepper
 from balance_sim.kit.wording import spaced
+from balance_sim.packs.model import Pack
 
 # Functions with these marks are no rules, unless a rule calls them.
 _NOT_RULES = ("strategy", "example", "property", "cache", "lru_cache")
@@ -21,7 +25,8 @@ _WIDTH = 90
 
 
 class Coverage:
-    def __init__(self, game: Definition) -> None:
+    def __init__(self, game: Definition, pack: Pack) -> None:
+        self._cells = {_key(placed): placed for placed in Steps(game.vocabulary, pack).clauses.values()}
         self._game, self._functions = game, _rules_in(ast.parse(game.script.code))
         self._statements = {
             line: node
@@ -39,12 +44,9 @@ class Coverage:
     def _on_call(self, frame: FrameType) -> Any:
         code = frame.f_code
         if code not in self._waiting:
-            # The functions that the kit writes have two underscores in their names, and borrow their lines.
-            lines = (
-                ()
-                if "__" in code.co_name.removesuffix("__asking")
-                else (line for *_, line in code.co_lines())
-            )
+            # The functions that the kit adds have two underscores in their names, and borrow their lines.
+            is_added = "__" in code.co_name.removesuffix(ASKING)
+            lines = () if is_added else (line for *_, line in code.co_lines())
             self._waiting[code] = {line for line in lines if line and line in self._statements}
         return self._on_line if self._waiting[code] else None
 
@@ -56,11 +58,19 @@ class Coverage:
             waiting.difference_update(_own_lines(statement))
         return self._on_line
 
-    def note_moves(self, moves: Iterable[int]) -> None:
-        self._moves.update(moves)
+    def note_game(self, stepper: WatchedStepper) -> None:
+        """Note the moves and the cards' effects of the game that the stepper has played."""
+        self._moves.update(stepper.history)
+        for place in stepper.clauses_run:
+            self._cells.pop(_key(stepper.clauses[place]), None)
 
     def never_run(self) -> list[str]:
-        return [*self._unmade_moves(), *(text for rule in self._functions for text in self._unrun_in(rule))]
+        cells = (f"On {placed.row.label}: {placed.clause.text()}" for placed in self._cells.values())
+        return [
+            *self._unmade_moves(),
+            *cells,
+            *(text for rule in self._functions for text in self._unrun_in(rule)),
+        ]
 
     def _unmade_moves(self) -> Iterator[str]:
         form = self._game.moves
@@ -110,6 +120,10 @@ class Coverage:
         quoted = said.removeprefix("f") or self._game.script.quoted(first).strip()
         lines = f"Line {first}" if first == last else f"Lines {first} to {last}"
         return f"{lines}, in {where}: {shortened(quoted, _WIDTH)}"
+
+
+def _key(placed: Placed) -> tuple[str, ...]:
+    return placed.table, placed.row.id, placed.column, str(placed.clause)
 
 
 def _rules_in(tree: ast.Module) -> list[ast.FunctionDef]:

@@ -192,8 +192,10 @@ class Test:
 class _Noting(ast.NodeTransformer):
     """Makes each `assert` note the values of its parts as they are worked out."""
 
-    def __init__(self, originals: dict[ast.AST, ast.expr]) -> None:
-        self.parts, self._originals = list[ast.expr](), originals
+    def __init__(self, written: ast.AST) -> None:
+        """`written` is the example as its author typed it. `parts` are nodes of that."""
+        nodes = [node for node in ast.walk(written) if isinstance(node, ast.expr)]
+        self.parts, self._written = list[ast.expr](), {_span(node): node for node in reversed(nodes)}
 
     def visit_Assert(self, node: ast.Assert) -> Any:
         node.test = self._noted(node.test)
@@ -208,19 +210,23 @@ class _Noting(ast.NodeTransformer):
             case ast.UnaryOp(ast.Not()):
                 node.operand = self._noted(node.operand)
             case _ if any(isinstance(part, ast.Name) for part in ast.walk(node)):
-                if not isinstance(node, ast.GeneratorExp):
-                    self.parts.append(self._originals[node])
+                if _span(node) in self._written:
+                    self.parts.append(self._written[_span(node)])
                     return call("note__", [ast.Constant(len(self.parts) - 1), node], node)
         return node
+
+
+def _span(node: ast.expr) -> object:
+    return node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
 
 
 def run_example(game: Definition, example: WorkedExample, setup: Setup, coverage: Coverage) -> str:
     """Return what went wrong, with its line, or nothing if the example holds."""
     stepper = WatchedStepper(game, setup)
     game, script, meanings = stepper.game, game.script, meanings_of(stepper.game)
-    written = next(node for node in ast.walk(meanings.tree) if getattr(node, "name", "") == example.name)
-    function: Any = copy.deepcopy(written)
-    noting, noted = _Noting(dict(zip(ast.walk(function), ast.walk(written), strict=True))), dict[str, str]()  # type: ignore[arg-type]
+    written = next(node for node in meanings.tree.body if getattr(node, "name", "") == example.name)
+    function = copy.deepcopy(script.calls.functions[example.name][0])
+    noting, noted = _Noting(written), dict[str, str]()
     function.decorator_list = []
 
     def note(part: int, value: Any) -> Any:
@@ -241,7 +247,7 @@ def run_example(game: Definition, example: WorkedExample, setup: Setup, coverage
         with coverage.watching():
             stepper.set_up(game_stream(np.uint64(0), 1))
             names[example.name](stepper.position, stepper.own_pack, Test(stepper))
-        coverage.note_moves(stepper.history)
+        coverage.note_game(stepper)
     except RuleError as error:
         scene = Scene(setup, stepper.state, f"the example on line {example.line}")
         return str(explained(game, error, scene, stepper.rules))

@@ -17,7 +17,7 @@ from balance_sim.kit.reading.calls import Calls, last_name
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.flows import FIELD, RETURNED, Flows, Holder
 from balance_sim.kit.reading.sayings import read_sayings
-from balance_sim.kit.reading.shapes import CARD, OBJECT, PILES, Shape
+from balance_sim.kit.reading.shapes import CARD, OBJECT, PILES, Shape, ShapeReader
 from balance_sim.packs.tables.values import normalize
 
 Shapes = list[Shape]
@@ -38,6 +38,7 @@ class Meanings:
         calls = Calls(self.tree)
         calls.rules = [function for named in calls.functions.values() for function in named]
         self._flows = Flows(self.tree, calls)
+        self._position = ShapeReader(game.script, game.settings.cls).object(game.script.names["Game"])
         self._move = Shape(OBJECT, game.moves.cls, fields=game.moves.details)
         self._move = game.moves.details["kind"].shape if game.moves.is_enum else self._move
         self._pack = Shape(OBJECT, fields={**game.settings.fields, **game.options.fields})
@@ -74,9 +75,9 @@ class Meanings:
         return [shape for cls in classes for shape in self.type_called(cls)]
 
     def _declared(self, functions: Iterable[ast.FunctionDef]) -> Iterator[tuple[Holder, Shape]]:
-        usual = {"game": self._game.position, "pack": self._pack, "move": self._move, "seat": _SEAT}
+        usual = {"game": self._position, "pack": self._pack, "move": self._move, "seat": _SEAT}
         yield (FIELD, "seat"), _SEAT
-        for root in (self._game.position, self._pack, self._move):
+        for root in (self._position, self._pack, self._move):
             yield from (((FIELD, name), shape) for name, shape in _fields_within(root))
         for function in functions:
             hints = {argument.arg: argument.annotation for argument in function.args.args}
@@ -193,7 +194,7 @@ class Meanings:
         return found
 
     def _is_lone(self, field: str) -> bool:
-        roots = self._game.position, self._pack, self._move
+        roots = self._position, self._pack, self._move
         return sum(name == field for root in roots for name, _ in _fields_within(root)) == 1
 
     def _returned(self, call: ast.Call) -> Shapes:
@@ -213,7 +214,7 @@ class Meanings:
         if isinstance(call.func, ast.Attribute):
             if name in _GIVE_A_CARD:
                 return list(map(_entry, self._shapes(call.func.value)))
-            return [_SEAT] if _gives_seats(getattr(self._game.position.cls, name, None)) else []
+            return [_SEAT] if _gives_seats(getattr(self._position.cls, name, None)) else []
         return self.type_called(name)
 
 

@@ -15,7 +15,7 @@ from balance_sim.kit.public.cards import Deck
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
-from balance_sim.kit.reading.questions.waiting import waiting
+from balance_sim.kit.reading.questions.waiting import waiting_in
 from balance_sim.kit.reading.shapes import CARD, Shape
 from balance_sim.kit.results import ask_rule
 from balance_sim.kit.running.dispatch import Rule
@@ -71,7 +71,8 @@ class KitNarrator(WatchedStepper, Narrator):
         self._note_seen(changed)
         values = [(cell, cell.leaf.value_in(before), cell.leaf.value_in(self.position)) for cell in changed]
         phrases, texts = self._phrases(values, seat), [said.text for said in self.said]
-        shown = [f"rolls {', '.join(map(str, self.rolls))}"] * bool(self.rolls) + ([] if texts else phrases)
+        is_told = not all(said.is_effect for said in self.said)
+        shown = [f"rolls {', '.join(map(str, self.rolls))}"] * bool(self.rolls) + ([] if is_told else phrases)
         details = list(zip(form.details.items(), form.values_of(move), strict=True))
         cards = [(detail.shape.table, value) for (_, detail), value in details if detail.shape.kind == CARD]
         cards += [card for said in self.said for card in said.cards]
@@ -86,7 +87,7 @@ class KitNarrator(WatchedStepper, Narrator):
             changes=[self._change_json(cell.leaf, old, new) for cell, old, new in values if old != new],
             **({"question": question} if question else {}),
             **({"said": texts} if texts else {}),
-            **({"changed": f"Seat {seat + 1}: {'; '.join(phrases)}."} if texts and phrases else {}),
+            **({"changed": f"Seat {seat + 1}: {'; '.join(phrases)}."} if is_told and phrases else {}),
             **self._new_cards(cards),
         )
         if self.with_views:
@@ -99,12 +100,13 @@ class KitNarrator(WatchedStepper, Narrator):
 
     def _choice(self, text: str) -> tuple[str, str]:
         """Tell the move that is about to be made, and say what kind of question it answers, if any."""
-        who, question = f"Seat {self.seat + 1}", waiting(self.game.script, self.position)
+        who, script = f"Seat {self.seat + 1}", self.game.script
+        question = waiting_in(self.position, self.own_pack, script.questions.stops, script.names)
         if question and question.is_sealed:
             return f"{who}, in secret: {text}", "sealed"
-        if not question or self.game.script.questions.is_scripted:  # In a script, every move is an answer.
+        if not question or script.questions.is_scripted:  # In a script, every move is an answer.
             return f"{who}: {text}", "open" if question else ""
-        *others, last = (move_text(self.game.moves, move, self.setup.pack) for move in self.legal_moves())
+        *others, last = (move_text(self.game.moves, move, self.setup.pack) for move in question.answers)
         offered = f" “{', '.join(others)} or {last}?”" if 0 < len(others) < _MAX_ANSWERS else ""
         return f"{who} is asked{offered} and answers: {text}", "open"
 

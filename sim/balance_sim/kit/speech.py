@@ -22,6 +22,7 @@ _NUMBER = Shape(int)
 class Said(NamedTuple):
     text: str
     cards: Sequence[tuple[str, int]] = ()  # Each card that the text names has its table and its row here.
+    is_effect: bool = False  # A card's text says what the card does, but not all that the move did.
 
 
 class UnsaidError(Exception):

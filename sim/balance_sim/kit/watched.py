@@ -10,7 +10,9 @@ from balance_sim.core.records import address_of
 from balance_sim.core.stepping import Stepper
 from balance_sim.kit import verbs
 from balance_sim.kit.packing import pack_record
+from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.public.position import Position
+from balance_sim.kit.reading.cells.steps import Steps
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.views import View
@@ -32,6 +34,9 @@ class WatchedStepper(Stepper):
         self.unsaid = list[InputError]()  # These are the sayings that failed. The game goes on without them.
         self._is_playing = False
         hooks = {"__slots__": (), "roll": _method(self._roll), "hear__": _method(self._hear)}
+        hooks["note_clause__"] = _method(self._note_clause)
+        self.clauses = Steps(self.game.vocabulary, setup.pack).clauses
+        self.clauses_run = set[int]()  # These keys of `clauses` have run, in any game so far.
         struct: Any = type("Game", (self.game.position_struct,), hooks)
         # The pack holds only the address of the rules, so this attribute keeps them alive.
         self.rules = PlainRules(self.game, struct)
@@ -56,6 +61,20 @@ class WatchedStepper(Stepper):
             self.unsaid.append(self.game.script.mistake(error.line, f"this could not be said: {error}"))
             self.said.append(Said(f"(Line {error.line} could not be said: {error}.)"))
         self._is_playing = True
+
+    def _note_clause(self, _: Any, seat: int, place: int, is_run: bool) -> None:
+        self.clauses_run.add(place)
+        if is_run and self._is_playing:
+            placed = self.clauses[place]
+            card = self.setup.pack.tables[placed.table].index(placed.row)
+            whose = f", for seat {seat + 1}" if seat != NONE else ""
+            self.said.append(
+                Said(
+                    f"{placed.row.label}{whose}: {placed.clause.text()}",
+                    [(placed.table, card)],
+                    is_effect=True,
+                )
+            )
 
     def _watching(self, step: Callable[[Any], None], argument: Any) -> None:
         self.rolls, self.said, self._is_playing = [], [], True

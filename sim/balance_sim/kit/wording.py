@@ -89,6 +89,8 @@ def move_text(form: MoveForm, code: int, pack: Pack) -> str:
 def column_text(row: Piece, column: str) -> str:
     value = row.cell(column)
     return type(row).tell(value) if column in row.clause_columns else plain_text(value)
+
+
 def _is_text(column: str, value: Any) -> bool:
     is_sentence = isinstance(value, str) and " " in value and value.endswith((".", "!", "?"))
     return is_sentence or (column in _TEXT_COLUMNS and isinstance(value, str) and bool(value))

@@ -47,7 +47,6 @@ class Definition:
     settings: Shape
     options: Shape
     weights: Shape
-    position: Shape
     sizes: Sizes  # The structures have this much room for each table.
     leaves: tuple[Leaf, ...]  # The leaves are the numbers and the piles of the position.
     position_struct: Any
@@ -137,7 +136,6 @@ def _read(script: Script, sizes: Sizes | None = None) -> Definition:
         settings=settings,
         options=options,
         weights=weights,
-        position=position,
         sizes=sizes,
         leaves=tuple(leaves_of(script, Leaf((), position, position_struct))),
         position_struct=position_struct,

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from balance_reports.evidence.contest import Contest, Side
 from balance_sim.kit.probe import PlainStepper
 from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.sides import side_names
 from balance_sim.ruleset import Setup
 
 # Sides count as fixed if they are the same in this many random games, or in as many as have this many moves.
@@ -13,10 +14,10 @@ _MAX_GAMES, _ENOUGH_MOVES = 40, 4000
 _MIN_GAMES = 12
 
 
-def contest_of(game: Definition, setup: Setup, side_names: Mapping[int, str]) -> Contest:
+def contest_of(game: Definition, setup: Setup) -> Contest:
     """A game with `side` may still be a co-op at some player counts or options, or have no partners."""
-    winning = game.functions.winning
-    sides = _sides(game, setup, side_names) if winning.has_sides else ()
+    winning, names = game.functions.winning, side_names(game, setup.pack)
+    sides = _sides(game, setup, names) if winning.has_sides else ()
     has_partners = setup.players > 1 and any(side.name or len(side.seats) != 1 for side in sides)
     is_cooperative = winning.is_cooperative or (len(sides) == 1 and "has_won" in winning.functions)
     return Contest(
@@ -25,7 +26,7 @@ def contest_of(game: Definition, setup: Setup, side_names: Mapping[int, str]) ->
         lowest_wins=winning.lowest_wins,
         has_score=winning.has_score,
         names_winners="has_won" in winning.functions,
-        side_names=side_names,
+        side_names=names,
     )
 
 

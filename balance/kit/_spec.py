@@ -4,28 +4,21 @@ That includes its rough costs, which come from a few random games, its figures, 
 writes, and the handicap that `fairness` tries.
 """
 
-import ast
 import json
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from balance.base.flags import Flag, flag_name
 from balance.base.known_code import require_known
 from balance.kit._contest import contest_of
+from balance.kit._handicap import handicap_of
 from balance.scenarios.game_spec import (
     Costs,
     GameSource,
     GameSpec,
-    Groups,
-    Handicap,
     Part,
-    extras_up_to,
-    rising_extras,
 )
 from balance.scenarios.registry import is_reserved
 from balance_reports.evidence.figures import GameMeasures
@@ -34,12 +27,13 @@ from balance_reports.kit.figures import measures_of
 from balance_reports.kit.game import report_of
 from balance_sim.core.errors import InputError
 from balance_sim.kit.dealing import BY_LOT, FACTIONS, copies_column, dealt_columns, dealt_tables
-from balance_sim.kit.packing import GUIDE, for_each_seat
+from balance_sim.kit.packing import GUIDE
 from balance_sim.kit.probe import probe
 from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, Seat
 from balance_sim.kit.reading.cells.clauses import guide_to
 from balance_sim.kit.reading.definition import Definition, definition_of
+from balance_sim.kit.reading.returns import returned_by
 from balance_sim.kit.reading.shapes import CARD, Shape
 from balance_sim.kit.ruleset import ruleset_of
 from balance_sim.kit.schema import options_model
@@ -74,8 +68,6 @@ _STANDARD_COLUMNS = {
     "name": "for reports; optional",
     "copies": "how many there are; 1 if empty",
 }
-_MIN_EXTRA_LIMIT, _MAX_EXTRA_LIMIT = 12, 30
-_FIRST_STEPS = (1, 2, 5, -1, -3)
 HOW_TO_ADD = {
     Part.PIECES: "Add a function marked @takes(Card), which gives the card that a move takes.",
     Part.HANDICAP: 'Add HANDICAP = "start_coins", naming a PerSeat setting of which more is better.',
@@ -114,7 +106,7 @@ def costs_of(game: Definition, setup: Setup, *, plain: bool) -> Costs:
 def figures_of(game: Definition) -> tuple[FigureInfo, ...]:
     figures = []
     for figure in game.functions.figures:
-        shape = Shape(float) if figure.is_part else _returned(game, figure.name)
+        shape = Shape(float) if figure.is_part else returned_by(game, figure.name)
         figures.append(
             FigureInfo(
                 figure.name,
@@ -134,11 +126,7 @@ def figures_of(game: Definition) -> tuple[FigureInfo, ...]:
 
 @lru_cache(256)
 def _measures(game: Definition, setup: Setup) -> GameMeasures:
-    shape = _returned(game, "side") if game.functions.winning.has_sides else Shape(float)
-    names = _names(game, shape) if shape.kind is IntEnum else {}
-    if shape.table:
-        names = {number: row.label for number, row in enumerate(setup.pack.tables[shape.table])}
-    return measures_of(figures_of(game), contest_of(game, setup, names))
+    return measures_of(figures_of(game), contest_of(game, setup))
 
 
 def _names(game: Definition, shape: Shape) -> dict[int, str]:
@@ -147,51 +135,6 @@ def _names(game: Definition, shape: Shape) -> dict[int, str]:
     if shape.kind is Seat:
         return {NONE: "Nobody", **{seat: f"Seat {seat + 1}" for seat in range(game.players[-1])}}
     return {NONE: "No card"} if shape.kind == CARD else {}
-
-
-def _returned(game: Definition, name: str) -> Shape:
-    """The shape of a figure's value, from its annotation, or else from its `return` statements."""
-    script = game.script
-    hint = script.names[name].__annotations__.get("return")
-    if hint is not None:
-        return _shape_of(game, script.names.get(hint) if isinstance(hint, str) else hint)
-    nodes = [node for node in script.tree.body if isinstance(node, ast.FunctionDef) and node.name == name]
-    returns = [inner for node in nodes[-1:] for inner in ast.walk(node) if isinstance(inner, ast.Return)]
-    shapes = [shape for node in returns for shape in _shapes_in(game, node.value)]
-    return shapes[0] if shapes and all(shape == shapes[0] for shape in shapes) else Shape(float)
-
-
-def _shape_of(game: Definition, hint: Any) -> Shape:
-    if isinstance(hint, type) and issubclass(hint, IntEnum):
-        return Shape(IntEnum, hint)
-    for table, field in game.settings.fields.items():
-        if field.shape.table and field.shape.item and field.shape.item.cls is hint:
-            return Shape(CARD, table=table)
-    return Shape(Seat if hint is Seat else float)
-
-
-def _shapes_in(game: Definition, value: ast.expr | None) -> list[Shape]:
-    """An enum's member and a field of the position have a known shape, and anything else is a number."""
-    match value:
-        case ast.IfExp():
-            return _shapes_in(game, value.body) + _shapes_in(game, value.orelse)
-        case ast.Name(id="NONE"):
-            return []
-        case ast.Attribute(value=ast.Name(id=owner)) if isinstance(game.script.names.get(owner), type):
-            return [_shape_of(game, game.script.names[owner])]
-        case ast.Subscript():
-            return _shapes_in(game, value.value)
-        case ast.Attribute():
-            return _shapes_of_field(game, value.attr) or [Shape(float)]
-    return [Shape(float)]
-
-
-def _shapes_of_field(game: Definition, name: str) -> list[Shape]:
-    leaves = (
-        leaf for leaf in game.leaves if [part for part in leaf.path if isinstance(part, str)][-1] == name
-    )
-    shapes = (leaf.shape for leaf in leaves if not leaf.shape.item)
-    return [shape if shape.kind in (IntEnum, Seat, CARD) else Shape(float) for shape in shapes]
 
 
 def guide_of(game: Definition) -> str:
@@ -226,36 +169,6 @@ def _describe_shape(shape: Shape) -> str:
     if shape.kind is IntEnum:
         return f"one of {', '.join(normalize(member.name) for member in shape.cls)}"
     return _TYPE_DESCRIPTIONS.get(shape.kind, "a number for each seat")
-
-
-def handicap_of(key: str) -> Handicap:
-    def amounts(setup: Setup) -> list[int]:
-        return for_each_seat(getattr(setup.pack.settings, key), setup.players)
-
-    def max_extra(setup: Setup) -> int:
-        return min(_MAX_EXTRA_LIMIT, max(_MIN_EXTRA_LIMIT, amounts(setup)[0]))
-
-    def candidates(setup: Setup, _: Groups) -> NDArray[np.int64]:
-        now = amounts(setup)
-        return np.array(
-            [tuple(amount - now[0] for amount in now), *extras_up_to(setup.players, max_extra(setup))]
-        )
-
-    return Handicap(
-        lever=key,
-        key=key,
-        noun=spaced(key),
-        form="{}",
-        searched=f"One seat keeps seat 1's amount, and any other may get up to {_MIN_EXTRA_LIMIT} more, or "
-        f"as much again, up to {_MAX_EXTRA_LIMIT}.",
-        amounts=amounts,
-        first_tries=lambda setup, _: [
-            *dict.fromkeys(rising_extras(setup.players, step, max_extra(setup)) for step in _FIRST_STEPS)
-        ],
-        candidates=candidates,
-        typical_amount=2,
-        gift=1,
-    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -293,10 +206,12 @@ def _spec(text: str) -> OwnSpec:
 
     choices = {name: _choices(field.shape) for name, field in game.options.fields.items()}
     figures = figures_of(game)
+    has_sides = game.functions.winning.has_sides
+    sides_at = (lambda setup: _measures(game, setup).contest.fixed_sides) if has_sides else None
     return OwnSpec(
         rules,
         roster_of(game, solo_score),
-        handicaps=(handicap_of(game.handicap),) if game.handicap else (),
+        handicaps=(handicap_of(game.handicap, sides_at),) if game.handicap else (),
         variants={name: words for name, words in choices.items() if words},
         measures=measures_of(figures),
         report=report_of(figures, game.script.file),

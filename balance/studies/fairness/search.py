@@ -14,12 +14,12 @@ from balance.scenarios.game_spec import Amounts, Groups, Handicap, HouseRule
 from balance.scenarios.reduction import Reduction, for_each
 from balance.scenarios.scenario import Scenario
 from balance.studies.shared.appraisal import Runner
-from balance_reports.evidence.figures import headline_changes, win_shares
+from balance_reports.evidence.figures import headline_changes
 from balance_reports.evidence.goals import totals_of
 from balance_reports.evidence.model import merge
 from balance_reports.stats.estimates import Sample
 from balance_reports.studies.compare.evidence import Pair, figure_changes
-from balance_reports.studies.fairness.evidence import FixEvidence
+from balance_reports.studies.fairness.evidence import FixEvidence, levelled_wins
 from balance_reports.studies.fairness.model import Fix, FixModel
 from balance_sim.core.errors import InputError, unknown
 from balance_sim.packs.tables.values import normalize
@@ -186,11 +186,15 @@ class FixSearch:
             * steps
             * self.handicaps[handicap].typical_amount
         )
+        if sides := self.scenario.contest.fixed_sides:
+            places = {seat: place for place, side in enumerate(sides) for seat in side.seats}
+            wanted = wanted[[places[seat] for seat in sorted(places)]]
         candidates = self._candidates[handicap]
         return tuple(candidates[np.argmin((candidates - wanted).var(axis=1))].tolist())
 
     def _model(self) -> FixModel:
-        return FixModel(self.tried, self._present, [handicap.typical_amount for handicap in self.handicaps])
+        steps = [handicap.typical_amount for handicap in self.handicaps]
+        return FixModel(self.tried, self._present, steps, self.scenario.contest.fixed_sides)
 
     def _proposals(self, model: FixModel, tables: Sequence[str]) -> list[Fix]:
         """The best fix of each lever alone, and of each pair, with the most promising first."""
@@ -256,7 +260,7 @@ class FixSearch:
 
     def _try(self, run: Runner, fixes: Iterable[Fix], part: float, stage: str) -> None:
         batches = self._batches(dict.fromkeys(fixes, part), run.fresh_seed(f"fixes {stage}"), stage)
-        wins = for_each(win_shares, batches)
+        wins = for_each(levelled_wins, batches)
         self.tried = merge(self.tried, run.play(wins.values()).of(wins))
 
     def _confirmed(self, run: Runner, finalists: Mapping[Fix, float]) -> list[FixEvidence]:
@@ -265,7 +269,8 @@ class FixSearch:
         own = next(name for name, table in self.tables.items() if table is scenario)
         present = self._present, own
         by_game = {fix: Reduction(headline_changes, batches[fix, own], batches[present]) for fix in finalists}
-        played = run.play([*totals.values(), *by_game.values()])
+        wins = for_each(levelled_wins, batches)
+        played = run.play([*totals.values(), *wins.values(), *by_game.values()])
         found = played.of(totals)
         return [
             FixEvidence(
@@ -277,7 +282,7 @@ class FixSearch:
                     for handicap, amounts in self._amounts(fix, scenario)
                 },
                 words=fix.words(self._present),
-                tables={table: found[fix, table].wins for table in self.tables},
+                tables={table: played[wins[fix, table]] for table in self.tables},
                 figures=figure_changes(
                     Pair(
                         before=found[present].figures,

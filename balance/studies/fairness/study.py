@@ -33,7 +33,7 @@ from balance.studies.fairness.search import (
     skill_tables,
 )
 from balance.studies.shared.robustness import OWN, LineupBatches, check_batches, flat
-from balance_reports.evidence.figures import furthest_seat, widest_seat, win_shares
+from balance_reports.evidence.figures import furthest_of, seat_gaps, side_figures, widest_seat
 from balance_reports.evidence.goals import totals_of
 from balance_reports.page.report import Report
 from balance_reports.stats.estimates import Sample
@@ -45,6 +45,7 @@ from balance_reports.studies.fairness.evidence import (
     Tried,
     Worth,
     gift_effect,
+    levelled_wins,
     score_sources,
     seat_scores,
 )
@@ -109,7 +110,7 @@ class _Pricing:
             richer: setup.batch(richer, verdict.seed, games, "gift"),
         }
         self.wins, self._gift = (
-            for_each(win_shares, batches),
+            for_each(levelled_wins, batches),
             Reduction(gift_effect, batches[richer], verdict),
         )
         self.reductions: list[Reduction[Any]] = [*self.wins.values(), self._gift]
@@ -140,6 +141,11 @@ def fairness(request: Request[Options]) -> Result:
     """
     scenario, options = request.setup.scenario(), request.options
     game = scenario.game
+    require(
+        not scenario.contest.is_cooperative,
+        f"fairness does not apply to {game.rules.title}, in which all win or all lose, so no seat has an "
+        "edge. simulate gives its win rate, and compare shows what changes that.",
+    )
     if game.handicap is None:
         raise game.lacks(Part.HANDICAP, "fairness")
     scenario.require_rivals("fairness")
@@ -168,11 +174,13 @@ def fairness(request: Request[Options]) -> Result:
         if part
     ]
     later += fixes.planned if _is_wanted(fixes) else []
+    sides = scenario.contest.fixed_sides
     plan = run.plan(
-        f"{game.rules.title}: the seats with "
+        f"{game.rules.title}: the {'sides' if sides else 'seats'} with "
         f"{f'each of {len(setups)} set-ups' if options.all else scenario.describe()}",
         [*verdicts.values(), *later, *flat(_checks(scenario, 0, size * effort.check))],
-        f"That gives a seat's win share to about {share_reach(1 / scenario.players, count)}",
+        f"That gives a {'side' if sides else 'seat'}'s win share to about "
+        f"{share_reach(1 / (len(sides) or scenario.players), count)}",
     )
     if options.dry_run:
         return plan
@@ -191,7 +199,7 @@ def _setups(scenario: Scenario, handicap: Handicap, *, every: bool) -> list[_Set
         ]
     for (name, values), value in zip(varied.items(), given, strict=True):
         require(value in values, f"--all covers {', '.join(values)}, so leave {flag_name(name)} out.")
-    return [
+    setups = [
         _Setup(
             scenario.replace(players=players, **dict[str, Any](zip(varied, values, strict=True))),
             handicap,
@@ -201,6 +209,7 @@ def _setups(scenario: Scenario, handicap: Handicap, *, every: bool) -> list[_Set
         if players > 1
         for values in product(*varied.values())
     ]
+    return [setup for setup in setups if not setup.scenario.contest.is_cooperative]
 
 
 def _stages(setup: _Setup, effort: _Effort) -> list[float]:
@@ -216,7 +225,7 @@ def _play(
 ) -> tuple[FairnessEvidence, HeadlineProbe]:
     """Play the whole study. The first of `verdicts` is the set-up that the user named."""
     focus, now = next(iter(verdicts.items()))
-    wins, scores = for_each(win_shares, verdicts), for_each(seat_scores, verdicts)
+    wins, scores = for_each(levelled_wins, verdicts), for_each(seat_scores, verdicts)
     sources, totals = Reduction(score_sources, now), Reduction(totals_of, now)
     first: list[Reduction[Any]] = [*wins.values(), *scores.values(), sources, totals]
     # A gift is paired with the verdict's games, so it is played with them if their number is known.
@@ -238,18 +247,21 @@ def _play(
 
     best, best_wins = {setup: setup.present_extras for setup in setups}, wins
     if effort.confirmation:
-        for _, alike in groupby(setups, key=lambda setup: setup.scenario.players):
+        for _, alike in groupby(
+            setups, key=lambda setup: (setup.scenario.players, setup.scenario.contest.fixed_sides)
+        ):
             group = list(alike)
             best |= dict.fromkeys(group, _best_extras(run, group, size, effort, fixes.margin))
         seed, games = run.fresh_seed("rule"), size * effort.confirmation
         best_wins = for_each(
-            win_shares, {setup: setup.batch(best[setup], seed, games, "rule") for setup in setups}
+            levelled_wins, {setup: setup.batch(best[setup], seed, games, "rule") for setup in setups}
         )
     checks = _checks(focus.scenario, run.fresh_seed("checks"), size * effort.check)
-    checked = for_each(win_shares, {lineup: check["check"] for lineup, check in checks.items()})
+    checked = for_each(levelled_wins, {lineup: check["check"] for lineup, check in checks.items()})
     played = run.play([*best_wins.values(), *checked.values()])
 
     seats, hints = played[wins[focus]], {focus.handicap.key: best[focus]}
+    dealt = focus.scenario.contest.sides if focus.scenario.contest.has_dealt_sides else ()
     evidence = FairnessEvidence(
         setups=[
             _setup_evidence(
@@ -265,14 +277,18 @@ def _play(
         focus=setups.index(focus),
         handicap=HandicapInfo.model_validate(focus.handicap, from_attributes=True),
         sources=played[sources],
-        checked_seat=furthest_seat([seats])[0],
+        checked_seat=furthest_of(seat_gaps(seats), are_sides=bool(focus.scenario.contest.fixed_sides)) + 1,
         checks=played.of(checked),
         fixes=fixes.run(run, seats, hints) if _is_wanted(fixes) else [],
         tries_handicap=bool(effort.confirmation),
+        dealt_sides=[played[totals].figures[name] for name in side_figures(dealt)],
     )
+    measures = focus.scenario.measures
+    if dealt:  # The verdict is then on the seats.
+        measures = replace(measures, contest=replace(measures.contest, sides=()))
     return evidence, HeadlineProbe(
         [totals],
-        lambda played: headline_figures(focus.scenario.measures, played[totals], focus.scenario.players),
+        lambda played: headline_figures(measures, played[totals], focus.scenario.players),
         [fixes.margin],
     )
 
@@ -333,6 +349,7 @@ def _setup_evidence(
         worth=worth,
         rule=setup.amounts_with(best),
         rule_seats=best_seats,
+        sides=scenario.contest.fixed_sides,
         tried=[
             Tried(amounts=setup.amounts_with(extras), seats=setup.tried[extras])
             for extras in sorted(setup.tried, key=sum)

@@ -57,6 +57,10 @@ class Contest:
         return bool(self.sides) and not self.has_dealt_sides
 
     @property
+    def fixed_sides(self) -> tuple[Side, ...]:
+        return self.sides if self.has_fixed_sides else ()
+
+    @property
     def sign(self) -> int:
         """A score times this is better when it is higher."""
         return -1 if self.lowest_wins else 1

@@ -55,6 +55,12 @@ def furthest_seat(setups: Iterable[Seats]) -> tuple[int, Estimate]:
     return max(gaps, key=lambda pair: abs(pair[1].value))
 
 
+def furthest_of(gaps: Sequence[Estimate], *, are_sides: bool) -> int:
+    """The index of the widest gap. Two sides have the same, so the one that is ahead is picked."""
+    is_pair = are_sides and not gaps[2:]
+    return max(range(len(gaps)), key=lambda place: gaps[place].value if is_pair else abs(gaps[place].value))
+
+
 def widest_gap(seats: Seats) -> Estimate:
     """The distance from an equal share of the seat that is furthest from it."""
     return widest(seat_gaps(seats))

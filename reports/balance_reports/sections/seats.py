@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from balance_reports.evidence.contest import Side, lone_seats
-from balance_reports.evidence.figures import Seats
+from balance_reports.evidence.figures import Seats, furthest_of
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page import charts
 from balance_reports.page.numbers import hedged, percent
@@ -23,7 +23,6 @@ SEAT_AND_PLAYER = Statement(
     "A tournament ranks the players; the report has its command.",
 )
 
-_PAIR = 2
 _BIG = 0.3  # An advantage is big if it surely exceeds this fraction of an equal share.
 
 
@@ -126,9 +125,7 @@ def seats_answer(
             f"These games cannot tell whether the {unit}s are fair.", f"{wins}{joint} is {band}."
         )
     gaps = [seat.share().shifted(-level, "share_change") for seat, level in zip(seats, levels, strict=True)]
-    place = max(range(len(gaps)), key=lambda place: abs(gaps[place].value))
-    if len(sides) == _PAIR:  # Their gaps are equal, so the one that is ahead is named.
-        place = max(range(len(gaps)), key=lambda place: gaps[place].value)
+    place = furthest_of(gaps, are_sides=bool(sides))
     gap, side = gaps[place], (sides or lone_seats(len(seats)))[place]
     who = {1: "Going first", len(seats): "Going last"}.get(place + 1) if is_order and not sides else None
     is_big = max(gap.low, -gap.high) > _BIG * levels[place]

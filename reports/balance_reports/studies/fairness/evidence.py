@@ -1,11 +1,20 @@
-"""The evidence of `fairness`."""
+"""The evidence of `fairness`. Where sides are fixed, each list of the seats' wins has the sides' instead."""
 
 from typing import Any, Self
 
 import polars as pl
 from pydantic import Field
 
-from balance_reports.evidence.figures import Figure, ScenarioRows, SeatFigures, differences, seat_figures
+from balance_reports.evidence.contest import Side
+from balance_reports.evidence.figures import (
+    Figure,
+    ScenarioRows,
+    SeatFigures,
+    contender_wins,
+    differences,
+    seat_figures,
+    win_shares,
+)
 from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.evidence.rows import Rows
 from balance_reports.stats.estimates import Sample
@@ -44,6 +53,7 @@ class SetupEvidence(Evidence):
     rule: tuple[int, ...]  # These are the recommended amounts.
     rule_seats: list[Sample]  # These are the seats' wins under the rule, on fresh seeds.
     tried: list[Tried]
+    sides: tuple[Side, ...] = ()  # These are the sides, if they are fixed.
 
 
 class Sources(Mergeable):
@@ -79,6 +89,13 @@ class FairnessEvidence(Evidence):
     # These are for the set-up that the user named, if there was a search.
     fixes: list[FixEvidence] = Field(default_factory=list)
     tries_handicap: bool = True  # --lever allowed the default handicap to change.
+    # If the sides are dealt, these are their wins, in the order of the contest's sides.
+    dealt_sides: list[Sample] = Field(default_factory=list)
+
+
+def levelled_wins(rows: ScenarioRows) -> list[Sample]:
+    """The wins that a handicap can level: of each fixed side, or else of each seat."""
+    return contender_wins(rows) if rows.contest.has_fixed_sides else win_shares(rows)
 
 
 def _by_seat(rows: Rows, figures: SeatFigures) -> dict[str, list[Sample]]:
@@ -101,7 +118,7 @@ def score_sources(rows: ScenarioRows) -> Sources:
     return Sources(openings=_by_seat(rows, game.openings(rows.info())), profile=_by_seat(rows, edges))
 
 
-def gift_effect(richer: Rows, baseline: Rows) -> dict[str, Sample]:
+def gift_effect(richer: Rows, baseline: ScenarioRows) -> dict[str, Sample]:
     """What giving the last seat more does to its wins, its score and its lead."""
     seat = baseline.players
     figures = {"win_share": seat_figures(seat)[f"seat_{seat}"]}
@@ -109,5 +126,8 @@ def gift_effect(richer: Rows, baseline: Rows) -> dict[str, Sample]:
         own = pl.col("seat") == seat
         score = pl.col("score").filter(own).sum()
         figures["score"] = Figure("Score", score, table="seats")
-        figures["lead"] = Figure("Lead", score - pl.col("score").filter(~own).mean(), table="seats")
+        lead = baseline.contest.sign * (score - pl.col("score").filter(~own).mean())
+        if baseline.contest.sides:
+            lead = pl.col("lead").filter(own).sum()
+        figures["lead"] = Figure("Lead", lead, table="seats")
     return differences(richer, baseline, figures)

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from balance_reports.evidence.figures import Figures, widest_gap
+from balance_reports.evidence.figures import Figures, seat_gaps, widest_gap
 from balance_reports.page import charts
 from balance_reports.page.numbers import percent
 from balance_reports.page.prose import listed, moved
 from balance_reports.page.report import Report, Section, Statement
 from balance_reports.sections.seats import TRAIN_AGAIN, are_vague, seat_columns, seat_wins, seats_figures
-from balance_reports.stats.verdicts import clear_changes, is_noticeable
+from balance_reports.stats.verdicts import clear_changes, equal_share, is_noticeable
 from balance_reports.studies.fairness.evidence import FixEvidence
 from balance_reports.studies.fairness.setups import (
     SKILLS,
@@ -39,7 +39,7 @@ def add_rule(report: Report, setups: Setups) -> None:
         f"{setups.handicap.searched} The simplest rule inside the margin wins. On fresh games its verdict "
         f"is: {setups.focus_advised.verdict.word}."
     )
-    report.sections.append(Section("rule", title, note, setups.rows(focus.rule_seats), chart, is_pick=True))
+    report.sections.append(Section("rule", title, note, setups.table(focus.rule_seats), chart, is_pick=True))
     if len(setups.members) > 1:
         fair = sum(judged.verdict.word == "fair" for judged in setups.advised)
         title = (
@@ -59,8 +59,13 @@ def add_rule(report: Report, setups: Setups) -> None:
 
 def _tried(setups: Setups) -> Section:
     tried = {setups.amounts(attempt.amounts): attempt.seats for attempt in setups.focus.tried}
+    sides = setups.focus.sides
     table = [
-        {setups.handicap.key: name, "games": seats[0].count, **seat_columns(seats, len(seats))}
+        {
+            setups.handicap.key: name,
+            "games": seats[0].count,
+            **(shares(seats, sides) if sides else seat_columns(seats, len(seats))),
+        }
         for name, seats in tried.items()
     ]
     title = f"How far {len(tried)} rules got" if len(tried) > 1 else "No other rule was tried"
@@ -68,14 +73,21 @@ def _tried(setups: Setups) -> Section:
     drawn = sorted(tried, key=lambda name: widest_gap(tried[name]).value)[:_MAX_DRAWN]
     if len(drawn) < len(tried):
         note += f" The chart has the {len(drawn)} most level."
-    chart = gap_map({name: seats for name, seats in tried.items() if name in drawn})
+    chart = gap_map({name: seat_gaps(seats) for name, seats in tried.items() if name in drawn}, sides)
     return Section("tried", title, note, table, chart)
 
 
-def add_advice(report: Report, fixes: Sequence[JudgedFix], figures: Figures, own: str) -> None:
-    """Add the advice. `fixes` are ranked, and `own` names the table of the study's own players."""
+def add_advice(
+    report: Report, fixes: Sequence[JudgedFix], figures: Figures, own: str, *, seats_only: bool
+) -> None:
+    """Add the advice. `fixes` are ranked, and `own` names the table of the study's own players.
+
+    `seats_only` says that the game has dealt sides, of which fair seats say nothing.
+    """
     first = leader(fixes)
-    report.advice = _with_fix(first) if first.is_confirmed else _without_fix(fixes, own)
+    report.advice = (
+        _with_fix(first) if first.is_confirmed else _without_fix(fixes, own, seats_only=seats_only)
+    )
     report.findings += _for_each_skill(fixes)
     if first.is_confirmed:
         for table, seats in first.tables.items():
@@ -88,14 +100,18 @@ def add_fixes(
     report: Report, fixes: Sequence[JudgedFix], evidence: Sequence[FixEvidence], figures: Figures
 ) -> None:
     first = leader(fixes)
-    level = (100 / len(next(iter(first.tables.values()))), "Equal share")
-    series = {_who(table).capitalize(): shares(seats) for table, seats in first.tables.items()}
+    level, unit = (100 * equal_share(next(iter(first.tables.values()))), "Equal share"), first.standard.unit
+    series = {
+        _who(table).capitalize(): shares(seats, first.standard.sides) for table, seats in first.tables.items()
+    }
     chart = charts.bars(series, "Share of wins (%)", level=level, margin=100 * first.standard.margin)
     table = [{"table": name, **by_name} for name, by_name in series.items()]
     title = (
-        "The seats with the best fix" if first.is_confirmed else "The seats with a fix that is not confirmed"
+        f"The {unit}s with the best fix"
+        if first.is_confirmed
+        else f"The {unit}s with a fix that is not confirmed"
     )
-    title = title if first.fix.changes else "The seats as the rules stand"
+    title = title if first.fix.changes else f"The {unit}s as the rules stand"
     note = f"{first.text} These games are fresh ones."
     report.sections.append(Section("fix", title, note, table, chart, is_pick=True))
     unchanged = [
@@ -113,9 +129,9 @@ def add_fixes(
         for judged in [*fixes, *unchanged]
     ]
     note = (
-        "The leaders, and the best of each lever alone, on fresh games. A gap is a seat's distance from an "
-        "equal share of the wins, in percentage points (pp). A fix is confirmed if it surely makes unfair "
-        "seats more level. Of those that are level, the simplest comes first."
+        f"The leaders, and the best of each lever alone, on fresh games. A gap is a {unit}'s distance from "
+        "an equal share of the wins, in percentage points (pp). A fix is confirmed if it surely makes unfair "
+        f"{unit}s more level. Of those that are level, the simplest comes first."
     )
     report.sections.append(Section("fixes", "Every fix, as the fresh games rank them", note, table))
 
@@ -137,7 +153,7 @@ def _wins(tables: Tables) -> str:
 
 
 def _with_fix(best: JudgedFix) -> Statement:
-    wins = f"Each seat then {_wins(best.tables)}"
+    wins = f"Each {best.standard.unit} then {_wins(best.tables)}"
     if best.is_level() and best.verdict != "unfair":
         return Statement(f"Use this rule: “{best.text}”", wins)
     doubt = "it is still not level" if best.verdict == "unfair" else "only more games can tell if it is level"
@@ -147,7 +163,7 @@ def _with_fix(best: JudgedFix) -> Statement:
     )
 
 
-def _without_fix(fixes: Sequence[JudgedFix], own: str) -> Statement:
+def _without_fix(fixes: Sequence[JudgedFix], own: str, *, seats_only: bool) -> Statement:
     """The advice when no fix is confirmed. Only fair seats are a reason to keep the rules."""
     standard = fixes[0].standard
     if not standard.can_decide:
@@ -155,9 +171,9 @@ def _without_fix(fixes: Sequence[JudgedFix], own: str) -> Statement:
     words = standard.words(standard.now)
     if unfair := [table for table, word in words.items() if word == "unfair"]:
         who = f" among {listed(map(_who, unfair))}" if len(words) > 1 else ""
-        problem = f"The seats are unfair{who}, but no fix that was tried is shown to help."
+        problem = f"The {standard.unit}s are unfair{who}, but no fix that was tried is shown to help."
         if all(fix.verdict == "unfair" for fix in fixes):
-            return Statement("Look for another way to level the seats.", problem)
+            return Statement(f"Look for another way to level the {standard.unit}s.", problem)
         return Statement("Play more games before you pick a fix.", problem)
     if words[own] == "undecided":
         return Statement(
@@ -167,10 +183,11 @@ def _without_fix(fixes: Sequence[JudgedFix], own: str) -> Statement:
     fair = {table: standard.now[table] for table, word in words.items() if word == "fair"}
     if undecided := [_who(table) for table in words if table not in fair]:
         return Statement(
-            f"Keep the rules for {listed(map(_who, fair))}.",
+            f"{'No seat needs a handicap' if seats_only else 'Keep the rules'} for {listed(map(_who, fair))}.",
             f"The games are too few to tell for {listed(undecided, 'or')}.",
         )
-    return Statement("Keep the rules as they are.", f"Each seat {_wins(fair)}")
+    keep = "No seat needs a handicap." if seats_only else "Keep the rules as they are."
+    return Statement(keep, f"Each {standard.unit} {_wins(fair)}")
 
 
 def _for_each_skill(fixes: Sequence[JudgedFix]) -> list[str]:

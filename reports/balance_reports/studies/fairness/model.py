@@ -12,7 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
+from balance_reports.evidence.contest import Side, lone_seats
 from balance_reports.stats.estimates import Sample
+from balance_reports.stats.verdicts import equal_share
 
 Extras = tuple[int, ...]  # Each seat gets this much more than seat 1's present amount.
 Floats = NDArray[np.float64]
@@ -70,10 +72,18 @@ WinsByFix = Mapping[tuple[Fix, str], Sequence[Sample]]  # This has each seat's w
 
 
 class FixModel:
-    def __init__(self, played: WinsByFix, present: Fix, steps: Sequence[int]) -> None:
-        """Fit the model. `steps` has each handicap's typical amount, which is the unit of its terms."""
+    def __init__(
+        self, played: WinsByFix, present: Fix, steps: Sequence[int], sides: Sequence[Side] = ()
+    ) -> None:
+        """Fit the model. `steps` has each handicap's typical amount, which is the unit of its terms.
+
+        With `sides`, the wins are theirs, and each stands for a seat that has all of its seats' extras.
+        """
         self._played, self._present, self._steps = played, present, steps
         self._players = len(next(iter(played.values())))
+        self._seats = [[seat - 1 for seat in side.seats] for side in sides or lone_seats(self._players)]
+        # The model's shares add up to 1, and those of seats that win together to this.
+        self._total = equal_share(next(iter(played.values()))) / (1 / self._players) or 1.0
         terms = [
             [self._terms(fix, fix.changed_from(present), table, seat) for seat in range(self._players)]
             for fix, table in played
@@ -101,7 +111,7 @@ class FixModel:
         if fix.rule is not None:
             found["rule", (fix.rule, seat)] = 1
         for handicap, (extras, step) in enumerate(zip(fix.extras, self._steps, strict=True)):
-            amount = extras[seat] / step
+            amount = sum(extras[own] for own in self._seats[seat]) / step
             found["amount", handicap] = found["amount by seat", (handicap, seat)] = amount
             found["diminishing", handicap] = math.asinh(amount)
         return {
@@ -120,10 +130,9 @@ class FixModel:
         for table in tables:
             shares = softmax([self._edge(fix, changed, table, seat) for seat in range(self._players)])
             if seats := self._played.get((fix, table)):
-                shares = (_GUESS_GAMES * shares + [seat.total for seat in seats]) / (
-                    _GUESS_GAMES + seats[0].count
-                )
-            gaps.append(np.abs(shares - 1 / self._players).max())
+                wins = np.array([seat.total for seat in seats]) / self._total
+                shares = (_GUESS_GAMES * shares + wins) / (_GUESS_GAMES + seats[0].count)
+            gaps.append(self._total * np.abs(shares - shares.mean()).max())
         return float(max(gaps))
 
     def best(
@@ -147,12 +156,18 @@ class FixModel:
 
     def _gaps(self, base: Fix, handicap: int, candidates: NDArray[np.int64], table: str) -> Floats:
         changed, seats = tuple(sorted({*base.changed_from(self._present), handicap})), range(self._players)
-        amounts = range(candidates.min(), candidates.max() + 1)
-        fixes = [base.with_extras(handicap, (amount,) * self._players) for amount in amounts]
+        totals = np.array([candidates[:, own].sum(axis=1) for own in self._seats])
+        amounts, firsts = range(totals.min(), totals.max() + 1), [own[0] for own in self._seats]
+        fixes = [
+            base.with_extras(
+                handicap, tuple(amount * (seat in firsts) for seat in range(candidates.shape[1]))
+            )
+            for amount in amounts
+        ]
         strengths = np.exp([[self._edge(fix, changed, table, seat) for seat in seats] for fix in fixes])
         # There is a row for each seat, since NumPy is slow to reduce many short rows.
-        own = np.array([strengths[candidates[:, seat] - amounts[0], seat] for seat in seats])
-        return np.asarray(np.abs(own / own.sum(axis=0) - 1 / self._players).max(axis=0))
+        own = np.array([strengths[totals[seat] - amounts[0], seat] for seat in seats])
+        return np.asarray(self._total * np.abs(own / own.sum(axis=0) - 1 / self._players).max(axis=0))
 
     def ranked(self, fixes: Sequence[Fix], tables: Sequence[str], margin: float) -> list[Fix]:
         """Order the fixes with the most level first, but among those that are level enough, the simplest."""

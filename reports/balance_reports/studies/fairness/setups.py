@@ -1,18 +1,21 @@
 """The verdicts of `fairness` on set-ups and on fixes, and the ways in which its report shows seats."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
+from balance_reports.evidence.contest import Side, lone_seats
 from balance_reports.evidence.figures import Seats, seat_gaps
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page import charts
 from balance_reports.page.charts import heat_map
 from balance_reports.page.report import Row, Section
-from balance_reports.sections.seats import seat_columns, seat_rows, verdict_on_game
+from balance_reports.sections.seats import seat_columns, seat_rows, side_rows, verdict_on_game
 from balance_reports.stats.estimates import FEW_GAMES, Estimate
-from balance_reports.stats.verdicts import Verdict, seat_verdicts, widest
+from balance_reports.stats.verdicts import Verdict, equal_share, seat_verdicts, widest
 from balance_reports.studies.fairness.evidence import FairnessEvidence, FixEvidence, SetupEvidence
 
+T = TypeVar("T")
 Tables = Mapping[str, Seats]  # Tables are keyed by who plays.
 
 SKILLS = ("novice", "expert")
@@ -35,6 +38,11 @@ class Standard:
     now: Tables  # These are the seats' wins with the rules as they stand.
     margin: float
     can_decide: bool  # This is false for one trained network, whose games cannot decide.
+    sides: Sequence[Side] = ()  # If there are any, the wins are theirs.
+
+    @property
+    def unit(self) -> str:
+        return "side" if self.sides else "seat"
 
     def words(self, tables: Tables) -> dict[str, str]:
         """The verdict at each table."""
@@ -97,6 +105,8 @@ class JudgedFix:
 
     def summary(self, strategies: Sequence[str]) -> Row:
         def rows(table: str, seats: Seats) -> list[Row]:
+            if self.standard.sides:
+                return side_rows(seats, self.standard.sides)
             return seat_rows(seats, strategies if len(set(strategies)) > 1 else [table] * len(seats))
 
         return {
@@ -147,16 +157,22 @@ class Judged:
     verdict: Verdict
 
 
-def shares(seats: Seats) -> dict[str, Estimate]:
-    return by_seat(seat.share() for seat in seats)
+def shares(seats: Seats, sides: Sequence[Side] = ()) -> dict[str, Estimate]:
+    return by_seat([seat.share() for seat in seats], sides)
 
 
-def by_seat(values: Iterable[Estimate]) -> dict[str, Estimate]:
-    return {f"Seat {number}": value for number, value in enumerate(values, start=1)}
+def by_seat(values: Sequence[Estimate], sides: Sequence[Side] = ()) -> dict[str, Estimate]:
+    return {side.label: value for side, value in zip(sides or lone_seats(len(values)), values, strict=True)}
 
 
-def gap_map(rows: Mapping[str, Seats]) -> charts.Chart:
-    cells = {name: by_seat(seat_gaps(seats)) for name, seats in rows.items()}
+def each_seat(values: Sequence[T], sides: Sequence[Side]) -> Sequence[T]:
+    """Give each seat its side's value. Without sides, the values are the seats' already."""
+    by_number = {seat: value for side, value in zip(sides, values, strict=False) for seat in side.seats}
+    return [by_number[seat] for seat in sorted(by_number)] or values
+
+
+def gap_map(rows: Mapping[str, Sequence[Estimate]], sides: Sequence[Side] = ()) -> charts.Chart:
+    cells = {name: by_seat(gaps, sides) for name, gaps in rows.items()}
     greyed = {(row, seat) for row, cell in cells.items() for seat, gap in cell.items() if not gap.excludes(0)}
     return heat_map(cells, "Percentage points over or under an equal share", greyed=greyed)
 
@@ -192,7 +208,7 @@ class Setups:
         now = next((fix.tables for fix in fixes if not fix.changes), {}) | {
             self.own_table(fixes): setup.seats
         }
-        return ranked(fixes, Standard(now, self.margin, not self.info.has_trained_network))
+        return ranked(fixes, Standard(now, self.margin, not self.info.has_trained_network, setup.sides))
 
     def handicap_alone(self, setup: SetupEvidence) -> JudgedFix:
         """The default handicap's best amounts, as a fix."""
@@ -211,13 +227,24 @@ class Setups:
     def amounts(self, amounts: Sequence[int]) -> str:
         return ", ".join(self.handicap.form.format(amount) for amount in amounts)
 
+    def wins(self, setup: SetupEvidence, wins: Seats) -> Row:
+        """The summary's keys for a set-up's wins."""
+        sides = {"sides": side_rows(wins, setup.sides)} if setup.sides else {}
+        return {"seats": self.rows(each_seat(wins, setup.sides)), **sides}
+
+    def table(self, wins: Seats) -> list[Row]:
+        """A section's rows for the wins in the set-up that the user named."""
+        if sides := self.focus.sides:
+            return [{"side": label, "win_share": share} for label, share in shares(wins, sides).items()]
+        return self.rows(wins)
+
     def rows(self, seats: Seats) -> list[Row]:
         alike = [self.strategies[0]] * len(seats)  # With another player count, the players must all be alike.
         return seat_rows(seats, self.strategies if len(seats) == len(self.strategies) else alike)
 
     def bars(self, rules: Mapping[str, Seats]) -> charts.Chart:
-        series = {name: shares(seats) for name, seats in rules.items()}
-        level = (100 / self.focus.players, "Equal share")
+        series = {name: shares(seats, self.focus.sides) for name, seats in rules.items()}
+        level = (100 * equal_share(self.focus.seats), "Equal share")
         return charts.bars(series, "Share of wins (%)", level=level, margin=100 * self.margin)
 
     def grid(self, name: str, title: str, judged: Sequence[Judged]) -> Section:
@@ -228,10 +255,16 @@ class Setups:
                 "set_up": item.setup.name,
                 self.handicap.key: self.amounts(item.amounts),
                 "verdict": item.verdict.word,
-                **seat_columns(item.seats, most),
+                **seat_columns(each_seat(item.seats, item.setup.sides), most),
             }
             for item in judged
         ]
-        chart = gap_map({f"{item.setup.name}: {item.verdict.word}": item.seats for item in judged})
+        chart = gap_map(
+            {
+                f"{item.setup.name}: {item.verdict.word}": each_seat(seat_gaps(item.seats), item.setup.sides)
+                for item in judged
+            }
+        )
         note = "Grey is within the luck of the games."
+        note += " A seat has the wins of its side." if any(item.setup.sides for item in judged) else ""
         return Section(name, title, note, table, chart)

@@ -182,8 +182,9 @@ def _without_fix(fixes: Sequence[JudgedFix], own: str, *, seats_only: bool) -> S
         )
     fair = {table: standard.now[table] for table, word in words.items() if word == "fair"}
     if undecided := [_who(table) for table in words if table not in fair]:
+        keep = "No seat needs a handicap" if seats_only else "Keep the rules"
         return Statement(
-            f"{'No seat needs a handicap' if seats_only else 'Keep the rules'} for {listed(map(_who, fair))}.",
+            f"{keep} for {listed(map(_who, fair))}.",
             f"The games are too few to tell for {listed(undecided, 'or')}.",
         )
     keep = "No seat needs a handicap." if seats_only else "Keep the rules as they are."

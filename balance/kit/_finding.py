@@ -5,12 +5,13 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from balance.base.known_code import admit
+from balance.kit._workbooks import settings_on, sources_beside
 from balance.scenarios.game_spec import GameSource
 from balance_sim.core.errors import InputError, PackError, require
 from balance_sim.kit.reading.definition import definition_of
 from balance_sim.kit.schema import row_models
+from balance_sim.packs.model import SETTINGS
 from balance_sim.packs.rows import read_rows, required_columns
-from balance_sim.packs.sources import tables_beside
 from balance_sim.packs.tables.text import read_text
 from balance_sim.packs.tables.values import normalize
 
@@ -22,7 +23,7 @@ def source_at(path: Path) -> GameSource:
     code = read_text(path)
     admit(path, code)
     game, tables = definition_of(path.name, code), {}
-    sources = tables_beside(path, row_models(game))
+    sources = sources_beside(path, game)
     for name, model in row_models(game).items():
         if name not in sources:
             columns = ",".join(dict.fromkeys(["name", *required_columns(model)]))
@@ -36,7 +37,8 @@ def source_at(path: Path) -> GameSource:
         # A `PackError` would send the user to 'pack check', but this table is not in a pack.
         except PackError as error:
             raise InputError("\n".join(error.problems)) from None
-    return GameSource(file=path.name, code=code, tables=tables, constants=game.constants)
+    settings = settings_on(sources[SETTINGS], game) if SETTINGS in sources.keys() - tables.keys() else {}
+    return GameSource(file=path.name, code=code, tables=tables, settings=settings, constants=game.constants)
 
 
 def installed_games() -> dict[str, str]:

@@ -26,7 +26,14 @@ from balance_reports.evidence.scenario_info import FigureInfo
 from balance_reports.kit.figures import measures_of
 from balance_reports.kit.game import report_of
 from balance_sim.core.errors import InputError
-from balance_sim.kit.dealing import BY_LOT, FACTIONS, copies_column, dealt_columns, dealt_tables
+from balance_sim.kit.dealing import (
+    BY_LOT,
+    FACTIONS,
+    copies_column,
+    dealt_columns,
+    dealt_tables,
+    require_dealable,
+)
 from balance_sim.kit.packing import GUIDE
 from balance_sim.kit.probe import probe
 from balance_sim.kit.public.effects import Effects
@@ -36,10 +43,10 @@ from balance_sim.kit.reading.definition import Definition, definition_of
 from balance_sim.kit.reading.returns import returned_by
 from balance_sim.kit.reading.shapes import CARD, Shape
 from balance_sim.kit.ruleset import ruleset_of
-from balance_sim.kit.schema import options_model
+from balance_sim.kit.schema import options_model, schema_of
 from balance_sim.kit.speech import require_clear_sayings
 from balance_sim.kit.wording import spaced
-from balance_sim.packs.loading import load_pack
+from balance_sim.packs.loading import load_pack, shipped_pack
 from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
 from balance_strategies.kit.roster import roster_of
@@ -194,11 +201,11 @@ def _spec(text: str) -> OwnSpec:
     source = GameSource.model_validate(json.loads(text))
     require_known(source.file, source.code)
     game = definition_of(source.file, source.code, source.constants)
-    game = game.sized_for(
-        {name: [row.get("copies", 1) for row in rows] for name, rows in source.tables.items()}
-    )
     require_clear_sayings(game)
-    rules = ruleset_of(game, source.tables, plain=source.plain)
+    require_dealable(game)
+    schema = schema_of(game, source.tables, source.settings)
+    game = game.fitting(shipped_pack(schema))
+    rules = ruleset_of(game, schema, plain=source.plain)
 
     @cache
     def solo_score() -> float:

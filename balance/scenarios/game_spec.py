@@ -39,6 +39,8 @@ class GameSource(Model):
     file: str = Field(pattern=r"^[^/\\]+$")  # This is the file's name, without its folder.
     code: str
     tables: dict[str, list[dict[str, Any]]]  # These are the rows of the tables that lie beside the file.
+    # These are the settings on a workbook's sheet. A row that the game has no setting for has None.
+    settings: dict[str, dict[str, Any] | None] = Field({}, exclude_if=lambda entries: not entries)
     # A file may compute its constants from outside input, such as another file. This hash of their values
     # shows whether the same code still defines the same game. It is empty for a self-contained file.
     constants: str = Field("", exclude_if=lambda digest: not digest)

@@ -13,7 +13,7 @@ from pydantic import Field, ValidationError
 from balance_sim.core.errors import InputError, require, shortened, suggestion, unknown
 from balance_sim.core.play import MAX_POOL
 from balance_sim.core.records import new_records
-from balance_sim.packs.model import Model, explain, mistake
+from balance_sim.packs.model import Model, Pack, explain, mistake
 from balance_sim.packs.tables.text import read_text, read_toml
 from balance_sim.packs.tables.values import normalize, parse_float
 from balance_strategies.core.choosing import AgentRecord
@@ -254,7 +254,7 @@ class Roster:
         """`learned` with no network, which training supplies."""
         return self._shipped[LEARNED]
 
-    def seat_networks(self, workspace: Any, seats: Sequence[Strategy]) -> None:
+    def seat_networks(self, workspace: Any, seats: Sequence[Strategy], pack: Pack) -> None:
         if not any(seat.network for seat in seats):
             return
         networks = [

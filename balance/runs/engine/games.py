@@ -125,7 +125,7 @@ class Lineup:
         }
         for number, call in calls.items():
             workspace.addresses[number] = self._addresses[number] or call.address
-        roster.seat_networks(workspace, self._seats)
+        roster.seat_networks(workspace, self._seats, self._setup.pack)
         return Buffers(state, workspace, calls)
 
     def strategy_call(self, seat: int, *arguments: Any) -> Callable[[], int]:

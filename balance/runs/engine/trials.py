@@ -84,7 +84,8 @@ class TrialEngine(Engine):
         super().__init__(scenario, on_compile)
         self._ids = [row.id for _, row in rules.pieces_in(scenario.pack)]
         require(
-            len(self._ids) <= MAX_PIECES, f"A pack on trial may have {MAX_PIECES} different pieces at most."
+            len(self._ids) <= MAX_PIECES,
+            f"A pack on trial may have {MAX_PIECES:,} different pieces at most, not {len(self._ids):,}.",
         )
         groups = _groups(pieces, scenario.pieces.twins, trials_a_game)
         self._groups = np.array([groups.get(name, NO_GROUP) for name in self._ids], np.int64)

@@ -35,6 +35,7 @@ _STORED = {
     ctypes.c_int64: types.int64,
     ctypes.c_uint64: types.uint64,
     ctypes.c_uint8: types.uint8,
+    ctypes.c_uint16: types.uint16,
     ctypes.c_double: types.float64,
     ctypes.c_bool: types.uint8,
 }
@@ -85,9 +86,9 @@ class ListIterator(types.SimpleIteratorType):  # type: ignore[misc]
 
 @cache
 def type_of(struct: Any) -> Any:
-    """Return the Numba type of a ctypes type. A byte or a bool is read as int64, so that sums do not wrap."""
+    """Return the Numba type of a ctypes type. A narrow integer is read as int64, so that sums do not wrap."""
     if struct in _STORED:
-        return types.int64 if _STORED[struct] == types.uint8 else _STORED[struct]
+        return types.int64 if _STORED[struct] in (types.uint8, types.uint16) else _STORED[struct]
     return ListType(struct) if hasattr(struct, "__len__") else StructType(struct)
 
 

@@ -28,7 +28,7 @@ from balance_sim.core.records import (
     same_record,
 )
 
-MAX_PIECES = 512
+MAX_PIECES = 4096
 MAX_GROUPS = 8
 NO_PIECE = NO_GROUP = -1
 _NOT_ASKED = -1  # This stands in for the count of random draws when a move was forced.
@@ -112,6 +112,15 @@ def _note_arm(arm: Arm, result: Outcome, seat: int, players: int) -> None:
         result.scores[seat],
         result.scores[seat] - best,
     )
+
+
+@kernel
+def _clear(ledger: Ledger, pieces: int) -> None:
+    """Clear the entries that are in use. Clearing the whole ledger would take longer than a short game."""
+    clear_record(ledger.offers)
+    ledger.all_offers = 0
+    for piece in range(pieces):
+        ledger.legal[piece] = ledger.offered[piece] = ledger.owners[piece] = ledger.first_round[piece] = 0
 
 
 @kernel
@@ -328,7 +337,7 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             seat_players(snapshot.result, snapshot.agents, len(strategies), pack.players, stream)
             for entrant in range(len(strategies)):
                 snapshot.agents[entrant].context.row = row
-            clear_record(ledger)
+            _clear(ledger, len(tallies))
             clear_record(snapshot.fingerprint)
             for group in range(len(saved)):
                 own[group].piece = NO_PIECE

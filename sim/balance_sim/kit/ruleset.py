@@ -21,7 +21,7 @@ from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.records import RECORDS, Components
 from balance_sim.kit.rows import TABLES, rows
 from balance_sim.kit.running.plain import plain_rules
-from balance_sim.kit.schema import TableRows, options_model, schema_of
+from balance_sim.kit.schema import options_model
 from balance_sim.kit.verbs import VERBS
 from balance_sim.packs.model import Pack, PackSchema, Setting, explain, mistake
 from balance_sim.packs.redrawing import Redraw
@@ -31,9 +31,7 @@ from balance_sim.ruleset import Fault, Ruleset, Setup
 _VERSION_DIGITS = 7
 
 
-def ruleset_of(game: Definition, table_rows: TableRows, *, plain: bool) -> Ruleset:
-    dealing.require_dealable(game)
-    schema = schema_of(game, table_rows)
+def ruleset_of(game: Definition, schema: PackSchema, *, plain: bool) -> Ruleset:
     has_ranges = any(setting.low is not None for setting in shipped_settings(schema).values())
     return Ruleset(
         name=game.name,

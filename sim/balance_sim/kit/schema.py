@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from enum import IntEnum
 from functools import cache, partial
 from typing import Annotated, Any, Literal, NewType
@@ -18,6 +19,7 @@ from balance_sim.kit.reading import shapes
 from balance_sim.kit.reading.cells.clauses import cell_of, parse_cell, text_of
 from balance_sim.kit.reading.cells.steps import unknown_cards
 from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.wording import plain_text
 from balance_sim.packs.model import (
     LIST,
     Flag,
@@ -33,6 +35,7 @@ from balance_sim.packs.model import (
     from_text,
 )
 from balance_sim.packs.rows import validated
+from balance_sim.packs.settings import changed_settings, typed_settings
 from balance_sim.packs.tables.values import normalize
 
 TableRows = Mapping[str, list[dict[str, Any]]]  # This maps a table's name to its rows, as JSON.
@@ -99,8 +102,32 @@ def _with_values(game: Definition, fields: Mapping[str, shapes.Field]) -> type[M
     return model
 
 
-def _numbers(game: Definition) -> dict[str, shapes.Field]:
+def numbers_of(game: Definition) -> dict[str, shapes.Field]:
+    """Return the settings that are not tables."""
     return {name: field for name, field in game.settings.fields.items() if field.shape.kind is not Table}
+
+
+def unstated(game: Definition) -> list[str]:
+    """Return the settings that have no value in the file, and so need one from a sheet."""
+    return [name for name, field in numbers_of(game).items() if field.default is shapes.NO_DEFAULT]
+
+
+def check_settings(game: Definition, entries: Mapping[str, Setting], places: Mapping[str, str]) -> None:
+    """Refuse a sheet's setting that does not fit its type, or that the file gives another value."""
+    for name, entry in entries.items():
+        field = numbers_of(game)[name]
+        declared: dict[str, Any] = {name: _declared(_hint(game, field), field.default)}
+        model = create_model(Model.__name__, __base__=Model, **declared)
+        value = getattr(typed_settings(model, {name: entry}, places[name]), name)
+        changed_settings(model, {name: Setting(value=entry.value)}, {name: entry}, places[name])
+        if field.default is not shapes.NO_DEFAULT and value != getattr(
+            _with_values(game, {name: field})(), name
+        ):
+            problem = (
+                f"{name} is {plain_text(value)} in {places[name]}. Give it in one place: "
+                "delete its value here, or its row there"
+            )
+            raise game.script.mistake(field.line, problem)
 
 
 @cache
@@ -154,6 +181,7 @@ def _row_model(game: Definition, row: shapes.Shape, *, is_dealt: bool) -> type[P
     }:
         parse = partial(parse_cell, game.vocabulary, next(iter(cells.values())))
         model.clause_columns, model.tell = tuple(cells), staticmethod(lambda cell: text_of(parse(cell)))
+    model.headings = game.headings
     kind = normalize(row.cls.__name__)
     model.name_headings = (f"{kind}_name", "card_name", "title", kind, "card", "이름")
     return model
@@ -195,15 +223,30 @@ def _padded(shape: shapes.Shape, filler: Any, value: Any) -> Any:
     return entries + [filler] * (shape.length - len(entries))
 
 
-def schema_of(game: Definition, rows: TableRows) -> PackSchema:
-    settings, models = _with_values(game, _numbers(game)), row_models(game)
+def schema_of(game: Definition, rows: TableRows, sheet: Mapping[str, Any]) -> PackSchema:
+    """`sheet` has the settings on a workbook's sheet, as JSON, and None for each of its other rows."""
+    given = {name: Setting.model_validate(sheet[name]) for name in unstated(game) if sheet.get(name)}
+    fields = numbers_of(game)
+    fields |= {name: replace(fields[name], default=_as_default(entry)) for name, entry in given.items()}
+    settings, models = _with_values(game, fields), row_models(game)
     values = settings().model_dump(mode="json")
-    entries = {name: _entry(game, field, values[name]) for name, field in _numbers(game).items()}
+    entries = {name: _entry(game, field, values[name]) for name, field in fields.items()}
     tables = {
         name: tuple(validated(model, cells, f"The game's {name}") for cells in rows.get(name, ()))
         for name, model in models.items()
     }
-    return PackSchema(Pack(entries, settings(), tables), settings, models, partial(_problems, game))
+    headings = {**game.headings, **{name: "" for name, entry in sheet.items() if entry is None}}
+    return PackSchema(
+        Pack(entries, settings(), tables), settings, models, partial(_problems, game), headings=headings
+    )
+
+
+def _as_default(entry: Setting) -> Any:
+    return (
+        entry.value
+        if entry.low is None or entry.high is None
+        else Between(entry.value, entry.low, entry.high)
+    )
 
 
 def _entry(game: Definition, field: shapes.Field, value: Any) -> Setting:

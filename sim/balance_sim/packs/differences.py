@@ -1,5 +1,6 @@
 """Lists and describes what differs between two packs."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -18,13 +19,22 @@ def _copies(rows: Sequence[Piece], piece: str) -> list[dict[str, Any]]:
 
 def changed_pieces(before: Pack, after: Pack) -> list[tuple[str, str]]:
     """The table and id of each piece that was added, removed or changed."""
-    return [
-        (table, piece)
-        for table, rows in after.tables.items()
-        if rows != before.tables[table]  # This test is quick, and skips most tables.
-        for piece in dict.fromkeys(row.id for row in (*before.tables[table], *rows))
-        if _copies(before.tables[table], piece) != _copies(rows, piece)
-    ]
+    changed = []
+    for table, rows in after.tables.items():
+        if rows != before.tables[table]:  # This test is quick, and skips most tables.
+            old, new = _by_id(before.tables[table]), _by_id(rows)
+            pieces = (piece for piece in {**old, **new} if old[piece] != new[piece])
+            changed += [
+                (table, piece) for piece in pieces if _copies(old[piece], piece) != _copies(new[piece], piece)
+            ]
+    return changed
+
+
+def _by_id(rows: Sequence[Piece]) -> dict[str, list[Piece]]:
+    found = defaultdict[str, list[Piece]](list)
+    for row in rows:
+        found[row.id].append(row)
+    return found
 
 
 def describe_changes(before: Pack, after: Pack) -> list[str]:

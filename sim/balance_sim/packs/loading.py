@@ -58,7 +58,7 @@ def change_pack(schema: PackSchema, pack: Pack, changes: Sequence[str]) -> Pack:
     for change in changes:
         pack = with_change(schema, pack, change)
     schema.validate(pack)
-    return pack
+    return schema.respelt(pack)
 
 
 def pack_from_json(schema: PackSchema, stored: Mapping[str, Any]) -> Pack:
@@ -83,7 +83,7 @@ def lay_over(schema: PackSchema, pack: Pack, path: Path) -> Pack:
     if SETTINGS in sources:
         # The loop below reports a bad settings file.
         with suppress(InputError, ValueError, TypeError, OverflowError):
-            pack_format = stated_format(sources[SETTINGS])
+            pack_format = stated_format(sources[SETTINGS], schema.headings)
     for name, source in sources.items():
         with noting(problems):
             if name == SETTINGS:
@@ -96,14 +96,14 @@ def lay_over(schema: PackSchema, pack: Pack, path: Path) -> Pack:
     # The files that were read are also checked as a whole pack, with the shipped files in place of the faulty
     # ones.
     refuse([*problems, *schema.problems(pack)] if problems else [])
-    return pack
+    return schema.respelt(pack)
 
 
 def _with_each_setting(schema: PackSchema, pack: Pack, source: Source) -> Pack:
-    changes, problems = read_settings(source, pack.entries), list[str]()
+    changes, problems = read_settings(source, pack.entries, schema.headings), list[str]()
     with suppress(InputError):
         return with_settings(schema, pack, changes, str(source))
-    places = places_of_settings(source, changes)
+    places = places_of_settings(source, changes, schema.headings)
     for key, change in changes.items():
         with noting(problems):
             with_settings(schema, pack, {key: change}, places[key])

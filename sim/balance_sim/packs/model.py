@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from dataclasses import field as dataclass_field
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
@@ -89,6 +90,8 @@ class Piece(Model):
     mistaken_columns: ClassVar[Mapping[str, str]] = {}
     # Only the tables of a user's game have these, and such a table may leave out its ids.
     name_headings: ClassVar[tuple[str, ...]] = ()
+    # These are a designer's own headings, normalized, each with the column or the table that it stands for.
+    headings: ClassVar[Mapping[str, str]] = {}
     dash_values: ClassVar[Mapping[str, Any]] = {}  # A dash has this value in each column that has no default.
 
     id: Identifier
@@ -180,6 +183,11 @@ class PackSchema:
     tables: Mapping[str, type[Piece]]
     # This finds the problems that no single row or setting can show.
     problems: Callable[[Pack], Iterable[str]]
+    # This respells the cells that name rows, so that packs which play alike are equal.
+    respelt: Callable[[Pack], Pack] = lambda pack: pack
+    # These are a designer's own names for sheets, columns and settings, normalized, each with the game's
+    # name. A setting that maps to "" is the designer's note, and is skipped.
+    headings: Mapping[str, str] = dataclass_field(default_factory=dict)
 
     def validate(self, pack: Pack) -> None:
         refuse(self.problems(pack))

@@ -1,6 +1,7 @@
 """The rows of a pack's tables: reading them, and the grade that each may keep."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import chain, count
 from pathlib import Path
@@ -25,7 +26,7 @@ from balance_sim.packs.upgrades import PACK_FORMAT, columns_of_notes
 
 M = TypeVar("M", bound=Model)
 
-MAX_TABLE_ROWS = 1000
+MAX_TABLE_ROWS = 2048
 _DASHES = ("-", "–", "—")  # People mark a cell as empty with a dash.
 # This marks a stand-in that a step has changed. Without the mark, a changed stand-in is taken for the real
 # piece.
@@ -42,13 +43,13 @@ def columns_of(row: type[Piece]) -> Columns:
     optional = [name for name in fields if name not in required]
     # The rules of a user's game cannot read text, whereas a shipped game's ability is played.
     text = [name for name, field in fields.items() if field.annotation is str and name != "id"]
-    return Columns([required], optional, text if row.name_headings else (), row.name_headings)
+    return Columns([required], optional, text if row.name_headings else (), row.name_headings, row.headings)
 
 
 def read_rows(source: Path | Source, row: type[Piece], pack_format: int = PACK_FORMAT) -> tuple[Piece, ...]:
     table = read_columns(source, columns_of(row))
     if len(table.rows) > MAX_TABLE_ROWS:
-        raise InputError(f"{source} has {len(table.rows)} rows; a table holds at most {MAX_TABLE_ROWS}.")
+        raise InputError(f"{source} has {len(table.rows):,} rows; a table holds at most {MAX_TABLE_ROWS:,}.")
     notes = (
         []
         if row.name_headings
@@ -59,6 +60,7 @@ def read_rows(source: Path | Source, row: type[Piece], pack_format: int = PACK_F
         notes.append("source")
     columns = {name: field for name, field in row.columns().items() if name not in notes}
     rows: list[Piece] = []
+    ids: set[str] = set()
     problems: list[str] = []
     for found in table.rows:
         filled = {name: cell for name, cell in found.cells.items() if cell not in _DASHES}
@@ -72,11 +74,12 @@ def read_rows(source: Path | Source, row: type[Piece], pack_format: int = PACK_F
                 name: undefused(filled[name]) for name in filled if name in columns
             }
             if "id" not in table.columns:
-                cells["id"] = _new_id(found, {piece.id for piece in rows})
+                cells["id"] = _new_id(found, ids)
             piece = validated(row, cells, found)
-            if row.unique and any(piece.id == other.id for other in rows):
+            if row.unique and piece.id in ids:
                 raise mistake(found.place(), f"the id '{piece.id}' is already in use")
             rows.append(piece)
+            ids.add(piece.id)
     refuse(problems)
     return tuple(rows)
 
@@ -103,6 +106,10 @@ def _blanks(found: TableRow, row: type[Piece]) -> dict[str, Any]:
     return blanks
 
 
+def id_from(name: str) -> str:
+    return "_".join(re.findall(r"[^\W_]+", re.sub("['\u2019]", "", normalize(name))))
+
+
 def _new_id(found: TableRow, taken: Collection[str]) -> str:
     """Make an id from a row's name: `Kid's Ride` is `kids_ride`, and the next of that name is `kids_ride_2`.
 
@@ -110,8 +117,7 @@ def _new_id(found: TableRow, taken: Collection[str]) -> str:
     """
     if "name" in found.columns and "name" not in found.cells:  # The row may hold totals.
         raise mistake(found.place("name"), "a name is needed, since the table has no ids")
-    words = re.findall(r"[^\W_]+", re.sub("['\u2019]", "", normalize(found.cells.get("name", ""))))
-    stem = "_".join(words) or f"row_{len(taken) + 1}"
+    stem = id_from(found.cells.get("name", "")) or f"row_{len(taken) + 1}"
     return next(name for name in chain([stem], (f"{stem}_{n}" for n in count(2))) if name not in taken)
 
 
@@ -166,10 +172,12 @@ def refuse_date(row: TableRow, column: str) -> None:
 
 def regraded(rows: Sequence[Piece], shipped: Sequence[Piece]) -> tuple[Piece, ...]:
     """A row keeps a shipped grade only while it matches a shipped row, so no guess passes as published."""
-    unmatched = [(old, old.values()) for old in shipped]
+    by_id = defaultdict[str, list[tuple[Piece, dict[str, Any]]]](list)
+    for old in shipped:
+        by_id[old.id].append((old, old.values()))
     graded = []
     for row in rows:
-        stated, values = "source" in row.model_fields_set, row.values()
+        stated, values, unmatched = "source" in row.model_fields_set, row.values(), by_id[row.id]
         same = (old for old, old_values in unmatched if old_values == values)
         twin = next((old for old in same if not stated or old.source == row.source), None)
         if twin is None and (row.source, row.estimated_columns) == ("estimated", ALL_GUESSED):

@@ -31,16 +31,20 @@ from balance_sim.packs.upgrades import PACK_FORMAT, check_format
 KEY_COLUMN, FORMAT_KEY = "setting", "format"
 _COLUMNS = (KEY_COLUMN, "value")
 
+Headings = Mapping[str, str]  # These are the headings of a `PackSchema`.
+_NO_HEADINGS: Headings = {}
 _Entry = tuple[str, dict[str, Any]]  # An entry is a dotted key, and the fields of its `Setting`.
 
 
-def read_settings(source: Path | Source, known: Collection[str] = ()) -> dict[str, Setting]:
+def read_settings(
+    source: Path | Source, known: Collection[str] = (), headings: Headings = _NO_HEADINGS
+) -> dict[str, Setting]:
     """Settings by dotted key. Each is a bare value, or has `value` and its grade.
 
     `format` is the version of the pack, unless it is among the `known` settings of a user's game.
     """
     source = SavedFile(source) if isinstance(source, Path) else source
-    flat = _entries(source)
+    flat = _entries(source, headings)
     if FORMAT_KEY not in known:
         check_format(dict(flat).get(FORMAT_KEY, {}).get("value", PACK_FORMAT), str(source))
     entries = {}
@@ -61,18 +65,18 @@ def read_settings(source: Path | Source, known: Collection[str] = ()) -> dict[st
 
 
 def keys_in(source: Source) -> set[str]:
-    return {key for key, _ in _entries(source)}
+    return {key for key, _ in _entries(source, _NO_HEADINGS)}
 
 
-def stated_format(source: Source) -> int:
+def stated_format(source: Source, headings: Headings) -> int:
     """The format that valid settings say that their pack has; by default, the latest."""
-    return int(float(dict(_entries(source)).get(FORMAT_KEY, {}).get("value", PACK_FORMAT)))
+    return int(float(dict(_entries(source, headings)).get(FORMAT_KEY, {}).get("value", PACK_FORMAT)))
 
 
-def places_of_settings(source: Source, keys: Iterable[str]) -> dict[str, str]:
+def places_of_settings(source: Source, keys: Iterable[str], headings: Headings) -> dict[str, str]:
     """The place of each setting in its file, with which a message about it begins."""
     if isinstance(source, Sheet) or _is_table(source):
-        return {_key(row): row.place("value") for row in _rows(source)}
+        return {key: row.place("value") for key, row in setting_rows(source, headings)}
     lines = [normalize(line.partition("=")[0]) for line in read_text(source).split("\n")]
     places = {}
     for key in keys:
@@ -92,9 +96,9 @@ def _flatten(table: Mapping[str, Any], prefix: str) -> Iterator[_Entry]:
             yield from _flatten(entry, f"{key}.")
 
 
-def _entries(source: Source) -> list[_Entry]:
+def _entries(source: Source, headings: Headings) -> list[_Entry]:
     if isinstance(source, Sheet) or _is_table(source):
-        return [(_key(row), _fields(row)) for row in _rows(source)]
+        return [(key, _fields(row)) for key, row in setting_rows(source, headings)]
     return list(_flatten(read_toml(source), ""))
 
 
@@ -103,10 +107,12 @@ def _is_table(file: SavedFile) -> bool:
     return is_workbook(file) or (not name.endswith(".toml") and has_header(file, Columns([_COLUMNS])))
 
 
-def _rows(source: Source) -> list[TableRow]:
+def setting_rows(source: Source, headings: Headings) -> list[tuple[str, TableRow]]:
+    """The rows of a table of settings, each with its key."""
     optional = Setting.model_fields.keys() - _COLUMNS
-    rows = read_columns(source, Columns([_COLUMNS], optional, omissible=optional)).rows
-    return [row for row in rows if not row.cells.keys().isdisjoint(_COLUMNS)]
+    rows = read_columns(source, Columns([_COLUMNS], optional, omissible=optional, headings=headings)).rows
+    keyed = ((_key(row), row) for row in rows if not row.cells.keys().isdisjoint(_COLUMNS))
+    return [(headings.get(key, key), row) for key, row in keyed if headings.get(key) != ""]
 
 
 def _key(row: TableRow) -> str:

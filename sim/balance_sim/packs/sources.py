@@ -1,4 +1,4 @@
-"""Finds the parts of a pack in a folder, a workbook or a zip, and the tables beside a user's game.
+"""Finds the parts of a pack in a folder, a workbook or a zip.
 
 Anything else in a pack gets a warning that it is unused, or is refused if it looks meant to be played.
 """
@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from balance_sim.core.errors import InputError, collected, listed, require, shortened, suggestion, warn
+from balance_sim.core.errors import InputError, collected, require, shortened, suggestion, warn
 from balance_sim.packs.model import SETTINGS, SETTINGS_FILE, PackSchema, Piece, split
 from balance_sim.packs.places import (
     READ_WORKBOOK_ENDINGS,
@@ -16,12 +16,11 @@ from balance_sim.packs.places import (
     WORKBOOK_ENDINGS,
     ending_of,
     files_at_pack,
-    listing,
     part_named,
     part_near,
     readable_sheets,
 )
-from balance_sim.packs.rows import columns_of, read_rows, required_columns
+from balance_sim.packs.rows import read_rows, required_columns
 from balance_sim.packs.settings import keys_in, read_settings, shipped_settings
 from balance_sim.packs.tables.columns import Columns
 from balance_sim.packs.tables.files import SavedFile
@@ -41,7 +40,7 @@ def pack_sources(schema: PackSchema, path: Path) -> dict[str, Source]:
     """Where each part is: by the name of its table, or `SETTINGS`."""
     parts = [SETTINGS, *schema.tables]
     files, folders = files_at_pack(path, parts)
-    found, others = _matched(files, parts, schema.tables)
+    found, others = _matched(files, parts, schema.tables, schema.headings)
     for other in others:
         _refuse_misnamed(other, schema.tables, found)
     if not found:
@@ -55,9 +54,14 @@ def pack_sources(schema: PackSchema, path: Path) -> dict[str, Source]:
 
 def table_among(files: Sequence[SavedFile], name: str, row: type[Piece]) -> Source | None:
     """The table in the file that is named for it."""
-    return _matched([file for file in files if part_named(file.name, [name])], [name], {name: row})[0].get(
-        name
-    )
+    named = [file for file in files if part_named(file.name, [name])]
+    return _matched(named, [name], {name: row}, row.headings)[0].get(name)
+
+
+def part_on(sheet: Sheet, parts: Collection[str], headings: Mapping[str, str]) -> str | None:
+    """The part that a sheet is named for, by the game's name for it or by the designer's."""
+    stated = headings.get(normalize(sheet.name))
+    return stated if stated in parts else part_named(sheet.name, parts)
 
 
 def resemblance(schema: PackSchema, path: Path) -> tuple[int, int]:
@@ -85,7 +89,7 @@ def _file_of(source: Source) -> SavedFile:
 
 
 def _matched(
-    files: Sequence[SavedFile], parts: Collection[str], tables: _Tables
+    files: Sequence[SavedFile], parts: Collection[str], tables: _Tables, headings: Mapping[str, str]
 ) -> tuple[dict[str, Source], list[Source]]:
     """The source of each part that is there, and everything else."""
     found: dict[str, Source] = {}
@@ -101,7 +105,7 @@ def _matched(
     for file in (file for file in files if ending_of(file) in WORKBOOK_ENDINGS):
         is_named = part_named(file.name, parts) is not None
         must_open = not (has_tables or is_named) and (not as_text or ending_of(file) in READ_WORKBOOK_ENDINGS)
-        for part, source in _in_workbook(file, parts, must_open=must_open):
+        for part, source in _in_workbook(file, parts, headings, must_open=must_open):
             if part in as_text:
                 _check_twins(as_text[part], source, tables.get(part))
             # A workbook beside the tables is taken to be where they came from.
@@ -118,11 +122,11 @@ def _claim(found: dict[str, Source], part: str, source: Source) -> None:
 
 
 def _in_workbook(
-    file: SavedFile, parts: Collection[str], *, must_open: bool
+    file: SavedFile, parts: Collection[str], headings: Mapping[str, str], *, must_open: bool
 ) -> Iterator[tuple[str | None, Source]]:
     """Each sheet with its part; or, if only the file is named for a part, the file."""
     sheets = read_sheets(file) if must_open else readable_sheets(file)
-    named = [part_named(sheet.name, parts) for sheet in sheets]
+    named = [part_on(sheet, parts, headings) for sheet in sheets]
     own = part_named(file.name, parts)
     if any(named) or (sheets and not own):
         yield from zip(named, sheets, strict=True)
@@ -185,64 +189,3 @@ def _table_like(source: Source, tables: _Tables, absent: Collection[str]) -> str
         name for name, columns in needs.items() if columns[1:] and has_header(source, Columns([columns]))
     ]
     return max(fitting, key=lambda name: len(needs[name]), default=None)
-
-
-def tables_beside(game: Path, models: Mapping[str, type[Piece]]) -> dict[str, Source]:
-    """Each table that is there: in a file named for it, or else on a sheet of a workbook."""
-    files = listing(SavedFile(game.parent))[0] if models else []
-    found = {name: table for name, row in models.items() if (table := table_among(files, name, row))}
-    books = [file for file in files if ending_of(file) in WORKBOOK_ENDINGS]
-    if found.keys() == models.keys():
-        for book in books:
-            if normalize(book.name).startswith(normalize(game.stem)) and not any(
-                part_named(book.name, [n]) for n in found
-            ):
-                warn(f"{book} is not used, since each table has a file of its own.")
-        return found
-    # A workbook named after the game must be readable, or an older workbook would be played in its place.
-    own = [
-        sheet
-        for book in books
-        if normalize(book.path.stem) == normalize(game.stem)
-        for sheet in read_sheets(book)
-    ]
-    sheets = {book: readable_sheets(book) for book in books}
-    exports = [book for book in books if any(sheet.name == GUIDE_SHEET for sheet in sheets[book])]
-    typed = [sheet for book in books if book not in exports for sheet in sheets[book]]
-    exported = [sheet for book in exports for sheet in sheets[book]]
-    unnamed = [sheet for sheet in own if not part_named(sheet.name, models)]
-    for name in [name for name in models if name not in found]:
-        with collected():
-            fitting = [sheet for sheet in unnamed if has_header(sheet, columns_of(models[name]))]
-        fitting = [sheet for sheet in fitting if sheet not in found.values()]
-        chosen = _named(own, name) or fitting or _named(typed, name) or _named(exported, name)
-        require(
-            len(chosen) < 2,
-            f"{listed(chosen)} could each be the table {name}. Keep one, or name the workbook "
-            f"{game.stem}.xlsx and the sheet {name}.",
-        )
-        if not chosen:
-            _require_open(books, name)
-            return found
-        found[name] = chosen[0]
-    _warn_of_unused_sheets(found, sheets)
-    return found
-
-
-def _require_open(books: list[SavedFile], table: str) -> None:
-    for book in books:
-        try:
-            read_sheets(book)
-        except InputError as error:
-            raise InputError(f"There is no {table}.csv beside the game, and {error}") from None
-
-
-def _named(sheets: list[Sheet], table: str) -> list[Sheet]:
-    return [sheet for sheet in sheets if part_named(sheet.name, [table])]
-
-
-def _warn_of_unused_sheets(found: Mapping[str, Source], sheets: Mapping[SavedFile, list[Sheet]]) -> None:
-    opened = dict.fromkeys(table.file for table in found.values() if isinstance(table, Sheet))
-    for sheet in (sheet for book in opened for sheet in sheets[book]):
-        if sheet not in found.values() and sheet.name != GUIDE_SHEET:
-            warn(f"{sheet} is not used.")

@@ -17,7 +17,7 @@ from balance_sim.kit.public.marks import Between
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.running.dispatch import rule_names
 from balance_sim.kit.wording import spaced
-from balance_sim.packs.model import Model
+from balance_sim.packs.model import Model, Pack
 from balance_sim.packs.tables.values import normalize
 from balance_strategies.core.choosing import choose_at_random
 from balance_strategies.core.weights import weight
@@ -105,8 +105,8 @@ class OwnRoster(Roster):
         agents["rule"] = [self.rules.get(seat.kernel, 0) for seat in seats]
         return agents
 
-    def seat_networks(self, workspace: Any, seats: Sequence[Strategy]) -> None:
-        super().seat_networks(workspace, seats)
+    def seat_networks(self, workspace: Any, seats: Sequence[Strategy], pack: Pack) -> None:
+        super().seat_networks(workspace, seats, pack)
         if self.layout and any(seat.kernel in (LEARNED, EXPERT) for seat in seats):
             self.layout.write(workspace["scratch"])
 

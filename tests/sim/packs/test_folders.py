@@ -106,7 +106,7 @@ def test_the_pack_must_be_there(toy_schema, name):
         ("id,cost,min_playrs\na,1,3\n", "unknown column 'min_playrs'. Did you mean 'min_players'?"),
         ("id,cost,players\na,1,3\n", "unknown column 'players'. Did you mean 'min_players'?"),
         ("id,cost,Copeis\na,1,3\n", "unknown column 'copeis'. Did you mean 'copies'?"),
-        ("id,cost\n" + "a,1\n" * 1001, "has 1001 rows; a table holds at most 1000."),
+        ("id,cost\n" + "a,1\n" * 2049, "has 2,049 rows; a table holds at most 2,048."),
     ],
     ids=lambda text: text[:30],
 )

@@ -25,6 +25,7 @@ from balance_sim.kit.reading.script import Script
 from balance_sim.kit.reading.shapes import NO_DEFAULT, OBJECT, Field, Shape, ShapeReader
 from balance_sim.kit.reading.sizes import Sizes, TableSize, sizes_for
 from balance_sim.kit.reading.structs import Structs
+from balance_sim.kit.reading.workbook import headings_of, workbook_of
 from balance_sim.kit.records import MAX_FIGURES, MAX_PACK_BYTES, MAX_POSITION_BYTES
 from balance_sim.packs.model import Pack
 from balance_sim.packs.tables.values import normalize
@@ -41,6 +42,8 @@ class Definition:
     players: range
     most_moves: int
     handicap: str  # This is a setting's name, or empty if the game has no handicap.
+    workbook: str  # This is a path from the game's folder, or empty if the file names no workbook.
+    headings: Mapping[str, str]
     functions: Functions
     moves: MoveForm
     vocabulary: Vocabulary  # These are the words of the cards' effects.
@@ -130,6 +133,8 @@ def _read(script: Script, sizes: Sizes | None = None) -> Definition:
         players=players,
         most_moves=_most_moves(script),
         handicap=_handicap(script, settings),
+        workbook=workbook_of(script),
+        headings=headings_of(script, settings),
         functions=functions,
         moves=moves,
         vocabulary=read_vocabulary(script, reader.tables),

@@ -1,8 +1,8 @@
 """Which of a table's columns each heading stands for."""
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
 
@@ -25,7 +25,7 @@ _SYNONYMS = {
     "storeys": ("stories", "floors"),
     "clumsiness": ("clumsy",),
     "minutes": ("mins",),
-    "setting": ("key",),
+    "setting": ("key", "parameter", "variable", "name"),
 }
 # The first of these that a file has is read as `copies`, if no plainer heading is.
 _COUNTS = (
@@ -68,6 +68,8 @@ class Columns:
     optional: Collection[str] = ()
     omissible: Collection[str] = ()  # A line of text may end before these columns.
     name_headings: Sequence[str] = ()  # The first of these is read as `name`, if there is no name or id.
+    # These are normalized headings, each with the column that the user has said it stands for.
+    headings: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def known(self) -> set[str]:
@@ -83,6 +85,9 @@ class Columns:
         `MinPlayers` is `min_players`, and `Cost ($)` or `Price` is `cost` unless another heading is.
         """
         names = [normalize(cell.lstrip("#") or cell) for cell in header]
+        if stated := {name: self.headings[name] for name in names if self.headings.get(name) in self.known}:
+            # A stated heading takes its column from a heading that merely has the column's name.
+            names = [stated.get(name, f"other_{name}" if name in stated.values() else name) for name in names]
         absent = {_bare(name): name for name in self.known if name not in names}
         spelt = [absent.get(_bare(name), name) for name in names]
         meant = {
@@ -100,7 +105,8 @@ class Columns:
         return names
 
     def is_synonym(self, heading: str, column: str) -> bool:
-        return column in self.known and _bare(normalize(heading.lstrip("#"))) != _bare(column)
+        name = normalize(heading.lstrip("#"))
+        return column in self.known and _bare(name) != _bare(column) and self.headings.get(name) != column
 
     def nearest_layout(self, names: Collection[str]) -> Collection[str]:
         return min(self.layouts, key=lambda layout: len(set(layout) - set(names)))

@@ -13,9 +13,16 @@ from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.seatings import Order, with_unique_names
 from balance_reports.evidence.checks import stalled_games
-from balance_reports.evidence.matches import entrant_change, entrant_result, match_headline
-from balance_reports.evidence.progress import ProgressEvidence, gain_of, judged_by
-from balance_reports.stats.estimates import NO_GAMES, Sample
+from balance_reports.evidence.matches import (
+    MatchEvidence,
+    entrant_change,
+    entrant_result,
+    match_evidence,
+    match_headline,
+    places_in,
+)
+from balance_reports.evidence.progress import ProgressEvidence, judged_by
+from balance_reports.stats.estimates import NO_GAMES, Estimate, Sample
 from balance_strategies.roster import Strategy
 
 
@@ -56,11 +63,14 @@ class Match:
         """How the first entrant's result differs from that in another match, seed by seed."""
         return Reduction(entrant_change, self.seatings, baseline.seatings, 0, column)
 
+    def evidence(self) -> Reduction[MatchEvidence]:
+        return Reduction(match_evidence, self.seatings, [entrant.name for entrant in self.entrants])
+
     def probe(self) -> HeadlineProbe:
         """The probe for `--doubt`: whether the first of two entrants wins more than its share."""
-        names, wins = [entrant.name for entrant in self.entrants], self.result()
+        scenario, found = self.scenario, self.evidence()
         return HeadlineProbe(
-            [wins], lambda played: match_headline(played[wins], self.scenario.players, names)
+            [found], lambda played: match_headline(played[found], scenario.contest, scenario.players)
         )
 
 
@@ -75,14 +85,26 @@ class Stages:
         return self.matches[max(self.matches)]
 
     @property
-    def gain(self) -> Reduction[Sample]:
-        return self._final.change_from(self.matches[0], judged_by(self._final.scenario.players))
+    def _column(self) -> str:
+        return judged_by(self._final.scenario.contest, self._final.scenario.players)
+
+    @property
+    def change(self) -> Reduction[Sample]:
+        return self._final.change_from(self.matches[0], self._column)
+
+    def gain(self, played: Played) -> Estimate:
+        """How much better the last stage does than the start. If the lowest wins, a fall is a gain."""
+        if self._column == "win_share":
+            return played[self.change].mean("share_change")
+        return played[self.change].mean("change").times(self._final.scenario.contest.sign)
+
+    def probe(self) -> HeadlineProbe:
+        label = f"The gain in {self._column.replace('_', ' ')} from tuning"
+        return HeadlineProbe([self.change], lambda played: {label: self.gain(played)})
 
     @property
     def _results(self) -> dict[int, Reduction[Sample]]:
-        return {
-            stage: match.result(judged_by(match.scenario.players)) for stage, match in self.matches.items()
-        }
+        return {stage: match.result(self._column) for stage, match in self.matches.items()}
 
     @property
     def _stalled(self) -> list[Reduction[Sample]]:
@@ -90,24 +112,26 @@ class Stages:
 
     @property
     def reductions(self) -> list[Reduction[Sample]]:
-        return [*self._results.values(), self.gain, *self._stalled]
+        return [*self._results.values(), self.change, *self._stalled]
 
     def evidence(self, played: Played, start: str, *, from_nothing: bool = False) -> ProgressEvidence:
         stalled = sum((played[reduction] for reduction in self._stalled), NO_GAMES)
         return ProgressEvidence(
             start=start,
             stages=dict(sorted(played.of(self._results).items())),
-            gain=gain_of(played[self.gain], self._final.scenario.players),
+            gain=self.gain(played),
             stalled=stalled.average if stalled.count else 0.0,
             from_nothing=from_nothing,
         )
 
 
-def resolution_of(players: int, seeds: int) -> str:
+def resolution_of(scenario: Scenario, seeds: int) -> str:
     """A sentence for the plan of a tuning or a training, on how precisely its result will be measured."""
-    if players == 1:
+    if scenario.contest.is_for_score(scenario.players):
         return f"The result is then measured on {seeds:,} fresh games"
-    return f"Fresh seeds then give the result's win share to about {share_reach(0.5, seeds * players)}"
+    games = seeds * len(places_in(scenario.contest, scenario.players))
+    noun = "rate" if scenario.contest.is_cooperative else "share"
+    return f"Fresh seeds then give the result's win {noun} to about {share_reach(0.5, games)}"
 
 
 def seeds_within(

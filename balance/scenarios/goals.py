@@ -2,19 +2,29 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from balance.scenarios.game_spec import Part
 from balance.scenarios.scenario import Scenario
 from balance_reports.evidence.figures import Figure
-from balance_reports.evidence.goals import CARDS, DOMINANT, SEATS, STYLES, Goal
+from balance_reports.evidence.goals import CARDS, DOMINANT, OPEN_RATE, SEATS, STYLES, WINS, Goal
 from balance_sim.core.errors import InputError, require, shortened, unknown
 from balance_sim.packs.tables.values import normalize
 
+_SIDES = "sides"  # This is another word for the goal `seats`.
 _DIRECTIONS = {"high": 1, "higher": 1, "max": 1, "low": -1, "lower": -1, "min": -1}
 _NUMBER = r"[+-]?(?:\d{1,9}(?:\.\d{1,9})?|\.\d{1,9}) ?%?"
 _RANGE = re.compile(rf"({_NUMBER})? ?\.\. ?({_NUMBER})?")
 _TOLERANCE = 0.05  # A goal with a single value is met within this fraction of it, either way.
+
+
+def default_goals(scenarios: Iterable[Scenario]) -> list[str]:
+    """Level seats or sides, or for a co-op an open outcome. Scenarios of different kinds have no default."""
+    wanted = {
+        f"{WINS}={OPEN_RATE}" if scenario.contest.is_cooperative else SEATS if scenario.players > 1 else ""
+        for scenario in scenarios
+    }
+    return list(filter(None, wanted)) if len(wanted) == 1 else []
 
 
 def parse_goals(given: Sequence[str], scenario: Scenario, margin: float) -> list[Goal]:
@@ -33,6 +43,14 @@ def _goal(text: str, scenario: Scenario, margin: float) -> Goal:
     name = {normalize(figure.label): key for key, figure in figures.items()}.get(
         normalize(left), normalize(left)
     )
+    contest = scenario.contest
+    name = SEATS if name == _SIDES and name not in figures else name
+    require(
+        name != WINS or name in figures or contest.is_for_score(scenario.players),
+        f"{where}: only a game in which all win or lose together has a win rate. Here, give "
+        f"{_SIDES if contest.sides else SEATS} to have them level, or the share of one, as in "
+        f"{next(iter(figures), '')}=45%..55%.",
+    )
     if name in figures and (equals or name not in (SEATS, CARDS, STYLES)):
         return _of_figure(name, figures[name], wanted.strip().lower(), where)
     if name not in (SEATS, CARDS, STYLES):
@@ -43,11 +61,16 @@ def _goal(text: str, scenario: Scenario, margin: float) -> Goal:
         scenario.game.require(Part.PIECES, where)
         require(bool(scenario.pieces.rows), "The pack has nothing to buy.")
         return Goal(text=name, name=name, direction=-1)
+    require(
+        not contest.is_cooperative,
+        f"{where} makes no sense with {scenario.describe()}, where all win or lose together. "
+        f"Give the win rate that you want, as in {WINS}=55%..65%.",
+    )
     scenario.require_rivals(where, "give a figure, such as score=high")
     if name == STYLES:
         scenario.game.require(Part.STYLES, where)
-    high = margin if name == SEATS else DOMINANT
-    return Goal(text=name, name=name, is_share=True, high=high, direction=-1)
+    high, of_sides = (margin, bool(contest.sides)) if name == SEATS else (DOMINANT, False)
+    return Goal(text=name, name=name, is_share=True, high=high, direction=-1, of_sides=of_sides)
 
 
 def _of_figure(name: str, figure: Figure, wanted: str, where: str) -> Goal:

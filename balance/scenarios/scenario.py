@@ -248,7 +248,7 @@ class Scenario:
         """A copy of the scenario with something changed, which is validated again."""
         players = self.players if players is None else players
         require(
-            (self.players == 1) == (players == 1),
+            (self.players == 1) == (players == 1) or self.contest.is_cooperative,
             "A solo game has other rules, and cannot be set against one with rivals.",
         )
         changes, given = options_among(self.game, changes)

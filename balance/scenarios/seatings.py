@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations, combinations_with_replacement, permutations
 
+from balance_reports.evidence.contest import Contest
+from balance_reports.evidence.matches import are_judged_apart, orders_against, places_in
 from balance_sim.core.errors import require
 from balance_strategies.roster import Strategy
 
@@ -12,6 +14,26 @@ Order = tuple[int, ...]  # An order holds the index of an entrant for each seat.
 
 _EVERY_ORDER_UP_TO = 400
 _MAX_ORDERS = 2600
+
+
+def match_orders(entrants: int, contest: Contest, players: int) -> list[Order]:
+    """The orders of a tournament. Partners who always sit together play the same strategy."""
+    if are_judged_apart(contest, players):
+        found = (orders_against(entrant, entrants, contest, players) for entrant in range(entrants))
+        return list(dict.fromkeys(order for orders in found for order, _ in orders))
+    places = places_in(contest, players)
+    return [_by_seat(order, places) for order in seating_orders(entrants, len(places))]
+
+
+def lone_orders_in(contest: Contest, players: int) -> list[Order]:
+    """The orders that give entrant 0 each seat or each side in turn, or all the seats of a co-op."""
+    places = places_in(contest, players)
+    return [_by_seat(order, places) for order in lone_orders(len(places))]
+
+
+def _by_seat(order: Order, places: Sequence[Sequence[int]]) -> Order:
+    entrants = {seat: entrant for entrant, seats in zip(order, places, strict=True) for seat in seats}
+    return tuple(entrants[seat] for seat in sorted(entrants))
 
 
 def seating_orders(entrants: int, players: int) -> list[Order]:

@@ -19,9 +19,8 @@ from balance.runs.result import Result
 from balance.runs.run import Run
 from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.folder import RunFolder
-from balance.scenarios.reduction import Reduction
-from balance.scenarios.seatings import seating_orders, with_unique_names
-from balance_reports.evidence.matches import MatchEvidence, match_evidence
+from balance.scenarios.seatings import match_orders, with_unique_names
+from balance_reports.evidence.matches import MatchEvidence, known_level, places_in
 from balance_reports.page.report import Report
 from balance_reports.studies.tournament.evidence import TournamentEvidence
 from balance_reports.studies.tournament.report import ladder_report, tournament_report
@@ -57,7 +56,9 @@ def tournament(request: Request[Options]) -> Result:
     """Play `games` seeds in every seating order. With no strategies, the game's styles all enter."""
     setup, options = request.setup, request.options
     scenario, ladder = setup.scenario(), options.ladder
-    scenario.require_rivals("tournament", "compare --with strategy=NAME sets two scores side by side")
+    contest, players = scenario.contest, scenario.players
+    if contest.is_for_score(players):
+        scenario.require_rivals("tournament", "compare --with strategy=NAME sets two scores side by side")
     roster, given = scenario.game.roster, options.strategies
     default_names = (
         filter(roster.has, _LADDER)
@@ -71,16 +72,16 @@ def tournament(request: Request[Options]) -> Result:
     run = Run(request, scenario.game)
     matches = []
     for group in pairwise(entrants) if ladder else [entrants]:
-        orders = seating_orders(len(group), scenario.players)
+        orders = match_orders(len(group), contest, players)
         seeds = run.games(seeds_within(_SECONDS, _MAX_SEEDS, scenario, group, orders))
         matches.append(Match(scenario, group, orders, run.seed, seeds))
-    least = min(
-        match.seeds * len(match.orders) * scenario.players // len(match.entrants) for match in matches
-    )
+    places = len(places_in(contest, players)) if known_level(contest, players) else 1
+    least = min(match.seeds * len(match.orders) * places // len(match.entrants) for match in matches)
+    reach = share_reach(known_level(contest, players) or 0.5, least)
     plan = run.plan(
         f"{scenario.headline()}: {', '.join(entrant.name for entrant in entrants)}",
         [batch for match in matches for batch in match.batches],
-        f"That gives each win share to about {share_reach(1 / scenario.players, least)}",
+        f"That gives each win {'rate' if contest.is_cooperative else 'share'} to about {reach}",
         judges_players=True,
     )
     if options.dry_run:
@@ -92,7 +93,7 @@ def tournament(request: Request[Options]) -> Result:
 
 
 def _play(run: Run, match: Match) -> MatchEvidence:
-    evidence = Reduction(match_evidence, match.seatings, [entrant.name for entrant in match.entrants])
+    evidence = match.evidence()
     return run.play([evidence], lambda played: played[evidence].widest_share)[evidence]
 
 
@@ -103,7 +104,7 @@ def _final(run: Run, match: Match, found: MatchEvidence) -> HeadlineProbe:
     """
     ranked = sorted(range(len(match.entrants)), key=lambda place: -found.entrants[place].win_share.average)
     best = [match.entrants[place] for place in ranked[:2]]
-    orders = seating_orders(2, match.scenario.players)
+    orders = match_orders(2, match.scenario.contest, match.scenario.players)
     seeds = min(_MAX_SEEDS, match.seeds * len(match.orders) // len(orders))
     final = Match(match.scenario, best, orders, run.fresh_seed("final"), seeds, "final@")
     probe = final.probe()

@@ -20,7 +20,7 @@ from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import TAKINGS, Batch
 from balance.scenarios.game_spec import Part
 from balance.scenarios.reduction import Reduction
-from balance.scenarios.seatings import lone_orders
+from balance.scenarios.seatings import lone_orders_in
 from balance.studies.shared.training import Training, train_in
 from balance_reports.page.report import Report
 from balance_reports.studies.train.evidence import TrainEvidence, count_takings, taking_tallies
@@ -72,14 +72,12 @@ def train(request: Request[Options]) -> Result:
     default_games = round_down(_SECONDS / Training(scenario, pupil, 1, 0).seconds_per_game)
     training = Training(scenario, pupil, run.games(default_games), run.fresh_seed("training"))
     seeds = min(_MAX_SEEDS, max(_MIN_SEEDS, training.games // _GAMES_PER_SEED))
+    orders = lone_orders_in(scenario.contest, scenario.players)
     if is_first:
-        seeds = max(
-            _MIN_SEEDS,
-            seeds_within(_MATCH_SECONDS, seeds, scenario, [start, start], lone_orders(scenario.players)),
-        )
+        seeds = max(_MIN_SEEDS, seeds_within(_MATCH_SECONDS, seeds, scenario, [start, start], orders))
 
     def match_of(candidate: Strategy) -> Match:
-        return Match(scenario, [candidate, start], lone_orders(scenario.players), run.seed, seeds)
+        return Match(scenario, [candidate, start], orders, run.seed, seeds)
 
     def takings_of(player: Strategy) -> list[Batch]:
         table, count = scenario.seated([player]), seeds * _TAKINGS_PER_SEED
@@ -90,7 +88,7 @@ def train(request: Request[Options]) -> Result:
         f"{scenario.headline()}: {training.games_played:,} games of self-play, "
         f"starting from {'nothing' if is_first else start.name}",
         match_of(start).batches * (len(training.stages) + 1) + takings_of(start) * 2,
-        resolution_of(scenario.players, seeds),
+        resolution_of(scenario, seeds),
         [training],
         judges_players=True,
     )

@@ -15,11 +15,9 @@ from balance.runs.publish import game_report
 from balance.runs.request import Request
 from balance.runs.result import Result
 from balance.runs.run import Run
-from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.folder import RunFolder
-from balance.scenarios.seatings import lone_orders
+from balance.scenarios.seatings import lone_orders_in
 from balance.studies.shared.tuning import Tuning, tune_in, valid_tuning
-from balance_reports.evidence.progress import progress_headline
 from balance_reports.page.report import Report
 from balance_reports.studies.tune.evidence import TunedWeight, TuneEvidence
 from balance_reports.studies.tune.report import tune_report
@@ -50,6 +48,10 @@ def tune(request: Request[Options]) -> Result:
     setup, options = request.setup, request.options
     scenario = replace(setup, strategy=[options.against]).scenario()
     require(not scenario.is_mixed, "--against takes one strategy, and not a mixed table.")
+    require(
+        options.against == DEFAULT or not scenario.contest.is_cooperative,
+        "--against does not apply where all win or lose together. The tuned player takes every seat.",
+    )
     start, kept = (
         scenario.strategy(",".join(options.strategy), setup.inputs),
         [name for name in options.keep if name],
@@ -60,13 +62,14 @@ def tune(request: Request[Options]) -> Result:
     seeds = min(_MAX_SEEDS, max(_MIN_SEEDS, tuning.games // _GAMES_PER_SEED))
 
     def match_of(candidate: Strategy) -> Match:
-        return Match(scenario, [candidate, scenario.seats[0]], lone_orders(scenario.players), run.seed, seeds)
+        orders = lone_orders_in(scenario.contest, scenario.players)
+        return Match(scenario, [candidate, scenario.seats[0]], orders, run.seed, seeds)
 
     generations = f"{tuning.generations} {'generations' if tuning.generations > 1 else 'generation'}"
     plan = run.plan(
         f"{scenario.headline()}: {len(tuning.names)} weights of {start.name} over {generations}",
         match_of(start).batches * (len(_stages(tuning.generations)) + 1),
-        resolution_of(scenario.players, seeds),
+        resolution_of(scenario, seeds),
         [tuning],
         judges_players=True,
     )
@@ -88,10 +91,7 @@ def tune(request: Request[Options]) -> Result:
             against=scenario.seats[0].name,
             weights=_tuned_weights(tuning, history[-1]),
         )
-        probe = HeadlineProbe(
-            [stages.gain], lambda played: progress_headline(played[stages.gain], scenario.players)
-        )
-        return run.finish(evidence, probe)
+        return run.finish(evidence, stages.probe())
 
 
 def _stages(generations: int) -> list[int]:
@@ -107,7 +107,8 @@ def _weights_file(tuning: Tuning, tuned: Strategy) -> str:
         for name, value in tuned.weights.items()
         if name in tuning.names or value != default_weights[name]
     }
-    about = f"{tuning.start.name}, tuned for {scenario.describe()} against {scenario.seats[0].name}"
+    against = "" if scenario.contest.is_cooperative else f" against {scenario.seats[0].name}"
+    about = f"{tuning.start.name}, tuned for {scenario.describe()}{against}"
     return scenario.game.roster.weights_file(weights, about, tuned.kernel)
 
 

@@ -89,7 +89,7 @@ class TrialEngine(Engine):
         )
         groups = _groups(pieces, scenario.pieces.twins, trials_a_game)
         self._groups = np.array([groups.get(name, NO_GROUP) for name in self._ids], np.int64)
-        self._trials_a_game = trials_a_game
+        self._trials_a_game, self._sign = trials_a_game, scenario.contest.sign
         with preparing:
             self._position = _position_record(rules.records, roster.agent, _agent_count(scenario))
             self._trials = _loop(scenario.game, self._position, on_compile)
@@ -149,6 +149,8 @@ class TrialEngine(Engine):
         play(first_game, trials, tallies)
         made = trials["piece"] != NO_PIECE
         trials, numbers = trials[made], np.nonzero(made)[0] + first_game
+        for arm in ("taken", "barred"):  # The engine turns a score's sign if the lowest wins.
+            trials[arm]["score"] *= self._sign
         arms = {
             f"{name}_{arm}": trials[arm][name]
             for arm in ("taken", "barred")

@@ -30,7 +30,7 @@ class EditedCards:
             self._trials[name] = trial_batch(
                 f"{prefix}@cards", scenario, seed, games // _TRIAL_DIVISOR, cards
             )
-            if scenario.players > 1 and self._styles:
+            if scenario.contest.has_rivals(scenario.players) and self._styles:
                 mixed = scenario.played_by(MIXED)
                 self._mixed[name] = Batch(
                     f"{prefix}@styles", mixed, seed, max(2, games // _STYLE_DIVISOR), GAMES_AND_SEATS

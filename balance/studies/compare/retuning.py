@@ -8,10 +8,11 @@ from balance.runs.matches import Match
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
-from balance.scenarios.seatings import lone_orders
+from balance.scenarios.seatings import lone_orders_in
 from balance.studies.compare.sides import level_change
 from balance.studies.shared.training import Training
 from balance.studies.shared.tuning import Tuning, valid_tuning
+from balance_reports.evidence.matches import known_level
 from balance_reports.stats.estimates import Estimate, Sample
 from balance_sim.core.errors import require
 from balance_strategies.roster import LEARNED, Strategy
@@ -69,13 +70,22 @@ class RetunedSide:
         scenario, tuned = work.scenario, tuned.named(label)
         self.adapted = Batch(f"{name}@{label}", scenario.seated([tuned]), seed, games, GAMES_AND_SEATS)
         self._lone = Match(
-            scenario, [tuned, work.start], lone_orders(scenario.players), seed, seeds, f"{name}@"
+            scenario,
+            [tuned, work.start],
+            lone_orders_in(scenario.contest, scenario.players),
+            seed,
+            seeds,
+            f"{name}@",
         )
 
     def lone_change(self, baseline: RetunedSide) -> Reduction[Sample] | None:
-        """How a lone tuned player's wins differ from those at the baseline. One player has no such figure."""
-        has_rivals = min(self.adapted.scenario.players, baseline.adapted.scenario.players) > 1
-        return self._lone.change_from(baseline._lone) if has_rivals else None
+        """How a lone tuned player's wins differ from those at the baseline.
+
+        That is a gain from adapting only where there are rivals, and the rules cannot move an equal share.
+        """
+        scenarios = (self.adapted.scenario, baseline.adapted.scenario)
+        is_known = all(side.players > 1 and known_level(side.contest, side.players) for side in scenarios)
+        return self._lone.change_from(baseline._lone) if is_known else None
 
     def adapting_gains(self, baseline: RetunedSide, played: Played) -> Estimate | None:
         if not (change := self.lone_change(baseline)):

@@ -12,7 +12,7 @@ from balance.scenarios.scenario import Scenario
 from balance.studies.shared.appraisal import Runner
 from balance.studies.shared.readings import Readings
 from balance.studies.shared.robustness import OWN, LineupBatches, expert_batches
-from balance_reports.evidence.figures import headline_changes
+from balance_reports.evidence.figures import Figure, headline_changes
 from balance_reports.evidence.goals import STYLES, Confirmed, Goal, Ranking, Totals, totals_of
 from balance_reports.stats.estimates import Sample
 from balance_reports.studies.compare.evidence import FigureChange, Pair, figure_changes, widest_change
@@ -20,8 +20,9 @@ from balance_strategies.roster import EXPERT
 
 
 def level_change(after: Scenario, before: Scenario) -> float:
-    """The change in an equal share, which moves with the number of players."""
-    return 1 / after.players - 1 / before.players
+    """The change in an equal share, which moves with the number of seats or of sides."""
+    new, old = (len(scenario.contest.sides) or scenario.players for scenario in (after, before))
+    return 1 / new - 1 / old
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,11 @@ class Sides:
     def _players(self, name: str) -> int:
         """The number of seats in which a change is compared with the baseline: those that both have."""
         return min(self.batches[side].scenario.players for side in (name, BASELINE))
+
+    def figures_of(self, name: str) -> dict[str, Figure]:
+        """The figures in which a change is compared with the baseline."""
+        baseline, changed = (self.batches[side].scenario.measures for side in (BASELINE, name))
+        return baseline.figures_beside(changed, self._players(name))
 
     def _totals(self, name: str, players: int) -> Reduction[Totals]:
         batch = self.batches[name]
@@ -67,7 +73,7 @@ class Sides:
         """The half-width of the least certain change."""
         baseline = self.batches[BASELINE].scenario
         widths = (
-            widest_change(played[self._by_game(name)], baseline.measures, self._players(name))
+            widest_change(played[self._by_game(name)], self.figures_of(name))
             for name in self._changed
             if not self.batches[name].scenario.is_same_game(baseline)
         )
@@ -83,7 +89,7 @@ class Sides:
                 Pair(
                     before=before, after=after, by_game=played[self._by_game(name)] if self.is_paired else {}
                 ),
-                changed.measures.figures_at(players),
+                self.figures_of(name),
                 level_change=level_change(changed, baseline),
                 is_same=changed.is_same_game(baseline),
             )

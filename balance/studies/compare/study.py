@@ -27,7 +27,7 @@ from balance.runs.sensitivity import HeadlineProbe
 from balance.runs.store.folder import EVIDENCE, RunFolder
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.changes import BASELINE, parse_changes
-from balance.scenarios.goals import parse_goals
+from balance.scenarios.goals import default_goals, parse_goals
 from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
 from balance.studies.compare.cards import EditedCards
@@ -141,10 +141,7 @@ def compare(request: Request[Options]) -> Result:
     plan = run.plan(
         f"{baseline.headline()}, against {len(changes)} {'changes' if len(changes) > 1 else 'change'}",
         [*batches.values(), *adapted, *checks, *cards.batches, *contest.planned],
-        "That shows a change in a seat's win share of about "
-        f"{share_reach(1 / baseline.players, count // 2 + 1)}"
-        if baseline.players > 1
-        else f"That shows a change in the score of about ±{2 * _SCORE_CHANGE_DEVIATION / count**0.5:.2g}",
+        _resolution(baseline, count),
         [*tunings.values(), *trainings.values()],
     )
     if options.dry_run:
@@ -168,6 +165,19 @@ def compare(request: Request[Options]) -> Result:
         ]
         sweeps = changes[0].swept if len(texts) == 1 else ()
         return run.finish(*_checked(run, found, contest, cards, sweeps))
+
+
+def _resolution(baseline: Scenario, games: int) -> str:
+    contest = baseline.contest
+    if contest.is_for_score(baseline.players):
+        return f"That shows a change in the score of about ±{2 * _SCORE_CHANGE_DEVIATION / games**0.5:.2g}"
+    what, share = (
+        f"a {'side' if contest.sides else 'seat'}'s win share",
+        1 / (len(contest.sides) or baseline.players),
+    )
+    if contest.is_cooperative:
+        what, share = "the win rate", 1 / 2
+    return f"That shows a change in {what} of about {share_reach(share, games // 2 + 1)}"
 
 
 def _compare_runs(request: Request[Options], runs: TwoRuns) -> Result:
@@ -219,9 +229,11 @@ def _compare_runs(request: Request[Options], runs: TwoRuns) -> Result:
 
 
 def _contest(run: Run, sides: Sides, goal: Sequence[str], games: int) -> Contest:
-    baseline = sides.scenarios[BASELINE]
-    default_goals = ["seats"] if baseline.players > 1 else []
-    goals = parse_goals(goal or default_goals, baseline, margin_share(DEFAULT_MARGIN))
+    scenarios, margin = sides.scenarios, margin_share(DEFAULT_MARGIN)
+    goals = parse_goals(goal or default_goals(scenarios.values()), scenarios[BASELINE], margin)
+    for scenario in scenarios.values():  # A change may turn the game into a co-op, or out of one.
+        if scenario.contest.is_cooperative != scenarios[BASELINE].contest.is_cooperative:
+            parse_goals(goal, scenario, margin)
     return Contest(sides, goals, not goal, run.seed, games)
 
 
@@ -274,7 +286,7 @@ def _checked(
     scenarios, games = contest.scenarios, contest.games
     place, figure = largest_change(found)
     before, after = scenarios[BASELINE], scenarios[found[place].name]
-    figures = before.measures.figures_at(min(before.players, after.players))
+    figures = contest.sides.figures_of(found[place].name)
     lineups = check_batches({BASELINE: before, found[place].name: after}, run.fresh_seed("checks"), games)
 
     changes = {

@@ -22,7 +22,7 @@ from balance.runs.run import Run
 from balance.runs.store.folder import RunFolder
 from balance.scenarios.batch import GAMES_AND_SEATS, Batch
 from balance.scenarios.game_spec import Part
-from balance.scenarios.goals import parse_goals
+from balance.scenarios.goals import default_goals, parse_goals
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.variables import Steps, Variable, card_variables, moved, variables_named
 from balance.studies.rebalance.search import EditSearch
@@ -72,7 +72,8 @@ class BeforeAndAfter:
         batch = Batch(
             f"{side}@{self.lineup}", scenario, seed, max(2, int(self.games * _WHOLE)), GAMES_AND_SEATS
         )
-        has_styles = self.with_styles and scenario.players > 1 and Part.STYLES in scenario.game.parts
+        has_rivals = scenario.contest.has_rivals(scenario.players)
+        has_styles = self.with_styles and has_rivals and Part.STYLES in scenario.game.parts
         return Readings({side: batch}, [STYLES] if has_styles else [])
 
     def _trials(self, scenario: Scenario, part: float) -> int:
@@ -159,7 +160,9 @@ class Options(StudyOptions):
 def rebalance(request: Request[Options]) -> Result:
     """Find the fewest and smallest edits to `vary` that meet each `goal`, and write them as a pack."""
     scenario, options = request.setup.scenario(), request.options
-    goals = parse_goals(options.goal or [CARDS], scenario, margin_share(options.margin))
+    has_only_a_rate = scenario.contest.is_cooperative and Part.PIECES not in scenario.game.parts
+    default = default_goals([scenario]) if has_only_a_rate else [CARDS]
+    goals = parse_goals(options.goal or default, scenario, margin_share(options.margin))
     run = Run(request, scenario.game)
     count = run.games(scenario.default_games(_GAMES))
     search = EditSearch(scenario, goals, *_variables(scenario, goals, options.vary), count)
@@ -190,7 +193,7 @@ def _variables(
 ) -> tuple[list[Variable], list[Variable]]:
     """The variables that may change for the goal `cards`, and those that may change for the other goals."""
     others = [goal.name for goal in goals if goal.name != CARDS]
-    by_seat = SEATS in others
+    by_seat = SEATS in others and not scenario.contest.has_dealt_sides
     allowed = variables_named(scenario, keys, by_seat=by_seat) if keys else card_variables(scenario)
     for_cards = [variable for variable in allowed if variable.pieces] if len(others) < len(goals) else []
     for_others = [
@@ -211,7 +214,7 @@ def _variables(
 
 def _default_variables(scenario: Scenario, goal: str) -> list[Variable]:
     game = scenario.game
-    if goal == SEATS:
+    if goal == SEATS and not scenario.contest.has_dealt_sides:  # A seat's handicap helps no dealt side.
         keys = [handicap.key for handicap in game.handicaps if handicap.key in scenario.pack.entries]
         return variables_named(scenario, keys[:1], by_seat=True)
     return variables_named(scenario, game.default_variables(goal, scenario.setup), by_seat=False)

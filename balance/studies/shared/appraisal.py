@@ -86,14 +86,18 @@ def trials_in(played: Played, batch: Batch, early: int = 1) -> dict[str, PieceTr
 
 def appraisal_in(played: Played, survey: Batch, tolerance: float | None = None) -> Appraisal:
     found, pieces = trials_in(played, survey), survey.scenario.pieces
+    sums, is_by_wins = played[trials_of(survey)], survey.scenario.contest.names_winners
+    changes_wins = any(trials.win_share.squares for trials in found.values())
     return Appraisal(
         effects={name: piece.margin for name, piece in found.items()},
         taken={name: piece.taken for name, piece in found.items()},
         decks=pieces.decks,
         twins=pieces.twins,
-        tolerance=tolerance or tolerance_in(played[trials_of(survey)], survey.scenario.measures),
-        games=played[trials_of(survey)].games,
-        changes_wins=any(trials.win_share.squares for trials in found.values()),
+        tolerance=tolerance or tolerance_in(sums, survey.scenario.measures),
+        games=sums.games,
+        changes_wins=changes_wins,
+        is_by_wins=is_by_wins,
+        is_foregone=is_by_wins and bool(sums.leads) and not (sums.lead_deviation or changes_wins),
     )
 
 

@@ -9,8 +9,10 @@ from balance.scenarios.reduction import Played, Reduction, for_each
 from balance.scenarios.scenario import Scenario
 from balance.studies.shared.appraisal import Runner, appraisal_in, trial_batch, trials_of
 from balance_reports.evidence.figures import style_wins
-from balance_reports.evidence.goals import CARDS, STYLES, Reading, style_gaps, totals_of
+from balance_reports.evidence.goals import CARDS, STYLES, Reading, Totals, style_gaps, totals_of
+from balance_reports.evidence.matches import known_level
 from balance_reports.stats.estimates import Sample
+from balance_reports.stats.verdicts import equal_share
 from balance_strategies.roster import DEFAULT, MIXED
 
 _TRIALS_PER_GAME = 0.6  # The cards get this many trials per game of the main batch.
@@ -56,16 +58,27 @@ class Readings(Generic[Key]):
         }
 
     @property
+    def _mixed_totals(self) -> dict[Key, Reduction[Totals]]:
+        """Where partners win together, a style is set against the average seat of the same games."""
+        return {
+            key: Reduction(totals_of, batch)
+            for key, batch in self._mixed.items()
+            if known_level(batch.scenario.contest, batch.scenario.players) != 1 / batch.scenario.players
+        }
+
+    @property
     def reductions(self) -> list[Reduction[Any]]:
         totals = for_each(totals_of, self.batches)
-        return [*totals.values(), *self._style_wins.values(), *map(trials_of, self._trials.values())]
+        styles: list[Reduction[Any]] = [*self._style_wins.values(), *self._mixed_totals.values()]
+        return [*totals.values(), *styles, *map(trials_of, self._trials.values())]
 
     def of(self, played: Played) -> dict[Key, Reading]:
-        readings, styles = {}, played.of(self._style_wins)
+        readings, styles, mixed = {}, played.of(self._style_wins), played.of(self._mixed_totals)
         for key, totals in played.of(for_each(totals_of, self.batches)).items():
             cards = appraisal_in(played, self._trials[key]) if key in self._trials else None
-            gaps = style_gaps(styles.get(key, {}), len(totals.wins))
-            readings[key] = totals.reading.model_copy(update={"styles": gaps, "cards": cards})
+            level = equal_share(mixed.get(key, totals).wins)
+            more = {"styles": style_gaps(styles.get(key, {}), level), "style_level": level, "cards": cards}
+            readings[key] = totals.reading.model_copy(update=more)
         return readings
 
     def play(self, run: Runner) -> dict[Key, Reading]:

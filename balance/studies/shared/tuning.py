@@ -16,6 +16,7 @@ from balance.runs.engine.jobs import Checksum
 from balance.runs.run import Run
 from balance.scenarios.batch import Batch
 from balance.scenarios.scenario import Scenario
+from balance_reports.evidence.matches import places_in
 from balance_sim.core.errors import require, unknown
 from balance_strategies.core.weights import meanings
 from balance_strategies.roster import Strategy
@@ -58,8 +59,13 @@ class Tuning:
         return self.games * self.scenario.seconds_per_game
 
     @property
+    def _places(self) -> int:
+        """A candidate takes this many places in turn: each seat, each side, or the whole table of a co-op."""
+        return len(places_in(self.scenario.contest, self.scenario.players))
+
+    @property
     def games_per_generation(self) -> int:
-        seatings = POPULATION * self.scenario.players
+        seatings = POPULATION * self._places
         return seatings * max(1, self.games // (self.generations * seatings))
 
     @property
@@ -68,7 +74,7 @@ class Tuning:
 
     @property
     def generations(self) -> int:
-        return max(1, min(_GENERATIONS, self.games // (POPULATION * max(_MIN_GAMES, self.scenario.players))))
+        return max(1, min(_GENERATIONS, self.games // (POPULATION * max(_MIN_GAMES, self._places))))
 
     @property
     def warm_up(self) -> list[Batch]:
@@ -81,15 +87,14 @@ class Tuning:
         """Yield the result as it stands after each generation."""
         random = np.random.default_rng(self.seed)
         optimiser = _optimiser(self._position(self.start), random)
-        players = self.scenario.players
-        games = self.games_per_generation // (POPULATION * players)
+        games = self.games_per_generation // (POPULATION * self._places)
         means: list[Floats] = []
         earlier: list[Strategy] = []
         for number in range(self.generations):
             optimiser.sigma = float(np.interp(number, [0, self.generations], _STEPS))
             positions = optimiser.ask()
-            rivals = [self._rivals(earlier, random) for _ in range(players)]
-            first_game = (number * games + 1) * players
+            rivals = [self._rivals(earlier, random) for _ in range(self._places)]
+            first_game = (number * games + 1) * self._places
             candidates = [
                 Candidate(self.strategy(position), self.seed, first_game, games, self.scenario, rivals)
                 for position in positions
@@ -148,20 +153,19 @@ class Candidate:
     strategy: Strategy
     seed: int
     first_game: int
-    games: int  # The candidate plays this many games in each seat.
+    games: int  # The candidate plays this many games in each place.
     # Stored fitnesses are found by the text of the fields above.
     scenario: Scenario = field(repr=False)
-    # There is a table for each seat that the candidate takes.
+    # There is a table for each place that the candidate takes.
     rivals: Sequence[Sequence[Strategy]] = field(repr=False)
 
     def __call__(self, on_compile: OnCompile) -> float:
-        total = 0.0
-        for seat, rivals in enumerate(self.rivals):
-            engine = Engine(
-                self.scenario.seated([*rivals[:seat], self.strategy, *rivals[seat + 1 :]]), on_compile
-            )
-            results = engine.play(self.seed, self.first_game + seat * self.games, self.games)
-            total += float(results["rewards"][:, seat].mean())
+        total, places = 0.0, places_in(self.scenario.contest, self.scenario.players)
+        for number, (place, rivals) in enumerate(zip(places, self.rivals, strict=True)):
+            seats = [self.strategy if seat in place else rival for seat, rival in enumerate(rivals)]
+            engine = Engine(self.scenario.seated(seats), on_compile)
+            results = engine.play(self.seed, self.first_game + number * self.games, self.games)
+            total += float(results["rewards"][:, place[0]].mean())  # Partners have the same reward.
         return total
 
 

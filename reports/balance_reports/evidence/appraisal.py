@@ -13,6 +13,7 @@ from balance_reports.stats.estimates import FEW_GAMES, NO_GAMES, Estimate, Sampl
 from balance_reports.stats.tiers import OUT_OF_LINE, SELDOM, Tier
 
 _TOLERATED = 0.2  # In a game that names no tolerance, it is this many standard deviations of a seat's lead.
+_OPEN_GAME = 50  # A game that is won half the time varies by this many percentage points.
 _VANISHED = 0.1  # A piece has vanished from the game if its use falls below this part of what it was.
 
 PieceHarm = Literal["priced out", "unmeasured", "no nearer"]
@@ -28,6 +29,8 @@ class Appraisal(Evidence):
     tolerance: float  # A piece may be this far from its deck, and still be sound.
     games: int  # `taken` was counted in this many games.
     changes_wins: bool
+    is_by_wins: bool = False  # The rules name the winners, so an effect is in percentage points of wins.
+    is_foregone: bool = False  # It is by wins, and each seat always had the same result.
 
     @cached_property
     def values(self) -> dict[str, Estimate]:
@@ -52,8 +55,8 @@ class Appraisal(Evidence):
 
     @property
     def is_scoreless(self) -> bool:
-        """Whether the pieces decide who wins only by a tie-break, which their effects do not show."""
-        return self.changes_wins and self.never_changes_lead
+        """Whether the effects cannot show the pieces' worth, as when they only break ties."""
+        return self.is_foregone or (self.changes_wins and self.never_changes_lead)
 
     @property
     def out_of_line(self) -> list[str]:
@@ -77,6 +80,8 @@ class Appraisal(Evidence):
             tolerance=self.tolerance,
             games=self.games,
             changes_wins=self.changes_wins,
+            is_by_wins=self.is_by_wins,
+            is_foregone=self.is_foregone and not any(trials.margin.squares for trials in more.values()),
         )
 
     def count_out_of_line(self) -> Estimate:
@@ -142,6 +147,11 @@ class Appraisal(Evidence):
         found = Estimate.normal(square, math.sqrt(variance) / len(known))
         value, low, high = (math.sqrt(max(0.0, end)) for end in (found.value, found.low, found.high))
         return Estimate(value, low, high)
+
+
+def usual_tolerance(game: GameMeasures) -> float:
+    """The tolerance where no trials say how much a lead varies."""
+    return game.tolerance or (_TOLERATED * _OPEN_GAME if game.contest.names_winners else 1)
 
 
 def tolerance_in(trials: TrialSums, game: GameMeasures) -> float:

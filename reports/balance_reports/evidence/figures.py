@@ -76,6 +76,12 @@ class Figure:
     table: str = "games"
     seat: int | None = None  # If the figure is a seat's win share, this is that seat, from 1.
     unit: str = ""  # The unit is left empty if the label says it.
+    side: Side | None = None  # If the figure is a side's win share, this is that side.
+
+    @property
+    def contender(self) -> str:
+        """The name of the seat or the side whose win share this is, or else nothing."""
+        return self.side.label if self.side else f"Seat {self.seat}" if self.seat else ""
 
     @property
     def noun(self) -> str:
@@ -163,6 +169,7 @@ def side_figures(sides: Iterable[Side]) -> dict[str, Figure]:
             pl.col("win_share").filter(pl.col("side") == side.number, HAS_RIVALS).first(),
             True,
             "seats",
+            side=side,
         )
         for side in sides
     }
@@ -205,6 +212,16 @@ class GameMeasures:
             return dict(self.solo_figures)
         return {**self.win_figures(players), **self.figures}
 
+    def figures_beside(self, other: "GameMeasures", players: int) -> dict[str, Figure]:
+        """The figures that mean the same in another scenario. Where there are sides, seats are left out."""
+        theirs, has_sides = other.figures_at(players), self.contest.sides or other.contest.sides
+        return {
+            name: figure
+            for name, figure in self.figures_at(players).items()
+            if name in theirs and (figure.side or figure.label == theirs[name].label)
+            if not (figure.seat and has_sides)
+        }
+
 
 WINS_ONLY = GameMeasures()
 
@@ -228,5 +245,9 @@ def contender_wins(rows: ScenarioRows) -> list[Sample]:
 
 
 def headline_changes(changed: ScenarioRows, baseline: ScenarioRows) -> dict[str, Sample]:
-    """The differences in the game's headline figures, for the seats that both scenarios have."""
-    return differences(changed, baseline, changed.measures.figures_at(min(changed.players, baseline.players)))
+    """The differences in the headline figures that both scenarios have, each as its own game defines it."""
+    players = min(changed.players, baseline.players)
+    figures = baseline.measures.figures_beside(changed.measures, players)
+    own = changed.measures.figures_at(players)
+    after = values_by_game(changed, {name: own[name] for name in figures})
+    return _samples(after - values_by_game(baseline, figures), figures)

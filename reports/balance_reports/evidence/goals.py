@@ -7,12 +7,14 @@ from typing import Literal, Self
 from pydantic import Field
 
 from balance_reports.evidence.appraisal import Appraisal
-from balance_reports.evidence.figures import ScenarioRows, samples_of, seat_gaps, win_shares
+from balance_reports.evidence.figures import ScenarioRows, contender_wins, samples_of, seat_gaps, win_shares
 from balance_reports.evidence.model import Evidence, Mergeable
 from balance_reports.stats.estimates import FEW_GAMES, Estimate, Kind, Sample
-from balance_reports.stats.verdicts import largest, widest
+from balance_reports.stats.verdicts import equal_share, largest, widest
 
 SEATS, CARDS, STYLES = "seats", "cards", "styles"
+WINS = "wins"  # This figure is a co-op's win rate.
+OPEN_RATE = "40%..70%"  # Unless the user says otherwise, a co-op should be won about this often.
 DOMINANT = 0.05  # A style is dominant if its win share exceeds an equal one by more than this.
 _WIN_DEVIATION = 0.5  # This is roughly the standard deviation of one game's win share.
 _LEAD_DEVIATION = 10  # This is roughly the standard deviation of one game's lead, in tolerances.
@@ -25,11 +27,20 @@ Outcome = Literal["met", "missed", "undecided"]
 class Reading(Evidence):
     """The measurements of one scenario by which goals judge it."""
 
-    gaps: list[Estimate]  # These are the seats' gaps from an equal share.
+    gaps: list[Estimate]  # These are the gaps from an equal share of the sides, or else of the seats.
     figures: dict[str, Sample]
     # These are the styles' gaps from an equal share, at tables drawn by lot.
     styles: dict[str, Estimate] = Field(default_factory=dict)
     cards: Appraisal | None = None
+    sides: list[str] = Field(default_factory=list)  # These name the sides, as in a sentence.
+    # The gaps and the styles are measured from these shares, which by default are 1 in so many seats.
+    level: float | None = None
+    style_level: float | None = None
+
+    @property
+    def shares(self) -> list[float]:
+        """The win share of each side, or else of each seat."""
+        return [gap.value + (1 / len(self.gaps) if self.level is None else self.level) for gap in self.gaps]
 
     @property
     def games(self) -> float:
@@ -53,13 +64,21 @@ class Totals(Mergeable):
 
     wins: list[Sample]  # Each seat has a sample of its wins.
     figures: dict[str, Sample]
+    sides: list[Sample] = Field(default_factory=list)  # If there are sides, each has a sample of its wins.
+    side_names: tuple[str, ...] = ()
 
     def merge(self, later: Self) -> Self:
-        return self.merge_fields(later, "wins", "figures")
+        return self.merge_fields(later, "wins", "figures", "sides")
+
+    @property
+    def contenders(self) -> list[Sample]:
+        """The wins that a fair game has level."""
+        return self.sides or self.wins
 
     @property
     def reading(self) -> Reading:
-        return Reading(gaps=seat_gaps(self.wins), figures=self.figures)
+        gaps, level = seat_gaps(self.contenders), equal_share(self.contenders)
+        return Reading(gaps=gaps, figures=self.figures, sides=list(self.side_names), level=level)
 
 
 def totals_of(rows: ScenarioRows, players: int | None = None) -> Totals:
@@ -68,14 +87,15 @@ def totals_of(rows: ScenarioRows, players: int | None = None) -> Totals:
     `players` limits the figures to that many seats, for comparing with a smaller table.
     """
     return Totals(
-        wins=win_shares(rows), figures=samples_of(rows, rows.measures.figures_at(players or rows.players))
+        wins=win_shares(rows),
+        figures=samples_of(rows, rows.measures.figures_at(players or rows.players)),
+        sides=contender_wins(rows) if rows.contest.sides else [],
+        side_names=tuple(side.noun for side in rows.contest.sides),
     )
 
 
-def style_gaps(wins: Mapping[str, Sample], players: int) -> dict[str, Estimate]:
-    return {
-        style: won.share().shifted(-1 / players, "share_change") for style, won in wins.items() if won.count
-    }
+def style_gaps(wins: Mapping[str, Sample], level: float) -> dict[str, Estimate]:
+    return {style: won.share().shifted(-level, "share_change") for style, won in wins.items() if won.count}
 
 
 class Goal(Evidence):
@@ -86,6 +106,7 @@ class Goal(Evidence):
     low: float = -math.inf  # The range from `low` to `high` meets the goal.
     high: float = math.inf
     direction: int = 0  # This is 1 if more is always better, and -1 if less is.
+    of_sides: bool = False  # The goal `seats` judges the sides.
 
     @property
     def has_range(self) -> bool:

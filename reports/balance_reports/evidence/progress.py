@@ -1,5 +1,6 @@
 """How a player fared as it was tuned or trained, against where it began."""
 
+from balance_reports.evidence.contest import Contest
 from balance_reports.evidence.model import Evidence
 from balance_reports.stats.estimates import Estimate, Sample
 
@@ -13,14 +14,6 @@ class ProgressEvidence(Evidence):
     from_nothing: bool = False
 
 
-def judged_by(players: int) -> str:
+def judged_by(contest: Contest, players: int) -> str:
     """The column of the seats' rows by which a player is judged."""
-    return "score" if players == 1 else "win_share"
-
-
-def gain_of(change: Sample, players: int) -> Estimate:
-    return change.mean("change" if players == 1 else "share_change")
-
-
-def progress_headline(change: Sample, players: int) -> dict[str, Estimate]:
-    return {f"The gain in {judged_by(players).replace('_', ' ')} from tuning": gain_of(change, players)}
+    return "score" if contest.is_for_score(players) else "win_share"

@@ -9,55 +9,56 @@ from balance_reports.page import charts
 from balance_reports.page.numbers import hedged
 from balance_reports.page.prose import listed, lower_first
 from balance_reports.page.report import Report, Row, Section, Statement
-from balance_reports.stats.estimates import FEW_GAMES, Sample
+from balance_reports.stats.estimates import FEW_GAMES, Estimate
 from balance_reports.stats.verdicts import largest
 
 _MAX_DRAWN = 30
 
 
 def add_factions(report: Report, dealt: FigureInfo, sums: Sums, info: ScenarioInfo) -> None:
+    """Add each faction's wins, or in a solo game that cannot be lost, its score."""
+    is_for_score = info.contest.is_for_score(info.players)
+    column, word = ("score", "Score") if is_for_score else ("win_share", "Wins")
+    samples, sign = results_by_faction(dealt, sums, column), info.contest.sign if is_for_score else 1
     pieces = {piece["id"]: piece for piece in info.pieces[dealt.table]}
-    wins = dict(
-        sorted(results_by_faction(dealt, sums, "win_share").items(), key=lambda item: -item[1].average)
-    )
     labels = [piece["label"] for piece in pieces.values()]
-    names = {
-        name: piece["label"] if labels.count(piece["label"]) == 1 else f"{piece['label']} ({name})"
-        for name, piece in pieces.items()
-    }
     table: list[Row] = [
-        {"id": name, "name": names[name], "games": won.count, "win_share": won.share()}
-        for name, won in wins.items()
+        {
+            "id": name,
+            "name": label if labels.count(label := pieces[name]["label"]) == 1 else f"{label} ({name})",
+            "games": sample.count,
+            column: sample.mean() if is_for_score else sample.share(),
+        }
+        for name, sample in sorted(samples.items(), key=lambda item: -sign * item[1].average)
     ]
     report.summary.setdefault("dealt", {})[dealt.name] = table
-    noun, is_chosen = lower_first(dealt.label), bool(info.options.get("factions"))
-    title = f"Wins by {noun}"
-    note = "Each is out of the games that it was dealt in."
-    if is_chosen:
-        note += f" --factions tied some to a seat, so this measures seat and {noun} together."
-    elif len(wins) > 1 and sums.games >= FEW_GAMES:
-        title = _furthest_apart({names[name]: won for name, won in wins.items()}, noun)
+    noun, found = lower_first(dealt.label), {row["name"]: row[column] for row in table}
+    title, note = f"{word} by {noun}", "Each figure is of the games in which that one was dealt."
+    if info.options.get("factions"):
+        note += f" --factions chose for some seats, so this measures seat and {noun} together."
+    elif len(table) > 1 and sums.games >= FEW_GAMES:
+        title = _furthest_apart(found, noun, info)
         report.findings.insert(0, f"{title}.")
         note += " They were dealt by lot, so no seat or player favours one."
-    shares = {row["name"]: row["win_share"] for row in table}
-    chart = charts.bars({"": shares}, "Share of its games won (%)") if 1 < len(table) <= _MAX_DRAWN else None
+    axis = "Average score" if is_for_score else "Share of its games won (%)"
+    chart = charts.bars({"": found}, axis) if 1 < len(table) <= _MAX_DRAWN else None
     shown = [row | {"does": pieces[row["id"]]["text"]} for row in table]
-    headings = {"name": dealt.label, "does": "What it does", "games": "Games", "win_share": "Wins"}
-    report.sections.append(Section(f"wins_by_{dealt.name}", title, note, shown, chart, headings=headings))
+    headings = {"name": dealt.label, "does": "What it does", "games": "Games", column: word}
+    report.sections.append(Section(f"dealt_{dealt.name}", title, note, shown, chart, headings=headings))
 
 
-def _furthest_apart(ranked: Mapping[str, Sample], noun: str) -> str:
-    """Name the best and the worst if they surely differ, allowing for their being picked out of many."""
-    shares = {name: won.share() for name, won in ranked.items()}
-    tops = {name: largest([share] * len(shares)).low for name, share in shares.items()}
-    bottoms = {name: -largest([share.times(-1)] * len(shares)).low for name, share in shares.items()}
-    best, worst = max(tops, key=tops.__getitem__), min(bottoms, key=bottoms.__getitem__)
-    if tops[best] <= bottoms[worst]:
-        return f"No {noun} is shown to win more often than another"
-    return (
-        f"The {noun} matters: {hedged(shares[best])} of games are won with {best}, "
-        f"and {hedged(shares[worst])} with {worst}"
-    )
+def _furthest_apart(found: Mapping[str, Estimate], noun: str, info: ScenarioInfo) -> str:
+    """Name the highest and the lowest if they surely differ, allowing for their being picked out of many."""
+    floors = {name: largest([own] * len(found)).low for name, own in found.items()}
+    ceilings = {name: -largest([own.times(-1)] * len(found)).low for name, own in found.items()}
+    top, bottom = max(floors, key=floors.__getitem__), min(ceilings, key=ceilings.__getitem__)
+    contest, high, low = info.contest, hedged(found[top]), hedged(found[bottom])
+    if not floors[top] > ceilings[bottom]:
+        return f"No {noun} is shown to do better than another"
+    if contest.is_for_score(info.players):
+        return f"The {noun} matters: the average score is {high} as {top}, and {low} as {bottom}"
+    who, holding = ("the table", "with") if contest.is_cooperative and info.players > 1 else ("a seat", "as")
+    return f"The {noun} matters: {who} wins {high} of its games {holding} {top}, and {low} {holding} {bottom}"
 
 
 def reword_for_chosen(report: Report, info: ScenarioInfo) -> None:

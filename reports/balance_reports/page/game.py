@@ -28,6 +28,11 @@ class GameReport:
     price_note: str = ""
     board: str = "plain"  # This names the template that draws the game's replays.
 
+    @property
+    def worth_unit(self) -> str:
+        """The unit of a piece's effect. Where the rules name the winners, that is measured in wins."""
+        return "percentage points" if self.measures.contest.names_winners else self.margin_unit
+
     def amount(self, column: str, number: float) -> str:
         written = self.column_forms.get(column, "{}").format(f"{abs(number):g}")
         return f"−{written}" if number < 0 else written

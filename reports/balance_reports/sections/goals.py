@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from balance_reports.evidence.goals import CARDS, SEATS, STYLES, Confirmed, Goal, Reading, gain
+from balance_reports.evidence.figures import WIN_RATE
+from balance_reports.evidence.goals import CARDS, SEATS, STYLES, WINS, Confirmed, Goal, Reading, gain
 from balance_reports.page.numbers import from_to, percent
 from balance_reports.page.prose import listed, lower_first, percentages
 from balance_reports.page.report import Statement
@@ -14,10 +15,19 @@ _COLUMNS = {SEATS: "widest_gap", CARDS: "cards_from_their_decks", STYLES: "best_
 _TOO_FEW = "the games are too few to give a figure"
 
 
+def is_win_rate(goal: Goal) -> bool:
+    return goal.name == WINS and goal.label == WIN_RATE[WINS].label
+
+
+def figure_of(goal: Goal) -> str:
+    """The figure of a goal that has a label, as the subject of a sentence."""
+    return "the win rate" if is_win_rate(goal) else f"the figure for {lower_first(goal.label)}"
+
+
 def wanted(goal: Goal) -> str:
     if not goal.label:
-        return _WANTED[goal.name]
-    label = lower_first(goal.label)
+        return "level sides" if goal.of_sides else _WANTED[goal.name]
+    label = "a win rate" if is_win_rate(goal) else lower_first(goal.label)
     if goal.direction:
         return f"{label} as {'high' if goal.direction > 0 else 'low'} as possible"
     low, high = (f"{100 * end:g}%" if goal.is_share else f"{end:g}" for end in (goal.low, goal.high))
@@ -36,7 +46,7 @@ def column_of(goal: Goal) -> str:
 
 
 def seat_shares(found: Reading) -> str:
-    return percentages(gap.value + 1 / len(found.gaps) for gap in found.gaps)
+    return percentages(found.shares)
 
 
 def compared(goal: Goal, found: Reading, baseline: Reading, otherwise: str) -> str:
@@ -45,9 +55,12 @@ def compared(goal: Goal, found: Reading, baseline: Reading, otherwise: str) -> s
         return _TOO_FEW
     if goal.label:
         then, now = from_to(goal.figure(baseline), goal.figure(found)).removeprefix("from ").split(" to ")
-        return f"the figure for {lower_first(goal.label)} is {now}, against {then} {otherwise}"
+        return f"{figure_of(goal)} is {now}, against {then} {otherwise}"
     if goal.name == SEATS:
-        return f"the seats win {seat_shares(found)}, against {seat_shares(baseline)} {otherwise}"
+        who = "the seats"
+        if found.sides:
+            who = f"the sides ({'; '.join(found.sides)})"
+        return f"{who} win {seat_shares(found)}, against {seat_shares(baseline)} {otherwise}"
     if goal.name == STYLES:
         return f"the best style is {_best_style(found)}, against {_best_style(baseline)} {otherwise}"
     spread, earlier = (goal.figure(side).value for side in (found, baseline))
@@ -83,4 +96,5 @@ def _best_style(found: Reading) -> str:
     if not found.styles:
         return "not known"
     name = max(found.styles, key=lambda style: found.styles[style].value)
-    return f"{name} with {percent(found.styles[name].value + 1 / len(found.gaps))} of wins"
+    level = 1 / len(found.gaps) if found.style_level is None else found.style_level
+    return f"{name} with {percent(found.styles[name].value + level)} of wins"

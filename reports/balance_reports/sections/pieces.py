@@ -11,8 +11,6 @@ from balance_reports.page.report import Row
 from balance_reports.stats.estimates import trial_effect
 from balance_reports.stats.tiers import Tier
 
-NO_EFFECT = "In these games, taking a piece or going without it never changed anyone's lead."
-SCORELESS_ADVICE = "Let the score show what breaks ties, and measure again."
 _MAX_NAMED = 3
 
 
@@ -40,11 +38,38 @@ def piece_names(info: ScenarioInfo) -> dict[str, str]:
     return {row["id"]: marked(row, row["label"]) for row in rows}
 
 
-def measure_text(tolerance: float, game: GameReport) -> str:
+def worth_in(info: ScenarioInfo) -> str:
+    """What a piece's effect is an effect on, as a chart's axis says it. More is always better."""
+    contest = info.contest
+    if contest.names_winners:
+        return "the win rate" if contest.is_cooperative else "the chance of winning"
+    if contest.lowest_wins and info.players == 1:
+        return "the points saved"
+    return "the side's lead" if contest.sides else "the lead"
+
+
+def no_effect(appraisal: Appraisal) -> str:
+    changed = "how a game ended" if appraisal.is_by_wins else "anyone's lead"
+    return f"In these games, taking a piece or going without it never changed {changed}."
+
+
+def scoreless_advice(appraisal: Appraisal) -> str:
+    if appraisal.is_by_wins:
+        return "Change the game or its players until it can go either way, and measure again."
+    return "Let the score show what breaks ties, and measure again."
+
+
+def measure_text(tolerance: float, game: GameReport, info: ScenarioInfo) -> str:
+    contest, measure = info.contest, "its lead over the best rival"
+    if contest.names_winners or (contest.lowest_wins and info.players == 1):
+        measure = worth_in(info)
+    elif contest.sides:
+        measure = "its side's lead over the best other side"
+    is_reversed = contest.lowest_wins and not contest.names_winners
+    lowest = "The lowest score wins, so a piece that lowers it has a positive effect. " if is_reversed else ""
     return (
         "At a random offer in a game, play goes on twice: with the piece taken, and with it barred to "
-        f"that seat alone. The difference in its lead over the best rival, in {game.margin_unit}, is its "
-        "effect. "
+        f"that seat alone. The difference in {measure}, in {game.worth_unit}, is its effect. {lowest}"
         "Most pieces lose a little when forced at a random moment, so each is set against the median of its "
         f"own deck. It is sound within {tolerance:g} of that, and out of line only if it is surely further."
     )
@@ -57,7 +82,9 @@ def unjudged_text(appraisal: Appraisal, names: Mapping[str, str]) -> str:
         for tier in (Tier.UNDECIDED, Tier.UNTRIED)
     )
     sentences = []
-    if appraisal.is_scoreless:
+    if appraisal.is_foregone:
+        sentences.append("No seat's result ever varied in these games, so wins cannot judge the pieces.")
+    elif appraisal.is_scoreless:
         sentences.append("The pieces change who wins only by a tie-break, so the score cannot judge them.")
     elif undecided:
         sentences.append(f"{counted(len(undecided), 'piece')} could not be judged either way.")

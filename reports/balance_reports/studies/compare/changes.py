@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from balance_reports.evidence.figures import Figure, Figures
+from balance_reports.evidence.appraisal import usual_tolerance
+from balance_reports.evidence.figures import WIN_RATE, Figure, Figures
+from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.evidence.trials import PieceTrials
 from balance_reports.page import charts
 from balance_reports.page.charts import heat_map
@@ -12,7 +14,7 @@ from balance_reports.page.game import GameReport
 from balance_reports.page.numbers import brief, hedged
 from balance_reports.page.prose import change_axis, listed, moved, named
 from balance_reports.page.report import Report, Row, Section, Statement
-from balance_reports.sections.pieces import piece_row
+from balance_reports.sections.pieces import piece_row, worth_in
 from balance_reports.stats.estimates import MIN_GAMES, Estimate, trial_effect, unpaired_change
 from balance_reports.stats.tiers import surely_above
 from balance_reports.stats.verdicts import clear_changes, is_noticeable
@@ -38,7 +40,7 @@ class _Judged(NamedTuple):
 
 
 def add_edited_cards(
-    report: Report, cards: Sequence[EditedCard], game: GameReport
+    report: Report, cards: Sequence[EditedCard], game: GameReport, info: ScenarioInfo
 ) -> tuple[Statement, Statement | None]:
     """Add the cards' sections. Return what became of the card that moved most, and advice if it is too good.
 
@@ -47,7 +49,7 @@ def add_edited_cards(
     effects = {str(index): trial_effect(card.after.margin) for index, card in enumerate(cards)}
     too_good = [
         index
-        for index in surely_above(effects, game.measures.tolerance or 1)
+        for index in surely_above(effects, usual_tolerance(game.measures))
         if cards[int(index)].after.margin.count >= MIN_GAMES
     ]
     judged = [_Judged(card, index in too_good) for index, card in zip(effects, cards, strict=True)]
@@ -64,7 +66,7 @@ def add_edited_cards(
         }
         for card, is_too_good in judged
     ]
-    sections = [_cards_section(judged, game)]
+    sections = [_cards_section(judged, game, info)]
     if _styles(judged[0].card):
         sections.append(_styles_section(judged[0].card))
         report.findings.append(f"{sections[-1].title}.")
@@ -90,8 +92,12 @@ def _styles(card: EditedCard) -> dict[str, Estimate]:
 
 def _answer(card: EditedCard, game: GameReport, *, is_too_good: bool) -> Statement:
     detail = f"Now {_describe_trials(card.after, game)}. Before, {_describe_trials(card.before, game)}."
+    contest = game.measures.contest
     if is_too_good:
-        return Statement(f"{card.name} is too good with {card.change}, whatever the seats show.", detail)
+        seats = ", whatever the sides show" if contest.sides else ", whatever the seats show"
+        return Statement(
+            f"{card.name} is too good with {card.change}{'' if contest.is_cooperative else seats}.", detail
+        )
     if min(card.before.margin.count, card.after.margin.count) < MIN_GAMES:
         return Statement(f"With {card.change}, {card.name} is not shown to be too good.", detail)
     change = unpaired_change(card.after.margin, card.before.margin)
@@ -111,7 +117,8 @@ def _describe_trials(side: PieceTrials, game: GameReport) -> str:
     taken = f"it is taken in {hedged(side.taken.share())} of the games that offer it"
     if side.margin.count < MIN_GAMES:
         return f"{taken}, and the trials are too few to say what that is worth"
-    return f"{taken}, and taking it is worth {hedged(trial_effect(side.margin))} {game.margin_unit}".rstrip()
+    unit = game.worth_unit + (" of wins" if game.measures.contest.names_winners else "")
+    return f"{taken}, and taking it is worth {hedged(trial_effect(side.margin))} {unit}".rstrip()
 
 
 def _style_gain(styles: Mapping[str, Estimate]) -> str:
@@ -121,11 +128,11 @@ def _style_gain(styles: Mapping[str, Estimate]) -> str:
     return "No style clearly gains"
 
 
-def _cards_section(judged: Sequence[_Judged], game: GameReport) -> Section:
-    table = []
+def _cards_section(judged: Sequence[_Judged], game: GameReport, info: ScenarioInfo) -> Section:
+    table, shown = [], [key for key in _SHOWN if key != "lead_effect" or not info.contest.names_winners]
     for card, too_good in judged:
         sides = {"before": _cells(card.before), "after": _cells(card.after)}
-        figures = {f"{key}_{side}": cells[key] for key in _SHOWN for side, cells in sides.items()}
+        figures = {f"{key}_{side}": cells[key] for key in shown for side, cells in sides.items()}
         table.append({"card": card.name, "with": card.change, "too_good": too_good, **figures})
     several = len({card.change for card, _ in judged}) > 1
     drawn = {f"{card.name}\n{card.change}" if several else card.name: card for card, _ in judged[:_MAX_DRAWN]}
@@ -137,7 +144,7 @@ def _cards_section(judged: Sequence[_Judged], game: GameReport) -> Section:
     title = f"{top.name} is too good after the change" if too_good else f"{top.name}, before and after"
     note = "What taking the card at a random offer does, against barring it to that seat."
     return Section(
-        "cards", title, note, table, charts.dots(series, f"Effect on the lead ({game.margin_unit})")
+        "cards", title, note, table, charts.dots(series, f"Effect on {worth_in(info)} ({game.worth_unit})")
     )
 
 
@@ -178,7 +185,7 @@ class Changes:
     def noticed(self, change: ChangeEvidence) -> list[str]:
         """The figures that move surely and noticeably.
 
-        The seat that moves most comes first, then the rest by size.
+        The seat or side that moves most comes first, or a co-op's win rate, then the rest by size.
         """
         found = change.figures
         names = [
@@ -187,13 +194,14 @@ class Changes:
             if is_noticeable(found[name].change, found[name].before)
         ]
         seats = sorted(self.seats_among(names), key=lambda name: -abs(found[name].change.value))
-        return [
-            *seats[:1],
-            *sorted((name for name in names if name not in seats), key=lambda name: -found[name].size),
-        ]
+        others = (name for name in names if name not in seats)
+        return [*seats[:1], *sorted(others, key=lambda name: (not self.is_win_rate(name), -found[name].size))]
+
+    def is_win_rate(self, name: str) -> bool:
+        return self.figures[name] is WIN_RATE.get(name)
 
     def seats_among(self, names: Iterable[str]) -> list[str]:
-        return [name for name in names if self.figures[name].seat]
+        return [name for name in names if self.figures[name].contender]
 
     def row(self, change: ChangeEvidence, name: str) -> Row:
         figure, cell = self.figures[name], change.figures[name]
@@ -225,7 +233,7 @@ def is_vague(figure: Figure, cell: FigureChange) -> bool:
 
 def figure_sections(changes: Changes) -> list[Section]:
     shared = [name for name in changes.figures if all(name in change.figures for change in changes.variants)]
-    seats = changes.seats_among(shared)
+    seats = changes.seats_among(shared) or list(filter(changes.is_win_rate, shared))
     others = sorted(
         set(shared) - set(seats),
         key=lambda name: (-max(change.figures[name].size for change in changes.variants), name),
@@ -277,7 +285,7 @@ def _chart(changes: Changes, group: Sequence[str]) -> charts.Chart:
     axis, labels = change_axis(changes.figures[group[0]]), {group[0]: ""}
     if len(group) > 1:
         axis = "Change in wins (percentage points)"
-        labels = {name: f"Seat {changes.figures[name].seat}" for name in group}
+        labels = {name: changes.figures[name].contender for name in group}
     if changes.sweeps:
         curves = {
             labels[name]: {change.at[0]: change.figures[name].change for change in changes.variants}

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from balance_reports.evidence.figures import Figure, Figures, GameMeasures
+from balance_reports.evidence.figures import Figure, Figures
 from balance_reports.evidence.goals import Ranking, goal_difference
 from balance_reports.evidence.model import Evidence
 from balance_reports.evidence.trials import PieceTrials
@@ -86,7 +86,7 @@ class FigureChange(Evidence):
     before: Sample
     after: Sample
     plain_change: Estimate
-    change: Estimate  # For a seat, this leaves out the change in an equal share.
+    change: Estimate  # For a seat or a side, this leaves out the change in an equal share.
     size: float  # This is the sure part of the change, in standard deviations of a game.
 
 
@@ -130,11 +130,11 @@ class CompareEvidence(Evidence):
 
 
 def beyond_level(figure: Figure, change: Estimate, level_change: float) -> Estimate:
-    """The change in a seat's gap from an equal share.
+    """The change in a seat's or a side's gap from an equal share.
 
     That every seat wins less when a player joins is no news.
     """
-    return change.shifted(-level_change, change.kind) if figure.seat else change
+    return change.shifted(-level_change, change.kind) if figure.contender else change
 
 
 def figure_changes(
@@ -187,9 +187,11 @@ def headline_figures(
     }
 
 
-def widest_change(by_game: Mapping[str, Sample], game: GameMeasures, players: int) -> float:
-    """The largest half-width of a change in a seat's win share, in points, or in a solo game's score."""
-    figures = list(game.figures_at(players).items())[:players]
-    return max(figure.change(by_game[name]).half_width for name, figure in figures) * (
-        100 if players > 1 else 1
-    )
+def widest_change(by_game: Mapping[str, Sample], figures: Figures) -> float:
+    """The largest half-width of a change in a seat's or a side's wins, or else in the first figure.
+
+    That of a share is in points.
+    """
+    names = [name for name, figure in figures.items() if figure.contender] or list(figures)[:1]
+    changes = (figures[name].change(by_game[name]) for name in names)
+    return max(change.half_width * change.scale for change in changes)

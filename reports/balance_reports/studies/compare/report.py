@@ -1,8 +1,9 @@
 """The report on what changes do, and on how they rank by the user's goals."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 
-from balance_reports.evidence.figures import Figures
+from balance_reports.evidence.figures import WIN_RATE, Figures
 from balance_reports.evidence.goals import SEATS, Ranking, Reading, gain
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page.game import GameReport
@@ -31,7 +32,7 @@ _SLIGHT_SHARE, _SLIGHT_AMOUNT = 0.04, 0.2
 
 _MAX_MENTIONED = 3  # The opening names at most this many changes, and this many figures of one change.
 _NOT_RULED_OUT = "The games are too few to rule one out."
-_OTHER_COUNT = "With another number of players, a seat's change is that of its gap from an equal share."
+_OTHER_COUNT = "With another number of players, a {}'s change is that of its gap from an equal share."
 
 
 def is_confirmed(ranking: Ranking) -> bool:
@@ -139,7 +140,9 @@ def _cells(ranking: Ranking, name: str, figures: Figures) -> Row:
     for goal in (goal for goal in ranking.goals if goal.has_range):
         cells[f"goal: {goal.text}"] = goal.outcome(found, ranking.usual)
     return cells | {
-        key: figures[key].estimate(figure) for key, figure in found.figures.items() if key in figures
+        key: figures[key].estimate(figure)
+        for key, figure in found.figures.items()
+        if key in figures and not (found.sides and figures[key].seat)
     }
 
 
@@ -177,7 +180,7 @@ def compare_report(
     texts = {change.name: change.text or change.name for change in changes.variants}
     _add_answer(report, changes, evidence, info)
     if any(map(_changes_player_count, changes.variants)):
-        report.findings.append(_OTHER_COUNT)
+        report.findings.append(_OTHER_COUNT.format("side" if info.contest.sides else "seat"))
     report.sections += figure_sections(changes)
     if top.retuned or top.retrained:
         add_retuned(report, changes, top, evidence.headline_figure)
@@ -185,7 +188,7 @@ def compare_report(
     if evidence.ranking:
         add_ranking(report, evidence.ranking, changes.figures, texts)
     if evidence.cards:
-        _add_cards(report, evidence, game, texts)
+        _add_cards(report, evidence, game, info, texts)
     _add_trust(report, changes, evidence)
     report.games["A game before the change"] = GameLink(1)
     if evidence.paired:
@@ -236,7 +239,8 @@ def _add_answer(report: Report, changes: Changes, evidence: CompareEvidence, inf
             "" if noticed or all(map(_is_slight, ordered)) else _NOT_RULED_OUT,
         )
     if info.has_trained_network and any(changes.seats_among(changes.noticed(change)) for change in ordered):
-        report.answer = report.answer.plus("What happens to the seats is for this one trained network.")
+        who = "sides" if info.contest.sides else "seats"
+        report.answer = report.answer.plus(f"What happens to the {who} is for this one trained network.")
     seats = [change for change in noticed if changes.seats_among(changes.noticed(change))]
     most = sorted(seats, key=lambda change: -abs(change.figures[changes.noticed(change)[0]].change.value))[:1]
     mentioned = [change for change in noticed if change in (*noticed[:_MAX_MENTIONED], *most)]
@@ -281,8 +285,10 @@ def _is_slight(change: ChangeEvidence) -> bool:
     )
 
 
-def _add_cards(report: Report, evidence: CompareEvidence, game: GameReport, texts: Mapping[str, str]) -> None:
-    answer, advice = add_edited_cards(report, evidence.cards, game)
+def _add_cards(
+    report: Report, evidence: CompareEvidence, game: GameReport, info: ScenarioInfo, texts: Mapping[str, str]
+) -> None:
+    answer, advice = add_edited_cards(report, evidence.cards, game, info)
     for card in report.summary["cards"]:
         card["with"] = texts[card["with"]]
     has_own_goal = bool(evidence.ranking and not evidence.ranking.is_default)
@@ -317,8 +323,11 @@ def _add_trust(report: Report, changes: Changes, evidence: CompareEvidence) -> N
 
 
 def _changes_player_count(change: ChangeEvidence) -> bool:
-    seat = change.figures.get("seat_1")
-    return seat is not None and seat.change.value != seat.plain_change.value
+    return any(
+        cell.change.value != cell.plain_change.value
+        for cell in change.figures.values()
+        if math.isfinite(cell.change.value)
+    )
 
 
 def _summary(changes: Changes, change: ChangeEvidence) -> Row:
@@ -338,21 +347,32 @@ def _summary(changes: Changes, change: ChangeEvidence) -> Row:
 
 
 def _spelt_out(found: Mapping[str, FigureChange], figures: Figures) -> Row:
-    seats = [
-        {
-            "seat": figures[name].seat,
+    wins = {
+        name: {
             "win_share": cell.after.share(),
             "win_share_change": cell.plain_change,
             "gap_change": cell.change,
         }
         for name, cell in found.items()
-        if figures[name].seat
+        if figures[name].contender
+    }
+    sides = [
+        {"name": side.label, "seats": list(side.seats), **cells}
+        for name, cells in wins.items()
+        if (side := figures[name].side)
     ]
-    others = {name: cell for name, cell in found.items() if not figures[name].seat}
+    others = {
+        "win_rate" if figures[name] is WIN_RATE.get(name) else name: (figures[name], cell)
+        for name, cell in found.items()
+        if name not in wins
+    }
     return {
-        "seats": seats,
-        **{name: figures[name].estimate(cell.after) for name, cell in others.items()},
-        **{f"{name}_change": cell.change for name, cell in others.items()},
+        "seats": [
+            {"seat": figures[name].seat, **cells} for name, cells in wins.items() if figures[name].seat
+        ],
+        **({"sides": sides} if sides else {}),
+        **{name: figure.estimate(cell.after) for name, (figure, cell) in others.items()},
+        **{f"{name}_change": cell.change for name, (_, cell) in others.items()},
     }
 
 

@@ -14,7 +14,7 @@ from balance_reports.page import charts
 from balance_reports.page.game import GameReport
 from balance_reports.page.prose import counted, first_few
 from balance_reports.page.report import Report, Row, Section, Statement
-from balance_reports.sections.pieces import SCORELESS_ADVICE
+from balance_reports.sections.pieces import scoreless_advice
 from balance_reports.stats.estimates import MIN_GAMES, Estimate, trial_effect
 from balance_reports.stats.tiers import OUT_OF_LINE, SELDOM, Tier
 from balance_reports.studies.components.evidence import ComponentsEvidence, Price, PriceSweep, crossing
@@ -60,7 +60,7 @@ def add_sweeps(
         report.summary.setdefault("prices", []).append(
             {"id": sweep.id, "column": sweep.column, "now": sweep.now, "break_even": crossing(values)}
         )
-        axis = f"Against its deck ({game.margin_unit})"
+        axis = f"Against its deck ({game.worth_unit})"
         chart = charts.lines(
             {"": values}, f"Its {sweep.column}", axis, level=(0, "Its deck"), from_zero=False
         )
@@ -159,7 +159,7 @@ def add_second_opinion(
     note = (
         f"'Seldom' is under {SELDOM:.0%} of the games that offer it. The network, 'learned', taught "
         "itself, and shares no judgement with the other strategies. Another network might differ, so it "
-        f"confirms nothing. Effects are on the lead, in {game.margin_unit}."
+        f"confirms nothing. Effects are on the lead, in {game.worth_unit}."
     )
     drawn = list(rows.values())[:_MAX_DRAWN]
     series = {
@@ -285,7 +285,7 @@ def _without_prices(appraisal: Appraisal, names: Mapping[str, str], info: Scenar
             f"{'They have' if len(out) > 1 else 'It has'} no price to change, so no fix was played.",
         )
     if appraisal.is_scoreless:
-        return Statement(SCORELESS_ADVICE)
+        return Statement(scoreless_advice(appraisal))
     if Tier.UNDECIDED in tiers:
         return Statement("Play more games before you keep or change the undecided pieces.")
     if Tier.UNTRIED in tiers:
@@ -322,7 +322,7 @@ def _section(
     if advised < len(doubts):
         title = f"{counted(len(doubts), 'new price')} tried, and {advised or 'none'} advised"
     note = (
-        f"The furthest from its deck comes first, in {game.margin_unit}. The columns that begin with 'Then' "
+        f"The furthest from its deck comes first, in {game.worth_unit}. The columns that begin with 'Then' "
         f"are from fresh games, with all the prices that have a figure there at once.{game.price_note}"
     )
     return Section("suggested", title, note, table)

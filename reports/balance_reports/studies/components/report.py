@@ -15,8 +15,8 @@ from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Sectio
 from balance_reports.sections.basis import new_report
 from balance_reports.sections.checks import add_checks, has_other_players
 from balance_reports.sections.pieces import (
-    NO_EFFECT,
     measure_text,
+    no_effect,
     piece_names,
     piece_row,
     strictly_better_text,
@@ -52,12 +52,14 @@ def components_report(
 ) -> Report:
     report = new_report("what is each piece worth?", game, info, checked=has_other_players(evidence.checks))
     names, appraisal = piece_names(info), evidence.appraisal
-    report.basis["The method"] = measure_text(appraisal.tolerance, game)
+    report.basis["The method"] = measure_text(appraisal.tolerance, game, info)
     trials = evidence.pieces | evidence.pooled
     doubts = price_doubts(evidence, appraisal, names, has_one_network=has_one_network)
     table = [
         _row(name, names[name], trials[name], evidence, appraisal, doubts) for name in ranked_pieces(trials)
     ]
+    for row in table if not info.contest.has_score else ():
+        row["score_effect"] = None
     report.summary |= {
         "components": table,
         "last_early_round": evidence.early,
@@ -78,7 +80,7 @@ def components_report(
     checked = add_checks(
         report,
         f"The effect of {best}",
-        game.margin_unit,
+        game.worth_unit,
         evidence.checks,
         claim=f"the worth of {best}{why}",
     )
@@ -148,7 +150,7 @@ def _add_answer(report: Report, appraisal: Appraisal, names: Mapping[str, str], 
     if unseen := len(appraisal.tiers) - len(out) - counts[Tier.SOUND] - counts[Tier.UNDECIDED]:
         report.key_figures.append(KeyFigure(str(unseen), "not on offer in these games"))
     if appraisal.never_changes_lead:
-        report.findings.append(NO_EFFECT)
+        report.findings.append(no_effect(appraisal))
     if info.strictly_better:
         report.findings.append(
             f"By their printed values alone, {strictly_better_text(info.strictly_better, names)}."
@@ -193,7 +195,7 @@ def _deck_section(
     drawn = [*known[:half], *known[half:][-half:]]
     chart = charts.dots(
         {"": {row["name"]: row["against_deck"] for row in drawn}},
-        f"Against its deck ({game.margin_unit})",
+        f"Against its deck ({game.worth_unit})",
         greyed=[row["name"] for row in drawn if row["tier"] == Tier.UNDECIDED],
         margin=appraisal.tolerance,
     )
@@ -225,7 +227,7 @@ def _every_piece(table: Sequence[Row], game: GameReport, info: ScenarioInfo) -> 
         "deck": "Deck",
         "does": "What it does",
         "tier": "Verdict",
-        "against_deck": f"Worth against its deck ({game.margin_unit})",
+        "against_deck": f"Worth against its deck ({game.worth_unit})",
         "taken": "Taken",
         "owner_win_share": "Its owners win",
         "price": "Price",

@@ -9,10 +9,10 @@ from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page import charts
 from balance_reports.page.game import GameReport
 from balance_reports.page.numbers import shown
-from balance_reports.page.prose import counted, first_few, heading, listed, lower_first
+from balance_reports.page.prose import counted, first_few, heading, listed
 from balance_reports.page.report import Row, Section
-from balance_reports.sections.goals import wanted
-from balance_reports.sections.pieces import NO_EFFECT, unjudged_text
+from balance_reports.sections.goals import figure_of, wanted
+from balance_reports.sections.pieces import no_effect, unjudged_text
 from balance_reports.stats.tiers import Tier
 from balance_reports.studies.rebalance.evidence import Edit, RebalanceEvidence, harm_of
 from balance_reports.studies.rebalance.harm import ONE_NETWORK, got_worse, harm_text
@@ -65,7 +65,7 @@ def errata_file(edits: Sequence[Edit], obstacles: Sequence[str], game: GameRepor
 def aim(goal: Goal) -> str:
     """What the game has if the goal is met. A goal with only a direction is met by any sure step that way."""
     if goal.label and goal.direction:
-        return f"a {'higher' if goal.direction > 0 else 'lower'} figure for {lower_first(goal.label)}"
+        return f"a {'higher' if goal.direction > 0 else 'lower'} {figure_of(goal).removeprefix('the ')}"
     return wanted(goal)
 
 
@@ -154,7 +154,7 @@ def cards_outcome(evidence: RebalanceEvidence, after: Appraisal, labels: Mapping
         f"Of {counted(len(after.tiers), 'piece')}, {len(out) or 'none'} "
         f"{'are' if len(out) > 1 else 'is'} surely out of line{were}."
     ]
-    sentences += [NO_EFFECT] if after.never_changes_lead else []
+    sentences += [no_effect(after)] if after.never_changes_lead else []
     for why, is_varied in (("Out of line", True), ("Out of line, with nothing that may change", False)):
         if some := [labels[name] for name in out if (name in evidence.varied) == is_varied]:
             sentences.append(f"{why}: {first_few(some, _MAX_NAMED)}.")
@@ -224,7 +224,7 @@ def cards_sections(evidence: RebalanceEvidence, labels: Mapping[str, str], game:
     series = {
         side.capitalize(): {row["name"]: row[f"against_deck_{side}"] for row in drawn} for side in sides
     }
-    chart = charts.dots(series, f"Value against its deck ({game.margin_unit})", margin=after.tolerance)
+    chart = charts.dots(series, f"Value against its deck ({game.worth_unit})", margin=after.tolerance)
     headings = {"name": "Piece"} | {
         f"{column}_{side}": f"{label} {when}"
         for column, label in (("against_deck", "Worth"), ("taken", "Taken"))

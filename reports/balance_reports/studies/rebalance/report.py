@@ -9,8 +9,8 @@ from balance_reports.page.numbers import brief, shown
 from balance_reports.page.prose import counted, listed, lower_first, upper_first
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.sections.basis import new_report
-from balance_reports.sections.goals import all_wanted, compared, seat_shares, wanted
-from balance_reports.sections.pieces import SCORELESS_ADVICE, piece_names
+from balance_reports.sections.goals import all_wanted, compared, figure_of, seat_shares, wanted
+from balance_reports.sections.pieces import piece_names, scoreless_advice
 from balance_reports.stats.slopes import UNKNOWN
 from balance_reports.studies.rebalance.edits import (
     STAND_IN_NOTE,
@@ -79,7 +79,7 @@ def rebalance_report(
     outcomes = dict.fromkeys(_outcome(goal, evidence, labels) for goal in evidence.goals)
     report.answer = Statement(_answer(evidence, against), " ".join(outcomes).strip())
     report.key_figures += _key_figures(evidence)
-    report.findings += varied_piece_findings(evidence, labels, game.margin_unit)
+    report.findings += varied_piece_findings(evidence, labels, game.worth_unit)
     if evidence.edits:
         report.advice, report.trust = _advice(evidence, against, game, info), _trust(evidence, worse_adapted)
         report.findings += _side_effects(evidence, worse, game, info)
@@ -100,6 +100,12 @@ def rebalance_report(
         "seeds."
     )
     return report
+
+
+def _figure(goal: Goal) -> str:
+    if goal.of_sides:
+        return "the sides' widest gap from an equal share"
+    return _FIGURES.get(goal.name) or figure_of(goal)
 
 
 def _edit_summary(edit: Edit) -> Row:
@@ -148,7 +154,7 @@ def _advice_without_edits(evidence: RebalanceEvidence, *, has_one_network: bool)
         )
     if undecided := goals_with("undecided", evidence):
         if cards and cards.is_scoreless and [goal.name for goal in undecided] == [CARDS]:
-            return Statement(SCORELESS_ADVICE)
+            return Statement(scoreless_advice(cards))
         return Statement("Play more games before you keep the game as it is, or change it.")
     if has_one_network:
         return Statement(
@@ -187,7 +193,7 @@ def _outcome(goal: Goal, evidence: RebalanceEvidence, labels: Mapping[str, str])
     if goal.name == CARDS and after.cards:
         return cards_outcome(evidence, after.cards, labels)
     if sides.outcome(goal) == "undecided":
-        what = _FIGURES.get(goal.name) or f"the figure for {lower_first(goal.label)}"
+        what = _figure(goal)
         return f"In {after.games:,} games, {what} is {shown(goal.figure(after))}."
     text = compared(goal, after, before, "before")
     return f"In {after.games:,} games, {text if evidence.edits else text.partition(', against')[0]}."
@@ -208,7 +214,9 @@ def _key_figures(evidence: RebalanceEvidence) -> list[KeyFigure]:
             values = (brief(goal.figure(side)) for side in sides)
             figures.append(KeyFigure(" → ".join(values), lower_first(goal.label)))
         elif goal.name == SEATS:
-            figures.append(KeyFigure(seat_shares(sides[-1]), "wins by seat"))
+            figures.append(
+                KeyFigure(seat_shares(sides[-1]), f"wins by {'side' if goal.of_sides else 'seat'}")
+            )
     return figures
 
 
@@ -305,7 +313,7 @@ def _goals_section(evidence: RebalanceEvidence) -> Section:
     ]
     met = sum(_sides(goal, evidence.own)["met"] for goal in evidence.goals)
     note = " ".join(
-        f"For the {goal.name}, the figure is {_FIGURES[goal.name]}."
+        f"For the {'sides' if goal.of_sides else goal.name}, the figure is {_figure(goal)}."
         for goal in evidence.goals
         if not goal.label
     )

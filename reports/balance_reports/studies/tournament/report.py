@@ -5,20 +5,68 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
-from balance_reports.evidence.matches import MatchEvidence
+from balance_reports.evidence.matches import MatchEvidence, are_judged_apart, known_level
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page import charts
 from balance_reports.page.charts import heat_map
 from balance_reports.page.game import GameReport
 from balance_reports.page.numbers import brief, hedged, percent
-from balance_reports.page.prose import counted, heading, listed
+from balance_reports.page.prose import counted, heading, listed, upper_first
 from balance_reports.page.report import GameLink, KeyFigure, Report, Row, Section, Statement
 from balance_reports.sections.basis import new_report
 from balance_reports.stats.estimates import MIN_GAMES, Estimate, paired_change
 from balance_reports.stats.verdicts import holm
 
-_WIN_AXIS = "Wins for each seat held (%)"
 _MAX_SHOWN = 4  # The key figures show at most this many strategies.
+
+
+@dataclass(frozen=True)
+class _Wording:
+    """How the strategies were seated, which depends on who wins together."""
+
+    place: str  # A strategy holds one of these at a time.
+    seating: str
+    edges: str = "at the tables that they share"
+    rung: str = "{}, alone against {}"
+    lone: str = "a lone"
+
+    @property
+    def axis(self) -> str:
+        return "Games won (%)" if self is _IN_A_CO_OP else f"Wins for each {self.place} held (%)"
+
+
+_BY_SEAT = _Wording(
+    "seat", "Every strategy held every seat equally often, against the same rivals and the same luck."
+)
+_BY_SIDE = _Wording(
+    "side",
+    "Partners played the same strategy. Every strategy held every side equally often, against the same "
+    "rivals and the same luck.",
+    rung="{}, against {}",
+    lone="a side of",
+)
+_ON_DEALT_SIDES = _Wording(
+    "seat",
+    "The sides are dealt, so every strategy sat alone, in every seat, at a table of each strategy. All had "
+    "the same partners, rivals and luck. Partners win together, so level is what the average one wins.",
+    "among the same players",
+    "{}, alone among {}",
+)
+_IN_A_CO_OP = _Wording(
+    "table",
+    "Each strategy played all the seats by itself, with the same luck.",
+    "on the same deals",
+    "wins for {}",
+    "a table of",
+)
+
+
+def _wording(info: ScenarioInfo) -> _Wording:
+    if info.contest.is_cooperative:
+        return _IN_A_CO_OP
+    if are_judged_apart(info.contest, info.players):
+        return _ON_DEALT_SIDES
+    return _BY_SIDE if info.contest.has_fixed_sides else _BY_SEAT
 
 
 def _start_report(title: str, game: GameReport, info: ScenarioInfo, unit: str) -> Report:
@@ -28,25 +76,27 @@ def _start_report(title: str, game: GameReport, info: ScenarioInfo, unit: str) -
         "A person might play a style better than its program does.",
     )
     report.basis["Players"] = (
-        f"{unit} One seed with all its orders is the unit of each interval. A strategy is one program's way "
-        "of playing a style; a person might play that style better."
+        f"{unit} One seed with all its {'games' if info.contest.is_cooperative else 'orders'} is the unit of "
+        "each interval. A strategy is one program's way of playing a style; a person might play that "
+        "style better."
     )
     report.games["The first game"] = GameLink(1)
     return report
 
 
 def tournament_report(match: MatchEvidence, game: GameReport, info: ScenarioInfo, margin: float) -> Report:
-    report = _start_report(
-        "which strategy wins?", game, info, f"Each seed was played in {match.orders} seating orders."
-    )
+    unit = f"Each seed was played in {match.orders} seating orders."
+    if info.contest.is_cooperative:
+        unit = "Each strategy played each seed at a table of its own."
+    report = _start_report("which strategy wins?", game, info, unit)
     names = [entrant.name for entrant in match.entrants]
     shares = {entrant.name: entrant.win_share.share() for entrant in match.entrants}
     report.summary["strategies"] = [{"name": name, "win_share": share} for name, share in shares.items()]
     ranked = dict(sorted(shares.items(), key=lambda item: -item[1].value))
     beats = _beats(match, names)
-    _add_win_shares(report, ranked, beats, info, margin)
-    _add_lineups(report, match, info.players)
-    _add_match_ups(report, match, list(ranked), beats)
+    _add_win_shares(report, match, ranked, beats, info, margin)
+    _add_lineups(report, match, info)
+    _add_match_ups(report, match, list(ranked), beats, info)
     if _sources(match):
         _add_profiles(report, match, list(ranked), game)
     return report
@@ -55,9 +105,10 @@ def tournament_report(match: MatchEvidence, game: GameReport, info: ScenarioInfo
 def judge_with(name: str, info: ScenarioInfo) -> Statement:
     """Advise a strategy but no change of rules, since a tournament cannot tell a fault from weak rivals."""
     cards = " The components study shows whether any card is out of line for it." if info.has_pieces else ""
+    others = "the others" if info.contest.is_cooperative else "these rivals"
     return Statement(
         f"Judge the game with {name}.",
-        f"Its wins show that it plays better than these rivals, and not that the game is at fault.{cards}",
+        f"Its wins show that it plays better than {others}, and not that the game is at fault.{cards}",
     )
 
 
@@ -74,12 +125,14 @@ def _beats(match: MatchEvidence, names: Sequence[str]) -> dict[str, set[str]]:
 
 def _add_win_shares(
     report: Report,
+    match: MatchEvidence,
     ranked: Mapping[str, Estimate],
     beats: Mapping[str, set[str]],
     info: ScenarioInfo,
     margin: float,
 ) -> None:
-    fair, (best, *_, worst) = 1 / info.players, ranked
+    fair, (best, *_, worst) = match.level(info.contest, info.players), ranked
+    words, second = _wording(info), list(ranked)[1]
     named = list(ranked) if len(ranked) <= _MAX_SHOWN else [*list(ranked)[: _MAX_SHOWN - 1], worst]
     report.key_figures += [
         KeyFigure(brief(ranked[name]), f"wins for {name}") for name in named if not ranked[name].is_vague
@@ -88,7 +141,12 @@ def _add_win_shares(
     dominates = not peers and ranked[best].low > fair + margin
     report.summary |= {"dominant": best if dominates else None, "strongest": None if peers else best}
     wins = f"wins {hedged(ranked[best])} of its games, where {percent(fair)} is level"
-    if not peers:
+    if words is _IN_A_CO_OP:
+        wins = f"wins {hedged(ranked[best])} of its games, and {second} {hedged(ranked[second])}"
+    if not peers and words is _IN_A_CO_OP:
+        title, detail = f"The strategy {best} wins most often", f"It {wins}."
+        report.advice = judge_with(best, info)
+    elif not peers:
         title = f"The strategy {best} {'dominates' if dominates else 'is ahead'}"
         detail, report.advice = f"It beats every rival, and {wins}.", judge_with(best, info)
     elif betters := [name for name in peers if best in beats[name]]:
@@ -102,13 +160,14 @@ def _add_win_shares(
         detail = f"{best} {wins}, but is not shown to beat {listed(peers, 'or')}."
         report.advice = Statement("Play more games before you pick the strongest.", "--games sets how many.")
     report.answer = Statement(f"{title}.", detail)
-    chart = charts.bars({"": ranked}, _WIN_AXIS, level=(100 * fair, "Equal share"), margin=100 * margin)
+    chart = charts.bars({"": ranked}, words.axis, level=(100 * fair, "Equal share"), margin=100 * margin)
+    if words is _IN_A_CO_OP:
+        chart = charts.bars({"": ranked}, words.axis)
     table = [{"name": name, "win_share": share} for name, share in ranked.items()]
-    note = "Every strategy held every seat equally often, against the same rivals and the same luck."
-    report.sections.append(Section("strategies", title, note, table, chart))
+    report.sections.append(Section("strategies", title, words.seating, table, chart))
 
 
-def _lineup_rows(match: MatchEvidence) -> list[Row]:
+def _lineup_rows(match: MatchEvidence, place: str) -> list[Row]:
     names = [entrant.name for entrant in match.entrants]
     return [
         {
@@ -116,33 +175,50 @@ def _lineup_rows(match: MatchEvidence) -> list[Row]:
                 f"{count} {names[entrant]}" for entrant, count in Counter(lineup.lineup).items()
             ),
             "strategy": names[lineup.entrant],
-            "seats": lineup.lineup.count(lineup.entrant),
+            f"{place}s": lineup.lineup.count(lineup.entrant),
             "win_share": lineup.win_share.share(),
         }
         for lineup in match.lineups
     ]
 
 
-def _add_lineups(report: Report, match: MatchEvidence, players: int) -> None:
-    if not (table := _lineup_rows(match)):
+def _add_lineups(report: Report, match: MatchEvidence, info: ScenarioInfo) -> None:
+    words = _wording(info)
+    if not (table := _lineup_rows(match, words.place)):
         return
     report.summary["tables"] = table
+    if words is _ON_DEALT_SIDES:
+        report.sections.append(_among_each(match, table, words))
+        return
     series: dict[str, dict[str, Estimate]] = {}
     for row in table:
         series.setdefault(row["strategy"], {})[row["table"].replace(" + ", "\n")] = row["win_share"]
-    title = "Each mix of seats, taken apart"
+    title = f"Each mix of {words.place}s, taken apart"
     if len(series) == 2:
         lone = [
-            f"a lone {row['strategy']} wins {hedged(row['win_share'])}" for row in table if row["seats"] == 1
+            f"a lone {row['strategy']} wins {hedged(row['win_share'])}"
+            for row in table
+            if row[f"{words.place}s"] == 1
         ]
         report.findings.append(f"Against a table of the other, {listed(lone)}.")
         title = f"Against a table of the other, {lone[0]}"
-    chart = charts.bars(series, _WIN_AXIS, level=(100 / players, "Equal share"))
+    level = 100 * match.level(info.contest, info.players)
+    chart = charts.bars(series, words.axis, level=(level, "Equal share"))
     note = (
-        "There are more seats than strategies, so some strategy holds several. Each mix is played in every "
-        "order."
+        f"There are more {words.place}s than strategies, so some strategy holds several. Each mix is played "
+        "in every order."
     )
     report.sections.append(Section("tables", title, note, table, chart))
+
+
+def _among_each(match: MatchEvidence, table: Sequence[Row], words: _Wording) -> Section:
+    names = [entrant.name for entrant in match.entrants]
+    series: dict[str, dict[str, Estimate]] = {name: {} for name in names}
+    for lineup in match.lineups:
+        ((others, _),) = Counter(lineup.lineup).most_common(1)
+        series[names[lineup.entrant]][f"Among {names[others]}"] = lineup.win_share.share()
+    note = "Each bar is one seat's wins, when all the other seats play the strategy that its row names."
+    return Section("tables", "Each table, taken apart", note, table, charts.bars(series, words.axis))
 
 
 def find_cycle(beats: Mapping[str, set[str]]) -> list[str]:
@@ -155,7 +231,7 @@ def find_cycle(beats: Mapping[str, set[str]]) -> list[str]:
 
 
 def _add_match_ups(
-    report: Report, match: MatchEvidence, ranked: list[str], beats: Mapping[str, set[str]]
+    report: Report, match: MatchEvidence, ranked: list[str], beats: Mapping[str, set[str]], info: ScenarioInfo
 ) -> None:
     names = [entrant.name for entrant in match.entrants]
     edges = {}
@@ -182,14 +258,15 @@ def _add_match_ups(
         title = f"{ranked[0]} beats {ranked[1]}"
     elif any(beats.values()):
         title = "No strategies are seen to beat each other in a ring, like rock, paper and scissors"
-    if len(ranked) > 2:
+    if are_judged_apart(info.contest, info.players):  # Each has one figure, so there can be no cycle.
+        title = "How much more often each strategy wins than each other"
+    elif len(ranked) > 2:
         report.findings.append(f"{title}.")
     cells = {one: {other: edges[one, other] for other in ranked if other != one} for one in ranked}
     undecided = {(row["strategy"], row["against"]) for row in table if not row["decided"]}
     note = (
-        "The percentage points of wins by which the row's strategy outdoes the column's at the tables that "
-        "they share. "
-        "Grey is undecided, after correcting for the number of pairs."
+        "The percentage points of wins by which the row's strategy outdoes the column's "
+        f"{_wording(info).edges}. Grey is undecided, after correcting for the number of pairs."
     )
     chart = heat_map(cells, "", columns=ranked, greyed=undecided)
     report.sections.append(Section("match_ups", title, note, table, chart))
@@ -235,14 +312,15 @@ class _Rung:
     below: str
     seeds: int
     win_share: Estimate  # This is for the strategy alone at a table of the one below it.
-    weaker_alone: Estimate
+    weaker_alone: Estimate  # In a co-op, both figures are of the strategies' own tables.
 
 
 def ladder_report(matches: Sequence[MatchEvidence], game: GameReport, info: ScenarioInfo) -> Report:
-    report = _start_report(
-        "how far does skill beat luck?", game, info, "Each rung played each seed in every seating order."
-    )
-    rungs, fair = [_rung(match) for match in matches], 1 / info.players
+    words = _wording(info)
+    is_co_op = words is _IN_A_CO_OP
+    unit = "Each rung played each seed in every seating order." if words is _BY_SEAT else words.seating
+    report = _start_report("how far does skill beat luck?", game, info, unit)
+    rungs, fair = [_rung(match) for match in matches], known_level(info.contest, info.players)
     table = [vars(rung) for rung in rungs]
     climbers = [matches[0].entrants[0], *(match.entrants[1] for match in matches)]
     report.summary |= {
@@ -251,13 +329,18 @@ def ladder_report(matches: Sequence[MatchEvidence], game: GameReport, info: Scen
         ],
         "rungs": table,
     }
-    edges = [rung.win_share.shifted(-fair, "share_change") for rung in rungs]
+    edges = {
+        rung: rung.win_share.shifted(-fair, "share_change")
+        if fair
+        else paired_change(match.duels[0].edge, is_share=True).times(-1)
+        for rung, match in zip(rungs, matches, strict=True)
+    }
     decided = [
         rung
-        for rung, is_sure in zip(rungs, holm([edge.p_value for edge in edges]), strict=True)
+        for rung, is_sure in zip(rungs, holm([edges[rung].p_value for rung in rungs]), strict=True)
         if is_sure and rung.seeds >= MIN_GAMES
     ]
-    proven = [rung for rung in decided if rung.win_share.value > fair]
+    proven = [rung for rung in decided if edges[rung].value > 0]
     report.summary["strongest"], clear = proven[-1].strategy if proven else None, len(proven)
     title = (
         f"Of the {counted(len(rungs), 'step')} up in skill, {clear or 'none'} clearly "
@@ -265,11 +348,10 @@ def ladder_report(matches: Sequence[MatchEvidence], game: GameReport, info: Scen
     )
     if len(rungs) == 1:
         title = f"The step up {'clearly pays' if clear else 'loses' if decided else 'does not clearly pay'}"
-    least = min(rungs, key=lambda rung: rung.win_share.value)
+    least = min(rungs, key=lambda rung: edges[rung].value)
+    step = _step_text(least, matches[rungs.index(least)], info)
     report.answer = Statement(
-        f"{title}.",
-        f"{'On the step that pays least, a' if len(rungs) > 1 else 'A'} lone {least.strategy} wins "
-        f"{hedged(least.win_share)} against {least.below}, where {percent(fair)} is level.",
+        f"{title}.", f"On the step that pays least, {step}." if len(rungs) > 1 else f"{upper_first(step)}."
     )
     if proven:
         report.advice = Statement(
@@ -280,26 +362,38 @@ def ladder_report(matches: Sequence[MatchEvidence], game: GameReport, info: Scen
     else:
         report.advice = Statement("Play more games before you pick the strongest.", "--games sets how many.")
     report.key_figures += [
-        KeyFigure(brief(rung.win_share), f"{rung.strategy}, alone against {rung.below}")
+        KeyFigure(brief(rung.win_share), words.rung.format(rung.strategy, rung.below))
         for rung in rungs
         if not rung.win_share.is_vague
     ]
-    report.findings.append(
-        f"A lone {least.below} wins {hedged(least.weaker_alone)} against {least.strategy}. "
-        "The nearer that is to level, the more luck decides."
-    )
+    if not are_judged_apart(info.contest, info.players):
+        report.findings.append(
+            f"{upper_first(words.lone)} {least.below} wins {hedged(least.weaker_alone)} against "
+            f"{least.strategy}. The nearer that is to level, the more luck decides."
+        )
     labelled = {f"{rung.strategy}\nand {rung.below}": rung for rung in rungs}
+    alone = "" if is_co_op or words is _BY_SIDE else ", alone"
     series = {
-        "The stronger, alone": {label: rung.win_share for label, rung in labelled.items()},
-        "The weaker, alone": {label: rung.weaker_alone for label, rung in labelled.items()},
+        f"The stronger{alone}": {label: rung.win_share for label, rung in labelled.items()},
+        f"The weaker{alone}": {label: rung.weaker_alone for label, rung in labelled.items()},
     }
-    chart = charts.bars(series, "Share of wins (%)", level=(100 * fair, "Equal share"))
-    note = (
-        "The further a pair of bars is from the equal share, the less luck can make up for that step in "
-        "skill."
-    )
+    level = (100 * fair, "Equal share") if fair else None
+    chart = charts.bars(series, words.axis if is_co_op else "Share of wins (%)", level=level)
+    apart = "a pair of bars is from the equal share" if fair else "apart a pair of bars is"
+    note = f"The further {apart}, the less luck can make up for that step in skill."
     report.sections.append(Section("ladder", title, note, table, chart))
     return report
+
+
+def _step_text(rung: _Rung, match: MatchEvidence, info: ScenarioInfo) -> str:
+    words = _wording(info)
+    wins = f"{words.lone} {rung.strategy} wins {hedged(rung.win_share)}"
+    if words is _IN_A_CO_OP:
+        return f"{wins} of its games, and one of {rung.below} {hedged(rung.weaker_alone)}"
+    if words is _ON_DEALT_SIDES:
+        usual = next(lineup.win_share for lineup in match.lineups if not any(lineup.lineup))
+        return f"{wins} among {rung.below}, where {rung.below} itself wins {hedged(usual.share())}"
+    return f"{wins} against {rung.below}, where {percent(match.level(info.contest, info.players))} is level"
 
 
 def _rung(match: MatchEvidence) -> _Rung:

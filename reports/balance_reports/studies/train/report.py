@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+from balance_reports.evidence.matches import places_in
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page import charts
 from balance_reports.page.game import GameReport
 from balance_reports.page.numbers import from_to
-from balance_reports.page.prose import counted, listed
+from balance_reports.page.prose import counted, listed, plural
 from balance_reports.page.report import GameLink, Report, Row, Section
 from balance_reports.sections.basis import new_report
 from balance_reports.sections.pieces import piece_names
@@ -24,11 +25,12 @@ def train_report(evidence: TrainEvidence, game: GameReport, info: ScenarioInfo, 
     report = new_report("what did training find?", game, info)
     report.offers_doubt = False
     who = "A new network" if evidence.from_nothing else f"The network of '{evidence.start}'"
+    how = "in every seat" if info.contest.is_cooperative else "against itself"
     before = (
         f" It is compared with '{evidence.start}', which is 'before' here." if evidence.from_nothing else ""
     )
     report.basis["Players"] = (
-        f"{who} played this pack and set-up against itself, and learnt from how "
+        f"{who} played this pack and set-up {how}, and learnt from how "
         f"the games went. It may be weaker at others.{before} The intervals leave out the luck of the "
         "training itself: run it with another --seed to see that."
     )
@@ -37,10 +39,11 @@ def train_report(evidence: TrainEvidence, game: GameReport, info: ScenarioInfo, 
         f"It is in the run's folder as {network_file}: give its path to --strategy{ahead}. Its habits may "
         "favour a seat or a card, so train a second before you take them for facts of the game."
     )
-    add_progress(report, evidence, evidence.start, info.players, _WORDING, use)
+    add_progress(report, evidence, evidence.start, info, _WORDING, use)
     if evidence.takings:
         _add_takings(report, evidence.takings, piece_names(info))
-    report.games["The trained player in seat 1"] = GameLink(1)
+    seats = [seat + 1 for seat in places_in(info.contest, info.players)[0]]
+    report.games[f"The trained player in {plural('seat', len(seats))} {listed(seats)}"] = GameLink(1)
     report.summary["network_file"] = network_file
     return report
 

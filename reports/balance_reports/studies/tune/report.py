@@ -16,7 +16,8 @@ _WORDING = Wording("tuning", "tuned", "generation", "Generation")
 
 def tune_report(evidence: TuneEvidence, game: GameReport, info: ScenarioInfo, weights_file: str) -> Report:
     report = new_report("what is the strongest play?", game, info)
-    rivals = f" against {evidence.against} and its own earlier results," if info.players > 1 else ""
+    has_rivals = info.contest.has_rivals(info.players)
+    rivals = f" against {evidence.against} and its own earlier results," if has_rivals else ""
     report.basis["Players"] = (
         f"{evidence.start} was tuned{rivals} for this set-up alone. Tuning only reweighs what the strategy "
         "already looks at; it cannot find a new idea."
@@ -25,7 +26,7 @@ def tune_report(evidence: TuneEvidence, game: GameReport, info: ScenarioInfo, we
         report,
         evidence,
         evidence.against,
-        info.players,
+        info,
         _WORDING,
         f"Its weights are in the run's folder as {weights_file}: give that to --strategy.",
     )

@@ -57,10 +57,7 @@ def compared(goal: Goal, found: Reading, baseline: Reading, otherwise: str) -> s
         then, now = from_to(goal.figure(baseline), goal.figure(found)).removeprefix("from ").split(" to ")
         return f"{figure_of(goal)} is {now}, against {then} {otherwise}"
     if goal.name == SEATS:
-        who = "the seats"
-        if found.sides:
-            who = f"the sides ({'; '.join(found.sides)})"
-        return f"{who} win {seat_shares(found)}, against {seat_shares(baseline)} {otherwise}"
+        return f"{_who_wins(found)}, against {seat_shares(baseline)} {otherwise}"
     if goal.name == STYLES:
         return f"the best style is {_best_style(found)}, against {_best_style(baseline)} {otherwise}"
     spread, earlier = (goal.figure(side).value for side in (found, baseline))
@@ -68,6 +65,15 @@ def compared(goal: Goal, found: Reading, baseline: Reading, otherwise: str) -> s
         return "the trials are too few to judge the cards"
     way = "nearer to" if spread < earlier else "further from"
     return f"a typical card is {abs(spread / earlier - 1):.0%} {way} the middle of its deck than {otherwise}"
+
+
+def _who_wins(found: Reading) -> str:
+    if not found.sides:
+        return f"the seats win {seat_shares(found)}"
+    *others, last = (
+        f"{percent(share)} for {side}" for share, side in zip(found.shares, found.sides, strict=True)
+    )
+    return f"the wins are {', '.join(others)}, and {last}"
 
 
 def goals_compared(goals: Sequence[Goal], found: Reading, baseline: Reading, otherwise: str) -> str:

@@ -42,6 +42,8 @@ class Verbs:
     # decisions.
     at_random: Callable[[Any, Moves, Any], int] | None = None
     play_out: Callable[[Any, Any], int] | None = None
+    # `margin(outcome, pack, seat)` is what a trial measures. By default it is the lead over the best rival.
+    margin: Callable[[Any, Any, int], float] | None = None
 
 
 class Outcome:

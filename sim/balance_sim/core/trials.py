@@ -60,7 +60,7 @@ class Arm:
 
     win_share: float
     score: float
-    margin: float  # This is the lead over the best rival, or in a solo game, the score.
+    margin: float  # By default this is the lead over the best rival, or in a solo game, the score.
 
 
 class Trial:
@@ -103,15 +103,16 @@ class Ledger:
 
 
 @kernel
-def _note_arm(arm: Arm, result: Outcome, seat: int, players: int) -> None:
-    best = 0.0 if players == 1 else -np.inf
-    for rival in range(players):
+def _lead(result: Outcome, pack: PackRecord, seat: int) -> float:
+    best = 0.0 if pack.players == 1 else -np.inf
+    for rival in range(pack.players):
         best = best if rival == seat else max(best, result.scores[rival])
-    arm.win_share, arm.score, arm.margin = (
-        result.seats[seat].win_share,
-        result.scores[seat],
-        result.scores[seat] - best,
-    )
+    return result.scores[seat] - best
+
+
+@kernel
+def _note_arm(arm: Arm, result: Outcome, seat: int, margin: float) -> None:
+    arm.win_share, arm.score, arm.margin = result.seats[seat].win_share, result.scores[seat], margin
 
 
 @kernel
@@ -158,10 +159,10 @@ def _follow(trial: Trial, snapshot: Snapshot, ledger: Ledger) -> None:
 
 
 @kernel
-def _note_result(trial: Trial, group: int, ledger: Ledger, result: Outcome, players: int) -> None:
+def _note_result(trial: Trial, group: int, ledger: Ledger, result: Outcome, margin: float) -> None:
     """Record the game's result in both arms. An arm that has to be played overwrites it later."""
     trial.weight = ledger.offers[group] / ledger.all_offers
-    _note_arm(trial.taken, result, trial.seat, players)
+    _note_arm(trial.taken, result, trial.seat, margin)
     copy_record(trial.barred, trial.taken)
 
 
@@ -186,6 +187,7 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
     new_game, legal_moves, apply = verbs.new_game, verbs.legal_moves, verbs.apply
     is_over, result, choice_of = verbs.is_over, verbs.result, chooser(verbs)
     piece_of, on_show = verbs.piece_of, verbs.on_show or _always_on_show
+    margin_of = verbs.margin or _lead
     if piece_of is None:
         raise ValueError(f"{name} has no pieces to put on trial")
 
@@ -314,7 +316,8 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
                 return True  # Barring the piece has changed nothing, and never will.
             apply(snapshot.state, pack, snapshot.chance, move)
         result(snapshot.state, pack, snapshot.result)
-        _note_arm(trial.taken if take else trial.barred, snapshot.result, trial.seat, pack.players)
+        margin = margin_of(snapshot.result, pack, trial.seat)
+        _note_arm(trial.taken if take else trial.barred, snapshot.result, trial.seat, margin)
         return True
 
     def run(
@@ -348,7 +351,8 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             _add_up(tallies, ledger, snapshot.result, pack.players)
             for group in range(len(saved)):
                 if own[group].piece != NO_PIECE:
-                    _note_result(own[group], group, ledger, snapshot.result, pack.players)
+                    margin = margin_of(snapshot.result, pack, own[group].seat)
+                    _note_result(own[group], group, ledger, snapshot.result, margin)
             for group in range(len(saved)):
                 trial = own[group]
                 for arm in range(0 if trial.piece == NO_PIECE else 1 if trial.chosen else 2):

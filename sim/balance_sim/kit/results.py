@@ -134,6 +134,14 @@ def best_rival(row: Result, pack: Components, seat: int) -> float:
 
 
 @kernel
+def margin(row: Result, pack: Components, seat: int) -> float:
+    """Return the lead of a seat's side, or if scores decide nothing, its wins in per cent."""
+    if pack.names_winners:
+        return 100 * row.seats[seat].win_share
+    return side_score(row, pack, seat) - best_rival(row, pack, seat)
+
+
+@kernel
 def _reward(row: Result, pack: Components, seat: int) -> float:
     """Return a reward from 0 to 1. Half is for the win, and half for the lead, which is the less noisy."""
     own, rival = side_score(row, pack, seat), best_rival(row, pack, seat)

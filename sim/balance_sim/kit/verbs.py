@@ -18,7 +18,7 @@ from balance_sim.kit.records import (
     cards_at,
     deck_at,
 )
-from balance_sim.kit.results import ask_rule, result
+from balance_sim.kit.results import ask_rule, margin, result
 from balance_sim.kit.running.dispatch import Rule
 
 # Each source of chance has its own branch of the game's stream.
@@ -158,4 +158,6 @@ def _deal(game: GameState, pack: Components, first: int, end: int, pool: Pool) -
             dealt += 1
 
 
-VERBS = Verbs(new_game, legal_moves, apply, is_over, result, determinize, piece_of, None, at_random, play_out)
+VERBS = Verbs(
+    new_game, legal_moves, apply, is_over, result, determinize, piece_of, None, at_random, play_out, margin
+)

@@ -314,6 +314,11 @@ def _before_and_after(changes: Changes, group: Sequence[str]) -> charts.Chart:
     return charts.bars(series, "Share of games (%)" if first.is_share else first.unit)
 
 
+def version_noun(info: ScenarioInfo) -> str:
+    """The word for one of the scenarios that are compared. In a game of teams, a side is a team."""
+    return "version" if info.contest.sides else "side"
+
+
 def _adapted(change: ChangeEvidence) -> dict[str, Retuned]:
     found = {"retuned": change.retuned, "retrained": change.retrained}
     return {how: adapted for how, adapted in found.items() if adapted}
@@ -329,15 +334,16 @@ def _effect(figure: Figure, cell: FigureChange) -> str:
     return f"does not clearly change {named(figure)}"
 
 
-def add_retuned(report: Report, changes: Changes, top: ChangeEvidence, name: str) -> None:
+def add_retuned(report: Report, changes: Changes, top: ChangeEvidence, name: str, info: ScenarioInfo) -> None:
     """Add what the changes do once the players have adapted. `name` is the headline figure."""
-    figure = changes.figures[name]
+    figure, version = changes.figures[name], version_noun(info)
     for how, found in _adapted(top).items():
-        who = "both sides retuned" if how == "retuned" else "one network retrained for each side"
+        who = f"both {version}s retuned" if how == "retuned" else f"one network retrained for each {version}"
         report.findings.append(f"With {who}, {top.name} {_effect(figure, found.figures[name])}.")
         if found.adapting_gains and found.adapting_gains.excludes(0):
+            adapter = "side" if info.contest.sides else "player"
             report.findings.append(
-                f"The change moves what a lone player gains by adapting, by {brief(found.adapting_gains)}."
+                f"The change moves what a lone {adapter} gains by adapting, by {brief(found.adapting_gains)}."
             )
     table = [
         {
@@ -362,7 +368,7 @@ def add_retuned(report: Report, changes: Changes, top: ChangeEvidence, name: str
         Section(
             "retuned",
             title,
-            f"Each side adapted on {first.tuning_games:,} games. {_NOTE}",
+            f"Each {version} adapted on {first.tuning_games:,} games. {_NOTE}",
             table,
             charts.dots(series, change_axis(figure)),
         )

@@ -23,6 +23,7 @@ from balance_reports.studies.compare.changes import (
     describe_move,
     figure_sections,
     is_vague,
+    version_noun,
 )
 from balance_reports.studies.compare.evidence import ChangeEvidence, CompareEvidence, FigureChange
 
@@ -162,7 +163,8 @@ def compare_report(
         for name, difference in differences.items()
     )
     report.basis["Pairing"] = (
-        "Both sides played the same seeds, and each interval is that of the difference game by game."
+        f"Both {version_noun(info)}s played the same seeds, and each interval is that of the difference "
+        "game by game."
         if evidence.paired
         else "The runs have different seeds, so they are compared unpaired, with wider intervals."
     ) + " A change is called clear only after correcting for the number of figures and changes."
@@ -183,8 +185,8 @@ def compare_report(
         report.findings.append(_OTHER_COUNT.format("side" if info.contest.sides else "seat"))
     report.sections += figure_sections(changes)
     if top.retuned or top.retrained:
-        add_retuned(report, changes, top, evidence.headline_figure)
-    report.sections += [differences_section(differences), _every_figure(changes)]
+        add_retuned(report, changes, top, evidence.headline_figure, info)
+    report.sections += [differences_section(differences, info), _every_figure(changes)]
     if evidence.ranking:
         add_ranking(report, evidence.ranking, changes.figures, texts)
     if evidence.cards:
@@ -196,7 +198,7 @@ def compare_report(
     return report
 
 
-def differences_section(differences: Mapping[str, Sequence[str]]) -> Section:
+def differences_section(differences: Mapping[str, Sequence[str]], info: ScenarioInfo) -> Section:
     table = [
         {"with": name, "what_differs": "; ".join(difference) or "nothing that changes play"}
         for name, difference in differences.items()
@@ -204,7 +206,7 @@ def differences_section(differences: Mapping[str, Sequence[str]]) -> Section:
     return Section(
         "differences",
         "What was changed",
-        "Only what differs between the two sides is listed.",
+        f"Only what differs between the two {version_noun(info)}s is listed.",
         table,
         is_pick=True,
     )

@@ -26,7 +26,7 @@ def side_by_side_report(
     report.offers_doubt, report.changes = False, []
     report.basis.pop("Your changes", None)
     clear = add_side_by_side(report, evidence)
-    report.sections.insert(1, differences_section({second.name: differences}))
+    report.sections.insert(1, differences_section({second.name: differences}, info))
     report.answer = _answer(first, second, len(clear))
     report.advice = Statement(f"Both advise the same: {first.advice}")
     if not first.advice:

@@ -76,7 +76,8 @@ def components_report(
     if evidence.second_opinion:
         add_second_opinion(report, evidence, names, game)
     best = names[evidence.headline]
-    why = " (which looks the strongest)" if trials[evidence.headline].margin.count >= FEW_GAMES else ""
+    stands_out = trials[evidence.headline].margin.count >= FEW_GAMES and not appraisal.is_foregone
+    why = " (which looks the strongest)" if stands_out else ""
     checked = add_checks(
         report,
         f"The effect of {best}",

@@ -57,7 +57,7 @@ _IN_A_CO_OP = _Wording(
     "Each strategy played all the seats by itself, with the same luck.",
     "on the same deals",
     "wins for {}",
-    "a table of",
+    "the strategy",
 )
 
 
@@ -389,7 +389,7 @@ def _step_text(rung: _Rung, match: MatchEvidence, info: ScenarioInfo) -> str:
     words = _wording(info)
     wins = f"{words.lone} {rung.strategy} wins {hedged(rung.win_share)}"
     if words is _IN_A_CO_OP:
-        return f"{wins} of its games, and one of {rung.below} {hedged(rung.weaker_alone)}"
+        return f"{wins} of its games, and {rung.below} {hedged(rung.weaker_alone)}"
     if words is _ON_DEALT_SIDES:
         usual = next(lineup.win_share for lineup in match.lineups if not any(lineup.lineup))
         return f"{wins} among {rung.below}, where {rung.below} itself wins {hedged(usual.share())}"

@@ -164,7 +164,7 @@ def _in_words(values: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value.name.lower() if isinstance(value, Enum) else value for key, value in values.items()}
 
 
-def _worked_examples(checking: Checking) -> Iterator[str]:
+def worked_examples(checking: Checking) -> Iterator[str]:
     if not (game := checking.own):
         return
     examples = examples_in(game)
@@ -214,7 +214,7 @@ def _secrecy(checking: Checking) -> Iterator[str]:
     yield f"No move or choice depended on a hidden card: {positions:,} positions."
 
 
-def _cards_and_lines(checking: Checking) -> Iterator[str]:
+def cards_and_lines(checking: Checking) -> Iterator[str]:
     if game := checking.own:
         tables = [table for scenario in checking.scenarios for table in _tables(scenario, searching=True)]
         survey = Survey(game, checking.coverage, tables)
@@ -223,12 +223,12 @@ def _cards_and_lines(checking: Checking) -> Iterator[str]:
 
 
 _CHECKS: tuple[Callable[[Checking], Iterable[str]], ...] = (
-    _worked_examples,
+    worked_examples,
     _studiable,
     _ending,
     _compiling,
     _secrecy,
-    _cards_and_lines,
+    cards_and_lines,
 )
 
 

@@ -1,5 +1,7 @@
 """The example games, and the least that a game's file can be."""
 
+import re
+
 from balance.runs.engine.games import Engine
 from balance.scenarios.options import ScenarioOptions
 from tests.studies import EXAMPLES
@@ -61,6 +63,13 @@ def table(game, strategy="random", players=None, changes=(), plain=False, **opti
 
 def play(game, games, seed=1, **options):
     return Engine(table(game, **options)).play(seed, 1, games)
+
+
+def scripted(path):
+    """If the file has a `play_game`, takes out the three functions whose place it takes."""
+    if "def play_game" in (code := path.read_text()):
+        path.write_text(re.sub(r"def (list_moves|make_move|is_over)\(.*\n(    .*\n)+", "", code))
+    return path
 
 
 def marked_line(path):

@@ -44,9 +44,9 @@ def pack_record(game: Definition, setup: Setup, rules: int, *, is_compiled: bool
     _write_start(game, setup.players, game.position_struct.from_address(address_of(record.start)))
     _note_hidden(game, setup.players, record)
     write_lots(game, setup, record)
-    for figure in game.functions.figures:
+    for rule, figure in enumerate(game.functions.figures, len(names) - len(game.functions.figures)):
         for seat in range(setup.players if figure.by_seat else 1):
-            record.figure_rules[record.figure_count] = names.index(figure.name)
+            record.figure_rules[record.figure_count] = rule
             record.figure_seats[record.figure_count] = seat
             record.figure_count += 1
     return record

@@ -89,6 +89,7 @@ def score_part(function: F) -> F:
 
     Args:
         function: It takes `(game, pack, seat)`, and returns the points. Its docstring is the part's label.
+            With a fourth argument, as in `colour: Colour`, it gives a part for each member of that IntEnum.
 
     Example:
         @score_part

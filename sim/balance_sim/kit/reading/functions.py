@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from enum import IntEnum
 from typing import Any
 
 from balance_sim.kit.public.marks import FIGURE, MARK, SCORE_PART, STRATEGY
@@ -58,6 +59,8 @@ class OwnFigure:
     by_seat: bool
     is_share: bool
     is_part: bool  # It is a part of the score.
+    function: str
+    member: int | None = None  # A function that gives a part for each member of an enum is passed this one.
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,7 @@ def read_functions(script: Script, tables: dict[type, str]) -> Functions:
     return Functions(
         optional,
         tuple(_strategy(script, name) for name, mark in marks.items() if mark == STRATEGY),
-        tuple(_figure(script, name, winning) for name, mark in marks.items() if mark in (FIGURE, SCORE_PART)),
+        _figures(script, [name for name, mark in marks.items() if mark in (FIGURE, SCORE_PART)], winning),
         _takers(script, {name: mark for name, mark in marks.items() if inspect.isclass(mark)}, tables),
         winning,
     )
@@ -141,24 +144,47 @@ def _strategy(script: Script, name: str) -> OwnStrategy:
     return OwnStrategy(name, _first_line(script.names[name]) or f"As {script.file} says.", has_weights)
 
 
-def _figure(script: Script, name: str, winning: Winning) -> OwnFigure:
-    if name in _TAKEN_FIGURES or name.removeprefix("seat_").isdecimal() or winning.has_figure(name):
-        raise script.mistake(script.line_of(name), f"the reports have a figure '{name}' already")
+def _figures(script: Script, functions: Iterable[str], winning: Winning) -> tuple[OwnFigure, ...]:
+    figures: dict[str, OwnFigure] = {}
+    for figure in (figure for function in functions for figure in _figures_of(script, function)):
+        name = figure.name
+        is_taken = name in figures or name in _TAKEN_FIGURES or winning.has_figure(name)
+        if is_taken or name.removeprefix("seat_").isdecimal():
+            raise script.mistake(
+                script.line_of(figure.function), f"the reports have a figure '{name}' already"
+            )
+        figures[name] = figure
+    return tuple(figures.values())
+
+
+def _figures_of(script: Script, name: str) -> list[OwnFigure]:
     function = script.names[name]
     is_part = getattr(function, MARK) == SCORE_PART
-    if is_part:
-        _arguments(script, name, _NEEDED["score"])
     try:
-        returns = function.__annotations__.get("return")
+        hints = function.__annotations__
     except Exception as error:  # From Python 3.14 on, an annotation is evaluated only when it is read.
         raise script.mistake(script.line_of(name), script.error_text(error)) from None
-    return OwnFigure(
+    if is_part and _arguments(script, name, _NEEDED["score"], "a member of an IntEnum"):
+        last = function.__code__.co_varnames[3]
+        kinds = script.names.get(hints[last]) if isinstance(hints.get(last), str) else hints.get(last)
+        if not (inspect.isclass(kinds) and issubclass(kinds, IntEnum)):
+            raise script.mistake(
+                script.line_of(name), f"name the IntEnum of its parts, as in '{last}: Colour'"
+            )
+        words = {int(member): member.name.lower() for member in kinds}
+        return [
+            OwnFigure(f"{name}_{word}", word.replace("_", " ").capitalize(), True, False, True, name, member)
+            for member, word in words.items()
+        ]
+    figure = OwnFigure(
         name,
         _first_line(function).rstrip(".") or name.replace("_", " ").capitalize(),
         by_seat=_arguments(script, name, ("game", "pack"), "seat"),
-        is_share=returns in (bool, "bool") and not is_part,
+        is_share=hints.get("return") in (bool, "bool") and not is_part,
         is_part=is_part,
+        function=name,
     )
+    return [figure]
 
 
 def _takers(script: Script, marked: dict[str, Any], tables: dict[type, str]) -> dict[str, str]:

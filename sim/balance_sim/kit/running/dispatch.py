@@ -10,6 +10,7 @@ from balance_sim.core.moves import MAX_MOVES, Moves
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.public.position import note_starter
 from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.functions import OwnFigure
 from balance_sim.kit.reading.moves import DETAIL_BITS, DETAIL_MASK, MAX_DETAIL, MIN_DETAIL
 from balance_sim.kit.reading.structs import allowed_in
 
@@ -78,7 +79,7 @@ def rule_names(game: Definition) -> list[str]:
     return [
         *names.values(),
         *(strategy.name for strategy in functions.strategies),
-        *(figure.name for figure in functions.figures),
+        *(figure.function for figure in functions.figures),
     ]
 
 
@@ -112,7 +113,7 @@ def dispatch_code(game: Definition, list_moves: str, more: Sequence[str] = ()) -
     for strategy in functions.strategies:
         bodies.append(_answer(strategy.name, _MOVE, "weights_at__(other__)" if strategy.has_weights else ""))
     for figure in functions.figures:
-        bodies.append(_answer(figure.name, "argument__" if figure.by_seat else ""))
+        bodies.append(f"return {_figure_code(figure)}")
     code = "".join(
         f"if rule__ == {rule}:\n{indent(body, ' ')}\n" for rule, body in enumerate([*bodies, *more]) if body
     )
@@ -138,7 +139,7 @@ def only_reading(game: Definition) -> list[str]:
         *functions.optional & {"tie_break"},
         *functions.takers.values(),
     ]
-    return [*names, *(figure.name for figure in functions.figures)]
+    return [*names, *(figure.function for figure in functions.figures)]
 
 
 def offer_code(game: Definition) -> str:
@@ -163,8 +164,13 @@ def _answer(function: str, *arguments: str) -> str:
 def _score_code(game: Definition) -> str:
     if "score" in game.script.names:
         return _answer("score", "argument__")
-    parts = (figure.name for figure in game.functions.figures if figure.is_part)
-    return "return 0.0" + "".join(f" + number__({part}(game, pack, argument__))" for part in parts)
+    parts = (figure for figure in game.functions.figures if figure.is_part)
+    return "return 0.0" + "".join(f" + {_figure_code(part)}" for part in parts)
+
+
+def _figure_code(figure: OwnFigure) -> str:
+    seat, member = ", argument__" * figure.by_seat, "" if figure.member is None else f", {figure.member}"
+    return f"number__({figure.function}(game, pack{seat}{member}))"
 
 
 def _winning_code(game: Definition) -> list[str]:

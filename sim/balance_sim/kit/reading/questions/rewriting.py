@@ -94,10 +94,9 @@ def resumable(source: ast.Module, *, is_compiled: bool) -> Rewritten:
         owner.body = [part for node in owner.body for part in (node, *copies.get(node, ())[1:])]  # type: ignore[call-overload]
     code = _BY_MOVES.format(go_on_setting_up=_GO_ON_SETTING_UP if (False, "set_up") in roots else "")
     origin = askers.functions[max(roots)][-1]
-    tree.body += filled(f"NONE = -1\n{_SCRIPTED if is_scripted(tree) else code}", origin, {})
-    return Rewritten(
-        ast.fix_missing_locations(tree), tuple(resumer.stops), asks=True, is_scripted=is_scripted(tree)
-    )
+    scripted = is_scripted(tree)  # Once the tree has a make_move, it no longer looks like a script.
+    tree.body += filled(f"NONE = -1\n{_SCRIPTED if scripted else code}", origin, {})
+    return Rewritten(ast.fix_missing_locations(tree), tuple(resumer.stops), asks=True, is_scripted=scripted)
 
 
 def _roots(tree: ast.Module, askers: Askers) -> set[Callee]:

@@ -26,10 +26,15 @@ def calls_in(node: ast.AST) -> Iterator[ast.Call]:
             yield from calls_in(child)
 
 
+def owners_in(tree: ast.Module) -> list[ast.Module | ast.ClassDef]:
+    """Return the file and its classes, whose functions are the ones that may ask."""
+    return [tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))]
+
+
 class Askers:
     def __init__(self, tree: ast.Module) -> None:
         self.functions = defaultdict[Callee, list[ast.FunctionDef]](list)
-        for owner in (tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))):
+        for owner in owners_in(tree):
             for node in owner.body:
                 if isinstance(node, ast.FunctionDef) and not is_generator(node):
                     self.functions[owner is not tree, node.name].append(node)

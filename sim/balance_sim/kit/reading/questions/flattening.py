@@ -165,7 +165,7 @@ class Flattener:
             body, case.body = case.body, filled(f"{chosen} = {number}", case.pattern, {})
             self._write(f"if {chosen} == {number}: pass", node)[0].body = self._block(body)
 
-    def _test(self, node: ast.expr) -> ast.expr:
+    def _test(self, node: ast.expr) -> Any:
         """Flatten an expression of which only the truth matters, so that its parts may differ in type."""
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
             node.operand = self._test(node.operand)
@@ -258,7 +258,7 @@ class Flattener:
         owners = [node]
         if isinstance(node, ast.Call):
             owners = [*([node.func] if isinstance(node.func, ast.Attribute) else []), node, *node.keywords]
-        places = [
+        places: list[tuple[Any, Any]] = [
             (values, place) if isinstance(values, list) else (vars(owner), field)
             for owner in owners
             for field, values in ast.iter_fields(owner)

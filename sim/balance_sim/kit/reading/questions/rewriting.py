@@ -10,7 +10,7 @@ from typing import Any
 
 from balance_sim.kit.reading.calls import CHANGING_METHODS, PLAY_GAME, is_scripted
 from balance_sim.kit.reading.errors import LineError
-from balance_sim.kit.reading.questions.askers import ASKING, Askers, Callee
+from balance_sim.kit.reading.questions.askers import ASKING, Askers, Callee, owners_in
 from balance_sim.kit.reading.questions.flattening import Flattener
 from balance_sim.kit.reading.questions.forms import details_of, question_of
 from balance_sim.kit.reading.questions.liveness import Flow
@@ -90,8 +90,9 @@ def resumable(source: ast.Module, *, is_compiled: bool) -> Rewritten:
     for callee, twin in copies.values():
         resumer.rewrite(twin, callee, is_compiled=is_compiled)
     _Refusing(askers, details).visit(tree)
-    for owner in (tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))):
-        owner.body = [part for node in owner.body for part in (node, *copies.get(node, ())[1:])]  # type: ignore[call-overload]
+    twins: dict[ast.stmt, list[ast.stmt]] = {function: [twin] for function, (_, twin) in copies.items()}
+    for owner in owners_in(tree):
+        owner.body = [part for node in owner.body for part in (node, *twins.get(node, ()))]
     code = _BY_MOVES.format(go_on_setting_up=_GO_ON_SETTING_UP if (False, "set_up") in roots else "")
     origin = askers.functions[max(roots)][-1]
     scripted = is_scripted(tree)  # Once the tree has a make_move, it no longer looks like a script.

@@ -7,7 +7,7 @@ import ctypes
 import struct
 import zlib
 from collections.abc import Iterator, Mapping
-from enum import IntEnum
+from enum import EnumType, IntEnum
 from functools import cache, partial
 from numbers import Integral, Real
 from typing import Any
@@ -89,7 +89,7 @@ def restored(names: Mapping[str, Any], game: Any, pack: Any, _: Any = None) -> A
             classes = (cls for cls in names.values() if isinstance(cls, type) and issubclass(cls, tuple))
             return next(cls for cls in classes if tag_of(kind, cls) == tag)(*entries)
     whole, offset = game if kind is Kind.IN_POSITION else pack, take()
-    return _class_at(type(whole), offset, tag).from_address(ctypes.addressof(whole) + offset)
+    return _class_at(whole.__class__, offset, tag).from_address(ctypes.addressof(whole) + offset)
 
 
 @cache
@@ -114,6 +114,10 @@ def _bound(value: Any, is_bound: bool) -> Any:
     return value
 
 
+def _entry(items: Any, place: int) -> Any:
+    return (list(items) if isinstance(items, EnumType) else items)[place]
+
+
 def helpers(names: Mapping[str, Any]) -> dict[str, Any]:
     """Return the uncompiled forms of the functions whose work depends on the type of a value."""
     return {
@@ -121,7 +125,7 @@ def helpers(names: Mapping[str, Any]) -> dict[str, Any]:
         "restored__": partial(restored, names),
         "bound__": _bound,
         "present__": lambda value: value,
-        "entry__": lambda items, place: (list(items) if isinstance(items, type | dict) else items)[place],
+        "entry__": _entry,
         "first_of__": lambda option: option[0] if isinstance(option, tuple) else option,
         "move_or__": lambda option, move: option if isinstance(option, tuple) else move,
         "like_option__": lambda option, move: move if isinstance(option, tuple) else move[0],

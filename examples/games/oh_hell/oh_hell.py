@@ -66,9 +66,10 @@ def play_game(game, pack):
     unbid = tricks = len(game.players[0].hand)
     for seat in game.seats_from(game.leader):
         # The dealer bids last, and may not make the bids add up.
-        bids = range(tricks + 1)
         barred = unbid if seat == game.dealer else NONE
-        game.players[seat].bid = game.ask(seat, Action.BID, tricks=(bid for bid in bids if bid != barred))
+        game.players[seat].bid = game.ask(
+            seat, Action.BID, tricks=[n for n in range(tricks + 1) if n != barred]
+        )
         unbid -= game.players[seat].bid
     for trick in range(tricks):
         game.round_number = trick + 1
@@ -79,9 +80,11 @@ def play_trick(game, pack):
     led, winner, best = NONE, game.leader, 0
     for seat in game.seats_from(game.leader):
         player = game.players[seat]
-        is_free = not any(pack.cards[card].suit == led for card in player.hand)
-        legal = [card for card in player.hand if is_free or pack.cards[card].suit == led]
-        player.played = game.ask(seat, Action.PLAY, card=legal)
+        player.played = game.ask(
+            seat, Action.PLAY, card=[c for c in player.hand if pack.cards[c].suit == led]
+        )
+        if player.played == NONE:  # The seat leads, or cannot follow suit.
+            player.played = game.ask(seat, Action.PLAY, card=player.hand)
         player.hand.remove(player.played)
         row = pack.cards[player.played]
         if led == NONE:

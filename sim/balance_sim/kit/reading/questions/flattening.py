@@ -74,6 +74,10 @@ class Flattener:
                 node.test = self._test(node.test)
             case ast.AnnAssign():
                 return self._statement(ast.copy_location(ast.Assign([node.target], node.value), node))
+            case ast.Assign([ast.Tuple(names)], ast.Call() as call) if self._askers.is_question(call) and all(
+                isinstance(name, ast.Name) for name in names
+            ):
+                node.value = self._question(call, len(names))
             case ast.Assign():
                 is_late = any(map(self._askers.asks, node.targets))
                 node.value = self._kept(node.value) if is_late else self._value(node.value)
@@ -241,7 +245,7 @@ class Flattener:
         setattr(node.func, "id" if isinstance(node.func, ast.Name) else "attr", last_name(node) + ASKING)
         return node
 
-    def _question(self, call: ast.Call) -> ast.Name:
+    def _question(self, call: ast.Call, width: int = 0) -> ast.Name:
         question, name = question_of(call, self._details), self._new_name()
         question.seat = question.seat and self._kept(question.seat)
         question.fixed = list(map(self._kept, question.fixed))
@@ -250,7 +254,7 @@ class Flattener:
             options = ast.copy_location(ast.ListComp(options.elt, options.generators), options)
         question.options = self._value(options)
         question.optional = question.optional and self._kept(question.optional)
-        self._out += question.lowered(name)
+        self._out += question.lowered(name, width)
         return _load(name, call)
 
     def _operands(self, node: Any, *, keeps_all: bool = False) -> Any:

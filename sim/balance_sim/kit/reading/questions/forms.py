@@ -7,28 +7,40 @@ from typing import Any
 from balance_sim.kit.reading.calls import last_name
 from balance_sim.kit.reading.errors import LineError
 from balance_sim.kit.reading.questions.askers import ASK_ALL
+from balance_sim.kit.reading.questions.stack import DECLINED
 from balance_sim.kit.reading.templates import filled, substituted
 
 QUESTION = "question__"  # The rewritten code stops at a call of this name.
 SEAT_IN_TURN = "seat_value"  # The variable that goes round the seats in an `ask_all` begins with this.
 _OPTIONAL = "optional"
+# Each option is kept as a word, which is its own value if it is a number. Only a question that has to wait
+# turns them into moves, so that a playout does not pay for that.
 _OFFER = """
+{count} = {seen} = 0
 for {option} in OPTIONS:
-    offer_move__(game__.asked__, MOVE)
-    keep_if_new__(game__.asked__, {is_declined})
+    {count}, {seen} = offered__(game__.asked__, {count}, {seen}, WORD, True if IS_LEGAL else False)
 """
 _DECLINE = """
-if OPTIONAL:
-    {option} = NONE
-    offer_move__(game__.asked__, MOVE)
-    keep_if_new__(game__.asked__, True)
+{count}, {seen} = offered__(game__.asked__, {count}, {seen}, NONE, True if OPTIONAL else False)
+"""
+_ENCODE = """
+if must_wait__(game__, {count}):
+    for {place} in range({count}):
+        {word} = game__.asked__.codes[{place}]
+        game__.asked__.codes[{place}] = code_of__(MOVE) | (DECLINED if {word} == NONE and CAN_DECLINE else 0)
+"""
+_ASK = """
+{word} = question__(game__, SEAT, {count})
+"""
+_DECODE = """
+if game__.asked__.has_waited:
+    {word} = move__({word}){field}
 """
 _EVERY_SEAT = """
 {seat} = next_unanswered__(game__)
 while {seat} >= 0:
-    seal__(game__.asked__, {seat}, {code})
+    seal__(game__.asked__, {seat}, {word})
     {seat} = next_unanswered__(game__)
-{result} = [ANSWER for {other} in range(game__.kit.players)]
 """
 
 
@@ -49,50 +61,64 @@ class Question:
     options: ast.expr
     optional: ast.expr | None
 
-    def lowered(self, result: str) -> list[Any]:
-        """Return the statements that put the question, and leave the answer in the variable `result`."""
-        names = {name: f"{name}_{result}" for name in ("option", "code", "seat", "other")} | {
-            "result": result
-        }
-        options, seat = self.options, self.seat or ast.Name(names["seat"], ast.Load())
+    def lowered(self, result: str, width: int = 0) -> list[Any]:
+        """Return the statements that put the question, and leave the answer in the variable `result`.
+
+        If the answers of all seats are at once unpacked into `width` variables, they need no list.
+        """
+        names = {name: f"{name}_{result}" for name in ("option", "word", "count", "seen", "place", "seat")}
+        seat = self.seat or ast.Name(names["seat"], ast.Load())
+        is_by_value = bool(self.detail or not self.details)
+        code = (
+            _OFFER
+            + (_DECLINE if self.optional else "")
+            + ("" if self.detail else "require_answer__({count})")
+        )
+        code += _ENCODE + _ASK + _DECODE if is_by_value else _ASK
+        code = code.format(**names, field=f".{self.detail}" if self.detail else "")
+        asking = filled(code, self.call, {"SEAT": seat, **self._parts(names["option"], names["word"], seat)})
+        answer = "{}" if is_by_value else f"like_option__({names['option']}, move__({{}}))"
+        if self.seat:
+            return asking + filled(f"{result} = {answer.format(names['word'])}", self.call, {})
+        body = filled(_EVERY_SEAT.format(**names), self.call, {})
+        body[1].body[:0] = asking
+        answer = answer.format("game__.asked__.sealed[{}]")
+        code = f"{result} = [{answer.format('seat__')} for seat__ in range(game__.kit.players)]"
+        if width:
+            answers = "".join(f"{answer.format(seat)}, " for seat in range(width))
+            code = f"require_seats__(game__, {width})\n{result} = {answers}"
+        return body + filled(f"{code}\nunseal__(game__.asked__)", self.call, {})
+
+    def _parts(self, option: str, word: str, seat: ast.expr) -> dict[str, Any]:
+        def parsed(code: str, **parts: ast.expr) -> Any:
+            return filled(code, self.call, parts)[0].value
+
+        options, is_legal = self.options, parsed("True")
         if isinstance(options, ast.Lambda):
             options = substituted(options.body, {options.args.args[0].arg: seat})
-        parts = {
-            "OPTIONS": options,
-            "SEAT": seat,
-            "MOVE": self._move(names["option"]),
-            "OPTIONAL": self.optional,
-        }
+        match options if self.detail else None:
+            # A filter's test is passed on, and not branched on, since the processor often guesses it wrong.
+            case ast.GeneratorExp(
+                ast.Name(item), [ast.comprehension(ast.Name(name), items, [test])]
+            ) | ast.ListComp(ast.Name(item), [ast.comprehension(ast.Name(name), items, [test])]) if (
+                item == name
+            ):
+                options, is_legal = items, substituted(test, {name: parsed(option)})
+        fixed = {f"FIXED{place}": value for place, value in enumerate(self.fixed)}
+        move = f"Move({''.join(f'{name}, ' for name in fixed)}{self.detail}={word})" if self.detail else word
+        needed = "".join(f", {name}=NONE" for name, field in [*self.details.items()][1:] if not field.value)
+        whole = f"code_of__(move_or__({option}, Move(first_of__({option}){needed})))"
         # A plain number may be -1 in earnest, so only `optional` makes that a refusal.
         has_none = self.detail and ast.unparse(self.details[self.detail].annotation) != "int"
-        code = _OFFER.format(**names, is_declined=f"{names['option']} == NONE" if has_none else False)
-        code += _DECLINE.format(**names) if self.optional else ""
-        code += "" if self.detail else "require_answer__(game__.asked__)\n"
-        asking = filled(f"{code}{names['code']} = {QUESTION}(game__, SEAT)", self.call, parts)
-        if self.seat:
-            return asking + filled(
-                f"{result} = {self._answer(names['code'], names['option'])}", self.call, {}
-            )
-        answer = self._answer(f"game__.asked__.sealed[{names['other']}]", names["option"])
-        body = filled(_EVERY_SEAT.format(**names).replace("ANSWER", answer), self.call, {})
-        body[1].body[:0] = asking
-        return body + filled("unseal__(game__.asked__)", self.call, {})
-
-    def _move(self, option: str) -> ast.expr:
-        if self.detail:
-            fixed = {f"FIXED{place}": value for place, value in enumerate(self.fixed)}
-            code = f"Move({''.join(f'{name}, ' for name in fixed)}{self.detail}={option})"
-            return filled(code, self.call, fixed)[0].value  # type: ignore[no-any-return]
-        needed = "".join(
-            f", {name}=NONE" for name, field in list(self.details.items())[1:] if not field.value
-        )
-        code = f"move_or__({option}, Move(first_of__({option}){needed}))" if self.details else option
-        return filled(code, self.call, {})[0].value  # type: ignore[no-any-return]
-
-    def _answer(self, code: str, option: str) -> str:
-        if self.detail:
-            return f"(NONE if {code} < 0 else move__({code}).{self.detail})"
-        return f"like_option__({option}, move__({code}))" if self.details else f"move__({code})"
+        return {
+            "OPTIONS": options,
+            "IS_LEGAL": is_legal,
+            "WORD": parsed(whole if self.details and not self.detail else option),
+            "MOVE": parsed(move, **fixed),
+            "OPTIONAL": self.optional,
+            "DECLINED": parsed(str(DECLINED)),
+            "CAN_DECLINE": parsed(str(bool(has_none or self.optional))),
+        }
 
     def refusal(self) -> ast.expr:
         """Return an expression that raises but has the answer's type, for where no question can wait."""

@@ -4,15 +4,16 @@ from typing import Annotated, Any
 
 from balance_sim.core.chance import below
 from balance_sim.core.kernel import kernel
-from balance_sim.core.moves import Moves
+from balance_sim.core.moves import MAX_MOVES, Moves
 from balance_sim.core.play import MAX_SEATS
 from balance_sim.core.records import Array
+from balance_sim.kit.public.fields import NONE
 
 STACK = "asked__"  # This is the last field of a position, if the game asks questions.
 MAX_WORDS = 4096
 MAX_DEPTH = 24
+_FOLD = 12  # The details of a move lie this many bits apart.
 DECLINED = 1 << 62  # This bit marks the answer that chooses nothing, so that a replay can say so.
-NO_ANSWER = -1
 TOO_MUCH = "the variables that wait for this answer hold more than 1,500 numbers. Keep long lists in Game"
 
 
@@ -20,6 +21,7 @@ class Stack:
     used: int  # This many of `codes` are in use. It is 0 unless a question waits.
     answer: int
     mover: int  # This was `game.seat` when the question was put.
+    has_waited: bool  # The last answer came from a player, as the code of a move.
     is_setting_up: bool
     has_begun: bool
     # While fewer moves than this have been made, a question is answered at random, and does not wait.
@@ -51,14 +53,19 @@ def _last_stop(stack: Stack) -> int:
 
 
 @kernel
-def _keep_if_new(stack: Stack, is_declined: bool) -> None:
-    """Drop the answer that was just offered if it is there already, as for a second copy of a card."""
-    last = stack.count - 1
-    code = stack.codes[last] | DECLINED if is_declined else stack.codes[last]
-    stack.codes[last] = code
-    for place in range(last):
-        if stack.codes[place] == code:
-            stack.count = last
+def _offered(stack: Stack, count: int, seen: int, word: int, is_legal: bool) -> tuple[int, int]:
+    """Add an option, unless it is there already, as for a second copy of a card.
+
+    The result is the new `count` and `seen`. Each option sets one bit of `seen`, so that the others are
+    searched only if that bit was set before.
+    """
+    stack.codes[count] = word
+    bit = int(is_legal) << ((word ^ word >> _FOLD ^ word >> 2 * _FOLD) & 63)
+    if seen & bit:
+        for place in range(count):
+            if stack.codes[place] == word:
+                return count, seen
+    return count + int(is_legal), seen | bit
 
 
 @kernel
@@ -69,30 +76,42 @@ def _list_answers(stack: Stack, moves: Moves) -> None:
 
 
 @kernel
-def _require_answer(stack: Stack) -> None:
-    if stack.count == 0:
+def _require_answer(count: int) -> None:
+    if count == 0:
         raise ValueError("this question has no answer to choose. Test for that before you ask")
 
 
 @kernel
-def _question(game: Any, seat: int) -> int:
-    """Return the answer's code, or else make the game wait for it. A lone answer needs no asking."""
-    stack = game.asked__
+def _require_seats(game: Any, count: int) -> None:
+    if game.kit.players != count:
+        raise ValueError("there is an answer for each seat, and the variables here are more or fewer")
+
+
+@kernel
+def _must_wait(game: Any, count: int) -> bool:
+    """A lone answer needs no asking."""
+    return bool(count > 1 and game.kit.moves_made + 1 >= game.asked__.random_until)
+
+
+@kernel
+def _question(game: Any, seat: int, count: int) -> int:
+    """Return the word of the answer, or else make the game wait for it."""
+    stack, kit = game.asked__, game.kit
+    stack.has_waited = stack.used != 0
     if stack.used:
         game.seat, stack.used, stack.count = stack.mover, 0, 0
         return int(stack.answer)
-    if not 0 <= seat < game.kit.players:
+    if not 0 <= seat < kit.players:
         raise ValueError("a question must go to one of the seats, from 0")
-    count, choice = stack.count, 0
-    if count > 1:
-        if game.kit.moves_made + 1 >= stack.random_until:
-            stack.mover, stack.used, game.seat = game.seat, count, seat
-            return NO_ANSWER
-        game.kit.moves_made += 1
-        stack.decisions += 1
-        choice = below(game.kit.choices, game.kit.moves_made, count)
-    stack.count, game.kit.last_round = 0, game.round_number
-    return int(stack.codes[choice]) if count else NO_ANSWER
+    if count > MAX_MOVES:
+        raise ValueError("a question may have 1,024 answers at most. Split it into two")
+    if _must_wait(game, count):
+        stack.mover, stack.used, stack.count, game.seat = game.seat, count, count, seat
+        return NONE
+    is_choice = int(count > 1)
+    kit.moves_made, kit.last_round = kit.moves_made + is_choice, game.round_number
+    stack.decisions += is_choice
+    return int(stack.codes[below(kit.choices, kit.moves_made, count)]) if count else NONE
 
 
 @kernel
@@ -104,8 +123,8 @@ def _next_unanswered(game: Any) -> int:
 
 
 @kernel
-def _seal(stack: Stack, seat: int, code: int) -> None:
-    stack.sealed[seat] = code
+def _seal(stack: Stack, seat: int, word: int) -> None:
+    stack.sealed[seat] = word
     stack.answered |= 1 << seat
 
 
@@ -138,7 +157,9 @@ def _go_deeper(game: Any) -> None:
 KERNELS = {
     "push__": push,
     "last_stop__": _last_stop,
-    "keep_if_new__": _keep_if_new,
+    "offered__": _offered,
+    "require_seats__": _require_seats,
+    "must_wait__": _must_wait,
     "list_answers__": _list_answers,
     "require_answer__": _require_answer,
     "question__": _question,

@@ -23,7 +23,7 @@ class Waiting:
     frames: tuple[Frame, ...]  # The function that put the question is the last.
     answers: list[int]  # These are the codes of the legal answers.
     mover: int  # This seat's move led to the question.
-    sealed: dict[int, int]  # This maps each seat that has answered an `ask_all` to its answer's code.
+    sealed: list[int]  # These seats have answered the `ask_all` already.
 
     @property
     def line(self) -> int:
@@ -47,5 +47,5 @@ def waiting_in(position: Any, pack: Any, stops: Sequence[Stop], names: Mapping[s
                 variables[name] = restored(names, position, pack)
         frames.append(Frame(stop, variables))
     stack.used = used
-    sealed = {seat: code for seat, code in enumerate(stack.sealed) if stack.answered >> seat & 1}
+    sealed = [seat for seat in range(position.kit.players) if stack.answered >> seat & 1]
     return Waiting(tuple(frames), answers, stack.mover, sealed)

@@ -38,6 +38,10 @@ _NUMBA_SAYS = (  # Each pattern in Numba's messages comes with its meaning in pl
         r"Can't unify return type from the following types: (.*)",
         r"it returns different types: \1. Keep to one",
     ),
+    (
+        r"Variable '(\w+)' is not defined",
+        r"\1 is set only later in the loop. Give it a value before the loop",
+    ),
     (r"NameError: name '(\w+)' is not defined", r"there is no '\1'"),
     (
         r"Unknown attribute '(\w+)' of type int64",

@@ -13,8 +13,9 @@ from balance.runs.engine.games import OnCompile
 from balance.runs.engine.review import Reviewer, reviewer_of
 from balance.runs.replays import PlayedGame
 from balance.scenarios.scenario import Scenario
+from balance_reports.evidence.contest import Side, lone_seats
 from balance_reports.page.html import replay_page
-from balance_reports.page.replay import Option, Placing, Step, WatchedGame, verdict, worth
+from balance_reports.page.replay import Option, Outcome, Placing, Step, WatchedGame, worth
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.passages import Passage, Standing, View
 from balance_sim.core.stepping import Stepper
@@ -28,7 +29,12 @@ _FADE = 0.9  # A drift counts for this much less at each earlier view.
 
 
 def win_chances(
-    reviewer: Reviewer, views: Sequence[View], rounds: int, shares: Sequence[float], end: int
+    reviewer: Reviewer,
+    views: Sequence[View],
+    rounds: int,
+    shares: Sequence[float],
+    end: int,
+    outcome: Outcome,
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     """The chances and the swings, by view and seat. From the view `end` on, the game is over.
 
@@ -37,10 +43,12 @@ def win_chances(
     network sees further as play goes on. That is in no swing, and is spread back over the earlier chances,
     so that no one step seems to have caused it.
     """
+    is_by_side = bool(outcome.contest.sides or outcome.contest.names_winners)
 
     def valued(state: bytes, place: int, *, is_before_move: bool = False) -> NDArray[Any]:
         forecast = reviewer.forecast(state, is_before_move=is_before_move)
         unfinished = reviewer.observer.win_chances(forecast.values, rounds * (1 - place / end))
+        unfinished = _by_side(unfinished, outcome) if is_by_side else unfinished
         return np.asarray(forecast.wins + (1 - forecast.finished) * unfinished)
 
     after = np.array(
@@ -57,7 +65,18 @@ def win_chances(
             before[place] = after[place]
         drift[place - 1] = _FADE * (drift[place] + before[place] - after[place - 1])
     chances = np.maximum(after + drift, after / 2)  # A drift never rules a seat out.
+    if is_by_side:
+        chances = np.minimum(chances, (1 + after) / 2)  # Nor does it make a win certain.
+        return np.array([_by_side(row, outcome) for row in chances]), after - before
     return chances / chances.sum(axis=1, keepdims=True), after - before
+
+
+def _by_side(chances: NDArray[Any], outcome: Outcome) -> NDArray[Any]:
+    """Give partners their average chance. The sides' chances add up to 1, or to less if all may lose."""
+    by_side = {side: chances[np.subtract(side.seats, 1)].mean() for side in outcome.sides}
+    total = sum(by_side.values())
+    total = max(1, total) if outcome.contest.names_winners else total
+    return np.array([by_side[outcome.side_of(seat + 1)] / total for seat in range(len(chances))])
 
 
 @dataclass(frozen=True)
@@ -102,13 +121,13 @@ def watched_game(game: PlayedGame, on_compile: OnCompile, found: Found | None = 
             changes = " ".join(filter(None, (passage.events[place].get("changed") for place in places)))
             steps.append(Step(text, passage.title, passage.round, seats, board, options, changes=changes))
     ending = passages[-1]
-    placings = _placings(ending.standings or _by_score(game))
-    steps.append(Step(f"{verdict(placings)} {ending.tie_break}".strip(), ending.title, ending.round, [], {}))
+    outcome = _outcome(game, ending.standings or _by_score(game))
+    steps.append(Step(f"{outcome.verdict} {ending.tie_break}".strip(), ending.title, ending.round, [], {}))
     views.append(views[-1][-1:])
     end = next(place for place, own in enumerate(views) if own[-1].state == views[-1][-1].state)
     if reviewer and reviewer.can_forecast and end:
         with suppress(RuleError):  # A user's rules may fail in a position that only a rollout reaches.
-            steps = _with_chances(game, reviewer, steps, views, end)
+            steps = _with_chances(game, outcome, reviewer, steps, views, end)
     return WatchedGame(
         title=f"{scenario.game.rules.title}: game {game.number:,}",
         subtitle=f"{scenario.describe()} · seed {game.seed}",
@@ -116,7 +135,7 @@ def watched_game(game: PlayedGame, on_compile: OnCompile, found: Found | None = 
         changes=brief_changes(shipped_pack(scenario.game.rules.schema), scenario.pack),
         variant=game.variant,
         strategies=game.strategies,
-        placings=placings,
+        outcome=outcome,
         steps=steps,
         end=end,
         opens_at=0 if not found else len(steps) - 1 if opens_at is None else opens_at,
@@ -124,13 +143,20 @@ def watched_game(game: PlayedGame, on_compile: OnCompile, found: Found | None = 
 
 
 def _with_chances(
-    game: PlayedGame, reviewer: Reviewer, steps: Sequence[Step], views: Sequence[Sequence[View]], end: int
+    game: PlayedGame,
+    outcome: Outcome,
+    reviewer: Reviewer,
+    steps: Sequence[Step],
+    views: Sequence[Sequence[View]],
+    end: int,
 ) -> list[Step]:
     """Add the win chances to the steps. A step that is a run of like moves has a view for each move."""
     shares = game.result["seats"]["win_share"][: game.scenario.players].tolist()
     starts = np.cumsum([0, *map(len, views)])
     lasts = starts[1:] - 1
-    chances, swings = win_chances(reviewer, list(chain(*views)), steps[-1].round, shares, int(lasts[end]))
+    chances, swings = win_chances(
+        reviewer, list(chain(*views)), steps[-1].round, shares, int(lasts[end]), outcome
+    )
     by_step = zip(steps, chances[lasts].tolist(), np.add.reduceat(swings, starts[:-1]).tolist(), strict=True)
     return [replace(step, chances=chance, swings=swing) for step, chance, swing in by_step]
 
@@ -152,19 +178,41 @@ def _by_score(game: PlayedGame) -> list[Standing]:
     return sorted(standings, key=lambda standing: standing.rank, reverse=True)
 
 
-def _placings(standings: Sequence[Standing]) -> list[Placing]:
-    """The final places. A tie-break is shown only for the seats that it told apart."""
+def _sides(game: PlayedGame) -> Sequence[Side]:
+    """The sides that this game ended with."""
+    contest, seats = game.scenario.contest, range(1, game.scenario.players + 1)
+    if contest.is_cooperative:
+        return [Side(0, "", tuple(seats))]
+    if not contest.sides:
+        return lone_seats(len(seats))
+    numbers = dict(zip(seats, game.result["sides"].tolist(), strict=False))
     return [
+        Side(
+            number,
+            contest.side_names.get(number, ""),
+            tuple(seat for seat in seats if numbers[seat] == number),
+        )
+        for number in sorted(set(numbers.values()))
+    ]
+
+
+def _outcome(game: PlayedGame, standings: Sequence[Standing]) -> Outcome:
+    """The final places. A tie-break is shown only for the seats that it told apart."""
+    contest, sides = game.scenario.contest, _sides(game)
+    ranks = [standing.rank for standing in standings if any(standing.seat == side.seats[0] for side in sides)]
+    placings = [
         Placing(
-            1 + sum(other.rank > standing.rank for other in standings),
+            1 + sum(rank > standing.rank for rank in ranks),
             standing.seat,
             standing.score,
             standing.tie_break
             if any(other.rank[0] == standing.rank[0] and other.rank != standing.rank for other in standings)
             else "",
+            has_won=standing.win_share > 0 if contest.names_winners else standing.rank == max(ranks),
         )
         for standing in standings
     ]
+    return Outcome(contest, sides, placings)
 
 
 def _options(scenario: Scenario, reviewer: Reviewer, position: Stepper, made: int) -> list[Option]:

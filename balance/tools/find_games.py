@@ -3,7 +3,7 @@
 For a user's game, it may play some games again to see which cards each seat took.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from difflib import get_close_matches
@@ -89,8 +89,13 @@ def find_games(
         return stored_takings(folder, stored, cards, games, progress or Progress(quiet=True))
 
     finder = Finder(read_game_rows(folder, scenario), None if stored.source is None else takings)
+    names = _value_names(folder, stored)
+    named = {
+        column: partial(_numbers_of, column, own, dict(_cards(folder, stored)))
+        for column, own in names.items()
+    }
     try:
-        condition = parse_condition(where, finder.schema, partial(_ids_of, folder, stored, finder))
+        condition = parse_condition(where, finder.schema, partial(_ids_of, folder, stored, finder), named)
     except ConditionError as error:
         raise InputError(f'--where cannot use "{shown}". {_explained(error, finder)}') from None
     count, matches = finder.find(condition, _MAX_LISTED)
@@ -98,12 +103,37 @@ def find_games(
     lines = [f"{count:,} of {stored.games:,} games have {subject}{shown}."]
     if matches:
         command = command_line("replay", folder.path.as_posix(), matches[0].game, scenario=scenario)
-        lines += [_listed(games), f"To watch the first: {command}"]
+        lines += [_listed(games, names), f"To watch the first: {command}"]
     first = asdict(matches[0]) if matches else None
     return "\n".join(lines), {"matches": count, "games": games.to_dicts(), "first": first}
 
 
-def _listed(games: pl.DataFrame) -> str:
+def _value_names(folder: RunFolder, stored: StoredScenario) -> dict[str, Mapping[int, str]]:
+    """The names in each column of a user's game that holds an enum's members, seats, cards or sides."""
+    if (game := folder.description) is None:
+        return {}
+    tables, names = folder.manifest.packs[stored.pack].get("tables", {}), dict[str, Mapping[int, str]]()
+    for figure in (figure for figure in game.figures if figure.names):
+        cards = (str(row.get("name") or row.get("id")) for row in tables.get(figure.table, ()))
+        names[figure.name] = {**figure.names, **dict(enumerate(cards))}
+    return names | ({"side": game.info.contest.side_names} if game.info.contest.side_names else {})
+
+
+def _numbers_of(column: str, names: Mapping[int, str], cards: Mapping[str, str], typed: str) -> list[int]:
+    """The values that a name stands for. `cards` has each card's name by its id, which will do as well."""
+    wanted = {normalize(typed), normalize(cards.get(typed, typed))}
+    if found := [number for number, name in names.items() if normalize(name) in wanted]:
+        return found
+    hint = _nearest(typed, list(names.values())) or suggestion(typed, list(names.values()))
+    raise InputError(f"--where knows no '{shortened(typed)}' in {column}. {hint}")
+
+
+def _listed(games: pl.DataFrame, names: Mapping[str, Mapping[int, str]]) -> str:
+    games = games.with_columns(
+        pl.col(column).cast(pl.Int64).replace_strict(dict(own), default=None, return_dtype=pl.String)
+        for column, own in names.items()
+        if column in games.columns
+    )
     style: dict[str, Any] = {"tbl_hide_dataframe_shape": True, "tbl_hide_column_data_types": True}
     with pl.Config(tbl_formatting="NOTHING", tbl_rows=-1, tbl_cols=-1, tbl_width_chars=-1, **style):
         return str(games.select(pl.exclude(pl.List(pl.String))).with_columns(pl.col(pl.Float64).round(2)))

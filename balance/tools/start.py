@@ -103,12 +103,21 @@ class State:
 
     @property
     def scores(self) -> dict[int, float]:
-        """Each seat's final score, of which more is better. Example: `state.scores[1]`."""
-        return dict(enumerate(self._result().scores[: self.players], 1))
+        """Each seat's final score, as the game counts it, if it has one. Example: `state.scores[1]`."""
+        contest, scores = self._scenario.contest, self._result().scores[: self.players]
+        return {seat: contest.sign * score + 0.0 for seat, score in enumerate(scores, 1) if contest.has_score}
+
+    @property
+    def sides(self) -> list[list[int]]:
+        """The seats that won or lost together, once the game is over. Example: `[1, 3] in state.sides`."""
+        contest, result, seats = self._scenario.contest, self._result(), range(1, self.players + 1)
+        numbers = result.sides if contest.sides or contest.is_cooperative else seats
+        own = dict(zip(seats, numbers, strict=False))
+        return [[seat for seat in seats if own[seat] == number] for number in dict.fromkeys(own.values())]
 
     @property
     def winners(self) -> list[int]:
-        """The seats that won or shared the win, after any tie-break. Example: `1 in state.winners`."""
+        """The seats that won or shared the win. A lost co-op has none. Example: `1 in state.winners`."""
         seats = self._result().seats
         return [seat + 1 for seat in range(self.players) if seats[seat].win_share]
 

@@ -62,7 +62,7 @@ def test_a_game_that_compiles_to_another_fails(cli, game_file, monkeypatch):
 def test_a_game_that_cannot_be_studied_yet_fails(cli, game_file):
     code = "def score(game, pack, seat):\n    return sum(game.points)\n"
     done = cli("game", "check", game_file(code), "--plain-python")
-    assert (done.code, "co-operative. That cannot be studied yet" in done.err) == (2, True), done.err
+    assert (done.code, "Add the line 'COOPERATIVE = True'" in done.err) == (2, True), done.err
 
 
 def test_it_notes_a_field_that_tells_of_hidden_cards_and_a_function_that_nothing_calls(cli, game_file):

@@ -35,6 +35,7 @@ def reviewer_of(scenario: Scenario) -> Strategy | None:
 class Reviewer:
     def __init__(self, scenario: Scenario, strategy: Strategy, on_compile: OnCompile) -> None:
         self.observer, self._players = scenario.game.roster.require_observer(), scenario.players
+        self._is_for_score = scenario.contest.is_for_score(scenario.players)
         self._adviser, self._forecaster = (Adviser(scenario, strategy, on_compile) for _ in range(2))
         self._adviser.workspace["search_context"]["extra_reach"] = EVERY_MOVE
         self._values = self._adviser.workspace["search_context"]["values"]
@@ -57,7 +58,7 @@ class Reviewer:
         """Whether win chances can be forecast. Uncompiled, the rollouts of one game would take minutes."""
         from balance_sim.compiler.entries import is_compiling  # slow to import
 
-        return self._players > 1 and self.observer.rollouts is not None and is_compiling()
+        return not self._is_for_score and self.observer.rollouts is not None and is_compiling()
 
     def forecast(self, state: bytes, *, is_before_move: bool = False) -> Forecast:
         """Roll out from a position.

@@ -40,6 +40,8 @@ _GRAMMAR = (
 
 # Given a column and a name as typed, this returns the ids that the name stands for.
 IdsOf = Callable[[str, str], Sequence[str]]
+# For each column of numbers that have names, this returns the numbers that a typed name stands for.
+Named = Mapping[str, Callable[[str], Sequence[int]]]
 
 
 class ConditionError(ValueError):
@@ -87,7 +89,9 @@ def _parser() -> Lark:
     return Lark(Path(__file__).with_suffix(".lark").read_text("utf-8"), parser="lalr")
 
 
-def parse_condition(text: str, schema: Mapping[str, pl.DataType], ids_of: IdsOf) -> Condition:
+def parse_condition(
+    text: str, schema: Mapping[str, pl.DataType], ids_of: IdsOf, named: Named | None = None
+) -> Condition:
     if len(text) > _MAX_LENGTH:
         raise ConditionError(f"It is longer than {_MAX_LENGTH:,} characters.")
     try:
@@ -96,7 +100,7 @@ def parse_condition(text: str, schema: Mapping[str, pl.DataType], ids_of: IdsOf)
         raise _unreadable(text[error.pos_in_stream :]) from None
     except UnexpectedToken as error:
         raise _unreadable("" if error.token.type == "$END" else text[error.pos_in_stream :]) from None
-    builder = _Builder(schema, ids_of)
+    builder = _Builder(schema, ids_of, named or {})
     try:
         value: Value = builder.transform(tree)
     except VisitError as error:
@@ -137,9 +141,9 @@ def _compare_numbers(left: pl.Expr, comparison: str, right: pl.Expr) -> pl.Expr:
 class _Builder(Transformer_NonRecursive[Token, Value]):
     """Builds the expression from the parse tree, with a method for each rule of the grammar."""
 
-    def __init__(self, schema: Mapping[str, pl.DataType], ids_of: IdsOf) -> None:
+    def __init__(self, schema: Mapping[str, pl.DataType], ids_of: IdsOf, named: Named) -> None:
         super().__init__()
-        self._schema, self._ids_of = schema, ids_of
+        self._schema, self._ids_of, self._named = schema, ids_of, named
         self.cards: list[str] = []
 
     def either(self, left: Value, right: Value) -> Value:
@@ -239,6 +243,8 @@ class _Builder(Transformer_NonRecursive[Token, Value]):
         if first.kind is Kind.TRUTH:
             is_bit = second.kind is Kind.NUMBER and second.text in ("0", "1")
             equal = first.expr == (second.text == "1" if is_bit else second.of_kind(Kind.TRUTH))
+        elif first.kind is Kind.NUMBER and second.kind is Kind.NAME and first.text in self._named:
+            equal = first.expr.is_in([float(number) for number in self._named[first.text](second.text)])
         elif first.kind is Kind.NUMBER:
             equal = first.expr == second.of_kind(Kind.NUMBER)
         elif second.kind is Kind.TEXT:

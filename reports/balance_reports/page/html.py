@@ -70,7 +70,7 @@ def replay_page(game: WatchedGame, board: str) -> str:
     # Most of a panel's lines are in other panels too, so the page holds each line once.
     lines: dict[str, int] = {}
     numbered = [[lines.setdefault(line, len(lines)) for line in panel.split("\n")] for panel in panels]
-    seats = range(len(game.steps[0].chances))
+    seats = [side.seats[0] - 1 for side in game.outcome.sides] if game.steps[0].chances else []
     return TEMPLATES.get_template("replay.html").render(
         game=game,
         board=board,

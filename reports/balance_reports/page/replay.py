@@ -7,6 +7,9 @@ from heapq import nlargest
 from statistics import median
 from typing import Any
 
+from balance_reports.evidence.contest import Contest, Side
+from balance_reports.page.prose import listed, upper_first
+
 _MIN_SWING = 0.1  # A step must change a seat's chance by this much to be a turning point.
 _MAX_TURNING_POINTS = 3
 
@@ -39,6 +42,48 @@ class Placing:
     seat: int
     score: str
     tie_break: str
+    has_won: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How the game came out."""
+
+    contest: Contest
+    sides: Sequence[Side]  # These won or lost together in this game. A seat with no partner is a side too.
+    placings: Sequence[Placing]
+
+    def side_of(self, seat: int) -> Side:
+        return next(side for side in self.sides if seat in side.seats)
+
+    def label(self, side: Side) -> str:
+        if self.contest.is_cooperative:
+            return "The table" if side.seats[1:] else "The player"
+        return f"{side.name} ({Side(0, '', side.seats).noun})" if side.name else side.label
+
+    def chance_of(self, side: Side) -> str:
+        """The subject of a sentence on a side's chance."""
+        if self.contest.is_cooperative:
+            return "The chance of winning"
+        return f"The chance of {side.noun}" if side.name or side.seats[1:] else f"{side.label}'s chance"
+
+    @property
+    def verdict(self) -> str:
+        winners = [placing for placing in self.placings if placing.has_won]
+        sides = list(dict.fromkeys(self.side_of(placing.seat) for placing in winners))
+        if self.contest.is_cooperative:
+            return f"{self.label(self.sides[0])} {'wins' if winners else 'loses'}."
+        if not winners:
+            return "Nobody wins."
+        if len(self.placings) == 1:
+            return f"The game ends with {winners[0].score}."
+        if not sides[1:]:
+            score = "" if self.contest.names_winners else f", with {winners[0].score}"
+            return f"{upper_first(sides[0].does('wins', 'win'))}{score}."
+        if self.contest.sides:
+            others = listed(side.noun for side in sides[1:])
+            return f"{upper_first(sides[0].does('shares', 'share'))} the win with {others}."
+        return f"Seats {listed(placing.seat for placing in winners)} share the win."
 
 
 @dataclass(frozen=True)
@@ -56,7 +101,7 @@ class WatchedGame:
     changes: Sequence[str]  # These say how the pack differs from the game's own.
     variant: Sequence[str]  # These say how the scenario differs from the run's first.
     strategies: Sequence[str]  # Each seat has its strategy's name here.
-    placings: Sequence[Placing]
+    outcome: Outcome
     steps: Sequence[Step]
     end: int  # The game is over after this step.
     opens_at: int
@@ -64,7 +109,11 @@ class WatchedGame:
 
     @property
     def result(self) -> str:
-        return verdict(self.placings)
+        return self.outcome.verdict
+
+    @property
+    def placings(self) -> Sequence[Placing]:
+        return self.outcome.placings
 
     @cached_property
     def turning_points(self) -> list[TurningPoint]:
@@ -86,21 +135,13 @@ class WatchedGame:
         seat = movers[0] if movers else max(range(len(caused)), key=lambda seat: abs(caused[seat]))
         before, after = (self.chance(step, seat) for step in (place - 1, place))
         verb = "rises" if caused[seat] > 0 else "falls"
-        return TurningPoint(place, seat + 1, f"Seat {seat + 1}'s chance {verb} from {before} to {after}.")
+        chance = self.outcome.chance_of(self.outcome.side_of(seat + 1))
+        return TurningPoint(place, seat + 1, f"{chance} {verb} from {before} to {after}.")
 
     def chance(self, step: int, seat: int) -> str:
         """Format a seat's chance, never as certain before the game is over. `seat` counts from 0."""
         text = f"{self.steps[step].chances[seat]:.0%}"
         return text if step >= self.end else {"0%": "under 1%", "100%": "over 99%"}.get(text, text)
-
-
-def verdict(placings: Sequence[Placing]) -> str:
-    *others, last = (placing for placing in placings if placing.place == 1)
-    if len(placings) == 1:
-        return f"The game ends with {last.score}."
-    if not others:
-        return f"Seat {last.seat} wins, with {last.score}."
-    return f"Seats {', '.join(str(placing.seat) for placing in others)} and {last.seat} share the win."
 
 
 def worth(loss: float | None, *, in_points: bool) -> str:

@@ -7,10 +7,11 @@ from typing import Any
 
 from balance_sim.core.chance import Stream
 from balance_sim.core.kernel import RuleError
-from balance_sim.core.passages import Board, Narrator, Passage, Standing, View
+from balance_sim.core.passages import Board, Narrator, Passage, View
 from balance_sim.kit.board import Cell, Spectator
 from balance_sim.kit.census import Card
 from balance_sim.kit.dealing import who_is_what
+from balance_sim.kit.ending import ending_of, number_text
 from balance_sim.kit.public.cards import Deck
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.reading.definition import Definition
@@ -157,7 +158,7 @@ class KitNarrator(WatchedStepper, Narrator):
             heading = "The other cards of this game:" if self._explained else "The cards of this game:"
             self.passages[-1].positions.append({"seat": None, "text": "\n".join([heading, *lines])})
 
-    def _ask(self, rule: Rule, argument: int) -> float | None:
+    def _ask(self, rule: int, argument: int) -> float | None:
         """Call a rule on a copy of the position, which the rule may change.
 
         Return None if the rule fails, as a score may before the game is over.
@@ -202,9 +203,9 @@ class KitNarrator(WatchedStepper, Narrator):
 
     def _board(self, changed: Iterable[Cell]) -> Board:
         board = {"named": [], **self.spectator.panels(self.position, changed)}
-        for seat in range(self.setup.players):
+        for seat in range(self.setup.players if self.game.functions.winning.has_score else 0):
             score = self._ask(Rule.SCORE, seat)
-            board[f"score {seat + 1}"] = "" if score is None else _number(score)
+            board[f"score {seat + 1}"] = "" if score is None else number_text(score)
         if "describe" in self.game.functions.optional:
             board["picture"] = self._described()
         return board
@@ -219,23 +220,6 @@ class KitNarrator(WatchedStepper, Narrator):
 
     def _tell_ending(self) -> None:
         self._show_position()
-        row, players = self.result(), self.setup.players
-        ending, standings = Passage("The end", int(row.rounds), "scoring"), []
-        self.passages.append(ending)
-        for seat in range(players):
-            score, share = float(row.scores[seat]), float(row.seats[seat].win_share)
-            outcome = (
-                "" if players == 1 or not share else ", and wins" if share == 1 else ", and shares the win"
-            )
-            text = f"Seat {seat + 1} scores {_number(score)}{outcome}."
-            ending.note(text, seat=seat + 1, score=score, win_share=share)
-            tie_break = self._ask(Rule.TIE_BREAK, seat) or 0.0
-            rank = score, tie_break
-            standings.append(Standing(seat + 1, share, rank, f"{_number(score)} VP", _number(tie_break)))
-        ending.conclude(standings, "the game's tie-break decides")
+        self.passages.append(ending_of(self.game, self.setup, self.result(), self._ask))
         if self.with_views:
             self._show({"named": []})
-
-
-def _number(score: float) -> str:
-    return f"{score:.12g}"

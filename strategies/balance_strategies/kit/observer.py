@@ -6,10 +6,9 @@ position after it. Otherwise they describe the position before, and what that on
 
 import math
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from balance_sim.core.chance import Stream, branch
 from balance_sim.core.kernel import kernel
@@ -37,7 +36,7 @@ from balance_sim.kit.running.dispatch import detail_of
 from balance_sim.kit.verbs import apply, determinize_position, is_over, legal_moves, make_move
 from balance_strategies.kit.records import Feature, FeatureSource, Inputs, Scratch, Storage
 from balance_strategies.network.layers import Layers
-from balance_strategies.network.observer import Observer, Rollouts, shares_of
+from balance_strategies.network.observer import Observer, Rollouts
 from balance_strategies.network.valuing import NetworkWorkspace, first_best
 
 _DICE, _DECKS = range(2)
@@ -49,7 +48,6 @@ _FIXED_ROLLS = 1 << 56  # No round reaches this count of rolls, so a die shows t
 _FIXED_POINT_SCALE = 8  # A real number is read in eighths.
 _LARGE = 1e9
 _SIGN_BIT = 128
-_LOSS_REWARD, _WIN_REWARD = 0.25, 0.5  # A narrow loss earns the first, and a win adds the second.
 
 
 class _Workspace(NetworkWorkspace, Protocol):
@@ -232,17 +230,11 @@ def _met_chance(before: GameState, after: GameState, pack: Components) -> bool:
     return False
 
 
-def _win_chances(values: NDArray[Any], rounds_left: float) -> NDArray[Any]:
-    return shares_of((values - _LOSS_REWARD) / _WIN_REWARD, rounds_left)
-
-
 OBSERVER = Observer(
     Inputs,
     STAGES,
     unit=0.03,
     observe=observe,
     observe_move=observe_move,
-    win_chances=_win_chances,
-    win_reward=_WIN_REWARD,
     rollouts=ROLLOUTS,
 )

@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 from pydantic import create_model
 
@@ -25,6 +24,7 @@ from balance_strategies.kit.inputs import Layout, layout_of
 from balance_strategies.kit.observer import OBSERVER
 from balance_strategies.kit.players import by_network, by_search, by_strategy
 from balance_strategies.kit.records import MAX_OWN_WEIGHTS, AgentState, Weights, Workspace
+from balance_strategies.kit.rewards import with_rewards
 from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE, SEARCH, Roster, Strategy
 
 _QUICK_ROLLOUTS, _ROLLOUTS = 40, 400
@@ -39,9 +39,6 @@ _DEFAULT_WEIGHTS = {
     "loyalty": 0,
     "lapses": 0,
 }
-# A network's reward is the win, mixed with this share of a search's reward. For wins alone, a player who is
-# far ahead would dawdle.
-_LEAD_SHARE = 0.3
 _MAX_STRATEGIES = 12
 
 
@@ -121,12 +118,7 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
     about = {strategy.name: strategy.about for strategy in own}
     is_guided = DEFAULT in about
     model, values = _weights(game)
-
-    def rewards(results: NDArray[Any], players: int) -> NDArray[Any]:
-        if players == 1 and "has_won" not in game.functions.winning.functions:
-            return np.asarray(results["scores"] / solo_score())
-        wins = results["seats"]["win_share"]
-        return np.asarray(wins + _LEAD_SHARE * (results["rewards"] - wins))
+    observer = with_rewards(OBSERVER, game.functions.winning, solo_score)
 
     return OwnRoster(
         game=game.name,
@@ -149,7 +141,7 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
             f"{_ROLLOUTS} times a decision.",
         },
         sources=Path(__file__).parent,
-        observer=replace(OBSERVER, names=layout.names, rewards=rewards) if layout else None,
+        observer=replace(observer, names=layout.names) if layout else None,
         styles=tuple(dict.fromkeys([DEFAULT, *about])) if about.keys() - {DEFAULT} else (),
         most_players=game.players[-1],
         file=game.script.file,

@@ -16,7 +16,7 @@ from balance.runs.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
 from balance.scenarios.batch import Batch
 from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
-from balance.scenarios.seatings import Order, lone_orders
+from balance.scenarios.seatings import lone_orders_in
 from balance_reports.evidence.checks import (
     SensitivityEvidence,
     SkillEvidence,
@@ -122,7 +122,7 @@ class Skill(Check):
         Unless every seat is a rival of the others, a last match has only `random`, for comparison.
         """
         scenario, seed = main.scenario, self.subject.fresh_seed("skill")
-        random, orders = scenario.strategy("random"), _skill_orders(scenario)
+        random, orders = scenario.strategy("random"), lone_orders_in(scenario.contest, scenario.players)
         players = list({seat.name: seat for seat in scenario.seats}.values())
         seeds = min(
             seeds_within(self._SECONDS, self._MAX_SEEDS, scenario, [player, random], orders)
@@ -168,16 +168,6 @@ class Skill(Check):
 def _has_equal_shares(scenario: Scenario) -> bool:
     """Whether the seats' shares add up to 1, so that chance gives a player 1 in so many."""
     return scenario.players > 1 and not (scenario.contest.sides or scenario.contest.names_winners)
-
-
-def _skill_orders(scenario: Scenario) -> list[Order]:
-    """The strategy plays the whole table of a co-op, each fixed side in turn, or else each seat in turn."""
-    contest, seats = scenario.contest, range(1, scenario.players + 1)
-    if contest.is_cooperative:
-        return [(0,) * scenario.players]
-    if contest.has_fixed_sides:
-        return [tuple(int(seat not in side.seats) for seat in seats) for side in contest.sides]
-    return lone_orders(scenario.players)
 
 
 class Stalling(Check):

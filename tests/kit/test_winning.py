@@ -207,7 +207,7 @@ def test_a_co_op_that_is_never_won_shares_nothing(game_file, tmp_path):
 
 
 def test_precision_is_of_the_win_rate(game_file, tmp_path):
-    options = {"game": game_file(CO_OP), "players": 2, "strategy": "random", "precision": 4}
+    options = {"game": game_file(CO_OP), "players": 2, "strategy": "random", "precision": 4, "games": 4000}
     rate = balance.simulate(**options, out=tmp_path / "run", **PLAIN).summary["win_rate"]
     assert 0.025 < (rate["high"] - rate["low"]) / 2 <= 0.04
 
@@ -246,7 +246,11 @@ def score(game, pack, seat):
 
 @pytest.mark.parametrize("players", [1, 3])
 def test_a_search_seeks_the_lowest_score(game_file, players):
-    code = f"{ONE_ROUND}LOWEST_WINS = True\ndef score(game, pack, seat):\n    return 7 + seat - 2 * game.points[seat]"
+    code = f"""{ONE_ROUND}
+LOWEST_WINS = True
+def score(game, pack, seat):
+    return 7 + seat - 2 * game.points[seat]
+"""
     made, state = jumps(game_file(code), players)
     assert (made, state.winners) == ([True] * players, [1])
     assert state.scores == {seat: 4 + seat for seat in range(1, players + 1)}
@@ -303,9 +307,11 @@ def test_parts_show_where_the_points_come_from(game_file, tmp_path, extra):
 @pytest.mark.parametrize(
     "code",
     [
-        "def side(game, pack, card):\n    return -1\ndef tie_break(game, pack, seat):\n    return side(game, pack, 0)",
+        "def side(game, pack, card):\n    return -1\n"
+        "def tie_break(game, pack, seat):\n    return side(game, pack, 0)",
         "@figure\ndef side(game, pack, seat):\n    return 0",
-        "def progress(game, pack):\n    return str(game.seat)\ndef describe(game, pack):\n    return progress(game, pack)",
+        "def progress(game, pack):\n    return str(game.seat)\n"
+        "def describe(game, pack):\n    return progress(game, pack)",
         "def has_won(game, pack, seat):\n    return game.points[seat] >= 6\n"
         "def is_over(game, pack):\n    return has_won(game, pack, 0) or has_won(game, pack, 1)",
         "LOWEST_WINS = True\ndef score(game, pack, seat):\n    return game.points[seat] * LOWEST_WINS",

@@ -78,7 +78,7 @@ def _tried(setups: Setups) -> Section:
 
 
 def add_advice(
-    report: Report, fixes: Sequence[JudgedFix], figures: Figures, own: str, *, seats_only: bool
+    report: Report, fixes: Sequence[JudgedFix], figures: Figures, own: str, *, seats_only: bool = False
 ) -> None:
     """Add the advice. `fixes` are ranked, and `own` names the table of the study's own players.
 

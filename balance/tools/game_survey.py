@@ -8,7 +8,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from enum import IntEnum
+from functools import partial
+from itertools import chain, groupby, zip_longest
 
 import numpy as np
 
@@ -16,9 +18,8 @@ from balance.kit._spec import probe_of
 from balance.runs.engine.games import Engine
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.chance import Stream, game_stream
-from balance_sim.core.errors import shortened
 from balance_sim.core.kernel import RuleError
-from balance_sim.kit.census import Census, Miscount, lines_of
+from balance_sim.kit.census import Card, Census, Miscount, lines_of
 from balance_sim.kit.coverage import Coverage
 from balance_sim.kit.faults import Scene, explained
 from balance_sim.kit.probe import PlainStepper
@@ -35,7 +36,8 @@ _SECONDS, _MAX_GAMES = 1.5, 5000  # These limit the compiled games, over all the
 # The games that are followed may cost this many lines of the file, with a move counting as some more.
 _LINES, _LINES_A_MOVE = 4_000_000, 150
 _ENOUGH_GAMES = 100  # Once everything has run, this many games are followed for the sake of the cards.
-_MAX_TRACED = 150  # At most this many moves are made again, to find the line at which a card went astray.
+# At most this many moves, and this many like ones, are made again to find where a card went astray.
+_MAX_TRACED, _TRACED_ALIKE = 300, 10
 _MAX_PLACES, _MAX_UNRUN = 6, 25  # These are the lengths of the two lists that are printed.
 
 
@@ -74,9 +76,10 @@ def _unusual_first(table: Scenario, tables: int) -> list[_Game]:
 class Survey:
     def __init__(self, game: Definition, coverage: Coverage, tables: Sequence[Scenario]) -> None:
         self._game, self._coverage, self._games = game, coverage, 0
-        self._strategies = list[str]()
+        self._strategies, self._pack = list[str](), tables[0].pack
+        self._boxed = dict[Card, int]()  # In every game, at least this many copies never came into play.
         self._tables, self._traced = set[str](), Counter[object]()
-        # The keys are a table, whether its cards appeared, and the line. None stands for the box.
+        # The keys are a table, whether its cards appeared, and the line.
         self._places: dict[tuple[str, bool, int | None], str] = {}
         steppers = [WatchedStepper(game, table.setup) for table in tables]
         found, lines = probe_of(game, tables[-1].setup), 0.0
@@ -110,69 +113,70 @@ class Survey:
         self._games += 1
         self._strategies.append(sample.table.seats[0].name)
         self._coverage.note_game(stepper)
-        in_play = {table for table, _ in +census.tally.counts}
-        self._tables |= in_play
-        miscounts = [found for found in census.miscounts() if found.move or found.card[0] in in_play]
-        self._tables |= {found.card[0] for found in miscounts}
+        miscounts = census.miscounts()
+        boxed = Counter(found.card for found in miscounts if not (found.move or found.has_appeared))
+        for card, copies in census.tally.copies.items():
+            self._boxed[card] = min(self._boxed.get(card, copies), boxed[card])
+            self._tables |= {card[0]} if boxed[card] < copies else set()
         self._place(sample, miscounts)
 
+    def _to_trace(self, sample: _Game, miscounts: Sequence[Miscount]) -> dict[int, list[Miscount]]:
+        """Return the miscounts by move. Like moves seldom differ in their lines, so only a few are kept."""
+        form, wanted = self._game.moves, {}
+        has_actions = next(iter(form.details.values())).shape.kind is IntEnum
+        for number, group in groupby(miscounts, lambda found: found.move):
+            found = list(group)
+            action = form.values_of(sample.moves[number - 1])[0] if number and has_actions else None
+            counts = frozenset(Counter((each.card[0], each.has_appeared) for each in found).items())
+            likeness = action, counts, number == 0, number == len(sample.moves)
+            if self._traced[likeness] < _TRACED_ALIKE and self._traced.total() < _MAX_TRACED:
+                self._traced[likeness] += 1
+                wanted[number] = found
+        return wanted
+
     def _place(self, sample: _Game, miscounts: Sequence[Miscount]) -> None:
-        """Find the line of each miscount. Like moves seldom differ in that, so only a few are traced."""
-        wanted: dict[int, list[Miscount]] = {}
-        for found in miscounts:
-            move = sample.moves[found.move - 1] if found.move else None
-            likeness = found.card[0], found.has_appeared, move, found.move == len(sample.moves)
-            if found.move in wanted or (self._traced[likeness] < 2 and self._traced.total() < _MAX_TRACED):
-                self._traced[likeness] += found.move not in wanted
-                wanted.setdefault(found.move, []).append(found)
-        stepper = PlainStepper(self._game, sample.table.setup) if wanted else None
-        for number, move in enumerate([None, *sample.moves[: max(wanted, default=0)]] if stepper else ()):
-            assert stepper
-            if number not in wanted:
-                stepper.start(sample.stream) if move is None else stepper.apply(move)
-                continue
-            when = "in the set-up"
-            if move is not None:
-                text = move_text(self._game.moves, move, stepper.setup.pack)
+        """Play the game again, to find the line of each miscount."""
+        if not (wanted := self._to_trace(sample, miscounts)):
+            return
+        stepper, when = PlainStepper(self._game, sample.table.setup), "in the set-up"
+        for number in range(max(wanted) + 1):
+            step = partial(stepper.start, sample.stream)
+            if number:
+                step = partial(stepper.apply, sample.moves[number - 1])
+                text = move_text(self._game.moves, sample.moves[number - 1], stepper.setup.pack)
                 when = f"at move {number:,} (seat {stepper.seat + 1}: {text})"
-            lines = lines_of(stepper, sample.stream, move)
+            if number not in wanted:
+                step()
+                continue
+            lines = lines_of(stepper, step)
             for found in wanted[number]:
                 line = lines.get((found.card, found.has_appeared))
-                key = found.card[0], found.has_appeared, line
-                self._places.setdefault(key, self._told(sample, found, wanted[number], when, line))
+                if line or number or found.has_appeared:  # Otherwise the card stayed in the box.
+                    key = found.card[0], found.has_appeared, line
+                    self._places.setdefault(key, self._told(sample, found, when, line))
 
-    def _told(
-        self, sample: _Game, found: Miscount, beside: list[Miscount], when: str, line: int | None
-    ) -> str:
-        (table, card), pack, script = found.card, sample.table.pack, self._game.script
-        shape = Shape(CARD, table=table)
-        name = value_text(shape, card, pack)
-        if line is None and not found.move:
-            cards = [other.card[1] for other in beside if other.card[0] == table and not other.has_appeared]
-            listed = shortened(value_text(shape, cards, pack), 90)
-            return f"With {sample.table.describe()}, some {spaced(table)} never came into play: {listed}."
+    def _told(self, sample: _Game, found: Miscount, when: str, line: int | None) -> str:
+        (table, card), pack = found.card, sample.table.pack
+        name = value_text(Shape(CARD, table=table), card, pack)
         copies = pack.tables[table][card].copies if card < len(pack.tables[table]) else 0
-        what = (
-            f"One {name} too many appeared (the table has {copies})"
-            if found.has_appeared
-            else f"One {name} vanished"
-        )
-        quoted = f", on line {line}: {script.quoted(line).strip()}" if line else "."
-        return f"{what} {when} of {sample.name}{quoted}"
+        what = f"too many appeared (the table has {copies})" if found.has_appeared else "vanished"
+        quoted = f", on line {line}: {self._game.script.quoted(line).strip()}" if line else "."
+        return f"One {name} {what} {when} of {sample.name}{quoted}"
 
     def about_cards(self) -> Iterator[str]:
         if not self._tables:
             return
         tables = " and ".join(sorted(map(spaced, self._tables)))
         counted = f"The {tables} were counted against their copies after every move of {self._games:,} games"
-        places = sorted(self._places, key=lambda key: (not key[1], key[2] is None))
-        is_astray = any(line is not None or has_appeared for _, has_appeared, line in places)
-        if is_astray:
-            kinds = ["appear"] * places[0][1] + ["vanish"] * any(line and not up for _, up, line in places)
-            outcome = f"Some {' and some '.join(kinds)}. That is a mistake, unless your rules mean it:"
-        else:
-            outcome = "None appeared or vanished."
-        yield _listed(f"{counted}. {outcome}", [self._places[key] for key in places], _MAX_PLACES)
+        places = sorted(self._places, key=lambda key: not key[1])
+        kinds = dict.fromkeys("appear" if has_appeared else "vanish" for _, has_appeared, _ in places)
+        outcome = f"Some {' and some '.join(kinds)}. That is a mistake, unless your rules mean it:"
+        lines = _shown([self._places[key] for key in places], _MAX_PLACES)
+        for table in sorted(self._tables):
+            if cards := [card for name, card in Counter(self._boxed).elements() if name == table]:
+                listed = value_text(Shape(CARD, table=table), cards, self._pack).split(", ")
+                lines.append(f"In no pile in any game: {', '.join(_shown(listed, _MAX_PLACES)).rstrip('.')}.")
+        yield "\n    ".join([f"{counted}. {outcome if places else 'None appeared or vanished.'}", *lines])
 
     def about_what_ran(self, examples: int) -> str:
         strategies = ", ".join(dict.fromkeys(self._strategies))
@@ -180,7 +184,7 @@ class Survey:
         if not (unrun := self._coverage.never_run()):
             return f"Every kind of move was made, and every line of the rules ran, in {tried}."
         advice = "Each is rare or cannot happen, and is untested. A worked example would test it"
-        return _listed(f"These never ran in {tried}. {advice}:", unrun, _MAX_UNRUN)
+        return "\n    ".join([f"These never ran in {tried}. {advice}:", *_shown(unrun, _MAX_UNRUN)])
 
 
 def _ask_the_other_rules(stepper: WatchedStepper, move: int, length: int) -> None:
@@ -193,6 +197,5 @@ def _ask_the_other_rules(stepper: WatchedStepper, move: int, length: int) -> Non
         stepper.rules.take_failure()
 
 
-def _listed(heading: str, entries: Sequence[str], most: int) -> str:
-    more = [f"And {len(entries) - most} more."] if len(entries) > most else []
-    return "\n    ".join([heading, *entries[:most], *more])
+def _shown(entries: Sequence[str], most: int) -> list[str]:
+    return [*entries[:most], *[f"and {len(entries) - most} more."] * (len(entries) > most)]

@@ -5,19 +5,41 @@ from pathlib import Path
 
 import pytest
 
+from balance.tools.game import STARTERS
 from balance_sim.kit.reading import checks
-from tests.kit.games import CONNECT_FOUR, PIG, WITH_CARDS
+from tests.kit.games import WITH_CARDS
+from tests.studies import EXAMPLES
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("game", [PIG, CONNECT_FOUR, "rhino-hero"])
+@pytest.mark.parametrize(
+    "game", [*sorted(EXAMPLES.glob("games/**/*.py")), "rhino-hero"], ids=lambda game: Path(game).stem
+)
 def test_our_own_games_pass(cli, game):
-    """The manual's test checks Harbour, and a new game."""
     done = cli("game", "check", game)
     assert (done.code, done.err) == (0, "")
     assert "Every game ended" in done.out and "sound" not in done.out
     assert "every seat can see" not in done.out
+
+
+@pytest.mark.parametrize("kind", sorted(path.parent.name for path in STARTERS.glob("*/game.py")))
+def test_each_kind_of_new_game_passes_under_its_own_name(cli, kind):
+    assert cli("game", "new", "my-game", "--kind", kind).code == 0
+    done = cli("game", "check", "my-game/my-game.py")
+    assert (done.code, done.err) == (0, "")
+    assert done.out.startswith("Checked My Game")
+    assert ("no worked example" in done.out) == (kind == "basic")
+    assert "never ran" not in done.out
+
+
+def test_an_unknown_kind_is_refused_with_the_kinds(cli):
+    done = cli("game", "new", "my-game", "--kind", "../starters/basic")
+    assert (done.code, "basic" in done.err, Path("my-game").exists()) == (2, True, False)
+
+
+def test_the_guide_is_printed_whole(cli):
+    assert cli("game", "guide").out == (STARTERS.parents[1] / "kit/guide.md").read_text("utf-8")
 
 
 def test_a_new_game_is_never_written_over(cli):
@@ -47,7 +69,7 @@ def test_a_new_game_is_never_written_over(cli):
         ),
     ],
 )
-def test_an_unsound_game_fails(cli, game_file, code, cause):
+def test_a_faulty_game_fails(cli, game_file, code, cause):
     done = cli("game", "check", game_file(code + "\n"), "--plain-python")
     assert (done.code, cause in done.err) == (2, True), done.err
 

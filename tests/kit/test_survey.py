@@ -85,6 +85,16 @@ def test_a_card_that_goes_astray_has_its_first_move_and_its_line(survey, game_fi
     assert f"on line {marked_line(path)}:" in place
 
 
+def test_a_card_that_a_script_keeps_to_the_end_is_not_lost(survey, game_file):
+    rules = """
+def play_game(game, pack):
+    trump = game.deck.draw()
+    for seat in range(2):
+        game.players[seat].points += game.ask(seat, [Move.STEP, Move.JUMP]) * pack.cards[trump].cost
+"""
+    assert survey(game_file(CARDS + rules))[0].endswith("None appeared or vanished.")
+
+
 def test_a_removal_on_purpose_hides_no_other_loss(survey, game_file):
     body = "game.deck.draw()\nif game.round_number == 3 and move == Move.JUMP:\n    hand.clear()  # here"
     path = game_file(moving(body))
@@ -94,9 +104,7 @@ def test_a_removal_on_purpose_hides_no_other_loss(survey, game_file):
 
 def test_cards_that_stay_in_the_box_are_no_loss(survey, game_file):
     rules = CARDS + "def set_up(game, pack):\n    for _ in range(5):\n        game.deck.add(0)\n"
-    assert survey(game_file(rules))[0].endswith(
-        "vanished.\n    With 2 players, some cards never came into play: Bee ×5, Cat ×5."
-    )
+    assert survey(game_file(rules))[0].endswith("vanished.\n    In no pile in any game: Bee ×5, Cat ×5.")
 
 
 RARE = """

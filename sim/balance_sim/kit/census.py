@@ -1,17 +1,18 @@
 """Counts the cards in the piles as a game is played, to find those that appear or vanish.
 
 A card that leaves the piles may be waiting in a field, or in a variable during a question. So it has vanished
-only if it has not come back by the end of the game, and no field holds it then.
+only if it has not come back by the end of the game, and no field or variable holds it then.
 """
 
 import ctypes
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from balance_sim.core.chance import Stream
 from balance_sim.kit.probe import PlainStepper
 from balance_sim.kit.reading.leaves import Leaf
+from balance_sim.kit.reading.questions.waiting import waiting_in
 from balance_sim.kit.reading.shapes import CARD
 from balance_sim.kit.tracing import tracing
 from balance_sim.kit.watched import WatchedStepper
@@ -70,11 +71,14 @@ class Census:
 
     def __init__(self, stepper: WatchedStepper) -> None:
         self._stepper, self.tally, self._surplus = stepper, Tally(stepper), list[Miscount]()
+        self._last_position = b""
         # Each copy that is in no pile has the move at which it left. At first, all are in the box.
         self._away = {card: [0] * copies for card, copies in self.tally.copies.items()}
 
     def count(self) -> None:
         move = len(self._stepper.history)
+        if not self._stepper.is_over and self._stepper.game.script.questions.asks:
+            self._last_position = bytes(self._stepper.position)
         for card, change in self.tally.update().items():
             away = self._away.setdefault(card, [])
             missing = max(0, self.tally.copies.get(card, 0) - self.tally.counts[card])
@@ -82,9 +86,27 @@ class Census:
             if change > 0 and self.tally.is_over_copies(card):
                 self._surplus.append(Miscount(card, True, move))
 
+    def _waiting_numbers(self) -> Iterator[int]:
+        """Yield the numbers that variables held at the game's last question. Any of them may be a card."""
+        game = self._stepper.game
+        if self._last_position:
+            position = game.position_struct.from_buffer_copy(self._last_position)
+            stops, names = game.script.questions.stops, game.script.names
+            question = waiting_in(position, self._stepper.own_pack, stops, names)
+            for value in (
+                (value for frame in question.frames for value in frame.variables.values()) if question else ()
+            ):
+                yield from (
+                    item
+                    for item in (value if isinstance(value, list | tuple) else [value])
+                    if type(item) is int
+                )
+
     def miscounts(self) -> list[Miscount]:
         """Call this at the end of the game. A card that never came into play vanished at move 0."""
         kept = self.tally.in_fields()
+        for table in {table for table, _ in self._away}:
+            kept.update((table, number) for number in self._waiting_numbers())
         lost = (
             Miscount(card, False, move)
             for card, moves in self._away.items()
@@ -93,8 +115,8 @@ class Census:
         return sorted([*self._surplus, *lost], key=lambda miscount: miscount.move)
 
 
-def lines_of(stepper: PlainStepper, stream: Stream, move: int | None) -> dict[tuple[Card, bool], int]:
-    """Make the move, or with None set the game up, and return the line of each miscount that it leaves.
+def lines_of(stepper: PlainStepper, step: Callable[[], None]) -> dict[tuple[Card, bool], int]:
+    """Call `step`, which makes a move or sets the game up. Return the line of each miscount that it leaves.
 
     The keys are the `card` and the `has_appeared` of a `Miscount`.
     """
@@ -103,9 +125,9 @@ def lines_of(stepper: PlainStepper, stream: Stream, move: int | None) -> dict[tu
 
     def on_event(frame: Any, event: str, _: Any) -> Any:
         for card, change in tally.update().items():
-            for step in range(abs(change) if running else 0):
+            for nth in range(abs(change) if running else 0):
                 # This is the count with the copy that is being added or removed.
-                count = tally.counts[card] + (-step if change > 0 else step + 1)
+                count = tally.counts[card] + (-nth if change > 0 else nth + 1)
                 is_surplus = count > tally.copies.get(card, 0)
                 lines = unmatched[card, is_surplus]
                 if is_surplus == (change > 0):
@@ -121,8 +143,5 @@ def lines_of(stepper: PlainStepper, stream: Stream, move: int | None) -> dict[tu
         return on_event
 
     with tracing(stepper.game.script.file, lambda frame: on_event(frame, "call", None)):
-        if move is None:
-            stepper.start(stream)
-        else:
-            stepper.apply(move)
+        step()
     return {key: lines[0] for key, lines in unmatched.items() if lines}

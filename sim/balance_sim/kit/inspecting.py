@@ -37,7 +37,13 @@ def notes_on(game: Definition, setup: Setup) -> list[str]:
 
 def _require_only_reading(real: PlainStepper, moves: list[int], other: PlainStepper) -> None:
     game, script = real.game, real.game.script
-    calls: dict[str, tuple[Any, ...]] = {"list_moves": (), "is_over": (), "score": (real.position.seat,)}
+    is_asking = script.questions.asks and real.position.asked__.used
+    calls: dict[str, tuple[Any, ...]] = {} if is_asking else {"list_moves": (), "is_over": ()}
+    calls |= {"score": (real.position.seat,)} if "score" in script.names else {}
+    parts = (figure for figure in game.functions.figures if figure.is_part)
+    calls |= {
+        part.function: (real.position.seat, *[part.member] * (part.member is not None)) for part in parts
+    }
     calls |= dict.fromkeys(game.functions.takers.values(), (plain_rules(game).move(moves[-1]),))
     for name, arguments in calls.items():
         other.copy_from(real)

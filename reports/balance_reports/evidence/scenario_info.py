@@ -70,5 +70,10 @@ class ScenarioInfo:
     def equal_players(self) -> bool:
         return len(set(self.strategies)) == 1
 
+    @property
+    def has_chosen_factions(self) -> bool:
+        """Whether `--factions` ties a faction to some seat, so that the seats differ in more than order."""
+        return isinstance(chosen := self.options.get("factions"), list) and bool(chosen)
+
     def setting(self, key: str) -> Any:
         return self.settings[key].value

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 
+from balance_reports.evidence.contest import lone_seats
 from balance_reports.evidence.scenario_info import FigureInfo, ScenarioInfo
 from balance_reports.evidence.sums import Sums
 from balance_reports.kit.figures import results_by_faction
 from balance_reports.page import charts
 from balance_reports.page.numbers import hedged
-from balance_reports.page.prose import listed, lower_first
+from balance_reports.page.prose import listed, lower_first, upper_first
 from balance_reports.page.report import Report, Row, Section, Statement
 from balance_reports.stats.estimates import FEW_GAMES, Estimate
 from balance_reports.stats.verdicts import largest
@@ -34,7 +35,7 @@ def add_factions(report: Report, dealt: FigureInfo, sums: Sums, info: ScenarioIn
     report.summary.setdefault("dealt", {})[dealt.name] = table
     noun, found = lower_first(dealt.label), {row["name"]: row[column] for row in table}
     title, note = f"{word} by {noun}", "Each figure is of the games in which that one was dealt."
-    if info.options.get("factions"):
+    if info.has_chosen_factions:
         note += f" --factions chose for some seats, so this measures seat and {noun} together."
     elif len(table) > 1 and sums.games >= FEW_GAMES:
         title = _furthest_apart(found, noun, info)
@@ -63,15 +64,20 @@ def _furthest_apart(found: Mapping[str, Estimate], noun: str, info: ScenarioInfo
 
 def reword_for_chosen(report: Report, info: ScenarioInfo) -> None:
     """With factions tied to seats, a seat's wins say nothing of the order of play."""
-    if not (info.options.get("factions") and report.summary.get("verdict")) or info.has_trained_network:
+    if not (info.has_chosen_factions and report.summary.get("verdict")) or info.has_trained_network:
         return
-    wins = listed(f"seat {row['seat']} wins {hedged(row['win_share'])}" for row in report.summary["seats"])
+    sides = info.contest.sides or lone_seats(info.players)
+    rows = report.summary["sides" if info.contest.sides else "seats"]
+    wins = listed(
+        f"{side.does('wins', 'win')} {hedged(row['win_share'])}"
+        for side, row in zip(sides, rows, strict=True)
+    )
     sentence = {
         "fair": "This match-up is even.",
         "unfair": "This match-up is uneven.",
         "undecided": "These games cannot tell whether this match-up is even.",
     }[report.summary["verdict"]]
-    report.answer = Statement(sentence, f"With {info.phrases['factions']}, {wins}.")
+    report.answer = Statement(sentence, f"{upper_first(wins)}. That is with {info.phrases['factions']}.")
     if report.summary["verdict"] != "undecided":
         report.advice = Statement(
             "Do not judge the seats or the factions by this, since it measures both together.",

@@ -127,7 +127,8 @@ def seats_answer(
     gaps = [seat.share().shifted(-level, "share_change") for seat, level in zip(seats, levels, strict=True)]
     place = furthest_of(gaps, are_sides=bool(sides))
     gap, side = gaps[place], (sides or lone_seats(len(seats)))[place]
-    who = {1: "Going first", len(seats): "Going last"}.get(place + 1) if is_order and not sides else None
+    is_order = is_order and not (sides or info.has_chosen_factions)
+    who = {1: "Going first", len(seats): "Going last"}.get(place + 1) if is_order else None
     is_big = max(gap.low, -gap.high) > _BIG * levels[place]
     size = "a big" if is_big else "an" if gap.value > 0 else "a"
     edge = f"{size} {'advantage' if gap.value > 0 else 'disadvantage'}"

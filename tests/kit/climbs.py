@@ -65,6 +65,10 @@ PLAYERS = 1, 3
 COOPERATIVE = True
 def has_won(game, pack):
     return game.die <= 6 + pack.ease + sum(player.pips for player in game.players)
+Ending = IntEnum("Ending", "SUMMIT STORM BAD_FALL", start=0)
+@figure
+def ending(game, pack) -> Ending:
+    return Ending.SUMMIT if has_won(game, pack) else Ending.BAD_FALL if game.die > 18 else Ending.STORM
 """,
     # A pip takes 1 off the score.
     "lowest": """

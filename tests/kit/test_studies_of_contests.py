@@ -1,9 +1,12 @@
 """The studies beyond `simulate`, on teams, co-ops and lowest scores. `climbs.py` has the answers."""
 
+import polars as pl
 import pytest
 
 from balance.scenarios.seatings import lone_orders_in, match_orders
 from balance_reports.evidence.contest import Contest, Side
+from balance_reports.evidence.figures import GameMeasures, ScenarioRows
+from balance_reports.evidence.goals import totals_of
 from tests.kit.climbs import KINDS, write_climb
 
 pytestmark = pytest.mark.usefixtures("undrawn")
@@ -106,6 +109,29 @@ def test_compare_gives_a_co_ops_win_rate(study):
     assert covers(harder["win_rate_change"], -0.1) and covers(solo["win_rate"], 0.5)
     assert (harder["seats"], found["best"]["name"]) == ([], "ease=-2")
     assert study(command, "co_op")["goals"] == ["wins=40%..70%"]
+
+
+@slow
+def test_named_endings_are_compared_and_can_be_goals(study):
+    found = study("compare --with ease=4 --with ease=-4 --goal ending_storm=low --games 4000", "co_op")
+    easier = found["changes"][0]
+    assert covers(easier["ending_storm_change"], -0.2) and covers(easier["ending_bad_fall"], 0.1)
+    assert found["best"]["name"] == "ease=4"
+
+
+def test_a_rare_side_is_set_against_the_equal_share_of_its_own_games():
+    """Every side wins its share: a half of the games with two sides, and a third of those with three."""
+    deals = [(0, 1, 1)] * 2 + [(0, 1, 2)] * 3
+    rows = [
+        {"game": game, "seat": seat, "side": side, "win_share": float(side == winner)}
+        for game, (sides, winner) in enumerate(zip(deals, [0, 1, 0, 1, 2], strict=True), 1)
+        for seat, side in enumerate(sides, 1)
+    ]
+    measures = GameMeasures(contest=Contest(sides=(Side(0, ""), Side(1, "")), side_names={2: "Jester"}))
+    reading = totals_of(ScenarioRows({"seats": pl.DataFrame(rows)}, 5, measures, None)).reading
+    assert reading.sides == ["side 0", "side 1", "the Jester side"]
+    assert [gap.value for gap in reading.gaps] == pytest.approx([0, 0, 0])
+    assert reading.shares == pytest.approx([0.4, 0.4, 1 / 3])
 
 
 @slow

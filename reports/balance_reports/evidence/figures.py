@@ -198,6 +198,8 @@ class GameMeasures:
     # This makes the sums for the game's own part of `simulate`.
     sums: Callable[[Rows, int], Sums] = lambda rows, players: Sums()
     contest: Contest = EACH_FOR_ITSELF
+    # These are the shares of a figure's named values, such as a game's endings.
+    value_shares: Figures = field(default_factory=dict)
 
     def win_figures(self, players: int) -> dict[str, Figure]:
         """The figures that say who wins: a co-op's rate, the sides' shares, and the seats' if they differ."""
@@ -209,8 +211,8 @@ class GameMeasures:
     def figures_at(self, players: int) -> dict[str, Figure]:
         """Every headline figure for that many players, with the one that matters most first."""
         if self.contest.is_for_score(players) and self.solo_figures:
-            return dict(self.solo_figures)
-        return {**self.win_figures(players), **self.figures}
+            return {**self.solo_figures, **self.value_shares}
+        return {**self.win_figures(players), **self.figures, **self.value_shares}
 
     def figures_beside(self, other: "GameMeasures", players: int) -> dict[str, Figure]:
         """The figures that mean the same in another scenario. Where there are sides, seats are left out."""

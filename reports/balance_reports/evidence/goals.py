@@ -7,8 +7,10 @@ from typing import Literal, Self
 from pydantic import Field
 
 from balance_reports.evidence.appraisal import Appraisal
-from balance_reports.evidence.figures import ScenarioRows, contender_wins, samples_of, seat_gaps, win_shares
+from balance_reports.evidence.contest import Side
+from balance_reports.evidence.figures import ScenarioRows, samples_of, win_shares
 from balance_reports.evidence.model import Evidence, Mergeable
+from balance_reports.evidence.sides import SIDES, side_sums
 from balance_reports.stats.estimates import FEW_GAMES, Estimate, Kind, Sample
 from balance_reports.stats.verdicts import equal_share, largest, widest
 
@@ -34,13 +36,14 @@ class Reading(Evidence):
     cards: Appraisal | None = None
     sides: list[str] = Field(default_factory=list)  # These name the sides, as in a sentence.
     # The gaps and the styles are measured from these shares, which by default are 1 in so many seats.
-    level: float | None = None
+    levels: list[float] = Field(default_factory=list)
     style_level: float | None = None
 
     @property
     def shares(self) -> list[float]:
         """The win share of each side, or else of each seat."""
-        return [gap.value + (1 / len(self.gaps) if self.level is None else self.level) for gap in self.gaps]
+        levels = self.levels or [1 / len(self.gaps)] * len(self.gaps)
+        return [gap.value + level for gap, level in zip(self.gaps, levels, strict=True)]
 
     @property
     def games(self) -> float:
@@ -64,21 +67,18 @@ class Totals(Mergeable):
 
     wins: list[Sample]  # Each seat has a sample of its wins.
     figures: dict[str, Sample]
-    sides: list[Sample] = Field(default_factory=list)  # If there are sides, each has a sample of its wins.
-    side_names: tuple[str, ...] = ()
+    # If there are sides, each has its `win` and the `equal` share of its games, by its noun.
+    sides: dict[str, dict[str, Sample]] = Field(default_factory=dict)
 
     def merge(self, later: Self) -> Self:
         return self.merge_fields(later, "wins", "figures", "sides")
 
     @property
-    def contenders(self) -> list[Sample]:
-        """The wins that a fair game has level."""
-        return self.sides or self.wins
-
-    @property
     def reading(self) -> Reading:
-        gaps, level = seat_gaps(self.contenders), equal_share(self.contenders)
-        return Reading(gaps=gaps, figures=self.figures, sides=list(self.side_names), level=level)
+        wins = [side["win"] for side in self.sides.values()] or self.wins
+        levels = [side["equal"].average for side in self.sides.values()] or [equal_share(wins)] * len(wins)
+        gaps = [won.share().shifted(-level, "share_change") for won, level in zip(wins, levels, strict=True)]
+        return Reading(gaps=gaps, figures=self.figures, sides=list(self.sides), levels=levels)
 
 
 def totals_of(rows: ScenarioRows, players: int | None = None) -> Totals:
@@ -89,9 +89,17 @@ def totals_of(rows: ScenarioRows, players: int | None = None) -> Totals:
     return Totals(
         wins=win_shares(rows),
         figures=samples_of(rows, rows.measures.figures_at(players or rows.players)),
-        sides=contender_wins(rows) if rows.contest.sides else [],
-        side_names=tuple(side.noun for side in rows.contest.sides),
+        sides=_side_totals(rows) if rows.contest.sides else {},
     )
+
+
+def _side_totals(rows: ScenarioRows) -> dict[str, dict[str, Sample]]:
+    """The games may have a rare side that the contest's own trial games did not."""
+    known, names = {side.number: side for side in rows.contest.sides}, rows.contest.side_names
+    return {
+        known.get(number, Side(number, names.get(number, ""))).noun: samples
+        for number, samples in side_sums(rows).samples[SIDES].items()
+    }
 
 
 def style_gaps(wins: Mapping[str, Sample], level: float) -> dict[str, Estimate]:

@@ -45,7 +45,9 @@ def add_factions(report: Report, dealt: FigureInfo, sums: Sums, info: ScenarioIn
     chart = charts.bars({"": found}, axis) if 1 < len(table) <= _MAX_DRAWN else None
     shown = [row | {"does": pieces[row["id"]]["text"]} for row in table]
     headings = {"name": dealt.label, "does": "What it does", "games": "Games", column: word}
-    report.sections.append(Section(f"dealt_{dealt.name}", title, note, shown, chart, headings=headings))
+    section = Section(f"dealt_{dealt.name}", title, note, shown, chart, headings=headings)
+    length = [other.name for other in report.sections].index("rounds")
+    report.sections.insert(length, section)  # Who wins comes before how long it takes.
 
 
 def _furthest_apart(found: Mapping[str, Estimate], noun: str, info: ScenarioInfo) -> str:

@@ -15,6 +15,7 @@ from balance_reports.stats.estimates import Estimate, share_of
 
 WON = "is won"  # No figure can have this name.
 _SCORE = pl.col("score")
+_MAX_VALUES = 16  # The values of a figure with more than this are not compared one by one.
 
 
 def measures_of(declared: Sequence[FigureInfo], contest: Contest = EACH_FOR_ITSELF) -> GameMeasures:
@@ -53,7 +54,25 @@ def measures_of(declared: Sequence[FigureInfo], contest: Contest = EACH_FOR_ITSE
             tallies=tallies + (_endings(rows, declared) if contest.is_cooperative else []), samples=samples
         )
 
-    return GameMeasures(figures, solo_figures, profile, sums=sums, contest=contest)
+    shares = {name: share for name, share in _value_shares(declared).items() if name not in figures}
+    return GameMeasures(figures, solo_figures, profile, sums=sums, contest=contest, value_shares=shares)
+
+
+def _value_shares(declared: Sequence[FigureInfo]) -> dict[str, Figure]:
+    """A figure for each value that an enum or a seat can have, such as `ending_drowned`."""
+    named = [figure for figure in declared if 0 < len(figure.names) <= _MAX_VALUES and not figure.table]
+    shares = {}
+    for figure in named:
+        of_what = f" in {figure.name.replace('_', ' ')}" if len(named) > 1 else ""
+        for value, name in figure.names.items():
+            has_it = pl.col(figure.name) == value
+            shares[f"{figure.name}_{name.lower().replace(' ', '_')}"] = Figure(
+                f"Share of “{name}”{of_what}",
+                has_it.mean() if figure.by_seat else has_it,
+                True,
+                "seats" if figure.by_seat else "games",
+            )
+    return shares
 
 
 def _score_figures(contest: Contest) -> dict[str, Figure]:

@@ -1,7 +1,7 @@
 """Describes goals, and how a scenario fares by them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from balance_reports.evidence.figures import WIN_RATE
 from balance_reports.evidence.goals import CARDS, SEATS, STYLES, WINS, Confirmed, Goal, Reading, gain
@@ -57,7 +57,9 @@ def compared(goal: Goal, found: Reading, baseline: Reading, otherwise: str) -> s
         then, now = from_to(goal.figure(baseline), goal.figure(found)).removeprefix("from ").split(" to ")
         return f"{figure_of(goal)} is {now}, against {then} {otherwise}"
     if goal.name == SEATS:
-        return f"{_who_wins(found)}, against {seat_shares(baseline)} {otherwise}"
+        earlier_wins = seat_shares(baseline) if found.sides == baseline.sides else _by_side(baseline)
+        wins = f"the wins are {_by_side(found)}" if found.sides else f"the seats win {seat_shares(found)}"
+        return f"{wins}, against {earlier_wins} {otherwise}"
     if goal.name == STYLES:
         return f"the best style is {_best_style(found)}, against {_best_style(baseline)} {otherwise}"
     spread, earlier = (goal.figure(side).value for side in (found, baseline))
@@ -67,13 +69,16 @@ def compared(goal: Goal, found: Reading, baseline: Reading, otherwise: str) -> s
     return f"a typical card is {abs(spread / earlier - 1):.0%} {way} the middle of its deck than {otherwise}"
 
 
-def _who_wins(found: Reading) -> str:
+def _by_side(found: Reading) -> str:
     if not found.sides:
-        return f"the seats win {seat_shares(found)}"
-    *others, last = (
-        f"{percent(share)} for {side}" for share, side in zip(found.shares, found.sides, strict=True)
-    )
-    return f"the wins are {', '.join(others)}, and {last}"
+        return seat_shares(found)
+    return shares_by_side(dict(zip(found.sides, map(percent, found.shares), strict=True)))
+
+
+def shares_by_side(shares: Mapping[str, str]) -> str:
+    """A phrase such as "48% for seats 1 and 3, and 52% for seats 2 and 4"."""
+    *others, last = (f"{share} for {side}" for side, share in shares.items())
+    return ", ".join([*others, f"and {last}" if others else last])
 
 
 def goals_compared(goals: Sequence[Goal], found: Reading, baseline: Reading, otherwise: str) -> str:

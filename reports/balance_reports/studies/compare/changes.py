@@ -14,6 +14,7 @@ from balance_reports.page.game import GameReport
 from balance_reports.page.numbers import brief, hedged
 from balance_reports.page.prose import change_axis, listed, moved, named
 from balance_reports.page.report import Report, Row, Section, Statement
+from balance_reports.sections.goals import shares_by_side
 from balance_reports.sections.pieces import piece_row, worth_in
 from balance_reports.stats.estimates import MIN_GAMES, Estimate, trial_effect, unpaired_change
 from balance_reports.stats.tiers import surely_above
@@ -253,10 +254,10 @@ def _section(changes: Changes, group: Sequence[str]) -> Section:
     if clear := [place for place in places if changes.is_clear(*place)]:
         top, name = max(clear, key=lambda place: abs(place[0].figures[place[1]].change.value))
         title = f"{top.name} takes {describe_move(figures[name], top.figures[name])}"
-    before = listed(
-        f"{named(figures[key])} {hedged(figures[key].estimate(changes.variants[0].figures[key].before))}"
-        for key in group
-    )
+    values = {key: hedged(figures[key].estimate(changes.variants[0].figures[key].before)) for key in group}
+    before = listed(f"{named(figures[key])} {value}" for key, value in values.items())
+    if sides := {side.noun: value for key, value in values.items() if (side := figures[key].side)}:
+        before = f"wins of {shares_by_side(sides)}"
     table = [changes.row(*place) for place in places]
     chart = _grid(changes, group[0]) if len(changes.sweeps) == 2 else _chart(changes, group)
     return Section(

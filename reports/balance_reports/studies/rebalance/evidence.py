@@ -99,7 +99,7 @@ def card_targets(
 def parts_of(goal: Goal, found: Reading) -> dict[str, Estimate]:
     """The figures that must each lie in the goal's range."""
     if goal.name == SEATS:
-        return {str(seat): gap for seat, gap in enumerate(found.gaps)}
+        return dict(zip(found.sides or map(str, range(len(found.gaps))), found.gaps, strict=True))
     return found.styles if goal.name == STYLES else {goal.name: goal.figure(found)}
 
 

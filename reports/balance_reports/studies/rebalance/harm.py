@@ -73,7 +73,7 @@ def other_changes(sides: Confirmed, figures: Figures) -> list[str]:
     changes = {
         name: unpaired_change(after[name], before[name], is_share=figure.is_share)
         for name, figure in figures.items()
-        if not figure.contender
+        if not figure.contender and name in after  # A run of an earlier version has fewer figures.
     }
     sizes = {
         name: abs(changes[name].value) / (before[name].variance ** 0.5 or 1)

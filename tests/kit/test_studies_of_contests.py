@@ -140,8 +140,8 @@ def test_two_runs_of_a_co_op_are_compared_by_its_win_rate(study, cli, rows):
     for name, ease in (("hard", 0), ("easy", 6)):
         study(f"simulate --set ease={ease} --games 3000 --out {name} {rows}", "co_op")
     found = cli("compare", "hard", "easy", "--json").json
-    changes = [row["change"] for row in found["side_by_side"]["figures"] if row["clear"]]
-    assert changes and all(covers(change, 0.3) for change in changes[:1])
+    first = found["side_by_side"]["figures"][0]
+    assert (first["table"], first["clear"]) == ("win_rate", True) and covers(first["change"], 0.3)
     if rows == "--keep-rows":
         assert covers(found["changes"][0]["win_rate_change"], 0.3)
 

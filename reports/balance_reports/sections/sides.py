@@ -129,3 +129,5 @@ def add_win_rate(report: Report, wins: Sample, info: ScenarioInfo) -> None:
         report.advice = Statement("Make the game harder, unless it is meant to be won every time.")
     if not rate.is_vague:
         report.key_figures.append(KeyFigure(brief(rate), "of games are won"))
+    table = [{"outcome": "Won", "share_of_games": rate}]
+    report.sections.append(Section("win_rate", "How often the game is won", f"Out of {played}.", table))

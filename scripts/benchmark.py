@@ -130,6 +130,8 @@ _RATIOS = (
     ("Rhino Hero, random", "OpenSpiel crazy_eights", "games", None),
     ("Pig, random", "OpenSpiel pig", "games", 12),
     ("Connect Four, random", "OpenSpiel connect_four", "games", 12),
+    ("Oh Hell, random", "OpenSpiel oh_hell", "games", 12),
+    ("Goofspiel, random", "OpenSpiel goofspiel", "games", 12),
     ("Dinosaur Island, learned", "Dinosaur Island, balanced", "games", None),
     ("Dinosaur Island, expert", "Dinosaur Island, balanced", "games", None),
     ("Dinosaur Island, two threads", "Dinosaur Island, balanced", "games", 1.8),
@@ -160,6 +162,12 @@ def engines(laps: int = 9) -> None:
             ScenarioOptions(_GAMES / "connect_four.py", strategy="random"), 25_000, 12
         ),
         "OpenSpiel connect_four": open_spiel("connect_four", 30_000),
+        "Oh Hell, random": ours(ScenarioOptions(_GAMES / "oh_hell/oh_hell.py", strategy="random"), 25_000, 8),
+        "OpenSpiel oh_hell": open_spiel("oh_hell", 20_000),
+        "Goofspiel, random": ours(
+            ScenarioOptions(_GAMES / "goofspiel/goofspiel.py", strategy="random"), 25_000, 12
+        ),
+        "OpenSpiel goofspiel": open_spiel("goofspiel", 20_000),
         "Catanatron": catanatron(10),
     }
     rounds = [{name: timed(play) for name, play in runners.items()} for _ in range(laps)]

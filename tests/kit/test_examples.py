@@ -25,6 +25,27 @@ OPEN_SPIEL_LENGTHS = (
     21_176,
     7_519,
 )  # from 7, 12, 17, 22, 27, 32 and 37 moves on
+# The tallies below are of OpenSpiel's games of the same names, between uniform random players. A length counts
+# only the choices with more than one option. Each tally is the lower edges of its bins, and then their counts.
+OPEN_SPIEL_TALLIES = {
+    "kuhn_poker": {
+        "length": ((2, 3), (150020, 49980)),
+        "first score": ((-2, -1, 1, 2), (37656, 50220, 74962, 37162)),
+    },
+    "goofspiel": {
+        "length": ((0, 24, 25), (0, 100000, 0)),
+        "first share": ((0, 0.5, 1), (49462, 1450, 49088)),
+        "first score": (
+            (0, 25, 30, 35, 40, 45, 50, 55, 60),
+            (4349, 7038, 12381, 17153, 18788, 16696, 12255, 6953, 4387),
+        ),
+    },
+    "oh_hell": {
+        "length": ((2, 3, 5, 10, 20, 30, 40, 46), (2697, 1337, 8378, 14042, 12393, 12055, 7222, 1876)),
+        "first score": ((0, 1, 2, 4, 6, 10, 11, 13), (6387, 8106, 16355, 11935, 8053, 2756, 3653, 2755)),
+        "best score": ((0, 3, 5, 7, 10, 11, 13, 16), (4824, 9974, 12612, 10965, 4047, 9701, 5982, 1895)),
+    },
+}
 
 
 def assert_near(shares, truth, games):
@@ -54,6 +75,24 @@ def test_random_connect_four_goes_as_it_does_in_open_spiel():
     lengths = np.histogram(results["moves"], [7, 12, 17, 22, 27, 32, 37, 43])[0] / len(results)
     for ours, theirs in ((outcomes, OPEN_SPIEL_OUTCOMES), (lengths, OPEN_SPIEL_LENGTHS)):
         assert_near(ours, np.divide(theirs, OPEN_SPIEL_GAMES), OPEN_SPIEL_GAMES / 2)
+
+
+@pytest.mark.parametrize("name", OPEN_SPIEL_TALLIES)
+def test_a_random_card_game_goes_as_it_does_in_open_spiel(name):
+    results = play(PIG.parent / name / f"{name}.py", OPEN_SPIEL_GAMES)
+    values = {
+        "length": results["decisions"],
+        "first share": results["seats"]["win_share"][:, 0],
+        "first score": results["scores"][:, 0],
+        "best score": results["scores"].max(axis=1),
+    }
+    for figure, (edges, counts) in OPEN_SPIEL_TALLIES[name].items():
+        ours, theirs = (
+            np.histogram(values[figure], [*edges, 999])[0] / len(results),
+            np.divide(counts, sum(counts)),
+        )
+        error = np.sqrt(theirs * (1 - theirs) * (1 / sum(counts) + 1 / len(results)))
+        assert (np.abs(ours - theirs) <= 4 * error).all(), figure
 
 
 def test_the_first_random_move_of_harbour_is_as_the_hypergeometric_law_says():

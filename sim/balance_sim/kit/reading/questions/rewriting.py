@@ -10,7 +10,7 @@ from typing import Any
 
 from balance_sim.kit.reading.calls import CHANGING_METHODS, PLAY_GAME, is_scripted
 from balance_sim.kit.reading.errors import LineError
-from balance_sim.kit.reading.questions.askers import ASKING, Askers, Callee, owners_in
+from balance_sim.kit.reading.questions.askers import ASKING, Askers, Callee, callee_of, owners_in
 from balance_sim.kit.reading.questions.flattening import Flattener
 from balance_sim.kit.reading.questions.forms import details_of, question_of
 from balance_sim.kit.reading.questions.liveness import Flow
@@ -20,6 +20,7 @@ from balance_sim.kit.reading.templates import filled
 
 # A function whose name begins with NESTED may call itself. It takes `(game, pack)` and whole numbers.
 NESTED, BODY = "nested__", "__body"
+_CAN_ANSWER = True, "can_answer"
 _NESTING = """
 def {name}({parameters}):
     go_deeper__(game)
@@ -29,7 +30,8 @@ def {name}({parameters}):
 """
 _BY_MOVES = """
 def make_move_or_answer__(game, pack, move):
-    game.asked__.answer = code_of__(move) if game.asked__.used else 0
+    if game.asked__.used:
+        give_answer__(game.asked__, code_of__(move))
     if not game.asked__.is_setting_up:
         make_move__asking(game, pack, game, pack, move)
     {go_on_setting_up}
@@ -50,7 +52,8 @@ set_up = set_up_or_answer__
 # Before the game has begun, any move begins it.
 _SCRIPTED = """
 def make_move(game, pack, move):
-    game.asked__.answer = code_of__(move) if game.asked__.used else 0
+    if game.asked__.used:
+        give_answer__(game.asked__, code_of__(move))
     game.asked__.has_begun = True
     play_game__asking(game, pack, game, pack)
 def is_over(game, pack):
@@ -140,4 +143,11 @@ class _Refusing(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> Any:
         self.generic_visit(node)
+        if (
+            callee_of(node) == _CAN_ANSWER
+            and _CAN_ANSWER not in self._askers.functions
+            and len(node.args) == 1
+        ):
+            parts = {"GAME": getattr(node.func, "value", None), "MOVE": node.args[0]}
+            return filled("is_answer__(GAME.asked__, code_of__(MOVE))", node, parts)[0].value
         return question_of(node, self._details).refusal() if self._askers.is_question(node) else node

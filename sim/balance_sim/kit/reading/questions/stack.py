@@ -7,6 +7,7 @@ from balance_sim.core.kernel import kernel
 from balance_sim.core.moves import MAX_MOVES, Moves
 from balance_sim.core.play import MAX_SEATS
 from balance_sim.core.records import Array
+from balance_sim.kit.public.asking import CANNOT_ASK
 from balance_sim.kit.public.fields import NONE
 
 STACK = "asked__"  # This is the last field of a position, if the game asks questions.
@@ -76,6 +77,24 @@ def _list_answers(stack: Stack, moves: Moves) -> None:
 
 
 @kernel
+def _is_answer(stack: Stack, code: int) -> bool:
+    found = False
+    for place in range(stack.count):
+        found |= stack.codes[place] & ~DECLINED == code
+    return found
+
+
+@kernel
+def _answer(stack: Stack, code: int) -> None:
+    """The engine gives only legal answers, but a strategy may give any."""
+    if not _is_answer(stack, code):
+        raise ValueError(
+            "a question waits, and this move is no answer to it. Test game.can_answer(move) first"
+        )
+    stack.answer = code
+
+
+@kernel
 def _require_answer(count: int) -> None:
     if count == 0:
         raise ValueError("this question has no answer to choose. Test for that before you ask")
@@ -138,11 +157,8 @@ def unseal(stack: Stack) -> None:
 
 @kernel
 def _cannot_ask() -> int:
-    if MAX_WORDS:
-        raise ValueError(
-            "no question can be asked here. Ask in make_move or play_game, or in a function that they call, "
-            "but not from a lambda or a generator"
-        )
+    if MAX_WORDS:  # Without a way to return, the call would not have the type of an answer.
+        raise ValueError(CANNOT_ASK)
     return 0
 
 
@@ -161,6 +177,8 @@ KERNELS = {
     "require_seats__": _require_seats,
     "must_wait__": _must_wait,
     "list_answers__": _list_answers,
+    "is_answer__": _is_answer,
+    "give_answer__": _answer,
     "require_answer__": _require_answer,
     "question__": _question,
     "next_unanswered__": _next_unanswered,

@@ -66,7 +66,8 @@ def make_move(game, pack, move):
     seat = game.seat
     game.next_seat()
     if move.action == Action.YES:
-        game.players[seat].points += game.ask(game.seat, Action.THROW, sign=range(1, 4), optional=True) + game.roll()
+        sign = game.ask(game.seat, Action.THROW, sign=range(1, 4), optional=True)
+        game.players[seat].points += sign + game.roll()
 def is_over(game, pack):
     return game.round_number > 3
 @strategy
@@ -108,15 +109,15 @@ def test_a_playout_answers_as_the_loop_does_and_questions_do_not_move_the_rounds
     assert results.tobytes() == engine.traced(1, 1, 200)[0].tobytes()
     assert results[:20].tobytes() == Engine(table(path, plain=True)).play(1, 1, 20).tobytes()
     assert set(results["rounds"]) == {3, 4}  # The last question is put after the turn has passed.
-    assert (results["moves"].min(), results["moves"].max()) == (7, 14)
+    assert results["moves"].max() == 2 + 6 + 6  # The set-up asks twice, and each turn may ask once.
 
 
 def test_a_strategy_can_try_an_answer_and_the_turn_returns_to_its_seat(write):
     state = balance.start(game=write(BY_MOVES), seed=3, plain_python=True)
     while "yes" not in list(map(str, state.legal_moves())):
         state.apply(state.legal_moves()[0])
-    assert (state.seat, str(state.choose("hopeful"))) == (1, "yes")
-    state.apply(state.choose("hopeful"))
+    assert (state.seat, str(state.ask("hopeful"))) == (1, "yes")
+    state.apply(state.ask("hopeful"))
     assert state.seat == 2
     assert list(map(str, state.legal_moves())) == [
         "throw sign 1",

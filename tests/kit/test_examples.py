@@ -25,8 +25,8 @@ OPEN_SPIEL_LENGTHS = (
     21_176,
     7_519,
 )  # from 7, 12, 17, 22, 27, 32 and 37 moves on
-# The tallies below are of OpenSpiel's games of the same names, between uniform random players. A length counts
-# only the choices with more than one option. Each tally is the lower edges of its bins, and then their counts.
+# These tallies are of OpenSpiel's games of the same names, between random players. A length counts only the
+# choices with more than one option. A tally is the lower edges of its bins, and then their counts.
 OPEN_SPIEL_TALLIES = {
     "kuhn_poker": {
         "length": ((2, 3), (150020, 49980)),

@@ -133,6 +133,14 @@ CASES = {
         if other is not None:
             other.coins += 1
     """,
+    "a variable that is set late": """
+        while me.hand and (card := game.ask(1, Action.PLAY, card=me.hand, optional=True)) != NONE:
+            me.hand.remove(card)
+        for lap in range(2):
+            if bid(game) and lap:
+                note(game, row.cost)
+            row = pack.cards[lap]
+    """,
     "a variable that changes its type": """
         card = game.ask(0, Action.PLAY, card=me.hand)
         note(game, bid(game) + card)

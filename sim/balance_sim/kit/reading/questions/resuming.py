@@ -58,10 +58,10 @@ class Resumer:
         check_unbound_variables(function)
         self._flow, self._variables = Flow(function), set(assigned_in(function.body))
         self._empty_lists = dict(_empty_lists(function))
-        head = "at__ = last_stop__(game__.asked__)"
-        if not is_compiled:  # Compiled code takes a variable that has no value yet as zero.
-            head = "".join(f"{name} = " for name in sorted(self._variables - {*assigned_in([function.args])}))
-            head += "None\nat__ = last_stop__(game__.asked__)"
+        # A variable is named before the skipped line that sets it. Numba must have seen a store to it by
+        # then, but drops this one before it infers the types.
+        names = "".join(f"{name} = " for name in sorted(self._variables - {*assigned_in([function.args])}))
+        head = f"{'if not always__: ' * is_compiled}{names}None\nat__ = last_stop__(game__.asked__)"
         function.body = [*filled(head, function.body[0], {}), *self._block(function.body)]
         first = int(callee[0])
         function.args.args[first:first] = [ast.copy_location(ast.arg(name), function) for name in HIDDEN]

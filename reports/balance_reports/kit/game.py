@@ -1,6 +1,7 @@
 """What the general reports say about a game that a user wrote."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import polars as pl
@@ -96,9 +97,14 @@ def _add_losses(report: Report, sums: Sums, declared: Sequence[FigureInfo], info
     for figure in declared:
         if figure.names and not figure.by_seat and outcomes[False]:
             shares = report.summary["losses"][figure.name] = _by_name(figure, losses_by(figure, sums), info)
-            report.sections.append(_shares_section(f"losses_by_{figure.name}", figure, shares, "lost games"))
-            if outcomes[False] >= FEW_GAMES and len(report.summary["losses"]) == 1:
-                report.findings.append(f"{report.sections[-1].title}.")
+            section = _shares_section(f"losses_by_{figure.name}", figure, shares, "lost games")
+            if outcomes[False] < FEW_GAMES:
+                section = replace(
+                    section, title=f"{figure.label}, in only {counted(outcomes[False], 'lost game')}"
+                )
+            elif len(report.summary["losses"]) == 1:
+                report.findings.append(f"{section.title}.")
+            report.sections.append(section)
 
 
 def _add_shares(report: Report, figure: FigureInfo, found: dict[int, Estimate], info: ScenarioInfo) -> None:
@@ -138,9 +144,10 @@ def _add_length(report: Report, sums: Sums, mean: Estimate) -> None:
     )
     shares = {count: share_of(games, rounds.total()) for count, games in rounds.items()}
     table = [{"rounds": count, "share": share} for count, share in shares.items()]
-    chart = charts.histogram({"": shares}, "Rounds", "Share of games (%)")
+    chart = charts.histogram({"": shares}, "Rounds", "Share of games (%)") if len(rounds) > 1 else None
+    title = f"Most games last {typical_range}" if chart else f"{most} {typical_range}"
     note = "The round in which the game ended."
-    report.sections.append(Section("rounds", f"Most games last {typical_range}", note, table, chart))
+    report.sections.append(Section("rounds", title, note, table, chart))
     report.games |= {
         "A typical game": GameLink(sums.first_game((pl.col("rounds") - quantile(rounds, 0.5)).abs())),
         "The shortest": GameLink(sums.first_game(pl.col("moves"))),

@@ -85,6 +85,7 @@ def _what_wins(edges: Samples, parts: Sequence[FigureInfo]) -> list[str]:
         return []
     sizes = {label: change.times(-1 if change.value < 0 else 1) for label, change in changes.items()}
     label = max(clear, key=lambda label: sizes[label].value)
-    most = ", their largest difference" if is_largest(sizes, label) else ""
     gap = f"{brief(replace(sizes[label], kind='amount'))} {'more' if changes[label].value > 0 else 'fewer'}"
-    return [f"Winners get {gap} points from “{label}” than the average seat does{most}."]
+    if is_largest(sizes, label):
+        return [f"Winners stand out most in “{label}”, with {gap} points than the average seat."]
+    return [f"Winners get {gap} points from “{label}” than the average seat does."]

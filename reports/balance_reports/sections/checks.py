@@ -272,11 +272,13 @@ def _skill_sentence(evidence: SkillEvidence, names: Sequence[str]) -> str:
         gains = listed(f"'{name}' changes the score by {hedged(results[name])}" for name in names)
         return f"In place of a random player, on the same luck, {gains}."
     wins = listed(f"'{name}' wins {hedged(results[name])}" for name in names)
-    chance = hedged(evidence.chance) if evidence.chance else percent(1 / evidence.players)
+    if not evidence.chance:
+        return f"Alone among random players, {wins}, where {percent(1 / evidence.players)} is chance."
+    chance = hedged(evidence.chance)
     if contest.is_cooperative:
         return f"On the same luck, {wins} of games, and random play wins {chance}."
     where = "As one side against" if contest.has_fixed_sides else "Alone among"
-    return f"{where} random players, {wins}, where {chance} is chance."
+    return f"{where} random players, {wins}, where random play wins {chance}."
 
 
 def add_stalling(report: Report, evidence: StallingEvidence) -> None:

@@ -38,6 +38,7 @@ from balance_sim.kit.packing import GUIDE
 from balance_sim.kit.probe import probe
 from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, Seat
+from balance_sim.kit.public.maps import Links
 from balance_sim.kit.reading.cells.clauses import guide_to
 from balance_sim.kit.reading.definition import Definition, definition_of
 from balance_sim.kit.reading.returns import returned_by
@@ -49,6 +50,7 @@ from balance_sim.kit.wording import spaced
 from balance_sim.packs.loading import load_pack, shipped_pack
 from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
+from balance_strategies.kit.inputs import crowding
 from balance_strategies.kit.roster import roster_of
 
 # Each pair is the seconds for a move, and for a line of the game's file.
@@ -75,11 +77,10 @@ _STANDARD_COLUMNS = {
     "name": "for reports; optional",
     "copies": "how many there are; 1 if empty",
 }
-HOW_TO_ADD = {
+_HOW_TO_ADD = {
     Part.PIECES: "Add a function marked @takes(Card), which gives the card that a move takes.",
     Part.HANDICAP: 'Add HANDICAP = "start_coins", naming a PerSeat setting of which more is better.',
     Part.STYLES: "Add a function marked @strategy.",
-    Part.NETWORK: "Its position has more fields than a network takes. Make its arrays smaller.",
     Part.RANGES: "Write an estimated setting as 'goal: int = between(100, 80, 120)'.",
 }
 
@@ -171,6 +172,12 @@ def guide_of(game: Definition) -> str:
 
 
 def _describe_shape(shape: Shape) -> str:
+    if shape.kind is Links:
+        return "the rows beside it, by id or name, with commas between. `>market` leads only one way"
+    if shape.kind == CARD:
+        return f"the id or the name of a row of {shape.table}, or none"
+    if shape.kind is list and shape.item:
+        return f"a list with commas between, each {_describe_shape(shape.item).removesuffix(', or none')}"
     if shape.kind is Array and shape.item:
         return f"{shape.length} entries, each {_describe_shape(shape.item)}"
     if shape.kind is IntEnum:
@@ -182,8 +189,11 @@ def _describe_shape(shape: Shape) -> str:
 class OwnSpec(GameSpec):
     definition: Definition
 
+    def how_to_add(self, part: Part) -> str:
+        return crowding(self.definition) if part is Part.NETWORK else _HOW_TO_ADD[part]
+
     def lacks(self, part: Part, needed_by: str) -> InputError:
-        return InputError(f"{super().lacks(part, needed_by)} {HOW_TO_ADD[part]}")
+        return InputError(f"{super().lacks(part, needed_by)} {self.how_to_add(part)}")
 
     def costs_at(self, setup: Setup) -> Costs:
         return costs_of(self.definition, setup, plain=bool(self.source and self.source.plain))

@@ -3,8 +3,10 @@
 from balance_sim.kit.public.cards import Deck, Hand, Pile
 from balance_sim.kit.public.effects import Effects, effect, moment, resolve, total
 from balance_sim.kit.public.fields import NONE, Array, Dealt, PerSeat, Players, Seat, Table
+from balance_sim.kit.public.maps import Links
 from balance_sim.kit.public.marks import between, example, figure, score_part, strategy, takes
 from balance_sim.kit.public.position import Position
+from balance_sim.kit.public.supply import Supply
 
 __all__ = [
     "NONE",
@@ -13,11 +15,13 @@ __all__ = [
     "Deck",
     "Effects",
     "Hand",
+    "Links",
     "PerSeat",
     "Pile",
     "Players",
     "Position",
     "Seat",
+    "Supply",
     "Table",
     "between",
     "effect",

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from balance.base.values import Changes
-from balance.kit._spec import HOW_TO_ADD, OwnSpec
+from balance.kit._spec import OwnSpec
 from balance.runs.engine.games import Engine
 from balance.runs.engine.stepping import Adviser, new_stepper
 from balance.runs.supported import require_supported
@@ -277,7 +277,7 @@ def _advice(spec: GameSpec) -> list[str]:
             for name in unused_names(script, spec.definition.functions.winning.functions)
         ),
         *(
-            f"'{study}' cannot run yet. {HOW_TO_ADD[part]}"
+            f"'{study}' cannot run yet. {spec.how_to_add(part)}"
             for part, study in _NEEDED_BY.items()
             if part not in spec.parts
         ),

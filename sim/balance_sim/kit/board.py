@@ -187,17 +187,20 @@ def observation(game: Definition, setup: Setup, stepper: Stepper, seat: int) -> 
 
 
 def _put(fields: dict[str, Any], leaf: Leaf, value: Any) -> None:
-    """The cells of an array come in order, and are gathered into a list, or a list of lists."""
-    depth = len(list(takewhile(lambda part: isinstance(part, int), reversed(leaf.path))))
-    if not depth:
-        fields[leaf.name] = value
-        return
-    cells = fields.setdefault(leaf.name.rsplit("[", depth)[0], [])
-    for index in leaf.path[-depth:-1]:
-        if index == len(cells):
-            cells.append([])
-        cells = cells[index]
-    cells.append(value)
+    """An array's cells come in order. Each axis becomes a list, or a dict if its entries have ids."""
+    indexes = [key for key, _ in takewhile(lambda part: part[1], reversed(leaf.keys))][::-1]
+    cells: Any = fields
+    key: Any = leaf.name.rsplit("[", len(indexes))[0]
+    for index in indexes:
+        if isinstance(cells, list) and key == len(cells):
+            cells.append(None)
+        if (cells[key] if isinstance(cells, list) else cells.get(key)) is None:
+            cells[key] = [] if isinstance(index, int) else {}
+        cells, key = cells[key], index
+    if isinstance(cells, list):
+        cells.append(value)
+    else:
+        cells[key] = value
 
 
 def _without_prefix(fields: dict[str, Any]) -> dict[str, Any]:

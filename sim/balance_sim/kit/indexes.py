@@ -1,6 +1,6 @@
 """Infers what the index of each array stands for, from the way in which the game's code uses it.
 
-An array declares only its length. But if the file writes `game.wet[move.place]`, its cells are the places.
+An array may declare only its length. But if the file writes `game.wet[move.place]`, its cells are the places.
 """
 
 import ast
@@ -38,7 +38,7 @@ class Indexes:
                 name, depth = part, 0
                 continue
             depth += leaf.path[:place] in self._players
-            shapes.append(_agreed(self._found[name, depth]))
+            shapes.append(leaf.arrays[len(shapes)].index or _agreed(self._found[name, depth]))
             depth += 1
         return shapes
 

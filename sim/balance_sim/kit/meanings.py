@@ -13,6 +13,7 @@ from functools import cache
 from typing import Any
 
 from balance_sim.kit.public.fields import Array, PerSeat, Players, Seat, Table
+from balance_sim.kit.public.maps import Links
 from balance_sim.kit.reading.calls import Calls, last_name
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.flows import FIELD, RETURNED, Flows, Holder
@@ -133,7 +134,11 @@ class Meanings:
     def _indexes(self, items: ast.expr) -> Shapes:
         shapes = self._shapes(items)
         cards = [Shape(CARD, table=shape.table) for shape in shapes if shape.kind is Table]
-        return cards + [_SEAT for shape in shapes if shape.kind in (Players, PerSeat)]
+        return (
+            cards
+            + [shape.index for shape in shapes if shape.index]
+            + [_SEAT for shape in shapes if shape.kind in (Players, PerSeat)]
+        )
 
     def _below(self, count: ast.expr) -> Shapes:
         """Return what the numbers below a count stand for, as those below `pack.players` are seats."""
@@ -238,7 +243,7 @@ def _entry(shape: Shape) -> Shape:
 
 
 def _innermost(shape: Shape) -> Shape:
-    return _innermost(_entry(shape)) if shape.kind in (Array, Players, *PILES) else shape
+    return _innermost(_entry(shape)) if shape.kind in (Array, Players, list, Links, *PILES) else shape
 
 
 def _fields_within(shape: Shape) -> Iterator[tuple[str, Shape]]:

@@ -1,6 +1,7 @@
 """Writes a set-up of a user's game into the engine's record."""
 
 import ctypes
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any
 
@@ -9,9 +10,13 @@ from balance_sim.kit.dealing import write_lots
 from balance_sim.kit.public.cards import Deck, Hand
 from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Table
+from balance_sim.kit.public.maps import DISTANCES, NEIGHBOURS, Links, distances_from
+from balance_sim.kit.public.seating import SEATING
 from balance_sim.kit.reading.cells.steps import Steps
 from balance_sim.kit.reading.definition import Definition
-from balance_sim.kit.reading.shapes import NO_DEFAULT, PILES, Shape
+from balance_sim.kit.reading.references import References
+from balance_sim.kit.reading.shapes import CARD, NO_DEFAULT, PILES, Shape
+from balance_sim.kit.reading.shorthands import BY_ID
 from balance_sim.kit.reading.structs import LABEL, LABEL_BYTES
 from balance_sim.kit.reading.winning import Winning
 from balance_sim.kit.records import Components
@@ -64,30 +69,50 @@ def for_each_seat(values: tuple[int, ...], players: int) -> list[int]:
 
 def _write_pack(game: Definition, setup: Setup, pack: Any) -> None:
     _put(pack, "players", setup.players)
+    references = References(game.settings, setup.pack)
     values = {**dict(setup.pack.settings), **setup.options, **setup.pack.tables}
     for name, field in (*game.settings.fields.items(), *game.options.fields.items()):
         if field.shape.kind is PerSeat:
-            _put(getattr(pack, name), "length", setup.players)
-            getattr(pack, name).cells[: setup.players] = for_each_seat(values[name], setup.players)
-        elif field.shape.kind is Table and field.shape.item:
-            _put(getattr(pack, name), "length", len(values[name]))
-            for card, row in zip(getattr(pack, name), values[name], strict=True):
-                _write_card(card, field.shape.item, row)
+            _write_list(getattr(pack, name), for_each_seat(values[name], setup.players))
+        elif field.shape.kind is Table:
+            _write_table(getattr(pack, name), field.shape, values[name], references)
         else:
-            _write(pack, name, field.shape, values[name])
+            _write(pack, name, field.shape, values[name], references)
     Steps(game.vocabulary, setup.pack).write(pack)
 
 
-def _write_card(card: Any, shape: Shape, row: Piece) -> None:
-    _put(card, "copies", row.copies)
-    _put(card, LABEL, row.label.encode()[:LABEL_BYTES])
-    for name, column in shape.fields.items():
-        if column.shape.kind not in (str, Effects):
-            _write(card, name, column.shape, getattr(row, field_name(name)))
+def _write_table(table: Any, shape: Shape, rows: Sequence[Piece], references: References) -> None:
+    columns = {name: field.shape for name, field in (shape.item or shape).fields.items()}
+    _put(table, "length", len(rows))
+    for number, (card, row) in enumerate(zip(table, rows, strict=True)):
+        if hasattr(table, BY_ID + row.id):
+            _put(table, BY_ID + row.id, number)
+        _put(card, "copies", row.copies)
+        _put(card, LABEL, row.label.encode()[:LABEL_BYTES])
+        for name, column in columns.items():
+            if column.kind not in (str, Effects, Links):
+                _write(card, name, column, getattr(row, field_name(name)), references)
+    if links := [name for name, column in columns.items() if column.kind is Links]:
+        for name in links:
+            for card, places in zip(table, references.neighbours(shape.table, name), strict=True):
+                _write_list(getattr(card, name), places)
+        neighbours = references.neighbours(shape.table, *links)
+        for place, card in enumerate(table):
+            _write_list(getattr(card, NEIGHBOURS), neighbours[place])
+            getattr(card, DISTANCES)[: len(rows)] = distances_from(place, neighbours)
 
 
-def _write(struct: Any, name: str, shape: Shape, value: Any) -> None:
-    if shape.kind is Array and shape.item:
+def _write_list(struct: Any, entries: Sequence[Any]) -> None:
+    _put(struct, "length", len(entries))
+    struct.cells[: len(entries)] = entries
+
+
+def _write(struct: Any, name: str, shape: Shape, value: Any, references: References) -> None:
+    if shape.kind is list:
+        _write_list(getattr(struct, name), references.numbers(shape, value))
+    elif shape.kind == CARD:
+        _put(struct, name, references.number(shape, value))
+    elif shape.kind is Array and shape.item:
         ctypes.Array.__setitem__(
             getattr(struct, name), slice(None), [_number(shape.item, entry) for entry in value]
         )
@@ -105,6 +130,10 @@ def _number(shape: Shape, value: Any) -> Any:
 
 def _write_start(game: Definition, players: int, position: Any) -> None:
     position.round_number, position.kit.players = 1, players
+    for seat in range(players if hasattr(position, SEATING) else 0):
+        order = [(seat + step) % players for step in range(players)]
+        _write_list(getattr(position, SEATING).seats_from[seat], order)
+        _write_list(getattr(position, SEATING).others[seat], order[1:])
     for leaf in game.leaves:
         if leaf.shape.kind not in PILES:
             value = leaf.shape.blank if leaf.default is NO_DEFAULT else leaf.default

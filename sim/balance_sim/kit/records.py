@@ -10,7 +10,7 @@ from balance_sim.kit.public.cards import MAX_CARDS, Cards, Deck
 from balance_sim.kit.public.position import Position
 
 MAX_POSITION_BYTES = 1 << 18
-MAX_PACK_BYTES = 1 << 19
+MAX_PACK_BYTES = 1 << 22
 MAX_FIGURES = 96
 MAX_DEALS, MAX_IN_LOTS = 32, 4096  # The first counts a `Dealt` field once for each seat.
 MAX_PILES = 1024

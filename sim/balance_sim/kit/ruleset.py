@@ -18,6 +18,8 @@ from balance_sim.kit.narration import KitNarrator
 from balance_sim.kit.packing import pack_record
 from balance_sim.kit.public.fields import PerSeat
 from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.references import References
+from balance_sim.kit.reading.shapes import CARD
 from balance_sim.kit.records import RECORDS, Components
 from balance_sim.kit.rows import TABLES, rows
 from balance_sim.kit.running.plain import plain_rules
@@ -90,7 +92,9 @@ def _resolve(game: Definition, setup: Setup) -> Setup:
         raise mistake(f"--{name.replace('_', '-')}", problem) from None
     values = dict(setup.pack.settings) | options
     for name, field in (*game.settings.fields.items(), *game.options.fields.items()):
-        if field.shape.kind is PerSeat:
+        if field.shape.kind == CARD and name in options:
+            options[name] = _row_named(game, setup.pack, name, options[name])
+        elif field.shape.kind is PerSeat:
             count = len(values[name])
             require(
                 count == 1 or count >= setup.players,
@@ -103,6 +107,13 @@ def _resolve(game: Definition, setup: Setup) -> Setup:
         }
         | dealt,
     )
+
+
+def _row_named(game: Definition, pack: Pack, option: str, text: str) -> str:
+    try:
+        return References(game.settings, pack).spelt(game.options.fields[option].shape, text)
+    except ValueError as error:
+        raise mistake(f"--{option.replace('_', '-')}", str(error)) from None
 
 
 def _redrawn(schema: PackSchema, pack: Pack, redraw: Redraw) -> Pack:

@@ -9,16 +9,18 @@ from typing import Annotated, Any, Literal, NewType
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, create_model
 
+from balance_sim.core.errors import InputError, suggestion
 from balance_sim.core.play import MAX_SEATS
 from balance_sim.kit.dealing import copies_column, dealt_tables
-from balance_sim.kit.public.cards import MAX_CARDS
 from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import Array, PerSeat, Table
+from balance_sim.kit.public.maps import Links
 from balance_sim.kit.public.marks import Between
 from balance_sim.kit.reading import shapes
 from balance_sim.kit.reading.cells.clauses import cell_of, parse_cell, text_of
 from balance_sim.kit.reading.cells.steps import unknown_cards
 from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.references import MAX_ENTRIES, References, as_cell, members_of, names_rows
 from balance_sim.kit.wording import plain_text
 from balance_sim.packs.model import (
     LIST,
@@ -43,7 +45,7 @@ TableRows = Mapping[str, list[dict[str, Any]]]  # This maps a table's name to it
 _LARGEST = 10**9
 _WHOLE = Annotated[Whole, Field(ge=-_LARGEST, le=_LARGEST)]
 _PRICE_COLUMNS = ("cost", "price")
-_NOTHING = {int: 0, float: 0.0, bool: False, str: "", Effects: ""}
+_NOTHING = {int: 0, float: 0.0, bool: False, str: "", Effects: "", shapes.CARD: "", list: "", Links: ""}
 _Cell = NewType("_Cell", str)  # A table's reader takes a plain `str` for a note, which the rules ignore.
 
 
@@ -52,6 +54,10 @@ def _hint(game: Definition, field: shapes.Field, shape: shapes.Shape | None = No
     if shape.kind is Effects:
         parse = partial(parse_cell, game.vocabulary, shape.table)
         return Annotated[_Cell, AfterValidator(lambda cell: cell_of(parse(cell)))]
+    if names_rows(shape):
+        return Annotated[_Cell, BeforeValidator(as_cell)]
+    if shape.kind is list and shape.item:
+        return _list_hint(game, field, shape.item)
     if shape.kind in _NOTHING:
         return {int: _WHOLE, float: Number, bool: Flag, str: str}[shape.kind]
     if shape.kind is IntEnum:
@@ -61,8 +67,31 @@ def _hint(game: Definition, field: shapes.Field, shape: shapes.Shape | None = No
     if shape.kind is Array and shape.item and shape.item.kind in (int, float, bool, IntEnum):
         length = Field(min_length=shape.length, max_length=shape.length)
         return Annotated[tuple[_hint(game, field, shape.item), ...], length, LIST]  # type: ignore[misc]
-    problem = "a setting or a column is an int, a float, a bool, an IntEnum, or a flat Array of those"
+    problem = (
+        "a setting or a column is an int, a float, a bool, an IntEnum, or a flat Array of those. "
+        "It may also be a card, or a list such as list[Card]"
+    )
     raise game.script.mistake(field.line, problem)
+
+
+def _list_hint(game: Definition, field: shapes.Field, item: shapes.Shape) -> Any:
+    if item.kind is IntEnum:
+        return Annotated[_Cell, BeforeValidator(partial(_members, item.cls))]
+    entries = BeforeValidator(partial(_entries, item))
+    return Annotated[tuple[_hint(game, field, item), ...], Field(max_length=MAX_ENTRIES), entries]  # type: ignore[misc]
+
+
+def _members(cls: type[IntEnum], value: Any) -> str:
+    entries = members_of(cls).entries(as_cell(value))
+    if any(entry.is_one_way for entry in entries):
+        raise ValueError(f"'{value}' has an arrow, which only a column of Links may have")
+    return members_of(cls).text_of(entries)
+
+
+def _entries(item: shapes.Shape, value: Any) -> list[Any]:
+    if item.kind is float and isinstance(value, str) and re.search(r"\d,\d", value):
+        raise ValueError(f"'{value}' could have a decimal comma. Write decimal points, and spaces between")
+    return list(as_list(value))
 
 
 def _as_written(value: Any) -> Any:
@@ -157,6 +186,8 @@ def _row_model(game: Definition, row: shapes.Shape, *, is_dealt: bool) -> type[P
     dash_values = {}
     for name, field in row.fields.items():
         _require_name(game, name, field)
+        if field.shape.kind in (list, Links) and field.default not in (shapes.NO_DEFAULT, [], ()):
+            raise game.script.mistake(field.line, "an empty cell is an empty list, so the only default is []")
         base = Piece.model_fields.get(name)
         if base and name == "copies":
             if field.shape.kind is int and field.default is not shapes.NO_DEFAULT:
@@ -218,9 +249,7 @@ def _padded(shape: shapes.Shape, filler: Any, value: Any) -> Any:
             f"{shape.length} entries are needed. For shorter lists, give the column a default that fills the "
             f"other places, as in '= [NONE] * {shape.length}'"
         )
-    if shape.item and shape.item.kind is float and isinstance(value, str) and re.search(r"\d,\d", value):
-        raise ValueError(f"'{value}' could have a decimal comma. Write decimal points, and spaces between")
-    return entries + [filler] * (shape.length - len(entries))
+    return _entries(shape.item or shape, value) + [filler] * (shape.length - len(entries))
 
 
 def schema_of(game: Definition, rows: TableRows, sheet: Mapping[str, Any]) -> PackSchema:
@@ -236,9 +265,10 @@ def schema_of(game: Definition, rows: TableRows, sheet: Mapping[str, Any]) -> Pa
         for name, model in models.items()
     }
     headings = {**game.headings, **{name: "" for name, entry in sheet.items() if entry is None}}
-    return PackSchema(
-        Pack(entries, settings(), tables), settings, models, partial(_problems, game), headings=headings
-    )
+    pack = _respelt(game, Pack(entries, settings(), tables))
+    if problems := _naming_problems(game, pack):
+        raise InputError("\n".join(problems))
+    return PackSchema(pack, settings, models, partial(_problems, game), partial(_respelt, game), headings)
 
 
 def _as_default(entry: Setting) -> Any:
@@ -263,6 +293,21 @@ def _entry(game: Definition, field: shapes.Field, value: Any) -> Setting:
 
 def _problems(game: Definition, pack: Pack) -> Iterator[str]:
     yield from unknown_cards(game.vocabulary, pack)
-    for table, rows in pack.tables.items():
-        if len(rows) > MAX_CARDS:
-            yield f"{table} has {len(rows)} rows, and the most is {MAX_CARDS}."
+    yield from _naming_problems(game, pack)
+
+
+def _respelt(game: Definition, pack: Pack) -> Pack:
+    return References(game.settings, pack).respelt()
+
+
+def _naming_problems(game: Definition, pack: Pack) -> list[str]:
+    """Return a problem for each row that a cell, a setting or the rules name, and that the pack lacks."""
+    problems = References(game.settings, pack).problems()
+    for table, lines in game.script.ids.items():
+        ids = [row.id for row in pack.tables[table]]
+        for name in [name for name in lines if name not in ids]:
+            problem = (
+                f"the rules need a row whose id is '{name}', and {table} has none. {suggestion(name, ids)}"
+            )
+            problems.append(str(game.script.mistake(lines[name], problem)))
+    return problems

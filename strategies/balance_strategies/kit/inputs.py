@@ -7,17 +7,23 @@ input's name says all that it means, so a stored network finds it again.
 
 import ast
 import ctypes
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any
 
+from balance_sim.core.play import MAX_SEATS
 from balance_sim.kit.public.cards import Deck, Hand
 from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, Players, Seat
+from balance_sim.kit.public.maps import Links
+from balance_sim.kit.public.supply import Supply
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.effects.interpreter import AMOUNTS
+from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.shapes import CARD, PILES, Shape
+from balance_sim.packs.model import Pack
 from balance_strategies.kit.records import FeatureSource, Storage
 from balance_strategies.network.layers import MAX_INPUTS
 
@@ -41,8 +47,11 @@ _WHOLE: Buckets = ((-30, 30, 1),)
 # The first resolution that fits is used. Each has buckets for single features, and for features of which
 # there are many.
 _RESOLUTIONS = ((_FINE, _MEDIUM), (_MEDIUM, _COARSE), (_MEDIUM, _WHOLE), (_COARSE, _WHOLE), (_WHOLE, _WHOLE))
+# If none fits, there is too little room for every change, and these are tried.
+_CROWDED_RESOLUTIONS = _RESOLUTIONS[-2:]
+_MAX_NAMED_ROWS = 64  # Up to this many places of a map, or piles of a supply, have inputs of their own.
 _STORAGE = {float: Storage.REAL, bool: Storage.FLAG}
-_DETAIL_BYTES = 8
+_WHOLE_BYTES = 8
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,10 @@ class _NamedFeature:
     fields: dict[str, int] = field(default_factory=dict)  # These are the fields of the `Feature` record.
     is_yes_or_no: bool = False
     is_one_of_many: bool = False
+    is_compact: bool = (
+        False  # A seat or an enum's member then takes one input, rather than one for each value.
+    )
+    owner: str = ""  # The feature comes from this field.
 
     def replace(self, ending: str = "", *, is_yes_or_no: bool = False, **fields: int) -> "_NamedFeature":
         return replace(self, name=self.name + ending, fields=self.fields | fields, is_yes_or_no=is_yes_or_no)
@@ -63,56 +76,113 @@ class _NamedFeature:
 
 @dataclass(frozen=True)
 class Layout:
+    game: Definition
+    is_compact: bool
     names: tuple[str, ...]  # Each input has a name.
-    features: list[dict[str, int]]
+    features: list[tuple[str, dict[str, int]]]  # Each feature has a name, and the fields of its record.
     buckets: list[tuple[int, int, int]]  # Each input has a bucket.
     position_features: int
     position_inputs: int
+    change_inputs: int
     has_chance: bool
 
+    def fitting(self, pack: Pack) -> "Layout":
+        """Return the same inputs, read from the structures that play this pack."""
+        game = self.game.fitting(pack)
+        if game is self.game:
+            return self
+        found = {
+            feature.name: feature.fields for group in _features(game, self.is_compact) for feature in group
+        }
+        # A feature of a row that the pack lacks is read from a seat that never plays, which gives 0.
+        features = [
+            (
+                name,
+                found.get(name, {"place": MAX_SEATS})
+                | {key: old[key] for key in ("first_input", "end_input")},
+            )
+            for name, old in self.features
+        ]
+        return replace(self, game=game, features=features)
+
     def write(self, scratch: Any) -> None:
-        for name in {name for feature in self.features for name in feature}:
-            scratch["features"][name][: len(self.features)] = [
-                feature.get(name, 0) for feature in self.features
-            ]
+        records = [fields for _, fields in self.features]
+        for name in {name for record in records for name in record}:
+            scratch["features"][name][: len(records)] = [record.get(name, 0) for record in records]
         scratch["buckets"][: len(self.buckets)] = self.buckets
-        scratch["feature_count"], scratch["position_features"] = len(self.features), self.position_features
+        scratch["feature_count"], scratch["position_features"] = len(records), self.position_features
         scratch["position_inputs"], scratch["has_chance"] = self.position_inputs, self.has_chance
+        scratch["change_inputs"] = self.change_inputs
 
 
 def layout_of(game: Definition) -> Layout | None:
-    """The layout of a game's inputs, or None if the position has too many fields."""
-    position, move = [*_table_features(game), *_field_features(game)], list(_move_features(game))
+    """The richest layout of a game's inputs that fits, or None if the position has too many fields."""
     rolls = any(
         isinstance(node, ast.Attribute) and node.attr == "roll" for node in ast.walk(game.script.tree)
     )
     has_chance = rolls or any(leaf.shape.kind is Deck for leaf in game.leaves)
-    layouts = (_laid_out(position, move, resolution, has_chance) for resolution in _RESOLUTIONS)
-    return next((layout for layout in layouts if len(layout.names) <= MAX_INPUTS), None)
+    for is_compact in (False, True):
+        position, move = _features(game, is_compact)
+        whole = [(resolution, has_chance) for resolution in _RESOLUTIONS]
+        for resolution, has_every_change in [*whole, *((crowded, False) for crowded in _CROWDED_RESOLUTIONS)]:
+            count, others = (
+                sum(len(feature.buckets(resolution)) for feature in group) for group in (position, move)
+            )
+            room = MAX_INPUTS - count - others
+            if room >= count * has_every_change:
+                layout = Layout(
+                    game,
+                    is_compact,
+                    (),
+                    [],
+                    [],
+                    len(position),
+                    count,
+                    min(room, count) * has_chance,
+                    has_chance,
+                )
+                return _laid_out(layout, position, move, resolution)
+    return None
+
+
+def crowding(game: Definition) -> str:
+    """Say why a game has no layout."""
+    owners = Counter(feature.owner for group in _features(game, True) for feature in group)
+    [(largest, count)] = owners.most_common(1)
+    return (
+        f"A network takes {MAX_INPUTS} inputs, and it needs {owners.total():,}, of which {count:,} are for "
+        f"{largest or 'its moves and seats'}. Make that smaller."
+    )
+
+
+def _features(game: Definition, is_compact: bool) -> tuple[list[_NamedFeature], list[_NamedFeature]]:
+    """Return the features of the position, and those of a move."""
+    return [*_table_features(game), *_field_features(game, is_compact)], list(
+        _move_features(game, is_compact)
+    )
 
 
 def _laid_out(
+    layout: Layout,
     position: list[_NamedFeature],
     move: list[_NamedFeature],
     resolution: tuple[Buckets, Buckets],
-    has_chance: bool,
 ) -> Layout:
-    names, features, buckets = list[str](), list[dict[str, int]](), list[tuple[int, int, int]]()
+    names, features, buckets = list[str](), list[tuple[str, dict[str, int]]](), list[tuple[int, int, int]]()
 
     def add(group: list[_NamedFeature]) -> None:
         for feature in group:
             own = feature.buckets(resolution)
-            features.append(feature.fields | {"first_input": len(names), "end_input": len(names) + len(own)})
+            span = {"first_input": len(names), "end_input": len(names) + len(own)}
+            features.append((feature.name, feature.fields | span))
             names.extend(f"{feature.name} from {low} to {high}" for low, high, _ in own)
             buckets.extend(own)
 
     add(position)
-    count = len(names)
-    if has_chance:
-        names += [f"change in {name}" for name in names]
-        buckets *= 2
+    names += [f"change in {name}" for name in names[: layout.change_inputs]]
+    buckets += buckets[: layout.change_inputs]
     add(move)
-    return Layout(tuple(names), features, buckets, len(position), count, has_chance)
+    return replace(layout, names=tuple(names), features=features, buckets=buckets)
 
 
 def _table_features(game: Definition) -> Iterator[_NamedFeature]:
@@ -133,14 +203,19 @@ def _table_features(game: Definition) -> Iterator[_NamedFeature]:
             )
 
 
-def _field_features(game: Definition) -> Iterator[_NamedFeature]:
+def _field_features(game: Definition, is_compact: bool) -> Iterator[_NamedFeature]:
     for leaf in (leaf for leaf in game.leaves if leaf.shape.kind is not Players):
         place = max(0, leaf.seat)
         feature = _NamedFeature(
             leaf.name if leaf.seat == NONE else f"{leaf.name} of +{place}",
             {"offset": leaf.offset - place * leaf.stride, "stride": leaf.stride, "place": place},
             is_one_of_many=leaf.shape.kind in PILES or any(isinstance(part, int) for part in leaf.path),
+            is_compact=is_compact and (bool(leaf.arrays) or leaf.shape.kind in (CARD, *PILES)),
+            owner=".".join(part for part in leaf.path if isinstance(part, str)),
         )
+        if leaf.shape.kind is Supply:
+            yield from _supply_features(game, feature, leaf, is_compact)
+            continue
         if leaf.shape.kind not in PILES:
             yield from _value_features(game, feature, leaf.shape)
             continue
@@ -150,27 +225,52 @@ def _field_features(game: Definition) -> Iterator[_NamedFeature]:
             yield from (replace(column, is_yes_or_no=False) for column in columns)
 
 
-def _move_features(game: Definition) -> Iterator[_NamedFeature]:
+def _supply_features(
+    game: Definition, feature: _NamedFeature, leaf: Leaf, is_compact: bool
+) -> Iterator[_NamedFeature]:
+    yield feature.replace(": piles")
+    ids, first = game.sizes[leaf.shape.table].ids, feature.fields["offset"] + leaf.struct.counts.offset
+    for card, name in enumerate(() if is_compact or len(ids) > _MAX_NAMED_ROWS else ids):
+        yield feature.replace(f": {name}", offset=first + card * _WHOLE_BYTES)
+
+
+def _move_features(game: Definition, is_compact: bool) -> Iterator[_NamedFeature]:
     for place, (name, detail) in enumerate(game.moves.details.items()):
-        feature = _NamedFeature(f"move's {name}", {"offset": place * _DETAIL_BYTES}, is_one_of_many=True)
+        feature = _NamedFeature(f"move's {name}", {"offset": place * _WHOLE_BYTES}, is_one_of_many=True)
+        feature = replace(feature, is_compact=is_compact and detail.shape.kind == CARD)
         yield from _value_features(game, feature, Shape(int) if detail.shape.kind is bool else detail.shape)
 
 
 def _value_features(game: Definition, feature: _NamedFeature, shape: Shape) -> Iterator[_NamedFeature]:
-    if shape.kind is Seat:
+    if shape.kind is Seat and feature.is_compact:
+        yield feature.replace(" is own", source=FeatureSource.WHOSE_FIELD)
+    elif shape.kind is Seat:
         for place in range(game.players[-1]):
             yield feature.replace(
                 f" is +{place}", is_yes_or_no=True, source=FeatureSource.SEAT_FIELD, named=place
             )
     elif shape.kind == CARD:
         yield from _column_features(game, feature.replace(source=FeatureSource.CARD_FIELD), shape.table)
-    elif shape.kind is IntEnum:
+        for card, name in enumerate(() if feature.is_compact else _places(game, shape.table)):
+            yield feature.replace(f" is {name}", is_yes_or_no=True, is_test=True, wanted=card)
+    elif shape.kind is IntEnum and not feature.is_compact:
         for member in shape.cls:
             yield feature.replace(f" is {member.name}", is_yes_or_no=True, is_test=True, wanted=member)
     else:
         yield feature.replace(
             is_yes_or_no=shape.kind is bool, storage=_STORAGE.get(shape.kind, Storage.WHOLE)
         )
+
+
+def _places(game: Definition, table: str) -> tuple[str, ...]:
+    """Return the ids of a small map's places. Their columns would not say where each is."""
+    columns, ids = (
+        (game.settings.fields[table].shape.item or Shape(int)).fields.values(),
+        game.sizes[table].ids,
+    )
+    return (
+        ids if any(column.shape.kind is Links for column in columns) and len(ids) <= _MAX_NAMED_ROWS else ()
+    )
 
 
 def _column_features(game: Definition, feature: _NamedFeature, table: str) -> Iterator[_NamedFeature]:
@@ -186,6 +286,13 @@ def _column_features(game: Definition, feature: _NamedFeature, table: str) -> It
                 place = {"column": amounts + word.number, "row_size": ctypes.sizeof(row)}
                 own = feature.replace(f": {name} {word.name}", storage=Storage.BYTE, **place)
                 yield replace(own, is_one_of_many=True)
+            continue
+        if column.shape.kind in (CARD, list, Links):
+            # A list begins with its length, and all that counts of a card is whether there is one.
+            at = feature.replace(column=first + getattr(row, name).offset, row_size=ctypes.sizeof(row))
+            is_card = column.shape.kind == CARD
+            ending = f": {name} is none" if is_card else f": number of {name}"
+            yield replace(at.replace(ending, is_test=is_card, wanted=NONE), is_one_of_many=True)
             continue
         cells = column.shape.length if column.shape.kind is Array else 1
         for cell in range(cells):

@@ -1,7 +1,8 @@
 """How the network observes any user's game, by a list of features.
 
 A move is tried on a copy with a fixed random stream. If the move involved no chance, the inputs describe the
-position after it. Otherwise they describe the position before, and what that one outcome changed.
+position after it. Otherwise they describe the position before, and what that one outcome changed. A large
+position has no room for every change, and gives its last fields as they are after that outcome.
 """
 
 import math
@@ -137,8 +138,10 @@ def _read(scratch: Scratch, within: object, pack: Components, feature: Feature, 
     offset = feature.offset + seat * feature.stride
     if source == FeatureSource.FIELD:
         return _number(within, offset, feature)
-    if source == FeatureSource.SEAT_FIELD:
-        return int(whole_at(within, offset).value == (own + feature.named) % pack.players)
+    if source == FeatureSource.SEAT_FIELD or source == FeatureSource.WHOSE_FIELD:
+        named = whole_at(within, offset).value
+        is_named = named == (own + feature.named) % pack.players
+        return 1 if is_named else -1 if source == FeatureSource.WHOSE_FIELD and named != NONE else 0
     if source == FeatureSource.CARD_FIELD:
         return _column(pack, feature, whole_at(within, offset).value)
     if source == FeatureSource.PILE_SIZE:
@@ -208,8 +211,10 @@ def observe_move(
     baseline = 1 / pack.players
     if scratch.has_chance and _met_chance(scratch.seen, trial, pack):
         _observe_position(scratch, trial, pack, game.seat, scratch.tried)
-        for place in range(count):
+        for place in range(scratch.change_inputs):
             inputs.cells[count + place] = int(scratch.tried.cells[place]) - int(inputs.cells[place])
+        for place in range(scratch.change_inputs, count):
+            inputs.cells[place] = scratch.tried.cells[place]
         return _CHANCE, baseline
     _observe_position(scratch, trial, pack, game.seat, inputs)
     if trial.kit.is_over:

@@ -51,6 +51,9 @@ class FeatureSource(IntEnum):
     SCORE = 6
     LEAD = 7
     OWN_SEAT = 8
+    WHOSE_FIELD = (
+        9  # The feature is 1 if a field names the seat to move, -1 for another seat, and 0 for none.
+    )
 
 
 class Storage(IntEnum):
@@ -104,6 +107,7 @@ class Scratch:
     position_features: int
     feature_count: int
     position_inputs: int
+    change_inputs: int  # Only this many of the position's inputs have a second one for their change.
     has_chance: bool
     seen: GameState
     trial: GameState

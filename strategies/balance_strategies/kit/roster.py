@@ -105,7 +105,7 @@ class OwnRoster(Roster):
     def seat_networks(self, workspace: Any, seats: Sequence[Strategy], pack: Pack) -> None:
         super().seat_networks(workspace, seats, pack)
         if self.layout and any(seat.kernel in (LEARNED, EXPERT) for seat in seats):
-            self.layout.write(workspace["scratch"])
+            self.layout.fitting(pack).write(workspace["scratch"])
 
 
 def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:

@@ -34,15 +34,22 @@ class Seat(int):
 class Array(Bracketed):
     """A list of fixed length. The brackets hold the type of an entry, and then a length for each axis.
 
+    In place of a length, an `IntEnum` gives an entry for each member, and the class of a table's rows gives
+    one for each row. Replays then label the entries by name. A grid has `neighbours(x, y, diagonal=False)`.
+
     Example:
         class Game(Position):
             dice: Array[int, 5]
             board: Array[Seat, 7, 6]  # Read it as game.board[column][row].
+            water: Array[int, Place]  # Read it as game.water[place].
     """
 
 
 class Players(Bracketed):
     """A list with one entry for each seat. The brackets hold the type of an entry.
+
+    `game.players.pass_left("hand")` gives each seat's `hand` to the next seat, and `pass_right` to the one
+    before. Without a field's name, they pass the entries themselves.
 
     Example:
         class Player:
@@ -78,6 +85,8 @@ class Table(Bracketed):
     """The type of a setting that holds the rows of a CSV file. The brackets name the class of a row.
 
     The file has the setting's name, and lies beside the game's file. A card is the number of its row, from 0.
+    `pack.cards.castle` is the card whose id is `castle`, and `pack.cards.all` is every card. A column or a
+    setting may be a card of any table, or a `list` of cards, of numbers or of an enum's members.
 
     Example:
         class Card:

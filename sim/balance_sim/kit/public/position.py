@@ -7,6 +7,7 @@ from balance_sim.core.chance import Stream, below
 from balance_sim.core.kernel import kernel
 from balance_sim.core.play import MAX_SEATS
 from balance_sim.core.records import Array
+from balance_sim.kit.public.seating import Seating
 
 MAX_SIDES = 1 << 31
 _ROLLS_PER_ROUND = 1 << 20
@@ -27,12 +28,14 @@ class Bookkeeping:
     rolls: Annotated[Array[int], MAX_SEATS]  # This says how far each seat has read the stream `dice`.
 
 
-class Position:
+class Position(Seating):
     """The base of a game's class `Game`, whose fields hold all that changes during a game.
 
     Attributes:
         seat: The seat to move, from 0. The rules may set it.
         round_number: The current round, from 1.
+
+    The methods `left_of`, `right_of`, `seats_from` and `others` take a seat, and name seats in turn order.
 
     Example:
         class Game(Position):

@@ -1,9 +1,10 @@
 """Gathers all that a game's file declares into a `Definition`."""
 
+import ast
 import ctypes
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import PurePath
 from typing import Any
 
@@ -11,7 +12,9 @@ from balance_sim.core.play import MAX_SEATS
 from balance_sim.kit.public.fields import PerSeat
 from balance_sim.kit.public.marks import MARK
 from balance_sim.kit.public.position import Position
+from balance_sim.kit.public.seating import SEAT_LISTS
 from balance_sim.kit.reading.aliases import Aliases
+from balance_sim.kit.reading.calls import last_name
 from balance_sim.kit.reading.cells.steps import steps_field
 from balance_sim.kit.reading.cells.vocabulary import Vocabulary, read_vocabulary
 from balance_sim.kit.reading.constants import constants_read, digest_of
@@ -21,9 +24,10 @@ from balance_sim.kit.reading.imports import OTHER_RANDOMNESS, outside_line
 from balance_sim.kit.reading.leaves import Leaf, leaves_of
 from balance_sim.kit.reading.moves import MoveForm, read_moves
 from balance_sim.kit.reading.nones import Nones
+from balance_sim.kit.reading.references import References
 from balance_sim.kit.reading.script import Script
 from balance_sim.kit.reading.shapes import NO_DEFAULT, OBJECT, Field, Shape, ShapeReader
-from balance_sim.kit.reading.sizes import Sizes, TableSize, sizes_for
+from balance_sim.kit.reading.sizes import OF_SETTINGS, Sizes, TableSize, sizes_for
 from balance_sim.kit.reading.structs import Structs
 from balance_sim.kit.reading.workbook import headings_of, workbook_of
 from balance_sim.kit.records import MAX_FIGURES, MAX_PACK_BYTES, MAX_POSITION_BYTES
@@ -65,14 +69,17 @@ class Definition:
         """
         return self.digest if outside_line(self.script.tree) else ""
 
-    def sized_for(self, tables: Mapping[str, Iterable[int]]) -> "Definition":
-        """Return the game with room for these tables, which are given as the copies of each row."""
-        sizes = sizes_for(self.sizes, tables)
-        return self if sizes == self.sizes else _resized(self.script, tuple(sizes.items()))
-
     def fitting(self, pack: Pack) -> "Definition":
-        """Return the definition to play a pack with. It is this one, unless the pack's tables outgrow it."""
-        return self.sized_for({name: [row.copies for row in rows] for name, rows in pack.tables.items()})
+        """Return the definition to play a pack with. A pack with other ids, or much more, needs another."""
+        if pack.fingerprint() not in self._fitted:
+            sizes = sizes_for(self.sizes, pack, References(self.settings, pack).longest_list)
+            fitted = self if sizes == self.sizes else _resized(self.script, tuple(sizes.items()))
+            self._fitted[pack.fingerprint()] = fitted
+        return self._fitted[pack.fingerprint()]
+
+    @cached_property
+    def _fitted(self) -> dict[str, "Definition"]:
+        return {}
 
 
 @cache
@@ -104,8 +111,8 @@ def definition_of(file: str, code: str, constants: str = "") -> Definition:
 
 def _read(script: Script, sizes: Sizes | None = None) -> Definition:
     settings_class = _class(script, "Settings")
-    reader, players = ShapeReader(script, settings_class), _players(script)
-    sizes = sizes or dict.fromkeys(reader.tables.values(), TableSize())
+    reader, players = ShapeReader(script, settings_class, sizes), _players(script)
+    sizes = sizes or dict.fromkeys([OF_SETTINGS, *reader.tables.values()], TableSize())
     functions = read_functions(script, reader.tables)
     settings, options, weights = (
         reader.object(cls) for cls in (settings_class, _class(script, "Options"), _class(script, "Weights"))
@@ -113,10 +120,19 @@ def _read(script: Script, sizes: Sizes | None = None) -> Definition:
     position = reader.object(_game_class(script))
     flows = Flows(script.tree, script.calls)
     script.refuse(Aliases(flows, position).problems)
-    position_struct = Structs(players, nones=Nones(script.tree, flows).fields, asks=script.questions.asks).of(
-        position
+    lists_seats = any(
+        last_name(node) in SEAT_LISTS for node in ast.walk(script.tree) if isinstance(node, ast.Attribute)
     )
-    pack_struct = Structs(players, is_fixed=True).of(_pack_shape(script, settings, options, sizes))
+    position_struct = Structs(
+        players,
+        sizes,
+        nones=Nones(script.tree, flows).fields,
+        asks=script.questions.asks,
+        lists_seats=lists_seats,
+    ).of(position)
+    pack_struct = Structs(players, sizes, is_fixed=True, ids=script.ids).of(
+        _pack_shape(script, settings, options, sizes)
+    )
     _require_room(script, "Game", position_struct, MAX_POSITION_BYTES)
     _require_room(script, "Settings", pack_struct, MAX_PACK_BYTES)
     if sum(players[-1] if figure.by_seat else 1 for figure in functions.figures) > MAX_FIGURES:
@@ -145,7 +161,7 @@ def _read(script: Script, sizes: Sizes | None = None) -> Definition:
         leaves=tuple(leaves_of(script, Leaf((), position, position_struct))),
         position_struct=position_struct,
         pack_struct=pack_struct,
-        weights_struct=Structs(players, is_fixed=True).of(weights),
+        weights_struct=Structs(players, sizes, is_fixed=True).of(weights),
         digest=digest_of([*values, position, settings, options, weights, moves], script.names["__name__"]),
     )
 

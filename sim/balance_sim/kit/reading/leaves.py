@@ -7,8 +7,9 @@ from typing import Any
 
 from balance_sim.kit.public.cards import Deck, Hand, Pile
 from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Table
+from balance_sim.kit.public.supply import Supply
 from balance_sim.kit.reading.script import Script
-from balance_sim.kit.reading.shapes import NO_DEFAULT, OBJECT, PILES, Shape
+from balance_sim.kit.reading.shapes import CARD, NO_DEFAULT, OBJECT, PILES, Shape
 from balance_sim.kit.reading.structs import allowed_in
 from balance_sim.kit.reading.views import MAX_INT, MIN_INT
 
@@ -26,14 +27,28 @@ class Leaf:
     stride: int = 0  # The same leaf of the next seat is this many bytes further on.
     default: Any = NO_DEFAULT
     line: int | None = None
+    arrays: tuple[Shape, ...] = ()  # Each index in the path belongs to one of these.
 
     @property
     def name(self) -> str:
-        return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.path)[1:]
+        return "".join(f"[{key}]" if is_index else f".{key}" for key, is_index in self.keys)[1:]
+
+    @property
+    def keys(self) -> list[tuple[str | int, bool]]:
+        """The path, with an id for each index that has one, and whether each part is an index."""
+        arrays = iter(self.arrays)
+        return [
+            (part, False)
+            if isinstance(part, str)
+            else ((keys[part] if (keys := next(arrays).keys) else part), True)
+            for part in self.path
+        ]
 
     def value_in(self, position: Any) -> Any:
         """Return the leaf's value, which is a number or a list of cards."""
         found = self.struct.from_buffer(position, self.offset)
+        if self.shape.kind is Supply:
+            return [card for card in found for _ in range(found.counts[card])]
         return found.cells[: found.length] if self.shape.kind in PILES else found.value
 
     def is_hidden_from(self, seat: int) -> bool:
@@ -73,6 +88,8 @@ def _within_list(script: Script, leaf: Leaf) -> Iterator[Leaf]:
     is_array = leaf.shape.kind is Array
     cells = leaf.struct if is_array else dict(leaf.struct._fields_)["cells"]
     first, size = leaf.offset + (0 if is_array else leaf.struct.cells.offset), ctypes.sizeof(cells._type_)
+    if leaf.shape.index and leaf.shape.index.kind == CARD and isinstance(leaf.default, list | tuple):
+        raise script.mistake(leaf.line, "give one starting value, or fill the array from a column in set_up")
     defaults = leaf.default if isinstance(leaf.default, list | tuple) else [leaf.default] * cells._length_
     if len(defaults) != cells._length_:
         raise script.mistake(leaf.line, f"give one starting value, or {cells._length_} of them")
@@ -80,7 +97,11 @@ def _within_list(script: Script, leaf: Leaf) -> Iterator[Leaf]:
         yield replace(leaf, struct=ctypes.c_int64)
     for place, default in enumerate(defaults):
         item = replace(leaf, shape=leaf.shape.item or Shape(int), struct=cells._type_, default=default)
-        item = replace(item, path=(*leaf.path, place)) if is_array else replace(item, seat=place, stride=size)
+        item = (
+            replace(item, path=(*leaf.path, place), arrays=(*leaf.arrays, leaf.shape))
+            if is_array
+            else replace(item, seat=place, stride=size)
+        )
         yield from leaves_of(script, replace(item, offset=first + place * size))
 
 

@@ -53,11 +53,16 @@ class Nones:
         return isinstance(node, COMPREHENSIONS) and self.may_hold(getattr(node, "elt", ast.Pass()))
 
 
+def _without_lengths(hint: ast.expr) -> str:
+    """`Array[int, Place]` holds no place."""
+    return re.sub(r",[\w\s,]*\]", "]", ast.unparse(hint))
+
+
 def _seats_and_cards(tree: ast.Module) -> Iterator[str]:
     """Yield the fields and the details of moves that hold a seat or a card. A pile never holds NONE."""
     fields = [node for node in outside_functions(tree) if isinstance(node, ast.AnnAssign)]
-    hints = {field: set(re.findall(r"\w+", ast.unparse(field.annotation))) for field in fields}
+    hints = {field: set(re.findall(r"\w+", _without_lengths(field.annotation))) for field in fields}
     kinds = {"Seat"}.union(*(words for words in hints.values() if "Table" in words))
     for field, words in hints.items():
-        if words & kinds and not words & {"Table", "Pile", "Hand", "Deck"}:
+        if words & kinds and not words & {"Table", "Pile", "Hand", "Deck", "Supply", "list"}:
             yield last_name(field.target)

@@ -22,6 +22,7 @@ from balance_sim.kit.reading.questions import saving
 from balance_sim.kit.reading.questions.rewriting import resumable
 from balance_sim.kit.reading.questions.stack import KERNELS
 from balance_sim.kit.reading.sayings import read_sayings, unsayable
+from balance_sim.kit.reading.shorthands import write_out
 from balance_sim.kit.reading.slips import slips_in
 
 
@@ -33,6 +34,7 @@ class Script:
         try:
             self.tree = ast.parse(code, file)
             self.sayings = read_sayings(self.tree)
+            self.ids = write_out(self.tree)
             self.effects = add_effects(self.tree)
             self.questions = resumable(self.tree, is_compiled=False)
             program = compile(

@@ -9,11 +9,15 @@ from typing import Annotated, Any, ClassVar, get_args, get_origin
 from balance_sim.kit.public.cards import Deck, Hand, Pile
 from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, Dealt, Of, PerSeat, Players, Seat, Table
+from balance_sim.kit.public.maps import Links
 from balance_sim.kit.public.position import Position
+from balance_sim.kit.public.supply import Supply
 from balance_sim.kit.reading.script import Script
+from balance_sim.kit.reading.sizes import Sizes, TableSize
 
 NO_DEFAULT = object()
 TEXT_METHODS = ("__str__", "__repr__")
+_NEEDS_A_LENGTH = "give the array its type and its length, as in Array[int, 6] or Array[int, Place]"
 _INSTEAD = {
     list: "Use Array[int, 6] for a fixed length, or a Pile for cards",
     tuple: "Use Array[int, 2], or a field for each part",
@@ -29,9 +33,11 @@ class Shape:
     kind: Any  # The kind is `int`, `float`, `bool`, `str`, `IntEnum`, `CARD`, `OBJECT`, or a type of the kit.
     cls: Any = None  # An enum or an object has its class here.
     table: str = ""  # A card, a pile or a table has the table's name here.
-    item: "Shape | None" = None  # An `Array`, a `Players` or a `Table` has the shape of its entries here.
+    item: "Shape | None" = None  # An array, a list or a table has the shape of its entries here.
     length: int = 0
     fields: "Mapping[str, Field]" = field(default_factory=dict)
+    index: "Shape | None" = None  # An `Array` by row or by member has the shape of its index here.
+    keys: tuple[str, ...] = ()  # Such an array has an id for each entry.
     is_dealt: bool = False  # The kit deals this card before `set_up`.
 
     @property
@@ -50,13 +56,13 @@ class Field:
 
 
 CARD, OBJECT = "card", "object"
-PILES = (Pile, Hand, Deck)
+PILES = (Pile, Hand, Deck, Supply)
 WHOLE = (int, bool, IntEnum, Seat, CARD)
 
 
 class ShapeReader:
-    def __init__(self, script: Script, settings: type) -> None:
-        self._script, self._open = script, list[type]()
+    def __init__(self, script: Script, settings: type, sizes: Sizes | None = None) -> None:
+        self._script, self._open, self._settings, self._sizes = script, list[type](), settings, sizes or {}
         self.tables: dict[type, str] = {}  # This maps the class of a table's rows to the table's name.
         for name, hint, _, line in self._annotations(settings):
             kind, of = _parts(hint)
@@ -115,7 +121,7 @@ class ShapeReader:
         self._open.append(cls)
         fields = {}
         for name, hint, default, line in self._annotations(cls):
-            if issubclass(cls, Position) and (name in Position.__annotations__ or hasattr(Position, name)):
+            if issubclass(cls, Position) and (name in Position.__annotations__ or name in vars(Position)):
                 raise self._script.mistake(line, f"every Position has '{name}' already, so leave it out")
             shape = self._effects(cls, name, line) if hint is Effects else self._shape(hint, line)
             fields[name] = Field(shape, default, line)
@@ -136,6 +142,8 @@ class ShapeReader:
             return Shape(Players, item=self._shape(of.item, line))
         if kind is Array:
             return self._array(of, line)
+        if kind is Links or (kind is list and self._open[-1] in (self._settings, *self.tables)):
+            return self._list(self._evaluated(hint), line)
         if kind in self.tables:
             return Shape(CARD, table=self.tables[kind])
         if inspect.isclass(kind) and issubclass(kind, Enum):
@@ -159,12 +167,49 @@ class ShapeReader:
         return Shape(Effects, table=rows.table, length=len(declared.words) + 1)
 
     def _array(self, of: Of | None, line: int | None) -> Shape:
-        if not of or not of.sizes or not all(isinstance(size, int) and size > 0 for size in of.sizes):
-            raise self._script.mistake(line, "give the array its type and its length, as in Array[int, 6]")
+        if not of or not of.sizes:
+            raise self._script.mistake(line, _NEEDS_A_LENGTH)
         shape = self._shape(of.item, line)
-        for size in reversed(of.sizes):
-            shape = Shape(Array, item=shape, length=size)
+        for size in map(self._evaluated, reversed(of.sizes)):
+            if isinstance(size, int) and size > 0:
+                shape = Shape(Array, item=shape, length=size)
+            else:
+                index, keys = self._index(size, line)
+                shape = Shape(Array, item=shape, length=len(keys), index=index, keys=keys)
         return shape
+
+    def _index(self, cls: Any, line: int | None) -> tuple[Shape, tuple[str, ...]]:
+        if inspect.isclass(cls) and cls in self.tables:
+            if self._open[-1] in (self._settings, *self.tables):
+                problem = (
+                    f"the pack has no array by {cls.__name__}. Give {cls.__name__} a column, or use a list"
+                )
+                raise self._script.mistake(line, problem)
+            return Shape(CARD, table=self.tables[cls]), self._sizes.get(self.tables[cls], TableSize()).ids
+        if not inspect.isclass(cls) or not issubclass(cls, IntEnum):
+            raise self._script.mistake(line, _NEEDS_A_LENGTH)
+        members = sorted(member for member in cls if member != NONE)
+        if not members or members != list(range(len(members))):
+            problem = (
+                f"an array by {cls.__name__} needs its members numbered 0, 1, 2 and so on, as with start=0"
+            )
+            raise self._script.mistake(line, problem)
+        return Shape(IntEnum, cls), tuple(member.name.lower() for member in members)
+
+    def _list(self, hint: Any, line: int | None) -> Shape:
+        table = self.tables.get(self._open[-1], "")
+        if hint is Links:
+            if not table:
+                raise self._script.mistake(
+                    line, "Links is for a column: write it in the class of a Table's rows"
+                )
+            return Shape(Links, item=Shape(CARD, table=table))
+        item = self._shape(get_args(hint)[0], line) if get_args(hint) else None
+        if not item or item.kind not in (int, float, IntEnum, CARD):
+            raise self._script.mistake(
+                line, "a list holds numbers, an enum's members or cards, as in list[Card]"
+            )
+        return Shape(list, item=item)
 
     def _table_of(self, of: Of | None, name: str, line: int | None) -> str:
         row = self._evaluated(of.item) if of else None

@@ -16,10 +16,15 @@ from balance_sim.core.records import dtype_of
 from balance_sim.kit.public.cards import MAX_CARDS, Cards, Deck
 from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, Seat, Table
+from balance_sim.kit.public.maps import DISTANCES, NEIGHBOURS, Grid, Links, Map
 from balance_sim.kit.public.position import Position
+from balance_sim.kit.public.seating import SEAT_LISTS, SEATING
+from balance_sim.kit.public.supply import Supply
 from balance_sim.kit.reading.effects.interpreter import AMOUNTS, FIRST, HAS
 from balance_sim.kit.reading.questions.stack import STACK, Stack
 from balance_sim.kit.reading.shapes import CARD, OBJECT, PILES, TEXT_METHODS, Shape
+from balance_sim.kit.reading.shorthands import BY_ID
+from balance_sim.kit.reading.sizes import OF_SETTINGS, Sizes
 from balance_sim.kit.reading.views import CELLS, Allowed, Field, List, Row, Struct, View, refuse_write
 
 LABEL = "label__"  # A card's name is in the field of this name.
@@ -29,6 +34,7 @@ _NUMBERS: dict[Any, Any] = {
     bool: ctypes.c_bool,
     **dict.fromkeys((int, IntEnum, Seat, CARD), ctypes.c_int64),
 }
+_FIXED: dict[str, Any] = {"is_fixed__": True, "__setattr__": refuse_write, "__setitem__": refuse_write}
 _FLAG = Allowed((0, 1), "a bool holds True or False, and not {}. Make the field an int, or write bool(...)")
 _A_CARD = Allowed(tuple(range(MAX_CARDS)), "{} is no card")
 
@@ -104,18 +110,36 @@ class Structs:
     """Makes one structure for each type, however many fields have it."""
 
     def __init__(
-        self, seats: range, *, is_fixed: bool = False, nones: Collection[str] = (), asks: bool = False
+        self,
+        seats: range,
+        sizes: Sizes,
+        *,
+        is_fixed: bool = False,
+        nones: Collection[str] = (),
+        asks: bool = False,
+        lists_seats: bool = False,
+        ids: Mapping[str, Collection[str]] | None = None,
     ) -> None:
-        """`seats` is the range of player counts. `nones` names the fields that may be given NONE."""
+        """`seats` is the range of player counts. `nones` names the fields that may be given NONE.
+
+        `ids` has the ids by which the rules name each table's cards.
+        """
+        self._sizes, self._lists_seats, self._ids = sizes, lists_seats, ids or {}
+        self._table_in_hand = OF_SETTINGS  # The lists that are being made are in this table's cells.
         self._seats, self._nones, self._asks = seats, nones, asks
         self._made: dict[object, Any] = {}
-        fixed = {"is_fixed__": True, "__setattr__": refuse_write, "__setitem__": refuse_write}
-        self._flags: dict[str, Any] = fixed if is_fixed else {}
+        self._flags: dict[str, Any] = _FIXED if is_fixed else {}
 
     def of(self, shape: Shape, name: str = "") -> Any:
         """Return the ctypes type for a shape. `name` is the name of the field that has the shape."""
         if shape.kind in _NUMBERS:
             return _NUMBERS[shape.kind]
+        if shape.kind is Supply:
+            return self._supply(shape.table)
+        if shape.kind in (list, Links):
+            return self._fixed_list(
+                self.of(shape.item or Shape(int)), self._sizes[self._table_in_hand].entries
+            )
         if shape.kind in PILES:
             return kit_struct(shape.kind)
         if shape.kind is Effects:
@@ -134,16 +158,37 @@ class Structs:
         layout = kind is Array, length, getattr(cell, "layout__", (cell, cls))
         more = {"layout__": layout, "allowed__": {CELLS: allowed} if allowed else {}, **self._flags}
         if kind is Array:
+            if issubclass(cell, Row):
+                more |= {"neighbours": Grid.neighbours, "methods__": {"neighbours": Grid.neighbours}}
             return _with_spans(type("Array", (Row, cell * length), {"__slots__": (), **more}))
         fields = {"length": ctypes.c_int64, CELLS: cell * self._seats[-1]}
         return _struct(kind.__name__, List, fields, is_full__=len(self._seats) == 1, **more)
 
+    def _fixed_list(self, cell: Any, room: int) -> Any:
+        fields = {"length": ctypes.c_uint8 if cell is ctypes.c_uint8 else ctypes.c_int64, CELLS: cell * room}
+        return self._made.setdefault((list, cell, room), _struct("list", List, fields, **_FIXED))
+
+    def _supply(self, table: str) -> Any:
+        rows = self._sizes[table].rows
+        fields = {"length": ctypes.c_int64, CELLS: ctypes.c_uint16 * rows, "counts": ctypes.c_int64 * rows}
+        struct = _struct(Supply.__name__, List, fields, Supply, layout__=(Supply, table))
+        return self._made.setdefault((Supply, table), struct)
+
     def _table(self, shape: Shape) -> Any:
+        size, columns = self._sizes[shape.table], shape.item or Shape(int)
         own = {"copies": ctypes.c_int64, LABEL: ctypes.c_char * LABEL_BYTES}
-        row = self._object(shape.item or Shape(int), own, name=property(_name))
+        if is_map := any(column.shape.kind is Links for column in columns.fields.values()):
+            neighbours = self._fixed_list(ctypes.c_int64, size.entries)
+            own |= {NEIGHBOURS: neighbours, DISTANCES: ctypes.c_uint16 * size.rows}
+        self._table_in_hand = shape.table
+        row = self._object(columns, own, name=property(_name))
+        self._table_in_hand = OF_SETTINGS
+        fields = {"length": ctypes.c_int64, CELLS: row * size.rows}
+        fields |= {BY_ID + name: ctypes.c_int64 for name in self._ids.get(shape.table, ())}
         # NONE is no card, and must not read as the table's last.
-        fields = {"length": ctypes.c_int64, CELLS: row * MAX_CARDS}
-        return _struct(shape.table, List, fields, counts_back__=False, **self._flags)
+        return _struct(
+            shape.table, List, fields, Map if is_map else object, counts_back__=False, **self._flags
+        )
 
     def _object(self, shape: Shape, own: Mapping[str, Any] | None = None, /, **more: Any) -> Any:
         is_position = issubclass(shape.cls, Position)
@@ -153,6 +198,9 @@ class Structs:
                 fields[name] = self.of(field.shape, name)
             if values := allowed_in(field.shape, may_be_none=name in self._nones):
                 allowed[name] = values
+        if is_position and self._lists_seats:
+            by_seat = self._fixed_list(ctypes.c_uint8, self._seats[-1]) * self._seats[-1]
+            fields[SEATING] = _struct("Seating", Struct, dict.fromkeys(SEAT_LISTS, by_seat), **_FIXED)
         if is_position and self._asks:
             fields[STACK] = kit_struct(Stack)
         more |= {"layout__": shape.cls, "allowed__": allowed, **self._flags}

@@ -59,7 +59,8 @@ def _entry(game: Definition) -> Any:
         return dispatch(position_at(position), pack_at(pack), other, rule, argument)
 
     # Numba names its cache files and symbols after the digest, so it must cover all that the code freezes.
-    digest = hashlib.sha256(f"{game.digest}{game.sizes}{game.script.code}".encode()).hexdigest()[:16]
+    room = [size.room for size in game.sizes.values()]
+    digest = hashlib.sha256(f"{game.digest}{room}{game.script.code}".encode()).hexdigest()[:16]
     rules.__qualname__ = f"rules_{digest}"
     try:
         with warnings.catch_warnings(action="ignore", category=NumbaWarning):

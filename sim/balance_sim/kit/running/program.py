@@ -14,7 +14,10 @@ import numpy as np
 
 from balance_sim.compiler.struct_lists import ConstantList, constant_giver
 from balance_sim.kit.public.cards import Deck, Pile
+from balance_sim.kit.public.maps import Grid, Map
 from balance_sim.kit.public.position import Position
+from balance_sim.kit.public.seating import Seating
+from balance_sim.kit.public.supply import Supply
 from balance_sim.kit.reading.calls import last_name, outside_functions
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.guards import call, guarded, statements
@@ -30,6 +33,7 @@ from balance_sim.kit.running.simplifying import MOVES, Simplifier
 
 MOVE = "Move__"
 _NOT_A_DEF = "cannot be compiled, since a lambda, a decorator or a function makes it. Write it as a plain def"
+_WITH_METHODS = (Position, Seating, Pile, Deck, Supply, Map, Grid)
 _FUNCTIONS = BUILT_IN | MATH
 
 
@@ -83,7 +87,7 @@ class Program:
         # The reasons for refusing are kept by function, and then by line.
         self.refusals = defaultdict[str, dict[int | None, str]](dict)
         self.constants: dict[str, Any] = {MOVE: self._freezer.move}
-        self.methods = {name: list[str]() for cls in (Position, Pile, Deck) for name in _methods(cls)}
+        self.methods = {name: list[str]() for cls in _WITH_METHODS for name in _methods(cls)}
         self.method_names: dict[Any, str] = {}
         self.properties: set[str] = set()
         # Once the file has run, a name may mean something other than its last `def`.

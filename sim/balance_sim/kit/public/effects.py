@@ -23,7 +23,7 @@ class Effects:
     """
 
 
-def effect(function: F) -> F:
+def effect(function: F | str) -> Any:
     """Mark a function as a word for the cells of an `Effects` column. Its docstring is the card's text.
 
     The word may `return True` to cancel what set it off. With `-> bool`, it is a condition, which stands
@@ -32,30 +32,37 @@ def effect(function: F) -> F:
     Args:
         function: It takes `(game, pack, me)`, and then the cell's arguments: whole numbers, or by their
             annotations, members of an IntEnum or cards. One named `this` is given the word's own card, and
-            one named `about` is given what the rules passed as `about`.
+            one named `about` is given what the rules passed as `about`. A word that does nothing but be
+            counted by `total` may be given as its text alone. Each blank is then an argument, and one with
+            a type, as in `{kind:Kind}`, counts only when `about` is that.
 
     Example:
         @effect
         def draw(game, pack, me, amount=1):
             "Draw {amount} card(s)."
             game.deck.deal(game.players[me].hand, amount)
+
+        discount = effect("Your {kind:Kind}s cost {amount} less.")
     """
     setattr(function, MARK, EFFECT)
     return function
 
 
-def moment(function: F) -> F:
+def moment(function: F | str) -> Any:
     """Mark a function as an event, which stands after `on` in a cell. Its docstring starts the card's text.
 
     Args:
-        function: It takes what an `@effect` takes. It needs no more than its docstring, but it may return
-            whether this event is one that the card waits for.
+        function: It takes what an `@effect` takes, and returns whether this event is one that the card
+            waits for. It may be given as its text alone. A blank in that, such as `{kind:Kind}`, is then an
+            argument that must be what `about` is.
 
     Example:
+        upkeep = moment("At the start of your turn")
+
         @moment
-        def rival_plays(game, pack, me, about, kind: Kind):
-            "Whenever a rival plays a {kind}"
-            return pack.cards[about].kind == kind
+        def rival_buys(game, pack, me, about, cost):
+            "Whenever a rival buys a card for {cost} or more"
+            return pack.cards[about].cost >= cost
     """
     setattr(function, MARK, MOMENT)
     return function

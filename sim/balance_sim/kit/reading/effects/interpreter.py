@@ -12,6 +12,7 @@ from textwrap import indent
 from balance_sim.core.errors import suggestion
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.reading.calls import Calls, globals_in, last_name, outside_functions
+from balance_sim.kit.reading.effects.one_liners import write_out_words
 from balance_sim.kit.reading.effects.sources import Source, Sources
 from balance_sim.kit.reading.effects.words import ABOUT, THIS, KitNames, Role, Rows, Word, tables_in, words_in
 from balance_sim.kit.reading.errors import ADDED, LineError
@@ -80,6 +81,7 @@ class Declared:
 def add_effects(tree: ast.Module) -> Declared:
     """Rewrite the tree in place. A file that uses no effects is left as it is."""
     kit = KitNames(tree)
+    write_out_words(tree, kit)
     words, tables, calls = words_in(tree, kit), tables_in(tree, kit), list(_calls(tree, kit))
     declared = Declared(words, {name: rows for name, rows in tables.items() if rows.columns})
     if not declared.tables and (lines := [node.lineno for _, node in calls]):

@@ -96,8 +96,8 @@ def lay_a_card(game, pack, me, action):  # returns the card, paid for and put in
     card = game.ask(me, action, [c for c in cards if pack.cards[c].cost <= player.wind], optional=True)
     if card != NONE:
         player.wind -= pack.cards[card].cost
-        player.hand.remove(card)
-        (player.rigging if pack.cards[card].kind == Kind.RIGGING else game.deck.discards).add(card)
+        stays = pack.cards[card].kind == Kind.RIGGING
+        player.hand.move_to(player.rigging if stays else game.deck.discards, card)
     return card
 
 
@@ -134,8 +134,7 @@ def tangle(game, pack, me, amount):
     if card == NONE:
         rival.line -= amount
     else:
-        rival.hand.remove(card)
-        game.deck.discard(card)
+        rival.hand.move_to(game.deck.discards, card)
 
 
 @effect

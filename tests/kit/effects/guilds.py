@@ -157,14 +157,10 @@ def discount(game, pack, me, about, kind: Kind, amount=1) -> int:
     return amount if pack.cards[about].kind == kind else 0
 
 
-@effect
-def worth(game, pack, me, amount):
-    """Worth {amount} VP."""
-
-
-@moment
-def upkeep(game, pack, me):
-    """At the start of your turn"""
+worth = effect("Worth {amount} VP.")
+toll = effect("A rival's {kind:Kind} pays you {amount} gold.")
+upkeep = moment("At the start of your turn")
+playing = moment("Whenever you play a {kind:Kind}")
 
 
 @moment
@@ -204,6 +200,9 @@ def make_move(game, pack, move):
     if move.action == Action.PLAY:
         player.gold -= price(game, pack, move.card)
         player.hand.remove(move.card)
+        kind = pack.cards[move.card].kind
+        resolve(game, pack, me, player.court, on=playing, about=kind)
+        rival.gold += total(game, pack, 1 - me, toll, rival.court, about=kind)
         if not resolve(game, pack, 1 - me, rival.guild, rival.court, on=rival_plays, about=move.card):
             resolve(game, pack, me, move.card)
             player.court.add(move.card)

@@ -197,6 +197,15 @@ def test_modifiers_and_amounts_are_summed_over_piles_and_tables():
     assert [duel.ask(rule, 0) for rule in ("score", "income", "watchers")] == [2, 2, 4]
 
 
+@pytest.mark.parametrize(("card", "vp", "gold"), [("farm", 4, 10), ("chapel", 0, 17)])
+def test_the_typed_blank_of_a_one_line_word_must_be_what_it_is_about(card, vp, gold):
+    changes = ["cards.ruin.effects=toll old temple 7; on playing land: gain_vp 4"]
+    duel = Duel([card], ["ruin"], ["ruin"], changes).play(f"play {card}")
+    assert (duel.me.vp, duel.rival.gold) == (vp, gold)
+    text = "A rival's old temple pays you 7 gold. Whenever you play a land, gain 4 VP."
+    assert text in duel.scenario.game.rules.explain(row_of(duel.scenario, "ruin"))
+
+
 def test_a_count_heeds_conditions():
     changes = ["cards.ruin.effects=worth 1; if have land 2: worth 5; unless have plot: worth 10"]
     assert Duel([], ["ruin"], changes=changes).ask("score", 0) == 11
@@ -227,11 +236,10 @@ def test_effects_that_set_each_other_off_for_ever_are_stopped(plain):
         ("Gain {amount} gold", "Gain {amuont} gold", "Did you mean 'amount'?"),
         ("me, parts)", "me, parts: float)", "a cell can give parts a whole number"),
         ("this: Card", "this", "write 'this: Card' or 'this: Guild'"),
-        (
-            "def upkeep(game, pack, me)",
-            "def upkeep(game, pack, me, kind: Kind)",
-            "upkeep must return whether",
-        ),
+        ("def drawing(game, pack, me)", "def drawing(game, pack, me, n)", "drawing must return whether"),
+        ("play a {kind:Kind}", "play {count} {kind:Kind}", "playing takes too much for one line"),
+        ("play a {kind:Kind}", "play a {kind:Knid}", "Knid"),
+        ('moment("At the start of your turn")', "moment()", "write it as upkeep = moment("),
         ("on=upkeep)", "on=upkept)", "Did you mean 'upkeep'?"),
         ("pack, me, move.card)", "pack, me, 3)", "write pack.cards[card] or pack.guilds[card]"),
         ("pack, me, move.card)", "pack, move.card)", "write it as resolve(game, pack, seat, card)"),

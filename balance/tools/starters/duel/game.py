@@ -42,10 +42,10 @@ class Faction:  # the columns of factions.csv
 
 
 class Settings:
-    rounds: int = 10
+    rounds: int = 12
     hand_size: int = 4
     wind: int = 2  # each turn; what is not spent is kept
-    start_wind: PerSeat = (0, 2)
+    start_wind: PerSeat = 0
     cards: Table[Card]
     factions: Table[Faction]
 
@@ -81,7 +81,10 @@ def play_game(game, pack):
         player.wind += pack.wind
         draw(game, pack, me, 1)
         resolve(game, pack, me, player.faction, player.rigging, on=turn_starts)
-        while both_fly(game) and (card := lay_a_card(game, pack, me, Action.PLAY)) != NONE:
+        while both_fly(game):
+            card = lay_a_card(game, pack, me, Action.PLAY)
+            if card == NONE:
+                break
             resolve(game, pack, me, card)
         game.next_seat()
 
@@ -174,6 +177,15 @@ def a_dodge_stops_one_of_two_attacks(game, pack, test):
     test.put(tiger.hand, "gust", "slash")
     test.put(carp.hand, "dodge")
     test.stack(game.deck, "dodge", "slash")
-    tiger.wind, carp.line = 2, 10
+    tiger.wind, carp.wind = 1, 1  # the turn brings 2 more wind
     test.play("play gust", "repeat slash", "react dodge")
-    assert carp.line == 10 - 4 + 1  # the Carp has since mended 1, as its turn started
+    assert carp.line == 10 - 4 + 1  # being behind, the Carp has since mended 1 as its turn started
+
+
+@example(factions=["ox", "tiger"])
+def a_tangle_leaves_the_choice_to_the_rival(game, pack, test):
+    """Of two Tangles, the first costs the rival a card, and the second 2 line."""
+    test.put(game.players[0].hand, "tangle", "tangle")
+    test.put(game.players[1].hand, "slash", "swoop")
+    test.play("play tangle", "discard swoop", "play tangle", "discard")
+    assert test.scores == [17, 11 - 2]

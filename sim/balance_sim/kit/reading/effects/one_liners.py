@@ -9,7 +9,10 @@ from balance_sim.kit.reading.errors import LineError
 from balance_sim.kit.reading.guards import statements
 
 _BLANK = re.compile(r"\{([^\W\d]\w*)(?:: ?([^\W\d]\w*))?\}")
-_FORMS = {MOMENT: 'upkeep = moment("At the start of your turn")', EFFECT: 'worth = effect("Worth {amount} VP.")'}
+_FORMS = {
+    MOMENT: 'upkeep = moment("At the start of your turn")',
+    EFFECT: 'worth = effect("Worth {amount} VP.")',
+}
 
 
 def write_out_words(tree: ast.Module, kit: KitNames) -> None:

@@ -100,7 +100,8 @@ def lay_a_card(game, pack, me, action):  # returns the card, paid for and put in
     if card != NONE:
         player.wind -= pack.cards[card].cost
         stays = pack.cards[card].kind == Kind.RIGGING
-        player.hand.move_to(player.rigging if stays else game.deck.discards, card)
+        player.hand.remove(card)
+        (player.rigging if stays else game.deck.discards).add(card)
     return card
 
 
@@ -137,7 +138,8 @@ def tangle(game, pack, me, amount):
     if card == NONE:
         rival.line -= amount
     else:
-        rival.hand.move_to(game.deck.discards, card)
+        rival.hand.remove(card)
+        (game.deck.discards).add(card)
 
 
 @effect

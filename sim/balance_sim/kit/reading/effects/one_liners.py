@@ -34,12 +34,12 @@ def write_out_words(tree: ast.Module, kit: KitNames) -> None:
 
 def _function(name: str, text: str, mark: str, line: int) -> str:
     """Each blank is an argument. A moment's, or an effect's that has a type, must be what `about` is."""
-    hints = {blank: hint for blank, hint in sorted(_BLANK.findall(text), key=lambda found: found[1])}
+    hints = {blank: hint for blank, hint in _BLANK.findall(text) if hint and hint != "int"}
     blanks = list(dict.fromkeys(blank for blank, _ in _BLANK.findall(text)))
-    matched = [blank for blank in blanks if mark == MOMENT or hints[blank] not in ("", "int")]
+    matched = [blank for blank in blanks if mark == MOMENT or blank in hints]
     if matched[1:] or {THIS, ABOUT, "game", "pack", "me"}.intersection(blanks):
         raise LineError(line, f"{name} takes too much for one line. Write it as a def, under @{mark}")
-    arguments = [f"{blank}: {hints[blank]}" if hints[blank] else blank for blank in blanks]
+    arguments = [f"{blank}: {hints[blank]}" if blank in hints else blank for blank in blanks]
     parameters = ", ".join(["game", "pack", "me", *[ABOUT] * len(matched), *arguments])
     docstring = repr(_BLANK.sub(r"{\1}", text))
     if not matched:

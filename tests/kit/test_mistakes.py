@@ -56,7 +56,7 @@ def moving(*lines, before=""):
         (field("deck: Deck"), "Deck[Card]"),
         (field("dice: Array[int, 3] = (1, 2)"), "3 of them"),
         (field("coins: int = 1.5"), "starting value"),
-        ("class Game(Position):  # here\n    board: Array[int, 100, 100]", "80,"),
+        ("class Game(Position):\n    board: Array[int, 200, 200]  # here", "part is board, with 320,000"),
         (setting("coins: int"), "usual value"),
         (setting("coins: int = 'many'"), "many"),
         (setting("players: int = 3"), "already"),

@@ -44,6 +44,7 @@ TableRows = Mapping[str, list[dict[str, Any]]]  # This maps a table's name to it
 
 _LARGEST = 10**9
 _WHOLE = Annotated[Whole, Field(ge=-_LARGEST, le=_LARGEST)]
+_COPIES = Annotated[Whole, Field(ge=0, le=1000)]
 _PRICE_COLUMNS = ("cost", "price")
 _NOTHING = {int: 0, float: 0.0, bool: False, str: "", Effects: "", shapes.CARD: "", list: "", Links: ""}
 _Cell = NewType("_Cell", str)  # A table's reader takes a plain `str` for a note, which the rules ignore.
@@ -119,7 +120,10 @@ def _with_values(game: Definition, fields: Mapping[str, shapes.Field]) -> type[M
         if field.shape.kind is str:
             raise game.script.mistake(field.line, "a setting cannot be text. Use an IntEnum")
         if field.default is shapes.NO_DEFAULT:
-            raise game.script.mistake(field.line, f"give {name} its usual value, as in '{name}: int = 3'")
+            sheet = ", or a row on a workbook's sheet named Settings" * (name in game.settings.fields)
+            raise game.script.mistake(
+                field.line, f"give {name} its usual value, as in '{name}: int = 3'{sheet}"
+            )
         _require_name(game, name, field, is_taken=hasattr(Model, name))
         declared[name] = _declared(_hint(game, field), field.default)
     model: type[Model] = create_model(Model.__name__, __base__=Model, **declared)
@@ -181,8 +185,8 @@ def field_name(column: str) -> str:
 
 
 def _row_model(game: Definition, row: shapes.Shape, *, is_dealt: bool) -> type[Piece]:
-    copies = Annotated[int, *Piece.model_fields["copies"].metadata] | None
-    declared: dict[str, Any] = {copies_column(count): (copies, None) for count in game.players if is_dealt}
+    declared: dict[str, Any] = {"copies": (_COPIES, 1)}
+    declared |= {copies_column(count): (_COPIES | None, None) for count in game.players if is_dealt}
     dash_values = {}
     for name, field in row.fields.items():
         _require_name(game, name, field)
@@ -191,7 +195,7 @@ def _row_model(game: Definition, row: shapes.Shape, *, is_dealt: bool) -> type[P
         base = Piece.model_fields.get(name)
         if base and name == "copies":
             if field.shape.kind is int and field.default is not shapes.NO_DEFAULT:
-                declared[name] = _declared(Annotated[int, *base.metadata], field.default)
+                declared[name] = _declared(_COPIES, field.default)
         elif name in ("id", "name"):
             if field.shape.kind is not str:  # The rules read the cell as a number, and reports as text.
                 declared[field_name(name)] = _declared(

@@ -11,6 +11,7 @@ from pydantic import create_model
 
 from balance_sim.core.errors import InputError, require
 from balance_sim.core.moves import MAX_MOVES
+from balance_sim.core.play import MAX_POOL
 from balance_sim.core.records import new_records
 from balance_sim.kit.public.marks import Between
 from balance_sim.kit.reading.definition import Definition
@@ -39,7 +40,7 @@ _DEFAULT_WEIGHTS = {
     "loyalty": 0,
     "lapses": 0,
 }
-_MAX_STRATEGIES = 12
+_MAX_STRATEGIES = MAX_POOL - 1  # A mixed game also draws from the default strategy.
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,8 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
     own, layout = game.functions.strategies, layout_of(game)
     if len(own) > _MAX_STRATEGIES:
         raise game.script.mistake(
-            game.script.line_of(own[-1].name), f"the most strategies is {_MAX_STRATEGIES}"
+            game.script.line_of(own[-1].name),
+            f"the file has {len(own)} strategies, and the most is {_MAX_STRATEGIES}",
         )
     about = {strategy.name: strategy.about for strategy in own}
     is_guided = DEFAULT in about
@@ -166,7 +168,8 @@ def _weights(game: Definition) -> tuple[type[Model], dict[str, float]]:
                 declared.line, f"'{name}' cannot name a weight. Use another lower-case word"
             )
         if len(fields) == MAX_OWN_WEIGHTS:
-            raise game.script.mistake(declared.line, f"the most weights is {MAX_OWN_WEIGHTS}")
+            problem = f"the file has {len(game.weights.fields)} weights, and the most is {MAX_OWN_WEIGHTS}"
+            raise game.script.mistake(declared.line, problem)
         about = game.script.comment_on(declared.line) or spaced(name).capitalize()
         fields[name] = (float, weight("worth", about, declared.default.low, declared.default.high))
     values = {name: declared.default.value for name, declared in game.weights.fields.items()}

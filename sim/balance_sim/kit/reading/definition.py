@@ -24,6 +24,7 @@ from balance_sim.kit.reading.imports import OTHER_RANDOMNESS, outside_line
 from balance_sim.kit.reading.leaves import Leaf, leaves_of
 from balance_sim.kit.reading.moves import MoveForm, read_moves
 from balance_sim.kit.reading.nones import Nones
+from balance_sim.kit.reading.questions.stack import STACK
 from balance_sim.kit.reading.references import References
 from balance_sim.kit.reading.script import Script
 from balance_sim.kit.reading.shapes import NO_DEFAULT, OBJECT, Field, Shape, ShapeReader
@@ -135,8 +136,12 @@ def _read(script: Script, sizes: Sizes | None = None) -> Definition:
     )
     _require_room(script, "Game", position_struct, MAX_POSITION_BYTES)
     _require_room(script, "Settings", pack_struct, MAX_PACK_BYTES)
-    if sum(players[-1] if figure.by_seat else 1 for figure in functions.figures) > MAX_FIGURES:
-        problem = f"there is room for {MAX_FIGURES} figures, where one by seat counts once for each seat"
+    if (count := sum(players[-1] if figure.by_seat else 1 for figure in functions.figures)) > MAX_FIGURES:
+        by_seat = sum(figure.by_seat for figure in functions.figures)
+        problem = (
+            f"the game has {count} figures and parts of a score, and the most is {MAX_FIGURES}. "
+            f"{by_seat} are by seat, and count {players[-1]} times each"
+        )
         raise script.mistake(script.line_of(functions.figures[-1].name), problem)
     stem = normalize(PurePath(script.file).stem) or "game"
     moves, parts = read_moves(script, reader), {name: script.names.get(name) for name in PARTS}
@@ -193,8 +198,12 @@ def _pack_shape(script: Script, settings: Shape, options: Shape, sizes: Sizes) -
 
 def _require_room(script: Script, name: str, struct: Any, limit: int) -> None:
     if (size := ctypes.sizeof(struct)) > limit:
-        problem = f"{name} takes {size:,} bytes, and the most is {limit:,}. A number takes 8, and a pile 256"
-        raise script.mistake(script.line_of(name), problem)
+        field, part = max(struct._fields_, key=lambda field: ctypes.sizeof(field[1]) * (field[0] != STACK))
+        problem = (
+            f"{name} takes {size:,} bytes, and the most is {limit:,}. "
+            f"Its largest part is {field}, with {ctypes.sizeof(part):,}"
+        )
+        raise script.mistake(script.line_of(name, field), problem)
 
 
 def _players(script: Script) -> range:

@@ -44,7 +44,9 @@ def read_moves(script: Script, reader: ShapeReader) -> MoveForm:
         raise script.mistake(line, problem)
     details = dict(reader.object(cls).fields)
     if len(details) > MAX_DETAILS:
-        raise script.mistake(line, f"a move has {MAX_DETAILS} details at most. Split it into two moves")
+        raise script.mistake(
+            line, f"a move has {MAX_DETAILS} details at most, not {len(details)}. Split it in two"
+        )
     for name, detail in details.items():
         if detail.shape.kind not in WHOLE:
             problem = f"a move's {name} must be an int, a bool, an IntEnum, a Seat or a {CARD}"

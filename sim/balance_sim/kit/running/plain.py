@@ -4,15 +4,18 @@ import ctypes
 import inspect
 import sys
 import threading
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cache, partial
 from typing import Any
 
 from balance_sim.core.kernel import RULE_FUNCTION
-from balance_sim.core.moves import Moves
+from balance_sim.core.moves import MAX_MOVES, Moves
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.errors import LineError
+from balance_sim.kit.reading.moves import MAX_DETAIL, MIN_DETAIL
 from balance_sim.kit.reading.structs import kit_struct
 from balance_sim.kit.running.dispatch import DISPATCH, HELPERS, dispatch_code, offer_code, only_reading
 
@@ -71,14 +74,24 @@ class PlainRules:
         return form.values_of(code)[0] if form.is_enum else form.cls(*form.values_of(code))
 
     def _offer_all(self, moves: Any, found: Any) -> None:
-        form = self._game.moves
-        for move in () if found is None else found:
+        form, found = self._game.moves, list(() if found is None else found)
+        for move in found:
             details = (move,) if form.is_enum else move
             if not (form.is_enum or isinstance(move, form.cls)):
                 raise TypeError(f"it gave {move!r}, which is no Move")
             if not all(isinstance(detail, int) for detail in details):
                 raise TypeError(f"it gave {move!r}, whose details must be whole numbers")
+            if not MIN_DETAIL <= min(details) <= max(details) <= MAX_DETAIL:
+                raise ValueError(f"it gave {move!r}, and a move's details must be from -2048 to 2047")
+            if moves.count == MAX_MOVES:
+                raise ValueError(_too_many(found))
             self._offer(moves, move)
+
+
+def _too_many(moves: list[Any]) -> str:
+    [(kind, count)] = Counter(move[0] if isinstance(move, tuple) else move for move in moves).most_common(1)
+    culprit = f", of which {count:,} are {kind.name}" if isinstance(kind, IntEnum) else ""
+    return f"it gave {len(moves):,} moves{culprit}, and the most is {MAX_MOVES:,}. Split the choice in two"
 
 
 def _read_only(game: Definition, name: str) -> Callable[..., Any]:

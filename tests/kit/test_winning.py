@@ -4,7 +4,10 @@ import polars as pl
 import pytest
 
 import balance
+from balance.base.progress import Progress
+from balance.runs.replays import stored_game
 from balance.runs.store.folder import RunFolder
+from balance.runs.watching import watched_game
 from tests.kit.games import marked_line, play, table
 
 pytestmark = pytest.mark.usefixtures("undrawn")
@@ -292,7 +295,7 @@ def water(game, pack, seat):
 
 
 @pytest.mark.parametrize("extra", [0, 4])
-def test_parts_show_where_the_points_come_from(game_file, tmp_path, extra):
+def test_parts_show_where_the_points_come_from(game_file, tmp_path, cli, extra):
     own = f"def score(game, pack, seat):\n    return 10 + 5 * seat + {extra}\n" if extra else NO_SCORE
     options = {"players": 3, "strategy": "random", "games": 40}
     summary = balance.simulate(game=game_file(PARTS + own), **options, out=tmp_path / "run", **PLAIN).summary
@@ -302,6 +305,9 @@ def test_parts_show_where_the_points_come_from(game_file, tmp_path, extra):
     )
     assert (value(summary["figures"]["score"]), value(summary["figures"]["lead"])) == (10 + extra, 5)
     assert "The lowest score is 5 below the next, on average." in summary["findings"]
+    told = cli("replay", tmp_path / "run", 1).out
+    assert f"Seat 1 scores {10 + extra} (Strokes taken: 10), and wins." in told
+    assert f"Seat 3 scores {20 + extra} (Strokes taken: 14; Water: 6)." in told
 
 
 @pytest.mark.parametrize(
@@ -400,3 +406,56 @@ def score(game, pack, seat):
 def test_compiled_and_plain_results_are_the_same(game_file, code):
     compiled, plain = (play(game_file(code), 40, players=4, plain=plain) for plain in (False, True))
     assert compiled.tobytes() == plain.tobytes()
+
+
+def watched(result, number=1):
+    folder = RunFolder.open(result.folder)
+    return watched_game(stored_game(folder, folder.stored(), number, Progress(quiet=True)), lambda: None)
+
+
+@pytest.mark.parametrize(
+    ("code", "verdict", "places"),
+    [
+        (scoring((3, 5, 3, 5), (0, 1, 0, 1)), "Seats 2 and 4 win, with 5 VP.", [1, 1, 2, 2]),
+        (
+            scoring((1, 5, 2, 5), (0, 1, 0, 1), "LOWEST_WINS = True"),
+            "Seats 1 and 3 win, with 1.5 VP a seat.",
+            [1, 1, 2, 2],
+        ),
+        (scoring((3, 3, 3, 3), (0, 1, 1, 1)), "Seat 1 shares the win with seats 2, 3 and 4.", [1] * 4),
+        (TRAITOR + "def has_won(game, pack, seat):\n    return False", "Nobody wins.", [1] * 4),
+        (CO_OP + "def has_won(game, pack):\n    return False", "The table loses.", [1] * 4),
+    ],
+    ids=["sides", "lowest", "tie", "all lose", "co-op"],
+)
+def test_a_replay_ends_by_sides(game_file, tmp_path, code, verdict, places):
+    options = {"players": 4, "strategy": "random", "games": 2}
+    game = watched(balance.simulate(game=game_file(code), **options, out=tmp_path / "run", **PLAIN))
+    assert (game.result, [placing.place for placing in game.placings]) == (verdict, places)
+    assert any(placing.has_won for placing in game.placings) == (
+        " win" in verdict and "Nobody" not in verdict
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_co_op", [False, True])
+def test_a_replay_has_the_true_chance_before_the_last_roll(game_file, tmp_path, is_co_op):
+    """No choice matters, and the first side or the table wins 70 games in 100."""
+    code = f"""{ONE_ROUND}{NO_SCORE}
+def set_up(game, pack):
+    pass
+def make_move(game, pack, move):
+    game.next_seat()
+    game.luck = game.roll(100) if game.round_number > 3 else 0
+def is_over(game, pack):
+    return game.round_number > 3
+"""
+    if is_co_op:
+        code += "COOPERATIVE = True\ndef has_won(game, pack):\n    return game.luck <= 70\n"
+    else:
+        code += f"{ODD_AND_EVEN}def has_won(game, pack, seat):\n    return (game.luck <= 70) != seat % 2\n"
+    options = {"game": game_file(code), "players": 4, **QUIET}
+    trained = balance.train(**options, games=30_000, out=tmp_path / "trained").folder / "trained.npz"
+    game = watched(balance.simulate(**options, strategy=str(trained), games=2, out=tmp_path / "run"))
+    assert game.steps[1].chances == pytest.approx([0.7] * 4 if is_co_op else [0.7, 0.3] * 2, abs=0.07)
+    assert set(game.steps[-1].chances) <= {0, 1}

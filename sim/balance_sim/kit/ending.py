@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from enum import IntEnum
+from itertools import count, islice
 from statistics import fmean
 
 from balance_sim.core.errors import listed
 from balance_sim.core.passages import Passage, Standing
 from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.functions import OwnFigure
 from balance_sim.kit.reading.returns import returned_by
 from balance_sim.kit.records import Result
-from balance_sim.kit.running.dispatch import Rule, rule_names
+from balance_sim.kit.running.dispatch import Rule
 from balance_sim.kit.sides import side_names
 from balance_sim.kit.wording import spaced
 from balance_sim.ruleset import Setup
@@ -21,8 +23,9 @@ def ending_of(game: Definition, setup: Setup, row: Result, ask: Ask) -> Passage:
     winning, seats = game.functions.winning, range(setup.players)
     ending, names = Passage("The end", int(row.rounds), "scoring"), side_names(game, setup.pack)
     names_winners, standings = "has_won" in winning.functions, []
+    figures = _figures(game, row, setup.players)
     if names_winners:
-        _note_how(ending, game, ask)
+        _note_how(ending, game, figures)
     sign = -1 if winning.lowest_wins else 1
     for seat in seats:
         side = [other for other in seats if row.sides[other] == row.sides[seat]]
@@ -30,7 +33,10 @@ def ending_of(game: Definition, setup: Setup, row: Result, ask: Ask) -> Passage:
         name = names.get(int(row.sides[seat]))
         partners = [] if winning.is_cooperative else [other + 1 for other in side if other != seat]
         outcome = _outcome(share, partners, names_winners) if setup.players > 1 or names_winners else ""
-        deeds = filter(None, [f"scores {number_text(score)}" if winning.has_score else "", outcome])
+        deeds = filter(
+            None,
+            [f"scores {number_text(score)}{_parts(figures, seat)}" if winning.has_score else "", outcome],
+        )
         ending.note(
             f"Seat {seat + 1}{f' ({name})' if name else ''} {', and '.join(deeds)}.",
             seat=seat + 1,
@@ -64,11 +70,23 @@ def _outcome(share: float, partners: list[int], names_winners: bool) -> str:
     return f"wins with seat{'s' if partners[1:] else ''} {listed(partners)}" if partners else "wins"
 
 
-def _note_how(ending: Passage, game: Definition, ask: Ask) -> None:
+def _figures(game: Definition, row: Result, players: int) -> dict[OwnFigure, list[float]]:
+    """Return each figure's value for each seat, or its one value for the game."""
+    values = (float(row.figures[index]) for index in count())
+    return {figure: [*islice(values, players if figure.by_seat else 1)] for figure in game.functions.figures}
+
+
+def _parts(figures: dict[OwnFigure, list[float]], seat: int) -> str:
+    parts = [
+        f"{figure.label}: {own[seat]:g}" for figure, own in figures.items() if figure.is_part and own[seat]
+    ]
+    return f" ({'; '.join(parts)})" if parts else ""
+
+
+def _note_how(ending: Passage, game: Definition, figures: dict[OwnFigure, list[float]]) -> None:
     """Give each figure of the whole game that is an enum's member, since one of them says how it ended."""
-    for figure in game.functions.figures:
+    for figure, (value, *_) in figures.items():
         if not figure.by_seat and (shape := returned_by(game, figure.name)).kind is IntEnum:
-            value = ask(rule_names(game).index(figure.name), 0)
             for member in (member for member in shape.cls if member == value):
                 ending.note(f"{figure.label}: {spaced(member.name).capitalize()}.")
 

@@ -254,6 +254,35 @@ def test_a_slip_in_the_file_is_refused_with_its_line(edited, old, new, problem):
     assert problem in str(error.value)
 
 
+@pytest.mark.parametrize(
+    ("cards", "gold"),
+    [
+        ("pack.cards.farm, pack.guilds.traders, NONE if me else player.guild", 21),
+        ("[card for card in pack.cards.all if card < 3]", 1),
+        ("[card for card in player.court], player.court[-1]", 2),
+        ("sorted(game.players[me].court), pack.cards[0].effects", 2),
+        ("first_of(player.court)", 1),
+    ],
+)
+def test_each_way_to_name_cards_finds_their_table(edited, cards, gold):
+    rule = f"""def first_of(pile):
+    return pile[0]
+
+
+@figure
+def tried(game, pack, me):
+    player = game.players[me]
+    player.court.add(0)
+    return total(game, pack, me, gain_gold, {cards}, on=upkeep)
+
+
+def is_over("""
+    scenario = table(edited("def is_over(", rule), changes=["guilds.traders.power.gain_gold=20"], plain=True)
+    stepper = PlainStepper(scenario.game.definition, scenario.setup)
+    stepper.start(game_stream(np.uint64(1), 1))
+    assert stepper.game.script.names["tried"](stepper.position, stepper.own_pack, 0) == gold
+
+
 def test_a_file_may_keep_the_kits_names_for_its_own_things(game_file):
     own = """
     Effects = IntEnum("Effects", "ONE TWO")

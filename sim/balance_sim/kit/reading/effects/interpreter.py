@@ -87,7 +87,8 @@ def add_effects(tree: ast.Module) -> Declared:
     if not declared.tables and (lines := [node.lineno for _, node in calls]):
         raise LineError(lines[0], "no table has effects. Give the class of its rows 'effects: Effects'")
     if calls:
-        _Writer(tree, declared, Sources(tree, tables, words)).rewrite(calls)
+        packs = {"pack", *(last_name(pack) for _, node in calls for pack in node.args[1:2])}
+        _Writer(tree, declared, Sources(tree, tables, words, packs)).rewrite(calls)
     return declared
 
 

@@ -12,9 +12,8 @@ from balance_sim.kit.reading.errors import LineError
 from balance_sim.kit.reading.flows import RETURNED, Flows, Holder
 
 _HOLD_ONE = ("Dealt", "Secret")
-_HOLD_NO_CARDS = ("Table", "Supply")
 _GIVE_AN_ENTRY = ("draw", "pop", "min", "max")
-_GIVE_THE_ENTRIES = ("list", "sorted", "reversed", "set")
+_GIVE_THE_ENTRIES = ("list", "sorted", "reversed", "set", "top")
 
 
 class Source(NamedTuple):
@@ -29,7 +28,11 @@ def _nested(sources: set[Source], levels: int) -> set[Source]:
 
 
 class Sources:
-    def __init__(self, tree: ast.Module, tables: Mapping[str, Rows], words: Mapping[str, Word]) -> None:
+    def __init__(
+        self, tree: ast.Module, tables: Mapping[str, Rows], words: Mapping[str, Word], packs: set[str]
+    ) -> None:
+        """`packs` has the names by which the file knows its pack."""
+        self._packs = packs
         # Nothing calls the words yet, and values are followed only through functions that a rule calls.
         caller = ast.parse(f"def set_up(): return [{', '.join(words)}]").body
         self._tables, self._flows = tables, Flows(tree, Calls(ast.Module([*tree.body, *caller], [])))
@@ -64,14 +67,14 @@ class Sources:
         match hint and unquoted(hint):
             case ast.Name(name):
                 return {Source(rows.table) for rows in self._tables.values() if rows.cls == name}
-            case ast.Subscript(holder, inner) if last_name(holder) not in _HOLD_NO_CARDS:
+            case ast.Subscript(holder, inner) if last_name(holder) != "Table":
                 item, *sizes = getattr(inner, "elts", [inner])
                 levels = len(sizes) if last_name(holder) == "Array" else last_name(holder) not in _HOLD_ONE
                 return _nested(self._annotated(item), levels)
         return set()
 
     def _table(self, node: ast.expr) -> str:
-        is_pack = isinstance(node, ast.Attribute) and last_name(node.value) == "pack"
+        is_pack = isinstance(node, ast.Attribute) and last_name(node.value) in self._packs
         return last_name(node) if is_pack and last_name(node) in self._tables else ""
 
     def _of(self, node: ast.AST, seen: frozenset[Holder]) -> set[Source]:
@@ -99,6 +102,8 @@ class Sources:
             case ast.ListComp(item) | ast.GeneratorExp(item) | ast.List([item, *_]) | ast.Tuple([item, *_]):
                 parts = getattr(node, "elts", [item])
                 return _nested({found for part in parts for found in self._of(part, seen)} or {Source("")}, 1)
+            case ast.Call(ast.Name("range"), [ast.Call(ast.Name("len"), [rows])]) if self._table(rows):
+                return {Source(self._table(rows), 1)}
             case ast.Call():
                 return self._returned(node, seen)
         return set()

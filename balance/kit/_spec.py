@@ -32,6 +32,7 @@ from balance_sim.kit.dealing import (
     copies_column,
     dealt_columns,
     dealt_tables,
+    own_factions_field,
     require_dealable,
 )
 from balance_sim.kit.packing import GUIDE
@@ -242,9 +243,12 @@ def _spec(text: str) -> OwnSpec:
 
 def _factions_flag(game: Definition) -> list[Flag]:
     tables = " and ".join(map(spaced, dealt_tables(game)))
+    if not tables:
+        flag = Flag("IDS", "Only for a game with a Dealt field.", keyword=FACTIONS)
+        return [] if own_factions_field(game) else [flag]
     joined = " Join the ids of one seat with +." if len(dealt_columns(game)) > 1 else ""
     text = f"The seats' {tables}, separated by commas; '{BY_LOT}' is by lot.{joined} Default: all by lot."
-    return [Flag("IDS", text, keyword=FACTIONS, is_ordered=True)] if tables else []
+    return [Flag("IDS", text, keyword=FACTIONS, is_ordered=True)]
 
 
 def _choices(shape: Any) -> tuple[str, ...]:

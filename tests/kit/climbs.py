@@ -49,6 +49,17 @@ def keen(game, pack, move):
 def balanced(game, pack, move, weights):
     return weights.liking * worth(pack, move.card)
 """
+WITH_GUILDS = """
+class Guild:
+    pips: int
+class Settings(Settings):
+    guilds: Table[Guild]
+class Player(Player):
+    guild: Dealt[Guild]
+class Game(Position):
+    players: Players[Player]
+    die: int
+"""
 KINDS = {
     # Seats 1 and 3 win half the games, and 5% more for each pip that they are ahead.
     "teams": """
@@ -97,17 +108,9 @@ def has_won(game, pack, seat):
     return (2 * game.die <= 28 + pack.ease + pips) == (side(game, pack, seat) == Side.LOYAL)
 """,
     # Each seat wins half the games, and the Stone Giant wins 90%.
-    "guilds": """
+    "guilds": WITH_GUILDS
+    + """
 PLAYERS = 1, 2
-class Guild:
-    pips: int
-class Settings(Settings):
-    guilds: Table[Guild]
-class Player(Player):
-    guild: Dealt[Guild]
-class Game(Position):
-    players: Players[Player]
-    die: int
 def score(game, pack, seat):
     return pack.guilds[game.players[seat].guild].pips + (10.5 if seat else game.die)
 """,

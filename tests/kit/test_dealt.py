@@ -13,20 +13,8 @@ from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.scenario_info import FigureInfo
 from balance_reports.kit.figures import measures_of, results_by_faction
 from balance_sim.core.errors import InputError
-from tests.kit.climbs import write_climb
+from tests.kit.climbs import WITH_GUILDS, write_climb
 from tests.kit.games import marked_line, table
-
-WITH_GUILDS = """
-class Guild:
-    pips: int
-class Settings(Settings):
-    guilds: Table[Guild]
-class Player(Player):
-    guild: Dealt[Guild]
-class Game(Position):
-    players: Players[Player]
-    die: int
-"""
 
 
 @pytest.fixture(scope="module")
@@ -137,6 +125,15 @@ def test_a_field_that_cannot_be_dealt_is_refused_with_its_line(tmp_path, more, w
     with pytest.raises(InputError) as error:
         table(path)
     assert words in str(error.value) and f"line {marked_line(path)}" in str(error.value)
+
+
+def test_a_game_that_deals_nothing_says_what_to_add_unless_the_name_is_its_own(game_file):
+    with pytest.raises(InputError, match=r"Add 'faction: Dealt\[Faction\]'"):
+        table(game_file(), factions="ant")
+    own = table(game_file("class Options:\n    factions: int = 2\n"), factions="3")
+    assert own.setup.options == {"factions": 3}
+    setting = table(game_file("class Settings:\n    factions: int = 2\n"), changes=["factions=4"])
+    assert setting.pack.settings.factions == 4
 
 
 def test_a_factions_interval_counts_games_and_not_seats():

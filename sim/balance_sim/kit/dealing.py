@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from balance_sim.core.chance import Stream, below
 from balance_sim.core.errors import InputError, listed, require, shortened, unknown
 from balance_sim.core.kernel import kernel
-from balance_sim.kit.public.fields import NONE
+from balance_sim.kit.public.fields import NONE, Table
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
+from balance_sim.kit.reading.shapes import Field
 from balance_sim.kit.records import MAX_DEALS, MAX_IN_LOTS, Components, Game, whole_at
 from balance_sim.packs.model import Piece
 from balance_sim.packs.tables.values import normalize
@@ -21,7 +22,10 @@ from balance_sim.ruleset import Columns, Labels, Setup
 
 FACTIONS = "factions"  # This option chooses what the seats are dealt.
 BY_LOT = "any"  # In that option, this word leaves a seat to the lot.
-_TAKEN_COLUMNS = ("game", "seat", "side", "strategy", "score", "win_share", "rounds", "moves", "decisions")
+_TAKEN_COLUMNS = (
+    *("game", "rounds", "moves", "decisions", "won"),
+    *("seat", "strategy", "win_share", "score", "side", "side_score", "lead"),
+)
 
 
 @kernel
@@ -81,6 +85,12 @@ def lot_of(setup: Setup, table: str) -> list[int]:
     return [card for card, row in enumerate(rows) for _ in range(copies_in_play(row, setup.players))]
 
 
+def own_factions_field(game: Definition) -> Field | None:
+    """The game's own option or setting named `factions`, if it has one. A table is neither."""
+    field = game.options.fields.get(FACTIONS) or game.settings.fields.get(FACTIONS)
+    return field if field and field.shape.kind is not Table else None
+
+
 def require_dealable(game: Definition) -> None:
     """Refuse a file whose `Dealt` fields the kit cannot deal."""
     leaves = dealt_leaves(game, game.players[-1])
@@ -92,15 +102,21 @@ def require_dealable(game: Definition) -> None:
     if len(leaves) > MAX_DEALS:
         problem = f"the seats have {len(leaves)} Dealt fields in all, and the most is {MAX_DEALS}"
         raise game.script.mistake(leaves[-1].line, problem)
-    field = game.options.fields.get(FACTIONS) or game.settings.fields.get(FACTIONS)
-    if field and not field.shape.item:
+    if field := own_factions_field(game):
         problem = f"--{FACTIONS} chooses what the seats are dealt, so give this one another name"
         raise game.script.mistake(field.line, problem)
 
 
-def resolved_factions(game: Definition, setup: Setup) -> list[str]:
-    """Validate `--factions` and the lots. Return the ids for each seat, up to the last that has any."""
+def factions_option(game: Definition, setup: Setup) -> dict[str, list[str]]:
+    """Validate the lots and `--factions`, which comes back as ids by seat, up to the last that has any."""
     given = setup.options.get(FACTIONS) or []
+    if not dealt_tables(game):
+        require(
+            not given or bool(own_factions_field(game)),
+            f"--{FACTIONS} does not apply to {game.title}, where the kit deals nothing. "
+            "Add 'faction: Dealt[Faction]' to the class of Players[...].",
+        )
+        return {}
     seats = list(map(str, given)) if isinstance(given, list | tuple) else [str(given)]
     seats = [seat for text in seats for seat in text.split(",")]
     require(
@@ -122,7 +138,7 @@ def resolved_factions(game: Definition, setup: Setup) -> list[str]:
     ]
     while ids[-1:] == [BY_LOT]:
         ids.pop()
-    return ids
+    return {FACTIONS: ids}
 
 
 def _chosen(game: Definition, setup: Setup, seats: Sequence[str]) -> list[int]:

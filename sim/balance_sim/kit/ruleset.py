@@ -81,7 +81,7 @@ def _describe(game: Definition, setup: Setup) -> dict[str, str]:
 
 
 def _resolve(game: Definition, setup: Setup) -> Setup:
-    dealt = {dealing.FACTIONS: dealing.resolved_factions(game, setup)} if dealing.dealt_tables(game) else {}
+    dealt = dealing.factions_option(game, setup)
     try:
         given = {
             name: value for name, value in setup.options.items() if value is not None and name not in dealt

@@ -142,9 +142,12 @@ def _add_win_shares(
     report.summary |= {"dominant": best if dominates else None, "strongest": None if peers else best}
     wins = f"wins {hedged(ranked[best])} of its games, where {percent(fair)} is level"
     if words is _IN_A_CO_OP:
-        wins = f"wins {hedged(ranked[best])} of its games, and {second} {hedged(ranked[second])}"
+        wins = f"wins {hedged(ranked[best])} of its games"
     if not peers and words is _IN_A_CO_OP:
-        title, detail = f"The strategy {best} wins most often", f"It {wins}."
+        title, detail = (
+            f"The strategy {best} wins most often",
+            f"It {wins}, and {second} {hedged(ranked[second])}.",
+        )
         report.advice = judge_with(best, info)
     elif not peers:
         title = f"The strategy {best} {'dominates' if dominates else 'is ahead'}"

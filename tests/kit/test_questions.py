@@ -141,6 +141,13 @@ CASES = {
                 note(game, row.cost)
             row = pack.cards[lap]
     """,
+    "one name in several loops": """
+        seats = [seat for seat in [seat for seat in range(3)] if seat]
+        for seat in seats:
+            note(game, seat)
+        for seat in seats:
+            note(game, seat + bid(game, seat))
+    """,
     "a variable that changes its type": """
         card = game.ask(0, Action.PLAY, card=me.hand)
         note(game, bid(game) + card)

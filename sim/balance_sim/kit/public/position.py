@@ -7,6 +7,7 @@ from balance_sim.core.chance import Stream, below
 from balance_sim.core.kernel import kernel
 from balance_sim.core.play import MAX_SEATS
 from balance_sim.core.records import Array
+from balance_sim.kit.public.asking import Asking
 from balance_sim.kit.public.seating import Seating
 
 MAX_SIDES = 1 << 31
@@ -28,7 +29,7 @@ class Bookkeeping:
     rolls: Annotated[Array[int], MAX_SEATS]  # This says how far each seat has read the stream `dice`.
 
 
-class Position(Seating):
+class Position(Seating, Asking):
     """The base of a game's class `Game`, whose fields hold all that changes during a game.
 
     Attributes:

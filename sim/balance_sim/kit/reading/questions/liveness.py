@@ -72,7 +72,8 @@ class Flow:
         for mention, write in sorted(sources.items(), key=lambda item: item[0].lineno):
             number = numbers[mention.id].setdefault(id(groups[write]), len(numbers[mention.id]))
             if number and mention.id not in fixed:
-                mention.id = f"{mention.id}_{number}__"
+                # The zero keeps these names apart from those that comprehensions' variables are given.
+                mention.id = f"{mention.id}_0{number}__"
 
     def _step(self, code: Sequence[Any], *after: Step) -> Step:
         nodes = [node for part in code if part for node in ast.walk(part)]

@@ -112,11 +112,20 @@ def test_compare_gives_a_co_ops_win_rate(study):
 
 
 @slow
+def test_a_change_that_makes_a_co_op_is_not_called_harmless(study, cli, games):
+    change = "Together:roles.traitor.copies_4=0;roles.loyal.copies_4=4"
+    found = study(f"compare --with {change} --games 500", "traitor")
+    assert found["answer"] == "Together changes who wins together." and "ranking" not in found
+    refused = cli("compare", "--game", games["traitor"], "--with", change, "--goal", "sides")
+    assert refused.code == 2 and "Together changes who wins together" in refused.err
+
+
+@slow
 def test_named_endings_are_compared_and_can_be_goals(study):
     found = study("compare --with ease=4 --with ease=-4 --goal ending_storm=low --games 4000", "co_op")
     easier = found["changes"][0]
     assert covers(easier["ending_storm_change"], -0.2) and covers(easier["ending_bad_fall"], 0.1)
-    assert found["best"]["name"] == "ease=4"
+    assert found["best"]["name"] == "ease=4" and "the win rate" in found["trust"]
 
 
 def test_a_rare_side_is_set_against_the_equal_share_of_its_own_games():

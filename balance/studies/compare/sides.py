@@ -45,6 +45,11 @@ class Sides:
         """The number of seats in which a change is compared with the baseline: those that both have."""
         return min(self.batches[side].scenario.players for side in (name, BASELINE))
 
+    def is_other_contest(self, name: str) -> bool:
+        """Whether a change makes a co-op, or a game of sides, where the baseline is none, or the reverse."""
+        old, new = (self.batches[side].scenario.contest for side in (BASELINE, name))
+        return (old.is_cooperative, bool(old.sides)) != (new.is_cooperative, bool(new.sides))
+
     def figures_of(self, name: str) -> dict[str, Figure]:
         """The figures in which a change is compared with the baseline."""
         baseline, changed = (self.batches[side].scenario.measures for side in (BASELINE, name))

@@ -57,7 +57,7 @@ from balance_reports.studies.compare.evidence import (
 )
 from balance_reports.studies.compare.report import compare_report
 from balance_reports.studies.compare.side_by_side import add_side_by_side, side_by_side_report
-from balance_sim.core.errors import require
+from balance_sim.core.errors import InputError, require
 from balance_sim.packs.differences import reworded_pieces
 from balance_sim.packs.tables.values import normalize
 from balance_strategies.roster import Strategy
@@ -155,6 +155,7 @@ def compare(request: Request[Options]) -> Result:
                 name=name,
                 text=str(change) if change.given_name else "",
                 is_same_game=scenarios[name].is_same_game(baseline),
+                is_other_contest=sides.is_other_contest(name),
                 figures=figures[name],
                 at=change.at,
                 retuned=retuned.get(name),
@@ -222,7 +223,12 @@ def _compare_runs(request: Request[Options], runs: TwoRuns) -> Result:
             return run.finish()
         played = run.reduce_stored(runs.sides.reductions, rows)
         found = [
-            ChangeEvidence(name=name, figures=figures, reworded=_reworded(scenarios, name))
+            ChangeEvidence(
+                name=name,
+                is_other_contest=runs.sides.is_other_contest(name),
+                figures=figures,
+                reworded=_reworded(scenarios, name),
+            )
             for name, figures in runs.sides.figures(played).items()
         ]
         return run.finish(*_checked(run, found, contest, cards, sweeps=()))
@@ -231,9 +237,11 @@ def _compare_runs(request: Request[Options], runs: TwoRuns) -> Result:
 def _contest(run: Run, sides: Sides, goal: Sequence[str], games: int) -> Contest:
     scenarios, margin = sides.scenarios, margin_share(DEFAULT_MARGIN)
     goals = parse_goals(goal or default_goals(scenarios.values()), scenarios[BASELINE], margin)
-    for scenario in scenarios.values():  # A change may turn the game into a co-op, or out of one.
-        if scenario.contest.is_cooperative != scenarios[BASELINE].contest.is_cooperative:
-            parse_goals(goal, scenario, margin)
+    for name in filter(sides.is_other_contest, scenarios):
+        try:
+            parse_goals(goal, scenarios[name], margin)
+        except InputError as error:
+            raise InputError(f"{name} changes who wins together. {error}") from None
     return Contest(sides, goals, not goal, run.seed, games)
 
 
@@ -284,7 +292,7 @@ def _checked(
 ) -> tuple[CompareEvidence, HeadlineProbe]:
     """Check the largest change with other players and on plausible packs, try the edited cards, and rank."""
     scenarios, games = contest.scenarios, contest.games
-    place, figure = largest_change(found)
+    place, figure = largest_change(found, scenarios[BASELINE].measures.win_figures(1))
     before, after = scenarios[BASELINE], scenarios[found[place].name]
     figures = contest.sides.figures_of(found[place].name)
     lineups = check_batches({BASELINE: before, found[place].name: after}, run.fresh_seed("checks"), games)

@@ -6,11 +6,12 @@ from typing import Any
 
 from pydantic import Field
 
-from balance_reports.evidence.figures import Figure, Figures
+from balance_reports.evidence.figures import WIN_RATE, Figure, Figures
 from balance_reports.evidence.goals import Ranking, goal_difference
 from balance_reports.evidence.model import Evidence
 from balance_reports.evidence.trials import PieceTrials
 from balance_reports.stats.estimates import Estimate, Sample, unpaired_change
+from balance_reports.stats.verdicts import is_noticeable
 
 TableRows = Sequence[Mapping[str, Any]]
 _MAX_KEYS = 3  # At most this many columns are used to tell a table's rows apart.
@@ -101,6 +102,7 @@ class ChangeEvidence(Evidence):
     name: str
     text: str = ""  # If the user named the change, this is the change as --with takes it.
     is_same_game: bool = False
+    is_other_contest: bool = False  # The change alters who wins together, so the wins are not compared.
     figures: dict[str, FigureChange]
     at: tuple[float, ...] = ()  # These are the values of the swept keys.
     retuned: Retuned | None = None
@@ -169,10 +171,21 @@ def _size(change: Estimate, before: Sample, after: Sample) -> float:
     return float(sure / (max(before.variance, after.variance) ** 0.5 or 1.0))
 
 
-def largest_change(changes: Sequence[ChangeEvidence]) -> tuple[int, str]:
-    """The place of the change, and the name of the figure, that moved most."""
-    places = [(index, name) for index, change in enumerate(changes) for name in change.figures]
-    return max(places, key=lambda place: changes[place[0]].figures[place[1]].size)
+def largest_change(changes: Sequence[ChangeEvidence], figures: Figures) -> tuple[int, str]:
+    """The place of the change, and the name of the figure, that moved most.
+
+    A co-op's win rate and a side's wins come before any other figure, if they move surely and noticeably.
+    """
+    cells = {
+        (index, name): cell for index, change in enumerate(changes) for name, cell in change.figures.items()
+    }
+    wins = [name for name, figure in figures.items() if figure.side or figure is WIN_RATE.get(name)]
+    noticed = [
+        place
+        for place, cell in cells.items()
+        if place[1] in wins and cell.size and is_noticeable(cell.change, cell.before)
+    ]
+    return max(noticed or cells, key=lambda place: cells[place].size)
 
 
 def headline_figures(

@@ -183,6 +183,11 @@ def compare_report(
     _add_answer(report, changes, evidence, info)
     if any(map(_changes_player_count, changes.variants)):
         report.findings.append(_OTHER_COUNT.format("side" if info.contest.sides else "seat"))
+    if others := [change.name for change in changes.variants if change.is_other_contest]:
+        report.findings.append(
+            f"With {listed(others)}, other seats win together, so the wins are not compared. "
+            "The simulate study gives them."
+        )
     report.sections += figure_sections(changes)
     if top.retuned or top.retrained:
         add_retuned(report, changes, top, evidence.headline_figure, info)
@@ -263,6 +268,8 @@ def _effect(changes: Changes, change: ChangeEvidence) -> Statement:
             describe_move(changes.figures[name], found[name]) for name in noticed[:_MAX_MENTIONED]
         )
         return Statement(f"{change.name} takes {first}.", f"It also takes {listed(rest)}." if rest else "")
+    if change.is_other_contest:
+        return Statement(f"{change.name} changes who wins together.", "No other noticeable effect shows.")
     if change.is_same_game:
         return Statement(f"{change.name} changes nothing.", "It is the same game.")
     if all(cell.before == cell.after and not cell.change.value for cell in found.values()):
@@ -280,10 +287,13 @@ def _is_slight(change: ChangeEvidence) -> bool:
 
     A figure that never varies must stay exactly the same.
     """
-    return change.is_same_game or all(
-        max(-cell.change.low, cell.change.high) <= noticeable(cell.change, cell.before)
-        or (cell.before == cell.after and not cell.before.variance and cell.before.count >= FEW_GAMES)
-        for cell in change.figures.values()
+    return change.is_same_game or (
+        not change.is_other_contest
+        and all(
+            max(-cell.change.low, cell.change.high) <= noticeable(cell.change, cell.before)
+            or (cell.before == cell.after and not cell.before.variance and cell.before.count >= FEW_GAMES)
+            for cell in change.figures.values()
+        )
     )
 
 

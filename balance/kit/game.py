@@ -7,6 +7,7 @@ from balance_sim.kit.public.maps import Links
 from balance_sim.kit.public.marks import between, example, figure, score_part, strategy, takes
 from balance_sim.kit.public.position import Position
 from balance_sim.kit.public.supply import Supply
+from balance_sim.kit.public.secrets import Secret, SeenBy
 
 __all__ = [
     "NONE",
@@ -22,6 +23,8 @@ __all__ = [
     "Position",
     "Seat",
     "Supply",
+    "Secret",
+    "SeenBy",
     "Table",
     "between",
     "effect",

@@ -103,6 +103,8 @@ def watched_game(game: PlayedGame, on_compile: OnCompile, found: Found | None = 
     is_short = len(game.moves) <= _MAX_REVIEWED_MOVES
     reviewer = Reviewer(scenario, strategy, on_compile) if strategy and is_short else None
     narrator = scenario.game.rules.narrator(scenario.setup, True)
+    if reviewer:
+        reviewer.games = narrator.keep_memory()
     options_by_move = {
         len(narrator.history) + 1: _options(scenario, reviewer, narrator, move) if reviewer else []
         for move in narrator.replay(game.stream, game.moves)

@@ -59,7 +59,7 @@ class State:
         number: Which game of that seed it is. A study with this seed deals that game alike.
         players: How many seats there are.
         strategies: The name of each seat's own strategy, which `ask()` consults.
-        history: Every move so far, forced ones included. It hides nothing from any seat.
+        history: Every move so far, forced ones included. It hides nothing; see `history_for`.
 
     Example:
         state = balance.start(seed=1)
@@ -180,6 +180,29 @@ class State:
         seat = parse_int(seat, "The seat", 1, self.players)
         seen = self._scenario.game.rules.observation(self._scenario.setup, self._game, seat - 1)
         return {"seat": seat, "to_move": self.seat, "round": self.round, **seen}
+
+    def history_for(self, seat: int) -> tuple[Move, ...]:
+        """The moves so far as one seat saw them, in a game of your own.
+
+        A rival's move goes without a detail that went into a secret or face down, and then its code is -1.
+
+        Args:
+            seat: Any seat, whether it is to move or not.
+
+        Example:
+            print([move.text for move in state.history_for(2)])
+        """
+        seat, rules = parse_int(seat, "The seat", 1, self.players), self._scenario.game.rules
+        if rules.seen_move is None:
+            raise InputError(f"{rules.title} does not say what a seat sees of a move. Use view() or history.")
+        before, after, seen = self._game.copy(), self._game.copy(), []
+        after.start(self._stream)
+        for move in self.history:
+            before.copy_from(after)
+            after.apply(move.code)
+            text = rules.seen_move(self._scenario.setup, before, after, seat - 1)
+            seen.append(move if text == move.text else Move(move.seat, text, -1))
+        return tuple(seen)
 
     def ask(self, strategy: str | PathLike[str] | None = None) -> Move:
         """The move that a strategy would make now, from what the seat to move can see. Nothing changes.

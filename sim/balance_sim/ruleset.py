@@ -91,6 +91,9 @@ class Ruleset:
     # For each id that the rules cannot tell from one of those pieces: that piece's id.
     tried_as: Callable[[Pack], Mapping[str, str]] = lambda _: {}
     ranges: Ranges = field(default_factory=dict)
+    # `seen_move(setup, before, after, seat)` gives the last move's text as that seat saw it, from the game on
+    # either side of the move.
+    seen_move: Callable[[Setup, Stepper, Stepper, int], str] | None = None
     diagnose: Callable[[Fault], InputError] | None = None  # for rules that may raise a `RuleError`
 
     def pieces_in(self, pack: Pack) -> Sequence[tuple[str, Any]]:

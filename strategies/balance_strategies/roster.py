@@ -254,6 +254,9 @@ class Roster:
         """`learned` with no network, which training supplies."""
         return self._shipped[LEARNED]
 
+    def prepare_state(self, state: Any, seats: Sequence[Strategy]) -> None:
+        """Tell a state in which only these strategies will play what they do not need it to keep."""
+
     def seat_networks(self, workspace: Any, seats: Sequence[Strategy], pack: Pack) -> None:
         if not any(seat.network for seat in seats):
             return

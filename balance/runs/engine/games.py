@@ -117,6 +117,7 @@ class Lineup:
         """The buffers that one thread plays in: the given state or a new one, and the seats' workspace."""
         roster = self._game.roster
         state = new_record(self._game.rules.records.state) if state is None else state
+        roster.prepare_state(state, self._seats)
         workspace: Any = new_record(roster.workspace)
         calls = {
             number: PlainCall(user_code(self._game, seat), state.game, self._pack, workspace.choices)

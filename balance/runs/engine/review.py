@@ -1,5 +1,6 @@
 """Has a network value the moves and the positions of a game that is being replayed."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -39,6 +40,7 @@ class Reviewer:
         self._adviser, self._forecaster = (Adviser(scenario, strategy, on_compile) for _ in range(2))
         self._adviser.workspace["search_context"]["extra_reach"] = EVERY_MOVE
         self._values = self._adviser.workspace["search_context"]["values"]
+        self.games: Mapping[bytes, Stepper] = {}  # A narrator may keep the whole game of each state's bytes.
         self._forecasts: dict[tuple[bytes, bool], Forecast] = {}
 
     def move_values(self, position: Stepper) -> list[tuple[int, float]]:
@@ -69,6 +71,8 @@ class Reviewer:
             found = self._forecaster.workspace["search_context"]["forecast"]
             found["state"]["cells"][: len(state)] = np.frombuffer(state, np.uint8)
             found["length"], found["is_before_move"] = len(state), is_before_move
+            if state in self.games:
+                self._forecaster.game.copy_from(self.games[state])
             self._forecaster.call()
             wins, values = (found[name][: self._players].copy() for name in ("wins", "values"))
             self._forecasts[state, is_before_move] = Forecast(float(found["finished"]), wins, values)

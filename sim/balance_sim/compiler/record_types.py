@@ -23,7 +23,7 @@ from numba.extending import lower_builtin, lower_setattr_generic, register_model
 
 from balance_sim.core.errors import suggestion
 from balance_sim.core.kernel import RuleError, ask, call_address, call_rule
-from balance_sim.core.records import clear_record, copy_record, copy_start, dtype_of, same_record
+from balance_sim.core.records import address_of, clear_record, copy_record, copy_start, dtype_of, same_record
 
 
 class RecordType(types.Record):  # type: ignore[misc]
@@ -180,7 +180,7 @@ def register_reader(read: Any, record: type) -> None:
         return builder.bitcast(at, context.get_value_type(signature.return_type))
 
     type_callable(read)(lambda _: lambda within, offset: record_type(record)(within, types.int64))
-    lower_builtin(read, RecordType, types.int64)(build)
+    lower_builtin(read, types.Any, types.int64)(build)
 
 
 def _length(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -229,6 +229,8 @@ type_callable(call_rule)(
 lower_builtin(call_rule, types.int64, *[RecordType] * 3, types.int64, types.int64)(_call_rule)
 type_callable(copy_start)(lambda _: lambda target, source, size: types.none(target, source, types.int64))
 lower_builtin(copy_start, RecordType, RecordType, types.int64)(_copy_start)
+type_callable(address_of)(lambda _: lambda record: types.int64)
+lower_builtin(address_of, types.Any)(lambda context, builder, _, args: builder.ptrtoint(args[0], ir.IntType(64)))
 lower_setattr_generic(ReadOnlyRecordType)(_refuse_write)
 lower_builtin(len, FixedArrayType)(_length)
 for _type in _POINTERS:

@@ -1,6 +1,7 @@
 """Numba types for `ctypes` structures and arrays, which act compiled as they do in plain Python.
 
 Each is a pointer, and every index is checked. A structure with the fields `length` and `cells` is a list.
+Piles of all sizes have the type of the largest, and the field `spared` says how much shorter their cells are.
 The attributes that end in two underscores are those of `kit.reading.views.View`.
 """
 
@@ -35,10 +36,13 @@ _STORED = {
     ctypes.c_int64: types.int64,
     ctypes.c_uint64: types.uint64,
     ctypes.c_uint8: types.uint8,
+    ctypes.c_int16: types.int16,
+    ctypes.c_int32: types.int32,
     ctypes.c_uint16: types.uint16,
     ctypes.c_double: types.float64,
     ctypes.c_bool: types.uint8,
 }
+_WHOLE_FIELD = "__"  # As `views.WHOLE_FIELD`.
 _numbers = count()
 
 
@@ -88,8 +92,19 @@ class ListIterator(types.SimpleIteratorType):  # type: ignore[misc]
 def type_of(struct: Any) -> Any:
     """Return the Numba type of a ctypes type. A narrow integer is read as int64, so that sums do not wrap."""
     if struct in _STORED:
-        return types.int64 if _STORED[struct] in (types.uint8, types.uint16) else _STORED[struct]
+        stored = _STORED[struct]
+        return types.int64 if isinstance(stored, types.Integer) and stored != types.uint64 else stored
+    if getattr(struct, "store__", None):
+        return types.int64
+    if getattr(struct, "largest__", None):
+        return type_of(struct.largest__)
     return ListType(struct) if hasattr(struct, "__len__") else StructType(struct)
+
+
+@cache
+def _whole_type(struct: Any) -> Any:
+    """Return the type of a field as an object, even if it is read as a number."""
+    return StructType(struct) if getattr(struct, "store__", None) else type_of(struct)
 
 
 def present(kind: Any) -> Any:
@@ -124,7 +139,15 @@ def _at(context: Any, builder: Any, base: Any, offset: Any) -> Any:
     return builder.gep(base, [offset], inbounds=True)
 
 
+def _call(context: Any, builder: Any, kernel: Any, kinds: tuple[Any, ...], values: list[Any]) -> None:
+    function = context.typing_context.resolve_value_type(kernel)
+    signature = function.get_call_type(context.typing_context, kinds, {})
+    context.get_function(function, signature)(builder, values)
+
+
 def _read(context: Any, builder: Any, struct: Any, at: Any) -> Any:
+    if getattr(struct, "store__", None):
+        return _read(context, builder, ctypes.c_int64, _at(context, builder, at, _I64(struct.value.offset)))
     if struct not in _STORED:
         return at
     stored = _STORED[struct]
@@ -135,7 +158,13 @@ def _read(context: Any, builder: Any, struct: Any, at: Any) -> Any:
 
 
 def _write(context: Any, builder: Any, struct: Any, at: Any, value: Any) -> None:
+    if getattr(struct, "store__", None):
+        _call(context, builder, struct.store__, (_whole_type(struct), types.int64), [at, value])
+        return
     if struct not in _STORED:
+        if struct.assign__:
+            kinds, source = (type_of(struct),) * 2, _at(context, builder, value, _I64(0))
+            _call(context, builder, struct.assign__, kinds, [at, source])
         for start, end in struct.spans__:
             to, source = (_at(context, builder, base, _I64(start)) for base in (at, value))
             cgutils.raw_memmove(builder, to, source, _I64(end - start), 1)
@@ -160,6 +189,8 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
     key = StructType
 
     def generic_resolve(self, kind: StructType, name: str) -> Any:
+        if name not in kind.fields and name.removesuffix(_WHOLE_FIELD) in kind.fields:
+            return _whole_type(kind.fields[name.removesuffix(_WHOLE_FIELD)])
         if name not in kind.fields:
             raise TypingError(
                 f"{kind} has no field '{name}' in compiled code. {suggestion(name, kind.fields)}"
@@ -167,18 +198,25 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
         return type_of(kind.fields[name])
 
 
+def _field_at(context: Any, builder: Any, kind: StructType, base: Any, name: str) -> Any:
+    offset = _I64(getattr(kind.struct, name).offset)
+    if "spared" in kind.fields and hasattr(kind.struct, "largest__") and offset.constant > kind.struct.cells.offset:
+        offset = builder.sub(offset, _get_field(context, builder, kind, base, "spared"))
+    return _at(context, builder, base, offset)
+
+
 @lower_getattr_generic(StructType)
 def _get_field(context: Any, builder: Any, kind: StructType, base: Any, name: str) -> Any:
-    at = _at(context, builder, base, _I64(getattr(kind.struct, name).offset))
-    return _read(context, builder, kind.fields[name], at)
+    if name not in kind.fields:
+        return _field_at(context, builder, kind, base, name.removesuffix(_WHOLE_FIELD))
+    return _read(context, builder, kind.fields[name], _field_at(context, builder, kind, base, name))
 
 
 @lower_setattr_generic(StructType)
 def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
     kind = signature.args[0]
     _require_allowed(context, builder, kind, name, args[1])
-    at = _at(context, builder, args[0], _I64(getattr(kind.struct, name).offset))
-    _write(context, builder, kind.fields[name], at, args[1])
+    _write(context, builder, kind.fields[name], _field_at(context, builder, kind, args[0], name), args[1])
 
 
 def _length(context: Any, builder: Any, kind: ListType, base: Any) -> Any:
@@ -195,6 +233,10 @@ def _cell(context: Any, builder: Any, kind: ListType, base: Any, place: Any) -> 
 
 
 def _checked_cell(context: Any, builder: Any, kind: ListType, base: Any, index: Any) -> Any:
+    return _cell(context, builder, kind, base, _checked_place(context, builder, kind, base, index))
+
+
+def _checked_place(context: Any, builder: Any, kind: ListType, base: Any, index: Any) -> Any:
     length = _length(context, builder, kind, base)
     place = cgutils.alloca_once_value(builder, index)
     with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
@@ -204,7 +246,7 @@ def _checked_cell(context: Any, builder: Any, kind: ListType, base: Any, index: 
         )
         _raise_if(context, builder, is_outside, IndexError)
         builder.store(wrapped, place)
-    return _cell(context, builder, kind, base, builder.load(place))
+    return builder.load(place)
 
 
 def _signature_for(function: Any, signature: Callable[..., Any], arguments: int) -> None:
@@ -244,6 +286,10 @@ def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
     kind, (base, index, value) = signature.args[0], args
     _require_allowed(context, builder, kind, "cells", value)
+    if replace := getattr(kind.struct, "replace__", None):
+        place = _checked_place(context, builder, kind, base, index)
+        _call(context, builder, replace, (kind, types.int64, types.int64), [base, place, value])
+        return
     _write(context, builder, kind.cells._type_, _checked_cell(context, builder, kind, base, index), value)
 
 
@@ -290,7 +336,11 @@ def copied(_: Any, value: Any, owner: Any = None) -> Any:
         if not is_copied:
             return impl_ret_borrowed(context, builder, kind, args[0])
         room, source = _room_for(kind.struct, builder), _at(context, builder, args[0], _I64(0))
-        cgutils.raw_memcpy(builder, room, source, _I64(ctypes.sizeof(kind.struct)), 1)
+        size = _I64(ctypes.sizeof(kind.struct))
+        if hasattr(kind.struct, "largest__"):  # A deck has its cells twice, since its discards are in it.
+            spared = _get_field(context, builder, kind, source, "spared")
+            size = builder.sub(size, builder.mul(spared, _I64(1 + ("discards" in kind.fields))))
+        cgutils.raw_memcpy(builder, room, source, size, 1)
         return room
 
     return kind(kind, types.Omitted(None) if owner is None else owner), build

@@ -9,7 +9,7 @@ import numpy as np
 from balance_sim.core.chance import Rng, Stream, branch, game_stream, next_below, shuffle
 from balance_sim.core.kernel import ask, kernel
 from balance_sim.core.moves import Moves
-from balance_sim.core.records import Array, Items, PackRecord, SeatRecord, StateRecord, Tiny, clear_record
+from balance_sim.core.records import Array, Items, PackRecord, SeatRecord, StateRecord, Tiny, clear_record, copy_record
 
 MAX_SEATS = 8
 MAX_POOL = 2 * MAX_SEATS  # The seats of a mixed game are drawn from at most this many strategies.
@@ -17,6 +17,11 @@ MAX_POOL = 2 * MAX_SEATS  # The seats of a mixed game are drawn from at most thi
 SEAT_SOURCES = 100
 _SEATING = SEAT_SOURCES - 1
 AT_RANDOM = 0  # This stands in for a strategy's address.
+
+
+@kernel
+def _copy_whole(target: object, source: object, pack: object) -> None:
+    copy_record(target, source)
 
 
 @dataclass(frozen=True)
@@ -37,11 +42,13 @@ class Verbs:
     piece_of: Callable[[Any, Any, int], int] | None = None
     # `on_show(move)` says whether such a move counts as an offer. By default, every move does.
     on_show: Callable[[int], bool] | None = None
-    # The last two verbs are optional, and only add speed. `at_random(game, moves, agent)` stands in for
+    # The other verbs are optional, and only add speed. `at_random(game, moves, agent)` stands in for
     # `random`. `play_out(state, pack)` makes the same choices for as long as it can, and returns the count of
     # decisions.
     at_random: Callable[[Any, Moves, Any], int] | None = None
     play_out: Callable[[Any, Any], int] | None = None
+    # `copy(target, source, pack)` overwrites a state. A game gives its own if most of its state is spare room.
+    copy: Callable[[Any, Any, Any], None] = _copy_whole
     # `margin(outcome, pack, seat)` is what a trial measures. By default it is the lead over the best rival.
     margin: Callable[[Any, Any, int], float] | None = None
 

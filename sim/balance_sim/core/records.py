@@ -24,9 +24,9 @@ Small = Annotated[int, np.int16]
 Medium = Annotated[int, np.int32]
 Single = Annotated[float, np.float32]
 
-# Records of this many bytes are mapped lazily. A workspace is that large, and most strategies use little of
-# it.
-_LARGE = 1 << 22
+# Records of this many bytes are mapped lazily. A workspace or a user's game is that large, and little of
+# either is used.
+_LARGE = 1 << 20
 _C_DATA = (ctypes.Structure, ctypes.Array)
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, np.uint64: np.uint64}
 # The compiler has yet to register these readers.
@@ -141,7 +141,10 @@ def new_record(record: type[T]) -> T:
 
 def new_structure(record: type[T]) -> T:
     """A zeroed record as a C structure, whose fields plain Python reads and writes ten times as fast."""
-    return cast(T, _structure_of(dtype_of(cast(type, record)))())
+    structure = _structure_for(cast(type, record))
+    if (size := ctypes.sizeof(structure)) < _LARGE:
+        return cast(T, structure())
+    return cast(T, structure.from_buffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY)))
 
 
 def as_structure(record: T) -> T:
@@ -157,6 +160,11 @@ def as_record(record: type[T], structure: T) -> T:
 @cache
 def _structure_of(dtype: np.dtype[Any]) -> Any:
     return np.ctypeslib.as_ctypes_type(dtype)
+
+
+@cache
+def _structure_for(record: type) -> Any:
+    return _structure_of(dtype_of(record))
 
 
 def copy_record(target: T, source: T) -> None:
@@ -182,6 +190,8 @@ def copy_start(target: object, source: object, size: int) -> None:
 
 
 def address_of(record: object) -> int:
+    if isinstance(record, _C_DATA):
+        return ctypes.addressof(record)
     return int(np.frombuffer(cast(bytes, record), np.uint8).ctypes.data)
 
 
@@ -189,6 +199,8 @@ def reader_of(record: type[T]) -> Callable[[object, int], T]:
     """A kernel that gives the record of this class which lies so many bytes into another."""
 
     def read(within: object, offset: int) -> T:
+        if isinstance(within, _C_DATA):
+            return cast(T, _structure_for(cast(type, record)).from_address(ctypes.addressof(within) + int(offset)))
         dtype = _record_dtype(cast(type, record))
         memory = (ctypes.c_char * dtype.itemsize).from_address(address_of(within) + int(offset))
         return cast(T, np.frombuffer(memoryview(memory), dtype)[0])

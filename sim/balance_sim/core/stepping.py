@@ -1,6 +1,5 @@
 """Plays one game a move at a time, through the verbs that every game has."""
 
-import ctypes
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from balance_sim.core.chance import Stream, below, branch
 from balance_sim.core.moves import Moves
 from balance_sim.core.play import SEAT_SOURCES, Outcome, Verbs
-from balance_sim.core.records import GameRecord, PackRecord, StateRecord, new_structure
+from balance_sim.core.records import GameRecord, PackRecord, StateRecord, copy_record, new_structure
 
 
 @dataclass(frozen=True)
@@ -81,8 +80,8 @@ class Stepper:
 
     def copy_from(self, other: "Stepper") -> None:
         """Become the same game as `other`, with the same luck to come."""
-        for own, source in ((self.state, other.state), (self.chance, other.chance)):
-            ctypes.memmove(ctypes.byref(own), ctypes.byref(source), ctypes.sizeof(own))
+        self.verbs.copy(self.state, other.state, self.pack)
+        copy_record(self.chance, other.chance)
         self.history = list(other.history)
 
     def determinize_from(self, other: "Stepper", stream: Stream) -> None:

@@ -141,8 +141,7 @@ def _add_up(tallies: Items[PieceTally], ledger: Ledger, result: Outcome, players
 
 
 @kernel
-def _copy_snapshot(target: Snapshot, source: Snapshot, entrants: int) -> None:
-    copy_record(target.state, source.state)
+def _copy_beside_state(target: Snapshot, source: Snapshot, entrants: int) -> None:
     copy_record(target.chance, source.chance)
     copy_record(target.result, source.result)
     copy_record(target.fingerprint, source.fingerprint)
@@ -186,7 +185,7 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
     """
     new_game, legal_moves, apply = verbs.new_game, verbs.legal_moves, verbs.apply
     is_over, result, choice_of = verbs.is_over, verbs.result, chooser(verbs)
-    piece_of, on_show = verbs.piece_of, verbs.on_show or _always_on_show
+    piece_of, on_show, copy = verbs.piece_of, verbs.on_show or _always_on_show, verbs.copy
     margin_of = verbs.margin or _lead
     if piece_of is None:
         raise ValueError(f"{name} has no pieces to put on trial")
@@ -278,7 +277,8 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             )
             for group in range(len(saved) if picked else 0):
                 if is_in(group, picked):
-                    _copy_snapshot(saved[group], snapshot, len(strategies))
+                    copy(saved[group].state, snapshot.state, pack)
+                    _copy_beside_state(saved[group], snapshot, len(strategies))
             move = choose(strategies, snapshot, pack, moves, workspace, stream)
             if move < 0:
                 return False
@@ -356,7 +356,8 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             for group in range(len(saved)):
                 trial = own[group]
                 for arm in range(0 if trial.piece == NO_PIECE else 1 if trial.chosen else 2):
-                    _copy_snapshot(snapshot, saved[group], len(strategies))
+                    copy(snapshot.state, saved[group].state, pack)
+                    _copy_beside_state(snapshot, saved[group], len(strategies))
                     if not play_arm(strategies, snapshot, pack, moves, workspace, trial, arm == 1, stream):
                         return -(row + 1)
         return 0

@@ -10,6 +10,7 @@ from typing import Any
 from balance_sim.core.passages import Board
 from balance_sim.core.stepping import Stepper
 from balance_sim.kit.indexes import Indexes
+from balance_sim.kit.memory.viewing import SeatView
 from balance_sim.kit.public.cards import Deck
 from balance_sim.kit.public.fields import NONE, Players, Seat, Table
 from balance_sim.kit.reading.definition import Definition
@@ -34,7 +35,7 @@ class Cell:
     @property
     def is_secret(self) -> bool:
         """Whether a replay shows more of it than some seat may see. Of a deck it shows only the size."""
-        return self.leaf.is_hidden_from(NONE) and self.leaf.shape.kind is not Deck
+        return self.leaf.is_hidden and self.leaf.shape.kind is not Deck
 
     def marked(self, name: str) -> str:
         return f"secret {name}" if self.is_secret and not name.startswith("secret") else name
@@ -172,18 +173,27 @@ class Spectator:
 
 
 def observation(game: Definition, setup: Setup, stepper: Stepper, seat: int) -> dict[str, Any]:
-    """Return the position's fields by name, with cards by id. A deck and a rival's hand are only counted."""
+    """Return the position's fields by name, with cards by id, and what the seat remembers of hidden piles.
+
+    A hidden pile is only counted, and a secret that the seat does not know is "?".
+    """
     game = game.fitting(setup.pack)
-    position = game.position_struct.from_buffer(stepper.state)
+    view = SeatView(game, stepper, seat)
     owners: dict[int, dict[str, Any]] = {owner: {} for owner in range(NONE, setup.players)}
     for leaf in game.leaves:
         if leaf.seat < setup.players and leaf.shape.kind is not Players:
-            value = leaf.seen_in(position, seat)
-            if not leaf.is_hidden_from(seat):
+            value = view.value(leaf)
+            if value is None:
+                value = "?"
+            elif leaf.shape.kind not in PILES or leaf.offset not in view.slots:
                 value = value_json(leaf.shape, value, setup.pack)
             _put(owners[leaf.seat], leaf, value)
     table = owners.pop(NONE)
-    return {"table": table, "seats": [_without_prefix(fields) for fields in owners.values()]}
+    found: dict[str, Any] = {"table": table, "seats": [_without_prefix(fields) for fields in owners.values()]}
+    on_table, *by_seat = (view.memories(owner, setup.pack) for owner in range(NONE, setup.players))
+    if on_table or any(by_seat):
+        found["remembered"] = {"table": on_table, "seats": by_seat}
+    return found | ({"in_no_pile": held} if (held := view.held(setup.pack)) else {})
 
 
 def _put(fields: dict[str, Any], leaf: Leaf, value: Any) -> None:

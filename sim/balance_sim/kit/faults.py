@@ -6,6 +6,10 @@ from typing import Any
 from balance_sim.core.errors import GameStoppedError
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.records import address_of
+from balance_sim.kit.memory.imagining import MAX_TRIES, NOT_POSSIBLE
+from balance_sim.kit.memory.lots import TOO_MANY
+from balance_sim.kit.memory.records import MAX_UNSEEN
+from balance_sim.kit.reading.calls import IS_POSSIBLE
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.running.dispatch import Rule, rule_names
 from balance_sim.kit.running.plain import Failure, PlainRules, plain_rules
@@ -45,6 +49,15 @@ def explained(
             f"it, or a player's look-ahead, had not ended in {definition.most_moves:,} moves. "
             "Give the game a limit of rounds; or if it is really so long, raise MOST_MOVES"
         )
+    elif message == NOT_POSSIBLE:
+        line = script.line_of(IS_POSSIBLE)
+        problem = (
+            f"is_possible was false for all {MAX_TRIES:,} positions that a player imagined. It must be true of "
+            "the real one. If it is, give each Secret a narrower range, or deal roles as cards: Secret[Dealt[Role]]"
+        )
+    elif message == TOO_MANY:
+        line = script.line_of("Game")
+        problem = f"more than {MAX_UNSEEN:,} cards were hidden from one seat. Keep some in a Pile, or as counts"
     else:
         line, problem = (
             None,

@@ -8,28 +8,36 @@ import numpy as np
 
 from balance_sim.core.chance import branch
 from balance_sim.core.kernel import RuleError
+from balance_sim.kit.faults import Scene, explained
+from balance_sim.kit.memory.packing import field_of
+from balance_sim.kit.memory.truth import is_imagined
+from balance_sim.kit.memory.viewing import SeatView
 from balance_sim.kit.probe import PlainStepper
-from balance_sim.kit.public.cards import Deck, Hand
+from balance_sim.kit.reading.calls import IS_POSSIBLE
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.shapes import CARD, PILES
 from balance_sim.kit.running.plain import plain_rules
+from balance_sim.kit.verbs import determinize_for
 from balance_sim.ruleset import Setup
 
 _MAX_GAMES, _ENOUGH_POSITIONS = 5, 80
+_MAX_POSITIONS = 200  # Secrecy is checked in at most this many.
 _IF_MEANT = "If the rules reveal that, all is well."
 
 
 def notes_on(game: Definition, setup: Setup) -> list[str]:
     """Raise for what is surely wrong, and return a note on each thing that may be."""
     real, other = PlainStepper(game, setup), PlainStepper(game, setup)
-    hides = any(leaf.shape.kind in (Deck, Hand) for leaf in game.leaves)
+    hides = real.pack.remembers = other.pack.remembers = any(leaf.is_hidden for leaf in game.leaves)
     positions, notes = 0, list[str]()
     for number in range(1, _MAX_GAMES + 1):
         for moves in real.random_game(number) if positions < _ENOUGH_POSITIONS else ():
             positions += 1
             _require_only_reading(real, moves, other)
-            if hides:
+            if hides and positions <= _MAX_POSITIONS:
+                for seat in {real.seat, positions % setup.players}:
+                    _require_true_view(real, other, seat, positions)
                 _require_same_moves(real, moves, other, positions)
                 notes += _leaking_fields(real, moves[positions % len(moves)], other, positions)
     return notes
@@ -47,6 +55,7 @@ def _require_only_reading(real: PlainStepper, moves: list[int], other: PlainStep
     calls |= dict.fromkeys(game.functions.takers.values(), (plain_rules(game).move(moves[-1]),))
     for name, arguments in calls.items():
         other.copy_from(real)
+        before = bytes(other.position)
         try:
             answer = script.names[name](other.position, other.own_pack, *arguments)
             list(answer if name == "list_moves" else ())
@@ -54,17 +63,36 @@ def _require_only_reading(real: PlainStepper, moves: list[int], other: PlainStep
             when = f"at move {real.position.kit.moves_made + 1} of a random game"
             problem = f"{name} must work in any position, and {when} it raised {script.error_text(error)}"
             raise script.mistake(script.line_of_error(error), problem) from None
-        if bytes(other.position) != bytes(real.position):
+        if bytes(other.position) != before:
             problem = f"{name} changes the position, or rolls a die. Only set_up and make_move may"
             raise script.mistake(script.line_of(name), problem)
 
 
 def _determinize(real: PlainStepper, other: PlainStepper, seat: int, number: int) -> None:
     """Make `other` a determinization of `real` for that seat, but with the same dice to come."""
-    mover, real.position.seat = real.position.seat, seat
-    other.determinize_from(real, branch(np.uint64(number), seat, 0))
-    real.position.seat = other.position.seat = mover
+    determinize_for(other.state, other.pack, real.state.game, seat, branch(np.uint64(number), seat, 0))
     other.position.kit.dice = real.position.kit.dice
+
+
+def _require_true_view(real: PlainStepper, other: PlainStepper, seat: int, number: int) -> None:
+    """The truth must be among what a seat imagines, and all that it imagines must look the same to it."""
+    game, script = real.game, real.game.script
+    when = f"at move {real.position.kit.moves_made + 1} of a random game"
+    other.copy_from(real)
+    if IS_POSSIBLE in game.functions.optional and not script.names[IS_POSSIBLE](other.position, other.own_pack):
+        problem = f"is_possible must be true of every real position, and {when} it was false"
+        raise script.mistake(script.line_of(IS_POSSIBLE), problem)
+    view = SeatView(game, real, seat)
+    try:
+        _determinize(real, other, seat, number)
+    except RuleError as error:
+        raise explained(game, error, Scene(real.setup, real.state, "a random game")) from None
+    if not is_imagined(view, real.position) or SeatView(game, other, seat).whole() != view.whole():
+        problem = (
+            f"{when}, the kit lost track of what seat {seat + 1} knows. "
+            "Move each card in one call, with deal or move_to"
+        )
+        raise script.mistake(script.line_of("make_move"), problem)
 
 
 def _require_same_moves(real: PlainStepper, moves: list[int], other: PlainStepper, number: int) -> None:
@@ -73,13 +101,16 @@ def _require_same_moves(real: PlainStepper, moves: list[int], other: PlainSteppe
         if other.legal_moves() == moves:
             return
     problem = (
-        "the moves depend on cards that the seat cannot see. Name such a card by its place, not by what it is"
+        "the moves depend on cards that the seat cannot see, or on a secret. "
+        "Name such a card by its place, not by what it is"
     )
     raise real.game.script.mistake(real.game.script.line_of("list_moves"), problem)
 
 
 def _leaking_fields(real: PlainStepper, move: int, other: PlainStepper, number: int) -> Iterator[str]:
     """Note each public field whose value after a move depends on cards that stay hidden from a seat."""
+    if real.pack.stack and real.position.asked__.answered:  # A determinization has no sealed answers.
+        return
     for seat in {real.position.seat, (real.position.seat + 1) % real.setup.players}:
         outcomes = []
         with suppress(RuleError):
@@ -93,17 +124,18 @@ def _leaking_fields(real: PlainStepper, move: int, other: PlainStepper, number: 
             if outcomes[1:]
             else []
         )
-        if not any(leaf.shape.kind in PILES for leaf in changed):
+        if not any(leaf.shape.kind in PILES or leaf.shape.is_secret for leaf in changed):
             script = real.game.script
             for leaf in changed:
                 what = (
                     "holds a card that was hidden" if leaf.shape.kind == CARD else "depends on hidden cards"
                 )
-                name = next(part for part in reversed(leaf.path) if isinstance(part, str))
+                name = field_of(leaf)
                 yield f"{script.place(leaf.line)}: {name} {what}, and every seat can see it. {_IF_MEANT}"
 
 
 def _after(stepper: PlainStepper, move: int, seat: int) -> list[tuple[Leaf, Any]]:
     """Make the move, and return what the seat then sees of each leaf."""
     stepper.apply(move)
-    return [(leaf, leaf.seen_in(stepper.position, seat)) for leaf in stepper.game.leaves]
+    view = SeatView(stepper.game, stepper, seat)
+    return [(leaf, view.value(leaf)) for leaf in stepper.game.leaves]

@@ -7,7 +7,7 @@ from typing import Any
 
 from balance_sim.core.records import address_of, new_record
 from balance_sim.kit.dealing import write_lots
-from balance_sim.kit.public.cards import Deck, Hand
+from balance_sim.kit.memory.packing import write_hidden
 from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Table
 from balance_sim.kit.public.maps import DISTANCES, NEIGHBOURS, Links, distances_from
@@ -47,7 +47,7 @@ def pack_record(game: Definition, setup: Setup, rules: int, *, is_compiled: bool
     _write_winning(game.functions.winning, record)
     _write_pack(game, setup, game.pack_struct.from_address(address_of(record)))
     _write_start(game, setup.players, game.position_struct.from_address(address_of(record.start)))
-    _note_hidden(game, setup.players, record)
+    write_hidden(game, setup, record)
     write_lots(game, setup, record)
     for rule, figure in enumerate(game.functions.figures, len(names) - len(game.functions.figures)):
         for seat in range(setup.players if figure.by_seat else 1):
@@ -140,20 +140,3 @@ def _write_start(game: Definition, players: int, position: Any) -> None:
             leaf.struct.from_buffer(position, leaf.offset).value = (
                 players if leaf.shape.kind is Players else value
             )
-
-
-def _note_hidden(game: Definition, players: int, record: Components) -> None:
-    """Record where each deck and hand is, and which pool its unseen cards belong to.
-
-    A table's unseen cards are one pool, but a seat with a deck of its own has its own pool.
-    """
-    leaves = [leaf for leaf in game.leaves if leaf.shape.kind in (Deck, Hand) and leaf.seat < players]
-    decks = {(leaf.shape.table, leaf.seat) for leaf in leaves if leaf.shape.kind is Deck}
-    pools = [
-        (leaf.shape.table, leaf.seat if (leaf.shape.table, leaf.seat) in decks else NONE) for leaf in leaves
-    ]
-    record.hidden_count = len(leaves)
-    for index, place in enumerate(sorted(range(len(leaves)), key=lambda place: pools.index(pools[place]))):
-        leaf, hidden = leaves[place], record.hidden[index]
-        hidden.offset, hidden.pool = leaf.offset, pools.index(pools[place])
-        hidden.owner = leaf.seat if leaf.shape.kind is Hand else NONE

@@ -4,16 +4,18 @@ from typing import Annotated
 
 from balance_sim.core.chance import Stream
 from balance_sim.core.play import MAX_SEATS, Outcome
-from balance_sim.core.records import Array, Byte, Single, Small, reader_of
+from balance_sim.core.records import Array, Byte, Single, Small, copy_start, reader_of
 from balance_sim.core.stepping import Records
-from balance_sim.kit.public.cards import MAX_CARDS, Cards, Deck
+from balance_sim.core.kernel import kernel
+from balance_sim.kit.memory.records import MAX_HIDDEN, MAX_MEMBERS, Desk, Hidden, Memory
+from balance_sim.kit.reading.questions.stack import MAX_WORDS, Stack
 from balance_sim.kit.public.position import Position
 
 MAX_POSITION_BYTES = 1 << 18
 MAX_PACK_BYTES = 1 << 22
 MAX_FIGURES = 96
 MAX_DEALS, MAX_IN_LOTS = 32, 4096  # The first counts a `Dealt` field once for each seat.
-MAX_PILES = 1024
+_WORD = 8
 
 
 class GameState(Position):
@@ -22,19 +24,13 @@ class GameState(Position):
     rest: Annotated[Array[Byte], MAX_POSITION_BYTES]
 
 
-class Pool:
-    """Working space, for the unseen cards that could change places."""
-
-    copies: Annotated[Array[int], MAX_CARDS]
-    cards: Annotated[Array[Byte], MAX_POSITION_BYTES]
-
-
 class Game(GameState):
     """The true position. A strategy's own code is given only copies of `seen`."""
 
     seen: GameState  # In this copy the unseen cards are dealt again, and the random streams are new.
     trial: GameState
-    pool: Pool
+    memory: Memory
+    desk: Desk
     dealt: Annotated[Array[Small], MAX_DEALS]  # Each deal drew this place of `Components.lots`.
 
 
@@ -44,14 +40,6 @@ class State:
 
 class Chance:
     stream: Stream
-
-
-class Hidden:
-    """The place of a deck or a hand in the position."""
-
-    offset: int
-    owner: int  # This seat may see the cards. A deck has NONE.
-    pool: int  # The entries of one pool are next to each other in `Components.hidden`.
 
 
 class Deal:
@@ -70,8 +58,18 @@ class Components:
     most_moves: int
     position_bytes: int
     start: GameState  # This is the position before `set_up` has run.
+    stack: int  # If the game asks questions, its `Stack` lies this many bytes into the position. Else it is 0.
+    remembers: bool  # The rules keep a journal of each move.
+    followers: int  # This many seats follow it, which is all of them unless only the journal is wanted.
+    sides_see: bool  # Some hand or secret is seen by its owner's side.
+    possibility: int  # This rule says whether an imagined position is possible. It may be NONE.
+    # The rules that may change the position, and those that may read what is hidden, each have a bit here.
+    changing: int
+    peeking: int
+    pile_count: int  # The first of `hidden` hold cards, and the rest hold numbers.
     hidden_count: int
-    hidden: Annotated[Array[Hidden], MAX_PILES]
+    hidden: Annotated[Array[Hidden], MAX_HIDDEN]
+    members: Annotated[Array[int], MAX_MEMBERS]
     has_tie_break: bool
     has_score: bool
     lowest_wins: bool
@@ -121,6 +119,13 @@ class Flag:
 
 RECORDS = Records(State, Game, Components, Chance, Result)
 
-cards_at, deck_at = reader_of(Cards), reader_of(Deck)
+stack_at = reader_of(Stack)
 byte_at = reader_of(OneByte)
 whole_at, real_at, flag_at = reader_of(Whole), reader_of(Real), reader_of(Flag)
+
+
+@kernel
+def copy_position(target: GameState, source: GameState, pack: Components) -> None:
+    """Copy the game's own fields, and as much of a waiting question as is in use."""
+    spare = (MAX_WORDS - stack_at(source, pack.stack).used) * _WORD if pack.stack else 0
+    copy_start(target, source, pack.position_bytes - spare)

@@ -14,6 +14,7 @@ from balance_sim.core.kernel import RuleError
 from balance_sim.kit import dealing, wording
 from balance_sim.kit.board import observation
 from balance_sim.kit.faults import Scene, explained
+from balance_sim.kit.memory.history import seen_move
 from balance_sim.kit.narration import KitNarrator
 from balance_sim.kit.packing import pack_record
 from balance_sim.kit.public.fields import PerSeat
@@ -57,6 +58,7 @@ def ruleset_of(game: Definition, schema: PackSchema, *, plain: bool) -> Ruleset:
         explain=wording.explain,
         pieces=partial(_pieces, game) if game.functions.takers else None,
         ranges={"settings": partial(_redrawn, schema)} if has_ranges else {},
+        seen_move=partial(seen_move, game),
         diagnose=partial(_diagnose, game),
     )
 
@@ -64,11 +66,17 @@ def ruleset_of(game: Definition, schema: PackSchema, *, plain: bool) -> Ruleset:
 def _pack_record(game: Definition, plain: bool, setup: Setup) -> Components:
     game = game.fitting(setup.pack)
     if plain or os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
-        return pack_record(game, setup, plain_rules(game).address)
+        return _remembering(pack_record(game, setup, plain_rules(game).address))
     # The import is here because it loads Numba, which is slow.
     from balance_sim.kit.running.compiled import compiled_address
 
-    return pack_record(game, setup, compiled_address(game), is_compiled=True)
+    return _remembering(pack_record(game, setup, compiled_address(game), is_compiled=True))
+
+
+def _remembering(record: Components) -> Components:
+    """Only a game that strategies may be asked about keeps what each seat knows."""
+    record.remembers = True
+    return record
 
 
 def _pieces(game: Definition, pack: Pack) -> list[tuple[str, Any]]:
@@ -136,7 +144,7 @@ def _diagnose(game: Definition, fault: Fault) -> InputError:
     game, error = game.fitting(fault.setup.pack), RuleError()
     plain_rules(game).take_failure()
     try:
-        fault.play_again(pack_record(game, fault.setup, plain_rules(game).address))
+        fault.play_again(_remembering(pack_record(game, fault.setup, plain_rules(game).address)))
     except RuleError as again:
         error = again
     return explained(

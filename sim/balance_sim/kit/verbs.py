@@ -4,44 +4,43 @@ from balance_sim.core.chance import Stream, below, branch
 from balance_sim.core.kernel import RuleError, call_rule, kernel
 from balance_sim.core.moves import Moves
 from balance_sim.core.play import Verbs
-from balance_sim.core.records import copy_start
+from balance_sim.core.records import copy_record
 from balance_sim.kit.dealing import deal_rows
-from balance_sim.kit.public.cards import shuffle_cards
+from balance_sim.kit.memory.following import begin, close_journal, copy_memory, open_journal, start_again
+from balance_sim.kit.memory.imagining import LOTS, imagine, see, seed_streams
+from balance_sim.kit.memory.places import note_sides
+from balance_sim.kit.memory.records import Desk
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.records import (
     Chance,
     Components,
     Game,
     GameState,
-    Pool,
     State,
-    cards_at,
-    deck_at,
+    copy_position,
 )
 from balance_sim.kit.results import ask_rule, margin, result
 from balance_sim.kit.running.dispatch import Rule
 
-# Each source of chance has its own branch of the game's stream.
-_DICE, _DECKS, _UNSEEN, _CHOICES, _LOTS = range(5)
 # A `RuleError` from the verbs has one of these messages.
 NO_MOVE, NO_SEAT, NO_END = "no move", "no seat", "no end"
 
 
 @kernel
-def _seed_streams(game: GameState, pack: Components, stream: Stream) -> None:
-    game.kit.dice, game.kit.choices = branch(stream, _DICE, 0), branch(stream, _CHOICES, 0)
-    for index in range(pack.hidden_count):
-        if pack.hidden[index].owner == NONE:
-            deck_at(game, pack.hidden[index].offset).stream = branch(stream, _DECKS, index)
-
-
-@kernel
 def new_game(state: State, pack: Components, chance: Chance, stream: Stream) -> None:
     chance.stream = stream
-    copy_start(state.game, pack.start, pack.position_bytes)
-    _seed_streams(state.game, pack, stream)
-    deal_rows(state.game, pack, branch(stream, _LOTS, 0))
-    _play(state.game, pack, Rule.SET_UP.value, 0)
+    game = state.game
+    copy_position(game, pack.start, pack)
+    seed_streams(game, pack, stream)
+    deal_rows(game, pack, branch(stream, LOTS, 0))
+    game.memory.is_kept = pack.remembers and pack.hidden_count > 0 and not game.memory.is_unwanted
+    if game.memory.is_kept:
+        begin(game, pack)
+        rolls = open_journal(game)
+        _play(game, pack, Rule.SET_UP.value, 0)
+        close_journal(game, pack, NONE, rolls)
+    else:
+        _play(game, pack, Rule.SET_UP.value, 0)
 
 
 @kernel
@@ -65,7 +64,12 @@ def make_move(game: GameState, pack: Components, move: int) -> None:
 
 @kernel
 def apply(state: State, pack: Components, chance: Chance, move: int) -> None:
-    make_move(state.game, pack, move)
+    if state.game.memory.is_kept:
+        mover, rolls = state.game.seat, open_journal(state.game)
+        make_move(state.game, pack, move)
+        close_journal(state.game, pack, mover, rolls)
+    else:
+        make_move(state.game, pack, move)
     if state.game.kit.moves_made >= pack.most_moves and not state.game.kit.is_over:
         raise RuleError(NO_END)
 
@@ -91,6 +95,7 @@ def play_out(state: State, pack: Components) -> int:
     """
     if not pack.is_compiled:
         return 0
+    state.game.memory.is_kept = False
     decisions = ask_rule(state.game, pack, Rule.PLAY_OUT.value, pack.most_moves - 1)
     _require_seat(state.game, pack)
     return int(decisions)
@@ -107,57 +112,44 @@ def piece_of(game: Game, pack: Components, move: int) -> int:
 
 
 @kernel
+def determinize_position(copy: GameState, pack: Components, game: Game, desk: Desk, stream: Stream) -> None:
+    """Fill `copy` with a position that the seat to move cannot tell from the game."""
+    imagine(copy, pack, see(copy, pack, game, game.seat), desk, stream)
+
+
+@kernel
+def determinize_to_play_out(state: State, pack: Components, chance: Chance, seen: Game, stream: Stream) -> None:
+    """Determinize for a rollout, in which nobody needs to remember."""
+    chance.stream, state.game.memory.is_kept = stream, False
+    determinize_position(state.game, pack, seen, state.game.desk, stream)
+
+
+@kernel
+def determinize_for(state: State, pack: Components, seen: Game, seat: int, stream: Stream) -> None:
+    """Determinize for any seat, which keeps all that it knows. The others know only what they then see."""
+    game, memory = state.game, state.game.memory
+    imagine(game, pack, see(game, pack, seen, seat), game.desk, stream)
+    copy_memory(memory, seen.memory, pack)
+    if memory.is_kept:
+        note_sides(game, pack, game.desk, True)
+        for other in range(pack.players):
+            if other != seat:
+                start_again(game, pack, other)
+
+
+@kernel
 def determinize(state: State, pack: Components, chance: Chance, seen: Game, stream: Stream) -> None:
     chance.stream = stream
-    determinize_position(state.game, pack, seen, state.game.pool, stream)
+    determinize_for(state, pack, seen, seen.seat, stream)
 
 
 @kernel
-def determinize_position(
-    copy: GameState, pack: Components, seen: GameState, pool: Pool, stream: Stream
-) -> None:
-    """Copy the position with new random streams, and deal again the cards that the seat to move cannot see.
-
-    The copy depends on nothing but the stream and what that seat sees.
-    """
-    copy_start(copy, seen, pack.position_bytes)
-    _seed_streams(copy, pack, stream)
-    first = 0
-    for end in range(1, pack.hidden_count + 1):
-        if end == pack.hidden_count or pack.hidden[end].pool != pack.hidden[first].pool:
-            count = _gather(copy, pack, first, end, pool)
-            shuffle_cards(pool.cards, count, branch(stream, _UNSEEN, first))
-            _deal(copy, pack, first, end, pool)
-            first = end
-
-
-@kernel
-def _gather(game: GameState, pack: Components, first: int, end: int, pool: Pool) -> int:
-    """Collect the unseen cards in `pool`, and return their count. They are sorted, to hide where each lay."""
-    top = count = 0
-    for index in range(first, end):
-        cards = cards_at(game, pack.hidden[index].offset)
-        for place in range(0 if pack.hidden[index].owner == game.seat else cards.length):
-            pool.copies[cards.cells[place]] += 1
-            top = max(top, int(cards.cells[place]))
-    for card in range(top + 1):
-        for _ in range(pool.copies[card]):
-            pool.cards[count] = card
-            count += 1
-        pool.copies[card] = 0
-    return count
-
-
-@kernel
-def _deal(game: GameState, pack: Components, first: int, end: int, pool: Pool) -> None:
-    dealt = 0
-    for index in range(first, end):
-        cards = cards_at(game, pack.hidden[index].offset)
-        for place in range(0 if pack.hidden[index].owner == game.seat else cards.length):
-            cards.cells[place] = pool.cards[dealt]
-            dealt += 1
+def copy(target: State, source: State, pack: Components) -> None:
+    copy_position(target.game, source.game, pack)
+    copy_memory(target.game.memory, source.game.memory, pack)
+    copy_record(target.game.dealt, source.game.dealt)
 
 
 VERBS = Verbs(
-    new_game, legal_moves, apply, is_over, result, determinize, piece_of, None, at_random, play_out, margin
+    new_game, legal_moves, apply, is_over, result, determinize, piece_of, None, at_random, play_out, copy
 )

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from enum import IntEnum
 from typing import Any
 
@@ -68,13 +68,15 @@ def _card_text(shape: Shape, card: int, pack: Pack) -> str:
     return str(rows[card].label) if 0 <= card < len(rows) else f"the unknown card {card}"
 
 
-def move_text(form: MoveForm, code: int, pack: Pack) -> str:
-    """Describe a move, leaving out the details that are NONE or at their defaults.
+def move_text(form: MoveForm, code: int, pack: Pack, hidden: Collection[str] = ()) -> str:
+    """Describe a move, leaving out the details that are NONE, at their defaults, or named in `hidden`.
 
     An enum or a card among the first two details is clear without its label.
     """
     words: list[str] = []
     for (name, detail), value in zip(form.details.items(), form.values_of(code), strict=True):
+        if name in hidden:
+            continue
         text = value_text(detail.shape, value, pack)
         if (words and value == detail.default) or (
             value == NONE and (detail.shape.kind in (CARD, Seat) or code & DECLINED)

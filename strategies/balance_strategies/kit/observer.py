@@ -11,13 +11,13 @@ from typing import Protocol
 
 import numpy as np
 
-from balance_sim.core.chance import Stream, branch
+from balance_sim.core.chance import Stream, branch, number
 from balance_sim.core.kernel import kernel
 from balance_sim.core.moves import Moves
 from balance_sim.core.play import MAX_SEATS
-from balance_sim.core.records import copy_start
-from balance_sim.kit.public.cards import MAX_CARDS, shuffle_deck
-from balance_sim.kit.public.fields import NONE
+from balance_sim.kit.memory.following import copy_memory
+from balance_sim.kit.memory.records import luck_at
+from balance_sim.kit.public.cards import MAX_CARDS, cards_at, shuffle_cards
 from balance_sim.kit.reading.moves import MAX_DETAILS
 from balance_sim.kit.records import (
     Chance,
@@ -26,8 +26,7 @@ from balance_sim.kit.records import (
     GameState,
     State,
     byte_at,
-    cards_at,
-    deck_at,
+    copy_position,
     flag_at,
     real_at,
     whole_at,
@@ -55,6 +54,7 @@ class _Workspace(NetworkWorkspace, Protocol):
     state: State
     chance: Chance
     moves: Moves
+    scratch: Scratch
 
 
 @kernel
@@ -64,11 +64,26 @@ def _redraw_chance(game: Game, pack: Components, stream: Stream) -> None:
     Every hand stays as it is, since a spectator sees them all.
     """
     game.kit.dice = branch(stream, _DICE, 0)
-    for index in range(pack.hidden_count):
-        if pack.hidden[index].owner == NONE:
-            deck = deck_at(game, pack.hidden[index].offset)
-            deck.stream = branch(stream, _DECKS, index)
-            shuffle_deck(deck)
+    for index in range(pack.pile_count):
+        if pack.hidden[index].luck:
+            luck = luck_at(game, pack.hidden[index].luck)
+            luck.stream = branch(stream, _DECKS, index)
+            luck.shuffles += 1
+            _shuffle_unknown(game, pack, index, number(luck.stream, luck.shuffles))
+
+
+@kernel
+def _shuffle_unknown(game: Game, pack: Components, pile: int, stream: Stream) -> None:
+    """Shuffle each run of a deck's cards that no seat can tell apart."""
+    deck, first = cards_at(game, pack.hidden[pile].offset), 0
+    for end in range(1, deck.length + 1):
+        is_alike = end < deck.length
+        for seat in range(pack.players if is_alike and game.memory.is_kept else 0):
+            slots, start = game.memory.seats[seat].slots, game.memory.seats[seat].starts[pile]
+            is_alike &= slots[start + end] == slots[start + first]
+        if not is_alike:
+            shuffle_cards(deck.cells, first, end, number(stream, first) if first else stream)
+            first = end
 
 
 def _build(value_moves: Callable[..., None]) -> Callable[..., bool]:
@@ -85,6 +100,7 @@ def _build(value_moves: Callable[..., None]) -> Callable[..., bool]:
         game, moves, search_context = workspace.state.game, workspace.moves, workspace.search_context
         if is_over(game):
             return False
+        copy_memory(game.memory, workspace.scratch.memory, pack)
         _redraw_chance(game, pack, stream)
         waiting, is_noting = (1 << pack.players) - 1, not search_context.forecast.is_before_move
         while not is_over(game):
@@ -191,7 +207,7 @@ def _observe_position(
 
 @kernel
 def observe(scratch: Scratch, game: Game, pack: Components, inputs: Inputs) -> int:
-    determinize_position(scratch.seen, pack, game, scratch.pool, _FIXED_STREAM)
+    determinize_position(scratch.seen, pack, game, scratch.desk, _FIXED_STREAM)
     for seat in range(MAX_SEATS):
         scratch.seen.kit.rolls[seat] = _FIXED_ROLLS
     _observe_position(scratch, scratch.seen, pack, game.seat, inputs)
@@ -203,7 +219,7 @@ def observe_move(
     scratch: Scratch, game: Game, pack: Components, inputs: Inputs, move: int
 ) -> tuple[int, float]:
     trial, count = scratch.trial, scratch.position_inputs
-    copy_start(trial, scratch.seen, pack.position_bytes)
+    copy_position(trial, scratch.seen, pack)
     make_move(trial, pack, move)
     for place in range(MAX_DETAILS):
         scratch.details.values[place] = detail_of(move, place)
@@ -227,11 +243,12 @@ def _met_chance(before: GameState, after: GameState, pack: Components) -> bool:
     for seat in range(pack.players):
         if after.kit.rolls[seat] != before.kit.rolls[seat]:
             return True
-    for index in range(pack.hidden_count):
-        if pack.hidden[index].owner == NONE:
-            old, new = deck_at(before, pack.hidden[index].offset), deck_at(after, pack.hidden[index].offset)
-            if new.length < old.length or new.shuffles != old.shuffles:
-                return True
+    for index in range(pack.pile_count):
+        offset, luck = pack.hidden[index].offset, pack.hidden[index].luck
+        if luck and cards_at(after, offset).length < cards_at(before, offset).length:
+            return True
+        if luck and luck_at(after, luck).shuffles != luck_at(before, luck).shuffles:
+            return True
     return False
 
 

@@ -1,12 +1,14 @@
 """The kernels that choose: by a strategy in the game's file, by search, and by a network."""
 
+from dataclasses import replace
+
 from balance_sim.core.chance import branch, fraction, next_below
-from balance_sim.core.kernel import call_rule, kernel
+from balance_sim.core.kernel import call_rule, is_in, kernel
 from balance_sim.core.moves import Moves
-from balance_sim.core.records import copy_start
+from balance_sim.kit.memory.following import copy_memory
 from balance_sim.kit.public.fields import NONE
-from balance_sim.kit.records import Components, Game, GameState, State
-from balance_sim.kit.verbs import VERBS, at_random, determinize_position, play_out
+from balance_sim.kit.records import Components, Game, GameState, State, copy_position
+from balance_sim.kit.verbs import VERBS, at_random, determinize_position, determinize_to_play_out, play_out
 from balance_strategies.core.choosing import best_move, best_with_slips
 from balance_strategies.kit.observer import OBSERVER
 from balance_strategies.kit.records import AgentState, Workspace
@@ -14,6 +16,7 @@ from balance_strategies.network.player import network_player
 from balance_strategies.search import searcher
 
 _VIEW, _LAPSES = -5, -6  # These are sources of chance within the seat's own stream.
+_ROLLOUT_VERBS = replace(VERBS, determinize=determinize_to_play_out)
 
 
 @kernel
@@ -22,17 +25,24 @@ def _score(
 ) -> None:
     """Score each move by one of the game's strategies.
 
-    Each gets its own copy of the position, so the strategy may make the move and look.
+    If the strategy may make the move and look, each gets its own copy of the position.
     """
+    weights = agent.weights.own
     for index in range(moves.count):
-        copy_start(trial, position, pack.position_bytes)
-        agent.scores[index] = call_rule(pack.rules, trial, pack, agent.weights.own, rule, moves.codes[index])
+        if is_in(rule, pack.changing):
+            copy_position(trial, position, pack)
+            agent.scores[index] = call_rule(pack.rules, trial, pack, weights, rule, moves.codes[index])
+        else:
+            agent.scores[index] = call_rule(pack.rules, position, pack, weights, rule, moves.codes[index])
 
 
 @kernel
 def _score_as_seen(game: Game, pack: Components, moves: Moves, agent: AgentState, rule: int) -> None:
+    if not is_in(rule, pack.peeking):  # It reads only what is the same in every determinization.
+        _score(game, game.trial, pack, moves, agent, rule)
+        return
     stream = branch(agent.context.rng.stream, _VIEW, agent.context.decisions)
-    determinize_position(game.seen, pack, game, game.pool, stream)
+    determinize_position(game.seen, pack, game, game.desk, stream)
     _score(game.seen, game.trial, pack, moves, agent, rule)
 
 
@@ -75,7 +85,7 @@ def _play_out(state: State, pack: Components) -> int:
 _search = kernel(
     searcher(
         "kit",
-        VERBS,
+        _ROLLOUT_VERBS,
         _prior_scores,
         fine_rewards=False,
         play_on=_play_on,
@@ -83,7 +93,7 @@ _search = kernel(
         min_tries=1,
     )
 )
-_network = kernel(network_player("kit", VERBS, OBSERVER))
+_network = kernel(network_player("kit", _ROLLOUT_VERBS, OBSERVER))
 
 
 def by_search(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: Workspace) -> int:
@@ -97,6 +107,8 @@ def by_network(game: Game, pack: Components, moves: Moves, agent: AgentState, wo
 
     One that has learnt little may pass for ever, so play turns random halfway to the limit on moves.
     """
+    if workspace.search_context.forecast.length:
+        copy_memory(workspace.scratch.memory, game.memory, pack)
     if 2 * game.kit.moves_made > pack.most_moves:
         return next_below(agent.context.rng, moves.count)
     return _network(game, pack, moves, agent, workspace)

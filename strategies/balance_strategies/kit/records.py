@@ -6,8 +6,9 @@ from typing import Annotated
 from balance_sim.core.moves import MAX_MOVES
 from balance_sim.core.play import MAX_SEATS, SeatContext
 from balance_sim.core.records import Array, Small
+from balance_sim.kit.memory.records import Desk, Memory
 from balance_sim.kit.reading.moves import MAX_DETAILS
-from balance_sim.kit.records import Chance, GameState, Pool, Result, State
+from balance_sim.kit.records import Chance, GameState, Result, State
 from balance_strategies.core.weights import SharedWeights, weight
 from balance_strategies.network.layers import MAX_INPUTS
 from balance_strategies.network.observer import NoMoveInputs
@@ -111,7 +112,8 @@ class Scratch:
     has_chance: bool
     seen: GameState
     trial: GameState
-    pool: Pool
+    desk: Desk
+    memory: Memory  # This is what the seats know in a position whose outcome is forecast.
     details: Details
     scores: Annotated[Array[float], MAX_SEATS]
     tried: Inputs

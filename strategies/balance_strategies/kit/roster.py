@@ -13,6 +13,7 @@ from balance_sim.core.errors import InputError, require
 from balance_sim.core.moves import MAX_MOVES
 from balance_sim.core.play import MAX_POOL
 from balance_sim.core.records import new_records
+from balance_sim.kit.memory.packing import may_peek
 from balance_sim.kit.public.marks import Between
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.running.dispatch import rule_names
@@ -52,6 +53,7 @@ class OwnRoster(Roster):
     # Each strategy in the game's file has its rule's number here.
     rules: Mapping[str, int] = field(default_factory=dict)
     weighted: tuple[str, ...] = ()  # These strategies of the file take weights.
+    forgetful: tuple[str, ...] = ()  # These strategies read nothing hidden, so they need no memory.
     layout: Layout | None = None
 
     @property
@@ -103,6 +105,9 @@ class OwnRoster(Roster):
         agents["rule"] = [self.rules.get(seat.kernel, 0) for seat in seats]
         return agents
 
+    def prepare_state(self, state: Any, seats: Sequence[Strategy]) -> None:
+        state["game"]["memory"]["is_unwanted"] = all(seat.kernel in self.forgetful for seat in seats)
+
     def seat_networks(self, workspace: Any, seats: Sequence[Strategy], pack: Pack) -> None:
         super().seat_networks(workspace, seats, pack)
         if self.layout and any(seat.kernel in (LEARNED, EXPERT) for seat in seats):
@@ -153,6 +158,7 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
         },
         rules={name: rule_names(game).index(name) for name in about},
         weighted=tuple(strategy.name for strategy in own if strategy.has_weights),
+        forgetful=("random", *(name for name in about if not may_peek(game, name))),
         layout=layout,
     )
 

@@ -10,7 +10,7 @@ from balance_strategies.network.layers import GATES, MAX_INPUTS, MAX_MOVE_INPUTS
 MAX_LOGGED = 1 << 13  # One call of the loop can log this many decisions.
 MAX_OPTIONS = 1 << 13
 NO_EXAMPLE = -1
-MAX_STATE_BYTES = 1 << 16
+MAX_STATE_BYTES = 1 << 18
 
 
 class Decision:

@@ -24,6 +24,7 @@ class Bookkeeping:
     first_seat: int  # This seat began the round `counted_round`.
     counted_round: int
     depth: int  # This many effects have set each other off, and are not yet done.
+    journal: int  # While a move is noted, the journal lies this many bytes from the position. Else it is 0.
     dice: Stream
     choices: Stream  # All random players share this stream, so that no choice waits for the one before.
     rolls: Annotated[Array[int], MAX_SEATS]  # This says how far each seat has read the stream `dice`.

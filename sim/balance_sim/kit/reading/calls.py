@@ -9,10 +9,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
 _RULES = ("list_moves", "make_move", "is_over", "score", "set_up", "tie_break", "side", "has_won", "progress")
-PLAY_GAME = "play_game"
+PLAY_GAME, IS_POSSIBLE = "play_game", "is_possible"
 _MARKS = ("strategy", "figure", "score_part", "takes")
 CHANGING_METHODS = {
     *("add", "remove", "pop", "clear", "fill", "shuffle", "draw", "deal", "discard", "roll", "next_seat"),
+    *("add_under", "move_to", "stack_discards"),
     *("append", "extend", "insert", "sort", "reverse"),
 }
 
@@ -21,7 +22,7 @@ class Calls:
     def __init__(self, tree: ast.Module) -> None:
         self.functions = defaultdict[str, list[ast.FunctionDef]](list)  # Methods count as functions here.
         self._mentions = defaultdict[str, set[str]](set)
-        roots = {*_RULES, *[PLAY_GAME] * is_scripted(tree)}
+        roots = {*_RULES, IS_POSSIBLE, *[PLAY_GAME] * is_scripted(tree)}
         for node in outside_functions(tree):
             if isinstance(node, ast.FunctionDef):
                 self.functions[node.name].append(node)

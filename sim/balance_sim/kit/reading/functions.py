@@ -9,7 +9,7 @@ from enum import IntEnum
 from typing import Any
 
 from balance_sim.kit.public.marks import FIGURE, MARK, SCORE_PART, STRATEGY
-from balance_sim.kit.reading.calls import PLAY_GAME
+from balance_sim.kit.reading.calls import IS_POSSIBLE, PLAY_GAME
 from balance_sim.kit.reading.script import Script, defined_by
 from balance_sim.kit.reading.winning import Winning, read_winning
 
@@ -22,6 +22,7 @@ _NEEDED = {
 _OPTIONAL = {"set_up": ("game", "pack"), "tie_break": ("game", "pack", "seat"), "describe": ("game", "pack")}
 _OTHER_PARTS = (
     PLAY_GAME,
+    IS_POSSIBLE,
     "TITLE",
     "PLAYERS",
     "HANDICAP",
@@ -90,6 +91,9 @@ def read_functions(script: Script, tables: dict[type, str]) -> Functions:
             or not (winning.has_score or "has_won" in winning.functions)
         ):
             _arguments(script, name, arguments)
+    if IS_POSSIBLE in script.names and _is_kits_own(script):
+        _arguments(script, IS_POSSIBLE, ("game", "pack"))
+        optional |= {IS_POSSIBLE}
     marks = {name: getattr(value, MARK, None) for name, value in script.names.items() if script.is_own(value)}
     return Functions(
         optional,
@@ -98,6 +102,12 @@ def read_functions(script: Script, tables: dict[type, str]) -> Functions:
         _takers(script, {name: mark for name, mark in marks.items() if inspect.isclass(mark)}, tables),
         winning,
     )
+
+
+def _is_kits_own(script: Script) -> bool:
+    """A file that has no secrets may call a helper of its own by the name `is_possible`."""
+    used = {node.id for node in ast.walk(script.tree) if isinstance(node, ast.Name)}
+    return "Secret" in used or not (IS_POSSIBLE in used or hasattr(script.names[IS_POSSIBLE], MARK))
 
 
 def unused_names(script: Script, declared: Iterable[str] = ()) -> list[str]:

@@ -10,7 +10,11 @@ from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Table
 from balance_sim.kit.public.supply import Supply
 from balance_sim.kit.reading.script import Script
 from balance_sim.kit.reading.shapes import CARD, NO_DEFAULT, OBJECT, PILES, Shape
-from balance_sim.kit.reading.structs import allowed_in
+from balance_sim.kit.reading.structs import allowed_in, kit_struct
+from balance_sim.kit.public.journal import Place
+from balance_sim.kit.public.secrets import SeenBy
+from balance_sim.kit.reading.script import Script
+from balance_sim.kit.reading.structs import allowed_in, kit_struct
 from balance_sim.kit.reading.views import MAX_INT, MIN_INT
 
 # A path holds the names of fields and the indexes in arrays. It leaves the seat out.
@@ -51,17 +55,15 @@ class Leaf:
             return [card for card in found for _ in range(found.counts[card])]
         return found.cells[: found.length] if self.shape.kind in PILES else found.value
 
-    def is_hidden_from(self, seat: int) -> bool:
-        """Nobody sees into a deck, and only its owner sees into a hand."""
-        return self.shape.kind is Deck or (self.shape.kind is Hand and self.seat != seat)
+    @property
+    def is_hidden(self) -> bool:
+        """Whether some seat may be unable to see it."""
+        return self.shape.kind in (Deck, Hand) or self.shape.is_secret
 
-    def seen_in(self, position: Any, seat: int) -> Any:
-        """Return the value as the seat knows it, which for hidden cards is their count.
-
-        NONE is a spectator.
-        """
-        value = self.value_in(position)
-        return len(value) if self.is_hidden_from(seat) else value
+    @property
+    def start(self) -> int:
+        """The offset of its `Place`. A secret's own offset is that of its value."""
+        return self.offset - ctypes.sizeof(kit_struct(Place)) * self.shape.is_secret
 
 
 def leaves_of(script: Script, leaf: Leaf) -> Iterator[Leaf]:
@@ -76,6 +78,9 @@ def leaves_of(script: Script, leaf: Leaf) -> Iterator[Leaf]:
             yield from leaves_of(script, replace(inner, struct=structs.get(name), default=field.default))
     elif kind is Array or kind is Players:
         yield from _within_list(script, leaf)
+    elif leaf.shape.is_secret:
+        value = ctypes.c_bool if kind is bool else ctypes.c_int64
+        yield replace(leaf, struct=value, offset=leaf.offset + leaf.struct.value.offset)
     else:
         yield leaf
     if kind is Deck:
@@ -113,6 +118,10 @@ def _check(script: Script, leaf: Leaf) -> None:
         problem = f"a {kind.__name__} belongs in Settings. For a number for each seat, use Players[int]"
     elif kind is Hand and leaf.seat == NONE:
         problem = "a Hand needs an owner, so put it in the class of Players[...]. Nobody sees into a Deck"
+    elif leaf.shape.seen_by != SeenBy.OWNER and leaf.seat == NONE:
+        problem = "a SeenBy needs an owner, so put the field in the class of Players[...]"
+    elif leaf.shape.seen_by == SeenBy.SIDE and "side" not in script.names:
+        problem = "SeenBy.SIDE needs the sides, so add 'def side(game, pack, seat)'"
     elif kind is Players and leaf.seat != NONE:
         problem = "Players cannot be within Players. Use Array[int, 8]"
     elif leaf.default is not NO_DEFAULT and kind not in (Array, Players):
@@ -120,6 +129,8 @@ def _check(script: Script, leaf: Leaf) -> None:
         if fits and kind is not float:
             allowed = allowed_in(leaf.shape, may_be_none=True)
             fits = leaf.default in allowed.values if allowed else MIN_INT <= leaf.default <= MAX_INT
+        if fits and kind is int and leaf.shape.is_secret:
+            fits = leaf.default == NONE or leaf.shape.span[0] <= leaf.default <= leaf.shape.span[1]
         if not fits or kind in (OBJECT, *PILES):
             problem = "that cannot be its starting value. Leave it out, and fill the field in set_up"
     if problem:

@@ -23,6 +23,7 @@ from balance_sim.kit.reading.questions.rewriting import resumable
 from balance_sim.kit.reading.questions.stack import KERNELS
 from balance_sim.kit.reading.sayings import read_sayings, unsayable
 from balance_sim.kit.reading.shorthands import write_out
+from balance_sim.kit.reading.showing import with_showing
 from balance_sim.kit.reading.slips import slips_in
 
 
@@ -35,6 +36,7 @@ class Script:
             self.tree = ast.parse(code, file)
             self.sayings = read_sayings(self.tree)
             self.ids = write_out(self.tree)
+            with_showing(self.tree)
             self.effects = add_effects(self.tree)
             self.questions = resumable(self.tree, is_compiled=False)
             program = compile(

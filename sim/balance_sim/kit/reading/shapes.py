@@ -2,16 +2,18 @@
 
 import inspect
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum
 from typing import Annotated, Any, ClassVar, get_args, get_origin
 
-from balance_sim.kit.public.cards import Deck, Hand, Pile
+from balance_sim.kit.public.cards import MAX_ROOM, Deck, Hand, Pile
 from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, Dealt, Of, PerSeat, Players, Seat, Table
 from balance_sim.kit.public.maps import Links
 from balance_sim.kit.public.position import Position
 from balance_sim.kit.public.supply import Supply
+from balance_sim.kit.public.position import MAX_SIDES, Position
+from balance_sim.kit.public.secrets import Secret, SeenBy
 from balance_sim.kit.reading.script import Script
 from balance_sim.kit.reading.sizes import Sizes, TableSize
 
@@ -34,18 +36,21 @@ class Shape:
     cls: Any = None  # An enum or an object has its class here.
     table: str = ""  # A card, a pile or a table has the table's name here.
     item: "Shape | None" = None  # An array, a list or a table has the shape of its entries here.
-    length: int = 0
+    length: int = 0  # An `Array` has its length here, and a pile its room if the file gives one.
     fields: "Mapping[str, Field]" = field(default_factory=dict)
     index: "Shape | None" = None  # An `Array` by row or by member has the shape of its index here.
     keys: tuple[str, ...] = ()  # Such an array has an id for each entry.
     is_dealt: bool = False  # The kit deals this card before `set_up`.
+    is_secret: bool = False
+    seen_by: SeenBy = SeenBy.OWNER  # This is for a hand or a secret.
+    span: tuple[int, int] = (0, 0)  # A secret `int` has its lowest and highest values here.
 
     @property
     def blank(self) -> Any:
         """The starting value of a field that has no default."""
         if self.kind is IntEnum:
             return next(iter(self.cls))
-        return NONE if self.kind in (Seat, CARD) else 0
+        return NONE if self.kind in (Seat, CARD) else min(max(0, self.span[0]), self.span[1])
 
 
 @dataclass(frozen=True)
@@ -132,8 +137,12 @@ class ShapeReader:
         kind, of = _parts(self._evaluated(hint))
         if kind in (int, float, bool, str, Seat, PerSeat):
             return Shape(kind)
-        if kind in PILES:
+        if kind is Supply:
             return Shape(kind, table=self._table_of(of, kind.__name__, line))
+        if kind in PILES:
+            return self._pile(kind, of, line)
+        if kind is Secret:
+            return self._secret(of, line)
         if kind is Dealt:
             return Shape(CARD, table=self._table_of(of, "Dealt", line), is_dealt=True)
         if kind is Table and of and of.item in self.tables:
@@ -165,6 +174,29 @@ class ShapeReader:
             problem = "Effects is for a column: write 'effects: Effects' in the class of a Table's rows"
             raise self._script.mistake(line, problem)
         return Shape(Effects, table=rows.table, length=len(declared.words) + 1)
+
+    def _pile(self, kind: type, of: Of | None, line: int | None) -> Shape:
+        table, (sizes, seen_by) = self._table_of(of, kind.__name__, line), _without_seen_by(of)
+        if seen_by != SeenBy.OWNER and kind is not Hand:
+            raise self._script.mistake(line, "only a Hand or a Secret takes a SeenBy")
+        if sizes[1:] or not all(type(size) is int and 1 <= size <= MAX_ROOM for size in sizes):
+            problem = f"give its room as one number from 1 to {MAX_ROOM:,}, as in {kind.__name__}[Card, 10]"
+            raise self._script.mistake(line, problem)
+        return Shape(kind, table=table, length=sizes[0] if sizes else 0, seen_by=seen_by)
+
+    def _secret(self, of: Of | None, line: int | None) -> Shape:
+        shape, (span, seen_by) = self._shape(of.item, line) if of else Shape(str), _without_seen_by(of)
+        if shape.kind not in WHOLE or shape.is_secret:
+            problem = (
+                "a Secret holds one int, bool, Seat, IntEnum or card. "
+                "For several, write Array[Secret[int, 1, 6], 5], or use a Hand"
+            )
+            raise self._script.mistake(line, problem)
+        is_span = [type(end) for end in span] == [int, int] and 0 <= span[1] - span[0] < MAX_SIDES
+        if not (is_span and max(map(abs, span)) <= MAX_SIDES if shape.kind is int else not span):
+            problem = "give a secret int, and no other secret, its lowest and highest values: Secret[int, 0, 20]"
+            raise self._script.mistake(line, problem)
+        return replace(shape, is_secret=True, seen_by=seen_by, span=span or (0, 0))
 
     def _array(self, of: Of | None, line: int | None) -> Shape:
         if not of or not of.sizes:
@@ -217,6 +249,11 @@ class ShapeReader:
             problem = f"say which cards it holds, as in {name}[Card], with 'cards: Table[Card]' in Settings"
             raise self._script.mistake(line, problem)
         return self.tables[row]
+
+
+def _without_seen_by(of: Of | None) -> tuple[Any, SeenBy]:
+    sizes = of.sizes if of else ()
+    return (sizes[:-1], sizes[-1]) if sizes and isinstance(sizes[-1], SeenBy) else (sizes, SeenBy.OWNER)
 
 
 def _parts(hint: Any) -> tuple[Any, Of | None]:

@@ -5,7 +5,7 @@ Uncompiled code uses them as they are, and the compiler reads its types off them
 
 import ctypes
 import inspect
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from enum import IntEnum
 from functools import cache
 from typing import Any, get_type_hints
@@ -13,7 +13,10 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from balance_sim.core.records import dtype_of
-from balance_sim.kit.public.cards import MAX_CARDS, Cards, Deck
+from balance_sim.kit.public.cards import MAX_CARDS, Cards, Deck, MAX_ROOM, Pile, replace_card
+from balance_sim.kit.public.secrets import Concealed
+from balance_sim.kit.reading.concealing import ASSIGNERS, PILE_SHOWERS, store_secret, teach_places
+from balance_sim.kit.reading.sizes import Sizes
 from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, Seat, Table
 from balance_sim.kit.public.maps import DISTANCES, NEIGHBOURS, Grid, Links, Map
@@ -25,7 +28,7 @@ from balance_sim.kit.reading.questions.stack import STACK, Stack
 from balance_sim.kit.reading.shapes import CARD, OBJECT, PILES, TEXT_METHODS, Shape
 from balance_sim.kit.reading.shorthands import BY_ID
 from balance_sim.kit.reading.sizes import OF_SETTINGS, Sizes
-from balance_sim.kit.reading.views import CELLS, Allowed, Field, List, Row, Struct, View, refuse_write
+from balance_sim.kit.reading.views import CELLS, Allowed, Field, List, Row, SecretCells, Struct, refuse_write
 
 LABEL = "label__"  # A card's name is in the field of this name.
 LABEL_BYTES = 120
@@ -36,7 +39,8 @@ _NUMBERS: dict[Any, Any] = {
 }
 _FIXED: dict[str, Any] = {"is_fixed__": True, "__setattr__": refuse_write, "__setitem__": refuse_write}
 _FLAG = Allowed((0, 1), "a bool holds True or False, and not {}. Make the field an int, or write bool(...)")
-_A_CARD = Allowed(tuple(range(MAX_CARDS)), "{} is no card")
+_CELLS_IN_A_WORD = 4
+_LEAST_ROOM = 255  # A pile without a size holds this many, since the rules may add cards from nowhere.
 
 
 def allowed_in(shape: Shape, *, may_be_none: bool) -> Allowed | None:
@@ -60,42 +64,37 @@ def _struct(name: str, base: type, fields: Mapping[str, Any], cls: type = object
     if not struct.is_fixed__ and "layout__" in more:
         for field, kind in fields.items():
             setattr(struct, field, Field(struct, field, kind))
-    return _with_spans(struct)
-
-
-def _parts(struct: Any) -> Iterator[tuple[int, Any]]:
-    """Yield the offset and the type of each field or entry."""
-    if issubclass(struct, ctypes.Structure):
-        yield from ((getattr(struct, name).offset, kind) for name, kind in struct._fields_)
-    elif issubclass(struct, ctypes.Array) and issubclass(struct._type_, View):
-        yield from ((place * ctypes.sizeof(struct._type_), struct._type_) for place in range(struct._length_))
-
-
-def _stream_spans(struct: Any, first: int = 0) -> Iterator[tuple[int, int]]:
-    """Yield the start and the end of the bytes that hold each deck's random stream."""
-    if getattr(struct, "layout__", None) is Deck:
-        yield first + struct.stream.offset, first + ctypes.sizeof(struct)
-    for offset, kind in _parts(struct):
-        yield from _stream_spans(kind, first + offset)
-
-
-def _with_spans(struct: Any) -> Any:
-    """Set the byte ranges that an assignment copies.
-
-    They leave out each deck's random stream, since two copies of a deck would otherwise shuffle alike.
-    """
-    edges = [0, *(edge for span in _stream_spans(struct) for edge in span), ctypes.sizeof(struct)]
-    struct.spans__ = tuple(zip(edges[::2], edges[1::2], strict=True))
-    return struct
+    return struct if more.get("layout__") in (Cards, Deck, Concealed) else teach_places(struct)
 
 
 @cache
 def kit_struct(cls: type) -> Any:
     """Return the structure for a class of the kit, with the same layout as the engine's record."""
-    if not issubclass(cls, Cards):
-        return _struct(cls.__name__, Struct, _kit_fields(cls), cls)
-    more = {"allowed__": {CELLS: _A_CARD}, "layout__": Deck if cls is Deck else Cards}
-    return _struct(cls.__name__, List, _kit_fields(cls), cls, **more)
+    if issubclass(cls, Cards):
+        return _pile_struct(cls, MAX_ROOM)
+    return _struct(cls.__name__, Struct, _kit_fields(cls), cls)
+
+
+@cache
+def _pile_struct(cls: type, room: int) -> Any:
+    """The cells are rounded up to whole words, so that a pile has no padding."""
+    fields = _kit_fields(Cards) | {CELLS: ctypes.c_int16 * (room + -room % _CELLS_IN_A_WORD)}
+    if cls is Deck:
+        fields |= {"stream": ctypes.c_uint64, "shuffles": ctypes.c_int64, "discards": _pile_struct(Pile, room)}
+    layout = Deck if cls is Deck else Cards
+    more = {"layout__": layout, "assign__": staticmethod(ASSIGNERS[layout]), "room__": room}
+    struct = _struct(cls.__name__, List, fields, cls, replace__=staticmethod(replace_card), **more)
+    struct.largest__ = None if room == MAX_ROOM else _pile_struct(cls, MAX_ROOM)
+    struct.methods__ = {**struct.methods__, **PILE_SHOWERS}
+    for name, method in PILE_SHOWERS.items():
+        setattr(struct, name, method)
+    return struct
+
+
+@cache
+def _secret_struct(read: type) -> Any:
+    more = {"layout__": Concealed, "store__": staticmethod(store_secret), "read__": read}
+    return teach_places(_struct("Secret", Struct, _kit_fields(Concealed), **more))
 
 
 def _kit_fields(cls: type) -> dict[str, Any]:
@@ -132,6 +131,8 @@ class Structs:
 
     def of(self, shape: Shape, name: str = "") -> Any:
         """Return the ctypes type for a shape. `name` is the name of the field that has the shape."""
+        if shape.is_secret:
+            return _secret_struct(bool if shape.kind is bool else int)
         if shape.kind in _NUMBERS:
             return _NUMBERS[shape.kind]
         if shape.kind is Supply:
@@ -141,7 +142,8 @@ class Structs:
                 self.of(shape.item or Shape(int)), self._sizes[self._table_in_hand].entries
             )
         if shape.kind in PILES:
-            return kit_struct(shape.kind)
+            copies = self._sizes[shape.table].copies
+            return _pile_struct(shape.kind, shape.length or min(MAX_ROOM, max(_LEAST_ROOM, copies)))
         if shape.kind is Effects:
             has, amounts = self.of(Shape(Array, item=Shape(bool), length=shape.length)), ctypes.c_int8
             cell = {FIRST: ctypes.c_int64, HAS: has, AMOUNTS: amounts * shape.length}
@@ -155,13 +157,16 @@ class Structs:
         return self._made.get(key) or self._made.setdefault(key, self._list(*key, item.cls))
 
     def _list(self, kind: type, length: int, cell: Any, allowed: Allowed | None, cls: Any) -> Any:
-        layout = kind is Array, length, getattr(cell, "layout__", (cell, cls))
+        layout = kind is Array, length, getattr(cell, "layout__", (cell, cls)), ctypes.sizeof(cell)
+        bases = (SecretCells, cell * length) if getattr(cell, "store__", None) else (cell * length,)
         more = {"layout__": layout, "allowed__": {CELLS: allowed} if allowed else {}, **self._flags}
         if kind is Array:
             if issubclass(cell, Row):
                 more |= {"neighbours": Grid.neighbours, "methods__": {"neighbours": Grid.neighbours}}
-            return _with_spans(type("Array", (Row, cell * length), {"__slots__": (), **more}))
-        fields = {"length": ctypes.c_int64, CELLS: cell * self._seats[-1]}
+            return teach_places(type("Array", (Row, *bases), {"__slots__": (), **more}))
+        cells = cell * self._seats[-1]
+        cells = type("Secrets", (SecretCells, cells), {"__slots__": ()}) if bases[1:] else cells
+        fields = {"length": ctypes.c_int64, CELLS: cells}
         return _struct(kind.__name__, List, fields, is_full__=len(self._seats) == 1, **more)
 
     def _fixed_list(self, cell: Any, room: int) -> Any:

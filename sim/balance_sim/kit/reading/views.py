@@ -12,6 +12,7 @@ BITS = 64
 MIN_INT, MAX_INT = -(1 << BITS - 1), (1 << BITS - 1) - 1
 TOO_LARGE = "a whole number has 64 bits, and this one is beyond 9.2e18. Use a float, or keep it small with %"
 CELLS = "cells"
+WHOLE_FIELD = "__"  # With this after its name, a secret is read as an object and not as its value.
 _OBJECTS = (ctypes.Structure, ctypes.Array)
 
 
@@ -39,6 +40,10 @@ class View:
     layout__: ClassVar[object] = None  # One view may be assigned to another if their layouts are equal.
     # Each span is the start and the end of some bytes that an assignment copies.
     spans__: ClassVar[Sequence[tuple[int, int]]] = ()
+    # The kernel `assign__(target, source)` copies what the spans leave out, which is the piles and secrets.
+    assign__: ClassVar[Any] = None
+    store__: ClassVar[Any] = None  # A secret is assigned by the kernel `store__(secret, value)`.
+    replace__: ClassVar[Any] = None  # A pile's entry is assigned by the kernel `replace__(pile, index, card)`.
 
     def __hash__(self) -> int:
         raise TypeError(f"a {type(self).__name__} changes, so it cannot be a key. Use a seat or a card")
@@ -87,7 +92,10 @@ class List(_Entries, Struct):
         return self.cells[self._place(index)]
 
     def __setitem__(self, index: int, value: Any) -> None:
-        _set_cell(self, self.cells, self._place(index), value)
+        if self.replace__:
+            self.replace__(self, self._place(index), _checked(value, ctypes.c_int64, None))
+        else:
+            _set_cell(self, self.cells, self._place(index), value)
 
 
 class Row(_Entries):
@@ -106,19 +114,37 @@ class Row(_Entries):
             self[place] = item
 
 
+class SecretCells:
+    """The base of a `ctypes` array of secrets, which are read as their values."""
+
+    __slots__ = ()
+
+    def __getitem__(self: Any, index: int | slice) -> Any:
+        found = ctypes.Array.__getitem__(self, index)
+        return list(map(_value_of, found)) if isinstance(index, slice) else _value_of(found)
+
+
+def _value_of(secret: Any) -> Any:
+    return secret.read__(secret.value)
+
+
 class Field(property):
     """A descriptor that replaces a ctypes field's own, and checks each value that is assigned."""
 
     def __init__(self, struct: Any, name: str, kind: Any) -> None:
-        raw = getattr(struct, name)
+        raw, is_secret = getattr(struct, name), getattr(kind, "store__", None)
+        if issubclass(kind, View):
+            setattr(struct, name + WHOLE_FIELD, raw)
 
         def put(view: Any, value: Any) -> None:
-            if issubclass(kind, _OBJECTS):
+            if is_secret:
+                kind.store__(raw.__get__(view), _checked(value, kind, view.allowed__.get(name)))
+            elif issubclass(kind, _OBJECTS):
                 _assign(raw.__get__(view), value)
             else:
                 raw.__set__(view, _checked(value, kind, view.allowed__.get(name)))
 
-        super().__init__(raw.__get__, put)
+        super().__init__((lambda view: _value_of(raw.__get__(view))) if is_secret else raw.__get__, put)
         self.offset, self.size = raw.offset, raw.size
 
 
@@ -135,7 +161,9 @@ def _checked(value: Any, kind: Any, allowed: Allowed | None) -> Any:
 
 
 def _set_cell(owner: Any, cells: Any, place: int, value: Any) -> None:
-    if issubclass(cells._type_, _OBJECTS):
+    if store := getattr(cells._type_, "store__", None):
+        store(ctypes.Array.__getitem__(cells, place), _checked(value, int, owner.allowed__.get(CELLS)))
+    elif issubclass(cells._type_, _OBJECTS):
         _assign(ctypes.Array.__getitem__(cells, place), value)
     else:
         ctypes.Array.__setitem__(cells, place, _checked(value, cells._type_, owner.allowed__.get(CELLS)))
@@ -148,6 +176,8 @@ def _assign(old: Any, new: Any) -> None:
             f"this {type(old).__name__} can only be given one like it, and not {given}. "
             "Fill it an entry at a time"
         )
+    if old.assign__:
+        old.assign__(old, new)
     for start, end in old.spans__:
         ctypes.memmove(addressof(old) + start, addressof(new) + start, end - start)  # type: ignore[arg-type]
 

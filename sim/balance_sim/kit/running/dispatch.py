@@ -9,6 +9,7 @@ from balance_sim.core.kernel import kernel
 from balance_sim.core.moves import MAX_MOVES, Moves
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.public.position import note_starter
+from balance_sim.kit.reading.calls import IS_POSSIBLE
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.functions import OwnFigure
 from balance_sim.kit.reading.moves import DETAIL_BITS, DETAIL_MASK, MAX_DETAIL, MIN_DETAIL
@@ -66,6 +67,7 @@ class Rule(IntEnum):
     SIDE = 7
     HAS_WON = 8
     PROGRESS = 9
+    IS_POSSIBLE = 10
 
 
 def rule_names(game: Definition) -> list[str]:
@@ -76,6 +78,7 @@ def rule_names(game: Definition) -> list[str]:
     }
     for rule in (Rule.SIDE, Rule.HAS_WON, Rule.PROGRESS):  # The file may have a helper of such a name.
         names[rule] = names[rule] if names[rule] in functions.winning.functions else ""
+    names[Rule.IS_POSSIBLE] = IS_POSSIBLE if IS_POSSIBLE in functions.optional else ""
     return [
         *names.values(),
         *(strategy.name for strategy in functions.strategies),
@@ -109,6 +112,7 @@ def dispatch_code(game: Definition, list_moves: str, more: Sequence[str] = ()) -
         _piece_code(game),
         f"{play_out}return decisions__ + 0.0",
         *_winning_code(game),
+        "return 1.0 if is_possible(game, pack) else 0.0" if IS_POSSIBLE in functions.optional else "",
     ]
     for strategy in functions.strategies:
         bodies.append(_answer(strategy.name, _MOVE, "weights_at__(other__)" if strategy.has_weights else ""))
@@ -136,7 +140,7 @@ def only_reading(game: Definition) -> list[str]:
         "is_over",
         *game.script.names.keys() & {"score"},
         *functions.winning.functions,
-        *functions.optional & {"tie_break"},
+        *functions.optional & {"tie_break", IS_POSSIBLE},
         *functions.takers.values(),
     ]
     return [*names, *(figure.function for figure in functions.figures)]

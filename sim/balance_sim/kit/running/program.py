@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 
 from balance_sim.compiler.struct_lists import ConstantList, constant_giver
-from balance_sim.kit.public.cards import Deck, Pile
+from balance_sim.kit.public.cards import Cards, Deck, Hand, Pile
 from balance_sim.kit.public.maps import Grid, Map
+from balance_sim.kit.reading.concealing import PILE_SHOWERS
 from balance_sim.kit.public.position import Position
 from balance_sim.kit.public.seating import Seating
 from balance_sim.kit.public.supply import Supply
@@ -88,6 +89,7 @@ class Program:
         self.refusals = defaultdict[str, dict[int | None, str]](dict)
         self.constants: dict[str, Any] = {MOVE: self._freezer.move}
         self.methods = {name: list[str]() for cls in _WITH_METHODS for name in _methods(cls)}
+        self.methods |= {name: [] for name in PILE_SHOWERS}
         self.method_names: dict[Any, str] = {}
         self.properties: set[str] = set()
         # Once the file has run, a name may mean something other than its last `def`.

@@ -104,7 +104,11 @@ class _Search:
         return self._outcome(self._trial)
 
     def _outcome(self, stepper: PlainStepper) -> _Outcome:
-        position, noted, everyone = stepper.position, stepper.state.game.memory.journal, (1 << self._players) - 1
+        position, noted, everyone = (
+            stepper.position,
+            stepper.state.game.memory.journal,
+            (1 << self._players) - 1,
+        )
         new, filled, numbers = Counter[tuple[int, int]](), set[int](), dict[int, int]()
         for event in (event for event in noted.events[: noted.count] if event.pile != journal.FACE_UP):
             pile, take = event.pile, noted.events[event.pair] if event.pair != UNPAIRED else None
@@ -175,10 +179,14 @@ class _Search:
                 continue
             tallies, pile = [Counter(values) for values in rolled], group[0]
             for value, count in tallies[0].items():
-                is_fixed = any(all(values[place] == value for values in rolled) for place in range(len(group)))
+                is_fixed = any(
+                    all(values[place] == value for values in rolled) for place in range(len(group))
+                )
                 if value != NONE and not is_fixed and all(tally[value] == count for tally in tallies):
                     example = _COUNTED.replace("VALUE", str(value)).replace("COUNT", str(count))
-                    raise self._impossible(pile, f"is always {self._text(pile, {value})} for just {count}", example)
+                    raise self._impossible(
+                        pile, f"is always {self._text(pile, {value})} for just {count}", example
+                    )
             barred = self._values(pile).difference(*tallies)
             samples = sum(value != NONE for values in rolled for value in values)
             if barred and samples >= _ROLLS_PER_VALUE * len(self._values(pile)):
@@ -238,7 +246,9 @@ def _public(leaf: Leaf, position: Any) -> Any:
 
 def _new_card_refusal(game: Definition, leaf: Leaf, how: str) -> InputError:
     name = field_of(leaf)
-    instead = _SEAL if how == "chosen" else "For a secret roll, draw it from a Deck, or use 'Secret[int, 1, 6]'"
+    instead = (
+        _SEAL if how == "chosen" else "For a secret roll, draw it from a Deck, or use 'Secret[int, 1, 6]'"
+    )
     return game.script.mistake(
         leaf.line,
         f"a card that is {how} goes into '{name}' from nowhere, so every seat would know which it is. "

@@ -230,7 +230,9 @@ lower_builtin(call_rule, types.int64, *[RecordType] * 3, types.int64, types.int6
 type_callable(copy_start)(lambda _: lambda target, source, size: types.none(target, source, types.int64))
 lower_builtin(copy_start, RecordType, RecordType, types.int64)(_copy_start)
 type_callable(address_of)(lambda _: lambda record: types.int64)
-lower_builtin(address_of, types.Any)(lambda context, builder, _, args: builder.ptrtoint(args[0], ir.IntType(64)))
+lower_builtin(address_of, types.Any)(
+    lambda context, builder, _, args: builder.ptrtoint(args[0], ir.IntType(64))
+)
 lower_setattr_generic(ReadOnlyRecordType)(_refuse_write)
 lower_builtin(len, FixedArrayType)(_length)
 for _type in _POINTERS:

@@ -200,7 +200,11 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
 
 def _field_at(context: Any, builder: Any, kind: StructType, base: Any, name: str) -> Any:
     offset = _I64(getattr(kind.struct, name).offset)
-    if "spared" in kind.fields and hasattr(kind.struct, "largest__") and offset.constant > kind.struct.cells.offset:
+    if (
+        "spared" in kind.fields
+        and hasattr(kind.struct, "largest__")
+        and offset.constant > kind.struct.cells.offset
+    ):
         offset = builder.sub(offset, _get_field(context, builder, kind, base, "spared"))
     return _at(context, builder, base, offset)
 

@@ -1,7 +1,7 @@
 """What a replay is made of, and the base of the narrators that tell one."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
@@ -135,6 +135,13 @@ class Narrator(Stepper):
         super().apply(move)
         if self.is_over:
             self._tell_ending()
+
+    def keep_memory(self) -> Mapping[bytes, Stepper]:
+        """From the next start, keep what the seats remember, if a view's `state` leaves that out.
+
+        The result fills up with a copy of the game for each such state.
+        """
+        return {}
 
     def _tell_ending(self) -> None:
         """Add a last passage with the scores. Without one, a page ranks the seats by the result."""

@@ -9,7 +9,16 @@ import numpy as np
 from balance_sim.core.chance import Rng, Stream, branch, game_stream, next_below, shuffle
 from balance_sim.core.kernel import ask, kernel
 from balance_sim.core.moves import Moves
-from balance_sim.core.records import Array, Items, PackRecord, SeatRecord, StateRecord, Tiny, clear_record, copy_record
+from balance_sim.core.records import (
+    Array,
+    Items,
+    PackRecord,
+    SeatRecord,
+    StateRecord,
+    Tiny,
+    clear_record,
+    copy_record,
+)
 
 MAX_SEATS = 8
 MAX_POOL = 2 * MAX_SEATS  # The seats of a mixed game are drawn from at most this many strategies.
@@ -47,7 +56,7 @@ class Verbs:
     # decisions.
     at_random: Callable[[Any, Moves, Any], int] | None = None
     play_out: Callable[[Any, Any], int] | None = None
-    # `copy(target, source, pack)` overwrites a state. A game gives its own if most of its state is spare room.
+    # `copy(target, source, pack)` overwrites a state. A game gives its own to skip spare room.
     copy: Callable[[Any, Any, Any], None] = _copy_whole
     # `margin(outcome, pack, seat)` is what a trial measures. By default it is the lead over the best rival.
     margin: Callable[[Any, Any, int], float] | None = None

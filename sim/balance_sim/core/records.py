@@ -200,7 +200,9 @@ def reader_of(record: type[T]) -> Callable[[object, int], T]:
 
     def read(within: object, offset: int) -> T:
         if isinstance(within, _C_DATA):
-            return cast(T, _structure_for(cast(type, record)).from_address(ctypes.addressof(within) + int(offset)))
+            return cast(
+                T, _structure_for(cast(type, record)).from_address(ctypes.addressof(within) + int(offset))
+            )
         dtype = _record_dtype(cast(type, record))
         memory = (ctypes.c_char * dtype.itemsize).from_address(address_of(within) + int(offset))
         return cast(T, np.frombuffer(memoryview(memory), dtype)[0])

@@ -52,12 +52,15 @@ def explained(
     elif message == NOT_POSSIBLE:
         line = script.line_of(IS_POSSIBLE)
         problem = (
-            f"is_possible was false for all {MAX_TRIES:,} positions that a player imagined. It must be true of "
-            "the real one. If it is, give each Secret a narrower range, or deal roles as cards: Secret[Dealt[Role]]"
+            f"is_possible was false for all {MAX_TRIES:,} positions that a player imagined. "
+            "It must be true of the real one. If it is, give each Secret a narrower range, "
+            "or deal roles as cards, with Secret[Dealt[Role]]"
         )
     elif message == TOO_MANY:
         line = script.line_of("Game")
-        problem = f"more than {MAX_UNSEEN:,} cards were hidden from one seat. Keep some in a Pile, or as counts"
+        problem = (
+            f"more than {MAX_UNSEEN:,} cards were hidden from one seat. Keep some in a Pile, or as counts"
+        )
     else:
         line, problem = (
             None,

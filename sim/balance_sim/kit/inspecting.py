@@ -79,7 +79,9 @@ def _require_true_view(real: PlainStepper, other: PlainStepper, seat: int, numbe
     game, script = real.game, real.game.script
     when = f"at move {real.position.kit.moves_made + 1} of a random game"
     other.copy_from(real)
-    if IS_POSSIBLE in game.functions.optional and not script.names[IS_POSSIBLE](other.position, other.own_pack):
+    if IS_POSSIBLE in game.functions.optional and not script.names[IS_POSSIBLE](
+        other.position, other.own_pack
+    ):
         problem = f"is_possible must be true of every real position, and {when} it was false"
         raise script.mistake(script.line_of(IS_POSSIBLE), problem)
     view = SeatView(game, real, seat)

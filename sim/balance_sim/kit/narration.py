@@ -1,13 +1,14 @@
 """Narrates a user's game as it is played, from what its rules say and what each move changes."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from balance_sim.core.chance import Stream
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.passages import Board, Narrator, Passage, View
+from balance_sim.core.stepping import Stepper
 from balance_sim.kit.board import Cell, Spectator
 from balance_sim.kit.census import Card
 from balance_sim.kit.dealing import who_is_what
@@ -34,7 +35,12 @@ class KitNarrator(WatchedStepper, Narrator):
         self.spectator = Spectator(self.game, setup)
         # These are the cards that a pile or a field has shown, and those whose text has been given.
         self._seen, self._explained = set[Card](), set[Card]()
+        self._games: dict[bytes, Stepper] = {}
         self.pieces = [row.id for table in game.functions.takers for row in setup.pack.tables[table]]
+
+    def keep_memory(self) -> Mapping[bytes, Stepper]:
+        self.pack.remembers = bool(self.pack.hidden_count)
+        return self._games
 
     def _start(self, stream: Stream) -> None:
         super()._start(stream)
@@ -58,6 +64,8 @@ class KitNarrator(WatchedStepper, Narrator):
     def _show(self, board: Board, before: bytes = b"", chooser: int | None = None) -> None:
         passage = self.passages[-1]
         passage.views[passage.last] = View(board, bytes(self.position), before, chooser)
+        if self.pack.remembers:
+            self._games[bytes(self.position)] = self.copy()
 
     def _apply(self, move: int) -> None:
         self._open_round()

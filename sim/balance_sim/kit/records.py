@@ -3,13 +3,13 @@
 from typing import Annotated
 
 from balance_sim.core.chance import Stream
+from balance_sim.core.kernel import kernel
 from balance_sim.core.play import MAX_SEATS, Outcome
 from balance_sim.core.records import Array, Byte, Single, Small, copy_start, reader_of
 from balance_sim.core.stepping import Records
-from balance_sim.core.kernel import kernel
 from balance_sim.kit.memory.records import MAX_HIDDEN, MAX_MEMBERS, Desk, Hidden, Memory
-from balance_sim.kit.reading.questions.stack import MAX_WORDS, Stack
 from balance_sim.kit.public.position import Position
+from balance_sim.kit.reading.questions.stack import MAX_WORDS, Stack
 
 MAX_POSITION_BYTES = 1 << 18
 MAX_PACK_BYTES = 1 << 22
@@ -58,7 +58,9 @@ class Components:
     most_moves: int
     position_bytes: int
     start: GameState  # This is the position before `set_up` has run.
-    stack: int  # If the game asks questions, its `Stack` lies this many bytes into the position. Else it is 0.
+    stack: (
+        int  # If the game asks questions, its `Stack` lies this many bytes into the position. Else it is 0.
+    )
     remembers: bool  # The rules keep a journal of each move.
     followers: int  # This many seats follow it, which is all of them unless only the journal is wanted.
     sides_see: bool  # Some hand or secret is seen by its owner's side.

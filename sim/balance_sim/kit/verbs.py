@@ -19,7 +19,7 @@ from balance_sim.kit.records import (
     State,
     copy_position,
 )
-from balance_sim.kit.results import ask_rule, margin, result
+from balance_sim.kit.results import ask_rule, result
 from balance_sim.kit.running.dispatch import Rule
 
 # A `RuleError` from the verbs has one of these messages.
@@ -118,7 +118,9 @@ def determinize_position(copy: GameState, pack: Components, game: Game, desk: De
 
 
 @kernel
-def determinize_to_play_out(state: State, pack: Components, chance: Chance, seen: Game, stream: Stream) -> None:
+def determinize_to_play_out(
+    state: State, pack: Components, chance: Chance, seen: Game, stream: Stream
+) -> None:
     """Determinize for a rollout, in which nobody needs to remember."""
     chance.stream, state.game.memory.is_kept = stream, False
     determinize_position(state.game, pack, seen, state.game.desk, stream)

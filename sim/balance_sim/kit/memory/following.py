@@ -220,7 +220,9 @@ def _learn(known: Knowledge, pack: Components, desk: Desk, event: Event, seat: i
 
 
 @kernel
-def _settle(known: Knowledge, pack: Components, desk: Desk, journal: Journal, take: int, is_seen: bool) -> None:
+def _settle(
+    known: Knowledge, pack: Components, desk: Desk, journal: Journal, take: int, is_seen: bool
+) -> None:
     """Deal with a card that ends the move in no pile, and that nobody goes on holding."""
     event, piles = journal.events[take], pack.pile_count
     if is_seen:

@@ -46,12 +46,14 @@ def _hidden_details(game: Definition, before: Stepper, after: Stepper, seat: int
         if value_type(detail.shape) in types and not (detail.shape.kind == CARD and values[name] == NONE)
     }
     for other in _lookalikes(game, before, after, seat) if missed else ():
-        hidden |= {name for name, value in zip(values, form.values_of(other), strict=True) if value != values[name]}
+        hidden |= {
+            name for name, value in zip(values, form.values_of(other), strict=True) if value != values[name]
+        }
     return hidden
 
 
 def _still_hidden(game: Definition, before: Stepper, after: Stepper, seat: int) -> list[object]:
-    """Return the tables from which an answer may have named a card that stays hidden, for a later question."""
+    """Return the tables from which an answer may have named a card that is still hidden."""
     views = [SeatView(game, stepper, seat) for stepper in (before, after)]
 
     def seen(view: SeatView, table: str) -> list[Any]:

@@ -48,7 +48,7 @@ def _write(game: GameState, hidden: Hidden, index: int, card: int) -> None:
 
 @kernel
 def is_unknown(view: GameState, pack: Components, known: Knowledge, place: int) -> bool:
-    """Return whether a secret number is hidden. Everyone sees that one is NONE, unless that is in its range."""
+    """Return whether a secret number is hidden. All can see a NONE that is outside its range."""
     secret = concealed_at(view, pack.hidden[place].offset)
     is_empty = secret.value == NONE and not secret.low <= NONE <= secret.high
     return not (known.sees[place] or known.was_shown[place] or is_empty)

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from balance_sim.kit.dealing import dealt_tables, lot_of
 from balance_sim.kit.memory.records import HAND, MAX_HIDDEN, MAX_MEMBERS, ROW, SECRET_CARD, SECRET_NUMBER
-from balance_sim.kit.public.cards import MAX_ROOM, Deck, Hand, cards_at
+from balance_sim.kit.public.cards import MAX_ROOM, Deck, Hand, Pile, cards_at
 from balance_sim.kit.public.fields import NONE, Seat
 from balance_sim.kit.public.journal import FACE_UP, place_at
 from balance_sim.kit.public.secrets import SeenBy, concealed_at
@@ -34,7 +34,9 @@ def hidden_leaves(game: Definition, players: int) -> list[Leaf]:
     leaves = [leaf for leaf in game.leaves if leaf.is_hidden and leaf.seat < players]
     piles = [leaf for leaf in leaves if leaf.shape.kind in PILES]
     decks = {(leaf.shape.table, leaf.seat) for leaf in piles if leaf.shape.kind is Deck}
-    groups = [(leaf.shape.table, leaf.seat if (leaf.shape.table, leaf.seat) in decks else NONE) for leaf in piles]
+    groups = [
+        (leaf.shape.table, leaf.seat if (leaf.shape.table, leaf.seat) in decks else NONE) for leaf in piles
+    ]
     order = sorted(range(len(piles)), key=lambda place: groups.index(groups[place]))
     secrets = [leaf for leaf in leaves if leaf.shape.is_secret]
     if len(leaves) > MAX_HIDDEN:
@@ -44,26 +46,31 @@ def hidden_leaves(game: Definition, players: int) -> list[Leaf]:
 
 
 def value_type(shape: Shape) -> object:
-    """What a pile, a secret or a move's detail holds: the name of a table, an enum's class or a plain type."""
+    """What a pile, a secret or a move's detail holds: a table's name, an enum or a plain type."""
     return shape.table or shape.cls or shape.kind
+
+
+def _places(game: Definition) -> list[Leaf]:
+    return [leaf for leaf in game.leaves if leaf.shape.kind is Pile or leaf.is_hidden]
 
 
 @cache
 def value_types(game: Definition) -> list[object]:
     """The types of value in the piles and secrets. `Place.table` is an index into these."""
-    leaves = (leaf for leaf in game.leaves if leaf.shape.kind in PILES or leaf.shape.is_secret)
-    return list(dict.fromkeys(value_type(leaf.shape) for leaf in leaves))
+    return list(dict.fromkeys(value_type(leaf.shape) for leaf in _places(game)))
 
 
 @cache
 def may_change(game: Definition, name: str) -> bool:
-    return game.script.calls.may_change(ast.Name(name, ast.Load())) or bool(_mentions(game, name) & _BACK_DOORS)
+    return game.script.calls.may_change(ast.Name(name, ast.Load())) or bool(
+        _mentions(game, name) & _BACK_DOORS
+    )
 
 
 @cache
 def may_peek(game: Definition, name: str) -> bool:
     """Return whether a function may depend on anything hidden, which includes the luck to come."""
-    fields = {part for leaf in game.leaves if leaf.is_hidden for part in [field_of(leaf)]}
+    fields = {field_of(leaf) for leaf in game.leaves if leaf.is_hidden}
     return may_change(game, name) or bool(_mentions(game, name) & fields)
 
 
@@ -92,9 +99,8 @@ def write_hidden(game: Definition, setup: Setup, record: Components) -> None:
         record.changing |= may_change(game, strategy.name) << names.index(strategy.name)
         record.peeking |= may_peek(game, strategy.name) << names.index(strategy.name)
     numbers = {leaf.offset: number for number, leaf in enumerate(leaves)}
-    for leaf in game.leaves:
-        if leaf.shape.kind in PILES or leaf.shape.is_secret:
-            _write_place(game, setup, record, leaf, numbers.get(leaf.offset, FACE_UP))
+    for leaf in _places(game):
+        _write_place(game, setup, record, leaf, numbers.get(leaf.offset, FACE_UP))
     ranges = _ranges(game, setup, record, leaves)
     for number, leaf in enumerate(leaves):
         hidden, shape = record.hidden[number], leaf.shape
@@ -111,8 +117,10 @@ def write_hidden(game: Definition, setup: Setup, record: Components) -> None:
             hidden.first, hidden.end = ranges.pop(shape.table, (0, 0))
 
 
-def _ranges(game: Definition, setup: Setup, record: Components, leaves: list[Leaf]) -> dict[object, tuple[int, int]]:
-    """Write the members of the secrets' enums. Return where each enum's are, and each dealt table's copies."""
+def _ranges(
+    game: Definition, setup: Setup, record: Components, leaves: list[Leaf]
+) -> dict[object, tuple[int, int]]:
+    """Write the members of the secrets' enums. Return the range of each enum and dealt table."""
     enums = list(dict.fromkeys(leaf.shape.cls for leaf in leaves if leaf.shape.kind is IntEnum))
     members = [int(member) for enum in enums for member in enum]
     if len(members) > MAX_MEMBERS:

@@ -20,11 +20,13 @@ from balance_sim.kit.public.journal import (
     REPLACED,
     SHUFFLE,
     TAKE,
+    WRITE,
     Event,
     Journal,
 )
 
 UNPAIRED = -1
+_SKIPPED = WRITE + 1  # An event of this kind is ignored.
 # A card that leaves a pile takes one of these routes.
 OPEN = 0  # Every seat sees it.
 DIRECT = 1  # Every seat sees where it goes.
@@ -52,7 +54,9 @@ def _link(journal: Journal, take: int, put: int, route: int) -> None:
 
 @kernel
 def _is_match(take: Event, put: Event) -> bool:
-    return take.kind <= REPLACED and take.pair == UNPAIRED and (take.card, take.table) == (put.card, put.table)
+    return (
+        take.kind <= REPLACED and take.pair == UNPAIRED and (take.card, take.table) == (put.card, put.table)
+    )
 
 
 @kernel
@@ -74,6 +78,35 @@ def _link_copy(journal: Journal, put: int) -> None:
                 _link(journal, take, put, WHOLE)
                 events[take].is_early = True
             return
+
+
+@kernel
+def _run_length(journal: Journal, first: int) -> int:
+    """Count the events from `first` on that copy one whole pile, or that drop one as it moves whole."""
+    start, count = journal.events[first], 0
+    while first + count < journal.count:
+        event = journal.events[first + count]
+        ordinal = event.other if event.kind == DROP else event.index
+        if (event.kind, event.pile, ordinal) != (start.kind, start.pile, count) or event.pair == UNPAIRED:
+            break
+        count += 1
+    return count
+
+
+@kernel
+def _skip_stopover(journal: Journal, put: int) -> None:
+    """A pile that passes through a hand on its way to another is not seen by that hand's owner."""
+    events, take = journal.events, put + _run_length(journal, put)
+    count = take - put
+    while take < journal.count and (events[take].pile != events[put].pile or events[take].kind > SHUFFLE):
+        take += 1
+    if take == journal.count or events[take].kind != DROP or _run_length(journal, take) != count:
+        return
+    for index in range(count):
+        source, goal = events[put + index].pair, events[take + index].pair
+        _link(journal, source, goal, WHOLE)
+        events[source].is_early = source > goal
+        events[put + index].kind = events[take + index].kind = _SKIPPED
 
 
 @kernel
@@ -160,7 +193,7 @@ def _route(journal: Journal, take: int, last_hidden: int, is_crowded: bool, has_
 
 @kernel
 def find_routes(journal: Journal, held: int, has_rolled: bool) -> None:
-    """Pair the events, and give each card that leaves a pile its route. The first `held` were loose before."""
+    """Pair the events, and give each card its route. The first `held` were loose before the move."""
     events, loose, last_hidden = journal.events, held, -1
     for index in range(journal.count):
         events[index].pair, events[index].is_early = UNPAIRED, False
@@ -174,6 +207,8 @@ def find_routes(journal: Journal, held: int, has_rolled: bool) -> None:
         elif _is_loose_put(event) and event.pile != FACE_UP:
             last_hidden = index
     for index in range(held, journal.count):
+        if events[index].kind in (COPY, COPY_KEPT) and events[index].index == 0:
+            _skip_stopover(journal, index)
         loose += _is_loose_take(events[index])
     if loose == 0:
         return

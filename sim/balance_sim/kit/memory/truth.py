@@ -61,4 +61,6 @@ def _can_deal(lots: Counter[tuple[int, int]], groups: list[_Group]) -> bool:
     matrix = coo_array((np.ones(len(cells)), (cells[:, 0], cells[:, 1])), (len(rows), len(terms)))
     wanted = list(totals.values())
     ones = np.ones(len(terms))
-    return bool(milp(0 * ones, integrality=ones, constraints=LinearConstraint(matrix, wanted, wanted)).success)
+    return bool(
+        milp(0 * ones, integrality=ones, constraints=LinearConstraint(matrix, wanted, wanted)).success
+    )

@@ -26,7 +26,9 @@ class SeatView:
         pack, record = stepper.pack, new_structure(GameState)
         known = see(record, pack, stepper.state.game, seat)
         if pack.stack and seat != stepper.seat:  # The question and its variables are the asked seat's alone.
-            ctypes.memset(ctypes.addressof(record) + int(pack.stack), 0, int(pack.position_bytes - pack.stack))
+            ctypes.memset(
+                ctypes.addressof(record) + int(pack.stack), 0, int(pack.position_bytes - pack.stack)
+            )
         self.position: Any = game.position_struct.from_buffer(record)
         self.leaves = hidden_leaves(game, int(pack.players))
         piles, starts = int(pack.pile_count), list(known.starts[: pack.pile_count + 2])
@@ -74,7 +76,10 @@ class SeatView:
         """
         slots = self.slots.get(leaf.offset, [])
         others = (pile for offset, pile in self.slots.items() if offset != leaf.offset)
-        here, elsewhere = _union(slots), _union([*self.loose, *self.boxed, *(s for pile in others for s in pile)])
+        here, elsewhere = (
+            _union(slots),
+            _union([*self.loose, *self.boxed, *(s for pile in others for s in pile)]),
+        )
         known = [~slot for slot in slots if slot < 0]
         holds = known + [card for lot, card in self.cards.elements() if (here & ~elsewhere) >> lot & 1]
         possible = {*known, *(card for lot, card in self.cards if here >> lot & 1)}

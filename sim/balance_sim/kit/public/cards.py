@@ -71,7 +71,7 @@ class Cards(Place, Bracketed):
 
     def move_to(self, pile: Any, card: int = EVERY) -> None:
         """Move `card` to the top of `pile`, or without a card, move them all in their order."""
-        if card == EVERY:
+        if card == EVERY and pile.room:  # Reading the room refuses anything but a pile.
             move_all(cards_at(self, 0), cards_at(pile, 0))
         else:
             put(pile, take(self, place_of(self, card), GIVE, ANYWHERE), RECEIVE)
@@ -80,7 +80,7 @@ class Cards(Place, Bracketed):
         """Return a list of the top `count` cards, or as many as there are, with the top one first."""
         cards = []
         for place in range(self.length - 1, max(0, self.length - operator.index(count)) - 1, -1):
-            cards.append(self.cells[place])  # noqa: PERF401  (Numba would make a comprehension an array.)
+            cards.append(self.cells[place])
         return cards
 
     def count(self, card: int) -> int:
@@ -210,6 +210,12 @@ cards_at = reader_of(Cards)
 
 
 @kernel
+def wide(number: int) -> int:
+    """Return a narrow integer in 64 bits, so that a kernel which takes it is compiled only once."""
+    return int(number) + 0
+
+
+@kernel
 def require_room(cards: Cards, card: int) -> None:
     if not 0 <= card < MAX_CARDS:
         raise ValueError("that is no card")
@@ -259,13 +265,13 @@ def note_from(cards: Cards, kind: int, first: int) -> None:
     """Note that the cards from `first` up have entered the pile."""
     if is_noted(place_at(cards, 0)):
         for index in range(first, cards.length):
-            note(place_at(cards, 0), kind, int(cards.cells[index]), index, 0)
+            note(place_at(cards, 0), kind, wide(cards.cells[index]), index, 0)
 
 
 @kernel
 def clear(cards: Cards) -> None:
-    for index in range(cards.length):
-        note(place_at(cards, 0), DROP, int(cards.cells[index]), 0, index)
+    for index in range(wide(cards.length)):
+        note(place_at(cards, 0), DROP, wide(cards.cells[index]), 0, index)
         cards.cells[index] = 0
     cards.length = 0
 
@@ -282,9 +288,9 @@ def _append(target: Cards, source: Cards) -> None:
     first, kind = int(target.length), copy_kind(place_at(target, 0), place_at(source, 0))
     if first + source.length > target.room:
         raise ValueError(_FULL)
-    for index in range(source.length):
+    for index in range(wide(source.length)):
         target.cells[first + index] = source.cells[index]
-        note(place_at(target, 0), kind, int(source.cells[index]), index, int(source.number))
+        note(place_at(target, 0), kind, wide(source.cells[index]), index, wide(source.number))
     target.length += source.length
 
 
@@ -317,7 +323,7 @@ def rule_out(cards: Cards, card: int, place: int) -> None:
         raise ValueError("that is no card")
     if not ANYWHERE <= place < cards.length:
         raise IndexError("there is no card at that place")
-    for index in range(cards.length):
+    for index in range(wide(cards.length)):
         if cards.cells[index] == card and place in (ANYWHERE, index):
             raise ValueError("the hand holds a card that is ruled out")
     note(place_at(cards, 0), LACKS, card, place, 0)

@@ -5,7 +5,7 @@ from enum import Enum
 
 from balance_sim.core.kernel import kernel
 from balance_sim.core.records import address_of, reader_of
-from balance_sim.kit.public.cards import EVERY, MAX_CARDS, Cards, copy_kind, place_of
+from balance_sim.kit.public.cards import EVERY, MAX_CARDS, Cards, copy_kind, place_of, wide
 from balance_sim.kit.public.fields import NONE, Bracketed
 from balance_sim.kit.public.journal import (
     ANYWHERE,
@@ -97,7 +97,7 @@ def assign_secret(target: Concealed, source: Concealed) -> None:
         note(place, DROP, target.value, 0, 0)
     target.value = source.value
     if target.value != NONE:
-        note(place, copy_kind(place, place_at(source, 0)), target.value, 0, int(source.number))
+        note(place, copy_kind(place, place_at(source, 0)), target.value, 0, wide(source.number))
 
 
 @kernel
@@ -121,7 +121,7 @@ def show_place(cards: Cards, index: int, seat: int) -> None:
     if not -cards.length <= index < cards.length:
         raise IndexError("there is no card at that place")
     place, start = index + int(cards.length) if index < 0 else index, place_at(cards, 0)
-    note(start, SEEN, int(cards.cells[place]), place, _audience(start, seat))
+    note(start, SEEN, wide(cards.cells[place]), place, _audience(start, seat))
 
 
 @kernel
@@ -135,4 +135,4 @@ def show_cards(cards: Cards, seat: int, card: int, top: int) -> None:
         return
     first = 0 if top == EVERY else max(0, int(cards.length) - operator.index(top))
     for index in range(first, cards.length):
-        note(start, SEEN, int(cards.cells[index]) + (index - first) * MAX_CARDS, index, audience)
+        note(start, SEEN, wide(cards.cells[index]) + (index - first) * MAX_CARDS, index, audience)

@@ -194,7 +194,9 @@ class ShapeReader:
             raise self._script.mistake(line, problem)
         is_span = [type(end) for end in span] == [int, int] and 0 <= span[1] - span[0] < MAX_SIDES
         if not (is_span and max(map(abs, span)) <= MAX_SIDES if shape.kind is int else not span):
-            problem = "give a secret int, and no other secret, its lowest and highest values: Secret[int, 0, 20]"
+            problem = (
+                "give a secret int, and no other secret, its lowest and highest values: Secret[int, 0, 20]"
+            )
             raise self._script.mistake(line, problem)
         return replace(shape, is_secret=True, seen_by=seen_by, span=span or (0, 0))
 

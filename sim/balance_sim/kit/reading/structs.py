@@ -13,10 +13,7 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from balance_sim.core.records import dtype_of
-from balance_sim.kit.public.cards import MAX_CARDS, Cards, Deck, MAX_ROOM, Pile, replace_card
-from balance_sim.kit.public.secrets import Concealed
-from balance_sim.kit.reading.concealing import ASSIGNERS, PILE_SHOWERS, store_secret, teach_places
-from balance_sim.kit.reading.sizes import Sizes
+from balance_sim.kit.public.cards import MAX_CARDS, MAX_ROOM, Cards, Deck, Pile, replace_card
 from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, Seat, Table
 from balance_sim.kit.public.maps import DISTANCES, NEIGHBOURS, Grid, Links, Map
@@ -28,6 +25,12 @@ from balance_sim.kit.reading.questions.stack import STACK, Stack
 from balance_sim.kit.reading.shapes import CARD, OBJECT, PILES, TEXT_METHODS, Shape
 from balance_sim.kit.reading.shorthands import BY_ID
 from balance_sim.kit.reading.sizes import OF_SETTINGS, Sizes
+from balance_sim.kit.public.secrets import Concealed
+from balance_sim.kit.reading.concealing import ASSIGNERS, PILE_SHOWERS, store_secret, teach_places
+from balance_sim.kit.reading.effects.interpreter import AMOUNTS, FIRST, HAS
+from balance_sim.kit.reading.questions.stack import STACK, Stack
+from balance_sim.kit.reading.shapes import CARD, OBJECT, PILES, TEXT_METHODS, Shape
+from balance_sim.kit.reading.sizes import Sizes
 from balance_sim.kit.reading.views import CELLS, Allowed, Field, List, Row, SecretCells, Struct, refuse_write
 
 LABEL = "label__"  # A card's name is in the field of this name.
@@ -80,7 +83,11 @@ def _pile_struct(cls: type, room: int) -> Any:
     """The cells are rounded up to whole words, so that a pile has no padding."""
     fields = _kit_fields(Cards) | {CELLS: ctypes.c_int16 * (room + -room % _CELLS_IN_A_WORD)}
     if cls is Deck:
-        fields |= {"stream": ctypes.c_uint64, "shuffles": ctypes.c_int64, "discards": _pile_struct(Pile, room)}
+        fields |= {
+            "stream": ctypes.c_uint64,
+            "shuffles": ctypes.c_int64,
+            "discards": _pile_struct(Pile, room),
+        }
     layout = Deck if cls is Deck else Cards
     more = {"layout__": layout, "assign__": staticmethod(ASSIGNERS[layout]), "room__": room}
     struct = _struct(cls.__name__, List, fields, cls, replace__=staticmethod(replace_card), **more)

@@ -43,7 +43,9 @@ class View:
     # The kernel `assign__(target, source)` copies what the spans leave out, which is the piles and secrets.
     assign__: ClassVar[Any] = None
     store__: ClassVar[Any] = None  # A secret is assigned by the kernel `store__(secret, value)`.
-    replace__: ClassVar[Any] = None  # A pile's entry is assigned by the kernel `replace__(pile, index, card)`.
+    replace__: ClassVar[Any] = (
+        None  # A pile's entry is assigned by the kernel `replace__(pile, index, card)`.
+    )
 
     def __hash__(self) -> int:
         raise TypeError(f"a {type(self).__name__} changes, so it cannot be a key. Use a seat or a card")

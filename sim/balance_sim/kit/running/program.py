@@ -15,11 +15,11 @@ import numpy as np
 from balance_sim.compiler.struct_lists import ConstantList, constant_giver
 from balance_sim.kit.public.cards import Cards, Deck, Hand, Pile
 from balance_sim.kit.public.maps import Grid, Map
-from balance_sim.kit.reading.concealing import PILE_SHOWERS
 from balance_sim.kit.public.position import Position
 from balance_sim.kit.public.seating import Seating
 from balance_sim.kit.public.supply import Supply
 from balance_sim.kit.reading.calls import last_name, outside_functions
+from balance_sim.kit.reading.concealing import PILE_SHOWERS
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.guards import call, guarded, statements
 from balance_sim.kit.reading.moves import MoveForm
@@ -34,7 +34,7 @@ from balance_sim.kit.running.simplifying import MOVES, Simplifier
 
 MOVE = "Move__"
 _NOT_A_DEF = "cannot be compiled, since a lambda, a decorator or a function makes it. Write it as a plain def"
-_WITH_METHODS = (Position, Seating, Pile, Deck, Supply, Map, Grid)
+_WITH_METHODS = (Position, Seating, Cards, Pile, Hand, Deck, Supply, Map, Grid)
 _FUNCTIONS = BUILT_IN | MATH
 
 

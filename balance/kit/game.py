@@ -6,8 +6,8 @@ from balance_sim.kit.public.fields import NONE, Array, Dealt, PerSeat, Players, 
 from balance_sim.kit.public.maps import Links
 from balance_sim.kit.public.marks import between, example, figure, score_part, strategy, takes
 from balance_sim.kit.public.position import Position
-from balance_sim.kit.public.supply import Supply
 from balance_sim.kit.public.secrets import Secret, SeenBy
+from balance_sim.kit.public.supply import Supply
 
 __all__ = [
     "NONE",
@@ -22,9 +22,9 @@ __all__ = [
     "Players",
     "Position",
     "Seat",
-    "Supply",
     "Secret",
     "SeenBy",
+    "Supply",
     "Table",
     "between",
     "effect",

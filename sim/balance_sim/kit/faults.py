@@ -6,9 +6,9 @@ from typing import Any
 from balance_sim.core.errors import GameStoppedError
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.records import address_of
+from balance_sim.kit.knowledge import MAX_UNSEEN
 from balance_sim.kit.memory.imagining import MAX_TRIES, NOT_POSSIBLE
 from balance_sim.kit.memory.lots import TOO_MANY
-from balance_sim.kit.memory.records import MAX_UNSEEN
 from balance_sim.kit.reading.calls import IS_POSSIBLE
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.running.dispatch import Rule, rule_names

@@ -3,19 +3,16 @@
 from typing import Annotated
 
 from balance_sim.core.chance import Stream
-from balance_sim.core.kernel import kernel
 from balance_sim.core.play import MAX_SEATS, Outcome
-from balance_sim.core.records import Array, Byte, Single, Small, copy_start, reader_of
+from balance_sim.core.records import Array, Byte, Single, Small, reader_of
 from balance_sim.core.stepping import Records
-from balance_sim.kit.memory.records import MAX_HIDDEN, MAX_MEMBERS, Desk, Hidden, Memory
+from balance_sim.kit.knowledge import MAX_HIDDEN, MAX_MEMBERS, Desk, Hidden, Memory
 from balance_sim.kit.public.position import Position
-from balance_sim.kit.reading.questions.stack import MAX_WORDS, Stack
 
 MAX_POSITION_BYTES = 1 << 18
 MAX_PACK_BYTES = 1 << 22
 MAX_FIGURES = 96
 MAX_DEALS, MAX_IN_LOTS = 32, 4096  # The first counts a `Dealt` field once for each seat.
-_WORD = 8
 
 
 class GameState(Position):
@@ -121,13 +118,5 @@ class Flag:
 
 RECORDS = Records(State, Game, Components, Chance, Result)
 
-stack_at = reader_of(Stack)
 byte_at = reader_of(OneByte)
 whole_at, real_at, flag_at = reader_of(Whole), reader_of(Real), reader_of(Flag)
-
-
-@kernel
-def copy_position(target: GameState, source: GameState, pack: Components) -> None:
-    """Copy the game's own fields, and as much of a waiting question as is in use."""
-    spare = (MAX_WORDS - stack_at(source, pack.stack).used) * _WORD if pack.stack else 0
-    copy_start(target, source, pack.position_bytes - spare)

@@ -5,11 +5,12 @@ from balance_sim.core.kernel import RuleError, call_rule, kernel
 from balance_sim.core.moves import Moves
 from balance_sim.core.play import Verbs
 from balance_sim.core.records import copy_record
+from balance_sim.kit.copying import copy_position
 from balance_sim.kit.dealing import deal_rows
+from balance_sim.kit.knowledge import Desk
 from balance_sim.kit.memory.following import begin, close_journal, copy_memory, open_journal, start_again
 from balance_sim.kit.memory.imagining import LOTS, imagine, see, seed_streams
 from balance_sim.kit.memory.places import note_sides
-from balance_sim.kit.memory.records import Desk
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.records import (
     Chance,
@@ -17,7 +18,6 @@ from balance_sim.kit.records import (
     Game,
     GameState,
     State,
-    copy_position,
 )
 from balance_sim.kit.results import ask_rule, result
 from balance_sim.kit.running.dispatch import Rule

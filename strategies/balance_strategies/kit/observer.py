@@ -15,9 +15,11 @@ from balance_sim.core.chance import Stream, branch, number
 from balance_sim.core.kernel import kernel
 from balance_sim.core.moves import Moves
 from balance_sim.core.play import MAX_SEATS
+from balance_sim.kit.copying import copy_position
+from balance_sim.kit.knowledge import luck_at
 from balance_sim.kit.memory.following import copy_memory
-from balance_sim.kit.memory.records import luck_at
 from balance_sim.kit.public.cards import MAX_CARDS, cards_at, shuffle_cards
+from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.reading.moves import MAX_DETAILS
 from balance_sim.kit.records import (
     Chance,
@@ -26,7 +28,6 @@ from balance_sim.kit.records import (
     GameState,
     State,
     byte_at,
-    copy_position,
     flag_at,
     real_at,
     whole_at,

@@ -5,9 +5,10 @@ from dataclasses import replace
 from balance_sim.core.chance import branch, fraction, next_below
 from balance_sim.core.kernel import call_rule, is_in, kernel
 from balance_sim.core.moves import Moves
+from balance_sim.kit.copying import copy_position
 from balance_sim.kit.memory.following import copy_memory
 from balance_sim.kit.public.fields import NONE
-from balance_sim.kit.records import Components, Game, GameState, State, copy_position
+from balance_sim.kit.records import Components, Game, GameState, State
 from balance_sim.kit.verbs import VERBS, at_random, determinize_position, determinize_to_play_out, play_out
 from balance_strategies.core.choosing import best_move, best_with_slips
 from balance_strategies.kit.observer import OBSERVER

@@ -6,7 +6,7 @@ from typing import Annotated
 from balance_sim.core.moves import MAX_MOVES
 from balance_sim.core.play import MAX_SEATS, SeatContext
 from balance_sim.core.records import Array, Small
-from balance_sim.kit.memory.records import Desk, Memory
+from balance_sim.kit.knowledge import Desk, Memory
 from balance_sim.kit.reading.moves import MAX_DETAILS
 from balance_sim.kit.records import Chance, GameState, Result, State
 from balance_strategies.core.weights import SharedWeights, weight

@@ -99,7 +99,11 @@ def told(before, after, move, seat):
     """Returns all that a seat observes of a move."""
     me, action, card, rival = move
     extra = next(extra for world, extra in outcomes(before, *move) if world == after)
-    return (me, action, None if action in FACE_DOWN and seat != me else card, rival), sight(after, seat), extra.get(seat)
+    return (
+        (me, action, None if action in FACE_DOWN and seat != me else card, rival),
+        sight(after, seat),
+        extra.get(seat),
+    )
 
 
 def updated(worlds, observed, seat):

@@ -12,17 +12,27 @@ from scipy.stats import chisquare
 from balance.runs.engine.stepping import Adviser, new_stepper
 from balance_sim.kit.memory.truth import is_imagined
 from balance_sim.kit.memory.viewing import SeatView
-from tests.kit.games import table
+from tests.kit.games import table as scenario_of
 from tests.kit.memory import oracle
 
 SHUFFLER = Path(__file__).with_name("shuffler.py")
 # After these, a seat that does not see the card may know more than lots can hold.
-MIXING = {"GIVE", "GIVE_IN_TWO", "GIVE_ADD_FIRST", "STEAL", "STEAL_BY_DIE", "ON_TOP", "UNDER", "SHUFFLE", "TRADE_WITH_DECK"}
+MIXING = {
+    "GIVE",
+    "GIVE_IN_TWO",
+    "GIVE_ADD_FIRST",
+    "STEAL",
+    "STEAL_BY_DIE",
+    "ON_TOP",
+    "UNDER",
+    "SHUFFLE",
+    "TRADE_WITH_DECK",
+}
 
 
 @cache
 def scenario(strategy="random"):
-    return table(SHUFFLER, strategy)
+    return scenario_of(SHUFFLER, strategy)
 
 
 class Table:
@@ -32,14 +42,19 @@ class Table:
         self.definition = scenario().game.definition
         self.game, self._other = new_stepper(scenario()), new_stepper(scenario())
         self.game.start(np.uint64(seed))
-        self.position, self._imagined = map(self.definition.position_struct.from_buffer, (self.game.state, self._other.state))
+        self.position, self._imagined = map(
+            self.definition.position_struct.from_buffer, (self.game.state, self._other.state)
+        )
         self.world = oracle.world_of(self.position)
         self.observed = [[oracle.sight(self.world, seat)] for seat in range(3)]
 
     def moves(self):
         names = list(self.definition.script.names["Action"])
         details = {code: self.definition.moves.values_of(code) for code in self.game.legal_moves()}
-        return {(self.game.seat, names[action].name, card, rival): code for code, (action, card, rival) in details.items()}
+        return {
+            (self.game.seat, names[action].name, card, rival): code
+            for code, (action, card, rival) in details.items()
+        }
 
     def play(self, move):
         self.game.apply(self.moves()[move])
@@ -71,11 +86,13 @@ class Table:
         return SeatView(self.definition, self.game, seat)
 
 
-
-
 def as_position(table, world):
     position = table.definition.position_struct.from_buffer_copy(table.position)
-    for pile, cards in zip([*(player.hand for player in position.players), position.deck], [*world.hands, world.deck], strict=True):
+    for pile, cards in zip(
+        [*(player.hand for player in position.players), position.deck],
+        [*world.hands, world.deck],
+        strict=True,
+    ):
         pile.cells[: len(cards)] = cards
     position.buried__.value = world.buried
     return position
@@ -120,11 +137,13 @@ def test_an_impossible_world_is_not_taken_for_an_imagined_one():
     table.play((0, "GUESS", card, 1))
     possible, view = table.possible(0), table.view(0)
     worlds = [world for world in oracle.deals() if world.hands[0] == table.world.hands[0]]
-    assert {world for world in worlds if is_imagined(view, as_position(table, world))} == possible != set(worlds)
+    assert (
+        {world for world in worlds if is_imagined(view, as_position(table, world))} == possible != set(worlds)
+    )
 
 
 def lookalike_histories(script_seed, length, games):
-    """Plays the same actions with other luck and other cards, and groups the games by what a seat observed."""
+    """Plays the same actions with other luck and other cards, and groups the games by what one seat saw."""
     rng, first, groups = random.Random(script_seed), Table(script_seed), defaultdict(list)
     for _ in range(length):
         first.play_any(rng)
@@ -132,8 +151,10 @@ def lookalike_histories(script_seed, length, games):
     script = [observed[0] for observed in first.observed[seat][1:]]
     for seed in range(games):
         table = Table(seed)
-        for me, action, card, rival in script:
-            fitting = [move for move in table.moves() if move[1::2] == (action, rival) and card in (None, move[2])]
+        for _, action, card, rival in script:
+            fitting = [
+                move for move in table.moves() if move[1::2] == (action, rival) and card in (None, move[2])
+            ]
             if not fitting:
                 break
             table.play(rng.choice(fitting))
@@ -150,7 +171,9 @@ def test_histories_that_a_seat_cannot_tell_apart_give_it_the_same_view_and_the_s
             view, deals = first.view(seat), first.imagined(2)
             for other in others:
                 compared += 1
-                assert own_order_aside(other.view(seat), seat) == own_order_aside(view, seat), first.observed[seat]
+                assert own_order_aside(other.view(seat), seat) == own_order_aside(view, seat), first.observed[
+                    seat
+                ]
                 assert other.imagined(2) == deals, first.observed[seat]
     assert compared > 500
 

@@ -2,6 +2,8 @@
 
 from balance_sim.core.kernel import kernel
 from balance_sim.core.records import address_of, copy_record, copy_start
+from balance_sim.kit.copying import WORD_BYTES, stack_at
+from balance_sim.kit.knowledge import HAND, LOOSE, SECRET_CARD, Desk, Knowledge, Memory
 from balance_sim.kit.memory.lots import (
     NOWHERE,
     any_of,
@@ -15,7 +17,6 @@ from balance_sim.kit.memory.lots import (
     tidy,
 )
 from balance_sim.kit.memory.places import add_unknown, can_see, card_in, forget, length_of, note_sides
-from balance_sim.kit.memory.records import HAND, LOOSE, SECRET_CARD, Desk, Knowledge, Memory
 from balance_sim.kit.memory.routes import BLIND, BOXED, DIRECT, MIXED, OPEN, UNPAIRED, WHOLE, find_routes
 from balance_sim.kit.public.cards import MAX_CARDS
 from balance_sim.kit.public.fields import NONE
@@ -36,9 +37,8 @@ from balance_sim.kit.public.journal import (
     Event,
     Journal,
 )
-from balance_sim.kit.records import Components, Game, stack_at, whole_at
+from balance_sim.kit.records import Components, Game, whole_at
 
-_WORD = 8
 _BITS = 62
 
 
@@ -385,19 +385,21 @@ def start_again(game: Game, pack: Components, seat: int) -> None:
 
 @kernel
 def _copy_words(target: Knowledge, source: Knowledge, offset: int, words: int) -> None:
-    copy_start(whole_at(target, offset), whole_at(source, offset), words * _WORD)
+    copy_start(whole_at(target, offset), whole_at(source, offset), words * WORD_BYTES)
 
 
 @kernel
 def copy_knowledge(target: Knowledge, source: Knowledge, pack: Components) -> None:
     """Copy the parts that are in use, which are a small share of the record."""
     start, end = address_of(source), source.starts[pack.pile_count + 1]
-    flags = -(-pack.hidden_count // _WORD)
-    _copy_words(target, source, 0, (address_of(source.starts) - start) // _WORD + pack.pile_count + 2)
+    flags = -(-pack.hidden_count // WORD_BYTES)
+    _copy_words(target, source, 0, (address_of(source.starts) - start) // WORD_BYTES + pack.pile_count + 2)
     _copy_words(target, source, address_of(source.sees) - start, flags)
     _copy_words(target, source, address_of(source.was_shown) - start, flags)
     _copy_words(target, source, address_of(source.cards) - start, source.count)
-    _copy_words(target, source, address_of(source.slots) - start + source.first * _WORD, end - source.first)
+    _copy_words(
+        target, source, address_of(source.slots) - start + source.first * WORD_BYTES, end - source.first
+    )
 
 
 @kernel

@@ -5,12 +5,12 @@ from typing import Any
 
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.stepping import Stepper
+from balance_sim.kit.copying import stack_at
 from balance_sim.kit.memory.packing import value_type, value_types
 from balance_sim.kit.memory.viewing import SeatView
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.shapes import CARD, PILES
-from balance_sim.kit.records import stack_at
 from balance_sim.kit.wording import move_text
 from balance_sim.ruleset import Setup
 

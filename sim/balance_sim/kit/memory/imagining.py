@@ -2,9 +2,8 @@
 
 from balance_sim.core.chance import Stream, below, branch, number
 from balance_sim.core.kernel import RuleError, kernel
-from balance_sim.kit.memory.lots import count_masks, lowest_lot
-from balance_sim.kit.memory.places import forget, note_sides
-from balance_sim.kit.memory.records import (
+from balance_sim.kit.copying import copy_position, stack_at
+from balance_sim.kit.knowledge import (
     HAND,
     MAX_LOTS,
     SECRET_CARD,
@@ -14,11 +13,13 @@ from balance_sim.kit.memory.records import (
     Knowledge,
     luck_at,
 )
+from balance_sim.kit.memory.lots import count_masks, lowest_lot
+from balance_sim.kit.memory.places import forget, note_sides
 from balance_sim.kit.public.cards import MAX_CARDS, cards_at, shuffle_cards
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.public.secrets import concealed_at
 from balance_sim.kit.reading.questions.stack import unseal
-from balance_sim.kit.records import Components, Game, GameState, copy_position, stack_at
+from balance_sim.kit.records import Components, Game, GameState
 from balance_sim.kit.results import ask_rule
 
 # Each source of chance has its own branch of a game's stream.

@@ -5,7 +5,7 @@ keeps a few more, so a seat may forget but never learns too much.
 """
 
 from balance_sim.core.kernel import RuleError, kernel
-from balance_sim.kit.memory.records import MAX_LOTS, MAX_SLOTS, MAX_UNSEEN, Desk, Knowledge
+from balance_sim.kit.knowledge import MAX_LOTS, MAX_SLOTS, MAX_UNSEEN, Desk, Knowledge
 from balance_sim.kit.public.cards import MAX_CARDS
 
 TOO_MANY = "too many hidden cards"  # A `RuleError` has this message.

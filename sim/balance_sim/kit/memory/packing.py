@@ -7,7 +7,7 @@ from functools import cache
 from itertools import accumulate
 
 from balance_sim.kit.dealing import dealt_tables, lot_of
-from balance_sim.kit.memory.records import HAND, MAX_HIDDEN, MAX_MEMBERS, ROW, SECRET_CARD, SECRET_NUMBER
+from balance_sim.kit.knowledge import HAND, MAX_HIDDEN, MAX_MEMBERS, ROW, SECRET_CARD, SECRET_NUMBER
 from balance_sim.kit.public.cards import MAX_ROOM, Deck, Hand, Pile, cards_at
 from balance_sim.kit.public.fields import NONE, Seat
 from balance_sim.kit.public.journal import FACE_UP, place_at

@@ -2,8 +2,8 @@
 
 from balance_sim.core.kernel import kernel
 from balance_sim.core.records import clear_record
+from balance_sim.kit.knowledge import LOOSE, MAX_LOTS, SECRET_CARD, Desk, Hidden, Knowledge
 from balance_sim.kit.memory.lots import add_card, insert_slot, spare_lot
-from balance_sim.kit.memory.records import LOOSE, MAX_LOTS, SECRET_CARD, Desk, Hidden, Knowledge
 from balance_sim.kit.public.cards import cards_at
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.public.secrets import SeenBy, concealed_at

@@ -4,11 +4,11 @@ import ctypes
 from collections import Counter, defaultdict
 from typing import Any
 
-from balance_sim.core.records import new_structure
+from balance_sim.core.records import address_of, new_structure
 from balance_sim.core.stepping import Stepper
+from balance_sim.kit.knowledge import ROW, UNSEEN
 from balance_sim.kit.memory.imagining import is_unknown, see
 from balance_sim.kit.memory.packing import hidden_leaves, value_type, value_types
-from balance_sim.kit.memory.records import ROW, UNSEEN
 from balance_sim.kit.public.cards import MAX_CARDS
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.reading.definition import Definition
@@ -24,11 +24,9 @@ class SeatView:
 
     def __init__(self, game: Definition, stepper: Stepper, seat: int) -> None:
         pack, record = stepper.pack, new_structure(GameState)
-        known = see(record, pack, stepper.state.game, seat)
+        known: Any = see(record, pack, stepper.state.game, seat)
         if pack.stack and seat != stepper.seat:  # The question and its variables are the asked seat's alone.
-            ctypes.memset(
-                ctypes.addressof(record) + int(pack.stack), 0, int(pack.position_bytes - pack.stack)
-            )
+            ctypes.memset(address_of(record) + int(pack.stack), 0, int(pack.position_bytes - pack.stack))
         self.position: Any = game.position_struct.from_buffer(record)
         self.leaves = hidden_leaves(game, int(pack.players))
         piles, starts = int(pack.pile_count), list(known.starts[: pack.pile_count + 2])

@@ -7,13 +7,11 @@ from typing import Any
 
 from balance_sim.kit.public.cards import Deck, Hand, Pile
 from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Table
+from balance_sim.kit.public.journal import Place
+from balance_sim.kit.public.secrets import SeenBy
 from balance_sim.kit.public.supply import Supply
 from balance_sim.kit.reading.script import Script
 from balance_sim.kit.reading.shapes import CARD, NO_DEFAULT, OBJECT, PILES, Shape
-from balance_sim.kit.reading.structs import allowed_in, kit_struct
-from balance_sim.kit.public.journal import Place
-from balance_sim.kit.public.secrets import SeenBy
-from balance_sim.kit.reading.script import Script
 from balance_sim.kit.reading.structs import allowed_in, kit_struct
 from balance_sim.kit.reading.views import MAX_INT, MIN_INT
 

@@ -10,10 +10,9 @@ from balance_sim.kit.public.cards import MAX_ROOM, Deck, Hand, Pile
 from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, Dealt, Of, PerSeat, Players, Seat, Table
 from balance_sim.kit.public.maps import Links
-from balance_sim.kit.public.position import Position
-from balance_sim.kit.public.supply import Supply
 from balance_sim.kit.public.position import MAX_SIDES, Position
 from balance_sim.kit.public.secrets import Secret, SeenBy
+from balance_sim.kit.public.supply import Supply
 from balance_sim.kit.reading.script import Script
 from balance_sim.kit.reading.sizes import Sizes, TableSize
 

@@ -13,24 +13,20 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from balance_sim.core.records import dtype_of
-from balance_sim.kit.public.cards import MAX_CARDS, MAX_ROOM, Cards, Deck, Pile, replace_card
+from balance_sim.kit.public.cards import MAX_ROOM, Cards, Deck, Pile, replace_card
 from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, Seat, Table
 from balance_sim.kit.public.maps import DISTANCES, NEIGHBOURS, Grid, Links, Map
 from balance_sim.kit.public.position import Position
 from balance_sim.kit.public.seating import SEAT_LISTS, SEATING
+from balance_sim.kit.public.secrets import Concealed
 from balance_sim.kit.public.supply import Supply
+from balance_sim.kit.reading.concealing import ASSIGNERS, PILE_SHOWERS, store_secret, teach_places
 from balance_sim.kit.reading.effects.interpreter import AMOUNTS, FIRST, HAS
 from balance_sim.kit.reading.questions.stack import STACK, Stack
 from balance_sim.kit.reading.shapes import CARD, OBJECT, PILES, TEXT_METHODS, Shape
 from balance_sim.kit.reading.shorthands import BY_ID
 from balance_sim.kit.reading.sizes import OF_SETTINGS, Sizes
-from balance_sim.kit.public.secrets import Concealed
-from balance_sim.kit.reading.concealing import ASSIGNERS, PILE_SHOWERS, store_secret, teach_places
-from balance_sim.kit.reading.effects.interpreter import AMOUNTS, FIRST, HAS
-from balance_sim.kit.reading.questions.stack import STACK, Stack
-from balance_sim.kit.reading.shapes import CARD, OBJECT, PILES, TEXT_METHODS, Shape
-from balance_sim.kit.reading.sizes import Sizes
 from balance_sim.kit.reading.views import CELLS, Allowed, Field, List, Row, SecretCells, Struct, refuse_write
 
 LABEL = "label__"  # A card's name is in the field of this name.
@@ -73,8 +69,6 @@ def _struct(name: str, base: type, fields: Mapping[str, Any], cls: type = object
 @cache
 def kit_struct(cls: type) -> Any:
     """Return the structure for a class of the kit, with the same layout as the engine's record."""
-    if issubclass(cls, Cards):
-        return _pile_struct(cls, MAX_ROOM)
     return _struct(cls.__name__, Struct, _kit_fields(cls), cls)
 
 

@@ -1,7 +1,7 @@
 """Finds a secret that the kit would give away, or that the players would imagine wrongly.
 
-Every seat is taken to see a card that enters a hand from the table or from nowhere, so a hand cannot hide such
-a choice or roll. And a secret number is imagined as any in its range, unless `is_possible` says otherwise.
+Every seat is taken to see a card that enters a hand from the table or from nowhere, so a hand cannot hide
+such a choice or roll. And a secret number is imagined as any in its range, unless `is_possible` narrows it.
 """
 
 from collections import Counter, defaultdict
@@ -42,7 +42,7 @@ _COPIES = (journal.COPY, journal.COPY_KEPT)
 _PUTS = (journal.PUT, journal.PUT_OVER, journal.RECEIVE, *_COPIES)
 _LIMITED = "all(player.FIELD <= player.coins for player in game.players)"
 _COUNTED = "sum(player.FIELD == VALUE for player in game.players) == COUNT"
-_SEAL = "For a sealed choice, write 'picks = game.ask_all(...)', or keep it in a field such as 'Secret[int, 0, 9]'"
+_SEAL = "For a sealed choice, write 'picks = game.ask_all(...)', or use a field 'Secret[int, 0, 9]'"
 
 
 class _Outcome(NamedTuple):

@@ -1,4 +1,7 @@
-"""Works out by brute force every world that a seat of `shuffler.py` could be in. It shares no code with the kit."""
+"""Works out by brute force every world that a seat of `shuffler.py` could be in.
+
+It shares no code with the kit.
+"""
 
 from functools import cache
 from itertools import permutations

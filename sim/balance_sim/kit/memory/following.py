@@ -321,6 +321,31 @@ def _look_again(game: Game, pack: Components, seat: int) -> None:
 
 
 @kernel
+def _sort_shown(journal: Journal, pack: Components) -> None:
+    """Sort the cards of each hand that is shown whole, so that their order does not show."""
+    for index in range(1, journal.count):
+        event = journal.events[index]
+        if event.kind == SEEN and 0 <= event.pile < pack.pile_count and pack.hidden[event.pile].kind == HAND:
+            for later in range(index, index - event.card // MAX_CARDS, -1):
+                low, high = journal.events[later - 1], journal.events[later]
+                step = high.card % MAX_CARDS - low.card % MAX_CARDS
+                if step < 0:
+                    low.card, high.card = low.card + step, high.card - step
+
+
+@kernel
+def _sort_hands(known: Knowledge, pack: Components) -> None:
+    for pile in range(pack.pile_count):
+        first = known.starts[pile]
+        for end in range(first + 1, known.starts[pile + 1] if pack.hidden[pile].kind == HAND else 0):
+            slot, place = known.slots[end], end
+            while place > first and known.slots[place - 1] > slot:
+                known.slots[place] = known.slots[place - 1]
+                place -= 1
+            known.slots[place] = slot
+
+
+@kernel
 def close_journal(game: Game, pack: Components, mover: int, rolls: int) -> None:
     """Tell each seat what it saw of the move. `rolls` is what `open_journal` gave."""
     memory, desk, journal = game.memory, game.desk, game.memory.journal
@@ -330,6 +355,7 @@ def close_journal(game: Game, pack: Components, mover: int, rolls: int) -> None:
     is_whole, has_rolled = journal.count <= MAX_EVENTS, _rolls(game) != rolls
     journal.count = journal.count if is_whole else 0
     find_routes(journal, memory.held if is_whole else 0, has_rolled)
+    _sort_shown(journal, pack)
     for take in range(journal.count if is_asking else 0):
         if _is_held(game, pack, take, mover):
             journal.events[take].route = MIXED
@@ -347,6 +373,7 @@ def close_journal(game: Game, pack: Components, mover: int, rolls: int) -> None:
             known.is_lost |= not _fits(game, pack, known)
         if not known.is_lost and (journal.count or pack.sides_see):
             tidy(known, pack.pile_count, desk)
+            _sort_hands(known, pack)
     for take in range(journal.count if is_asking else 0):
         if _is_held(game, pack, take, mover):
             copy_record(memory.loose[held], journal.events[take])

@@ -34,8 +34,9 @@ from balance_strategies.roster import SEARCH
 _SEED = 1
 _SECONDS, _MAX_GAMES = 1.5, 5000  # These limit the compiled games, over all the set-ups and strategies.
 # The games that are followed may cost this many lines of the file, with a move counting as some more.
-_LINES, _LINES_A_MOVE = 4_000_000, 150
-_ENOUGH_GAMES = 100  # Once everything has run, this many games are followed for the sake of the cards.
+_LINES, _LINES_A_MOVE = 3_000_000, 150
+# Once everything has run, games are followed for the sake of the cards until either of these is reached.
+_ENOUGH_GAMES, _ENOUGH_LINES = 100, 750_000
 # At most this many moves, and this many like ones, are made again to find where a card went astray.
 _MAX_TRACED, _TRACED_ALIKE = 300, 10
 _MAX_PLACES, _MAX_UNRUN = 6, 25  # These are the lengths of the two lists that are printed.
@@ -92,7 +93,7 @@ class Survey:
                     return
                 self._follow(sample, stepper)
                 lines += (len(sample.moves) + 1) * (_LINES_A_MOVE + found.lines / (found.moves + 1))
-            if self._games >= _ENOUGH_GAMES and not coverage.never_run():
+            if (self._games >= _ENOUGH_GAMES or lines > _ENOUGH_LINES) and not coverage.never_run():
                 return
 
     def _follow(self, sample: _Game, stepper: WatchedStepper) -> None:
@@ -148,7 +149,7 @@ class Survey:
             if number not in wanted:
                 step()
                 continue
-            lines = lines_of(stepper, step)
+            lines = lines_of(stepper, step, is_set_up=not number)
             for found in wanted[number]:
                 line = lines.get((found.card, found.has_appeared))
                 if line or number or found.has_appeared:  # Otherwise the card stayed in the box.

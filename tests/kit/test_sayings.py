@@ -106,6 +106,24 @@ def test_a_saying_that_could_mislead_is_refused(game_file, body, words):
     assert words in str(raised.value)
 
 
+def test_an_answer_is_named_by_its_detail(game_file):
+    rules = """
+class Move(NamedTuple):
+    suit: Suit
+    prize: Card = NONE
+def list_moves(game, pack):
+    yield Move(Suit.RED)
+"""
+    body = """
+        a, b = game.ask(0, Suit.RED, prize=[1]), game.ask(0, [Suit.DARK_BLUE])
+        c, d = game.ask_all(Suit.RED, lambda seat: [2]), game.ask(0, [Move(Suit.RED, 0)])
+        e, f = game.left_of(0), max(game.others(1))
+        game.say('{a}; {b}; {c[0]}; {d}; {e}; {f}; {pack.cards.bee}')
+    """
+    said = events(game_file(saying(body) + rules))[0]["said"]
+    assert said == ["Bee; dark blue; Cat; red Ant; seat 2; seat 1; Bee."]
+
+
 def test_a_file_keeps_a_method_and_a_field_of_that_name(game_file):
     rules = """
     class Voice:

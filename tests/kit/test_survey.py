@@ -95,6 +95,21 @@ def play_game(game, pack):
     assert survey(game_file(CARDS + rules))[0].endswith("None appeared or vanished.")
 
 
+def test_passing_hands_is_not_blamed_for_a_loss_in_the_same_move(survey, game_file):
+    path = game_file(moving("game.players.pass_left('hand')\ngame.deck.draw()  # here"))
+    _, place = survey(path)[0].split("\n")
+    assert f"on line {marked_line(path)}:" in place
+
+
+def test_a_card_that_the_set_up_drops_has_its_line(survey, game_file):
+    path = game_file(
+        CARDS + "def set_up(game, pack):\n    game.deck.fill(pack.cards)\n    game.deck.draw()  # here\n"
+    )
+    _, place = survey(path)[0].split("\n")
+    assert "vanished in the set-up" in place
+    assert f"on line {marked_line(path)}:" in place
+
+
 def test_a_removal_on_purpose_hides_no_other_loss(survey, game_file):
     body = "game.deck.draw()\nif game.round_number == 3 and move == Move.JUMP:\n    hand.clear()  # here"
     path = game_file(moving(body))

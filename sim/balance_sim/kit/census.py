@@ -115,25 +115,38 @@ class Census:
         return sorted([*self._surplus, *lost], key=lambda miscount: miscount.move)
 
 
-def lines_of(stepper: PlainStepper, step: Callable[[], None]) -> dict[tuple[Card, bool], int]:
+def lines_of(
+    stepper: PlainStepper, step: Callable[[], None], *, is_set_up: bool
+) -> dict[tuple[Card, bool], int]:
     """Call `step`, which makes a move or sets the game up. Return the line of each miscount that it leaves.
 
     The keys are the `card` and the `has_appeared` of a `Miscount`.
     """
     tally, running = Tally(stepper), list[int]()
     unmatched = defaultdict[tuple[Card, bool], list[int]](list)
+    early = Counter[Card]()  # These were added to one pile, and may yet be removed from another.
+
+    def note(card: Card, count: int, is_added: bool) -> None:
+        """`count` includes the copy that is being added or removed."""
+        is_surplus = count > tally.copies.get(card, 0)
+        lines = unmatched[card, is_surplus]
+        if not is_added and not is_surplus and early[card]:
+            early[card] -= 1
+        elif is_surplus == is_added:
+            lines.append(running[-1])
+        elif lines:
+            lines.pop()
+        elif is_added:
+            early[card] += 1
 
     def on_event(frame: Any, event: str, _: Any) -> Any:
-        for card, change in tally.update().items():
-            for nth in range(abs(change) if running else 0):
-                # This is the count with the copy that is being added or removed.
-                count = tally.counts[card] + (-nth if change > 0 else nth + 1)
-                is_surplus = count > tally.copies.get(card, 0)
-                lines = unmatched[card, is_surplus]
-                if is_surplus == (change > 0):
-                    lines.append(running[-1])
-                elif lines:
-                    lines.pop()
+        changes = tally.update()
+        for card, change in changes.items() if running else ():
+            for nth in range(abs(change)):
+                note(card, tally.counts[card] + (-nth if change > 0 else nth + 1), change > 0)
+        if is_set_up and changes:  # Here cards come out of the box, so only the last one may be on its way.
+            early.clear()
+            early.update(changes if list(changes.values()) == [1] else ())
         if event == "call":
             running.append(frame.f_lineno)
         elif event == "return":

@@ -95,8 +95,10 @@ class Test:
         self.put(deck, *top, *rest)
 
     def cards(self, pile: Any) -> list[str]:
-        shape = self._leaf(pile).shape
-        ids = [self._setup.pack.tables[shape.table][card].id for card in pile]
+        shape = (leaf := self._leaf(pile)).shape
+        ids = [
+            self._setup.pack.tables[shape.table][card].id for card in leaf.value_in(self._stepper.position)
+        ]
         return ids[::-1] if shape.kind is Deck else ids
 
     def dice(self, *rolls: int) -> None:

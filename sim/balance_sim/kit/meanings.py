@@ -214,13 +214,24 @@ class Meanings:
             return list(map(_entry, self._shapes(call.args[0])))
         if name in _KEEP_THEIR_ITEMS:
             return [shape for argument in call.args for shape in self._shapes(argument)]
-        if name in ("ask", "ask_all") and call.args:
-            return list(map(_entry, self._shapes(call.args[-1])))
+        if name in ("ask", "ask_all"):
+            return self._answer(call)
         if isinstance(call.func, ast.Attribute):
             if name in _GIVE_A_CARD:
                 return list(map(_entry, self._shapes(call.func.value)))
             return [_SEAT] if _gives_seats(getattr(self._position.cls, name, None)) else []
         return self.type_called(name)
+
+    def _answer(self, question: ast.Call) -> Shapes:
+        """An answer is a value of the detail that the question names, or else one of its options."""
+        details, given = self._game.moves.details, question.args[last_name(question) == "ask" :]
+        named = {keyword.arg: keyword.value for keyword in question.keywords if keyword.arg in details}
+        detail = next(iter(named), None) or (list(details)[-1] if given[1:] else None)
+        if detail and details[detail].shape.kind is not int:
+            return [details[detail].shape]
+        return [
+            _entry(shape) for options in [*given, *named.values()][-1:] for shape in self._shapes(options)
+        ]
 
 
 meanings_of = cache(Meanings)

@@ -63,6 +63,7 @@ class Game(Position):
     closed: Array[bool, Place]
     grid: Array[int, 3, 4]
     total: int
+    ship: Place = "cave"
 class Move(NamedTuple):
     place: Place
     card: Card = NONE
@@ -261,6 +262,7 @@ def test_a_grid_knows_its_neighbours(game):
 def test_the_view_and_the_inputs_go_by_name(game):
     view = balance.start(game=str(game()), plain_python=True).view(1)
     assert view["table"]["visits"] == dict.fromkeys(links(game()), 1)
+    assert view["table"]["ship"] == "cave"
     assert view["table"]["supply"] == ["copper"] * 3 + ["gold"] * 2 + ["wall"]
     assert view["seats"][0]["goods"] == {"wood": 0, "red_clay": 0}
     names = {name.partition(" from ")[0] for name in layout_of(table(game()).game.definition).names}
@@ -276,6 +278,7 @@ def test_the_view_and_the_inputs_go_by_name(game):
         ("def set_up(game, pack):\n game.total = len(pack.cards.all())  # here", "without brackets"),
         ("Odd = IntEnum('Odd', 'A B')\nclass Game(Position):\n a: Array[int, Odd]  # here", "start=0"),
         ("class Game(Position):\n a: Array[int, Card] = [1, 2]  # here", "give one starting value"),
+        ("class Game(Position):\n a: Place = 'mil'  # here", "Did you mean 'mill'"),
         ("class Game(Position):\n a: Links  # here", "Links is for a column"),
         ("class Game(Position):\n a: list[Card]  # here", "a field cannot have that type"),
     ],

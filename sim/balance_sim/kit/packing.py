@@ -137,6 +137,7 @@ def _write_start(game: Definition, players: int, position: Any) -> None:
     for leaf in game.leaves:
         if leaf.shape.kind not in PILES:
             value = leaf.shape.blank if leaf.default is NO_DEFAULT else leaf.default
+            value = game.sizes[leaf.shape.table].ids.index(value) if leaf.starts_by_id else value
             leaf.struct.from_buffer(position, leaf.offset).value = (
                 players if leaf.shape.kind is Players else value
             )

@@ -307,11 +307,12 @@ def _respelt(game: Definition, pack: Pack) -> Pack:
 def _naming_problems(game: Definition, pack: Pack) -> list[str]:
     """Return a problem for each row that a cell, a setting or the rules name, and that the pack lacks."""
     problems = References(game.settings, pack).problems()
-    for table, lines in game.script.ids.items():
-        ids = [row.id for row in pack.tables[table]]
-        for name in [name for name in lines if name not in ids]:
+    named = {(leaf.shape.table, leaf.default): leaf.line for leaf in game.leaves if leaf.starts_by_id}
+    named |= {(table, name): line for table, lines in game.script.ids.items() for name, line in lines.items()}
+    for (table, name), line in named.items():
+        if name not in (ids := [row.id for row in pack.tables[table]]):
             problem = (
                 f"the rules need a row whose id is '{name}', and {table} has none. {suggestion(name, ids)}"
             )
-            problems.append(str(game.script.mistake(lines[name], problem)))
+            problems.append(str(game.script.mistake(line, problem)))
     return problems

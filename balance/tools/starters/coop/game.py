@@ -125,8 +125,7 @@ def arrive(game, pack, carrier, place):
         game.post.deal(carrier.bag, pack.roles[carrier.role].bag - len(carrier.bag))
     for parcel in [parcel for parcel in carrier.bag if pack.parcels[parcel].address == place]:
         game.say(f"{place} gets its {parcel}")
-        carrier.bag.remove(parcel)
-        game.delivered.add(parcel)
+        carrier.bag.move_to(game.delivered, parcel)
     if len(game.post) == 0 and all(len(other.bag) == 0 for other in game.players):
         game.ending = Ending.DELIVERED
 

@@ -86,7 +86,8 @@ class Table(Bracketed):
 
     The file has the setting's name, and lies beside the game's file. A card is the number of its row, from 0.
     `pack.cards.castle` is the card whose id is `castle`, and `pack.cards.all` is every card. A column or a
-    setting may be a card of any table, or a `list` of cards, of numbers or of an enum's members.
+    setting may be a card of any table, or a `list` of cards, of numbers or of an enum's members. A card's
+    starting value may be an id, as in `pawn: Place = "harbour"`.
 
     Example:
         class Card:

@@ -36,6 +36,11 @@ class Leaf:
         return "".join(f"[{key}]" if is_index else f".{key}" for key, is_index in self.keys)[1:]
 
     @property
+    def starts_by_id(self) -> bool:
+        """Whether the starting value is a card's id, which each pack must have."""
+        return self.shape.kind == CARD and isinstance(self.default, str)
+
+    @property
     def keys(self) -> list[tuple[str | int, bool]]:
         """The path, with an id for each index that has one, and whether each part is an index."""
         arrays = iter(self.arrays)
@@ -122,7 +127,7 @@ def _check(script: Script, leaf: Leaf) -> None:
         problem = "SeenBy.SIDE needs the sides, so add 'def side(game, pack, seat)'"
     elif kind is Players and leaf.seat != NONE:
         problem = "Players cannot be within Players. Use Array[int, 8]"
-    elif leaf.default is not NO_DEFAULT and kind not in (Array, Players):
+    elif leaf.default is not NO_DEFAULT and kind not in (Array, Players) and not leaf.starts_by_id:
         fits = isinstance(leaf.default, int | float if kind is float else int)
         if fits and kind is not float:
             allowed = allowed_in(leaf.shape, may_be_none=True)

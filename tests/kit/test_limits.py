@@ -1,0 +1,174 @@
+"""Games as large as real ones get, and what is said of those that are larger."""
+
+import pytest
+
+import balance
+from balance.runs.engine.games import Engine
+from balance.scenarios.game_spec import Part
+from balance_sim.core.errors import InputError
+from balance_sim.packs.loading import load_pack
+from balance_strategies.kit.inputs import layout_of
+from balance_strategies.network.layers import MAX_INPUTS
+from tests.kit.games import table
+
+KINDS = 2000
+MANY_CARDS = """
+    class Game(Position):
+        points: Players[int]
+        deck: Deck[Card]
+        market: Pile[Card]
+        sold: Supply[Card]
+    class Move(NamedTuple):
+        card: Card
+    def set_up(game, pack):
+        game.deck.fill(pack.cards)
+        game.market.add(pack.cards.card_1999)
+    def list_moves(game, pack):
+        for card in game.market:
+            yield Move(card)
+    def make_move(game, pack, move):
+        game.points[game.seat] += pack.cards[move.card].cost
+        game.sold.add(move.card)
+        game.market.clear()
+        game.deck.deal(game.market, 4)
+        game.next_seat()
+    def is_over(game, pack):
+        return game.round_number > 10
+    @takes(Card)
+    def bought(game, pack, move):
+        return move.card
+    @figure
+    def last_kind_sold(game, pack):
+        return max(game.sold)
+    @strategy
+    def balanced(game, pack, move):
+        return pack.cards[move.card].cost
+"""
+# Whoever has more stones in the middle of the board wins.
+BOARD = """
+    PLAYERS = 4
+    class Game(Position):
+        board: Array[Seat, 19, 19]
+        points: Players[int]
+    class Move(NamedTuple):
+        x: int
+        y: int
+    def list_moves(game, pack):
+        for x in range(19):
+            for y in range(19):
+                if game.board[x][y] == NONE:
+                    yield Move(x, y)
+    def make_move(game, pack, move):
+        game.board[move.x][move.y] = game.seat
+        game.points[game.seat] += (5 < move.x < 13) + (5 < move.y < 13) + game.roll(2)
+        game.next_seat()
+    def is_over(game, pack):
+        return game.round_number > 4
+"""
+
+
+@pytest.fixture
+def many_cards(game_file):
+    path = game_file(MANY_CARDS)
+    rows = "".join(f"Card {number},{number % 7}\n" for number in range(KINDS))
+    path.with_name("cards.csv").write_text(f"name,cost\n{rows}")
+    return path
+
+
+def test_a_game_has_2000_kinds_of_card(many_cards):
+    state = balance.start(game=str(many_cards), plain_python=True, seed=1)
+    assert state.view(1)["table"]["market"] == ["card_1999"]
+    assert state.view(1)["table"]["deck"] == KINDS
+    schema = table(many_cards).game.rules.schema
+    assert load_pack(schema, changes=["cards.*.cost+=1"]).tables["cards"][-1].cost == 1999 % 7 + 1
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("undrawn")
+def test_2000_kinds_of_card_go_on_trial(many_cards, tmp_path):
+    result = balance.components(game=many_cards, games=20_000, seed=1, out=tmp_path / "run", quiet=True)
+    assert len(result.summary["components"]) == KINDS
+
+
+def test_a_pack_may_have_more_rows_and_copies_than_the_game(game_file, tmp_path):
+    path = game_file("""
+        class Game(Position):
+            points: Players[int]
+            deck: Deck[Card]
+            seen: Array[int, Card]
+        def set_up(game, pack):
+            game.deck.fill(pack.cards)
+        def score(game, pack, seat):
+            return len(game.seen) if seat else len(game.deck)
+        """)
+    (tmp_path / "box").mkdir()
+    (tmp_path / "box" / "cards.csv").write_text("name,copies,cost\n" + "Ant,2,1\n" * 300)
+    options = {"game": str(path), "plain_python": True, "seed": 1}
+    for given, cards, kinds in [
+        ({}, 15, 3),
+        ({"set": ["cards.ant.copies=400"]}, 410, 3),
+        ({"pack": tmp_path / "box"}, 600, 300),
+    ]:
+        seen = balance.start(**options, **given).view(1)["table"]
+        assert (seen["deck"], len(seen["seen"])) == (cards, kinds)
+
+
+def test_a_board_of_19_by_19_for_four_has_an_input_for_each_cell(game_file):
+    names = layout_of(table(game_file(BOARD)).game.definition).names
+    assert len(names) <= MAX_INPUTS
+    assert sum(name.startswith("board[") for name in names) == 19 * 19
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("undrawn")
+def test_a_network_learns_on_a_board_of_19_by_19(game_file, tmp_path):
+    path = game_file(BOARD + "    @strategy\n    def balanced(game, pack, move):\n        return 0\n")
+    result = balance.train(game=path, games=2000, seed=1, out=tmp_path / "run", quiet=True)
+    assert result.summary["verdict"] == "stronger"
+
+
+def test_a_network_reads_a_larger_pack_by_the_ids_of_its_rows(game_file, tmp_path):
+    path = game_file("class Game(Position):\n seen: Array[int, Card]\n points: Players[int]")
+    (tmp_path / "box").mkdir()
+    (tmp_path / "box" / "cards.csv").write_text("id,cost\ncat,1\ndog,1\neel,1\nant,1\n")
+    game = table(path).game
+    pack = load_pack(game.rules.schema, tmp_path / "box")
+    features = dict(layout_of(game.definition).fitting(pack).features)
+    offsets = {leaf.name: leaf.offset for leaf in game.definition.fitting(pack).leaves}
+    assert features["seen[ant]"]["offset"] == offsets["seen[ant]"] == offsets["seen[cat]"] + 3 * 8
+    assert "offset" not in features["seen[bee]"]
+
+
+def test_a_position_too_large_for_a_network_names_its_largest_field(game_file):
+    game = table(game_file("class Game(Position):\n points: Players[int]\n sea: Array[int, 30, 30]")).game
+    with pytest.raises(InputError, match=r"takes 704 inputs, and it needs 9\d\d, of which 900 are for sea"):
+        game.require(Part.NETWORK, "train")
+
+
+OFFERS = """
+Act = IntEnum("Act", "WAIT BID")
+class Move(NamedTuple):
+    act: Act
+    amount: int
+def list_moves(game, pack):
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "problem"),
+    [
+        (
+            OFFERS + " yield Move(Act.WAIT, 0)\n yield from (Move(Act.BID, n) for n in range(1500))",
+            "1,501 moves, of which 1,500 are BID, and the most is 1,024",
+        ),
+        (OFFERS + " yield Move(Act.BID, 5000)", "amount=5000"),
+        ("".join(f"@strategy\ndef s{n}(game, pack, move):\n return 0\n" for n in range(16)), "16 strategies"),
+        (
+            "".join(f"@figure\ndef f{n}(game, pack, seat):\n return 0\n" for n in range(50)),
+            "100 figures.*50 are by seat",
+        ),
+    ],
+)
+def test_a_refusal_gives_the_count_and_the_culprit(game_file, code, problem):
+    with pytest.raises(InputError, match=problem):
+        Engine(table(game_file(code), plain=True)).play(1, 1, 1)

@@ -39,7 +39,9 @@ def headline_figures(game: GameMeasures, totals: Totals, players: int) -> dict[s
     """The figures by label, with the one that carries the verdict first."""
     figures = game.figures_at(players)
     found = {figure.label: figure.estimate(totals.figures[name]) for name, figure in figures.items()}
-    if not game.contest.has_rivals(players):
+    if game.contest.is_cooperative:
+        return {"The win rate": found.pop(figures["wins"].label), **found}
+    if players == 1:
         return found
     return {"The widest gap from an equal share": widest_gap(_judged(game, totals)), **found}
 

@@ -21,6 +21,7 @@ class Game(Position):
     deck: Deck[Card]
     trump: Suit = Suit.DARK_BLUE
     leader: int = 1
+    plan: Secret[Suit]
 def set_up(game, pack):
     game.deck.add(2)
     for player in game.players:
@@ -79,6 +80,7 @@ def events(path, moves=1):
         ),
         ("card, winner = 0, NONE\ngame.say('{card} for {winner}, {pack.cards[2]}')", "Ant for nobody, Cat."),
         ("points, top = max([(1, game.seat)])\ngame.say('{points} point')", "1 point."),
+        ("x = game.plan if game.seat == 0 else Suit.DARK_BLUE\ngame.say('{x}')", "Red."),
         ("game.say('{1 // game.seat}')", "ZeroDivisionError"),
     ],
 )
@@ -93,6 +95,9 @@ def test_seats_cards_and_members_come_out_by_name(game_file, body, said):
         ("game.say('{seat} wins')  # here", "Write {game.seat}"),
         ("game.say('{game.deck.draw()}')  # here", "may change the game"),
         ("game.say('{game.roll()}')  # here", "may change the game"),
+        ("game.say('{game.ask(0, [Move.STEP, Move.JUMP])}')  # here", "may change the game"),
+        ("game.say('{game.show(game.players[0].hand)}')  # here", "may change the game"),
+        ("game.say('{game.players[0].hand.rule_out(0)}')  # here", "may change the game"),
         ("game.say('{game.seat')  # here", "each pair of braces"),
         ("game.say('one', 2)  # here", "give say one text"),
         ("game.say('{game.seat:Sate}')  # here", "after the colon"),
@@ -207,5 +212,5 @@ def test_page_keeps_the_changes_to_open_and_marks_secrets(spoken_run, browser, t
     page.click("#changed summary")
     page.keyboard.press("ArrowRight")
     assert "Seat 2: points 0 → 1." in page.inner_text("#controls")
-    assert (page.locator("main .secret").count(), page.locator("i").count()) == (2, 0)
+    assert (page.locator("main .secret").count(), page.locator("i").count()) == (3, 0)
     page.close()

@@ -76,13 +76,8 @@ class Test:
 
     def put(self, pile: Any, *cards: str | int) -> None:
         numbers = self._cards(pile, cards)
-        if self._leaf(pile).shape.kind is Deck:
-            while len(pile):
-                pile.draw()
-            numbers.reverse()
-        else:
-            pile.clear()
-        for card in numbers:
+        pile.clear()
+        for card in numbers[::-1] if self._leaf(pile).shape.kind is Deck else numbers:
             pile.add(card)
 
     def stack(self, deck: Any, *cards: str | int) -> None:

@@ -27,7 +27,7 @@ _SEAT = Shape(Seat)
 _NAMED = (Seat, CARD, IntEnum)
 _SEAT_NAMES = ("seat", "me", "rival", "winner")
 _KEEP_THEIR_ITEMS = ("min", "max", "sorted", "reversed", "list", "set", "tuple", "next", "int")
-_GIVE_A_CARD, _TAKE_A_CARD = ("draw", "pop"), ("add", "remove", "count", "discard")
+_GIVE_A_CARD, _TAKE_A_CARD = ("draw", "pop", "top"), ("add", "add_under", "remove", "count", "discard")
 
 
 class Meanings:
@@ -56,7 +56,9 @@ class Meanings:
 
     def of(self, node: ast.expr) -> Shapes:
         """Return each named thing that the value, or an entry of it, may stand for. A number has none."""
-        return _add([], (shape for shape in map(_innermost, self._shapes(node)) if shape.kind in _NAMED))
+        shapes = (shape for shape in map(_innermost, self._shapes(node)) if shape.kind in _NAMED)
+        # Whether a value is secret or dealt makes no difference to its name.
+        return _add([], (Shape(shape.kind, shape.cls, shape.table) for shape in shapes))
 
     def type_called(self, name: str) -> Shapes:
         """Return the shape that a type's name stands for: `Seat`, an enum, or the class of a table's rows."""

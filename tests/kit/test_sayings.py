@@ -1,6 +1,8 @@
 """`game.say`, and replays in the rules' own words."""
 
+import re
 import textwrap
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -142,6 +144,28 @@ def test_a_file_keeps_a_method_and_a_field_of_that_name(game_file):
         game.say(3)
     """
     assert events(game_file(rules))[0]["text"] == "Seat 1: step (voice say 0 → 3)."
+
+
+def test_a_place_is_told_with_the_links_of_both_ends(game_file):
+    path = game_file(saying("game.say('{game.deck[0]}')"))
+    path.write_text(path.read_text().replace("    cost: int\n", "    links: Links\n    text: str\n"))
+    path.with_name("cards.csv").write_text("id,name,links,text\na,Ant,c,\nb,Bee,,\nc,Cat,b,Home\n")
+    assert events(path)[0]["new_cards"] == [{"name": "Cat", "text": "links Ant, Bee, “Home”"}]
+
+
+def test_an_effect_is_told_by_its_text_before_the_changes():
+    path = Path(__file__).with_name("effects") / "guilds.py"
+    told = [event["text"] for event in events(path, 12) if "said" in event]
+    assert told and all(re.fullmatch(r"Seat \d[^(]*, for seat \d: [^(]+\.( \(.*\))?", text) for text in told)
+    assert any(text.endswith(")") for text in told)
+
+
+def test_a_dealt_secret_is_marked(game_file):
+    rules = "class Game(Position):\n    points: Players[int]\n    role: Players[Secret[Dealt[Card]]]\n"
+    scenario = table(game_file(rules), plain=True, factions="bee,cat")
+    narrator = scenario.game.rules.narrator(scenario.setup, False)
+    narrator.start(game_stream(np.uint64(1), 1))
+    assert narrator.passages[0].events[1]["text"] == "Seat 1 secretly plays as Bee."
 
 
 def test_what_is_said_leads_and_the_changes_step_back(game_file):

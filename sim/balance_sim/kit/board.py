@@ -42,8 +42,9 @@ class Cell:
 
 
 class Spectator:
-    def __init__(self, game: Definition, setup: Setup) -> None:
+    def __init__(self, game: Definition, setup: Setup, own_pack: Any) -> None:
         self._game, self._setup, self._indexes = game, setup, Indexes(game)
+        self._own_pack = own_pack
         self._cards: dict[tuple[str, int], dict[str, str]] = {}
         self.cells = [
             self._cell(leaf)
@@ -148,9 +149,19 @@ class Spectator:
             rows = pack.tables[shape.table]
             self._cards[shape.table, card] = {
                 "name": value_text(Shape(CARD, table=shape.table), card, pack),
-                "text": explain(rows[card]) if 0 <= card < len(rows) else "",
+                "text": self._explained(shape.table, card) if 0 <= card < len(rows) else "",
             }
         return self._cards[shape.table, card]
+
+    def _explained(self, table: str, card: int) -> str:
+        """A cell that names rows is told as the rules read it, since a link may be typed at its other end."""
+        pack, row = self._setup.pack, self._game.settings.fields[table].shape.item
+        told = {}
+        for name, column in row.fields.items() if row else ():
+            if (shape := column.shape.item or column.shape).kind == CARD:
+                value = getattr(getattr(self._own_pack, table)[card], name)
+                told[name] = value_text(shape, value if isinstance(value, int) else list(value), pack)
+        return explain(pack.tables[table][card], told, blank="")
 
     def reference(self) -> dict[str, Any]:
         """Return the settings and the tables with which the game was played."""

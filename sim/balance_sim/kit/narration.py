@@ -32,7 +32,7 @@ _MAX_ANSWERS = 3  # A question with no more answers than this is told with all o
 class KitNarrator(WatchedStepper, Narrator):
     def __init__(self, game: Definition, setup: Setup, with_views: bool) -> None:
         super().__init__(game, setup, with_views)
-        self.spectator = Spectator(self.game, setup)
+        self.spectator = Spectator(self.game, setup, self.own_pack)
         # These are the cards that a pile or a field has shown, and those whose text has been given.
         self._seen, self._explained = set[Card](), set[Card]()
         self._games: dict[bytes, Stepper] = {}
@@ -46,7 +46,15 @@ class KitNarrator(WatchedStepper, Narrator):
         super()._start(stream)
         self.passages[-1].note("The game is set up.", event="deal", rolls=list(self.rolls))
         for seat in who_is_what(self.game, self.setup, self.state.game, self.pack):
-            self.passages[-1].note(seat.pop("text"), event="dealt", **seat)
+            dealt = [
+                leaf for leaf in self.game.leaves if leaf.shape.is_dealt and leaf.seat == seat["seat"] - 1
+            ]
+            text, rows = (
+                seat.pop("text"),
+                [(leaf.shape.table, leaf.value_in(self.position)) for leaf in dealt],
+            )
+            text = text.replace(" plays", " secretly plays", any(leaf.is_hidden for leaf in dealt))
+            self.passages[-1].note(text, event="dealt", **seat, **self._new_cards(rows))
         self._note_seen(self.spectator.cells)
         cards = [card for said in self.said for card in said.cards]
         if texts := [said.text for said in self.said]:
@@ -81,12 +89,13 @@ class KitNarrator(WatchedStepper, Narrator):
         values = [(cell, cell.leaf.value_in(before), cell.leaf.value_in(self.position)) for cell in changed]
         phrases, texts = self._phrases(values, seat), [said.text for said in self.said]
         is_told = not all(said.is_effect for said in self.said)
-        shown = [f"rolls {', '.join(map(str, self.rolls))}"] * bool(self.rolls) + ([] if is_told else phrases)
+        shown = [f"rolls {', '.join(map(str, self.rolls))}"] * bool(self.rolls) + ([] if texts else phrases)
+        after = [f"({'; '.join(phrases)})"] if texts and phrases and not is_told else []
         details = list(zip(form.details.items(), form.values_of(move), strict=True))
         cards = [(detail.shape.table, value) for (_, detail), value in details if detail.shape.kind == CARD]
         cards += [card for said in self.said for card in said.cards]
         passage.note(
-            " ".join([f"{choice} ({'; '.join(shown)})." if shown else f"{choice}.", *texts]),
+            " ".join([f"{choice} ({'; '.join(shown)})." if shown else f"{choice}.", *texts, *after]),
             event="move",
             number=len(self.history) + 1,
             seat=seat + 1,
@@ -146,7 +155,8 @@ class KitNarrator(WatchedStepper, Narrator):
         return [(table, card) for table, card in dict.fromkeys(cards) if 0 <= card < len(tables[table])]
 
     def _texts(self, cards: Iterable[Card]) -> list[dict[str, str]]:
-        return [self.spectator.card(Shape(CARD, table=table), card) for table, card in self._real(cards)]
+        texts = (self.spectator.card(Shape(CARD, table=table), card) for table, card in self._real(cards))
+        return [card for card in texts if card["text"]]
 
     def _new_cards(self, cards: Sequence[Card]) -> dict[str, Any]:
         """A card's text is given when it is first named. One that has only numbers waits for the end."""
@@ -162,7 +172,7 @@ class KitNarrator(WatchedStepper, Narrator):
     def apply(self, move: int) -> None:
         super().apply(move)
         others = self._texts(sorted(self._seen - self._explained)) if self.is_over else []
-        if lines := [f"[{card['name']}: {card['text']}]" for card in others if card["text"] != "nothing"]:
+        if lines := [f"[{card['name']}: {card['text']}]" for card in others]:
             heading = "The other cards of this game:" if self._explained else "The cards of this game:"
             self.passages[-1].positions.append({"seat": None, "text": "\n".join([heading, *lines])})
 

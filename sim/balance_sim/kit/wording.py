@@ -103,9 +103,12 @@ def has_text(row: Piece) -> bool:
     return any(value if name in row.clause_columns else _is_text(name, value) for name, value in own.items())
 
 
-def explain(row: Piece) -> str:
-    """Describe a row by its columns, except those that are 0, empty or none. Sentences come last."""
-    own: Mapping[str, Any] = row.model_dump(exclude=set(Piece.model_fields))
+def explain(row: Piece, told: Mapping[str, str] | None = None, *, blank: str = "nothing") -> str:
+    """Describe a row by its columns, except those that are 0, empty or none. Sentences come last.
+
+    `told` has words to use in place of some cells.
+    """
+    own: Mapping[str, Any] = {**row.model_dump(exclude=set(Piece.model_fields)), **(told or {})}
     values, sentences = [], []
     for name, value in own.items():
         if name in row.clause_columns:
@@ -114,7 +117,7 @@ def explain(row: Piece) -> str:
             sentences.append(f"“{value}”")
         elif value and value != "none" and not re.fullmatch(r"copies_\d", name):
             values.append(f"{spaced(name)} {plain_text(value)}")
-    return ", ".join(values + sentences) or "nothing"
+    return ", ".join(values + sentences) or blank
 
 
 def describe(setup: Setup) -> dict[str, str]:

@@ -6,12 +6,15 @@ The statement becomes `game.say__(line, column, *values)`. The line and the colu
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from balance_sim.kit.reading.calls import Calls, globals_in, last_name
 from balance_sim.kit.reading.errors import LineError
 
 SAY = "say__"
+_ACTING = ("ask", "ask_all", "show", "rule_out")  # These change what the seats know, and assign nothing.
+_MAY_CHANGE = "may change the game, and say runs only in a replay. Do it on the line before"
 _USAGE = 'give say one text, on a line of its own, as in game.say("{seat} takes the trick")'
 
 
@@ -30,6 +33,7 @@ def read_sayings(tree: ast.Module) -> Sayings:
     classes = (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
     if any(getattr(member, "name", "") == "say" for cls in classes for member in cls.body):
         return {}
+    calls = cache(lambda: Calls(tree))
     sayings, alone = {}, {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
     for node in [node for node in ast.walk(tree) if isinstance(node, ast.Call)]:
         if isinstance(node.func, ast.Attribute) and node.func.attr == "say":
@@ -38,10 +42,22 @@ def read_sayings(tree: ast.Module) -> Sayings:
             key = node.lineno, node.col_offset
             sayings[key] = saying = tuple(_parts(node.args[0], node.lineno))
             values = [part.value for part in saying if isinstance(part, Braces)]
+            for value in filter(lambda value: _may_act(value, calls()), values):
+                raise LineError(node.lineno, f"{{{ast.unparse(value)}}} {_MAY_CHANGE}")
             node.func.attr, node.args = SAY, [*map(ast.Constant, key), *values]
             for part in (part for argument in node.args for part in ast.walk(argument)):
                 ast.copy_location(part, node)
     return sayings
+
+
+def _may_act(value: ast.expr, calls: Calls) -> bool:
+    nodes = (node for code in [value, *calls.reached_from(value)] for node in ast.walk(code))
+    names = {
+        node.func.attr
+        for node in nodes
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
+    }
+    return any(name in names and name not in calls.functions for name in _ACTING)
 
 
 def _parts(text: ast.expr, line: int) -> Iterator[str | Braces]:
@@ -73,8 +89,7 @@ def unsayable(tree: ast.Module, calls: Calls, names: set[str]) -> Iterator[tuple
         for value in said:
             nodes = list(ast.walk(value))
             if calls.may_change(value) or any(isinstance(node, ast.NamedExpr | ast.Yield) for node in nodes):
-                problem = "may change the game, and say runs only in a replay. Do it on the line before"
-                yield value.lineno, f"{{{ast.unparse(value)}}} {problem}"
+                yield value.lineno, f"{{{ast.unparse(value)}}} {_MAY_CHANGE}"
             for name in (name.id for name in unknown if name in nodes):
                 hint = "Write {game.seat}" if name == "seat" else "Braces hold a variable or an expression"
                 yield value.lineno, f"there is no '{name}' here to say. {hint}"

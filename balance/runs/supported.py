@@ -15,6 +15,7 @@ from balance.runs.engine.games import Engine, OnCompile
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.errors import GameStoppedError, listed
 from balance_sim.core.kernel import RuleError
+from balance_sim.kit.memory.variables import require_open_variables
 from balance_sim.kit.probe import PlainStepper
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.script import Script
@@ -44,6 +45,7 @@ def require_supported(scenarios: Iterable[Scenario], on_compile: OnCompile) -> N
         if isinstance(scenario.game, OwnSpec) and scenario.players > 1:
             with suppress(GameStoppedError):  # The study names a game of its own in which that happens.
                 require_no_leaked_secret(scenario.game.definition, scenario.setup)
+                require_open_variables(scenario.game.definition, scenario.setup)
                 _require_contest(scenario, scenario.game.definition, on_compile)
 
 

@@ -5,6 +5,7 @@ import pytest
 
 import balance
 from balance.runs.engine.games import Engine
+from balance_sim.kit.memory.variables import require_open_variables
 from tests.kit.games import marked_line, play, table
 
 pytestmark = pytest.mark.usefixtures("undrawn")
@@ -174,6 +175,56 @@ def test_a_mistake_in_a_question_is_told_with_its_line(write, code, advice):
         )
     assert str(caught.value).startswith(f"mine.py, line {marked_line(path)}:"), caught.value
     assert advice in str(caught.value)
+
+
+DEALT = "def set_up(game, pack):\n    deal(game, pack)"
+CALL = "game.ask(1, [Action.YES, Action.NO])"
+PICK = "me = game.players[0]", "card = game.ask(0, Action.PLAY, card=me.hand)"
+
+
+@pytest.mark.parametrize(
+    ("lines", "what"),
+    [
+        ((*PICK, "me.hand.move_to(me.down, card)", f"{CALL}  # here", "me.points = card"), "'card'"),
+        (
+            (
+                *PICK,
+                "game.ask(0, Action.THROW, sign=[1, 2])",
+                "me.hand.move_to(me.down, card)",
+                f"{CALL}  # here",
+                "me.points = card",
+            ),
+            "'card'",
+        ),
+        (
+            ("has_ant = 0 in game.players[0].hand", f"{CALL}  # here", "game.players[0].points = has_ant"),
+            "'has_ant'",
+        ),
+        (("top = game.deck[-1]", f"{CALL}  # here", "game.players[0].points = top"), "'top'"),
+        (("game.ask(1, Action.PLAY, card=game.players[0].hand)  # here",), "the answers"),
+    ],
+)
+def test_a_question_may_not_wait_with_what_its_seat_cannot_see(write, lines, what):
+    path = write(script("game.ask(0, [Action.YES, Action.NO])", *lines, before=DEALT))
+    scenario = table(path, plain=True)
+    with pytest.raises(balance.InputError, match=f"line {marked_line(path)}: .*{what}"):
+        require_open_variables(scenario.game.definition, scenario.setup)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        (*PICK, "me.hand.remove(card)", CALL, "me.points = card"),
+        (*PICK, "me.hand.move_to(me.down, card)", CALL, "me.points = me.down[0]"),
+        ("bid = game.ask(0, Action.THROW, sign=[1, 2])", CALL, "game.players[0].points = bid"),
+        ("top = game.deck.draw()", CALL, "game.players[0].points = top"),
+        ("game.show(game.players[0].hand, 1)", "game.ask(1, Action.PLAY, card=game.players[0].hand)"),
+        ("game.ask_all(Action.PLAY, card=lambda seat: game.players[seat].hand)",),
+    ],
+)
+def test_a_question_may_wait_with_what_was_played_drawn_or_shown(write, lines):
+    scenario = table(write(script("game.ask(0, [Action.YES, Action.NO])", *lines, before=DEALT)), plain=True)
+    assert require_open_variables(scenario.game.definition, scenario.setup) > 0
 
 
 def test_a_file_keeps_its_own_ask_and_its_own_play_game(game_file):

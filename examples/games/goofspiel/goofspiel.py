@@ -33,7 +33,7 @@ class Move(NamedTuple):
 def set_up(game, pack):
     game.prizes.fill(pack.cards)
     for player in game.players:
-        for card in range(len(pack.cards)):
+        for card in pack.cards.all:
             player.hand.add(card)
 
 

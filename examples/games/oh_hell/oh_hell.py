@@ -83,7 +83,8 @@ def play_trick(game, pack):
         player.played = game.ask(
             seat, Action.PLAY, card=[c for c in player.hand if pack.cards[c].suit == led]
         )
-        if player.played == NONE:  # The seat leads, or cannot follow suit.
+        if player.played == NONE:  # The seat leads, or shows that it cannot follow suit.
+            player.hand.rule_out(card for card in pack.cards.all if pack.cards[card].suit == led)
             player.played = game.ask(seat, Action.PLAY, card=player.hand)
         player.hand.remove(player.played)
         row = pack.cards[player.played]

@@ -60,7 +60,7 @@ class Cards(Place, Bracketed):
 
     def remove(self, card: int) -> None:
         """Remove the copy of `card` that is nearest the bottom. There must be one."""
-        take(self, place_of(self, card), TAKE, ANYWHERE)
+        take_copy(self, card, TAKE)
 
     def pop(self, index: int = -1) -> int:
         """Remove and return the card at `index`. The default is the top card."""
@@ -74,7 +74,7 @@ class Cards(Place, Bracketed):
         if card == EVERY and pile.room:  # Reading the room refuses anything but a pile.
             move_all(cards_at(self, 0), cards_at(pile, 0))
         else:
-            put(pile, take(self, place_of(self, card), GIVE, ANYWHERE), RECEIVE)
+            put(pile, take_copy(self, card, GIVE), RECEIVE)
 
     def top(self, count: int = 1) -> list[int]:
         """Return a list of the top `count` cards, or as many as there are, with the top one first."""
@@ -245,6 +245,24 @@ def take(cards: Cards, index: int, kind: int, noted_index: int) -> int:
     card, last = cards.cells[index], cards.length - 1
     for place in range(index, last):
         cards.cells[place] = cards.cells[place + 1]
+    return _shorten(cards, card, kind, noted_index)
+
+
+@kernel
+def take_copy(cards: Cards, card: int, kind: int) -> int:
+    """Search and close the gap in one pass. The processor would guess wrongly where a search ends."""
+    last, passed = cards.length - 1, 0
+    for place in range(last):
+        passed |= int(cards.cells[place] == card)
+        cards.cells[place] = cards.cells[place + passed]
+    if last < 0 or not passed | int(cards.cells[last] == card):
+        raise ValueError("that card is not there to remove")
+    return _shorten(cards, operator.index(card), kind, ANYWHERE)
+
+
+@kernel
+def _shorten(cards: Cards, card: int, kind: int, noted_index: int) -> int:
+    last = cards.length - 1
     # The freed cell is zeroed, so that adding a card and removing it leaves the same bytes.
     cards.cells[last] = 0
     cards.length = last

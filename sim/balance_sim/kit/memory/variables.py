@@ -1,0 +1,138 @@
+"""Finds a variable that would tell a seat a secret, while it waits for that seat's answer.
+
+Such a variable is saved in the position, and no re-deal changes it. So the last few moves are played again
+with other hidden cards or choices. If the seat then sees the same, its variables must be the same too.
+"""
+
+import ctypes
+import re
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from balance_sim.core.chance import branch
+from balance_sim.core.errors import InputError
+from balance_sim.core.kernel import RuleError
+from balance_sim.kit.memory.viewing import SeatView
+from balance_sim.kit.probe import PlainStepper
+from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.questions.waiting import Waiting, waiting_in
+from balance_sim.kit.reading.views import View
+from balance_sim.kit.running.plain import plain_rules
+from balance_sim.kit.verbs import determinize_for
+from balance_sim.ruleset import Setup
+
+_MAX_GAMES, _ENOUGH_POSITIONS = 8, 200
+_VISITS = 4  # A question is tried this often for each way of reaching it.
+_MOVES_BACK, _DEALS, _OTHER_MOVES = 3, 2, 2
+
+
+def require_open_variables(game: Definition, setup: Setup) -> int:
+    """Refuse the game if a few random games show such a variable. Return how many questions were tried."""
+    if not game.script.questions.asks or not any(leaf.is_hidden for leaf in game.leaves):
+        return 0
+    real, trial, *spare = (PlainStepper(game, setup) for _ in range(2 + _MOVES_BACK))
+    for stepper in (real, trial, *spare):
+        stepper.pack.remembers = True
+    earlier, visits, positions = deque(spare), Counter[object](), 0
+    for number in range(1, _MAX_GAMES + 1):
+        for _ in real.random_game(number) if positions < _ENOUGH_POSITIONS else ():
+            positions += 1
+            if question := _waiting(real):
+                visits[way := (real.seat == question.mover, *(frame.stop for frame in question.frames))] += 1
+                starts = list(earlier)[: len(real.history)] if visits[way] <= _VISITS else []
+                _compare(real, question, starts, trial)
+            earlier.rotate()
+            earlier[0].copy_from(real)
+    plain_rules(real.game).take_failure()
+    return sum(min(count, _VISITS) for count in visits.values())
+
+
+def _waiting(stepper: PlainStepper) -> Waiting | None:
+    script = stepper.game.script
+    return waiting_in(stepper.position, stepper.own_pack, script.questions.stops, script.names)
+
+
+def _compare(
+    real: PlainStepper, question: Waiting, starts: Sequence[PlainStepper], trial: PlainStepper
+) -> None:
+    stops = [frame.stop for frame in question.frames]
+    view = _view(real) if starts else None
+    for start in starts:
+        for _ in _other_games(real, start, trial):
+            other = _waiting(trial)
+            if not other or trial.seat != real.seat or [frame.stop for frame in other.frames] != stops:
+                continue
+            known, imagined = dict(_known(real, question)), dict(_known(trial, other))
+            differing = [name for name in known if known[name] != imagined.get(name)]
+            if differing and _truth(trial) != _truth(real) and _view(trial) == view:
+                raise _refusal(real, question, differing[0])
+
+
+def _other_games(real: PlainStepper, start: PlainStepper, trial: PlainStepper) -> Iterator[None]:
+    """Play on from `start` with other hidden cards, or with one detail of the first move changed.
+
+    Yields whenever `trial` has reached the end of the real game's moves.
+    """
+    first, *later = real.history[len(start.history) :]
+    details = real.game.moves.values_of
+    others = [
+        move
+        for move in dict.fromkeys(start.legal_moves())
+        if sum(one != other for one, other in zip(details(move), details(first), strict=True)) == 1
+    ]
+    is_own = start.seat == real.seat
+    for attempt, move in enumerate([first] * _DEALS + ([] if is_own else others[:_OTHER_MOVES])):
+        trial.copy_from(start)
+        with suppress(RuleError):  # With other cards, a move may be impossible.
+            if move == first:
+                stream = branch(np.uint64(real.position.kit.choices), len(start.history), attempt)
+                determinize_for(trial.state, trial.pack, start.state.game, real.seat, stream)
+                trial.position.kit.dice = start.position.kit.dice
+            for made in (move, *later):
+                if trial.is_over or made not in trial.legal_moves():
+                    break
+                trial.apply(made)
+            else:
+                yield
+
+
+def _truth(stepper: PlainStepper) -> list[Any]:
+    return [leaf.value_in(stepper.position) for leaf in stepper.game.leaves if leaf.is_hidden]
+
+
+def _view(stepper: PlainStepper) -> list[Any]:
+    view = SeatView(stepper.game, stepper, stepper.seat)
+    return [*map(view.value, stepper.game.leaves), *view.whole()[1:]]
+
+
+def _known(stepper: PlainStepper, question: Waiting) -> Iterator[tuple[tuple[int, str], Any]]:
+    """Yield each variable under its function's place and its name, and then the answers, which have none."""
+
+    def comparable(value: Any) -> Any:
+        if isinstance(value, View):  # An object is saved as its place, whatever it holds.
+            whole = stepper.own_pack if value.is_fixed__ else stepper.position
+            return ctypes.addressof(value) - ctypes.addressof(whole)  # type: ignore[arg-type]
+        return list(map(comparable, value)) if isinstance(value, list | tuple) else value
+
+    for place, frame in enumerate(question.frames):
+        yield from (((place, name), comparable(value)) for name, value in frame.variables.items())
+    yield (0, ""), sorted(question.answers)
+
+
+def _refusal(real: PlainStepper, question: Waiting, variable: tuple[int, str]) -> InputError:
+    place, name = variable
+    stop, name = question.frames[place].stop, re.sub(r"_\d+__$", "", name)
+    what = (
+        f"a value that line {stop.line} has worked out"
+        if name.endswith("__")
+        else f"'{name}' in {stop.function}"
+    )
+    problem = f"{what} holds something that this seat cannot see, and the seat would play as if it could. "
+    problem += "Read it from its hand, deck or secret again after the question, or show it with game.show"
+    if not name or name.startswith("option_"):
+        problem = "the answers depend on what this seat cannot see. Show it first, with game.show"
+    return real.game.script.mistake(question.line, f"seat {real.seat + 1} is asked here, but {problem}")

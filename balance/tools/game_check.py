@@ -29,6 +29,7 @@ from balance_sim.core.errors import InputError, collected, require
 from balance_sim.kit import inspecting
 from balance_sim.kit.coverage import Coverage
 from balance_sim.kit.examples import WorkedExample, examples_in, run_example
+from balance_sim.kit.memory.variables import require_open_variables
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.functions import unused_names
 from balance_sim.ruleset import Setup
@@ -38,6 +39,7 @@ _SEED = 1
 _SECONDS, _MAX_GAMES = 0.1, 2000  # These limits are for each strategy in each set-up.
 _UNCOMPILED_GAMES = 2
 _POSITIONS = 60  # Hidden cards are dealt again in this many positions of one game.
+_EFFORT = 4  # Questions are tried this many times as often as before a study.
 _NEEDED_BY = {
     Part.PIECES: "components",
     Part.HANDICAP: "fairness",
@@ -212,6 +214,9 @@ def _compiling(checking: Checking) -> Iterator[str]:
 def _secrecy(checking: Checking) -> Iterator[str]:
     positions = sum(map(require_no_leak, checking.ends))
     yield f"No move or choice depended on a hidden card: {positions:,} positions."
+    game = checking.own
+    if count := sum(require_open_variables(game, end.setup, _EFFORT) for end in checking.ends if game):
+        yield f"No question gave a secret away to the seat that was asked: {count:,} questions."
 
 
 def cards_and_lines(checking: Checking) -> Iterator[str]:

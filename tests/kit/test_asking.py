@@ -113,6 +113,7 @@ def test_a_playout_answers_as_the_loop_does_and_questions_do_not_move_the_rounds
     assert results["moves"].max() == 2 + 6 + 6  # The set-up asks twice, and each turn may ask once.
 
 
+@pytest.mark.slow
 def test_a_strategy_can_try_an_answer_and_the_turn_returns_to_its_seat(write):
     state = balance.start(game=write(BY_MOVES), seed=3, plain_python=True)
     while "yes" not in list(map(str, state.legal_moves())):
@@ -209,6 +210,16 @@ def test_a_question_may_not_wait_with_what_its_seat_cannot_see(write, lines, wha
     scenario = table(path, plain=True)
     with pytest.raises(balance.InputError, match=f"line {marked_line(path)}: .*{what}"):
         require_open_variables(scenario.game.definition, scenario.setup)
+
+
+def test_a_secret_that_is_read_before_the_first_question_is_found(write):
+    path = write(
+        script(
+            "held = game.players[0].hand[0]", f"{CALL}  # here", "game.players[0].points = held", before=DEALT
+        )
+    )
+    with pytest.raises(balance.InputError, match=f"line {marked_line(path)}: .*'held'"):
+        balance.simulate(game=path, plain_python=True, out=path.parent / "run", quiet=True)
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,13 @@ NO_MOVE, NO_SEAT, NO_END = "no move", "no seat", "no end"
 
 @kernel
 def new_game(state: State, pack: Components, chance: Chance, stream: Stream) -> None:
+    lay_out(state, pack, chance, stream)
+    set_up(state.game, pack, 0)
+
+
+@kernel
+def lay_out(state: State, pack: Components, chance: Chance, stream: Stream) -> None:
+    """Make the position that the game's own `set_up` is given."""
     chance.stream = stream
     game = state.game
     copy_position(game, pack.start, pack)
@@ -36,11 +43,15 @@ def new_game(state: State, pack: Components, chance: Chance, stream: Stream) -> 
     game.memory.is_kept = pack.remembers and pack.hidden_count > 0 and not game.memory.is_unwanted
     if game.memory.is_kept:
         begin(game, pack)
-        rolls = open_journal(game)
-        _play(game, pack, Rule.SET_UP.value, 0)
+
+
+@kernel
+def set_up(game: Game, pack: Components, part: int) -> None:
+    """Play to the first move. For a scripted game, `part` may be ONLY_SET_UP or ONLY_BEGIN, in place of 0."""
+    rolls = open_journal(game) if game.memory.is_kept else 0
+    _play(game, pack, Rule.SET_UP.value, part)
+    if game.memory.is_kept:
         close_journal(game, pack, NONE, rolls)
-    else:
-        _play(game, pack, Rule.SET_UP.value, 0)
 
 
 @kernel

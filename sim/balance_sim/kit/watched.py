@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from balance_sim.core.chance import Stream
@@ -17,10 +18,10 @@ from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.views import View
 from balance_sim.kit.records import RECORDS
-from balance_sim.kit.results import ask_rule
-from balance_sim.kit.running.dispatch import ONLY_BEGIN, ONLY_SET_UP, Rule
+from balance_sim.kit.running.dispatch import ONLY_BEGIN, ONLY_SET_UP
 from balance_sim.kit.running.plain import PlainRules
 from balance_sim.kit.speech import Said, UnsaidError, sentence
+from balance_sim.kit.verbs import lay_out, set_up
 from balance_sim.ruleset import Setup
 
 
@@ -91,12 +92,9 @@ class WatchedStepper(Stepper):
 
     def set_up(self, stream: Stream) -> None:
         """Run the game's `set_up` and no more, so that the position can be arranged before `begin`."""
-        dispatch = self.rules.dispatch
-        self.rules.dispatch = lambda *arguments: dispatch(*arguments[:-1], ONLY_SET_UP)
-        try:
-            self.start(stream)
-        finally:
-            self.rules.dispatch = dispatch
+        self.history = []
+        lay_out(self.state, self.pack, self.chance, stream)
+        self._watching(partial(set_up, self.state.game, self.pack), ONLY_SET_UP)
 
     def begin(self) -> None:
         """Play on from `set_up` to the first move, unless the position has been arranged to be over."""
@@ -105,7 +103,7 @@ class WatchedStepper(Stepper):
     def _begin(self, position: Any) -> None:
         script = self.game.script
         if script.questions.is_scripted:
-            position.kit.is_over = ask_rule(position, self.pack, Rule.SET_UP, ONLY_BEGIN) != 0
+            set_up(position, self.pack, ONLY_BEGIN)
         elif not (script.questions.asks and self.position.asked__.used):
             position.kit.is_over = bool(script.names["is_over"](self.position, self.own_pack))
 

@@ -4,7 +4,6 @@ Such a variable is saved in the position, and no re-deal changes it. So the last
 with other hidden cards or choices. If the seat then sees the same, its variables must be the same too.
 """
 
-import ctypes
 import re
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
@@ -19,36 +18,42 @@ from balance_sim.core.kernel import RuleError
 from balance_sim.kit.memory.viewing import SeatView
 from balance_sim.kit.probe import PlainStepper
 from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.questions.saving import place_of
 from balance_sim.kit.reading.questions.waiting import Waiting, waiting_in
 from balance_sim.kit.reading.views import View
+from balance_sim.kit.running.dispatch import ONLY_BEGIN, ONLY_SET_UP
 from balance_sim.kit.running.plain import plain_rules
-from balance_sim.kit.verbs import determinize_for
+from balance_sim.kit.verbs import determinize_for, lay_out, set_up
 from balance_sim.ruleset import Setup
 
 _MAX_GAMES, _ENOUGH_POSITIONS = 8, 200
 _VISITS = 4  # A question is tried this often for each way of reaching it.
-_MOVES_BACK, _DEALS, _OTHER_MOVES = 3, 2, 2
+_MOVES_BACK, _DEALS, _OTHER_MOVES = 3, 4, 2
 
 
-def require_open_variables(game: Definition, setup: Setup) -> int:
+def require_open_variables(game: Definition, setup: Setup, effort: int = 1) -> int:
     """Refuse the game if a few random games show such a variable. Return how many questions were tried."""
     if not game.script.questions.asks or not any(leaf.is_hidden for leaf in game.leaves):
         return 0
-    real, trial, *spare = (PlainStepper(game, setup) for _ in range(2 + _MOVES_BACK))
-    for stepper in (real, trial, *spare):
+    real, trial, unbegun, *spare = (PlainStepper(game, setup) for _ in range(3 + _MOVES_BACK))
+    for stepper in (real, trial, unbegun, *spare):
         stepper.pack.remembers = True
     earlier, visits, positions = deque(spare), Counter[object](), 0
-    for number in range(1, _MAX_GAMES + 1):
-        for _ in real.random_game(number) if positions < _ENOUGH_POSITIONS else ():
+    for number in range(1, effort * _MAX_GAMES + 1):
+        for _ in real.random_game(number) if positions < effort * _ENOUGH_POSITIONS else ():
             positions += 1
+            if game.script.questions.is_scripted and not real.history:
+                lay_out(unbegun.state, unbegun.pack, unbegun.chance, real.chance.stream)
+                set_up(unbegun.state.game, unbegun.pack, ONLY_SET_UP)
             if question := _waiting(real):
                 visits[way := (real.seat == question.mover, *(frame.stop for frame in question.frames))] += 1
-                starts = list(earlier)[: len(real.history)] if visits[way] <= _VISITS else []
-                _compare(real, question, starts, trial)
+                starts = [*earlier][: len(real.history)]
+                starts += [unbegun] * (game.script.questions.is_scripted and len(starts) < _MOVES_BACK)
+                _compare(real, question, starts if visits[way] <= effort * _VISITS else [], trial)
             earlier.rotate()
             earlier[0].copy_from(real)
     plain_rules(real.game).take_failure()
-    return sum(min(count, _VISITS) for count in visits.values())
+    return sum(min(count, effort * _VISITS) for count in visits.values())
 
 
 def _waiting(stepper: PlainStepper) -> Waiting | None:
@@ -77,25 +82,26 @@ def _other_games(real: PlainStepper, start: PlainStepper, trial: PlainStepper) -
 
     Yields whenever `trial` has reached the end of the real game's moves.
     """
-    first, *later = real.history[len(start.history) :]
-    details = real.game.moves.values_of
+    moves, details = real.history[len(start.history) :], real.game.moves.values_of
+    is_unbegun = real.game.script.questions.is_scripted and not start.position.asked__.has_begun
     others = [
-        move
-        for move in dict.fromkeys(start.legal_moves())
-        if sum(one != other for one, other in zip(details(move), details(first), strict=True)) == 1
+        [move, *moves[1:]]
+        for move in ([] if is_unbegun or start.seat == real.seat else dict.fromkeys(start.legal_moves()))
+        if sum(one != other for one, other in zip(details(move), details(moves[0]), strict=True)) == 1
     ]
-    is_own = start.seat == real.seat
-    for attempt, move in enumerate([first] * _DEALS + ([] if is_own else others[:_OTHER_MOVES])):
+    for attempt, tried in enumerate([moves] * _DEALS + others[:_OTHER_MOVES]):
         trial.copy_from(start)
         with suppress(RuleError):  # With other cards, a move may be impossible.
-            if move == first:
+            if tried is moves:
                 stream = branch(np.uint64(real.position.kit.choices), len(start.history), attempt)
                 determinize_for(trial.state, trial.pack, start.state.game, real.seat, stream)
                 trial.position.kit.dice = start.position.kit.dice
-            for made in (move, *later):
-                if trial.is_over or made not in trial.legal_moves():
+            if is_unbegun:
+                set_up(trial.state.game, trial.pack, ONLY_BEGIN)
+            for move in tried:
+                if trial.is_over or move not in trial.legal_moves():
                     break
-                trial.apply(made)
+                trial.apply(move)
             else:
                 yield
 
@@ -114,8 +120,7 @@ def _known(stepper: PlainStepper, question: Waiting) -> Iterator[tuple[tuple[int
 
     def comparable(value: Any) -> Any:
         if isinstance(value, View):  # An object is saved as its place, whatever it holds.
-            whole = stepper.own_pack if value.is_fixed__ else stepper.position
-            return ctypes.addressof(value) - ctypes.addressof(whole)  # type: ignore[arg-type]
+            return place_of(value, stepper.position, stepper.own_pack)
         return list(map(comparable, value)) if isinstance(value, list | tuple) else value
 
     for place, frame in enumerate(question.frames):

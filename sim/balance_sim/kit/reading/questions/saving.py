@@ -43,7 +43,7 @@ def cannot_wait(what: object) -> str:
 def save(game: Any, pack: Any, value: Any) -> None:
     words: list[int]
     if isinstance(value, View):
-        words = _place_of(value, game, pack)
+        words = place_of(value, game, pack)
     elif isinstance(value, list | tuple):
         for entry in value:
             save(game, pack, entry)
@@ -63,7 +63,7 @@ def save(game: Any, pack: Any, value: Any) -> None:
         push(game.asked__, word)
 
 
-def _place_of(value: Any, game: Any, pack: Any) -> list[int]:
+def place_of(value: Any, game: Any, pack: Any) -> list[int]:
     for kind, whole in ((Kind.IN_POSITION, game), (Kind.IN_PACK, pack)):
         if 0 <= (offset := ctypes.addressof(value) - ctypes.addressof(whole)) < ctypes.sizeof(whole):
             return [offset, tag_of(kind, type(value))]

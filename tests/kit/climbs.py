@@ -97,7 +97,7 @@ class Role:
 class Settings(Settings):
     roles: Table[Role]
 class Player(Player):
-    role: Dealt[Role]
+    role: Secret[Dealt[Role]]
 class Game(Position):
     players: Players[Player]
     die: int

@@ -19,7 +19,7 @@ from balance_sim.kit.records import (
     GameState,
     State,
 )
-from balance_sim.kit.results import ask_rule, result
+from balance_sim.kit.results import ask_rule, margin, result
 from balance_sim.kit.running.dispatch import Rule
 
 # A `RuleError` from the verbs has one of these messages.
@@ -164,5 +164,16 @@ def copy(target: State, source: State, pack: Components) -> None:
 
 
 VERBS = Verbs(
-    new_game, legal_moves, apply, is_over, result, determinize, piece_of, None, at_random, play_out, copy
+    new_game,
+    legal_moves,
+    apply,
+    is_over,
+    result,
+    determinize,
+    piece_of,
+    None,
+    at_random,
+    play_out,
+    copy=copy,
+    margin=margin,
 )

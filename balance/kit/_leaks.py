@@ -34,7 +34,7 @@ _MAX_GAMES, _ENOUGH_POSITIONS = 8, 300
 # This many other moves, and other dice, are tried in a position where a hand gains a new card.
 _OTHER_TRIES = 4
 _MIN_REVEALS = 4  # Fewer reveals could be cards that a rival happened to steal.
-_ROLLS = 40  # A roll that sets secret numbers is repeated this often.
+_ROLLS, _MAX_ROLLS = 40, 400  # A roll that sets secret numbers is repeated this often, by its range.
 _MAX_TRIES = 1500  # This many moves are tried in all, to see which values secret numbers can take.
 _MAX_VALUES = 1024
 _ROLLS_PER_VALUE = 20  # With fewer rolls than this for each value, one could be missed by chance.
@@ -143,8 +143,10 @@ class _Search:
         outcomes = list(map(outcome_of, range(tries)))
         self._refuse_if_alike(outcomes, "rolled")
         if self._tries > _ROLLS and any(outcome.numbers != outcomes[0].numbers for outcome in outcomes):
-            self._tries -= _ROLLS
-            self._require_free_rolls([*outcomes, *map(outcome_of, range(tries, _ROLLS))])
+            values = max(len(self._values(pile)) for outcome in outcomes for pile in outcome.numbers)
+            rolls = max(_ROLLS, min(_MAX_ROLLS, _ROLLS_PER_VALUE * values))
+            self._tries -= rolls
+            self._require_free_rolls([*outcomes, *map(outcome_of, range(tries, rolls))])
 
     def _refuse_if_alike(self, outcomes: list[_Outcome], how: str) -> None:
         """Refuse the game if two outcomes look the same to all seats, but hide different new cards."""

@@ -102,7 +102,7 @@ def require_same_uncompiled(scenario: Scenario) -> int:
 
 def require_no_leak(scenario: Scenario) -> int:
     """Check that dealing the hidden cards again changes neither the legal moves nor any strategy's choice."""
-    tables = _tables(scenario, searching=False)
+    tables = _tables(scenario, searching=bool(scenario.game.source))
     advisers = [Adviser(table, table.seats[0]) for table in tables if table.seats[0].kernel != "random"]
     real, other, moves = (
         new_stepper(scenario),
@@ -215,6 +215,8 @@ def _secrecy(checking: Checking) -> Iterator[str]:
     positions = sum(map(require_no_leak, checking.ends))
     yield f"No move or choice depended on a hidden card: {positions:,} positions."
     game = checking.own
+    if game and any(leaf.is_hidden for leaf in game.leaves):
+        yield "Positions that a seat cannot tell apart gave it one view, and it could imagine the truth."
     if count := sum(require_open_variables(game, end.setup, _EFFORT) for end in checking.ends if game):
         yield f"No question gave a secret away to the seat that was asked: {count:,} questions."
 

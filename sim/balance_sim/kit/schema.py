@@ -52,6 +52,10 @@ _Cell = NewType("_Cell", str)  # A table's reader takes a plain `str` for a note
 
 def _hint(game: Definition, field: shapes.Field, shape: shapes.Shape | None = None) -> Any:
     shape = shape or field.shape
+    if shape.is_secret:
+        raise game.script.mistake(
+            field.line, "every seat knows the settings and the tables. A Secret belongs in Game"
+        )
     if shape.kind is Effects:
         parse = partial(parse_cell, game.vocabulary, shape.table)
         return Annotated[_Cell, AfterValidator(lambda cell: cell_of(parse(cell)))]

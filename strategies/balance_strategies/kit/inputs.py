@@ -1,8 +1,8 @@
 """Derives a network's inputs from the fields of a game's position and its moves.
 
 A feature is one number, which is split into buckets with an input each. A seat's fields come in turn order
-from the seat to move. Cards are known by the sums of their columns, and unseen ones only by their number. An
-input's name says all that it means, so a stored network finds it again.
+from the seat to move. Cards are known by the sums of their columns, and hidden ones as far as they are
+remembered. An input's name says all that it means, so a stored network finds it again.
 """
 
 import ast
@@ -14,10 +14,11 @@ from enum import IntEnum
 from typing import Any
 
 from balance_sim.core.play import MAX_SEATS
-from balance_sim.kit.public.cards import Deck, Hand
+from balance_sim.kit.public.cards import Deck
 from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, Players, Seat
 from balance_sim.kit.public.maps import Links
+from balance_sim.kit.public.secrets import SeenBy
 from balance_sim.kit.public.supply import Supply
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.effects.interpreter import AMOUNTS
@@ -85,15 +86,16 @@ class Layout:
     position_inputs: int
     change_inputs: int
     has_chance: bool
+    move_end: int = 0  # The features of what the seat remembers begin here.
+    tops_end: int = 0
 
     def fitting(self, pack: Pack) -> "Layout":
         """Return the same inputs, read from the structures that play this pack."""
         game = self.game.fitting(pack)
         if game is self.game:
             return self
-        found = {
-            feature.name: feature.fields for group in _features(game, self.is_compact) for feature in group
-        }
+        groups = (*_features(game, self.is_compact), *_memory_features(game))
+        found = {feature.name: feature.fields for group in groups for feature in group}
         # A feature of a row that the pack lacks is read from a seat that never plays, which gives 0.
         features = [
             (
@@ -113,6 +115,7 @@ class Layout:
         scratch["feature_count"], scratch["position_features"] = len(records), self.position_features
         scratch["position_inputs"], scratch["has_chance"] = self.position_inputs, self.has_chance
         scratch["change_inputs"] = self.change_inputs
+        scratch["move_end"], scratch["tops_end"] = self.move_end, self.tops_end
 
 
 def layout_of(game: Definition) -> Layout | None:
@@ -170,7 +173,7 @@ def _laid_out(
 ) -> Layout:
     names, features, buckets = list[str](), list[tuple[str, dict[str, int]]](), list[tuple[int, int, int]]()
 
-    def add(group: list[_NamedFeature]) -> None:
+    def add(group: list[_NamedFeature], resolution: tuple[Buckets, Buckets] = resolution) -> None:
         for feature in group:
             own = feature.buckets(resolution)
             span = {"first_input": len(names), "end_input": len(names) + len(own)}
@@ -182,7 +185,15 @@ def _laid_out(
     names += [f"change in {name}" for name in names[: layout.change_inputs]]
     buckets += buckets[: layout.change_inputs]
     add(move)
-    return replace(layout, names=tuple(names), features=features, buckets=buckets)
+    # Memory gets only the room that is left, so that the other inputs stay as stored networks know them.
+    ends, (tops, sums) = [], _memory_features(layout.game)
+    sums = sums[: MAX_INPUTS - len(names)]
+    for group in (tops[: MAX_INPUTS - len(names) - len(sums)], sums):
+        ends.append(len(features))
+        add(group, _RESOLUTIONS[-1])
+    return replace(
+        layout, names=tuple(names), features=features, buckets=buckets, move_end=ends[0], tops_end=ends[1]
+    )
 
 
 def _table_features(game: Definition) -> Iterator[_NamedFeature]:
@@ -203,24 +214,53 @@ def _table_features(game: Definition) -> Iterator[_NamedFeature]:
             )
 
 
+def _feature_of(leaf: Leaf, is_compact: bool) -> _NamedFeature:
+    place = max(0, leaf.seat)
+    return _NamedFeature(
+        leaf.name if leaf.seat == NONE else f"{leaf.name} of +{place}",
+        {"offset": leaf.offset - place * leaf.stride, "stride": leaf.stride, "place": place},
+        is_one_of_many=leaf.shape.kind in PILES or any(isinstance(part, int) for part in leaf.path),
+        is_compact=is_compact and (bool(leaf.arrays) or leaf.shape.kind in (CARD, *PILES)),
+        owner=".".join(part for part in leaf.path if isinstance(part, str)),
+    )
+
+
+def _is_in_sight(leaf: Leaf) -> bool:
+    """Return whether the seat to move always sees the leaf, whose seat counts from that one."""
+    if leaf.shape.kind is Deck or leaf.seat == NONE:
+        return not leaf.is_hidden
+    return not leaf.is_hidden or (leaf.seat == 0) != (leaf.shape.seen_by == SeenBy.OTHERS)
+
+
+def _memory_features(game: Definition) -> tuple[list[_NamedFeature], list[_NamedFeature]]:
+    """Return the features of the decks' top cards, and those of all else that a seat may remember."""
+    tops, rest = list[_NamedFeature](), list[_NamedFeature]()
+    leaves = (leaf for leaf in game.leaves if not _is_in_sight(leaf))
+    for leaf in sorted(leaves, key=lambda leaf: (not leaf.shape.is_secret, leaf.seat)):
+        feature, shape = _feature_of(leaf, False).replace(" as known"), leaf.shape
+        if shape.is_secret:  # An unknown flag is -1.
+            rest += _value_features(game, feature, Shape(int) if shape.kind is bool else shape)
+            continue
+        sums = _column_features(game, feature.replace(source=FeatureSource.PILE_SUM), shape.table)
+        rest += (replace(column, is_yes_or_no=False) for column in sums)
+        if shape.kind is Deck:
+            tops += _column_features(
+                game, feature.replace(" on top", source=FeatureSource.PILE_TOP), shape.table
+            )
+    return tops, rest
+
+
 def _field_features(game: Definition, is_compact: bool) -> Iterator[_NamedFeature]:
     for leaf in (leaf for leaf in game.leaves if leaf.shape.kind is not Players):
-        place = max(0, leaf.seat)
-        feature = _NamedFeature(
-            leaf.name if leaf.seat == NONE else f"{leaf.name} of +{place}",
-            {"offset": leaf.offset - place * leaf.stride, "stride": leaf.stride, "place": place},
-            is_one_of_many=leaf.shape.kind in PILES or any(isinstance(part, int) for part in leaf.path),
-            is_compact=is_compact and (bool(leaf.arrays) or leaf.shape.kind in (CARD, *PILES)),
-            owner=".".join(part for part in leaf.path if isinstance(part, str)),
-        )
+        feature = _feature_of(leaf, is_compact)
         if leaf.shape.kind is Supply:
             yield from _supply_features(game, feature, leaf, is_compact)
             continue
         if leaf.shape.kind not in PILES:
-            yield from _value_features(game, feature, leaf.shape)
+            yield from _value_features(game, feature, leaf.shape) if _is_in_sight(leaf) else ()
             continue
         yield feature.replace(": cards", source=FeatureSource.PILE_SIZE)
-        if leaf.shape.kind is not Deck and (leaf.shape.kind is not Hand or place == 0):
+        if _is_in_sight(leaf):
             columns = _column_features(game, feature.replace(source=FeatureSource.PILE_SUM), leaf.shape.table)
             yield from (replace(column, is_yes_or_no=False) for column in columns)
 

@@ -18,7 +18,8 @@ from balance_sim.core.play import MAX_SEATS
 from balance_sim.kit.copying import copy_position
 from balance_sim.kit.knowledge import luck_at
 from balance_sim.kit.memory.following import copy_memory
-from balance_sim.kit.public.cards import MAX_CARDS, cards_at, shuffle_cards
+from balance_sim.kit.memory.imagining import add_remembered, imagine, mark_unknown, see
+from balance_sim.kit.public.cards import MAX_CARDS, cards_at, shuffle_cards, wide
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.reading.moves import MAX_DETAILS
 from balance_sim.kit.records import (
@@ -34,7 +35,7 @@ from balance_sim.kit.records import (
 )
 from balance_sim.kit.results import ranked_score
 from balance_sim.kit.running.dispatch import detail_of
-from balance_sim.kit.verbs import apply, determinize_position, is_over, legal_moves, make_move
+from balance_sim.kit.verbs import apply, is_over, legal_moves, make_move
 from balance_strategies.kit.records import Feature, FeatureSource, Inputs, Scratch, Storage
 from balance_strategies.network.layers import Layers
 from balance_strategies.network.observer import Observer, Rollouts
@@ -163,10 +164,13 @@ def _read(scratch: Scratch, within: object, pack: Components, feature: Feature, 
         return _column(pack, feature, whole_at(within, offset).value)
     if source == FeatureSource.PILE_SIZE:
         return int(cards_at(within, offset).length)
+    if source == FeatureSource.PILE_TOP:
+        cards = cards_at(within, offset)
+        return _column(pack, feature, wide(cards.cells[cards.length - 1])) if cards.length else 0
     if source == FeatureSource.PILE_SUM:
         cards, total = cards_at(within, offset), 0
         for index in range(cards.length):
-            total += _column(pack, feature, int(cards.cells[index]))
+            total += _column(pack, feature, wide(cards.cells[index]))
         return total
     return _read_table(scratch, pack, feature, seat)
 
@@ -208,7 +212,15 @@ def _observe_position(
 
 @kernel
 def observe(scratch: Scratch, game: Game, pack: Components, inputs: Inputs) -> int:
-    determinize_position(scratch.seen, pack, game, scratch.desk, _FIXED_STREAM)
+    known = see(scratch.seen, pack, game, game.seat)
+    if scratch.feature_count > scratch.move_end:
+        view = scratch.trial
+        copy_position(view, scratch.seen, pack)
+        mark_unknown(view, pack, known)
+        _fill(scratch, view, pack, game.seat, scratch.move_end, scratch.tops_end, inputs)
+        add_remembered(view, pack, known)
+        _fill(scratch, view, pack, game.seat, scratch.tops_end, scratch.feature_count, inputs)
+    imagine(scratch.seen, pack, known, scratch.desk, _FIXED_STREAM)
     for seat in range(MAX_SEATS):
         scratch.seen.kit.rolls[seat] = _FIXED_ROLLS
     _observe_position(scratch, scratch.seen, pack, game.seat, inputs)
@@ -224,7 +236,7 @@ def observe_move(
     make_move(trial, pack, move)
     for place in range(MAX_DETAILS):
         scratch.details.values[place] = detail_of(move, place)
-    _fill(scratch, scratch.details, pack, game.seat, scratch.position_features, scratch.feature_count, inputs)
+    _fill(scratch, scratch.details, pack, game.seat, scratch.position_features, scratch.move_end, inputs)
     baseline = 1 / pack.players
     if scratch.has_chance and _met_chance(scratch.seen, trial, pack):
         _observe_position(scratch, trial, pack, game.seat, scratch.tried)

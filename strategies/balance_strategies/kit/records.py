@@ -52,9 +52,8 @@ class FeatureSource(IntEnum):
     SCORE = 6
     LEAD = 7
     OWN_SEAT = 8
-    WHOSE_FIELD = (
-        9  # The feature is 1 if a field names the seat to move, -1 for another seat, and 0 for none.
-    )
+    WHOSE_FIELD = 9  # The feature is 1 if a field names the seat to move, -1 for another, and 0 for none.
+    PILE_TOP = 10  # The feature is a column of a pile's top card.
 
 
 class Storage(IntEnum):
@@ -94,18 +93,20 @@ class Details:
 
 
 class Inputs:
-    """The position's inputs, then in a game with chance how a random move changes them, and then the move's
-    inputs.
+    """The position's inputs, then in a game with chance how a random move changes them, then the move's
+    inputs, and last what the seat remembers.
     """
 
     cells: Annotated[Array[Small], MAX_INPUTS]
 
 
 class Scratch:
-    # The position's features come first, and then the move's.
+    # The position's features come first, then the move's, and then those of what the seat remembers.
     features: Annotated[Array[Feature], MAX_INPUTS]
     buckets: Annotated[Array[Bucket], MAX_INPUTS]
     position_features: int
+    move_end: int
+    tops_end: int  # Of the last group, those that need a card's place come first.
     feature_count: int
     position_inputs: int
     change_inputs: int  # Only this many of the position's inputs have a second one for their change.

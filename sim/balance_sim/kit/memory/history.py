@@ -8,9 +8,8 @@ from balance_sim.core.stepping import Stepper
 from balance_sim.kit.copying import stack_at
 from balance_sim.kit.memory.packing import value_type, value_types
 from balance_sim.kit.memory.viewing import SeatView
-from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.reading.definition import Definition
-from balance_sim.kit.reading.shapes import CARD, PILES
+from balance_sim.kit.reading.shapes import PILES
 from balance_sim.kit.wording import move_text
 from balance_sim.ruleset import Setup
 
@@ -43,7 +42,7 @@ def _hidden_details(game: Definition, before: Stepper, after: Stepper, seat: int
     hidden = {
         name
         for name, detail in form.details.items()
-        if value_type(detail.shape) in types and not (detail.shape.kind == CARD and values[name] == NONE)
+        if value_type(detail.shape) in types and values[name] != detail.default
     }
     for other in _lookalikes(game, before, after, seat) if missed else ():
         hidden |= {
@@ -69,7 +68,9 @@ def _lookalikes(game: Definition, before: Stepper, after: Stepper, seat: int) ->
     """Return the other moves that would have left the seat with the same view, but the game different."""
     view, truth = SeatView(game, after, seat).whole(), _fields(game, after)
     trial, found = before.copy(), []
-    for move in list(dict.fromkeys(trial.legal_moves()))[:_MAX_TRIED]:
+    action = game.moves.values_of(after.history[-1])[0]
+    moves = sorted(set(trial.legal_moves()), key=lambda move: game.moves.values_of(move)[0] != action)
+    for move in moves[:_MAX_TRIED]:
         trial.copy_from(before)
         with suppress(RuleError):  # The rules may fail in a move that nobody made.
             trial.apply(move)

@@ -85,6 +85,41 @@ def see(view: GameState, pack: Components, game: Game, seat: int) -> Knowledge:
 
 
 @kernel
+def mark_unknown(view: GameState, pack: Components, known: Knowledge) -> None:
+    """Give each secret number that the seat does not know a value that it could never have."""
+    for place in range(pack.pile_count, pack.hidden_count):
+        if is_unknown(view, pack, known, place):
+            secret = concealed_at(view, pack.hidden[place].offset)
+            secret.value = min(NONE, secret.low - 1)
+
+
+@kernel
+def add_remembered(view: GameState, pack: Components, known: Knowledge) -> None:
+    """Write into a view's piles the cards that are surely in them, though in no known place."""
+    piles, once, twice = pack.pile_count, 0, 0
+    for pile in range(-1, piles + 1):
+        lots = _lots_in(known, known.starts[pile] if pile >= 0 else known.first, known.starts[pile + 1])
+        once, twice = once | lots, twice | once & lots
+    for pile in range(piles):
+        first = place = known.starts[pile]
+        lots = _lots_in(known, first, known.starts[pile + 1]) & ~twice
+        for index in range(known.count if lots else 0):
+            if lots >> known.cards[index] // MAX_CARDS & 1:
+                while known.slots[place] < 0:
+                    place += 1
+                _write(view, pack.hidden[pile], place - first, known.cards[index] & MAX_CARDS - 1)
+                place += 1
+
+
+@kernel
+def _lots_in(known: Knowledge, first: int, end: int) -> int:
+    lots = 0
+    for place in range(first, end):
+        lots |= max(0, known.slots[place])
+    return lots
+
+
+@kernel
 def imagine(view: GameState, pack: Components, known: Knowledge, desk: Desk, stream: Stream) -> None:
     """Turn a view into a position that its seat cannot tell from the true one, with new luck to come."""
     seed_streams(view, pack, stream)

@@ -9,6 +9,7 @@ from balance_sim.core.play import MAX_SEATS
 from balance_sim.core.records import Array
 from balance_sim.kit.public.asking import Asking
 from balance_sim.kit.public.seating import Seating
+from balance_sim.kit.public.showing import Showing
 
 MAX_SIDES = 1 << 31
 _ROLLS_PER_ROUND = 1 << 20
@@ -30,7 +31,7 @@ class Bookkeeping:
     rolls: Annotated[Array[int], MAX_SEATS]  # This says how far each seat has read the stream `dice`.
 
 
-class Position(Seating, Asking):
+class Position(Seating, Asking, Showing):
     """The base of a game's class `Game`, whose fields hold all that changes during a game.
 
     Attributes:

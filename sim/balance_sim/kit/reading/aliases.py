@@ -59,7 +59,8 @@ class Aliases:
         while new := [(to, found) for to, value in flows.all if (found := self._of(value) - self._held[to])]:
             for holder, found in new:
                 self._held[holder] |= found
-        if self._overwritten(flows.calls.rules):
+        self.overwrites = bool(self._overwritten(flows.calls.rules))  # The rules assign a pile or an object.
+        if self.overwrites:
             for function in flows.calls.rules:
                 self._run(function.body, {})
 

@@ -24,8 +24,8 @@ from balance_sim.kit.reading.imports import OTHER_RANDOMNESS, outside_line
 from balance_sim.kit.reading.leaves import Leaf, leaves_of
 from balance_sim.kit.reading.moves import MoveForm, read_moves
 from balance_sim.kit.reading.nones import Nones
-from balance_sim.kit.reading.questions.stack import STACK
 from balance_sim.kit.reading.references import References
+from balance_sim.kit.reading.rooms import bounded_piles, largest_part
 from balance_sim.kit.reading.script import Script
 from balance_sim.kit.reading.shapes import NO_DEFAULT, OBJECT, Field, Shape, ShapeReader
 from balance_sim.kit.reading.sizes import OF_SETTINGS, Sizes, TableSize, sizes_for
@@ -120,7 +120,8 @@ def _read(script: Script, sizes: Sizes | None = None) -> Definition:
     )
     position = reader.object(_game_class(script))
     flows = Flows(script.tree, script.calls)
-    script.refuse(Aliases(flows, position).problems)
+    aliases = Aliases(flows, position)
+    script.refuse(aliases.problems)
     lists_seats = any(
         last_name(node) in SEAT_LISTS for node in ast.walk(script.tree) if isinstance(node, ast.Attribute)
     )
@@ -130,11 +131,16 @@ def _read(script: Script, sizes: Sizes | None = None) -> Definition:
         nones=Nones(script.tree, flows).fields,
         asks=script.questions.asks,
         lists_seats=lists_seats,
+        bounded=() if aliases.overwrites else bounded_piles(script.tree, position),
     ).of(position)
     pack_struct = Structs(players, sizes, is_fixed=True, ids=script.ids).of(
         _pack_shape(script, settings, options, sizes)
     )
-    _require_room(script, "Game", position_struct, MAX_POSITION_BYTES)
+    leaves = tuple(leaves_of(script, Leaf((), position, position_struct)))
+    if (size := ctypes.sizeof(position_struct)) > MAX_POSITION_BYTES:
+        leaf, culprit = largest_part(leaves)
+        problem = f"Game takes {size:,} bytes, and the most is {MAX_POSITION_BYTES:,}. {culprit}"
+        raise script.mistake(leaf.line, problem)
     _require_room(script, "Settings", pack_struct, MAX_PACK_BYTES)
     if (count := sum(players[-1] if figure.by_seat else 1 for figure in functions.figures)) > MAX_FIGURES:
         by_seat = sum(figure.by_seat for figure in functions.figures)
@@ -163,7 +169,7 @@ def _read(script: Script, sizes: Sizes | None = None) -> Definition:
         options=options,
         weights=weights,
         sizes=sizes,
-        leaves=tuple(leaves_of(script, Leaf((), position, position_struct))),
+        leaves=leaves,
         position_struct=position_struct,
         pack_struct=pack_struct,
         weights_struct=Structs(players, sizes, is_fixed=True).of(weights),
@@ -198,7 +204,7 @@ def _pack_shape(script: Script, settings: Shape, options: Shape, sizes: Sizes) -
 
 def _require_room(script: Script, name: str, struct: Any, limit: int) -> None:
     if (size := ctypes.sizeof(struct)) > limit:
-        field, part = max(struct._fields_, key=lambda field: ctypes.sizeof(field[1]) * (field[0] != STACK))
+        field, part = max(struct._fields_, key=lambda field: ctypes.sizeof(field[1]))
         problem = (
             f"{name} takes {size:,} bytes, and the most is {limit:,}. "
             f"Its largest part is {field}, with {ctypes.sizeof(part):,}"

@@ -48,6 +48,9 @@ def read_moves(script: Script, reader: ShapeReader) -> MoveForm:
             line, f"a move has {MAX_DETAILS} details at most, not {len(details)}. Split it in two"
         )
     for name, detail in details.items():
+        if detail.shape.is_secret:
+            problem = "a move's detail is no Secret. It goes unseen if the rules put it into a Secret of Game"
+            raise script.mistake(detail.line, problem)
         if detail.shape.kind not in WHOLE:
             problem = f"a move's {name} must be an int, a bool, an IntEnum, a Seat or a {CARD}"
             raise script.mistake(detail.line, problem)

@@ -6,6 +6,7 @@ worked out only if a player will remember them.
 
 import ast
 import copy
+import re
 from typing import Any
 
 from balance_sim.kit.public.cards import EVERY
@@ -28,10 +29,14 @@ def with_showing(tree: ast.Module) -> None:
     classes = [node for node in outside_functions(tree) if isinstance(node, ast.ClassDef)]
     members = [member for cls in classes for member in cls.body]
     own = {member.name for member in members if isinstance(member, ast.FunctionDef)}
-    fields = [member for member in members if isinstance(member, ast.AnnAssign)]
-    numbers = {"int", "float", "bool", "Seat", *(cls.name for cls in classes if cls.bases)}
-    plain = {last_name(field.target) for field in fields if ast.unparse(field.annotation) in numbers}
-    plain -= {last_name(field.target) for field in fields if ast.unparse(field.annotation) not in numbers}
+    fields = [
+        (last_name(member.target), set(re.findall(r"\w+", ast.unparse(member.annotation))))
+        for member in members
+        if isinstance(member, ast.AnnAssign)
+    ]
+    rows = set[str]().union(*(words for _, words in fields if "Table" in words))
+    hiding = {"Hand", "Deck", "Pile", "Secret"} | {cls.name for cls in classes if not cls.bases} - rows
+    plain = {name for name, _ in fields} - {name for name, words in fields if words & hiding}
     rewriter = _Rewriter({"show", "rule_out"} - own, plain)
     for function in [node for node in outside_functions(tree) if isinstance(node, ast.FunctionDef)]:
         rewriter.visit(function)

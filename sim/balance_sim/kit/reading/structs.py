@@ -118,15 +118,18 @@ class Structs:
         nones: Collection[str] = (),
         asks: bool = False,
         lists_seats: bool = False,
+        bounded: Collection[str] = (),
         ids: Mapping[str, Collection[str]] | None = None,
     ) -> None:
         """`seats` is the range of player counts. `nones` names the fields that may be given NONE.
 
-        `ids` has the ids by which the rules name each table's cards.
+        `ids` has the ids by which the rules name each table's cards. The piles that `bounded` names never
+        hold more than their table's copies.
         """
         self._sizes, self._lists_seats, self._ids = sizes, lists_seats, ids or {}
         self._table_in_hand = OF_SETTINGS  # The lists that are being made are in this table's cells.
         self._seats, self._nones, self._asks = seats, nones, asks
+        self._bounded = bounded
         self._made: dict[object, Any] = {}
         self._flags: dict[str, Any] = _FIXED if is_fixed else {}
 
@@ -144,7 +147,8 @@ class Structs:
             )
         if shape.kind in PILES:
             copies = self._sizes[shape.table].copies
-            return _pile_struct(shape.kind, shape.length or min(MAX_ROOM, max(_LEAST_ROOM, copies)))
+            room = copies if name in self._bounded else max(_LEAST_ROOM, copies)
+            return _pile_struct(shape.kind, shape.length or min(MAX_ROOM, room))
         if shape.kind is Effects:
             has, amounts = self.of(Shape(Array, item=Shape(bool), length=shape.length)), ctypes.c_int8
             cell = {FIRST: ctypes.c_int64, HAS: has, AMOUNTS: amounts * shape.length}

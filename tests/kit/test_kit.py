@@ -37,6 +37,7 @@ def test_random_games_go_the_same_way_when_they_are_traced():
 def dealt(game, players, number, moves=0):
     scenario = table(game, players=players)
     stepper = PlainStepper(scenario.game.definition, scenario.setup)
+    stepper.pack.remembers = True
     stepper.start(game_stream(np.uint64(1), number))
     for _ in range(moves):
         stepper.apply(stepper.legal_moves()[-1])

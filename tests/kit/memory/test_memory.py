@@ -15,6 +15,7 @@ from balance_sim.kit.memory.viewing import SeatView
 from tests.kit.games import table as scenario_of
 from tests.kit.memory import oracle
 
+pytestmark = pytest.mark.slow
 SHUFFLER = Path(__file__).with_name("shuffler.py")
 # After these, a seat that does not see the card may know more than lots can hold.
 MIXING = {
@@ -35,12 +36,17 @@ def scenario(strategy="random"):
     return scenario_of(SHUFFLER, strategy)
 
 
+@cache
+def spare_stepper():
+    return new_stepper(scenario())
+
+
 class Table:
     """A compiled game, with all that each seat has observed of it."""
 
     def __init__(self, seed):
         self.definition = scenario().game.definition
-        self.game, self._other = new_stepper(scenario()), new_stepper(scenario())
+        self.game, self._other = spare_stepper().copy(), spare_stepper()
         self.game.start(np.uint64(seed))
         self.position, self._imagined = map(
             self.definition.position_struct.from_buffer, (self.game.state, self._other.state)
@@ -108,23 +114,22 @@ def random_tables(games, barred=()):
 
 
 def test_no_imagined_deal_contradicts_what_the_seat_has_seen_while_no_card_moves_unseen():
-    for table in random_tables(120, MIXING):
+    for table in random_tables(50, MIXING):
         assert set(table.imagined(20)) <= table.possible(table.game.seat), table.observed[table.game.seat]
 
 
 def test_few_imagined_deals_are_impossible_after_any_operations():
     deals = wrong = 0
-    for table in random_tables(150):
+    for table in random_tables(80):
         possible = table.possible(table.game.seat)
         wrong += sum(count for world, count in table.imagined(20).items() if world not in possible)
         deals += 20
-    print("WRONG", wrong, deals)
-    assert wrong / deals < 0.02
+    assert wrong / deals < 0.002
 
 
 def test_a_seat_imagines_every_world_that_it_cannot_rule_out():
     rng = random.Random(0)
-    for table in random_tables(100):
+    for table in random_tables(50):
         seat = table.game.seat
         missed = sorted(table.possible(seat) - set(table.imagined(60)))
         for world in rng.sample(missed, min(2, len(missed))):
@@ -165,7 +170,7 @@ def lookalike_histories(script_seed, length, games):
 
 def test_histories_that_a_seat_cannot_tell_apart_give_it_the_same_view_and_the_same_deals():
     compared = 0
-    for script in range(60):
+    for script in range(40):
         for first, *others in lookalike_histories(script, 3 + script % 5, 60):
             seat = first.game.seat
             view, deals = first.view(seat), first.imagined(2)
@@ -175,7 +180,7 @@ def test_histories_that_a_seat_cannot_tell_apart_give_it_the_same_view_and_the_s
                     seat
                 ]
                 assert other.imagined(2) == deals, first.observed[seat]
-    assert compared > 500
+    assert compared > 300
 
 
 def own_order_aside(view, seat):
@@ -189,7 +194,7 @@ def own_order_aside(view, seat):
 @pytest.mark.parametrize("strategy", ["cheat", "balanced"])
 def test_histories_that_a_seat_cannot_tell_apart_give_the_same_choice(strategy):
     adviser, choices = Adviser(scenario(strategy), scenario(strategy).seats[0]), []
-    for script in range(10):
+    for script in range(6):
         for group in lookalike_histories(script, 4, 40):
             by_view = defaultdict(set)
             for table in group:

@@ -134,9 +134,9 @@ def test_a_seats_history_leaves_out_what_went_into_a_secret_or_face_down():
         "roll",
         "give, in secret",
     ]
-    # The fourth seat's partner saw that card in its hand.
+    # Nothing open tells a bid from a plan. The fourth seat's partner saw that card in its hand.
     assert [move.text for move in state.history_for(2)] == [
-        "bid, in secret",
+        "a secret choice",
         "peek rival seat 3",
         "roll",
         given,

@@ -1,4 +1,4 @@
-"""For writing a game of your own. `docs/own-games.md` explains each name."""
+"""For writing a game of your own. `guide.md` explains each name."""
 
 from balance_sim.kit.public.cards import Deck, Hand, Pile
 from balance_sim.kit.public.effects import Effects, effect, moment, resolve, total

@@ -1,10 +1,12 @@
 """`game new` and `game check`."""
 
 import operator
+import re
 from pathlib import Path
 
 import pytest
 
+from balance.kit import game as kit
 from balance.tools.game import STARTERS
 from balance_sim.kit.reading import checks
 from tests.kit.games import WITH_CARDS
@@ -98,3 +100,17 @@ def bonus(game):
     notes = cli("game", "check", game_file(WITH_CARDS + code), "--plain-python").out
     for words in ("shown depends on hidden cards", "nothing uses bonus", "'fairness' cannot run yet"):
         assert words in notes
+
+
+@pytest.mark.slow
+def test_the_game_in_the_guide_passes_its_check(cli):
+    guide = cli("game", "guide").out
+    for name, language in (("cards.csv", "csv"), ("guided.py", "python")):
+        Path(name).write_text(guide.split(f"```{language}\n")[1].split("```")[0])
+    done = cli("game", "check", "guided.py")
+    assert (done.code, "The worked example holds" in done.out) == (0, True), done.err
+
+
+def test_the_guide_names_all_of_the_kit(cli):
+    guide = cli("game", "guide").out
+    assert [name for name in kit.__all__ if not re.search(rf"\b{name}\b", guide)] == []

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from balance.kit.game import Deck, Pile, Players, Position, Table, example, strategy
+from balance.kit.game import NONE, Deck, Pile, Players, Position, Table, example, strategy
 
 PLAYERS = 2
 
@@ -24,6 +24,7 @@ class Game(Position):
     players: Players[Player]
     prizes: Deck[Card]
     prize: Card
+    spent: Pile[Card]
 
 
 class Move(NamedTuple):
@@ -31,10 +32,11 @@ class Move(NamedTuple):
 
 
 def set_up(game, pack):
-    game.prizes.fill(pack.cards)
-    for player in game.players:
-        for card in pack.cards.all:
+    for card in pack.cards.all:
+        game.prizes.add(card)
+        for player in game.players:
             player.hand.add(card)
+    game.prizes.shuffle()
 
 
 def play_game(game, pack):
@@ -42,14 +44,16 @@ def play_game(game, pack):
         game.prize = game.prizes.draw()
         game.say(f"The prize is {game.prize}")
         first, second = game.ask_all(bid=lambda seat: game.players[seat].hand)
-        game.players[0].hand.remove(first)
-        game.players[1].hand.remove(second)
+        game.players[0].hand.move_to(game.spent, first)
+        game.players[1].hand.move_to(game.spent, second)
         if pack.cards[first].rank == pack.cards[second].rank:
             game.say("The bids are equal, so the prize is thrown away")
         else:
             winner = 0 if pack.cards[first].rank > pack.cards[second].rank else 1
             game.players[winner].points += pack.cards[game.prize].rank
             game.say(f"{winner} takes it")
+        game.spent.add(game.prize)
+        game.prize = NONE
         game.round_number += 1
 
 

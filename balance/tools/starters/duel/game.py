@@ -100,8 +100,7 @@ def lay_a_card(game, pack, me, action):  # returns the card, paid for and put in
     if card != NONE:
         player.wind -= pack.cards[card].cost
         stays = pack.cards[card].kind == Kind.RIGGING
-        player.hand.remove(card)
-        (player.rigging if stays else game.deck.discards).add(card)
+        player.hand.move_to(player.rigging if stays else game.deck.discards, card)
     return card
 
 
@@ -138,8 +137,7 @@ def tangle(game, pack, me, amount):
     if card == NONE:
         rival.line -= amount
     else:
-        rival.hand.remove(card)
-        (game.deck.discards).add(card)
+        rival.hand.move_to(game.deck.discards, card)
 
 
 @effect

@@ -16,6 +16,7 @@ from balance.kit.game import (
     figure,
     moment,
     resolve,
+    strategy,
     takes,
     total,
 )
@@ -231,3 +232,12 @@ def income(game, pack, seat):
 @figure
 def watchers(game, pack, seat):
     return total(game, pack, seat, upkeep, game.players[seat].court)
+
+
+@strategy
+def builder(game, pack, move):
+    """Plays for gold, and counts what its next draw would bring. No question can wait in that."""
+    seat = game.seat
+    make_move(game, pack, move)
+    resolve(game, pack, seat, game.players[seat].court, on=drawing, about=1)
+    return game.players[seat].gold + score(game, pack, seat)

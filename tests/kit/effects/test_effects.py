@@ -337,10 +337,11 @@ def test_such_a_key_works_in_an_ability_of_dinosaur_island():
 def test_a_network_is_told_each_words_amount():
     scenario = guilds("cards.ruin.effects=draw 2; gain_gold -3; on upkeep: draw 1")
     game = scenario.game.definition
-    layout, pack = layout_of(game), bytes(PlainStepper(game, scenario.setup).own_pack)
+    stepper = PlainStepper(game, scenario.setup)
+    layout, pack = layout_of(game), bytes(stepper.own_pack)
     ruin, seen = scenario.pack.tables["cards"].index(row_of(scenario, "ruin")), {}
-    for feature in layout.features:
-        if (name := layout.names[feature["first_input"]]).startswith("move's card: effects"):
+    for name, feature in layout.features:
+        if name.startswith("move's card: effects"):
             seen[name.split()[3]] = np.frombuffer(pack, np.int8)[
                 feature["column"] + ruin * feature["row_size"]
             ]
@@ -353,7 +354,8 @@ def test_a_network_is_told_each_words_amount():
 
 @pytest.mark.slow
 def test_compiled_effects_play_the_same_games_and_an_edit_compiles_nothing():
-    assert play(GUILDS, 100).tobytes() == play(GUILDS, 100, plain=True).tobytes()
+    mixed = {"strategy": "builder,random"}
+    assert play(GUILDS, 50, **mixed).tobytes() == play(GUILDS, 50, plain=True, **mixed).tobytes()
     compiles, changes = compiled._entry.cache_info().misses, ["cards.farm.effects=demand 1; on drawing: fall"]
     edited = play(GUILDS, 100, changes=changes)
     assert edited.tobytes() == play(GUILDS, 100, changes=changes, plain=True).tobytes()

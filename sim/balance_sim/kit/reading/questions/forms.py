@@ -123,7 +123,7 @@ class Question:
     def refusal(self) -> ast.expr:
         """Return an expression that raises but has the answer's type, for where no question can wait."""
         options = self.options.body if isinstance(self.options, ast.Lambda) else self.options
-        code = "cannot_ask__()" if self.detail else "list(OPTIONS)[cannot_ask__()]"
+        code = "cannot_ask__(True)" if self.detail else "list(OPTIONS)[cannot_ask__(True)]"
         seat = self.options.args.args[0].arg if isinstance(self.options, ast.Lambda) else "seat__"
         code = code if self.seat else f"[{code} for {seat} in range(1)]"
         return filled(code, self.call, {"OPTIONS": options})[0].value  # type: ignore[no-any-return]

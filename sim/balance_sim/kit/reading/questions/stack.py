@@ -156,8 +156,8 @@ def unseal(stack: Stack) -> None:
 
 
 @kernel
-def _cannot_ask() -> int:
-    if MAX_WORDS:  # Without a way to return, the call would not have the type of an answer.
+def _cannot_ask(is_asked: bool) -> int:
+    if is_asked:  # Numba would drop the return after a constant test, and with it the answer's type.
         raise ValueError(CANNOT_ASK)
     return 0
 

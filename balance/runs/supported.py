@@ -15,7 +15,7 @@ from balance.runs.engine.games import Engine, OnCompile
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.errors import GameStoppedError, listed
 from balance_sim.core.kernel import RuleError
-from balance_sim.kit.memory.variables import require_open_variables
+from balance_sim.kit.leaking_variables import require_open_variables
 from balance_sim.kit.probe import PlainStepper
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.script import Script

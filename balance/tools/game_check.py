@@ -29,7 +29,7 @@ from balance_sim.core.errors import InputError, collected, require
 from balance_sim.kit import inspecting
 from balance_sim.kit.coverage import Coverage
 from balance_sim.kit.examples import WorkedExample, examples_in, run_example
-from balance_sim.kit.memory.variables import require_open_variables
+from balance_sim.kit.leaking_variables import require_open_variables
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.functions import unused_names
 from balance_sim.ruleset import Setup

@@ -5,7 +5,7 @@ import pytest
 
 import balance
 from balance.runs.engine.games import Engine
-from balance_sim.kit.memory.variables import require_open_variables
+from balance_sim.kit.leaking_variables import require_open_variables
 from tests.kit.games import marked_line, play, table
 
 pytestmark = pytest.mark.usefixtures("undrawn")

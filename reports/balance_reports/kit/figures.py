@@ -10,12 +10,15 @@ from balance_reports.evidence.figures import Figure, GameMeasures, samples_of
 from balance_reports.evidence.rows import Rows
 from balance_reports.evidence.scenario_info import FigureInfo
 from balance_reports.evidence.sums import Samples, Sums, Tally, ungrouped
-from balance_reports.kit.parts import part_sums
 from balance_reports.stats.estimates import Estimate, share_of
 
 WON = "is won"  # No figure can have this name.
 _SCORE = pl.col("score")
 _MAX_VALUES = 16  # The values of a figure with more than this are not compared one by one.
+REST = FigureInfo("the rest", "Not in any part", by_seat=True, is_share=False)  # No function has this name.
+# Parts are stored in 32 bits, so their sum may miss the score by this fraction of their size.
+_ROUNDING = 1e-5
+PARTS, WINNERS_PARTS, PARTS_EDGES = "parts", "parts of winners", "parts' edges"
 
 
 def measures_of(declared: Sequence[FigureInfo], contest: Contest = EACH_FOR_ITSELF) -> GameMeasures:
@@ -144,3 +147,19 @@ def _faction_sums(dealt: FigureInfo, rows: Rows) -> dict[str, dict[int, Samples]
 def results_by_faction(dealt: FigureInfo, sums: Sums, column: str) -> Samples:
     """The `win_share` or the `score` of each id that was dealt."""
     return sums.overall(f"{column} by {dealt.name}")
+
+
+def part_sums(rows: Rows, parts: Sequence[FigureInfo]) -> dict[str, dict[int, Samples]]:
+    """Each part's points for a game's average seat and for its winners, and the difference of the two."""
+    points = {part.name: pl.col(part.name) for part in parts}
+    rest = pl.col("score") - pl.sum_horizontal(points.values())
+    size = pl.sum_horizontal(column.abs() for column in points.values())
+    points[REST.name] = pl.when(rest.abs() > _ROUNDING * size).then(rest).otherwise(0.0)
+    by_game = rows.scan("seats").select("game", "win_share", **points).group_by("game", maintain_order=True)
+    everyone = {name: pl.col(name).mean() for name in points}
+    winners = {name: pl.col(name).filter(pl.col("win_share") > 0).mean() for name in points}
+    edges = {name: winners[name] - everyone[name] for name in points}
+    return {
+        key: ungrouped(rows.overall(by_game.agg(**figures), **{name: pl.col(name) for name in points}))
+        for key, figures in ((PARTS, everyone), (WINNERS_PARTS, winners), (PARTS_EDGES, edges))
+    }

@@ -1,4 +1,4 @@
-"""What cells of clauses have in common, whether they hold Dinosaur Island's abilities or a user's effects.
+"""What cells of clauses have in common, whether they hold a shipped game's abilities or a user's effects.
 
 Both are kept in a tidy form, such as `draw 2; on build: money 1 + points 2`. Each number in it is known by
 the word that starts its phrase, so that a study can change it.

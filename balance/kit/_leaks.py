@@ -17,7 +17,7 @@ import numpy as np
 from balance_sim.core.chance import branch, game_stream
 from balance_sim.core.errors import InputError
 from balance_sim.core.kernel import RuleError
-from balance_sim.kit.memory.packing import field_of, hidden_leaves
+from balance_sim.kit.memory.packing import hidden_leaves
 from balance_sim.kit.memory.routes import BLIND, UNPAIRED
 from balance_sim.kit.probe import PlainStepper
 from balance_sim.kit.public import journal
@@ -87,7 +87,7 @@ class _Search:
         for hand in reveals.sealed():
             raise self._game.script.mistake(
                 hand.line,
-                f"'{field_of(hand)}' holds a seat's choice until a later seat has chosen, but the card comes "
+                f"'{hand.field}' holds a seat's choice until a later seat has chosen, but the card comes "
                 f"from where all can see it, so they would know it. {_SEAL}. "
                 "If the card is no secret at the table, hold it in a Pile",
             )
@@ -174,7 +174,7 @@ class _Search:
         """Look for rolls that depend on each other, or that leave out a part of the range."""
         groups = defaultdict[str, list[int]](list)
         for pile in sorted({pile for outcome in outcomes for pile in outcome.numbers}):
-            groups[field_of(self._hidden[pile])].append(pile)
+            groups[self._hidden[pile].field].append(pile)
         for group in groups.values():
             rolled = [[outcome.numbers.get(pile, NONE) for pile in group] for outcome in outcomes]
             if all(values == rolled[0] for values in rolled):
@@ -201,9 +201,9 @@ class _Search:
         leaf = self._hidden[pile]
         return self._game.script.mistake(
             leaf.line,
-            f"'{field_of(leaf)}' {finding}, but the players would imagine any value for each such secret. "
+            f"'{leaf.field}' {finding}, but the players would imagine any value for each such secret. "
             "Say what is possible, as in 'def is_possible(game, pack): "
-            f"return {example.replace('FIELD', field_of(leaf))}'. If they cannot tell, let it return True",
+            f"return {example.replace('FIELD', leaf.field)}'. If they cannot tell, let it return True",
         )
 
 
@@ -247,7 +247,7 @@ def _public(leaf: Leaf, position: Any) -> Any:
 
 
 def _new_card_refusal(game: Definition, leaf: Leaf, how: str) -> InputError:
-    name = field_of(leaf)
+    name = leaf.field
     instead = (
         _SEAL if how == "chosen" else "For a secret roll, draw it from a Deck, or use 'Secret[int, 1, 6]'"
     )
@@ -262,7 +262,7 @@ def _new_card_refusal(game: Definition, leaf: Leaf, how: str) -> InputError:
 def _copy_refusal(game: Definition, source: Leaf, target: Leaf) -> InputError:
     return game.script.mistake(
         target.line,
-        f"'{field_of(target)}' is given a copy of the hidden cards in '{field_of(source)}', which stay there "
-        f"too, so every seat would know them. Move them with '{field_of(source)}.move_to(...)', "
-        f"or let a seat look with 'game.show(player.{field_of(source)}, seat)'",
+        f"'{target.field}' is given a copy of the hidden cards in '{source.field}', which stay there "
+        f"too, so every seat would know them. Move them with '{source.field}.move_to(...)', "
+        f"or let a seat look with 'game.show(player.{source.field}, seat)'",
     )

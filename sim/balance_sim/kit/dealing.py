@@ -55,7 +55,7 @@ def dealt_columns(game: Definition) -> dict[str, Leaf]:
     """The first seat's dealt fields, by the names of their columns in the `seats` rows."""
     taken = {*_TAKEN_COLUMNS, *(figure.name for figure in game.functions.figures)}
     leaves = dealt_leaves(game, 1)
-    fields = [next(part for part in reversed(leaf.path) if isinstance(part, str)) for leaf in leaves]
+    fields = [leaf.field for leaf in leaves]
     names = [
         name if fields.count(name) == 1 else f"{name}_{fields[: place + 1].count(name)}"
         for place, name in enumerate(fields)

@@ -9,7 +9,6 @@ import numpy as np
 from balance_sim.core.chance import branch
 from balance_sim.core.kernel import RuleError
 from balance_sim.kit.faults import Scene, explained
-from balance_sim.kit.memory.packing import field_of
 from balance_sim.kit.memory.truth import is_imagined
 from balance_sim.kit.memory.viewing import SeatView
 from balance_sim.kit.probe import PlainStepper
@@ -132,7 +131,7 @@ def _leaking_fields(real: PlainStepper, move: int, other: PlainStepper, number: 
                 what = (
                     "holds a card that was hidden" if leaf.shape.kind == CARD else "depends on hidden cards"
                 )
-                name = field_of(leaf)
+                name = leaf.field
                 yield f"{script.place(leaf.line)}: {name} {what}, and every seat can see it. {_IF_MEANT}"
 
 

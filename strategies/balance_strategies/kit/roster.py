@@ -13,7 +13,7 @@ from balance_sim.core.errors import InputError, require
 from balance_sim.core.moves import MAX_MOVES
 from balance_sim.core.play import MAX_POOL
 from balance_sim.core.records import new_records
-from balance_sim.kit.memory.packing import may_peek
+from balance_sim.kit.memory.peeking import may_peek
 from balance_sim.kit.public.marks import Between
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.running.dispatch import rule_names

@@ -14,6 +14,7 @@ from balance.runs.engine.games import Engine
 from balance.runs.engine.stepping import Adviser, new_stepper
 from balance_sim.core.errors import InputError
 from balance_sim.kit import inspecting
+from balance_sim.kit.memory.peeking import may_peek
 from balance_sim.kit.memory.truth import is_imagined
 from balance_sim.kit.memory.viewing import SeatView
 from tests.kit.games import WITH_CARDS, marked_line, table
@@ -278,3 +279,29 @@ def test_an_older_file_keeps_its_own_show_and_is_possible(game_file):
             game.next_seat()
     """)
     assert Engine(table(path, plain=True)).play(1, 1, 1)["scores"][0, :2].tolist() == [6, 4]
+
+
+@pytest.mark.parametrize(
+    ("body", "peeks"),
+    [
+        ("return game.players[0].points", False),
+        ("return sum(game.players[game.seat].hand)", False),
+        (
+            "seat, me = game.seat, game.players[game.seat]; return sum(me.hand) + sum(game.players[seat].hand)",
+            False,
+        ),
+        ("return len(game.players[0].hand) + len(game.deck) + sum(game.deck.discards)", False),
+        ("return sum(game.players[0].hand)", True),
+        ("return sum(game.players[1 - game.seat].hand)", True),
+        ("me = game.players[game.seat]; me = game.players[0]; return sum(me.hand)", True),
+        ("me = game.players[game.seat]; return max(sum(me.hand) for me in game.players)", True),
+        ("game.seat = 0; return sum(game.players[game.seat].hand)", True),
+        ("return game.deck[0]", True),
+        ("return game.roll()", True),
+        ("return game.kit.dice % 7", True),
+        ("return top(game)", True),
+    ],
+)
+def test_only_a_strategy_that_reads_nothing_hidden_is_given_the_true_position(game_file, body, peeks):
+    code = f"def top(game):\n    return game.deck[-1]\n@strategy\ndef mine(game, pack, move):\n    {body}"
+    assert may_peek(table(game_file(WITH_CARDS + code)).game.definition, "mine") == peeks

@@ -1,6 +1,5 @@
 """Writes into the engine's record where a game's piles and secrets are, and which rules may read them."""
 
-import ast
 import ctypes
 from enum import IntEnum
 from functools import cache
@@ -8,11 +7,12 @@ from itertools import accumulate
 
 from balance_sim.kit.dealing import dealt_tables, lot_of
 from balance_sim.kit.knowledge import HAND, MAX_HIDDEN, MAX_MEMBERS, ROW, SECRET_CARD, SECRET_NUMBER
+from balance_sim.kit.memory.peeking import may_change, may_peek
 from balance_sim.kit.public.cards import MAX_ROOM, Deck, Hand, Pile, cards_at
 from balance_sim.kit.public.fields import NONE, Seat
 from balance_sim.kit.public.journal import FACE_UP, place_at
 from balance_sim.kit.public.secrets import SeenBy, concealed_at
-from balance_sim.kit.reading.calls import IS_POSSIBLE, last_name
+from balance_sim.kit.reading.calls import IS_POSSIBLE
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.questions.stack import STACK
@@ -20,9 +20,6 @@ from balance_sim.kit.reading.shapes import CARD, PILES, Shape
 from balance_sim.kit.records import Components
 from balance_sim.kit.running.dispatch import Rule, rule_names
 from balance_sim.ruleset import Setup
-
-# Through these names, uncompiled code could reach a hidden field or the luck to come without naming it.
-_BACK_DOORS = {"kit", STACK, "getattr", "vars", "eval", "exec", "bytes", "memoryview", "attrgetter"}
 
 
 def hidden_leaves(game: Definition, players: int) -> list[Leaf]:
@@ -58,32 +55,6 @@ def _places(game: Definition) -> list[Leaf]:
 def value_types(game: Definition) -> list[object]:
     """The types of value in the piles and secrets. `Place.table` is an index into these."""
     return list(dict.fromkeys(value_type(leaf.shape) for leaf in _places(game)))
-
-
-@cache
-def may_change(game: Definition, name: str) -> bool:
-    return game.script.calls.may_change(ast.Name(name, ast.Load())) or bool(
-        _mentions(game, name) & _BACK_DOORS
-    )
-
-
-@cache
-def may_peek(game: Definition, name: str) -> bool:
-    """Return whether a function may depend on anything hidden, which includes the luck to come."""
-    fields = {field_of(leaf) for leaf in game.leaves if leaf.is_hidden}
-    return may_change(game, name) or bool(_mentions(game, name) & fields)
-
-
-def field_of(leaf: Leaf) -> str:
-    return next(part for part in reversed(leaf.path) if isinstance(part, str))
-
-
-def _mentions(game: Definition, name: str) -> set[str]:
-    functions = game.script.calls.reached_from(ast.Name(name, ast.Load()))
-    nodes = [node for function in functions for node in ast.walk(function)]
-    if not functions or any(isinstance(node, ast.MatchClass) for node in nodes):
-        return _BACK_DOORS  # A lambda or a pattern of a class is not followed.
-    return {last_name(node) for node in nodes if isinstance(node, ast.Name | ast.Attribute)}
 
 
 def write_hidden(game: Definition, setup: Setup, record: Components) -> None:

@@ -59,6 +59,11 @@ class Leaf:
         return found.cells[: found.length] if self.shape.kind in PILES else found.value
 
     @property
+    def field(self) -> str:
+        """The name of the innermost field."""
+        return next(part for part in reversed(self.path) if isinstance(part, str))
+
+    @property
     def is_hidden(self) -> bool:
         """Whether some seat may be unable to see it."""
         return self.shape.kind in (Deck, Hand) or self.shape.is_secret

@@ -287,7 +287,7 @@ def test_an_older_file_keeps_its_own_show_and_is_possible(game_file):
         ("return game.players[0].points", False),
         ("return sum(game.players[game.seat].hand)", False),
         (
-            "seat, me = game.seat, game.players[game.seat]; return sum(me.hand) + sum(game.players[seat].hand)",
+            "seat, _ = game.seat, 0; me = game.players[seat]; return sum(me.hand)",
             False,
         ),
         ("return len(game.players[0].hand) + len(game.deck) + sum(game.deck.discards)", False),
@@ -296,6 +296,8 @@ def test_an_older_file_keeps_its_own_show_and_is_possible(game_file):
         ("me = game.players[game.seat]; me = game.players[0]; return sum(me.hand)", True),
         ("me = game.players[game.seat]; return max(sum(me.hand) for me in game.players)", True),
         ("game.seat = 0; return sum(game.players[game.seat].hand)", True),
+        ("game.players[0].points += 1; return len(game.deck)", False),
+        ("make_move(game, pack, move); return 0", True),
         ("return game.deck[0]", True),
         ("return game.roll()", True),
         ("return game.kit.dice % 7", True),

@@ -1,6 +1,6 @@
 """Finds the strategies that need a copy of the position, and those that need it dealt again.
 
-Any other is given the true position, which is quicker and plays the same. The search goes by names, and
+The others are spared that work, and play the same. The search goes by names, and
 whatever it cannot follow counts as a need.
 """
 
@@ -30,6 +30,7 @@ _BACK_DOORS = {
     "memoryview",
     "attrgetter",
 }
+_PLAYING_ON = {"roll", "draw", "deal", "make_move", "ask", "ask_all", "resolve"}
 _OPEN_PARTS = ("discards", "can_draw")
 
 
@@ -37,34 +38,38 @@ def _functions(game: Definition, name: str) -> list[ast.FunctionDef]:
     return game.script.calls.reached_from(ast.Name(name, ast.Load()))
 
 
+def _names(game: Definition, name: str) -> set[str]:
+    """Return the names that a function reaches. A lambda or a pattern of a class could reach any."""
+    nodes = [node for function in _functions(game, name) for node in ast.walk(function)]
+    is_opaque = not nodes or any(isinstance(node, ast.MatchClass) for node in nodes)
+    return _BACK_DOORS if is_opaque else set(map(last_name, nodes))
+
+
 @cache
 def may_change(game: Definition, name: str) -> bool:
-    nodes = [node for function in _functions(game, name) for node in ast.walk(function)]
-    is_opaque = not nodes or any(
-        isinstance(node, ast.MatchClass) or last_name(node) in _BACK_DOORS for node in nodes
-    )
-    return is_opaque or game.script.calls.may_change(ast.Name(name, ast.Load()))
+    return bool(_names(game, name) & _BACK_DOORS) or game.script.calls.may_change(ast.Name(name, ast.Load()))
 
 
 @cache
 def may_peek(game: Definition, name: str) -> bool:
     """Return whether a function may depend on anything hidden, which includes the luck to come."""
-    return may_change(game, name) or any(
-        _Reads(game, function).peeks() for function in _functions(game, name)
-    )
+    if _names(game, name) & (_BACK_DOORS | _PLAYING_ON):
+        return True
+    return any(_Reads(game, function, may_change(game, name)).peeks() for function in _functions(game, name))
 
 
 class _Reads:
     """The places where one function names a hidden field."""
 
-    def __init__(self, game: Definition, function: ast.FunctionDef) -> None:
+    def __init__(self, game: Definition, function: ast.FunctionDef, changes: bool) -> None:
+        """In a position that `changes`, the mover's hand may have been another seat's."""
         self._hidden = [leaf for leaf in game.leaves if leaf.is_hidden]
         self._parents = {child: node for node in ast.walk(function) for child in ast.iter_child_nodes(node)}
         self._has_own_len = "len" in {*game.script.names, *assigned_in([function])}
         # With a field of its own named `seat`, an object could pass for the game.
         has_other_seat = any("seat" in leaf.path for leaf in game.leaves) or "seat" in game.moves.details
         lists = (leaf.path for leaf in game.leaves if leaf.shape.kind is Players and not has_other_seat)
-        self._seat_lists = {path[0] for path in lists if len(path) == 1}
+        self._seat_lists = {path[0] for path in lists if len(path) == 1 and not changes}
         self._values = dict(_assigned_once(function))
 
     def peeks(self) -> bool:

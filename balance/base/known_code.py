@@ -62,10 +62,7 @@ def admit(path: Path, code: str) -> None:
 
     A run's copy of a file is the exception, because the user may only have pasted a command from its report.
     """
-    folders = path.absolute().parents
-    run = next(
-        (folder.parent for folder in folders if folder.name == INPUTS and _is_run(folder.parent)), None
-    )
+    run = run_holding(path)
     if run is None:
         remember(code)
     elif not is_known(code):
@@ -76,5 +73,7 @@ def admit(path: Path, code: str) -> None:
         )
 
 
-def _is_run(folder: Path) -> bool:
-    return (folder / MANIFEST).is_file()
+def run_holding(path: Path) -> Path | None:
+    """Return the run among whose copies of the user's files the path lies, if there is one."""
+    runs = (folder.parent for folder in path.absolute().parents if folder.name == INPUTS)
+    return next((run for run in runs if (run / MANIFEST).is_file()), None)

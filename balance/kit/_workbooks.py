@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+from balance.base.known_code import run_holding
 from balance_sim.core.errors import InputError, collected, listed, require, suggestion, warn
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.schema import check_settings, numbers_of, row_models, unstated
-from balance_sim.packs.model import SETTINGS
+from balance_sim.packs.model import SETTINGS, SETTINGS_FILE
 from balance_sim.packs.places import WORKBOOK_ENDINGS, ending_of, listing, part_named, readable_sheets
 from balance_sim.packs.rows import columns_of
 from balance_sim.packs.settings import FORMAT_KEY, places_of_settings, read_settings, setting_rows
@@ -25,6 +26,9 @@ def sources_beside(path: Path, game: Definition) -> dict[str, Source]:
     wanted = [*models, *[SETTINGS] * bool(unstated(game) or game.workbook)]
     files = listing(SavedFile(path.parent))[0] if wanted else []
     found = {name: table for name, row in models.items() if (table := table_among(files, name, row))}
+    if run_holding(path):  # A run writes out what it played of a workbook, and keeps no copy of it.
+        copy = path.with_name(SETTINGS_FILE)
+        return found | ({SETTINGS: SavedFile(copy)} if copy.is_file() else {})
     books = [file for file in files if ending_of(file) in WORKBOOK_ENDINGS]
     if game.workbook:
         books = own_books = [_named_book(path, game, books)]
@@ -59,6 +63,9 @@ def sources_beside(path: Path, game: Definition) -> dict[str, Source]:
 
 def _named_book(path: Path, game: Definition, books: list[SavedFile]) -> SavedFile:
     book = path.parent / game.workbook
+    if not book.is_file() and book.parent.is_dir():  # Windows and macOS would ignore the capitals too.
+        alike = (other for other in sorted(book.parent.iterdir()) if other.name.lower() == book.name.lower())
+        book = next(alike, book)
     if not book.is_file():
         hint = suggestion(game.workbook, [other.name for other in books]) if books else ""
         raise game.script.mistake(game.script.line_of("WORKBOOK"), f"there is no {book}. {hint}".strip())
@@ -108,8 +115,9 @@ def _require_open(books: list[SavedFile], table: str) -> None:
 
 
 def settings_on(sheet: Source, game: Definition) -> dict[str, Any]:
-    """Return a sheet's settings as JSON. A row that is no setting of the game has None."""
-    notes = {key: row for key, row in setting_rows(sheet, game.headings) if key not in numbers_of(game)}
+    """Return the settings of a sheet, or of a run's copy of one, as JSON. Any other row has None."""
+    rows = setting_rows(sheet, game.headings) if isinstance(sheet, Sheet) else []
+    notes = {key: row for key, row in rows if key not in numbers_of(game)}
     if unused := [f"'{key}'" for key, row in notes.items() if "value" in row.cells and key != FORMAT_KEY]:
         warn(f"{sheet}: the game has no setting {listed(unused, 10)}.")
     skipped = dict.fromkeys(notes.keys() - {FORMAT_KEY})

@@ -66,6 +66,13 @@ def test_the_named_workbook_gives_the_tables_and_the_settings(hive):
         assert unused in said
 
 
+def test_the_capitals_of_a_workbooks_name_do_not_matter(hive, tmp_path):
+    path = hive()
+    before = source_at(path)
+    (tmp_path / "design" / "Hive v3.xlsx").rename(tmp_path / "design" / "hive V3.XLSX")
+    assert source_at(path) == before
+
+
 def test_the_next_version_of_the_workbook_is_a_pack(hive, tmp_path):
     schema = spec_of(source_at(hive())).rules.schema
     workbook(tmp_path / "v4.xlsx", **{"Deck list": [*CARDS, ["Wasp", 1, "", 7]], "Numbers": numbers(goal=15)})
@@ -108,8 +115,15 @@ def test_a_mistake_is_refused_with_its_line(game_file, code, problem):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("undrawn")
-def test_a_run_replays_after_its_workbook_has_gone(hive, tmp_path):
+def test_a_run_replays_and_plays_again_after_its_workbook_has_gone(hive, tmp_path):
     options = {"strategy": "random", "plain_python": True, "games": 20, "seed": 1, "quiet": True}
-    result = balance.simulate(game=hive(), out=tmp_path / "run", **options)
+    path = hive()
+    result = balance.simulate(game=path, out=tmp_path / "run", **options)
     (tmp_path / "design" / "Hive v3.xlsx").unlink()
     assert "Seat 1" in str(balance.replay(result.folder, 1))
+    again = balance.simulate(
+        game=result.folder / "inputs/game" / path.name, out=tmp_path / "again", **options
+    )
+    for key in ("pack_hash", "seats", "figures"):
+        assert again.summary[key] == result.summary[key]
+    assert again.summary["notices"] == []

@@ -10,7 +10,8 @@ from balance.runs.store.folder import RunFolder
 from balance.runs.store.locations import numbered_folder
 from balance_sim.core.errors import InputError, require, shortened
 from balance_sim.packs.loading import shipped_pack
-from balance_sim.packs.writing import table_file
+from balance_sim.packs.model import SETTINGS_FILE
+from balance_sim.packs.writing import settings_file, table_file
 from balance_strategies.network.files import digest_of
 
 GAME_COPY = f"{INPUTS}/game"
@@ -20,9 +21,12 @@ def keep_game_files(folder: RunFolder) -> None:
     """Write a user's game as `--game` reads it, for the commands that play it again."""
     if (source := folder.manifest.source) and "game" in folder.manifest.request.keywords:
         schema = folder.game.rules.schema
+        shipped = shipped_pack(schema)
         folder.write(f"{GAME_COPY}/{source.file}", source.code.encode())
-        for table, rows in shipped_pack(schema).tables.items():
+        for table, rows in shipped.tables.items():
             folder.write(f"{GAME_COPY}/{table}.csv", table_file(rows, schema.tables[table]))
+        if given := {key: entry for key, entry in shipped.entries.items() if source.settings.get(key)}:
+            folder.write(f"{GAME_COPY}/{SETTINGS_FILE}", settings_file(given))
 
 
 def _digests_of_copies(run: Path) -> dict[str, str]:

@@ -178,11 +178,26 @@ def test_cells_and_settings_name_rows_and_members(game):
         ("mill Old Port cave", ["port", "mill", "cave"]),
         ("[mill, cave]", ["mill", "cave"]),
         ("-> mill, → cave,", ["mill", "cave"]),
+        ("Sun, Mill, and Cave", ["sun", "mill", "cave"]),
+        ("mill\uff0ccave", ["mill", "cave"]),
         ("none", []),
     ],
 )
 def test_a_list_may_be_typed_in_many_ways(game, text, expected):
     assert links(game(), changes=[f"places.isle.links={text}"])["isle"] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "leads_back"), [("<-> mill", True), ("<>mill", True), ("↔ mill", True), ("\uff1emill", False)]
+)
+def test_only_an_arrow_with_one_head_makes_a_link_one_way(game, text, leads_back):
+    found = links(game(), changes=[f"places.isle.links={text}"])
+    assert (found["isle"], "isle" in found["mill"]) == (["mill"], leads_back)
+
+
+@pytest.mark.parametrize("text", ["2 x Copper, wall", "Copper × 2, wall", "copper X 2 & wall"])
+def test_a_count_may_have_spaces_round_its_sign(game, text):
+    assert list(started(game(), changes=[f"starting={text}"]).own_pack.starting) == [0, 0, 3]
 
 
 def test_a_list_may_outgrow_the_room_that_the_game_was_read_with(game):
@@ -195,6 +210,7 @@ def test_a_list_may_outgrow_the_room_that_the_game_was_read_with(game):
     [
         ("places.sun.links=mil", "row 'Sun', column links: 'mil' is not in places. Did you mean 'mill'"),
         ("places.sun.gift=copper, gold", "'copper, gold' is not in cards"),
+        ("places.sun.links=<- mill", "in the row where it starts"),
         ("starting=>gold", "marks a one-way link"),
         ("home=atlantis", "The setting home: 'atlantis' is not in places"),
         ("cards.gold.needs=wod", "'wod' is not a Good. Did you mean 'wood'"),

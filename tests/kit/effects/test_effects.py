@@ -69,6 +69,8 @@ class Duel:
         ),
         ("if have land: draw\ngain gold 1", "if have land 1: draw 1; gain_gold 1"),
         ("Build Toll Gate 2\nbuild Toll Gate\nDraw", "build toll_gate 2; build toll_gate 1; draw 1"),
+        ("• draw 2\n• gain gold 3", "draw 2; gain_gold 3"),
+        ("draw 2\uff1bon upkeep\uff1adraw 1", "draw 2; on upkeep: draw 1"),
         *[(blank, "") for blank in ("", "-", "—", "None")],
     ],
 )

@@ -5,6 +5,7 @@ numbers.
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -23,9 +24,11 @@ from balance_sim.packs.tables.values import normalize
 
 MAX_ENTRIES = 2048
 _NOTHING, _DASH, _ONE_WAY = "none", "-", ">"
-_SEPARATORS = re.compile(r"[,;/|\n\uff0c\u3001]| [+&] ")
-_ARROWS = re.compile(r"[-=]?>|→")
+_SEPARATORS = re.compile(r"[,;/|\n\u3001]| [+&] ")
+_BOTH_WAYS, _ARROWS = re.compile(r"<[-=]*>|[↔⇄⇔]"), re.compile(r"[-=]*>|[→⇒]")
+_BACK_ARROW = re.compile(r"(?<!\w)[<←⇐]")
 _COUNT_BEFORE, _COUNT_AFTER = re.compile(r"(\d{1,4})[x×]?"), re.compile(r"[x×](\d{1,4})")
+_SPACED_COUNT = re.compile(r"(?i)(?<=\d) ([x×])(?= \D)|(?<=\D )([x×]) (?=\d+\s*$)")
 _SEVERAL = -2  # Several rows have this name.
 _MAX_WORDS = 12  # A name in a list has at most this many words.
 
@@ -76,7 +79,12 @@ class Names:
             id_from(text) == _NOTHING and not (self._labels and _NOTHING in self._numbers)
         ):
             return []
-        parts = _SEPARATORS.split(_ARROWS.sub(f" {_ONE_WAY} ", text.strip("[]")))
+        text = _BOTH_WAYS.sub(",", unicodedata.normalize("NFKC", text).strip("[]"))
+        if _BACK_ARROW.search(text):
+            raise ValueError(f"type a one-way link in the row where it starts, as '{_ONE_WAY}' and its end")
+        parts = _SEPARATORS.split(_ARROWS.sub(f" {_ONE_WAY} ", text))
+        if self._find("x") is None:  # Otherwise a lone x is a name, and not the sign in "2 x wood".
+            parts = [_SPACED_COUNT.sub(r"\1\2", part) for part in parts]
         found = [entry for part in parts for entry in self._in_words(part.split())]
         if len(found) > MAX_ENTRIES:
             raise ValueError(f"it lists {len(found):,} entries, and the most is {MAX_ENTRIES:,}")
@@ -94,6 +102,9 @@ class Names:
         while words:
             is_one_way, count = words[0] == _ONE_WAY, 1
             number, rest = self._longest_name(words[is_one_way:])
+            if number is None and words[0].lower() == "and" and words[1:]:
+                words = words[1:]
+                continue
             # Where rows go by numbers, a number that is no row is a slip rather than a count.
             may_count = number is None and rest[1:] and not (self._has_numbers and rest[0].isdigit())
             if may_count and (before := _COUNT_BEFORE.fullmatch(rest[0].lower())):

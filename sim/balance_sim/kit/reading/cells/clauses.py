@@ -5,6 +5,7 @@ That is why no fixed grammar reads these cells.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -23,7 +24,7 @@ Value = int | str | None  # A value is a number, a member's name, a card's id, o
 
 _NUMBER = re.compile(r"[-+−–]?\$?\d+(?:[.,]\d+)?(?!\w)")
 _TOKEN = re.compile(rf"{_NUMBER.pattern}|\w+(?:-[^\W\d]\w*)*|\S")
-_ENDS, _JOINS = (";", "."), ("+", ",", "&", AND)
+_ENDS, _JOINS = (";", ".", "•"), ("+", ",", "&", AND)
 _LARGEST = 10**9
 _ACTS = (Role.EFFECT, Role.MODIFIER)
 _PLACES = {
@@ -125,7 +126,8 @@ class _Parser:
         self._tokens, self._at = list(_TOKEN.finditer(cell)), 0
 
     def _next(self, ahead: int = 0) -> str:
-        return "".join(token[0].lower() for token in self._tokens[self._at + ahead :][:1])
+        text = "".join(token[0] for token in self._tokens[self._at + ahead :][:1])
+        return unicodedata.normalize("NFKC", text).lower()
 
     def _take(self, *texts: str) -> bool:
         is_there = self._next() in texts

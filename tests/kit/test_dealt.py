@@ -132,6 +132,7 @@ def test_a_game_that_deals_nothing_says_what_to_add_unless_the_name_is_its_own(g
         table(game_file(), factions="ant")
     own = table(game_file("class Options:\n    factions: int = 2\n"), factions="3")
     assert own.setup.options == {"factions": 3}
+    assert own.game.rules.narrator(own.setup, False).own_pack.factions == 3
     setting = table(game_file("class Settings:\n    factions: int = 2\n"), changes=["factions=4"])
     assert setting.pack.settings.factions == 4
 

@@ -206,7 +206,8 @@ def _lots(game: Definition, setup: Setup) -> tuple[list[int], list[range]]:
     A field whose row is chosen has one copy to itself.
     """
     leaves = dealt_leaves(game, setup.players)
-    chosen = _chosen(game, setup, setup.options.get(FACTIONS) or ())
+    # A game that deals nothing may have an option of its own by that name.
+    chosen = _chosen(game, setup, setup.options.get(FACTIONS) or ()) if leaves else []
     rows, ranges = list[int](), [range(0)] * len(leaves)
     for table in dealt_tables(game):
         lot = lot_of(setup, table)

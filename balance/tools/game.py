@@ -5,7 +5,7 @@ from pathlib import Path
 
 from balance.base.files import empty_folder, write_atomically
 from balance.base.flags import command_line
-from balance_sim.core.errors import InputError, require, suggestion
+from balance_sim.core.errors import InputError, listed, require, suggestion
 from balance_sim.packs.tables.values import normalize
 
 STARTERS = Path(__file__).with_name("starters")
@@ -30,7 +30,7 @@ def new_game(name: str | Path, *, kind: str = "basic") -> list[str]:
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
     return [
-        f"Wrote {path} and its {' and '.join(table.name for table in tables)}. Edit them, and then:",
+        f"Wrote {path} and its {listed([table.name for table in tables])}. Edit them, and then:",
         f"  {command_line('game', 'check', path.as_posix())}",
         f"  {command_line('simulate', game=path)}",
         f"{command_line('game', 'guide')} prints all that a game's file can say.",

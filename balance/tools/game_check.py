@@ -185,11 +185,8 @@ def worked_examples(checking: Checking) -> Iterator[str]:
             "Add some of its examples, as functions marked @example."
         )
     else:
-        heading = (
-            "The worked example holds:"
-            if len(examples) == 1
-            else f"All {len(examples)} worked examples hold:"
-        )
+        few = {1: "The worked example holds:", 2: "Both worked examples hold:"}
+        heading = few.get(len(examples), f"All {len(examples)} worked examples hold:")
         yield "\n    ".join([heading, *(f"{example.title}." for example in examples)])
 
 
@@ -277,15 +274,15 @@ def _scenarios(
 def _advice(spec: GameSpec) -> list[str]:
     if not isinstance(spec, OwnSpec):
         return []
-    script = spec.definition.script
+    script, winning = spec.definition.script, spec.definition.functions.winning
     return [
         *(
             f"{script.place(script.line_of(name))}: nothing uses {name}."
-            for name in unused_names(script, spec.definition.functions.winning.functions)
+            for name in unused_names(script, winning.functions)
         ),
         *(
             f"'{study}' cannot run yet. {spec.how_to_add(part)}"
             for part, study in _NEEDED_BY.items()
-            if part not in spec.parts
+            if part not in spec.parts and not (part is Part.HANDICAP and winning.is_cooperative)
         ),
     ]

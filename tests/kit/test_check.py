@@ -31,7 +31,8 @@ def test_each_kind_of_new_game_passes_under_its_own_name(cli, kind):
     done = cli("game", "check", "my-game/my-game.py")
     assert (done.code, done.err) == (0, "")
     assert done.out.startswith("Checked My Game")
-    assert ("no worked example" in done.out) == (kind == "basic")
+    assert "no worked example" not in done.out
+    assert "'fairness' cannot run yet" not in done.out
     assert "never ran" not in done.out
 
 

@@ -13,6 +13,7 @@ from balance.kit.game import (
     Position,
     Table,
     between,
+    example,
     figure,
     strategy,
     takes,
@@ -117,6 +118,15 @@ def card_built(game, pack, move):
 def income(game, pack, seat):
     """Income a turn"""
     return sum(pack.cards[card].income for card in game.players[seat].built)
+
+
+@example  # 'balance game check' runs this. Seats count from 0 here.
+def a_stall_pays_at_once(game, pack, test):
+    """Four coins cannot build an Inn. A Stall costs two, and earns one on the same turn."""
+    test.put(game.players[0].hand, "stall", "inn")
+    assert not test.can_play("build inn")
+    test.play("build stall")
+    assert game.players[0].coins == 4 - 2 + 1
 
 
 class Weights:

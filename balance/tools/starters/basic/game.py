@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from balance.kit.game import NONE, Deck, Hand, PerSeat, Pile, Players, Position, Table, figure, takes
+from balance.kit.game import NONE, Deck, Hand, PerSeat, Pile, Players, Position, Table, example, figure, takes
 
 PLAYERS = 2, 5
 HANDICAP = "start_coins"  # what 'balance fairness' may change
@@ -94,3 +94,12 @@ def card_built(game, pack, move):
 def income(game, pack, seat):
     """Income a turn"""
     return sum(pack.cards[card].income for card in game.players[seat].built)
+
+
+@example  # 'balance game check' runs this. Seats count from 0 here.
+def a_stall_pays_at_once(game, pack, test):
+    """Four coins cannot build an Inn. A Stall costs two, and earns one on the same turn."""
+    test.put(game.players[0].hand, "stall", "inn")
+    assert not test.can_play("build inn")
+    test.play("build stall")
+    assert game.players[0].coins == 4 - 2 + 1

@@ -187,5 +187,5 @@ def a_tangle_leaves_the_choice_to_the_rival(game, pack, test):
     """Of two Tangles, the first costs the rival a card, and the second 2 line."""
     test.put(game.players[0].hand, "tangle", "tangle")
     test.put(game.players[1].hand, "slash", "swoop")
-    test.play("play tangle", "discard swoop", "play tangle", "discard")
+    test.play("play tangle", "discard swoop", "play tangle", "do not discard")
     assert test.scores == [17, 11 - 2]

@@ -102,7 +102,7 @@ class Sides:
 
 
 @dataclass(frozen=True)
-class Contest:
+class Ranker:
     """Ranks the sides by the user's goals, and plays the winner again on fresh seeds."""
 
     sides: Sides

@@ -37,7 +37,7 @@ from balance.studies.compare.retuning import (
     trainings_for,
     tunings_for,
 )
-from balance.studies.compare.sides import Contest, Sides, level_change
+from balance.studies.compare.sides import Ranker, Sides, level_change
 from balance.studies.compare.two_runs import TwoRuns
 from balance.studies.shared.robustness import OWN, check_batches, flat
 from balance.studies.shared.training import Training, train_in
@@ -137,10 +137,10 @@ def compare(request: Request[Options]) -> Result:
         _edited_cards(run, scenarios, min(count, default_games)),
     )
     checks = flat(check_batches(dict(list(scenarios.items())[:2]), run.seed, check_games))
-    contest = _contest(run, sides, goal, check_games)
+    ranker = _ranker(run, sides, goal, check_games)
     plan = run.plan(
         f"{baseline.headline()}, against {len(changes)} {'changes' if len(changes) > 1 else 'change'}",
-        [*batches.values(), *adapted, *checks, *cards.batches, *contest.planned],
+        [*batches.values(), *adapted, *checks, *cards.batches, *ranker.planned],
         _resolution(baseline, count),
         [*tunings.values(), *trainings.values()],
     )
@@ -165,7 +165,7 @@ def compare(request: Request[Options]) -> Result:
             for name, change in zip(figures, changes, strict=True)
         ]
         sweeps = changes[0].swept if len(texts) == 1 else ()
-        return run.finish(*_checked(run, found, contest, cards, sweeps))
+        return run.finish(*_checked(run, found, ranker, cards, sweeps))
 
 
 def _resolution(baseline: Scenario, games: int) -> str:
@@ -191,15 +191,15 @@ def _compare_runs(request: Request[Options], runs: TwoRuns) -> Result:
     )
     games = min(scenario.default_games(_GAMES // _CHECK_DIVISOR) for scenario in scenarios.values())
     games = max(2, min(games, *(batch.games for batch in runs.sides.batches.values())))
-    cards, contest = (
+    cards, ranker = (
         _edited_cards(run, scenarios, games * _CHECK_DIVISOR),
-        _contest(run, runs.sides, options.goal, games),
+        _ranker(run, runs.sides, options.goal, games),
     )
     if rows:
         pairing = "paired" if runs.sides.is_paired else "unpaired, since their seeds differ"
         plan = run.plan(
             f"{runs.paths[0]} against {runs.paths[1]}, {pairing}",
-            flat(check_batches(scenarios, run.seed, games)) + cards.batches + contest.planned,
+            flat(check_batches(scenarios, run.seed, games)) + cards.batches + ranker.planned,
             "Those games only check the headline finding",
         )
     else:
@@ -231,10 +231,10 @@ def _compare_runs(request: Request[Options], runs: TwoRuns) -> Result:
             )
             for name, figures in runs.sides.figures(played).items()
         ]
-        return run.finish(*_checked(run, found, contest, cards, sweeps=()))
+        return run.finish(*_checked(run, found, ranker, cards, sweeps=()))
 
 
-def _contest(run: Run, sides: Sides, goal: Sequence[str], games: int) -> Contest:
+def _ranker(run: Run, sides: Sides, goal: Sequence[str], games: int) -> Ranker:
     scenarios, margin = sides.scenarios, margin_share(DEFAULT_MARGIN)
     goals = parse_goals(goal or default_goals(scenarios.values()), scenarios[BASELINE], margin)
     for name in filter(sides.is_other_contest, scenarios):
@@ -242,7 +242,7 @@ def _contest(run: Run, sides: Sides, goal: Sequence[str], games: int) -> Contest
             parse_goals(goal, scenarios[name], margin)
         except InputError as error:
             raise InputError(f"{name} changes who wins together. {error}") from None
-    return Contest(sides, goals, not goal, run.seed, games)
+    return Ranker(sides, goals, not goal, run.seed, games)
 
 
 def _reworded(scenarios: Mapping[str, Scenario], name: str) -> dict[str, str]:
@@ -286,15 +286,15 @@ def _adapted(run: Run, work: Tuning | Training) -> Strategy:
 def _checked(
     run: Run,
     found: list[ChangeEvidence],
-    contest: Contest,
+    ranker: Ranker,
     cards: EditedCards,
     sweeps: tuple[str, ...],
 ) -> tuple[CompareEvidence, HeadlineProbe]:
     """Check the largest change with other players and on plausible packs, try the edited cards, and rank."""
-    scenarios, games = contest.scenarios, contest.games
+    scenarios, games = ranker.scenarios, ranker.games
     place, figure = largest_change(found, scenarios[BASELINE].measures.win_figures(1))
     before, after = scenarios[BASELINE], scenarios[found[place].name]
-    figures = contest.sides.figures_of(found[place].name)
+    figures = ranker.sides.figures_of(found[place].name)
     lineups = check_batches({BASELINE: before, found[place].name: after}, run.fresh_seed("checks"), games)
 
     changes = {
@@ -312,11 +312,11 @@ def _checked(
         checks = {lineup: next(iter(headline(played, lineup).values())) for lineup in lineups}
     elif run.options.doubt:
         run.play([changes[OWN]])
-    tried, ranking = cards.play(run), contest.ranking(run, lineups if checks else {})
+    tried, ranking = cards.play(run), ranker.ranking(run, lineups if checks else {})
     evidence = CompareEvidence(
         changes=found,
         sweeps=sweeps,
-        paired=contest.sides.is_paired,
+        paired=ranker.sides.is_paired,
         headline_change=place,
         headline_figure=figure,
         checks=checks,

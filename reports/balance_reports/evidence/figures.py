@@ -34,11 +34,6 @@ def win_shares(rows: Rows) -> list[Sample]:
     return [Sample.of_values(seat) for seat in wins_by_game(rows).T]
 
 
-def equal_shares(rows: Rows) -> Floats:
-    """The average seat's win share in each game. A strategy or a faction with no edge wins this much."""
-    return np.asarray(wins_by_game(rows).mean(axis=1))
-
-
 def widest_seat(seats: Seats) -> float:
     """The largest half-width of any seat's win share, in points."""
     return max(100 * seat.share().half_width for seat in seats)

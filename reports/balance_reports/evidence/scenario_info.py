@@ -29,13 +29,12 @@ class FigureInfo:
     # A figure that gives a card has its table here, since the cards' names depend on the pack.
     table: str = ""
     is_part: bool = False  # It is a part of the score.
+    is_dealt: bool = False  # This is no figure of the file's, but the id of the row that a seat was dealt.
 
     def names_in(self, info: "ScenarioInfo") -> dict[int, str]:
         """The names of its values, with those of the scenario's cards."""
         cards = info.pieces[self.table] if self.table else ()
         return {**self.names, **{row: card["label"] for row, card in enumerate(cards)}}
-
-    is_dealt: bool = False  # This is no figure of the file's, but the id of the row that a seat was dealt.
 
 
 @dataclass(frozen=True)

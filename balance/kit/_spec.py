@@ -1,7 +1,6 @@
 """Derives the `GameSpec` of a user's game from its file.
 
-That includes its rough costs, which come from a few random games, its figures, the guide that `pack export`
-writes, and the handicap that `fairness` tries.
+That includes its rough costs, which come from a few random games, its figures and its options.
 """
 
 import json
@@ -14,6 +13,7 @@ from balance.base.flags import Flag, flag_name
 from balance.base.known_code import require_known
 from balance.kit._contest import contest_of
 from balance.kit._handicap import handicap_of
+from balance.kit._pack_guide import guide_of
 from balance.scenarios.game_spec import (
     Costs,
     GameSource,
@@ -29,7 +29,6 @@ from balance_sim.core.errors import InputError
 from balance_sim.kit.dealing import (
     BY_LOT,
     FACTIONS,
-    copies_column,
     dealt_columns,
     dealt_tables,
     own_factions_field,
@@ -37,10 +36,7 @@ from balance_sim.kit.dealing import (
 )
 from balance_sim.kit.packing import GUIDE
 from balance_sim.kit.probe import probe
-from balance_sim.kit.public.effects import Effects
-from balance_sim.kit.public.fields import NONE, Array, Seat
-from balance_sim.kit.public.maps import Links
-from balance_sim.kit.reading.cells.clauses import guide_to
+from balance_sim.kit.public.fields import NONE, Seat
 from balance_sim.kit.reading.definition import Definition, definition_of
 from balance_sim.kit.reading.returns import returned_by
 from balance_sim.kit.reading.shapes import CARD, Shape
@@ -66,18 +62,6 @@ _MAX_TUNING_GAMES = 2_000_000
 
 probe_of = lru_cache(256)(probe)
 
-_TYPE_DESCRIPTIONS = {
-    int: "a whole number",
-    float: "a number",
-    bool: "yes or no",
-    str: "any text",
-    Effects: "effects, as below",
-}
-_STANDARD_COLUMNS = {
-    "id": "a word that no other row has; without this column, it is made from the name",
-    "name": "for reports; optional",
-    "copies": "how many there are; 1 if empty",
-}
 _HOW_TO_ADD = {
     Part.PIECES: "Add a function marked @takes(Card), which gives the card that a move takes.",
     Part.HANDICAP: 'Add HANDICAP = "start_coins", naming a PerSeat setting of which more is better.',
@@ -146,46 +130,6 @@ def _names(game: Definition, shape: Shape) -> dict[int, str]:
     return {NONE: "No card"} if shape.kind == CARD else {}
 
 
-def guide_of(game: Definition) -> str:
-    lines = [
-        f"# A pack of {game.title}",
-        "",
-        "Edit what you like, delete the other files, and give this folder to `--pack`.",
-        "`settings.toml` has the numbers. A table here takes the place of the game's own.",
-    ]
-    for table, field in game.settings.fields.items():
-        if field.shape.table and field.shape.item:
-            lines += ["", f"## {table}.csv", "", "| column | holds |", "|---|---|"]
-            lines += [
-                f"| `{name}` | {text} |"
-                for name, text in _STANDARD_COLUMNS.items()
-                if name not in field.shape.item.fields
-            ]
-            lines += [
-                f"| `{copies_column(count)}` | how many are in a game for {count}; `copies` if empty |"
-                for count in game.players
-                if table in dealt_tables(game)
-            ]
-            for name, column in field.shape.item.fields.items():
-                about = game.script.comment_on(column.line)
-                lines.append(f"| `{name}` | {_describe_shape(column.shape)}{f': {about}' if about else ''} |")
-    return "\n".join([*lines, *guide_to(game.vocabulary), ""])
-
-
-def _describe_shape(shape: Shape) -> str:
-    if shape.kind is Links:
-        return "the rows beside it, by id or name, with commas between. `>market` leads only one way"
-    if shape.kind == CARD:
-        return f"the id or the name of a row of {shape.table}, or none"
-    if shape.kind is list and shape.item:
-        return f"a list with commas between, each {_describe_shape(shape.item).removesuffix(', or none')}"
-    if shape.kind is Array and shape.item:
-        return f"{shape.length} entries, each {_describe_shape(shape.item)}"
-    if shape.kind is IntEnum:
-        return f"one of {', '.join(normalize(member.name) for member in shape.cls)}"
-    return _TYPE_DESCRIPTIONS.get(shape.kind, "a number for each seat")
-
-
 @dataclass(frozen=True, kw_only=True)
 class OwnSpec(GameSpec):
     definition: Definition
@@ -211,7 +155,7 @@ def spec_of(source: GameSource) -> OwnSpec:
 def _spec(text: str) -> OwnSpec:
     source = GameSource.model_validate(json.loads(text))
     require_known(source.file, source.code)
-    game = definition_of(source.file, source.code, source.constants)
+    game = definition_of(source.file, source.code, source.constants, has_only_rivals=source.has_only_rivals)
     require_clear_sayings(game)
     require_dealable(game)
     schema = schema_of(game, source.tables, source.settings)

@@ -19,7 +19,6 @@ from balance_sim.kit.leaking_variables import require_open_variables
 from balance_sim.kit.probe import PlainStepper
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.script import Script
-from balance_sim.kit.reading.winning import is_read
 from balance_sim.kit.results import ask_rule
 from balance_sim.kit.running.dispatch import Rule
 from balance_sim.kit.running.plain import plain_rules
@@ -61,7 +60,7 @@ def _require_contest(scenario: Scenario, game: Definition, on_compile: OnCompile
             f"with {scenario.players} players, every seat is on one side, which could never lose. Say when "
             "it has won, with a function has_won(game, pack, seat)",
         )
-    elif contest.has_dealt_sides and is_read(script, "side") and _wanders(game, scenario.setup):
+    elif contest.has_dealt_sides and script.uses("side") and _wanders(game, scenario.setup):
         raise script.mistake(
             script.line_of("side"),
             "the kit takes side(game, pack, seat) for a seat's team, but here seats change sides in play and "

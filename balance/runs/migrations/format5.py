@@ -1,5 +1,6 @@
 """The step from run formats 2 to 5. Version 0.2 wrote the last of them."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
@@ -8,6 +9,7 @@ from balance_reports.evidence.scenario_info import FigureInfo
 from balance_reports.stats.estimates import Sample
 
 _TOLERANCES = {"rhino-hero": 0.25}  # Every other game had a tolerance of 1.
+_WINNING_NAMES = re.compile(r"\b(def (side|has_won)|COOPERATIVE|LOWEST_WINS)\b")
 _EFFECTS = ("win_share", "score", "margin", "early", "late", "chosen", "forced")
 
 
@@ -17,7 +19,13 @@ def upgrade_manifest(manifest: Json) -> Json:
     manifest["request"] = {"digests": {}, "notices": []} | manifest["request"]
     if manifest["sources"]:
         manifest["strategies"] = list(map(_with_limited_candidates, manifest["strategies"]))
+        manifest["sources"] = list(map(_with_only_rivals, manifest["sources"]))
     return manifest
+
+
+def _with_only_rivals(source: Json) -> Json:
+    """Every seat played for itself, whatever the file called its functions and constants."""
+    return source | {"has_only_rivals": bool(_WINNING_NAMES.search(source["code"]))}
 
 
 def _with_limited_candidates(strategy: Json) -> Json:

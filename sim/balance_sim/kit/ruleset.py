@@ -12,10 +12,10 @@ from pydantic import ValidationError
 from balance_sim.core.errors import InputError, require
 from balance_sim.core.kernel import RuleError
 from balance_sim.kit import dealing, wording
-from balance_sim.kit.board import observation
 from balance_sim.kit.faults import Scene, explained
 from balance_sim.kit.memory.history import seen_move
 from balance_sim.kit.narration import KitNarrator
+from balance_sim.kit.observations import observation
 from balance_sim.kit.packing import pack_record
 from balance_sim.kit.public.fields import PerSeat
 from balance_sim.kit.reading.definition import Definition

@@ -52,6 +52,14 @@ class Calls:
         return any(map(_changes, [node, *self.reached_from(node)]))
 
 
+def reads(statement: ast.stmt, name: str) -> bool:
+    """Return whether a function, or any other statement, reads a top-level name."""
+    nodes = globals_in(statement) if isinstance(statement, ast.FunctionDef) else ast.walk(statement)
+    return any(
+        isinstance(node, ast.Name) and node.id == name and type(node.ctx) is ast.Load for node in nodes
+    )
+
+
 def is_scripted(tree: ast.Module) -> bool:
     """Return whether the file has the whole game as one function that asks, in place of moves."""
     functions = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}

@@ -4,7 +4,7 @@ import ast
 import ctypes
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import PurePath
 from typing import Any
 
@@ -88,16 +88,17 @@ def _resized(script: Script, sizes: tuple[tuple[str, TableSize], ...]) -> Defini
     return _read(script, dict(sizes))
 
 
-_definitions: dict[tuple[str, str, str], Definition] = {}
+_definitions: dict[tuple[str, str, str, bool], Definition] = {}
 
 
-def definition_of(file: str, code: str, constants: str = "") -> Definition:
+def definition_of(file: str, code: str, constants: str = "", *, has_only_rivals: bool = False) -> Definition:
     """Run and read the file. If a run stored `constants`, the file must still give the same values."""
-    if known := _definitions.get((file, code, constants)):
+    if known := _definitions.get((file, code, constants, has_only_rivals)):
         return known
-    game = _read(Script(file, code))
-    line, key = outside_line(game.script.tree), (file, code, game.constants)
-    if line and key not in _definitions and _read(Script(file, code)).digest != game.digest:
+    script = partial(Script, file, code, has_only_rivals=has_only_rivals)
+    game = _read(script())
+    line, key = outside_line(game.script.tree), (file, code, game.constants, has_only_rivals)
+    if line and key not in _definitions and _read(script()).digest != game.digest:
         raise game.script.mistake(
             line, f"the file gave other values when it was run again: {OTHER_RANDOMNESS}"
         )

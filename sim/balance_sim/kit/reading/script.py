@@ -12,7 +12,7 @@ from typing import Any
 
 from balance_sim.core.errors import InputError, shortened
 from balance_sim.kit.reading import checks
-from balance_sim.kit.reading.calls import Calls
+from balance_sim.kit.reading.calls import Calls, reads
 from balance_sim.kit.reading.effects.blame import blame
 from balance_sim.kit.reading.effects.interpreter import add_effects
 from balance_sim.kit.reading.errors import LineError, error_text, is_added
@@ -28,8 +28,9 @@ from balance_sim.kit.reading.slips import slips_in
 
 
 class Script:
-    def __init__(self, file: str, code: str) -> None:
-        self.file, self.code = file, code
+    def __init__(self, file: str, code: str, *, has_only_rivals: bool = False) -> None:
+        """With `has_only_rivals`, names such as `side` are the file's own, and the highest score wins."""
+        self.file, self.code, self.has_only_rivals = file, code, has_only_rivals
         # Tracebacks and Numba's messages quote this text, and not whatever file now has its name.
         linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
         try:
@@ -105,6 +106,11 @@ class Script:
             node = next((statement for statement in reversed(body) if name in defined_by(statement)), None)
             body, line = getattr(node, "body", []), getattr(node, "lineno", line)
         return line
+
+    def uses(self, name: str) -> bool:
+        """Return whether the file itself reads one of its top-level names."""
+        parts = (top.body if isinstance(top, ast.ClassDef) else [top] for top in self.tree.body)
+        return any(reads(statement, name) for part in parts for statement in part)
 
     def is_own(self, thing: Any) -> bool:
         """Return whether `thing` is a function or a class that was written in the file."""

@@ -8,7 +8,7 @@ import inspect
 from dataclasses import dataclass
 
 from balance_sim.kit.public.marks import MARK, SCORE_PART
-from balance_sim.kit.reading.calls import globals_in
+from balance_sim.kit.reading.calls import reads
 from balance_sim.kit.reading.script import Script
 
 _OF_THE_TABLE, _OF_A_SEAT = ("game", "pack"), ("game", "pack", "seat")
@@ -34,16 +34,18 @@ class Winning:
 
 
 def read_winning(script: Script) -> Winning:
+    if script.has_only_rivals:
+        return Winning(is_cooperative=False, lowest_wins=False, has_score=True, functions=())
     has_score = "score" in script.names or any(
         getattr(value, MARK, None) == SCORE_PART for value in script.names.values() if script.is_own(value)
     )
     is_cooperative = _is_set(script, "COOPERATIVE") and (
-        "has_won" in script.names or not is_read(script, "COOPERATIVE")
+        "has_won" in script.names or not script.uses("COOPERATIVE")
     )
     functions = _of_a_co_op(script) if is_cooperative else _of_rivals(script, has_score=has_score)
     # A score that reads the constant turns its own sign, and must not be turned again.
     scoring = script.calls.reached_from(ast.Name("score", ast.Load()))
-    lowest_wins = not any(_reads(function, "LOWEST_WINS") for function in scoring) and _is_set(
+    lowest_wins = not any(reads(function, "LOWEST_WINS") for function in scoring) and _is_set(
         script, "LOWEST_WINS"
     )
     if lowest_wins and not has_score:
@@ -52,7 +54,7 @@ def read_winning(script: Script) -> Winning:
 
 
 def _of_a_co_op(script: Script) -> tuple[str, ...]:
-    if _arguments(script, "side") and not is_read(script, "side"):
+    if _arguments(script, "side") and not script.uses("side"):
         problem = (
             "a co-operative game has no sides. For a game with a traitor, delete COOPERATIVE and write "
             "has_won(game, pack, seat)"
@@ -67,7 +69,7 @@ def _of_a_co_op(script: Script) -> tuple[str, ...]:
 def _of_rivals(script: Script, *, has_score: bool) -> tuple[str, ...]:
     has_sides = not hasattr(script.names.get("side"), MARK) and _defines(script, "side", _OF_A_SEAT)
     count, line = len(_arguments(script, "has_won")), script.line_of("has_won")
-    is_helper = has_score and (is_read(script, "has_won") or hasattr(script.names.get("has_won"), MARK))
+    is_helper = has_score and (script.uses("has_won") or hasattr(script.names.get("has_won"), MARK))
     if count == len(_OF_A_SEAT) and has_sides:
         return "side", "has_won"
     if count and not is_helper:
@@ -84,7 +86,7 @@ def _of_rivals(script: Script, *, has_score: bool) -> tuple[str, ...]:
 def _defines(script: Script, name: str, wanted: tuple[str, ...]) -> bool:
     """Return whether the file defines the kit's function. One that takes something else is a helper."""
     found = _arguments(script, name)
-    if is_read(script, name):
+    if script.uses(name):
         return len(found) == len(wanted) and found[2:] == wanted[2:]
     if found and len(found) != len(wanted):
         raise script.mistake(script.line_of(name), f"define a function {name}({', '.join(wanted)})")
@@ -100,23 +102,6 @@ def _arguments(script: Script, name: str) -> tuple[str, ...]:
 
 def _is_set(script: Script, name: str) -> bool:
     value = script.names.get(name, False)
-    if not isinstance(value, bool) and not is_read(script, name):
+    if not isinstance(value, bool) and not script.uses(name):
         raise script.mistake(script.line_of(name), f"write '{name} = True', or leave the line out")
     return value is True
-
-
-def is_read(script: Script, name: str) -> bool:
-    """Return whether the file itself uses one of its top-level names."""
-    statements = (node for top in script.tree.body for node in _members(top))
-    return any(_reads(statement, name) for statement in statements)
-
-
-def _members(statement: ast.stmt) -> list[ast.stmt]:
-    return statement.body if isinstance(statement, ast.ClassDef) else [statement]
-
-
-def _reads(statement: ast.stmt, name: str) -> bool:
-    nodes = globals_in(statement) if isinstance(statement, ast.FunctionDef) else ast.walk(statement)
-    return any(
-        isinstance(node, ast.Name) and node.id == name and type(node.ctx) is ast.Load for node in nodes
-    )

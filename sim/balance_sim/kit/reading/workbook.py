@@ -1,6 +1,5 @@
 """Reads what a game's file says about its designer's workbook: `WORKBOOK` and `HEADINGS`."""
 
-import ast
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,9 +15,7 @@ _ALWAYS_KNOWN = ("id", "name", "copies", SETTINGS, KEY_COLUMN, *Setting.model_fi
 
 def _stated(script: Script, name: str, default: Any) -> Any:
     """A file that reads the name itself has it for a purpose of its own."""
-    reads = (node for node in ast.walk(script.tree) if isinstance(getattr(node, "ctx", None), ast.Load))
-    is_read = name in script.names and any(getattr(node, "id", "") == name for node in reads)
-    return default if is_read else script.names.get(name, default)
+    return script.names[name] if name in script.names and not script.uses(name) else default
 
 
 def workbook_of(script: Script) -> str:

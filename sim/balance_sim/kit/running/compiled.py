@@ -60,7 +60,8 @@ def _entry(game: Definition) -> Any:
 
     # Numba names its cache files and symbols after the digest, so it must cover all that the code freezes.
     room = [size.room for size in game.sizes.values()]
-    digest = hashlib.sha256(f"{game.digest}{room}{game.script.code}".encode()).hexdigest()[:16]
+    frozen = f"{game.digest}{room}{game.functions.winning}{game.script.code}"
+    digest = hashlib.sha256(frozen.encode()).hexdigest()[:16]
     rules.__qualname__ = f"rules_{digest}"
     try:
         with warnings.catch_warnings(action="ignore", category=NumbaWarning):

@@ -72,12 +72,42 @@ def test_dealing_again_keeps_what_is_seen_and_forgets_where_the_rest_lay():
     assert bytes(again.position) == bytes(other.position)
 
 
-def test_a_seat_with_a_deck_of_its_own_keeps_its_own_cards():
-    stepper = dealt(SINK, 3, 2)
-    for stream in range(5):
+OWN_DECKS = """
+class Player(Player):
+    own_deck: Deck[Card]
+class Game(Position):
+    players: Players[Player]
+def set_up(game, pack):
+    for seat, player in enumerate(game.players):
+        for card in range(5):
+            player.own_deck.add(seat + card % 2)
+        player.own_deck.shuffle()
+        player.own_deck.deal(player.hand, 2)
+def make_move(game, pack, move):
+    me = game.players[game.seat]
+    me.hand.move_to(me.own_deck.discards)
+    me.own_deck.deal(me.hand, 2)
+    game.next_seat()
+"""
+
+
+@pytest.mark.parametrize("moves", [0, 4])
+def test_a_seat_with_a_deck_of_its_own_keeps_its_own_cards(game_file, moves):
+    stepper, hands = dealt(game_file(WITH_CARDS + OWN_DECKS), 2, 2, moves), set()
+    for stream in range(20):
         other = dealt_again(stepper, stream)
         for real, copy in zip(stepper.position.players, other.position.players, strict=True):
             assert Counter([*real.hand, *real.own_deck]) == Counter([*copy.hand, *copy.own_deck])
+        hands.add(tuple(sorted(other.position.players[1].hand)))
+    assert len(hands) > 1
+
+
+def test_a_hand_from_the_common_deck_is_not_given_away_by_a_deck_of_its_own():
+    stepper = dealt(SINK, 3, 2)
+    others = [dealt_again(stepper, stream) for stream in range(10)]
+    rivals = [other.position.players[1] for other in others]
+    assert {tuple(sorted(rival.own_deck)) for rival in rivals} == {(0, 1)}
+    assert len({tuple(sorted(rival.hand)) for rival in rivals}) > 1
 
 
 def test_a_strategy_that_peeks_at_a_hand_or_at_the_dice_learns_nothing(game_file):
@@ -122,13 +152,13 @@ def test_a_deck_shuffles_its_discards_in_when_it_runs_out():
     assert list(hand) not in (drawn, drawn[::-1])
 
 
-def test_the_inputs_are_named_once_each_and_tell_only_the_size_of_what_is_hidden():
+def test_the_inputs_are_named_once_each_and_tell_of_hidden_cards_only_their_number_and_what_is_known():
     names = layout_of(table(HARBOUR).game.definition).names
     assert len(set(names)) == len(names)
     assert any(name.startswith("players.hand of +0: cost") for name in names)
     hidden = [name for name in names if name.startswith(("players.hand of +1", "deck:"))]
     assert hidden
-    assert all(": cards from" in name for name in hidden)
+    assert all(": cards from" in name or " as known: " in name for name in hidden)
 
 
 def test_a_replay_tells_rolls_details_and_changes(tmp_path):

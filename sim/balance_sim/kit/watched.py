@@ -65,7 +65,7 @@ class WatchedStepper(Stepper):
 
     def _note_clause(self, _: Any, seat: int, place: int, is_run: bool) -> None:
         self.clauses_run.add(place)
-        if is_run and self._is_playing:
+        if is_run and self._is_playing and self.clauses[place].clause.acts:
             placed = self.clauses[place]
             card = self.setup.pack.tables[placed.table].index(placed.row)
             whose = f", for seat {seat + 1}" if seat != NONE else ""

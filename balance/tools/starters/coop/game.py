@@ -135,6 +135,7 @@ def let_snow_fall(game, pack):
         place = game.weather.draw()
         game.weather.discard(place)
         game.snow[place] += 1
+        game.say(f"The snow at the {place} is now {game.snow[place]} deep")
         if game.snow[place] >= pack.too_deep:
             game.say(f"An avalanche comes down at the {place}")
             game.snow[place], game.avalanches = pack.deep, game.avalanches + 1

@@ -78,6 +78,11 @@ class Clause:
     def words(self) -> list[str]:
         return [step.word.name for step in (*self.tests, *self.effects)]
 
+    @property
+    def acts(self) -> bool:
+        """Whether running it does anything. Its effects may be words that are only counted."""
+        return not all(_is_only_read(step.word) for step in self.effects)
+
     def __str__(self) -> str:
         if not self.tests:
             return "; ".join(map(str, self.effects))
@@ -270,8 +275,7 @@ class _Parser:
             raise self._mistake(f"{problem}, which asks or changes the position", start)
         moment = clause.moment.word.name if clause.moment else ""
         uses = [use for use in self._vocabulary.uses if use.moment == moment]
-        is_run = not all(_is_only_read(step.word) for step in clause.effects)
-        runs = [use for use in uses if not use.word and is_run]
+        runs = [use for use in uses if not use.word and clause.acts]
         counts = [use for use in uses if use.word in clause.words]
         for step in (step for step in (*clause.tests, *clause.effects) if step.word.reads_about):
             callers = {Role.EFFECT: runs, Role.MODIFIER: counts}.get(step.word.role, runs or counts)

@@ -188,7 +188,7 @@ def test_questions_and_sealed_answers_are_told_as_such(game_file):
     assert [event["text"] for event in events(game_file(saying(body)), 4)][1:] == [
         "Seat 2 is asked “step or jump?” and answers: step.",
         "Seat 1, in secret: jump.",
-        "Seat 2, in secret: jump. Cat is lost.",
+        "Seat 2, in secret: jump. All have chosen. Cat is lost.",
     ]
 
 

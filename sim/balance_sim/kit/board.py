@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance_sim.core.passages import Board
+from balance_sim.kit.dealing import copies_in_play, dealt_tables
 from balance_sim.kit.indexes import Indexes
 from balance_sim.kit.public.cards import Deck
 from balance_sim.kit.public.fields import NONE, Players, Seat, Table
@@ -169,12 +170,15 @@ class Spectator:
             if field.shape.kind is not Table:
                 settings.append((spaced(name), plain_text(values[name]), game.script.comment_on(field.line)))
                 continue
-            columns = list(dict.fromkeys(["copies", *(field.shape.item.fields if field.shape.item else ())]))
+            rows, own = pack.tables[name], field.shape.item.fields if field.shape.item else ()
+            is_dealt = name in dealt_tables(game)
+            copies = [copies_in_play(row, self._setup.players) if is_dealt else row.copies for row in rows]
+            columns = {"name": [row.label for row in rows]}
+            columns |= {"copies": list(map(str, copies))} if set(copies) != {1} else {}
+            for column in (column for column in own if column not in columns):
+                columns[column] = [column_text(row, column) for row in rows]
             tables[spaced(name)] = [
-                ["name", *map(spaced, columns)],
-                *(
-                    [row.label, *(column_text(row, column) for column in columns)]
-                    for row in pack.tables[name]
-                ),
+                list(map(spaced, columns)),
+                *map(list, zip(*columns.values(), strict=True)),
             ]
         return {"settings": settings, "tables": tables}

@@ -27,7 +27,7 @@ from balance_sim.kit.results import ask_rule
 from balance_sim.kit.running.dispatch import Rule
 from balance_sim.kit.speech import named
 from balance_sim.kit.watched import WatchedStepper
-from balance_sim.kit.wording import move_text, spaced
+from balance_sim.kit.wording import choice_text, spaced
 from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
 
@@ -145,7 +145,8 @@ class Test:
         return [] if self.is_over else self._stepper.legal_moves()
 
     def _texts(self, moves: Sequence[int]) -> list[str]:
-        return [move_text(self._game.moves, move, self._setup.pack) for move in dict.fromkeys(moves)]
+        form, legal = self._game.moves, self._legal()
+        return [choice_text(form, move, legal, self._setup.pack) for move in dict.fromkeys(moves)]
 
     def _meant(self, move: Any) -> set[int]:
         form = self._game.moves

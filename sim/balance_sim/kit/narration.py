@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from balance_sim.core.chance import Stream
+from balance_sim.core.errors import listed
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.passages import Board, Narrator, Passage, View
 from balance_sim.core.stepping import Stepper
@@ -13,16 +15,18 @@ from balance_sim.kit.board import Cell, Spectator
 from balance_sim.kit.census import Card
 from balance_sim.kit.dealing import who_is_what
 from balance_sim.kit.ending import ending_of, number_text
-from balance_sim.kit.public.cards import Deck
+from balance_sim.kit.memory.packing import hidden_leaves
+from balance_sim.kit.public import journal
+from balance_sim.kit.public.cards import MAX_CARDS, Deck
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.questions.waiting import waiting_in
-from balance_sim.kit.reading.shapes import CARD, Shape
+from balance_sim.kit.reading.shapes import CARD, PILES, Shape
 from balance_sim.kit.results import ask_rule
 from balance_sim.kit.running.dispatch import Rule
 from balance_sim.kit.watched import WatchedStepper
-from balance_sim.kit.wording import has_text, move_text, value_json
+from balance_sim.kit.wording import choice_text, has_text, move_text, value_json, value_text
 from balance_sim.ruleset import Setup
 
 _MAX_CHANGES = 30  # A move's sentence lists at most this many changes.
@@ -36,10 +40,14 @@ class KitNarrator(WatchedStepper, Narrator):
         # These are the cards that a pile or a field has shown, and those whose text has been given.
         self._seen, self._explained = set[Card](), set[Card]()
         self._games: dict[bytes, Stepper] = {}
+        # The journal tells what the rules show. No seat follows it, unless a review needs their memory.
+        self.pack.remembers, self.pack.followers = bool(self.pack.hidden_count), 0
+        self._hidden = hidden_leaves(self.game, setup.players)
+        self._cell_at = {cell.leaf.offset: cell for cell in self.spectator.cells}
         self.pieces = [row.id for table in game.functions.takers for row in setup.pack.tables[table]]
 
     def keep_memory(self) -> Mapping[bytes, Stepper]:
-        self.pack.remembers = bool(self.pack.hidden_count)
+        self.pack.followers = self.setup.players
         return self._games
 
     def _start(self, stream: Stream) -> None:
@@ -59,6 +67,8 @@ class KitNarrator(WatchedStepper, Narrator):
         cards = [card for said in self.said for card in said.cards]
         if texts := [said.text for said in self.said]:
             self.passages[-1].note(" ".join(texts), said=texts, **self._new_cards(cards))
+        if showings := self._showings():
+            self.passages[-1].note(" ".join(showings), shown=showings)
         if self.with_views:
             panels = {"named": self._texts(cards), "reference": self.spectator.reference()}
             self._show(self._board(self.spectator.cells) | panels)
@@ -72,14 +82,14 @@ class KitNarrator(WatchedStepper, Narrator):
     def _show(self, board: Board, before: bytes = b"", chooser: int | None = None) -> None:
         passage = self.passages[-1]
         passage.views[passage.last] = View(board, bytes(self.position), before, chooser)
-        if self.pack.remembers:
+        if self.pack.remembers and self.pack.followers:
             self._games[bytes(self.position)] = self.copy()
 
     def _apply(self, move: int) -> None:
         self._open_round()
         form, pack, passage = self.game.moves, self.setup.pack, self.passages[-1]
         seat, text = self.position.seat, move_text(form, move, pack)
-        choice, question = self._choice(text)
+        choice, question = self._choice(move)
         piece = self._ask(Rule.PIECE, move) if self.with_views and self.pieces else None
         before = self.game.position_struct.from_buffer_copy(self.position)
         super()._apply(move)
@@ -87,15 +97,21 @@ class KitNarrator(WatchedStepper, Narrator):
         changed = [cell for cell in self.spectator.cells if was[cell.span] != now[cell.span]]
         self._note_seen(changed)
         values = [(cell, cell.leaf.value_in(before), cell.leaf.value_in(self.position)) for cell in changed]
-        phrases, texts = self._phrases(values, seat), [said.text for said in self.said]
+        phrases = self._phrases(values, NONE if question == "sealed" else seat)
+        texts = [said.text for said in self.said]
         is_told = not all(said.is_effect for said in self.said)
         shown = [f"rolls {', '.join(map(str, self.rolls))}"] * bool(self.rolls) + ([] if texts else phrases)
         after = [f"({'; '.join(phrases)})"] if texts and phrases and not is_told else []
         details = list(zip(form.details.items(), form.values_of(move), strict=True))
         cards = [(detail.shape.table, value) for (_, detail), value in details if detail.shape.kind == CARD]
         cards += [card for said in self.said for card in said.cards]
+        showings = self._showings()
+        if question == "sealed" and (texts or phrases or not self.position.asked__.answered >> seat & 1):
+            choice += ". All have chosen"  # What follows is the outcome, which is not this seat's secret.
         passage.note(
-            " ".join([f"{choice} ({'; '.join(shown)})." if shown else f"{choice}.", *texts, *after]),
+            " ".join(
+                [f"{choice} ({'; '.join(shown)})." if shown else f"{choice}.", *texts, *after, *showings]
+            ),
             event="move",
             number=len(self.history) + 1,
             seat=seat + 1,
@@ -105,6 +121,7 @@ class KitNarrator(WatchedStepper, Narrator):
             changes=[self._change_json(cell.leaf, old, new) for cell, old, new in values if old != new],
             **({"question": question} if question else {}),
             **({"said": texts} if texts else {}),
+            **({"shown": showings} if showings else {}),
             **({"changed": f"Seat {seat + 1}: {'; '.join(phrases)}."} if is_told and phrases else {}),
             **self._new_cards(cards),
         )
@@ -116,17 +133,46 @@ class KitNarrator(WatchedStepper, Narrator):
             if piece is not None and piece != NONE:
                 passage.pieces[passage.last] = self.pieces[int(piece)]
 
-    def _choice(self, text: str) -> tuple[str, str]:
+    def _choice(self, move: int) -> tuple[str, str]:
         """Tell the move that is about to be made, and say what kind of question it answers, if any."""
         who, script = f"Seat {self.seat + 1}", self.game.script
         question = waiting_in(self.position, self.own_pack, script.questions.stops, script.names)
+        legal = question.answers if question else self.legal_moves()
+        told = partial(choice_text, self.game.moves, legal=legal, pack=self.setup.pack)
+        text = told(move)
         if question and question.is_sealed:
             return f"{who}, in secret: {text}", "sealed"
         if not question or script.questions.is_scripted:  # In a script, every move is an answer.
             return f"{who}: {text}", "open" if question else ""
-        *others, last = (move_text(self.game.moves, move, self.setup.pack) for move in question.answers)
-        offered = f" “{', '.join(others)} or {last}?”" if 0 < len(others) < _MAX_ANSWERS else ""
+        answers = list(map(told, legal)) if 1 < len(legal) <= _MAX_ANSWERS else []
+        offered = f" “{', '.join(answers[:-1])} or {answers[-1]}?”" if answers else ""
         return f"{who} is asked{offered} and answers: {text}", "open"
+
+    def _showings(self) -> list[str]:
+        """Tell what the rules have just shown, and to whom."""
+        noted, seen = self.state.game.memory.journal, dict[tuple[int, int, int], list[int]]()
+        events = noted.events[: noted.count] if self.state.game.memory.is_kept else []
+        first = 0
+        for place, event in enumerate(events):
+            if event.kind == journal.SEEN and event.pile != journal.FACE_UP:
+                is_pile = self._hidden[event.pile].shape.kind in PILES
+                earlier, value = divmod(event.card, MAX_CARDS) if is_pile else (0, event.card)
+                first = first if earlier else place
+                seen.setdefault((first, event.pile, event.other), []).append(value)
+        audiences = dict[tuple[int, str], int]()
+        for (_, pile, audience), values in seen.items():
+            shape = self._hidden[pile].shape
+            key = pile, value_text(shape, values if shape.kind in PILES else values[0], self.setup.pack)
+            audiences[key] = audiences.get(key, 0) | audience
+        return [self._showing(self._hidden[pile], what, bits) for (pile, what), bits in audiences.items()]
+
+    def _showing(self, leaf: Leaf, what: str, audience: int) -> str:
+        seats = [seat + 1 for seat in range(self.setup.players) if audience >> seat & 1]
+        who = f"Seats {listed(seats)} see" if seats[1:] else f"Seat {seats[0]} sees"
+        who = "All see" if len(seats) == self.setup.players > 1 else who
+        owner = "the" if leaf.seat == NONE else f"seat {leaf.seat + 1}'s"
+        place = f"{owner} {self._cell_at[leaf.offset].name}"
+        return f"{who} {what} in {place}." if leaf.shape.kind in PILES else f"{who} {place}: {what}."
 
     def _phrases(self, values: Iterable[tuple[Cell, Any, Any]], seat: int) -> list[str]:
         """Describe each change, with the mover's and the table's first."""
@@ -171,8 +217,12 @@ class KitNarrator(WatchedStepper, Narrator):
 
     def apply(self, move: int) -> None:
         super().apply(move)
-        others = self._texts(sorted(self._seen - self._explained)) if self.is_over else []
-        if lines := [f"[{card['name']}: {card['text']}]" for card in others]:
+        others = self._real(sorted(self._seen - self._explained)) if self.is_over else []
+        tables = {card[0] for card in others if self._texts([card])}
+        cards = (
+            self.spectator.card(Shape(CARD, table=table), card) for table, card in others if table in tables
+        )
+        if lines := [f"[{': '.join(filter(None, (card['name'], card['text'])))}]" for card in cards]:
             heading = "The other cards of this game:" if self._explained else "The cards of this game:"
             self.passages[-1].positions.append({"seat": None, "text": "\n".join([heading, *lines])})
 

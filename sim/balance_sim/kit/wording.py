@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from enum import IntEnum
 from typing import Any
 
@@ -15,6 +15,7 @@ from balance_sim.packs.model import Pack, Piece
 from balance_sim.ruleset import Setup
 
 _TEXT_COLUMNS = ("text", "card_text", "rules_text", "description")
+_WORDS_FOR_A_SEAT = ("who", "whom", "seat", "player")
 
 
 def spaced(name: str) -> str:
@@ -68,24 +69,42 @@ def _card_text(shape: Shape, card: int, pack: Pack) -> str:
     return str(rows[card].label) if 0 <= card < len(rows) else f"the unknown card {card}"
 
 
-def move_text(form: MoveForm, code: int, pack: Pack, hidden: Collection[str] = ()) -> str:
+def move_text(
+    form: MoveForm, code: int, pack: Pack, hidden: Collection[str] = (), chosen: Collection[str] = ()
+) -> str:
     """Describe a move, leaving out the details that are NONE, at their defaults, or named in `hidden`.
 
-    An enum or a card among the first two details is clear without its label.
+    One that is named in `chosen` is given even at its default. An enum or a card among the first two details
+    is clear without its label, and so is a chosen seat whose label adds nothing.
     """
     words: list[str] = []
     for (name, detail), value in zip(form.details.items(), form.values_of(code), strict=True):
         if name in hidden:
             continue
         text = value_text(detail.shape, value, pack)
-        if (words and value == detail.default) or (
+        if (words and value == detail.default and name not in chosen) or (
             value == NONE and (detail.shape.kind in (CARD, Seat) or code & DECLINED)
         ):
             continue
         is_clear = detail.shape.kind in (IntEnum, CARD) and len(words) <= 1
+        is_clear |= detail.shape.kind is Seat and name in chosen and name in _WORDS_FOR_A_SEAT
         words.append(text if is_clear else f"{spaced(name)} {text}")
     text = ", ".join([" ".join(words[:2]), *words[2:]])
     return (f"do not {text}" if text else "decline") if code & DECLINED else text or "none"
+
+
+def choice_text(form: MoveForm, code: int, legal: Iterable[int], pack: Pack) -> str:
+    """Describe a move that was picked from others. A bid of 0 keeps its number if another could be bid."""
+    own, names = form.values_of(code), list(form.details)
+    alike = [values for values in map(form.values_of, legal) if values[0] == own[0]]
+    chosen = [
+        name
+        for place, name in enumerate(names)
+        if form.details[name].shape.kind in (int, IntEnum, Seat)
+        and own[place] != NONE
+        and (name in _WORDS_FOR_A_SEAT or any(values[place] != own[place] for values in alike))
+    ]
+    return move_text(form, code, pack, chosen=chosen)
 
 
 def column_text(row: Piece, column: str) -> str:

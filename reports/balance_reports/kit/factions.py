@@ -13,7 +13,7 @@ from balance_reports.page.report import Report, Row, Section, Statement
 from balance_reports.stats.estimates import FEW_GAMES, Estimate
 from balance_reports.stats.verdicts import largest
 
-_MAX_DRAWN = 30
+_MAX_DRAWN, _MAX_NAMED = 30, 4
 
 
 def add_factions(report: Report, dealt: FigureInfo, sums: Sums, info: ScenarioInfo) -> None:
@@ -58,6 +58,11 @@ def _furthest_apart(found: Mapping[str, Estimate], noun: str, info: ScenarioInfo
     contest, high, low = info.contest, hedged(found[top]), hedged(found[bottom])
     if not floors[top] > ceilings[bottom]:
         return f"No {noun} is shown to do better than another"
+    # Roles that win and lose together have one figure, and naming only one of them would single it out.
+    top, bottom = (
+        " or ".join([name for name in found if found[name].value == found[end].value][:_MAX_NAMED])
+        for end in (top, bottom)
+    )
     if contest.is_for_score(info.players):
         return f"The {noun} matters: the average score is {high} as {top}, and {low} as {bottom}"
     who, holding = ("the table", "with") if contest.is_cooperative and info.players > 1 else ("a seat", "as")

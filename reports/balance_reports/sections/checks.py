@@ -244,6 +244,11 @@ def add_skill(report: Report, evidence: SkillEvidence) -> None:
             f"Warning: {_subject(undecided)} not shown to be much better than chance. "
             f"{_skill_sentence(evidence, undecided)}"
         )
+    if (weak or undecided) and evidence.contest.has_dealt_sides and report.summary.get("verdict") == "unfair":
+        report.advice = Statement(
+            "Try better players before you change the sides.",
+            "Weak play can hurt one side far more than another. 'balance train' makes a stronger player.",
+        )
 
 
 def _is_weak(evidence: SkillEvidence, name: str) -> bool | None:

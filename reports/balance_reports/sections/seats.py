@@ -6,7 +6,7 @@ from balance_reports.evidence.contest import Side, lone_seats
 from balance_reports.evidence.figures import Seats, furthest_of
 from balance_reports.evidence.scenario_info import ScenarioInfo
 from balance_reports.page import charts
-from balance_reports.page.numbers import hedged, percent
+from balance_reports.page.numbers import brief, hedged, percent
 from balance_reports.page.prose import counted, listed, lower_first, percentages, upper_first
 from balance_reports.page.report import KeyFigure, Report, Row, Section, Statement
 from balance_reports.stats.estimates import MIN_GAMES, Sample
@@ -48,7 +48,7 @@ def side_rows(wins: Seats, sides: Sequence[Side]) -> list[Row]:
 def side_wins(wins: Seats, sides: Sequence[Side]) -> str:
     """The clause "seats 1 and 3 win 48% of games, and seats 2 and 4 win 52%"."""
     first, *others = (
-        f"{side.does('wins', 'win')} {percent(won.average)}" for side, won in zip(sides, wins, strict=True)
+        f"{side.does('wins', 'win')} {brief(won.share())}" for side, won in zip(sides, wins, strict=True)
     )
     return ", ".join([f"{first} of games", *others[:-1], *(f"and {last}" for last in others[-1:])])
 
@@ -58,7 +58,7 @@ def sides_figures(wins: Seats, sides: Sequence[Side]) -> list[KeyFigure]:
     return (
         []
         if are_vague(wins)
-        else [KeyFigure(percent(won.average), f"wins for {side.noun}") for side, won in pairs]
+        else [KeyFigure(brief(won.share()), f"wins for {side.noun}") for side, won in pairs]
     )
 
 
@@ -148,7 +148,7 @@ def advice_on(verdict: Verdict, info: ScenarioInfo) -> Statement:
     if verdict.word == "unfair" and info.contest.has_dealt_sides:
         return Statement(
             "Level the sides, by their sizes, their powers or what each needs to win.",
-            "They change from game to game, so a handicap by seat cannot do it.",
+            "A seat's side changes from game to game, so a handicap by seat cannot do it.",
         )
     if verdict.word == "unfair":
         how = "The fairness study looks for a rule that does; the report has its command."

@@ -80,6 +80,13 @@ class Progress:
         finally:
             self.seconds += time.perf_counter() - self._started
 
+    @contextmanager
+    def step(self, text: str, done: int, steps: int) -> Iterator[None]:
+        """Show a step of a task that counts no games. Only a terminal is told."""
+        self._bar.update(self._task, completed=done / steps, description=text)
+        with self._bar if self._live else nullcontext():
+            yield
+
     def found(self, games: int, work: float) -> None:
         """Count games that an earlier, stopped call played, and take their work off the total."""
         self.games_found += games

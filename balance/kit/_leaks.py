@@ -40,8 +40,11 @@ _MAX_VALUES = 1024
 _ROLLS_PER_VALUE = 20  # With fewer rolls than this for each value, one could be missed by chance.
 _COPIES = (journal.COPY, journal.COPY_KEPT)
 _PUTS = (journal.PUT, journal.PUT_OVER, journal.RECEIVE, *_COPIES)
-_LIMITED = "all(player.FIELD <= player.coins for player in game.players)"
-_COUNTED = "sum(player.FIELD == VALUE for player in game.players) == COUNT"
+_IS_POSSIBLE = "'def is_possible(game, pack): return {}'"
+_LIMITED = "as this does for a bid: " + _IS_POSSIBLE.format(
+    "all(player.bid <= player.coins for player in game.players)"
+)
+_COUNTED = "as in " + _IS_POSSIBLE.format("sum(player.FIELD == VALUE for player in game.players) == COUNT")
 _SEAL = "For a sealed choice, write 'picks = game.ask_all(...)', or use a field 'Secret[int, 0, 9]'"
 
 
@@ -168,7 +171,8 @@ class _Search:
         for pile in outcomes[0].numbers if self._players > 1 else ():
             chosen = {outcome.numbers[pile] for outcome in outcomes if pile in outcome.numbers} - {NONE}
             if len(chosen) > 1 and (barred := self._values(pile) - chosen):
-                raise self._impossible(pile, f"could not be chosen as {self._text(pile, barred)}", _LIMITED)
+                finding = f"could not be chosen as {self._text(pile, barred)} by seat {self._real.seat + 1}"
+                raise self._impossible(pile, f"{finding} in a trial game", _LIMITED)
 
     def _require_free_rolls(self, outcomes: list[_Outcome]) -> None:
         """Look for rolls that depend on each other, or that leave out a part of the range."""
@@ -201,9 +205,9 @@ class _Search:
         leaf = self._hidden[pile]
         return self._game.script.mistake(
             leaf.line,
-            f"'{leaf.field}' {finding}, but the players would imagine any value for each such secret. "
-            "Say what is possible, as in 'def is_possible(game, pack): "
-            f"return {example.replace('FIELD', leaf.field)}'. If they cannot tell, let it return True",
+            f"'{leaf.field}' {finding}, but a player who cannot see it would guess at any value of its type. "
+            f"Say what the rules guarantee, {example.replace('FIELD', leaf.field)}. "
+            "If they guarantee nothing, let it return True",
         )
 
 

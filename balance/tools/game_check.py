@@ -7,25 +7,28 @@ Each `require_` function raises likewise, and otherwise returns how much it trie
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from balance.base.progress import Progress
 from balance.base.values import Changes
 from balance.kit._spec import OwnSpec
 from balance.runs.engine.games import Engine
-from balance.runs.engine.stepping import Adviser, new_stepper
+from balance.runs.engine.stepping import Adviser, diagnosis, new_stepper
 from balance.runs.supported import require_supported
 from balance.scenarios.game_spec import GameSpec, Part
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.registry import game_of
 from balance.scenarios.scenario import Scenario
 from balance.tools.game_survey import Survey
-from balance_sim.core.chance import branch, game_stream
+from balance_sim.core.chance import below, branch, game_stream
 from balance_sim.core.errors import InputError, collected, require
+from balance_sim.core.kernel import RuleError
+from balance_sim.core.stepping import Stepper
 from balance_sim.kit import inspecting
 from balance_sim.kit.coverage import Coverage
 from balance_sim.kit.examples import WorkedExample, examples_in, run_example
@@ -38,7 +41,9 @@ from balance_strategies.roster import DEFAULT, SEARCH
 _SEED = 1
 _SECONDS, _MAX_GAMES = 0.1, 2000  # These limits are for each strategy in each set-up.
 _UNCOMPILED_GAMES = 2
-_POSITIONS = 60  # Hidden cards are dealt again in this many positions of one game.
+_POSITIONS = 3000  # What is hidden is dealt again in at least this many positions, over all the set-ups.
+_ADVICE_SECONDS, _MIN_ASKED = 0.5, 120  # Each strategy is asked in them for this long, and at least so often.
+_PLAIN_SHARE = 0.1  # An uncompiled game gets this share of those.
 _EFFORT = 4  # Questions are tried this many times as often as before a study.
 _NEEDED_BY = {
     Part.PIECES: "components",
@@ -100,24 +105,46 @@ def require_same_uncompiled(scenario: Scenario) -> int:
     return len(tables) * _UNCOMPILED_GAMES
 
 
-def require_no_leak(scenario: Scenario) -> int:
-    """Check that dealing the hidden cards again changes neither the legal moves nor any strategy's choice."""
-    tables = _tables(scenario, searching=bool(scenario.game.source))
-    advisers = [Adviser(table, table.seats[0]) for table in tables if table.seats[0].kernel != "random"]
-    real, other, moves = (
-        new_stepper(scenario),
-        new_stepper(scenario),
-        Engine(scenario).moves(_SEED, 1)[:_POSITIONS],
-    )
-    for number, _ in enumerate(real.replay(game_stream(np.uint64(_SEED), 1), moves), 1):
-        other.determinize_from(real, branch(np.uint64(_SEED), 0, number))
-        require(
-            real.legal_moves() == other.legal_moves()
-            and all(adviser.choose_afresh(real) == adviser.choose_afresh(other) for adviser in advisers),
-            f"With {scenario.describe()}, at move {number} of game 1 of seed {_SEED}, the moves or a "
-            "strategy's choice depend on cards that the seat cannot see.",
-        )
-    return len(moves)
+def require_no_leak(scenario: Scenario, share: float = 1) -> tuple[int, int]:
+    """Check that dealing again what the mover cannot see changes neither its moves nor a strategy's choice.
+
+    Whole random games are tried, with this `share` of the usual effort. Return the positions and the games.
+    """
+    engine, games, positions = Engine(scenario), list[list[int]](), 0
+    while positions < share * _POSITIONS and len(games) < share * _POSITIONS:
+        games.append(engine.moves(_SEED, len(games) + 1))
+        positions += len(games[-1])
+    advisers = []
+    for table in _tables(scenario, searching=bool(scenario.game.source)):
+        if table.seats[0].kernel != "random":
+            # A slow player is asked in fewer positions, which are spread by lot over all the games.
+            affordable = _ADVICE_SECONDS * positions / len(games) / table.seconds_per_game
+            advisers.append((Adviser(table, table.seats[0]), share * max(_MIN_ASKED, affordable)))
+    real, other = new_stepper(scenario), new_stepper(scenario)
+    for game, moves in enumerate(games, 1):
+        for number, _ in enumerate(real.replay(game_stream(np.uint64(_SEED), game), moves), 1):
+            stream = branch(np.uint64(_SEED), game, number)
+            deal, lot = partial(other.determinize_from, real, stream), below(stream, 0, positions)
+            try:
+                deal()
+                is_alike = real.legal_moves() == other.legal_moves() and all(
+                    adviser.choose_afresh(real) == adviser.choose_afresh(other)
+                    for adviser, asked in advisers
+                    if lot < asked
+                )
+            except RuleError:
+                raise diagnosis(scenario, _SEED, game, other, partial(_list_after, deal, other)) from None
+            require(
+                is_alike,
+                f"With {scenario.describe()}, at move {number} of game {game} of seed {_SEED}, the moves or "
+                "a strategy's choice depend on cards that the seat cannot see, or on a secret.",
+            )
+    return positions, len(games)
+
+
+def _list_after(deal: Callable[[], None], game: Stepper) -> None:
+    deal()
+    game.legal_moves()
 
 
 @dataclass(frozen=True)
@@ -209,11 +236,16 @@ def _compiling(checking: Checking) -> Iterator[str]:
 
 
 def _secrecy(checking: Checking) -> Iterator[str]:
-    positions = sum(map(require_no_leak, checking.ends))
-    yield f"No move or choice depended on a hidden card: {positions:,} positions."
-    game = checking.own
-    if game and any(leaf.is_hidden for leaf in game.leaves):
-        yield "Positions that a seat cannot tell apart gave it one view, and it could imagine the truth."
+    game, share = checking.own, (_PLAIN_SHARE if checking.is_plain else 1) / len(checking.scenarios)
+    tried = [require_no_leak(scenario, share) for scenario in checking.scenarios]
+    positions, games = map(sum, zip(*tried, strict=True))
+    hides = not game or any(leaf.is_hidden for leaf in game.leaves)
+    yield (
+        f"No move or choice depended on {'what the seat cannot see' if hides else 'the luck to come'}: "
+        f"{positions:,} positions of {games:,} games."
+    )
+    if game and hides:
+        yield "No seat's view showed what is hidden from it, and what it remembered was true."
     if count := sum(require_open_variables(game, end.setup, _EFFORT) for end in checking.ends if game):
         yield f"No question gave a secret away to the seat that was asked: {count:,} questions."
 
@@ -226,14 +258,14 @@ def cards_and_lines(checking: Checking) -> Iterator[str]:
         yield survey.about_what_ran(len(examples_in(game)))
 
 
-_CHECKS: tuple[Callable[[Checking], Iterable[str]], ...] = (
-    worked_examples,
-    _studiable,
-    _ending,
-    _compiling,
-    _secrecy,
-    cards_and_lines,
-)
+_CHECKS: dict[str, Callable[[Checking], Iterable[str]]] = {
+    "Running the worked examples": worked_examples,
+    "Checking who wins": _studiable,
+    "Compiling, and playing games": _ending,
+    "Comparing the compiled rules with the file": _compiling,
+    "Looking for leaked secrets": _secrecy,
+    "Looking for lost cards and rules that never run": cards_and_lines,
+}
 
 
 def check_game(
@@ -244,16 +276,20 @@ def check_game(
     with collected():  # Each set-up reads the files again, and would repeat the first one's notices.
         spec, scenarios = first.game, _scenarios(game, first, pack, set, plain_python)
     checking, notes = Checking(game, spec, scenarios, plain_python), []
+    progress, steps = Progress(), 1 + len(_CHECKS)
     if isinstance(spec, OwnSpec):
-        spec.costs_at(first.setup)  # These two calls find most mistakes within seconds.
-        spec.rules.pack_record(first.setup)
-        notes = [note for end in checking.ends for note in inspecting.notes_on(spec.definition, end.setup)]
+        with progress.step("Trying a few games", 0, steps):
+            spec.costs_at(first.setup)  # These two calls find most mistakes within seconds.
+            spec.rules.pack_record(first.setup)
+            notes = [
+                note for end in checking.ends for note in inspecting.notes_on(spec.definition, end.setup)
+            ]
     counts = sorted({scenario.players for scenario in scenarios})
-    return [
-        f"Checked {spec.rules.title}, with {', '.join(map(str, counts))} playing:",
-        *(f"- {line}" for check in _CHECKS for line in check(checking)),
-        *(f"Note: {note}" for note in dict.fromkeys([*notes, *_advice(spec)])),
-    ]
+    lines = [f"Checked {spec.rules.title}, with {', '.join(map(str, counts))} playing:"]
+    for done, (doing, check) in enumerate(_CHECKS.items(), 1):
+        with progress.step(doing, done, steps):
+            lines += [f"- {line}" for line in check(checking)]
+    return lines + [f"Note: {note}" for note in dict.fromkeys([*notes, *_advice(spec, first.setup)])]
 
 
 def _scenarios(
@@ -271,10 +307,15 @@ def _scenarios(
     return scenarios
 
 
-def _advice(spec: GameSpec) -> list[str]:
+def _advice(spec: GameSpec, setup: Setup) -> list[str]:
     if not isinstance(spec, OwnSpec):
         return []
     script, winning = spec.definition.script, spec.definition.functions.winning
+    has_cards = any(leaf.shape.table and not leaf.shape.is_dealt for leaf in spec.definition.leaves)
+    is_of_use = {
+        Part.PIECES: has_cards,
+        Part.HANDICAP: not (winning.is_cooperative or spec.measures_at(setup).contest.has_dealt_sides),
+    }
     return [
         *(
             f"{script.place(script.line_of(name))}: nothing uses {name}."
@@ -283,6 +324,6 @@ def _advice(spec: GameSpec) -> list[str]:
         *(
             f"'{study}' cannot run yet. {spec.how_to_add(part)}"
             for part, study in _NEEDED_BY.items()
-            if part not in spec.parts and not (part is Part.HANDICAP and winning.is_cooperative)
+            if part not in spec.parts and is_of_use.get(part, True)
         ),
     ]

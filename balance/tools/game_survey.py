@@ -22,6 +22,7 @@ from balance_sim.core.kernel import RuleError
 from balance_sim.kit.census import Card, Census, Miscount, lines_of
 from balance_sim.kit.coverage import Coverage
 from balance_sim.kit.faults import Scene, explained
+from balance_sim.kit.inspecting import require_possible
 from balance_sim.kit.probe import PlainStepper
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.shapes import CARD, Shape
@@ -97,17 +98,18 @@ class Survey:
                 return
 
     def _follow(self, sample: _Game, stepper: WatchedStepper) -> None:
-        census = Census(stepper)
+        census, name = Census(stepper), sample.name
         try:
             with self._coverage.watching():
                 for move in stepper.replay(sample.stream, sample.moves):
                     census.count()
                     stepper.legal_moves()
+                    require_possible(stepper, f"at move {len(stepper.history) + 1} of {name},")
                     _ask_the_other_rules(stepper, move, len(sample.moves))
                 census.count()
                 stepper.result()
         except RuleError as error:
-            scene = Scene(stepper.setup, stepper.state, f"{sample.name},")
+            scene = Scene(stepper.setup, stepper.state, f"{name},")
             raise explained(stepper.game, error, scene, stepper.rules) from None
         if stepper.unsaid:
             raise stepper.unsaid[0]

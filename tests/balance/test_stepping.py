@@ -191,7 +191,8 @@ def test_work_is_seen_by_its_own_seat_alone_until_the_last_seat_begins():
 
 def test_game_check_refuses_a_determinization_that_changes_the_seats_own_hand(monkeypatch):
     table = scenario(**RHINO)
-    assert require_no_leak(table) == len(Engine(table).moves(1, 1))
+    positions, games = require_no_leak(table, 0.1)
+    assert 300 <= positions == len(Engine(table).moves(1, 1, games))
     monkeypatch.setattr(Stepper, "determinize_from", lambda game, _, stream: game.start(stream))
     with pytest.raises(balance.InputError, match=r"at move \d+ .* depend on cards that the seat cannot see"):
         require_no_leak(table)

@@ -77,6 +77,30 @@ def test_a_faulty_game_fails(cli, game_file, code, cause):
     assert (done.code, cause in done.err) == (2, True), done.err
 
 
+def test_secrecy_is_checked_in_many_games_of_a_short_one(cli):
+    done = cli("game", "check", EXAMPLES / "games/kuhn_poker/kuhn_poker.py")
+    positions, games = re.search(r"cannot see: ([\d,]+) positions of ([\d,]+) games", done.out).groups()
+    assert int(positions.replace(",", "")) >= 3000 and int(games.replace(",", "")) >= 1000
+
+
+@pytest.mark.parametrize("when", ["game.round_number == 150", "game.shown == 100"], ids=["late", "rare"])
+def test_moves_that_seldom_depend_on_a_hidden_card_fail(cli, game_file, when):
+    code = f"""
+def list_moves(game, pack):
+    yield Move.STEP
+    if {when} and game.players[1 - game.seat].hand[0] == 0:
+        yield Move.JUMP
+def make_move(game, pack, move):
+    game.players[game.seat].points += game.roll(6)
+    game.shown = game.roll(100)
+    game.next_seat()
+def is_over(game, pack):
+    return game.round_number > {150 if "round" in when else 3}
+"""
+    done = cli("game", "check", game_file(WITH_CARDS + code))
+    assert (done.code, "cannot see" in done.err) == (2, True), done.err
+
+
 def test_a_game_that_compiles_to_another_fails(cli, game_file, monkeypatch):
     """No file is known to do so, and so the uncompiled rules are given a wrong operator."""
     monkeypatch.setitem(checks.IN_PLAY, "shift__", operator.rshift)

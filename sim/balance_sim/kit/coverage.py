@@ -9,7 +9,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from balance_sim.core.errors import shortened
-from balance_sim.kit.reading.calls import Calls, last_name
+from balance_sim.kit.reading.calls import IS_POSSIBLE, Calls, last_name
 from balance_sim.kit.reading.cells.steps import Placed, Steps
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.functions import PARTS
@@ -21,6 +21,8 @@ from balance_sim.packs.model import Pack
 
 # Functions with these marks are no rules, unless a rule calls them.
 _NOT_RULES = ("strategy", "example", "property", "cache", "lru_cache")
+# `is_possible` has lines for positions that no real game reaches.
+_RULES = set(PARTS) - {"describe", IS_POSSIBLE}
 _WIDTH = 90
 
 
@@ -134,9 +136,7 @@ def _rules_in(tree: ast.Module) -> list[ast.FunctionDef]:
         for node in tree.body
         if isinstance(node, ast.FunctionDef)
         and calls.functions[node.name][-1] is node
-        and (
-            node.name in set(PARTS) - {"describe"} or set(map(last_name, node.decorator_list)) - {*_NOT_RULES}
-        )
+        and (node.name in _RULES or set(map(last_name, node.decorator_list)) - {*_NOT_RULES})
     ]
     last = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
     replaced = {node for node in tree.body if isinstance(node, ast.FunctionDef)} - {*last.values()}

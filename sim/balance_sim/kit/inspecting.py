@@ -16,11 +16,13 @@ from balance_sim.kit.reading.calls import IS_POSSIBLE
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.shapes import CARD, PILES
+from balance_sim.kit.redealing import deal_again
+from balance_sim.kit.results import ask_rule
 from balance_sim.kit.running.plain import plain_rules
-from balance_sim.kit.verbs import determinize_for
+from balance_sim.kit.watched import WatchedStepper
 from balance_sim.ruleset import Setup
 
-_MAX_GAMES, _ENOUGH_POSITIONS = 5, 80
+_MAX_GAMES, _ENOUGH_POSITIONS = 40, 80
 _MAX_POSITIONS = 200  # Secrecy is checked in at most this many.
 _IF_MEANT = "If the rules reveal that, all is well."
 
@@ -69,8 +71,18 @@ def _require_only_reading(real: PlainStepper, moves: list[int], other: PlainStep
 
 def _determinize(real: PlainStepper, other: PlainStepper, seat: int, number: int) -> None:
     """Make `other` a determinization of `real` for that seat, but with the same dice to come."""
-    determinize_for(other.state, other.pack, real.state.game, seat, branch(np.uint64(number), seat, 0))
+    deal_again(other, real, seat, branch(np.uint64(number), seat, 0))
     other.position.kit.dice = real.position.kit.dice
+
+
+def require_possible(stepper: PlainStepper | WatchedStepper, when: str) -> None:
+    """Refuse an `is_possible` that rules out the real position, which no player would then imagine."""
+    game = stepper.game
+    if IS_POSSIBLE in game.functions.optional and not ask_rule(
+        stepper.state.game, stepper.pack, stepper.pack.possibility, 0
+    ):
+        problem = f"is_possible must be true of every real position, and {when} it was false"
+        raise game.script.mistake(game.script.line_of(IS_POSSIBLE), problem)
 
 
 def _require_true_view(real: PlainStepper, other: PlainStepper, seat: int, number: int) -> None:
@@ -78,13 +90,9 @@ def _require_true_view(real: PlainStepper, other: PlainStepper, seat: int, numbe
     game, script = real.game, real.game.script
     when = f"at move {real.position.kit.moves_made + 1} of a random game"
     other.copy_from(real)
-    if IS_POSSIBLE in game.functions.optional and not script.names[IS_POSSIBLE](
-        other.position, other.own_pack
-    ):
-        problem = f"is_possible must be true of every real position, and {when} it was false"
-        raise script.mistake(script.line_of(IS_POSSIBLE), problem)
     view = SeatView(game, real, seat)
     try:
+        require_possible(other, when)
         _determinize(real, other, seat, number)
     except RuleError as error:
         raise explained(game, error, Scene(real.setup, real.state, "a random game")) from None

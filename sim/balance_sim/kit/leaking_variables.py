@@ -21,9 +21,10 @@ from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.questions.saving import place_of
 from balance_sim.kit.reading.questions.waiting import Waiting, waiting_in
 from balance_sim.kit.reading.views import View
+from balance_sim.kit.redealing import deal_again
 from balance_sim.kit.running.dispatch import ONLY_BEGIN, ONLY_SET_UP
 from balance_sim.kit.running.plain import plain_rules
-from balance_sim.kit.verbs import determinize_for, lay_out, set_up
+from balance_sim.kit.verbs import lay_out, set_up
 from balance_sim.ruleset import Setup
 
 _MAX_GAMES, _ENOUGH_POSITIONS = 8, 200
@@ -94,7 +95,7 @@ def _other_games(real: PlainStepper, start: PlainStepper, trial: PlainStepper) -
         with suppress(RuleError):  # With other cards, a move may be impossible.
             if tried is moves:
                 stream = branch(np.uint64(real.position.kit.choices), len(start.history), attempt)
-                determinize_for(trial.state, trial.pack, start.state.game, real.seat, stream)
+                deal_again(trial, start, real.seat, stream)
                 trial.position.kit.dice = start.position.kit.dice
             if is_unbegun:
                 set_up(trial.state.game, trial.pack, ONLY_BEGIN)

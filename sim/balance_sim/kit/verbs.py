@@ -140,10 +140,15 @@ def determinize_to_play_out(
 @kernel
 def determinize_for(state: State, pack: Components, seen: Game, seat: int, stream: Stream) -> None:
     """Determinize for any seat, which keeps all that it knows. The others know only what they then see."""
-    game, memory = state.game, state.game.memory
+    game = state.game
     imagine(game, pack, see(game, pack, seen, seat), game.desk, stream)
-    copy_memory(memory, seen.memory, pack)
-    if memory.is_kept:
+    keep_knowledge(game, pack, seen, seat)
+
+
+@kernel
+def keep_knowledge(game: Game, pack: Components, seen: Game, seat: int) -> None:
+    copy_memory(game.memory, seen.memory, pack)
+    if game.memory.is_kept:
         note_sides(game, pack, game.desk, True)
         for other in range(pack.players):
             if other != seat:

@@ -20,6 +20,20 @@ from balance_sim.kit.memory.viewing import SeatView
 from tests.kit.games import WITH_CARDS, marked_line, table
 
 COUNCIL = Path(__file__).with_name("council.py")
+HELPERS = """
+import math
+def top(game):
+    return game.deck[-1]
+def hand_out():
+    return top
+def shown(game):
+    return game.shown
+by_lambda = lambda game: game.deck[-1]
+handed_out = hand_out()
+LISTED = [by_lambda]
+same = shown
+WORTHS = [1, 2]
+"""
 
 
 @cache
@@ -302,8 +316,35 @@ def test_an_older_file_keeps_its_own_show_and_is_possible(game_file):
         ("return game.roll()", True),
         ("return game.kit.dice % 7", True),
         ("return top(game)", True),
+        ("return by_lambda(game)", True),
+        ("return handed_out(game)", True),
+        ("return LISTED[0](game)", True),
+        ("return game.deck__[0]", True),
+        ("return game.deck.discards.cells[0]", True),
+        ("return math.sqrt(WORTHS[0]) + same(game) + (move == Move(0)) + NONE", False),
     ],
 )
 def test_only_a_strategy_that_reads_nothing_hidden_is_given_the_true_position(game_file, body, peeks):
-    code = f"def top(game):\n    return game.deck[-1]\n@strategy\ndef mine(game, pack, move):\n    {body}"
-    assert may_peek(table(game_file(WITH_CARDS + code)).game.definition, "mine") == peeks
+    code = f"{WITH_CARDS}{HELPERS}@strategy\ndef mine(game, pack, move):\n    {body}"
+    assert may_peek(table(game_file(code)).game.definition, "mine") == peeks
+
+
+def test_a_tuple_with_a_seat_cannot_pass_for_the_game(game_file):
+    code = """
+class Rival(NamedTuple):
+    players: list
+    seat: int
+@strategy
+def mine(game, pack, move):
+    rival = Rival(game.players, 1 - game.seat)
+    return sum(rival.players[rival.seat].hand)
+"""
+    assert may_peek(table(game_file(WITH_CARDS + code)).game.definition, "mine")
+
+
+def test_an_uncompiled_strategy_cannot_reach_the_deck_by_any_name(game_file):
+    def moves(deck):
+        code = f"@strategy\ndef mine(game, pack, move):\n    return move == {deck}[-1] % 2"
+        return Engine(table(game_file(WITH_CARDS + code), "mine", plain=True)).moves(1, 1, 5)
+
+    assert moves("game.__getattribute__('deck')") == moves("game.deck")

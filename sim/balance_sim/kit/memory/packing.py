@@ -67,8 +67,9 @@ def write_hidden(game: Definition, setup: Setup, record: Components) -> None:
     )
     record.possibility = Rule.IS_POSSIBLE if IS_POSSIBLE in game.functions.optional else NONE
     for strategy in game.functions.strategies:
-        record.changing |= may_change(game, strategy.name) << names.index(strategy.name)
-        record.peeking |= may_peek(game, strategy.name) << names.index(strategy.name)
+        rule, is_plain = names.index(strategy.name), not record.is_compiled
+        record.changing |= (is_plain or may_change(game, strategy.name)) << rule
+        record.peeking |= (is_plain or may_peek(game, strategy.name)) << rule
     numbers = {leaf.offset: number for number, leaf in enumerate(leaves)}
     for leaf in _places(game):
         _write_place(game, setup, record, leaf, numbers.get(leaf.offset, FACE_UP))

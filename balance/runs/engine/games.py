@@ -153,9 +153,12 @@ class Engine(Lineup):
         super().__init__(scenario, on_compile, compiled=compiled)
         game = scenario.game
         with preparing:
+            from balance_sim.compiler.entries import is_compiling
+
             self._play = (
                 _entry(game, _LOOP, on_compile) if compiled else play_loop(game.name, game.rules.verbs)
             )
+            self._is_compiled = compiled and is_compiling()
 
     def play(self, seed: int, first_game: int, games: int) -> NDArray[Any]:
         """The results of that many games, numbered from `first_game`."""
@@ -196,13 +199,12 @@ class Engine(Lineup):
         results, agents = np.zeros(games, dtype_of(result)), roster.agents(self._seats)
         moves, rows = new_record(Moves), results.view(np.recarray)
         chance: object = new_record(records.chance)
-        working = scratch.state, chance, moves, scratch.workspace
 
         def play(pack: Any, first: int, games: int) -> int:
+            given = pack, scratch.state, chance, moves, scratch.workspace
+            singles = map(as_argument, given) if self._is_compiled else given
             return int(
-                self._play(
-                    self._choosers, agents, pack, *working, np.uint64(seed), first, rows[:games], trace
-                )
+                self._play(self._choosers, agents, *singles, np.uint64(seed), first, rows[:games], trace)
             )
 
         made = self._watched(play, seed, first_game, games, scratch.state, agents)

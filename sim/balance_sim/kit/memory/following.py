@@ -431,9 +431,15 @@ def copy_knowledge(target: Knowledge, source: Knowledge, pack: Components) -> No
 
 @kernel
 def copy_memory(target: Memory, source: Memory, pack: Components) -> None:
+    copy_memory_of(target, source, pack, 0, pack.followers)
+
+
+@kernel
+def copy_memory_of(target: Memory, source: Memory, pack: Components, first: int, end: int) -> None:
+    """Copy what the seats from `first` up to `end` know, and the cards that are held."""
     target.is_kept, target.held, target.holder = source.is_kept, source.held, source.holder
     target.lapses = source.lapses
-    for seat in range(pack.followers if source.is_kept else 0):
+    for seat in range(first, end if source.is_kept else 0):
         copy_knowledge(target.seats[seat], source.seats[seat], pack)
     for take in range(source.held if source.is_kept else 0):
         copy_record(target.loose[take], source.loose[take])

@@ -13,7 +13,7 @@ from balance_sim.kit.knowledge import (
     Knowledge,
     luck_at,
 )
-from balance_sim.kit.memory.lots import count_masks, lowest_lot
+from balance_sim.kit.memory.lots import count_masks, lots_in, lowest_lot
 from balance_sim.kit.memory.places import forget, note_sides
 from balance_sim.kit.public.cards import MAX_CARDS, cards_at, shuffle_cards
 from balance_sim.kit.public.fields import NONE
@@ -98,25 +98,17 @@ def add_remembered(view: GameState, pack: Components, known: Knowledge) -> None:
     """Write into a view's piles the cards that are surely in them, though in no known place."""
     piles, once, twice = pack.pile_count, 0, 0
     for pile in range(-1, piles + 1):
-        lots = _lots_in(known, known.starts[pile] if pile >= 0 else known.first, known.starts[pile + 1])
+        lots = lots_in(known, known.starts[pile] if pile >= 0 else known.first, known.starts[pile + 1])
         once, twice = once | lots, twice | once & lots
     for pile in range(piles):
         first = place = known.starts[pile]
-        lots = _lots_in(known, first, known.starts[pile + 1]) & ~twice
+        lots = lots_in(known, first, known.starts[pile + 1]) & ~twice
         for index in range(known.count if lots else 0):
             if lots >> known.cards[index] // MAX_CARDS & 1:
                 while known.slots[place] < 0:
                     place += 1
                 _write(view, pack.hidden[pile], place - first, known.cards[index] & MAX_CARDS - 1)
                 place += 1
-
-
-@kernel
-def _lots_in(known: Knowledge, first: int, end: int) -> int:
-    lots = 0
-    for place in range(first, end):
-        lots |= max(0, known.slots[place])
-    return lots
 
 
 @kernel
@@ -161,9 +153,14 @@ def _deal(view: GameState, pack: Components, known: Knowledge, desk: Desk, strea
         desk.left[lot], first, lots = first, end, lots + 1
     slot = lot = 0
     for pile in range(piles):
-        hidden, first, is_alike = pack.hidden[pile], known.starts[pile], True
-        for place in range(first, known.starts[pile + 1]):
+        hidden, first, end = pack.hidden[pile], known.starts[pile], known.starts[pile + 1]
+        is_alike = True
+        for place in range(first, end):
             is_alike &= known.slots[place] == known.slots[first]
+        if is_alike and first + 1 < end and known.slots[first] > 0 and not known.overlaps:
+            _deal_from(view, hidden, desk, lowest_lot(known.slots[first]), end - first)
+            continue
+        for place in range(first, end):
             card = ~known.slots[place]
             if card < 0:
                 if known.overlaps:
@@ -177,6 +174,15 @@ def _deal(view: GameState, pack: Components, known: Knowledge, desk: Desk, strea
         if hidden.kind == HAND and not is_alike:
             hand = cards_at(view, hidden.offset)
             shuffle_cards(hand.cells, 0, int(hand.length), branch(stream, _HANDS, pile))
+
+
+@kernel
+def _deal_from(view: GameState, hidden: Hidden, desk: Desk, lot: int, count: int) -> None:
+    """Fill a whole pile from one lot, which is the usual case."""
+    cards, first = cards_at(view, hidden.offset), desk.left[lot]
+    for index in range(count):
+        cards.cells[index] = desk.cards[first + index]
+    desk.left[lot] += count
 
 
 @kernel

@@ -35,29 +35,47 @@ def remove_slot(known: Knowledge, piles: int, pile: int, place: int) -> int:
 
 
 @kernel
-def add_card(known: Knowledge, lot: int, card: int) -> None:
-    if known.count == MAX_UNSEEN:
-        raise RuleError(TOO_MANY)
-    entry, place = lot * MAX_CARDS + card, known.count
+def _sort_in(known: Knowledge, place: int, entry: int) -> None:
+    """Put an entry among the sorted cards below `place`, which is free."""
     while place > 0 and known.cards[place - 1] > entry:
         known.cards[place] = known.cards[place - 1]
         place -= 1
     known.cards[place] = entry
+
+
+@kernel
+def add_card(known: Knowledge, lot: int, card: int) -> None:
+    if known.count == MAX_UNSEEN:
+        raise RuleError(TOO_MANY)
+    _sort_in(known, known.count, lot * MAX_CARDS + card)
     known.count += 1
     known.sizes[lot] += 1
 
 
 @kernel
 def _remove_card(known: Knowledge, lot: int, card: int) -> bool:
-    entry = lot * MAX_CARDS + card
-    for place in range(known.count):
-        if known.cards[place] == entry:
-            known.count -= 1
-            for later in range(place, known.count):
-                known.cards[later] = known.cards[later + 1]
-            known.sizes[lot] -= 1
-            return True
-    return False
+    """Search from the top and close the gap in one pass. If the card is not there, the pass is undone."""
+    entry, place, carried = lot * MAX_CARDS + card, known.count - 1, 0
+    while place >= 0 and known.cards[place] > entry:
+        known.cards[place], carried = carried, known.cards[place]
+        place -= 1
+    if place < 0 or known.cards[place] != entry:
+        for later in range(place + 1, known.count):
+            known.cards[later], carried = carried, known.cards[later]
+        return False
+    known.cards[place] = carried
+    known.count -= 1
+    known.sizes[lot] -= 1
+    return True
+
+
+@kernel
+def lots_in(known: Knowledge, first: int, end: int) -> int:
+    """Return the lots that any of these slots allows."""
+    lots = 0
+    for place in range(first, end):
+        lots |= max(0, known.slots[place])
+    return lots
 
 
 @kernel
@@ -87,25 +105,35 @@ def _allow(known: Knowledge, piles: int, lot: int, lots: int) -> None:
 
 
 @kernel
-def _merge(known: Knowledge, piles: int, kept: int, other: int) -> None:
-    _allow(known, piles, kept, 1 << kept | 1 << other)
-    _allow(known, piles, other, 0)
-    place = 0
-    while known.sizes[other]:
-        while known.cards[place] // MAX_CARDS < other:
-            place += 1
-        card = known.cards[place] & MAX_CARDS - 1
-        _remove_card(known, other, card)
-        add_card(known, kept, card)
+def _merge(known: Knowledge, piles: int, kept: int, others: int) -> None:
+    """Join to `kept` the lots whose bits are in `others`, which are all higher."""
+    for place in range(known.first, known.starts[piles + 1]):
+        slot = known.slots[place]
+        known.slots[place] = slot & ~others | 1 << kept if max(0, slot) & others else slot
+    for index in range(known.count):
+        lot, card = divmod(known.cards[index], MAX_CARDS)
+        if others >> lot & 1:
+            _sort_in(known, index, kept * MAX_CARDS + card)
+            known.sizes[lot] -= 1
+            known.sizes[kept] += 1
+
+
+@kernel
+def _empty_lot(known: Knowledge) -> int:
+    """Return the lowest lot that has no card, or else MAX_LOTS."""
+    lot = 0
+    while lot < MAX_LOTS and known.sizes[lot]:
+        lot += 1
+    return lot
 
 
 @kernel
 def spare_lot(known: Knowledge, piles: int) -> int:
     """Return an empty lot that no slot allows. If there is none, the smallest two of one table become one."""
-    for lot in range(MAX_LOTS):
-        if known.sizes[lot] == 0:
-            _allow(known, piles, lot, 0)
-            return lot
+    lot = _empty_lot(known)
+    if lot < MAX_LOTS:
+        _allow(known, piles, lot, 0)
+        return lot
     kept, other, least = 0, 0, MAX_SLOTS
     for one in range(MAX_LOTS):
         for two in range(one + 1, MAX_LOTS):
@@ -113,7 +141,7 @@ def spare_lot(known: Knowledge, piles: int) -> int:
                 kept, other, least = one, two, known.sizes[one] + known.sizes[two]
     if other == 0:
         raise RuleError(TOO_MANY)
-    _merge(known, piles, kept, other)
+    _merge(known, piles, kept, 1 << other)
     return other
 
 
@@ -152,7 +180,9 @@ def reveal(known: Knowledge, piles: int, place: int, card: int) -> None:
     if known.slots[place] < 0:
         known.is_lost |= known.slots[place] != ~card
         return
-    lots = known.slots[place] & lots_with(known, card)
+    lots = known.slots[place]
+    if lots & lots - 1:
+        lots &= lots_with(known, card)
     if lots & lots - 1:
         # Any of these lots may have given the copy. One from each is set apart, and one of those is gone.
         rest = spare_lot(known, piles)
@@ -164,9 +194,8 @@ def reveal(known: Knowledge, piles: int, place: int, card: int) -> None:
                 _remove_card(known, lot, card)
                 add_card(known, rest, card)
         lots = 1 << rest
-    known.is_lost |= lots == 0
-    if lots:
-        _remove_card(known, lowest_lot(lots), card)
+    if lots == 0 or not _remove_card(known, lowest_lot(lots), card):
+        known.is_lost = True
     known.slots[place] = ~card
 
 
@@ -206,9 +235,14 @@ def any_of(known: Knowledge, piles: int, desk: Desk, first: int, end: int, table
 @kernel
 def find(known: Knowledge, piles: int, desk: Desk, first: int, end: int, card: int, table: int) -> int:
     """Learn that a hand holds `card`, and return the slot that then has it."""
+    is_alike = first < end and known.slots[first] > 0
     for place in range(end - 1, first - 1, -1):
         if known.slots[place] == ~card:
             return place
+        is_alike &= known.slots[place] == known.slots[first]
+    if is_alike:  # This is the usual case, and it needs no search of the lots.
+        reveal(known, piles, end - 1, card)
+        return end - 1
     count = _choose_unlike(known, desk, first, end, lots_with(known, card))
     if count == 0:
         known.is_lost = True
@@ -221,28 +255,21 @@ def find(known: Knowledge, piles: int, desk: Desk, first: int, end: int, card: i
 @kernel
 def exclude(known: Knowledge, piles: int, desk: Desk, first: int, end: int, card: int) -> None:
     """Learn that none of these slots holds `card`."""
-    while True:
-        allowed = 0
-        for place in range(first, end):
-            allowed |= max(0, known.slots[place])
-        if not allowed & lots_with(known, card):
-            return
+    lots = lots_in(known, first, end) & lots_with(known, card)
+    while lots:
         if known.sizes[MAX_LOTS - 1]:
             tidy(known, piles, desk)
-        apart = spare_lot(known, piles)
-        allowed = 0
-        for place in range(first, end):
-            allowed |= max(0, known.slots[place])
-        if not allowed & lots_with(known, card):
-            return
-        lot = lowest_lot(allowed & lots_with(known, card))
+            spare_lot(known, piles)
+            lots = lots_in(known, first, end) & lots_with(known, card)
+            if not lots:
+                return
+        lot, apart, lots = lowest_lot(lots), _empty_lot(known), lots & lots - 1
         while _remove_card(known, lot, card):
             add_card(known, apart, card)
         known.tables[apart], known.overlaps = known.tables[lot], True
         _allow(known, piles, apart, 1 << lot)
         for place in range(first, end):
-            if known.slots[place] > 0:
-                known.slots[place] &= ~(1 << apart)
+            known.slots[place] &= ~(1 << apart) if known.slots[place] > 0 else -1
         if known.sizes[MAX_LOTS - 1]:  # Another spare lot could undo this step, so the rest is forgotten.
             return
 
@@ -295,9 +322,8 @@ def _narrow(known: Knowledge, piles: int, desk: Desk, kinds: int) -> bool:
 @kernel
 def _forget_the_box(known: Knowledge, piles: int) -> None:
     """Drop the cards that left the game, unless they may be confused with some that are still in it."""
-    box, live, before = known.starts[piles], 0, -1
-    for place in range(known.first, box):
-        live |= max(0, known.slots[place])
+    box, before = known.starts[piles], -1
+    live = lots_in(known, known.first, box)
     while live != before:
         before = live
         for place in range(box, known.starts[piles + 1]):
@@ -325,12 +351,12 @@ def tidy(known: Knowledge, piles: int, desk: Desk) -> None:
         _forget_the_box(known, piles)
     if not known.overlaps:
         return
-    live = 0
-    for lot in range(MAX_LOTS):
-        live |= int(known.sizes[lot] > 0) << lot
+    live = first = 0
+    while first < known.count:
+        lot = known.cards[first] // MAX_CARDS
+        live, first = live | 1 << lot, first + known.sizes[lot]
     for place in range(known.first, known.starts[piles + 1]):
-        if known.slots[place] > 0:
-            known.slots[place] &= live
+        known.slots[place] &= live if known.slots[place] > 0 else -1
     kinds = count_masks(known, piles, desk)
     while _narrow(known, piles, desk, kinds):
         kinds = count_masks(known, piles, desk)
@@ -343,9 +369,8 @@ def tidy(known: Knowledge, piles: int, desk: Desk) -> None:
         alike &= ~(1 << lot)
         for kind in range(kinds):
             desk.masks[kind] &= ~alike
-        while alike:
-            _merge(known, piles, lot, lowest_lot(alike))
-            alike &= alike - 1
+        if alike:
+            _merge(known, piles, lot, alike)
     known.overlaps = False
     for kind in range(kinds):
         known.overlaps |= desk.masks[kind] & desk.masks[kind] - 1 != 0

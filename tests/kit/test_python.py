@@ -43,6 +43,7 @@ class Game(Position):
     one: int = 1
     result: float
 RUN = [1, 2]
+PAIRS = [(1, 0), (0, 1), (2, -1)]
 def swap(items, one, other):
     items[one], items[other] = items[other], items[one]
 def deal(game):
@@ -62,6 +63,11 @@ RESULTS = {
     "game.owner = 1; swap(game.grid, 0, game.owner); return 10 * game.grid[0][0] + game.grid[1][0]": 31,
     "return 10 * (sorted(game.grid[0]) == RUN) + (game.grid[0] == RUN)": 11,
     "return sum(place * item for place, item in enumerate(RUN, start=3))": 11,
+    "for a, b in PAIRS: game.one = 10 * game.one + a - b\nreturn game.one + a": 1095,
+    "return max(a - b for a, b in PAIRS) + 10 * sum(a for a, b in PAIRS if b)": 23,
+    "return any(b < 0 for a, b in PAIRS) + 10 * len([a for a, b in PAIRS if a])": 21,
+    "a, b = deal(game); a.deck.add(0); a.deck.add(1); a.deck.add(2); a.deck.deal(b.hand, 2); "
+    "return 10 * (b.hand == [2, 2, 1]) + (a.deck == [0])": 11,
     "game.points[1] = 5; return game.points[game.seat - 1] + game.points[-1]": 10,
     "game.trump = NONE; return game.trump": -1,
     "return 8 * 2**-game.one": 4,

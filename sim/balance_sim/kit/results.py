@@ -69,13 +69,15 @@ def _judge_the_sides(game: GameState, pack: Components, row: Result) -> None:
     for seat in range(players):
         is_asked = pack.names_winners or pack.has_tie_break
         row.rewards[seat] = ask_rule(game, pack, rule, seat) if is_asked else 0.0
-    best, winners, count = (-math.inf, -math.inf), 0, 0
-    for seat in range(players):
-        standing = _standing(row, pack, seat)
-        if standing > best:
-            best, winners, count = standing, 0, 0
-        if standing == best and (standing[0] > 0 or not pack.names_winners):
-            winners, count = winners | 1 << seat, count + int(_is_first_of_side(row, seat))
+    best, best_tie_break, winners, count = -math.inf, -math.inf, 0, 0
+    for seat in range(players):  # The tests are joined with `&`, since nobody could guess who has won.
+        standing, tie_break = _standing(row, pack, seat)
+        is_better = (standing > best) | (standing == best) & (tie_break > best_tie_break)
+        best, best_tie_break = max(best, standing), tie_break if is_better else best_tie_break
+        leads = (standing == best) & (tie_break == best_tie_break)
+        wins, kept = int(leads & ((standing > 0) | (not pack.names_winners))), int(is_better) - 1
+        winners = winners & kept | wins << seat
+        count = (count & kept) + wins * int(not pack.has_sides or _is_first_of_side(row, seat))
     for seat in range(players):
         row.seats[seat].win_share = (winners >> seat & 1) / max(1, count)
     for seat in range(players):

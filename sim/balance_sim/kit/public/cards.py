@@ -198,7 +198,10 @@ class Deck(Cards):
 
     def deal(self, pile: Any, count: int = 1) -> None:
         """Draw `count` cards into `pile`, which may be a hand or a deck. If fewer are left, draw them all."""
-        for _ in range(min(operator.index(count), self.length + self.discards.length)):
+        count = operator.index(count)
+        if count > 1 and pile.room and _deal_at_once(cards_at(self, 0), cards_at(pile, 0), count):
+            return
+        for _ in range(min(count, self.length + self.discards.length)):
             put(pile, draw_from(self, GIVE), RECEIVE)
 
     def discard(self, card: int) -> None:
@@ -251,11 +254,11 @@ def take(cards: Cards, index: int, kind: int, noted_index: int) -> int:
 @kernel
 def take_copy(cards: Cards, card: int, kind: int) -> int:
     """Search and close the gap in one pass. The processor would guess wrongly where a search ends."""
-    last, passed = cards.length - 1, 0
+    cells, last, passed = cards_at(cards, 0).cells, cards.length - 1, 0
     for place in range(last):
-        passed |= int(cards.cells[place] == card)
-        cards.cells[place] = cards.cells[place + passed]
-    if last < 0 or not passed | int(cards.cells[last] == card):
+        passed |= int(cells[place] == card)
+        cells[place] = cells[place + passed]
+    if last < 0 or not passed | int(cells[last] == card):
         raise ValueError("that card is not there to remove")
     return _shorten(cards, operator.index(card), kind, ANYWHERE)
 
@@ -367,6 +370,19 @@ def stack_discards(deck: Deck) -> None:
     first = deck.length
     move_all(cards_at(deck.discards, 0), cards_at(deck, 0))
     shuffle_deck(deck, first)
+
+
+@kernel
+def _deal_at_once(deck: Cards, pile: Cards, count: int) -> bool:
+    """Deal in one short loop and return True, if there is nothing to note, to shuffle or to refuse."""
+    top, first = wide(deck.length) - 1, wide(pile.length)
+    is_itself = address_of(deck) == address_of(pile)
+    if count > top + 1 or first + count > pile.room or is_itself or is_noted(place_at(deck, 0)):
+        return False
+    for index in range(count):
+        pile.cells[first + index], deck.cells[top - index] = deck.cells[top - index], 0
+    deck.length, pile.length = top + 1 - count, first + count
+    return True
 
 
 @kernel

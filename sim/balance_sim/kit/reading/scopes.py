@@ -39,8 +39,8 @@ def rename_inner_variables(function: ast.FunctionDef) -> None:
     rename(function, {})
 
 
-def check_unbound_variables(function: ast.FunctionDef) -> None:
-    """Give a flag to each variable that may be read before it is set, since Numba would read it as 0."""
+def unbound_reads(function: ast.FunctionDef) -> set[ast.Name]:
+    """Return each place where a variable may be read before it is set."""
     arguments = set(assigned_in([function.args]))
     inner = [
         node for node in ast.walk(function) if isinstance(node, ast.FunctionDef) and node is not function
@@ -48,6 +48,12 @@ def check_unbound_variables(function: ast.FunctionDef) -> None:
     variables = set(assigned_in(function.body)) - set(assigned_in(inner)) - arguments
     maybe_unbound: set[ast.Name] = set()
     _run(function.body, set(), variables, maybe_unbound)
+    return maybe_unbound
+
+
+def check_unbound_variables(function: ast.FunctionDef) -> None:
+    """Give a flag to each variable that may be read before it is set, since Numba would read it as 0."""
+    maybe_unbound = unbound_reads(function)
     if flagged := sorted({name.id for name in maybe_unbound}):
         _Flags(maybe_unbound, flagged).generic_visit(function)
         function.body[:0] = _setting(flagged, False, function.body[0])

@@ -8,9 +8,10 @@ from enum import IntEnum
 from functools import reduce
 from typing import Any, Protocol
 
-from balance_sim.kit.reading.calls import assigned_in, last_name
+from balance_sim.kit.reading.calls import COMPREHENSIONS, assigned_in, last_name
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.guards import call, statements
+from balance_sim.kit.reading.scopes import unbound_reads
 from balance_sim.kit.reading.shapes import NO_DEFAULT
 from balance_sim.kit.reading.templates import looped
 from balance_sim.kit.running.folds import fold_function, fold_of
@@ -21,6 +22,8 @@ MOVES = "moves__"
 ALWAYS = "always__"  # The global of this name is always True.
 # These functions may take a set, since its order cannot matter to them.
 _TAKE_SETS = ("sorted", "any", "all", "min", "max")
+_MAX_UNROLLED, _MAX_UNROLLED_NODES = 8, 100  # Each copy of a loop's body adds to the time to compile.
+_NOT_UNROLLED = (ast.For, ast.While, ast.Break, ast.Continue, ast.FunctionDef, ast.Lambda, *COMPREHENSIONS)
 
 
 class ProgramLike(Protocol):
@@ -56,6 +59,14 @@ def _as_tuple(node: Any) -> Any:
     return ast.copy_location(ast.Tuple(node.elts, ast.Load()), node) if is_listed else node
 
 
+def _unrolled(loop: ast.For, count: int) -> list[ast.stmt]:
+    lines = []
+    for place in range(count):
+        lines += statements(f"{ast.unparse(loop.target)} = {ast.unparse(loop.iter)}[{place}]", loop)
+        lines += copy.deepcopy(loop.body)
+    return lines
+
+
 class Simplifier(ast.NodeTransformer):
     """Rewrites one function for Numba."""
 
@@ -63,6 +74,7 @@ class Simplifier(ast.NodeTransformer):
         self._program, self._name, self._lists_moves = program, function.name, lists_moves
         inner = {node.name for node in ast.walk(function) if isinstance(node, ast.FunctionDef)}
         self._variables = {*assigned_in([function]), *inner - {function.name}}
+        self._function = function
         self._names, self._moves = program.game.script.names, program.game.moves
         self.unordered: list[ast.expr] = []  # These expressions may be sets, since their order cannot show.
 
@@ -199,8 +211,23 @@ class Simplifier(ast.NodeTransformer):
         if is_pythons and (loops := inlined(node)):
             self._variables |= set(assigned_in(loops))
             return self._visit_all(loops)
+        if self._unrolls(node):
+            return self._visit_all(_unrolled(node, len(self._global(node.iter))))
         node.iter = _as_tuple(node.iter)
         return self.generic_visit(node)
+
+    def _unrolls(self, loop: ast.For) -> bool:
+        """Return whether a short loop goes over a few constant pairs, such as a board's directions.
+
+        Numba would jump to each pair through a table. Written out, their numbers fold into the checks.
+        """
+        items, nodes = self._global(loop.iter), [node for line in loop.body for node in ast.walk(line)]
+        is_few = isinstance(items, list | tuple) and 0 < len(items) <= _MAX_UNROLLED
+        is_plain = not loop.orelse and not any(isinstance(node, _NOT_UNROLLED) for node in nodes)
+        if not (is_few and is_plain and len(nodes) <= _MAX_UNROLLED_NODES):
+            return False
+        # A variable that only an earlier lap sets would have no type in the first copy.
+        return all(type(item) is tuple for item in items) and unbound_reads(self._function).isdisjoint(nodes)
 
     def _visit_all(self, body: list[ast.stmt]) -> list[ast.stmt]:
         self.generic_visit(module := ast.Module(body, []))

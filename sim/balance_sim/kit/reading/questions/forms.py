@@ -18,10 +18,10 @@ _OPTIONAL = "optional"
 _OFFER = """
 {count} = {seen} = 0
 for {option} in OPTIONS:
-    {count}, {seen} = offered__(game__.asked__, {count}, {seen}, WORD, True if IS_LEGAL else False)
+    {count}, {seen} = offered__(game__.asked__, {count}, {seen}, WORD, True if IS_LEGAL else False, IS_MOVE)
 """
 _DECLINE = """
-{count}, {seen} = offered__(game__.asked__, {count}, {seen}, NONE, True if OPTIONAL else False)
+{count}, {seen} = offered__(game__.asked__, {count}, {seen}, NONE, True if OPTIONAL else False, IS_MOVE)
 """
 _ENCODE = """
 if must_wait__(game__, {count}):
@@ -113,6 +113,7 @@ class Question:
         return {
             "OPTIONS": options,
             "IS_LEGAL": is_legal,
+            "IS_MOVE": parsed(str(bool(self.details and not self.detail))),
             "WORD": parsed(whole if self.details and not self.detail else option),
             "MOVE": parsed(move, **fixed),
             "OPTIONAL": self.optional,

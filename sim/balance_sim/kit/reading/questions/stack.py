@@ -54,14 +54,16 @@ def _last_stop(stack: Stack) -> int:
 
 
 @kernel
-def _offered(stack: Stack, count: int, seen: int, word: int, is_legal: bool) -> tuple[int, int]:
+def _offered(
+    stack: Stack, count: int, seen: int, word: int, is_legal: bool, is_move: bool
+) -> tuple[int, int]:
     """Add an option, unless it is there already, as for a second copy of a card.
 
     The result is the new `count` and `seen`. Each option sets one bit of `seen`, so that the others are
     searched only if that bit was set before.
     """
     stack.codes[count] = word
-    bit = int(is_legal) << ((word ^ word >> _FOLD ^ word >> 2 * _FOLD) & 63)
+    bit = int(is_legal) << ((word ^ word >> _FOLD ^ word >> 2 * _FOLD if is_move else word) & 63)
     if seen & bit:
         for place in range(count):
             if stack.codes[place] == word:

@@ -42,7 +42,7 @@ from balance.runs.playing import Stage, TaskRunner
 from balance.runs.run import Run
 from balance.runs.store.checksummed import ChecksummedFiles
 from balance.scenarios.options import ScenarioOptions
-from balance.tools.game import new_game
+from balance.tools.game import STARTERS, new_game
 from balance_reports.evidence.model import merge
 
 app = typer.Typer(add_completion=False)
@@ -56,7 +56,7 @@ _RHINO = ["--game", "rhino-hero", "--players", "5"]
 class Work(NamedTuple):
     games: int
     moves: int
-    checksum: str = ""
+    checksum: Callable[[], str] = str  # It is worked out off the clock.
 
 
 class Lap(NamedTuple):
@@ -71,14 +71,17 @@ def ours(table: ScenarioOptions, games: int, chunks: int, threads: int = 1) -> C
     """A runner of our engine. A move counts only if its seat had a real choice."""
     engine = Engine(table.scenario())
 
-    def chunk(number: int) -> tuple[int, bytes]:
-        results = engine.play(_SEED, 1 + number * games, games)
-        return int(results["decisions"].sum()), hashlib.sha256(results["scores"].tobytes()).digest()
+    def chunk(number: int) -> Any:
+        return engine.play(_SEED, 1 + number * games, games)
+
+    def checksum() -> str:
+        digests = (hashlib.sha256(chunk(number)["scores"].tobytes()).digest() for number in range(chunks))
+        return hashlib.sha256(b"".join(digests)).hexdigest()[:12]
 
     def play() -> Work:
         with ThreadPoolExecutor(threads) as pool:
-            moves, digests = zip(*pool.map(chunk, range(chunks)), strict=True)
-        return Work(games * chunks, sum(moves), hashlib.sha256(b"".join(digests)).hexdigest()[:12])
+            moves = sum(pool.map(lambda number: int(chunk(number)["decisions"].sum()), range(chunks)))
+        return Work(games * chunks, moves, checksum)
 
     return play
 
@@ -140,43 +143,52 @@ _RATIOS = (
 
 
 @app.command()
-def engines(laps: int = 9) -> None:
-    """Time each engine in turn, lap after lap, so that a change in the machine's speed hits all alike."""
+def engines(laps: int = 9, only: str = "") -> None:
+    """Time each engine in turn, lap after lap, so that a change in the machine's speed hits all alike.
+
+    --only names some of our games, as in "Pig,Oh Hell".
+    """
 
     def island(strategy: str) -> ScenarioOptions:
         return ScenarioOptions("dinosaur-island", 3, strategy, None, (), {"objectives": "long"})
 
-    runners = {
-        "Dinosaur Island, random": ours(island("random"), 2000, 4),
-        "OpenSpiel hearts": open_spiel("hearts", 15_000),
-        "Dinosaur Island, balanced": ours(island("balanced"), 1000, 4),
-        "Dinosaur Island, two threads": ours(island("balanced"), 1000, 4, threads=2),
-        "Dinosaur Island, learned": ours(island("learned"), 200, 2),
-        "Dinosaur Island, expert": ours(island("expert"), 50, 2),
-        "Rhino Hero, balanced": ours(ScenarioOptions("rhino-hero", 5, "balanced", None, (), {}), 5000, 80),
-        "Rhino Hero, random": ours(ScenarioOptions("rhino-hero", 5, "random", None, (), {}), 5000, 80),
-        "OpenSpiel crazy_eights": open_spiel("crazy_eights(players=5)", 12_000),
-        "Pig, random": ours(ScenarioOptions(_GAMES / "pig.py", strategy="random"), 25_000, 8),
-        "OpenSpiel pig": open_spiel("pig", 20_000),
-        "Connect Four, random": ours(
-            ScenarioOptions(_GAMES / "connect_four.py", strategy="random"), 25_000, 12
-        ),
-        "OpenSpiel connect_four": open_spiel("connect_four", 30_000),
-        "Oh Hell, random": ours(ScenarioOptions(_GAMES / "oh_hell/oh_hell.py", strategy="random"), 25_000, 8),
-        "OpenSpiel oh_hell": open_spiel("oh_hell", 20_000),
-        "Goofspiel, random": ours(
-            ScenarioOptions(_GAMES / "goofspiel/goofspiel.py", strategy="random"), 25_000, 12
-        ),
-        "OpenSpiel goofspiel": open_spiel("goofspiel", 20_000),
-        "Catanatron": catanatron(10),
+    def rhino(strategy: str) -> ScenarioOptions:
+        return ScenarioOptions("rhino-hero", 5, strategy, None, (), {})
+
+    def example(file: str) -> ScenarioOptions:
+        return ScenarioOptions(_GAMES / file, strategy="random")
+
+    makers = {
+        "Dinosaur Island, random": partial(ours, island("random"), 2000, 4),
+        "OpenSpiel hearts": partial(open_spiel, "hearts", 15_000),
+        "Dinosaur Island, balanced": partial(ours, island("balanced"), 1000, 4),
+        "Dinosaur Island, two threads": partial(ours, island("balanced"), 1000, 4, threads=2),
+        "Dinosaur Island, learned": partial(ours, island("learned"), 200, 2),
+        "Dinosaur Island, expert": partial(ours, island("expert"), 50, 2),
+        "Rhino Hero, balanced": partial(ours, rhino("balanced"), 5000, 80),
+        "Rhino Hero, random": partial(ours, rhino("random"), 5000, 80),
+        "OpenSpiel crazy_eights": partial(open_spiel, "crazy_eights(players=5)", 12_000),
+        "Pig, random": partial(ours, example("pig.py"), 25_000, 8),
+        "OpenSpiel pig": partial(open_spiel, "pig", 20_000),
+        "Connect Four, random": partial(ours, example("connect_four.py"), 25_000, 12),
+        "OpenSpiel connect_four": partial(open_spiel, "connect_four", 30_000),
+        "Oh Hell, random": partial(ours, example("oh_hell/oh_hell.py"), 25_000, 8),
+        "OpenSpiel oh_hell": partial(open_spiel, "oh_hell", 20_000),
+        "Goofspiel, random": partial(ours, example("goofspiel/goofspiel.py"), 25_000, 12),
+        "OpenSpiel goofspiel": partial(open_spiel, "goofspiel", 20_000),
+        "Catanatron": partial(catanatron, 10),
     }
+    compared = [ratio for ratio in _RATIOS if not only or ratio[0].partition(",")[0] in only.split(",")]
+    runners = {name: make() for name, make in makers.items() if any(name in ratio for ratio in compared)}
     rounds = [{name: timed(play) for name, play in runners.items()} for _ in range(laps)]
     print(f"{'':30}{'games/s':>12}{'moves/s':>12}{'moves/game':>12}  checksum")
     for name in runners:
         games, moves = (median(lap[name].rate(unit) for lap in rounds) for unit in ("games", "moves"))
-        print(f"{name:30}{games:12,.0f}{moves:12,.0f}{moves / games:12.1f}  {rounds[0][name].work.checksum}")
+        print(
+            f"{name:30}{games:12,.0f}{moves:12,.0f}{moves / games:12.1f}  {rounds[0][name].work.checksum()}"
+        )
     print()
-    for name, peer, unit, target in _RATIOS:
+    for name, peer, unit, target in compared:
         ratios = [lap[name].rate(unit) / lap[peer].rate(unit) for lap in rounds]
         spread = f"{median(ratios):.3g} times ({min(ratios):.3g} to {max(ratios):.3g})"
         print(f"{name} against {peer}, in {unit}: {spread}{f'; target {target}' * bool(target)}")
@@ -220,7 +232,8 @@ def whole_run(*arguments: str) -> str:
 def edit(laps: int = 3) -> None:
     """Time from an edit of a small game's rules to its report, with the default players and games."""
     with tempfile.TemporaryDirectory() as folder:
-        new_game(Path(folder, "new"))
+        for starter in STARTERS.glob("*/game.py"):
+            new_game(Path(folder, starter.parent.name), kind=starter.parent.name)
         shutil.copytree(_GAMES, folder, dirs_exist_ok=True)
         for path in sorted(Path(folder).rglob("*.py")):
             seconds = []

@@ -151,6 +151,9 @@ def test_a_place_is_told_with_the_links_of_both_ends(game_file):
     path.write_text(path.read_text().replace("    cost: int\n", "    links: Links\n    text: str\n"))
     path.with_name("cards.csv").write_text("id,name,links,text\na,Ant,c,\nb,Bee,,\nc,Cat,b,Home\n")
     assert events(path)[0]["new_cards"] == [{"name": "Cat", "text": "links Ant, Bee, “Home”"}]
+    scenario = table(path, plain=True)
+    cards = scenario.game.rules.narrator(scenario.setup, False).spectator.reference()["tables"]["cards"]
+    assert [row[cards[0].index("links")] for row in cards[1:]] == ["Cat", "Cat", "Ant, Bee"]
 
 
 def test_an_effect_is_told_by_its_text_before_the_changes():

@@ -167,8 +167,5 @@ def _add_figures(report: Report, sums: Sums, found: dict[str, Estimate]) -> None
         ]
         scores = {f"Seat {row['seat']}": row["score"] for row in table}
         chart = charts.dots({"": scores}, "Average score", level=None)
-        report.sections.append(
-            Section(
-                "by_seat", "What each seat ends with", "The table has your own figures too.", table, chart
-            )
-        )
+        note = "The table has your own figures too." if len(by_seat[1]) > 1 else "At the end of a game."
+        report.sections.append(Section("by_seat", "What each seat ends with", note, table, chart))

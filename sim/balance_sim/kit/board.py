@@ -152,14 +152,17 @@ class Spectator:
         return self._cards[shape.table, card]
 
     def _explained(self, table: str, card: int) -> str:
-        """A cell that names rows is told as the rules read it, since a link may be typed at its other end."""
+        return explain(self._setup.pack.tables[table][card], self._named_rows(table, card), blank="")
+
+    def _named_rows(self, table: str, card: int) -> dict[str, str]:
+        """Tell each cell that names rows as the rules read it, since a link may be typed at its other end."""
         pack, row = self._setup.pack, self._game.settings.fields[table].shape.item
         told = {}
         for name, column in row.fields.items() if row else ():
             if (shape := column.shape.item or column.shape).kind == CARD:
                 value = getattr(getattr(self._own_pack, table)[card], name)
                 told[name] = value_text(shape, value if isinstance(value, int) else list(value), pack)
-        return explain(pack.tables[table][card], told, blank="")
+        return told
 
     def reference(self) -> dict[str, Any]:
         """Return the settings and the tables with which the game was played."""
@@ -175,8 +178,9 @@ class Spectator:
             copies = [copies_in_play(row, self._setup.players) if is_dealt else row.copies for row in rows]
             columns = {"name": [row.label for row in rows]}
             columns |= {"copies": list(map(str, copies))} if set(copies) != {1} else {}
+            told = [(row, self._named_rows(name, card)) for card, row in enumerate(rows)]
             for column in (column for column in own if column not in columns):
-                columns[column] = [column_text(row, column) for row in rows]
+                columns[column] = [named.get(column) or column_text(row, column) for row, named in told]
             tables[spaced(name)] = [
                 list(map(spaced, columns)),
                 *map(list, zip(*columns.values(), strict=True)),

@@ -45,7 +45,7 @@ class GameSource(Model):
     # shows whether the same code still defines the same game. It is empty for a self-contained file.
     constants: str = Field("", exclude_if=lambda digest: not digest)
     # A file that was stored before `side` and the like had a meaning is read as it was then.
-    has_only_rivals: bool = Field(False, exclude_if=lambda is_so: not is_so)
+    has_only_rivals: bool = Field(default=False, exclude_if=lambda is_so: not is_so)
     plain: bool = False  # The game runs uncompiled.
 
 

@@ -15,7 +15,7 @@ from balance_sim.kit.public.fields import NONE, Table
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.shapes import Field
-from balance_sim.kit.records import MAX_DEALS, MAX_IN_LOTS, Components, Game, whole_at
+from balance_sim.kit.records import MAX_DEALABLE, MAX_DEALS, Components, Game, whole_at
 from balance_sim.packs.model import Piece
 from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Columns, Labels, Setup
@@ -41,7 +41,7 @@ def deal_rows(game: Game, pack: Components, stream: Stream) -> None:
             for earlier in range(index):
                 is_taken = is_taken or game.dealt[earlier] == copy
         game.dealt[index] = copy
-        whole_at(game, deal.offset).value = pack.lots[copy]
+        whole_at(game, deal.offset).value = pack.dealable[copy]
 
 
 def dealt_leaves(game: Definition, players: int) -> list[Leaf]:
@@ -79,7 +79,7 @@ def copies_in_play(row: Piece, players: int) -> int:
     return int(row.copies if copies is None else copies)
 
 
-def lot_of(setup: Setup, table: str) -> list[int]:
+def dealable_rows(setup: Setup, table: str) -> list[int]:
     """The rows that may be dealt from a table, with an entry for each copy in play."""
     rows = setup.pack.tables[table]
     return [card for card, row in enumerate(rows) for _ in range(copies_in_play(row, setup.players))]
@@ -108,7 +108,7 @@ def require_dealable(game: Definition) -> None:
 
 
 def factions_option(game: Definition, setup: Setup) -> dict[str, list[str]]:
-    """Validate the lots and `--factions`, which comes back as ids by seat, up to the last that has any."""
+    """Validate the deal, and return `--factions` as ids by seat, up to the last seat that has any."""
     given = setup.options.get(FACTIONS) or []
     if not dealt_tables(game):
         require(
@@ -177,30 +177,30 @@ def _require_enough(game: Definition, setup: Setup, chosen: Sequence[int]) -> No
     leaves, players = dealt_leaves(game, setup.players), setup.players
     among = f"{players} players" if players > 1 else "one player"
     for table in dealt_tables(game):
-        lot = lot_of(setup, table)
+        box = dealable_rows(setup, table)
         wanted = [row for leaf, row in zip(leaves, chosen, strict=True) if leaf.shape.table == table]
         require(
-            len(lot) >= len(wanted),
+            len(box) >= len(wanted),
             f"There are too few {table} for {among}: the kit deals {len(wanted)}, and the table has "
-            f"{len(lot)} in play. Add rows, or raise their 'copies' or '{copies_column(players)}'.",
+            f"{len(box)} in play. Add rows, or raise their 'copies' or '{copies_column(players)}'.",
         )
         for card in sorted(set(wanted) - {NONE}):
             row, seats = setup.pack.tables[table][card], wanted.count(card)
             require(
-                seats <= lot.count(card),
+                seats <= box.count(card),
                 f"--{FACTIONS} asks for {seats} of {row.label}, and with {among} the table has "
-                f"{lot.count(card)} in play. To allow that, add "
+                f"{box.count(card)} in play. To allow that, add "
                 f"--set {table}.{row.id}.{copies_column(players)}={seats}.",
             )
-    copies = sum(len(lot_of(setup, table)) for table in dealt_tables(game))
+    copies = sum(len(dealable_rows(setup, table)) for table in dealt_tables(game))
     require(
-        copies <= MAX_IN_LOTS,
+        copies <= MAX_DEALABLE,
         f"There are {copies:,} copies to deal from in {listed(dealt_tables(game))}, "
-        f"and the most is {MAX_IN_LOTS:,}.",
+        f"and the most is {MAX_DEALABLE:,}.",
     )
 
 
-def _lots(game: Definition, setup: Setup) -> tuple[list[int], list[range]]:
+def _copies_to_deal(game: Definition, setup: Setup) -> tuple[list[int], list[range]]:
     """The row of every copy in play, and the copies from which each dealt field draws.
 
     A field whose row is chosen has one copy to itself.
@@ -210,23 +210,23 @@ def _lots(game: Definition, setup: Setup) -> tuple[list[int], list[range]]:
     chosen = _chosen(game, setup, setup.options.get(FACTIONS) or ()) if leaves else []
     rows, ranges = list[int](), [range(0)] * len(leaves)
     for table in dealt_tables(game):
-        lot = lot_of(setup, table)
+        box = dealable_rows(setup, table)
         places = [place for place, leaf in enumerate(leaves) if leaf.shape.table == table]
         fixed = [place for place in places if chosen[place] != NONE]
         for place, copy in zip(fixed, count(len(rows))):
-            lot.remove(chosen[place])
+            box.remove(chosen[place])
             ranges[place] = range(copy, copy + 1)
         rows += [chosen[place] for place in fixed]
         for place in set(places) - set(fixed):
-            ranges[place] = range(len(rows), len(rows) + len(lot))
-        rows += lot
+            ranges[place] = range(len(rows), len(rows) + len(box))
+        rows += box
     return rows, ranges
 
 
-def write_lots(game: Definition, setup: Setup, record: Components) -> None:
-    rows, ranges = _lots(game, setup)
+def write_deals(game: Definition, setup: Setup, record: Components) -> None:
+    rows, ranges = _copies_to_deal(game, setup)
     for copy, row in enumerate(rows):
-        record.lots[copy] = row
+        record.dealable[copy] = row
     record.deal_count = len(ranges)
     for index, (leaf, copies) in enumerate(zip(dealt_leaves(game, setup.players), ranges, strict=True)):
         deal = record.deals[index]
@@ -258,7 +258,7 @@ def factions_phrase(game: Definition, setup: Setup) -> str:
 def who_is_what(game: Definition, setup: Setup, position: Game, pack: Components) -> list[dict[str, Any]]:
     """For each seat, the `text` that says what it was dealt, and the ids under `dealt`, by column."""
     leaves, columns = dealt_leaves(game, setup.players), dealt_columns(game)
-    rows = [int(pack.lots[position.dealt[index]]) for index in range(len(leaves))]
+    rows = [int(pack.dealable[position.dealt[index]]) for index in range(len(leaves))]
     pieces = iter(setup.pack.tables[leaf.shape.table][row] for leaf, row in zip(leaves, rows, strict=True))
     return [
         {

@@ -36,7 +36,7 @@ class Hidden:
     seen_by: int
     luck: int  # A deck has the offset of its `Luck` here, and all else has 0.
     # An enum's members are in `Components.members` from `first` to `end`. For the first secret that is dealt
-    # from a table, the two give that table's part of `Components.lots`.
+    # from a table, the two give that table's part of `Components.dealable`.
     first: int
     end: int
 

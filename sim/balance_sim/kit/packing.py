@@ -6,7 +6,7 @@ from enum import IntEnum
 from typing import Any
 
 from balance_sim.core.records import address_of, new_record
-from balance_sim.kit.dealing import write_lots
+from balance_sim.kit.dealing import write_deals
 from balance_sim.kit.memory.packing import write_hidden
 from balance_sim.kit.public.effects import Effects
 from balance_sim.kit.public.fields import NONE, Array, PerSeat, Players, Table
@@ -48,7 +48,7 @@ def pack_record(game: Definition, setup: Setup, rules: int, *, is_compiled: bool
     _write_pack(game, setup, game.pack_struct.from_address(address_of(record)))
     _write_start(game, setup.players, game.position_struct.from_address(address_of(record.start)))
     write_hidden(game, setup, record)
-    write_lots(game, setup, record)
+    write_deals(game, setup, record)
     for rule, figure in enumerate(game.functions.figures, len(names) - len(game.functions.figures)):
         for seat in range(setup.players if figure.by_seat else 1):
             record.figure_rules[record.figure_count] = rule

@@ -12,7 +12,7 @@ from balance_sim.kit.public.position import Position
 MAX_POSITION_BYTES = 1 << 18
 MAX_PACK_BYTES = 1 << 22
 MAX_FIGURES = 96
-MAX_DEALS, MAX_IN_LOTS = 32, 4096  # The first counts a `Dealt` field once for each seat.
+MAX_DEALS, MAX_DEALABLE = 32, 4096  # The first counts a `Dealt` field once for each seat.
 
 
 class GameState(Position):
@@ -28,7 +28,7 @@ class Game(GameState):
     trial: GameState
     memory: Memory
     desk: Desk
-    dealt: Annotated[Array[Small], MAX_DEALS]  # Each deal drew this place of `Components.lots`.
+    dealt: Annotated[Array[Small], MAX_DEALS]  # Each deal drew this place of `Components.dealable`.
 
 
 class State:
@@ -40,7 +40,7 @@ class Chance:
 
 
 class Deal:
-    """The place of a `Dealt` field in the position, and the part of `Components.lots` that it draws from."""
+    """The offset of a `Dealt` field, and the part of `Components.dealable` that it draws from."""
 
     offset: int
     first_copy: int
@@ -79,7 +79,7 @@ class Components:
     guide: int  # A search uses this rule for its playouts. With NONE, they are random.
     deal_count: int
     deals: Annotated[Array[Deal], MAX_DEALS]
-    lots: Annotated[Array[Small], MAX_IN_LOTS]  # Each copy that may be dealt has its row here.
+    dealable: Annotated[Array[Small], MAX_DEALABLE]  # Each copy that may be dealt has its row here.
     figure_count: int
     figure_rules: Annotated[Array[int], MAX_FIGURES]
     figure_seats: Annotated[Array[int], MAX_FIGURES]

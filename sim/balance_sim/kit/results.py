@@ -33,7 +33,7 @@ def result(state: State, pack: Components, row: Result) -> None:
     else:
         _judge_the_sides(game, pack, row)
     for index in range(pack.deal_count):
-        row.dealt[index] = pack.lots[game.dealt[index]]
+        row.dealt[index] = pack.dealable[game.dealt[index]]
     for index in range(pack.figure_count):
         row.figures[index] = ask_rule(game, pack, pack.figure_rules[index], pack.figure_seats[index])
 

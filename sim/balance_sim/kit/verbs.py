@@ -9,7 +9,7 @@ from balance_sim.kit.copying import copy_position
 from balance_sim.kit.dealing import deal_rows
 from balance_sim.kit.knowledge import Desk
 from balance_sim.kit.memory.following import begin, close_journal, copy_memory, open_journal, start_again
-from balance_sim.kit.memory.imagining import LOTS, imagine, see, seed_streams
+from balance_sim.kit.memory.imagining import DEALS, imagine, see, seed_streams
 from balance_sim.kit.memory.places import note_sides
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.records import (
@@ -39,7 +39,7 @@ def lay_out(state: State, pack: Components, chance: Chance, stream: Stream) -> N
     game = state.game
     copy_position(game, pack.start, pack)
     seed_streams(game, pack, stream)
-    deal_rows(game, pack, branch(stream, LOTS, 0))
+    deal_rows(game, pack, branch(stream, DEALS, 0))
     game.memory.is_kept = pack.remembers and pack.hidden_count > 0 and not game.memory.is_unwanted
     if game.memory.is_kept:
         begin(game, pack)

@@ -58,7 +58,7 @@ def begin(game: Game, pack: Components) -> None:
                     is_spare &= game.dealt[deal] != copy
                 if is_spare:
                     piles = pack.pile_count
-                    add_unknown(memory.seats[seat], piles, piles, int(pack.lots[copy]), hidden.table)
+                    add_unknown(memory.seats[seat], piles, piles, int(pack.dealable[copy]), hidden.table)
 
 
 @kernel

@@ -23,7 +23,7 @@ from balance_sim.kit.records import Components, Game, GameState
 from balance_sim.kit.results import ask_rule
 
 # Each source of chance has its own branch of a game's stream.
-_DICE, _DECKS, _UNSEEN, _CHOICES, LOTS, _SORTING, _HANDS, _NUMBERS, _TRIES = range(9)
+_DICE, _DECKS, _UNSEEN, _CHOICES, DEALS, _SORTING, _HANDS, _NUMBERS, _TRIES = range(9)
 NOT_POSSIBLE = "not possible"  # A `RuleError` has this message.
 MAX_TRIES = 200_000
 _FAIR_TRIES = 20_000  # After this many, low numbers are tried more often, as most narrow ranges hold those.

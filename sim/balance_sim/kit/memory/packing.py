@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import cache
 from itertools import accumulate
 
-from balance_sim.kit.dealing import dealt_tables, lot_of
+from balance_sim.kit.dealing import dealable_rows, dealt_tables
 from balance_sim.kit.knowledge import HAND, MAX_HIDDEN, MAX_MEMBERS, ROW, SECRET_CARD, SECRET_NUMBER
 from balance_sim.kit.memory.peeking import may_change, may_peek
 from balance_sim.kit.public.cards import MAX_ROOM, Deck, Hand, Pile, cards_at
@@ -103,7 +103,7 @@ def _ranges(
     ranges: dict[object, tuple[int, int]] = {}
     for sizes in (
         {enum: len(enum) for enum in enums},
-        {table: len(lot_of(setup, table)) for table in dealt_tables(game)},
+        {table: len(dealable_rows(setup, table)) for table in dealt_tables(game)},
     ):
         ends = accumulate(sizes.values())
         ranges |= {key: (end - size, end) for (key, size), end in zip(sizes.items(), ends, strict=True)}

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from balance.kit.game import NONE, Deck, Hand, Players, Position, Seat, Table, example, figure
+from balance.kit.game import NONE, Deck, Hand, Pile, Players, Position, Seat, Table, example, figure
 
 PLAYERS = 3, 7
 
@@ -28,7 +28,6 @@ class Settings:
 
 class Player:
     hand: Hand[Card, 17]
-    played: Card
     bid: int = NONE
     tricks: int
 
@@ -37,6 +36,7 @@ class Game(Position):
     players: Players[Player]
     deck: Deck[Card]
     trump: Card  # It lies face up, and its suit is trumps.
+    trick: Pile[Card, 7]
     dealer: Seat
     leader: Seat
 
@@ -79,26 +79,22 @@ def play_game(game, pack):
 def play_trick(game, pack):
     led, winner, best = NONE, game.leader, 0
     for seat in game.seats_from(game.leader):
-        player = game.players[seat]
-        player.played = game.ask(
-            seat, Action.PLAY, card=[c for c in player.hand if pack.cards[c].suit == led]
-        )
-        if player.played == NONE:  # The seat leads, or shows that it cannot follow suit.
-            player.hand.rule_out(card for card in pack.cards.all if pack.cards[card].suit == led)
-            player.played = game.ask(seat, Action.PLAY, card=player.hand)
-        player.hand.remove(player.played)
-        row = pack.cards[player.played]
+        hand = game.players[seat].hand
+        played = game.ask(seat, Action.PLAY, card=[card for card in hand if pack.cards[card].suit == led])
+        if played == NONE:  # The seat leads, or shows that it cannot follow suit.
+            hand.rule_out(card for card in pack.cards.all if pack.cards[card].suit == led)
+            played = game.ask(seat, Action.PLAY, card=hand)
+        hand.move_to(game.trick, played)
+        row = pack.cards[played]
         if led == NONE:
             led = row.suit
         strength = row.rank + (200 if row.suit == pack.cards[game.trump].suit else 100 * (row.suit == led))
         if strength > best:
             winner, best = seat, strength
-    game.say(f"{winner} takes the trick with the {game.players[winner].played}")
+    game.say(f"{winner} takes the trick: {game.trick}")
     game.players[winner].tricks += 1
     game.leader = winner
-    for player in game.players:
-        game.deck.discard(player.played)
-        player.played = NONE
+    game.trick.move_to(game.deck.discards)
 
 
 def score(game, pack, seat):
@@ -132,6 +128,6 @@ def a_whole_deal(game, pack, test):
     """Seat 2 must follow suit, seat 3 cannot and trumps, and exact bids earn the bonus."""
     deal_two_each(game, pack, test)
     test.play("bid 0", "bid 1", "bid 2", "play ace_of_hearts")
-    assert game.players[1].played == pack.cards.king_of_hearts
+    assert test.cards(game.trick) == ["ace_of_hearts", "king_of_hearts"]
     test.play("play three_of_spades")
     assert test.scores == [10, 11, 1]

@@ -193,7 +193,8 @@ def test_a_co_op_has_a_win_rate_and_reasons_for_its_losses(game_file, tmp_path, 
     assert found.startswith(f"{len(floods)} of 1,500 games") and "Flood" in found
     assert "Did you mean 'Flood'?" in cli("replay", result.folder, "--where", "ending = 'flod'").err
     told = cli("replay", result.folder, floods[0]).out
-    assert "Ending: Flood." in told and "Seat 1 loses." in told and "share" not in told
+    loses = "Seat 1 loses." if players == 1 else "Seat 1 loses with the table."
+    assert "Ending: Flood." in told and loses in told and "share" not in told
 
     path.unlink()
     assert RunFolder.open(result.folder).description.info.contest.is_cooperative

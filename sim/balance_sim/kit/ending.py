@@ -33,6 +33,7 @@ def ending_of(game: Definition, setup: Setup, row: Result, ask: Ask) -> Passage:
         name = names.get(int(row.sides[seat]))
         partners = [] if winning.is_cooperative else [other + 1 for other in side if other != seat]
         outcome = _outcome(share, partners, names_winners) if setup.players > 1 or names_winners else ""
+        outcome += " with the table" * (winning.is_cooperative and setup.players > 1)
         deeds = filter(
             None,
             [f"scores {number_text(score)}{_parts(figures, seat)}" if winning.has_score else "", outcome],

@@ -43,9 +43,9 @@ def describe_changes(before: Pack, after: Pack) -> list[str]:
         for key, entry in after.entries.items()
         if entry.value != before.entries[key].value and len(str(entry.value)) < _MAX_VALUE_LENGTH
     ]
-    return settings + [
-        _piece_change(before, after, table, piece) for table, piece in changed_pieces(before, after)
-    ]
+    changed = changed_pieces(before, after)
+    old, new = ({table: _by_id(pack.tables[table]) for table in dict(changed)} for pack in (before, after))
+    return settings + [_piece_change(old[table][piece], new[table][piece], piece) for table, piece in changed]
 
 
 def reworded_pieces(before: Pack, after: Pack, explain: Callable[[Any], str]) -> dict[str, str]:
@@ -66,9 +66,9 @@ def _words(row: Piece) -> dict[str, str]:
     return {column: value for column, value in row.values().items() if isinstance(value, str)}
 
 
-def _piece_change(before: Pack, after: Pack, table: str, piece: str) -> str:
-    old, new = _copies(before.tables[table], piece), _copies(after.tables[table], piece)
-    label = next(row.label for row in (*after.tables[table], *before.tables[table]) if row.id == piece)
+def _piece_change(before: Sequence[Piece], after: Sequence[Piece], piece: str) -> str:
+    old, new = _copies(before, piece), _copies(after, piece)
+    label = (after or before)[0].label
     if not old or not new:
         return f"{label} is {'added' if new else 'removed'}"
     parts = [f"copies {len(old)} → {len(new)}"] if len(old) != len(new) else []
@@ -100,8 +100,11 @@ def brief_changes(before: Pack, after: Pack) -> list[str]:
 def _shared_edits(old: Sequence[Piece], new: Sequence[Piece]) -> list[tuple[str, set[str]]]:
     """Each edit with the ids whose every row had just that edit, the commonest first."""
     groups: dict[str, set[str]] = {}
-    for piece in dict.fromkeys(row.id for row in new):
-        pairs = [(was, now) for was, now in zip(old, new, strict=True) if now.id == piece]
+    before = _by_id(old)
+    for piece, rows in _by_id(new).items():
+        if rows == before[piece]:
+            continue
+        pairs = list(zip(before[piece], rows, strict=True))
         for as_step in (True, False):
             edit, *others = {_edit(was, now, as_step=as_step) for was, now in pairs}
             # Copies are counted for an id, so the figure of one of its rows would mislead.

@@ -124,7 +124,7 @@ def compare(seed, folder, asks=False):
             plain.start(stream)
             right = in_python(names, plain.position, number)
             results = [in_the_kit(stepper, stream, number) for stepper in (plain, compiled)]
-            failure = plain_rules(game).take_failure()
+            failure = plain_rules(plain.game).take_failure()
             has_line = failure and game.script.line_of_error(failure.error)
             if results == [FAILS, FAILS] and has_line:
                 counts["moves that Python fails too" if right == FAILS else "moves refused"] += 1

@@ -50,8 +50,8 @@ from balance_sim.ruleset import Setup
 from balance_strategies.kit.inputs import crowding
 from balance_strategies.kit.roster import roster_of
 
-# Each pair is the seconds for a move, and for a line of the game's file.
-_COMPILED_SECONDS, _PLAIN_SECONDS = (12e-9, 0.6e-9), (12e-6, 0.25e-6)
+# These are the seconds for a move, for a line of the game's file, and for a slow line besides.
+_COMPILED_SECONDS, _PLAIN_SECONDS = (12e-9, 0.6e-9, 7e-9), (12e-6, 0.25e-6, 0.25e-6)
 # A network takes this long to value a position, and to learn from one.
 _VALUE_SECONDS, _EXAMPLE_SECONDS = 0.8e-6, 6e-6
 # Dealing the unseen cards again has a fixed cost, and a cost per card.
@@ -71,10 +71,11 @@ _HOW_TO_ADD = {
 
 
 def costs_of(game: Definition, setup: Setup, *, plain: bool) -> Costs:
-    found, (per_move, per_line) = probe_of(game, setup), _PLAIN_SECONDS if plain else _COMPILED_SECONDS
-    at_random = (found.moves + 1) * per_move + found.lines * per_line
+    found = probe_of(game, setup)
+    per_move, per_line, per_slow_line = _PLAIN_SECONDS if plain else _COMPILED_SECONDS
+    at_random = (found.moves + 1) * per_move + found.lines * per_line + found.slow_lines * per_slow_line
     # This is the cost of trying every legal move once.
-    trying = found.choices * at_random / (found.moves + 1)
+    trying = found.choices * max(at_random / (found.moves + 1), found.guide_slow_lines * per_slow_line)
     cards = sum(row.copies for rows in setup.pack.tables.values() for row in rows)
     trying += found.decisions * (_DEAL_SECONDS + cards * _CARD_SECONDS)
     is_guided = any(strategy.name == GUIDE for strategy in game.functions.strategies)

@@ -133,3 +133,12 @@ def test_the_default_size_fits_the_players():
         return balance.simulate(game=PIG, strategy=strategy, dry_run=True).summary["plan"]["games"]
 
     assert games("search") < games("balanced") < 2000 < games("hold_at_20")
+
+
+def test_the_default_size_allows_for_a_strategy_that_makes_lists(game_file):
+    def games(worth):
+        path = game_file(f"@strategy\ndef balanced(game, pack, move):\n    {worth}\n")
+        return balance.simulate(game=path, dry_run=True).summary["plan"]["games"]
+
+    assert 2 * games("worths = [move * n for n in range(5000)]\n    return worths[1]") < games("return move")
+    assert games("return 1 // 0") == games("return move")

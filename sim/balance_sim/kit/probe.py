@@ -1,18 +1,27 @@
 """Plays a few uncompiled games with random moves, which show most mistakes in the rules at once."""
 
+import ast
+import ctypes
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
+from types import FrameType
 from typing import Any
 
 import numpy as np
 
 from balance_sim.core.chance import game_stream
-from balance_sim.core.kernel import RuleError
+from balance_sim.core.kernel import RuleError, call_rule
 from balance_sim.core.records import address_of
 from balance_sim.core.stepping import Stepper
+from balance_sim.kit.copying import WORD_BYTES, copy_position
 from balance_sim.kit.faults import Scene, explained
 from balance_sim.kit.packing import pack_record
+from balance_sim.kit.public import maps
+from balance_sim.kit.public.fields import NONE
+from balance_sim.kit.reading.calls import is_new_list
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.records import RECORDS
 from balance_sim.kit.running.plain import plain_rules
@@ -20,6 +29,7 @@ from balance_sim.kit.verbs import VERBS
 from balance_sim.ruleset import Setup
 
 _MAX_GAMES, _ENOUGH_MOVES = 8, 400
+_MAX_TRIES = 40  # The default strategy scores one move in each of this many positions.
 
 
 class PlainStepper(Stepper):
@@ -46,30 +56,79 @@ class PlainStepper(Stepper):
 class Probe:
     """Averages for a game. They are counts and not times, so they are the same on every machine."""
 
+    guide_slow_lines: float  # This alone is for one move, as the default strategy scores it.
     moves: float
     decisions: float
     choices: float  # The legal moves are summed over all the decisions.
     lines: float  # This many lines of the game's file were run.
+    slow_lines: float  # This many lines made a list or searched a map.
     score: float  # This is the first seat's score, without its sign.
 
 
+class _LineCounter:
+    """Counts the lines of the game's file that run, and the slow ones, which make a list or search a map."""
+
+    def __init__(self, game: Definition) -> None:
+        self._file, self._slow = game.script.file, set(_list_lines(game.script.tree))
+        self.lines = self.slow_lines = 0
+
+    def _on_own_line(self, frame: FrameType, *_: Any) -> Any:
+        self.lines += 1
+        self.slow_lines += frame.f_lineno in self._slow
+        return self._on_own_line
+
+    def _on_map_line(self, *_: Any) -> Any:
+        self.slow_lines += 1
+        return self._on_map_line
+
+    @contextmanager
+    def counting(self) -> Iterator[None]:
+        tracers, before = {self._file: self._on_own_line, maps.__file__: self._on_map_line}, sys.gettrace()
+        sys.settrace(lambda frame, *_: tracers.get(frame.f_code.co_filename))
+        try:
+            yield
+        finally:
+            sys.settrace(before)
+
+
+def _list_lines(tree: ast.Module) -> Iterator[int]:
+    """Yield the lines that keep a new list. The options of a question are no list when compiled."""
+    for node in ast.walk(tree):
+        value = getattr(node, "value", None) if isinstance(node, ast.Assign | ast.Return) else None
+        value = node.iter if isinstance(node, ast.For) and isinstance(node.iter, ast.ListComp) else value
+        if value and any(map(is_new_list, [value, *([value.body] if isinstance(value, ast.IfExp) else [])])):
+            yield value.lineno
+
+
 def probe(game: Definition, setup: Setup) -> Probe:
-    stepper, file = PlainStepper(game, setup), game.script.file
-    games, lines, score, counts = 0, 0, 0.0, list[int]()
-
-    def count_line(*_: Any) -> Any:
-        nonlocal lines
-        lines += 1
-        return count_line
-
-    tracer = sys.gettrace()
-    sys.settrace(lambda frame, *_: count_line if frame.f_code.co_filename == file else None)
-    try:
+    stepper, counter = PlainStepper(game, setup), _LineCounter(game)
+    games, score, counts = 0, 0.0, list[int]()
+    with counter.counting():
         while games < _MAX_GAMES and len(counts) < _ENOUGH_MOVES:
             games += 1
             counts += map(len, stepper.random_game(games))
             score += abs(float(stepper.result().scores[0]))
-    finally:
-        sys.settrace(tracer)
     choices = [count for count in counts if count > 1]
-    return Probe(*(total / games for total in (len(counts), len(choices), sum(choices), lines, score)))
+    totals = len(counts), len(choices), sum(choices), counter.lines, counter.slow_lines, score
+    return Probe(_slow_lines_of_guide(stepper), *(total / games for total in totals))
+
+
+def _slow_lines_of_guide(stepper: PlainStepper) -> float:
+    """Return how many slow lines the default strategy runs for one move. Its mistakes are told elsewhere."""
+    game, pack = stepper.game, stepper.pack
+    if pack.guide == NONE:
+        return 0.0
+    counter, tries, trial = _LineCounter(game), 0, stepper.state.game.trial
+    weights = game.weights_struct()
+    for place, field in enumerate(game.weights.fields.values()):
+        ctypes.c_double.from_buffer(weights, place * WORD_BYTES).value = getattr(field.default, "value", 0)
+    for moves in islice(stepper.random_game(1), _MAX_TRIES):
+        copy_position(trial, stepper.state.game, pack)
+        tries += 1
+        try:
+            with counter.counting():
+                call_rule(pack.rules, trial, pack, weights, pack.guide, moves[tries % len(moves)])
+        except RuleError:
+            plain_rules(game).take_failure()
+            break
+    return counter.slow_lines / max(1, tries)

@@ -72,8 +72,9 @@ def _checked_options() -> dict[str, Any]:
     return _options(KernelCompiler) | {"error_model": "python", "forceinline": True, "_nrt": True}
 
 
-def checked_kernel(function: kernel.F) -> kernel.F:
-    register_jitable(**_checked_options())(function)
+def checked_kernel(function: kernel.F, *, is_inlined: bool = True) -> kernel.F:
+    """Unless it `is_inlined`, LLVM decides whether to copy the function into its callers."""
+    register_jitable(**_checked_options() | {"forceinline": is_inlined})(function)
     return function
 
 

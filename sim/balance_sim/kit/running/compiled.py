@@ -26,7 +26,9 @@ from balance_sim.compiler.errors import lines_and_reason
 from balance_sim.compiler.struct_types import copied, on_stack, same_bytes, struct_at
 from balance_sim.core.errors import InputError
 from balance_sim.core.moves import Moves
+from balance_sim.kit.reading.calls import PLAY_GAME
 from balance_sim.kit.reading.definition import Definition
+from balance_sim.kit.reading.questions.askers import ASKING
 from balance_sim.kit.reading.questions.stack import KERNELS
 from balance_sim.kit.reading.structs import kit_struct
 from balance_sim.kit.running import arithmetic, saving
@@ -106,13 +108,19 @@ def _compilable(game: Definition) -> Callable[..., float]:
 
     names |= {METHOD + name: checked_method(name, compiled_form) for name in program.methods}
     for name in (*functions, "code_of__", "offer_move__", "move__"):
-        checked_kernel(names[name])
+        checked_kernel(names[name], is_inlined=not _is_large(game, name))
     nested = call_by_address(functions, names, len(rule_names(game)))
     may_change = [name for name in only_reading(game) if script.calls.may_change(ast.Name(name, ast.Load()))]
     names = names | {name: _read_only(names[name]) for name in may_change}
     exec(dispatch_code(game, "list_moves(game, moves__, pack)", nested), names)
     dispatch: Callable[..., float] = checked_kernel(names[DISPATCH])
     return dispatch
+
+
+def _is_large(game: Definition, name: str) -> bool:
+    """Return whether a function holds questions. A copy in each caller would be slow to compile."""
+    is_whole_game = name == "make_move" and game.script.questions.is_scripted
+    return is_whole_game or (name.endswith(ASKING) and name != PLAY_GAME + ASKING)
 
 
 def _read_only(rule: Callable[..., Any]) -> Callable[..., Any]:

@@ -8,7 +8,14 @@ from balance_sim.core.records import copy_record
 from balance_sim.kit.copying import copy_position
 from balance_sim.kit.dealing import deal_rows
 from balance_sim.kit.knowledge import Desk
-from balance_sim.kit.memory.following import begin, close_journal, copy_memory, open_journal, start_again
+from balance_sim.kit.memory.following import (
+    begin,
+    close_journal,
+    copy_memory,
+    copy_memory_of,
+    open_journal,
+    start_again,
+)
 from balance_sim.kit.memory.imagining import DEALS, imagine, see, seed_streams
 from balance_sim.kit.memory.places import note_sides
 from balance_sim.kit.public.fields import NONE
@@ -147,7 +154,7 @@ def determinize_for(state: State, pack: Components, seen: Game, seat: int, strea
 
 @kernel
 def keep_knowledge(game: Game, pack: Components, seen: Game, seat: int) -> None:
-    copy_memory(game.memory, seen.memory, pack)
+    copy_memory_of(game.memory, seen.memory, pack, seat, seat + 1)
     if game.memory.is_kept:
         note_sides(game, pack, game.desk, True)
         for other in range(pack.players):

@@ -305,6 +305,8 @@ def test_an_older_file_keeps_its_own_show_and_is_possible(game_file):
             False,
         ),
         ("return len(game.players[0].hand) + len(game.deck) + sum(game.deck.discards)", False),
+        ("return 1 if game.deck else not game.players[0].hand", False),
+        ("return sum(game.players[0].hand or game.deck.discards)", True),
         ("return sum(game.players[0].hand)", True),
         ("return sum(game.players[1 - game.seat].hand)", True),
         ("me = game.players[game.seat]; me = game.players[0]; return sum(me.hand)", True),

@@ -20,6 +20,7 @@ from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.reading.flows import paired
 from balance_sim.kit.reading.leaves import Leaf
 from balance_sim.kit.reading.questions.stack import STACK
+from balance_sim.kit.reading.shapes import PILES
 from balance_sim.kit.reading.views import CELLS, WHOLE_FIELD
 
 # Through these names, code could reach a hidden field or the luck to come without naming it.
@@ -96,6 +97,9 @@ class _Reads:
     def _is_open(self, node: ast.Attribute, leaf: Leaf) -> bool:
         parent = self._parents[node]
         if isinstance(parent, ast.Call) and ast.unparse(parent.func) == "len" and not self._has_own_len:
+            return True
+        is_test = getattr(parent, "test", None) is node or isinstance(getattr(parent, "op", None), ast.Not)
+        if is_test and leaf.shape.kind in PILES:  # This asks only whether the pile is empty.
             return True
         if leaf.shape.kind is Deck:
             return isinstance(parent, ast.Attribute) and parent.attr in _OPEN_PARTS

@@ -130,7 +130,7 @@ def _leaking_fields(real: PlainStepper, move: int, other: PlainStepper, number: 
                 outcomes.append(_after(other, move, seat))
         changed = (
             [leaf for (leaf, one), (_, two) in zip(*outcomes, strict=True) if one != two]
-            if outcomes[1:]
+            if outcomes[1:] and not other.is_over  # Once the game is over, no secret matters.
             else []
         )
         if not any(leaf.shape.kind in PILES or leaf.shape.is_secret for leaf in changed):

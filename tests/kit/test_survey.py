@@ -153,6 +153,13 @@ def test_what_never_ran_is_listed_without_the_strategies(survey, game_file):
     ]
 
 
+def test_a_helper_of_a_strategy_is_no_rule_though_a_variable_or_a_field_has_its_name(survey, game_file):
+    helpers = "def answer(game):\n    return 1\ndef shown(game):\n    return 2\n"
+    helpers += "@strategy\ndef keen(game, pack, move):\n    return answer(game) + shown(game)\n"
+    unrun = survey(game_file(CARDS + RARE + helpers))[1]
+    assert [line.split(",")[0] for line in unrun.split("\n    ") if "All of" in line] == ["All of 'bonus'"]
+
+
 def test_a_line_that_an_example_reaches_has_run(survey, game_file):
     case = (
         "@example\ndef rich(game, pack, test):\n    game.shown = 9\n    test.play('step', 'step', 'step')\n"

@@ -20,8 +20,8 @@ from tests.kit.games import marked_line, play, table
 GUILDS = Path(__file__).with_name("guilds.py")
 
 
-def guilds(*changes):
-    return table(GUILDS, changes=changes, plain=True)
+def guilds(*changes, path=GUILDS):
+    return table(path, changes=changes, plain=True)
 
 
 def row_of(scenario, card):
@@ -31,8 +31,8 @@ def row_of(scenario, card):
 class Duel:
     """The first seat has 10 gold and the guild that makes old temples cheaper, and is to move."""
 
-    def __init__(self, hand, court=(), rivals=(), changes=()):
-        self.scenario = guilds("guilds.traders.power=none", *changes)
+    def __init__(self, hand, court=(), rivals=(), changes=(), path=GUILDS):
+        self.scenario = guilds("guilds.traders.power=none", *changes, path=path)
         self.ids = [row.id for row in self.scenario.pack.tables["cards"]]
         self.stepper = PlainStepper(self.scenario.game.definition, self.scenario.setup)
         self.stepper.start(game_stream(np.uint64(1), 1))
@@ -191,6 +191,28 @@ def test_a_card_plays_another_twice_and_each_time_the_rival_chooses():
     duel.play("pay", "refuse", "choose mason", "pay", "refuse")
     assert (duel.me.gold, duel.me.vp, duel.rival.gold) == (11, 3, 7)
     assert [duel.ids[card] for card in duel.me.court] == ["toll_gate", "echo"]
+
+
+@pytest.mark.parametrize(
+    ("question", "answers"),
+    [
+        ("game.ask(me, Action.CHOOSE, card=game.players[me].hand)", ["choose scribe"]),
+        ("game.ask_all(Action.CHOOSE, card=lambda seat: game.players[me].hand)[me]", ["choose scribe"] * 2),
+        ("game.ask_all(Action.CHOOSE, lambda seat: game.players[me].hand)[me]", ["choose scribe"] * 2),
+    ],
+)
+def test_the_answer_to_any_form_of_question_is_known_for_a_card(edited, question, answers):
+    path = edited("game.ask(me, Action.CHOOSE, game.players[me].hand, optional=True)", question)
+    duel = Duel(["echo", "scribe", "farm"], path=path).play("play echo", *answers)
+    assert len(duel.me.hand) == 1 + 2 * 2
+
+
+def test_a_variable_or_a_field_that_is_named_like_an_effect_changes_nothing(edited):
+    lines = "    draw = amount + 0 * game.players[me].gold\n    return draw if"
+    path = edited("    return amount if", lines)
+    path.write_text(path.read_text("utf-8") + "def gold(game):\n    game.roll()\n", "utf-8")
+    duel = Duel([], court=["market"], path=path)
+    assert duel.ask("price", duel.ids.index("scribe")) == Duel([]).ask("price", duel.ids.index("scribe")) - 1
 
 
 def test_modifiers_and_amounts_are_summed_over_piles_and_tables():

@@ -22,11 +22,12 @@ class Calls:
     def __init__(self, tree: ast.Module) -> None:
         self.functions = defaultdict[str, list[ast.FunctionDef]](list)  # Methods count as functions here.
         self._mentions = defaultdict[str, set[str]](set)
+        self._members = _members_in(tree)
         roots = {*_RULES, IS_POSSIBLE, *[PLAY_GAME] * is_scripted(tree)}
         for node in outside_functions(tree):
             if isinstance(node, ast.FunctionDef):
                 self.functions[node.name].append(node)
-                self._mentions[node.name] |= _mentioned([*node.body, *node.decorator_list])
+                self._mentions[node.name] |= self._used_by(node)
                 if _mentioned(node.decorator_list).intersection(_MARKS):
                     roots.add(node.name)
             elif isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
@@ -45,7 +46,17 @@ class Calls:
         return [function for name in sorted(found) for function in self.functions.get(name, ())]
 
     def reached_from(self, node: ast.AST) -> list[ast.FunctionDef]:
-        return self._reached(_mentioned([node]))
+        return self._reached(self._used_by(node))
+
+    def _used_by(self, code: ast.AST) -> set[str]:
+        """Leave out fields and a function's own variables, which may be named like one of the functions."""
+        nodes = [node for node in ast.walk(code) if isinstance(getattr(node, "ctx", None), ast.Load)]
+        members = {node.attr for node in nodes if isinstance(node, ast.Attribute)} & self._members
+        # `globals_in` takes the variables of an inner function for those of the outer one.
+        has_inner = any(isinstance(node, ast.FunctionDef) for node in outside_functions(code))
+        if isinstance(code, ast.FunctionDef) and not has_inner:
+            return members | _mentioned([*globals_in(code), code.args, *code.decorator_list])
+        return members | {node.id for node in nodes if isinstance(node, ast.Name)}
 
     def may_change(self, node: ast.AST) -> bool:
         """Return whether running the node may change the position or a list."""
@@ -58,6 +69,14 @@ def reads(statement: ast.stmt, name: str) -> bool:
     return any(
         isinstance(node, ast.Name) and node.id == name and type(node.ctx) is ast.Load for node in nodes
     )
+
+
+def _members_in(tree: ast.Module) -> set[str]:
+    """Return the names that a class defines, other than its annotated fields."""
+    classes = (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
+    nodes = [node for cls in classes for node in outside_functions(cls)]
+    assigned = assigned_in([node for node in nodes if isinstance(node, ast.Assign)])
+    return {*assigned, *(node.name for node in nodes if isinstance(node, ast.FunctionDef))}
 
 
 def is_scripted(tree: ast.Module) -> bool:

@@ -10,6 +10,8 @@ from balance_sim.kit.reading.calls import Calls, last_name, outside_functions
 from balance_sim.kit.reading.effects.words import THIS, Rows, Word, unquoted
 from balance_sim.kit.reading.errors import LineError
 from balance_sim.kit.reading.flows import RETURNED, Flows, Holder
+from balance_sim.kit.reading.questions.askers import ASK, ASK_ALL
+from balance_sim.kit.reading.questions.forms import details_of
 
 _HOLD_ONE = ("Dealt", "Secret")
 _GIVE_AN_ENTRY = ("draw", "pop", "min", "max")
@@ -32,7 +34,7 @@ class Sources:
         self, tree: ast.Module, tables: Mapping[str, Rows], words: Mapping[str, Word], packs: set[str]
     ) -> None:
         """`packs` has the names by which the file knows its pack."""
-        self._packs = packs
+        self._packs, self._details = packs, details_of(tree)
         # Nothing calls the words yet, and values are followed only through functions that a rule calls.
         caller = ast.parse(f"def set_up(): return [{', '.join(words)}]").body
         self._tables, self._flows = tables, Flows(tree, Calls(ast.Module([*tree.body, *caller], [])))
@@ -110,13 +112,20 @@ class Sources:
 
     def _returned(self, call: ast.Call, seen: frozenset[Holder]) -> set[Source]:
         name, owner = last_name(call), getattr(call.func, "value", None)
-        if name == "ask" and call.args:
-            return _nested(self._of(call.args[-1], seen), -1)
+        if name in (ASK, ASK_ALL):
+            return _nested(self._answered(call, seen), name == ASK_ALL)
         if name in self._flows.calls.functions and not (owner and name in _GIVE_AN_ENTRY):
             return self._held((name, RETURNED), seen)
         if name in (*_GIVE_AN_ENTRY, *_GIVE_THE_ENTRIES) and (items := owner or next(iter(call.args), None)):
             return _nested(self._of(items, seen), -(name in _GIVE_AN_ENTRY))
         return set()
+
+    def _answered(self, call: ast.Call, seen: frozenset[Holder]) -> set[Source]:
+        """A named detail has the type that `Move` gives it. Otherwise the options must say."""
+        for keyword in (keyword for keyword in call.keywords if keyword.arg in self._details):
+            return self._annotated(self._details[str(keyword.arg)].annotation)
+        options = call.args[-1] if call.args else ast.Constant(None)
+        return _nested(self._of(options.body if isinstance(options, ast.Lambda) else options, seen), -1)
 
     def _held(self, holder: Holder, seen: frozenset[Holder]) -> set[Source]:
         values = (value for to, value in self._flows.all if to == holder and holder not in seen)

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from balance.kit.game import NONE
 from balance.scenarios.changes import parse_changes
 from balance.scenarios.options import ScenarioOptions
 from balance.scenarios.variables import variables_named
@@ -213,6 +214,12 @@ def test_a_variable_or_a_field_that_is_named_like_an_effect_changes_nothing(edit
     path.write_text(path.read_text("utf-8") + "def gold(game):\n    game.roll()\n", "utf-8")
     duel = Duel([], court=["market"], path=path)
     assert duel.ask("price", duel.ids.index("scribe")) == Duel([]).ask("price", duel.ids.index("scribe")) - 1
+
+
+def test_a_word_may_do_without_about(edited):
+    path = edited("def vp_each(game, pack, me, about,", "def vp_each(game, pack, me, about=NONE,")
+    duel = Duel(["ruin"], changes=["cards.ruin.effects=vp_each 3"], path=path).play("play ruin")
+    assert duel.me.vp == 3 * NONE
 
 
 def test_modifiers_and_amounts_are_summed_over_piles_and_tables():

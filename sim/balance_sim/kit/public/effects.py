@@ -32,9 +32,10 @@ def effect(function: F | str) -> Any:
     Args:
         function: It takes `(game, pack, me)`, and then the cell's arguments: whole numbers, or by their
             annotations, members of an IntEnum or cards. One named `this` is given the word's own card, and
-            one named `about` is given what the rules passed as `about`. A word that does nothing but be
-            counted by `total` may be given as its text alone. Each blank is then an argument, and one with
-            a type, as in `{kind:Kind}`, counts only when `about` is that.
+            one named `about` is given what the rules passed as `about`. They must pass one, unless it is
+            written `about=NONE`. A word that does nothing but be counted by `total` may be given as its text
+            alone. Each blank is then an argument, and one with a type, as in `{kind:Kind}`, counts only when
+            `about` is that.
 
     Example:
         @effect

@@ -29,7 +29,7 @@ class Term:
     text: str  # This has each argument's name in braces.
     table: str  # A word that reads its own card suits only this table. For any other word, it is empty.
     has_body: bool
-    reads_about: bool
+    reads_about: bool  # A word with `about=NONE` can do without, so this is false for it.
     may_act: bool
 
 
@@ -64,7 +64,7 @@ def _term(script: Script, declared: Declared, word: Word, tables: Mapping[type, 
         text=_text(script, word),
         table=table,
         has_body=word.has_body,
-        reads_about=ABOUT in word.parameters,
+        reads_about=ABOUT in word.parameters and parameters[ABOUT].default != NONE,
         may_act=word.name in declared.acting,
     )
 

@@ -158,6 +158,12 @@ def test_the_docstrings_give_the_text(card, text):
     assert text in next(row["text"] for row in scenario.info().pieces["cards"] if row["id"] == card)
 
 
+def test_a_condition_may_be_worded_with_unless(edited):
+    scenario = guilds(path=edited("You have {least}", "Unless you lack {least}"))
+    text = "Unless you lack 1 old temple, gain 3 VP. If you lack 1 land, gain 1 gold."
+    assert text in scenario.game.rules.explain(row_of(scenario, "bishop"))
+
+
 def test_the_guide_of_a_pack_lists_the_words():
     guide = guilds().game.guide
     assert "| `build CARD [COPIES]` | Build COPIES CARD(s). | CARD is an id in cards; COPIES is a" in guide

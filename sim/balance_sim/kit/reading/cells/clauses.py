@@ -96,8 +96,9 @@ class Clause:
             return " ".join(_sentence(step.text()) for step in self.effects)
         head = [self.moment.text()] if self.moment else []
         for step in self.conditions:
-            bare = re.sub(rf"^{IF} ", "", _continuing(step.text()))
-            head.append(f"{IF if step.is_wanted else UNLESS} {bare}")
+            text = _continuing(step.text())
+            is_if = step.is_wanted != text.startswith(f"{UNLESS} ")
+            head.append(f"{IF if is_if else UNLESS} {re.sub(f'^({IF}|{UNLESS}) ', '', text)}")
         return _sentence(", ".join([*head, listed([_continuing(step.text()) for step in self.effects])]))
 
 
@@ -283,7 +284,8 @@ class _Parser:
                 problem = (
                     f"{step.word.name} reads 'about', and line {callers[0].line} of the rules gives none"
                 )
-                raise self._mistake(f"{problem}. It belongs after a moment that has one", start)
+                advice = "Put it after a moment that has one, or write about=NONE in its def"
+                raise self._mistake(f"{problem}. {advice}", start)
 
 
 def _is_only_read(word: Term) -> bool:

@@ -317,9 +317,16 @@ def _append(target: Cards, source: Cards) -> None:
 
 @kernel
 def move_all(source: Cards, target: Cards) -> None:
-    if address_of(source) != address_of(target):
+    first, count = wide(target.length), wide(source.length)
+    if address_of(source) == address_of(target):
+        return
+    if first + count > target.room or is_noted(place_at(target, 0)):
         _append(target, source)
         clear(source)
+        return
+    for index in range(count):
+        target.cells[first + index], source.cells[index] = source.cells[index], 0
+    target.length, source.length = first + count, 0
 
 
 @kernel

@@ -32,6 +32,7 @@ class Kind(IntEnum):
 
 def tag_of(kind: Kind, cls: Any = None) -> int:
     """The tag of a named tuple or an object also tells its class."""
+    cls = getattr(cls, "largest__", None) or cls  # Compiled code has one type for piles of every size.
     size = ctypes.sizeof(cls) if kind >= Kind.IN_POSITION else 0
     return kind | (zlib.crc32(f"{cls.__name__} {size}".encode()) if cls else 0) << _KIND_BITS
 

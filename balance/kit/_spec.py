@@ -6,7 +6,7 @@ That includes its rough costs, which come from a few random games, its figures a
 import json
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from balance.base.flags import Flag, flag_name
@@ -44,10 +44,9 @@ from balance_sim.kit.ruleset import ruleset_of
 from balance_sim.kit.schema import options_model, schema_of
 from balance_sim.kit.speech import require_clear_sayings
 from balance_sim.kit.wording import spaced
-from balance_sim.packs.loading import load_pack, shipped_pack
+from balance_sim.packs.loading import shipped_pack
 from balance_sim.packs.tables.values import normalize
 from balance_sim.ruleset import Setup
-from balance_strategies.kit.inputs import crowding
 from balance_strategies.kit.roster import roster_of
 
 # These are the seconds for a move, for a line of the game's file, and for a slow line besides.
@@ -136,7 +135,7 @@ class OwnSpec(GameSpec):
     definition: Definition
 
     def how_to_add(self, part: Part) -> str:
-        return crowding(self.definition) if part is Part.NETWORK else _HOW_TO_ADD[part]
+        return _HOW_TO_ADD[part]
 
     def lacks(self, part: Part, needed_by: str) -> InputError:
         return InputError(f"{super().lacks(part, needed_by)} {self.how_to_add(part)}")
@@ -163,17 +162,13 @@ def _spec(text: str) -> OwnSpec:
     game = game.fitting(shipped_pack(schema))
     rules = ruleset_of(game, schema, plain=source.plain)
 
-    @cache
-    def solo_score() -> float:
-        return max(1.0, probe_of(game, rules.resolve(Setup(1, load_pack(rules.schema), {}))).score)
-
     choices = {name: _choices(field.shape) for name, field in game.options.fields.items()}
     figures = figures_of(game)
     has_sides = game.functions.winning.has_sides
     sides_at = (lambda setup: _measures(game, setup).contest.fixed_sides) if has_sides else None
     return OwnSpec(
         rules,
-        roster_of(game, solo_score),
+        roster_of(game),
         handicaps=(handicap_of(game.handicap, sides_at),) if game.handicap else (),
         variants={name: words for name, words in choices.items() if words},
         measures=measures_of(figures),

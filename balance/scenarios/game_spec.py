@@ -21,7 +21,7 @@ from balance_reports.page.game import PLAIN_REPORT, GameReport
 from balance_sim.core.errors import InputError
 from balance_sim.packs.model import Model
 from balance_sim.ruleset import Ruleset, Setup
-from balance_strategies.roster import Roster
+from balance_strategies.roster import LEARNED, Roster
 
 # This holds a handicap's amount for each seat, or the seats' extras: what each gets over seat 1's
 # present amount.
@@ -188,7 +188,7 @@ class GameSpec:
             Part.PIECES: self.rules.pieces,
             Part.HANDICAP: self.handicap,
             Part.STYLES: self.roster.styles,
-            Part.NETWORK: self.roster.observer,
+            Part.NETWORK: LEARNED in self.roster.kernels,
             Part.RANGES: self.rules.ranges,
         }
         return [part for part, has in present.items() if has]

@@ -12,14 +12,15 @@ from pydantic import Field, ValidationError
 
 from balance_sim.core.errors import InputError, require, shortened, suggestion, unknown
 from balance_sim.core.play import MAX_POOL
-from balance_sim.core.records import new_records
-from balance_sim.packs.model import Model, Pack, explain, mistake
+from balance_sim.core.records import address_of, new_records
+from balance_sim.packs.model import Model, explain, mistake
 from balance_sim.packs.tables.text import read_text, read_toml
 from balance_sim.packs.tables.values import normalize, parse_float
+from balance_sim.ruleset import Setup
 from balance_strategies.core.choosing import AgentRecord
 from balance_strategies.core.user_code import Choice, modules_beside
 from balance_strategies.network.files import NETWORK_SUFFIX, digest_of, load_network, read_network
-from balance_strategies.network.layers import seat_networks
+from balance_strategies.network.layers import new_layers
 from balance_strategies.network.observer import Observer
 
 WEIGHTS_FORMAT = 1
@@ -152,7 +153,8 @@ class Roster:
         if path.suffix.lower() == ".toml":
             return self._from_file(path)
         if path.suffix.lower() == NETWORK_SUFFIX:
-            content = load_network(path, self.game, self.require_observer())
+            content = load_network(path)
+            self.require_network(content, str(path))
             return self._shipped[LEARNED].with_network(content).named(path.stem)
         if path.suffix.lower() == ".py":
             require(USER_KERNEL in self.kernels, f"{self.game} takes no strategy written in Python.")
@@ -257,14 +259,27 @@ class Roster:
     def prepare_state(self, state: Any, seats: Sequence[Strategy]) -> None:
         """Tell a state in which only these strategies will play what they do not need it to keep."""
 
-    def seat_networks(self, workspace: Any, seats: Sequence[Strategy], pack: Pack) -> None:
-        if not any(seat.network for seat in seats):
-            return
-        networks = [
-            read_network(seat.network_file, self.game, self.require_observer()) if seat.network else None
-            for seat in seats
-        ]
-        seat_networks(workspace["search_context"], networks)
+    def require_network(self, content: bytes, where: str) -> None:
+        read_network(content, self.game, self.require_observer(), where)
+
+    def kernel_of(self, seat: Strategy) -> Callable[..., int]:
+        return self.kernels[seat.kernel]
+
+    def layers_of(self, content: bytes, setup: Setup) -> list[Any]:
+        """A fresh `Layers` record for each network in a file."""
+        return [new_layers(read_network(content, self.game, self.require_observer()))]
+
+    def seat_networks(self, workspace: Any, seats: Sequence[Strategy], setup: Setup) -> object:
+        """Give the seats their networks in a fresh workspace. The result must be kept for as long as that is."""
+        files = {seat.network: seat.network_file for seat in seats if seat.network}
+        layers = {digest: self.layers_of(content, setup) for digest, content in files.items()}
         for number, seat in enumerate(seats):
-            if seat.kernel == EXPERT:
-                workspace["search_context"]["looks_ahead"][number] = True
+            if seat.network:
+                entrant = workspace["search_context"]["entrants"][number]
+                seat_layers(entrant, layers[seat.network])
+                entrant["looks_ahead"] = seat.kernel == EXPERT
+        return layers
+
+
+def seat_layers(entrant: Any, layers: Sequence[Any]) -> None:
+    entrant["count"], entrant["networks"][: len(layers)] = len(layers), list(map(address_of, layers))

@@ -10,7 +10,7 @@ import balance
 from balance.runs.engine.games import Engine
 from balance_sim.core.chance import game_stream
 from balance_sim.kit.probe import PlainStepper
-from balance_strategies.kit.inputs import layout_of
+from balance_strategies.kit.format1.inputs import layout_of
 from tests.kit.games import CONNECT_FOUR, HARBOUR, PIG, WITH_CARDS, play, table
 
 pytestmark = pytest.mark.usefixtures("undrawn")

@@ -7,8 +7,8 @@ from balance.runs.engine.games import Engine
 from balance.scenarios.game_spec import Part
 from balance_sim.core.errors import InputError
 from balance_sim.packs.loading import load_pack
-from balance_strategies.kit.inputs import layout_of
-from balance_strategies.network.layers import MAX_INPUTS
+from balance_strategies.kit.format1.inputs import layout_of
+from balance_strategies.kit.format1.records import MAX_INPUTS
 from tests.kit.games import table
 
 KINDS = 2000

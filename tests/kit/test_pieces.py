@@ -12,7 +12,7 @@ from balance.tools.packs import export_pack
 from balance_sim.core.errors import InputError
 from balance_sim.kit.probe import PlainStepper
 from balance_sim.packs.loading import load_pack
-from balance_strategies.kit.inputs import layout_of
+from balance_strategies.kit.format1.inputs import layout_of
 from tests.kit.games import marked_line, table
 
 PLACES = """\

@@ -30,7 +30,6 @@ OnCompile = Callable[[], None]
 
 NO_TRACE = np.zeros(0, np.int64)
 _MOVES_PER_GAME = 2000  # A trace starts with room for this many, and grows if that is too few.
-_LOOP = ""
 _HASHED_SEATS = 5  # A checksum covers at least this many seats, to match those that runs have stored.
 _entries: dict[tuple[Verbs, object], tuple[Any, Any]] = {}
 preparing = threading.RLock()  # This lock makes a process compile each thing once, whatever its threads.
@@ -46,18 +45,18 @@ def strategy_sources(game: GameSpec) -> list[Path]:
     return [game.rules.sources, game.roster.sources, shared / "core", shared / "network", *modules_in(shared)]
 
 
-def _entry(game: GameSpec, kernel: str, on_compile: OnCompile) -> Any:
-    """The game's loop or one of its strategies, compiled once a process and cached between them."""
+def _entry(game: GameSpec, kernel: Callable[..., int] | None, on_compile: OnCompile) -> Any:
+    """One of the game's strategies, or with None its loop, compiled once a process and cached between them."""
     # Numba is slow to import, and many commands play no game.
     from balance.runs.engine.signatures import play_signature, strategy_signature
     from balance_sim.compiler.entries import callable_entry, compile_entry, strategy_handle
 
     rules, roster = game.rules, game.roster
-    if kernel != _LOOP and _uncompiled(game, kernel) == AT_RANDOM:
+    if kernel is choose_at_random:
         return AT_RANDOM
-    key = rules.verbs, roster.kernels.get(kernel)  # Two games or two strategies may share their code.
+    key = rules.verbs, kernel  # Two games or two strategies may share their code.
     if key not in _entries:
-        if kernel == _LOOP:
+        if kernel is None:
             signature = play_signature(rules.records, roster.agent, roster.workspace)
             loop = compile_entry(
                 play_loop(rules.sources.name, rules.verbs), signature, [rules.sources], on_compile
@@ -65,14 +64,13 @@ def _entry(game: GameSpec, kernel: str, on_compile: OnCompile) -> Any:
             _entries[key] = callable_entry(loop), loop
         else:
             signature = strategy_signature(rules.records, roster.agent, roster.workspace)
-            strategy = compile_entry(roster.kernels[kernel], signature, strategy_sources(game), on_compile)
+            strategy = compile_entry(kernel, signature, strategy_sources(game), on_compile)
             _entries[key] = strategy_handle(strategy), strategy  # The second keeps the code alive.
     return _entries[key][0]
 
 
-def _uncompiled(game: GameSpec, kernel: str) -> Any:
-    function = game.roster.kernels[kernel]
-    return AT_RANDOM if function is choose_at_random else function
+def _uncompiled(kernel: Callable[..., int]) -> Any:
+    return AT_RANDOM if kernel is choose_at_random else kernel
 
 
 @lru_cache(256)  # A task may play hundreds of set-ups in turn.
@@ -108,8 +106,8 @@ class Lineup:
             ]
             self._choosers = np.array(
                 [
-                    _entry(game, seat.kernel, on_compile) if compiled else _uncompiled(game, seat.kernel)
-                    for seat in seats
+                    _entry(game, kernel, on_compile) if compiled else _uncompiled(kernel)
+                    for kernel in map(game.roster.kernel_of, seats)
                 ]
             )
 
@@ -126,8 +124,7 @@ class Lineup:
         }
         for number, call in calls.items():
             workspace.addresses[number] = self._addresses[number] or call.address
-        roster.seat_networks(workspace, self._seats, self._setup.pack)
-        return Buffers(state, workspace, calls)
+        return Buffers(state, workspace, calls, roster.seat_networks(workspace, self._seats, self._setup))
 
     def strategy_call(self, seat: int, *arguments: Any) -> Callable[[], int]:
         """A call of one seat's strategy from Python, on the game, pack, moves, agent and workspace given."""
@@ -136,7 +133,7 @@ class Lineup:
         verbs, strategy = self._game.rules.verbs, self._choosers[seat]
         if strategy == AT_RANDOM or not is_compiling():
             return partial(chooser(verbs), strategy, *arguments)
-        _, compiled = _entries[verbs, self._game.roster.kernels[self._seats[seat].kernel]]
+        _, compiled = _entries[verbs, self._game.roster.kernel_of(self._seats[seat])]
         return partial(callable_entry(compiled), *map(as_argument, arguments))
 
     def _stopped(self, seat: int, seed: int, game: int, when: str, problem: str) -> StrategyError:
@@ -156,7 +153,7 @@ class Engine(Lineup):
             from balance_sim.compiler.entries import is_compiling
 
             self._play = (
-                _entry(game, _LOOP, on_compile) if compiled else play_loop(game.name, game.rules.verbs)
+                _entry(game, None, on_compile) if compiled else play_loop(game.name, game.rules.verbs)
             )
             self._is_compiled = compiled and is_compiling()
 
@@ -252,8 +249,9 @@ class Engine(Lineup):
 class Buffers(NamedTuple):
     state: Any
     workspace: Any
-    # These are keyed by seat. Compiled code holds their addresses, so they must outlive the play.
-    calls: dict[int, PlainCall]
+    # Compiled code holds the addresses of the rest, so they must outlive the play.
+    calls: dict[int, PlainCall]  # These are keyed by seat.
+    networks: object
 
 
 def answer_problem(answer: int, legal: int, call: PlainCall | None) -> str:

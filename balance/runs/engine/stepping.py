@@ -154,6 +154,7 @@ class Player(Adviser):
         moves, index = self.game.legal_moves(), 0
         if len(moves) > 1:
             take_seat(self._agent.context, self._stream, self._seat, self.game.round_number)
+            self._agent.context.game_number = self._number
             index = int(self.call()) if is_needed else 0
             if not 0 <= index < len(moves):
                 raise self._failure(answer_problem(index, len(moves), self._buffers.calls.get(self._seat)))

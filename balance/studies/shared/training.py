@@ -18,8 +18,8 @@ from balance.runs.store.networks import keep_network
 from balance.scenarios.batch import Batch
 from balance.scenarios.scenario import Scenario
 from balance_strategies.network.files import network_file, read_network
-from balance_strategies.network.layers import Matrices, seat_networks
-from balance_strategies.roster import Strategy
+from balance_strategies.network.layers import Matrices, new_layers
+from balance_strategies.roster import Strategy, seat_layers
 from balance_strategies.training.gradient import Gradient, examples_from, gradient_of, policy_targets_from
 from balance_strategies.training.learner import Learner, random_weights
 
@@ -51,7 +51,9 @@ class SelfPlay:
         engine, observer = Engine(self.scenario, on_compile), self.scenario.game.roster.require_observer()
         scratch = engine.scratch()
         search_context = scratch.workspace["search_context"]
-        seat_networks(search_context, [self.player] * self.scenario.players)
+        layers = new_layers(self.player)
+        for seat in range(self.scenario.players):
+            seat_layers(search_context["entrants"][seat], [layers])
         log = search_context["log"]
         log["is_kept"] = True
         results, _ = engine.run(self.seed, self.first_game, self.games, NO_TRACE, scratch)

@@ -16,7 +16,7 @@ from numba.core.errors import TypingError
 from numba.core.runtime import rtsys
 from numba.extending import overload, register_jitable
 
-from balance_sim.compiler import record_types, vector_code  # noqa: F401  (the last teaches Numba)
+from balance_sim.compiler import gradient_code, record_types, vector_code  # noqa: F401  (they teach Numba)
 from balance_sim.compiler.cache import (
     cache_folder,
     edited_since,
@@ -65,6 +65,9 @@ def _register_kernels() -> None:
         register_jitable(**_options(KernelCompiler))(kernel.unregistered.pop())
     while records.unregistered_readers:
         record_types.register_reader(*records.unregistered_readers.pop())
+
+    while records.unregistered_pointers:
+        record_types.register_pointer(*records.unregistered_pointers.pop())
 
 
 def _checked_options() -> dict[str, Any]:

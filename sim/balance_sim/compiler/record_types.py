@@ -183,6 +183,16 @@ def register_reader(read: Any, record: type) -> None:
     lower_builtin(read, types.Any, types.int64)(build)
 
 
+def register_pointer(read: Any, record: type) -> None:
+    """Compile a function that `pointer_to` made."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
+
+    type_callable(read)(lambda _: lambda address: record_type(record)(types.int64))
+    lower_builtin(read, types.int64)(build)
+
+
 def _length(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_constant(types.intp, signature.args[0].length)
 

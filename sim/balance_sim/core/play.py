@@ -85,6 +85,7 @@ class SeatContext:
     decisions: int  # This counts the seat's decisions in this round.
     noted: int  # The strategy marks here how fresh its cached estimates are. It is 0 as a round begins.
     row: int  # This is the game's row in the results that are being filled.
+    game_number: int
     answer: int  # The strategy's answer is kept only if it was not a legal move.
 
 
@@ -188,7 +189,7 @@ def play_loop(name: str, verbs: Verbs) -> Callable[..., int]:
                     entrant = results[row].entrants[game.seat]
                     agent = agents[entrant]
                     take_seat(agent.context, stream, game.seat, game.round_number)
-                    agent.context.row = row
+                    agent.context.row, agent.context.game_number = row, first_game + row
                     index = choice_of(strategies[entrant], game, pack, moves, agent, workspace)
                     decisions += 1
                     if not 0 <= index < moves.count:

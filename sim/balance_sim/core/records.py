@@ -31,6 +31,7 @@ _C_DATA = (ctypes.Structure, ctypes.Array)
 _SCALARS = {int: np.int64, float: np.float64, bool: np.bool_, np.uint64: np.uint64}
 # The compiler has yet to register these readers.
 unregistered_readers: list[tuple[Callable[..., Any], type]] = []
+unregistered_pointers: list[tuple[Callable[..., Any], type]] = []
 
 
 # Shared code reads these protocols' fields from any game's records. Each game declares them among its own.
@@ -208,6 +209,18 @@ def reader_of(record: type[T]) -> Callable[[object, int], T]:
         return cast(T, np.frombuffer(memoryview(memory), dtype)[0])
 
     unregistered_readers.append((read, record))
+    return read
+
+
+def pointer_to(record: type[T]) -> Callable[[int], T]:
+    """A kernel that gives the record of this class at an address. Whoever made the record must keep it."""
+
+    def read(address: int) -> T:
+        dtype = _record_dtype(cast(type, record))
+        memory = (ctypes.c_char * dtype.itemsize).from_address(int(address))
+        return cast(T, np.frombuffer(memoryview(memory), dtype)[0])
+
+    unregistered_pointers.append((read, record))
     return read
 
 

@@ -339,7 +339,8 @@ def trial_loop(name: str, verbs: Verbs) -> Callable[..., int]:
             new_game(snapshot.state, pack, snapshot.chance, stream)
             seat_players(snapshot.result, snapshot.agents, len(strategies), pack.players, stream)
             for entrant in range(len(strategies)):
-                snapshot.agents[entrant].context.row = row
+                context = snapshot.agents[entrant].context
+                context.row, context.game_number = row, first_game + row
             _clear(ledger, len(tallies))
             clear_record(snapshot.fingerprint)
             for group in range(len(saved)):

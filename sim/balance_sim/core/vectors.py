@@ -10,10 +10,13 @@ import numpy as np
 
 from balance_sim.core.records import Array, Items
 
+# Every weight, the first layer's sums and the hidden units have this many bits after the binary point.
+WEIGHT_BITS = 11
 HALF_BITS = 16  # This is half of a 32-bit product.
 # Each factor of a gate is shifted up by this much, so that the product's upper half keeps more precision.
 GATE_SHIFT = 2
 GATE_LIMIT = np.iinfo(np.int16).max >> GATE_SHIFT
+MASK_LANES = 64  # This many lanes are compared at once, since their mask then fills a register.
 NARROW_LIMIT = np.iinfo(np.int16).max
 
 
@@ -33,6 +36,26 @@ def find_changes(places: Array[int], amounts: Array[int], old: Array[int], new: 
     for index, place in enumerate(changed):
         places[index], amounts[index] = int(place), difference[place]
     return len(changed)
+
+
+def take_changes(places: Array[int], amounts: Array[int], old: Any, new: Any, lanes: int) -> int:
+    """As `find_changes`, for the first `lanes` of two arrays, and then bring `old` up to date.
+
+    `lanes` is a multiple of `MASK_LANES`.
+    """
+    changed = np.flatnonzero(new[:lanes] != old[:lanes])
+    for index, place in enumerate(changed):
+        places[index], amounts[index], old[place] = int(place), new[place] - old[place], new[place]
+    return len(changed)
+
+
+def add_lanes(target: Any, first: int, source: Any) -> None:
+    """Add an array to as many lanes of another, from `first` on."""
+    target[first : first + len(source)] += source
+
+
+def clear_lanes(target: Any, lanes: int) -> None:
+    target[:lanes] = 0
 
 
 def copy_lanes(target: Any, source: object) -> None:

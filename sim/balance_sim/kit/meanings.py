@@ -60,6 +60,14 @@ class Meanings:
         # Whether a value is secret or dealt makes no difference to its name.
         return _add([], (Shape(shape.kind, shape.cls, shape.table) for shape in shapes))
 
+    def of_variable(self, function: str, name: str) -> Shape:
+        """Return what a variable or its entries stand for. Unless that is one named thing, it is a number."""
+        shapes = map(_innermost, self._held((function, name)) or self._by_name(name))
+        named = _add(
+            [], (Shape(shape.kind, shape.cls, shape.table) for shape in shapes if shape.kind in _NAMED)
+        )
+        return named[0] if len(named) == 1 else Shape(int)
+
     def type_called(self, name: str) -> Shapes:
         """Return the shape that a type's name stands for: `Seat`, an enum, or the class of a table's rows."""
         cls = self._game.script.names.get(name)

@@ -29,6 +29,7 @@ class Game(GameState):
     memory: Memory
     desk: Desk
     dealt: Annotated[Array[Small], MAX_DEALS]  # Each deal drew this place of `Components.dealable`.
+    cut_off: int  # Unless this is 0, a game ends after so many moves. Training and searches set it.
 
 
 class State:
@@ -95,6 +96,8 @@ class Result(Outcome):
     sides: Annotated[Array[Small], MAX_SEATS]
     rounds: int
     moves: int
+    progress: float  # A co-op has its `progress` here, or failing that its average score.
+    leads: Annotated[Array[float], MAX_SEATS]  # These are filled only where a game can be cut off.
     seats: Annotated[Array[SeatResult], MAX_SEATS]
     figures: Annotated[Array[Single], MAX_FIGURES]
     dealt: Annotated[Array[Small], MAX_DEALS]  # Each deal gave this row.

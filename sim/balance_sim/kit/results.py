@@ -32,6 +32,8 @@ def result(state: State, pack: Components, row: Result) -> None:
         _judge_the_table(game, pack, row)
     else:
         _judge_the_sides(game, pack, row)
+    for seat in range(pack.players if game.cut_off else 0):
+        row.leads[seat] = _lead(row, pack, seat)
     for index in range(pack.deal_count):
         row.dealt[index] = pack.dealable[game.dealt[index]]
     for index in range(pack.figure_count):
@@ -44,10 +46,11 @@ def _judge_the_table(game: GameState, pack: Components, row: Result) -> None:
     has_won, score = ask_rule(game, pack, Rule.HAS_WON.value, 0), 0.0
     for seat in range(pack.players):
         score += row.scores[seat] / pack.players
+    row.progress = ask_rule(game, pack, Rule.PROGRESS.value, 0) if pack.has_progress else score
     if has_won:
         reward = (3 + _squashed(score)) / 4 if pack.has_score else 1.0
     else:
-        reward = _squashed(ask_rule(game, pack, Rule.PROGRESS.value, 0) if pack.has_progress else score) / 2
+        reward = _squashed(row.progress) / 2
     for seat in range(pack.players):
         row.sides[seat], row.seats[seat].win_share, row.rewards[seat] = 0, has_won, reward
 
@@ -133,6 +136,16 @@ def best_rival(row: Result, pack: Components, seat: int) -> float:
         if row.sides[other] != row.sides[seat]:
             best = max(best, side_score(row, pack, other))
     return 0.0 if best == -math.inf else best
+
+
+@kernel
+def _lead(row: Result, pack: Components, seat: int) -> float:
+    """Return how far a seat's side is ahead of its average rival. With no rival, that is how far it came."""
+    total, rivals = 0.0, 0
+    for other in range(pack.players):
+        if row.sides[other] != row.sides[seat]:
+            total, rivals = total + row.scores[other], rivals + 1
+    return row.progress if pack.is_cooperative else side_score(row, pack, seat) - total / max(1, rivals)
 
 
 @kernel

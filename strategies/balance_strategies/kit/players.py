@@ -1,4 +1,4 @@
-"""The kernels that choose: by a strategy in the game's file, by search, and by a network."""
+"""The kernels that choose: by a strategy in the game's file, and by search."""
 
 from dataclasses import replace
 
@@ -6,14 +6,11 @@ from balance_sim.core.chance import branch, fraction, next_below
 from balance_sim.core.kernel import call_rule, is_in, kernel
 from balance_sim.core.moves import Moves
 from balance_sim.kit.copying import copy_position
-from balance_sim.kit.memory.following import copy_memory
 from balance_sim.kit.public.fields import NONE
 from balance_sim.kit.records import Components, Game, GameState, State
 from balance_sim.kit.verbs import VERBS, at_random, determinize_position, determinize_to_play_out, play_out
 from balance_strategies.core.choosing import best_move, best_with_slips
-from balance_strategies.kit.observer import OBSERVER
 from balance_strategies.kit.records import AgentState, Workspace
-from balance_strategies.network.player import network_player
 from balance_strategies.search import searcher
 
 _VIEW, _LAPSES = -5, -6  # These are sources of chance within the seat's own stream.
@@ -94,22 +91,9 @@ _search = kernel(
         min_tries=1,
     )
 )
-_network = kernel(network_player("kit", _ROLLOUT_VERBS, OBSERVER))
 
 
 def by_search(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: Workspace) -> int:
     if _lapses(agent):
         return next_below(agent.context.rng, moves.count)
     return _search(game, pack, moves, agent, workspace)
-
-
-def by_network(game: Game, pack: Components, moves: Moves, agent: AgentState, workspace: Workspace) -> int:
-    """Choose by the network.
-
-    One that has learnt little may pass for ever, so play turns random halfway to the limit on moves.
-    """
-    if workspace.search_context.forecast.length:
-        copy_memory(workspace.scratch.memory, game.memory, pack)
-    if 2 * game.kit.moves_made > pack.most_moves:
-        return next_below(agent.context.rng, moves.count)
-    return _network(game, pack, moves, agent, workspace)

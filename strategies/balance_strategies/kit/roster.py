@@ -12,21 +12,29 @@ from pydantic import create_model
 from balance_sim.core.errors import InputError, require
 from balance_sim.core.moves import MAX_MOVES
 from balance_sim.core.play import MAX_POOL
-from balance_sim.core.records import new_records
+from balance_sim.core.records import address_of, new_records
 from balance_sim.kit.memory.peeking import may_peek
 from balance_sim.kit.public.marks import Between
 from balance_sim.kit.reading.definition import Definition
 from balance_sim.kit.running.dispatch import rule_names
 from balance_sim.kit.wording import spaced
-from balance_sim.packs.model import Model, Pack
+from balance_sim.packs.model import Model
 from balance_sim.packs.tables.values import normalize
+from balance_sim.ruleset import Setup
 from balance_strategies.core.choosing import choose_at_random
 from balance_strategies.core.weights import weight
+from balance_strategies.kit.expert import by_expert
+from balance_strategies.kit.format1 import inputs as valuing_inputs
+from balance_strategies.kit.format1.observer import OBSERVER
+from balance_strategies.kit.format1.player import by_valuing
+from balance_strategies.kit.format1.rewards import with_win_chances
 from balance_strategies.kit.inputs import Layout, layout_of
-from balance_strategies.kit.observer import OBSERVER
-from balance_strategies.kit.players import by_network, by_search, by_strategy
+from balance_strategies.kit.players import by_search, by_strategy
+from balance_strategies.kit.policy import by_policy
 from balance_strategies.kit.records import MAX_OWN_WEIGHTS, AgentState, Weights, Workspace
-from balance_strategies.kit.rewards import with_rewards
+from balance_strategies.network.files import VALUING_FORMAT, format_of, read_network, read_networks
+from balance_strategies.network.layers import new_layers
+from balance_strategies.network.observer import Observer
 from balance_strategies.roster import DEFAULT, EXPERT, LEARNED, NOVICE, SEARCH, Roster, Strategy
 
 _QUICK_ROLLOUTS, _ROLLOUTS = 40, 400
@@ -44,7 +52,7 @@ _DEFAULT_WEIGHTS = {
 _MAX_STRATEGIES = MAX_POOL - 1  # A mixed game also draws from the default strategy.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class OwnRoster(Roster):
     """The roster of a user's game. It has no files of weights, and no network until one is trained."""
 
@@ -54,7 +62,7 @@ class OwnRoster(Roster):
     rules: Mapping[str, int] = field(default_factory=dict)
     weighted: tuple[str, ...] = ()  # These strategies of the file take weights.
     forgetful: tuple[str, ...] = ()  # These strategies read nothing hidden, so they need no memory.
-    layout: Layout | None = None
+    definition: Definition
 
     @property
     def network(self) -> bytes:
@@ -72,6 +80,9 @@ class OwnRoster(Roster):
         found.setdefault(DEFAULT, found[SEARCH].named(DEFAULT))
         return found | {
             SEARCH: found[SEARCH].with_weights({"rollouts": float(_ROLLOUTS)}),
+            EXPERT: found[EXPERT].with_weights(
+                {"rollouts": 60, "candidates": 4, "reach": 6, "trust": 1, "slip": 0.5, "loyalty": 1}
+            ),
             NOVICE: found[DEFAULT].with_weights({"lapses": _NOVICE_LAPSES}).named(NOVICE),
         }
 
@@ -102,21 +113,58 @@ class OwnRoster(Roster):
         agents["weights"]["own"]["values"][:, : len(own)] = [
             [seat.weights[name] for name in own] for seat in seats
         ]
+        agents["entrant"] = range(len(seats))
         agents["rule"] = [self.rules.get(seat.kernel, 0) for seat in seats]
         return agents
 
     def prepare_state(self, state: Any, seats: Sequence[Strategy]) -> None:
         state["game"]["memory"]["is_unwanted"] = all(seat.kernel in self.forgetful for seat in seats)
 
-    def seat_networks(self, workspace: Any, seats: Sequence[Strategy], pack: Pack) -> None:
-        super().seat_networks(workspace, seats, pack)
-        if self.layout and any(seat.kernel in (LEARNED, EXPERT) for seat in seats):
-            self.layout.fitting(pack).write(workspace["scratch"])
+    def require_network(self, content: bytes, where: str) -> None:
+        if format_of(content, where) == VALUING_FORMAT:
+            read_network(content, self.game, self.valuing_observer, where)
+        else:
+            read_networks(content, self.game, where)
+
+    def kernel_of(self, seat: Strategy) -> Callable[..., int]:
+        return by_valuing if _is_valuing(seat) else super().kernel_of(seat)
+
+    def layers_of(self, content: bytes, setup: Setup) -> list[Any]:
+        if format_of(content) == VALUING_FORMAT:
+            return [new_layers(read_network(content, self.game, self.valuing_observer))]
+        return [self.layout(setup).layers_of(network) for network in read_networks(content, self.game)]
+
+    def seat_networks(self, workspace: Any, seats: Sequence[Strategy], setup: Setup) -> object:
+        kept = [super().seat_networks(workspace, seats, setup)]
+        if any(map(_is_valuing, seats)):
+            self._valuing_layout.fitting(setup.pack).write(workspace["scratch"])
+        if any(seat.kernel in (LEARNED, EXPERT) and not _is_valuing(seat) for seat in seats):
+            kept.append(encoder := self.layout(setup).encoder)
+            workspace["sight"]["encoder"] = address_of(encoder)
+        return kept
+
+    def layout(self, setup: Setup) -> Layout:
+        return layout_of(self.definition, setup)
+
+    @cached_property
+    def _valuing_layout(self) -> valuing_inputs.Layout:
+        if layout := valuing_inputs.layout_of(self.definition):
+            return layout
+        raise InputError(f"{self.file} has grown too large for a network of format 1. Train another.")
+
+    @cached_property
+    def valuing_observer(self) -> Observer:
+        """How a network of format 1 observes the game."""
+        observer = with_win_chances(OBSERVER, self.definition.functions.winning)
+        return replace(observer, names=self._valuing_layout.names)
 
 
-def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
-    """Build a game's roster. `solo_score` gives the rough size of a solo game's score."""
-    own, layout = game.functions.strategies, layout_of(game)
+def _is_valuing(seat: Strategy) -> bool:
+    return bool(seat.network) and format_of(seat.network_file) == VALUING_FORMAT
+
+
+def roster_of(game: Definition) -> OwnRoster:
+    own = game.functions.strategies
     if len(own) > _MAX_STRATEGIES:
         raise game.script.mistake(
             game.script.line_of(own[-1].name),
@@ -125,7 +173,6 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
     about = {strategy.name: strategy.about for strategy in own}
     is_guided = DEFAULT in about
     model, values = _weights(game)
-    observer = with_rewards(OBSERVER, game.functions.winning, solo_score)
 
     return OwnRoster(
         game=game.name,
@@ -135,7 +182,8 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
         kernels={
             "random": choose_at_random,
             SEARCH: by_search,
-            **dict.fromkeys((LEARNED, EXPERT), by_network),
+            LEARNED: by_policy,
+            EXPERT: by_expert,
             **dict.fromkeys(about, by_strategy),
         },
         about={
@@ -148,7 +196,6 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
             f"{_ROLLOUTS} times a decision.",
         },
         sources=Path(__file__).parent,
-        observer=replace(observer, names=layout.names) if layout else None,
         styles=tuple(dict.fromkeys([DEFAULT, *about])) if about.keys() - {DEFAULT} else (),
         most_players=game.players[-1],
         file=game.script.file,
@@ -159,7 +206,7 @@ def roster_of(game: Definition, solo_score: Callable[[], float]) -> Roster:
         rules={name: rule_names(game).index(name) for name in about},
         weighted=tuple(strategy.name for strategy in own if strategy.has_weights),
         forgetful=("random", *(name for name in about if not may_peek(game, name))),
-        layout=layout,
+        definition=game,
     )
 
 

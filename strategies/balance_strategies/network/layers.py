@@ -5,7 +5,6 @@ chess engines' NNUE. Each stage of the game then has a small head for the value,
 which a move's own inputs are added. All of it is in fixed point.
 """
 
-from collections.abc import Sequence
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -13,10 +12,11 @@ from numpy.typing import NDArray
 
 from balance_sim.core.kernel import kernel
 from balance_sim.core.play import MAX_SEATS
-from balance_sim.core.records import Array, Medium, Small
+from balance_sim.core.records import Array, Medium, Small, new_record, pointer_to
 from balance_sim.core.vectors import (
     GATE_SHIFT,
     HALF_BITS,
+    WEIGHT_BITS,
     add_rows,
     copy_lanes,
     find_changes,
@@ -26,18 +26,20 @@ from balance_sim.core.vectors import (
     rectified_dot,
 )
 
-MAX_INPUTS = 704
-MAX_MOVE_INPUTS = 192
+MAX_INPUTS = 1 << 14
+MAX_MOVE_INPUTS = 1 << 14
 MAX_STAGES = 16
 GATES = 128
 SUMS = 2 * GATES
 HIDDEN = 32
 POLICY_UNITS = 64
+# A value has an output for each seat's wins and then one for each seat's lead, from the seat to move on.
+OUTPUTS = 2 * MAX_SEATS
+MAX_LEAD = 3.0  # Where wins count too, a lead counts for no more than this many of its units.
+CACHE_BITS = 10
 
-# Every weight, the first layer's sums and the hidden units have this many bits after the binary point.
-WEIGHT_BITS = 11
 GATE_BITS = 2 * (WEIGHT_BITS + GATE_SHIFT) - HALF_BITS
-_OUTPUT_UNIT = 2.0 ** (-2 * WEIGHT_BITS)
+OUTPUT_UNIT = 2.0 ** (-2 * WEIGHT_BITS)
 
 ONE = 1 << WEIGHT_BITS
 
@@ -50,13 +52,26 @@ class MoveWeights:
     cells: Annotated[Array[Small], POLICY_UNITS]
 
 
+class OutputWeights:
+    cells: Annotated[Array[Small], HIDDEN]
+
+
+class MoveSums:
+    """The weights of a move's inputs, added up. The shifts go into the policy's units, and the factors weigh
+    what comes out.
+    """
+
+    shifts: Annotated[Array[Small], POLICY_UNITS]
+    factors: Annotated[Array[Small], POLICY_UNITS]
+
+
 class Head:
     policy: Annotated[Array[Small], GATES * POLICY_UNITS]
     policy_bias: Annotated[Array[Medium], POLICY_UNITS]
     hidden: Annotated[Array[Small], GATES * HIDDEN]
     hidden_bias: Annotated[Array[Medium], HIDDEN]
-    output: Annotated[Array[Small], HIDDEN]
-    output_bias: Annotated[Array[int], 8]  # Only the first is used. The rest keep the next head aligned.
+    outputs: Annotated[Array[OutputWeights], OUTPUTS]
+    output_bias: Annotated[Array[int], OUTPUTS]
 
 
 class Accumulator:
@@ -64,15 +79,47 @@ class Accumulator:
 
     sums: Annotated[Array[Small], SUMS]
     inputs: Annotated[Array[Small], MAX_INPUTS]
+    is_stale: bool  # The sums are those of no inputs at all, whatever `inputs` holds.
+    padding: Annotated[Array[bool], 63]  # This keeps the next one aligned.
+
+
+class Traits:
+    """What training has settled about a game, beside the weights."""
+
+    score_scale: float  # A score is multiplied by this to become an input.
+    # A value is a weighted sum of the wins and the lead.
+    win_weight: float
+    lead_weight: float
+    usual_lead: float  # The network knows a lead by how many of `lead_unit` it lies above this.
+    lead_unit: float
+    score_weight: float  # The lead's output leaves out this times the seat's present score.
+    spread: float  # This is the standard deviation of a move's advantage.
+    temperature: float  # One logit stands for this much value.
+    sharpness: float  # In play, the logits are multiplied by this.
+    least_odds: float  # In play, a move needs this share of the likeliest one's chance.
+    sees_seat: float  # Unless this is 0, the network is told its seat even where all choose at once.
+    longest_game: float  # This counts moves.
+    decisions_per_game: float  # These are one seat's.
 
 
 class Layers:
     first: Annotated[Array[InputWeights], MAX_INPUTS]
     moves: Annotated[Array[MoveWeights], MAX_MOVE_INPUTS]
+    factors: Annotated[Array[MoveWeights], MAX_MOVE_INPUTS]
     logit: Annotated[Array[Small], POLICY_UNITS]
     heads: Annotated[Array[Head], MAX_STAGES]
     # Each seat has one, since its next position is most like its last.
     accumulators: Annotated[Array[Accumulator], MAX_SEATS]
+    # The sums of the moves that were met lately are kept by a hash of their keys.
+    cache: Annotated[Array[MoveSums], 1 << CACHE_BITS]
+    keys: Annotated[Array[int], 1 << CACHE_BITS]
+    logged_as: Annotated[Array[int], 1 << CACHE_BITS]
+    traits: Traits
+    tried_kinds: int  # Each kind of move that is tried on a copy has a bit here.
+    patience: int  # After this many moves a game seems to have stalled, and play turns random.
+
+
+layers_at = pointer_to(Layers)
 
 
 class Activations:
@@ -85,6 +132,7 @@ class Activations:
     policy_sums: Annotated[Array[Medium], POLICY_UNITS]
     position: Annotated[Array[Small], POLICY_UNITS]  # These are the policy's sums, shifted down.
     with_move: Annotated[Array[Small], POLICY_UNITS]
+    factors: Annotated[Array[Small], POLICY_UNITS]
     zeros: Annotated[Array[Small], MAX_MOVE_INPUTS]
     places: Annotated[Array[Small], MAX_INPUTS]
     amounts: Annotated[Array[Small], MAX_INPUTS]
@@ -105,9 +153,19 @@ def evaluate(layers: Layers, near: Accumulator, inputs: object, stage: int, work
     count = find_changes(work.places, work.amounts, near.inputs, inputs)
     add_rows(work.sums, near.sums, layers.first, work.places, work.amounts, count)
     gate(work.gates, work.sums)
+    prepare_value(head, work)
+    return output_of(head, 0, work)
+
+
+@kernel
+def prepare_value(head: Head, work: Activations) -> None:
     multiply(work.hidden_sums, head.hidden_bias, head.hidden, work.gates)
     narrow(work.hidden, work.hidden_sums, GATE_BITS)
-    return (rectified_dot(work.hidden, head.output) + head.output_bias[0]) * _OUTPUT_UNIT
+
+
+@kernel
+def output_of(head: Head, output: int, work: Activations) -> float:
+    return (rectified_dot(work.hidden, head.outputs[output].cells) + head.output_bias[output]) * OUTPUT_UNIT
 
 
 @kernel
@@ -123,7 +181,7 @@ def logit_of(layers: Layers, move_inputs: object, work: Activations) -> float:
     """The policy's logit for a move in the position that was last prepared."""
     count = find_changes(work.places, work.amounts, work.zeros, move_inputs)
     add_rows(work.with_move, work.position, layers.moves, work.places, work.amounts, count)
-    return rectified_dot(work.with_move, layers.logit) * _OUTPUT_UNIT
+    return rectified_dot(work.with_move, layers.logit) * OUTPUT_UNIT
 
 
 class Matrices(NamedTuple):
@@ -134,17 +192,22 @@ class Matrices(NamedTuple):
 
     first: NDArray[Any]  # The axes are input and sum.
     hidden: NDArray[Any]  # The axes are stage, gate and hidden unit.
-    output: NDArray[Any]  # The axes are stage, hidden unit and a single column.
+    output: NDArray[Any]  # The axes are stage, hidden unit and output.
     policy: NDArray[Any]  # The axes are stage, gate and policy unit.
-    moves: NDArray[Any]  # The axes are move input and policy unit.
+    # A move's input has a row of shifts, one for each policy unit. A row of factors may follow it.
+    moves: NDArray[Any]
     logit: NDArray[Any]  # The axes are policy unit and a single column.
 
     def quantized(self) -> "Matrices":
-        most = np.iinfo(np.int16).max
-        return Matrices(*(np.rint(matrix * ONE).clip(-most, most).astype(np.int16) for matrix in self))
+        return Matrices(*map(quantized, self))
 
     def real(self) -> "Matrices":
         return Matrices(*(matrix * np.float32(1 / ONE) for matrix in self))
+
+
+def quantized(weights: NDArray[Any]) -> NDArray[Any]:
+    most, scaled = np.iinfo(np.int16).max, weights * ONE
+    return np.asarray(np.rint(scaled, out=scaled).clip(-most, most, out=scaled).astype(np.int16))
 
 
 def shapes(inputs: int, move_inputs: int, stages: int) -> list[tuple[int, ...]]:
@@ -152,30 +215,43 @@ def shapes(inputs: int, move_inputs: int, stages: int) -> list[tuple[int, ...]]:
     return [*value, (stages, GATES + 1, POLICY_UNITS), (move_inputs, POLICY_UNITS), (POLICY_UNITS, 1)]
 
 
-def seat_networks(search_context: Any, seats: Sequence[Matrices | None]) -> None:
-    """Give each seat its quantized weights, in a fresh `SearchContext`.
+def install(layers: Any, weights: Matrices, rows: Any = None, move_rows: Any = None) -> None:
+    """Write quantized weights into a `Layers` record, and clear what it had worked out from others.
 
-    Seats with the same weights share one copy.
+    `rows` and `move_rows` give each row's input. By default they are the first ones, in order.
     """
-    places: dict[int, int] = {}
-    for seat, weights in enumerate(seats):
-        if weights is not None:
-            if id(weights) not in places:
-                places[id(weights)] = len(places)
-                install(search_context["networks"][places[id(weights)]], weights)
-            search_context["network_of"][seat] = places[id(weights)]
-
-
-def install(layers: Any, weights: Matrices) -> None:
-    """Write quantized weights into a fresh `Layers` record."""
-    heads = layers["heads"][: len(weights.hidden)]
-    layers["first"]["cells"][: len(weights.first) - 1] = weights.first[:-1]
-    layers["accumulators"]["sums"] = weights.first[-1]
-    layers["moves"]["cells"][: len(weights.moves)] = weights.moves
-    layers["logit"] = weights.logit[:, 0]
+    heads, outputs = layers["heads"][: len(weights.hidden)], weights.output.shape[-1]
+    rows = slice(len(weights.first) - 1) if rows is None else rows
+    move_rows = slice(len(weights.moves)) if move_rows is None else move_rows
+    layers["first"]["cells"][rows] = weights.first[:-1]
+    layers["accumulators"]["sums"], layers["accumulators"]["is_stale"] = weights.first[-1], True
+    layers["moves"]["cells"][move_rows] = weights.moves[:, :POLICY_UNITS]
+    if weights.moves.shape[1] > POLICY_UNITS:
+        layers["factors"]["cells"][move_rows] = weights.moves[:, POLICY_UNITS:]
+    layers["logit"], layers["keys"] = weights.logit[:, 0], 0
     for name, dense in (("hidden", weights.hidden), ("policy", weights.policy)):
         in_pairs = dense[:, :-1].reshape(len(dense), GATES // 2, 2, -1).transpose(0, 1, 3, 2)
         heads[name] = in_pairs.reshape(len(dense), -1)
         heads[f"{name}_bias"] = dense[:, -1].astype(np.int32) << GATE_BITS
-    heads["output"] = weights.output[:, :-1, 0]
-    heads["output_bias"][:, 0] = weights.output[:, -1, 0].astype(np.int64) << WEIGHT_BITS
+    heads["outputs"]["cells"][:, :outputs] = weights.output[:, :-1].transpose(0, 2, 1)
+    heads["output_bias"][:, :outputs] = weights.output[:, -1].astype(np.int64) << WEIGHT_BITS
+
+
+class Network(NamedTuple):
+    """A network that plays by its policy. It has only the inputs that it has learnt, by name."""
+
+    inputs: tuple[str, ...]
+    move_inputs: tuple[str, ...]
+    weights: Matrices  # These are quantized.
+    traits: dict[str, float]  # These are the fields of `Traits`.
+
+
+def policy_shapes(inputs: int, move_inputs: int) -> list[tuple[int, ...]]:
+    value = [(inputs + 1, SUMS), (1, GATES + 1, HIDDEN), (1, HIDDEN + 1, OUTPUTS)]
+    return [*value, (1, GATES + 1, POLICY_UNITS), (move_inputs, 2 * POLICY_UNITS), (POLICY_UNITS, 1)]
+
+
+def new_layers(weights: Matrices) -> Any:
+    layers = new_record(Layers)
+    install(layers, weights)
+    return layers

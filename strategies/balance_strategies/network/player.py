@@ -15,7 +15,7 @@ from balance_sim.core.play import Outcome, Verbs
 from balance_sim.core.records import Array, GameRecord, PackRecord, clear_record, copy_record, copy_start
 from balance_sim.core.vectors import copy_lanes, gate
 from balance_strategies.core.choosing import AgentRecord, best_move
-from balance_strategies.network.layers import Layers
+from balance_strategies.network.layers import Layers, layers_at
 from balance_strategies.network.observer import Observer, Rollouts
 from balance_strategies.network.records import MAX_LOGGED, MAX_OPTIONS, NO_EXAMPLE
 from balance_strategies.network.valuing import (
@@ -188,10 +188,8 @@ def network_player(name: str, verbs: Verbs, observer: Observer) -> Callable[...,
         game: GameRecord, pack: PackRecord, moves: Moves, agent: AgentRecord, workspace: NetworkWorkspace
     ) -> int:
         search_context = workspace.search_context
-        layers, is_expert = (
-            search_context.networks[search_context.network_of[game.seat]],
-            search_context.looks_ahead[game.seat],
-        )
+        entrant = search_context.entrants[game.seat]
+        layers, is_expert = layers_at(entrant.networks[0]), entrant.looks_ahead
         if search_context.forecast.length:
             forecast(pack, agent, layers, workspace)
             return 0

@@ -3,10 +3,12 @@
 from typing import Annotated
 
 from balance_sim.core.moves import MAX_MOVES
-from balance_sim.core.play import MAX_SEATS
+from balance_sim.core.play import MAX_POOL, MAX_SEATS
 from balance_sim.core.records import Array, Byte, Small
-from balance_strategies.network.layers import GATES, MAX_INPUTS, MAX_MOVE_INPUTS, Activations, Layers
+from balance_strategies.network.layers import GATES, OUTPUTS, Activations
 
+MAX_INPUTS, MAX_MOVE_INPUTS = 704, 192
+MAX_NETWORKS = 8  # A file may hold this many networks, which take turns by game.
 MAX_LOGGED = 1 << 13  # One call of the loop can log this many decisions.
 MAX_OPTIONS = 1 << 13
 NO_EXAMPLE = -1
@@ -75,16 +77,25 @@ class Forecast:
     latest: Annotated[Array[float], MAX_SEATS]  # A rollout leaves its values here.
 
 
+class Entrant:
+    """The networks of one strategy in a lineup, as the addresses of their `Layers`."""
+
+    count: int
+    networks: Annotated[Array[int], MAX_NETWORKS]
+    looks_ahead: bool
+    is_learning: bool
+
+
 class SearchContext:
     # The arrays that vector code reads come first, where they are aligned.
-    networks: Annotated[Array[Layers], MAX_SEATS]
     activations: Activations
-    # Each seat has an index into `networks`, so that seats can share one.
-    network_of: Annotated[Array[int], MAX_SEATS]
-    looks_ahead: Annotated[Array[bool], MAX_SEATS]
+    entrants: Annotated[Array[Entrant], MAX_POOL]
+    experience: int  # In training, this is the address of the `Experience`.
     extra_reach: float  # More moves are valued with this. It is 0 in play, and a review takes in every move.
     stage: int
     logits: Annotated[Array[float], MAX_MOVES]
     values: Annotated[Array[float], MAX_MOVES]
+    chances: Annotated[Array[float], MAX_MOVES]
+    outputs: Annotated[Array[float], OUTPUTS]
     log: TrainingLog
     forecast: Forecast

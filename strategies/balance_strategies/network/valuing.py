@@ -17,8 +17,8 @@ from balance_strategies.core.choosing import AgentRecord, best_move
 from balance_strategies.network.layers import Layers, accumulate, evaluate, logit_of, prepare_policy
 from balance_strategies.network.observer import Horizon, LookAheadAction, Observer
 from balance_strategies.network.records import SearchContext
+from balance_strategies.network.tree import UNTRIED
 
-UNTRIED = -1e9  # A move that was not tried has this in place of a logit or a value.
 EVERY_MOVE = 1e6  # As a reach, this leaves no move out. As noise, it drowns any value.
 
 _DETERMINIZATION = -4  # This is a source of chance within the seat's own stream.

@@ -1,9 +1,4 @@
-"""A network as it learns: its weights, their running average, and its optimiser.
-
-The optimiser is SOAP (Vyas and others, 2024): Adam, in the eigenbasis of Shampoo's preconditioner. A game's
-inputs are strongly correlated, and moves differ in the directions along which positions vary least. Plain
-Adam learns those directions last.
-"""
+"""A network as it learns the values of moves: its weights, their running average, and its optimiser."""
 
 import io
 from dataclasses import dataclass
@@ -15,12 +10,7 @@ from numpy.typing import NDArray
 from balance_strategies.network.layers import GATES, Matrices, shapes
 from balance_strategies.network.observer import Observer
 from balance_strategies.training.gradient import Gradient
-
-_MOMENTUM, _SQUARES_KEPT, _COVARIANCE_KEPT = 0.9, 0.99, 0.99
-_STEPS_PER_BASIS = 80
-_TINY = 1e-12
-
-OptimiserState = dict[str, NDArray[Any]]
+from balance_strategies.training.optimisers import OptimiserState, direction, new_state
 
 # Each layer's random weights begin with this standard deviation.
 _FIRST_SPREADS = 0.01, 0.08, 0.03, 0.08, 0.05, 0.05
@@ -30,55 +20,6 @@ _WEIGHT_DECAY = 0.01
 _AVERAGED_STEPS = 50
 _AVERAGED_SHARE = 3  # In the first steps, the average covers the last third of them.
 _ASSUMED_SIZE = 4  # An input that has yet to be seen is assumed to have this size.
-
-
-def new_state(shape: tuple[int, ...]) -> OptimiserState:
-    """The optimiser's first state for one matrix, or for a stack of them."""
-    *stack, rows, columns = shape
-    state = {"steps": np.zeros((), np.int64)}
-    for name in ("momentum", "squares"):
-        state[name] = np.zeros(shape, np.float32)
-    for side, size in (("left", rows), ("right", columns)):
-        state[f"{side}_covariance"] = np.zeros((*stack, size, size), np.float32)
-        state[side] = np.zeros((*stack, size, size), np.float32)
-    return state
-
-
-def direction(state: OptimiserState, gradient: NDArray[Any]) -> NDArray[Any]:
-    """Take in a gradient, and give the step against it for a learning rate of 1."""
-    steps = int(state["steps"])
-    state["steps"] += 1
-    _average(state["left_covariance"], gradient @ gradient.mT, _COVARIANCE_KEPT)
-    _average(state["right_covariance"], gradient.mT @ gradient, _COVARIANCE_KEPT)
-    # Early on, the covariances change quickly.
-    if steps % _STEPS_PER_BASIS == 0 or (steps < _STEPS_PER_BASIS and steps.bit_count() == 1):
-        _new_basis(state)
-    if steps == 0:  # A basis fitted to one gradient would give that gradient too much weight.
-        return np.zeros_like(gradient)
-    left, right = state["left"], state["right"]
-    rotated = left.mT @ gradient @ right
-    _average(state["momentum"], rotated, _MOMENTUM)
-    _average(state["squares"], rotated * rotated, _SQUARES_KEPT)
-    unbiased = (1 - _SQUARES_KEPT**steps) ** 0.5 / (1 - _MOMENTUM**steps)
-    adam = state["momentum"] / (np.sqrt(state["squares"]) + _TINY)
-    step: NDArray[Any] = left @ (adam * np.float32(-unbiased)) @ right.mT
-    return step
-
-
-def _average(average: NDArray[Any], new: NDArray[Any], kept: float) -> None:
-    average += np.float32(1 - kept) * (new - average)
-
-
-def _new_basis(state: OptimiserState) -> None:
-    """Find the eigenbasis again, and rotate Adam's averages into it."""
-    left, right = (
-        np.linalg.eigh(state[f"{side}_covariance"].astype(np.float64))[1].astype(np.float32)
-        for side in ("left", "right")
-    )
-    to_left, to_right = left.mT @ state["left"], state["right"].mT @ right
-    state["momentum"] = to_left @ state["momentum"] @ to_right
-    state["squares"] = to_left**2 @ state["squares"] @ to_right**2
-    state["left"], state["right"] = left, right
 
 
 def random_weights(observer: Observer, seed: int) -> Matrices:

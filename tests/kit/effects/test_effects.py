@@ -15,7 +15,7 @@ from balance_sim.core.errors import InputError
 from balance_sim.kit.probe import PlainStepper
 from balance_sim.kit.running import compiled
 from balance_sim.kit.wording import move_text
-from balance_strategies.kit.inputs import layout_of
+from balance_strategies.kit.format1.inputs import layout_of
 from tests.kit.games import marked_line, play, table
 
 GUILDS = Path(__file__).with_name("guilds.py")

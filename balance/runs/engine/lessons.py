@@ -1,0 +1,202 @@
+"""The job that trains one network of a user's game for a few seconds.
+
+It needs only the network as it stands, so a training can stop, resume or move to a cluster between any two.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.runs.engine.games import NO_TRACE, Buffers, Engine, OnCompile, preparing
+from balance.scenarios.scenario import Scenario
+from balance_sim.core.records import address_of, new_record
+from balance_strategies.kit.rewards import first_traits, write_rewards
+from balance_strategies.kit.roster import OwnRoster
+from balance_strategies.kit.symmetry import SeatTest
+from balance_strategies.kit.trying import idle_kinds
+from balance_strategies.network.experience import MAX_DECISIONS, clear_experience
+from balance_strategies.network.layers import Layers, Network, install
+from balance_strategies.roster import Strategy, seat_layers
+from balance_strategies.training.actor_critic import ActorCritic, Rates, compile_backward, random_weights
+from balance_strategies.training.recipe import RECIPE, Recipe
+
+_FIRST_GAMES = 8  # Their length shows how many games make a step.
+_LEAST_CUT_OFF, _CUT_OFF_FACTOR = 200, 4  # A game is cut off at this many times the longest of late.
+_LONGEST_KEPT = 0.98
+_LENGTH_RATE = 0.2
+
+
+@dataclass(frozen=True)
+class Lesson:
+    scenario: Scenario  # Its seats make no difference.
+    network: Network | None  # With None, it starts from random weights.
+    seed: int
+    decisions: int
+    span: tuple[float, float]  # This part of a whole training is the lesson's. The rates fall towards 1.
+    # In `sparring` of the games, the network sits alone among copies of one rival. The groups take turns.
+    rivals: Sequence[Sequence[Strategy]] = ()
+    sparring: float = 0
+    recipe: Recipe = RECIPE
+
+    def __call__(self, on_compile: OnCompile) -> tuple[Network, int]:
+        """Return the network, and how many games it played."""
+        with preparing:
+            compile_backward(on_compile)
+        pupil = _Pupil(self, on_compile)
+        pupil.train()
+        return pupil.network(), pupil.games
+
+
+class _Pupil:
+    def __init__(self, lesson: Lesson, on_compile: OnCompile) -> None:
+        self._lesson, self._on_compile, self._recipe = lesson, on_compile, lesson.recipe
+        scenario, self._rng = lesson.scenario, np.random.default_rng(lesson.seed)
+        self._roster, self._players = cast(OwnRoster, scenario.game.roster), scenario.players
+        self._layout, self._most_moves = (
+            self._roster.layout(scenario.setup),
+            self._roster.definition.most_moves,
+        )
+        self._sizes = [
+            np.array(inputs.sizes, np.float32) for inputs in (self._layout.position, self._layout.moves)
+        ]
+        self._layers: Any = new_record(Layers)
+        self._layers["patience"] = self._most_moves
+        self._table = cache(self._new_table)
+        self._seat_test, self.games = SeatTest(self._players), 0
+        if lesson.network:
+            self._traits = dict(lesson.network.traits)
+            self._learner = ActorCritic(*self._layout.fitted(lesson.network), *self._sizes)
+            self._layers["tried_kinds"] = self._layout.tried_kinds(self._learner.move_rows)
+        else:
+            self._begin()
+
+    def _begin(self) -> None:
+        """Play at random, to find the inputs that vary, the size of the scores and the length of a game."""
+        none = np.zeros(0, np.int64)
+        self._learner = ActorCritic(random_weights(none, none, self._rng), none, none, *self._sizes)
+        self._traits = {"score_scale": 1, "sharpness": 1, "longest_game": self._most_moves}
+        self._layers["tried_kinds"] = -1
+        self._play([(None, _FIRST_GAMES)])
+        per_game = max(1, self._decisions) / _FIRST_GAMES
+        games = int(np.clip(self._recipe.survey / per_game, _FIRST_GAMES, MAX_DECISIONS // 2))
+        results = self._play([(None, games)])
+        self._traits = first_traits(results, self._players, self._roster.definition.functions.winning)
+        self._traits |= {
+            "longest_game": results["moves"].max(),
+            "decisions_per_game": per_game / self._players,
+        }
+        self._play([(None, games)])  # The scores are now on their scale.
+        if self._decisions:
+            self._learner.gradient(self._players, dict(self._traits), Rates(0, 0, 0, 0))
+            self._learner.add_varying_inputs(self._layers["accumulators"])
+        rows, move_rows = self._learner.rows, self._learner.move_rows
+        weights = random_weights(self._sizes[0][rows], self._sizes[1][move_rows], self._rng)
+        self._learner = ActorCritic(weights, rows, move_rows, *self._sizes)
+
+    def _new_table(self, rival: tuple[int, int, int] | None) -> tuple[Engine, Buffers]:
+        """`rival` has a group, a place in it and the pupil's seat. With None, the pupil has every seat."""
+        pupil = self._roster.for_self_play()
+        seats = [
+            self._lesson.rivals[rival[0]][rival[1]] if rival and seat != rival[2] else pupil
+            for seat in range(self._players)
+        ]
+        engine = Engine(self._lesson.scenario.seated(seats), self._on_compile)
+        buffers = engine.scratch()
+        for entrant, seat in zip(buffers.workspace["search_context"]["entrants"], seats, strict=False):
+            if seat is pupil:
+                seat_layers(entrant, [self._layers])
+                entrant["is_learning"] = True
+        return engine, buffers
+
+    @property
+    def _decisions(self) -> int:
+        return int(self._learner.experience["decision_count"])
+
+    @property
+    def _cut_off(self) -> int:
+        return int(min(self._most_moves, max(_LEAST_CUT_OFF, _CUT_OFF_FACTOR * self._traits["longest_game"])))
+
+    def _play(self, tables: Sequence[tuple[tuple[int, int, int] | None, int]]) -> NDArray[Any]:
+        """Play some games at each table, into an empty record of experience, and return their results."""
+        learner, played = self._learner, []
+        install(self._layers, learner.weights(), learner.rows, learner.move_rows)
+        for name, value in self._traits.items():
+            self._layers["traits"][name] = value
+        clear_experience(learner.experience)
+        for rival, games in tables:
+            engine, buffers = self._table(rival)
+            buffers.state.game.cut_off = self._cut_off
+            buffers.workspace["search_context"]["experience"] = address_of(learner.experience)
+            played.append(engine.run(self._lesson.seed, self.games + 1, games, NO_TRACE, buffers)[0])
+            learner.experience["games_before"] += games
+            self.games += games
+        return np.concatenate(played) if len(played) > 1 else played[0]
+
+    def train(self) -> None:
+        lesson, recipe, traits, (first, last) = self._lesson, self._recipe, self._traits, self._lesson.span
+        sparring = lesson.sparring if lesson.rivals else 0
+        seats = sparring + (1 - sparring) * self._players  # The pupil has this many in an average game.
+        steps = max(1, round(lesson.decisions / recipe.batch))
+        for step in range(steps):
+            done = first + (last - first) * step / steps
+            games = min(MAX_DECISIONS // 2, recipe.batch / (seats * traits["decisions_per_game"]))
+            tables = [(None, max(1, round(games * (1 - sparring))))] if sparring < 1 else []
+            tables += [(self._next_rival(step), max(1, round(games * sparring)))] if sparring else []  # type: ignore[list-item]
+            cut_off, results = self._cut_off, self._play(tables)
+            if not self._decisions:
+                continue
+            self._note_lengths(results, cut_off, seats)
+            traits["lead_weight"] = recipe.lead_weight(done) if traits["win_weight"] else 1.0
+            write_rewards(self._learner.rewards, results, self._players, traits, cut_off)
+            rates = recipe.rates(done, step)
+            self._learner.step(self._learner.gradient(self._players, traits, rates), rates.learning)
+            self._learner.add_varying_inputs(self._layers["accumulators"])
+            traits["temperature"] = rates.entropy * traits["spread"]
+            if self._layout.has_sealed_choices and not traits["sees_seat"]:
+                self._test_seats(sum(games for rival, games in tables if not rival))
+            if not lesson.network and step == min(steps - 1, recipe.trying_steps):
+                self._stop_idle_trying()
+
+    def _next_rival(self, step: int) -> tuple[int, int, int]:
+        group = step % len(self._lesson.rivals)
+        return (
+            group,
+            int(self._rng.integers(len(self._lesson.rivals[group]))),
+            int(self._rng.integers(self._players)),
+        )
+
+    def _note_lengths(self, results: NDArray[Any], cut_off: int, seats: float) -> None:
+        traits, moves = self._traits, results["moves"]
+        found = self._decisions / (seats * len(results))
+        traits["decisions_per_game"] += _LENGTH_RATE * (found - traits["decisions_per_game"])
+        longest = moves[moves < cut_off].max(initial=0)
+        traits["longest_game"] = max(longest, _LONGEST_KEPT * traits["longest_game"]) if longest else cut_off
+
+    def _test_seats(self, games: int) -> None:
+        """Only the first games count, in which the pupil had every seat."""
+        experience = self._learner.experience
+        count = np.searchsorted(experience["decisions"]["game"][: self._decisions], games)
+        self._seat_test.add(experience, self._learner.advantages[:count])
+        self._traits["sees_seat"] = float(self._seat_test.tells_seats_apart)
+
+    def _stop_idle_trying(self) -> None:
+        """Forget the inputs of the kinds of move whose trials show nothing that the move itself does not."""
+        learner, idle = self._learner, idle_kinds(self._learner.experience, self._layout.encoder)
+        is_kept = ~np.isin(
+            learner.move_rows, [row for kind in idle for row in self._layout.trial_inputs[kind]]
+        )
+        weights = learner.weights()
+        weights = weights._replace(moves=weights.moves[is_kept])
+        self._learner = ActorCritic(weights, learner.rows, learner.move_rows[is_kept], *self._sizes)
+        self._layers["tried_kinds"] = self._layout.tried_kinds(self._learner.move_rows)
+
+    def network(self) -> Network:
+        learner, position, moves = self._learner, self._layout.position.names, self._layout.moves.names
+        traits = {name: float(value) for name, value in self._traits.items()}
+        traits |= self._recipe.in_play(self._lesson.span[1], bool(self._layout.encoder["has_secrets"]))
+        names = tuple(position[row] for row in learner.rows), tuple(moves[row] for row in learner.move_rows)
+        return Network(*names, learner.weights(), traits)

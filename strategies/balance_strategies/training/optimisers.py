@@ -1,0 +1,129 @@
+"""The optimisers, which turn a gradient into a step.
+
+A game's inputs are strongly correlated, and moves differ in the directions along which positions vary least.
+Plain Adam learns those directions last, or never. SOAP (Vyas and others, 2024) is Adam in the eigenbasis of
+Shampoo's preconditioner. For a layer with many inputs, its leading eigenvectors give the same gain at a tenth
+of the cost.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_MOMENTUM, _SQUARES_KEPT, _COVARIANCE_KEPT = 0.9, 0.99, 0.99
+_STEPS_PER_BASIS = 80
+_RANK, _STEPS_PER_LEADING_BASIS = 32, 16
+_TINY = 1e-12
+
+OptimiserState = dict[str, NDArray[Any]]
+
+
+def new_state(shape: tuple[int, ...]) -> OptimiserState:
+    """The optimiser's first state for one matrix, or for a stack of them."""
+    *stack, rows, columns = shape
+    state = {"steps": np.zeros((), np.int64)}
+    for name in ("momentum", "squares"):
+        state[name] = np.zeros(shape, np.float32)
+    for side, size in (("left", rows), ("right", columns)):
+        state[f"{side}_covariance"] = np.zeros((*stack, size, size), np.float32)
+        state[side] = np.zeros((*stack, size, size), np.float32)
+    return state
+
+
+def direction(state: OptimiserState, gradient: NDArray[Any]) -> NDArray[Any]:
+    """Take in a gradient, and give the step against it for a learning rate of 1."""
+    steps = int(state["steps"])
+    state["steps"] += 1
+    _average(state["left_covariance"], gradient @ gradient.mT, _COVARIANCE_KEPT)
+    _average(state["right_covariance"], gradient.mT @ gradient, _COVARIANCE_KEPT)
+    # Early on, the covariances change quickly.
+    if steps % _STEPS_PER_BASIS == 0 or (steps < _STEPS_PER_BASIS and steps.bit_count() == 1):
+        _new_basis(state)
+    if steps == 0:  # A basis fitted to one gradient would give that gradient too much weight.
+        return np.zeros_like(gradient)
+    left, right = state["left"], state["right"]
+    rotated = left.mT @ gradient @ right
+    _average(state["momentum"], rotated, _MOMENTUM)
+    _average(state["squares"], rotated * rotated, _SQUARES_KEPT)
+    unbiased = (1 - _SQUARES_KEPT**steps) ** 0.5 / (1 - _MOMENTUM**steps)
+    adam = state["momentum"] / (np.sqrt(state["squares"]) + _TINY)
+    step: NDArray[Any] = left @ (adam * np.float32(-unbiased)) @ right.mT
+    return step
+
+
+def _average(average: NDArray[Any], new: NDArray[Any], kept: float) -> None:
+    average += np.float32(1 - kept) * (new - average)
+
+
+def _new_basis(state: OptimiserState) -> None:
+    """Find the eigenbasis again, and rotate Adam's averages into it."""
+    left, right = (
+        np.linalg.eigh(state[f"{side}_covariance"].astype(np.float64))[1].astype(np.float32)
+        for side in ("left", "right")
+    )
+    to_left, to_right = left.mT @ state["left"], state["right"].mT @ right
+    state["momentum"] = to_left @ state["momentum"] @ to_right
+    state["squares"] = to_left**2 @ state["squares"] @ to_right**2
+    state["left"], state["right"] = left, right
+
+
+def padded(matrix: NDArray[Any], rows: int) -> NDArray[Any]:
+    """The matrix with rows of zeros below, up to that many."""
+    return matrix if len(matrix) == rows else np.pad(matrix, ((0, rows - len(matrix)), (0, 0)))
+
+
+class Adam:
+    """A later gradient may have more rows, in this optimiser and in the next."""
+
+    def __init__(self, columns: int) -> None:
+        self.steps = 0
+        self.momentum, self.squares = (np.zeros((0, columns), np.float32) for _ in range(2))
+
+    def direction(self, gradient: NDArray[Any]) -> NDArray[Any]:
+        self.steps += 1
+        self.momentum, self.squares = (padded(past, len(gradient)) for past in (self.momentum, self.squares))
+        # The averages are kept as sums, which spares two passes over the matrix.
+        self.momentum *= np.float32(_MOMENTUM)
+        self.momentum += gradient
+        step = np.square(gradient)
+        self.squares *= np.float32(_SQUARES_KEPT)
+        self.squares += step
+        np.sqrt(self.squares, out=step)
+        step += np.float32(_TINY)
+        np.divide(self.momentum, step, out=step)
+        weights = [(1 - kept**self.steps) / (1 - kept) for kept in (_MOMENTUM, _SQUARES_KEPT)]
+        step *= np.float32(-(weights[1] ** 0.5) / weights[0])
+        return step
+
+
+class LowRankSoap:
+    """One Adam works along the leading eigenvectors of the rows' covariance, and another on what is left."""
+
+    def __init__(self, columns: int) -> None:
+        self._leading, self._rest = Adam(columns), Adam(columns)
+        self._basis = self._power = np.zeros((0, 0), np.float32)
+
+    def direction(self, gradient: NDArray[Any]) -> NDArray[Any]:
+        if not self._basis.size:  # A basis fitted to one gradient would give that gradient too much weight.
+            self._basis = np.linalg.qr(gradient[:, : min(_RANK, len(gradient) // 2)])[0]
+            self._basis = np.linalg.qr(gradient @ (gradient.T @ self._basis))[0]
+            self._power = np.zeros_like(self._basis)
+            return np.zeros_like(gradient)
+        self._basis, self._power = (padded(matrix, len(gradient)) for matrix in (self._basis, self._power))
+        basis, steps = self._basis, self._rest.steps + 1
+        leading = basis.T @ gradient
+        if steps % 2:
+            self._power += gradient @ leading.T
+        step = self._rest.direction(gradient - basis @ leading)
+        step += basis @ (self._leading.direction(leading) - basis.T @ step)
+        if steps % (_STEPS_PER_LEADING_BASIS if steps > _STEPS_PER_LEADING_BASIS else 2) == 0:
+            self._new_basis()
+        return step
+
+    def _new_basis(self) -> None:
+        """Take a step of the power method, and rotate the averages into the new basis."""
+        basis, adam = np.linalg.qr(self._power)[0], self._leading
+        turn = basis.T @ self._basis
+        adam.momentum, adam.squares = turn @ adam.momentum, turn**2 @ adam.squares
+        self._basis, self._power = basis, self._power @ turn.T / 2

@@ -1,0 +1,57 @@
+"""The rates by which every user's game is trained. Each goes from its first value to its last."""
+
+from dataclasses import dataclass
+
+from balance_strategies.training.actor_critic import Rates
+
+_WARM_UP_STEPS = 8  # The optimisers begin afresh in each lesson.
+_LAST_RATE = 0.02  # The final learning rate is this share of the highest.
+
+
+@dataclass(frozen=True)
+class Recipe:
+    batch: int = 2048  # A step learns from about this many decisions.
+    survey: int = 8192  # This many random decisions come before the first step.
+    trying_steps: int = 60  # Every move is tried on a copy for this many steps.
+    rate: float = 5e-3
+    power: float = 2
+    held: float = 0.3  # The learning rate holds for this share of a training.
+    entropies: tuple[float, float] = (0.4, 0.03)
+    trace_decays: tuple[float, float] = (0.8, 0.8)
+    lead_weights: tuple[float, float] = (0.25, 0.25)
+    value: float = 0.5
+    sparring: float = 0.3
+    randoms: int = 1
+    files: int = 1
+    selves: int = 1
+    adapting_from: float = 0.5  # A trained network adapts by the rates of this part of a training on.
+    # A trained network plays more sharply than it explored, though less so where it must keep secrets.
+    sharpness: float = 3
+    secret_sharpness: float = 3
+    least_odds: float = 0
+
+    def rates(self, done: float, step: int) -> Rates:
+        """`done` is the share of the training that is over, and `step` counts within a lesson."""
+        rate = (
+            self.rate
+            * min(1, (step + 1) / _WARM_UP_STEPS)
+            * min(1, (1 - done) / (1 - self.held) + _LAST_RATE) ** self.power
+        )
+        first, last = self.entropies
+        return Rates(rate, first * (last / first) ** done, _between(self.trace_decays, done), self.value)
+
+    def lead_weight(self, done: float) -> float:
+        return _between(self.lead_weights, done)
+
+    def in_play(self, done: float, has_secrets: bool) -> dict[str, float]:
+        return {
+            "sharpness": self.secret_sharpness if has_secrets else self.sharpness,
+            "least_odds": self.least_odds,
+        }
+
+
+def _between(ends: tuple[float, float], done: float) -> float:
+    return ends[0] + (ends[1] - ends[0]) * done
+
+
+RECIPE = Recipe()

@@ -30,7 +30,7 @@ Networks = tuple[Network, ...]
 
 @dataclass(frozen=True)
 class SelfPlay:
-    """One training. Its size is counted in decisions, and so depends on neither the machine nor its threads."""
+    """One training. Its size is counted in decisions, and so depends on no machine's speed or threads."""
 
     scenario: Scenario
     seconds: float  # Each network trains for about this long on one core.
@@ -70,7 +70,7 @@ class SelfPlay:
         `on_lesson` is given the games and the seconds of each lesson.
         """
         history = list(done)
-        # The jobs fill the cores already, and a matrix product's last bits depend on how many threads share it.
+        # The jobs fill the cores already, and a matrix product's last bits depend on its threads.
         with threadpool_limits(1):
             for _ in range(len(done), self.rounds):
                 networks = []

@@ -270,7 +270,7 @@ class Roster:
         return [new_layers(read_network(content, self.game, self.require_observer()))]
 
     def seat_networks(self, workspace: Any, seats: Sequence[Strategy], setup: Setup) -> object:
-        """Give the seats their networks in a fresh workspace. The result must be kept for as long as that is."""
+        """Give the seats their networks in a fresh workspace. The result must live as long as that does."""
         files = {seat.network: seat.network_file for seat in seats if seat.network}
         layers = {digest: self.layers_of(content, setup) for digest, content in files.items()}
         for number, seat in enumerate(seats):

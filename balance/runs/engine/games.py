@@ -46,7 +46,7 @@ def strategy_sources(game: GameSpec) -> list[Path]:
 
 
 def _entry(game: GameSpec, kernel: Callable[..., int] | None, on_compile: OnCompile) -> Any:
-    """One of the game's strategies, or with None its loop, compiled once a process and cached between them."""
+    """A strategy, or with None the game's loop, compiled once a process and cached between them."""
     # Numba is slow to import, and many commands play no game.
     from balance.runs.engine.signatures import play_signature, strategy_signature
     from balance_sim.compiler.entries import callable_entry, compile_entry, strategy_handle

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from balance.runs.engine.games import NO_TRACE, Buffers, Engine, OnCompile, preparing
 from balance.scenarios.scenario import Scenario
-from balance_sim.core.records import address_of, new_record
+from balance_sim.core.records import address_of, new_records
 from balance_strategies.kit.rewards import first_traits, write_rewards
 from balance_strategies.kit.roster import OwnRoster
 from balance_strategies.kit.symmetry import SeatTest
@@ -63,7 +63,7 @@ class _Pupil:
         self._sizes = [
             np.array(inputs.sizes, np.float32) for inputs in (self._layout.position, self._layout.moves)
         ]
-        self._layers: Any = new_record(Layers)
+        self._layers = new_records(Layers, 1)[0]
         self._layers["patience"] = self._most_moves
         self._table = cache(self._new_table)
         self._seat_test, self.games = SeatTest(self._players), 0

@@ -13,7 +13,8 @@ from balance.runs.engine.stepping import Adviser
 from balance.scenarios.scenario import Scenario
 from balance_sim.core.kernel import RuleError
 from balance_sim.core.stepping import Stepper
-from balance_strategies.network.valuing import EVERY_MOVE, UNTRIED
+from balance_strategies.network.tree import UNTRIED
+from balance_strategies.network.valuing import EVERY_MOVE
 from balance_strategies.roster import LEARNED, Strategy
 
 

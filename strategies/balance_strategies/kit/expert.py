@@ -17,6 +17,7 @@ from balance_strategies.kit.records import AgentState, Workspace
 from balance_strategies.network.layers import MAX_LEAD, Layers, output_of, prepare_value
 from balance_strategies.network.tree import (
     MAX_DEPTH,
+    UNTRIED,
     add_children,
     back_up,
     best_child,
@@ -24,7 +25,7 @@ from balance_strategies.network.tree import (
     has_room,
     new_tree,
 )
-from balance_strategies.network.valuing import UNTRIED, first_best
+from balance_strategies.network.valuing import first_best
 
 _DEALS, _CHOICES, _LOOKS = -8, -9, -10  # These are sources of chance within a stream.
 _MIN_DEALS = 2

@@ -351,7 +351,11 @@ class Layout:
             encoder[name] = value
         for name, inputs in (("lanes", self.position), ("move_lanes", self.moves)):
             encoder[name] = len(inputs.names) + -len(inputs.names) % MASK_LANES
-        lists = {"scores": self._scores, "unseen": self._unseen, "secrets": self._secrets}
+        lists: dict[str, list[Any]] = {
+            "scores": self._scores,
+            "unseen": self._unseen,
+            "secrets": self._secrets,
+        }
         lists |= {"stops": self._stops, "variables": self._variables, "kinds": self._kinds}
         for name, entries in lists.items():
             encoder[name][: len(entries)] = entries
@@ -376,7 +380,7 @@ def _indexed_names(game: Definition) -> set[str]:
 @lru_cache(64)
 def layout_of(game: Definition, setup: Setup) -> Layout:
     """The finest layout that is quick, or else the finest that fits."""
-    game, fitting = game.fitting(setup.pack), []
+    game, fitting = game.fitting(setup.pack), list[Layout]()
     for resolution in _RESOLUTIONS:
         layout = Layout(game, setup, resolution)
         if len(layout.position.names) <= MAX_INPUTS and len(layout.moves.names) <= MAX_MOVE_INPUTS:

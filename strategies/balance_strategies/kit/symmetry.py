@@ -1,7 +1,7 @@
 """Tests whether a seat's number matters, in a game where all choose at once.
 
 If it does not, players would only use it to agree on habits, and those would pass for a seat's edge. So a
-network is not told its seat at such a choice until the same move is seen to fare differently from seat to seat.
+network is not told its seat at such a choice until a move is seen to fare differently from seat to seat.
 """
 
 from typing import Any

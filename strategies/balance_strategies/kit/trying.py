@@ -17,7 +17,7 @@ def idle_kinds(experience: Any, encoder: Any) -> list[int]:
         [keys[options["move"]], outcome_of(keys[options["trial"]])], axis=1, return_counts=True
     )
     moves, firsts = np.unique(pairs[0], return_index=True)
-    kinds = np.broadcast_to(kind_of(encoder, moves), len(moves))
+    kinds = [kind_of(encoder, move) for move in moves.tolist()]
     met, usual = (np.bincount(kinds, join.reduceat(counts, firsts)) for join in (np.add, np.maximum))
     # If most moves of a kind were met only once, nothing is known of what they usually do.
     repeats = met - np.bincount(kinds)

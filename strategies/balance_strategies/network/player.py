@@ -18,9 +18,9 @@ from balance_strategies.core.choosing import AgentRecord, best_move
 from balance_strategies.network.layers import Layers, layers_at
 from balance_strategies.network.observer import Observer, Rollouts
 from balance_strategies.network.records import MAX_LOGGED, MAX_OPTIONS, NO_EXAMPLE
+from balance_strategies.network.tree import UNTRIED
 from balance_strategies.network.valuing import (
     EVERY_MOVE,
-    UNTRIED,
     LookAheadWorkspace,
     NetworkWorkspace,
     first_best,

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance_sim.core.play import MAX_SEATS
-from balance_sim.core.records import new_record
+from balance_sim.core.records import new_records
 from balance_strategies.network import experience as experience_module
 from balance_strategies.network.experience import Experience
 from balance_strategies.network.layers import (
@@ -59,7 +59,7 @@ def compile_backward(on_compile: Callable[[], None]) -> None:
     from balance_sim.compiler.record_types import record_type
 
     whole, real, sources = types.int64, types.float64, [Path(experience_module.__file__).parent]
-    arguments = {
+    arguments: dict[Callable[..., None], tuple[Any, ...]] = {
         backward.find_errors: (whole, real, real),
         backward.through_policy: (whole, whole, real),
         backward.through_first: (whole, whole),
@@ -88,7 +88,7 @@ def random_weights(inputs: NDArray[Any], move_inputs: NDArray[Any], rng: np.rand
 
 
 class ActorCritic:
-    """`rows` and `move_rows` list the inputs that have weights. An input joins them once it is seen to vary."""
+    """`rows` and `move_rows` list the inputs that have weights. Others join once they are seen to vary."""
 
     def __init__(
         self,
@@ -107,8 +107,7 @@ class ActorCritic:
         self._dense, self._output = np.hstack([real.policy[0], real.hidden[0]]), real.output[0]
         self._sizes, self._move_sizes = sizes, move_sizes
         self.rows, self.move_rows = rows, move_rows
-        self.experience: Any = new_record(Experience)
-        self._work: Any = new_record(Backward)
+        self.experience, self._work = (new_records(record, 1)[0] for record in (Experience, Backward))
         self._work["rows"][: len(sizes)] = self._work["move_rows"][: len(move_sizes)] = UNUSED
         self._work["rows"][rows], self._work["move_rows"][move_rows] = (
             1 + np.arange(len(rows)),
@@ -116,7 +115,7 @@ class ActorCritic:
         )
         self.rewards, self.advantages = self._work["rewards"]["cells"], self._work["advantages"]
         self._by_moves = np.asarray(self._work["by_moves"]).view(np.float32).reshape(-1, 2 * POLICY_UNITS)
-        self._optimisers = (
+        self._optimisers: tuple[Callable[[NDArray[Any]], NDArray[Any]], ...] = (
             LowRankSoap(self._first.shape[1]).direction,
             partial(direction, new_state(self._dense.shape)),
             Adam(OUTPUTS).direction,
@@ -167,7 +166,7 @@ class ActorCritic:
         return [by_first, by_dense, hidden.T @ by_output, self._by_moves[: len(self._moves)]]
 
     def _through_layers(self, by_hidden: NDArray[Any], entropy: float) -> NDArray[Any]:
-        """Leave the gradients of the first layer and the moves in the workspace, and return the dense one's."""
+        """Return the dense layer's gradient, and leave those of the inputs in the workspace."""
         work, by_dense, backwards = self._work, np.zeros_like(self._dense), self._dense[:-1].T.copy()
         work["by_first"]["cells"][: len(self._first)] = work["by_later_sums"]["cells"] = 0
         self._by_moves[: len(self._moves)] = 0

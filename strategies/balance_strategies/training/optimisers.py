@@ -86,7 +86,7 @@ class Adam:
         # The averages are kept as sums, which spares two passes over the matrix.
         self.momentum *= np.float32(_MOMENTUM)
         self.momentum += gradient
-        step = np.square(gradient)
+        step: NDArray[Any] = np.square(gradient)
         self.squares *= np.float32(_SQUARES_KEPT)
         self.squares += step
         np.sqrt(self.squares, out=step)

@@ -28,7 +28,7 @@ from balance_strategies.network.layers import (
 )
 from balance_strategies.training import backward
 from balance_strategies.training.backward import CHUNK, UNUSED, Backward
-from balance_strategies.training.optimisers import Adam, LowRankSoap, direction, new_state, padded
+from balance_strategies.training.optimisers import LowRankSoap, RmsProp, direction, new_state, padded
 
 # Each layer's random weights begin with this standard deviation.
 _FIRST_SPREAD, _DENSE_SPREAD, _OUTPUT_SPREAD, _MOVE_SPREAD = 0.05, 0.1, 0.02, 0.01
@@ -117,8 +117,8 @@ class ActorCritic:
         self._by_moves = np.asarray(self._work["by_moves"]).view(np.float32).reshape(-1, 2 * POLICY_UNITS)
         self._optimisers: tuple[Callable[[NDArray[Any]], NDArray[Any]], ...] = (
             LowRankSoap(self._first.shape[1]).direction,
-            partial(direction, new_state(self._dense.shape)),
-            Adam(OUTPUTS).direction,
+            partial(direction, new_state(self._dense.shape), momentum=0),
+            RmsProp(OUTPUTS).direction,
             LowRankSoap(self._moves.shape[1]).direction,
         )
         self._usual_inputs: NDArray[Any] | None = None

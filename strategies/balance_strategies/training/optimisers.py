@@ -31,7 +31,7 @@ def new_state(shape: tuple[int, ...]) -> OptimiserState:
     return state
 
 
-def direction(state: OptimiserState, gradient: NDArray[Any]) -> NDArray[Any]:
+def direction(state: OptimiserState, gradient: NDArray[Any], momentum: float = _MOMENTUM) -> NDArray[Any]:
     """Take in a gradient, and give the step against it for a learning rate of 1."""
     steps = int(state["steps"])
     state["steps"] += 1
@@ -44,9 +44,9 @@ def direction(state: OptimiserState, gradient: NDArray[Any]) -> NDArray[Any]:
         return np.zeros_like(gradient)
     left, right = state["left"], state["right"]
     rotated = left.mT @ gradient @ right
-    _average(state["momentum"], rotated, _MOMENTUM)
+    _average(state["momentum"], rotated, momentum)
     _average(state["squares"], rotated * rotated, _SQUARES_KEPT)
-    unbiased = (1 - _SQUARES_KEPT**steps) ** 0.5 / (1 - _MOMENTUM**steps)
+    unbiased = (1 - _SQUARES_KEPT**steps) ** 0.5 / (1 - momentum**steps)
     adam = state["momentum"] / (np.sqrt(state["squares"]) + _TINY)
     step: NDArray[Any] = left @ (adam * np.float32(-unbiased)) @ right.mT
     return step
@@ -73,35 +73,34 @@ def padded(matrix: NDArray[Any], rows: int) -> NDArray[Any]:
     return matrix if len(matrix) == rows else np.pad(matrix, ((0, rows - len(matrix)), (0, 0)))
 
 
-class Adam:
-    """A later gradient may have more rows, in this optimiser and in the next."""
+class RmsProp:
+    """Adam without momentum, which makes self-play circle round a mixed equilibrium in place of settling.
+
+    A later gradient may have more rows, in this optimiser and in the next.
+    """
 
     def __init__(self, columns: int) -> None:
         self.steps = 0
-        self.momentum, self.squares = (np.zeros((0, columns), np.float32) for _ in range(2))
+        self.squares = np.zeros((0, columns), np.float32)  # This is a fading sum.
 
     def direction(self, gradient: NDArray[Any]) -> NDArray[Any]:
         self.steps += 1
-        self.momentum, self.squares = (padded(past, len(gradient)) for past in (self.momentum, self.squares))
-        # The averages are kept as sums, which spares two passes over the matrix.
-        self.momentum *= np.float32(_MOMENTUM)
-        self.momentum += gradient
         step: NDArray[Any] = np.square(gradient)
+        self.squares = padded(self.squares, len(gradient))
         self.squares *= np.float32(_SQUARES_KEPT)
         self.squares += step
         np.sqrt(self.squares, out=step)
         step += np.float32(_TINY)
-        np.divide(self.momentum, step, out=step)
-        weights = [(1 - kept**self.steps) / (1 - kept) for kept in (_MOMENTUM, _SQUARES_KEPT)]
-        step *= np.float32(-(weights[1] ** 0.5) / weights[0])
+        np.divide(gradient, step, out=step)
+        step *= np.float32(-(((1 - _SQUARES_KEPT**self.steps) / (1 - _SQUARES_KEPT)) ** 0.5))
         return step
 
 
 class LowRankSoap:
-    """One Adam works along the leading eigenvectors of the rows' covariance, and another on what is left."""
+    """One RMSProp works along the leading eigenvectors of the rows' covariance, and another on what is left."""
 
     def __init__(self, columns: int) -> None:
-        self._leading, self._rest = Adam(columns), Adam(columns)
+        self._leading, self._rest = RmsProp(columns), RmsProp(columns)
         self._basis = self._power = np.zeros((0, 0), np.float32)
 
     def direction(self, gradient: NDArray[Any]) -> NDArray[Any]:
@@ -123,7 +122,7 @@ class LowRankSoap:
 
     def _new_basis(self) -> None:
         """Take a step of the power method, and rotate the averages into the new basis."""
-        basis, adam = np.linalg.qr(self._power)[0], self._leading
+        basis = np.linalg.qr(self._power)[0]
         turn = basis.T @ self._basis
-        adam.momentum, adam.squares = turn @ adam.momentum, turn**2 @ adam.squares
+        self._leading.squares = turn**2 @ self._leading.squares
         self._basis, self._power = basis, self._power @ turn.T / 2

@@ -13,7 +13,7 @@ class Recipe:
     batch: int = 2048  # A step learns from about this many decisions.
     survey: int = 8192  # This many random decisions come before the first step.
     trying_steps: int = 60  # Every move is tried on a copy for this many steps.
-    rate: float = 5e-3
+    rate: float = 7e-3
     power: float = 2
     held: float = 0.3  # The learning rate holds for this share of a training.
     entropies: tuple[float, float] = (0.4, 0.03)
@@ -26,7 +26,7 @@ class Recipe:
     selves: int = 1
     adapting_from: float = 0.5  # A trained network adapts by the rates of this part of a training on.
     # A trained network plays more sharply than it explored, though less so where it must keep secrets.
-    sharpness: float = 3
+    sharpness: float = 4
     secret_sharpness: float = 3
     least_odds: float = 0
 

@@ -97,7 +97,7 @@ class RmsProp:
 
 
 class LowRankSoap:
-    """One RMSProp works along the leading eigenvectors of the rows' covariance, and another on what is left."""
+    """One RMSProp works along the leading eigenvectors of the rows' covariance, and another on the rest."""
 
     def __init__(self, columns: int) -> None:
         self._leading, self._rest = RmsProp(columns), RmsProp(columns)

@@ -9,8 +9,11 @@ from typing import ClassVar
 from pydantic import BaseModel
 
 from balance.runs.commands import command_again
+from balance.runs.engine.executor import Executor
 from balance.runs.matches import Match, seeds_within
+from balance.runs.players_check import PlayersTrial
 from balance.runs.playing import Reductions
+from balance.runs.self_play import networks_in
 from balance.runs.sensitivity import HeadlineProbe, games_in_all, plausible_packs, sensitivity_evidence
 from balance.runs.store.folder import SENSITIVITY, SKILL, STALLING, RunFolder
 from balance.scenarios.batch import Batch
@@ -18,6 +21,7 @@ from balance.scenarios.reduction import Played, Reduction
 from balance.scenarios.scenario import Scenario
 from balance.scenarios.seatings import lone_orders_in
 from balance_reports.evidence.checks import (
+    PlayersCheck,
     SensitivityEvidence,
     SkillEvidence,
     StallingEvidence,
@@ -25,8 +29,10 @@ from balance_reports.evidence.checks import (
     stalled_games,
 )
 from balance_reports.page.report import Report
-from balance_reports.sections.checks import add_sensitivity, add_skill, add_stalling, add_untested
+from balance_reports.sections.checks import add_sensitivity, add_stalling, add_untested
+from balance_reports.sections.skill import add_skill
 from balance_reports.stats.estimates import Sample
+from balance_strategies.roster import LEARNED, WITH_LOOK_AHEAD
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,8 @@ class Subject:
     fresh_seed: Callable[[str], int]
     packs: int | None  # The user asked for this many plausible packs.
     judges_players: bool  # The study itself measures how good its players are.
+    # This gives what was found of the players that were trained for the first batch, once they have been.
+    checked: Callable[[], PlayersCheck | None] = lambda: None
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,7 @@ class StudyResults:
     games: Mapping[Batch, int]
     probe: HeadlineProbe | None
     play: Callable[[Reductions], Played]
+    executor: Executor | None = None
 
 
 class Check(ABC):
@@ -100,11 +109,18 @@ class Sensitivity(Check):
 
 
 class Skill(Check):
-    """Nobody has measured the players of a user's game, so each is set against `random` ones."""
+    """Nobody has measured the players of a user's game, so each is set against `random` ones.
+
+    Trained players also meet the file's strategies, a search and a challenger.
+    """
 
     file = SKILL
     _SECONDS = 1.0  # A match takes about this long on one core.
     _MIN_SEEDS, _MAX_SEEDS = 40, 2000
+    _TRIAL_SECONDS = (
+        0.5,
+        10,
+    )  # The trial of a user's file of networks takes as long as the study, within these.
 
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject)
@@ -136,10 +152,22 @@ class Skill(Check):
         ]
 
     def evidence(self, outcome: StudyResults) -> SkillEvidence | None:
-        if not self._matches:
+        scenario, name, check = self.subject.batches[0].scenario, LEARNED, self.subject.checked()
+        if not check and self._matches and outcome.executor:
+            name, check = self._try_file(scenario, outcome.executor)
+        if not (check or self._matches):
             return None
-        scenario = self._matches[0].scenario
-        evidence = partial(SkillEvidence, players=scenario.players, contest=scenario.contest)
+        is_seated = check and all(seat.kernel == check.stronger for seat in scenario.seats)
+        evidence = partial(
+            SkillEvidence,
+            players=scenario.players,
+            contest=scenario.contest,
+            check=check,
+            checked=name if check else "",
+            seated=check.stronger if check and is_seated else "",
+        )
+        if not self._matches:
+            return evidence(results={})
         if _has_equal_shares(scenario):
             wins = {match.entrants[0].name: match.result() for match in self._matches}
             played = outcome.play(list(wins.values()))
@@ -158,6 +186,16 @@ class Skill(Check):
             chance=played[chance].share(),
             gains={name: gain.mean("share_change") for name, gain in played.of(gains).items()},
         )
+
+    def _try_file(self, scenario: Scenario, executor: Executor) -> tuple[str, PlayersCheck | None]:
+        """Measure the first seat that plays by a file of networks, which may be from another set-up."""
+        least, most = self._TRIAL_SECONDS
+        seconds = min(most, max(least, sum(batch.seconds for batch in self.subject.batches)))
+        for seat in scenario.seats:
+            if networks := networks_in(scenario, seat):
+                trial = PlayersTrial(scenario, networks, seconds, self.subject.fresh_seed("challenger"))
+                return seat.name.removeprefix(WITH_LOOK_AHEAD), trial.play(executor, lambda *_: None)[0]
+        return "", None
 
     @classmethod
     def add_section(cls, report: "Report", folder: RunFolder) -> None:

@@ -4,8 +4,9 @@ A network plays mostly against itself. So that it does not come to rely on its o
 among its earlier selves, among the strategies of the game's file, and among random players.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import cast
 
@@ -16,16 +17,37 @@ from balance.runs.engine.executor import Executor
 from balance.runs.engine.lessons import Lesson
 from balance.scenarios.scenario import Scenario
 from balance_strategies.kit.roster import OwnRoster
-from balance_strategies.network.files import networks_file
+from balance_strategies.network.files import VALUING_FORMAT, format_of, networks_file, read_networks
 from balance_strategies.network.layers import Network
 from balance_strategies.roster import Strategy
+from balance_strategies.training.averaging import averaged
 from balance_strategies.training.recipe import RECIPE, Recipe
 
 NETWORKS = 4  # This many are trained apart, so that a finding that rests on one's habits shows as doubt.
 _LESSON_SECONDS = 4.0
 _EARLIER_SELVES = 6  # A network spars with no more of them, spread over its training.
+# Replicas learn less from a game than one network does, so a training has this many rounds for each of them.
+_ROUNDS_PER_REPLICA = 8
+_LEAGUE_SPARRING = 0.6  # With rivals who have beaten them, the networks spar in this share of their games.
 
 Networks = tuple[Network, ...]
+
+
+def networks_in(scenario: Scenario, player: Strategy) -> Networks:
+    """A player's networks, if it has any that self-play can go on from."""
+    if not player.network_file or format_of(player.network_file) == VALUING_FORMAT:
+        return ()
+    return read_networks(player.network_file, scenario.game.name)
+
+
+def plays_for_stakes(scenario: Scenario, networks: Networks) -> bool:
+    """Whether the networks seek the most from their rivals, and not the win."""
+    return scenario.players > 1 and bool(networks) and not networks[0].traits["win_weight"]
+
+
+def seconds_to_train_on(scenario: Scenario, games: int) -> float:
+    """Roughly how long that many games of training take on one core."""
+    return games * scenario.costs.seconds_per_game(scenario.setup) * scenario.costs.training_factor
 
 
 @dataclass(frozen=True)
@@ -40,21 +62,45 @@ class SelfPlay:
     # With a rival, the networks are challengers: they play only alone among its copies.
     rival: Strategy | None = None
     recipe: Recipe = RECIPE
+    league: tuple[
+        Strategy, ...
+    ] = ()  # These have beaten the networks, and are their chief sparring partners.
 
     @property
     def _roster(self) -> OwnRoster:
         return cast(OwnRoster, self.scenario.game.roster)
 
+    @property
+    def _networks(self) -> int:
+        return len(self.start) or self.count
+
+    @property
+    def total_seconds(self) -> float:
+        return self.seconds * self._networks
+
+    @property
+    def games_played(self) -> int:
+        """About how many games all the networks play, if those are as long as games of random moves."""
+        return round(self.total_seconds / seconds_to_train_on(self.scenario, 1))
+
     @cached_property
     def decisions(self) -> int:
         """How many decisions each network learns from."""
-        costs = self.scenario.costs
-        per_game = costs.seconds_per_game(self.scenario.setup) * costs.training_factor
-        return round(self.seconds / per_game * costs.decisions_per_seat * self.scenario.players)
+        games = self.seconds / seconds_to_train_on(self.scenario, 1)
+        return round(games * self.scenario.costs.decisions_per_seat * self.scenario.players)
+
+    @property
+    def replicas(self) -> int:
+        """A long training plays each lesson on this many seeds at once, and averages the weights."""
+        return max(1, math.isqrt(int(self.seconds / _LESSON_SECONDS / _ROUNDS_PER_REPLICA)))
 
     @property
     def rounds(self) -> int:
-        return max(1, round(self.seconds / _LESSON_SECONDS))
+        return max(1, round(self.seconds / _LESSON_SECONDS / self.replicas))
+
+    def _replicas_in(self, step: int) -> int:
+        """Networks that begin from different random weights cannot be averaged."""
+        return self.replicas if step or self.start else 1
 
     def player(self, networks: Sequence[Network], about: str = "") -> Strategy:
         """`learned`, with those networks."""
@@ -72,30 +118,29 @@ class SelfPlay:
         history = list(done)
         # The jobs fill the cores already, and a matrix product's last bits depend on its threads.
         with threadpool_limits(1):
-            for _ in range(len(done), self.rounds):
-                networks = []
+            for step in range(len(done), self.rounds):
+                networks, replicas = [], self._replicas_in(step)
                 for _, (network, games) in executor.in_order(self._lessons(history)):
                     networks.append(network)
-                    on_lesson(games, self.seconds / self.rounds)
-                history.append(tuple(networks))
+                    on_lesson(games, self.seconds / self.rounds / replicas)
+                firsts = range(0, len(networks), replicas)
+                history.append(tuple(averaged(networks[first : first + replicas]) for first in firsts))
                 yield history[-1]
 
     def _lessons(self, history: Sequence[Networks]) -> Iterator[Lesson]:
         step, first = len(history), self.recipe.adapting_from if self.start else 0
         span = [first + (1 - first) * done / self.rounds for done in (step, step + 1)]
         stages = [self.start, *history] if self.start else list(history)
-        for number in range(len(self.start) or self.count):
+        sparring = 1 if self.rival else _LEAGUE_SPARRING if self.league else self.recipe.sparring
+        decisions = self.decisions // (self.rounds * self.replicas)
+        for number in range(self._networks):
             selves = [stage[number] for stage in stages]
-            seed = int(np.random.SeedSequence([self.seed, number, step]).generate_state(1)[0])
-            lesson = Lesson(
-                self.scenario,
-                selves[-1] if selves else None,
-                seed,
-                self.decisions // self.rounds,
-                (span[0], span[1]),
-            )
-            sparring = 1 if self.rival else self.recipe.sparring
-            yield replace(lesson, rivals=self._rivals(selves), sparring=sparring, recipe=self.recipe)
+            network, rivals = selves[-1] if selves else None, self._rivals(selves)
+            seeds = np.random.SeedSequence([self.seed, number, step]).generate_state(self._replicas_in(step))
+            for seed in map(int, seeds):
+                yield Lesson(
+                    self.scenario, network, seed, decisions, (span[0], span[1]), rivals, sparring, self.recipe
+                )
 
     def _rivals(self, selves: Sequence[Network]) -> list[list[Strategy]]:
         if self.rival:
@@ -108,4 +153,6 @@ class SelfPlay:
             [self.scenario.strategy(name) for name in self._roster.rules] * self.recipe.files,
             [self.player([network]) for network in selves[::-stride]] * self.recipe.selves,
         ]
-        return [group for group in groups if group]
+        usual = [group for group in groups if group]
+        # The groups take turns, so the league has every other turn.
+        return [turn for group in usual for turn in (list(self.league), group) if turn]

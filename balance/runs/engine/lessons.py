@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from balance.runs.engine.games import NO_TRACE, Buffers, Engine, OnCompile, preparing
 from balance.scenarios.scenario import Scenario
+from balance_reports.evidence.matches import places_in
 from balance_sim.core.records import address_of, new_records
 from balance_strategies.kit.rewards import first_traits, write_rewards
 from balance_strategies.kit.roster import OwnRoster
@@ -99,9 +100,9 @@ class _Pupil:
 
     def _new_table(self, rival: tuple[int, int, int] | None) -> tuple[Engine, Buffers]:
         """`rival` has a group, a place in it and the pupil's seat. With None, the pupil has every seat."""
-        pupil = self._roster.for_self_play()
+        pupil, own = self._roster.for_self_play(), self._seats_with(rival[2] if rival else 0)
         seats = [
-            self._lesson.rivals[rival[0]][rival[1]] if rival and seat != rival[2] else pupil
+            self._lesson.rivals[rival[0]][rival[1]] if rival and seat not in own else pupil
             for seat in range(self._players)
         ]
         engine = Engine(self._lesson.scenario.seated(seats), self._on_compile)
@@ -111,6 +112,11 @@ class _Pupil:
                 seat_layers(entrant, [self._layers])
                 entrant["is_learning"] = True
         return engine, buffers
+
+    def _seats_with(self, seat: int) -> tuple[int, ...]:
+        """The pupil's seats when it spars. A challenger plays a whole side, as it does when judged."""
+        places = places_in(self._lesson.scenario.contest, self._players)
+        return next(place for place in places if seat in place) if self._lesson.sparring == 1 else (seat,)
 
     @property
     def _decisions(self) -> int:
@@ -139,7 +145,8 @@ class _Pupil:
     def train(self) -> None:
         lesson, recipe, traits, (first, last) = self._lesson, self._recipe, self._traits, self._lesson.span
         sparring = lesson.sparring if lesson.rivals else 0
-        seats = sparring + (1 - sparring) * self._players  # The pupil has this many in an average game.
+        # The pupil has this many seats in an average game.
+        seats = sparring * len(self._seats_with(0)) + (1 - sparring) * self._players
         steps = max(1, round(lesson.decisions / recipe.batch))
         for step in range(steps):
             done = first + (last - first) * step / steps

@@ -12,8 +12,9 @@ class ProgressEvidence(Evidence):
     stalled: float  # A limit cut short this share of the final player's games.
     # If this is true, `start` has no network, and is only what the result is measured against.
     from_nothing: bool = False
+    is_for_stakes: bool = False  # The seats win their scores from each other, so the results are scores.
 
 
-def judged_by(contest: Contest, players: int) -> str:
+def judged_by(contest: Contest, players: int, *, is_for_stakes: bool = False) -> str:
     """The column of the seats' rows by which a player is judged."""
-    return "score" if contest.is_for_score(players) else "win_share"
+    return "score" if is_for_stakes or contest.is_for_score(players) else "win_share"

@@ -1,12 +1,12 @@
-"""What a report says of a run's checks: other players, plausible packs, skill, and games that stall."""
+"""What a report says of a run's checks: other players, plausible packs, and games that stall."""
 
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
-from balance_reports.evidence.checks import SensitivityEvidence, SkillEvidence, StallingEvidence, is_often
+from balance_reports.evidence.checks import SensitivityEvidence, StallingEvidence, is_often
 from balance_reports.page import charts
-from balance_reports.page.numbers import hedged, percent, rounded
+from balance_reports.page.numbers import hedged, rounded
 from balance_reports.page.prose import counted, listed, lower_first, upper_first
 from balance_reports.page.report import Report, Section, Statement
 from balance_reports.stats.estimates import Estimate, Sample
@@ -26,14 +26,6 @@ _VERDICTS = {
     "does not hold": ", so the verdict does not always hold: {agree} clearly agree with it",
     "cannot tell": ", and we cannot tell whether the verdict always holds: {agree} clearly agree with it",
 }
-# A player is barely better than chance within this fraction of the way from an equal share to winning every
-# game.
-_BARELY = 0.15
-_RANDOM = "random"
-_WHY = (
-    "Either the choices matter little, or such play misses what does. A deeper search, or a trained network, "
-    "would show which."
-)
 # A check with other players leads with a warning only if more than this share of its games stall.
 _MOSTLY_STALLED = 0.5
 
@@ -218,72 +210,6 @@ def _add_groups(report: Report, label: str, groups: Mapping[str, Spread]) -> str
     chart = charts.dots(series, label, level=None, greyed=greyed)
     report.sections.append(Section("doubt_groups", advice, note, table, chart, is_pick=True))
     return advice
-
-
-def add_skill(report: Report, evidence: SkillEvidence) -> None:
-    chance = {"random": evidence.chance} if evidence.chance else {}
-    report.summary["skill"] = [
-        {"strategy": name, "against_random": result, **chance, "barely_better": _is_weak(evidence, name)}
-        for name, result in evidence.results.items()
-    ]
-    # Whoever seats `random` knows that it is no better than chance.
-    names = [name for name in evidence.results if name != _RANDOM]
-    if not names:
-        report.warnings.append("Warning: these players move at random, so this says little of real play.")
-        return
-    report.basis["Players"] += f" {_skill_sentence(evidence, names)}"
-    weak = [name for name in names if _is_weak(evidence, name)]
-    undecided = [name for name in names if _is_weak(evidence, name) is None]
-    if weak:
-        report.warnings.append(
-            f"Warning: {_subject(weak)} at best barely better than chance. "
-            f"{_skill_sentence(evidence, weak)} {_WHY}"
-        )
-    if undecided:
-        report.warnings.append(
-            f"Warning: {_subject(undecided)} not shown to be much better than chance. "
-            f"{_skill_sentence(evidence, undecided)}"
-        )
-    if (weak or undecided) and evidence.contest.has_dealt_sides and report.summary.get("verdict") == "unfair":
-        report.advice = Statement(
-            "Try better players before you change the sides.",
-            "Weak play can hurt one side far more than another. 'balance train' makes a stronger player.",
-        )
-
-
-def _is_weak(evidence: SkillEvidence, name: str) -> bool | None:
-    """Whether a strategy is at best barely better than chance, or None if the games cannot tell.
-
-    Any sure gain will do for one that has no rival, or that has random partners.
-    """
-    result, bar, level = evidence.results[name], 0.0, 1 / evidence.players
-    if evidence.chance:
-        result = evidence.gains[name]
-        bar = _BARELY * (1 - evidence.chance.value) if evidence.contest.has_fixed_sides else 0
-    elif evidence.players == 1:
-        result = result.times(evidence.contest.sign)
-    else:
-        bar = level + _BARELY * (1 - level)
-    return False if result.low > bar else True if result.high <= bar else None
-
-
-def _subject(names: Sequence[str]) -> str:
-    return f"{listed(map(repr, names))} {'is' if len(names) == 1 else 'are'}"
-
-
-def _skill_sentence(evidence: SkillEvidence, names: Sequence[str]) -> str:
-    results, contest = evidence.results, evidence.contest
-    if contest.is_for_score(evidence.players):
-        gains = listed(f"'{name}' changes the score by {hedged(results[name])}" for name in names)
-        return f"In place of a random player, on the same luck, {gains}."
-    wins = listed(f"'{name}' wins {hedged(results[name])}" for name in names)
-    if not evidence.chance:
-        return f"Alone among random players, {wins}, where {percent(1 / evidence.players)} is chance."
-    chance = hedged(evidence.chance)
-    if contest.is_cooperative:
-        return f"On the same luck, {wins} of games, and random play wins {chance}."
-    where = "As one side against" if contest.has_fixed_sides else "Alone among"
-    return f"{where} random players, {wins}, where random play wins {chance}."
 
 
 def add_stalling(report: Report, evidence: StallingEvidence) -> None:

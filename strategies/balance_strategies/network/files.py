@@ -159,12 +159,12 @@ def read_network(content: bytes, game: str, observer: Observer, where: str = "Th
         f"{where} has inputs that this version does not know. It may be from a later one.",
     )
     return weights._replace(
-        first=_rows_for((*observer.input_names, _BIAS), (*header.inputs, _BIAS), weights.first),
-        moves=_rows_for(observer.move_input_names, header.move_inputs, weights.moves),
+        first=rows_for((*observer.input_names, _BIAS), (*header.inputs, _BIAS), weights.first),
+        moves=rows_for(observer.move_input_names, header.move_inputs, weights.moves),
     )
 
 
-def _rows_for(wanted: Sequence[str], stored: Sequence[str], rows: NDArray[Any]) -> NDArray[Any]:
+def rows_for(wanted: Sequence[str], stored: Sequence[str], rows: NDArray[Any]) -> NDArray[Any]:
     places = {name: place for place, name in enumerate(wanted)}
     fitted = np.zeros((len(wanted), rows.shape[1]), np.int16)
     fitted[[places[name] for name in stored]] = rows
